@@ -1,0 +1,43 @@
+-- name: Catalog :many
+-- One row per relation of the schema, or a single nameless row when it has none.
+-- A missing table and a missing privilege raise the same error through
+-- search_path, so only the catalog can tell them apart.
+SELECT current_user::text AS role_name,
+    current_database()::text AS database_name,
+    has_database_privilege(current_database(), 'CREATE')::bool AS may_create_schema,
+    (n.oid IS NOT NULL)::bool AS schema_exists,
+    coalesce(has_schema_privilege(n.oid, 'USAGE'), false)::bool AS may_use_schema,
+    coalesce(has_schema_privilege(n.oid, 'CREATE'), false)::bool AS may_create_tables,
+    coalesce(c.relname, '')::text AS relation,
+    (c.relkind = 'i' OR has_table_privilege(c.oid, 'SELECT') IS NOT false)::bool AS may_select,
+    coalesce(pg_has_role(c.relowner, 'USAGE'), false)::bool AS owns
+FROM (SELECT 1) AS always
+LEFT JOIN pg_catalog.pg_namespace AS n ON n.nspname = @schema_name::text
+LEFT JOIN pg_catalog.pg_class AS c ON c.relnamespace = n.oid AND c.relkind IN ('r', 'p', 'v', 'i');
+
+-- name: ReaderAccess :many
+-- No row: the role does not exist.
+SELECT has_schema_privilege(r.oid, n.oid, 'USAGE')::bool AS has_usage,
+    has_schema_privilege(n.oid, 'USAGE WITH GRANT OPTION')::bool AS may_grant_usage,
+    has_schema_privilege(n.oid, 'CREATE')::bool AS may_create_tables,
+    ARRAY(
+        SELECT c.relname::text FROM pg_catalog.pg_class AS c
+        WHERE c.relnamespace = n.oid AND c.relkind IN ('r', 'p', 'v')
+            AND NOT has_table_privilege(r.oid, c.oid, 'SELECT')
+    )::text[] AS unreadable,
+    ARRAY(
+        SELECT c.relname::text FROM pg_catalog.pg_class AS c
+        WHERE c.relnamespace = n.oid AND c.relkind IN ('r', 'p', 'v')
+            AND has_table_privilege(c.oid, 'SELECT WITH GRANT OPTION')
+    )::text[] AS grantable,
+    EXISTS (
+        SELECT 1 FROM pg_catalog.pg_default_acl AS d
+        WHERE d.defaclnamespace = n.oid AND d.defaclobjtype = 'r'
+            AND pg_get_userbyid(d.defaclrole) = current_user
+            AND d.defaclacl @> makeaclitem(r.oid, d.defaclrole, 'SELECT', false)
+    )::bool AS has_default
+FROM pg_catalog.pg_roles AS r, pg_catalog.pg_namespace AS n
+WHERE r.rolname = @role_name::text AND n.nspname = @schema_name::text;
+
+-- name: LargestObject :one
+SELECT file, ordinal FROM log_lines WHERE object IS NOT NULL ORDER BY pg_column_size(object) DESC LIMIT 1;
