@@ -1,0 +1,50 @@
+// Package fault names the ways in which the index cannot answer.
+//
+// A kind is attached where the cause is known and read where the exit code is
+// chosen, so nothing in between inspects an error's text.
+package fault
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Kind is part of the command-line contract: other programs match these words.
+type Kind string
+
+// The kinds of failure.
+const (
+	Missing       Kind = "missing"        // no SQLite file
+	Wiped         Kind = "wiped"          // no schema, table, version row or provenance
+	Unreachable   Kind = "unreachable"    // the store did not answer, or is corrupt
+	UnknownSchema Kind = "unknown-schema" // the store's schema is not this binary's
+	Refused       Kind = "refused"        // configuration or privilege
+	Unread        Kind = "unread"         // the source failed
+	Off           Kind = "off"            // LANES_INDEX=off
+)
+
+type kinded struct {
+	error
+	kind Kind
+}
+
+func (e kinded) Unwrap() error { return e.error }
+
+// Errorf is fmt.Errorf with the kind attached.
+func (k Kind) Errorf(format string, args ...any) error {
+	return kinded{fmt.Errorf(format, args...), k}
+}
+
+// KindOf returns the outermost kind in err's chain, or Unreachable if it has none.
+func KindOf(err error) Kind {
+	if e, ok := errors.AsType[kinded](err); ok {
+		return e.kind
+	}
+	return Unreachable
+}
+
+// HasKind reports whether err was given a kind.
+func HasKind(err error) bool {
+	_, ok := errors.AsType[kinded](err)
+	return ok
+}

@@ -1,0 +1,166 @@
+// Package register parses the register's text files. It does no I/O, and a line
+// that it cannot read is a value, never an error.
+package register
+
+import (
+	"iter"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+)
+
+// The register's paths in its repository.
+const (
+	RegisterPath = "lanes/LANES.md"
+	ArchivePath  = "lanes/archive/LANES-retired.md"
+	AliasesPath  = "lanes/aliases.tsv"
+	LogDir       = "lanes/log/"
+)
+
+// BOM is the UTF-8 byte order mark that some editors put before a file.
+const BOM = "\ufeff"
+
+// Sanitize replaces NUL and invalid UTF-8 with U+FFFD, since Postgres stores neither.
+func Sanitize(text string) string {
+	if !utf8.ValidString(text) {
+		text, _ = unicode.UTF8.NewDecoder().String(text) // replaces, never fails
+	}
+	return strings.ReplaceAll(text, "\x00", "\uFFFD")
+}
+
+// Line is one line of a file, without its LF.
+type Line struct {
+	Ordinal int64
+	Raw     string
+}
+
+// Lines yields the sanitized lines of text, numbered from first.
+func Lines(text string, first int64) iter.Seq[Line] {
+	return func(yield func(Line) bool) {
+		ordinal := first
+		for raw := range strings.Lines(Sanitize(text)) {
+			if !yield(Line{ordinal, strings.TrimSuffix(raw, "\n")}) {
+				return
+			}
+			ordinal++
+		}
+	}
+}
+
+// Clean is the line without what an editor added: a trailing CR, and the file's BOM.
+func (l Line) Clean() string {
+	text := strings.TrimSuffix(l.Raw, "\r")
+	if l.Ordinal == 1 {
+		return strings.TrimPrefix(text, BOM)
+	}
+	return text
+}
+
+// Blank reports whether the line would be blank in a clean file.
+func (l Line) Blank() bool { return trim(l.Clean()) == "" }
+
+// Fold lower-cases ASCII only, which is how lane names and repositories compare.
+func Fold(name string) string {
+	return strings.Map(func(r rune) rune {
+		if 'A' <= r && r <= 'Z' {
+			return r + 'a' - 'A'
+		}
+		return r
+	}, name)
+}
+
+// IsLaneName reports whether name is within the grammar of lane names.
+func IsLaneName(name string) bool { return name != "" && span(name, isNameByte) == name }
+
+// LaneOfLog returns the lane that the log at path belongs to.
+func LaneOfLog(path string) string {
+	name := strings.TrimPrefix(path, LogDir)
+	if stem := len(name) - len(".md"); stem >= 0 && Fold(name[stem:]) == ".md" {
+		return name[:stem]
+	}
+	return name
+}
+
+// StampLayout formats a UTC time as a stamp.
+const StampLayout = "2006-01-02T15:04:05Z"
+
+// Stamp returns the stamp of t.
+func Stamp(t time.Time) string { return t.UTC().Format(StampLayout) }
+
+// PadStamp gives a minute stamp its seconds, so that stamps sort as text.
+func PadStamp(stamp string) string {
+	if len(stamp) == len(minuteShape) {
+		return stamp[:len(stamp)-1] + ":00Z"
+	}
+	return stamp
+}
+
+// StampTime converts a stamp. It fails for a date that is not in the calendar.
+func StampTime(stamp string) (time.Time, bool) {
+	t, err := time.Parse(StampLayout, PadStamp(stamp))
+	return t, err == nil
+}
+
+// Shapes for hasShape: 9 stands for a digit, and x for a hex digit.
+const (
+	minuteShape = "9999-99-99T99:99Z"
+	secondShape = "9999-99-99T99:99:99Z"
+	uuidShape   = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx"
+)
+
+func hasShape(text, shape string) bool {
+	if len(text) < len(shape) {
+		return false
+	}
+	for i := range len(shape) {
+		c, want := text[i], shape[i]
+		switch {
+		case want == '9' && isDigit(c):
+		case want == 'x' && (isLowerHex(c) || 'A' <= c && c <= 'F'):
+		case want == c && want != 'x':
+		default:
+			return false
+		}
+	}
+	return true
+}
+
+func leadingStamp(text string) string {
+	for _, shape := range [...]string{secondShape, minuteShape} {
+		if hasShape(text, shape) {
+			return text[:len(shape)]
+		}
+	}
+	return ""
+}
+
+// IsUUID reports whether text is exactly one 8-4-4-4-12 hex id.
+func IsUUID(text string) bool { return len(text) == len(uuidShape) && hasShape(text, uuidShape) }
+
+// span returns the longest prefix of text whose bytes all pass.
+func span(text string, pass func(byte) bool) string {
+	for i := range len(text) {
+		if !pass(text[i]) {
+			return text[:i]
+		}
+	}
+	return text
+}
+
+func isDigit(c byte) bool    { return '0' <= c && c <= '9' }
+func isLowerHex(c byte) bool { return isDigit(c) || 'a' <= c && c <= 'f' }
+func isBlank(c byte) bool    { return c == ' ' || c == '\t' }
+
+func isNameByte(c byte) bool {
+	return isDigit(c) || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || c == '.' || c == '_' || c == '-'
+}
+
+func trim(text string) string {
+	text = text[len(span(text, isBlank)):]
+	for text != "" && isBlank(text[len(text)-1]) {
+		text = text[:len(text)-1]
+	}
+	return text
+}

@@ -1,0 +1,81 @@
+package register
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"sync"
+	"unicode/utf8"
+)
+
+// Unreadable is a log line that failed the grammar.
+type Unreadable struct {
+	Ordinal int64
+	Why     string
+}
+
+// Warnings returns what the shell prints about one log's unreadable lines.
+func Warnings(path string, lines []Unreadable) (warnings []string) {
+	if len(lines) == 0 {
+		return nil
+	}
+	for _, line := range lines {
+		warnings = append(warnings, fmt.Sprintf("unreadable: %s:%d (%s)", path, line.Ordinal, line.Why))
+	}
+	return append(warnings, fmt.Sprintf("%d unreadable line(s) above — an append-only log is never rewritten, "+
+		"so a line no parser reads is a hold no tool will mention again", len(lines)))
+}
+
+// LooksUTF16 recognises sanitized UTF-16 text, in which every other byte was a NUL.
+func LooksUTF16(text string) bool {
+	return text != "" && strings.Count(text, "\uFFFD")*5 >= utf8.RuneCountInString(text)*2
+}
+
+// IsConflictMarker recognises the lines that git leaves in a file that did not merge.
+func IsConflictMarker(text string) bool {
+	head, _, _ := strings.Cut(text, " ")
+	return head == "<<<<<<<" || head == ">>>>>>>" || head == "|||||||" || text == "======="
+}
+
+// Compiled on first use, since a sync never needs them.
+var (
+	fractionalStamp = lazyRegexp(`T\d\d:\d\d:\d\d[.,]\d+`)
+	offsetStamp     = lazyRegexp(`T\d\d:\d\d(:\d\d)?[+-]\d\d`)
+	wrongDash       = lazyRegexp(`^\s*\S+\s+(-+|–)\s+lane `)
+	tightDash       = lazyRegexp(`^\s*\S+?[\s\p{Zs}]*—[\s\p{Zs}]*lane\b`)
+)
+
+func lazyRegexp(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+// Diagnose says in a person's words what probably made a log line unreadable.
+func Diagnose(line Line) string {
+	text := line.Clean()
+	_, why := ParseEvent(text, "")
+	switch {
+	case LooksUTF16(text):
+		return "the file looks like UTF-16; save it as UTF-8"
+	case IsConflictMarker(text):
+		return "a merge-conflict marker was committed; finish the merge"
+	case line.Blank() && strings.HasSuffix(line.Raw, "\r"):
+		return "a blank line with a CRLF ending; save the file with LF endings"
+	case line.Ordinal == 1 && strings.HasPrefix(line.Raw, BOM) && (why == "" || Line{Raw: text}.YieldsNothing()):
+		return "a BOM hides the start of the line; save the file as UTF-8 without a BOM"
+	case wrongDash().MatchString(text):
+		return "a hyphen or an en dash stands where the em dash (—) belongs"
+	case why == whyNoStamp && fractionalStamp().MatchString(text):
+		return "a millisecond stamp; the shell reads whole seconds only"
+	case why == whyNoStamp && offsetStamp().MatchString(text):
+		return "the stamp has a zone offset; the shell reads UTC, ending in Z"
+	case why == whyNoStamp:
+		return "the stamp is missing, or is not written like 2026-10-02T08:00:11Z"
+	case tightDash().MatchString(text) && !strings.Contains(text, dash+"lane "):
+		return "the dash needs exactly one plain space on each side"
+	case strings.HasPrefix(why, whyTwoWords):
+		return "the verb is more than one word; a line such as HOLD RELEASED belongs in LANES.md"
+	case why == whyNoSession:
+		return "the session field is missing after the lane"
+	}
+	return "it is not written as VERB — lane L, session S@W, STAMP, OBJECT; a comment starts with #"
+}
