@@ -1,0 +1,164 @@
+// Package config finds and vets the configuration. It creates nothing, and no
+// error of its own repeats a URL or an unparsed line, since either may hold a secret.
+package config
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+
+	"lanes-index/internal/fault"
+)
+
+// The stores.
+const (
+	SQLite   = "sqlite"
+	Postgres = "postgres"
+)
+
+// DefaultSchema is the Postgres schema used when the file names none.
+const DefaultSchema = "lanes_index"
+
+// Config is a vetted configuration.
+type Config struct {
+	Path   string // the file, or empty for the defaults
+	Store  string
+	SQLite string
+	Schema string
+	Writer Login
+	Reader Login
+}
+
+// Describe names the store for a message.
+func (c Config) Describe() string {
+	if c.Store == Postgres {
+		return "postgres schema " + c.Schema
+	}
+	return "sqlite " + c.SQLite
+}
+
+// Login is how one role reaches Postgres. URL holds no password.
+type Login struct {
+	Key      string // the key that sets URL, for messages
+	URL      string
+	Passfile string
+}
+
+// Location is where a process looks for its configuration.
+type Location struct {
+	Path     string `json:"path"`
+	Required bool   `json:"required"`
+}
+
+// Locate returns this process's location.
+func Locate() Location {
+	if chosen := os.Getenv("LANES_INDEX_CONFIG"); chosen != "" {
+		path, _ := filepath.Abs(ExpandHome(chosen))
+		return Location{Path: path, Required: true}
+	}
+	return Location{Path: filepath.Join(xdgDir("XDG_CONFIG_HOME", ".config"), "lanes-index.conf")}
+}
+
+// Off reports whether the user has switched the index off.
+func Off() bool { return os.Getenv("LANES_INDEX") == "off" }
+
+// LoadIfOn loads this process's configuration for a reader that LANES_INDEX=off turns away.
+func LoadIfOn() (Config, error) {
+	if Off() {
+		return Config{}, fault.Off.Errorf("LANES_INDEX=off; unset it to read the index")
+	}
+	return Locate().Load()
+}
+
+// Load reads and vets the configuration. Every error is a refusal.
+func (l Location) Load() (Config, error) {
+	var file settings
+	_, err := os.Lstat(l.Path)
+	found := !errors.Is(err, fs.ErrNotExist)
+	if !found && l.Required {
+		return Config{}, fault.Refused.Errorf("LANES_INDEX_CONFIG names %s, which does not exist; create it, or unset the variable", l.Path)
+	}
+	if found {
+		text, err := readPrivate("the configuration", l.Path)
+		if err != nil {
+			return Config{}, err
+		}
+		if file, err = parse(text); err != nil {
+			return Config{}, fault.Refused.Errorf("%s: %w", l.Path, err)
+		}
+	}
+	cfg := file.resolve(filepath.Dir(l.Path))
+	if found {
+		cfg.Path = l.Path
+	}
+	if err := cfg.vet(); err != nil {
+		return Config{}, err
+	}
+	return cfg, nil
+}
+
+// resolve fills in the defaults. A relative path starts at dir, the file's own
+// folder, because a nudge can come from any working directory.
+func (s settings) resolve(dir string) Config {
+	path := func(value string) string {
+		if value = ExpandHome(value); value == "" || filepath.IsAbs(value) {
+			return value
+		}
+		return filepath.Join(dir, value)
+	}
+	defaultStore := SQLite
+	if s.url != "" {
+		defaultStore = Postgres
+	}
+	return Config{
+		Store:  cmp.Or(s.store, defaultStore),
+		SQLite: cmp.Or(path(s.sqlite), filepath.Join(StateDir(), "lanes-index.sqlite")),
+		Schema: cmp.Or(s.schema, DefaultSchema),
+		Writer: Login{"url", s.url, path(s.passfile)},
+		Reader: Login{"reader_url", s.readerURL, path(cmp.Or(s.readerPassfile, s.passfile))},
+	}
+}
+
+func (c Config) vet() error {
+	if c.Store != SQLite && c.Store != Postgres {
+		return fault.Refused.Errorf("%s: store= must be sqlite or postgres", c.Path)
+	}
+	if c.Schema != DefaultSchema && !regexp.MustCompile(`^[a-z_][a-z0-9_]{0,62}$`).MatchString(c.Schema) {
+		return fault.Refused.Errorf("%s: schema= must match [a-z_][a-z0-9_]{0,62}", c.Path)
+	}
+	for _, login := range []Login{c.Writer, c.Reader} {
+		if carriesPassword(login.URL) {
+			return fault.Refused.Errorf("%s: %s= carries a password; move it to the passfile, "+
+				"as a line host:port:database:user:password", c.Path, login.Key)
+		}
+		if _, err := login.Passwords(); err != nil {
+			return err
+		}
+	}
+	if c.Store == SQLite {
+		return vetStorePath(c.SQLite)
+	}
+	return nil
+}
+
+// Passwords returns the text of the login's passfile, which is empty if it has none.
+func (l Login) Passwords() (string, error) {
+	if l.Passfile == "" {
+		return "", nil
+	}
+	return readPrivate("the passfile", l.Passfile)
+}
+
+// Mode returns the shell's own mode= setting. It vets nothing else: the shell asks
+// before every write, and no fault of the index's configuration may stop one.
+func (l Location) Mode() (string, error) {
+	text, err := readRegular(l.Path)
+	if errors.Is(err, fs.ErrNotExist) && !l.Required {
+		return "", nil
+	}
+	file, _ := parse(text)
+	return file.mode, err
+}

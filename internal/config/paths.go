@@ -1,0 +1,139 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"os/user"
+	"path/filepath"
+	"strings"
+
+	"lanes-index/internal/fault"
+	"lanes-index/internal/term"
+)
+
+func home() string {
+	if dir, err := os.UserHomeDir(); err == nil {
+		return dir
+	}
+	if account, err := user.Current(); err == nil {
+		return account.HomeDir
+	}
+	return "/"
+}
+
+// ExpandHome expands a leading ~.
+func ExpandHome(path string) string {
+	if path == "~" || strings.HasPrefix(path, "~/") {
+		return filepath.Join(home(), path[1:])
+	}
+	return path
+}
+
+func xdgDir(variable, fallback string) string {
+	base := os.Getenv(variable)
+	if !filepath.IsAbs(base) {
+		base = filepath.Join(home(), fallback)
+	}
+	return filepath.Join(base, "openRepoTools")
+}
+
+// StateDir holds the lock, the marks, the status file and, by default, the SQLite store.
+func StateDir() string { return xdgDir("XDG_STATE_HOME", ".local/state") }
+
+// AgentsDir is the shell toolkit's folder, which holds workspace.yaml.
+func AgentsDir() string { return ExpandHome(cmp.Or(os.Getenv("AGENT_PROTOCOL_ROOT"), "~/.agents")) }
+
+// RealPath resolves the symlinks of a path that may not exist yet, dangling ones too.
+func RealPath(path string) string {
+	path, _ = filepath.Abs(path)
+	var rest string
+	for links := 0; links < 40; {
+		if resolved, err := filepath.EvalSymlinks(path); err == nil {
+			return filepath.Join(resolved, rest)
+		}
+		parent := filepath.Dir(path)
+		if target, err := os.Readlink(path); err == nil {
+			if links++; !filepath.IsAbs(target) {
+				target = filepath.Join(RealPath(parent), target)
+			}
+			path = target
+		} else if parent == path {
+			break
+		} else {
+			path, rest = parent, filepath.Join(filepath.Base(path), rest)
+		}
+	}
+	return filepath.Join(path, rest)
+}
+
+// Within reports whether path is dir or lies under it, symlinks resolved.
+func Within(path, dir string) bool {
+	relative, err := filepath.Rel(RealPath(dir), RealPath(path))
+	return err == nil && filepath.IsLocal(relative)
+}
+
+// WorkTreeAround returns the git work tree that holds path, or the empty string.
+func WorkTreeAround(path string) string {
+	for dir := RealPath(path); ; dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			return dir
+		}
+		if dir == filepath.Dir(dir) {
+			return ""
+		}
+	}
+}
+
+var errNotRegular = errors.New("not a regular file")
+
+// readRegular refuses before it opens, since opening a FIFO would hang.
+func readRegular(path string) (string, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return "", err
+	}
+	if !info.Mode().IsRegular() {
+		return "", errNotRegular
+	}
+	text, err := os.ReadFile(path)
+	return string(text), err
+}
+
+// readPrivate reads a file that nobody else can read and no commit can pick up.
+func readPrivate(what, path string) (string, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return "", fault.Refused.Errorf("%s %s cannot be read: %w; create it with mode 600, or correct its path",
+			what, path, errors.Unwrap(err))
+	}
+	if !info.Mode().IsRegular() {
+		return "", fault.Refused.Errorf("%s %s is not a regular file; replace it with one", what, path)
+	}
+	if mode := info.Mode().Perm(); mode&0o077 != 0 {
+		return "", fault.Refused.Errorf("%s %s has mode %03o, which opens it to others; run: chmod 600 %s",
+			what, path, mode, term.ShellQuote(path))
+	}
+	if tree := WorkTreeAround(path); tree != "" {
+		return "", fault.Refused.Errorf("%s %s is inside the git work tree %s, where it could be committed; move it out", what, path, tree)
+	}
+	if Within(path, AgentsDir()) {
+		return "", fault.Refused.Errorf("%s %s is under the agents folder %s, which agents read; move it out", what, path, AgentsDir())
+	}
+	text, err := readRegular(path)
+	if err != nil {
+		return "", fault.Refused.Errorf("%s cannot be read: %w; make yourself its owner", what, err)
+	}
+	return text, nil
+}
+
+func vetStorePath(path string) error {
+	if tree := WorkTreeAround(path); tree != "" {
+		return fault.Refused.Errorf("the SQLite store %s is inside the git work tree %s, where it could be committed; "+
+			"set sqlite= to a path outside it", path, tree)
+	}
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return fault.Refused.Errorf("the SQLite store %s is not a regular file; set sqlite= to a file's path", path)
+	}
+	return nil
+}

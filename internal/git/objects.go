@@ -1,0 +1,182 @@
+package git
+
+import (
+	"bufio"
+	"context"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"os/exec"
+	"strconv"
+	"strings"
+	"time"
+
+	"lanes-index/internal/fault"
+	"lanes-index/internal/proc"
+)
+
+// MaxFileSize is the size above which a source file is refused unread.
+const MaxFileSize = 256 << 20
+
+var (
+	errMissing  = errors.New("the object is missing")
+	errTooLarge = errors.New("the object is too large")
+)
+
+// Objects reads refs, trees and blobs through one git process, since starting
+// git costs more than most reads. It is not safe for concurrent use.
+type Objects struct {
+	repo     Repo
+	cmd      *exec.Cmd
+	requests io.WriteCloser
+	answers  *bufio.Reader
+	stderr   strings.Builder
+	stopped  func() error // the reason that the process was killed, if it was
+	stop     context.CancelCauseFunc
+}
+
+// Objects starts the reader. The caller must Close it.
+func (r Repo) Objects(ctx context.Context) (*Objects, error) {
+	ctx, stop := context.WithCancelCause(ctx)
+	o := &Objects{repo: r, stop: stop, stopped: func() error { return context.Cause(ctx) }}
+	o.cmd = proc.Command(ctx, environment, "git", "-C", string(r), "cat-file", "--batch")
+	o.cmd.Stderr = &o.stderr
+	requests, inErr := o.cmd.StdinPipe()
+	answers, outErr := o.cmd.StdoutPipe()
+	err := errors.Join(inErr, outErr)
+	if err == nil {
+		err = o.cmd.Start()
+	}
+	if err != nil {
+		stop(nil)
+		return nil, fault.Unread.Errorf("cannot start git: %w; install git, or put it on PATH", err)
+	}
+	o.requests, o.answers = requests, bufio.NewReaderSize(answers, 64<<10)
+	return o, nil
+}
+
+// Close ends the process. It only reads, so it is killed rather than waited for.
+func (o *Objects) Close() {
+	o.stop(nil)
+	_ = o.cmd.Wait() // killed, or already waited for by died
+}
+
+func (o *Objects) read(name, wantType string) (id, content string, err error) {
+	limit := proc.Deadline(deadline)
+	watchdog := time.AfterFunc(limit, func() { o.stop(proc.Timeout(limit)) })
+	defer watchdog.Stop()
+	if _, err := io.WriteString(o.requests, name+"\n"); err != nil {
+		return "", "", o.died(err)
+	}
+	header, err := o.answers.ReadString('\n')
+	if err != nil {
+		return "", "", o.died(err)
+	}
+	if strings.HasSuffix(header, " missing\n") {
+		return "", "", errMissing
+	}
+	fields := strings.Fields(header)
+	if len(fields) != 3 || fields[1] != wantType {
+		return "", "", fmt.Errorf("expected a %s, got %q", wantType, proc.Complaint(header))
+	}
+	size, err := strconv.Atoi(fields[2])
+	if err != nil || size < 0 || size > MaxFileSize {
+		return "", "", errTooLarge
+	}
+	var body strings.Builder
+	body.Grow(size + 1)
+	for body.Len() <= size { // the content, then one LF
+		if _, err := o.answers.Peek(1); err != nil {
+			return "", "", o.died(err)
+		}
+		ready, _ := o.answers.Peek(min(o.answers.Buffered(), size+1-body.Len()))
+		body.Write(ready)
+		_, _ = o.answers.Discard(len(ready)) // already buffered
+	}
+	return fields[0], body.String()[:size], nil
+}
+
+// died explains a broken pipe by what git said as it went.
+func (o *Objects) died(pipeErr error) error {
+	waitErr := o.cmd.Wait()
+	if cause := o.stopped(); cause != nil {
+		return cause
+	}
+	if said := proc.Complaint(o.stderr.String()); said != "" {
+		return errors.New(said)
+	}
+	if waitErr != nil {
+		return waitErr
+	}
+	return fmt.Errorf("its answer was cut short: %w", pipeErr)
+}
+
+// Commit is the part of a commit that locates its files and its history.
+type Commit struct {
+	ID, Tree string
+	Parents  []string
+}
+
+// Tip reads the commit that has landed on a branch.
+func (o *Objects) Tip(branch string) (Commit, error) {
+	id, content, err := o.read(landedRef(branch)+"^{commit}", "commit")
+	if errors.Is(err, errMissing) {
+		return Commit{}, o.repo.noBranch(branch)
+	} else if err != nil {
+		return Commit{}, o.repo.failed("cat-file", err)
+	}
+	commit := Commit{ID: id}
+	for line := range strings.SplitSeq(content, "\n") {
+		switch key, value, _ := strings.Cut(line, " "); key {
+		case "tree":
+			commit.Tree = value
+		case "parent":
+			commit.Parents = append(commit.Parents, value)
+		default:
+			return commit, nil
+		}
+	}
+	return commit, nil
+}
+
+// Entry is one name in a tree.
+type Entry struct{ Mode, Name, ID string }
+
+// IsFile reports whether the entry is a regular file, rather than a link or a submodule.
+func (e Entry) IsFile() bool { return strings.HasPrefix(e.Mode, "100") }
+
+// IsDir reports whether the entry is a tree.
+func (e Entry) IsDir() bool { return strings.TrimPrefix(e.Mode, "0") == "40000" }
+
+// Tree lists a tree in git's order. Trees are read by id, never as commit:path,
+// because that form answers "missing" both for no such file and for a damaged clone.
+func (o *Objects) Tree(id string) ([]Entry, error) {
+	_, content, err := o.read(id, "tree")
+	var entries []Entry
+	for idSize := len(id) / 2; err == nil && content != ""; {
+		head, rest, ok := strings.Cut(content, "\x00")
+		if !ok || len(rest) < idSize {
+			err = errors.New("it is malformed")
+			break
+		}
+		mode, name, _ := strings.Cut(head, " ")
+		entries = append(entries, Entry{mode, name, hex.EncodeToString([]byte(rest[:idSize]))})
+		content = rest[idSize:]
+	}
+	if err != nil {
+		return nil, o.repo.failed("cat-file", fmt.Errorf("tree %s: %w", id, err))
+	}
+	return entries, nil
+}
+
+// Blob reads a file; path only names it in errors.
+func (o *Objects) Blob(id, path string) (string, error) {
+	_, content, err := o.read(id, "blob")
+	if errors.Is(err, errTooLarge) {
+		return "", fault.Unread.Errorf("%s is over 256 MiB, so it was not read; archive or remove part of it", path)
+	} else if err != nil {
+		return "", o.repo.failed("cat-file", fmt.Errorf("%s (blob %s): %w", path, id, err))
+	}
+	return content, nil
+}

@@ -1,0 +1,64 @@
+// Package term writes for people. Text from the register stays text here:
+// nothing in it can move the cursor, recolour the screen or run in a shell.
+package term
+
+import (
+	"fmt"
+	"strings"
+	"time"
+	"unicode"
+)
+
+func isHidden(r rune) bool {
+	return unicode.IsControl(r) || r > unicode.MaxLatin1 && (r == '\ufeff' || unicode.Is(unicode.Bidi_Control, r))
+}
+
+// Visible spells out control characters, and those that reorder text, as escapes.
+func Visible(text string) string {
+	text = strings.ToValidUTF8(text, "\uFFFD")
+	if !strings.ContainsFunc(text, isHidden) {
+		return text
+	}
+	var out strings.Builder
+	for _, r := range text {
+		switch {
+		case !isHidden(r):
+			out.WriteRune(r)
+		case r == '\t':
+			out.WriteString(`\t`)
+		case r == '\n':
+			out.WriteString(`\n`)
+		case r == '\r':
+			out.WriteString(`\r`)
+		case r <= unicode.MaxLatin1:
+			fmt.Fprintf(&out, `\x%02x`, r)
+		default:
+			fmt.Fprintf(&out, `\u%04x`, r)
+		}
+	}
+	return out.String()
+}
+
+// ShellQuote makes text one word for a POSIX shell.
+func ShellQuote(text string) string {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-+:@"
+	if text != "" && strings.Trim(text, plain) == "" {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
+
+// Age writes a duration in its two largest units, such as "3h 12m".
+func Age(d time.Duration) string {
+	minutes := int64(d / time.Minute)
+	switch hours := minutes / 60; {
+	case minutes < 1: // a clock that stepped back, too
+		return "<1m"
+	case hours < 1:
+		return fmt.Sprintf("%dm", minutes)
+	case hours < 24:
+		return fmt.Sprintf("%dh %dm", hours, minutes%60)
+	default:
+		return fmt.Sprintf("%dd %dh", hours/24, hours%24)
+	}
+}
