@@ -69,6 +69,21 @@ func (q *Queries) Catalog(ctx context.Context, schemaName string) ([]CatalogRow,
 	return items, nil
 }
 
+const configure = `-- name: Configure :exec
+SELECT set_config('search_path', quote_ident($1::text), true),
+    set_config('lanes_index.schema', $1::text, true),
+    set_config('statement_timeout', $2::text, true),
+    set_config('idle_in_transaction_session_timeout', $2::text, true),
+    set_config('lock_timeout', $3::text, true),
+    set_config('jit', 'off', true)
+`
+
+// Local to the transaction, so that a pooler can hand the connection on.
+func (q *Queries) Configure(ctx context.Context, schemaName string, statementMs string, lockMs string) error {
+	_, err := q.db.Exec(ctx, configure, schemaName, statementMs, lockMs)
+	return err
+}
+
 const largestObject = `-- name: LargestObject :one
 SELECT file, ordinal FROM log_lines WHERE object IS NOT NULL ORDER BY pg_column_size(object) DESC LIMIT 1
 `
@@ -83,6 +98,16 @@ func (q *Queries) LargestObject(ctx context.Context) (LargestObjectRow, error) {
 	var i LargestObjectRow
 	err := row.Scan(&i.File, &i.Ordinal)
 	return i, err
+}
+
+const lockSchema = `-- name: LockSchema :exec
+SELECT pg_advisory_xact_lock(hashtext('lanes-index'), hashtext($1::text))
+`
+
+// Writes and migrations of one schema take turns, until the transaction ends.
+func (q *Queries) LockSchema(ctx context.Context, schemaName string) error {
+	_, err := q.db.Exec(ctx, lockSchema, schemaName)
+	return err
 }
 
 const readerAccess = `-- name: ReaderAccess :many

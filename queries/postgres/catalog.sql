@@ -41,3 +41,16 @@ WHERE r.rolname = @role_name::text AND n.nspname = @schema_name::text;
 
 -- name: LargestObject :one
 SELECT file, ordinal FROM log_lines WHERE object IS NOT NULL ORDER BY pg_column_size(object) DESC LIMIT 1;
+
+-- name: Configure :exec
+-- Local to the transaction, so that a pooler can hand the connection on.
+SELECT set_config('search_path', quote_ident(@schema_name::text), true),
+    set_config('lanes_index.schema', @schema_name::text, true),
+    set_config('statement_timeout', @statement_ms::text, true),
+    set_config('idle_in_transaction_session_timeout', @statement_ms::text, true),
+    set_config('lock_timeout', @lock_ms::text, true),
+    set_config('jit', 'off', true);
+
+-- name: LockSchema :exec
+-- Writes and migrations of one schema take turns, until the transaction ends.
+SELECT pg_advisory_xact_lock(hashtext('lanes-index'), hashtext(@schema_name::text));

@@ -1,0 +1,45 @@
+package store
+
+import (
+	"context"
+	"math"
+
+	"lanes-index/internal/record"
+)
+
+// AddDigests adds the stored digests of the log lines, register lines, notes and
+// pointers within scope. It takes one query for each lane and range there.
+func (s *Store) AddDigests(ctx context.Context, source string, scope record.Scope, into record.Digests) error {
+	var failed error
+	add := func(rows []digestRow, err error) {
+		for _, row := range rows {
+			into.Add(record.Table(row.TableName), row.RecordID, row.Digest)
+		}
+		failed = err
+	}
+	if scope.Everything {
+		scope.LogLanes, scope.Register = nil, []record.LineRange{{First: 0, Last: math.MaxInt64}}
+		add(s.q.logDigests(ctx, source))
+	}
+	for _, lane := range scope.LogLanes {
+		if failed == nil {
+			add(s.q.laneLogDigests(ctx, source, lane))
+		}
+	}
+	for _, lines := range scope.Register {
+		if failed == nil {
+			add(s.q.registerDigests(ctx, source, lines))
+		}
+	}
+	if failed == nil && scope.Lanes {
+		add(s.q.cellDigests(ctx, source))
+	}
+	return s.explain(failed)
+}
+
+// VerifiedDigests recomputes the digest of every row of a source from its columns.
+func (s *Store) VerifiedDigests(ctx context.Context, source string) (record.Digests, error) {
+	digests := record.Digests{}
+	err := s.scan(ctx, source, record.TablesOf(source), digests.AddVerified)
+	return digests, s.explain(err)
+}

@@ -1,0 +1,200 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"lanes-index/db/pgdb"
+	"lanes-index/internal/proc"
+)
+
+// pipeline is the DBTX of the sqlc code. It holds back each statement whose result
+// nobody needs, and sends it with the next one whose result somebody does: BEGIN
+// travels with the first query, and a small write with its COMMIT.
+type pipeline struct {
+	conn   *pgx.Conn
+	schema string
+	queued *pgx.Batch
+	inTx   bool
+	// statementLimit is enforced by the server; we give up a little after it should have.
+	statementLimit time.Duration
+}
+
+func newPipeline(conn *pgx.Conn, schema string) *pipeline {
+	return &pipeline{conn: conn, schema: schema, queued: &pgx.Batch{}, statementLimit: proc.Deadline(statementDeadline)}
+}
+
+func (p *pipeline) configure(ctx context.Context) error {
+	milliseconds := func(d time.Duration) string { return strconv.FormatInt(max(d.Milliseconds(), 1), 10) }
+	return pgdb.New(p).Configure(ctx, p.schema, milliseconds(p.statementLimit), milliseconds(proc.Deadline(lockDeadline)))
+}
+
+func (p *pipeline) begin(ctx context.Context, kind transaction) error {
+	p.inTx = true
+	if kind == snapshot {
+		p.queued.Queue("BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+		return p.configure(ctx)
+	}
+	// Read committed, so that the statement after the lock sees what its last holder wrote.
+	p.queued.Queue("BEGIN ISOLATION LEVEL READ COMMITTED")
+	return errors.Join(p.configure(ctx), pgdb.New(p).LockSchema(ctx, p.schema))
+}
+
+func (p *pipeline) commit(ctx context.Context) error {
+	err := p.execDDL(ctx, "COMMIT")
+	p.inTx = err != nil
+	return err
+}
+
+func (p *pipeline) rollback() {
+	if p.inTx {
+		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+		defer cancel()
+		p.queued = &pgx.Batch{}
+		_ = p.execDDL(ctx, "ROLLBACK") // a broken connection rolls back by itself
+		p.inTx = false
+	}
+}
+
+func (p *pipeline) close() {
+	// A pooler drops a server connection whose client leaves in mid-transaction.
+	p.rollback()
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	_ = p.conn.Close(ctx)
+}
+
+func (p *pipeline) withDeadline(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(ctx, p.statementLimit+2*time.Second)
+}
+
+// send makes one round trip of the queued statements and this one. Its result is
+// the next to read, and finish must be called after it.
+func (p *pipeline) send(ctx context.Context, sql string, args []any) (results pgx.BatchResults, finish func() error) {
+	if !p.inTx {
+		// The batch is then a transaction of its own, and needs its own settings.
+		_ = p.configure(ctx) // only queues
+	}
+	batch, earlier := p.queued, p.queued.Len()
+	batch.Queue(sql, args...)
+	p.queued = &pgx.Batch{}
+	ctx, cancel := p.withDeadline(ctx)
+	results = p.conn.SendBatch(ctx, batch)
+	for range earlier {
+		_, _ = results.Exec() // an error sticks, and comes out of the next read
+	}
+	return results, func() error {
+		defer cancel()
+		return results.Close()
+	}
+}
+
+func (p *pipeline) execNow(ctx context.Context, sql string, args []any) (pgconn.CommandTag, error) {
+	results, finish := p.send(ctx, sql, args)
+	tag, err := results.Exec()
+	return tag, cmp.Or(err, finish())
+}
+
+func (p *pipeline) execDDL(ctx context.Context, sql string, args ...any) error {
+	_, err := p.execNow(ctx, sql, args)
+	return err
+}
+
+// Exec queues the statement, unless sqlc's header on it says that its row count is read.
+func (p *pipeline) Exec(ctx context.Context, sql string, args ...any) (pgconn.CommandTag, error) {
+	if header, _, _ := strings.Cut(sql, "\n"); strings.HasSuffix(header, " :exec") {
+		p.queued.Queue(sql, args...)
+		return pgconn.CommandTag{}, nil
+	}
+	return p.execNow(ctx, sql, args)
+}
+
+// Query sends what is queued, and the query.
+func (p *pipeline) Query(ctx context.Context, sql string, args ...any) (pgx.Rows, error) {
+	results, finish := p.send(ctx, sql, args)
+	rows, err := results.Query() //nolint:sqlclosecheck // the caller closes them
+	if err != nil {
+		return nil, cmp.Or(err, finish())
+	}
+	return &batchRows{rows, sync.OnceValue(finish)}, nil
+}
+
+// batchRows ends the round trip when its rows end.
+type batchRows struct {
+	pgx.Rows
+	finish func() error
+}
+
+func (r *batchRows) Close() { _ = r.Err() }
+
+func (r *batchRows) Err() error {
+	r.Rows.Close()
+	return cmp.Or(r.Rows.Err(), r.finish())
+}
+
+// QueryRow sends what is queued, and the query.
+func (p *pipeline) QueryRow(ctx context.Context, sql string, args ...any) pgx.Row {
+	results, finish := p.send(ctx, sql, args)
+	return batchRow{results.QueryRow(), finish}
+}
+
+type batchRow struct {
+	pgx.Row
+	finish func() error
+}
+
+func (r batchRow) Scan(dest ...any) error { return cmp.Or(r.Row.Scan(dest...), r.finish()) }
+
+// fewRows is about where COPY's three round trips start to pay for themselves.
+const fewRows = 200
+
+// CopyFrom uses COPY for many rows, and queues INSERTs for a few.
+func (p *pipeline) CopyFrom(ctx context.Context, table pgx.Identifier, columns []string, source pgx.CopyFromSource) (int64, error) {
+	var few [][]any
+	for len(few) <= fewRows && source.Next() {
+		values, err := source.Values()
+		if err != nil {
+			return 0, err
+		}
+		few = append(few, values)
+	}
+	if len(few) <= fewRows {
+		insert := insertStatement(table, columns)
+		for _, values := range few {
+			p.queued.Queue(insert, values...)
+		}
+		return int64(len(few)), source.Err()
+	}
+	if err := p.execDDL(ctx, "SELECT"); err != nil { // sends what is queued
+		return 0, err
+	}
+	ctx, cancel := p.withDeadline(ctx)
+	defer cancel()
+	return p.conn.CopyFrom(ctx, table, columns, pgx.CopyFromFunc(func() (values []any, err error) {
+		if len(few) > 0 {
+			values, few = few[0], few[1:]
+			return values, nil
+		}
+		if !source.Next() {
+			return nil, source.Err()
+		}
+		return source.Values()
+	}))
+}
+
+// insertStatement is built from the names in a sqlc query, never from the register's text.
+func insertStatement(table pgx.Identifier, columns []string) string {
+	parameters := make([]string, len(columns))
+	for i := range columns {
+		parameters[i] = "$" + strconv.Itoa(i+1)
+	}
+	return "INSERT INTO " + table.Sanitize() + " (" + strings.Join(columns, ", ") + ") VALUES (" + strings.Join(parameters, ", ") + ")"
+}
