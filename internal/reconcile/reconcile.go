@@ -1,0 +1,82 @@
+// Package reconcile repairs the index from its sources. It trusts no stored digest,
+// and writes through the same path as a sync, so the two cannot disagree.
+package reconcile
+
+import (
+	"context"
+	"errors"
+	"strconv"
+
+	"lanes-index/internal/record"
+	"lanes-index/internal/store"
+	"lanes-index/internal/sync"
+	"lanes-index/internal/term"
+)
+
+// Options are the command's flags.
+type Options struct {
+	DryRun, Reset bool
+}
+
+// Run reconciles one source and prints the report. A dry run takes no lock and records
+// nothing, since it may create no file.
+func Run(ctx context.Context, writer sync.Writer, req sync.Request, options Options, out *term.Screen) error {
+	work := func() (sync.Outcome, error) {
+		outcome, err := verify(ctx, writer, req, options)
+		if err == nil {
+			for _, warning := range outcome.Warnings {
+				writer.Warn(warning)
+			}
+			report(out, outcome, options.DryRun)
+		}
+		return outcome, err
+	}
+	if options.DryRun {
+		_, err := work()
+		return err
+	}
+	return writer.Exclusive(ctx, work)
+}
+
+func verify(ctx context.Context, writer sync.Writer, req sync.Request, options Options) (sync.Outcome, error) {
+	mode := sync.Options{Verify: true, DryRun: options.DryRun, Reset: options.Reset, Progress: writer.Progress}
+	outcome, err := sync.Run(ctx, req, mode)
+	if !errors.Is(err, store.ErrCorrupt) || !options.Reset || options.DryRun {
+		return outcome, err
+	}
+	cfg, err := req.Config.Load()
+	if err != nil {
+		return outcome, err
+	}
+	aside, err := store.MoveAside(cfg.SQLite)
+	if err != nil {
+		return outcome, err
+	}
+	writer.Warn("the corrupt store was moved to " + aside)
+	return sync.Run(ctx, req, mode)
+}
+
+func report(out *term.Screen, outcome sync.Outcome, dryRun bool) {
+	if outcome.Declined != "" {
+		out.Linef("lanes-index reconcile: %s - %s", outcome.Subject(), outcome.Declined)
+		return
+	}
+	out.Linef("lanes-index reconcile: %s", outcome.Subject())
+	for _, note := range outcome.Notes {
+		out.Linef("  %s", note)
+	}
+	total := outcome.Total()
+	width := len(strconv.Itoa(max(total.Kept, total.Upserted, total.Removed)))
+	for _, table := range record.TablesOf(outcome.Source) {
+		counts := outcome.Counts[table]
+		out.Linef("  %-20s %*d kept  %*d upserted  %*d removed", table, width, counts.Kept, width, counts.Upserted, width, counts.Removed)
+	}
+	switch {
+	case dryRun:
+		out.Linef("total: %d to upsert, %d to remove - nothing written (--dry-run)", total.Upserted, total.Removed)
+	case outcome.Wrote:
+		out.Linef("total: %d upserted, %d removed", total.Upserted, total.Removed)
+	default:
+		out.Linef("total: nothing differs; nothing written")
+	}
+}
