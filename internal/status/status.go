@@ -1,0 +1,175 @@
+// Package status reports how fresh the index is. Each part that fails is reported
+// as failing, and the rest is still shown.
+package status
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"lanes-index/internal/config"
+	"lanes-index/internal/fault"
+	"lanes-index/internal/helper"
+	"lanes-index/internal/record"
+	"lanes-index/internal/state"
+	"lanes-index/internal/store"
+	"lanes-index/internal/workspace"
+)
+
+// Report is the answer of `status`. Its JSON fields are only ever added to.
+type Report struct {
+	Store          string    `json:"store"`
+	Location       string    `json:"location"`      // the SQLite file, or the Postgres schema
+	Configuration  *string   `json:"configuration"` // null for the defaults
+	Schema         *int      `json:"schema"`
+	IndexError     *Failure  `json:"index_error"`
+	Workspace      *string   `json:"workspace"`
+	WorkspaceError *string   `json:"workspace_error"`
+	HelperError    *string   `json:"helper_error"`
+	Off            bool      `json:"off"`
+	Sources        []*Source `json:"sources"`
+
+	branch, describedStore string
+}
+
+// Failure is why the index cannot answer.
+type Failure struct {
+	Kind  fault.Kind `json:"kind"`
+	Cause string     `json:"cause"`
+}
+
+// Source is one source that the index, the workspace or the status file knows.
+type Source struct {
+	Source        string  `json:"source"`
+	Commit        *string `json:"commit_sha"`
+	Generation    *int64  `json:"generation"`
+	IndexedUTC    *string `json:"indexed_utc"`
+	Schema        *int64  `json:"schema_version"`
+	NeedsSync     bool    `json:"needs_sync"` // upgraded or repaired since its last sync
+	Tip           *string `json:"tip"`
+	Lag           *int    `json:"lag"`
+	Worktrees     *int    `json:"worktrees"`
+	UnreadLanes   *int    `json:"unread_lanes"`
+	UnknownOwners int     `json:"unknown_owners"`
+	LastAttempt   *string `json:"last_attempt"`
+	LastSuccess   *string `json:"last_success"`
+	Outcome       *string `json:"outcome"`
+	LastError     *string `json:"last_error"`
+	OwnerError    *string `json:"owner_error"`
+}
+
+// source finds or adds an entry.
+func (r *Report) source(name string) *Source {
+	at := slices.IndexFunc(r.Sources, func(s *Source) bool { return s.Source == name })
+	if at < 0 {
+		at, r.Sources = len(r.Sources), append(r.Sources, &Source{Source: name})
+	}
+	return r.Sources[at]
+}
+
+// Gather never fails as a whole: err is the first failure, which the report shows too.
+func Gather(ctx context.Context, chosenWorkspace string) (r *Report, err error) {
+	r = &Report{Off: config.Off(), Sources: []*Source{}}
+	h := helper.Find()
+	if absence := h.Absence(); absence != nil {
+		r.HelperError = new(absence.Error())
+	}
+	indexErr := r.addIndex(ctx)
+	if indexErr != nil {
+		r.Schema, r.IndexError = nil, &Failure{fault.KindOf(indexErr), indexErr.Error()}
+	}
+	workspaceErr := r.addWorkspace(ctx, chosenWorkspace, h)
+	if workspaceErr != nil {
+		r.WorkspaceError = new(workspaceErr.Error())
+	}
+	for name, entry := range state.Dir(config.StateDir()).Journal() {
+		s, null := r.source(name), record.NullIfEmpty
+		s.LastAttempt, s.LastSuccess, s.Outcome = null(entry.LastAttempt), null(entry.LastSuccess), null(entry.Outcome)
+		s.LastError, s.OwnerError = null(entry.LastError), null(entry.Warning)
+	}
+	slices.SortFunc(r.Sources, func(a, b *Source) int {
+		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a.Source, b.Source))
+	})
+	return r, cmp.Or(indexErr, workspaceErr)
+}
+
+func (s *Source) is(prefix string) bool { return strings.HasPrefix(s.Source, prefix) }
+
+// rank puts the workspace's register first, then other registers.
+func rank(s *Source) int {
+	switch {
+	case s.Tip != nil:
+		return 0
+	case s.is(record.RegisterSource):
+		return 1
+	}
+	return 2
+}
+
+func (r *Report) addIndex(ctx context.Context) error {
+	location := config.Locate()
+	cfg, err := location.Load()
+	if err != nil {
+		r.Configuration = &location.Path
+		return err
+	}
+	r.Store, r.Location, r.Configuration = cfg.Store, cfg.SQLite, record.NullIfEmpty(cfg.Path)
+	if r.describedStore = cfg.Describe(); cfg.Store == config.Postgres {
+		r.Location = cfg.Schema
+	}
+	return store.Read(ctx, cfg, func(snapshot *store.Snapshot) error {
+		r.Schema = new(record.Schema)
+		for _, indexed := range snapshot.Sources {
+			s := r.source(indexed.Name)
+			s.Commit, s.Generation = record.NullIfEmpty(indexed.Commit), indexed.Generation
+			s.IndexedUTC, s.Schema = &indexed.IndexedUTC, &indexed.Schema
+			s.NeedsSync = indexed.RowsLost || s.is(record.RegisterSource) && !indexed.Current
+			if indexed.RowsLost {
+				continue
+			}
+			if err := s.count(ctx, snapshot); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (s *Source) count(ctx context.Context, snapshot *store.Snapshot) error {
+	records, err := snapshot.Records(s.Source)
+	if err != nil {
+		return err
+	}
+	rows, err := records.Tables(ctx, record.Lanes, record.Worktrees)
+	for _, lane := range rows.Lanes {
+		if record.Value(lane.Owner) == record.UnknownOwner {
+			s.UnknownOwners++
+		}
+	}
+	if s.is(record.InventorySource) {
+		s.Worktrees, s.UnreadLanes = new(0), new(0)
+		for _, tree := range rows.Worktrees {
+			if _, unread := tree.Unread(); unread {
+				*s.UnreadLanes++
+			} else {
+				*s.Worktrees++
+			}
+		}
+	}
+	return err
+}
+
+func (r *Report) addWorkspace(ctx context.Context, chosen string, h helper.Helper) error {
+	ws, err := workspace.Find(ctx, chosen, h)
+	if err != nil {
+		return err
+	}
+	r.Workspace, r.branch = &ws.Root, ws.Branch
+	s := r.source(ws.Source)
+	tip, err := ws.Repo().Tip(ctx, ws.Branch)
+	if err == nil {
+		s.Tip, s.Lag = &tip, ws.Repo().Lag(ctx, ws.Branch, record.Value(s.Commit))
+	}
+	return err
+}

@@ -1,0 +1,85 @@
+package status
+
+import (
+	"cmp"
+	"fmt"
+
+	"lanes-index/internal/record"
+	"lanes-index/internal/term"
+)
+
+// Print writes the report for a person.
+func (r *Report) Print(out *term.Screen) {
+	out.Linef("store: %s (configuration: %s)", cmp.Or(r.describedStore, "unknown"), cmp.Or(record.Value(r.Configuration), "none - the defaults"))
+	if r.IndexError != nil {
+		out.Linef("index: %s - %s", r.IndexError.Kind, r.IndexError.Cause)
+	} else {
+		out.Linef("schema: %d", *r.Schema)
+	}
+	if r.Off {
+		out.Linef("note: LANES_INDEX=off, so nothing is being indexed from this shell")
+	}
+	if r.WorkspaceError != nil {
+		out.Linef("workspace: unread - %s", *r.WorkspaceError)
+	}
+	for _, source := range r.Sources {
+		r.printSource(out, source)
+	}
+}
+
+func (r *Report) printSource(out *term.Screen, s *Source) {
+	field := func(name, format string, args ...any) {
+		out.Linef("  %-12s %s", name+":", fmt.Sprintf(format, args...))
+	}
+	out.Linef("source %s", s.Source)
+	field("provenance", "%s", r.provenance(s))
+	if s.NeedsSync {
+		field("pending", "the index was upgraded or repaired; its next sync derives this source again")
+	}
+	if s.Tip != nil {
+		field("tip", "register@%s (origin/%s in %s)", record.ShortSHA(*s.Tip), r.branch, *r.Workspace)
+		if s.Lag != nil {
+			field("lag", "%d commit(s)", *s.Lag)
+		} else if s.Commit != nil {
+			field("lag", "unknown - this clone lacks the indexed commit; run `git fetch`")
+		}
+	}
+	if s.Worktrees != nil {
+		unread := ""
+		if *s.UnreadLanes > 0 {
+			unread = fmt.Sprintf(", %d unread lane(s)", *s.UnreadLanes)
+		}
+		field("rows", "%d worktree(s)%s", *s.Worktrees, unread)
+	}
+	if s.LastAttempt != nil || s.Tip != nil {
+		if s.LastSuccess != nil {
+			field("last sync", "%s (%s)", *s.LastSuccess, record.Value(s.Outcome))
+		} else {
+			field("last sync", "never")
+		}
+		if s.LastError != nil {
+			field("last error", "%s %s", *s.LastAttempt, *s.LastError)
+		} else {
+			field("last error", "none")
+		}
+	}
+	if s.UnknownOwners > 0 {
+		why := cmp.Or(record.Value(r.HelperError), record.Value(s.OwnerError), "the next sync asks the helper again")
+		field("owners", "%d unknown - %s", s.UnknownOwners, why)
+	}
+}
+
+func (r *Report) provenance(s *Source) string {
+	commit := record.ShortSHA(record.Value(s.Commit))
+	switch {
+	case s.IndexedUTC == nil && r.IndexError != nil:
+		return "unknown"
+	case s.IndexedUTC == nil:
+		return "none - not indexed yet; run `lanes-index sync`"
+	case s.is(record.RegisterSource):
+		return fmt.Sprintf("register@%s (indexed %s, schema %d)", commit, *s.IndexedUTC, *s.Schema)
+	case s.is(record.InventorySource):
+		return fmt.Sprintf("inventory@%s (sync %d, indexed %s, schema %d)", commit, record.Value(s.Generation), *s.IndexedUTC, *s.Schema)
+	}
+	return fmt.Sprintf("generation %d (indexed %s, schema %d; another writer's)", record.Value(s.Generation), *s.IndexedUTC, *s.Schema)
+}
