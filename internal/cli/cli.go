@@ -1,0 +1,147 @@
+// Package cli is the command line. Answers go to stdout and notes to stderr;
+// an error is printed once, here, where it becomes an exit code.
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"lanes-index/internal/fault"
+	"lanes-index/internal/helper"
+	"lanes-index/internal/term"
+	"lanes-index/internal/workspace"
+)
+
+// The exit codes, which the shell toolkit and other programs rely on.
+const (
+	exitFailed       = 1
+	exitRefused      = 2
+	exitCannotAnswer = 3
+	exitNothing      = 8
+	exitUsage        = 64
+	exitSQLRegister  = 78
+)
+
+type commandLine struct {
+	Workspace string           `help:"The register's checkout. Default: the one that the shell toolkit uses, or the one around the current directory." placeholder:"DIR" predictor:"dir"`
+	Version   kong.VersionFlag `help:"Print the version."`
+
+	Sync      syncCmd      `cmd:"" group:"keep" help:"Bring the index up to what has landed."`
+	Status    statusCmd    `cmd:"" group:"keep" help:"Show how fresh the index is, and what last went wrong."`
+	Reconcile reconcileCmd `cmd:"" group:"keep" help:"Compare every column with the source, and repair the difference."`
+	Migrate   migrateCmd   `cmd:"" group:"keep" help:"Create or upgrade the store. Needs no workspace."`
+
+	Lanes     lanesCmd     `cmd:"" group:"ask" help:"List the lanes, newest state first."`
+	History   historyCmd   `cmd:"" group:"ask" help:"Show what a lane, a repository's lanes or all lanes noted."`
+	Who       whoCmd       `cmd:"" group:"ask" help:"Say who holds an issue, a pull request or a change."`
+	Holds     holdsCmd     `cmd:"" group:"ask" help:"List everything that is held now."`
+	Landings  landingsCmd  `cmd:"" group:"ask" help:"List open landings, open freezes and unpaired LANDED lines."`
+	Worktrees worktreesCmd `cmd:"" group:"ask" help:"List this workstation's worktrees; with --index, every workstation's."`
+	Search    searchCmd    `cmd:"" group:"ask" help:"Find the lines that hold all the words."`
+	Check     checkCmd     `cmd:"" group:"ask" help:"Explain what the shell cannot read. Exit 1 if there is any."`
+
+	SQL    sqlCmd    `cmd:"" group:"index" name:"sql" help:"Run one read-only SQL statement."`
+	Export exportCmd `cmd:"" group:"index" help:"Write the files behind the shell's own --index reads."`
+
+	Hook       hookCmd       `cmd:"" group:"setup" help:"Nudge the index whenever a fetch or a push moves origin's branch."`
+	Completion completionCmd `cmd:"" group:"setup" help:"Print the line that turns on completion in bash, zsh or fish."`
+	Mode       modeCmd       `cmd:"" group:"setup" help:"Print 'index'. The shell toolkit asks this before every write."`
+}
+
+// app is what every command runs with.
+type app struct {
+	chosenWorkspace string
+	out, notes      *term.Screen
+}
+
+func (a *app) workspace(ctx context.Context) (workspace.Workspace, helper.Helper, error) {
+	h := helper.Find()
+	ws, err := workspace.Find(ctx, a.chosenWorkspace, h)
+	return ws, h, err
+}
+
+func (a *app) note(text string) {
+	a.notes.Linef("lanes-index: %s", text)
+	_ = a.notes.Flush() // there is nowhere left to report it
+}
+
+// exitError chooses the exit code. With no cause, the command has said all there is.
+type exitError struct {
+	code  int
+	cause error
+}
+
+func (e exitError) Error() string { return fmt.Sprint(e.cause) }
+func (e exitError) Unwrap() error { return e.cause }
+
+func usagef(format string, args ...any) error {
+	return exitError{exitUsage, fmt.Errorf(format, args...)}
+}
+
+// Main runs one command line and returns its exit code.
+func Main(version string, args []string) int {
+	var line commandLine
+	parser := kong.Must(&line,
+		kong.Name("lanes-index"),
+		kong.Description("Keeps a derived SQL index of a lane register, and answers questions across lanes.\n\n"+
+			"Start with `lanes-index sync`, then `lanes-index lanes`."),
+		kong.Vars{"version": "lanes-index " + version},
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
+		kong.ExplicitGroups([]kong.Group{
+			{Key: "keep", Title: "Keep the index:"},
+			{Key: "ask", Title: "Ask the sources, or the index with --index:"},
+			{Key: "index", Title: "Read the index:"},
+			{Key: "setup", Title: "Set up:"},
+		}),
+	)
+	// The programs that we start have their own process groups, so Ctrl-C reaches them only through ctx.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal kills at once
+	completeAndExit(ctx, parser)
+
+	a := &app{out: term.NewScreen(os.Stdout), notes: term.NewScreen(os.Stderr)}
+	command, err := parser.Parse(args)
+	if err != nil {
+		return a.finish(usageError(err, args))
+	}
+	a.chosenWorkspace = line.Workspace
+	command.BindTo(ctx, (*context.Context)(nil))
+	return a.finish(command.Run(a))
+}
+
+func usageError(err error, args []string) error {
+	help := "lanes-index --help"
+	if parse, ok := errors.AsType[*kong.ParseError](err); ok && parse.Context.Selected() != nil {
+		help = parse.Context.Selected().FullPath() + " --help"
+	}
+	if len(args) == 0 {
+		err = errors.New("name a command, such as sync, status or lanes")
+	}
+	return usagef("%w; see `%s`", err, help)
+}
+
+func (a *app) finish(err error) int {
+	if flushErr := a.out.Flush(); flushErr != nil && !errors.Is(flushErr, syscall.EPIPE) {
+		err = fmt.Errorf("cannot write the answer: %w", flushErr)
+	}
+	if err == nil {
+		return 0
+	}
+	exit, chosen := errors.AsType[exitError](err)
+	switch {
+	case fault.KindOf(err) == fault.Refused:
+		a.note("REFUSED: " + err.Error())
+		return exitRefused
+	case !chosen || exit.cause != nil:
+		a.note(err.Error())
+	}
+	return cmp.Or(exit.code, exitFailed)
+}

@@ -1,0 +1,83 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+
+	"lanes-index/internal/config"
+	"lanes-index/internal/export"
+	"lanes-index/internal/fault"
+	"lanes-index/internal/git"
+	"lanes-index/internal/record"
+	"lanes-index/internal/status"
+	"lanes-index/internal/term"
+)
+
+type statusCmd struct {
+	JSON bool `name:"json" help:"Print one JSON object."`
+}
+
+func (c statusCmd) Run(ctx context.Context, a *app) error {
+	report, failure := status.Gather(ctx, a.chosenWorkspace)
+	if !c.JSON {
+		report.Print(a.out)
+	} else if err := term.JSON(a.out, report); err != nil {
+		return err
+	}
+	if failure == nil || fault.KindOf(failure) == fault.Refused {
+		return failure
+	}
+	return exitError{code: exitFailed} // the report has the cause
+}
+
+type exportCmd struct {
+	Out       string `required:"" placeholder:"DIR" predictor:"dir" help:"An existing folder to write into."`
+	Source    string `xor:"what" placeholder:"S" help:"The register to export, as register:<repository>. Default: the workspace's."`
+	Worktrees bool   `xor:"what" help:"Export every workstation's worktrees instead. Needs no workspace."`
+}
+
+func (c exportCmd) Run(ctx context.Context, a *app) (err error) {
+	if info, err := os.Stat(c.Out); err != nil || !info.IsDir() {
+		return usagef("--out %s is not a directory; create it first", c.Out)
+	}
+	if c.Worktrees {
+		err = export.Worktrees(ctx, c.Out)
+	} else {
+		err = export.Register(ctx, c.Out, func() (string, error) { return a.registerSource(ctx, c.Source) })
+	}
+	if err == nil || fault.KindOf(err) == fault.Refused {
+		return err
+	}
+	return exitError{exitCannotAnswer, fmt.Errorf("%s: %w", fault.KindOf(err), err)}
+}
+
+// registerSource resolves a reader's --source, which may name any register in the store.
+func (a *app) registerSource(ctx context.Context, typed string) (string, error) {
+	if name, ok := strings.CutPrefix(typed, record.RegisterSource); ok {
+		name, _ = git.RepositoryName(name)
+		return record.RegisterSource + name, nil
+	}
+	if typed != "" && typed != "register" {
+		return "", fault.Refused.Errorf("--source takes register or register:<repository>; for an inventory use --worktrees")
+	}
+	ws, _, err := a.workspace(ctx)
+	return ws.Source, err
+}
+
+type modeCmd struct{}
+
+func (modeCmd) Run(a *app) error {
+	location := config.Locate()
+	mode, err := location.Mode()
+	if mode == "primary" {
+		return exitError{exitSQLRegister, fmt.Errorf("%s says mode=primary: this estate has moved to a SQL register, which this "+
+			"lanes-index does not implement; put back the one that ships with openRepoTools", location.Path)}
+	}
+	if err != nil {
+		a.note(fmt.Sprintf("%s cannot be read (%v), so the mode is taken to be index", location.Path, err))
+	}
+	a.out.Linef("index")
+	return nil
+}

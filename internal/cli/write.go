@@ -1,0 +1,98 @@
+package cli
+
+import (
+	"context"
+	"os"
+
+	"lanes-index/internal/config"
+	"lanes-index/internal/reconcile"
+	"lanes-index/internal/store"
+	"lanes-index/internal/sync"
+	"lanes-index/internal/term"
+)
+
+type sourceFlag struct {
+	Source string `default:"register" placeholder:"S" predictor:"source" help:"What to index: register (the default), or inventory for this workstation's worktrees."`
+}
+
+func (a *app) isOff(command string) bool {
+	if config.Off() {
+		a.out.Linef("lanes-index %s: LANES_INDEX=off - nothing indexed", command)
+	}
+	return config.Off()
+}
+
+// request vets the configuration first, so that a refusal comes before any file is created.
+func (a *app) request(ctx context.Context, source string) (sync.Request, error) {
+	cfg, err := config.Locate().Load()
+	if err == nil {
+		err = store.CheckWriterLogin(cfg)
+	}
+	if err != nil {
+		return sync.Request{}, err
+	}
+	return sync.NewRequest(ctx, source, a.chosenWorkspace)
+}
+
+func (a *app) writer() sync.Writer {
+	return sync.Writer{
+		Progress: term.NewProgress(os.Stderr),
+		Warn:     a.note,
+		Report: func(outcome sync.Outcome) {
+			for _, warning := range outcome.Warnings {
+				a.note(warning)
+			}
+			a.out.Linef("lanes-index sync: %s - %s", outcome.Subject(), outcome.Summary())
+			for _, note := range outcome.Notes {
+				a.out.Linef("  %s", note)
+			}
+		},
+	}
+}
+
+type syncCmd struct {
+	sourceFlag
+	Detach bool `help:"Run in the background, in a session of its own, and return at once."`
+}
+
+func (c syncCmd) Run(ctx context.Context, a *app) error {
+	if a.isOff("sync") {
+		return nil
+	}
+	if c.Detach {
+		if err := sync.CheckSourceKind(c.Source); err != nil {
+			return err
+		}
+		args := []string{"sync", "--source=" + c.Source}
+		if a.chosenWorkspace != "" {
+			args = append(args, "--workspace="+a.chosenWorkspace)
+		}
+		return sync.Detach(args)
+	}
+	req, err := a.request(ctx, c.Source)
+	if err != nil {
+		return err
+	}
+	heldLock, err := a.writer().Sync(ctx, req)
+	if heldLock != "" {
+		a.out.Linef("lanes-index sync: another sync holds %s; it will index %s before it ends", heldLock, req.Source)
+	}
+	return err
+}
+
+type reconcileCmd struct {
+	sourceFlag
+	DryRun bool `help:"Report what differs, and create or change no file."`
+	Reset  bool `help:"Accept a commit that does not descend from the indexed one, and move a corrupt SQLite file aside."`
+}
+
+func (c reconcileCmd) Run(ctx context.Context, a *app) error {
+	if a.isOff("reconcile") {
+		return nil
+	}
+	req, err := a.request(ctx, c.Source)
+	if err != nil {
+		return err
+	}
+	return reconcile.Run(ctx, a.writer(), req, reconcile.Options{DryRun: c.DryRun, Reset: c.Reset}, a.out)
+}
