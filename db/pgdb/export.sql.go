@@ -10,14 +10,10 @@ import (
 )
 
 const exportEvents = `-- name: ExportEvents :many
-
 SELECT file, ordinal, unreadable_why,
-    CAST(coalesce(
-        utc || CAST($1 AS text) || lane || $1 || verb || $1 || session
-        || $1 || workstation || $1 || object || $1 || ref
-        || $1 || payload || $1 || free_text, '') AS text) AS fields,
-    CAST(CASE WHEN ordinal = 1 OR rtrim(raw, CAST($2 AS text)) <> raw THEN raw ELSE '' END AS text) AS raw
-FROM log_lines WHERE source = $3
+    CAST(concat_ws(chr(31), utc, lane, verb, session, workstation, object, ref, payload, free_text) AS text) AS fields,
+    CAST(CASE WHEN ordinal = 1 OR right(raw, 1) = chr(13) THEN coalesce(raw, '') ELSE '' END AS text) AS raw
+FROM log_lines WHERE source = $1
 `
 
 type ExportEventsRow struct {
@@ -28,10 +24,10 @@ type ExportEventsRow struct {
 	Raw           string
 }
 
-// The export reads every log line, so it takes as few columns as it can.
-// raw comes along only where the shell would parse it differently: a CR or a BOM.
-func (q *Queries) ExportEvents(ctx context.Context, us string, cr string, source string) ([]ExportEventsRow, error) {
-	rows, err := q.db.Query(ctx, exportEvents, us, cr, source)
+// The export reads every log line, so it takes as few columns as it can. raw comes
+// along only where the shell could parse it differently: with a BOM or a CR.
+func (q *Queries) ExportEvents(ctx context.Context, source string) ([]ExportEventsRow, error) {
+	rows, err := q.db.Query(ctx, exportEvents, source)
 	if err != nil {
 		return nil, err
 	}
@@ -46,36 +42,6 @@ func (q *Queries) ExportEvents(ctx context.Context, us string, cr string, source
 			&i.Fields,
 			&i.Raw,
 		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const exportRegisterLines = `-- name: ExportRegisterLines :many
-SELECT ordinal, raw FROM register_lines
-WHERE source = $1 AND kind IN ('LANDING', 'LANDED', 'HOLD', 'HOLD RELEASED')
-`
-
-type ExportRegisterLinesRow struct {
-	Ordinal *int64
-	Raw     *string
-}
-
-func (q *Queries) ExportRegisterLines(ctx context.Context, source string) ([]ExportRegisterLinesRow, error) {
-	rows, err := q.db.Query(ctx, exportRegisterLines, source)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []ExportRegisterLinesRow
-	for rows.Next() {
-		var i ExportRegisterLinesRow
-		if err := rows.Scan(&i.Ordinal, &i.Raw); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

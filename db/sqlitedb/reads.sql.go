@@ -9,6 +9,39 @@ import (
 	"context"
 )
 
+const exportRegisterLines = `-- name: ExportRegisterLines :many
+SELECT ordinal, raw FROM register_lines
+WHERE source = ?1 AND kind IN ('LANDING', 'LANDED', 'HOLD', 'HOLD RELEASED')
+`
+
+type ExportRegisterLinesRow struct {
+	Ordinal *int64
+	Raw     *string
+}
+
+func (q *Queries) ExportRegisterLines(ctx context.Context, source string) ([]ExportRegisterLinesRow, error) {
+	rows, err := q.db.QueryContext(ctx, exportRegisterLines, source)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ExportRegisterLinesRow
+	for rows.Next() {
+		var i ExportRegisterLinesRow
+		if err := rows.Scan(&i.Ordinal, &i.Raw); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const laneNames = `-- name: LaneNames :many
 
 SELECT 'row' AS origin, r.lane FROM lanes AS r WHERE r.source = ?1 AND r.row_file IS NOT NULL

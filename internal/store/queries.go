@@ -147,8 +147,3 @@ func ranged[Row any](
 		return convert(rows, to), err
 	}
 }
-
-// withSeparators supplies the control characters, which the dialects spell differently.
-func withSeparators[Row any](query func(ctx context.Context, us, cr, source string) ([]Row, error)) bySource[Row] {
-	return func(ctx context.Context, source string) ([]Row, error) { return query(ctx, record.US, "\r", source) }
-}

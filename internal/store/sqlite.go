@@ -65,8 +65,8 @@ func (s *sqliteStore) connect(ctx context.Context, pragmas ...string) error {
 	}
 	s.db, s.prepared = sql.OpenDB(connector), map[string]*sql.Stmt{}
 	if s.Conn, err = s.db.Conn(ctx); err == nil {
-		// Enough cache for the indexes of a first sync; it is only used as needed.
-		err = s.execDDL(ctx, "PRAGMA cache_size = -32000")
+		// This pragma reads the schema. A cache above these 2 MB costs more to fill than it saves.
+		err = s.execDDL(ctx, "PRAGMA cache_size = -2000")
 	}
 	if err != nil {
 		s.close()

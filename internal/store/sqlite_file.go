@@ -87,7 +87,8 @@ func (s *sqliteStore) vanished() error {
 // It is tried only here, which keeps a mount that lacks WAL from failing at every sync.
 func (s *sqliteStore) beforeMigrating(ctx context.Context) error {
 	return s.takingTurns(ctx, func() error {
-		err := s.execDDL(ctx, "PRAGMA journal_mode = WAL")
+		// Larger pages mean fewer system calls, which this driver pays dearly for. Only a new file takes them.
+		err := s.execDDL(ctx, "PRAGMA page_size = 16384; PRAGMA journal_mode = WAL")
 		for tries := 0; isBusy(err) && tries < 5; tries++ {
 			time.Sleep(10 * time.Millisecond) // SQLite skips its busy handler for this one
 			err = s.execDDL(ctx, "PRAGMA journal_mode = WAL")

@@ -66,7 +66,7 @@ func sqliteQueries(q *db.Queries) queries {
 		pointersOfLane:  keyed(q.PointersOfLane, pointer),
 		linesPerDay:     sourced(q.LinesPerDay, func(r db.LinesPerDayRow) Count { return Count(r) }),
 		rowsPerTable:    sourced(q.RowsPerTable, func(r db.RowsPerTableRow) Count { return Count(r) }),
-		exportEvents:    sourced(withSeparators(q.ExportEvents), func(r db.ExportEventsRow) EventLine { return EventLine(r) }),
+		exportEvents:    sourced(q.ExportEvents, func(r db.ExportEventsRow) EventLine { return EventLine(r) }),
 		exportRegister:  sourced(q.ExportRegisterLines, func(r db.ExportRegisterLinesRow) RawLine { return RawLine(r) }),
 	}
 }

@@ -71,3 +71,7 @@ UNION ALL SELECT 'transcript_pointers', count(*) FROM transcript_pointers AS g W
 UNION ALL SELECT 'worktrees', count(*) FROM worktrees AS h WHERE h.source = sqlc.arg(source)
 UNION ALL SELECT 'swap_states', count(*) FROM swap_states AS i WHERE i.source = sqlc.arg(source)
 UNION ALL SELECT 'job_summaries', count(*) FROM job_summaries AS j WHERE j.source = sqlc.arg(source);
+
+-- name: ExportRegisterLines :many
+SELECT ordinal, raw FROM register_lines
+WHERE source = sqlc.arg(source) AND kind IN ('LANDING', 'LANDED', 'HOLD', 'HOLD RELEASED');
