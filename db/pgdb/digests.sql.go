@@ -148,3 +148,40 @@ func (q *Queries) RegisterDigests(ctx context.Context, source string, firstLine 
 	}
 	return items, nil
 }
+
+const registerRecordIDs = `-- name: RegisterRecordIDs :many
+SELECT 'source_files' AS table_name, a.record_id, '' AS digest FROM source_files AS a WHERE a.source = $1
+UNION ALL SELECT 'lanes', b.record_id, '' FROM lanes AS b WHERE b.source = $1
+UNION ALL SELECT 'log_lines', c.record_id, '' FROM log_lines AS c WHERE c.source = $1
+UNION ALL SELECT 'register_lines', d.record_id, '' FROM register_lines AS d WHERE d.source = $1
+UNION ALL SELECT 'register_notes', e.record_id, '' FROM register_notes AS e WHERE e.source = $1
+UNION ALL SELECT 'lane_aliases', f.record_id, '' FROM lane_aliases AS f WHERE f.source = $1
+UNION ALL SELECT 'transcript_pointers', g.record_id, '' FROM transcript_pointers AS g WHERE g.source = $1
+`
+
+type RegisterRecordIDsRow struct {
+	TableName string
+	RecordID  string
+	Digest    string
+}
+
+// Every row of a register, with a digest that matches nothing.
+func (q *Queries) RegisterRecordIDs(ctx context.Context, source string) ([]RegisterRecordIDsRow, error) {
+	rows, err := q.db.Query(ctx, registerRecordIDs, source)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []RegisterRecordIDsRow
+	for rows.Next() {
+		var i RegisterRecordIDsRow
+		if err := rows.Scan(&i.TableName, &i.RecordID, &i.Digest); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}

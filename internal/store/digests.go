@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 
+	"lanes-index/internal/config"
 	"lanes-index/internal/record"
 )
 
@@ -12,9 +13,7 @@ import (
 func (s *Store) AddDigests(ctx context.Context, source string, scope record.Scope, into record.Digests) error {
 	var failed error
 	add := func(rows []digestRow, err error) {
-		for _, row := range rows {
-			into.Add(record.Table(row.TableName), row.RecordID, row.Digest)
-		}
+		addDigestRows(into, rows)
 		failed = err
 	}
 	if scope.Everything {
@@ -37,9 +36,21 @@ func (s *Store) AddDigests(ctx context.Context, source string, scope record.Scop
 	return s.explain(failed)
 }
 
-// VerifiedDigests recomputes the digest of every row of a source from its columns.
+func addDigestRows(into record.Digests, rows []digestRow) {
+	for _, row := range rows {
+		into.Add(record.Table(row.TableName), row.RecordID, row.Digest)
+	}
+}
+
+// VerifiedDigests recomputes the digest of every row of a register from its columns.
 func (s *Store) VerifiedDigests(ctx context.Context, source string) (record.Digests, error) {
 	digests := record.Digests{}
 	err := s.scan(ctx, source, record.TablesOf(source), digests.AddVerified)
+	if code, _ := sqliteCode(err); err != nil && code == 0 && s.dialect == config.SQLite {
+		// SQLite stores a value of any type, and one that fits no struct ends the scan. Then every row is rewritten.
+		var rows []digestRow
+		rows, err = s.q.recordIDs(ctx, source)
+		addDigestRows(digests, rows)
+	}
 	return digests, s.explain(err)
 }

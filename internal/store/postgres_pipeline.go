@@ -34,7 +34,9 @@ func newPipeline(conn *pgx.Conn, schema string) *pipeline {
 
 func (p *pipeline) configure(ctx context.Context) error {
 	milliseconds := func(d time.Duration) string { return strconv.FormatInt(max(d.Milliseconds(), 1), 10) }
-	return pgdb.New(p).Configure(ctx, p.schema, milliseconds(p.statementLimit), milliseconds(proc.Deadline(lockDeadline)))
+	// The lock's limit comes first, so that a wait for a lock is reported as one.
+	lockLimit := min(proc.Deadline(lockDeadline), p.statementLimit*9/10)
+	return pgdb.New(p).Configure(ctx, p.schema, milliseconds(p.statementLimit), milliseconds(lockLimit))
 }
 
 func (p *pipeline) begin(ctx context.Context, kind transaction) error {

@@ -29,9 +29,9 @@ type queries struct {
 	insertProvenance func(context.Context, provenanceRow) (int64, error)
 	swapProvenance   func(context.Context, swapParams) (int64, error)
 
-	logDigests, cellDigests bySource[digestRow]
-	laneLogDigests          byKey[digestRow]
-	registerDigests         func(ctx context.Context, source string, lines record.LineRange) ([]digestRow, error)
+	logDigests, cellDigests, recordIDs bySource[digestRow]
+	laneLogDigests                     byKey[digestRow]
+	registerDigests                    func(ctx context.Context, source string, lines record.LineRange) ([]digestRow, error)
 
 	laneNames                                  bySource[record.LaneName]
 	linesOfLane, linesOnObject, linesWithVerb  byKey[record.LogLine]

@@ -52,6 +52,7 @@ func sqliteQueries(q *db.Queries) queries {
 
 		logDigests:      sourced(q.LogDigests, func(r db.LogDigestsRow) digestRow { return digestRow(r) }),
 		cellDigests:     sourced(q.CellPointerDigests, func(r db.CellPointerDigestsRow) digestRow { return digestRow(r) }),
+		recordIDs:       sourced(q.RegisterRecordIDs, func(r db.RegisterRecordIDsRow) digestRow { return digestRow(r) }),
 		laneLogDigests:  keyed(q.LogDigestsOfLane, func(r db.LogDigestsOfLaneRow) digestRow { return digestRow(r) }),
 		registerDigests: ranged(q.RegisterDigests, func(r db.RegisterDigestsRow) digestRow { return digestRow(r) }),
 

@@ -39,11 +39,7 @@ func (j *job) inventory(ctx context.Context) error {
 	slices.SortFunc(trees, func(a, b record.Worktree) int { return cmp.Compare(a.RecordID, b.RecordID) })
 
 	digests := record.Digests{}
-	if j.Verify {
-		digests.AddVerified(stored)
-	} else {
-		digests.AddTrusted(stored)
-	}
+	digests.AddVerified(stored)
 	return j.apply(ctx, change{
 		from: state, stored: digests, derived: slices.Values([]record.Set{{Worktrees: trees}}),
 		next: store.Advance{Stamp: record.Stamp{Commit: record.Fingerprint(trees)}, Generation: new(state.Generation + 1)},
@@ -134,7 +130,8 @@ func (j *job) setPullRequests(ctx context.Context, listed, stored []record.Workt
 	}
 	canAsk := helper.CanAskGitHub()
 	// One deadline for all the trees, or a hung gh would cost one each.
-	ctx, cancel := context.WithTimeout(ctx, proc.Deadline(20*time.Second))
+	limit := proc.Deadline(20 * time.Second)
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, proc.Timeout(limit))
 	defer cancel()
 	var calls errgroup.Group
 	calls.SetLimit(4)

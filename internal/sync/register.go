@@ -127,5 +127,10 @@ func (j *job) readChanges(ctx context.Context, objects *git.Objects, tip git.Com
 			return c, err
 		}
 	}
+	if state.Indexed && !state.Current {
+		// After an upgrade or a repair, a matching digest does not prove that a row is ours.
+		c.stored, err = j.store.VerifiedDigests(ctx, j.Source)
+		return c, err
+	}
 	return c, j.store.AddDigests(ctx, j.Source, image.Scope, c.stored)
 }
