@@ -1,0 +1,124 @@
+package main
+
+import (
+	"bytes"
+	"net"
+	"strings"
+	"testing"
+
+	"github.com/jackc/pgx/v5/pgproto3"
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"lanes-index/internal/config"
+	"lanes-index/internal/testbed"
+)
+
+func hangsUp(t *testing.T) string {
+	t.Helper()
+	return testbed.Serve(t, func(net.Conn) {})
+}
+
+// fakePostgres speaks enough of the wire protocol to prove the refusals on a machine
+// with no server. Its errors carry the fields that Postgres 15 sends.
+type fakePostgres struct {
+	loginError *pgproto3.ErrorResponse
+	// catalog is the answer to the Catalog query, a row's values separated by commas.
+	catalog []string
+	// tableError answers every statement that names one of our tables.
+	tableError *pgproto3.ErrorResponse
+}
+
+func (f fakePostgres) serve(conn net.Conn) {
+	wire := pgproto3.NewBackend(conn, conn)
+	if _, err := wire.ReceiveStartupMessage(); err != nil {
+		return
+	}
+	if f.loginError != nil {
+		wire.Send(f.loginError)
+		_ = wire.Flush()
+		return
+	}
+	wire.Send(&pgproto3.AuthenticationOk{})
+	wire.Send(&pgproto3.ReadyForQuery{TxStatus: 'I'})
+	for failed := false; wire.Flush() == nil; {
+		message, err := wire.Receive()
+		if err != nil {
+			return
+		}
+		switch message := message.(type) {
+		case *pgproto3.Parse:
+			failed = failed || !f.answer(wire, message.Query) // the server skips the rest of a batch that failed
+		case *pgproto3.Sync:
+			failed = false
+			wire.Send(&pgproto3.ReadyForQuery{TxStatus: 'I'})
+		}
+	}
+}
+
+func (f fakePostgres) answer(wire *pgproto3.Backend, statement string) (ok bool) {
+	if strings.Contains(statement, "FROM schema_version") {
+		wire.Send(f.tableError)
+		return false
+	}
+	wire.Send(&pgproto3.ParseComplete{})
+	wire.Send(&pgproto3.BindComplete{})
+	if strings.HasPrefix(statement, "-- name: Catalog ") {
+		var columns pgproto3.RowDescription
+		for _, kind := range "ttbbbbtbb" {
+			oid := uint32(pgtype.TextOID)
+			if kind == 'b' {
+				oid = pgtype.BoolOID
+			}
+			columns.Fields = append(columns.Fields, pgproto3.FieldDescription{Name: []byte("column"), DataTypeOID: oid})
+		}
+		wire.Send(&columns)
+		for _, row := range f.catalog {
+			wire.Send(&pgproto3.DataRow{Values: bytes.Split([]byte(row), []byte(","))})
+		}
+	} else {
+		wire.Send(&pgproto3.NoData{})
+	}
+	wire.Send(&pgproto3.CommandComplete{CommandTag: []byte("SELECT 1")})
+	return true
+}
+
+func TestFailuresAreNamedWithoutAServer(t *testing.T) {
+	t.Parallel()
+	const (
+		noSchema = "role,qa,f,f,f,f,,t,f"
+		noUsage  = "role,qa,f,t,f,f,,t,f"
+		noCreate = "role,qa,f,t,t,f,,t,f"
+		hasTable = "role,qa,f,t,t,t,schema_version,t,t"
+	)
+	// The messages are German, because only the code may decide.
+	dropped := &pgproto3.ErrorResponse{
+		Severity: "FEHLER", SeverityUnlocalized: "ERROR", Code: "42P01", Message: "Relation »schema_version« existiert nicht",
+		Position: 100, File: "parse_relation.c", Routine: "parserOpenTable",
+	}
+	denied := &pgproto3.ErrorResponse{
+		Severity: "FEHLER", SeverityUnlocalized: "ERROR", Code: "42501", Message: "keine Berechtigung für Tabelle schema_version",
+		File: "aclchk.c", Routine: "aclcheck_error",
+	}
+	wrongPassword := &pgproto3.ErrorResponse{
+		Severity: "FATAL", SeverityUnlocalized: "FATAL", Code: "28P01", Message: "Passwort-Authentifizierung fehlgeschlagen",
+		File: "auth.c", Routine: "auth_failed",
+	}
+	e := testbed.New(t, config.SQLite)
+	for _, test := range []struct {
+		server  fakePostgres
+		command string
+		exit    int
+		says    string
+	}{
+		{fakePostgres{catalog: []string{noSchema}}, "export --out .", 3, "wiped: postgres schema lanes_index is absent"},
+		{fakePostgres{catalog: []string{hasTable}, tableError: dropped}, "export --out .", 3, "wiped: Postgres at"},
+		{fakePostgres{catalog: []string{noUsage}}, "export --out .", 2, "GRANT USAGE ON SCHEMA lanes_index TO role;"},
+		{fakePostgres{catalog: []string{hasTable}, tableError: denied}, "export --out .", 2, "GRANT SELECT ON ALL TABLES IN SCHEMA lanes_index TO role;"},
+		{fakePostgres{loginError: wrongPassword}, "export --out .", 3, "(SQLSTATE 28P01); correct the password"},
+		{fakePostgres{catalog: []string{noSchema}}, "sync", 2, "role role in database qa lacks CREATE on the database"},
+		{fakePostgres{catalog: []string{noCreate}}, "migrate", 2, "GRANT CREATE ON SCHEMA lanes_index TO role;"},
+	} {
+		e.Configure(postgresAt(testbed.Serve(t, test.server.serve)))
+		e.Expect(test.exit, test.says, strings.Fields(test.command)...)
+	}
+}

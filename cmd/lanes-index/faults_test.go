@@ -1,0 +1,388 @@
+package main
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"lanes-index/internal/config"
+	"lanes-index/internal/testbed"
+)
+
+// rounds is how often a seeded test repeats.
+func rounds(usual int) int {
+	if *long {
+		return 25 * usual
+	}
+	return usual
+}
+
+// landMixedChange adds, edits and removes rows in every table of the register.
+func landMixedChange(t *testing.T, e *testbed.Estate) string {
+	t.Helper()
+	e.Log("widget-1", "PAUSED", "lane:widget-1 → transcript t1")
+	e.Write("lanes/LANES.md", e.Read("lanes/LANES.md")+"A note.\nLANDING — lane a, PR #1\n")
+	e.Write("lanes/aliases.tsv", "old\twidget-1\n")
+	testbed.Must(t, os.Remove(filepath.Join(e.Workspace, "lanes/log/rowless-1.md")))
+	return e.Land()
+}
+
+// failsAndHeals demands a failed sync whose cause status shows, and a good one once mend has run.
+func failsAndHeals(t *testing.T, e *testbed.Estate, failed testbed.Result, cause string, mend func()) {
+	t.Helper()
+	if failed.Exit != 1 || !strings.Contains(failed.Stderr, cause) {
+		t.Fatalf("want exit 1 and %q, got %+v", cause, failed)
+	}
+	mend()
+	_, lastError, _ := strings.Cut(e.Run("status").Stdout, "last error:")
+	if !strings.Contains(lastError, cause) {
+		t.Fatalf("status should give %q as the last error, and gives %s", cause, lastError)
+	}
+	e.Expect(0, "upserted", "sync")
+	e.Expect(0, "last error:  none", "status")
+	e.Expect(0, "nothing differs", "reconcile")
+}
+
+// failNthWrite makes the store count the rows that a transaction changes, and fail at the one in fail_at.
+func failNthWrite(e *testbed.Estate) {
+	tables := []string{"provenance", "derivations", "source_files", "lanes", "log_lines", "register_lines", "register_notes", "lane_aliases", "transcript_pointers"}
+	statements := "CREATE TABLE fail_at (n bigint); INSERT INTO fail_at VALUES (0);"
+	if e.Store.Kind == config.Postgres {
+		statements += `CREATE FUNCTION count_write() RETURNS trigger SECURITY DEFINER LANGUAGE plpgsql AS $$ BEGIN
+			UPDATE lanes_index.fail_at SET n = n - 1;
+			IF (SELECT n FROM lanes_index.fail_at) = 0 THEN RAISE disk_full; END IF;
+			RETURN NULL; END $$;`
+	}
+	for _, table := range tables {
+		for _, event := range []string{"INSERT", "UPDATE", "DELETE"} {
+			statements += fmt.Sprintf("CREATE TRIGGER %s_%s AFTER %[2]s ON %[1]s FOR EACH ROW ", table, event)
+			if e.Store.Kind == config.Postgres {
+				statements += "EXECUTE FUNCTION count_write();"
+			} else {
+				statements += "BEGIN UPDATE fail_at SET n = n - 1; SELECT RAISE(FAIL, 'disk_full') FROM fail_at WHERE n = 0; END;"
+			}
+		}
+	}
+	e.Store.Exec(statements)
+}
+
+func TestFailingAnyWriteChangesNothing(t *testing.T) {
+	t.Parallel()
+	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
+		e.Expect(0, "upserted", "sync")
+		failNthWrite(e)
+		tip := landMixedChange(t, e)
+		n := 1
+		for ; ; n++ {
+			e.Store.Exec(fmt.Sprint("UPDATE fail_at SET n = ", n))
+			before := e.Store.Dump()
+			r := e.Run("sync")
+			if r.Exit == 0 {
+				break
+			}
+			if !strings.Contains(r.Stderr, "disk_full") {
+				t.Fatalf("write %d: %+v", n, r)
+			}
+			same(t, fmt.Sprint("the store after failing write ", n), before, e.Store.Dump())
+		}
+		if n < 15 {
+			t.Errorf("the sync made only %d writes", n-1)
+		}
+		same(t, "the provenance", tip, e.Store.Indexed())
+		e.Expect(0, "nothing differs", "reconcile")
+	})
+}
+
+func TestCuttingAnyRoundTripLeavesTheOldImageOrTheNew(t *testing.T) {
+	t.Parallel()
+	e := testbed.New(t, config.Postgres)
+	proxy := throughProxy(t, e)
+	e.Expect(0, "upserted", "sync")
+	e.Write("lanes/log/many.md", strings.Repeat(testbed.LogLine("many", "NOTED", "lane:many")+"\n", 300)) // enough for COPY
+	landMixedChange(t, e)
+	before := e.Store.Dump()
+	for cutAt := 1; ; cutAt++ {
+		proxy.Reset(func(trip int) bool { return trip == cutAt })
+		r := e.Run("sync")
+		if r.Exit == 0 {
+			if cutAt < 10 {
+				t.Errorf("the sync made only %d round trips", cutAt-1)
+			}
+			break
+		}
+		same(t, fmt.Sprint("the store after a cut at ", cutAt), before, e.Store.Dump())
+		proxy.Reset(nil)
+		if _, lastError, _ := strings.Cut(e.Run("status").Stdout, "last error:"); r.Exit != 1 || !strings.Contains(lastError, "is unreachable") {
+			t.Fatalf("cut at %d: %+v, and status has %s", cutAt, r, lastError)
+		}
+	}
+	proxy.Reset(nil)
+	e.Expect(0, "nothing differs", "reconcile")
+}
+
+func TestKilledAtRandomPoints(t *testing.T) {
+	t.Parallel()
+	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
+		random := rand.New(rand.NewPCG(6, 6))
+		// The kill comes at a random part of how long the command took when left alone.
+		took := map[string]time.Duration{}
+		kill := func(command string) {
+			start := time.Now()
+			cmd := e.Start("lanes-index", strings.Fields(command)...)
+			if limit, known := took[command]; known {
+				time.Sleep(time.Duration(random.Float64() * float64(limit)))
+				_ = cmd.Process.Kill() // it may have ended
+			}
+			if e.Wait(cmd).Exit == 0 {
+				took[command] = time.Since(start)
+			}
+		}
+		wholeAfter := func(command string) {
+			t.Helper()
+			before := e.Store.Content()
+			kill(command)
+			if e.Store.Kind == config.Postgres { // a COMMIT that was sent may still be running
+				e.Store.Exec("SELECT pg_advisory_xact_lock(hashtext('lanes-index'), hashtext('lanes_index'))")
+			}
+			killed := e.Store.Content()
+			if r := e.Expect(0, "", strings.Fields(command)...); strings.Contains(r.Stdout, "another sync holds") {
+				t.Fatal("the lock stayed held")
+			}
+			if !slices.Equal(killed, before) {
+				same(t, "the store after a killed "+command, e.Store.Content(), killed)
+			}
+		}
+		e.Expect(0, "applied", "migrate")
+		for round := range rounds(5) {
+			e.Write("lanes/log/many.md", strings.Repeat(testbed.LogLine("many", "NOTED", fmt.Sprint("lane:many — ", round))+"\n", 600))
+			e.Land()
+			wholeAfter("sync")
+			wholeAfter("migrate --to 1")
+			wholeAfter("migrate")
+		}
+		e.Expect(0, "upserted", "sync")
+		e.Expect(0, "nothing differs", "reconcile")
+	})
+}
+
+func TestSyncThatLosesTheSwapWritesNothing(t *testing.T) {
+	t.Parallel()
+	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
+		e.Expect(0, "upserted", "sync")
+		e.Log("widget-1", "CLAIMED", "acme/widget#99")
+		e.Land()
+		ahead, gate := e.Colleague(), newGate(t, e)
+		loser := e.Start("lanes-index", "sync")
+		gate.reached() // it has read the old provenance
+
+		ahead.Log("widget-1", "RELEASED", "acme/widget#99")
+		ahead.Land()
+		ahead.Expect(0, "3 upserted", "sync")
+		before := e.Store.Dump()
+		gate.open()
+		if r := e.Wait(loser); r.Exit != 0 || !strings.Contains(r.Stdout, "another workstation is ahead") {
+			t.Errorf("the loser should have read again: %+v", r)
+		}
+		same(t, "the store", before, e.Store.Dump())
+	})
+}
+
+func TestRacingWorkstationsNeverMoveTheProvenanceBack(t *testing.T) {
+	t.Parallel()
+	e := testbed.New(t, config.Postgres)
+	behind := e.Colleague()
+	e.Expect(0, "upserted", "sync")
+	e.Store.Exec(`CREATE TABLE moves (n serial, commit_sha text);
+		CREATE FUNCTION note_move() RETURNS trigger SECURITY DEFINER LANGUAGE plpgsql AS
+			$$ BEGIN INSERT INTO lanes_index.moves (commit_sha) VALUES (NEW.commit_sha); RETURN NULL; END $$;
+		CREATE TRIGGER moved AFTER UPDATE ON provenance FOR EACH ROW EXECUTE FUNCTION note_move()`)
+	var history []string
+	for round := range rounds(6) {
+		e.Log("widget-1", "CLAIMED", fmt.Sprint("acme/race#", round))
+		history = append(history, e.Land())
+		behind.Git("fetch", "--quiet")
+		e.Log("widget-2", "CLAIMED", fmt.Sprint("acme/race#", round))
+		history = append(history, e.Land())
+		for _, cmd := range []*exec.Cmd{behind.Start("lanes-index", "sync"), e.Start("lanes-index", "sync")} {
+			if r := e.Wait(cmd); r.Exit != 0 {
+				t.Fatalf("%+v", r)
+			}
+		}
+		same(t, "the provenance", history[len(history)-1], e.Store.Indexed())
+	}
+	moves := e.Store.Query("SELECT commit_sha FROM moves ORDER BY n").Lines()
+	same(t, "the order of the moves", slices.DeleteFunc(history, func(commit string) bool { return !slices.Contains(moves, commit) }), moves)
+	e.Expect(0, "nothing differs", "reconcile")
+}
+
+func TestLockedStoreIsNotTakenForCorrupt(t *testing.T) {
+	t.Parallel()
+	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
+		e.Expect(0, "upserted", "sync")
+		landMixedChange(t, e)
+		lock := "BEGIN; LOCK TABLE provenance IN EXCLUSIVE MODE"
+		if e.Store.Kind == config.SQLite {
+			lock = "BEGIN IMMEDIATE"
+		}
+		other := e.Store.Open("")
+		release := sync.OnceFunc(func() { testbed.Must(t, other.Close()) })
+		defer release()
+		_, err := other.ExecContext(t.Context(), lock)
+		testbed.Must(t, err)
+		e.Expect(0, "1 commits behind", "lanes", "--index") // a reader does not wait for a writer
+
+		e.Env = append(e.Env, "LANES_INDEX_TIMEOUT=3s")
+		e.Expect(1, "locked by another", "reconcile", "--reset")
+		if aside, _ := filepath.Glob(e.StatePath("*corrupt*")); len(aside) > 0 {
+			t.Fatalf("moved aside: %v", aside)
+		}
+		failsAndHeals(t, e, e.Run("sync"), "locked by another", func() {
+			release()
+			e.Env = append(e.Env, "LANES_INDEX_TIMEOUT=")
+		})
+	})
+}
+
+func TestStoreDeletedUnderASync(t *testing.T) {
+	t.Parallel()
+	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
+		e.Expect(0, "upserted", "sync")
+		landMixedChange(t, e)
+		gate := newGate(t, e)
+		running := e.Start("lanes-index", "sync")
+		gate.reached()
+		cause := "does not exist"
+		if e.Store.Kind == config.SQLite {
+			cause = "was deleted"
+			testbed.Must(t, os.Remove(e.Store.Path))
+		} else {
+			e.Store.Wipe()
+		}
+		gate.open()
+		failsAndHeals(t, e, e.Wait(running), cause, func() {})
+	})
+}
+
+// A limit on file size fails a write part of the way, as a full disk does, and needs no mount.
+// On Postgres, TestFailingAnyWriteChangesNothing raises the server's own disk_full.
+func TestFullDisk(t *testing.T) {
+	t.Parallel()
+	e := testbed.New(t, config.SQLite)
+	e.Expect(0, "upserted", "sync")
+	before := e.Store.Dump()
+	e.Write("lanes/log/many.md", strings.Repeat(testbed.LogLine("many", "NOTED", "lane:many")+"\n", 5000))
+	e.Land()
+	failed := e.Wait(e.Start("sh", "-c", "trap '' XFSZ; ulimit -f 1000; exec lanes-index sync"))
+	same(t, "the store", before, e.Store.Dump())
+	failsAndHeals(t, e, failed, "free space", func() {})
+}
+
+func TestHungGit(t *testing.T) {
+	t.Parallel()
+	e := testbed.New(t, config.SQLite)
+	hung := filepath.Join(e.Root, "bin", "git")
+	testbed.WriteFile(t, hung, "#!/bin/sh\nsleep 600\n")
+	testbed.Must(t, os.Chmod(hung, 0o755))
+	e.Env = append(e.Env, "LANES_INDEX_TIMEOUT=500ms")
+	failsAndHeals(t, e, e.Run("sync"), "timed out", func() {
+		testbed.Must(t, os.Remove(hung))
+		e.Env = append(e.Env, "LANES_INDEX_TIMEOUT=")
+	})
+}
+
+func TestHungHelper(t *testing.T) {
+	t.Parallel()
+	e := testbed.New(t, config.SQLite)
+	e.Helper(`[ "$1" = workstation ] || sleep 600`)
+	e.Env = append(e.Env, "LANES_INDEX_TIMEOUT=3s")
+	e.Expect(0, "upserted", "sync")
+	e.Expect(1, "timed out", "sync", "--source", "inventory")
+	status := e.Expect(0, "9 unknown - the helper failed", "status").Stdout
+	same(t, "timeouts in status", 2, strings.Count(status, "timed out"))
+
+	e.Helper("")
+	e.Env = append(e.Env, "LANES_INDEX_TIMEOUT=")
+	e.Expect(0, "8 upserted", "sync")
+	e.Expect(0, "4 upserted", "sync", "--source", "inventory")
+}
+
+// SQLite cannot map its shared memory through a dangling link, as it cannot on some mounts.
+func TestStoreWorksWhereWALFails(t *testing.T) {
+	t.Parallel()
+	for _, state := range []string{"new", "already in WAL mode"} {
+		t.Run(state, func(t *testing.T) {
+			t.Parallel()
+			e := testbed.New(t, config.SQLite)
+			if testbed.WriteFile(t, e.Store.Path, ""); state != "new" {
+				e.Expect(0, "applied", "migrate")
+				same(t, "the journal", "wal", e.Store.Text("PRAGMA journal_mode"))
+			}
+			testbed.Must(t, os.Symlink("absent/shm", e.Store.Path+"-shm"))
+			e.Expect(0, "upserted", "sync")
+			same(t, "the journal", "delete", e.Store.Text("PRAGMA journal_mode"))
+			landMixedChange(t, e)
+			e.Expect(0, "upserted", "sync")
+			e.Expect(0, "read: index", "lanes", "--index")
+		})
+	}
+}
+
+func TestExportIsOneImageWhileSyncsCommit(t *testing.T) {
+	t.Parallel()
+	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
+		writer := e.Colleague()
+		// Each commit puts its number in two tables, which the export reads one after the other.
+		numbers := map[string]string{}
+		advance := func() {
+			number := fmt.Sprint("image ", len(numbers), ".")
+			writer.Write("lanes/aliases.tsv", "# "+number+"\n")
+			writer.Write("lanes/log/a.md", strings.Repeat(testbed.LogLine("a", "NOTED", "lane:a — "+number)+"\n", 300))
+			numbers[writer.Land()] = number
+			writer.Expect(0, "upserted", "sync")
+		}
+		check := func(dir string) {
+			t.Helper()
+			_, commit, _ := strings.Cut(readFile(t, filepath.Join(dir, "meta")), "sha=")
+			number := numbers[commit[:40]]
+			same(t, "aliases", "# "+number+"\n", readFile(t, filepath.Join(dir, "aliases")))
+			same(t, "events of "+number, 300, strings.Count(readFile(t, filepath.Join(dir, "events")), number))
+		}
+		advance()
+		if e.Store.Kind == config.Postgres {
+			// The proxy has a sync commit ahead of each of the export's round trips.
+			var turn sync.Mutex
+			exporting := true
+			throughProxy(t, e).Reset(func(int) (cut bool) {
+				turn.Lock()
+				defer turn.Unlock()
+				if exporting {
+					advance()
+				}
+				return false
+			})
+			e.Expect(0, "", "export", "--out", e.Root)
+			turn.Lock()
+			defer turn.Unlock()
+			exporting = false
+			check(e.Root)
+			return
+		}
+		exports := e.Start("sh", "-c", `n=0; until [ -f stop ]; do n=$((n + 1)); mkdir out$n; lanes-index export --out out$n || exit; done`)
+		for range rounds(8) {
+			advance()
+		}
+		testbed.WriteFile(t, filepath.Join(e.Root, "stop"), "")
+		same(t, "the exports", testbed.Result{}, e.Wait(exports))
+		dirs, _ := filepath.Glob(filepath.Join(e.Root, "out*"))
+		for _, dir := range dirs {
+			check(dir)
+		}
+	})
+}

@@ -1,0 +1,128 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"lanes-index/internal/config"
+	"lanes-index/internal/testbed"
+)
+
+var long = flag.Bool("long", false, "repeat the seeded tests 25 times as often")
+
+// TestMain puts this test binary on PATH as lanes-index, so the race detector covers it too.
+func TestMain(m *testing.M) {
+	testscript.Main(testbed.Suite{M: m}, map[string]func(){"lanes-index": main})
+}
+
+// TestScripts runs the scripts in testdata/both on each store, which makes them the conformance suite.
+// Each starts with the sample landed in $WORK/wip and an empty store.
+func TestScripts(t *testing.T) {
+	t.Parallel()
+	for _, store := range []string{config.SQLite, config.Postgres} {
+		t.Run(store, func(t *testing.T) {
+			t.Parallel()
+			both, _ := filepath.Glob("testdata/both/*.txtar")
+			own, _ := filepath.Glob("testdata/" + store + "/*.txtar")
+			testscript.Run(t, testscript.Params{
+				Files: append(both, own...), Cmds: scriptCommands,
+				Setup: func(env *testscript.Env) error { return setUp(env, store) },
+			})
+		})
+	}
+}
+
+type estateKey struct{}
+
+func setUp(env *testscript.Env, store string) error {
+	t, ok := env.T().(testing.TB)
+	if !ok {
+		return errors.New("testscript gave no testing.TB")
+	}
+	e := testbed.NewIn(t, env.WorkDir, store)
+	env.Values[estateKey{}] = e
+	env.Vars = append(append(env.Vars, e.Env...),
+		"STORE="+store, "CONFIG="+e.ConfigPath(), "STATE="+e.StatePath(""), "DB="+e.Store.Path,
+		"SAMPLE="+testbed.Project("testdata/sample"), "SHELL_DIR="+testbed.Project("shell"),
+		"ADDRESS="+e.Store.Address, "SERVER="+e.Store.Server, "DATABASE="+e.Store.Database, "WRITER="+e.Store.Writer,
+		"READER="+e.Store.Reader, "PASSFILE="+e.Store.Passfile, "PASSWORD="+testbed.Password, "US=\x1f")
+	// The stand-ins that a script brings are programs.
+	standIns, _ := filepath.Glob(filepath.Join(env.WorkDir, "bin", "*"))
+	for _, path := range standIns {
+		testbed.Must(t, os.Chmod(path, 0o755))
+	}
+	return nil
+}
+
+var scriptCommands = map[string]func(*testscript.TestScript, bool, []string){
+	// exits CODE ARGS... runs lanes-index, and demands that exit code and no secret in the output.
+	"exits": command(func(ts *testscript.TestScript, _ *testbed.Estate, args []string) {
+		code := 0
+		err := ts.Exec("lanes-index", args[1:]...)
+		if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+			code, err = exit.ExitCode(), nil
+		}
+		if ts.Check(err); strconv.Itoa(code) != args[0] {
+			ts.Fatalf("exit %d, want %s", code, args[0])
+		}
+		if strings.Contains(ts.ReadFile("stdout")+ts.ReadFile("stderr"), testbed.Password) {
+			ts.Fatalf("the password is in the output")
+		}
+	}),
+	// log LANE VERB OBJECT... appends a line to a lane's log.
+	"log": command(func(_ *testscript.TestScript, e *testbed.Estate, args []string) {
+		e.Log(args[0], args[1], strings.Join(args[2:], " "))
+	}),
+	// land pushes the checkout, and sets $TIP to the commit's first twelve digits.
+	"land": command(func(ts *testscript.TestScript, e *testbed.Estate, _ []string) { ts.Setenv("TIP", e.Land()[:12]) }),
+	// put FILE LINE... and append FILE LINE... write lines to a private file.
+	"put": command(func(ts *testscript.TestScript, _ *testbed.Estate, args []string) { putLines(ts, os.O_TRUNC, args) }),
+	"append": command(func(ts *testscript.TestScript, _ *testbed.Estate, args []string) {
+		putLines(ts, os.O_APPEND, args)
+	}),
+	// admin SQL... changes the store behind the indexer's back.
+	"admin": command(func(_ *testscript.TestScript, e *testbed.Estate, args []string) {
+		e.Store.Exec(strings.Join(args, " "))
+	}),
+	// query SQL prints rows from the store, their values joined by |.
+	"query": command(func(ts *testscript.TestScript, e *testbed.Estate, args []string) {
+		_, _ = fmt.Fprintln(ts.Stdout(), e.Store.Text(args[0]))
+	}),
+	// dump FILE saves every column of the store; content FILE leaves out when each row was written.
+	"dump": command(func(ts *testscript.TestScript, e *testbed.Estate, args []string) {
+		putLines(ts, os.O_TRUNC, append(args, e.Store.Dump()...))
+	}),
+	"content": command(func(ts *testscript.TestScript, e *testbed.Estate, args []string) {
+		putLines(ts, os.O_TRUNC, append(args, e.Store.Content()...))
+	}),
+	// wipe leaves a store with nothing in it.
+	"wipe": command(func(_ *testscript.TestScript, e *testbed.Estate, _ []string) { e.Store.Wipe() }),
+}
+
+func command(run func(*testscript.TestScript, *testbed.Estate, []string)) func(*testscript.TestScript, bool, []string) {
+	return func(ts *testscript.TestScript, negated bool, args []string) {
+		e, ok := ts.Value(estateKey{}).(*testbed.Estate)
+		if negated || !ok {
+			ts.Fatalf("this command takes no !")
+		}
+		run(ts, e, args)
+	}
+}
+
+func putLines(ts *testscript.TestScript, mode int, args []string) {
+	path := ts.MkAbs(args[0])
+	ts.Check(os.MkdirAll(filepath.Dir(path), 0o700))
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|mode, 0o600)
+	ts.Check(err)
+	_, err = file.WriteString(strings.Join(args[1:], "\n") + "\n")
+	ts.Check(errors.Join(err, file.Close()))
+}

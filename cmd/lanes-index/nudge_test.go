@@ -1,0 +1,203 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+
+	"lanes-index/internal/config"
+	"lanes-index/internal/state"
+	"lanes-index/internal/testbed"
+)
+
+func startWriter(e *testbed.Estate, object string) *exec.Cmd {
+	return e.Start(testbed.Project("shell/example-writer"), e.Workspace, "lanes/log/widget-1.md", testbed.LogLine("widget-1", "CLAIMED", object))
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// gate holds a sync inside its call to the helper until the test opens it.
+type gate struct {
+	t   *testing.T
+	dir string
+}
+
+func newGate(t *testing.T, e *testbed.Estate) gate {
+	t.Helper()
+	e.Env = append(e.Env, "LANES_INDEX_TIMEOUT=2m")
+	e.Helper(`if [ "$2" = widget-5 ]; then echo $PPID >"$HOME/pid"; mv "$HOME/pid" "$HOME/blocked"
+		while [ -d "$HOME" ] && [ ! -f "$HOME/open" ]; do sleep 0.02; done; fi`)
+	return gate{t, e.Home}
+}
+
+// reached waits until a sync is at the gate, and returns its process id.
+func (g gate) reached() int {
+	g.t.Helper()
+	path := filepath.Join(g.dir, "blocked")
+	testbed.Eventually(g.t, "a sync calls the helper", func() bool { return exists(path) })
+	pid, err := strconv.Atoi(strings.TrimSpace(readFile(g.t, path)))
+	testbed.Must(g.t, err)
+	return pid
+}
+
+func (g gate) open() { testbed.WriteFile(g.t, filepath.Join(g.dir, "open"), "") }
+
+// trackNudges puts a lanes-index on PATH that counts what the nudges start. It returns
+// a wait for that many to have ended, so that no detached sync outlives its test.
+func trackNudges(t *testing.T, e *testbed.Estate) (settled func(nudges int)) {
+	t.Helper()
+	binary, err := exec.LookPath("lanes-index")
+	testbed.Must(t, err)
+	ended, wrapper := filepath.Join(e.Root, "ended"), filepath.Join(e.Root, "bin", "lanes-index")
+	testbed.WriteFile(t, ended, "")
+	testbed.WriteFile(t, wrapper, "#!/bin/sh\n[ \"$1 $2\" = 'sync --detach' ] || exit\nshift 2\n'"+binary+"' sync \"$@\"\necho >>'"+ended+"'\n")
+	testbed.Must(t, os.Chmod(wrapper, 0o755))
+	return func(nudges int) {
+		t.Helper()
+		testbed.Eventually(t, "every nudge has ended", func() bool { return len(readFile(t, ended)) >= nudges })
+		same(t, "nudges", nudges, len(readFile(t, ended)))
+	}
+}
+
+func TestHungIndexerDelaysNoWriter(t *testing.T) {
+	t.Parallel()
+	e := testbed.New(t, config.SQLite)
+	gate := newGate(t, e)
+	// Wait returns only once every holder of the writer's pipes, descriptor 9 included, has closed them.
+	writer := e.Wait(e.Start("sh", "-c", `exec "$@" 9>&1`, "sh", testbed.Project("shell/example-writer"), e.Workspace, "lanes/log/a.md", "line"))
+	tip := e.Git("rev-parse", "origin/main")
+	same(t, "the writer", testbed.Result{Stdout: "landed " + tip[:12] + "\n"}, writer)
+
+	group, err := syscall.Getpgid(gate.reached())
+	if testbed.Must(t, err); group == syscall.Getpgrp() {
+		t.Error("the sync is still in the writer's process group")
+	}
+	same(t, "the provenance while the sync is blocked", "", e.Store.Indexed())
+	gate.open()
+	testbed.Eventually(t, "the sync has ended", func() bool { return len(state.Dir(e.StatePath("")).Journal()) > 0 })
+	same(t, "the provenance", tip, e.Store.Indexed())
+}
+
+func TestWriterIsTheSameWhateverTheIndex(t *testing.T) {
+	t.Parallel()
+	e := testbed.New(t, config.SQLite)
+	e.Env = append(e.Env, "GIT_AUTHOR_DATE=2026-10-05T08:00:00Z", "GIT_COMMITTER_DATE=2026-10-05T08:00:00Z")
+	settled, base := trackNudges(t, e), e.Git("rev-parse", "HEAD")
+	write := func() testbed.Result {
+		e.Git("reset", "--quiet", "--hard", base)
+		e.Git("push", "--quiet", "--force", "origin", "HEAD:main")
+		return e.Wait(startWriter(e, "acme/widget#99"))
+	}
+	want := write() // its output names the commit
+	if settled(1); want.Exit != 0 || e.Store.Indexed() != e.Git("rev-parse", "origin/main") {
+		t.Fatalf("the write was not indexed: %+v", want)
+	}
+	e.Store.Exec("UPDATE log_lines SET object = 'acme/widget#99', lane = 'poison'")
+	for i, settings := range []string{"", postgresAt(hangsUp(t)), "colour=blue"} {
+		e.Configure(settings)
+		same(t, "the writer with "+settings, want, write())
+		settled(i + 2)
+	}
+	e.Env = append(e.Env, "LANES_INDEX=off")
+	same(t, "the writer with the index off", want, write())
+
+	gitPath, err := exec.LookPath("git")
+	testbed.Must(t, err)
+	e.Env = append(e.Env, "LANES_INDEX=", "PATH=/usr/bin:/bin:"+filepath.Dir(gitPath))
+	same(t, "the writer with no lanes-index", want, write())
+	settled(4)
+}
+
+func TestBurstOfWritesEndsAtTheTip(t *testing.T) {
+	t.Parallel()
+	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
+		settled := trackNudges(t, e)
+		running := []*exec.Cmd{e.Start("lanes-index", "sync", "--source", "inventory")}
+		for i := range 6 {
+			running = append(running, startWriter(e, "acme/burst#"+strconv.Itoa(i)))
+		}
+		for _, cmd := range running {
+			same(t, "exit", 0, e.Wait(cmd).Exit)
+		}
+		settled(6)
+		same(t, "the provenance", e.Git("rev-parse", "origin/main"), e.Store.Indexed())
+		same(t, "holds and trees", "6|4", e.Store.Text("SELECT count(*), (SELECT count(*) FROM worktrees) FROM holds WHERE object LIKE 'acme/burst%'"))
+	})
+}
+
+func TestHolderOfTheLockServesEveryMark(t *testing.T) {
+	t.Parallel()
+	for _, holder := range []string{"sync", "reconcile"} {
+		t.Run(holder, func(t *testing.T) {
+			t.Parallel()
+			e := testbed.New(t, config.SQLite)
+			second, broken := e.Colleague().Workspace, e.Colleague().Workspace
+			e.Git("-C", second, "remote", "set-url", "origin", "git@github.com:acme/second.git")
+			e.Git("-C", second, "update-ref", "refs/remotes/origin/trunk", "HEAD")
+			e.Git("-C", broken, "update-ref", "-d", "refs/remotes/origin/main")
+			gate := newGate(t, e)
+			running := e.Start("lanes-index", holder)
+			gate.reached()
+
+			tip := e.Land()
+			e.Expect(0, "another sync holds", "sync")
+			e.Expect(0, "another sync holds", "sync", "--workspace", broken)
+			e.Expect(0, "another sync holds", "sync", "--source", "inventory")
+			e.Env = append(e.Env, "LANES_BRANCH=trunk")
+			e.Expect(0, "another sync holds", "sync", "--workspace", second)
+			gate.open()
+
+			if r := e.Wait(running); r.Exit != 0 || !strings.Contains(r.Stderr, "has no origin/main") {
+				t.Errorf("the holder should succeed, and tell of the mark that failed: %+v", r)
+			}
+			same(t, "the provenance", tip, e.Store.Indexed())
+			same(t, "sources", "inventory:Osprey\nregister:acme/second\nregister:acme/wip", e.Store.Text("SELECT source FROM provenance ORDER BY 1"))
+		})
+	}
+}
+
+func TestReconcileWaitsForTheLock(t *testing.T) {
+	t.Parallel()
+	e := testbed.New(t, config.SQLite)
+	gate := newGate(t, e)
+	holder := e.Start("lanes-index", "sync")
+	gate.reached()
+	e.Env = append(e.Env, "LANES_INDEX_TIMEOUT=200ms")
+	e.Expect(1, "still holds", "reconcile")
+
+	e.Env = append(e.Env, "LANES_INDEX_TIMEOUT=2m")
+	said := filepath.Join(e.Root, "said")
+	testbed.WriteFile(t, said, "")
+	waiter := e.Start("sh", "-c", "exec lanes-index reconcile 2>said")
+	testbed.Eventually(t, "reconcile says that it waits", func() bool { return strings.Contains(readFile(t, said), "waiting up to") })
+	gate.open()
+	same(t, "the holder's exit", 0, e.Wait(holder).Exit)
+	if r := e.Wait(waiter); r.Exit != 0 || !strings.Contains(r.Stdout, "nothing differs") {
+		t.Errorf("reconcile should have run after the sync: %+v", r)
+	}
+}
+
+func TestHookIndexesWhatAFetchBrings(t *testing.T) {
+	t.Parallel()
+	e := testbed.New(t, config.SQLite)
+	settled, colleague := trackNudges(t, e), e.Colleague()
+	e.Expect(0, "installed", "hook", "install")
+	e.Git("branch", "other") // not the landed branch, so no nudge
+	colleague.Log("gadget-3", "CLAIMED", "acme/gadget#99")
+	tip := colleague.Land()
+	e.Git("fetch", "--quiet")
+	settled(1)
+	same(t, "the provenance", tip, e.Store.Indexed())
+
+	e.Configure("colour=blue")
+	colleague.Land()
+	e.Git("fetch", "--quiet") // a sync that fails does not fail git
+	settled(2)
+}

@@ -1,0 +1,159 @@
+package main
+
+import (
+	"fmt"
+	"os/exec"
+	"regexp"
+	"strings"
+	"testing"
+
+	"lanes-index/internal/config"
+	"lanes-index/internal/testbed"
+)
+
+func throughProxy(t *testing.T, e *testbed.Estate) *testbed.Proxy {
+	t.Helper()
+	proxy := testbed.NewProxy(t, e.Store.Address)
+	e.Configure(e.Store.SettingsAt(proxy.Address))
+	return proxy
+}
+
+// The catalog query holds 'CREATE' in quotes, so a statement is told by what follows the word.
+var (
+	ddl      = regexp.MustCompile(`(CREATE|ALTER|DROP) (SCHEMA|TABLE|INDEX|OR|DEFAULT)|GRANT (SELECT|USAGE)`)
+	rowWrite = regexp.MustCompile(`INSERT INTO|UPDATE \w+\s+SET|DELETE FROM`)
+)
+
+func TestPrintedProvisioningGivesAWriterAndAReader(t *testing.T) {
+	t.Parallel()
+	e := testbed.New(t, config.Postgres)
+	s := e.Store
+	s.Exec(fmt.Sprintf("DROP SCHEMA lanes_index; DROP ROLE %s, %s; REVOKE ALL ON DATABASE %s FROM PUBLIC", s.Writer, s.Reader, s.Database))
+	script := e.Expect(0, "CREATE ROLE", "migrate", "--print-provisioning").Stdout
+	if strings.Contains(script, testbed.Password) {
+		t.Fatal("the script holds the password")
+	}
+	s.Exec(script)
+	s.Exec(script) // it can be run again
+	s.Exec(fmt.Sprintf("ALTER ROLE %s PASSWORD '%s'; ALTER ROLE %s PASSWORD '%[2]s'", s.Writer, testbed.Password, s.Reader))
+
+	same(t, "warnings", "", e.Expect(0, "now at schema 2", "migrate").Stderr)
+	e.Expect(0, "upserted", "sync")
+	e.Expect(0, "read: index (postgres)", "holds", "--index")
+	for _, attempt := range []struct{ role, statement string }{
+		{s.Reader, "DELETE FROM lanes"}, {s.Reader, "UPDATE provenance SET commit_sha = ''"}, {s.Reader, "TRUNCATE log_lines"},
+		{s.Reader, "INSERT INTO schema_version VALUES (9, '')"}, {s.Reader, "CREATE TABLE mine (x int)"}, {s.Writer, "CREATE SCHEMA other"},
+	} {
+		if err := s.ExecAs(attempt.role, attempt.statement); err == nil || !strings.Contains(err.Error(), "42501") {
+			t.Errorf("%s as %s: want a refusal, got %v", attempt.statement, attempt.role, err)
+		}
+	}
+}
+
+func TestWriterWithOnlyRowPrivilegesSendsNoDDL(t *testing.T) {
+	t.Parallel()
+	e := testbed.New(t, config.Postgres)
+	proxy := throughProxy(t, e)
+	e.Expect(0, "applied", "migrate")
+	if _, sent := proxy.Seen(); !ddl.MatchString(sent) {
+		t.Fatal("the proxy does not see a migration's DDL, so this test proves nothing")
+	}
+	e.Store.Exec(fmt.Sprintf(`REASSIGN OWNED BY %s TO postgres; GRANT USAGE ON SCHEMA lanes_index TO %[1]s;
+		GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA lanes_index TO %[1]s`, e.Store.Writer))
+	e.Write("lanes/log/many.md", strings.Repeat(testbed.LogLine("many", "NOTED", "lane:many")+"\n", 500)) // enough for COPY
+	e.Land()
+	proxy.Reset(nil)
+	e.Expect(0, "upserted", "sync")
+	e.Expect(0, "nothing to apply", "migrate")
+	e.Expect(0, "nothing differs", "reconcile")
+	if _, sent := proxy.Seen(); ddl.MatchString(sent) {
+		t.Errorf("sent %q", ddl.FindString(sent))
+	}
+
+	e.Store.Exec("REVOKE DELETE ON log_lines FROM " + e.Store.Writer)
+	e.Log("many", "NOTED", "lane:many")
+	e.Land()
+	e.Expect(2, "GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA lanes_index TO "+e.Store.Writer, "sync")
+	e.Store.Exec("DROP TABLE lanes")
+	e.Expect(2, "GRANT CREATE ON SCHEMA lanes_index", "sync")
+}
+
+func TestReadersAndRefusedWritersSendNothingThatWrites(t *testing.T) {
+	t.Parallel()
+	e := testbed.New(t, config.Postgres)
+	proxy := throughProxy(t, e)
+	quiet := func(what string) string {
+		t.Helper()
+		_, sent := proxy.Seen()
+		if found := ddl.FindString(sent) + rowWrite.FindString(sent); found != "" || sent == "" {
+			t.Errorf("%s sent %q in %d bytes", what, found, len(sent))
+		}
+		proxy.Reset(nil)
+		return sent
+	}
+	e.Expect(1, "index: wiped", "status")
+	e.Expect(3, "wiped", "export", "--out", e.Root)
+	e.Expect(0, "index wiped", "lanes", "--index")
+	if strings.Contains(quiet("a reader of an empty schema"), e.Store.Writer) {
+		t.Error("a reader logged in as the writer")
+	}
+	e.Expect(0, "pending", "migrate", "--dry-run")
+	e.Expect(0, "to upsert", "reconcile", "--dry-run")
+	quiet("a dry run")
+
+	e.Expect(0, "applied", "migrate")
+	e.Store.Exec("UPDATE schema_version SET version = 3")
+	proxy.Reset(nil)
+	for _, command := range []string{"sync", "reconcile", "migrate"} {
+		e.Expect(1, "unknown-schema", command)
+	}
+	quiet("a writer of a newer schema")
+}
+
+func TestRoundTripsDoNotGrowWithRows(t *testing.T) {
+	t.Parallel()
+	e := testbed.New(t, config.Postgres)
+	proxy := throughProxy(t, e)
+	e.Expect(0, "upserted", "sync")
+	tripsFor := func(lines int) int {
+		const path = "lanes/log/widget-1.md"
+		e.Write(path, e.Read(path)+strings.Repeat(testbed.LogLine("widget-1", "CLAIMED", "acme/widget#99")+"\n", lines))
+		e.Land()
+		proxy.Reset(nil)
+		e.Expect(0, fmt.Sprintf(" %d upserted", lines+1), "sync")
+		trips, _ := proxy.Seen()
+		return trips
+	}
+	one, many := tripsFor(1), tripsFor(5000)
+	if t.Logf("%d round trips for one line, %d for 5,000", one, many); one > 15 || many > one+6 {
+		t.Fail()
+	}
+}
+
+func TestEightProcessesBootstrapAtOnce(t *testing.T) {
+	t.Parallel()
+	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
+		if e.Store.Kind == config.Postgres {
+			e.Store.Exec(fmt.Sprintf("DROP SCHEMA lanes_index; GRANT CREATE ON DATABASE %s TO %s", e.Store.Database, e.Store.Writer))
+		}
+		var workstations []*testbed.Estate // each has its own lock, so only the store orders them
+		for range 8 {
+			workstations = append(workstations, e.Colleague())
+		}
+		var running []*exec.Cmd
+		for _, w := range workstations {
+			running = append(running, w.Start("lanes-index", "sync"))
+		}
+		wrote := 0
+		for _, cmd := range running {
+			r := e.Wait(cmd)
+			if wrote += strings.Count(r.Stdout, "upserted"); r.Exit != 0 || r.Stderr != "" {
+				t.Errorf("%+v", r)
+			}
+		}
+		same(t, "syncs that wrote", 1, wrote)
+		same(t, "version rows", "1", e.Store.Text("SELECT count(*) FROM schema_version"))
+		e.Expect(0, "nothing differs", "reconcile")
+		e.Expect(0, "read: index", "lanes", "--index")
+	})
+}

@@ -1,0 +1,166 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"net"
+	"os"
+	"os/exec"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"lanes-index/internal/config"
+	"lanes-index/internal/git"
+	"lanes-index/internal/query"
+	"lanes-index/internal/source"
+	"lanes-index/internal/testbed"
+)
+
+var everyRead = []string{
+	"lanes --closed", "history --all", "who acme/widget#3", "holds", "landings", "worktrees", "search widget", "check",
+}
+
+// withoutReadLine demands exactly one read: line, of this form, and drops it.
+func withoutReadLine(t *testing.T, r testbed.Result, form string) testbed.Result {
+	t.Helper()
+	line, rest, _ := strings.Cut(r.Stderr, "\n")
+	if !regexp.MustCompile(form).MatchString(line) || strings.Contains(rest, "read: ") {
+		t.Fatalf("want one line like %s, got:\n%s", form, r.Stderr)
+	}
+	r.Stderr = rest
+	return r
+}
+
+func TestIndexAndSourcesAgree(t *testing.T) {
+	t.Parallel()
+	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
+		object, lane := addAwkwardLines(e)
+		e.Expect(0, "upserted", "sync")
+		e.Expect(0, "upserted", "sync", "--source", "inventory")
+		reads := []string{
+			"lanes", "lanes --repo acme/gizmo", "lanes --ws Heron", "lanes --repo none", "history widget-1", "history Widget-2 --every-verb",
+			"history gismo-3", "history rowless-1", "history nobody", "history " + lane, "history --repo widget",
+			"history --all --every-verb --since 2026-10-02", "who acme/widget#2", "who acme/widget#6", "who acme/widget#404", "who " + object,
+			"holds --stale", "holds --lane gizmo-3", "holds --repo widget", "landings --repo acme/till",
+			"worktrees widget-1", "worktrees gizmo-3", "worktrees nobody", "search LANDING --lane gizmo-3", "search \uFFFD",
+		}
+		for _, read := range everyRead {
+			reads = append(reads, read, read+" --json")
+		}
+		for _, read := range reads {
+			args := strings.Fields(read)
+			indexed := withoutReadLine(t, e.Run(append(args, "--index")...), `^read: index \(`+e.Store.Kind+`\) at `)
+			same(t, fmt.Sprintf("%.60s", read), e.Run(args...), indexed)
+		}
+	})
+}
+
+func postgresAt(address string) string {
+	return fmt.Sprintf("url=postgres://writer@%s/db?sslmode=disable\nreader_url=postgres://reader@%[1]s/db?sslmode=disable\n", address)
+}
+
+func TestReadsWithoutTheFlagLeaveTheIndexAlone(t *testing.T) {
+	t.Parallel()
+	e := testbed.New(t, config.SQLite)
+	server := testbed.NewProxy(t, hangsUp(t))
+	var want []testbed.Result
+	for _, settings := range []string{"", postgresAt(server.Address), "colour=blue"} {
+		e.Configure(settings)
+		before := filesUnder(t, e.Home)
+		var got []testbed.Result
+		for _, read := range everyRead {
+			got = append(got, e.Run(strings.Fields(read)...))
+		}
+		if want == nil {
+			want = got
+		}
+		same(t, "answers with "+settings, want, got)
+		same(t, "files", before, filesUnder(t, e.Home))
+	}
+	same(t, "connections", 0, server.Connections.Load())
+	e.Configure(postgresAt(server.Address))
+	e.Expect(0, "index unreachable", "lanes", "--index")
+	same(t, "connections with --index", 1, server.Connections.Load())
+}
+
+func TestEveryFailureOfTheIndexFallsBack(t *testing.T) {
+	t.Parallel()
+	for _, test := range []struct {
+		name, kind string
+		breakIndex func(*testing.T, *testbed.Estate)
+	}{
+		{"missing", "missing", func(t *testing.T, e *testbed.Estate) { testbed.Must(t, os.Remove(e.Store.Path)) }},
+		{"wiped", "wiped", func(_ *testing.T, e *testbed.Estate) { e.Store.Wipe() }},
+		{"corrupt", "unreachable", func(t *testing.T, e *testbed.Estate) { testbed.Must(t, os.Truncate(e.Store.Path, 20_000)) }},
+		{"hangs up", "unreachable", func(t *testing.T, e *testbed.Estate) { e.Configure(postgresAt(hangsUp(t))) }},
+		{"silent", "unreachable", func(t *testing.T, e *testbed.Estate) {
+			e.Configure(postgresAt(testbed.Serve(t, func(conn net.Conn) { _, _ = io.Copy(io.Discard, conn) })))
+		}},
+		{"newer", "unknown-schema", func(_ *testing.T, e *testbed.Estate) { e.Store.Exec("UPDATE schema_version SET version = 3") }},
+		{"refused", "refused", func(_ *testing.T, e *testbed.Estate) { e.Configure("colour=blue") }},
+		{"off", "off", func(_ *testing.T, e *testbed.Estate) { e.Env = append(e.Env, "LANES_INDEX=off") }},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			t.Parallel()
+			e := testbed.New(t, config.SQLite)
+			e.Expect(0, "upserted", "sync")
+			e.Expect(0, "upserted", "sync", "--source", "inventory")
+			test.breakIndex(t, e)
+			var running []*exec.Cmd // together, since a silent server makes each one wait
+			for _, read := range everyRead {
+				running = append(running, e.Start("lanes-index", strings.Fields(read+" --index")...))
+			}
+			for i, read := range everyRead {
+				got := withoutReadLine(t, e.Wait(running[i]), `^read: sources \(index `+test.kind+`: .+\)$`)
+				same(t, read, e.Run(strings.Fields(read)...), got)
+			}
+		})
+	}
+}
+
+func TestHoldsViewEqualsTheGoAnswer(t *testing.T) {
+	t.Parallel()
+	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
+		random := rand.New(rand.NewPCG(5, 5))
+		pick := func(items ...string) string { return items[random.IntN(len(items))] }
+		lanes := []string{"a", "A", "b", "B-1", "b_1", "é", "É"} // twins, and names that a locale would order or fold
+		logs := map[string]string{}
+		for range 3000 {
+			lane := pick(lanes...)
+			object := pick("o/r#", "O/r#", "o/r#", "lane:") + fmt.Sprint(random.IntN(150))
+			verb := pick("CLAIMED", "TAKEOVER", "TAKEOVER", "TAKEOVER", "OPENED", "LANDING", "WITHDRAWN", "RELEASED", "CLAIM-LOST", "NOTED", "no verb")
+			logs[lane] += testbed.LogLine(lane, verb, object+pick("", " ← lane:", " ← lane:", " ← lane:", " → lane:")+pick(append(lanes, "")...)) + "\n"
+		}
+		for lane, text := range logs {
+			e.Write("lanes/log/"+lane+".md", text)
+		}
+		e.Land()
+		e.Expect(0, "upserted", "sync")
+
+		records, err := source.Everything(t.Context(), git.Repo(e.Workspace), "main")
+		testbed.Must(t, err)
+		held, err := query.Register{Records: query.InMemory(records)}.Holds(t.Context(), query.HoldsFilter{})
+		testbed.Must(t, err)
+		var want []string
+		for _, hold := range held {
+			want = append(want, fmt.Sprintf("%s|%d|%s", hold.File, 10000+hold.Ordinal, hold.Object))
+		}
+		slices.Sort(want)
+		if len(want) < 300 {
+			t.Fatalf("only %d holds, which proves little", len(want))
+		}
+		same(t, "holds, in file order", want, e.Store.Query("SELECT file, 10000 + ordinal, object FROM holds").Lines())
+	})
+}
+
+func TestClosedPipeEndsQuietly(t *testing.T) {
+	t.Parallel()
+	e := testbed.New(t, config.SQLite)
+	e.Write("lanes/log/chatty.md", strings.Repeat(testbed.LogLine("chatty", "NOTED", "lane:chatty — more than a pipe holds")+"\n", 10_000))
+	e.Land()
+	r := e.Wait(e.Start("sh", "-c", "lanes-index history chatty | head -n 1"))
+	same(t, "the result", testbed.Result{Stdout: "2026-10-05T08:00:00Z  NOTED  more than a pipe holds\n"}, r)
+}

@@ -1,0 +1,63 @@
+package record
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+)
+
+// A column that its row's content method leaves out would never be updated.
+func TestEveryColumnChangesTheDigest(t *testing.T) {
+	for slot := range reflect.TypeFor[Set]().Fields() {
+		row := slot.Type.Elem()
+		seen := map[string]string{}
+		digest := func(what string, column []int, value reflect.Value) {
+			var set Set
+			rows := reflect.MakeSlice(slot.Type, 1, 1)
+			if reflect.ValueOf(&set).Elem().FieldByIndex(slot.Index).Set(rows); column != nil {
+				rows.Index(0).FieldByIndex(column).Set(value)
+			}
+			if changed := NewDiff(Digests{}, Stamp{}).Changed(set); changed.Len() != 1 {
+				t.Fatalf("Set.tables lacks %s", slot.Name)
+			}
+			sum := rows.Index(0).FieldByName("Digest").String()
+			if other, ok := seen[sum]; ok {
+				t.Errorf("%s: %s has the digest of %s", row.Name(), what, other)
+			}
+			seen[sum] = what
+		}
+		digest("a row of NULLs", nil, reflect.Value{})
+		for column := range row.Fields() {
+			if column.Type.Kind() == reflect.Pointer && (column.Name != "Provenance" || row.Name() == "Worktree") {
+				digest("an empty "+column.Name, column.Index, reflect.New(column.Type.Elem()))
+			}
+		}
+	}
+}
+
+func TestDiff(t *testing.T) {
+	notes := func(raws ...string) (set Set) {
+		for _, raw := range raws {
+			set.Notes = append(set.Notes, RegisterNote{RecordID: raw[:1], Raw: &raw})
+		}
+		return set
+	}
+	stored := Digests{}
+	stored.AddTrusted(NewDiff(Digests{}, Stamp{}).Changed(notes("1 kept", "2 old", "3 gone")))
+	diff := NewDiff(stored, Stamp{Source: "s", Commit: "c"})
+	changed := diff.Changed(notes("1 kept", "2 new", "4 added")).Notes
+	gone, counts := diff.Finish()
+	if len(changed) != 2 || *changed[0].Raw != "2 new" || *changed[1].Provenance != "c" ||
+		!slices.Equal(gone[RegisterNotes], []string{"3"}) || counts[RegisterNotes] != (Counts{1, 2, 1}) {
+		t.Errorf("changed %+v, gone %v, counts %v", changed, gone, counts)
+	}
+}
+
+func TestLongIDsAreShortenedAndStayDistinct(t *testing.T) {
+	fits, long := strings.Repeat("x", 1000), "x"+strings.Repeat("é", 500)
+	if a, b := ID(long+"a"), ID(long+"b"); ID(fits) != fits || a == b || len(a) > 1000 || !utf8.ValidString(a) {
+		t.Errorf("got %q and %q", a, b)
+	}
+}

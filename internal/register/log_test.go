@@ -1,0 +1,91 @@
+package register
+
+import (
+	"maps"
+	"strings"
+	"testing"
+	"unicode/utf8"
+)
+
+const head = "NOTED — lane a, session s@w, 2026-10-02T08:00Z, "
+
+func TestParseEventSplitsTheRemainder(t *testing.T) {
+	for _, test := range []struct{ rest, object, ref, payload, freeText string }{
+		{"o/r#1", "o/r#1", "", "", ""},
+		{"", "", "", "", ""},
+		{"lane:other", "lane:file", "", "", ""},
+		{"o/r#1\tx y", "o/r#1\tx", "", "y", ""},
+		{"o/r#1 → p q — text — more ", "o/r#1", "→", "p q", "text — more"},
+		{"o/r#1 ←  lane:b", "o/r#1", "←", "lane:b", ""},
+		{"o/r#1 — → not a payload", "o/r#1", "", "", "→ not a payload"},
+		{"o/r#1  — text", "o/r#1", "", "", "text"},
+		{"o/r#1 →p", "o/r#1", "", "→p", ""},
+		{"o/r#1 —", "o/r#1", "", "—", ""},
+	} {
+		want := Event{"NOTED", "a", "s", "w", "2026-10-02T08:00Z", test.object, test.ref, test.payload, test.freeText}
+		if got, why := ParseEvent(head+test.rest, "file"); got != want || why != "" {
+			t.Errorf("%q:\n got %q (%s)\nwant %q", test.rest, got, why, want)
+		}
+	}
+}
+
+func TestUnreadableLinesHaveTheShellsReasonAndALikelyCause(t *testing.T) {
+	for _, test := range []struct{ line, why, cause string }{
+		{"NOTED - lane a, session s@w", `no " — " after the verb`, "hyphen"},
+		{"NOTED – lane a, session s@w", `no " — " after the verb`, "en dash"},
+		{"NOTED—lane a, session s@w", `no " — " after the verb`, "one plain space"},
+		{"<<<<<<< HEAD", `no " — " after the verb`, "merge-conflict"},
+		{"\r", `no " — " after the verb`, "CRLF"},
+		{BOM + "# comment", `no " — " after the verb`, "BOM"},
+		{Sanitize("\xff\xfeN\x00O\x00T\x00"), `no " — " after the verb`, "UTF-16"},
+		{`HOLD "X" — lane a`, `the verb is one token: "HOLD "X""`, "more than one word"},
+		{"NOTED —  lane a, session s@w", `no "lane <name>" field`, "one plain space"},
+		{"NOTED — lane a", `no "," after the lane`, "not written as"},
+		{"NOTED — lane a, 2026-10-02T08:00Z, o", `no "session <uuid>@<ws>" field`, "session field"},
+		{"NOTED — lane a, session s@w", `no "," after the session`, "not written as"},
+		{"NOTED — lane a, session s@w, 2026-10-02T08:00:00.123Z, o", "no YYYY-MM-DDTHH:MM[:SS]Z", "millisecond"},
+		{"NOTED — lane a, session s@w, 2026-10-02T08:00+02:00, o", "no YYYY-MM-DDTHH:MM[:SS]Z", "zone offset"},
+		{"NOTED — lane a, session s@w, 2026-10-02T08:00Z , o", `no "," and object after the UTC`, "not written as"},
+	} {
+		line := Line{1, test.line}
+		if _, why := line.Event("a"); why != test.why || line.YieldsNothing() || !strings.Contains(Diagnose(line), test.cause) {
+			t.Errorf("%q: got %s and %q; want %s and %q", test.line, why, Diagnose(line), test.why, test.cause)
+		}
+	}
+}
+
+func TestFields(t *testing.T) {
+	const payload = `home a/b; dir "/my dir" rest; open "quote;  skipped; bare; home second`
+	got := map[string]string{}
+	for name := range Fields(payload) {
+		got[name] = Field(payload, name)
+	}
+	if want := (map[string]string{"home": "a/b", "dir": "/my dir", "open": `"quote`, "bare": ""}); !maps.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func FuzzLog(f *testing.F) {
+	for _, seed := range []string{head + "o/r#1 → a b; c \"d\" — e\r\n\n# x", BOM + head + "lane:x\n\x00\xff\xe2\x80", "\r"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		var raws []string
+		for line := range Lines(text, 1) {
+			if raws = append(raws, line.Raw); line.Ordinal != int64(len(raws)) {
+				t.Fatalf("line %d has ordinal %d", len(raws), line.Ordinal)
+			}
+			event, why := line.Event("a")
+			if _, shells := ParseEvent(line.Raw, "a"); why != shells || (why == "") == (event.UTC == "") || Diagnose(line) == "" {
+				t.Fatalf("%q gives %q and %q, where the shell has %q", line.Raw, event, why, shells)
+			}
+			parts := event.Verb + " " + event.Object + " " + event.Payload + " " + event.FreeText + " " + Field(event.Payload, "a")
+			if !utf8.ValidString(parts) || strings.Contains(parts, "\x00") {
+				t.Fatalf("Postgres could not store %q", parts)
+			}
+		}
+		if want := strings.TrimSuffix(Sanitize(text), "\n"); strings.Join(raws, "\n") != want || strings.Count(want, "\n") < strings.Count(text, "\n")-1 {
+			t.Fatalf("lines were lost: %q", raws)
+		}
+	})
+}

@@ -1,0 +1,80 @@
+package state
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"testing"
+)
+
+func newLock(t *testing.T, dir Dir) *Lock[int] {
+	t.Helper()
+	lock, err := NewLock[int](dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return lock
+}
+
+// nudge does what a sync does, and reports each mark that it served, its own included.
+func nudge(ctx context.Context, t *testing.T, lock *Lock[int], mark int, serve func(int)) {
+	t.Helper()
+	taken, err := lock.TryOrMark(mark)
+	if taken {
+		serve(mark)
+		err = lock.Release(ctx, serve)
+	}
+	if err != nil {
+		t.Error(err)
+	}
+}
+
+// The holder has listed the marks for the last time when this one is made.
+func TestMarkMadeAsTheHolderLetsGo(t *testing.T) {
+	dir := Dir(t.TempDir())
+	var served []int
+	nudge(t.Context(), t, newLock(t, dir), 0, func(mark int) {
+		if served = append(served, mark); mark < 3 {
+			nudge(t.Context(), t, newLock(t, dir), mark+1, func(int) { t.Error("the lock was taken twice") })
+		}
+	})
+	if !slices.Equal(served, []int{0, 1, 2, 3}) {
+		t.Errorf("served %v", served)
+	}
+}
+
+func TestRacingNudgesAreAllServed(t *testing.T) {
+	dir := Dir(t.TempDir())
+	for round := range 300 {
+		var served sync.Map
+		var nudges sync.WaitGroup
+		for mark := range 3 {
+			lock := newLock(t, dir)
+			nudges.Go(func() { nudge(t.Context(), t, lock, mark, func(mark int) { served.Store(mark, true) }) })
+		}
+		nudges.Wait()
+		for mark := range 3 {
+			if _, ok := served.Load(mark); !ok {
+				t.Fatalf("round %d lost mark %d", round, mark)
+			}
+		}
+	}
+}
+
+func TestInterruptedHolderLeavesItsMarkToTheNext(t *testing.T) {
+	dir := Dir(t.TempDir())
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	nudge(ctx, t, newLock(t, dir), 0, func(mark int) {
+		if mark == 0 {
+			nudge(ctx, t, newLock(t, dir), 1, nil)
+		} else {
+			interrupt()
+		}
+	})
+	var served []int
+	nudge(t.Context(), t, newLock(t, dir), 2, func(mark int) { served = append(served, mark) })
+	if !slices.Equal(served, []int{2, 1}) {
+		t.Errorf("served %v", served)
+	}
+}

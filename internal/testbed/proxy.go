@@ -1,0 +1,107 @@
+package testbed
+
+import (
+	"context"
+	"io"
+	"net"
+	"sync"
+	"sync/atomic"
+	"testing"
+)
+
+// Serve handles each connection to a new loopback address until the test ends, and returns the address.
+func Serve(t testing.TB, handle func(net.Conn)) string {
+	t.Helper()
+	listener, err := listenOnLoopback()
+	Must(t, err)
+	var handlers sync.WaitGroup
+	t.Cleanup(func() {
+		_ = listener.Close()
+		handlers.Wait()
+	})
+	handlers.Go(func() {
+		for {
+			conn, err := listener.Accept()
+			if err != nil {
+				return
+			}
+			context.AfterFunc(t.Context(), func() { _ = conn.Close() })
+			handlers.Go(func() {
+				defer conn.Close()
+				handle(conn)
+			})
+		}
+	})
+	return listener.Addr().String()
+}
+
+// Proxy stands between lanes-index and a real server, to count, record, hold up or cut what passes.
+type Proxy struct {
+	Address     string
+	Connections atomic.Int64
+
+	mu     sync.Mutex
+	trips  int
+	sent   []byte
+	before func(trip int) (cut bool)
+}
+
+// NewProxy forwards to a server until the test ends.
+func NewProxy(t testing.TB, server string) *Proxy {
+	t.Helper()
+	p := &Proxy{}
+	p.Address = Serve(t, func(client net.Conn) {
+		p.Connections.Add(1)
+		upstream, err := new(net.Dialer).DialContext(t.Context(), "tcp", server)
+		if err != nil {
+			return
+		}
+		defer upstream.Close()
+		var answered atomic.Bool
+		answered.Store(true)
+		go func() {
+			defer client.Close()
+			_, _ = io.Copy(observed{client, func([]byte) bool { answered.Store(true); return true }}, upstream)
+		}()
+		_, _ = io.Copy(observed{upstream, func(data []byte) bool { return p.note(data, answered.Swap(false)) }}, client)
+	})
+	return p
+}
+
+// note records what the client sent. A round trip starts when it speaks after the server has.
+func (p *Proxy) note(data []byte, newTrip bool) (pass bool) {
+	p.mu.Lock()
+	p.sent = append(p.sent, data...)
+	if newTrip {
+		p.trips++
+	}
+	trip, before := p.trips, p.before
+	p.mu.Unlock()
+	return !newTrip || before == nil || !before(trip)
+}
+
+// Reset forgets what has passed. If before is not nil, it runs ahead of each round trip, counted from 1.
+func (p *Proxy) Reset(before func(trip int) (cut bool)) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.trips, p.sent, p.before = 0, nil, before
+}
+
+// Seen returns the round trips, and the bytes sent to the server, since Reset.
+func (p *Proxy) Seen() (trips int, sent string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.trips, string(p.sent)
+}
+
+type observed struct {
+	to   io.Writer
+	pass func([]byte) bool
+}
+
+func (o observed) Write(data []byte) (int, error) {
+	if !o.pass(data) {
+		return 0, io.ErrClosedPipe
+	}
+	return o.to.Write(data)
+}
