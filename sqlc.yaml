@@ -11,7 +11,7 @@ sql:
         emit_pointers_for_null_types: true
         omit_unused_structs: true
         query_parameter_limit: 4
-        initialisms: &initialisms [id, utc, sha, pr, uuid, sha256]
+        initialisms: &initialisms [id, utc, sha, pr, uuid, sha256, json]
         rename: &rename
           session_ids: SessionIDs
   - engine: postgresql

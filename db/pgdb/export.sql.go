@@ -10,24 +10,24 @@ import (
 )
 
 const exportEvents = `-- name: ExportEvents :many
-SELECT file, ordinal, unreadable_why,
-    CAST(concat_ws(chr(31), utc, lane, verb, session, workstation, object, ref, payload, free_text) AS text) AS fields,
-    CAST(CASE WHEN ordinal = 1 OR right(raw, 1) = chr(13) THEN coalesce(raw, '') ELSE '' END AS text) AS raw
+SELECT CAST(coalesce(file, '') AS text) AS file, CAST(coalesce(ordinal, 0) AS bigint) AS ordinal,
+    CAST(concat_ws(chr(31), utc, lane, verb, session, workstation, object, ref, payload, free_text, file, ordinal) AS text) AS fields,
+    CAST(CASE WHEN unreadable = 1 OR ordinal = 1 OR right(raw, 1) = chr(13) THEN coalesce(raw, '') ELSE '' END AS text) AS raw
 FROM log_lines WHERE source = $1
+    AND lane IN (SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json)))
 `
 
 type ExportEventsRow struct {
-	File          *string
-	Ordinal       *int64
-	UnreadableWhy *string
-	Fields        string
-	Raw           string
+	File    string
+	Ordinal int64
+	Fields  string
+	Raw     string
 }
 
-// The export reads every log line, so it takes as few columns as it can. raw comes
-// along only where the shell could parse it differently: with a BOM or a CR.
-func (q *Queries) ExportEvents(ctx context.Context, source string) ([]ExportEventsRow, error) {
-	rows, err := q.db.Query(ctx, exportEvents, source)
+// The export reads every log line, so it takes few columns and no NULLs. raw comes
+// along only where the line must be parsed again: unreadable, or with a BOM or a CR.
+func (q *Queries) ExportEvents(ctx context.Context, source string, lanesJSON string) ([]ExportEventsRow, error) {
+	rows, err := q.db.Query(ctx, exportEvents, source, lanesJSON)
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +38,6 @@ func (q *Queries) ExportEvents(ctx context.Context, source string) ([]ExportEven
 		if err := rows.Scan(
 			&i.File,
 			&i.Ordinal,
-			&i.UnreadableWhy,
 			&i.Fields,
 			&i.Raw,
 		); err != nil {

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"math"
+	"sync"
 
 	"lanes-index/internal/config"
 	"lanes-index/internal/record"
@@ -44,8 +45,16 @@ func addDigestRows(into record.Digests, rows []digestRow) {
 
 // VerifiedDigests recomputes the digest of every row of a register from its columns.
 func (s *Store) VerifiedDigests(ctx context.Context, source string) (record.Digests, error) {
-	digests := record.Digests{}
-	err := s.scan(ctx, source, record.TablesOf(source), digests.AddVerified)
+	digests, pages := record.Digests{}, make(chan record.Set, 2)
+	var hashing sync.WaitGroup // of one page, while the next is read
+	hashing.Go(func() {
+		for page := range pages {
+			digests.AddVerified(page)
+		}
+	})
+	err := s.scan(ctx, source, record.TablesOf(source), func(page record.Set) { pages <- page })
+	close(pages)
+	hashing.Wait()
 	if code, _ := sqliteCode(err); err != nil && code == 0 && s.dialect == config.SQLite {
 		// SQLite stores a value of any type, and one that fits no struct ends the scan. Then every row is rewritten.
 		var rows []digestRow

@@ -67,7 +67,7 @@ func postgresQueries(q *db.Queries) queries {
 		pointersOfLane:  keyed(q.PointersOfLane, pointer),
 		linesPerDay:     sourced(q.LinesPerDay, func(r db.LinesPerDayRow) Count { return Count(r) }),
 		rowsPerTable:    sourced(q.RowsPerTable, func(r db.RowsPerTableRow) Count { return Count(r) }),
-		exportEvents:    sourced(q.ExportEvents, func(r db.ExportEventsRow) EventLine { return EventLine(r) }),
+		exportEvents:    keyed(q.ExportEvents, func(r db.ExportEventsRow) EventLine { return EventLine(r) }),
 		exportRegister:  sourced(q.ExportRegisterLines, func(r db.ExportRegisterLinesRow) RawLine { return RawLine(r) }),
 	}
 }

@@ -39,7 +39,7 @@ type queries struct {
 	textLines                                  bySource[record.TextLine]
 	pointersOfLane                             byKey[record.TranscriptPointer]
 	linesPerDay, rowsPerTable                  bySource[Count]
-	exportEvents                               bySource[EventLine]
+	exportEvents                               byKey[EventLine]
 	exportRegister                             bySource[RawLine]
 }
 
@@ -97,11 +97,10 @@ type Count struct {
 
 // EventLine is a log line as the export needs it.
 type EventLine struct {
-	File          *string
-	Ordinal       *int64
-	UnreadableWhy *string
-	Fields        string // from the stamp to the free text, separated by US
-	Raw           string // only if the line may have a CR or a BOM
+	File    string
+	Ordinal int64
+	Fields  string // from the stamp to the ordinal, separated by US
+	Raw     string // only if the line is unreadable, or may have a CR or a BOM
 }
 
 // RawLine is a line of LANES.md.

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"encoding/json"
 
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
@@ -79,9 +80,30 @@ func (r *Records) LinesPerDay(ctx context.Context) ([]Count, error) {
 	return load(ctx, r, r.store.q.linesPerDay)
 }
 
-// EventLines loads every log line in the export's form.
-func (r *Records) EventLines(ctx context.Context) ([]EventLine, error) {
-	return load(ctx, r, r.store.q.exportEvents)
+// EachLog visits the logs in the order given, with their lines in the export's form.
+// It loads about a page of lines at a time, since fresh memory costs more than a query.
+func (r *Records) EachLog(ctx context.Context, logs []record.SourceFile, visit func(path string, lines []EventLine)) error {
+	for len(logs) > 0 {
+		var lanes []string
+		for lines := 0; lines < r.store.q.pageSize && len(lanes) < len(logs); {
+			log := logs[len(lanes)]
+			lanes, lines = append(lanes, record.Value(log.Lane)), lines+int(record.Value(log.LineCount))
+		}
+		lanesJSON, _ := json.Marshal(lanes) // strings cannot fail
+		lines, err := loadBy(ctx, r, r.store.q.exportEvents, string(lanesJSON))
+		if err != nil {
+			return err
+		}
+		byFile := map[string][]EventLine{}
+		for _, line := range lines {
+			byFile[line.File] = append(byFile[line.File], line)
+		}
+		for _, log := range logs[:len(lanes)] {
+			visit(log.Path(), byFile[log.Path()])
+		}
+		logs = logs[len(lanes):]
+	}
+	return nil
 }
 
 // OriginalRegisterLines loads the register lines of the four kinds that the shell reads.

@@ -11,7 +11,7 @@ func sqliteQueries(q *db.Queries) queries {
 	logLine := func(r db.LogLine) record.LogLine { return record.LogLine(r) }
 	pointer := func(r db.TranscriptPointer) record.TranscriptPointer { return record.TranscriptPointer(r) }
 	return queries{
-		scalarQueries: q, pageSize: 4000, batchSize: 1,
+		scalarQueries: q, pageSize: 1000, batchSize: 1,
 
 		files: sqliteTable(q.PageSourceFiles, q.PutSourceFile, q.DeleteSourceFile,
 			func(r db.SourceFile) record.SourceFile { return record.SourceFile(r) },
@@ -67,7 +67,7 @@ func sqliteQueries(q *db.Queries) queries {
 		pointersOfLane:  keyed(q.PointersOfLane, pointer),
 		linesPerDay:     sourced(q.LinesPerDay, func(r db.LinesPerDayRow) Count { return Count(r) }),
 		rowsPerTable:    sourced(q.RowsPerTable, func(r db.RowsPerTableRow) Count { return Count(r) }),
-		exportEvents:    sourced(q.ExportEvents, func(r db.ExportEventsRow) EventLine { return EventLine(r) }),
+		exportEvents:    keyed(q.ExportEvents, func(r db.ExportEventsRow) EventLine { return EventLine(r) }),
 		exportRegister:  sourced(q.ExportRegisterLines, func(r db.ExportRegisterLinesRow) RawLine { return RawLine(r) }),
 	}
 }

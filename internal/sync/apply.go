@@ -23,8 +23,14 @@ type change struct {
 func (j *job) apply(ctx context.Context, c change) error {
 	c.next.Source, c.next.UTC = j.Source, register.Stamp(time.Now())
 	diff := record.NewDiff(c.stored, c.next.Stamp)
-	changed, stop := inBackground(c.derived, diff.Changed)
-	defer stop()
+	// Parsing, hashing and writing each have a goroutine.
+	changed := ahead(func(yield func(record.Set) bool) {
+		for rows := range ahead(c.derived) {
+			if !yield(diff.Changed(rows)) {
+				return
+			}
+		}
+	})
 
 	var write *store.Write
 	begin := func() (err error) {
@@ -71,19 +77,25 @@ func (j *job) confirmUnmoved(ctx context.Context, from store.State) error {
 	return err
 }
 
-// inBackground maps items on another goroutine, a little ahead of the reader, so
-// that parsing and hashing overlap with writing. The caller must call stop.
-func inBackground[T any](items iter.Seq[T], transform func(T) T) (results <-chan T, stop func()) {
-	out, done := make(chan T, 8), make(chan struct{})
-	go func() {
-		defer close(out)
-		for item := range items {
-			select {
-			case out <- transform(item):
-			case <-done:
+// ahead produces items on another goroutine, a little ahead of their reader.
+func ahead[T any](items iter.Seq[T]) iter.Seq[T] {
+	return func(yield func(T) bool) {
+		ready, abandoned := make(chan T, 4), make(chan struct{})
+		defer close(abandoned)
+		go func() {
+			defer close(ready)
+			for item := range items {
+				select {
+				case ready <- item:
+				case <-abandoned:
+					return
+				}
+			}
+		}()
+		for item := range ready {
+			if !yield(item) {
 				return
 			}
 		}
-	}()
-	return out, func() { close(done) }
+	}
 }

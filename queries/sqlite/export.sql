@@ -1,7 +1,8 @@
 -- name: ExportEvents :many
--- The export reads every log line, so it takes as few columns as it can. raw comes
--- along only where the shell could parse it differently: with a BOM or a CR.
-SELECT file, ordinal, unreadable_why,
-    CAST(concat_ws(char(31), utc, lane, verb, session, workstation, object, ref, payload, free_text) AS text) AS fields,
-    CAST(CASE WHEN ordinal = 1 OR substr(CAST(raw AS BLOB), -1) = x'0d' THEN coalesce(raw, '') ELSE '' END AS text) AS raw
-FROM log_lines WHERE source = sqlc.arg(source);
+-- The export reads every log line, so it takes few columns and no NULLs. raw comes
+-- along only where the line must be parsed again: unreadable, or with a BOM or a CR.
+SELECT CAST(coalesce(file, '') AS text) AS file, CAST(coalesce(ordinal, 0) AS bigint) AS ordinal,
+    CAST(concat_ws(char(31), utc, lane, verb, session, workstation, object, ref, payload, free_text, file, ordinal) AS text) AS fields,
+    CAST(CASE WHEN unreadable = 1 OR ordinal = 1 OR substr(CAST(raw AS BLOB), -1) = x'0d' THEN coalesce(raw, '') ELSE '' END AS text) AS raw
+FROM log_lines WHERE source = sqlc.arg(source)
+    AND lane IN (SELECT value FROM json_each(CAST(sqlc.arg(lanes_json) AS text)));
