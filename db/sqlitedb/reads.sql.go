@@ -9,6 +9,49 @@ import (
 	"context"
 )
 
+const entries = `-- name: Entries :many
+SELECT kind, lane, repo, pr, utc, ordinal FROM register_lines WHERE source = ?1
+`
+
+type EntriesRow struct {
+	Kind    *string
+	Lane    *string
+	Repo    *string
+	PR      *string
+	UTC     *string
+	Ordinal *int64
+}
+
+func (q *Queries) Entries(ctx context.Context, source string) ([]EntriesRow, error) {
+	rows, err := q.db.QueryContext(ctx, entries, source)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []EntriesRow
+	for rows.Next() {
+		var i EntriesRow
+		if err := rows.Scan(
+			&i.Kind,
+			&i.Lane,
+			&i.Repo,
+			&i.PR,
+			&i.UTC,
+			&i.Ordinal,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const exportRegisterLines = `-- name: ExportRegisterLines :many
 SELECT ordinal, raw FROM register_lines
 WHERE source = ?1 AND kind IN ('LANDING', 'LANDED', 'HOLD', 'HOLD RELEASED')

@@ -47,6 +47,7 @@ type commandLine struct {
 	Search    searchCmd    `cmd:"" group:"ask" help:"Find the lines that hold all the words."`
 	Check     checkCmd     `cmd:"" group:"ask" help:"Explain what the shell cannot read. Exit 1 if there is any."`
 
+	Serve  serveCmd  `cmd:"" group:"index" help:"Serve the read-only dashboard."`
 	SQL    sqlCmd    `cmd:"" group:"index" name:"sql" help:"Run one read-only SQL statement."`
 	Export exportCmd `cmd:"" group:"index" help:"Write the files behind the shell's own --index reads."`
 

@@ -26,7 +26,7 @@ func (a *app) isOff(command string) bool {
 func (a *app) request(ctx context.Context, source string) (sync.Request, error) {
 	cfg, err := config.Locate().Load()
 	if err == nil {
-		err = store.CheckWriterLogin(cfg)
+		err = store.CheckLogin(cfg, cfg.Writer)
 	}
 	if err != nil {
 		return sync.Request{}, err

@@ -94,12 +94,12 @@ func (p *pairing) freeze(line Landing) {
 // Landings returns the open landings, then the open freezes, then the unpaired
 // LANDED lines, each in file order. A repo narrows them.
 func (r Register) Landings(ctx context.Context, repo string) ([]Landing, error) {
-	tables, err := r.Records.Tables(ctx, record.RegisterLines)
+	entries, err := r.Records.Entries(ctx)
 	if err != nil {
 		return nil, err
 	}
-	lines := make([]Landing, 0, len(tables.RegisterLines))
-	for _, row := range tables.RegisterLines {
+	lines := make([]Landing, 0, len(entries))
+	for _, row := range entries {
 		if row.Lane != nil {
 			lines = append(lines, Landing{
 				Kind: record.Value(row.Kind), Lane: *row.Lane, PR: row.PR, UTC: row.UTC, Ordinal: record.Value(row.Ordinal),

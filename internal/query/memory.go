@@ -54,6 +54,13 @@ func (m memory) LastStateLines(context.Context) ([]record.LogLine, error) {
 	return m.all.LogLines, nil
 }
 
+func (m memory) Entries(context.Context) (entries []record.Entry, _ error) {
+	for _, line := range m.all.RegisterLines {
+		entries = append(entries, record.Entry{Kind: line.Kind, Lane: line.Lane, Repo: line.Repo, PR: line.PR, UTC: line.UTC, Ordinal: line.Ordinal})
+	}
+	return entries, nil
+}
+
 func (m memory) TextLines(context.Context) (lines []record.TextLine, _ error) {
 	registerPath := new(register.RegisterPath)
 	for _, line := range m.all.LogLines {

@@ -27,6 +27,7 @@ type Records interface {
 	LinesOnHeldObjects(ctx context.Context) ([]record.LogLine, error)
 	UnreadableLines(ctx context.Context) ([]record.LogLine, error)
 	LastStateLines(ctx context.Context) ([]record.LogLine, error)
+	Entries(ctx context.Context) ([]record.Entry, error)
 	TextLines(ctx context.Context) ([]record.TextLine, error)
 }
 

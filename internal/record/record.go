@@ -139,6 +139,12 @@ type TextLine struct {
 	Raw     *string
 }
 
+// Entry is the part of a RegisterLine that pairs landings and freezes.
+type Entry struct {
+	Kind, Lane, Repo, PR, UTC *string
+	Ordinal                   *int64
+}
+
 // LaneName is one spelling of a lane, from a row or from a log's file name.
 type LaneName struct {
 	Origin string // FromRow or FromLog

@@ -136,10 +136,10 @@ func explainConnect(err error, login config.Login, settings *pgx.ConnConfig, ser
 	return kind.Errorf("Postgres at %s: %s; %s", server, serverSaid(e), next)
 }
 
-// CheckWriterLogin refuses a url= that is absent or malformed, without connecting.
-func CheckWriterLogin(cfg config.Config) (err error) {
+// CheckLogin refuses a URL that is needed and is absent or malformed, without connecting.
+func CheckLogin(cfg config.Config, login config.Login) (err error) {
 	if cfg.Store == config.Postgres {
-		_, err = parseURL(cfg.Writer)
+		_, err = parseURL(login)
 	}
 	return err
 }

@@ -63,6 +63,7 @@ func postgresQueries(q *db.Queries) queries {
 		heldLines:       sourced(q.LogLinesOnHeldObjects, logLine),
 		unreadableLines: sourced(q.UnreadableLogLines, logLine),
 		lastStateLines:  sourced(q.LastStateLines, logLine),
+		entries:         sourced(q.Entries, func(r db.EntriesRow) record.Entry { return record.Entry(r) }),
 		textLines:       sourced(q.TextLines, func(r db.TextLinesRow) record.TextLine { return record.TextLine(r) }),
 		pointersOfLane:  keyed(q.PointersOfLane, pointer),
 		linesPerDay:     sourced(q.LinesPerDay, func(r db.LinesPerDayRow) Count { return Count(r) }),

@@ -36,6 +36,7 @@ type queries struct {
 	laneNames                                  bySource[record.LaneName]
 	linesOfLane, linesOnObject, linesWithVerb  byKey[record.LogLine]
 	heldLines, unreadableLines, lastStateLines bySource[record.LogLine]
+	entries                                    bySource[record.Entry]
 	textLines                                  bySource[record.TextLine]
 	pointersOfLane                             byKey[record.TranscriptPointer]
 	linesPerDay, rowsPerTable                  bySource[Count]

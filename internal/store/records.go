@@ -65,6 +65,11 @@ func (r *Records) LastStateLines(ctx context.Context) ([]record.LogLine, error) 
 	return load(ctx, r, r.store.q.lastStateLines)
 }
 
+// Entries loads the register lines, without their text.
+func (r *Records) Entries(ctx context.Context) ([]record.Entry, error) {
+	return load(ctx, r, r.store.q.entries)
+}
+
 // TextLines loads every kept line of the logs, the register and the archive.
 func (r *Records) TextLines(ctx context.Context) ([]record.TextLine, error) {
 	return load(ctx, r, r.store.q.textLines)
@@ -78,6 +83,11 @@ func (r *Records) PointersOfLane(ctx context.Context, lane string) ([]record.Tra
 // LinesPerDay counts the readable log lines by the date in their stamps.
 func (r *Records) LinesPerDay(ctx context.Context) ([]Count, error) {
 	return load(ctx, r, r.store.q.linesPerDay)
+}
+
+// RowsPerTable counts the rows in every record table.
+func (r *Records) RowsPerTable(ctx context.Context) ([]Count, error) {
+	return load(ctx, r, r.store.q.rowsPerTable)
 }
 
 // EachLog visits the logs in the order given, with their lines in the export's form.

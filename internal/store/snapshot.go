@@ -127,9 +127,3 @@ func (s *Snapshot) Inventories(ctx context.Context) ([]Source, []record.Worktree
 func NoInventory() error {
 	return fault.Wiped.Errorf("the index holds no inventory; run `lanes-index sync --source inventory`")
 }
-
-// RowsPerTable counts a source's rows in every record table.
-func (s *Snapshot) RowsPerTable(ctx context.Context, source string) ([]Count, error) {
-	counts, err := s.store.q.rowsPerTable(ctx, source)
-	return counts, s.store.explain(err)
-}

@@ -89,7 +89,7 @@ func (s *server) start() error {
 	}
 	s.address, err = s.listen(func(port string) *exec.Cmd {
 		return s.command(filepath.Join(bin, "postgres"), "-D", data, "-p", port, "-c", "listen_addresses=127.0.0.1",
-			"-c", "unix_socket_directories=", "-c", "fsync=off", "-c", "max_connections=200")
+			"-c", "unix_socket_directories=", "-c", "max_connections=200")
 	})
 	if s.clientAddress = s.address; err == nil && os.Getenv("LANES_TEST_PGBOUNCER") != "" {
 		s.clientAddress, err = s.listen(s.pgbouncer)

@@ -40,6 +40,9 @@ WHERE l.source = sqlc.arg(source) AND l.record_id IN (
     FROM source_files AS f WHERE f.source = sqlc.arg(source) AND f.kind = 'log'
 );
 
+-- name: Entries :many
+SELECT kind, lane, repo, pr, utc, ordinal FROM register_lines WHERE source = sqlc.arg(source);
+
 -- name: TextLines :many
 SELECT l.file, l.ordinal, l.raw FROM log_lines AS l WHERE l.source = sqlc.arg(source)
 UNION ALL

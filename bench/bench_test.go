@@ -1,0 +1,171 @@
+// Package bench times lanes-index as whole processes, on a generated register.
+// docs/performance.md has the method and the figures.
+package bench
+
+import (
+	"bufio"
+	"flag"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"lanes-index/internal/config"
+	"lanes-index/internal/testbed"
+)
+
+var (
+	scale = flag.Int("scale", 1, "multiples of the production register")
+	seed  = flag.Uint64("seed", 1, "the generator's seed")
+	other = flag.String("other", "", "another lanes-index executable, timed beside ours")
+)
+
+// newEstate lands a generated register on top of as long a history as production has.
+func newEstate(b *testing.B, store string) *testbed.Estate {
+	b.Helper()
+	e := testbed.New(b, store)
+	var history strings.Builder
+	for n := range 30_000 {
+		fmt.Fprintf(&history, "commit refs/heads/history\ncommitter test <test@example.invalid> %d +0000\ndata 0\n", 1_700_000_000+n)
+	}
+	testbed.WriteFile(b, filepath.Join(e.Root, "history"), history.String())
+	if r := e.Wait(e.Start("sh", "-c", "git -C wip fast-import --quiet <history")); r.Exit != 0 {
+		b.Fatalf("%+v", r)
+	}
+	e.Git("merge", "--quiet", "--allow-unrelated-histories", "--message", "History", "history")
+	e.Generate(*scale, *seed, time.Date(2026, 10, 5, 0, 0, 0, 0, time.UTC))
+	e.Land()
+	return e
+}
+
+func build(b *testing.B) string {
+	b.Helper()
+	path := filepath.Join(b.TempDir(), "lanes-index")
+	cmd := exec.CommandContext(b.Context(), "go", "build", "-o", path, "lanes-index/cmd/lanes-index")
+	cmd.Env, cmd.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+	testbed.Must(b, cmd.Run())
+	return path
+}
+
+// command is one thing to time. prepare runs before each round, and is not timed.
+type command struct {
+	name    string
+	args    []string
+	prepare func()
+}
+
+func writes(b *testing.B, e *testbed.Estate) []command {
+	b.Helper()
+	pr := 0
+	logLine := func(verb string) {
+		pr++
+		e.Log(testbed.GeneratedLane, verb, fmt.Sprint("acme/new#", pr))
+	}
+	return []command{
+		{"first-sync", []string{"sync"}, func() {
+			if e.Store.Kind == config.Postgres {
+				e.Store.Wipe()
+			}
+			testbed.Must(b, os.RemoveAll(e.StatePath("")))
+		}},
+		{"nothing-new", []string{"sync"}, func() {}},
+		{"one-log-line", []string{"sync"}, func() { logLine("CLAIMED"); e.Land() }},
+		{"one-landing", []string{"sync"}, func() {
+			logLine("LANDING")
+			e.Write("lanes/LANES.md", e.Read("lanes/LANES.md")+fmt.Sprintf("LANDING — lane %s, PR #%d into acme/new main\n", testbed.GeneratedLane, pr))
+			e.Land()
+		}},
+		{"reconcile", []string{"reconcile"}, func() {}},
+		{"export", []string{"export", "--out", e.Root}, func() {}},
+	}
+}
+
+// reads are ours alone: the Python indexer has no such commands.
+func reads(e *testbed.Estate, program string) []command {
+	const holds = "SELECT * FROM holds"
+	return []command{
+		{"history", []string{"history", testbed.GeneratedLane, "--index"}, func() {}},
+		{"who", []string{"who", testbed.GeneratedObject, "--index"}, func() {}},
+		{"holds-view", []string{"sql", holds}, func() {}},
+		{"holds-view-crowded", []string{"sql", holds}, func() {
+			// One object with 20,000 lines, from 200 lanes that keep taking it from each other.
+			for lane := range 200 {
+				name := fmt.Sprint("crowd-", lane)
+				e.Write("lanes/log/"+name+".md", strings.Repeat(testbed.LogLine(name, "TAKEOVER", fmt.Sprint("acme/hot#1 ← lane:crowd-", lane-1))+"\n", 100))
+			}
+			e.Land()
+			e.Wait(e.Start(program, "sync"))
+		}},
+	}
+}
+
+func BenchmarkCommands(b *testing.B) {
+	ours := build(b)
+	run := func(name, store, program string) {
+		b.Run(name, func(b *testing.B) {
+			e := newEstate(b, store)
+			commands := writes(b, e)
+			if measure(b, e, program, "sync"); program == ours {
+				commands = append(commands, reads(e, program)...)
+			}
+			for _, c := range commands {
+				b.Run(c.name, func(b *testing.B) {
+					timeRounds(b, e, func() sample {
+						c.prepare()
+						return measure(b, e, program, c.args...)
+					})
+				})
+			}
+		})
+	}
+	run(config.SQLite, config.SQLite, ours)
+	if *other != "" {
+		run("other", config.SQLite, *other)
+	}
+	run(config.Postgres, config.Postgres, ours)
+}
+
+// BenchmarkPages times each page just after a sync has written, when nothing is cached.
+func BenchmarkPages(b *testing.B) {
+	program, e := build(b), newEstate(b, config.SQLite)
+	server := exec.CommandContext(b.Context(), program, "serve", "--listen", "127.0.0.1:0")
+	server.Env = e.Env
+	said, err := server.StdoutPipe()
+	testbed.Must(b, err)
+	testbed.Must(b, server.Start())
+	b.Cleanup(func() { _ = server.Wait() }) // killed with the context
+	line, err := bufio.NewReader(said).ReadString('\n')
+	testbed.Must(b, err)
+	site := strings.Fields(line)[2]
+	for _, page := range [][2]string{
+		{"overview", ""}, {"lane", "lanes/" + testbed.GeneratedLane}, {"object", "objects/acme%2Fbilling%231000"},
+		{"search", "search?q=cache+timeout"}, {"metrics", "metrics"},
+	} {
+		b.Run(page[0], func(b *testing.B) {
+			timeRounds(b, e, func() sample {
+				e.Land()
+				measure(b, e, program, "sync")
+				return fetch(b, site+page[1])
+			})
+		})
+	}
+}
+
+func fetch(b *testing.B, url string) sample {
+	b.Helper()
+	request, err := http.NewRequestWithContext(b.Context(), http.MethodGet, url, nil)
+	testbed.Must(b, err)
+	start := time.Now()
+	response, err := http.DefaultClient.Do(request)
+	testbed.Must(b, err)
+	defer response.Body.Close()
+	if _, err := io.Copy(io.Discard, response.Body); err != nil || response.StatusCode != http.StatusOK {
+		b.Fatalf("%s: %s (%v)", url, response.Status, err)
+	}
+	return sample{elapsed: time.Since(start)}
+}

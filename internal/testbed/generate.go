@@ -1,0 +1,123 @@
+package testbed
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"lanes-index/internal/register"
+)
+
+// The production register's size, which Generate multiplies.
+const (
+	productionLanes    = 74
+	productionLogs     = 38
+	productionLandings = 1056 // each adds six lines to LANES.md, about 2.6 MB in all
+	tasksPerLog        = 45   // each adds seven lines to its log
+)
+
+// GeneratedLane and GeneratedObject are in every generated register.
+const GeneratedLane, GeneratedObject = "billing-1", "acme/billing#1000"
+
+var (
+	products   = strings.Fields("billing search checkout catalog ledger mobile gateway reports onboarding pricing docs")
+	vocabulary = strings.Fields("the a after before tests pass fail on main rebased onto reviewed approved migration index cache " +
+		"timeout fixed waiting for CI deploy staging rollback config flag enabled query slow naïve 検証 handoff written")
+)
+
+type generator struct {
+	*rand.Rand
+	end time.Time
+}
+
+type generatedLane struct{ name, repo, session, workstation string }
+
+// Generate replaces the checkout's register with an invented one that has the production
+// register's shape, scale times over, and whose two months of work stop at end.
+func (e *Estate) Generate(scale int, seed uint64, end time.Time) {
+	e.t.Helper()
+	Must(e.t, os.RemoveAll(filepath.Join(e.Workspace, "lanes")))
+	g := generator{rand.New(rand.NewPCG(seed, 0)), end}
+	lanes := make([]generatedLane, productionLanes*scale)
+	for i := range lanes {
+		product := products[i%len(products)]
+		lanes[i] = generatedLane{
+			fmt.Sprint(product, "-", i/len(products)+1), "acme/" + product,
+			fmt.Sprintf("%08x-0000-4000-8000-%012x", g.Uint32(), i), []string{"Osprey", "Heron"}[g.IntN(2)],
+		}
+	}
+	e.Write(register.RegisterPath, g.register(lanes, productionLandings*scale))
+	for i, lane := range lanes[:productionLogs*scale] {
+		e.Write(register.LogDir+lane.name+".md", g.log(lane, 1000+2*tasksPerLog*i))
+	}
+}
+
+func (g generator) words(about int) string {
+	words := make([]string, about/2+g.IntN(about))
+	for i := range words {
+		words[i] = vocabulary[g.IntN(len(vocabulary))]
+	}
+	return strings.Join(words, " ")
+}
+
+func (g generator) stamp(hoursAgo float64) string {
+	return register.Stamp(g.end.Add(-time.Duration(hoursAgo * float64(time.Hour))))
+}
+
+func (g generator) register(lanes []generatedLane, landings int) string {
+	var text strings.Builder
+	text.WriteString("# LANES.md\n\n| lane | sessions | workstation | started | objects | handoff | state |\n|---|---|---|---|---|---|---|\n")
+	for _, lane := range lanes {
+		fmt.Fprintf(&text, "| `%s` | `%s` | %s / default / dev | %s | none | handoffs/%[1]s.md | %[5]s · %[4]s · %[6]s |\n",
+			lane.name, lane.session, lane.workstation, g.stamp(200+1200*g.Float64()), []string{"LIVE", "PAUSED", "ENDED"}[g.IntN(3)], g.words(12))
+	}
+	for pr := range landings {
+		lane, left := lanes[g.IntN(len(lanes))], landings-pr
+		who := fmt.Sprintf("lane %s, session %s@%s, %s", lane.name, lane.session, lane.workstation, g.stamp(1440*float64(left)/float64(landings)))
+		tip := fmt.Sprintf("%016x%016x%08x", g.Uint64(), g.Uint64(), g.Uint32())
+		fmt.Fprintf(&text, "LANDING — %s, PR #%d into %s main — %s\n", who, pr, lane.repo, g.words(38))
+		fmt.Fprintf(&text, "HOLD — %s: %s main %s %s\n", who, lane.repo, tip, g.words(50))
+		fmt.Fprintf(&text, "PAUSED — %s, %s\nNote: %s\n", who, g.words(60), g.words(76))
+		if left > 2 { // the last few stay open
+			fmt.Fprintf(&text, "LANDED — %s, PR #%d → %.7s — %s\n", who, pr, tip, g.words(38))
+		}
+		if left > 1 {
+			fmt.Fprintf(&text, "HOLD RELEASED — %s: %s main %s %s\n", who, lane.repo, tip, g.words(30))
+		}
+	}
+	return text.String()
+}
+
+func (g generator) log(lane generatedLane, firstIssue int) string {
+	var text strings.Builder
+	span := 300 + 1100*g.Float64()
+	hoursAgo, self := span, register.LanePrefix+lane.name
+	line := func(verb, format string, args ...any) {
+		hoursAgo = max(hoursAgo-2*g.Float64()*span/(7*tasksPerLog), 3*g.Float64()*min(hoursAgo, 1)/2)
+		fmt.Fprintf(&text, "%s — lane %s, session %s@%s, %s, %s\n", verb, lane.name, lane.session, lane.workstation, g.stamp(hoursAgo), fmt.Sprintf(format, args...))
+	}
+	line("STARTED", "%s → home %s; dir /work/%s; profile default", self, lane.repo, lane.name)
+	for task := range tasksPerLog {
+		issue, pr := fmt.Sprint(lane.repo, "#", firstIssue+2*task), fmt.Sprint(lane.repo, "#", firstIssue+2*task+1)
+		line([]string{"RESUMED", "PAUSED"}[g.IntN(3)/2], "%s → dir /work/%s; agent claude; transcript %s", self, lane.name, lane.session)
+		line("CLAIMED", "%s", issue)
+		line("NOTED", "%s — %s", self, g.words(28))
+		if task == tasksPerLog-1 && g.IntN(3) == 0 {
+			break // still only claimed
+		}
+		line("OPENED", "%s ← %s", pr, issue)
+		if task >= tasksPerLog-g.IntN(4) {
+			continue // still in review
+		}
+		line("LANDING", "%s", pr)
+		line("LANDED", "%s → %07x", pr, g.IntN(1<<28))
+		line("CLOSED", "%s → %s", issue, pr)
+	}
+	if g.IntN(15) == 0 {
+		fmt.Fprintf(&text, "NOTED - lane %s, %s\n", lane.name, g.words(8)) // typed by hand, with a hyphen
+	}
+	return text.String()
+}
