@@ -89,7 +89,7 @@ func TestEveryIncrementalSyncConverges(t *testing.T) {
 	for seed := range rounds(2) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
-			testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
+			testbed.EachStore(t, func(_ *testing.T, e *testbed.Estate) {
 				// An unknown owner would put the lanes in every sync's scope, and hide what skips them.
 				e.Env = append(e.Env, "LANES_EDIT=absent")
 				h := historian{rand.New(rand.NewPCG(uint64(seed), 6)), e}

@@ -56,10 +56,11 @@ func (r Repo) Objects(ctx context.Context) (*Objects, error) {
 	return o, nil
 }
 
-// Close ends the process. It only reads, so it is killed rather than waited for.
+// Close ends the process. It only reads, so it is killed rather than waited for;
+// if we exit first, the end of its input ends it.
 func (o *Objects) Close() {
 	o.stop(nil)
-	_ = o.cmd.Wait() // killed, or already waited for by died
+	go func() { _ = o.cmd.Wait() }() // killed, or already waited for by died
 }
 
 func (o *Objects) read(name, wantType string) (id, content string, err error) {

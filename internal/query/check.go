@@ -27,24 +27,35 @@ func sortProblems(problems []Problem) []Problem {
 	return problems
 }
 
-// UnreadableProblems explains each unreadable log line.
-func (r Register) UnreadableProblems(ctx context.Context) (problems []Problem, _ error) {
-	lines, err := r.Unreadable(ctx)
+// Diagnosis is an unreadable log line with its likely cause, and the shell's reason.
+type Diagnosis struct {
+	File       string
+	Ordinal    int64
+	Cause, Why string
+}
+
+// Diagnoses explains each unreadable log line, in file order.
+func (r Register) Diagnoses(ctx context.Context) (all []Diagnosis, _ error) {
+	lines, err := r.unreadable(ctx)
 	for _, line := range lines {
 		text := register.Line{Ordinal: record.Value(line.Ordinal), Raw: record.Value(line.Raw)}
-		problems = append(problems, Problem{
-			record.Value(line.File), text.Ordinal, "unreadable",
-			fmt.Sprintf("unreadable: %s (%s)", register.Diagnose(text), record.Value(line.UnreadableWhy)),
-		})
+		all = append(all, Diagnosis{record.Value(line.File), text.Ordinal, register.Diagnose(text), record.Value(line.UnreadableWhy)})
 	}
-	return sortProblems(problems), err
+	slices.SortFunc(all, func(a, b Diagnosis) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Ordinal, b.Ordinal))
+	})
+	return all, err
 }
 
 // Check returns every problem, in file order.
 func (r Register) Check(ctx context.Context) ([]Problem, error) {
-	unreadable, err := r.UnreadableProblems(ctx)
+	diagnoses, err := r.Diagnoses(ctx)
 	if err != nil {
 		return nil, err
+	}
+	var unreadable []Problem
+	for _, d := range diagnoses {
+		unreadable = append(unreadable, Problem{d.File, d.Ordinal, "unreadable", fmt.Sprintf("unreadable: %s (%s)", d.Cause, d.Why)})
 	}
 	lines, err := r.Records.TextLines(ctx)
 	if err != nil {

@@ -76,7 +76,7 @@ func (r Register) historyLines(ctx context.Context, filter HistoryFilter) ([]rec
 		tables, err := r.Records.Tables(ctx, record.LogLines)
 		return tables.LogLines, err
 	}
-	lines, err := r.Unreadable(ctx)
+	lines, err := r.unreadable(ctx)
 	for _, verb := range []string{register.Noted, register.Ruled} {
 		if err != nil {
 			break
@@ -107,8 +107,8 @@ func (r Register) linesOfRepo(ctx context.Context, repo string) ([]record.LogLin
 	return r.linesOf(ctx, all)
 }
 
-// Unreadable returns the log lines that failed the grammar.
-func (r Register) Unreadable(ctx context.Context) ([]record.LogLine, error) {
+// unreadable returns the log lines that failed the grammar.
+func (r Register) unreadable(ctx context.Context) ([]record.LogLine, error) {
 	lines, err := r.Records.UnreadableLines(ctx)
 	return only(lines, func(line *record.LogLine) bool { return !line.Readable() }), err
 }

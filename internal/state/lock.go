@@ -62,7 +62,7 @@ func (l *Lock[M]) Try() (bool, error) {
 func (l *Lock[M]) Wait(ctx context.Context) (bool, error) {
 	taken, err := l.file.TryLockContext(ctx, 20*time.Millisecond)
 	if !taken && ctx.Err() != nil {
-		return false, nil
+		return false, nil //nolint:nilerr // the wait ran out
 	}
 	return taken, unusable(err)
 }

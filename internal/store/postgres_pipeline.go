@@ -105,7 +105,7 @@ func (p *pipeline) execNow(ctx context.Context, sql string, args []any) (pgconn.
 	return tag, cmp.Or(err, finish())
 }
 
-func (p *pipeline) execDDL(ctx context.Context, sql string, args ...any) error {
+func (p *pipeline) execDDL(ctx context.Context, sql string, args ...any) error { //nolint:unparam // goose passes some
 	_, err := p.execNow(ctx, sql, args)
 	return err
 }
@@ -122,7 +122,7 @@ func (p *pipeline) Exec(ctx context.Context, sql string, args ...any) (pgconn.Co
 // Query sends what is queued, and the query.
 func (p *pipeline) Query(ctx context.Context, sql string, args ...any) (pgx.Rows, error) {
 	results, finish := p.send(ctx, sql, args)
-	rows, err := results.Query() //nolint:sqlclosecheck // the caller closes them
+	rows, err := results.Query()
 	if err != nil {
 		return nil, cmp.Or(err, finish())
 	}

@@ -79,7 +79,7 @@ func (s *sqliteStore) ExecContext(ctx context.Context, query string, args ...any
 	statement, ok := s.prepared[query]
 	if !ok {
 		var err error
-		if statement, err = s.PrepareContext(ctx, query); err != nil { //nolint:sqlclosecheck // closed with the connection
+		if statement, err = s.PrepareContext(ctx, query); err != nil {
 			return nil, err
 		}
 		s.prepared[query] = statement
@@ -97,7 +97,7 @@ func (s *sqliteStore) ExecContext(ctx context.Context, query string, args ...any
 		return nil, err
 	}
 	// The driver watches a cancellable context with a goroutine per statement.
-	return statement.ExecContext(context.Background(), args...) //nolint:contextcheck // checked just above
+	return statement.ExecContext(context.Background(), args...)
 }
 
 func nullable[T any](column *T) any {

@@ -19,8 +19,11 @@ const (
 	tasksPerLog        = 45   // each adds seven lines to its log
 )
 
-// GeneratedLane and GeneratedObject are in every generated register.
-const GeneratedLane, GeneratedObject = "billing-1", "acme/billing#1000"
+// These are in every generated register.
+const (
+	GeneratedLane   = "billing-1"
+	GeneratedObject = "acme/billing#1000"
+)
 
 var (
 	products   = strings.Fields("billing search checkout catalog ledger mobile gateway reports onboarding pricing docs")

@@ -62,11 +62,7 @@ func (s *Store) Wipe() {
 		s.createSchema()
 		return
 	}
-	statements := "DROP VIEW IF EXISTS holds;"
-	for _, table := range s.Relations() {
-		statements += "DROP TABLE IF EXISTS " + table + ";"
-	}
-	s.Exec(statements)
+	s.Exec("DROP VIEW IF EXISTS holds; DROP TABLE IF EXISTS " + strings.Join(s.Relations(), "; DROP TABLE IF EXISTS "))
 }
 
 // Settings returns the configuration that names this store.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -66,7 +65,7 @@ func loadOverview(ctx context.Context, v *visit) (o overview, err error) {
 	if err != nil {
 		return o, err
 	}
-	unreadable, err := v.register.UnreadableProblems(ctx)
+	unreadable, err := v.register.Diagnoses(ctx)
 	if err != nil {
 		return o, err
 	}
@@ -75,8 +74,8 @@ func loadOverview(ctx context.Context, v *visit) (o overview, err error) {
 	return o, err
 }
 
-func concerns(settings query.Settings, holds []query.Position, landings []query.Landing, unreadable []query.Problem) []concern {
-	claims := concern{Kind: "claims", Title: "Stale claims", Meaning: fmt.Sprintf("Claimed over %g h ago, with no pull request", settings.StaleClaim.Hours())}
+func concerns(settings query.Settings, holds []query.Position, landings []query.Landing, unreadable []query.Diagnosis) []concern {
+	claims := concern{Kind: "claims", Title: "Stale claims", Meaning: fmt.Sprintf("No pull request after %g h", settings.StaleClaim.Hours())}
 	late := concern{Kind: "landings", Title: "Stale landings", Meaning: fmt.Sprintf("Landing for over %g min", settings.StaleLanding.Minutes())}
 	freezes := concern{Kind: "freezes", Title: "Freezes", Meaning: "A lane is holding a repository's main"}
 	lines := concern{Kind: "unreadable", Title: "Unreadable lines", Meaning: "Log lines that no tool acts on"}
@@ -99,9 +98,7 @@ func concerns(settings query.Settings, holds []query.Position, landings []query.
 		}
 	}
 	for _, line := range unreadable {
-		lines.Items = append(lines.Items, concernItem{
-			Subject: fmt.Sprintf("line %d", line.Ordinal), Lane: register.LaneOfLog(line.File), Note: strings.TrimPrefix(line.Problem, "unreadable: "),
-		})
+		lines.Items = append(lines.Items, concernItem{Subject: fmt.Sprintf("line %d", line.Ordinal), Lane: register.LaneOfLog(line.File), Note: line.Cause})
 	}
 	return []concern{claims, late, freezes, lines}
 }

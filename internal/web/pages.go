@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
-	"strings"
 
 	"lanes-index/internal/query"
 	"lanes-index/internal/record"
@@ -64,11 +63,11 @@ func (s *site) lane(ctx context.Context, v *visit) (p lanePage, err error) {
 		return p, err
 	}
 	_, trees, err := v.snapshot.Inventories(ctx)
-	p.Pointers, p.Worktrees = few(pointers, 8), few(query.Worktrees(trees, identity.Name), pageSize)
+	p.Pointers, p.Worktrees = few(pointers, 20), few(query.Worktrees(trees, identity.Name), pageSize)
 	return p, err
 }
 
-// pointersOf lists the row's sessions and then the log's, each latest first.
+// pointersOf lists the row's sessions and then the log's, each latest first. A session that paused many times is listed once.
 func pointersOf(ctx context.Context, records *store.Records, lane query.Identity) (all []record.TranscriptPointer, _ error) {
 	for _, spelling := range distinct(append([]string{lane.Name}, lane.Logs...)) {
 		pointers, err := records.PointersOfLane(ctx, spelling)
@@ -80,7 +79,9 @@ func pointersOf(ctx context.Context, records *store.Records, lane query.Identity
 	slices.SortFunc(all, func(a, b record.TranscriptPointer) int {
 		return cmp.Or(cmp.Compare(record.Value(b.Kind), record.Value(a.Kind)), cmp.Compare(record.Value(b.Position), record.Value(a.Position)))
 	})
-	return all, nil
+	return slices.CompactFunc(all, func(a, b record.TranscriptPointer) bool {
+		return record.Value(a.Kind) == record.Value(b.Kind) && record.Value(a.TranscriptID) == record.Value(b.TranscriptID)
+	}), nil
 }
 
 type ownershipPage struct {
@@ -93,35 +94,6 @@ type ownershipPage struct {
 func objectPage(ctx context.Context, v *visit) (ownershipPage, error) {
 	who, err := v.register.Who(ctx, v.request.PathValue("object"))
 	return ownershipPage{who.Object, few(who.Holders(), pageSize), few(who.Positions, pageSize), paginate(v, who.Lines)}, err
-}
-
-type resultsPage struct {
-	Words string
-	// Lane and Object are set if the words name one.
-	Lane, Object string
-	Matches      paged[query.Match]
-}
-
-func searchPage(ctx context.Context, v *visit) (resultsPage, error) {
-	p := resultsPage{Words: v.parameter("q")}
-	if p.Words == "" {
-		return p, nil
-	}
-	directory, err := v.register.Directory(ctx)
-	if err != nil {
-		return p, err
-	}
-	lane, _ := directory.Find(p.Words) // most searches name none
-	who, err := v.register.Who(ctx, p.Words)
-	if err != nil {
-		return p, err
-	}
-	if p.Lane = lane.Name; len(who.Positions) > 0 {
-		p.Object = who.Object
-	}
-	matches, err := v.register.Search(ctx, strings.Fields(p.Words), "")
-	p.Matches = paginate(v, matches)
-	return p, err
 }
 
 type inventoriesPage struct {

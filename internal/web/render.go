@@ -25,7 +25,7 @@ var files embed.FS
 func parseTemplates() map[string]*template.Template {
 	shared := template.Must(template.New("layout.html").Funcs(template.FuncMap{
 		"short": func(text string) string { return clip(text, 80) },
-		"text":  func(text string) string { return clip(text, 1500) },
+		"text":  func(text string) string { return clip(text, longestText) },
 		"whole": func(text string) string { return clip(text, 200_000) },
 		"value": record.Value[string], "number": record.Value[int64], "sha": record.ShortSHA, "age": age, "pieces": pieces,
 		"laneURL": laneURL, "objectURL": objectURL,
@@ -50,6 +50,8 @@ func render[T any](w http.ResponseWriter, status int, page *template.Template, c
 	_, _ = html.WriteTo(w) // the browser has gone
 }
 
+const longestText = 1500
+
 // clip bounds a page whatever the register holds, and shows the characters that would reorder it.
 func clip(text string, limit int) string {
 	if len(text) <= limit {
@@ -71,12 +73,13 @@ func age(stamp string) string {
 func laneURL(lane string) string     { return "/lanes/" + url.PathEscape(lane) }
 func objectURL(object string) string { return "/objects/" + url.PathEscape(object) }
 
-// piece is part of a message; the commands in one stand between backticks.
+// piece is part of a text, which a template may set off from the rest.
 type piece struct {
-	Text string
-	Code bool
+	Text   string
+	Marked bool
 }
 
+// pieces marks the commands in one of our messages, which stand between backticks.
 func pieces(message string) (all []piece) {
 	for i, text := range strings.Split(clip(message, 4000), "`") {
 		all = append(all, piece{text, i%2 == 1})

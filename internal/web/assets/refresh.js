@@ -51,6 +51,6 @@ document.addEventListener("visibilitychange", refresh);
 document.addEventListener("keydown", (event) => {
   if (event.key === "/" && !event.target.matches("input, select")) {
     event.preventDefault();
-    document.getElementById("search").select();
+    document.getElementById("search").focus();
   }
 });

@@ -1,0 +1,175 @@
+package web
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"net/http/httptest"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"lanes-index/internal/config"
+	"lanes-index/internal/sync"
+	"lanes-index/internal/testbed"
+)
+
+var screenshots = flag.String("screenshots", "", "a folder in which to save a picture of each page")
+
+// tab is a page of real, headless Chromium, on a dashboard served from this process.
+type tab struct {
+	t      *testing.T
+	ctx    context.Context
+	server *httptest.Server
+}
+
+func openBrowser(t *testing.T, d dashboard) tab {
+	t.Helper()
+	var program string
+	for _, name := range []string{os.Getenv("LANES_TEST_CHROMIUM"), "chromium", "chromium-browser", "google-chrome"} {
+		if program, _ = exec.LookPath(name); program != "" {
+			break
+		}
+	}
+	if program == "" {
+		testbed.Skip(t, "install Chromium (`apt-get install chromium`), or set LANES_TEST_CHROMIUM to it")
+	}
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.DisableGPU,
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // it will not start as root otherwise
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
+	server := httptest.NewServer(d.handler)
+	t.Cleanup(server.Close)
+	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Minute)
+	t.Cleanup(cancel)
+	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
+	t.Cleanup(cancel)
+	ctx, cancel = chromedp.NewContext(ctx)
+	t.Cleanup(cancel)
+	return tab{t, ctx, server}
+}
+
+func (b tab) do(steps ...chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
+	testbed.Must(b.t, chromedp.Do(b.ctx, steps...))
+}
+
+func (b tab) open(path string) {
+	b.t.Helper()
+	b.do(chromedp.Navigate(b.server.URL + path))
+}
+
+// until waits for a JavaScript condition, through any navigation.
+func (b tab) until(condition string) {
+	b.t.Helper()
+	testbed.Eventually(b.t, condition, func() bool {
+		met, _ := chromedp.Run(b.ctx, chromedp.Evaluate[bool](`document.readyState === "complete" && Boolean(`+condition+`)`))
+		return met
+	})
+}
+
+func says(text string) string { return "document.body.innerText.includes(" + strconv.Quote(text) + ")" }
+
+// refresh does at once what the page's timer does.
+func (b tab) refresh() {
+	b.t.Helper()
+	_, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool](`document.dispatchEvent(new Event("visibilitychange"))`))
+	testbed.Must(b.t, err)
+}
+
+func TestBrowserByKeyboardWhileTheIndexChanges(t *testing.T) {
+	t.Parallel()
+	d := newDashboard(t, testbed.New(t, config.SQLite))
+	b := openBrowser(t, d)
+	b.open("/")
+	b.until(says("cannot answer: missing"))
+	d.sync(testbed.Source)
+	b.until(says("Stale claims")) // by its own timer
+
+	// A refresh keeps what is being typed, and the focus.
+	b.do(chromedp.SendKeys("#filter", "gad"))
+	d.Log("gadget-3", "PAUSED", "lane:gadget-3")
+	d.Land()
+	d.sync(testbed.Source)
+	b.refresh()
+	b.until(`document.querySelector("tbody tr").innerText.includes("gadget-3")`)
+	b.do(chromedp.KeyEvent("get-" + kb.Enter))
+	b.until(`location.search.startsWith("?q=gadget-&") && document.querySelectorAll("tbody tr").length === 1`)
+
+	b.do(chromedp.Focus("#apply"), chromedp.KeyEvent(kb.Tab+kb.Enter))
+	b.until(`location.pathname === "/lanes/gadget-3" && ` + says("before the rename"))
+	// The driver types the slash even though the page has taken the key.
+	b.do(chromedp.KeyEvent("/" + kb.Backspace + "widget#3" + kb.Enter))
+	b.until(says("See who holds"))
+	b.do(chromedp.Click(".lead a"))
+	b.until(says("Held by gadget-3"))
+
+	b.server.Close()
+	b.refresh()
+	b.until(says("server is not answering") + " && " + says("Held by gadget-3"))
+}
+
+func TestBrowserShowsRegisterTextAsText(t *testing.T) {
+	t.Parallel()
+	const markup = `"'><img/src=x/onerror=alert(1)><b/id=injected>?#%`
+	d := newDashboard(t, testbed.New(t, config.SQLite))
+	d.Write("lanes/LANES.md", fmt.Sprintf("| `%s` | s | %[1]s | %[1]s | o | %[1]s | %[1]s |\nHOLD — lane widget-1, %[1]s\n", markup))
+	d.Log("widget-1", "CLAIMED", "javascript:"+markup+" → "+markup+" — </script>\u202e"+markup)
+	d.Log("widget-1", markup+" x", "unreadable")
+	d.Land()
+	d.sync(testbed.Source)
+	b := openBrowser(t, d)
+	for _, path := range []string{
+		"/?ws=" + url.QueryEscape(markup), laneURL(markup), "/lanes/widget-1", objectURL("javascript:" + markup),
+		"/attention/claims", "/attention/unreadable", "/search?q=" + url.QueryEscape(markup), laneURL("absent" + markup),
+	} {
+		b.open(path)
+		b.until(says(markup) + ` && !document.querySelector("#injected, main img, a[href^=javascript]") && !` + says("\u202e"))
+	}
+	// The links lead where they should, whatever the name holds.
+	b.open("/?q=injected&ws=" + url.QueryEscape(markup))
+	b.do(chromedp.Click("tbody th a"))
+	b.until(says("The row as written"))
+}
+
+func TestBrowserPagesFitEveryScreenAndScheme(t *testing.T) {
+	t.Parallel()
+	d := newDashboard(t, testbed.New(t, config.SQLite))
+	d.Generate(1, 1, time.Now())
+	d.Land()
+	d.sync(testbed.Source, sync.ThisInventory)
+	b := openBrowser(t, d)
+	for _, screen := range []struct {
+		name, scheme, background string
+		width, height            int64
+	}{
+		{"desktop", "light", "rgb(245, 246, 248)", 1280, 860}, {"tablet", "dark", "rgb(17, 20, 26)", 920, 1200}, {"phone", "dark", "rgb(17, 20, 26)", 360, 1800},
+	} {
+		b.do(chromedp.EmulateViewport(screen.width, screen.height))
+		_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: screen.scheme}},
+		})
+		testbed.Must(t, err)
+		for _, path := range []string{
+			"/", "/lanes/" + testbed.GeneratedLane, objectURL(testbed.GeneratedObject), "/search?q=slow+query", "/worktrees", "/attention/unreadable", "/absent",
+		} {
+			b.open(path)
+			b.until(fmt.Sprintf(`getComputedStyle(document.body).backgroundColor === %q && document.documentElement.scrollWidth <= innerWidth`, screen.background))
+			if *screenshots != "" {
+				picture, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
+				testbed.Must(t, err)
+				name := strings.FieldsFunc(path+"/overview", func(r rune) bool { return r == '/' || r == '?' })[0]
+				testbed.Must(t, os.WriteFile(filepath.Join(*screenshots, screen.name+"-"+name+".png"), picture, 0o644))
+			}
+		}
+	}
+}
