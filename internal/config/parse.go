@@ -79,7 +79,13 @@ func (s *settings) set(line string) error {
 		return fmt.Errorf("sets %s lanes-index does not know; the keys are "+
 			"store, sqlite, url, passfile, reader_url, reader_passfile and schema", named)
 	}
-	*field = unquote(strings.TrimSpace(value))
+	value = strings.TrimSpace(value)
+	*field = unquote(value)
+	// It could as well be part of a path, so it is neither dropped nor kept in silence.
+	if before, _, commented := strings.Cut(strings.ReplaceAll(value, "\t", " "), " # "); commented && *field == value {
+		*field = unquote(strings.TrimSpace(before))
+		return fmt.Errorf("has a # after the value of %s; give the comment a line of its own, or quote the value", key)
+	}
 	return nil
 }
 

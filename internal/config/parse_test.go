@@ -18,6 +18,15 @@ func TestParseTakesFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestCommentAfterAValueIsRefusedUnlessQuoted(t *testing.T) {
+	if got, err := parse("mode=primary # moved"); err == nil || !strings.Contains(err.Error(), "line 1 has a #") || got.mode != "primary" {
+		t.Errorf("got %+v, %v", got, err)
+	}
+	if got, err := parse(`sqlite="a # b"`); err != nil || got.sqlite != "a # b" {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
 func TestDefaultsAndRelativePaths(t *testing.T) {
 	t.Setenv("HOME", "/home/me")
 	t.Setenv("XDG_STATE_HOME", "")

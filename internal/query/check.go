@@ -151,6 +151,9 @@ func aliasProblems(aliases []record.LaneAlias) (problems []Problem) {
 		if (old == "") != (alias.NewName == nil) && !register.LooksUTF16(raw) {
 			problems = append(problems, Problem{register.AliasesPath, ordinal, "bad-alias",
 				"this alias is ignored: it needs an old and a new name with a tab between them"})
+		} else if strings.HasPrefix(old, `"`) {
+			problems = append(problems, Problem{register.AliasesPath, ordinal, "bad-alias",
+				"this alias matches no lane: its names are in quotes, as a spreadsheet saves them; remove the quotes"})
 		}
 		chain, cyclic := renames.Chain(old)
 		if !cyclic || alias.NewName == nil || reported[register.Fold(old)] || !sameName(renames[register.Fold(chain[len(chain)-1])], old) {

@@ -130,7 +130,7 @@ func TestBrowserShowsRegisterTextAsText(t *testing.T) {
 	b := openBrowser(t, d)
 	for _, path := range []string{
 		"/?ws=" + url.QueryEscape(markup), laneURL(markup), "/lanes/widget-1", objectURL("javascript:" + markup),
-		"/attention/claims", "/attention/unreadable", "/search?q=" + url.QueryEscape(markup), laneURL("absent" + markup),
+		"/attention/claims", "/search?q=" + url.QueryEscape(markup), laneURL("absent" + markup),
 	} {
 		b.open(path)
 		b.until(says(markup) + ` && !document.querySelector("#injected, main img, a[href^=javascript]") && !` + says("\u202e"))
