@@ -97,11 +97,11 @@ func (d Directory) Find(typed string) (Identity, error) {
 	if lane := cmp.Or(d.lanes[d.key(typed)], d.lanes[register.Fold(typed)]); lane != nil {
 		return *lane, nil
 	}
-	return Identity{}, &UnknownLaneError{Name: typed, Nearest: Nearest(typed, d.Names())}
+	return Identity{}, &UnknownLaneError{Name: typed, Nearest: nearestName(typed, d.Names())}
 }
 
-// Nearest returns the name that typed was most likely meant to be, if any is close.
-func Nearest(typed string, names []string) (nearest string) {
+// nearestName returns the name that typed was most likely meant to be, if any is close.
+func nearestName(typed string, names []string) (nearest string) {
 	typed = register.Fold(typed)
 	best := max(2, len(typed)/2) + 1
 	for _, name := range names {

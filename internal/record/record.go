@@ -37,7 +37,6 @@ const (
 const (
 	RegisterSource  = "register:"
 	InventorySource = "inventory:"
-	LedgerSource    = "ledger:"
 )
 
 // TablesOf lists the tables that this indexer writes for a source.

@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
 	"net"
 	"os"
@@ -110,6 +111,9 @@ func explainConnect(err error, login config.Login, settings *pgx.ConnConfig, ser
 	if !answered {
 		if connectErr, ok := errors.AsType[*pgconn.ConnectError](err); ok {
 			err = connectErr.Unwrap()
+		}
+		if bad, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+			return fault.Unreachable.Errorf("Postgres at %s is unreachable: %w; check the host and sslrootcert in %s=", server, bad, login.Key)
 		}
 		if _, isNet := errors.AsType[net.Error](err); settings.Password != "" || isNet {
 			return brokenConnection(server, err)
