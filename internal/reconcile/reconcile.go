@@ -5,6 +5,7 @@ package reconcile
 import (
 	"context"
 	"errors"
+	"runtime"
 	"strconv"
 
 	"lanes-index/internal/record"
@@ -39,6 +40,9 @@ func Run(ctx context.Context, writer sync.Writer, req sync.Request, options Opti
 }
 
 func verify(ctx context.Context, writer sync.Writer, req sync.Request, options Options) (sync.Outcome, error) {
+	// A reconcile makes much garbage on a small heap. Counting this block, which is never
+	// touched, the collector runs less often at the usual size and hardly differs at a large one.
+	defer runtime.KeepAlive(make([]byte, 16<<20))
 	mode := sync.Options{Verify: true, DryRun: options.DryRun, Reset: options.Reset, Progress: writer.Progress}
 	outcome, err := sync.Run(ctx, req, mode)
 	if !errors.Is(err, store.ErrCorrupt) || !options.Reset || options.DryRun {

@@ -11,7 +11,7 @@ func postgresQueries(q *db.Queries) queries {
 	logLine := func(r db.LogLine) record.LogLine { return record.LogLine(r) }
 	pointer := func(r db.TranscriptPointer) record.TranscriptPointer { return record.TranscriptPointer(r) }
 	return queries{
-		scalarQueries: q, pageSize: 50_000, batchSize: 100_000,
+		scalarQueries: q, pageSize: 25_000, batchSize: 100_000,
 
 		files: postgresTable(q.PageSourceFiles, q.CopySourceFiles, q.DeleteSourceFiles,
 			func(r db.SourceFile) record.SourceFile { return record.SourceFile(r) },
