@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgpassfile"
@@ -100,10 +101,27 @@ func connect(ctx context.Context, login config.Login) (conn *pgx.Conn, server st
 		settings.RequireAuth = cmp.Or(settings.RequireAuth, "none") // or pgx would send an empty one
 	}
 	server = net.JoinHostPort(settings.Host, strconv.Itoa(int(settings.Port)))
+	stopDialling := limitDialling(settings)
+	defer stopDialling()
 	if conn, err = pgx.ConnectConfig(ctx, settings); err != nil {
 		return nil, "", explainConnect(err, login, settings, server)
 	}
 	return conn, server, nil
+}
+
+// limitDialling keeps pgx from sending a cancel request, on a second connection, when we give up
+// on a statement. It does that in the background, and a process that exits halfway through one
+// crashes pgbouncer 1.18 for all its clients. The server's statement_timeout ends the statement.
+func limitDialling(settings *pgx.ConnConfig) (stop func()) {
+	var stopped atomic.Bool
+	dial := settings.DialFunc
+	settings.DialFunc = func(ctx context.Context, network, address string) (net.Conn, error) {
+		if stopped.Load() {
+			return nil, net.ErrClosed
+		}
+		return dial(ctx, network, address)
+	}
+	return func() { stopped.Store(true) }
 }
 
 func explainConnect(err error, login config.Login, settings *pgx.ConnConfig, server string) error {
