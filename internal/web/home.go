@@ -25,8 +25,7 @@ type choice struct {
 
 type laneRow struct {
 	query.Lane
-	FirstHolds []string
-	MoreHolds  int
+	FirstHolds firstFew[string]
 }
 
 func (s *site) home(ctx context.Context, v *visit) (homePage, error) {
@@ -41,8 +40,7 @@ func (s *site) home(ctx context.Context, v *visit) (homePage, error) {
 	for _, lane := range o.lanes {
 		repos, workstations = append(repos, record.Value(lane.Home)), append(workstations, record.Value(lane.Workstation))
 		if filter.Pass(lane, v.register.Repos) && inState(lane, state) && mentions(lane, text) {
-			shown := min(len(lane.Holds), 2)
-			rows = append(rows, laneRow{lane, lane.Holds[:shown], len(lane.Holds) - shown})
+			rows = append(rows, laneRow{lane, few(lane.Holds, 2)})
 		}
 	}
 	return homePage{o.concerns, o.chart, text, []choice{

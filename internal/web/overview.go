@@ -30,7 +30,7 @@ type concern struct {
 type concernItem struct{ Subject, URL, Lane, UTC, Note string }
 
 // Top is as many as the overview has room for.
-func (c concern) Top() []concernItem { return c.Items[:min(len(c.Items), 4)] }
+func (c concern) Top() firstFew[concernItem] { return few(c.Items, 4) }
 
 // overviewCache keeps the overview until a sync writes, or claims may have gone stale.
 type overviewCache struct {
