@@ -33,6 +33,16 @@ func (r Register) History(ctx context.Context, filter HistoryFilter) (history []
 	if err != nil {
 		return nil, nil, err
 	}
+	return filter.apply(lines), unreadableWarnings(lines), nil
+}
+
+// Timeline is History with every verb, for a lane that has been found already.
+func (r Register) Timeline(ctx context.Context, lane Identity) (history []HistoryLine, warnings []string, err error) {
+	lines, err := r.linesOf(ctx, lane)
+	return HistoryFilter{Lane: lane.Name, EveryVerb: true}.apply(lines), unreadableWarnings(lines), err
+}
+
+func (filter HistoryFilter) apply(lines []record.LogLine) (history []HistoryLine) {
 	selected := events(lines, func(e *Event) bool {
 		return (filter.EveryVerb || isNarrative(e.Verb)) && register.PadStamp(e.UTC) >= filter.Since
 	})
@@ -42,7 +52,7 @@ func (r Register) History(ctx context.Context, filter HistoryFilter) (history []
 	for _, event := range selected {
 		history = append(history, HistoryLine{event, event.Text()})
 	}
-	return history, unreadableWarnings(lines), nil
+	return history
 }
 
 // Text is what a line says after its verb. The shell's form leaves out the object,

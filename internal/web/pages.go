@@ -51,7 +51,7 @@ func (s *site) lane(ctx context.Context, v *visit) (p lanePage, err error) {
 	_ = json.Unmarshal([]byte(record.Value(p.Record.Aliases)), &p.OldNames) // a damaged list shows as none
 	p.Holds = few(slices.DeleteFunc(slices.Clone(o.holds), func(hold query.Position) bool { return other(hold.Lane) }), pageSize)
 
-	history, warnings, err := v.register.History(ctx, query.HistoryFilter{Lane: identity.Name, EveryVerb: true})
+	history, warnings, err := v.register.Timeline(ctx, identity)
 	if err != nil {
 		return p, err
 	}

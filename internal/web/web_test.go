@@ -138,6 +138,18 @@ func TestPages(t *testing.T) {
 	})
 }
 
+// In a cycle of aliases, following a name twice leads to another lane than following it once.
+func TestLanePageShowsItsOwnTimeline(t *testing.T) {
+	t.Parallel()
+	d := newDashboard(t, testbed.New(t, config.SQLite))
+	d.Write("lanes/aliases.tsv", "ping\tpong\npong\tping\n")
+	d.Log("ping", "NOTED", "lane:ping — said by ping")
+	d.Log("pong", "NOTED", "lane:pong — said by pong")
+	d.Land()
+	d.sync(testbed.Source)
+	d.shows("/lanes/ping", 200, "pong · lanes-index", "said by pong", "!said by ping")
+}
+
 func TestIndexThatCannotAnswerIsExplainedAndRecovers(t *testing.T) {
 	t.Parallel()
 	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
