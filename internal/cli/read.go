@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"lanes-index/internal/config"
+	"lanes-index/internal/deadline"
 	"lanes-index/internal/fault"
-	"lanes-index/internal/proc"
 	"lanes-index/internal/query"
 	"lanes-index/internal/record"
 	"lanes-index/internal/source"
@@ -49,7 +49,7 @@ func respond[T any](
 		line   string
 		err    error
 	}
-	limit := min(proc.Deadline(indexDeadline), indexDeadline)
+	limit := min(deadline.Or(indexDeadline), indexDeadline)
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	// On its own goroutine, since a hung mount ignores every deadline.
@@ -68,7 +68,7 @@ func respond[T any](
 	select {
 	case r = <-done:
 	case <-time.After(limit + 200*time.Millisecond):
-		r.err = fault.Unreachable.Errorf("%w; see `lanes-index status`", proc.Timeout(limit))
+		r.err = fault.Unreachable.Errorf("%w; see `lanes-index status`", deadline.Passed(limit))
 	}
 	if r.err != nil {
 		r.line = fmt.Sprintf("read: sources (index %s: %v)", fault.KindOf(r.err), r.err)

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"lanes-index/internal/fault"
-	"lanes-index/internal/term"
+	"lanes-index/internal/quote"
 )
 
 func home() string {
@@ -112,7 +112,7 @@ func readPrivate(what, path string) (string, error) {
 	}
 	if mode := info.Mode().Perm(); mode&0o077 != 0 {
 		return "", fault.Refused.Errorf("%s %s has mode %03o, which opens it to others; run: chmod 600 %s",
-			what, path, mode, term.ShellQuote(path))
+			what, path, mode, quote.Shell(path))
 	}
 	if tree := WorkTreeAround(path); tree != "" {
 		return "", fault.Refused.Errorf("%s %s is inside the git work tree %s, where it could be committed; move it out", what, path, tree)

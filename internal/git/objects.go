@@ -12,8 +12,10 @@ import (
 	"strings"
 	"time"
 
+	"lanes-index/internal/deadline"
 	"lanes-index/internal/fault"
 	"lanes-index/internal/proc"
+	"lanes-index/internal/quote"
 )
 
 // MaxFileSize is the size above which a source file is refused unread.
@@ -64,8 +66,8 @@ func (o *Objects) Close() {
 }
 
 func (o *Objects) read(name, wantType string) (id, content string, err error) {
-	limit := proc.Deadline(deadline)
-	watchdog := time.AfterFunc(limit, func() { o.stop(proc.Timeout(limit)) })
+	limit := deadline.Or(callDeadline)
+	watchdog := time.AfterFunc(limit, func() { o.stop(deadline.Passed(limit)) })
 	defer watchdog.Stop()
 	if _, err := io.WriteString(o.requests, name+"\n"); err != nil {
 		return "", "", o.died(err)
@@ -79,7 +81,7 @@ func (o *Objects) read(name, wantType string) (id, content string, err error) {
 	}
 	fields := strings.Fields(header)
 	if len(fields) != 3 || fields[1] != wantType {
-		return "", "", fmt.Errorf("expected a %s, got %q", wantType, proc.Complaint(header))
+		return "", "", fmt.Errorf("expected a %s, got %q", wantType, quote.Excerpt(header))
 	}
 	size, err := strconv.Atoi(fields[2])
 	if err != nil || size < 0 || size > MaxFileSize {
@@ -104,7 +106,7 @@ func (o *Objects) died(pipeErr error) error {
 	if cause := o.stopped(); cause != nil {
 		return cause
 	}
-	if said := proc.Complaint(o.stderr.String()); said != "" {
+	if said := quote.Excerpt(o.stderr.String()); said != "" {
 		return errors.New(said)
 	}
 	if waitErr != nil {

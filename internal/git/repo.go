@@ -14,7 +14,7 @@ import (
 	"lanes-index/internal/proc"
 )
 
-const deadline = 20 * time.Second
+const callDeadline = 20 * time.Second
 
 // The empty protocol list stops a partial clone from fetching on a git that is
 // too old for GIT_NO_LAZY_FETCH.
@@ -32,7 +32,7 @@ func (r Repo) failed(command string, cause error) error {
 
 // ask runs a command for which exit 1 means "no".
 func (r Repo) ask(ctx context.Context, args ...string) (answer string, yes bool, err error) {
-	result, err := proc.Run(ctx, deadline, environment, "git", append([]string{"-C", string(r)}, args...)...)
+	result, err := proc.Run(ctx, callDeadline, environment, "git", append([]string{"-C", string(r)}, args...)...)
 	if err == nil && result.Exit > 1 {
 		err = result.Failure()
 	}

@@ -16,8 +16,10 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"lanes-index/internal/deadline"
 	"lanes-index/internal/fault"
 	"lanes-index/internal/proc"
+	"lanes-index/internal/quote"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 )
@@ -121,7 +123,7 @@ func (h Helper) Workstation(ctx context.Context) (string, error) {
 			"belongs to no source; give the shell toolkit the name, or run this on the host")
 	}
 	if name == "" || strings.ContainsFunc(name, func(r rune) bool { return r < ' ' || r == '\uFFFD' }) {
-		return "", h.failed("workstation", fmt.Errorf("%q is not a name", proc.Complaint(name)))
+		return "", h.failed("workstation", fmt.Errorf("%q is not a name", quote.Excerpt(name)))
 	}
 	return name, nil
 }
@@ -185,11 +187,11 @@ func (h Helper) Owners(ctx context.Context, root, branch string, lanes []string)
 				return nil
 			}
 			owner, err := firstLine(result, err)
-			if errors.Is(err, proc.ErrTimeout) {
+			if errors.Is(err, deadline.ErrPassed) {
 				timeouts.Add(1)
 			}
 			if err != nil {
-				return h.failed("managed-projection "+proc.Complaint(lane), err)
+				return h.failed("managed-projection "+quote.Excerpt(lane), err)
 			}
 			owners[i] = "managed " + owner
 			return nil

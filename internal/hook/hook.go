@@ -16,7 +16,7 @@ import (
 
 	"lanes-index/internal/config"
 	"lanes-index/internal/fault"
-	"lanes-index/internal/term"
+	"lanes-index/internal/quote"
 	"lanes-index/internal/workspace"
 	"lanes-index/shell"
 )
@@ -32,11 +32,11 @@ func script(ws workspace.Workspace, binDir string) string {
 
 ` + shell.Nudge + `
 # A fetch from an editor may have a shorter PATH than the shell that installed this.
-PATH=$PATH:` + term.ShellQuote(binDir) + `
-export LANES_BRANCH=` + term.ShellQuote(ws.Branch) + `
+PATH=$PATH:` + quote.Shell(binDir) + `
+export LANES_BRANCH=` + quote.Shell(ws.Branch) + `
 while read -r _ _ ref; do
 	if [ "$ref" = "refs/remotes/origin/$LANES_BRANCH" ]; then
-		lanes_index_nudge --workspace ` + term.ShellQuote(ws.Root) + `
+		lanes_index_nudge --workspace ` + quote.Shell(ws.Root) + `
 	fi
 done
 exit 0
@@ -47,7 +47,7 @@ exit 0
 // stdin alone, and so nudges on any ref; a sync with nothing new is cheap.
 func instead(ws workspace.Workspace, path string) string {
 	return fmt.Sprintf(`add this line to %s instead: [ "$1" != committed ] || (lanes-index sync --detach --workspace %s </dev/null >/dev/null 2>&1 &)`,
-		path, term.ShellQuote(ws.Root))
+		path, quote.Shell(ws.Root))
 }
 
 // owner says who wrote the hook at a path.

@@ -13,18 +13,10 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"lanes-index/internal/deadline"
+	"lanes-index/internal/quote"
 )
-
-// ErrTimeout is wrapped by the error of a program that ran past its deadline.
-var ErrTimeout = errors.New("no answer")
-
-// Deadline returns usual, unless LANES_INDEX_TIMEOUT sets every deadline instead.
-func Deadline(usual time.Duration) time.Duration {
-	if chosen, err := time.ParseDuration(os.Getenv("LANES_INDEX_TIMEOUT")); err == nil && chosen > 0 {
-		return chosen
-	}
-	return usual
-}
 
 // repositoryVariables are set for a git hook, and would override `git -C` in our children.
 var repositoryVariables = []string{
@@ -56,22 +48,16 @@ type Result struct {
 
 // Failure describes an exit code that the caller did not expect.
 func (r Result) Failure() error {
-	if said := Complaint(r.Stderr); said != "" {
+	if said := quote.Excerpt(r.Stderr); said != "" {
 		return fmt.Errorf("exit %d: %s", r.Exit, said)
 	}
 	return fmt.Errorf("exit %d", r.Exit)
 }
 
-// Complaint condenses a program's stderr to one bounded line.
-func Complaint(stderr string) string {
-	const longest = 400
-	return strings.ToValidUTF8(strings.Join(strings.Fields(stderr[:min(len(stderr), longest)]), " "), "")
-}
-
 // Run waits for a program. A non-zero exit is a Result, not an error.
 func Run(ctx context.Context, usual time.Duration, env []string, program string, args ...string) (Result, error) {
-	limit := Deadline(usual)
-	ctx, cancel := context.WithTimeoutCause(ctx, limit, Timeout(limit))
+	limit := deadline.Or(usual)
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, deadline.Passed(limit))
 	defer cancel()
 	var stdout, stderr cappedBuffer
 	cmd := Command(ctx, env, program, args...)
@@ -86,11 +72,6 @@ func Run(ctx context.Context, usual time.Duration, env []string, program string,
 		return Result{}, err
 	}
 	return Result{cmd.ProcessState.ExitCode(), stdout.kept.String(), stderr.kept.String()}, nil
-}
-
-// Timeout returns the error for a program that said nothing within limit.
-func Timeout(limit time.Duration) error {
-	return fmt.Errorf("timed out, %w within %s", ErrTimeout, limit)
 }
 
 var errTooMuchOutput = errors.New("more than 64 MiB of output")

@@ -7,7 +7,7 @@ import (
 
 	"lanes-index/internal/fault"
 	"lanes-index/internal/helper"
-	"lanes-index/internal/proc"
+	"lanes-index/internal/quote"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 )
@@ -44,10 +44,10 @@ func ParseInventory(text string) ([]record.Worktree, error) {
 			}
 		case fields[0] == "PARTIAL":
 			return nil, fault.Unread.Errorf("the inventory was not whole (%s), so none of it is used; mend that and try again",
-				proc.Complaint(fields[len(fields)-1]))
+				quote.Excerpt(fields[len(fields)-1]))
 		default:
 			return nil, fault.Unread.Errorf("line %d of the helper's inventory is not a TREE or UNREAD line (%q), so none of it "+
-				"is used; run `lanes-edit.sh worktrees --all` to see it", line.Ordinal, proc.Complaint(line.Raw))
+				"is used; run `lanes-edit.sh worktrees --all` to see it", line.Ordinal, quote.Excerpt(line.Raw))
 		}
 	}
 	return trees, nil

@@ -17,8 +17,8 @@ import (
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
+	"lanes-index/internal/deadline"
 	"lanes-index/internal/fault"
-	"lanes-index/internal/proc"
 )
 
 // ValueKind says how a value of a Result is to be shown.
@@ -72,7 +72,7 @@ func (s *Snapshot) Query(ctx context.Context, statement string, limit time.Durat
 	var result Result
 	err := s.store.engine.adHoc(ctx, statement, &result)
 	if err != nil && (errors.Is(ctx.Err(), context.DeadlineExceeded) || sqlState(err) == queryCanceled) {
-		err = fault.Unreachable.Errorf("the statement %w; narrow it, or raise --timeout", proc.Timeout(limit))
+		err = fault.Unreachable.Errorf("the statement %w; narrow it, or raise --timeout", deadline.Passed(limit))
 	}
 	return result, s.store.explain(err)
 }

@@ -18,8 +18,8 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"lanes-index/internal/config"
+	"lanes-index/internal/deadline"
 	"lanes-index/internal/fault"
-	"lanes-index/internal/proc"
 	"lanes-index/internal/register"
 )
 
@@ -96,7 +96,7 @@ func connect(ctx context.Context, login config.Login) (conn *pgx.Conn, server st
 	settings.DefaultQueryExecMode = pgx.QueryExecModeExec
 	settings.RuntimeParams["client_encoding"] = "UTF8"
 	settings.RuntimeParams["application_name"] = cmp.Or(settings.RuntimeParams["application_name"], "lanes-index")
-	settings.ConnectTimeout = cmp.Or(settings.ConnectTimeout, proc.Deadline(connectDeadline))
+	settings.ConnectTimeout = cmp.Or(settings.ConnectTimeout, deadline.Or(connectDeadline))
 	if settings.Password == "" {
 		settings.RequireAuth = cmp.Or(settings.RequireAuth, "none") // or pgx would send an empty one
 	}

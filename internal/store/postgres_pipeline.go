@@ -13,7 +13,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"lanes-index/db/pgdb"
-	"lanes-index/internal/proc"
+	"lanes-index/internal/deadline"
 )
 
 // pipeline is the DBTX of the sqlc code. It holds back each statement whose result
@@ -29,13 +29,13 @@ type pipeline struct {
 }
 
 func newPipeline(conn *pgx.Conn, schema string) *pipeline {
-	return &pipeline{conn: conn, schema: schema, queued: &pgx.Batch{}, statementLimit: proc.Deadline(statementDeadline)}
+	return &pipeline{conn: conn, schema: schema, queued: &pgx.Batch{}, statementLimit: deadline.Or(statementDeadline)}
 }
 
 func (p *pipeline) configure(ctx context.Context) error {
 	milliseconds := func(d time.Duration) string { return strconv.FormatInt(max(d.Milliseconds(), 1), 10) }
 	// The lock's limit comes first, so that a wait for a lock is reported as one.
-	lockLimit := min(proc.Deadline(lockDeadline), p.statementLimit*9/10)
+	lockLimit := min(deadline.Or(lockDeadline), p.statementLimit*9/10)
 	return pgdb.New(p).Configure(ctx, p.schema, milliseconds(p.statementLimit), milliseconds(lockLimit))
 }
 

@@ -13,8 +13,9 @@ import (
 	sqlite3 "modernc.org/sqlite/lib"
 
 	"lanes-index/db/sqlitedb"
+	"lanes-index/internal/deadline"
 	"lanes-index/internal/fault"
-	"lanes-index/internal/proc"
+	"lanes-index/internal/quote"
 	"lanes-index/internal/record"
 )
 
@@ -49,7 +50,7 @@ func openSQLite(ctx context.Context, path string, access Access) (backend, queri
 
 // connect opens the file and reads its schema, which is when a bad mount or file shows.
 func (s *sqliteStore) connect(ctx context.Context, pragmas ...string) error {
-	pragmas = append(pragmas, fmt.Sprintf("busy_timeout(%d)", proc.Deadline(lockDeadline).Milliseconds()), "temp_store(memory)")
+	pragmas = append(pragmas, fmt.Sprintf("busy_timeout(%d)", deadline.Or(lockDeadline).Milliseconds()), "temp_store(memory)")
 	if s.access != AsWriter {
 		// Not mode=ro: only a connection that may write removes the WAL's files as it closes.
 		pragmas = append(pragmas, "query_only(1)")
@@ -206,5 +207,5 @@ func (s *Store) CheckIntegrity(ctx context.Context) error {
 	if err := file.QueryRowContext(ctx, "PRAGMA integrity_check(1)").Scan(&verdict); err != nil || verdict == "ok" {
 		return s.explain(err)
 	}
-	return file.corrupt(errors.New(proc.Complaint(verdict)))
+	return file.corrupt(errors.New(quote.Excerpt(verdict)))
 }

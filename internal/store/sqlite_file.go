@@ -12,8 +12,8 @@ import (
 	sqlite3 "modernc.org/sqlite/lib"
 
 	"lanes-index/internal/config"
+	"lanes-index/internal/deadline"
 	"lanes-index/internal/fault"
-	"lanes-index/internal/proc"
 )
 
 // The files that SQLite keeps beside a database.
@@ -66,7 +66,7 @@ func (s *sqliteStore) takingTurns(ctx context.Context, work func() error) error 
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, proc.Deadline(lockDeadline))
+	ctx, cancel := context.WithTimeout(ctx, deadline.Or(lockDeadline))
 	defer cancel()
 	lock := flock.New(dir, flock.SetFlag(os.O_RDONLY))
 	defer lock.Close()

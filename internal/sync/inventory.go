@@ -12,9 +12,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"lanes-index/internal/deadline"
 	"lanes-index/internal/git"
 	"lanes-index/internal/helper"
-	"lanes-index/internal/proc"
 	"lanes-index/internal/record"
 	"lanes-index/internal/source"
 	"lanes-index/internal/store"
@@ -108,7 +108,7 @@ func (j *job) askVanishedLanes(ctx context.Context, listed, stored map[string]la
 		if hung == nil {
 			lane.generation, err = j.Helper.Generation(ctx, name)
 		}
-		if errors.Is(err, proc.ErrTimeout) {
+		if errors.Is(err, deadline.ErrPassed) {
 			hung = err
 		}
 		if err != nil {
@@ -130,8 +130,8 @@ func (j *job) setPullRequests(ctx context.Context, listed, stored []record.Workt
 	}
 	canAsk := helper.CanAskGitHub()
 	// One deadline for all the trees, or a hung gh would cost one each.
-	limit := proc.Deadline(20 * time.Second)
-	ctx, cancel := context.WithTimeoutCause(ctx, limit, proc.Timeout(limit))
+	limit := deadline.Or(20 * time.Second)
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, deadline.Passed(limit))
 	defer cancel()
 	var calls errgroup.Group
 	calls.SetLimit(4)

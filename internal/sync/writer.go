@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"lanes-index/internal/config"
-	"lanes-index/internal/proc"
+	"lanes-index/internal/deadline"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/state"
@@ -52,7 +52,7 @@ func (w Writer) Exclusive(ctx context.Context, work func() (Outcome, error)) err
 		return err
 	}
 	taken, err := lock.Try()
-	if limit := proc.Deadline(lockWait); !taken && err == nil {
+	if limit := deadline.Or(lockWait); !taken && err == nil {
 		w.Warn(fmt.Sprintf("another sync holds %s; waiting up to %.0f s for it", lock.Path(), limit.Seconds()))
 		waiting, cancel := context.WithTimeout(ctx, limit)
 		taken, err = lock.Wait(waiting)

@@ -1,7 +1,6 @@
 package term
 
 import (
-	"os/exec"
 	"strings"
 	"testing"
 	"time"
@@ -44,14 +43,6 @@ func TestOnlyATerminalGetsColourAndEscapes(t *testing.T) {
 	}
 	if got, want := shown(t, true, true, func(s *Screen) { _ = JSON(s, hostile) }), `"\u001b[2J\u009b\u202e\r"`+"\n"; got != want {
 		t.Errorf("JSON: got %q, want %q", got, want)
-	}
-}
-
-func TestShellQuoteSurvivesARealShell(t *testing.T) {
-	for _, text := range []string{"", "plain/path", "a b", `it's $(false) "x" \ ~ *`, "a;b", "a\nb"} {
-		if got, err := exec.CommandContext(t.Context(), "sh", "-c", "printf '[%s]' "+ShellQuote(text)).Output(); string(got) != "["+text+"]" {
-			t.Errorf("%q came back as %q (%v)", text, got, err)
-		}
 	}
 }
 

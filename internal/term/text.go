@@ -39,15 +39,6 @@ func Visible(text string) string {
 	return out.String()
 }
 
-// ShellQuote makes text one word for a POSIX shell.
-func ShellQuote(text string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-+:@"
-	if text != "" && strings.Trim(text, plain) == "" {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
-}
-
 // Age writes a duration in its two largest units, such as "3h 12m".
 func Age(d time.Duration) string {
 	minutes := int64(d / time.Minute)
