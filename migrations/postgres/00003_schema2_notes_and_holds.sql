@@ -66,8 +66,11 @@ WHERE takeovers = 0
     ))
 ORDER BY source, file COLLATE "C", ordinal;
 
+-- A publication refuses to change a row that has no identity.
+ALTER TABLE schema_version REPLICA IDENTITY FULL;
 DELETE FROM schema_version;
 INSERT INTO schema_version (version, applied_utc) VALUES (2, to_char(now() AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS"Z"'));
+ALTER TABLE schema_version REPLICA IDENTITY DEFAULT;
 
 -- +goose Down
 DELETE FROM register_lines
@@ -111,4 +114,6 @@ UPDATE register_lines SET schema_version = 1 WHERE source NOT LIKE 'ledger:%';
 UPDATE lane_aliases SET schema_version = 1 WHERE source NOT LIKE 'ledger:%';
 UPDATE transcript_pointers SET schema_version = 1 WHERE source NOT LIKE 'ledger:%';
 UPDATE worktrees SET schema_version = 1 WHERE source NOT LIKE 'ledger:%';
+ALTER TABLE schema_version REPLICA IDENTITY FULL;
 UPDATE schema_version SET version = 1, applied_utc = to_char(now() AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS"Z"');
+ALTER TABLE schema_version REPLICA IDENTITY DEFAULT;
