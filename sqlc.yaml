@@ -1,4 +1,5 @@
-# Regenerate db/ with scripts/generate.
+# Regenerate db/ with scripts/generate. No query gets a struct of parameters,
+# since each dialect would have its own.
 version: "2"
 sql:
   - engine: sqlite
@@ -10,7 +11,7 @@ sql:
         out: db/sqlitedb
         emit_pointers_for_null_types: true
         omit_unused_structs: true
-        query_parameter_limit: 4
+        query_parameter_limit: 64
         initialisms: &initialisms [id, utc, sha, pr, uuid, sha256, json]
         rename: &rename
           session_ids: SessionIDs
@@ -24,7 +25,7 @@ sql:
         sql_package: pgx/v5
         emit_pointers_for_null_types: true
         omit_unused_structs: true
-        query_parameter_limit: 4
+        query_parameter_limit: 64
         initialisms: *initialisms
         rename: *rename
         # SQLite has one integer type; matching it lets both dialects share structs.

@@ -1,7 +1,7 @@
 // Package migrations embeds the goose files, which are the project's only DDL.
 //
-// A file is named NNNNN_schemaS_what.sql, where S is the schema that it helps to
-// build. Every Up can be replayed over a store that already has its objects.
+// Each Up runs once. Only schema 1's may be replayed, which is how a store of the
+// Python indexer's is adopted. Run scripts/generate after adding a file.
 package migrations
 
 import "embed"

@@ -35,7 +35,8 @@ func TestScripts(t *testing.T) {
 			own, _ := filepath.Glob("testdata/" + store + "/*.txtar")
 			testscript.Run(t, testscript.Params{
 				Files: append(both, own...), Cmds: scriptCommands,
-				Setup: func(env *testscript.Env) error { return setUp(env, store) },
+				Condition: func(name string) (bool, error) { return name == store, nil },
+				Setup:     func(env *testscript.Env) error { return setUp(env, store) },
 			})
 		})
 	}

@@ -18,7 +18,9 @@ SELECT current_user::text AS role_name,
     coalesce(has_schema_privilege(n.oid, 'CREATE'), false)::bool AS may_create_tables,
     coalesce(c.relname, '')::text AS relation,
     (c.relkind = 'i' OR has_table_privilege(c.oid, 'SELECT') IS NOT false)::bool AS may_select,
-    coalesce(pg_has_role(c.relowner, 'USAGE'), false)::bool AS owns
+    coalesce(pg_has_role(c.relowner, 'USAGE'), false)::bool AS owns,
+    (CASE c.relkind WHEN 'i' THEN 'index' WHEN 'v' THEN 'view' ELSE 'table' END)::text AS kind,
+    coalesce(c.relrowsecurity AND row_security_active(c.oid), false)::bool AS hides_rows
 FROM (SELECT 1) AS always
 LEFT JOIN pg_catalog.pg_namespace AS n ON n.nspname = $1::text
 LEFT JOIN pg_catalog.pg_class AS c ON c.relnamespace = n.oid AND c.relkind IN ('r', 'p', 'v', 'i')
@@ -34,6 +36,8 @@ type CatalogRow struct {
 	Relation        string
 	MaySelect       bool
 	Owns            bool
+	Kind            string
+	HidesRows       bool
 }
 
 // One row per relation of the schema, or a single nameless row when it has none.
@@ -58,7 +62,43 @@ func (q *Queries) Catalog(ctx context.Context, schemaName string) ([]CatalogRow,
 			&i.Relation,
 			&i.MaySelect,
 			&i.Owns,
+			&i.Kind,
+			&i.HidesRows,
 		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const columns = `-- name: Columns :many
+SELECT c.relname::text AS relation, a.attname::text AS column_name
+FROM pg_catalog.pg_namespace AS n
+JOIN pg_catalog.pg_class AS c ON c.relnamespace = n.oid AND c.relkind IN ('r', 'p', 'v')
+JOIN pg_catalog.pg_attribute AS a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
+WHERE n.nspname = $1::text
+ORDER BY a.attnum
+`
+
+type ColumnsRow struct {
+	Relation   string
+	ColumnName string
+}
+
+func (q *Queries) Columns(ctx context.Context, schemaName string) ([]ColumnsRow, error) {
+	rows, err := q.db.Query(ctx, columns, schemaName)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ColumnsRow
+	for rows.Next() {
+		var i ColumnsRow
+		if err := rows.Scan(&i.Relation, &i.ColumnName); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -75,6 +115,8 @@ SELECT set_config('search_path', quote_ident($1::text), true),
     set_config('statement_timeout', $2::text, true),
     set_config('idle_in_transaction_session_timeout', $2::text, true),
     set_config('lock_timeout', $3::text, true),
+    set_config('row_security', 'off', true), -- an error, rather than fewer rows
+    set_config('default_statistics_target', '10', true), -- a quick ANALYZE
     set_config('jit', 'off', true)
 `
 
@@ -116,12 +158,12 @@ SELECT has_schema_privilege(r.oid, n.oid, 'USAGE')::bool AS has_usage,
     has_schema_privilege(n.oid, 'CREATE')::bool AS may_create_tables,
     ARRAY(
         SELECT c.relname::text FROM pg_catalog.pg_class AS c
-        WHERE c.relnamespace = n.oid AND c.relkind IN ('r', 'p', 'v')
+        WHERE c.relnamespace = n.oid AND c.relkind IN ('r', 'p', 'v', 'S')
             AND NOT has_table_privilege(r.oid, c.oid, 'SELECT')
     )::text[] AS unreadable,
     ARRAY(
         SELECT c.relname::text FROM pg_catalog.pg_class AS c
-        WHERE c.relnamespace = n.oid AND c.relkind IN ('r', 'p', 'v')
+        WHERE c.relnamespace = n.oid AND c.relkind IN ('r', 'p', 'v', 'S')
             AND has_table_privilege(c.oid, 'SELECT WITH GRANT OPTION')
     )::text[] AS grantable,
     EXISTS (

@@ -9,72 +9,72 @@ import (
 	"context"
 )
 
-const insertProvenance = `-- name: InsertProvenance :execrows
-INSERT INTO provenance (source, commit_sha, generation, indexed_utc, schema_version)
-VALUES ($1, $2, $3, $4, $5)
-ON CONFLICT (source) DO NOTHING
+const deleteDerivation = `-- name: DeleteDerivation :exec
+DELETE FROM derivations WHERE source = $1
 `
 
-type InsertProvenanceParams struct {
-	Source        string
-	CommitSHA     *string
-	Generation    *int64
-	IndexedUTC    string
-	SchemaVersion int64
-}
-
-func (q *Queries) InsertProvenance(ctx context.Context, arg InsertProvenanceParams) (int64, error) {
-	result, err := q.db.Exec(ctx, insertProvenance,
-		arg.Source,
-		arg.CommitSHA,
-		arg.Generation,
-		arg.IndexedUTC,
-		arg.SchemaVersion,
-	)
-	if err != nil {
-		return 0, err
-	}
-	return result.RowsAffected(), nil
-}
-
-const invalidateDerivation = `-- name: InvalidateDerivation :exec
-INSERT INTO derivations (source, commit_sha, version, revision, rows_lost, memo)
-VALUES ($1, '', 0, 1, $2, '')
-ON CONFLICT (source) DO UPDATE
-SET version = 0, revision = derivations.revision + 1,
-    rows_lost = CASE WHEN excluded.rows_lost = 1 THEN 1 ELSE derivations.rows_lost END
-`
-
-func (q *Queries) InvalidateDerivation(ctx context.Context, source string, rowsLost int64) error {
-	_, err := q.db.Exec(ctx, invalidateDerivation, source, rowsLost)
+func (q *Queries) DeleteDerivation(ctx context.Context, source string) error {
+	_, err := q.db.Exec(ctx, deleteDerivation, source)
 	return err
 }
 
-const listDerivations = `-- name: ListDerivations :many
-SELECT source, commit_sha, version, rows_lost FROM derivations
+const deleteProvenance = `-- name: DeleteProvenance :exec
+DELETE FROM provenance WHERE source = $1
 `
 
-type ListDerivationsRow struct {
-	Source    string
-	CommitSHA string
-	Version   int64
-	RowsLost  int64
+func (q *Queries) DeleteProvenance(ctx context.Context, source string) error {
+	_, err := q.db.Exec(ctx, deleteProvenance, source)
+	return err
 }
 
-func (q *Queries) ListDerivations(ctx context.Context) ([]ListDerivationsRow, error) {
-	rows, err := q.db.Query(ctx, listDerivations)
+const deleteSchemaVersion = `-- name: DeleteSchemaVersion :exec
+
+DELETE FROM schema_version
+`
+
+// Keep query files ASCII: sqlc miscounts offsets in SQLite queries otherwise.
+func (q *Queries) DeleteSchemaVersion(ctx context.Context) error {
+	_, err := q.db.Exec(ctx, deleteSchemaVersion)
+	return err
+}
+
+const getCheckpoint = `-- name: GetCheckpoint :many
+SELECT p.commit_sha, p.generation,
+    d.commit_sha AS derived_sha, d.version AS derivation, d.revision, d.memo,
+    (SELECT count(*) FROM lanes AS l WHERE l.source = p.source AND l.owner = 'unknown') AS unknown_owners
+FROM provenance AS p
+LEFT JOIN derivations AS d ON d.source = p.source
+WHERE p.source = $1
+`
+
+type GetCheckpointRow struct {
+	CommitSHA     *string
+	Generation    *int64
+	DerivedSHA    *string
+	Derivation    *int64
+	Revision      *int64
+	Memo          *string
+	UnknownOwners int64
+}
+
+// Everything that a sync needs to decide what to do, in one round trip.
+func (q *Queries) GetCheckpoint(ctx context.Context, source string) ([]GetCheckpointRow, error) {
+	rows, err := q.db.Query(ctx, getCheckpoint, source)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []ListDerivationsRow
+	var items []GetCheckpointRow
 	for rows.Next() {
-		var i ListDerivationsRow
+		var i GetCheckpointRow
 		if err := rows.Scan(
-			&i.Source,
 			&i.CommitSHA,
-			&i.Version,
-			&i.RowsLost,
+			&i.Generation,
+			&i.DerivedSHA,
+			&i.Derivation,
+			&i.Revision,
+			&i.Memo,
+			&i.UnknownOwners,
 		); err != nil {
 			return nil, err
 		}
@@ -84,6 +84,49 @@ func (q *Queries) ListDerivations(ctx context.Context) ([]ListDerivationsRow, er
 		return nil, err
 	}
 	return items, nil
+}
+
+const insertProvenance = `-- name: InsertProvenance :execrows
+INSERT INTO provenance (source, commit_sha, generation, indexed_utc, schema_version)
+VALUES ($1, $2, $3, $4, $5)
+ON CONFLICT (source) DO NOTHING
+`
+
+func (q *Queries) InsertProvenance(ctx context.Context, source string, commitSHA *string, generation *int64, indexedUTC string, schemaVersion int64) (int64, error) {
+	result, err := q.db.Exec(ctx, insertProvenance,
+		source,
+		commitSHA,
+		generation,
+		indexedUTC,
+		schemaVersion,
+	)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
+}
+
+const insertSchemaVersion = `-- name: InsertSchemaVersion :exec
+INSERT INTO schema_version (version, applied_utc) VALUES ($1, $2)
+`
+
+func (q *Queries) InsertSchemaVersion(ctx context.Context, version int64, appliedUTC string) error {
+	_, err := q.db.Exec(ctx, insertSchemaVersion, version, appliedUTC)
+	return err
+}
+
+const invalidateDerivation = `-- name: InvalidateDerivation :exec
+INSERT INTO derivations (source, commit_sha, version, revision, rows_lost, memo)
+VALUES ($1, '', 0, 1, $2, '')
+ON CONFLICT (source) DO UPDATE
+SET commit_sha = '', revision = derivations.revision + 1,
+    rows_lost = CASE WHEN excluded.rows_lost = 1 THEN 1 ELSE derivations.rows_lost END
+`
+
+// The version stays, so that an older binary goes on leaving a newer one's rows alone.
+func (q *Queries) InvalidateDerivation(ctx context.Context, source string, rowsLost int64) error {
+	_, err := q.db.Exec(ctx, invalidateDerivation, source, rowsLost)
+	return err
 }
 
 const listProvenance = `-- name: ListProvenance :many
@@ -116,6 +159,53 @@ func (q *Queries) ListProvenance(ctx context.Context) ([]Provenance, error) {
 	return items, nil
 }
 
+const listSources = `-- name: ListSources :many
+SELECT p.source, p.commit_sha, p.generation, p.indexed_utc, p.schema_version,
+    d.commit_sha AS derived_sha, d.version AS derivation, d.rows_lost
+FROM provenance AS p
+LEFT JOIN derivations AS d ON d.source = p.source
+`
+
+type ListSourcesRow struct {
+	Source        string
+	CommitSHA     *string
+	Generation    *int64
+	IndexedUTC    string
+	SchemaVersion int64
+	DerivedSHA    *string
+	Derivation    *int64
+	RowsLost      *int64
+}
+
+func (q *Queries) ListSources(ctx context.Context) ([]ListSourcesRow, error) {
+	rows, err := q.db.Query(ctx, listSources)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ListSourcesRow
+	for rows.Next() {
+		var i ListSourcesRow
+		if err := rows.Scan(
+			&i.Source,
+			&i.CommitSHA,
+			&i.Generation,
+			&i.IndexedUTC,
+			&i.SchemaVersion,
+			&i.DerivedSHA,
+			&i.Derivation,
+			&i.RowsLost,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const putDerivation = `-- name: PutDerivation :exec
 INSERT INTO derivations (source, commit_sha, version, revision, rows_lost, memo)
 VALUES ($1, $2, $3, 1, 0, $4)
@@ -134,67 +224,6 @@ func (q *Queries) PutDerivation(ctx context.Context, source string, commitSHA st
 	return err
 }
 
-const schemaVersion = `-- name: SchemaVersion :one
-
-SELECT CAST(coalesce(max(version), 0) AS bigint) AS version FROM schema_version
-`
-
-// Keep query files ASCII: sqlc miscounts offsets in SQLite queries otherwise.
-func (q *Queries) SchemaVersion(ctx context.Context) (int64, error) {
-	row := q.db.QueryRow(ctx, schemaVersion)
-	var version int64
-	err := row.Scan(&version)
-	return version, err
-}
-
-const sourceState = `-- name: SourceState :many
-SELECT p.commit_sha, p.generation,
-    d.commit_sha AS derived_sha, d.version, d.revision, d.memo,
-    (SELECT count(*) FROM lanes AS l WHERE l.source = p.source AND l.owner = 'unknown') AS unknown_owners
-FROM provenance AS p
-LEFT JOIN derivations AS d ON d.source = p.source
-WHERE p.source = $1
-`
-
-type SourceStateRow struct {
-	CommitSHA     *string
-	Generation    *int64
-	DerivedSHA    *string
-	Version       *int64
-	Revision      *int64
-	Memo          *string
-	UnknownOwners int64
-}
-
-// Everything that a sync needs to decide what to do, in one round trip.
-func (q *Queries) SourceState(ctx context.Context, source string) ([]SourceStateRow, error) {
-	rows, err := q.db.Query(ctx, sourceState, source)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []SourceStateRow
-	for rows.Next() {
-		var i SourceStateRow
-		if err := rows.Scan(
-			&i.CommitSHA,
-			&i.Generation,
-			&i.DerivedSHA,
-			&i.Version,
-			&i.Revision,
-			&i.Memo,
-			&i.UnknownOwners,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
 const swapProvenance = `-- name: SwapProvenance :execrows
 UPDATE provenance
 SET commit_sha = $1, generation = $2,
@@ -207,29 +236,18 @@ WHERE provenance.source = $5
     AND (SELECT max(v.version) FROM schema_version AS v) = $4
 `
 
-type SwapProvenanceParams struct {
-	CommitSHA     *string
-	Generation    *int64
-	IndexedUTC    string
-	SchemaVersion int64
-	Source        string
-	OldSHA        string
-	OldGeneration int64
-	OldRevision   int64
-}
-
 // Its own UPDATE, because sqlc drops a SQLite parameter in DO UPDATE ... WHERE. The
 // revision catches what leaves the commit alone: a repair, or another reconcile.
-func (q *Queries) SwapProvenance(ctx context.Context, arg SwapProvenanceParams) (int64, error) {
+func (q *Queries) SwapProvenance(ctx context.Context, commitSHA *string, generation *int64, indexedUTC string, schemaVersion int64, source string, oldSHA string, oldGeneration int64, oldRevision int64) (int64, error) {
 	result, err := q.db.Exec(ctx, swapProvenance,
-		arg.CommitSHA,
-		arg.Generation,
-		arg.IndexedUTC,
-		arg.SchemaVersion,
-		arg.Source,
-		arg.OldSHA,
-		arg.OldGeneration,
-		arg.OldRevision,
+		commitSHA,
+		generation,
+		indexedUTC,
+		schemaVersion,
+		source,
+		oldSHA,
+		oldGeneration,
+		oldRevision,
 	)
 	if err != nil {
 		return 0, err

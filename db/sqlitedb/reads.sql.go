@@ -472,47 +472,6 @@ func (q *Queries) PointersOfLane(ctx context.Context, source string, lane string
 	return items, nil
 }
 
-const rowsPerTable = `-- name: RowsPerTable :many
-SELECT 'source_files' AS label, count(*) AS count FROM source_files AS a WHERE a.source = ?1
-UNION ALL SELECT 'lanes', count(*) FROM lanes AS b WHERE b.source = ?1
-UNION ALL SELECT 'log_lines', count(*) FROM log_lines AS c WHERE c.source = ?1
-UNION ALL SELECT 'register_lines', count(*) FROM register_lines AS d WHERE d.source = ?1
-UNION ALL SELECT 'register_notes', count(*) FROM register_notes AS e WHERE e.source = ?1
-UNION ALL SELECT 'lane_aliases', count(*) FROM lane_aliases AS f WHERE f.source = ?1
-UNION ALL SELECT 'transcript_pointers', count(*) FROM transcript_pointers AS g WHERE g.source = ?1
-UNION ALL SELECT 'worktrees', count(*) FROM worktrees AS h WHERE h.source = ?1
-UNION ALL SELECT 'swap_states', count(*) FROM swap_states AS i WHERE i.source = ?1
-UNION ALL SELECT 'job_summaries', count(*) FROM job_summaries AS j WHERE j.source = ?1
-`
-
-type RowsPerTableRow struct {
-	Label string
-	Count int64
-}
-
-func (q *Queries) RowsPerTable(ctx context.Context, source string) ([]RowsPerTableRow, error) {
-	rows, err := q.db.QueryContext(ctx, rowsPerTable, source)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []RowsPerTableRow
-	for rows.Next() {
-		var i RowsPerTableRow
-		if err := rows.Scan(&i.Label, &i.Count); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
 const textLines = `-- name: TextLines :many
 SELECT l.file, l.ordinal, l.raw FROM log_lines AS l WHERE l.source = ?1
 UNION ALL

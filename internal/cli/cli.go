@@ -88,6 +88,8 @@ func usagef(format string, args ...any) error {
 
 // Main runs one command line and returns its exit code.
 func Main(version string, args []string) int {
+	// The other PG* variables can be overridden for each login; pgx gives no way to ignore this one.
+	_ = os.Unsetenv("PGSERVICE")
 	var line commandLine
 	parser := kong.Must(&line,
 		kong.Name("lanes-index"),

@@ -70,13 +70,13 @@ type modeCmd struct{}
 
 func (modeCmd) Run(a *app) error {
 	location := config.Locate()
-	mode, err := location.Mode()
+	mode, warning := location.Mode()
 	if mode == "primary" {
 		return exitError{exitSQLRegister, fmt.Errorf("%s says mode=primary: this estate has moved to a SQL register, which this "+
 			"lanes-index does not implement; put back the one that ships with openRepoTools", location.Path)}
 	}
-	if err != nil {
-		a.note(fmt.Sprintf("%s cannot be read (%v), so the mode is taken to be index", location.Path, err))
+	if warning != "" {
+		a.note(warning)
 	}
 	a.out.Linef("index")
 	return nil

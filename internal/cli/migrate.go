@@ -8,6 +8,10 @@ import (
 	"os"
 	"strings"
 
+	"lanes-index/internal/store/driver"
+	"lanes-index/internal/store/migrate"
+	"lanes-index/internal/store/postgres"
+
 	"lanes-index/internal/config"
 	"lanes-index/internal/record"
 	"lanes-index/internal/store"
@@ -25,73 +29,83 @@ func (c migrateCmd) Run(ctx context.Context, a *app) error {
 	if to < 1 || to > record.Schema {
 		return usagef("--to %d is not a schema; choose one from 1 to %d", to, record.Schema)
 	}
+	if c.PrintProvisioning {
+		return printProvisioning(a.out)
+	}
 	cfg, err := config.Locate().Load()
 	if err != nil {
 		return err
 	}
-	if c.PrintProvisioning {
-		sql, err := store.Provisioning(cfg)
-		_, _ = io.WriteString(a.out, sql) // the flush reports it
-		return err
-	}
-	migration, err := c.migrate(ctx, cfg, to)
+	plan, err := c.migrate(ctx, a, cfg, migrate.Goal{Schema: to, CheckViews: true})
 	if err != nil {
 		return err
 	}
-	for _, warning := range migration.Warnings {
+	for _, warning := range plan.Warnings {
 		a.note("warning: " + warning)
 	}
-	c.report(a.out, cfg, migration)
+	c.report(a.out, cfg, plan)
 	return nil
 }
 
-func (c migrateCmd) migrate(ctx context.Context, cfg config.Config, to int64) (store.Migration, error) {
+func printProvisioning(out io.Writer) error {
+	cfg, err := config.Locate().LoadWithoutPassfiles()
+	if err != nil {
+		return err
+	}
+	sql, err := postgres.Provisioning(cfg)
+	_, _ = io.WriteString(out, sql) // the flush reports it
+	return err
+}
+
+func (c migrateCmd) migrate(ctx context.Context, a *app, cfg config.Config, goal migrate.Goal) (migrate.Plan, error) {
 	progress := term.NewProgress(os.Stderr)
 	progress.Step("migrating")
 	defer progress.Clear()
-	access := store.AsWriter
+	options := store.Options{Access: driver.AsWriter, OnWait: func() { a.note(store.Waiting) }}
 	if c.DryRun {
-		access = store.AsDryRun
+		options.Access = driver.AsDryRun
 	}
-	s, err := store.Open(ctx, cfg, access)
+	s, err := store.Open(ctx, cfg, options)
 	if err != nil {
-		return store.Migration{}, err
+		return migrate.Plan{}, err
 	}
 	defer s.Close()
 	if c.DryRun {
-		return s.Plan(to)
+		return s.Plan(ctx, goal)
 	}
-	return s.Migrate(ctx, to)
+	return s.Migrate(ctx, goal)
 }
 
-func (c migrateCmd) report(out *term.Screen, cfg config.Config, m store.Migration) {
-	if len(m.Steps) == 0 {
-		out.Linef("lanes-index migrate: %s is at schema %d; nothing to apply", cfg.Describe(), m.To)
+func (c migrateCmd) report(out *term.Screen, cfg config.Config, plan migrate.Plan) {
+	if plan.Empty() {
+		out.Linef("lanes-index migrate: %s is at schema %d; nothing to apply", cfg.Describe(), plan.To)
 		return
 	}
-	from := fmt.Sprintf("schema %d", m.From)
-	if m.From == 0 {
+	from := fmt.Sprintf("schema %d", plan.From)
+	if plan.From == 0 {
 		from = "no schema"
 	}
-	if len(m.Missing) > 0 {
-		from += " without " + strings.Join(m.Missing, ", ")
+	if len(plan.Repairs) > 0 {
+		from += " without " + strings.Join(plan.Repairs, ", ")
 	}
 	out.Linef("lanes-index migrate: %s, found with %s", cfg.Describe(), from)
-	for _, step := range m.Steps {
-		verb := "applied"
-		switch {
-		case c.DryRun && step.Down:
-			verb = "pending rollback of"
-		case c.DryRun:
-			verb = "pending"
-		case step.Down:
-			verb = "rolled back"
+	restored, applied, rolledBack := "restored", "applied", "rolled back"
+	if c.DryRun {
+		restored, applied, rolledBack = "pending repair of", "pending", "pending rollback of"
+	}
+	for _, repair := range plan.Repairs {
+		out.Linef("  %s %s", restored, repair)
+	}
+	for _, step := range plan.Steps {
+		if step.Down {
+			out.Linef("  %s %s", rolledBack, step.File)
+		} else {
+			out.Linef("  %s %s", applied, step.File)
 		}
-		out.Linef("  %s %s", verb, step.File)
 	}
 	if c.DryRun {
-		out.Linef("%d pending to reach schema %d - nothing written (--dry-run)", len(m.Steps), m.To)
+		out.Linef("%d pending to reach schema %d - nothing written (--dry-run)", len(plan.Repairs)+len(plan.Steps), plan.To)
 	} else {
-		out.Linef("now at schema %d", m.To)
+		out.Linef("now at schema %d", plan.To)
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"lanes-index/internal/store/driver"
+
 	"lanes-index/internal/config"
 	"lanes-index/internal/fault"
 	"lanes-index/internal/store"
@@ -29,10 +31,10 @@ func (c sqlCmd) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	var result store.Result
+	var result driver.Result
 	var queryErr error
 	if err := store.Read(ctx, cfg, func(snapshot *store.Snapshot) error {
-		result, queryErr = snapshot.Query(ctx, c.Statement, c.Timeout)
+		result, queryErr = snapshot.Select(ctx, c.Statement, c.Timeout)
 		return nil
 	}); err != nil {
 		return fmt.Errorf("index %s: %w", fault.KindOf(err), err)
@@ -49,7 +51,7 @@ func (c sqlCmd) Run(ctx context.Context, a *app) error {
 	for i, values := range result.Rows {
 		for _, value := range values {
 			cell := term.Plain.Cell(value.Text)
-			if value.Kind == store.Null {
+			if value.Kind == driver.Null {
 				cell = term.Dim.Cell("NULL")
 			}
 			rows[i] = append(rows[i], cell)
@@ -60,7 +62,7 @@ func (c sqlCmd) Run(ctx context.Context, a *app) error {
 }
 
 // jsonRows builds the objects by hand, since a map would lose the columns' order.
-func jsonRows(result store.Result) []json.RawMessage {
+func jsonRows(result driver.Result) []json.RawMessage {
 	quote := func(text string) []byte {
 		quoted, _ := json.Marshal(text) // a string cannot fail
 		return quoted
@@ -79,9 +81,9 @@ func jsonRows(result store.Result) []json.RawMessage {
 		members := make([][]byte, len(values))
 		for j, value := range values {
 			text := []byte(value.Text)
-			if value.Kind == store.Null {
+			if value.Kind == driver.Null {
 				text = []byte("null")
-			} else if value.Kind == store.Text || !json.Valid(text) { // JSON has no NaN or Infinity
+			} else if value.Kind == driver.Text || !json.Valid(text) { // JSON has no NaN or Infinity
 				text = quote(value.Text)
 			}
 			members[j] = fmt.Appendf(nil, "%s:%s", keys[j], text)
@@ -91,12 +93,12 @@ func jsonRows(result store.Result) []json.RawMessage {
 	return objects
 }
 
-func writeCSV(out *term.Screen, result store.Result) error {
-	cell := func(value store.Value) string {
+func writeCSV(out *term.Screen, result driver.Result) error {
+	cell := func(value driver.Value) string {
 		text := value.Text
 		// A leading apostrophe makes a spreadsheet show the cell instead of running it.
 		trimmed := strings.TrimSpace(text)
-		if value.Kind == store.Text && text != "" &&
+		if value.Kind == driver.Text && text != "" &&
 			(strings.ContainsAny(text[:1], "\t\r") || trimmed != "" && strings.ContainsAny(trimmed[:1], "=+-@")) {
 			text = "'" + text
 		}
@@ -104,7 +106,7 @@ func writeCSV(out *term.Screen, result store.Result) error {
 	}
 	records := make([][]string, 1+len(result.Rows))
 	for _, column := range result.Columns {
-		records[0] = append(records[0], cell(store.Value{Kind: store.Text, Text: column}))
+		records[0] = append(records[0], cell(driver.Value{Kind: driver.Text, Text: column}))
 	}
 	for i, values := range result.Rows {
 		for _, value := range values {

@@ -28,7 +28,7 @@ func (c worktreesCmd) Run(ctx context.Context, a *app) error {
 		}
 		synced := make([]string, len(sources))
 		for i, s := range sources {
-			synced[i] = s.Name + " synced " + s.IndexedUTC
+			synced[i] = s.Source + " synced " + s.IndexedUTC
 		}
 		return answer[record.Worktree]{items: rows}, strings.Join(synced, "; "), err
 	}

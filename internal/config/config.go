@@ -5,10 +5,12 @@ package config
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 
 	"lanes-index/internal/fault"
 )
@@ -30,6 +32,8 @@ type Config struct {
 	Schema string
 	Writer Login
 	Reader Login
+	// Warning is about a setting that is accepted, and may not do what was meant.
+	Warning string
 }
 
 // Describe names the store for a message.
@@ -45,6 +49,7 @@ type Login struct {
 	Key      string // the key that sets URL, for messages
 	URL      string
 	Passfile string
+	Dir      string // the configuration's folder, where a relative path in URL starts
 }
 
 // Location is where a process looks for its configuration.
@@ -75,6 +80,20 @@ func LoadIfOn() (Config, error) {
 
 // Load reads and vets the configuration. Every error is a refusal.
 func (l Location) Load() (Config, error) {
+	cfg, err := l.LoadWithoutPassfiles()
+	if err != nil {
+		return Config{}, err
+	}
+	for _, login := range []Login{cfg.Writer, cfg.Reader} {
+		if _, err := login.Passwords(); err != nil {
+			return Config{}, err
+		}
+	}
+	return cfg, nil
+}
+
+// LoadWithoutPassfiles is Load for a command that comes before there are any passwords.
+func (l Location) LoadWithoutPassfiles() (Config, error) {
 	var file settings
 	_, err := os.Lstat(l.Path)
 	found := !errors.Is(err, fs.ErrNotExist)
@@ -86,13 +105,14 @@ func (l Location) Load() (Config, error) {
 		if err != nil {
 			return Config{}, err
 		}
-		if file, err = parse(text); err != nil {
+		file, err = parse(text)
+		if err != nil {
 			return Config{}, fault.Refused.Errorf("%s: %w", l.Path, err)
 		}
 	}
 	cfg := file.resolve(filepath.Dir(l.Path))
 	if found {
-		cfg.Path = l.Path
+		cfg.Path, cfg.Warning = l.Path, file.modeWarning(l.Path)
 	}
 	if err := cfg.vet(); err != nil {
 		return Config{}, err
@@ -103,22 +123,17 @@ func (l Location) Load() (Config, error) {
 // resolve fills in the defaults. A relative path starts at dir, the file's own
 // folder, because a nudge can come from any working directory.
 func (s settings) resolve(dir string) Config {
-	path := func(value string) string {
-		if value = ExpandHome(value); value == "" || filepath.IsAbs(value) {
-			return value
-		}
-		return filepath.Join(dir, value)
-	}
+	path := func(value string) string { return PathFrom(dir, value) }
 	defaultStore := SQLite
-	if s.url != "" {
+	if s.url != "" || s.readerURL != "" && s.sqlite == "" {
 		defaultStore = Postgres
 	}
 	return Config{
 		Store:  cmp.Or(s.store, defaultStore),
 		SQLite: cmp.Or(path(s.sqlite), filepath.Join(StateDir(), "lanes-index.sqlite")),
 		Schema: cmp.Or(s.schema, DefaultSchema),
-		Writer: Login{"url", s.url, path(s.passfile)},
-		Reader: Login{"reader_url", s.readerURL, path(cmp.Or(s.readerPassfile, s.passfile))},
+		Writer: Login{"url", s.url, path(s.passfile), dir},
+		Reader: Login{"reader_url", s.readerURL, path(cmp.Or(s.readerPassfile, s.passfile)), dir},
 	}
 }
 
@@ -133,9 +148,6 @@ func (c Config) vet() error {
 		if carriesPassword(login.URL) {
 			return fault.Refused.Errorf("%s: %s= carries a password; move it to the passfile, "+
 				"as a line host:port:database:user:password", c.Path, login.Key)
-		}
-		if _, err := login.Passwords(); err != nil {
-			return err
 		}
 	}
 	if c.Store == SQLite {
@@ -152,13 +164,20 @@ func (l Login) Passwords() (string, error) {
 	return readPrivate("the passfile", l.Passfile)
 }
 
-// Mode returns the shell's own mode= setting. It vets nothing else: the shell asks
-// before every write, and no fault of the index's configuration may stop one.
-func (l Location) Mode() (string, error) {
+// Mode returns the shell's own mode= setting, and a warning if it is not one that we know. It vets
+// nothing else: the shell asks before every write, and no fault of the index's configuration may stop one.
+func (l Location) Mode() (mode, warning string) {
 	text, err := readRegular(l.Path)
-	if errors.Is(err, fs.ErrNotExist) && !l.Required {
-		return "", nil
+	if err != nil && (l.Required || !errors.Is(err, fs.ErrNotExist)) {
+		return "", fmt.Sprintf("%s cannot be read (%v), so the mode is taken to be index", l.Path, err)
 	}
 	file, _ := parse(text)
-	return file.mode, err
+	return file.mode, file.modeWarning(l.Path)
+}
+
+func (s settings) modeWarning(path string) string {
+	if slices.Contains([]string{"", "index", "primary"}, s.mode) {
+		return ""
+	}
+	return fmt.Sprintf("warning: %s says mode=%.20s, which is neither index nor primary, so the mode is taken to be index; correct it", path, s.mode)
 }

@@ -32,7 +32,7 @@ func TestDefaultsAndRelativePaths(t *testing.T) {
 	t.Setenv("XDG_STATE_HOME", "")
 	want := Config{
 		Store: Postgres, SQLite: "/home/me/.local/state/openRepoTools/lanes-index.sqlite", Schema: "lanes_index",
-		Writer: Login{"url", "u", "/conf/pass"}, Reader: Login{"reader_url", "", "/conf/pass"},
+		Writer: Login{"url", "u", "/conf/pass", "/conf"}, Reader: Login{"reader_url", "", "/conf/pass", "/conf"},
 	}
 	if got := (settings{url: "u", passfile: "pass"}).resolve("/conf"); got != want {
 		t.Errorf("got %+v, want %+v", got, want)

@@ -10,6 +10,7 @@ import (
 
 	"lanes-index/internal/fault"
 	"lanes-index/internal/quote"
+	"lanes-index/internal/register"
 )
 
 func home() string {
@@ -28,6 +29,15 @@ func ExpandHome(path string) string {
 		return filepath.Join(home(), path[1:])
 	}
 	return path
+}
+
+// PathFrom resolves a path of the configuration, whose folder is dir. The empty path stays empty.
+func PathFrom(dir, path string) string {
+	path = ExpandHome(path)
+	if path == "" || filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
 }
 
 func xdgDir(variable, fallback string) string {
@@ -54,7 +64,8 @@ func RealPath(path string) string {
 		}
 		parent := filepath.Dir(path)
 		if target, err := os.Readlink(path); err == nil {
-			if links++; !filepath.IsAbs(target) {
+			links++
+			if !filepath.IsAbs(target) {
 				target = filepath.Join(RealPath(parent), target)
 			}
 			path = target
@@ -123,6 +134,9 @@ func readPrivate(what, path string) (string, error) {
 	text, err := readRegular(path)
 	if err != nil {
 		return "", fault.Refused.Errorf("%s cannot be read: %w; make yourself its owner", what, err)
+	}
+	if !register.IsText(text) {
+		return "", fault.Refused.Errorf("%s %s is not UTF-8; save it as UTF-8", what, path)
 	}
 	return text, nil
 }

@@ -33,7 +33,7 @@ func Register(ctx context.Context, dir string, findSource func() (string, error)
 		if err != nil {
 			return nil, err
 		}
-		records, err := snapshot.Records(name)
+		records, err := snapshot.Whole(name)
 		if err != nil {
 			return nil, err
 		}
@@ -59,11 +59,11 @@ func Worktrees(ctx context.Context, dir string) error {
 	})
 }
 
-func inventoryMeta(sources []store.Source) (meta []string) {
+func inventoryMeta(sources []store.Provenance) (meta []string) {
 	journal := state.Dir(config.StateDir()).Journal()
 	for _, s := range sources {
-		line := fmt.Sprintf("inventory\t%s\t%s\t%d", s.Name, s.IndexedUTC, record.Value(s.Generation))
-		if failure := journal[s.Name].LastError; failure != "" {
+		line := fmt.Sprintf("inventory\t%s\t%s\t%d", s.Source, s.IndexedUTC, record.Value(s.Generation))
+		if failure := journal[s.Source].LastError; failure != "" {
 			line += "\t" + term.Visible(failure)
 		}
 		meta = append(meta, line)

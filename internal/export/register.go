@@ -12,7 +12,7 @@ import (
 	"lanes-index/internal/store"
 )
 
-func emitRegister(ctx context.Context, records *store.Records, emit func(part)) error {
+func emitRegister(ctx context.Context, records *store.Indexed, emit func(part)) error {
 	tables, err := records.Tables(ctx, record.SourceFiles, record.Lanes, record.LaneAliases)
 	if err != nil {
 		return err
@@ -30,16 +30,16 @@ func emitRegister(ctx context.Context, records *store.Records, emit func(part)) 
 			archived = append(archived, row)
 		}
 	}
-	for _, alias := range tables.Aliases {
+	for _, alias := range tables.LaneAliases {
 		aliases = append(aliases, store.RawLine{Ordinal: alias.Ordinal, Raw: alias.Raw})
 	}
 	lacks := func(kind string) bool {
-		return !slices.ContainsFunc(tables.Files, func(f record.SourceFile) bool { return record.Value(f.Kind) == kind })
+		return !slices.ContainsFunc(tables.SourceFiles, func(f record.SourceFile) bool { return record.Value(f.Kind) == kind })
 	}
 	emit(part{name: "register", lines: inFileOrder(registerLines)})
 	emit(part{name: "archive", lines: inFileOrder(archived), absent: lacks(record.ArchiveFile)})
 	emit(part{name: "aliases", lines: inFileOrder(aliases), absent: lacks(record.AliasesFile)})
-	return emitLogs(ctx, records, tables.Files, emit)
+	return emitLogs(ctx, records, tables.SourceFiles, emit)
 }
 
 func inFileOrder(lines []store.RawLine) []string {
@@ -51,7 +51,7 @@ func inFileOrder(lines []store.RawLine) []string {
 	return texts
 }
 
-func emitLogs(ctx context.Context, records *store.Records, files []record.SourceFile, emit func(part)) error {
+func emitLogs(ctx context.Context, records *store.Indexed, files []record.SourceFile, emit func(part)) error {
 	logs := slices.DeleteFunc(files, func(f record.SourceFile) bool { return record.Value(f.Kind) != record.LogFile })
 	slices.SortFunc(logs, func(a, b record.SourceFile) int { return cmp.Compare(record.Value(a.LsOrder), record.Value(b.LsOrder)) })
 	var paths, warnings []string

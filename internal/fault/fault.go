@@ -1,4 +1,4 @@
-// Package fault names the ways in which the index cannot answer.
+// Package fault names the ways in which a question goes unanswered.
 //
 // A kind is attached where the cause is known and read where the exit code is
 // chosen, so nothing in between inspects an error's text.
@@ -21,6 +21,10 @@ const (
 	Refused       Kind = "refused"        // configuration or privilege
 	Unread        Kind = "unread"         // the source failed
 	Off           Kind = "off"            // LANES_INDEX=off
+
+	// These two are about the question, and say nothing against the index.
+	BadInput Kind = "bad-input"
+	NotFound Kind = "not-found"
 )
 
 type kinded struct {

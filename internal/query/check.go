@@ -62,11 +62,11 @@ func (r Register) Check(ctx context.Context) ([]Problem, error) {
 		return nil, err
 	}
 	tables, err := r.Records.Tables(ctx, record.SourceFiles, record.Lanes, record.LaneAliases)
-	for _, alias := range tables.Aliases {
+	for _, alias := range tables.LaneAliases {
 		lines = append(lines, record.TextLine{File: new(register.AliasesPath), Ordinal: alias.Ordinal, Raw: alias.Raw})
 	}
 	return sortProblems(slices.Concat(
-		unreadable, savingProblems(lines), rowProblems(tables.Lanes), twinLogs(tables.Files), aliasProblems(tables.Aliases),
+		unreadable, savingProblems(lines), rowProblems(tables.Lanes), twinLogs(tables.SourceFiles), aliasProblems(tables.LaneAliases),
 	)), err
 }
 

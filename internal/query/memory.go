@@ -22,7 +22,7 @@ func (m memory) LaneNames(context.Context) (names []record.LaneName, _ error) {
 			names = append(names, record.LaneName{Origin: record.FromRow, Lane: lane.Lane})
 		}
 	}
-	for _, file := range m.all.Files {
+	for _, file := range m.all.SourceFiles {
 		if file.Lane != nil {
 			names = append(names, record.LaneName{Origin: record.FromLog, Lane: file.Lane})
 		}
@@ -72,7 +72,7 @@ func (m memory) TextLines(context.Context) (lines []record.TextLine, _ error) {
 	for _, line := range m.all.RegisterLines {
 		lines = append(lines, record.TextLine{File: registerPath, Ordinal: line.Ordinal, Raw: line.Raw})
 	}
-	for _, note := range m.all.Notes {
+	for _, note := range m.all.RegisterNotes {
 		lines = append(lines, record.TextLine{File: registerPath, Ordinal: note.Ordinal, Raw: note.Raw})
 	}
 	return slices.DeleteFunc(lines, func(line record.TextLine) bool { return line.File == nil }), nil

@@ -44,7 +44,7 @@ func (r Register) Directory(ctx context.Context) (Directory, error) {
 		return Directory{}, err
 	}
 	tables, err := r.Records.Tables(ctx, record.LaneAliases)
-	d := Directory{lanes: make(map[string]*Identity, len(names)), renames: renamesOf(tables.Aliases)}
+	d := Directory{lanes: make(map[string]*Identity, len(names)), renames: renamesOf(tables.LaneAliases)}
 	slices.SortFunc(names, func(a, b record.LaneName) int { return cmp.Compare(record.Value(a.Lane), record.Value(b.Lane)) })
 	for _, name := range names {
 		spelling := record.Value(name.Lane)

@@ -7,9 +7,12 @@ import (
 	"errors"
 	"runtime"
 	"strconv"
+	"strings"
+
+	"lanes-index/internal/store/driver"
+	"lanes-index/internal/store/sqlite"
 
 	"lanes-index/internal/record"
-	"lanes-index/internal/store"
 	"lanes-index/internal/sync"
 	"lanes-index/internal/term"
 )
@@ -45,14 +48,14 @@ func verify(ctx context.Context, writer sync.Writer, req sync.Request, options O
 	defer runtime.KeepAlive(make([]byte, 16<<20))
 	mode := sync.Options{Verify: true, DryRun: options.DryRun, Reset: options.Reset, Progress: writer.Progress}
 	outcome, err := sync.Run(ctx, req, mode)
-	if !errors.Is(err, store.ErrCorrupt) || !options.Reset || options.DryRun {
+	if !errors.Is(err, driver.ErrCorrupt) || !options.Reset || options.DryRun {
 		return outcome, err
 	}
 	cfg, err := req.Config.Load()
 	if err != nil {
 		return outcome, err
 	}
-	aside, err := store.MoveAside(cfg.SQLite)
+	aside, err := sqlite.MoveAside(cfg.SQLite)
 	if err != nil {
 		return outcome, err
 	}
@@ -69,6 +72,13 @@ func report(out *term.Screen, outcome sync.Outcome, dryRun bool) {
 	for _, note := range outcome.Notes {
 		out.Linef("  %s", note)
 	}
+	if len(outcome.Repairs) > 0 {
+		verb := "restored"
+		if dryRun {
+			verb = "to restore"
+		}
+		out.Linef("  %s: %s", verb, strings.Join(outcome.Repairs, ", "))
+	}
 	total := outcome.Total()
 	width := len(strconv.Itoa(max(total.Kept, total.Upserted, total.Removed)))
 	for _, table := range record.TablesOf(outcome.Source) {
@@ -78,7 +88,7 @@ func report(out *term.Screen, outcome sync.Outcome, dryRun bool) {
 	switch {
 	case dryRun:
 		out.Linef("total: %d to upsert, %d to remove - nothing written (--dry-run)", total.Upserted, total.Removed)
-	case outcome.Wrote:
+	case outcome.Wrote || len(outcome.Repairs) > 0:
 		out.Linef("total: %d upserted, %d removed", total.Upserted, total.Removed)
 	default:
 		out.Linef("total: nothing differs; nothing written")

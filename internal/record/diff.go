@@ -5,111 +5,30 @@ import (
 	"slices"
 )
 
-// Set holds some rows of any of the record tables.
-type Set struct {
-	Files         []SourceFile
-	Lanes         []Lane
-	LogLines      []LogLine
-	RegisterLines []RegisterLine
-	Notes         []RegisterNote
-	Aliases       []LaneAlias
-	Pointers      []TranscriptPointer
-	Worktrees     []Worktree
-}
-
-// Len counts the rows of every table.
-func (s *Set) Len() int {
-	n := 0
-	for _, table := range s.tables() {
-		n += table.len()
-	}
-	return n
-}
-
-// Append adds the rows of other.
-func (s *Set) Append(other Set) {
-	s.Files = append(s.Files, other.Files...)
-	s.Lanes = append(s.Lanes, other.Lanes...)
-	s.LogLines = append(s.LogLines, other.LogLines...)
-	s.RegisterLines = append(s.RegisterLines, other.RegisterLines...)
-	s.Notes = append(s.Notes, other.Notes...)
-	s.Aliases = append(s.Aliases, other.Aliases...)
-	s.Pointers = append(s.Pointers, other.Pointers...)
-	s.Worktrees = append(s.Worktrees, other.Worktrees...)
-}
-
-// anyTable is what a diff needs of one of a Set's slices.
-type anyTable interface {
-	len() int
-	each(visit func(table Table, row envelope))
-	// keep drops the rows for which test is false; digest is the hash of their content.
-	keep(test func(table Table, row envelope, digest string) bool)
-}
-
-func (s *Set) tables() []anyTable {
-	return []anyTable{
-		tableOf(SourceFiles, &s.Files), tableOf(Lanes, &s.Lanes), tableOf(LogLines, &s.LogLines),
-		tableOf(RegisterLines, &s.RegisterLines), tableOf(RegisterNotes, &s.Notes),
-		tableOf(LaneAliases, &s.Aliases), tableOf(TranscriptPointers, &s.Pointers),
-		tableOf(Worktrees, &s.Worktrees),
-	}
-}
-
-type typedTable[R any, P Row[R]] struct {
-	name Table
-	rows *[]R
-}
-
-func tableOf[R any, P Row[R]](name Table, rows *[]R) anyTable { return typedTable[R, P]{name, rows} }
-
-func (t typedTable[R, P]) len() int { return len(*t.rows) }
-
-func (t typedTable[R, P]) each(visit func(Table, envelope)) {
-	for i := range *t.rows {
-		visit(t.name, P(&(*t.rows)[i]).envelope())
-	}
-}
-
-func (t typedTable[R, P]) keep(test func(Table, envelope, string) bool) {
-	var d digester
-	rows, kept := *t.rows, 0
-	for i := range rows {
-		P(&rows[i]).content(&d)
-		if test(t.name, P(&rows[i]).envelope(), d.sum()) {
-			rows[kept] = rows[i]
-			kept++
-		}
-	}
-	*t.rows = rows[:kept]
-}
-
 // Digests maps the stored rows of a source, by table and record id, to their digests.
-type Digests map[Table]map[string]string
+type Digests map[Table]map[string]digest
 
-// Add notes one stored row.
-func (d Digests) Add(table Table, id, digest string) {
+func (d Digests) add(table Table, id string, content digest) {
 	if d[table] == nil {
-		d[table] = map[string]string{}
+		d[table] = map[string]digest{}
 	}
-	d[table][id] = digest
+	d[table][id] = content
 }
 
-// AddTrusted notes stored rows by their digest column.
-func (d Digests) AddTrusted(stored Set) {
-	for _, table := range stored.tables() {
-		table.each(func(name Table, row envelope) { d.Add(name, *row.id, *row.digest) })
-	}
+// Add notes one stored row by its digest column. An empty digest matches nothing.
+func (d Digests) Add(table Table, id, storedDigest string) {
+	d.add(table, id, parseDigest(storedDigest))
 }
 
-// AddVerified notes stored rows by their columns, trusting no stored digest: a row whose
+// AddRows notes stored rows by their columns, trusting no stored digest: a row whose
 // digest or schema is not what its columns give matches nothing, and is rewritten.
-func (d Digests) AddVerified(stored Set) {
+func (d Digests) AddRows(stored Set) {
 	for _, table := range stored.tables() {
-		table.keep(func(name Table, row envelope, digest string) bool {
-			if digest != *row.digest || *row.schemaVersion != Schema {
-				digest = ""
+		table.keep(func(row envelope, content digest) bool {
+			if row.digest != nil && (parseDigest(*row.digest) != content || *row.schemaVersion != Schema) {
+				content = digest{}
 			}
-			d.Add(name, *row.id, digest)
+			d.add(table.name(), *row.id, content)
 			return true
 		})
 	}
@@ -148,26 +67,34 @@ func NewDiff(stored Digests, stamp Stamp) *Diff {
 // Changed returns the rows of derived that must be written, stamped. It reuses derived's slices.
 func (d *Diff) Changed(derived Set) Set {
 	for _, table := range derived.tables() {
-		table.keep(d.differs)
+		if table.len() == 0 {
+			continue
+		}
+		stored, counts := d.stored[table.name()], d.counts[table.name()]
+		table.keep(func(row envelope, content digest) bool {
+			differs := stored[*row.id] != content
+			delete(stored, *row.id)
+			if differs {
+				counts.Upserted++
+				d.stampRow(row, content)
+			} else {
+				counts.Kept++
+			}
+			return differs
+		})
+		d.counts[table.name()] = counts
 	}
 	return derived
 }
 
-func (d *Diff) differs(table Table, row envelope, digest string) bool {
-	counts := d.counts[table]
-	differs := d.stored[table][*row.id] != digest
-	delete(d.stored[table], *row.id)
-	if differs {
-		counts.Upserted++
-		*row.source, *row.digest, *row.indexedUTC, *row.schemaVersion = d.stamp.Source, digest, d.stamp.UTC, Schema
-		if row.provenance != nil {
-			*row.provenance = &d.stamp.Commit
-		}
-	} else {
-		counts.Kept++
+func (d *Diff) stampRow(row envelope, content digest) {
+	*row.source = d.stamp.Source
+	if row.digest != nil {
+		*row.digest, *row.indexedUTC, *row.schemaVersion = content.String(), d.stamp.UTC, Schema
 	}
-	d.counts[table] = counts
-	return differs
+	if row.provenance != nil {
+		*row.provenance = &d.stamp.Commit
+	}
 }
 
 // Finish returns the ids of the stored rows that nothing derived, and the counts.

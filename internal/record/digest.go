@@ -6,7 +6,8 @@ import (
 	"encoding/hex"
 )
 
-// envelope points at the columns that every record table has.
+// envelope points at the columns that say whose a row is, and when it was written.
+// The tables of answers have only the first two.
 type envelope struct {
 	source, id, digest *string
 	provenance         **string
@@ -20,9 +21,6 @@ type Row[R any] interface {
 	envelope() envelope
 	content(d *digester)
 }
-
-// IDOf returns the record id of any row.
-func IDOf[R any, P Row[R]](row P) string { return *row.envelope().id }
 
 // digester hashes a row's own columns. Each is written with its length, and NULL
 // with none, so that no two rows share an encoding.
@@ -48,11 +46,27 @@ func (d *digester) number(columns ...*int64) {
 	}
 }
 
-// sum keeps 128 bits: ample against accident, and half the bytes in every row.
-func (d *digester) sum() string {
+// digest is 128 bits of a hash: ample against accident, and half the bytes in every row.
+// The zero value matches no row.
+type digest [16]byte
+
+func (d *digester) sum() digest {
 	sum := sha256.Sum256(d.buf)
 	d.buf = d.buf[:0]
-	return hex.EncodeToString(sum[:16])
+	return digest(sum[:])
+}
+
+func (d digest) String() string { return hex.EncodeToString(d[:]) }
+
+func parseDigest(text string) digest {
+	var d digest
+	if len(text) != hex.EncodedLen(len(d)) {
+		return digest{}
+	}
+	if _, err := hex.Decode(d[:], []byte(text)); err != nil {
+		return digest{}
+	}
+	return d
 }
 
 // Fingerprint hashes the ids and content of an inventory's rows, in the order given.

@@ -1,18 +1,17 @@
 // Package record defines the rows of the index, their digests, and the difference
 // between two sets of them. It does no I/O. The sources and the store both yield
-// these types, which is what lets each answer be written once.
+// these types, which is what lets each answer be written once. The row types are
+// generated from the migrations, into rows.gen.go.
 package record
 
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"slices"
 	"strings"
 
 	"lanes-index/internal/register"
 )
-
-// Schema is the schema that this binary reads and writes.
-const Schema = 2
 
 // Derivation is the version of the rules that turn sources into rows. Raise it with
 // any change to what a parser yields: the next sync then re-derives at the same commit.
@@ -20,18 +19,6 @@ const Derivation = 1
 
 // Table is the name of a record table.
 type Table string
-
-// The record tables that this indexer writes.
-const (
-	SourceFiles        Table = "source_files"
-	Lanes              Table = "lanes"
-	LogLines           Table = "log_lines"
-	RegisterLines      Table = "register_lines"
-	RegisterNotes      Table = "register_notes"
-	LaneAliases        Table = "lane_aliases"
-	TranscriptPointers Table = "transcript_pointers"
-	Worktrees          Table = "worktrees"
-)
 
 // The prefixes of source names.
 const (
@@ -43,7 +30,7 @@ const (
 func TablesOf(source string) []Table {
 	switch {
 	case strings.HasPrefix(source, RegisterSource):
-		return []Table{SourceFiles, Lanes, LogLines, RegisterLines, RegisterNotes, LaneAliases, TranscriptPointers}
+		return slices.DeleteFunc(slices.Clone(Tables), func(table Table) bool { return table == Worktrees })
 	case strings.HasPrefix(source, InventorySource):
 		return []Table{Worktrees}
 	}
@@ -101,8 +88,11 @@ func (r *LogLine) Readable() bool { return Value(r.Unreadable) == 0 }
 
 // Path returns the file's path, which is its record id unless that was shortened.
 func (r *SourceFile) Path() string {
-	if path := register.LogDir + Value(r.Lane) + ".md"; ID(path) == r.RecordID {
-		return path
+	for _, suffix := range []string{".md", "", ".MD", ".Md", ".mD"} {
+		path := register.LogDir + Value(r.Lane) + suffix
+		if ID(path) == r.RecordID {
+			return path
+		}
 	}
 	return r.RecordID
 }

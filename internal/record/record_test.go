@@ -40,14 +40,14 @@ func TestEveryColumnChangesTheDigest(t *testing.T) {
 func TestDiff(t *testing.T) {
 	notes := func(raws ...string) (set Set) {
 		for _, raw := range raws {
-			set.Notes = append(set.Notes, RegisterNote{RecordID: raw[:1], Raw: &raw})
+			set.RegisterNotes = append(set.RegisterNotes, RegisterNote{RecordID: raw[:1], Raw: &raw})
 		}
 		return set
 	}
 	stored := Digests{}
-	stored.AddTrusted(NewDiff(Digests{}, Stamp{}).Changed(notes("1 kept", "2 old", "3 gone")))
+	stored.AddRows(NewDiff(Digests{}, Stamp{}).Changed(notes("1 kept", "2 old", "3 gone")))
 	diff := NewDiff(stored, Stamp{Source: "s", Commit: "c"})
-	changed := diff.Changed(notes("1 kept", "2 new", "4 added")).Notes
+	changed := diff.Changed(notes("1 kept", "2 new", "4 added")).RegisterNotes
 	gone, counts := diff.Finish()
 	if len(changed) != 2 || *changed[0].Raw != "2 new" || *changed[1].Provenance != "c" ||
 		!slices.Equal(gone[RegisterNotes], []string{"3"}) || counts[RegisterNotes] != (Counts{1, 2, 1}) {

@@ -30,6 +30,9 @@ func Sanitize(text string) string {
 	return strings.ReplaceAll(text, "\x00", "\uFFFD")
 }
 
+// IsText reports whether Sanitize would leave text as it is. UTF-16 fails by its NULs.
+func IsText(text string) bool { return utf8.ValidString(text) && !strings.Contains(text, "\x00") }
+
 // Line is one line of a file, without its LF.
 type Line struct {
 	Ordinal int64

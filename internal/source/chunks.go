@@ -73,7 +73,7 @@ func (c chunk) derive() record.Set {
 		id := strconv.FormatInt(line.Ordinal, 10)
 		entry, ok := register.ParseEntry(text)
 		if !ok {
-			set.Notes = append(set.Notes, record.RegisterNote{RecordID: id, Ordinal: &line.Ordinal, Raw: &line.Raw})
+			set.RegisterNotes = append(set.RegisterNotes, record.RegisterNote{RecordID: id, Ordinal: &line.Ordinal, Raw: &line.Raw})
 			continue
 		}
 		null := record.NullIfEmpty

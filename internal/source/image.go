@@ -175,9 +175,9 @@ func (im *Image) Sets() iter.Seq[record.Set] {
 			}
 		}
 		// The files come last, because deriving a log counts its unreadable lines.
-		last := record.Set{Lanes: slices.Clone(im.Lanes), Aliases: deriveAliases(im.aliases), Pointers: im.cells}
+		last := record.Set{Lanes: slices.Clone(im.Lanes), LaneAliases: deriveAliases(im.aliases), TranscriptPointers: im.cells}
 		for _, f := range im.files {
-			last.Files = append(last.Files, f.record())
+			last.SourceFiles = append(last.SourceFiles, f.record())
 		}
 		yield(last)
 	}

@@ -28,7 +28,7 @@ func storedLaneInputs(stored record.Set) laneInputs {
 			in.archived = append(in.archived, line)
 		}
 	}
-	for _, alias := range stored.Aliases {
+	for _, alias := range stored.LaneAliases {
 		in.aliases = append(in.aliases, register.Line{Ordinal: record.Value(alias.Ordinal), Raw: record.Value(alias.Raw)})
 	}
 	for _, lines := range [][]register.Line{in.rows, in.archived, in.aliases} {

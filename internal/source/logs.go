@@ -76,7 +76,7 @@ func deriveLogs(group []*file) record.Set {
 				continue
 			}
 			if transcript := register.Field(p.Payload, "transcript"); transcript != "" {
-				set.Pointers = append(set.Pointers, record.TranscriptPointer{
+				set.TranscriptPointers = append(set.TranscriptPointers, record.TranscriptPointer{
 					RecordID: id(":log:", line.Ordinal), Lane: &log.lane, Kind: new(record.PausedPointer),
 					TranscriptID: &transcript, Agent: record.NullIfEmpty(register.Field(p.Payload, "agent")), Position: &p.Ordinal,
 				})

@@ -39,7 +39,7 @@ func FuzzRegisterKeepsEveryLine(f *testing.F) {
 		for _, line := range all.RegisterLines {
 			kept = append(kept, *line.Ordinal)
 		}
-		for _, note := range all.Notes {
+		for _, note := range all.RegisterNotes {
 			kept = append(kept, *note.Ordinal)
 		}
 		slices.Sort(kept)

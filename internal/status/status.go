@@ -121,7 +121,7 @@ func (r *Report) addIndex(ctx context.Context) error {
 	return store.Read(ctx, cfg, func(snapshot *store.Snapshot) error {
 		r.Schema = new(record.Schema)
 		for _, indexed := range snapshot.Sources {
-			s := r.source(indexed.Name)
+			s := r.source(indexed.Source)
 			s.Commit, s.Generation = record.NullIfEmpty(indexed.Commit), indexed.Generation
 			s.IndexedUTC, s.Schema = &indexed.IndexedUTC, &indexed.Schema
 			s.NeedsSync = indexed.RowsLost || s.is(record.RegisterSource) && !indexed.Current
@@ -137,7 +137,7 @@ func (r *Report) addIndex(ctx context.Context) error {
 }
 
 func (s *Source) count(ctx context.Context, snapshot *store.Snapshot) error {
-	records, err := snapshot.Records(s.Source)
+	records, err := snapshot.Whole(s.Source)
 	if err != nil {
 		return err
 	}

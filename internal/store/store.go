@@ -1,92 +1,56 @@
-// Package store keeps the index in SQLite or Postgres, and is the only package
-// that sees a driver. Rows and provenance change in one transaction, and every
-// error that leaves it has a fault.Kind and names its cause.
+// Package store keeps the index in SQLite or Postgres. Rows and provenance change in one
+// transaction, and every error that leaves it has a fault.Kind and names its cause.
 package store
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"lanes-index/internal/config"
 	"lanes-index/internal/fault"
-	"lanes-index/internal/record"
+	"lanes-index/internal/store/driver"
+	"lanes-index/internal/store/migrate"
+	"lanes-index/internal/store/postgres"
+	"lanes-index/internal/store/sqlite"
 )
-
-// Access is what a process may do to the store.
-type Access int
-
-// The kinds of access.
-const (
-	asReader Access = iota // see Read
-	// AsWriter creates a missing SQLite file.
-	AsWriter
-	// AsDryRun looks through the writer's eyes and changes nothing; a missing store is empty.
-	AsDryRun
-)
-
-const (
-	lockDeadline      = 10 * time.Second
-	statementDeadline = 30 * time.Second
-)
-
-type transaction int
-
-const (
-	snapshot  transaction = iota // read-only, and one image throughout
-	exclusive                    // one writer or migration at a time
-)
-
-// backend is what differs between the two engines.
-type backend interface {
-	begin(ctx context.Context, kind transaction) error
-	commit(ctx context.Context) error
-	rollback()
-	close()
-	// explain gives a driver's error its kind, its cause and the next step.
-	explain(err error) error
-
-	// relations lists the tables, views and indexes that exist.
-	relations(ctx context.Context) ([]string, error)
-	// mayRead refuses if the relations last listed include one that we cannot select from.
-	mayRead(tables []string) error
-	// mayMigrate refuses if the role lacks what DDL needs.
-	mayMigrate() error
-	beforeMigrating(ctx context.Context) error
-	execDDL(ctx context.Context, statement string, args ...any) error
-	// explainFailedMigration runs after the rollback, and may look at the store again.
-	explainFailedMigration(ctx context.Context, err error) error
-	// grantReader runs inside a transaction; its warnings name what it could not grant.
-	grantReader(ctx context.Context) (warnings []string, err error)
-
-	adHoc(ctx context.Context, statement string, result *Result) error
-}
 
 // Store is one connection to the index. It is not safe for concurrent use.
 type Store struct {
-	engine  backend
-	q       queries
-	dialect string
-	catalog catalog
+	conn     driver.Conn
+	schema   *migrate.Migrator
+	batching driver.Batching
+	onWait   func()
+}
+
+// Waiting is what to tell a person from Options.OnWait.
+const Waiting = "waiting for the store, whose lock another session may hold"
+
+// Options say how to open a store.
+type Options struct {
+	Access driver.Access
+	// OnWait, if set, is called from another goroutine when the store keeps us waiting, as a lock does.
+	OnWait func()
 }
 
 // Open connects and inspects the store. The caller must Close it.
-func Open(ctx context.Context, cfg config.Config, access Access) (*Store, error) {
-	s := &Store{dialect: cfg.Store}
+func Open(ctx context.Context, cfg config.Config, options Options) (*Store, error) {
+	s := &Store{onWait: options.OnWait}
+	defer s.watchWait()()
 	var err error
 	if cfg.Store == config.Postgres {
-		s.engine, s.q, err = openPostgres(ctx, cfg, access)
+		s.conn, err = postgres.Open(ctx, cfg, options.Access)
 	} else {
-		s.engine, s.q, err = openSQLite(ctx, cfg.SQLite, access)
+		s.conn, err = sqlite.Open(ctx, cfg.SQLite, options.Access)
 	}
 	if err != nil {
 		return nil, err
 	}
-	if access == asReader {
-		err = s.engine.begin(ctx, snapshot)
+	s.schema, s.batching = migrate.New(s.conn, cfg), s.conn.Batching()
+	if options.Access == driver.AsReader {
+		err = s.conn.Begin(ctx, driver.Snapshot)
 	}
 	if err == nil {
-		err = s.inspect(ctx)
+		err = s.schema.Inspect(ctx)
 	}
 	if err != nil {
 		s.Close()
@@ -95,67 +59,57 @@ func Open(ctx context.Context, cfg config.Config, access Access) (*Store, error)
 	return s, nil
 }
 
+// CheckLogin refuses a URL that is needed and is absent or malformed, without connecting.
+func CheckLogin(cfg config.Config, login config.Login) error {
+	if cfg.Store != config.Postgres {
+		return nil
+	}
+	return postgres.CheckLogin(login)
+}
+
 // Close ends the connection, and with it any open transaction.
-func (s *Store) Close() { s.engine.close() }
+func (s *Store) Close() { s.conn.Close() }
 
 func (s *Store) explain(err error) error {
 	if err == nil || fault.HasKind(err) {
 		return err
 	}
-	return s.engine.explain(err)
+	return s.conn.Explain(err)
 }
 
-// catalog is what the store was found to hold.
-type catalog struct {
-	relations []string
-	version   int64 // 0 without a version row
+// watchWait tells of a wait that has not ended within a moment.
+func (s *Store) watchWait() (ended func()) {
+	if s.onWait == nil {
+		return func() {}
+	}
+	timer := time.AfterFunc(800*time.Millisecond, s.onWait)
+	return func() { timer.Stop() }
 }
 
-func (c catalog) has(relation string) bool { return slices.Contains(c.relations, relation) }
-
-func (c catalog) lacks(wanted []string) []string {
-	return slices.DeleteFunc(slices.Clone(wanted), c.has)
+// Plan says what Migrate would do, or why it would refuse.
+func (s *Store) Plan(ctx context.Context, goal migrate.Goal) (migrate.Plan, error) {
+	plan, err := s.schema.Plan(ctx, goal)
+	return plan, s.explain(err)
 }
 
-// inspect reads the catalog, and refuses a store that is newer than this binary.
-func (s *Store) inspect(ctx context.Context) (err error) {
-	s.catalog = catalog{}
-	if s.catalog.relations, err = s.engine.relations(ctx); err != nil || !s.catalog.has(versionTable) {
-		return err
-	}
-	if err := s.engine.mayRead([]string{versionTable}); err != nil {
-		return err
-	}
-	if s.catalog.version, err = s.q.SchemaVersion(ctx); err == nil && s.catalog.version > record.Schema {
-		return fault.UnknownSchema.Errorf("unknown-schema: the store has schema %d and this lanes-index knows schema %d, "+
-			"so it was neither read nor written; upgrade lanes-index", s.catalog.version, record.Schema)
-	}
-	return err
+// Migrate brings the store to a schema, and lets the reader read it.
+func (s *Store) Migrate(ctx context.Context, goal migrate.Goal) (migrate.Plan, error) {
+	locked := s.watchWait()
+	defer locked()
+	plan, err := s.schema.Apply(ctx, goal, locked)
+	return plan, s.explain(err)
 }
 
-const (
-	versionTable = "schema_version"
-	gooseTable   = "goose_db_version"
-)
-
-// tablesOf lists the tables and views of a schema. A test holds it, and indexesOf,
-// to what the migrations create.
-func tablesOf(schema int64) []string {
-	tables := []string{
-		versionTable, "provenance", "source_files", "lanes", "log_lines", "register_lines", "lane_aliases",
-		"transcript_pointers", "worktrees", "swap_states", "job_summaries", "holds",
+// Prepare migrates a store that is absent, damaged or older, and sends a sound one nothing.
+func (s *Store) Prepare(ctx context.Context, goal migrate.Goal) (migrate.Plan, error) {
+	plan, err := s.Plan(ctx, goal)
+	if err != nil || plan.Empty() {
+		return plan, err
 	}
-	if schema >= 2 {
-		tables = append(tables, "register_notes", "derivations")
-	}
-	return tables
+	return s.Migrate(ctx, goal)
 }
 
-func indexesOf(schema int64) []string {
-	indexes := []string{"log_lines_by_object"}
-	if schema >= 2 {
-		indexes = append(indexes,
-			"log_lines_by_lane", "transcript_pointers_by_lane", "register_lines_by_ordinal", "register_notes_by_ordinal")
-	}
-	return indexes
+// CheckIntegrity finds damage in parts of the store that no query has touched.
+func (s *Store) CheckIntegrity(ctx context.Context) error {
+	return s.explain(s.conn.CheckIntegrity(ctx))
 }

@@ -13,8 +13,9 @@ import (
 
 // change is everything that the write needs; nothing in it waits on git or the helper.
 type change struct {
-	from    store.State
+	from    store.Checkpoint
 	next    store.Advance
+	memo    string
 	derived iter.Seq[record.Set]
 	stored  record.Digests // of the scope that derived covers
 }
@@ -56,7 +57,7 @@ func (j *job) apply(ctx context.Context, c change) error {
 	}
 	gone, counts := diff.Finish()
 	j.outcome.Counts = counts
-	advances := !c.from.Current || c.from.Commit != c.next.Commit || c.from.Memo != c.next.Memo
+	advances := !c.from.Current || c.from.Commit != c.next.Commit || c.from.Memo != c.memo
 	if j.DryRun || write == nil && len(gone) == 0 && !advances {
 		return j.confirmUnmoved(ctx, c.from)
 	}
@@ -64,13 +65,13 @@ func (j *job) apply(ctx context.Context, c change) error {
 		return err
 	}
 	j.outcome.Wrote = true
-	return write.Commit(ctx, gone)
+	return write.Commit(ctx, gone, c.memo)
 }
 
 // confirmUnmoved stands in for the swap when nothing is written: the rows were
 // read in several queries, and make one image only if nobody wrote between them.
-func (j *job) confirmUnmoved(ctx context.Context, from store.State) error {
-	now, err := j.store.State(ctx, j.Source)
+func (j *job) confirmUnmoved(ctx context.Context, from store.Checkpoint) error {
+	now, err := j.store.Checkpoint(ctx, j.Source)
 	if err == nil && now != from {
 		return store.ErrMoved
 	}

@@ -39,7 +39,7 @@ func (j *job) inventory(ctx context.Context) error {
 	slices.SortFunc(trees, func(a, b record.Worktree) int { return cmp.Compare(a.RecordID, b.RecordID) })
 
 	digests := record.Digests{}
-	digests.AddVerified(stored)
+	digests.AddRows(stored)
 	return j.apply(ctx, change{
 		from: state, stored: digests, derived: slices.Values([]record.Set{{Worktrees: trees}}),
 		next: store.Advance{Stamp: record.Stamp{Commit: record.Fingerprint(trees)}, Generation: new(state.Generation + 1)},

@@ -56,7 +56,7 @@ func (j *job) register(ctx context.Context) error {
 
 // checkForward keeps the provenance from moving back. Being behind is normal on a
 // shared store, so it is an outcome; a history that will never catch up is an error.
-func (j *job) checkForward(ctx context.Context, tip git.Commit, state store.State) (declined string, err error) {
+func (j *job) checkForward(ctx context.Context, tip git.Commit, state store.Checkpoint) (declined string, err error) {
 	if state.Commit == "" || j.Reset || state.Commit == tip.ID || slices.Contains(tip.Parents, state.Commit) {
 		return "", nil
 	}
@@ -91,7 +91,7 @@ func (j *job) readAll(ctx context.Context, objects *git.Objects, tip git.Commit)
 	})
 	image, err := source.Read(objects, tip, nil)
 	if err == nil {
-		c.derived, c.next.Memo = image.Sets(), image.Memo()
+		c.derived, c.memo = image.Sets(), image.Memo()
 		err = j.setOwners(ctx, image.Lanes, nil)
 	}
 	storeErr := stored.Wait()
@@ -99,7 +99,7 @@ func (j *job) readAll(ctx context.Context, objects *git.Objects, tip git.Commit)
 }
 
 // readChanges is a sync's read: only the files whose blobs changed, and only their rows' digests.
-func (j *job) readChanges(ctx context.Context, objects *git.Objects, tip git.Commit, state store.State, askOwners bool) (change, error) {
+func (j *job) readChanges(ctx context.Context, objects *git.Objects, tip git.Commit, state store.Checkpoint, askOwners bool) (change, error) {
 	files, err := j.store.Rows(ctx, j.Source, record.SourceFiles)
 	if err != nil {
 		return change{}, err
@@ -109,20 +109,20 @@ func (j *job) readChanges(ctx context.Context, objects *git.Objects, tip git.Com
 	})
 	var base *source.Baseline
 	if state.Current {
-		base = &source.Baseline{Memo: state.Memo, Files: files.Files, AskOwners: askOwners, Lanes: loadLanes}
+		base = &source.Baseline{Memo: state.Memo, Files: files.SourceFiles, AskOwners: askOwners, Lanes: loadLanes}
 	}
 	image, err := source.Read(objects, tip, base)
 	if err != nil {
 		return change{}, err
 	}
-	c := change{derived: image.Sets(), next: store.Advance{Memo: image.Memo()}, stored: record.Digests{}}
-	c.stored.AddTrusted(files)
+	c := change{derived: image.Sets(), memo: image.Memo(), stored: record.Digests{}}
+	c.stored.AddRows(files)
 	if image.Scope.Lanes {
 		lanes, err := loadLanes()
 		if err != nil {
 			return c, err
 		}
-		c.stored.AddTrusted(lanes)
+		c.stored.AddRows(lanes)
 		if err := j.setOwners(ctx, image.Lanes, lanes.Lanes); err != nil {
 			return c, err
 		}

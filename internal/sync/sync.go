@@ -9,6 +9,9 @@ import (
 	"fmt"
 	"strings"
 
+	"lanes-index/internal/store/driver"
+	"lanes-index/internal/store/migrate"
+
 	"lanes-index/internal/config"
 	"lanes-index/internal/fault"
 	"lanes-index/internal/git"
@@ -95,6 +98,7 @@ type Outcome struct {
 	// Declined explains why a checkout was not allowed to move the index.
 	Declined string
 	Counts   map[record.Table]record.Counts
+	Repairs  []string // of the schema
 	Notes    []string // part of the answer
 	Warnings []string
 	// OwnerTrouble is why some owners stayed unknown. It is for status, since every sync would repeat it.
@@ -174,28 +178,30 @@ func Run(ctx context.Context, req Request, options Options) (Outcome, error) {
 
 // openStore connects, migrates if that is due, and reads where the source stands.
 // That comes before the source is read, so what is read is never older than the state.
-func (j *job) openStore(ctx context.Context) (state store.State, err error) {
+func (j *job) openStore(ctx context.Context) (state store.Checkpoint, err error) {
 	j.Progress.Step("opening the store")
-	access := store.AsWriter
+	access := driver.AsWriter
 	if j.DryRun {
-		access = store.AsDryRun
+		access = driver.AsDryRun
 	}
-	if j.store, err = store.Open(ctx, j.cfg, access); err != nil {
+	if j.store, err = store.Open(ctx, j.cfg, store.Options{Access: access}); err != nil {
 		return state, err
 	}
-	if !j.DryRun {
-		migration, err := j.store.Prepare(ctx)
-		if err != nil {
-			return state, err
-		}
-		j.outcome.Warnings = append(j.outcome.Warnings, migration.Warnings...)
+	prepare := j.store.Prepare
+	if j.DryRun {
+		prepare = j.store.Plan
 	}
+	plan, err := prepare(ctx, migrate.Goal{Schema: record.Schema, CheckViews: j.Verify})
+	if err != nil {
+		return state, err
+	}
+	j.outcome.Repairs, j.outcome.Warnings = plan.Repairs, append(j.outcome.Warnings, plan.Warnings...)
 	if j.Reset {
 		if err := j.store.CheckIntegrity(ctx); err != nil {
 			return state, err
 		}
 	}
-	return j.store.State(ctx, j.Source)
+	return j.store.Checkpoint(ctx, j.Source)
 }
 
 func (j *job) closeStore() {

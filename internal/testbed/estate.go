@@ -1,5 +1,5 @@
 // Package testbed builds what the tests run against: real git repositories, real
-// SQLite files and a real Postgres server, all of them scratch. Only tests import it.
+// SQLite files and a real Postgres server, all of them scratch. Only tests and the generator import it.
 package testbed
 
 import (

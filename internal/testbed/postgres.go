@@ -166,7 +166,7 @@ func (s *server) listen(command func(port string) *exec.Cmd) (address string, er
 	ctx := context.Background()
 	for start := time.Now(); time.Since(start) < time.Minute; time.Sleep(20 * time.Millisecond) {
 		var conn *pgconn.PgConn
-		if conn, err = pgconn.Connect(ctx, "postgres://postgres:"+Password+"@"+address+"/postgres?sslmode=disable"); err == nil {
+		if conn, err = pgconn.Connect(ctx, adminURL(address)); err == nil {
 			return address, conn.Close(ctx)
 		}
 	}
@@ -185,4 +185,18 @@ func (s *server) stop() {
 	if s.dir != "" {
 		_ = os.RemoveAll(s.dir)
 	}
+}
+
+// StartPostgres starts a scratch server for a program that is not a test. It returns the administrator's URL.
+func StartPostgres() (url string, stop func(), err error) {
+	var s server
+	if err := s.start(); err != nil {
+		s.stop()
+		return "", nil, err
+	}
+	return adminURL(s.address), s.stop, nil
+}
+
+func adminURL(address string) string {
+	return "postgres://postgres:" + Password + "@" + address + "/postgres?sslmode=disable"
 }

@@ -57,10 +57,10 @@ func (s *site) metrics(w http.ResponseWriter, r *http.Request) {
 		for _, source := range snapshot.Sources {
 			f := s.freshnessOf(ctx, source)
 			if f.Lag != nil {
-				lag.set(int64(*f.Lag), "source", source.Name)
+				lag.set(int64(*f.Lag), "source", source.Source)
 			}
 			if synced, ok := register.StampTime(f.Synced); ok {
-				age.set(max(0, int64(time.Since(synced).Seconds())), "source", source.Name)
+				age.set(max(0, int64(time.Since(synced).Seconds())), "source", source.Source)
 			}
 			if err := countRows(ctx, snapshot, source, rows, unreadable); err != nil {
 				return err
@@ -83,11 +83,11 @@ func (s *site) metrics(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func countRows(ctx context.Context, snapshot *store.Snapshot, source store.Source, rows, unreadable *gauge) error {
+func countRows(ctx context.Context, snapshot *store.Snapshot, source store.Provenance, rows, unreadable *gauge) error {
 	if source.RowsLost {
 		return nil
 	}
-	records, err := snapshot.Records(source.Name)
+	records, err := snapshot.Whole(source.Source)
 	if err != nil {
 		return err
 	}
@@ -96,18 +96,18 @@ func countRows(ctx context.Context, snapshot *store.Snapshot, source store.Sourc
 		return err
 	}
 	for _, count := range counts {
-		if count.Count > 0 {
-			rows.set(count.Count, "source", source.Name, "table", count.Label)
+		if count.RowCount > 0 {
+			rows.set(count.RowCount, "source", source.Source, "table", count.TableName)
 		}
 	}
-	if !strings.HasPrefix(source.Name, record.RegisterSource) {
+	if !strings.HasPrefix(source.Source, record.RegisterSource) {
 		return nil
 	}
 	tables, err := records.Tables(ctx, record.SourceFiles)
 	var lines int64
-	for _, file := range tables.Files {
+	for _, file := range tables.SourceFiles {
 		lines += record.Value(file.UnreadableCount)
 	}
-	unreadable.set(lines, "source", source.Name)
+	unreadable.set(lines, "source", source.Source)
 	return err
 }

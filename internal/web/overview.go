@@ -44,7 +44,7 @@ func (s *site) overview(ctx context.Context, v *visit) (overview, error) {
 	s.latest.Lock()
 	defer s.latest.Unlock()
 	source := v.records.Source
-	if image := source.Name + source.Commit + source.IndexedUTC; image != s.latest.image || time.Now().After(s.latest.expires) {
+	if image := source.Source + source.Commit + source.IndexedUTC; image != s.latest.image || time.Now().After(s.latest.expires) {
 		fresh, err := loadOverview(ctx, v)
 		if err != nil {
 			return overview{}, err

@@ -68,7 +68,7 @@ func (s *site) lane(ctx context.Context, v *visit) (p lanePage, err error) {
 }
 
 // pointersOf lists the row's sessions and then the log's, each latest first. A session that paused many times is listed once.
-func pointersOf(ctx context.Context, records *store.Records, lane query.Identity) (all []record.TranscriptPointer, _ error) {
+func pointersOf(ctx context.Context, records *store.Indexed, lane query.Identity) (all []record.TranscriptPointer, _ error) {
 	for _, spelling := range distinct(append([]string{lane.Name}, lane.Logs...)) {
 		pointers, err := records.PointersOfLane(ctx, spelling)
 		if err != nil {
@@ -97,7 +97,7 @@ func objectPage(ctx context.Context, v *visit) (ownershipPage, error) {
 }
 
 type inventoriesPage struct {
-	Sources []store.Source
+	Sources []store.Provenance
 	Trees   paged[query.Worktree]
 }
 

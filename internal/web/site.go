@@ -41,13 +41,13 @@ func (s *site) read(ctx context.Context, use func(context.Context, *store.Snapsh
 }
 
 // registerIn returns the records of the register that the dashboard shows.
-func (s *site) registerIn(snapshot *store.Snapshot) (*store.Records, error) {
+func (s *site) registerIn(snapshot *store.Snapshot) (*store.Indexed, error) {
 	if s.Source != "" {
 		return snapshot.CurrentRecords(s.Source)
 	}
 	for _, source := range snapshot.Sources {
-		if strings.HasPrefix(source.Name, record.RegisterSource) {
-			return snapshot.CurrentRecords(source.Name)
+		if strings.HasPrefix(source.Source, record.RegisterSource) {
+			return snapshot.CurrentRecords(source.Source)
 		}
 	}
 	return nil, fault.Wiped.Errorf("the index holds no register; run `lanes-index sync` in a checkout of one")
@@ -55,17 +55,17 @@ func (s *site) registerIn(snapshot *store.Snapshot) (*store.Records, error) {
 
 // freshness is what every page says about the image that it shows.
 type freshness struct {
-	store.Source
+	store.Provenance
 	// Synced is later than IndexedUTC if this workstation has since found nothing new.
 	Synced, LastError string
 	HasCheckout       bool
 	Lag               *int // nil if the checkout cannot tell
 }
 
-func (s *site) freshnessOf(ctx context.Context, source store.Source) freshness {
-	attempts := state.Dir(config.StateDir()).Journal()[source.Name]
-	f := freshness{Source: source, Synced: max(source.IndexedUTC, attempts.LastSuccess), LastError: attempts.LastError}
-	if f.HasCheckout = s.Checkout != nil && s.Checkout.Source == source.Name; f.HasCheckout {
+func (s *site) freshnessOf(ctx context.Context, source store.Provenance) freshness {
+	attempts := state.Dir(config.StateDir()).Journal()[source.Source]
+	f := freshness{Provenance: source, Synced: max(source.IndexedUTC, attempts.LastSuccess), LastError: attempts.LastError}
+	if f.HasCheckout = s.Checkout != nil && s.Checkout.Source == source.Source; f.HasCheckout {
 		f.Lag = s.Checkout.Repo().Lag(ctx, s.Checkout.Branch, source.Commit)
 	}
 	return f
@@ -78,7 +78,7 @@ func (f freshness) Behind() int { return record.Value(f.Lag) }
 type visit struct {
 	request  *http.Request
 	snapshot *store.Snapshot
-	records  *store.Records
+	records  *store.Indexed
 	register query.Register
 }
 

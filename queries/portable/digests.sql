@@ -29,13 +29,3 @@ UNION ALL
 SELECT 'register_notes', n.record_id, n.digest FROM register_notes AS n
 WHERE n.source = sqlc.arg(source)
     AND n.ordinal >= CAST(sqlc.arg(first_line) AS bigint) AND n.ordinal <= CAST(sqlc.arg(last_line) AS bigint);
-
--- name: RegisterRecordIDs :many
--- Every row of a register, with a digest that matches nothing.
-SELECT 'source_files' AS table_name, a.record_id, '' AS digest FROM source_files AS a WHERE a.source = sqlc.arg(source)
-UNION ALL SELECT 'lanes', b.record_id, '' FROM lanes AS b WHERE b.source = sqlc.arg(source)
-UNION ALL SELECT 'log_lines', c.record_id, '' FROM log_lines AS c WHERE c.source = sqlc.arg(source)
-UNION ALL SELECT 'register_lines', d.record_id, '' FROM register_lines AS d WHERE d.source = sqlc.arg(source)
-UNION ALL SELECT 'register_notes', e.record_id, '' FROM register_notes AS e WHERE e.source = sqlc.arg(source)
-UNION ALL SELECT 'lane_aliases', f.record_id, '' FROM lane_aliases AS f WHERE f.source = sqlc.arg(source)
-UNION ALL SELECT 'transcript_pointers', g.record_id, '' FROM transcript_pointers AS g WHERE g.source = sqlc.arg(source);

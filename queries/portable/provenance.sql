@@ -1,18 +1,24 @@
 -- Keep query files ASCII: sqlc miscounts offsets in SQLite queries otherwise.
 
--- name: SchemaVersion :one
-SELECT CAST(coalesce(max(version), 0) AS bigint) AS version FROM schema_version;
+-- name: DeleteSchemaVersion :exec
+DELETE FROM schema_version;
+
+-- name: InsertSchemaVersion :exec
+INSERT INTO schema_version (version, applied_utc) VALUES (sqlc.arg(version), sqlc.arg(applied_utc));
 
 -- name: ListProvenance :many
 SELECT * FROM provenance;
 
--- name: ListDerivations :many
-SELECT source, commit_sha, version, rows_lost FROM derivations;
+-- name: ListSources :many
+SELECT p.source, p.commit_sha, p.generation, p.indexed_utc, p.schema_version,
+    d.commit_sha AS derived_sha, d.version AS derivation, d.rows_lost
+FROM provenance AS p
+LEFT JOIN derivations AS d ON d.source = p.source;
 
--- name: SourceState :many
+-- name: GetCheckpoint :many
 -- Everything that a sync needs to decide what to do, in one round trip.
 SELECT p.commit_sha, p.generation,
-    d.commit_sha AS derived_sha, d.version, d.revision, d.memo,
+    d.commit_sha AS derived_sha, d.version AS derivation, d.revision, d.memo,
     (SELECT count(*) FROM lanes AS l WHERE l.source = p.source AND l.owner = 'unknown') AS unknown_owners
 FROM provenance AS p
 LEFT JOIN derivations AS d ON d.source = p.source
@@ -44,8 +50,15 @@ SET commit_sha = excluded.commit_sha, version = excluded.version,
     revision = derivations.revision + 1, rows_lost = 0, memo = excluded.memo;
 
 -- name: InvalidateDerivation :exec
+-- The version stays, so that an older binary goes on leaving a newer one's rows alone.
 INSERT INTO derivations (source, commit_sha, version, revision, rows_lost, memo)
 VALUES (sqlc.arg(source), '', 0, 1, sqlc.arg(rows_lost), '')
 ON CONFLICT (source) DO UPDATE
-SET version = 0, revision = derivations.revision + 1,
+SET commit_sha = '', revision = derivations.revision + 1,
     rows_lost = CASE WHEN excluded.rows_lost = 1 THEN 1 ELSE derivations.rows_lost END;
+
+-- name: DeleteProvenance :exec
+DELETE FROM provenance WHERE source = sqlc.arg(source);
+
+-- name: DeleteDerivation :exec
+DELETE FROM derivations WHERE source = sqlc.arg(source);

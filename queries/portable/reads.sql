@@ -63,18 +63,6 @@ SELECT CAST(substr(utc, 1, 10) AS text) AS label, count(*) AS count FROM log_lin
 WHERE source = sqlc.arg(source) AND unreadable = 0
 GROUP BY 1;
 
--- name: RowsPerTable :many
-SELECT 'source_files' AS label, count(*) AS count FROM source_files AS a WHERE a.source = sqlc.arg(source)
-UNION ALL SELECT 'lanes', count(*) FROM lanes AS b WHERE b.source = sqlc.arg(source)
-UNION ALL SELECT 'log_lines', count(*) FROM log_lines AS c WHERE c.source = sqlc.arg(source)
-UNION ALL SELECT 'register_lines', count(*) FROM register_lines AS d WHERE d.source = sqlc.arg(source)
-UNION ALL SELECT 'register_notes', count(*) FROM register_notes AS e WHERE e.source = sqlc.arg(source)
-UNION ALL SELECT 'lane_aliases', count(*) FROM lane_aliases AS f WHERE f.source = sqlc.arg(source)
-UNION ALL SELECT 'transcript_pointers', count(*) FROM transcript_pointers AS g WHERE g.source = sqlc.arg(source)
-UNION ALL SELECT 'worktrees', count(*) FROM worktrees AS h WHERE h.source = sqlc.arg(source)
-UNION ALL SELECT 'swap_states', count(*) FROM swap_states AS i WHERE i.source = sqlc.arg(source)
-UNION ALL SELECT 'job_summaries', count(*) FROM job_summaries AS j WHERE j.source = sqlc.arg(source);
-
 -- name: ExportRegisterLines :many
 SELECT ordinal, raw FROM register_lines
 WHERE source = sqlc.arg(source) AND kind IN ('LANDING', 'LANDED', 'HOLD', 'HOLD RELEASED');

@@ -10,10 +10,20 @@ SELECT current_user::text AS role_name,
     coalesce(has_schema_privilege(n.oid, 'CREATE'), false)::bool AS may_create_tables,
     coalesce(c.relname, '')::text AS relation,
     (c.relkind = 'i' OR has_table_privilege(c.oid, 'SELECT') IS NOT false)::bool AS may_select,
-    coalesce(pg_has_role(c.relowner, 'USAGE'), false)::bool AS owns
+    coalesce(pg_has_role(c.relowner, 'USAGE'), false)::bool AS owns,
+    (CASE c.relkind WHEN 'i' THEN 'index' WHEN 'v' THEN 'view' ELSE 'table' END)::text AS kind,
+    coalesce(c.relrowsecurity AND row_security_active(c.oid), false)::bool AS hides_rows
 FROM (SELECT 1) AS always
 LEFT JOIN pg_catalog.pg_namespace AS n ON n.nspname = @schema_name::text
 LEFT JOIN pg_catalog.pg_class AS c ON c.relnamespace = n.oid AND c.relkind IN ('r', 'p', 'v', 'i');
+
+-- name: Columns :many
+SELECT c.relname::text AS relation, a.attname::text AS column_name
+FROM pg_catalog.pg_namespace AS n
+JOIN pg_catalog.pg_class AS c ON c.relnamespace = n.oid AND c.relkind IN ('r', 'p', 'v')
+JOIN pg_catalog.pg_attribute AS a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
+WHERE n.nspname = @schema_name::text
+ORDER BY a.attnum;
 
 -- name: ReaderAccess :many
 -- No row: the role does not exist.
@@ -22,12 +32,12 @@ SELECT has_schema_privilege(r.oid, n.oid, 'USAGE')::bool AS has_usage,
     has_schema_privilege(n.oid, 'CREATE')::bool AS may_create_tables,
     ARRAY(
         SELECT c.relname::text FROM pg_catalog.pg_class AS c
-        WHERE c.relnamespace = n.oid AND c.relkind IN ('r', 'p', 'v')
+        WHERE c.relnamespace = n.oid AND c.relkind IN ('r', 'p', 'v', 'S')
             AND NOT has_table_privilege(r.oid, c.oid, 'SELECT')
     )::text[] AS unreadable,
     ARRAY(
         SELECT c.relname::text FROM pg_catalog.pg_class AS c
-        WHERE c.relnamespace = n.oid AND c.relkind IN ('r', 'p', 'v')
+        WHERE c.relnamespace = n.oid AND c.relkind IN ('r', 'p', 'v', 'S')
             AND has_table_privilege(c.oid, 'SELECT WITH GRANT OPTION')
     )::text[] AS grantable,
     EXISTS (
@@ -49,6 +59,8 @@ SELECT set_config('search_path', quote_ident(@schema_name::text), true),
     set_config('statement_timeout', @statement_ms::text, true),
     set_config('idle_in_transaction_session_timeout', @statement_ms::text, true),
     set_config('lock_timeout', @lock_ms::text, true),
+    set_config('row_security', 'off', true), -- an error, rather than fewer rows
+    set_config('default_statistics_target', '10', true), -- a quick ANALYZE
     set_config('jit', 'off', true);
 
 -- name: LockSchema :exec

@@ -1,139 +1,136 @@
-package store
+package migrate
 
 import (
 	"context"
-	"fmt"
-	"io/fs"
-	"path"
 	"slices"
+	"time"
 
+	"lanes-index/db/catalog"
+	"lanes-index/internal/config"
 	"lanes-index/internal/record"
-	"lanes-index/migrations"
+	"lanes-index/internal/register"
+	"lanes-index/internal/store/driver"
 )
 
-// Step is one goose file, run in one direction.
-type Step struct {
-	File    string
-	Down    bool
-	version int64
-	schema  int64
-}
-
-// Migration is what brings a store to a schema.
-type Migration struct {
-	From, To int64    // From is 0 for a store with no schema
-	Missing  []string // what schema From should have had
-	Steps    []Step
-	Warnings []string
-}
-
-func (s *Store) migrationFiles() []Step {
-	names, _ := fs.Glob(migrations.Files, s.dialect+"/*.sql") // the pattern is valid
-	steps := make([]Step, len(names))
-	for i, name := range names {
-		steps[i].File = path.Base(name)
-		if _, err := fmt.Sscanf(steps[i].File, "%d_schema%d_", &steps[i].version, &steps[i].schema); err != nil {
-			panic("migration " + name + " is not named NNNNN_schemaS_what.sql")
-		}
+// Apply brings the store to a goal and lets the reader read it, all in one transaction.
+// It calls locked once it has the store to itself.
+func (m *Migrator) Apply(ctx context.Context, goal Goal, locked func()) (Plan, error) {
+	if err := m.conn.BeforeMigrating(ctx); err != nil {
+		return Plan{}, err
 	}
-	return steps
-}
-
-// Plan says what Migrate would do, or why it would refuse. It changes nothing.
-func (s *Store) Plan(to int64) (Migration, error) {
-	m := Migration{From: max(s.catalog.version, 0), To: to}
-	if m.From > 0 || s.catalog.has("provenance") {
-		m.Missing = s.catalog.lacks(append(tablesOf(m.From), indexesOf(m.From)...))
-	}
-	// The Python indexer's stores never had goose's table.
-	tracked := s.catalog.has(gooseTable)
-	if m.From > 1 && !tracked {
-		m.Missing = append(m.Missing, gooseTable)
-	}
-	if m.From == to && len(m.Missing) == 0 {
-		return m, nil
-	}
-	replay := len(m.Missing) > 0 || !tracked
-	files := s.migrationFiles()
-	for _, step := range files {
-		if step.schema <= max(m.From, to) && (replay || step.schema > m.From) {
-			m.Steps = append(m.Steps, step)
-		}
-	}
-	for _, step := range slices.Backward(files) {
-		if to < step.schema && step.schema <= m.From {
-			step.Down = true
-			m.Steps = append(m.Steps, step)
-		}
-	}
-	return m, s.engine.mayMigrate()
-}
-
-// Prepare migrates a store that is absent, damaged or older, and sends a current one nothing.
-func (s *Store) Prepare(ctx context.Context) (Migration, error) {
-	if m, err := s.Plan(record.Schema); err != nil || len(m.Steps) == 0 {
-		return m, err
-	}
-	return s.Migrate(ctx, record.Schema)
-}
-
-// Migrate brings the store to a schema and lets the reader read it, all in one transaction.
-func (s *Store) Migrate(ctx context.Context, to int64) (Migration, error) {
-	if err := s.engine.beforeMigrating(ctx); err != nil {
-		return Migration{}, s.explain(err)
-	}
-	m, err := s.migrateInTransaction(ctx, to)
+	plan, err := m.applyInTransaction(ctx, goal, locked)
 	if err != nil {
-		s.engine.rollback()
-		return Migration{}, s.explain(s.engine.explainFailedMigration(ctx, err))
+		m.conn.Rollback()
+		return Plan{}, m.conn.ExplainFailedMigration(ctx, err)
 	}
-	return m, nil
+	return plan, nil
 }
 
-func (s *Store) migrateInTransaction(ctx context.Context, to int64) (Migration, error) {
-	if err := s.engine.begin(ctx, exclusive); err != nil {
-		return Migration{}, err
+func (m *Migrator) applyInTransaction(ctx context.Context, goal Goal, locked func()) (Plan, error) {
+	if err := m.conn.Begin(ctx, driver.Exclusive); err != nil {
+		return Plan{}, err
 	}
 	// Another process may have migrated while we waited for our turn.
-	if err := s.inspect(ctx); err != nil {
-		return Migration{}, err
+	if err := m.Inspect(ctx); err != nil {
+		return Plan{}, err
 	}
-	m, err := s.Plan(to)
-	if err == nil && len(m.Steps) > 0 {
-		err = s.applySteps(ctx, m)
+	locked()
+	plan, err := m.Plan(ctx, goal)
+	if err == nil && !plan.Empty() {
+		err = m.carryOut(ctx, plan)
 	}
 	if err != nil {
-		return m, err
+		return plan, err
 	}
-	if m.Warnings, err = s.engine.grantReader(ctx); err != nil {
-		return m, err
+	plan.Warnings, err = m.conn.GrantReader(ctx, m.tablesAndViews())
+	if err != nil {
+		return plan, err
 	}
-	return m, s.engine.commit(ctx)
+	return plan, m.conn.Commit(ctx)
 }
 
-func (s *Store) applySteps(ctx context.Context, m Migration) error {
-	before := s.catalog
-	if err := s.runGoose(ctx, m.Steps); err != nil {
+func (m *Migrator) carryOut(ctx context.Context, plan Plan) error {
+	if m.Has(driver.GooseTable) {
+		if err := m.conn.CheckReadable([]string{driver.GooseTable}); err != nil {
+			return err
+		}
+	}
+	for _, object := range plan.restore {
+		if err := m.restore(ctx, object); err != nil {
+			return err
+		}
+	}
+	if err := m.runGoose(ctx, plan); err != nil {
 		return err
 	}
-	if err := s.inspect(ctx); err != nil || !s.catalog.has("derivations") {
+	if err := m.stateSchema(ctx, plan.To); err != nil {
 		return err
 	}
-	// No source may go on believing that it is current. Its provenance stays, so it cannot fall back.
-	sources, err := s.q.provenance(ctx)
+	return m.invalidate(ctx, plan)
+}
+
+func (m *Migrator) restore(ctx context.Context, object catalog.Object) error {
+	statements := object.Create
+	if object.Kind == catalog.View && m.Has(object.Name) {
+		statements = slices.Concat([]string{"DROP VIEW " + object.Name}, statements)
+		columns, err := m.conn.ColumnsByTable(ctx)
+		if err != nil {
+			return err
+		}
+		// Replacing it keeps the grants on it and the views that people built on it, but cannot change its columns.
+		if m.cfg.Store == config.Postgres && slices.Equal(columns[object.Name], object.Columns) {
+			statements = []string{"CREATE OR REPLACE" + object.Create[0][len("CREATE"):]}
+		}
+	}
+	for _, statement := range statements {
+		if err := m.conn.Execute(ctx, statement); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// stateSchema inspects the store again, and mends the row of schema_version if the steps did not.
+func (m *Migrator) stateSchema(ctx context.Context, schema int64) error {
+	var err error
+	m.relations, err = m.conn.Relations(ctx)
+	if err != nil {
+		return err
+	}
+	if err := m.readVersions(ctx); err != nil || m.stated == schema {
+		return err
+	}
+	if m.stated != 0 {
+		if err := m.conn.DeleteSchemaVersion(ctx); err != nil {
+			return err
+		}
+	}
+	m.stated = schema
+	return m.conn.InsertSchemaVersion(ctx, schema, register.Stamp(time.Now()))
+}
+
+// invalidate makes each source that a step or a lost table touched derive again. Its
+// provenance stays, so it cannot fall back. A lost index or view costs no source anything.
+func (m *Migrator) invalidate(ctx context.Context, plan Plan) error {
+	if !m.Has("derivations") {
+		return nil
+	}
+	sources, err := m.conn.ListProvenance(ctx)
+	if err != nil {
+		return err
+	}
 	for _, source := range sources {
 		tables := record.TablesOf(source.Source)
-		if err != nil || len(tables) == 0 {
+		var rowsLost int64
+		if slices.ContainsFunc(plan.restore, func(lost catalog.Object) bool { return slices.Contains(tables, record.Table(lost.Name)) }) {
+			rowsLost = 1
+		}
+		if len(tables) == 0 || rowsLost == 0 && len(plan.Steps) == 0 {
 			continue
 		}
-		var rowsLost int64
-		for _, table := range tables {
-			isNew := m.From > 0 && !slices.Contains(tablesOf(m.From), string(table))
-			if !before.has(string(table)) && !isNew {
-				rowsLost = 1
-			}
+		if err := m.conn.InvalidateDerivation(ctx, source.Source, rowsLost); err != nil {
+			return err
 		}
-		err = s.q.InvalidateDerivation(ctx, source.Source, rowsLost)
 	}
-	return err
+	return nil
 }

@@ -1,126 +1,125 @@
-package store
+// Package postgres keeps the index in one schema of a shared server. Nothing of a
+// connection outlives a transaction, so it works through a pooler.
+package postgres
 
 import (
 	"context"
 	"errors"
-	"fmt"
-	"io"
-	"net"
+	"slices"
 	"strings"
 
-	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5"
 
+	"lanes-index/db/catalog"
 	"lanes-index/db/pgdb"
 	"lanes-index/internal/config"
-	"lanes-index/internal/fault"
-	"lanes-index/internal/record"
+	"lanes-index/internal/store/driver"
 )
 
-// postgresStore is one connection, as one role, to one schema.
-type postgresStore struct {
+// Conn is one connection, as one role, to one schema.
+type Conn struct {
+	pgdb.Adapter
 	*pipeline
-	q       *pgdb.Queries
-	access  Access
+	access  driver.Access
 	server  string // host and port, for messages
 	reader  config.Login
-	catalog []pgdb.CatalogRow // never empty once relations has run
+	catalog []pgdb.CatalogRow // never empty once Relations has run
 }
 
-func openPostgres(ctx context.Context, cfg config.Config, access Access) (backend, queries, error) {
+// Open logs in as the role that the access calls for.
+func Open(ctx context.Context, cfg config.Config, access driver.Access) (driver.Conn, error) {
 	login := cfg.Writer
-	if access == asReader {
+	if access == driver.AsReader {
 		login = cfg.Reader
 	}
 	conn, server, err := connect(ctx, login)
 	if err != nil {
-		return nil, queries{}, err
+		return nil, err
 	}
-	s := &postgresStore{pipeline: newPipeline(conn, cfg.Schema), access: access, server: server, reader: cfg.Reader}
-	s.q = pgdb.New(s.pipeline)
-	return s, postgresQueries(s.q), nil
+	c := &Conn{pipeline: newPipeline(conn, cfg.Schema), access: access, server: server, reader: cfg.Reader}
+	c.Adapter = pgdb.Adapter{Queries: pgdb.New(c.pipeline)}
+	return c, nil
 }
 
-func (s *postgresStore) beforeMigrating(context.Context) error { return nil }
+// Batching implements driver.Conn.
+func (*Conn) Batching() driver.Batching { return driver.Batching{Read: 25_000, Write: 40_000} }
 
-// The SQLSTATEs that have a cause and a next step of their own.
-const (
-	insufficientPrivilege = "42501"
-	undefinedTable        = "42P01"
-	undefinedColumn       = "42703"
-	invalidSchemaName     = "3F000"
-	invalidCatalogName    = "3D000"
-	invalidPassword       = "28P01"
-	invalidAuthorization  = "28000"
-	readOnlyTransaction   = "25006"
-	lockNotAvailable      = "55P03"
-	queryCanceled         = "57014"
-	diskFull              = "53100"
-	programLimitExceeded  = "54000"
-	untranslatable        = "22P05"
-	dependentObjects      = "2BP01"
-)
+// BeforeMigrating implements driver.Migrator.
+func (*Conn) BeforeMigrating(context.Context) error { return nil }
 
-func sqlState(err error) string {
-	if e, ok := errors.AsType[*pgconn.PgError](err); ok {
-		return e.Code
+// CheckIntegrity implements driver.Inspector. The server looks after its own files.
+func (*Conn) CheckIntegrity(context.Context) error { return nil }
+
+// AfterWrite implements driver.Conn. Without fresh statistics the planner takes a new source for empty.
+func (c *Conn) AfterWrite(ctx context.Context, heavilyWritten []string) {
+	if len(heavilyWritten) > 0 {
+		// For a table that this role does not own, the server only warns.
+		_ = c.Execute(ctx, "ANALYZE (SKIP_LOCKED) "+strings.Join(heavilyWritten, ", "))
 	}
-	return ""
 }
 
-// serverSaid gives the server's message with its SQLSTATE, and without the detail, which can quote rows.
-func serverSaid(e *pgconn.PgError) string { return fmt.Sprintf("%s (SQLSTATE %s)", e.Message, e.Code) }
-
-func (s *postgresStore) explain(err error) error {
-	e, ok := errors.AsType[*pgconn.PgError](err)
-	if !ok {
-		return brokenConnection(s.server, err)
+// Relations implements driver.Inspector.
+func (c *Conn) Relations(ctx context.Context) ([]driver.Relation, error) {
+	rows, err := c.Catalog(ctx, c.schema)
+	if err != nil {
+		return nil, err
 	}
-	kind, next := fault.Unreachable, "see the server's log, then try again"
-	switch e.Code {
-	case insufficientPrivilege:
-		kind, next = fault.Refused, "an administrator must run: "+s.rowGrant()
-	case undefinedTable, invalidSchemaName:
-		kind, next = fault.Wiped, "run `lanes-index sync` to rebuild it"
-	case undefinedColumn:
-		kind, next = fault.Wiped, "drop the table that was altered, then run `lanes-index reconcile`"
-	case readOnlyTransaction:
-		kind, next = fault.Refused, "url= must name a primary server and a role that may write"
-	case lockNotAvailable:
-		next = "the index is locked by another session; find it in pg_stat_activity, or try again"
-	case queryCanceled:
-		next = "try again, or raise LANES_INDEX_TIMEOUT"
-	case diskFull:
-		next = "the server's disk is full; free some space and try again"
-	case untranslatable:
-		next = "the index needs a database whose encoding is UTF8"
-	case dependentObjects:
-		next = "drop the views of your own that are built on it, then try again"
+	if len(rows) == 0 {
+		return nil, errors.New("its catalog gave no answer")
 	}
-	return kind.Errorf("Postgres at %s: %s; %s", s.server, serverSaid(e), next)
+	c.catalog = rows
+	var relations []driver.Relation
+	for _, row := range rows {
+		if row.Relation != "" {
+			relations = append(relations, driver.Relation{Name: row.Relation, Kind: catalog.Kind(row.Kind)})
+		}
+	}
+	return relations, c.checkUsage()
 }
 
-func brokenConnection(server string, err error) error {
-	cause := oneLine(err)
-	netErr, isNet := errors.AsType[net.Error](err)
-	switch {
-	case errors.Is(err, context.DeadlineExceeded), isNet && netErr.Timeout():
-		cause = "timed out with no answer"
-	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
-		cause = "the connection was closed: " + cause
+// ColumnsByTable implements driver.Inspector.
+func (c *Conn) ColumnsByTable(ctx context.Context) (map[string][]string, error) {
+	rows, err := c.Columns(ctx, c.schema)
+	columns := map[string][]string{}
+	for _, row := range rows {
+		columns[row.Relation] = append(columns[row.Relation], row.ColumnName)
 	}
-	return fault.Unreachable.Errorf("Postgres at %s is unreachable: %s; check the server and the network, then try again", server, cause)
+	return columns, err
 }
 
-func oneLine(err error) string { return strings.Join(strings.Fields(err.Error()), " ") }
+// Numbers implements driver.Inspector.
+func (c *Conn) Numbers(ctx context.Context, query string) (map[string][]int64, error) {
+	rows, err := c.Query(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	numbers := map[string][]int64{}
+	var label string
+	var number int64
+	_, err = pgx.ForEachRow(rows, []any{&label, &number}, func() error {
+		numbers[label] = append(numbers[label], number)
+		return nil
+	})
+	return numbers, err
+}
 
-func (s *postgresStore) explainFailedMigration(ctx context.Context, err error) error {
-	if sqlState(err) != programLimitExceeded {
-		return err
+// ViewIsIntact implements driver.Inspector. The server rewrites a view's text, each release in
+// its own way, so the plans of the view and of its definition are compared. That needs no DDL.
+func (c *Conn) ViewIsIntact(ctx context.Context, view catalog.Object) (bool, error) {
+	_, definition, _ := strings.Cut(view.Create[0], " AS\n")
+	found, err := c.plan(ctx, view.Name)
+	if err != nil {
+		return false, err
 	}
-	line, lookupErr := s.q.LargestObject(ctx)
-	if lookupErr != nil {
-		return err
+	wanted, err := c.plan(ctx, "("+definition+") AS "+view.Name)
+	return slices.Equal(found, wanted), err
+}
+
+func (c *Conn) plan(ctx context.Context, relation string) ([]string, error) {
+	rows, err := c.Query(ctx, "EXPLAIN (VERBOSE, COSTS OFF) SELECT * FROM "+relation)
+	if err != nil {
+		return nil, err
 	}
-	return fault.Refused.Errorf("the object at %s:%d is too long for schema 1's index, so nothing was changed; "+
-		"shorten that line and sync, or stay on this schema", record.Value(line.File), record.Value(line.Ordinal))
+	lines, err := pgx.CollectRows(rows, pgx.RowTo[string])
+	return slices.DeleteFunc(lines, func(line string) bool { return strings.HasPrefix(line, "Query Identifier") }), err
 }

@@ -1,112 +1,73 @@
-package store
+package postgres
 
 import (
 	"cmp"
 	"context"
-	"crypto/tls"
 	"errors"
 	"net"
-	"os"
 	"strconv"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/jackc/pgpassfile"
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"lanes-index/internal/config"
-	"lanes-index/internal/deadline"
 	"lanes-index/internal/fault"
-	"lanes-index/internal/register"
 )
 
 const connectDeadline = 5 * time.Second
 
-// urlKeys leaves out every key that could bring a password: password, sslpassword, passfile and service.
-var urlKeys = []string{
-	"host", "port", "dbname", "user", "connect_timeout", "application_name", "options", "target_session_attrs",
-	"sslmode", "sslrootcert", "sslcert", "sslkey", "sslcertmode", "sslsni", "sslnegotiation", "channel_binding", "require_auth",
+// CheckLogin refuses a URL that is absent or that cannot be honoured, without connecting.
+func CheckLogin(login config.Login) error {
+	_, err := attemptsFor(login)
+	return err
 }
 
-var environmentMu sync.Mutex
-
-// parseURL reads a login's URL and nothing else. pgx has no switch for ignoring
-// the PG* variables and ~/.pgpass, so they are hidden from it for the call.
-func parseURL(login config.Login) (*pgx.ConnConfig, error) {
-	if login.URL == "" {
-		role := "WRITER"
-		if login.Key != "url" {
-			role = "SELECT-only READER"
-		}
-		return nil, fault.Refused.Errorf("the configuration has no %s=; add it, with the URL of the %s role", login.Key, role)
-	}
-	environmentMu.Lock()
-	defer environmentMu.Unlock()
-	for _, entry := range os.Environ() {
-		if name, value, _ := strings.Cut(entry, "="); strings.HasPrefix(name, "PG") {
-			defer os.Setenv(name, value) //nolint:errcheck // it was set before
-			_ = os.Unsetenv(name)
-		}
-	}
-	_ = os.Setenv("PGPASSFILE", os.DevNull)
-	defer os.Unsetenv("PGPASSFILE") //nolint:errcheck // as above
-	options := pgx.ParseConfigOptions{ParseConfigOptions: pgconn.ParseConfigOptions{ConnStringAllowedKeys: urlKeys}}
-	settings, err := pgx.ParseConfigWithOptions(login.URL, options)
-	if err == nil {
-		return settings, nil
-	}
-	// The parser's own message quotes the URL, so only a file's error is passed on.
-	if fileErr, ok := errors.AsType[*os.PathError](err); ok {
-		return nil, fault.Refused.Errorf("%s= names a TLS file that cannot be read: %w; correct its path", login.Key, fileErr)
-	}
-	return nil, fault.Refused.Errorf("%s= is not a valid Postgres URL, or sets a key that lanes-index does not know; "+
-		"write postgres://user@host:port/database?sslmode=require, using only the keys %s", login.Key, strings.Join(urlKeys, ", "))
-}
-
-func findPassword(login config.Login, settings *pgx.ConnConfig) (string, error) {
-	text, err := login.Passwords()
-	if err != nil {
-		return "", err
-	}
-	file, err := pgpassfile.ParsePassfile(strings.NewReader(strings.TrimPrefix(text, register.BOM)))
-	if err != nil {
-		return "", fault.Refused.Errorf("the passfile %s is not lines of host:port:database:user:password; correct it", login.Passfile)
-	}
-	find := func(host string) string {
-		return file.FindPassword(host, strconv.Itoa(int(settings.Port)), cmp.Or(settings.Database, settings.User), settings.User)
-	}
-	if strings.HasPrefix(settings.Host, "/") { // as in libpq, a socket is localhost too
-		return cmp.Or(find(settings.Host), find("localhost")), nil
-	}
-	return find(settings.Host), nil
-}
-
+// connect tries the login's hosts in turn, each with its own line of the passfile, as libpq does.
 func connect(ctx context.Context, login config.Login) (conn *pgx.Conn, server string, err error) {
-	settings, err := parseURL(login)
+	attempts, err := attemptsFor(login)
 	if err != nil {
 		return nil, "", err
 	}
-	if settings.Password, err = findPassword(login, settings); err != nil {
+	passfile, err := login.Passwords()
+	if err != nil {
 		return nil, "", err
 	}
-	// Unnamed statements only, since a pooler may give each transaction another server connection.
-	settings.DefaultQueryExecMode = pgx.QueryExecModeExec
-	settings.RuntimeParams["client_encoding"] = "UTF8"
-	settings.RuntimeParams["application_name"] = cmp.Or(settings.RuntimeParams["application_name"], "lanes-index")
-	settings.ConnectTimeout = cmp.Or(settings.ConnectTimeout, deadline.Or(connectDeadline))
-	if settings.Password == "" {
-		settings.RequireAuth = cmp.Or(settings.RequireAuth, "none") // or pgx would send an empty one
+	var failures []string
+	for _, attempt := range attempts {
+		conn, err = attempt.connect(ctx, passfile)
+		if err == nil {
+			return conn, attempt.server(), nil
+		}
+		turnedAway := strings.HasPrefix(sqlState(err), "28")
+		err = attempt.explain(err, login)
+		if turnedAway || ctx.Err() != nil {
+			return nil, "", err
+		}
+		failures = append(failures, err.Error())
 	}
-	server = net.JoinHostPort(settings.Host, strconv.Itoa(int(settings.Port)))
-	stopDialling := limitDialling(settings)
+	return nil, "", fault.KindOf(err).Errorf("%s", strings.Join(failures, ". "))
+}
+
+// attempt is one host of a login.
+type attempt struct{ *pgx.ConnConfig }
+
+func (a attempt) port() string   { return strconv.Itoa(int(a.Port)) }
+func (a attempt) server() string { return net.JoinHostPort(a.Host, a.port()) }
+
+func (a attempt) connect(ctx context.Context, passfile string) (*pgx.Conn, error) {
+	a.Password = findPassword(passfile, a.Host, a.port(), a.Database, a.User)
+	if a.Password == "" && strings.HasPrefix(a.Host, "/") { // as in libpq, a socket is localhost too
+		a.Password = findPassword(passfile, "localhost", a.port(), a.Database, a.User)
+	}
+	if a.Password == "" {
+		a.RequireAuth = cmp.Or(a.RequireAuth, "none") // or pgx would send an empty one
+	}
+	stopDialling := limitDialling(a.ConnConfig)
 	defer stopDialling()
-	if conn, err = pgx.ConnectConfig(ctx, settings); err != nil {
-		return nil, "", explainConnect(err, login, settings, server)
-	}
-	return conn, server, nil
+	return pgx.ConnectConfig(ctx, a.ConnConfig)
 }
 
 // limitDialling keeps pgx from sending a cancel request, on a second connection, when we give up
@@ -124,44 +85,44 @@ func limitDialling(settings *pgx.ConnConfig) (stop func()) {
 	return func() { stopped.Store(true) }
 }
 
-func explainConnect(err error, login config.Login, settings *pgx.ConnConfig, server string) error {
+func (a attempt) explain(err error, login config.Login) error {
 	e, answered := errors.AsType[*pgconn.PgError](err)
 	if !answered {
-		if connectErr, ok := errors.AsType[*pgconn.ConnectError](err); ok {
-			err = connectErr.Unwrap()
-		}
-		if bad, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-			return fault.Unreachable.Errorf("Postgres at %s is unreachable: %w; check the host and sslrootcert in %s=", server, bad, login.Key)
-		}
-		if _, isNet := errors.AsType[net.Error](err); settings.Password != "" || isNet {
-			return brokenConnection(server, err)
-		}
-		return fault.Unreachable.Errorf("Postgres at %s is unreachable: %s; no password was sent, so if the server demands one, "+
-			"set passfile= and give it a line for %s", server, oneLine(err), settings.User)
+		return a.explainSilence(err, login)
 	}
-	kind, next := fault.Unreachable, "see the server's log, then try again"
-	switch e.Code {
-	case invalidPassword:
-		next = "correct the password of " + settings.User + " in " + login.Passfile
-	case invalidAuthorization:
+	next := "see the server's log, then try again"
+	switch {
+	// A pooler has one SQLSTATE for every refusal, so there the words choose the advice, though never the kind.
+	case e.Code == invalidPassword, e.Code == protocolViolation && strings.Contains(e.Message, "authentication failed"):
+		next = "it is a wrong password, so correct the password of " + a.User + " in " + login.Passfile
+	case e.Code == invalidAuthorization:
 		next = "check the role in " + login.Key + "= and the server's pg_hba.conf"
-	case invalidCatalogName:
+	case e.Code == invalidCatalogName:
 		next = "create that database, or correct " + login.Key + "="
-	case insufficientPrivilege:
-		kind = fault.Refused
-		next = "an administrator must run: GRANT CONNECT ON DATABASE " +
-			ident(cmp.Or(settings.Database, settings.User)) + " TO " + ident(settings.User) + ";"
+	case e.Code == insufficientPrivilege:
+		return fault.Refused.Errorf("Postgres at %s: %s; an administrator must run: GRANT CONNECT ON DATABASE %s TO %s;",
+			a.server(), serverSaid(e), ident(a.Database), ident(a.User))
 	}
-	if kind == fault.Unreachable {
-		server += " is unreachable"
-	}
-	return kind.Errorf("Postgres at %s: %s; %s", server, serverSaid(e), next)
+	return fault.Unreachable.Errorf("Postgres at %s is unreachable: %s; %s", a.server(), serverSaid(e), next)
 }
 
-// CheckLogin refuses a URL that is needed and is absent or malformed, without connecting.
-func CheckLogin(cfg config.Config, login config.Login) (err error) {
-	if cfg.Store == config.Postgres {
-		_, err = parseURL(login)
+// explainSilence covers the failures in which the server said nothing.
+func (a attempt) explainSilence(err error, login config.Login) error {
+	if connectErr, ok := errors.AsType[*pgconn.ConnectError](err); ok {
+		err = connectErr.Unwrap()
 	}
-	return err
+	unreachable := "Postgres at " + a.server() + " is unreachable"
+	// pgx has no type for these two of its own errors.
+	wantsPassword := a.Password == "" && strings.Contains(err.Error(), "require_auth check failed")
+	badCertificate := strings.Contains(err.Error(), "x509: ")
+	switch {
+	case badCertificate:
+		return fault.Unreachable.Errorf("%s: %s; check the host and sslrootcert in %s=", unreachable, oneLine(err), login.Key)
+	case wantsPassword && login.Passfile == "":
+		return fault.Unreachable.Errorf("%s: it demands a password, and no password was sent; set passfile= and give it a line for %s", unreachable, a.User)
+	case wantsPassword:
+		return fault.Unreachable.Errorf("%s: no line in %s matches %s:%s:%s:%s, so no password was sent; add one, with the host spelled as in %s=",
+			unreachable, login.Passfile, a.Host, a.port(), a.Database, a.User, login.Key)
+	}
+	return brokenConnection(a.server(), err)
 }

@@ -1,4 +1,4 @@
-package store
+package postgres
 
 import (
 	"cmp"
@@ -9,6 +9,8 @@ import (
 	"sync"
 	"time"
 
+	"lanes-index/internal/store/driver"
+
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 
@@ -16,9 +18,10 @@ import (
 	"lanes-index/internal/deadline"
 )
 
-// pipeline is the DBTX of the sqlc code. It holds back each statement whose result
-// nobody needs, and sends it with the next one whose result somebody does: BEGIN
-// travels with the first query, and a small write with its COMMIT.
+// pipeline is the DBTX of the sqlc code. Inside a transaction it holds back each statement
+// whose result nobody needs, and sends it with the next one whose result somebody does: BEGIN
+// travels with the first query, and a small write with its COMMIT, which reports any failure.
+// Outside a transaction nothing is sure to follow, so nothing is held back.
 type pipeline struct {
 	conn   *pgx.Conn
 	schema string
@@ -29,19 +32,20 @@ type pipeline struct {
 }
 
 func newPipeline(conn *pgx.Conn, schema string) *pipeline {
-	return &pipeline{conn: conn, schema: schema, queued: &pgx.Batch{}, statementLimit: deadline.Or(statementDeadline)}
+	return &pipeline{conn: conn, schema: schema, queued: &pgx.Batch{}, statementLimit: deadline.Or(driver.StatementDeadline)}
 }
 
 func (p *pipeline) configure(ctx context.Context) error {
 	milliseconds := func(d time.Duration) string { return strconv.FormatInt(max(d.Milliseconds(), 1), 10) }
 	// The lock's limit comes first, so that a wait for a lock is reported as one.
-	lockLimit := min(deadline.Or(lockDeadline), p.statementLimit*9/10)
-	return pgdb.New(p).Configure(ctx, p.schema, milliseconds(p.statementLimit), milliseconds(lockLimit))
+	lockLimit := min(deadline.Or(driver.LockDeadline), p.statementLimit*9/10)
+	return pgdb.New(heldBack{p}).Configure(ctx, p.schema, milliseconds(p.statementLimit), milliseconds(lockLimit))
 }
 
-func (p *pipeline) begin(ctx context.Context, kind transaction) error {
+// Begin implements driver.Transactor.
+func (p *pipeline) Begin(ctx context.Context, kind driver.Transaction) error {
 	p.inTx = true
-	if kind == snapshot {
+	if kind == driver.Snapshot {
 		p.queued.Queue("BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY")
 		return p.configure(ctx)
 	}
@@ -50,25 +54,28 @@ func (p *pipeline) begin(ctx context.Context, kind transaction) error {
 	return errors.Join(p.configure(ctx), pgdb.New(p).LockSchema(ctx, p.schema))
 }
 
-func (p *pipeline) commit(ctx context.Context) error {
-	err := p.execDDL(ctx, "COMMIT")
+// Commit implements driver.Transactor.
+func (p *pipeline) Commit(ctx context.Context) error {
+	err := p.Execute(ctx, "COMMIT")
 	p.inTx = err != nil
 	return err
 }
 
-func (p *pipeline) rollback() {
+// Rollback implements driver.Transactor.
+func (p *pipeline) Rollback() {
 	if p.inTx {
 		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 		defer cancel()
 		p.queued = &pgx.Batch{}
-		_ = p.execDDL(ctx, "ROLLBACK") // a broken connection rolls back by itself
+		_ = p.Execute(ctx, "ROLLBACK") // a broken connection rolls back by itself
 		p.inTx = false
 	}
 }
 
-func (p *pipeline) close() {
+// Close implements driver.Transactor.
+func (p *pipeline) Close() {
 	// A pooler drops a server connection whose client leaves in mid-transaction.
-	p.rollback()
+	p.Rollback()
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
 	_ = p.conn.Close(ctx)
@@ -105,16 +112,25 @@ func (p *pipeline) execNow(ctx context.Context, sql string, args []any) (pgconn.
 	return tag, cmp.Or(err, finish())
 }
 
-func (p *pipeline) execDDL(ctx context.Context, sql string, args ...any) error { //nolint:unparam // goose passes some
+// Execute implements driver.Migrator.
+func (p *pipeline) Execute(ctx context.Context, sql string, args ...any) error {
 	_, err := p.execNow(ctx, sql, args)
 	return err
 }
 
-// Exec queues the statement, unless sqlc's header on it says that its row count is read.
+// heldBack queues a statement even outside a transaction, for settings that must travel with the next.
+type heldBack struct{ *pipeline }
+
+func (h heldBack) Exec(_ context.Context, sql string, args ...any) (pgconn.CommandTag, error) {
+	h.queued.Queue(sql, args...)
+	return pgconn.CommandTag{}, nil
+}
+
+// Exec queues a statement of a transaction, unless sqlc's header on it says that its row count is read.
 func (p *pipeline) Exec(ctx context.Context, sql string, args ...any) (pgconn.CommandTag, error) {
-	if header, _, _ := strings.Cut(sql, "\n"); strings.HasSuffix(header, " :exec") {
-		p.queued.Queue(sql, args...)
-		return pgconn.CommandTag{}, nil
+	header, _, _ := strings.Cut(sql, "\n")
+	if p.inTx && strings.HasSuffix(header, " :exec") {
+		return heldBack{p}.Exec(ctx, sql, args...)
 	}
 	return p.execNow(ctx, sql, args)
 }
@@ -160,6 +176,9 @@ const fewRows = 200
 
 // CopyFrom uses COPY for many rows, and queues INSERTs for a few.
 func (p *pipeline) CopyFrom(ctx context.Context, table pgx.Identifier, columns []string, source pgx.CopyFromSource) (int64, error) {
+	if !p.inTx {
+		return 0, errors.New("rows are written only inside a transaction")
+	}
 	var few [][]any
 	for len(few) <= fewRows && source.Next() {
 		values, err := source.Values()
@@ -175,7 +194,7 @@ func (p *pipeline) CopyFrom(ctx context.Context, table pgx.Identifier, columns [
 		}
 		return int64(len(few)), source.Err()
 	}
-	if err := p.execDDL(ctx, "SELECT"); err != nil { // sends what is queued
+	if err := p.Execute(ctx, "SELECT"); err != nil { // sends what is queued
 		return 0, err
 	}
 	ctx, cancel := p.withDeadline(ctx)

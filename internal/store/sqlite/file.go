@@ -1,4 +1,4 @@
-package store
+package sqlite
 
 import (
 	"context"
@@ -8,8 +8,9 @@ import (
 	"path/filepath"
 	"time"
 
+	"lanes-index/internal/store/driver"
+
 	"github.com/gofrs/flock"
-	sqlite3 "modernc.org/sqlite/lib"
 
 	"lanes-index/internal/config"
 	"lanes-index/internal/deadline"
@@ -20,22 +21,23 @@ import (
 var sidecars = []string{"-wal", "-shm", "-journal"}
 
 // findFile notes which file we are about to open. Only a writer creates it, or changes its mode.
-func (s *sqliteStore) findFile(ctx context.Context) (err error) {
-	s.file, err = os.Stat(s.path)
+func (c *Conn) findFile(ctx context.Context) (err error) {
+	c.file, err = os.Stat(c.path)
 	if errors.Is(err, fs.ErrNotExist) {
-		switch s.access {
-		case asReader:
-			return fault.Missing.Errorf("there is no store at %s; run `lanes-index sync` to build it", s.path)
-		case AsDryRun:
+		switch c.access {
+		case driver.AsReader:
+			return fault.Missing.Errorf("there is no store at %s; run `lanes-index sync` to build it", c.path)
+		case driver.AsDryRun:
 			return nil
-		case AsWriter:
-			if err = s.takingTurns(ctx, s.createFile); err == nil {
-				s.file, err = os.Stat(s.path)
+		case driver.AsWriter:
+			err = c.takingTurns(ctx, c.createFile)
+			if err == nil {
+				c.file, err = os.Stat(c.path)
 			}
 		}
 	}
-	if err == nil && s.access == AsWriter && s.file.Mode().Perm()&0o077 != 0 {
-		_ = os.Chmod(s.path, 0o600) // some mounts have no modes
+	if err == nil && c.access == driver.AsWriter && c.file.Mode().Perm()&0o077 != 0 {
+		_ = os.Chmod(c.path, 0o600) // some mounts have no modes
 	}
 	if err != nil {
 		return fault.Unreachable.Errorf("the store cannot be opened: %w; check that its folder can be written, or set sqlite=", err)
@@ -43,8 +45,8 @@ func (s *sqliteStore) findFile(ctx context.Context) (err error) {
 	return nil
 }
 
-func (s *sqliteStore) createFile() error {
-	path := config.RealPath(s.path)
+func (c *Conn) createFile() error {
+	path := config.RealPath(c.path)
 	if _, err := os.Stat(path); err == nil {
 		return nil
 	}
@@ -61,12 +63,12 @@ func (s *sqliteStore) createFile() error {
 
 // takingTurns locks the store's folder, since SQLite's own locks cover neither
 // creating the file nor changing its journal mode.
-func (s *sqliteStore) takingTurns(ctx context.Context, work func() error) error {
-	dir := filepath.Dir(s.path)
+func (c *Conn) takingTurns(ctx context.Context, work func() error) error {
+	dir := filepath.Dir(c.path)
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, deadline.Or(lockDeadline))
+	ctx, cancel := context.WithTimeout(ctx, deadline.Or(driver.LockDeadline))
 	defer cancel()
 	lock := flock.New(dir, flock.SetFlag(os.O_RDONLY))
 	defer lock.Close()
@@ -76,63 +78,12 @@ func (s *sqliteStore) takingTurns(ctx context.Context, work func() error) error 
 
 // vanished reports that our file is no longer the one at the path: SQLite would go
 // on writing to a deleted file without complaint.
-func (s *sqliteStore) vanished() error {
-	if now, err := os.Stat(s.path); s.file == nil || err == nil && os.SameFile(s.file, now) {
+func (c *Conn) vanished() error {
+	now, err := os.Stat(c.path)
+	if c.file == nil || err == nil && os.SameFile(c.file, now) {
 		return nil
 	}
-	return fault.Missing.Errorf("the store %s was deleted or replaced while in use; run `lanes-index sync` to build it again", s.path)
-}
-
-// beforeMigrating turns WAL on, so that readers and the writer do not wait for each other.
-// It is tried only here, which keeps a mount that lacks WAL from failing at every sync.
-func (s *sqliteStore) beforeMigrating(ctx context.Context) error {
-	return s.takingTurns(ctx, func() error {
-		// Larger pages mean fewer system calls, which this driver pays dearly for. Only a new file takes them.
-		err := s.execDDL(ctx, "PRAGMA page_size = 16384; PRAGMA journal_mode = WAL")
-		for tries := 0; isBusy(err) && tries < 5; tries++ {
-			time.Sleep(10 * time.Millisecond) // SQLite skips its busy handler for this one
-			err = s.execDDL(ctx, "PRAGMA journal_mode = WAL")
-		}
-		if err == nil {
-			// Only a write shows whether the shared memory works.
-			err = s.execDDL(ctx, "BEGIN IMMEDIATE; ROLLBACK")
-		}
-		if walFailed(err) {
-			s.close()
-			return s.leaveWAL(ctx)
-		}
-		return err
-	})
-}
-
-func isBusy(err error) bool {
-	code, _ := sqliteCode(err)
-	return code == sqlite3.SQLITE_BUSY
-}
-
-// walFailed recognises a mount that cannot share memory, as some under WSL2 and containers cannot.
-func walFailed(err error) bool {
-	switch code, extended := sqliteCode(err); extended {
-	case sqlite3.SQLITE_IOERR_SHMOPEN, sqlite3.SQLITE_IOERR_SHMSIZE, sqlite3.SQLITE_IOERR_SHMLOCK,
-		sqlite3.SQLITE_IOERR_SHMMAP, sqlite3.SQLITE_READONLY_CANTINIT:
-		return true
-	default:
-		return code == sqlite3.SQLITE_CANTOPEN || code == sqlite3.SQLITE_PROTOCOL
-	}
-}
-
-// leaveWAL reconnects with the rollback journal. Exclusive locking needs no shared
-// memory, so it can read the WAL one last time.
-func (s *sqliteStore) leaveWAL(ctx context.Context) error {
-	if err := s.connect(ctx, "locking_mode(exclusive)"); err != nil {
-		return err
-	}
-	err := s.execDDL(ctx, "PRAGMA journal_mode = DELETE")
-	s.close()
-	if err != nil {
-		return err
-	}
-	return s.connect(ctx)
+	return fault.Missing.Errorf("the store %s was deleted or replaced while in use; run `lanes-index sync` to build it again", c.path)
 }
 
 // MoveAside renames a corrupt SQLite file, and returns its new path.

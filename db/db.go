@@ -1,0 +1,23 @@
+// Package db declares the queries once, for both dialects. Nearly all of it, and of the
+// packages below it, is written by scripts/generate from migrations/ and queries/.
+package db
+
+import "encoding/json"
+
+// List encodes the values of a parameter whose name ends in _json, which is how both engines take a list.
+func List[T string | int64](values []T) string {
+	if len(values) == 0 {
+		return "[]"
+	}
+	text, _ := json.Marshal(values) // strings and numbers cannot fail
+	return string(text)
+}
+
+// Convert maps each row to another type.
+func Convert[From, To any](rows []From, to func(From) To) []To {
+	converted := make([]To, len(rows))
+	for i := range rows {
+		converted[i] = to(rows[i])
+	}
+	return converted
+}

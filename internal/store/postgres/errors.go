@@ -1,0 +1,101 @@
+package postgres
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"strings"
+
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"lanes-index/internal/fault"
+	"lanes-index/internal/record"
+)
+
+// The SQLSTATEs that have a cause and a next step of their own.
+const (
+	insufficientPrivilege = "42501"
+	undefinedTable        = "42P01"
+	undefinedColumn       = "42703"
+	invalidSchemaName     = "3F000"
+	invalidCatalogName    = "3D000"
+	invalidPassword       = "28P01"
+	invalidAuthorization  = "28000"
+	readOnlyTransaction   = "25006"
+	lockNotAvailable      = "55P03"
+	queryCanceled         = "57014"
+	diskFull              = "53100"
+	programLimitExceeded  = "54000"
+	untranslatable        = "22P05"
+	protocolViolation     = "08P01"
+	dependentObjects      = "2BP01"
+)
+
+func sqlState(err error) string {
+	if e, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return e.Code
+	}
+	return ""
+}
+
+// serverSaid gives the server's message with its SQLSTATE, and without the detail, which can quote rows.
+func serverSaid(e *pgconn.PgError) string { return fmt.Sprintf("%s (SQLSTATE %s)", e.Message, e.Code) }
+
+// Explain implements driver.Conn.
+func (c *Conn) Explain(err error) error {
+	e, ok := errors.AsType[*pgconn.PgError](err)
+	if !ok {
+		return brokenConnection(c.server, err)
+	}
+	kind, next := fault.Unreachable, "see the server's log, then try again"
+	switch e.Code {
+	case insufficientPrivilege:
+		kind, next = fault.Refused, "an administrator must run: "+c.rowGrant()
+	case undefinedTable, invalidSchemaName:
+		kind, next = fault.Wiped, "run `lanes-index sync` to rebuild it"
+	case undefinedColumn:
+		kind, next = fault.Wiped, "drop the table that was altered, then run `lanes-index reconcile`"
+	case readOnlyTransaction:
+		kind, next = fault.Refused, "url= must name a primary server and a role that may write"
+	case lockNotAvailable:
+		next = "the index is locked by another session; find it in pg_stat_activity, or try again"
+	case queryCanceled:
+		next = "try again, or raise LANES_INDEX_TIMEOUT"
+	case diskFull:
+		next = "the server's disk is full; free some space and try again"
+	case untranslatable:
+		next = "the index needs a database whose encoding is UTF8"
+	case dependentObjects:
+		next = "drop the views of your own that are built on it, then try again"
+	}
+	return kind.Errorf("Postgres at %s: %s; %s", c.server, serverSaid(e), next)
+}
+
+func brokenConnection(server string, err error) error {
+	cause := oneLine(err)
+	netErr, isNet := errors.AsType[net.Error](err)
+	switch {
+	case errors.Is(err, context.DeadlineExceeded), isNet && netErr.Timeout():
+		cause = "timed out with no answer"
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+		cause = "the connection was closed: " + cause
+	}
+	return fault.Unreachable.Errorf("Postgres at %s is unreachable: %s; check the server and the network, then try again", server, cause)
+}
+
+func oneLine(err error) string { return strings.Join(strings.Fields(err.Error()), " ") }
+
+// ExplainFailedMigration implements driver.Migrator.
+func (c *Conn) ExplainFailedMigration(ctx context.Context, err error) error {
+	if sqlState(err) != programLimitExceeded {
+		return err
+	}
+	line, lookupErr := c.LargestObject(ctx)
+	if lookupErr != nil {
+		return err
+	}
+	return fault.Refused.Errorf("the object at %s:%d is too long for schema 1's index, so nothing was changed; "+
+		"shorten that line and sync, or stay on this schema", record.Value(line.File), record.Value(line.Ordinal))
+}

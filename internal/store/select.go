@@ -1,0 +1,39 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"lanes-index/internal/deadline"
+	"lanes-index/internal/fault"
+	"lanes-index/internal/store/driver"
+)
+
+// Select runs one statement that only reads. The engine enforces that; checking the
+// first word as well keeps out what a read-only transaction allows, such as COPY TO.
+func (s *Snapshot) Select(ctx context.Context, statement string, limit time.Duration) (driver.Result, error) {
+	var result driver.Result
+	if !slices.Contains([]string{"select", "with", "values", "table", "explain"}, firstWord(statement)) {
+		return result, driver.NotARead("it does not start with SELECT, WITH, VALUES or EXPLAIN")
+	}
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	err := s.store.conn.Select(ctx, statement, &result)
+	if err != nil && (errors.Is(ctx.Err(), context.DeadlineExceeded) || errors.Is(err, context.DeadlineExceeded)) {
+		return result, fault.Unreachable.Errorf("the statement %w; narrow it, or raise --timeout", deadline.Passed(limit))
+	}
+	return result, s.store.explain(err)
+}
+
+func firstWord(sql string) string {
+	sql = driver.SkipSpace(sql)
+	for strings.HasPrefix(sql, "(") {
+		sql = driver.SkipSpace(sql[1:])
+	}
+	rest := strings.TrimLeftFunc(sql, unicode.IsLetter)
+	return strings.ToLower(sql[:len(sql)-len(rest)])
+}

@@ -1,0 +1,53 @@
+package sqlite
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	engine "modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+
+	"lanes-index/internal/fault"
+	"lanes-index/internal/store/driver"
+)
+
+func resultCode(err error) (primary, extended int) {
+	if e, ok := errors.AsType[*engine.Error](err); ok {
+		return e.Code() & 0xff, e.Code()
+	}
+	return 0, 0
+}
+
+// Explain implements driver.Conn.
+func (c *Conn) Explain(err error) error {
+	if gone := c.vanished(); gone != nil {
+		return gone
+	}
+	switch code, _ := resultCode(err); code {
+	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
+		return c.corrupt(err)
+	case sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED:
+		return fault.Unreachable.Errorf("the store %s is locked by another program: %w; end that program's transaction and try again", c.path, err)
+	case sqlite3.SQLITE_FULL:
+		return fault.Unreachable.Errorf("the disk that holds %s is full: %w; free some space and try again", c.path, err)
+	case sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_PERM:
+		if sidecar := c.unwritableSidecar(); sidecar != "" {
+			return fault.Unreachable.Errorf("%s cannot be written, and the store needs it: %w; make yourself its owner and run `chmod 600` on it", sidecar, err)
+		}
+		return fault.Unreachable.Errorf("the store %s cannot be read or written: %w; check its disk's free space, "+
+			"and the permissions of the file and its folder", c.path, err)
+	}
+	if errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled) {
+		return fault.Unreachable.Errorf("the store %s did not answer in time: %w; it may be locked, so try again", c.path, err)
+	}
+	if code, _ := resultCode(err); code == 0 {
+		err = fmt.Errorf("%w: %w", driver.ErrBadValue, err) // only reading a row into its struct fails without a code
+	}
+	return fault.Unreachable.Errorf("the store %s failed: %w; if a table was altered by hand, drop it and run `lanes-index reconcile`", c.path, err)
+}
+
+func (c *Conn) corrupt(cause error) error {
+	return fault.Unreachable.Errorf("the store %s %w: %w; `lanes-index reconcile --reset` moves it aside and builds a new one",
+		c.path, driver.ErrCorrupt, cause)
+}

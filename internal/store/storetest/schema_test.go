@@ -1,0 +1,87 @@
+package storetest
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"lanes-index/db/catalog"
+	"lanes-index/internal/config"
+	"lanes-index/internal/record"
+	"lanes-index/internal/testbed"
+)
+
+// columns lists each table's columns in order, with what both dialects can say of them.
+func columns(s *testbed.Store) []string {
+	query := `SELECT table_name, ordinal_position, column_name, data_type = 'text', is_nullable = 'NO'
+		FROM information_schema.columns WHERE table_schema = 'lanes_index' AND table_name <> 'goose_db_version'`
+	if s.Kind == config.SQLite {
+		query = `SELECT m.name, c.cid + 1, c.name, iif(c.type = 'TEXT', 'true', 'false'), iif(c."notnull", 'true', 'false')
+			FROM sqlite_master AS m, pragma_table_info(m.name) AS c WHERE m.name NOT IN ('goose_db_version', 'sqlite_sequence')`
+	}
+	return slices.Sorted(slices.Values(s.Query(query).Lines()))
+}
+
+func TestBothDialectsHaveTheSameColumns(t *testing.T) {
+	t.Parallel()
+	sqlite, postgres := testbed.New(t, config.SQLite), testbed.New(t, config.Postgres)
+	for _, schema := range []int64{1, record.Schema, 1} {
+		migrateTo(t, sqlite, schema)
+		migrateTo(t, postgres, schema)
+		if diff := cmp.Diff(columns(sqlite.Store), columns(postgres.Store)); diff != "" || len(columns(sqlite.Store)) < 100 {
+			t.Errorf("schema %d (-sqlite +postgres):\n%s", schema, diff)
+		}
+	}
+}
+
+// definitions describes every relation as the engine itself sees it.
+func definitions(s *testbed.Store) []string {
+	query := `SELECT table_name || column_name || data_type || is_nullable || coalesce(collation_name, '')
+		FROM information_schema.columns WHERE table_schema = 'lanes_index'
+		UNION ALL SELECT indexdef FROM pg_indexes WHERE schemaname = 'lanes_index'
+		UNION ALL SELECT definition FROM pg_views WHERE schemaname = 'lanes_index'
+		UNION ALL SELECT relname || relreplident::text FROM pg_class WHERE relnamespace = 'lanes_index'::regnamespace`
+	if s.Kind == config.SQLite {
+		query = "SELECT sql FROM sqlite_master"
+	}
+	return slices.Sorted(slices.Values(s.Query(query).Lines()))
+}
+
+func TestRepairRestoresEachObjectAsTheMigrationsMadeIt(t *testing.T) {
+	t.Parallel()
+	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
+		dialect, cascade := catalog.SQLite, ""
+		if e.Store.Kind == config.Postgres {
+			dialect, cascade = catalog.Postgres, " CASCADE"
+		}
+		migrateTo(t, e, record.Schema)
+		want := definitions(e.Store)
+		for _, object := range dialect.At(math.MaxInt64) {
+			e.Store.Exec(fmt.Sprint("DROP ", object.Kind, " ", object.Name, cascade))
+			migrateTo(t, e, record.Schema).Close()
+			if diff := cmp.Diff(want, definitions(e.Store)); diff != "" {
+				t.Fatalf("after restoring %s (-want +got):\n%s", object.Name, diff)
+			}
+		}
+	})
+}
+
+func TestEveryDownGivesTheSchemaBeforeIt(t *testing.T) {
+	t.Parallel()
+	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
+		built := map[int64][]string{}
+		for schema := int64(1); schema <= record.Schema; schema++ {
+			migrateTo(t, e, schema)
+			built[schema] = definitions(e.Store)
+		}
+		for schema := int64(record.Schema - 1); schema >= 1; schema-- {
+			migrateTo(t, e, schema)
+			if diff := cmp.Diff(built[schema], definitions(e.Store)); diff != "" {
+				t.Errorf("schema %d (-up +down):\n%s", schema, diff)
+			}
+		}
+	})
+}
