@@ -64,7 +64,9 @@ func (m *Migrator) refuseForeignTables(ctx context.Context) error {
 	hasOurTables := m.takeCensus().ours > 0
 	for _, relation := range m.relations {
 		object, named := m.firstDefinition(relation.Name)
-		lacksColumn := object.Kind == catalog.Table && slices.ContainsFunc(object.Columns, func(name string) bool { return !slices.Contains(columns[relation.Name], name) })
+		found := columns[relation.Name] // none, if it has been dropped since it was listed
+		lacksColumn := object.Kind == catalog.Table && len(found) > 0 &&
+			slices.ContainsFunc(object.Columns, func(name string) bool { return !slices.Contains(found, name) })
 		if named && (relation.Kind != object.Kind || lacksColumn || object.Kind != catalog.Table && !hasOurTables) {
 			foreign = append(foreign, relation.Name)
 		}

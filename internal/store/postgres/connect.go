@@ -94,7 +94,7 @@ func (a attempt) explain(err error, login config.Login) error {
 	switch {
 	// A pooler has one SQLSTATE for every refusal, so there the words choose the advice, though never the kind.
 	case e.Code == invalidPassword, e.Code == protocolViolation && strings.Contains(e.Message, "authentication failed"):
-		next = "it is a wrong password, so correct the password of " + a.User + " in " + login.Passfile
+		next = "correct the password of " + a.User + " in " + login.Passfile + ", which has a wrong password"
 	case e.Code == invalidAuthorization:
 		next = "check the role in " + login.Key + "= and the server's pg_hba.conf"
 	case e.Code == invalidCatalogName:
