@@ -10,67 +10,143 @@ import (
 
 // Queries is every query that both dialects have.
 type Queries interface {
-	CellPointerDigests(ctx context.Context, source string) ([]CellPointerDigestsRow, error)
+	ClearEvents(ctx context.Context, source string) error
+	ClearFreezes(ctx context.Context, source string) error
+	ClearHoldSpans(ctx context.Context, source string) error
+	ClearLandings(ctx context.Context, source string) error
 	ClearLaneAliases(ctx context.Context, source string) error
+	ClearLaneSessions(ctx context.Context, source string) error
+	ClearLaneStates(ctx context.Context, source string) error
 	ClearLanes(ctx context.Context, source string) error
 	ClearLogLines(ctx context.Context, source string) error
+	ClearQueuedFreezes(ctx context.Context, source string) error
 	ClearRegisterLines(ctx context.Context, source string) error
 	ClearRegisterNotes(ctx context.Context, source string) error
+	ClearRegisterProblems(ctx context.Context, source string) error
+	ClearRepoAliases(ctx context.Context, source string) error
 	ClearSourceFiles(ctx context.Context, source string) error
 	ClearTranscriptPointers(ctx context.Context, source string) error
 	ClearWorktrees(ctx context.Context, source string) error
+	CountClaims(ctx context.Context, source string, since int64, until int64) ([]CountClaimsRow, error)
 	DeleteDerivation(ctx context.Context, source string) error
+	DeleteEvents(ctx context.Context, source string, idsJSON string) error
+	DeleteFreezes(ctx context.Context, source string, idsJSON string) error
+	DeleteHoldSpans(ctx context.Context, source string, idsJSON string) error
+	DeleteLandings(ctx context.Context, source string, idsJSON string) error
 	DeleteLaneAliases(ctx context.Context, source string, idsJSON string) error
+	DeleteLaneSessions(ctx context.Context, source string, idsJSON string) error
+	DeleteLaneStates(ctx context.Context, source string, idsJSON string) error
 	DeleteLanes(ctx context.Context, source string, idsJSON string) error
 	DeleteLogLines(ctx context.Context, source string, idsJSON string) error
 	DeleteProvenance(ctx context.Context, source string) error
+	DeleteQueuedFreezes(ctx context.Context, source string, idsJSON string) error
 	DeleteRegisterLines(ctx context.Context, source string, idsJSON string) error
 	DeleteRegisterNotes(ctx context.Context, source string, idsJSON string) error
+	DeleteRegisterProblems(ctx context.Context, source string, idsJSON string) error
+	DeleteRepoAliases(ctx context.Context, source string, idsJSON string) error
 	DeleteSchemaVersion(ctx context.Context) error
 	DeleteSourceFiles(ctx context.Context, source string, idsJSON string) error
 	DeleteTranscriptPointers(ctx context.Context, source string, idsJSON string) error
 	DeleteWorktrees(ctx context.Context, source string, idsJSON string) error
+	DigestsOfCells(ctx context.Context, source string) ([]DigestsOfCellsRow, error)
+	DigestsOfLanes(ctx context.Context, source string, lanesJSON string) ([]DigestsOfLanesRow, error)
+	DigestsOfRegister(ctx context.Context, source string) ([]DigestsOfRegisterRow, error)
 	Entries(ctx context.Context, source string) ([]EntriesRow, error)
+	EventsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.Event, error)
+	EventsPerDay(ctx context.Context, source string, daysJSON string) ([]EventsPerDayRow, error)
 	ExportEvents(ctx context.Context, source string, lanesJSON string) ([]ExportEventsRow, error)
 	ExportRegisterLines(ctx context.Context, source string) ([]ExportRegisterLinesRow, error)
+	FilesActiveSince(ctx context.Context, source string, since int64) ([]string, error)
+	FreezesOfLane(ctx context.Context, source string, lane string) ([]record.Freeze, error)
+	FreezesSince(ctx context.Context, source string, since int64) ([]record.Freeze, error)
 	GetCheckpoint(ctx context.Context, source string) ([]GetCheckpointRow, error)
 	InsertProvenance(ctx context.Context, source string, commitSHA *string, generation *int64, indexedUTC string, schemaVersion int64) (int64, error)
 	InsertSchemaVersion(ctx context.Context, version int64, appliedUTC string) error
 	InvalidateDerivation(ctx context.Context, source string, rowsLost int64) error
+	LandedBetween(ctx context.Context, source string, since int64, until int64) ([]record.Landing, error)
+	LandingsOfLane(ctx context.Context, source string, lane string) ([]record.Landing, error)
 	LaneNames(ctx context.Context, source string) ([]LaneNamesRow, error)
 	LastStateLines(ctx context.Context, source string) ([]record.LogLine, error)
+	LatestEvents(ctx context.Context, source string, since int64, until int64, verbs string, most int64) ([]record.Event, error)
+	LatestEventsInRepo(ctx context.Context, source string, repo string, since int64, until int64, verbs string, most int64) ([]record.Event, error)
+	LatestEventsOfLane(ctx context.Context, source string, lane string, repo string, since int64, until int64, verbs string, most int64) ([]record.Event, error)
+	LatestEventsOnObject(ctx context.Context, source string, objectKey string, lane string, repo string, since int64, until int64, verbs string, most int64) ([]record.Event, error)
 	LinesPerDay(ctx context.Context, source string) ([]LinesPerDayRow, error)
 	ListProvenance(ctx context.Context) ([]Provenance, error)
 	ListSources(ctx context.Context) ([]ListSourcesRow, error)
-	LogDigests(ctx context.Context, source string) ([]LogDigestsRow, error)
-	LogDigestsOfLane(ctx context.Context, source string, lane string) ([]LogDigestsOfLaneRow, error)
+	LogLinesByID(ctx context.Context, source string, idsJSON string) ([]record.LogLine, error)
 	LogLinesOfLane(ctx context.Context, source string, lane string) ([]record.LogLine, error)
+	LogLinesOfLanes(ctx context.Context, source string, lanesJSON string, narrativeOnly int64) ([]record.LogLine, error)
 	LogLinesOnHeldObjects(ctx context.Context, source string) ([]record.LogLine, error)
 	LogLinesOnObject(ctx context.Context, source string, object string) ([]record.LogLine, error)
+	LogLinesOnObjects(ctx context.Context, source string, objectsJSON string) ([]record.LogLine, error)
 	LogLinesWithVerb(ctx context.Context, source string, verb string) ([]record.LogLine, error)
+	ObjectsEndingIn(ctx context.Context, source string, ending string) ([]string, error)
+	OpenFreezes(ctx context.Context, source string) ([]record.Freeze, error)
+	PageEvents(ctx context.Context, source string, fromID string, pageSize int64) ([]record.Event, error)
+	PageFreezes(ctx context.Context, source string, fromID string, pageSize int64) ([]record.Freeze, error)
+	PageHoldSpans(ctx context.Context, source string, fromID string, pageSize int64) ([]record.HoldSpan, error)
+	PageLandings(ctx context.Context, source string, fromID string, pageSize int64) ([]record.Landing, error)
 	PageLaneAliases(ctx context.Context, source string, fromID string, pageSize int64) ([]record.LaneAlias, error)
+	PageLaneSessions(ctx context.Context, source string, fromID string, pageSize int64) ([]record.LaneSession, error)
+	PageLaneStates(ctx context.Context, source string, fromID string, pageSize int64) ([]record.LaneState, error)
 	PageLanes(ctx context.Context, source string, fromID string, pageSize int64) ([]record.Lane, error)
 	PageLogLines(ctx context.Context, source string, fromID string, pageSize int64) ([]record.LogLine, error)
+	PageQueuedFreezes(ctx context.Context, source string, fromID string, pageSize int64) ([]record.QueuedFreeze, error)
 	PageRegisterLines(ctx context.Context, source string, fromID string, pageSize int64) ([]record.RegisterLine, error)
 	PageRegisterNotes(ctx context.Context, source string, fromID string, pageSize int64) ([]record.RegisterNote, error)
+	PageRegisterProblems(ctx context.Context, source string, fromID string, pageSize int64) ([]record.RegisterProblem, error)
+	PageRepoAliases(ctx context.Context, source string, fromID string, pageSize int64) ([]record.RepoAlias, error)
 	PageSourceFiles(ctx context.Context, source string, fromID string, pageSize int64) ([]record.SourceFile, error)
 	PageTranscriptPointers(ctx context.Context, source string, fromID string, pageSize int64) ([]record.TranscriptPointer, error)
 	PageWorktrees(ctx context.Context, source string, fromID string, pageSize int64) ([]record.Worktree, error)
 	PointersOfLane(ctx context.Context, source string, lane string) ([]record.TranscriptPointer, error)
+	PointersOfLanes(ctx context.Context, source string, lanesJSON string) ([]record.TranscriptPointer, error)
+	ProblemsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.RegisterProblem, error)
 	PutDerivation(ctx context.Context, source string, commitSHA string, version int64, memo string) error
 	RecordIDs(ctx context.Context, source string) ([]RecordIDsRow, error)
-	RegisterDigests(ctx context.Context, source string, firstLine int64, lastLine int64) ([]RegisterDigestsRow, error)
+	ReposOfEvents(ctx context.Context, source string) ([]string, error)
 	RowsPerTable(ctx context.Context, source string) ([]RowsPerTableRow, error)
+	SessionsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.LaneSession, error)
+	SessionsStartingWith(ctx context.Context, source string, prefix string) ([]record.LaneSession, error)
+	SpansOfFiles(ctx context.Context, filesJSON string, source string) ([]record.HoldSpan, error)
+	SpansOfHeldObjects(ctx context.Context, source string, lane string) ([]record.HoldSpan, error)
+	SpansOnObjects(ctx context.Context, source string, keysJSON string) ([]record.HoldSpan, error)
+	SpellingsOfObject(ctx context.Context, source string, objectKey string) ([]string, error)
 	SwapProvenance(ctx context.Context, commitSHA *string, generation *int64, indexedUTC string, schemaVersion int64, source string, oldSHA string, oldGeneration int64, oldRevision int64) (int64, error)
 	TextLines(ctx context.Context, source string) ([]TextLinesRow, error)
 	UnreadableLogLines(ctx context.Context, source string) ([]record.LogLine, error)
+	UnsettledLandings(ctx context.Context, source string) ([]record.Landing, error)
+	VerbsOfEvents(ctx context.Context, source string) ([]string, error)
 
 	// Put writes rows of one source, in place of any that have their ids.
 	Put(ctx context.Context, source string, rows *record.Set) error
 }
 
-// CellPointerDigestsRow is a row of a query's result.
-type CellPointerDigestsRow struct {
+// CountClaimsRow is a row of a query's result.
+type CountClaimsRow struct {
+	Lane  *string
+	Repo  *string
+	Verb  string
+	Dated int64
+	Total int64
+}
+
+// DigestsOfCellsRow is a row of a query's result.
+type DigestsOfCellsRow struct {
+	RecordID string
+	Digest   string
+}
+
+// DigestsOfLanesRow is a row of a query's result.
+type DigestsOfLanesRow struct {
+	TableName string
+	RecordID  string
+	Digest    string
+}
+
+// DigestsOfRegisterRow is a row of a query's result.
+type DigestsOfRegisterRow struct {
 	TableName string
 	RecordID  string
 	Digest    string
@@ -84,6 +160,12 @@ type EntriesRow struct {
 	PR      *string
 	UTC     *string
 	Ordinal *int64
+}
+
+// EventsPerDayRow is a row of a query's result.
+type EventsPerDayRow struct {
+	DayStart int64
+	Events   int64
 }
 
 // ExportEventsRow is a row of a query's result.
@@ -144,31 +226,10 @@ type ListSourcesRow struct {
 	RowsLost      *int64
 }
 
-// LogDigestsRow is a row of a query's result.
-type LogDigestsRow struct {
-	TableName string
-	RecordID  string
-	Digest    string
-}
-
-// LogDigestsOfLaneRow is a row of a query's result.
-type LogDigestsOfLaneRow struct {
-	TableName string
-	RecordID  string
-	Digest    string
-}
-
 // RecordIDsRow is a row of a query's result.
 type RecordIDsRow struct {
 	TableName string
 	RecordID  string
-}
-
-// RegisterDigestsRow is a row of a query's result.
-type RegisterDigestsRow struct {
-	TableName string
-	RecordID  string
-	Digest    string
 }
 
 // RowsPerTableRow is a row of a query's result.
@@ -187,16 +248,34 @@ type TextLinesRow struct {
 // Page reads up to size rows of a table, from an id on.
 func Page(ctx context.Context, q Queries, table record.Table, source, fromID string, size int64) (rows record.Set, err error) {
 	switch table {
+	case record.Events:
+		rows.Events, err = q.PageEvents(ctx, source, fromID, size)
+	case record.Freezes:
+		rows.Freezes, err = q.PageFreezes(ctx, source, fromID, size)
+	case record.HoldSpans:
+		rows.HoldSpans, err = q.PageHoldSpans(ctx, source, fromID, size)
+	case record.Landings:
+		rows.Landings, err = q.PageLandings(ctx, source, fromID, size)
 	case record.LaneAliases:
 		rows.LaneAliases, err = q.PageLaneAliases(ctx, source, fromID, size)
+	case record.LaneSessions:
+		rows.LaneSessions, err = q.PageLaneSessions(ctx, source, fromID, size)
+	case record.LaneStates:
+		rows.LaneStates, err = q.PageLaneStates(ctx, source, fromID, size)
 	case record.Lanes:
 		rows.Lanes, err = q.PageLanes(ctx, source, fromID, size)
 	case record.LogLines:
 		rows.LogLines, err = q.PageLogLines(ctx, source, fromID, size)
+	case record.QueuedFreezes:
+		rows.QueuedFreezes, err = q.PageQueuedFreezes(ctx, source, fromID, size)
 	case record.RegisterLines:
 		rows.RegisterLines, err = q.PageRegisterLines(ctx, source, fromID, size)
 	case record.RegisterNotes:
 		rows.RegisterNotes, err = q.PageRegisterNotes(ctx, source, fromID, size)
+	case record.RegisterProblems:
+		rows.RegisterProblems, err = q.PageRegisterProblems(ctx, source, fromID, size)
+	case record.RepoAliases:
+		rows.RepoAliases, err = q.PageRepoAliases(ctx, source, fromID, size)
 	case record.SourceFiles:
 		rows.SourceFiles, err = q.PageSourceFiles(ctx, source, fromID, size)
 	case record.TranscriptPointers:
@@ -210,16 +289,34 @@ func Page(ctx context.Context, q Queries, table record.Table, source, fromID str
 // Delete removes rows of a table by their ids.
 func Delete(ctx context.Context, q Queries, table record.Table, source string, ids []string) (err error) {
 	switch table {
+	case record.Events:
+		err = q.DeleteEvents(ctx, source, List(ids))
+	case record.Freezes:
+		err = q.DeleteFreezes(ctx, source, List(ids))
+	case record.HoldSpans:
+		err = q.DeleteHoldSpans(ctx, source, List(ids))
+	case record.Landings:
+		err = q.DeleteLandings(ctx, source, List(ids))
 	case record.LaneAliases:
 		err = q.DeleteLaneAliases(ctx, source, List(ids))
+	case record.LaneSessions:
+		err = q.DeleteLaneSessions(ctx, source, List(ids))
+	case record.LaneStates:
+		err = q.DeleteLaneStates(ctx, source, List(ids))
 	case record.Lanes:
 		err = q.DeleteLanes(ctx, source, List(ids))
 	case record.LogLines:
 		err = q.DeleteLogLines(ctx, source, List(ids))
+	case record.QueuedFreezes:
+		err = q.DeleteQueuedFreezes(ctx, source, List(ids))
 	case record.RegisterLines:
 		err = q.DeleteRegisterLines(ctx, source, List(ids))
 	case record.RegisterNotes:
 		err = q.DeleteRegisterNotes(ctx, source, List(ids))
+	case record.RegisterProblems:
+		err = q.DeleteRegisterProblems(ctx, source, List(ids))
+	case record.RepoAliases:
+		err = q.DeleteRepoAliases(ctx, source, List(ids))
 	case record.SourceFiles:
 		err = q.DeleteSourceFiles(ctx, source, List(ids))
 	case record.TranscriptPointers:
@@ -233,16 +330,34 @@ func Delete(ctx context.Context, q Queries, table record.Table, source string, i
 // Clear removes all of a source's rows from a table.
 func Clear(ctx context.Context, q Queries, table record.Table, source string) (err error) {
 	switch table {
+	case record.Events:
+		err = q.ClearEvents(ctx, source)
+	case record.Freezes:
+		err = q.ClearFreezes(ctx, source)
+	case record.HoldSpans:
+		err = q.ClearHoldSpans(ctx, source)
+	case record.Landings:
+		err = q.ClearLandings(ctx, source)
 	case record.LaneAliases:
 		err = q.ClearLaneAliases(ctx, source)
+	case record.LaneSessions:
+		err = q.ClearLaneSessions(ctx, source)
+	case record.LaneStates:
+		err = q.ClearLaneStates(ctx, source)
 	case record.Lanes:
 		err = q.ClearLanes(ctx, source)
 	case record.LogLines:
 		err = q.ClearLogLines(ctx, source)
+	case record.QueuedFreezes:
+		err = q.ClearQueuedFreezes(ctx, source)
 	case record.RegisterLines:
 		err = q.ClearRegisterLines(ctx, source)
 	case record.RegisterNotes:
 		err = q.ClearRegisterNotes(ctx, source)
+	case record.RegisterProblems:
+		err = q.ClearRegisterProblems(ctx, source)
+	case record.RepoAliases:
+		err = q.ClearRepoAliases(ctx, source)
 	case record.SourceFiles:
 		err = q.ClearSourceFiles(ctx, source)
 	case record.TranscriptPointers:

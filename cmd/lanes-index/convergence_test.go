@@ -30,23 +30,46 @@ func (h historian) logPath() string {
 }
 
 func (h historian) anyPath() string {
-	return h.pick(register.RegisterPath, register.ArchivePath, register.AliasesPath, h.logPath(), h.logPath())
+	return h.pick(register.RegisterPath, register.RegisterPath, register.RegisterPath, register.ArchivePath, register.AliasesPath,
+		register.ReposPath, h.logPath(), h.logPath(), h.logPath(), h.logPath())
 }
 
+func (h historian) repo() string { return h.pick("o/r", "o/r", "O/R", "short", "o/old") }
+
+// stamp steps back as often as forward, and is sometimes outside the calendar.
+func (h historian) stamp() string {
+	return fmt.Sprintf("2026-10-%sT0%d:00%sZ", h.pick("03", "04", "05", "05", "41"), h.IntN(4), h.pick("", ":30"))
+}
+
+func (h historian) logLine(lane string) string {
+	object := func() string { return h.repo() + h.pick("#", "#", "#0") + h.pick("1", "2") }
+	verb := h.pick("CLAIMED", "CLAIMED", "TAKEOVER", "OPENED", "RELEASED", "LANDED", "NOTED", "STARTED", "RESUMED", "PAUSED", "ENDED")
+	rest := object() + h.pick("", " ← "+object(), " ← lane:"+h.lane())
+	if register.IsStateVerb(verb) {
+		rest = "lane:" + lane + " → " + h.pick("home", "home", "transcript", "fork") + " " + h.repo()
+	}
+	return fmt.Sprintf("%s — lane %s, session %s@Osprey, %s, %s", verb, lane, h.session(), h.stamp(), rest)
+}
+
+func (h historian) session() string { return h.pick("1", "2") + "1111111-1111-4111-8111-111111111111" }
+
 func (h historian) lineFor(path string) string {
-	lane, n := h.lane(), h.IntN(9)
+	lane := h.lane()
 	switch {
-	case h.IntN(5) == 0:
-		return h.pick("", " ", "# comment", "junk \x00\xff", "\r", "<<<<<<< HEAD", register.BOM+"x", "| ` |")
+	case h.IntN(8) == 0:
+		return h.pick("", " ", "# comment", "junk \x00\xff", "\r", "<<<<<<< HEAD", register.BOM+"x", "| ` |", "| HOLD — lane a |")
 	case path == register.AliasesPath:
 		return lane + "\t" + h.lane()
+	case path == register.ReposPath:
+		return h.pick("short", "o/old") + "\t" + h.pick("o/r", "o/Old")
 	case strings.HasPrefix(path, register.LogDir):
-		return testbed.LogLine(lane, h.pick("CLAIMED", "TAKEOVER", "STARTED", "RESUMED", "PAUSED"),
-			fmt.Sprintf("o/r#%d → %s o/r%[1]d", n, h.pick("home", "transcript", "fork")))
-	case h.IntN(2) == 0:
-		return fmt.Sprintf("| `%s` | %d1111111-1111-4111-8111-111111111111 | w | t | o | h | LIVE |", lane, n)
+		return h.logLine(lane)
+	case path == register.ArchivePath || h.IntN(6) == 0:
+		return fmt.Sprintf("| `%s` | %s | w | t | o | h | %s · %s · busy |", lane, h.session(), h.pick("LIVE", "ENDED"), h.stamp())
 	}
-	return fmt.Sprintf("%s — lane %s, PR #%d", h.pick("LANDING", "LANDED", "HOLD", "PAUSED"), lane, n)
+	kind := h.pick("LANDING", "LANDING", "LANDED", "LANDED", "HOLD", "HOLD", "HOLD RELEASED", "PAUSED", h.pick(register.Kinds...))
+	return fmt.Sprintf("%s %s lane %s, session %s@w, %s, PR #1%s",
+		kind, h.pick("—", "—", "—", "-"), h.pick(lane, "widget-1", "gizmo-3"), h.session(), h.stamp(), h.pick("", " into "+h.repo()+" main"))
 }
 
 func (h historian) editLines(path string, edit func(lines []string, at int) []string) {
@@ -57,10 +80,10 @@ func (h historian) editLines(path string, edit func(lines []string, at int) []st
 func (h historian) change() {
 	path := h.anyPath()
 	inCheckout := func(path string) string { return filepath.Join(h.e.Workspace, path) }
-	switch h.IntN(10) {
+	switch h.IntN(24) {
 	case 0:
 		h.editLines(path, func(lines []string, at int) []string { return slices.Replace(lines, at, at+1, h.lineFor(path)) })
-	case 1: // up to the end of the file, so that it can lose whole chunks
+	case 1: // up to the end of the file
 		h.editLines(path, func(lines []string, at int) []string { return slices.Delete(lines, at, at+h.IntN(len(lines)-at)+1) })
 	case 2:
 		_ = os.Rename(inCheckout(h.logPath()), inCheckout(h.logPath())) // there may be no such log
@@ -77,10 +100,10 @@ func (h historian) change() {
 			h.e.Write(register.ArchivePath, h.e.Read(register.ArchivePath)+lines[at]+"\n")
 			return slices.Delete(lines, at, at+1)
 		})
-	case 5: // enough to cross the chunks in which LANES.md is compared
-		h.e.Write(register.RegisterPath, h.e.Read(register.RegisterPath)+strings.Repeat("A note.\n\n", h.IntN(200)))
+	case 5, 6: // what nearly every write does to its row
+		h.e.Write(register.RegisterPath, strings.Replace(h.e.Read(register.RegisterPath), h.pick("LIVE", "ENDED"), h.pick("LIVE", "ENDED"), 1))
 	default:
-		h.e.Write(path, h.e.Read(path)+h.lineFor(path)+h.pick("\n", "\n", "\r\n", ""))
+		h.e.Write(path, h.e.Read(path)+h.lineFor(path)+h.pick(append(slices.Repeat([]string{"\n"}, 8), "\r\n", "")...))
 	}
 }
 
@@ -89,18 +112,21 @@ func TestEveryIncrementalSyncConverges(t *testing.T) {
 	for seed := range rounds(2) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
-			testbed.EachStore(t, func(_ *testing.T, e *testbed.Estate) {
-				// An unknown owner would put the lanes in every sync's scope, and hide what skips them.
+			testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
 				e.Env = append(e.Env, "LANES_EDIT=absent")
 				h := historian{rand.New(rand.NewPCG(uint64(seed), 6)), e}
 				for range 25 {
-					for range 1 + h.IntN(3) {
+					for range 1 + h.IntN(6) {
 						h.change()
 					}
 					e.Land()
 					e.Expect(0, "upserted", "sync")
 					e.Expect(0, "nothing differs", "reconcile")
 				}
+				synced := e.Store.Content()
+				e.Store.Wipe()
+				e.Expect(0, "upserted", "sync")
+				same(t, "a rebuild", synced, e.Store.Content())
 			})
 		})
 	}

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"lanes-index/internal/config"
+	"lanes-index/internal/record"
 	"lanes-index/internal/testbed"
 )
 
@@ -52,7 +53,7 @@ func failsAndHeals(t *testing.T, e *testbed.Estate, failed testbed.Result, cause
 
 // failNthWrite makes the store count the rows that a transaction changes, and fail at the one in fail_at.
 func failNthWrite(e *testbed.Estate) {
-	tables := []string{"provenance", "derivations", "source_files", "lanes", "log_lines", "register_lines", "register_notes", "lane_aliases", "transcript_pointers"}
+	tables := append(record.TablesOf(testbed.Source), "provenance", "derivations")
 	statements := "CREATE TABLE fail_at (n bigint); INSERT INTO fail_at VALUES (0);"
 	if e.Store.Kind == config.Postgres {
 		statements += `CREATE FUNCTION count_write() RETURNS trigger SECURITY DEFINER LANGUAGE plpgsql AS $$ BEGIN
@@ -184,7 +185,7 @@ func TestSyncThatLosesTheSwapWritesNothing(t *testing.T) {
 
 		ahead.Log("widget-1", "RELEASED", "acme/widget#99")
 		ahead.Land()
-		ahead.Expect(0, "3 upserted", "sync")
+		ahead.Expect(0, "7 upserted", "sync")
 		before := e.Store.Dump()
 		gate.open()
 		if r := e.Wait(loser); r.Exit != 0 || !strings.Contains(r.Stdout, "another workstation is ahead") {

@@ -4,7 +4,7 @@ package catalog
 
 // Postgres is what its migrations build.
 var Postgres = Dialect{
-	Migrations: []Migration{{1, 0}, {2, 1}, {3, 2}},
+	Migrations: []Migration{{1, 0}, {2, 1}, {3, 2}, {4, 3}},
 	Objects: []Object{
 		{
 			Name: "derivations", Kind: "table", Since: 3,
@@ -12,14 +12,44 @@ var Postgres = Dialect{
 			Create:  []string{`CREATE TABLE derivations (source text NOT NULL, commit_sha text NOT NULL, version bigint NOT NULL, revision bigint NOT NULL, rows_lost bigint NOT NULL, memo text NOT NULL, PRIMARY KEY (source))`},
 		},
 		{
+			Name: "events", Kind: "table", Since: 4,
+			Columns: []string{"source", "record_id", "utc", "epoch", "lane", "verb", "object", "repo", "text", "file", "ordinal", "sort_epoch", "object_key"},
+			Create:  []string{`CREATE TABLE events (source text NOT NULL, record_id text COLLATE "C" NOT NULL, utc text, epoch bigint, lane text, verb text NOT NULL, object text, repo text, text text NOT NULL, file text NOT NULL, ordinal bigint NOT NULL, sort_epoch bigint NOT NULL, object_key text, PRIMARY KEY (source, record_id))`},
+		},
+		{
+			Name: "freezes", Kind: "table", Since: 4,
+			Columns: []string{"source", "record_id", "lane", "repo", "state", "opened_utc", "closed_utc", "opened_epoch", "closed_epoch", "written_lane", "repo_spelling", "ordinal", "last_hold_ordinal", "note"},
+			Create:  []string{`CREATE TABLE freezes (source text NOT NULL, record_id text COLLATE "C" NOT NULL, lane text NOT NULL, repo text, state text NOT NULL, opened_utc text, closed_utc text, opened_epoch bigint, closed_epoch bigint, written_lane text NOT NULL, repo_spelling text, ordinal bigint NOT NULL, last_hold_ordinal bigint NOT NULL, note text, PRIMARY KEY (source, record_id))`},
+		},
+		{
+			Name: "hold_spans", Kind: "table", Since: 4,
+			Columns: []string{"source", "record_id", "lane", "object", "repo", "first_verb", "last_verb", "opened_utc", "closed_utc", "opened_epoch", "closed_epoch", "closed", "object_key", "last_file", "last_ordinal", "last_line_id", "has_opened", "mentioned"},
+			Create:  []string{`CREATE TABLE hold_spans (source text NOT NULL, record_id text COLLATE "C" NOT NULL, lane text NOT NULL, object text NOT NULL, repo text, first_verb text NOT NULL, last_verb text NOT NULL, opened_utc text NOT NULL, closed_utc text, opened_epoch bigint, closed_epoch bigint, closed bigint NOT NULL, object_key text NOT NULL, last_file text NOT NULL, last_ordinal bigint NOT NULL, last_line_id text NOT NULL, has_opened bigint NOT NULL, mentioned bigint NOT NULL, PRIMARY KEY (source, record_id))`},
+		},
+		{
 			Name: "job_summaries", Kind: "table", Since: 2,
 			Columns: []string{"source", "record_id", "lane", "job_id", "result_summary", "observed_utc", "digest", "provenance", "indexed_utc", "schema_version"},
 			Create:  []string{`CREATE TABLE job_summaries (source text NOT NULL, record_id text NOT NULL, lane text, job_id text, result_summary text, observed_utc text, digest text NOT NULL, provenance text, indexed_utc text NOT NULL, schema_version integer NOT NULL, PRIMARY KEY (source, record_id))`},
 		},
 		{
+			Name: "landings", Kind: "table", Since: 4,
+			Columns: []string{"source", "record_id", "lane", "repo", "pr", "state", "attempts", "tip", "opened_utc", "closed_utc", "opened_epoch", "closed_epoch", "written_lane", "repo_spelling", "attempt_utc", "ordinal", "note"},
+			Create:  []string{`CREATE TABLE landings (source text NOT NULL, record_id text COLLATE "C" NOT NULL, lane text NOT NULL, repo text, pr text NOT NULL, state text NOT NULL, attempts bigint NOT NULL, tip text, opened_utc text, closed_utc text, opened_epoch bigint, closed_epoch bigint, written_lane text NOT NULL, repo_spelling text, attempt_utc text, ordinal bigint NOT NULL, note text, PRIMARY KEY (source, record_id))`},
+		},
+		{
 			Name: "lane_aliases", Kind: "table", Since: 2,
 			Columns: []string{"source", "record_id", "old_name", "new_name", "utc", "ordinal", "raw", "digest", "provenance", "indexed_utc", "schema_version"},
 			Create:  []string{`CREATE TABLE lane_aliases (source text NOT NULL, record_id text NOT NULL, old_name text, new_name text, utc text, ordinal bigint, raw text, digest text NOT NULL, provenance text, indexed_utc text NOT NULL, schema_version integer NOT NULL, PRIMARY KEY (source, record_id))`},
+		},
+		{
+			Name: "lane_sessions", Kind: "table", Since: 4,
+			Columns: []string{"source", "record_id", "lane", "session"},
+			Create:  []string{`CREATE TABLE lane_sessions (source text NOT NULL, record_id text COLLATE "C" NOT NULL, lane text NOT NULL, session text NOT NULL, PRIMARY KEY (source, record_id))`},
+		},
+		{
+			Name: "lane_states", Kind: "table", Since: 4,
+			Columns: []string{"source", "record_id", "lane", "state", "state_utc", "last_utc", "last_epoch", "home", "workstation", "closed", "archived", "home_spelling"},
+			Create:  []string{`CREATE TABLE lane_states (source text NOT NULL, record_id text COLLATE "C" NOT NULL, lane text NOT NULL, state text NOT NULL, state_utc text, last_utc text, last_epoch bigint, home text, workstation text, closed bigint NOT NULL, archived bigint NOT NULL, home_spelling text, PRIMARY KEY (source, record_id))`},
 		},
 		{
 			Name: "lanes", Kind: "table", Since: 2,
@@ -37,6 +67,11 @@ var Postgres = Dialect{
 			Create:  []string{`CREATE TABLE provenance (source text NOT NULL, commit_sha text, generation bigint, indexed_utc text NOT NULL, schema_version integer NOT NULL, PRIMARY KEY (source))`},
 		},
 		{
+			Name: "queued_freezes", Kind: "table", Since: 4,
+			Columns: []string{"source", "record_id", "lane", "repo", "utc", "ordinal"},
+			Create:  []string{`CREATE TABLE queued_freezes (source text NOT NULL, record_id text COLLATE "C" NOT NULL, lane text NOT NULL, repo text NOT NULL, utc text, ordinal bigint NOT NULL, PRIMARY KEY (source, record_id))`},
+		},
+		{
 			Name: "register_lines", Kind: "table", Since: 2,
 			Columns: []string{"source", "record_id", "kind", "lane", "repo", "pr", "tip", "utc", "session", "ordinal", "raw", "digest", "provenance", "indexed_utc", "schema_version"},
 			Create:  []string{`CREATE TABLE register_lines (source text NOT NULL, record_id text NOT NULL, kind text, lane text, repo text, pr text, tip text, utc text, session text, ordinal bigint, raw text, digest text NOT NULL, provenance text, indexed_utc text NOT NULL, schema_version integer NOT NULL, PRIMARY KEY (source, record_id))`},
@@ -47,9 +82,24 @@ var Postgres = Dialect{
 			Create:  []string{`CREATE TABLE register_notes (source text NOT NULL, record_id text NOT NULL, ordinal bigint, raw text, digest text NOT NULL, provenance text, indexed_utc text NOT NULL, schema_version integer NOT NULL, PRIMARY KEY (source, record_id))`},
 		},
 		{
-			Name: "schema_version", Kind: "table", Since: 2,
+			Name: "register_problems", Kind: "table", Since: 4,
+			Columns: []string{"source", "record_id", "file", "ordinal", "kind", "problem", "raw"},
+			Create:  []string{`CREATE TABLE register_problems (source text NOT NULL, record_id text COLLATE "C" NOT NULL, file text NOT NULL, ordinal bigint NOT NULL, kind text NOT NULL, problem text NOT NULL, raw text NOT NULL, PRIMARY KEY (source, record_id))`},
+		},
+		{
+			Name: "repo_aliases", Kind: "table", Since: 4,
+			Columns: []string{"source", "record_id", "alias", "repo", "origin", "repo_spelling"},
+			Create:  []string{`CREATE TABLE repo_aliases (source text NOT NULL, record_id text COLLATE "C" NOT NULL, alias text NOT NULL, repo text NOT NULL, origin text NOT NULL, repo_spelling text NOT NULL, PRIMARY KEY (source, record_id))`},
+		},
+		{
+			Name: "schema_version", Kind: "table", Since: 2, Until: 4,
 			Columns: []string{"version", "applied_utc"},
 			Create:  []string{`CREATE TABLE schema_version (version integer NOT NULL, applied_utc text NOT NULL)`},
+		},
+		{
+			Name: "schema_version", Kind: "table", Since: 4,
+			Columns: []string{"version", "applied_utc"},
+			Create:  []string{`CREATE TABLE schema_version (version integer NOT NULL, applied_utc text NOT NULL)`, `ALTER TABLE schema_version REPLICA IDENTITY FULL`},
 		},
 		{
 			Name: "source_files", Kind: "table", Since: 2,
@@ -72,6 +122,46 @@ var Postgres = Dialect{
 			Create:  []string{`CREATE TABLE worktrees (source text NOT NULL, record_id text NOT NULL, workstation text, lane text, owner text, path text, branch text, base text, lifecycle text, generation bigint, operation text, writer_live bigint, last_seen_utc text, last_commit text, dirty_count bigint, unpushed_count bigint, pr_number bigint, pr_state text, digest text NOT NULL, provenance text, indexed_utc text NOT NULL, schema_version integer NOT NULL, PRIMARY KEY (source, record_id))`},
 		},
 		{
+			Name: "events_by_lane", Kind: "index", Table: "events", Since: 4,
+			Create: []string{`CREATE INDEX events_by_lane ON events USING btree (source, substr(lane, 1, 200), sort_epoch)`},
+		},
+		{
+			Name: "events_by_object", Kind: "index", Table: "events", Since: 4,
+			Create: []string{`CREATE INDEX events_by_object ON events USING btree (source, object_key) WHERE (object_key IS NOT NULL)`},
+		},
+		{
+			Name: "events_by_repo", Kind: "index", Table: "events", Since: 4,
+			Create: []string{`CREATE INDEX events_by_repo ON events USING btree (source, substr(repo, 1, 200), sort_epoch)`},
+		},
+		{
+			Name: "events_by_time", Kind: "index", Table: "events", Since: 4,
+			Create: []string{`CREATE INDEX events_by_time ON events USING btree (source, sort_epoch)`},
+		},
+		{
+			Name: "freezes_by_lane", Kind: "index", Table: "freezes", Since: 4,
+			Create: []string{`CREATE INDEX freezes_by_lane ON freezes USING btree (source, substr(lane, 1, 200))`},
+		},
+		{
+			Name: "freezes_by_state", Kind: "index", Table: "freezes", Since: 4,
+			Create: []string{`CREATE INDEX freezes_by_state ON freezes USING btree (source, state, closed_epoch)`},
+		},
+		{
+			Name: "hold_spans_by_object", Kind: "index", Table: "hold_spans", Since: 4,
+			Create: []string{`CREATE INDEX hold_spans_by_object ON hold_spans USING btree (source, object_key)`},
+		},
+		{
+			Name: "hold_spans_open", Kind: "index", Table: "hold_spans", Since: 4,
+			Create: []string{`CREATE INDEX hold_spans_open ON hold_spans USING btree (source, substr(lane, 1, 200), object_key) WHERE (closed = 0)`},
+		},
+		{
+			Name: "landings_by_lane", Kind: "index", Table: "landings", Since: 4,
+			Create: []string{`CREATE INDEX landings_by_lane ON landings USING btree (source, substr(lane, 1, 200))`},
+		},
+		{
+			Name: "landings_by_state", Kind: "index", Table: "landings", Since: 4,
+			Create: []string{`CREATE INDEX landings_by_state ON landings USING btree (source, state, closed_epoch)`},
+		},
+		{
 			Name: "log_lines_by_lane", Kind: "index", Table: "log_lines", Since: 3,
 			Create: []string{`CREATE INDEX log_lines_by_lane ON log_lines USING btree (source, substr(lane, 1, 200))`},
 		},
@@ -82,6 +172,10 @@ var Postgres = Dialect{
 		{
 			Name: "log_lines_by_object", Kind: "index", Table: "log_lines", Since: 3,
 			Create: []string{`CREATE INDEX log_lines_by_object ON log_lines USING btree (source, substr(object, 1, 200))`},
+		},
+		{
+			Name: "log_lines_unreadable", Kind: "index", Table: "log_lines", Since: 4,
+			Create: []string{`CREATE INDEX log_lines_unreadable ON log_lines USING btree (source, unreadable) WHERE (unreadable = 1)`},
 		},
 		{
 			Name: "register_lines_by_ordinal", Kind: "index", Table: "register_lines", Since: 3,
@@ -161,7 +255,7 @@ ORDER BY source, file COLLATE "C", ordinal`},
 
 // SQLite is what its migrations build.
 var SQLite = Dialect{
-	Migrations: []Migration{{1, 1}, {2, 2}},
+	Migrations: []Migration{{1, 1}, {2, 2}, {3, 3}},
 	Objects: []Object{
 		{
 			Name: "derivations", Kind: "table", Since: 2,
@@ -173,6 +267,72 @@ var SQLite = Dialect{
     revision   INTEGER NOT NULL,
     rows_lost  INTEGER NOT NULL,
     memo       TEXT NOT NULL
+)`},
+		},
+		{
+			Name: "events", Kind: "table", Since: 3,
+			Columns: []string{"source", "record_id", "utc", "epoch", "lane", "verb", "object", "repo", "text", "file", "ordinal", "sort_epoch", "object_key"},
+			Create: []string{`CREATE TABLE events (
+    source     TEXT NOT NULL,
+    record_id  TEXT NOT NULL,
+    utc        TEXT,
+    epoch      INTEGER,
+    lane       TEXT,
+    verb       TEXT NOT NULL,
+    object     TEXT,
+    repo       TEXT,
+    text       TEXT NOT NULL,
+    file       TEXT NOT NULL,
+    ordinal    INTEGER NOT NULL,
+    sort_epoch INTEGER NOT NULL,
+    object_key TEXT,
+    PRIMARY KEY (source, record_id)
+)`},
+		},
+		{
+			Name: "freezes", Kind: "table", Since: 3,
+			Columns: []string{"source", "record_id", "lane", "repo", "state", "opened_utc", "closed_utc", "opened_epoch", "closed_epoch", "written_lane", "repo_spelling", "ordinal", "last_hold_ordinal", "note"},
+			Create: []string{`CREATE TABLE freezes (
+    source            TEXT NOT NULL,
+    record_id         TEXT NOT NULL,
+    lane              TEXT NOT NULL,
+    repo              TEXT,
+    state             TEXT NOT NULL,
+    opened_utc        TEXT,
+    closed_utc        TEXT,
+    opened_epoch      INTEGER,
+    closed_epoch      INTEGER,
+    written_lane      TEXT NOT NULL,
+    repo_spelling     TEXT,
+    ordinal           INTEGER NOT NULL,
+    last_hold_ordinal INTEGER NOT NULL,
+    note              TEXT,
+    PRIMARY KEY (source, record_id)
+)`},
+		},
+		{
+			Name: "hold_spans", Kind: "table", Since: 3,
+			Columns: []string{"source", "record_id", "lane", "object", "repo", "first_verb", "last_verb", "opened_utc", "closed_utc", "opened_epoch", "closed_epoch", "closed", "object_key", "last_file", "last_ordinal", "last_line_id", "has_opened", "mentioned"},
+			Create: []string{`CREATE TABLE hold_spans (
+    source       TEXT NOT NULL,
+    record_id    TEXT NOT NULL,
+    lane         TEXT NOT NULL,
+    object       TEXT NOT NULL,
+    repo         TEXT,
+    first_verb   TEXT NOT NULL,
+    last_verb    TEXT NOT NULL,
+    opened_utc   TEXT NOT NULL,
+    closed_utc   TEXT,
+    opened_epoch INTEGER,
+    closed_epoch INTEGER,
+    closed       INTEGER NOT NULL,
+    object_key   TEXT NOT NULL,
+    last_file    TEXT NOT NULL,
+    last_ordinal INTEGER NOT NULL,
+    last_line_id TEXT NOT NULL,
+    has_opened   INTEGER NOT NULL,
+    mentioned    INTEGER NOT NULL,
+    PRIMARY KEY (source, record_id)
 )`},
 		},
 		{
@@ -193,6 +353,30 @@ var SQLite = Dialect{
 )`},
 		},
 		{
+			Name: "landings", Kind: "table", Since: 3,
+			Columns: []string{"source", "record_id", "lane", "repo", "pr", "state", "attempts", "tip", "opened_utc", "closed_utc", "opened_epoch", "closed_epoch", "written_lane", "repo_spelling", "attempt_utc", "ordinal", "note"},
+			Create: []string{`CREATE TABLE landings (
+    source        TEXT NOT NULL,
+    record_id     TEXT NOT NULL,
+    lane          TEXT NOT NULL,
+    repo          TEXT,
+    pr            TEXT NOT NULL,
+    state         TEXT NOT NULL,
+    attempts      INTEGER NOT NULL,
+    tip           TEXT,
+    opened_utc    TEXT,
+    closed_utc    TEXT,
+    opened_epoch  INTEGER,
+    closed_epoch  INTEGER,
+    written_lane  TEXT NOT NULL,
+    repo_spelling TEXT,
+    attempt_utc   TEXT,
+    ordinal       INTEGER NOT NULL,
+    note          TEXT,
+    PRIMARY KEY (source, record_id)
+)`},
+		},
+		{
 			Name: "lane_aliases", Kind: "table", Since: 1,
 			Columns: []string{"source", "record_id", "old_name", "new_name", "utc", "ordinal", "raw", "digest", "provenance", "indexed_utc", "schema_version"},
 			Create: []string{`CREATE TABLE lane_aliases (
@@ -207,6 +391,36 @@ var SQLite = Dialect{
     provenance     TEXT,
     indexed_utc    TEXT NOT NULL,
     schema_version INTEGER NOT NULL,
+    PRIMARY KEY (source, record_id)
+)`},
+		},
+		{
+			Name: "lane_sessions", Kind: "table", Since: 3,
+			Columns: []string{"source", "record_id", "lane", "session"},
+			Create: []string{`CREATE TABLE lane_sessions (
+    source    TEXT NOT NULL,
+    record_id TEXT NOT NULL,
+    lane      TEXT NOT NULL,
+    session   TEXT NOT NULL,
+    PRIMARY KEY (source, record_id)
+)`},
+		},
+		{
+			Name: "lane_states", Kind: "table", Since: 3,
+			Columns: []string{"source", "record_id", "lane", "state", "state_utc", "last_utc", "last_epoch", "home", "workstation", "closed", "archived", "home_spelling"},
+			Create: []string{`CREATE TABLE lane_states (
+    source        TEXT NOT NULL,
+    record_id     TEXT NOT NULL,
+    lane          TEXT NOT NULL,
+    state         TEXT NOT NULL,
+    state_utc     TEXT,
+    last_utc      TEXT,
+    last_epoch    INTEGER,
+    home          TEXT,
+    workstation   TEXT,
+    closed        INTEGER NOT NULL,
+    archived      INTEGER NOT NULL,
+    home_spelling TEXT,
     PRIMARY KEY (source, record_id)
 )`},
 		},
@@ -279,6 +493,19 @@ var SQLite = Dialect{
 )`},
 		},
 		{
+			Name: "queued_freezes", Kind: "table", Since: 3,
+			Columns: []string{"source", "record_id", "lane", "repo", "utc", "ordinal"},
+			Create: []string{`CREATE TABLE queued_freezes (
+    source    TEXT NOT NULL,
+    record_id TEXT NOT NULL,
+    lane      TEXT NOT NULL,
+    repo      TEXT NOT NULL,
+    utc       TEXT,
+    ordinal   INTEGER NOT NULL,
+    PRIMARY KEY (source, record_id)
+)`},
+		},
+		{
 			Name: "register_lines", Kind: "table", Since: 1,
 			Columns: []string{"source", "record_id", "kind", "lane", "repo", "pr", "tip", "utc", "session", "ordinal", "raw", "digest", "provenance", "indexed_utc", "schema_version"},
 			Create: []string{`CREATE TABLE register_lines (
@@ -312,6 +539,33 @@ var SQLite = Dialect{
     provenance     TEXT,
     indexed_utc    TEXT NOT NULL,
     schema_version INTEGER NOT NULL,
+    PRIMARY KEY (source, record_id)
+)`},
+		},
+		{
+			Name: "register_problems", Kind: "table", Since: 3,
+			Columns: []string{"source", "record_id", "file", "ordinal", "kind", "problem", "raw"},
+			Create: []string{`CREATE TABLE register_problems (
+    source    TEXT NOT NULL,
+    record_id TEXT NOT NULL,
+    file      TEXT NOT NULL,
+    ordinal   INTEGER NOT NULL,
+    kind      TEXT NOT NULL,
+    problem   TEXT NOT NULL,
+    raw       TEXT NOT NULL,
+    PRIMARY KEY (source, record_id)
+)`},
+		},
+		{
+			Name: "repo_aliases", Kind: "table", Since: 3,
+			Columns: []string{"source", "record_id", "alias", "repo", "origin", "repo_spelling"},
+			Create: []string{`CREATE TABLE repo_aliases (
+    source        TEXT NOT NULL,
+    record_id     TEXT NOT NULL,
+    alias         TEXT NOT NULL,
+    repo          TEXT NOT NULL,
+    origin        TEXT NOT NULL,
+    repo_spelling TEXT NOT NULL,
     PRIMARY KEY (source, record_id)
 )`},
 		},
@@ -417,6 +671,46 @@ var SQLite = Dialect{
 )`},
 		},
 		{
+			Name: "events_by_lane", Kind: "index", Table: "events", Since: 3,
+			Create: []string{`CREATE INDEX events_by_lane ON events (source, lane, sort_epoch)`},
+		},
+		{
+			Name: "events_by_object", Kind: "index", Table: "events", Since: 3,
+			Create: []string{`CREATE INDEX events_by_object ON events (source, object_key) WHERE object_key IS NOT NULL`},
+		},
+		{
+			Name: "events_by_repo", Kind: "index", Table: "events", Since: 3,
+			Create: []string{`CREATE INDEX events_by_repo ON events (source, repo, sort_epoch)`},
+		},
+		{
+			Name: "events_by_time", Kind: "index", Table: "events", Since: 3,
+			Create: []string{`CREATE INDEX events_by_time ON events (source, sort_epoch, verb)`},
+		},
+		{
+			Name: "freezes_by_lane", Kind: "index", Table: "freezes", Since: 3,
+			Create: []string{`CREATE INDEX freezes_by_lane ON freezes (source, lane)`},
+		},
+		{
+			Name: "freezes_by_state", Kind: "index", Table: "freezes", Since: 3,
+			Create: []string{`CREATE INDEX freezes_by_state ON freezes (source, state, closed_epoch)`},
+		},
+		{
+			Name: "hold_spans_by_object", Kind: "index", Table: "hold_spans", Since: 3,
+			Create: []string{`CREATE INDEX hold_spans_by_object ON hold_spans (source, object_key)`},
+		},
+		{
+			Name: "hold_spans_open", Kind: "index", Table: "hold_spans", Since: 3,
+			Create: []string{`CREATE INDEX hold_spans_open ON hold_spans (source, lane, object_key) WHERE closed = 0`},
+		},
+		{
+			Name: "landings_by_lane", Kind: "index", Table: "landings", Since: 3,
+			Create: []string{`CREATE INDEX landings_by_lane ON landings (source, lane)`},
+		},
+		{
+			Name: "landings_by_state", Kind: "index", Table: "landings", Since: 3,
+			Create: []string{`CREATE INDEX landings_by_state ON landings (source, state, closed_epoch)`},
+		},
+		{
 			Name: "log_lines_by_lane", Kind: "index", Table: "log_lines", Since: 2,
 			Create: []string{`CREATE INDEX log_lines_by_lane ON log_lines (source, lane)`},
 		},
@@ -427,6 +721,10 @@ var SQLite = Dialect{
 		{
 			Name: "log_lines_by_object", Kind: "index", Table: "log_lines", Since: 2,
 			Create: []string{`CREATE INDEX log_lines_by_object ON log_lines (source, object, lane COLLATE NOCASE, file, ordinal)`},
+		},
+		{
+			Name: "log_lines_unreadable", Kind: "index", Table: "log_lines", Since: 3,
+			Create: []string{`CREATE INDEX log_lines_unreadable ON log_lines (source, unreadable) WHERE unreadable = 1`},
 		},
 		{
 			Name: "register_lines_by_ordinal", Kind: "index", Table: "register_lines", Since: 2,

@@ -14,14 +14,39 @@ type Adapter struct{ *Queries }
 
 var _ db.Queries = Adapter{}
 
-func (a Adapter) CellPointerDigests(ctx context.Context, source string) ([]db.CellPointerDigestsRow, error) {
-	rows, err := a.Queries.CellPointerDigests(ctx, source)
-	return db.Convert(rows, func(row CellPointerDigestsRow) db.CellPointerDigestsRow { return db.CellPointerDigestsRow(row) }), err
+func (a Adapter) CountClaims(ctx context.Context, source string, since int64, until int64) ([]db.CountClaimsRow, error) {
+	rows, err := a.Queries.CountClaims(ctx, source, since, until)
+	return db.Convert(rows, func(row CountClaimsRow) db.CountClaimsRow { return db.CountClaimsRow(row) }), err
+}
+
+func (a Adapter) DigestsOfCells(ctx context.Context, source string) ([]db.DigestsOfCellsRow, error) {
+	rows, err := a.Queries.DigestsOfCells(ctx, source)
+	return db.Convert(rows, func(row DigestsOfCellsRow) db.DigestsOfCellsRow { return db.DigestsOfCellsRow(row) }), err
+}
+
+func (a Adapter) DigestsOfLanes(ctx context.Context, source string, lanesJSON string) ([]db.DigestsOfLanesRow, error) {
+	rows, err := a.Queries.DigestsOfLanes(ctx, source, lanesJSON)
+	return db.Convert(rows, func(row DigestsOfLanesRow) db.DigestsOfLanesRow { return db.DigestsOfLanesRow(row) }), err
+}
+
+func (a Adapter) DigestsOfRegister(ctx context.Context, source string) ([]db.DigestsOfRegisterRow, error) {
+	rows, err := a.Queries.DigestsOfRegister(ctx, source)
+	return db.Convert(rows, func(row DigestsOfRegisterRow) db.DigestsOfRegisterRow { return db.DigestsOfRegisterRow(row) }), err
 }
 
 func (a Adapter) Entries(ctx context.Context, source string) ([]db.EntriesRow, error) {
 	rows, err := a.Queries.Entries(ctx, source)
 	return db.Convert(rows, func(row EntriesRow) db.EntriesRow { return db.EntriesRow(row) }), err
+}
+
+func (a Adapter) EventsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.Event, error) {
+	rows, err := a.Queries.EventsOfFiles(ctx, filesJSON, source)
+	return db.Convert(rows, func(row Event) record.Event { return record.Event(row) }), err
+}
+
+func (a Adapter) EventsPerDay(ctx context.Context, source string, daysJSON string) ([]db.EventsPerDayRow, error) {
+	rows, err := a.Queries.EventsPerDay(ctx, source, daysJSON)
+	return db.Convert(rows, func(row EventsPerDayRow) db.EventsPerDayRow { return db.EventsPerDayRow(row) }), err
 }
 
 func (a Adapter) ExportEvents(ctx context.Context, source string, lanesJSON string) ([]db.ExportEventsRow, error) {
@@ -34,9 +59,29 @@ func (a Adapter) ExportRegisterLines(ctx context.Context, source string) ([]db.E
 	return db.Convert(rows, func(row ExportRegisterLinesRow) db.ExportRegisterLinesRow { return db.ExportRegisterLinesRow(row) }), err
 }
 
+func (a Adapter) FreezesOfLane(ctx context.Context, source string, lane string) ([]record.Freeze, error) {
+	rows, err := a.Queries.FreezesOfLane(ctx, source, lane)
+	return db.Convert(rows, func(row Freeze) record.Freeze { return record.Freeze(row) }), err
+}
+
+func (a Adapter) FreezesSince(ctx context.Context, source string, since int64) ([]record.Freeze, error) {
+	rows, err := a.Queries.FreezesSince(ctx, source, since)
+	return db.Convert(rows, func(row Freeze) record.Freeze { return record.Freeze(row) }), err
+}
+
 func (a Adapter) GetCheckpoint(ctx context.Context, source string) ([]db.GetCheckpointRow, error) {
 	rows, err := a.Queries.GetCheckpoint(ctx, source)
 	return db.Convert(rows, func(row GetCheckpointRow) db.GetCheckpointRow { return db.GetCheckpointRow(row) }), err
+}
+
+func (a Adapter) LandedBetween(ctx context.Context, source string, since int64, until int64) ([]record.Landing, error) {
+	rows, err := a.Queries.LandedBetween(ctx, source, since, until)
+	return db.Convert(rows, func(row Landing) record.Landing { return record.Landing(row) }), err
+}
+
+func (a Adapter) LandingsOfLane(ctx context.Context, source string, lane string) ([]record.Landing, error) {
+	rows, err := a.Queries.LandingsOfLane(ctx, source, lane)
+	return db.Convert(rows, func(row Landing) record.Landing { return record.Landing(row) }), err
 }
 
 func (a Adapter) LaneNames(ctx context.Context, source string) ([]db.LaneNamesRow, error) {
@@ -47,6 +92,26 @@ func (a Adapter) LaneNames(ctx context.Context, source string) ([]db.LaneNamesRo
 func (a Adapter) LastStateLines(ctx context.Context, source string) ([]record.LogLine, error) {
 	rows, err := a.Queries.LastStateLines(ctx, source)
 	return db.Convert(rows, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
+}
+
+func (a Adapter) LatestEvents(ctx context.Context, source string, since int64, until int64, verbs string, most int64) ([]record.Event, error) {
+	rows, err := a.Queries.LatestEvents(ctx, source, since, until, verbs, most)
+	return db.Convert(rows, func(row Event) record.Event { return record.Event(row) }), err
+}
+
+func (a Adapter) LatestEventsInRepo(ctx context.Context, source string, repo string, since int64, until int64, verbs string, most int64) ([]record.Event, error) {
+	rows, err := a.Queries.LatestEventsInRepo(ctx, source, repo, since, until, verbs, most)
+	return db.Convert(rows, func(row Event) record.Event { return record.Event(row) }), err
+}
+
+func (a Adapter) LatestEventsOfLane(ctx context.Context, source string, lane string, repo string, since int64, until int64, verbs string, most int64) ([]record.Event, error) {
+	rows, err := a.Queries.LatestEventsOfLane(ctx, source, lane, repo, since, until, verbs, most)
+	return db.Convert(rows, func(row Event) record.Event { return record.Event(row) }), err
+}
+
+func (a Adapter) LatestEventsOnObject(ctx context.Context, source string, objectKey string, lane string, repo string, since int64, until int64, verbs string, most int64) ([]record.Event, error) {
+	rows, err := a.Queries.LatestEventsOnObject(ctx, source, objectKey, lane, repo, since, until, verbs, most)
+	return db.Convert(rows, func(row Event) record.Event { return record.Event(row) }), err
 }
 
 func (a Adapter) LinesPerDay(ctx context.Context, source string) ([]db.LinesPerDayRow, error) {
@@ -64,18 +129,18 @@ func (a Adapter) ListSources(ctx context.Context) ([]db.ListSourcesRow, error) {
 	return db.Convert(rows, func(row ListSourcesRow) db.ListSourcesRow { return db.ListSourcesRow(row) }), err
 }
 
-func (a Adapter) LogDigests(ctx context.Context, source string) ([]db.LogDigestsRow, error) {
-	rows, err := a.Queries.LogDigests(ctx, source)
-	return db.Convert(rows, func(row LogDigestsRow) db.LogDigestsRow { return db.LogDigestsRow(row) }), err
-}
-
-func (a Adapter) LogDigestsOfLane(ctx context.Context, source string, lane string) ([]db.LogDigestsOfLaneRow, error) {
-	rows, err := a.Queries.LogDigestsOfLane(ctx, source, lane)
-	return db.Convert(rows, func(row LogDigestsOfLaneRow) db.LogDigestsOfLaneRow { return db.LogDigestsOfLaneRow(row) }), err
+func (a Adapter) LogLinesByID(ctx context.Context, source string, idsJSON string) ([]record.LogLine, error) {
+	rows, err := a.Queries.LogLinesByID(ctx, source, idsJSON)
+	return db.Convert(rows, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
 }
 
 func (a Adapter) LogLinesOfLane(ctx context.Context, source string, lane string) ([]record.LogLine, error) {
 	rows, err := a.Queries.LogLinesOfLane(ctx, source, lane)
+	return db.Convert(rows, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
+}
+
+func (a Adapter) LogLinesOfLanes(ctx context.Context, source string, lanesJSON string, narrativeOnly int64) ([]record.LogLine, error) {
+	rows, err := a.Queries.LogLinesOfLanes(ctx, source, lanesJSON, narrativeOnly)
 	return db.Convert(rows, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
 }
 
@@ -89,14 +154,54 @@ func (a Adapter) LogLinesOnObject(ctx context.Context, source string, object str
 	return db.Convert(rows, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
 }
 
+func (a Adapter) LogLinesOnObjects(ctx context.Context, source string, objectsJSON string) ([]record.LogLine, error) {
+	rows, err := a.Queries.LogLinesOnObjects(ctx, source, objectsJSON)
+	return db.Convert(rows, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
+}
+
 func (a Adapter) LogLinesWithVerb(ctx context.Context, source string, verb string) ([]record.LogLine, error) {
 	rows, err := a.Queries.LogLinesWithVerb(ctx, source, verb)
 	return db.Convert(rows, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
 }
 
+func (a Adapter) OpenFreezes(ctx context.Context, source string) ([]record.Freeze, error) {
+	rows, err := a.Queries.OpenFreezes(ctx, source)
+	return db.Convert(rows, func(row Freeze) record.Freeze { return record.Freeze(row) }), err
+}
+
+func (a Adapter) PageEvents(ctx context.Context, source string, fromID string, pageSize int64) ([]record.Event, error) {
+	rows, err := a.Queries.PageEvents(ctx, source, fromID, pageSize)
+	return db.Convert(rows, func(row Event) record.Event { return record.Event(row) }), err
+}
+
+func (a Adapter) PageFreezes(ctx context.Context, source string, fromID string, pageSize int64) ([]record.Freeze, error) {
+	rows, err := a.Queries.PageFreezes(ctx, source, fromID, pageSize)
+	return db.Convert(rows, func(row Freeze) record.Freeze { return record.Freeze(row) }), err
+}
+
+func (a Adapter) PageHoldSpans(ctx context.Context, source string, fromID string, pageSize int64) ([]record.HoldSpan, error) {
+	rows, err := a.Queries.PageHoldSpans(ctx, source, fromID, pageSize)
+	return db.Convert(rows, func(row HoldSpan) record.HoldSpan { return record.HoldSpan(row) }), err
+}
+
+func (a Adapter) PageLandings(ctx context.Context, source string, fromID string, pageSize int64) ([]record.Landing, error) {
+	rows, err := a.Queries.PageLandings(ctx, source, fromID, pageSize)
+	return db.Convert(rows, func(row Landing) record.Landing { return record.Landing(row) }), err
+}
+
 func (a Adapter) PageLaneAliases(ctx context.Context, source string, fromID string, pageSize int64) ([]record.LaneAlias, error) {
 	rows, err := a.Queries.PageLaneAliases(ctx, source, fromID, pageSize)
 	return db.Convert(rows, func(row LaneAlias) record.LaneAlias { return record.LaneAlias(row) }), err
+}
+
+func (a Adapter) PageLaneSessions(ctx context.Context, source string, fromID string, pageSize int64) ([]record.LaneSession, error) {
+	rows, err := a.Queries.PageLaneSessions(ctx, source, fromID, pageSize)
+	return db.Convert(rows, func(row LaneSession) record.LaneSession { return record.LaneSession(row) }), err
+}
+
+func (a Adapter) PageLaneStates(ctx context.Context, source string, fromID string, pageSize int64) ([]record.LaneState, error) {
+	rows, err := a.Queries.PageLaneStates(ctx, source, fromID, pageSize)
+	return db.Convert(rows, func(row LaneState) record.LaneState { return record.LaneState(row) }), err
 }
 
 func (a Adapter) PageLanes(ctx context.Context, source string, fromID string, pageSize int64) ([]record.Lane, error) {
@@ -109,6 +214,11 @@ func (a Adapter) PageLogLines(ctx context.Context, source string, fromID string,
 	return db.Convert(rows, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
 }
 
+func (a Adapter) PageQueuedFreezes(ctx context.Context, source string, fromID string, pageSize int64) ([]record.QueuedFreeze, error) {
+	rows, err := a.Queries.PageQueuedFreezes(ctx, source, fromID, pageSize)
+	return db.Convert(rows, func(row QueuedFreeze) record.QueuedFreeze { return record.QueuedFreeze(row) }), err
+}
+
 func (a Adapter) PageRegisterLines(ctx context.Context, source string, fromID string, pageSize int64) ([]record.RegisterLine, error) {
 	rows, err := a.Queries.PageRegisterLines(ctx, source, fromID, pageSize)
 	return db.Convert(rows, func(row RegisterLine) record.RegisterLine { return record.RegisterLine(row) }), err
@@ -117,6 +227,16 @@ func (a Adapter) PageRegisterLines(ctx context.Context, source string, fromID st
 func (a Adapter) PageRegisterNotes(ctx context.Context, source string, fromID string, pageSize int64) ([]record.RegisterNote, error) {
 	rows, err := a.Queries.PageRegisterNotes(ctx, source, fromID, pageSize)
 	return db.Convert(rows, func(row RegisterNote) record.RegisterNote { return record.RegisterNote(row) }), err
+}
+
+func (a Adapter) PageRegisterProblems(ctx context.Context, source string, fromID string, pageSize int64) ([]record.RegisterProblem, error) {
+	rows, err := a.Queries.PageRegisterProblems(ctx, source, fromID, pageSize)
+	return db.Convert(rows, func(row RegisterProblem) record.RegisterProblem { return record.RegisterProblem(row) }), err
+}
+
+func (a Adapter) PageRepoAliases(ctx context.Context, source string, fromID string, pageSize int64) ([]record.RepoAlias, error) {
+	rows, err := a.Queries.PageRepoAliases(ctx, source, fromID, pageSize)
+	return db.Convert(rows, func(row RepoAlias) record.RepoAlias { return record.RepoAlias(row) }), err
 }
 
 func (a Adapter) PageSourceFiles(ctx context.Context, source string, fromID string, pageSize int64) ([]record.SourceFile, error) {
@@ -139,19 +259,49 @@ func (a Adapter) PointersOfLane(ctx context.Context, source string, lane string)
 	return db.Convert(rows, func(row TranscriptPointer) record.TranscriptPointer { return record.TranscriptPointer(row) }), err
 }
 
+func (a Adapter) PointersOfLanes(ctx context.Context, source string, lanesJSON string) ([]record.TranscriptPointer, error) {
+	rows, err := a.Queries.PointersOfLanes(ctx, source, lanesJSON)
+	return db.Convert(rows, func(row TranscriptPointer) record.TranscriptPointer { return record.TranscriptPointer(row) }), err
+}
+
+func (a Adapter) ProblemsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.RegisterProblem, error) {
+	rows, err := a.Queries.ProblemsOfFiles(ctx, filesJSON, source)
+	return db.Convert(rows, func(row RegisterProblem) record.RegisterProblem { return record.RegisterProblem(row) }), err
+}
+
 func (a Adapter) RecordIDs(ctx context.Context, source string) ([]db.RecordIDsRow, error) {
 	rows, err := a.Queries.RecordIDs(ctx, source)
 	return db.Convert(rows, func(row RecordIDsRow) db.RecordIDsRow { return db.RecordIDsRow(row) }), err
 }
 
-func (a Adapter) RegisterDigests(ctx context.Context, source string, firstLine int64, lastLine int64) ([]db.RegisterDigestsRow, error) {
-	rows, err := a.Queries.RegisterDigests(ctx, source, firstLine, lastLine)
-	return db.Convert(rows, func(row RegisterDigestsRow) db.RegisterDigestsRow { return db.RegisterDigestsRow(row) }), err
-}
-
 func (a Adapter) RowsPerTable(ctx context.Context, source string) ([]db.RowsPerTableRow, error) {
 	rows, err := a.Queries.RowsPerTable(ctx, source)
 	return db.Convert(rows, func(row RowsPerTableRow) db.RowsPerTableRow { return db.RowsPerTableRow(row) }), err
+}
+
+func (a Adapter) SessionsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.LaneSession, error) {
+	rows, err := a.Queries.SessionsOfFiles(ctx, filesJSON, source)
+	return db.Convert(rows, func(row LaneSession) record.LaneSession { return record.LaneSession(row) }), err
+}
+
+func (a Adapter) SessionsStartingWith(ctx context.Context, source string, prefix string) ([]record.LaneSession, error) {
+	rows, err := a.Queries.SessionsStartingWith(ctx, source, prefix)
+	return db.Convert(rows, func(row LaneSession) record.LaneSession { return record.LaneSession(row) }), err
+}
+
+func (a Adapter) SpansOfFiles(ctx context.Context, filesJSON string, source string) ([]record.HoldSpan, error) {
+	rows, err := a.Queries.SpansOfFiles(ctx, filesJSON, source)
+	return db.Convert(rows, func(row HoldSpan) record.HoldSpan { return record.HoldSpan(row) }), err
+}
+
+func (a Adapter) SpansOfHeldObjects(ctx context.Context, source string, lane string) ([]record.HoldSpan, error) {
+	rows, err := a.Queries.SpansOfHeldObjects(ctx, source, lane)
+	return db.Convert(rows, func(row HoldSpan) record.HoldSpan { return record.HoldSpan(row) }), err
+}
+
+func (a Adapter) SpansOnObjects(ctx context.Context, source string, keysJSON string) ([]record.HoldSpan, error) {
+	rows, err := a.Queries.SpansOnObjects(ctx, source, keysJSON)
+	return db.Convert(rows, func(row HoldSpan) record.HoldSpan { return record.HoldSpan(row) }), err
 }
 
 func (a Adapter) TextLines(ctx context.Context, source string) ([]db.TextLinesRow, error) {
@@ -164,13 +314,72 @@ func (a Adapter) UnreadableLogLines(ctx context.Context, source string) ([]recor
 	return db.Convert(rows, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
 }
 
+func (a Adapter) UnsettledLandings(ctx context.Context, source string) ([]record.Landing, error) {
+	rows, err := a.Queries.UnsettledLandings(ctx, source)
+	return db.Convert(rows, func(row Landing) record.Landing { return record.Landing(row) }), err
+}
+
 func (a Adapter) Put(ctx context.Context, source string, rows *record.Set) error {
+	if len(rows.Events) > 0 {
+		if err := a.DeleteEvents(ctx, source, db.List(rows.IDs(record.Events))); err != nil {
+			return err
+		}
+		params := db.Convert(rows.Events, func(row record.Event) PutEventsParams { return PutEventsParams(row) })
+		if _, err := a.PutEvents(ctx, params); err != nil {
+			return err
+		}
+	}
+	if len(rows.Freezes) > 0 {
+		if err := a.DeleteFreezes(ctx, source, db.List(rows.IDs(record.Freezes))); err != nil {
+			return err
+		}
+		params := db.Convert(rows.Freezes, func(row record.Freeze) PutFreezesParams { return PutFreezesParams(row) })
+		if _, err := a.PutFreezes(ctx, params); err != nil {
+			return err
+		}
+	}
+	if len(rows.HoldSpans) > 0 {
+		if err := a.DeleteHoldSpans(ctx, source, db.List(rows.IDs(record.HoldSpans))); err != nil {
+			return err
+		}
+		params := db.Convert(rows.HoldSpans, func(row record.HoldSpan) PutHoldSpansParams { return PutHoldSpansParams(row) })
+		if _, err := a.PutHoldSpans(ctx, params); err != nil {
+			return err
+		}
+	}
+	if len(rows.Landings) > 0 {
+		if err := a.DeleteLandings(ctx, source, db.List(rows.IDs(record.Landings))); err != nil {
+			return err
+		}
+		params := db.Convert(rows.Landings, func(row record.Landing) PutLandingsParams { return PutLandingsParams(row) })
+		if _, err := a.PutLandings(ctx, params); err != nil {
+			return err
+		}
+	}
 	if len(rows.LaneAliases) > 0 {
 		if err := a.DeleteLaneAliases(ctx, source, db.List(rows.IDs(record.LaneAliases))); err != nil {
 			return err
 		}
 		params := db.Convert(rows.LaneAliases, func(row record.LaneAlias) PutLaneAliasesParams { return PutLaneAliasesParams(row) })
 		if _, err := a.PutLaneAliases(ctx, params); err != nil {
+			return err
+		}
+	}
+	if len(rows.LaneSessions) > 0 {
+		if err := a.DeleteLaneSessions(ctx, source, db.List(rows.IDs(record.LaneSessions))); err != nil {
+			return err
+		}
+		params := db.Convert(rows.LaneSessions, func(row record.LaneSession) PutLaneSessionsParams { return PutLaneSessionsParams(row) })
+		if _, err := a.PutLaneSessions(ctx, params); err != nil {
+			return err
+		}
+	}
+	if len(rows.LaneStates) > 0 {
+		if err := a.DeleteLaneStates(ctx, source, db.List(rows.IDs(record.LaneStates))); err != nil {
+			return err
+		}
+		params := db.Convert(rows.LaneStates, func(row record.LaneState) PutLaneStatesParams { return PutLaneStatesParams(row) })
+		if _, err := a.PutLaneStates(ctx, params); err != nil {
 			return err
 		}
 	}
@@ -192,6 +401,15 @@ func (a Adapter) Put(ctx context.Context, source string, rows *record.Set) error
 			return err
 		}
 	}
+	if len(rows.QueuedFreezes) > 0 {
+		if err := a.DeleteQueuedFreezes(ctx, source, db.List(rows.IDs(record.QueuedFreezes))); err != nil {
+			return err
+		}
+		params := db.Convert(rows.QueuedFreezes, func(row record.QueuedFreeze) PutQueuedFreezesParams { return PutQueuedFreezesParams(row) })
+		if _, err := a.PutQueuedFreezes(ctx, params); err != nil {
+			return err
+		}
+	}
 	if len(rows.RegisterLines) > 0 {
 		if err := a.DeleteRegisterLines(ctx, source, db.List(rows.IDs(record.RegisterLines))); err != nil {
 			return err
@@ -207,6 +425,24 @@ func (a Adapter) Put(ctx context.Context, source string, rows *record.Set) error
 		}
 		params := db.Convert(rows.RegisterNotes, func(row record.RegisterNote) PutRegisterNotesParams { return PutRegisterNotesParams(row) })
 		if _, err := a.PutRegisterNotes(ctx, params); err != nil {
+			return err
+		}
+	}
+	if len(rows.RegisterProblems) > 0 {
+		if err := a.DeleteRegisterProblems(ctx, source, db.List(rows.IDs(record.RegisterProblems))); err != nil {
+			return err
+		}
+		params := db.Convert(rows.RegisterProblems, func(row record.RegisterProblem) PutRegisterProblemsParams { return PutRegisterProblemsParams(row) })
+		if _, err := a.PutRegisterProblems(ctx, params); err != nil {
+			return err
+		}
+	}
+	if len(rows.RepoAliases) > 0 {
+		if err := a.DeleteRepoAliases(ctx, source, db.List(rows.IDs(record.RepoAliases))); err != nil {
+			return err
+		}
+		params := db.Convert(rows.RepoAliases, func(row record.RepoAlias) PutRepoAliasesParams { return PutRepoAliasesParams(row) })
+		if _, err := a.PutRepoAliases(ctx, params); err != nil {
 			return err
 		}
 	}

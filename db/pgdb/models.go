@@ -4,6 +4,80 @@
 
 package pgdb
 
+type Event struct {
+	Source    string
+	RecordID  string
+	UTC       *string
+	Epoch     *int64
+	Lane      *string
+	Verb      string
+	Object    *string
+	Repo      *string
+	Text      string
+	File      string
+	Ordinal   int64
+	SortEpoch int64
+	ObjectKey *string
+}
+
+type Freeze struct {
+	Source          string
+	RecordID        string
+	Lane            string
+	Repo            *string
+	State           string
+	OpenedUTC       *string
+	ClosedUTC       *string
+	OpenedEpoch     *int64
+	ClosedEpoch     *int64
+	WrittenLane     string
+	RepoSpelling    *string
+	Ordinal         int64
+	LastHoldOrdinal int64
+	Note            *string
+}
+
+type HoldSpan struct {
+	Source      string
+	RecordID    string
+	Lane        string
+	Object      string
+	Repo        *string
+	FirstVerb   string
+	LastVerb    string
+	OpenedUTC   string
+	ClosedUTC   *string
+	OpenedEpoch *int64
+	ClosedEpoch *int64
+	Closed      int64
+	ObjectKey   string
+	LastFile    string
+	LastOrdinal int64
+	LastLineID  string
+	HasOpened   int64
+	Mentioned   int64
+}
+
+type Landing struct {
+	Source       string
+	RecordID     string
+	Lane         string
+	Repo         *string
+	PR           string
+	State        string
+	Attempts     int64
+	Tip          *string
+	OpenedUTC    *string
+	ClosedUTC    *string
+	OpenedEpoch  *int64
+	ClosedEpoch  *int64
+	WrittenLane  string
+	RepoSpelling *string
+	AttemptUTC   *string
+	Ordinal      int64
+	Note         *string
+}
+
 type Lane struct {
 	Source        string
 	RecordID      string
@@ -42,6 +116,28 @@ type LaneAlias struct {
 	SchemaVersion int64
 }
 
+type LaneSession struct {
+	Source   string
+	RecordID string
+	Lane     string
+	Session  string
+}
+
+type LaneState struct {
+	Source       string
+	RecordID     string
+	Lane         string
+	State        string
+	StateUTC     *string
+	LastUTC      *string
+	LastEpoch    *int64
+	Home         *string
+	Workstation  *string
+	Closed       int64
+	Archived     int64
+	HomeSpelling *string
+}
+
 type LogLine struct {
 	Source        string
 	RecordID      string
@@ -75,6 +171,15 @@ type Provenance struct {
 	SchemaVersion int64
 }
 
+type QueuedFreeze struct {
+	Source   string
+	RecordID string
+	Lane     string
+	Repo     string
+	UTC      *string
+	Ordinal  int64
+}
+
 type RegisterLine struct {
 	Source        string
 	RecordID      string
@@ -102,6 +207,25 @@ type RegisterNote struct {
 	Provenance    *string
 	IndexedUTC    string
 	SchemaVersion int64
+}
+
+type RegisterProblem struct {
+	Source   string
+	RecordID string
+	File     string
+	Ordinal  int64
+	Kind     string
+	Problem  string
+	Raw      string
+}
+
+type RepoAlias struct {
+	Source       string
+	RecordID     string
+	Alias        string
+	Repo         string
+	Origin       string
+	RepoSpelling string
 }
 
 type SourceFile struct {

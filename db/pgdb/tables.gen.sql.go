@@ -9,12 +9,66 @@ import (
 	"context"
 )
 
+const clearEvents = `-- name: ClearEvents :exec
+DELETE FROM events WHERE source = $1
+`
+
+func (q *Queries) ClearEvents(ctx context.Context, source string) error {
+	_, err := q.db.Exec(ctx, clearEvents, source)
+	return err
+}
+
+const clearFreezes = `-- name: ClearFreezes :exec
+DELETE FROM freezes WHERE source = $1
+`
+
+func (q *Queries) ClearFreezes(ctx context.Context, source string) error {
+	_, err := q.db.Exec(ctx, clearFreezes, source)
+	return err
+}
+
+const clearHoldSpans = `-- name: ClearHoldSpans :exec
+DELETE FROM hold_spans WHERE source = $1
+`
+
+func (q *Queries) ClearHoldSpans(ctx context.Context, source string) error {
+	_, err := q.db.Exec(ctx, clearHoldSpans, source)
+	return err
+}
+
+const clearLandings = `-- name: ClearLandings :exec
+DELETE FROM landings WHERE source = $1
+`
+
+func (q *Queries) ClearLandings(ctx context.Context, source string) error {
+	_, err := q.db.Exec(ctx, clearLandings, source)
+	return err
+}
+
 const clearLaneAliases = `-- name: ClearLaneAliases :exec
 DELETE FROM lane_aliases WHERE source = $1
 `
 
 func (q *Queries) ClearLaneAliases(ctx context.Context, source string) error {
 	_, err := q.db.Exec(ctx, clearLaneAliases, source)
+	return err
+}
+
+const clearLaneSessions = `-- name: ClearLaneSessions :exec
+DELETE FROM lane_sessions WHERE source = $1
+`
+
+func (q *Queries) ClearLaneSessions(ctx context.Context, source string) error {
+	_, err := q.db.Exec(ctx, clearLaneSessions, source)
+	return err
+}
+
+const clearLaneStates = `-- name: ClearLaneStates :exec
+DELETE FROM lane_states WHERE source = $1
+`
+
+func (q *Queries) ClearLaneStates(ctx context.Context, source string) error {
+	_, err := q.db.Exec(ctx, clearLaneStates, source)
 	return err
 }
 
@@ -36,6 +90,15 @@ func (q *Queries) ClearLogLines(ctx context.Context, source string) error {
 	return err
 }
 
+const clearQueuedFreezes = `-- name: ClearQueuedFreezes :exec
+DELETE FROM queued_freezes WHERE source = $1
+`
+
+func (q *Queries) ClearQueuedFreezes(ctx context.Context, source string) error {
+	_, err := q.db.Exec(ctx, clearQueuedFreezes, source)
+	return err
+}
+
 const clearRegisterLines = `-- name: ClearRegisterLines :exec
 DELETE FROM register_lines WHERE source = $1
 `
@@ -51,6 +114,24 @@ DELETE FROM register_notes WHERE source = $1
 
 func (q *Queries) ClearRegisterNotes(ctx context.Context, source string) error {
 	_, err := q.db.Exec(ctx, clearRegisterNotes, source)
+	return err
+}
+
+const clearRegisterProblems = `-- name: ClearRegisterProblems :exec
+DELETE FROM register_problems WHERE source = $1
+`
+
+func (q *Queries) ClearRegisterProblems(ctx context.Context, source string) error {
+	_, err := q.db.Exec(ctx, clearRegisterProblems, source)
+	return err
+}
+
+const clearRepoAliases = `-- name: ClearRepoAliases :exec
+DELETE FROM repo_aliases WHERE source = $1
+`
+
+func (q *Queries) ClearRepoAliases(ctx context.Context, source string) error {
+	_, err := q.db.Exec(ctx, clearRepoAliases, source)
 	return err
 }
 
@@ -81,6 +162,46 @@ func (q *Queries) ClearWorktrees(ctx context.Context, source string) error {
 	return err
 }
 
+const deleteEvents = `-- name: DeleteEvents :exec
+DELETE FROM events
+WHERE source = $1 AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+`
+
+func (q *Queries) DeleteEvents(ctx context.Context, source string, idsJSON string) error {
+	_, err := q.db.Exec(ctx, deleteEvents, source, idsJSON)
+	return err
+}
+
+const deleteFreezes = `-- name: DeleteFreezes :exec
+DELETE FROM freezes
+WHERE source = $1 AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+`
+
+func (q *Queries) DeleteFreezes(ctx context.Context, source string, idsJSON string) error {
+	_, err := q.db.Exec(ctx, deleteFreezes, source, idsJSON)
+	return err
+}
+
+const deleteHoldSpans = `-- name: DeleteHoldSpans :exec
+DELETE FROM hold_spans
+WHERE source = $1 AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+`
+
+func (q *Queries) DeleteHoldSpans(ctx context.Context, source string, idsJSON string) error {
+	_, err := q.db.Exec(ctx, deleteHoldSpans, source, idsJSON)
+	return err
+}
+
+const deleteLandings = `-- name: DeleteLandings :exec
+DELETE FROM landings
+WHERE source = $1 AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+`
+
+func (q *Queries) DeleteLandings(ctx context.Context, source string, idsJSON string) error {
+	_, err := q.db.Exec(ctx, deleteLandings, source, idsJSON)
+	return err
+}
+
 const deleteLaneAliases = `-- name: DeleteLaneAliases :exec
 DELETE FROM lane_aliases
 WHERE source = $1 AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
@@ -88,6 +209,26 @@ WHERE source = $1 AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST
 
 func (q *Queries) DeleteLaneAliases(ctx context.Context, source string, idsJSON string) error {
 	_, err := q.db.Exec(ctx, deleteLaneAliases, source, idsJSON)
+	return err
+}
+
+const deleteLaneSessions = `-- name: DeleteLaneSessions :exec
+DELETE FROM lane_sessions
+WHERE source = $1 AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+`
+
+func (q *Queries) DeleteLaneSessions(ctx context.Context, source string, idsJSON string) error {
+	_, err := q.db.Exec(ctx, deleteLaneSessions, source, idsJSON)
+	return err
+}
+
+const deleteLaneStates = `-- name: DeleteLaneStates :exec
+DELETE FROM lane_states
+WHERE source = $1 AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+`
+
+func (q *Queries) DeleteLaneStates(ctx context.Context, source string, idsJSON string) error {
+	_, err := q.db.Exec(ctx, deleteLaneStates, source, idsJSON)
 	return err
 }
 
@@ -111,6 +252,16 @@ func (q *Queries) DeleteLogLines(ctx context.Context, source string, idsJSON str
 	return err
 }
 
+const deleteQueuedFreezes = `-- name: DeleteQueuedFreezes :exec
+DELETE FROM queued_freezes
+WHERE source = $1 AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+`
+
+func (q *Queries) DeleteQueuedFreezes(ctx context.Context, source string, idsJSON string) error {
+	_, err := q.db.Exec(ctx, deleteQueuedFreezes, source, idsJSON)
+	return err
+}
+
 const deleteRegisterLines = `-- name: DeleteRegisterLines :exec
 DELETE FROM register_lines
 WHERE source = $1 AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
@@ -128,6 +279,26 @@ WHERE source = $1 AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST
 
 func (q *Queries) DeleteRegisterNotes(ctx context.Context, source string, idsJSON string) error {
 	_, err := q.db.Exec(ctx, deleteRegisterNotes, source, idsJSON)
+	return err
+}
+
+const deleteRegisterProblems = `-- name: DeleteRegisterProblems :exec
+DELETE FROM register_problems
+WHERE source = $1 AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+`
+
+func (q *Queries) DeleteRegisterProblems(ctx context.Context, source string, idsJSON string) error {
+	_, err := q.db.Exec(ctx, deleteRegisterProblems, source, idsJSON)
+	return err
+}
+
+const deleteRepoAliases = `-- name: DeleteRepoAliases :exec
+DELETE FROM repo_aliases
+WHERE source = $1 AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+`
+
+func (q *Queries) DeleteRepoAliases(ctx context.Context, source string, idsJSON string) error {
+	_, err := q.db.Exec(ctx, deleteRepoAliases, source, idsJSON)
 	return err
 }
 
@@ -161,14 +332,184 @@ func (q *Queries) DeleteWorktrees(ctx context.Context, source string, idsJSON st
 	return err
 }
 
-const pageLaneAliases = `-- name: PageLaneAliases :many
+const pageEvents = `-- name: PageEvents :many
 
-SELECT source, record_id, old_name, new_name, utc, ordinal, raw, digest, provenance, indexed_utc, schema_version FROM lane_aliases
+SELECT source, record_id, utc, epoch, lane, verb, object, repo, text, file, ordinal, sort_epoch, object_key FROM events
 WHERE source = $1 AND record_id >= $2
 ORDER BY record_id LIMIT $3
 `
 
 // Code generated by scripts/generate. DO NOT EDIT.
+func (q *Queries) PageEvents(ctx context.Context, source string, fromID string, pageSize int64) ([]Event, error) {
+	rows, err := q.db.Query(ctx, pageEvents, source, fromID, pageSize)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Event
+	for rows.Next() {
+		var i Event
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.UTC,
+			&i.Epoch,
+			&i.Lane,
+			&i.Verb,
+			&i.Object,
+			&i.Repo,
+			&i.Text,
+			&i.File,
+			&i.Ordinal,
+			&i.SortEpoch,
+			&i.ObjectKey,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const pageFreezes = `-- name: PageFreezes :many
+SELECT source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note FROM freezes
+WHERE source = $1 AND record_id >= $2
+ORDER BY record_id LIMIT $3
+`
+
+func (q *Queries) PageFreezes(ctx context.Context, source string, fromID string, pageSize int64) ([]Freeze, error) {
+	rows, err := q.db.Query(ctx, pageFreezes, source, fromID, pageSize)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Freeze
+	for rows.Next() {
+		var i Freeze
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.Lane,
+			&i.Repo,
+			&i.State,
+			&i.OpenedUTC,
+			&i.ClosedUTC,
+			&i.OpenedEpoch,
+			&i.ClosedEpoch,
+			&i.WrittenLane,
+			&i.RepoSpelling,
+			&i.Ordinal,
+			&i.LastHoldOrdinal,
+			&i.Note,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const pageHoldSpans = `-- name: PageHoldSpans :many
+SELECT source, record_id, lane, object, repo, first_verb, last_verb, opened_utc, closed_utc, opened_epoch, closed_epoch, closed, object_key, last_file, last_ordinal, last_line_id, has_opened, mentioned FROM hold_spans
+WHERE source = $1 AND record_id >= $2
+ORDER BY record_id LIMIT $3
+`
+
+func (q *Queries) PageHoldSpans(ctx context.Context, source string, fromID string, pageSize int64) ([]HoldSpan, error) {
+	rows, err := q.db.Query(ctx, pageHoldSpans, source, fromID, pageSize)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []HoldSpan
+	for rows.Next() {
+		var i HoldSpan
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.Lane,
+			&i.Object,
+			&i.Repo,
+			&i.FirstVerb,
+			&i.LastVerb,
+			&i.OpenedUTC,
+			&i.ClosedUTC,
+			&i.OpenedEpoch,
+			&i.ClosedEpoch,
+			&i.Closed,
+			&i.ObjectKey,
+			&i.LastFile,
+			&i.LastOrdinal,
+			&i.LastLineID,
+			&i.HasOpened,
+			&i.Mentioned,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const pageLandings = `-- name: PageLandings :many
+SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note FROM landings
+WHERE source = $1 AND record_id >= $2
+ORDER BY record_id LIMIT $3
+`
+
+func (q *Queries) PageLandings(ctx context.Context, source string, fromID string, pageSize int64) ([]Landing, error) {
+	rows, err := q.db.Query(ctx, pageLandings, source, fromID, pageSize)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Landing
+	for rows.Next() {
+		var i Landing
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.Lane,
+			&i.Repo,
+			&i.PR,
+			&i.State,
+			&i.Attempts,
+			&i.Tip,
+			&i.OpenedUTC,
+			&i.ClosedUTC,
+			&i.OpenedEpoch,
+			&i.ClosedEpoch,
+			&i.WrittenLane,
+			&i.RepoSpelling,
+			&i.AttemptUTC,
+			&i.Ordinal,
+			&i.Note,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const pageLaneAliases = `-- name: PageLaneAliases :many
+SELECT source, record_id, old_name, new_name, utc, ordinal, raw, digest, provenance, indexed_utc, schema_version FROM lane_aliases
+WHERE source = $1 AND record_id >= $2
+ORDER BY record_id LIMIT $3
+`
+
 func (q *Queries) PageLaneAliases(ctx context.Context, source string, fromID string, pageSize int64) ([]LaneAlias, error) {
 	rows, err := q.db.Query(ctx, pageLaneAliases, source, fromID, pageSize)
 	if err != nil {
@@ -190,6 +531,76 @@ func (q *Queries) PageLaneAliases(ctx context.Context, source string, fromID str
 			&i.Provenance,
 			&i.IndexedUTC,
 			&i.SchemaVersion,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const pageLaneSessions = `-- name: PageLaneSessions :many
+SELECT source, record_id, lane, session FROM lane_sessions
+WHERE source = $1 AND record_id >= $2
+ORDER BY record_id LIMIT $3
+`
+
+func (q *Queries) PageLaneSessions(ctx context.Context, source string, fromID string, pageSize int64) ([]LaneSession, error) {
+	rows, err := q.db.Query(ctx, pageLaneSessions, source, fromID, pageSize)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []LaneSession
+	for rows.Next() {
+		var i LaneSession
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.Lane,
+			&i.Session,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const pageLaneStates = `-- name: PageLaneStates :many
+SELECT source, record_id, lane, state, state_utc, last_utc, last_epoch, home, workstation, closed, archived, home_spelling FROM lane_states
+WHERE source = $1 AND record_id >= $2
+ORDER BY record_id LIMIT $3
+`
+
+func (q *Queries) PageLaneStates(ctx context.Context, source string, fromID string, pageSize int64) ([]LaneState, error) {
+	rows, err := q.db.Query(ctx, pageLaneStates, source, fromID, pageSize)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []LaneState
+	for rows.Next() {
+		var i LaneState
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.Lane,
+			&i.State,
+			&i.StateUTC,
+			&i.LastUTC,
+			&i.LastEpoch,
+			&i.Home,
+			&i.Workstation,
+			&i.Closed,
+			&i.Archived,
+			&i.HomeSpelling,
 		); err != nil {
 			return nil, err
 		}
@@ -298,6 +709,39 @@ func (q *Queries) PageLogLines(ctx context.Context, source string, fromID string
 	return items, nil
 }
 
+const pageQueuedFreezes = `-- name: PageQueuedFreezes :many
+SELECT source, record_id, lane, repo, utc, ordinal FROM queued_freezes
+WHERE source = $1 AND record_id >= $2
+ORDER BY record_id LIMIT $3
+`
+
+func (q *Queries) PageQueuedFreezes(ctx context.Context, source string, fromID string, pageSize int64) ([]QueuedFreeze, error) {
+	rows, err := q.db.Query(ctx, pageQueuedFreezes, source, fromID, pageSize)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []QueuedFreeze
+	for rows.Next() {
+		var i QueuedFreeze
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.Lane,
+			&i.Repo,
+			&i.UTC,
+			&i.Ordinal,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const pageRegisterLines = `-- name: PageRegisterLines :many
 SELECT source, record_id, kind, lane, repo, pr, tip, utc, session, ordinal, raw, digest, provenance, indexed_utc, schema_version FROM register_lines
 WHERE source = $1 AND record_id >= $2
@@ -364,6 +808,73 @@ func (q *Queries) PageRegisterNotes(ctx context.Context, source string, fromID s
 			&i.Provenance,
 			&i.IndexedUTC,
 			&i.SchemaVersion,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const pageRegisterProblems = `-- name: PageRegisterProblems :many
+SELECT source, record_id, file, ordinal, kind, problem, raw FROM register_problems
+WHERE source = $1 AND record_id >= $2
+ORDER BY record_id LIMIT $3
+`
+
+func (q *Queries) PageRegisterProblems(ctx context.Context, source string, fromID string, pageSize int64) ([]RegisterProblem, error) {
+	rows, err := q.db.Query(ctx, pageRegisterProblems, source, fromID, pageSize)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []RegisterProblem
+	for rows.Next() {
+		var i RegisterProblem
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.File,
+			&i.Ordinal,
+			&i.Kind,
+			&i.Problem,
+			&i.Raw,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const pageRepoAliases = `-- name: PageRepoAliases :many
+SELECT source, record_id, alias, repo, origin, repo_spelling FROM repo_aliases
+WHERE source = $1 AND record_id >= $2
+ORDER BY record_id LIMIT $3
+`
+
+func (q *Queries) PageRepoAliases(ctx context.Context, source string, fromID string, pageSize int64) ([]RepoAlias, error) {
+	rows, err := q.db.Query(ctx, pageRepoAliases, source, fromID, pageSize)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []RepoAlias
+	for rows.Next() {
+		var i RepoAlias
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.Alias,
+			&i.Repo,
+			&i.Origin,
+			&i.RepoSpelling,
 		); err != nil {
 			return nil, err
 		}
@@ -510,6 +1021,80 @@ func (q *Queries) PageWorktrees(ctx context.Context, source string, fromID strin
 	return items, nil
 }
 
+type PutEventsParams struct {
+	Source    string
+	RecordID  string
+	UTC       *string
+	Epoch     *int64
+	Lane      *string
+	Verb      string
+	Object    *string
+	Repo      *string
+	Text      string
+	File      string
+	Ordinal   int64
+	SortEpoch int64
+	ObjectKey *string
+}
+
+type PutFreezesParams struct {
+	Source          string
+	RecordID        string
+	Lane            string
+	Repo            *string
+	State           string
+	OpenedUTC       *string
+	ClosedUTC       *string
+	OpenedEpoch     *int64
+	ClosedEpoch     *int64
+	WrittenLane     string
+	RepoSpelling    *string
+	Ordinal         int64
+	LastHoldOrdinal int64
+	Note            *string
+}
+
+type PutHoldSpansParams struct {
+	Source      string
+	RecordID    string
+	Lane        string
+	Object      string
+	Repo        *string
+	FirstVerb   string
+	LastVerb    string
+	OpenedUTC   string
+	ClosedUTC   *string
+	OpenedEpoch *int64
+	ClosedEpoch *int64
+	Closed      int64
+	ObjectKey   string
+	LastFile    string
+	LastOrdinal int64
+	LastLineID  string
+	HasOpened   int64
+	Mentioned   int64
+}
+
+type PutLandingsParams struct {
+	Source       string
+	RecordID     string
+	Lane         string
+	Repo         *string
+	PR           string
+	State        string
+	Attempts     int64
+	Tip          *string
+	OpenedUTC    *string
+	ClosedUTC    *string
+	OpenedEpoch  *int64
+	ClosedEpoch  *int64
+	WrittenLane  string
+	RepoSpelling *string
+	AttemptUTC   *string
+	Ordinal      int64
+	Note         *string
+}
+
 type PutLaneAliasesParams struct {
 	Source        string
 	RecordID      string
@@ -522,6 +1107,28 @@ type PutLaneAliasesParams struct {
 	Provenance    *string
 	IndexedUTC    string
 	SchemaVersion int64
+}
+
+type PutLaneSessionsParams struct {
+	Source   string
+	RecordID string
+	Lane     string
+	Session  string
+}
+
+type PutLaneStatesParams struct {
+	Source       string
+	RecordID     string
+	Lane         string
+	State        string
+	StateUTC     *string
+	LastUTC      *string
+	LastEpoch    *int64
+	Home         *string
+	Workstation  *string
+	Closed       int64
+	Archived     int64
+	HomeSpelling *string
 }
 
 type PutLanesParams struct {
@@ -573,6 +1180,15 @@ type PutLogLinesParams struct {
 	SchemaVersion int64
 }
 
+type PutQueuedFreezesParams struct {
+	Source   string
+	RecordID string
+	Lane     string
+	Repo     string
+	UTC      *string
+	Ordinal  int64
+}
+
 type PutRegisterLinesParams struct {
 	Source        string
 	RecordID      string
@@ -600,6 +1216,25 @@ type PutRegisterNotesParams struct {
 	Provenance    *string
 	IndexedUTC    string
 	SchemaVersion int64
+}
+
+type PutRegisterProblemsParams struct {
+	Source   string
+	RecordID string
+	File     string
+	Ordinal  int64
+	Kind     string
+	Problem  string
+	Raw      string
+}
+
+type PutRepoAliasesParams struct {
+	Source       string
+	RecordID     string
+	Alias        string
+	Repo         string
+	Origin       string
+	RepoSpelling string
 }
 
 type PutSourceFilesParams struct {
@@ -666,14 +1301,23 @@ type PutWorktreesParams struct {
 }
 
 const recordIDs = `-- name: RecordIDs :many
-SELECT 'lane_aliases' AS table_name, t0.record_id FROM lane_aliases AS t0 WHERE t0.source = $1
-UNION ALL SELECT 'lanes' AS table_name, t1.record_id FROM lanes AS t1 WHERE t1.source = $1
-UNION ALL SELECT 'log_lines' AS table_name, t2.record_id FROM log_lines AS t2 WHERE t2.source = $1
-UNION ALL SELECT 'register_lines' AS table_name, t3.record_id FROM register_lines AS t3 WHERE t3.source = $1
-UNION ALL SELECT 'register_notes' AS table_name, t4.record_id FROM register_notes AS t4 WHERE t4.source = $1
-UNION ALL SELECT 'source_files' AS table_name, t5.record_id FROM source_files AS t5 WHERE t5.source = $1
-UNION ALL SELECT 'transcript_pointers' AS table_name, t6.record_id FROM transcript_pointers AS t6 WHERE t6.source = $1
-UNION ALL SELECT 'worktrees' AS table_name, t7.record_id FROM worktrees AS t7 WHERE t7.source = $1
+SELECT 'events' AS table_name, t0.record_id FROM events AS t0 WHERE t0.source = $1
+UNION ALL SELECT 'freezes' AS table_name, t1.record_id FROM freezes AS t1 WHERE t1.source = $1
+UNION ALL SELECT 'hold_spans' AS table_name, t2.record_id FROM hold_spans AS t2 WHERE t2.source = $1
+UNION ALL SELECT 'landings' AS table_name, t3.record_id FROM landings AS t3 WHERE t3.source = $1
+UNION ALL SELECT 'lane_aliases' AS table_name, t4.record_id FROM lane_aliases AS t4 WHERE t4.source = $1
+UNION ALL SELECT 'lane_sessions' AS table_name, t5.record_id FROM lane_sessions AS t5 WHERE t5.source = $1
+UNION ALL SELECT 'lane_states' AS table_name, t6.record_id FROM lane_states AS t6 WHERE t6.source = $1
+UNION ALL SELECT 'lanes' AS table_name, t7.record_id FROM lanes AS t7 WHERE t7.source = $1
+UNION ALL SELECT 'log_lines' AS table_name, t8.record_id FROM log_lines AS t8 WHERE t8.source = $1
+UNION ALL SELECT 'queued_freezes' AS table_name, t9.record_id FROM queued_freezes AS t9 WHERE t9.source = $1
+UNION ALL SELECT 'register_lines' AS table_name, t10.record_id FROM register_lines AS t10 WHERE t10.source = $1
+UNION ALL SELECT 'register_notes' AS table_name, t11.record_id FROM register_notes AS t11 WHERE t11.source = $1
+UNION ALL SELECT 'register_problems' AS table_name, t12.record_id FROM register_problems AS t12 WHERE t12.source = $1
+UNION ALL SELECT 'repo_aliases' AS table_name, t13.record_id FROM repo_aliases AS t13 WHERE t13.source = $1
+UNION ALL SELECT 'source_files' AS table_name, t14.record_id FROM source_files AS t14 WHERE t14.source = $1
+UNION ALL SELECT 'transcript_pointers' AS table_name, t15.record_id FROM transcript_pointers AS t15 WHERE t15.source = $1
+UNION ALL SELECT 'worktrees' AS table_name, t16.record_id FROM worktrees AS t16 WHERE t16.source = $1
 `
 
 type RecordIDsRow struct {
@@ -702,16 +1346,25 @@ func (q *Queries) RecordIDs(ctx context.Context, source string) ([]RecordIDsRow,
 }
 
 const rowsPerTable = `-- name: RowsPerTable :many
-SELECT 'job_summaries' AS table_name, count(*) AS row_count FROM job_summaries AS t0 WHERE t0.source = $1
-UNION ALL SELECT 'lane_aliases' AS table_name, count(*) AS row_count FROM lane_aliases AS t1 WHERE t1.source = $1
-UNION ALL SELECT 'lanes' AS table_name, count(*) AS row_count FROM lanes AS t2 WHERE t2.source = $1
-UNION ALL SELECT 'log_lines' AS table_name, count(*) AS row_count FROM log_lines AS t3 WHERE t3.source = $1
-UNION ALL SELECT 'register_lines' AS table_name, count(*) AS row_count FROM register_lines AS t4 WHERE t4.source = $1
-UNION ALL SELECT 'register_notes' AS table_name, count(*) AS row_count FROM register_notes AS t5 WHERE t5.source = $1
-UNION ALL SELECT 'source_files' AS table_name, count(*) AS row_count FROM source_files AS t6 WHERE t6.source = $1
-UNION ALL SELECT 'swap_states' AS table_name, count(*) AS row_count FROM swap_states AS t7 WHERE t7.source = $1
-UNION ALL SELECT 'transcript_pointers' AS table_name, count(*) AS row_count FROM transcript_pointers AS t8 WHERE t8.source = $1
-UNION ALL SELECT 'worktrees' AS table_name, count(*) AS row_count FROM worktrees AS t9 WHERE t9.source = $1
+SELECT 'events' AS table_name, count(*) AS row_count FROM events AS t0 WHERE t0.source = $1
+UNION ALL SELECT 'freezes' AS table_name, count(*) AS row_count FROM freezes AS t1 WHERE t1.source = $1
+UNION ALL SELECT 'hold_spans' AS table_name, count(*) AS row_count FROM hold_spans AS t2 WHERE t2.source = $1
+UNION ALL SELECT 'job_summaries' AS table_name, count(*) AS row_count FROM job_summaries AS t3 WHERE t3.source = $1
+UNION ALL SELECT 'landings' AS table_name, count(*) AS row_count FROM landings AS t4 WHERE t4.source = $1
+UNION ALL SELECT 'lane_aliases' AS table_name, count(*) AS row_count FROM lane_aliases AS t5 WHERE t5.source = $1
+UNION ALL SELECT 'lane_sessions' AS table_name, count(*) AS row_count FROM lane_sessions AS t6 WHERE t6.source = $1
+UNION ALL SELECT 'lane_states' AS table_name, count(*) AS row_count FROM lane_states AS t7 WHERE t7.source = $1
+UNION ALL SELECT 'lanes' AS table_name, count(*) AS row_count FROM lanes AS t8 WHERE t8.source = $1
+UNION ALL SELECT 'log_lines' AS table_name, count(*) AS row_count FROM log_lines AS t9 WHERE t9.source = $1
+UNION ALL SELECT 'queued_freezes' AS table_name, count(*) AS row_count FROM queued_freezes AS t10 WHERE t10.source = $1
+UNION ALL SELECT 'register_lines' AS table_name, count(*) AS row_count FROM register_lines AS t11 WHERE t11.source = $1
+UNION ALL SELECT 'register_notes' AS table_name, count(*) AS row_count FROM register_notes AS t12 WHERE t12.source = $1
+UNION ALL SELECT 'register_problems' AS table_name, count(*) AS row_count FROM register_problems AS t13 WHERE t13.source = $1
+UNION ALL SELECT 'repo_aliases' AS table_name, count(*) AS row_count FROM repo_aliases AS t14 WHERE t14.source = $1
+UNION ALL SELECT 'source_files' AS table_name, count(*) AS row_count FROM source_files AS t15 WHERE t15.source = $1
+UNION ALL SELECT 'swap_states' AS table_name, count(*) AS row_count FROM swap_states AS t16 WHERE t16.source = $1
+UNION ALL SELECT 'transcript_pointers' AS table_name, count(*) AS row_count FROM transcript_pointers AS t17 WHERE t17.source = $1
+UNION ALL SELECT 'worktrees' AS table_name, count(*) AS row_count FROM worktrees AS t18 WHERE t18.source = $1
 `
 
 type RowsPerTableRow struct {

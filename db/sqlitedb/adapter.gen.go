@@ -14,14 +14,39 @@ type Adapter struct{ *Queries }
 
 var _ db.Queries = Adapter{}
 
-func (a Adapter) CellPointerDigests(ctx context.Context, source string) ([]db.CellPointerDigestsRow, error) {
-	rows, err := a.Queries.CellPointerDigests(ctx, source)
-	return db.Convert(rows, func(row CellPointerDigestsRow) db.CellPointerDigestsRow { return db.CellPointerDigestsRow(row) }), err
+func (a Adapter) CountClaims(ctx context.Context, source string, since int64, until int64) ([]db.CountClaimsRow, error) {
+	rows, err := a.Queries.CountClaims(ctx, source, since, until)
+	return db.Convert(rows, func(row CountClaimsRow) db.CountClaimsRow { return db.CountClaimsRow(row) }), err
+}
+
+func (a Adapter) DigestsOfCells(ctx context.Context, source string) ([]db.DigestsOfCellsRow, error) {
+	rows, err := a.Queries.DigestsOfCells(ctx, source)
+	return db.Convert(rows, func(row DigestsOfCellsRow) db.DigestsOfCellsRow { return db.DigestsOfCellsRow(row) }), err
+}
+
+func (a Adapter) DigestsOfLanes(ctx context.Context, source string, lanesJSON string) ([]db.DigestsOfLanesRow, error) {
+	rows, err := a.Queries.DigestsOfLanes(ctx, source, lanesJSON)
+	return db.Convert(rows, func(row DigestsOfLanesRow) db.DigestsOfLanesRow { return db.DigestsOfLanesRow(row) }), err
+}
+
+func (a Adapter) DigestsOfRegister(ctx context.Context, source string) ([]db.DigestsOfRegisterRow, error) {
+	rows, err := a.Queries.DigestsOfRegister(ctx, source)
+	return db.Convert(rows, func(row DigestsOfRegisterRow) db.DigestsOfRegisterRow { return db.DigestsOfRegisterRow(row) }), err
 }
 
 func (a Adapter) Entries(ctx context.Context, source string) ([]db.EntriesRow, error) {
 	rows, err := a.Queries.Entries(ctx, source)
 	return db.Convert(rows, func(row EntriesRow) db.EntriesRow { return db.EntriesRow(row) }), err
+}
+
+func (a Adapter) EventsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.Event, error) {
+	rows, err := a.Queries.EventsOfFiles(ctx, filesJSON, source)
+	return db.Convert(rows, func(row Event) record.Event { return record.Event(row) }), err
+}
+
+func (a Adapter) EventsPerDay(ctx context.Context, source string, daysJSON string) ([]db.EventsPerDayRow, error) {
+	rows, err := a.Queries.EventsPerDay(ctx, source, daysJSON)
+	return db.Convert(rows, func(row EventsPerDayRow) db.EventsPerDayRow { return db.EventsPerDayRow(row) }), err
 }
 
 func (a Adapter) ExportEvents(ctx context.Context, source string, lanesJSON string) ([]db.ExportEventsRow, error) {
@@ -34,9 +59,29 @@ func (a Adapter) ExportRegisterLines(ctx context.Context, source string) ([]db.E
 	return db.Convert(rows, func(row ExportRegisterLinesRow) db.ExportRegisterLinesRow { return db.ExportRegisterLinesRow(row) }), err
 }
 
+func (a Adapter) FreezesOfLane(ctx context.Context, source string, lane string) ([]record.Freeze, error) {
+	rows, err := a.Queries.FreezesOfLane(ctx, source, lane)
+	return db.Convert(rows, func(row Freeze) record.Freeze { return record.Freeze(row) }), err
+}
+
+func (a Adapter) FreezesSince(ctx context.Context, source string, since int64) ([]record.Freeze, error) {
+	rows, err := a.Queries.FreezesSince(ctx, source, since)
+	return db.Convert(rows, func(row Freeze) record.Freeze { return record.Freeze(row) }), err
+}
+
 func (a Adapter) GetCheckpoint(ctx context.Context, source string) ([]db.GetCheckpointRow, error) {
 	rows, err := a.Queries.GetCheckpoint(ctx, source)
 	return db.Convert(rows, func(row GetCheckpointRow) db.GetCheckpointRow { return db.GetCheckpointRow(row) }), err
+}
+
+func (a Adapter) LandedBetween(ctx context.Context, source string, since int64, until int64) ([]record.Landing, error) {
+	rows, err := a.Queries.LandedBetween(ctx, source, since, until)
+	return db.Convert(rows, func(row Landing) record.Landing { return record.Landing(row) }), err
+}
+
+func (a Adapter) LandingsOfLane(ctx context.Context, source string, lane string) ([]record.Landing, error) {
+	rows, err := a.Queries.LandingsOfLane(ctx, source, lane)
+	return db.Convert(rows, func(row Landing) record.Landing { return record.Landing(row) }), err
 }
 
 func (a Adapter) LaneNames(ctx context.Context, source string) ([]db.LaneNamesRow, error) {
@@ -47,6 +92,26 @@ func (a Adapter) LaneNames(ctx context.Context, source string) ([]db.LaneNamesRo
 func (a Adapter) LastStateLines(ctx context.Context, source string) ([]record.LogLine, error) {
 	rows, err := a.Queries.LastStateLines(ctx, source)
 	return db.Convert(rows, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
+}
+
+func (a Adapter) LatestEvents(ctx context.Context, source string, since int64, until int64, verbs string, most int64) ([]record.Event, error) {
+	rows, err := a.Queries.LatestEvents(ctx, source, since, until, verbs, most)
+	return db.Convert(rows, func(row Event) record.Event { return record.Event(row) }), err
+}
+
+func (a Adapter) LatestEventsInRepo(ctx context.Context, source string, repo string, since int64, until int64, verbs string, most int64) ([]record.Event, error) {
+	rows, err := a.Queries.LatestEventsInRepo(ctx, source, repo, since, until, verbs, most)
+	return db.Convert(rows, func(row Event) record.Event { return record.Event(row) }), err
+}
+
+func (a Adapter) LatestEventsOfLane(ctx context.Context, source string, lane string, repo string, since int64, until int64, verbs string, most int64) ([]record.Event, error) {
+	rows, err := a.Queries.LatestEventsOfLane(ctx, source, lane, repo, since, until, verbs, most)
+	return db.Convert(rows, func(row Event) record.Event { return record.Event(row) }), err
+}
+
+func (a Adapter) LatestEventsOnObject(ctx context.Context, source string, objectKey string, lane string, repo string, since int64, until int64, verbs string, most int64) ([]record.Event, error) {
+	rows, err := a.Queries.LatestEventsOnObject(ctx, source, objectKey, lane, repo, since, until, verbs, most)
+	return db.Convert(rows, func(row Event) record.Event { return record.Event(row) }), err
 }
 
 func (a Adapter) LinesPerDay(ctx context.Context, source string) ([]db.LinesPerDayRow, error) {
@@ -64,18 +129,18 @@ func (a Adapter) ListSources(ctx context.Context) ([]db.ListSourcesRow, error) {
 	return db.Convert(rows, func(row ListSourcesRow) db.ListSourcesRow { return db.ListSourcesRow(row) }), err
 }
 
-func (a Adapter) LogDigests(ctx context.Context, source string) ([]db.LogDigestsRow, error) {
-	rows, err := a.Queries.LogDigests(ctx, source)
-	return db.Convert(rows, func(row LogDigestsRow) db.LogDigestsRow { return db.LogDigestsRow(row) }), err
-}
-
-func (a Adapter) LogDigestsOfLane(ctx context.Context, source string, lane string) ([]db.LogDigestsOfLaneRow, error) {
-	rows, err := a.Queries.LogDigestsOfLane(ctx, source, lane)
-	return db.Convert(rows, func(row LogDigestsOfLaneRow) db.LogDigestsOfLaneRow { return db.LogDigestsOfLaneRow(row) }), err
+func (a Adapter) LogLinesByID(ctx context.Context, source string, idsJSON string) ([]record.LogLine, error) {
+	rows, err := a.Queries.LogLinesByID(ctx, source, idsJSON)
+	return db.Convert(rows, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
 }
 
 func (a Adapter) LogLinesOfLane(ctx context.Context, source string, lane string) ([]record.LogLine, error) {
 	rows, err := a.Queries.LogLinesOfLane(ctx, source, lane)
+	return db.Convert(rows, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
+}
+
+func (a Adapter) LogLinesOfLanes(ctx context.Context, source string, lanesJSON string, narrativeOnly int64) ([]record.LogLine, error) {
+	rows, err := a.Queries.LogLinesOfLanes(ctx, source, lanesJSON, narrativeOnly)
 	return db.Convert(rows, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
 }
 
@@ -89,14 +154,54 @@ func (a Adapter) LogLinesOnObject(ctx context.Context, source string, object str
 	return db.Convert(rows, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
 }
 
+func (a Adapter) LogLinesOnObjects(ctx context.Context, source string, objectsJSON string) ([]record.LogLine, error) {
+	rows, err := a.Queries.LogLinesOnObjects(ctx, source, objectsJSON)
+	return db.Convert(rows, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
+}
+
 func (a Adapter) LogLinesWithVerb(ctx context.Context, source string, verb string) ([]record.LogLine, error) {
 	rows, err := a.Queries.LogLinesWithVerb(ctx, source, verb)
 	return db.Convert(rows, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
 }
 
+func (a Adapter) OpenFreezes(ctx context.Context, source string) ([]record.Freeze, error) {
+	rows, err := a.Queries.OpenFreezes(ctx, source)
+	return db.Convert(rows, func(row Freeze) record.Freeze { return record.Freeze(row) }), err
+}
+
+func (a Adapter) PageEvents(ctx context.Context, source string, fromID string, pageSize int64) ([]record.Event, error) {
+	rows, err := a.Queries.PageEvents(ctx, source, fromID, pageSize)
+	return db.Convert(rows, func(row Event) record.Event { return record.Event(row) }), err
+}
+
+func (a Adapter) PageFreezes(ctx context.Context, source string, fromID string, pageSize int64) ([]record.Freeze, error) {
+	rows, err := a.Queries.PageFreezes(ctx, source, fromID, pageSize)
+	return db.Convert(rows, func(row Freeze) record.Freeze { return record.Freeze(row) }), err
+}
+
+func (a Adapter) PageHoldSpans(ctx context.Context, source string, fromID string, pageSize int64) ([]record.HoldSpan, error) {
+	rows, err := a.Queries.PageHoldSpans(ctx, source, fromID, pageSize)
+	return db.Convert(rows, func(row HoldSpan) record.HoldSpan { return record.HoldSpan(row) }), err
+}
+
+func (a Adapter) PageLandings(ctx context.Context, source string, fromID string, pageSize int64) ([]record.Landing, error) {
+	rows, err := a.Queries.PageLandings(ctx, source, fromID, pageSize)
+	return db.Convert(rows, func(row Landing) record.Landing { return record.Landing(row) }), err
+}
+
 func (a Adapter) PageLaneAliases(ctx context.Context, source string, fromID string, pageSize int64) ([]record.LaneAlias, error) {
 	rows, err := a.Queries.PageLaneAliases(ctx, source, fromID, pageSize)
 	return db.Convert(rows, func(row LaneAlias) record.LaneAlias { return record.LaneAlias(row) }), err
+}
+
+func (a Adapter) PageLaneSessions(ctx context.Context, source string, fromID string, pageSize int64) ([]record.LaneSession, error) {
+	rows, err := a.Queries.PageLaneSessions(ctx, source, fromID, pageSize)
+	return db.Convert(rows, func(row LaneSession) record.LaneSession { return record.LaneSession(row) }), err
+}
+
+func (a Adapter) PageLaneStates(ctx context.Context, source string, fromID string, pageSize int64) ([]record.LaneState, error) {
+	rows, err := a.Queries.PageLaneStates(ctx, source, fromID, pageSize)
+	return db.Convert(rows, func(row LaneState) record.LaneState { return record.LaneState(row) }), err
 }
 
 func (a Adapter) PageLanes(ctx context.Context, source string, fromID string, pageSize int64) ([]record.Lane, error) {
@@ -109,6 +214,11 @@ func (a Adapter) PageLogLines(ctx context.Context, source string, fromID string,
 	return db.Convert(rows, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
 }
 
+func (a Adapter) PageQueuedFreezes(ctx context.Context, source string, fromID string, pageSize int64) ([]record.QueuedFreeze, error) {
+	rows, err := a.Queries.PageQueuedFreezes(ctx, source, fromID, pageSize)
+	return db.Convert(rows, func(row QueuedFreeze) record.QueuedFreeze { return record.QueuedFreeze(row) }), err
+}
+
 func (a Adapter) PageRegisterLines(ctx context.Context, source string, fromID string, pageSize int64) ([]record.RegisterLine, error) {
 	rows, err := a.Queries.PageRegisterLines(ctx, source, fromID, pageSize)
 	return db.Convert(rows, func(row RegisterLine) record.RegisterLine { return record.RegisterLine(row) }), err
@@ -117,6 +227,16 @@ func (a Adapter) PageRegisterLines(ctx context.Context, source string, fromID st
 func (a Adapter) PageRegisterNotes(ctx context.Context, source string, fromID string, pageSize int64) ([]record.RegisterNote, error) {
 	rows, err := a.Queries.PageRegisterNotes(ctx, source, fromID, pageSize)
 	return db.Convert(rows, func(row RegisterNote) record.RegisterNote { return record.RegisterNote(row) }), err
+}
+
+func (a Adapter) PageRegisterProblems(ctx context.Context, source string, fromID string, pageSize int64) ([]record.RegisterProblem, error) {
+	rows, err := a.Queries.PageRegisterProblems(ctx, source, fromID, pageSize)
+	return db.Convert(rows, func(row RegisterProblem) record.RegisterProblem { return record.RegisterProblem(row) }), err
+}
+
+func (a Adapter) PageRepoAliases(ctx context.Context, source string, fromID string, pageSize int64) ([]record.RepoAlias, error) {
+	rows, err := a.Queries.PageRepoAliases(ctx, source, fromID, pageSize)
+	return db.Convert(rows, func(row RepoAlias) record.RepoAlias { return record.RepoAlias(row) }), err
 }
 
 func (a Adapter) PageSourceFiles(ctx context.Context, source string, fromID string, pageSize int64) ([]record.SourceFile, error) {
@@ -139,19 +259,49 @@ func (a Adapter) PointersOfLane(ctx context.Context, source string, lane string)
 	return db.Convert(rows, func(row TranscriptPointer) record.TranscriptPointer { return record.TranscriptPointer(row) }), err
 }
 
+func (a Adapter) PointersOfLanes(ctx context.Context, source string, lanesJSON string) ([]record.TranscriptPointer, error) {
+	rows, err := a.Queries.PointersOfLanes(ctx, source, lanesJSON)
+	return db.Convert(rows, func(row TranscriptPointer) record.TranscriptPointer { return record.TranscriptPointer(row) }), err
+}
+
+func (a Adapter) ProblemsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.RegisterProblem, error) {
+	rows, err := a.Queries.ProblemsOfFiles(ctx, filesJSON, source)
+	return db.Convert(rows, func(row RegisterProblem) record.RegisterProblem { return record.RegisterProblem(row) }), err
+}
+
 func (a Adapter) RecordIDs(ctx context.Context, source string) ([]db.RecordIDsRow, error) {
 	rows, err := a.Queries.RecordIDs(ctx, source)
 	return db.Convert(rows, func(row RecordIDsRow) db.RecordIDsRow { return db.RecordIDsRow(row) }), err
 }
 
-func (a Adapter) RegisterDigests(ctx context.Context, source string, firstLine int64, lastLine int64) ([]db.RegisterDigestsRow, error) {
-	rows, err := a.Queries.RegisterDigests(ctx, source, firstLine, lastLine)
-	return db.Convert(rows, func(row RegisterDigestsRow) db.RegisterDigestsRow { return db.RegisterDigestsRow(row) }), err
-}
-
 func (a Adapter) RowsPerTable(ctx context.Context, source string) ([]db.RowsPerTableRow, error) {
 	rows, err := a.Queries.RowsPerTable(ctx, source)
 	return db.Convert(rows, func(row RowsPerTableRow) db.RowsPerTableRow { return db.RowsPerTableRow(row) }), err
+}
+
+func (a Adapter) SessionsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.LaneSession, error) {
+	rows, err := a.Queries.SessionsOfFiles(ctx, filesJSON, source)
+	return db.Convert(rows, func(row LaneSession) record.LaneSession { return record.LaneSession(row) }), err
+}
+
+func (a Adapter) SessionsStartingWith(ctx context.Context, source string, prefix string) ([]record.LaneSession, error) {
+	rows, err := a.Queries.SessionsStartingWith(ctx, source, prefix)
+	return db.Convert(rows, func(row LaneSession) record.LaneSession { return record.LaneSession(row) }), err
+}
+
+func (a Adapter) SpansOfFiles(ctx context.Context, filesJSON string, source string) ([]record.HoldSpan, error) {
+	rows, err := a.Queries.SpansOfFiles(ctx, filesJSON, source)
+	return db.Convert(rows, func(row HoldSpan) record.HoldSpan { return record.HoldSpan(row) }), err
+}
+
+func (a Adapter) SpansOfHeldObjects(ctx context.Context, source string, lane string) ([]record.HoldSpan, error) {
+	rows, err := a.Queries.SpansOfHeldObjects(ctx, source, lane)
+	return db.Convert(rows, func(row HoldSpan) record.HoldSpan { return record.HoldSpan(row) }), err
+}
+
+func (a Adapter) SpansOnObjects(ctx context.Context, source string, keysJSON string) ([]record.HoldSpan, error) {
+	rows, err := a.Queries.SpansOnObjects(ctx, source, keysJSON)
+	return db.Convert(rows, func(row HoldSpan) record.HoldSpan { return record.HoldSpan(row) }), err
 }
 
 func (a Adapter) TextLines(ctx context.Context, source string) ([]db.TextLinesRow, error) {
@@ -164,10 +314,51 @@ func (a Adapter) UnreadableLogLines(ctx context.Context, source string) ([]recor
 	return db.Convert(rows, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
 }
 
+func (a Adapter) UnsettledLandings(ctx context.Context, source string) ([]record.Landing, error) {
+	rows, err := a.Queries.UnsettledLandings(ctx, source)
+	return db.Convert(rows, func(row Landing) record.Landing { return record.Landing(row) }), err
+}
+
 func (a Adapter) Put(ctx context.Context, source string, rows *record.Set) error {
+	for i := range rows.Events {
+		r := &rows.Events[i]
+		if err := a.PutEvents(ctx, r.Source, r.RecordID, r.UTC, r.Epoch, r.Lane, r.Verb, r.Object, r.Repo, r.Text, r.File, r.Ordinal, r.SortEpoch, r.ObjectKey); err != nil {
+			return err
+		}
+	}
+	for i := range rows.Freezes {
+		r := &rows.Freezes[i]
+		if err := a.PutFreezes(ctx, r.Source, r.RecordID, r.Lane, r.Repo, r.State, r.OpenedUTC, r.ClosedUTC, r.OpenedEpoch, r.ClosedEpoch, r.WrittenLane, r.RepoSpelling, r.Ordinal, r.LastHoldOrdinal, r.Note); err != nil {
+			return err
+		}
+	}
+	for i := range rows.HoldSpans {
+		r := &rows.HoldSpans[i]
+		if err := a.PutHoldSpans(ctx, r.Source, r.RecordID, r.Lane, r.Object, r.Repo, r.FirstVerb, r.LastVerb, r.OpenedUTC, r.ClosedUTC, r.OpenedEpoch, r.ClosedEpoch, r.Closed, r.ObjectKey, r.LastFile, r.LastOrdinal, r.LastLineID, r.HasOpened, r.Mentioned); err != nil {
+			return err
+		}
+	}
+	for i := range rows.Landings {
+		r := &rows.Landings[i]
+		if err := a.PutLandings(ctx, r.Source, r.RecordID, r.Lane, r.Repo, r.PR, r.State, r.Attempts, r.Tip, r.OpenedUTC, r.ClosedUTC, r.OpenedEpoch, r.ClosedEpoch, r.WrittenLane, r.RepoSpelling, r.AttemptUTC, r.Ordinal, r.Note); err != nil {
+			return err
+		}
+	}
 	for i := range rows.LaneAliases {
 		r := &rows.LaneAliases[i]
 		if err := a.PutLaneAliases(ctx, r.Source, r.RecordID, r.OldName, r.NewName, r.UTC, r.Ordinal, r.Raw, r.Digest, r.Provenance, r.IndexedUTC, r.SchemaVersion); err != nil {
+			return err
+		}
+	}
+	for i := range rows.LaneSessions {
+		r := &rows.LaneSessions[i]
+		if err := a.PutLaneSessions(ctx, r.Source, r.RecordID, r.Lane, r.Session); err != nil {
+			return err
+		}
+	}
+	for i := range rows.LaneStates {
+		r := &rows.LaneStates[i]
+		if err := a.PutLaneStates(ctx, r.Source, r.RecordID, r.Lane, r.State, r.StateUTC, r.LastUTC, r.LastEpoch, r.Home, r.Workstation, r.Closed, r.Archived, r.HomeSpelling); err != nil {
 			return err
 		}
 	}
@@ -183,6 +374,12 @@ func (a Adapter) Put(ctx context.Context, source string, rows *record.Set) error
 			return err
 		}
 	}
+	for i := range rows.QueuedFreezes {
+		r := &rows.QueuedFreezes[i]
+		if err := a.PutQueuedFreezes(ctx, r.Source, r.RecordID, r.Lane, r.Repo, r.UTC, r.Ordinal); err != nil {
+			return err
+		}
+	}
 	for i := range rows.RegisterLines {
 		r := &rows.RegisterLines[i]
 		if err := a.PutRegisterLines(ctx, r.Source, r.RecordID, r.Kind, r.Lane, r.Repo, r.PR, r.Tip, r.UTC, r.Session, r.Ordinal, r.Raw, r.Digest, r.Provenance, r.IndexedUTC, r.SchemaVersion); err != nil {
@@ -192,6 +389,18 @@ func (a Adapter) Put(ctx context.Context, source string, rows *record.Set) error
 	for i := range rows.RegisterNotes {
 		r := &rows.RegisterNotes[i]
 		if err := a.PutRegisterNotes(ctx, r.Source, r.RecordID, r.Ordinal, r.Raw, r.Digest, r.Provenance, r.IndexedUTC, r.SchemaVersion); err != nil {
+			return err
+		}
+	}
+	for i := range rows.RegisterProblems {
+		r := &rows.RegisterProblems[i]
+		if err := a.PutRegisterProblems(ctx, r.Source, r.RecordID, r.File, r.Ordinal, r.Kind, r.Problem, r.Raw); err != nil {
+			return err
+		}
+	}
+	for i := range rows.RepoAliases {
+		r := &rows.RepoAliases[i]
+		if err := a.PutRepoAliases(ctx, r.Source, r.RecordID, r.Alias, r.Repo, r.Origin, r.RepoSpelling); err != nil {
 			return err
 		}
 	}

@@ -9,66 +9,27 @@ import (
 	"context"
 )
 
-const cellPointerDigests = `-- name: CellPointerDigests :many
-SELECT 'transcript_pointers' AS table_name, record_id, digest FROM transcript_pointers
-WHERE source = ?1 AND kind = 'session-cell'
+const digestsOfCells = `-- name: DigestsOfCells :many
+
+SELECT record_id, digest FROM transcript_pointers WHERE source = ?1 AND kind = 'session-cell'
 `
 
-type CellPointerDigestsRow struct {
-	TableName string
-	RecordID  string
-	Digest    string
-}
-
-func (q *Queries) CellPointerDigests(ctx context.Context, source string) ([]CellPointerDigestsRow, error) {
-	rows, err := q.db.QueryContext(ctx, cellPointerDigests, source)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []CellPointerDigestsRow
-	for rows.Next() {
-		var i CellPointerDigestsRow
-		if err := rows.Scan(&i.TableName, &i.RecordID, &i.Digest); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const logDigests = `-- name: LogDigests :many
-
-SELECT 'log_lines' AS table_name, l.record_id, l.digest FROM log_lines AS l WHERE l.source = ?1
-UNION ALL
-SELECT 'transcript_pointers', t.record_id, t.digest FROM transcript_pointers AS t
-WHERE t.source = ?1 AND coalesce(t.kind, '') <> 'session-cell'
-`
-
-type LogDigestsRow struct {
-	TableName string
-	RecordID  string
-	Digest    string
+type DigestsOfCellsRow struct {
+	RecordID string
+	Digest   string
 }
 
 // The stored digests of one part of a source: what a sync compares with.
-// Each substr() repeats the expression of a Postgres index.
-func (q *Queries) LogDigests(ctx context.Context, source string) ([]LogDigestsRow, error) {
-	rows, err := q.db.QueryContext(ctx, logDigests, source)
+func (q *Queries) DigestsOfCells(ctx context.Context, source string) ([]DigestsOfCellsRow, error) {
+	rows, err := q.db.QueryContext(ctx, digestsOfCells, source)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []LogDigestsRow
+	var items []DigestsOfCellsRow
 	for rows.Next() {
-		var i LogDigestsRow
-		if err := rows.Scan(&i.TableName, &i.RecordID, &i.Digest); err != nil {
+		var i DigestsOfCellsRow
+		if err := rows.Scan(&i.RecordID, &i.Digest); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -82,71 +43,27 @@ func (q *Queries) LogDigests(ctx context.Context, source string) ([]LogDigestsRo
 	return items, nil
 }
 
-const logDigestsOfLane = `-- name: LogDigestsOfLane :many
-SELECT 'log_lines' AS table_name, l.record_id, l.digest FROM log_lines AS l
-WHERE l.source = ?1 AND l.lane = CAST(?2 AS text)
-    AND substr(l.lane, 1, 200) = substr(CAST(?2 AS text), 1, 200)
+const digestsOfRegister = `-- name: DigestsOfRegister :many
+SELECT 'register_lines' AS table_name, l.record_id, l.digest FROM register_lines AS l WHERE l.source = ?1
 UNION ALL
-SELECT 'transcript_pointers', t.record_id, t.digest FROM transcript_pointers AS t
-WHERE t.source = ?1 AND t.lane = CAST(?2 AS text)
-    AND substr(t.lane, 1, 200) = substr(CAST(?2 AS text), 1, 200)
-    AND t.kind = 'paused'
+SELECT 'register_notes', n.record_id, n.digest FROM register_notes AS n WHERE n.source = ?1
 `
 
-type LogDigestsOfLaneRow struct {
+type DigestsOfRegisterRow struct {
 	TableName string
 	RecordID  string
 	Digest    string
 }
 
-func (q *Queries) LogDigestsOfLane(ctx context.Context, source string, lane string) ([]LogDigestsOfLaneRow, error) {
-	rows, err := q.db.QueryContext(ctx, logDigestsOfLane, source, lane)
+func (q *Queries) DigestsOfRegister(ctx context.Context, source string) ([]DigestsOfRegisterRow, error) {
+	rows, err := q.db.QueryContext(ctx, digestsOfRegister, source)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []LogDigestsOfLaneRow
+	var items []DigestsOfRegisterRow
 	for rows.Next() {
-		var i LogDigestsOfLaneRow
-		if err := rows.Scan(&i.TableName, &i.RecordID, &i.Digest); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const registerDigests = `-- name: RegisterDigests :many
-SELECT 'register_lines' AS table_name, l.record_id, l.digest FROM register_lines AS l
-WHERE l.source = ?1
-    AND l.ordinal >= CAST(?2 AS bigint) AND l.ordinal <= CAST(?3 AS bigint)
-UNION ALL
-SELECT 'register_notes', n.record_id, n.digest FROM register_notes AS n
-WHERE n.source = ?1
-    AND n.ordinal >= CAST(?2 AS bigint) AND n.ordinal <= CAST(?3 AS bigint)
-`
-
-type RegisterDigestsRow struct {
-	TableName string
-	RecordID  string
-	Digest    string
-}
-
-func (q *Queries) RegisterDigests(ctx context.Context, source string, firstLine int64, lastLine int64) ([]RegisterDigestsRow, error) {
-	rows, err := q.db.QueryContext(ctx, registerDigests, source, firstLine, lastLine)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []RegisterDigestsRow
-	for rows.Next() {
-		var i RegisterDigestsRow
+		var i DigestsOfRegisterRow
 		if err := rows.Scan(&i.TableName, &i.RecordID, &i.Digest); err != nil {
 			return nil, err
 		}

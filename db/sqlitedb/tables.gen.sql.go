@@ -9,12 +9,66 @@ import (
 	"context"
 )
 
+const clearEvents = `-- name: ClearEvents :exec
+DELETE FROM events WHERE source = ?1
+`
+
+func (q *Queries) ClearEvents(ctx context.Context, source string) error {
+	_, err := q.db.ExecContext(ctx, clearEvents, source)
+	return err
+}
+
+const clearFreezes = `-- name: ClearFreezes :exec
+DELETE FROM freezes WHERE source = ?1
+`
+
+func (q *Queries) ClearFreezes(ctx context.Context, source string) error {
+	_, err := q.db.ExecContext(ctx, clearFreezes, source)
+	return err
+}
+
+const clearHoldSpans = `-- name: ClearHoldSpans :exec
+DELETE FROM hold_spans WHERE source = ?1
+`
+
+func (q *Queries) ClearHoldSpans(ctx context.Context, source string) error {
+	_, err := q.db.ExecContext(ctx, clearHoldSpans, source)
+	return err
+}
+
+const clearLandings = `-- name: ClearLandings :exec
+DELETE FROM landings WHERE source = ?1
+`
+
+func (q *Queries) ClearLandings(ctx context.Context, source string) error {
+	_, err := q.db.ExecContext(ctx, clearLandings, source)
+	return err
+}
+
 const clearLaneAliases = `-- name: ClearLaneAliases :exec
 DELETE FROM lane_aliases WHERE source = ?1
 `
 
 func (q *Queries) ClearLaneAliases(ctx context.Context, source string) error {
 	_, err := q.db.ExecContext(ctx, clearLaneAliases, source)
+	return err
+}
+
+const clearLaneSessions = `-- name: ClearLaneSessions :exec
+DELETE FROM lane_sessions WHERE source = ?1
+`
+
+func (q *Queries) ClearLaneSessions(ctx context.Context, source string) error {
+	_, err := q.db.ExecContext(ctx, clearLaneSessions, source)
+	return err
+}
+
+const clearLaneStates = `-- name: ClearLaneStates :exec
+DELETE FROM lane_states WHERE source = ?1
+`
+
+func (q *Queries) ClearLaneStates(ctx context.Context, source string) error {
+	_, err := q.db.ExecContext(ctx, clearLaneStates, source)
 	return err
 }
 
@@ -36,6 +90,15 @@ func (q *Queries) ClearLogLines(ctx context.Context, source string) error {
 	return err
 }
 
+const clearQueuedFreezes = `-- name: ClearQueuedFreezes :exec
+DELETE FROM queued_freezes WHERE source = ?1
+`
+
+func (q *Queries) ClearQueuedFreezes(ctx context.Context, source string) error {
+	_, err := q.db.ExecContext(ctx, clearQueuedFreezes, source)
+	return err
+}
+
 const clearRegisterLines = `-- name: ClearRegisterLines :exec
 DELETE FROM register_lines WHERE source = ?1
 `
@@ -51,6 +114,24 @@ DELETE FROM register_notes WHERE source = ?1
 
 func (q *Queries) ClearRegisterNotes(ctx context.Context, source string) error {
 	_, err := q.db.ExecContext(ctx, clearRegisterNotes, source)
+	return err
+}
+
+const clearRegisterProblems = `-- name: ClearRegisterProblems :exec
+DELETE FROM register_problems WHERE source = ?1
+`
+
+func (q *Queries) ClearRegisterProblems(ctx context.Context, source string) error {
+	_, err := q.db.ExecContext(ctx, clearRegisterProblems, source)
+	return err
+}
+
+const clearRepoAliases = `-- name: ClearRepoAliases :exec
+DELETE FROM repo_aliases WHERE source = ?1
+`
+
+func (q *Queries) ClearRepoAliases(ctx context.Context, source string) error {
+	_, err := q.db.ExecContext(ctx, clearRepoAliases, source)
 	return err
 }
 
@@ -81,6 +162,46 @@ func (q *Queries) ClearWorktrees(ctx context.Context, source string) error {
 	return err
 }
 
+const deleteEvents = `-- name: DeleteEvents :exec
+DELETE FROM events
+WHERE source = ?1 AND record_id IN (SELECT value FROM json_each(CAST(?2 AS text)))
+`
+
+func (q *Queries) DeleteEvents(ctx context.Context, source string, idsJSON string) error {
+	_, err := q.db.ExecContext(ctx, deleteEvents, source, idsJSON)
+	return err
+}
+
+const deleteFreezes = `-- name: DeleteFreezes :exec
+DELETE FROM freezes
+WHERE source = ?1 AND record_id IN (SELECT value FROM json_each(CAST(?2 AS text)))
+`
+
+func (q *Queries) DeleteFreezes(ctx context.Context, source string, idsJSON string) error {
+	_, err := q.db.ExecContext(ctx, deleteFreezes, source, idsJSON)
+	return err
+}
+
+const deleteHoldSpans = `-- name: DeleteHoldSpans :exec
+DELETE FROM hold_spans
+WHERE source = ?1 AND record_id IN (SELECT value FROM json_each(CAST(?2 AS text)))
+`
+
+func (q *Queries) DeleteHoldSpans(ctx context.Context, source string, idsJSON string) error {
+	_, err := q.db.ExecContext(ctx, deleteHoldSpans, source, idsJSON)
+	return err
+}
+
+const deleteLandings = `-- name: DeleteLandings :exec
+DELETE FROM landings
+WHERE source = ?1 AND record_id IN (SELECT value FROM json_each(CAST(?2 AS text)))
+`
+
+func (q *Queries) DeleteLandings(ctx context.Context, source string, idsJSON string) error {
+	_, err := q.db.ExecContext(ctx, deleteLandings, source, idsJSON)
+	return err
+}
+
 const deleteLaneAliases = `-- name: DeleteLaneAliases :exec
 DELETE FROM lane_aliases
 WHERE source = ?1 AND record_id IN (SELECT value FROM json_each(CAST(?2 AS text)))
@@ -88,6 +209,26 @@ WHERE source = ?1 AND record_id IN (SELECT value FROM json_each(CAST(?2 AS text)
 
 func (q *Queries) DeleteLaneAliases(ctx context.Context, source string, idsJSON string) error {
 	_, err := q.db.ExecContext(ctx, deleteLaneAliases, source, idsJSON)
+	return err
+}
+
+const deleteLaneSessions = `-- name: DeleteLaneSessions :exec
+DELETE FROM lane_sessions
+WHERE source = ?1 AND record_id IN (SELECT value FROM json_each(CAST(?2 AS text)))
+`
+
+func (q *Queries) DeleteLaneSessions(ctx context.Context, source string, idsJSON string) error {
+	_, err := q.db.ExecContext(ctx, deleteLaneSessions, source, idsJSON)
+	return err
+}
+
+const deleteLaneStates = `-- name: DeleteLaneStates :exec
+DELETE FROM lane_states
+WHERE source = ?1 AND record_id IN (SELECT value FROM json_each(CAST(?2 AS text)))
+`
+
+func (q *Queries) DeleteLaneStates(ctx context.Context, source string, idsJSON string) error {
+	_, err := q.db.ExecContext(ctx, deleteLaneStates, source, idsJSON)
 	return err
 }
 
@@ -111,6 +252,16 @@ func (q *Queries) DeleteLogLines(ctx context.Context, source string, idsJSON str
 	return err
 }
 
+const deleteQueuedFreezes = `-- name: DeleteQueuedFreezes :exec
+DELETE FROM queued_freezes
+WHERE source = ?1 AND record_id IN (SELECT value FROM json_each(CAST(?2 AS text)))
+`
+
+func (q *Queries) DeleteQueuedFreezes(ctx context.Context, source string, idsJSON string) error {
+	_, err := q.db.ExecContext(ctx, deleteQueuedFreezes, source, idsJSON)
+	return err
+}
+
 const deleteRegisterLines = `-- name: DeleteRegisterLines :exec
 DELETE FROM register_lines
 WHERE source = ?1 AND record_id IN (SELECT value FROM json_each(CAST(?2 AS text)))
@@ -128,6 +279,26 @@ WHERE source = ?1 AND record_id IN (SELECT value FROM json_each(CAST(?2 AS text)
 
 func (q *Queries) DeleteRegisterNotes(ctx context.Context, source string, idsJSON string) error {
 	_, err := q.db.ExecContext(ctx, deleteRegisterNotes, source, idsJSON)
+	return err
+}
+
+const deleteRegisterProblems = `-- name: DeleteRegisterProblems :exec
+DELETE FROM register_problems
+WHERE source = ?1 AND record_id IN (SELECT value FROM json_each(CAST(?2 AS text)))
+`
+
+func (q *Queries) DeleteRegisterProblems(ctx context.Context, source string, idsJSON string) error {
+	_, err := q.db.ExecContext(ctx, deleteRegisterProblems, source, idsJSON)
+	return err
+}
+
+const deleteRepoAliases = `-- name: DeleteRepoAliases :exec
+DELETE FROM repo_aliases
+WHERE source = ?1 AND record_id IN (SELECT value FROM json_each(CAST(?2 AS text)))
+`
+
+func (q *Queries) DeleteRepoAliases(ctx context.Context, source string, idsJSON string) error {
+	_, err := q.db.ExecContext(ctx, deleteRepoAliases, source, idsJSON)
 	return err
 }
 
@@ -161,14 +332,196 @@ func (q *Queries) DeleteWorktrees(ctx context.Context, source string, idsJSON st
 	return err
 }
 
-const pageLaneAliases = `-- name: PageLaneAliases :many
+const pageEvents = `-- name: PageEvents :many
 
-SELECT source, record_id, old_name, new_name, utc, ordinal, raw, digest, provenance, indexed_utc, schema_version FROM lane_aliases
+SELECT source, record_id, utc, epoch, lane, verb, object, repo, text, file, ordinal, sort_epoch, object_key FROM events
 WHERE source = ?1 AND record_id >= ?2
 ORDER BY record_id LIMIT ?3
 `
 
 // Code generated by scripts/generate. DO NOT EDIT.
+func (q *Queries) PageEvents(ctx context.Context, source string, fromID string, pageSize int64) ([]Event, error) {
+	rows, err := q.db.QueryContext(ctx, pageEvents, source, fromID, pageSize)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Event
+	for rows.Next() {
+		var i Event
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.UTC,
+			&i.Epoch,
+			&i.Lane,
+			&i.Verb,
+			&i.Object,
+			&i.Repo,
+			&i.Text,
+			&i.File,
+			&i.Ordinal,
+			&i.SortEpoch,
+			&i.ObjectKey,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const pageFreezes = `-- name: PageFreezes :many
+SELECT source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note FROM freezes
+WHERE source = ?1 AND record_id >= ?2
+ORDER BY record_id LIMIT ?3
+`
+
+func (q *Queries) PageFreezes(ctx context.Context, source string, fromID string, pageSize int64) ([]Freeze, error) {
+	rows, err := q.db.QueryContext(ctx, pageFreezes, source, fromID, pageSize)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Freeze
+	for rows.Next() {
+		var i Freeze
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.Lane,
+			&i.Repo,
+			&i.State,
+			&i.OpenedUTC,
+			&i.ClosedUTC,
+			&i.OpenedEpoch,
+			&i.ClosedEpoch,
+			&i.WrittenLane,
+			&i.RepoSpelling,
+			&i.Ordinal,
+			&i.LastHoldOrdinal,
+			&i.Note,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const pageHoldSpans = `-- name: PageHoldSpans :many
+SELECT source, record_id, lane, object, repo, first_verb, last_verb, opened_utc, closed_utc, opened_epoch, closed_epoch, closed, object_key, last_file, last_ordinal, last_line_id, has_opened, mentioned FROM hold_spans
+WHERE source = ?1 AND record_id >= ?2
+ORDER BY record_id LIMIT ?3
+`
+
+func (q *Queries) PageHoldSpans(ctx context.Context, source string, fromID string, pageSize int64) ([]HoldSpan, error) {
+	rows, err := q.db.QueryContext(ctx, pageHoldSpans, source, fromID, pageSize)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []HoldSpan
+	for rows.Next() {
+		var i HoldSpan
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.Lane,
+			&i.Object,
+			&i.Repo,
+			&i.FirstVerb,
+			&i.LastVerb,
+			&i.OpenedUTC,
+			&i.ClosedUTC,
+			&i.OpenedEpoch,
+			&i.ClosedEpoch,
+			&i.Closed,
+			&i.ObjectKey,
+			&i.LastFile,
+			&i.LastOrdinal,
+			&i.LastLineID,
+			&i.HasOpened,
+			&i.Mentioned,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const pageLandings = `-- name: PageLandings :many
+SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note FROM landings
+WHERE source = ?1 AND record_id >= ?2
+ORDER BY record_id LIMIT ?3
+`
+
+func (q *Queries) PageLandings(ctx context.Context, source string, fromID string, pageSize int64) ([]Landing, error) {
+	rows, err := q.db.QueryContext(ctx, pageLandings, source, fromID, pageSize)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Landing
+	for rows.Next() {
+		var i Landing
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.Lane,
+			&i.Repo,
+			&i.PR,
+			&i.State,
+			&i.Attempts,
+			&i.Tip,
+			&i.OpenedUTC,
+			&i.ClosedUTC,
+			&i.OpenedEpoch,
+			&i.ClosedEpoch,
+			&i.WrittenLane,
+			&i.RepoSpelling,
+			&i.AttemptUTC,
+			&i.Ordinal,
+			&i.Note,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const pageLaneAliases = `-- name: PageLaneAliases :many
+SELECT source, record_id, old_name, new_name, utc, ordinal, raw, digest, provenance, indexed_utc, schema_version FROM lane_aliases
+WHERE source = ?1 AND record_id >= ?2
+ORDER BY record_id LIMIT ?3
+`
+
 func (q *Queries) PageLaneAliases(ctx context.Context, source string, fromID string, pageSize int64) ([]LaneAlias, error) {
 	rows, err := q.db.QueryContext(ctx, pageLaneAliases, source, fromID, pageSize)
 	if err != nil {
@@ -190,6 +543,82 @@ func (q *Queries) PageLaneAliases(ctx context.Context, source string, fromID str
 			&i.Provenance,
 			&i.IndexedUTC,
 			&i.SchemaVersion,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const pageLaneSessions = `-- name: PageLaneSessions :many
+SELECT source, record_id, lane, session FROM lane_sessions
+WHERE source = ?1 AND record_id >= ?2
+ORDER BY record_id LIMIT ?3
+`
+
+func (q *Queries) PageLaneSessions(ctx context.Context, source string, fromID string, pageSize int64) ([]LaneSession, error) {
+	rows, err := q.db.QueryContext(ctx, pageLaneSessions, source, fromID, pageSize)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []LaneSession
+	for rows.Next() {
+		var i LaneSession
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.Lane,
+			&i.Session,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const pageLaneStates = `-- name: PageLaneStates :many
+SELECT source, record_id, lane, state, state_utc, last_utc, last_epoch, home, workstation, closed, archived, home_spelling FROM lane_states
+WHERE source = ?1 AND record_id >= ?2
+ORDER BY record_id LIMIT ?3
+`
+
+func (q *Queries) PageLaneStates(ctx context.Context, source string, fromID string, pageSize int64) ([]LaneState, error) {
+	rows, err := q.db.QueryContext(ctx, pageLaneStates, source, fromID, pageSize)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []LaneState
+	for rows.Next() {
+		var i LaneState
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.Lane,
+			&i.State,
+			&i.StateUTC,
+			&i.LastUTC,
+			&i.LastEpoch,
+			&i.Home,
+			&i.Workstation,
+			&i.Closed,
+			&i.Archived,
+			&i.HomeSpelling,
 		); err != nil {
 			return nil, err
 		}
@@ -307,6 +736,42 @@ func (q *Queries) PageLogLines(ctx context.Context, source string, fromID string
 	return items, nil
 }
 
+const pageQueuedFreezes = `-- name: PageQueuedFreezes :many
+SELECT source, record_id, lane, repo, utc, ordinal FROM queued_freezes
+WHERE source = ?1 AND record_id >= ?2
+ORDER BY record_id LIMIT ?3
+`
+
+func (q *Queries) PageQueuedFreezes(ctx context.Context, source string, fromID string, pageSize int64) ([]QueuedFreeze, error) {
+	rows, err := q.db.QueryContext(ctx, pageQueuedFreezes, source, fromID, pageSize)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []QueuedFreeze
+	for rows.Next() {
+		var i QueuedFreeze
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.Lane,
+			&i.Repo,
+			&i.UTC,
+			&i.Ordinal,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const pageRegisterLines = `-- name: PageRegisterLines :many
 SELECT source, record_id, kind, lane, repo, pr, tip, utc, session, ordinal, raw, digest, provenance, indexed_utc, schema_version FROM register_lines
 WHERE source = ?1 AND record_id >= ?2
@@ -376,6 +841,79 @@ func (q *Queries) PageRegisterNotes(ctx context.Context, source string, fromID s
 			&i.Provenance,
 			&i.IndexedUTC,
 			&i.SchemaVersion,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const pageRegisterProblems = `-- name: PageRegisterProblems :many
+SELECT source, record_id, file, ordinal, kind, problem, raw FROM register_problems
+WHERE source = ?1 AND record_id >= ?2
+ORDER BY record_id LIMIT ?3
+`
+
+func (q *Queries) PageRegisterProblems(ctx context.Context, source string, fromID string, pageSize int64) ([]RegisterProblem, error) {
+	rows, err := q.db.QueryContext(ctx, pageRegisterProblems, source, fromID, pageSize)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []RegisterProblem
+	for rows.Next() {
+		var i RegisterProblem
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.File,
+			&i.Ordinal,
+			&i.Kind,
+			&i.Problem,
+			&i.Raw,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const pageRepoAliases = `-- name: PageRepoAliases :many
+SELECT source, record_id, alias, repo, origin, repo_spelling FROM repo_aliases
+WHERE source = ?1 AND record_id >= ?2
+ORDER BY record_id LIMIT ?3
+`
+
+func (q *Queries) PageRepoAliases(ctx context.Context, source string, fromID string, pageSize int64) ([]RepoAlias, error) {
+	rows, err := q.db.QueryContext(ctx, pageRepoAliases, source, fromID, pageSize)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []RepoAlias
+	for rows.Next() {
+		var i RepoAlias
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.Alias,
+			&i.Repo,
+			&i.Origin,
+			&i.RepoSpelling,
 		); err != nil {
 			return nil, err
 		}
@@ -534,13 +1072,119 @@ func (q *Queries) PageWorktrees(ctx context.Context, source string, fromID strin
 	return items, nil
 }
 
-const putLaneAliases = `-- name: PutLaneAliases :exec
+const putEvents = `-- name: PutEvents :exec
 
+INSERT OR REPLACE INTO events (source, record_id, utc, epoch, lane, verb, object, repo, text, file, ordinal, sort_epoch, object_key)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+`
+
+// Code generated by scripts/generate. DO NOT EDIT.
+func (q *Queries) PutEvents(ctx context.Context, source string, recordID string, uTC *string, epoch *int64, lane *string, verb string, object *string, repo *string, text string, file string, ordinal int64, sortEpoch int64, objectKey *string) error {
+	_, err := q.db.ExecContext(ctx, putEvents,
+		source,
+		recordID,
+		uTC,
+		epoch,
+		lane,
+		verb,
+		object,
+		repo,
+		text,
+		file,
+		ordinal,
+		sortEpoch,
+		objectKey,
+	)
+	return err
+}
+
+const putFreezes = `-- name: PutFreezes :exec
+INSERT OR REPLACE INTO freezes (source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+`
+
+func (q *Queries) PutFreezes(ctx context.Context, source string, recordID string, lane string, repo *string, state string, openedUTC *string, closedUTC *string, openedEpoch *int64, closedEpoch *int64, writtenLane string, repoSpelling *string, ordinal int64, lastHoldOrdinal int64, note *string) error {
+	_, err := q.db.ExecContext(ctx, putFreezes,
+		source,
+		recordID,
+		lane,
+		repo,
+		state,
+		openedUTC,
+		closedUTC,
+		openedEpoch,
+		closedEpoch,
+		writtenLane,
+		repoSpelling,
+		ordinal,
+		lastHoldOrdinal,
+		note,
+	)
+	return err
+}
+
+const putHoldSpans = `-- name: PutHoldSpans :exec
+INSERT OR REPLACE INTO hold_spans (source, record_id, lane, object, repo, first_verb, last_verb, opened_utc, closed_utc, opened_epoch, closed_epoch, closed, object_key, last_file, last_ordinal, last_line_id, has_opened, mentioned)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+`
+
+func (q *Queries) PutHoldSpans(ctx context.Context, source string, recordID string, lane string, object string, repo *string, firstVerb string, lastVerb string, openedUTC string, closedUTC *string, openedEpoch *int64, closedEpoch *int64, closed int64, objectKey string, lastFile string, lastOrdinal int64, lastLineID string, hasOpened int64, mentioned int64) error {
+	_, err := q.db.ExecContext(ctx, putHoldSpans,
+		source,
+		recordID,
+		lane,
+		object,
+		repo,
+		firstVerb,
+		lastVerb,
+		openedUTC,
+		closedUTC,
+		openedEpoch,
+		closedEpoch,
+		closed,
+		objectKey,
+		lastFile,
+		lastOrdinal,
+		lastLineID,
+		hasOpened,
+		mentioned,
+	)
+	return err
+}
+
+const putLandings = `-- name: PutLandings :exec
+INSERT OR REPLACE INTO landings (source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+`
+
+func (q *Queries) PutLandings(ctx context.Context, source string, recordID string, lane string, repo *string, pR string, state string, attempts int64, tip *string, openedUTC *string, closedUTC *string, openedEpoch *int64, closedEpoch *int64, writtenLane string, repoSpelling *string, attemptUTC *string, ordinal int64, note *string) error {
+	_, err := q.db.ExecContext(ctx, putLandings,
+		source,
+		recordID,
+		lane,
+		repo,
+		pR,
+		state,
+		attempts,
+		tip,
+		openedUTC,
+		closedUTC,
+		openedEpoch,
+		closedEpoch,
+		writtenLane,
+		repoSpelling,
+		attemptUTC,
+		ordinal,
+		note,
+	)
+	return err
+}
+
+const putLaneAliases = `-- name: PutLaneAliases :exec
 INSERT OR REPLACE INTO lane_aliases (source, record_id, old_name, new_name, utc, ordinal, raw, digest, provenance, indexed_utc, schema_version)
 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 `
 
-// Code generated by scripts/generate. DO NOT EDIT.
 func (q *Queries) PutLaneAliases(ctx context.Context, source string, recordID string, oldName *string, newName *string, uTC *string, ordinal *int64, raw *string, digest string, provenance *string, indexedUTC string, schemaVersion int64) error {
 	_, err := q.db.ExecContext(ctx, putLaneAliases,
 		source,
@@ -554,6 +1198,44 @@ func (q *Queries) PutLaneAliases(ctx context.Context, source string, recordID st
 		provenance,
 		indexedUTC,
 		schemaVersion,
+	)
+	return err
+}
+
+const putLaneSessions = `-- name: PutLaneSessions :exec
+INSERT OR REPLACE INTO lane_sessions (source, record_id, lane, session)
+VALUES (?, ?, ?, ?)
+`
+
+func (q *Queries) PutLaneSessions(ctx context.Context, source string, recordID string, lane string, session string) error {
+	_, err := q.db.ExecContext(ctx, putLaneSessions,
+		source,
+		recordID,
+		lane,
+		session,
+	)
+	return err
+}
+
+const putLaneStates = `-- name: PutLaneStates :exec
+INSERT OR REPLACE INTO lane_states (source, record_id, lane, state, state_utc, last_utc, last_epoch, home, workstation, closed, archived, home_spelling)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+`
+
+func (q *Queries) PutLaneStates(ctx context.Context, source string, recordID string, lane string, state string, stateUTC *string, lastUTC *string, lastEpoch *int64, home *string, workstation *string, closed int64, archived int64, homeSpelling *string) error {
+	_, err := q.db.ExecContext(ctx, putLaneStates,
+		source,
+		recordID,
+		lane,
+		state,
+		stateUTC,
+		lastUTC,
+		lastEpoch,
+		home,
+		workstation,
+		closed,
+		archived,
+		homeSpelling,
 	)
 	return err
 }
@@ -623,6 +1305,23 @@ func (q *Queries) PutLogLines(ctx context.Context, source string, recordID strin
 	return err
 }
 
+const putQueuedFreezes = `-- name: PutQueuedFreezes :exec
+INSERT OR REPLACE INTO queued_freezes (source, record_id, lane, repo, utc, ordinal)
+VALUES (?, ?, ?, ?, ?, ?)
+`
+
+func (q *Queries) PutQueuedFreezes(ctx context.Context, source string, recordID string, lane string, repo string, uTC *string, ordinal int64) error {
+	_, err := q.db.ExecContext(ctx, putQueuedFreezes,
+		source,
+		recordID,
+		lane,
+		repo,
+		uTC,
+		ordinal,
+	)
+	return err
+}
+
 const putRegisterLines = `-- name: PutRegisterLines :exec
 INSERT OR REPLACE INTO register_lines (source, record_id, kind, lane, repo, pr, tip, utc, session, ordinal, raw, digest, provenance, indexed_utc, schema_version)
 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
@@ -664,6 +1363,41 @@ func (q *Queries) PutRegisterNotes(ctx context.Context, source string, recordID 
 		provenance,
 		indexedUTC,
 		schemaVersion,
+	)
+	return err
+}
+
+const putRegisterProblems = `-- name: PutRegisterProblems :exec
+INSERT OR REPLACE INTO register_problems (source, record_id, file, ordinal, kind, problem, raw)
+VALUES (?, ?, ?, ?, ?, ?, ?)
+`
+
+func (q *Queries) PutRegisterProblems(ctx context.Context, source string, recordID string, file string, ordinal int64, kind string, problem string, raw string) error {
+	_, err := q.db.ExecContext(ctx, putRegisterProblems,
+		source,
+		recordID,
+		file,
+		ordinal,
+		kind,
+		problem,
+		raw,
+	)
+	return err
+}
+
+const putRepoAliases = `-- name: PutRepoAliases :exec
+INSERT OR REPLACE INTO repo_aliases (source, record_id, alias, repo, origin, repo_spelling)
+VALUES (?, ?, ?, ?, ?, ?)
+`
+
+func (q *Queries) PutRepoAliases(ctx context.Context, source string, recordID string, alias string, repo string, origin string, repoSpelling string) error {
+	_, err := q.db.ExecContext(ctx, putRepoAliases,
+		source,
+		recordID,
+		alias,
+		repo,
+		origin,
+		repoSpelling,
 	)
 	return err
 }
@@ -756,14 +1490,23 @@ func (q *Queries) PutWorktrees(ctx context.Context, source string, recordID stri
 }
 
 const recordIDs = `-- name: RecordIDs :many
-SELECT 'lane_aliases' AS table_name, t0.record_id FROM lane_aliases AS t0 WHERE t0.source = ?1
-UNION ALL SELECT 'lanes' AS table_name, t1.record_id FROM lanes AS t1 WHERE t1.source = ?1
-UNION ALL SELECT 'log_lines' AS table_name, t2.record_id FROM log_lines AS t2 WHERE t2.source = ?1
-UNION ALL SELECT 'register_lines' AS table_name, t3.record_id FROM register_lines AS t3 WHERE t3.source = ?1
-UNION ALL SELECT 'register_notes' AS table_name, t4.record_id FROM register_notes AS t4 WHERE t4.source = ?1
-UNION ALL SELECT 'source_files' AS table_name, t5.record_id FROM source_files AS t5 WHERE t5.source = ?1
-UNION ALL SELECT 'transcript_pointers' AS table_name, t6.record_id FROM transcript_pointers AS t6 WHERE t6.source = ?1
-UNION ALL SELECT 'worktrees' AS table_name, t7.record_id FROM worktrees AS t7 WHERE t7.source = ?1
+SELECT 'events' AS table_name, t0.record_id FROM events AS t0 WHERE t0.source = ?1
+UNION ALL SELECT 'freezes' AS table_name, t1.record_id FROM freezes AS t1 WHERE t1.source = ?1
+UNION ALL SELECT 'hold_spans' AS table_name, t2.record_id FROM hold_spans AS t2 WHERE t2.source = ?1
+UNION ALL SELECT 'landings' AS table_name, t3.record_id FROM landings AS t3 WHERE t3.source = ?1
+UNION ALL SELECT 'lane_aliases' AS table_name, t4.record_id FROM lane_aliases AS t4 WHERE t4.source = ?1
+UNION ALL SELECT 'lane_sessions' AS table_name, t5.record_id FROM lane_sessions AS t5 WHERE t5.source = ?1
+UNION ALL SELECT 'lane_states' AS table_name, t6.record_id FROM lane_states AS t6 WHERE t6.source = ?1
+UNION ALL SELECT 'lanes' AS table_name, t7.record_id FROM lanes AS t7 WHERE t7.source = ?1
+UNION ALL SELECT 'log_lines' AS table_name, t8.record_id FROM log_lines AS t8 WHERE t8.source = ?1
+UNION ALL SELECT 'queued_freezes' AS table_name, t9.record_id FROM queued_freezes AS t9 WHERE t9.source = ?1
+UNION ALL SELECT 'register_lines' AS table_name, t10.record_id FROM register_lines AS t10 WHERE t10.source = ?1
+UNION ALL SELECT 'register_notes' AS table_name, t11.record_id FROM register_notes AS t11 WHERE t11.source = ?1
+UNION ALL SELECT 'register_problems' AS table_name, t12.record_id FROM register_problems AS t12 WHERE t12.source = ?1
+UNION ALL SELECT 'repo_aliases' AS table_name, t13.record_id FROM repo_aliases AS t13 WHERE t13.source = ?1
+UNION ALL SELECT 'source_files' AS table_name, t14.record_id FROM source_files AS t14 WHERE t14.source = ?1
+UNION ALL SELECT 'transcript_pointers' AS table_name, t15.record_id FROM transcript_pointers AS t15 WHERE t15.source = ?1
+UNION ALL SELECT 'worktrees' AS table_name, t16.record_id FROM worktrees AS t16 WHERE t16.source = ?1
 `
 
 type RecordIDsRow struct {
@@ -795,16 +1538,25 @@ func (q *Queries) RecordIDs(ctx context.Context, source string) ([]RecordIDsRow,
 }
 
 const rowsPerTable = `-- name: RowsPerTable :many
-SELECT 'job_summaries' AS table_name, count(*) AS row_count FROM job_summaries AS t0 WHERE t0.source = ?1
-UNION ALL SELECT 'lane_aliases' AS table_name, count(*) AS row_count FROM lane_aliases AS t1 WHERE t1.source = ?1
-UNION ALL SELECT 'lanes' AS table_name, count(*) AS row_count FROM lanes AS t2 WHERE t2.source = ?1
-UNION ALL SELECT 'log_lines' AS table_name, count(*) AS row_count FROM log_lines AS t3 WHERE t3.source = ?1
-UNION ALL SELECT 'register_lines' AS table_name, count(*) AS row_count FROM register_lines AS t4 WHERE t4.source = ?1
-UNION ALL SELECT 'register_notes' AS table_name, count(*) AS row_count FROM register_notes AS t5 WHERE t5.source = ?1
-UNION ALL SELECT 'source_files' AS table_name, count(*) AS row_count FROM source_files AS t6 WHERE t6.source = ?1
-UNION ALL SELECT 'swap_states' AS table_name, count(*) AS row_count FROM swap_states AS t7 WHERE t7.source = ?1
-UNION ALL SELECT 'transcript_pointers' AS table_name, count(*) AS row_count FROM transcript_pointers AS t8 WHERE t8.source = ?1
-UNION ALL SELECT 'worktrees' AS table_name, count(*) AS row_count FROM worktrees AS t9 WHERE t9.source = ?1
+SELECT 'events' AS table_name, count(*) AS row_count FROM events AS t0 WHERE t0.source = ?1
+UNION ALL SELECT 'freezes' AS table_name, count(*) AS row_count FROM freezes AS t1 WHERE t1.source = ?1
+UNION ALL SELECT 'hold_spans' AS table_name, count(*) AS row_count FROM hold_spans AS t2 WHERE t2.source = ?1
+UNION ALL SELECT 'job_summaries' AS table_name, count(*) AS row_count FROM job_summaries AS t3 WHERE t3.source = ?1
+UNION ALL SELECT 'landings' AS table_name, count(*) AS row_count FROM landings AS t4 WHERE t4.source = ?1
+UNION ALL SELECT 'lane_aliases' AS table_name, count(*) AS row_count FROM lane_aliases AS t5 WHERE t5.source = ?1
+UNION ALL SELECT 'lane_sessions' AS table_name, count(*) AS row_count FROM lane_sessions AS t6 WHERE t6.source = ?1
+UNION ALL SELECT 'lane_states' AS table_name, count(*) AS row_count FROM lane_states AS t7 WHERE t7.source = ?1
+UNION ALL SELECT 'lanes' AS table_name, count(*) AS row_count FROM lanes AS t8 WHERE t8.source = ?1
+UNION ALL SELECT 'log_lines' AS table_name, count(*) AS row_count FROM log_lines AS t9 WHERE t9.source = ?1
+UNION ALL SELECT 'queued_freezes' AS table_name, count(*) AS row_count FROM queued_freezes AS t10 WHERE t10.source = ?1
+UNION ALL SELECT 'register_lines' AS table_name, count(*) AS row_count FROM register_lines AS t11 WHERE t11.source = ?1
+UNION ALL SELECT 'register_notes' AS table_name, count(*) AS row_count FROM register_notes AS t12 WHERE t12.source = ?1
+UNION ALL SELECT 'register_problems' AS table_name, count(*) AS row_count FROM register_problems AS t13 WHERE t13.source = ?1
+UNION ALL SELECT 'repo_aliases' AS table_name, count(*) AS row_count FROM repo_aliases AS t14 WHERE t14.source = ?1
+UNION ALL SELECT 'source_files' AS table_name, count(*) AS row_count FROM source_files AS t15 WHERE t15.source = ?1
+UNION ALL SELECT 'swap_states' AS table_name, count(*) AS row_count FROM swap_states AS t16 WHERE t16.source = ?1
+UNION ALL SELECT 'transcript_pointers' AS table_name, count(*) AS row_count FROM transcript_pointers AS t17 WHERE t17.source = ?1
+UNION ALL SELECT 'worktrees' AS table_name, count(*) AS row_count FROM worktrees AS t18 WHERE t18.source = ?1
 `
 
 type RowsPerTableRow struct {

@@ -15,6 +15,7 @@ import (
 	"lanes-index/internal/source"
 	"lanes-index/internal/store"
 	"lanes-index/internal/term"
+	"lanes-index/internal/workspace"
 )
 
 // readFlags has no env tag, and must never get one: only a typed --index opens the store.
@@ -97,7 +98,7 @@ func askRegister[T any](
 	if err != nil {
 		return answer[T]{}, err
 	}
-	settings, err := query.NewSettings(ws.Repos(h))
+	settings, err := query.NewSettings(workspace.Aliases(ws.AliasFiles(h)))
 	if err != nil {
 		return answer[T]{}, err
 	}

@@ -3,6 +3,8 @@ package git
 import (
 	"bufio"
 	"context"
+	"crypto/sha1"
+	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -18,8 +20,11 @@ import (
 	"lanes-index/internal/quote"
 )
 
-// MaxFileSize is the size above which a source file is refused unread.
-const MaxFileSize = 256 << 20
+// The limits above which a source file is refused.
+const (
+	maxFileSize  = 256 << 20
+	maxFileLines = 2_000_000
+)
 
 var (
 	errMissing  = errors.New("the object is missing")
@@ -36,13 +41,16 @@ type Objects struct {
 	stderr   strings.Builder
 	stopped  func() error // the reason that the process was killed, if it was
 	stop     context.CancelCauseFunc
+	partial  func() bool // whether this is a partial clone
 }
 
 // Objects starts the reader. The caller must Close it.
 func (r Repo) Objects(ctx context.Context) (*Objects, error) {
-	ctx, stop := context.WithCancelCause(ctx)
-	o := &Objects{repo: r, stop: stop, stopped: func() error { return context.Cause(ctx) }}
-	o.cmd = proc.Command(ctx, environment, "git", "-C", string(r), "cat-file", "--batch")
+	running, stop := context.WithCancelCause(ctx)
+	o := &Objects{
+		repo: r, stop: stop, stopped: func() error { return context.Cause(running) }, partial: func() bool { return r.isPartialClone(ctx) },
+	}
+	o.cmd = proc.Command(running, environment, "git", "-C", string(r), "cat-file", "--batch")
 	o.cmd.Stderr = &o.stderr
 	requests, inErr := o.cmd.StdinPipe()
 	answers, outErr := o.cmd.StdoutPipe()
@@ -84,7 +92,7 @@ func (o *Objects) read(name, wantType string) (id, content string, err error) {
 		return "", "", fmt.Errorf("expected a %s, got %q", wantType, quote.Excerpt(header))
 	}
 	size, err := strconv.Atoi(fields[2])
-	if err != nil || size < 0 || size > MaxFileSize {
+	if err != nil || size < 0 || size > maxFileSize {
 		return "", "", errTooLarge
 	}
 	var body strings.Builder
@@ -119,25 +127,36 @@ func (o *Objects) died(pipeErr error) error {
 type Commit struct {
 	ID, Tree string
 	Parents  []string
+	Time     time.Time // the committer's
 }
 
 // Tip reads the commit that has landed on a branch.
 func (o *Objects) Tip(branch string) (Commit, error) {
-	id, content, err := o.read(landedRef(branch)+"^{commit}", "commit")
+	commit, err := o.Commit(landedRef(branch))
 	if errors.Is(err, errMissing) {
 		return Commit{}, o.repo.noBranch(branch)
-	} else if err != nil {
+	}
+	return commit, err
+}
+
+// Commit reads a commit by its id, or by the full name of a ref.
+func (o *Objects) Commit(name string) (Commit, error) {
+	id, content, err := o.read(name+"^{commit}", "commit")
+	if err != nil {
 		return Commit{}, o.repo.failed("cat-file", err)
 	}
 	commit := Commit{ID: id}
-	for line := range strings.SplitSeq(content, "\n") {
+	header, _, _ := strings.Cut(content, "\n\n")
+	for line := range strings.SplitSeq(header, "\n") {
 		switch key, value, _ := strings.Cut(line, " "); key {
 		case "tree":
 			commit.Tree = value
 		case "parent":
 			commit.Parents = append(commit.Parents, value)
-		default:
-			return commit, nil
+		case "committer":
+			var seconds int64
+			_, _ = fmt.Sscan(value[strings.LastIndex(value, ">")+1:], &seconds) // git takes a garbled date for 0 too
+			commit.Time = time.Unix(seconds, 0)
 		}
 	}
 	return commit, nil
@@ -168,18 +187,43 @@ func (o *Objects) Tree(id string) ([]Entry, error) {
 		content = rest[idSize:]
 	}
 	if err != nil {
-		return nil, o.repo.failed("cat-file", fmt.Errorf("tree %s: %w", id, err))
+		return nil, o.unread("tree "+id, err)
 	}
 	return entries, nil
 }
 
 // Blob reads a file; path only names it in errors.
 func (o *Objects) Blob(id, path string) (string, error) {
+	const refused = "so it was not read; archive or remove part of it"
 	_, content, err := o.read(id, "blob")
-	if errors.Is(err, errTooLarge) {
-		return "", fault.Unread.Errorf("%s is over 256 MiB, so it was not read; archive or remove part of it", path)
-	} else if err != nil {
-		return "", o.repo.failed("cat-file", fmt.Errorf("%s (blob %s): %w", path, id, err))
+	switch {
+	case errors.Is(err, errTooLarge):
+		return "", fault.Unread.Errorf("%s is over 256 MiB, %s", path, refused)
+	case err != nil:
+		return "", o.unread(fmt.Sprintf("%s (blob %s)", path, id), err)
+	case len(content) > maxFileLines && strings.Count(content[:len(content)-1], "\n") >= maxFileLines:
+		return "", fault.Unread.Errorf("%s has over 2,000,000 lines, %s", path, refused)
 	}
 	return content, nil
+}
+
+func (o *Objects) unread(what string, cause error) error {
+	if o.stopped() == nil && o.partial() {
+		return fault.Unread.Errorf("%s is missing from the partial clone %s, and lanes-index never fetches; "+
+			"run `git fetch --refetch --no-filter origin` there", what, string(o.repo))
+	}
+	return o.repo.failed("cat-file", fmt.Errorf("%s: %w", what, cause))
+}
+
+// IsBlob reports whether content is what the blob with this id holds.
+func IsBlob(id, content string) bool {
+	hash := sha256.New()
+	if len(id) == 2*sha1.Size {
+		hash = sha1.New()
+	}
+	buffered := bufio.NewWriterSize(hash, 32<<10) // or the whole of content would be copied
+	_, _ = fmt.Fprintf(buffered, "blob %d\x00", len(content))
+	_, _ = buffered.WriteString(content)
+	_ = buffered.Flush() // a hash cannot fail
+	return hex.EncodeToString(hash.Sum(nil)) == id
 }

@@ -5,13 +5,14 @@ package git
 import (
 	"context"
 	"encoding/hex"
-	"regexp"
+	"fmt"
 	"strconv"
 	"strings"
 	"time"
 
 	"lanes-index/internal/fault"
 	"lanes-index/internal/proc"
+	"lanes-index/internal/quote"
 )
 
 const callDeadline = 20 * time.Second
@@ -20,12 +21,18 @@ const callDeadline = 20 * time.Second
 // too old for GIT_NO_LAZY_FETCH.
 var environment = []string{
 	"GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=", "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0",
+	// A replace ref or a graft is one clone's own, and would pass other content off under a commit's id.
+	"GIT_NO_REPLACE_OBJECTS=1", "GIT_GRAFT_FILE=/dev/null/none",
 }
 
 // Repo is the path of a checkout, or of a folder inside one.
 type Repo string
 
 func (r Repo) failed(command string, cause error) error {
+	if strings.Contains(cause.Error(), "safe.directory") {
+		return fault.Unread.Errorf("git distrusts %s, because another user owns it; if you trust that user, run: "+
+			"git config --global --add safe.directory %s", string(r), quote.Shell(string(r)))
+	}
 	return fault.Unread.Errorf("git %s failed in %s: %w; check that checkout with `git fsck`, or name another with --workspace",
 		command, string(r), cause)
 }
@@ -85,8 +92,8 @@ func (r Repo) Relate(ctx context.Context, tip, indexed string) (Ancestry, error)
 		}
 		verdict = Diverged
 	}
-	shallow, _, err := r.ask(ctx, "rev-parse", "--is-shallow-repository")
-	if shallow == "true" {
+	shallow, err := r.IsShallow(ctx)
+	if shallow {
 		verdict = Unprovable
 	}
 	return verdict, err
@@ -102,8 +109,33 @@ func (r Repo) has(ctx context.Context, commit string) (bool, error) {
 	if !isObjectID(commit) {
 		return false, nil
 	}
-	_, found, err := r.ask(ctx, "rev-parse", "--verify", "--quiet", commit+"^{commit}")
-	return found, err
+	id, err := r.Resolve(ctx, commit)
+	return id != "", err
+}
+
+// Resolve returns the commit that a person's name for it means, or nothing if this clone has no such commit.
+func (r Repo) Resolve(ctx context.Context, name string) (string, error) {
+	// These would make it an option, a range or a reflog entry.
+	if name == "" || strings.ContainsAny(name[:1], "-^:") || strings.Contains(name, "..") || strings.Contains(name, "@{") {
+		return "", nil
+	}
+	id, found, err := r.ask(ctx, "rev-parse", "--verify", "--quiet", name+"^{commit}")
+	if !found {
+		return "", err
+	}
+	return id, err
+}
+
+// IsShallow reports whether the clone lacks the oldest part of its history.
+func (r Repo) IsShallow(ctx context.Context) (bool, error) {
+	answer, _, err := r.ask(ctx, "rev-parse", "--is-shallow-repository")
+	return answer == "true", err
+}
+
+// AsOf returns the first commit, from tip back along first parents, that is not later than when. It is empty if all are.
+func (r Repo) AsOf(ctx context.Context, tip string, when time.Time) (string, error) {
+	id, _, err := r.ask(ctx, "rev-list", "-1", "--first-parent", fmt.Sprint("--min-age=", max(when.Unix(), 0)), tip, "--")
+	return id, err
 }
 
 // Lag counts the landed commits that indexed lacks. It is nil when this clone cannot tell.
@@ -117,43 +149,4 @@ func (r Repo) Lag(ctx context.Context, branch, indexed string) *int {
 		return nil
 	}
 	return &count
-}
-
-// Origin returns the origin remote as a repository name, or "" if there is none.
-// onGitHub means that the name is owner/repo there.
-func (r Repo) Origin(ctx context.Context) (name string, onGitHub bool, err error) {
-	url, _, err := r.Config(ctx, "remote.origin.url")
-	name, onGitHub = RepositoryName(url)
-	return name, onGitHub, err
-}
-
-// Config returns one setting, and whether it is set.
-func (r Repo) Config(ctx context.Context, key string) (string, bool, error) {
-	return r.ask(ctx, "config", "--get", key)
-}
-
-// RepositoryName strips from a remote URL its credentials, .git, and a GitHub prefix.
-func RepositoryName(url string) (name string, onGitHub bool) {
-	name = strings.TrimSpace(url)
-	if scheme, rest, ok := strings.Cut(name, "://"); ok {
-		// The last @, because a password may hold one, or a slash.
-		rest = rest[strings.LastIndex(rest, "@")+1:]
-		rest, _, _ = strings.Cut(rest, "?")
-		name = scheme + "://" + rest
-	} else if user, rest, ok := strings.Cut(name, "@"); ok && user != "git" && !strings.Contains(user, "/") {
-		name = rest
-	}
-	name = strings.TrimSuffix(strings.TrimRight(name, "/"), ".git")
-	if !strings.Contains(strings.ToLower(name), "github.com") {
-		return name, false
-	}
-	prefix := regexp.MustCompile(`(?i)^((https?|ssh|git)://(www\.|ssh\.)?github\.com(:\d+)?/|(git@)?github\.com:/?)`).FindString(name)
-	return name[len(prefix):], prefix != ""
-}
-
-// HookDirs returns where git looks for hooks, and the repository's own folder.
-func (r Repo) HookDirs(ctx context.Context) (hooks, gitDir string, err error) {
-	answer, _, err := r.ask(ctx, "rev-parse", "--path-format=absolute", "--git-path", "hooks", "--git-common-dir")
-	hooks, gitDir, _ = strings.Cut(answer, "\n")
-	return hooks, gitDir, err
 }

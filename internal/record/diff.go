@@ -34,17 +34,15 @@ func (d Digests) AddRows(stored Set) {
 	}
 }
 
-// Scope is the part of a register's line tables that one read derived afresh.
+// Scope is the part of a register that one read derived afresh, rather than added to.
 // A stored row inside it that was not derived is gone.
 type Scope struct {
 	Everything bool
-	LogLanes   []string    // the log lines and PAUSED pointers of these exact spellings
-	Register   []LineRange // these lines of LANES.md
-	Lanes      bool        // lanes, lane_aliases and the session-cell pointers
+	LogLanes   []string // the log lines and PAUSED pointers of these exact spellings
+	Files      []string // the events, spans, sessions and problems of these paths
+	Register   bool     // the lines and notes of LANES.md, and every landing and freeze
+	Cells      bool     // the session-cell pointers
 }
-
-// LineRange is an inclusive range of ordinals.
-type LineRange struct{ First, Last int64 }
 
 // Counts says what a write does to one table.
 type Counts struct{ Kept, Upserted, Removed int }

@@ -8,6 +8,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"slices"
+	"strconv"
 	"strings"
 
 	"lanes-index/internal/register"
@@ -15,7 +16,7 @@ import (
 
 // Derivation is the version of the rules that turn sources into rows. Raise it with
 // any change to what a parser yields: the next sync then re-derives at the same commit.
-const Derivation = 1
+const Derivation = 2
 
 // Table is the name of a record table.
 type Table string
@@ -51,6 +52,22 @@ const (
 	PausedPointer = "paused"
 )
 
+// The values of landings.state and freezes.state.
+const (
+	Open      = "open"
+	Landed    = "landed"
+	Unpaired  = "unpaired"
+	Released  = "released"
+	Withdrawn = "withdrawn"
+	Expired   = "expired"
+)
+
+// The values of repo_aliases.origin.
+const (
+	FromRegister = "register"
+	FromToolkit  = "toolkit"
+)
+
 // UnknownOwner is the owner of a lane that the helper did not answer for.
 const UnknownOwner = "unknown"
 
@@ -58,13 +75,33 @@ const UnknownOwner = "unknown"
 const US = "\x1f"
 
 // ID returns a key that fits any index: one over 1,000 bytes ends in a hash of itself.
-func ID(key string) string {
-	const longest, kept = 1000, 900
-	if len(key) <= longest {
-		return key
+func ID(key string) string { return shorten(key, 1000) }
+
+// Key bounds text that shares an index with other long columns.
+func Key(text string) string { return shorten(text, 200) }
+
+func shorten(text string, longest int) string {
+	const forHash = 100
+	if len(text) <= longest {
+		return text
 	}
-	sum := sha256.Sum256([]byte(key))
-	return strings.ToValidUTF8(key[:kept], "") + "~" + hex.EncodeToString(sum[:])
+	sum := sha256.Sum256([]byte(text))
+	return strings.ToValidUTF8(text[:longest-forHash], "") + "~" + hex.EncodeToString(sum[:])
+}
+
+// LineID is the record id of an answer that one line gave. A file's ids sort together, in its order.
+func LineID(path string, ordinal int64) string {
+	const zeros = "0000000" // as many as the most lines that a file may have
+	number := strconv.FormatInt(ordinal, 10)
+	return Key(path) + ":" + zeros[min(len(number), len(zeros)):] + number
+}
+
+// Flag makes a column that is 0 or 1.
+func Flag(set bool) int64 {
+	if set {
+		return 1
+	}
+	return 0
 }
 
 // Value reads a nullable column, with NULL as the zero value.
@@ -88,8 +125,7 @@ func (r *LogLine) Readable() bool { return Value(r.Unreadable) == 0 }
 
 // Path returns the file's path, which is its record id unless that was shortened.
 func (r *SourceFile) Path() string {
-	for _, suffix := range []string{".md", "", ".MD", ".Md", ".mD"} {
-		path := register.LogDir + Value(r.Lane) + suffix
+	for _, path := range register.PathsOfLog(Value(r.Lane)) {
 		if ID(path) == r.RecordID {
 			return path
 		}

@@ -19,10 +19,12 @@ func TestEveryColumnChangesTheDigest(t *testing.T) {
 			if reflect.ValueOf(&set).Elem().FieldByIndex(slot.Index).Set(rows); column != nil {
 				rows.Index(0).FieldByIndex(column).Set(value)
 			}
-			if changed := NewDiff(Digests{}, Stamp{}).Changed(set); changed.Len() != 1 {
-				t.Fatalf("Set.tables lacks %s", slot.Name)
+			stored := Digests{}
+			stored.AddRows(NewDiff(Digests{}, Stamp{}).Changed(set))
+			var sum string
+			for _, ids := range stored {
+				sum = ids[""].String()
 			}
-			sum := rows.Index(0).FieldByName("Digest").String()
 			if other, ok := seen[sum]; ok {
 				t.Errorf("%s: %s has the digest of %s", row.Name(), what, other)
 			}

@@ -3,30 +3,48 @@
 package record
 
 // Schema is the schema that this binary reads and writes.
-const Schema = 2
+const Schema = 3
 
 // The record tables that this indexer writes.
 const (
+	Events             Table = "events"
+	Freezes            Table = "freezes"
+	HoldSpans          Table = "hold_spans"
+	Landings           Table = "landings"
 	LaneAliases        Table = "lane_aliases"
+	LaneSessions       Table = "lane_sessions"
+	LaneStates         Table = "lane_states"
 	Lanes              Table = "lanes"
 	LogLines           Table = "log_lines"
+	QueuedFreezes      Table = "queued_freezes"
 	RegisterLines      Table = "register_lines"
 	RegisterNotes      Table = "register_notes"
+	RegisterProblems   Table = "register_problems"
+	RepoAliases        Table = "repo_aliases"
 	SourceFiles        Table = "source_files"
 	TranscriptPointers Table = "transcript_pointers"
 	Worktrees          Table = "worktrees"
 )
 
 // Tables lists them all.
-var Tables = []Table{LaneAliases, Lanes, LogLines, RegisterLines, RegisterNotes, SourceFiles, TranscriptPointers, Worktrees}
+var Tables = []Table{Events, Freezes, HoldSpans, Landings, LaneAliases, LaneSessions, LaneStates, Lanes, LogLines, QueuedFreezes, RegisterLines, RegisterNotes, RegisterProblems, RepoAliases, SourceFiles, TranscriptPointers, Worktrees}
 
 // Set holds some rows of any of the record tables.
 type Set struct {
+	Events             []Event
+	Freezes            []Freeze
+	HoldSpans          []HoldSpan
+	Landings           []Landing
 	LaneAliases        []LaneAlias
+	LaneSessions       []LaneSession
+	LaneStates         []LaneState
 	Lanes              []Lane
 	LogLines           []LogLine
+	QueuedFreezes      []QueuedFreeze
 	RegisterLines      []RegisterLine
 	RegisterNotes      []RegisterNote
+	RegisterProblems   []RegisterProblem
+	RepoAliases        []RepoAlias
 	SourceFiles        []SourceFile
 	TranscriptPointers []TranscriptPointer
 	Worktrees          []Worktree
@@ -34,11 +52,20 @@ type Set struct {
 
 // Append adds the rows of other.
 func (s *Set) Append(other Set) {
+	s.Events = append(s.Events, other.Events...)
+	s.Freezes = append(s.Freezes, other.Freezes...)
+	s.HoldSpans = append(s.HoldSpans, other.HoldSpans...)
+	s.Landings = append(s.Landings, other.Landings...)
 	s.LaneAliases = append(s.LaneAliases, other.LaneAliases...)
+	s.LaneSessions = append(s.LaneSessions, other.LaneSessions...)
+	s.LaneStates = append(s.LaneStates, other.LaneStates...)
 	s.Lanes = append(s.Lanes, other.Lanes...)
 	s.LogLines = append(s.LogLines, other.LogLines...)
+	s.QueuedFreezes = append(s.QueuedFreezes, other.QueuedFreezes...)
 	s.RegisterLines = append(s.RegisterLines, other.RegisterLines...)
 	s.RegisterNotes = append(s.RegisterNotes, other.RegisterNotes...)
+	s.RegisterProblems = append(s.RegisterProblems, other.RegisterProblems...)
+	s.RepoAliases = append(s.RepoAliases, other.RepoAliases...)
 	s.SourceFiles = append(s.SourceFiles, other.SourceFiles...)
 	s.TranscriptPointers = append(s.TranscriptPointers, other.TranscriptPointers...)
 	s.Worktrees = append(s.Worktrees, other.Worktrees...)
@@ -46,15 +73,138 @@ func (s *Set) Append(other Set) {
 
 func (s *Set) tables() []anyTable {
 	return []anyTable{
+		tableOf(Events, &s.Events),
+		tableOf(Freezes, &s.Freezes),
+		tableOf(HoldSpans, &s.HoldSpans),
+		tableOf(Landings, &s.Landings),
 		tableOf(LaneAliases, &s.LaneAliases),
+		tableOf(LaneSessions, &s.LaneSessions),
+		tableOf(LaneStates, &s.LaneStates),
 		tableOf(Lanes, &s.Lanes),
 		tableOf(LogLines, &s.LogLines),
+		tableOf(QueuedFreezes, &s.QueuedFreezes),
 		tableOf(RegisterLines, &s.RegisterLines),
 		tableOf(RegisterNotes, &s.RegisterNotes),
+		tableOf(RegisterProblems, &s.RegisterProblems),
+		tableOf(RepoAliases, &s.RepoAliases),
 		tableOf(SourceFiles, &s.SourceFiles),
 		tableOf(TranscriptPointers, &s.TranscriptPointers),
 		tableOf(Worktrees, &s.Worktrees),
 	}
+}
+
+// Event is a row of events.
+type Event struct {
+	Source    string
+	RecordID  string
+	UTC       *string
+	Epoch     *int64
+	Lane      *string
+	Verb      string
+	Object    *string
+	Repo      *string
+	Text      string
+	File      string
+	Ordinal   int64
+	SortEpoch int64
+	ObjectKey *string
+}
+
+func (r *Event) envelope() envelope {
+	return envelope{source: &r.Source, id: &r.RecordID}
+}
+
+func (r *Event) content(d *digester) {
+	d.text(r.UTC, r.Lane, &r.Verb, r.Object, r.Repo, &r.Text, &r.File, r.ObjectKey)
+	d.number(r.Epoch, &r.Ordinal, &r.SortEpoch)
+}
+
+// Freeze is a row of freezes.
+type Freeze struct {
+	Source          string
+	RecordID        string
+	Lane            string
+	Repo            *string
+	State           string
+	OpenedUTC       *string
+	ClosedUTC       *string
+	OpenedEpoch     *int64
+	ClosedEpoch     *int64
+	WrittenLane     string
+	RepoSpelling    *string
+	Ordinal         int64
+	LastHoldOrdinal int64
+	Note            *string
+}
+
+func (r *Freeze) envelope() envelope {
+	return envelope{source: &r.Source, id: &r.RecordID}
+}
+
+func (r *Freeze) content(d *digester) {
+	d.text(&r.Lane, r.Repo, &r.State, r.OpenedUTC, r.ClosedUTC, &r.WrittenLane, r.RepoSpelling, r.Note)
+	d.number(r.OpenedEpoch, r.ClosedEpoch, &r.Ordinal, &r.LastHoldOrdinal)
+}
+
+// HoldSpan is a row of hold_spans.
+type HoldSpan struct {
+	Source      string
+	RecordID    string
+	Lane        string
+	Object      string
+	Repo        *string
+	FirstVerb   string
+	LastVerb    string
+	OpenedUTC   string
+	ClosedUTC   *string
+	OpenedEpoch *int64
+	ClosedEpoch *int64
+	Closed      int64
+	ObjectKey   string
+	LastFile    string
+	LastOrdinal int64
+	LastLineID  string
+	HasOpened   int64
+	Mentioned   int64
+}
+
+func (r *HoldSpan) envelope() envelope {
+	return envelope{source: &r.Source, id: &r.RecordID}
+}
+
+func (r *HoldSpan) content(d *digester) {
+	d.text(&r.Lane, &r.Object, r.Repo, &r.FirstVerb, &r.LastVerb, &r.OpenedUTC, r.ClosedUTC, &r.ObjectKey, &r.LastFile, &r.LastLineID)
+	d.number(r.OpenedEpoch, r.ClosedEpoch, &r.Closed, &r.LastOrdinal, &r.HasOpened, &r.Mentioned)
+}
+
+// Landing is a row of landings.
+type Landing struct {
+	Source       string
+	RecordID     string
+	Lane         string
+	Repo         *string
+	PR           string
+	State        string
+	Attempts     int64
+	Tip          *string
+	OpenedUTC    *string
+	ClosedUTC    *string
+	OpenedEpoch  *int64
+	ClosedEpoch  *int64
+	WrittenLane  string
+	RepoSpelling *string
+	AttemptUTC   *string
+	Ordinal      int64
+	Note         *string
+}
+
+func (r *Landing) envelope() envelope {
+	return envelope{source: &r.Source, id: &r.RecordID}
+}
+
+func (r *Landing) content(d *digester) {
+	d.text(&r.Lane, r.Repo, &r.PR, &r.State, r.Tip, r.OpenedUTC, r.ClosedUTC, &r.WrittenLane, r.RepoSpelling, r.AttemptUTC, r.Note)
+	d.number(&r.Attempts, r.OpenedEpoch, r.ClosedEpoch, &r.Ordinal)
 }
 
 // LaneAlias is a row of lane_aliases.
@@ -79,6 +229,48 @@ func (r *LaneAlias) envelope() envelope {
 func (r *LaneAlias) content(d *digester) {
 	d.text(r.OldName, r.NewName, r.UTC, r.Raw)
 	d.number(r.Ordinal)
+}
+
+// LaneSession is a row of lane_sessions.
+type LaneSession struct {
+	Source   string
+	RecordID string
+	Lane     string
+	Session  string
+}
+
+func (r *LaneSession) envelope() envelope {
+	return envelope{source: &r.Source, id: &r.RecordID}
+}
+
+func (r *LaneSession) content(d *digester) {
+	d.text(&r.Lane, &r.Session)
+	d.number()
+}
+
+// LaneState is a row of lane_states.
+type LaneState struct {
+	Source       string
+	RecordID     string
+	Lane         string
+	State        string
+	StateUTC     *string
+	LastUTC      *string
+	LastEpoch    *int64
+	Home         *string
+	Workstation  *string
+	Closed       int64
+	Archived     int64
+	HomeSpelling *string
+}
+
+func (r *LaneState) envelope() envelope {
+	return envelope{source: &r.Source, id: &r.RecordID}
+}
+
+func (r *LaneState) content(d *digester) {
+	d.text(&r.Lane, &r.State, r.StateUTC, r.LastUTC, r.Home, r.Workstation, r.HomeSpelling)
+	d.number(r.LastEpoch, &r.Closed, &r.Archived)
 }
 
 // Lane is a row of lanes.
@@ -150,6 +342,25 @@ func (r *LogLine) content(d *digester) {
 	d.number(r.Ordinal, r.Unreadable)
 }
 
+// QueuedFreeze is a row of queued_freezes.
+type QueuedFreeze struct {
+	Source   string
+	RecordID string
+	Lane     string
+	Repo     string
+	UTC      *string
+	Ordinal  int64
+}
+
+func (r *QueuedFreeze) envelope() envelope {
+	return envelope{source: &r.Source, id: &r.RecordID}
+}
+
+func (r *QueuedFreeze) content(d *digester) {
+	d.text(&r.Lane, &r.Repo, r.UTC)
+	d.number(&r.Ordinal)
+}
+
 // RegisterLine is a row of register_lines.
 type RegisterLine struct {
 	Source        string
@@ -197,6 +408,45 @@ func (r *RegisterNote) envelope() envelope {
 func (r *RegisterNote) content(d *digester) {
 	d.text(r.Raw)
 	d.number(r.Ordinal)
+}
+
+// RegisterProblem is a row of register_problems.
+type RegisterProblem struct {
+	Source   string
+	RecordID string
+	File     string
+	Ordinal  int64
+	Kind     string
+	Problem  string
+	Raw      string
+}
+
+func (r *RegisterProblem) envelope() envelope {
+	return envelope{source: &r.Source, id: &r.RecordID}
+}
+
+func (r *RegisterProblem) content(d *digester) {
+	d.text(&r.File, &r.Kind, &r.Problem, &r.Raw)
+	d.number(&r.Ordinal)
+}
+
+// RepoAlias is a row of repo_aliases.
+type RepoAlias struct {
+	Source       string
+	RecordID     string
+	Alias        string
+	Repo         string
+	Origin       string
+	RepoSpelling string
+}
+
+func (r *RepoAlias) envelope() envelope {
+	return envelope{source: &r.Source, id: &r.RecordID}
+}
+
+func (r *RepoAlias) content(d *digester) {
+	d.text(&r.Alias, &r.Repo, &r.Origin, &r.RepoSpelling)
+	d.number()
 }
 
 // SourceFile is a row of source_files.

@@ -66,26 +66,44 @@ func (r Renames) End(name string, hasRow func(name string) bool) string {
 	return chain[len(chain)-1]
 }
 
-// Repos maps a folded repository alias to owner/repo. The nil value has no aliases.
-type Repos map[string]string
+// Destination is where a chain of aliases leads. Both names are folded.
+type Destination struct {
+	// End is the chain's last name, before any repeats.
+	End string
+	// Cycle is the first name of the chain that lies on a cycle, if it runs into one.
+	Cycle string
+}
 
-// AddFile records the aliases of a repos.tsv that no earlier file gave.
-func (r Repos) AddFile(text string) {
-	for line := range Lines(text, 1) {
-		alias := ParseAlias(line.Clean())
-		if key := Fold(alias.Old); key != "" && alias.New != "" && r[key] == "" {
-			r[key] = alias.New
+// Follow finds the destination of every old name, in time linear in their number.
+// A chain ends early at a name for which stop is true.
+func (r Renames) Follow(stop func(folded string) bool) map[string]Destination {
+	found := make(map[string]Destination, len(r))
+	for start := range r {
+		var path []string
+		onPath := map[string]int{}
+		name := start
+		destination, known := found[name]
+		for !known {
+			first, repeats := onPath[name]
+			switch {
+			case repeats:
+				cycle := path[first:]
+				for i, member := range cycle {
+					found[member] = Destination{End: cycle[(i+len(cycle)-1)%len(cycle)], Cycle: member}
+				}
+				path = path[:first]
+			case r[name] == "" || stop(name):
+				found[name] = Destination{End: name}
+			default:
+				onPath[name] = len(path)
+				path = append(path, name)
+				name = Fold(r[name])
+			}
+			destination, known = found[name]
+		}
+		for _, passed := range path {
+			found[passed] = destination
 		}
 	}
+	return found
 }
-
-// Resolve follows one alias, if repo is one.
-func (r Repos) Resolve(repo string) string {
-	if target, ok := r[Fold(repo)]; ok {
-		return target
-	}
-	return repo
-}
-
-// Key is equal for two spellings of one repository.
-func (r Repos) Key(repo string) string { return Fold(r.Resolve(repo)) }

@@ -1,6 +1,8 @@
 package register
 
 import (
+	"cmp"
+	"iter"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -21,7 +23,8 @@ const (
 	LandingExpired   = "LANDING EXPIRED"
 )
 
-var kinds = [...]string{
+// Kinds lists them all.
+var Kinds = []string{
 	Landing, Landed, Hold, HoldReleased, HoldRefresh, HoldRunID,
 	HoldWithdrawn, HoldExpired, QueuedHold, LandingWithdrawn, LandingExpired,
 }
@@ -44,7 +47,7 @@ func ParseEntry(text string) (Entry, bool) {
 		Kind:    kind,
 		Lane:    MentionedLane(text),
 		PR:      firstAfter(text, digits, "PR #", "#"),
-		Repo:    firstAfter(text, repoBeforeMain, "into "),
+		Repo:    IntoRepo(text),
 		UTC:     firstStamp(text),
 		Session: firstAfter(text, sessionBeforeAt, "session "),
 		Tip:     firstAfter(text, commitWord, "→ ", " main "),
@@ -55,13 +58,64 @@ func ParseEntry(text string) (Entry, bool) {
 	return entry, true
 }
 
+// IntoRepo returns X of the first "into X main".
+func IntoRepo(text string) string { return firstAfter(text, repoBeforeMain, "into ") }
+
+// ShellCounts reports whether the shell takes a LANDING or LANDED line for one. It is stricter than ParseEntry.
+func ShellCounts(text string, entry Entry) (pr string, counts bool) {
+	pr = firstAfter(text, digits, "PR #")
+	rest, ok := strings.CutPrefix(text, entry.Kind)
+	return pr, ok && strings.HasPrefix(rest, dash) && entry.Lane != "" && pr != ""
+}
+
+// LaneSpokenFor returns X of "for lane X".
+func LaneSpokenFor(text string) string { return firstAfter(text, name, "for lane ") }
+
+// WordsBeforeMain yields each name or path that stands before the whole word main.
+func WordsBeforeMain(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for {
+			before, after, found := strings.Cut(text, " main")
+			if !found {
+				return
+			}
+			start := len(before)
+			for start > 0 && (isNameByte(before[start-1]) || before[start-1] == '/') {
+				start--
+			}
+			if !continuesWord(after) && !yield(before[start:]) {
+				return
+			}
+			text = after
+		}
+	}
+}
+
+// Prose is what a register line says after its stamp or, if it has none, after its kind.
+func (e Entry) Prose(text string) string {
+	_, rest, _ := strings.Cut(text, cmp.Or(e.UTC, e.Kind))
+	return trim(strings.TrimLeft(rest, " \t,:—-"))
+}
+
+// NoteAuthor finds who wrote a note such as "PAUSED — lane a, …", and when. Prose has no author.
+func NoteAuthor(text string) (lane, stamp string) {
+	word := span(text, func(c byte) bool { return isUpper(c) || c == '-' })
+	rest, ok := strings.CutPrefix(text[len(word):], dash+"lane ")
+	if word == "" || !ok {
+		return "", ""
+	}
+	return name(rest), firstStamp(rest)
+}
+
+func name(text string) string { return span(text, isNameByte) }
+
 // MentionedLane returns the name after the first "lane " in a line of LANES.md.
 func MentionedLane(text string) string {
-	return firstAfter(text, func(rest string) string { return span(rest, isNameByte) }, "lane ")
+	return firstAfter(text, name, "lane ")
 }
 
 func entryKind(text string) string {
-	for _, kind := range kinds {
+	for _, kind := range Kinds {
 		rest, ok := strings.CutPrefix(text, kind)
 		gap := span(rest, isBlank)
 		if !ok || gap == "" {

@@ -70,7 +70,7 @@ func TestScannersEqualTheirExpressions(t *testing.T) {
 	}
 	random := rand.New(rand.NewPCG(2, 2))
 	for range 20_000 {
-		text := kinds[random.IntN(len(kinds))] + " — "
+		text := Kinds[random.IntN(len(Kinds))] + " — "
 		for range 12 {
 			text += pieces[random.IntN(len(pieces))]
 		}

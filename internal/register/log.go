@@ -38,6 +38,15 @@ type Event struct {
 	Object, Ref, Payload, FreeText               string
 }
 
+// Verbs are those that the toolkit writes in a log. A log may hold others.
+var Verbs = []string{
+	Claimed, Takeover, Opened, Landing, "WITHDRAWN", "RELEASED", "CLAIM-LOST", "CLOSED", Landed,
+	Started, Paused, Resumed, Ended, Retired, Noted, Ruled, "RENAMED", "HANDOFF-REQUESTED",
+}
+
+// IsNarrative reports whether the verb is one that history shows.
+func IsNarrative(verb string) bool { return verb == Noted || verb == Ruled }
+
 // IsOpenVerb reports whether a lane whose last line on an object has this verb holds it.
 func IsOpenVerb(verb string) bool {
 	return slices.Contains([]string{Claimed, Takeover, Opened, Landing, "WITHDRAWN"}, verb)
@@ -148,4 +157,13 @@ func Field(payload, name string) string {
 		}
 	}
 	return ""
+}
+
+// Home returns the home that a payload names, which ends at its first space. It is empty for none, or unknown.
+func Home(payload string) string {
+	home, _, _ := strings.Cut(Field(payload, "home"), " ")
+	if home == "unknown" {
+		return ""
+	}
+	return home
 }

@@ -64,6 +64,9 @@ func uuids(text string) []string {
 	return ids
 }
 
+// IsTableHeader reports whether a line that is no row has the seven cells of the register's table.
+func IsTableHeader(text string) bool { return strings.HasPrefix(text, "|") && stateCell(text) != nil }
+
 // StateWord returns the word that opens a row's state and the stamp after it.
 // Both are empty for a state that is free text.
 func StateWord(state string) (word, stamp string) {

@@ -16,6 +16,8 @@ const (
 	RegisterPath = "lanes/LANES.md"
 	ArchivePath  = "lanes/archive/LANES-retired.md"
 	AliasesPath  = "lanes/aliases.tsv"
+	ReposPath    = "lanes/repos.tsv"
+	MirrorPath   = "lanes/STORE"
 	LogDir       = "lanes/log/"
 )
 
@@ -66,13 +68,21 @@ func (l Line) Blank() bool { return trim(l.Clean()) == "" }
 
 // Fold lower-cases ASCII only, which is how lane names and repositories compare.
 func Fold(name string) string {
-	return strings.Map(func(r rune) rune {
-		if 'A' <= r && r <= 'Z' {
-			return r + 'a' - 'A'
+	first := len(span(name, func(c byte) bool { return !isUpper(c) }))
+	if first == len(name) {
+		return name
+	}
+	folded := []byte(name)
+	for i, c := range folded {
+		if isUpper(c) {
+			folded[i] = c + 'a' - 'A'
 		}
-		return r
-	}, name)
+	}
+	return string(folded)
 }
+
+// IsDigits reports whether text is one or more digits.
+func IsDigits(text string) bool { return text != "" && digits(text) == text }
 
 // IsLaneName reports whether name is within the grammar of lane names.
 func IsLaneName(name string) bool { return name != "" && span(name, isNameByte) == name }
@@ -84,6 +94,12 @@ func LaneOfLog(path string) string {
 		return name[:stem]
 	}
 	return name
+}
+
+// PathsOfLog lists every path at which a lane's log may be, the usual one first.
+func PathsOfLog(lane string) []string {
+	stem := LogDir + lane
+	return []string{stem + ".md", stem, stem + ".MD", stem + ".Md", stem + ".mD"}
 }
 
 // StampLayout formats a UTC time as a stamp.
@@ -102,8 +118,18 @@ func PadStamp(stamp string) string {
 
 // StampTime converts a stamp. It fails for a date that is not in the calendar.
 func StampTime(stamp string) (time.Time, bool) {
-	t, err := time.Parse(StampLayout, PadStamp(stamp))
-	return t, err == nil
+	// RFC3339 has a fast path, and the shape keeps out all that it allows besides a stamp.
+	t, err := time.Parse(time.RFC3339, PadStamp(stamp))
+	return t, err == nil && leadingStamp(stamp) == stamp
+}
+
+// Epoch is a stamp in Unix seconds, or nil if it is missing or not in the calendar.
+func Epoch(stamp string) *int64 {
+	t, ok := StampTime(stamp)
+	if !ok {
+		return nil
+	}
+	return new(t.Unix())
 }
 
 // Shapes for hasShape: 9 stands for a digit, and x for a hex digit.
@@ -152,6 +178,7 @@ func span(text string, pass func(byte) bool) string {
 	return text
 }
 
+func isUpper(c byte) bool    { return 'A' <= c && c <= 'Z' }
 func isDigit(c byte) bool    { return '0' <= c && c <= '9' }
 func isLowerHex(c byte) bool { return isDigit(c) || 'a' <= c && c <= 'f' }
 func isBlank(c byte) bool    { return c == ' ' || c == '\t' }

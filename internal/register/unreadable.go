@@ -62,6 +62,8 @@ func Diagnose(line Line) string {
 		return "a blank line with a CRLF ending; save the file with LF endings"
 	case line.Ordinal == 1 && strings.HasPrefix(line.Raw, BOM) && (why == "" || Line{Raw: text}.YieldsNothing()):
 		return "a BOM hides the start of the line; save the file as UTF-8 without a BOM"
+	case hasMangledDash(text):
+		return windows1252
 	case wrongDash().MatchString(text):
 		return "a hyphen or an en dash stands where the em dash (—) belongs"
 	case why == whyNoStamp && fractionalStamp().MatchString(text):

@@ -5,7 +5,10 @@ package source
 
 import (
 	"fmt"
+	"iter"
+	"path"
 	"slices"
+	"strings"
 
 	"lanes-index/internal/fault"
 	"lanes-index/internal/git"
@@ -19,43 +22,104 @@ type file struct {
 	lane             string // logs only
 	order            int64  // logs only
 
-	loaded                     bool
-	text                       string
+	loaded bool
+	text   string
+	// The lines to derive start at the byte skipped, after skippedLines others. Both are 0 unless the file only grew.
+	skipped      int
+	skippedLines int64
+
 	lineCount, unreadableCount int64
+	memo                       fileMemo
 }
 
-// listFiles finds the register, the archive, the aliases and the logs, in that order.
-func listFiles(objects *git.Objects, commit git.Commit) ([]*file, error) {
-	var err error
+// newText is the part of the file that is to be derived, and newLines its lines.
+func (f *file) newText() string { return f.text[f.skipped:] }
+
+func (f *file) newLines() iter.Seq[register.Line] {
+	return register.Lines(f.newText(), f.skippedLines+1)
+}
+
+func (f *file) setText(text string) {
+	f.text, f.loaded, f.lineCount = text, true, int64(strings.Count(text, "\n"))+1
+}
+
+// tree is the register's files at one commit. The archive and the aliases are nil if they are not there.
+type tree struct {
+	register, archive, aliases *file
+	logs                       []*file // in git's order
+	reposBlob                  string
+	hasMirrorMark              bool
+	// read fetches a file's text.
+	read func(*file) (string, error)
+}
+
+// rosterFiles lists the files that hold rows and lane aliases.
+func (t *tree) rosterFiles() []*file {
+	return slices.DeleteFunc([]*file{t.register, t.archive, t.aliases}, func(f *file) bool { return f == nil })
+}
+
+func (t *tree) files() []*file { return append(t.rosterFiles(), t.logs...) }
+
+func (t *tree) load(files ...*file) error {
+	for _, f := range files {
+		if f.loaded {
+			continue
+		}
+		text, err := t.read(f)
+		if err != nil {
+			return err
+		}
+		f.setText(text)
+	}
+	return nil
+}
+
+func readTree(objects *git.Objects, commit git.Commit) (*tree, error) {
+	root, err := objects.Tree(commit.Tree)
 	// open lists the folder called name; a folder that is not there is empty.
 	open := func(parent []git.Entry, name string) (entries []git.Entry) {
-		if at := slices.IndexFunc(parent, func(e git.Entry) bool { return e.Name == name && e.IsDir() }); at >= 0 && err == nil {
+		at := slices.IndexFunc(parent, func(e git.Entry) bool { return e.Name == name && e.IsDir() })
+		if at >= 0 && err == nil {
 			entries, err = objects.Tree(parent[at].ID)
 		}
 		return entries
 	}
-	root, err := objects.Tree(commit.Tree)
 	lanes := open(root, "lanes")
 	archive, logs := open(lanes, "archive"), open(lanes, "log")
 	if err != nil {
 		return nil, err
 	}
+	t := &tree{
+		register: findFile(lanes, register.RegisterPath, record.RegisterFile),
+		archive:  findFile(archive, register.ArchivePath, record.ArchiveFile),
+		aliases:  findFile(lanes, register.AliasesPath, record.AliasesFile),
+		logs:     logFiles(logs),
+		read:     func(f *file) (string, error) { return objects.Blob(f.blob, f.path) },
 
-	var files []*file
-	add := func(folder []git.Entry, name, path, kind string) bool {
-		at := slices.IndexFunc(folder, func(e git.Entry) bool { return e.Name == name && e.IsFile() })
-		if at >= 0 {
-			files = append(files, &file{path: path, kind: kind, blob: folder[at].ID})
-		}
-		return at >= 0
+		hasMirrorMark: findFile(lanes, register.MirrorPath, "") != nil,
 	}
-	if !add(lanes, "LANES.md", register.RegisterPath, record.RegisterFile) {
+	if repos := findFile(lanes, register.ReposPath, ""); repos != nil {
+		t.reposBlob = repos.blob
+	}
+	if t.register == nil {
 		return nil, fault.Unread.Errorf("commit %s has no file %s, so it is not a register; restore the file, "+
 			"or check the workspace and LANES_BRANCH", record.ShortSHA(commit.ID), register.RegisterPath)
 	}
-	add(archive, "LANES-retired.md", register.ArchivePath, record.ArchiveFile)
-	add(lanes, "aliases.tsv", register.AliasesPath, record.AliasesFile)
-	return append(files, logFiles(logs)...), nil
+	return t, nil
+}
+
+func findFile(folder []git.Entry, filePath, kind string) *file {
+	at := slices.IndexFunc(folder, func(e git.Entry) bool { return e.Name == path.Base(filePath) && e.IsFile() })
+	if at < 0 {
+		return nil
+	}
+	return &file{path: filePath, kind: kind, blob: folder[at].ID}
+}
+
+// IsMirror reports whether a commit says that the estate has moved to the toolkit's own SQL register.
+func IsMirror(objects *git.Objects, commit git.Commit) (bool, error) {
+	t, err := readTree(objects, commit)
+	return err == nil && t.hasMirrorMark, err
 }
 
 func logFiles(folder []git.Entry) []*file {
@@ -82,4 +146,24 @@ func (f *file) record() record.SourceFile {
 		row.Lane, row.LsOrder, row.UnreadableCount = &f.lane, &f.order, &f.unreadableCount
 	}
 	return row
+}
+
+// byLane groups logs by their lane without case. The logs of a group share record ids and holds.
+func byLane(logs []*file) [][]*file {
+	return groupBy(logs, func(log *file) string { return register.Fold(log.lane) })
+}
+
+func groupBy(logs []*file, key func(*file) string) [][]*file {
+	var groups [][]*file
+	position := make(map[string]int, len(logs))
+	for _, log := range logs {
+		at, known := position[key(log)]
+		if !known {
+			at = len(groups)
+			position[key(log)] = at
+			groups = append(groups, nil)
+		}
+		groups[at] = append(groups[at], log)
+	}
+	return groups
 }

@@ -2,206 +2,194 @@ package source
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"iter"
-	"maps"
 	"slices"
-	"strings"
 
 	"lanes-index/internal/git"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
+	"lanes-index/internal/rules"
 )
 
-// Baseline is what an index holds of an earlier commit, which lets Read skip what is unchanged.
-type Baseline struct {
-	Memo  string
-	Files []record.SourceFile
-	// AskOwners puts the lanes in scope even if no file of theirs changed.
-	AskOwners bool
-	// Lanes loads the stored lanes and aliases. Most reads never call it.
-	Lanes func() (record.Set, error)
+// Stored is what an index holds of a register, as far as a sync needs it in order to go on from there.
+type Stored interface {
+	Tables(ctx context.Context, tables ...record.Table) (record.Set, error)
+	SpansOnObjects(ctx context.Context, keys []string) ([]record.HoldSpan, error)
+	// Unsettled has the landings that are open or unpaired, the open freezes and the queue.
+	Unsettled(ctx context.Context) (record.Set, error)
 }
 
-// memo is what the next read needs and no table holds. It is stored with the provenance.
-type memo struct {
-	Chunks []string            `json:"chunks"` // a hash per chunk of LANES.md
-	Logs   map[string]logFacts `json:"logs"`   // by folded lane
-	Rows   string              `json:"rows"`   // a hash of the rows and alias lines
+// Baseline is where a sync starts from.
+type Baseline struct {
+	Stored Stored
+	// Memo is empty unless the stored rows can be trusted, and then only what has changed is read.
+	Memo string
+	// Toolkit is nil on a workstation without the toolkit's aliases, which keeps the stored ones.
+	Toolkit register.Repos
 }
 
 // Image is one commit of the register, read as far as it differs from a baseline.
 // Reading is done: deriving its records needs no more I/O.
 type Image struct {
-	Scope record.Scope
-	// Lanes is filled if Scope.Lanes. The owners are for the caller to set.
+	// Scope and Loaded say which stored rows the derived ones replace: those within the one, and those in the other.
+	Scope  record.Scope
+	Loaded record.Set
+	// Lanes has every lane. The owners are for the caller to set.
 	Lanes []record.Lane
 
-	files   []*file
-	logs    [][]*file // the logs to derive, grouped by lane
-	chunks  []chunk   // the parts of LANES.md to derive
-	aliases []register.Line
-	cells   []record.TranscriptPointer
+	tree    *tree
+	roster  roster
+	names   rules.Names
+	aliases repoAliases
 	memo    memo
+	cells   []record.TranscriptPointer
+	open    record.Set // the spans, landings and freezes that appended lines may continue
 }
 
 var errDoubtfulBaseline = errors.New("the stored rows are not the ones that the last sync wrote")
 
-// Read reads a commit. With a baseline it reads only the files whose blobs
-// changed; any doubt about the baseline means a full read.
-func Read(objects *git.Objects, commit git.Commit, base *Baseline) (*Image, error) {
-	if base != nil {
-		var previous memo
-		if json.Unmarshal([]byte(base.Memo), &previous) == nil && previous.Logs != nil {
-			if image, err := read(objects, commit, *base, previous); !errors.Is(err, errDoubtfulBaseline) {
-				return image, err
-			}
-		}
-	}
-	nothing := Baseline{Lanes: func() (record.Set, error) { return record.Set{}, nil }}
-	return read(objects, commit, nothing, memo{})
-}
-
-func read(objects *git.Objects, commit git.Commit, base Baseline, previous memo) (*Image, error) {
-	files, err := listFiles(objects, commit)
+// Read reads a commit. Any doubt about the baseline means a full read, as does a change of the repository aliases.
+func Read(ctx context.Context, objects *git.Objects, commit git.Commit, base Baseline) (*Image, error) {
+	t, err := readTree(objects, commit)
 	if err != nil {
 		return nil, err
 	}
-	im := &Image{files: files, memo: previous}
-	im.memo.Logs = make(map[string]logFacts, len(previous.Logs))
-	im.Scope = record.Scope{Everything: previous.Logs == nil, Lanes: base.AskOwners}
-	for _, f := range im.changedFiles(base.Files) {
-		if f.text, err = objects.Blob(f.blob, f.path); err != nil {
-			return nil, err
-		}
-		f.loaded, f.lineCount = true, int64(strings.Count(f.text, "\n"))+1
+	storedAliases, hasAliases := decodeAliases(base.Memo)
+	previous, hasMemo := decodeMemo(base.Memo)
+	if base.Toolkit == nil && hasAliases {
+		base.Toolkit = storedAliases.Toolkit
+	} else if base.Toolkit == nil {
+		base.Toolkit, err = storedToolkitAliases(ctx, base.Stored)
 	}
-	im.noteLogs(previous)
-	if registerFile := files[0]; registerFile.loaded {
-		im.noteChunks(registerFile.text, previous.Chunks)
+	if err != nil {
+		return nil, err
 	}
-	if im.Scope.Lanes {
-		stored, err := base.Lanes()
-		if err != nil {
-			return nil, err
-		}
-		old := storedLaneInputs(stored)
-		if !im.Scope.Everything && old.hash() != previous.Rows {
-			return nil, errDoubtfulBaseline
-		}
-		im.buildLanes(old.updated(files))
+	landed, err := t.landedAliases()
+	if err != nil {
+		return nil, err
 	}
-	return im, nil
+	aliases := newRepoAliases(landed, base.Toolkit)
+	if hasMemo && aliases.equal(storedAliases) {
+		im := &Image{tree: t, aliases: aliases, memo: previous}
+		if err := im.readChanges(ctx, base.Stored); !errors.Is(err, errDoubtfulBaseline) {
+			return im, err
+		}
+	}
+	im := &Image{tree: t, aliases: aliases, Scope: record.Scope{Everything: true, Cells: true}}
+	return im, im.readAll()
 }
 
-// changedFiles returns the files to read, and puts in scope what they and the
-// vanished files feed. The logs of one lane go together: they share ids and a home.
-func (im *Image) changedFiles(before []record.SourceFile) []*file {
-	stored := make(map[string]*record.SourceFile, len(before))
-	for i := range before {
-		stored[before[i].RecordID] = &before[i]
-	}
-	changedLanes := map[string]bool{}
-	var changed []*file
-	for _, f := range im.files {
-		old, known := stored[record.ID(f.path)]
-		delete(stored, record.ID(f.path))
-		switch {
-		case known && record.Value(old.BlobSHA) == f.blob:
-			f.lineCount, f.unreadableCount = record.Value(old.LineCount), record.Value(old.UnreadableCount)
-		case f.kind == record.LogFile:
-			changedLanes[register.Fold(f.lane)] = true
-			im.Scope.Lanes = im.Scope.Lanes || !known
-		default:
-			changed, im.Scope.Lanes = append(changed, f), true
+func storedToolkitAliases(ctx context.Context, stored Stored) (register.Repos, error) {
+	rows, err := stored.Tables(ctx, record.RepoAliases)
+	toolkit := register.Repos{}
+	for _, row := range rows.RepoAliases {
+		if row.Origin == record.FromToolkit {
+			toolkit[row.Alias] = row.RepoSpelling
 		}
 	}
-	spellings := map[string]bool{}
-	for _, gone := range stored {
-		im.Scope.Lanes = true
-		if gone.Lane != nil {
-			changedLanes[register.Fold(*gone.Lane)], spellings[*gone.Lane] = true, true
-		}
-	}
-	for _, f := range im.files {
-		if f.kind == record.LogFile && changedLanes[register.Fold(f.lane)] {
-			changed, spellings[f.lane] = append(changed, f), true
-		}
-	}
-	im.Scope.LogLanes = slices.Sorted(maps.Keys(spellings))
-	return changed
+	return toolkit, err
 }
 
-// noteLogs groups the logs that were read, and keeps the facts of those that were not.
-func (im *Image) noteLogs(previous memo) {
-	groupOf := map[string]int{}
-	for _, f := range im.files {
-		if f.kind != record.LogFile {
-			continue
-		}
-		key := register.Fold(f.lane)
-		if !f.loaded {
-			im.memo.Logs[key] = previous.Logs[key]
-			continue
-		}
-		if _, ok := groupOf[key]; !ok {
-			groupOf[key], im.logs = len(im.logs), append(im.logs, nil)
-		}
-		im.logs[groupOf[key]] = append(im.logs[groupOf[key]], f)
-		im.memo.Logs[key] = im.memo.Logs[key].after(f)
+func (t *tree) landedAliases() (register.Repos, error) {
+	repos := register.Repos{}
+	if t.reposBlob == "" {
+		return repos, nil
 	}
-	im.Scope.Lanes = im.Scope.Lanes || !maps.Equal(im.memo.Logs, previous.Logs)
+	text, err := t.read(&file{path: register.ReposPath, blob: t.reposBlob})
+	repos.AddFile(text)
+	return repos, err
 }
 
-// Memo returns the text to hand back as the next read's Baseline.Memo.
-func (im *Image) Memo() string {
-	text, _ := json.Marshal(im.memo) // strings only: it cannot fail
-	return string(text)
+func (im *Image) readAll() error {
+	for _, f := range im.tree.files() {
+		f.startOver()
+		f.memo = fileMemo{}
+		if err := im.tree.load(f); err != nil {
+			return err
+		}
+	}
+	for _, log := range im.tree.logs {
+		log.noteStanding()
+	}
+	im.memo.Outline, _, _ = outlineOf(im.tree.register.text, outline{})
+	im.nameLanes(roster{})
+	return nil
 }
 
-// Sets derives the records in scope a piece at a time, so that parsing can run
-// beside the writes and no more than a piece need be held. Range over it once.
+// startOver has a file derived from its first line. What its state lines said still holds.
+func (f *file) startOver() {
+	f.skipped, f.skippedLines, f.unreadableCount = 0, 0, 0
+	f.memo.Progress, f.memo.Flaws = rules.Progress{}, nil
+}
+
+// nameLanes settles which lanes there are. It returns the logs whose lane has another name or home than their memos say.
+func (im *Image) nameLanes(stored roster) (moved []*file) {
+	im.roster = stored.updated(im.tree)
+	im.memo.Roster = im.roster.hash()
+	im.names = rules.Names{Lanes: im.roster.directory(im.tree.logs), Repos: im.aliases.merged()}
+	im.Lanes, im.cells = im.roster.laneRecords(im.tree.logs)
+	for _, group := range byPresentLane(im.tree.logs, im.names.Lanes) {
+		moved = append(moved, nameLogs(group, im.names.Lanes)...)
+	}
+	return moved
+}
+
+// nameLogs notes the lane and its home in each of its logs' memos, and returns the logs that had others.
+func nameLogs(group []*file, directory rules.Directory) (moved []*file) {
+	lane, home := directory.Present(group[0].lane), standingOf(group).Home
+	for _, log := range group {
+		if log.memo.Lane != "" && (log.memo.Lane != lane || log.memo.LaneHome != home) {
+			moved = append(moved, log)
+		}
+		log.memo.Lane, log.memo.LaneHome = lane, home
+	}
+	return moved
+}
+
+// Sets derives the records a piece at a time, so that parsing can run beside
+// the writes and no more than a piece need be held. Range over it once.
 func (im *Image) Sets() iter.Seq[record.Set] {
 	return func(yield func(record.Set) bool) {
-		for _, group := range im.logs {
-			if !yield(deriveLogs(group)) {
+		d := &deriver{names: im.names, want: rules.WantAll, fields: true, yield: yield}
+		openSpans := map[string][]record.HoldSpan{}
+		for _, span := range im.open.HoldSpans {
+			openSpans[span.LastFile] = append(openSpans[span.LastFile], span)
+		}
+		for _, group := range byLane(im.tree.logs) {
+			if group[0].loaded && !d.logs(group, openSpans[group[0].path]) {
 				return
 			}
 		}
-		for _, part := range im.chunks {
-			if !yield(part.derive()) {
-				return
+		if im.tree.register.loaded && !d.register(im.tree.register, &im.memo.Register, im.open) {
+			return
+		}
+		for _, f := range im.tree.rosterFiles()[1:] {
+			if f.loaded {
+				d.flaws(f)
 			}
 		}
-		// The files come last, because deriving a log counts its unreadable lines.
-		last := record.Set{Lanes: slices.Clone(im.Lanes), LaneAliases: deriveAliases(im.aliases), TranscriptPointers: im.cells}
-		for _, f := range im.files {
-			last.SourceFiles = append(last.SourceFiles, f.record())
+		// These come last, because deriving a file counts its unreadable lines and finds its latest stamp.
+		d.rows.Lanes, d.rows.LaneAliases = slices.Clone(im.Lanes), im.roster.aliasRecords()
+		d.rows.LaneStates = laneStates(im.names, im.Lanes, im.tree.logs, im.memo.Register)
+		for _, f := range im.tree.files() {
+			d.rows.SourceFiles = append(d.rows.SourceFiles, f.record())
 		}
-		yield(last)
+		if im.Scope.Cells {
+			d.rows.TranscriptPointers = im.cells
+		}
+		if im.Scope.Everything {
+			d.rows.RepoAliases = im.aliases.records()
+		}
+		d.flush()
 	}
 }
 
-// Everything derives every record of the commit that has landed on a branch.
-// The owners, which no read shows, are left NULL.
-func Everything(ctx context.Context, repo git.Repo, branch string) (record.Set, error) {
-	var all record.Set
-	objects, err := repo.Objects(ctx)
-	if err != nil {
-		return all, err
+// Memo returns the text to hand back as the next read's Baseline.Memo. Call it once Sets has ended.
+func (im *Image) Memo() string {
+	im.memo.Files = map[string]fileMemo{}
+	for _, f := range im.tree.files() {
+		im.memo.Files[f.path] = f.memo
 	}
-	defer objects.Close()
-	tip, err := objects.Tip(branch)
-	if err != nil {
-		return all, err
-	}
-	image, err := Read(objects, tip, nil)
-	if err != nil {
-		return all, err
-	}
-	for set := range image.Sets() {
-		all.Append(set)
-	}
-	return all, nil
+	return encodeMemo(im.aliases, im.memo)
 }

@@ -33,13 +33,15 @@ func ParseInventory(text string) ([]record.Worktree, error) {
 		case line.Blank():
 		case fields[0] == "TREE" && len(fields) == treeFields && fields[2] != "":
 			id := fields[2] + ":" + fields[4]
-			if repeats[id]++; repeats[id] > 1 {
+			repeats[id]++
+			if repeats[id] > 1 {
 				id += record.US + strconv.Itoa(repeats[id])
 			}
 			trees = append(trees, parseTree(record.ID(id), fields))
 		case fields[0] == "UNREAD" && len(fields) == unreadFields && fields[2] != "":
 			marker := record.UnreadMarker(fields[1], fields[2], fields[3])
-			if repeats[marker.RecordID]++; repeats[marker.RecordID] == 1 {
+			repeats[marker.RecordID]++
+			if repeats[marker.RecordID] == 1 {
 				trees = append(trees, marker)
 			}
 		case fields[0] == "PARTIAL":

@@ -2,87 +2,31 @@ package source
 
 import (
 	"cmp"
-	"fmt"
+	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
+	"lanes-index/internal/rules"
 )
 
-// laneInputs are the lines that the lanes table is built from, each list in file order.
-// An unchanged file's come from the index, which keeps them byte for byte.
-type laneInputs struct {
-	rows, archived, aliases []register.Line
+// standingOf combines the standings of logs, of which the later count for more.
+func standingOf(logs []*file) rules.Standing {
+	var standing rules.Standing
+	for _, log := range logs {
+		standing = standing.Then(log.memo.Standing)
+	}
+	return standing
 }
 
-func storedLaneInputs(stored record.Set) laneInputs {
-	var in laneInputs
-	for _, lane := range stored.Lanes {
-		line := register.Line{Ordinal: record.Value(lane.RowOrdinal), Raw: record.Value(lane.RowText)}
-		switch record.Value(lane.RowFile) {
-		case register.RegisterPath:
-			in.rows = append(in.rows, line)
-		case register.ArchivePath:
-			in.archived = append(in.archived, line)
-		}
+// laneRecords makes a record of every row, every archived row and every log with no row, and a pointer of each session in a row.
+func (r roster) laneRecords(logs []*file) (lanes []record.Lane, cells []record.TranscriptPointer) {
+	standings := map[string]rules.Standing{}
+	for _, group := range byLane(logs) {
+		standings[register.Fold(group[0].lane)] = standingOf(group)
 	}
-	for _, alias := range stored.LaneAliases {
-		in.aliases = append(in.aliases, register.Line{Ordinal: record.Value(alias.Ordinal), Raw: record.Value(alias.Raw)})
-	}
-	for _, lines := range [][]register.Line{in.rows, in.archived, in.aliases} {
-		slices.SortFunc(lines, func(a, b register.Line) int { return cmp.Compare(a.Ordinal, b.Ordinal) })
-	}
-	return in
-}
-
-// updated replaces the lines of each file that was read, and drops those of a vanished one.
-func (in laneInputs) updated(files []*file) laneInputs {
-	pick := func(kind string, stored []register.Line, scan func(text string) []register.Line) []register.Line {
-		at := slices.IndexFunc(files, func(f *file) bool { return f.kind == kind })
-		switch {
-		case at < 0:
-			return nil
-		case files[at].loaded:
-			return scan(files[at].text)
-		}
-		return stored
-	}
-	return laneInputs{
-		rows:     pick(record.RegisterFile, in.rows, rowLines),
-		archived: pick(record.ArchiveFile, in.archived, rowLines),
-		aliases: pick(record.AliasesFile, in.aliases, func(text string) []register.Line {
-			return slices.DeleteFunc(slices.Collect(register.Lines(text, 1)), register.Line.Blank)
-		}),
-	}
-}
-
-// rowLines sanitizes only the rows, which are a hundredth of the file.
-func rowLines(text string) []register.Line {
-	var rows []register.Line
-	var line register.Line
-	for line.Raw = range strings.SplitSeq(text, "\n") {
-		if line.Ordinal++; register.RowLane(line.Clean()) != "" {
-			rows = append(rows, register.Line{Ordinal: line.Ordinal, Raw: register.Sanitize(line.Raw)})
-		}
-	}
-	return rows
-}
-
-func (in laneInputs) hash() string {
-	var content []byte
-	for i, lines := range [][]register.Line{in.rows, in.archived, in.aliases} {
-		for _, line := range lines {
-			content = fmt.Appendf(content, "%d %d %s\n", i, line.Ordinal, line.Raw)
-		}
-	}
-	return shortHash(content)
-}
-
-// buildLanes makes a record of every row, every archived row, and every log with no row.
-func (im *Image) buildLanes(in laneInputs) {
-	im.memo.Rows, im.aliases = in.hash(), in.aliases
+	lanes = make([]record.Lane, 0, len(r.rows)+len(r.archived))
 	named := map[string]bool{} // by folded lane
 	ids := map[string]bool{}
 	add := func(lane record.Lane, name, repeatSuffix string, sessions []string) {
@@ -92,17 +36,16 @@ func (im *Image) buildLanes(in laneInputs) {
 			id += repeatSuffix
 		}
 		named[key], ids[id] = true, true
-		facts := im.memo.Logs[key]
 		lane.RecordID, lane.Lane, lane.SessionIDs = record.ID(id), &name, listJSON(sessions)
-		lane.Home, lane.LastSession = record.NullIfEmpty(facts.Home), record.NullIfEmpty(facts.Session)
+		lane.Home, lane.LastSession = record.NullIfEmpty(standings[key].Home), record.NullIfEmpty(standings[key].Session)
 		for i := range sessions {
 			lane.LastSession = &sessions[i]
-			im.cells = append(im.cells, record.TranscriptPointer{
+			cells = append(cells, record.TranscriptPointer{
 				RecordID: record.ID(id + ":cell:" + strconv.Itoa(i+1)), Lane: &name,
 				Kind: new(record.CellPointer), TranscriptID: &sessions[i], Position: new(int64(i + 1)),
 			})
 		}
-		im.Lanes = append(im.Lanes, lane)
+		lanes = append(lanes, lane)
 	}
 	addRows := func(lines []register.Line, path, kind string, archived int64) {
 		for _, line := range lines {
@@ -114,51 +57,84 @@ func (im *Image) buildLanes(in laneInputs) {
 			}, row.Lane, "~"+kind+":"+strconv.FormatInt(line.Ordinal, 10), row.SessionIDs)
 		}
 	}
-	addRows(in.rows, register.RegisterPath, record.RegisterFile, 0)
-	addRows(in.archived, register.ArchivePath, record.ArchiveFile, 1)
+	addRows(r.rows, register.RegisterPath, record.RegisterFile, 0)
+	addRows(r.archived, register.ArchivePath, record.ArchiveFile, 1)
 
-	oldNames := oldNamesByLane(in.aliases, func(name string) bool { return named[register.Fold(name)] })
-	for _, f := range im.files {
-		if f.kind == record.LogFile && !named[register.Fold(f.lane)] {
-			add(record.Lane{Archived: new(int64(0))}, f.lane, "~log", nil)
+	oldNames := r.oldNamesByLane(named)
+	for _, log := range logs {
+		if !named[register.Fold(log.lane)] {
+			add(record.Lane{Archived: new(int64(0))}, log.lane, "~log", nil)
 		}
 	}
-	for i := range im.Lanes {
-		im.Lanes[i].Aliases = listJSON(oldNames[register.Fold(*im.Lanes[i].Lane)])
+	for i := range lanes {
+		lanes[i].Aliases = listJSON(oldNames[register.Fold(*lanes[i].Lane)])
 	}
+	return lanes, cells
 }
 
-// oldNamesByLane lists, by folded lane, the old names whose chains end there,
-// placed and spelled as on their last lines.
-func oldNamesByLane(lines []register.Line, hasRow func(string) bool) map[string][]string {
+// oldNamesByLane lists, by folded lane, the old names whose chains end there, placed and spelled
+// as on their last lines. A cycle has no end, so there the first name with a row decides.
+func (r roster) oldNamesByLane(hasRow map[string]bool) map[string][]string {
 	renames := register.Renames{}
 	lastLine := map[string]int{}
-	parsed := make([]register.Alias, len(lines))
-	for i, line := range lines {
-		if parsed[i] = register.ParseAlias(line.Clean()); renames.Add(parsed[i]) {
+	parsed := make([]register.Alias, len(r.aliases))
+	for i, line := range r.aliases {
+		parsed[i] = register.ParseAlias(line.Clean())
+		if renames.Add(parsed[i]) {
 			lastLine[register.Fold(parsed[i].Old)] = i
 		}
 	}
+	toEnd := renames.Follow(func(string) bool { return false })
+	toRow := renames.Follow(func(name string) bool { return hasRow[name] })
 	byLane := map[string][]string{}
 	for i, alias := range parsed {
 		old := register.Fold(alias.Old)
-		if last, ok := lastLine[old]; ok && last == i {
-			if end := register.Fold(renames.End(alias.Old, hasRow)); end != old {
-				byLane[end] = append(byLane[end], alias.Old)
-			}
+		if last, ok := lastLine[old]; !ok || last != i {
+			continue
+		}
+		end := toEnd[old].End
+		if toEnd[old].Cycle != "" {
+			end = toRow[old].End
+		}
+		if end != old {
+			byLane[end] = append(byLane[end], alias.Old)
 		}
 	}
 	return byLane
 }
 
-func deriveAliases(lines []register.Line) []record.LaneAlias {
-	var rows []record.LaneAlias
-	for _, line := range lines {
-		alias := register.ParseAlias(line.Clean())
-		rows = append(rows, record.LaneAlias{
-			RecordID: strconv.FormatInt(line.Ordinal, 10), Ordinal: &line.Ordinal, Raw: &line.Raw,
-			OldName: record.NullIfEmpty(alias.Old), NewName: record.NullIfEmpty(alias.New), UTC: record.NullIfEmpty(alias.UTC),
-		})
+// byPresentLane groups logs by the lane that they belong to now. Those left under its old names come before its own.
+func byPresentLane(logs []*file, directory rules.Directory) [][]*file {
+	groups := groupBy(logs, func(log *file) string { return directory.Present(log.lane) })
+	for _, group := range groups {
+		isOwn := func(log *file) int64 { return record.Flag(rules.SameName(log.lane, directory.Present(log.lane))) }
+		slices.SortStableFunc(group, func(a, b *file) int { return cmp.Compare(isOwn(a), isOwn(b)) })
 	}
-	return rows
+	return groups
+}
+
+// laneStates describes each lane, from its records and from the memos of files that have been derived.
+func laneStates(names rules.Names, lanes []record.Lane, logs []*file, progress rules.RegisterProgress) []record.LaneState {
+	rows := make(map[string]*record.Lane, len(lanes))
+	for i, lane := range slices.Backward(lanes) {
+		rows[register.Fold(*lane.Lane)] = &lanes[i]
+	}
+	standings, stamps := map[string]rules.Standing{}, map[string][]string{}
+	for _, group := range byPresentLane(logs, names.Lanes) {
+		lane := names.Lanes.Present(group[0].lane)
+		standings[lane] = standingOf(group)
+		for _, log := range group {
+			stamps[lane] = append(stamps[lane], log.memo.Progress.LastUTC)
+		}
+	}
+	// Sorted, since two spellings may have stamps that are equal and are written differently.
+	for _, written := range slices.Sorted(maps.Keys(progress.Authors)) {
+		author := progress.Authors[written]
+		stamps[author.Lane] = append(stamps[author.Lane], author.LastUTC)
+	}
+	var states []record.LaneState
+	for _, lane := range names.Lanes.All() {
+		states = append(states, rules.LaneState(names, lane, rows[register.Fold(lane)], standings[lane], stamps[lane]))
+	}
+	return states
 }

@@ -20,17 +20,29 @@ func ordinalsOf(text string, skipped func(register.Line) bool) (ordinals []int64
 	return ordinals
 }
 
+func fileWith(path, lane, text string) *file {
+	f := &file{path: path, lane: lane}
+	f.setText(text)
+	return f
+}
+
+func deriveEverything(t *testing.T, files *tree) (all record.Set) {
+	t.Helper()
+	im := Image{tree: files}
+	if err := im.readAll(); err != nil {
+		t.Fatal(err)
+	}
+	for set := range im.Sets() {
+		all.Append(set)
+	}
+	return all
+}
+
 func FuzzRegisterKeepsEveryLine(f *testing.F) {
 	f.Add("\ufeff| `a` | s |\r\n\n| `A` |\n| `a~register:3` |\nLANDING — lane a\n\xff\x00")
-	f.Add(strings.Repeat("note\n| `a` |\n", chunkLines))
+	f.Add(strings.Repeat("note\n| `a` |\n", piece))
 	f.Fuzz(func(t *testing.T, text string) {
-		var im Image
-		im.noteChunks(text, nil)
-		im.buildLanes(laneInputs{rows: rowLines(text)})
-		var all record.Set
-		for set := range im.Sets() {
-			all.Append(set)
-		}
+		all := deriveEverything(t, &tree{register: fileWith(register.RegisterPath, "", text)})
 		var kept []int64
 		ids := map[string]bool{}
 		for _, lane := range all.Lanes {
@@ -52,10 +64,13 @@ func FuzzRegisterKeepsEveryLine(f *testing.F) {
 func FuzzLogsKeepEveryLine(f *testing.F) {
 	f.Add("PAUSED — lane a, session s@w, 2026-10-02T08:00Z, o → transcript \"t\\\t\"; a b; a c\n# x\n\r\njunk")
 	f.Fuzz(func(t *testing.T, text string) {
-		twins := []*file{{path: "lanes/log/a", lane: "a", text: text}, {path: "lanes/log/a.md", lane: "a", text: text}}
+		twins := &tree{
+			register: fileWith(register.RegisterPath, "", ""),
+			logs:     []*file{fileWith("lanes/log/a", "a", text), fileWith("lanes/log/a.md", "a", text)},
+		}
 		var kept []int64
 		ids := map[string]bool{}
-		for _, line := range deriveLogs(twins).LogLines {
+		for _, line := range deriveEverything(t, twins).LogLines {
 			if kept, ids[line.RecordID] = append(kept, *line.Ordinal), true; line.Readable() && !json.Valid([]byte(*line.PayloadFields)) {
 				t.Fatalf("payload_fields is %s", *line.PayloadFields)
 			}

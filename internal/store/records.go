@@ -14,11 +14,14 @@ import (
 // It is the index's side of query.Records, where most of its methods are described.
 type Records struct {
 	store  *Store
+	conn   db.Queries
 	source string
 }
 
 // Records returns a source's rows.
-func (s *Store) Records(source string) Records { return Records{s, source} }
+func (s *Store) Records(source string) Records { return Records{s, s.conn, source} }
+
+func (r Records) explain(err error) error { return r.store.explain(err) }
 
 func load[R any](ctx context.Context, r Records, query func(context.Context, string) ([]R, error)) ([]R, error) {
 	rows, err := query(ctx, r.source)

@@ -15,7 +15,7 @@ import (
 type change struct {
 	from    store.Checkpoint
 	next    store.Advance
-	memo    string
+	memo    func() string
 	derived iter.Seq[record.Set]
 	stored  record.Digests // of the scope that derived covers
 }
@@ -57,7 +57,8 @@ func (j *job) apply(ctx context.Context, c change) error {
 	}
 	gone, counts := diff.Finish()
 	j.outcome.Counts = counts
-	advances := !c.from.Current || c.from.Commit != c.next.Commit || c.from.Memo != c.memo
+	memo := c.memo()
+	advances := !c.from.Current || c.from.Commit != c.next.Commit || c.from.Memo != memo
 	if j.DryRun || write == nil && len(gone) == 0 && !advances {
 		return j.confirmUnmoved(ctx, c.from)
 	}
@@ -65,7 +66,7 @@ func (j *job) apply(ctx context.Context, c change) error {
 		return err
 	}
 	j.outcome.Wrote = true
-	return write.Commit(ctx, gone, c.memo)
+	return write.Commit(ctx, gone, memo)
 }
 
 // confirmUnmoved stands in for the swap when nothing is written: the rows were

@@ -41,7 +41,7 @@ func (j *job) inventory(ctx context.Context) error {
 	digests := record.Digests{}
 	digests.AddRows(stored)
 	return j.apply(ctx, change{
-		from: state, stored: digests, derived: slices.Values([]record.Set{{Worktrees: trees}}),
+		memo: func() string { return "" }, from: state, stored: digests, derived: slices.Values([]record.Set{{Worktrees: trees}}),
 		next: store.Advance{Stamp: record.Stamp{Commit: record.Fingerprint(trees)}, Generation: new(state.Generation + 1)},
 	})
 }
@@ -163,7 +163,8 @@ func onRealBranch(tree *record.Worktree) bool {
 }
 
 func askPullRequest(ctx context.Context, tree *record.Worktree) error {
-	repo, onGitHub, _ := git.Repo(*tree.Path).Origin(ctx) // the tree may be gone
+	_, url, _ := git.Repo(*tree.Path).OriginURL(ctx) // the tree may be gone
+	repo, onGitHub := git.RepositoryName(url)
 	if !onGitHub {
 		return nil
 	}

@@ -1,19 +1,16 @@
 package sync
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"lanes-index/internal/git"
 	"lanes-index/internal/record"
 	"lanes-index/internal/source"
 	"lanes-index/internal/store"
+	"lanes-index/internal/workspace"
 )
 
 var errRefMoved = errors.New("the landed branch moved")
@@ -38,16 +35,30 @@ func (j *job) register(ctx context.Context) error {
 	if j.outcome.Declined, err = j.checkForward(ctx, tip, state); err != nil || j.outcome.Declined != "" {
 		return err
 	}
-	var c change
-	switch askOwners := state.UnknownOwners > 0 && j.Helper != ""; {
-	case j.Verify:
-		c, err = j.readAll(ctx, objects, tip)
-	case state.Current && state.Commit == tip.ID && !askOwners:
+	toolkit := workspace.ReadAliases(j.ToolkitAliases)
+	askOwners := state.UnknownOwners > 0 && j.Helper != ""
+	if !j.Verify && state.Current && state.Commit == tip.ID && !askOwners && !source.AliasesChanged(state.Memo, toolkit) {
 		return nil
-	default:
-		c, err = j.readChanges(ctx, objects, tip, state, askOwners)
+	}
+	base := source.Baseline{Stored: j.store.Records(j.Source), Toolkit: toolkit}
+	if state.Current && !j.Verify {
+		base.Memo = state.Memo
+	}
+	image, err := source.Read(ctx, objects, tip, base)
+	if err != nil {
+		return err
+	}
+	c := change{derived: image.Sets(), memo: image.Memo, stored: record.Digests{}}
+	if image.Scope.Everything {
+		c.stored, err = j.store.VerifiedDigests(ctx, j.Source)
+	} else {
+		c.stored.AddRows(image.Loaded)
+		err = j.store.AddDigests(ctx, j.Source, image.Scope, c.stored)
 	}
 	if err != nil {
+		return err
+	}
+	if err := j.setOwners(ctx, image.Lanes, image.Loaded.Lanes); err != nil {
 		return err
 	}
 	c.from, c.next.Commit = state, tip.ID
@@ -80,57 +91,4 @@ func (j *job) checkForward(ctx context.Context, tip git.Commit, state store.Chec
 	case git.Descends:
 	}
 	return declined, err
-}
-
-// readAll is a reconcile's read. The store and the sources are independent, so they are read together.
-func (j *job) readAll(ctx context.Context, objects *git.Objects, tip git.Commit) (c change, err error) {
-	var stored errgroup.Group
-	stored.Go(func() (err error) {
-		c.stored, err = j.store.VerifiedDigests(ctx, j.Source)
-		return err
-	})
-	image, err := source.Read(objects, tip, nil)
-	if err == nil {
-		c.derived, c.memo = image.Sets(), image.Memo()
-		err = j.setOwners(ctx, image.Lanes, nil)
-	}
-	storeErr := stored.Wait()
-	return c, cmp.Or(err, storeErr)
-}
-
-// readChanges is a sync's read: only the files whose blobs changed, and only their rows' digests.
-func (j *job) readChanges(ctx context.Context, objects *git.Objects, tip git.Commit, state store.Checkpoint, askOwners bool) (change, error) {
-	files, err := j.store.Rows(ctx, j.Source, record.SourceFiles)
-	if err != nil {
-		return change{}, err
-	}
-	loadLanes := sync.OnceValues(func() (record.Set, error) {
-		return j.store.Rows(ctx, j.Source, record.Lanes, record.LaneAliases)
-	})
-	var base *source.Baseline
-	if state.Current {
-		base = &source.Baseline{Memo: state.Memo, Files: files.SourceFiles, AskOwners: askOwners, Lanes: loadLanes}
-	}
-	image, err := source.Read(objects, tip, base)
-	if err != nil {
-		return change{}, err
-	}
-	c := change{derived: image.Sets(), memo: image.Memo(), stored: record.Digests{}}
-	c.stored.AddRows(files)
-	if image.Scope.Lanes {
-		lanes, err := loadLanes()
-		if err != nil {
-			return c, err
-		}
-		c.stored.AddRows(lanes)
-		if err := j.setOwners(ctx, image.Lanes, lanes.Lanes); err != nil {
-			return c, err
-		}
-	}
-	if state.Indexed && !state.Current {
-		// After an upgrade or a repair, a matching digest does not prove that a row is ours.
-		c.stored, err = j.store.VerifiedDigests(ctx, j.Source)
-		return c, err
-	}
-	return c, j.store.AddDigests(ctx, j.Source, image.Scope, c.stored)
 }

@@ -28,10 +28,11 @@ const ThisInventory = "inventory"
 // Request names a source and all that is needed to index it. It is also the mark
 // that a sync leaves, so it must mean the same to another process.
 type Request struct {
-	Source    string              `json:"source"`
-	Workspace workspace.Workspace `json:"workspace"`
-	Helper    helper.Helper       `json:"helper"`
-	Config    config.Location     `json:"config"`
+	Source         string              `json:"source"`
+	Workspace      workspace.Workspace `json:"workspace"`
+	Helper         helper.Helper       `json:"helper"`
+	Config         config.Location     `json:"config"`
+	ToolkitAliases string              `json:"toolkit_aliases,omitempty"`
 }
 
 // IsInventory tells the two kinds of source apart.
@@ -50,7 +51,7 @@ func NewRequest(ctx context.Context, source, chosenWorkspace string) (req Reques
 		req.Source, err = inventorySource(ctx, req.Helper)
 	default:
 		req.Workspace, err = workspace.Find(ctx, chosenWorkspace, req.Helper)
-		req.Source = req.Workspace.Source
+		req.Source, req.ToolkitAliases = req.Workspace.Source, workspace.ToolkitAliasPath(req.Helper)
 	}
 	if err == nil && source != "register" && !strings.EqualFold(source, req.Source) {
 		err = foreign(source, "; this workstation's is "+req.Source)

@@ -14,6 +14,7 @@ import (
 	"lanes-index/internal/record"
 	"lanes-index/internal/state"
 	"lanes-index/internal/store"
+	"lanes-index/internal/workspace"
 )
 
 type site struct {
@@ -126,7 +127,7 @@ func page[T any](s *site, name string, load func(context.Context, *visit) (T, er
 			}
 			v := &visit{r, snapshot, records, query.Register{Records: records, Settings: s.Settings}}
 			if v.register.Now = time.Now(); s.Checkout != nil {
-				v.register.Repos = s.Checkout.Repos(s.Checkout.Helper)
+				v.register.Repos = workspace.Aliases(s.Checkout.AliasFiles(s.Checkout.Helper))
 			}
 			if records != nil {
 				f.Freshness = new(s.freshnessOf(ctx, records.Source))

@@ -202,6 +202,7 @@ func TestMetrics(t *testing.T) {
 		}
 		for table, rows := range map[string]int{
 			"source_files": 8, "lanes": 9, "log_lines": 34, "register_lines": 18, "register_notes": 6, "lane_aliases": 3, "transcript_pointers": 9,
+			"events": 48, "freezes": 3, "hold_spans": 12, "landings": 6, "lane_sessions": 8, "queued_freezes": 1, "lane_states": 9, "repo_aliases": 2,
 		} {
 			want["rows register:acme/wip "+table] = rows
 		}

@@ -4,6 +4,7 @@ package workspace
 import (
 	"cmp"
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -21,21 +22,30 @@ type Workspace struct {
 	Root   string `json:"root"`
 	Branch string `json:"branch"`
 	Source string `json:"source"`
+	// FormerSource is what an earlier release named it, if that differs: after origin's last URL, unrewritten.
+	FormerSource string `json:"former_source,omitempty"`
 }
 
 // Repo returns the checkout for git to read.
 func (w Workspace) Repo() git.Repo { return git.Repo(w.Root) }
 
+// ErrNone is wrapped by the error of a host on which nothing names a workspace.
+var ErrNone = errors.New("no workspace found")
+
 // Find returns the workspace; chosen is the value of --workspace, if any.
 func Find(ctx context.Context, chosen string, h helper.Helper) (Workspace, error) {
-	declared := readDeclaration()
+	declared, err := readDeclaration()
+	if err != nil {
+		return Workspace{}, err
+	}
 	root := cmp.Or(chosen, os.Getenv("LANES_WORKSPACE_ROOT"), declared.path)
 	if root == "" {
 		root, _ = h.WorkspaceRoot(ctx) // optional: the current directory may still do
 	}
-	if root = cmp.Or(root, enclosingRegister()); root == "" {
-		return Workspace{}, fault.Unread.Errorf("no workspace found; run this inside the checkout that holds %s, "+
-			"pass --workspace DIR, or set LANES_WORKSPACE_ROOT", register.RegisterPath)
+	root = cmp.Or(root, enclosingRegister())
+	if root == "" {
+		return Workspace{}, fault.Unread.Errorf("%w; run this inside the checkout that holds %s, "+
+			"pass --workspace DIR, or set LANES_WORKSPACE_ROOT", ErrNone, register.RegisterPath)
 	}
 	root, _ = filepath.Abs(config.ExpandHome(root))
 	if info, err := os.Stat(root); err != nil || !info.IsDir() {
@@ -46,25 +56,41 @@ func Find(ctx context.Context, chosen string, h helper.Helper) (Workspace, error
 	if strings.ContainsAny(w.Branch, " \t\r\n~^:?*[\\") || strings.Contains(w.Branch, "@{") {
 		return Workspace{}, fault.Refused.Errorf("LANES_BRANCH=%q is not a branch name; correct or unset it", w.Branch)
 	}
-	name, err := w.repositoryName(ctx, declared)
-	w.Source = record.ID(record.RegisterSource + register.Sanitize(name))
+	url, formerURL, err := w.repositoryURL(ctx, declared)
+	w.Source = SourceOf(url)
+	if former := SourceOf(formerURL); former != w.Source {
+		w.FormerSource = former
+	}
 	return w, err
 }
 
-func (w Workspace) repositoryName(ctx context.Context, declared declaration) (string, error) {
+// SourceOf names the source of the register in a repository, which may be given by its URL.
+func SourceOf(repository string) string {
+	name, _ := git.RepositoryName(repository)
+	return record.ID(record.RegisterSource + register.Sanitize(name))
+}
+
+// SourceIn returns the name under which a store has this register, or will have it.
+func (w Workspace) SourceIn(has func(source string) bool) string {
+	if w.FormerSource != "" && !has(w.Source) && has(w.FormerSource) {
+		return w.FormerSource
+	}
+	return w.Source
+}
+
+func (w Workspace) repositoryURL(ctx context.Context, declared declaration) (url, former string, err error) {
 	if declared.repository != "" && declared.path != "" && config.RealPath(declared.path) == config.RealPath(w.Root) {
-		name, _ := git.RepositoryName(declared.repository)
-		return name, nil
+		return declared.repository, declared.repository, nil
 	}
-	name, _, err := w.Repo().Origin(ctx)
-	if err != nil || name != "" {
-		return name, err
+	url, former, err = w.Repo().OriginURL(ctx)
+	switch {
+	case url == "" && config.WorkTreeAround(w.Root) == "":
+		err = fault.Unread.Errorf("the workspace %s is not a git checkout; name the register's checkout with --workspace", w.Root)
+	case url == "" && err == nil:
+		err = fault.Unread.Errorf("the workspace %s has no origin remote, so there is no origin/%s to read; "+
+			"add one with `git remote add origin URL` and fetch it", w.Root, w.Branch)
 	}
-	if config.WorkTreeAround(w.Root) == "" {
-		return "", fault.Unread.Errorf("the workspace %s is not a git checkout; name the register's checkout with --workspace", w.Root)
-	}
-	return "", fault.Unread.Errorf("the workspace %s has no origin remote, so there is no origin/%s to read; "+
-		"add one with `git remote add origin URL` and fetch it", w.Root, w.Branch)
+	return url, former, err
 }
 
 func enclosingRegister() string {
@@ -80,8 +106,12 @@ type declaration struct{ repository, path string }
 
 // readDeclaration reads keys as the shell does, which is not YAML: a real parser
 // would disagree with it about which checkout is meant.
-func readDeclaration() declaration {
-	text, _ := os.ReadFile(filepath.Join(config.AgentsDir(), "workspace.yaml")) // optional
+func readDeclaration() (declaration, error) {
+	path := filepath.Join(config.AgentsDir(), "workspace.yaml")
+	text, _ := os.ReadFile(path) // optional
+	if !register.IsText(string(text)) {
+		return declaration{}, fault.Unread.Errorf("%s is not UTF-8; save it as UTF-8", path)
+	}
 	value := func(key string) string {
 		for line := range register.Lines(string(text), 1) {
 			if rest, ok := strings.CutPrefix(line.Clean(), key+":"); ok {
@@ -91,21 +121,5 @@ func readDeclaration() declaration {
 		}
 		return ""
 	}
-	return declaration{value("repository"), config.ExpandHome(value("path"))}
-}
-
-// Repos reads the repository aliases, which are not indexed. Every file is optional.
-func (w Workspace) Repos(h helper.Helper) register.Repos {
-	paths := []string{cmp.Or(os.Getenv("LANES_REPOS_TSV"), filepath.Join(w.Root, "lanes", "repos.tsv"))}
-	if h != "" {
-		for _, script := range []string{string(h), config.RealPath(string(h))} {
-			paths = append(paths, filepath.Join(filepath.Dir(script), "repos.tsv"))
-		}
-	}
-	repos := register.Repos{}
-	for _, path := range paths {
-		text, _ := os.ReadFile(path)
-		repos.AddFile(string(text))
-	}
-	return repos
+	return declaration{value("repository"), config.ExpandHome(value("path"))}, nil
 }

@@ -1,0 +1,90 @@
+package git
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+)
+
+// OriginURL returns the URL that git fetches origin from, or nothing if there is no such remote.
+// The last of its configured URLs, unrewritten, is lastListed.
+func (r Repo) OriginURL(ctx context.Context) (url, lastListed string, err error) {
+	settings, _, err := r.ask(ctx, "config", "--get-regexp", `^(remote\.origin\.url|url\..*\.insteadof)$`)
+	for line := range strings.SplitSeq(settings, "\n") {
+		if value, ok := strings.CutPrefix(line, "remote.origin.url "); ok {
+			lastListed = value
+		}
+	}
+	switch {
+	case err != nil:
+		return "", "", err
+	case lastListed == "":
+		// In a checkout that git distrusts, config answers as if there were no settings.
+		_, _, err = r.ask(ctx, "rev-parse", "--git-dir")
+		return "", "", err
+	case !strings.Contains(settings, "\n"):
+		return lastListed, lastListed, nil
+	}
+	url, _, err = r.ask(ctx, "ls-remote", "--get-url", "origin") // contacts nothing
+	return url, lastListed, err
+}
+
+// LastFetch returns when any worktree of the checkout last fetched with success. It is zero if none is on record.
+func (r Repo) LastFetch(ctx context.Context) (last time.Time) {
+	dir, _, err := r.ask(ctx, "rev-parse", "--path-format=absolute", "--git-common-dir")
+	if err != nil {
+		return last
+	}
+	folders := []string{dir}
+	worktrees, _ := os.ReadDir(filepath.Join(dir, "worktrees")) // usually none
+	for _, worktree := range worktrees {
+		folders = append(folders, filepath.Join(dir, "worktrees", worktree.Name()))
+	}
+	for _, folder := range folders {
+		info, err := os.Stat(filepath.Join(folder, "FETCH_HEAD"))
+		// A fetch that fails leaves the file empty.
+		if err == nil && info.Size() > 0 && info.ModTime().After(last) {
+			last = info.ModTime()
+		}
+	}
+	return last
+}
+
+func (r Repo) isPartialClone(ctx context.Context) bool {
+	_, partial, _ := r.ask(ctx, "config", "--get-regexp", `^(remote\..*\.promisor|extensions\.partialclone)$`)
+	return partial
+}
+
+// Config returns one setting, and whether it is set.
+func (r Repo) Config(ctx context.Context, key string) (string, bool, error) {
+	return r.ask(ctx, "config", "--get", key)
+}
+
+// RepositoryName strips from a remote URL its credentials, .git, and a GitHub prefix.
+func RepositoryName(url string) (name string, onGitHub bool) {
+	name = strings.TrimSpace(url)
+	if scheme, rest, ok := strings.Cut(name, "://"); ok {
+		// The last @, because a password may hold one, or a slash.
+		rest = rest[strings.LastIndex(rest, "@")+1:]
+		rest, _, _ = strings.Cut(rest, "?")
+		name = scheme + "://" + rest
+	} else if user, rest, ok := strings.Cut(name, "@"); ok && user != "git" && !strings.Contains(user, "/") {
+		name = rest
+	}
+	name = strings.TrimSuffix(strings.TrimRight(name, "/"), ".git")
+	if !strings.Contains(strings.ToLower(name), "github.com") {
+		return name, false
+	}
+	prefix := regexp.MustCompile(`(?i)^((https?|ssh|git)://(www\.|ssh\.)?github\.com(:\d+)?/|(git@)?github\.com:/?)`).FindString(name)
+	return name[len(prefix):], prefix != ""
+}
+
+// HookDirs returns where git looks for hooks, and the repository's own folder.
+func (r Repo) HookDirs(ctx context.Context) (hooks, gitDir string, err error) {
+	answer, _, err := r.ask(ctx, "rev-parse", "--path-format=absolute", "--git-path", "hooks", "--git-common-dir")
+	hooks, gitDir, _ = strings.Cut(answer, "\n")
+	return hooks, gitDir, err
+}

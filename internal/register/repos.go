@@ -1,0 +1,42 @@
+package register
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Repos maps a folded repository alias to owner/repo. The nil value has no aliases.
+type Repos map[string]string
+
+// AddFile records the aliases of a repos.tsv that no earlier file gave.
+func (r Repos) AddFile(text string) {
+	for line := range Lines(text, 1) {
+		alias := ParseAlias(line.Clean())
+		key := Fold(alias.Old)
+		if key != "" && alias.New != "" && r[key] == "" {
+			r[key] = alias.New
+		}
+	}
+}
+
+// Resolve follows one alias, if repo is one.
+func (r Repos) Resolve(repo string) string { return cmp.Or(r[Fold(repo)], repo) }
+
+// Key is equal for two spellings of one repository.
+func (r Repos) Key(repo string) string { return Fold(r.Resolve(repo)) }
+
+// Root follows aliases to their end, where Resolve takes one hop. It tells that a short
+// name, the repository's old name and its new one are the same, so that none looks free.
+func (r Repos) Root(repo string) string {
+	const mostHops = 16
+	var passed []string
+	repo = Fold(repo)
+	for r[repo] != "" && len(passed) < mostHops {
+		if at := slices.Index(passed, repo); at >= 0 {
+			return slices.Min(passed[at:])
+		}
+		passed = append(passed, repo)
+		repo = Fold(r[repo])
+	}
+	return repo
+}

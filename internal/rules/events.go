@@ -1,0 +1,52 @@
+package rules
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"lanes-index/internal/record"
+)
+
+// Window is a span of time in Unix seconds. It includes Since, and not Until.
+type Window struct{ Since, Until int64 }
+
+// AllTime is the window that holds every stamp.
+var AllTime = Window{math.MinInt64, math.MaxInt64}
+
+// Holds reports whether a time is inside the window.
+func (w Window) Holds(epoch int64) bool { return w.Since <= epoch && epoch < w.Until }
+
+// EventFilter selects the latest events. Its names are those of the events table, and an empty one is any.
+type EventFilter struct {
+	Lane, Repo, ObjectKey string
+	Verbs                 []string
+	Window
+	Limit int // 0 is all
+}
+
+// Pass reports whether the filter lets an event through, whatever its limit.
+func (f EventFilter) Pass(event *record.Event) bool {
+	is := func(wanted string, column *string) bool { return wanted == "" || wanted == record.Value(column) }
+	return f.Holds(event.SortEpoch) && is(f.Lane, event.Lane) && is(f.Repo, event.Repo) && is(f.ObjectKey, event.ObjectKey) &&
+		(len(f.Verbs) == 0 || slices.Contains(f.Verbs, event.Verb))
+}
+
+// Latest sorts events oldest first, and keeps as many of the last as the filter allows.
+func (f EventFilter) Latest(events []record.Event) []record.Event {
+	slices.SortFunc(events, func(a, b record.Event) int {
+		return cmp.Or(cmp.Compare(a.SortEpoch, b.SortEpoch), cmp.Compare(a.RecordID, b.RecordID))
+	})
+	if f.Limit == 0 || len(events) <= f.Limit {
+		return events
+	}
+	return slices.Delete(events, 0, len(events)-f.Limit)
+}
+
+// ClaimCount is how often a lane wrote CLAIMED or TAKEOVER in a repository.
+type ClaimCount struct {
+	Lane, Repo *string
+	Verb       string
+	// Dated of the Total have a usable stamp.
+	Dated, Total int64
+}

@@ -1,0 +1,102 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"lanes-index/internal/record"
+	"lanes-index/internal/register"
+)
+
+type laneAndRepo struct{ lane, repo string }
+
+// freezes pairs the HOLD lines. People read these and the shell does not, so they are read leniently.
+type freezes struct {
+	open   map[string]*openList[record.Freeze] // by present name
+	queued map[laneAndRepo]record.QueuedFreeze
+}
+
+func resumeFreezes(rows []record.Freeze, queued []record.QueuedFreeze) freezes {
+	f := freezes{map[string]*openList[record.Freeze]{}, map[laneAndRepo]record.QueuedFreeze{}}
+	byLastHold := func(a, b record.Freeze) int { return cmp.Compare(a.LastHoldOrdinal, b.LastHoldOrdinal) }
+	for _, row := range slices.SortedFunc(slices.Values(rows), byLastHold) {
+		listFor(f.open, row.Lane).put(record.Value(row.Repo), row.LastHoldOrdinal, &row)
+	}
+	for _, row := range queued {
+		f.queued[laneAndRepo{row.Lane, row.Repo}] = row
+	}
+	return f
+}
+
+// frozenRepo is the line's own column, unless a known alias stands before main earlier than that does.
+func frozenRepo(line *registerLine, repos register.Repos) string {
+	if len(repos) == 0 || register.IntoRepo(line.text) != "" {
+		return line.Repo
+	}
+	for word := range register.WordsBeforeMain(line.text) {
+		if line.Repo != "" && strings.HasSuffix(word, line.Repo) {
+			break
+		}
+		if repos[register.Fold(word)] != "" {
+			return word
+		}
+	}
+	return line.Repo
+}
+
+// add takes a line, and returns the repository that it is about.
+func (f freezes) add(line *registerLine, repos register.Repos, out *record.Set) string {
+	spelling := repos.Resolve(frozenRepo(line, repos))
+	repo, null := register.Fold(spelling), record.NullIfEmpty
+	if line.lane == "" {
+		return repo
+	}
+	list := f.open[line.lane]
+	row := list.onOrLatest(repo)
+	if line.Kind == register.Hold || line.Kind == register.QueuedHold {
+		row = list.on(repo)
+	}
+	if row != nil {
+		repo = record.Value(row.Repo)
+	}
+	delete(f.queued, laneAndRepo{line.lane, repo})
+	switch line.Kind {
+	case register.QueuedHold:
+		if repo != "" {
+			f.queued[laneAndRepo{line.lane, repo}] = record.QueuedFreeze{
+				RecordID: line.id(), Lane: line.lane, Repo: repo, UTC: null(line.UTC), Ordinal: line.ordinal,
+			}
+		}
+	case register.Hold, register.HoldRefresh, register.HoldRunID:
+		if row != nil {
+			row.Note = new(fmt.Sprintf("continued at line %d", line.ordinal))
+		}
+		if line.Kind != register.Hold {
+			break
+		}
+		row = cmp.Or(row, &record.Freeze{
+			RecordID: line.id(), Lane: line.lane, Repo: null(repo), State: record.Open, OpenedUTC: null(line.UTC), OpenedEpoch: line.epoch,
+			WrittenLane: line.Lane, RepoSpelling: null(spelling), Ordinal: line.ordinal,
+		})
+		row.LastHoldOrdinal = line.ordinal
+		listFor(f.open, line.lane).put(repo, line.ordinal, row)
+	default:
+		if row != nil {
+			// HOLD RELEASED leaves it released, and so on.
+			row.State = register.Fold(strings.TrimPrefix(line.Kind, register.Hold+" "))
+			row.ClosedUTC, row.ClosedEpoch = null(line.UTC), line.epoch
+			out.Freezes = append(out.Freezes, *row)
+			list.remove(repo)
+		}
+	}
+	return repo
+}
+
+func (f freezes) finish(out *record.Set) {
+	out.Freezes = appendOpen(out.Freezes, f.open)
+	for _, row := range f.queued {
+		out.QueuedFreezes = append(out.QueuedFreezes, row)
+	}
+}

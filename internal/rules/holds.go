@@ -1,0 +1,186 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"lanes-index/internal/record"
+	"lanes-index/internal/register"
+)
+
+// Event is a readable log line. Its JSON fields are a contract.
+type Event struct {
+	UTC         string `json:"utc"`
+	Lane        string `json:"lane"`
+	Verb        string `json:"verb"`
+	Object      string `json:"object"`
+	Ref         string `json:"ref"`
+	Payload     string `json:"payload"`
+	FreeText    string `json:"free_text"`
+	Session     string `json:"session"`
+	Workstation string `json:"workstation"`
+	File        string `json:"file"`
+	Ordinal     int64  `json:"ordinal"`
+}
+
+// Events returns the readable lines, in file order.
+func Events(lines []record.LogLine) []Event {
+	kept := make([]Event, 0, len(lines))
+	text := record.Value[string]
+	for i := range lines {
+		line := &lines[i]
+		if line.Readable() {
+			kept = append(kept, Event{
+				UTC: text(line.UTC), Lane: text(line.Lane), Verb: text(line.Verb), Object: text(line.Object), Ref: text(line.Ref),
+				Payload: text(line.Payload), FreeText: text(line.FreeText), Session: text(line.Session),
+				Workstation: text(line.Workstation), File: text(line.File), Ordinal: record.Value(line.Ordinal),
+			})
+		}
+	}
+	slices.SortFunc(kept, inFileOrder)
+	return kept
+}
+
+func inFileOrder(a, b Event) int {
+	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Ordinal, b.Ordinal))
+}
+
+// ByStamp orders events as the shell's history does.
+func ByStamp(a, b Event) int {
+	return cmp.Or(cmp.Compare(register.PadStamp(a.UTC), register.PadStamp(b.UTC)), inFileOrder(a, b))
+}
+
+// Holdings is what the rules of holding need to know of some objects.
+type Holdings struct {
+	// Lines has at least the last line of each lane that has one of the objects open.
+	Lines []record.LogLine
+	// Spans has at least those that are open on the objects, and those in which one was OPENED.
+	Spans []record.HoldSpan
+}
+
+// The states of a Position.
+const (
+	Holding   = "holding"
+	Closed    = "closed"
+	Displaced = "displaced"
+)
+
+// Position is a lane's last line on one spelling of an object, and what that line amounts to.
+type Position struct {
+	Event
+	Holds       bool     `json:"holds"`
+	State       string   `json:"state"`
+	DisplacedBy []string `json:"displaced_by"`
+	// Unpursued marks a claim that has led to no pull request, which goes stale with age.
+	Unpursued bool `json:"-"`
+	// InCycle marks a takeover that is one of three or more which displace each other.
+	InCycle bool `json:"-"`
+}
+
+type laneOnObject struct{ object, lane string } // the lane is folded
+
+func (e *Event) key() laneOnObject { return laneOnObject{e.Object, register.Fold(e.Lane)} }
+
+// takesFrom returns the lane that a takeover names, on its object.
+func (e *Event) takesFrom() (laneOnObject, bool) {
+	lane, ok := strings.CutPrefix(e.Payload, register.LanePrefix)
+	if e.Verb != register.Takeover || e.Ref != "←" || !ok {
+		return laneOnObject{}, false
+	}
+	return laneOnObject{e.Object, register.Fold(lane)}, true
+}
+
+// Positions applies the shell's rules of holding, for which each spelling is another object. They are in file order.
+func (h Holdings) Positions() []Position {
+	all := lastLines(Events(h.Lines))
+	takers := map[string][]string{}           // by object
+	takersFrom := map[laneOnObject][]string{} // by the lane that they name
+	for _, p := range all {
+		if p.Verb == register.Takeover {
+			takers[p.Object] = append(takers[p.Object], p.Lane)
+		}
+		if from, ok := p.takesFrom(); ok {
+			takersFrom[from] = append(takersFrom[from], p.Lane)
+		}
+	}
+	for i := range all {
+		p := &all[i]
+		if !register.IsOpenVerb(p.Verb) {
+			continue
+		}
+		displacers := takers[p.Object]
+		if p.Verb == register.Takeover {
+			named, _ := p.takesFrom()
+			displacers = slices.DeleteFunc(slices.Clone(takersFrom[p.key()]),
+				func(taker string) bool { return SameName(taker, p.Lane) || SameName(taker, named.lane) })
+		}
+		if len(displacers) == 0 {
+			p.Holds, p.State = true, Holding
+		} else {
+			p.State, p.DisplacedBy = Displaced, displacers
+		}
+	}
+	h.markUnpursued(all)
+	markCycles(all)
+	return all
+}
+
+func lastLines(lines []Event) []Position {
+	last := make(map[laneOnObject]int, len(lines))
+	for i := range lines {
+		last[lines[i].key()] = i
+	}
+	all := make([]Position, 0, len(last))
+	for i, line := range lines {
+		if last[line.key()] == i && !strings.HasPrefix(line.Object, register.LanePrefix) {
+			all = append(all, Position{Event: line, State: Closed, DisplacedBy: []string{}})
+		}
+	}
+	return all
+}
+
+func (h Holdings) markUnpursued(all []Position) {
+	type place struct {
+		file    string
+		ordinal int64
+	}
+	opened, mentioned := map[string]bool{}, map[place]bool{}
+	for _, span := range h.Spans {
+		if span.HasOpened != 0 {
+			opened[span.Object] = true
+		}
+		if span.Mentioned != 0 {
+			mentioned[place{span.LastFile, span.LastOrdinal}] = true
+		}
+	}
+	for i, p := range all {
+		all[i].Unpursued = p.Holds && p.Verb == register.Claimed && !opened[p.Object] && !mentioned[place{p.File, p.Ordinal}]
+	}
+}
+
+// markCycles walks from each takeover to the one that it names. Each names at most one, so no step is taken twice.
+func markCycles(all []Position) {
+	takeovers := map[laneOnObject]*Position{}
+	for i := range all {
+		if all[i].Verb == register.Takeover {
+			takeovers[all[i].key()] = &all[i]
+		}
+	}
+	visited := map[*Position]bool{}
+	for _, p := range takeovers {
+		var path []*Position
+		for p != nil && !visited[p] {
+			visited[p] = true
+			path = append(path, p)
+			named, _ := p.takesFrom()
+			p = takeovers[named]
+		}
+		// Two that name each other both hold, which is a conflict and no cycle.
+		if start := slices.Index(path, p); start >= 0 && len(path)-start > 2 {
+			for _, member := range path[start:] {
+				member.InCycle = true
+			}
+		}
+	}
+}

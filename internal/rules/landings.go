@@ -1,0 +1,107 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"lanes-index/internal/record"
+	"lanes-index/internal/register"
+)
+
+type laneAndPR struct{ lane, pr string }
+
+// landings pairs LANDING and LANDED lines as the shell does, since its reading is what holds up merges.
+type landings struct {
+	open map[laneAndPR]*openList[record.Landing] // by the lane and the digits as written
+	// alike counts the open ones as a person would tell them apart, to notice a LANDED that missed.
+	alike map[laneAndPR]int
+}
+
+func resumeLandings(rows []record.Landing) landings {
+	l := landings{map[laneAndPR]*openList[record.Landing]{}, map[laneAndPR]int{}}
+	byOrdinal := func(a, b record.Landing) int { return cmp.Compare(a.Ordinal, b.Ordinal) }
+	for _, row := range slices.SortedFunc(slices.Values(rows), byOrdinal) {
+		listFor(l.open, laneAndPR{row.WrittenLane, row.PR}).put(record.Value(row.Repo), row.Ordinal, &row)
+		l.alike[laneAndPR{row.Lane, trimZeros(row.PR)}]++
+	}
+	return l
+}
+
+// add takes a line. It returns the pull request that the line is about and, for a LANDED
+// that the shell counts and that misses the landing it was meant for, why.
+func (l landings) add(line *registerLine, names Names, out *record.Set) (repo, pr, miss string) {
+	if line.Kind == register.LandingWithdrawn || line.Kind == register.LandingExpired {
+		return l.annotate(line, names), line.PR, ""
+	}
+	pr, counts := register.ShellCounts(line.text, line.Entry)
+	if !counts {
+		return names.Repos.Key(line.Repo), line.PR, ""
+	}
+	spelling := names.Repos.Resolve(register.IntoRepo(line.text))
+	repo = register.Fold(spelling)
+	key, alike, null := laneAndPR{line.Lane, pr}, laneAndPR{line.lane, trimZeros(pr)}, record.NullIfEmpty
+	fresh := func(state string) *record.Landing {
+		return &record.Landing{
+			RecordID: line.id(), Lane: line.lane, Repo: null(repo), PR: pr, State: state,
+			WrittenLane: line.Lane, RepoSpelling: null(spelling), AttemptUTC: null(line.UTC), Ordinal: line.ordinal,
+		}
+	}
+	list := l.open[key]
+	if line.Kind == register.Landing {
+		row := list.on(repo)
+		if row == nil {
+			row = fresh(record.Open)
+			row.OpenedUTC, row.OpenedEpoch = null(line.UTC), line.epoch
+			l.alike[alike]++
+		}
+		row.Attempts++
+		row.AttemptUTC, row.Ordinal, row.Note = null(line.UTC), line.ordinal, nil
+		listFor(l.open, key).put(repo, line.ordinal, row)
+		return repo, pr, ""
+	}
+	row := list.onOrLatest(repo)
+	switch {
+	case row != nil:
+		row.State, repo = record.Landed, record.Value(row.Repo)
+		l.close(key, alike, repo)
+	case !list.empty():
+		row = fresh(record.Unpaired)
+		row.Note = new("unpaired: the LANDING is open on " + cmp.Or(record.Value(list.earliest().RepoSpelling), "no repository"))
+	case l.alike[alike] > 0:
+		return repo, pr, "it closes nothing, because the open LANDING spells the lane or the number otherwise, and the shell compares them byte for byte"
+	default:
+		return repo, pr, ""
+	}
+	row.Tip, row.ClosedUTC, row.ClosedEpoch = null(line.Tip), null(line.UTC), line.epoch
+	out.Landings = append(out.Landings, *row)
+	return repo, pr, ""
+}
+
+func (l landings) close(key, alike laneAndPR, repo string) {
+	l.open[key].remove(repo)
+	if l.open[key].empty() {
+		delete(l.open, key)
+	}
+	l.alike[alike]--
+	if l.alike[alike] == 0 {
+		delete(l.alike, alike)
+	}
+}
+
+// annotate shows a line that the shell lets close nothing on the landing that it is about, whose repository it returns.
+func (l landings) annotate(line *registerLine, names Names) string {
+	lane := cmp.Or(register.LaneSpokenFor(line.text), line.Lane)
+	list := cmp.Or(l.open[laneAndPR{lane, line.PR}], l.open[laneAndPR{register.Fold(lane), line.PR}])
+	row := list.onOrLatest(names.Repos.Key(line.Repo))
+	if row == nil {
+		row = list.onOrLatest(names.Repos.Key(register.IntoRepo(line.text)))
+	}
+	if row == nil {
+		return names.Repos.Key(line.Repo)
+	}
+	row.Note = new(fmt.Sprintf("%s at line %d closes nothing", line.Kind, line.ordinal))
+	return record.Value(row.Repo)
+}
+
+func (l landings) finish(out *record.Set) { out.Landings = appendOpen(out.Landings, l.open) }

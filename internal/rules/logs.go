@@ -1,0 +1,164 @@
+package rules
+
+import (
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+
+	"lanes-index/internal/record"
+	"lanes-index/internal/register"
+)
+
+// Want says which rows a fold is to yield. A read asks only for those that its question needs.
+type Want struct{ Lines, Events, Spans, Sessions, Problems bool }
+
+// WantAll is what a sync stores.
+var WantAll = Want{true, true, true, true, true}
+
+// Progress is what a fold must remember of a file in order to go on from its end.
+type Progress struct {
+	SortEpoch int64  `json:"sort,omitempty"` // of its last event
+	LastUTC   string `json:"last,omitempty"` // its greatest stamp that is in the calendar
+	Session   string `json:"session,omitempty"`
+}
+
+// note takes in a line's stamp, and returns it in Unix seconds if it is usable.
+func (p *Progress) note(stamp string) *int64 {
+	epoch := register.Epoch(stamp)
+	if epoch != nil {
+		p.SortEpoch, p.LastUTC = *epoch, later(p.LastUTC, stamp)
+	}
+	return epoch
+}
+
+func later(a, b string) string {
+	if register.PadStamp(b) > register.PadStamp(a) {
+		return b
+	}
+	return a
+}
+
+// turnsTo reports whether a line's session is worth recording, and another than the last.
+func (p *Progress) turnsTo(session string) bool {
+	session = register.Fold(session)
+	if session == "" || session == "unknown" || session == p.Session {
+		return false
+	}
+	p.Session = session
+	return true
+}
+
+// LogFold turns the lines of one lane's logs, in file order, into answers.
+type LogFold struct {
+	names      Names
+	want       Want
+	lane, home string
+	open       map[string]*record.HoldSpan // by object as written
+}
+
+// NewLogFold starts a lane, given its present name and its home. To go on from an
+// earlier fold, pass the spans that it left open on the objects of the lines to come.
+func NewLogFold(names Names, want Want, lane, home string, open []record.HoldSpan) *LogFold {
+	f := &LogFold{names: names, want: want, lane: lane, home: names.Repos.Key(home), open: map[string]*record.HoldSpan{}}
+	for _, span := range open {
+		f.open[span.Object] = &span
+	}
+	return f
+}
+
+// LogLine is a readable line, and where it stands.
+type LogLine struct {
+	register.Event
+	Path, ID string // ID is that of its row in log_lines
+	Line     register.Line
+}
+
+// Add takes the next line.
+func (f *LogFold) Add(line *LogLine, progress *Progress, out *record.Set) {
+	epoch := progress.note(line.UTC)
+	if epoch == nil && f.want.Problems {
+		out.RegisterProblems = append(out.RegisterProblems, badStamp(line.Path, line.Line, line.UTC))
+	}
+	if progress.turnsTo(line.Session) && f.want.Sessions {
+		out.LaneSessions = append(out.LaneSessions, record.LaneSession{
+			RecordID: record.LineID(line.Path, line.Line.Ordinal), Lane: f.lane, Session: progress.Session,
+		})
+	}
+	aboutLane := strings.HasPrefix(line.Object, register.LanePrefix)
+	object := Object{Repo: f.home}
+	if !aboutLane && (f.want.Events || f.want.Spans) {
+		object = ParseObject(line.Object, f.names.Repos)
+	}
+	if f.want.Events {
+		null := record.NullIfEmpty
+		out.Events = append(out.Events, record.Event{
+			RecordID: record.LineID(line.Path, line.Line.Ordinal), UTC: null(line.UTC), Epoch: epoch, Lane: &f.lane, Verb: line.Verb,
+			Object: null(line.Object), Repo: null(object.Repo), Text: eventText(line.Event), File: line.Path, Ordinal: line.Line.Ordinal,
+			SortEpoch: progress.SortEpoch, ObjectKey: null(object.Key),
+		})
+	}
+	if !f.want.Spans {
+		return
+	}
+	if !aboutLane {
+		f.advanceSpan(line, object, epoch, out)
+	}
+	for word := range Mentions(line.Event) {
+		if span := f.open[word]; span != nil && span.LastFile == line.Path {
+			span.Mentioned = 1
+		}
+	}
+}
+
+// Mentions yields the words of an OPENED line's payload. A claim on one of them is being pursued.
+func Mentions(event register.Event) iter.Seq[string] {
+	if event.Verb != register.Opened {
+		return strings.FieldsSeq("")
+	}
+	return strings.FieldsSeq(event.Payload)
+}
+
+func (f *LogFold) advanceSpan(line *LogLine, object Object, epoch *int64, out *record.Set) {
+	span, opens := f.open[line.Object], register.IsOpenVerb(line.Verb)
+	if span == nil && !opens {
+		return
+	}
+	if span == nil {
+		span = &record.HoldSpan{
+			RecordID: record.LineID(line.Path, line.Line.Ordinal), Lane: f.lane, Object: line.Object, Repo: record.NullIfEmpty(object.Repo),
+			FirstVerb: line.Verb, OpenedUTC: line.UTC, OpenedEpoch: epoch, ObjectKey: object.Key,
+		}
+		f.open[line.Object] = span
+	}
+	span.LastVerb, span.LastFile, span.LastOrdinal, span.LastLineID, span.Mentioned = line.Verb, line.Path, line.Line.Ordinal, line.ID, 0
+	if line.Verb == register.Opened {
+		span.HasOpened = 1
+	}
+	if !opens {
+		span.Closed, span.ClosedUTC, span.ClosedEpoch = 1, new(line.UTC), epoch
+		out.HoldSpans = append(out.HoldSpans, *span)
+		delete(f.open, line.Object)
+	}
+}
+
+// Finish yields the spans that are still open.
+func (f *LogFold) Finish(out *record.Set) {
+	for _, object := range slices.Sorted(maps.Keys(f.open)) {
+		out.HoldSpans = append(out.HoldSpans, *f.open[object])
+	}
+}
+
+// eventText is what a line says after its object.
+func eventText(e register.Event) string {
+	head := e.Payload
+	if e.Ref != "" && !strings.HasPrefix(e.Object, register.LanePrefix) {
+		head = e.Ref + " " + e.Payload
+	}
+	return JoinPresent(" — ", head, e.FreeText)
+}
+
+// JoinPresent joins the parts that are not empty.
+func JoinPresent(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
+}

@@ -1,0 +1,75 @@
+package rules
+
+import (
+	"cmp"
+	"strings"
+
+	"lanes-index/internal/record"
+	"lanes-index/internal/register"
+)
+
+// Standing is what a log's state lines say of its lane.
+type Standing struct {
+	Home        string `json:"home,omitempty"`
+	Session     string `json:"session,omitempty"` // of the last PAUSED or RESUMED line
+	Verb        string `json:"verb,omitempty"`
+	UTC         string `json:"utc,omitempty"`
+	Workstation string `json:"workstation,omitempty"`
+}
+
+// Add takes the log's next line. It parses only the state lines, so it can run ahead of a LogFold, which needs the home.
+func (s *Standing) Add(line register.Line, lane string) {
+	verb, _, _ := strings.Cut(strings.TrimLeft(line.Clean(), " \t"), " ")
+	if !register.IsStateVerb(strings.TrimRight(verb, "\t")) {
+		return
+	}
+	event, _ := line.Event(lane)
+	if (event.Verb == register.Paused || event.Verb == register.Resumed) && register.IsUUID(event.Session) {
+		s.Session = register.Fold(event.Session)
+	}
+	if !register.IsStateVerb(event.Verb) || register.IsFork(event.Payload) {
+		return
+	}
+	s.Verb, s.UTC, s.Workstation = event.Verb, event.UTC, event.Workstation
+	if event.Verb == register.Started || event.Verb == register.Resumed {
+		s.Home = cmp.Or(register.Home(event.Payload), s.Home)
+	}
+}
+
+// Then is the standing once a further log of the lane has been read.
+func (s Standing) Then(next Standing) Standing {
+	if next.Verb != "" {
+		s.Verb, s.UTC, s.Workstation = next.Verb, next.UTC, next.Workstation
+	}
+	s.Home, s.Session = cmp.Or(next.Home, s.Home), cmp.Or(next.Session, s.Session)
+	return s
+}
+
+// NoLog is the state of a lane about which neither a log nor its row says anything usable.
+const NoLog = "NO LOG"
+
+// LaneState describes a lane from its first record in lanes, which is nil if it has only logs
+// under old names, from its logs' standing, and from the latest stamp of each file that it wrote in.
+func LaneState(names Names, lane string, row *record.Lane, standing Standing, stamps []string) record.LaneState {
+	row = cmp.Or(row, &record.Lane{})
+	// The cell reads "workstation / env / user".
+	workstation, _, _ := strings.Cut(record.Value(row.Workstation), " / ")
+	word, stamp := register.StateWord(record.Value(row.StatePhrase))
+	state := NoLog
+	if standing.Verb != "" {
+		word, stamp, state = standing.Verb, standing.UTC, standing.Verb
+		workstation = cmp.Or(standing.Workstation, workstation)
+	} else if word != "" {
+		state = word + " (row)"
+	}
+	var last string
+	for _, candidate := range stamps {
+		last = later(last, candidate)
+	}
+	archived, null := record.Value(row.Archived) != 0, record.NullIfEmpty
+	return record.LaneState{
+		RecordID: record.ID(lane), Lane: lane, State: state, StateUTC: null(stamp), LastUTC: null(last), LastEpoch: register.Epoch(last),
+		Home: null(names.Repos.Key(standing.Home)), HomeSpelling: null(names.Repos.Resolve(standing.Home)), Workstation: null(workstation),
+		Closed: record.Flag(archived || word == register.Ended || word == register.Retired), Archived: record.Flag(archived),
+	}
+}

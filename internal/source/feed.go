@@ -1,0 +1,120 @@
+package source
+
+import (
+	"slices"
+
+	"lanes-index/internal/record"
+	"lanes-index/internal/register"
+	"lanes-index/internal/rules"
+)
+
+// EventsSince returns the events whose lines are in this view and were not in an earlier one, whatever their
+// stamps. Lines are matched by their text and how often it occurs, so one that only moved is not new.
+// It reads only the files that differ, given that the earlier view has read the roster.
+func (v *View) EventsSince(earlier *View) ([]record.Event, error) {
+	if earlier.roster != nil && slices.EqualFunc(v.tree.rosterFiles(), earlier.tree.rosterFiles(), sameBlob) {
+		v.setRoster(*earlier.roster)
+	}
+	added, err := addedLines(earlier.tree, v.tree)
+	if err != nil {
+		return nil, err
+	}
+	var events []record.Event
+	visit := func(rows record.Set) {
+		for _, event := range rows.Events {
+			if added[event.File][event.Ordinal] {
+				events = append(events, event)
+			}
+		}
+	}
+	want := rules.Want{Events: true}
+	if len(added[register.RegisterPath]) > 0 {
+		if _, err := v.deriveRegister(want, visit); err != nil {
+			return nil, err
+		}
+	}
+	grew := func(group []*file) bool {
+		return slices.ContainsFunc(group, func(log *file) bool { return len(added[log.path]) > 0 })
+	}
+	err = v.deriveLogs(want, grew, visit, nothingMore)
+	return events, err
+}
+
+func sameBlob(a, b *file) bool { return a.path == b.path && a.blob == b.blob }
+
+// addedLines finds the new ordinals of each path. A line is looked for first in its own
+// file as it was, and then among the lines that any other file lost.
+func addedLines(before, after *tree) (map[string]map[int64]bool, error) {
+	old := map[string]*file{}
+	for _, f := range append([]*file{before.register}, before.logs...) {
+		old[f.path] = f
+	}
+	type candidate struct {
+		path string
+		line register.Line
+	}
+	var candidates []candidate
+	lost := map[string]int{}
+	for _, f := range append([]*file{after.register}, after.logs...) {
+		was := old[f.path]
+		delete(old, f.path)
+		if was != nil && was.blob == f.blob {
+			continue
+		}
+		// Through the later tree, since the earlier one's reader may have been closed.
+		had, err := after.countLines(was)
+		if err == nil {
+			err = after.load(f)
+		}
+		if err != nil {
+			return nil, err
+		}
+		for line := range f.newLines() {
+			if had[line.Clean()] > 0 {
+				had[line.Clean()]--
+			} else {
+				candidates = append(candidates, candidate{f.path, line})
+			}
+		}
+		addCounts(lost, had)
+	}
+	for _, gone := range old {
+		had, err := after.countLines(gone)
+		if err != nil {
+			return nil, err
+		}
+		addCounts(lost, had)
+	}
+	added := map[string]map[int64]bool{}
+	for _, c := range candidates {
+		if lost[c.line.Clean()] > 0 {
+			lost[c.line.Clean()]--
+			continue
+		}
+		if added[c.path] == nil {
+			added[c.path] = map[int64]bool{}
+		}
+		added[c.path][c.line.Ordinal] = true
+	}
+	return added, nil
+}
+
+func (t *tree) countLines(f *file) (map[string]int, error) {
+	counts := map[string]int{}
+	if f == nil {
+		return counts, nil
+	}
+	err := t.load(f)
+	for line := range f.newLines() {
+		counts[line.Clean()]++
+	}
+	return counts, err
+}
+
+func addCounts(total, more map[string]int) {
+	for text, count := range more {
+		if count > 0 {
+			total[text] += count
+		}
+	}
+}

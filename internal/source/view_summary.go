@@ -1,0 +1,123 @@
+package source
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"lanes-index/internal/record"
+	"lanes-index/internal/register"
+	"lanes-index/internal/rules"
+)
+
+// logSummary is the little that is left of the logs once all that has ended is dropped.
+// One pass makes it, since most questions need some of it and some need it all.
+type logSummary struct {
+	held           rules.Holdings
+	problems       []record.RegisterProblem
+	withUnreadable []*file
+}
+
+func (v *View) summarizeLogs() (*logSummary, error) {
+	if v.logs != nil {
+		return v.logs, nil
+	}
+	s := &logSummary{}
+	opened := map[string]bool{}
+	var open []record.HoldSpan
+	visit := func(rows record.Set) {
+		s.problems = append(s.problems, rows.RegisterProblems...)
+		for _, span := range rows.HoldSpans {
+			if span.HasOpened != 0 && !opened[span.Object] {
+				opened[strings.Clone(span.Object)] = true
+			}
+			if span.Closed == 0 {
+				open = append(open, span)
+			}
+		}
+	}
+	done := func(group []*file) {
+		for _, log := range group {
+			s.keepLastLines(log, open)
+			if log.unreadableCount > 0 {
+				s.withUnreadable = append(s.withUnreadable, log)
+			}
+		}
+		open = open[:0]
+	}
+	if err := v.deriveLogs(rules.Want{Spans: true, Problems: true}, everyLane, visit, done); err != nil {
+		return nil, err
+	}
+	for i, span := range s.held.Spans {
+		s.held.Spans[i].HasOpened = record.Flag(opened[span.Object])
+	}
+	v.logs = s
+	return s, nil
+}
+
+func (s *logSummary) keepLastLines(log *file, open []record.HoldSpan) {
+	last := map[int64]bool{}
+	for _, span := range open {
+		if span.LastFile == log.path {
+			last[span.LastOrdinal] = true
+			s.held.Spans = append(s.held.Spans, record.HoldSpan{
+				Object: strings.Clone(span.Object), LastFile: log.path, LastOrdinal: span.LastOrdinal, Mentioned: span.Mentioned,
+			})
+		}
+	}
+	if len(last) > 0 {
+		s.held.Lines = append(s.held.Lines, log.linesAt(func(line register.Line) bool { return last[line.Ordinal] })...)
+	}
+}
+
+// registerSummary is the same of LANES.md.
+type registerSummary struct {
+	unsettled record.Set
+	problems  []record.RegisterProblem
+	progress  rules.RegisterProgress
+}
+
+func (v *View) summarizeRegister() (*registerSummary, error) {
+	if v.register != nil {
+		return v.register, nil
+	}
+	s := &registerSummary{}
+	var err error
+	s.progress, err = v.deriveRegister(rules.Want{Problems: true}, func(rows record.Set) {
+		s.problems = append(s.problems, rows.RegisterProblems...)
+		s.unsettled.Append(record.Set{
+			Landings:      slices.DeleteFunc(rows.Landings, func(row record.Landing) bool { return row.State == record.Landed }),
+			Freezes:       slices.DeleteFunc(rows.Freezes, func(row record.Freeze) bool { return row.State != record.Open }),
+			QueuedFreezes: rows.QueuedFreezes,
+		})
+	})
+	if err != nil {
+		return nil, err
+	}
+	v.register = s
+	return s, nil
+}
+
+// besideRegister summarizes LANES.md on another core while work reads the logs.
+func (v *View) besideRegister(work func() error) error {
+	if err := cmp.Or(v.loadRoster(), v.tree.load(v.tree.register)); err != nil {
+		return err
+	}
+	var summary errgroup.Group
+	summary.Go(func() error {
+		_, err := v.summarizeRegister()
+		return err
+	})
+	err := work()
+	return cmp.Or(err, summary.Wait())
+}
+
+func (v *View) summarize() (*logSummary, *registerSummary, error) {
+	err := v.besideRegister(func() error {
+		_, err := v.summarizeLogs()
+		return err
+	})
+	return v.logs, v.register, err
+}

@@ -1,0 +1,168 @@
+package store
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strings"
+
+	"lanes-index/db"
+	"lanes-index/internal/record"
+	"lanes-index/internal/register"
+	"lanes-index/internal/rules"
+)
+
+// LaneStates loads every lane's.
+func (r Records) LaneStates(ctx context.Context) ([]record.LaneState, error) {
+	rows, err := r.Tables(ctx, record.LaneStates)
+	return rows.LaneStates, err
+}
+
+// Held loads the objects that one lane has open, or that any has if lane is empty.
+func (r Records) Held(ctx context.Context, lane string) (rules.Holdings, error) {
+	spans, err := r.conn.SpansOfHeldObjects(ctx, r.source, lane)
+	if err != nil || len(spans) == 0 {
+		return rules.Holdings{}, r.explain(err)
+	}
+	var ids []string
+	for _, span := range spans {
+		if span.Closed == 0 {
+			ids = append(ids, span.LastLineID)
+		}
+	}
+	lines, err := r.conn.LogLinesByID(ctx, r.source, db.List(ids))
+	return rules.Holdings{Lines: lines, Spans: spans}, r.explain(err)
+}
+
+// OnObject loads every line and span on one object, under any spelling.
+func (r Records) OnObject(ctx context.Context, key string) (on rules.Holdings, err error) {
+	spellings, err := r.conn.SpellingsOfObject(ctx, r.source, key)
+	if err != nil || len(spellings) == 0 {
+		return on, r.explain(err)
+	}
+	on.Lines, err = r.conn.LogLinesOnObjects(ctx, r.source, db.List(spellings))
+	if err == nil {
+		on.Spans, err = r.SpansOnObjects(ctx, []string{key})
+	}
+	return on, r.explain(err)
+}
+
+// SpansOnObjects loads the spans on the objects with these keys.
+func (r Records) SpansOnObjects(ctx context.Context, keys []string) ([]record.HoldSpan, error) {
+	spans, err := r.conn.SpansOnObjects(ctx, r.source, db.List(keys))
+	return spans, r.explain(err)
+}
+
+// Unsettled loads the landings that are open or unpaired, the open freezes and the queue.
+func (r Records) Unsettled(ctx context.Context) (record.Set, error) {
+	rows, err := r.Tables(ctx, record.QueuedFreezes)
+	if err == nil {
+		rows.Landings, err = r.conn.UnsettledLandings(ctx, r.source)
+	}
+	if err == nil {
+		rows.Freezes, err = r.conn.OpenFreezes(ctx, r.source)
+	}
+	return rows, r.explain(err)
+}
+
+// During loads the landings and freezes that may lie in a window.
+func (r Records) During(ctx context.Context, window rules.Window) (rows record.Set, err error) {
+	rows.Landings, err = r.conn.LandedBetween(ctx, r.source, window.Since, window.Until)
+	if err == nil {
+		rows.Freezes, err = r.conn.FreezesSince(ctx, r.source, window.Since)
+	}
+	return rows, r.explain(err)
+}
+
+// Events loads the latest events that pass a filter, oldest first, through the index that narrows them most.
+func (r Records) Events(ctx context.Context, f rules.EventFilter) (events []record.Event, err error) {
+	var verbs string
+	if len(f.Verbs) > 0 {
+		verbs = "|" + strings.Join(f.Verbs, "|") + "|"
+	}
+	most := int64(f.Limit)
+	if most == 0 {
+		most = math.MaxInt64
+	}
+	switch {
+	case f.ObjectKey != "":
+		events, err = r.conn.LatestEventsOnObject(ctx, r.source, f.ObjectKey, f.Lane, f.Repo, f.Since, f.Until, verbs, most)
+	case f.Lane != "":
+		events, err = r.conn.LatestEventsOfLane(ctx, r.source, f.Lane, f.Repo, f.Since, f.Until, verbs, most)
+	case f.Repo != "":
+		events, err = r.conn.LatestEventsInRepo(ctx, r.source, f.Repo, f.Since, f.Until, verbs, most)
+	default:
+		events, err = r.conn.LatestEvents(ctx, r.source, f.Since, f.Until, verbs, most)
+	}
+	return f.Latest(events), r.explain(err)
+}
+
+// CountClaims counts the CLAIMED and TAKEOVER lines in a window.
+func (r Records) CountClaims(ctx context.Context, window rules.Window) ([]rules.ClaimCount, error) {
+	rows, err := r.conn.CountClaims(ctx, r.source, window.Since, window.Until)
+	return db.Convert(rows, func(row db.CountClaimsRow) rules.ClaimCount { return rules.ClaimCount(row) }), r.explain(err)
+}
+
+// Sessions loads the sessions whose ids start with a prefix.
+func (r Records) Sessions(ctx context.Context, prefix string) ([]record.LaneSession, error) {
+	sessions, err := r.conn.SessionsStartingWith(ctx, r.source, prefix)
+	return sessions, r.explain(err)
+}
+
+// KnownRepos lists the repositories of the events.
+func (r Records) KnownRepos(ctx context.Context) ([]string, error) {
+	repos, err := r.conn.ReposOfEvents(ctx, r.source)
+	return repos, r.explain(err)
+}
+
+// KnownVerbs lists their verbs.
+func (r Records) KnownVerbs(ctx context.Context) ([]string, error) {
+	verbs, err := r.conn.VerbsOfEvents(ctx, r.source)
+	return verbs, r.explain(err)
+}
+
+// ObjectsNumbered lists the keys of the issues and pull requests that have a number.
+func (r Records) ObjectsNumbered(ctx context.Context, number string) ([]string, error) {
+	keys, err := r.conn.ObjectsEndingIn(ctx, r.source, "#"+number)
+	return keys, r.explain(err)
+}
+
+// Repos loads the repository aliases with which the answers were derived.
+func (r Records) Repos(ctx context.Context) (register.Repos, error) {
+	rows, err := r.Tables(ctx, record.RepoAliases)
+	repos := register.Repos{}
+	for _, row := range rows.RepoAliases {
+		repos[row.Alias] = row.RepoSpelling
+	}
+	return repos, err
+}
+
+// Career loads a lane's spans, landings, freezes and transcript pointers, open and past.
+func (r Records) Career(ctx context.Context, lane rules.Identity) (rows record.Set, err error) {
+	logs := slices.Concat(lane.Logs, lane.FormerLogs)
+	var files []string
+	for _, log := range logs {
+		files = append(files, db.Convert(register.PathsOfLog(log), record.Key)...)
+	}
+	rows.HoldSpans, err = r.conn.SpansOfFiles(ctx, db.List(files), r.source)
+	if err == nil {
+		rows.Landings, err = r.conn.LandingsOfLane(ctx, r.source, lane.Name)
+	}
+	if err == nil {
+		rows.Freezes, err = r.conn.FreezesOfLane(ctx, r.source, lane.Name)
+	}
+	if err == nil {
+		rows.TranscriptPointers, err = r.conn.PointersOfLanes(ctx, r.source, db.List(append(logs, lane.Name)))
+	}
+	return rows, r.explain(err)
+}
+
+// EventsPerDay counts the events of the days that start at these times.
+func (r Records) EventsPerDay(ctx context.Context, starts []int64) (map[int64]int64, error) {
+	rows, err := r.conn.EventsPerDay(ctx, r.source, db.List(starts))
+	counts := map[int64]int64{}
+	for _, row := range rows {
+		counts[row.DayStart] = row.Events
+	}
+	return counts, r.explain(err)
+}

@@ -1,0 +1,43 @@
+-- Narrowed loads of the answers. Each substr() repeats the expression of a Postgres index.
+
+-- name: SpansOfHeldObjects :many
+-- The open spans on every object that a lane has open, or that any has, and the spans that tell a stale claim.
+SELECT s.* FROM hold_spans AS s
+WHERE s.source = sqlc.arg(source) AND (s.closed + 0 = 0 OR s.has_opened = 1) AND s.object_key IN (
+    SELECT o.object_key FROM hold_spans AS o
+    WHERE o.source = sqlc.arg(source) AND o.closed = 0
+        AND (CAST(sqlc.arg(lane) AS text) = '' OR o.lane = CAST(sqlc.arg(lane) AS text))
+);
+
+-- name: UnsettledLandings :many
+SELECT * FROM landings WHERE source = sqlc.arg(source) AND state IN ('open', 'unpaired');
+
+-- name: OpenFreezes :many
+SELECT * FROM freezes WHERE source = sqlc.arg(source) AND state = 'open';
+
+-- name: LandedBetween :many
+SELECT a.* FROM landings AS a
+WHERE a.source = sqlc.arg(source) AND a.state = 'landed'
+    AND a.closed_epoch >= CAST(sqlc.arg(since) AS bigint) AND a.closed_epoch < CAST(sqlc.arg(until) AS bigint)
+UNION ALL
+SELECT b.* FROM landings AS b WHERE b.source = sqlc.arg(source) AND b.state = 'landed' AND b.closed_epoch IS NULL;
+
+-- name: FreezesSince :many
+SELECT a.* FROM freezes AS a
+WHERE a.source = sqlc.arg(source) AND a.state IN ('released', 'withdrawn', 'expired')
+    AND a.closed_epoch >= CAST(sqlc.arg(since) AS bigint)
+UNION ALL
+SELECT b.* FROM freezes AS b
+WHERE b.source = sqlc.arg(source) AND b.state IN ('open', 'released', 'withdrawn', 'expired') AND b.closed_epoch IS NULL;
+
+-- name: LandingsOfLane :many
+SELECT * FROM landings
+WHERE source = sqlc.arg(source) AND lane = CAST(sqlc.arg(lane) AS text) AND substr(lane, 1, 200) = substr(CAST(sqlc.arg(lane) AS text), 1, 200);
+
+-- name: FreezesOfLane :many
+SELECT * FROM freezes
+WHERE source = sqlc.arg(source) AND lane = CAST(sqlc.arg(lane) AS text) AND substr(lane, 1, 200) = substr(CAST(sqlc.arg(lane) AS text), 1, 200);
+
+-- name: SessionsStartingWith :many
+SELECT * FROM lane_sessions
+WHERE source = sqlc.arg(source) AND substr(session, 1, length(CAST(sqlc.arg(prefix) AS text))) = CAST(sqlc.arg(prefix) AS text);

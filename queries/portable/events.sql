@@ -1,0 +1,60 @@
+-- The latest events, through each of the four indexes. verbs is empty, or written |A|B|.
+-- Each substr() repeats the expression of a Postgres index.
+
+-- name: LatestEvents :many
+SELECT * FROM events
+WHERE source = sqlc.arg(source)
+    AND sort_epoch >= sqlc.arg(since) AND sort_epoch < sqlc.arg(until)
+    AND (CAST(sqlc.arg(verbs) AS text) = '' OR replace(CAST(sqlc.arg(verbs) AS text), '|' || verb || '|', '') <> CAST(sqlc.arg(verbs) AS text))
+ORDER BY sort_epoch DESC, record_id DESC LIMIT CAST(sqlc.arg(most) AS bigint);
+
+-- name: LatestEventsInRepo :many
+SELECT * FROM events
+WHERE source = sqlc.arg(source)
+    AND repo = CAST(sqlc.arg(repo) AS text) AND substr(repo, 1, 200) = substr(CAST(sqlc.arg(repo) AS text), 1, 200)
+    AND sort_epoch >= sqlc.arg(since) AND sort_epoch < sqlc.arg(until)
+    AND (CAST(sqlc.arg(verbs) AS text) = '' OR replace(CAST(sqlc.arg(verbs) AS text), '|' || verb || '|', '') <> CAST(sqlc.arg(verbs) AS text))
+ORDER BY sort_epoch DESC, record_id DESC LIMIT CAST(sqlc.arg(most) AS bigint);
+
+-- name: LatestEventsOfLane :many
+SELECT * FROM events
+WHERE source = sqlc.arg(source)
+    AND lane = CAST(sqlc.arg(lane) AS text) AND substr(lane, 1, 200) = substr(CAST(sqlc.arg(lane) AS text), 1, 200)
+    AND (CAST(sqlc.arg(repo) AS text) = '' OR repo = CAST(sqlc.arg(repo) AS text))
+    AND sort_epoch >= sqlc.arg(since) AND sort_epoch < sqlc.arg(until)
+    AND (CAST(sqlc.arg(verbs) AS text) = '' OR replace(CAST(sqlc.arg(verbs) AS text), '|' || verb || '|', '') <> CAST(sqlc.arg(verbs) AS text))
+ORDER BY sort_epoch DESC, record_id DESC LIMIT CAST(sqlc.arg(most) AS bigint);
+
+-- name: LatestEventsOnObject :many
+-- Adding 0 keeps a planner from walking the index of times instead.
+SELECT * FROM events
+WHERE source = sqlc.arg(source)
+    AND object_key = CAST(sqlc.arg(object_key) AS text)
+    AND (CAST(sqlc.arg(lane) AS text) = '' OR lane = CAST(sqlc.arg(lane) AS text))
+    AND (CAST(sqlc.arg(repo) AS text) = '' OR repo = CAST(sqlc.arg(repo) AS text))
+    AND sort_epoch + 0 >= CAST(sqlc.arg(since) AS bigint) AND sort_epoch + 0 < CAST(sqlc.arg(until) AS bigint)
+    AND (CAST(sqlc.arg(verbs) AS text) = '' OR replace(CAST(sqlc.arg(verbs) AS text), '|' || verb || '|', '') <> CAST(sqlc.arg(verbs) AS text))
+ORDER BY sort_epoch + 0 DESC, record_id DESC LIMIT CAST(sqlc.arg(most) AS bigint);
+
+-- name: SpellingsOfObject :many
+SELECT DISTINCT CAST(object AS text) AS object FROM events
+WHERE source = sqlc.arg(source) AND object_key = CAST(sqlc.arg(object_key) AS text);
+
+-- name: ObjectsEndingIn :many
+SELECT DISTINCT CAST(object_key AS text) AS object_key FROM events
+WHERE source = sqlc.arg(source) AND object_key IS NOT NULL AND object_key LIKE '%' || CAST(sqlc.arg(ending) AS text);
+
+-- name: ReposOfEvents :many
+SELECT DISTINCT CAST(repo AS text) AS repo FROM events WHERE source = sqlc.arg(source) AND repo IS NOT NULL;
+
+-- name: VerbsOfEvents :many
+SELECT DISTINCT verb FROM events WHERE source = sqlc.arg(source);
+
+-- name: FilesActiveSince :many
+SELECT DISTINCT file FROM events WHERE source = sqlc.arg(source) AND sort_epoch >= sqlc.arg(since);
+
+-- name: CountClaims :many
+SELECT lane, repo, verb, count(epoch) AS dated, count(*) AS total FROM events
+WHERE source = sqlc.arg(source) AND sort_epoch >= sqlc.arg(since) AND sort_epoch < sqlc.arg(until)
+    AND verb IN ('CLAIMED', 'TAKEOVER')
+GROUP BY lane, repo, verb;
