@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"lanes-index/internal/config"
-	"lanes-index/internal/state"
+	"lanes-index/internal/statedir"
 	"lanes-index/internal/testbed"
 )
 
@@ -81,7 +81,7 @@ func TestHungIndexerDelaysNoWriter(t *testing.T) {
 	}
 	same(t, "the provenance while the sync is blocked", "", e.Store.Indexed())
 	gate.open()
-	testbed.Eventually(t, "the sync has ended", func() bool { return len(state.Dir(e.StatePath("")).Journal()) > 0 })
+	testbed.Eventually(t, "the sync has ended", func() bool { return len(statedir.Dir(e.StatePath("")).Journal()) > 0 })
 	same(t, "the provenance", tip, e.Store.Indexed())
 }
 

@@ -15,7 +15,7 @@ import (
 	"lanes-index/internal/fault"
 	"lanes-index/internal/record"
 	"lanes-index/internal/source"
-	"lanes-index/internal/state"
+	"lanes-index/internal/statedir"
 	"lanes-index/internal/store"
 	"lanes-index/internal/term"
 )
@@ -60,7 +60,7 @@ func Worktrees(ctx context.Context, dir string) error {
 }
 
 func inventoryMeta(sources []store.Provenance) (meta []string) {
-	journal := state.Dir(config.StateDir()).Journal()
+	journal := statedir.Dir(config.StateDir()).Journal()
 	for _, s := range sources {
 		line := fmt.Sprintf("inventory\t%s\t%s\t%d", s.Source, s.IndexedUTC, record.Value(s.Generation))
 		if failure := journal[s.Source].LastError; failure != "" {

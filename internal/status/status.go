@@ -12,7 +12,7 @@ import (
 	"lanes-index/internal/fault"
 	"lanes-index/internal/helper"
 	"lanes-index/internal/record"
-	"lanes-index/internal/state"
+	"lanes-index/internal/statedir"
 	"lanes-index/internal/store"
 	"lanes-index/internal/workspace"
 )
@@ -83,7 +83,7 @@ func Gather(ctx context.Context, chosenWorkspace string) (r *Report, err error) 
 	if workspaceErr != nil {
 		r.WorkspaceError = new(workspaceErr.Error())
 	}
-	for name, entry := range state.Dir(config.StateDir()).Journal() {
+	for name, entry := range statedir.Dir(config.StateDir()).Journal() {
 		s, null := r.source(name), record.NullIfEmpty
 		s.LastAttempt, s.LastSuccess, s.Outcome = null(entry.LastAttempt), null(entry.LastSuccess), null(entry.Outcome)
 		s.LastError, s.OwnerError = null(entry.LastError), null(entry.Warning)

@@ -11,7 +11,7 @@ import (
 	"lanes-index/internal/deadline"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
-	"lanes-index/internal/state"
+	"lanes-index/internal/statedir"
 	"lanes-index/internal/term"
 )
 
@@ -24,12 +24,12 @@ type Writer struct {
 	Warn func(string)
 }
 
-func stateDir() state.Dir { return state.Dir(config.StateDir()) }
+func stateDir() statedir.Dir { return statedir.Dir(config.StateDir()) }
 
 // Sync indexes a source. If another process holds the lock, it leaves that
 // process a mark and returns at once, with the lock's path.
 func (w Writer) Sync(ctx context.Context, req Request) (heldLock string, err error) {
-	lock, err := state.NewLock[Request](stateDir())
+	lock, err := statedir.NewLock[Request](stateDir())
 	if err != nil {
 		return "", err
 	}
@@ -47,7 +47,7 @@ const lockWait = 60 * time.Second
 
 // Exclusive waits for the lock, runs work, and serves the marks made meanwhile.
 func (w Writer) Exclusive(ctx context.Context, work func() (Outcome, error)) error {
-	lock, err := state.NewLock[Request](stateDir())
+	lock, err := statedir.NewLock[Request](stateDir())
 	if err != nil {
 		return err
 	}
@@ -75,7 +75,7 @@ func (w Writer) sync(ctx context.Context, req Request) error {
 	return err
 }
 
-func (w Writer) release(ctx context.Context, lock *state.Lock[Request]) {
+func (w Writer) release(ctx context.Context, lock *statedir.Lock[Request]) {
 	err := lock.Release(ctx, func(mark Request) {
 		if err := w.sync(ctx, mark); err != nil {
 			w.Warn(fmt.Sprintf("the sync of %s that was left for this one failed: %v", mark.Source, err))
@@ -102,9 +102,9 @@ func (w Writer) record(outcome Outcome, failure error) {
 	case failure != nil:
 		entry.LastAttempt, entry.LastError = now, failure.Error()
 	case outcome.Declined != "":
-		entry = state.Entry{LastAttempt: now, LastSuccess: now, Outcome: "behind the index", Warning: entry.Warning}
+		entry = statedir.Entry{LastAttempt: now, LastSuccess: now, Outcome: "behind the index", Warning: entry.Warning}
 	default:
-		entry = state.Entry{LastAttempt: now, LastSuccess: now, Outcome: "current", Warning: outcome.OwnerTrouble}
+		entry = statedir.Entry{LastAttempt: now, LastSuccess: now, Outcome: "current", Warning: outcome.OwnerTrouble}
 	}
 	journal[source] = entry
 	if err := stateDir().Save(journal); err != nil {

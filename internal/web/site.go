@@ -12,7 +12,7 @@ import (
 	"lanes-index/internal/fault"
 	"lanes-index/internal/query"
 	"lanes-index/internal/record"
-	"lanes-index/internal/state"
+	"lanes-index/internal/statedir"
 	"lanes-index/internal/store"
 	"lanes-index/internal/workspace"
 )
@@ -64,7 +64,7 @@ type freshness struct {
 }
 
 func (s *site) freshnessOf(ctx context.Context, source store.Provenance) freshness {
-	attempts := state.Dir(config.StateDir()).Journal()[source.Source]
+	attempts := statedir.Dir(config.StateDir()).Journal()[source.Source]
 	f := freshness{Provenance: source, Synced: max(source.IndexedUTC, attempts.LastSuccess), LastError: attempts.LastError}
 	if f.HasCheckout = s.Checkout != nil && s.Checkout.Source == source.Source; f.HasCheckout {
 		f.Lag = s.Checkout.Repo().Lag(ctx, s.Checkout.Branch, source.Commit)

@@ -1,10 +1,10 @@
-// Package state keeps a workstation's files beside the store: the writer's lock,
+// Package statedir keeps a workstation's files beside the store: the writer's lock,
 // the marks of syncs that found it held, and the record of the last attempts.
 //
 // No nudge is lost and none waits. A sync that finds the lock held leaves a mark and
 // tries the lock once more; a holder lets go and looks for marks once more.
 // Whichever of the two comes second sees the other.
-package state
+package statedir
 
 import (
 	"context"
