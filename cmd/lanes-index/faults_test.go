@@ -14,6 +14,7 @@ import (
 
 	"lanes-index/internal/config"
 	"lanes-index/internal/record"
+	"lanes-index/internal/store"
 	"lanes-index/internal/testbed"
 )
 
@@ -149,9 +150,7 @@ func TestKilledAtRandomPoints(t *testing.T) {
 			t.Helper()
 			before := e.Store.Content()
 			kill(command)
-			if e.Store.Kind == config.Postgres { // a COMMIT that was sent may still be running
-				e.Store.Exec("SELECT pg_advisory_xact_lock(hashtext('lanes-index'), hashtext('lanes_index'))")
-			}
+			waitForTheServer(e)
 			killed := e.Store.Content()
 			if r := e.Expect(0, "", strings.Fields(command)...); strings.Contains(r.Stdout, "another sync holds") {
 				t.Fatal("the lock stayed held")
@@ -161,16 +160,64 @@ func TestKilledAtRandomPoints(t *testing.T) {
 			}
 		}
 		e.Expect(0, "applied", "migrate")
-		for round := range rounds(5) {
+		for round := range rounds(3) {
 			e.Write("lanes/log/many.md", strings.Repeat(testbed.LogLine("many", "NOTED", fmt.Sprint("lane:many — ", round))+"\n", 600))
 			e.Land()
 			wholeAfter("sync")
 			wholeAfter("migrate --to 1")
 			wholeAfter("migrate")
 		}
+		// Most of those kills miss the write, so these are aimed at it.
+		const wanted, mostTries = 2, 20
+		landed := 0
+		for try := 0; landed < wanted && try < mostTries; try++ {
+			e.Expect(0, "", "sync")
+			if killMidWrite(t, e, random) {
+				landed++
+			}
+		}
+		same(t, "kills that landed in mid-write", wanted, landed)
 		e.Expect(0, "upserted", "sync")
 		e.Expect(0, "nothing differs", "reconcile")
 	})
+}
+
+// writing reports whether some process has written rows that it has not committed.
+func writing(e *testbed.Estate) bool {
+	if e.Store.Kind == config.Postgres {
+		return e.Store.Text("SELECT count(*) FROM pg_locks WHERE mode = 'RowExclusiveLock' AND relation = 'log_lines'::regclass "+
+			"AND database = (SELECT oid FROM pg_database WHERE datname = current_database())") != "0"
+	}
+	wal, err := os.Stat(e.Store.Path + "-wal")
+	return err == nil && wal.Size() > 0 // the last connection removed it, so these are pages that this write spilled
+}
+
+// killMidWrite kills a sync at a random moment after it has begun to write, and reports whether that was before its commit.
+func killMidWrite(t *testing.T, e *testbed.Estate, random *rand.Rand) bool {
+	t.Helper()
+	before := e.Store.Content()
+	text := fmt.Sprint("lane:many — ", random.Int(), strings.Repeat(" more than SQLite's cache holds", 100))
+	e.Write("lanes/log/many.md", strings.Repeat(testbed.LogLine("many", "NOTED", text)+"\n", 1000))
+	tip, journal := e.Land(), e.StatePath("lanes-index.status.json")
+	testbed.WriteFile(t, journal, "")
+	cmd := e.Start("lanes-index", "sync")
+	testbed.Eventually(t, "the sync writes or ends", func() bool { return writing(e) || strings.Contains(readFile(t, journal), "last_success") })
+	time.Sleep(time.Duration(random.IntN(3000)) * time.Microsecond)
+	_ = cmd.Process.Kill() // it may have ended
+	e.Wait(cmd)
+	waitForTheServer(e)
+	if e.Store.Indexed() == tip {
+		return false
+	}
+	same(t, "the store after a kill in mid-write", before, e.Store.Content())
+	e.Expect(0, "did not end", "status")
+	return true
+}
+
+func waitForTheServer(e *testbed.Estate) {
+	if e.Store.Kind == config.Postgres { // a COMMIT that was sent may still be running
+		e.Store.Exec("SELECT pg_advisory_xact_lock(hashtext('lanes-index'), hashtext('lanes_index'))")
+	}
 }
 
 func TestSyncThatLosesTheSwapWritesNothing(t *testing.T) {
@@ -240,7 +287,9 @@ func TestLockedStoreIsNotTakenForCorrupt(t *testing.T) {
 		e.Expect(0, "1 commits behind", "lanes", "--index") // a reader does not wait for a writer
 
 		e.Env = append(e.Env, "LANES_INDEX_TIMEOUT=3s")
-		e.Expect(1, "locked by another", "reconcile", "--reset")
+		if r := e.Expect(1, "locked by another", "reconcile", "--reset"); !strings.Contains(r.Stderr, store.Waiting) {
+			t.Errorf("the wait was silent: %s", r.Stderr)
+		}
 		if aside, _ := filepath.Glob(e.StatePath("*corrupt*")); len(aside) > 0 {
 			t.Fatalf("moved aside: %v", aside)
 		}
@@ -288,12 +337,10 @@ func TestFullDisk(t *testing.T) {
 func TestHungGit(t *testing.T) {
 	t.Parallel()
 	e := testbed.New(t, config.SQLite)
-	hung := filepath.Join(e.Root, "bin", "git")
-	testbed.WriteFile(t, hung, "#!/bin/sh\nsleep 600\n")
-	testbed.Must(t, os.Chmod(hung, 0o755))
+	e.Program("git", "sleep 600")
 	e.Env = append(e.Env, "LANES_INDEX_TIMEOUT=500ms")
 	failsAndHeals(t, e, e.Run("sync"), "timed out", func() {
-		testbed.Must(t, os.Remove(hung))
+		testbed.Must(t, os.Remove(filepath.Join(e.Root, "bin", "git")))
 		e.Env = append(e.Env, "LANES_INDEX_TIMEOUT=")
 	})
 }
@@ -384,6 +431,23 @@ func TestExportIsOneImageWhileSyncsCommit(t *testing.T) {
 		dirs, _ := filepath.Glob(filepath.Join(e.Root, "out*"))
 		for _, dir := range dirs {
 			check(dir)
+		}
+	})
+}
+
+// A run that finds nothing to write has still read its rows in several queries.
+func TestReconcileThatWritesNothingNoticesAnotherWriter(t *testing.T) {
+	t.Parallel()
+	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
+		e.Expect(0, "upserted", "sync")
+		ahead, gate := e.Colleague(), newGate(t, e)
+		running := e.Start("lanes-index", "reconcile")
+		gate.reached()
+		ahead.Land() // it changes no row, so only the provenance shows it
+		ahead.Expect(0, "0 upserted", "sync")
+		gate.open()
+		if r := e.Wait(running); !strings.Contains(r.Stdout, "another workstation is ahead") {
+			t.Errorf("it should have read again: %+v", r)
 		}
 	})
 }

@@ -23,17 +23,31 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// gate holds a sync inside its call to the helper until the test opens it.
+// gate holds a sync at some point until the test opens it.
 type gate struct {
 	t   *testing.T
 	dir string
 }
 
+const waitAtGate = `echo $PPID >"$HOME/pid$$"; mv "$HOME/pid$$" "$HOME/blocked"
+	while [ -d "$HOME" ] && [ ! -f "$HOME/open" ]; do sleep 0.02; done`
+
+// newGate stops a sync at its first question to git, which comes after it has read the provenance.
 func newGate(t *testing.T, e *testbed.Estate) gate {
 	t.Helper()
+	git, err := exec.LookPath("git")
+	testbed.Must(t, err)
 	e.Env = append(e.Env, "LANES_INDEX_TIMEOUT=2m")
-	e.Helper(`if [ "$2" = widget-5 ]; then echo $PPID >"$HOME/pid"; mv "$HOME/pid" "$HOME/blocked"
-		while [ -d "$HOME" ] && [ ! -f "$HOME/open" ]; do sleep 0.02; done; fi`)
+	e.Program("git", `[ "$3" = cat-file ] && [ ! -f "$HOME/open" ] || exec '`+git+`' "$@"
+		read -r first; `+waitAtGate+`
+		{ echo "$first"; cat; } | '`+git+`' "$@"`)
+	return gate{t, e.Home}
+}
+
+// newHelperGate stops the calls to the helper whose arguments match a pattern of the shell's.
+func newHelperGate(t *testing.T, e *testbed.Estate, pattern string) gate {
+	t.Helper()
+	e.Helper(`echo "$* $$" >>"$HOME/calls"; case "$*" in ` + pattern + `) ` + waitAtGate + ` ;; esac`)
 	return gate{t, e.Home}
 }
 
@@ -41,7 +55,7 @@ func newGate(t *testing.T, e *testbed.Estate) gate {
 func (g gate) reached() int {
 	g.t.Helper()
 	path := filepath.Join(g.dir, "blocked")
-	testbed.Eventually(g.t, "a sync calls the helper", func() bool { return exists(path) })
+	testbed.Eventually(g.t, "a sync is at the gate", func() bool { return exists(path) })
 	pid, err := strconv.Atoi(strings.TrimSpace(readFile(g.t, path)))
 	testbed.Must(g.t, err)
 	return pid
@@ -81,7 +95,7 @@ func TestHungIndexerDelaysNoWriter(t *testing.T) {
 	}
 	same(t, "the provenance while the sync is blocked", "", e.Store.Indexed())
 	gate.open()
-	testbed.Eventually(t, "the sync has ended", func() bool { return len(statedir.Dir(e.StatePath("")).Journal()) > 0 })
+	testbed.Eventually(t, "the sync has ended", func() bool { return statedir.Dir(e.StatePath("")).Journal()[testbed.Source].LastSuccess != "" })
 	same(t, "the provenance", tip, e.Store.Indexed())
 }
 

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"lanes-index/internal/config"
+	"lanes-index/internal/store"
 	"lanes-index/internal/testbed"
 )
 
@@ -138,7 +139,9 @@ func TestEightProcessesBootstrapAtOnce(t *testing.T) {
 		}
 		var workstations []*testbed.Estate // each has its own lock, so only the store orders them
 		for range 8 {
-			workstations = append(workstations, e.Colleague())
+			w := e.Colleague()
+			w.Env = append(w.Env, "LANES_EDIT=absent") // or an owner that came late would be a second write
+			workstations = append(workstations, w)
 		}
 		var running []*exec.Cmd
 		for _, w := range workstations {
@@ -147,13 +150,38 @@ func TestEightProcessesBootstrapAtOnce(t *testing.T) {
 		wrote := 0
 		for _, cmd := range running {
 			r := e.Wait(cmd)
-			if wrote += strings.Count(r.Stdout, "upserted"); r.Exit != 0 || r.Stderr != "" {
+			wrote += strings.Count(r.Stdout, "upserted")
+			if r.Exit != 0 || strings.ReplaceAll(r.Stderr, "lanes-index: "+store.Waiting+"\n", "") != "" {
 				t.Errorf("%+v", r)
 			}
 		}
 		same(t, "syncs that wrote", 1, wrote)
 		same(t, "version rows", "1", e.Store.Text("SELECT count(*) FROM schema_version"))
-		e.Expect(0, "nothing differs", "reconcile")
+		workstations[0].Expect(0, "nothing differs", "reconcile")
 		e.Expect(0, "read: index", "lanes", "--index")
 	})
+}
+
+func TestRoundTripsDoNotGrowWithChangedLogs(t *testing.T) {
+	t.Parallel()
+	e := testbed.New(t, config.Postgres)
+	e.Env = append(e.Env, "LANES_EDIT=absent")
+	proxy := throughProxy(t, e)
+	tripsFor := func(logs int, change func(lane string)) int {
+		for n := range logs {
+			change(fmt.Sprint("lane-", n))
+		}
+		e.Land()
+		proxy.Reset(nil)
+		e.Expect(0, "upserted", "sync")
+		trips, _ := proxy.Seen()
+		return trips
+	}
+	grow := func(lane string) { e.Log(lane, "CLAIMED", "acme/widget#99") }
+	edit := func(lane string) {
+		e.Write("lanes/log/"+lane+".md", strings.Replace(e.Read("lanes/log/"+lane+".md"), "#", "#1", 1))
+	}
+	tripsFor(100, grow)
+	same(t, "round trips for 100 logs that grew", tripsFor(1, grow), tripsFor(100, grow))
+	same(t, "round trips for 100 logs that were edited", tripsFor(1, edit), tripsFor(100, edit))
 }

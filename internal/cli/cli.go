@@ -7,14 +7,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
-	"os/signal"
+	"sync"
 	"syscall"
 
 	"github.com/alecthomas/kong"
 
 	"lanes-index/internal/fault"
 	"lanes-index/internal/helper"
+	"lanes-index/internal/steps"
 	"lanes-index/internal/term"
 	"lanes-index/internal/workspace"
 )
@@ -31,6 +33,7 @@ const (
 
 type commandLine struct {
 	Workspace string           `help:"The register's checkout. Default: the one that the shell toolkit uses, or the one around the current directory." placeholder:"DIR" predictor:"dir"`
+	Verbose   bool             `help:"Log each step, with how long it took, to stderr."`
 	Version   kong.VersionFlag `help:"Print the version."`
 
 	Sync      syncCmd      `cmd:"" group:"keep" help:"Bring the index up to what has landed."`
@@ -60,6 +63,7 @@ type commandLine struct {
 type app struct {
 	chosenWorkspace string
 	out, notes      *term.Screen
+	noting          sync.Mutex
 }
 
 func (a *app) workspace(ctx context.Context) (workspace.Workspace, helper.Helper, error) {
@@ -69,6 +73,8 @@ func (a *app) workspace(ctx context.Context) (workspace.Workspace, helper.Helper
 }
 
 func (a *app) note(text string) {
+	a.noting.Lock()
+	defer a.noting.Unlock()
 	a.notes.Linef("lanes-index: %s", text)
 	_ = a.notes.Flush() // there is nowhere left to report it
 }
@@ -104,10 +110,7 @@ func Main(version string, args []string) int {
 			{Key: "setup", Title: "Set up:"},
 		}),
 	)
-	// The programs that we start have their own process groups, so Ctrl-C reaches them only through ctx.
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	context.AfterFunc(ctx, stop) // a second signal kills at once
+	ctx := untilSignalled()
 	completeAndExit(ctx, parser)
 
 	a := &app{out: term.NewScreen(os.Stdout), notes: term.NewScreen(os.Stderr)}
@@ -117,7 +120,15 @@ func Main(version string, args []string) int {
 	}
 	a.chosenWorkspace = line.Workspace
 	command.BindTo(ctx, (*context.Context)(nil))
-	return a.finish(command.Run(a))
+	if line.Verbose {
+		slog.SetDefault(slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelDebug})))
+	}
+	defer steps.Start("done", slog.String("command", command.Selected().Name))()
+	err = command.Run(a)
+	if err != nil && ctx.Err() != nil {
+		err = context.Cause(ctx) // whatever failed, failed because of this
+	}
+	return a.finish(err)
 }
 
 func usageError(err error, args []string) error {

@@ -66,7 +66,7 @@ func completeAndExit(ctx context.Context, parser *kong.Kong) {
 	}
 	lanes := complete.PredictFunc(func(complete.Args) []string {
 		// The library shows a predictor only its own command's words.
-		var a app
+		a := &app{}
 		words := strings.Fields(strings.ReplaceAll(os.Getenv("COMP_LINE"), "--workspace=", "--workspace "))
 		if at := slices.Index(words, "--workspace"); at >= 0 && at+1 < len(words) {
 			a.chosenWorkspace = words[at+1]

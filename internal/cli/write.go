@@ -31,6 +31,9 @@ func (a *app) request(ctx context.Context, source string) (sync.Request, error) 
 	if err != nil {
 		return sync.Request{}, err
 	}
+	if cfg.Warning != "" {
+		a.note(cfg.Warning)
+	}
 	return sync.NewRequest(ctx, source, a.chosenWorkspace)
 }
 
@@ -38,6 +41,7 @@ func (a *app) writer() sync.Writer {
 	return sync.Writer{
 		Progress: term.NewProgress(os.Stderr),
 		Warn:     a.note,
+		HandOver: func() error { return sync.Detach([]string{"sync", "--serve-marks"}) },
 		Report: func(outcome sync.Outcome) {
 			for _, warning := range outcome.Warnings {
 				a.note(warning)
@@ -46,18 +50,25 @@ func (a *app) writer() sync.Writer {
 			for _, note := range outcome.Notes {
 				a.out.Linef("  %s", note)
 			}
+			_ = a.out.Flush() // finish reports it
 		},
 	}
 }
 
 type syncCmd struct {
 	sourceFlag
-	Detach bool `help:"Run in the background, in a session of its own, and return at once."`
+	Detach     bool `help:"Run in the background, in a session of its own, and return at once."`
+	ServeMarks bool `hidden:"" help:"Serve only the nudges that an interrupted sync had accepted."`
 }
 
 func (c syncCmd) Run(ctx context.Context, a *app) error {
 	if a.isOff("sync") {
 		return nil
+	}
+	if c.ServeMarks {
+		writer := a.writer()
+		writer.HandOver = nil // whoever signals this one too wants them all gone
+		return writer.ServeMarks(ctx)
 	}
 	if c.Detach {
 		if err := sync.CheckSourceKind(c.Source); err != nil {

@@ -4,8 +4,11 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
+	"strings"
+	"time"
 
 	"lanes-index/internal/proc"
 	"lanes-index/internal/register"
@@ -13,35 +16,50 @@ import (
 
 // PullRequest is a branch's latest pull request. The zero value means that it has none.
 type PullRequest struct {
-	Number int64  `json:"number"`
-	State  string `json:"state"`
+	Number   int64  `json:"number"`
+	State    string `json:"state"`
+	FromFork bool   `json:"isCrossRepository"`
 }
 
-// CanAskGitHub reports whether gh is installed and allowed.
-func CanAskGitHub() bool {
-	if os.Getenv("LANES_NO_GITHUB") == "1" {
-		return false
-	}
+// ErrRateLimit is wrapped by the error of a call that GitHub turned away. Further calls would only prolong that.
+var ErrRateLimit = errors.New("GitHub's rate limit was reached")
+
+// GitHubForbidden reports whether the user has asked that gh be left alone.
+func GitHubForbidden() bool { return os.Getenv("LANES_NO_GITHUB") == "1" }
+
+// HasGitHubCLI reports whether gh is installed.
+func HasGitHubCLI() bool {
 	_, err := exec.LookPath("gh")
 	return err == nil
 }
 
-// FindPullRequest asks gh about one branch of owner/repo.
+// FindPullRequest asks gh about one branch of owner/repo. A fork's branch of the same name is somebody else's.
 func FindPullRequest(ctx context.Context, repo, branch string) (PullRequest, error) {
-	result, err := proc.Run(ctx, callDeadline, []string{"GH_PROMPT_DISABLED=1"}, "gh",
-		"pr", "list", "--repo", repo, "--head", branch, "--state", "all", "--json", "number,state", "--limit", "1")
-	if err != nil {
+	const ghDeadline = 20 * time.Second
+	// Either of the forcing variables would have gh colour its JSON.
+	env := []string{"GH_PROMPT_DISABLED=1", "CLICOLOR_FORCE=", "GH_FORCE_TTY=", "NO_COLOR=1"}
+	result, err := proc.Run(ctx, ghDeadline, env, "gh",
+		"pr", "list", "--repo", repo, "--head", branch, "--state", "all", "--json", "number,state,isCrossRepository", "--limit", "100")
+	switch {
+	case err != nil:
 		return PullRequest{}, err
-	}
-	if result.Exit != 0 {
+	case result.Exit != 0 && strings.Contains(strings.ToLower(result.Stderr), "rate limit"):
+		return PullRequest{}, fmt.Errorf("%w (%w)", ErrRateLimit, result.Failure())
+	case result.Exit != 0:
 		return PullRequest{}, result.Failure()
 	}
 	var found []PullRequest
-	if err := json.Unmarshal([]byte(result.Stdout), &found); err != nil || len(found) == 0 {
+	if err := json.Unmarshal([]byte(result.Stdout), &found); err != nil {
 		return PullRequest{}, err
 	}
-	if found[0].Number <= 0 || found[0].State == "" {
-		return PullRequest{}, errors.New("gh named no number or state")
+	var newest PullRequest
+	for _, pr := range found {
+		if pr.Number <= 0 || pr.State == "" {
+			return PullRequest{}, errors.New("gh named no number or state")
+		}
+		if !pr.FromFork && pr.Number > newest.Number {
+			newest = PullRequest{Number: pr.Number, State: register.Sanitize(pr.State)}
+		}
 	}
-	return PullRequest{found[0].Number, register.Sanitize(found[0].State)}, nil
+	return newest, nil
 }

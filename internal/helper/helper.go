@@ -11,25 +11,21 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-	"sync/atomic"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
-	"lanes-index/internal/deadline"
 	"lanes-index/internal/fault"
 	"lanes-index/internal/proc"
 	"lanes-index/internal/quote"
-	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 )
 
 const (
-	fileName          = "lanes-edit.sh"
-	callDeadline      = 10 * time.Second
-	inventoryDeadline = 45 * time.Second
-	parallelCalls     = 8
-	exitNothing       = 8
+	fileName    = "lanes-edit.sh"
+	exitNothing = 8
+	// The real helper is a very large shell script. These are the Python indexer's deadlines for it.
+	laneDeadline      = 120 * time.Second
+	callDeadline      = 60 * time.Second
+	inventoryDeadline = 600 * time.Second
 )
 
 var errAbsent = errors.New("the helper " + fileName + " was not found beside lanes-index or on PATH; set LANES_EDIT to it")
@@ -144,7 +140,7 @@ func (h Helper) Inventory(ctx context.Context) (string, error) {
 
 // Generation returns the generation of a lane that lists no tree.
 func (h Helper) Generation(ctx context.Context, lane string) (int64, error) {
-	result, err := h.run(ctx, callDeadline, nil, "lane-state", lane)
+	result, err := h.run(ctx, laneDeadline, nil, "lane-state", lane)
 	switch {
 	case err != nil:
 		return 0, fmt.Errorf("lane-state: %w", err)
@@ -165,37 +161,17 @@ func (h Helper) Generation(ctx context.Context, lane string) (int64, error) {
 	return generation, nil
 }
 
-// Owners asks who manages each lane of a checkout. A lane with no answer is
-// unknown, and the error explains the first of those.
-func (h Helper) Owners(ctx context.Context, root, branch string, lanes []string) ([]string, error) {
+// Owner asks who manages a lane of a checkout. The error wraps deadline.ErrPassed if the helper never answered.
+func (h Helper) Owner(ctx context.Context, root, branch, lane string) (string, error) {
 	// A mark from another workspace must not be answered from ours.
 	env := []string{"LANES_WORKSPACE_ROOT=" + root, "LANES_BRANCH=" + branch}
-	owners := make([]string, len(lanes))
-	var timeouts atomic.Int32
-	var calls errgroup.Group
-	calls.SetLimit(parallelCalls)
-	for i, lane := range lanes {
-		owners[i] = record.UnknownOwner
-		calls.Go(func() error {
-			// A helper that hangs every time would otherwise cost a deadline per lane.
-			if timeouts.Load() >= parallelCalls/2 {
-				return nil
-			}
-			result, err := h.run(ctx, callDeadline, env, "managed-projection", lane)
-			if err == nil && result.Exit == exitNothing {
-				owners[i] = "legacy"
-				return nil
-			}
-			owner, err := firstLine(result, err)
-			if errors.Is(err, deadline.ErrPassed) {
-				timeouts.Add(1)
-			}
-			if err != nil {
-				return h.failed("managed-projection "+quote.Excerpt(lane), err)
-			}
-			owners[i] = "managed " + owner
-			return nil
-		})
+	result, err := h.run(ctx, laneDeadline, env, "managed-projection", lane)
+	if err == nil && result.Exit == exitNothing {
+		return "legacy", nil
 	}
-	return owners, calls.Wait()
+	owner, err := firstLine(result, err)
+	if err != nil {
+		return "", h.failed("managed-projection "+quote.Excerpt(lane), err)
+	}
+	return "managed " + owner, nil
 }

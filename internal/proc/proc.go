@@ -7,8 +7,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -16,6 +18,7 @@ import (
 
 	"lanes-index/internal/deadline"
 	"lanes-index/internal/quote"
+	"lanes-index/internal/steps"
 )
 
 // repositoryVariables are set for a git hook, and would override `git -C` in our children.
@@ -56,6 +59,7 @@ func (r Result) Failure() error {
 
 // Run waits for a program. A non-zero exit is a Result, not an error.
 func Run(ctx context.Context, usual time.Duration, env []string, program string, args ...string) (Result, error) {
+	defer steps.Start("run", slog.String("command", filepath.Base(program)+" "+quote.Excerpt(strings.Join(args, " "))))()
 	limit := deadline.Or(usual)
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, deadline.Passed(limit))
 	defer cancel()

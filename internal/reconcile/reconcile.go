@@ -5,7 +5,6 @@ package reconcile
 import (
 	"context"
 	"errors"
-	"runtime"
 	"strconv"
 	"strings"
 
@@ -25,30 +24,32 @@ type Options struct {
 // Run reconciles one source and prints the report. A dry run takes no lock and records
 // nothing, since it may create no file.
 func Run(ctx context.Context, writer sync.Writer, req sync.Request, options Options, out *term.Screen) error {
-	work := func() (sync.Outcome, error) {
-		outcome, err := verify(ctx, writer, req, options)
-		if err == nil {
+	task := sync.Task{
+		Request: req,
+		Run: func(ctx context.Context, mode sync.Options) (sync.Outcome, error) {
+			mode.Verify, mode.DryRun, mode.Reset = true, options.DryRun, options.Reset
+			return verify(ctx, writer, req, mode)
+		},
+		Report: func(outcome sync.Outcome) {
 			for _, warning := range outcome.Warnings {
 				writer.Warn(warning)
 			}
 			report(out, outcome, options.DryRun)
-		}
-		return outcome, err
+		},
 	}
-	if options.DryRun {
-		_, err := work()
-		return err
+	if !options.DryRun {
+		return writer.RunWhenFree(ctx, task)
 	}
-	return writer.Exclusive(ctx, work)
+	outcome, err := task.Run(ctx, sync.Options{Progress: writer.Progress})
+	if err == nil {
+		task.Report(outcome)
+	}
+	return err
 }
 
-func verify(ctx context.Context, writer sync.Writer, req sync.Request, options Options) (sync.Outcome, error) {
-	// A reconcile makes much garbage on a small heap. Counting this block, which is never
-	// touched, the collector runs less often at the usual size and hardly differs at a large one.
-	defer runtime.KeepAlive(make([]byte, 16<<20))
-	mode := sync.Options{Verify: true, DryRun: options.DryRun, Reset: options.Reset, Progress: writer.Progress}
+func verify(ctx context.Context, writer sync.Writer, req sync.Request, mode sync.Options) (sync.Outcome, error) {
 	outcome, err := sync.Run(ctx, req, mode)
-	if !errors.Is(err, driver.ErrCorrupt) || !options.Reset || options.DryRun {
+	if !errors.Is(err, driver.ErrCorrupt) || !mode.Reset || mode.DryRun {
 		return outcome, err
 	}
 	cfg, err := req.Config.Load()

@@ -27,8 +27,9 @@ type Dir string
 
 // Lock is the right to write the index from this workstation. M is the type of its marks.
 type Lock[M any] struct {
-	file  *flock.Flock
-	marks string
+	dir         Dir
+	file, alive *flock.Flock
+	marks       string
 }
 
 // NewLock creates the state folder, and takes nothing yet.
@@ -37,7 +38,8 @@ func NewLock[M any](dir Dir) (*Lock[M], error) {
 		return nil, unusable(err)
 	}
 	return &Lock[M]{
-		file:  flock.New(filepath.Join(string(dir), "lanes-index.lock")),
+		file: flock.New(filepath.Join(string(dir), "lanes-index.lock")),
+		dir:  dir, alive: flock.New(dir.alivePath()),
 		marks: filepath.Join(string(dir), "lanes-index.marks"),
 	}, nil
 }
@@ -73,7 +75,8 @@ const waiting, serving = ".mark", ".serving"
 
 // TryOrMark takes the lock, or leaves a mark that its holder is sure to see.
 func (l *Lock[M]) TryOrMark(mark M) (taken bool, err error) {
-	if taken, err = l.Try(); taken || err != nil {
+	taken, err = l.Try()
+	if taken || err != nil {
 		return taken, err
 	}
 	text, err := json.Marshal(mark)
@@ -85,23 +88,57 @@ func (l *Lock[M]) TryOrMark(mark M) (taken bool, err error) {
 	if err := errors.Join(os.MkdirAll(l.marks, 0o700), replaceFile(path, text)); err != nil {
 		return false, unusable(err)
 	}
-	if taken, err = l.Try(); taken {
+	taken, err = l.Try()
+	if taken {
 		_ = os.Remove(path) // the caller serves it; if it stays, it is served twice
 	}
 	return taken, err
 }
 
-// Release serves every mark, even one made as it lets go, and leaves the lock free.
-func (l *Lock[M]) Release(ctx context.Context, serve func(M)) error {
-	for {
-		err := errors.Join(l.serveMarks(ctx, serve), l.file.Unlock())
-		if err != nil || ctx.Err() != nil || len(l.pending()) == 0 {
-			return unusable(err)
+// Begin shows that the lock's new holder is alive, and returns the journal as earlier holders left it.
+func (l *Lock[M]) Begin() (Journal, error) {
+	journal := l.dir.Journal()
+	return journal, unusable(l.alive.Lock())
+}
+
+// Claim is a mark that its holder has taken up.
+type Claim[M any] struct {
+	Name string
+	Mark M
+}
+
+// Claim takes up the marks that are waiting. With leftovers it takes up those of a holder that was interrupted, too.
+func (l *Lock[M]) Claim(leftovers bool) ([]Claim[M], error) {
+	var claims []Claim[M]
+	for _, name := range l.pending() {
+		path := filepath.Join(l.marks, name)
+		err := os.Rename(path+waiting, path+serving)
+		if errors.Is(err, fs.ErrNotExist) && !leftovers {
+			continue
+		} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return claims, unusable(err)
 		}
-		if taken, err := l.Try(); !taken {
-			return err // the new holder serves them
+		claim := Claim[M]{Name: name}
+		text, _ := os.ReadFile(path + serving)
+		if json.Unmarshal(text, &claim.Mark) == nil {
+			claims = append(claims, claim)
+		} else if err := l.Served(name); err != nil { // damaged, so it can never be served
+			return claims, err
 		}
 	}
+	return claims, nil
+}
+
+// Served removes a claimed mark.
+func (l *Lock[M]) Served(name string) error {
+	return unusable(os.RemoveAll(filepath.Join(l.marks, name+serving)))
+}
+
+// Release lets go, and reports whether any mark is left. If one is, the caller must Try again:
+// it may have been made just now, by a sync that found the lock held.
+func (l *Lock[M]) Release() (marksLeft bool, err error) {
+	err = errors.Join(l.alive.Unlock(), l.file.Unlock())
+	return len(l.pending()) > 0, unusable(err)
 }
 
 func (l *Lock[M]) pending() []string {
@@ -115,26 +152,6 @@ func (l *Lock[M]) pending() []string {
 	return slices.Compact(names)
 }
 
-func (l *Lock[M]) serveMarks(ctx context.Context, serve func(M)) error {
-	for _, name := range l.pending() {
-		path := filepath.Join(l.marks, name)
-		if err := os.Rename(path+waiting, path+serving); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-		var mark M
-		if text, err := os.ReadFile(path + serving); err == nil && json.Unmarshal(text, &mark) == nil {
-			serve(mark)
-		}
-		if ctx.Err() != nil {
-			return nil //nolint:nilerr // interrupted: the mark stays for the next holder
-		}
-		if err := os.RemoveAll(path + serving); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // replaceFile is atomic for readers. It does not sync: these files are hints, and a damaged one is replaced.
 func replaceFile(path string, content []byte) error {
 	temporary, err := os.CreateTemp(filepath.Dir(path), ".new-*")
@@ -142,7 +159,8 @@ func replaceFile(path string, content []byte) error {
 		return err
 	}
 	_, err = temporary.Write(content)
-	if err = errors.Join(err, temporary.Close()); err == nil {
+	err = errors.Join(err, temporary.Close())
+	if err == nil {
 		err = os.Rename(temporary.Name(), path)
 	}
 	if err != nil {

@@ -2,6 +2,7 @@ package statedir
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync"
 	"testing"
@@ -22,7 +23,20 @@ func nudge(ctx context.Context, t *testing.T, lock *Lock[int], mark int, serve f
 	taken, err := lock.TryOrMark(mark)
 	if taken {
 		serve(mark)
-		err = lock.Release(ctx, serve)
+	}
+	for taken && err == nil {
+		claims, claimErr := lock.Claim(true)
+		for _, claim := range claims {
+			serve(claim.Mark)
+			if ctx.Err() == nil {
+				claimErr = errors.Join(claimErr, lock.Served(claim.Name))
+			}
+		}
+		marksLeft, releaseErr := lock.Release()
+		taken, err = false, errors.Join(claimErr, releaseErr)
+		if marksLeft && err == nil && ctx.Err() == nil {
+			taken, err = lock.Try()
+		}
 	}
 	if err != nil {
 		t.Error(err)

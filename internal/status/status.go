@@ -41,22 +41,23 @@ type Failure struct {
 
 // Source is one source that the index, the workspace or the status file knows.
 type Source struct {
-	Source        string  `json:"source"`
-	Commit        *string `json:"commit_sha"`
-	Generation    *int64  `json:"generation"`
-	IndexedUTC    *string `json:"indexed_utc"`
-	Schema        *int64  `json:"schema_version"`
-	NeedsSync     bool    `json:"needs_sync"` // upgraded or repaired since its last sync
-	Tip           *string `json:"tip"`
-	Lag           *int    `json:"lag"`
-	Worktrees     *int    `json:"worktrees"`
-	UnreadLanes   *int    `json:"unread_lanes"`
-	UnknownOwners int     `json:"unknown_owners"`
-	LastAttempt   *string `json:"last_attempt"`
-	LastSuccess   *string `json:"last_success"`
-	Outcome       *string `json:"outcome"`
-	LastError     *string `json:"last_error"`
-	OwnerError    *string `json:"owner_error"`
+	Source        string            `json:"source"`
+	Commit        *string           `json:"commit_sha"`
+	Generation    *int64            `json:"generation"`
+	IndexedUTC    *string           `json:"indexed_utc"`
+	Schema        *int64            `json:"schema_version"`
+	NeedsSync     bool              `json:"needs_sync"` // upgraded or repaired since its last sync
+	Tip           *string           `json:"tip"`
+	Lag           *int              `json:"lag"`
+	Worktrees     *int              `json:"worktrees"`
+	UnreadLanes   *int              `json:"unread_lanes"`
+	UnknownOwners int               `json:"unknown_owners"`
+	LastAttempt   *string           `json:"last_attempt"`
+	LastSuccess   *string           `json:"last_success"`
+	Outcome       *string           `json:"outcome"`
+	LastError     *string           `json:"last_error"`
+	OwnerError    *string           `json:"owner_error"`
+	Running       *statedir.Attempt `json:"running"`
 }
 
 // source finds or adds an entry.
@@ -87,6 +88,7 @@ func Gather(ctx context.Context, chosenWorkspace string) (r *Report, err error) 
 		s, null := r.source(name), record.NullIfEmpty
 		s.LastAttempt, s.LastSuccess, s.Outcome = null(entry.LastAttempt), null(entry.LastSuccess), null(entry.Outcome)
 		s.LastError, s.OwnerError = null(entry.LastError), null(entry.Warning)
+		s.Running = entry.Running
 	}
 	slices.SortFunc(r.Sources, func(a, b *Source) int {
 		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a.Source, b.Source))

@@ -3,8 +3,10 @@ package status
 import (
 	"cmp"
 	"fmt"
+	"time"
 
 	"lanes-index/internal/record"
+	"lanes-index/internal/register"
 	"lanes-index/internal/term"
 )
 
@@ -50,6 +52,10 @@ func (r *Report) printSource(out *term.Screen, s *Source) {
 			unread = fmt.Sprintf(", %d unread lane(s)", *s.UnreadLanes)
 		}
 		field("rows", "%d worktree(s)%s", *s.Worktrees, unread)
+	}
+	if s.Running != nil {
+		started, _ := register.StampTime(s.Running.Started)
+		field("running", "pid %d, for %s (since %s)", s.Running.PID, time.Since(started).Round(time.Second), s.Running.Started)
 	}
 	if s.LastAttempt != nil || s.Tip != nil {
 		if s.LastSuccess != nil {

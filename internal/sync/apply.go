@@ -15,13 +15,14 @@ import (
 type change struct {
 	from    store.Checkpoint
 	next    store.Advance
-	memo    func() string
+	memo    func() string // once derived has ended
 	derived iter.Seq[record.Set]
 	stored  record.Digests // of the scope that derived covers
 }
 
 // apply writes the difference in one transaction, or opens none if there is no difference.
 func (j *job) apply(ctx context.Context, c change) error {
+	j.step("writing")
 	c.next.Source, c.next.UTC = j.Source, register.Stamp(time.Now())
 	diff := record.NewDiff(c.stored, c.next.Stamp)
 	// Parsing, hashing and writing each have a goroutine.
@@ -40,7 +41,6 @@ func (j *job) apply(ctx context.Context, c change) error {
 		}
 		return err
 	}
-	// An unfinished write ends with the connection, which Run closes.
 	written := 0
 	for rows := range changed {
 		if rows.Len() == 0 || j.DryRun {
@@ -56,7 +56,7 @@ func (j *job) apply(ctx context.Context, c change) error {
 		}
 	}
 	gone, counts := diff.Finish()
-	j.outcome.Counts = counts
+	j.pass.Counts = counts
 	memo := c.memo()
 	advances := !c.from.Current || c.from.Commit != c.next.Commit || c.from.Memo != memo
 	if j.DryRun || write == nil && len(gone) == 0 && !advances {
@@ -65,7 +65,7 @@ func (j *job) apply(ctx context.Context, c change) error {
 	if err := begin(); err != nil {
 		return err
 	}
-	j.outcome.Wrote = true
+	j.pass.Wrote = true
 	return write.Commit(ctx, gone, memo)
 }
 

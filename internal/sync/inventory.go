@@ -7,42 +7,42 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
-	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"lanes-index/internal/deadline"
-	"lanes-index/internal/git"
-	"lanes-index/internal/helper"
 	"lanes-index/internal/record"
 	"lanes-index/internal/source"
 	"lanes-index/internal/store"
 )
 
+// inventory lets go of the store while the helper and gh work, which can take minutes.
 func (j *job) inventory(ctx context.Context) error {
-	state, err := j.openStore(ctx)
+	var from store.Checkpoint
+	var stored record.Set
+	err := j.withStore(ctx, func(found store.Checkpoint) (err error) {
+		from = found
+		stored, err = j.store.Rows(ctx, j.Source, record.Worktrees)
+		return err
+	})
 	if err != nil {
 		return err
 	}
-	stored, err := j.store.Rows(ctx, j.Source, record.Worktrees)
-	if err != nil {
-		return err
-	}
-	j.Progress.Step("listing the worktrees")
+	j.step("listing the worktrees")
 	listed, err := source.Inventory(ctx, j.Helper)
 	if err != nil {
 		return err
 	}
+	j.step("asking about pull requests")
 	j.setPullRequests(ctx, listed, stored.Worktrees)
 	trees := j.mergeLanes(ctx, groupByLane(listed), groupByLane(stored.Worktrees))
 	slices.SortFunc(trees, func(a, b record.Worktree) int { return cmp.Compare(a.RecordID, b.RecordID) })
 
 	digests := record.Digests{}
 	digests.AddRows(stored)
-	return j.apply(ctx, change{
-		memo: func() string { return "" }, from: state, stored: digests, derived: slices.Values([]record.Set{{Worktrees: trees}}),
-		next: store.Advance{Stamp: record.Stamp{Commit: record.Fingerprint(trees)}, Generation: new(state.Generation + 1)},
+	return j.withStore(ctx, func(store.Checkpoint) error {
+		return j.apply(ctx, change{
+			from: from, stored: digests, derived: slices.Values([]record.Set{{Worktrees: trees}}), memo: func() string { return "" },
+			next: store.Advance{Stamp: record.Stamp{Commit: record.Fingerprint(trees)}, Generation: new(from.Generation + 1)},
+		})
 	})
 }
 
@@ -119,61 +119,5 @@ func (j *job) askVanishedLanes(ctx context.Context, listed, stored map[string]la
 }
 
 func (j *job) notef(format string, args ...any) {
-	j.outcome.Notes = append(j.outcome.Notes, fmt.Sprintf(format, args...))
-}
-
-// setPullRequests is best effort: when gh cannot say, what was known of the same branch stays.
-func (j *job) setPullRequests(ctx context.Context, listed, stored []record.Worktree) {
-	known := make(map[string]record.Worktree, len(stored))
-	for _, tree := range stored {
-		known[tree.RecordID] = tree
-	}
-	canAsk := helper.CanAskGitHub()
-	// One deadline for all the trees, or a hung gh would cost one each.
-	limit := deadline.Or(20 * time.Second)
-	ctx, cancel := context.WithTimeoutCause(ctx, limit, deadline.Passed(limit))
-	defer cancel()
-	var calls errgroup.Group
-	calls.SetLimit(4)
-	for i := range listed {
-		tree := &listed[i]
-		if !onRealBranch(tree) {
-			continue
-		}
-		before := known[tree.RecordID]
-		if record.Value(before.Branch) == *tree.Branch {
-			tree.PRNumber, tree.PRState = before.PRNumber, before.PRState
-		}
-		state := record.Value(tree.PRState)
-		settled := (state == "MERGED" || state == "CLOSED") && record.Value(before.LastCommit) == record.Value(tree.LastCommit)
-		if canAsk && (j.Verify || !settled) {
-			calls.Go(func() error { return askPullRequest(ctx, tree) })
-		}
-	}
-	if err := calls.Wait(); err != nil {
-		j.outcome.Warnings = append(j.outcome.Warnings, fmt.Sprintf("some pull requests were not refreshed: gh: %v; see `gh auth status`", err))
-	}
-}
-
-func onRealBranch(tree *record.Worktree) bool {
-	branch := record.Value(tree.Branch)
-	// No ref holds a space, which rules out "detached <sha>" and the marker of an unread lane.
-	return record.Value(tree.Path) != "" && !strings.Contains(branch, " ") && !strings.HasPrefix(branch, "-") &&
-		!slices.Contains([]string{"", "HEAD", "detached"}, branch)
-}
-
-func askPullRequest(ctx context.Context, tree *record.Worktree) error {
-	_, url, _ := git.Repo(*tree.Path).OriginURL(ctx) // the tree may be gone
-	repo, onGitHub := git.RepositoryName(url)
-	if !onGitHub {
-		return nil
-	}
-	found, err := helper.FindPullRequest(ctx, repo, *tree.Branch)
-	if err != nil {
-		return err
-	}
-	if tree.PRNumber, tree.PRState = nil, nil; found.Number != 0 {
-		tree.PRNumber, tree.PRState = &found.Number, &found.State
-	}
-	return nil
+	j.pass.Notes = append(j.pass.Notes, fmt.Sprintf(format, args...))
 }

@@ -1,70 +1,94 @@
 package sync
 
 import (
-	"context"
-	"fmt"
-	"maps"
+	"cmp"
+	"errors"
 	"slices"
+	"strings"
+	"time"
 
+	"lanes-index/internal/deadline"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 )
 
-// setOwners fills in each lane's owner. A helper call is costly, so a known owner
-// stays while the text of the lane's rows is what it was in stored.
-func (j *job) setOwners(ctx context.Context, lanes, stored []record.Lane) error {
-	before, now := rowTexts(stored), rowTexts(lanes)
-	owners := make(map[string]string, len(lanes))
+// ownersOfPass is what one pass knows of its lanes' owners.
+type ownersOfPass struct {
+	desk *ownerDesk
+	rows map[string]string // the text of each folded lane's rows
+	// known has the stored owners that still hold, since their lanes' rows are unchanged.
+	known map[string]string
+}
+
+// ask puts a question for each lane whose owner is not known or, with all, for every lane.
+func (d *ownerDesk) ask(lanes, stored []record.Lane, all bool) ownersOfPass {
+	owners := ownersOfPass{d, rowTexts(lanes), make(map[string]string, len(stored))}
+	before := rowTexts(stored)
 	for _, lane := range stored {
-		name := record.Value(lane.Lane)
+		name, owner := record.Value(lane.Lane), record.Value(lane.Owner)
 		key := register.Fold(name)
-		if owner := record.Value(lane.Owner); owner != "" && owner != record.UnknownOwner && slices.Equal(before[key], now[key]) {
-			owners[name] = owner
+		if rows, stays := owners.rows[key]; stays && rows == before[key] && owner != "" && owner != record.UnknownOwner {
+			owners.known[name] = owner
 		}
 	}
-	unknown := map[string]bool{}
+	if d.helper == "" {
+		if all {
+			d.keptWithoutHelper = len(owners.known)
+		}
+		return owners
+	}
+	var due []*question
 	for _, lane := range lanes {
-		if owners[*lane.Lane] == "" {
-			unknown[*lane.Lane], owners[*lane.Lane] = true, record.UnknownOwner
+		name := *lane.Lane
+		rows, earlier := owners.rows[register.Fold(name)], d.questions[name]
+		// A lane never has two calls at once. If its rows change under one, it is asked about again afterwards.
+		outdated := earlier != nil && earlier.rows != rows && earlier.confirmed
+		if outdated || earlier == nil && (all || owners.known[name] == "") {
+			d.questions[name] = &question{lane: name, rows: rows, asked: time.Now(), done: make(chan struct{})}
+			due = append(due, d.questions[name])
 		}
 	}
-	if len(unknown) > 0 && j.Helper != "" {
-		if err := j.askOwners(ctx, slices.Sorted(maps.Keys(unknown)), owners); err != nil {
-			return err
+	d.start(due)
+	return owners
+}
+
+// fill sets each lane's owner. It returns the questions that need no further pass once these lanes are written.
+func (o ownersOfPass) fill(lanes []record.Lane) (finished []*question) {
+	again := map[*question]bool{}
+	for i, lane := range lanes {
+		owner := cmp.Or(o.known[*lane.Lane], record.UnknownOwner)
+		switch q := o.desk.questions[*lane.Lane]; {
+		case q == nil || !q.confirmed:
+		case q.rows != o.rows[register.Fold(*lane.Lane)]:
+			again[q] = true
+		case q.err == nil:
+			owner = q.owner
+		case errors.Is(q.err, deadline.ErrPassed): // silence is no reason to forget an owner
+			q.keptOwner = owner != record.UnknownOwner
+		default:
+			owner = record.UnknownOwner
+		}
+		lanes[i].Owner = &owner
+	}
+	for _, q := range o.desk.questions {
+		if q.confirmed && !again[q] {
+			finished = append(finished, q)
 		}
 	}
-	for i := range lanes {
-		lanes[i].Owner = new(owners[*lanes[i].Lane])
-	}
-	return nil
+	return finished
 }
 
-func (j *job) askOwners(ctx context.Context, names []string, owners map[string]string) error {
-	j.Progress.Step(fmt.Sprintf("asking the helper about %d lane(s)", len(names)))
-	answers, failure := j.Helper.Owners(ctx, j.Workspace.Root, j.Workspace.Branch, names)
-	if failure != nil {
-		j.outcome.OwnerTrouble = failure.Error()
-	}
-	for i, name := range names {
-		owners[name] = answers[i]
-	}
-	// The helper reads the ref, not our commit, so its answers hold only if the ref stayed.
-	tip, err := j.Workspace.Repo().Tip(ctx, j.Workspace.Branch)
-	if err == nil && tip != j.outcome.Commit {
-		return errRefMoved
-	}
-	return err
-}
-
-// rowTexts lists each folded lane's rows, sorted, since moving a row does not change its owner.
-func rowTexts(lanes []record.Lane) map[string][]string {
-	texts := make(map[string][]string, len(lanes))
+// rowTexts joins each folded lane's rows, sorted, since moving a row does not change its owner.
+func rowTexts(lanes []record.Lane) map[string]string {
+	rows := make(map[string][]string, len(lanes))
 	for _, lane := range lanes {
 		key := register.Fold(record.Value(lane.Lane))
-		texts[key] = append(texts[key], record.Value(lane.RowText))
+		rows[key] = append(rows[key], record.Value(lane.RowText))
 	}
-	for _, rows := range texts {
-		slices.Sort(rows)
+	texts := make(map[string]string, len(rows))
+	for key, own := range rows {
+		slices.Sort(own)
+		texts[key] = strings.Join(own, "\n")
 	}
 	return texts
 }

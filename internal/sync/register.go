@@ -4,78 +4,178 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"lanes-index/internal/git"
+	"lanes-index/internal/quote"
 	"lanes-index/internal/record"
 	"lanes-index/internal/source"
 	"lanes-index/internal/store"
+	"lanes-index/internal/store/driver"
 	"lanes-index/internal/workspace"
 )
 
+// errRefMoved means that the helper's new answers cannot be used until the rows that they are about have been read again.
 var errRefMoved = errors.New("the landed branch moved")
 
-func (j *job) register(ctx context.Context) error {
+// register makes passes until the rows are in, and every owner that the helper gives. A quick helper needs one pass.
+func (j *job) register(ctx context.Context, outcome *Outcome) error {
+	desk := newOwnerDesk(ctx, j.Helper, j.Workspace)
+	defer desk.close()
+	for {
+		select {
+		case <-j.nudged:
+			desk.forgetFailures()
+		default:
+		}
+		err := j.retrying(outcome, func() error {
+			err := j.registerPass(ctx, desk, true)
+			if errors.Is(err, errRefMoved) {
+				err = j.registerPass(ctx, desk, false)
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		if j.pass.Declined != "" || !desk.outstanding() {
+			outcome.OwnerTrouble = desk.trouble()
+			outcome.Warnings = append(outcome.Warnings, desk.warnings()...)
+			return nil
+		}
+		j.Verify, j.Reset = false, false // the rows are verified, and only owners are to follow
+		j.step("waiting for the helper")
+		if err := desk.waitForNews(ctx, j.nudged); err != nil {
+			return err
+		}
+	}
+}
+
+func (j *job) registerPass(ctx context.Context, desk *ownerDesk, mayStartAgain bool) error {
 	// Git starts up while the store opens.
 	objects, err := j.Workspace.Repo().Objects(ctx)
 	if err != nil {
 		return err
 	}
 	defer objects.Close()
-	state, err := j.openStore(ctx)
+	return j.withStore(ctx, func(from store.Checkpoint) error {
+		j.step("reading the register")
+		desk.confirmAnswers()
+		tip, err := objects.Tip(j.Workspace.Branch)
+		if err != nil {
+			return err
+		}
+		j.pass.Commit = tip.ID
+		j.pass.Declined, err = j.checkForward(ctx, tip, from)
+		if err != nil || j.pass.Declined != "" {
+			return err
+		}
+		base := source.Baseline{Stored: j.store.Records(j.Source), Toolkit: workspace.ReadAliases(j.ToolkitAliases)}
+		if from.Current && !j.Verify {
+			base.Memo = from.Memo
+			ownersDue := desk.outstanding() || from.UnknownOwners > 0 && j.Helper != ""
+			if from.Commit == tip.ID && !ownersDue && !source.AliasesChanged(from.Memo, base.Toolkit) {
+				return nil
+			}
+		}
+		image, err := source.Read(ctx, objects, tip, base)
+		if err != nil {
+			return err
+		}
+		return j.writeImage(ctx, from, image, desk, mayStartAgain)
+	})
+}
+
+func (j *job) writeImage(ctx context.Context, from store.Checkpoint, image *source.Image, desk *ownerDesk, mayStartAgain bool) error {
+	storedLanes, err := j.storedLanes(ctx, image)
 	if err != nil {
 		return err
 	}
-	j.Progress.Step("reading the register")
-	tip, err := objects.Tip(j.Workspace.Branch)
+	owners := desk.ask(image.Lanes, storedLanes, j.Verify)
+	j.step("reading the index")
+	stored, err := j.storedDigests(ctx, image)
 	if err != nil {
 		return err
 	}
-	j.outcome.Commit = tip.ID
-	if j.outcome.Declined, err = j.checkForward(ctx, tip, state); err != nil || j.outcome.Declined != "" {
+	j.step("asking the helper")
+	if err := desk.waitBriefly(ctx, j.DryRun); err != nil {
 		return err
 	}
-	toolkit := workspace.ReadAliases(j.ToolkitAliases)
-	askOwners := state.UnknownOwners > 0 && j.Helper != ""
-	if !j.Verify && state.Current && state.Commit == tip.ID && !askOwners && !source.AliasesChanged(state.Memo, toolkit) {
+	// The helper reads the ref, not our commit, so its new answers hold only if the ref stayed.
+	if fresh := desk.unconfirmed(); len(fresh) > 0 {
+		tip, err := j.Workspace.Repo().Tip(ctx, j.Workspace.Branch)
+		switch {
+		case err != nil:
+			return err
+		case tip == j.pass.Commit:
+			confirm(fresh)
+		case mayStartAgain:
+			return errRefMoved
+		}
+	}
+	used := owners.fill(image.Lanes)
+	if err := j.warnOfTwin(ctx, from); err != nil {
+		return err
+	}
+	err = j.apply(ctx, change{
+		from: from, next: store.Advance{Stamp: record.Stamp{Commit: j.pass.Commit}}, derived: image.Sets(), memo: image.Memo, stored: stored,
+	})
+	if err == nil {
+		settle(used)
+	}
+	return err
+}
+
+func (j *job) storedLanes(ctx context.Context, image *source.Image) ([]record.Lane, error) {
+	if !image.Scope.Everything {
+		return image.Loaded.Lanes, nil
+	}
+	rows, err := j.store.Rows(ctx, j.Source, record.Lanes)
+	if errors.Is(err, driver.ErrBadValue) {
+		return nil, nil // they are about to be rewritten
+	}
+	return rows.Lanes, err
+}
+
+// storedDigests covers what the image replaces. A full read trusts no stored digest: after
+// an upgrade or a repair, or in a reconcile, a matching one does not prove that a row is ours.
+func (j *job) storedDigests(ctx context.Context, image *source.Image) (record.Digests, error) {
+	if image.Scope.Everything {
+		return j.store.VerifiedDigests(ctx, j.Source)
+	}
+	digests := record.Digests{}
+	digests.AddRows(image.Loaded)
+	return digests, j.store.AddDigests(ctx, j.Source, image.Scope, digests)
+}
+
+// warnOfTwin notices a register that is about to be indexed under a second name, which would double every count.
+func (j *job) warnOfTwin(ctx context.Context, from store.Checkpoint) error {
+	if from.Indexed {
 		return nil
 	}
-	base := source.Baseline{Stored: j.store.Records(j.Source), Toolkit: toolkit}
-	if state.Current && !j.Verify {
-		base.Memo = state.Memo
+	commits, err := j.store.Commits(ctx)
+	for _, other := range slices.Sorted(maps.Keys(commits)) {
+		if strings.HasPrefix(other, record.RegisterSource) && commits[other] == j.pass.Commit && other != j.Source {
+			j.pass.Warnings = append(j.pass.Warnings, fmt.Sprintf("warning: %s is new to the store, and %s is at the same commit, so this is "+
+				"probably one register under two names; remove the wrong one with `lanes-index forget %s`", j.Source, other, quote.Shell(j.Source)))
+		}
 	}
-	image, err := source.Read(ctx, objects, tip, base)
-	if err != nil {
-		return err
-	}
-	c := change{derived: image.Sets(), memo: image.Memo, stored: record.Digests{}}
-	if image.Scope.Everything {
-		c.stored, err = j.store.VerifiedDigests(ctx, j.Source)
-	} else {
-		c.stored.AddRows(image.Loaded)
-		err = j.store.AddDigests(ctx, j.Source, image.Scope, c.stored)
-	}
-	if err != nil {
-		return err
-	}
-	if err := j.setOwners(ctx, image.Lanes, image.Loaded.Lanes); err != nil {
-		return err
-	}
-	c.from, c.next.Commit = state, tip.ID
-	return j.apply(ctx, c)
+	return err
 }
 
 // checkForward keeps the provenance from moving back. Being behind is normal on a
 // shared store, so it is an outcome; a history that will never catch up is an error.
-func (j *job) checkForward(ctx context.Context, tip git.Commit, state store.Checkpoint) (declined string, err error) {
-	if state.Commit == "" || j.Reset || state.Commit == tip.ID || slices.Contains(tip.Parents, state.Commit) {
+func (j *job) checkForward(ctx context.Context, tip git.Commit, from store.Checkpoint) (declined string, err error) {
+	if from.Commit == "" || j.Reset || from.Commit == tip.ID || slices.Contains(tip.Parents, from.Commit) {
 		return "", nil
 	}
-	ancestry, err := j.Workspace.Repo().Relate(ctx, tip.ID, state.Commit)
+	ancestry, err := j.Workspace.Repo().Relate(ctx, tip.ID, from.Commit)
 	if err != nil {
 		return "", err
 	}
-	ours, indexed := "origin/"+j.Workspace.Branch, "the indexed register@"+record.ShortSHA(state.Commit)
+	ours, indexed := "origin/"+j.Workspace.Branch, "the indexed register@"+record.ShortSHA(from.Commit)
 	switch ancestry {
 	case git.Behind:
 		declined = fmt.Sprintf("%s does not descend from %s: this checkout is BEHIND; nothing written (run `git fetch`)", ours, indexed)

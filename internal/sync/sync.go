@@ -1,152 +1,52 @@
-// Package sync moves a source forward in the index. There is one write path, which
-// reconcile shares: all git and helper work ends, then one transaction swaps the
-// provenance and writes the rows that differ.
+// Package sync moves a source forward in the index. There is one write path, which reconcile
+// shares: one transaction swaps the provenance and writes the rows that differ. No transaction
+// is open while git or the helper works, and no row waits long for the helper.
 package sync
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"strings"
-
-	"lanes-index/internal/store/driver"
-	"lanes-index/internal/store/migrate"
+	"log/slog"
+	"sync"
 
 	"lanes-index/internal/config"
-	"lanes-index/internal/fault"
-	"lanes-index/internal/git"
-	"lanes-index/internal/helper"
 	"lanes-index/internal/record"
+	"lanes-index/internal/steps"
 	"lanes-index/internal/store"
+	"lanes-index/internal/store/driver"
+	"lanes-index/internal/store/migrate"
 	"lanes-index/internal/term"
-	"lanes-index/internal/workspace"
 )
 
-// ThisInventory is the source of a Request before the helper has named the workstation.
-const ThisInventory = "inventory"
-
-// Request names a source and all that is needed to index it. It is also the mark
-// that a sync leaves, so it must mean the same to another process.
-type Request struct {
-	Source         string              `json:"source"`
-	Workspace      workspace.Workspace `json:"workspace"`
-	Helper         helper.Helper       `json:"helper"`
-	Config         config.Location     `json:"config"`
-	ToolkitAliases string              `json:"toolkit_aliases,omitempty"`
-}
-
-// IsInventory tells the two kinds of source apart.
-func (r Request) IsInventory() bool { return strings.HasPrefix(r.Source, ThisInventory) }
-
-// NewRequest resolves the value of --source. It refuses any that is not this workstation's to write.
-func NewRequest(ctx context.Context, source, chosenWorkspace string) (req Request, err error) {
-	if err := CheckSourceKind(source); err != nil {
-		return req, err
-	}
-	req = Request{Source: source, Helper: helper.Find(), Config: config.Locate()}
-	switch {
-	case source == ThisInventory:
-		return req, nil
-	case req.IsInventory():
-		req.Source, err = inventorySource(ctx, req.Helper)
-	default:
-		req.Workspace, err = workspace.Find(ctx, chosenWorkspace, req.Helper)
-		req.Source, req.ToolkitAliases = req.Workspace.Source, workspace.ToolkitAliasPath(req.Helper)
-	}
-	if err == nil && source != "register" && !strings.EqualFold(source, req.Source) {
-		err = foreign(source, "; this workstation's is "+req.Source)
-	}
-	return req, err
-}
-
-// CheckSourceKind refuses, without starting anything, a source that can never be ours.
-func CheckSourceKind(source string) error {
-	if kind, _, _ := strings.Cut(source, ":"); kind != "register" && kind != ThisInventory {
-		return foreign(source, "")
-	}
-	return nil
-}
-
-func foreign(source, ours string) error {
-	if kind, name, ok := strings.Cut(source, ":"); ok && strings.Contains(name, "@") {
-		name, _ = git.RepositoryName(name) // a pasted remote URL may hold a token
-		source = kind + ":" + name
-	}
-	return fault.Refused.Errorf("%s is not this workstation's to write%s; use --source register or --source inventory", source, ours)
-}
-
-func inventorySource(ctx context.Context, h helper.Helper) (string, error) {
-	workstation, err := h.Workstation(ctx)
-	if err != nil {
-		return ThisInventory, err
-	}
-	return record.ID(record.InventorySource + workstation), nil
-}
-
-// Options turn a sync into a reconcile.
+// Options turn a sync into a reconcile, and connect it to its caller.
 type Options struct {
-	Verify   bool // trust nothing stored: read everything, ask about everything, compare every column
-	DryRun   bool
-	Reset    bool // accept a commit that does not descend from the indexed one
+	Verify bool // trust nothing stored: read everything, ask about everything, compare every column
+	DryRun bool
+	Reset  bool // accept a commit that does not descend from the indexed one
+
 	Progress *term.Progress
+	// OnWait is called when the store keeps the run waiting.
+	OnWait func()
+	// nudged has a value when the source may have moved since the run last read it.
+	nudged chan struct{}
+	// storeTurn is held while the store is in use, by one of the runs of a process at a time.
+	storeTurn *sync.Mutex
 }
 
-// Outcome is how a run ended that did not fail.
-type Outcome struct {
-	Source, Store string
-	Commit        string // registers only
-	Wrote         bool
-	// Declined explains why a checkout was not allowed to move the index.
-	Declined string
-	Counts   map[record.Table]record.Counts
-	Repairs  []string // of the schema
-	Notes    []string // part of the answer
-	Warnings []string
-	// OwnerTrouble is why some owners stayed unknown. It is for status, since every sync would repeat it.
-	OwnerTrouble string
-}
-
-// Total sums the counts of every table.
-func (o Outcome) Total() (total record.Counts) {
-	for _, counts := range o.Counts {
-		total.Kept += counts.Kept
-		total.Upserted += counts.Upserted
-		total.Removed += counts.Removed
-	}
-	return total
-}
-
-// Subject names the source, its commit and the store.
-func (o Outcome) Subject() string {
-	if o.Commit == "" {
-		return fmt.Sprintf("%s (%s)", o.Source, o.Store)
-	}
-	return fmt.Sprintf("%s at register@%s (%s)", o.Source, record.ShortSHA(o.Commit), o.Store)
-}
-
-// Summary says what a sync did.
-func (o Outcome) Summary() string {
-	switch total := o.Total(); {
-	case o.Declined != "":
-		return o.Declined
-	case o.Wrote:
-		return fmt.Sprintf("%d upserted, %d removed", total.Upserted, total.Removed)
-	case o.Commit == "":
-		return "the index is current; nothing to write"
-	}
-	return "the index is at the tip; nothing to write"
-}
-
-// job is one attempt on one source.
+// job is one run on one source.
 type job struct {
 	Request
 	Options
-	cfg     config.Config
-	store   *store.Store
-	outcome Outcome
+	cfg   config.Config
+	store *store.Store
+	// pass is the outcome of the read and write that are under way.
+	pass    Outcome
+	endStep func()
 }
 
-// attempts bounds the rereads after another writer, or the ref, moved.
+// attempts bounds the rereads after another writer moved the index.
 const attempts = 4
 
 // Run indexes one source. Unless it is a dry run, the caller holds the lock.
@@ -157,57 +57,91 @@ func Run(ctx context.Context, req Request, options Options) (Outcome, error) {
 	if err == nil && req.Source == ThisInventory {
 		req.Source, err = inventorySource(ctx, req.Helper)
 	}
-	j := job{Request: req, Options: options, cfg: cfg, outcome: Outcome{Source: req.Source, Store: cfg.Store}}
+	outcome := Outcome{Source: req.Source, Store: cfg.Store}
 	if err != nil {
-		return j.outcome, err
+		return outcome, err
 	}
-	defer j.closeStore()
-	for range attempts {
-		if req.IsInventory() {
-			err = j.inventory(ctx)
-		} else {
-			err = j.register(ctx)
-		}
-		if !errors.Is(err, store.ErrMoved) && !errors.Is(err, errRefMoved) {
-			return j.outcome, err
-		}
-		j.closeStore() // what moved may have been the schema
-		j.outcome = Outcome{Source: req.Source, Store: cfg.Store}
+	options.storeTurn = cmp.Or(options.storeTurn, &sync.Mutex{})
+	j := &job{Request: req, Options: options, cfg: cfg, endStep: func() {}}
+	defer func() { j.endStep() }()
+	if req.IsInventory() {
+		err = j.retrying(&outcome, func() error { return j.inventory(ctx) })
+	} else {
+		err = j.register(ctx, &outcome)
 	}
-	return j.outcome, fmt.Errorf("%s: %w under this sync %d times; nothing written, so run it again", req.Source, err, attempts)
+	return outcome, err
 }
 
-// openStore connects, migrates if that is due, and reads where the source stands.
-// That comes before the source is read, so what is read is never older than the state.
-func (j *job) openStore(ctx context.Context) (state store.Checkpoint, err error) {
-	j.Progress.Step("opening the store")
-	access := driver.AsWriter
+// retrying runs a pass, and again if it lost the swap.
+func (j *job) retrying(outcome *Outcome, pass func() error) (err error) {
+	for range attempts {
+		j.pass = Outcome{}
+		err = pass()
+		j.pass.Source, outcome.Source = j.Source, j.Source
+		if err == nil {
+			outcome.add(j.pass)
+		}
+		if !errors.Is(err, store.ErrMoved) {
+			return err
+		}
+	}
+	return fmt.Errorf("%s: %w under this sync %d times; nothing written, so run it again", j.Source, err, attempts)
+}
+
+// step ends the step before it.
+func (j *job) step(name string) {
+	j.endStep()
+	j.endStep = steps.Start(name, slog.String("source", j.Source))
+	j.Progress.Step(name)
+}
+
+// withStore connects, migrates if that is due, and reads where the source stands. That
+// comes before the source is read, so what is read is never older than the checkpoint.
+func (j *job) withStore(ctx context.Context, use func(store.Checkpoint) error) (err error) {
+	j.storeTurn.Lock()
+	defer j.storeTurn.Unlock()
+	j.step("opening the store")
+	options := store.Options{Access: driver.AsWriter, OnWait: j.OnWait}
 	if j.DryRun {
-		access = driver.AsDryRun
+		options.Access = driver.AsDryRun
 	}
-	if j.store, err = store.Open(ctx, j.cfg, store.Options{Access: access}); err != nil {
-		return state, err
+	j.store, err = store.Open(ctx, j.cfg, options)
+	if err != nil {
+		return err
 	}
+	defer j.store.Close() // which ends an unfinished write
+	if err := j.prepareStore(ctx); err != nil {
+		return err
+	}
+	if j.Workspace.FormerSource != "" {
+		commits, err := j.store.Commits(ctx)
+		if err != nil {
+			return err
+		}
+		j.Source = j.Workspace.SourceIn(func(source string) bool { return commits[source] != "" })
+	}
+	from, err := j.store.Checkpoint(ctx, j.Source)
+	if err != nil {
+		return err
+	}
+	return use(from)
+}
+
+func (j *job) prepareStore(ctx context.Context) error {
 	prepare := j.store.Prepare
 	if j.DryRun {
 		prepare = j.store.Plan
 	}
 	plan, err := prepare(ctx, migrate.Goal{Schema: record.Schema, CheckViews: j.Verify})
 	if err != nil {
-		return state, err
+		return err
 	}
-	j.outcome.Repairs, j.outcome.Warnings = plan.Repairs, append(j.outcome.Warnings, plan.Warnings...)
+	if len(plan.Repairs) > 0 {
+		j.pass.Repairs = plan.Repairs
+	}
+	j.pass.Warnings = append(j.pass.Warnings, plan.Warnings...)
 	if j.Reset {
-		if err := j.store.CheckIntegrity(ctx); err != nil {
-			return state, err
-		}
+		return j.store.CheckIntegrity(ctx)
 	}
-	return j.store.Checkpoint(ctx, j.Source)
-}
-
-func (j *job) closeStore() {
-	if j.store != nil {
-		j.store.Close()
-		j.store = nil
-	}
+	return nil
 }

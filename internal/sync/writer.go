@@ -4,110 +4,135 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"strings"
 	"time"
 
 	"lanes-index/internal/config"
 	"lanes-index/internal/deadline"
-	"lanes-index/internal/record"
-	"lanes-index/internal/register"
 	"lanes-index/internal/statedir"
 	"lanes-index/internal/term"
 )
 
-// Writer runs syncs one at a time on this workstation, and records how they went.
+// Writer is the one process on this workstation that writes the index, for as long as it holds the lock.
 type Writer struct {
 	Progress *term.Progress
 	// Report is told of every sync that this process runs, its own and the marks'.
 	Report func(Outcome)
-	// Warn is told what went wrong besides the caller's own work.
+	// Warn is told what went wrong besides the caller's own work. It must be safe for concurrent use.
 	Warn func(string)
+	// HandOver, if set, starts another process to serve the marks that an interruption has left.
+	HandOver func() error
 }
 
+// Task is the work for which a process took the lock.
+type Task struct {
+	Request Request
+	// Run is given the options that connect it to the writer.
+	Run func(context.Context, Options) (Outcome, error)
+	// Report is told of a success.
+	Report func(Outcome)
+}
+
+type lock = statedir.Lock[Request]
+
 func stateDir() statedir.Dir { return statedir.Dir(config.StateDir()) }
+
+func (w Writer) syncTask(req Request) Task {
+	return Task{req, func(ctx context.Context, options Options) (Outcome, error) { return Run(ctx, req, options) }, w.Report}
+}
 
 // Sync indexes a source. If another process holds the lock, it leaves that
 // process a mark and returns at once, with the lock's path.
 func (w Writer) Sync(ctx context.Context, req Request) (heldLock string, err error) {
-	lock, err := statedir.NewLock[Request](stateDir())
+	l, err := statedir.NewLock[Request](stateDir())
 	if err != nil {
 		return "", err
 	}
-	if taken, err := lock.TryOrMark(req); err != nil {
+	taken, err := l.TryOrMark(req)
+	if err != nil {
 		return "", err
-	} else if !taken {
-		return lock.Path(), nil
 	}
-	defer w.release(ctx, lock)
-	return "", w.sync(ctx, req)
+	if !taken {
+		return l.Path(), nil
+	}
+	return "", w.hold(ctx, l, new(w.syncTask(req)))
 }
 
-// lockWait is how long Exclusive waits for a running sync.
-const lockWait = 60 * time.Second
-
-// Exclusive waits for the lock, runs work, and serves the marks made meanwhile.
-func (w Writer) Exclusive(ctx context.Context, work func() (Outcome, error)) error {
-	lock, err := statedir.NewLock[Request](stateDir())
+// ServeMarks serves what an interrupted holder left, unless another has taken the lock and will.
+func (w Writer) ServeMarks(ctx context.Context) error {
+	l, err := statedir.NewLock[Request](stateDir())
 	if err != nil {
 		return err
 	}
-	taken, err := lock.Try()
-	if limit := deadline.Or(lockWait); !taken && err == nil {
-		w.Warn(fmt.Sprintf("another sync holds %s; waiting up to %.0f s for it", lock.Path(), limit.Seconds()))
+	taken, err := l.Try()
+	if !taken {
+		return err
+	}
+	return w.hold(ctx, l, nil)
+}
+
+// RunWhenFree waits for the lock, and then runs a task.
+func (w Writer) RunWhenFree(ctx context.Context, task Task) error {
+	l, err := w.waitForLock(ctx)
+	if err != nil {
+		return err
+	}
+	return w.hold(ctx, l, &task)
+}
+
+// Forget waits for the lock, has remove take a source out of the store, and drops what is on record of it here.
+func (w Writer) Forget(ctx context.Context, source string, remove func() error) error {
+	l, err := w.waitForLock(ctx)
+	if err != nil {
+		return err
+	}
+	err = remove()
+	if journal := stateDir().Journal(); err == nil {
+		delete(journal, source)
+		err = stateDir().Save(journal)
+	}
+	return cmp.Or(err, w.hold(ctx, l, nil))
+}
+
+func (w Writer) waitForLock(ctx context.Context) (*lock, error) {
+	l, err := statedir.NewLock[Request](stateDir())
+	if err != nil {
+		return nil, err
+	}
+	taken, err := l.Try()
+	if !taken && err == nil {
+		limit := deadline.Or(time.Minute)
+		w.Warn(fmt.Sprintf("another sync holds %s; waiting up to %.0f s for it", l.Path(), limit.Seconds()))
 		waiting, cancel := context.WithTimeout(ctx, limit)
-		taken, err = lock.Wait(waiting)
-		cancel()
+		defer cancel()
+		taken, err = l.Wait(waiting)
 	}
 	if !taken {
-		return cmp.Or(err, fmt.Errorf("another sync still holds %s; nothing written, so try again when it has ended", lock.Path()))
+		return nil, cmp.Or(err, fmt.Errorf("another sync still holds %s; nothing written, so try again when it has ended", l.Path()))
 	}
-	defer w.release(ctx, lock)
-	outcome, err := work()
-	w.record(outcome, err)
-	return err
+	return l, nil
 }
 
-func (w Writer) sync(ctx context.Context, req Request) error {
-	outcome, err := Run(ctx, req, Options{Progress: w.Progress})
-	if w.record(outcome, err); err == nil {
-		w.Report(outcome)
-	}
-	return err
-}
-
-func (w Writer) release(ctx context.Context, lock *statedir.Lock[Request]) {
-	err := lock.Release(ctx, func(mark Request) {
-		if err := w.sync(ctx, mark); err != nil {
-			w.Warn(fmt.Sprintf("the sync of %s that was left for this one failed: %v", mark.Source, err))
+// hold runs the caller's own task, if any, and serves every mark, even one made as it lets go. It returns the task's error.
+func (w Writer) hold(ctx context.Context, l *lock, own *Task) (ownErr error) {
+	for {
+		s := newShift(w, l)
+		ownErr = cmp.Or(ownErr, s.work(ctx, own))
+		own = nil
+		marksLeft, err := l.Release()
+		err = cmp.Or(s.broken, err)
+		var again bool
+		switch {
+		case err != nil || !marksLeft:
+		case ctx.Err() == nil:
+			again, err = l.Try() // if another process has it, that one serves them
+		case w.HandOver != nil:
+			err = w.HandOver()
 		}
-	})
-	if err != nil {
-		w.Warn(err.Error())
-	}
-}
-
-func (w Writer) record(outcome Outcome, failure error) {
-	journal, source := stateDir().Journal(), outcome.Source
-	// A failure to name the workstation belongs to the inventory that it last had.
-	for known := range journal {
-		if source == ThisInventory && strings.HasPrefix(known, record.InventorySource) {
-			source = known
+		if err != nil {
+			w.Warn(err.Error())
 		}
-	}
-	if strings.HasPrefix(source, record.InventorySource) {
-		delete(journal, ThisInventory)
-	}
-	entry, now := journal[source], register.Stamp(time.Now())
-	switch {
-	case failure != nil:
-		entry.LastAttempt, entry.LastError = now, failure.Error()
-	case outcome.Declined != "":
-		entry = statedir.Entry{LastAttempt: now, LastSuccess: now, Outcome: "behind the index", Warning: entry.Warning}
-	default:
-		entry = statedir.Entry{LastAttempt: now, LastSuccess: now, Outcome: "current", Warning: outcome.OwnerTrouble}
-	}
-	journal[source] = entry
-	if err := stateDir().Save(journal); err != nil {
-		w.Warn(err.Error())
+		if !again {
+			return ownErr
+		}
 	}
 }

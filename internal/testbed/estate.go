@@ -128,6 +128,14 @@ func (e *Estate) Helper(lines string) {
 	WriteFile(e.t, filepath.Join(e.Home, "helper.sh"), lines+"\n")
 }
 
+// Program puts a shell script first on this workstation's PATH.
+func (e *Estate) Program(name, lines string) {
+	e.t.Helper()
+	path := filepath.Join(e.Root, "bin", name)
+	WriteFile(e.t, path, "#!/bin/sh\n"+lines+"\n")
+	Must(e.t, os.Chmod(path, 0o755))
+}
+
 // Read returns a file of the checkout, or nothing if it is absent.
 func (e *Estate) Read(path string) string {
 	text, _ := os.ReadFile(filepath.Join(e.Workspace, path))

@@ -1,0 +1,29 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+)
+
+// untilSignalled returns a context that a signal ends, with that as its cause. The programs that we
+// start have their own process groups, so a signal reaches them only through it.
+func untilSignalled() context.Context {
+	ctx, interrupt := context.WithCancelCause(context.Background())
+	names := map[os.Signal]string{os.Interrupt: "SIGINT", syscall.SIGTERM: "SIGTERM", syscall.SIGHUP: "SIGHUP"}
+	signals := make(chan os.Signal, 1)
+	for each := range names {
+		// A shell starts a background job with SIGINT ignored, so that Ctrl-C is not for it. nohup does the same.
+		if !signal.Ignored(each) {
+			signal.Notify(signals, each)
+		}
+	}
+	go func() {
+		received := <-signals
+		signal.Stop(signals) // a second one kills at once
+		interrupt(fmt.Errorf("interrupted by %s; nothing is half-written, so run it again when you like", names[received]))
+	}()
+	return ctx
+}
