@@ -51,7 +51,7 @@ type Queries interface {
 	DigestsOfCells(ctx context.Context, source string) ([]DigestsOfCellsRow, error)
 	DigestsOfLanes(ctx context.Context, source string, lanesJSON string) ([]DigestsOfLanesRow, error)
 	DigestsOfRegister(ctx context.Context, source string) ([]DigestsOfRegisterRow, error)
-	Entries(ctx context.Context, source string) ([]EntriesRow, error)
+	EndedLanes(ctx context.Context, source string) ([]string, error)
 	EventsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.Event, error)
 	EventsPerDay(ctx context.Context, source string, daysJSON string) ([]EventsPerDayRow, error)
 	ExportEvents(ctx context.Context, source string, lanesJSON string) ([]ExportEventsRow, error)
@@ -66,21 +66,17 @@ type Queries interface {
 	LandedBetween(ctx context.Context, source string, since int64, until int64) ([]record.Landing, error)
 	LandingsOfLane(ctx context.Context, source string, lane string) ([]record.Landing, error)
 	LaneNames(ctx context.Context, source string) ([]LaneNamesRow, error)
-	LastStateLines(ctx context.Context, source string) ([]record.LogLine, error)
+	LaneOwners(ctx context.Context, source string) ([]LaneOwnersRow, error)
 	LatestEvents(ctx context.Context, source string, since int64, until int64, verbs string, most int64) ([]record.Event, error)
 	LatestEventsInRepo(ctx context.Context, source string, repo string, since int64, until int64, verbs string, most int64) ([]record.Event, error)
 	LatestEventsOfLane(ctx context.Context, source string, lane string, repo string, since int64, until int64, verbs string, most int64) ([]record.Event, error)
 	LatestEventsOnObject(ctx context.Context, source string, objectKey string, lane string, repo string, since int64, until int64, verbs string, most int64) ([]record.Event, error)
-	LinesPerDay(ctx context.Context, source string) ([]LinesPerDayRow, error)
 	ListProvenance(ctx context.Context) ([]Provenance, error)
 	ListSources(ctx context.Context) ([]ListSourcesRow, error)
 	LogLinesByID(ctx context.Context, source string, idsJSON string) ([]record.LogLine, error)
-	LogLinesOfLane(ctx context.Context, source string, lane string) ([]record.LogLine, error)
 	LogLinesOfLanes(ctx context.Context, source string, lanesJSON string, narrativeOnly int64) ([]record.LogLine, error)
-	LogLinesOnHeldObjects(ctx context.Context, source string) ([]record.LogLine, error)
-	LogLinesOnObject(ctx context.Context, source string, object string) ([]record.LogLine, error)
 	LogLinesOnObjects(ctx context.Context, source string, objectsJSON string) ([]record.LogLine, error)
-	LogLinesWithVerb(ctx context.Context, source string, verb string) ([]record.LogLine, error)
+	LogsWithUnreadableLines(ctx context.Context, source string) ([]string, error)
 	ObjectsEndingIn(ctx context.Context, source string, ending string) ([]string, error)
 	OpenFreezes(ctx context.Context, source string) ([]record.Freeze, error)
 	PageEvents(ctx context.Context, source string, fromID string, pageSize int64) ([]record.Event, error)
@@ -100,12 +96,12 @@ type Queries interface {
 	PageSourceFiles(ctx context.Context, source string, fromID string, pageSize int64) ([]record.SourceFile, error)
 	PageTranscriptPointers(ctx context.Context, source string, fromID string, pageSize int64) ([]record.TranscriptPointer, error)
 	PageWorktrees(ctx context.Context, source string, fromID string, pageSize int64) ([]record.Worktree, error)
-	PointersOfLane(ctx context.Context, source string, lane string) ([]record.TranscriptPointer, error)
 	PointersOfLanes(ctx context.Context, source string, lanesJSON string) ([]record.TranscriptPointer, error)
 	ProblemsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.RegisterProblem, error)
 	PutDerivation(ctx context.Context, source string, commitSHA string, version int64, memo string) error
 	RecordIDs(ctx context.Context, source string) ([]RecordIDsRow, error)
 	ReposOfEvents(ctx context.Context, source string) ([]string, error)
+	RowsOfLane(ctx context.Context, source string, lane string) ([]record.Lane, error)
 	RowsPerTable(ctx context.Context, source string) ([]RowsPerTableRow, error)
 	SessionsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.LaneSession, error)
 	SessionsStartingWith(ctx context.Context, source string, prefix string) ([]record.LaneSession, error)
@@ -115,6 +111,7 @@ type Queries interface {
 	SpellingsOfObject(ctx context.Context, source string, objectKey string) ([]string, error)
 	SwapProvenance(ctx context.Context, commitSHA *string, generation *int64, indexedUTC string, schemaVersion int64, source string, oldSHA string, oldGeneration int64, oldRevision int64) (int64, error)
 	TextLines(ctx context.Context, source string) ([]TextLinesRow, error)
+	TextLinesBetween(ctx context.Context, source string, lane string, firstLine int64, lastLine int64) ([]TextLinesBetweenRow, error)
 	UnreadableLogLines(ctx context.Context, source string) ([]record.LogLine, error)
 	UnsettledLandings(ctx context.Context, source string) ([]record.Landing, error)
 	VerbsOfEvents(ctx context.Context, source string) ([]string, error)
@@ -152,16 +149,6 @@ type DigestsOfRegisterRow struct {
 	Digest    string
 }
 
-// EntriesRow is a row of a query's result.
-type EntriesRow struct {
-	Kind    *string
-	Lane    *string
-	Repo    *string
-	PR      *string
-	UTC     *string
-	Ordinal *int64
-}
-
 // EventsPerDayRow is a row of a query's result.
 type EventsPerDayRow struct {
 	DayStart int64
@@ -195,14 +182,15 @@ type GetCheckpointRow struct {
 
 // LaneNamesRow is a row of a query's result.
 type LaneNamesRow struct {
-	Origin string
-	Lane   *string
+	Lane  *string
+	Part  int64
+	Place *int64
 }
 
-// LinesPerDayRow is a row of a query's result.
-type LinesPerDayRow struct {
-	Label string
-	Count int64
+// LaneOwnersRow is a row of a query's result.
+type LaneOwnersRow struct {
+	Lane  *string
+	Owner *string
 }
 
 // Provenance is a row of a query's result.
@@ -240,6 +228,13 @@ type RowsPerTableRow struct {
 
 // TextLinesRow is a row of a query's result.
 type TextLinesRow struct {
+	File    *string
+	Ordinal *int64
+	Raw     *string
+}
+
+// TextLinesBetweenRow is a row of a query's result.
+type TextLinesBetweenRow struct {
 	File    *string
 	Ordinal *int64
 	Raw     *string

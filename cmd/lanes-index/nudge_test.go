@@ -215,3 +215,23 @@ func TestHookIndexesWhatAFetchBrings(t *testing.T) {
 	e.Git("fetch", "--quiet") // a sync that fails does not fail git
 	settled(2)
 }
+
+func TestHookSurvivesAMoveAndThePythonIndexer(t *testing.T) {
+	t.Parallel()
+	e := testbed.New(t, config.SQLite)
+	e.Git("worktree", "add", "--detach", "../linked")
+	e.Expect(0, "installed", "hook", "install", "--workspace", "linked")
+	e.Git("worktree", "remove", "../linked")
+	moved := filepath.Join(e.Root, "moved")
+	testbed.Must(t, os.Rename(e.Workspace, moved))
+	e.Workspace = moved
+	testbed.WriteFile(t, filepath.Join(e.Home, ".agents/workspace.yaml"), "repository: acme/wip\npath: "+moved+"\n")
+	python := filepath.Join(e.Root, "bin/lanes-index")
+	testbed.WriteFile(t, python, "#!/usr/bin/env python3\n")
+	testbed.Must(t, os.Chmod(python, 0o755))
+
+	tip := e.Land()
+	testbed.Eventually(t, "the push is indexed", func() bool { return strings.Contains(e.Run("status").Stdout, "provenance:  register@"+tip[:12]) })
+	e.Expect(0, python, "status")
+	e.Expect(0, "nothing differs", "reconcile") // which waits for the nudge to end
+}

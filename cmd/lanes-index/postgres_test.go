@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"os/exec"
 	"regexp"
 	"strings"
@@ -30,17 +31,26 @@ func TestPrintedProvisioningGivesAWriterAndAReader(t *testing.T) {
 	e := testbed.New(t, config.Postgres)
 	s := e.Store
 	s.Exec(fmt.Sprintf("DROP SCHEMA lanes_index; DROP ROLE %s, %s; REVOKE ALL ON DATABASE %s FROM PUBLIC", s.Writer, s.Reader, s.Database))
+	testbed.Must(t, os.Rename(s.Passfile, s.Passfile+".later"))
 	script := e.Expect(0, "CREATE ROLE", "migrate", "--print-provisioning").Stdout
+	testbed.Must(t, os.Rename(s.Passfile+".later", s.Passfile))
 	if strings.Contains(script, testbed.Password) {
 		t.Fatal("the script holds the password")
 	}
-	s.Exec(script)
-	s.Exec(script) // it can be run again
+	owner := s.Writer + "_owner" // as a managed service gives one
+	s.Exec(fmt.Sprintf("CREATE ROLE %s LOGIN CREATEROLE PASSWORD '%s'; ALTER DATABASE %s OWNER TO %[1]s", owner, testbed.Password, s.Database))
+	testbed.Must(t, s.ExecAs(owner, script))
+	testbed.Must(t, s.ExecAs(owner, script)) // it can be run again
 	s.Exec(fmt.Sprintf("ALTER ROLE %s PASSWORD '%s'; ALTER ROLE %s PASSWORD '%[2]s'", s.Writer, testbed.Password, s.Reader))
 
 	same(t, "warnings", "", e.Expect(0, "now at schema 3", "migrate").Stderr)
 	e.Expect(0, "upserted", "sync")
 	e.Expect(0, "read: index (postgres)", "holds", "--index")
+	dump := e.Wait(e.Start("env", "PGPASSWORD="+testbed.Password, testbed.PostgresProgram(t, "pg_dump"), "--schema=lanes_index",
+		fmt.Sprintf("postgres://%s@%s/%s", s.Reader, s.Server, s.Database)))
+	if dump.Exit != 0 || !strings.Contains(dump.Stdout, "acme/widget#4") {
+		t.Errorf("pg_dump as the reader: %s", dump.Stderr)
+	}
 	for _, attempt := range []struct{ role, statement string }{
 		{s.Reader, "DELETE FROM lanes"}, {s.Reader, "UPDATE provenance SET commit_sha = ''"}, {s.Reader, "TRUNCATE log_lines"},
 		{s.Reader, "INSERT INTO schema_version VALUES (9, '')"}, {s.Reader, "CREATE TABLE mine (x int)"}, {s.Writer, "CREATE SCHEMA other"},
@@ -184,4 +194,34 @@ func TestRoundTripsDoNotGrowWithChangedLogs(t *testing.T) {
 	tripsFor(100, grow)
 	same(t, "round trips for 100 logs that grew", tripsFor(1, grow), tripsFor(100, grow))
 	same(t, "round trips for 100 logs that were edited", tripsFor(1, edit), tripsFor(100, edit))
+}
+
+func TestRoundTripsOfAReadDoNotGrowWithLanes(t *testing.T) {
+	t.Parallel()
+	e := testbed.New(t, config.Postgres)
+	e.Env = append(e.Env, "LANES_EDIT=absent")
+	proxy := throughProxy(t, e)
+	tripsWith := func(lanes int) map[string]int {
+		for n := range lanes {
+			lane := fmt.Sprint("many-", n)
+			e.Log(lane, "STARTED", "lane:"+lane+" → home acme/widget")
+			e.Log(lane, "CLAIMED", "acme/widget#3")
+			e.Log(lane, "NOTED", "lane:"+lane+" — a note")
+		}
+		e.Land()
+		e.Expect(0, "upserted", "sync")
+		trips := map[string]int{}
+		for _, read := range append([]string{"history --repo widget", "show acme/widget", "timeline --repo widget"}, everyRead...) {
+			proxy.Reset(nil)
+			e.Run(strings.Fields(read + " --index")...)
+			trips[read], _ = proxy.Seen()
+		}
+		return trips
+	}
+	few := tripsWith(2)
+	for read, trips := range tripsWith(100) {
+		if trips > few[read]+2 { // a query with nothing to look up is left out
+			t.Errorf("%s: %d round trips for 2 lanes, and %d for 100", read, few[read], trips)
+		}
+	}
 }

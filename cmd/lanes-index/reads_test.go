@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -13,14 +14,22 @@ import (
 	"testing"
 
 	"lanes-index/internal/config"
-	"lanes-index/internal/git"
-	"lanes-index/internal/query"
-	"lanes-index/internal/source"
+	"lanes-index/internal/reads"
 	"lanes-index/internal/testbed"
 )
 
 var everyRead = []string{
 	"lanes --closed", "history --all", "who acme/widget#3", "holds", "landings", "worktrees", "search widget", "check",
+	"timeline", "attention", "show widget-1", "report --since 2026-09-01 --until 2026-11-01",
+}
+
+func decode[T any](t *testing.T, text string) T {
+	t.Helper()
+	var value T
+	if err := json.Unmarshal([]byte(text), &value); err != nil {
+		t.Fatalf("%v in:\n%s", err, text)
+	}
+	return value
 }
 
 // withoutReadLine demands exactly one read: line, of this form, and drops it.
@@ -40,17 +49,22 @@ func TestIndexAndSourcesAgree(t *testing.T) {
 		object, lane := addAwkwardLines(e)
 		e.Expect(0, "upserted", "sync")
 		e.Expect(0, "upserted", "sync", "--source", "inventory")
-		reads := []string{
+		questions := []string{
 			"lanes", "lanes --repo acme/gizmo", "lanes --ws Heron", "lanes --repo none", "history widget-1", "history Widget-2 --every-verb",
 			"history gismo-3", "history rowless-1", "history nobody", "history " + lane, "history --repo widget",
 			"history --all --every-verb --since 2026-10-02", "who acme/widget#2", "who acme/widget#6", "who acme/widget#404", "who " + object,
 			"holds --stale", "holds --lane gizmo-3", "holds --repo widget", "landings --repo acme/till",
 			"worktrees widget-1", "worktrees gizmo-3", "worktrees nobody", "search LANDING --lane gizmo-3", "search \uFFFD",
+			"who Acme/Widget#03", "who acme/till#5", "who 4", "lanes --state paused", "holds --lane widgte-1",
+			"timeline --lane gizmo-3", "timeline --repo widget --verb landing,landed --limit 3", "timeline --object acme/widget#3",
+			"timeline --since 2026-10-02T10:00Z --until 2026-10-03", "timeline --verb CLAMED", "attention --kind freeze", "attention --lane widget-0",
+			"show acme/mill", "show acme/widget#3", "show 11111111", "show nothing",
+			"report --since 2026-09-01 --by lane --json", "report --since 2026-09-28 --until 2026-10-06 --by day",
 		}
 		for _, read := range everyRead {
-			reads = append(reads, read, read+" --json")
+			questions = append(questions, read, read+" --json")
 		}
-		for _, read := range reads {
+		for _, read := range questions {
 			args := strings.Fields(read)
 			indexed := withoutReadLine(t, e.Run(append(args, "--index")...), `^read: index \(`+e.Store.Kind+`\) at `)
 			same(t, fmt.Sprintf("%.60s", read), e.Run(args...), indexed)
@@ -140,10 +154,7 @@ func TestHoldsViewEqualsTheGoAnswer(t *testing.T) {
 		e.Land()
 		e.Expect(0, "upserted", "sync")
 
-		records, err := source.Everything(t.Context(), git.Repo(e.Workspace), "main")
-		testbed.Must(t, err)
-		held, err := query.Register{Records: query.InMemory(records)}.Holds(t.Context(), query.HoldsFilter{})
-		testbed.Must(t, err)
+		held := decode[[]reads.Hold](t, e.Run("holds", "--json").Stdout)
 		var want []string
 		for _, hold := range held {
 			want = append(want, fmt.Sprintf("%s|%d|%s", hold.File, 10000+hold.Ordinal, hold.Object))

@@ -1,8 +1,12 @@
 package main
 
 import (
+	"bytes"
+	"encoding/json"
+	"fmt"
 	"io"
 	"net/http"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -12,26 +16,78 @@ import (
 	"lanes-index/internal/testbed"
 )
 
-func TestServeNeedsNoCheckoutAndStopsCleanly(t *testing.T) {
-	t.Parallel()
-	e := testbed.New(t, config.SQLite)
-	e.Expect(0, "upserted", "sync")
-	e.Env = append(e.Env, "AGENT_PROTOCOL_ROOT=absent")
+func startServer(t *testing.T, e *testbed.Estate, flags string) (server *exec.Cmd, url string) {
+	t.Helper()
 	said := filepath.Join(e.Root, "said")
 	testbed.WriteFile(t, said, "")
-	server := e.Start("sh", "-c", "exec lanes-index serve --listen 127.0.0.1:0 >said")
+	server = e.Start("sh", "-c", "exec lanes-index serve --listen 127.0.0.1:0 "+flags+" >said")
 	testbed.Eventually(t, "it listens", func() bool { return readFile(t, said) != "" })
-	url := strings.Fields(readFile(t, said))[2]
+	return server, strings.Fields(readFile(t, said))[2]
+}
 
+func get(t *testing.T, url string) (status int, body string) {
+	t.Helper()
 	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, url, nil)
 	testbed.Must(t, err)
 	response, err := http.DefaultClient.Do(request)
 	testbed.Must(t, err)
 	defer response.Body.Close()
-	if page, _ := io.ReadAll(response.Body); !strings.Contains(string(page), "gadget-3") || !strings.Contains(string(page), "no checkout here") {
-		t.Errorf("got %s\n%s", response.Status, page)
+	content, err := io.ReadAll(response.Body)
+	testbed.Must(t, err)
+	return response.StatusCode, string(content)
+}
+
+func TestAPIGivesWhatTheCommandsPrint(t *testing.T) {
+	t.Parallel()
+	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
+		e.Expect(0, "upserted", "sync")
+		e.Expect(0, "upserted", "sync", "--source", "inventory")
+		server, url := startServer(t, e, "--base-path /team")
+		for query, command := range map[string]string{
+			"lanes?closed&ws=osprey": "lanes --closed --ws osprey", "history?q=widget-1&every-verb=true": "history widget-1 --every-verb",
+			"who?q=Acme/Widget%233": "who Acme/Widget#3", "who?q=acme/widget%23404": "who acme/widget#404", "holds?stale": "holds --stale",
+			"landings?repo=acme/till": "landings --repo acme/till", "worktrees?q=widget-1": "worktrees widget-1", "check": "check",
+			"search?q=ship+it": "search ship it", "timeline?verb=LANDED&verb=HOLD&limit=4": "timeline --verb LANDED --verb HOLD --limit 4",
+			"attention?kind=stale-claim": "attention --kind stale-claim", "show?q=acme/mill": "show acme/mill",
+			"report?since=2026-10-01&until=2026-10-06&by=lane": "report --since 2026-10-01 --until 2026-10-06 --by lane",
+		} {
+			status, body := get(t, url+"api/"+query)
+			answer := decode[struct{ Items json.RawMessage }](t, body)
+			var printed, served bytes.Buffer
+			testbed.Must(t, json.Compact(&printed, []byte(e.Run(strings.Fields(command+" --index --json")...).Stdout)))
+			json.HTMLEscape(&served, printed.Bytes())
+			same(t, query, fmt.Sprint(http.StatusOK, served.String()), fmt.Sprint(status, string(answer.Items)))
+		}
+		_, body := get(t, url+"api/holds?repo=acme/mill")
+		same(t, "the envelope", `{"source":"register:acme/wip","commit":"`+e.Store.Indexed()+`","lag":0,"items":[]}`+"\n", body)
+		for query, want := range map[string]string{
+			"who": "400 bad-input", "holds?lnae=a": "400 bad-input", "timeline?since=soon": "400 bad-input", "holds?at=1d": "400 bad-input",
+			"holds?lane=widgte-1": "404 not-found", "sync": "404 not-found",
+		} {
+			status, body := get(t, url+"api/"+query)
+			same(t, query, want, fmt.Sprint(status, " ", decode[struct{ Error struct{ Kind string } }](t, body).Error.Kind))
+		}
+		e.Store.Exec("UPDATE schema_version SET version = 9")
+		status, _ := get(t, url+"api/holds")
+		same(t, "status", http.StatusServiceUnavailable, status)
+		testbed.Must(t, server.Process.Signal(syscall.SIGTERM))
+		if logged := e.Wait(server).Stderr; !strings.Contains(logged, "unknown-schema") {
+			t.Errorf("the failure is not logged: %s", logged)
+		}
+	})
+}
+
+func TestServeNeedsNoCheckoutAndStopsCleanly(t *testing.T) {
+	t.Parallel()
+	e := testbed.New(t, config.SQLite)
+	e.Expect(0, "upserted", "sync")
+	e.Env = append(e.Env, "AGENT_PROTOCOL_ROOT=absent")
+	server, url := startServer(t, e, "")
+
+	if status, page := get(t, url); !strings.Contains(page, "gadget-3") || !strings.Contains(page, "no checkout here") {
+		t.Errorf("got %d\n%s", status, page)
 	}
-	e.Expect(1, "choose another address", "serve", "--listen", request.Host)
+	e.Expect(1, "choose another address", "serve", "--listen", strings.Split(url, "/")[2])
 
 	testbed.Must(t, server.Process.Signal(syscall.SIGTERM))
 	same(t, "exit", 0, e.Wait(server).Exit)

@@ -34,11 +34,6 @@ func (a Adapter) DigestsOfRegister(ctx context.Context, source string) ([]db.Dig
 	return db.Convert(rows, func(row DigestsOfRegisterRow) db.DigestsOfRegisterRow { return db.DigestsOfRegisterRow(row) }), err
 }
 
-func (a Adapter) Entries(ctx context.Context, source string) ([]db.EntriesRow, error) {
-	rows, err := a.Queries.Entries(ctx, source)
-	return db.Convert(rows, func(row EntriesRow) db.EntriesRow { return db.EntriesRow(row) }), err
-}
-
 func (a Adapter) EventsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.Event, error) {
 	rows, err := a.Queries.EventsOfFiles(ctx, filesJSON, source)
 	return db.Convert(rows, func(row Event) record.Event { return record.Event(row) }), err
@@ -89,9 +84,9 @@ func (a Adapter) LaneNames(ctx context.Context, source string) ([]db.LaneNamesRo
 	return db.Convert(rows, func(row LaneNamesRow) db.LaneNamesRow { return db.LaneNamesRow(row) }), err
 }
 
-func (a Adapter) LastStateLines(ctx context.Context, source string) ([]record.LogLine, error) {
-	rows, err := a.Queries.LastStateLines(ctx, source)
-	return db.Convert(rows, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
+func (a Adapter) LaneOwners(ctx context.Context, source string) ([]db.LaneOwnersRow, error) {
+	rows, err := a.Queries.LaneOwners(ctx, source)
+	return db.Convert(rows, func(row LaneOwnersRow) db.LaneOwnersRow { return db.LaneOwnersRow(row) }), err
 }
 
 func (a Adapter) LatestEvents(ctx context.Context, source string, since int64, until int64, verbs string, most int64) ([]record.Event, error) {
@@ -114,11 +109,6 @@ func (a Adapter) LatestEventsOnObject(ctx context.Context, source string, object
 	return db.Convert(rows, func(row Event) record.Event { return record.Event(row) }), err
 }
 
-func (a Adapter) LinesPerDay(ctx context.Context, source string) ([]db.LinesPerDayRow, error) {
-	rows, err := a.Queries.LinesPerDay(ctx, source)
-	return db.Convert(rows, func(row LinesPerDayRow) db.LinesPerDayRow { return db.LinesPerDayRow(row) }), err
-}
-
 func (a Adapter) ListProvenance(ctx context.Context) ([]db.Provenance, error) {
 	rows, err := a.Queries.ListProvenance(ctx)
 	return db.Convert(rows, func(row Provenance) db.Provenance { return db.Provenance(row) }), err
@@ -134,33 +124,13 @@ func (a Adapter) LogLinesByID(ctx context.Context, source string, idsJSON string
 	return db.Convert(rows, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
 }
 
-func (a Adapter) LogLinesOfLane(ctx context.Context, source string, lane string) ([]record.LogLine, error) {
-	rows, err := a.Queries.LogLinesOfLane(ctx, source, lane)
-	return db.Convert(rows, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
-}
-
 func (a Adapter) LogLinesOfLanes(ctx context.Context, source string, lanesJSON string, narrativeOnly int64) ([]record.LogLine, error) {
 	rows, err := a.Queries.LogLinesOfLanes(ctx, source, lanesJSON, narrativeOnly)
 	return db.Convert(rows, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
 }
 
-func (a Adapter) LogLinesOnHeldObjects(ctx context.Context, source string) ([]record.LogLine, error) {
-	rows, err := a.Queries.LogLinesOnHeldObjects(ctx, source)
-	return db.Convert(rows, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
-}
-
-func (a Adapter) LogLinesOnObject(ctx context.Context, source string, object string) ([]record.LogLine, error) {
-	rows, err := a.Queries.LogLinesOnObject(ctx, source, object)
-	return db.Convert(rows, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
-}
-
 func (a Adapter) LogLinesOnObjects(ctx context.Context, source string, objectsJSON string) ([]record.LogLine, error) {
 	rows, err := a.Queries.LogLinesOnObjects(ctx, source, objectsJSON)
-	return db.Convert(rows, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
-}
-
-func (a Adapter) LogLinesWithVerb(ctx context.Context, source string, verb string) ([]record.LogLine, error) {
-	rows, err := a.Queries.LogLinesWithVerb(ctx, source, verb)
 	return db.Convert(rows, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
 }
 
@@ -254,11 +224,6 @@ func (a Adapter) PageWorktrees(ctx context.Context, source string, fromID string
 	return db.Convert(rows, func(row Worktree) record.Worktree { return record.Worktree(row) }), err
 }
 
-func (a Adapter) PointersOfLane(ctx context.Context, source string, lane string) ([]record.TranscriptPointer, error) {
-	rows, err := a.Queries.PointersOfLane(ctx, source, lane)
-	return db.Convert(rows, func(row TranscriptPointer) record.TranscriptPointer { return record.TranscriptPointer(row) }), err
-}
-
 func (a Adapter) PointersOfLanes(ctx context.Context, source string, lanesJSON string) ([]record.TranscriptPointer, error) {
 	rows, err := a.Queries.PointersOfLanes(ctx, source, lanesJSON)
 	return db.Convert(rows, func(row TranscriptPointer) record.TranscriptPointer { return record.TranscriptPointer(row) }), err
@@ -272,6 +237,11 @@ func (a Adapter) ProblemsOfFiles(ctx context.Context, filesJSON string, source s
 func (a Adapter) RecordIDs(ctx context.Context, source string) ([]db.RecordIDsRow, error) {
 	rows, err := a.Queries.RecordIDs(ctx, source)
 	return db.Convert(rows, func(row RecordIDsRow) db.RecordIDsRow { return db.RecordIDsRow(row) }), err
+}
+
+func (a Adapter) RowsOfLane(ctx context.Context, source string, lane string) ([]record.Lane, error) {
+	rows, err := a.Queries.RowsOfLane(ctx, source, lane)
+	return db.Convert(rows, func(row Lane) record.Lane { return record.Lane(row) }), err
 }
 
 func (a Adapter) RowsPerTable(ctx context.Context, source string) ([]db.RowsPerTableRow, error) {
@@ -307,6 +277,11 @@ func (a Adapter) SpansOnObjects(ctx context.Context, source string, keysJSON str
 func (a Adapter) TextLines(ctx context.Context, source string) ([]db.TextLinesRow, error) {
 	rows, err := a.Queries.TextLines(ctx, source)
 	return db.Convert(rows, func(row TextLinesRow) db.TextLinesRow { return db.TextLinesRow(row) }), err
+}
+
+func (a Adapter) TextLinesBetween(ctx context.Context, source string, lane string, firstLine int64, lastLine int64) ([]db.TextLinesBetweenRow, error) {
+	rows, err := a.Queries.TextLinesBetween(ctx, source, lane, firstLine, lastLine)
+	return db.Convert(rows, func(row TextLinesBetweenRow) db.TextLinesBetweenRow { return db.TextLinesBetweenRow(row) }), err
 }
 
 func (a Adapter) UnreadableLogLines(ctx context.Context, source string) ([]record.LogLine, error) {

@@ -9,6 +9,33 @@ import (
 	"context"
 )
 
+const endedLanes = `-- name: EndedLanes :many
+SELECT lane FROM lane_states WHERE source = ?1 AND closed = 1
+`
+
+func (q *Queries) EndedLanes(ctx context.Context, source string) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, endedLanes, source)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var lane string
+		if err := rows.Scan(&lane); err != nil {
+			return nil, err
+		}
+		items = append(items, lane)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const freezesOfLane = `-- name: FreezesOfLane :many
 SELECT source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note FROM freezes
 WHERE source = ?1 AND lane = CAST(?2 AS text) AND substr(lane, 1, 200) = substr(CAST(?2 AS text), 1, 200)

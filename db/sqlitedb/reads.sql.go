@@ -9,49 +9,6 @@ import (
 	"context"
 )
 
-const entries = `-- name: Entries :many
-SELECT kind, lane, repo, pr, utc, ordinal FROM register_lines WHERE source = ?1
-`
-
-type EntriesRow struct {
-	Kind    *string
-	Lane    *string
-	Repo    *string
-	PR      *string
-	UTC     *string
-	Ordinal *int64
-}
-
-func (q *Queries) Entries(ctx context.Context, source string) ([]EntriesRow, error) {
-	rows, err := q.db.QueryContext(ctx, entries, source)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []EntriesRow
-	for rows.Next() {
-		var i EntriesRow
-		if err := rows.Scan(
-			&i.Kind,
-			&i.Lane,
-			&i.Repo,
-			&i.PR,
-			&i.UTC,
-			&i.Ordinal,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
 const exportRegisterLines = `-- name: ExportRegisterLines :many
 SELECT ordinal, raw FROM register_lines
 WHERE source = ?1 AND kind IN ('LANDING', 'LANDED', 'HOLD', 'HOLD RELEASED')
@@ -87,18 +44,21 @@ func (q *Queries) ExportRegisterLines(ctx context.Context, source string) ([]Exp
 
 const laneNames = `-- name: LaneNames :many
 
-SELECT 'row' AS origin, r.lane FROM lanes AS r WHERE r.source = ?1 AND r.row_file IS NOT NULL
+SELECT r.lane, coalesce(r.archived, 0) AS part, r.row_ordinal AS place FROM lanes AS r
+WHERE r.source = ?1 AND r.row_file IS NOT NULL
 UNION ALL
-SELECT 'log', f.lane FROM source_files AS f WHERE f.source = ?1 AND f.kind = 'log'
+SELECT f.lane, 2, f.ls_order FROM source_files AS f WHERE f.source = ?1 AND f.kind = 'log'
+ORDER BY part, place
 `
 
 type LaneNamesRow struct {
-	Origin string
-	Lane   *string
+	Lane  *string
+	Part  int64
+	Place *int64
 }
 
-// Narrowed loads for the reads. They only leave out rows that cannot matter:
-// the rules of order and filtering live in internal/query.
+// Narrowed loads of the lines. Each substr() repeats the expression of a Postgres index.
+// Those of the rows, the register's first, and then those of the logs in git's order.
 func (q *Queries) LaneNames(ctx context.Context, source string) ([]LaneNamesRow, error) {
 	rows, err := q.db.QueryContext(ctx, laneNames, source)
 	if err != nil {
@@ -108,7 +68,7 @@ func (q *Queries) LaneNames(ctx context.Context, source string) ([]LaneNamesRow,
 	var items []LaneNamesRow
 	for rows.Next() {
 		var i LaneNamesRow
-		if err := rows.Scan(&i.Origin, &i.Lane); err != nil {
+		if err := rows.Scan(&i.Lane, &i.Part, &i.Place); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -122,338 +82,96 @@ func (q *Queries) LaneNames(ctx context.Context, source string) ([]LaneNamesRow,
 	return items, nil
 }
 
-const lastStateLines = `-- name: LastStateLines :many
-SELECT l.source, l.record_id, l.lane, l.file, l.ordinal, l.verb, l.session, l.workstation, l.utc, l.object, l.ref, l.payload, l.payload_fields, l.free_text, l.written_lane, l.unreadable, l.unreadable_why, l.raw, l.digest, l.provenance, l.indexed_utc, l.schema_version FROM log_lines AS l
-WHERE l.source = ?1 AND l.record_id IN (
-    SELECT (
-        SELECT s.record_id FROM log_lines AS s
-        WHERE s.source = f.source AND s.lane = f.lane AND substr(s.lane, 1, 200) = substr(f.lane, 1, 200)
-            AND s.file = f.record_id
-            AND s.verb IN ('STARTED', 'PAUSED', 'RESUMED', 'ENDED', 'RETIRED')
-            AND substr(s.payload, 1, 5) <> 'fork '
-        ORDER BY s.ordinal DESC LIMIT 1
-    )
-    FROM source_files AS f WHERE f.source = ?1 AND f.kind = 'log'
-)
+const laneOwners = `-- name: LaneOwners :many
+SELECT lane, owner FROM lanes WHERE source = ?1 ORDER BY archived DESC, row_ordinal DESC
 `
 
-func (q *Queries) LastStateLines(ctx context.Context, source string) ([]LogLine, error) {
-	rows, err := q.db.QueryContext(ctx, lastStateLines, source)
+type LaneOwnersRow struct {
+	Lane  *string
+	Owner *string
+}
+
+func (q *Queries) LaneOwners(ctx context.Context, source string) ([]LaneOwnersRow, error) {
+	rows, err := q.db.QueryContext(ctx, laneOwners, source)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []LogLine
+	var items []LaneOwnersRow
 	for rows.Next() {
-		var i LogLine
+		var i LaneOwnersRow
+		if err := rows.Scan(&i.Lane, &i.Owner); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const logsWithUnreadableLines = `-- name: LogsWithUnreadableLines :many
+SELECT CAST(lane AS text) AS lane FROM source_files WHERE source = ?1 AND unreadable_count > 0
+`
+
+func (q *Queries) LogsWithUnreadableLines(ctx context.Context, source string) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, logsWithUnreadableLines, source)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var lane string
+		if err := rows.Scan(&lane); err != nil {
+			return nil, err
+		}
+		items = append(items, lane)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const rowsOfLane = `-- name: RowsOfLane :many
+SELECT source, record_id, lane, aliases, home, workstation, started_utc, handoff_path, state_phrase, objects_cell, session_ids, last_session, archived, owner, row_file, row_ordinal, row_text, digest, provenance, indexed_utc, schema_version FROM lanes WHERE source = ?1 AND lane = CAST(?2 AS text) ORDER BY archived, row_ordinal
+`
+
+func (q *Queries) RowsOfLane(ctx context.Context, source string, lane string) ([]Lane, error) {
+	rows, err := q.db.QueryContext(ctx, rowsOfLane, source, lane)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Lane
+	for rows.Next() {
+		var i Lane
 		if err := rows.Scan(
 			&i.Source,
 			&i.RecordID,
 			&i.Lane,
-			&i.File,
-			&i.Ordinal,
-			&i.Verb,
-			&i.Session,
+			&i.Aliases,
+			&i.Home,
 			&i.Workstation,
-			&i.UTC,
-			&i.Object,
-			&i.Ref,
-			&i.Payload,
-			&i.PayloadFields,
-			&i.FreeText,
-			&i.WrittenLane,
-			&i.Unreadable,
-			&i.UnreadableWhy,
-			&i.Raw,
-			&i.Digest,
-			&i.Provenance,
-			&i.IndexedUTC,
-			&i.SchemaVersion,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const linesPerDay = `-- name: LinesPerDay :many
-SELECT CAST(substr(utc, 1, 10) AS text) AS label, count(*) AS count FROM log_lines
-WHERE source = ?1 AND unreadable = 0
-GROUP BY 1
-`
-
-type LinesPerDayRow struct {
-	Label string
-	Count int64
-}
-
-func (q *Queries) LinesPerDay(ctx context.Context, source string) ([]LinesPerDayRow, error) {
-	rows, err := q.db.QueryContext(ctx, linesPerDay, source)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []LinesPerDayRow
-	for rows.Next() {
-		var i LinesPerDayRow
-		if err := rows.Scan(&i.Label, &i.Count); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const logLinesOfLane = `-- name: LogLinesOfLane :many
-SELECT source, record_id, lane, file, ordinal, verb, session, workstation, utc, object, ref, payload, payload_fields, free_text, written_lane, unreadable, unreadable_why, raw, digest, provenance, indexed_utc, schema_version FROM log_lines
-WHERE source = ?1 AND lane = CAST(?2 AS text)
-    AND substr(lane, 1, 200) = substr(CAST(?2 AS text), 1, 200)
-`
-
-func (q *Queries) LogLinesOfLane(ctx context.Context, source string, lane string) ([]LogLine, error) {
-	rows, err := q.db.QueryContext(ctx, logLinesOfLane, source, lane)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []LogLine
-	for rows.Next() {
-		var i LogLine
-		if err := rows.Scan(
-			&i.Source,
-			&i.RecordID,
-			&i.Lane,
-			&i.File,
-			&i.Ordinal,
-			&i.Verb,
-			&i.Session,
-			&i.Workstation,
-			&i.UTC,
-			&i.Object,
-			&i.Ref,
-			&i.Payload,
-			&i.PayloadFields,
-			&i.FreeText,
-			&i.WrittenLane,
-			&i.Unreadable,
-			&i.UnreadableWhy,
-			&i.Raw,
-			&i.Digest,
-			&i.Provenance,
-			&i.IndexedUTC,
-			&i.SchemaVersion,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const logLinesOnHeldObjects = `-- name: LogLinesOnHeldObjects :many
-SELECT l.source, l.record_id, l.lane, l.file, l.ordinal, l.verb, l.session, l.workstation, l.utc, l.object, l.ref, l.payload, l.payload_fields, l.free_text, l.written_lane, l.unreadable, l.unreadable_why, l.raw, l.digest, l.provenance, l.indexed_utc, l.schema_version FROM log_lines AS l
-WHERE l.source = ?1 AND l.object IN (SELECT h.object FROM holds AS h)
-`
-
-func (q *Queries) LogLinesOnHeldObjects(ctx context.Context, source string) ([]LogLine, error) {
-	rows, err := q.db.QueryContext(ctx, logLinesOnHeldObjects, source)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []LogLine
-	for rows.Next() {
-		var i LogLine
-		if err := rows.Scan(
-			&i.Source,
-			&i.RecordID,
-			&i.Lane,
-			&i.File,
-			&i.Ordinal,
-			&i.Verb,
-			&i.Session,
-			&i.Workstation,
-			&i.UTC,
-			&i.Object,
-			&i.Ref,
-			&i.Payload,
-			&i.PayloadFields,
-			&i.FreeText,
-			&i.WrittenLane,
-			&i.Unreadable,
-			&i.UnreadableWhy,
-			&i.Raw,
-			&i.Digest,
-			&i.Provenance,
-			&i.IndexedUTC,
-			&i.SchemaVersion,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const logLinesOnObject = `-- name: LogLinesOnObject :many
-SELECT source, record_id, lane, file, ordinal, verb, session, workstation, utc, object, ref, payload, payload_fields, free_text, written_lane, unreadable, unreadable_why, raw, digest, provenance, indexed_utc, schema_version FROM log_lines
-WHERE source = ?1 AND object = CAST(?2 AS text)
-    AND substr(object, 1, 200) = substr(CAST(?2 AS text), 1, 200)
-`
-
-func (q *Queries) LogLinesOnObject(ctx context.Context, source string, object string) ([]LogLine, error) {
-	rows, err := q.db.QueryContext(ctx, logLinesOnObject, source, object)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []LogLine
-	for rows.Next() {
-		var i LogLine
-		if err := rows.Scan(
-			&i.Source,
-			&i.RecordID,
-			&i.Lane,
-			&i.File,
-			&i.Ordinal,
-			&i.Verb,
-			&i.Session,
-			&i.Workstation,
-			&i.UTC,
-			&i.Object,
-			&i.Ref,
-			&i.Payload,
-			&i.PayloadFields,
-			&i.FreeText,
-			&i.WrittenLane,
-			&i.Unreadable,
-			&i.UnreadableWhy,
-			&i.Raw,
-			&i.Digest,
-			&i.Provenance,
-			&i.IndexedUTC,
-			&i.SchemaVersion,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const logLinesWithVerb = `-- name: LogLinesWithVerb :many
-SELECT source, record_id, lane, file, ordinal, verb, session, workstation, utc, object, ref, payload, payload_fields, free_text, written_lane, unreadable, unreadable_why, raw, digest, provenance, indexed_utc, schema_version FROM log_lines WHERE source = ?1 AND verb = CAST(?2 AS text)
-`
-
-func (q *Queries) LogLinesWithVerb(ctx context.Context, source string, verb string) ([]LogLine, error) {
-	rows, err := q.db.QueryContext(ctx, logLinesWithVerb, source, verb)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []LogLine
-	for rows.Next() {
-		var i LogLine
-		if err := rows.Scan(
-			&i.Source,
-			&i.RecordID,
-			&i.Lane,
-			&i.File,
-			&i.Ordinal,
-			&i.Verb,
-			&i.Session,
-			&i.Workstation,
-			&i.UTC,
-			&i.Object,
-			&i.Ref,
-			&i.Payload,
-			&i.PayloadFields,
-			&i.FreeText,
-			&i.WrittenLane,
-			&i.Unreadable,
-			&i.UnreadableWhy,
-			&i.Raw,
-			&i.Digest,
-			&i.Provenance,
-			&i.IndexedUTC,
-			&i.SchemaVersion,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const pointersOfLane = `-- name: PointersOfLane :many
-SELECT source, record_id, lane, kind, transcript_id, agent, position, workstation, estate, profile_family, resolved_store, project_key, parent_uuid, size_bytes, sha256, sealed_utc, digest, provenance, indexed_utc, schema_version FROM transcript_pointers
-WHERE source = ?1 AND lane = CAST(?2 AS text)
-    AND substr(lane, 1, 200) = substr(CAST(?2 AS text), 1, 200)
-`
-
-func (q *Queries) PointersOfLane(ctx context.Context, source string, lane string) ([]TranscriptPointer, error) {
-	rows, err := q.db.QueryContext(ctx, pointersOfLane, source, lane)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []TranscriptPointer
-	for rows.Next() {
-		var i TranscriptPointer
-		if err := rows.Scan(
-			&i.Source,
-			&i.RecordID,
-			&i.Lane,
-			&i.Kind,
-			&i.TranscriptID,
-			&i.Agent,
-			&i.Position,
-			&i.Workstation,
-			&i.Estate,
-			&i.ProfileFamily,
-			&i.ResolvedStore,
-			&i.ProjectKey,
-			&i.ParentUUID,
-			&i.SizeBytes,
-			&i.SHA256,
-			&i.SealedUTC,
+			&i.StartedUTC,
+			&i.HandoffPath,
+			&i.StatePhrase,
+			&i.ObjectsCell,
+			&i.SessionIDs,
+			&i.LastSession,
+			&i.Archived,
+			&i.Owner,
+			&i.RowFile,
+			&i.RowOrdinal,
+			&i.RowText,
 			&i.Digest,
 			&i.Provenance,
 			&i.IndexedUTC,
@@ -498,6 +216,56 @@ func (q *Queries) TextLines(ctx context.Context, source string) ([]TextLinesRow,
 	var items []TextLinesRow
 	for rows.Next() {
 		var i TextLinesRow
+		if err := rows.Scan(&i.File, &i.Ordinal, &i.Raw); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const textLinesBetween = `-- name: TextLinesBetween :many
+SELECT l.file, l.ordinal, l.raw FROM log_lines AS l
+WHERE l.source = ?1 AND l.lane = CAST(?2 AS text) AND substr(l.lane, 1, 200) = substr(CAST(?2 AS text), 1, 200)
+    AND l.ordinal >= CAST(?3 AS bigint) AND l.ordinal <= CAST(?4 AS bigint)
+UNION ALL
+SELECT r.row_file, r.row_ordinal, r.row_text FROM lanes AS r
+WHERE r.source = ?1 AND r.row_ordinal >= CAST(?3 AS bigint) AND r.row_ordinal <= CAST(?4 AS bigint)
+UNION ALL
+SELECT 'lanes/LANES.md', e.ordinal, e.raw FROM register_lines AS e
+WHERE e.source = ?1 AND e.ordinal >= CAST(?3 AS bigint) AND e.ordinal <= CAST(?4 AS bigint)
+UNION ALL
+SELECT 'lanes/LANES.md', n.ordinal, n.raw FROM register_notes AS n
+WHERE n.source = ?1 AND n.ordinal >= CAST(?3 AS bigint) AND n.ordinal <= CAST(?4 AS bigint)
+`
+
+type TextLinesBetweenRow struct {
+	File    *string
+	Ordinal *int64
+	Raw     *string
+}
+
+// Those of one lane's logs, and of every other file. The caller keeps the file that it wants.
+func (q *Queries) TextLinesBetween(ctx context.Context, source string, lane string, firstLine int64, lastLine int64) ([]TextLinesBetweenRow, error) {
+	rows, err := q.db.QueryContext(ctx, textLinesBetween,
+		source,
+		lane,
+		firstLine,
+		lastLine,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []TextLinesBetweenRow
+	for rows.Next() {
+		var i TextLinesBetweenRow
 		if err := rows.Scan(&i.File, &i.Ordinal, &i.Raw); err != nil {
 			return nil, err
 		}

@@ -3,7 +3,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -40,7 +39,12 @@ type commandLine struct {
 	Status    statusCmd    `cmd:"" group:"keep" help:"Show how fresh the index is, and what last went wrong."`
 	Reconcile reconcileCmd `cmd:"" group:"keep" help:"Compare every column with the source, and repair the difference."`
 	Migrate   migrateCmd   `cmd:"" group:"keep" help:"Create or upgrade the store. Needs no workspace."`
+	Forget    forgetCmd    `cmd:"" group:"keep" help:"Remove one register or inventory from the store."`
 
+	Attention attentionCmd `cmd:"" group:"ask" help:"List what a lead should look at, most urgent first."`
+	Timeline  timelineCmd  `cmd:"" group:"ask" help:"Show what happened, or follow it as it lands."`
+	Show      showCmd      `cmd:"" group:"ask" help:"Show a lane, a session's lane, a repository or an object on one card."`
+	Report    reportCmd    `cmd:"" group:"ask" help:"Count landings, their times, claims and freezes."`
 	Lanes     lanesCmd     `cmd:"" group:"ask" help:"List the lanes, newest state first."`
 	History   historyCmd   `cmd:"" group:"ask" help:"Show what a lane, a repository's lanes or all lanes noted."`
 	Who       whoCmd       `cmd:"" group:"ask" help:"Say who holds an issue, a pull request or a change."`
@@ -54,9 +58,11 @@ type commandLine struct {
 	SQL    sqlCmd    `cmd:"" group:"index" name:"sql" help:"Run one read-only SQL statement."`
 	Export exportCmd `cmd:"" group:"index" help:"Write the files behind the shell's own --index reads."`
 
-	Hook       hookCmd       `cmd:"" group:"setup" help:"Nudge the index whenever a fetch or a push moves origin's branch."`
-	Completion completionCmd `cmd:"" group:"setup" help:"Print the line that turns on completion in bash, zsh or fish."`
-	Mode       modeCmd       `cmd:"" group:"setup" help:"Print 'index'. The shell toolkit asks this before every write."`
+	Hook        hookCmd       `cmd:"" group:"setup" help:"Nudge the index whenever a fetch or a push moves origin's branch."`
+	Completion  completionCmd `cmd:"" group:"setup" help:"Print the line that turns on completion in bash, zsh or fish."`
+	Mode        modeCmd       `cmd:"" group:"setup" help:"Print 'index'. The shell toolkit asks this before every write."`
+	Help        helpCmd       `cmd:"" group:"setup" help:"Explain a command."`
+	ShowVersion versionCmd    `cmd:"" group:"setup" name:"version" help:"Print the version."`
 }
 
 // app is what every command runs with.
@@ -66,10 +72,8 @@ type app struct {
 	noting          sync.Mutex
 }
 
-func (a *app) workspace(ctx context.Context) (workspace.Workspace, helper.Helper, error) {
-	h := helper.Find()
-	ws, err := workspace.Find(ctx, a.chosenWorkspace, h)
-	return ws, h, err
+func (a *app) workspace(ctx context.Context) (workspace.Workspace, error) {
+	return workspace.Find(ctx, a.chosenWorkspace, helper.Find())
 }
 
 func (a *app) note(text string) {
@@ -131,31 +135,30 @@ func Main(version string, args []string) int {
 	return a.finish(err)
 }
 
-func usageError(err error, args []string) error {
-	help := "lanes-index --help"
-	if parse, ok := errors.AsType[*kong.ParseError](err); ok && parse.Context.Selected() != nil {
-		help = parse.Context.Selected().FullPath() + " --help"
-	}
-	if len(args) == 0 {
-		err = errors.New("name a command, such as sync, status or lanes")
-	}
-	return usagef("%w; see `%s`", err, help)
-}
-
 func (a *app) finish(err error) int {
-	if flushErr := a.out.Flush(); flushErr != nil && !errors.Is(flushErr, syscall.EPIPE) {
+	flushErr := a.out.Flush()
+	if flushErr != nil && !errors.Is(flushErr, syscall.EPIPE) {
 		err = fmt.Errorf("cannot write the answer: %w", flushErr)
 	}
 	if err == nil {
 		return 0
 	}
 	exit, chosen := errors.AsType[exitError](err)
+	kind := fault.KindOf(err)
 	switch {
-	case fault.KindOf(err) == fault.Refused:
+	case kind == fault.Refused:
 		a.note("REFUSED: " + err.Error())
 		return exitRefused
 	case !chosen || exit.cause != nil:
 		a.note(err.Error())
 	}
-	return cmp.Or(exit.code, exitFailed)
+	switch {
+	case chosen:
+		return exit.code
+	case kind == fault.BadInput:
+		return exitUsage
+	case kind == fault.NotFound:
+		return exitNothing
+	}
+	return exitFailed
 }

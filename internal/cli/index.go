@@ -4,13 +4,10 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"strings"
 
 	"lanes-index/internal/config"
 	"lanes-index/internal/export"
 	"lanes-index/internal/fault"
-	"lanes-index/internal/git"
-	"lanes-index/internal/record"
 	"lanes-index/internal/status"
 	"lanes-index/internal/term"
 )
@@ -45,25 +42,12 @@ func (c exportCmd) Run(ctx context.Context, a *app) (err error) {
 	if c.Worktrees {
 		err = export.Worktrees(ctx, c.Out)
 	} else {
-		err = export.Register(ctx, c.Out, func() (string, error) { return a.registerSource(ctx, c.Source) })
+		err = export.Register(ctx, c.Out, c.Source, a.chosenWorkspace)
 	}
 	if err == nil || fault.KindOf(err) == fault.Refused {
 		return err
 	}
 	return exitError{exitCannotAnswer, fmt.Errorf("%s: %w", fault.KindOf(err), err)}
-}
-
-// registerSource resolves a reader's --source, which may name any register in the store.
-func (a *app) registerSource(ctx context.Context, typed string) (string, error) {
-	if name, ok := strings.CutPrefix(typed, record.RegisterSource); ok {
-		name, _ = git.RepositoryName(name)
-		return record.RegisterSource + name, nil
-	}
-	if typed != "" && typed != "register" {
-		return "", fault.Refused.Errorf("--source takes register or register:<repository>; for an inventory use --worktrees")
-	}
-	ws, _, err := a.workspace(ctx)
-	return ws.Source, err
 }
 
 type modeCmd struct{}

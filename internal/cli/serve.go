@@ -4,19 +4,22 @@ import (
 	"context"
 	"fmt"
 	"net"
+	"strings"
 
 	"lanes-index/internal/config"
 	"lanes-index/internal/fault"
-	"lanes-index/internal/query"
+	"lanes-index/internal/reads"
+	"lanes-index/internal/register"
 	"lanes-index/internal/store"
 	"lanes-index/internal/web"
 )
 
 type serveCmd struct {
 	Listen      string   `default:"127.0.0.1:7420" placeholder:"HOST:PORT" help:"Where to listen. Default: ${default}. Port 0 takes a free one."`
-	Source      string   `placeholder:"S" help:"The register to show, as register:<repository>. Default: the workspace's, or else the first in the index."`
+	Source      string   `placeholder:"S" help:"The register to show, as register:<repository>. Default: the workspace's, or else the freshest in the index."`
 	AllowRemote bool     `help:"Allow an address other than loopback. There is no login: whoever can connect can read the register."`
-	AllowHost   []string `placeholder:"NAME" help:"A host name by which browsers may reach the dashboard, such as a proxy's."`
+	AllowHost   []string `placeholder:"NAME" help:"A host name by which browsers may reach the dashboard, such as a proxy's. With :PORT, only at that port."`
+	BasePath    string   `placeholder:"/PATH" help:"Serve everything under this path, for a proxy that passes it on."`
 }
 
 func (c serveCmd) Run(ctx context.Context, a *app) error {
@@ -36,34 +39,41 @@ func (c serveCmd) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return fmt.Errorf("the dashboard cannot start: %w; choose another address with --listen", err)
 	}
-	a.out.Linef("lanes-index serve: http://%s/ (Ctrl-C stops it)", listener.Addr())
+	a.out.Linef("lanes-index serve: http://%s%s/ (Ctrl-C stops it)", listener.Addr(), options.BasePath)
 	_ = a.out.Flush() // finish reports it
 	return web.Serve(ctx, listener, options)
 }
 
 // options refuses what no later sync could mend. A missing index is not that: the pages explain it.
-func (c serveCmd) options(ctx context.Context, a *app) (options web.Options, err error) {
-	options = web.Options{Config: config.Locate(), AnyAddress: c.AllowRemote, Hosts: c.AllowHost}
-	cfg, err := options.Config.Load()
+func (c serveCmd) options(ctx context.Context, a *app) (web.Options, error) {
+	options := web.Options{Index: reads.Index{Config: config.Locate()}, AnyAddress: c.AllowRemote, Hosts: c.AllowHost}
+	for part := range strings.FieldsFuncSeq(c.BasePath, func(r rune) bool { return r == '/' }) {
+		if !register.IsLaneName(part) || strings.Trim(part, ".") == "" {
+			return options, usagef("--base-path %s is not a plain path; use letters, digits and ._- between slashes, as in /team", c.BasePath)
+		}
+		options.BasePath += "/" + part
+	}
+	cfg, err := options.Index.Config.Load()
 	if err == nil {
 		err = store.CheckLogin(cfg, cfg.Reader)
 	}
 	if err == nil {
-		options.Settings, err = query.NewSettings(nil)
+		options.Settings, err = reads.NewSettings()
 	}
-	if err == nil && c.Source != "" {
-		options.Source, err = a.registerSource(ctx, c.Source)
+	if err == nil {
+		options.Index, err = options.Index.Named(c.Source)
 	}
 	if err != nil {
 		return options, err
 	}
-	switch ws, h, err := a.workspace(ctx); {
-	case err != nil && a.chosenWorkspace != "":
+	ws, err := a.workspace(ctx)
+	if err == nil {
+		options.Index = options.Index.WithCheckout(ws)
+	} else if a.chosenWorkspace != "" {
 		return options, err
-	case err == nil && (options.Source == "" || options.Source == ws.Source):
-		options.Source, options.Checkout = ws.Source, &web.Checkout{Workspace: ws, Helper: h}
-	default:
-		a.note("no checkout of the register was found, so lag and repository aliases are left out; --workspace names one")
+	}
+	if options.Index.Checkout == nil {
+		a.note("no checkout of the register was found, so the lag is unknown; --workspace names one")
 	}
 	return options, nil
 }

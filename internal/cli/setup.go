@@ -12,6 +12,7 @@ import (
 	"github.com/willabides/kongplete"
 
 	"lanes-index/internal/hook"
+	"lanes-index/internal/reads"
 	"lanes-index/internal/register"
 	"lanes-index/internal/workspace"
 )
@@ -30,7 +31,7 @@ func (hookInstallCmd) Run(ctx context.Context, a *app) error { return a.changeHo
 func (hookRemoveCmd) Run(ctx context.Context, a *app) error  { return a.changeHook(ctx, hook.Remove) }
 
 func (a *app) changeHook(ctx context.Context, change func(context.Context, workspace.Workspace) (string, error)) error {
-	ws, _, err := a.workspace(ctx)
+	ws, err := a.workspace(ctx)
 	if err != nil {
 		return err
 	}
@@ -66,17 +67,21 @@ func completeAndExit(ctx context.Context, parser *kong.Kong) {
 	}
 	lanes := complete.PredictFunc(func(complete.Args) []string {
 		// The library shows a predictor only its own command's words.
-		a := &app{}
+		var session reads.Session
 		words := strings.Fields(strings.ReplaceAll(os.Getenv("COMP_LINE"), "--workspace=", "--workspace "))
 		if at := slices.Index(words, "--workspace"); at >= 0 && at+1 < len(words) {
-			a.chosenWorkspace = words[at+1]
+			session.Workspace = words[at+1]
 		}
-		directory, _ := a.laneDirectory(ctx) // a failure completes nothing
+		names, err := reads.Ask(ctx, session, reads.LaneNames)
+		if err != nil {
+			return nil
+		}
 		// A row can name a lane with any text, and the shell would insert it unquoted.
-		return slices.DeleteFunc(directory.Names(), func(name string) bool { return !register.IsLaneName(name) })
+		return slices.DeleteFunc(names.Items[0].All(), func(name string) bool { return !register.IsLaneName(name) })
 	})
 	kongplete.Complete(parser,
 		kongplete.WithPredictor("lane", lanes),
+		kongplete.WithPredictor("kind", complete.PredictSet(reads.KindNames()...)),
 		kongplete.WithPredictor("dir", complete.PredictDirs("*")),
 		kongplete.WithPredictor("source", complete.PredictSet("register", "inventory")))
 }

@@ -6,42 +6,45 @@ import (
 	"encoding/csv"
 	"encoding/json"
 	"fmt"
+	"io"
+	"os"
 	"strings"
 	"time"
 
+	"lanes-index/internal/reads"
+	"lanes-index/internal/register"
 	"lanes-index/internal/store/driver"
 
 	"lanes-index/internal/config"
 	"lanes-index/internal/fault"
-	"lanes-index/internal/store"
 	"lanes-index/internal/term"
 )
 
 type sqlCmd struct {
-	Statement string        `arg:"" help:"One SELECT statement."`
+	Statement string        `arg:"" help:"One SELECT statement, or - to read it from standard input."`
 	Format    string        `enum:"table,json,csv" default:"table" help:"table, json or csv."`
 	Timeout   time.Duration `default:"10s" help:"How long the statement may run."`
 }
 
 func (c sqlCmd) Run(ctx context.Context, a *app) error {
-	if strings.TrimSpace(c.Statement) == "" || c.Timeout <= 0 {
-		return usagef("sql needs a statement and a --timeout above zero, as in: lanes-index sql 'SELECT * FROM holds'")
-	}
-	cfg, err := config.Locate().Load()
+	statement, err := c.statement(ctx)
 	if err != nil {
 		return err
 	}
 	var result driver.Result
 	var queryErr error
-	if err := store.Read(ctx, cfg, func(snapshot *store.Snapshot) error {
-		result, queryErr = snapshot.Select(ctx, c.Statement, c.Timeout)
+	err = reads.Index{Config: config.Locate()}.Read(ctx, func(image *reads.Image) error {
+		for _, caveat := range image.Caveats() {
+			a.note(caveat)
+		}
+		result, queryErr = image.Select(ctx, statement, c.Timeout)
 		return nil
-	}); err != nil {
-		return fmt.Errorf("index %s: %w", fault.KindOf(err), err)
-	}
+	})
 	switch {
+	case err != nil:
+		return fmt.Errorf("index %s: %w", fault.KindOf(err), err)
 	case queryErr != nil:
-		return queryErr
+		return exitError{exitFailed, queryErr} // a mistake in it is no usage of the command line
 	case c.Format == "json":
 		return term.JSON(a.out, jsonRows(result))
 	case c.Format == "csv":
@@ -59,6 +62,28 @@ func (c sqlCmd) Run(ctx context.Context, a *app) error {
 	}
 	a.out.Table(result.Columns, rows)
 	return nil
+}
+
+func (c sqlCmd) statement(ctx context.Context) (string, error) {
+	const longest = 1 << 20
+	statement := c.Statement
+	if statement == "-" {
+		// A read of standard input cannot be given up, so a signal has to end the process.
+		stop := context.AfterFunc(ctx, func() { os.Exit(exitFailed) })
+		text, err := io.ReadAll(io.LimitReader(os.Stdin, longest+1))
+		stop()
+		if err != nil {
+			return "", fmt.Errorf("cannot read the statement from standard input: %w", err)
+		}
+		if len(text) > longest || !register.IsText(string(text)) {
+			return "", usagef("the statement on standard input is over 1 MiB, or is not UTF-8; shorten it, or save it as UTF-8")
+		}
+		statement = strings.TrimPrefix(string(text), register.BOM)
+	}
+	if strings.TrimSpace(statement) == "" || c.Timeout <= 0 {
+		return "", usagef("sql needs a statement and a --timeout above zero, as in: lanes-index sql 'SELECT * FROM holds'")
+	}
+	return statement, nil
 }
 
 // jsonRows builds the objects by hand, since a map would lose the columns' order.

@@ -70,14 +70,6 @@ func Locate() Location {
 // Off reports whether the user has switched the index off.
 func Off() bool { return os.Getenv("LANES_INDEX") == "off" }
 
-// LoadIfOn loads this process's configuration for a reader that LANES_INDEX=off turns away.
-func LoadIfOn() (Config, error) {
-	if Off() {
-		return Config{}, fault.Off.Errorf("LANES_INDEX=off; unset it to read the index")
-	}
-	return Locate().Load()
-}
-
 // Load reads and vets the configuration. Every error is a refusal.
 func (l Location) Load() (Config, error) {
 	cfg, err := l.LoadWithoutPassfiles()

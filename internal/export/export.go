@@ -5,7 +5,6 @@
 package export
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -13,58 +12,72 @@ import (
 
 	"lanes-index/internal/config"
 	"lanes-index/internal/fault"
+	"lanes-index/internal/helper"
+	"lanes-index/internal/reads"
 	"lanes-index/internal/record"
 	"lanes-index/internal/source"
 	"lanes-index/internal/statedir"
 	"lanes-index/internal/store"
 	"lanes-index/internal/term"
+	"lanes-index/internal/workspace"
 )
 
 // The shell kills an export at 30 s, and then has no reason to show.
 const deadline = 25 * time.Second
 
 // gatherer emits an export's files, and returns the lines of meta that follow store=.
-type gatherer func(ctx context.Context, snapshot *store.Snapshot, emit func(part)) (meta []string, err error)
+type gatherer func(ctx context.Context, image *reads.Image, emit func(part)) (meta []string, err error)
 
-// Register exports the register that findSource names.
-func Register(ctx context.Context, dir string, findSource func() (string, error)) error {
-	return run(ctx, dir, func(ctx context.Context, snapshot *store.Snapshot, emit func(part)) ([]string, error) {
-		name, err := findSource()
-		if err != nil {
-			return nil, err
+// Register exports the register that --source names, or else the workspace's.
+func Register(ctx context.Context, dir, typedSource, chosenWorkspace string) error {
+	return run(ctx, dir, func(index reads.Index) (reads.Index, error) {
+		index, err := index.Named(typedSource)
+		if err != nil || index.Source != "" || config.Off() {
+			return index, err
 		}
-		records, err := snapshot.Whole(name)
-		if err != nil {
-			return nil, err
-		}
-		meta := []string{"source=" + name, "sha=" + records.Source.Commit, "indexed_utc=" + records.Source.IndexedUTC}
-		return meta, emitRegister(ctx, records, emit)
-	})
+		ws, err := workspace.Find(ctx, chosenWorkspace, helper.Find())
+		return index.WithCheckout(ws), err
+	}, gatherRegister)
+}
+
+// gatherRegister takes rows that an upgrade has left to be derived again too: the lines are the same in every schema.
+func gatherRegister(ctx context.Context, image *reads.Image, emit func(part)) ([]string, error) {
+	provenance, err := image.Find(image.SourceName())
+	if err == nil {
+		err = provenance.CheckWhole()
+	}
+	if err != nil {
+		return nil, err
+	}
+	meta := []string{"source=" + provenance.Source, "sha=" + provenance.Commit, "indexed_utc=" + provenance.IndexedUTC}
+	return meta, emitRegister(ctx, image.Records(provenance.Source), emit)
 }
 
 // Worktrees exports every workstation's inventory.
 func Worktrees(ctx context.Context, dir string) error {
-	return run(ctx, dir, func(ctx context.Context, snapshot *store.Snapshot, emit func(part)) ([]string, error) {
-		sources, trees, err := snapshot.Inventories(ctx)
-		if err != nil || len(sources) == 0 {
-			return nil, cmp.Or(err, store.NoInventory())
-		}
-		var lines []string
-		for i := range trees {
-			lines = append(lines, source.InventoryLine(&trees[i]))
-		}
-		slices.Sort(lines)
-		emit(part{name: "worktrees", lines: lines})
-		return inventoryMeta(sources), nil
-	})
+	return run(ctx, dir, func(index reads.Index) (reads.Index, error) { return index, nil }, gatherWorktrees)
+}
+
+func gatherWorktrees(ctx context.Context, image *reads.Image, emit func(part)) ([]string, error) {
+	sources, trees, err := image.Inventories(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var lines []string
+	for i := range trees {
+		lines = append(lines, source.InventoryLine(&trees[i]))
+	}
+	slices.Sort(lines)
+	emit(part{name: "worktrees", lines: lines})
+	return inventoryMeta(sources), nil
 }
 
 func inventoryMeta(sources []store.Provenance) (meta []string) {
 	journal := statedir.Dir(config.StateDir()).Journal()
 	for _, s := range sources {
 		line := fmt.Sprintf("inventory\t%s\t%s\t%d", s.Source, s.IndexedUTC, record.Value(s.Generation))
-		if failure := journal[s.Source].LastError; failure != "" {
-			line += "\t" + term.Visible(failure)
+		if entry := journal[s.Source]; entry.LastError != "" {
+			line += "\t" + entry.LastAttempt + " " + term.Visible(entry.LastError)
 		}
 		meta = append(meta, line)
 	}
@@ -72,21 +85,21 @@ func inventoryMeta(sources []store.Provenance) (meta []string) {
 }
 
 // run writes what gather emits and then meta, or else why.
-func run(ctx context.Context, dir string, gather gatherer) error {
+func run(ctx context.Context, dir string, choose func(reads.Index) (reads.Index, error), gather gatherer) error {
 	ctx, cancel := context.WithTimeout(ctx, deadline)
 	defer cancel()
 	noMeta := part{name: "meta", absent: true}
 	err := writeParts(dir, func(emit func(part)) error {
 		emit(noMeta)
 		emit(part{name: "why", absent: true})
-		cfg, err := config.LoadIfOn()
+		index, err := choose(reads.Index{Config: config.Locate(), ObeysOff: true})
 		if err != nil {
 			return err
 		}
-		return store.Read(ctx, cfg, func(snapshot *store.Snapshot) error {
-			meta, err := gather(ctx, snapshot, emit)
+		return index.Read(ctx, func(image *reads.Image) error {
+			meta, err := gather(ctx, image, emit)
 			if err == nil {
-				emit(part{name: "meta", lines: append([]string{"store=" + cfg.Store}, meta...)})
+				emit(part{name: "meta", lines: append([]string{"store=" + image.Engine}, meta...)})
 			}
 			return err
 		})

@@ -12,8 +12,8 @@ import (
 	"lanes-index/internal/store"
 )
 
-func emitRegister(ctx context.Context, records *store.Indexed, emit func(part)) error {
-	tables, err := records.Tables(ctx, record.SourceFiles, record.Lanes, record.LaneAliases)
+func emitRegister(ctx context.Context, records store.Records, emit func(part)) error {
+	tables, err := records.Roster(ctx)
 	if err != nil {
 		return err
 	}
@@ -51,7 +51,7 @@ func inFileOrder(lines []store.RawLine) []string {
 	return texts
 }
 
-func emitLogs(ctx context.Context, records *store.Indexed, files []record.SourceFile, emit func(part)) error {
+func emitLogs(ctx context.Context, records store.Records, files []record.SourceFile, emit func(part)) error {
 	logs := slices.DeleteFunc(files, func(f record.SourceFile) bool { return record.Value(f.Kind) != record.LogFile })
 	slices.SortFunc(logs, func(a, b record.SourceFile) int { return cmp.Compare(record.Value(a.LsOrder), record.Value(b.LsOrder)) })
 	var paths, warnings []string

@@ -32,10 +32,22 @@ func (r Repo) OriginURL(ctx context.Context) (url, lastListed string, err error)
 	return url, lastListed, err
 }
 
+// commonDir is the git folder that all of a repository's worktrees share. It is empty if git cannot say.
+func (r Repo) commonDir(ctx context.Context) string {
+	dir, _, _ := r.ask(ctx, "rev-parse", "--path-format=absolute", "--git-common-dir")
+	return dir
+}
+
+// SharesRepositoryWith reports whether two folders are worktrees of one repository.
+func (r Repo) SharesRepositoryWith(ctx context.Context, other Repo) bool {
+	dir := r.commonDir(ctx)
+	return dir != "" && dir == other.commonDir(ctx)
+}
+
 // LastFetch returns when any worktree of the checkout last fetched with success. It is zero if none is on record.
 func (r Repo) LastFetch(ctx context.Context) (last time.Time) {
-	dir, _, err := r.ask(ctx, "rev-parse", "--path-format=absolute", "--git-common-dir")
-	if err != nil {
+	dir := r.commonDir(ctx)
+	if dir == "" {
 		return last
 	}
 	folders := []string{dir}
@@ -56,11 +68,6 @@ func (r Repo) LastFetch(ctx context.Context) (last time.Time) {
 func (r Repo) isPartialClone(ctx context.Context) bool {
 	_, partial, _ := r.ask(ctx, "config", "--get-regexp", `^(remote\..*\.promisor|extensions\.partialclone)$`)
 	return partial
-}
-
-// Config returns one setting, and whether it is set.
-func (r Repo) Config(ctx context.Context, key string) (string, bool, error) {
-	return r.ask(ctx, "config", "--get", key)
 }
 
 // RepositoryName strips from a remote URL its credentials, .git, and a GitHub prefix.

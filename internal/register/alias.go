@@ -1,7 +1,6 @@
 package register
 
 import (
-	"slices"
 	"strings"
 )
 
@@ -31,39 +30,6 @@ func (r Renames) Add(alias Alias) bool {
 	}
 	r[Fold(alias.Old)] = alias.New
 	return true
-}
-
-// Chain returns name and every name that it leads to, each once.
-func (r Renames) Chain(name string) (chain []string, cyclic bool) {
-	seen := map[string]bool{}
-	for more := true; more; name, more = r[Fold(name)] {
-		if seen[Fold(name)] {
-			return chain, true
-		}
-		seen[Fold(name)] = true
-		chain = append(chain, name)
-	}
-	return chain, false
-}
-
-// Resolve returns the lane that a typed name means: the first name of its chain
-// that has a row, or the chain's end.
-func (r Renames) Resolve(name string, hasRow func(name string) bool) string {
-	chain, _ := r.Chain(name)
-	if at := slices.IndexFunc(chain, hasRow); at >= 0 {
-		return chain[at]
-	}
-	return chain[len(chain)-1]
-}
-
-// End returns the name at which an old name's chain ends. A cycle has no end, so
-// there the name with a row decides.
-func (r Renames) End(name string, hasRow func(name string) bool) string {
-	chain, cyclic := r.Chain(name)
-	if cyclic {
-		return r.Resolve(name, hasRow)
-	}
-	return chain[len(chain)-1]
 }
 
 // Destination is where a chain of aliases leads. Both names are folded.

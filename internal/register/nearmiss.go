@@ -25,16 +25,7 @@ var attempt = lazyRegexp(`^([\s\p{Zs}|>*_` + "`" + `+-]*(?:\d+\. )?)` +
 	`(?i:((?:LANDING|HOLD)(?: (?:RELEASED|WITHDRAWN|EXPIRED|\(refresh\)|\(run id\)))?|LANDED|QUEUED-HOLD))` +
 	`[*_` + "`" + `]*[\s\p{Zs}]*(.*)`)
 
-// NearMiss says why a line of LANES.md that was meant as a landing or a freeze does not count as one.
-// It is empty for one that counts, and for prose.
-func NearMiss(text string) string {
-	if entry, ok := ParseEntry(text); ok {
-		return entry.NearMiss(text)
-	}
-	return NoteNearMiss(text)
-}
-
-// NearMiss is NearMiss for a line that ParseEntry has taken.
+// NearMiss says why a line that was meant as a landing or a freeze does not count as one. It is empty for one that counts.
 func (e Entry) NearMiss(text string) string {
 	pr, counts := ShellCounts(text, e)
 	switch {

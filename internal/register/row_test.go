@@ -54,8 +54,8 @@ func renamesIn(text string) Renames {
 
 func TestTypedNamesFollowTheirAliases(t *testing.T) {
 	renames := renamesIn("a\tignored\n A \t b \tstamp\r\nb\trow\nrow\tpast-it\n#c\trow\nd\te\nx\ty\ny\tx\nhalf\n")
-	for typed, want := range map[string]string{"A": "row", "row": "row", "#c": "#c", "d": "e", "x": "y", "half": "half"} {
-		if got := renames.Resolve(typed, func(name string) bool { return name == "row" }); got != want {
+	for typed, want := range map[string]string{"a": "row", "row": "row", "#c": "", "d": "e", "x": "y", "half": ""} {
+		if got := renames.Follow(func(name string) bool { return name == "row" })[typed].End; got != want {
 			t.Errorf("%s: got %s, want %s", typed, got, want)
 		}
 	}
@@ -92,9 +92,9 @@ func FuzzAliases(f *testing.F) {
 	f.Add("a\tb\t2026-10-04T10:00Z\nB\tc\r\nc\ta\n# d\te", "A")
 	f.Fuzz(func(t *testing.T, text, typed string) {
 		renames := renamesIn(text)
-		chain, _ := renames.Chain(typed)
-		if end := renames.End(typed, IsLaneName); len(chain) > len(renames)+1 || !slices.Contains(chain, end) {
-			t.Fatalf("%q leads along %q to %q", typed, chain, end)
+		destination, renamed := renames.Follow(func(string) bool { return false })[Fold(typed)]
+		if renamed && destination.Cycle == "" && renames[destination.End] != "" {
+			t.Fatalf("%q ends at %q, which leads further", typed, destination.End)
 		}
 	})
 }

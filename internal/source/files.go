@@ -4,6 +4,7 @@
 package source
 
 import (
+	"errors"
 	"fmt"
 	"iter"
 	"path"
@@ -74,6 +75,8 @@ func (t *tree) load(files ...*file) error {
 	return nil
 }
 
+var errNoRegister = errors.New("it is not a register")
+
 func readTree(objects *git.Objects, commit git.Commit) (*tree, error) {
 	root, err := objects.Tree(commit.Tree)
 	// open lists the folder called name; a folder that is not there is empty.
@@ -102,8 +105,8 @@ func readTree(objects *git.Objects, commit git.Commit) (*tree, error) {
 		t.reposBlob = repos.blob
 	}
 	if t.register == nil {
-		return nil, fault.Unread.Errorf("commit %s has no file %s, so it is not a register; restore the file, "+
-			"or check the workspace and LANES_BRANCH", record.ShortSHA(commit.ID), register.RegisterPath)
+		return nil, fault.Unread.Errorf("commit %s has no file %s, so %w; restore the file, "+
+			"or check the workspace and LANES_BRANCH", record.ShortSHA(commit.ID), register.RegisterPath, errNoRegister)
 	}
 	return t, nil
 }

@@ -38,13 +38,14 @@ type Image struct {
 	// Lanes has every lane. The owners are for the caller to set.
 	Lanes []record.Lane
 
-	tree    *tree
-	roster  roster
-	names   rules.Names
-	aliases repoAliases
-	memo    memo
-	cells   []record.TranscriptPointer
-	open    record.Set // the spans, landings and freezes that appended lines may continue
+	tree          *tree
+	roster        roster
+	names         rules.Names
+	aliases       repoAliases
+	memo          memo
+	aliasProblems []record.RegisterProblem // of the landed repos.tsv, if that is in scope
+	cells         []record.TranscriptPointer
+	open          record.Set // the spans, landings and freezes that appended lines may continue
 }
 
 var errDoubtfulBaseline = errors.New("the stored rows are not the ones that the last sync wrote")
@@ -65,18 +66,24 @@ func Read(ctx context.Context, objects *git.Objects, commit git.Commit, base Bas
 	if err != nil {
 		return nil, err
 	}
-	landed, err := t.landedAliases()
+	landedText, err := t.landedAliases()
 	if err != nil {
 		return nil, err
 	}
+	landed := register.Repos{}
+	landed.AddFile(landedText)
 	aliases := newRepoAliases(landed, base.Toolkit)
 	if hasMemo && aliases.equal(storedAliases) {
 		im := &Image{tree: t, aliases: aliases, memo: previous}
+		if previous.ReposBlob != t.reposBlob {
+			im.Scope.Files, im.aliasProblems = []string{register.ReposPath}, rules.RepoAliasProblems(register.ReposPath, landedText)
+		}
 		if err := im.readChanges(ctx, base.Stored); !errors.Is(err, errDoubtfulBaseline) {
 			return im, err
 		}
 	}
 	im := &Image{tree: t, aliases: aliases, Scope: record.Scope{Everything: true, Cells: true}}
+	im.aliasProblems = rules.RepoAliasProblems(register.ReposPath, landedText)
 	return im, im.readAll()
 }
 
@@ -91,14 +98,11 @@ func storedToolkitAliases(ctx context.Context, stored Stored) (register.Repos, e
 	return toolkit, err
 }
 
-func (t *tree) landedAliases() (register.Repos, error) {
-	repos := register.Repos{}
+func (t *tree) landedAliases() (string, error) {
 	if t.reposBlob == "" {
-		return repos, nil
+		return "", nil
 	}
-	text, err := t.read(&file{path: register.ReposPath, blob: t.reposBlob})
-	repos.AddFile(text)
-	return repos, err
+	return t.read(&file{path: register.ReposPath, blob: t.reposBlob})
 }
 
 func (im *Image) readAll() error {
@@ -169,6 +173,7 @@ func (im *Image) Sets() iter.Seq[record.Set] {
 				d.flaws(f)
 			}
 		}
+		d.rows.RegisterProblems = append(d.rows.RegisterProblems, im.aliasProblems...)
 		// These come last, because deriving a file counts its unreadable lines and finds its latest stamp.
 		d.rows.Lanes, d.rows.LaneAliases = slices.Clone(im.Lanes), im.roster.aliasRecords()
 		d.rows.LaneStates = laneStates(im.names, im.Lanes, im.tree.logs, im.memo.Register)
@@ -187,6 +192,7 @@ func (im *Image) Sets() iter.Seq[record.Set] {
 
 // Memo returns the text to hand back as the next read's Baseline.Memo. Call it once Sets has ended.
 func (im *Image) Memo() string {
+	im.memo.ReposBlob = im.tree.reposBlob
 	im.memo.Files = map[string]fileMemo{}
 	for _, f := range im.tree.files() {
 		im.memo.Files[f.path] = f.memo

@@ -12,10 +12,11 @@ import (
 
 // memo is what the next sync needs and no table holds. It is stored with the provenance.
 type memo struct {
-	Files    map[string]fileMemo    `json:"files"` // by path
-	Register rules.RegisterProgress `json:"register"`
-	Outline  outline                `json:"outline"`
-	Roster   string                 `json:"roster"` // a hash of the rows and alias lines
+	Files     map[string]fileMemo    `json:"files"` // by path
+	Register  rules.RegisterProgress `json:"register"`
+	ReposBlob string                 `json:"repos_blob"`
+	Outline   outline                `json:"outline"`
+	Roster    string                 `json:"roster"` // a hash of the rows and alias lines
 }
 
 // fileMemo lets a file be derived from where it ended, or not be read at all.

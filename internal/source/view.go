@@ -3,6 +3,7 @@ package source
 import (
 	"cmp"
 	"context"
+	"errors"
 	"iter"
 	"slices"
 	"strings"
@@ -24,12 +25,23 @@ type View struct {
 	directory rules.Directory
 	logs      *logSummary
 	register  *registerSummary
+	// watched is the key of an object whose every line the summary of the logs is to keep.
+	watched string
 }
 
 // NewView opens a commit, whose repositories are to be seen through these aliases.
 func NewView(objects *git.Objects, commit git.Commit, repos register.Repos) (*View, error) {
 	t, err := readTree(objects, commit)
 	return &View{tree: t, repos: repos}, err
+}
+
+// EarlierView opens a commit for EventsSince to start from. One from before the register began has no lines.
+func EarlierView(objects *git.Objects, commit git.Commit) (*View, error) {
+	view, err := NewView(objects, commit, nil)
+	if errors.Is(err, errNoRegister) {
+		return &View{tree: &tree{register: &file{path: register.RegisterPath, loaded: true}}}, nil
+	}
+	return view, err
 }
 
 // ViewOfLines rebuilds the files from the lines that an index keeps, to see them through other aliases than it did.
@@ -162,26 +174,4 @@ func (f *file) linesAt(pick func(register.Line) bool) []record.LogLine {
 		rows = append(rows, p.record(f))
 	}
 	return rows
-}
-
-// Everything derives every record of the commit that has landed on a branch.
-func Everything(ctx context.Context, repo git.Repo, branch string) (record.Set, error) {
-	var all record.Set
-	objects, err := repo.Objects(ctx)
-	if err != nil {
-		return all, err
-	}
-	defer objects.Close()
-	tip, err := objects.Tip(branch)
-	if err != nil {
-		return all, err
-	}
-	image, err := Read(ctx, objects, tip, Baseline{Toolkit: register.Repos{}})
-	if err != nil {
-		return all, err
-	}
-	for set := range image.Sets() {
-		all.Append(set)
-	}
-	return all, nil
 }

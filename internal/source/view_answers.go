@@ -23,6 +23,18 @@ func (v *View) LaneStates(context.Context) ([]record.LaneState, error) {
 	return laneStates(rules.Names{Lanes: v.directory, Repos: v.repos}, lanes, v.tree.logs, lanesFile.progress), nil
 }
 
+// EndedLanes lists those that are ended, retired or archived.
+func (v *View) EndedLanes(ctx context.Context) ([]string, error) {
+	states, err := v.LaneStates(ctx)
+	var ended []string
+	for _, state := range states {
+		if state.Closed != 0 {
+			ended = append(ended, state.Lane)
+		}
+	}
+	return ended, err
+}
+
 // Held has every object that any lane has open.
 func (v *View) Held(context.Context, string) (rules.Holdings, error) {
 	logs, _, err := v.summarize()
@@ -34,44 +46,13 @@ func (v *View) Held(context.Context, string) (rules.Holdings, error) {
 
 // OnObject has every line and span on one object, under any spelling.
 func (v *View) OnObject(_ context.Context, key string) (rules.Holdings, error) {
-	var on rules.Holdings
-	// Every spelling holds the object's number, or the name of its change.
-	ending := key[strings.LastIndexAny(key, "#/:")+1:]
-	if strings.Contains(key, "~") { // unless the key was shortened
-		ending = ""
+	// A question about an object goes on to ask for the summary, so the same pass makes that.
+	v.logs, v.watched = nil, key
+	logs, _, err := v.summarize()
+	if err != nil {
+		return rules.Holdings{}, err
 	}
-	err := v.besideRegister(func() error {
-		var logs []*file
-		err := v.eachLoaded(byLane(v.tree.logs), func(group []*file) {
-			found := len(on.Lines)
-			for _, log := range group {
-				on.Lines = append(on.Lines, log.linesAt(func(line register.Line) bool {
-					event, _ := line.Event(log.lane)
-					return strings.Contains(event.Object, ending) && rules.ParseObject(event.Object, v.repos).Key == key
-				})...)
-			}
-			if len(on.Lines) > found {
-				logs = append(logs, group[0])
-			}
-		})
-		if err != nil {
-			return err
-		}
-		return v.deriveLogs(rules.Want{Spans: true}, holdsAnyOf(logs), func(rows record.Set) {
-			on.Spans = append(on.Spans, slices.DeleteFunc(rows.HoldSpans, func(span record.HoldSpan) bool { return span.ObjectKey != key })...)
-		}, nothingMore)
-	})
-	return on, err
-}
-
-func holdsAnyOf(logs []*file) func(group []*file) bool {
-	wanted := map[*file]bool{}
-	for _, log := range logs {
-		wanted[log] = true
-	}
-	return func(group []*file) bool {
-		return slices.ContainsFunc(group, func(log *file) bool { return wanted[log] })
-	}
+	return logs.watched, nil
 }
 
 // Unsettled has the landings that are open or unpaired, the open freezes and the queue.

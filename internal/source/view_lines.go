@@ -78,6 +78,15 @@ func (v *View) Problems(context.Context) ([]record.RegisterProblem, error) {
 	return problems, nil
 }
 
+// RegisterProblems has those of LANES.md, and reads no log.
+func (v *View) RegisterProblems(context.Context) ([]record.RegisterProblem, error) {
+	summary, err := v.summarizeRegister()
+	if err != nil {
+		return nil, err
+	}
+	return summary.problems, nil
+}
+
 // EachLine visits the lines that an index keeps of the logs, the register and the archive.
 func (v *View) EachLine(_ context.Context, visit func(path string, line register.Line)) error {
 	if err := v.loadRoster(); err != nil {

@@ -15,7 +15,7 @@ import (
 // logSummary is the little that is left of the logs once all that has ended is dropped.
 // One pass makes it, since most questions need some of it and some need it all.
 type logSummary struct {
-	held           rules.Holdings
+	held, watched  rules.Holdings
 	problems       []record.RegisterProblem
 	withUnreadable []*file
 }
@@ -33,6 +33,9 @@ func (v *View) summarizeLogs() (*logSummary, error) {
 			if span.HasOpened != 0 && !opened[span.Object] {
 				opened[strings.Clone(span.Object)] = true
 			}
+			if span.ObjectKey == v.watched && v.watched != "" {
+				s.watched.Spans = append(s.watched.Spans, span)
+			}
 			if span.Closed == 0 {
 				open = append(open, span)
 			}
@@ -41,6 +44,7 @@ func (v *View) summarizeLogs() (*logSummary, error) {
 	done := func(group []*file) {
 		for _, log := range group {
 			s.keepLastLines(log, open)
+			s.keepWatchedLines(log, v.watched, v.repos)
 			if log.unreadableCount > 0 {
 				s.withUnreadable = append(s.withUnreadable, log)
 			}
@@ -70,6 +74,24 @@ func (s *logSummary) keepLastLines(log *file, open []record.HoldSpan) {
 	if len(last) > 0 {
 		s.held.Lines = append(s.held.Lines, log.linesAt(func(line register.Line) bool { return last[line.Ordinal] })...)
 	}
+}
+
+func (s *logSummary) keepWatchedLines(log *file, key string, repos register.Repos) {
+	if key == "" {
+		return
+	}
+	// Every spelling holds the object's number or the name of its change, which spares most lines a second parse.
+	ending := key[strings.LastIndexAny(key, "#/:")+1:]
+	if strings.Contains(key, "~") { // unless the key was shortened
+		ending = ""
+	}
+	s.watched.Lines = append(s.watched.Lines, log.linesAt(func(line register.Line) bool {
+		if !strings.Contains(line.Raw, ending) {
+			return false
+		}
+		event, _ := line.Event(log.lane)
+		return strings.Contains(event.Object, ending) && rules.ParseObject(event.Object, repos).Key == key
+	})...)
 }
 
 // registerSummary is the same of LANES.md.

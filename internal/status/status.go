@@ -5,32 +5,42 @@ package status
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
 	"lanes-index/internal/config"
 	"lanes-index/internal/fault"
 	"lanes-index/internal/helper"
+	"lanes-index/internal/hook"
+	"lanes-index/internal/reads"
 	"lanes-index/internal/record"
 	"lanes-index/internal/statedir"
-	"lanes-index/internal/store"
 	"lanes-index/internal/workspace"
 )
 
 // Report is the answer of `status`. Its JSON fields are only ever added to.
 type Report struct {
-	Store          string    `json:"store"`
-	Location       string    `json:"location"`      // the SQLite file, or the Postgres schema
-	Configuration  *string   `json:"configuration"` // null for the defaults
-	Schema         *int      `json:"schema"`
-	IndexError     *Failure  `json:"index_error"`
-	Workspace      *string   `json:"workspace"`
-	WorkspaceError *string   `json:"workspace_error"`
-	HelperError    *string   `json:"helper_error"`
-	Off            bool      `json:"off"`
-	Sources        []*Source `json:"sources"`
+	Store          string   `json:"store"`
+	Location       string   `json:"location"`      // the SQLite file, or the Postgres schema
+	Configuration  *string  `json:"configuration"` // null for the defaults
+	Schema         *int     `json:"schema"`
+	IndexError     *Failure `json:"index_error"`
+	Workspace      *string  `json:"workspace"`
+	WorkspaceError *string  `json:"workspace_error"`
+	HelperError    *string  `json:"helper_error"`
+	Off            bool     `json:"off"`
+	// These three are of the workspace. A fetch that is not on record is null.
+	LastFetchUTC *string        `json:"last_fetch_utc"`
+	Hook         *hook.Standing `json:"hook"`
+	Mirror       bool           `json:"mirror"`
+	// OtherIndexer is the lanes-index that the toolkit runs, if that is not this program.
+	OtherIndexer *string   `json:"other_indexer"`
+	Warning      *string   `json:"warning"` // about the configuration
+	Sources      []*Source `json:"sources"`
 
 	branch, describedStore string
+	noCheckout             bool // nothing names a workspace, as on a dashboard's host
 }
 
 // Failure is why the index cannot answer.
@@ -58,6 +68,8 @@ type Source struct {
 	LastError     *string           `json:"last_error"`
 	OwnerError    *string           `json:"owner_error"`
 	Running       *statedir.Attempt `json:"running"`
+
+	pending error // why it needs a sync
 }
 
 // source finds or adds an entry.
@@ -76,6 +88,7 @@ func Gather(ctx context.Context, chosenWorkspace string) (r *Report, err error) 
 	if absence := h.Absence(); absence != nil {
 		r.HelperError = new(absence.Error())
 	}
+	r.OtherIndexer = record.NullIfEmpty(otherIndexer(h))
 	indexErr := r.addIndex(ctx)
 	if indexErr != nil {
 		r.Schema, r.IndexError = nil, &Failure{fault.KindOf(indexErr), indexErr.Error()}
@@ -83,6 +96,10 @@ func Gather(ctx context.Context, chosenWorkspace string) (r *Report, err error) 
 	workspaceErr := r.addWorkspace(ctx, chosenWorkspace, h)
 	if workspaceErr != nil {
 		r.WorkspaceError = new(workspaceErr.Error())
+	}
+	r.noCheckout = errors.Is(workspaceErr, workspace.ErrNone)
+	if r.noCheckout {
+		workspaceErr = nil
 	}
 	for name, entry := range statedir.Dir(config.StateDir()).Journal() {
 		s, null := r.source(name), record.NullIfEmpty
@@ -117,61 +134,48 @@ func (r *Report) addIndex(ctx context.Context) error {
 		return err
 	}
 	r.Store, r.Location, r.Configuration = cfg.Store, cfg.SQLite, record.NullIfEmpty(cfg.Path)
-	if r.describedStore = cfg.Describe(); cfg.Store == config.Postgres {
+	r.describedStore, r.Warning = cfg.Describe(), record.NullIfEmpty(cfg.Warning)
+	if cfg.Store == config.Postgres {
 		r.Location = cfg.Schema
 	}
-	return store.Read(ctx, cfg, func(snapshot *store.Snapshot) error {
+	return reads.Index{Config: location}.Read(ctx, func(image *reads.Image) error {
 		r.Schema = new(record.Schema)
-		for _, indexed := range snapshot.Sources {
-			s := r.source(indexed.Source)
-			s.Commit, s.Generation = record.NullIfEmpty(indexed.Commit), indexed.Generation
-			s.IndexedUTC, s.Schema = &indexed.IndexedUTC, &indexed.Schema
-			s.NeedsSync = indexed.RowsLost || s.is(record.RegisterSource) && !indexed.Current
-			if indexed.RowsLost {
+		for _, provenance := range image.Sources {
+			s := r.source(provenance.Source)
+			s.Commit, s.Generation = record.NullIfEmpty(provenance.Commit), provenance.Generation
+			s.IndexedUTC, s.Schema = &provenance.IndexedUTC, &provenance.Schema
+			s.NeedsSync = provenance.RowsLost || provenance.IsRegister() && !provenance.Current
+			if provenance.IsRegister() && s.NeedsSync {
+				s.pending = provenance.CheckCurrent()
+			}
+			if provenance.RowsLost {
 				continue
 			}
-			if err := s.count(ctx, snapshot); err != nil {
+			rows, err := image.Records(s.Source).Tables(ctx, record.Lanes, record.Worktrees)
+			if err != nil {
 				return err
 			}
+			s.count(rows)
 		}
 		return nil
 	})
 }
 
-func (s *Source) count(ctx context.Context, snapshot *store.Snapshot) error {
-	records, err := snapshot.Whole(s.Source)
-	if err != nil {
-		return err
-	}
-	rows, err := records.Tables(ctx, record.Lanes, record.Worktrees)
+func (s *Source) count(rows record.Set) {
 	for _, lane := range rows.Lanes {
 		if record.Value(lane.Owner) == record.UnknownOwner {
 			s.UnknownOwners++
 		}
 	}
-	if s.is(record.InventorySource) {
-		s.Worktrees, s.UnreadLanes = new(0), new(0)
-		for _, tree := range rows.Worktrees {
-			if _, unread := tree.Unread(); unread {
-				*s.UnreadLanes++
-			} else {
-				*s.Worktrees++
-			}
+	if !s.is(record.InventorySource) {
+		return
+	}
+	s.Worktrees, s.UnreadLanes = new(0), new(0)
+	for _, tree := range rows.Worktrees {
+		if _, unread := tree.Unread(); unread {
+			*s.UnreadLanes++
+		} else {
+			*s.Worktrees++
 		}
 	}
-	return err
-}
-
-func (r *Report) addWorkspace(ctx context.Context, chosen string, h helper.Helper) error {
-	ws, err := workspace.Find(ctx, chosen, h)
-	if err != nil {
-		return err
-	}
-	r.Workspace, r.branch = &ws.Root, ws.Branch
-	s := r.source(ws.Source)
-	tip, err := ws.Repo().Tip(ctx, ws.Branch)
-	if err == nil {
-		s.Tip, s.Lag = &tip, ws.Repo().Lag(ctx, ws.Branch, record.Value(s.Commit))
-	}
-	return err
 }

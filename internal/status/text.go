@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"time"
 
+	"lanes-index/internal/fault"
+	"lanes-index/internal/hook"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/term"
@@ -21,11 +23,22 @@ func (r *Report) Print(out *term.Screen) {
 	if r.Off {
 		out.Linef("note: LANES_INDEX=off, so nothing is being indexed from this shell")
 	}
-	if r.WorkspaceError != nil {
+	if r.noCheckout {
+		out.Linef("workspace: none on this host, so the lag is unknown")
+	} else if r.WorkspaceError != nil {
 		out.Linef("workspace: unread - %s", *r.WorkspaceError)
 	}
 	for _, source := range r.Sources {
 		r.printSource(out, source)
+	}
+	if r.Mirror {
+		out.Linef("note: %s has landed, so the estate has moved to the toolkit's SQL register; these files are now its mirror, and may lag", register.MirrorPath)
+	}
+	if r.OtherIndexer != nil {
+		out.Linef("note: the toolkit runs %s, which is not this program; install this one over it, or its nudges may fail in silence", *r.OtherIndexer)
+	}
+	if r.Warning != nil {
+		out.Linef("%s", *r.Warning)
 	}
 }
 
@@ -35,7 +48,9 @@ func (r *Report) printSource(out *term.Screen, s *Source) {
 	}
 	out.Linef("source %s", s.Source)
 	field("provenance", "%s", r.provenance(s))
-	if s.NeedsSync {
+	if fault.KindOf(s.pending) == fault.UnknownSchema {
+		field("pending", "%v", s.pending)
+	} else if s.NeedsSync {
 		field("pending", "the index was upgraded or repaired; its next sync derives this source again")
 	}
 	if s.Tip != nil {
@@ -45,6 +60,9 @@ func (r *Report) printSource(out *term.Screen, s *Source) {
 		} else if s.Commit != nil {
 			field("lag", "unknown - this clone lacks the indexed commit; run `git fetch`")
 		}
+	}
+	if r.noCheckout && s.is(record.RegisterSource) {
+		field("lag", "unknown")
 	}
 	if s.Worktrees != nil {
 		unread := ""
@@ -69,10 +87,28 @@ func (r *Report) printSource(out *term.Screen, s *Source) {
 			field("last error", "none")
 		}
 	}
+	if s.Tip != nil {
+		field("fetched", "%s", r.fetched())
+		field("hook", "%s", hookAdvice[record.Value(r.Hook)])
+	}
 	if s.UnknownOwners > 0 {
 		why := cmp.Or(record.Value(r.HelperError), record.Value(s.OwnerError), "the next sync asks the helper again")
 		field("owners", "%d unknown - %s", s.UnknownOwners, why)
 	}
+}
+
+var hookAdvice = map[hook.Standing]string{
+	hook.Installed:    "installed",
+	hook.NotInstalled: "not installed - with `lanes-index hook install`, a fetch nudges the index",
+	hook.Bypassed:     "installed, but bypassed by core.hooksPath, so no fetch nudges the index",
+}
+
+func (r *Report) fetched() string {
+	t, known := register.StampTime(record.Value(r.LastFetchUTC))
+	if !known {
+		return "unknown - no successful fetch is on record, so origin may be ahead of the tip"
+	}
+	return fmt.Sprintf("%s (%s ago)", *r.LastFetchUTC, term.Age(time.Since(t)))
 }
 
 func (r *Report) provenance(s *Source) string {

@@ -18,6 +18,12 @@ func (r Records) LaneStates(ctx context.Context) ([]record.LaneState, error) {
 	return rows.LaneStates, err
 }
 
+// EndedLanes lists those that are ended, retired or archived.
+func (r Records) EndedLanes(ctx context.Context) ([]string, error) {
+	lanes, err := r.conn.EndedLanes(ctx, r.source)
+	return lanes, r.explain(err)
+}
+
 // Held loads the objects that one lane has open, or that any has if lane is empty.
 func (r Records) Held(ctx context.Context, lane string) (rules.Holdings, error) {
 	spans, err := r.conn.SpansOfHeldObjects(ctx, r.source, lane)
@@ -137,7 +143,7 @@ func (r Records) Repos(ctx context.Context) (register.Repos, error) {
 	return repos, err
 }
 
-// Career loads a lane's spans, landings, freezes and transcript pointers, open and past.
+// Career loads a lane's rows, and its spans, landings, freezes and transcript pointers, open and past.
 func (r Records) Career(ctx context.Context, lane rules.Identity) (rows record.Set, err error) {
 	logs := slices.Concat(lane.Logs, lane.FormerLogs)
 	var files []string
@@ -145,6 +151,9 @@ func (r Records) Career(ctx context.Context, lane rules.Identity) (rows record.S
 		files = append(files, db.Convert(register.PathsOfLog(log), record.Key)...)
 	}
 	rows.HoldSpans, err = r.conn.SpansOfFiles(ctx, db.List(files), r.source)
+	if err == nil {
+		rows.Lanes, err = r.conn.RowsOfLane(ctx, r.source, lane.Name)
+	}
 	if err == nil {
 		rows.Landings, err = r.conn.LandingsOfLane(ctx, r.source, lane.Name)
 	}

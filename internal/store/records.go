@@ -2,16 +2,16 @@ package store
 
 import (
 	"context"
-	"encoding/json"
+	"slices"
 
 	"lanes-index/db"
-	"lanes-index/internal/fault"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
+	"lanes-index/internal/rules"
 )
 
-// Records loads parts of one source from a snapshot, in no particular order.
-// It is the index's side of query.Records, where most of its methods are described.
+// Records loads parts of one source, in no particular order. It is the index's side of
+// reads.Lines and reads.Answers, where most of its methods are described.
 type Records struct {
 	store  *Store
 	conn   db.Queries
@@ -23,170 +23,116 @@ func (s *Store) Records(source string) Records { return Records{s, s.conn, sourc
 
 func (r Records) explain(err error) error { return r.store.explain(err) }
 
-func load[R any](ctx context.Context, r Records, query func(context.Context, string) ([]R, error)) ([]R, error) {
-	rows, err := query(ctx, r.source)
-	return rows, r.store.explain(err)
-}
-
-func loadBy[R any](ctx context.Context, r Records, query func(context.Context, string, string) ([]R, error), key string) ([]R, error) {
-	rows, err := query(ctx, r.source, register.Sanitize(key))
-	return rows, r.store.explain(err)
-}
-
 // Tables loads whole tables.
 func (r Records) Tables(ctx context.Context, tables ...record.Table) (record.Set, error) {
 	return r.store.Rows(ctx, r.source, tables...)
 }
 
-// LaneNames loads the name of every row and log.
-func (r Records) LaneNames(ctx context.Context) ([]record.LaneName, error) {
-	rows, err := load(ctx, r, r.store.conn.LaneNames)
-	return db.Convert(rows, func(row db.LaneNamesRow) record.LaneName { return record.LaneName(row) }), err
-}
-
-// LinesOfLane loads the lines of the logs with exactly this lane.
-func (r Records) LinesOfLane(ctx context.Context, lane string) ([]record.LogLine, error) {
-	return loadBy(ctx, r, r.store.conn.LogLinesOfLane, lane)
-}
-
-// LinesOnObject loads the log lines on one object.
-func (r Records) LinesOnObject(ctx context.Context, object string) ([]record.LogLine, error) {
-	return loadBy(ctx, r, r.store.conn.LogLinesOnObject, object)
-}
-
-// LinesWithVerb loads the log lines with one verb.
-func (r Records) LinesWithVerb(ctx context.Context, verb string) ([]record.LogLine, error) {
-	return loadBy(ctx, r, r.store.conn.LogLinesWithVerb, verb)
-}
-
-// LinesOnHeldObjects loads the log lines on the objects in the holds view.
-func (r Records) LinesOnHeldObjects(ctx context.Context) ([]record.LogLine, error) {
-	return load(ctx, r, r.store.conn.LogLinesOnHeldObjects)
-}
-
-// UnreadableLines loads the unreadable log lines.
-func (r Records) UnreadableLines(ctx context.Context) ([]record.LogLine, error) {
-	return load(ctx, r, r.store.conn.UnreadableLogLines)
-}
-
-// LastStateLines loads each log's last state line.
-func (r Records) LastStateLines(ctx context.Context) ([]record.LogLine, error) {
-	return load(ctx, r, r.store.conn.LastStateLines)
-}
-
-// Entries loads the register lines, without their text.
-func (r Records) Entries(ctx context.Context) ([]record.Entry, error) {
-	rows, err := load(ctx, r, r.store.conn.Entries)
-	return db.Convert(rows, func(row db.EntriesRow) record.Entry { return record.Entry(row) }), err
-}
-
-// TextLines loads every kept line of the logs, the register and the archive.
-func (r Records) TextLines(ctx context.Context) ([]record.TextLine, error) {
-	rows, err := load(ctx, r, r.store.conn.TextLines)
-	return db.Convert(rows, func(row db.TextLinesRow) record.TextLine { return record.TextLine(row) }), err
-}
-
-// PointersOfLane loads the transcript pointers with exactly this lane.
-func (r Records) PointersOfLane(ctx context.Context, lane string) ([]record.TranscriptPointer, error) {
-	return loadBy(ctx, r, r.store.conn.PointersOfLane, lane)
-}
-
-// LinesPerDay counts the readable log lines by the date in their stamps.
-func (r Records) LinesPerDay(ctx context.Context) ([]Count, error) {
-	return load(ctx, r, r.store.conn.LinesPerDay)
-}
-
 // RowsPerTable counts the rows in every record table.
 func (r Records) RowsPerTable(ctx context.Context) ([]db.RowsPerTableRow, error) {
-	return load(ctx, r, r.store.conn.RowsPerTable)
+	counts, err := r.conn.RowsPerTable(ctx, r.source)
+	return counts, r.explain(err)
 }
 
-// EachLog visits the logs in the order given, with their lines in the export's form.
-// It loads about a page of lines at a time, since fresh memory costs more than a query.
-func (r Records) EachLog(ctx context.Context, logs []record.SourceFile, visit func(path string, lines []EventLine)) error {
-	for len(logs) > 0 {
-		var lanes []string
-		for lines := 0; lines < r.store.batching.Read && len(lanes) < len(logs); {
-			log := logs[len(lanes)]
-			lanes, lines = append(lanes, record.Value(log.Lane)), lines+int(record.Value(log.LineCount))
-		}
-		lanesJSON, _ := json.Marshal(lanes) // strings cannot fail
-		lines, err := loadBy(ctx, r, r.store.conn.ExportEvents, string(lanesJSON))
-		if err != nil {
-			return err
-		}
-		byFile := map[string][]EventLine{}
-		for _, line := range lines {
-			byFile[line.File] = append(byFile[line.File], line)
-		}
-		for _, log := range logs[:len(lanes)] {
-			visit(log.Path(), byFile[log.Path()])
-		}
-		logs = logs[len(lanes):]
-	}
-	return nil
-}
-
-// OriginalRegisterLines loads the register lines of the four kinds that the shell reads.
-func (r Records) OriginalRegisterLines(ctx context.Context) ([]RawLine, error) {
-	return load(ctx, r, r.store.conn.ExportRegisterLines)
-}
-
-// The rows of the queries that yield no record.
-type (
-	Count     = db.LinesPerDayRow
-	EventLine = db.ExportEventsRow
-	RawLine   = db.ExportRegisterLinesRow
-)
-
-// Inventories returns the inventory sources whose rows are whole, and all their rows.
-func (s *Snapshot) Inventories(ctx context.Context) ([]Provenance, []record.Worktree, error) {
-	var sources []Provenance
-	var trees []record.Worktree
-	for _, source := range s.Sources {
-		if !source.IsInventory() || source.RowsLost {
-			continue
-		}
-		rows, err := s.store.Rows(ctx, source.Source, record.Worktrees)
-		if err != nil {
-			return nil, nil, err
-		}
-		sources, trees = append(sources, source), append(trees, rows.Worktrees...)
-	}
-	return sources, trees, nil
-}
-
-// NoInventory is the failure of a reader that needs an inventory and finds none.
-func NoInventory() error {
-	return fault.Wiped.Errorf("the index holds no inventory; run `lanes-index sync --source inventory`")
-}
-
-// Indexed is a source's rows, with their provenance.
-type Indexed struct {
-	Records
-	Source Provenance
-}
-
-// Whole returns a source's rows, even if an upgrade has left them to be derived again.
-func (s *Snapshot) Whole(source string) (*Indexed, error) {
-	found, err := s.Find(source)
-	if err == nil {
-		err = found.CheckWhole()
-	}
+// Directory loads the names and the aliases, and nothing of the lanes' lines.
+func (r Records) Directory(ctx context.Context) (rules.Directory, error) {
+	const logPart = 2
+	names, err := r.conn.LaneNames(ctx, r.source)
 	if err != nil {
-		return nil, err
+		return rules.Directory{}, r.explain(err)
 	}
-	return &Indexed{s.Records(source), found}, nil
+	var rows, logs []string
+	for _, name := range names {
+		if name.Part == logPart {
+			logs = append(logs, record.Value(name.Lane))
+		} else {
+			rows = append(rows, record.Value(name.Lane))
+		}
+	}
+	aliases, err := r.Tables(ctx, record.LaneAliases)
+	return rules.NewDirectory(rows, logs, rules.RenamesOf(aliases.LaneAliases)), err
 }
 
-// CurrentRecords returns a register's rows if they are what this binary would derive.
-func (s *Snapshot) CurrentRecords(source string) (*Indexed, error) {
-	indexed, err := s.Whole(source)
-	if err == nil {
-		err = indexed.Source.CheckCurrent()
+// Owners maps each lane to the owner in its first record.
+func (r Records) Owners(ctx context.Context) (map[string]string, error) {
+	rows, err := r.conn.LaneOwners(ctx, r.source)
+	owners := make(map[string]string, len(rows))
+	for _, row := range rows {
+		owners[record.Value(row.Lane)] = record.Value(row.Owner)
 	}
+	return owners, r.explain(err)
+}
+
+// Roster loads the files, the lanes and the lane aliases.
+func (r Records) Roster(ctx context.Context) (record.Set, error) {
+	return r.Tables(ctx, record.SourceFiles, record.Lanes, record.LaneAliases)
+}
+
+// LinesOfLogs loads the lines of the logs with exactly these lanes.
+func (r Records) LinesOfLogs(ctx context.Context, lanes []string, narrativeOnly bool) ([]record.LogLine, error) {
+	lines, err := r.conn.LogLinesOfLanes(ctx, r.source, db.List(lanes), record.Flag(narrativeOnly))
+	return lines, r.explain(err)
+}
+
+// LogsActiveSince keeps a log with a line that cannot be read or dated too, since that may be as late.
+func (r Records) LogsActiveSince(ctx context.Context, lanes []string, epoch int64) ([]string, error) {
+	paths, err := r.conn.FilesActiveSince(ctx, r.source, epoch)
 	if err != nil {
-		return nil, err
+		return nil, r.explain(err)
 	}
-	return indexed, nil
+	unreadable, err := r.conn.LogsWithUnreadableLines(ctx, r.source)
+	if err != nil {
+		return nil, r.explain(err)
+	}
+	problems, err := r.Problems(ctx)
+	for _, problem := range problems {
+		if problem.Kind == rules.BadStamp {
+			paths = append(paths, problem.File)
+		}
+	}
+	active := slices.Concat(unreadable, db.Convert(paths, register.LaneOfLog))
+	slices.Sort(active)
+	return slices.DeleteFunc(slices.Clone(lanes), func(lane string) bool {
+		_, found := slices.BinarySearch(active, lane)
+		return !found
+	}), err
+}
+
+// UnreadableLines loads the log lines that fail the grammar.
+func (r Records) UnreadableLines(ctx context.Context) ([]record.LogLine, error) {
+	lines, err := r.conn.UnreadableLogLines(ctx, r.source)
+	return lines, r.explain(err)
+}
+
+// Problems loads what is wrong with lines and files, besides being unreadable.
+func (r Records) Problems(ctx context.Context) ([]record.RegisterProblem, error) {
+	rows, err := r.Tables(ctx, record.RegisterProblems)
+	return rows.RegisterProblems, err
+}
+
+// RegisterProblems loads those of LANES.md.
+func (r Records) RegisterProblems(ctx context.Context) ([]record.RegisterProblem, error) {
+	problems, err := r.conn.ProblemsOfFiles(ctx, db.List([]string{register.RegisterPath}), r.source)
+	return problems, r.explain(err)
+}
+
+// EachLine visits every kept line of the logs, the register and the archive.
+func (r Records) EachLine(ctx context.Context, visit func(path string, line register.Line)) error {
+	rows, err := r.conn.TextLines(ctx, r.source)
+	for _, row := range rows {
+		visit(record.Value(row.File), register.Line{Ordinal: record.Value(row.Ordinal), Raw: record.Value(row.Raw)})
+	}
+	return r.explain(err)
+}
+
+// LinesBetween loads the kept lines of one file, from one ordinal to another.
+func (r Records) LinesBetween(ctx context.Context, path string, first, last int64) ([]register.Line, error) {
+	rows, err := r.conn.TextLinesBetween(ctx, r.source, register.LaneOfLog(path), first, last)
+	var lines []register.Line
+	for _, row := range rows {
+		if record.Value(row.File) == path {
+			lines = append(lines, register.Line{Ordinal: record.Value(row.Ordinal), Raw: record.Value(row.Raw)})
+		}
+	}
+	return lines, r.explain(err)
 }

@@ -64,7 +64,7 @@ func Read(ctx context.Context, cfg config.Config, use func(*Snapshot) error) err
 		return err
 	}
 	defer s.Close()
-	if err := s.schema.CheckReadable(); err != nil {
+	if err := s.CheckSchema(); err != nil {
 		return err
 	}
 	rows, err := s.conn.ListSources(ctx)

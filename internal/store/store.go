@@ -109,6 +109,9 @@ func (s *Store) Prepare(ctx context.Context, goal migrate.Goal) (migrate.Plan, e
 	return s.Migrate(ctx, goal)
 }
 
+// CheckSchema fails unless the store has the whole of this binary's schema.
+func (s *Store) CheckSchema() error { return s.schema.CheckReadable() }
+
 // CheckIntegrity finds damage in parts of the store that no query has touched.
 func (s *Store) CheckIntegrity(ctx context.Context) error {
 	return s.explain(s.conn.CheckIntegrity(ctx))

@@ -79,20 +79,6 @@ func (w Writer) RunWhenFree(ctx context.Context, task Task) error {
 	return w.hold(ctx, l, &task)
 }
 
-// Forget waits for the lock, has remove take a source out of the store, and drops what is on record of it here.
-func (w Writer) Forget(ctx context.Context, source string, remove func() error) error {
-	l, err := w.waitForLock(ctx)
-	if err != nil {
-		return err
-	}
-	err = remove()
-	if journal := stateDir().Journal(); err == nil {
-		delete(journal, source)
-		err = stateDir().Save(journal)
-	}
-	return cmp.Or(err, w.hold(ctx, l, nil))
-}
-
 func (w Writer) waitForLock(ctx context.Context) (*lock, error) {
 	l, err := statedir.NewLock[Request](stateDir())
 	if err != nil {

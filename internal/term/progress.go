@@ -34,7 +34,8 @@ func (p *Progress) Step(text string) {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.step = text; p.timer == nil {
+	p.step = text
+	if p.timer == nil {
 		p.started, p.timer = time.Now(), time.AfterFunc(time.Second, p.draw)
 	}
 }

@@ -2,13 +2,10 @@ package term
 
 import (
 	"bufio"
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
-	"strings"
 
-	"github.com/rivo/uniseg"
 	"golang.org/x/term"
 )
 
@@ -24,6 +21,10 @@ const (
 	Green  Style = "32"
 	Yellow Style = "33"
 	Cyan   Style = "36"
+
+	Underlined Style = "1;4"
+	BoldRed    Style = "1;31"
+	BoldYellow Style = "1;33"
 )
 
 // Screen is a buffered output stream. The first write error is kept for Flush.
@@ -31,6 +32,7 @@ type Screen struct {
 	out      *bufio.Writer
 	terminal bool
 	colour   bool
+	columns  int // 0 unless it is a terminal that knows its width
 }
 
 // IsTerminal reports whether w is a terminal.
@@ -41,9 +43,13 @@ func IsTerminal(w io.Writer) bool {
 
 // NewScreen wraps w, with colour if it is a terminal and NO_COLOR is unset.
 func NewScreen(w io.Writer) *Screen {
-	terminal := IsTerminal(w)
+	terminal, columns := IsTerminal(w), 0
+	if file, ok := w.(*os.File); ok && terminal {
+		columns, _, _ = term.GetSize(int(file.Fd())) // unknown is 0
+	}
 	return &Screen{
-		out: bufio.NewWriterSize(w, 32<<10), terminal: terminal,
+		columns: columns,
+		out:     bufio.NewWriterSize(w, 32<<10), terminal: terminal,
 		colour: terminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb",
 	}
 }
@@ -99,53 +105,10 @@ func (s *Screen) Verbatim(cells ...Cell) {
 	s.put("\n")
 }
 
-// Table writes rows under a header, aligned by the width that they take on screen.
-func (s *Screen) Table(header []string, rows [][]Cell) {
-	// One huge cell must not push every other row's columns off the screen.
-	const widest = 64
-	top := make([]Cell, len(header))
-	for i, title := range header {
-		top[i] = Bold.Cell(title)
+// Cells writes one line of styled pieces, with their control characters made visible.
+func (s *Screen) Cells(cells ...Cell) {
+	for _, cell := range cells {
+		s.paint(Visible(cell.Text), cell.Style)
 	}
-	rows = append([][]Cell{top}, rows...)
-	widths := make([]int, len(header))
-	for _, row := range rows {
-		for i := range row {
-			row[i].Text = Visible(row[i].Text)
-			if width := uniseg.StringWidth(row[i].Text); width <= widest {
-				widths[i] = max(widths[i], width)
-			}
-		}
-	}
-	for _, row := range rows {
-		gap := 0
-		for i, cell := range row {
-			if cell.Text != "" {
-				s.put(strings.Repeat(" ", gap))
-				s.paint(cell.Text, cell.Style)
-				gap = 0
-			}
-			gap += max(widths[i]-uniseg.StringWidth(cell.Text), 0) + 2
-		}
-		s.put("\n")
-	}
-}
-
-// JSON writes value indented. It escapes the controls that encoding/json lets through.
-func JSON[T any](s *Screen, value T) error {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(value); err != nil {
-		return err
-	}
-	for _, r := range text.String() {
-		if r >= '\x7f' && isHidden(r) {
-			s.put(fmt.Sprintf(`\u%04x`, r))
-		} else {
-			_, _ = s.out.WriteRune(r) // Flush reports it
-		}
-	}
-	return nil
+	s.put("\n")
 }

@@ -4,6 +4,7 @@ package term
 
 import (
 	"fmt"
+	"math"
 	"strings"
 	"time"
 	"unicode"
@@ -52,4 +53,16 @@ func Age(d time.Duration) string {
 	default:
 		return fmt.Sprintf("%dd %dh", hours/24, hours%24)
 	}
+}
+
+// Span is Age for a measured number of seconds, where those below an hour count.
+func Span(seconds int64) string {
+	switch {
+	case seconds < 60:
+		return fmt.Sprintf("%ds", seconds)
+	case seconds < 60*60:
+		return fmt.Sprintf("%dm %ds", seconds/60, seconds%60)
+	}
+	const longest = int64(math.MaxInt64 / time.Second)
+	return Age(time.Duration(min(seconds, longest)) * time.Second)
 }

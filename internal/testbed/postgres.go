@@ -200,3 +200,13 @@ func StartPostgres() (url string, stop func(), err error) {
 func adminURL(address string) string {
 	return "postgres://postgres:" + Password + "@" + address + "/postgres?sslmode=disable"
 }
+
+// PostgresProgram is the path of a program that comes with the test server.
+func PostgresProgram(t testing.TB, name string) string {
+	t.Helper()
+	bin, err := findBinaries()
+	Must(t, err)
+	initdb, err := filepath.EvalSymlinks(filepath.Join(bin, "initdb")) // only a few of them may be linked into PATH
+	Must(t, err)
+	return filepath.Join(filepath.Dir(initdb), name)
+}

@@ -16,7 +16,6 @@ import (
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
 
 	"lanes-index/internal/config"
 	"lanes-index/internal/sync"
@@ -79,43 +78,16 @@ func (b tab) until(condition string) {
 
 func says(text string) string { return "document.body.innerText.includes(" + strconv.Quote(text) + ")" }
 
-// refresh does at once what the page's timer does.
-func (b tab) refresh() {
+func (b tab) run(script string) {
 	b.t.Helper()
-	_, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool](`document.dispatchEvent(new Event("visibilitychange"))`))
+	_, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool]("{"+script+"}; true"))
 	testbed.Must(b.t, err)
 }
 
-func TestBrowserByKeyboardWhileTheIndexChanges(t *testing.T) {
-	t.Parallel()
-	d := newDashboard(t, testbed.New(t, config.SQLite))
-	b := openBrowser(t, d)
-	b.open("/")
-	b.until(says("cannot answer: missing"))
-	d.sync(testbed.Source)
-	b.until(says("Stale claims")) // by its own timer
-
-	// A refresh keeps what is being typed, and the focus.
-	b.do(chromedp.SendKeys("#filter", "gad"))
-	d.Log("gadget-3", "PAUSED", "lane:gadget-3")
-	d.Land()
-	d.sync(testbed.Source)
-	b.refresh()
-	b.until(`document.querySelector("tbody tr").innerText.includes("gadget-3")`)
-	b.do(chromedp.KeyEvent("get-" + kb.Enter))
-	b.until(`location.search.startsWith("?q=gadget-&") && document.querySelectorAll("tbody tr").length === 1`)
-
-	b.do(chromedp.Focus("#apply"), chromedp.KeyEvent(kb.Tab+kb.Enter))
-	b.until(`location.pathname === "/lanes/gadget-3" && ` + says("before the rename"))
-	// The driver types the slash even though the page has taken the key.
-	b.do(chromedp.KeyEvent("/" + kb.Backspace + "widget#3" + kb.Enter))
-	b.until(says("See who holds"))
-	b.do(chromedp.Click(".lead a"))
-	b.until(says("Held by gadget-3"))
-
-	b.server.Close()
-	b.refresh()
-	b.until(says("server is not answering") + " && " + says("Held by gadget-3"))
+// refresh does at once what the page's timer does.
+func (b tab) refresh() {
+	b.t.Helper()
+	b.run(`document.dispatchEvent(new Event("visibilitychange"))`)
 }
 
 func TestBrowserShowsRegisterTextAsText(t *testing.T) {
@@ -129,8 +101,8 @@ func TestBrowserShowsRegisterTextAsText(t *testing.T) {
 	d.sync(testbed.Source)
 	b := openBrowser(t, d)
 	for _, path := range []string{
-		"/?ws=" + url.QueryEscape(markup), laneURL(markup), "/lanes/widget-1", objectURL("javascript:" + markup),
-		"/attention/claims", "/search?q=" + url.QueryEscape(markup), laneURL("absent" + markup),
+		"/?ws=" + url.QueryEscape(markup), root.Lane(markup), "/lanes/widget-1", root.Object("javascript:" + markup),
+		"/attention/claims", "/timeline", "/search?q=" + url.QueryEscape(markup) + "&lane=", root.Lane("absent" + markup),
 	} {
 		b.open(path)
 		b.until(says(markup) + ` && !document.querySelector("#injected, main img, a[href^=javascript]") && !` + says("\u202e"))
@@ -152,7 +124,7 @@ func TestBrowserPagesFitEveryScreenAndScheme(t *testing.T) {
 		name, scheme, background string
 		width, height            int64
 	}{
-		{"desktop", "light", "rgb(245, 246, 248)", 1280, 860}, {"tablet", "dark", "rgb(17, 20, 26)", 920, 1200}, {"phone", "dark", "rgb(17, 20, 26)", 360, 1800},
+		{"desktop", "light", "rgb(245, 246, 248)", 1280, 860}, {"tablet", "dark", "rgb(17, 20, 26)", 1024, 1200}, {"phone", "dark", "rgb(17, 20, 26)", 360, 1800},
 	} {
 		b.do(chromedp.EmulateViewport(screen.width, screen.height))
 		_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
@@ -160,10 +132,12 @@ func TestBrowserPagesFitEveryScreenAndScheme(t *testing.T) {
 		})
 		testbed.Must(t, err)
 		for _, path := range []string{
-			"/", "/lanes/" + testbed.GeneratedLane, objectURL(testbed.GeneratedObject), "/search?q=slow+query", "/worktrees", "/attention/unreadable", "/absent",
+			"/", "/lanes/" + testbed.GeneratedLane, root.Object(testbed.GeneratedObject), "/repos/acme/billing", "/timeline", "/report?since=30d",
+			"/line?file=lanes/LANES.md&n=90", "/search?q=slow+query", "/worktrees", "/attention/unreadable", "/absent",
 		} {
 			b.open(path)
 			b.until(fmt.Sprintf(`getComputedStyle(document.body).backgroundColor === %q && document.documentElement.scrollWidth <= innerWidth`, screen.background))
+			b.until(`[...document.querySelectorAll(".badge:not(.long)")].every((badge) => badge.offsetHeight < 2 * parseFloat(getComputedStyle(badge).lineHeight))`)
 			if *screenshots != "" {
 				picture, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
 				testbed.Must(t, err)

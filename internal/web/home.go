@@ -2,89 +2,124 @@ package web
 
 import (
 	"context"
+	"fmt"
 	"slices"
-	"strings"
 
-	"lanes-index/internal/query"
+	"lanes-index/internal/fault"
+	"lanes-index/internal/reads"
 	"lanes-index/internal/record"
+	"lanes-index/internal/register"
 )
 
 type homePage struct {
-	Concerns []concern
-	Chart    chart
-	Text     string
-	Choices  []choice
-	Lanes    paged[laneRow]
-}
-
-// choice is a drop-down filter. The empty value, shown as Any, lets everything through.
-type choice struct {
-	Name, Label, Any, Chosen string
-	Values                   []string
+	// Raised are the kinds of attention that have any item, and Clear the others.
+	Raised, Clear    []concernGroup
+	Landing, Freezes firstFew[reads.Landing]
+	Activity         chart
+	Text             string
+	Choices          []choice
+	Lanes            paged[laneRow]
+	// ClosedMatches counts the lanes that only the state filter hides. ShowAll leads to them.
+	ClosedMatches int
+	ShowAll       string
 }
 
 type laneRow struct {
-	query.Lane
+	reads.Lane
+	Owner      string
 	FirstHolds firstFew[string]
 }
 
-func (s *site) home(ctx context.Context, v *visit) (homePage, error) {
-	o, err := s.overview(ctx, v)
-	if err != nil {
-		return homePage{}, err
+func laneRows(lanes []reads.Lane, owners map[string]string) []laneRow {
+	rows := make([]laneRow, len(lanes))
+	for i, lane := range lanes {
+		rows[i] = laneRow{lane, owners[lane.Lane], few(lane.Holds, 2)}
 	}
-	text, state := v.parameter("q"), v.parameter("state")
-	filter := query.LanesFilter{Repo: v.parameter("repo"), Workstation: v.parameter("ws"), Closed: state == "closed" || state == "all"}
-	var rows []laneRow
+	return rows
+}
+
+func loadHome(ctx context.Context, v *visit) (p homePage, _ error) {
+	attention, err := ask(ctx, v, reads.Attention{}.Ask)
+	if err != nil {
+		return p, err
+	}
+	for _, kind := range reads.Kinds {
+		if group := groupOf(kind, attention.Items); len(group.Items) > 0 {
+			p.Raised = append(p.Raised, group)
+		} else {
+			p.Clear = append(p.Clear, group)
+		}
+	}
+	landings, err := ask(ctx, v, reads.Landings{}.Ask)
+	if err != nil {
+		return p, err
+	}
+	p.Landing, p.Freezes = few(ofKind(landings.Items, register.Landing), 12), few(ofKind(landings.Items, register.Hold), 12)
+	p.Activity, err = activityChart(ctx, v)
+	if err != nil {
+		return p, err
+	}
+	return p, p.loadLanes(ctx, v)
+}
+
+func ofKind(landings []reads.Landing, kind string) []reads.Landing {
+	return slices.DeleteFunc(slices.Clone(landings), func(l reads.Landing) bool { return l.Kind != kind })
+}
+
+func activityChart(ctx context.Context, v *visit) (chart, error) {
+	const days = 30
+	counts, err := v.register.Activity(ctx, days)
+	var bars []bar
+	var total int64
+	for _, count := range counts {
+		bars = append(bars, bar{Day: count.Date, Reading: fmt.Sprint(count.Events, " events"), value: count.Events})
+		total += count.Events
+	}
+	return newChart("activity", "Activity per day", fmt.Sprintf("%d events in %d days", total, days), bars), err
+}
+
+func (p *homePage) loadLanes(ctx context.Context, v *visit) error {
+	owners, err := v.register.Owners(ctx)
+	if err != nil {
+		return err
+	}
+	directory, err := v.register.Directory(ctx)
+	if err != nil {
+		return err
+	}
+	oldNames := directory.OldNames()
+	p.Text, p.ShowAll = v.parameter("q"), v.with("state", "all")
+	matching := func(state string) ([]reads.Lane, error) {
+		answer, err := ask(ctx, v, reads.Lanes{Repo: v.parameter("repo"), Workstation: v.parameter("ws"), State: state}.Ask)
+		if fault.KindOf(err) == fault.NotFound {
+			err = nil // an old link's filter; the list says that nothing matches
+		}
+		return slices.DeleteFunc(answer.Items, func(lane reads.Lane) bool {
+			columns := []string{lane.Lane, lane.State, owners[lane.Lane], record.Value(lane.Workstation), record.Value(lane.Home)}
+			return !hasAllWords(p.Text, slices.Concat(columns, lane.Holds, oldNames[lane.Lane])...)
+		}), err
+	}
+	shown, err := matching(v.parameter("state"))
+	if err != nil {
+		return err
+	}
+	p.Lanes = paginate(v, laneRows(shown, owners))
+	if p.Text != "" || len(shown) == 0 {
+		inAnyState, err := matching("all")
+		if err != nil {
+			return err
+		}
+		p.ClosedMatches = len(inAnyState) - len(shown)
+	}
+	all, err := ask(ctx, v, reads.Lanes{Closed: true}.Ask)
 	var repos, workstations []string
-	for _, lane := range o.lanes {
+	for _, lane := range all.Items {
 		repos, workstations = append(repos, record.Value(lane.Home)), append(workstations, record.Value(lane.Workstation))
-		if filter.Pass(lane, v.register.Repos) && inState(lane, state) && mentions(lane, text) {
-			rows = append(rows, laneRow{lane, few(lane.Holds, 2)})
-		}
 	}
-	return homePage{o.concerns, o.chart, text, []choice{
-		{"state", "State", "Open lanes", state, []string{"active", "paused", "closed", "all"}},
-		{"ws", "Workstation", "Any workstation", filter.Workstation, distinct(append(workstations, filter.Workstation))},
-		{"repo", "Home", "Any home", filter.Repo, distinct(append(repos, filter.Repo))},
-	}, paginate(v, rows)}, nil
-}
-
-func distinct(values []string) []string {
-	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(values))), func(value string) bool { return value == "" })
-}
-
-func inState(lane query.Lane, state string) bool {
-	switch state {
-	case "active":
-		return lane.Tone() == query.Active
-	case "paused":
-		return lane.Tone() == query.Waiting
-	case "closed":
-		return lane.Closed
+	p.Choices = []choice{
+		v.choice("state", "State", "Open lanes", []string{"active", "paused", "closed", "all"}),
+		v.choice("ws", "Workstation", "Any workstation", sortedOnce(workstations)),
+		v.choice("repo", "Home", "Any home", sortedOnce(repos)),
 	}
-	return true
-}
-
-func mentions(lane query.Lane, text string) bool {
-	shown := append([]string{lane.Lane, lane.State, record.Value(lane.Record.Owner), record.Value(lane.Workstation), record.Value(lane.Home)}, lane.Holds...)
-	return strings.Contains(strings.ToLower(strings.Join(shown, "\n")), strings.ToLower(text))
-}
-
-type attentionPage struct {
-	Concern concern
-	List    paged[concernItem]
-}
-
-func (s *site) attention(ctx context.Context, v *visit) (attentionPage, error) {
-	o, err := s.overview(ctx, v)
-	if err != nil {
-		return attentionPage{}, err
-	}
-	for _, c := range o.concerns {
-		if c.Kind == v.request.PathValue("kind") {
-			return attentionPage{c, paginate(v, c.Items)}, nil
-		}
-	}
-	return attentionPage{}, errNoSuchPage
+	return err
 }

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -9,18 +10,21 @@ import (
 	"time"
 
 	"lanes-index/internal/fault"
+	"lanes-index/internal/reads"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/store"
 )
 
+// checkHealth is the whole of /healthz, and decides lanes_index_up.
+func (s *site) checkHealth(ctx context.Context, image *reads.Image) error {
+	_, err := image.Register(ctx, s.Settings)
+	return err
+}
+
 func (s *site) health(w http.ResponseWriter, r *http.Request) {
-	err := s.read(r.Context(), func(_ context.Context, snapshot *store.Snapshot) error {
-		_, err := s.registerIn(snapshot)
-		return err
-	})
-	if err != nil {
-		http.Error(w, fmt.Sprintf("%s: %v", fault.KindOf(err), err), http.StatusServiceUnavailable)
+	if err := s.probes.read(r.Context(), s.Index, s.checkHealth); err != nil {
+		http.Error(w, fmt.Sprintf("%s: %v", fault.KindOf(err), err), statusOf(r, err))
 		return
 	}
 	_, _ = io.WriteString(w, "ok\n")
@@ -47,67 +51,108 @@ func (g *gauge) set(value int64, labels ...string) {
 	fmt.Fprintf(&g.samples, "%s%s %d\n", g.name, selector, value)
 }
 
+// gauges are all but lanes_index_up.
+type gauges struct{ lag, syncAge, rows, unreadable, attention, holds, landings, freezeAge gauge }
+
 func (s *site) metrics(w http.ResponseWriter, r *http.Request) {
-	up := &gauge{name: "lanes_index_up", help: "1 if the store could be read."}
-	lag := &gauge{name: "lanes_index_lag_commits", help: "Landed commits that the index lacks. Absent without a checkout that can tell."}
-	age := &gauge{name: "lanes_index_last_sync_age_seconds", help: "Time since the source was last written, or found current by this workstation."}
-	rows := &gauge{name: "lanes_index_rows", help: "Rows in each table."}
-	unreadable := &gauge{name: "lanes_index_unreadable_lines", help: "Log lines that fail the grammar."}
-	err := s.read(r.Context(), func(ctx context.Context, snapshot *store.Snapshot) error {
-		for _, source := range snapshot.Sources {
-			f := s.freshnessOf(ctx, source)
-			if f.Lag != nil {
-				lag.set(int64(*f.Lag), "source", source.Source)
+	up := &gauge{name: "lanes_index_up", help: "1 if the register can be read from the store, as /healthz says."}
+	g := &gauges{
+		lag:        gauge{name: "lanes_index_lag_commits", help: "Landed commits that the index lacks. Absent without a checkout that can tell."},
+		syncAge:    gauge{name: "lanes_index_last_sync_age_seconds", help: "Time since the source was last written, or found current by this workstation."},
+		rows:       gauge{name: "lanes_index_rows", help: "Rows in each table."},
+		unreadable: gauge{name: "lanes_index_unreadable_lines", help: "Log lines that fail the grammar."},
+		attention:  gauge{name: "lanes_index_attention", help: "Items of each kind that need attention."},
+		holds:      gauge{name: "lanes_index_holds", help: "What is held now."},
+		landings:   gauge{name: "lanes_index_open_landings", help: "Landings that are open now."},
+		freezeAge:  gauge{name: "lanes_index_oldest_freeze_age_seconds", help: "Age of the oldest open freeze, or 0 for none. Absent if none of them has a stamp."},
+	}
+	err := s.scrapes.read(r.Context(), s.Index, func(ctx context.Context, image *reads.Image) error {
+		if err := s.checkHealth(ctx, image); err != nil {
+			return err
+		}
+		attempts := journal()
+		for _, provenance := range image.Sources {
+			if err := g.addSource(ctx, image, provenance, attempts[provenance.Source].LastSuccess); err != nil {
+				return err
 			}
-			if synced, ok := register.StampTime(f.Synced); ok {
-				age.set(max(0, int64(time.Since(synced).Seconds())), "source", source.Source)
-			}
-			if err := countRows(ctx, snapshot, source, rows, unreadable); err != nil {
+			if err := g.addRegister(ctx, image, provenance, s.Settings); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
-	gauges := []*gauge{up, lag, age, rows, unreadable}
+	shown := []*gauge{up, &g.lag, &g.syncAge, &g.rows, &g.unreadable, &g.attention, &g.holds, &g.landings, &g.freezeAge}
+	up.set(record.Flag(err == nil))
 	if err != nil {
-		gauges = gauges[:1] // a count that failed must not be scraped as zero
-		up.set(0)
-	} else {
-		up.set(1)
+		statusOf(r, err)  // which logs it
+		shown = shown[:1] // a count that failed must not be scraped as zero
 	}
 	w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
-	for _, g := range gauges {
-		if g.samples.Len() > 0 {
-			_, _ = fmt.Fprintf(w, "# HELP %s %s\n# TYPE %[1]s gauge\n%[3]s", g.name, g.help, g.samples.String())
+	for _, each := range shown {
+		if each.samples.Len() > 0 {
+			_, _ = fmt.Fprintf(w, "# HELP %s %s\n# TYPE %[1]s gauge\n%[3]s", each.name, each.help, each.samples.String())
 		}
 	}
 }
 
-func countRows(ctx context.Context, snapshot *store.Snapshot, source store.Provenance, rows, unreadable *gauge) error {
-	if source.RowsLost {
+func secondsSince(stamp string) (int64, bool) {
+	t, ok := register.StampTime(stamp)
+	return max(0, int64(time.Since(t).Seconds())), ok
+}
+
+func (g *gauges) addSource(ctx context.Context, image *reads.Image, provenance store.Provenance, lastSuccess string) error {
+	source := provenance.Source
+	if lag := image.Lag(ctx, provenance); lag != nil {
+		g.lag.set(int64(*lag), "source", source)
+	}
+	if seconds, ok := secondsSince(max(provenance.IndexedUTC, lastSuccess)); ok {
+		g.syncAge.set(seconds, "source", source)
+	}
+	if provenance.RowsLost {
 		return nil
 	}
-	records, err := snapshot.Whole(source.Source)
-	if err != nil {
-		return err
-	}
-	counts, err := records.RowsPerTable(ctx)
-	if err != nil {
-		return err
-	}
+	counts, err := image.Records(source).RowsPerTable(ctx)
 	for _, count := range counts {
 		if count.RowCount > 0 {
-			rows.set(count.RowCount, "source", source.Source, "table", count.TableName)
+			g.rows.set(count.RowCount, "source", source, "table", count.TableName)
 		}
 	}
-	if !strings.HasPrefix(source.Source, record.RegisterSource) {
+	return err
+}
+
+// addRegister passes over any other source, and a register that cannot answer.
+func (g *gauges) addRegister(ctx context.Context, image *reads.Image, provenance store.Provenance, settings reads.Settings) error {
+	canAnswer := provenance.IsRegister() && provenance.CheckCurrent() == nil
+	if !canAnswer {
 		return nil
 	}
-	tables, err := records.Tables(ctx, record.SourceFiles)
-	var lines int64
-	for _, file := range tables.SourceFiles {
-		lines += record.Value(file.UnreadableCount)
+	view, err := image.Open(ctx, provenance, settings)
+	if err != nil {
+		return err
 	}
-	unreadable.set(lines, "source", source.Source)
-	return err
+	attention, attentionErr := reads.Attention{}.Ask(ctx, view.View)
+	holds, holdsErr := reads.Holds{}.Ask(ctx, view.View)
+	landings, landingsErr := reads.Landings{}.Ask(ctx, view.View)
+	source := provenance.Source
+	for _, kind := range reads.Kinds {
+		g.attention.set(int64(len(groupOf(kind, attention.Items).Items)), "source", source, "kind", string(kind))
+	}
+	var inLogs int64
+	for _, line := range groupOf(reads.Unreadable, attention.Items).Items {
+		inLogs += record.Flag(line.File != register.RegisterPath)
+	}
+	g.unreadable.set(inLogs, "source", source)
+	g.holds.set(int64(len(holds.Items)), "source", source)
+	g.landings.set(int64(len(ofKind(landings.Items, register.Landing))), "source", source)
+	freezes := ofKind(landings.Items, register.Hold)
+	oldest, known := int64(0), len(freezes) == 0
+	for _, freeze := range freezes {
+		if seconds, ok := secondsSince(record.Value(freeze.UTC)); ok {
+			oldest, known = max(oldest, seconds), true
+		}
+	}
+	if known {
+		g.freezeAge.set(oldest, "source", source)
+	}
+	return cmp.Or(attentionErr, holdsErr, landingsErr)
 }

@@ -3,11 +3,10 @@ package web
 import (
 	"bytes"
 	"embed"
-	"fmt"
 	"html/template"
 	"io/fs"
+	"log/slog"
 	"net/http"
-	"net/url"
 	"path"
 	"strings"
 	"time"
@@ -22,14 +21,19 @@ import (
 var files embed.FS
 
 // parseTemplates runs when the server starts, so that a sync does not pay for it.
-func parseTemplates() map[string]*template.Template {
+func parseTemplates(to links) map[string]*template.Template {
 	shared := template.Must(template.New("layout.html").Funcs(template.FuncMap{
 		"short": func(text string) string { return clip(text, 80) },
 		"text":  func(text string) string { return clip(text, longestText) },
-		"whole": func(text string) string { return clip(text, 200_000) },
-		"value": record.Value[string], "number": record.Value[int64], "sha": record.ShortSHA, "age": age, "pieces": pieces,
-		"laneURL": laneURL, "objectURL": objectURL,
-		"isObject": func(object string) bool { return object != "" && !strings.HasPrefix(object, register.LanePrefix) },
+		"whole": term.Visible, "value": record.Value[string], "number": record.Value[int64], "sha": record.ShortSHA,
+		"age": age, "span": term.Span, "pieces": pieces, "lasted": lasted, "lower": register.Fold,
+		"path": to.To, "laneURL": to.Lane, "repoURL": to.Repo, "lineURL": to.Line, "objectURL": to.Object, "objectIn": to.ObjectIn,
+		"landingOf": func(repo *string, pr string) link {
+			if repo == nil {
+				return link{Text: "PR #" + pr}
+			}
+			return to.ObjectIn(register.RegisterPath, *repo+"#"+pr)
+		},
 	}).ParseFS(files, "templates/shared/*.html"))
 	pages := map[string]*template.Template{}
 	names, _ := fs.Glob(files, "templates/*.html") // the pattern is valid
@@ -39,9 +43,18 @@ func parseTemplates() map[string]*template.Template {
 	return pages
 }
 
+// lasted is empty unless both ends are known.
+func lasted(from, to *int64) string {
+	if from == nil || to == nil {
+		return ""
+	}
+	return term.Span(max(*to-*from, 0))
+}
+
 func render[T any](w http.ResponseWriter, status int, page *template.Template, content frame[T]) {
 	var html bytes.Buffer
 	if err := page.Execute(&html, content); err != nil {
+		slog.Error("a page failed to render", "page", content.Name, "cause", err.Error())
 		http.Error(w, "The page failed to render: "+err.Error(), http.StatusInternalServerError)
 		return
 	}
@@ -70,9 +83,6 @@ func age(stamp string) string {
 	return "–"
 }
 
-func laneURL(lane string) string     { return "/lanes/" + url.PathEscape(lane) }
-func objectURL(object string) string { return "/objects/" + url.PathEscape(object) }
-
 // piece is part of a text, which a template may set off from the rest.
 type piece struct {
 	Text   string
@@ -85,32 +95,4 @@ func pieces(message string) (all []piece) {
 		all = append(all, piece{text, i%2 == 1})
 	}
 	return all
-}
-
-// paged is one page of a list.
-type paged[T any] struct {
-	Items              []T
-	First, Last, Total int
-	Previous, Next     string // URLs, or empty
-}
-
-const pageSize = 100
-
-func paginate[T any](v *visit, all []T) paged[T] {
-	number := 1
-	_, _ = fmt.Sscan(v.parameter("page"), &number) // anything else is the first
-	number = max(1, min(number, (len(all)+pageSize-1)/pageSize))
-	link := func(number int) string {
-		parameters := v.request.URL.Query()
-		parameters.Set("page", fmt.Sprint(number))
-		return "?" + parameters.Encode() + "#list"
-	}
-	p := paged[T]{First: (number-1)*pageSize + 1, Last: min(number*pageSize, len(all)), Total: len(all)}
-	if p.Items = all[p.First-1 : p.Last]; number > 1 {
-		p.Previous = link(number - 1)
-	}
-	if p.Last < p.Total {
-		p.Next = link(number + 1)
-	}
-	return p
 }

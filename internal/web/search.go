@@ -3,44 +3,75 @@ package web
 import (
 	"context"
 	"regexp"
+	"strconv"
 	"strings"
 
-	"lanes-index/internal/query"
+	"lanes-index/internal/fault"
+	"lanes-index/internal/reads"
+	"lanes-index/internal/register"
 )
 
-type resultsPage struct {
-	Words string
-	// Lane and Object are set if the words name one.
-	Lane, Object string
-	Matches      paged[query.Match]
-	anyWord      *regexp.Regexp // nil if the words are not UTF-8
+type searchPage struct {
+	Words  string
+	Choice choice
+	// Sessions has the lanes that a session's prefix fits, if there are several.
+	Sessions []string
+	Matches  paged[match]
+	anyWord  *regexp.Regexp // nil if the words are not UTF-8
 }
 
-func searchPage(ctx context.Context, v *visit) (resultsPage, error) {
-	p := resultsPage{Words: v.parameter("q")}
-	if p.Words == "" {
-		return p, nil
-	}
+type match struct {
+	reads.Match
+	LaneLink link
+}
+
+func loadSearch(ctx context.Context, v *visit) (p searchPage, _ error) {
 	directory, err := v.register.Directory(ctx)
-	if err != nil {
+	p.Words, p.Choice = v.parameter("q"), v.choice("lane", "Lane", "Any lane", directory.All())
+	words := strings.Fields(p.Words)
+	if err != nil || len(words) == 0 {
 		return p, err
 	}
-	lane, _ := directory.Find(p.Words) // most searches name none
-	who, err := v.register.Who(ctx, p.Words)
-	if err != nil {
-		return p, err
+	// The form on the page of results sends lane, even empty, and then it is the lines that are wanted.
+	if len(words) == 1 && !v.request.URL.Query().Has("lane") {
+		if err := p.goToSubject(ctx, v); err != nil {
+			return p, err
+		}
 	}
-	if p.Lane = lane.Name; len(who.Positions) > 0 {
-		p.Object = who.Object
+	answer, err := ask(ctx, v, reads.Search{Words: words, Lane: p.Choice.Chosen}.Ask)
+	matches := make([]match, len(answer.Items))
+	for i, found := range answer.Items {
+		matches[i].Match = found
 	}
-	matches, err := v.register.Search(ctx, strings.Fields(p.Words), "")
 	p.Matches = paginate(v, matches)
+	for i, found := range p.Matches.Items {
+		p.Matches.Items[i].LaneLink = v.links.laneIfKnown(directory, found.Lane)
+	}
 	p.anyWord, _ = regexp.Compile("(?i)" + strings.Join(strings.Fields(regexp.QuoteMeta(p.Words)), "|"))
 	return p, err
 }
 
+// goToSubject returns a redirect if what was pasted has a page of its own.
+func (p *searchPage) goToSubject(ctx context.Context, v *visit) error {
+	subject, err := v.register.Identify(ctx, p.Words)
+	switch {
+	case fault.KindOf(err) == fault.NotFound:
+		return nil
+	case err != nil:
+		return err
+	case subject.Type == reads.LaneSubject:
+		return redirect(v.links.Lane(subject.Name))
+	case subject.Type == reads.ObjectSubject:
+		return redirect(v.links.Object(subject.Name))
+	case subject.Type == reads.RepoSubject && strings.Contains(p.Words, "/"): // an alias is an ordinary word too
+		return redirect(v.links.Repo(subject.Name))
+	}
+	p.Sessions = subject.Lanes
+	return nil
+}
+
 // Excerpt is the part of a line around its first match, with the words marked.
-func (p resultsPage) Excerpt(line string) (all []piece) {
+func (p searchPage) Excerpt(line string) (all []piece) {
 	const lead = 600
 	if p.anyWord == nil {
 		return []piece{{Text: clip(line, longestText)}}
@@ -49,8 +80,31 @@ func (p resultsPage) Excerpt(line string) (all []piece) {
 		line = "…" + strings.ToValidUTF8(line[first[0]-lead:], "")
 	}
 	line, end := clip(line, longestText), 0
-	for _, match := range p.anyWord.FindAllStringIndex(line, 50) {
-		all, end = append(all, piece{Text: line[end:match[0]]}, piece{line[match[0]:match[1]], true}), match[1]
+	for _, found := range p.anyWord.FindAllStringIndex(line, 50) {
+		all = append(all, piece{Text: line[end:found[0]]}, piece{line[found[0]:found[1]], true})
+		end = found[1]
 	}
 	return append(all, piece{Text: line[end:]})
+}
+
+type linePage struct {
+	File    string
+	Ordinal int64
+	Lane    link
+	Lines   []register.Line
+}
+
+func loadLine(ctx context.Context, v *visit) (p linePage, err error) {
+	const reach = 8
+	p.File = v.request.URL.Query().Get("file")
+	p.Ordinal, err = strconv.ParseInt(v.parameter("n"), 10, 32)
+	if err != nil {
+		return p, fault.BadInput.Errorf("n must be the number of a line, as in /line?file=lanes/LANES.md&n=1")
+	}
+	p.Lines, err = v.register.Around(ctx, p.File, p.Ordinal, reach)
+	if err == nil && strings.HasPrefix(p.File, register.LogDir) {
+		lane := register.LaneOfLog(p.File)
+		p.Lane = link{lane, v.links.Lane(lane)}
+	}
+	return p, err
 }

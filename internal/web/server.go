@@ -1,10 +1,11 @@
-// Package web is the dashboard. It decides nothing: it connects as the reader,
-// answers GET only, and asks the same questions as the command line.
+// Package web is the dashboard and its API. It has no rules of its own: it connects as the
+// reader, answers GET only, and renders the same reads as the command line.
 package web
 
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"net"
 	"net/http"
 	"net/netip"
@@ -12,38 +13,26 @@ import (
 	"strings"
 	"time"
 
-	"lanes-index/internal/config"
-	"lanes-index/internal/helper"
-	"lanes-index/internal/query"
-	"lanes-index/internal/workspace"
+	"lanes-index/internal/reads"
+	"lanes-index/internal/steps"
 )
 
 // Options say what the dashboard shows, and to whom.
 type Options struct {
-	// Config is loaded for each request, so that mending it needs no restart.
-	Config   config.Location
-	Settings query.Settings
-	Source   string    // empty for the first register in the index
-	Checkout *Checkout // nil if there is none
+	Index    reads.Index
+	Settings reads.Settings
+	// BasePath is empty, or a path such as /team under which everything is served.
+	BasePath string
 	// Besides loopback, a request's Host may be one of Hosts or, with AnyAddress, any IP address.
 	Hosts      []string
 	AnyAddress bool
 }
 
-// Checkout is where the lag and the repository aliases come from.
-type Checkout struct {
-	workspace.Workspace
-	Helper helper.Helper
-}
-
-// readDeadline bounds a request's use of the index, its wait for a turn included.
-const readDeadline = 8 * time.Second
-
 // Serve answers until ctx ends, and then lets the open requests finish.
 func Serve(ctx context.Context, listener net.Listener, options Options) error {
 	server := &http.Server{
-		Handler: newHandler(options), MaxHeaderBytes: 64 << 10,
-		ReadTimeout: 10 * time.Second, WriteTimeout: 30 * time.Second, IdleTimeout: time.Minute,
+		Handler: newHandler(options), MaxHeaderBytes: 64 << 10, ErrorLog: slog.NewLogLogger(slog.Default().Handler(), slog.LevelError),
+		ReadTimeout: 10 * time.Second, WriteTimeout: queueDeadline + readDeadline + 20*time.Second, IdleTimeout: time.Minute,
 	}
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
@@ -61,24 +50,31 @@ func Serve(ctx context.Context, listener net.Listener, options Options) error {
 }
 
 func newHandler(options Options) http.Handler {
-	// A few readers at a time, so that a crowd of tabs cannot use up the server's connections.
-	s := &site{Options: options, turns: make(chan struct{}, 4), templates: parseTemplates()}
+	s := &site{Options: options, links: links(options.BasePath), pages: newQueue(4), searches: newQueue(2), probes: newQueue(2), scrapes: newQueue(1)}
+	s.templates = parseTemplates(s.links)
 	routes := http.NewServeMux()
-	routes.Handle("/{$}", page(s, "home", s.home))
-	routes.Handle("/attention/{kind}", page(s, "attention", s.attention))
-	routes.Handle("/lanes/{lane...}", page(s, "lane", s.lane))
-	routes.Handle("/objects/{object...}", page(s, "object", objectPage))
-	routes.Handle("/search", page(s, "search", searchPage))
-	routes.Handle("/worktrees", page(s, "worktrees", worktreesPage))
-	routes.Handle("/", page(s, "problem", func(context.Context, *visit) (problem, error) { return problem{}, errNoSuchPage }))
-	routes.Handle("/assets/{file}", http.FileServerFS(files))
-	routes.HandleFunc("/healthz", s.health)
-	routes.HandleFunc("/metrics", s.metrics)
+	handle := func(pattern string, handler http.Handler) { routes.Handle(options.BasePath+pattern, handler) }
+	handle("/{$}", serve(s, page[homePage]{name: "home", load: loadHome}))
+	handle("/attention/{kind}", serve(s, page[attentionPage]{name: "attention", load: loadAttention}))
+	handle("/timeline", serve(s, page[timelinePage]{name: "timeline", load: loadTimeline}))
+	handle("/report", serve(s, page[reportPage]{name: "report", load: loadReport}))
+	handle("/lanes/{name...}", serve(s, page[lanePage]{name: "lane", load: loadLane}))
+	handle("/repos/{name...}", serve(s, page[repoPage]{name: "repo", load: loadRepo}))
+	handle("/objects/{name...}", serve(s, page[objectPage]{name: "object", load: loadObject}))
+	handle("/line", serve(s, page[linePage]{name: "line", load: loadLine}))
+	handle("/search", serve(s, page[searchPage]{name: "search", load: loadSearch, queue: s.searches}))
+	handle("/worktrees", serve(s, page[worktreesPage]{name: "worktrees", load: loadWorktrees, withoutRegister: true}))
+	handle("/", serve(s, page[problem]{name: "problem", load: loadNothing, withoutRegister: true}))
+	handle("/assets/{file}", http.StripPrefix(options.BasePath, http.FileServerFS(files)))
+	handle("/api/{read...}", http.HandlerFunc(s.api))
+	handle("/healthz", http.HandlerFunc(s.health))
+	handle("/metrics", http.HandlerFunc(s.metrics))
 	return options.guard(routes)
 }
 
 func (o Options) guard(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		defer steps.Start("request", slog.String("path", r.URL.Path))()
 		header := w.Header()
 		header.Set("Content-Security-Policy", "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "+
 			"connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'")
@@ -99,13 +95,19 @@ func (o Options) guard(next http.Handler) http.Handler {
 }
 
 // knowsHost keeps out a web page whose own name has been pointed at this machine.
+// An allowed name without a port matches every port.
 func (o Options) knowsHost(host string) bool {
-	if name, _, err := net.SplitHostPort(host); err == nil {
-		host = name
+	name, _, err := net.SplitHostPort(host)
+	if err != nil {
+		name = host
 	}
-	if ip, err := netip.ParseAddr(strings.Trim(host, "[]")); err == nil && (ip.IsLoopback() || o.AnyAddress) {
+	ip, err := netip.ParseAddr(strings.Trim(name, "[]"))
+	if err == nil && (ip.IsLoopback() || o.AnyAddress) {
 		return true
 	}
-	sameName := func(name string) bool { return strings.EqualFold(name, host) }
-	return sameName("localhost") || slices.ContainsFunc(o.Hosts, sameName)
+	// A browser leaves out the usual ports.
+	spellings := []string{name, host, host + ":80", host + ":443"}
+	return slices.ContainsFunc(append([]string{"localhost"}, o.Hosts...), func(allowed string) bool {
+		return slices.ContainsFunc(spellings, func(spelling string) bool { return strings.EqualFold(allowed, spelling) })
+	})
 }

@@ -1,145 +1,164 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"html/template"
+	"log/slog"
 	"net/http"
 	"strings"
 	"time"
 
-	"lanes-index/internal/config"
 	"lanes-index/internal/fault"
-	"lanes-index/internal/query"
-	"lanes-index/internal/record"
-	"lanes-index/internal/statedir"
-	"lanes-index/internal/store"
-	"lanes-index/internal/workspace"
+	"lanes-index/internal/reads"
 )
+
+const (
+	queueDeadline = 30 * time.Second
+	readDeadline  = 10 * time.Second
+)
+
+// queue lets a few requests use the index at a time, so that a crowd of tabs cannot use up a server's connections.
+type queue chan struct{}
+
+func newQueue(width int) queue { return make(queue, width) }
+
+// read connects for one request.
+func (q queue) read(ctx context.Context, index reads.Index, use func(context.Context, *reads.Image) error) error {
+	select {
+	case q <- struct{}{}:
+		defer func() { <-q }()
+	case <-time.After(queueDeadline):
+		return fault.Unreachable.Errorf("earlier requests are still waiting for the index; see `lanes-index status`")
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	ctx, cancel := context.WithTimeout(ctx, readDeadline)
+	defer cancel()
+	return index.Read(ctx, func(image *reads.Image) error { return use(ctx, image) })
+}
 
 type site struct {
 	Options
-	turns     chan struct{}
+	links     links
 	templates map[string]*template.Template // by file name
-	latest    overviewCache
+	// Each has its own, so that a probe never waits for a page, nor a page for a search.
+	pages, searches, probes, scrapes queue
 }
 
-// read connects for one request. Holding nothing in between is what lets the server recover by itself.
-func (s *site) read(ctx context.Context, use func(context.Context, *store.Snapshot) error) error {
-	ctx, cancel := context.WithTimeout(ctx, readDeadline)
-	defer cancel()
-	select {
-	case s.turns <- struct{}{}:
-		defer func() { <-s.turns }()
-	case <-ctx.Done():
-		return fault.Unreachable.Errorf("earlier requests are still waiting for the index; see `lanes-index status`")
-	}
-	cfg, err := s.Config.Load()
-	if err != nil {
-		return err
-	}
-	return store.Read(ctx, cfg, func(snapshot *store.Snapshot) error { return use(ctx, snapshot) })
-}
-
-// registerIn returns the records of the register that the dashboard shows.
-func (s *site) registerIn(snapshot *store.Snapshot) (*store.Indexed, error) {
-	if s.Source != "" {
-		return snapshot.CurrentRecords(s.Source)
-	}
-	for _, source := range snapshot.Sources {
-		if strings.HasPrefix(source.Source, record.RegisterSource) {
-			return snapshot.CurrentRecords(source.Source)
+// statusOf also logs a failure that is the server's, unless the client has gone.
+func statusOf(r *http.Request, err error) int {
+	switch fault.KindOf(err) {
+	case fault.BadInput:
+		return http.StatusBadRequest
+	case fault.NotFound:
+		return http.StatusNotFound
+	default:
+		if r.Context().Err() == nil {
+			slog.Error("the index cannot answer", "path", r.URL.Path, "kind", fault.KindOf(err), "cause", err.Error())
 		}
+		return http.StatusServiceUnavailable
 	}
-	return nil, fault.Wiped.Errorf("the index holds no register; run `lanes-index sync` in a checkout of one")
 }
-
-// freshness is what every page says about the image that it shows.
-type freshness struct {
-	store.Provenance
-	// Synced is later than IndexedUTC if this workstation has since found nothing new.
-	Synced, LastError string
-	HasCheckout       bool
-	Lag               *int // nil if the checkout cannot tell
-}
-
-func (s *site) freshnessOf(ctx context.Context, source store.Provenance) freshness {
-	attempts := statedir.Dir(config.StateDir()).Journal()[source.Source]
-	f := freshness{Provenance: source, Synced: max(source.IndexedUTC, attempts.LastSuccess), LastError: attempts.LastError}
-	if f.HasCheckout = s.Checkout != nil && s.Checkout.Source == source.Source; f.HasCheckout {
-		f.Lag = s.Checkout.Repo().Lag(ctx, s.Checkout.Branch, source.Commit)
-	}
-	return f
-}
-
-// Behind is the lag, or 0 if that is unknown.
-func (f freshness) Behind() int { return record.Value(f.Lag) }
 
 // visit is one request for a page, and one image of the index.
 type visit struct {
-	request  *http.Request
-	snapshot *store.Snapshot
-	records  *store.Indexed
-	register query.Register
+	request *http.Request
+	links   links
+	image   *reads.Image
+	// register is nil if it cannot answer, which only a page that does without it can meet.
+	register *reads.Indexed
 }
 
 func (v *visit) parameter(name string) string {
 	return strings.TrimSpace(v.request.URL.Query().Get(name))
 }
 
+// name is what the path names. One that a browser would take for a path of dots comes as a parameter.
+func (v *visit) name() string { return cmp.Or(v.request.PathValue("name"), v.parameter("name")) }
+
+func ask[T any](ctx context.Context, v *visit, question reads.Question[T]) (reads.Answer[T], error) {
+	return question(ctx, v.register.View)
+}
+
+// page is a template, and what fills it.
+type page[T any] struct {
+	name            string
+	load            func(context.Context, *visit) (T, error)
+	queue           queue // nil for the usual one
+	withoutRegister bool
+}
+
 // frame is what the layout gets: the parts around a page, and the page.
 type frame[T any] struct {
-	Name, Search string
-	Freshness    *freshness
-	Page         T
+	Name      string
+	Freshness freshness
+	Page      T
+}
+
+// redirect is the error of a page that is another's.
+type redirect string
+
+func (r redirect) Error() string { return "see " + string(r) }
+
+func serve[T any](s *site, p page[T]) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		f := frame[T]{Name: p.name}
+		err := cmp.Or(p.queue, s.pages).read(r.Context(), s.Index, func(ctx context.Context, image *reads.Image) error {
+			fetched := s.lastFetch(ctx)
+			register, err := image.Register(ctx, s.Settings)
+			if err != nil && !p.withoutRegister {
+				return err
+			}
+			if err != nil {
+				register = nil
+			}
+			f.Page, err = p.load(ctx, &visit{r, s.links, image, register})
+			f.Freshness = s.freshnessOf(register, <-fetched)
+			return err
+		})
+		if target, ok := errors.AsType[redirect](err); ok {
+			http.Redirect(w, r, string(target), http.StatusSeeOther)
+			return
+		}
+		if err != nil {
+			status := statusOf(r, err)
+			render(w, status, s.templates["problem"], frame[problem]{"problem", f.Freshness, s.problemWith(err, status)})
+			return
+		}
+		render(w, http.StatusOK, s.templates[p.name], f)
+	}
 }
 
 // problem is the page that stands in for one that cannot be shown.
 type problem struct {
-	Title, Cause, Nearest string
-	Unavailable           bool
+	Title, Cause string
+	Nearest      link
+	Unavailable  bool
 }
 
-var errNoSuchPage = errors.New("there is no such page")
+var errNoSuchPage = fault.NotFound.Errorf("there is no such page")
 
-func problemWith(err error) (problem, int) {
-	if unknown, ok := errors.AsType[*query.UnknownLaneError](err); ok {
-		return problem{Title: "No such lane", Cause: "No lane is called " + unknown.Name + ".", Nearest: unknown.Nearest}, http.StatusNotFound
-	}
-	if errors.Is(err, errNoSuchPage) {
-		return problem{Title: "No such page", Cause: "Start from the overview, or search."}, http.StatusNotFound
-	}
-	title := "The index cannot answer: " + string(fault.KindOf(err))
-	return problem{Title: title, Cause: err.Error(), Unavailable: true}, http.StatusServiceUnavailable
-}
+func loadNothing(context.Context, *visit) (problem, error) { return problem{}, errNoSuchPage }
 
-// page serves the template called name with what load finds.
-func page[T any](s *site, name string, load func(context.Context, *visit) (T, error)) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		f := frame[T]{Name: name}
-		if name == "search" {
-			f.Search = r.URL.Query().Get("q")
+func (s *site) problemWith(err error, status int) problem {
+	unknown, isUnknown := errors.AsType[*reads.Unknown](err)
+	switch {
+	case errors.Is(err, errNoSuchPage):
+		return problem{Title: "No such page", Cause: "Start from the overview, or search."}
+	case isUnknown && unknown.Nearest != "" && (unknown.What == "lane" || unknown.What == "repository"):
+		nearest := link{unknown.Nearest, s.links.Lane(unknown.Nearest)}
+		if unknown.What == "repository" {
+			nearest.URL = s.links.Repo(unknown.Nearest)
 		}
-		err := s.read(r.Context(), func(ctx context.Context, snapshot *store.Snapshot) error {
-			records, err := s.registerIn(snapshot)
-			if err != nil && name != "worktrees" { // the inventories need no register
-				return err
-			}
-			v := &visit{r, snapshot, records, query.Register{Records: records, Settings: s.Settings}}
-			if v.register.Now = time.Now(); s.Checkout != nil {
-				v.register.Repos = workspace.Aliases(s.Checkout.AliasFiles(s.Checkout.Helper))
-			}
-			if records != nil {
-				f.Freshness = new(s.freshnessOf(ctx, records.Source))
-			}
-			f.Page, err = load(ctx, v)
-			return err
-		})
-		if err != nil {
-			instead, status := problemWith(err)
-			render(w, status, s.templates["problem"], frame[problem]{"problem", f.Search, f.Freshness, instead})
-			return
-		}
-		render(w, http.StatusOK, s.templates[name], f)
+		return problem{Title: "No such " + unknown.What, Cause: "No " + unknown.What + " is called " + unknown.Name + ".", Nearest: nearest}
+	case isUnknown:
+		return problem{Title: "No such " + unknown.What, Cause: err.Error()}
+	case status == http.StatusNotFound:
+		return problem{Title: "Not found", Cause: err.Error()}
+	case status == http.StatusBadRequest:
+		return problem{Title: "That cannot be asked", Cause: err.Error()}
 	}
+	return problem{Title: "The index cannot answer: " + string(fault.KindOf(err)), Cause: err.Error(), Unavailable: true}
 }

@@ -79,11 +79,14 @@ func (w Workspace) SourceIn(has func(source string) bool) string {
 }
 
 func (w Workspace) repositoryURL(ctx context.Context, declared declaration) (url, former string, err error) {
-	if declared.repository != "" && declared.path != "" && config.RealPath(declared.path) == config.RealPath(w.Root) {
+	declares := declared.repository != "" && declared.path != ""
+	if declares && config.RealPath(declared.path) == config.RealPath(w.Root) {
 		return declared.repository, declared.repository, nil
 	}
 	url, former, err = w.Repo().OriginURL(ctx)
 	switch {
+	case declares && url != "" && SourceOf(url) != SourceOf(declared.repository) && w.Repo().SharesRepositoryWith(ctx, git.Repo(declared.path)):
+		url = declared.repository // another worktree of the checkout that it names is the same register
 	case url == "" && config.WorkTreeAround(w.Root) == "":
 		err = fault.Unread.Errorf("the workspace %s is not a git checkout; name the register's checkout with --workspace", w.Root)
 	case url == "" && err == nil:

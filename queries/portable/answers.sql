@@ -41,3 +41,6 @@ WHERE source = sqlc.arg(source) AND lane = CAST(sqlc.arg(lane) AS text) AND subs
 -- name: SessionsStartingWith :many
 SELECT * FROM lane_sessions
 WHERE source = sqlc.arg(source) AND substr(session, 1, length(CAST(sqlc.arg(prefix) AS text))) = CAST(sqlc.arg(prefix) AS text);
+
+-- name: EndedLanes :many
+SELECT lane FROM lane_states WHERE source = sqlc.arg(source) AND closed = 1;

@@ -1,47 +1,24 @@
--- Narrowed loads for the reads. They only leave out rows that cannot matter:
--- the rules of order and filtering live in internal/query.
+-- Narrowed loads of the lines. Each substr() repeats the expression of a Postgres index.
 
 -- name: LaneNames :many
-SELECT 'row' AS origin, r.lane FROM lanes AS r WHERE r.source = sqlc.arg(source) AND r.row_file IS NOT NULL
+-- Those of the rows, the register's first, and then those of the logs in git's order.
+SELECT r.lane, coalesce(r.archived, 0) AS part, r.row_ordinal AS place FROM lanes AS r
+WHERE r.source = sqlc.arg(source) AND r.row_file IS NOT NULL
 UNION ALL
-SELECT 'log', f.lane FROM source_files AS f WHERE f.source = sqlc.arg(source) AND f.kind = 'log';
+SELECT f.lane, 2, f.ls_order FROM source_files AS f WHERE f.source = sqlc.arg(source) AND f.kind = 'log'
+ORDER BY part, place;
 
--- name: LogLinesOfLane :many
-SELECT * FROM log_lines
-WHERE source = sqlc.arg(source) AND lane = CAST(sqlc.arg(lane) AS text)
-    AND substr(lane, 1, 200) = substr(CAST(sqlc.arg(lane) AS text), 1, 200);
+-- name: LaneOwners :many
+SELECT lane, owner FROM lanes WHERE source = sqlc.arg(source) ORDER BY archived DESC, row_ordinal DESC;
 
--- name: LogLinesOnObject :many
-SELECT * FROM log_lines
-WHERE source = sqlc.arg(source) AND object = CAST(sqlc.arg(object) AS text)
-    AND substr(object, 1, 200) = substr(CAST(sqlc.arg(object) AS text), 1, 200);
-
--- name: LogLinesOnHeldObjects :many
-SELECT l.* FROM log_lines AS l
-WHERE l.source = sqlc.arg(source) AND l.object IN (SELECT h.object FROM holds AS h);
-
--- name: LogLinesWithVerb :many
-SELECT * FROM log_lines WHERE source = sqlc.arg(source) AND verb = CAST(sqlc.arg(verb) AS text);
+-- name: RowsOfLane :many
+SELECT * FROM lanes WHERE source = sqlc.arg(source) AND lane = CAST(sqlc.arg(lane) AS text) ORDER BY archived, row_ordinal;
 
 -- name: UnreadableLogLines :many
 SELECT * FROM log_lines WHERE source = sqlc.arg(source) AND unreadable = 1;
 
--- name: LastStateLines :many
-SELECT l.* FROM log_lines AS l
-WHERE l.source = sqlc.arg(source) AND l.record_id IN (
-    SELECT (
-        SELECT s.record_id FROM log_lines AS s
-        WHERE s.source = f.source AND s.lane = f.lane AND substr(s.lane, 1, 200) = substr(f.lane, 1, 200)
-            AND s.file = f.record_id
-            AND s.verb IN ('STARTED', 'PAUSED', 'RESUMED', 'ENDED', 'RETIRED')
-            AND substr(s.payload, 1, 5) <> 'fork '
-        ORDER BY s.ordinal DESC LIMIT 1
-    )
-    FROM source_files AS f WHERE f.source = sqlc.arg(source) AND f.kind = 'log'
-);
-
--- name: Entries :many
-SELECT kind, lane, repo, pr, utc, ordinal FROM register_lines WHERE source = sqlc.arg(source);
+-- name: LogsWithUnreadableLines :many
+SELECT CAST(lane AS text) AS lane FROM source_files WHERE source = sqlc.arg(source) AND unreadable_count > 0;
 
 -- name: TextLines :many
 SELECT l.file, l.ordinal, l.raw FROM log_lines AS l WHERE l.source = sqlc.arg(source)
@@ -53,15 +30,20 @@ SELECT 'lanes/LANES.md', e.ordinal, e.raw FROM register_lines AS e WHERE e.sourc
 UNION ALL
 SELECT 'lanes/LANES.md', n.ordinal, n.raw FROM register_notes AS n WHERE n.source = sqlc.arg(source);
 
--- name: PointersOfLane :many
-SELECT * FROM transcript_pointers
-WHERE source = sqlc.arg(source) AND lane = CAST(sqlc.arg(lane) AS text)
-    AND substr(lane, 1, 200) = substr(CAST(sqlc.arg(lane) AS text), 1, 200);
-
--- name: LinesPerDay :many
-SELECT CAST(substr(utc, 1, 10) AS text) AS label, count(*) AS count FROM log_lines
-WHERE source = sqlc.arg(source) AND unreadable = 0
-GROUP BY 1;
+-- name: TextLinesBetween :many
+-- Those of one lane's logs, and of every other file. The caller keeps the file that it wants.
+SELECT l.file, l.ordinal, l.raw FROM log_lines AS l
+WHERE l.source = sqlc.arg(source) AND l.lane = CAST(sqlc.arg(lane) AS text) AND substr(l.lane, 1, 200) = substr(CAST(sqlc.arg(lane) AS text), 1, 200)
+    AND l.ordinal >= CAST(sqlc.arg(first_line) AS bigint) AND l.ordinal <= CAST(sqlc.arg(last_line) AS bigint)
+UNION ALL
+SELECT r.row_file, r.row_ordinal, r.row_text FROM lanes AS r
+WHERE r.source = sqlc.arg(source) AND r.row_ordinal >= CAST(sqlc.arg(first_line) AS bigint) AND r.row_ordinal <= CAST(sqlc.arg(last_line) AS bigint)
+UNION ALL
+SELECT 'lanes/LANES.md', e.ordinal, e.raw FROM register_lines AS e
+WHERE e.source = sqlc.arg(source) AND e.ordinal >= CAST(sqlc.arg(first_line) AS bigint) AND e.ordinal <= CAST(sqlc.arg(last_line) AS bigint)
+UNION ALL
+SELECT 'lanes/LANES.md', n.ordinal, n.raw FROM register_notes AS n
+WHERE n.source = sqlc.arg(source) AND n.ordinal >= CAST(sqlc.arg(first_line) AS bigint) AND n.ordinal <= CAST(sqlc.arg(last_line) AS bigint);
 
 -- name: ExportRegisterLines :many
 SELECT ordinal, raw FROM register_lines

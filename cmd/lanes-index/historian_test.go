@@ -1,0 +1,111 @@
+package main
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"lanes-index/internal/register"
+	"lanes-index/internal/testbed"
+)
+
+// historian makes the changes that a register sees, and those that it should not.
+type historian struct {
+	*rand.Rand
+	e *testbed.Estate
+}
+
+func (h historian) pick(items ...string) string { return items[h.IntN(len(items))] }
+
+func (h historian) lane() string {
+	return h.pick("widget-1", "Widget-1", "widget-2", "gadget-3", "gizmo-3", "new-1", "NEW-1", "rowless-1")
+}
+
+func (h historian) logPath() string {
+	return register.LogDir + h.lane() + h.pick(".md", ".md", ".MD", "")
+}
+
+func (h historian) anyPath() string {
+	return h.pick(register.RegisterPath, register.RegisterPath, register.RegisterPath, register.ArchivePath, register.AliasesPath,
+		register.ReposPath, h.logPath(), h.logPath(), h.logPath(), h.logPath())
+}
+
+func (h historian) repo() string { return h.pick("o/r", "o/r", "O/R", "short", "o/old") }
+
+// stamp steps back as often as forward, and is sometimes outside the calendar.
+func (h historian) stamp() string {
+	return fmt.Sprintf("2026-10-%sT0%d:00%sZ", h.pick("03", "04", "05", "05", "41"), h.IntN(4), h.pick("", ":30"))
+}
+
+func (h historian) logLine(lane string) string {
+	object := func() string { return h.repo() + h.pick("#", "#", "#0") + h.pick("1", "2") }
+	verb := h.pick("CLAIMED", "CLAIMED", "TAKEOVER", "OPENED", "RELEASED", "LANDED", "NOTED", "STARTED", "RESUMED", "PAUSED", "ENDED")
+	rest := object() + h.pick("", " ← "+object(), " ← lane:"+h.lane())
+	if register.IsStateVerb(verb) {
+		rest = "lane:" + lane + " → " + h.pick("home", "home", "transcript", "fork") + " " + h.repo()
+	}
+	return fmt.Sprintf("%s — lane %s, session %s@Osprey, %s, %s", verb, lane, h.session(), h.stamp(), rest)
+}
+
+func (h historian) session() string { return h.pick("1", "2") + "1111111-1111-4111-8111-111111111111" }
+
+func (h historian) lineFor(path string) string {
+	lane := h.lane()
+	switch {
+	case h.IntN(8) == 0:
+		return h.pick("", " ", "# comment", "junk \x00\xff", "\r", "<<<<<<< HEAD", register.BOM+"x", "| ` |", "| HOLD — lane a |")
+	case path == register.AliasesPath:
+		return lane + "\t" + h.lane()
+	case path == register.ReposPath:
+		return h.pick("short", "o/old") + "\t" + h.pick("o/r", "o/Old")
+	case strings.HasPrefix(path, register.LogDir):
+		return h.logLine(lane)
+	case path == register.ArchivePath || h.IntN(6) == 0:
+		return fmt.Sprintf("| `%s` | %s | w | t | o | h | %s · %s · busy |", lane, h.session(), h.pick("LIVE", "ENDED"), h.stamp())
+	}
+	kind := h.pick("LANDING", "LANDING", "LANDED", "LANDED", "HOLD", "HOLD", "HOLD RELEASED", "PAUSED", h.pick(register.Kinds...))
+	return fmt.Sprintf("%s %s lane %s, session %s@w, %s, PR #1%s",
+		kind, h.pick("—", "—", "—", "-"), h.pick(lane, "widget-1", "gizmo-3"), h.session(), h.stamp(), h.pick("", " into "+h.repo()+" main"))
+}
+
+func (h historian) editLines(path string, edit func(lines []string, at int) []string) {
+	lines := strings.Split(h.e.Read(path), "\n")
+	h.e.Write(path, strings.Join(edit(lines, h.IntN(len(lines))), "\n"))
+}
+
+func (h historian) archiveRow() {
+	h.editLines(register.RegisterPath, func(lines []string, _ int) []string {
+		at := slices.IndexFunc(lines, func(line string) bool { return register.RowLane(line) != "" })
+		if at < 0 {
+			return lines
+		}
+		h.e.Write(register.ArchivePath, h.e.Read(register.ArchivePath)+lines[at]+"\n")
+		return slices.Delete(lines, at, at+1)
+	})
+}
+
+func (h historian) change() {
+	path := h.anyPath()
+	inCheckout := func(path string) string { return filepath.Join(h.e.Workspace, path) }
+	switch h.IntN(24) {
+	case 0:
+		h.editLines(path, func(lines []string, at int) []string { return slices.Replace(lines, at, at+1, h.lineFor(path)) })
+	case 1: // up to the end of the file
+		h.editLines(path, func(lines []string, at int) []string { return slices.Delete(lines, at, at+h.IntN(len(lines)-at)+1) })
+	case 2:
+		_ = os.Rename(inCheckout(h.logPath()), inCheckout(h.logPath())) // there may be no such log
+	case 3:
+		if path != register.RegisterPath {
+			_ = os.Remove(inCheckout(path))
+		}
+	case 4:
+		h.archiveRow()
+	case 5, 6: // what nearly every write does to its row
+		h.e.Write(register.RegisterPath, strings.Replace(h.e.Read(register.RegisterPath), h.pick("LIVE", "ENDED"), h.pick("LIVE", "ENDED"), 1))
+	default:
+		h.e.Write(path, h.e.Read(path)+h.lineFor(path)+h.pick(append(slices.Repeat([]string{"\n"}, 8), "\r\n", "")...))
+	}
+}

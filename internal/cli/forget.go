@@ -1,0 +1,39 @@
+package cli
+
+import (
+	"context"
+
+	"lanes-index/internal/config"
+	"lanes-index/internal/sync"
+)
+
+type forgetCmd struct {
+	Source string `arg:"" help:"register:<repository> or inventory:<Workstation>, as status names it."`
+	DryRun bool   `help:"Say what would be removed, and remove nothing."`
+}
+
+func (c forgetCmd) Run(ctx context.Context, a *app) error {
+	cfg, err := config.Locate().Load()
+	if err != nil {
+		return err
+	}
+	counts, err := sync.CountForgettable(ctx, cfg, c.Source)
+	if err == nil && !c.DryRun {
+		err = a.writer().Forget(ctx, cfg, c.Source)
+	}
+	if err != nil {
+		return err
+	}
+	a.out.Linef("lanes-index forget: %s (%s)", c.Source, cfg.Store)
+	var total int64
+	for _, count := range counts {
+		a.out.Linef("  %-20s %d", count.TableName, count.RowCount)
+		total += count.RowCount
+	}
+	if c.DryRun {
+		a.out.Linef("total: %d to remove - nothing written (--dry-run)", total)
+	} else {
+		a.out.Linef("total: %d removed", total)
+	}
+	return nil
+}

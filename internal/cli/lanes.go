@@ -1,0 +1,39 @@
+package cli
+
+import (
+	"context"
+	"time"
+
+	"lanes-index/internal/reads"
+	"lanes-index/internal/term"
+)
+
+type lanesCmd struct {
+	Repo   string `placeholder:"R" help:"Only the lanes whose home is this repository."`
+	WS     string `name:"ws" placeholder:"W" help:"Only the lanes on this workstation."`
+	State  string `placeholder:"S" help:"Only the lanes in this state, such as paused; or active, closed or all."`
+	Closed bool   `help:"Include ended, retired and archived lanes."`
+	readFlags
+}
+
+func (c lanesCmd) Run(ctx context.Context, a *app) error {
+	return read(ctx, a, c.readFlags, reads.Lanes{Repo: c.Repo, Workstation: c.WS, State: c.State, Closed: c.Closed}.Ask, renderLanes)
+}
+
+var renderLanes = table([]string{"LANE", "STATE", "WORKSTATION", "HOME", "AGE", "LAST", "HOLDS"}, func(lane reads.Lane, now time.Time) []term.Cell {
+	return []term.Cell{
+		term.Cyan.Cell(lane.Lane), stateStyle(lane).Cell(lane.State), orDash(lane.Workstation), orDash(lane.Home),
+		age(now, lane.UTC), age(now, lane.LastUTC), orDash(new(reads.FirstFew(lane.Holds, 3))),
+	}
+})
+
+func stateStyle(lane reads.Lane) term.Style {
+	switch lane.Tone() {
+	case reads.Active:
+		return term.Green
+	case reads.Waiting:
+		return term.Yellow
+	default:
+		return term.Dim
+	}
+}

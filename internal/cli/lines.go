@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"lanes-index/internal/reads"
+	"lanes-index/internal/rules"
+	"lanes-index/internal/term"
+)
+
+type historyCmd struct {
+	Lane      string `arg:"" optional:"" predictor:"lane" help:"One lane, by its name or an old one."`
+	All       bool   `help:"Every lane, by stamp."`
+	Repo      string `placeholder:"R" help:"The lanes whose home is this repository, by stamp."`
+	Since     string `placeholder:"WHEN" help:"From this stamp, this date or this long ago (36h, 7d), inclusive."`
+	EveryVerb bool   `help:"Every line, not only NOTED and RULED."`
+	readFlags
+}
+
+func (c historyCmd) Run(ctx context.Context, a *app) error {
+	question := reads.History{Lane: c.Lane, All: c.All, Repo: c.Repo, Since: c.Since, EveryVerb: c.EveryVerb}
+	if err := question.Validate(); err != nil {
+		return err
+	}
+	return read(ctx, a, c.readFlags, question.Ask, func(out *term.Screen, answer reads.Answer[reads.HistoryLine]) {
+		for _, line := range answer.Items {
+			var lane string
+			if c.Lane == "" {
+				lane = fmt.Sprintf("%-26s  ", line.Lane)
+			}
+			out.Verbatim(term.Dim.Cell(fmt.Sprintf("%-20s  ", line.UTC)), term.Cyan.Cell(lane),
+				term.Bold.Cell(fmt.Sprintf("%-5s  ", line.Verb)), term.Plain.Cell(line.Text))
+		}
+	})
+}
+
+type searchCmd struct {
+	Words []string `arg:"" name:"word" help:"Text that the line must hold, in any case."`
+	Lane  string   `placeholder:"L" predictor:"lane" help:"Only this lane's log, its rows, and the register's lines that name it."`
+	readFlags
+}
+
+func (c searchCmd) Run(ctx context.Context, a *app) error {
+	return read(ctx, a, c.readFlags, reads.Search{Words: c.Words, Lane: c.Lane}.Ask, func(out *term.Screen, answer reads.Answer[reads.Match]) {
+		for _, match := range answer.Items {
+			out.Verbatim(term.Cyan.Cell(location(match.File, match.Ordinal)+": "), term.Plain.Cell(match.Line))
+		}
+	})
+}
+
+type checkCmd struct{ readFlags }
+
+func (c checkCmd) Run(ctx context.Context, a *app) error {
+	answer, err := reads.Ask(ctx, c.session(a), reads.Check{}.Ask)
+	err = show(a, c.outputFlags, answer, err, func(out *term.Screen, answer reads.Answer[rules.Problem]) {
+		for _, problem := range answer.Items {
+			out.Cells(term.Cyan.Cell(location(problem.File, problem.Ordinal)+": "), term.Plain.Cell(problem.Problem))
+		}
+		if len(answer.Items) == 0 {
+			out.Linef("no problems found")
+		}
+	})
+	if err == nil && len(answer.Items) > 0 {
+		return exitError{code: exitFailed}
+	}
+	return err
+}

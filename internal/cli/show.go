@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"lanes-index/internal/reads"
+	"lanes-index/internal/record"
+	"lanes-index/internal/rules"
+	"lanes-index/internal/term"
+)
+
+type showCmd struct {
+	What string `arg:"" predictor:"lane" help:"A lane, a session id or 8 or more of its first characters, a repository, or an object."`
+	readFlags
+}
+
+func (c showCmd) Run(ctx context.Context, a *app) error {
+	answer, err := reads.Ask(ctx, c.session(a), reads.Show{What: c.What}.Ask)
+	if err != nil {
+		return show(a, c.outputFlags, answer, err, nil)
+	}
+	card := answer.Items[0]
+	a.noteOrigin(answer.Origin)
+	if c.JSON {
+		err = term.JSON(a.out, card)
+	} else {
+		renderCard(a.out, card, answer.Now)
+	}
+	a.noteAfterAnswer(answer.Notes)
+	if err == nil && card.Type == reads.ObjectSubject && len(card.Holds)+len(card.Events) == 0 {
+		return exitError{exitNothing, errors.New("no lane has written a line on " + card.Name)}
+	}
+	return err
+}
+
+func renderCard(out *term.Screen, card reads.Card, now time.Time) {
+	switch card.Type {
+	case reads.ObjectSubject:
+		renderWho(out, reads.Answer[reads.Hold]{Items: card.Holds, Verdict: card.Verdict, Now: now})
+	case reads.LaneSubject:
+		renderLaneHead(out, card, now)
+		section(out, "Holds", card.Holds, now, renderHolds)
+	default:
+		style := term.Plain
+		if card.State == reads.Frozen {
+			style = term.BoldRed
+		}
+		out.Cells(term.Bold.Cell(card.Name), term.Plain.Cell("  "), style.Cell(card.State))
+		section(out, "Lanes", card.Lanes, now, renderLanes)
+		section(out, "Holds", card.Holds, now, renderHolds)
+	}
+	section(out, "Landings and freezes", card.Landings, now, renderLandings)
+	section(out, "Needs attention", card.Attention, now, renderAttention)
+	section(out, "Latest events", card.Events, now, new(eventPrinter).render)
+}
+
+func renderLaneHead(out *term.Screen, card reads.Card, now time.Time) {
+	if len(card.Lanes) == 0 {
+		out.Cells(term.Bold.Cell(card.Name), term.Dim.Cell("  "+card.State))
+		return
+	}
+	lane := card.Lanes[0]
+	out.Cells(term.Bold.Cell(lane.Lane), term.Plain.Cell("  "), stateStyle(lane).Cell(lane.State))
+	fact := func(before, text, after string) string {
+		if text == "" || text == "-" {
+			return ""
+		}
+		return before + text + after
+	}
+	facts := rules.JoinPresent(" · ",
+		fact("session ", card.Session, ""), fact("on ", record.Value(lane.Workstation), ""), fact("home ", record.Value(lane.Home), ""),
+		fact("in this state for ", age(now, lane.UTC).Text, ""), fact("last line ", age(now, lane.LastUTC).Text, " ago"))
+	if facts != "" {
+		out.Cells(term.Dim.Cell(facts))
+	}
+}
+
+// section is left out if it has no items.
+func section[T any](out *term.Screen, title string, items []T, now time.Time, render renderer[T]) {
+	if len(items) > 0 {
+		out.Cells()
+		out.Cells(term.Underlined.Cell(title))
+		render(out, reads.Answer[T]{Items: items, Now: now})
+	}
+}

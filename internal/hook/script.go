@@ -1,0 +1,57 @@
+package hook
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"lanes-index/internal/quote"
+)
+
+const signature = "#!/bin/sh\n# Written by `lanes-index hook install`; `lanes-index hook remove` takes it away.\n"
+
+// script always exits 0, since git aborts a transaction whose hook fails. It names no
+// path of the checkout, so it goes on working when that is moved.
+func script(branch, binDir string) string {
+	body := `[ "${1:-}" = committed ] && [ "${LANES_INDEX:-}" != off ] || exit 0
+
+# A fetch from an editor may have a shorter PATH than the shell that installed this.
+PATH=$PATH:` + quote.Shell(binDir) + `
+export LANES_BRANCH=` + quote.Shell(branch) + `
+
+nudge() {
+	checkout=$(git worktree list --porcelain | sed -n '1s/^worktree //p')
+	kept=$(git rev-parse --path-format=absolute --git-common-dir)/` + keptBinary + `
+	# The toolkit's installer puts the Python indexer back, which cannot write this schema.
+	found=$(command -v lanes-index) && ! head -c 80 "$found" | grep -q '^#!.*python' &&
+		lanes-index sync --detach --workspace "$checkout" && return
+	"$kept" sync --detach --workspace "$checkout"
+}
+
+while read -r _ _ ref; do
+	if [ "$ref" = "refs/remotes/origin/$LANES_BRANCH" ]; then
+		(nudge </dev/null >/dev/null 2>&1 &)
+	fi
+done
+exit 0
+`
+	return signature + checksumLine(body) + body
+}
+
+// checksumLine lets any later release tell that nobody has edited the rest.
+func checksumLine(body string) string {
+	return fmt.Sprintf("# checksum %.8x\n", sha256.Sum256([]byte(body)))
+}
+
+// isUnedited reports whether a hook that has our signature is still as some release wrote it.
+func isUnedited(text string) bool {
+	rest := strings.TrimPrefix(text, signature)
+	if line, body, _ := strings.Cut(rest, "\n"); line+"\n" == checksumLine(body) {
+		return true
+	}
+	// The hook of schema 2's release has no checksum, and differs between checkouts in three words.
+	const released = "# checksum 61846bfecb9152f0\n"
+	words := regexp.MustCompile(`(?m)^(PATH=\$PATH:|export LANES_BRANCH=|\t\tlanes_index_nudge --workspace )(?:[\w/.+:@-]|'[^']*'|\\')+$`)
+	return checksumLine(words.ReplaceAllString(rest, "$1")) == released
+}

@@ -1,0 +1,143 @@
+package reads
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"lanes-index/internal/record"
+	"lanes-index/internal/register"
+	"lanes-index/internal/rules"
+)
+
+// lostLine is a line that was meant to say something, and that no tool acts on.
+type lostLine struct {
+	File    string
+	Ordinal int64
+	Line    string
+	// Cause is in a person's words. Why is the shell's reason, for a log's line.
+	Cause, Why string
+}
+
+func isLostInRegister(problem record.RegisterProblem) bool {
+	return problem.File == register.RegisterPath && (problem.Kind == rules.NearMiss || problem.Kind == rules.RunTogether)
+}
+
+// unreadableLines explains each unreadable log line.
+func (v *View) unreadableLines(ctx context.Context) ([]lostLine, error) {
+	rows, err := v.lines.UnreadableLines(ctx)
+	lines := make([]lostLine, len(rows))
+	for i, row := range rows {
+		line := register.Line{Ordinal: record.Value(row.Ordinal), Raw: record.Value(row.Raw)}
+		lines[i] = lostLine{record.Value(row.File), line.Ordinal, line.Raw, register.Diagnose(line), record.Value(row.UnreadableWhy)}
+	}
+	return lines, err
+}
+
+// lostLines adds to those the landings and freezes that do not count, and perhaps the log lines that ran together, in file order.
+func (v *View) lostLines(ctx context.Context, runTogetherInLogs bool) ([]lostLine, error) {
+	lines, err := v.unreadableLines(ctx)
+	if err != nil {
+		return nil, err
+	}
+	problems, err := v.lines.Problems(ctx)
+	slices.SortFunc(problems, func(a, b record.RegisterProblem) int { return cmp.Compare(a.RecordID, b.RecordID) })
+	for _, problem := range problems {
+		if isLostInRegister(problem) || runTogetherInLogs && problem.Kind == rules.RunTogether {
+			lines = append(lines, lostLine{File: problem.File, Ordinal: problem.Ordinal, Line: problem.Raw, Cause: problem.Problem})
+		}
+	}
+	inFileOrder := func(a, b lostLine) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Ordinal, b.Ordinal)) }
+	slices.SortStableFunc(lines, inFileOrder)
+	return slices.CompactFunc(lines, func(a, b lostLine) bool { return inFileOrder(a, b) == 0 }), err
+}
+
+// Check asks what the shell will misread or pass over, in file order.
+type Check struct{}
+
+// Ask is a Question.
+func (Check) Ask(ctx context.Context, v *View) (Answer[rules.Problem], error) {
+	var answer Answer[rules.Problem]
+	for _, find := range []func(context.Context) ([]rules.Problem, error){v.lineProblems, v.rosterProblems, v.takeoverCycles} {
+		problems, err := find(ctx)
+		if err != nil {
+			return answer, err
+		}
+		answer.Items = append(answer.Items, problems...)
+	}
+	slices.SortFunc(answer.Items, func(a, b rules.Problem) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Ordinal, b.Ordinal), cmp.Compare(a.Kind, b.Kind))
+	})
+	return answer, nil
+}
+
+func (v *View) lineProblems(ctx context.Context) (problems []rules.Problem, _ error) {
+	unreadable, err := v.unreadableLines(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, line := range unreadable {
+		problems = append(problems, rules.Problem{
+			File: line.File, Ordinal: line.Ordinal, Kind: rules.Unreadable, Problem: fmt.Sprintf("unreadable: %s (%s)", line.Cause, line.Why),
+		})
+	}
+	rows, err := v.lines.Problems(ctx)
+	if v.aliasFiles != nil {
+		// The shell reads these, and not the landed file, of which the index has the problems.
+		rows = slices.DeleteFunc(rows, func(row record.RegisterProblem) bool { return row.File == register.ReposPath })
+		for _, file := range v.aliasFiles {
+			rows = append(rows, rules.RepoAliasProblems(file.Path, file.Text)...)
+		}
+	}
+	for _, row := range rows {
+		problems = append(problems, rules.Problem{File: row.File, Ordinal: row.Ordinal, Kind: row.Kind, Problem: row.Problem})
+	}
+	return problems, err
+}
+
+func (v *View) rosterProblems(ctx context.Context) ([]rules.Problem, error) {
+	roster, err := v.lines.Roster(ctx)
+	if err != nil {
+		return nil, err
+	}
+	problems := rules.RosterProblems(roster)
+	hasTable := slices.ContainsFunc(roster.Lanes, func(lane record.Lane) bool {
+		return lane.StatePhrase != nil && record.Value(lane.RowFile) == register.RegisterPath
+	})
+	if !hasTable { // a new register has only the table's header
+		err = v.lines.EachLine(ctx, func(path string, line register.Line) {
+			hasTable = hasTable || path == register.RegisterPath && register.IsTableHeader(line.Clean())
+		})
+	}
+	if !hasTable {
+		problems = append(problems, rules.Problem{
+			File: register.RegisterPath, Ordinal: 1, Kind: "no-table",
+			Problem: "the file has no table of seven cells, so no lane has a row or a state in it; restore the table, or check that this is the register",
+		})
+	}
+	return problems, err
+}
+
+// takeoverCycles reports each object's once, at the first of its lines.
+func (v *View) takeoverCycles(ctx context.Context) (problems []rules.Problem, _ error) {
+	positions, err := v.openPositions(ctx, "")
+	for _, members := range groupBy(where(positions, func(h Hold) bool { return h.InCycle }), func(h Hold) string { return h.Object }) {
+		lanes := distinct(members, func(h Hold) string { return h.Lane })
+		problems = append(problems, rules.Problem{
+			File: members[0].File, Ordinal: members[0].Ordinal, Kind: "takeover-cycle",
+			Problem: fmt.Sprintf("takeover cycle: %s took %s from each other, so the shell shows no holder; all but one must write RELEASED",
+				strings.Join(lanes, ", "), members[0].Object),
+		})
+	}
+	return problems, err
+}
+
+func groupBy[T any](items []T, key func(T) string) map[string][]T {
+	groups := map[string][]T{}
+	for _, item := range items {
+		groups[key(item)] = append(groups[key(item)], item)
+	}
+	return groups
+}

@@ -1,0 +1,241 @@
+package reads
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"lanes-index/internal/config"
+	"lanes-index/internal/fault"
+	"lanes-index/internal/record"
+	"lanes-index/internal/register"
+	"lanes-index/internal/source"
+	"lanes-index/internal/steps"
+	"lanes-index/internal/store"
+	"lanes-index/internal/workspace"
+)
+
+// Index is the store as a reader sees it, and which of its registers is meant.
+type Index struct {
+	// Config is loaded for each read, so that mending it needs no restart.
+	Config config.Location
+	// Source names the register. If it is empty, that is the checkout's, or else the store's freshest.
+	Source string
+	// Checkout, if there is one of that register, gives the lag.
+	Checkout *workspace.Workspace
+	// ObeysOff makes LANES_INDEX=off turn the read away.
+	ObeysOff bool
+}
+
+// parseSource reads a reader's --source, which may name any register in the store. It is empty for the usual one.
+func parseSource(typed string) (string, error) {
+	if name, ok := strings.CutPrefix(typed, record.RegisterSource); ok {
+		return workspace.SourceOf(name), nil
+	}
+	if typed != "" && typed != "register" {
+		return "", fault.Refused.Errorf("--source takes register or register:<repository>; for an inventory use worktrees")
+	}
+	return "", nil
+}
+
+// WithCheckout uses a workspace if it is a checkout of the register that is meant.
+func (ix Index) WithCheckout(ws workspace.Workspace) Index {
+	if ix.Source == "" || ix.Source == ws.Source || ix.Source == ws.FormerSource {
+		ix.Checkout = &ws
+	}
+	return ix
+}
+
+// Named is the same index with the register that a --source names, or as it is if that is empty.
+func (ix Index) Named(typed string) (Index, error) {
+	source, err := parseSource(typed)
+	if source == "" {
+		return ix, err
+	}
+	checkout := ix.Checkout
+	ix.Source, ix.Checkout = source, nil
+	if checkout != nil {
+		ix = ix.WithCheckout(*checkout)
+	}
+	return ix, nil
+}
+
+// Image is one snapshot of the index.
+type Image struct {
+	*store.Snapshot
+	index Index
+}
+
+// Read calls use with one snapshot. Holding nothing between reads is what lets a server recover by itself.
+func (ix Index) Read(ctx context.Context, use func(*Image) error) error {
+	if ix.ObeysOff && config.Off() {
+		return fault.Off.Errorf("LANES_INDEX=off; unset it to read the index")
+	}
+	defer steps.Start("reading the index")()
+	cfg, err := ix.Config.Load()
+	if err != nil {
+		return err
+	}
+	return store.Read(ctx, cfg, func(snapshot *store.Snapshot) error { return use(&Image{snapshot, ix}) })
+}
+
+// SourceName is the name under which this store has the register that is meant, or is empty if none was named.
+func (im *Image) SourceName() string {
+	if im.index.Source != "" || im.index.Checkout == nil {
+		return im.index.Source
+	}
+	return im.index.Checkout.SourceIn(func(source string) bool {
+		_, err := im.Find(source)
+		return err == nil
+	})
+}
+
+// chooseRegister also returns a note if there was a choice to make.
+func (im *Image) chooseRegister() (_ store.Provenance, note string, _ error) {
+	if name := im.SourceName(); name != "" {
+		named, err := im.Find(name)
+		if err != nil {
+			return named, "", err
+		}
+		return named, "", named.CheckCurrent()
+	}
+	registers := where(im.Sources, store.Provenance.IsRegister)
+	if len(registers) == 0 {
+		return store.Provenance{}, "", fault.Wiped.Errorf("the index holds no register; run `lanes-index sync` in a checkout of one")
+	}
+	chosen := slices.MaxFunc(registers, func(a, b store.Provenance) int {
+		return cmp.Or(cmp.Compare(record.Flag(a.CheckCurrent() == nil), record.Flag(b.CheckCurrent() == nil)), cmp.Compare(a.IndexedUTC, b.IndexedUTC))
+	})
+	if len(registers) > 1 {
+		note = fmt.Sprintf("the index holds %d registers, and this is %s, the freshest that can answer; --source names another", len(registers), chosen.Source)
+	}
+	return chosen, note, chosen.CheckCurrent()
+}
+
+// Indexed is a View of the index, which can also answer what only the dashboard asks.
+type Indexed struct {
+	*View
+	records store.Records
+	origin  Origin
+	lag     func() *int
+}
+
+// Register opens the register that is meant, through the aliases with which it was indexed.
+func (im *Image) Register(ctx context.Context, settings Settings) (*Indexed, error) {
+	provenance, note, err := im.chooseRegister()
+	if err != nil {
+		return nil, err
+	}
+	view, err := im.Open(ctx, provenance, settings)
+	view.origin.Choice = note
+	return view, err
+}
+
+// Open is Register for any register whose provenance is current.
+func (im *Image) Open(ctx context.Context, provenance store.Provenance, settings Settings) (*Indexed, error) {
+	// Git counts while the store is read.
+	lag := sync.OnceValue(func() *int { return im.Lag(ctx, provenance) })
+	go lag()
+	records := im.Records(provenance.Source)
+	repos, err := records.Repos(ctx)
+	return &Indexed{
+		View: &View{
+			Settings: settings, Now: time.Now(), lines: records, repos: repos,
+			answers: func(context.Context) (Answers, error) { return records, nil },
+		},
+		records: records, lag: lag,
+		origin: Origin{Engine: im.Engine, Source: provenance.Source, Commit: provenance.Commit, IndexedUTC: provenance.IndexedUTC},
+	}, err
+}
+
+// Lag counts the landed commits that a source lacks. It is nil without a checkout of it that can tell.
+func (im *Image) Lag(ctx context.Context, provenance store.Provenance) *int {
+	if im.index.Checkout == nil || provenance.Source != im.SourceName() {
+		return nil
+	}
+	return im.index.Checkout.Repo().Lag(ctx, im.index.Checkout.Branch, provenance.Commit)
+}
+
+// Origin says which commit the view shows, and how far behind that is.
+func (ix *Indexed) Origin() Origin {
+	origin := ix.origin
+	origin.Lag = ix.lag()
+	return origin
+}
+
+// useAliases has the view see repositories as a checkout does. If the stored answers were derived
+// with other aliases, they are derived again from the stored lines, so as still to equal the sources'.
+func (ix *Indexed) useAliases(files []workspace.AliasFile) {
+	own := workspace.Aliases(files)
+	ix.aliasFiles = files
+	if maps.Equal(own, ix.repos) {
+		return
+	}
+	ix.repos = own
+	var derived *source.View
+	ix.answers = func(ctx context.Context) (_ Answers, err error) {
+		if derived == nil {
+			derived, err = ix.deriveFromLines(ctx)
+		}
+		return derived, err
+	}
+}
+
+func (ix *Indexed) deriveFromLines(ctx context.Context) (*source.View, error) {
+	roster, err := ix.records.Roster(ctx)
+	if err != nil {
+		return nil, err
+	}
+	lines := func(yield func(string, register.Line) bool) {
+		for _, alias := range roster.LaneAliases {
+			yield(register.AliasesPath, register.Line{Ordinal: record.Value(alias.Ordinal), Raw: record.Value(alias.Raw)})
+		}
+		err = ix.records.EachLine(ctx, func(path string, line register.Line) { yield(path, line) })
+	}
+	view := source.ViewOfLines(roster.SourceFiles, lines, ix.repos)
+	return view, err
+}
+
+// Caveats says why the tables may hold less than a person who queries them expects.
+func (im *Image) Caveats() []string {
+	if len(im.Sources) == 0 {
+		return []string{"the store has never been synced, so its tables are empty; run `lanes-index sync`"}
+	}
+	var caveats []string
+	for _, provenance := range im.Sources {
+		err := provenance.CheckWhole()
+		if provenance.IsRegister() {
+			err = provenance.CheckCurrent()
+		}
+		if err != nil {
+			caveats = append(caveats, err.Error())
+		}
+	}
+	return caveats
+}
+
+// Inventories returns the inventories whose rows are whole, and all their rows. It fails if there is none.
+func (im *Image) Inventories(ctx context.Context) ([]store.Provenance, []record.Worktree, error) {
+	sources := where(im.Sources, func(p store.Provenance) bool { return p.IsInventory() && !p.RowsLost })
+	if len(sources) == 0 {
+		return nil, nil, fault.Wiped.Errorf("%w; run `lanes-index sync --source inventory`", ErrNoInventory)
+	}
+	var trees []record.Worktree
+	for _, inventory := range sources {
+		rows, err := im.Records(inventory.Source).Tables(ctx, record.Worktrees)
+		if err != nil {
+			return nil, nil, err
+		}
+		trees = append(trees, rows.Worktrees...)
+	}
+	return sources, trees, nil
+}
+
+// ErrNoInventory tells an index that knows of no worktrees from workstations that have none.
+var ErrNoInventory = errors.New("the index holds no inventory")

@@ -1,0 +1,54 @@
+package reads
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"lanes-index/internal/fault"
+	"lanes-index/internal/record"
+	"lanes-index/internal/register"
+	"lanes-index/internal/store"
+)
+
+// Origin says where an answer came from.
+type Origin struct {
+	// Engine is sqlite or postgres if the index answered, and empty if the sources did.
+	Engine         string
+	Source, Commit string
+	IndexedUTC     string
+	Lag            *int // nil if that is not known
+	// Choice says which register was taken, if none was named and there were several.
+	Choice string
+	// Inventories are the sources of an answer about worktrees.
+	Inventories []store.Provenance
+	// Fallback is why the index did not answer, though it was asked.
+	Fallback error
+	// AsOf is the time of the commit that --at chose.
+	AsOf time.Time
+}
+
+// Line is the one line that tells a person, or is empty for a plain read of the sources.
+func (o Origin) Line() string {
+	commit := "register@" + record.ShortSHA(o.Commit)
+	switch {
+	case o.Fallback != nil:
+		return fmt.Sprintf("read: sources (index %s: %v)", fault.KindOf(o.Fallback), o.Fallback)
+	case len(o.Inventories) > 0:
+		synced := make([]string, len(o.Inventories))
+		for i, inventory := range o.Inventories {
+			synced[i] = inventory.Source + " synced " + inventory.IndexedUTC
+		}
+		return fmt.Sprintf("read: index (%s) at %s", o.Engine, strings.Join(synced, "; "))
+	case o.Engine != "":
+		behind := "unknown"
+		if o.Lag != nil {
+			behind = strconv.Itoa(*o.Lag)
+		}
+		return fmt.Sprintf("read: index (%s) at %s; %s commits behind", o.Engine, commit, behind)
+	case !o.AsOf.IsZero():
+		return fmt.Sprintf("read: sources at %s (%s)", commit, register.Stamp(o.AsOf))
+	}
+	return ""
+}

@@ -1,0 +1,197 @@
+package reads
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"lanes-index/internal/config"
+	"lanes-index/internal/deadline"
+	"lanes-index/internal/fault"
+	"lanes-index/internal/git"
+	"lanes-index/internal/helper"
+	"lanes-index/internal/source"
+	"lanes-index/internal/steps"
+	"lanes-index/internal/workspace"
+)
+
+// Session is where one command line says to look.
+type Session struct {
+	Workspace string // the value of --workspace
+	// Index must come from a typed flag and from nothing else. Without it the store is never opened.
+	Index  bool
+	Source string
+	At     string
+}
+
+// place is a session, resolved.
+type place struct {
+	Session
+	settings Settings
+	index    Index
+	helper   helper.Helper
+	// noCheckout is why the sources cannot answer, if index.Checkout is nil.
+	noCheckout error
+}
+
+func (s Session) withoutWorkspace() *place {
+	return &place{Session: s, helper: helper.Find(), index: Index{Config: config.Locate(), ObeysOff: true}}
+}
+
+func (s Session) resolve(ctx context.Context) (*place, error) {
+	if s.Index && s.At != "" {
+		return nil, fault.BadInput.Errorf("--at cannot go with --index: the index has only the present, and git is the history")
+	}
+	p := s.withoutWorkspace()
+	var err error
+	p.index, err = p.index.Named(s.Source)
+	if err != nil {
+		return nil, err
+	}
+	p.settings, err = NewSettings()
+	if err != nil {
+		return nil, err
+	}
+	ws, err := workspace.Find(ctx, s.Workspace, p.helper)
+	switch {
+	case err != nil && (s.Workspace != "" || fault.KindOf(err) == fault.Refused):
+		return nil, err
+	case err != nil:
+		p.noCheckout = err
+	default:
+		p.index = p.index.WithCheckout(ws)
+		p.noCheckout = fault.Unread.Errorf("the workspace is a checkout of %s, and not of %s; "+
+			"read that with --index, or name its checkout with --workspace", ws.Source, p.index.Source)
+	}
+	return p, nil
+}
+
+// Ask puts a question to the index if the session says so and it can answer, and otherwise to the sources.
+// The answer has its origin even when there is an error.
+func Ask[T any](ctx context.Context, s Session, question Question[T]) (Answer[T], error) {
+	p, err := s.resolve(ctx)
+	if err != nil {
+		return Answer[T]{}, err
+	}
+	fromIndex := func(ctx context.Context, image *Image) (Answer[T], error) {
+		view, err := p.register(ctx, image)
+		if err != nil {
+			return Answer[T]{}, err
+		}
+		return AskIndexed(ctx, view, question)
+	}
+	return fallingBack(ctx, p, fromIndex, func() (Answer[T], error) { return askSources(ctx, p, question) })
+}
+
+// AskIndexed puts a question to a view of the index that is open already.
+func AskIndexed[T any](ctx context.Context, view *Indexed, question Question[T]) (Answer[T], error) {
+	answer, err := question(ctx, view.View)
+	answer.Origin, answer.Now = view.Origin(), view.Now
+	return answer, err
+}
+
+func (p *place) register(ctx context.Context, image *Image) (*Indexed, error) {
+	view, err := image.Register(ctx, p.settings)
+	if err == nil && p.index.Checkout != nil {
+		view.useAliases(p.index.Checkout.AliasFiles(p.helper))
+	}
+	return view, err
+}
+
+// indexDeadline leaves the sources time to answer within five seconds.
+const indexDeadline = 3500 * time.Millisecond
+
+// IsAnswer reports whether an error is about the question, and so would be the same from any view.
+func IsAnswer(err error) bool {
+	kind := fault.KindOf(err)
+	return kind == fault.BadInput || kind == fault.NotFound
+}
+
+func fallingBack[T any](
+	ctx context.Context, p *place, fromIndex func(context.Context, *Image) (Answer[T], error), fromSources func() (Answer[T], error),
+) (Answer[T], error) {
+	if !p.Index {
+		return fromSources()
+	}
+	answer, indexErr := askInTime(ctx, p.index, fromIndex)
+	if indexErr == nil || IsAnswer(indexErr) {
+		return answer, indexErr
+	}
+	answer, err := fromSources()
+	answer.Origin.Fallback = indexErr
+	if err != nil && errors.Is(err, p.noCheckout) {
+		err = fault.Unread.Errorf("the index cannot answer (%s: %s), and nor can the sources: %w", fault.KindOf(indexErr), indexErr.Error(), err)
+	}
+	return answer, err
+}
+
+func askInTime[T any](ctx context.Context, index Index, ask func(context.Context, *Image) (Answer[T], error)) (Answer[T], error) {
+	type result struct {
+		answer Answer[T]
+		err    error
+	}
+	limit := min(deadline.Or(indexDeadline), indexDeadline)
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	// On its own goroutine, since a hung mount ignores every deadline.
+	done := make(chan result, 1)
+	go func() {
+		var r result
+		r.err = index.Read(ctx, func(image *Image) (err error) {
+			r.answer, err = ask(ctx, image)
+			return err
+		})
+		done <- r
+	}()
+	select {
+	case r := <-done:
+		return r.answer, r.err
+	case <-time.After(limit + 200*time.Millisecond):
+		return Answer[T]{}, fault.Unreachable.Errorf("%w; see `lanes-index status`", deadline.Passed(limit))
+	}
+}
+
+func askSources[T any](ctx context.Context, p *place, question Question[T]) (Answer[T], error) {
+	defer steps.Start("reading the sources")()
+	objects, err := p.objects(ctx)
+	if err != nil {
+		return Answer[T]{}, err
+	}
+	defer objects.Close()
+	moment, err := p.moment(ctx, objects)
+	if err != nil {
+		return Answer[T]{}, err
+	}
+	view, _, err := p.viewAt(objects, moment)
+	if err != nil {
+		return Answer[T]{}, err
+	}
+	answer, err := question(ctx, view)
+	answer.Origin, answer.Now = p.originAt(moment), view.Now
+	return answer, err
+}
+
+func (p *place) objects(ctx context.Context) (*git.Objects, error) {
+	if p.index.Checkout == nil {
+		return nil, p.noCheckout
+	}
+	return p.index.Checkout.Repo().Objects(ctx)
+}
+
+func (p *place) viewAt(objects *git.Objects, at moment) (*View, *source.View, error) {
+	files := p.index.Checkout.AliasFiles(p.helper)
+	repos := workspace.Aliases(files)
+	sources, err := source.NewView(objects, at.commit, repos)
+	return &View{
+		Settings: p.settings, Now: at.now, lines: sources, repos: repos, aliasFiles: files,
+		answers: func(context.Context) (Answers, error) { return sources, nil },
+	}, sources, err
+}
+
+func (p *place) originAt(at moment) Origin {
+	origin := Origin{Source: p.index.Checkout.Source, Commit: at.commit.ID}
+	if p.At != "" {
+		origin.AsOf = at.commit.Time
+	}
+	return origin
+}

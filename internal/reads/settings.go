@@ -1,0 +1,84 @@
+package reads
+
+import (
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"lanes-index/internal/fault"
+	"lanes-index/internal/register"
+	"lanes-index/internal/rules"
+)
+
+// Settings are the thresholds of age.
+type Settings struct{ StaleClaim, StaleLanding, Silence time.Duration }
+
+// NewSettings reads them from the shell's own variables.
+func NewSettings() (Settings, error) {
+	var failure error
+	threshold := func(variable string, usual float64, unit time.Duration) time.Duration {
+		if text := os.Getenv(variable); text != "" {
+			var err error
+			usual, err = strconv.ParseFloat(text, 64)
+			if err != nil || !(usual >= 0) {
+				failure = fault.Refused.Errorf("%s=%q is not a number; correct or unset it", variable, text)
+			}
+		}
+		const century = 100 * 365 * 24 * float64(time.Hour) // a larger one could overflow
+		return time.Duration(min(usual*float64(unit), century))
+	}
+	settings := Settings{
+		StaleClaim:   threshold("LANES_STALE_HOURS", 4, time.Hour),
+		StaleLanding: threshold("LANES_LANDING_MINUTES", 30, time.Minute),
+		Silence:      threshold("LANES_SILENT_HOURS", 24, time.Hour),
+	}
+	return settings, failure
+}
+
+// olderThan is false for a stamp that is not in the calendar.
+func (v *View) olderThan(stamp string, limit time.Duration) bool {
+	t, ok := register.StampTime(stamp)
+	return ok && v.Now.Sub(t) > limit
+}
+
+const whenForms = "a stamp (2026-10-02T08:00Z), a date (2026-10-02) or a duration (36h, 7d)"
+
+// parseWhen reads a time as a person types it. A duration runs back from now.
+func parseWhen(text string, now time.Time) (time.Time, bool) {
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04Z07:00", time.DateOnly} {
+		t, err := time.Parse(layout, text)
+		if err == nil {
+			return t, true
+		}
+	}
+	ago, err := time.ParseDuration(text)
+	if count, inDays := strings.CutSuffix(text, "d"); inDays {
+		var days uint64
+		days, err = strconv.ParseUint(count, 10, 16)
+		ago = time.Duration(days) * 24 * time.Hour
+	}
+	return now.Add(-ago), err == nil && ago >= 0
+}
+
+// window reads --since and --until. One that is empty sets no limit.
+func (v *View) window(since, until string) (rules.Window, error) {
+	window := rules.AllTime
+	for _, limit := range []struct {
+		flag, text string
+		epoch      *int64
+	}{{"since", since, &window.Since}, {"until", until, &window.Until}} {
+		if limit.text == "" {
+			continue
+		}
+		t, ok := parseWhen(limit.text, v.Now)
+		if !ok {
+			return window, fault.BadInput.Errorf("--%s %s is not %s", limit.flag, limit.text, whenForms)
+		}
+		*limit.epoch = t.Unix()
+	}
+	if window.Since > window.Until {
+		return window, fault.BadInput.Errorf("--since %s is later than --until %s; swap them", since, until)
+	}
+	return window, nil
+}

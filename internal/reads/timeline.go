@@ -1,0 +1,189 @@
+package reads
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"lanes-index/internal/fault"
+	"lanes-index/internal/record"
+	"lanes-index/internal/register"
+	"lanes-index/internal/rules"
+)
+
+// Event is a readable log line, or a landing or freeze line of LANES.md.
+type Event struct {
+	UTC     *string `json:"utc"`
+	Lane    *string `json:"lane"`
+	Verb    string  `json:"verb"`
+	Object  *string `json:"object"`
+	Repo    *string `json:"repo"`
+	Text    string  `json:"text"`
+	File    string  `json:"file"`
+	Ordinal int64   `json:"ordinal"`
+	// Commit is the tip at which a feed found it.
+	Commit string `json:"commit,omitempty"`
+
+	// SortEpoch is its time or, if its stamp is unusable and Dated is false, that of the line before it.
+	SortEpoch int64 `json:"-"`
+	Dated     bool  `json:"-"`
+	objectKey string
+}
+
+func eventsOf(rows []record.Event) []Event {
+	events := make([]Event, len(rows))
+	for i, row := range rows {
+		events[i] = Event{
+			UTC: row.UTC, Lane: row.Lane, Verb: row.Verb, Object: row.Object, Repo: row.Repo, Text: row.Text, File: row.File, Ordinal: row.Ordinal,
+			SortEpoch: row.SortEpoch, Dated: row.Epoch != nil, objectKey: record.Value(row.ObjectKey),
+		}
+	}
+	return events
+}
+
+// Once drops the second telling of each landing that stands in both its lane's log and LANES.md.
+// It is for people: programs get both lines.
+func Once(events []Event) []Event {
+	const sameActSeconds = 10 * 60
+	type act struct{ lane, verb, object string }
+	untold := map[act]int{} // the position of a line that has no twin yet
+	var kept []Event
+	for _, event := range events {
+		if event.objectKey == "" || event.Verb != register.Landing && event.Verb != register.Landed {
+			kept = append(kept, event)
+			continue
+		}
+		key := act{record.Value(event.Lane), event.Verb, event.objectKey}
+		at, waits := untold[key]
+		if !waits || (kept[at].File == register.RegisterPath) == (event.File == register.RegisterPath) || event.SortEpoch-kept[at].SortEpoch > sameActSeconds {
+			untold[key] = len(kept)
+			kept = append(kept, event)
+			continue
+		}
+		delete(untold, key)
+		if len(event.Text) > len(kept[at].Text) {
+			kept[at].Text = event.Text
+		}
+	}
+	return kept
+}
+
+func (v *View) events(ctx context.Context, filter rules.EventFilter) ([]record.Event, error) {
+	return load(ctx, v, func(a Answers) ([]record.Event, error) { return a.Events(ctx, filter) })
+}
+
+// Timeline asks for the events, oldest first.
+type Timeline struct {
+	Since, Until       string
+	Lane, Repo, Object string
+	Verbs              []string
+	// Limit keeps the latest so many, or all if it is 0. If it is nil that is 50, unless Since is set.
+	Limit *int
+}
+
+const usualLimit = 50
+
+// Ask is a Question.
+func (q Timeline) Ask(ctx context.Context, v *View) (Answer[Event], error) {
+	if q.Limit == nil && q.Since == "" {
+		q.Limit = new(usualLimit)
+	}
+	filter, err := q.filter(ctx, v)
+	if err != nil {
+		return Answer[Event]{}, err
+	}
+	events, err := v.events(ctx, filter)
+	if err != nil {
+		return Answer[Event]{}, err
+	}
+	return q.answer(events), q.checkNames(ctx, v, filter, len(events) == 0)
+}
+
+// among is Ask for the events of a feed.
+func (q Timeline) among(ctx context.Context, v *View, events []record.Event, checkNames bool) (Answer[Event], error) {
+	filter, err := q.filter(ctx, v)
+	if err != nil {
+		return Answer[Event]{}, err
+	}
+	events = filter.Latest(where(events, func(event record.Event) bool { return filter.Pass(&event) }))
+	answer := q.answer(events)
+	answer.Nothing = "no event has landed since then"
+	if checkNames && len(events) == 0 {
+		filter.Verbs = where(filter.Verbs, func(verb string) bool { return !isToolkitVerb(verb) }) // a usual one may be yet to come
+		err = q.checkNames(ctx, v, filter, true)
+	}
+	return answer, err
+}
+
+// filter asks for one event more than the limit, to tell whether that cut any.
+func (q Timeline) filter(ctx context.Context, v *View) (filter rules.EventFilter, err error) {
+	const mostLimit = 1 << 30
+	limit := record.Value(q.Limit)
+	if limit < 0 {
+		return filter, fault.BadInput.Errorf("--limit %d is negative; give a number of events, or 0 for all", limit)
+	}
+	if limit > 0 {
+		filter.Limit = min(limit, mostLimit) + 1
+	}
+	filter.Window, err = v.window(q.Since, q.Until)
+	if err != nil {
+		return filter, err
+	}
+	filter.Repo, filter.ObjectKey = v.repoName(q.Repo), v.parseObject(q.Object).Key
+	for _, typed := range q.Verbs {
+		filter.Verbs = append(filter.Verbs, spellVerb(register.Sanitize(typed)))
+	}
+	filter.Lane, err = v.laneName(ctx, q.Lane)
+	return filter, err
+}
+
+func toolkitVerbs() []string { return slices.Concat(register.Verbs, register.Kinds) }
+
+func isToolkitVerb(verb string) bool { return slices.Contains(toolkitVerbs(), verb) }
+
+// spellVerb lets the toolkit's verbs be typed in any case.
+func spellVerb(typed string) string {
+	for _, verb := range toolkitVerbs() {
+		if strings.EqualFold(verb, typed) {
+			return verb
+		}
+	}
+	return typed
+}
+
+func (q Timeline) answer(events []record.Event) Answer[Event] {
+	answer := Answer[Event]{Items: eventsOf(events), Nothing: "no event matches"}
+	if limit := record.Value(q.Limit); limit > 0 && len(events) > limit {
+		answer.Items = answer.Items[1:]
+		answer.Notes = []string{fmt.Sprintf("these are the latest %d events, and earlier ones were cut; --limit or --since shows more", limit)}
+	}
+	return answer
+}
+
+// checkNames fails for a name that the register has never seen. A mistyped verb is caught even beside a good one.
+func (q Timeline) checkNames(ctx context.Context, v *View, filter rules.EventFilter, foundNothing bool) error {
+	doubtful := where(filter.Verbs, func(verb string) bool { return foundNothing || !isToolkitVerb(verb) })
+	if len(doubtful) > 0 {
+		known, err := load(ctx, v, func(a Answers) ([]string, error) { return a.KnownVerbs(ctx) })
+		if err != nil {
+			return err
+		}
+		for _, verb := range doubtful {
+			if slices.Contains(known, verb) {
+				continue
+			}
+			if isToolkitVerb(verb) {
+				return fault.NotFound.Errorf("no event matches: the register has never seen the verb %s", verb)
+			}
+			return unknown("verb", verb, append(known, toolkitVerbs()...), "the register has never seen it")
+		}
+	}
+	if !foundNothing {
+		return nil
+	}
+	if q.Object != "" && !v.parseObject(q.Object).WellFormed() {
+		return v.noObject(ctx, q.Object)
+	}
+	return v.checkRepo(ctx, q.Repo)
+}

@@ -1,0 +1,128 @@
+package reads
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"lanes-index/internal/record"
+	"lanes-index/internal/register"
+	"lanes-index/internal/rules"
+	"lanes-index/internal/source"
+)
+
+// Worktree is one tree of a workstation, or a lane whose trees could not be read.
+type Worktree struct {
+	Workstation string  `json:"workstation"`
+	Lane        string  `json:"lane"`
+	Path        string  `json:"path"`
+	Branch      *string `json:"branch"`
+	Owner       *string `json:"owner"`
+	Lifecycle   *string `json:"lifecycle"`
+	WriterLive  bool    `json:"writer_live"`
+	LastSeenUTC *string `json:"last_seen_utc"`
+	LastCommit  *string `json:"last_commit"`
+	Dirty       *int64  `json:"dirty_count"`
+	Unpushed    *int64  `json:"unpushed_count"`
+	Unread      *string `json:"unread"` // why the lane could not be read
+	// Only a sync asks GitHub, so the command leaves these out to answer alike from the sources.
+	PRNumber *int64  `json:"-"`
+	PRState  *string `json:"-"`
+}
+
+// Worktrees asks for one lane's trees, under any of its names, or for all.
+type Worktrees struct{ Lane string }
+
+// Ask answers from this workstation's helper or, if the session says so, from every workstation's indexed inventory.
+// It needs no register, and uses one only to follow a lane's names.
+func (q Worktrees) Ask(ctx context.Context, s Session) (Answer[Worktree], error) {
+	p := s.withoutWorkspace()
+	inCheckout := func() *rules.Directory {
+		found, err := Ask(ctx, Session{Workspace: s.Workspace}, LaneNames)
+		if err != nil {
+			return nil
+		}
+		return &found.Items[0]
+	}
+	fromIndex := func(ctx context.Context, image *Image) (Answer[Worktree], error) {
+		return q.askImage(ctx, image, inCheckout)
+	}
+	return fallingBack(ctx, p, fromIndex, func() (Answer[Worktree], error) {
+		rows, err := source.Inventory(ctx, p.helper)
+		if err != nil {
+			return Answer[Worktree]{}, err
+		}
+		return q.among(rows, inCheckout)
+	})
+}
+
+// AskImage answers from an image of the index that is open already.
+func (q Worktrees) AskImage(ctx context.Context, image *Image) (Answer[Worktree], error) {
+	return q.askImage(ctx, image, func() *rules.Directory { return nil })
+}
+
+func (q Worktrees) askImage(ctx context.Context, image *Image, otherwise func() *rules.Directory) (Answer[Worktree], error) {
+	inventories, rows, err := image.Inventories(ctx)
+	if err != nil {
+		return Answer[Worktree]{}, err
+	}
+	answer, err := q.among(rows, func() *rules.Directory {
+		provenance, _, err := image.chooseRegister()
+		if err != nil {
+			return otherwise()
+		}
+		directory, err := image.Records(provenance.Source).Directory(ctx)
+		if err != nil {
+			return otherwise()
+		}
+		return &directory
+	})
+	answer.Origin = Origin{Engine: image.Engine, Inventories: inventories}
+	return answer, err
+}
+
+// LaneNames is a Question whose one item knows every lane by name.
+func LaneNames(ctx context.Context, v *View) (Answer[rules.Directory], error) {
+	directory, err := v.Directory(ctx)
+	return Answer[rules.Directory]{Items: []rules.Directory{directory}}, err
+}
+
+// among calls names only if it has a lane to look for. That gives nil if there is no register to ask.
+func (q Worktrees) among(rows []record.Worktree, names func() *rules.Directory) (Answer[Worktree], error) {
+	answer := Answer[Worktree]{Items: worktreesOf(rows), Nothing: "no worktree matches", Now: time.Now()}
+	if q.Lane == "" {
+		return answer, nil
+	}
+	directory := names()
+	known := cmp.Or(directory, &rules.Directory{})
+	answer.Items = where(answer.Items, func(tree Worktree) bool { return known.Present(tree.Lane) == known.Present(q.Lane) })
+	if _, found := known.Find(q.Lane); !found && directory != nil && len(answer.Items) == 0 {
+		return answer, unknownLane(q.Lane, *directory)
+	}
+	return answer, nil
+}
+
+// worktreesOf lists trees by workstation and lane. An unread lane
+// shows as that alone: the rows that the index keeps for it may no longer be true.
+func worktreesOf(rows []record.Worktree) (trees []Worktree) {
+	type laneAt struct{ workstation, lane string }
+	unread := map[laneAt]bool{}
+	rows = slices.SortedFunc(slices.Values(rows), func(a, b record.Worktree) int { return cmp.Compare(a.RecordID, b.RecordID) })
+	for _, row := range rows {
+		tree := Worktree{
+			Workstation: record.Value(row.Workstation), Lane: record.Value(row.Lane), Path: record.Value(row.Path),
+			Branch: row.Branch, Owner: row.Owner, Lifecycle: row.Lifecycle, WriterLive: record.Value(row.WriterLive) != 0,
+			LastSeenUTC: row.LastSeenUTC, LastCommit: row.LastCommit, Dirty: row.DirtyCount, Unpushed: row.UnpushedCount,
+			PRNumber: row.PRNumber, PRState: row.PRState,
+		}
+		if why, ok := row.Unread(); ok {
+			tree.Unread, tree.Branch, unread[laneAt{tree.Workstation, tree.Lane}] = &why, nil, true
+		}
+		trees = append(trees, tree)
+	}
+	slices.SortStableFunc(trees, func(a, b Worktree) int {
+		return cmp.Or(cmp.Compare(a.Workstation, b.Workstation), cmp.Compare(register.Fold(a.Lane), register.Fold(b.Lane)))
+	})
+	return slices.DeleteFunc(trees, func(tree Worktree) bool { return tree.Unread == nil && unread[laneAt{tree.Workstation, tree.Lane}] })
+}

@@ -1,0 +1,69 @@
+package sync
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"lanes-index/db"
+	"lanes-index/internal/config"
+	"lanes-index/internal/fault"
+	"lanes-index/internal/record"
+	"lanes-index/internal/store"
+	"lanes-index/internal/store/driver"
+)
+
+// CountForgettable counts the rows that Forget would remove, in the tables that have any. It creates and changes nothing.
+func CountForgettable(ctx context.Context, cfg config.Config, source string) ([]db.RowsPerTableRow, error) {
+	tables := record.TablesOf(source)
+	if len(tables) == 0 {
+		return nil, fault.Refused.Errorf("forget takes register:<repository> or inventory:<Workstation>, as `lanes-index status` names them; " +
+			"a ledger belongs to another writer, and nothing could rebuild its rows")
+	}
+	s, err := store.Open(ctx, cfg, store.Options{Access: driver.AsDryRun})
+	if err != nil {
+		return nil, err
+	}
+	defer s.Close()
+	commits, err := s.Commits(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if _, indexed := commits[source]; !indexed {
+		known := cmp.Or(strings.Join(slices.Sorted(maps.Keys(commits)), ", "), "none")
+		return nil, fault.NotFound.Errorf("the store has no such source; it has: %s", known)
+	}
+	if err := s.CheckSchema(); err != nil {
+		return nil, err
+	}
+	counts, err := s.Records(source).RowsPerTable(ctx)
+	return slices.DeleteFunc(counts, func(count db.RowsPerTableRow) bool {
+		return count.RowCount == 0 || !slices.Contains(tables, record.Table(count.TableName))
+	}), err
+}
+
+// Forget waits for the lock, takes a source out of the store, and drops what is on record of it here.
+func (w Writer) Forget(ctx context.Context, cfg config.Config, source string) error {
+	l, err := w.waitForLock(ctx)
+	if err != nil {
+		return err
+	}
+	err = w.forget(ctx, cfg, source)
+	return cmp.Or(err, w.hold(ctx, l, nil))
+}
+
+func (w Writer) forget(ctx context.Context, cfg config.Config, source string) error {
+	s, err := store.Open(ctx, cfg, store.Options{Access: driver.AsWriter, OnWait: func() { w.Warn(store.Waiting) }})
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	if err := s.Forget(ctx, source); err != nil {
+		return err
+	}
+	journal := stateDir().Journal()
+	delete(journal, source)
+	return stateDir().Save(journal)
+}

@@ -1,0 +1,125 @@
+package term
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/rivo/uniseg"
+)
+
+const columnGap = 2
+
+// Table writes rows under a header, aligned by the width that they take on screen.
+func (s *Screen) Table(header []string, rows [][]Cell) {
+	top := make([]Cell, len(header))
+	for i, title := range header {
+		top[i] = Bold.Cell(title)
+	}
+	rows = append([][]Cell{top}, rows...)
+	widths := measure(rows)
+	for _, row := range rows {
+		s.writeRow(0, row, widths)
+	}
+}
+
+// Row is a line of an Outline.
+type Row struct {
+	// Heading, if it has text, stands above the row, and Apart puts a blank line above that.
+	Heading Cell
+	Apart   bool
+	Cells   []Cell
+	// Whole has a terminal wrap the last cell under itself, rather than cut it at the edge.
+	Whole bool
+}
+
+// Outline writes indented rows under their headings, all aligned with each other.
+func (s *Screen) Outline(rows []Row) {
+	const indent, narrowest = 2, 24
+	cells := make([][]Cell, len(rows))
+	for i, row := range rows {
+		cells[i] = row.Cells
+	}
+	widths := measure(cells)
+	for _, row := range rows {
+		if row.Apart {
+			s.put("\n")
+		}
+		if row.Heading.Text != "" {
+			s.Cells(row.Heading)
+		}
+		last, room := len(row.Cells)-1, s.columns-indent-1
+		for _, width := range widths[:last] {
+			room -= width + columnGap
+		}
+		if room < narrowest { // a pipe, or too narrow to help
+			s.writeRow(indent, row.Cells, widths)
+			continue
+		}
+		for rest, first := row.Cells[last].Text, true; first || rest != "" && row.Whole; first = false {
+			row.Cells[last].Text, rest = cutAtWidth(rest, room)
+			if rest != "" && !row.Whole {
+				row.Cells[last].Text += "…"
+			}
+			s.writeRow(indent, row.Cells, widths)
+			clear(row.Cells[:last])
+		}
+	}
+}
+
+// cutAtWidth cuts at the last space that fits, if there is one.
+func cutAtWidth(text string, room int) (head, rest string) {
+	end, used := 0, 0
+	for graphemes := uniseg.NewGraphemes(text); graphemes.Next(); {
+		used += graphemes.Width()
+		if used > room {
+			if space := strings.LastIndex(text[:end], " "); space > end/2 {
+				return text[:space], text[space+1:]
+			}
+			return text[:end], text[end:]
+		}
+		_, end = graphemes.Positions()
+	}
+	return text, ""
+}
+
+func widthOf(text string) int {
+	for i := range len(text) {
+		if text[i] >= utf8.RuneSelf {
+			return uniseg.StringWidth(text)
+		}
+	}
+	return len(text)
+}
+
+// measure makes every cell's control characters visible, and returns each column's width.
+func measure(rows [][]Cell) []int {
+	// One huge cell must not push every other row's columns off the screen.
+	const widest = 64
+	var widths []int
+	for _, row := range rows {
+		for i := range row {
+			if i == len(widths) {
+				widths = append(widths, 0)
+			}
+			row[i].Text = Visible(row[i].Text)
+			if width := widthOf(row[i].Text); width <= widest {
+				widths[i] = max(widths[i], width)
+			}
+		}
+	}
+	return widths
+}
+
+// writeRow leaves no blanks at the end of the line.
+func (s *Screen) writeRow(indent int, row []Cell, widths []int) {
+	gap := indent
+	for i, cell := range row {
+		if cell.Text != "" {
+			s.put(strings.Repeat(" ", gap))
+			s.paint(cell.Text, cell.Style)
+			gap = 0
+		}
+		gap += max(widths[i]-widthOf(cell.Text), 0) + columnGap
+	}
+	s.put("\n")
+}

@@ -1,0 +1,145 @@
+package web
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"lanes-index/internal/fault"
+	"lanes-index/internal/reads"
+)
+
+// apiAnswer is the body of a success. Items is what the command prints with --json.
+type apiAnswer struct {
+	Source string          `json:"source"`
+	Commit *string         `json:"commit"`
+	Lag    *int            `json:"lag"`
+	Items  json.RawMessage `json:"items"`
+}
+
+type apiFailure struct {
+	Error struct {
+		Kind  fault.Kind `json:"kind"`
+		Cause string     `json:"cause"`
+	} `json:"error"`
+}
+
+// apiCall is a read whose parameters have been taken.
+type apiCall func(context.Context, *reads.Image) (apiAnswer, error)
+
+const apiReads = "attention, timeline, show, report, lanes, history, who, holds, landings, worktrees, search, check"
+
+// callFor returns nil for a name that is no read.
+func (s *site) callFor(name string, p *parameters) apiCall {
+	switch name {
+	case "attention":
+		return listing(s, reads.Attention{Lane: p.text("lane"), Repo: p.text("repo"), Kind: p.text("kind")}.Ask)
+	case "timeline":
+		return listing(s, p.timeline().Ask)
+	case "show":
+		return encoding(s, reads.Show{What: p.argument()}.Ask, func(cards []reads.Card) ([]byte, error) { return json.Marshal(cards[0]) })
+	case "report":
+		return listing(s, p.report().Ask)
+	case "lanes":
+		return listing(s, reads.Lanes{Repo: p.text("repo"), Workstation: p.text("ws"), State: p.text("state"), Closed: p.flag("closed")}.Ask)
+	case "history":
+		return listing(s, reads.History{
+			Lane: p.text("q"), Repo: p.text("repo"), All: p.flag("all"), Since: p.text("since"), EveryVerb: p.flag("every-verb"),
+		}.Ask)
+	case "who":
+		return listing(s, reads.Who{Object: p.argument()}.Ask)
+	case "holds":
+		return listing(s, reads.Holds{Lane: p.text("lane"), Repo: p.text("repo"), Stale: p.flag("stale")}.Ask)
+	case "landings":
+		return listing(s, reads.Landings{Repo: p.text("repo")}.Ask)
+	case "worktrees":
+		return worktreesCall(reads.Worktrees{Lane: p.text("q")})
+	case "search":
+		return listing(s, reads.Search{Words: strings.Fields(p.argument() + " " + strings.Join(p.Values["q"], " ")), Lane: p.text("lane")}.Ask)
+	case "check":
+		return listing(s, reads.Check{}.Ask)
+	}
+	return nil
+}
+
+func asArray[T any](items []T) ([]byte, error) { return json.Marshal(append([]T{}, items...)) }
+
+func listing[T any](s *site, question reads.Question[T]) apiCall {
+	return encoding(s, question, asArray)
+}
+
+func encoding[T any](s *site, question reads.Question[T], encode func([]T) ([]byte, error)) apiCall {
+	return func(ctx context.Context, image *reads.Image) (apiAnswer, error) {
+		register, err := image.Register(ctx, s.Settings)
+		if err != nil {
+			return apiAnswer{}, err
+		}
+		answer, err := reads.AskIndexed(ctx, register, question)
+		if err != nil {
+			return apiAnswer{}, err
+		}
+		items, err := encode(answer.Items)
+		return apiAnswer{answer.Origin.Source, &answer.Origin.Commit, answer.Origin.Lag, items}, err
+	}
+}
+
+// worktreesCall names every inventory as its source. They have no commit.
+func worktreesCall(question reads.Worktrees) apiCall {
+	return func(ctx context.Context, image *reads.Image) (apiAnswer, error) {
+		answer, err := question.AskImage(ctx, image)
+		if err != nil {
+			return apiAnswer{}, err
+		}
+		var sources []string
+		for _, inventory := range answer.Origin.Inventories {
+			sources = append(sources, inventory.Source)
+		}
+		items, err := asArray(answer.Items)
+		return apiAnswer{Source: strings.Join(sources, ", "), Items: items}, err
+	}
+}
+
+func (s *site) api(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Content-Type", "application/json")
+	answer, err := s.answerAPI(r)
+	if err == nil {
+		_ = json.NewEncoder(w).Encode(answer) // the client has gone
+		return
+	}
+	var failure apiFailure
+	failure.Error.Kind, failure.Error.Cause = fault.KindOf(err), err.Error()
+	w.WriteHeader(statusOf(r, err))
+	_ = json.NewEncoder(w).Encode(failure) // the client has gone
+}
+
+func (s *site) answerAPI(r *http.Request) (answer apiAnswer, _ error) {
+	values, err := url.ParseQuery(r.URL.RawQuery)
+	if err != nil {
+		return answer, fault.BadInput.Errorf("the parameters are not URL-encoded: %w; write # as %%23", err)
+	}
+	name, given := r.PathValue("read"), &parameters{Values: values}
+	call := s.callFor(name, given)
+	if call == nil {
+		return answer, fault.NotFound.Errorf("there is no read called %s; the reads are %s", name, apiReads)
+	}
+	given.flag("index") // these two are what the API always does
+	given.flag("json")
+	index, err := s.Index.Named(given.text("source"))
+	if err != nil {
+		return answer, fault.BadInput.Errorf("%w", err)
+	}
+	if err := given.check(); err != nil {
+		return answer, err
+	}
+	turns := s.pages
+	if name == "search" || name == "history" { // these can read every line
+		turns = s.searches
+	}
+	err = turns.read(r.Context(), index, func(ctx context.Context, image *reads.Image) (err error) {
+		answer, err = call(ctx, image)
+		return err
+	})
+	return answer, err
+}

@@ -1,0 +1,55 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"lanes-index/internal/reads"
+)
+
+// concernGroup is one kind of thing that needs attention.
+type concernGroup struct {
+	Kind reads.Kind
+	caption
+	Items []reads.Concern
+}
+
+type caption struct{ Title, Meaning string }
+
+var captions = map[reads.Kind]caption{
+	reads.Collision:       {"Collisions", "Several lanes have one object"},
+	reads.LandingInFreeze: {"Landings in a freeze", "Another lane has frozen that main"},
+	reads.StaleLanding:    {"Stale landings", "Begun long ago, and not landed"},
+	reads.StaleClaim:      {"Stale claims", "Claimed long ago, with no pull request"},
+	reads.EndedHolder:     {"Ended holders", "The lane has ended, and still holds"},
+	reads.SilentHolder:    {"Silent holders", "The lane holds, and has gone quiet"},
+	reads.Freeze:          {"Freezes", "A lane is holding a repository's main"},
+	reads.QueuedFreeze:    {"Queued freezes", "Waiting behind another lane's freeze"},
+	reads.Unreadable:      {"Unreadable lines", "Lines that no tool acts on"},
+}
+
+// formerRoutes are the names under which three kinds were first served.
+var formerRoutes = map[string]reads.Kind{"claims": reads.StaleClaim, "landings": reads.StaleLanding, "freezes": reads.Freeze}
+
+func groupOf(kind reads.Kind, all []reads.Concern) concernGroup {
+	return concernGroup{kind, captions[kind], slices.DeleteFunc(slices.Clone(all), func(c reads.Concern) bool { return c.Kind != kind })}
+}
+
+// Top is as many as the overview has room for.
+func (g concernGroup) Top() firstFew[reads.Concern] { return few(g.Items, 4) }
+
+type attentionPage struct {
+	concernGroup
+	List paged[reads.Concern]
+}
+
+func loadAttention(ctx context.Context, v *visit) (attentionPage, error) {
+	typed := v.request.PathValue("kind")
+	kind := cmp.Or(formerRoutes[typed], reads.Kind(typed))
+	if !slices.Contains(reads.Kinds, kind) {
+		return attentionPage{}, errNoSuchPage
+	}
+	answer, err := ask(ctx, v, reads.Attention{Kind: string(kind)}.Ask)
+	return attentionPage{groupOf(kind, answer.Items), paginate(v, answer.Items)}, err
+}

@@ -1,0 +1,73 @@
+package web
+
+import (
+	"maps"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/prometheus/common/expfmt"
+	"github.com/prometheus/common/model"
+
+	"lanes-index/internal/config"
+	"lanes-index/internal/reads"
+	"lanes-index/internal/register"
+	"lanes-index/internal/sync"
+	"lanes-index/internal/testbed"
+)
+
+func TestMetrics(t *testing.T) {
+	t.Parallel()
+	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
+		d := newDashboard(t, e)
+		d.sync(testbed.Source, sync.ThisInventory)
+		e.Land()
+		anHourAgo := time.Now().UTC().Add(-time.Hour).Format(time.RFC3339)
+		e.Store.Exec(`INSERT INTO provenance VALUES ('ledger:"odd"\', NULL, 1, '', 1); UPDATE provenance SET indexed_utc = '` + anHourAgo + `'`)
+		parser := expfmt.NewTextParser(model.LegacyValidation)
+		families, err := parser.TextToMetricFamilies(d.request(http.MethodGet, "http://localhost/metrics").Body)
+		testbed.Must(t, err)
+		got := map[string]int{}
+		for name, family := range families {
+			for _, metric := range family.GetMetric() {
+				key, value := strings.TrimPrefix(name, "lanes_index_"), int(metric.GetGauge().GetValue())
+				for _, label := range metric.GetLabel() {
+					key += " " + label.GetValue()
+				}
+				if got[key] = value; strings.HasSuffix(name, "_seconds") {
+					got[key] = value / 3600
+				}
+			}
+		}
+		want := map[string]int{
+			"up": 1, "lag_commits register:acme/wip": 1, "unreadable_lines register:acme/wip": 4,
+			"last_sync_age_seconds register:acme/wip": 1, "last_sync_age_seconds inventory:Osprey": 1, `last_sync_age_seconds ledger:"odd"\`: 1,
+			"rows inventory:Osprey worktrees": 4,
+			"holds register:acme/wip":         7, "open_landings register:acme/wip": 2,
+		}
+		for table, rows := range map[string]int{
+			"source_files": 8, "lanes": 9, "log_lines": 34, "register_lines": 18, "register_notes": 6, "lane_aliases": 3, "transcript_pointers": 9,
+			"events": 48, "freezes": 3, "hold_spans": 12, "landings": 6, "lane_sessions": 8, "queued_freezes": 1, "lane_states": 9, "repo_aliases": 2,
+		} {
+			want["rows register:acme/wip "+table] = rows
+		}
+		raised := map[reads.Kind]int{"stale-landing": 2, "stale-claim": 3, "ended-holder": 1, "silent-holder": 3, "freeze": 1, "unreadable": 4}
+		for _, kind := range reads.Kinds {
+			want["attention register:acme/wip "+string(kind)] = raised[kind]
+		}
+		if !maps.Equal(got, want) {
+			t.Errorf("got %v\nwant %v", got, want)
+		}
+	})
+}
+
+func TestOldestFreezeHasAnAgeOnceOneHasAStamp(t *testing.T) {
+	t.Parallel()
+	d := newDashboard(t, testbed.New(t, config.SQLite))
+	twoHoursAgo := register.Stamp(time.Now().Add(-2*time.Hour - time.Minute))
+	d.Write(register.RegisterPath, "HOLD — lane widget-1, session s@Osprey, "+twoHoursAgo+": acme/kit main\n")
+	d.Land()
+	d.sync(testbed.Source)
+	d.shows("/metrics", 200, `lanes_index_oldest_freeze_age_seconds{source="register:acme/wip"} 72`)
+}

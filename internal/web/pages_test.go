@@ -1,0 +1,154 @@
+package web
+
+import (
+	"fmt"
+	"html"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strings"
+	"testing"
+
+	"lanes-index/internal/config"
+	"lanes-index/internal/register"
+	"lanes-index/internal/sync"
+	"lanes-index/internal/testbed"
+)
+
+const root = links("")
+
+func TestPages(t *testing.T) {
+	t.Parallel()
+	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
+		d := newDashboard(t, e)
+		d.sync(testbed.Source)
+		d.shows("/worktrees", 200, "No inventory is indexed")
+		d.sync(sync.ThisInventory)
+		d.addSecondInventory()
+		at := "register:acme/wip at " + e.Store.Indexed()[:12] + " synced"
+		d.shows("/", 200, at, "up to date", "2 Stale landings", "acme/gadget#41 gadget-3", "3 Stale claims", "acme/widget#1 widget-0",
+			"1 Freezes", "acme/mill mill-1", "4 Unreadable lines", "widget-2.md:7 widget-2", "other kinds have nothing", "Landing now 2", "Frozen now 1",
+			"Activity per day", "Lanes 8", "mill-1 LIVE (row) managed ledger-7 Heron", "gadget-3 STARTED legacy Heron acme/gadget acme/gadget#41")
+		d.shows("/?state=paused&ws=osprey", 200, "Lanes 1", "widget-2 PAUSED")
+		d.shows("/?state=closed", 200, "Lanes 1", "widget-0 RETIRED")
+		d.shows("/?repo=acme/gizmo&q=WIDGET%233", 200, "Lanes 1", "gadget-3 STARTED")
+		d.shows("/?q=nothing&page=-3", 200, "No lane matches")
+		d.shows("/attention/unreadable", 200, at, "widget-2.md:7 widget-2 a millisecond stamp", "— lane widget-2, session")
+		d.shows("/lanes/WIDGET-2", 200, at, "widget-2 PAUSED", "waiting for review", "Holds 1 acme/widget#2", "Landings 1 acme/widget#8 landed",
+			"Freezes 1 acme/widget released", "Holds over time", "Transcript pointers 3", "claude, paused at line 13", "/work/widget", "usage reset", "設計を見直す")
+		d.shows("/lanes/gismo-3", 200, "gadget-3 STARTED", "Formerly gismo-3, gizmo-3", "feat/old-name")
+		d.shows("/lanes/rowless-1", 200, "a log and no row")
+		d.shows("/lanes/mill-1", 200, "Freezes 1 acme/mill open")
+		d.shows("/lanes/widgte-1", 404, at, "Did you mean widget-1")
+		d.shows("/repos/acme/mill", 200, "acme/mill frozen", "HOLD mill-1")
+		d.shows("/repos/acme/gizmo", 200, "acme/gadget not frozen", "acme/gadget#41 LANDING", "Lanes at home here 1", "Timeline")
+		d.shows(root.Object("widget#3"), 200, at, "acme/widget#3 HELD Held by gadget-3", "displaced by gadget-3, widget-2",
+			"How that came about", "widget-1 CLAIMED", "widget-2 TAKEOVER", "gadget-3 TAKEOVER")
+		d.shows(root.Object("acme/till#5"), 200, "LANDING Being landed by widget-1", "!FREE")
+		d.shows(root.Object("acme/widget#404"), 200, "FREE No lane has written")
+		d.shows("/timeline?lane=gizmo-3&verb=opened", 200, "Timeline 1", "gadget-3 OPENED acme/gadget#41")
+		d.shows("/timeline?lane=widgte-1", 200, "did you mean widget-1", "!No event matches")
+		d.shows("/report?since=2026-10-01&until=2026-10-06", 200, "2026-10-02: 2 landed", "acme/widget 2 5m")
+		d.shows("/search?q=rebased+green", 200, at, "Search 1", "lanes/log/widget-1.md:")
+		d.shows("/search?q=takeover&lane=gadget-3", 200, "Search 1")
+		d.shows("/worktrees", 200, at, "inventory:Heron", "inventory:Osprey", "unread permission denied", "feat/cache RUNNING 2 dirty 1 unpushed", "feat/old-name")
+		d.shows("/worktrees?ws=Heron", 200, "Worktrees 1", "feat/old-name")
+		d.shows("/attention/none", 404, "No such page")
+		d.shows("/none", 404, "No such page")
+
+		e.Log("widget-1", "RELEASED", "acme/widget#4")
+		tip := e.Land()
+		d.shows("/", 200, at, "1 commit behind", "3 Stale claims")
+		d.sync(testbed.Source)
+		d.shows("/", 200, tip[:12], "up to date", "2 Stale claims")
+
+		d.options.Index.Source, d.options.Index.Checkout = "", nil
+		d.handler = newHandler(d.options)
+		d.shows("/", 200, tip[:12], "the lag is unknown", "2 Stale landings", "gadget-3 STARTED legacy Heron acme/gadget", "!up to date")
+	})
+}
+
+func TestPastedNameLeadsToItsPage(t *testing.T) {
+	t.Parallel()
+	d := newDashboard(t, testbed.New(t, config.SQLite))
+	d.sync(testbed.Source)
+	for pasted, want := range map[string]string{
+		"acme/widget#3": root.Object("acme/widget#3"), "https://github.com/acme/widget/pull/7": root.Object("acme/widget#7"),
+		"gizmo-3": "/lanes/gadget-3", "33333333-3333-4333-8333-333333333333": "/lanes/widget-2", "acme/mill": "/repos/acme/mill",
+	} {
+		if got := d.request(http.MethodGet, "http://localhost/search?q="+url.QueryEscape(pasted)).Header().Get("Location"); got != want {
+			t.Errorf("%s leads to %q, want %q", pasted, got, want)
+		}
+	}
+}
+
+var addresses = regexp.MustCompile(`(?:href|src|action)="([^"#]+)`)
+
+func TestEveryLinkLeadsToAPageUnderTheBasePath(t *testing.T) {
+	t.Parallel()
+	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
+		d := newDashboard(t, e)
+		e.Write(register.RegisterPath, e.Read(register.RegisterPath)+"LANDING — lane Stranger, session s@w, 2026-10-05T08:00Z, PR #9 into short main\n"+
+			"HOLD — lane .., session s@w, 2026-10-05T08:00Z: acme/.. main\nLANDED — lane nobody, session s@w, 2026-10-05T08:00Z, PR #77 → abc\n")
+		e.Log("widget-1", "CLAIMED", "a/../b?c#d%")
+		e.Land()
+		d.sync(testbed.Source, sync.ThisInventory)
+		d.addSecondInventory()
+		d.options.BasePath = "/team"
+		d.handler = newHandler(d.options)
+		waiting := []string{"/team/", "/team/report?since=2026-10-01&by=lane", "/team/search?q=lane"}
+		foundOn := map[string]string{}
+		for len(waiting) > 0 {
+			path := waiting[0]
+			waiting = waiting[1:]
+			response := d.request(http.MethodGet, "http://localhost"+path)
+			if response.Code >= 400 || !strings.HasPrefix(path, "/team/") {
+				t.Errorf("%s, linked from %s: status %d", path, foundOn[path], response.Code)
+			}
+			for _, match := range addresses.FindAllStringSubmatch(response.Body.String(), -1) {
+				next := html.UnescapeString(match[1])
+				if page, _, _ := strings.Cut(path, "?"); strings.HasPrefix(next, "?") {
+					next = page + next
+				}
+				if foundOn[next] == "" && !strings.HasPrefix(path, "/team/assets/") {
+					foundOn[next], waiting = path, append(waiting, next)
+				}
+			}
+		}
+		if len(foundOn) < 100 {
+			t.Errorf("only %d links were followed", len(foundOn))
+		}
+	})
+}
+
+// In a cycle of aliases, following a name twice leads to another lane than following it once.
+func TestLanePageShowsItsOwnTimeline(t *testing.T) {
+	t.Parallel()
+	d := newDashboard(t, testbed.New(t, config.SQLite))
+	d.Write("lanes/aliases.tsv", "ping\tpong\npong\tping\n")
+	d.Log("ping", "NOTED", "lane:ping — said by ping")
+	d.Log("pong", "NOTED", "lane:pong — said by pong")
+	d.Land()
+	d.sync(testbed.Source)
+	d.shows("/lanes/ping", 200, "ping · lanes-index", "said by ping", "!said by pong")
+}
+
+func TestLongListsArePaged(t *testing.T) {
+	t.Parallel()
+	d := newDashboard(t, testbed.New(t, config.SQLite))
+	var log, rows strings.Builder
+	for n := range 250 {
+		fmt.Fprintln(&log, testbed.LogLine("busy", "CLAIMED", fmt.Sprintf("acme/busy#%d — %s Needle", n, strings.Repeat("é", 5000))))
+		fmt.Fprintf(&rows, "| `idle-%d` | s | w | t | o | h | LIVE |\n", n)
+	}
+	d.Write("lanes/log/busy.md", log.String())
+	d.Write("lanes/LANES.md", rows.String())
+	d.Land()
+	d.sync(testbed.Source)
+	d.shows("/lanes/busy", 200, "Holds 250", "and 150 more", "#249 é", "#150 é", "1–100 of 250 Next Last", "!#149 é", "!"+strings.Repeat("é", 1000))
+	d.shows("/lanes/busy?page=99", 200, "201–250 of 250 First Previous", "#49 é", "#0 é", "201–250 of 250 First Previous", "!Next")
+	d.shows("/line?file=lanes/log/busy.md&n=7", 200, "#6 — "+strings.Repeat("é", 5000)+" Needle")
+	d.shows("/?q=idle&page=2", 200, "All 253", "Lanes 250", "101–200 of 250")
+	d.shows("/attention/claims?page=3", 200, "201–253 of 253")
+	d.shows("/search?q=needle", 200, "…éé", "é Needle", "1–100 of 250")
+}

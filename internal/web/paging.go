@@ -1,0 +1,81 @@
+package web
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const pageSize = 100
+
+// paged is one page of a list.
+type paged[T any] struct {
+	Items              []T
+	First, Last, Total int
+	// These URLs are empty on the first page, and on the last.
+	ToFirst, ToPrevious string
+	ToNext, ToLast      string
+}
+
+func paginate[T any](v *visit, all []T) paged[T] {
+	number, _ := strconv.Atoi(v.parameter("page")) // anything else is the first
+	pages := max(1, (len(all)+pageSize-1)/pageSize)
+	number = max(1, min(number, pages))
+	to := func(number int) string { return v.with("page", fmt.Sprint(number)) }
+	p := paged[T]{First: (number-1)*pageSize + 1, Last: min(number*pageSize, len(all)), Total: len(all)}
+	p.Items = all[p.First-1 : p.Last]
+	if number > 1 {
+		p.ToFirst, p.ToPrevious = to(1), to(number-1)
+	}
+	if number < pages {
+		p.ToNext, p.ToLast = to(number+1), to(pages)
+	}
+	return p
+}
+
+// with is this page's list with one parameter changed.
+func (v *visit) with(name, value string) string {
+	parameters := v.request.URL.Query()
+	parameters.Del("page")
+	parameters.Set(name, value)
+	return "?" + parameters.Encode() + "#list"
+}
+
+// firstFew is a list on a page whose paging belongs to another list.
+type firstFew[T any] struct {
+	Items       []T
+	Total, More int
+}
+
+func few[T any](all []T, limit int) firstFew[T] {
+	shown := min(len(all), limit)
+	return firstFew[T]{all[:shown], len(all), len(all) - shown}
+}
+
+// choice is a drop-down filter. The empty value, shown as Any, lets everything through.
+type choice struct {
+	Name, Label, Any, Chosen string
+	Values                   []string
+}
+
+func (v *visit) choice(name, label, anything string, values []string) choice {
+	chosen := v.parameter(name)
+	if !slices.Contains(values, chosen) {
+		values = append(values, chosen)
+	}
+	return choice{name, label, anything, chosen, slices.DeleteFunc(values, func(value string) bool { return value == "" })}
+}
+
+func sortedOnce(values []string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(values)))
+}
+
+// hasAllWords matches each word of a filter in any of the columns, without case.
+func hasAllWords(filter string, columns ...string) bool {
+	if filter == "" {
+		return true
+	}
+	shown := strings.ToLower(strings.Join(columns, "\n"))
+	return !slices.ContainsFunc(strings.Fields(strings.ToLower(filter)), func(word string) bool { return !strings.Contains(shown, word) })
+}
