@@ -88,9 +88,18 @@ func writes(b *testing.B, e *testbed.Estate) []command {
 // reads are ours alone: the Python indexer has no such commands.
 func reads(e *testbed.Estate, program string) []command {
 	const holds = "SELECT * FROM holds"
-	return []command{
-		{"history", []string{"history", testbed.GeneratedLane, "--index"}, func() {}},
-		{"who", []string{"who", testbed.GeneratedObject, "--index"}, func() {}},
+	var commands []command
+	for _, read := range []string{
+		"lanes", "holds", "landings", "who " + testbed.GeneratedObject, "history " + testbed.GeneratedLane, "search cache timeout",
+		"timeline", "show " + testbed.GeneratedLane, "attention", "report --since 2026-09-28 --until 2026-10-05",
+	} {
+		args := strings.Fields(read)
+		commands = append(commands, command{args[0] + "-index", append(args, "--index"), func() {}})
+		if e.Store.Kind == config.SQLite {
+			commands = append(commands, command{args[0] + "-sources", strings.Fields(read), func() {}})
+		}
+	}
+	return append(commands, []command{
 		{"holds-view", []string{"sql", holds}, func() {}},
 		{"holds-view-crowded", []string{"sql", holds}, func() {
 			// One object with 20,000 lines, from 200 lanes that keep taking it from each other.
@@ -101,7 +110,7 @@ func reads(e *testbed.Estate, program string) []command {
 			e.Land()
 			e.Wait(e.Start(program, "sync"))
 		}},
-	}
+	}...)
 }
 
 func BenchmarkCommands(b *testing.B) {
@@ -130,7 +139,17 @@ func BenchmarkCommands(b *testing.B) {
 	run(config.Postgres, config.Postgres, ours)
 }
 
-// BenchmarkPages times each page just after a sync has written, when nothing is cached.
+// BenchmarkSlowHelper times a first sync whose helper takes 300 ms a call, as a large shell script does.
+func BenchmarkSlowHelper(b *testing.B) {
+	program, e := build(b), newEstate(b, config.SQLite)
+	e.Helper("sleep 0.3")
+	timeRounds(b, e, func() sample {
+		testbed.Must(b, os.RemoveAll(e.StatePath("")))
+		return measure(b, e, program, "sync")
+	})
+}
+
+// BenchmarkPages times each page just after a sync has written.
 func BenchmarkPages(b *testing.B) {
 	program, e := build(b), newEstate(b, config.SQLite)
 	server := exec.CommandContext(b.Context(), program, "serve", "--listen", "127.0.0.1:0")
@@ -144,6 +163,7 @@ func BenchmarkPages(b *testing.B) {
 	site := strings.Fields(line)[2]
 	for _, page := range [][2]string{
 		{"overview", ""}, {"lane", "lanes/" + testbed.GeneratedLane}, {"object", "objects/acme%2Fbilling%231000"},
+		{"repo", "repos/acme/billing"}, {"timeline", "timeline"}, {"report", "report?since=2026-09-28&until=2026-10-05"},
 		{"search", "search?q=cache+timeout"}, {"metrics", "metrics"},
 	} {
 		b.Run(page[0], func(b *testing.B) {
