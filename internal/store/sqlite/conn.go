@@ -161,6 +161,14 @@ func (s *session) ExecContext(ctx context.Context, query string, args ...any) (s
 	return statement.ExecContext(context.Background(), args...)
 }
 
+// QueryContext lets one of our own queries finish, since the driver would watch the context anew for every row.
+func (s *session) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return s.Conn.QueryContext(context.WithoutCancel(ctx), query, args...) //nolint:sqlclosecheck // the caller closes them
+}
+
 func nullable[T any](column *T) any {
 	if column == nil {
 		return nil

@@ -88,7 +88,7 @@ func (c *Conn) authorize(rule engine.AuthorizerFn) error {
 }
 
 func (c *Conn) collect(ctx context.Context, statement string, result *driver.Result) error {
-	rows, err := c.session.QueryContext(ctx, statement)
+	rows, err := c.Conn.QueryContext(ctx, statement) // not the session's, which cannot be cancelled
 	if err != nil {
 		return err
 	}
