@@ -122,7 +122,10 @@ func writeProgram(path string, content []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
-	return renameio.WriteFile(path, content, 0o755, renameio.WithTempDir(filepath.Dir(path)))
+	if err := renameio.WriteFile(path, content, 0o755, renameio.WithTempDir(filepath.Dir(path))); err != nil {
+		return err
+	}
+	return os.Chmod(path, 0o755) // the file has kept the mode of the one that it replaced
 }
 
 // Remove deletes the hook, and says what it did.
