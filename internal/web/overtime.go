@@ -28,7 +28,7 @@ func loadTimeline(ctx context.Context, v *visit) (p timelinePage, _ error) {
 	if given.err != nil {
 		return p, given.err
 	}
-	answer, err := ask(ctx, v, p.Timeline.Ask)
+	answer, err := ask(ctx, v, p.Ask)
 	if fault.KindOf(err) == fault.NotFound {
 		p.Trouble, err = err.Error(), nil
 	}
@@ -51,7 +51,7 @@ func loadReport(ctx context.Context, v *visit) (p reportPage, _ error) {
 	const mostDays = 92
 	given := parameters{Values: v.request.URL.Query()}
 	p.Report, p.Choice = given.report(), v.choice("by", "A row for each", "By repository", []string{"lane"})
-	answer, err := ask(ctx, v, p.Report.Ask)
+	answer, err := ask(ctx, v, p.Ask)
 	if err != nil {
 		return p, err
 	}

@@ -166,7 +166,7 @@ func (s *session) QueryContext(ctx context.Context, query string, args ...any) (
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	return s.Conn.QueryContext(context.WithoutCancel(ctx), query, args...) //nolint:sqlclosecheck // the caller closes them
+	return s.Conn.QueryContext(context.WithoutCancel(ctx), query, args...)
 }
 
 func nullable[T any](column *T) any {

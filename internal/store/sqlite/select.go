@@ -78,7 +78,7 @@ func onlyReads(action engine.AuthorizerActionCode, name, _, _, _ string) engine.
 }
 
 func (c *Conn) authorize(rule engine.AuthorizerFn) error {
-	return c.session.Raw(func(conn any) error {
+	return c.Raw(func(conn any) error {
 		registerer, ok := conn.(engine.AuthorizerRegisterer)
 		if !ok {
 			return errors.New("this SQLite driver has no authorizer")
