@@ -156,28 +156,3 @@ func (r *Worktree) Unread() (why string, ok bool) {
 	}
 	return strings.TrimSuffix(strings.TrimPrefix(Value(r.Branch), unreadOpen), unreadClose), true
 }
-
-// TextLine is any kept line of a log, the register or the archive.
-type TextLine struct {
-	File    *string
-	Ordinal *int64
-	Raw     *string
-}
-
-// Entry is the part of a RegisterLine that pairs landings and freezes.
-type Entry struct {
-	Kind, Lane, Repo, PR, UTC *string
-	Ordinal                   *int64
-}
-
-// LaneName is one spelling of a lane, from a row or from a log's file name.
-type LaneName struct {
-	Origin string // FromRow or FromLog
-	Lane   *string
-}
-
-// The origins of a LaneName.
-const (
-	FromRow = "row"
-	FromLog = "log"
-)
