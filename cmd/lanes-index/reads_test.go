@@ -59,7 +59,7 @@ func TestIndexAndSourcesAgree(t *testing.T) {
 			"timeline --lane gizmo-3", "timeline --repo widget --verb landing,landed --limit 3", "timeline --object acme/widget#3",
 			"timeline --since 2026-10-02T10:00Z --until 2026-10-03", "timeline --verb CLAMED", "attention --kind freeze", "attention --lane widget-0",
 			"show acme/mill", "show acme/widget#3", "show 11111111", "show nothing",
-			"report --since 2026-09-01 --by lane --json", "report --since 2026-09-28 --until 2026-10-06 --by day",
+			"report --since 2026-09-01 --by lane --json", "report --since 2026-09-28 --until 2026-10-06 --by repo",
 		}
 		for _, read := range everyRead {
 			questions = append(questions, read, read+" --json")

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -88,8 +89,12 @@ func TestMarkCarriesItsOwnBanOnGitHub(t *testing.T) {
 
 func TestSignalIsAnInterruptionThatLosesNoNudge(t *testing.T) {
 	t.Parallel()
-	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGHUP} {
-		t.Run(signal.String(), func(t *testing.T) {
+	// Under nohup our children would inherit SIGHUP as ignored, unless we handle it.
+	if signal.Ignored(syscall.SIGHUP) {
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
+	}
+	for _, sent := range []syscall.Signal{syscall.SIGTERM, syscall.SIGHUP} {
+		t.Run(sent.String(), func(t *testing.T) {
 			t.Parallel()
 			e := testbed.New(t, config.SQLite)
 			gate := newHelperGate(t, e, "*mill-1|worktrees*")
@@ -100,7 +105,7 @@ func TestSignalIsAnInterruptionThatLosesNoNudge(t *testing.T) {
 			testbed.Must(t, err)
 			e.Expect(0, "another sync holds", "sync", "--source", "inventory")
 
-			testbed.Must(t, holder.Process.Signal(signal))
+			testbed.Must(t, holder.Process.Signal(sent))
 			if r := e.Wait(holder); r.Exit != 1 || !strings.Contains(r.Stderr, "interrupted by SIG") {
 				t.Errorf("%+v", r)
 			}
