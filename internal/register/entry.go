@@ -44,13 +44,15 @@ func ParseEntry(text string) (Entry, bool) {
 		return Entry{}, false
 	}
 	entry := Entry{
-		Kind:    kind,
-		Lane:    MentionedLane(text),
-		PR:      firstAfter(text, digits, "PR #", "#"),
-		Repo:    IntoRepo(text),
-		UTC:     firstStamp(text),
-		Session: firstAfter(text, sessionBeforeAt, "session "),
-		Tip:     firstAfter(text, commitWord, "→ ", " main "),
+		Kind: kind,
+		Lane: MentionedLane(text),
+		PR:   firstAfter(text, digits, "PR #", "#"),
+		Repo: IntoRepo(text),
+		UTC:  firstStamp(text),
+		Tip:  firstAfter(text, commitWord, "→ ", " main "),
+	}
+	if strings.Contains(text, "@") { // far quicker to rule out than the word
+		entry.Session = firstAfter(text, sessionBeforeAt, "session ")
 	}
 	if entry.Repo == "" {
 		entry.Repo = ownerAndRepoBeforeMain(text)
@@ -134,7 +136,7 @@ func entryKind(text string) string {
 func firstAfter(text string, take func(rest string) string, markers ...string) string {
 	for _, marker := range markers {
 		for rest := text; ; {
-			at := strings.Index(rest, marker)
+			at := indexSpaced(rest, marker)
 			if at < 0 {
 				break
 			}
@@ -185,7 +187,7 @@ func ownerAndRepoBeforeMain(text string) string {
 		return end
 	}
 	for from := 0; ; {
-		at := strings.Index(text[from:], " main")
+		at := indexSpaced(text[from:], " main")
 		if at < 0 {
 			return ""
 		}
@@ -202,11 +204,15 @@ func ownerAndRepoBeforeMain(text string) string {
 }
 
 func firstStamp(text string) string {
-	for i := range len(text) {
-		if isDigit(text[i]) {
-			if stamp := leadingStamp(text[i:]); stamp != "" {
-				return stamp
-			}
+	const dateLength = len("2026-10-02")
+	for from := dateLength; from < len(text); from++ {
+		at := strings.IndexByte(text[from:], 'T')
+		if at < 0 {
+			break
+		}
+		from += at
+		if stamp := leadingStamp(text[from-dateLength:]); stamp != "" {
+			return stamp
 		}
 	}
 	return ""

@@ -82,12 +82,15 @@ func NoteNearMiss(text string) string {
 func RunTogether(text string) string {
 	const marker = dash + "lane "
 	for from := 0; ; {
-		at := strings.Index(text[from:], marker)
+		at := indexSpaced(text[from:], marker)
 		if at < 0 {
 			return rowRunTogether(text)
 		}
 		before := text[:from+at]
 		from += at + len(marker)
+		if !strings.Contains(before, "Z") && span(before, isUpper) == before {
+			continue // the line's own verb
+		}
 		word := longestSuffix(before)
 		lead := strings.TrimSuffix(before, word)
 		if word == "" || strings.Trim(lead, "#*_ \t") == "" {

@@ -42,10 +42,13 @@ type Line struct {
 }
 
 // Lines yields the sanitized lines of text, numbered from first.
-func Lines(text string, first int64) iter.Seq[Line] {
+func Lines(text string, first int64) iter.Seq[Line] { return LinesAsTheyAre(Sanitize(text), first) }
+
+// LinesAsTheyAre is Lines for text that is known to pass IsText.
+func LinesAsTheyAre(text string, first int64) iter.Seq[Line] {
 	return func(yield func(Line) bool) {
 		ordinal := first
-		for raw := range strings.Lines(Sanitize(text)) {
+		for raw := range strings.Lines(text) {
 			if !yield(Line{ordinal, strings.TrimSuffix(raw, "\n")}) {
 				return
 			}
@@ -176,6 +179,26 @@ func span(text string, pass func(byte) bool) string {
 		}
 	}
 	return text
+}
+
+// indexSpaced is strings.Index. That hops from one first byte of the marker to the next, which in prose
+// is slow for a marker that starts with a space, so the rest is looked for and the space checked afterwards.
+func indexSpaced(text, marker string) int {
+	rest, spaced := strings.CutPrefix(marker, " ")
+	if !spaced {
+		return strings.Index(text, marker)
+	}
+	for from := 1; from < len(text); from++ {
+		at := strings.Index(text[from:], rest)
+		if at < 0 {
+			break
+		}
+		from += at
+		if text[from-1] == ' ' {
+			return from - 1
+		}
+	}
+	return -1
 }
 
 func isUpper(c byte) bool    { return 'A' <= c && c <= 'Z' }

@@ -43,8 +43,9 @@ func PlainRow(raw string) bool {
 }
 
 // Flaws reports each way in which a file was badly saved, once, at the first line that shows it.
-// The text is unsanitized and starts at line first. What was reported of earlier lines is not reported again.
-func Flaws(path, text string, first int64, reported []string) []record.RegisterProblem {
+// The text is unsanitized and starts at line first, and isText is what register.IsText says of it.
+// What was reported of earlier lines is not reported again.
+func Flaws(path, text string, isText bool, first int64, reported []string) []record.RegisterProblem {
 	var problems []record.RegisterProblem
 	lineAt := func(offset int) register.Line {
 		start := strings.LastIndex(text[:offset], "\n") + 1
@@ -64,7 +65,7 @@ func Flaws(path, text string, first int64, reported []string) []record.RegisterP
 	if slices.Contains(reported, "utf-16") {
 		return problems
 	}
-	if !register.IsText(text) && !slices.Contains(reported, "not-utf-8") {
+	if !isText && !slices.Contains(reported, "not-utf-8") {
 		offset := firstBadByte(text)
 		if line := lineAt(offset); line.Ordinal == 1 && register.LooksUTF16(line.Raw) {
 			found(offset, "utf-16", "the file is not UTF-8: it looks like UTF-16, so nothing in it can be read; save it as UTF-8")
@@ -123,7 +124,7 @@ func firstConflict(text string) int {
 
 // RepoAliasProblems reports the lines of a repos.tsv that give no alias, or one that nothing can match.
 func RepoAliasProblems(path, text string) []record.RegisterProblem {
-	problems := Flaws(path, text, 1, nil)
+	problems := Flaws(path, text, register.IsText(text), 1, nil)
 	for line := range register.Lines(text, 1) {
 		alias := register.ParseAlias(line.Clean())
 		switch {

@@ -15,6 +15,7 @@ import (
 	"lanes-index/internal/git"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
+	"lanes-index/internal/rules"
 )
 
 // file is one source file of a commit.
@@ -28,6 +29,7 @@ type file struct {
 	// The lines to derive start at the byte skipped, after skippedLines others. Both are 0 unless the file only grew.
 	skipped      int
 	skippedLines int64
+	validTail    int // so many bytes at its end are known to need no sanitizing
 
 	lineCount, unreadableCount int64
 	memo                       fileMemo
@@ -37,7 +39,23 @@ type file struct {
 func (f *file) newText() string { return f.text[f.skipped:] }
 
 func (f *file) newLines() iter.Seq[register.Line] {
+	if f.newTextIsValid() {
+		return register.LinesAsTheyAre(f.newText(), f.skippedLines+1)
+	}
 	return register.Lines(f.newText(), f.skippedLines+1)
+}
+
+// newTextIsValid remembers a yes, since a file is passed over several times.
+func (f *file) newTextIsValid() bool {
+	text := f.newText()
+	if len(text) > f.validTail && register.IsText(text) {
+		f.validTail = len(text)
+	}
+	return len(text) <= f.validTail
+}
+
+func (f *file) newFlaws(reported []string) []record.RegisterProblem {
+	return rules.Flaws(f.path, f.newText(), f.newTextIsValid(), f.skippedLines+1, reported)
 }
 
 func (f *file) setText(text string) {

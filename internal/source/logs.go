@@ -41,7 +41,7 @@ func (d *deriver) flaws(f *file) {
 	if !d.want.Problems {
 		return
 	}
-	for _, flaw := range rules.Flaws(f.path, f.newText(), f.skippedLines+1, f.memo.Flaws) {
+	for _, flaw := range f.newFlaws(f.memo.Flaws) {
 		d.rows.RegisterProblems = append(d.rows.RegisterProblems, flaw)
 		f.memo.Flaws = append(f.memo.Flaws, flaw.Kind)
 	}

@@ -6,7 +6,6 @@ import (
 
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
-	"lanes-index/internal/rules"
 )
 
 // The methods of this file are described by reads.Lines.
@@ -73,7 +72,7 @@ func (v *View) Problems(context.Context) ([]record.RegisterProblem, error) {
 	}
 	problems := slices.Concat(logs.problems, lanesFile.problems)
 	for _, f := range v.tree.rosterFiles()[1:] {
-		problems = append(problems, rules.Flaws(f.path, f.text, 1, nil)...)
+		problems = append(problems, f.newFlaws(nil)...)
 	}
 	return problems, nil
 }
