@@ -76,22 +76,39 @@ type folder struct {
 
 // fold's result is valid until the next call.
 func (f *folder) fold(text string) []byte {
-	buf := f.buf[:0]
-	for _, r := range text {
-		switch {
-		case 'A' <= r && r <= 'Z':
-			buf = append(buf, byte(r)+'a'-'A')
-		case r < utf8.RuneSelf:
-			buf = append(buf, byte(r))
-		default:
-			folded, ok := f.known[r]
-			if !ok {
-				folded = f.caser.String(string(r))
-				f.known[r] = folded
-			}
-			buf = append(buf, folded...)
+	f.buf = f.buf[:0]
+	for text != "" {
+		text = f.foldASCII(text)
+		r, size := utf8.DecodeRuneInString(text)
+		if size == 0 {
+			break
 		}
+		folded, ok := f.known[r]
+		if !ok {
+			folded = f.caser.String(string(r))
+			f.known[r] = folded
+		}
+		f.buf, text = append(f.buf, folded...), text[size:]
 	}
-	f.buf = buf
-	return buf
+	return f.buf
+}
+
+// foldASCII folds text as far as it is ASCII, and returns the rest. Nearly all of a search's time is spent here.
+func (f *folder) foldASCII(text string) (rest string) {
+	start := len(f.buf)
+	f.buf = slices.Grow(f.buf, len(text))
+	out := f.buf[start : start+len(text)]
+	for i := range out {
+		c := text[i]
+		if c >= utf8.RuneSelf {
+			f.buf = f.buf[:start+i]
+			return text[i:]
+		}
+		if 'A' <= c && c <= 'Z' {
+			c += 'a' - 'A'
+		}
+		out[i] = c
+	}
+	f.buf = f.buf[:start+len(text)]
+	return ""
 }

@@ -14,14 +14,22 @@ func isHidden(r rune) bool {
 	return unicode.IsControl(r) || r > unicode.MaxLatin1 && (r == '\ufeff' || unicode.Is(unicode.Bidi_Control, r))
 }
 
+func isPlain(text string) bool {
+	for _, r := range text {
+		if (r < ' ' || r > '~') && (r == unicode.ReplacementChar || isHidden(r)) {
+			return false
+		}
+	}
+	return true
+}
+
 // Visible spells out control characters, and those that reorder text, as escapes.
 func Visible(text string) string {
-	text = strings.ToValidUTF8(text, "\uFFFD")
-	if !strings.ContainsFunc(text, isHidden) {
+	if isPlain(text) {
 		return text
 	}
 	var out strings.Builder
-	for _, r := range text {
+	for _, r := range strings.ToValidUTF8(text, "\uFFFD") {
 		switch {
 		case !isHidden(r):
 			out.WriteRune(r)
