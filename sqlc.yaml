@@ -32,3 +32,4 @@ sql:
         overrides:
           - {db_type: pg_catalog.int4, go_type: int64}
           - {db_type: integer, go_type: int64}
+          - {db_type: pg_catalog.int4, nullable: true, go_type: {type: int64, pointer: true}}
