@@ -11,10 +11,14 @@ import (
 )
 
 // Want says which rows a fold is to yield. A read asks only for those that its question needs.
-type Want struct{ Lines, Events, Spans, Sessions, Problems bool }
+type Want struct {
+	Lines, Events, Spans, Sessions, Problems bool
+	// EventsOn asks, beside Spans, for the logs' events on the one object that has this key.
+	EventsOn string
+}
 
 // WantAll is what a sync stores.
-var WantAll = Want{true, true, true, true, true}
+var WantAll = Want{Lines: true, Events: true, Spans: true, Sessions: true, Problems: true}
 
 // Progress is what a fold must remember of a file in order to go on from its end.
 type Progress struct {
@@ -90,7 +94,7 @@ func (f *LogFold) Add(line *LogLine, progress *Progress, out *record.Set) {
 	if !aboutLane && (f.want.Events || f.want.Spans) {
 		object = ParseObject(line.Object, f.names.Repos)
 	}
-	if f.want.Events {
+	if f.want.Events || (f.want.EventsOn != "" && object.Key == f.want.EventsOn) {
 		null := record.NullIfEmpty
 		out.Events = append(out.Events, record.Event{
 			RecordID: record.LineID(line.Path, line.Line.Ordinal), UTC: null(line.UTC), Epoch: epoch, Lane: &f.lane, Verb: line.Verb,

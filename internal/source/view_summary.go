@@ -27,8 +27,10 @@ func (v *View) summarizeLogs() (*logSummary, error) {
 	s := &logSummary{}
 	opened := map[string]bool{}
 	var open []record.HoldSpan
+	var onWatched []record.Event
 	visit := func(rows record.Set) {
 		s.problems = append(s.problems, rows.RegisterProblems...)
+		onWatched = append(onWatched, rows.Events...)
 		for _, span := range rows.HoldSpans {
 			if span.HasOpened != 0 && !opened[span.Object] {
 				opened[strings.Clone(span.Object)] = true
@@ -44,14 +46,14 @@ func (v *View) summarizeLogs() (*logSummary, error) {
 	done := func(group []*file) {
 		for _, log := range group {
 			s.keepLastLines(log, open)
-			s.keepWatchedLines(log, v.watched, v.repos)
+			s.keepWatchedLines(log, onWatched)
 			if log.unreadableCount > 0 {
 				s.withUnreadable = append(s.withUnreadable, log)
 			}
 		}
-		open = open[:0]
+		open, onWatched = open[:0], onWatched[:0]
 	}
-	if err := v.deriveLogs(rules.Want{Spans: true, Problems: true}, everyLane, visit, done); err != nil {
+	if err := v.deriveLogs(rules.Want{Spans: true, Problems: true, EventsOn: v.watched}, everyLane, visit, done); err != nil {
 		return nil, err
 	}
 	for i, span := range s.held.Spans {
@@ -71,27 +73,24 @@ func (s *logSummary) keepLastLines(log *file, open []record.HoldSpan) {
 			})
 		}
 	}
-	if len(last) > 0 {
-		s.held.Lines = append(s.held.Lines, log.linesAt(func(line register.Line) bool { return last[line.Ordinal] })...)
-	}
+	s.held.Lines = append(s.held.Lines, log.linesNumbered(last)...)
 }
 
-func (s *logSummary) keepWatchedLines(log *file, key string, repos register.Repos) {
-	if key == "" {
-		return
-	}
-	// Every spelling holds the object's number or the name of its change, which spares most lines a second parse.
-	ending := key[strings.LastIndexAny(key, "#/:")+1:]
-	if strings.Contains(key, "~") { // unless the key was shortened
-		ending = ""
-	}
-	s.watched.Lines = append(s.watched.Lines, log.linesAt(func(line register.Line) bool {
-		if !strings.Contains(line.Raw, ending) {
-			return false
+func (s *logSummary) keepWatchedLines(log *file, events []record.Event) {
+	wanted := map[int64]bool{}
+	for _, event := range events {
+		if event.File == log.path {
+			wanted[event.Ordinal] = true
 		}
-		event, _ := line.Event(log.lane)
-		return strings.Contains(event.Object, ending) && rules.ParseObject(event.Object, repos).Key == key
-	})...)
+	}
+	s.watched.Lines = append(s.watched.Lines, log.linesNumbered(wanted)...)
+}
+
+func (f *file) linesNumbered(ordinals map[int64]bool) []record.LogLine {
+	if len(ordinals) == 0 {
+		return nil
+	}
+	return f.linesAt(func(line register.Line) bool { return ordinals[line.Ordinal] })
 }
 
 // registerSummary is the same of LANES.md.
