@@ -164,7 +164,8 @@ func (q *Queries) ClearWorktrees(ctx context.Context, source string) error {
 
 const deleteEvents = `-- name: DeleteEvents :exec
 DELETE FROM events
-WHERE source = $1 AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+WHERE source = (SELECT CAST($1 AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+    AND (record_id IN (SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json)))) IS TRUE
 `
 
 func (q *Queries) DeleteEvents(ctx context.Context, source string, idsJSON string) error {
@@ -174,7 +175,8 @@ func (q *Queries) DeleteEvents(ctx context.Context, source string, idsJSON strin
 
 const deleteFreezes = `-- name: DeleteFreezes :exec
 DELETE FROM freezes
-WHERE source = $1 AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+WHERE source = (SELECT CAST($1 AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+    AND (record_id IN (SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json)))) IS TRUE
 `
 
 func (q *Queries) DeleteFreezes(ctx context.Context, source string, idsJSON string) error {
@@ -184,7 +186,8 @@ func (q *Queries) DeleteFreezes(ctx context.Context, source string, idsJSON stri
 
 const deleteHoldSpans = `-- name: DeleteHoldSpans :exec
 DELETE FROM hold_spans
-WHERE source = $1 AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+WHERE source = (SELECT CAST($1 AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+    AND (record_id IN (SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json)))) IS TRUE
 `
 
 func (q *Queries) DeleteHoldSpans(ctx context.Context, source string, idsJSON string) error {
@@ -194,7 +197,8 @@ func (q *Queries) DeleteHoldSpans(ctx context.Context, source string, idsJSON st
 
 const deleteLandings = `-- name: DeleteLandings :exec
 DELETE FROM landings
-WHERE source = $1 AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+WHERE source = (SELECT CAST($1 AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+    AND (record_id IN (SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json)))) IS TRUE
 `
 
 func (q *Queries) DeleteLandings(ctx context.Context, source string, idsJSON string) error {
@@ -204,7 +208,8 @@ func (q *Queries) DeleteLandings(ctx context.Context, source string, idsJSON str
 
 const deleteLaneAliases = `-- name: DeleteLaneAliases :exec
 DELETE FROM lane_aliases
-WHERE source = $1 AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+WHERE source = (SELECT CAST($1 AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+    AND (record_id IN (SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json)))) IS TRUE
 `
 
 func (q *Queries) DeleteLaneAliases(ctx context.Context, source string, idsJSON string) error {
@@ -214,7 +219,8 @@ func (q *Queries) DeleteLaneAliases(ctx context.Context, source string, idsJSON 
 
 const deleteLaneSessions = `-- name: DeleteLaneSessions :exec
 DELETE FROM lane_sessions
-WHERE source = $1 AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+WHERE source = (SELECT CAST($1 AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+    AND (record_id IN (SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json)))) IS TRUE
 `
 
 func (q *Queries) DeleteLaneSessions(ctx context.Context, source string, idsJSON string) error {
@@ -224,7 +230,8 @@ func (q *Queries) DeleteLaneSessions(ctx context.Context, source string, idsJSON
 
 const deleteLaneStates = `-- name: DeleteLaneStates :exec
 DELETE FROM lane_states
-WHERE source = $1 AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+WHERE source = (SELECT CAST($1 AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+    AND (record_id IN (SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json)))) IS TRUE
 `
 
 func (q *Queries) DeleteLaneStates(ctx context.Context, source string, idsJSON string) error {
@@ -234,7 +241,8 @@ func (q *Queries) DeleteLaneStates(ctx context.Context, source string, idsJSON s
 
 const deleteLanes = `-- name: DeleteLanes :exec
 DELETE FROM lanes
-WHERE source = $1 AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+WHERE source = (SELECT CAST($1 AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+    AND (record_id IN (SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json)))) IS TRUE
 `
 
 func (q *Queries) DeleteLanes(ctx context.Context, source string, idsJSON string) error {
@@ -244,7 +252,8 @@ func (q *Queries) DeleteLanes(ctx context.Context, source string, idsJSON string
 
 const deleteLogLines = `-- name: DeleteLogLines :exec
 DELETE FROM log_lines
-WHERE source = $1 AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+WHERE source = (SELECT CAST($1 AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+    AND (record_id IN (SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json)))) IS TRUE
 `
 
 func (q *Queries) DeleteLogLines(ctx context.Context, source string, idsJSON string) error {
@@ -254,7 +263,8 @@ func (q *Queries) DeleteLogLines(ctx context.Context, source string, idsJSON str
 
 const deleteQueuedFreezes = `-- name: DeleteQueuedFreezes :exec
 DELETE FROM queued_freezes
-WHERE source = $1 AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+WHERE source = (SELECT CAST($1 AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+    AND (record_id IN (SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json)))) IS TRUE
 `
 
 func (q *Queries) DeleteQueuedFreezes(ctx context.Context, source string, idsJSON string) error {
@@ -264,7 +274,8 @@ func (q *Queries) DeleteQueuedFreezes(ctx context.Context, source string, idsJSO
 
 const deleteRegisterLines = `-- name: DeleteRegisterLines :exec
 DELETE FROM register_lines
-WHERE source = $1 AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+WHERE source = (SELECT CAST($1 AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+    AND (record_id IN (SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json)))) IS TRUE
 `
 
 func (q *Queries) DeleteRegisterLines(ctx context.Context, source string, idsJSON string) error {
@@ -274,7 +285,8 @@ func (q *Queries) DeleteRegisterLines(ctx context.Context, source string, idsJSO
 
 const deleteRegisterNotes = `-- name: DeleteRegisterNotes :exec
 DELETE FROM register_notes
-WHERE source = $1 AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+WHERE source = (SELECT CAST($1 AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+    AND (record_id IN (SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json)))) IS TRUE
 `
 
 func (q *Queries) DeleteRegisterNotes(ctx context.Context, source string, idsJSON string) error {
@@ -284,7 +296,8 @@ func (q *Queries) DeleteRegisterNotes(ctx context.Context, source string, idsJSO
 
 const deleteRegisterProblems = `-- name: DeleteRegisterProblems :exec
 DELETE FROM register_problems
-WHERE source = $1 AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+WHERE source = (SELECT CAST($1 AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+    AND (record_id IN (SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json)))) IS TRUE
 `
 
 func (q *Queries) DeleteRegisterProblems(ctx context.Context, source string, idsJSON string) error {
@@ -294,7 +307,8 @@ func (q *Queries) DeleteRegisterProblems(ctx context.Context, source string, ids
 
 const deleteRepoAliases = `-- name: DeleteRepoAliases :exec
 DELETE FROM repo_aliases
-WHERE source = $1 AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+WHERE source = (SELECT CAST($1 AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+    AND (record_id IN (SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json)))) IS TRUE
 `
 
 func (q *Queries) DeleteRepoAliases(ctx context.Context, source string, idsJSON string) error {
@@ -304,7 +318,8 @@ func (q *Queries) DeleteRepoAliases(ctx context.Context, source string, idsJSON 
 
 const deleteSourceFiles = `-- name: DeleteSourceFiles :exec
 DELETE FROM source_files
-WHERE source = $1 AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+WHERE source = (SELECT CAST($1 AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+    AND (record_id IN (SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json)))) IS TRUE
 `
 
 func (q *Queries) DeleteSourceFiles(ctx context.Context, source string, idsJSON string) error {
@@ -314,7 +329,8 @@ func (q *Queries) DeleteSourceFiles(ctx context.Context, source string, idsJSON 
 
 const deleteTranscriptPointers = `-- name: DeleteTranscriptPointers :exec
 DELETE FROM transcript_pointers
-WHERE source = $1 AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+WHERE source = (SELECT CAST($1 AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+    AND (record_id IN (SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json)))) IS TRUE
 `
 
 func (q *Queries) DeleteTranscriptPointers(ctx context.Context, source string, idsJSON string) error {
@@ -324,7 +340,8 @@ func (q *Queries) DeleteTranscriptPointers(ctx context.Context, source string, i
 
 const deleteWorktrees = `-- name: DeleteWorktrees :exec
 DELETE FROM worktrees
-WHERE source = $1 AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+WHERE source = (SELECT CAST($1 AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+    AND (record_id IN (SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json)))) IS TRUE
 `
 
 func (q *Queries) DeleteWorktrees(ctx context.Context, source string, idsJSON string) error {

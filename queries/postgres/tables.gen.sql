@@ -6,7 +6,8 @@ VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13);
 
 -- name: DeleteEvents :exec
 DELETE FROM events
-WHERE source = sqlc.arg(source) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json))));
+WHERE source = (SELECT CAST(sqlc.arg(source) AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json))))
+    AND (record_id IN (SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json)))) IS TRUE;
 
 -- name: PutFreezes :copyfrom
 INSERT INTO freezes (source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note)
@@ -14,7 +15,8 @@ VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14);
 
 -- name: DeleteFreezes :exec
 DELETE FROM freezes
-WHERE source = sqlc.arg(source) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json))));
+WHERE source = (SELECT CAST(sqlc.arg(source) AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json))))
+    AND (record_id IN (SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json)))) IS TRUE;
 
 -- name: PutHoldSpans :copyfrom
 INSERT INTO hold_spans (source, record_id, lane, object, repo, first_verb, last_verb, opened_utc, closed_utc, opened_epoch, closed_epoch, closed, object_key, last_file, last_ordinal, last_line_id, has_opened, mentioned)
@@ -22,7 +24,8 @@ VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $
 
 -- name: DeleteHoldSpans :exec
 DELETE FROM hold_spans
-WHERE source = sqlc.arg(source) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json))));
+WHERE source = (SELECT CAST(sqlc.arg(source) AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json))))
+    AND (record_id IN (SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json)))) IS TRUE;
 
 -- name: PutLandings :copyfrom
 INSERT INTO landings (source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note)
@@ -30,7 +33,8 @@ VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $
 
 -- name: DeleteLandings :exec
 DELETE FROM landings
-WHERE source = sqlc.arg(source) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json))));
+WHERE source = (SELECT CAST(sqlc.arg(source) AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json))))
+    AND (record_id IN (SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json)))) IS TRUE;
 
 -- name: PutLaneAliases :copyfrom
 INSERT INTO lane_aliases (source, record_id, old_name, new_name, utc, ordinal, raw, digest, provenance, indexed_utc, schema_version)
@@ -38,7 +42,8 @@ VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11);
 
 -- name: DeleteLaneAliases :exec
 DELETE FROM lane_aliases
-WHERE source = sqlc.arg(source) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json))));
+WHERE source = (SELECT CAST(sqlc.arg(source) AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json))))
+    AND (record_id IN (SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json)))) IS TRUE;
 
 -- name: PutLaneSessions :copyfrom
 INSERT INTO lane_sessions (source, record_id, lane, session)
@@ -46,7 +51,8 @@ VALUES ($1, $2, $3, $4);
 
 -- name: DeleteLaneSessions :exec
 DELETE FROM lane_sessions
-WHERE source = sqlc.arg(source) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json))));
+WHERE source = (SELECT CAST(sqlc.arg(source) AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json))))
+    AND (record_id IN (SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json)))) IS TRUE;
 
 -- name: PutLaneStates :copyfrom
 INSERT INTO lane_states (source, record_id, lane, state, state_utc, last_utc, last_epoch, home, workstation, closed, archived, home_spelling)
@@ -54,7 +60,8 @@ VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12);
 
 -- name: DeleteLaneStates :exec
 DELETE FROM lane_states
-WHERE source = sqlc.arg(source) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json))));
+WHERE source = (SELECT CAST(sqlc.arg(source) AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json))))
+    AND (record_id IN (SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json)))) IS TRUE;
 
 -- name: PutLanes :copyfrom
 INSERT INTO lanes (source, record_id, lane, aliases, home, workstation, started_utc, handoff_path, state_phrase, objects_cell, session_ids, last_session, archived, owner, row_file, row_ordinal, row_text, digest, provenance, indexed_utc, schema_version)
@@ -62,7 +69,8 @@ VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $
 
 -- name: DeleteLanes :exec
 DELETE FROM lanes
-WHERE source = sqlc.arg(source) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json))));
+WHERE source = (SELECT CAST(sqlc.arg(source) AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json))))
+    AND (record_id IN (SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json)))) IS TRUE;
 
 -- name: PutLogLines :copyfrom
 INSERT INTO log_lines (source, record_id, lane, file, ordinal, verb, session, workstation, utc, object, ref, payload, payload_fields, free_text, written_lane, unreadable, unreadable_why, raw, digest, provenance, indexed_utc, schema_version)
@@ -70,7 +78,8 @@ VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $
 
 -- name: DeleteLogLines :exec
 DELETE FROM log_lines
-WHERE source = sqlc.arg(source) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json))));
+WHERE source = (SELECT CAST(sqlc.arg(source) AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json))))
+    AND (record_id IN (SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json)))) IS TRUE;
 
 -- name: PutQueuedFreezes :copyfrom
 INSERT INTO queued_freezes (source, record_id, lane, repo, utc, ordinal)
@@ -78,7 +87,8 @@ VALUES ($1, $2, $3, $4, $5, $6);
 
 -- name: DeleteQueuedFreezes :exec
 DELETE FROM queued_freezes
-WHERE source = sqlc.arg(source) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json))));
+WHERE source = (SELECT CAST(sqlc.arg(source) AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json))))
+    AND (record_id IN (SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json)))) IS TRUE;
 
 -- name: PutRegisterLines :copyfrom
 INSERT INTO register_lines (source, record_id, kind, lane, repo, pr, tip, utc, session, ordinal, raw, digest, provenance, indexed_utc, schema_version)
@@ -86,7 +96,8 @@ VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15);
 
 -- name: DeleteRegisterLines :exec
 DELETE FROM register_lines
-WHERE source = sqlc.arg(source) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json))));
+WHERE source = (SELECT CAST(sqlc.arg(source) AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json))))
+    AND (record_id IN (SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json)))) IS TRUE;
 
 -- name: PutRegisterNotes :copyfrom
 INSERT INTO register_notes (source, record_id, ordinal, raw, digest, provenance, indexed_utc, schema_version)
@@ -94,7 +105,8 @@ VALUES ($1, $2, $3, $4, $5, $6, $7, $8);
 
 -- name: DeleteRegisterNotes :exec
 DELETE FROM register_notes
-WHERE source = sqlc.arg(source) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json))));
+WHERE source = (SELECT CAST(sqlc.arg(source) AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json))))
+    AND (record_id IN (SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json)))) IS TRUE;
 
 -- name: PutRegisterProblems :copyfrom
 INSERT INTO register_problems (source, record_id, file, ordinal, kind, problem, raw)
@@ -102,7 +114,8 @@ VALUES ($1, $2, $3, $4, $5, $6, $7);
 
 -- name: DeleteRegisterProblems :exec
 DELETE FROM register_problems
-WHERE source = sqlc.arg(source) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json))));
+WHERE source = (SELECT CAST(sqlc.arg(source) AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json))))
+    AND (record_id IN (SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json)))) IS TRUE;
 
 -- name: PutRepoAliases :copyfrom
 INSERT INTO repo_aliases (source, record_id, alias, repo, origin, repo_spelling)
@@ -110,7 +123,8 @@ VALUES ($1, $2, $3, $4, $5, $6);
 
 -- name: DeleteRepoAliases :exec
 DELETE FROM repo_aliases
-WHERE source = sqlc.arg(source) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json))));
+WHERE source = (SELECT CAST(sqlc.arg(source) AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json))))
+    AND (record_id IN (SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json)))) IS TRUE;
 
 -- name: PutSourceFiles :copyfrom
 INSERT INTO source_files (source, record_id, kind, lane, ls_order, blob_sha, line_count, unreadable_count, digest, provenance, indexed_utc, schema_version)
@@ -118,7 +132,8 @@ VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12);
 
 -- name: DeleteSourceFiles :exec
 DELETE FROM source_files
-WHERE source = sqlc.arg(source) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json))));
+WHERE source = (SELECT CAST(sqlc.arg(source) AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json))))
+    AND (record_id IN (SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json)))) IS TRUE;
 
 -- name: PutTranscriptPointers :copyfrom
 INSERT INTO transcript_pointers (source, record_id, lane, kind, transcript_id, agent, position, workstation, estate, profile_family, resolved_store, project_key, parent_uuid, size_bytes, sha256, sealed_utc, digest, provenance, indexed_utc, schema_version)
@@ -126,7 +141,8 @@ VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $
 
 -- name: DeleteTranscriptPointers :exec
 DELETE FROM transcript_pointers
-WHERE source = sqlc.arg(source) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json))));
+WHERE source = (SELECT CAST(sqlc.arg(source) AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json))))
+    AND (record_id IN (SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json)))) IS TRUE;
 
 -- name: PutWorktrees :copyfrom
 INSERT INTO worktrees (source, record_id, workstation, lane, owner, path, branch, base, lifecycle, generation, operation, writer_live, last_seen_utc, last_commit, dirty_count, unpushed_count, pr_number, pr_state, digest, provenance, indexed_utc, schema_version)
@@ -134,5 +150,6 @@ VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $
 
 -- name: DeleteWorktrees :exec
 DELETE FROM worktrees
-WHERE source = sqlc.arg(source) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json))));
+WHERE source = (SELECT CAST(sqlc.arg(source) AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json))))
+    AND (record_id IN (SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json)))) IS TRUE;
 

@@ -5,9 +5,11 @@ import (
 	"testing"
 	"time"
 
+	"lanes-index/db"
 	"lanes-index/internal/config"
 	"lanes-index/internal/record"
 	"lanes-index/internal/store"
+	"lanes-index/internal/store/driver"
 	"lanes-index/internal/testbed"
 )
 
@@ -35,5 +37,33 @@ func TestGivingUpOnAStatementSendsNoCancelRequest(t *testing.T) {
 	})
 	if connections := proxy.Connections.Load(); connections != 1 {
 		t.Errorf("want one connection, got %d", connections)
+	}
+}
+
+// A plan that holds each of the source's rows against the list of ids makes a first sync quadratic.
+func TestReplacingRowsOfASourceThatStatisticsLackReadsNoOthers(t *testing.T) {
+	t.Parallel()
+	const many = 3000
+	e := testbed.New(t, config.Postgres)
+	write(t, migrateTo(t, e, record.Schema), "commit", fullSet(many), nil)
+	testbed.Must(t, e.Store.ExecAs(e.Store.Writer, "ANALYZE"))
+
+	const newcomer = "register:acme/newcomer"
+	ctx, conn := t.Context(), connect(t, e)
+	rows := record.NewDiff(record.Digests{}, record.Stamp{Source: newcomer}).Changed(fullSet(many))
+	testbed.Must(t, conn.Begin(ctx, driver.Exclusive))
+	testbed.Must(t, conn.Put(ctx, newcomer, &rows))
+	const rowsRead = "SELECT relname::text, seq_tup_read + coalesce(idx_tup_fetch, 0) FROM pg_stat_xact_user_tables"
+	before, err := conn.Numbers(ctx, rowsRead)
+	testbed.Must(t, err)
+	for _, table := range record.Tables {
+		testbed.Must(t, db.Delete(ctx, conn, table, newcomer, rows.IDs(table)[:5]))
+	}
+	after, err := conn.Numbers(ctx, rowsRead)
+	testbed.Must(t, err)
+	for _, table := range record.Tables {
+		if read := after[string(table)][0] - before[string(table)][0]; read != 5 {
+			t.Errorf("%s: deleting 5 rows read %d", table, read)
+		}
 	}
 }
