@@ -278,7 +278,7 @@ func (q *Queries) SessionsStartingWith(ctx context.Context, source string, prefi
 const spansOfHeldObjects = `-- name: SpansOfHeldObjects :many
 
 SELECT s.source, s.record_id, s.lane, s.object, s.repo, s.first_verb, s.last_verb, s.opened_utc, s.closed_utc, s.opened_epoch, s.closed_epoch, s.closed, s.object_key, s.last_file, s.last_ordinal, s.last_line_id, s.has_opened, s.mentioned FROM hold_spans AS s
-WHERE s.source = $1 AND (s.closed + 0 = 0 OR s.has_opened = 1) AND s.object_key IN (
+WHERE s.source = (SELECT CAST($1 AS text)) AND (s.closed + 0 = 0 OR s.has_opened = 1) AND s.object_key IN (
     SELECT o.object_key FROM hold_spans AS o
     WHERE o.source = $1 AND o.closed = 0
         AND (CAST($2 AS text) = '' OR o.lane = CAST($2 AS text))
@@ -287,6 +287,7 @@ WHERE s.source = $1 AND (s.closed + 0 = 0 OR s.has_opened = 1) AND s.object_key 
 
 // Narrowed loads of the answers. Each substr() repeats the expression of a Postgres index.
 // The open spans on every object that a lane has open, or that any has, and the spans that tell a stale claim.
+// The subquery keeps Postgres from taking a source that its statistics lack for empty, and starting from s.
 func (q *Queries) SpansOfHeldObjects(ctx context.Context, source string, lane string) ([]HoldSpan, error) {
 	rows, err := q.db.Query(ctx, spansOfHeldObjects, source, lane)
 	if err != nil {

@@ -11,11 +11,11 @@ import (
 
 const digestsOfLanes = `-- name: DigestsOfLanes :many
 SELECT 'log_lines' AS table_name, l.record_id, l.digest FROM log_lines AS l
-WHERE l.source = $1 AND l.lane = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+WHERE l.source = (SELECT CAST($1 AS text)) AND l.lane = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
     AND substr(l.lane, 1, 200) = ANY(ARRAY(SELECT substr(json_array_elements_text(CAST(CAST($2 AS text) AS json)), 1, 200)))
 UNION ALL
 SELECT 'transcript_pointers', t.record_id, t.digest FROM transcript_pointers AS t
-WHERE t.source = $1 AND t.kind = 'paused' AND t.lane = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+WHERE t.source = (SELECT CAST($1 AS text)) AND t.kind = 'paused' AND t.lane = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
     AND substr(t.lane, 1, 200) = ANY(ARRAY(SELECT substr(json_array_elements_text(CAST(CAST($2 AS text) AS json)), 1, 200)))
 `
 
@@ -121,7 +121,7 @@ func (q *Queries) EventsPerDay(ctx context.Context, source string, daysJSON stri
 
 const logLinesByID = `-- name: LogLinesByID :many
 SELECT source, record_id, lane, file, ordinal, verb, session, workstation, utc, object, ref, payload, payload_fields, free_text, written_lane, unreadable, unreadable_why, raw, digest, provenance, indexed_utc, schema_version FROM log_lines
-WHERE source = $1 AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+WHERE source = (SELECT CAST($1 AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
 `
 
 func (q *Queries) LogLinesByID(ctx context.Context, source string, idsJSON string) ([]LogLine, error) {
@@ -170,13 +170,14 @@ func (q *Queries) LogLinesByID(ctx context.Context, source string, idsJSON strin
 const logLinesOfLanes = `-- name: LogLinesOfLanes :many
 
 SELECT source, record_id, lane, file, ordinal, verb, session, workstation, utc, object, ref, payload, payload_fields, free_text, written_lane, unreadable, unreadable_why, raw, digest, provenance, indexed_utc, schema_version FROM log_lines
-WHERE source = $1 AND lane = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+WHERE source = (SELECT CAST($1 AS text)) AND lane = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
     AND substr(lane, 1, 200) = ANY(ARRAY(SELECT substr(json_array_elements_text(CAST(CAST($2 AS text) AS json)), 1, 200)))
     AND (CAST($3 AS bigint) = 0 OR unreadable = 1 OR verb IN ('NOTED', 'RULED'))
 `
 
 // The queries that take a list, as JSON, which each engine unpacks in its own way.
 // Each substr() repeats the expression of an index.
+// Behind a subquery, a source that the statistics lack is planned as an average one and not as empty.
 func (q *Queries) LogLinesOfLanes(ctx context.Context, source string, lanesJSON string, narrativeOnly int64) ([]LogLine, error) {
 	rows, err := q.db.Query(ctx, logLinesOfLanes, source, lanesJSON, narrativeOnly)
 	if err != nil {
@@ -222,7 +223,7 @@ func (q *Queries) LogLinesOfLanes(ctx context.Context, source string, lanesJSON 
 
 const logLinesOnObjects = `-- name: LogLinesOnObjects :many
 SELECT source, record_id, lane, file, ordinal, verb, session, workstation, utc, object, ref, payload, payload_fields, free_text, written_lane, unreadable, unreadable_why, raw, digest, provenance, indexed_utc, schema_version FROM log_lines
-WHERE source = $1 AND object = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+WHERE source = (SELECT CAST($1 AS text)) AND object = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
     AND substr(object, 1, 200) = ANY(ARRAY(SELECT substr(json_array_elements_text(CAST(CAST($2 AS text) AS json)), 1, 200)))
 `
 
@@ -271,7 +272,7 @@ func (q *Queries) LogLinesOnObjects(ctx context.Context, source string, objectsJ
 
 const pointersOfLanes = `-- name: PointersOfLanes :many
 SELECT source, record_id, lane, kind, transcript_id, agent, position, workstation, estate, profile_family, resolved_store, project_key, parent_uuid, size_bytes, sha256, sealed_utc, digest, provenance, indexed_utc, schema_version FROM transcript_pointers
-WHERE source = $1 AND lane = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+WHERE source = (SELECT CAST($1 AS text)) AND lane = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
     AND substr(lane, 1, 200) = ANY(ARRAY(SELECT substr(json_array_elements_text(CAST(CAST($2 AS text) AS json)), 1, 200)))
 `
 
@@ -425,7 +426,7 @@ func (q *Queries) SpansOfFiles(ctx context.Context, filesJSON string, source str
 
 const spansOnObjects = `-- name: SpansOnObjects :many
 SELECT source, record_id, lane, object, repo, first_verb, last_verb, opened_utc, closed_utc, opened_epoch, closed_epoch, closed, object_key, last_file, last_ordinal, last_line_id, has_opened, mentioned FROM hold_spans
-WHERE source = $1 AND object_key = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+WHERE source = (SELECT CAST($1 AS text)) AND object_key = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
 `
 
 func (q *Queries) SpansOnObjects(ctx context.Context, source string, keysJSON string) ([]HoldSpan, error) {

@@ -2,8 +2,9 @@
 
 -- name: SpansOfHeldObjects :many
 -- The open spans on every object that a lane has open, or that any has, and the spans that tell a stale claim.
+-- The subquery keeps Postgres from taking a source that its statistics lack for empty, and starting from s.
 SELECT s.* FROM hold_spans AS s
-WHERE s.source = sqlc.arg(source) AND (s.closed + 0 = 0 OR s.has_opened = 1) AND s.object_key IN (
+WHERE s.source = (SELECT CAST(sqlc.arg(source) AS text)) AND (s.closed + 0 = 0 OR s.has_opened = 1) AND s.object_key IN (
     SELECT o.object_key FROM hold_spans AS o
     WHERE o.source = sqlc.arg(source) AND o.closed = 0
         AND (CAST(sqlc.arg(lane) AS text) = '' OR o.lane = CAST(sqlc.arg(lane) AS text))
