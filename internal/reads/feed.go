@@ -7,7 +7,7 @@ import (
 	"lanes-index/internal/fault"
 	"lanes-index/internal/git"
 	"lanes-index/internal/record"
-	"lanes-index/internal/source"
+	sourceview "lanes-index/internal/source/view"
 )
 
 // Feed is the events whose lines have landed since a commit, whatever their stamps.
@@ -53,7 +53,7 @@ type feedReader struct {
 	place *place
 	// cursor and earlier are the commit of the last batch, and its view.
 	cursor  string
-	earlier *source.View
+	earlier *sourceview.View
 }
 
 // next uses a git of its own for each batch, so that nothing grows while it follows.
@@ -122,7 +122,7 @@ func (r *feedReader) start(ctx context.Context, objects *git.Objects, tip git.Co
 		}
 	}
 	r.cursor = after.ID
-	r.earlier, err = source.EarlierView(objects, after)
+	r.earlier, err = sourceview.EarlierView(objects, after)
 	return err
 }
 

@@ -15,7 +15,7 @@ import (
 	"lanes-index/internal/fault"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
-	"lanes-index/internal/source"
+	sourceview "lanes-index/internal/source/view"
 	"lanes-index/internal/steps"
 	"lanes-index/internal/store"
 	"lanes-index/internal/workspace"
@@ -178,7 +178,7 @@ func (ix *Indexed) useAliases(files []workspace.AliasFile) {
 		return
 	}
 	ix.repos = own
-	var derived *source.View
+	var derived *sourceview.View
 	ix.answers = func(ctx context.Context) (_ Answers, err error) {
 		if derived == nil {
 			derived, err = ix.deriveFromLines(ctx)
@@ -187,7 +187,7 @@ func (ix *Indexed) useAliases(files []workspace.AliasFile) {
 	}
 }
 
-func (ix *Indexed) deriveFromLines(ctx context.Context) (*source.View, error) {
+func (ix *Indexed) deriveFromLines(ctx context.Context) (*sourceview.View, error) {
 	roster, err := ix.records.Roster(ctx)
 	if err != nil {
 		return nil, err
@@ -198,7 +198,7 @@ func (ix *Indexed) deriveFromLines(ctx context.Context) (*source.View, error) {
 		}
 		err = ix.records.EachLine(ctx, func(path string, line register.Line) { yield(path, line) })
 	}
-	view := source.ViewOfLines(roster.SourceFiles, lines, ix.repos)
+	view := sourceview.ViewOfLines(roster.SourceFiles, lines, ix.repos)
 	return view, err
 }
 

@@ -10,7 +10,7 @@ import (
 	"lanes-index/internal/fault"
 	"lanes-index/internal/git"
 	"lanes-index/internal/helper"
-	"lanes-index/internal/source"
+	sourceview "lanes-index/internal/source/view"
 	"lanes-index/internal/steps"
 	"lanes-index/internal/workspace"
 )
@@ -178,10 +178,10 @@ func (p *place) objects(ctx context.Context) (*git.Objects, error) {
 	return p.index.Checkout.Repo().Objects(ctx)
 }
 
-func (p *place) viewAt(objects *git.Objects, at moment) (*View, *source.View, error) {
+func (p *place) viewAt(objects *git.Objects, at moment) (*View, *sourceview.View, error) {
 	files := p.index.Checkout.AliasFiles(p.helper)
 	repos := workspace.Aliases(files)
-	sources, err := source.NewView(objects, at.commit, repos)
+	sources, err := sourceview.NewView(objects, at.commit, repos)
 	return &View{
 		Settings: p.settings, Now: at.now, lines: sources, repos: repos, aliasFiles: files,
 		answers: func(context.Context) (Answers, error) { return sources, nil },

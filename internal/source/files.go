@@ -1,6 +1,5 @@
-// Package source derives records from a commit of the register, or from the
-// inventory. It never imports the store, so no stored row can change what the
-// sources answer.
+// Package source reads the files of a commit of the register, and the inventory. Neither it nor
+// the packages below it import the store, so no stored row can change what the sources answer.
 package source
 
 import (
@@ -18,35 +17,35 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// file is one source file of a commit.
-type file struct {
-	path, kind, blob string
-	lane             string // logs only
-	order            int64  // logs only
+// File is one source file of a commit.
+type File struct {
+	Path, Kind, Blob string
+	Lane             string // logs only
+	Order            int64  // logs only
 
-	loaded bool
-	text   string
+	Loaded bool
+	Text   string
 	// The lines to derive start at the byte skipped, after skippedLines others. Both are 0 unless the file only grew.
-	skipped      int
-	skippedLines int64
+	Skipped      int
+	SkippedLines int64
 	validTail    int // so many bytes at its end are known to need no sanitizing
 
-	lineCount, unreadableCount int64
-	memo                       fileMemo
+	LineCount, UnreadableCount int64
+	Memo                       FileMemo
 }
 
 // newText is the part of the file that is to be derived, and newLines its lines.
-func (f *file) newText() string { return f.text[f.skipped:] }
+func (f *File) newText() string { return f.Text[f.Skipped:] }
 
-func (f *file) newLines() iter.Seq[register.Line] {
+func (f *File) NewLines() iter.Seq[register.Line] {
 	if f.newTextIsValid() {
-		return register.LinesAsTheyAre(f.newText(), f.skippedLines+1)
+		return register.LinesAsTheyAre(f.newText(), f.SkippedLines+1)
 	}
-	return register.Lines(f.newText(), f.skippedLines+1)
+	return register.Lines(f.newText(), f.SkippedLines+1)
 }
 
 // newTextIsValid remembers a yes, since a file is passed over several times.
-func (f *file) newTextIsValid() bool {
+func (f *File) newTextIsValid() bool {
 	text := f.newText()
 	if len(text) > f.validTail && register.IsText(text) {
 		f.validTail = len(text)
@@ -54,48 +53,48 @@ func (f *file) newTextIsValid() bool {
 	return len(text) <= f.validTail
 }
 
-func (f *file) newFlaws(reported []string) []record.RegisterProblem {
-	return rules.Flaws(f.path, f.newText(), f.newTextIsValid(), f.skippedLines+1, reported)
+func (f *File) NewFlaws(reported []string) []record.RegisterProblem {
+	return rules.Flaws(f.Path, f.newText(), f.newTextIsValid(), f.SkippedLines+1, reported)
 }
 
-func (f *file) setText(text string) {
-	f.text, f.loaded, f.lineCount = text, true, int64(strings.Count(text, "\n"))+1
+func (f *File) SetText(text string) {
+	f.Text, f.Loaded, f.LineCount = text, true, int64(strings.Count(text, "\n"))+1
 }
 
-// tree is the register's files at one commit. The archive and the aliases are nil if they are not there.
-type tree struct {
-	register, archive, aliases *file
-	logs                       []*file // in git's order
-	reposBlob                  string
-	hasMirrorMark              bool
-	// read fetches a file's text.
-	read func(*file) (string, error)
+// Tree is the register's files at one commit. The archive and the aliases are nil if they are not there.
+type Tree struct {
+	Register, Archive, Aliases *File
+	Logs                       []*File // in git's order
+	ReposBlob                  string
+	HasMirrorMark              bool
+	// Read fetches a file's text.
+	Read func(*File) (string, error)
 }
 
-// rosterFiles lists the files that hold rows and lane aliases.
-func (t *tree) rosterFiles() []*file {
-	return slices.DeleteFunc([]*file{t.register, t.archive, t.aliases}, func(f *file) bool { return f == nil })
+// RosterFiles lists the files that hold rows and lane aliases.
+func (t *Tree) RosterFiles() []*File {
+	return slices.DeleteFunc([]*File{t.Register, t.Archive, t.Aliases}, func(f *File) bool { return f == nil })
 }
 
-func (t *tree) files() []*file { return append(t.rosterFiles(), t.logs...) }
+func (t *Tree) Files() []*File { return append(t.RosterFiles(), t.Logs...) }
 
-func (t *tree) load(files ...*file) error {
+func (t *Tree) Load(files ...*File) error {
 	for _, f := range files {
-		if f.loaded {
+		if f.Loaded {
 			continue
 		}
-		text, err := t.read(f)
+		text, err := t.Read(f)
 		if err != nil {
 			return err
 		}
-		f.setText(text)
+		f.SetText(text)
 	}
 	return nil
 }
 
-var errNoRegister = errors.New("it is not a register")
+var ErrNoRegister = errors.New("it is not a register")
 
-func readTree(objects *git.Objects, commit git.Commit) (*tree, error) {
+func ReadTree(objects *git.Objects, commit git.Commit) (*Tree, error) {
 	root, err := objects.Tree(commit.Tree)
 	// open lists the folder called name; a folder that is not there is empty.
 	open := func(parent []git.Entry, name string) (entries []git.Entry) {
@@ -110,41 +109,41 @@ func readTree(objects *git.Objects, commit git.Commit) (*tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &tree{
-		register: findFile(lanes, register.RegisterPath, record.RegisterFile),
-		archive:  findFile(archive, register.ArchivePath, record.ArchiveFile),
-		aliases:  findFile(lanes, register.AliasesPath, record.AliasesFile),
-		logs:     logFiles(logs),
-		read:     func(f *file) (string, error) { return objects.Blob(f.blob, f.path) },
+	t := &Tree{
+		Register: findFile(lanes, register.RegisterPath, record.RegisterFile),
+		Archive:  findFile(archive, register.ArchivePath, record.ArchiveFile),
+		Aliases:  findFile(lanes, register.AliasesPath, record.AliasesFile),
+		Logs:     logFiles(logs),
+		Read:     func(f *File) (string, error) { return objects.Blob(f.Blob, f.Path) },
 
-		hasMirrorMark: findFile(lanes, register.MirrorPath, "") != nil,
+		HasMirrorMark: findFile(lanes, register.MirrorPath, "") != nil,
 	}
 	if repos := findFile(lanes, register.ReposPath, ""); repos != nil {
-		t.reposBlob = repos.blob
+		t.ReposBlob = repos.Blob
 	}
-	if t.register == nil {
+	if t.Register == nil {
 		return nil, fault.Unread.Errorf("commit %s has no file %s, so %w; restore the file, "+
-			"or check the workspace and LANES_BRANCH", record.ShortSHA(commit.ID), register.RegisterPath, errNoRegister)
+			"or check the workspace and LANES_BRANCH", record.ShortSHA(commit.ID), register.RegisterPath, ErrNoRegister)
 	}
 	return t, nil
 }
 
-func findFile(folder []git.Entry, filePath, kind string) *file {
+func findFile(folder []git.Entry, filePath, kind string) *File {
 	at := slices.IndexFunc(folder, func(e git.Entry) bool { return e.Name == path.Base(filePath) && e.IsFile() })
 	if at < 0 {
 		return nil
 	}
-	return &file{path: filePath, kind: kind, blob: folder[at].ID}
+	return &File{Path: filePath, Kind: kind, Blob: folder[at].ID}
 }
 
 // IsMirror reports whether a commit says that the estate has moved to the toolkit's own SQL register.
 func IsMirror(objects *git.Objects, commit git.Commit) (bool, error) {
-	t, err := readTree(objects, commit)
-	return err == nil && t.hasMirrorMark, err
+	t, err := ReadTree(objects, commit)
+	return err == nil && t.HasMirrorMark, err
 }
 
-func logFiles(folder []git.Entry) []*file {
-	var logs []*file
+func logFiles(folder []git.Entry) []*File {
+	var logs []*File
 	taken := make(map[string]bool, len(folder))
 	for _, entry := range folder {
 		if !entry.IsFile() || entry.Name == "README.md" {
@@ -156,26 +155,26 @@ func logFiles(folder []git.Entry) []*file {
 			path = fmt.Sprintf("%s~%x", path, entry.Name)
 		}
 		taken[path] = true
-		logs = append(logs, &file{path: path, kind: record.LogFile, blob: entry.ID, lane: lane, order: int64(len(logs))})
+		logs = append(logs, &File{Path: path, Kind: record.LogFile, Blob: entry.ID, Lane: lane, Order: int64(len(logs))})
 	}
 	return logs
 }
 
-func (f *file) record() record.SourceFile {
-	row := record.SourceFile{RecordID: record.ID(f.path), Kind: &f.kind, BlobSHA: &f.blob, LineCount: &f.lineCount}
-	if f.kind == record.LogFile {
-		row.Lane, row.LsOrder, row.UnreadableCount = &f.lane, &f.order, &f.unreadableCount
+func (f *File) Record() record.SourceFile {
+	row := record.SourceFile{RecordID: record.ID(f.Path), Kind: &f.Kind, BlobSHA: &f.Blob, LineCount: &f.LineCount}
+	if f.Kind == record.LogFile {
+		row.Lane, row.LsOrder, row.UnreadableCount = &f.Lane, &f.Order, &f.UnreadableCount
 	}
 	return row
 }
 
-// byLane groups logs by their lane without case. The logs of a group share record ids and holds.
-func byLane(logs []*file) [][]*file {
-	return groupBy(logs, func(log *file) string { return register.Fold(log.lane) })
+// ByLane groups logs by their lane without case. The logs of a group share record ids and holds.
+func ByLane(logs []*File) [][]*File {
+	return GroupLogs(logs, func(log *File) string { return register.Fold(log.Lane) })
 }
 
-func groupBy(logs []*file, key func(*file) string) [][]*file {
-	var groups [][]*file
+func GroupLogs(logs []*File, key func(*File) string) [][]*File {
+	var groups [][]*File
 	position := make(map[string]int, len(logs))
 	for _, log := range logs {
 		at, known := position[key(log)]
@@ -187,4 +186,34 @@ func groupBy(logs []*file, key func(*file) string) [][]*file {
 		groups[at] = append(groups[at], log)
 	}
 	return groups
+}
+
+func (t *Tree) LandedAliases() (string, error) {
+	if t.ReposBlob == "" {
+		return "", nil
+	}
+	return t.Read(&File{Path: register.ReposPath, Blob: t.ReposBlob})
+}
+
+// StartOver has a file derived from its first line. What its state lines said still holds.
+func (f *File) StartOver() {
+	f.Skipped, f.SkippedLines, f.UnreadableCount = 0, 0, 0
+	f.Memo.Progress, f.Memo.Flaws = rules.Progress{}, nil
+}
+
+// NoteStanding reads a log's new state lines.
+func (f *File) NoteStanding() {
+	for line := range f.NewLines() {
+		f.Memo.Standing.Add(line, f.Lane)
+	}
+}
+
+// FileMemo lets a file be derived from where it ended, or not be read at all.
+type FileMemo struct {
+	// Lane and LaneHome are the present name and the home under which a log's lines were taken.
+	Lane     string         `json:"lane,omitempty"`
+	LaneHome string         `json:"lane_home,omitempty"`
+	Standing rules.Standing `json:"standing,omitzero"`
+	Progress rules.Progress `json:"progress,omitzero"`
+	Flaws    []string       `json:"flaws,omitempty"`
 }

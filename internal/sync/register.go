@@ -11,7 +11,7 @@ import (
 	"lanes-index/internal/git"
 	"lanes-index/internal/quote"
 	"lanes-index/internal/record"
-	"lanes-index/internal/source"
+	"lanes-index/internal/source/delta"
 	"lanes-index/internal/store"
 	"lanes-index/internal/store/driver"
 	"lanes-index/internal/workspace"
@@ -72,15 +72,15 @@ func (j *job) registerPass(ctx context.Context, desk *ownerDesk, mayStartAgain b
 		if err != nil || j.pass.Declined != "" {
 			return err
 		}
-		base := source.Baseline{Stored: j.store.Records(j.Source), Toolkit: workspace.ReadAliases(j.ToolkitAliases)}
+		base := delta.Baseline{Stored: j.store.Records(j.Source), Toolkit: workspace.ReadAliases(j.ToolkitAliases)}
 		if from.Current && !j.Verify {
 			base.Memo = from.Memo
 			ownersDue := desk.outstanding() || from.UnknownOwners > 0 && j.Helper != ""
-			if from.Commit == tip.ID && !ownersDue && !source.AliasesChanged(from.Memo, base.Toolkit) {
+			if from.Commit == tip.ID && !ownersDue && !delta.AliasesChanged(from.Memo, base.Toolkit) {
 				return nil
 			}
 		}
-		image, err := source.Read(ctx, objects, tip, base)
+		image, err := delta.Read(ctx, objects, tip, base)
 		if err != nil {
 			return err
 		}
@@ -88,7 +88,7 @@ func (j *job) registerPass(ctx context.Context, desk *ownerDesk, mayStartAgain b
 	})
 }
 
-func (j *job) writeImage(ctx context.Context, from store.Checkpoint, image *source.Image, desk *ownerDesk, mayStartAgain bool) error {
+func (j *job) writeImage(ctx context.Context, from store.Checkpoint, image *delta.Image, desk *ownerDesk, mayStartAgain bool) error {
 	storedLanes, err := j.storedLanes(ctx, image)
 	if err != nil {
 		return err
@@ -128,7 +128,7 @@ func (j *job) writeImage(ctx context.Context, from store.Checkpoint, image *sour
 	return err
 }
 
-func (j *job) storedLanes(ctx context.Context, image *source.Image) ([]record.Lane, error) {
+func (j *job) storedLanes(ctx context.Context, image *delta.Image) ([]record.Lane, error) {
 	if !image.Scope.Everything {
 		return image.Loaded.Lanes, nil
 	}
@@ -141,7 +141,7 @@ func (j *job) storedLanes(ctx context.Context, image *source.Image) ([]record.La
 
 // storedDigests covers what the image replaces. A full read trusts no stored digest: after
 // an upgrade or a repair, or in a reconcile, a matching one does not prove that a row is ours.
-func (j *job) storedDigests(ctx context.Context, image *source.Image) (record.Digests, error) {
+func (j *job) storedDigests(ctx context.Context, image *delta.Image) (record.Digests, error) {
 	if image.Scope.Everything {
 		return j.store.VerifiedDigests(ctx, j.Source)
 	}

@@ -1,4 +1,4 @@
-package source
+package derive
 
 import (
 	"cmp"
@@ -9,24 +9,25 @@ import (
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
+	"lanes-index/internal/source"
 )
 
 // standingOf combines the standings of logs, of which the later count for more.
-func standingOf(logs []*file) rules.Standing {
+func standingOf(logs []*source.File) rules.Standing {
 	var standing rules.Standing
 	for _, log := range logs {
-		standing = standing.Then(log.memo.Standing)
+		standing = standing.Then(log.Memo.Standing)
 	}
 	return standing
 }
 
-// laneRecords makes a record of every row, every archived row and every log with no row, and a pointer of each session in a row.
-func (r roster) laneRecords(logs []*file) (lanes []record.Lane, cells []record.TranscriptPointer) {
+// LaneRecords makes a record of every row, every archived row and every log with no row, and a pointer of each session in a row.
+func (r Roster) LaneRecords(logs []*source.File) (lanes []record.Lane, cells []record.TranscriptPointer) {
 	standings := map[string]rules.Standing{}
-	for _, group := range byLane(logs) {
-		standings[register.Fold(group[0].lane)] = standingOf(group)
+	for _, group := range source.ByLane(logs) {
+		standings[register.Fold(group[0].Lane)] = standingOf(group)
 	}
-	lanes = make([]record.Lane, 0, len(r.rows)+len(r.archived))
+	lanes = make([]record.Lane, 0, len(r.Rows)+len(r.Archived))
 	named := map[string]bool{} // by folded lane
 	ids := map[string]bool{}
 	add := func(lane record.Lane, name, repeatSuffix string, sessions []string) {
@@ -57,13 +58,13 @@ func (r roster) laneRecords(logs []*file) (lanes []record.Lane, cells []record.T
 			}, row.Lane, "~"+kind+":"+strconv.FormatInt(line.Ordinal, 10), row.SessionIDs)
 		}
 	}
-	addRows(r.rows, register.RegisterPath, record.RegisterFile, 0)
-	addRows(r.archived, register.ArchivePath, record.ArchiveFile, 1)
+	addRows(r.Rows, register.RegisterPath, record.RegisterFile, 0)
+	addRows(r.Archived, register.ArchivePath, record.ArchiveFile, 1)
 
 	oldNames := r.oldNamesByLane(named)
 	for _, log := range logs {
-		if !named[register.Fold(log.lane)] {
-			add(record.Lane{Archived: new(int64(0))}, log.lane, "~log", nil)
+		if !named[register.Fold(log.Lane)] {
+			add(record.Lane{Archived: new(int64(0))}, log.Lane, "~log", nil)
 		}
 	}
 	for i := range lanes {
@@ -74,11 +75,11 @@ func (r roster) laneRecords(logs []*file) (lanes []record.Lane, cells []record.T
 
 // oldNamesByLane lists, by folded lane, the old names whose chains end there, placed and spelled
 // as on their last lines. A cycle has no end, so there the first name with a row decides.
-func (r roster) oldNamesByLane(hasRow map[string]bool) map[string][]string {
+func (r Roster) oldNamesByLane(hasRow map[string]bool) map[string][]string {
 	renames := register.Renames{}
 	lastLine := map[string]int{}
-	parsed := make([]register.Alias, len(r.aliases))
-	for i, line := range r.aliases {
+	parsed := make([]register.Alias, len(r.Aliases))
+	for i, line := range r.Aliases {
 		parsed[i] = register.ParseAlias(line.Clean())
 		if renames.Add(parsed[i]) {
 			lastLine[register.Fold(parsed[i].Old)] = i
@@ -103,28 +104,30 @@ func (r roster) oldNamesByLane(hasRow map[string]bool) map[string][]string {
 	return byLane
 }
 
-// byPresentLane groups logs by the lane that they belong to now. Those left under its old names come before its own.
-func byPresentLane(logs []*file, directory rules.Directory) [][]*file {
-	groups := groupBy(logs, func(log *file) string { return directory.Present(log.lane) })
+// ByPresentLane groups logs by the lane that they belong to now. Those left under its old names come before its own.
+func ByPresentLane(logs []*source.File, directory rules.Directory) [][]*source.File {
+	groups := source.GroupLogs(logs, func(log *source.File) string { return directory.Present(log.Lane) })
 	for _, group := range groups {
-		isOwn := func(log *file) int64 { return record.Flag(rules.SameName(log.lane, directory.Present(log.lane))) }
-		slices.SortStableFunc(group, func(a, b *file) int { return cmp.Compare(isOwn(a), isOwn(b)) })
+		isOwn := func(log *source.File) int64 {
+			return record.Flag(rules.SameName(log.Lane, directory.Present(log.Lane)))
+		}
+		slices.SortStableFunc(group, func(a, b *source.File) int { return cmp.Compare(isOwn(a), isOwn(b)) })
 	}
 	return groups
 }
 
-// laneStates describes each lane, from its records and from the memos of files that have been derived.
-func laneStates(names rules.Names, lanes []record.Lane, logs []*file, progress rules.RegisterProgress) []record.LaneState {
+// LaneStates describes each lane, from its records and from the memos of files that have been derived.
+func LaneStates(names rules.Names, lanes []record.Lane, logs []*source.File, progress rules.RegisterProgress) []record.LaneState {
 	rows := make(map[string]*record.Lane, len(lanes))
 	for i, lane := range slices.Backward(lanes) {
 		rows[register.Fold(*lane.Lane)] = &lanes[i]
 	}
 	standings, stamps := map[string]rules.Standing{}, map[string][]string{}
-	for _, group := range byPresentLane(logs, names.Lanes) {
-		lane := names.Lanes.Present(group[0].lane)
+	for _, group := range ByPresentLane(logs, names.Lanes) {
+		lane := names.Lanes.Present(group[0].Lane)
 		standings[lane] = standingOf(group)
 		for _, log := range group {
-			stamps[lane] = append(stamps[lane], log.memo.Progress.LastUTC)
+			stamps[lane] = append(stamps[lane], log.Memo.Progress.LastUTC)
 		}
 	}
 	// Sorted, since two spellings may have stamps that are equal and are written differently.
@@ -137,4 +140,16 @@ func laneStates(names rules.Names, lanes []record.Lane, logs []*file, progress r
 		states = append(states, rules.LaneState(names, lane, rows[register.Fold(lane)], standings[lane], stamps[lane]))
 	}
 	return states
+}
+
+// NameLogs notes the lane and its home in each of its logs' memos, and returns the logs that had others.
+func NameLogs(group []*source.File, directory rules.Directory) (moved []*source.File) {
+	lane, home := directory.Present(group[0].Lane), standingOf(group).Home
+	for _, log := range group {
+		if log.Memo.Lane != "" && (log.Memo.Lane != lane || log.Memo.LaneHome != home) {
+			moved = append(moved, log)
+		}
+		log.Memo.Lane, log.Memo.LaneHome = lane, home
+	}
+	return moved
 }

@@ -1,4 +1,4 @@
-package source
+package view
 
 import (
 	"context"
@@ -6,6 +6,8 @@ import (
 
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
+	"lanes-index/internal/source"
+	"lanes-index/internal/source/derive"
 )
 
 // The methods of this file are described by reads.Lines.
@@ -16,19 +18,19 @@ func (v *View) Roster(context.Context) (record.Set, error) {
 	if err := v.loadRoster(); err != nil {
 		return rows, err
 	}
-	rows.Lanes, _ = v.roster.laneRecords(v.tree.logs)
-	rows.LaneAliases = v.roster.aliasRecords()
-	for _, f := range v.tree.files() {
-		rows.SourceFiles = append(rows.SourceFiles, f.record())
+	rows.Lanes, _ = v.roster.LaneRecords(v.tree.Logs)
+	rows.LaneAliases = v.roster.AliasRecords()
+	for _, f := range v.tree.Files() {
+		rows.SourceFiles = append(rows.SourceFiles, f.Record())
 	}
 	return rows, nil
 }
 
-func (v *View) pickLines(logs []*file, pick func(log *file, line register.Line) bool) ([]record.LogLine, error) {
+func (v *View) pickLines(logs []*source.File, pick func(log *source.File, line register.Line) bool) ([]record.LogLine, error) {
 	var lines []record.LogLine
-	err := v.eachLoaded(byLane(logs), func(group []*file) {
+	err := v.eachLoaded(source.ByLane(logs), func(group []*source.File) {
 		for _, log := range group {
-			lines = append(lines, log.linesAt(func(line register.Line) bool { return pick(log, line) })...)
+			lines = append(lines, derive.LinesAt(log, func(line register.Line) bool { return pick(log, line) })...)
 		}
 	})
 	return lines, err
@@ -37,12 +39,12 @@ func (v *View) pickLines(logs []*file, pick func(log *file, line register.Line) 
 // LinesOfLogs has the lines of the logs with exactly these lanes.
 func (v *View) LinesOfLogs(_ context.Context, lanes []string, narrativeOnly bool) ([]record.LogLine, error) {
 	sorted := slices.Sorted(slices.Values(lanes))
-	logs := slices.DeleteFunc(slices.Clone(v.tree.logs), func(log *file) bool {
-		_, wanted := slices.BinarySearch(sorted, log.lane)
+	logs := slices.DeleteFunc(slices.Clone(v.tree.Logs), func(log *source.File) bool {
+		_, wanted := slices.BinarySearch(sorted, log.Lane)
 		return !wanted
 	})
-	return v.pickLines(logs, func(log *file, line register.Line) bool {
-		event, why := line.Event(log.lane)
+	return v.pickLines(logs, func(log *source.File, line register.Line) bool {
+		event, why := line.Event(log.Lane)
 		return !narrativeOnly || why != "" || register.IsNarrative(event.Verb)
 	})
 }
@@ -58,8 +60,8 @@ func (v *View) UnreadableLines(context.Context) ([]record.LogLine, error) {
 	if err != nil {
 		return nil, err
 	}
-	return v.pickLines(summary.withUnreadable, func(log *file, line register.Line) bool {
-		_, why := line.Event(log.lane)
+	return v.pickLines(summary.withUnreadable, func(log *source.File, line register.Line) bool {
+		_, why := line.Event(log.Lane)
 		return why != ""
 	})
 }
@@ -71,8 +73,8 @@ func (v *View) Problems(context.Context) ([]record.RegisterProblem, error) {
 		return nil, err
 	}
 	problems := slices.Concat(logs.problems, lanesFile.problems)
-	for _, f := range v.tree.rosterFiles()[1:] {
-		problems = append(problems, f.newFlaws(nil)...)
+	for _, f := range v.tree.RosterFiles()[1:] {
+		problems = append(problems, f.NewFlaws(nil)...)
 	}
 	return problems, nil
 }
@@ -91,19 +93,19 @@ func (v *View) EachLine(_ context.Context, visit func(path string, line register
 	if err := v.loadRoster(); err != nil {
 		return err
 	}
-	for line := range v.tree.register.newLines() {
+	for line := range v.tree.Register.NewLines() {
 		if !line.Blank() {
 			visit(register.RegisterPath, line)
 		}
 	}
-	for _, line := range v.roster.archived {
+	for _, line := range v.roster.Archived {
 		visit(register.ArchivePath, line)
 	}
-	return v.eachLoaded(byLane(v.tree.logs), func(group []*file) {
+	return v.eachLoaded(source.ByLane(v.tree.Logs), func(group []*source.File) {
 		for _, log := range group {
-			for line := range log.newLines() {
+			for line := range log.NewLines() {
 				if !line.YieldsNothing() {
-					visit(log.path, line)
+					visit(log.Path, line)
 				}
 			}
 		}

@@ -1,4 +1,5 @@
-package source
+// Package view gives the reads the rows that they would find in an index, straight from a commit's files.
+package view
 
 import (
 	"cmp"
@@ -12,16 +13,18 @@ import (
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
+	"lanes-index/internal/source"
+	"lanes-index/internal/source/derive"
 )
 
 // View answers from the register's files. It reads only those that a question needs, a lane at
 // a time, and keeps only the rows that were asked for. It is not safe for concurrent use.
 type View struct {
-	tree  *tree
+	tree  *source.Tree
 	repos register.Repos
 
 	// These are filled when they are first needed.
-	roster    *roster
+	roster    *derive.Roster
 	directory rules.Directory
 	logs      *logSummary
 	register  *registerSummary
@@ -31,15 +34,15 @@ type View struct {
 
 // NewView opens a commit, whose repositories are to be seen through these aliases.
 func NewView(objects *git.Objects, commit git.Commit, repos register.Repos) (*View, error) {
-	t, err := readTree(objects, commit)
+	t, err := source.ReadTree(objects, commit)
 	return &View{tree: t, repos: repos}, err
 }
 
 // EarlierView opens a commit for EventsSince to start from. One from before the register began has no lines.
 func EarlierView(objects *git.Objects, commit git.Commit) (*View, error) {
 	view, err := NewView(objects, commit, nil)
-	if errors.Is(err, errNoRegister) {
-		return &View{tree: &tree{register: &file{path: register.RegisterPath, loaded: true}}}, nil
+	if errors.Is(err, source.ErrNoRegister) {
+		return &View{tree: &source.Tree{Register: &source.File{Path: register.RegisterPath, Loaded: true}}}, nil
 	}
 	return view, err
 }
@@ -55,16 +58,16 @@ func ViewOfLines(files []record.SourceFile, lines iter.Seq2[string, register.Lin
 			byPath[path][line.Ordinal-1] = line.Raw
 		}
 	}
-	t := &tree{
-		register: &file{path: register.RegisterPath}, archive: &file{path: register.ArchivePath}, aliases: &file{path: register.AliasesPath},
-		read: func(f *file) (string, error) { return strings.Join(byPath[f.path], "\n"), nil },
+	t := &source.Tree{
+		Register: &source.File{Path: register.RegisterPath}, Archive: &source.File{Path: register.ArchivePath}, Aliases: &source.File{Path: register.AliasesPath},
+		Read: func(f *source.File) (string, error) { return strings.Join(byPath[f.Path], "\n"), nil },
 	}
 	for _, row := range files {
 		if row.Lane != nil {
-			t.logs = append(t.logs, &file{path: row.Path(), kind: record.LogFile, lane: *row.Lane, order: record.Value(row.LsOrder)})
+			t.Logs = append(t.Logs, &source.File{Path: row.Path(), Kind: record.LogFile, Lane: *row.Lane, Order: record.Value(row.LsOrder)})
 		}
 	}
-	slices.SortFunc(t.logs, func(a, b *file) int { return cmp.Compare(a.order, b.order) })
+	slices.SortFunc(t.Logs, func(a, b *source.File) int { return cmp.Compare(a.Order, b.Order) })
 	return &View{tree: t, repos: repos}
 }
 
@@ -78,31 +81,31 @@ func (v *View) loadRoster() error {
 	if v.roster != nil {
 		return nil
 	}
-	if err := v.tree.load(v.tree.rosterFiles()...); err != nil {
+	if err := v.tree.Load(v.tree.RosterFiles()...); err != nil {
 		return err
 	}
-	v.setRoster(roster{}.updated(v.tree))
+	v.setRoster(derive.Roster{}.Updated(v.tree))
 	return nil
 }
 
-func (v *View) setRoster(r roster) { v.roster, v.directory = &r, r.directory(v.tree.logs) }
+func (v *View) setRoster(r derive.Roster) { v.roster, v.directory = &r, r.Directory(v.tree.Logs) }
 
-func (v *View) deriver(want rules.Want, visit func(record.Set)) *deriver {
+func (v *View) deriver(want rules.Want, visit func(record.Set)) *derive.Deriver {
 	yield := func(rows record.Set) bool {
 		visit(rows)
 		return true
 	}
-	return &deriver{names: rules.Names{Lanes: v.directory, Repos: v.repos}, want: want, yield: yield}
+	return &derive.Deriver{Names: rules.Names{Lanes: v.directory, Repos: v.repos}, Want: want, Yield: yield}
 }
 
 // eachLoaded visits groups of logs with their text, while git inflates the next few. The text is then let go.
-func (v *View) eachLoaded(groups [][]*file, visit func(group []*file)) error {
-	ready := make(chan []*file, 8)
+func (v *View) eachLoaded(groups [][]*source.File, visit func(group []*source.File)) error {
+	ready := make(chan []*source.File, 8)
 	var err error
 	go func() {
 		defer close(ready)
 		for _, group := range groups {
-			err = v.tree.load(group...)
+			err = v.tree.Load(group...)
 			if err != nil {
 				return
 			}
@@ -112,42 +115,42 @@ func (v *View) eachLoaded(groups [][]*file, visit func(group []*file)) error {
 	for group := range ready {
 		visit(group)
 		for _, log := range group {
-			log.text, log.loaded = "", false
+			log.Text, log.Loaded = "", false
 		}
 	}
 	return err
 }
 
 // deriveLogs derives the logs of the present lanes that pass, and tells of each lane once it is done.
-func (v *View) deriveLogs(want rules.Want, pass func(group []*file) bool, visit func(record.Set), done func(group []*file)) error {
+func (v *View) deriveLogs(want rules.Want, pass func(group []*source.File) bool, visit func(record.Set), done func(group []*source.File)) error {
 	if err := v.loadRoster(); err != nil {
 		return err
 	}
 	d := v.deriver(want, visit)
-	groups := slices.DeleteFunc(byPresentLane(v.tree.logs, v.directory), func(group []*file) bool { return !pass(group) })
-	return v.eachLoaded(groups, func(group []*file) {
+	groups := slices.DeleteFunc(derive.ByPresentLane(v.tree.Logs, v.directory), func(group []*source.File) bool { return !pass(group) })
+	return v.eachLoaded(groups, func(group []*source.File) {
 		for _, log := range group {
-			log.startOver()
-			log.memo = fileMemo{}
-			log.noteStanding()
+			log.StartOver()
+			log.Memo = source.FileMemo{}
+			log.NoteStanding()
 		}
-		nameLogs(group, v.directory)
-		for _, twins := range byLane(group) {
-			d.logs(twins, nil)
+		derive.NameLogs(group, v.directory)
+		for _, twins := range source.ByLane(group) {
+			d.Logs(twins, nil)
 		}
 		done(group)
 	})
 }
 
-func everyLane([]*file) bool { return true }
-func nothingMore([]*file)    {}
+func everyLane([]*source.File) bool { return true }
+func nothingMore([]*source.File)    {}
 
 func (v *View) deriveRegister(want rules.Want, visit func(record.Set)) (rules.RegisterProgress, error) {
 	var progress rules.RegisterProgress
-	err := cmp.Or(v.loadRoster(), v.tree.load(v.tree.register))
+	err := cmp.Or(v.loadRoster(), v.tree.Load(v.tree.Register))
 	if err == nil {
-		v.tree.register.startOver()
-		v.deriver(want, visit).register(v.tree.register, &progress, record.Set{})
+		v.tree.Register.StartOver()
+		v.deriver(want, visit).Register(v.tree.Register, &progress, record.Set{})
 	}
 	return progress, err
 }
@@ -157,21 +160,6 @@ func (v *View) deriveAll(want rules.Want, lane string, visit func(record.Set)) e
 	if _, err := v.deriveRegister(want, visit); err != nil {
 		return err
 	}
-	ofLane := func(group []*file) bool { return lane == "" || v.directory.Present(group[0].lane) == lane }
+	ofLane := func(group []*source.File) bool { return lane == "" || v.directory.Present(group[0].Lane) == lane }
 	return v.deriveLogs(want, ofLane, visit, nothingMore)
-}
-
-// linesAt parses some lines of a loaded log. The records keep none of the rest alive.
-func (f *file) linesAt(pick func(register.Line) bool) []record.LogLine {
-	var rows []record.LogLine
-	for line := range f.newLines() {
-		if line.YieldsNothing() || !pick(line) {
-			continue
-		}
-		p := &parsedLine{}
-		p.Line = register.Line{Ordinal: line.Ordinal, Raw: strings.Clone(line.Raw)}
-		p.Event, p.why = p.Line.Event(f.lane)
-		rows = append(rows, p.record(f))
-	}
-	return rows
 }

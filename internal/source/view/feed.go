@@ -1,4 +1,4 @@
-package source
+package view
 
 import (
 	"slices"
@@ -6,13 +6,14 @@ import (
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
+	"lanes-index/internal/source"
 )
 
 // EventsSince returns the events whose lines are in this view and were not in an earlier one, whatever their
 // stamps. Lines are matched by their text and how often it occurs, so one that only moved is not new.
 // It reads only the files that differ, given that the earlier view has read the roster.
 func (v *View) EventsSince(earlier *View) ([]record.Event, error) {
-	if earlier.roster != nil && slices.EqualFunc(v.tree.rosterFiles(), earlier.tree.rosterFiles(), sameBlob) {
+	if earlier.roster != nil && slices.EqualFunc(v.tree.RosterFiles(), earlier.tree.RosterFiles(), sameBlob) {
 		v.setRoster(*earlier.roster)
 	}
 	added, err := addedLines(earlier.tree, v.tree)
@@ -33,21 +34,21 @@ func (v *View) EventsSince(earlier *View) ([]record.Event, error) {
 			return nil, err
 		}
 	}
-	grew := func(group []*file) bool {
-		return slices.ContainsFunc(group, func(log *file) bool { return len(added[log.path]) > 0 })
+	grew := func(group []*source.File) bool {
+		return slices.ContainsFunc(group, func(log *source.File) bool { return len(added[log.Path]) > 0 })
 	}
 	err = v.deriveLogs(want, grew, visit, nothingMore)
 	return events, err
 }
 
-func sameBlob(a, b *file) bool { return a.path == b.path && a.blob == b.blob }
+func sameBlob(a, b *source.File) bool { return a.Path == b.Path && a.Blob == b.Blob }
 
 // addedLines finds the new ordinals of each path. A line is looked for first in its own
-// file as it was, and then among the lines that any other file lost.
-func addedLines(before, after *tree) (map[string]map[int64]bool, error) {
-	old := map[string]*file{}
-	for _, f := range append([]*file{before.register}, before.logs...) {
-		old[f.path] = f
+// File as it was, and then among the lines that any other file lost.
+func addedLines(before, after *source.Tree) (map[string]map[int64]bool, error) {
+	old := map[string]*source.File{}
+	for _, f := range append([]*source.File{before.Register}, before.Logs...) {
+		old[f.Path] = f
 	}
 	type candidate struct {
 		path string
@@ -55,31 +56,31 @@ func addedLines(before, after *tree) (map[string]map[int64]bool, error) {
 	}
 	var candidates []candidate
 	lost := map[string]int{}
-	for _, f := range append([]*file{after.register}, after.logs...) {
-		was := old[f.path]
-		delete(old, f.path)
-		if was != nil && was.blob == f.blob {
+	for _, f := range append([]*source.File{after.Register}, after.Logs...) {
+		was := old[f.Path]
+		delete(old, f.Path)
+		if was != nil && was.Blob == f.Blob {
 			continue
 		}
 		// Through the later tree, since the earlier one's reader may have been closed.
-		had, err := after.countLines(was)
+		had, err := countLines(after, was)
 		if err == nil {
-			err = after.load(f)
+			err = after.Load(f)
 		}
 		if err != nil {
 			return nil, err
 		}
-		for line := range f.newLines() {
+		for line := range f.NewLines() {
 			if had[line.Clean()] > 0 {
 				had[line.Clean()]--
 			} else {
-				candidates = append(candidates, candidate{f.path, line})
+				candidates = append(candidates, candidate{f.Path, line})
 			}
 		}
 		addCounts(lost, had)
 	}
 	for _, gone := range old {
-		had, err := after.countLines(gone)
+		had, err := countLines(after, gone)
 		if err != nil {
 			return nil, err
 		}
@@ -99,13 +100,13 @@ func addedLines(before, after *tree) (map[string]map[int64]bool, error) {
 	return added, nil
 }
 
-func (t *tree) countLines(f *file) (map[string]int, error) {
+func countLines(t *source.Tree, f *source.File) (map[string]int, error) {
 	counts := map[string]int{}
 	if f == nil {
 		return counts, nil
 	}
-	err := t.load(f)
-	for line := range f.newLines() {
+	err := t.Load(f)
+	for line := range f.NewLines() {
 		counts[line.Clean()]++
 	}
 	return counts, err

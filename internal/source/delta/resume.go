@@ -1,4 +1,4 @@
-package source
+package delta
 
 import (
 	"encoding/json"
@@ -8,25 +8,16 @@ import (
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
+	"lanes-index/internal/source"
 )
 
 // memo is what the next sync needs and no table holds. It is stored with the provenance.
 type memo struct {
-	Files     map[string]fileMemo    `json:"files"` // by path
-	Register  rules.RegisterProgress `json:"register"`
-	ReposBlob string                 `json:"repos_blob"`
-	Outline   outline                `json:"outline"`
-	Roster    string                 `json:"roster"` // a hash of the rows and alias lines
-}
-
-// fileMemo lets a file be derived from where it ended, or not be read at all.
-type fileMemo struct {
-	// Lane and LaneHome are the present name and the home under which a log's lines were taken.
-	Lane     string         `json:"lane,omitempty"`
-	LaneHome string         `json:"lane_home,omitempty"`
-	Standing rules.Standing `json:"standing,omitzero"`
-	Progress rules.Progress `json:"progress,omitzero"`
-	Flaws    []string       `json:"flaws,omitempty"`
+	Files     map[string]source.FileMemo `json:"files"` // by path
+	Register  rules.RegisterProgress     `json:"register"`
+	ReposBlob string                     `json:"repos_blob"`
+	Outline   outline                    `json:"outline"`
+	Roster    string                     `json:"roster"` // a hash of the rows and alias lines
 }
 
 // repoAliases are the two files' aliases, of which the register's come first.

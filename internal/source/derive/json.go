@@ -1,4 +1,4 @@
-package source
+package derive
 
 import (
 	"encoding/json"

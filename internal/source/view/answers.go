@@ -1,4 +1,4 @@
-package source
+package view
 
 import (
 	"context"
@@ -9,6 +9,7 @@ import (
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
+	"lanes-index/internal/source/derive"
 )
 
 // The methods of this file are described by reads.Answers.
@@ -19,8 +20,8 @@ func (v *View) LaneStates(context.Context) ([]record.LaneState, error) {
 	if err != nil {
 		return nil, err
 	}
-	lanes, _ := v.roster.laneRecords(v.tree.logs)
-	return laneStates(rules.Names{Lanes: v.directory, Repos: v.repos}, lanes, v.tree.logs, lanesFile.progress), nil
+	lanes, _ := v.roster.LaneRecords(v.tree.Logs)
+	return derive.LaneStates(rules.Names{Lanes: v.directory, Repos: v.repos}, lanes, v.tree.Logs, lanesFile.progress), nil
 }
 
 // EndedLanes lists those that are ended, retired or archived.

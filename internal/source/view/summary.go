@@ -1,4 +1,4 @@
-package source
+package view
 
 import (
 	"cmp"
@@ -10,6 +10,8 @@ import (
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
+	"lanes-index/internal/source"
+	"lanes-index/internal/source/derive"
 )
 
 // logSummary is the little that is left of the logs once all that has ended is dropped.
@@ -17,7 +19,7 @@ import (
 type logSummary struct {
 	held, watched  rules.Holdings
 	problems       []record.RegisterProblem
-	withUnreadable []*file
+	withUnreadable []*source.File
 }
 
 func (v *View) summarizeLogs() (*logSummary, error) {
@@ -43,11 +45,11 @@ func (v *View) summarizeLogs() (*logSummary, error) {
 			}
 		}
 	}
-	done := func(group []*file) {
+	done := func(group []*source.File) {
 		for _, log := range group {
 			s.keepLastLines(log, open)
 			s.keepWatchedLines(log, onWatched)
-			if log.unreadableCount > 0 {
+			if log.UnreadableCount > 0 {
 				s.withUnreadable = append(s.withUnreadable, log)
 			}
 		}
@@ -63,34 +65,34 @@ func (v *View) summarizeLogs() (*logSummary, error) {
 	return s, nil
 }
 
-func (s *logSummary) keepLastLines(log *file, open []record.HoldSpan) {
+func (s *logSummary) keepLastLines(log *source.File, open []record.HoldSpan) {
 	last := map[int64]bool{}
 	for _, span := range open {
-		if span.LastFile == log.path {
+		if span.LastFile == log.Path {
 			last[span.LastOrdinal] = true
 			s.held.Spans = append(s.held.Spans, record.HoldSpan{
-				Object: strings.Clone(span.Object), LastFile: log.path, LastOrdinal: span.LastOrdinal, Mentioned: span.Mentioned,
+				Object: strings.Clone(span.Object), LastFile: log.Path, LastOrdinal: span.LastOrdinal, Mentioned: span.Mentioned,
 			})
 		}
 	}
-	s.held.Lines = append(s.held.Lines, log.linesNumbered(last)...)
+	s.held.Lines = append(s.held.Lines, linesNumbered(log, last)...)
 }
 
-func (s *logSummary) keepWatchedLines(log *file, events []record.Event) {
+func (s *logSummary) keepWatchedLines(log *source.File, events []record.Event) {
 	wanted := map[int64]bool{}
 	for _, event := range events {
-		if event.File == log.path {
+		if event.File == log.Path {
 			wanted[event.Ordinal] = true
 		}
 	}
-	s.watched.Lines = append(s.watched.Lines, log.linesNumbered(wanted)...)
+	s.watched.Lines = append(s.watched.Lines, linesNumbered(log, wanted)...)
 }
 
-func (f *file) linesNumbered(ordinals map[int64]bool) []record.LogLine {
+func linesNumbered(f *source.File, ordinals map[int64]bool) []record.LogLine {
 	if len(ordinals) == 0 {
 		return nil
 	}
-	return f.linesAt(func(line register.Line) bool { return ordinals[line.Ordinal] })
+	return derive.LinesAt(f, func(line register.Line) bool { return ordinals[line.Ordinal] })
 }
 
 // registerSummary is the same of LANES.md.
@@ -123,7 +125,7 @@ func (v *View) summarizeRegister() (*registerSummary, error) {
 
 // besideRegister summarizes LANES.md on another core while work reads the logs.
 func (v *View) besideRegister(work func() error) error {
-	if err := cmp.Or(v.loadRoster(), v.tree.load(v.tree.register)); err != nil {
+	if err := cmp.Or(v.loadRoster(), v.tree.Load(v.tree.Register)); err != nil {
 		return err
 	}
 	var summary errgroup.Group

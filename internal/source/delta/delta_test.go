@@ -1,4 +1,4 @@
-package source
+package delta
 
 import (
 	"encoding/json"
@@ -8,6 +8,8 @@ import (
 
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
+	"lanes-index/internal/source"
+	"lanes-index/internal/source/derive"
 )
 
 // ordinalsOf lists the lines of text that are to be kept.
@@ -20,13 +22,13 @@ func ordinalsOf(text string, skipped func(register.Line) bool) (ordinals []int64
 	return ordinals
 }
 
-func fileWith(path, lane, text string) *file {
-	f := &file{path: path, lane: lane}
-	f.setText(text)
+func fileWith(path, lane, text string) *source.File {
+	f := &source.File{Path: path, Lane: lane}
+	f.SetText(text)
 	return f
 }
 
-func deriveEverything(t *testing.T, files *tree) (all record.Set) {
+func deriveEverything(t *testing.T, files *source.Tree) (all record.Set) {
 	t.Helper()
 	im := Image{tree: files}
 	if err := im.readAll(); err != nil {
@@ -40,9 +42,9 @@ func deriveEverything(t *testing.T, files *tree) (all record.Set) {
 
 func FuzzRegisterKeepsEveryLine(f *testing.F) {
 	f.Add("\ufeff| `a` | s |\r\n\n| `A` |\n| `a~register:3` |\nLANDING — lane a\n\xff\x00")
-	f.Add(strings.Repeat("note\n| `a` |\n", piece))
+	f.Add(strings.Repeat("note\n| `a` |\n", derive.Piece))
 	f.Fuzz(func(t *testing.T, text string) {
-		all := deriveEverything(t, &tree{register: fileWith(register.RegisterPath, "", text)})
+		all := deriveEverything(t, &source.Tree{Register: fileWith(register.RegisterPath, "", text)})
 		var kept []int64
 		ids := map[string]bool{}
 		for _, lane := range all.Lanes {
@@ -64,9 +66,9 @@ func FuzzRegisterKeepsEveryLine(f *testing.F) {
 func FuzzLogsKeepEveryLine(f *testing.F) {
 	f.Add("PAUSED — lane a, session s@w, 2026-10-02T08:00Z, o → transcript \"t\\\t\"; a b; a c\n# x\n\r\njunk")
 	f.Fuzz(func(t *testing.T, text string) {
-		twins := &tree{
-			register: fileWith(register.RegisterPath, "", ""),
-			logs:     []*file{fileWith("lanes/log/a", "a", text), fileWith("lanes/log/a.md", "a", text)},
+		twins := &source.Tree{
+			Register: fileWith(register.RegisterPath, "", ""),
+			Logs:     []*source.File{fileWith("lanes/log/a", "a", text), fileWith("lanes/log/a.md", "a", text)},
 		}
 		var kept []int64
 		ids := map[string]bool{}
@@ -77,28 +79,6 @@ func FuzzLogsKeepEveryLine(f *testing.F) {
 		}
 		if want := slices.Repeat(ordinalsOf(text, register.Line.YieldsNothing), 2); !slices.Equal(kept, want) || len(ids) != len(want) {
 			t.Fatalf("kept lines %v of %v, under %d ids", kept, want, len(ids))
-		}
-	})
-}
-
-func FuzzInventory(f *testing.F) {
-	tree := strings.ReplaceAll("TREE|w|a|o|/p|b||RUNNING|3||1|||x|-1|p\n", "|", record.US)
-	f.Add(tree + tree + "UNREAD\x1fw\x1fa\x1fwhy)")
-	f.Add("PARTIAL\x1fw\x1fwhy")
-	f.Fuzz(func(t *testing.T, text string) {
-		rows, err := ParseInventory(text)
-		if err != nil {
-			return
-		}
-		ids, trees := map[string]bool{}, 0
-		for _, row := range rows {
-			if ids[row.RecordID] = true; strings.HasPrefix(InventoryLine(&row), "TREE") {
-				trees++
-			}
-		}
-		listed := ordinalsOf(text, func(line register.Line) bool { return !strings.HasPrefix(line.Clean(), "TREE") })
-		if trees != len(listed) || len(ids) != len(rows) {
-			t.Fatalf("%d trees of %d, and %d ids for %d rows", trees, len(listed), len(ids), len(rows))
 		}
 	})
 }

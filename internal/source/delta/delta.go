@@ -1,4 +1,6 @@
-package source
+// Package delta works out what a sync must derive again, and keeps the state that it resumes from.
+// Whatever it skips, the rows must come out as a first sync would write them.
+package delta
 
 import (
 	"context"
@@ -10,6 +12,8 @@ import (
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
+	"lanes-index/internal/source"
+	"lanes-index/internal/source/derive"
 )
 
 // Stored is what an index holds of a register, as far as a sync needs it in order to go on from there.
@@ -38,8 +42,8 @@ type Image struct {
 	// Lanes has every lane. The owners are for the caller to set.
 	Lanes []record.Lane
 
-	tree          *tree
-	roster        roster
+	tree          *source.Tree
+	roster        derive.Roster
 	names         rules.Names
 	aliases       repoAliases
 	memo          memo
@@ -52,7 +56,7 @@ var errDoubtfulBaseline = errors.New("the stored rows are not the ones that the 
 
 // Read reads a commit. Any doubt about the baseline means a full read, as does a change of the repository aliases.
 func Read(ctx context.Context, objects *git.Objects, commit git.Commit, base Baseline) (*Image, error) {
-	t, err := readTree(objects, commit)
+	t, err := source.ReadTree(objects, commit)
 	if err != nil {
 		return nil, err
 	}
@@ -66,7 +70,7 @@ func Read(ctx context.Context, objects *git.Objects, commit git.Commit, base Bas
 	if err != nil {
 		return nil, err
 	}
-	landedText, err := t.landedAliases()
+	landedText, err := t.LandedAliases()
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +79,7 @@ func Read(ctx context.Context, objects *git.Objects, commit git.Commit, base Bas
 	aliases := newRepoAliases(landed, base.Toolkit)
 	if hasMemo && aliases.equal(storedAliases) {
 		im := &Image{tree: t, aliases: aliases, memo: previous}
-		if previous.ReposBlob != t.reposBlob {
+		if previous.ReposBlob != t.ReposBlob {
 			im.Scope.Files, im.aliasProblems = []string{register.ReposPath}, rules.RepoAliasProblems(register.ReposPath, landedText)
 		}
 		if err := im.readChanges(ctx, base.Stored); !errors.Is(err, errDoubtfulBaseline) {
@@ -98,55 +102,30 @@ func storedToolkitAliases(ctx context.Context, stored Stored) (register.Repos, e
 	return toolkit, err
 }
 
-func (t *tree) landedAliases() (string, error) {
-	if t.reposBlob == "" {
-		return "", nil
-	}
-	return t.read(&file{path: register.ReposPath, blob: t.reposBlob})
-}
-
 func (im *Image) readAll() error {
-	for _, f := range im.tree.files() {
-		f.startOver()
-		f.memo = fileMemo{}
-		if err := im.tree.load(f); err != nil {
+	for _, f := range im.tree.Files() {
+		f.StartOver()
+		f.Memo = source.FileMemo{}
+		if err := im.tree.Load(f); err != nil {
 			return err
 		}
 	}
-	for _, log := range im.tree.logs {
-		log.noteStanding()
+	for _, log := range im.tree.Logs {
+		log.NoteStanding()
 	}
-	im.memo.Outline, _, _ = outlineOf(im.tree.register.text, outline{})
-	im.nameLanes(roster{})
+	im.memo.Outline, _, _ = outlineOf(im.tree.Register.Text, outline{})
+	im.nameLanes(derive.Roster{})
 	return nil
 }
 
-// startOver has a file derived from its first line. What its state lines said still holds.
-func (f *file) startOver() {
-	f.skipped, f.skippedLines, f.unreadableCount = 0, 0, 0
-	f.memo.Progress, f.memo.Flaws = rules.Progress{}, nil
-}
-
 // nameLanes settles which lanes there are. It returns the logs whose lane has another name or home than their memos say.
-func (im *Image) nameLanes(stored roster) (moved []*file) {
-	im.roster = stored.updated(im.tree)
-	im.memo.Roster = im.roster.hash()
-	im.names = rules.Names{Lanes: im.roster.directory(im.tree.logs), Repos: im.aliases.merged()}
-	im.Lanes, im.cells = im.roster.laneRecords(im.tree.logs)
-	for _, group := range byPresentLane(im.tree.logs, im.names.Lanes) {
-		moved = append(moved, nameLogs(group, im.names.Lanes)...)
-	}
-	return moved
-}
-
-// nameLogs notes the lane and its home in each of its logs' memos, and returns the logs that had others.
-func nameLogs(group []*file, directory rules.Directory) (moved []*file) {
-	lane, home := directory.Present(group[0].lane), standingOf(group).Home
-	for _, log := range group {
-		if log.memo.Lane != "" && (log.memo.Lane != lane || log.memo.LaneHome != home) {
-			moved = append(moved, log)
-		}
-		log.memo.Lane, log.memo.LaneHome = lane, home
+func (im *Image) nameLanes(stored derive.Roster) (moved []*source.File) {
+	im.roster = stored.Updated(im.tree)
+	im.memo.Roster = im.roster.Hash()
+	im.names = rules.Names{Lanes: im.roster.Directory(im.tree.Logs), Repos: im.aliases.merged()}
+	im.Lanes, im.cells = im.roster.LaneRecords(im.tree.Logs)
+	for _, group := range derive.ByPresentLane(im.tree.Logs, im.names.Lanes) {
+		moved = append(moved, derive.NameLogs(group, im.names.Lanes)...)
 	}
 	return moved
 }
@@ -155,47 +134,47 @@ func nameLogs(group []*file, directory rules.Directory) (moved []*file) {
 // the writes and no more than a piece need be held. Range over it once.
 func (im *Image) Sets() iter.Seq[record.Set] {
 	return func(yield func(record.Set) bool) {
-		d := &deriver{names: im.names, want: rules.WantAll, fields: true, yield: yield}
+		d := &derive.Deriver{Names: im.names, Want: rules.WantAll, Fields: true, Yield: yield}
 		openSpans := map[string][]record.HoldSpan{}
 		for _, span := range im.open.HoldSpans {
 			openSpans[span.LastFile] = append(openSpans[span.LastFile], span)
 		}
-		for _, group := range byLane(im.tree.logs) {
-			if group[0].loaded && !d.logs(group, openSpans[group[0].path]) {
+		for _, group := range source.ByLane(im.tree.Logs) {
+			if group[0].Loaded && !d.Logs(group, openSpans[group[0].Path]) {
 				return
 			}
 		}
-		if im.tree.register.loaded && !d.register(im.tree.register, &im.memo.Register, im.open) {
+		if im.tree.Register.Loaded && !d.Register(im.tree.Register, &im.memo.Register, im.open) {
 			return
 		}
-		for _, f := range im.tree.rosterFiles()[1:] {
-			if f.loaded {
-				d.flaws(f)
+		for _, f := range im.tree.RosterFiles()[1:] {
+			if f.Loaded {
+				d.Flaws(f)
 			}
 		}
-		d.rows.RegisterProblems = append(d.rows.RegisterProblems, im.aliasProblems...)
+		d.Rows.RegisterProblems = append(d.Rows.RegisterProblems, im.aliasProblems...)
 		// These come last, because deriving a file counts its unreadable lines and finds its latest stamp.
-		d.rows.Lanes, d.rows.LaneAliases = slices.Clone(im.Lanes), im.roster.aliasRecords()
-		d.rows.LaneStates = laneStates(im.names, im.Lanes, im.tree.logs, im.memo.Register)
-		for _, f := range im.tree.files() {
-			d.rows.SourceFiles = append(d.rows.SourceFiles, f.record())
+		d.Rows.Lanes, d.Rows.LaneAliases = slices.Clone(im.Lanes), im.roster.AliasRecords()
+		d.Rows.LaneStates = derive.LaneStates(im.names, im.Lanes, im.tree.Logs, im.memo.Register)
+		for _, f := range im.tree.Files() {
+			d.Rows.SourceFiles = append(d.Rows.SourceFiles, f.Record())
 		}
 		if im.Scope.Cells {
-			d.rows.TranscriptPointers = im.cells
+			d.Rows.TranscriptPointers = im.cells
 		}
 		if im.Scope.Everything {
-			d.rows.RepoAliases = im.aliases.records()
+			d.Rows.RepoAliases = im.aliases.records()
 		}
-		d.flush()
+		d.Flush()
 	}
 }
 
 // Memo returns the text to hand back as the next read's Baseline.Memo. Call it once Sets has ended.
 func (im *Image) Memo() string {
-	im.memo.ReposBlob = im.tree.reposBlob
-	im.memo.Files = map[string]fileMemo{}
-	for _, f := range im.tree.files() {
-		im.memo.Files[f.path] = f.memo
+	im.memo.ReposBlob = im.tree.ReposBlob
+	im.memo.Files = map[string]source.FileMemo{}
+	for _, f := range im.tree.Files() {
+		im.memo.Files[f.Path] = f.Memo
 	}
 	return encodeMemo(im.aliases, im.memo)
 }

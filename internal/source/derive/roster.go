@@ -1,4 +1,4 @@
-package source
+package derive
 
 import (
 	"cmp"
@@ -12,46 +12,47 @@ import (
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
+	"lanes-index/internal/source"
 )
 
-// roster has the lines that say which lanes there are, each list in file order.
+// Roster has the lines that say which lanes there are, each list in file order.
 // An unchanged file's may come from the index, which keeps them byte for byte.
-type roster struct {
-	rows, archived, aliases []register.Line
+type Roster struct {
+	Rows, Archived, Aliases []register.Line
 }
 
-func storedRoster(stored record.Set) roster {
-	var r roster
+func StoredRoster(stored record.Set) Roster {
+	var r Roster
 	for _, lane := range stored.Lanes {
 		line := register.Line{Ordinal: record.Value(lane.RowOrdinal), Raw: record.Value(lane.RowText)}
 		switch record.Value(lane.RowFile) {
 		case register.RegisterPath:
-			r.rows = append(r.rows, line)
+			r.Rows = append(r.Rows, line)
 		case register.ArchivePath:
-			r.archived = append(r.archived, line)
+			r.Archived = append(r.Archived, line)
 		}
 	}
 	for _, alias := range stored.LaneAliases {
-		r.aliases = append(r.aliases, register.Line{Ordinal: record.Value(alias.Ordinal), Raw: record.Value(alias.Raw)})
+		r.Aliases = append(r.Aliases, register.Line{Ordinal: record.Value(alias.Ordinal), Raw: record.Value(alias.Raw)})
 	}
-	for _, lines := range [][]register.Line{r.rows, r.archived, r.aliases} {
+	for _, lines := range [][]register.Line{r.Rows, r.Archived, r.Aliases} {
 		slices.SortFunc(lines, func(a, b register.Line) int { return cmp.Compare(a.Ordinal, b.Ordinal) })
 	}
 	return r
 }
 
-// updated replaces the lines of each file that is loaded, and drops those of a vanished one.
-func (r roster) updated(t *tree) roster {
-	pick := func(f *file, stored []register.Line, scan func(text string) []register.Line) []register.Line {
+// Updated replaces the lines of each file that is loaded, and drops those of a vanished one.
+func (r Roster) Updated(t *source.Tree) Roster {
+	pick := func(f *source.File, stored []register.Line, scan func(text string) []register.Line) []register.Line {
 		switch {
 		case f == nil:
 			return nil
-		case f.loaded:
-			return scan(f.text)
+		case f.Loaded:
+			return scan(f.Text)
 		}
 		return stored
 	}
-	return roster{pick(t.register, r.rows, rowLines), pick(t.archive, r.archived, rowLines), pick(t.aliases, r.aliases, nonBlankLines)}
+	return Roster{pick(t.Register, r.Rows, rowLines), pick(t.Archive, r.Archived, rowLines), pick(t.Aliases, r.Aliases, nonBlankLines)}
 }
 
 func nonBlankLines(text string) []register.Line {
@@ -71,9 +72,9 @@ func rowLines(text string) []register.Line {
 	return rows
 }
 
-func (r roster) hash() string {
+func (r Roster) Hash() string {
 	hash := sha256.New()
-	for i, lines := range [][]register.Line{r.rows, r.archived, r.aliases} {
+	for i, lines := range [][]register.Line{r.Rows, r.Archived, r.Aliases} {
 		for _, line := range lines {
 			_, _ = fmt.Fprintf(hash, "%d %d %s\n", i, line.Ordinal, line.Raw) // a hash cannot fail
 		}
@@ -81,28 +82,28 @@ func (r roster) hash() string {
 	return hex.EncodeToString(hash.Sum(nil)[:16])
 }
 
-func (r roster) renames() register.Renames {
+func (r Roster) renames() register.Renames {
 	renames := register.Renames{}
-	for _, line := range r.aliases {
+	for _, line := range r.Aliases {
 		renames.Add(register.ParseAlias(line.Clean()))
 	}
 	return renames
 }
 
-func (r roster) directory(logs []*file) rules.Directory {
+func (r Roster) Directory(logs []*source.File) rules.Directory {
 	var rowNames, logNames []string
-	for _, line := range slices.Concat(r.rows, r.archived) {
+	for _, line := range slices.Concat(r.Rows, r.Archived) {
 		rowNames = append(rowNames, register.RowLane(line.Clean()))
 	}
 	for _, log := range logs {
-		logNames = append(logNames, log.lane)
+		logNames = append(logNames, log.Lane)
 	}
 	return rules.NewDirectory(rowNames, logNames, r.renames())
 }
 
-func (r roster) aliasRecords() []record.LaneAlias {
+func (r Roster) AliasRecords() []record.LaneAlias {
 	var rows []record.LaneAlias
-	for _, line := range r.aliases {
+	for _, line := range r.Aliases {
 		alias := register.ParseAlias(line.Clean())
 		rows = append(rows, record.LaneAlias{
 			RecordID: strconv.FormatInt(line.Ordinal, 10), Ordinal: &line.Ordinal, Raw: &line.Raw,

@@ -1,0 +1,43 @@
+package delta
+
+import (
+	"bufio"
+	"crypto/sha256"
+	"encoding/hex"
+	"strings"
+
+	"lanes-index/internal/register"
+	"lanes-index/internal/rules"
+)
+
+// outline identifies LANES.md up to some line, but for the text of its rows. Nearly every write edits
+// a row in place and appends a line, and then the old outline is that of the start of the new file.
+type outline struct {
+	Lines int64  `json:"lines"`
+	Hash  string `json:"hash"`
+}
+
+// outlineOf also returns how many bytes the earlier outline covers, and whether it fits the text at all.
+func outlineOf(text string, earlier outline) (now outline, covered int, fits bool) {
+	hash := sha256.New()
+	buffered := bufio.NewWriterSize(hash, 32<<10) // or each line would be copied to the heap
+	sum := func() string {
+		_ = buffered.Flush() // a hash cannot fail
+		return hex.EncodeToString(hash.Sum(nil)[:16])
+	}
+	offset := 0
+	for line := range strings.Lines(text) {
+		offset += len(line)
+		now.Lines++
+		raw, ended := strings.CutSuffix(line, "\n")
+		if ended && register.RowLane(raw) != "" && rules.PlainRow(raw) {
+			line = "\xffrow\n" // not UTF-8, so no line that anyone wrote
+		}
+		_, _ = buffered.WriteString(line)
+		if now.Lines == earlier.Lines && sum() == earlier.Hash {
+			covered, fits = offset, true
+		}
+	}
+	now.Hash = sum()
+	return now, covered, fits
+}
