@@ -132,7 +132,7 @@ func TestAwkwardLinesDoNotBlockASync(t *testing.T) {
 			e.Expect(2, "lanes/log/widget-1.md:14 is too long", "migrate", "--to", "1")
 			same(t, "the store after a refused downgrade", before, e.Store.Dump())
 		}
-		// A repair replays schema 1's migration over these rows.
+		// A repair must cope with these rows too.
 		e.Store.Exec("DROP TABLE lane_aliases")
 		e.Expect(0, "3 upserted", "sync")
 	})

@@ -33,11 +33,11 @@ func (c sqlCmd) Run(ctx context.Context, a *app) error {
 	}
 	var result driver.Result
 	var queryErr error
-	err = reads.Index{Config: config.Locate()}.Read(ctx, func(image *reads.Image) error {
-		for _, caveat := range image.Caveats() {
+	err = reads.Index{Config: config.Locate()}.Read(ctx, func(snapshot *reads.Snapshot) error {
+		for _, caveat := range snapshot.Caveats() {
 			a.note(caveat)
 		}
-		result, queryErr = image.Select(ctx, statement, c.Timeout)
+		result, queryErr = snapshot.Select(ctx, statement, c.Timeout)
 		return nil
 	})
 	switch {

@@ -32,7 +32,7 @@ func (c timelineCmd) Run(ctx context.Context, a *app) error {
 		return read(ctx, a, c.readFlags, question.Ask, printer.render)
 	}
 	feed := reads.Feed{Timeline: question, After: c.After, Follow: c.Follow}
-	return feed.Run(ctx, c.session(a), func(batch reads.Answer[reads.Event]) (err error) {
+	return feed.Run(ctx, c.session(a), func(batch reads.Answer[reads.TimelineItem]) (err error) {
 		if c.Follow {
 			err = c.showFollowed(a, batch, &printer)
 		} else {
@@ -48,7 +48,7 @@ func (c timelineCmd) Run(ctx context.Context, a *app) error {
 	})
 }
 
-func (c timelineCmd) showFollowed(a *app, batch reads.Answer[reads.Event], printer *eventPrinter) error {
+func (c timelineCmd) showFollowed(a *app, batch reads.Answer[reads.TimelineItem], printer *eventPrinter) error {
 	if c.JSON {
 		for _, event := range batch.Items {
 			if err := term.JSONLine(a.out, event); err != nil {
@@ -65,7 +65,7 @@ func (c timelineCmd) showFollowed(a *app, batch reads.Answer[reads.Event], print
 // eventPrinter writes events under the headings of their days, and remembers the last, for a feed's next batch.
 type eventPrinter struct{ day string }
 
-func (p *eventPrinter) render(out *term.Screen, answer reads.Answer[reads.Event]) {
+func (p *eventPrinter) render(out *term.Screen, answer reads.Answer[reads.TimelineItem]) {
 	var rows []term.Row
 	for _, event := range reads.Once(answer.Items) {
 		at := time.Unix(event.SortEpoch, 0).UTC()
@@ -88,7 +88,7 @@ func (p *eventPrinter) render(out *term.Screen, answer reads.Answer[reads.Event]
 }
 
 // eventSubject is empty for a line that is about its own lane.
-func eventSubject(event reads.Event) string {
+func eventSubject(event reads.TimelineItem) string {
 	if strings.HasPrefix(record.Value(event.Object), register.LanePrefix) {
 		return ""
 	}

@@ -26,7 +26,7 @@ import (
 const deadline = 25 * time.Second
 
 // gatherer emits an export's files, and returns the lines of meta that follow store=.
-type gatherer func(ctx context.Context, image *reads.Image, emit func(part)) (meta []string, err error)
+type gatherer func(ctx context.Context, snapshot *reads.Snapshot, emit func(part)) (meta []string, err error)
 
 // Register exports the register that --source names, or else the workspace's.
 func Register(ctx context.Context, dir, typedSource, chosenWorkspace string) error {
@@ -41,8 +41,8 @@ func Register(ctx context.Context, dir, typedSource, chosenWorkspace string) err
 }
 
 // gatherRegister takes rows that an upgrade has left to be derived again too: the lines are the same in every schema.
-func gatherRegister(ctx context.Context, image *reads.Image, emit func(part)) ([]string, error) {
-	provenance, err := image.Find(image.SourceName())
+func gatherRegister(ctx context.Context, snapshot *reads.Snapshot, emit func(part)) ([]string, error) {
+	provenance, err := snapshot.Find(snapshot.SourceName())
 	if err == nil {
 		err = provenance.CheckWhole()
 	}
@@ -50,7 +50,7 @@ func gatherRegister(ctx context.Context, image *reads.Image, emit func(part)) ([
 		return nil, err
 	}
 	meta := []string{"source=" + provenance.Source, "sha=" + provenance.Commit, "indexed_utc=" + provenance.IndexedUTC}
-	return meta, emitRegister(ctx, image.Records(provenance.Source), emit)
+	return meta, emitRegister(ctx, snapshot.Records(provenance.Source), emit)
 }
 
 // Worktrees exports every workstation's inventory.
@@ -58,8 +58,8 @@ func Worktrees(ctx context.Context, dir string) error {
 	return run(ctx, dir, func(index reads.Index) (reads.Index, error) { return index, nil }, gatherWorktrees)
 }
 
-func gatherWorktrees(ctx context.Context, image *reads.Image, emit func(part)) ([]string, error) {
-	sources, trees, err := image.Inventories(ctx)
+func gatherWorktrees(ctx context.Context, snapshot *reads.Snapshot, emit func(part)) ([]string, error) {
+	sources, trees, err := snapshot.Inventories(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -96,10 +96,10 @@ func run(ctx context.Context, dir string, choose func(reads.Index) (reads.Index,
 		if err != nil {
 			return err
 		}
-		return index.Read(ctx, func(image *reads.Image) error {
-			meta, err := gather(ctx, image, emit)
+		return index.Read(ctx, func(snapshot *reads.Snapshot) error {
+			meta, err := gather(ctx, snapshot, emit)
 			if err == nil {
-				emit(part{name: "meta", lines: append([]string{"store=" + image.Engine}, meta...)})
+				emit(part{name: "meta", lines: append([]string{"store=" + snapshot.Engine}, meta...)})
 			}
 			return err
 		})

@@ -81,7 +81,7 @@ func asTheShellParses(line store.EventLine) (event, whyUnreadable string) {
 		return line.Fields, ""
 	}
 	lane := register.LaneOfLog(line.File)
-	e, why := register.ParseEvent(line.Raw, lane)
+	e, why := register.ParseLogLine(line.Raw, lane)
 	return strings.Join([]string{
 		e.UTC, lane, e.Verb, e.Session, e.Workstation, e.Object, e.Ref, e.Payload, e.FreeText, line.File, strconv.FormatInt(line.Ordinal, 10),
 	}, record.US), why

@@ -22,7 +22,7 @@ const feedPoll = 400 * time.Millisecond
 
 // Run emits one batch and, when following, one more each time that the branch moves, until ctx ends.
 // The commit in a batch's origin is the cursor from which to go on.
-func (f Feed) Run(ctx context.Context, s Session, emit func(Answer[Event]) error) error {
+func (f Feed) Run(ctx context.Context, s Session, emit func(Answer[TimelineItem]) error) error {
 	switch {
 	case s.Index:
 		return fault.BadInput.Errorf("--after and --follow cannot go with --index: the index has only the present, and git is the history")
@@ -57,8 +57,8 @@ type feedReader struct {
 }
 
 // next uses a git of its own for each batch, so that nothing grows while it follows.
-func (r *feedReader) next(ctx context.Context) (Answer[Event], error) {
-	var none Answer[Event]
+func (r *feedReader) next(ctx context.Context) (Answer[TimelineItem], error) {
+	var none Answer[TimelineItem]
 	objects, err := r.place.objects(ctx)
 	if err != nil {
 		return none, err

@@ -16,7 +16,7 @@ import (
 
 // HistoryLine is a log line with the text that the shell prints for it.
 type HistoryLine struct {
-	rules.Event
+	rules.Act
 	Text string `json:"text"`
 }
 
@@ -62,7 +62,7 @@ func (q History) Ask(ctx context.Context, v *View) (Answer[HistoryLine], error) 
 	if q.Since != "" {
 		since = register.Stamp(time.Unix(window.Since, 0))
 	}
-	events := slices.DeleteFunc(rules.Events(lines), func(e rules.Event) bool {
+	events := slices.DeleteFunc(rules.Acts(lines), func(e rules.Act) bool {
 		return !q.EveryVerb && !register.IsNarrative(e.Verb) || register.PadStamp(e.UTC) < since
 	})
 	if q.Lane == "" {
@@ -108,7 +108,7 @@ func (q History) logs(ctx context.Context, v *View) ([]string, error) {
 
 // historyText is what a line says after its verb. The shell's form leaves out the object,
 // which is all that a line such as CLAIMED has, so the other verbs put it first.
-func historyText(e rules.Event) string {
+func historyText(e rules.Act) string {
 	if register.IsNarrative(e.Verb) && e.Payload != "" {
 		return e.Payload + " — " + e.FreeText
 	}

@@ -66,14 +66,14 @@ func (ix Index) Named(typed string) (Index, error) {
 	return ix, nil
 }
 
-// Image is one snapshot of the index.
-type Image struct {
+// Snapshot is the index in one read transaction.
+type Snapshot struct {
 	*store.Snapshot
 	index Index
 }
 
 // Read calls use with one snapshot. Holding nothing between reads is what lets a server recover by itself.
-func (ix Index) Read(ctx context.Context, use func(*Image) error) error {
+func (ix Index) Read(ctx context.Context, use func(*Snapshot) error) error {
 	if ix.ObeysOff && config.Off() {
 		return fault.Off.Errorf("LANES_INDEX=off; unset it to read the index")
 	}
@@ -82,30 +82,30 @@ func (ix Index) Read(ctx context.Context, use func(*Image) error) error {
 	if err != nil {
 		return err
 	}
-	return store.Read(ctx, cfg, func(snapshot *store.Snapshot) error { return use(&Image{snapshot, ix}) })
+	return store.Read(ctx, cfg, func(snapshot *store.Snapshot) error { return use(&Snapshot{snapshot, ix}) })
 }
 
 // SourceName is the name under which this store has the register that is meant, or is empty if none was named.
-func (im *Image) SourceName() string {
-	if im.index.Source != "" || im.index.Checkout == nil {
-		return im.index.Source
+func (s *Snapshot) SourceName() string {
+	if s.index.Source != "" || s.index.Checkout == nil {
+		return s.index.Source
 	}
-	return im.index.Checkout.SourceIn(func(source string) bool {
-		_, err := im.Find(source)
+	return s.index.Checkout.SourceIn(func(source string) bool {
+		_, err := s.Find(source)
 		return err == nil
 	})
 }
 
 // chooseRegister also returns a note if there was a choice to make.
-func (im *Image) chooseRegister() (_ store.Provenance, note string, _ error) {
-	if name := im.SourceName(); name != "" {
-		named, err := im.Find(name)
+func (s *Snapshot) chooseRegister() (_ store.Provenance, note string, _ error) {
+	if name := s.SourceName(); name != "" {
+		named, err := s.Find(name)
 		if err != nil {
 			return named, "", err
 		}
 		return named, "", named.CheckCurrent()
 	}
-	registers := where(im.Sources, store.Provenance.IsRegister)
+	registers := where(s.Sources, store.Provenance.IsRegister)
 	if len(registers) == 0 {
 		return store.Provenance{}, "", fault.Wiped.Errorf("the index holds no register; run `lanes-index sync` in a checkout of one")
 	}
@@ -127,22 +127,22 @@ type Indexed struct {
 }
 
 // Register opens the register that is meant, through the aliases with which it was indexed.
-func (im *Image) Register(ctx context.Context, settings Settings) (*Indexed, error) {
-	provenance, note, err := im.chooseRegister()
+func (s *Snapshot) Register(ctx context.Context, settings Settings) (*Indexed, error) {
+	provenance, note, err := s.chooseRegister()
 	if err != nil {
 		return nil, err
 	}
-	view, err := im.Open(ctx, provenance, settings)
+	view, err := s.Open(ctx, provenance, settings)
 	view.origin.Choice = note
 	return view, err
 }
 
 // Open is Register for any register whose provenance is current.
-func (im *Image) Open(ctx context.Context, provenance store.Provenance, settings Settings) (*Indexed, error) {
+func (s *Snapshot) Open(ctx context.Context, provenance store.Provenance, settings Settings) (*Indexed, error) {
 	// Git counts while the store is read.
-	lag := sync.OnceValue(func() *int { return im.Lag(ctx, provenance) })
+	lag := sync.OnceValue(func() *int { return s.Lag(ctx, provenance) })
 	go lag()
-	records := im.Records(provenance.Source)
+	records := s.Records(provenance.Source)
 	repos, err := records.Repos(ctx)
 	return &Indexed{
 		View: &View{
@@ -150,16 +150,16 @@ func (im *Image) Open(ctx context.Context, provenance store.Provenance, settings
 			answers: func(context.Context) (Answers, error) { return records, nil },
 		},
 		records: records, lag: lag,
-		origin: Origin{Engine: im.Engine, Source: provenance.Source, Commit: provenance.Commit, IndexedUTC: provenance.IndexedUTC},
+		origin: Origin{Engine: s.Engine, Source: provenance.Source, Commit: provenance.Commit, IndexedUTC: provenance.IndexedUTC},
 	}, err
 }
 
 // Lag counts the landed commits that a source lacks. It is nil without a checkout of it that can tell.
-func (im *Image) Lag(ctx context.Context, provenance store.Provenance) *int {
-	if im.index.Checkout == nil || provenance.Source != im.SourceName() {
+func (s *Snapshot) Lag(ctx context.Context, provenance store.Provenance) *int {
+	if s.index.Checkout == nil || provenance.Source != s.SourceName() {
 		return nil
 	}
-	return im.index.Checkout.Repo().Lag(ctx, im.index.Checkout.Branch, provenance.Commit)
+	return s.index.Checkout.Repo().Lag(ctx, s.index.Checkout.Branch, provenance.Commit)
 }
 
 // Origin says which commit the view shows, and how far behind that is.
@@ -203,12 +203,12 @@ func (ix *Indexed) deriveFromLines(ctx context.Context) (*sourceview.View, error
 }
 
 // Caveats says why the tables may hold less than a person who queries them expects.
-func (im *Image) Caveats() []string {
-	if len(im.Sources) == 0 {
+func (s *Snapshot) Caveats() []string {
+	if len(s.Sources) == 0 {
 		return []string{"the store has never been synced, so its tables are empty; run `lanes-index sync`"}
 	}
 	var caveats []string
-	for _, provenance := range im.Sources {
+	for _, provenance := range s.Sources {
 		err := provenance.CheckWhole()
 		if provenance.IsRegister() {
 			err = provenance.CheckCurrent()
@@ -221,14 +221,14 @@ func (im *Image) Caveats() []string {
 }
 
 // Inventories returns the inventories whose rows are whole, and all their rows. It fails if there is none.
-func (im *Image) Inventories(ctx context.Context) ([]store.Provenance, []record.Worktree, error) {
-	sources := where(im.Sources, func(p store.Provenance) bool { return p.IsInventory() && !p.RowsLost })
+func (s *Snapshot) Inventories(ctx context.Context) ([]store.Provenance, []record.Worktree, error) {
+	sources := where(s.Sources, func(p store.Provenance) bool { return p.IsInventory() && !p.RowsLost })
 	if len(sources) == 0 {
 		return nil, nil, fault.Wiped.Errorf("%w; run `lanes-index sync --source inventory`", ErrNoInventory)
 	}
 	var trees []record.Worktree
 	for _, inventory := range sources {
-		rows, err := im.Records(inventory.Source).Tables(ctx, record.Worktrees)
+		rows, err := s.Records(inventory.Source).Tables(ctx, record.Worktrees)
 		if err != nil {
 			return nil, nil, err
 		}

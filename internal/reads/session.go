@@ -73,8 +73,8 @@ func Ask[T any](ctx context.Context, s Session, question Question[T]) (Answer[T]
 	if err != nil {
 		return Answer[T]{}, err
 	}
-	fromIndex := func(ctx context.Context, image *Image) (Answer[T], error) {
-		view, err := p.register(ctx, image)
+	fromIndex := func(ctx context.Context, snapshot *Snapshot) (Answer[T], error) {
+		view, err := p.register(ctx, snapshot)
 		if err != nil {
 			return Answer[T]{}, err
 		}
@@ -90,8 +90,8 @@ func AskIndexed[T any](ctx context.Context, view *Indexed, question Question[T])
 	return answer, err
 }
 
-func (p *place) register(ctx context.Context, image *Image) (*Indexed, error) {
-	view, err := image.Register(ctx, p.settings)
+func (p *place) register(ctx context.Context, snapshot *Snapshot) (*Indexed, error) {
+	view, err := snapshot.Register(ctx, p.settings)
 	if err == nil && p.index.Checkout != nil {
 		view.useAliases(p.index.Checkout.AliasFiles(p.helper))
 	}
@@ -108,7 +108,7 @@ func IsAnswer(err error) bool {
 }
 
 func fallingBack[T any](
-	ctx context.Context, p *place, fromIndex func(context.Context, *Image) (Answer[T], error), fromSources func() (Answer[T], error),
+	ctx context.Context, p *place, fromIndex func(context.Context, *Snapshot) (Answer[T], error), fromSources func() (Answer[T], error),
 ) (Answer[T], error) {
 	if !p.Index {
 		return fromSources()
@@ -125,7 +125,7 @@ func fallingBack[T any](
 	return answer, err
 }
 
-func askInTime[T any](ctx context.Context, index Index, ask func(context.Context, *Image) (Answer[T], error)) (Answer[T], error) {
+func askInTime[T any](ctx context.Context, index Index, ask func(context.Context, *Snapshot) (Answer[T], error)) (Answer[T], error) {
 	type result struct {
 		answer Answer[T]
 		err    error
@@ -137,8 +137,8 @@ func askInTime[T any](ctx context.Context, index Index, ask func(context.Context
 	done := make(chan result, 1)
 	go func() {
 		var r result
-		r.err = index.Read(ctx, func(image *Image) (err error) {
-			r.answer, err = ask(ctx, image)
+		r.err = index.Read(ctx, func(snapshot *Snapshot) (err error) {
+			r.answer, err = ask(ctx, snapshot)
 			return err
 		})
 		done <- r

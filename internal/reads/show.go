@@ -92,11 +92,11 @@ type Card struct {
 	State   string   `json:"state"`
 	Verdict *Verdict `json:"verdict,omitempty"`
 	// Lanes has the lane itself, those whose home the repository is, or those that a session's prefix fits.
-	Lanes     []Lane    `json:"lanes"`
-	Holds     []Hold    `json:"holds"`
-	Landings  []Landing `json:"landings"`
-	Attention []Concern `json:"attention"`
-	Events    []Event   `json:"events"`
+	Lanes     []Lane         `json:"lanes"`
+	Holds     []Hold         `json:"holds"`
+	Landings  []Landing      `json:"landings"`
+	Attention []Concern      `json:"attention"`
+	Events    []TimelineItem `json:"events"`
 }
 
 // The states of a repository.
@@ -121,7 +121,7 @@ func (q Show) Ask(ctx context.Context, v *View) (Answer[Card], error) {
 	if err != nil {
 		return answer, err
 	}
-	card := Card{Subject: subject, Lanes: []Lane{}, Holds: []Hold{}, Landings: []Landing{}, Attention: []Concern{}, Events: []Event{}}
+	card := Card{Subject: subject, Lanes: []Lane{}, Holds: []Hold{}, Landings: []Landing{}, Attention: []Concern{}, Events: []TimelineItem{}}
 	filter := rules.EventFilter{Window: rules.AllTime, Limit: max(cmp.Or(q.Events, 10), 0)}
 	switch subject.Type {
 	case SessionSubject:
@@ -144,7 +144,7 @@ func (q Show) Ask(ctx context.Context, v *View) (Answer[Card], error) {
 		return answer, err
 	}
 	events, err := v.events(ctx, filter)
-	card.Events = eventsOf(events)
+	card.Events = timelineItems(events)
 	answer.Items = []Card{card}
 	return answer, err
 }

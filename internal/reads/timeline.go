@@ -12,8 +12,8 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// Event is a readable log line, or a landing or freeze line of LANES.md.
-type Event struct {
+// TimelineItem is an event as the reads print it: a readable log line, or a landing or freeze line of LANES.md.
+type TimelineItem struct {
 	UTC     *string `json:"utc"`
 	Lane    *string `json:"lane"`
 	Verb    string  `json:"verb"`
@@ -31,10 +31,10 @@ type Event struct {
 	objectKey string
 }
 
-func eventsOf(rows []record.Event) []Event {
-	events := make([]Event, len(rows))
+func timelineItems(rows []record.Event) []TimelineItem {
+	events := make([]TimelineItem, len(rows))
 	for i, row := range rows {
-		events[i] = Event{
+		events[i] = TimelineItem{
 			UTC: row.UTC, Lane: row.Lane, Verb: row.Verb, Object: row.Object, Repo: row.Repo, Text: row.Text, File: row.File, Ordinal: row.Ordinal,
 			SortEpoch: row.SortEpoch, Dated: row.Epoch != nil, objectKey: record.Value(row.ObjectKey),
 		}
@@ -44,11 +44,11 @@ func eventsOf(rows []record.Event) []Event {
 
 // Once drops the second telling of each landing that stands in both its lane's log and LANES.md.
 // It is for people: programs get both lines.
-func Once(events []Event) []Event {
+func Once(events []TimelineItem) []TimelineItem {
 	const sameActSeconds = 10 * 60
 	type act struct{ lane, verb, object string }
 	untold := map[act]int{} // the position of a line that has no twin yet
-	var kept []Event
+	var kept []TimelineItem
 	for _, event := range events {
 		if event.objectKey == "" || event.Verb != register.Landing && event.Verb != register.Landed {
 			kept = append(kept, event)
@@ -85,26 +85,26 @@ type Timeline struct {
 const usualLimit = 50
 
 // Ask is a Question.
-func (q Timeline) Ask(ctx context.Context, v *View) (Answer[Event], error) {
+func (q Timeline) Ask(ctx context.Context, v *View) (Answer[TimelineItem], error) {
 	if q.Limit == nil && q.Since == "" {
 		q.Limit = new(usualLimit)
 	}
 	filter, err := q.filter(ctx, v)
 	if err != nil {
-		return Answer[Event]{}, err
+		return Answer[TimelineItem]{}, err
 	}
 	events, err := v.events(ctx, filter)
 	if err != nil {
-		return Answer[Event]{}, err
+		return Answer[TimelineItem]{}, err
 	}
 	return q.answer(events), q.checkNames(ctx, v, filter, len(events) == 0)
 }
 
 // among is Ask for the events of a feed.
-func (q Timeline) among(ctx context.Context, v *View, events []record.Event, checkNames bool) (Answer[Event], error) {
+func (q Timeline) among(ctx context.Context, v *View, events []record.Event, checkNames bool) (Answer[TimelineItem], error) {
 	filter, err := q.filter(ctx, v)
 	if err != nil {
-		return Answer[Event]{}, err
+		return Answer[TimelineItem]{}, err
 	}
 	events = filter.Latest(where(events, func(event record.Event) bool { return filter.Pass(&event) }))
 	answer := q.answer(events)
@@ -152,8 +152,8 @@ func spellVerb(typed string) string {
 	return typed
 }
 
-func (q Timeline) answer(events []record.Event) Answer[Event] {
-	answer := Answer[Event]{Items: eventsOf(events), Nothing: "no event matches"}
+func (q Timeline) answer(events []record.Event) Answer[TimelineItem] {
+	answer := Answer[TimelineItem]{Items: timelineItems(events), Nothing: "no event matches"}
 	if limit := record.Value(q.Limit); limit > 0 && len(events) > limit {
 		answer.Items = answer.Items[1:]
 		answer.Notes = []string{fmt.Sprintf("these are the latest %d events, and earlier ones were cut; --limit or --since shows more", limit)}

@@ -97,11 +97,11 @@ func (v *View) addLandings(ctx context.Context, object rules.Object, answer *Ans
 		if v.parseObject(landing.Object()).Key != object.Key || slices.ContainsFunc(answer.Items, holdsIt) {
 			continue
 		}
-		event := rules.Event{
+		event := rules.Act{
 			UTC: record.Value(landing.UTC), Lane: landing.Lane, Verb: register.Landing, Object: landing.Object(), File: register.RegisterPath, Ordinal: landing.Ordinal,
 		}
 		answer.Items = append(answer.Items, Hold{
-			Position: rules.Position{Event: event, State: "landing", DisplacedBy: []string{}}, Stale: landing.Stale, PresentLane: landing.PresentLane, object: object,
+			Position: rules.Position{Act: event, State: "landing", DisplacedBy: []string{}}, Stale: landing.Stale, PresentLane: landing.PresentLane, object: object,
 		})
 	}
 	return err

@@ -45,8 +45,8 @@ func (q Worktrees) Ask(ctx context.Context, s Session) (Answer[Worktree], error)
 		}
 		return &found.Items[0]
 	}
-	fromIndex := func(ctx context.Context, image *Image) (Answer[Worktree], error) {
-		return q.askImage(ctx, image, inCheckout)
+	fromIndex := func(ctx context.Context, snapshot *Snapshot) (Answer[Worktree], error) {
+		return q.askSnapshot(ctx, snapshot, inCheckout)
 	}
 	return fallingBack(ctx, p, fromIndex, func() (Answer[Worktree], error) {
 		rows, err := source.Inventory(ctx, p.helper)
@@ -57,28 +57,28 @@ func (q Worktrees) Ask(ctx context.Context, s Session) (Answer[Worktree], error)
 	})
 }
 
-// AskImage answers from an image of the index that is open already.
-func (q Worktrees) AskImage(ctx context.Context, image *Image) (Answer[Worktree], error) {
-	return q.askImage(ctx, image, func() *rules.Directory { return nil })
+// AskSnapshot answers from a snapshot of the index that is open already.
+func (q Worktrees) AskSnapshot(ctx context.Context, snapshot *Snapshot) (Answer[Worktree], error) {
+	return q.askSnapshot(ctx, snapshot, func() *rules.Directory { return nil })
 }
 
-func (q Worktrees) askImage(ctx context.Context, image *Image, otherwise func() *rules.Directory) (Answer[Worktree], error) {
-	inventories, rows, err := image.Inventories(ctx)
+func (q Worktrees) askSnapshot(ctx context.Context, snapshot *Snapshot, otherwise func() *rules.Directory) (Answer[Worktree], error) {
+	inventories, rows, err := snapshot.Inventories(ctx)
 	if err != nil {
 		return Answer[Worktree]{}, err
 	}
 	answer, err := q.among(rows, func() *rules.Directory {
-		provenance, _, err := image.chooseRegister()
+		provenance, _, err := snapshot.chooseRegister()
 		if err != nil {
 			return otherwise()
 		}
-		directory, err := image.Records(provenance.Source).Directory(ctx)
+		directory, err := snapshot.Records(provenance.Source).Directory(ctx)
 		if err != nil {
 			return otherwise()
 		}
 		return &directory
 	})
-	answer.Origin = Origin{Engine: image.Engine, Inventories: inventories}
+	answer.Origin = Origin{Engine: snapshot.Engine, Inventories: inventories}
 	return answer, err
 }
 

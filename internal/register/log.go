@@ -32,8 +32,8 @@ const (
 	whyNoStamp   = "no YYYY-MM-DDTHH:MM[:SS]Z"
 )
 
-// Event is a readable log line. An absent part is the empty string.
-type Event struct {
+// Parse is a readable log line. An absent part is the empty string.
+type LogFields struct {
 	Verb, WrittenLane, Session, Workstation, UTC string
 	Object, Ref, Payload, FreeText               string
 }
@@ -66,44 +66,44 @@ func (l Line) YieldsNothing() bool {
 	return text == "" || text[0] == '#'
 }
 
-// Event parses a line of lane's log, or says why it is unreadable. The bytes
+// Parse parses a line of lane's log, or says why it is unreadable. The bytes
 // decide whether it is readable, as they do for the shell; the parts are clean.
-func (l Line) Event(lane string) (event Event, why string) {
-	event, why = ParseEvent(l.Raw, lane)
+func (l Line) Parse(lane string) (event LogFields, why string) {
+	event, why = ParseLogLine(l.Raw, lane)
 	if clean := l.Clean(); why == "" && len(clean) != len(l.Raw) {
-		return ParseEvent(clean, lane)
+		return ParseLogLine(clean, lane)
 	}
 	return event, why
 }
 
-// ParseEvent applies the shell's grammar to text exactly as it is.
-func ParseEvent(text, lane string) (event Event, why string) {
+// ParseLogLine applies the shell's grammar to text exactly as it is.
+func ParseLogLine(text, lane string) (event LogFields, why string) {
 	verb, rest, ok := strings.Cut(text, dash)
 	if !ok {
-		return Event{}, `no " — " after the verb`
+		return LogFields{}, `no " — " after the verb`
 	}
 	if event.Verb = trim(verb); strings.Contains(event.Verb, " ") {
-		return Event{}, whyTwoWords + event.Verb + `"`
+		return LogFields{}, whyTwoWords + event.Verb + `"`
 	}
 	if rest, ok = strings.CutPrefix(rest, "lane "); !ok {
-		return Event{}, `no "lane <name>" field`
+		return LogFields{}, `no "lane <name>" field`
 	}
 	if event.WrittenLane, rest, ok = cutTrimmed(rest, ","); !ok {
-		return Event{}, `no "," after the lane`
+		return LogFields{}, `no "," after the lane`
 	}
 	if rest, ok = strings.CutPrefix(rest, "session "); !ok {
-		return Event{}, whyNoSession
+		return LogFields{}, whyNoSession
 	}
 	who, rest, ok := cutTrimmed(rest, ",")
 	if !ok {
-		return Event{}, `no "," after the session`
+		return LogFields{}, `no "," after the session`
 	}
 	event.Session, event.Workstation, _ = strings.Cut(who, "@")
 	if event.UTC = leadingStamp(rest); event.UTC == "" {
-		return Event{}, whyNoStamp
+		return LogFields{}, whyNoStamp
 	}
 	if rest, ok = strings.CutPrefix(rest[len(event.UTC):], ","); !ok {
-		return Event{}, `no "," and object after the UTC`
+		return LogFields{}, `no "," and object after the UTC`
 	}
 	event.Object, rest, _ = strings.Cut(trim(rest), " ")
 	if named, ok := strings.CutPrefix(event.Object, LanePrefix); ok && named != lane {

@@ -22,8 +22,8 @@ func TestParseEventSplitsTheRemainder(t *testing.T) {
 		{"o/r#1 →p", "o/r#1", "", "→p", ""},
 		{"o/r#1 —", "o/r#1", "", "—", ""},
 	} {
-		want := Event{"NOTED", "a", "s", "w", "2026-10-02T08:00Z", test.object, test.ref, test.payload, test.freeText}
-		if got, why := ParseEvent(head+test.rest, "file"); got != want || why != "" {
+		want := LogFields{"NOTED", "a", "s", "w", "2026-10-02T08:00Z", test.object, test.ref, test.payload, test.freeText}
+		if got, why := ParseLogLine(head+test.rest, "file"); got != want || why != "" {
 			t.Errorf("%q:\n got %q (%s)\nwant %q", test.rest, got, why, want)
 		}
 	}
@@ -48,7 +48,7 @@ func TestUnreadableLinesHaveTheShellsReasonAndALikelyCause(t *testing.T) {
 		{"NOTED — lane a, session s@w, 2026-10-02T08:00Z , o", `no "," and object after the UTC`, "not written as"},
 	} {
 		line := Line{1, test.line}
-		if _, why := line.Event("a"); why != test.why || line.YieldsNothing() || !strings.Contains(Diagnose(line), test.cause) {
+		if _, why := line.Parse("a"); why != test.why || line.YieldsNothing() || !strings.Contains(Diagnose(line), test.cause) {
 			t.Errorf("%q: got %s and %q; want %s and %q", test.line, why, Diagnose(line), test.why, test.cause)
 		}
 	}
@@ -75,8 +75,8 @@ func FuzzLog(f *testing.F) {
 			if raws = append(raws, line.Raw); line.Ordinal != int64(len(raws)) {
 				t.Fatalf("line %d has ordinal %d", len(raws), line.Ordinal)
 			}
-			event, why := line.Event("a")
-			if _, shells := ParseEvent(line.Raw, "a"); why != shells || (why == "") == (event.UTC == "") || Diagnose(line) == "" {
+			event, why := line.Parse("a")
+			if _, shells := ParseLogLine(line.Raw, "a"); why != shells || (why == "") == (event.UTC == "") || Diagnose(line) == "" {
 				t.Fatalf("%q gives %q and %q, where the shell has %q", line.Raw, event, why, shells)
 			}
 			parts := event.Verb + " " + event.Object + " " + event.Payload + " " + event.FreeText + " " + Field(event.Payload, "a")

@@ -52,7 +52,7 @@ func lazyRegexp(pattern string) func() *regexp.Regexp {
 // Diagnose says in a person's words what probably made a log line unreadable.
 func Diagnose(line Line) string {
 	text := line.Clean()
-	_, why := ParseEvent(text, "")
+	_, why := ParseLogLine(text, "")
 	switch {
 	case LooksUTF16(text):
 		return "the file looks like UTF-16; save it as UTF-8"

@@ -9,8 +9,8 @@ import (
 	"lanes-index/internal/register"
 )
 
-// Event is a readable log line. Its JSON fields are a contract.
-type Event struct {
+// Act is a readable log line, as the reads print it. Its JSON fields are a contract.
+type Act struct {
 	UTC         string `json:"utc"`
 	Lane        string `json:"lane"`
 	Verb        string `json:"verb"`
@@ -24,14 +24,14 @@ type Event struct {
 	Ordinal     int64  `json:"ordinal"`
 }
 
-// Events returns the readable lines, in file order.
-func Events(lines []record.LogLine) []Event {
-	kept := make([]Event, 0, len(lines))
+// Acts returns the readable lines, in file order.
+func Acts(lines []record.LogLine) []Act {
+	kept := make([]Act, 0, len(lines))
 	text := record.Value[string]
 	for i := range lines {
 		line := &lines[i]
 		if line.Readable() {
-			kept = append(kept, Event{
+			kept = append(kept, Act{
 				UTC: text(line.UTC), Lane: text(line.Lane), Verb: text(line.Verb), Object: text(line.Object), Ref: text(line.Ref),
 				Payload: text(line.Payload), FreeText: text(line.FreeText), Session: text(line.Session),
 				Workstation: text(line.Workstation), File: text(line.File), Ordinal: record.Value(line.Ordinal),
@@ -42,12 +42,12 @@ func Events(lines []record.LogLine) []Event {
 	return kept
 }
 
-func inFileOrder(a, b Event) int {
+func inFileOrder(a, b Act) int {
 	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Ordinal, b.Ordinal))
 }
 
 // ByStamp orders events as the shell's history does.
-func ByStamp(a, b Event) int {
+func ByStamp(a, b Act) int {
 	return cmp.Or(cmp.Compare(register.PadStamp(a.UTC), register.PadStamp(b.UTC)), inFileOrder(a, b))
 }
 
@@ -68,7 +68,7 @@ const (
 
 // Position is a lane's last line on one spelling of an object, and what that line amounts to.
 type Position struct {
-	Event
+	Act
 	Holds       bool     `json:"holds"`
 	State       string   `json:"state"`
 	DisplacedBy []string `json:"displaced_by"`
@@ -80,10 +80,10 @@ type Position struct {
 
 type laneOnObject struct{ object, lane string } // the lane is folded
 
-func (e *Event) key() laneOnObject { return laneOnObject{e.Object, register.Fold(e.Lane)} }
+func (e *Act) key() laneOnObject { return laneOnObject{e.Object, register.Fold(e.Lane)} }
 
 // takesFrom returns the lane that a takeover names, on its object.
-func (e *Event) takesFrom() (laneOnObject, bool) {
+func (e *Act) takesFrom() (laneOnObject, bool) {
 	lane, ok := strings.CutPrefix(e.Payload, register.LanePrefix)
 	if e.Verb != register.Takeover || e.Ref != "←" || !ok {
 		return laneOnObject{}, false
@@ -93,7 +93,7 @@ func (e *Event) takesFrom() (laneOnObject, bool) {
 
 // Positions applies the shell's rules of holding, for which each spelling is another object. They are in file order.
 func (h Holdings) Positions() []Position {
-	all := lastLines(Events(h.Lines))
+	all := lastLines(Acts(h.Lines))
 	takers := map[string][]string{}           // by object
 	takersFrom := map[laneOnObject][]string{} // by the lane that they name
 	for _, p := range all {
@@ -126,7 +126,7 @@ func (h Holdings) Positions() []Position {
 	return all
 }
 
-func lastLines(lines []Event) []Position {
+func lastLines(lines []Act) []Position {
 	last := make(map[laneOnObject]int, len(lines))
 	for i := range lines {
 		last[lines[i].key()] = i
@@ -134,7 +134,7 @@ func lastLines(lines []Event) []Position {
 	all := make([]Position, 0, len(last))
 	for i, line := range lines {
 		if last[line.key()] == i && !strings.HasPrefix(line.Object, register.LanePrefix) {
-			all = append(all, Position{Event: line, State: Closed, DisplacedBy: []string{}})
+			all = append(all, Position{Act: line, State: Closed, DisplacedBy: []string{}})
 		}
 	}
 	return all

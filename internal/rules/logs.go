@@ -10,7 +10,7 @@ import (
 	"lanes-index/internal/register"
 )
 
-// Want says which rows a fold is to yield. A read asks only for those that its question needs.
+// Want says which rows to derive. A read asks only for those that its question needs.
 type Want struct {
 	Lines, Events, Spans, Sessions, Problems bool
 	// EventsOn asks, beside Spans, for the logs' events on the one object that has this key.
@@ -20,7 +20,7 @@ type Want struct {
 // WantAll is what a sync stores.
 var WantAll = Want{Lines: true, Events: true, Spans: true, Sessions: true, Problems: true}
 
-// Progress is what a fold must remember of a file in order to go on from its end.
+// Progress is what must be remembered of a file in order to derive only its new lines.
 type Progress struct {
 	SortEpoch int64  `json:"sort,omitempty"` // of its last event
 	LastUTC   string `json:"last,omitempty"` // its greatest stamp that is in the calendar
@@ -53,87 +53,87 @@ func (p *Progress) turnsTo(session string) bool {
 	return true
 }
 
-// LogFold turns the lines of one lane's logs, in file order, into answers.
-type LogFold struct {
+// LogDeriver turns the lines of one lane's logs, in file order, into answers.
+type LogDeriver struct {
 	names      Names
 	want       Want
 	lane, home string
 	open       map[string]*record.HoldSpan // by object as written
 }
 
-// NewLogFold starts a lane, given its present name and its home. To go on from an
-// earlier fold, pass the spans that it left open on the objects of the lines to come.
-func NewLogFold(names Names, want Want, lane, home string, open []record.HoldSpan) *LogFold {
-	f := &LogFold{names: names, want: want, lane: lane, home: names.Repos.Key(home), open: map[string]*record.HoldSpan{}}
+// NewLogDeriver starts a lane, given its present name and its home. To resume,
+// pass the spans that are open on the objects of the lines to come.
+func NewLogDeriver(names Names, want Want, lane, home string, open []record.HoldSpan) *LogDeriver {
+	d := &LogDeriver{names: names, want: want, lane: lane, home: names.Repos.Key(home), open: map[string]*record.HoldSpan{}}
 	for _, span := range open {
-		f.open[span.Object] = &span
+		d.open[span.Object] = &span
 	}
-	return f
+	return d
 }
 
 // LogLine is a readable line, and where it stands.
 type LogLine struct {
-	register.Event
+	register.LogFields
 	Path, ID string // ID is that of its row in log_lines
 	Line     register.Line
 }
 
 // Add takes the next line.
-func (f *LogFold) Add(line *LogLine, progress *Progress, out *record.Set) {
+func (d *LogDeriver) Add(line *LogLine, progress *Progress, out *record.Set) {
 	epoch := progress.note(line.UTC)
-	if epoch == nil && f.want.Problems {
+	if epoch == nil && d.want.Problems {
 		out.RegisterProblems = append(out.RegisterProblems, badStamp(line.Path, line.Line, line.UTC))
 	}
-	if progress.turnsTo(line.Session) && f.want.Sessions {
+	if progress.turnsTo(line.Session) && d.want.Sessions {
 		out.LaneSessions = append(out.LaneSessions, record.LaneSession{
-			RecordID: record.LineID(line.Path, line.Line.Ordinal), Lane: f.lane, Session: progress.Session,
+			RecordID: record.LineID(line.Path, line.Line.Ordinal), Lane: d.lane, Session: progress.Session,
 		})
 	}
 	aboutLane := strings.HasPrefix(line.Object, register.LanePrefix)
-	object := Object{Repo: f.home}
-	if !aboutLane && (f.want.Events || f.want.Spans) {
-		object = ParseObject(line.Object, f.names.Repos)
+	object := Object{Repo: d.home}
+	if !aboutLane && (d.want.Events || d.want.Spans) {
+		object = ParseObject(line.Object, d.names.Repos)
 	}
-	if f.want.Events || (f.want.EventsOn != "" && object.Key == f.want.EventsOn) {
+	if d.want.Events || (d.want.EventsOn != "" && object.Key == d.want.EventsOn) {
 		null := record.NullIfEmpty
 		out.Events = append(out.Events, record.Event{
-			RecordID: record.LineID(line.Path, line.Line.Ordinal), UTC: null(line.UTC), Epoch: epoch, Lane: &f.lane, Verb: line.Verb,
-			Object: null(line.Object), Repo: null(object.Repo), Text: eventText(line.Event), File: line.Path, Ordinal: line.Line.Ordinal,
+			RecordID: record.LineID(line.Path, line.Line.Ordinal), UTC: null(line.UTC), Epoch: epoch, Lane: &d.lane, Verb: line.Verb,
+			Object: null(line.Object), Repo: null(object.Repo), Text: eventText(line.LogFields), File: line.Path, Ordinal: line.Line.Ordinal,
 			SortEpoch: progress.SortEpoch, ObjectKey: null(object.Key),
 		})
 	}
-	if !f.want.Spans {
+	if !d.want.Spans {
 		return
 	}
 	if !aboutLane {
-		f.advanceSpan(line, object, epoch, out)
+		d.advanceSpan(line, object, epoch, out)
 	}
-	for word := range Mentions(line.Event) {
-		if span := f.open[word]; span != nil && span.LastFile == line.Path {
+	for word := range Mentions(line.LogFields) {
+		if span := d.open[word]; span != nil && span.LastFile == line.Path {
 			span.Mentioned = 1
 		}
 	}
 }
 
 // Mentions yields the words of an OPENED line's payload. A claim on one of them is being pursued.
-func Mentions(event register.Event) iter.Seq[string] {
+func Mentions(event register.LogFields) iter.Seq[string] {
 	if event.Verb != register.Opened {
 		return strings.FieldsSeq("")
 	}
 	return strings.FieldsSeq(event.Payload)
 }
 
-func (f *LogFold) advanceSpan(line *LogLine, object Object, epoch *int64, out *record.Set) {
-	span, opens := f.open[line.Object], register.IsOpenVerb(line.Verb)
+func (d *LogDeriver) advanceSpan(line *LogLine, object Object, epoch *int64, out *record.Set) {
+	span, opens := d.open[line.Object], register.IsOpenVerb(line.Verb)
 	if span == nil && !opens {
 		return
 	}
 	if span == nil {
 		span = &record.HoldSpan{
-			RecordID: record.LineID(line.Path, line.Line.Ordinal), Lane: f.lane, Object: line.Object, Repo: record.NullIfEmpty(object.Repo),
+			RecordID: record.LineID(line.Path, line.Line.Ordinal), Lane: d.lane, Object: line.Object, Repo: record.NullIfEmpty(object.Repo),
 			FirstVerb: line.Verb, OpenedUTC: line.UTC, OpenedEpoch: epoch, ObjectKey: object.Key,
 		}
-		f.open[line.Object] = span
+		d.open[line.Object] = span
 	}
 	span.LastVerb, span.LastFile, span.LastOrdinal, span.LastLineID, span.Mentioned = line.Verb, line.Path, line.Line.Ordinal, line.ID, 0
 	if line.Verb == register.Opened {
@@ -142,19 +142,19 @@ func (f *LogFold) advanceSpan(line *LogLine, object Object, epoch *int64, out *r
 	if !opens {
 		span.Closed, span.ClosedUTC, span.ClosedEpoch = 1, new(line.UTC), epoch
 		out.HoldSpans = append(out.HoldSpans, *span)
-		delete(f.open, line.Object)
+		delete(d.open, line.Object)
 	}
 }
 
 // Finish yields the spans that are still open.
-func (f *LogFold) Finish(out *record.Set) {
-	for _, object := range slices.Sorted(maps.Keys(f.open)) {
-		out.HoldSpans = append(out.HoldSpans, *f.open[object])
+func (d *LogDeriver) Finish(out *record.Set) {
+	for _, object := range slices.Sorted(maps.Keys(d.open)) {
+		out.HoldSpans = append(out.HoldSpans, *d.open[object])
 	}
 }
 
 // eventText is what a line says after its object.
-func eventText(e register.Event) string {
+func eventText(e register.LogFields) string {
 	head := e.Payload
 	if e.Ref != "" && !strings.HasPrefix(e.Object, register.LanePrefix) {
 		head = e.Ref + " " + e.Payload

@@ -1,7 +1,7 @@
 package rules
 
 // openList holds what one lane has open, at most one thing for each repository, in the order of
-// their last lines. Closing leaves its place to be skipped later, so no step walks the list.
+// their last lines. A closed item's place stays in order until a look-up skips it, so that closing takes constant time.
 type openList[T any] struct {
 	byRepo map[string]placed[T]
 	order  []place

@@ -17,13 +17,13 @@ type Standing struct {
 	Workstation string `json:"workstation,omitempty"`
 }
 
-// Add takes the log's next line. It parses only the state lines, so it can run ahead of a LogFold, which needs the home.
+// Add takes the log's next line. It parses only the state lines, so it can run ahead of a LogDeriver, which needs the home.
 func (s *Standing) Add(line register.Line, lane string) {
 	verb, _, _ := strings.Cut(strings.TrimLeft(line.Clean(), " \t"), " ")
 	if !register.IsStateVerb(strings.TrimRight(verb, "\t")) {
 		return
 	}
-	event, _ := line.Event(lane)
+	event, _ := line.Parse(lane)
 	if (event.Verb == register.Paused || event.Verb == register.Resumed) && register.IsUUID(event.Session) {
 		s.Session = register.Fold(event.Session)
 	}

@@ -31,7 +31,7 @@ type File struct {
 	validTail    int // so many bytes at its end are known to need no sanitizing
 
 	LineCount, UnreadableCount int64
-	Memo                       FileMemo
+	State                      FileState
 }
 
 // newText is the part of the file that is to be derived, and newLines its lines.
@@ -198,18 +198,18 @@ func (t *Tree) LandedAliases() (string, error) {
 // StartOver has a file derived from its first line. What its state lines said still holds.
 func (f *File) StartOver() {
 	f.Skipped, f.SkippedLines, f.UnreadableCount = 0, 0, 0
-	f.Memo.Progress, f.Memo.Flaws = rules.Progress{}, nil
+	f.State.Progress, f.State.Flaws = rules.Progress{}, nil
 }
 
 // NoteStanding reads a log's new state lines.
 func (f *File) NoteStanding() {
 	for line := range f.NewLines() {
-		f.Memo.Standing.Add(line, f.Lane)
+		f.State.Standing.Add(line, f.Lane)
 	}
 }
 
-// FileMemo lets a file be derived from where it ended, or not be read at all.
-type FileMemo struct {
+// FileState lets a file be derived from where it ended, or not be read at all.
+type FileState struct {
 	// Lane and LaneHome are the present name and the home under which a log's lines were taken.
 	Lane     string         `json:"lane,omitempty"`
 	LaneHome string         `json:"lane_home,omitempty"`

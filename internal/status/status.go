@@ -138,9 +138,9 @@ func (r *Report) addIndex(ctx context.Context) error {
 	if cfg.Store == config.Postgres {
 		r.Location = cfg.Schema
 	}
-	return reads.Index{Config: location}.Read(ctx, func(image *reads.Image) error {
+	return reads.Index{Config: location}.Read(ctx, func(snapshot *reads.Snapshot) error {
 		r.Schema = new(record.Schema)
-		for _, provenance := range image.Sources {
+		for _, provenance := range snapshot.Sources {
 			s := r.source(provenance.Source)
 			s.Commit, s.Generation = record.NullIfEmpty(provenance.Commit), provenance.Generation
 			s.IndexedUTC, s.Schema = &provenance.IndexedUTC, &provenance.Schema
@@ -151,7 +151,7 @@ func (r *Report) addIndex(ctx context.Context) error {
 			if provenance.RowsLost {
 				continue
 			}
-			rows, err := image.Records(s.Source).Tables(ctx, record.Lanes, record.Worktrees)
+			rows, err := snapshot.Records(s.Source).Tables(ctx, record.Lanes, record.Worktrees)
 			if err != nil {
 				return err
 			}

@@ -14,7 +14,7 @@ type Checkpoint struct {
 	Generation int64
 	// Current means that this binary's rules derived the rows at Commit, and no repair came since.
 	Current       bool
-	Memo          string
+	ResumeState   string
 	UnknownOwners int64
 	revision      int64
 }
@@ -33,8 +33,8 @@ func (s *Store) Checkpoint(ctx context.Context, source string) (Checkpoint, erro
 	commit, derivation := record.Value(row.CommitSHA), record.Value(row.Derivation)
 	return Checkpoint{
 		Indexed: true, Commit: commit, Generation: record.Value(row.Generation),
-		Current: isCurrent(commit, record.Value(row.DerivedSHA), derivation),
-		Memo:    record.Value(row.Memo), UnknownOwners: row.UnknownOwners, revision: record.Value(row.Revision),
+		Current:     isCurrent(commit, record.Value(row.DerivedSHA), derivation),
+		ResumeState: record.Value(row.Memo), UnknownOwners: row.UnknownOwners, revision: record.Value(row.Revision),
 	}, refuseNewer(source, derivation)
 }
 

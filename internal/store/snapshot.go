@@ -13,7 +13,7 @@ import (
 	"lanes-index/internal/store/driver"
 )
 
-// Snapshot is one image of the index, as the reader sees it.
+// Snapshot is the index as the reader sees it in one transaction.
 type Snapshot struct {
 	store *Store
 	// Engine is sqlite or postgres.

@@ -67,9 +67,9 @@ func (w *Write) flush(ctx context.Context) error {
 	return w.store.conn.Put(ctx, w.next.Source, &rows)
 }
 
-// Commit removes the rows that are gone, keeps the memo for the next sync, and makes the whole write visible.
-func (w *Write) Commit(ctx context.Context, gone map[record.Table][]string, memo string) error {
-	if err := w.finish(ctx, gone, memo); err != nil {
+// Commit removes the rows that are gone, keeps the resume state for the next sync, and makes the whole write visible.
+func (w *Write) Commit(ctx context.Context, gone map[record.Table][]string, resumeState string) error {
+	if err := w.finish(ctx, gone, resumeState); err != nil {
 		return w.store.explain(err)
 	}
 	const many = 2000
@@ -81,7 +81,7 @@ func (w *Write) Commit(ctx context.Context, gone map[record.Table][]string, memo
 	return nil
 }
 
-func (w *Write) finish(ctx context.Context, gone map[record.Table][]string, memo string) error {
+func (w *Write) finish(ctx context.Context, gone map[record.Table][]string, resumeState string) error {
 	const idsAtOnce = 20_000
 	conn := w.store.conn
 	if err := w.flush(ctx); err != nil {
@@ -94,7 +94,7 @@ func (w *Write) finish(ctx context.Context, gone map[record.Table][]string, memo
 			}
 		}
 	}
-	if err := conn.PutDerivation(ctx, w.next.Source, w.next.Commit, record.Derivation, memo); err != nil {
+	if err := conn.PutDerivation(ctx, w.next.Source, w.next.Commit, record.Derivation, resumeState); err != nil {
 		return err
 	}
 	return conn.Commit(ctx)

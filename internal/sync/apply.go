@@ -13,11 +13,11 @@ import (
 
 // change is everything that the write needs; nothing in it waits on git or the helper.
 type change struct {
-	from    store.Checkpoint
-	next    store.Advance
-	memo    func() string // once derived has ended
-	derived iter.Seq[record.Set]
-	stored  record.Digests // of the scope that derived covers
+	from        store.Checkpoint
+	next        store.Advance
+	resumeState func() string // once derived has ended
+	derived     iter.Seq[record.Set]
+	stored      record.Digests // of the scope that derived covers
 }
 
 // apply writes the difference in one transaction, or opens none if there is no difference.
@@ -57,8 +57,8 @@ func (j *job) apply(ctx context.Context, c change) error {
 	}
 	gone, counts := diff.Finish()
 	j.pass.Counts = counts
-	memo := c.memo()
-	advances := !c.from.Current || c.from.Commit != c.next.Commit || c.from.Memo != memo
+	resumeState := c.resumeState()
+	advances := !c.from.Current || c.from.Commit != c.next.Commit || c.from.ResumeState != resumeState
 	if j.DryRun || write == nil && len(gone) == 0 && !advances {
 		return j.confirmUnmoved(ctx, c.from)
 	}
@@ -66,11 +66,11 @@ func (j *job) apply(ctx context.Context, c change) error {
 		return err
 	}
 	j.pass.Wrote = true
-	return write.Commit(ctx, gone, memo)
+	return write.Commit(ctx, gone, resumeState)
 }
 
 // confirmUnmoved stands in for the swap when nothing is written: the rows were
-// read in several queries, and make one image only if nobody wrote between them.
+// read in several queries, and belong together only if nobody wrote between them.
 func (j *job) confirmUnmoved(ctx context.Context, from store.Checkpoint) error {
 	now, err := j.store.Checkpoint(ctx, j.Source)
 	if err == nil && now != from {

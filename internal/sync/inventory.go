@@ -40,7 +40,7 @@ func (j *job) inventory(ctx context.Context) error {
 	digests.AddRows(stored)
 	return j.withStore(ctx, func(store.Checkpoint) error {
 		return j.apply(ctx, change{
-			from: from, stored: digests, derived: slices.Values([]record.Set{{Worktrees: trees}}), memo: func() string { return "" },
+			from: from, stored: digests, derived: slices.Values([]record.Set{{Worktrees: trees}}), resumeState: func() string { return "" },
 			next: store.Advance{Stamp: record.Stamp{Commit: record.Fingerprint(trees)}, Generation: new(from.Generation + 1)},
 		})
 	})

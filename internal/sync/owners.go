@@ -14,15 +14,15 @@ import (
 
 // ownersOfPass is what one pass knows of its lanes' owners.
 type ownersOfPass struct {
-	desk *ownerDesk
-	rows map[string]string // the text of each folded lane's rows
+	lookups *ownerLookups
+	rows    map[string]string // the text of each folded lane's rows
 	// known has the stored owners that still hold, since their lanes' rows are unchanged.
 	known map[string]string
 }
 
 // ask puts a question for each lane whose owner is not known or, with all, for every lane.
-func (d *ownerDesk) ask(lanes, stored []record.Lane, all bool) ownersOfPass {
-	owners := ownersOfPass{d, rowTexts(lanes), make(map[string]string, len(stored))}
+func (l *ownerLookups) ask(lanes, stored []record.Lane, all bool) ownersOfPass {
+	owners := ownersOfPass{l, rowTexts(lanes), make(map[string]string, len(stored))}
 	before := rowTexts(stored)
 	for _, lane := range stored {
 		name, owner := record.Value(lane.Lane), record.Value(lane.Owner)
@@ -31,24 +31,24 @@ func (d *ownerDesk) ask(lanes, stored []record.Lane, all bool) ownersOfPass {
 			owners.known[name] = owner
 		}
 	}
-	if d.helper == "" {
+	if l.helper == "" {
 		if all {
-			d.keptWithoutHelper = len(owners.known)
+			l.keptWithoutHelper = len(owners.known)
 		}
 		return owners
 	}
 	var due []*question
 	for _, lane := range lanes {
 		name := *lane.Lane
-		rows, earlier := owners.rows[register.Fold(name)], d.questions[name]
+		rows, earlier := owners.rows[register.Fold(name)], l.questions[name]
 		// A lane never has two calls at once. If its rows change under one, it is asked about again afterwards.
 		outdated := earlier != nil && earlier.rows != rows && earlier.confirmed
 		if outdated || earlier == nil && (all || owners.known[name] == "") {
-			d.questions[name] = &question{lane: name, rows: rows, asked: time.Now(), done: make(chan struct{})}
-			due = append(due, d.questions[name])
+			l.questions[name] = &question{lane: name, rows: rows, asked: time.Now(), done: make(chan struct{})}
+			due = append(due, l.questions[name])
 		}
 	}
-	d.start(due)
+	l.start(due)
 	return owners
 }
 
@@ -57,7 +57,7 @@ func (o ownersOfPass) fill(lanes []record.Lane) (finished []*question) {
 	again := map[*question]bool{}
 	for i, lane := range lanes {
 		owner := cmp.Or(o.known[*lane.Lane], record.UnknownOwner)
-		switch q := o.desk.questions[*lane.Lane]; {
+		switch q := o.lookups.questions[*lane.Lane]; {
 		case q == nil || !q.confirmed:
 		case q.rows != o.rows[register.Fold(*lane.Lane)]:
 			again[q] = true
@@ -70,7 +70,7 @@ func (o ownersOfPass) fill(lanes []record.Lane) (finished []*question) {
 		}
 		lanes[i].Owner = &owner
 	}
-	for _, q := range o.desk.questions {
+	for _, q := range o.lookups.questions {
 		if q.confirmed && !again[q] {
 			finished = append(finished, q)
 		}

@@ -22,38 +22,38 @@ var errRefMoved = errors.New("the landed branch moved")
 
 // register makes passes until the rows are in, and every owner that the helper gives. A quick helper needs one pass.
 func (j *job) register(ctx context.Context, outcome *Outcome) error {
-	desk := newOwnerDesk(ctx, j.Helper, j.Workspace)
-	defer desk.close()
+	lookups := newOwnerLookups(ctx, j.Helper, j.Workspace)
+	defer lookups.close()
 	for {
 		select {
 		case <-j.nudged:
-			desk.forgetFailures()
+			lookups.forgetFailures()
 		default:
 		}
 		err := j.retrying(outcome, func() error {
-			err := j.registerPass(ctx, desk, true)
+			err := j.registerPass(ctx, lookups, true)
 			if errors.Is(err, errRefMoved) {
-				err = j.registerPass(ctx, desk, false)
+				err = j.registerPass(ctx, lookups, false)
 			}
 			return err
 		})
 		if err != nil {
 			return err
 		}
-		if j.pass.Declined != "" || !desk.outstanding() {
-			outcome.OwnerTrouble = desk.trouble()
-			outcome.Warnings = append(outcome.Warnings, desk.warnings()...)
+		if j.pass.Declined != "" || !lookups.outstanding() {
+			outcome.OwnerTrouble = lookups.trouble()
+			outcome.Warnings = append(outcome.Warnings, lookups.warnings()...)
 			return nil
 		}
 		j.Verify, j.Reset = false, false // the rows are verified, and only owners are to follow
 		j.step("waiting for the helper")
-		if err := desk.waitForNews(ctx, j.nudged); err != nil {
+		if err := lookups.waitForNews(ctx, j.nudged); err != nil {
 			return err
 		}
 	}
 }
 
-func (j *job) registerPass(ctx context.Context, desk *ownerDesk, mayStartAgain bool) error {
+func (j *job) registerPass(ctx context.Context, lookups *ownerLookups, mayStartAgain bool) error {
 	// Git starts up while the store opens.
 	objects, err := j.Workspace.Repo().Objects(ctx)
 	if err != nil {
@@ -62,7 +62,7 @@ func (j *job) registerPass(ctx context.Context, desk *ownerDesk, mayStartAgain b
 	defer objects.Close()
 	return j.withStore(ctx, func(from store.Checkpoint) error {
 		j.step("reading the register")
-		desk.confirmAnswers()
+		lookups.confirmAnswers()
 		tip, err := objects.Tip(j.Workspace.Branch)
 		if err != nil {
 			return err
@@ -74,37 +74,37 @@ func (j *job) registerPass(ctx context.Context, desk *ownerDesk, mayStartAgain b
 		}
 		base := delta.Baseline{Stored: j.store.Records(j.Source), Toolkit: workspace.ReadAliases(j.ToolkitAliases)}
 		if from.Current && !j.Verify {
-			base.Memo = from.Memo
-			ownersDue := desk.outstanding() || from.UnknownOwners > 0 && j.Helper != ""
-			if from.Commit == tip.ID && !ownersDue && !delta.AliasesChanged(from.Memo, base.Toolkit) {
+			base.ResumeState = from.ResumeState
+			ownersDue := lookups.outstanding() || from.UnknownOwners > 0 && j.Helper != ""
+			if from.Commit == tip.ID && !ownersDue && !delta.AliasesChanged(from.ResumeState, base.Toolkit) {
 				return nil
 			}
 		}
-		image, err := delta.Read(ctx, objects, tip, base)
+		changed, err := delta.Read(ctx, objects, tip, base)
 		if err != nil {
 			return err
 		}
-		return j.writeImage(ctx, from, image, desk, mayStartAgain)
+		return j.writeDelta(ctx, from, changed, lookups, mayStartAgain)
 	})
 }
 
-func (j *job) writeImage(ctx context.Context, from store.Checkpoint, image *delta.Image, desk *ownerDesk, mayStartAgain bool) error {
-	storedLanes, err := j.storedLanes(ctx, image)
+func (j *job) writeDelta(ctx context.Context, from store.Checkpoint, changed *delta.Delta, lookups *ownerLookups, mayStartAgain bool) error {
+	storedLanes, err := j.storedLanes(ctx, changed)
 	if err != nil {
 		return err
 	}
-	owners := desk.ask(image.Lanes, storedLanes, j.Verify)
+	owners := lookups.ask(changed.Lanes, storedLanes, j.Verify)
 	j.step("reading the index")
-	stored, err := j.storedDigests(ctx, image)
+	stored, err := j.storedDigests(ctx, changed)
 	if err != nil {
 		return err
 	}
 	j.step("asking the helper")
-	if err := desk.waitBriefly(ctx, j.DryRun); err != nil {
+	if err := lookups.waitBriefly(ctx, j.DryRun); err != nil {
 		return err
 	}
 	// The helper reads the ref, not our commit, so its new answers hold only if the ref stayed.
-	if fresh := desk.unconfirmed(); len(fresh) > 0 {
+	if fresh := lookups.unconfirmed(); len(fresh) > 0 {
 		tip, err := j.Workspace.Repo().Tip(ctx, j.Workspace.Branch)
 		switch {
 		case err != nil:
@@ -115,12 +115,12 @@ func (j *job) writeImage(ctx context.Context, from store.Checkpoint, image *delt
 			return errRefMoved
 		}
 	}
-	used := owners.fill(image.Lanes)
+	used := owners.fill(changed.Lanes)
 	if err := j.warnOfTwin(ctx, from); err != nil {
 		return err
 	}
 	err = j.apply(ctx, change{
-		from: from, next: store.Advance{Stamp: record.Stamp{Commit: j.pass.Commit}}, derived: image.Sets(), memo: image.Memo, stored: stored,
+		from: from, next: store.Advance{Stamp: record.Stamp{Commit: j.pass.Commit}}, derived: changed.Sets(), resumeState: changed.ResumeState, stored: stored,
 	})
 	if err == nil {
 		settle(used)
@@ -128,9 +128,9 @@ func (j *job) writeImage(ctx context.Context, from store.Checkpoint, image *delt
 	return err
 }
 
-func (j *job) storedLanes(ctx context.Context, image *delta.Image) ([]record.Lane, error) {
-	if !image.Scope.Everything {
-		return image.Loaded.Lanes, nil
+func (j *job) storedLanes(ctx context.Context, changed *delta.Delta) ([]record.Lane, error) {
+	if !changed.Scope.Everything {
+		return changed.Loaded.Lanes, nil
 	}
 	rows, err := j.store.Rows(ctx, j.Source, record.Lanes)
 	if errors.Is(err, driver.ErrBadValue) {
@@ -139,15 +139,15 @@ func (j *job) storedLanes(ctx context.Context, image *delta.Image) ([]record.Lan
 	return rows.Lanes, err
 }
 
-// storedDigests covers what the image replaces. A full read trusts no stored digest: after
+// storedDigests covers what the delta replaces. A full read trusts no stored digest: after
 // an upgrade or a repair, or in a reconcile, a matching one does not prove that a row is ours.
-func (j *job) storedDigests(ctx context.Context, image *delta.Image) (record.Digests, error) {
-	if image.Scope.Everything {
+func (j *job) storedDigests(ctx context.Context, changed *delta.Delta) (record.Digests, error) {
+	if changed.Scope.Everything {
 		return j.store.VerifiedDigests(ctx, j.Source)
 	}
 	digests := record.Digests{}
-	digests.AddRows(image.Loaded)
-	return digests, j.store.AddDigests(ctx, j.Source, image.Scope, digests)
+	digests.AddRows(changed.Loaded)
+	return digests, j.store.AddDigests(ctx, j.Source, changed.Scope, digests)
 }
 
 // warnOfTwin notices a register that is about to be indexed under a second name, which would double every count.

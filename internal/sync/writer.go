@@ -101,7 +101,7 @@ func (w Writer) waitForLock(ctx context.Context) (*lock, error) {
 // hold runs the caller's own task, if any, and serves every mark, even one made as it lets go. It returns the task's error.
 func (w Writer) hold(ctx context.Context, l *lock, own *Task) (ownErr error) {
 	for {
-		s := newShift(w, l)
+		s := newLockHolder(w, l)
 		ownErr = cmp.Or(ownErr, s.work(ctx, own))
 		own = nil
 		marksLeft, err := l.Release()

@@ -27,7 +27,7 @@ type apiFailure struct {
 }
 
 // apiCall is a read whose parameters have been taken.
-type apiCall func(context.Context, *reads.Image) (apiAnswer, error)
+type apiCall func(context.Context, *reads.Snapshot) (apiAnswer, error)
 
 const apiReads = "attention, timeline, show, report, lanes, history, who, holds, landings, worktrees, search, check"
 
@@ -71,8 +71,8 @@ func listing[T any](s *site, question reads.Question[T]) apiCall {
 }
 
 func encoding[T any](s *site, question reads.Question[T], encode func([]T) ([]byte, error)) apiCall {
-	return func(ctx context.Context, image *reads.Image) (apiAnswer, error) {
-		register, err := image.Register(ctx, s.Settings)
+	return func(ctx context.Context, snapshot *reads.Snapshot) (apiAnswer, error) {
+		register, err := snapshot.Register(ctx, s.Settings)
 		if err != nil {
 			return apiAnswer{}, err
 		}
@@ -87,8 +87,8 @@ func encoding[T any](s *site, question reads.Question[T], encode func([]T) ([]by
 
 // worktreesCall names every inventory as its source. They have no commit.
 func worktreesCall(question reads.Worktrees) apiCall {
-	return func(ctx context.Context, image *reads.Image) (apiAnswer, error) {
-		answer, err := question.AskImage(ctx, image)
+	return func(ctx context.Context, snapshot *reads.Snapshot) (apiAnswer, error) {
+		answer, err := question.AskSnapshot(ctx, snapshot)
 		if err != nil {
 			return apiAnswer{}, err
 		}
@@ -137,8 +137,8 @@ func (s *site) answerAPI(r *http.Request) (answer apiAnswer, _ error) {
 	if name == "search" || name == "history" { // these can read every line
 		turns = s.searches
 	}
-	err = turns.read(r.Context(), index, func(ctx context.Context, image *reads.Image) (err error) {
-		answer, err = call(ctx, image)
+	err = turns.read(r.Context(), index, func(ctx context.Context, snapshot *reads.Snapshot) (err error) {
+		answer, err = call(ctx, snapshot)
 		return err
 	})
 	return answer, err

@@ -27,7 +27,7 @@ func loadCard(ctx context.Context, v *visit, subject string, events int) (card, 
 	return card{found, answer.Notes, few(found.Holds, pageSize), few(found.Attention, 10)}, nil
 }
 
-func latestFirst(events []reads.Event) []reads.Event {
+func latestFirst(events []reads.TimelineItem) []reads.TimelineItem {
 	slices.Reverse(events)
 	return events
 }
@@ -46,7 +46,7 @@ type lanePage struct {
 	Worktrees firstFew[treeRow]
 	// NoInventory tells not knowing of any worktree from having none.
 	NoInventory bool
-	Timeline    paged[reads.Event]
+	Timeline    paged[reads.TimelineItem]
 }
 
 func loadLane(ctx context.Context, v *visit) (p lanePage, err error) {
@@ -68,7 +68,7 @@ func loadLane(ctx context.Context, v *visit) (p lanePage, err error) {
 	p.Row, p.OldNames, p.Picture = career.Row, few(career.OldNames, 20), newSpanPicture(career.Spans, v.register.Now)
 	p.Landings, p.Freezes, p.Pointers = few(career.Landings, 8), few(career.Freezes, 8), few(career.Pointers, 8)
 
-	trees, err := reads.Worktrees{Lane: p.Name}.AskImage(ctx, v.image)
+	trees, err := reads.Worktrees{Lane: p.Name}.AskSnapshot(ctx, v.snapshot)
 	p.NoInventory = errors.Is(err, reads.ErrNoInventory)
 	if err != nil && !p.NoInventory && !reads.IsAnswer(err) {
 		return p, err
@@ -86,7 +86,7 @@ type repoPage struct {
 	card
 	Lanes    firstFew[laneRow]
 	Landings firstFew[reads.Landing]
-	Timeline []reads.Event
+	Timeline []reads.TimelineItem
 }
 
 func loadRepo(ctx context.Context, v *visit) (p repoPage, err error) {
@@ -103,7 +103,7 @@ type objectPage struct {
 	card
 	Holders  firstFew[string]
 	Landings firstFew[reads.Landing]
-	Lines    paged[reads.Event]
+	Lines    paged[reads.TimelineItem]
 }
 
 func loadObject(ctx context.Context, v *visit) (p objectPage, err error) {

@@ -13,7 +13,7 @@ import (
 	"lanes-index/internal/statedir"
 )
 
-// freshness is what every page says about the image that it shows. Its source is empty if no register can answer.
+// freshness is what every page says about the snapshot that it shows. Its source is empty if no register can answer.
 type freshness struct {
 	reads.Origin
 	// Synced is later than IndexedUTC if this workstation has since found nothing new.

@@ -17,8 +17,8 @@ import (
 )
 
 // checkHealth is the whole of /healthz, and decides lanes_index_up.
-func (s *site) checkHealth(ctx context.Context, image *reads.Image) error {
-	_, err := image.Register(ctx, s.Settings)
+func (s *site) checkHealth(ctx context.Context, snapshot *reads.Snapshot) error {
+	_, err := snapshot.Register(ctx, s.Settings)
 	return err
 }
 
@@ -66,16 +66,16 @@ func (s *site) metrics(w http.ResponseWriter, r *http.Request) {
 		landings:   gauge{name: "lanes_index_open_landings", help: "Landings that are open now."},
 		freezeAge:  gauge{name: "lanes_index_oldest_freeze_age_seconds", help: "Age of the oldest open freeze, or 0 for none. Absent if none of them has a stamp."},
 	}
-	err := s.scrapes.read(r.Context(), s.Index, func(ctx context.Context, image *reads.Image) error {
-		if err := s.checkHealth(ctx, image); err != nil {
+	err := s.scrapes.read(r.Context(), s.Index, func(ctx context.Context, snapshot *reads.Snapshot) error {
+		if err := s.checkHealth(ctx, snapshot); err != nil {
 			return err
 		}
 		attempts := journal()
-		for _, provenance := range image.Sources {
-			if err := g.addSource(ctx, image, provenance, attempts[provenance.Source].LastSuccess); err != nil {
+		for _, provenance := range snapshot.Sources {
+			if err := g.addSource(ctx, snapshot, provenance, attempts[provenance.Source].LastSuccess); err != nil {
 				return err
 			}
-			if err := g.addRegister(ctx, image, provenance, s.Settings); err != nil {
+			if err := g.addRegister(ctx, snapshot, provenance, s.Settings); err != nil {
 				return err
 			}
 		}
@@ -100,9 +100,9 @@ func secondsSince(stamp string) (int64, bool) {
 	return max(0, int64(time.Since(t).Seconds())), ok
 }
 
-func (g *gauges) addSource(ctx context.Context, image *reads.Image, provenance store.Provenance, lastSuccess string) error {
+func (g *gauges) addSource(ctx context.Context, snapshot *reads.Snapshot, provenance store.Provenance, lastSuccess string) error {
 	source := provenance.Source
-	if lag := image.Lag(ctx, provenance); lag != nil {
+	if lag := snapshot.Lag(ctx, provenance); lag != nil {
 		g.lag.set(int64(*lag), "source", source)
 	}
 	if seconds, ok := secondsSince(max(provenance.IndexedUTC, lastSuccess)); ok {
@@ -111,7 +111,7 @@ func (g *gauges) addSource(ctx context.Context, image *reads.Image, provenance s
 	if provenance.RowsLost {
 		return nil
 	}
-	counts, err := image.Records(source).RowsPerTable(ctx)
+	counts, err := snapshot.Records(source).RowsPerTable(ctx)
 	for _, count := range counts {
 		if count.RowCount > 0 {
 			g.rows.set(count.RowCount, "source", source, "table", count.TableName)
@@ -121,12 +121,12 @@ func (g *gauges) addSource(ctx context.Context, image *reads.Image, provenance s
 }
 
 // addRegister passes over any other source, and a register that cannot answer.
-func (g *gauges) addRegister(ctx context.Context, image *reads.Image, provenance store.Provenance, settings reads.Settings) error {
+func (g *gauges) addRegister(ctx context.Context, snapshot *reads.Snapshot, provenance store.Provenance, settings reads.Settings) error {
 	canAnswer := provenance.IsRegister() && provenance.CheckCurrent() == nil
 	if !canAnswer {
 		return nil
 	}
-	view, err := image.Open(ctx, provenance, settings)
+	view, err := snapshot.Open(ctx, provenance, settings)
 	if err != nil {
 		return err
 	}

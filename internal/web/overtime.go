@@ -18,7 +18,7 @@ type timelinePage struct {
 	Trouble string
 	// Earlier leads to more, if the limit cut some.
 	Earlier string
-	Events  paged[reads.Event]
+	Events  paged[reads.TimelineItem]
 }
 
 func loadTimeline(ctx context.Context, v *visit) (p timelinePage, _ error) {

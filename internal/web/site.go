@@ -25,7 +25,7 @@ type queue chan struct{}
 func newQueue(width int) queue { return make(queue, width) }
 
 // read connects for one request.
-func (q queue) read(ctx context.Context, index reads.Index, use func(context.Context, *reads.Image) error) error {
+func (q queue) read(ctx context.Context, index reads.Index, use func(context.Context, *reads.Snapshot) error) error {
 	select {
 	case q <- struct{}{}:
 		defer func() { <-q }()
@@ -36,7 +36,7 @@ func (q queue) read(ctx context.Context, index reads.Index, use func(context.Con
 	}
 	ctx, cancel := context.WithTimeout(ctx, readDeadline)
 	defer cancel()
-	return index.Read(ctx, func(image *reads.Image) error { return use(ctx, image) })
+	return index.Read(ctx, func(snapshot *reads.Snapshot) error { return use(ctx, snapshot) })
 }
 
 type site struct {
@@ -62,11 +62,11 @@ func statusOf(r *http.Request, err error) int {
 	}
 }
 
-// visit is one request for a page, and one image of the index.
+// visit is one request for a page, and one snapshot of the index.
 type visit struct {
-	request *http.Request
-	links   links
-	image   *reads.Image
+	request  *http.Request
+	links    links
+	snapshot *reads.Snapshot
 	// register is nil if it cannot answer, which only a page that does without it can meet.
 	register *reads.Indexed
 }
@@ -105,16 +105,16 @@ func (r redirect) Error() string { return "see " + string(r) }
 func serve[T any](s *site, p page[T]) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		f := frame[T]{Name: p.name}
-		err := cmp.Or(p.queue, s.pages).read(r.Context(), s.Index, func(ctx context.Context, image *reads.Image) error {
+		err := cmp.Or(p.queue, s.pages).read(r.Context(), s.Index, func(ctx context.Context, snapshot *reads.Snapshot) error {
 			fetched := s.lastFetch(ctx)
-			register, err := image.Register(ctx, s.Settings)
+			register, err := snapshot.Register(ctx, s.Settings)
 			if err != nil && !p.withoutRegister {
 				return err
 			}
 			if err != nil {
 				register = nil
 			}
-			f.Page, err = p.load(ctx, &visit{r, s.links, image, register})
+			f.Page, err = p.load(ctx, &visit{r, s.links, snapshot, register})
 			f.Freshness = s.freshnessOf(register, <-fetched)
 			return err
 		})

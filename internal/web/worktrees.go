@@ -49,7 +49,7 @@ type worktreesPage struct {
 }
 
 func loadWorktrees(ctx context.Context, v *visit) (p worktreesPage, _ error) {
-	answer, err := reads.Worktrees{}.AskImage(ctx, v.image)
+	answer, err := reads.Worktrees{}.AskSnapshot(ctx, v.snapshot)
 	if err != nil && !errors.Is(err, reads.ErrNoInventory) {
 		return p, err
 	}

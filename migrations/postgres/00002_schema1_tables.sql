@@ -1,5 +1,5 @@
 -- Schema 1, as the Python indexer leaves it. Every statement can be replayed:
--- that is how its stores are adopted and how a dropped table is repaired.
+-- that is how its stores are adopted. A dropped table is restored from db/catalog.
 
 -- +goose Up
 CREATE TABLE IF NOT EXISTS provenance (

@@ -1,5 +1,5 @@
 -- Schema 2: every line of LANES.md, holds that follow takeover chains, and what
--- an incremental sync needs. Every statement of the Up can be replayed.
+-- an incremental sync needs. Goose runs the Up once, and nothing replays it.
 
 -- +goose Up
 CREATE TABLE IF NOT EXISTS register_notes (

@@ -15,59 +15,59 @@ import (
 )
 
 // readChanges reads the files that differ from the stored ones. Of a file that only grew, only the new lines are derived.
-func (im *Image) readChanges(ctx context.Context, stored Stored) error {
+func (d *Delta) readChanges(ctx context.Context, stored Stored) error {
 	var err error
-	im.Loaded, err = stored.Tables(ctx, record.SourceFiles, record.Lanes, record.LaneAliases, record.LaneStates)
+	d.Loaded, err = stored.Tables(ctx, record.SourceFiles, record.Lanes, record.LaneAliases, record.LaneStates)
 	if err != nil {
 		return err
 	}
-	oldRoster := derive.StoredRoster(im.Loaded)
-	if oldRoster.Hash() != im.memo.Roster || len(im.Loaded.SourceFiles) != len(im.memo.Files) {
+	oldRoster := derive.StoredRoster(d.Loaded)
+	if oldRoster.Hash() != d.state.Roster || len(d.Loaded.SourceFiles) != len(d.state.Files) {
 		return errDoubtfulBaseline
 	}
-	edited, err := im.loadChangedFiles()
+	edited, err := d.loadChangedFiles()
 	if err != nil {
 		return err
 	}
-	if err := im.redoLogs(edited, true); err != nil {
+	if err := d.redoLogs(edited, true); err != nil {
 		return err
 	}
-	for _, log := range im.tree.Logs {
+	for _, log := range d.tree.Logs {
 		if log.Loaded {
 			log.NoteStanding()
 		}
 	}
 	renamed := map[string]bool{}
-	for _, log := range im.nameLanes(oldRoster) {
+	for _, log := range d.nameLanes(oldRoster) {
 		renamed[register.Fold(log.Lane)] = !edited[register.Fold(log.Lane)]
 	}
-	if err := im.redoLogs(renamed, false); err != nil {
+	if err := d.redoLogs(renamed, false); err != nil {
 		return err
 	}
-	if err := im.placeRegister(); err != nil {
+	if err := d.placeRegister(); err != nil {
 		return err
 	}
-	return im.loadOpenRows(ctx, stored)
+	return d.loadOpenRows(ctx, stored)
 }
 
 // loadChangedFiles returns the folded lanes whose logs changed otherwise than by growing.
-func (im *Image) loadChangedFiles() (edited map[string]bool, _ error) {
-	before := make(map[string]*record.SourceFile, len(im.Loaded.SourceFiles))
-	for i, row := range im.Loaded.SourceFiles {
-		before[row.RecordID] = &im.Loaded.SourceFiles[i]
+func (d *Delta) loadChangedFiles() (edited map[string]bool, _ error) {
+	before := make(map[string]*record.SourceFile, len(d.Loaded.SourceFiles))
+	for i, row := range d.Loaded.SourceFiles {
+		before[row.RecordID] = &d.Loaded.SourceFiles[i]
 	}
 	edited = map[string]bool{}
-	for _, f := range im.tree.Files() {
+	for _, f := range d.tree.Files() {
 		old := before[record.ID(f.Path)]
 		delete(before, record.ID(f.Path))
-		f.Memo = im.memo.Files[f.Path]
+		f.State = d.state.Files[f.Path]
 		if old != nil {
 			f.LineCount, f.UnreadableCount = record.Value(old.LineCount), record.Value(old.UnreadableCount)
 			if record.Value(old.BlobSHA) == f.Blob {
 				continue
 			}
 		}
-		if err := im.tree.Load(f); err != nil {
+		if err := d.tree.Load(f); err != nil {
 			return nil, err
 		}
 		switch f.Kind {
@@ -76,22 +76,22 @@ func (im *Image) loadChangedFiles() (edited map[string]bool, _ error) {
 				edited[register.Fold(f.Lane)] = true
 			}
 		case record.RegisterFile:
-			im.Scope.Cells = true
+			d.Scope.Cells = true
 		default:
 			f.StartOver()
-			im.Scope.Cells, im.Scope.Files = true, append(im.Scope.Files, f.Path)
+			d.Scope.Cells, d.Scope.Files = true, append(d.Scope.Files, f.Path)
 		}
 	}
 	for _, gone := range before {
-		im.Scope.Files = append(im.Scope.Files, gone.Path())
+		d.Scope.Files = append(d.Scope.Files, gone.Path())
 		if gone.Lane == nil {
-			im.Scope.Cells = true
+			d.Scope.Cells = true
 			continue
 		}
 		edited[register.Fold(*gone.Lane)] = true
-		im.Scope.LogLanes = append(im.Scope.LogLanes, *gone.Lane)
+		d.Scope.LogLanes = append(d.Scope.LogLanes, *gone.Lane)
 	}
-	for _, group := range source.ByLane(im.tree.Logs) {
+	for _, group := range source.ByLane(d.tree.Logs) {
 		// Where a lane has two logs, a line added to one can take an id or a hold from the other.
 		if len(group) > 1 && slices.ContainsFunc(group, func(log *source.File) bool { return log.Loaded }) {
 			edited[register.Fold(group[0].Lane)] = true
@@ -115,63 +115,63 @@ func skipStoredLines(f *source.File, old *record.SourceFile) bool {
 }
 
 // redoLogs has the logs of some folded lanes derived from their first lines, and puts their stored rows in scope.
-func (im *Image) redoLogs(lanes map[string]bool, forgetStanding bool) error {
-	for _, log := range im.tree.Logs {
+func (d *Delta) redoLogs(lanes map[string]bool, forgetStanding bool) error {
+	for _, log := range d.tree.Logs {
 		if !lanes[register.Fold(log.Lane)] {
 			continue
 		}
 		log.StartOver()
 		if forgetStanding {
-			log.Memo.Standing = rules.Standing{}
+			log.State.Standing = rules.Standing{}
 		}
-		if err := im.tree.Load(log); err != nil {
+		if err := d.tree.Load(log); err != nil {
 			return err
 		}
-		im.Scope.LogLanes, im.Scope.Files = append(im.Scope.LogLanes, log.Lane), append(im.Scope.Files, log.Path)
+		d.Scope.LogLanes, d.Scope.Files = append(d.Scope.LogLanes, log.Lane), append(d.Scope.Files, log.Path)
 	}
 	return nil
 }
 
 // placeRegister decides from which line LANES.md is derived, if from any.
-func (im *Image) placeRegister() error {
-	f, redo := im.tree.Register, false
-	for written, author := range im.memo.Register.Authors {
-		redo = redo || author == nil || author.Lane != im.names.Lanes.Present(written)
+func (d *Delta) placeRegister() error {
+	f, redo := d.tree.Register, false
+	for written, author := range d.state.Register.Authors {
+		redo = redo || author == nil || author.Lane != d.names.Lanes.Present(written)
 	}
 	if f.Loaded {
-		earlier, grew := im.memo.Outline, false
-		im.memo.Outline, f.Skipped, grew = outlineOf(f.Text, earlier)
+		earlier, grew := d.state.Outline, false
+		d.state.Outline, f.Skipped, grew = outlineOf(f.Text, earlier)
 		f.SkippedLines, redo = earlier.Lines, redo || !grew
 	}
 	if !redo {
 		return nil
 	}
 	f.StartOver()
-	im.memo.Register = rules.RegisterProgress{}
-	im.Scope.Register, im.Scope.Files = true, append(im.Scope.Files, f.Path)
-	return im.tree.Load(f)
+	d.state.Register = rules.RegisterProgress{}
+	d.Scope.Register, d.Scope.Files = true, append(d.Scope.Files, f.Path)
+	return d.tree.Load(f)
 }
 
 // loadOpenRows loads what the appended lines may continue or close.
-func (im *Image) loadOpenRows(ctx context.Context, stored Stored) error {
-	if im.tree.Register.Loaded && !im.Scope.Register {
+func (d *Delta) loadOpenRows(ctx context.Context, stored Stored) error {
+	if d.tree.Register.Loaded && !d.Scope.Register {
 		var err error
-		im.open, err = stored.Unsettled(ctx)
+		d.open, err = stored.Unsettled(ctx)
 		if err != nil {
 			return err
 		}
-		im.open.Landings = slices.DeleteFunc(im.open.Landings, func(row record.Landing) bool { return row.State != record.Open })
+		d.open.Landings = slices.DeleteFunc(d.open.Landings, func(row record.Landing) bool { return row.State != record.Open })
 	}
 	keys, grown := map[string]bool{}, map[string]bool{}
-	for _, log := range im.tree.Logs {
+	for _, log := range d.tree.Logs {
 		if log.Skipped == 0 {
 			continue
 		}
 		grown[log.Path] = true
 		for line := range log.NewLines() {
-			event, _ := line.Event(log.Lane)
+			event, _ := line.Parse(log.Lane)
 			for _, object := range slices.AppendSeq([]string{event.Object}, rules.Mentions(event)) {
-				keys[rules.ParseObject(object, im.names.Repos).Key] = true
+				keys[rules.ParseObject(object, d.names.Repos).Key] = true
 			}
 		}
 	}
@@ -180,8 +180,8 @@ func (im *Image) loadOpenRows(ctx context.Context, stored Stored) error {
 		if err != nil {
 			return err
 		}
-		im.open.HoldSpans = slices.DeleteFunc(spans, func(span record.HoldSpan) bool { return span.Closed != 0 || !grown[span.LastFile] })
+		d.open.HoldSpans = slices.DeleteFunc(spans, func(span record.HoldSpan) bool { return span.Closed != 0 || !grown[span.LastFile] })
 	}
-	im.Loaded.Append(im.open)
+	d.Loaded.Append(d.open)
 	return nil
 }

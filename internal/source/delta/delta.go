@@ -27,17 +27,18 @@ type Stored interface {
 // Baseline is where a sync starts from.
 type Baseline struct {
 	Stored Stored
-	// Memo is empty unless the stored rows can be trusted, and then only what has changed is read.
-	Memo string
+	// ResumeState is empty unless the stored rows can be trusted, and then only what has changed is read.
+	ResumeState string
 	// Toolkit is nil on a workstation without the toolkit's aliases, which keeps the stored ones.
 	Toolkit register.Repos
 }
 
-// Image is one commit of the register, read as far as it differs from a baseline.
+// Delta is one commit of the register, read as far as it differs from a baseline.
 // Reading is done: deriving its records needs no more I/O.
-type Image struct {
-	// Scope and Loaded say which stored rows the derived ones replace: those within the one, and those in the other.
-	Scope  record.Scope
+type Delta struct {
+	// Scope is the part of the register that is derived afresh. A stored row there that is not derived again is removed.
+	Scope record.Scope
+	// Loaded has the stored rows outside Scope that were read in order to resume. The same goes for them.
 	Loaded record.Set
 	// Lanes has every lane. The owners are for the caller to set.
 	Lanes []record.Lane
@@ -46,7 +47,7 @@ type Image struct {
 	roster        derive.Roster
 	names         rules.Names
 	aliases       repoAliases
-	memo          memo
+	state         resumeState
 	aliasProblems []record.RegisterProblem // of the landed repos.tsv, if that is in scope
 	cells         []record.TranscriptPointer
 	open          record.Set // the spans, landings and freezes that appended lines may continue
@@ -55,13 +56,13 @@ type Image struct {
 var errDoubtfulBaseline = errors.New("the stored rows are not the ones that the last sync wrote")
 
 // Read reads a commit. Any doubt about the baseline means a full read, as does a change of the repository aliases.
-func Read(ctx context.Context, objects *git.Objects, commit git.Commit, base Baseline) (*Image, error) {
+func Read(ctx context.Context, objects *git.Objects, commit git.Commit, base Baseline) (*Delta, error) {
 	t, err := source.ReadTree(objects, commit)
 	if err != nil {
 		return nil, err
 	}
-	storedAliases, hasAliases := decodeAliases(base.Memo)
-	previous, hasMemo := decodeMemo(base.Memo)
+	storedAliases, hasAliases := decodeAliases(base.ResumeState)
+	previous, hasState := decodeState(base.ResumeState)
 	if base.Toolkit == nil && hasAliases {
 		base.Toolkit = storedAliases.Toolkit
 	} else if base.Toolkit == nil {
@@ -77,18 +78,18 @@ func Read(ctx context.Context, objects *git.Objects, commit git.Commit, base Bas
 	landed := register.Repos{}
 	landed.AddFile(landedText)
 	aliases := newRepoAliases(landed, base.Toolkit)
-	if hasMemo && aliases.equal(storedAliases) {
-		im := &Image{tree: t, aliases: aliases, memo: previous}
+	if hasState && aliases.equal(storedAliases) {
+		d := &Delta{tree: t, aliases: aliases, state: previous}
 		if previous.ReposBlob != t.ReposBlob {
-			im.Scope.Files, im.aliasProblems = []string{register.ReposPath}, rules.RepoAliasProblems(register.ReposPath, landedText)
+			d.Scope.Files, d.aliasProblems = []string{register.ReposPath}, rules.RepoAliasProblems(register.ReposPath, landedText)
 		}
-		if err := im.readChanges(ctx, base.Stored); !errors.Is(err, errDoubtfulBaseline) {
-			return im, err
+		if err := d.readChanges(ctx, base.Stored); !errors.Is(err, errDoubtfulBaseline) {
+			return d, err
 		}
 	}
-	im := &Image{tree: t, aliases: aliases, Scope: record.Scope{Everything: true, Cells: true}}
-	im.aliasProblems = rules.RepoAliasProblems(register.ReposPath, landedText)
-	return im, im.readAll()
+	d := &Delta{tree: t, aliases: aliases, Scope: record.Scope{Everything: true, Cells: true}}
+	d.aliasProblems = rules.RepoAliasProblems(register.ReposPath, landedText)
+	return d, d.readAll()
 }
 
 func storedToolkitAliases(ctx context.Context, stored Stored) (register.Repos, error) {
@@ -102,79 +103,79 @@ func storedToolkitAliases(ctx context.Context, stored Stored) (register.Repos, e
 	return toolkit, err
 }
 
-func (im *Image) readAll() error {
-	for _, f := range im.tree.Files() {
+func (d *Delta) readAll() error {
+	for _, f := range d.tree.Files() {
 		f.StartOver()
-		f.Memo = source.FileMemo{}
-		if err := im.tree.Load(f); err != nil {
+		f.State = source.FileState{}
+		if err := d.tree.Load(f); err != nil {
 			return err
 		}
 	}
-	for _, log := range im.tree.Logs {
+	for _, log := range d.tree.Logs {
 		log.NoteStanding()
 	}
-	im.memo.Outline, _, _ = outlineOf(im.tree.Register.Text, outline{})
-	im.nameLanes(derive.Roster{})
+	d.state.Outline, _, _ = outlineOf(d.tree.Register.Text, outline{})
+	d.nameLanes(derive.Roster{})
 	return nil
 }
 
-// nameLanes settles which lanes there are. It returns the logs whose lane has another name or home than their memos say.
-func (im *Image) nameLanes(stored derive.Roster) (moved []*source.File) {
-	im.roster = stored.Updated(im.tree)
-	im.memo.Roster = im.roster.Hash()
-	im.names = rules.Names{Lanes: im.roster.Directory(im.tree.Logs), Repos: im.aliases.merged()}
-	im.Lanes, im.cells = im.roster.LaneRecords(im.tree.Logs)
-	for _, group := range derive.ByPresentLane(im.tree.Logs, im.names.Lanes) {
-		moved = append(moved, derive.NameLogs(group, im.names.Lanes)...)
+// nameLanes settles which lanes there are. It returns the logs whose lane has another name or home than their states say.
+func (d *Delta) nameLanes(stored derive.Roster) (moved []*source.File) {
+	d.roster = stored.Updated(d.tree)
+	d.state.Roster = d.roster.Hash()
+	d.names = rules.Names{Lanes: d.roster.Directory(d.tree.Logs), Repos: d.aliases.merged()}
+	d.Lanes, d.cells = d.roster.LaneRecords(d.tree.Logs)
+	for _, group := range derive.ByPresentLane(d.tree.Logs, d.names.Lanes) {
+		moved = append(moved, derive.NameLogs(group, d.names.Lanes)...)
 	}
 	return moved
 }
 
 // Sets derives the records a piece at a time, so that parsing can run beside
 // the writes and no more than a piece need be held. Range over it once.
-func (im *Image) Sets() iter.Seq[record.Set] {
+func (d *Delta) Sets() iter.Seq[record.Set] {
 	return func(yield func(record.Set) bool) {
-		d := &derive.Deriver{Names: im.names, Want: rules.WantAll, Fields: true, Yield: yield}
+		deriver := &derive.Deriver{Names: d.names, Want: rules.WantAll, Fields: true, Yield: yield}
 		openSpans := map[string][]record.HoldSpan{}
-		for _, span := range im.open.HoldSpans {
+		for _, span := range d.open.HoldSpans {
 			openSpans[span.LastFile] = append(openSpans[span.LastFile], span)
 		}
-		for _, group := range source.ByLane(im.tree.Logs) {
-			if group[0].Loaded && !d.Logs(group, openSpans[group[0].Path]) {
+		for _, group := range source.ByLane(d.tree.Logs) {
+			if group[0].Loaded && !deriver.Logs(group, openSpans[group[0].Path]) {
 				return
 			}
 		}
-		if im.tree.Register.Loaded && !d.Register(im.tree.Register, &im.memo.Register, im.open) {
+		if d.tree.Register.Loaded && !deriver.Register(d.tree.Register, &d.state.Register, d.open) {
 			return
 		}
-		for _, f := range im.tree.RosterFiles()[1:] {
+		for _, f := range d.tree.RosterFiles()[1:] {
 			if f.Loaded {
-				d.Flaws(f)
+				deriver.Flaws(f)
 			}
 		}
-		d.Rows.RegisterProblems = append(d.Rows.RegisterProblems, im.aliasProblems...)
+		deriver.Rows.RegisterProblems = append(deriver.Rows.RegisterProblems, d.aliasProblems...)
 		// These come last, because deriving a file counts its unreadable lines and finds its latest stamp.
-		d.Rows.Lanes, d.Rows.LaneAliases = slices.Clone(im.Lanes), im.roster.AliasRecords()
-		d.Rows.LaneStates = derive.LaneStates(im.names, im.Lanes, im.tree.Logs, im.memo.Register)
-		for _, f := range im.tree.Files() {
-			d.Rows.SourceFiles = append(d.Rows.SourceFiles, f.Record())
+		deriver.Rows.Lanes, deriver.Rows.LaneAliases = slices.Clone(d.Lanes), d.roster.AliasRecords()
+		deriver.Rows.LaneStates = derive.LaneStates(d.names, d.Lanes, d.tree.Logs, d.state.Register)
+		for _, f := range d.tree.Files() {
+			deriver.Rows.SourceFiles = append(deriver.Rows.SourceFiles, f.Record())
 		}
-		if im.Scope.Cells {
-			d.Rows.TranscriptPointers = im.cells
+		if d.Scope.Cells {
+			deriver.Rows.TranscriptPointers = d.cells
 		}
-		if im.Scope.Everything {
-			d.Rows.RepoAliases = im.aliases.records()
+		if d.Scope.Everything {
+			deriver.Rows.RepoAliases = d.aliases.records()
 		}
-		d.Flush()
+		deriver.Flush()
 	}
 }
 
-// Memo returns the text to hand back as the next read's Baseline.Memo. Call it once Sets has ended.
-func (im *Image) Memo() string {
-	im.memo.ReposBlob = im.tree.ReposBlob
-	im.memo.Files = map[string]source.FileMemo{}
-	for _, f := range im.tree.Files() {
-		im.memo.Files[f.Path] = f.Memo
+// ResumeState returns the text to hand back as the next read's Baseline.ResumeState. Call it once Sets has ended.
+func (d *Delta) ResumeState() string {
+	d.state.ReposBlob = d.tree.ReposBlob
+	d.state.Files = map[string]source.FileState{}
+	for _, f := range d.tree.Files() {
+		d.state.Files[f.Path] = f.State
 	}
-	return encodeMemo(im.aliases, im.memo)
+	return encodeState(d.aliases, d.state)
 }

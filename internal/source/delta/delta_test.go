@@ -30,11 +30,11 @@ func fileWith(path, lane, text string) *source.File {
 
 func deriveEverything(t *testing.T, files *source.Tree) (all record.Set) {
 	t.Helper()
-	im := Image{tree: files}
-	if err := im.readAll(); err != nil {
+	d := Delta{tree: files}
+	if err := d.readAll(); err != nil {
 		t.Fatal(err)
 	}
-	for set := range im.Sets() {
+	for set := range d.Sets() {
 		all.Append(set)
 	}
 	return all

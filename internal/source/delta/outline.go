@@ -10,8 +10,8 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// outline identifies LANES.md up to some line, but for the text of its rows. Nearly every write edits
-// a row in place and appends a line, and then the old outline is that of the start of the new file.
+// outline is a hash of LANES.md that ignores what its rows say. Nearly every write edits a row in place
+// and appends a line. The start of the new file then has the old outline, so only the rest is derived.
 type outline struct {
 	Lines int64  `json:"lines"`
 	Hash  string `json:"hash"`

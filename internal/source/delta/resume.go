@@ -11,13 +11,13 @@ import (
 	"lanes-index/internal/source"
 )
 
-// memo is what the next sync needs and no table holds. It is stored with the provenance.
-type memo struct {
-	Files     map[string]source.FileMemo `json:"files"` // by path
-	Register  rules.RegisterProgress     `json:"register"`
-	ReposBlob string                     `json:"repos_blob"`
-	Outline   outline                    `json:"outline"`
-	Roster    string                     `json:"roster"` // a hash of the rows and alias lines
+// resumeState is what the next sync needs and no table holds. It is stored with the provenance.
+type resumeState struct {
+	Files     map[string]source.FileState `json:"files"` // by path
+	Register  rules.RegisterProgress      `json:"register"`
+	ReposBlob string                      `json:"repos_blob"`
+	Outline   outline                     `json:"outline"`
+	Roster    string                      `json:"roster"` // a hash of the rows and alias lines
 }
 
 // repoAliases are the two files' aliases, of which the register's come first.
@@ -56,8 +56,8 @@ func (a repoAliases) records() []record.RepoAlias {
 	return rows
 }
 
-// A stored memo is two lines of JSON. The aliases have the first, so that a sync with nothing new decodes only them.
-func encodeMemo(aliases repoAliases, m memo) string {
+// A stored resume state is two lines of JSON. The aliases have the first, so that a sync with nothing new decodes only them.
+func encodeState(aliases repoAliases, m resumeState) string {
 	head, _ := json.Marshal(aliases) // strings and numbers cannot fail
 	body, _ := json.Marshal(m)
 	return string(head) + "\n" + string(body)
@@ -69,15 +69,15 @@ func decodeAliases(text string) (aliases repoAliases, ok bool) {
 	return aliases, found && err == nil
 }
 
-func decodeMemo(text string) (m memo, ok bool) {
+func decodeState(text string) (m resumeState, ok bool) {
 	_, body, _ := strings.Cut(text, "\n")
 	err := json.Unmarshal([]byte(body), &m)
 	return m, err == nil && m.Files != nil
 }
 
-// AliasesChanged reports whether the toolkit's aliases are other than those that a memo was written with.
+// AliasesChanged reports whether the toolkit's aliases are other than those that a resume state was written with.
 // They are no part of the commit, so they can change while it stays. Nil is no file, which changes nothing.
-func AliasesChanged(storedMemo string, toolkit register.Repos) bool {
-	stored, ok := decodeAliases(storedMemo)
+func AliasesChanged(storedState string, toolkit register.Repos) bool {
+	stored, ok := decodeAliases(storedState)
 	return !ok || toolkit != nil && !stored.equal(newRepoAliases(stored.Register, toolkit))
 }

@@ -16,7 +16,7 @@ import (
 func standingOf(logs []*source.File) rules.Standing {
 	var standing rules.Standing
 	for _, log := range logs {
-		standing = standing.Then(log.Memo.Standing)
+		standing = standing.Then(log.State.Standing)
 	}
 	return standing
 }
@@ -116,7 +116,7 @@ func ByPresentLane(logs []*source.File, directory rules.Directory) [][]*source.F
 	return groups
 }
 
-// LaneStates describes each lane, from its records and from the memos of files that have been derived.
+// LaneStates describes each lane, from its records and from the states of files that have been derived.
 func LaneStates(names rules.Names, lanes []record.Lane, logs []*source.File, progress rules.RegisterProgress) []record.LaneState {
 	rows := make(map[string]*record.Lane, len(lanes))
 	for i, lane := range slices.Backward(lanes) {
@@ -127,7 +127,7 @@ func LaneStates(names rules.Names, lanes []record.Lane, logs []*source.File, pro
 		lane := names.Lanes.Present(group[0].Lane)
 		standings[lane] = standingOf(group)
 		for _, log := range group {
-			stamps[lane] = append(stamps[lane], log.Memo.Progress.LastUTC)
+			stamps[lane] = append(stamps[lane], log.State.Progress.LastUTC)
 		}
 	}
 	// Sorted, since two spellings may have stamps that are equal and are written differently.
@@ -142,14 +142,14 @@ func LaneStates(names rules.Names, lanes []record.Lane, logs []*source.File, pro
 	return states
 }
 
-// NameLogs notes the lane and its home in each of its logs' memos, and returns the logs that had others.
+// NameLogs notes the lane and its home in each of its logs' states, and returns the logs that had others.
 func NameLogs(group []*source.File, directory rules.Directory) (moved []*source.File) {
 	lane, home := directory.Present(group[0].Lane), standingOf(group).Home
 	for _, log := range group {
-		if log.Memo.Lane != "" && (log.Memo.Lane != lane || log.Memo.LaneHome != home) {
+		if log.State.Lane != "" && (log.State.Lane != lane || log.State.LaneHome != home) {
 			moved = append(moved, log)
 		}
-		log.Memo.Lane, log.Memo.LaneHome = lane, home
+		log.State.Lane, log.State.LaneHome = lane, home
 	}
 	return moved
 }

@@ -45,11 +45,11 @@ func (d *Deriver) Flaws(f *source.File) {
 	if !d.Want.Problems {
 		return
 	}
-	for _, flaw := range f.NewFlaws(f.Memo.Flaws) {
+	for _, flaw := range f.NewFlaws(f.State.Flaws) {
 		d.Rows.RegisterProblems = append(d.Rows.RegisterProblems, flaw)
-		f.Memo.Flaws = append(f.Memo.Flaws, flaw.Kind)
+		f.State.Flaws = append(f.State.Flaws, flaw.Kind)
 	}
-	slices.Sort(f.Memo.Flaws)
+	slices.Sort(f.State.Flaws)
 }
 
 // parsedLine backs the nullable columns of one log line with a single allocation.
@@ -59,9 +59,9 @@ type parsedLine struct {
 	unreadable  int64
 }
 
-// Logs derives the new lines of one lane's logs, whose memos name the lane and its home.
+// Logs derives the new lines of one lane's logs, whose states name the lane and its home.
 func (d *Deriver) Logs(group []*source.File, openSpans []record.HoldSpan) bool {
-	fold := rules.NewLogFold(d.Names, d.Want, group[0].Memo.Lane, group[0].Memo.LaneHome, openSpans)
+	lines := rules.NewLogDeriver(d.Names, d.Want, group[0].State.Lane, group[0].State.LaneHome, openSpans)
 	ids := lineIDs{}
 	if len(group) > 1 { // only two files of one lane can want the same id
 		ids.taken = map[string]bool{}
@@ -82,9 +82,9 @@ func (d *Deriver) Logs(group []*source.File, openSpans []record.HoldSpan) bool {
 				p.ID = ids.next(log, ":", line.Ordinal)
 			}
 			p.Path, p.Line = log.Path, line
-			p.Event, p.why = line.Event(log.Lane)
+			p.LogFields, p.why = line.Parse(log.Lane)
 			if p.why == "" {
-				fold.Add(&p.LogLine, &log.Memo.Progress, &d.Rows)
+				lines.Add(&p.LogLine, &log.State.Progress, &d.Rows)
 			} else {
 				log.UnreadableCount++
 			}
@@ -96,7 +96,7 @@ func (d *Deriver) Logs(group []*source.File, openSpans []record.HoldSpan) bool {
 			}
 		}
 	}
-	fold.Finish(&d.Rows)
+	lines.Finish(&d.Rows)
 	return d.Flush()
 }
 
@@ -155,7 +155,7 @@ func LinesAt(f *source.File, pick func(register.Line) bool) []record.LogLine {
 		}
 		p := &parsedLine{}
 		p.Line = register.Line{Ordinal: line.Ordinal, Raw: strings.Clone(line.Raw)}
-		p.Event, p.why = p.Line.Event(f.Lane)
+		p.LogFields, p.why = p.Line.Parse(f.Lane)
 		rows = append(rows, p.record(f))
 	}
 	return rows

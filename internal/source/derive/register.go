@@ -18,7 +18,7 @@ type registerLine struct {
 // Register derives the new lines of LANES.md that are no rows. To go on from an earlier read, pass what that left open.
 func (d *Deriver) Register(f *source.File, progress *rules.RegisterProgress, open record.Set) bool {
 	d.Flaws(f)
-	fold := rules.NewRegisterFold(d.Names, d.Want, progress, open)
+	lines := rules.NewRegisterDeriver(d.Names, d.Want, progress, open)
 	for line := range f.NewLines() {
 		text := line.Clean()
 		if line.Blank() {
@@ -26,9 +26,9 @@ func (d *Deriver) Register(f *source.File, progress *rules.RegisterProgress, ope
 		}
 		entry, isEntry := register.ParseEntry(text)
 		if isEntry {
-			fold.AddEntry(line, entry, &d.Rows)
+			lines.AddEntry(line, entry, &d.Rows)
 		} else {
-			fold.AddNote(line, &d.Rows)
+			lines.AddNote(line, &d.Rows)
 		}
 		if d.Want.Lines && register.RowLane(text) == "" {
 			d.addRegisterLine(&registerLine{line, entry})
@@ -37,7 +37,7 @@ func (d *Deriver) Register(f *source.File, progress *rules.RegisterProgress, ope
 			return false
 		}
 	}
-	fold.Finish(&d.Rows)
+	lines.Finish(&d.Rows)
 	return d.Flush()
 }
 

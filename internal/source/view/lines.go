@@ -44,7 +44,7 @@ func (v *View) LinesOfLogs(_ context.Context, lanes []string, narrativeOnly bool
 		return !wanted
 	})
 	return v.pickLines(logs, func(log *source.File, line register.Line) bool {
-		event, why := line.Event(log.Lane)
+		event, why := line.Parse(log.Lane)
 		return !narrativeOnly || why != "" || register.IsNarrative(event.Verb)
 	})
 }
@@ -61,7 +61,7 @@ func (v *View) UnreadableLines(context.Context) ([]record.LogLine, error) {
 		return nil, err
 	}
 	return v.pickLines(summary.withUnreadable, func(log *source.File, line register.Line) bool {
-		_, why := line.Event(log.Lane)
+		_, why := line.Parse(log.Lane)
 		return why != ""
 	})
 }

@@ -131,7 +131,7 @@ func (v *View) deriveLogs(want rules.Want, pass func(group []*source.File) bool,
 	return v.eachLoaded(groups, func(group []*source.File) {
 		for _, log := range group {
 			log.StartOver()
-			log.Memo = source.FileMemo{}
+			log.State = source.FileState{}
 			log.NoteStanding()
 		}
 		derive.NameLogs(group, v.directory)

@@ -35,7 +35,7 @@ type Transaction int
 
 // The kinds of transaction.
 const (
-	Snapshot  Transaction = iota // read-only, and one image throughout
+	Snapshot  Transaction = iota // read-only, and blind to what commits meanwhile
 	Exclusive                    // one writer or migration at a time
 )
 

@@ -49,8 +49,8 @@ func (q *question) answered() bool {
 	}
 }
 
-// ownerDesk asks the helper in the background, across the passes of one run. Only that run's goroutine uses it.
-type ownerDesk struct {
+// ownerLookups asks the helper in the background, across the passes of one run. Only that run's goroutine uses it.
+type ownerLookups struct {
 	helper    helper.Helper
 	questions map[string]*question // the latest for each lane
 	// call asks one question, when a slot is free.
@@ -61,7 +61,7 @@ type ownerDesk struct {
 	keptWithoutHelper int
 }
 
-func newOwnerDesk(ctx context.Context, h helper.Helper, ws workspace.Workspace) *ownerDesk {
+func newOwnerLookups(ctx context.Context, h helper.Helper, ws workspace.Workspace) *ownerLookups {
 	ctx, stop := context.WithCancel(ctx)
 	slots := make(chan struct{}, parallelCalls)
 	var timeouts atomic.Int32
@@ -80,26 +80,26 @@ func newOwnerDesk(ctx context.Context, h helper.Helper, ws workspace.Workspace) 
 			timeouts.Store(0)
 		}
 	}
-	return &ownerDesk{helper: h, questions: map[string]*question{}, call: call, stop: stop}
+	return &ownerLookups{helper: h, questions: map[string]*question{}, call: call, stop: stop}
 }
 
 // close ends the calls that are still running, and leaves no helper behind.
-func (d *ownerDesk) close() {
-	d.stop()
-	d.calls.Wait()
+func (l *ownerLookups) close() {
+	l.stop()
+	l.calls.Wait()
 }
 
-func (d *ownerDesk) start(due []*question) {
+func (l *ownerLookups) start(due []*question) {
 	// In no fixed order, or lanes that hang would starve the same others in every sync.
 	rand.Shuffle(len(due), func(i, j int) { due[i], due[j] = due[j], due[i] })
 	for _, q := range due {
-		d.calls.Go(func() { d.call(q) })
+		l.calls.Go(func() { l.call(q) })
 	}
 }
 
-func (d *ownerDesk) where(test func(*question) bool) []*question {
+func (l *ownerLookups) where(test func(*question) bool) []*question {
 	var found []*question
-	for _, q := range d.questions {
+	for _, q := range l.questions {
 		if test(q) {
 			found = append(found, q)
 		}
@@ -107,20 +107,20 @@ func (d *ownerDesk) where(test func(*question) bool) []*question {
 	return found
 }
 
-func (d *ownerDesk) unanswered() []*question {
-	return d.where(func(q *question) bool { return !q.answered() })
+func (l *ownerLookups) unanswered() []*question {
+	return l.where(func(q *question) bool { return !q.answered() })
 }
 
-func (d *ownerDesk) unconfirmed() []*question {
-	return d.where(func(q *question) bool { return q.answered() && !q.confirmed })
+func (l *ownerLookups) unconfirmed() []*question {
+	return l.where(func(q *question) bool { return q.answered() && !q.confirmed })
 }
 
-func (d *ownerDesk) outstanding() bool {
-	return len(d.where(func(q *question) bool { return !q.settled })) > 0
+func (l *ownerLookups) outstanding() bool {
+	return len(l.where(func(q *question) bool { return !q.settled })) > 0
 }
 
 // confirmAnswers is called just before the ref is read.
-func (d *ownerDesk) confirmAnswers() { confirm(d.unconfirmed()) }
+func (l *ownerLookups) confirmAnswers() { confirm(l.unconfirmed()) }
 
 func confirm(questions []*question) {
 	for _, q := range questions {
@@ -135,13 +135,13 @@ func settle(questions []*question) {
 }
 
 // forgetFailures has the next pass ask again about the owners that are still unknown, as a new sync would.
-func (d *ownerDesk) forgetFailures() {
-	maps.DeleteFunc(d.questions, func(_ string, q *question) bool { return q.settled && q.err != nil && !q.keptOwner })
+func (l *ownerLookups) forgetFailures() {
+	maps.DeleteFunc(l.questions, func(_ string, q *question) bool { return q.settled && q.err != nil && !q.keptOwner })
 }
 
 // waitBriefly waits until each question is answered or has had its grace. A dry run has no later pass, so it waits for all.
-func (d *ownerDesk) waitBriefly(ctx context.Context, forAll bool) error {
-	for _, q := range d.unanswered() {
+func (l *ownerLookups) waitBriefly(ctx context.Context, forAll bool) error {
+	for _, q := range l.unanswered() {
 		var graceOver <-chan time.Time
 		if !forAll {
 			graceOver = time.After(time.Until(q.asked.Add(grace)))
@@ -156,11 +156,11 @@ func (d *ownerDesk) waitBriefly(ctx context.Context, forAll bool) error {
 }
 
 // waitForNews returns when another pass is due: all are answered, some have been for a while, or there was a nudge.
-func (d *ownerDesk) waitForNews(ctx context.Context, nudged chan struct{}) error {
+func (l *ownerLookups) waitForNews(ctx context.Context, nudged chan struct{}) error {
 	const poll, batch = 25 * time.Millisecond, 2 * time.Second
 	started := time.Now()
-	for ctx.Err() == nil && len(nudged) == 0 && len(d.unanswered()) > 0 {
-		if time.Since(started) > batch && len(d.where(func(q *question) bool { return q.answered() && !q.settled })) > 0 {
+	for ctx.Err() == nil && len(nudged) == 0 && len(l.unanswered()) > 0 {
+		if time.Since(started) > batch && len(l.where(func(q *question) bool { return q.answered() && !q.settled })) > 0 {
 			break
 		}
 		time.Sleep(poll)
@@ -169,8 +169,8 @@ func (d *ownerDesk) waitForNews(ctx context.Context, nudged chan struct{}) error
 }
 
 // trouble explains the first lane that the helper did not answer for.
-func (d *ownerDesk) trouble() string {
-	failed := d.where(func(q *question) bool { return q.answered() && q.err != nil })
+func (l *ownerLookups) trouble() string {
+	failed := l.where(func(q *question) bool { return q.answered() && q.err != nil })
 	if len(failed) == 0 {
 		return ""
 	}
@@ -178,12 +178,12 @@ func (d *ownerDesk) trouble() string {
 }
 
 // warnings tell of the owners that a reconcile kept without being able to verify them.
-func (d *ownerDesk) warnings() []string {
+func (l *ownerLookups) warnings() []string {
 	const kept = "warning: %d known owner(s) were kept unverified: %v"
-	if d.keptWithoutHelper > 0 {
-		return []string{fmt.Sprintf(kept, d.keptWithoutHelper, d.helper.Absence())}
+	if l.keptWithoutHelper > 0 {
+		return []string{fmt.Sprintf(kept, l.keptWithoutHelper, l.helper.Absence())}
 	}
-	if silent := d.where(func(q *question) bool { return q.keptOwner }); len(silent) > 0 {
+	if silent := l.where(func(q *question) bool { return q.keptOwner }); len(silent) > 0 {
 		return []string{fmt.Sprintf(kept, len(silent), silent[0].err)}
 	}
 	return nil

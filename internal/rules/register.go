@@ -14,14 +14,14 @@ type Author struct {
 	Progress
 }
 
-// RegisterProgress is what a fold must remember of LANES.md in order to go on from its end.
+// RegisterProgress is what must be remembered of LANES.md in order to derive only its new lines.
 type RegisterProgress struct {
 	SortEpoch int64              `json:"sort,omitempty"`
 	Authors   map[string]*Author `json:"authors,omitempty"` // by folded name, as written
 }
 
-// RegisterFold turns the lines of LANES.md, in file order, into answers.
-type RegisterFold struct {
+// RegisterDeriver turns the lines of LANES.md, in file order, into answers.
+type RegisterDeriver struct {
 	names    Names
 	want     Want
 	progress *RegisterProgress
@@ -29,12 +29,12 @@ type RegisterFold struct {
 	freezes  freezes
 }
 
-// NewRegisterFold starts at the top of the file, or goes on from an earlier fold's progress and open rows.
-func NewRegisterFold(names Names, want Want, progress *RegisterProgress, open record.Set) *RegisterFold {
+// NewRegisterDeriver starts at the top of the file, or resumes from the progress and the open rows of an earlier sync.
+func NewRegisterDeriver(names Names, want Want, progress *RegisterProgress, open record.Set) *RegisterDeriver {
 	if progress.Authors == nil {
 		progress.Authors = map[string]*Author{}
 	}
-	return &RegisterFold{names, want, progress, resumeLandings(open.Landings), resumeFreezes(open.Freezes, open.QueuedFreezes)}
+	return &RegisterDeriver{names, want, progress, resumeLandings(open.Landings), resumeFreezes(open.Freezes, open.QueuedFreezes)}
 }
 
 // registerLine is an entry, seen through the aliases.
@@ -48,21 +48,21 @@ type registerLine struct {
 
 func (l *registerLine) id() string { return record.LineID(register.RegisterPath, l.ordinal) }
 
-func (f *RegisterFold) author(written string) *Author {
+func (d *RegisterDeriver) author(written string) *Author {
 	key := register.Fold(written)
-	if f.progress.Authors[key] == nil {
-		f.progress.Authors[key] = &Author{Lane: f.names.Lanes.Present(written)}
+	if d.progress.Authors[key] == nil {
+		d.progress.Authors[key] = &Author{Lane: d.names.Lanes.Present(written)}
 	}
-	return f.progress.Authors[key]
+	return d.progress.Authors[key]
 }
 
 // AddNote takes a line that is no register line. It may be a row.
-func (f *RegisterFold) AddNote(line register.Line, out *record.Set) {
+func (d *RegisterDeriver) AddNote(line register.Line, out *record.Set) {
 	text := line.Clean()
 	if lane, stamp := register.NoteAuthor(text); lane != "" {
-		f.author(lane).noteStamp(stamp)
+		d.author(lane).noteStamp(stamp)
 	}
-	f.reportLine(line, register.NoteNearMiss(text), out)
+	d.reportLine(line, register.NoteNearMiss(text), out)
 }
 
 func (a *Author) noteStamp(stamp string) {
@@ -72,49 +72,49 @@ func (a *Author) noteStamp(stamp string) {
 }
 
 // AddEntry takes a register line.
-func (f *RegisterFold) AddEntry(line register.Line, entry register.Entry, out *record.Set) {
+func (d *RegisterDeriver) AddEntry(line register.Line, entry register.Entry, out *record.Set) {
 	l := &registerLine{Entry: entry, text: line.Clean(), ordinal: line.Ordinal, epoch: register.Epoch(entry.UTC)}
 	if l.epoch != nil {
-		f.progress.SortEpoch = *l.epoch
-	} else if entry.UTC != "" && f.want.Problems {
+		d.progress.SortEpoch = *l.epoch
+	} else if entry.UTC != "" && d.want.Problems {
 		out.RegisterProblems = append(out.RegisterProblems, badStamp(register.RegisterPath, line, entry.UTC))
 	}
 	if entry.Lane != "" {
-		author := f.author(entry.Lane)
+		author := d.author(entry.Lane)
 		l.lane = author.Lane
 		author.noteStamp(entry.UTC)
-		if author.turnsTo(entry.Session) && f.want.Sessions {
+		if author.turnsTo(entry.Session) && d.want.Sessions {
 			out.LaneSessions = append(out.LaneSessions, record.LaneSession{RecordID: l.id(), Lane: l.lane, Session: author.Session})
 		}
 	}
 	var repo, pr, miss string
 	switch entry.Kind {
 	case register.Landing, register.Landed, register.LandingWithdrawn, register.LandingExpired:
-		repo, pr, miss = f.landings.add(l, f.names, out)
+		repo, pr, miss = d.landings.add(l, d.names, out)
 	default:
-		repo = f.freezes.add(l, f.names.Repos, out)
+		repo = d.freezes.add(l, d.names.Repos, out)
 	}
-	f.reportLine(line, cmp.Or(entry.NearMiss(l.text), miss), out)
-	if f.want.Events {
-		out.Events = append(out.Events, f.event(l, repo, pr))
+	d.reportLine(line, cmp.Or(entry.NearMiss(l.text), miss), out)
+	if d.want.Events {
+		out.Events = append(out.Events, d.event(l, repo, pr))
 	}
 }
 
-func (f *RegisterFold) event(l *registerLine, repo, pr string) record.Event {
+func (d *RegisterDeriver) event(l *registerLine, repo, pr string) record.Event {
 	null := record.NullIfEmpty
 	event := record.Event{
 		RecordID: l.id(), UTC: null(l.UTC), Epoch: l.epoch, Lane: null(l.lane), Verb: l.Kind, Repo: null(repo), Text: l.Prose(l.text),
-		File: register.RegisterPath, Ordinal: l.ordinal, SortEpoch: f.progress.SortEpoch,
+		File: register.RegisterPath, Ordinal: l.ordinal, SortEpoch: d.progress.SortEpoch,
 	}
 	if repo != "" && pr != "" {
 		event.Object = new(repo + "#" + pr)
-		event.ObjectKey = new(ParseObject(*event.Object, f.names.Repos).Key)
+		event.ObjectKey = new(ParseObject(*event.Object, d.names.Repos).Key)
 	}
 	return event
 }
 
-func (f *RegisterFold) reportLine(line register.Line, miss string, out *record.Set) {
-	if !f.want.Problems {
+func (d *RegisterDeriver) reportLine(line register.Line, miss string, out *record.Set) {
+	if !d.want.Problems {
 		return
 	}
 	if miss != "" {
@@ -125,7 +125,7 @@ func (f *RegisterFold) reportLine(line register.Line, miss string, out *record.S
 }
 
 // Finish yields what is still open or queued.
-func (f *RegisterFold) Finish(out *record.Set) {
-	f.landings.finish(out)
-	f.freezes.finish(out)
+func (d *RegisterDeriver) Finish(out *record.Set) {
+	d.landings.finish(out)
+	d.freezes.finish(out)
 }
