@@ -1,5 +1,5 @@
-# Regenerate db/ with scripts/generate. No query gets a struct of parameters,
-# since each dialect would have its own.
+# Regenerate db/ with `go generate ./...`. `sqlc generate` alone writes each dialect's code, and leaves
+# their shared interface stale. No query gets a struct of parameters, since each dialect would have its own.
 version: "2"
 sql:
   - engine: sqlite

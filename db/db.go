@@ -1,6 +1,8 @@
 // Package db declares the queries once, for both dialects. Nearly all of it, and of the
-// packages below it, is written by scripts/generate from migrations/ and queries/.
+// packages below it, is written by `go generate ./...` from migrations/ and queries/.
 package db
+
+//go:generate ../scripts/generate
 
 import "encoding/json"
 

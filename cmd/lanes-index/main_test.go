@@ -14,6 +14,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"lanes-index/internal/config"
+	"lanes-index/internal/record"
 	"lanes-index/internal/testbed"
 )
 
@@ -55,7 +56,8 @@ func setUp(env *testscript.Env, store string) error {
 		"STORE="+store, "CONFIG="+e.ConfigPath(), "STATE="+e.StatePath(""), "DB="+e.Store.Path,
 		"SAMPLE="+testbed.Project("testdata/sample"), "SHELL_DIR="+testbed.Project("shell"),
 		"ADDRESS="+e.Store.Address, "SERVER="+e.Store.Server, "DATABASE="+e.Store.Database, "WRITER="+e.Store.Writer,
-		"READER="+e.Store.Reader, "PASSFILE="+e.Store.Passfile, "PASSWORD="+testbed.Password, "US=\x1f")
+		"READER="+e.Store.Reader, "PASSFILE="+e.Store.Passfile, "PASSWORD="+testbed.Password, "US=\x1f",
+		fmt.Sprint("SCHEMA=", record.Schema), fmt.Sprint("NEXT_SCHEMA=", record.Schema+1))
 	// The stand-ins that a script brings are programs.
 	standIns, _ := filepath.Glob(filepath.Join(env.WorkDir, "bin", "*"))
 	for _, path := range standIns {

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"lanes-index/internal/config"
+	"lanes-index/internal/record"
 	"lanes-index/internal/store"
 	"lanes-index/internal/testbed"
 )
@@ -43,7 +44,7 @@ func TestPrintedProvisioningGivesAWriterAndAReader(t *testing.T) {
 	testbed.Must(t, s.ExecAs(owner, script)) // it can be run again
 	s.Exec(fmt.Sprintf("ALTER ROLE %s PASSWORD '%s'; ALTER ROLE %s PASSWORD '%[2]s'", s.Writer, testbed.Password, s.Reader))
 
-	same(t, "warnings", "", e.Expect(0, "now at schema 3", "migrate").Stderr)
+	same(t, "warnings", "", e.Expect(0, fmt.Sprint("now at schema ", record.Schema), "migrate").Stderr)
 	e.Expect(0, "upserted", "sync")
 	e.Expect(0, "read: index (postgres)", "holds", "--index")
 	dump := e.Wait(e.Start("env", "PGPASSWORD="+testbed.Password, testbed.PostgresProgram(t, "pg_dump"), "--schema=lanes_index",
@@ -113,7 +114,7 @@ func TestReadersAndRefusedWritersSendNothingThatWrites(t *testing.T) {
 	quiet("a dry run")
 
 	e.Expect(0, "applied", "migrate")
-	e.Store.Exec("UPDATE schema_version SET version = 4")
+	e.Store.Exec("UPDATE schema_version SET version = version + 1")
 	proxy.Reset(nil)
 	for _, command := range []string{"sync", "reconcile", "migrate"} {
 		e.Expect(1, "unknown-schema", command)

@@ -113,7 +113,7 @@ func TestEveryFailureOfTheIndexFallsBack(t *testing.T) {
 		{"silent", "unreachable", func(t *testing.T, e *testbed.Estate) {
 			e.Configure(postgresAt(testbed.Serve(t, func(conn net.Conn) { _, _ = io.Copy(io.Discard, conn) })))
 		}},
-		{"newer", "unknown-schema", func(_ *testing.T, e *testbed.Estate) { e.Store.Exec("UPDATE schema_version SET version = 4") }},
+		{"newer", "unknown-schema", func(_ *testing.T, e *testbed.Estate) { e.Store.Exec("UPDATE schema_version SET version = version + 1") }},
 		{"refused", "refused", func(_ *testing.T, e *testbed.Estate) { e.Configure("colour=blue") }},
 		{"off", "off", func(_ *testing.T, e *testbed.Estate) { e.Env = append(e.Env, "LANES_INDEX=off") }},
 	} {

@@ -67,7 +67,7 @@ func TestAPIGivesWhatTheCommandsPrint(t *testing.T) {
 			status, body := get(t, url+"api/"+query)
 			same(t, query, want, fmt.Sprint(status, " ", decode[struct{ Error struct{ Kind string } }](t, body).Error.Kind))
 		}
-		e.Store.Exec("UPDATE schema_version SET version = 9")
+		e.Store.Exec("UPDATE schema_version SET version = version + 1")
 		status, _ := get(t, url+"api/holds")
 		same(t, "status", http.StatusServiceUnavailable, status)
 		testbed.Must(t, server.Process.Signal(syscall.SIGTERM))

@@ -86,6 +86,24 @@ func (q *Queries) GetCheckpoint(ctx context.Context, source string) ([]GetCheckp
 	return items, nil
 }
 
+const getDerivation = `-- name: GetDerivation :one
+SELECT source, commit_sha, version, revision, rows_lost, memo FROM derivations WHERE source = $1
+`
+
+func (q *Queries) GetDerivation(ctx context.Context, source string) (Derivation, error) {
+	row := q.db.QueryRow(ctx, getDerivation, source)
+	var i Derivation
+	err := row.Scan(
+		&i.Source,
+		&i.CommitSHA,
+		&i.Version,
+		&i.Revision,
+		&i.RowsLost,
+		&i.Memo,
+	)
+	return i, err
+}
+
 const insertProvenance = `-- name: InsertProvenance :execrows
 INSERT INTO provenance (source, commit_sha, generation, indexed_utc, schema_version)
 VALUES ($1, $2, $3, $4, $5)

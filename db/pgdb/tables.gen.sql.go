@@ -349,6 +349,207 @@ func (q *Queries) DeleteWorktrees(ctx context.Context, source string, idsJSON st
 	return err
 }
 
+const eventsOfFiles = `-- name: EventsOfFiles :many
+SELECT t.source, t.record_id, t.utc, t.epoch, t.lane, t.verb, t.object, t.repo, t.text, t.file, t.ordinal, t.sort_epoch, t.object_key FROM json_array_elements_text(CAST(CAST($1 AS text) AS json)) AS f(value) CROSS JOIN events AS t
+WHERE t.source = $2 AND t.record_id > f.value || ':' AND t.record_id < f.value || ';'
+`
+
+// A file's ids start with its key and a colon, and a semicolon sorts next.
+func (q *Queries) EventsOfFiles(ctx context.Context, filesJSON string, source string) ([]Event, error) {
+	rows, err := q.db.Query(ctx, eventsOfFiles, filesJSON, source)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Event
+	for rows.Next() {
+		var i Event
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.UTC,
+			&i.Epoch,
+			&i.Lane,
+			&i.Verb,
+			&i.Object,
+			&i.Repo,
+			&i.Text,
+			&i.File,
+			&i.Ordinal,
+			&i.SortEpoch,
+			&i.ObjectKey,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const freezesOfFiles = `-- name: FreezesOfFiles :many
+SELECT t.source, t.record_id, t.lane, t.repo, t.state, t.opened_utc, t.closed_utc, t.opened_epoch, t.closed_epoch, t.written_lane, t.repo_spelling, t.ordinal, t.last_hold_ordinal, t.note FROM json_array_elements_text(CAST(CAST($1 AS text) AS json)) AS f(value) CROSS JOIN freezes AS t
+WHERE t.source = $2 AND t.record_id > f.value || ':' AND t.record_id < f.value || ';'
+`
+
+// A file's ids start with its key and a colon, and a semicolon sorts next.
+func (q *Queries) FreezesOfFiles(ctx context.Context, filesJSON string, source string) ([]Freeze, error) {
+	rows, err := q.db.Query(ctx, freezesOfFiles, filesJSON, source)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Freeze
+	for rows.Next() {
+		var i Freeze
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.Lane,
+			&i.Repo,
+			&i.State,
+			&i.OpenedUTC,
+			&i.ClosedUTC,
+			&i.OpenedEpoch,
+			&i.ClosedEpoch,
+			&i.WrittenLane,
+			&i.RepoSpelling,
+			&i.Ordinal,
+			&i.LastHoldOrdinal,
+			&i.Note,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const holdSpansOfFiles = `-- name: HoldSpansOfFiles :many
+SELECT t.source, t.record_id, t.lane, t.object, t.repo, t.first_verb, t.last_verb, t.opened_utc, t.closed_utc, t.opened_epoch, t.closed_epoch, t.closed, t.object_key, t.last_file, t.last_ordinal, t.last_line_id, t.has_opened, t.mentioned FROM json_array_elements_text(CAST(CAST($1 AS text) AS json)) AS f(value) CROSS JOIN hold_spans AS t
+WHERE t.source = $2 AND t.record_id > f.value || ':' AND t.record_id < f.value || ';'
+`
+
+// A file's ids start with its key and a colon, and a semicolon sorts next.
+func (q *Queries) HoldSpansOfFiles(ctx context.Context, filesJSON string, source string) ([]HoldSpan, error) {
+	rows, err := q.db.Query(ctx, holdSpansOfFiles, filesJSON, source)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []HoldSpan
+	for rows.Next() {
+		var i HoldSpan
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.Lane,
+			&i.Object,
+			&i.Repo,
+			&i.FirstVerb,
+			&i.LastVerb,
+			&i.OpenedUTC,
+			&i.ClosedUTC,
+			&i.OpenedEpoch,
+			&i.ClosedEpoch,
+			&i.Closed,
+			&i.ObjectKey,
+			&i.LastFile,
+			&i.LastOrdinal,
+			&i.LastLineID,
+			&i.HasOpened,
+			&i.Mentioned,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const landingsOfFiles = `-- name: LandingsOfFiles :many
+SELECT t.source, t.record_id, t.lane, t.repo, t.pr, t.state, t.attempts, t.tip, t.opened_utc, t.closed_utc, t.opened_epoch, t.closed_epoch, t.written_lane, t.repo_spelling, t.attempt_utc, t.ordinal, t.note FROM json_array_elements_text(CAST(CAST($1 AS text) AS json)) AS f(value) CROSS JOIN landings AS t
+WHERE t.source = $2 AND t.record_id > f.value || ':' AND t.record_id < f.value || ';'
+`
+
+// A file's ids start with its key and a colon, and a semicolon sorts next.
+func (q *Queries) LandingsOfFiles(ctx context.Context, filesJSON string, source string) ([]Landing, error) {
+	rows, err := q.db.Query(ctx, landingsOfFiles, filesJSON, source)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Landing
+	for rows.Next() {
+		var i Landing
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.Lane,
+			&i.Repo,
+			&i.PR,
+			&i.State,
+			&i.Attempts,
+			&i.Tip,
+			&i.OpenedUTC,
+			&i.ClosedUTC,
+			&i.OpenedEpoch,
+			&i.ClosedEpoch,
+			&i.WrittenLane,
+			&i.RepoSpelling,
+			&i.AttemptUTC,
+			&i.Ordinal,
+			&i.Note,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const laneSessionsOfFiles = `-- name: LaneSessionsOfFiles :many
+SELECT t.source, t.record_id, t.lane, t.session FROM json_array_elements_text(CAST(CAST($1 AS text) AS json)) AS f(value) CROSS JOIN lane_sessions AS t
+WHERE t.source = $2 AND t.record_id > f.value || ':' AND t.record_id < f.value || ';'
+`
+
+// A file's ids start with its key and a colon, and a semicolon sorts next.
+func (q *Queries) LaneSessionsOfFiles(ctx context.Context, filesJSON string, source string) ([]LaneSession, error) {
+	rows, err := q.db.Query(ctx, laneSessionsOfFiles, filesJSON, source)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []LaneSession
+	for rows.Next() {
+		var i LaneSession
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.Lane,
+			&i.Session,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const pageEvents = `-- name: PageEvents :many
 
 SELECT source, record_id, utc, epoch, lane, verb, object, repo, text, file, ordinal, sort_epoch, object_key FROM events
@@ -356,7 +557,7 @@ WHERE source = $1 AND record_id >= $2
 ORDER BY record_id LIMIT $3
 `
 
-// Code generated by scripts/generate. DO NOT EDIT.
+// Code generated by `go generate ./...`. DO NOT EDIT.
 func (q *Queries) PageEvents(ctx context.Context, source string, fromID string, pageSize int64) ([]Event, error) {
 	rows, err := q.db.Query(ctx, pageEvents, source, fromID, pageSize)
 	if err != nil {
@@ -1317,6 +1518,39 @@ type PutWorktreesParams struct {
 	SchemaVersion int64
 }
 
+const queuedFreezesOfFiles = `-- name: QueuedFreezesOfFiles :many
+SELECT t.source, t.record_id, t.lane, t.repo, t.utc, t.ordinal FROM json_array_elements_text(CAST(CAST($1 AS text) AS json)) AS f(value) CROSS JOIN queued_freezes AS t
+WHERE t.source = $2 AND t.record_id > f.value || ':' AND t.record_id < f.value || ';'
+`
+
+// A file's ids start with its key and a colon, and a semicolon sorts next.
+func (q *Queries) QueuedFreezesOfFiles(ctx context.Context, filesJSON string, source string) ([]QueuedFreeze, error) {
+	rows, err := q.db.Query(ctx, queuedFreezesOfFiles, filesJSON, source)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []QueuedFreeze
+	for rows.Next() {
+		var i QueuedFreeze
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.Lane,
+			&i.Repo,
+			&i.UTC,
+			&i.Ordinal,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const recordIDs = `-- name: RecordIDs :many
 SELECT 'events' AS table_name, t0.record_id FROM events AS t0 WHERE t0.source = $1
 UNION ALL SELECT 'freezes' AS table_name, t1.record_id FROM freezes AS t1 WHERE t1.source = $1
@@ -1352,6 +1586,40 @@ func (q *Queries) RecordIDs(ctx context.Context, source string) ([]RecordIDsRow,
 	for rows.Next() {
 		var i RecordIDsRow
 		if err := rows.Scan(&i.TableName, &i.RecordID); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const registerProblemsOfFiles = `-- name: RegisterProblemsOfFiles :many
+SELECT t.source, t.record_id, t.file, t.ordinal, t.kind, t.problem, t.raw FROM json_array_elements_text(CAST(CAST($1 AS text) AS json)) AS f(value) CROSS JOIN register_problems AS t
+WHERE t.source = $2 AND t.record_id > f.value || ':' AND t.record_id < f.value || ';'
+`
+
+// A file's ids start with its key and a colon, and a semicolon sorts next.
+func (q *Queries) RegisterProblemsOfFiles(ctx context.Context, filesJSON string, source string) ([]RegisterProblem, error) {
+	rows, err := q.db.Query(ctx, registerProblemsOfFiles, filesJSON, source)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []RegisterProblem
+	for rows.Next() {
+		var i RegisterProblem
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.File,
+			&i.Ordinal,
+			&i.Kind,
+			&i.Problem,
+			&i.Raw,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

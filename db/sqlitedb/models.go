@@ -4,6 +4,15 @@
 
 package sqlitedb
 
+type Derivation struct {
+	Source    string
+	CommitSHA string
+	Version   int64
+	Revision  int64
+	RowsLost  int64
+	Memo      string
+}
+
 type Event struct {
 	Source    string
 	RecordID  string

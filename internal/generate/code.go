@@ -33,14 +33,17 @@ type table struct {
 	Texts, Numbers []string
 	// Stamped tables have digest, provenance, indexed_utc and schema_version.
 	Stamped, StampsCommit bool
+	// ByLine tables have a query for the rows that came from some files.
+	ByLine bool
 }
 
 type query struct {
 	Name    string
 	Params  []field
 	Returns string // as sqlc spells it; empty for only an error
-	// Row is the struct of which Returns is a slice, and Shared its name outside the dialect.
+	// Row is the struct that it returns, if any, and Shared its name outside the dialect.
 	Row, Shared string
+	Many        bool // Returns is a slice
 }
 
 type code struct {
@@ -62,7 +65,7 @@ func generateFromSQLC() error {
 	for _, object := range recordTables(catalog.SQLite).Ours {
 		plural := camelCase(object.Name)
 		row := structs[strings.TrimPrefix(methods["Page"+plural].Returns, "[]")]
-		c.Tables = append(c.Tables, newTable(object.Name, row))
+		c.Tables = append(c.Tables, newTable(object, row))
 		shared[row.Name] = "record." + row.Name
 		delete(methods, "Put"+plural) // each dialect writes rows in its own way
 	}
@@ -74,7 +77,7 @@ func generateFromSQLC() error {
 				shared[row.Name] = "db." + row.Name
 				c.Rows = append(c.Rows, row)
 			}
-			q.Row, q.Shared = row.Name, shared[row.Name]
+			q.Row, q.Shared, q.Many = row.Name, shared[row.Name], q.Returns != row.Name
 		}
 		c.Queries = append(c.Queries, q)
 	}
@@ -85,14 +88,16 @@ func generateFromSQLC() error {
 		render("db/queries.gen.go", "queries.go.tmpl", c),
 		render("db/sqlitedb/adapter.gen.go", "adapter.go.tmpl", sqlite),
 		render("db/pgdb/adapter.gen.go", "adapter.go.tmpl", postgres),
+		recordInputs(),
 	)
 }
 
 // Local is Shared as package db spells it.
 func (q query) Local() string { return strings.TrimPrefix(q.Shared, "db.") }
 
-func newTable(name string, row structType) table {
-	t := table{Name: name, Plural: camelCase(name), Row: row}
+func newTable(object catalog.Object, row structType) table {
+	name := object.Name
+	t := table{Name: name, Plural: camelCase(name), Row: row, ByLine: isByLine(object)}
 	t.Stamped = slices.Contains(row.Fields, field{"Digest", "string"})
 	// A worktree's provenance is the last field of its inventory line, so it is content.
 	t.StampsCommit = t.Stamped && name != "worktrees"

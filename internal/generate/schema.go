@@ -190,3 +190,11 @@ func recordTables(dialect catalog.Dialect) tableLists {
 	}
 	return tables
 }
+
+// answersByName are the tables of answers whose record id is a name.
+var answersByName = []string{"lane_states", "repo_aliases"}
+
+// isByLine reports whether a table's record ids start with a record.LineID. A sync replaces such rows a file at a time.
+func isByLine(table catalog.Object) bool {
+	return !slices.Contains(table.Columns, "digest") && !slices.Contains(answersByName, table.Name)
+}

@@ -39,8 +39,8 @@ func (d Digests) AddRows(stored Set) {
 type Scope struct {
 	Everything bool
 	LogLanes   []string // the log lines and PAUSED pointers of these exact spellings
-	Files      []string // the events, spans, sessions and problems of these paths
-	Register   bool     // the lines and notes of LANES.md, and every landing and freeze
+	Files      []string // the answers that came from the lines of these paths
+	Register   bool     // the lines and notes of LANES.md
 	Cells      bool     // the session-cell pointers
 }
 

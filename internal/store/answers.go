@@ -150,7 +150,7 @@ func (r Records) Career(ctx context.Context, lane rules.Identity) (rows record.S
 	for _, log := range logs {
 		files = append(files, db.Convert(register.PathsOfLog(log), record.Key)...)
 	}
-	rows.HoldSpans, err = r.conn.SpansOfFiles(ctx, db.List(files), r.source)
+	rows.HoldSpans, err = r.conn.HoldSpansOfFiles(ctx, db.List(files), r.source)
 	if err == nil {
 		rows.Lanes, err = r.conn.RowsOfLane(ctx, r.source, lane.Name)
 	}

@@ -13,15 +13,12 @@ func (s *Store) AddDigests(ctx context.Context, source string, scope record.Scop
 	if err := s.addLineDigests(ctx, source, scope, into); err != nil {
 		return s.explain(err)
 	}
-	rows, err := s.answersOfFiles(ctx, source, scope.Files)
-	if err != nil {
-		return s.explain(err)
-	}
-	into.AddRows(rows)
-	if !scope.Register {
+	if len(scope.Files) == 0 {
 		return nil
 	}
-	return s.scan(ctx, source, []record.Table{record.Landings, record.Freezes, record.QueuedFreezes}, into.AddRows)
+	rows, err := db.OfFiles(ctx, s.conn, source, db.Convert(scope.Files, record.Key))
+	into.AddRows(rows)
+	return s.explain(err)
 }
 
 // addLineDigests trusts the digest column, and so does not read the lines.
@@ -52,22 +49,4 @@ func (s *Store) addLineDigests(ctx context.Context, source string, scope record.
 		into.Add(record.TranscriptPointers, row.RecordID, row.Digest)
 	}
 	return err
-}
-
-func (s *Store) answersOfFiles(ctx context.Context, source string, paths []string) (rows record.Set, err error) {
-	if len(paths) == 0 {
-		return rows, nil
-	}
-	files := db.List(db.Convert(paths, record.Key))
-	rows.Events, err = s.conn.EventsOfFiles(ctx, files, source)
-	if err == nil {
-		rows.HoldSpans, err = s.conn.SpansOfFiles(ctx, files, source)
-	}
-	if err == nil {
-		rows.LaneSessions, err = s.conn.SessionsOfFiles(ctx, files, source)
-	}
-	if err == nil {
-		rows.RegisterProblems, err = s.conn.ProblemsOfFiles(ctx, files, source)
-	}
-	return rows, err
 }

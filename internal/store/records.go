@@ -112,7 +112,7 @@ func (r Records) Problems(ctx context.Context) ([]record.RegisterProblem, error)
 
 // RegisterProblems loads those of LANES.md.
 func (r Records) RegisterProblems(ctx context.Context) ([]record.RegisterProblem, error) {
-	problems, err := r.conn.ProblemsOfFiles(ctx, db.List([]string{register.RegisterPath}), r.source)
+	problems, err := r.conn.RegisterProblemsOfFiles(ctx, db.List([]string{register.RegisterPath}), r.source)
 	return problems, r.explain(err)
 }
 

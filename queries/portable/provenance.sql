@@ -62,3 +62,6 @@ DELETE FROM provenance WHERE source = sqlc.arg(source);
 
 -- name: DeleteDerivation :exec
 DELETE FROM derivations WHERE source = sqlc.arg(source);
+
+-- name: GetDerivation :one
+SELECT * FROM derivations WHERE source = sqlc.arg(source);

@@ -35,24 +35,6 @@ WHERE t.source = (SELECT CAST(sqlc.arg(source) AS text)) AND t.kind = 'paused' A
 SELECT * FROM hold_spans
 WHERE source = (SELECT CAST(sqlc.arg(source) AS text)) AND object_key = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(keys_json) AS text) AS json))));
 
--- The rows of a file have the ids that start with its key and a colon. A semicolon sorts next.
-
--- name: EventsOfFiles :many
-SELECT t.* FROM json_array_elements_text(CAST(CAST(sqlc.arg(files_json) AS text) AS json)) AS f(value) CROSS JOIN events AS t
-WHERE t.source = sqlc.arg(source) AND t.record_id > f.value || ':' AND t.record_id < f.value || ';';
-
--- name: SpansOfFiles :many
-SELECT t.* FROM json_array_elements_text(CAST(CAST(sqlc.arg(files_json) AS text) AS json)) AS f(value) CROSS JOIN hold_spans AS t
-WHERE t.source = sqlc.arg(source) AND t.record_id > f.value || ':' AND t.record_id < f.value || ';';
-
--- name: SessionsOfFiles :many
-SELECT t.* FROM json_array_elements_text(CAST(CAST(sqlc.arg(files_json) AS text) AS json)) AS f(value) CROSS JOIN lane_sessions AS t
-WHERE t.source = sqlc.arg(source) AND t.record_id > f.value || ':' AND t.record_id < f.value || ';';
-
--- name: ProblemsOfFiles :many
-SELECT t.* FROM json_array_elements_text(CAST(CAST(sqlc.arg(files_json) AS text) AS json)) AS f(value) CROSS JOIN register_problems AS t
-WHERE t.source = sqlc.arg(source) AND t.record_id > f.value || ':' AND t.record_id < f.value || ';';
-
 -- name: EventsPerDay :many
 SELECT CAST(f.value AS bigint) AS day_start, (
     SELECT count(*) FROM events AS e

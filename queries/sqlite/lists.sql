@@ -28,24 +28,6 @@ WHERE t.source = sqlc.arg(source) AND t.kind = 'paused' AND t.lane IN (SELECT va
 SELECT * FROM hold_spans
 WHERE source = sqlc.arg(source) AND object_key IN (SELECT value FROM json_each(CAST(sqlc.arg(keys_json) AS text)));
 
--- The rows of a file have the ids that start with its key and a colon. A semicolon sorts next.
-
--- name: EventsOfFiles :many
-SELECT t.* FROM json_each(CAST(sqlc.arg(files_json) AS text)) AS f CROSS JOIN events AS t
-WHERE t.source = sqlc.arg(source) AND t.record_id > f.value || ':' AND t.record_id < f.value || ';';
-
--- name: SpansOfFiles :many
-SELECT t.* FROM json_each(CAST(sqlc.arg(files_json) AS text)) AS f CROSS JOIN hold_spans AS t
-WHERE t.source = sqlc.arg(source) AND t.record_id > f.value || ':' AND t.record_id < f.value || ';';
-
--- name: SessionsOfFiles :many
-SELECT t.* FROM json_each(CAST(sqlc.arg(files_json) AS text)) AS f CROSS JOIN lane_sessions AS t
-WHERE t.source = sqlc.arg(source) AND t.record_id > f.value || ':' AND t.record_id < f.value || ';';
-
--- name: ProblemsOfFiles :many
-SELECT t.* FROM json_each(CAST(sqlc.arg(files_json) AS text)) AS f CROSS JOIN register_problems AS t
-WHERE t.source = sqlc.arg(source) AND t.record_id > f.value || ':' AND t.record_id < f.value || ';';
-
 -- name: EventsPerDay :many
 SELECT CAST(f.value AS bigint) AS day_start, (
     SELECT count(*) FROM events AS e

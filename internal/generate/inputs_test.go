@@ -1,0 +1,20 @@
+package main
+
+import (
+	"os"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"lanes-index/internal/testbed"
+)
+
+func TestGeneratedCodeIsCurrent(t *testing.T) {
+	now, err := inputs(os.DirFS(testbed.Project(".")))
+	testbed.Must(t, err)
+	recorded, err := os.ReadFile(testbed.Project(inputsPath))
+	testbed.Must(t, err)
+	if diff := cmp.Diff(string(recorded), now); diff != "" {
+		t.Errorf("the generated code is stale; run `go generate ./...`, since `sqlc generate` does only a part. These changed:\n%s", diff)
+	}
+}
