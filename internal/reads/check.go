@@ -27,7 +27,7 @@ func isLostInRegister(problem record.RegisterProblem) bool {
 
 // unreadableLines explains each unreadable log line.
 func (v *View) unreadableLines(ctx context.Context) ([]lostLine, error) {
-	rows, err := v.lines.UnreadableLines(ctx)
+	rows, err := v.rows.UnreadableLines(ctx)
 	lines := make([]lostLine, len(rows))
 	for i, row := range rows {
 		line := register.Line{Ordinal: record.Value(row.Ordinal), Raw: record.Value(row.Raw)}
@@ -42,7 +42,7 @@ func (v *View) lostLines(ctx context.Context, runTogetherInLogs bool) ([]lostLin
 	if err != nil {
 		return nil, err
 	}
-	problems, err := v.lines.Problems(ctx)
+	problems, err := v.rows.Problems(ctx)
 	slices.SortFunc(problems, func(a, b record.RegisterProblem) int { return cmp.Compare(a.RecordID, b.RecordID) })
 	for _, problem := range problems {
 		if isLostInRegister(problem) || runTogetherInLogs && problem.Kind == rules.RunTogether {
@@ -83,7 +83,7 @@ func (v *View) lineProblems(ctx context.Context) (problems []rules.Problem, _ er
 			File: line.File, Ordinal: line.Ordinal, Kind: rules.Unreadable, Problem: fmt.Sprintf("unreadable: %s (%s)", line.Cause, line.Why),
 		})
 	}
-	rows, err := v.lines.Problems(ctx)
+	rows, err := v.rows.Problems(ctx)
 	if v.aliasFiles != nil {
 		// The shell reads these, and not the landed file, of which the index has the problems.
 		rows = slices.DeleteFunc(rows, func(row record.RegisterProblem) bool { return row.File == register.ReposPath })
@@ -98,7 +98,7 @@ func (v *View) lineProblems(ctx context.Context) (problems []rules.Problem, _ er
 }
 
 func (v *View) rosterProblems(ctx context.Context) ([]rules.Problem, error) {
-	roster, err := v.lines.Roster(ctx)
+	roster, err := v.rows.Roster(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -107,7 +107,7 @@ func (v *View) rosterProblems(ctx context.Context) ([]rules.Problem, error) {
 		return lane.StatePhrase != nil && record.Value(lane.RowFile) == register.RegisterPath
 	})
 	if !hasTable { // a new register has only the table's header
-		err = v.lines.EachLine(ctx, func(path string, line register.Line) {
+		err = v.rows.EachLine(ctx, func(path string, line register.Line) {
 			hasTable = hasTable || path == register.RegisterPath && register.IsTableHeader(line.Clean())
 		})
 	}

@@ -122,7 +122,7 @@ func (r *feedReader) start(ctx context.Context, objects *git.Objects, tip git.Co
 		}
 	}
 	r.cursor = after.ID
-	r.earlier, err = sourceview.EarlierView(objects, after)
+	r.earlier, err = sourceview.Earlier(objects, after)
 	return err
 }
 

@@ -52,12 +52,12 @@ func (q History) Ask(ctx context.Context, v *View) (Answer[HistoryLine], error) 
 	}
 	logs, err := q.logs(ctx, v)
 	if err == nil && q.Since != "" && q.Lane == "" {
-		logs, err = v.lines.LogsActiveSince(ctx, logs, window.Since)
+		logs, err = v.rows.LogsActiveSince(ctx, logs, window.Since)
 	}
 	if err != nil {
 		return answer, err
 	}
-	lines, err := v.lines.LinesOfLogs(ctx, logs, !q.EveryVerb)
+	lines, err := v.rows.LinesOfLogs(ctx, logs, !q.EveryVerb)
 	var since string
 	if q.Since != "" {
 		since = register.Stamp(time.Unix(window.Since, 0))

@@ -99,7 +99,7 @@ func (v *View) lanesNamed(ctx context.Context, positions []rules.Position) (map[
 	for _, p := range positions {
 		lanes[p.Lane] = holder{name: directory.Present(p.Lane)}
 	}
-	ended, err := load(ctx, v, func(a Answers) ([]string, error) { return a.EndedLanes(ctx) })
+	ended, err := v.rows.EndedLanes(ctx)
 	slices.Sort(ended)
 	for log, lane := range lanes {
 		_, lane.ended = slices.BinarySearch(ended, lane.name)
@@ -115,7 +115,7 @@ func (v *View) openPositions(ctx context.Context, lane string) ([]Hold, error) {
 			return holds, nil
 		}
 	}
-	holdings, err := load(ctx, v, func(a Answers) (rules.Holdings, error) { return a.Held(ctx, lane) })
+	holdings, err := v.rows.Held(ctx, lane)
 	if err != nil {
 		return nil, err
 	}

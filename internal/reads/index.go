@@ -15,7 +15,7 @@ import (
 	"lanes-index/internal/fault"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
-	sourceview "lanes-index/internal/source/view"
+	"lanes-index/internal/source/delta"
 	"lanes-index/internal/steps"
 	"lanes-index/internal/store"
 	"lanes-index/internal/workspace"
@@ -145,10 +145,7 @@ func (s *Snapshot) Open(ctx context.Context, provenance store.Provenance, settin
 	records := s.Records(provenance.Source)
 	repos, err := records.Repos(ctx)
 	return &Indexed{
-		View: &View{
-			Settings: settings, Now: time.Now(), lines: records, repos: repos,
-			answers: func(context.Context) (Answers, error) { return records, nil },
-		},
+		View:    &View{Settings: settings, Now: time.Now(), rows: records, repos: repos},
 		records: records, lag: lag,
 		origin: Origin{Engine: s.Engine, Source: provenance.Source, Commit: provenance.Commit, IndexedUTC: provenance.IndexedUTC},
 	}, err
@@ -169,37 +166,27 @@ func (ix *Indexed) Origin() Origin {
 	return origin
 }
 
-// useAliases has the view see repositories as a checkout does. If the stored answers were derived
-// with other aliases, they are derived again from the stored lines, so as still to equal the sources'.
-func (ix *Indexed) useAliases(files []workspace.AliasFile) {
-	own := workspace.Aliases(files)
-	ix.aliasFiles = files
-	if maps.Equal(own, ix.repos) {
-		return
+// useAliases has the view see repositories as a checkout does. It fails if the stored
+// answers were derived otherwise, since they would then not equal those of the sources.
+func (ix *Indexed) useAliases(ctx context.Context, files []workspace.AliasFile) error {
+	stored := ix.repos
+	ix.repos, ix.aliasFiles = workspace.Aliases(files), files
+	if maps.Equal(stored, ix.repos) {
+		return nil
 	}
-	ix.repos = own
-	var derived *sourceview.View
-	ix.answers = func(ctx context.Context) (_ Answers, err error) {
-		if derived == nil {
-			derived, err = ix.deriveFromLines(ctx)
-		}
-		return derived, err
-	}
-}
-
-func (ix *Indexed) deriveFromLines(ctx context.Context) (*sourceview.View, error) {
-	roster, err := ix.records.Roster(ctx)
+	state, err := ix.records.ResumeState(ctx)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	lines := func(yield func(string, register.Line) bool) {
-		for _, alias := range roster.LaneAliases {
-			yield(register.AliasesPath, register.Line{Ordinal: record.Value(alias.Ordinal), Raw: record.Value(alias.Raw)})
-		}
-		err = ix.records.EachLine(ctx, func(path string, line register.Line) { yield(path, line) })
+	alias, readable := delta.AliasInUse(state, ix.repos)
+	switch {
+	case !readable:
+		return fault.Wiped.Errorf("the index does not say which repository aliases it used; run `lanes-index reconcile`")
+	case alias != "":
+		return fault.Wiped.Errorf("the repository alias %s is %s here, and was %s when the index was written; land or undo any edit of %s, then run `lanes-index sync`",
+			alias, cmp.Or(ix.repos[alias], "not defined"), cmp.Or(stored[alias], "not defined"), register.ReposPath)
 	}
-	view := sourceview.ViewOfLines(roster.SourceFiles, lines, ix.repos)
-	return view, err
+	return nil
 }
 
 // Caveats says why the tables may hold less than a person who queries them expects.

@@ -82,7 +82,7 @@ func (q Landings) Ask(ctx context.Context, v *View) (Answer[Landing], error) {
 	if unplaced := where(all, func(l Landing) bool { return l.Repo == nil }); len(unplaced) > 0 {
 		answer.Nothing = fmt.Sprintf("no open landing or freeze names %s, but %d name no repository; see `lanes-index landings`", repo, len(unplaced))
 	}
-	problems, err := v.lines.RegisterProblems(ctx)
+	problems, err := v.rows.RegisterProblems(ctx)
 	if misses := where(problems, isLostInRegister); len(misses) > 0 {
 		answer.Notes = []string{fmt.Sprintf("%d line(s) of %s were meant as landings or freezes and do not count; see `lanes-index check`", len(misses), register.RegisterPath)}
 	}

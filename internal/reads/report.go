@@ -164,7 +164,7 @@ func (q Report) Ask(ctx context.Context, v *View) (Answer[Figures], error) {
 	if err != nil {
 		return answer, err
 	}
-	claims, err := load(ctx, v, func(a Answers) ([]rules.ClaimCount, error) { return a.CountClaims(ctx, t.window) })
+	claims, err := v.rows.CountClaims(ctx, t.window)
 	for _, row := range rows.Landings {
 		t.addLanding(row, func() string { return name(row.Lane, row.Repo) })
 	}
@@ -192,7 +192,7 @@ func (q Report) load(ctx context.Context, v *View) (*tally, record.Set, error) {
 		return nil, record.Set{}, err
 	}
 	if v.during == nil || v.duringWindow != window {
-		rows, err := load(ctx, v, func(a Answers) (record.Set, error) { return a.During(ctx, window) })
+		rows, err := v.rows.During(ctx, window)
 		if err != nil {
 			return nil, rows, err
 		}

@@ -10,6 +10,7 @@ import (
 	"lanes-index/internal/fault"
 	"lanes-index/internal/git"
 	"lanes-index/internal/helper"
+	"lanes-index/internal/source"
 	sourceview "lanes-index/internal/source/view"
 	"lanes-index/internal/steps"
 	"lanes-index/internal/workspace"
@@ -93,7 +94,7 @@ func AskIndexed[T any](ctx context.Context, view *Indexed, question Question[T])
 func (p *place) register(ctx context.Context, snapshot *Snapshot) (*Indexed, error) {
 	view, err := snapshot.Register(ctx, p.settings)
 	if err == nil && p.index.Checkout != nil {
-		view.useAliases(p.index.Checkout.AliasFiles(p.helper))
+		err = view.useAliases(ctx, p.index.Checkout.AliasFiles(p.helper))
 	}
 	return view, err
 }
@@ -181,11 +182,9 @@ func (p *place) objects(ctx context.Context) (*git.Objects, error) {
 func (p *place) viewAt(objects *git.Objects, at moment) (*View, *sourceview.View, error) {
 	files := p.index.Checkout.AliasFiles(p.helper)
 	repos := workspace.Aliases(files)
-	sources, err := sourceview.NewView(objects, at.commit, repos)
-	return &View{
-		Settings: p.settings, Now: at.now, lines: sources, repos: repos, aliasFiles: files,
-		answers: func(context.Context) (Answers, error) { return sources, nil },
-	}, sources, err
+	tree, err := source.ReadTree(objects, at.commit)
+	sources := sourceview.New(tree, repos)
+	return &View{Settings: p.settings, Now: at.now, rows: sources, repos: repos, aliasFiles: files}, sources, err
 }
 
 func (p *place) originAt(at moment) Origin {

@@ -68,12 +68,12 @@ func (v *View) lanesOfSession(ctx context.Context, prefix string) ([]string, err
 	if len(prefix) < shortestSessionPrefix || !register.IsLaneName(prefix) {
 		return nil, nil
 	}
-	sessions, err := load(ctx, v, func(a Answers) ([]record.LaneSession, error) { return a.Sessions(ctx, prefix) })
+	sessions, err := v.rows.Sessions(ctx, prefix)
 	if err != nil {
 		return nil, err
 	}
 	lanes := distinct(sessions, func(session record.LaneSession) string { return session.Lane })
-	roster, err := v.lines.Roster(ctx)
+	roster, err := v.rows.Roster(ctx)
 	for _, row := range roster.Lanes {
 		var ids []string
 		_ = json.Unmarshal([]byte(record.Value(row.SessionIDs)), &ids) // a damaged list names none

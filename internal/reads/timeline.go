@@ -70,7 +70,7 @@ func Once(events []TimelineItem) []TimelineItem {
 }
 
 func (v *View) events(ctx context.Context, filter rules.EventFilter) ([]record.Event, error) {
-	return load(ctx, v, func(a Answers) ([]record.Event, error) { return a.Events(ctx, filter) })
+	return v.rows.Events(ctx, filter)
 }
 
 // Timeline asks for the events, oldest first.
@@ -165,7 +165,7 @@ func (q Timeline) answer(events []record.Event) Answer[TimelineItem] {
 func (q Timeline) checkNames(ctx context.Context, v *View, filter rules.EventFilter, foundNothing bool) error {
 	doubtful := where(filter.Verbs, func(verb string) bool { return foundNothing || !isToolkitVerb(verb) })
 	if len(doubtful) > 0 {
-		known, err := load(ctx, v, func(a Answers) ([]string, error) { return a.KnownVerbs(ctx) })
+		known, err := v.rows.KnownVerbs(ctx)
 		if err != nil {
 			return err
 		}

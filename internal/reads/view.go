@@ -18,55 +18,13 @@ import (
 	"lanes-index/internal/workspace"
 )
 
-// Lines supplies what does not depend on the repository aliases. Here and in Answers, rows come in any
-// order, and a method may return more than it is asked for: the question applies every filter again.
-type Lines interface {
-	Directory(ctx context.Context) (rules.Directory, error)
-	// Roster has the rows of source_files, lanes and lane_aliases.
-	Roster(ctx context.Context) (record.Set, error)
-	// LinesOfLogs has the lines of the logs with exactly these lanes; with narrativeOnly, those that history shows or warns of.
-	LinesOfLogs(ctx context.Context, lanes []string, narrativeOnly bool) ([]record.LogLine, error)
-	// LogsActiveSince leaves out those of these logs that have no line stamped so late.
-	LogsActiveSince(ctx context.Context, lanes []string, epoch int64) ([]string, error)
-	UnreadableLines(ctx context.Context) ([]record.LogLine, error)
-	Problems(ctx context.Context) ([]record.RegisterProblem, error)
-	// RegisterProblems has at least those of LANES.md.
-	RegisterProblems(ctx context.Context) ([]record.RegisterProblem, error)
-	// EachLine visits the lines that an index keeps of the logs, the register and the archive.
-	EachLine(ctx context.Context, visit func(path string, line register.Line)) error
-}
-
-// Answers supplies the relations of schema 3.
-type Answers interface {
-	LaneStates(ctx context.Context) ([]record.LaneState, error)
-	// EndedLanes lists those that are ended, retired or archived.
-	EndedLanes(ctx context.Context) ([]string, error)
-	// Held covers the objects that a lane has open, or that any has if lane is empty.
-	Held(ctx context.Context, lane string) (rules.Holdings, error)
-	// OnObject has every line on the object with this key.
-	OnObject(ctx context.Context, key string) (rules.Holdings, error)
-	// Unsettled has the landings that are open or unpaired, the open freezes and the queue.
-	Unsettled(ctx context.Context) (record.Set, error)
-	// During has the landings and freezes that lie in a window, or that lack the stamps to tell.
-	During(ctx context.Context, window rules.Window) (record.Set, error)
-	// Events is exact: the latest that pass the filter, oldest first.
-	Events(ctx context.Context, filter rules.EventFilter) ([]record.Event, error)
-	CountClaims(ctx context.Context, window rules.Window) ([]rules.ClaimCount, error)
-	Sessions(ctx context.Context, prefix string) ([]record.LaneSession, error)
-	KnownRepos(ctx context.Context) ([]string, error)
-	KnownVerbs(ctx context.Context) ([]string, error)
-	ObjectsNumbered(ctx context.Context, number string) ([]string, error)
-}
-
 // View is one register at one commit, from its sources or from the index. It is not safe for concurrent use.
 type View struct {
 	Settings
 	// Now is when ages run until.
 	Now time.Time
 
-	lines Lines
-	// answers may have to derive them first, so it is called only by a question that needs them.
-	answers    func(context.Context) (Answers, error)
+	rows       Rows
 	repos      register.Repos
 	aliasFiles []workspace.AliasFile
 
@@ -99,7 +57,7 @@ type Answer[T any] struct {
 // Directory knows every lane by any of its names.
 func (v *View) Directory(ctx context.Context) (rules.Directory, error) {
 	if v.directory == nil {
-		directory, err := v.lines.Directory(ctx)
+		directory, err := v.rows.Directory(ctx)
 		if err != nil {
 			return directory, err
 		}
@@ -108,26 +66,16 @@ func (v *View) Directory(ctx context.Context) (rules.Directory, error) {
 	return *v.directory, nil
 }
 
-// load calls one method of the view's Answers.
-func load[T any](ctx context.Context, v *View, method func(Answers) (T, error)) (T, error) {
-	answers, err := v.answers(ctx)
-	if err != nil {
-		var none T
-		return none, err
-	}
-	return method(answers)
-}
-
 func (v *View) laneStates(ctx context.Context) (_ []record.LaneState, err error) {
 	if v.states == nil {
-		v.states, err = load(ctx, v, func(a Answers) ([]record.LaneState, error) { return a.LaneStates(ctx) })
+		v.states, err = v.rows.LaneStates(ctx)
 	}
 	return v.states, err
 }
 
 func (v *View) loadUnsettled(ctx context.Context) (record.Set, error) {
 	if v.unsettled == nil {
-		rows, err := load(ctx, v, func(a Answers) (record.Set, error) { return a.Unsettled(ctx) })
+		rows, err := v.rows.Unsettled(ctx)
 		if err != nil {
 			return rows, err
 		}
@@ -204,7 +152,7 @@ func (v *View) checkRepo(ctx context.Context, typed string) error {
 	if err != nil || len(events) > 0 {
 		return err
 	}
-	known, err := load(ctx, v, func(a Answers) ([]string, error) { return a.KnownRepos(ctx) })
+	known, err := v.rows.KnownRepos(ctx)
 	if err != nil {
 		return err
 	}

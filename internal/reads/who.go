@@ -54,7 +54,7 @@ type Who struct{ Object string }
 func (q Who) Ask(ctx context.Context, v *View) (Answer[Hold], error) {
 	object := v.parseObject(q.Object)
 	answer := Answer[Hold]{Nothing: "no lane has written a line on " + object.Name}
-	holdings, err := load(ctx, v, func(a Answers) (rules.Holdings, error) { return a.OnObject(ctx, object.Key) })
+	holdings, err := v.rows.OnObject(ctx, object.Key)
 	if err != nil {
 		return answer, err
 	}
@@ -175,9 +175,7 @@ func (v *View) noObject(ctx context.Context, typed string) error {
 func (v *View) candidatesFor(ctx context.Context, typed string) (what string, objects []string, _ error) {
 	number := typed[strings.LastIndex(typed, "#")+1:]
 	if register.IsDigits(number) {
-		objects, err := load(ctx, v, func(a Answers) ([]string, error) {
-			return a.ObjectsNumbered(ctx, rules.ParseObject("any#"+number, nil).Number)
-		})
+		objects, err := v.rows.ObjectsNumbered(ctx, rules.ParseObject("any#"+number, rules.NoAliases).Number)
 		if err != nil || len(objects) > 0 || strings.Contains(typed, "#") {
 			return "", objects, err
 		}

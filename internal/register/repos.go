@@ -25,10 +25,12 @@ func (r Repos) Resolve(repo string) string { return cmp.Or(r[Fold(repo)], repo) 
 // Key is equal for two spellings of one repository.
 func (r Repos) Key(repo string) string { return Fold(r.Resolve(repo)) }
 
+// mostHops bounds a chain of aliases.
+const mostHops = 16
+
 // Root follows aliases to their end, where Resolve takes one hop. It tells that a short
 // name, the repository's old name and its new one are the same, so that none looks free.
 func (r Repos) Root(repo string) string {
-	const mostHops = 16
 	var passed []string
 	repo = Fold(repo)
 	for r[repo] != "" && len(passed) < mostHops {
@@ -39,4 +41,19 @@ func (r Repos) Root(repo string) string {
 		repo = Fold(r[repo])
 	}
 	return repo
+}
+
+// Has reports whether name is an alias.
+func (r Repos) Has(name string) bool { return r[Fold(name)] != "" }
+
+// FirstDifference follows a name through both sets of aliases. It returns the first alias on which they disagree, or the empty string.
+func (r Repos) FirstDifference(other Repos, name string) string {
+	name = Fold(name)
+	for range mostHops + 1 {
+		if r[name] != other[name] {
+			return name
+		}
+		name = Fold(r[name])
+	}
+	return ""
 }

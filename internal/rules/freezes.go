@@ -31,15 +31,15 @@ func resumeFreezes(rows []record.Freeze, queued []record.QueuedFreeze) freezes {
 }
 
 // frozenRepo is the line's own column, unless a known alias stands before main earlier than that does.
-func frozenRepo(line *registerLine, repos register.Repos) string {
-	if len(repos) == 0 || register.IntoRepo(line.text) != "" {
+func frozenRepo(line *registerLine, repos Aliases) string {
+	if register.IntoRepo(line.text) != "" {
 		return line.Repo
 	}
 	for word := range register.WordsBeforeMain(line.text) {
 		if line.Repo != "" && strings.HasSuffix(word, line.Repo) {
 			break
 		}
-		if repos[register.Fold(word)] != "" {
+		if repos.Has(word) {
 			return word
 		}
 	}
@@ -47,7 +47,7 @@ func frozenRepo(line *registerLine, repos register.Repos) string {
 }
 
 // add takes a line, and returns the repository that it is about.
-func (f freezes) add(line *registerLine, repos register.Repos, out *record.Set) string {
+func (f freezes) add(line *registerLine, repos Aliases, out *record.Set) string {
 	spelling := repos.Resolve(frozenRepo(line, repos))
 	repo, null := register.Fold(spelling), record.NullIfEmpty
 	if line.lane == "" {

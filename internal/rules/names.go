@@ -18,7 +18,7 @@ import (
 // Names holds both kinds of alias, through which every answer sees its lanes and repositories.
 type Names struct {
 	Lanes Directory
-	Repos register.Repos
+	Repos Aliases
 }
 
 // Identity is a lane that has a row or a log.

@@ -33,7 +33,7 @@ var gitHubURL = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // ParseObject reads an object as a line or a person spells it.
-func ParseObject(text string, repos register.Repos) Object {
+func ParseObject(text string, repos Aliases) Object {
 	if strings.Count(text, "/") >= 4 {
 		text = gitHubURL().ReplaceAllString(text, "$1#$2")
 	}

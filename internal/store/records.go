@@ -136,3 +136,9 @@ func (r Records) LinesBetween(ctx context.Context, path string, first, last int6
 	}
 	return lines, r.explain(err)
 }
+
+// ResumeState loads what the last sync left for the next.
+func (r Records) ResumeState(ctx context.Context) (string, error) {
+	row, err := r.conn.GetDerivation(ctx, r.source)
+	return row.Memo, r.explain(err)
+}

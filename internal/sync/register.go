@@ -11,6 +11,7 @@ import (
 	"lanes-index/internal/git"
 	"lanes-index/internal/quote"
 	"lanes-index/internal/record"
+	"lanes-index/internal/source"
 	"lanes-index/internal/source/delta"
 	"lanes-index/internal/store"
 	"lanes-index/internal/store/driver"
@@ -80,7 +81,11 @@ func (j *job) registerPass(ctx context.Context, lookups *ownerLookups, mayStartA
 				return nil
 			}
 		}
-		changed, err := delta.Read(ctx, objects, tip, base)
+		tree, err := source.ReadTree(objects, tip)
+		if err != nil {
+			return err
+		}
+		changed, err := delta.Read(ctx, tree, base)
 		if err != nil {
 			return err
 		}

@@ -49,7 +49,7 @@ func (l links) ObjectIn(file, name string) link {
 	switch {
 	case strings.HasPrefix(name, register.LanePrefix) || strings.TrimSpace(name) == "":
 		return link{}
-	case name != strings.TrimSpace(name), file == register.RegisterPath && !rules.ParseObject(name, nil).WellFormed():
+	case name != strings.TrimSpace(name), file == register.RegisterPath && !rules.ParseObject(name, rules.NoAliases).WellFormed():
 		return link{Text: name}
 	}
 	return link{name, l.Object(name)}

@@ -17,7 +17,11 @@ import (
 // readChanges reads the files that differ from the stored ones. Of a file that only grew, only the new lines are derived.
 func (d *Delta) readChanges(ctx context.Context, stored Stored) error {
 	var err error
-	d.Loaded, err = stored.Tables(ctx, record.SourceFiles, record.Lanes, record.LaneAliases, record.LaneStates)
+	tables := []record.Table{record.SourceFiles, record.Lanes, record.LaneAliases, record.LaneStates}
+	if d.newAliases {
+		tables = append(tables, record.RepoAliases)
+	}
+	d.Loaded, err = stored.Tables(ctx, tables...)
 	if err != nil {
 		return err
 	}

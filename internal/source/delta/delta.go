@@ -8,7 +8,6 @@ import (
 	"iter"
 	"slices"
 
-	"lanes-index/internal/git"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
@@ -47,6 +46,7 @@ type Delta struct {
 	roster        derive.Roster
 	names         rules.Names
 	aliases       repoAliases
+	newAliases    bool // the rows of repo_aliases are to be derived
 	state         resumeState
 	aliasProblems []record.RegisterProblem // of the landed repos.tsv, if that is in scope
 	cells         []record.TranscriptPointer
@@ -55,12 +55,9 @@ type Delta struct {
 
 var errDoubtfulBaseline = errors.New("the stored rows are not the ones that the last sync wrote")
 
-// Read reads a commit. Any doubt about the baseline means a full read, as does a change of the repository aliases.
-func Read(ctx context.Context, objects *git.Objects, commit git.Commit, base Baseline) (*Delta, error) {
-	t, err := source.ReadTree(objects, commit)
-	if err != nil {
-		return nil, err
-	}
+// Read loads what has changed. Any doubt about the baseline means a full read, as does a change of an alias that a line uses.
+func Read(ctx context.Context, t *source.Tree, base Baseline) (*Delta, error) {
+	var err error
 	storedAliases, hasAliases := decodeAliases(base.ResumeState)
 	previous, hasState := decodeState(base.ResumeState)
 	if base.Toolkit == nil && hasAliases {
@@ -78,8 +75,9 @@ func Read(ctx context.Context, objects *git.Objects, commit git.Commit, base Bas
 	landed := register.Repos{}
 	landed.AddFile(landedText)
 	aliases := newRepoAliases(landed, base.Toolkit)
-	if hasState && aliases.equal(storedAliases) {
-		d := &Delta{tree: t, aliases: aliases, state: previous}
+	changedAlias, readable := AliasInUse(base.ResumeState, aliases.merged())
+	if hasState && readable && changedAlias == "" {
+		d := &Delta{tree: t, aliases: aliases, state: previous, newAliases: !aliases.equal(storedAliases)}
 		if previous.ReposBlob != t.ReposBlob {
 			d.Scope.Files, d.aliasProblems = []string{register.ReposPath}, rules.RepoAliasProblems(register.ReposPath, landedText)
 		}
@@ -87,7 +85,7 @@ func Read(ctx context.Context, objects *git.Objects, commit git.Commit, base Bas
 			return d, err
 		}
 	}
-	d := &Delta{tree: t, aliases: aliases, Scope: record.Scope{Everything: true, Cells: true}}
+	d := &Delta{tree: t, aliases: aliases, newAliases: true, Scope: record.Scope{Everything: true, Cells: true}}
 	d.aliasProblems = rules.RepoAliasProblems(register.ReposPath, landedText)
 	return d, d.readAll()
 }
@@ -163,7 +161,7 @@ func (d *Delta) Sets() iter.Seq[record.Set] {
 		if d.Scope.Cells {
 			deriver.Rows.TranscriptPointers = d.cells
 		}
-		if d.Scope.Everything {
+		if d.newAliases {
 			deriver.Rows.RepoAliases = d.aliases.records()
 		}
 		deriver.Flush()

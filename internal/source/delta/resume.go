@@ -3,6 +3,7 @@ package delta
 import (
 	"encoding/json"
 	"maps"
+	"slices"
 	"strings"
 
 	"lanes-index/internal/record"
@@ -56,23 +57,47 @@ func (a repoAliases) records() []record.RepoAlias {
 	return rows
 }
 
-// A stored resume state is two lines of JSON. The aliases have the first, so that a sync with nothing new decodes only them.
-func encodeState(aliases repoAliases, m resumeState) string {
-	head, _ := json.Marshal(aliases) // strings and numbers cannot fail
-	body, _ := json.Marshal(m)
-	return string(head) + "\n" + string(body)
+// A stored resume state is three lines of JSON: the aliases, the repositories that the lines name, and the rest.
+// A sync with nothing new decodes only the first, and a read at most the first two.
+func encodeState(aliases repoAliases, state resumeState) string {
+	named := map[string]bool{}
+	for _, file := range state.Files {
+		maps.Copy(named, file.Repos)
+	}
+	first, _ := json.Marshal(aliases) // strings and numbers cannot fail
+	second, _ := json.Marshal(slices.Sorted(maps.Keys(named)))
+	third, _ := json.Marshal(state)
+	return string(first) + "\n" + string(second) + "\n" + string(third)
 }
 
-func decodeAliases(text string) (aliases repoAliases, ok bool) {
-	head, _, found := strings.Cut(text, "\n")
-	err := json.Unmarshal([]byte(head), &aliases)
-	return aliases, found && err == nil
+func decodeLine[T any](text string, number int) (value T, ok bool) {
+	lines := strings.SplitN(text, "\n", 3)
+	if len(lines) < 3 {
+		return value, false
+	}
+	err := json.Unmarshal([]byte(lines[number]), &value)
+	return value, err == nil
 }
 
-func decodeState(text string) (m resumeState, ok bool) {
-	_, body, _ := strings.Cut(text, "\n")
-	err := json.Unmarshal([]byte(body), &m)
-	return m, err == nil && m.Files != nil
+// AliasInUse returns an alias that a line uses, and that is another in these aliases than it was
+// for the sync that stored a resume state. If there is none, both give the same rows.
+func AliasInUse(storedState string, aliases register.Repos) (alias string, readable bool) {
+	stored, hasAliases := decodeAliases(storedState)
+	named, hasNames := decodeLine[[]string](storedState, 1)
+	before := stored.merged()
+	for _, name := range named {
+		if differing := before.FirstDifference(aliases, name); differing != "" {
+			return differing, true
+		}
+	}
+	return "", hasAliases && hasNames
+}
+
+func decodeAliases(text string) (repoAliases, bool) { return decodeLine[repoAliases](text, 0) }
+
+func decodeState(text string) (resumeState, bool) {
+	state, ok := decodeLine[resumeState](text, 2)
+	return state, ok && state.Files != nil
 }
 
 // AliasesChanged reports whether the toolkit's aliases are other than those that a resume state was written with.

@@ -35,6 +35,17 @@ func (d *Deriver) Flush() bool {
 	return d.Yield(rows)
 }
 
+// namesFor has a sync note in a file's state which repositories its lines name.
+func (d *Deriver) namesFor(f *source.File) rules.Names {
+	if !d.Want.Lines {
+		return d.Names
+	}
+	if f.State.Repos == nil {
+		f.State.Repos = map[string]bool{}
+	}
+	return rules.Names{Lanes: d.Names.Lanes, Repos: rules.Noting(d.Names.Repos, f.State.Repos)}
+}
+
 func (d *Deriver) lineDone() bool {
 	d.lines++
 	return d.lines < Piece || d.Flush()
@@ -61,7 +72,7 @@ type parsedLine struct {
 
 // Logs derives the new lines of one lane's logs, whose states name the lane and its home.
 func (d *Deriver) Logs(group []*source.File, openSpans []record.HoldSpan) bool {
-	lines := rules.NewLogDeriver(d.Names, d.Want, group[0].State.Lane, group[0].State.LaneHome, openSpans)
+	lines := rules.NewLogDeriver(d.namesFor(group[0]), d.Want, group[0].State.Lane, group[0].State.LaneHome, openSpans)
 	ids := lineIDs{}
 	if len(group) > 1 { // only two files of one lane can want the same id
 		ids.taken = map[string]bool{}

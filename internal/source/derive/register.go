@@ -18,7 +18,7 @@ type registerLine struct {
 // Register derives the new lines of LANES.md that are no rows. To go on from an earlier read, pass what that left open.
 func (d *Deriver) Register(f *source.File, progress *rules.RegisterProgress, open record.Set) bool {
 	d.Flaws(f)
-	lines := rules.NewRegisterDeriver(d.Names, d.Want, progress, open)
+	lines := rules.NewRegisterDeriver(d.namesFor(f), d.Want, progress, open)
 	for line := range f.NewLines() {
 		text := line.Clean()
 		if line.Blank() {

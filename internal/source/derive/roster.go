@@ -21,6 +21,7 @@ type Roster struct {
 	Rows, Archived, Aliases []register.Line
 }
 
+// StoredRoster takes the lines from the rows of lanes and lane_aliases.
 func StoredRoster(stored record.Set) Roster {
 	var r Roster
 	for _, lane := range stored.Lanes {
@@ -72,6 +73,7 @@ func rowLines(text string) []register.Line {
 	return rows
 }
 
+// Hash identifies the lines.
 func (r Roster) Hash() string {
 	hash := sha256.New()
 	for i, lines := range [][]register.Line{r.Rows, r.Archived, r.Aliases} {
@@ -90,6 +92,7 @@ func (r Roster) renames() register.Renames {
 	return renames
 }
 
+// Directory names the lanes of the rows and of these logs.
 func (r Roster) Directory(logs []*source.File) rules.Directory {
 	var rowNames, logNames []string
 	for _, line := range slices.Concat(r.Rows, r.Archived) {
@@ -101,6 +104,7 @@ func (r Roster) Directory(logs []*source.File) rules.Directory {
 	return rules.NewDirectory(rowNames, logNames, r.renames())
 }
 
+// AliasRecords makes the rows of lane_aliases.
 func (r Roster) AliasRecords() []record.LaneAlias {
 	var rows []record.LaneAlias
 	for _, line := range r.Aliases {

@@ -5,9 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"iter"
 	"slices"
-	"strings"
 
 	"lanes-index/internal/git"
 	"lanes-index/internal/record"
@@ -32,43 +30,16 @@ type View struct {
 	watched string
 }
 
-// NewView opens a commit, whose repositories are to be seen through these aliases.
-func NewView(objects *git.Objects, commit git.Commit, repos register.Repos) (*View, error) {
-	t, err := source.ReadTree(objects, commit)
-	return &View{tree: t, repos: repos}, err
-}
+// New opens a commit's files, whose repositories are to be seen through these aliases.
+func New(tree *source.Tree, repos register.Repos) *View { return &View{tree: tree, repos: repos} }
 
-// EarlierView opens a commit for EventsSince to start from. One from before the register began has no lines.
-func EarlierView(objects *git.Objects, commit git.Commit) (*View, error) {
-	view, err := NewView(objects, commit, nil)
+// Earlier opens a commit for EventsSince to start from. One from before the register began has no lines.
+func Earlier(objects *git.Objects, commit git.Commit) (*View, error) {
+	tree, err := source.ReadTree(objects, commit)
 	if errors.Is(err, source.ErrNoRegister) {
-		return &View{tree: &source.Tree{Register: &source.File{Path: register.RegisterPath, Loaded: true}}}, nil
+		tree, err = &source.Tree{Register: &source.File{Path: register.RegisterPath, Loaded: true}}, nil
 	}
-	return view, err
-}
-
-// ViewOfLines rebuilds the files from the lines that an index keeps, to see them through other aliases than it did.
-func ViewOfLines(files []record.SourceFile, lines iter.Seq2[string, register.Line], repos register.Repos) *View {
-	byPath := map[string][]string{}
-	for path, line := range lines {
-		if missing := int(line.Ordinal) - len(byPath[path]); missing > 0 {
-			byPath[path] = append(byPath[path], make([]string, missing)...)
-		}
-		if line.Ordinal > 0 {
-			byPath[path][line.Ordinal-1] = line.Raw
-		}
-	}
-	t := &source.Tree{
-		Register: &source.File{Path: register.RegisterPath}, Archive: &source.File{Path: register.ArchivePath}, Aliases: &source.File{Path: register.AliasesPath},
-		Read: func(f *source.File) (string, error) { return strings.Join(byPath[f.Path], "\n"), nil },
-	}
-	for _, row := range files {
-		if row.Lane != nil {
-			t.Logs = append(t.Logs, &source.File{Path: row.Path(), Kind: record.LogFile, Lane: *row.Lane, Order: record.Value(row.LsOrder)})
-		}
-	}
-	slices.SortFunc(t.Logs, func(a, b *source.File) int { return cmp.Compare(a.Order, b.Order) })
-	return &View{tree: t, repos: repos}
+	return New(tree, nil), err
 }
 
 // Directory knows every lane by name.

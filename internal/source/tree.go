@@ -5,61 +5,14 @@ package source
 import (
 	"errors"
 	"fmt"
-	"iter"
 	"path"
 	"slices"
-	"strings"
 
 	"lanes-index/internal/fault"
 	"lanes-index/internal/git"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
-	"lanes-index/internal/rules"
 )
-
-// File is one source file of a commit.
-type File struct {
-	Path, Kind, Blob string
-	Lane             string // logs only
-	Order            int64  // logs only
-
-	Loaded bool
-	Text   string
-	// The lines to derive start at the byte skipped, after skippedLines others. Both are 0 unless the file only grew.
-	Skipped      int
-	SkippedLines int64
-	validTail    int // so many bytes at its end are known to need no sanitizing
-
-	LineCount, UnreadableCount int64
-	State                      FileState
-}
-
-// newText is the part of the file that is to be derived, and newLines its lines.
-func (f *File) newText() string { return f.Text[f.Skipped:] }
-
-func (f *File) NewLines() iter.Seq[register.Line] {
-	if f.newTextIsValid() {
-		return register.LinesAsTheyAre(f.newText(), f.SkippedLines+1)
-	}
-	return register.Lines(f.newText(), f.SkippedLines+1)
-}
-
-// newTextIsValid remembers a yes, since a file is passed over several times.
-func (f *File) newTextIsValid() bool {
-	text := f.newText()
-	if len(text) > f.validTail && register.IsText(text) {
-		f.validTail = len(text)
-	}
-	return len(text) <= f.validTail
-}
-
-func (f *File) NewFlaws(reported []string) []record.RegisterProblem {
-	return rules.Flaws(f.Path, f.newText(), f.newTextIsValid(), f.SkippedLines+1, reported)
-}
-
-func (f *File) SetText(text string) {
-	f.Text, f.Loaded, f.LineCount = text, true, int64(strings.Count(text, "\n"))+1
-}
 
 // Tree is the register's files at one commit. The archive and the aliases are nil if they are not there.
 type Tree struct {
@@ -76,8 +29,10 @@ func (t *Tree) RosterFiles() []*File {
 	return slices.DeleteFunc([]*File{t.Register, t.Archive, t.Aliases}, func(f *File) bool { return f == nil })
 }
 
+// Files lists them all.
 func (t *Tree) Files() []*File { return append(t.RosterFiles(), t.Logs...) }
 
+// Load reads the files that are not loaded yet.
 func (t *Tree) Load(files ...*File) error {
 	for _, f := range files {
 		if f.Loaded {
@@ -92,8 +47,10 @@ func (t *Tree) Load(files ...*File) error {
 	return nil
 }
 
+// ErrNoRegister is wrapped by the error of a commit that has no LANES.md.
 var ErrNoRegister = errors.New("it is not a register")
 
+// ReadTree lists a commit's files, and loads none.
 func ReadTree(objects *git.Objects, commit git.Commit) (*Tree, error) {
 	root, err := objects.Tree(commit.Tree)
 	// open lists the folder called name; a folder that is not there is empty.
@@ -160,19 +117,12 @@ func logFiles(folder []git.Entry) []*File {
 	return logs
 }
 
-func (f *File) Record() record.SourceFile {
-	row := record.SourceFile{RecordID: record.ID(f.Path), Kind: &f.Kind, BlobSHA: &f.Blob, LineCount: &f.LineCount}
-	if f.Kind == record.LogFile {
-		row.Lane, row.LsOrder, row.UnreadableCount = &f.Lane, &f.Order, &f.UnreadableCount
-	}
-	return row
-}
-
 // ByLane groups logs by their lane without case. The logs of a group share record ids and holds.
 func ByLane(logs []*File) [][]*File {
 	return GroupLogs(logs, func(log *File) string { return register.Fold(log.Lane) })
 }
 
+// GroupLogs groups logs by a key, and keeps their order.
 func GroupLogs(logs []*File, key func(*File) string) [][]*File {
 	var groups [][]*File
 	position := make(map[string]int, len(logs))
@@ -188,32 +138,10 @@ func GroupLogs(logs []*File, key func(*File) string) [][]*File {
 	return groups
 }
 
+// LandedAliases reads the commit's repos.tsv, which may be absent.
 func (t *Tree) LandedAliases() (string, error) {
 	if t.ReposBlob == "" {
 		return "", nil
 	}
 	return t.Read(&File{Path: register.ReposPath, Blob: t.ReposBlob})
-}
-
-// StartOver has a file derived from its first line. What its state lines said still holds.
-func (f *File) StartOver() {
-	f.Skipped, f.SkippedLines, f.UnreadableCount = 0, 0, 0
-	f.State.Progress, f.State.Flaws = rules.Progress{}, nil
-}
-
-// NoteStanding reads a log's new state lines.
-func (f *File) NoteStanding() {
-	for line := range f.NewLines() {
-		f.State.Standing.Add(line, f.Lane)
-	}
-}
-
-// FileState lets a file be derived from where it ended, or not be read at all.
-type FileState struct {
-	// Lane and LaneHome are the present name and the home under which a log's lines were taken.
-	Lane     string         `json:"lane,omitempty"`
-	LaneHome string         `json:"lane_home,omitempty"`
-	Standing rules.Standing `json:"standing,omitzero"`
-	Progress rules.Progress `json:"progress,omitzero"`
-	Flaws    []string       `json:"flaws,omitempty"`
 }

@@ -1,0 +1,55 @@
+package reads
+
+import (
+	"context"
+
+	"lanes-index/internal/record"
+	"lanes-index/internal/register"
+	"lanes-index/internal/rules"
+)
+
+// Rows is what a view is made of: an index, or the files of a commit. Rows come in any order, and
+// a method may return more than it is asked for: the question applies every filter again.
+type Rows interface {
+	Lines
+	Answers
+}
+
+// Lines supplies what was written.
+type Lines interface {
+	Directory(ctx context.Context) (rules.Directory, error)
+	// Roster has the rows of source_files, lanes and lane_aliases.
+	Roster(ctx context.Context) (record.Set, error)
+	// LinesOfLogs has the lines of the logs with exactly these lanes; with narrativeOnly, those that history shows or warns of.
+	LinesOfLogs(ctx context.Context, lanes []string, narrativeOnly bool) ([]record.LogLine, error)
+	// LogsActiveSince leaves out those of these logs that have no line stamped so late.
+	LogsActiveSince(ctx context.Context, lanes []string, epoch int64) ([]string, error)
+	UnreadableLines(ctx context.Context) ([]record.LogLine, error)
+	Problems(ctx context.Context) ([]record.RegisterProblem, error)
+	// RegisterProblems has at least those of LANES.md.
+	RegisterProblems(ctx context.Context) ([]record.RegisterProblem, error)
+	// EachLine visits the lines that an index keeps of the logs, the register and the archive.
+	EachLine(ctx context.Context, visit func(path string, line register.Line)) error
+}
+
+// Answers supplies what the lines mean.
+type Answers interface {
+	LaneStates(ctx context.Context) ([]record.LaneState, error)
+	// EndedLanes lists those that are ended, retired or archived.
+	EndedLanes(ctx context.Context) ([]string, error)
+	// Held covers the objects that a lane has open, or that any has if lane is empty.
+	Held(ctx context.Context, lane string) (rules.Holdings, error)
+	// OnObject has every line on the object with this key.
+	OnObject(ctx context.Context, key string) (rules.Holdings, error)
+	// Unsettled has the landings that are open or unpaired, the open freezes and the queue.
+	Unsettled(ctx context.Context) (record.Set, error)
+	// During has the landings and freezes that lie in a window, or that lack the stamps to tell.
+	During(ctx context.Context, window rules.Window) (record.Set, error)
+	// Events is exact: the latest that pass the filter, oldest first.
+	Events(ctx context.Context, filter rules.EventFilter) ([]record.Event, error)
+	CountClaims(ctx context.Context, window rules.Window) ([]rules.ClaimCount, error)
+	Sessions(ctx context.Context, prefix string) ([]record.LaneSession, error)
+	KnownRepos(ctx context.Context) ([]string, error)
+	KnownVerbs(ctx context.Context) ([]string, error)
+	ObjectsNumbered(ctx context.Context, number string) ([]string, error)
+}
