@@ -68,6 +68,9 @@ func TestIndexAndSourcesAgree(t *testing.T) {
 			args := strings.Fields(read)
 			indexed := withoutReadLine(t, e.Run(append(args, "--index")...), `^read: index \(`+e.Store.Kind+`\) at `)
 			same(t, fmt.Sprintf("%.60s", read), e.Run(args...), indexed)
+			if answered := indexed.Exit == 8 || indexed.Stdout != ""; !answered {
+				t.Errorf("%.60s failed alike both ways: %+v", read, indexed)
+			}
 		}
 	})
 }

@@ -1,7 +1,15 @@
 package storetest
 
 import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
 	"reflect"
+	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -9,11 +17,15 @@ import (
 
 	"lanes-index/db"
 	"lanes-index/internal/config"
+	"lanes-index/internal/helper"
 	"lanes-index/internal/record"
 	"lanes-index/internal/store/driver"
 	"lanes-index/internal/store/postgres"
 	"lanes-index/internal/store/sqlite"
+	"lanes-index/internal/sync"
 	"lanes-index/internal/testbed"
+	"lanes-index/internal/testbed/story"
+	"lanes-index/internal/workspace"
 )
 
 func connect(t *testing.T, e *testbed.Estate) driver.Conn {
@@ -29,65 +41,6 @@ func connect(t *testing.T, e *testbed.Estate) driver.Conn {
 	return conn
 }
 
-// runEveryQuery finds the queries by reflection, so that a new one cannot be left out. It returns what each yielded.
-func runEveryQuery(t *testing.T, engine string) map[string]int64 {
-	t.Helper()
-	e := testbed.New(t, engine)
-	// Its name is a list too, so that it can be the value of every text parameter.
-	const source = `[1]`
-	rows := record.NewDiff(record.Digests{}, record.Stamp{Source: source}).Changed(fullSet(3))
-	migrateTo(t, e, record.Schema)
-	conn := connect(t, e)
-	yielded := map[string]int64{}
-	for method := range reflect.TypeFor[db.Queries]().Methods() {
-		if method.Name == "Put" {
-			continue
-		}
-		arguments := []reflect.Value{reflect.ValueOf(t.Context())}
-		for i := 1; i < method.Type.NumIn(); i++ {
-			argument := reflect.New(method.Type.In(i)).Elem()
-			if argument.Kind() == reflect.String {
-				argument.SetString(source)
-			} else if argument.CanInt() {
-				argument.SetInt(2)
-			}
-			arguments = append(arguments, argument)
-		}
-		testbed.Must(t, conn.Begin(t.Context(), driver.Exclusive))
-		testbed.Must(t, conn.Put(t.Context(), source, &rows))
-		results := reflect.ValueOf(conn).MethodByName(method.Name).Call(arguments)
-		// Postgres holds back a statement that has no result, until the next.
-		_, sent := conn.ListProvenance(t.Context())
-		if failure := results[len(results)-1]; !failure.IsNil() || sent != nil {
-			t.Errorf("%s on %s: %v %v", method.Name, engine, failure, sent)
-		}
-		conn.Rollback()
-		if first := results[0]; first.Kind() == reflect.Slice {
-			yielded[method.Name] = int64(first.Len())
-		} else if first.CanInt() {
-			yielded[method.Name] = first.Int()
-		}
-	}
-	return yielded
-}
-
-func TestEveryQueryRunsAlikeOnBothEngines(t *testing.T) {
-	t.Parallel()
-	onSQLite, onPostgres := runEveryQuery(t, config.SQLite), runEveryQuery(t, config.Postgres)
-	if onSQLite["RecordIDs"] != int64(3*len(record.Tables)) {
-		t.Errorf("RecordIDs found %d rows, so the queries ran on too little", onSQLite["RecordIDs"])
-	}
-	for name := range onSQLite {
-		// The engines collate the id from which a page starts differently. Another test reads every page.
-		if strings.HasPrefix(name, "Page") {
-			onPostgres[name] = onSQLite[name]
-		}
-	}
-	if diff := cmp.Diff(onSQLite, onPostgres); diff != "" {
-		t.Errorf("(-sqlite +postgres):\n%s", diff)
-	}
-}
-
 func TestStatementOutsideATransactionIsSentAtOnce(t *testing.T) {
 	t.Parallel()
 	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
@@ -97,4 +50,177 @@ func TestStatementOutsideATransactionIsSentAtOnce(t *testing.T) {
 			t.Errorf("the statement reported success, and left %s row", rows)
 		}
 	})
+}
+
+// everyKindOfRow gives each table a row, and each query one that the arguments below match.
+const everyKindOfRow = `
+	LANES.md: | ` + "`a` | `" + story.Session + "`" + ` | Osprey | - | - | - | LIVE |
+	aliases.tsv: old\ta
+	repos.tsv: short\to/r
+	08:00 a CLAIMED o/r#1
+	08:01 a PAUSED → transcript t
+	08:02 a NOTED
+	log/a.md: junk
+	08:03 b ENDED
+	08:04 a [LANDING] PR #1 into o/r main
+	08:05 a [LANDED] PR #1
+	08:06 a [LANDING] PR #2 into o/r main
+	08:07 a [HOLD] o/r main
+	08:08 b [QUEUED-HOLD] o/r main
+	LANES.md: LANDING - lane a, PR #3
+	LANES.md: prose`
+
+// argument is the value, as JSON, of a query's parameter.
+func argument(t *testing.T, query, parameter string, ids []string) string {
+	t.Helper()
+	text := func(value string) string { return strconv.Quote(value) }
+	list := func(values ...string) string { return text(db.List(values)) }
+	switch parameter {
+	case "source":
+		if strings.HasSuffix(query, "Worktrees") {
+			return text("inventory:Osprey")
+		} else if query == "InsertProvenance" {
+			return text("register:new")
+		}
+		return text(testbed.Source)
+	case "lane":
+		return text("a")
+	case "repo":
+		return text("o/r")
+	case "objectKey":
+		return text("o/r#1")
+	case "ending":
+		return text("#1")
+	case "prefix":
+		return text(story.Session[:8])
+	case "verbs":
+		return text("|CLAIMED|LANDED|")
+	case "fromID":
+		return text("")
+	case "commitSHA", "oldSHA", "indexedUTC", "appliedUTC", "memo":
+		return text("same")
+	case "lanesJSON":
+		return list("a")
+	case "objectsJSON", "keysJSON":
+		return list("o/r#1")
+	case "filesJSON":
+		return list("lanes/LANES.md", "lanes/log/a.md")
+	case "idsJSON":
+		return list(ids...)
+	case "daysJSON":
+		return text(db.List([]int64{story.Now.Unix() - 12*3600}))
+	case "since", "oldGeneration":
+		return "0"
+	case "firstLine", "narrativeOnly", "rowsLost", "generation", "oldRevision":
+		return "1"
+	case "until", "most", "pageSize", "lastLine":
+		return "2000000000"
+	case "version", "schemaVersion":
+		return fmt.Sprint(record.Schema)
+	}
+	t.Fatalf("give argument a value for %s, a parameter of %s", parameter, query)
+	return ""
+}
+
+// parameterNames lists each query's, less the context. Reflection does not know them.
+func parameterNames(t *testing.T) map[string][]string {
+	t.Helper()
+	text, err := os.ReadFile(testbed.Project("db/queries.gen.go"))
+	testbed.Must(t, err)
+	names := map[string][]string{}
+	for _, method := range regexp.MustCompile(`(?m)^\t(\w+)\(ctx context.Context(.*?)\)`).FindAllStringSubmatch(string(text), -1) {
+		for _, declared := range strings.Split(method[2], ", ")[1:] {
+			names[method[1]] = append(names[method[1]], strings.Fields(declared)[0])
+		}
+	}
+	return names
+}
+
+// varying is what differs between two estates: stamps of writing, and commits.
+var varying = regexp.MustCompile(`"(IndexedUTC|Provenance|CommitSHA|DerivedSHA)":"[^"s]*"`)
+
+func rowsAsText(t *testing.T, result reflect.Value) (rows []string) {
+	t.Helper()
+	if result.Kind() != reflect.Slice {
+		result = reflect.Append(reflect.Zero(reflect.SliceOf(result.Type())), result)
+	}
+	for i := range result.Len() {
+		row, err := json.Marshal(result.Index(i).Interface())
+		testbed.Must(t, err)
+		rows = append(rows, varying.ReplaceAllString(string(row), ""))
+	}
+	return slices.Sorted(slices.Values(rows))
+}
+
+// content is what a statement that returns no rows may have changed.
+func content(t *testing.T, conn driver.Conn) []string {
+	t.Helper()
+	ctx := t.Context()
+	register, registerErr := conn.RecordIDs(ctx, testbed.Source)
+	inventory, inventoryErr := conn.RecordIDs(ctx, "inventory:Osprey")
+	sources, sourcesErr := conn.ListSources(ctx)
+	versions, versionsErr := conn.Numbers(ctx, "SELECT 'version', version FROM schema_version")
+	testbed.Must(t, errors.Join(registerErr, inventoryErr, sourcesErr, versionsErr))
+	return slices.Concat(rowsAsText(t, reflect.ValueOf(append(register, inventory...))), rowsAsText(t, reflect.ValueOf(sources)), []string{fmt.Sprint(versions)})
+}
+
+func filledStore(t *testing.T, engine string) (conn driver.Conn, ids []string) {
+	t.Helper()
+	e := testbed.New(t, engine)
+	e.Configure(e.Store.Settings())
+	testbed.Must(t, os.RemoveAll(filepath.Join(e.Workspace, "lanes")))
+	story.Land(e, everyKindOfRow, story.Now)
+	for _, source := range []string{testbed.Source, "inventory:Osprey"} {
+		_, err := sync.Run(t.Context(), sync.Request{
+			Source: source, Config: config.Location{Path: e.ConfigPath()}, NoGitHub: true, Workspace: workspace.Workspace{Root: e.Workspace, Branch: "main"},
+			Helper: helper.Helper(testbed.Project("testdata/sample/lanes-edit.sh")),
+		}, sync.Options{})
+		testbed.Must(t, err)
+	}
+	e.Store.Exec("UPDATE provenance SET commit_sha = 'same' WHERE generation IS NULL; UPDATE derivations SET revision = 1")
+	for _, table := range record.Tables {
+		ids = append(ids, e.Store.Query("SELECT record_id FROM "+string(table)).Lines()...)
+	}
+	return connect(t, e), ids
+}
+
+// runEveryQuery finds the queries by reflection, so that a new one cannot be left out. It returns
+// the rows that each gave or, for a statement, the content that it left.
+func runEveryQuery(t *testing.T, engine string) map[string][]string {
+	t.Helper()
+	conn, ids := filledStore(t, engine)
+	before, parameters, yielded := content(t, conn), parameterNames(t), map[string][]string{}
+	for method := range reflect.TypeFor[db.Queries]().Methods() {
+		if method.Name == "Put" { // TestEveryTableGivesBackWhatWasPut has it
+			continue
+		}
+		arguments := []reflect.Value{reflect.ValueOf(t.Context())}
+		for i, name := range parameters[method.Name] {
+			value := reflect.New(method.Type.In(i + 1))
+			testbed.Must(t, json.Unmarshal([]byte(argument(t, method.Name, name, ids)), value.Interface()))
+			arguments = append(arguments, value.Elem())
+		}
+		testbed.Must(t, conn.Begin(t.Context(), driver.Exclusive))
+		results := reflect.ValueOf(conn).MethodByName(method.Name).Call(arguments)
+		if failure := results[len(results)-1]; !failure.IsNil() {
+			t.Fatalf("%s on %s: %v", method.Name, engine, failure)
+		}
+		if len(results) == 2 && !results[0].CanInt() {
+			yielded[method.Name] = rowsAsText(t, results[0])
+		} else if after := content(t, conn); !slices.Equal(before, after) {
+			yielded[method.Name] = after
+		}
+		conn.Rollback()
+		if len(yielded[method.Name]) == 0 {
+			t.Errorf("%s on %s found or changed no row; add one to the story, or mend its arguments", method.Name, engine)
+		}
+	}
+	return yielded
+}
+
+func TestEveryQueryGivesTheSameRowsOnBothEngines(t *testing.T) {
+	t.Parallel()
+	if diff := cmp.Diff(runEveryQuery(t, config.SQLite), runEveryQuery(t, config.Postgres)); diff != "" {
+		t.Errorf("(-sqlite +postgres):\n%s", diff)
+	}
 }

@@ -1,0 +1,103 @@
+package reads
+
+import (
+	"strings"
+	"testing"
+
+	sourceview "lanes-index/internal/source/view"
+	"lanes-index/internal/testbed/story"
+)
+
+// The answers that these tests expect are worked by hand from docs/reads.md. It is noon in every story.
+
+func viewOf(t *testing.T, text string) *View {
+	t.Helper()
+	settings, err := NewSettings()
+	if err != nil {
+		t.Fatal(err)
+	}
+	tree, repos := story.Tree(text)
+	return &View{Settings: settings, Now: story.Now, rows: sourceview.New(tree, repos), repos: repos}
+}
+
+func answerTo[T any](t *testing.T, question Question[T], text string) Answer[T] {
+	t.Helper()
+	answer, err := question(t.Context(), viewOf(t, text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return answer
+}
+
+// asking gives some fields of a question's items, and then its notes.
+func asking[T any](question Question[T], fields string) func(*testing.T, string) []string {
+	return func(t *testing.T, text string) []string {
+		t.Helper()
+		answer := answerTo(t, question, text)
+		return append(story.Table(answer.Items, fields), answer.Notes...)
+	}
+}
+
+func TestWho(t *testing.T) {
+	story.Run(t, asking(Who{"o/r#1"}.Ask, "Lane State Conflict Verdict"), []story.Case{
+		{"under any spelling", `
+			repos.tsv: short\to/r
+			11:00 a CLAIMED short#01
+			11:00 b CLAIMED O/R#1
+			11:00 c CLAIMED o/r#10`, `
+			a|holding|true|HELD
+			b|holding|true|HELD`},
+		{"one lane under two names is no conflict", `
+			aliases.tsv: a\tb
+			11:00 a CLAIMED o/r#1
+			11:00 b CLAIMED o/r#1`, `
+			a|holding|false|HELD
+			b|holding|false|HELD`},
+		{"only a landing", `
+			11:00 a [LANDING] PR #1 into o/r main
+			11:00 b [LANDING] PR #1 into o/s main`, `a|landing|false|LANDING`},
+		{"free, with what may say otherwise", `
+			11:00 a RELEASED o/r#1
+			11:00 b [LANDING] PR #1
+			log/c.md: CLAIMED - o/r#1
+			log/c.md: CLAIMED - o/r#12`, `
+			a|closed|false|FREE
+			b is landing PR #1 and names no repository, so it may be this one (lanes/LANES.md:1)
+			lanes/log/c.md:1 may be about it, and cannot be read; see ` + "`lanes-index check`"},
+	})
+}
+
+func TestFilters(t *testing.T) {
+	const text = `
+		06:00 a STARTED → home o/r
+		07:00 a CLAIMED o/r#1
+		11:00 a CLAIMED o/s#1
+		07:00 b PAUSED
+		07:00 b OPENED o/r#2
+		07:30 b RULED — wait
+		08:00 c ENDED
+		08:00 a NOTED — Straße
+		09:00 a [HOLD] o/r main
+		10:00 b [LANDING] PR #2 into o/s main`
+	for want, ask := range map[string]func(*testing.T, string) []string{
+		"o/r#1 o/r#2 o/s#1":   asking(Holds{}.Ask, "Object"),
+		"o/r#1 o/s#1":         asking(Holds{Lane: "A"}.Ask, "Object"),
+		"o/r#1 o/r#2":         asking(Holds{Repo: "O/R"}.Ask, "Object"),
+		"o/r#1":               asking(Holds{Stale: true}.Ask, "Object"),
+		"b a":                 asking(Lanes{}.Ask, "Lane"),
+		"c b a":               asking(Lanes{Closed: true}.Ask, "Lane"),
+		"a|o/r#1,o/s#1":       asking(Lanes{Repo: "o/r"}.Ask, "Lane Holds"),
+		"b":                   asking(Lanes{State: "paused"}.Ask, "Lane"),
+		"LANDING|b HOLD|a":    asking(Landings{}.Ask, "Kind Lane"),
+		"HOLD|a":              asking(Landings{Repo: "o/r"}.Ask, "Kind Lane"),
+		"RULED NOTED":         asking(History{All: true}.Ask, "Verb"),
+		"NOTED":               asking(History{All: true, Since: "4h"}.Ask, "Verb"),
+		"HOLD LANDING":        asking(Timeline{Since: "3h", Until: "1h"}.Ask, "Verb"),
+		"lanes/log/a.md|4":    asking(Search{Words: []string{"STRASSE", "noted"}}.Ask, "File Ordinal"),
+		"repo|o/r|frozen":     asking(Show{What: "o/r"}.Ask, "Type Name State"),
+		"repo|o/s|not frozen": asking(Show{What: "o/s"}.Ask, "Type Name State"),
+		"lane|b|PAUSED":       asking(Show{What: "B"}.Ask, "Type Name State"),
+	} {
+		story.Expect(t, want, []string{strings.Join(ask(t, text), " ")})
+	}
+}

@@ -1,0 +1,44 @@
+package rules_test
+
+import (
+	"cmp"
+	"slices"
+	"testing"
+
+	"lanes-index/internal/record"
+	"lanes-index/internal/register"
+	"lanes-index/internal/source/delta"
+	"lanes-index/internal/testbed/story"
+)
+
+// The rows that these tests expect are worked by hand from the toolkit's rules, as docs/reads.md states them.
+
+// derived is what a first sync makes of a story.
+func derived(t *testing.T, text string) record.Set {
+	t.Helper()
+	return derivedFrom(t, story.Files(text, story.Now))
+}
+
+func derivedFrom(t *testing.T, files map[string]string) (all record.Set) {
+	t.Helper()
+	tree, _ := story.TreeOf(files)
+	read, err := delta.Read(t.Context(), tree, delta.Baseline{Toolkit: register.Repos{}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for rows := range read.Sets() {
+		all.Append(rows)
+	}
+	return all
+}
+
+// rowsOf gives some fields of one table's rows, in the order of their ids.
+func rowsOf[Row any](table func(record.Set) []Row, fields string) func(*testing.T, string) []string {
+	return func(t *testing.T, text string) []string {
+		t.Helper()
+		rows := table(derived(t, text))
+		id := func(row Row) string { return story.Table([]Row{row}, "RecordID")[0] }
+		slices.SortFunc(rows, func(a, b Row) int { return cmp.Compare(id(a), id(b)) })
+		return story.Table(rows, fields)
+	}
+}

@@ -1,0 +1,179 @@
+package sync
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"lanes-index/internal/config"
+	"lanes-index/internal/helper"
+	"lanes-index/internal/record"
+	"lanes-index/internal/register"
+	"lanes-index/internal/testbed"
+	"lanes-index/internal/testbed/story"
+	"lanes-index/internal/workspace"
+)
+
+// estate is a workstation whose syncs run in this process.
+type estate struct {
+	*testbed.Estate
+	t       *testing.T
+	request Request
+}
+
+func newEstate(t *testing.T) estate {
+	t.Helper()
+	e := testbed.New(t, config.SQLite)
+	e.Configure(e.Store.Settings())
+	testbed.Must(t, os.RemoveAll(filepath.Join(e.Workspace, "lanes")))
+	return estate{e, t, Request{
+		Source: testbed.Source, Config: config.Location{Path: e.ConfigPath()},
+		Workspace: workspace.Workspace{Root: e.Workspace, Branch: "main", Source: testbed.Source},
+	}}
+}
+
+func (e estate) run(options Options) Outcome {
+	e.t.Helper()
+	outcome, err := Run(e.t.Context(), e.request, options)
+	testbed.Must(e.t, err)
+	return outcome
+}
+
+// tell lands more of a story, and syncs.
+func (e estate) tell(text string) Outcome {
+	e.t.Helper()
+	story.Land(e.Estate, text, story.Now)
+	return e.run(Options{})
+}
+
+func (e estate) expect(query, want string) {
+	e.t.Helper()
+	story.Expect(e.t, want, e.Store.Query(query).Lines())
+}
+
+// helper answers with a script, and returns the lanes about which it has been asked.
+func (e *estate) helper(script string) (asked func() []string) {
+	calls := filepath.Join(e.Root, "calls")
+	e.Program("helper", `[ "$1" != managed-projection ] || echo "$2" >>`+calls+"\n"+script)
+	e.request.Helper = helper.Helper(filepath.Join(e.Root, "bin", "helper"))
+	return func() []string {
+		text, _ := os.ReadFile(calls)
+		_ = os.Remove(calls) // there may have been none
+		return slices.Sorted(strings.FieldsSeq(string(text)))
+	}
+}
+
+func TestNewLinesContinueWhatIsOpen(t *testing.T) {
+	t.Parallel()
+	e := newEstate(t)
+	e.tell(`
+		08:00 a CLAIMED o/r#1
+		08:00 a CLAIMED o/r#2
+		08:00 a [LANDING] PR #1 into o/r main
+		08:00 a [HOLD] o/r main
+		08:00 b [QUEUED-HOLD] o/r main`)
+	e.tell(`
+		09:00 a RELEASED o/r#1
+		09:00 a OPENED o/r#3 ← o/r#2
+		09:00 a [LANDED] PR #1
+		09:00 a [HOLD RELEASED] done
+		09:00 b [HOLD] o/r main`)
+	e.expect("SELECT object, closed, mentioned FROM hold_spans ORDER BY 1", "o/r#1|1|0\no/r#2|0|1\no/r#3|0|0")
+	e.expect("SELECT state, closed_epoch - opened_epoch FROM landings", "landed|3600")
+	e.expect("SELECT lane, state FROM freezes ORDER BY 1", "a|released\nb|open")
+	e.expect("SELECT lane FROM queued_freezes", "")
+}
+
+func TestOnlyTheDifferenceIsWritten(t *testing.T) {
+	t.Parallel()
+	e := newEstate(t)
+	e.tell("08:00 a NOTED\n08:00 b NOTED")
+	// The line, its event, its file and its lane's latest stamp.
+	story.Expect(t, "4 upserted, 0 removed", []string{e.tell("09:00 a NOTED").Summary()})
+	story.Expect(t, "the index is at the tip; nothing to write", []string{e.run(Options{}).Summary()})
+	testbed.Must(t, os.Remove(filepath.Join(e.Workspace, "lanes/log/b.md")))
+	// Its file, lane, state, line, event and session.
+	story.Expect(t, "0 upserted, 6 removed", []string{e.tell("").Summary()})
+	commit := e.Land()
+	e.run(Options{})
+	e.expect("SELECT commit_sha FROM provenance", commit)
+}
+
+func TestOnlyAReconcileSeesDamageAndADryRunLeavesIt(t *testing.T) {
+	t.Parallel()
+	e := newEstate(t)
+	e.tell("08:00 a NOTED")
+	e.Store.Exec("UPDATE log_lines SET verb = 'DAMAGED'")
+	for _, step := range []struct {
+		options Options
+		want    string
+	}{{Options{}, "DAMAGED"}, {Options{Verify: true, DryRun: true}, "DAMAGED"}, {Options{Verify: true}, "NOTED"}} {
+		e.run(step.options)
+		e.expect("SELECT verb FROM log_lines", step.want)
+	}
+}
+
+func TestProvenanceMovesBackOnlyWithReset(t *testing.T) {
+	t.Parallel()
+	e := newEstate(t)
+	first, second := e.tell("08:00 a NOTED").Commit, e.tell("09:00 a NOTED").Commit
+	e.Git("update-ref", "refs/remotes/origin/main", first)
+	if said := e.run(Options{}).Declined; !strings.Contains(said, "BEHIND") {
+		t.Errorf("a checkout that is behind gave %q", said)
+	}
+	e.Git("commit", "--amend", "--quiet", "--message", "Rewritten")
+	e.Git("update-ref", "refs/remotes/origin/main", "HEAD")
+	if _, err := Run(t.Context(), e.request, Options{}); err == nil || !strings.Contains(err.Error(), "diverged") {
+		t.Errorf("rewritten history gave %v", err)
+	}
+	e.expect("SELECT commit_sha FROM provenance", second)
+	e.run(Options{Verify: true, Reset: true})
+	e.expect("SELECT commit_sha FROM provenance", e.Git("rev-parse", "HEAD"))
+}
+
+func TestOwnersAreAskedForOnlyWhenTheyMayHaveChanged(t *testing.T) {
+	t.Parallel()
+	const owners = "SELECT lane, owner FROM lanes ORDER BY 1"
+	e := newEstate(t)
+	asked := e.helper(`case $2 in a) echo ledger-7 ;; b) exit 8 ;; *) exit 1 ;; esac`)
+	e.tell("row a LIVE\nrow b LIVE\nrow c LIVE")
+	story.Expect(t, "a\nb\nc", asked())
+	e.expect(owners, "a|managed ledger-7\nb|legacy\nc|unknown")
+	e.run(Options{})
+	story.Expect(t, "c", asked())
+	e.Write(register.RegisterPath, strings.Replace(e.Read(register.RegisterPath), "LIVE", "PAUSED", 1))
+	e.tell("")
+	story.Expect(t, "a\nc", asked())
+
+	e.request.Helper = ""
+	e.run(Options{Verify: true})
+	e.expect(owners, "a|managed ledger-7\nb|legacy\nc|unknown")
+	e.helper("exit 1")
+	e.run(Options{Verify: true})
+	e.expect(owners, "a|unknown\nb|unknown\nc|unknown")
+}
+
+func TestInventoryKeepsWhatItCannotReplace(t *testing.T) {
+	t.Parallel()
+	const trees = "SELECT path, generation FROM worktrees ORDER BY 1"
+	e := newEstate(t)
+	e.request.Source, e.request.NoGitHub = "inventory:w", true
+	list := func(line string, options Options) {
+		e.helper(`[ "$1" != lane-state ] || { printf 'generation\t9\n'; exit; }; echo '` + strings.ReplaceAll(line, "|", record.US) + "'")
+		e.run(options)
+	}
+	list("TREE|w|a|o|/two|b||RUNNING|2||1|||0|0|p", Options{})
+	list("TREE|w|a|o|/one|b||RUNNING|1||1|||0|0|p", Options{})
+	e.expect(trees, "/two|2")
+	list("UNREAD|w|a|why", Options{})
+	e.expect(trees, "|NULL\n/two|2")
+	list("TREE|w|a|o|/same|b||RUNNING|2||1|||0|0|p", Options{})
+	e.expect(trees, "/same|2")
+	list("TREE|w|a|o|/one|b||RUNNING|1||1|||0|0|p", Options{Verify: true})
+	e.expect(trees, "/one|1")
+	list("", Options{})
+	e.expect(trees, "")
+	e.expect("SELECT generation FROM provenance", "5")
+}

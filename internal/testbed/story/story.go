@@ -1,0 +1,111 @@
+// Package story writes registers for tests, in a form short enough to stand beside the rows expected of it.
+//
+// Each line of a story adds one line to a file:
+//
+//	08:00 a CLAIMED o/r#1 — why            to a's log; a state line may leave out lane:a
+//	08:05 a [LANDING] PR #1 into o/r main  to LANES.md
+//	row a PAUSED                           to LANES.md, as a's row
+//	aliases.tsv: old\tnew                  to that file under lanes/, as it is but for \t
+//
+// A time is one of today, 03T08:00 is one of another day of the month, and -41h is so long before now.
+package story
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"lanes-index/internal/record"
+	"lanes-index/internal/register"
+	"lanes-index/internal/source"
+	"lanes-index/internal/testbed"
+)
+
+// Now is when a story is told, unless a test says otherwise.
+var Now = time.Date(2026, 10, 5, 12, 0, 0, 0, time.UTC)
+
+// Session is that of every line.
+const Session = "11111111-1111-4111-8111-111111111111"
+
+// Files returns the text of each path. LANES.md is always among them.
+func Files(text string, now time.Time) map[string]string {
+	files := map[string]string{register.RegisterPath: ""}
+	for line := range strings.Lines(text) {
+		if line = strings.Trim(line, "\t\n"); line != "" {
+			path, written := spellOut(line, now)
+			files[path] += written + "\n"
+		}
+	}
+	return files
+}
+
+func spellOut(line string, now time.Time) (path, written string) {
+	first, rest, _ := strings.Cut(line, " ")
+	if name, isPath := strings.CutSuffix(first, ":"); isPath {
+		return "lanes/" + name, strings.ReplaceAll(rest, `\t`, "\t")
+	}
+	lane, rest, _ := strings.Cut(rest, " ")
+	if first == "row" {
+		return register.RegisterPath, fmt.Sprintf("| `%s` | - | Osprey / default / dev | - | - | handoffs/%[1]s.md | %s |", lane, rest)
+	}
+	who := fmt.Sprintf("lane %s, session %s@Osprey, %s", lane, Session, stamp(first, now))
+	if kind, isEntry := strings.CutPrefix(rest, "["); isEntry {
+		kind, rest, _ = strings.Cut(kind, "]")
+		return register.RegisterPath, kind + " — " + who + "," + rest
+	}
+	verb, rest, _ := strings.Cut(rest, " ")
+	if rest == "" || strings.HasPrefix(rest, "→") || strings.HasPrefix(rest, "—") {
+		rest = strings.TrimSpace(register.LanePrefix + lane + " " + rest)
+	}
+	return register.LogDir + lane + ".md", verb + " — " + who + ", " + rest
+}
+
+func stamp(short string, now time.Time) string {
+	ago, err := time.ParseDuration(short)
+	switch {
+	case err == nil:
+		return register.Stamp(now.Add(ago))
+	case strings.Contains(short, "T"):
+		return now.Format("2006-01-") + short + ":00Z"
+	}
+	return now.Format("2006-01-02T") + short + ":00Z"
+}
+
+// Tree holds a story's files as a commit would, for a test of rules that has no use for git.
+func Tree(text string) (*source.Tree, register.Repos) { return TreeOf(Files(text, Now)) }
+
+// TreeOf is Tree for files that are written out. It also returns the aliases of their repos.tsv.
+func TreeOf(files map[string]string) (*source.Tree, register.Repos) {
+	tree := &source.Tree{Read: func(f *source.File) (string, error) { return files[f.Path], nil }}
+	for _, path := range slices.Sorted(maps.Keys(files)) {
+		f := &source.File{Path: path}
+		switch path {
+		case register.RegisterPath:
+			f.Kind, tree.Register = record.RegisterFile, f
+		case register.ArchivePath:
+			f.Kind, tree.Archive = record.ArchiveFile, f
+		case register.AliasesPath:
+			f.Kind, tree.Aliases = record.AliasesFile, f
+		case register.ReposPath:
+			tree.ReposBlob = "landed"
+		case register.MirrorPath:
+			tree.HasMirrorMark = true
+		default:
+			f.Kind, f.Lane, f.Order = record.LogFile, register.LaneOfLog(path), int64(len(tree.Logs))
+			tree.Logs = append(tree.Logs, f)
+		}
+	}
+	repos := register.Repos{}
+	repos.AddFile(files[register.ReposPath])
+	return tree, repos
+}
+
+// Land appends a story's lines to an estate's register, and lands them.
+func Land(e *testbed.Estate, text string, now time.Time) (commit string) {
+	for path, lines := range Files(text, now) {
+		e.Write(path, e.Read(path)+lines)
+	}
+	return e.Land()
+}
