@@ -25,6 +25,7 @@ type Queries interface {
 	ClearRegisterProblems(ctx context.Context, source string) error
 	ClearRepoAliases(ctx context.Context, source string) error
 	ClearSourceFiles(ctx context.Context, source string) error
+	ClearStrayLandings(ctx context.Context, source string) error
 	ClearTranscriptPointers(ctx context.Context, source string) error
 	ClearWorktrees(ctx context.Context, source string) error
 	CountClaims(ctx context.Context, source string, since int64, until int64) ([]CountClaimsRow, error)
@@ -46,6 +47,7 @@ type Queries interface {
 	DeleteRepoAliases(ctx context.Context, source string, idsJSON string) error
 	DeleteSchemaVersion(ctx context.Context) error
 	DeleteSourceFiles(ctx context.Context, source string, idsJSON string) error
+	DeleteStrayLandings(ctx context.Context, source string, idsJSON string) error
 	DeleteTranscriptPointers(ctx context.Context, source string, idsJSON string) error
 	DeleteWorktrees(ctx context.Context, source string, idsJSON string) error
 	DigestsOfCells(ctx context.Context, source string) ([]DigestsOfCellsRow, error)
@@ -67,6 +69,7 @@ type Queries interface {
 	InsertSchemaVersion(ctx context.Context, version int64, appliedUTC string) error
 	InvalidateDerivation(ctx context.Context, source string, rowsLost int64) error
 	LandedBetween(ctx context.Context, source string, since int64, until int64) ([]record.Landing, error)
+	LandingsNumbered(ctx context.Context, source string, numbersJSON string) ([]record.Landing, error)
 	LandingsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.Landing, error)
 	LandingsOfLane(ctx context.Context, source string, lane string) ([]record.Landing, error)
 	LaneNames(ctx context.Context, source string) ([]LaneNamesRow, error)
@@ -99,6 +102,7 @@ type Queries interface {
 	PageRegisterProblems(ctx context.Context, source string, fromID string, pageSize int64) ([]record.RegisterProblem, error)
 	PageRepoAliases(ctx context.Context, source string, fromID string, pageSize int64) ([]record.RepoAlias, error)
 	PageSourceFiles(ctx context.Context, source string, fromID string, pageSize int64) ([]record.SourceFile, error)
+	PageStrayLandings(ctx context.Context, source string, fromID string, pageSize int64) ([]record.StrayLanding, error)
 	PageTranscriptPointers(ctx context.Context, source string, fromID string, pageSize int64) ([]record.TranscriptPointer, error)
 	PageWorktrees(ctx context.Context, source string, fromID string, pageSize int64) ([]record.Worktree, error)
 	PointersOfLanes(ctx context.Context, source string, lanesJSON string) ([]record.TranscriptPointer, error)
@@ -113,6 +117,8 @@ type Queries interface {
 	SpansOfHeldObjects(ctx context.Context, source string, lane string) ([]record.HoldSpan, error)
 	SpansOnObjects(ctx context.Context, source string, keysJSON string) ([]record.HoldSpan, error)
 	SpellingsOfObject(ctx context.Context, source string, objectKey string) ([]string, error)
+	StrayLandingsBetween(ctx context.Context, source string, since int64, until int64) ([]record.StrayLanding, error)
+	StrayLandingsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.StrayLanding, error)
 	SwapProvenance(ctx context.Context, commitSHA *string, generation *int64, indexedUTC string, schemaVersion int64, source string, oldSHA string, oldGeneration int64, oldRevision int64) (int64, error)
 	TextLines(ctx context.Context, source string) ([]TextLinesRow, error)
 	TextLinesBetween(ctx context.Context, source string, lane string, firstLine int64, lastLine int64) ([]TextLinesBetweenRow, error)
@@ -287,6 +293,8 @@ func Page(ctx context.Context, q Queries, table record.Table, source, fromID str
 		rows.RepoAliases, err = q.PageRepoAliases(ctx, source, fromID, size)
 	case record.SourceFiles:
 		rows.SourceFiles, err = q.PageSourceFiles(ctx, source, fromID, size)
+	case record.StrayLandings:
+		rows.StrayLandings, err = q.PageStrayLandings(ctx, source, fromID, size)
 	case record.TranscriptPointers:
 		rows.TranscriptPointers, err = q.PageTranscriptPointers(ctx, source, fromID, size)
 	case record.Worktrees:
@@ -318,6 +326,9 @@ func OfFiles(ctx context.Context, q Queries, source string, keys []string) (rows
 	}
 	if err == nil {
 		rows.RegisterProblems, err = q.RegisterProblemsOfFiles(ctx, files, source)
+	}
+	if err == nil {
+		rows.StrayLandings, err = q.StrayLandingsOfFiles(ctx, files, source)
 	}
 	return rows, err
 }
@@ -355,6 +366,8 @@ func Delete(ctx context.Context, q Queries, table record.Table, source string, i
 		err = q.DeleteRepoAliases(ctx, source, List(ids))
 	case record.SourceFiles:
 		err = q.DeleteSourceFiles(ctx, source, List(ids))
+	case record.StrayLandings:
+		err = q.DeleteStrayLandings(ctx, source, List(ids))
 	case record.TranscriptPointers:
 		err = q.DeleteTranscriptPointers(ctx, source, List(ids))
 	case record.Worktrees:
@@ -396,6 +409,8 @@ func Clear(ctx context.Context, q Queries, table record.Table, source string) (e
 		err = q.ClearRepoAliases(ctx, source)
 	case record.SourceFiles:
 		err = q.ClearSourceFiles(ctx, source)
+	case record.StrayLandings:
+		err = q.ClearStrayLandings(ctx, source)
 	case record.TranscriptPointers:
 		err = q.ClearTranscriptPointers(ctx, source)
 	case record.Worktrees:

@@ -25,12 +25,12 @@ func (h historian) lane() string {
 }
 
 func (h historian) logPath() string {
-	return register.LogDir + h.lane() + h.pick(".md", ".md", ".MD", "")
+	return register.LogDir + h.lane() + h.pick(".md", ".md", ".md", ".MD", "", ".md:old")
 }
 
 func (h historian) anyPath() string {
 	return h.pick(register.RegisterPath, register.RegisterPath, register.RegisterPath, register.ArchivePath, register.AliasesPath,
-		register.ReposPath, h.logPath(), h.logPath(), h.logPath(), h.logPath())
+		register.ReposPath, h.pick(register.MirrorPath, h.logPath()), h.logPath(), h.logPath(), h.logPath())
 }
 
 func (h historian) repo() string { return h.pick("o/r", "o/r", "O/R", "short", "o/old") }

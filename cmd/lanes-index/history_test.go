@@ -13,6 +13,7 @@ import (
 	"lanes-index/internal/config"
 	"lanes-index/internal/register"
 	"lanes-index/internal/testbed"
+	"lanes-index/internal/testbed/story"
 )
 
 // feedEvent is the part of an event that the tests of the feed compare.
@@ -114,4 +115,23 @@ func TestFollowShowsEachLineAndEndsOnRewrittenHistory(t *testing.T) {
 	if r := e.Wait(follower); r.Exit != 1 || !strings.Contains(r.Stderr, "rewritten") {
 		t.Errorf("got %+v", r)
 	}
+}
+
+func TestFeedWithALimitLosesNothingAndKeepsFileOrder(t *testing.T) {
+	t.Parallel()
+	e := testbed.New(t, config.SQLite)
+	cursor := e.Land()
+	for _, commit := range []string{
+		"08:00 a NOTED — 1", "", "08:01 a NOTED — 2", "09:00 a CLAIMED o/r#1 — 3\n08:59 a RELEASED o/r#1 — 4\n09:01 a NOTED — 5", "09:02 a NOTED — 6",
+	} {
+		story.Land(e, commit, story.Now)
+	}
+	var batches []string
+	for range 4 {
+		r := e.Run("timeline", "--json", "--limit", "2", "--after", cursor)
+		_, cursor, _ = strings.Cut(strings.TrimSpace(r.Stderr), "cursor: ")
+		batches = append(batches, strings.Join(story.Table(decode[[]feedEvent](t, r.Stdout), "Text"), " "))
+	}
+	same(t, "batches", []string{"1 2", "3 4 5", "6", ""}, batches)
+	same(t, "the last cursor", e.Git("rev-parse", "HEAD"), cursor)
 }

@@ -47,6 +47,9 @@ func TestPrintedProvisioningGivesAWriterAndAReader(t *testing.T) {
 	same(t, "warnings", "", e.Expect(0, fmt.Sprint("now at schema ", record.Schema), "migrate").Stderr)
 	e.Expect(0, "upserted", "sync")
 	e.Expect(0, "read: index (postgres)", "holds", "--index")
+	psql := e.Wait(e.Start("env", "PGPASSWORD="+testbed.Password, testbed.PostgresProgram(t, "psql"), "--no-psqlrc", "--tuples-only", "--no-align",
+		"--command", "SELECT lane FROM lane_states WHERE lane = 'widget-1'", fmt.Sprintf("postgres://%s@%s/%s", s.Reader, s.Server, s.Database)))
+	same(t, "the reader's first SELECT", testbed.Result{Stdout: "widget-1\n"}, psql)
 	dump := e.Wait(e.Start("env", "PGPASSWORD="+testbed.Password, testbed.PostgresProgram(t, "pg_dump"), "--schema=lanes_index",
 		fmt.Sprintf("postgres://%s@%s/%s", s.Reader, s.Server, s.Database)))
 	if dump.Exit != 0 || !strings.Contains(dump.Stdout, "acme/widget#4") {

@@ -18,9 +18,14 @@ import (
 
 func startServer(t *testing.T, e *testbed.Estate, flags string) (server *exec.Cmd, url string) {
 	t.Helper()
+	return startServing(t, e, "exec lanes-index serve --listen 127.0.0.1:0 "+flags)
+}
+
+func startServing(t *testing.T, e *testbed.Estate, script string) (server *exec.Cmd, url string) {
+	t.Helper()
 	said := filepath.Join(e.Root, "said")
 	testbed.WriteFile(t, said, "")
-	server = e.Start("sh", "-c", "exec lanes-index serve --listen 127.0.0.1:0 "+flags+" >said")
+	server = e.Start("sh", "-c", script+" >said")
 	testbed.Eventually(t, "it listens", func() bool { return readFile(t, said) != "" })
 	return server, strings.Fields(readFile(t, said))[2]
 }

@@ -4,7 +4,7 @@ package catalog
 
 // Postgres is what its migrations build.
 var Postgres = Dialect{
-	Migrations: []Migration{{1, 0}, {2, 1}, {3, 2}, {4, 3}},
+	Migrations: []Migration{{1, 0}, {2, 1}, {3, 2}, {4, 3}, {5, 4}},
 	Objects: []Object{
 		{
 			Name: "derivations", Kind: "table", Since: 3,
@@ -32,9 +32,14 @@ var Postgres = Dialect{
 			Create:  []string{`CREATE TABLE job_summaries (source text NOT NULL, record_id text NOT NULL, lane text, job_id text, result_summary text, observed_utc text, digest text NOT NULL, provenance text, indexed_utc text NOT NULL, schema_version integer NOT NULL, PRIMARY KEY (source, record_id))`},
 		},
 		{
-			Name: "landings", Kind: "table", Since: 4,
+			Name: "landings", Kind: "table", Since: 4, Until: 5,
 			Columns: []string{"source", "record_id", "lane", "repo", "pr", "state", "attempts", "tip", "opened_utc", "closed_utc", "opened_epoch", "closed_epoch", "written_lane", "repo_spelling", "attempt_utc", "ordinal", "note"},
 			Create:  []string{`CREATE TABLE landings (source text NOT NULL, record_id text COLLATE "C" NOT NULL, lane text NOT NULL, repo text, pr text NOT NULL, state text NOT NULL, attempts bigint NOT NULL, tip text, opened_utc text, closed_utc text, opened_epoch bigint, closed_epoch bigint, written_lane text NOT NULL, repo_spelling text, attempt_utc text, ordinal bigint NOT NULL, note text, PRIMARY KEY (source, record_id))`},
+		},
+		{
+			Name: "landings", Kind: "table", Since: 5,
+			Columns: []string{"source", "record_id", "lane", "repo", "pr", "state", "attempts", "tip", "opened_utc", "closed_utc", "opened_epoch", "closed_epoch", "written_lane", "repo_spelling", "attempt_utc", "ordinal", "note", "timed_epoch", "withdrawn"},
+			Create:  []string{`CREATE TABLE landings (source text NOT NULL, record_id text COLLATE "C" NOT NULL, lane text NOT NULL, repo text, pr text NOT NULL, state text NOT NULL, attempts bigint NOT NULL, tip text, opened_utc text, closed_utc text, opened_epoch bigint, closed_epoch bigint, written_lane text NOT NULL, repo_spelling text, attempt_utc text, ordinal bigint NOT NULL, note text, timed_epoch bigint, withdrawn bigint DEFAULT 0 NOT NULL, PRIMARY KEY (source, record_id))`},
 		},
 		{
 			Name: "lane_aliases", Kind: "table", Since: 2,
@@ -105,6 +110,11 @@ var Postgres = Dialect{
 			Name: "source_files", Kind: "table", Since: 2,
 			Columns: []string{"source", "record_id", "kind", "lane", "ls_order", "blob_sha", "line_count", "unreadable_count", "digest", "provenance", "indexed_utc", "schema_version"},
 			Create:  []string{`CREATE TABLE source_files (source text NOT NULL, record_id text NOT NULL, kind text, lane text, ls_order bigint, blob_sha text, line_count bigint, unreadable_count bigint, digest text NOT NULL, provenance text, indexed_utc text NOT NULL, schema_version integer NOT NULL, PRIMARY KEY (source, record_id))`},
+		},
+		{
+			Name: "stray_landings", Kind: "table", Since: 5,
+			Columns: []string{"source", "record_id", "lane", "repo", "pr", "epoch"},
+			Create:  []string{`CREATE TABLE stray_landings (source text NOT NULL, record_id text COLLATE "C" NOT NULL, lane text NOT NULL, repo text, pr text NOT NULL, epoch bigint, PRIMARY KEY (source, record_id))`},
 		},
 		{
 			Name: "swap_states", Kind: "table", Since: 2,
@@ -255,7 +265,7 @@ ORDER BY source, file COLLATE "C", ordinal`},
 
 // SQLite is what its migrations build.
 var SQLite = Dialect{
-	Migrations: []Migration{{1, 1}, {2, 2}, {3, 3}},
+	Migrations: []Migration{{1, 1}, {2, 2}, {3, 3}, {4, 4}},
 	Objects: []Object{
 		{
 			Name: "derivations", Kind: "table", Since: 2,
@@ -353,7 +363,7 @@ var SQLite = Dialect{
 )`},
 		},
 		{
-			Name: "landings", Kind: "table", Since: 3,
+			Name: "landings", Kind: "table", Since: 3, Until: 4,
 			Columns: []string{"source", "record_id", "lane", "repo", "pr", "state", "attempts", "tip", "opened_utc", "closed_utc", "opened_epoch", "closed_epoch", "written_lane", "repo_spelling", "attempt_utc", "ordinal", "note"},
 			Create: []string{`CREATE TABLE landings (
     source        TEXT NOT NULL,
@@ -373,6 +383,30 @@ var SQLite = Dialect{
     attempt_utc   TEXT,
     ordinal       INTEGER NOT NULL,
     note          TEXT,
+    PRIMARY KEY (source, record_id)
+)`},
+		},
+		{
+			Name: "landings", Kind: "table", Since: 4,
+			Columns: []string{"source", "record_id", "lane", "repo", "pr", "state", "attempts", "tip", "opened_utc", "closed_utc", "opened_epoch", "closed_epoch", "written_lane", "repo_spelling", "attempt_utc", "ordinal", "note", "timed_epoch", "withdrawn"},
+			Create: []string{`CREATE TABLE landings (
+    source        TEXT NOT NULL,
+    record_id     TEXT NOT NULL,
+    lane          TEXT NOT NULL,
+    repo          TEXT,
+    pr            TEXT NOT NULL,
+    state         TEXT NOT NULL,
+    attempts      INTEGER NOT NULL,
+    tip           TEXT,
+    opened_utc    TEXT,
+    closed_utc    TEXT,
+    opened_epoch  INTEGER,
+    closed_epoch  INTEGER,
+    written_lane  TEXT NOT NULL,
+    repo_spelling TEXT,
+    attempt_utc   TEXT,
+    ordinal       INTEGER NOT NULL,
+    note          TEXT, timed_epoch INTEGER, withdrawn INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (source, record_id)
 )`},
 		},
@@ -593,6 +627,19 @@ var SQLite = Dialect{
     provenance       TEXT,
     indexed_utc      TEXT NOT NULL,
     schema_version   INTEGER NOT NULL,
+    PRIMARY KEY (source, record_id)
+)`},
+		},
+		{
+			Name: "stray_landings", Kind: "table", Since: 4,
+			Columns: []string{"source", "record_id", "lane", "repo", "pr", "epoch"},
+			Create: []string{`CREATE TABLE stray_landings (
+    source    TEXT NOT NULL,
+    record_id TEXT NOT NULL,
+    lane      TEXT NOT NULL,
+    repo      TEXT,
+    pr        TEXT NOT NULL,
+    epoch     INTEGER,
     PRIMARY KEY (source, record_id)
 )`},
 		},

@@ -89,6 +89,11 @@ func (a Adapter) LandedBetween(ctx context.Context, source string, since int64, 
 	return db.Convert(found, func(row Landing) record.Landing { return record.Landing(row) }), err
 }
 
+func (a Adapter) LandingsNumbered(ctx context.Context, source string, numbersJSON string) ([]record.Landing, error) {
+	found, err := a.Queries.LandingsNumbered(ctx, source, numbersJSON)
+	return db.Convert(found, func(row Landing) record.Landing { return record.Landing(row) }), err
+}
+
 func (a Adapter) LandingsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.Landing, error) {
 	found, err := a.Queries.LandingsOfFiles(ctx, filesJSON, source)
 	return db.Convert(found, func(row Landing) record.Landing { return record.Landing(row) }), err
@@ -239,6 +244,11 @@ func (a Adapter) PageSourceFiles(ctx context.Context, source string, fromID stri
 	return db.Convert(found, func(row SourceFile) record.SourceFile { return record.SourceFile(row) }), err
 }
 
+func (a Adapter) PageStrayLandings(ctx context.Context, source string, fromID string, pageSize int64) ([]record.StrayLanding, error) {
+	found, err := a.Queries.PageStrayLandings(ctx, source, fromID, pageSize)
+	return db.Convert(found, func(row StrayLanding) record.StrayLanding { return record.StrayLanding(row) }), err
+}
+
 func (a Adapter) PageTranscriptPointers(ctx context.Context, source string, fromID string, pageSize int64) ([]record.TranscriptPointer, error) {
 	found, err := a.Queries.PageTranscriptPointers(ctx, source, fromID, pageSize)
 	return db.Convert(found, func(row TranscriptPointer) record.TranscriptPointer { return record.TranscriptPointer(row) }), err
@@ -292,6 +302,16 @@ func (a Adapter) SpansOfHeldObjects(ctx context.Context, source string, lane str
 func (a Adapter) SpansOnObjects(ctx context.Context, source string, keysJSON string) ([]record.HoldSpan, error) {
 	found, err := a.Queries.SpansOnObjects(ctx, source, keysJSON)
 	return db.Convert(found, func(row HoldSpan) record.HoldSpan { return record.HoldSpan(row) }), err
+}
+
+func (a Adapter) StrayLandingsBetween(ctx context.Context, source string, since int64, until int64) ([]record.StrayLanding, error) {
+	found, err := a.Queries.StrayLandingsBetween(ctx, source, since, until)
+	return db.Convert(found, func(row StrayLanding) record.StrayLanding { return record.StrayLanding(row) }), err
+}
+
+func (a Adapter) StrayLandingsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.StrayLanding, error) {
+	found, err := a.Queries.StrayLandingsOfFiles(ctx, filesJSON, source)
+	return db.Convert(found, func(row StrayLanding) record.StrayLanding { return record.StrayLanding(row) }), err
 }
 
 func (a Adapter) TextLines(ctx context.Context, source string) ([]db.TextLinesRow, error) {
@@ -447,6 +467,15 @@ func (a Adapter) Put(ctx context.Context, source string, rows *record.Set) error
 		}
 		params := db.Convert(rows.SourceFiles, func(row record.SourceFile) PutSourceFilesParams { return PutSourceFilesParams(row) })
 		if _, err := a.PutSourceFiles(ctx, params); err != nil {
+			return err
+		}
+	}
+	if len(rows.StrayLandings) > 0 {
+		if err := a.DeleteStrayLandings(ctx, source, db.List(rows.IDs(record.StrayLandings))); err != nil {
+			return err
+		}
+		params := db.Convert(rows.StrayLandings, func(row record.StrayLanding) PutStrayLandingsParams { return PutStrayLandingsParams(row) })
+		if _, err := a.PutStrayLandings(ctx, params); err != nil {
 			return err
 		}
 	}

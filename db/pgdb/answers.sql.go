@@ -118,11 +118,11 @@ func (q *Queries) FreezesSince(ctx context.Context, source string, since int64) 
 }
 
 const landedBetween = `-- name: LandedBetween :many
-SELECT a.source, a.record_id, a.lane, a.repo, a.pr, a.state, a.attempts, a.tip, a.opened_utc, a.closed_utc, a.opened_epoch, a.closed_epoch, a.written_lane, a.repo_spelling, a.attempt_utc, a.ordinal, a.note FROM landings AS a
+SELECT a.source, a.record_id, a.lane, a.repo, a.pr, a.state, a.attempts, a.tip, a.opened_utc, a.closed_utc, a.opened_epoch, a.closed_epoch, a.written_lane, a.repo_spelling, a.attempt_utc, a.ordinal, a.note, a.timed_epoch, a.withdrawn FROM landings AS a
 WHERE a.source = $1 AND a.state = 'landed'
     AND a.closed_epoch >= CAST($2 AS bigint) AND a.closed_epoch < CAST($3 AS bigint)
 UNION ALL
-SELECT b.source, b.record_id, b.lane, b.repo, b.pr, b.state, b.attempts, b.tip, b.opened_utc, b.closed_utc, b.opened_epoch, b.closed_epoch, b.written_lane, b.repo_spelling, b.attempt_utc, b.ordinal, b.note FROM landings AS b WHERE b.source = $1 AND b.state = 'landed' AND b.closed_epoch IS NULL
+SELECT b.source, b.record_id, b.lane, b.repo, b.pr, b.state, b.attempts, b.tip, b.opened_utc, b.closed_utc, b.opened_epoch, b.closed_epoch, b.written_lane, b.repo_spelling, b.attempt_utc, b.ordinal, b.note, b.timed_epoch, b.withdrawn FROM landings AS b WHERE b.source = $1 AND b.state = 'landed' AND b.closed_epoch IS NULL
 `
 
 func (q *Queries) LandedBetween(ctx context.Context, source string, since int64, until int64) ([]Landing, error) {
@@ -152,6 +152,8 @@ func (q *Queries) LandedBetween(ctx context.Context, source string, since int64,
 			&i.AttemptUTC,
 			&i.Ordinal,
 			&i.Note,
+			&i.TimedEpoch,
+			&i.Withdrawn,
 		); err != nil {
 			return nil, err
 		}
@@ -164,7 +166,7 @@ func (q *Queries) LandedBetween(ctx context.Context, source string, since int64,
 }
 
 const landingsOfLane = `-- name: LandingsOfLane :many
-SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note FROM landings
+SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn FROM landings
 WHERE source = $1 AND lane = CAST($2 AS text) AND substr(lane, 1, 200) = substr(CAST($2 AS text), 1, 200)
 `
 
@@ -195,6 +197,8 @@ func (q *Queries) LandingsOfLane(ctx context.Context, source string, lane string
 			&i.AttemptUTC,
 			&i.Ordinal,
 			&i.Note,
+			&i.TimedEpoch,
+			&i.Withdrawn,
 		); err != nil {
 			return nil, err
 		}
@@ -327,8 +331,40 @@ func (q *Queries) SpansOfHeldObjects(ctx context.Context, source string, lane st
 	return items, nil
 }
 
+const strayLandingsBetween = `-- name: StrayLandingsBetween :many
+SELECT source, record_id, lane, repo, pr, epoch FROM stray_landings
+WHERE source = $1 AND (epoch IS NULL OR epoch >= CAST($2 AS bigint) AND epoch < CAST($3 AS bigint))
+`
+
+func (q *Queries) StrayLandingsBetween(ctx context.Context, source string, since int64, until int64) ([]StrayLanding, error) {
+	rows, err := q.db.Query(ctx, strayLandingsBetween, source, since, until)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []StrayLanding
+	for rows.Next() {
+		var i StrayLanding
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.Lane,
+			&i.Repo,
+			&i.PR,
+			&i.Epoch,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const unsettledLandings = `-- name: UnsettledLandings :many
-SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note FROM landings WHERE source = $1 AND state IN ('open', 'unpaired')
+SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn FROM landings WHERE source = $1 AND state IN ('open', 'unpaired')
 `
 
 func (q *Queries) UnsettledLandings(ctx context.Context, source string) ([]Landing, error) {
@@ -358,6 +394,8 @@ func (q *Queries) UnsettledLandings(ctx context.Context, source string) ([]Landi
 			&i.AttemptUTC,
 			&i.Ordinal,
 			&i.Note,
+			&i.TimedEpoch,
+			&i.Withdrawn,
 		); err != nil {
 			return nil, err
 		}

@@ -185,6 +185,8 @@ func (r iteratorForPutLandings) Values() ([]interface{}, error) {
 		r.rows[0].AttemptUTC,
 		r.rows[0].Ordinal,
 		r.rows[0].Note,
+		r.rows[0].TimedEpoch,
+		r.rows[0].Withdrawn,
 	}, nil
 }
 
@@ -193,7 +195,7 @@ func (r iteratorForPutLandings) Err() error {
 }
 
 func (q *Queries) PutLandings(ctx context.Context, arg []PutLandingsParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"landings"}, []string{"source", "record_id", "lane", "repo", "pr", "state", "attempts", "tip", "opened_utc", "closed_utc", "opened_epoch", "closed_epoch", "written_lane", "repo_spelling", "attempt_utc", "ordinal", "note"}, &iteratorForPutLandings{rows: arg})
+	return q.db.CopyFrom(ctx, []string{"landings"}, []string{"source", "record_id", "lane", "repo", "pr", "state", "attempts", "tip", "opened_utc", "closed_utc", "opened_epoch", "closed_epoch", "written_lane", "repo_spelling", "attempt_utc", "ordinal", "note", "timed_epoch", "withdrawn"}, &iteratorForPutLandings{rows: arg})
 }
 
 // iteratorForPutLaneAliases implements pgx.CopyFromSource.
@@ -659,6 +661,43 @@ func (r iteratorForPutSourceFiles) Err() error {
 
 func (q *Queries) PutSourceFiles(ctx context.Context, arg []PutSourceFilesParams) (int64, error) {
 	return q.db.CopyFrom(ctx, []string{"source_files"}, []string{"source", "record_id", "kind", "lane", "ls_order", "blob_sha", "line_count", "unreadable_count", "digest", "provenance", "indexed_utc", "schema_version"}, &iteratorForPutSourceFiles{rows: arg})
+}
+
+// iteratorForPutStrayLandings implements pgx.CopyFromSource.
+type iteratorForPutStrayLandings struct {
+	rows                 []PutStrayLandingsParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForPutStrayLandings) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForPutStrayLandings) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].Source,
+		r.rows[0].RecordID,
+		r.rows[0].Lane,
+		r.rows[0].Repo,
+		r.rows[0].PR,
+		r.rows[0].Epoch,
+	}, nil
+}
+
+func (r iteratorForPutStrayLandings) Err() error {
+	return nil
+}
+
+func (q *Queries) PutStrayLandings(ctx context.Context, arg []PutStrayLandingsParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"stray_landings"}, []string{"source", "record_id", "lane", "repo", "pr", "epoch"}, &iteratorForPutStrayLandings{rows: arg})
 }
 
 // iteratorForPutTranscriptPointers implements pgx.CopyFromSource.

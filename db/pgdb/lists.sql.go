@@ -78,6 +78,51 @@ func (q *Queries) EventsPerDay(ctx context.Context, source string, daysJSON stri
 	return items, nil
 }
 
+const landingsNumbered = `-- name: LandingsNumbered :many
+SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn FROM landings
+WHERE source = $1 AND ltrim(pr, '0') = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+`
+
+func (q *Queries) LandingsNumbered(ctx context.Context, source string, numbersJSON string) ([]Landing, error) {
+	rows, err := q.db.Query(ctx, landingsNumbered, source, numbersJSON)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Landing
+	for rows.Next() {
+		var i Landing
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.Lane,
+			&i.Repo,
+			&i.PR,
+			&i.State,
+			&i.Attempts,
+			&i.Tip,
+			&i.OpenedUTC,
+			&i.ClosedUTC,
+			&i.OpenedEpoch,
+			&i.ClosedEpoch,
+			&i.WrittenLane,
+			&i.RepoSpelling,
+			&i.AttemptUTC,
+			&i.Ordinal,
+			&i.Note,
+			&i.TimedEpoch,
+			&i.Withdrawn,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const logLinesByID = `-- name: LogLinesByID :many
 SELECT source, record_id, lane, file, ordinal, verb, session, workstation, utc, object, ref, payload, payload_fields, free_text, written_lane, unreadable, unreadable_why, raw, digest, provenance, indexed_utc, schema_version FROM log_lines
 WHERE source = (SELECT CAST($1 AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))

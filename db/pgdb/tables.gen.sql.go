@@ -144,6 +144,15 @@ func (q *Queries) ClearSourceFiles(ctx context.Context, source string) error {
 	return err
 }
 
+const clearStrayLandings = `-- name: ClearStrayLandings :exec
+DELETE FROM stray_landings WHERE source = $1
+`
+
+func (q *Queries) ClearStrayLandings(ctx context.Context, source string) error {
+	_, err := q.db.Exec(ctx, clearStrayLandings, source)
+	return err
+}
+
 const clearTranscriptPointers = `-- name: ClearTranscriptPointers :exec
 DELETE FROM transcript_pointers WHERE source = $1
 `
@@ -327,6 +336,17 @@ func (q *Queries) DeleteSourceFiles(ctx context.Context, source string, idsJSON 
 	return err
 }
 
+const deleteStrayLandings = `-- name: DeleteStrayLandings :exec
+DELETE FROM stray_landings
+WHERE source = (SELECT CAST($1 AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+    AND (record_id IN (SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json)))) IS TRUE
+`
+
+func (q *Queries) DeleteStrayLandings(ctx context.Context, source string, idsJSON string) error {
+	_, err := q.db.Exec(ctx, deleteStrayLandings, source, idsJSON)
+	return err
+}
+
 const deleteTranscriptPointers = `-- name: DeleteTranscriptPointers :exec
 DELETE FROM transcript_pointers
 WHERE source = (SELECT CAST($1 AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
@@ -476,7 +496,7 @@ func (q *Queries) HoldSpansOfFiles(ctx context.Context, filesJSON string, source
 }
 
 const landingsOfFiles = `-- name: LandingsOfFiles :many
-SELECT t.source, t.record_id, t.lane, t.repo, t.pr, t.state, t.attempts, t.tip, t.opened_utc, t.closed_utc, t.opened_epoch, t.closed_epoch, t.written_lane, t.repo_spelling, t.attempt_utc, t.ordinal, t.note FROM json_array_elements_text(CAST(CAST($1 AS text) AS json)) AS f(value) CROSS JOIN landings AS t
+SELECT t.source, t.record_id, t.lane, t.repo, t.pr, t.state, t.attempts, t.tip, t.opened_utc, t.closed_utc, t.opened_epoch, t.closed_epoch, t.written_lane, t.repo_spelling, t.attempt_utc, t.ordinal, t.note, t.timed_epoch, t.withdrawn FROM json_array_elements_text(CAST(CAST($1 AS text) AS json)) AS f(value) CROSS JOIN landings AS t
 WHERE t.source = $2 AND t.record_id > f.value || ':' AND t.record_id < f.value || ';'
 `
 
@@ -508,6 +528,8 @@ func (q *Queries) LandingsOfFiles(ctx context.Context, filesJSON string, source 
 			&i.AttemptUTC,
 			&i.Ordinal,
 			&i.Note,
+			&i.TimedEpoch,
+			&i.Withdrawn,
 		); err != nil {
 			return nil, err
 		}
@@ -679,7 +701,7 @@ func (q *Queries) PageHoldSpans(ctx context.Context, source string, fromID strin
 }
 
 const pageLandings = `-- name: PageLandings :many
-SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note FROM landings
+SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn FROM landings
 WHERE source = $1 AND record_id >= $2
 ORDER BY record_id LIMIT $3
 `
@@ -711,6 +733,8 @@ func (q *Queries) PageLandings(ctx context.Context, source string, fromID string
 			&i.AttemptUTC,
 			&i.Ordinal,
 			&i.Note,
+			&i.TimedEpoch,
+			&i.Withdrawn,
 		); err != nil {
 			return nil, err
 		}
@@ -1143,6 +1167,39 @@ func (q *Queries) PageSourceFiles(ctx context.Context, source string, fromID str
 	return items, nil
 }
 
+const pageStrayLandings = `-- name: PageStrayLandings :many
+SELECT source, record_id, lane, repo, pr, epoch FROM stray_landings
+WHERE source = $1 AND record_id >= $2
+ORDER BY record_id LIMIT $3
+`
+
+func (q *Queries) PageStrayLandings(ctx context.Context, source string, fromID string, pageSize int64) ([]StrayLanding, error) {
+	rows, err := q.db.Query(ctx, pageStrayLandings, source, fromID, pageSize)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []StrayLanding
+	for rows.Next() {
+		var i StrayLanding
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.Lane,
+			&i.Repo,
+			&i.PR,
+			&i.Epoch,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const pageTranscriptPointers = `-- name: PageTranscriptPointers :many
 SELECT source, record_id, lane, kind, transcript_id, agent, position, workstation, estate, profile_family, resolved_store, project_key, parent_uuid, size_bytes, sha256, sealed_utc, digest, provenance, indexed_utc, schema_version FROM transcript_pointers
 WHERE source = $1 AND record_id >= $2
@@ -1311,6 +1368,8 @@ type PutLandingsParams struct {
 	AttemptUTC   *string
 	Ordinal      int64
 	Note         *string
+	TimedEpoch   *int64
+	Withdrawn    int64
 }
 
 type PutLaneAliasesParams struct {
@@ -1470,6 +1529,15 @@ type PutSourceFilesParams struct {
 	SchemaVersion   int64
 }
 
+type PutStrayLandingsParams struct {
+	Source   string
+	RecordID string
+	Lane     string
+	Repo     *string
+	PR       string
+	Epoch    *int64
+}
+
 type PutTranscriptPointersParams struct {
 	Source        string
 	RecordID      string
@@ -1567,8 +1635,9 @@ UNION ALL SELECT 'register_notes' AS table_name, t11.record_id FROM register_not
 UNION ALL SELECT 'register_problems' AS table_name, t12.record_id FROM register_problems AS t12 WHERE t12.source = $1
 UNION ALL SELECT 'repo_aliases' AS table_name, t13.record_id FROM repo_aliases AS t13 WHERE t13.source = $1
 UNION ALL SELECT 'source_files' AS table_name, t14.record_id FROM source_files AS t14 WHERE t14.source = $1
-UNION ALL SELECT 'transcript_pointers' AS table_name, t15.record_id FROM transcript_pointers AS t15 WHERE t15.source = $1
-UNION ALL SELECT 'worktrees' AS table_name, t16.record_id FROM worktrees AS t16 WHERE t16.source = $1
+UNION ALL SELECT 'stray_landings' AS table_name, t15.record_id FROM stray_landings AS t15 WHERE t15.source = $1
+UNION ALL SELECT 'transcript_pointers' AS table_name, t16.record_id FROM transcript_pointers AS t16 WHERE t16.source = $1
+UNION ALL SELECT 'worktrees' AS table_name, t17.record_id FROM worktrees AS t17 WHERE t17.source = $1
 `
 
 type RecordIDsRow struct {
@@ -1647,9 +1716,10 @@ UNION ALL SELECT 'register_notes' AS table_name, count(*) AS row_count FROM regi
 UNION ALL SELECT 'register_problems' AS table_name, count(*) AS row_count FROM register_problems AS t13 WHERE t13.source = $1
 UNION ALL SELECT 'repo_aliases' AS table_name, count(*) AS row_count FROM repo_aliases AS t14 WHERE t14.source = $1
 UNION ALL SELECT 'source_files' AS table_name, count(*) AS row_count FROM source_files AS t15 WHERE t15.source = $1
-UNION ALL SELECT 'swap_states' AS table_name, count(*) AS row_count FROM swap_states AS t16 WHERE t16.source = $1
-UNION ALL SELECT 'transcript_pointers' AS table_name, count(*) AS row_count FROM transcript_pointers AS t17 WHERE t17.source = $1
-UNION ALL SELECT 'worktrees' AS table_name, count(*) AS row_count FROM worktrees AS t18 WHERE t18.source = $1
+UNION ALL SELECT 'stray_landings' AS table_name, count(*) AS row_count FROM stray_landings AS t16 WHERE t16.source = $1
+UNION ALL SELECT 'swap_states' AS table_name, count(*) AS row_count FROM swap_states AS t17 WHERE t17.source = $1
+UNION ALL SELECT 'transcript_pointers' AS table_name, count(*) AS row_count FROM transcript_pointers AS t18 WHERE t18.source = $1
+UNION ALL SELECT 'worktrees' AS table_name, count(*) AS row_count FROM worktrees AS t19 WHERE t19.source = $1
 `
 
 type RowsPerTableRow struct {
@@ -1667,6 +1737,39 @@ func (q *Queries) RowsPerTable(ctx context.Context, source string) ([]RowsPerTab
 	for rows.Next() {
 		var i RowsPerTableRow
 		if err := rows.Scan(&i.TableName, &i.RowCount); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const strayLandingsOfFiles = `-- name: StrayLandingsOfFiles :many
+SELECT t.source, t.record_id, t.lane, t.repo, t.pr, t.epoch FROM json_array_elements_text(CAST(CAST($1 AS text) AS json)) AS f(value) CROSS JOIN stray_landings AS t
+WHERE t.source = $2 AND t.record_id > f.value || ':' AND t.record_id < f.value || ';'
+`
+
+// A file's ids start with its key and a colon, and a semicolon sorts next.
+func (q *Queries) StrayLandingsOfFiles(ctx context.Context, filesJSON string, source string) ([]StrayLanding, error) {
+	rows, err := q.db.Query(ctx, strayLandingsOfFiles, filesJSON, source)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []StrayLanding
+	for rows.Next() {
+		var i StrayLanding
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.Lane,
+			&i.Repo,
+			&i.PR,
+			&i.Epoch,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

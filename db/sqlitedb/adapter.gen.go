@@ -89,6 +89,11 @@ func (a Adapter) LandedBetween(ctx context.Context, source string, since int64, 
 	return db.Convert(found, func(row Landing) record.Landing { return record.Landing(row) }), err
 }
 
+func (a Adapter) LandingsNumbered(ctx context.Context, source string, numbersJSON string) ([]record.Landing, error) {
+	found, err := a.Queries.LandingsNumbered(ctx, source, numbersJSON)
+	return db.Convert(found, func(row Landing) record.Landing { return record.Landing(row) }), err
+}
+
 func (a Adapter) LandingsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.Landing, error) {
 	found, err := a.Queries.LandingsOfFiles(ctx, filesJSON, source)
 	return db.Convert(found, func(row Landing) record.Landing { return record.Landing(row) }), err
@@ -239,6 +244,11 @@ func (a Adapter) PageSourceFiles(ctx context.Context, source string, fromID stri
 	return db.Convert(found, func(row SourceFile) record.SourceFile { return record.SourceFile(row) }), err
 }
 
+func (a Adapter) PageStrayLandings(ctx context.Context, source string, fromID string, pageSize int64) ([]record.StrayLanding, error) {
+	found, err := a.Queries.PageStrayLandings(ctx, source, fromID, pageSize)
+	return db.Convert(found, func(row StrayLanding) record.StrayLanding { return record.StrayLanding(row) }), err
+}
+
 func (a Adapter) PageTranscriptPointers(ctx context.Context, source string, fromID string, pageSize int64) ([]record.TranscriptPointer, error) {
 	found, err := a.Queries.PageTranscriptPointers(ctx, source, fromID, pageSize)
 	return db.Convert(found, func(row TranscriptPointer) record.TranscriptPointer { return record.TranscriptPointer(row) }), err
@@ -294,6 +304,16 @@ func (a Adapter) SpansOnObjects(ctx context.Context, source string, keysJSON str
 	return db.Convert(found, func(row HoldSpan) record.HoldSpan { return record.HoldSpan(row) }), err
 }
 
+func (a Adapter) StrayLandingsBetween(ctx context.Context, source string, since int64, until int64) ([]record.StrayLanding, error) {
+	found, err := a.Queries.StrayLandingsBetween(ctx, source, since, until)
+	return db.Convert(found, func(row StrayLanding) record.StrayLanding { return record.StrayLanding(row) }), err
+}
+
+func (a Adapter) StrayLandingsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.StrayLanding, error) {
+	found, err := a.Queries.StrayLandingsOfFiles(ctx, filesJSON, source)
+	return db.Convert(found, func(row StrayLanding) record.StrayLanding { return record.StrayLanding(row) }), err
+}
+
 func (a Adapter) TextLines(ctx context.Context, source string) ([]db.TextLinesRow, error) {
 	found, err := a.Queries.TextLines(ctx, source)
 	return db.Convert(found, func(row TextLinesRow) db.TextLinesRow { return db.TextLinesRow(row) }), err
@@ -335,7 +355,7 @@ func (a Adapter) Put(ctx context.Context, source string, rows *record.Set) error
 	}
 	for i := range rows.Landings {
 		r := &rows.Landings[i]
-		if err := a.PutLandings(ctx, r.Source, r.RecordID, r.Lane, r.Repo, r.PR, r.State, r.Attempts, r.Tip, r.OpenedUTC, r.ClosedUTC, r.OpenedEpoch, r.ClosedEpoch, r.WrittenLane, r.RepoSpelling, r.AttemptUTC, r.Ordinal, r.Note); err != nil {
+		if err := a.PutLandings(ctx, r.Source, r.RecordID, r.Lane, r.Repo, r.PR, r.State, r.Attempts, r.Tip, r.OpenedUTC, r.ClosedUTC, r.OpenedEpoch, r.ClosedEpoch, r.WrittenLane, r.RepoSpelling, r.AttemptUTC, r.Ordinal, r.Note, r.TimedEpoch, r.Withdrawn); err != nil {
 			return err
 		}
 	}
@@ -402,6 +422,12 @@ func (a Adapter) Put(ctx context.Context, source string, rows *record.Set) error
 	for i := range rows.SourceFiles {
 		r := &rows.SourceFiles[i]
 		if err := a.PutSourceFiles(ctx, r.Source, r.RecordID, r.Kind, r.Lane, r.LsOrder, r.BlobSHA, r.LineCount, r.UnreadableCount, r.Digest, r.Provenance, r.IndexedUTC, r.SchemaVersion); err != nil {
+			return err
+		}
+	}
+	for i := range rows.StrayLandings {
+		r := &rows.StrayLandings[i]
+		if err := a.PutStrayLandings(ctx, r.Source, r.RecordID, r.Lane, r.Repo, r.PR, r.Epoch); err != nil {
 			return err
 		}
 	}

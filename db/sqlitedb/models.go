@@ -85,6 +85,8 @@ type Landing struct {
 	AttemptUTC   *string
 	Ordinal      int64
 	Note         *string
+	TimedEpoch   *int64
+	Withdrawn    int64
 }
 
 type Lane struct {
@@ -250,6 +252,15 @@ type SourceFile struct {
 	Provenance      *string
 	IndexedUTC      string
 	SchemaVersion   int64
+}
+
+type StrayLanding struct {
+	Source   string
+	RecordID string
+	Lane     string
+	Repo     *string
+	PR       string
+	Epoch    *int64
 }
 
 type TranscriptPointer struct {

@@ -144,6 +144,15 @@ func (q *Queries) ClearSourceFiles(ctx context.Context, source string) error {
 	return err
 }
 
+const clearStrayLandings = `-- name: ClearStrayLandings :exec
+DELETE FROM stray_landings WHERE source = ?1
+`
+
+func (q *Queries) ClearStrayLandings(ctx context.Context, source string) error {
+	_, err := q.db.ExecContext(ctx, clearStrayLandings, source)
+	return err
+}
+
 const clearTranscriptPointers = `-- name: ClearTranscriptPointers :exec
 DELETE FROM transcript_pointers WHERE source = ?1
 `
@@ -312,6 +321,16 @@ func (q *Queries) DeleteSourceFiles(ctx context.Context, source string, idsJSON 
 	return err
 }
 
+const deleteStrayLandings = `-- name: DeleteStrayLandings :exec
+DELETE FROM stray_landings
+WHERE source = ?1 AND record_id IN (SELECT value FROM json_each(CAST(?2 AS text)))
+`
+
+func (q *Queries) DeleteStrayLandings(ctx context.Context, source string, idsJSON string) error {
+	_, err := q.db.ExecContext(ctx, deleteStrayLandings, source, idsJSON)
+	return err
+}
+
 const deleteTranscriptPointers = `-- name: DeleteTranscriptPointers :exec
 DELETE FROM transcript_pointers
 WHERE source = ?1 AND record_id IN (SELECT value FROM json_each(CAST(?2 AS text)))
@@ -468,7 +487,7 @@ func (q *Queries) HoldSpansOfFiles(ctx context.Context, filesJSON string, source
 }
 
 const landingsOfFiles = `-- name: LandingsOfFiles :many
-SELECT t.source, t.record_id, t.lane, t.repo, t.pr, t.state, t.attempts, t.tip, t.opened_utc, t.closed_utc, t.opened_epoch, t.closed_epoch, t.written_lane, t.repo_spelling, t.attempt_utc, t.ordinal, t.note FROM json_each(CAST(?1 AS text)) AS f CROSS JOIN landings AS t
+SELECT t.source, t.record_id, t.lane, t.repo, t.pr, t.state, t.attempts, t.tip, t.opened_utc, t.closed_utc, t.opened_epoch, t.closed_epoch, t.written_lane, t.repo_spelling, t.attempt_utc, t.ordinal, t.note, t.timed_epoch, t.withdrawn FROM json_each(CAST(?1 AS text)) AS f CROSS JOIN landings AS t
 WHERE t.source = ?2 AND t.record_id > f.value || ':' AND t.record_id < f.value || ';'
 `
 
@@ -500,6 +519,8 @@ func (q *Queries) LandingsOfFiles(ctx context.Context, filesJSON string, source 
 			&i.AttemptUTC,
 			&i.Ordinal,
 			&i.Note,
+			&i.TimedEpoch,
+			&i.Withdrawn,
 		); err != nil {
 			return nil, err
 		}
@@ -686,7 +707,7 @@ func (q *Queries) PageHoldSpans(ctx context.Context, source string, fromID strin
 }
 
 const pageLandings = `-- name: PageLandings :many
-SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note FROM landings
+SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn FROM landings
 WHERE source = ?1 AND record_id >= ?2
 ORDER BY record_id LIMIT ?3
 `
@@ -718,6 +739,8 @@ func (q *Queries) PageLandings(ctx context.Context, source string, fromID string
 			&i.AttemptUTC,
 			&i.Ordinal,
 			&i.Note,
+			&i.TimedEpoch,
+			&i.Withdrawn,
 		); err != nil {
 			return nil, err
 		}
@@ -1186,6 +1209,42 @@ func (q *Queries) PageSourceFiles(ctx context.Context, source string, fromID str
 	return items, nil
 }
 
+const pageStrayLandings = `-- name: PageStrayLandings :many
+SELECT source, record_id, lane, repo, pr, epoch FROM stray_landings
+WHERE source = ?1 AND record_id >= ?2
+ORDER BY record_id LIMIT ?3
+`
+
+func (q *Queries) PageStrayLandings(ctx context.Context, source string, fromID string, pageSize int64) ([]StrayLanding, error) {
+	rows, err := q.db.QueryContext(ctx, pageStrayLandings, source, fromID, pageSize)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []StrayLanding
+	for rows.Next() {
+		var i StrayLanding
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.Lane,
+			&i.Repo,
+			&i.PR,
+			&i.Epoch,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const pageTranscriptPointers = `-- name: PageTranscriptPointers :many
 SELECT source, record_id, lane, kind, transcript_id, agent, position, workstation, estate, profile_family, resolved_store, project_key, parent_uuid, size_bytes, sha256, sealed_utc, digest, provenance, indexed_utc, schema_version FROM transcript_pointers
 WHERE source = ?1 AND record_id >= ?2
@@ -1369,11 +1428,11 @@ func (q *Queries) PutHoldSpans(ctx context.Context, source string, recordID stri
 }
 
 const putLandings = `-- name: PutLandings :exec
-INSERT OR REPLACE INTO landings (source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+INSERT OR REPLACE INTO landings (source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 `
 
-func (q *Queries) PutLandings(ctx context.Context, source string, recordID string, lane string, repo *string, pR string, state string, attempts int64, tip *string, openedUTC *string, closedUTC *string, openedEpoch *int64, closedEpoch *int64, writtenLane string, repoSpelling *string, attemptUTC *string, ordinal int64, note *string) error {
+func (q *Queries) PutLandings(ctx context.Context, source string, recordID string, lane string, repo *string, pR string, state string, attempts int64, tip *string, openedUTC *string, closedUTC *string, openedEpoch *int64, closedEpoch *int64, writtenLane string, repoSpelling *string, attemptUTC *string, ordinal int64, note *string, timedEpoch *int64, withdrawn int64) error {
 	_, err := q.db.ExecContext(ctx, putLandings,
 		source,
 		recordID,
@@ -1392,6 +1451,8 @@ func (q *Queries) PutLandings(ctx context.Context, source string, recordID strin
 		attemptUTC,
 		ordinal,
 		note,
+		timedEpoch,
+		withdrawn,
 	)
 	return err
 }
@@ -1641,6 +1702,23 @@ func (q *Queries) PutSourceFiles(ctx context.Context, source string, recordID st
 	return err
 }
 
+const putStrayLandings = `-- name: PutStrayLandings :exec
+INSERT OR REPLACE INTO stray_landings (source, record_id, lane, repo, pr, epoch)
+VALUES (?, ?, ?, ?, ?, ?)
+`
+
+func (q *Queries) PutStrayLandings(ctx context.Context, source string, recordID string, lane string, repo *string, pR string, epoch *int64) error {
+	_, err := q.db.ExecContext(ctx, putStrayLandings,
+		source,
+		recordID,
+		lane,
+		repo,
+		pR,
+		epoch,
+	)
+	return err
+}
+
 const putTranscriptPointers = `-- name: PutTranscriptPointers :exec
 INSERT OR REPLACE INTO transcript_pointers (source, record_id, lane, kind, transcript_id, agent, position, workstation, estate, profile_family, resolved_store, project_key, parent_uuid, size_bytes, sha256, sealed_utc, digest, provenance, indexed_utc, schema_version)
 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
@@ -1757,8 +1835,9 @@ UNION ALL SELECT 'register_notes' AS table_name, t11.record_id FROM register_not
 UNION ALL SELECT 'register_problems' AS table_name, t12.record_id FROM register_problems AS t12 WHERE t12.source = ?1
 UNION ALL SELECT 'repo_aliases' AS table_name, t13.record_id FROM repo_aliases AS t13 WHERE t13.source = ?1
 UNION ALL SELECT 'source_files' AS table_name, t14.record_id FROM source_files AS t14 WHERE t14.source = ?1
-UNION ALL SELECT 'transcript_pointers' AS table_name, t15.record_id FROM transcript_pointers AS t15 WHERE t15.source = ?1
-UNION ALL SELECT 'worktrees' AS table_name, t16.record_id FROM worktrees AS t16 WHERE t16.source = ?1
+UNION ALL SELECT 'stray_landings' AS table_name, t15.record_id FROM stray_landings AS t15 WHERE t15.source = ?1
+UNION ALL SELECT 'transcript_pointers' AS table_name, t16.record_id FROM transcript_pointers AS t16 WHERE t16.source = ?1
+UNION ALL SELECT 'worktrees' AS table_name, t17.record_id FROM worktrees AS t17 WHERE t17.source = ?1
 `
 
 type RecordIDsRow struct {
@@ -1843,9 +1922,10 @@ UNION ALL SELECT 'register_notes' AS table_name, count(*) AS row_count FROM regi
 UNION ALL SELECT 'register_problems' AS table_name, count(*) AS row_count FROM register_problems AS t13 WHERE t13.source = ?1
 UNION ALL SELECT 'repo_aliases' AS table_name, count(*) AS row_count FROM repo_aliases AS t14 WHERE t14.source = ?1
 UNION ALL SELECT 'source_files' AS table_name, count(*) AS row_count FROM source_files AS t15 WHERE t15.source = ?1
-UNION ALL SELECT 'swap_states' AS table_name, count(*) AS row_count FROM swap_states AS t16 WHERE t16.source = ?1
-UNION ALL SELECT 'transcript_pointers' AS table_name, count(*) AS row_count FROM transcript_pointers AS t17 WHERE t17.source = ?1
-UNION ALL SELECT 'worktrees' AS table_name, count(*) AS row_count FROM worktrees AS t18 WHERE t18.source = ?1
+UNION ALL SELECT 'stray_landings' AS table_name, count(*) AS row_count FROM stray_landings AS t16 WHERE t16.source = ?1
+UNION ALL SELECT 'swap_states' AS table_name, count(*) AS row_count FROM swap_states AS t17 WHERE t17.source = ?1
+UNION ALL SELECT 'transcript_pointers' AS table_name, count(*) AS row_count FROM transcript_pointers AS t18 WHERE t18.source = ?1
+UNION ALL SELECT 'worktrees' AS table_name, count(*) AS row_count FROM worktrees AS t19 WHERE t19.source = ?1
 `
 
 type RowsPerTableRow struct {
@@ -1863,6 +1943,42 @@ func (q *Queries) RowsPerTable(ctx context.Context, source string) ([]RowsPerTab
 	for rows.Next() {
 		var i RowsPerTableRow
 		if err := rows.Scan(&i.TableName, &i.RowCount); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const strayLandingsOfFiles = `-- name: StrayLandingsOfFiles :many
+SELECT t.source, t.record_id, t.lane, t.repo, t.pr, t.epoch FROM json_each(CAST(?1 AS text)) AS f CROSS JOIN stray_landings AS t
+WHERE t.source = ?2 AND t.record_id > f.value || ':' AND t.record_id < f.value || ';'
+`
+
+// A file's ids start with its key and a colon, and a semicolon sorts next.
+func (q *Queries) StrayLandingsOfFiles(ctx context.Context, filesJSON string, source string) ([]StrayLanding, error) {
+	rows, err := q.db.QueryContext(ctx, strayLandingsOfFiles, filesJSON, source)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []StrayLanding
+	for rows.Next() {
+		var i StrayLanding
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.Lane,
+			&i.Repo,
+			&i.PR,
+			&i.Epoch,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

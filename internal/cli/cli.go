@@ -123,6 +123,9 @@ func Main(version string, args []string) int {
 		return a.finish(usageError(err, args))
 	}
 	a.chosenWorkspace = line.Workspace
+	for _, doubt := range doubtfulFlags(command) {
+		a.note(doubt)
+	}
 	command.BindTo(ctx, (*context.Context)(nil))
 	if line.Verbose {
 		slog.SetDefault(slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelDebug})))

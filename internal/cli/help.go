@@ -2,6 +2,8 @@ package cli
 
 import (
 	"errors"
+	"fmt"
+	"reflect"
 	"slices"
 
 	"github.com/alecthomas/kong"
@@ -45,4 +47,24 @@ func usageError(err error, args []string) error {
 			"run it with the Python indexer that ships with openRepoTools (scripts/install keeps that as lanes-index.python)", args[at])
 	}
 	return usagef("%w; see `%s`", err, help)
+}
+
+// doubtfulFlags tells of the flags that were typed and do not count, as a script's unset variable leaves them.
+func doubtfulFlags(command *kong.Context) (notes []string) {
+	times := map[*kong.Flag]int{}
+	for _, step := range command.Path {
+		flag := step.Flag
+		if flag == nil || flag.IsBool() || flag.IsCumulative() {
+			continue
+		}
+		times[flag]++
+		if times[flag] == 2 {
+			notes = append(notes, fmt.Sprintf("--%s was given more than once, and only the last one counts", flag.Name))
+		}
+		meaning := map[string]string{"at": "this is the present", "after": "the feed starts from the present"}[flag.Name]
+		if meaning != "" && times[flag] == 1 && reflect.Indirect(flag.Target).String() == "" {
+			notes = append(notes, fmt.Sprintf("--%s is empty, as an unset variable leaves it, so %s", flag.Name, meaning))
+		}
+	}
+	return notes
 }

@@ -65,8 +65,8 @@ func (a *app) noteOrigin(origin reads.Origin) {
 		a.notes.Linef("%s", line)
 		_ = a.notes.Flush() // there is nowhere left to report it
 	}
-	if origin.Choice != "" {
-		a.note(origin.Choice)
+	for _, note := range origin.Notes {
+		a.note(note)
 	}
 }
 

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -35,6 +36,9 @@ func (c reportCmd) render(out *term.Screen, answer reads.Answer[reads.Figures]) 
 		return term.Plain.Cell(term.Span(*seconds))
 	}
 	header := []string{strings.ToUpper(c.By), "LANDED", "", "MEDIAN", "P90", "CLAIMS", "TAKEOVERS", "FROZEN"}
+	if slices.ContainsFunc(answer.Items, func(f reads.Figures) bool { return f.LandedUnmatched > 0 }) {
+		header = append(header, "UNMATCHED")
+	}
 	table(header, func(f reads.Figures, _ time.Time) []term.Cell {
 		frozen := orDash(nil)
 		if f.Frozen > 0 {
@@ -42,8 +46,8 @@ func (c reportCmd) render(out *term.Screen, answer reads.Answer[reads.Figures]) 
 		}
 		return []term.Cell{
 			term.Cyan.Cell(f.Name), count(int64(f.Landed)), term.Green.Cell(bar(f.Landed, answer.Items[0].Landed)),
-			duration(f.LandingMedian), duration(f.LandingP90), count(f.Claims), count(f.Takeovers), frozen,
-		}
+			duration(f.LandingMedian), duration(f.LandingP90), count(f.Claims), count(f.Takeovers), frozen, count(int64(f.LandedUnmatched)),
+		}[:len(header)]
 	})(out, answer)
 }
 

@@ -6,6 +6,9 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 // untilSignalled returns a context that a signal ends, with that as its cause. The programs that we
@@ -24,6 +27,21 @@ func untilSignalled() context.Context {
 		received := <-signals
 		signal.Stop(signals) // a second one kills at once
 		interrupt(fmt.Errorf("interrupted by %s; nothing is half-written, so run it again when you like", names[received]))
+	}()
+	return ctx
+}
+
+// whileReadBySomeone ends when standard output is a pipe that has lost its reader. A write would tell too, but the next may be hours away.
+func whileReadBySomeone(ctx context.Context) context.Context {
+	ctx, end := context.WithCancel(ctx)
+	go func() {
+		defer end()
+		// macOS reports a lost reader only to one who asks about writing.
+		stdout := []unix.PollFd{{Fd: int32(syscall.Stdout), Events: unix.POLLOUT}}
+		for ctx.Err() == nil && stdout[0].Revents&(unix.POLLERR|unix.POLLHUP) == 0 {
+			time.Sleep(400 * time.Millisecond)
+			_, _ = unix.Poll(stdout, 0) // if it cannot tell, the next write does
+		}
 	}()
 	return ctx
 }

@@ -19,8 +19,8 @@ type timelineCmd struct {
 	Repo   string   `placeholder:"R" help:"Only what happened in this repository, whichever lane did it."`
 	Object string   `placeholder:"O" help:"Only on this issue, pull request or change."`
 	Verb   []string `placeholder:"V" help:"Only this verb, such as CLAIMED or 'HOLD RELEASED'. It may be repeated."`
-	Limit  *int     `placeholder:"N" help:"The latest N, or all for 0. Default: 50, unless --since or --after is given."`
-	After  string   `placeholder:"COMMIT" help:"The events that have landed since this commit, whatever their stamps. The last line on stderr is the next cursor."`
+	Limit  *int     `placeholder:"N" help:"The latest N, or all for 0. Default: 50, unless --since or --after is given. With --after, the next N."`
+	After  *string  `placeholder:"COMMIT" help:"The events that have landed since this commit, whatever their stamps. The last line on stderr is the next cursor."`
 	Follow bool     `help:"Go on as the landed branch moves. It never fetches."`
 	readFlags
 }
@@ -28,11 +28,10 @@ type timelineCmd struct {
 func (c timelineCmd) Run(ctx context.Context, a *app) error {
 	question := reads.Timeline{Since: c.Since, Until: c.Until, Lane: c.Lane, Repo: c.Repo, Object: c.Object, Verbs: c.Verb, Limit: c.Limit}
 	var printer eventPrinter
-	if c.After == "" && !c.Follow {
+	if c.After == nil && !c.Follow {
 		return read(ctx, a, c.readFlags, question.Ask, printer.render)
 	}
-	feed := reads.Feed{Timeline: question, After: c.After, Follow: c.Follow}
-	return feed.Run(ctx, c.session(a), func(batch reads.Answer[reads.TimelineItem]) (err error) {
+	emit := func(batch reads.Answer[reads.TimelineItem]) (err error) {
 		if c.Follow {
 			err = c.showFollowed(a, batch, &printer)
 		} else {
@@ -45,7 +44,18 @@ func (c timelineCmd) Run(ctx context.Context, a *app) error {
 		a.notes.Linef("cursor: %s", batch.Origin.Commit)
 		_ = a.notes.Flush() // there is nowhere left to report it
 		return err
-	})
+	}
+	after := record.Value(c.After)
+	if c.Follow {
+		ctx = whileReadBySomeone(ctx)
+	} else if after == "" {
+		latest, err := reads.Ask(ctx, c.session(a), question.Ask)
+		if err != nil {
+			return show(a, c.outputFlags, latest, err, nil)
+		}
+		return emit(latest)
+	}
+	return reads.Feed{Timeline: question, After: after, Follow: c.Follow}.Run(ctx, c.session(a), emit)
 }
 
 func (c timelineCmd) showFollowed(a *app, batch reads.Answer[reads.TimelineItem], printer *eventPrinter) error {

@@ -150,3 +150,25 @@ func (r Repo) Lag(ctx context.Context, branch, indexed string) *int {
 	}
 	return &count
 }
+
+// TipTime is when the landed commit was made. It is zero if git cannot say.
+func (r Repo) TipTime(ctx context.Context, branch string) time.Time {
+	answer, _, _ := r.ask(ctx, "rev-list", "-1", "--timestamp", landedRef(branch), "--")
+	var seconds int64
+	if _, err := fmt.Sscan(answer, &seconds); err != nil {
+		return time.Time{}
+	}
+	return time.Unix(seconds, 0)
+}
+
+// FirstMerge returns a merge on the first-parent line between a commit and tip, or nothing.
+func (r Repo) FirstMerge(ctx context.Context, after, tip string) (string, error) {
+	id, _, err := r.ask(ctx, "rev-list", "-1", "--first-parent", "--merges", after+".."+tip, "--")
+	return id, err
+}
+
+// Between lists the commits of tip's first-parent line that descend from another, oldest first.
+func (r Repo) Between(ctx context.Context, after, tip string) ([]string, error) {
+	ids, _, err := r.ask(ctx, "rev-list", "--reverse", "--first-parent", "--ancestry-path", after+".."+tip, "--")
+	return strings.Fields(ids), err
+}

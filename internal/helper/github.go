@@ -34,12 +34,13 @@ func HasGitHubCLI() bool {
 }
 
 // FindPullRequest asks gh about one branch of owner/repo. A fork's branch of the same name is somebody else's.
+// The host is spelled out, or GH_HOST would redirect the question.
 func FindPullRequest(ctx context.Context, repo, branch string) (PullRequest, error) {
 	const ghDeadline = 20 * time.Second
 	// Either of the forcing variables would have gh colour its JSON.
 	env := []string{"GH_PROMPT_DISABLED=1", "CLICOLOR_FORCE=", "GH_FORCE_TTY=", "NO_COLOR=1"}
 	result, err := proc.Run(ctx, ghDeadline, env, "gh",
-		"pr", "list", "--repo", repo, "--head", branch, "--state", "all", "--json", "number,state,isCrossRepository", "--limit", "100")
+		"pr", "list", "--repo", "github.com/"+repo, "--head", branch, "--state", "all", "--json", "number,state,isCrossRepository", "--limit", "100")
 	switch {
 	case err != nil:
 		return PullRequest{}, err

@@ -163,8 +163,8 @@ func (h Helper) Generation(ctx context.Context, lane string) (int64, error) {
 
 // Owner asks who manages a lane of a checkout. The error wraps deadline.ErrPassed if the helper never answered.
 func (h Helper) Owner(ctx context.Context, root, branch, lane string) (string, error) {
-	// A mark from another workspace must not be answered from ours.
-	env := []string{"LANES_WORKSPACE_ROOT=" + root, "LANES_BRANCH=" + branch}
+	// A mark from another workspace must not be answered from ours. LANES_REPO, which lanes export, would beat the root.
+	env := []string{"LANES_REPO=" + root, "LANES_WORKSPACE_ROOT=" + root, "LANES_BRANCH=" + branch}
 	result, err := h.run(ctx, laneDeadline, env, "managed-projection", lane)
 	if err == nil && result.Exit == exitNothing {
 		return "legacy", nil

@@ -60,7 +60,7 @@ type Check struct{}
 // Ask is a Question.
 func (Check) Ask(ctx context.Context, v *View) (Answer[rules.Problem], error) {
 	var answer Answer[rules.Problem]
-	for _, find := range []func(context.Context) ([]rules.Problem, error){v.lineProblems, v.rosterProblems, v.takeoverCycles} {
+	for _, find := range []func(context.Context) ([]rules.Problem, error){v.lineProblems, v.rosterProblems, v.takeoverCycles, v.agelessLines} {
 		problems, err := find(ctx)
 		if err != nil {
 			return answer, err
@@ -91,8 +91,71 @@ func (v *View) lineProblems(ctx context.Context) (problems []rules.Problem, _ er
 			rows = append(rows, rules.RepoAliasProblems(file.Path, file.Text)...)
 		}
 	}
+	if err != nil {
+		return nil, err
+	}
 	for _, row := range rows {
+		if row.Kind == rules.ForeignRelease {
+			ending, err := v.lineThatWouldRelease(ctx, row)
+			if err != nil {
+				return nil, err
+			}
+			if ending == "" {
+				continue
+			}
+			row.Problem += "; this would end it: " + ending
+		}
 		problems = append(problems, rules.Problem{File: row.File, Ordinal: row.Ordinal, Kind: row.Kind, Problem: row.Problem})
+	}
+	return problems, nil
+}
+
+// lineThatWouldRelease is empty unless the freeze that a foreign release was meant for is still open.
+func (v *View) lineThatWouldRelease(ctx context.Context, release record.RegisterProblem) (string, error) {
+	directory, err := v.Directory(ctx)
+	if err != nil {
+		return "", err
+	}
+	open, err := v.loadUnsettled(ctx)
+	entry, _ := register.ParseEntry(release.Raw)
+	lane, repo := directory.Present(register.LaneSpokenFor(release.Raw)), v.repos.Key(rules.FrozenRepo(entry, release.Raw, v.repos))
+	meant := where(open.Freezes, func(row record.Freeze) bool {
+		return row.Lane == lane && row.Ordinal < release.Ordinal && matches(repo, record.Value(row.Repo))
+	})
+	if len(meant) == 0 {
+		return "", err
+	}
+	freeze := slices.MaxFunc(meant, func(a, b record.Freeze) int { return cmp.Compare(a.LastHoldOrdinal, b.LastHoldOrdinal) })
+	line := fmt.Sprintf("%s — lane %s, %s", register.HoldReleased, freeze.WrittenLane, cmp.Or(entry.UTC, "<stamp>"))
+	if freeze.RepoSpelling != nil {
+		line += ": " + *freeze.RepoSpelling + " main"
+	}
+	return line, err
+}
+
+// agelessLines reports what is open and cannot go stale, since its stamp is missing or ahead. One that is not in the calendar has a problem already.
+func (v *View) agelessLines(ctx context.Context) (problems []rules.Problem, _ error) {
+	report := func(file string, ordinal int64, verb, stamp string) {
+		t, inCalendar := register.StampTime(stamp)
+		switch {
+		case stamp == "":
+			problems = append(problems, rules.Problem{File: file, Ordinal: ordinal, Kind: "no-stamp",
+				Problem: "this open " + verb + " has no stamp, so it never goes stale; end it, and write it again with one"})
+		case inCalendar && t.Sub(v.Now) > rules.ClockSlack:
+			problems = append(problems, rules.Problem{File: file, Ordinal: ordinal, Kind: "future-stamp",
+				Problem: "this open " + verb + " is stamped " + stamp + ", which is ahead, so it does not go stale; check that clock, end it, and write it again"})
+		}
+	}
+	open, err := v.openLandings(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, line := range where(open, func(l Landing) bool { return l.Kind != register.Landed }) {
+		report(register.RegisterPath, line.Ordinal, line.Kind, record.Value(line.UTC))
+	}
+	positions, err := v.openPositions(ctx, "")
+	for _, hold := range where(positions, func(h Hold) bool { return h.Holds }) {
+		report(hold.File, hold.Ordinal, hold.Verb, hold.UTC)
 	}
 	return problems, err
 }

@@ -2,11 +2,14 @@ package reads
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"time"
 
 	"lanes-index/internal/fault"
 	"lanes-index/internal/git"
 	"lanes-index/internal/record"
+	"lanes-index/internal/source"
 	sourceview "lanes-index/internal/source/view"
 )
 
@@ -20,7 +23,7 @@ type Feed struct {
 // feedPoll is how often a follower looks at the ref, through a git that is running already.
 const feedPoll = 400 * time.Millisecond
 
-// Run emits one batch and, when following, one more each time that the branch moves, until ctx ends.
+// Run emits one batch and, when following, one more each time that the branch moves, until ctx ends or Until has passed.
 // The commit in a batch's origin is the cursor from which to go on.
 func (f Feed) Run(ctx context.Context, s Session, emit func(Answer[TimelineItem]) error) error {
 	switch {
@@ -33,7 +36,11 @@ func (f Feed) Run(ctx context.Context, s Session, emit func(Answer[TimelineItem]
 	if err != nil {
 		return err
 	}
-	reader := feedReader{Feed: f, place: p}
+	window, err := (&View{Now: time.Now()}).window("", f.Until)
+	if err != nil {
+		return err
+	}
+	reader := feedReader{Feed: f, place: p, until: window.Until}
 	for {
 		batch, err := reader.next(ctx)
 		if f.Follow && ctx.Err() != nil {
@@ -42,7 +49,7 @@ func (f Feed) Run(ctx context.Context, s Session, emit func(Answer[TimelineItem]
 		if err != nil {
 			return err
 		}
-		if err := emit(batch); err != nil || !f.Follow {
+		if err := emit(batch); err != nil || !f.Follow || reader.finished {
 			return err
 		}
 	}
@@ -54,6 +61,9 @@ type feedReader struct {
 	// cursor and earlier are the commit of the last batch, and its view.
 	cursor  string
 	earlier *sourceview.View
+	until   int64
+	// finished means that a batch has reached the tip after until.
+	finished bool
 }
 
 // next uses a git of its own for each batch, so that nothing grows while it follows.
@@ -75,27 +85,79 @@ func (r *feedReader) next(ctx context.Context) (Answer[TimelineItem], error) {
 	if err != nil {
 		return none, err
 	}
+	found, err := r.upTo(ctx, objects, at, first)
+	if limit := record.Value(r.Limit); err == nil && limit > 0 && len(found.Items) > limit {
+		found, err = r.shorten(ctx, objects, at, found)
+	}
+	r.cursor, r.earlier = found.Origin.Commit, found.sources
+	r.finished = r.cursor == at.commit.ID && at.now.Unix() >= r.until
+	return found.Answer, err
+}
+
+// batch is the events between the cursor and a later commit, and that commit's view.
+type batch struct {
+	Answer[TimelineItem]
+	sources *sourceview.View
+}
+
+func (r *feedReader) upTo(ctx context.Context, objects *git.Objects, at moment, checkNames bool) (batch, error) {
 	view, sources, err := r.place.viewAt(objects, at)
 	if err != nil {
-		return none, err
+		return batch{}, err
 	}
 	events, err := sources.EventsSince(r.earlier)
 	if err != nil {
-		return none, err
+		return batch{}, err
 	}
-	r.cursor, r.earlier = at.commit.ID, sources
-	batch, err := r.among(ctx, view, events, first)
-	batch.Origin, batch.Now = r.place.originAt(at), at.now
-	for i := range batch.Items {
-		batch.Items[i].Commit = at.commit.ID
+	answer, err := r.among(ctx, view, events, checkNames)
+	answer.Origin, answer.Now = r.place.originAt(at), at.now
+	for i := range answer.Items {
+		answer.Items[i].Commit = at.commit.ID
 	}
-	return batch, err
+	return batch{answer, sources}, err
+}
+
+// shorten stops a batch at the last commit that keeps it within the limit. A cursor is a whole commit,
+// so if the first one with any events has too many, the batch is that one's.
+func (r *feedReader) shorten(ctx context.Context, objects *git.Objects, at moment, whole batch) (batch, error) {
+	commits, err := r.place.index.Checkout.Repo().Between(ctx, r.cursor, at.commit.ID)
+	if err != nil {
+		return whole, err
+	}
+	var within batch
+	over := whole
+	for low, high := 0, len(commits)-1; low < high; {
+		middle := (low + high) / 2
+		commit, err := objects.Commit(commits[middle])
+		if err != nil {
+			return whole, err
+		}
+		tried, err := r.upTo(ctx, objects, moment{commit: commit, now: at.now}, false)
+		switch {
+		case errors.Is(err, source.ErrNoRegister) || IsAnswer(err): // the register, or the lane asked for, began later
+			low = middle + 1
+		case err != nil:
+			return whole, err
+		case len(tried.Items) <= *r.Limit:
+			within, low = tried, middle+1
+		default:
+			over, high = tried, middle
+		}
+	}
+	if len(within.Items) == 0 {
+		within = over
+		within.Notes = append(within.Notes, fmt.Sprintf("one commit has %d events, which is over --limit; all are shown, so that none is lost", len(over.Items)))
+	}
+	if within.Origin.Commit != at.commit.ID && !r.Follow {
+		within.Notes = append(within.Notes, "more events have landed; go on from the cursor")
+	}
+	return within, nil
 }
 
 func (r *feedReader) waitForMove(ctx context.Context, objects *git.Objects) (moment, error) {
 	for {
 		at, err := r.place.moment(ctx, objects)
-		if err != nil || at.commit.ID != r.cursor {
+		if err != nil || at.commit.ID != r.cursor || at.now.Unix() >= r.until {
 			return at, err
 		}
 		select {
@@ -109,7 +171,7 @@ func (r *feedReader) waitForMove(ctx context.Context, objects *git.Objects) (mom
 func (r *feedReader) start(ctx context.Context, objects *git.Objects, tip git.Commit) (err error) {
 	after := tip
 	if r.After != "" {
-		id, err := r.place.index.Checkout.Repo().Resolve(ctx, r.After)
+		id, err := resolveCommit(ctx, r.place.index.Checkout.Repo(), r.After)
 		if err != nil {
 			return err
 		}
@@ -135,6 +197,9 @@ func (r *feedReader) checkForward(ctx context.Context, tip git.Commit) error {
 	if err != nil || ancestry == git.Descends {
 		return err
 	}
-	return fault.Unread.Errorf("origin/%s (%s) does not descend from %s: its history was rewritten, or this clone is behind or shallow; "+
+	if ancestry == git.Unprovable {
+		return beyondShallow(ctx, checkout.Repo(), record.ShortSHA(r.cursor))
+	}
+	return fault.Unread.Errorf("origin/%s (%s) does not descend from %s: its history was rewritten, or this clone is behind; "+
 		"run `git fetch`, or start again from `--after %s`", checkout.Branch, record.ShortSHA(tip.ID), record.ShortSHA(r.cursor), tip.ID)
 }

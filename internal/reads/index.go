@@ -133,7 +133,9 @@ func (s *Snapshot) Register(ctx context.Context, settings Settings) (*Indexed, e
 		return nil, err
 	}
 	view, err := s.Open(ctx, provenance, settings)
-	view.origin.Choice = note
+	if note != "" {
+		view.origin.Notes = []string{note}
+	}
 	return view, err
 }
 

@@ -91,7 +91,7 @@ func (q Lanes) Ask(ctx context.Context, v *View) (Answer[Lane], error) {
 	}
 	repo := v.repoName(q.Repo)
 	onWorkstation := func(lane Lane) bool {
-		return matches(register.Fold(q.Workstation), register.Fold(record.Value(lane.Workstation)))
+		return matches(register.WorkstationKey(q.Workstation), register.WorkstationKey(record.Value(lane.Workstation)))
 	}
 	answer.Items = where(all, func(lane Lane) bool {
 		return q.passState(lane) && matches(repo, register.Fold(record.Value(lane.Home))) && onWorkstation(lane)

@@ -2,17 +2,23 @@ package reads
 
 import (
 	"context"
+	"fmt"
+	"strings"
 	"time"
 
 	"lanes-index/internal/fault"
 	"lanes-index/internal/git"
+	"lanes-index/internal/record"
 	"lanes-index/internal/register"
+	"lanes-index/internal/rules"
 )
 
 // moment is the commit that a read of the sources is about, and the time that ages run until.
 type moment struct {
 	commit git.Commit
 	now    time.Time
+	// tip is set if the commit was chosen by its time.
+	tip string
 }
 
 // moment is the tip and the present, unless --at says otherwise.
@@ -20,7 +26,7 @@ func (p *place) moment(ctx context.Context, objects *git.Objects) (moment, error
 	checkout := p.index.Checkout
 	tip, err := objects.Tip(checkout.Branch)
 	if err != nil || p.At == "" {
-		return moment{tip, time.Now()}, err
+		return moment{commit: tip, now: time.Now()}, err
 	}
 	when, isTime := parseWhen(p.At, time.Now())
 	var id string
@@ -34,9 +40,50 @@ func (p *place) moment(ctx context.Context, objects *git.Objects) (moment, error
 	}
 	commit, err := objects.Commit(id)
 	if !isTime {
-		when = commit.Time
+		return moment{commit: commit, now: commit.Time}, err
 	}
-	return moment{commit, when}, err
+	return moment{commit, when, tip.ID}, err
+}
+
+// doubts warns of the signs that a commit chosen by its time is not what had landed then.
+func (p *place) doubts(ctx context.Context, v *View, at moment) (warnings []string, _ error) {
+	if at.tip == "" {
+		return nil, nil
+	}
+	const advice = "; give --at a commit to be exact"
+	later := rules.Window{Since: at.now.Add(rules.ClockSlack).Unix() + 1, Until: rules.AllTime.Until}
+	events, err := v.events(ctx, rules.EventFilter{Window: later, Limit: 1})
+	if err != nil {
+		return nil, err
+	}
+	for _, event := range events {
+		warnings = append(warnings, fmt.Sprintf("warning: %s:%d is stamped %s, over an hour after the time asked for, so a clock was wrong and this may be a later state%s",
+			event.File, event.Ordinal, register.Stamp(time.Unix(event.SortEpoch, 0)), advice))
+	}
+	merge, err := p.index.Checkout.Repo().FirstMerge(ctx, at.commit.ID, at.tip)
+	if merge != "" {
+		warnings = append(warnings, fmt.Sprintf("warning: the merge %s came later, and lines on its other side may have landed by then%s", record.ShortSHA(merge), advice))
+	}
+	return warnings, err
+}
+
+// beyondShallow is the error of a shallow clone that lacks what was asked for, and nil in any other.
+func beyondShallow(ctx context.Context, repo git.Repo, what string) error {
+	shallow, err := repo.IsShallow(ctx)
+	if shallow {
+		return fault.Unread.Errorf("the shallow clone %s does not reach back to %s; run `git fetch --unshallow` there", string(repo), what)
+	}
+	return err
+}
+
+// resolveCommit is empty for a name that is no commit here. A shallow clone cannot say that of an id or an ancestor.
+func resolveCommit(ctx context.Context, repo git.Repo, name string) (string, error) {
+	id, err := repo.Resolve(ctx, name)
+	mayBeOlder := strings.ContainsAny(name, "~^") || len(name) >= 4 && strings.Trim(register.Fold(name), "0123456789abcdef") == ""
+	if id == "" && err == nil && mayBeOlder {
+		err = beyondShallow(ctx, repo, name)
+	}
+	return id, err
 }
 
 func commitAsOf(ctx context.Context, repo git.Repo, tip git.Commit, when time.Time) (string, error) {
@@ -44,19 +91,15 @@ func commitAsOf(ctx context.Context, repo git.Repo, tip git.Commit, when time.Ti
 	if id != "" || err != nil {
 		return id, err
 	}
-	shallow, err := repo.IsShallow(ctx)
-	switch {
-	case err != nil:
+	if err := beyondShallow(ctx, repo, register.Stamp(when)); err != nil {
 		return "", err
-	case shallow:
-		return "", fault.Unread.Errorf("the shallow clone %s does not reach back to %s; run `git fetch --unshallow` there", string(repo), register.Stamp(when))
 	}
 	return "", fault.NotFound.Errorf("%s is before the register's first commit", register.Stamp(when))
 }
 
 func (p *place) landedCommit(ctx context.Context, tip git.Commit) (string, error) {
 	checkout := p.index.Checkout
-	id, err := checkout.Repo().Resolve(ctx, p.At)
+	id, err := resolveCommit(ctx, checkout.Repo(), p.At)
 	if err != nil {
 		return "", err
 	}
@@ -64,6 +107,9 @@ func (p *place) landedCommit(ctx context.Context, tip git.Commit) (string, error
 		return "", fault.BadInput.Errorf("--at %s is not %s, nor a commit that this clone has", p.At, whenForms)
 	}
 	ancestry, err := checkout.Repo().Relate(ctx, tip.ID, id)
+	if ancestry == git.Unprovable {
+		return id, beyondShallow(ctx, checkout.Repo(), p.At)
+	}
 	if err == nil && ancestry != git.Descends {
 		err = fault.BadInput.Errorf("--at %s is a commit that has not landed on origin/%s; give one that has, or %s", p.At, checkout.Branch, whenForms)
 	}

@@ -19,8 +19,8 @@ type Origin struct {
 	Source, Commit string
 	IndexedUTC     string
 	Lag            *int // nil if that is not known
-	// Choice says which register was taken, if none was named and there were several.
-	Choice string
+	// Notes follow the line: which register was taken of several, or why the commit may be the wrong one.
+	Notes []string
 	// Inventories are the sources of an answer about worktrees.
 	Inventories []store.Provenance
 	// Fallback is why the index did not answer, though it was asked.

@@ -1,6 +1,7 @@
 package reads
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -53,6 +54,15 @@ func TestWho(t *testing.T) {
 			11:00 b CLAIMED o/r#1`, `
 			a|holding|false|HELD
 			b|holding|false|HELD`},
+		{"a landing is told once, and a closed line is in no conflict", `
+			11:00 a LANDING o/r#1
+			11:00 a [LANDING] PR #1 into o/r main
+			11:00 b CLAIMED o/r#1
+			11:00 c RELEASED o/r#1`, `
+			a|holding|true|HELD
+			b|holding|true|HELD
+			c|closed|false|HELD`},
+		{"a repository that nobody has heard of", `11:00 a CLAIMED o/rr#1`, `unknown repository o/r; did you mean o/rr?`},
 		{"only a landing", `
 			11:00 a [LANDING] PR #1 into o/r main
 			11:00 b [LANDING] PR #1 into o/s main`, `a|landing|false|LANDING`},
@@ -99,5 +109,20 @@ func TestFilters(t *testing.T) {
 		"lane|b|PAUSED":       asking(Show{What: "B"}.Ask, "Type Name State"),
 	} {
 		story.Expect(t, want, []string{strings.Join(ask(t, text), " ")})
+	}
+}
+
+func TestWorkstationIsTheRows(t *testing.T) {
+	var text string
+	for lane, cell := range []string{"Osprey/WSL2/dana", "Osprey (laptop) / x / y", "osprey.local / x", "-", "Heron / x"} {
+		text += fmt.Sprintf("LANES.md: | `l%d` | - | %s | - | - | - | LIVE |\n08:00 l%[1]d STARTED\n", lane, cell)
+	}
+	story.Expect(t, "l0|Osprey\nl1|Osprey\nl2|osprey.local\nl3|Osprey", asking(Lanes{Workstation: "OSPREY.lan"}.Ask, "Lane Workstation")(t, text))
+}
+
+func TestSearchFindsAnAccentHoweverItWasSaved(t *testing.T) {
+	const text = "log/a.md: CAF\u00c9\nlog/a.md: cafe\u0301\nlog/a.md: cafe\nlog/a.md: \u212ailn \u017ftra\u00dfe"
+	for word, want := range map[string]string{"caf\u00e9": "1\n2", "CAFE\u0301": "1\n2", "cafe": "3", "kiln": "4", "strasse": "4"} {
+		story.Expect(t, want, asking(Search{Words: []string{word}}.Ask, "Ordinal")(t, text))
 	}
 }

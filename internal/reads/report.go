@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"lanes-index/internal/fault"
@@ -24,6 +25,8 @@ type Figures struct {
 	Claims        int64  `json:"claims"`
 	Takeovers     int64  `json:"takeovers"`
 	Frozen        int64  `json:"frozen_seconds"`
+	// LandedUnmatched counts the LANDED lines of pull requests that have no LANDING at all. They are not in Landed.
+	LandedUnmatched int `json:"landed_unmatched"`
 
 	durations []int64
 	freezes   []rules.Window
@@ -77,12 +80,30 @@ func (t *tally) addLanding(row record.Landing, name func() string) {
 	case t.window.Holds(*row.ClosedEpoch):
 		figures := t.of(name())
 		figures.Landed++
-		if row.OpenedEpoch == nil {
+		if row.TimedEpoch == nil {
 			t.undated++
 		} else {
-			figures.durations = append(figures.durations, max(*row.ClosedEpoch-*row.OpenedEpoch, 0))
+			figures.durations = append(figures.durations, max(*row.ClosedEpoch-*row.TimedEpoch, 0))
 		}
 	}
+}
+
+// unmatchedOf keeps the stray LANDED lines whose pull request has no LANDING.
+// Where either line names no repository, the lane tells whether it is the same one.
+func unmatchedOf(rows record.Set) []record.StrayLanding {
+	if len(rows.StrayLandings) == 0 {
+		return nil
+	}
+	number := func(pr string) string { return strings.TrimLeft(pr, "0") }
+	byNumber := groupBy(rows.Landings, func(row record.Landing) string { return number(row.PR) })
+	return where(rows.StrayLandings, func(stray record.StrayLanding) bool {
+		return !slices.ContainsFunc(byNumber[number(stray.PR)], func(row record.Landing) bool {
+			if row.Repo == nil || stray.Repo == nil {
+				return row.State != record.Unpaired && row.Lane == stray.Lane
+			}
+			return row.State != record.Unpaired && *row.Repo == *stray.Repo
+		})
+	})
 }
 
 func (t *tally) addFreeze(row record.Freeze, name string, now int64) {
@@ -168,6 +189,19 @@ func (q Report) Ask(ctx context.Context, v *View) (Answer[Figures], error) {
 	for _, row := range rows.Landings {
 		t.addLanding(row, func() string { return name(row.Lane, row.Repo) })
 	}
+	unmatched, unplaced := 0, int64(0)
+	for _, row := range unmatchedOf(rows) {
+		switch {
+		case row.Epoch == nil:
+			t.undated++
+		case t.window.Holds(*row.Epoch):
+			unmatched++
+			unplaced += record.Flag(row.Repo == nil)
+			if of := name(row.Lane, row.Repo); of != "" {
+				t.of(of).LandedUnmatched++
+			}
+		}
+	}
 	for _, row := range rows.Freezes {
 		t.addFreeze(row, name(row.Lane, row.Repo), v.Now.Unix())
 	}
@@ -177,6 +211,10 @@ func (q Report) Ask(ctx context.Context, v *View) (Answer[Figures], error) {
 	answer.Items = t.finish()
 	slices.SortStableFunc(answer.Items, func(a, b Figures) int { return cmp.Compare(b.Landed, a.Landed) })
 	answer.Nothing = "nothing was landed, claimed or frozen in that time; --since reaches further back"
+	if unmatched > 0 {
+		answer.Notes = append(answer.Notes, fmt.Sprintf(
+			"%d LANDED line(s) are of pull requests that have no LANDING, and are not counted as landed; %d of them name no repository", unmatched, unplaced))
+	}
 	if t.undated > 0 {
 		answer.Notes = append(answer.Notes, fmt.Sprintf("%d landing(s), freeze(s) or claim(s) have no usable stamp, and are left out of the figures", t.undated))
 	}

@@ -16,6 +16,12 @@ func TestReportOfLandings(t *testing.T) {
 			10:00 a [LANDING] PR #2 into o/r main
 			11:00 a [LANDED] PR #2
 			10:00 a [LANDING] PR #3 into o/r main`, `o/r|1|3600|3600`},
+		{"an attempt after a withdrawal is timed anew", `
+			01T09:00 a [LANDING] PR #1 into o/r main
+			01T09:10 a [LANDING WITHDRAWN] PR #1
+			09:00 a [LANDING] PR #1 into o/r main
+			09:03 a [LANDING] PR #1 into o/r main
+			09:06 a [LANDED] PR #1`, `o/r|1|360|360`},
 		{"never less than 0", `
 			09:00 a [LANDING] PR #1 into o/r main
 			08:59 a [LANDED] PR #1`, `o/r|1|0|0`},
@@ -57,4 +63,30 @@ func TestReportOfClaimsAndFreezes(t *testing.T) {
 	story.Expect(t, "a|2|0|3600\nb|0|1|7200", asking(Report{Since: "4h", By: "lane"}.Ask, fields)(t, text))
 	story.Expect(t, "o/r|2|0|7200", asking(Report{Until: "3h"}.Ask, fields)(t, text))
 	story.Expect(t, "o/r|1", asking(Report{}.Ask, "Name Claims")(t, "-169h a CLAIMED o/r#1\n-168h a CLAIMED o/r#2"))
+}
+
+func TestReportCountsALandedWithNoLanding(t *testing.T) {
+	story.Expect(t, `
+		o/r|1|1
+		o/s|0|1
+		3 LANDED line(s) are of pull requests that have no LANDING, and are not counted as landed; 1 of them name no repository`,
+		asking(Report{}.Ask, "Name Landed LandedUnmatched")(t, `
+		08:00 a [LANDING] PR #1 into o/r main
+		08:05 a [LANDED] PR #1 into o/s main
+		08:10 a [LANDED] PR #1
+		08:11 a [LANDED] PR #1
+		08:12 b [LANDED] PR #01 into o/r main
+		09:00 a [LANDED] PR #2 into o/r main
+		09:00 a [LANDED] PR #3
+		-200h a [LANDED] PR #4 into o/r main`))
+}
+
+func TestNearestRankOfMany(t *testing.T) {
+	var sorted []int64
+	for value := range int64(200) {
+		sorted = append(sorted, value+1)
+	}
+	if median, p90 := *nearestRank(sorted, 50), *nearestRank(sorted, 90); median != 100 || p90 != 180 {
+		t.Errorf("of 1 to 200, the median is %d and the 90th percentile %d", median, p90)
+	}
 }

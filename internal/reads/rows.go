@@ -43,12 +43,14 @@ type Answers interface {
 	OnObject(ctx context.Context, key string) (rules.Holdings, error)
 	// Unsettled has the landings that are open or unpaired, the open freezes and the queue.
 	Unsettled(ctx context.Context) (record.Set, error)
-	// During has the landings and freezes that lie in a window, or that lack the stamps to tell.
+	// During has the landings, stray LANDED lines and freezes that lie in a window, or that lack the stamps to tell.
+	// It also has every landing with the number of such a stray.
 	During(ctx context.Context, window rules.Window) (record.Set, error)
 	// Events is exact: the latest that pass the filter, oldest first.
 	Events(ctx context.Context, filter rules.EventFilter) ([]record.Event, error)
 	CountClaims(ctx context.Context, window rules.Window) ([]rules.ClaimCount, error)
 	Sessions(ctx context.Context, prefix string) ([]record.LaneSession, error)
+	HasEventIn(ctx context.Context, repo string) (bool, error)
 	KnownRepos(ctx context.Context) ([]string, error)
 	KnownVerbs(ctx context.Context) ([]string, error)
 	ObjectsNumbered(ctx context.Context, number string) ([]string, error)

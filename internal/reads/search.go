@@ -6,9 +6,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"unicode/utf8"
-
-	"golang.org/x/text/cases"
 
 	"lanes-index/internal/fault"
 	"lanes-index/internal/register"
@@ -30,7 +27,7 @@ func laneOfLine(path, text string) string {
 	return cmp.Or(register.RowLane(text), register.MentionedLane(text))
 }
 
-// Search asks for the kept lines that hold every word under Unicode case folding, in file order.
+// Search asks for the kept lines that hold every word under Unicode case folding and normalisation, in file order.
 type Search struct {
 	Words []string
 	Lane  string
@@ -46,7 +43,7 @@ func (q Search) Ask(ctx context.Context, v *View) (Answer[Match], error) {
 	if err != nil {
 		return answer, err
 	}
-	folding := folder{caser: cases.Fold(), known: map[rune]string{}}
+	folding := newFolder()
 	wanted := make([][]byte, len(q.Words))
 	for i, word := range q.Words {
 		wanted[i] = bytes.Clone(folding.fold(word))
@@ -64,51 +61,4 @@ func (q Search) Ask(ctx context.Context, v *View) (Answer[Match], error) {
 	})
 	slices.SortFunc(answer.Items, func(a, b Match) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Ordinal, b.Ordinal)) })
 	return answer, err
-}
-
-// folder folds case a rune at a time. It remembers what the caser said of each,
-// since the caser is slow and the register has few distinct runes beyond ASCII.
-type folder struct {
-	caser cases.Caser
-	known map[rune]string
-	buf   []byte
-}
-
-// fold's result is valid until the next call.
-func (f *folder) fold(text string) []byte {
-	f.buf = f.buf[:0]
-	for text != "" {
-		text = f.foldASCII(text)
-		r, size := utf8.DecodeRuneInString(text)
-		if size == 0 {
-			break
-		}
-		folded, ok := f.known[r]
-		if !ok {
-			folded = f.caser.String(string(r))
-			f.known[r] = folded
-		}
-		f.buf, text = append(f.buf, folded...), text[size:]
-	}
-	return f.buf
-}
-
-// foldASCII folds text as far as it is ASCII, and returns the rest. Nearly all of a search's time is spent here.
-func (f *folder) foldASCII(text string) (rest string) {
-	start := len(f.buf)
-	f.buf = slices.Grow(f.buf, len(text))
-	out := f.buf[start : start+len(text)]
-	for i := range out {
-		c := text[i]
-		if c >= utf8.RuneSelf {
-			f.buf = f.buf[:start+i]
-			return text[i:]
-		}
-		if 'A' <= c && c <= 'Z' {
-			c += 'a' - 'A'
-		}
-		out[i] = c
-	}
-	f.buf = f.buf[:start+len(text)]
-	return ""
 }

@@ -1,6 +1,7 @@
 package reads
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -94,6 +95,7 @@ func AskIndexed[T any](ctx context.Context, view *Indexed, question Question[T])
 func (p *place) register(ctx context.Context, snapshot *Snapshot) (*Indexed, error) {
 	view, err := snapshot.Register(ctx, p.settings)
 	if err == nil && p.index.Checkout != nil {
+		view.checkout = p.index.Checkout
 		err = view.useAliases(ctx, p.index.Checkout.AliasFiles(p.helper))
 	}
 	return view, err
@@ -169,7 +171,9 @@ func askSources[T any](ctx context.Context, p *place, question Question[T]) (Ans
 	}
 	answer, err := question(ctx, view)
 	answer.Origin, answer.Now = p.originAt(moment), view.Now
-	return answer, err
+	doubts, doubtErr := p.doubts(ctx, view, moment)
+	answer.Origin.Notes = doubts
+	return answer, cmp.Or(err, doubtErr)
 }
 
 func (p *place) objects(ctx context.Context) (*git.Objects, error) {
@@ -184,7 +188,11 @@ func (p *place) viewAt(objects *git.Objects, at moment) (*View, *sourceview.View
 	repos := workspace.Aliases(files)
 	tree, err := source.ReadTree(objects, at.commit)
 	sources := sourceview.New(tree, repos)
-	return &View{Settings: p.settings, Now: at.now, rows: sources, repos: repos, aliasFiles: files}, sources, err
+	view := &View{Settings: p.settings, Now: at.now, rows: sources, repos: repos, aliasFiles: files}
+	if p.At == "" {
+		view.checkout = p.index.Checkout
+	}
+	return view, sources, err
 }
 
 func (p *place) originAt(at moment) Origin {

@@ -69,8 +69,23 @@ func Once(events []TimelineItem) []TimelineItem {
 	return kept
 }
 
+// events has the latest that pass a filter, oldest first. An object's history keeps each file's order, since its last line decides who holds.
 func (v *View) events(ctx context.Context, filter rules.EventFilter) ([]record.Event, error) {
-	return v.rows.Events(ctx, filter)
+	if filter.ObjectKey == "" {
+		return v.rows.Events(ctx, filter)
+	}
+	// A late line with an early stamp lies before the latest, so some more are loaded than are kept.
+	const margin = 200
+	limit := filter.Limit
+	if limit > 0 {
+		filter.Limit += margin
+	}
+	events, err := v.rows.Events(ctx, filter)
+	rules.InFileOrder(events)
+	if limit > 0 && len(events) > limit {
+		events = events[len(events)-limit:]
+	}
+	return events, err
 }
 
 // Timeline asks for the events, oldest first.
@@ -100,15 +115,16 @@ func (q Timeline) Ask(ctx context.Context, v *View) (Answer[TimelineItem], error
 	return q.answer(events), q.checkNames(ctx, v, filter, len(events) == 0)
 }
 
-// among is Ask for the events of a feed.
+// among is Ask for the events of a feed. It cuts none, or the cursor would pass them.
 func (q Timeline) among(ctx context.Context, v *View, events []record.Event, checkNames bool) (Answer[TimelineItem], error) {
 	filter, err := q.filter(ctx, v)
 	if err != nil {
 		return Answer[TimelineItem]{}, err
 	}
+	filter.Limit = 0
 	events = filter.Latest(where(events, func(event record.Event) bool { return filter.Pass(&event) }))
-	answer := q.answer(events)
-	answer.Nothing = "no event has landed since then"
+	rules.InFileOrder(events)
+	answer := Answer[TimelineItem]{Items: timelineItems(events), Nothing: "no event has landed since then"}
 	if checkNames && len(events) == 0 {
 		filter.Verbs = where(filter.Verbs, func(verb string) bool { return !isToolkitVerb(verb) }) // a usual one may be yet to come
 		err = q.checkNames(ctx, v, filter, true)

@@ -27,6 +27,8 @@ type View struct {
 	rows       Rows
 	repos      register.Repos
 	aliasFiles []workspace.AliasFile
+	// checkout is nil if there is none, or the view is of the past.
+	checkout *workspace.Workspace
 
 	// Several questions of one page or card share these.
 	directory    *rules.Directory
@@ -148,8 +150,8 @@ func (v *View) checkRepo(ctx context.Context, typed string) error {
 		return nil
 	}
 	repo := v.repoName(typed)
-	events, err := v.events(ctx, rules.EventFilter{Repo: repo, Window: rules.AllTime, Limit: 1})
-	if err != nil || len(events) > 0 {
+	seen, err := v.rows.HasEventIn(ctx, repo)
+	if err != nil || seen {
 		return err
 	}
 	known, err := v.rows.KnownRepos(ctx)

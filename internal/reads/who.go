@@ -2,14 +2,17 @@ package reads
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"lanes-index/internal/fault"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
+	"lanes-index/internal/term"
 )
 
 // The words of a Verdict.
@@ -72,10 +75,39 @@ func (q Who) Ask(ctx context.Context, v *View) (Answer[Hold], error) {
 	for i := range answer.Items {
 		answer.Items[i].Verdict = answer.Verdict.Word
 	}
-	if answer.Verdict.Word == Free {
-		err = v.doubtFreedom(ctx, object, &answer)
+	if answer.Verdict.Word != Free {
+		return answer, nil
+	}
+	if err := v.doubtFreedom(ctx, object, &answer); err != nil {
+		return answer, err
+	}
+	if len(answer.Items) == 0 {
+		err = v.checkRepo(ctx, object.Repo)
+	}
+	if unknown, isUnknown := errors.AsType[*Unknown](err); isUnknown {
+		answer.Notes, err = append(answer.Notes, unknown.Error()), nil
+	}
+	if doubt := v.doubtFetch(ctx); doubt != "" {
+		answer.Notes = append(answer.Notes, doubt)
 	}
 	return answer, err
+}
+
+// doubtFetch says how long the checkout has not heard of other workstations' claims, if that is long.
+func (v *View) doubtFetch(ctx context.Context) string {
+	const long, advice = time.Hour, ", so it may have been claimed since; run `git fetch`"
+	if v.checkout == nil {
+		return ""
+	}
+	repo := v.checkout.Repo()
+	fetched := repo.LastFetch(ctx)
+	switch {
+	case fetched.IsZero() && v.Now.Sub(repo.TipTime(ctx, v.checkout.Branch)) > long:
+		return "this checkout has no successful fetch on record" + advice
+	case !fetched.IsZero() && v.Now.Sub(fetched) > long:
+		return "this checkout last fetched " + term.Age(v.Now.Sub(fetched)) + " ago" + advice
+	}
+	return ""
 }
 
 // addLandings adds the open landings of the lanes whose logs do not show that they hold the object.

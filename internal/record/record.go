@@ -89,11 +89,15 @@ func shorten(text string, longest int) string {
 	return strings.ToValidUTF8(text[:longest-forHash], "") + "~" + hex.EncodeToString(sum[:])
 }
 
+// FileKey starts the ids of a file's answers. It has no colon, or one file's ids could lie among those of
+// another, as in a.md and a.md:old. A slash stands for it, since no file's own name has one.
+func FileKey(path string) string { return Key(strings.ReplaceAll(path, ":", "/")) }
+
 // LineID is the record id of an answer that one line gave. A file's ids sort together, in its order.
 func LineID(path string, ordinal int64) string {
 	const zeros = "0000000" // as many as the most lines that a file may have
 	number := strconv.FormatInt(ordinal, 10)
-	return Key(path) + ":" + zeros[min(len(number), len(zeros)):] + number
+	return FileKey(path) + ":" + zeros[min(len(number), len(zeros)):] + number
 }
 
 // Flag makes a column that is 0 or 1.

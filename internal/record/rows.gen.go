@@ -3,7 +3,7 @@
 package record
 
 // Schema is the schema that this binary reads and writes.
-const Schema = 3
+const Schema = 4
 
 // The record tables that this indexer writes.
 const (
@@ -22,12 +22,13 @@ const (
 	RegisterProblems   Table = "register_problems"
 	RepoAliases        Table = "repo_aliases"
 	SourceFiles        Table = "source_files"
+	StrayLandings      Table = "stray_landings"
 	TranscriptPointers Table = "transcript_pointers"
 	Worktrees          Table = "worktrees"
 )
 
 // Tables lists them all.
-var Tables = []Table{Events, Freezes, HoldSpans, Landings, LaneAliases, LaneSessions, LaneStates, Lanes, LogLines, QueuedFreezes, RegisterLines, RegisterNotes, RegisterProblems, RepoAliases, SourceFiles, TranscriptPointers, Worktrees}
+var Tables = []Table{Events, Freezes, HoldSpans, Landings, LaneAliases, LaneSessions, LaneStates, Lanes, LogLines, QueuedFreezes, RegisterLines, RegisterNotes, RegisterProblems, RepoAliases, SourceFiles, StrayLandings, TranscriptPointers, Worktrees}
 
 // Set holds some rows of any of the record tables.
 type Set struct {
@@ -46,6 +47,7 @@ type Set struct {
 	RegisterProblems   []RegisterProblem
 	RepoAliases        []RepoAlias
 	SourceFiles        []SourceFile
+	StrayLandings      []StrayLanding
 	TranscriptPointers []TranscriptPointer
 	Worktrees          []Worktree
 }
@@ -67,6 +69,7 @@ func (s *Set) Append(other Set) {
 	s.RegisterProblems = append(s.RegisterProblems, other.RegisterProblems...)
 	s.RepoAliases = append(s.RepoAliases, other.RepoAliases...)
 	s.SourceFiles = append(s.SourceFiles, other.SourceFiles...)
+	s.StrayLandings = append(s.StrayLandings, other.StrayLandings...)
 	s.TranscriptPointers = append(s.TranscriptPointers, other.TranscriptPointers...)
 	s.Worktrees = append(s.Worktrees, other.Worktrees...)
 }
@@ -88,6 +91,7 @@ func (s *Set) tables() []anyTable {
 		tableOf(RegisterProblems, &s.RegisterProblems),
 		tableOf(RepoAliases, &s.RepoAliases),
 		tableOf(SourceFiles, &s.SourceFiles),
+		tableOf(StrayLandings, &s.StrayLandings),
 		tableOf(TranscriptPointers, &s.TranscriptPointers),
 		tableOf(Worktrees, &s.Worktrees),
 	}
@@ -196,6 +200,8 @@ type Landing struct {
 	AttemptUTC   *string
 	Ordinal      int64
 	Note         *string
+	TimedEpoch   *int64
+	Withdrawn    int64
 }
 
 func (r *Landing) envelope() envelope {
@@ -204,7 +210,7 @@ func (r *Landing) envelope() envelope {
 
 func (r *Landing) content(d *digester) {
 	d.text(&r.Lane, r.Repo, &r.PR, &r.State, r.Tip, r.OpenedUTC, r.ClosedUTC, &r.WrittenLane, r.RepoSpelling, r.AttemptUTC, r.Note)
-	d.number(&r.Attempts, r.OpenedEpoch, r.ClosedEpoch, &r.Ordinal)
+	d.number(&r.Attempts, r.OpenedEpoch, r.ClosedEpoch, &r.Ordinal, r.TimedEpoch, &r.Withdrawn)
 }
 
 // LaneAlias is a row of lane_aliases.
@@ -472,6 +478,25 @@ func (r *SourceFile) envelope() envelope {
 func (r *SourceFile) content(d *digester) {
 	d.text(r.Kind, r.Lane, r.BlobSHA)
 	d.number(r.LsOrder, r.LineCount, r.UnreadableCount)
+}
+
+// StrayLanding is a row of stray_landings.
+type StrayLanding struct {
+	Source   string
+	RecordID string
+	Lane     string
+	Repo     *string
+	PR       string
+	Epoch    *int64
+}
+
+func (r *StrayLanding) envelope() envelope {
+	return envelope{source: &r.Source, id: &r.RecordID}
+}
+
+func (r *StrayLanding) content(d *digester) {
+	d.text(&r.Lane, r.Repo, &r.PR)
+	d.number(r.Epoch)
 }
 
 // TranscriptPointer is a row of transcript_pointers.

@@ -29,6 +29,11 @@ var Kinds = []string{
 	HoldWithdrawn, HoldExpired, QueuedHold, LandingWithdrawn, LandingExpired,
 }
 
+// EndsFreeze reports whether a kind ends its lane's freeze.
+func EndsFreeze(kind string) bool {
+	return kind == HoldReleased || kind == HoldWithdrawn || kind == HoldExpired
+}
+
 // Entry is a register line. Most are typed by hand, so each field is the first
 // match anywhere in the line, or empty.
 type Entry struct {

@@ -3,6 +3,7 @@ package register
 import (
 	"cmp"
 	"slices"
+	"strings"
 )
 
 // Repos maps a folded repository alias to owner/repo. The nil value has no aliases.
@@ -56,4 +57,19 @@ func (r Repos) FirstDifference(other Repos, name string) string {
 		name = Fold(r[name])
 	}
 	return ""
+}
+
+// IsRepo reports whether text has the form owner/repo.
+func IsRepo(text string) bool {
+	owner, name, _ := strings.Cut(text, "/")
+	return IsLaneName(owner) && IsLaneName(name)
+}
+
+// IsObject reports whether text has the form owner/repo#12 or owner/repo:openspec/changes/<name>.
+func IsObject(text string) bool {
+	if repo, number, found := strings.Cut(text, "#"); found && IsDigits(number) {
+		return IsRepo(repo)
+	}
+	repo, change, found := strings.Cut(text, ":openspec/changes/")
+	return found && IsRepo(repo) && change != ""
 }

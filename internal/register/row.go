@@ -1,6 +1,9 @@
 package register
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
 // Row is a lane's line in the table of LANES.md or the archive. A nil cell is missing.
 type Row struct {
@@ -80,4 +83,24 @@ func StateWord(state string) (word, stamp string) {
 		}
 	}
 	return word, leadingStamp(rest)
+}
+
+// WorkstationIn returns the workstation in a row's third cell, which reads "workstation / env / user". It is empty if the cell names none.
+func WorkstationIn(cell string) string {
+	if end := strings.IndexAny(cell, "/ \t"); end >= 0 {
+		cell = cell[:end]
+	}
+	cell = strings.Trim(cell, "`*")
+	if !strings.ContainsFunc(cell, unicode.IsLetter) && !strings.ContainsFunc(cell, unicode.IsDigit) || Fold(cell) == "unknown" {
+		return ""
+	}
+	return cell
+}
+
+// WorkstationKey is equal for every spelling of a workstation: it has no case and no domain. An IP address stays whole.
+func WorkstationKey(name string) string {
+	if host, _, _ := strings.Cut(name, "."); host != "" && !IsDigits(host) {
+		name = host
+	}
+	return Fold(name)
 }

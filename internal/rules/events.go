@@ -4,12 +4,16 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"time"
 
 	"lanes-index/internal/record"
 )
 
 // Window is a span of time in Unix seconds. It includes Since, and not Until.
 type Window struct{ Since, Until int64 }
+
+// ClockSlack is how far ahead a stamp may be and still be believed.
+const ClockSlack = time.Hour
 
 // AllTime is the window that holds every stamp.
 var AllTime = Window{math.MinInt64, math.MaxInt64}
@@ -41,6 +45,21 @@ func (f EventFilter) Latest(events []record.Event) []record.Event {
 		return events
 	}
 	return slices.Delete(events, 0, len(events)-f.Limit)
+}
+
+// InFileOrder takes events that are sorted by time, and has those of each file swap places until they are in its order.
+// A clock that stepped back then cannot put a release before its claim.
+func InFileOrder(events []record.Event) {
+	byFile := map[string][]record.Event{}
+	for _, event := range events {
+		byFile[event.File] = append(byFile[event.File], event)
+	}
+	for _, own := range byFile {
+		slices.SortFunc(own, func(a, b record.Event) int { return cmp.Compare(a.Ordinal, b.Ordinal) })
+	}
+	for i, event := range events {
+		events[i], byFile[event.File] = byFile[event.File][0], byFile[event.File][1:]
+	}
 }
 
 // ClaimCount is how often a lane wrote CLAIMED or TAKEOVER in a repository.

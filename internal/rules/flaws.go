@@ -12,10 +12,11 @@ import (
 
 // The kinds of problem that other answers look for.
 const (
-	Unreadable  = "unreadable"
-	NearMiss    = "near-miss"
-	RunTogether = "run-together"
-	BadStamp    = "bad-stamp"
+	Unreadable     = "unreadable"
+	NearMiss       = "near-miss"
+	RunTogether    = "run-together"
+	BadStamp       = "bad-stamp"
+	ForeignRelease = "foreign-release"
 )
 
 func lineProblem(path string, line register.Line, kind, problem string) record.RegisterProblem {
@@ -134,6 +135,9 @@ func RepoAliasProblems(path, text string) []record.RegisterProblem {
 		case strings.ContainsAny(alias.Old+alias.New, `"'`):
 			problems = append(problems, lineProblem(path, line, "bad-alias",
 				"this alias matches no repository: its names are in quotes, as a spreadsheet saves them; remove the quotes"))
+		case alias.New != "" && !register.IsRepo(alias.New):
+			problems = append(problems, lineProblem(path, line, "bad-alias",
+				"this alias leads to no repository: its right side is not owner/repo; put the alias first, and the repository after the tab"))
 		}
 	}
 	return problems

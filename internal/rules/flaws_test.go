@@ -33,9 +33,22 @@ func TestProblemsOfLines(t *testing.T) {
 			repos.tsv: # fine
 			repos.tsv: a o/r
 			repos.tsv: "a"\t"o/r"
-			repos.tsv: a\to/r`, `
+			repos.tsv: a\to/r
+			repos.tsv: o/r\tswapped`, `
 			lanes/repos.tsv|2|bad-alias
-			lanes/repos.tsv|3|bad-alias`},
+			lanes/repos.tsv|3|bad-alias
+			lanes/repos.tsv|5|bad-alias`},
+		{"objects of none of the three forms", `
+			08:00 a CLAIMED for the docs
+			08:00 a CLAIMED r#1
+			08:00 a CLAIMED o/r#1,
+			08:00 a CLAIMED o/r:elsewhere
+			08:00 a CLAIMED o/r:openspec/changes/x
+			08:00 a CLAIMED o/r#01`, `
+			lanes/log/a.md|1|bad-object
+			lanes/log/a.md|2|bad-object
+			lanes/log/a.md|3|bad-object
+			lanes/log/a.md|4|bad-object`},
 	})
 }
 
@@ -61,6 +74,7 @@ func TestProblemsOfTheRoster(t *testing.T) {
 		row A LIVE
 		row b LIVE | stray
 		archive/LANES-retired.md: | `+"`a`"+` | - | - | - | - | - | RETIRED |
+		log/.md: # no name
 		08:00 C NOTED
 		08:00 c NOTED
 		aliases.tsv: x\ty
@@ -70,6 +84,7 @@ func TestProblemsOfTheRoster(t *testing.T) {
 	story.Expect(t, `
 		lanes/LANES.md|2|duplicate-row
 		lanes/LANES.md|3|unsplittable-row
+		lanes/log/.md|1|bad-log-name
 		lanes/log/c.md|1|twin-log
 		lanes/aliases.tsv|4|bad-alias
 		lanes/aliases.tsv|3|bad-alias

@@ -30,12 +30,12 @@ func resumeFreezes(rows []record.Freeze, queued []record.QueuedFreeze) freezes {
 	return f
 }
 
-// frozenRepo is the line's own column, unless a known alias stands before main earlier than that does.
-func frozenRepo(line *registerLine, repos Aliases) string {
-	if register.IntoRepo(line.text) != "" {
+// FrozenRepo is the repository of a freeze line: its own column, unless a known alias stands before main earlier than that does.
+func FrozenRepo(line register.Entry, text string, repos Aliases) string {
+	if register.IntoRepo(text) != "" {
 		return line.Repo
 	}
-	for word := range register.WordsBeforeMain(line.text) {
+	for word := range register.WordsBeforeMain(text) {
 		if line.Repo != "" && strings.HasSuffix(word, line.Repo) {
 			break
 		}
@@ -48,7 +48,7 @@ func frozenRepo(line *registerLine, repos Aliases) string {
 
 // add takes a line, and returns the repository that it is about.
 func (f freezes) add(line *registerLine, repos Aliases, out *record.Set) string {
-	spelling := repos.Resolve(frozenRepo(line, repos))
+	spelling := repos.Resolve(FrozenRepo(line.Entry, line.text, repos))
 	repo, null := register.Fold(spelling), record.NullIfEmpty
 	if line.lane == "" {
 		return repo

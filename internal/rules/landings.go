@@ -16,10 +16,12 @@ type landings struct {
 	open map[laneAndPR]*openList[record.Landing] // by the lane and the digits as written
 	// alike counts the open ones as a person would tell them apart, to notice a LANDED that missed.
 	alike map[laneAndPR]int
+	// mirror marks the files of an estate that has moved to the toolkit's SQL register, where LANDING EXPIRED closes a landing.
+	mirror bool
 }
 
-func resumeLandings(rows []record.Landing) landings {
-	l := landings{map[laneAndPR]*openList[record.Landing]{}, map[laneAndPR]int{}}
+func resumeLandings(rows []record.Landing, mirror bool) landings {
+	l := landings{map[laneAndPR]*openList[record.Landing]{}, map[laneAndPR]int{}, mirror}
 	byOrdinal := func(a, b record.Landing) int { return cmp.Compare(a.Ordinal, b.Ordinal) }
 	for _, row := range slices.SortedFunc(slices.Values(rows), byOrdinal) {
 		listFor(l.open, laneAndPR{row.WrittenLane, row.PR}).put(record.Value(row.Repo), row.Ordinal, &row)
@@ -32,7 +34,7 @@ func resumeLandings(rows []record.Landing) landings {
 // that the shell counts and that misses the landing it was meant for, why.
 func (l landings) add(line *registerLine, names Names, out *record.Set) (repo, pr, miss string) {
 	if line.Kind == register.LandingWithdrawn || line.Kind == register.LandingExpired {
-		return l.annotate(line, names), line.PR, ""
+		return l.withdraw(line, names, out), line.PR, ""
 	}
 	pr, counts := register.ShellCounts(line.text, line.Entry)
 	if !counts {
@@ -55,16 +57,22 @@ func (l landings) add(line *registerLine, names Names, out *record.Set) (repo, p
 			row.OpenedUTC, row.OpenedEpoch = null(line.UTC), line.epoch
 			l.alike[alike]++
 		}
+		if row.Attempts == 0 || row.Withdrawn != 0 {
+			row.TimedEpoch, row.Withdrawn = line.epoch, 0
+		}
 		row.Attempts++
 		row.AttemptUTC, row.Ordinal, row.Note = null(line.UTC), line.ordinal, nil
 		listFor(l.open, key).put(repo, line.ordinal, row)
 		return repo, pr, ""
 	}
 	row := list.onOrLatest(repo)
+	if row == nil {
+		out.StrayLandings = append(out.StrayLandings, record.StrayLanding{RecordID: line.id(), Lane: line.lane, Repo: null(repo), PR: pr, Epoch: line.epoch})
+	}
 	switch {
 	case row != nil:
 		row.State, repo = record.Landed, record.Value(row.Repo)
-		l.close(key, alike, repo)
+		l.close(row)
 	case !list.empty():
 		row = fresh(record.Unpaired)
 		row.Note = new("unpaired: the LANDING is open on " + cmp.Or(record.Value(list.earliest().RepoSpelling), "no repository"))
@@ -78,8 +86,9 @@ func (l landings) add(line *registerLine, names Names, out *record.Set) (repo, p
 	return repo, pr, ""
 }
 
-func (l landings) close(key, alike laneAndPR, repo string) {
-	l.open[key].remove(repo)
+func (l landings) close(row *record.Landing) {
+	key, alike := laneAndPR{row.WrittenLane, row.PR}, laneAndPR{row.Lane, trimZeros(row.PR)}
+	l.open[key].remove(record.Value(row.Repo))
 	if l.open[key].empty() {
 		delete(l.open, key)
 	}
@@ -89,8 +98,8 @@ func (l landings) close(key, alike laneAndPR, repo string) {
 	}
 }
 
-// annotate shows a line that the shell lets close nothing on the landing that it is about, whose repository it returns.
-func (l landings) annotate(line *registerLine, names Names) string {
+// withdraw marks the landing that a LANDING WITHDRAWN or EXPIRED is about, and returns its repository. The shell leaves it open.
+func (l landings) withdraw(line *registerLine, names Names, out *record.Set) string {
 	lane := cmp.Or(register.LaneSpokenFor(line.text), line.Lane)
 	list := cmp.Or(l.open[laneAndPR{lane, line.PR}], l.open[laneAndPR{register.Fold(lane), line.PR}])
 	row := list.onOrLatest(names.Repos.Key(line.Repo))
@@ -100,7 +109,12 @@ func (l landings) annotate(line *registerLine, names Names) string {
 	if row == nil {
 		return names.Repos.Key(line.Repo)
 	}
-	row.Note = new(fmt.Sprintf("%s at line %d closes nothing", line.Kind, line.ordinal))
+	row.Withdrawn, row.Note = 1, new(fmt.Sprintf("%s at line %d closes nothing", line.Kind, line.ordinal))
+	if l.mirror && line.Kind == register.LandingExpired {
+		row.State, row.Note, row.ClosedUTC, row.ClosedEpoch = record.Expired, nil, record.NullIfEmpty(line.UTC), line.epoch
+		l.close(row)
+		out.Landings = append(out.Landings, *row)
+	}
 	return record.Value(row.Repo)
 }
 

@@ -43,6 +43,14 @@ func TestLandings(t *testing.T) {
 			08:10 A [LANDED] PR #1
 			08:20 a [LANDED] PR #01
 			08:30 old [LANDED] PR #1`, `a|o/r|1|open|1|08:00|08:00|-|-`},
+		{"on a mirror, LANDING EXPIRED closes it and LANDING WITHDRAWN does not", `
+			STORE: sql
+			08:00 a [LANDING] PR #1 into o/r main
+			08:00 a [LANDING] PR #2 into o/r main
+			09:00 b [LANDING EXPIRED] PR #1 for lane a
+			09:00 a [LANDING WITHDRAWN] PR #2`, `
+			a|o/r|1|expired|1|08:00|08:00|09:00|-
+			a|o/r|2|open|1|08:00|08:00|-|-`},
 		{"the repository comes from into alone", `08:00 a [LANDING] PR #1 on o/r main`, `a|-|1|open|1|08:00|08:00|-|-`},
 		{"a line must start exactly, and have a lane and PR #", `
 			LANES.md: LANDING - lane a, PR #1 into o/r main
@@ -99,6 +107,11 @@ func TestFreezes(t *testing.T) {
 			08:03 a [HOLD RELEASED] done`, `
 			a|o/r|released|08:00|08:03
 			a|o/s|open|08:01|-`},
+		{"a HOLD that names no repository is another freeze", `
+			08:00 a [HOLD] o/r main
+			08:01 a [HOLD] everything`, `
+			a|o/r|open|08:00|-
+			a|-|open|08:01|-`},
 		{"lanes and repositories go through their aliases", `
 			row new LIVE
 			aliases.tsv: old\tnew

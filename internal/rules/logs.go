@@ -1,11 +1,13 @@
 package rules
 
 import (
+	"fmt"
 	"iter"
 	"maps"
 	"slices"
 	"strings"
 
+	"lanes-index/internal/quote"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 )
@@ -90,6 +92,11 @@ func (d *LogDeriver) Add(line *LogLine, progress *Progress, out *record.Set) {
 		})
 	}
 	aboutLane := strings.HasPrefix(line.Object, register.LanePrefix)
+	if d.want.Problems && !aboutLane && !register.IsObject(line.Object) {
+		out.RegisterProblems = append(out.RegisterProblems, lineProblem(line.Path, line.Line, "bad-object", fmt.Sprintf(
+			"the shell takes %q for this line's object, which is not owner/repo#12, owner/repo:openspec/changes/<name> or lane:<name>; "+
+				"write the line again with its object, and release this one if it holds", quote.Excerpt(line.Object))))
+	}
 	object := Object{Repo: d.home}
 	if !aboutLane && (d.want.Events || d.want.Spans) {
 		object = ParseObject(line.Object, d.names.Repos)

@@ -24,8 +24,7 @@ type Object struct {
 
 // WellFormed reports whether the text named something that could be held.
 func (o Object) WellFormed() bool {
-	owner, name, _ := strings.Cut(o.Repo, "/")
-	return register.IsLaneName(owner) && register.IsLaneName(name)
+	return register.IsRepo(o.Repo)
 }
 
 var gitHubURL = sync.OnceValue(func() *regexp.Regexp {

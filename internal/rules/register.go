@@ -16,6 +16,7 @@ type Author struct {
 
 // RegisterProgress is what must be remembered of LANES.md in order to derive only its new lines.
 type RegisterProgress struct {
+	Mirror    bool               `json:"mirror,omitempty"` // the commit has lanes/STORE
 	SortEpoch int64              `json:"sort,omitempty"`
 	Authors   map[string]*Author `json:"authors,omitempty"` // by folded name, as written
 }
@@ -34,7 +35,7 @@ func NewRegisterDeriver(names Names, want Want, progress *RegisterProgress, open
 	if progress.Authors == nil {
 		progress.Authors = map[string]*Author{}
 	}
-	return &RegisterDeriver{names, want, progress, resumeLandings(open.Landings), resumeFreezes(open.Freezes, open.QueuedFreezes)}
+	return &RegisterDeriver{names, want, progress, resumeLandings(open.Landings, progress.Mirror), resumeFreezes(open.Freezes, open.QueuedFreezes)}
 }
 
 // registerLine is an entry, seen through the aliases.
@@ -92,11 +93,23 @@ func (d *RegisterDeriver) AddEntry(line register.Line, entry register.Entry, out
 	case register.Landing, register.Landed, register.LandingWithdrawn, register.LandingExpired:
 		repo, pr, miss = d.landings.add(l, d.names, out)
 	default:
+		d.reportForeignRelease(line, l, out)
 		repo = d.freezes.add(l, d.names.Repos, out)
 	}
 	d.reportLine(line, cmp.Or(entry.NearMiss(l.text), miss), out)
 	if d.want.Events {
 		out.Events = append(out.Events, d.event(l, repo, pr))
+	}
+}
+
+// reportForeignRelease notes a release that says it is for another lane. Whether that lane's freeze is still open is for a read to say.
+func (d *RegisterDeriver) reportForeignRelease(line register.Line, l *registerLine, out *record.Set) {
+	if !d.want.Problems || !register.EndsFreeze(l.Kind) {
+		return
+	}
+	if other := register.LaneSpokenFor(l.text); other != "" && !SameName(other, l.Lane) {
+		out.RegisterProblems = append(out.RegisterProblems, lineProblem(register.RegisterPath, line, ForeignRelease,
+			fmt.Sprintf("this %s does not end the freeze of %s, since only a lane's own line does", l.Kind, other)))
 	}
 }
 

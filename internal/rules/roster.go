@@ -20,7 +20,7 @@ type Problem struct {
 
 // RosterProblems reports what is wrong with the rows, the names of the logs and the lane aliases.
 func RosterProblems(roster record.Set) []Problem {
-	return slices.Concat(rowProblems(roster.Lanes), twinLogs(roster.SourceFiles), aliasProblems(roster.LaneAliases))
+	return slices.Concat(rowProblems(roster.Lanes), logProblems(roster.SourceFiles), aliasProblems(roster.LaneAliases))
 }
 
 func rowProblems(lanes []record.Lane) (problems []Problem) {
@@ -46,11 +46,15 @@ func rowProblems(lanes []record.Lane) (problems []Problem) {
 	return problems
 }
 
-func twinLogs(files []record.SourceFile) (problems []Problem) {
+func logProblems(files []record.SourceFile) (problems []Problem) {
 	firstLog := map[string]string{}
 	for _, file := range slices.SortedFunc(slices.Values(files), func(a, b record.SourceFile) int { return cmp.Compare(a.RecordID, b.RecordID) }) {
 		if file.Lane == nil {
 			continue
+		}
+		if !register.IsLaneName(*file.Lane) {
+			problems = append(problems, Problem{file.Path(), 1, "bad-log-name",
+				"this file is read as a lane's log, but no lane can have its name; remove it, or call it <lane>.md, with letters, digits and ._- only"})
 		}
 		if twin, ok := firstLog[register.Fold(*file.Lane)]; ok {
 			problems = append(problems, Problem{file.Path(), 1, "twin-log", fmt.Sprintf(

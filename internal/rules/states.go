@@ -52,13 +52,11 @@ const NoLog = "NO LOG"
 // under old names, from its logs' standing, and from the latest stamp of each file that it wrote in.
 func LaneState(names Names, lane string, row *record.Lane, standing Standing, stamps []string) record.LaneState {
 	row = cmp.Or(row, &record.Lane{})
-	// The cell reads "workstation / env / user".
-	workstation, _, _ := strings.Cut(record.Value(row.Workstation), " / ")
+	workstation := cmp.Or(register.WorkstationIn(record.Value(row.Workstation)), standing.Workstation)
 	word, stamp := register.StateWord(record.Value(row.StatePhrase))
 	state := NoLog
 	if standing.Verb != "" {
 		word, stamp, state = standing.Verb, standing.UTC, standing.Verb
-		workstation = cmp.Or(standing.Workstation, workstation)
 	} else if word != "" {
 		state = word + " (row)"
 	}

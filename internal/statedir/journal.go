@@ -12,6 +12,8 @@ import (
 
 // Entry is how the last attempts on one source went. An unreachable store could not hold it.
 type Entry struct {
+	// Commit is where this workstation last took a register.
+	Commit      string   `json:"commit,omitempty"`
 	LastAttempt string   `json:"last_attempt"`
 	LastSuccess string   `json:"last_success,omitempty"`
 	Outcome     string   `json:"outcome,omitempty"`    // of the last success

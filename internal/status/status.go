@@ -68,6 +68,8 @@ type Source struct {
 	LastError     *string           `json:"last_error"`
 	OwnerError    *string           `json:"owner_error"`
 	Running       *statedir.Attempt `json:"running"`
+	// TwinOf is the source of which this is a second copy, under another spelling of its repository.
+	TwinOf *string `json:"twin_of"`
 
 	pending error // why it needs a sync
 }
@@ -110,8 +112,25 @@ func Gather(ctx context.Context, chosenWorkspace string) (r *Report, err error) 
 	slices.SortFunc(r.Sources, func(a, b *Source) int {
 		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a.Source, b.Source))
 	})
+	r.findTwins()
 	return r, cmp.Or(indexErr, workspaceErr)
 }
+
+// findTwins takes the workspace's name of a register for the right one, or else the shortest.
+func (r *Report) findTwins() {
+	registers := slices.DeleteFunc(slices.Clone(r.Sources), func(s *Source) bool { return !s.is(record.RegisterSource) })
+	slices.SortStableFunc(registers, func(a, b *Source) int {
+		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(len(a.Source), len(b.Source)))
+	})
+	for _, s := range registers {
+		first := slices.IndexFunc(registers, func(other *Source) bool { return workspace.SameRepository(s.repository(), other.repository()) })
+		if first >= 0 && registers[first] != s && s.IndexedUTC != nil {
+			s.TwinOf = &registers[first].Source
+		}
+	}
+}
+
+func (s *Source) repository() string { return strings.TrimPrefix(s.Source, record.RegisterSource) }
 
 func (s *Source) is(prefix string) bool { return strings.HasPrefix(s.Source, prefix) }
 

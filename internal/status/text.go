@@ -7,6 +7,7 @@ import (
 
 	"lanes-index/internal/fault"
 	"lanes-index/internal/hook"
+	"lanes-index/internal/quote"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/term"
@@ -48,6 +49,9 @@ func (r *Report) printSource(out *term.Screen, s *Source) {
 	}
 	out.Linef("source %s", s.Source)
 	field("provenance", "%s", r.provenance(s))
+	if s.TwinOf != nil {
+		field("twin", "this is %s under another name; remove it with `lanes-index forget %s`", *s.TwinOf, quote.Shell(s.Source))
+	}
 	if fault.KindOf(s.pending) == fault.UnknownSchema {
 		field("pending", "%v", s.pending)
 	} else if s.NeedsSync {

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -71,13 +72,30 @@ func (r Records) Unsettled(ctx context.Context) (record.Set, error) {
 	return rows, r.explain(err)
 }
 
-// During loads the landings and freezes that may lie in a window.
+// During loads the landings, stray LANDED lines and freezes that may lie in a window, and the landings that share a stray's number.
 func (r Records) During(ctx context.Context, window rules.Window) (rows record.Set, err error) {
 	rows.Landings, err = r.conn.LandedBetween(ctx, r.source, window.Since, window.Until)
 	if err == nil {
 		rows.Freezes, err = r.conn.FreezesSince(ctx, r.source, window.Since)
 	}
+	if err == nil {
+		rows.StrayLandings, err = r.conn.StrayLandingsBetween(ctx, r.source, window.Since, window.Until)
+	}
+	if err != nil || len(rows.StrayLandings) == 0 {
+		return rows, r.explain(err)
+	}
+	numbers := db.Convert(rows.StrayLandings, func(row record.StrayLanding) string { return strings.TrimLeft(row.PR, "0") })
+	numbered, err := r.conn.LandingsNumbered(ctx, r.source, db.List(numbers))
+	rows.Landings = append(rows.Landings, numbered...)
+	slices.SortFunc(rows.Landings, func(a, b record.Landing) int { return cmp.Compare(a.RecordID, b.RecordID) })
+	rows.Landings = slices.CompactFunc(rows.Landings, func(a, b record.Landing) bool { return a.RecordID == b.RecordID })
 	return rows, r.explain(err)
+}
+
+// HasEventIn reports whether anything has happened in a repository.
+func (r Records) HasEventIn(ctx context.Context, repo string) (bool, error) {
+	events, err := r.Events(ctx, rules.EventFilter{Repo: repo, Window: rules.AllTime, Limit: 1})
+	return len(events) > 0, err
 }
 
 // Events loads the latest events that pass a filter, oldest first, through the index that narrows them most.
@@ -148,7 +166,7 @@ func (r Records) Career(ctx context.Context, lane rules.Identity) (rows record.S
 	logs := slices.Concat(lane.Logs, lane.FormerLogs)
 	var files []string
 	for _, log := range logs {
-		files = append(files, db.Convert(register.PathsOfLog(log), record.Key)...)
+		files = append(files, db.Convert(register.PathsOfLog(log), record.FileKey)...)
 	}
 	rows.HoldSpans, err = r.conn.HoldSpansOfFiles(ctx, db.List(files), r.source)
 	if err == nil {

@@ -16,7 +16,7 @@ func (s *Store) AddDigests(ctx context.Context, source string, scope record.Scop
 	if len(scope.Files) == 0 {
 		return nil
 	}
-	rows, err := db.OfFiles(ctx, s.conn, source, db.Convert(scope.Files, record.Key))
+	rows, err := db.OfFiles(ctx, s.conn, source, db.Convert(scope.Files, record.FileKey))
 	into.AddRows(rows)
 	return s.explain(err)
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"lanes-index/internal/config"
 	"lanes-index/internal/git"
 	"lanes-index/internal/quote"
 	"lanes-index/internal/record"
@@ -187,6 +188,10 @@ func (j *job) checkForward(ctx context.Context, tip git.Commit, from store.Check
 	case git.Absent:
 		declined = fmt.Sprintf("%s is not in this clone, so another workstation is ahead; nothing written "+
 			"(run `git fetch`, or `lanes-index reconcile --reset` if history was rewritten)", indexed)
+		if j.cfg.Store == config.SQLite && stateDir().Journal()[j.Source].Commit == from.Commit {
+			declined = fmt.Sprintf("%s is not in this clone, and no other workstation writes this store; nothing written (run `git fetch` if "+
+				"another checkout here is ahead, or `lanes-index reconcile --reset` if this one's history is the right one)", indexed)
+		}
 	case git.Diverged:
 		err = fmt.Errorf("%s has diverged: %s does not descend from %s; nothing written. "+
 			"If the rewritten history is right, run `lanes-index reconcile --reset`", j.Source, ours, indexed)

@@ -177,3 +177,30 @@ func TestInventoryKeepsWhatItCannotReplace(t *testing.T) {
 	e.expect(trees, "")
 	e.expect("SELECT generation FROM provenance", "5")
 }
+
+func TestAReleaseInALaterSyncEndsTheLatestFreeze(t *testing.T) {
+	t.Parallel()
+	e := newEstate(t)
+	e.tell("08:00 a [HOLD] o/r main\n08:01 a [HOLD] o/s main\n08:02 a [HOLD] o/r main")
+	e.tell("09:00 a [HOLD RELEASED] done")
+	e.expect("SELECT repo, state FROM freezes ORDER BY 1", "o/r|released\no/s|open")
+}
+
+func TestEditingALogLeavesTheRowsOfOneWhoseNameGoesOn(t *testing.T) {
+	t.Parallel()
+	e := newEstate(t)
+	e.Write("lanes/log/a.md:old", testbed.LogLine("a", "CLAIMED", "o/r#2")+"\n")
+	e.tell("08:00 a CLAIMED o/r#1")
+	e.Write("lanes/log/a.md", "")
+	e.tell("08:00 a CLAIMED o/r#3")
+	e.expect("SELECT object FROM hold_spans ORDER BY 1", "o/r#2\no/r#3")
+}
+
+func TestBecomingAMirrorClosesWhatHasExpired(t *testing.T) {
+	t.Parallel()
+	e := newEstate(t)
+	e.tell("08:00 a [LANDING] PR #1 into o/r main\n09:00 a [LANDING EXPIRED] PR #1")
+	e.expect("SELECT state FROM landings", "open")
+	e.tell("STORE: sql")
+	e.expect("SELECT state FROM landings", "expired")
+}

@@ -24,13 +24,13 @@ func readAliasFile(path string) AliasFile {
 // ToolkitAliasPath finds the repos.tsv that ships with the toolkit, as the shell does. It is empty if there is none.
 func ToolkitAliasPath(h helper.Helper) string {
 	paths := []string{os.Getenv("LANES_REPOS_TSV_SHIPPED")}
+	if dir := os.Getenv("OPENREPOTOOLS_BIN_DIR"); dir != "" {
+		paths = append(paths, filepath.Join(config.ExpandHome(dir), "repos.tsv"))
+	}
 	if h != "" {
 		for _, script := range []string{string(h), config.RealPath(string(h))} {
 			paths = append(paths, filepath.Join(filepath.Dir(script), "repos.tsv"))
 		}
-	}
-	if dir := os.Getenv("OPENREPOTOOLS_BIN_DIR"); dir != "" {
-		paths = append(paths, filepath.Join(config.ExpandHome(dir), "repos.tsv"))
 	}
 	for _, path := range paths {
 		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {

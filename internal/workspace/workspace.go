@@ -70,6 +70,20 @@ func SourceOf(repository string) string {
 	return record.ID(record.RegisterSource + register.Sanitize(name))
 }
 
+// SameRepository reports whether two URLs or names end in one owner and name, whatever their case, host or ssh alias.
+func SameRepository(a, b string) bool {
+	return ownerAndName(a) != "" && ownerAndName(a) == ownerAndName(b)
+}
+
+func ownerAndName(repository string) string {
+	name, _ := git.RepositoryName(repository)
+	parts := strings.FieldsFunc(register.Fold(name), func(r rune) bool { return r == '/' || r == ':' })
+	if len(parts) < 2 {
+		return ""
+	}
+	return strings.TrimSuffix(strings.Join(parts[len(parts)-2:], "/"), ".git")
+}
+
 // SourceIn returns the name under which a store has this register, or will have it.
 func (w Workspace) SourceIn(has func(source string) bool) string {
 	if w.FormerSource != "" && !has(w.Source) && has(w.FormerSource) {
@@ -85,6 +99,8 @@ func (w Workspace) repositoryURL(ctx context.Context, declared declaration) (url
 	}
 	url, former, err = w.Repo().OriginURL(ctx)
 	switch {
+	case SameRepository(url, declared.repository): // a lane's own clone
+		return declared.repository, declared.repository, err
 	case declares && url != "" && SourceOf(url) != SourceOf(declared.repository) && w.Repo().SharesRepositoryWith(ctx, git.Repo(declared.path)):
 		url = declared.repository // another worktree of the checkout that it names is the same register
 	case url == "" && config.WorkTreeAround(w.Root) == "":

@@ -45,3 +45,7 @@ WHERE source = sqlc.arg(source) AND substr(session, 1, length(CAST(sqlc.arg(pref
 
 -- name: EndedLanes :many
 SELECT lane FROM lane_states WHERE source = sqlc.arg(source) AND closed = 1;
+
+-- name: StrayLandingsBetween :many
+SELECT * FROM stray_landings
+WHERE source = sqlc.arg(source) AND (epoch IS NULL OR epoch >= CAST(sqlc.arg(since) AS bigint) AND epoch < CAST(sqlc.arg(until) AS bigint));

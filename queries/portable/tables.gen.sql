@@ -120,6 +120,14 @@ ORDER BY record_id LIMIT sqlc.arg(page_size);
 -- name: ClearSourceFiles :exec
 DELETE FROM source_files WHERE source = sqlc.arg(source);
 
+-- name: PageStrayLandings :many
+SELECT * FROM stray_landings
+WHERE source = sqlc.arg(source) AND record_id >= sqlc.arg(from_id)
+ORDER BY record_id LIMIT sqlc.arg(page_size);
+
+-- name: ClearStrayLandings :exec
+DELETE FROM stray_landings WHERE source = sqlc.arg(source);
+
 -- name: PageTranscriptPointers :many
 SELECT * FROM transcript_pointers
 WHERE source = sqlc.arg(source) AND record_id >= sqlc.arg(from_id)
@@ -152,8 +160,9 @@ UNION ALL SELECT 'register_notes' AS table_name, t11.record_id FROM register_not
 UNION ALL SELECT 'register_problems' AS table_name, t12.record_id FROM register_problems AS t12 WHERE t12.source = sqlc.arg(source)
 UNION ALL SELECT 'repo_aliases' AS table_name, t13.record_id FROM repo_aliases AS t13 WHERE t13.source = sqlc.arg(source)
 UNION ALL SELECT 'source_files' AS table_name, t14.record_id FROM source_files AS t14 WHERE t14.source = sqlc.arg(source)
-UNION ALL SELECT 'transcript_pointers' AS table_name, t15.record_id FROM transcript_pointers AS t15 WHERE t15.source = sqlc.arg(source)
-UNION ALL SELECT 'worktrees' AS table_name, t16.record_id FROM worktrees AS t16 WHERE t16.source = sqlc.arg(source);
+UNION ALL SELECT 'stray_landings' AS table_name, t15.record_id FROM stray_landings AS t15 WHERE t15.source = sqlc.arg(source)
+UNION ALL SELECT 'transcript_pointers' AS table_name, t16.record_id FROM transcript_pointers AS t16 WHERE t16.source = sqlc.arg(source)
+UNION ALL SELECT 'worktrees' AS table_name, t17.record_id FROM worktrees AS t17 WHERE t17.source = sqlc.arg(source);
 
 -- name: RowsPerTable :many
 SELECT 'events' AS table_name, count(*) AS row_count FROM events AS t0 WHERE t0.source = sqlc.arg(source)
@@ -172,6 +181,7 @@ UNION ALL SELECT 'register_notes' AS table_name, count(*) AS row_count FROM regi
 UNION ALL SELECT 'register_problems' AS table_name, count(*) AS row_count FROM register_problems AS t13 WHERE t13.source = sqlc.arg(source)
 UNION ALL SELECT 'repo_aliases' AS table_name, count(*) AS row_count FROM repo_aliases AS t14 WHERE t14.source = sqlc.arg(source)
 UNION ALL SELECT 'source_files' AS table_name, count(*) AS row_count FROM source_files AS t15 WHERE t15.source = sqlc.arg(source)
-UNION ALL SELECT 'swap_states' AS table_name, count(*) AS row_count FROM swap_states AS t16 WHERE t16.source = sqlc.arg(source)
-UNION ALL SELECT 'transcript_pointers' AS table_name, count(*) AS row_count FROM transcript_pointers AS t17 WHERE t17.source = sqlc.arg(source)
-UNION ALL SELECT 'worktrees' AS table_name, count(*) AS row_count FROM worktrees AS t18 WHERE t18.source = sqlc.arg(source);
+UNION ALL SELECT 'stray_landings' AS table_name, count(*) AS row_count FROM stray_landings AS t16 WHERE t16.source = sqlc.arg(source)
+UNION ALL SELECT 'swap_states' AS table_name, count(*) AS row_count FROM swap_states AS t17 WHERE t17.source = sqlc.arg(source)
+UNION ALL SELECT 'transcript_pointers' AS table_name, count(*) AS row_count FROM transcript_pointers AS t18 WHERE t18.source = sqlc.arg(source)
+UNION ALL SELECT 'worktrees' AS table_name, count(*) AS row_count FROM worktrees AS t19 WHERE t19.source = sqlc.arg(source);

@@ -41,3 +41,7 @@ SELECT CAST(f.value AS bigint) AS day_start, (
     WHERE e.source = sqlc.arg(source) AND e.sort_epoch >= CAST(f.value AS bigint) AND e.sort_epoch < CAST(f.value AS bigint) + 86400
 ) AS events
 FROM json_array_elements_text(CAST(CAST(sqlc.arg(days_json) AS text) AS json)) AS f(value);
+
+-- name: LandingsNumbered :many
+SELECT * FROM landings
+WHERE source = sqlc.arg(source) AND ltrim(pr, '0') = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(numbers_json) AS text) AS json))));

@@ -43,8 +43,8 @@ SELECT t.* FROM json_array_elements_text(CAST(CAST(sqlc.arg(files_json) AS text)
 WHERE t.source = sqlc.arg(source) AND t.record_id > f.value || ':' AND t.record_id < f.value || ';';
 
 -- name: PutLandings :copyfrom
-INSERT INTO landings (source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17);
+INSERT INTO landings (source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19);
 
 -- name: DeleteLandings :exec
 DELETE FROM landings
@@ -169,6 +169,20 @@ VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12);
 DELETE FROM source_files
 WHERE source = (SELECT CAST(sqlc.arg(source) AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json))))
     AND (record_id IN (SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json)))) IS TRUE;
+
+-- name: PutStrayLandings :copyfrom
+INSERT INTO stray_landings (source, record_id, lane, repo, pr, epoch)
+VALUES ($1, $2, $3, $4, $5, $6);
+
+-- name: DeleteStrayLandings :exec
+DELETE FROM stray_landings
+WHERE source = (SELECT CAST(sqlc.arg(source) AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json))))
+    AND (record_id IN (SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json)))) IS TRUE;
+
+-- name: StrayLandingsOfFiles :many
+-- A file's ids start with its key and a colon, and a semicolon sorts next.
+SELECT t.* FROM json_array_elements_text(CAST(CAST(sqlc.arg(files_json) AS text) AS json)) AS f(value) CROSS JOIN stray_landings AS t
+WHERE t.source = sqlc.arg(source) AND t.record_id > f.value || ':' AND t.record_id < f.value || ';';
 
 -- name: PutTranscriptPointers :copyfrom
 INSERT INTO transcript_pointers (source, record_id, lane, kind, transcript_id, agent, position, workstation, estate, profile_family, resolved_store, project_key, parent_uuid, size_bytes, sha256, sealed_utc, digest, provenance, indexed_utc, schema_version)

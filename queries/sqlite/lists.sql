@@ -34,3 +34,7 @@ SELECT CAST(f.value AS bigint) AS day_start, (
     WHERE e.source = sqlc.arg(source) AND e.sort_epoch >= f.value AND e.sort_epoch < f.value + 86400
 ) AS events
 FROM json_each(CAST(sqlc.arg(days_json) AS text)) AS f;
+
+-- name: LandingsNumbered :many
+SELECT * FROM landings
+WHERE source = sqlc.arg(source) AND ltrim(pr, '0') IN (SELECT value FROM json_each(CAST(sqlc.arg(numbers_json) AS text)));

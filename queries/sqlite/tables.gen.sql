@@ -40,8 +40,8 @@ SELECT t.* FROM json_each(CAST(sqlc.arg(files_json) AS text)) AS f CROSS JOIN ho
 WHERE t.source = sqlc.arg(source) AND t.record_id > f.value || ':' AND t.record_id < f.value || ';';
 
 -- name: PutLandings :exec
-INSERT OR REPLACE INTO landings (source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
+INSERT OR REPLACE INTO landings (source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
 
 -- name: DeleteLandings :exec
 DELETE FROM landings
@@ -154,6 +154,19 @@ VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
 -- name: DeleteSourceFiles :exec
 DELETE FROM source_files
 WHERE source = sqlc.arg(source) AND record_id IN (SELECT value FROM json_each(CAST(sqlc.arg(ids_json) AS text)));
+
+-- name: PutStrayLandings :exec
+INSERT OR REPLACE INTO stray_landings (source, record_id, lane, repo, pr, epoch)
+VALUES (?, ?, ?, ?, ?, ?);
+
+-- name: DeleteStrayLandings :exec
+DELETE FROM stray_landings
+WHERE source = sqlc.arg(source) AND record_id IN (SELECT value FROM json_each(CAST(sqlc.arg(ids_json) AS text)));
+
+-- name: StrayLandingsOfFiles :many
+-- A file's ids start with its key and a colon, and a semicolon sorts next.
+SELECT t.* FROM json_each(CAST(sqlc.arg(files_json) AS text)) AS f CROSS JOIN stray_landings AS t
+WHERE t.source = sqlc.arg(source) AND t.record_id > f.value || ':' AND t.record_id < f.value || ';';
 
 -- name: PutTranscriptPointers :exec
 INSERT OR REPLACE INTO transcript_pointers (source, record_id, lane, kind, transcript_id, agent, position, workstation, estate, profile_family, resolved_store, project_key, parent_uuid, size_bytes, sha256, sealed_utc, digest, provenance, indexed_utc, schema_version)

@@ -138,7 +138,7 @@ func (d *Delta) redoLogs(lanes map[string]bool, forgetStanding bool) error {
 
 // placeRegister decides from which line LANES.md is derived, if from any.
 func (d *Delta) placeRegister() error {
-	f, redo := d.tree.Register, false
+	f, redo := d.tree.Register, d.state.Register.Mirror != d.tree.HasMirrorMark
 	for written, author := range d.state.Register.Authors {
 		redo = redo || author == nil || author.Lane != d.names.Lanes.Present(written)
 	}
@@ -151,7 +151,7 @@ func (d *Delta) placeRegister() error {
 		return nil
 	}
 	f.StartOver()
-	d.state.Register = rules.RegisterProgress{}
+	d.state.Register = rules.RegisterProgress{Mirror: d.tree.HasMirrorMark}
 	d.Scope.Register, d.Scope.Files = true, append(d.Scope.Files, f.Path)
 	return d.tree.Load(f)
 }

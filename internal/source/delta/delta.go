@@ -113,6 +113,7 @@ func (d *Delta) readAll() error {
 		log.NoteStanding()
 	}
 	d.state.Outline, _, _ = outlineOf(d.tree.Register.Text, outline{})
+	d.state.Register.Mirror = d.tree.HasMirrorMark
 	d.nameLanes(derive.Roster{})
 	return nil
 }

@@ -65,7 +65,7 @@ func (v *View) Unsettled(context.Context) (record.Set, error) {
 	return summary.unsettled, nil
 }
 
-// During has every landing and freeze.
+// During has every landing, stray LANDED and freeze.
 func (v *View) During(context.Context, rules.Window) (record.Set, error) {
 	var all record.Set
 	_, err := v.deriveRegister(rules.Want{}, all.Append)
@@ -156,4 +156,13 @@ func (v *View) ObjectsNumbered(_ context.Context, number string) ([]string, erro
 		}
 		return ""
 	})
+}
+
+// HasEventIn looks first at what a question about holds has loaded already.
+func (v *View) HasEventIn(ctx context.Context, repo string) (bool, error) {
+	if v.logs != nil && v.logs.repos[repo] {
+		return true, nil
+	}
+	events, err := v.Events(ctx, rules.EventFilter{Repo: repo, Window: rules.AllTime, Limit: 1})
+	return len(events) > 0, err
 }

@@ -20,13 +20,14 @@ type logSummary struct {
 	held, watched  rules.Holdings
 	problems       []record.RegisterProblem
 	withUnreadable []*source.File
+	repos          map[string]bool // in which something was ever held
 }
 
 func (v *View) summarizeLogs() (*logSummary, error) {
 	if v.logs != nil {
 		return v.logs, nil
 	}
-	s := &logSummary{}
+	s := &logSummary{repos: map[string]bool{}}
 	opened := map[string]bool{}
 	var open []record.HoldSpan
 	var onWatched []record.Event
@@ -34,6 +35,9 @@ func (v *View) summarizeLogs() (*logSummary, error) {
 		s.problems = append(s.problems, rows.RegisterProblems...)
 		onWatched = append(onWatched, rows.Events...)
 		for _, span := range rows.HoldSpans {
+			if repo := record.Value(span.Repo); !s.repos[repo] {
+				s.repos[strings.Clone(repo)] = true
+			}
 			if span.HasOpened != 0 && !opened[span.Object] {
 				opened[strings.Clone(span.Object)] = true
 			}
@@ -111,7 +115,7 @@ func (v *View) summarizeRegister() (*registerSummary, error) {
 	s.progress, err = v.deriveRegister(rules.Want{Problems: true}, func(rows record.Set) {
 		s.problems = append(s.problems, rows.RegisterProblems...)
 		s.unsettled.Append(record.Set{
-			Landings:      slices.DeleteFunc(rows.Landings, func(row record.Landing) bool { return row.State == record.Landed }),
+			Landings:      slices.DeleteFunc(rows.Landings, func(row record.Landing) bool { return row.State != record.Open && row.State != record.Unpaired }),
 			Freezes:       slices.DeleteFunc(rows.Freezes, func(row record.Freeze) bool { return row.State != record.Open }),
 			QueuedFreezes: rows.QueuedFreezes,
 		})

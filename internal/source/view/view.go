@@ -117,7 +117,7 @@ func everyLane([]*source.File) bool { return true }
 func nothingMore([]*source.File)    {}
 
 func (v *View) deriveRegister(want rules.Want, visit func(record.Set)) (rules.RegisterProgress, error) {
-	var progress rules.RegisterProgress
+	progress := rules.RegisterProgress{Mirror: v.tree.HasMirrorMark}
 	err := cmp.Or(v.loadRoster(), v.tree.Load(v.tree.Register))
 	if err == nil {
 		v.tree.Register.StartOver()

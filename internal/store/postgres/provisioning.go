@@ -48,8 +48,15 @@ func Provisioning(cfg config.Config) (string, error) {
 		"", "-- The reader may read and dump what is there now, and what the writer creates later.",
 		grantUsage(cfg.Schema, reader), grantOnTables("SELECT", cfg.Schema, reader),
 		fmt.Sprintf("GRANT SELECT ON ALL SEQUENCES IN SCHEMA %s TO %s;", ident(cfg.Schema), ident(reader)),
-		grantLater("TABLES", cfg.Schema, writer, reader), grantLater("SEQUENCES", cfg.Schema, writer, reader), "",
+		grantLater("TABLES", cfg.Schema, writer, reader), grantLater("SEQUENCES", cfg.Schema, writer, reader),
+		"", "-- Either role finds the tables in psql without naming the schema.",
+		setSearchPath(writer, cfg.Schema), setSearchPath(reader, cfg.Schema), "",
 	), "\n"), nil
+}
+
+// setSearchPath holds for the database that the script is run in, and no other.
+func setSearchPath(role, schema string) string {
+	return block(fmt.Sprintf("    EXECUTE format('ALTER ROLE %%I IN DATABASE %%I SET search_path = %%I', %s, current_database(), %s);", literal(role), literal(schema)))
 }
 
 // createRole can be run again, since Postgres has no CREATE ROLE IF NOT EXISTS.

@@ -64,6 +64,7 @@ const everyKindOfRow = `
 	08:03 b ENDED
 	08:04 a [LANDING] PR #1 into o/r main
 	08:05 a [LANDED] PR #1
+	08:05 a [LANDED] PR #9
 	08:06 a [LANDING] PR #2 into o/r main
 	08:07 a [HOLD] o/r main
 	08:08 b [QUEUED-HOLD] o/r main
@@ -105,6 +106,8 @@ func argument(t *testing.T, query, parameter string, ids []string) string {
 		return list("o/r#1")
 	case "filesJSON":
 		return list("lanes/LANES.md", "lanes/log/a.md")
+	case "numbersJSON":
+		return list("1")
 	case "idsJSON":
 		return list(ids...)
 	case "daysJSON":

@@ -1,0 +1,47 @@
+package main
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"lanes-index/internal/config"
+	"lanes-index/internal/testbed"
+)
+
+// unitCommands is a unit's ExecStart lines as a script, with the variables that it sets.
+func unitCommands(t *testing.T, name string) string {
+	t.Helper()
+	script := "set -e\n"
+	for line := range strings.Lines(readFile(t, testbed.Project("deploy/"+name))) {
+		switch key, value, _ := strings.Cut(line, "="); key {
+		case "Environment":
+			script += "export " + value
+		case "ExecStart":
+			script += strings.ReplaceAll(value, "/usr/local/bin/", "")
+		}
+	}
+	return script
+}
+
+func TestDeploymentAnswersThroughItsProxy(t *testing.T) {
+	t.Parallel()
+	e := testbed.New(t, config.SQLite)
+	same(t, "the sync unit's exit", 0, e.Wait(e.Start("sh", "-c", "cd wip\n"+unitCommands(t, "lanes-index-sync.service"))).Exit)
+	serve := strings.NewReplacer("lanes-index serve", "exec lanes-index serve", ":7420", ":0").Replace(unitCommands(t, "lanes-index.service"))
+	_, site := startServing(t, e, strings.TrimSpace(serve))
+	proxy := testbed.Nginx(t, strings.TrimSuffix(site, "/"), true)
+	for _, visit := range []struct {
+		host, password string
+		status         int
+	}{{"lanes.example.com", testbed.Password, 200}, {"lanes.example.com", "wrong", 401}, {"other.example.com", testbed.Password, 403}} {
+		request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, proxy+"/lanes/widget-1", nil)
+		testbed.Must(t, err)
+		request.Host = visit.host
+		request.SetBasicAuth("lead", visit.password)
+		response, err := http.DefaultClient.Do(request)
+		testbed.Must(t, err)
+		testbed.Must(t, response.Body.Close())
+		same(t, visit.host, visit.status, response.StatusCode)
+	}
+}

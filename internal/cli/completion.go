@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"context"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/alecthomas/kong"
+	"github.com/posener/complete"
+	"github.com/willabides/kongplete"
+
+	"lanes-index/internal/config"
+	"lanes-index/internal/reads"
+	"lanes-index/internal/register"
+)
+
+type completionCmd struct {
+	Shell string `arg:"" enum:"bash,zsh,fish" help:"bash, zsh or fish."`
+}
+
+// Each script has the shell call us back with COMP_LINE set. For --flag=value we answer with the value
+// alone, which is what bash wants; the other two replace the whole word.
+const (
+	bashCompletion = "complete -C lanes-index lanes-index\n"
+	zshCompletion  = `(( $+functions[compdef] )) || { autoload -U compinit && compinit; }
+_lanes_index() {
+  local line="${(j: :)words[1,CURRENT]}" flag=$words[CURRENT-1]
+  compset -P '--*=' && flag=${IPREFIX%=}
+  case $flag in
+    --workspace | --out) _files -/ ;;
+    *) compadd -- ${(f)"$(COMP_LINE=$line lanes-index)"} ;;
+  esac
+}
+compdef _lanes_index lanes-index
+`
+	fishCompletion = `function __lanes_index
+  set -l flag (string match --regex -- '^--[^=]*=' (commandline --current-token --cut-at-cursor))
+  for word in (env COMP_LINE=(commandline --current-process --cut-at-cursor) lanes-index)
+    printf '%s%s\n' "$flag" $word
+  end
+end
+complete -c lanes-index -f -a '(__lanes_index)'
+`
+)
+
+func (c completionCmd) Run(a *app) error {
+	script := map[string]string{"bash": bashCompletion, "zsh": zshCompletion, "fish": fishCompletion}[c.Shell]
+	_, err := io.WriteString(a.out, script)
+	return err
+}
+
+// folders keeps a leading ~/, which the shell has not expanded yet.
+func folders(args complete.Args) []string {
+	rest, inHome := strings.CutPrefix(args.Last, "~/")
+	if !inHome {
+		return complete.PredictDirs("*").Predict(args)
+	}
+	home := config.ExpandHome("~") + "/"
+	args.Last = home + rest
+	found := complete.PredictDirs("*").Predict(args)
+	for i, path := range found {
+		found[i] = "~/" + strings.TrimPrefix(path, home)
+	}
+	return found
+}
+
+// completeAndExit answers a shell's completion request, if this process is one.
+func completeAndExit(ctx context.Context, parser *kong.Kong) {
+	if os.Getenv("COMP_LINE") == "" {
+		return
+	}
+	lanes := complete.PredictFunc(func(complete.Args) []string {
+		// The library shows a predictor only its own command's words.
+		var session reads.Session
+		words := strings.Fields(strings.ReplaceAll(os.Getenv("COMP_LINE"), "--workspace=", "--workspace "))
+		if at := slices.Index(words, "--workspace"); at >= 0 && at+1 < len(words) {
+			session.Workspace = words[at+1]
+		}
+		names, err := reads.Ask(ctx, session, reads.LaneNames)
+		if err != nil {
+			return nil
+		}
+		// A row can name a lane with any text, and the shell would insert it unquoted.
+		return slices.DeleteFunc(names.Items[0].All(), func(name string) bool { return !register.IsLaneName(name) })
+	})
+	kongplete.Complete(parser,
+		kongplete.WithPredictor("lane", lanes),
+		kongplete.WithPredictor("kind", complete.PredictSet(reads.KindNames()...)),
+		kongplete.WithPredictor("dir", complete.PredictFunc(folders)),
+		kongplete.WithPredictor("source", complete.PredictSet("register", "inventory")))
+}

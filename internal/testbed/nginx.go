@@ -1,0 +1,53 @@
+package testbed
+
+import (
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// Program finds a program that a test needs, or skips the test.
+func Program(t testing.TB, name string) string {
+	t.Helper()
+	for _, candidate := range []string{name, "/usr/sbin/" + name} {
+		if path, err := exec.LookPath(candidate); err == nil {
+			return path
+		}
+	}
+	Skip(t, "install "+name)
+	return ""
+}
+
+// Nginx runs deploy/nginx.conf, less its TLS, in front of a server until the test ends, and returns its URL.
+// With login, it asks for the user lead and Password.
+func Nginx(t testing.TB, upstream string, login bool) string {
+	t.Helper()
+	program, dir := Program(t, "nginx"), t.TempDir()
+	listener, err := listenOnLoopback()
+	Must(t, err)
+	address := listener.Addr().String()
+	Must(t, listener.Close())
+	shipped, err := os.ReadFile(Project("deploy/nginx.conf"))
+	Must(t, err)
+	edits := []string{"443 ssl", address, "ssl_certificate", "#", "http://127.0.0.1:7420", upstream, "/etc/nginx", dir}
+	if !login {
+		edits = append(edits, "auth_basic", "#")
+	}
+	config := "daemon off; master_process off; pid pid; events {}\nhttp { access_log off;\n"
+	for _, kind := range []string{"client_body", "proxy", "fastcgi", "uwsgi", "scgi"} {
+		config += kind + "_temp_path temp;\n"
+	}
+	WriteFile(t, filepath.Join(dir, "nginx.conf"), config+strings.NewReplacer(edits...).Replace(string(shipped))+"}\n")
+	WriteFile(t, filepath.Join(dir, "lanes-index.htpasswd"), "lead:{PLAIN}"+Password+"\n")
+	cmd := exec.CommandContext(t.Context(), program, "-p", dir, "-c", "nginx.conf", "-e", "errors")
+	Must(t, cmd.Start())
+	t.Cleanup(func() { _ = cmd.Wait() }) // killed with the context
+	Eventually(t, "nginx listens", func() bool {
+		conn, err := new(net.Dialer).DialContext(t.Context(), "tcp", address)
+		return err == nil && conn.Close() == nil
+	})
+	return "http://" + address
+}
