@@ -10,7 +10,9 @@ import (
 
 // Queries is every query that both dialects have.
 type Queries interface {
+	BreachesSince(ctx context.Context, source string, since int64) ([]record.FreezeBreach, error)
 	ClearEvents(ctx context.Context, source string) error
+	ClearFreezeBreaches(ctx context.Context, source string) error
 	ClearFreezes(ctx context.Context, source string) error
 	ClearHoldSpans(ctx context.Context, source string) error
 	ClearLandings(ctx context.Context, source string) error
@@ -18,7 +20,9 @@ type Queries interface {
 	ClearLaneSessions(ctx context.Context, source string) error
 	ClearLaneStates(ctx context.Context, source string) error
 	ClearLanes(ctx context.Context, source string) error
+	ClearLinks(ctx context.Context, source string) error
 	ClearLogLines(ctx context.Context, source string) error
+	ClearLostLines(ctx context.Context, source string) error
 	ClearQueuedFreezes(ctx context.Context, source string) error
 	ClearRegisterLines(ctx context.Context, source string) error
 	ClearRegisterNotes(ctx context.Context, source string) error
@@ -31,6 +35,7 @@ type Queries interface {
 	CountClaims(ctx context.Context, source string, since int64, until int64) ([]CountClaimsRow, error)
 	DeleteDerivation(ctx context.Context, source string) error
 	DeleteEvents(ctx context.Context, source string, idsJSON string) error
+	DeleteFreezeBreaches(ctx context.Context, source string, idsJSON string) error
 	DeleteFreezes(ctx context.Context, source string, idsJSON string) error
 	DeleteHoldSpans(ctx context.Context, source string, idsJSON string) error
 	DeleteLandings(ctx context.Context, source string, idsJSON string) error
@@ -38,7 +43,9 @@ type Queries interface {
 	DeleteLaneSessions(ctx context.Context, source string, idsJSON string) error
 	DeleteLaneStates(ctx context.Context, source string, idsJSON string) error
 	DeleteLanes(ctx context.Context, source string, idsJSON string) error
+	DeleteLinks(ctx context.Context, source string, idsJSON string) error
 	DeleteLogLines(ctx context.Context, source string, idsJSON string) error
+	DeleteLostLines(ctx context.Context, source string, idsJSON string) error
 	DeleteProvenance(ctx context.Context, source string) error
 	DeleteQueuedFreezes(ctx context.Context, source string, idsJSON string) error
 	DeleteRegisterLines(ctx context.Context, source string, idsJSON string) error
@@ -54,20 +61,26 @@ type Queries interface {
 	DigestsOfLanes(ctx context.Context, source string, lanesJSON string) ([]DigestsOfLanesRow, error)
 	DigestsOfRegister(ctx context.Context, source string) ([]DigestsOfRegisterRow, error)
 	EndedLanes(ctx context.Context, source string) ([]string, error)
+	EventsLinkingIntoRepo(ctx context.Context, source string, repo string) ([]record.Event, error)
+	EventsLinkingToObjects(ctx context.Context, source string, keysJSON string) ([]record.Event, error)
 	EventsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.Event, error)
+	EventsOnObjects(ctx context.Context, source string, keysJSON string, since int64, verbs string) ([]record.Event, error)
 	EventsPerDay(ctx context.Context, source string, daysJSON string) ([]EventsPerDayRow, error)
 	ExportEvents(ctx context.Context, source string, lanesJSON string) ([]ExportEventsRow, error)
 	ExportRegisterLines(ctx context.Context, source string) ([]ExportRegisterLinesRow, error)
 	FilesActiveSince(ctx context.Context, source string, since int64) ([]string, error)
+	FreezeBreachesOfFiles(ctx context.Context, filesJSON string, source string) ([]record.FreezeBreach, error)
 	FreezesOfFiles(ctx context.Context, filesJSON string, source string) ([]record.Freeze, error)
 	FreezesOfLane(ctx context.Context, source string, lane string) ([]record.Freeze, error)
 	FreezesSince(ctx context.Context, source string, since int64) ([]record.Freeze, error)
 	GetCheckpoint(ctx context.Context, source string) ([]GetCheckpointRow, error)
 	GetDerivation(ctx context.Context, source string) (Derivation, error)
+	HandoffRequests(ctx context.Context, source string) ([]record.LogLine, error)
 	HoldSpansOfFiles(ctx context.Context, filesJSON string, source string) ([]record.HoldSpan, error)
 	InsertProvenance(ctx context.Context, source string, commitSHA *string, generation *int64, indexedUTC string, schemaVersion int64) (int64, error)
 	InsertSchemaVersion(ctx context.Context, version int64, appliedUTC string) error
 	InvalidateDerivation(ctx context.Context, source string, rowsLost int64) error
+	JoiningLinks(ctx context.Context, source string, keysJSON string) ([]record.Link, error)
 	LandedBetween(ctx context.Context, source string, since int64, until int64) ([]record.Landing, error)
 	LandingsNumbered(ctx context.Context, source string, numbersJSON string) ([]record.Landing, error)
 	LandingsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.Landing, error)
@@ -75,19 +88,25 @@ type Queries interface {
 	LaneNames(ctx context.Context, source string) ([]LaneNamesRow, error)
 	LaneOwners(ctx context.Context, source string) ([]LaneOwnersRow, error)
 	LaneSessionsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.LaneSession, error)
+	LastLinesOnObjects(ctx context.Context, source string, objectsJSON string) ([]record.LogLine, error)
 	LatestEvents(ctx context.Context, source string, since int64, until int64, verbs string, most int64) ([]record.Event, error)
 	LatestEventsInRepo(ctx context.Context, source string, repo string, since int64, until int64, verbs string, most int64) ([]record.Event, error)
 	LatestEventsOfLane(ctx context.Context, source string, lane string, repo string, since int64, until int64, verbs string, most int64) ([]record.Event, error)
 	LatestEventsOnObject(ctx context.Context, source string, objectKey string, lane string, repo string, since int64, until int64, verbs string, most int64) ([]record.Event, error)
+	LinksOfFiles(ctx context.Context, filesJSON string, source string) ([]record.Link, error)
 	ListProvenance(ctx context.Context) ([]Provenance, error)
 	ListSources(ctx context.Context) ([]ListSourcesRow, error)
 	LogLinesByID(ctx context.Context, source string, idsJSON string) ([]record.LogLine, error)
 	LogLinesOfLanes(ctx context.Context, source string, lanesJSON string, narrativeOnly int64) ([]record.LogLine, error)
-	LogLinesOnObjects(ctx context.Context, source string, objectsJSON string) ([]record.LogLine, error)
 	LogsWithUnreadableLines(ctx context.Context, source string) ([]string, error)
+	LostLinesOfFiles(ctx context.Context, filesJSON string, source string) ([]record.LostLine, error)
 	ObjectsEndingIn(ctx context.Context, source string, ending string) ([]string, error)
 	OpenFreezes(ctx context.Context, source string) ([]record.Freeze, error)
+	OpenObjectsInRepos(ctx context.Context, source string, reposJSON string) ([]string, error)
+	OpenSpansOnObjects(ctx context.Context, source string, keysJSON string) ([]record.HoldSpan, error)
+	OtherSpellingsOfObject(ctx context.Context, source string, objectKey string) ([]string, error)
 	PageEvents(ctx context.Context, source string, fromID string, pageSize int64) ([]record.Event, error)
+	PageFreezeBreaches(ctx context.Context, source string, fromID string, pageSize int64) ([]record.FreezeBreach, error)
 	PageFreezes(ctx context.Context, source string, fromID string, pageSize int64) ([]record.Freeze, error)
 	PageHoldSpans(ctx context.Context, source string, fromID string, pageSize int64) ([]record.HoldSpan, error)
 	PageLandings(ctx context.Context, source string, fromID string, pageSize int64) ([]record.Landing, error)
@@ -95,7 +114,9 @@ type Queries interface {
 	PageLaneSessions(ctx context.Context, source string, fromID string, pageSize int64) ([]record.LaneSession, error)
 	PageLaneStates(ctx context.Context, source string, fromID string, pageSize int64) ([]record.LaneState, error)
 	PageLanes(ctx context.Context, source string, fromID string, pageSize int64) ([]record.Lane, error)
+	PageLinks(ctx context.Context, source string, fromID string, pageSize int64) ([]record.Link, error)
 	PageLogLines(ctx context.Context, source string, fromID string, pageSize int64) ([]record.LogLine, error)
+	PageLostLines(ctx context.Context, source string, fromID string, pageSize int64) ([]record.LostLine, error)
 	PageQueuedFreezes(ctx context.Context, source string, fromID string, pageSize int64) ([]record.QueuedFreeze, error)
 	PageRegisterLines(ctx context.Context, source string, fromID string, pageSize int64) ([]record.RegisterLine, error)
 	PageRegisterNotes(ctx context.Context, source string, fromID string, pageSize int64) ([]record.RegisterNote, error)
@@ -115,11 +136,10 @@ type Queries interface {
 	RowsPerTable(ctx context.Context, source string) ([]RowsPerTableRow, error)
 	SessionsStartingWith(ctx context.Context, source string, prefix string) ([]record.LaneSession, error)
 	SpansOfHeldObjects(ctx context.Context, source string, lane string) ([]record.HoldSpan, error)
-	SpansOnObjects(ctx context.Context, source string, keysJSON string) ([]record.HoldSpan, error)
-	SpellingsOfObject(ctx context.Context, source string, objectKey string) ([]string, error)
 	StrayLandingsBetween(ctx context.Context, source string, since int64, until int64) ([]record.StrayLanding, error)
 	StrayLandingsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.StrayLanding, error)
 	SwapProvenance(ctx context.Context, commitSHA *string, generation *int64, indexedUTC string, schemaVersion int64, source string, oldSHA string, oldGeneration int64, oldRevision int64) (int64, error)
+	TakeoversOfObjects(ctx context.Context, source string, objectsJSON string) ([]record.LogLine, error)
 	TextLines(ctx context.Context, source string) ([]TextLinesRow, error)
 	TextLinesBetween(ctx context.Context, source string, lane string, firstLine int64, lastLine int64) ([]TextLinesBetweenRow, error)
 	UnreadableLogLines(ctx context.Context, source string) ([]record.LogLine, error)
@@ -265,6 +285,8 @@ func Page(ctx context.Context, q Queries, table record.Table, source, fromID str
 	switch table {
 	case record.Events:
 		rows.Events, err = q.PageEvents(ctx, source, fromID, size)
+	case record.FreezeBreaches:
+		rows.FreezeBreaches, err = q.PageFreezeBreaches(ctx, source, fromID, size)
 	case record.Freezes:
 		rows.Freezes, err = q.PageFreezes(ctx, source, fromID, size)
 	case record.HoldSpans:
@@ -279,8 +301,12 @@ func Page(ctx context.Context, q Queries, table record.Table, source, fromID str
 		rows.LaneStates, err = q.PageLaneStates(ctx, source, fromID, size)
 	case record.Lanes:
 		rows.Lanes, err = q.PageLanes(ctx, source, fromID, size)
+	case record.Links:
+		rows.Links, err = q.PageLinks(ctx, source, fromID, size)
 	case record.LogLines:
 		rows.LogLines, err = q.PageLogLines(ctx, source, fromID, size)
+	case record.LostLines:
+		rows.LostLines, err = q.PageLostLines(ctx, source, fromID, size)
 	case record.QueuedFreezes:
 		rows.QueuedFreezes, err = q.PageQueuedFreezes(ctx, source, fromID, size)
 	case record.RegisterLines:
@@ -310,6 +336,9 @@ func OfFiles(ctx context.Context, q Queries, source string, keys []string) (rows
 		rows.Events, err = q.EventsOfFiles(ctx, files, source)
 	}
 	if err == nil {
+		rows.FreezeBreaches, err = q.FreezeBreachesOfFiles(ctx, files, source)
+	}
+	if err == nil {
 		rows.Freezes, err = q.FreezesOfFiles(ctx, files, source)
 	}
 	if err == nil {
@@ -320,6 +349,12 @@ func OfFiles(ctx context.Context, q Queries, source string, keys []string) (rows
 	}
 	if err == nil {
 		rows.LaneSessions, err = q.LaneSessionsOfFiles(ctx, files, source)
+	}
+	if err == nil {
+		rows.Links, err = q.LinksOfFiles(ctx, files, source)
+	}
+	if err == nil {
+		rows.LostLines, err = q.LostLinesOfFiles(ctx, files, source)
 	}
 	if err == nil {
 		rows.QueuedFreezes, err = q.QueuedFreezesOfFiles(ctx, files, source)
@@ -338,6 +373,8 @@ func Delete(ctx context.Context, q Queries, table record.Table, source string, i
 	switch table {
 	case record.Events:
 		err = q.DeleteEvents(ctx, source, List(ids))
+	case record.FreezeBreaches:
+		err = q.DeleteFreezeBreaches(ctx, source, List(ids))
 	case record.Freezes:
 		err = q.DeleteFreezes(ctx, source, List(ids))
 	case record.HoldSpans:
@@ -352,8 +389,12 @@ func Delete(ctx context.Context, q Queries, table record.Table, source string, i
 		err = q.DeleteLaneStates(ctx, source, List(ids))
 	case record.Lanes:
 		err = q.DeleteLanes(ctx, source, List(ids))
+	case record.Links:
+		err = q.DeleteLinks(ctx, source, List(ids))
 	case record.LogLines:
 		err = q.DeleteLogLines(ctx, source, List(ids))
+	case record.LostLines:
+		err = q.DeleteLostLines(ctx, source, List(ids))
 	case record.QueuedFreezes:
 		err = q.DeleteQueuedFreezes(ctx, source, List(ids))
 	case record.RegisterLines:
@@ -381,6 +422,8 @@ func Clear(ctx context.Context, q Queries, table record.Table, source string) (e
 	switch table {
 	case record.Events:
 		err = q.ClearEvents(ctx, source)
+	case record.FreezeBreaches:
+		err = q.ClearFreezeBreaches(ctx, source)
 	case record.Freezes:
 		err = q.ClearFreezes(ctx, source)
 	case record.HoldSpans:
@@ -395,8 +438,12 @@ func Clear(ctx context.Context, q Queries, table record.Table, source string) (e
 		err = q.ClearLaneStates(ctx, source)
 	case record.Lanes:
 		err = q.ClearLanes(ctx, source)
+	case record.Links:
+		err = q.ClearLinks(ctx, source)
 	case record.LogLines:
 		err = q.ClearLogLines(ctx, source)
+	case record.LostLines:
+		err = q.ClearLostLines(ctx, source)
 	case record.QueuedFreezes:
 		err = q.ClearQueuedFreezes(ctx, source)
 	case record.RegisterLines:

@@ -17,9 +17,19 @@ var Postgres = Dialect{
 			Create:  []string{`CREATE TABLE events (source text NOT NULL, record_id text COLLATE "C" NOT NULL, utc text, epoch bigint, lane text, verb text NOT NULL, object text, repo text, text text NOT NULL, file text NOT NULL, ordinal bigint NOT NULL, sort_epoch bigint NOT NULL, object_key text, PRIMARY KEY (source, record_id))`},
 		},
 		{
-			Name: "freezes", Kind: "table", Since: 4,
+			Name: "freeze_breaches", Kind: "table", Since: 5,
+			Columns: []string{"source", "record_id", "lane", "repo", "pr", "utc", "epoch", "ordinal", "frozen_by", "freeze_ordinal", "reason"},
+			Create:  []string{`CREATE TABLE freeze_breaches (source text NOT NULL, record_id text COLLATE "C" NOT NULL, lane text NOT NULL, repo text NOT NULL, pr text NOT NULL, utc text, epoch bigint, ordinal bigint NOT NULL, frozen_by text NOT NULL, freeze_ordinal bigint NOT NULL, reason text, PRIMARY KEY (source, record_id))`},
+		},
+		{
+			Name: "freezes", Kind: "table", Since: 4, Until: 5,
 			Columns: []string{"source", "record_id", "lane", "repo", "state", "opened_utc", "closed_utc", "opened_epoch", "closed_epoch", "written_lane", "repo_spelling", "ordinal", "last_hold_ordinal", "note"},
 			Create:  []string{`CREATE TABLE freezes (source text NOT NULL, record_id text COLLATE "C" NOT NULL, lane text NOT NULL, repo text, state text NOT NULL, opened_utc text, closed_utc text, opened_epoch bigint, closed_epoch bigint, written_lane text NOT NULL, repo_spelling text, ordinal bigint NOT NULL, last_hold_ordinal bigint NOT NULL, note text, PRIMARY KEY (source, record_id))`},
+		},
+		{
+			Name: "freezes", Kind: "table", Since: 5,
+			Columns: []string{"source", "record_id", "lane", "repo", "state", "opened_utc", "closed_utc", "opened_epoch", "closed_epoch", "written_lane", "repo_spelling", "ordinal", "last_hold_ordinal", "note", "reason"},
+			Create:  []string{`CREATE TABLE freezes (source text NOT NULL, record_id text COLLATE "C" NOT NULL, lane text NOT NULL, repo text, state text NOT NULL, opened_utc text, closed_utc text, opened_epoch bigint, closed_epoch bigint, written_lane text NOT NULL, repo_spelling text, ordinal bigint NOT NULL, last_hold_ordinal bigint NOT NULL, note text, reason text, PRIMARY KEY (source, record_id))`},
 		},
 		{
 			Name: "hold_spans", Kind: "table", Since: 4,
@@ -38,8 +48,8 @@ var Postgres = Dialect{
 		},
 		{
 			Name: "landings", Kind: "table", Since: 5,
-			Columns: []string{"source", "record_id", "lane", "repo", "pr", "state", "attempts", "tip", "opened_utc", "closed_utc", "opened_epoch", "closed_epoch", "written_lane", "repo_spelling", "attempt_utc", "ordinal", "note", "timed_epoch", "withdrawn"},
-			Create:  []string{`CREATE TABLE landings (source text NOT NULL, record_id text COLLATE "C" NOT NULL, lane text NOT NULL, repo text, pr text NOT NULL, state text NOT NULL, attempts bigint NOT NULL, tip text, opened_utc text, closed_utc text, opened_epoch bigint, closed_epoch bigint, written_lane text NOT NULL, repo_spelling text, attempt_utc text, ordinal bigint NOT NULL, note text, timed_epoch bigint, withdrawn bigint DEFAULT 0 NOT NULL, PRIMARY KEY (source, record_id))`},
+			Columns: []string{"source", "record_id", "lane", "repo", "pr", "state", "attempts", "tip", "opened_utc", "closed_utc", "opened_epoch", "closed_epoch", "written_lane", "repo_spelling", "attempt_utc", "ordinal", "note", "timed_epoch", "withdrawn", "reason"},
+			Create:  []string{`CREATE TABLE landings (source text NOT NULL, record_id text COLLATE "C" NOT NULL, lane text NOT NULL, repo text, pr text NOT NULL, state text NOT NULL, attempts bigint NOT NULL, tip text, opened_utc text, closed_utc text, opened_epoch bigint, closed_epoch bigint, written_lane text NOT NULL, repo_spelling text, attempt_utc text, ordinal bigint NOT NULL, note text, timed_epoch bigint, withdrawn bigint DEFAULT 0 NOT NULL, reason text, PRIMARY KEY (source, record_id))`},
 		},
 		{
 			Name: "lane_aliases", Kind: "table", Since: 2,
@@ -52,9 +62,14 @@ var Postgres = Dialect{
 			Create:  []string{`CREATE TABLE lane_sessions (source text NOT NULL, record_id text COLLATE "C" NOT NULL, lane text NOT NULL, session text NOT NULL, PRIMARY KEY (source, record_id))`},
 		},
 		{
-			Name: "lane_states", Kind: "table", Since: 4,
+			Name: "lane_states", Kind: "table", Since: 4, Until: 5,
 			Columns: []string{"source", "record_id", "lane", "state", "state_utc", "last_utc", "last_epoch", "home", "workstation", "closed", "archived", "home_spelling"},
 			Create:  []string{`CREATE TABLE lane_states (source text NOT NULL, record_id text COLLATE "C" NOT NULL, lane text NOT NULL, state text NOT NULL, state_utc text, last_utc text, last_epoch bigint, home text, workstation text, closed bigint NOT NULL, archived bigint NOT NULL, home_spelling text, PRIMARY KEY (source, record_id))`},
+		},
+		{
+			Name: "lane_states", Kind: "table", Since: 5,
+			Columns: []string{"source", "record_id", "lane", "state", "state_utc", "last_utc", "last_epoch", "home", "workstation", "closed", "archived", "home_spelling", "state_file", "state_ordinal", "reason"},
+			Create:  []string{`CREATE TABLE lane_states (source text NOT NULL, record_id text COLLATE "C" NOT NULL, lane text NOT NULL, state text NOT NULL, state_utc text, last_utc text, last_epoch bigint, home text, workstation text, closed bigint NOT NULL, archived bigint NOT NULL, home_spelling text, state_file text, state_ordinal bigint, reason text, PRIMARY KEY (source, record_id))`},
 		},
 		{
 			Name: "lanes", Kind: "table", Since: 2,
@@ -62,9 +77,19 @@ var Postgres = Dialect{
 			Create:  []string{`CREATE TABLE lanes (source text NOT NULL, record_id text NOT NULL, lane text, aliases text, home text, workstation text, started_utc text, handoff_path text, state_phrase text, objects_cell text, session_ids text, last_session text, archived bigint, owner text, row_file text, row_ordinal bigint, row_text text, digest text NOT NULL, provenance text, indexed_utc text NOT NULL, schema_version integer NOT NULL, PRIMARY KEY (source, record_id))`},
 		},
 		{
+			Name: "links", Kind: "table", Since: 5,
+			Columns: []string{"source", "record_id", "lane", "verb", "subject", "object", "repo", "file", "ordinal", "epoch", "subject_key", "object_key", "other_repo", "event_id"},
+			Create:  []string{`CREATE TABLE links (source text NOT NULL, record_id text COLLATE "C" NOT NULL, lane text NOT NULL, verb text NOT NULL, subject text NOT NULL, object text NOT NULL, repo text NOT NULL, file text NOT NULL, ordinal bigint NOT NULL, epoch bigint, subject_key text NOT NULL, object_key text NOT NULL, other_repo bigint NOT NULL, event_id text COLLATE "C" NOT NULL, PRIMARY KEY (source, record_id))`},
+		},
+		{
 			Name: "log_lines", Kind: "table", Since: 2,
 			Columns: []string{"source", "record_id", "lane", "file", "ordinal", "verb", "session", "workstation", "utc", "object", "ref", "payload", "payload_fields", "free_text", "written_lane", "unreadable", "unreadable_why", "raw", "digest", "provenance", "indexed_utc", "schema_version"},
 			Create:  []string{`CREATE TABLE log_lines (source text NOT NULL, record_id text NOT NULL, lane text, file text, ordinal bigint, verb text, session text, workstation text, utc text, object text, ref text, payload text, payload_fields text, free_text text, written_lane text, unreadable bigint, unreadable_why text, raw text, digest text NOT NULL, provenance text, indexed_utc text NOT NULL, schema_version integer NOT NULL, PRIMARY KEY (source, record_id))`},
+		},
+		{
+			Name: "lost_lines", Kind: "table", Since: 5,
+			Columns: []string{"source", "record_id", "file", "ordinal", "lane", "subject"},
+			Create:  []string{`CREATE TABLE lost_lines (source text NOT NULL, record_id text COLLATE "C" NOT NULL, file text NOT NULL, ordinal bigint NOT NULL, lane text NOT NULL, subject text NOT NULL, PRIMARY KEY (source, record_id))`},
 		},
 		{
 			Name: "provenance", Kind: "table", Since: 2,
@@ -136,8 +161,12 @@ var Postgres = Dialect{
 			Create: []string{`CREATE INDEX events_by_lane ON events USING btree (source, substr(lane, 1, 200), sort_epoch)`},
 		},
 		{
-			Name: "events_by_object", Kind: "index", Table: "events", Since: 4,
+			Name: "events_by_object", Kind: "index", Table: "events", Since: 4, Until: 5,
 			Create: []string{`CREATE INDEX events_by_object ON events USING btree (source, object_key) WHERE (object_key IS NOT NULL)`},
+		},
+		{
+			Name: "events_by_object", Kind: "index", Table: "events", Since: 5,
+			Create: []string{`CREATE INDEX events_by_object ON events USING btree (source, object_key, sort_epoch) WHERE (object_key IS NOT NULL)`},
 		},
 		{
 			Name: "events_by_repo", Kind: "index", Table: "events", Since: 4,
@@ -148,6 +177,10 @@ var Postgres = Dialect{
 			Create: []string{`CREATE INDEX events_by_time ON events USING btree (source, sort_epoch)`},
 		},
 		{
+			Name: "events_spelled_otherwise", Kind: "index", Table: "events", Since: 5,
+			Create: []string{`CREATE INDEX events_spelled_otherwise ON events USING btree (source, object_key) WHERE (object <> object_key)`},
+		},
+		{
 			Name: "freezes_by_lane", Kind: "index", Table: "freezes", Since: 4,
 			Create: []string{`CREATE INDEX freezes_by_lane ON freezes USING btree (source, substr(lane, 1, 200))`},
 		},
@@ -156,8 +189,12 @@ var Postgres = Dialect{
 			Create: []string{`CREATE INDEX freezes_by_state ON freezes USING btree (source, state, closed_epoch)`},
 		},
 		{
-			Name: "hold_spans_by_object", Kind: "index", Table: "hold_spans", Since: 4,
+			Name: "hold_spans_by_object", Kind: "index", Table: "hold_spans", Since: 4, Until: 5,
 			Create: []string{`CREATE INDEX hold_spans_by_object ON hold_spans USING btree (source, object_key)`},
+		},
+		{
+			Name: "hold_spans_by_object", Kind: "index", Table: "hold_spans", Since: 5,
+			Create: []string{`CREATE INDEX hold_spans_by_object ON hold_spans USING btree (source, object_key, closed, has_opened)`},
 		},
 		{
 			Name: "hold_spans_open", Kind: "index", Table: "hold_spans", Since: 4,
@@ -172,6 +209,18 @@ var Postgres = Dialect{
 			Create: []string{`CREATE INDEX landings_by_state ON landings USING btree (source, state, closed_epoch)`},
 		},
 		{
+			Name: "links_by_object", Kind: "index", Table: "links", Since: 5,
+			Create: []string{`CREATE INDEX links_by_object ON links USING btree (source, object_key)`},
+		},
+		{
+			Name: "links_by_subject", Kind: "index", Table: "links", Since: 5,
+			Create: []string{`CREATE INDEX links_by_subject ON links USING btree (source, subject_key) WHERE (verb = ANY (ARRAY['OPENED'::text, 'CLOSED'::text]))`},
+		},
+		{
+			Name: "links_into_other_repos", Kind: "index", Table: "links", Since: 5,
+			Create: []string{`CREATE INDEX links_into_other_repos ON links USING btree (source, substr(repo, 1, 200)) WHERE (other_repo = 1)`},
+		},
+		{
 			Name: "log_lines_by_lane", Kind: "index", Table: "log_lines", Since: 3,
 			Create: []string{`CREATE INDEX log_lines_by_lane ON log_lines USING btree (source, substr(lane, 1, 200))`},
 		},
@@ -182,6 +231,14 @@ var Postgres = Dialect{
 		{
 			Name: "log_lines_by_object", Kind: "index", Table: "log_lines", Since: 3,
 			Create: []string{`CREATE INDEX log_lines_by_object ON log_lines USING btree (source, substr(object, 1, 200))`},
+		},
+		{
+			Name: "log_lines_requests", Kind: "index", Table: "log_lines", Since: 5,
+			Create: []string{`CREATE INDEX log_lines_requests ON log_lines USING btree (source, verb) WHERE (verb = 'HANDOFF-REQUESTED'::text)`},
+		},
+		{
+			Name: "log_lines_takeovers", Kind: "index", Table: "log_lines", Since: 5,
+			Create: []string{`CREATE INDEX log_lines_takeovers ON log_lines USING btree (source, substr(object, 1, 200)) WHERE (verb = 'TAKEOVER'::text)`},
 		},
 		{
 			Name: "log_lines_unreadable", Kind: "index", Table: "log_lines", Since: 4,
@@ -300,7 +357,25 @@ var SQLite = Dialect{
 )`},
 		},
 		{
-			Name: "freezes", Kind: "table", Since: 3,
+			Name: "freeze_breaches", Kind: "table", Since: 4,
+			Columns: []string{"source", "record_id", "lane", "repo", "pr", "utc", "epoch", "ordinal", "frozen_by", "freeze_ordinal", "reason"},
+			Create: []string{`CREATE TABLE freeze_breaches (
+    source         TEXT NOT NULL,
+    record_id      TEXT NOT NULL,
+    lane           TEXT NOT NULL,
+    repo           TEXT NOT NULL,
+    pr             TEXT NOT NULL,
+    utc            TEXT,
+    epoch          INTEGER,
+    ordinal        INTEGER NOT NULL,
+    frozen_by      TEXT NOT NULL,
+    freeze_ordinal INTEGER NOT NULL,
+    reason         TEXT,
+    PRIMARY KEY (source, record_id)
+)`},
+		},
+		{
+			Name: "freezes", Kind: "table", Since: 3, Until: 4,
 			Columns: []string{"source", "record_id", "lane", "repo", "state", "opened_utc", "closed_utc", "opened_epoch", "closed_epoch", "written_lane", "repo_spelling", "ordinal", "last_hold_ordinal", "note"},
 			Create: []string{`CREATE TABLE freezes (
     source            TEXT NOT NULL,
@@ -317,6 +392,27 @@ var SQLite = Dialect{
     ordinal           INTEGER NOT NULL,
     last_hold_ordinal INTEGER NOT NULL,
     note              TEXT,
+    PRIMARY KEY (source, record_id)
+)`},
+		},
+		{
+			Name: "freezes", Kind: "table", Since: 4,
+			Columns: []string{"source", "record_id", "lane", "repo", "state", "opened_utc", "closed_utc", "opened_epoch", "closed_epoch", "written_lane", "repo_spelling", "ordinal", "last_hold_ordinal", "note", "reason"},
+			Create: []string{`CREATE TABLE freezes (
+    source            TEXT NOT NULL,
+    record_id         TEXT NOT NULL,
+    lane              TEXT NOT NULL,
+    repo              TEXT,
+    state             TEXT NOT NULL,
+    opened_utc        TEXT,
+    closed_utc        TEXT,
+    opened_epoch      INTEGER,
+    closed_epoch      INTEGER,
+    written_lane      TEXT NOT NULL,
+    repo_spelling     TEXT,
+    ordinal           INTEGER NOT NULL,
+    last_hold_ordinal INTEGER NOT NULL,
+    note              TEXT, reason TEXT,
     PRIMARY KEY (source, record_id)
 )`},
 		},
@@ -388,7 +484,7 @@ var SQLite = Dialect{
 		},
 		{
 			Name: "landings", Kind: "table", Since: 4,
-			Columns: []string{"source", "record_id", "lane", "repo", "pr", "state", "attempts", "tip", "opened_utc", "closed_utc", "opened_epoch", "closed_epoch", "written_lane", "repo_spelling", "attempt_utc", "ordinal", "note", "timed_epoch", "withdrawn"},
+			Columns: []string{"source", "record_id", "lane", "repo", "pr", "state", "attempts", "tip", "opened_utc", "closed_utc", "opened_epoch", "closed_epoch", "written_lane", "repo_spelling", "attempt_utc", "ordinal", "note", "timed_epoch", "withdrawn", "reason"},
 			Create: []string{`CREATE TABLE landings (
     source        TEXT NOT NULL,
     record_id     TEXT NOT NULL,
@@ -406,7 +502,7 @@ var SQLite = Dialect{
     repo_spelling TEXT,
     attempt_utc   TEXT,
     ordinal       INTEGER NOT NULL,
-    note          TEXT, timed_epoch INTEGER, withdrawn INTEGER NOT NULL DEFAULT 0,
+    note          TEXT, timed_epoch INTEGER, withdrawn INTEGER NOT NULL DEFAULT 0, reason TEXT,
     PRIMARY KEY (source, record_id)
 )`},
 		},
@@ -440,7 +536,7 @@ var SQLite = Dialect{
 )`},
 		},
 		{
-			Name: "lane_states", Kind: "table", Since: 3,
+			Name: "lane_states", Kind: "table", Since: 3, Until: 4,
 			Columns: []string{"source", "record_id", "lane", "state", "state_utc", "last_utc", "last_epoch", "home", "workstation", "closed", "archived", "home_spelling"},
 			Create: []string{`CREATE TABLE lane_states (
     source        TEXT NOT NULL,
@@ -455,6 +551,25 @@ var SQLite = Dialect{
     closed        INTEGER NOT NULL,
     archived      INTEGER NOT NULL,
     home_spelling TEXT,
+    PRIMARY KEY (source, record_id)
+)`},
+		},
+		{
+			Name: "lane_states", Kind: "table", Since: 4,
+			Columns: []string{"source", "record_id", "lane", "state", "state_utc", "last_utc", "last_epoch", "home", "workstation", "closed", "archived", "home_spelling", "state_file", "state_ordinal", "reason"},
+			Create: []string{`CREATE TABLE lane_states (
+    source        TEXT NOT NULL,
+    record_id     TEXT NOT NULL,
+    lane          TEXT NOT NULL,
+    state         TEXT NOT NULL,
+    state_utc     TEXT,
+    last_utc      TEXT,
+    last_epoch    INTEGER,
+    home          TEXT,
+    workstation   TEXT,
+    closed        INTEGER NOT NULL,
+    archived      INTEGER NOT NULL,
+    home_spelling TEXT, state_file TEXT, state_ordinal INTEGER, reason TEXT,
     PRIMARY KEY (source, record_id)
 )`},
 		},
@@ -487,6 +602,27 @@ var SQLite = Dialect{
 )`},
 		},
 		{
+			Name: "links", Kind: "table", Since: 4,
+			Columns: []string{"source", "record_id", "lane", "verb", "subject", "object", "repo", "file", "ordinal", "epoch", "subject_key", "object_key", "other_repo", "event_id"},
+			Create: []string{`CREATE TABLE links (
+    source      TEXT NOT NULL,
+    record_id   TEXT NOT NULL,
+    lane        TEXT NOT NULL,
+    verb        TEXT NOT NULL,
+    subject     TEXT NOT NULL,
+    object      TEXT NOT NULL,
+    repo        TEXT NOT NULL,
+    file        TEXT NOT NULL,
+    ordinal     INTEGER NOT NULL,
+    epoch       INTEGER,
+    subject_key TEXT NOT NULL,
+    object_key  TEXT NOT NULL,
+    other_repo  INTEGER NOT NULL,
+    event_id    TEXT NOT NULL,
+    PRIMARY KEY (source, record_id)
+)`},
+		},
+		{
 			Name: "log_lines", Kind: "table", Since: 1,
 			Columns: []string{"source", "record_id", "lane", "file", "ordinal", "verb", "session", "workstation", "utc", "object", "ref", "payload", "payload_fields", "free_text", "written_lane", "unreadable", "unreadable_why", "raw", "digest", "provenance", "indexed_utc", "schema_version"},
 			Create: []string{`CREATE TABLE log_lines (
@@ -512,6 +648,19 @@ var SQLite = Dialect{
     provenance     TEXT,
     indexed_utc    TEXT NOT NULL,
     schema_version INTEGER NOT NULL,
+    PRIMARY KEY (source, record_id)
+)`},
+		},
+		{
+			Name: "lost_lines", Kind: "table", Since: 4,
+			Columns: []string{"source", "record_id", "file", "ordinal", "lane", "subject"},
+			Create: []string{`CREATE TABLE lost_lines (
+    source    TEXT NOT NULL,
+    record_id TEXT NOT NULL,
+    file      TEXT NOT NULL,
+    ordinal   INTEGER NOT NULL,
+    lane      TEXT NOT NULL,
+    subject   TEXT NOT NULL,
     PRIMARY KEY (source, record_id)
 )`},
 		},
@@ -722,8 +871,12 @@ var SQLite = Dialect{
 			Create: []string{`CREATE INDEX events_by_lane ON events (source, lane, sort_epoch)`},
 		},
 		{
-			Name: "events_by_object", Kind: "index", Table: "events", Since: 3,
+			Name: "events_by_object", Kind: "index", Table: "events", Since: 3, Until: 4,
 			Create: []string{`CREATE INDEX events_by_object ON events (source, object_key) WHERE object_key IS NOT NULL`},
+		},
+		{
+			Name: "events_by_object", Kind: "index", Table: "events", Since: 4,
+			Create: []string{`CREATE INDEX events_by_object ON events (source, object_key, sort_epoch) WHERE object_key IS NOT NULL`},
 		},
 		{
 			Name: "events_by_repo", Kind: "index", Table: "events", Since: 3,
@@ -734,6 +887,10 @@ var SQLite = Dialect{
 			Create: []string{`CREATE INDEX events_by_time ON events (source, sort_epoch, verb)`},
 		},
 		{
+			Name: "events_spelled_otherwise", Kind: "index", Table: "events", Since: 4,
+			Create: []string{`CREATE INDEX events_spelled_otherwise ON events (source, object_key, object) WHERE object <> object_key`},
+		},
+		{
 			Name: "freezes_by_lane", Kind: "index", Table: "freezes", Since: 3,
 			Create: []string{`CREATE INDEX freezes_by_lane ON freezes (source, lane)`},
 		},
@@ -742,8 +899,12 @@ var SQLite = Dialect{
 			Create: []string{`CREATE INDEX freezes_by_state ON freezes (source, state, closed_epoch)`},
 		},
 		{
-			Name: "hold_spans_by_object", Kind: "index", Table: "hold_spans", Since: 3,
+			Name: "hold_spans_by_object", Kind: "index", Table: "hold_spans", Since: 3, Until: 4,
 			Create: []string{`CREATE INDEX hold_spans_by_object ON hold_spans (source, object_key)`},
+		},
+		{
+			Name: "hold_spans_by_object", Kind: "index", Table: "hold_spans", Since: 4,
+			Create: []string{`CREATE INDEX hold_spans_by_object ON hold_spans (source, object_key, closed, has_opened)`},
 		},
 		{
 			Name: "hold_spans_open", Kind: "index", Table: "hold_spans", Since: 3,
@@ -758,6 +919,18 @@ var SQLite = Dialect{
 			Create: []string{`CREATE INDEX landings_by_state ON landings (source, state, closed_epoch)`},
 		},
 		{
+			Name: "links_by_object", Kind: "index", Table: "links", Since: 4,
+			Create: []string{`CREATE INDEX links_by_object ON links (source, object_key)`},
+		},
+		{
+			Name: "links_by_subject", Kind: "index", Table: "links", Since: 4,
+			Create: []string{`CREATE INDEX links_by_subject ON links (source, subject_key) WHERE verb IN ('OPENED', 'CLOSED')`},
+		},
+		{
+			Name: "links_into_other_repos", Kind: "index", Table: "links", Since: 4,
+			Create: []string{`CREATE INDEX links_into_other_repos ON links (source, repo) WHERE other_repo = 1`},
+		},
+		{
 			Name: "log_lines_by_lane", Kind: "index", Table: "log_lines", Since: 2,
 			Create: []string{`CREATE INDEX log_lines_by_lane ON log_lines (source, lane)`},
 		},
@@ -768,6 +941,14 @@ var SQLite = Dialect{
 		{
 			Name: "log_lines_by_object", Kind: "index", Table: "log_lines", Since: 2,
 			Create: []string{`CREATE INDEX log_lines_by_object ON log_lines (source, object, lane COLLATE NOCASE, file, ordinal)`},
+		},
+		{
+			Name: "log_lines_requests", Kind: "index", Table: "log_lines", Since: 4,
+			Create: []string{`CREATE INDEX log_lines_requests ON log_lines (source, verb) WHERE verb = 'HANDOFF-REQUESTED'`},
+		},
+		{
+			Name: "log_lines_takeovers", Kind: "index", Table: "log_lines", Since: 4,
+			Create: []string{`CREATE INDEX log_lines_takeovers ON log_lines (source, object) WHERE verb = 'TAKEOVER'`},
 		},
 		{
 			Name: "log_lines_unreadable", Kind: "index", Table: "log_lines", Since: 3,

@@ -54,6 +54,48 @@ func (q *Queries) PutEvents(ctx context.Context, arg []PutEventsParams) (int64, 
 	return q.db.CopyFrom(ctx, []string{"events"}, []string{"source", "record_id", "utc", "epoch", "lane", "verb", "object", "repo", "text", "file", "ordinal", "sort_epoch", "object_key"}, &iteratorForPutEvents{rows: arg})
 }
 
+// iteratorForPutFreezeBreaches implements pgx.CopyFromSource.
+type iteratorForPutFreezeBreaches struct {
+	rows                 []PutFreezeBreachesParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForPutFreezeBreaches) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForPutFreezeBreaches) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].Source,
+		r.rows[0].RecordID,
+		r.rows[0].Lane,
+		r.rows[0].Repo,
+		r.rows[0].PR,
+		r.rows[0].UTC,
+		r.rows[0].Epoch,
+		r.rows[0].Ordinal,
+		r.rows[0].FrozenBy,
+		r.rows[0].FreezeOrdinal,
+		r.rows[0].Reason,
+	}, nil
+}
+
+func (r iteratorForPutFreezeBreaches) Err() error {
+	return nil
+}
+
+func (q *Queries) PutFreezeBreaches(ctx context.Context, arg []PutFreezeBreachesParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"freeze_breaches"}, []string{"source", "record_id", "lane", "repo", "pr", "utc", "epoch", "ordinal", "frozen_by", "freeze_ordinal", "reason"}, &iteratorForPutFreezeBreaches{rows: arg})
+}
+
 // iteratorForPutFreezes implements pgx.CopyFromSource.
 type iteratorForPutFreezes struct {
 	rows                 []PutFreezesParams
@@ -88,6 +130,7 @@ func (r iteratorForPutFreezes) Values() ([]interface{}, error) {
 		r.rows[0].Ordinal,
 		r.rows[0].LastHoldOrdinal,
 		r.rows[0].Note,
+		r.rows[0].Reason,
 	}, nil
 }
 
@@ -96,7 +139,7 @@ func (r iteratorForPutFreezes) Err() error {
 }
 
 func (q *Queries) PutFreezes(ctx context.Context, arg []PutFreezesParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"freezes"}, []string{"source", "record_id", "lane", "repo", "state", "opened_utc", "closed_utc", "opened_epoch", "closed_epoch", "written_lane", "repo_spelling", "ordinal", "last_hold_ordinal", "note"}, &iteratorForPutFreezes{rows: arg})
+	return q.db.CopyFrom(ctx, []string{"freezes"}, []string{"source", "record_id", "lane", "repo", "state", "opened_utc", "closed_utc", "opened_epoch", "closed_epoch", "written_lane", "repo_spelling", "ordinal", "last_hold_ordinal", "note", "reason"}, &iteratorForPutFreezes{rows: arg})
 }
 
 // iteratorForPutHoldSpans implements pgx.CopyFromSource.
@@ -187,6 +230,7 @@ func (r iteratorForPutLandings) Values() ([]interface{}, error) {
 		r.rows[0].Note,
 		r.rows[0].TimedEpoch,
 		r.rows[0].Withdrawn,
+		r.rows[0].Reason,
 	}, nil
 }
 
@@ -195,7 +239,7 @@ func (r iteratorForPutLandings) Err() error {
 }
 
 func (q *Queries) PutLandings(ctx context.Context, arg []PutLandingsParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"landings"}, []string{"source", "record_id", "lane", "repo", "pr", "state", "attempts", "tip", "opened_utc", "closed_utc", "opened_epoch", "closed_epoch", "written_lane", "repo_spelling", "attempt_utc", "ordinal", "note", "timed_epoch", "withdrawn"}, &iteratorForPutLandings{rows: arg})
+	return q.db.CopyFrom(ctx, []string{"landings"}, []string{"source", "record_id", "lane", "repo", "pr", "state", "attempts", "tip", "opened_utc", "closed_utc", "opened_epoch", "closed_epoch", "written_lane", "repo_spelling", "attempt_utc", "ordinal", "note", "timed_epoch", "withdrawn", "reason"}, &iteratorForPutLandings{rows: arg})
 }
 
 // iteratorForPutLaneAliases implements pgx.CopyFromSource.
@@ -307,6 +351,9 @@ func (r iteratorForPutLaneStates) Values() ([]interface{}, error) {
 		r.rows[0].Closed,
 		r.rows[0].Archived,
 		r.rows[0].HomeSpelling,
+		r.rows[0].StateFile,
+		r.rows[0].StateOrdinal,
+		r.rows[0].Reason,
 	}, nil
 }
 
@@ -315,7 +362,7 @@ func (r iteratorForPutLaneStates) Err() error {
 }
 
 func (q *Queries) PutLaneStates(ctx context.Context, arg []PutLaneStatesParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"lane_states"}, []string{"source", "record_id", "lane", "state", "state_utc", "last_utc", "last_epoch", "home", "workstation", "closed", "archived", "home_spelling"}, &iteratorForPutLaneStates{rows: arg})
+	return q.db.CopyFrom(ctx, []string{"lane_states"}, []string{"source", "record_id", "lane", "state", "state_utc", "last_utc", "last_epoch", "home", "workstation", "closed", "archived", "home_spelling", "state_file", "state_ordinal", "reason"}, &iteratorForPutLaneStates{rows: arg})
 }
 
 // iteratorForPutLanes implements pgx.CopyFromSource.
@@ -370,6 +417,51 @@ func (q *Queries) PutLanes(ctx context.Context, arg []PutLanesParams) (int64, er
 	return q.db.CopyFrom(ctx, []string{"lanes"}, []string{"source", "record_id", "lane", "aliases", "home", "workstation", "started_utc", "handoff_path", "state_phrase", "objects_cell", "session_ids", "last_session", "archived", "owner", "row_file", "row_ordinal", "row_text", "digest", "provenance", "indexed_utc", "schema_version"}, &iteratorForPutLanes{rows: arg})
 }
 
+// iteratorForPutLinks implements pgx.CopyFromSource.
+type iteratorForPutLinks struct {
+	rows                 []PutLinksParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForPutLinks) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForPutLinks) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].Source,
+		r.rows[0].RecordID,
+		r.rows[0].Lane,
+		r.rows[0].Verb,
+		r.rows[0].Subject,
+		r.rows[0].Object,
+		r.rows[0].Repo,
+		r.rows[0].File,
+		r.rows[0].Ordinal,
+		r.rows[0].Epoch,
+		r.rows[0].SubjectKey,
+		r.rows[0].ObjectKey,
+		r.rows[0].OtherRepo,
+		r.rows[0].EventID,
+	}, nil
+}
+
+func (r iteratorForPutLinks) Err() error {
+	return nil
+}
+
+func (q *Queries) PutLinks(ctx context.Context, arg []PutLinksParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"links"}, []string{"source", "record_id", "lane", "verb", "subject", "object", "repo", "file", "ordinal", "epoch", "subject_key", "object_key", "other_repo", "event_id"}, &iteratorForPutLinks{rows: arg})
+}
+
 // iteratorForPutLogLines implements pgx.CopyFromSource.
 type iteratorForPutLogLines struct {
 	rows                 []PutLogLinesParams
@@ -421,6 +513,43 @@ func (r iteratorForPutLogLines) Err() error {
 
 func (q *Queries) PutLogLines(ctx context.Context, arg []PutLogLinesParams) (int64, error) {
 	return q.db.CopyFrom(ctx, []string{"log_lines"}, []string{"source", "record_id", "lane", "file", "ordinal", "verb", "session", "workstation", "utc", "object", "ref", "payload", "payload_fields", "free_text", "written_lane", "unreadable", "unreadable_why", "raw", "digest", "provenance", "indexed_utc", "schema_version"}, &iteratorForPutLogLines{rows: arg})
+}
+
+// iteratorForPutLostLines implements pgx.CopyFromSource.
+type iteratorForPutLostLines struct {
+	rows                 []PutLostLinesParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForPutLostLines) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForPutLostLines) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].Source,
+		r.rows[0].RecordID,
+		r.rows[0].File,
+		r.rows[0].Ordinal,
+		r.rows[0].Lane,
+		r.rows[0].Subject,
+	}, nil
+}
+
+func (r iteratorForPutLostLines) Err() error {
+	return nil
+}
+
+func (q *Queries) PutLostLines(ctx context.Context, arg []PutLostLinesParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"lost_lines"}, []string{"source", "record_id", "file", "ordinal", "lane", "subject"}, &iteratorForPutLostLines{rows: arg})
 }
 
 // iteratorForPutQueuedFreezes implements pgx.CopyFromSource.

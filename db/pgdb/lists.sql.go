@@ -45,6 +45,93 @@ func (q *Queries) DigestsOfLanes(ctx context.Context, source string, lanesJSON s
 	return items, nil
 }
 
+const eventsLinkingToObjects = `-- name: EventsLinkingToObjects :many
+SELECT e.source, e.record_id, e.utc, e.epoch, e.lane, e.verb, e.object, e.repo, e.text, e.file, e.ordinal, e.sort_epoch, e.object_key FROM events AS e
+WHERE e.source = (SELECT CAST($1 AS text)) AND e.record_id = ANY(ARRAY(
+    SELECT l.event_id FROM links AS l WHERE l.source = (SELECT CAST($1 AS text)) AND l.object_key = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+))
+`
+
+func (q *Queries) EventsLinkingToObjects(ctx context.Context, source string, keysJSON string) ([]Event, error) {
+	rows, err := q.db.Query(ctx, eventsLinkingToObjects, source, keysJSON)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Event
+	for rows.Next() {
+		var i Event
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.UTC,
+			&i.Epoch,
+			&i.Lane,
+			&i.Verb,
+			&i.Object,
+			&i.Repo,
+			&i.Text,
+			&i.File,
+			&i.Ordinal,
+			&i.SortEpoch,
+			&i.ObjectKey,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const eventsOnObjects = `-- name: EventsOnObjects :many
+SELECT source, record_id, utc, epoch, lane, verb, object, repo, text, file, ordinal, sort_epoch, object_key FROM events
+WHERE source = (SELECT CAST($1 AS text)) AND object_key = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json)))) AND sort_epoch >= $3
+    AND (CAST($4 AS text) = '' OR replace(CAST($4 AS text), '|' || verb || '|', '') <> CAST($4 AS text))
+`
+
+// verbs is empty, or written |A|B|.
+func (q *Queries) EventsOnObjects(ctx context.Context, source string, keysJSON string, since int64, verbs string) ([]Event, error) {
+	rows, err := q.db.Query(ctx, eventsOnObjects,
+		source,
+		keysJSON,
+		since,
+		verbs,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Event
+	for rows.Next() {
+		var i Event
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.UTC,
+			&i.Epoch,
+			&i.Lane,
+			&i.Verb,
+			&i.Object,
+			&i.Repo,
+			&i.Text,
+			&i.File,
+			&i.Ordinal,
+			&i.SortEpoch,
+			&i.ObjectKey,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const eventsPerDay = `-- name: EventsPerDay :many
 SELECT CAST(f.value AS bigint) AS day_start, (
     SELECT count(*) FROM events AS e
@@ -78,8 +165,51 @@ func (q *Queries) EventsPerDay(ctx context.Context, source string, daysJSON stri
 	return items, nil
 }
 
+const joiningLinks = `-- name: JoiningLinks :many
+SELECT a.source, a.record_id, a.lane, a.verb, a.subject, a.object, a.repo, a.file, a.ordinal, a.epoch, a.subject_key, a.object_key, a.other_repo, a.event_id FROM links AS a
+WHERE a.source = (SELECT CAST($1 AS text)) AND a.verb IN ('OPENED', 'CLOSED') AND a.subject_key = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+UNION ALL
+SELECT b.source, b.record_id, b.lane, b.verb, b.subject, b.object, b.repo, b.file, b.ordinal, b.epoch, b.subject_key, b.object_key, b.other_repo, b.event_id FROM links AS b
+WHERE b.source = (SELECT CAST($1 AS text)) AND b.verb IN ('OPENED', 'CLOSED') AND b.object_key = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+`
+
+func (q *Queries) JoiningLinks(ctx context.Context, source string, keysJSON string) ([]Link, error) {
+	rows, err := q.db.Query(ctx, joiningLinks, source, keysJSON)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Link
+	for rows.Next() {
+		var i Link
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.Lane,
+			&i.Verb,
+			&i.Subject,
+			&i.Object,
+			&i.Repo,
+			&i.File,
+			&i.Ordinal,
+			&i.Epoch,
+			&i.SubjectKey,
+			&i.ObjectKey,
+			&i.OtherRepo,
+			&i.EventID,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const landingsNumbered = `-- name: LandingsNumbered :many
-SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn FROM landings
+SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason FROM landings
 WHERE source = $1 AND ltrim(pr, '0') = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
 `
 
@@ -112,6 +242,58 @@ func (q *Queries) LandingsNumbered(ctx context.Context, source string, numbersJS
 			&i.Note,
 			&i.TimedEpoch,
 			&i.Withdrawn,
+			&i.Reason,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const lastLinesOnObjects = `-- name: LastLinesOnObjects :many
+SELECT DISTINCT ON (object, file) source, record_id, lane, file, ordinal, verb, session, workstation, utc, object, ref, payload, payload_fields, free_text, written_lane, unreadable, unreadable_why, raw, digest, provenance, indexed_utc, schema_version FROM log_lines
+WHERE source = (SELECT CAST($1 AS text)) AND object = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+    AND substr(object, 1, 200) = ANY(ARRAY(SELECT substr(json_array_elements_text(CAST(CAST($2 AS text) AS json)), 1, 200)))
+ORDER BY object, file, ordinal DESC
+`
+
+// The last line of each log on each of the objects.
+func (q *Queries) LastLinesOnObjects(ctx context.Context, source string, objectsJSON string) ([]LogLine, error) {
+	rows, err := q.db.Query(ctx, lastLinesOnObjects, source, objectsJSON)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []LogLine
+	for rows.Next() {
+		var i LogLine
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.Lane,
+			&i.File,
+			&i.Ordinal,
+			&i.Verb,
+			&i.Session,
+			&i.Workstation,
+			&i.UTC,
+			&i.Object,
+			&i.Ref,
+			&i.Payload,
+			&i.PayloadFields,
+			&i.FreeText,
+			&i.WrittenLane,
+			&i.Unreadable,
+			&i.UnreadableWhy,
+			&i.Raw,
+			&i.Digest,
+			&i.Provenance,
+			&i.IndexedUTC,
+			&i.SchemaVersion,
 		); err != nil {
 			return nil, err
 		}
@@ -225,44 +407,68 @@ func (q *Queries) LogLinesOfLanes(ctx context.Context, source string, lanesJSON 
 	return items, nil
 }
 
-const logLinesOnObjects = `-- name: LogLinesOnObjects :many
-SELECT source, record_id, lane, file, ordinal, verb, session, workstation, utc, object, ref, payload, payload_fields, free_text, written_lane, unreadable, unreadable_why, raw, digest, provenance, indexed_utc, schema_version FROM log_lines
-WHERE source = (SELECT CAST($1 AS text)) AND object = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
-    AND substr(object, 1, 200) = ANY(ARRAY(SELECT substr(json_array_elements_text(CAST(CAST($2 AS text) AS json)), 1, 200)))
+const openObjectsInRepos = `-- name: OpenObjectsInRepos :many
+SELECT DISTINCT object_key FROM hold_spans
+WHERE source = $1 AND closed = 0 AND repo = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
 `
 
-func (q *Queries) LogLinesOnObjects(ctx context.Context, source string, objectsJSON string) ([]LogLine, error) {
-	rows, err := q.db.Query(ctx, logLinesOnObjects, source, objectsJSON)
+func (q *Queries) OpenObjectsInRepos(ctx context.Context, source string, reposJSON string) ([]string, error) {
+	rows, err := q.db.Query(ctx, openObjectsInRepos, source, reposJSON)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []LogLine
+	var items []string
 	for rows.Next() {
-		var i LogLine
+		var object_key string
+		if err := rows.Scan(&object_key); err != nil {
+			return nil, err
+		}
+		items = append(items, object_key)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const openSpansOnObjects = `-- name: OpenSpansOnObjects :many
+SELECT a.source, a.record_id, a.lane, a.object, a.repo, a.first_verb, a.last_verb, a.opened_utc, a.closed_utc, a.opened_epoch, a.closed_epoch, a.closed, a.object_key, a.last_file, a.last_ordinal, a.last_line_id, a.has_opened, a.mentioned FROM hold_spans AS a
+WHERE a.source = (SELECT CAST($1 AS text)) AND a.object_key = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json)))) AND a.closed = 0
+UNION ALL
+SELECT b.source, b.record_id, b.lane, b.object, b.repo, b.first_verb, b.last_verb, b.opened_utc, b.closed_utc, b.opened_epoch, b.closed_epoch, b.closed, b.object_key, b.last_file, b.last_ordinal, b.last_line_id, b.has_opened, b.mentioned FROM hold_spans AS b
+WHERE b.source = (SELECT CAST($1 AS text)) AND b.object_key = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json)))) AND b.closed = 1 AND b.has_opened = 1
+`
+
+// With them come the closed spans in which an object was OPENED, since those tell a stale claim.
+func (q *Queries) OpenSpansOnObjects(ctx context.Context, source string, keysJSON string) ([]HoldSpan, error) {
+	rows, err := q.db.Query(ctx, openSpansOnObjects, source, keysJSON)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []HoldSpan
+	for rows.Next() {
+		var i HoldSpan
 		if err := rows.Scan(
 			&i.Source,
 			&i.RecordID,
 			&i.Lane,
-			&i.File,
-			&i.Ordinal,
-			&i.Verb,
-			&i.Session,
-			&i.Workstation,
-			&i.UTC,
 			&i.Object,
-			&i.Ref,
-			&i.Payload,
-			&i.PayloadFields,
-			&i.FreeText,
-			&i.WrittenLane,
-			&i.Unreadable,
-			&i.UnreadableWhy,
-			&i.Raw,
-			&i.Digest,
-			&i.Provenance,
-			&i.IndexedUTC,
-			&i.SchemaVersion,
+			&i.Repo,
+			&i.FirstVerb,
+			&i.LastVerb,
+			&i.OpenedUTC,
+			&i.ClosedUTC,
+			&i.OpenedEpoch,
+			&i.ClosedEpoch,
+			&i.Closed,
+			&i.ObjectKey,
+			&i.LastFile,
+			&i.LastOrdinal,
+			&i.LastLineID,
+			&i.HasOpened,
+			&i.Mentioned,
 		); err != nil {
 			return nil, err
 		}
@@ -321,39 +527,44 @@ func (q *Queries) PointersOfLanes(ctx context.Context, source string, lanesJSON 
 	return items, nil
 }
 
-const spansOnObjects = `-- name: SpansOnObjects :many
-SELECT source, record_id, lane, object, repo, first_verb, last_verb, opened_utc, closed_utc, opened_epoch, closed_epoch, closed, object_key, last_file, last_ordinal, last_line_id, has_opened, mentioned FROM hold_spans
-WHERE source = (SELECT CAST($1 AS text)) AND object_key = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+const takeoversOfObjects = `-- name: TakeoversOfObjects :many
+SELECT source, record_id, lane, file, ordinal, verb, session, workstation, utc, object, ref, payload, payload_fields, free_text, written_lane, unreadable, unreadable_why, raw, digest, provenance, indexed_utc, schema_version FROM log_lines
+WHERE source = (SELECT CAST($1 AS text)) AND verb = 'TAKEOVER' AND object = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+    AND substr(object, 1, 200) = ANY(ARRAY(SELECT substr(json_array_elements_text(CAST(CAST($2 AS text) AS json)), 1, 200)))
 `
 
-func (q *Queries) SpansOnObjects(ctx context.Context, source string, keysJSON string) ([]HoldSpan, error) {
-	rows, err := q.db.Query(ctx, spansOnObjects, source, keysJSON)
+func (q *Queries) TakeoversOfObjects(ctx context.Context, source string, objectsJSON string) ([]LogLine, error) {
+	rows, err := q.db.Query(ctx, takeoversOfObjects, source, objectsJSON)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []HoldSpan
+	var items []LogLine
 	for rows.Next() {
-		var i HoldSpan
+		var i LogLine
 		if err := rows.Scan(
 			&i.Source,
 			&i.RecordID,
 			&i.Lane,
+			&i.File,
+			&i.Ordinal,
+			&i.Verb,
+			&i.Session,
+			&i.Workstation,
+			&i.UTC,
 			&i.Object,
-			&i.Repo,
-			&i.FirstVerb,
-			&i.LastVerb,
-			&i.OpenedUTC,
-			&i.ClosedUTC,
-			&i.OpenedEpoch,
-			&i.ClosedEpoch,
-			&i.Closed,
-			&i.ObjectKey,
-			&i.LastFile,
-			&i.LastOrdinal,
-			&i.LastLineID,
-			&i.HasOpened,
-			&i.Mentioned,
+			&i.Ref,
+			&i.Payload,
+			&i.PayloadFields,
+			&i.FreeText,
+			&i.WrittenLane,
+			&i.Unreadable,
+			&i.UnreadableWhy,
+			&i.Raw,
+			&i.Digest,
+			&i.Provenance,
+			&i.IndexedUTC,
+			&i.SchemaVersion,
 		); err != nil {
 			return nil, err
 		}

@@ -44,6 +44,21 @@ type Freeze struct {
 	Ordinal         int64
 	LastHoldOrdinal int64
 	Note            *string
+	Reason          *string
+}
+
+type FreezeBreach struct {
+	Source        string
+	RecordID      string
+	Lane          string
+	Repo          string
+	PR            string
+	UTC           *string
+	Epoch         *int64
+	Ordinal       int64
+	FrozenBy      string
+	FreezeOrdinal int64
+	Reason        *string
 }
 
 type HoldSpan struct {
@@ -87,6 +102,7 @@ type Landing struct {
 	Note         *string
 	TimedEpoch   *int64
 	Withdrawn    int64
+	Reason       *string
 }
 
 type Lane struct {
@@ -147,6 +163,26 @@ type LaneState struct {
 	Closed       int64
 	Archived     int64
 	HomeSpelling *string
+	StateFile    *string
+	StateOrdinal *int64
+	Reason       *string
+}
+
+type Link struct {
+	Source     string
+	RecordID   string
+	Lane       string
+	Verb       string
+	Subject    string
+	Object     string
+	Repo       string
+	File       string
+	Ordinal    int64
+	Epoch      *int64
+	SubjectKey string
+	ObjectKey  string
+	OtherRepo  int64
+	EventID    string
 }
 
 type LogLine struct {
@@ -172,6 +208,15 @@ type LogLine struct {
 	Provenance    *string
 	IndexedUTC    string
 	SchemaVersion int64
+}
+
+type LostLine struct {
+	Source   string
+	RecordID string
+	File     string
+	Ordinal  int64
+	Lane     string
+	Subject  string
 }
 
 type Provenance struct {

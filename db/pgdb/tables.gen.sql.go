@@ -18,6 +18,15 @@ func (q *Queries) ClearEvents(ctx context.Context, source string) error {
 	return err
 }
 
+const clearFreezeBreaches = `-- name: ClearFreezeBreaches :exec
+DELETE FROM freeze_breaches WHERE source = $1
+`
+
+func (q *Queries) ClearFreezeBreaches(ctx context.Context, source string) error {
+	_, err := q.db.Exec(ctx, clearFreezeBreaches, source)
+	return err
+}
+
 const clearFreezes = `-- name: ClearFreezes :exec
 DELETE FROM freezes WHERE source = $1
 `
@@ -81,12 +90,30 @@ func (q *Queries) ClearLanes(ctx context.Context, source string) error {
 	return err
 }
 
+const clearLinks = `-- name: ClearLinks :exec
+DELETE FROM links WHERE source = $1
+`
+
+func (q *Queries) ClearLinks(ctx context.Context, source string) error {
+	_, err := q.db.Exec(ctx, clearLinks, source)
+	return err
+}
+
 const clearLogLines = `-- name: ClearLogLines :exec
 DELETE FROM log_lines WHERE source = $1
 `
 
 func (q *Queries) ClearLogLines(ctx context.Context, source string) error {
 	_, err := q.db.Exec(ctx, clearLogLines, source)
+	return err
+}
+
+const clearLostLines = `-- name: ClearLostLines :exec
+DELETE FROM lost_lines WHERE source = $1
+`
+
+func (q *Queries) ClearLostLines(ctx context.Context, source string) error {
+	_, err := q.db.Exec(ctx, clearLostLines, source)
 	return err
 }
 
@@ -182,6 +209,17 @@ func (q *Queries) DeleteEvents(ctx context.Context, source string, idsJSON strin
 	return err
 }
 
+const deleteFreezeBreaches = `-- name: DeleteFreezeBreaches :exec
+DELETE FROM freeze_breaches
+WHERE source = (SELECT CAST($1 AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+    AND (record_id IN (SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json)))) IS TRUE
+`
+
+func (q *Queries) DeleteFreezeBreaches(ctx context.Context, source string, idsJSON string) error {
+	_, err := q.db.Exec(ctx, deleteFreezeBreaches, source, idsJSON)
+	return err
+}
+
 const deleteFreezes = `-- name: DeleteFreezes :exec
 DELETE FROM freezes
 WHERE source = (SELECT CAST($1 AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
@@ -259,6 +297,17 @@ func (q *Queries) DeleteLanes(ctx context.Context, source string, idsJSON string
 	return err
 }
 
+const deleteLinks = `-- name: DeleteLinks :exec
+DELETE FROM links
+WHERE source = (SELECT CAST($1 AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+    AND (record_id IN (SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json)))) IS TRUE
+`
+
+func (q *Queries) DeleteLinks(ctx context.Context, source string, idsJSON string) error {
+	_, err := q.db.Exec(ctx, deleteLinks, source, idsJSON)
+	return err
+}
+
 const deleteLogLines = `-- name: DeleteLogLines :exec
 DELETE FROM log_lines
 WHERE source = (SELECT CAST($1 AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
@@ -267,6 +316,17 @@ WHERE source = (SELECT CAST($1 AS text)) AND record_id = ANY(ARRAY(SELECT json_a
 
 func (q *Queries) DeleteLogLines(ctx context.Context, source string, idsJSON string) error {
 	_, err := q.db.Exec(ctx, deleteLogLines, source, idsJSON)
+	return err
+}
+
+const deleteLostLines = `-- name: DeleteLostLines :exec
+DELETE FROM lost_lines
+WHERE source = (SELECT CAST($1 AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+    AND (record_id IN (SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json)))) IS TRUE
+`
+
+func (q *Queries) DeleteLostLines(ctx context.Context, source string, idsJSON string) error {
+	_, err := q.db.Exec(ctx, deleteLostLines, source, idsJSON)
 	return err
 }
 
@@ -409,8 +469,46 @@ func (q *Queries) EventsOfFiles(ctx context.Context, filesJSON string, source st
 	return items, nil
 }
 
+const freezeBreachesOfFiles = `-- name: FreezeBreachesOfFiles :many
+SELECT t.source, t.record_id, t.lane, t.repo, t.pr, t.utc, t.epoch, t.ordinal, t.frozen_by, t.freeze_ordinal, t.reason FROM json_array_elements_text(CAST(CAST($1 AS text) AS json)) AS f(value) CROSS JOIN freeze_breaches AS t
+WHERE t.source = $2 AND t.record_id > f.value || ':' AND t.record_id < f.value || ';'
+`
+
+// A file's ids start with its key and a colon, and a semicolon sorts next.
+func (q *Queries) FreezeBreachesOfFiles(ctx context.Context, filesJSON string, source string) ([]FreezeBreach, error) {
+	rows, err := q.db.Query(ctx, freezeBreachesOfFiles, filesJSON, source)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []FreezeBreach
+	for rows.Next() {
+		var i FreezeBreach
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.Lane,
+			&i.Repo,
+			&i.PR,
+			&i.UTC,
+			&i.Epoch,
+			&i.Ordinal,
+			&i.FrozenBy,
+			&i.FreezeOrdinal,
+			&i.Reason,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const freezesOfFiles = `-- name: FreezesOfFiles :many
-SELECT t.source, t.record_id, t.lane, t.repo, t.state, t.opened_utc, t.closed_utc, t.opened_epoch, t.closed_epoch, t.written_lane, t.repo_spelling, t.ordinal, t.last_hold_ordinal, t.note FROM json_array_elements_text(CAST(CAST($1 AS text) AS json)) AS f(value) CROSS JOIN freezes AS t
+SELECT t.source, t.record_id, t.lane, t.repo, t.state, t.opened_utc, t.closed_utc, t.opened_epoch, t.closed_epoch, t.written_lane, t.repo_spelling, t.ordinal, t.last_hold_ordinal, t.note, t.reason FROM json_array_elements_text(CAST(CAST($1 AS text) AS json)) AS f(value) CROSS JOIN freezes AS t
 WHERE t.source = $2 AND t.record_id > f.value || ':' AND t.record_id < f.value || ';'
 `
 
@@ -439,6 +537,7 @@ func (q *Queries) FreezesOfFiles(ctx context.Context, filesJSON string, source s
 			&i.Ordinal,
 			&i.LastHoldOrdinal,
 			&i.Note,
+			&i.Reason,
 		); err != nil {
 			return nil, err
 		}
@@ -496,7 +595,7 @@ func (q *Queries) HoldSpansOfFiles(ctx context.Context, filesJSON string, source
 }
 
 const landingsOfFiles = `-- name: LandingsOfFiles :many
-SELECT t.source, t.record_id, t.lane, t.repo, t.pr, t.state, t.attempts, t.tip, t.opened_utc, t.closed_utc, t.opened_epoch, t.closed_epoch, t.written_lane, t.repo_spelling, t.attempt_utc, t.ordinal, t.note, t.timed_epoch, t.withdrawn FROM json_array_elements_text(CAST(CAST($1 AS text) AS json)) AS f(value) CROSS JOIN landings AS t
+SELECT t.source, t.record_id, t.lane, t.repo, t.pr, t.state, t.attempts, t.tip, t.opened_utc, t.closed_utc, t.opened_epoch, t.closed_epoch, t.written_lane, t.repo_spelling, t.attempt_utc, t.ordinal, t.note, t.timed_epoch, t.withdrawn, t.reason FROM json_array_elements_text(CAST(CAST($1 AS text) AS json)) AS f(value) CROSS JOIN landings AS t
 WHERE t.source = $2 AND t.record_id > f.value || ':' AND t.record_id < f.value || ';'
 `
 
@@ -530,6 +629,7 @@ func (q *Queries) LandingsOfFiles(ctx context.Context, filesJSON string, source 
 			&i.Note,
 			&i.TimedEpoch,
 			&i.Withdrawn,
+			&i.Reason,
 		); err != nil {
 			return nil, err
 		}
@@ -561,6 +661,80 @@ func (q *Queries) LaneSessionsOfFiles(ctx context.Context, filesJSON string, sou
 			&i.RecordID,
 			&i.Lane,
 			&i.Session,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const linksOfFiles = `-- name: LinksOfFiles :many
+SELECT t.source, t.record_id, t.lane, t.verb, t.subject, t.object, t.repo, t.file, t.ordinal, t.epoch, t.subject_key, t.object_key, t.other_repo, t.event_id FROM json_array_elements_text(CAST(CAST($1 AS text) AS json)) AS f(value) CROSS JOIN links AS t
+WHERE t.source = $2 AND t.record_id > f.value || ':' AND t.record_id < f.value || ';'
+`
+
+// A file's ids start with its key and a colon, and a semicolon sorts next.
+func (q *Queries) LinksOfFiles(ctx context.Context, filesJSON string, source string) ([]Link, error) {
+	rows, err := q.db.Query(ctx, linksOfFiles, filesJSON, source)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Link
+	for rows.Next() {
+		var i Link
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.Lane,
+			&i.Verb,
+			&i.Subject,
+			&i.Object,
+			&i.Repo,
+			&i.File,
+			&i.Ordinal,
+			&i.Epoch,
+			&i.SubjectKey,
+			&i.ObjectKey,
+			&i.OtherRepo,
+			&i.EventID,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const lostLinesOfFiles = `-- name: LostLinesOfFiles :many
+SELECT t.source, t.record_id, t.file, t.ordinal, t.lane, t.subject FROM json_array_elements_text(CAST(CAST($1 AS text) AS json)) AS f(value) CROSS JOIN lost_lines AS t
+WHERE t.source = $2 AND t.record_id > f.value || ':' AND t.record_id < f.value || ';'
+`
+
+// A file's ids start with its key and a colon, and a semicolon sorts next.
+func (q *Queries) LostLinesOfFiles(ctx context.Context, filesJSON string, source string) ([]LostLine, error) {
+	rows, err := q.db.Query(ctx, lostLinesOfFiles, filesJSON, source)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []LostLine
+	for rows.Next() {
+		var i LostLine
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.File,
+			&i.Ordinal,
+			&i.Lane,
+			&i.Subject,
 		); err != nil {
 			return nil, err
 		}
@@ -614,8 +788,46 @@ func (q *Queries) PageEvents(ctx context.Context, source string, fromID string, 
 	return items, nil
 }
 
+const pageFreezeBreaches = `-- name: PageFreezeBreaches :many
+SELECT source, record_id, lane, repo, pr, utc, epoch, ordinal, frozen_by, freeze_ordinal, reason FROM freeze_breaches
+WHERE source = $1 AND record_id >= $2
+ORDER BY record_id LIMIT $3
+`
+
+func (q *Queries) PageFreezeBreaches(ctx context.Context, source string, fromID string, pageSize int64) ([]FreezeBreach, error) {
+	rows, err := q.db.Query(ctx, pageFreezeBreaches, source, fromID, pageSize)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []FreezeBreach
+	for rows.Next() {
+		var i FreezeBreach
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.Lane,
+			&i.Repo,
+			&i.PR,
+			&i.UTC,
+			&i.Epoch,
+			&i.Ordinal,
+			&i.FrozenBy,
+			&i.FreezeOrdinal,
+			&i.Reason,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const pageFreezes = `-- name: PageFreezes :many
-SELECT source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note FROM freezes
+SELECT source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note, reason FROM freezes
 WHERE source = $1 AND record_id >= $2
 ORDER BY record_id LIMIT $3
 `
@@ -644,6 +856,7 @@ func (q *Queries) PageFreezes(ctx context.Context, source string, fromID string,
 			&i.Ordinal,
 			&i.LastHoldOrdinal,
 			&i.Note,
+			&i.Reason,
 		); err != nil {
 			return nil, err
 		}
@@ -701,7 +914,7 @@ func (q *Queries) PageHoldSpans(ctx context.Context, source string, fromID strin
 }
 
 const pageLandings = `-- name: PageLandings :many
-SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn FROM landings
+SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason FROM landings
 WHERE source = $1 AND record_id >= $2
 ORDER BY record_id LIMIT $3
 `
@@ -735,6 +948,7 @@ func (q *Queries) PageLandings(ctx context.Context, source string, fromID string
 			&i.Note,
 			&i.TimedEpoch,
 			&i.Withdrawn,
+			&i.Reason,
 		); err != nil {
 			return nil, err
 		}
@@ -816,7 +1030,7 @@ func (q *Queries) PageLaneSessions(ctx context.Context, source string, fromID st
 }
 
 const pageLaneStates = `-- name: PageLaneStates :many
-SELECT source, record_id, lane, state, state_utc, last_utc, last_epoch, home, workstation, closed, archived, home_spelling FROM lane_states
+SELECT source, record_id, lane, state, state_utc, last_utc, last_epoch, home, workstation, closed, archived, home_spelling, state_file, state_ordinal, reason FROM lane_states
 WHERE source = $1 AND record_id >= $2
 ORDER BY record_id LIMIT $3
 `
@@ -843,6 +1057,9 @@ func (q *Queries) PageLaneStates(ctx context.Context, source string, fromID stri
 			&i.Closed,
 			&i.Archived,
 			&i.HomeSpelling,
+			&i.StateFile,
+			&i.StateOrdinal,
+			&i.Reason,
 		); err != nil {
 			return nil, err
 		}
@@ -902,6 +1119,47 @@ func (q *Queries) PageLanes(ctx context.Context, source string, fromID string, p
 	return items, nil
 }
 
+const pageLinks = `-- name: PageLinks :many
+SELECT source, record_id, lane, verb, subject, object, repo, file, ordinal, epoch, subject_key, object_key, other_repo, event_id FROM links
+WHERE source = $1 AND record_id >= $2
+ORDER BY record_id LIMIT $3
+`
+
+func (q *Queries) PageLinks(ctx context.Context, source string, fromID string, pageSize int64) ([]Link, error) {
+	rows, err := q.db.Query(ctx, pageLinks, source, fromID, pageSize)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Link
+	for rows.Next() {
+		var i Link
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.Lane,
+			&i.Verb,
+			&i.Subject,
+			&i.Object,
+			&i.Repo,
+			&i.File,
+			&i.Ordinal,
+			&i.Epoch,
+			&i.SubjectKey,
+			&i.ObjectKey,
+			&i.OtherRepo,
+			&i.EventID,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const pageLogLines = `-- name: PageLogLines :many
 SELECT source, record_id, lane, file, ordinal, verb, session, workstation, utc, object, ref, payload, payload_fields, free_text, written_lane, unreadable, unreadable_why, raw, digest, provenance, indexed_utc, schema_version FROM log_lines
 WHERE source = $1 AND record_id >= $2
@@ -940,6 +1198,39 @@ func (q *Queries) PageLogLines(ctx context.Context, source string, fromID string
 			&i.Provenance,
 			&i.IndexedUTC,
 			&i.SchemaVersion,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const pageLostLines = `-- name: PageLostLines :many
+SELECT source, record_id, file, ordinal, lane, subject FROM lost_lines
+WHERE source = $1 AND record_id >= $2
+ORDER BY record_id LIMIT $3
+`
+
+func (q *Queries) PageLostLines(ctx context.Context, source string, fromID string, pageSize int64) ([]LostLine, error) {
+	rows, err := q.db.Query(ctx, pageLostLines, source, fromID, pageSize)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []LostLine
+	for rows.Next() {
+		var i LostLine
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.File,
+			&i.Ordinal,
+			&i.Lane,
+			&i.Subject,
 		); err != nil {
 			return nil, err
 		}
@@ -1312,6 +1603,20 @@ type PutEventsParams struct {
 	ObjectKey *string
 }
 
+type PutFreezeBreachesParams struct {
+	Source        string
+	RecordID      string
+	Lane          string
+	Repo          string
+	PR            string
+	UTC           *string
+	Epoch         *int64
+	Ordinal       int64
+	FrozenBy      string
+	FreezeOrdinal int64
+	Reason        *string
+}
+
 type PutFreezesParams struct {
 	Source          string
 	RecordID        string
@@ -1327,6 +1632,7 @@ type PutFreezesParams struct {
 	Ordinal         int64
 	LastHoldOrdinal int64
 	Note            *string
+	Reason          *string
 }
 
 type PutHoldSpansParams struct {
@@ -1370,6 +1676,7 @@ type PutLandingsParams struct {
 	Note         *string
 	TimedEpoch   *int64
 	Withdrawn    int64
+	Reason       *string
 }
 
 type PutLaneAliasesParams struct {
@@ -1406,6 +1713,9 @@ type PutLaneStatesParams struct {
 	Closed       int64
 	Archived     int64
 	HomeSpelling *string
+	StateFile    *string
+	StateOrdinal *int64
+	Reason       *string
 }
 
 type PutLanesParams struct {
@@ -1432,6 +1742,23 @@ type PutLanesParams struct {
 	SchemaVersion int64
 }
 
+type PutLinksParams struct {
+	Source     string
+	RecordID   string
+	Lane       string
+	Verb       string
+	Subject    string
+	Object     string
+	Repo       string
+	File       string
+	Ordinal    int64
+	Epoch      *int64
+	SubjectKey string
+	ObjectKey  string
+	OtherRepo  int64
+	EventID    string
+}
+
 type PutLogLinesParams struct {
 	Source        string
 	RecordID      string
@@ -1455,6 +1782,15 @@ type PutLogLinesParams struct {
 	Provenance    *string
 	IndexedUTC    string
 	SchemaVersion int64
+}
+
+type PutLostLinesParams struct {
+	Source   string
+	RecordID string
+	File     string
+	Ordinal  int64
+	Lane     string
+	Subject  string
 }
 
 type PutQueuedFreezesParams struct {
@@ -1621,23 +1957,26 @@ func (q *Queries) QueuedFreezesOfFiles(ctx context.Context, filesJSON string, so
 
 const recordIDs = `-- name: RecordIDs :many
 SELECT 'events' AS table_name, t0.record_id FROM events AS t0 WHERE t0.source = $1
-UNION ALL SELECT 'freezes' AS table_name, t1.record_id FROM freezes AS t1 WHERE t1.source = $1
-UNION ALL SELECT 'hold_spans' AS table_name, t2.record_id FROM hold_spans AS t2 WHERE t2.source = $1
-UNION ALL SELECT 'landings' AS table_name, t3.record_id FROM landings AS t3 WHERE t3.source = $1
-UNION ALL SELECT 'lane_aliases' AS table_name, t4.record_id FROM lane_aliases AS t4 WHERE t4.source = $1
-UNION ALL SELECT 'lane_sessions' AS table_name, t5.record_id FROM lane_sessions AS t5 WHERE t5.source = $1
-UNION ALL SELECT 'lane_states' AS table_name, t6.record_id FROM lane_states AS t6 WHERE t6.source = $1
-UNION ALL SELECT 'lanes' AS table_name, t7.record_id FROM lanes AS t7 WHERE t7.source = $1
-UNION ALL SELECT 'log_lines' AS table_name, t8.record_id FROM log_lines AS t8 WHERE t8.source = $1
-UNION ALL SELECT 'queued_freezes' AS table_name, t9.record_id FROM queued_freezes AS t9 WHERE t9.source = $1
-UNION ALL SELECT 'register_lines' AS table_name, t10.record_id FROM register_lines AS t10 WHERE t10.source = $1
-UNION ALL SELECT 'register_notes' AS table_name, t11.record_id FROM register_notes AS t11 WHERE t11.source = $1
-UNION ALL SELECT 'register_problems' AS table_name, t12.record_id FROM register_problems AS t12 WHERE t12.source = $1
-UNION ALL SELECT 'repo_aliases' AS table_name, t13.record_id FROM repo_aliases AS t13 WHERE t13.source = $1
-UNION ALL SELECT 'source_files' AS table_name, t14.record_id FROM source_files AS t14 WHERE t14.source = $1
-UNION ALL SELECT 'stray_landings' AS table_name, t15.record_id FROM stray_landings AS t15 WHERE t15.source = $1
-UNION ALL SELECT 'transcript_pointers' AS table_name, t16.record_id FROM transcript_pointers AS t16 WHERE t16.source = $1
-UNION ALL SELECT 'worktrees' AS table_name, t17.record_id FROM worktrees AS t17 WHERE t17.source = $1
+UNION ALL SELECT 'freeze_breaches' AS table_name, t1.record_id FROM freeze_breaches AS t1 WHERE t1.source = $1
+UNION ALL SELECT 'freezes' AS table_name, t2.record_id FROM freezes AS t2 WHERE t2.source = $1
+UNION ALL SELECT 'hold_spans' AS table_name, t3.record_id FROM hold_spans AS t3 WHERE t3.source = $1
+UNION ALL SELECT 'landings' AS table_name, t4.record_id FROM landings AS t4 WHERE t4.source = $1
+UNION ALL SELECT 'lane_aliases' AS table_name, t5.record_id FROM lane_aliases AS t5 WHERE t5.source = $1
+UNION ALL SELECT 'lane_sessions' AS table_name, t6.record_id FROM lane_sessions AS t6 WHERE t6.source = $1
+UNION ALL SELECT 'lane_states' AS table_name, t7.record_id FROM lane_states AS t7 WHERE t7.source = $1
+UNION ALL SELECT 'lanes' AS table_name, t8.record_id FROM lanes AS t8 WHERE t8.source = $1
+UNION ALL SELECT 'links' AS table_name, t9.record_id FROM links AS t9 WHERE t9.source = $1
+UNION ALL SELECT 'log_lines' AS table_name, t10.record_id FROM log_lines AS t10 WHERE t10.source = $1
+UNION ALL SELECT 'lost_lines' AS table_name, t11.record_id FROM lost_lines AS t11 WHERE t11.source = $1
+UNION ALL SELECT 'queued_freezes' AS table_name, t12.record_id FROM queued_freezes AS t12 WHERE t12.source = $1
+UNION ALL SELECT 'register_lines' AS table_name, t13.record_id FROM register_lines AS t13 WHERE t13.source = $1
+UNION ALL SELECT 'register_notes' AS table_name, t14.record_id FROM register_notes AS t14 WHERE t14.source = $1
+UNION ALL SELECT 'register_problems' AS table_name, t15.record_id FROM register_problems AS t15 WHERE t15.source = $1
+UNION ALL SELECT 'repo_aliases' AS table_name, t16.record_id FROM repo_aliases AS t16 WHERE t16.source = $1
+UNION ALL SELECT 'source_files' AS table_name, t17.record_id FROM source_files AS t17 WHERE t17.source = $1
+UNION ALL SELECT 'stray_landings' AS table_name, t18.record_id FROM stray_landings AS t18 WHERE t18.source = $1
+UNION ALL SELECT 'transcript_pointers' AS table_name, t19.record_id FROM transcript_pointers AS t19 WHERE t19.source = $1
+UNION ALL SELECT 'worktrees' AS table_name, t20.record_id FROM worktrees AS t20 WHERE t20.source = $1
 `
 
 type RecordIDsRow struct {
@@ -1701,25 +2040,28 @@ func (q *Queries) RegisterProblemsOfFiles(ctx context.Context, filesJSON string,
 
 const rowsPerTable = `-- name: RowsPerTable :many
 SELECT 'events' AS table_name, count(*) AS row_count FROM events AS t0 WHERE t0.source = $1
-UNION ALL SELECT 'freezes' AS table_name, count(*) AS row_count FROM freezes AS t1 WHERE t1.source = $1
-UNION ALL SELECT 'hold_spans' AS table_name, count(*) AS row_count FROM hold_spans AS t2 WHERE t2.source = $1
-UNION ALL SELECT 'job_summaries' AS table_name, count(*) AS row_count FROM job_summaries AS t3 WHERE t3.source = $1
-UNION ALL SELECT 'landings' AS table_name, count(*) AS row_count FROM landings AS t4 WHERE t4.source = $1
-UNION ALL SELECT 'lane_aliases' AS table_name, count(*) AS row_count FROM lane_aliases AS t5 WHERE t5.source = $1
-UNION ALL SELECT 'lane_sessions' AS table_name, count(*) AS row_count FROM lane_sessions AS t6 WHERE t6.source = $1
-UNION ALL SELECT 'lane_states' AS table_name, count(*) AS row_count FROM lane_states AS t7 WHERE t7.source = $1
-UNION ALL SELECT 'lanes' AS table_name, count(*) AS row_count FROM lanes AS t8 WHERE t8.source = $1
-UNION ALL SELECT 'log_lines' AS table_name, count(*) AS row_count FROM log_lines AS t9 WHERE t9.source = $1
-UNION ALL SELECT 'queued_freezes' AS table_name, count(*) AS row_count FROM queued_freezes AS t10 WHERE t10.source = $1
-UNION ALL SELECT 'register_lines' AS table_name, count(*) AS row_count FROM register_lines AS t11 WHERE t11.source = $1
-UNION ALL SELECT 'register_notes' AS table_name, count(*) AS row_count FROM register_notes AS t12 WHERE t12.source = $1
-UNION ALL SELECT 'register_problems' AS table_name, count(*) AS row_count FROM register_problems AS t13 WHERE t13.source = $1
-UNION ALL SELECT 'repo_aliases' AS table_name, count(*) AS row_count FROM repo_aliases AS t14 WHERE t14.source = $1
-UNION ALL SELECT 'source_files' AS table_name, count(*) AS row_count FROM source_files AS t15 WHERE t15.source = $1
-UNION ALL SELECT 'stray_landings' AS table_name, count(*) AS row_count FROM stray_landings AS t16 WHERE t16.source = $1
-UNION ALL SELECT 'swap_states' AS table_name, count(*) AS row_count FROM swap_states AS t17 WHERE t17.source = $1
-UNION ALL SELECT 'transcript_pointers' AS table_name, count(*) AS row_count FROM transcript_pointers AS t18 WHERE t18.source = $1
-UNION ALL SELECT 'worktrees' AS table_name, count(*) AS row_count FROM worktrees AS t19 WHERE t19.source = $1
+UNION ALL SELECT 'freeze_breaches' AS table_name, count(*) AS row_count FROM freeze_breaches AS t1 WHERE t1.source = $1
+UNION ALL SELECT 'freezes' AS table_name, count(*) AS row_count FROM freezes AS t2 WHERE t2.source = $1
+UNION ALL SELECT 'hold_spans' AS table_name, count(*) AS row_count FROM hold_spans AS t3 WHERE t3.source = $1
+UNION ALL SELECT 'job_summaries' AS table_name, count(*) AS row_count FROM job_summaries AS t4 WHERE t4.source = $1
+UNION ALL SELECT 'landings' AS table_name, count(*) AS row_count FROM landings AS t5 WHERE t5.source = $1
+UNION ALL SELECT 'lane_aliases' AS table_name, count(*) AS row_count FROM lane_aliases AS t6 WHERE t6.source = $1
+UNION ALL SELECT 'lane_sessions' AS table_name, count(*) AS row_count FROM lane_sessions AS t7 WHERE t7.source = $1
+UNION ALL SELECT 'lane_states' AS table_name, count(*) AS row_count FROM lane_states AS t8 WHERE t8.source = $1
+UNION ALL SELECT 'lanes' AS table_name, count(*) AS row_count FROM lanes AS t9 WHERE t9.source = $1
+UNION ALL SELECT 'links' AS table_name, count(*) AS row_count FROM links AS t10 WHERE t10.source = $1
+UNION ALL SELECT 'log_lines' AS table_name, count(*) AS row_count FROM log_lines AS t11 WHERE t11.source = $1
+UNION ALL SELECT 'lost_lines' AS table_name, count(*) AS row_count FROM lost_lines AS t12 WHERE t12.source = $1
+UNION ALL SELECT 'queued_freezes' AS table_name, count(*) AS row_count FROM queued_freezes AS t13 WHERE t13.source = $1
+UNION ALL SELECT 'register_lines' AS table_name, count(*) AS row_count FROM register_lines AS t14 WHERE t14.source = $1
+UNION ALL SELECT 'register_notes' AS table_name, count(*) AS row_count FROM register_notes AS t15 WHERE t15.source = $1
+UNION ALL SELECT 'register_problems' AS table_name, count(*) AS row_count FROM register_problems AS t16 WHERE t16.source = $1
+UNION ALL SELECT 'repo_aliases' AS table_name, count(*) AS row_count FROM repo_aliases AS t17 WHERE t17.source = $1
+UNION ALL SELECT 'source_files' AS table_name, count(*) AS row_count FROM source_files AS t18 WHERE t18.source = $1
+UNION ALL SELECT 'stray_landings' AS table_name, count(*) AS row_count FROM stray_landings AS t19 WHERE t19.source = $1
+UNION ALL SELECT 'swap_states' AS table_name, count(*) AS row_count FROM swap_states AS t20 WHERE t20.source = $1
+UNION ALL SELECT 'transcript_pointers' AS table_name, count(*) AS row_count FROM transcript_pointers AS t21 WHERE t21.source = $1
+UNION ALL SELECT 'worktrees' AS table_name, count(*) AS row_count FROM worktrees AS t22 WHERE t22.source = $1
 `
 
 type RowsPerTableRow struct {

@@ -14,6 +14,11 @@ type Adapter struct{ *Queries }
 
 var _ db.Queries = Adapter{}
 
+func (a Adapter) BreachesSince(ctx context.Context, source string, since int64) ([]record.FreezeBreach, error) {
+	found, err := a.Queries.BreachesSince(ctx, source, since)
+	return db.Convert(found, func(row FreezeBreach) record.FreezeBreach { return record.FreezeBreach(row) }), err
+}
+
 func (a Adapter) CountClaims(ctx context.Context, source string, since int64, until int64) ([]db.CountClaimsRow, error) {
 	found, err := a.Queries.CountClaims(ctx, source, since, until)
 	return db.Convert(found, func(row CountClaimsRow) db.CountClaimsRow { return db.CountClaimsRow(row) }), err
@@ -34,8 +39,23 @@ func (a Adapter) DigestsOfRegister(ctx context.Context, source string) ([]db.Dig
 	return db.Convert(found, func(row DigestsOfRegisterRow) db.DigestsOfRegisterRow { return db.DigestsOfRegisterRow(row) }), err
 }
 
+func (a Adapter) EventsLinkingIntoRepo(ctx context.Context, source string, repo string) ([]record.Event, error) {
+	found, err := a.Queries.EventsLinkingIntoRepo(ctx, source, repo)
+	return db.Convert(found, func(row Event) record.Event { return record.Event(row) }), err
+}
+
+func (a Adapter) EventsLinkingToObjects(ctx context.Context, source string, keysJSON string) ([]record.Event, error) {
+	found, err := a.Queries.EventsLinkingToObjects(ctx, source, keysJSON)
+	return db.Convert(found, func(row Event) record.Event { return record.Event(row) }), err
+}
+
 func (a Adapter) EventsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.Event, error) {
 	found, err := a.Queries.EventsOfFiles(ctx, filesJSON, source)
+	return db.Convert(found, func(row Event) record.Event { return record.Event(row) }), err
+}
+
+func (a Adapter) EventsOnObjects(ctx context.Context, source string, keysJSON string, since int64, verbs string) ([]record.Event, error) {
+	found, err := a.Queries.EventsOnObjects(ctx, source, keysJSON, since, verbs)
 	return db.Convert(found, func(row Event) record.Event { return record.Event(row) }), err
 }
 
@@ -52,6 +72,11 @@ func (a Adapter) ExportEvents(ctx context.Context, source string, lanesJSON stri
 func (a Adapter) ExportRegisterLines(ctx context.Context, source string) ([]db.ExportRegisterLinesRow, error) {
 	found, err := a.Queries.ExportRegisterLines(ctx, source)
 	return db.Convert(found, func(row ExportRegisterLinesRow) db.ExportRegisterLinesRow { return db.ExportRegisterLinesRow(row) }), err
+}
+
+func (a Adapter) FreezeBreachesOfFiles(ctx context.Context, filesJSON string, source string) ([]record.FreezeBreach, error) {
+	found, err := a.Queries.FreezeBreachesOfFiles(ctx, filesJSON, source)
+	return db.Convert(found, func(row FreezeBreach) record.FreezeBreach { return record.FreezeBreach(row) }), err
 }
 
 func (a Adapter) FreezesOfFiles(ctx context.Context, filesJSON string, source string) ([]record.Freeze, error) {
@@ -79,9 +104,19 @@ func (a Adapter) GetDerivation(ctx context.Context, source string) (db.Derivatio
 	return db.Derivation(found), err
 }
 
+func (a Adapter) HandoffRequests(ctx context.Context, source string) ([]record.LogLine, error) {
+	found, err := a.Queries.HandoffRequests(ctx, source)
+	return db.Convert(found, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
+}
+
 func (a Adapter) HoldSpansOfFiles(ctx context.Context, filesJSON string, source string) ([]record.HoldSpan, error) {
 	found, err := a.Queries.HoldSpansOfFiles(ctx, filesJSON, source)
 	return db.Convert(found, func(row HoldSpan) record.HoldSpan { return record.HoldSpan(row) }), err
+}
+
+func (a Adapter) JoiningLinks(ctx context.Context, source string, keysJSON string) ([]record.Link, error) {
+	found, err := a.Queries.JoiningLinks(ctx, source, keysJSON)
+	return db.Convert(found, func(row Link) record.Link { return record.Link(row) }), err
 }
 
 func (a Adapter) LandedBetween(ctx context.Context, source string, since int64, until int64) ([]record.Landing, error) {
@@ -119,6 +154,11 @@ func (a Adapter) LaneSessionsOfFiles(ctx context.Context, filesJSON string, sour
 	return db.Convert(found, func(row LaneSession) record.LaneSession { return record.LaneSession(row) }), err
 }
 
+func (a Adapter) LastLinesOnObjects(ctx context.Context, source string, objectsJSON string) ([]record.LogLine, error) {
+	found, err := a.Queries.LastLinesOnObjects(ctx, source, objectsJSON)
+	return db.Convert(found, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
+}
+
 func (a Adapter) LatestEvents(ctx context.Context, source string, since int64, until int64, verbs string, most int64) ([]record.Event, error) {
 	found, err := a.Queries.LatestEvents(ctx, source, since, until, verbs, most)
 	return db.Convert(found, func(row Event) record.Event { return record.Event(row) }), err
@@ -137,6 +177,11 @@ func (a Adapter) LatestEventsOfLane(ctx context.Context, source string, lane str
 func (a Adapter) LatestEventsOnObject(ctx context.Context, source string, objectKey string, lane string, repo string, since int64, until int64, verbs string, most int64) ([]record.Event, error) {
 	found, err := a.Queries.LatestEventsOnObject(ctx, source, objectKey, lane, repo, since, until, verbs, most)
 	return db.Convert(found, func(row Event) record.Event { return record.Event(row) }), err
+}
+
+func (a Adapter) LinksOfFiles(ctx context.Context, filesJSON string, source string) ([]record.Link, error) {
+	found, err := a.Queries.LinksOfFiles(ctx, filesJSON, source)
+	return db.Convert(found, func(row Link) record.Link { return record.Link(row) }), err
 }
 
 func (a Adapter) ListProvenance(ctx context.Context) ([]db.Provenance, error) {
@@ -159,9 +204,9 @@ func (a Adapter) LogLinesOfLanes(ctx context.Context, source string, lanesJSON s
 	return db.Convert(found, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
 }
 
-func (a Adapter) LogLinesOnObjects(ctx context.Context, source string, objectsJSON string) ([]record.LogLine, error) {
-	found, err := a.Queries.LogLinesOnObjects(ctx, source, objectsJSON)
-	return db.Convert(found, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
+func (a Adapter) LostLinesOfFiles(ctx context.Context, filesJSON string, source string) ([]record.LostLine, error) {
+	found, err := a.Queries.LostLinesOfFiles(ctx, filesJSON, source)
+	return db.Convert(found, func(row LostLine) record.LostLine { return record.LostLine(row) }), err
 }
 
 func (a Adapter) OpenFreezes(ctx context.Context, source string) ([]record.Freeze, error) {
@@ -169,9 +214,19 @@ func (a Adapter) OpenFreezes(ctx context.Context, source string) ([]record.Freez
 	return db.Convert(found, func(row Freeze) record.Freeze { return record.Freeze(row) }), err
 }
 
+func (a Adapter) OpenSpansOnObjects(ctx context.Context, source string, keysJSON string) ([]record.HoldSpan, error) {
+	found, err := a.Queries.OpenSpansOnObjects(ctx, source, keysJSON)
+	return db.Convert(found, func(row HoldSpan) record.HoldSpan { return record.HoldSpan(row) }), err
+}
+
 func (a Adapter) PageEvents(ctx context.Context, source string, fromID string, pageSize int64) ([]record.Event, error) {
 	found, err := a.Queries.PageEvents(ctx, source, fromID, pageSize)
 	return db.Convert(found, func(row Event) record.Event { return record.Event(row) }), err
+}
+
+func (a Adapter) PageFreezeBreaches(ctx context.Context, source string, fromID string, pageSize int64) ([]record.FreezeBreach, error) {
+	found, err := a.Queries.PageFreezeBreaches(ctx, source, fromID, pageSize)
+	return db.Convert(found, func(row FreezeBreach) record.FreezeBreach { return record.FreezeBreach(row) }), err
 }
 
 func (a Adapter) PageFreezes(ctx context.Context, source string, fromID string, pageSize int64) ([]record.Freeze, error) {
@@ -209,9 +264,19 @@ func (a Adapter) PageLanes(ctx context.Context, source string, fromID string, pa
 	return db.Convert(found, func(row Lane) record.Lane { return record.Lane(row) }), err
 }
 
+func (a Adapter) PageLinks(ctx context.Context, source string, fromID string, pageSize int64) ([]record.Link, error) {
+	found, err := a.Queries.PageLinks(ctx, source, fromID, pageSize)
+	return db.Convert(found, func(row Link) record.Link { return record.Link(row) }), err
+}
+
 func (a Adapter) PageLogLines(ctx context.Context, source string, fromID string, pageSize int64) ([]record.LogLine, error) {
 	found, err := a.Queries.PageLogLines(ctx, source, fromID, pageSize)
 	return db.Convert(found, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
+}
+
+func (a Adapter) PageLostLines(ctx context.Context, source string, fromID string, pageSize int64) ([]record.LostLine, error) {
+	found, err := a.Queries.PageLostLines(ctx, source, fromID, pageSize)
+	return db.Convert(found, func(row LostLine) record.LostLine { return record.LostLine(row) }), err
 }
 
 func (a Adapter) PageQueuedFreezes(ctx context.Context, source string, fromID string, pageSize int64) ([]record.QueuedFreeze, error) {
@@ -299,11 +364,6 @@ func (a Adapter) SpansOfHeldObjects(ctx context.Context, source string, lane str
 	return db.Convert(found, func(row HoldSpan) record.HoldSpan { return record.HoldSpan(row) }), err
 }
 
-func (a Adapter) SpansOnObjects(ctx context.Context, source string, keysJSON string) ([]record.HoldSpan, error) {
-	found, err := a.Queries.SpansOnObjects(ctx, source, keysJSON)
-	return db.Convert(found, func(row HoldSpan) record.HoldSpan { return record.HoldSpan(row) }), err
-}
-
 func (a Adapter) StrayLandingsBetween(ctx context.Context, source string, since int64, until int64) ([]record.StrayLanding, error) {
 	found, err := a.Queries.StrayLandingsBetween(ctx, source, since, until)
 	return db.Convert(found, func(row StrayLanding) record.StrayLanding { return record.StrayLanding(row) }), err
@@ -312,6 +372,11 @@ func (a Adapter) StrayLandingsBetween(ctx context.Context, source string, since 
 func (a Adapter) StrayLandingsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.StrayLanding, error) {
 	found, err := a.Queries.StrayLandingsOfFiles(ctx, filesJSON, source)
 	return db.Convert(found, func(row StrayLanding) record.StrayLanding { return record.StrayLanding(row) }), err
+}
+
+func (a Adapter) TakeoversOfObjects(ctx context.Context, source string, objectsJSON string) ([]record.LogLine, error) {
+	found, err := a.Queries.TakeoversOfObjects(ctx, source, objectsJSON)
+	return db.Convert(found, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
 }
 
 func (a Adapter) TextLines(ctx context.Context, source string) ([]db.TextLinesRow, error) {
@@ -341,9 +406,15 @@ func (a Adapter) Put(ctx context.Context, source string, rows *record.Set) error
 			return err
 		}
 	}
+	for i := range rows.FreezeBreaches {
+		r := &rows.FreezeBreaches[i]
+		if err := a.PutFreezeBreaches(ctx, r.Source, r.RecordID, r.Lane, r.Repo, r.PR, r.UTC, r.Epoch, r.Ordinal, r.FrozenBy, r.FreezeOrdinal, r.Reason); err != nil {
+			return err
+		}
+	}
 	for i := range rows.Freezes {
 		r := &rows.Freezes[i]
-		if err := a.PutFreezes(ctx, r.Source, r.RecordID, r.Lane, r.Repo, r.State, r.OpenedUTC, r.ClosedUTC, r.OpenedEpoch, r.ClosedEpoch, r.WrittenLane, r.RepoSpelling, r.Ordinal, r.LastHoldOrdinal, r.Note); err != nil {
+		if err := a.PutFreezes(ctx, r.Source, r.RecordID, r.Lane, r.Repo, r.State, r.OpenedUTC, r.ClosedUTC, r.OpenedEpoch, r.ClosedEpoch, r.WrittenLane, r.RepoSpelling, r.Ordinal, r.LastHoldOrdinal, r.Note, r.Reason); err != nil {
 			return err
 		}
 	}
@@ -355,7 +426,7 @@ func (a Adapter) Put(ctx context.Context, source string, rows *record.Set) error
 	}
 	for i := range rows.Landings {
 		r := &rows.Landings[i]
-		if err := a.PutLandings(ctx, r.Source, r.RecordID, r.Lane, r.Repo, r.PR, r.State, r.Attempts, r.Tip, r.OpenedUTC, r.ClosedUTC, r.OpenedEpoch, r.ClosedEpoch, r.WrittenLane, r.RepoSpelling, r.AttemptUTC, r.Ordinal, r.Note, r.TimedEpoch, r.Withdrawn); err != nil {
+		if err := a.PutLandings(ctx, r.Source, r.RecordID, r.Lane, r.Repo, r.PR, r.State, r.Attempts, r.Tip, r.OpenedUTC, r.ClosedUTC, r.OpenedEpoch, r.ClosedEpoch, r.WrittenLane, r.RepoSpelling, r.AttemptUTC, r.Ordinal, r.Note, r.TimedEpoch, r.Withdrawn, r.Reason); err != nil {
 			return err
 		}
 	}
@@ -373,7 +444,7 @@ func (a Adapter) Put(ctx context.Context, source string, rows *record.Set) error
 	}
 	for i := range rows.LaneStates {
 		r := &rows.LaneStates[i]
-		if err := a.PutLaneStates(ctx, r.Source, r.RecordID, r.Lane, r.State, r.StateUTC, r.LastUTC, r.LastEpoch, r.Home, r.Workstation, r.Closed, r.Archived, r.HomeSpelling); err != nil {
+		if err := a.PutLaneStates(ctx, r.Source, r.RecordID, r.Lane, r.State, r.StateUTC, r.LastUTC, r.LastEpoch, r.Home, r.Workstation, r.Closed, r.Archived, r.HomeSpelling, r.StateFile, r.StateOrdinal, r.Reason); err != nil {
 			return err
 		}
 	}
@@ -383,9 +454,21 @@ func (a Adapter) Put(ctx context.Context, source string, rows *record.Set) error
 			return err
 		}
 	}
+	for i := range rows.Links {
+		r := &rows.Links[i]
+		if err := a.PutLinks(ctx, r.Source, r.RecordID, r.Lane, r.Verb, r.Subject, r.Object, r.Repo, r.File, r.Ordinal, r.Epoch, r.SubjectKey, r.ObjectKey, r.OtherRepo, r.EventID); err != nil {
+			return err
+		}
+	}
 	for i := range rows.LogLines {
 		r := &rows.LogLines[i]
 		if err := a.PutLogLines(ctx, r.Source, r.RecordID, r.Lane, r.File, r.Ordinal, r.Verb, r.Session, r.Workstation, r.UTC, r.Object, r.Ref, r.Payload, r.PayloadFields, r.FreeText, r.WrittenLane, r.Unreadable, r.UnreadableWhy, r.Raw, r.Digest, r.Provenance, r.IndexedUTC, r.SchemaVersion); err != nil {
+			return err
+		}
+	}
+	for i := range rows.LostLines {
+		r := &rows.LostLines[i]
+		if err := a.PutLostLines(ctx, r.Source, r.RecordID, r.File, r.Ordinal, r.Lane, r.Subject); err != nil {
 			return err
 		}
 	}

@@ -9,6 +9,45 @@ import (
 	"context"
 )
 
+const breachesSince = `-- name: BreachesSince :many
+SELECT source, record_id, lane, repo, pr, utc, epoch, ordinal, frozen_by, freeze_ordinal, reason FROM freeze_breaches WHERE source = ?1 AND epoch >= CAST(?2 AS bigint)
+`
+
+func (q *Queries) BreachesSince(ctx context.Context, source string, since int64) ([]FreezeBreach, error) {
+	rows, err := q.db.QueryContext(ctx, breachesSince, source, since)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []FreezeBreach
+	for rows.Next() {
+		var i FreezeBreach
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.Lane,
+			&i.Repo,
+			&i.PR,
+			&i.UTC,
+			&i.Epoch,
+			&i.Ordinal,
+			&i.FrozenBy,
+			&i.FreezeOrdinal,
+			&i.Reason,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const endedLanes = `-- name: EndedLanes :many
 SELECT lane FROM lane_states WHERE source = ?1 AND closed = 1
 `
@@ -37,7 +76,7 @@ func (q *Queries) EndedLanes(ctx context.Context, source string) ([]string, erro
 }
 
 const freezesOfLane = `-- name: FreezesOfLane :many
-SELECT source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note FROM freezes
+SELECT source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note, reason FROM freezes
 WHERE source = ?1 AND lane = CAST(?2 AS text) AND substr(lane, 1, 200) = substr(CAST(?2 AS text), 1, 200)
 `
 
@@ -65,6 +104,7 @@ func (q *Queries) FreezesOfLane(ctx context.Context, source string, lane string)
 			&i.Ordinal,
 			&i.LastHoldOrdinal,
 			&i.Note,
+			&i.Reason,
 		); err != nil {
 			return nil, err
 		}
@@ -80,11 +120,11 @@ func (q *Queries) FreezesOfLane(ctx context.Context, source string, lane string)
 }
 
 const freezesSince = `-- name: FreezesSince :many
-SELECT a.source, a.record_id, a.lane, a.repo, a.state, a.opened_utc, a.closed_utc, a.opened_epoch, a.closed_epoch, a.written_lane, a.repo_spelling, a.ordinal, a.last_hold_ordinal, a.note FROM freezes AS a
+SELECT a.source, a.record_id, a.lane, a.repo, a.state, a.opened_utc, a.closed_utc, a.opened_epoch, a.closed_epoch, a.written_lane, a.repo_spelling, a.ordinal, a.last_hold_ordinal, a.note, a.reason FROM freezes AS a
 WHERE a.source = ?1 AND a.state IN ('released', 'withdrawn', 'expired')
     AND a.closed_epoch >= CAST(?2 AS bigint)
 UNION ALL
-SELECT b.source, b.record_id, b.lane, b.repo, b.state, b.opened_utc, b.closed_utc, b.opened_epoch, b.closed_epoch, b.written_lane, b.repo_spelling, b.ordinal, b.last_hold_ordinal, b.note FROM freezes AS b
+SELECT b.source, b.record_id, b.lane, b.repo, b.state, b.opened_utc, b.closed_utc, b.opened_epoch, b.closed_epoch, b.written_lane, b.repo_spelling, b.ordinal, b.last_hold_ordinal, b.note, b.reason FROM freezes AS b
 WHERE b.source = ?1 AND b.state IN ('open', 'released', 'withdrawn', 'expired') AND b.closed_epoch IS NULL
 `
 
@@ -112,6 +152,7 @@ func (q *Queries) FreezesSince(ctx context.Context, source string, since int64) 
 			&i.Ordinal,
 			&i.LastHoldOrdinal,
 			&i.Note,
+			&i.Reason,
 		); err != nil {
 			return nil, err
 		}
@@ -127,11 +168,11 @@ func (q *Queries) FreezesSince(ctx context.Context, source string, since int64) 
 }
 
 const landedBetween = `-- name: LandedBetween :many
-SELECT a.source, a.record_id, a.lane, a.repo, a.pr, a.state, a.attempts, a.tip, a.opened_utc, a.closed_utc, a.opened_epoch, a.closed_epoch, a.written_lane, a.repo_spelling, a.attempt_utc, a.ordinal, a.note, a.timed_epoch, a.withdrawn FROM landings AS a
+SELECT a.source, a.record_id, a.lane, a.repo, a.pr, a.state, a.attempts, a.tip, a.opened_utc, a.closed_utc, a.opened_epoch, a.closed_epoch, a.written_lane, a.repo_spelling, a.attempt_utc, a.ordinal, a.note, a.timed_epoch, a.withdrawn, a.reason FROM landings AS a
 WHERE a.source = ?1 AND a.state = 'landed'
     AND a.closed_epoch >= CAST(?2 AS bigint) AND a.closed_epoch < CAST(?3 AS bigint)
 UNION ALL
-SELECT b.source, b.record_id, b.lane, b.repo, b.pr, b.state, b.attempts, b.tip, b.opened_utc, b.closed_utc, b.opened_epoch, b.closed_epoch, b.written_lane, b.repo_spelling, b.attempt_utc, b.ordinal, b.note, b.timed_epoch, b.withdrawn FROM landings AS b WHERE b.source = ?1 AND b.state = 'landed' AND b.closed_epoch IS NULL
+SELECT b.source, b.record_id, b.lane, b.repo, b.pr, b.state, b.attempts, b.tip, b.opened_utc, b.closed_utc, b.opened_epoch, b.closed_epoch, b.written_lane, b.repo_spelling, b.attempt_utc, b.ordinal, b.note, b.timed_epoch, b.withdrawn, b.reason FROM landings AS b WHERE b.source = ?1 AND b.state = 'landed' AND b.closed_epoch IS NULL
 `
 
 func (q *Queries) LandedBetween(ctx context.Context, source string, since int64, until int64) ([]Landing, error) {
@@ -163,6 +204,7 @@ func (q *Queries) LandedBetween(ctx context.Context, source string, since int64,
 			&i.Note,
 			&i.TimedEpoch,
 			&i.Withdrawn,
+			&i.Reason,
 		); err != nil {
 			return nil, err
 		}
@@ -178,7 +220,7 @@ func (q *Queries) LandedBetween(ctx context.Context, source string, since int64,
 }
 
 const landingsOfLane = `-- name: LandingsOfLane :many
-SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn FROM landings
+SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason FROM landings
 WHERE source = ?1 AND lane = CAST(?2 AS text) AND substr(lane, 1, 200) = substr(CAST(?2 AS text), 1, 200)
 `
 
@@ -211,6 +253,7 @@ func (q *Queries) LandingsOfLane(ctx context.Context, source string, lane string
 			&i.Note,
 			&i.TimedEpoch,
 			&i.Withdrawn,
+			&i.Reason,
 		); err != nil {
 			return nil, err
 		}
@@ -226,7 +269,7 @@ func (q *Queries) LandingsOfLane(ctx context.Context, source string, lane string
 }
 
 const openFreezes = `-- name: OpenFreezes :many
-SELECT source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note FROM freezes WHERE source = ?1 AND state = 'open'
+SELECT source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note, reason FROM freezes WHERE source = ?1 AND state = 'open'
 `
 
 func (q *Queries) OpenFreezes(ctx context.Context, source string) ([]Freeze, error) {
@@ -253,6 +296,7 @@ func (q *Queries) OpenFreezes(ctx context.Context, source string) ([]Freeze, err
 			&i.Ordinal,
 			&i.LastHoldOrdinal,
 			&i.Note,
+			&i.Reason,
 		); err != nil {
 			return nil, err
 		}
@@ -391,7 +435,7 @@ func (q *Queries) StrayLandingsBetween(ctx context.Context, source string, since
 }
 
 const unsettledLandings = `-- name: UnsettledLandings :many
-SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn FROM landings WHERE source = ?1 AND state IN ('open', 'unpaired')
+SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason FROM landings WHERE source = ?1 AND state IN ('open', 'unpaired')
 `
 
 func (q *Queries) UnsettledLandings(ctx context.Context, source string) ([]Landing, error) {
@@ -423,6 +467,7 @@ func (q *Queries) UnsettledLandings(ctx context.Context, source string) ([]Landi
 			&i.Note,
 			&i.TimedEpoch,
 			&i.Withdrawn,
+			&i.Reason,
 		); err != nil {
 			return nil, err
 		}

@@ -53,6 +53,52 @@ func (q *Queries) CountClaims(ctx context.Context, source string, since int64, u
 	return items, nil
 }
 
+const eventsLinkingIntoRepo = `-- name: EventsLinkingIntoRepo :many
+SELECT e.source, e.record_id, e.utc, e.epoch, e.lane, e.verb, e.object, e.repo, e.text, e.file, e.ordinal, e.sort_epoch, e.object_key FROM events AS e
+WHERE e.source = ?1 AND e.record_id IN (
+    SELECT l.event_id FROM links AS l
+    WHERE l.source = ?1 AND l.other_repo = 1
+        AND l.repo = CAST(?2 AS text) AND substr(l.repo, 1, 200) = substr(CAST(?2 AS text), 1, 200)
+)
+`
+
+func (q *Queries) EventsLinkingIntoRepo(ctx context.Context, source string, repo string) ([]Event, error) {
+	rows, err := q.db.QueryContext(ctx, eventsLinkingIntoRepo, source, repo)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Event
+	for rows.Next() {
+		var i Event
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.UTC,
+			&i.Epoch,
+			&i.Lane,
+			&i.Verb,
+			&i.Object,
+			&i.Repo,
+			&i.Text,
+			&i.File,
+			&i.Ordinal,
+			&i.SortEpoch,
+			&i.ObjectKey,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const filesActiveSince = `-- name: FilesActiveSince :many
 SELECT DISTINCT file FROM events WHERE source = ?1 AND sort_epoch >= ?2
 `
@@ -248,12 +294,11 @@ WHERE source = ?1
     AND object_key = CAST(?2 AS text)
     AND (CAST(?3 AS text) = '' OR lane = CAST(?3 AS text))
     AND (CAST(?4 AS text) = '' OR repo = CAST(?4 AS text))
-    AND sort_epoch + 0 >= CAST(?5 AS bigint) AND sort_epoch + 0 < CAST(?6 AS bigint)
+    AND sort_epoch >= ?5 AND sort_epoch < ?6
     AND (CAST(?7 AS text) = '' OR replace(CAST(?7 AS text), '|' || verb || '|', '') <> CAST(?7 AS text))
-ORDER BY sort_epoch + 0 DESC, record_id DESC LIMIT CAST(?8 AS bigint)
+ORDER BY sort_epoch DESC, record_id DESC LIMIT CAST(?8 AS bigint)
 `
 
-// Adding 0 keeps a planner from walking the index of times instead.
 func (q *Queries) LatestEventsOnObject(ctx context.Context, source string, objectKey string, lane string, repo string, since int64, until int64, verbs string, most int64) ([]Event, error) {
 	rows, err := q.db.QueryContext(ctx, latestEventsOnObject,
 		source,
@@ -328,6 +373,34 @@ func (q *Queries) ObjectsEndingIn(ctx context.Context, source string, ending str
 	return items, nil
 }
 
+const otherSpellingsOfObject = `-- name: OtherSpellingsOfObject :many
+SELECT DISTINCT CAST(object AS text) AS object FROM events
+WHERE source = ?1 AND object_key = CAST(?2 AS text) AND object <> object_key
+`
+
+func (q *Queries) OtherSpellingsOfObject(ctx context.Context, source string, objectKey string) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, otherSpellingsOfObject, source, objectKey)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var object string
+		if err := rows.Scan(&object); err != nil {
+			return nil, err
+		}
+		items = append(items, object)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const reposOfEvents = `-- name: ReposOfEvents :many
 SELECT DISTINCT CAST(repo AS text) AS repo FROM events WHERE source = ?1 AND repo IS NOT NULL
 `
@@ -345,34 +418,6 @@ func (q *Queries) ReposOfEvents(ctx context.Context, source string) ([]string, e
 			return nil, err
 		}
 		items = append(items, repo)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const spellingsOfObject = `-- name: SpellingsOfObject :many
-SELECT DISTINCT CAST(object AS text) AS object FROM events
-WHERE source = ?1 AND object_key = CAST(?2 AS text)
-`
-
-func (q *Queries) SpellingsOfObject(ctx context.Context, source string, objectKey string) ([]string, error) {
-	rows, err := q.db.QueryContext(ctx, spellingsOfObject, source, objectKey)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []string
-	for rows.Next() {
-		var object string
-		if err := rows.Scan(&object); err != nil {
-			return nil, err
-		}
-		items = append(items, object)
 	}
 	if err := rows.Close(); err != nil {
 		return nil, err

@@ -42,6 +42,56 @@ func (q *Queries) ExportRegisterLines(ctx context.Context, source string) ([]Exp
 	return items, nil
 }
 
+const handoffRequests = `-- name: HandoffRequests :many
+SELECT source, record_id, lane, file, ordinal, verb, session, workstation, utc, object, ref, payload, payload_fields, free_text, written_lane, unreadable, unreadable_why, raw, digest, provenance, indexed_utc, schema_version FROM log_lines WHERE source = ?1 AND verb = 'HANDOFF-REQUESTED'
+`
+
+func (q *Queries) HandoffRequests(ctx context.Context, source string) ([]LogLine, error) {
+	rows, err := q.db.QueryContext(ctx, handoffRequests, source)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []LogLine
+	for rows.Next() {
+		var i LogLine
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.Lane,
+			&i.File,
+			&i.Ordinal,
+			&i.Verb,
+			&i.Session,
+			&i.Workstation,
+			&i.UTC,
+			&i.Object,
+			&i.Ref,
+			&i.Payload,
+			&i.PayloadFields,
+			&i.FreeText,
+			&i.WrittenLane,
+			&i.Unreadable,
+			&i.UnreadableWhy,
+			&i.Raw,
+			&i.Digest,
+			&i.Provenance,
+			&i.IndexedUTC,
+			&i.SchemaVersion,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const laneNames = `-- name: LaneNames :many
 
 SELECT r.lane, coalesce(r.archived, 0) AS part, r.row_ordinal AS place FROM lanes AS r

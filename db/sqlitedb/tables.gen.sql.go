@@ -18,6 +18,15 @@ func (q *Queries) ClearEvents(ctx context.Context, source string) error {
 	return err
 }
 
+const clearFreezeBreaches = `-- name: ClearFreezeBreaches :exec
+DELETE FROM freeze_breaches WHERE source = ?1
+`
+
+func (q *Queries) ClearFreezeBreaches(ctx context.Context, source string) error {
+	_, err := q.db.ExecContext(ctx, clearFreezeBreaches, source)
+	return err
+}
+
 const clearFreezes = `-- name: ClearFreezes :exec
 DELETE FROM freezes WHERE source = ?1
 `
@@ -81,12 +90,30 @@ func (q *Queries) ClearLanes(ctx context.Context, source string) error {
 	return err
 }
 
+const clearLinks = `-- name: ClearLinks :exec
+DELETE FROM links WHERE source = ?1
+`
+
+func (q *Queries) ClearLinks(ctx context.Context, source string) error {
+	_, err := q.db.ExecContext(ctx, clearLinks, source)
+	return err
+}
+
 const clearLogLines = `-- name: ClearLogLines :exec
 DELETE FROM log_lines WHERE source = ?1
 `
 
 func (q *Queries) ClearLogLines(ctx context.Context, source string) error {
 	_, err := q.db.ExecContext(ctx, clearLogLines, source)
+	return err
+}
+
+const clearLostLines = `-- name: ClearLostLines :exec
+DELETE FROM lost_lines WHERE source = ?1
+`
+
+func (q *Queries) ClearLostLines(ctx context.Context, source string) error {
+	_, err := q.db.ExecContext(ctx, clearLostLines, source)
 	return err
 }
 
@@ -181,6 +208,16 @@ func (q *Queries) DeleteEvents(ctx context.Context, source string, idsJSON strin
 	return err
 }
 
+const deleteFreezeBreaches = `-- name: DeleteFreezeBreaches :exec
+DELETE FROM freeze_breaches
+WHERE source = ?1 AND record_id IN (SELECT value FROM json_each(CAST(?2 AS text)))
+`
+
+func (q *Queries) DeleteFreezeBreaches(ctx context.Context, source string, idsJSON string) error {
+	_, err := q.db.ExecContext(ctx, deleteFreezeBreaches, source, idsJSON)
+	return err
+}
+
 const deleteFreezes = `-- name: DeleteFreezes :exec
 DELETE FROM freezes
 WHERE source = ?1 AND record_id IN (SELECT value FROM json_each(CAST(?2 AS text)))
@@ -251,6 +288,16 @@ func (q *Queries) DeleteLanes(ctx context.Context, source string, idsJSON string
 	return err
 }
 
+const deleteLinks = `-- name: DeleteLinks :exec
+DELETE FROM links
+WHERE source = ?1 AND record_id IN (SELECT value FROM json_each(CAST(?2 AS text)))
+`
+
+func (q *Queries) DeleteLinks(ctx context.Context, source string, idsJSON string) error {
+	_, err := q.db.ExecContext(ctx, deleteLinks, source, idsJSON)
+	return err
+}
+
 const deleteLogLines = `-- name: DeleteLogLines :exec
 DELETE FROM log_lines
 WHERE source = ?1 AND record_id IN (SELECT value FROM json_each(CAST(?2 AS text)))
@@ -258,6 +305,16 @@ WHERE source = ?1 AND record_id IN (SELECT value FROM json_each(CAST(?2 AS text)
 
 func (q *Queries) DeleteLogLines(ctx context.Context, source string, idsJSON string) error {
 	_, err := q.db.ExecContext(ctx, deleteLogLines, source, idsJSON)
+	return err
+}
+
+const deleteLostLines = `-- name: DeleteLostLines :exec
+DELETE FROM lost_lines
+WHERE source = ?1 AND record_id IN (SELECT value FROM json_each(CAST(?2 AS text)))
+`
+
+func (q *Queries) DeleteLostLines(ctx context.Context, source string, idsJSON string) error {
+	_, err := q.db.ExecContext(ctx, deleteLostLines, source, idsJSON)
 	return err
 }
 
@@ -394,8 +451,49 @@ func (q *Queries) EventsOfFiles(ctx context.Context, filesJSON string, source st
 	return items, nil
 }
 
+const freezeBreachesOfFiles = `-- name: FreezeBreachesOfFiles :many
+SELECT t.source, t.record_id, t.lane, t.repo, t.pr, t.utc, t.epoch, t.ordinal, t.frozen_by, t.freeze_ordinal, t.reason FROM json_each(CAST(?1 AS text)) AS f CROSS JOIN freeze_breaches AS t
+WHERE t.source = ?2 AND t.record_id > f.value || ':' AND t.record_id < f.value || ';'
+`
+
+// A file's ids start with its key and a colon, and a semicolon sorts next.
+func (q *Queries) FreezeBreachesOfFiles(ctx context.Context, filesJSON string, source string) ([]FreezeBreach, error) {
+	rows, err := q.db.QueryContext(ctx, freezeBreachesOfFiles, filesJSON, source)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []FreezeBreach
+	for rows.Next() {
+		var i FreezeBreach
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.Lane,
+			&i.Repo,
+			&i.PR,
+			&i.UTC,
+			&i.Epoch,
+			&i.Ordinal,
+			&i.FrozenBy,
+			&i.FreezeOrdinal,
+			&i.Reason,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const freezesOfFiles = `-- name: FreezesOfFiles :many
-SELECT t.source, t.record_id, t.lane, t.repo, t.state, t.opened_utc, t.closed_utc, t.opened_epoch, t.closed_epoch, t.written_lane, t.repo_spelling, t.ordinal, t.last_hold_ordinal, t.note FROM json_each(CAST(?1 AS text)) AS f CROSS JOIN freezes AS t
+SELECT t.source, t.record_id, t.lane, t.repo, t.state, t.opened_utc, t.closed_utc, t.opened_epoch, t.closed_epoch, t.written_lane, t.repo_spelling, t.ordinal, t.last_hold_ordinal, t.note, t.reason FROM json_each(CAST(?1 AS text)) AS f CROSS JOIN freezes AS t
 WHERE t.source = ?2 AND t.record_id > f.value || ':' AND t.record_id < f.value || ';'
 `
 
@@ -424,6 +522,7 @@ func (q *Queries) FreezesOfFiles(ctx context.Context, filesJSON string, source s
 			&i.Ordinal,
 			&i.LastHoldOrdinal,
 			&i.Note,
+			&i.Reason,
 		); err != nil {
 			return nil, err
 		}
@@ -487,7 +586,7 @@ func (q *Queries) HoldSpansOfFiles(ctx context.Context, filesJSON string, source
 }
 
 const landingsOfFiles = `-- name: LandingsOfFiles :many
-SELECT t.source, t.record_id, t.lane, t.repo, t.pr, t.state, t.attempts, t.tip, t.opened_utc, t.closed_utc, t.opened_epoch, t.closed_epoch, t.written_lane, t.repo_spelling, t.attempt_utc, t.ordinal, t.note, t.timed_epoch, t.withdrawn FROM json_each(CAST(?1 AS text)) AS f CROSS JOIN landings AS t
+SELECT t.source, t.record_id, t.lane, t.repo, t.pr, t.state, t.attempts, t.tip, t.opened_utc, t.closed_utc, t.opened_epoch, t.closed_epoch, t.written_lane, t.repo_spelling, t.attempt_utc, t.ordinal, t.note, t.timed_epoch, t.withdrawn, t.reason FROM json_each(CAST(?1 AS text)) AS f CROSS JOIN landings AS t
 WHERE t.source = ?2 AND t.record_id > f.value || ':' AND t.record_id < f.value || ';'
 `
 
@@ -521,6 +620,7 @@ func (q *Queries) LandingsOfFiles(ctx context.Context, filesJSON string, source 
 			&i.Note,
 			&i.TimedEpoch,
 			&i.Withdrawn,
+			&i.Reason,
 		); err != nil {
 			return nil, err
 		}
@@ -555,6 +655,86 @@ func (q *Queries) LaneSessionsOfFiles(ctx context.Context, filesJSON string, sou
 			&i.RecordID,
 			&i.Lane,
 			&i.Session,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const linksOfFiles = `-- name: LinksOfFiles :many
+SELECT t.source, t.record_id, t.lane, t.verb, t.subject, t.object, t.repo, t.file, t.ordinal, t.epoch, t.subject_key, t.object_key, t.other_repo, t.event_id FROM json_each(CAST(?1 AS text)) AS f CROSS JOIN links AS t
+WHERE t.source = ?2 AND t.record_id > f.value || ':' AND t.record_id < f.value || ';'
+`
+
+// A file's ids start with its key and a colon, and a semicolon sorts next.
+func (q *Queries) LinksOfFiles(ctx context.Context, filesJSON string, source string) ([]Link, error) {
+	rows, err := q.db.QueryContext(ctx, linksOfFiles, filesJSON, source)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Link
+	for rows.Next() {
+		var i Link
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.Lane,
+			&i.Verb,
+			&i.Subject,
+			&i.Object,
+			&i.Repo,
+			&i.File,
+			&i.Ordinal,
+			&i.Epoch,
+			&i.SubjectKey,
+			&i.ObjectKey,
+			&i.OtherRepo,
+			&i.EventID,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const lostLinesOfFiles = `-- name: LostLinesOfFiles :many
+SELECT t.source, t.record_id, t.file, t.ordinal, t.lane, t.subject FROM json_each(CAST(?1 AS text)) AS f CROSS JOIN lost_lines AS t
+WHERE t.source = ?2 AND t.record_id > f.value || ':' AND t.record_id < f.value || ';'
+`
+
+// A file's ids start with its key and a colon, and a semicolon sorts next.
+func (q *Queries) LostLinesOfFiles(ctx context.Context, filesJSON string, source string) ([]LostLine, error) {
+	rows, err := q.db.QueryContext(ctx, lostLinesOfFiles, filesJSON, source)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []LostLine
+	for rows.Next() {
+		var i LostLine
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.File,
+			&i.Ordinal,
+			&i.Lane,
+			&i.Subject,
 		); err != nil {
 			return nil, err
 		}
@@ -614,8 +794,49 @@ func (q *Queries) PageEvents(ctx context.Context, source string, fromID string, 
 	return items, nil
 }
 
+const pageFreezeBreaches = `-- name: PageFreezeBreaches :many
+SELECT source, record_id, lane, repo, pr, utc, epoch, ordinal, frozen_by, freeze_ordinal, reason FROM freeze_breaches
+WHERE source = ?1 AND record_id >= ?2
+ORDER BY record_id LIMIT ?3
+`
+
+func (q *Queries) PageFreezeBreaches(ctx context.Context, source string, fromID string, pageSize int64) ([]FreezeBreach, error) {
+	rows, err := q.db.QueryContext(ctx, pageFreezeBreaches, source, fromID, pageSize)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []FreezeBreach
+	for rows.Next() {
+		var i FreezeBreach
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.Lane,
+			&i.Repo,
+			&i.PR,
+			&i.UTC,
+			&i.Epoch,
+			&i.Ordinal,
+			&i.FrozenBy,
+			&i.FreezeOrdinal,
+			&i.Reason,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const pageFreezes = `-- name: PageFreezes :many
-SELECT source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note FROM freezes
+SELECT source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note, reason FROM freezes
 WHERE source = ?1 AND record_id >= ?2
 ORDER BY record_id LIMIT ?3
 `
@@ -644,6 +865,7 @@ func (q *Queries) PageFreezes(ctx context.Context, source string, fromID string,
 			&i.Ordinal,
 			&i.LastHoldOrdinal,
 			&i.Note,
+			&i.Reason,
 		); err != nil {
 			return nil, err
 		}
@@ -707,7 +929,7 @@ func (q *Queries) PageHoldSpans(ctx context.Context, source string, fromID strin
 }
 
 const pageLandings = `-- name: PageLandings :many
-SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn FROM landings
+SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason FROM landings
 WHERE source = ?1 AND record_id >= ?2
 ORDER BY record_id LIMIT ?3
 `
@@ -741,6 +963,7 @@ func (q *Queries) PageLandings(ctx context.Context, source string, fromID string
 			&i.Note,
 			&i.TimedEpoch,
 			&i.Withdrawn,
+			&i.Reason,
 		); err != nil {
 			return nil, err
 		}
@@ -831,7 +1054,7 @@ func (q *Queries) PageLaneSessions(ctx context.Context, source string, fromID st
 }
 
 const pageLaneStates = `-- name: PageLaneStates :many
-SELECT source, record_id, lane, state, state_utc, last_utc, last_epoch, home, workstation, closed, archived, home_spelling FROM lane_states
+SELECT source, record_id, lane, state, state_utc, last_utc, last_epoch, home, workstation, closed, archived, home_spelling, state_file, state_ordinal, reason FROM lane_states
 WHERE source = ?1 AND record_id >= ?2
 ORDER BY record_id LIMIT ?3
 `
@@ -858,6 +1081,9 @@ func (q *Queries) PageLaneStates(ctx context.Context, source string, fromID stri
 			&i.Closed,
 			&i.Archived,
 			&i.HomeSpelling,
+			&i.StateFile,
+			&i.StateOrdinal,
+			&i.Reason,
 		); err != nil {
 			return nil, err
 		}
@@ -923,6 +1149,50 @@ func (q *Queries) PageLanes(ctx context.Context, source string, fromID string, p
 	return items, nil
 }
 
+const pageLinks = `-- name: PageLinks :many
+SELECT source, record_id, lane, verb, subject, object, repo, file, ordinal, epoch, subject_key, object_key, other_repo, event_id FROM links
+WHERE source = ?1 AND record_id >= ?2
+ORDER BY record_id LIMIT ?3
+`
+
+func (q *Queries) PageLinks(ctx context.Context, source string, fromID string, pageSize int64) ([]Link, error) {
+	rows, err := q.db.QueryContext(ctx, pageLinks, source, fromID, pageSize)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Link
+	for rows.Next() {
+		var i Link
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.Lane,
+			&i.Verb,
+			&i.Subject,
+			&i.Object,
+			&i.Repo,
+			&i.File,
+			&i.Ordinal,
+			&i.Epoch,
+			&i.SubjectKey,
+			&i.ObjectKey,
+			&i.OtherRepo,
+			&i.EventID,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const pageLogLines = `-- name: PageLogLines :many
 SELECT source, record_id, lane, file, ordinal, verb, session, workstation, utc, object, ref, payload, payload_fields, free_text, written_lane, unreadable, unreadable_why, raw, digest, provenance, indexed_utc, schema_version FROM log_lines
 WHERE source = ?1 AND record_id >= ?2
@@ -961,6 +1231,42 @@ func (q *Queries) PageLogLines(ctx context.Context, source string, fromID string
 			&i.Provenance,
 			&i.IndexedUTC,
 			&i.SchemaVersion,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const pageLostLines = `-- name: PageLostLines :many
+SELECT source, record_id, file, ordinal, lane, subject FROM lost_lines
+WHERE source = ?1 AND record_id >= ?2
+ORDER BY record_id LIMIT ?3
+`
+
+func (q *Queries) PageLostLines(ctx context.Context, source string, fromID string, pageSize int64) ([]LostLine, error) {
+	rows, err := q.db.QueryContext(ctx, pageLostLines, source, fromID, pageSize)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []LostLine
+	for rows.Next() {
+		var i LostLine
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.File,
+			&i.Ordinal,
+			&i.Lane,
+			&i.Subject,
 		); err != nil {
 			return nil, err
 		}
@@ -1373,12 +1679,34 @@ func (q *Queries) PutEvents(ctx context.Context, source string, recordID string,
 	return err
 }
 
-const putFreezes = `-- name: PutFreezes :exec
-INSERT OR REPLACE INTO freezes (source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+const putFreezeBreaches = `-- name: PutFreezeBreaches :exec
+INSERT OR REPLACE INTO freeze_breaches (source, record_id, lane, repo, pr, utc, epoch, ordinal, frozen_by, freeze_ordinal, reason)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 `
 
-func (q *Queries) PutFreezes(ctx context.Context, source string, recordID string, lane string, repo *string, state string, openedUTC *string, closedUTC *string, openedEpoch *int64, closedEpoch *int64, writtenLane string, repoSpelling *string, ordinal int64, lastHoldOrdinal int64, note *string) error {
+func (q *Queries) PutFreezeBreaches(ctx context.Context, source string, recordID string, lane string, repo string, pR string, uTC *string, epoch *int64, ordinal int64, frozenBy string, freezeOrdinal int64, reason *string) error {
+	_, err := q.db.ExecContext(ctx, putFreezeBreaches,
+		source,
+		recordID,
+		lane,
+		repo,
+		pR,
+		uTC,
+		epoch,
+		ordinal,
+		frozenBy,
+		freezeOrdinal,
+		reason,
+	)
+	return err
+}
+
+const putFreezes = `-- name: PutFreezes :exec
+INSERT OR REPLACE INTO freezes (source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note, reason)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+`
+
+func (q *Queries) PutFreezes(ctx context.Context, source string, recordID string, lane string, repo *string, state string, openedUTC *string, closedUTC *string, openedEpoch *int64, closedEpoch *int64, writtenLane string, repoSpelling *string, ordinal int64, lastHoldOrdinal int64, note *string, reason *string) error {
 	_, err := q.db.ExecContext(ctx, putFreezes,
 		source,
 		recordID,
@@ -1394,6 +1722,7 @@ func (q *Queries) PutFreezes(ctx context.Context, source string, recordID string
 		ordinal,
 		lastHoldOrdinal,
 		note,
+		reason,
 	)
 	return err
 }
@@ -1428,11 +1757,11 @@ func (q *Queries) PutHoldSpans(ctx context.Context, source string, recordID stri
 }
 
 const putLandings = `-- name: PutLandings :exec
-INSERT OR REPLACE INTO landings (source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+INSERT OR REPLACE INTO landings (source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 `
 
-func (q *Queries) PutLandings(ctx context.Context, source string, recordID string, lane string, repo *string, pR string, state string, attempts int64, tip *string, openedUTC *string, closedUTC *string, openedEpoch *int64, closedEpoch *int64, writtenLane string, repoSpelling *string, attemptUTC *string, ordinal int64, note *string, timedEpoch *int64, withdrawn int64) error {
+func (q *Queries) PutLandings(ctx context.Context, source string, recordID string, lane string, repo *string, pR string, state string, attempts int64, tip *string, openedUTC *string, closedUTC *string, openedEpoch *int64, closedEpoch *int64, writtenLane string, repoSpelling *string, attemptUTC *string, ordinal int64, note *string, timedEpoch *int64, withdrawn int64, reason *string) error {
 	_, err := q.db.ExecContext(ctx, putLandings,
 		source,
 		recordID,
@@ -1453,6 +1782,7 @@ func (q *Queries) PutLandings(ctx context.Context, source string, recordID strin
 		note,
 		timedEpoch,
 		withdrawn,
+		reason,
 	)
 	return err
 }
@@ -1495,11 +1825,11 @@ func (q *Queries) PutLaneSessions(ctx context.Context, source string, recordID s
 }
 
 const putLaneStates = `-- name: PutLaneStates :exec
-INSERT OR REPLACE INTO lane_states (source, record_id, lane, state, state_utc, last_utc, last_epoch, home, workstation, closed, archived, home_spelling)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+INSERT OR REPLACE INTO lane_states (source, record_id, lane, state, state_utc, last_utc, last_epoch, home, workstation, closed, archived, home_spelling, state_file, state_ordinal, reason)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 `
 
-func (q *Queries) PutLaneStates(ctx context.Context, source string, recordID string, lane string, state string, stateUTC *string, lastUTC *string, lastEpoch *int64, home *string, workstation *string, closed int64, archived int64, homeSpelling *string) error {
+func (q *Queries) PutLaneStates(ctx context.Context, source string, recordID string, lane string, state string, stateUTC *string, lastUTC *string, lastEpoch *int64, home *string, workstation *string, closed int64, archived int64, homeSpelling *string, stateFile *string, stateOrdinal *int64, reason *string) error {
 	_, err := q.db.ExecContext(ctx, putLaneStates,
 		source,
 		recordID,
@@ -1513,6 +1843,9 @@ func (q *Queries) PutLaneStates(ctx context.Context, source string, recordID str
 		closed,
 		archived,
 		homeSpelling,
+		stateFile,
+		stateOrdinal,
+		reason,
 	)
 	return err
 }
@@ -1549,6 +1882,31 @@ func (q *Queries) PutLanes(ctx context.Context, source string, recordID string, 
 	return err
 }
 
+const putLinks = `-- name: PutLinks :exec
+INSERT OR REPLACE INTO links (source, record_id, lane, verb, subject, object, repo, file, ordinal, epoch, subject_key, object_key, other_repo, event_id)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+`
+
+func (q *Queries) PutLinks(ctx context.Context, source string, recordID string, lane string, verb string, subject string, object string, repo string, file string, ordinal int64, epoch *int64, subjectKey string, objectKey string, otherRepo int64, eventID string) error {
+	_, err := q.db.ExecContext(ctx, putLinks,
+		source,
+		recordID,
+		lane,
+		verb,
+		subject,
+		object,
+		repo,
+		file,
+		ordinal,
+		epoch,
+		subjectKey,
+		objectKey,
+		otherRepo,
+		eventID,
+	)
+	return err
+}
+
 const putLogLines = `-- name: PutLogLines :exec
 INSERT OR REPLACE INTO log_lines (source, record_id, lane, file, ordinal, verb, session, workstation, utc, object, ref, payload, payload_fields, free_text, written_lane, unreadable, unreadable_why, raw, digest, provenance, indexed_utc, schema_version)
 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
@@ -1578,6 +1936,23 @@ func (q *Queries) PutLogLines(ctx context.Context, source string, recordID strin
 		provenance,
 		indexedUTC,
 		schemaVersion,
+	)
+	return err
+}
+
+const putLostLines = `-- name: PutLostLines :exec
+INSERT OR REPLACE INTO lost_lines (source, record_id, file, ordinal, lane, subject)
+VALUES (?, ?, ?, ?, ?, ?)
+`
+
+func (q *Queries) PutLostLines(ctx context.Context, source string, recordID string, file string, ordinal int64, lane string, subject string) error {
+	_, err := q.db.ExecContext(ctx, putLostLines,
+		source,
+		recordID,
+		file,
+		ordinal,
+		lane,
+		subject,
 	)
 	return err
 }
@@ -1821,23 +2196,26 @@ func (q *Queries) QueuedFreezesOfFiles(ctx context.Context, filesJSON string, so
 
 const recordIDs = `-- name: RecordIDs :many
 SELECT 'events' AS table_name, t0.record_id FROM events AS t0 WHERE t0.source = ?1
-UNION ALL SELECT 'freezes' AS table_name, t1.record_id FROM freezes AS t1 WHERE t1.source = ?1
-UNION ALL SELECT 'hold_spans' AS table_name, t2.record_id FROM hold_spans AS t2 WHERE t2.source = ?1
-UNION ALL SELECT 'landings' AS table_name, t3.record_id FROM landings AS t3 WHERE t3.source = ?1
-UNION ALL SELECT 'lane_aliases' AS table_name, t4.record_id FROM lane_aliases AS t4 WHERE t4.source = ?1
-UNION ALL SELECT 'lane_sessions' AS table_name, t5.record_id FROM lane_sessions AS t5 WHERE t5.source = ?1
-UNION ALL SELECT 'lane_states' AS table_name, t6.record_id FROM lane_states AS t6 WHERE t6.source = ?1
-UNION ALL SELECT 'lanes' AS table_name, t7.record_id FROM lanes AS t7 WHERE t7.source = ?1
-UNION ALL SELECT 'log_lines' AS table_name, t8.record_id FROM log_lines AS t8 WHERE t8.source = ?1
-UNION ALL SELECT 'queued_freezes' AS table_name, t9.record_id FROM queued_freezes AS t9 WHERE t9.source = ?1
-UNION ALL SELECT 'register_lines' AS table_name, t10.record_id FROM register_lines AS t10 WHERE t10.source = ?1
-UNION ALL SELECT 'register_notes' AS table_name, t11.record_id FROM register_notes AS t11 WHERE t11.source = ?1
-UNION ALL SELECT 'register_problems' AS table_name, t12.record_id FROM register_problems AS t12 WHERE t12.source = ?1
-UNION ALL SELECT 'repo_aliases' AS table_name, t13.record_id FROM repo_aliases AS t13 WHERE t13.source = ?1
-UNION ALL SELECT 'source_files' AS table_name, t14.record_id FROM source_files AS t14 WHERE t14.source = ?1
-UNION ALL SELECT 'stray_landings' AS table_name, t15.record_id FROM stray_landings AS t15 WHERE t15.source = ?1
-UNION ALL SELECT 'transcript_pointers' AS table_name, t16.record_id FROM transcript_pointers AS t16 WHERE t16.source = ?1
-UNION ALL SELECT 'worktrees' AS table_name, t17.record_id FROM worktrees AS t17 WHERE t17.source = ?1
+UNION ALL SELECT 'freeze_breaches' AS table_name, t1.record_id FROM freeze_breaches AS t1 WHERE t1.source = ?1
+UNION ALL SELECT 'freezes' AS table_name, t2.record_id FROM freezes AS t2 WHERE t2.source = ?1
+UNION ALL SELECT 'hold_spans' AS table_name, t3.record_id FROM hold_spans AS t3 WHERE t3.source = ?1
+UNION ALL SELECT 'landings' AS table_name, t4.record_id FROM landings AS t4 WHERE t4.source = ?1
+UNION ALL SELECT 'lane_aliases' AS table_name, t5.record_id FROM lane_aliases AS t5 WHERE t5.source = ?1
+UNION ALL SELECT 'lane_sessions' AS table_name, t6.record_id FROM lane_sessions AS t6 WHERE t6.source = ?1
+UNION ALL SELECT 'lane_states' AS table_name, t7.record_id FROM lane_states AS t7 WHERE t7.source = ?1
+UNION ALL SELECT 'lanes' AS table_name, t8.record_id FROM lanes AS t8 WHERE t8.source = ?1
+UNION ALL SELECT 'links' AS table_name, t9.record_id FROM links AS t9 WHERE t9.source = ?1
+UNION ALL SELECT 'log_lines' AS table_name, t10.record_id FROM log_lines AS t10 WHERE t10.source = ?1
+UNION ALL SELECT 'lost_lines' AS table_name, t11.record_id FROM lost_lines AS t11 WHERE t11.source = ?1
+UNION ALL SELECT 'queued_freezes' AS table_name, t12.record_id FROM queued_freezes AS t12 WHERE t12.source = ?1
+UNION ALL SELECT 'register_lines' AS table_name, t13.record_id FROM register_lines AS t13 WHERE t13.source = ?1
+UNION ALL SELECT 'register_notes' AS table_name, t14.record_id FROM register_notes AS t14 WHERE t14.source = ?1
+UNION ALL SELECT 'register_problems' AS table_name, t15.record_id FROM register_problems AS t15 WHERE t15.source = ?1
+UNION ALL SELECT 'repo_aliases' AS table_name, t16.record_id FROM repo_aliases AS t16 WHERE t16.source = ?1
+UNION ALL SELECT 'source_files' AS table_name, t17.record_id FROM source_files AS t17 WHERE t17.source = ?1
+UNION ALL SELECT 'stray_landings' AS table_name, t18.record_id FROM stray_landings AS t18 WHERE t18.source = ?1
+UNION ALL SELECT 'transcript_pointers' AS table_name, t19.record_id FROM transcript_pointers AS t19 WHERE t19.source = ?1
+UNION ALL SELECT 'worktrees' AS table_name, t20.record_id FROM worktrees AS t20 WHERE t20.source = ?1
 `
 
 type RecordIDsRow struct {
@@ -1907,25 +2285,28 @@ func (q *Queries) RegisterProblemsOfFiles(ctx context.Context, filesJSON string,
 
 const rowsPerTable = `-- name: RowsPerTable :many
 SELECT 'events' AS table_name, count(*) AS row_count FROM events AS t0 WHERE t0.source = ?1
-UNION ALL SELECT 'freezes' AS table_name, count(*) AS row_count FROM freezes AS t1 WHERE t1.source = ?1
-UNION ALL SELECT 'hold_spans' AS table_name, count(*) AS row_count FROM hold_spans AS t2 WHERE t2.source = ?1
-UNION ALL SELECT 'job_summaries' AS table_name, count(*) AS row_count FROM job_summaries AS t3 WHERE t3.source = ?1
-UNION ALL SELECT 'landings' AS table_name, count(*) AS row_count FROM landings AS t4 WHERE t4.source = ?1
-UNION ALL SELECT 'lane_aliases' AS table_name, count(*) AS row_count FROM lane_aliases AS t5 WHERE t5.source = ?1
-UNION ALL SELECT 'lane_sessions' AS table_name, count(*) AS row_count FROM lane_sessions AS t6 WHERE t6.source = ?1
-UNION ALL SELECT 'lane_states' AS table_name, count(*) AS row_count FROM lane_states AS t7 WHERE t7.source = ?1
-UNION ALL SELECT 'lanes' AS table_name, count(*) AS row_count FROM lanes AS t8 WHERE t8.source = ?1
-UNION ALL SELECT 'log_lines' AS table_name, count(*) AS row_count FROM log_lines AS t9 WHERE t9.source = ?1
-UNION ALL SELECT 'queued_freezes' AS table_name, count(*) AS row_count FROM queued_freezes AS t10 WHERE t10.source = ?1
-UNION ALL SELECT 'register_lines' AS table_name, count(*) AS row_count FROM register_lines AS t11 WHERE t11.source = ?1
-UNION ALL SELECT 'register_notes' AS table_name, count(*) AS row_count FROM register_notes AS t12 WHERE t12.source = ?1
-UNION ALL SELECT 'register_problems' AS table_name, count(*) AS row_count FROM register_problems AS t13 WHERE t13.source = ?1
-UNION ALL SELECT 'repo_aliases' AS table_name, count(*) AS row_count FROM repo_aliases AS t14 WHERE t14.source = ?1
-UNION ALL SELECT 'source_files' AS table_name, count(*) AS row_count FROM source_files AS t15 WHERE t15.source = ?1
-UNION ALL SELECT 'stray_landings' AS table_name, count(*) AS row_count FROM stray_landings AS t16 WHERE t16.source = ?1
-UNION ALL SELECT 'swap_states' AS table_name, count(*) AS row_count FROM swap_states AS t17 WHERE t17.source = ?1
-UNION ALL SELECT 'transcript_pointers' AS table_name, count(*) AS row_count FROM transcript_pointers AS t18 WHERE t18.source = ?1
-UNION ALL SELECT 'worktrees' AS table_name, count(*) AS row_count FROM worktrees AS t19 WHERE t19.source = ?1
+UNION ALL SELECT 'freeze_breaches' AS table_name, count(*) AS row_count FROM freeze_breaches AS t1 WHERE t1.source = ?1
+UNION ALL SELECT 'freezes' AS table_name, count(*) AS row_count FROM freezes AS t2 WHERE t2.source = ?1
+UNION ALL SELECT 'hold_spans' AS table_name, count(*) AS row_count FROM hold_spans AS t3 WHERE t3.source = ?1
+UNION ALL SELECT 'job_summaries' AS table_name, count(*) AS row_count FROM job_summaries AS t4 WHERE t4.source = ?1
+UNION ALL SELECT 'landings' AS table_name, count(*) AS row_count FROM landings AS t5 WHERE t5.source = ?1
+UNION ALL SELECT 'lane_aliases' AS table_name, count(*) AS row_count FROM lane_aliases AS t6 WHERE t6.source = ?1
+UNION ALL SELECT 'lane_sessions' AS table_name, count(*) AS row_count FROM lane_sessions AS t7 WHERE t7.source = ?1
+UNION ALL SELECT 'lane_states' AS table_name, count(*) AS row_count FROM lane_states AS t8 WHERE t8.source = ?1
+UNION ALL SELECT 'lanes' AS table_name, count(*) AS row_count FROM lanes AS t9 WHERE t9.source = ?1
+UNION ALL SELECT 'links' AS table_name, count(*) AS row_count FROM links AS t10 WHERE t10.source = ?1
+UNION ALL SELECT 'log_lines' AS table_name, count(*) AS row_count FROM log_lines AS t11 WHERE t11.source = ?1
+UNION ALL SELECT 'lost_lines' AS table_name, count(*) AS row_count FROM lost_lines AS t12 WHERE t12.source = ?1
+UNION ALL SELECT 'queued_freezes' AS table_name, count(*) AS row_count FROM queued_freezes AS t13 WHERE t13.source = ?1
+UNION ALL SELECT 'register_lines' AS table_name, count(*) AS row_count FROM register_lines AS t14 WHERE t14.source = ?1
+UNION ALL SELECT 'register_notes' AS table_name, count(*) AS row_count FROM register_notes AS t15 WHERE t15.source = ?1
+UNION ALL SELECT 'register_problems' AS table_name, count(*) AS row_count FROM register_problems AS t16 WHERE t16.source = ?1
+UNION ALL SELECT 'repo_aliases' AS table_name, count(*) AS row_count FROM repo_aliases AS t17 WHERE t17.source = ?1
+UNION ALL SELECT 'source_files' AS table_name, count(*) AS row_count FROM source_files AS t18 WHERE t18.source = ?1
+UNION ALL SELECT 'stray_landings' AS table_name, count(*) AS row_count FROM stray_landings AS t19 WHERE t19.source = ?1
+UNION ALL SELECT 'swap_states' AS table_name, count(*) AS row_count FROM swap_states AS t20 WHERE t20.source = ?1
+UNION ALL SELECT 'transcript_pointers' AS table_name, count(*) AS row_count FROM transcript_pointers AS t21 WHERE t21.source = ?1
+UNION ALL SELECT 'worktrees' AS table_name, count(*) AS row_count FROM worktrees AS t22 WHERE t22.source = ?1
 `
 
 type RowsPerTableRow struct {

@@ -18,3 +18,11 @@ func Excerpt(text string) string {
 	words := strings.Fields(text[:min(len(text), longest)])
 	return strings.ToValidUTF8(strings.Join(words, " "), "")
 }
+
+// Clip cuts text to at most so many bytes, at a whole character, and marks the cut.
+func Clip(text string, longest int) string {
+	if len(text) <= longest {
+		return text
+	}
+	return strings.ToValidUTF8(text[:longest], "") + "…"
+}

@@ -13,6 +13,8 @@ import (
 type Rows interface {
 	Lines
 	Answers
+	Links
+	Troubles
 }
 
 // Lines supplies what was written.
@@ -20,6 +22,8 @@ type Lines interface {
 	Directory(ctx context.Context) (rules.Directory, error)
 	// Roster has the rows of source_files, lanes and lane_aliases.
 	Roster(ctx context.Context) (record.Set, error)
+	// RowsOf has exactly one lane's records in lanes, the register's first.
+	RowsOf(ctx context.Context, lane string) ([]record.Lane, error)
 	// LinesOfLogs has the lines of the logs with exactly these lanes; with narrativeOnly, those that history shows or warns of.
 	LinesOfLogs(ctx context.Context, lanes []string, narrativeOnly bool) ([]record.LogLine, error)
 	// LogsActiveSince leaves out those of these logs that have no line stamped so late.
@@ -39,7 +43,10 @@ type Answers interface {
 	EndedLanes(ctx context.Context) ([]string, error)
 	// Held covers the objects that a lane has open, or that any has if lane is empty.
 	Held(ctx context.Context, lane string) (rules.Holdings, error)
-	// OnObject has every line on the object with this key.
+	// HeldAmong covers the objects with some keys, and those in some repositories.
+	HeldAmong(ctx context.Context, keys, repos []string) (rules.Holdings, error)
+	SpansOf(ctx context.Context, lane rules.Identity) ([]record.HoldSpan, error)
+	// OnObject has at least each log's last line on the object with this key.
 	OnObject(ctx context.Context, key string) (rules.Holdings, error)
 	// Unsettled has the landings that are open or unpaired, the open freezes and the queue.
 	Unsettled(ctx context.Context) (record.Set, error)
@@ -54,4 +61,26 @@ type Answers interface {
 	KnownRepos(ctx context.Context) ([]string, error)
 	KnownVerbs(ctx context.Context) ([]string, error)
 	ObjectsNumbered(ctx context.Context, number string) ([]string, error)
+}
+
+// Links supplies what lines say of other objects than their own. Its methods are exact.
+type Links interface {
+	// JoiningLinks has the links of OPENED and CLOSED lines, from or to the objects with these keys.
+	JoiningLinks(ctx context.Context, keys []string) ([]record.Link, error)
+	// EventsLinkingTo has the events that have one of these objects in their payloads.
+	EventsLinkingTo(ctx context.Context, keys []string) ([]record.Event, error)
+	// EventsLinkingInto has the events elsewhere that have an object of this repository in their payloads.
+	EventsLinkingInto(ctx context.Context, repo string) ([]record.Event, error)
+	// EventsOn has the events whose own object is one of these, from a time on. No verbs is any.
+	EventsOn(ctx context.Context, keys []string, since int64, verbs []string) ([]record.Event, error)
+}
+
+// Troubles supplies what only incidents need.
+type Troubles interface {
+	// Takeovers has every TAKEOVER line on objects that are spelled so.
+	Takeovers(ctx context.Context, objects []string) ([]record.LogLine, error)
+	HandoffRequests(ctx context.Context) ([]record.LogLine, error)
+	// LostLines has the lines that do not count, name something, and have not been made good.
+	LostLines(ctx context.Context) ([]record.LostLine, error)
+	Breaches(ctx context.Context, since int64) ([]record.FreezeBreach, error)
 }

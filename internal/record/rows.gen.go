@@ -8,6 +8,7 @@ const Schema = 4
 // The record tables that this indexer writes.
 const (
 	Events             Table = "events"
+	FreezeBreaches     Table = "freeze_breaches"
 	Freezes            Table = "freezes"
 	HoldSpans          Table = "hold_spans"
 	Landings           Table = "landings"
@@ -15,7 +16,9 @@ const (
 	LaneSessions       Table = "lane_sessions"
 	LaneStates         Table = "lane_states"
 	Lanes              Table = "lanes"
+	Links              Table = "links"
 	LogLines           Table = "log_lines"
+	LostLines          Table = "lost_lines"
 	QueuedFreezes      Table = "queued_freezes"
 	RegisterLines      Table = "register_lines"
 	RegisterNotes      Table = "register_notes"
@@ -28,11 +31,12 @@ const (
 )
 
 // Tables lists them all.
-var Tables = []Table{Events, Freezes, HoldSpans, Landings, LaneAliases, LaneSessions, LaneStates, Lanes, LogLines, QueuedFreezes, RegisterLines, RegisterNotes, RegisterProblems, RepoAliases, SourceFiles, StrayLandings, TranscriptPointers, Worktrees}
+var Tables = []Table{Events, FreezeBreaches, Freezes, HoldSpans, Landings, LaneAliases, LaneSessions, LaneStates, Lanes, Links, LogLines, LostLines, QueuedFreezes, RegisterLines, RegisterNotes, RegisterProblems, RepoAliases, SourceFiles, StrayLandings, TranscriptPointers, Worktrees}
 
 // Set holds some rows of any of the record tables.
 type Set struct {
 	Events             []Event
+	FreezeBreaches     []FreezeBreach
 	Freezes            []Freeze
 	HoldSpans          []HoldSpan
 	Landings           []Landing
@@ -40,7 +44,9 @@ type Set struct {
 	LaneSessions       []LaneSession
 	LaneStates         []LaneState
 	Lanes              []Lane
+	Links              []Link
 	LogLines           []LogLine
+	LostLines          []LostLine
 	QueuedFreezes      []QueuedFreeze
 	RegisterLines      []RegisterLine
 	RegisterNotes      []RegisterNote
@@ -55,6 +61,7 @@ type Set struct {
 // Append adds the rows of other.
 func (s *Set) Append(other Set) {
 	s.Events = append(s.Events, other.Events...)
+	s.FreezeBreaches = append(s.FreezeBreaches, other.FreezeBreaches...)
 	s.Freezes = append(s.Freezes, other.Freezes...)
 	s.HoldSpans = append(s.HoldSpans, other.HoldSpans...)
 	s.Landings = append(s.Landings, other.Landings...)
@@ -62,7 +69,9 @@ func (s *Set) Append(other Set) {
 	s.LaneSessions = append(s.LaneSessions, other.LaneSessions...)
 	s.LaneStates = append(s.LaneStates, other.LaneStates...)
 	s.Lanes = append(s.Lanes, other.Lanes...)
+	s.Links = append(s.Links, other.Links...)
 	s.LogLines = append(s.LogLines, other.LogLines...)
+	s.LostLines = append(s.LostLines, other.LostLines...)
 	s.QueuedFreezes = append(s.QueuedFreezes, other.QueuedFreezes...)
 	s.RegisterLines = append(s.RegisterLines, other.RegisterLines...)
 	s.RegisterNotes = append(s.RegisterNotes, other.RegisterNotes...)
@@ -77,6 +86,7 @@ func (s *Set) Append(other Set) {
 func (s *Set) tables() []anyTable {
 	return []anyTable{
 		tableOf(Events, &s.Events),
+		tableOf(FreezeBreaches, &s.FreezeBreaches),
 		tableOf(Freezes, &s.Freezes),
 		tableOf(HoldSpans, &s.HoldSpans),
 		tableOf(Landings, &s.Landings),
@@ -84,7 +94,9 @@ func (s *Set) tables() []anyTable {
 		tableOf(LaneSessions, &s.LaneSessions),
 		tableOf(LaneStates, &s.LaneStates),
 		tableOf(Lanes, &s.Lanes),
+		tableOf(Links, &s.Links),
 		tableOf(LogLines, &s.LogLines),
+		tableOf(LostLines, &s.LostLines),
 		tableOf(QueuedFreezes, &s.QueuedFreezes),
 		tableOf(RegisterLines, &s.RegisterLines),
 		tableOf(RegisterNotes, &s.RegisterNotes),
@@ -123,6 +135,30 @@ func (r *Event) content(d *digester) {
 	d.number(r.Epoch, &r.Ordinal, &r.SortEpoch)
 }
 
+// FreezeBreach is a row of freeze_breaches.
+type FreezeBreach struct {
+	Source        string
+	RecordID      string
+	Lane          string
+	Repo          string
+	PR            string
+	UTC           *string
+	Epoch         *int64
+	Ordinal       int64
+	FrozenBy      string
+	FreezeOrdinal int64
+	Reason        *string
+}
+
+func (r *FreezeBreach) envelope() envelope {
+	return envelope{source: &r.Source, id: &r.RecordID}
+}
+
+func (r *FreezeBreach) content(d *digester) {
+	d.text(&r.Lane, &r.Repo, &r.PR, r.UTC, &r.FrozenBy, r.Reason)
+	d.number(r.Epoch, &r.Ordinal, &r.FreezeOrdinal)
+}
+
 // Freeze is a row of freezes.
 type Freeze struct {
 	Source          string
@@ -139,6 +175,7 @@ type Freeze struct {
 	Ordinal         int64
 	LastHoldOrdinal int64
 	Note            *string
+	Reason          *string
 }
 
 func (r *Freeze) envelope() envelope {
@@ -146,7 +183,7 @@ func (r *Freeze) envelope() envelope {
 }
 
 func (r *Freeze) content(d *digester) {
-	d.text(&r.Lane, r.Repo, &r.State, r.OpenedUTC, r.ClosedUTC, &r.WrittenLane, r.RepoSpelling, r.Note)
+	d.text(&r.Lane, r.Repo, &r.State, r.OpenedUTC, r.ClosedUTC, &r.WrittenLane, r.RepoSpelling, r.Note, r.Reason)
 	d.number(r.OpenedEpoch, r.ClosedEpoch, &r.Ordinal, &r.LastHoldOrdinal)
 }
 
@@ -202,6 +239,7 @@ type Landing struct {
 	Note         *string
 	TimedEpoch   *int64
 	Withdrawn    int64
+	Reason       *string
 }
 
 func (r *Landing) envelope() envelope {
@@ -209,7 +247,7 @@ func (r *Landing) envelope() envelope {
 }
 
 func (r *Landing) content(d *digester) {
-	d.text(&r.Lane, r.Repo, &r.PR, &r.State, r.Tip, r.OpenedUTC, r.ClosedUTC, &r.WrittenLane, r.RepoSpelling, r.AttemptUTC, r.Note)
+	d.text(&r.Lane, r.Repo, &r.PR, &r.State, r.Tip, r.OpenedUTC, r.ClosedUTC, &r.WrittenLane, r.RepoSpelling, r.AttemptUTC, r.Note, r.Reason)
 	d.number(&r.Attempts, r.OpenedEpoch, r.ClosedEpoch, &r.Ordinal, r.TimedEpoch, &r.Withdrawn)
 }
 
@@ -268,6 +306,9 @@ type LaneState struct {
 	Closed       int64
 	Archived     int64
 	HomeSpelling *string
+	StateFile    *string
+	StateOrdinal *int64
+	Reason       *string
 }
 
 func (r *LaneState) envelope() envelope {
@@ -275,8 +316,8 @@ func (r *LaneState) envelope() envelope {
 }
 
 func (r *LaneState) content(d *digester) {
-	d.text(&r.Lane, &r.State, r.StateUTC, r.LastUTC, r.Home, r.Workstation, r.HomeSpelling)
-	d.number(r.LastEpoch, &r.Closed, &r.Archived)
+	d.text(&r.Lane, &r.State, r.StateUTC, r.LastUTC, r.Home, r.Workstation, r.HomeSpelling, r.StateFile, r.Reason)
+	d.number(r.LastEpoch, &r.Closed, &r.Archived, r.StateOrdinal)
 }
 
 // Lane is a row of lanes.
@@ -313,6 +354,33 @@ func (r *Lane) content(d *digester) {
 	d.number(r.Archived, r.RowOrdinal)
 }
 
+// Link is a row of links.
+type Link struct {
+	Source     string
+	RecordID   string
+	Lane       string
+	Verb       string
+	Subject    string
+	Object     string
+	Repo       string
+	File       string
+	Ordinal    int64
+	Epoch      *int64
+	SubjectKey string
+	ObjectKey  string
+	OtherRepo  int64
+	EventID    string
+}
+
+func (r *Link) envelope() envelope {
+	return envelope{source: &r.Source, id: &r.RecordID}
+}
+
+func (r *Link) content(d *digester) {
+	d.text(&r.Lane, &r.Verb, &r.Subject, &r.Object, &r.Repo, &r.File, &r.SubjectKey, &r.ObjectKey, &r.EventID)
+	d.number(&r.Ordinal, r.Epoch, &r.OtherRepo)
+}
+
 // LogLine is a row of log_lines.
 type LogLine struct {
 	Source        string
@@ -346,6 +414,25 @@ func (r *LogLine) envelope() envelope {
 func (r *LogLine) content(d *digester) {
 	d.text(r.Lane, r.File, r.Verb, r.Session, r.Workstation, r.UTC, r.Object, r.Ref, r.Payload, r.PayloadFields, r.FreeText, r.WrittenLane, r.UnreadableWhy, r.Raw)
 	d.number(r.Ordinal, r.Unreadable)
+}
+
+// LostLine is a row of lost_lines.
+type LostLine struct {
+	Source   string
+	RecordID string
+	File     string
+	Ordinal  int64
+	Lane     string
+	Subject  string
+}
+
+func (r *LostLine) envelope() envelope {
+	return envelope{source: &r.Source, id: &r.RecordID}
+}
+
+func (r *LostLine) content(d *digester) {
+	d.text(&r.File, &r.Lane, &r.Subject)
+	d.number(&r.Ordinal)
 }
 
 // QueuedFreeze is a row of queued_freezes.

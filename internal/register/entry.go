@@ -34,6 +34,9 @@ func EndsFreeze(kind string) bool {
 	return kind == HoldReleased || kind == HoldWithdrawn || kind == HoldExpired
 }
 
+// IsAboutLanding reports whether a kind is one of a landing's, and so not of a freeze's.
+func IsAboutLanding(kind string) bool { return strings.HasPrefix(kind, Landing) || kind == Landed }
+
 // Entry is a register line. Most are typed by hand, so each field is the first
 // match anywhere in the line, or empty.
 type Entry struct {
@@ -48,6 +51,11 @@ func ParseEntry(text string) (Entry, bool) {
 	if kind == "" {
 		return Entry{}, false
 	}
+	return EntryOfKind(kind, text), true
+}
+
+// EntryOfKind finds the fields of a line, however it starts.
+func EntryOfKind(kind, text string) Entry {
 	entry := Entry{
 		Kind: kind,
 		Lane: MentionedLane(text),
@@ -62,7 +70,7 @@ func ParseEntry(text string) (Entry, bool) {
 	if entry.Repo == "" {
 		entry.Repo = ownerAndRepoBeforeMain(text)
 	}
-	return entry, true
+	return entry
 }
 
 // IntoRepo returns X of the first "into X main".
@@ -102,6 +110,19 @@ func WordsBeforeMain(text string) iter.Seq[string] {
 func (e Entry) Prose(text string) string {
 	_, rest, _ := strings.Cut(text, cmp.Or(e.UTC, e.Kind))
 	return trim(strings.TrimLeft(rest, " \t,:—-"))
+}
+
+// Reason is what a landing or a freeze says after naming its pull request, its main and its commit.
+func (e Entry) Reason(text string) string {
+	const punctuation = " \t,:;.—-"
+	rest := e.Prose(text)
+	if _, after, found := strings.Cut(rest, " main"); found && !continuesWord(after) {
+		rest = after
+	} else if _, after, found := strings.Cut(rest, "#"+e.PR); found && e.PR != "" {
+		rest = after
+	}
+	rest = strings.TrimLeft(rest, punctuation)
+	return strings.TrimLeft(rest[len(commitWord(rest)):], punctuation)
 }
 
 // NoteAuthor finds who wrote a note such as "PAUSED — lane a, …", and when. Prose has no author.

@@ -8,16 +8,19 @@ import (
 
 // The verbs that have a meaning of their own.
 const (
-	Claimed  = "CLAIMED"
-	Takeover = "TAKEOVER"
-	Opened   = "OPENED"
-	Started  = "STARTED"
-	Paused   = "PAUSED"
-	Resumed  = "RESUMED"
-	Ended    = "ENDED"
-	Retired  = "RETIRED"
-	Noted    = "NOTED"
-	Ruled    = "RULED"
+	Claimed          = "CLAIMED"
+	Takeover         = "TAKEOVER"
+	Opened           = "OPENED"
+	Started          = "STARTED"
+	Paused           = "PAUSED"
+	Resumed          = "RESUMED"
+	Ended            = "ENDED"
+	Retired          = "RETIRED"
+	Noted            = "NOTED"
+	Ruled            = "RULED"
+	Closed           = "CLOSED"
+	Withdrawn        = "WITHDRAWN"
+	HandoffRequested = "HANDOFF-REQUESTED"
 )
 
 // LanePrefix starts an object that is a lane rather than something held.
@@ -40,8 +43,8 @@ type LogFields struct {
 
 // Verbs are those that the toolkit writes in a log. A log may hold others.
 var Verbs = []string{
-	Claimed, Takeover, Opened, Landing, "WITHDRAWN", "RELEASED", "CLAIM-LOST", "CLOSED", Landed,
-	Started, Paused, Resumed, Ended, Retired, Noted, Ruled, "RENAMED", "HANDOFF-REQUESTED",
+	Claimed, Takeover, Opened, Landing, Withdrawn, "RELEASED", "CLAIM-LOST", Closed, Landed,
+	Started, Paused, Resumed, Ended, Retired, Noted, Ruled, "RENAMED", HandoffRequested,
 }
 
 // IsNarrative reports whether the verb is one that history shows.
@@ -49,7 +52,12 @@ func IsNarrative(verb string) bool { return verb == Noted || verb == Ruled }
 
 // IsOpenVerb reports whether a lane whose last line on an object has this verb holds it.
 func IsOpenVerb(verb string) bool {
-	return slices.Contains([]string{Claimed, Takeover, Opened, Landing, "WITHDRAWN"}, verb)
+	return slices.Contains([]string{Claimed, Takeover, Opened, Landing, Withdrawn}, verb)
+}
+
+// IsClosingVerb reports whether the verb is one that is written to end a hold.
+func IsClosingVerb(verb string) bool {
+	return slices.Contains([]string{"RELEASED", "CLAIM-LOST", Closed, Landed}, verb)
 }
 
 // IsStateVerb reports whether the verb sets the lane's state.

@@ -16,13 +16,18 @@ type laneAndRepo struct{ lane, repo string }
 type freezes struct {
 	open   map[string]*openList[record.Freeze] // by present name
 	queued map[laneAndRepo]record.QueuedFreeze
+	byRepo map[string][]*record.Freeze // the open ones, oldest first
 }
 
 func resumeFreezes(rows []record.Freeze, queued []record.QueuedFreeze) freezes {
-	f := freezes{map[string]*openList[record.Freeze]{}, map[laneAndRepo]record.QueuedFreeze{}}
+	f := freezes{map[string]*openList[record.Freeze]{}, map[laneAndRepo]record.QueuedFreeze{}, map[string][]*record.Freeze{}}
 	byLastHold := func(a, b record.Freeze) int { return cmp.Compare(a.LastHoldOrdinal, b.LastHoldOrdinal) }
 	for _, row := range slices.SortedFunc(slices.Values(rows), byLastHold) {
 		listFor(f.open, row.Lane).put(record.Value(row.Repo), row.LastHoldOrdinal, &row)
+		f.byRepo[record.Value(row.Repo)] = append(f.byRepo[record.Value(row.Repo)], &row)
+	}
+	for _, open := range f.byRepo {
+		slices.SortFunc(open, func(a, b *record.Freeze) int { return cmp.Compare(a.Ordinal, b.Ordinal) })
 	}
 	for _, row := range queued {
 		f.queued[laneAndRepo{row.Lane, row.Repo}] = row
@@ -76,10 +81,13 @@ func (f freezes) add(line *registerLine, repos Aliases, out *record.Set) string 
 		if line.Kind != register.Hold {
 			break
 		}
-		row = cmp.Or(row, &record.Freeze{
-			RecordID: line.id(), Lane: line.lane, Repo: null(repo), State: record.Open, OpenedUTC: null(line.UTC), OpenedEpoch: line.epoch,
-			WrittenLane: line.Lane, RepoSpelling: null(spelling), Ordinal: line.ordinal,
-		})
+		if row == nil {
+			row = &record.Freeze{
+				RecordID: line.id(), Lane: line.lane, Repo: null(repo), State: record.Open, OpenedUTC: null(line.UTC), OpenedEpoch: line.epoch,
+				WrittenLane: line.Lane, RepoSpelling: null(spelling), Ordinal: line.ordinal, Reason: reasonOf(line),
+			}
+			f.byRepo[repo] = append(f.byRepo[repo], row)
+		}
 		row.LastHoldOrdinal = line.ordinal
 		listFor(f.open, line.lane).put(repo, line.ordinal, row)
 	default:
@@ -89,9 +97,24 @@ func (f freezes) add(line *registerLine, repos Aliases, out *record.Set) string 
 			row.ClosedUTC, row.ClosedEpoch = null(line.UTC), line.epoch
 			out.Freezes = append(out.Freezes, *row)
 			list.remove(repo)
+			at := slices.Index(f.byRepo[repo], row)
+			f.byRepo[repo] = slices.Delete(f.byRepo[repo], at, at+1)
 		}
 	}
 	return repo
+}
+
+// noteBreach records a LANDED into a repository that another lane has frozen, and names the oldest such freeze.
+func (f freezes) noteBreach(line *registerLine, repo, pr string, out *record.Set) {
+	at := slices.IndexFunc(f.byRepo[repo], func(row *record.Freeze) bool { return row.Lane != line.lane })
+	if repo == "" || at < 0 {
+		return
+	}
+	freeze := f.byRepo[repo][at]
+	out.FreezeBreaches = append(out.FreezeBreaches, record.FreezeBreach{
+		RecordID: line.id(), Lane: line.lane, Repo: repo, PR: pr, UTC: record.NullIfEmpty(line.UTC), Epoch: line.epoch, Ordinal: line.ordinal,
+		FrozenBy: freeze.Lane, FreezeOrdinal: freeze.Ordinal, Reason: freeze.Reason,
+	})
 }
 
 func (f freezes) finish(out *record.Set) {

@@ -82,6 +82,12 @@ type laneOnObject struct{ object, lane string } // the lane is folded
 
 func (e *Act) key() laneOnObject { return laneOnObject{e.Object, register.Fold(e.Lane)} }
 
+// TakenFrom is the folded lane that a takeover names, or is empty.
+func (e *Act) TakenFrom() string {
+	from, _ := e.takesFrom()
+	return from.lane
+}
+
 // takesFrom returns the lane that a takeover names, on its object.
 func (e *Act) takesFrom() (laneOnObject, bool) {
 	lane, ok := strings.CutPrefix(e.Payload, register.LanePrefix)

@@ -61,6 +61,7 @@ func (l landings) add(line *registerLine, names Names, out *record.Set) (repo, p
 			row.TimedEpoch, row.Withdrawn = line.epoch, 0
 		}
 		row.Attempts++
+		row.Reason = reasonOf(line)
 		row.AttemptUTC, row.Ordinal, row.Note = null(line.UTC), line.ordinal, nil
 		listFor(l.open, key).put(repo, line.ordinal, row)
 		return repo, pr, ""

@@ -14,13 +14,13 @@ import (
 
 // Want says which rows to derive. A read asks only for those that its question needs.
 type Want struct {
-	Lines, Events, Spans, Sessions, Problems bool
+	Lines, Events, Spans, Sessions, Problems, Links bool
 	// EventsOn asks, beside Spans, for the logs' events on the one object that has this key.
 	EventsOn string
 }
 
 // WantAll is what a sync stores.
-var WantAll = Want{Lines: true, Events: true, Spans: true, Sessions: true, Problems: true}
+var WantAll = Want{Lines: true, Events: true, Spans: true, Sessions: true, Problems: true, Links: true}
 
 // Progress is what must be remembered of a file in order to derive only its new lines.
 type Progress struct {
@@ -61,13 +61,14 @@ type LogDeriver struct {
 	want       Want
 	lane, home string
 	open       map[string]*record.HoldSpan // by object as written
+	lost       lostLines
 }
 
 // NewLogDeriver starts a lane, given its present name and its home. To resume,
-// pass the spans that are open on the objects of the lines to come.
-func NewLogDeriver(names Names, want Want, lane, home string, open []record.HoldSpan) *LogDeriver {
-	d := &LogDeriver{names: names, want: want, lane: lane, home: names.Repos.Key(home), open: map[string]*record.HoldSpan{}}
-	for _, span := range open {
+// pass the spans that are open on the objects of the lines to come, and the lost lines that are not made good.
+func NewLogDeriver(names Names, want Want, lane, home string, open record.Set) *LogDeriver {
+	d := &LogDeriver{names: names, want: want, lane: lane, home: names.Repos.Key(home), open: map[string]*record.HoldSpan{}, lost: resumeLost(open.LostLines)}
+	for _, span := range open.HoldSpans {
 		d.open[span.Object] = &span
 	}
 	return d
@@ -98,7 +99,7 @@ func (d *LogDeriver) Add(line *LogLine, progress *Progress, out *record.Set) {
 				"write the line again with its object, and release this one if it holds", quote.Excerpt(line.Object))))
 	}
 	object := Object{Repo: d.home}
-	if !aboutLane && (d.want.Events || d.want.Spans) {
+	if !aboutLane && (d.want.Events || d.want.Spans || d.want.Links) {
 		object = ParseObject(line.Object, d.names.Repos)
 	}
 	if d.want.Events || (d.want.EventsOn != "" && object.Key == d.want.EventsOn) {
@@ -108,6 +109,12 @@ func (d *LogDeriver) Add(line *LogLine, progress *Progress, out *record.Set) {
 			Object: null(line.Object), Repo: null(object.Repo), Text: eventText(line.LogFields), File: line.Path, Ordinal: line.Line.Ordinal,
 			SortEpoch: progress.SortEpoch, ObjectKey: null(object.Key),
 		})
+	}
+	if d.want.Links {
+		d.addLinks(line, object, epoch, out)
+	}
+	if len(d.lost) > 0 {
+		d.makeGood(line)
 	}
 	if !d.want.Spans {
 		return
@@ -119,6 +126,19 @@ func (d *LogDeriver) Add(line *LogLine, progress *Progress, out *record.Set) {
 		if span := d.open[word]; span != nil && span.LastFile == line.Path {
 			span.Mentioned = 1
 		}
+	}
+}
+
+// AddUnreadable takes a line that fails the grammar.
+func (d *LogDeriver) AddUnreadable(path string, line register.Line) {
+	if d.want.Problems {
+		d.lost.add(path, line.Ordinal, d.lane, MeaningOf(path, line.Clean(), d.names.Repos))
+	}
+}
+
+func (d *LogDeriver) makeGood(line *LogLine) {
+	for _, object := range append(ObjectsAmong(line.Payload, d.names.Repos), ParseObject(line.Object, d.names.Repos)) {
+		d.lost.makeGood(d.lane, object.Key, object.Repo, frozenMain(object.Repo), numbered(object.Number))
 	}
 }
 
@@ -153,8 +173,9 @@ func (d *LogDeriver) advanceSpan(line *LogLine, object Object, epoch *int64, out
 	}
 }
 
-// Finish yields the spans that are still open.
+// Finish yields the spans that are still open, and the lines that are still lost.
 func (d *LogDeriver) Finish(out *record.Set) {
+	d.lost.finish(out)
 	for _, object := range slices.Sorted(maps.Keys(d.open)) {
 		out.HoldSpans = append(out.HoldSpans, *d.open[object])
 	}

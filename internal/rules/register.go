@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"lanes-index/internal/quote"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 )
@@ -28,6 +29,7 @@ type RegisterDeriver struct {
 	progress *RegisterProgress
 	landings landings
 	freezes  freezes
+	lost     lostLines
 }
 
 // NewRegisterDeriver starts at the top of the file, or resumes from the progress and the open rows of an earlier sync.
@@ -35,7 +37,7 @@ func NewRegisterDeriver(names Names, want Want, progress *RegisterProgress, open
 	if progress.Authors == nil {
 		progress.Authors = map[string]*Author{}
 	}
-	return &RegisterDeriver{names, want, progress, resumeLandings(open.Landings, progress.Mirror), resumeFreezes(open.Freezes, open.QueuedFreezes)}
+	return &RegisterDeriver{names, want, progress, resumeLandings(open.Landings, progress.Mirror), resumeFreezes(open.Freezes, open.QueuedFreezes), resumeLost(open.LostLines)}
 }
 
 // registerLine is an entry, seen through the aliases.
@@ -89,14 +91,24 @@ func (d *RegisterDeriver) AddEntry(line register.Line, entry register.Entry, out
 		}
 	}
 	var repo, pr, miss string
-	switch entry.Kind {
-	case register.Landing, register.Landed, register.LandingWithdrawn, register.LandingExpired:
+	if register.IsAboutLanding(entry.Kind) {
 		repo, pr, miss = d.landings.add(l, d.names, out)
-	default:
+	} else {
 		d.reportForeignRelease(line, l, out)
 		repo = d.freezes.add(l, d.names.Repos, out)
 	}
-	d.reportLine(line, cmp.Or(entry.NearMiss(l.text), miss), out)
+	miss = cmp.Or(entry.NearMiss(l.text), miss)
+	switch {
+	case miss != "":
+	case !register.IsAboutLanding(entry.Kind):
+		d.lost.makeGood(l.lane, repo, frozenMain(repo))
+	default:
+		d.lost.makeGood(l.lane, repo, numbered(pr))
+		if entry.Kind == register.Landed {
+			d.freezes.noteBreach(l, repo, pr, out)
+		}
+	}
+	d.reportLine(line, miss, out)
 	if d.want.Events {
 		out.Events = append(out.Events, d.event(l, repo, pr))
 	}
@@ -130,15 +142,29 @@ func (d *RegisterDeriver) reportLine(line register.Line, miss string, out *recor
 	if !d.want.Problems {
 		return
 	}
+	reported := len(out.RegisterProblems)
 	if miss != "" {
 		out.RegisterProblems = append(out.RegisterProblems,
 			lineProblem(register.RegisterPath, line, NearMiss, fmt.Sprintf("meant as a landing or a freeze, and does not count: %s", miss)))
 	}
 	ReportRunTogether(register.RegisterPath, line, out)
+	if len(out.RegisterProblems) > reported {
+		meant := MeaningOf(register.RegisterPath, line.Clean(), d.names.Repos)
+		var lane string
+		if meant.Lane != "" {
+			lane = d.author(meant.Lane).Lane // so that renaming it derives this file again
+		}
+		d.lost.add(register.RegisterPath, line.Ordinal, lane, meant)
+	}
 }
 
 // Finish yields what is still open or queued.
 func (d *RegisterDeriver) Finish(out *record.Set) {
 	d.landings.finish(out)
 	d.freezes.finish(out)
+	d.lost.finish(out)
+}
+
+func reasonOf(line *registerLine) *string {
+	return record.NullIfEmpty(quote.Clip(line.Reason(line.text), longestReason))
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"lanes-index/internal/quote"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 )
@@ -15,6 +16,10 @@ type Standing struct {
 	Verb        string `json:"verb,omitempty"`
 	UTC         string `json:"utc,omitempty"`
 	Workstation string `json:"workstation,omitempty"`
+	// These three are of the line that gave the verb.
+	File    string `json:"-"`
+	Ordinal int64  `json:"ordinal,omitempty"`
+	Reason  string `json:"reason,omitempty"`
 }
 
 // Add takes the log's next line. It parses only the state lines, so it can run ahead of a LogDeriver, which needs the home.
@@ -31,19 +36,24 @@ func (s *Standing) Add(line register.Line, lane string) {
 		return
 	}
 	s.Verb, s.UTC, s.Workstation = event.Verb, event.UTC, event.Workstation
+	s.Ordinal, s.Reason = line.Ordinal, strings.Clone(quote.Clip(event.FreeText, longestReason))
 	if event.Verb == register.Started || event.Verb == register.Resumed {
 		s.Home = cmp.Or(register.Home(event.Payload), s.Home)
 	}
 }
 
 // Then is the standing once a further log of the lane has been read.
-func (s Standing) Then(next Standing) Standing {
+func (s Standing) Then(path string, next Standing) Standing {
 	if next.Verb != "" {
 		s.Verb, s.UTC, s.Workstation = next.Verb, next.UTC, next.Workstation
+		s.File, s.Ordinal, s.Reason = path, next.Ordinal, next.Reason
 	}
 	s.Home, s.Session = cmp.Or(next.Home, s.Home), cmp.Or(next.Session, s.Session)
 	return s
 }
+
+// longestReason bounds the words that an answer repeats from a line.
+const longestReason = 160
 
 // NoLog is the state of a lane about which neither a log nor its row says anything usable.
 const NoLog = "NO LOG"
@@ -65,7 +75,12 @@ func LaneState(names Names, lane string, row *record.Lane, standing Standing, st
 		last = later(last, candidate)
 	}
 	archived, null := record.Value(row.Archived) != 0, record.NullIfEmpty
+	var stateOrdinal *int64
+	if standing.Verb != "" {
+		stateOrdinal = &standing.Ordinal
+	}
 	return record.LaneState{
+		StateFile: null(standing.File), StateOrdinal: stateOrdinal, Reason: null(standing.Reason),
 		RecordID: record.ID(lane), Lane: lane, State: state, StateUTC: null(stamp), LastUTC: null(last), LastEpoch: register.Epoch(last),
 		Home: null(names.Repos.Key(standing.Home)), HomeSpelling: null(names.Repos.Resolve(standing.Home)), Workstation: null(workstation),
 		Closed: record.Flag(archived || word == register.Ended || word == register.Retired), Archived: record.Flag(archived),

@@ -28,35 +28,60 @@ func (r Records) EndedLanes(ctx context.Context) ([]string, error) {
 // Held loads the objects that one lane has open, or that any has if lane is empty.
 func (r Records) Held(ctx context.Context, lane string) (rules.Holdings, error) {
 	spans, err := r.conn.SpansOfHeldObjects(ctx, r.source, lane)
-	if err != nil || len(spans) == 0 {
+	if err != nil {
 		return rules.Holdings{}, r.explain(err)
 	}
+	return r.withLastLines(ctx, spans)
+}
+
+// HeldAmong loads those of some objects, and of the objects in some repositories, that any lane has open.
+func (r Records) HeldAmong(ctx context.Context, keys, repos []string) (rules.Holdings, error) {
+	if len(repos) > 0 {
+		inRepos, err := r.conn.OpenObjectsInRepos(ctx, r.source, db.List(repos))
+		if err != nil {
+			return rules.Holdings{}, r.explain(err)
+		}
+		keys = append(inRepos, keys...)
+	}
+	spans, err := r.OpenSpansOn(ctx, keys)
+	if err != nil {
+		return rules.Holdings{}, err
+	}
+	return r.withLastLines(ctx, spans)
+}
+
+func (r Records) withLastLines(ctx context.Context, spans []record.HoldSpan) (rules.Holdings, error) {
 	var ids []string
 	for _, span := range spans {
 		if span.Closed == 0 {
 			ids = append(ids, span.LastLineID)
 		}
 	}
+	if len(ids) == 0 {
+		return rules.Holdings{}, nil
+	}
 	lines, err := r.conn.LogLinesByID(ctx, r.source, db.List(ids))
 	return rules.Holdings{Lines: lines, Spans: spans}, r.explain(err)
 }
 
-// OnObject loads every line and span on one object, under any spelling.
+// OnObject loads each log's last line on one object, under any spelling.
 func (r Records) OnObject(ctx context.Context, key string) (on rules.Holdings, err error) {
-	spellings, err := r.conn.SpellingsOfObject(ctx, r.source, key)
-	if err != nil || len(spellings) == 0 {
-		return on, r.explain(err)
-	}
-	on.Lines, err = r.conn.LogLinesOnObjects(ctx, r.source, db.List(spellings))
+	if key == "" {
+ return on, nil
+}
+	spellings, err := r.conn.OtherSpellingsOfObject(ctx, r.source, key)
 	if err == nil {
-		on.Spans, err = r.SpansOnObjects(ctx, []string{key})
+		on.Lines, err = r.conn.LastLinesOnObjects(ctx, r.source, db.List(append(spellings, key)))
+	}
+	if err == nil && len(on.Lines) > 0 {
+		on.Spans, err = r.OpenSpansOn(ctx, []string{key})
 	}
 	return on, r.explain(err)
 }
 
-// SpansOnObjects loads the spans on the objects with these keys.
-func (r Records) SpansOnObjects(ctx context.Context, keys []string) ([]record.HoldSpan, error) {
-	spans, err := r.conn.SpansOnObjects(ctx, r.source, db.List(keys))
+// OpenSpansOn loads the open spans on the objects with these keys, and those in which one was OPENED.
+func (r Records) OpenSpansOn(ctx context.Context, keys []string) ([]record.HoldSpan, error) {
+	spans, err := r.conn.OpenSpansOnObjects(ctx, r.source, db.List(keys))
 	return spans, r.explain(err)
 }
 
@@ -100,11 +125,7 @@ func (r Records) HasEventIn(ctx context.Context, repo string) (bool, error) {
 
 // Events loads the latest events that pass a filter, oldest first, through the index that narrows them most.
 func (r Records) Events(ctx context.Context, f rules.EventFilter) (events []record.Event, err error) {
-	var verbs string
-	if len(f.Verbs) > 0 {
-		verbs = "|" + strings.Join(f.Verbs, "|") + "|"
-	}
-	most := int64(f.Limit)
+	verbs, most := verbList(f.Verbs), int64(f.Limit)
 	if most == 0 {
 		most = math.MaxInt64
 	}
@@ -119,6 +140,13 @@ func (r Records) Events(ctx context.Context, f rules.EventFilter) (events []reco
 		events, err = r.conn.LatestEvents(ctx, r.source, f.Since, f.Until, verbs, most)
 	}
 	return f.Latest(events), r.explain(err)
+}
+
+func verbList(verbs []string) string {
+	if len(verbs) == 0 {
+		return ""
+	}
+	return "|" + strings.Join(verbs, "|") + "|"
 }
 
 // CountClaims counts the CLAIMED and TAKEOVER lines in a window.
@@ -161,14 +189,25 @@ func (r Records) Repos(ctx context.Context) (register.Repos, error) {
 	return repos, err
 }
 
-// Career loads a lane's rows, and its spans, landings, freezes and transcript pointers, open and past.
-func (r Records) Career(ctx context.Context, lane rules.Identity) (rows record.Set, err error) {
-	logs := slices.Concat(lane.Logs, lane.FormerLogs)
+// SpansOf loads a lane's spans, open and past.
+func (r Records) SpansOf(ctx context.Context, lane rules.Identity) ([]record.HoldSpan, error) {
 	var files []string
-	for _, log := range logs {
+	for _, log := range slices.Concat(lane.Logs, lane.FormerLogs) {
 		files = append(files, db.Convert(register.PathsOfLog(log), record.FileKey)...)
 	}
-	rows.HoldSpans, err = r.conn.HoldSpansOfFiles(ctx, db.List(files), r.source)
+	spans, err := r.conn.HoldSpansOfFiles(ctx, db.List(files), r.source)
+	return spans, r.explain(err)
+}
+
+// RowsOf loads a lane's records in lanes, the register's first.
+func (r Records) RowsOf(ctx context.Context, lane string) ([]record.Lane, error) {
+	rows, err := r.conn.RowsOfLane(ctx, r.source, lane)
+	return rows, r.explain(err)
+}
+
+// Career loads a lane's rows, and its spans, landings, freezes and transcript pointers, open and past.
+func (r Records) Career(ctx context.Context, lane rules.Identity) (rows record.Set, err error) {
+	rows.HoldSpans, err = r.SpansOf(ctx, lane)
 	if err == nil {
 		rows.Lanes, err = r.conn.RowsOfLane(ctx, r.source, lane.Name)
 	}
@@ -179,7 +218,7 @@ func (r Records) Career(ctx context.Context, lane rules.Identity) (rows record.S
 		rows.Freezes, err = r.conn.FreezesOfLane(ctx, r.source, lane.Name)
 	}
 	if err == nil {
-		rows.TranscriptPointers, err = r.conn.PointersOfLanes(ctx, r.source, db.List(append(logs, lane.Name)))
+		rows.TranscriptPointers, err = r.conn.PointersOfLanes(ctx, r.source, db.List(slices.Concat(lane.Logs, lane.FormerLogs, []string{lane.Name})))
 	}
 	return rows, r.explain(err)
 }

@@ -49,3 +49,6 @@ SELECT lane FROM lane_states WHERE source = sqlc.arg(source) AND closed = 1;
 -- name: StrayLandingsBetween :many
 SELECT * FROM stray_landings
 WHERE source = sqlc.arg(source) AND (epoch IS NULL OR epoch >= CAST(sqlc.arg(since) AS bigint) AND epoch < CAST(sqlc.arg(until) AS bigint));
+
+-- name: BreachesSince :many
+SELECT * FROM freeze_breaches WHERE source = sqlc.arg(source) AND epoch >= CAST(sqlc.arg(since) AS bigint);

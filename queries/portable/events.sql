@@ -26,19 +26,18 @@ WHERE source = sqlc.arg(source)
 ORDER BY sort_epoch DESC, record_id DESC LIMIT CAST(sqlc.arg(most) AS bigint);
 
 -- name: LatestEventsOnObject :many
--- Adding 0 keeps a planner from walking the index of times instead.
 SELECT * FROM events
 WHERE source = sqlc.arg(source)
     AND object_key = CAST(sqlc.arg(object_key) AS text)
     AND (CAST(sqlc.arg(lane) AS text) = '' OR lane = CAST(sqlc.arg(lane) AS text))
     AND (CAST(sqlc.arg(repo) AS text) = '' OR repo = CAST(sqlc.arg(repo) AS text))
-    AND sort_epoch + 0 >= CAST(sqlc.arg(since) AS bigint) AND sort_epoch + 0 < CAST(sqlc.arg(until) AS bigint)
+    AND sort_epoch >= sqlc.arg(since) AND sort_epoch < sqlc.arg(until)
     AND (CAST(sqlc.arg(verbs) AS text) = '' OR replace(CAST(sqlc.arg(verbs) AS text), '|' || verb || '|', '') <> CAST(sqlc.arg(verbs) AS text))
-ORDER BY sort_epoch + 0 DESC, record_id DESC LIMIT CAST(sqlc.arg(most) AS bigint);
+ORDER BY sort_epoch DESC, record_id DESC LIMIT CAST(sqlc.arg(most) AS bigint);
 
--- name: SpellingsOfObject :many
+-- name: OtherSpellingsOfObject :many
 SELECT DISTINCT CAST(object AS text) AS object FROM events
-WHERE source = sqlc.arg(source) AND object_key = CAST(sqlc.arg(object_key) AS text);
+WHERE source = sqlc.arg(source) AND object_key = CAST(sqlc.arg(object_key) AS text) AND object <> object_key;
 
 -- name: ObjectsEndingIn :many
 SELECT DISTINCT CAST(object_key AS text) AS object_key FROM events
@@ -58,3 +57,11 @@ SELECT lane, repo, verb, count(epoch) AS dated, count(*) AS total FROM events
 WHERE source = sqlc.arg(source) AND sort_epoch >= sqlc.arg(since) AND sort_epoch < sqlc.arg(until)
     AND verb IN ('CLAIMED', 'TAKEOVER')
 GROUP BY lane, repo, verb;
+
+-- name: EventsLinkingIntoRepo :many
+SELECT e.* FROM events AS e
+WHERE e.source = sqlc.arg(source) AND e.record_id IN (
+    SELECT l.event_id FROM links AS l
+    WHERE l.source = sqlc.arg(source) AND l.other_repo = 1
+        AND l.repo = CAST(sqlc.arg(repo) AS text) AND substr(l.repo, 1, 200) = substr(CAST(sqlc.arg(repo) AS text), 1, 200)
+);

@@ -48,3 +48,6 @@ WHERE n.source = sqlc.arg(source) AND n.ordinal >= CAST(sqlc.arg(first_line) AS 
 -- name: ExportRegisterLines :many
 SELECT ordinal, raw FROM register_lines
 WHERE source = sqlc.arg(source) AND kind IN ('LANDING', 'LANDED', 'HOLD', 'HOLD RELEASED');
+
+-- name: HandoffRequests :many
+SELECT * FROM log_lines WHERE source = sqlc.arg(source) AND verb = 'HANDOFF-REQUESTED';

@@ -8,6 +8,14 @@ ORDER BY record_id LIMIT sqlc.arg(page_size);
 -- name: ClearEvents :exec
 DELETE FROM events WHERE source = sqlc.arg(source);
 
+-- name: PageFreezeBreaches :many
+SELECT * FROM freeze_breaches
+WHERE source = sqlc.arg(source) AND record_id >= sqlc.arg(from_id)
+ORDER BY record_id LIMIT sqlc.arg(page_size);
+
+-- name: ClearFreezeBreaches :exec
+DELETE FROM freeze_breaches WHERE source = sqlc.arg(source);
+
 -- name: PageFreezes :many
 SELECT * FROM freezes
 WHERE source = sqlc.arg(source) AND record_id >= sqlc.arg(from_id)
@@ -64,6 +72,14 @@ ORDER BY record_id LIMIT sqlc.arg(page_size);
 -- name: ClearLanes :exec
 DELETE FROM lanes WHERE source = sqlc.arg(source);
 
+-- name: PageLinks :many
+SELECT * FROM links
+WHERE source = sqlc.arg(source) AND record_id >= sqlc.arg(from_id)
+ORDER BY record_id LIMIT sqlc.arg(page_size);
+
+-- name: ClearLinks :exec
+DELETE FROM links WHERE source = sqlc.arg(source);
+
 -- name: PageLogLines :many
 SELECT * FROM log_lines
 WHERE source = sqlc.arg(source) AND record_id >= sqlc.arg(from_id)
@@ -71,6 +87,14 @@ ORDER BY record_id LIMIT sqlc.arg(page_size);
 
 -- name: ClearLogLines :exec
 DELETE FROM log_lines WHERE source = sqlc.arg(source);
+
+-- name: PageLostLines :many
+SELECT * FROM lost_lines
+WHERE source = sqlc.arg(source) AND record_id >= sqlc.arg(from_id)
+ORDER BY record_id LIMIT sqlc.arg(page_size);
+
+-- name: ClearLostLines :exec
+DELETE FROM lost_lines WHERE source = sqlc.arg(source);
 
 -- name: PageQueuedFreezes :many
 SELECT * FROM queued_freezes
@@ -146,42 +170,48 @@ DELETE FROM worktrees WHERE source = sqlc.arg(source);
 
 -- name: RecordIDs :many
 SELECT 'events' AS table_name, t0.record_id FROM events AS t0 WHERE t0.source = sqlc.arg(source)
-UNION ALL SELECT 'freezes' AS table_name, t1.record_id FROM freezes AS t1 WHERE t1.source = sqlc.arg(source)
-UNION ALL SELECT 'hold_spans' AS table_name, t2.record_id FROM hold_spans AS t2 WHERE t2.source = sqlc.arg(source)
-UNION ALL SELECT 'landings' AS table_name, t3.record_id FROM landings AS t3 WHERE t3.source = sqlc.arg(source)
-UNION ALL SELECT 'lane_aliases' AS table_name, t4.record_id FROM lane_aliases AS t4 WHERE t4.source = sqlc.arg(source)
-UNION ALL SELECT 'lane_sessions' AS table_name, t5.record_id FROM lane_sessions AS t5 WHERE t5.source = sqlc.arg(source)
-UNION ALL SELECT 'lane_states' AS table_name, t6.record_id FROM lane_states AS t6 WHERE t6.source = sqlc.arg(source)
-UNION ALL SELECT 'lanes' AS table_name, t7.record_id FROM lanes AS t7 WHERE t7.source = sqlc.arg(source)
-UNION ALL SELECT 'log_lines' AS table_name, t8.record_id FROM log_lines AS t8 WHERE t8.source = sqlc.arg(source)
-UNION ALL SELECT 'queued_freezes' AS table_name, t9.record_id FROM queued_freezes AS t9 WHERE t9.source = sqlc.arg(source)
-UNION ALL SELECT 'register_lines' AS table_name, t10.record_id FROM register_lines AS t10 WHERE t10.source = sqlc.arg(source)
-UNION ALL SELECT 'register_notes' AS table_name, t11.record_id FROM register_notes AS t11 WHERE t11.source = sqlc.arg(source)
-UNION ALL SELECT 'register_problems' AS table_name, t12.record_id FROM register_problems AS t12 WHERE t12.source = sqlc.arg(source)
-UNION ALL SELECT 'repo_aliases' AS table_name, t13.record_id FROM repo_aliases AS t13 WHERE t13.source = sqlc.arg(source)
-UNION ALL SELECT 'source_files' AS table_name, t14.record_id FROM source_files AS t14 WHERE t14.source = sqlc.arg(source)
-UNION ALL SELECT 'stray_landings' AS table_name, t15.record_id FROM stray_landings AS t15 WHERE t15.source = sqlc.arg(source)
-UNION ALL SELECT 'transcript_pointers' AS table_name, t16.record_id FROM transcript_pointers AS t16 WHERE t16.source = sqlc.arg(source)
-UNION ALL SELECT 'worktrees' AS table_name, t17.record_id FROM worktrees AS t17 WHERE t17.source = sqlc.arg(source);
+UNION ALL SELECT 'freeze_breaches' AS table_name, t1.record_id FROM freeze_breaches AS t1 WHERE t1.source = sqlc.arg(source)
+UNION ALL SELECT 'freezes' AS table_name, t2.record_id FROM freezes AS t2 WHERE t2.source = sqlc.arg(source)
+UNION ALL SELECT 'hold_spans' AS table_name, t3.record_id FROM hold_spans AS t3 WHERE t3.source = sqlc.arg(source)
+UNION ALL SELECT 'landings' AS table_name, t4.record_id FROM landings AS t4 WHERE t4.source = sqlc.arg(source)
+UNION ALL SELECT 'lane_aliases' AS table_name, t5.record_id FROM lane_aliases AS t5 WHERE t5.source = sqlc.arg(source)
+UNION ALL SELECT 'lane_sessions' AS table_name, t6.record_id FROM lane_sessions AS t6 WHERE t6.source = sqlc.arg(source)
+UNION ALL SELECT 'lane_states' AS table_name, t7.record_id FROM lane_states AS t7 WHERE t7.source = sqlc.arg(source)
+UNION ALL SELECT 'lanes' AS table_name, t8.record_id FROM lanes AS t8 WHERE t8.source = sqlc.arg(source)
+UNION ALL SELECT 'links' AS table_name, t9.record_id FROM links AS t9 WHERE t9.source = sqlc.arg(source)
+UNION ALL SELECT 'log_lines' AS table_name, t10.record_id FROM log_lines AS t10 WHERE t10.source = sqlc.arg(source)
+UNION ALL SELECT 'lost_lines' AS table_name, t11.record_id FROM lost_lines AS t11 WHERE t11.source = sqlc.arg(source)
+UNION ALL SELECT 'queued_freezes' AS table_name, t12.record_id FROM queued_freezes AS t12 WHERE t12.source = sqlc.arg(source)
+UNION ALL SELECT 'register_lines' AS table_name, t13.record_id FROM register_lines AS t13 WHERE t13.source = sqlc.arg(source)
+UNION ALL SELECT 'register_notes' AS table_name, t14.record_id FROM register_notes AS t14 WHERE t14.source = sqlc.arg(source)
+UNION ALL SELECT 'register_problems' AS table_name, t15.record_id FROM register_problems AS t15 WHERE t15.source = sqlc.arg(source)
+UNION ALL SELECT 'repo_aliases' AS table_name, t16.record_id FROM repo_aliases AS t16 WHERE t16.source = sqlc.arg(source)
+UNION ALL SELECT 'source_files' AS table_name, t17.record_id FROM source_files AS t17 WHERE t17.source = sqlc.arg(source)
+UNION ALL SELECT 'stray_landings' AS table_name, t18.record_id FROM stray_landings AS t18 WHERE t18.source = sqlc.arg(source)
+UNION ALL SELECT 'transcript_pointers' AS table_name, t19.record_id FROM transcript_pointers AS t19 WHERE t19.source = sqlc.arg(source)
+UNION ALL SELECT 'worktrees' AS table_name, t20.record_id FROM worktrees AS t20 WHERE t20.source = sqlc.arg(source);
 
 -- name: RowsPerTable :many
 SELECT 'events' AS table_name, count(*) AS row_count FROM events AS t0 WHERE t0.source = sqlc.arg(source)
-UNION ALL SELECT 'freezes' AS table_name, count(*) AS row_count FROM freezes AS t1 WHERE t1.source = sqlc.arg(source)
-UNION ALL SELECT 'hold_spans' AS table_name, count(*) AS row_count FROM hold_spans AS t2 WHERE t2.source = sqlc.arg(source)
-UNION ALL SELECT 'job_summaries' AS table_name, count(*) AS row_count FROM job_summaries AS t3 WHERE t3.source = sqlc.arg(source)
-UNION ALL SELECT 'landings' AS table_name, count(*) AS row_count FROM landings AS t4 WHERE t4.source = sqlc.arg(source)
-UNION ALL SELECT 'lane_aliases' AS table_name, count(*) AS row_count FROM lane_aliases AS t5 WHERE t5.source = sqlc.arg(source)
-UNION ALL SELECT 'lane_sessions' AS table_name, count(*) AS row_count FROM lane_sessions AS t6 WHERE t6.source = sqlc.arg(source)
-UNION ALL SELECT 'lane_states' AS table_name, count(*) AS row_count FROM lane_states AS t7 WHERE t7.source = sqlc.arg(source)
-UNION ALL SELECT 'lanes' AS table_name, count(*) AS row_count FROM lanes AS t8 WHERE t8.source = sqlc.arg(source)
-UNION ALL SELECT 'log_lines' AS table_name, count(*) AS row_count FROM log_lines AS t9 WHERE t9.source = sqlc.arg(source)
-UNION ALL SELECT 'queued_freezes' AS table_name, count(*) AS row_count FROM queued_freezes AS t10 WHERE t10.source = sqlc.arg(source)
-UNION ALL SELECT 'register_lines' AS table_name, count(*) AS row_count FROM register_lines AS t11 WHERE t11.source = sqlc.arg(source)
-UNION ALL SELECT 'register_notes' AS table_name, count(*) AS row_count FROM register_notes AS t12 WHERE t12.source = sqlc.arg(source)
-UNION ALL SELECT 'register_problems' AS table_name, count(*) AS row_count FROM register_problems AS t13 WHERE t13.source = sqlc.arg(source)
-UNION ALL SELECT 'repo_aliases' AS table_name, count(*) AS row_count FROM repo_aliases AS t14 WHERE t14.source = sqlc.arg(source)
-UNION ALL SELECT 'source_files' AS table_name, count(*) AS row_count FROM source_files AS t15 WHERE t15.source = sqlc.arg(source)
-UNION ALL SELECT 'stray_landings' AS table_name, count(*) AS row_count FROM stray_landings AS t16 WHERE t16.source = sqlc.arg(source)
-UNION ALL SELECT 'swap_states' AS table_name, count(*) AS row_count FROM swap_states AS t17 WHERE t17.source = sqlc.arg(source)
-UNION ALL SELECT 'transcript_pointers' AS table_name, count(*) AS row_count FROM transcript_pointers AS t18 WHERE t18.source = sqlc.arg(source)
-UNION ALL SELECT 'worktrees' AS table_name, count(*) AS row_count FROM worktrees AS t19 WHERE t19.source = sqlc.arg(source);
+UNION ALL SELECT 'freeze_breaches' AS table_name, count(*) AS row_count FROM freeze_breaches AS t1 WHERE t1.source = sqlc.arg(source)
+UNION ALL SELECT 'freezes' AS table_name, count(*) AS row_count FROM freezes AS t2 WHERE t2.source = sqlc.arg(source)
+UNION ALL SELECT 'hold_spans' AS table_name, count(*) AS row_count FROM hold_spans AS t3 WHERE t3.source = sqlc.arg(source)
+UNION ALL SELECT 'job_summaries' AS table_name, count(*) AS row_count FROM job_summaries AS t4 WHERE t4.source = sqlc.arg(source)
+UNION ALL SELECT 'landings' AS table_name, count(*) AS row_count FROM landings AS t5 WHERE t5.source = sqlc.arg(source)
+UNION ALL SELECT 'lane_aliases' AS table_name, count(*) AS row_count FROM lane_aliases AS t6 WHERE t6.source = sqlc.arg(source)
+UNION ALL SELECT 'lane_sessions' AS table_name, count(*) AS row_count FROM lane_sessions AS t7 WHERE t7.source = sqlc.arg(source)
+UNION ALL SELECT 'lane_states' AS table_name, count(*) AS row_count FROM lane_states AS t8 WHERE t8.source = sqlc.arg(source)
+UNION ALL SELECT 'lanes' AS table_name, count(*) AS row_count FROM lanes AS t9 WHERE t9.source = sqlc.arg(source)
+UNION ALL SELECT 'links' AS table_name, count(*) AS row_count FROM links AS t10 WHERE t10.source = sqlc.arg(source)
+UNION ALL SELECT 'log_lines' AS table_name, count(*) AS row_count FROM log_lines AS t11 WHERE t11.source = sqlc.arg(source)
+UNION ALL SELECT 'lost_lines' AS table_name, count(*) AS row_count FROM lost_lines AS t12 WHERE t12.source = sqlc.arg(source)
+UNION ALL SELECT 'queued_freezes' AS table_name, count(*) AS row_count FROM queued_freezes AS t13 WHERE t13.source = sqlc.arg(source)
+UNION ALL SELECT 'register_lines' AS table_name, count(*) AS row_count FROM register_lines AS t14 WHERE t14.source = sqlc.arg(source)
+UNION ALL SELECT 'register_notes' AS table_name, count(*) AS row_count FROM register_notes AS t15 WHERE t15.source = sqlc.arg(source)
+UNION ALL SELECT 'register_problems' AS table_name, count(*) AS row_count FROM register_problems AS t16 WHERE t16.source = sqlc.arg(source)
+UNION ALL SELECT 'repo_aliases' AS table_name, count(*) AS row_count FROM repo_aliases AS t17 WHERE t17.source = sqlc.arg(source)
+UNION ALL SELECT 'source_files' AS table_name, count(*) AS row_count FROM source_files AS t18 WHERE t18.source = sqlc.arg(source)
+UNION ALL SELECT 'stray_landings' AS table_name, count(*) AS row_count FROM stray_landings AS t19 WHERE t19.source = sqlc.arg(source)
+UNION ALL SELECT 'swap_states' AS table_name, count(*) AS row_count FROM swap_states AS t20 WHERE t20.source = sqlc.arg(source)
+UNION ALL SELECT 'transcript_pointers' AS table_name, count(*) AS row_count FROM transcript_pointers AS t21 WHERE t21.source = sqlc.arg(source)
+UNION ALL SELECT 'worktrees' AS table_name, count(*) AS row_count FROM worktrees AS t22 WHERE t22.source = sqlc.arg(source);

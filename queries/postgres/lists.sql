@@ -8,10 +8,12 @@ WHERE source = (SELECT CAST(sqlc.arg(source) AS text)) AND lane = ANY(ARRAY(SELE
     AND substr(lane, 1, 200) = ANY(ARRAY(SELECT substr(json_array_elements_text(CAST(CAST(sqlc.arg(lanes_json) AS text) AS json)), 1, 200)))
     AND (CAST(sqlc.arg(narrative_only) AS bigint) = 0 OR unreadable = 1 OR verb IN ('NOTED', 'RULED'));
 
--- name: LogLinesOnObjects :many
-SELECT * FROM log_lines
+-- name: LastLinesOnObjects :many
+-- The last line of each log on each of the objects.
+SELECT DISTINCT ON (object, file) * FROM log_lines
 WHERE source = (SELECT CAST(sqlc.arg(source) AS text)) AND object = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(objects_json) AS text) AS json))))
-    AND substr(object, 1, 200) = ANY(ARRAY(SELECT substr(json_array_elements_text(CAST(CAST(sqlc.arg(objects_json) AS text) AS json)), 1, 200)));
+    AND substr(object, 1, 200) = ANY(ARRAY(SELECT substr(json_array_elements_text(CAST(CAST(sqlc.arg(objects_json) AS text) AS json)), 1, 200)))
+ORDER BY object, file, ordinal DESC;
 
 -- name: LogLinesByID :many
 SELECT * FROM log_lines
@@ -31,9 +33,41 @@ SELECT 'transcript_pointers', t.record_id, t.digest FROM transcript_pointers AS 
 WHERE t.source = (SELECT CAST(sqlc.arg(source) AS text)) AND t.kind = 'paused' AND t.lane = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(lanes_json) AS text) AS json))))
     AND substr(t.lane, 1, 200) = ANY(ARRAY(SELECT substr(json_array_elements_text(CAST(CAST(sqlc.arg(lanes_json) AS text) AS json)), 1, 200)));
 
--- name: SpansOnObjects :many
-SELECT * FROM hold_spans
-WHERE source = (SELECT CAST(sqlc.arg(source) AS text)) AND object_key = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(keys_json) AS text) AS json))));
+-- name: OpenSpansOnObjects :many
+-- With them come the closed spans in which an object was OPENED, since those tell a stale claim.
+SELECT a.* FROM hold_spans AS a
+WHERE a.source = (SELECT CAST(sqlc.arg(source) AS text)) AND a.object_key = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(keys_json) AS text) AS json)))) AND a.closed = 0
+UNION ALL
+SELECT b.* FROM hold_spans AS b
+WHERE b.source = (SELECT CAST(sqlc.arg(source) AS text)) AND b.object_key = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(keys_json) AS text) AS json)))) AND b.closed = 1 AND b.has_opened = 1;
+
+-- name: OpenObjectsInRepos :many
+SELECT DISTINCT object_key FROM hold_spans
+WHERE source = sqlc.arg(source) AND closed = 0 AND repo = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(repos_json) AS text) AS json))));
+
+-- name: TakeoversOfObjects :many
+SELECT * FROM log_lines
+WHERE source = (SELECT CAST(sqlc.arg(source) AS text)) AND verb = 'TAKEOVER' AND object = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(objects_json) AS text) AS json))))
+    AND substr(object, 1, 200) = ANY(ARRAY(SELECT substr(json_array_elements_text(CAST(CAST(sqlc.arg(objects_json) AS text) AS json)), 1, 200)));
+
+-- name: JoiningLinks :many
+SELECT a.* FROM links AS a
+WHERE a.source = (SELECT CAST(sqlc.arg(source) AS text)) AND a.verb IN ('OPENED', 'CLOSED') AND a.subject_key = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(keys_json) AS text) AS json))))
+UNION ALL
+SELECT b.* FROM links AS b
+WHERE b.source = (SELECT CAST(sqlc.arg(source) AS text)) AND b.verb IN ('OPENED', 'CLOSED') AND b.object_key = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(keys_json) AS text) AS json))));
+
+-- name: EventsLinkingToObjects :many
+SELECT e.* FROM events AS e
+WHERE e.source = (SELECT CAST(sqlc.arg(source) AS text)) AND e.record_id = ANY(ARRAY(
+    SELECT l.event_id FROM links AS l WHERE l.source = (SELECT CAST(sqlc.arg(source) AS text)) AND l.object_key = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(keys_json) AS text) AS json))))
+));
+
+-- name: EventsOnObjects :many
+-- verbs is empty, or written |A|B|.
+SELECT * FROM events
+WHERE source = (SELECT CAST(sqlc.arg(source) AS text)) AND object_key = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(keys_json) AS text) AS json)))) AND sort_epoch >= sqlc.arg(since)
+    AND (CAST(sqlc.arg(verbs) AS text) = '' OR replace(CAST(sqlc.arg(verbs) AS text), '|' || verb || '|', '') <> CAST(sqlc.arg(verbs) AS text));
 
 -- name: EventsPerDay :many
 SELECT CAST(f.value AS bigint) AS day_start, (

@@ -14,9 +14,23 @@ WHERE source = (SELECT CAST(sqlc.arg(source) AS text)) AND record_id = ANY(ARRAY
 SELECT t.* FROM json_array_elements_text(CAST(CAST(sqlc.arg(files_json) AS text) AS json)) AS f(value) CROSS JOIN events AS t
 WHERE t.source = sqlc.arg(source) AND t.record_id > f.value || ':' AND t.record_id < f.value || ';';
 
+-- name: PutFreezeBreaches :copyfrom
+INSERT INTO freeze_breaches (source, record_id, lane, repo, pr, utc, epoch, ordinal, frozen_by, freeze_ordinal, reason)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11);
+
+-- name: DeleteFreezeBreaches :exec
+DELETE FROM freeze_breaches
+WHERE source = (SELECT CAST(sqlc.arg(source) AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json))))
+    AND (record_id IN (SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json)))) IS TRUE;
+
+-- name: FreezeBreachesOfFiles :many
+-- A file's ids start with its key and a colon, and a semicolon sorts next.
+SELECT t.* FROM json_array_elements_text(CAST(CAST(sqlc.arg(files_json) AS text) AS json)) AS f(value) CROSS JOIN freeze_breaches AS t
+WHERE t.source = sqlc.arg(source) AND t.record_id > f.value || ':' AND t.record_id < f.value || ';';
+
 -- name: PutFreezes :copyfrom
-INSERT INTO freezes (source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14);
+INSERT INTO freezes (source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note, reason)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15);
 
 -- name: DeleteFreezes :exec
 DELETE FROM freezes
@@ -43,8 +57,8 @@ SELECT t.* FROM json_array_elements_text(CAST(CAST(sqlc.arg(files_json) AS text)
 WHERE t.source = sqlc.arg(source) AND t.record_id > f.value || ':' AND t.record_id < f.value || ';';
 
 -- name: PutLandings :copyfrom
-INSERT INTO landings (source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19);
+INSERT INTO landings (source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20);
 
 -- name: DeleteLandings :exec
 DELETE FROM landings
@@ -80,8 +94,8 @@ SELECT t.* FROM json_array_elements_text(CAST(CAST(sqlc.arg(files_json) AS text)
 WHERE t.source = sqlc.arg(source) AND t.record_id > f.value || ':' AND t.record_id < f.value || ';';
 
 -- name: PutLaneStates :copyfrom
-INSERT INTO lane_states (source, record_id, lane, state, state_utc, last_utc, last_epoch, home, workstation, closed, archived, home_spelling)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12);
+INSERT INTO lane_states (source, record_id, lane, state, state_utc, last_utc, last_epoch, home, workstation, closed, archived, home_spelling, state_file, state_ordinal, reason)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15);
 
 -- name: DeleteLaneStates :exec
 DELETE FROM lane_states
@@ -97,6 +111,20 @@ DELETE FROM lanes
 WHERE source = (SELECT CAST(sqlc.arg(source) AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json))))
     AND (record_id IN (SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json)))) IS TRUE;
 
+-- name: PutLinks :copyfrom
+INSERT INTO links (source, record_id, lane, verb, subject, object, repo, file, ordinal, epoch, subject_key, object_key, other_repo, event_id)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14);
+
+-- name: DeleteLinks :exec
+DELETE FROM links
+WHERE source = (SELECT CAST(sqlc.arg(source) AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json))))
+    AND (record_id IN (SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json)))) IS TRUE;
+
+-- name: LinksOfFiles :many
+-- A file's ids start with its key and a colon, and a semicolon sorts next.
+SELECT t.* FROM json_array_elements_text(CAST(CAST(sqlc.arg(files_json) AS text) AS json)) AS f(value) CROSS JOIN links AS t
+WHERE t.source = sqlc.arg(source) AND t.record_id > f.value || ':' AND t.record_id < f.value || ';';
+
 -- name: PutLogLines :copyfrom
 INSERT INTO log_lines (source, record_id, lane, file, ordinal, verb, session, workstation, utc, object, ref, payload, payload_fields, free_text, written_lane, unreadable, unreadable_why, raw, digest, provenance, indexed_utc, schema_version)
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22);
@@ -105,6 +133,20 @@ VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $
 DELETE FROM log_lines
 WHERE source = (SELECT CAST(sqlc.arg(source) AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json))))
     AND (record_id IN (SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json)))) IS TRUE;
+
+-- name: PutLostLines :copyfrom
+INSERT INTO lost_lines (source, record_id, file, ordinal, lane, subject)
+VALUES ($1, $2, $3, $4, $5, $6);
+
+-- name: DeleteLostLines :exec
+DELETE FROM lost_lines
+WHERE source = (SELECT CAST(sqlc.arg(source) AS text)) AND record_id = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json))))
+    AND (record_id IN (SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json)))) IS TRUE;
+
+-- name: LostLinesOfFiles :many
+-- A file's ids start with its key and a colon, and a semicolon sorts next.
+SELECT t.* FROM json_array_elements_text(CAST(CAST(sqlc.arg(files_json) AS text) AS json)) AS f(value) CROSS JOIN lost_lines AS t
+WHERE t.source = sqlc.arg(source) AND t.record_id > f.value || ':' AND t.record_id < f.value || ';';
 
 -- name: PutQueuedFreezes :copyfrom
 INSERT INTO queued_freezes (source, record_id, lane, repo, utc, ordinal)

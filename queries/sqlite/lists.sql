@@ -5,9 +5,15 @@ SELECT * FROM log_lines
 WHERE source = sqlc.arg(source) AND lane IN (SELECT value FROM json_each(CAST(sqlc.arg(lanes_json) AS text)))
     AND (CAST(sqlc.arg(narrative_only) AS bigint) = 0 OR unreadable = 1 OR verb IN ('NOTED', 'RULED'));
 
--- name: LogLinesOnObjects :many
-SELECT * FROM log_lines
-WHERE source = sqlc.arg(source) AND object IN (SELECT value FROM json_each(CAST(sqlc.arg(objects_json) AS text)));
+-- name: LastLinesOnObjects :many
+-- The last line of each log on each of the objects. The grouping reads nothing but the index, in its order.
+SELECT l.* FROM (
+    SELECT o.object, o.lane, o.file, max(o.ordinal) AS ordinal FROM log_lines AS o
+    WHERE o.source = sqlc.arg(source) AND o.object IN (SELECT value FROM json_each(CAST(sqlc.arg(objects_json) AS text)))
+    GROUP BY o.object, o.lane COLLATE NOCASE, o.file
+) AS latest CROSS JOIN log_lines AS l
+WHERE l.source = sqlc.arg(source) AND l.object = latest.object AND l.lane = latest.lane COLLATE NOCASE
+    AND l.file = latest.file AND l.ordinal = latest.ordinal;
 
 -- name: LogLinesByID :many
 SELECT * FROM log_lines
@@ -24,9 +30,40 @@ UNION ALL
 SELECT 'transcript_pointers', t.record_id, t.digest FROM transcript_pointers AS t
 WHERE t.source = sqlc.arg(source) AND t.kind = 'paused' AND t.lane IN (SELECT value FROM json_each(CAST(sqlc.arg(lanes_json) AS text)));
 
--- name: SpansOnObjects :many
-SELECT * FROM hold_spans
-WHERE source = sqlc.arg(source) AND object_key IN (SELECT value FROM json_each(CAST(sqlc.arg(keys_json) AS text)));
+-- name: OpenSpansOnObjects :many
+-- With them come the closed spans in which an object was OPENED, since those tell a stale claim.
+SELECT a.* FROM hold_spans AS a
+WHERE a.source = sqlc.arg(source) AND a.object_key IN (SELECT value FROM json_each(CAST(sqlc.arg(keys_json) AS text))) AND a.closed < 1
+UNION ALL
+SELECT b.* FROM hold_spans AS b
+WHERE b.source = sqlc.arg(source) AND b.object_key IN (SELECT value FROM json_each(CAST(sqlc.arg(keys_json) AS text))) AND b.closed = 1 AND b.has_opened = 1;
+
+-- name: OpenObjectsInRepos :many
+SELECT DISTINCT object_key FROM hold_spans
+WHERE source = sqlc.arg(source) AND closed = 0 AND repo IN (SELECT value FROM json_each(CAST(sqlc.arg(repos_json) AS text)));
+
+-- name: TakeoversOfObjects :many
+SELECT * FROM log_lines
+WHERE source = sqlc.arg(source) AND verb = 'TAKEOVER' AND object IN (SELECT value FROM json_each(CAST(sqlc.arg(objects_json) AS text)));
+
+-- name: JoiningLinks :many
+SELECT a.* FROM links AS a
+WHERE a.source = sqlc.arg(source) AND a.verb IN ('OPENED', 'CLOSED') AND a.subject_key IN (SELECT value FROM json_each(CAST(sqlc.arg(keys_json) AS text)))
+UNION ALL
+SELECT b.* FROM links AS b
+WHERE b.source = sqlc.arg(source) AND b.verb IN ('OPENED', 'CLOSED') AND b.object_key IN (SELECT value FROM json_each(CAST(sqlc.arg(keys_json) AS text)));
+
+-- name: EventsLinkingToObjects :many
+SELECT e.* FROM events AS e
+WHERE e.source = sqlc.arg(source) AND e.record_id IN (
+    SELECT l.event_id FROM links AS l WHERE l.source = sqlc.arg(source) AND l.object_key IN (SELECT value FROM json_each(CAST(sqlc.arg(keys_json) AS text)))
+);
+
+-- name: EventsOnObjects :many
+-- verbs is empty, or written |A|B|.
+SELECT * FROM events
+WHERE source = sqlc.arg(source) AND object_key IN (SELECT value FROM json_each(CAST(sqlc.arg(keys_json) AS text))) AND sort_epoch >= sqlc.arg(since)
+    AND (CAST(sqlc.arg(verbs) AS text) = '' OR replace(CAST(sqlc.arg(verbs) AS text), '|' || verb || '|', '') <> CAST(sqlc.arg(verbs) AS text));
 
 -- name: EventsPerDay :many
 SELECT CAST(f.value AS bigint) AS day_start, (

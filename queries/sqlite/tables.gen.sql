@@ -13,9 +13,22 @@ WHERE source = sqlc.arg(source) AND record_id IN (SELECT value FROM json_each(CA
 SELECT t.* FROM json_each(CAST(sqlc.arg(files_json) AS text)) AS f CROSS JOIN events AS t
 WHERE t.source = sqlc.arg(source) AND t.record_id > f.value || ':' AND t.record_id < f.value || ';';
 
+-- name: PutFreezeBreaches :exec
+INSERT OR REPLACE INTO freeze_breaches (source, record_id, lane, repo, pr, utc, epoch, ordinal, frozen_by, freeze_ordinal, reason)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
+
+-- name: DeleteFreezeBreaches :exec
+DELETE FROM freeze_breaches
+WHERE source = sqlc.arg(source) AND record_id IN (SELECT value FROM json_each(CAST(sqlc.arg(ids_json) AS text)));
+
+-- name: FreezeBreachesOfFiles :many
+-- A file's ids start with its key and a colon, and a semicolon sorts next.
+SELECT t.* FROM json_each(CAST(sqlc.arg(files_json) AS text)) AS f CROSS JOIN freeze_breaches AS t
+WHERE t.source = sqlc.arg(source) AND t.record_id > f.value || ':' AND t.record_id < f.value || ';';
+
 -- name: PutFreezes :exec
-INSERT OR REPLACE INTO freezes (source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
+INSERT OR REPLACE INTO freezes (source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note, reason)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
 
 -- name: DeleteFreezes :exec
 DELETE FROM freezes
@@ -40,8 +53,8 @@ SELECT t.* FROM json_each(CAST(sqlc.arg(files_json) AS text)) AS f CROSS JOIN ho
 WHERE t.source = sqlc.arg(source) AND t.record_id > f.value || ':' AND t.record_id < f.value || ';';
 
 -- name: PutLandings :exec
-INSERT OR REPLACE INTO landings (source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
+INSERT OR REPLACE INTO landings (source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
 
 -- name: DeleteLandings :exec
 DELETE FROM landings
@@ -74,8 +87,8 @@ SELECT t.* FROM json_each(CAST(sqlc.arg(files_json) AS text)) AS f CROSS JOIN la
 WHERE t.source = sqlc.arg(source) AND t.record_id > f.value || ':' AND t.record_id < f.value || ';';
 
 -- name: PutLaneStates :exec
-INSERT OR REPLACE INTO lane_states (source, record_id, lane, state, state_utc, last_utc, last_epoch, home, workstation, closed, archived, home_spelling)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
+INSERT OR REPLACE INTO lane_states (source, record_id, lane, state, state_utc, last_utc, last_epoch, home, workstation, closed, archived, home_spelling, state_file, state_ordinal, reason)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
 
 -- name: DeleteLaneStates :exec
 DELETE FROM lane_states
@@ -89,6 +102,19 @@ VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
 DELETE FROM lanes
 WHERE source = sqlc.arg(source) AND record_id IN (SELECT value FROM json_each(CAST(sqlc.arg(ids_json) AS text)));
 
+-- name: PutLinks :exec
+INSERT OR REPLACE INTO links (source, record_id, lane, verb, subject, object, repo, file, ordinal, epoch, subject_key, object_key, other_repo, event_id)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
+
+-- name: DeleteLinks :exec
+DELETE FROM links
+WHERE source = sqlc.arg(source) AND record_id IN (SELECT value FROM json_each(CAST(sqlc.arg(ids_json) AS text)));
+
+-- name: LinksOfFiles :many
+-- A file's ids start with its key and a colon, and a semicolon sorts next.
+SELECT t.* FROM json_each(CAST(sqlc.arg(files_json) AS text)) AS f CROSS JOIN links AS t
+WHERE t.source = sqlc.arg(source) AND t.record_id > f.value || ':' AND t.record_id < f.value || ';';
+
 -- name: PutLogLines :exec
 INSERT OR REPLACE INTO log_lines (source, record_id, lane, file, ordinal, verb, session, workstation, utc, object, ref, payload, payload_fields, free_text, written_lane, unreadable, unreadable_why, raw, digest, provenance, indexed_utc, schema_version)
 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
@@ -96,6 +122,19 @@ VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
 -- name: DeleteLogLines :exec
 DELETE FROM log_lines
 WHERE source = sqlc.arg(source) AND record_id IN (SELECT value FROM json_each(CAST(sqlc.arg(ids_json) AS text)));
+
+-- name: PutLostLines :exec
+INSERT OR REPLACE INTO lost_lines (source, record_id, file, ordinal, lane, subject)
+VALUES (?, ?, ?, ?, ?, ?);
+
+-- name: DeleteLostLines :exec
+DELETE FROM lost_lines
+WHERE source = sqlc.arg(source) AND record_id IN (SELECT value FROM json_each(CAST(sqlc.arg(ids_json) AS text)));
+
+-- name: LostLinesOfFiles :many
+-- A file's ids start with its key and a colon, and a semicolon sorts next.
+SELECT t.* FROM json_each(CAST(sqlc.arg(files_json) AS text)) AS f CROSS JOIN lost_lines AS t
+WHERE t.source = sqlc.arg(source) AND t.record_id > f.value || ':' AND t.record_id < f.value || ';';
 
 -- name: PutQueuedFreezes :exec
 INSERT OR REPLACE INTO queued_freezes (source, record_id, lane, repo, utc, ordinal)

@@ -158,7 +158,9 @@ func (d *Delta) placeRegister() error {
 
 // loadOpenRows loads what the appended lines may continue or close.
 func (d *Delta) loadOpenRows(ctx context.Context, stored Stored) error {
+	var mayHaveLost []string
 	if d.tree.Register.Loaded && !d.Scope.Register {
+		mayHaveLost = append(mayHaveLost, register.RegisterPath)
 		var err error
 		d.open, err = stored.Unsettled(ctx)
 		if err != nil {
@@ -172,6 +174,9 @@ func (d *Delta) loadOpenRows(ctx context.Context, stored Stored) error {
 			continue
 		}
 		grown[log.Path] = true
+		if log.UnreadableCount > 0 {
+			mayHaveLost = append(mayHaveLost, log.Path)
+		}
 		for line := range log.NewLines() {
 			event, _ := line.Parse(log.Lane)
 			for _, object := range slices.AppendSeq([]string{event.Object}, rules.Mentions(event)) {
@@ -180,11 +185,18 @@ func (d *Delta) loadOpenRows(ctx context.Context, stored Stored) error {
 		}
 	}
 	if len(keys) > 0 {
-		spans, err := stored.SpansOnObjects(ctx, slices.Sorted(maps.Keys(keys)))
+		spans, err := stored.OpenSpansOn(ctx, slices.Sorted(maps.Keys(keys)))
 		if err != nil {
 			return err
 		}
 		d.open.HoldSpans = slices.DeleteFunc(spans, func(span record.HoldSpan) bool { return span.Closed != 0 || !grown[span.LastFile] })
+	}
+	if len(mayHaveLost) > 0 {
+		var err error
+		d.open.LostLines, err = stored.LostLinesIn(ctx, mayHaveLost)
+		if err != nil {
+			return err
+		}
 	}
 	d.Loaded.Append(d.open)
 	return nil

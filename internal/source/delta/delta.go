@@ -18,7 +18,9 @@ import (
 // Stored is what an index holds of a register, as far as a sync needs it in order to go on from there.
 type Stored interface {
 	Tables(ctx context.Context, tables ...record.Table) (record.Set, error)
-	SpansOnObjects(ctx context.Context, keys []string) ([]record.HoldSpan, error)
+	// OpenSpansOn has at least the open spans on the objects with these keys.
+	OpenSpansOn(ctx context.Context, keys []string) ([]record.HoldSpan, error)
+	LostLinesIn(ctx context.Context, paths []string) ([]record.LostLine, error)
 	// Unsettled has the landings that are open or unpaired, the open freezes and the queue.
 	Unsettled(ctx context.Context) (record.Set, error)
 }
@@ -50,7 +52,7 @@ type Delta struct {
 	state         resumeState
 	aliasProblems []record.RegisterProblem // of the landed repos.tsv, if that is in scope
 	cells         []record.TranscriptPointer
-	open          record.Set // the spans, landings and freezes that appended lines may continue
+	open          record.Set // the spans, landings, freezes and lost lines that appended lines may continue
 }
 
 var errDoubtfulBaseline = errors.New("the stored rows are not the ones that the last sync wrote")
@@ -135,16 +137,25 @@ func (d *Delta) nameLanes(stored derive.Roster) (moved []*source.File) {
 func (d *Delta) Sets() iter.Seq[record.Set] {
 	return func(yield func(record.Set) bool) {
 		deriver := &derive.Deriver{Names: d.names, Want: rules.WantAll, Fields: true, Yield: yield}
-		openSpans := map[string][]record.HoldSpan{}
+		open := map[string]record.Set{}
 		for _, span := range d.open.HoldSpans {
-			openSpans[span.LastFile] = append(openSpans[span.LastFile], span)
+			rows := open[span.LastFile]
+			rows.HoldSpans = append(rows.HoldSpans, span)
+			open[span.LastFile] = rows
 		}
+		for _, lost := range d.open.LostLines {
+			rows := open[lost.File]
+			rows.LostLines = append(rows.LostLines, lost)
+			open[lost.File] = rows
+		}
+		inRegister := d.open
+		inRegister.LostLines = open[register.RegisterPath].LostLines
 		for _, group := range source.ByLane(d.tree.Logs) {
-			if group[0].Loaded && !deriver.Logs(group, openSpans[group[0].Path]) {
+			if group[0].Loaded && !deriver.Logs(group, open[group[0].Path]) {
 				return
 			}
 		}
-		if d.tree.Register.Loaded && !deriver.Register(d.tree.Register, &d.state.Register, d.open) {
+		if d.tree.Register.Loaded && !deriver.Register(d.tree.Register, &d.state.Register, inRegister) {
 			return
 		}
 		for _, f := range d.tree.RosterFiles()[1:] {

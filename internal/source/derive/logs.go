@@ -71,8 +71,8 @@ type parsedLine struct {
 }
 
 // Logs derives the new lines of one lane's logs, whose states name the lane and its home.
-func (d *Deriver) Logs(group []*source.File, openSpans []record.HoldSpan) bool {
-	lines := rules.NewLogDeriver(d.namesFor(group[0]), d.Want, group[0].State.Lane, group[0].State.LaneHome, openSpans)
+func (d *Deriver) Logs(group []*source.File, open record.Set) bool {
+	lines := rules.NewLogDeriver(d.namesFor(group[0]), d.Want, group[0].State.Lane, group[0].State.LaneHome, open)
 	ids := lineIDs{}
 	if len(group) > 1 { // only two files of one lane can want the same id
 		ids.taken = map[string]bool{}
@@ -98,6 +98,7 @@ func (d *Deriver) Logs(group []*source.File, openSpans []record.HoldSpan) bool {
 				lines.Add(&p.LogLine, &log.State.Progress, &d.Rows)
 			} else {
 				log.UnreadableCount++
+				lines.AddUnreadable(log.Path, line)
 			}
 			if d.Want.Lines {
 				d.addLine(p, log, ids)

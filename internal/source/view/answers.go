@@ -9,6 +9,7 @@ import (
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
+	"lanes-index/internal/source"
 	"lanes-index/internal/source/derive"
 )
 
@@ -165,4 +166,17 @@ func (v *View) HasEventIn(ctx context.Context, repo string) (bool, error) {
 	}
 	events, err := v.Events(ctx, rules.EventFilter{Repo: repo, Window: rules.AllTime, Limit: 1})
 	return len(events) > 0, err
+}
+
+// HeldAmong has every object that any lane has open.
+func (v *View) HeldAmong(ctx context.Context, _, _ []string) (rules.Holdings, error) {
+	return v.Held(ctx, "")
+}
+
+// SpansOf has a lane's spans, open and past.
+func (v *View) SpansOf(_ context.Context, lane rules.Identity) ([]record.HoldSpan, error) {
+	var all record.Set
+	ofLane := func(group []*source.File) bool { return v.directory.Present(group[0].Lane) == lane.Name }
+	err := v.deriveLogs(rules.Want{Spans: true}, ofLane, all.Append, nothingMore)
+	return all.HoldSpans, err
 }

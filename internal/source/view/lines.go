@@ -111,3 +111,9 @@ func (v *View) EachLine(_ context.Context, visit func(path string, line register
 		}
 	})
 }
+
+// RowsOf has one lane's records in lanes.
+func (v *View) RowsOf(ctx context.Context, lane string) ([]record.Lane, error) {
+	roster, err := v.Roster(ctx)
+	return slices.DeleteFunc(roster.Lanes, func(row record.Lane) bool { return *row.Lane != lane }), err
+}

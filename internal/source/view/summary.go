@@ -20,7 +20,10 @@ type logSummary struct {
 	held, watched  rules.Holdings
 	problems       []record.RegisterProblem
 	withUnreadable []*source.File
-	repos          map[string]bool // in which something was ever held
+	lost           []record.LostLine
+	// takeovers and requests are the lines with the verbs TAKEOVER and HANDOFF-REQUESTED.
+	takeovers, requests []record.LogLine
+	repos               map[string]bool // in which something was ever held
 }
 
 func (v *View) summarizeLogs() (*logSummary, error) {
@@ -33,6 +36,7 @@ func (v *View) summarizeLogs() (*logSummary, error) {
 	var onWatched []record.Event
 	visit := func(rows record.Set) {
 		s.problems = append(s.problems, rows.RegisterProblems...)
+		s.lost = append(s.lost, rows.LostLines...)
 		onWatched = append(onWatched, rows.Events...)
 		for _, span := range rows.HoldSpans {
 			if repo := record.Value(span.Repo); !s.repos[repo] {
@@ -53,6 +57,8 @@ func (v *View) summarizeLogs() (*logSummary, error) {
 		for _, log := range group {
 			s.keepLastLines(log, open)
 			s.keepWatchedLines(log, onWatched)
+			s.takeovers = append(s.takeovers, linesWithVerb(log, register.Takeover)...)
+			s.requests = append(s.requests, linesWithVerb(log, register.HandoffRequested)...)
 			if log.UnreadableCount > 0 {
 				s.withUnreadable = append(s.withUnreadable, log)
 			}
@@ -92,6 +98,14 @@ func (s *logSummary) keepWatchedLines(log *source.File, events []record.Event) {
 	s.watched.Lines = append(s.watched.Lines, linesNumbered(log, wanted)...)
 }
 
+func linesWithVerb(log *source.File, verb string) []record.LogLine {
+	if !strings.Contains(log.Text, verb) {
+		return nil
+	}
+	lines := derive.LinesAt(log, func(line register.Line) bool { return strings.Contains(line.Raw, verb) })
+	return slices.DeleteFunc(lines, func(line record.LogLine) bool { return record.Value(line.Verb) != verb })
+}
+
 func linesNumbered(f *source.File, ordinals map[int64]bool) []record.LogLine {
 	if len(ordinals) == 0 {
 		return nil
@@ -104,6 +118,8 @@ type registerSummary struct {
 	unsettled record.Set
 	problems  []record.RegisterProblem
 	progress  rules.RegisterProgress
+	lost      []record.LostLine
+	breaches  []record.FreezeBreach
 }
 
 func (v *View) summarizeRegister() (*registerSummary, error) {
@@ -114,6 +130,7 @@ func (v *View) summarizeRegister() (*registerSummary, error) {
 	var err error
 	s.progress, err = v.deriveRegister(rules.Want{Problems: true}, func(rows record.Set) {
 		s.problems = append(s.problems, rows.RegisterProblems...)
+		s.lost, s.breaches = append(s.lost, rows.LostLines...), append(s.breaches, rows.FreezeBreaches...)
 		s.unsettled.Append(record.Set{
 			Landings:      slices.DeleteFunc(rows.Landings, func(row record.Landing) bool { return row.State != record.Open && row.State != record.Unpaired }),
 			Freezes:       slices.DeleteFunc(rows.Freezes, func(row record.Freeze) bool { return row.State != record.Open }),

@@ -26,6 +26,7 @@ type View struct {
 	directory rules.Directory
 	logs      *logSummary
 	register  *registerSummary
+	links     *linkSummary
 	// watched is the key of an object whose every line the summary of the logs is to keep.
 	watched string
 }
@@ -107,7 +108,7 @@ func (v *View) deriveLogs(want rules.Want, pass func(group []*source.File) bool,
 		}
 		derive.NameLogs(group, v.directory)
 		for _, twins := range source.ByLane(group) {
-			d.Logs(twins, nil)
+			d.Logs(twins, record.Set{})
 		}
 		done(group)
 	})

@@ -60,6 +60,11 @@ const everyKindOfRow = `
 	08:00 a CLAIMED o/r#1
 	08:01 a PAUSED → transcript t
 	08:02 a NOTED
+	08:02 a OPENED o/s#2 ← o/r#1
+	08:02 a HANDOFF-REQUESTED
+	08:02 c TAKEOVER o/r#1
+	08:02 c NOTED O/R#1
+	08:02 c [HOLD] o/r main
 	log/a.md: junk
 	08:03 b ENDED
 	08:04 a [LANDING] PR #1 into o/r main
@@ -108,6 +113,8 @@ func argument(t *testing.T, query, parameter string, ids []string) string {
 		return list("lanes/LANES.md", "lanes/log/a.md")
 	case "numbersJSON":
 		return list("1")
+	case "reposJSON":
+		return list("o/r")
 	case "idsJSON":
 		return list(ids...)
 	case "daysJSON":

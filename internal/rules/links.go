@@ -1,0 +1,47 @@
+package rules
+
+import (
+	"strconv"
+	"strings"
+
+	"lanes-index/internal/record"
+	"lanes-index/internal/register"
+)
+
+// Joins reports whether a line with this verb links its own object with those in its payload, both ways.
+func Joins(verb string) bool { return verb == register.Opened || verb == register.Closed }
+
+// ObjectsAmong finds the objects among some words, once each. Punctuation around a word does not hide one.
+func ObjectsAmong(words string, repos Aliases) (objects []Object) {
+	if !mayBeObject(words) {
+		return nil
+	}
+	seen := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		if !mayBeObject(word) {
+			continue
+		}
+		object := ParseObject(strings.Trim(word, ",;.()"), repos)
+		if object.WellFormed() && !seen[object.Key] {
+			seen[object.Key] = true
+			objects = append(objects, object)
+		}
+	}
+	return objects
+}
+
+// mayBeObject is stricter than ParseObject about a colon, or a terminal's window such as kiln:1 would be one.
+func mayBeObject(text string) bool {
+	return strings.Contains(text, "#") || strings.Contains(text, ":openspec/changes/") || strings.Contains(text, "/issues/") || strings.Contains(text, "/pull")
+}
+
+func (d *LogDeriver) addLinks(line *LogLine, subject Object, epoch *int64, out *record.Set) {
+	for i, object := range ObjectsAmong(line.Payload, d.names.Repos) {
+		eventID := record.LineID(line.Path, line.Line.Ordinal)
+		out.Links = append(out.Links, record.Link{
+			RecordID: eventID + ":" + strconv.Itoa(i+1), Lane: d.lane, Verb: line.Verb, Subject: line.Object, Object: register.Fold(object.Name),
+			Repo: object.Repo, File: line.Path, Ordinal: line.Line.Ordinal, Epoch: epoch,
+			SubjectKey: subject.Key, ObjectKey: object.Key, OtherRepo: record.Flag(object.Repo != subject.Repo), EventID: eventID,
+		})
+	}
+}

@@ -1,0 +1,113 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"lanes-index/internal/record"
+	"lanes-index/internal/register"
+)
+
+// Meaning is what a line that does not count was most likely meant to say. A part that it lacks is empty.
+type Meaning struct {
+	// Entry has its verb as Kind, and its repository as it is written.
+	register.Entry
+	// Object is the first that a log's line names.
+	Object Object
+	// Subject is what a later line must be about in order to make it good. It is empty if the line names nothing.
+	Subject string
+}
+
+// MeaningOf reads a line leniently. Of two that ran together in LANES.md, it is the second that was lost.
+func MeaningOf(path, text string, repos Aliases) Meaning {
+	inLog := path != register.RegisterPath
+	if second := register.RunTogether(text); second != "" && !inLog {
+		text = text[max(strings.LastIndex(text, second+" — lane "), 0):]
+	}
+	m := Meaning{Entry: register.EntryOfKind(leadingVerb(text), text)}
+	var named Object
+	if objects := ObjectsAmong(text, repos); len(objects) > 0 {
+		named = objects[0]
+	}
+	aboutFreeze := slices.Contains(register.Kinds, m.Kind) && !register.IsAboutLanding(m.Kind)
+	switch {
+	case aboutFreeze:
+		m.Repo = FrozenRepo(m.Entry, text, repos)
+		m.Subject = frozenMain(repos.Key(m.Repo))
+	case inLog && named.Key != "":
+		m.Object, m.Subject = named, named.Key
+	case m.PR != "" && (!inLog || strings.Contains(text, "PR #")):
+		m.Repo, m.Subject = cmp.Or(m.Repo, named.Repo), numbered(m.PR)
+	default:
+		m.Subject = repos.Key(m.Repo)
+	}
+	return m
+}
+
+// leadingVerb finds the toolkit's verb or kind that starts a line, past any markup and in any case.
+func leadingVerb(text string) (longest string) {
+	const longestVerb = 20
+	text = strings.TrimLeftFunc(text, func(r rune) bool { return !unicode.IsLetter(r) })
+	head := register.Fold(text[:min(len(text), longestVerb)])
+	for _, verb := range slices.Concat(register.Verbs, register.Kinds) {
+		if len(verb) > len(longest) && strings.HasPrefix(head, register.Fold(verb)) {
+			longest = verb
+		}
+	}
+	return longest
+}
+
+// frozenMain and numbered are the subjects of a freeze line and of a landing line.
+func frozenMain(repo string) string {
+	if repo == "" {
+		return ""
+	}
+	return repo + " main"
+}
+
+func numbered(pr string) string {
+	if pr == "" {
+		return ""
+	}
+	return "#" + trimZeros(pr)
+}
+
+type laneAndSubject struct{ lane, subject string }
+
+// lostLines has the lines of a file that wait to be made good.
+type lostLines map[laneAndSubject][]record.LostLine
+
+func resumeLost(rows []record.LostLine) lostLines {
+	lost := lostLines{}
+	for _, row := range rows {
+		lost.put(row)
+	}
+	return lost
+}
+
+func (l lostLines) put(row record.LostLine) {
+	key := laneAndSubject{row.Lane, row.Subject}
+	l[key] = append(l[key], row)
+}
+
+func (l lostLines) add(path string, ordinal int64, lane string, meant Meaning) {
+	if meant.Subject != "" {
+		l.put(record.LostLine{RecordID: record.LineID(path, ordinal), File: path, Ordinal: ordinal, Lane: lane, Subject: meant.Subject})
+	}
+}
+
+// makeGood takes a readable line of a lane. A lost line that names no lane is made good by any.
+func (l lostLines) makeGood(lane string, subjects ...string) {
+	for _, subject := range subjects {
+		delete(l, laneAndSubject{lane, subject})
+		delete(l, laneAndSubject{"", subject})
+	}
+}
+
+func (l lostLines) finish(out *record.Set) {
+	for _, rows := range l {
+		out.LostLines = append(out.LostLines, rows...)
+	}
+}

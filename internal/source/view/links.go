@@ -1,0 +1,97 @@
+package view
+
+import (
+	"context"
+
+	"lanes-index/internal/record"
+	"lanes-index/internal/rules"
+)
+
+// The methods of this file are described by reads.Links.
+
+// linkSummary has every link, and the events that they come from.
+type linkSummary struct {
+	links  []record.Link
+	events map[string]record.Event // by id
+}
+
+func (v *View) linksWhere(pass func(*record.Link) bool) ([]record.Link, error) {
+	if v.links == nil {
+		s := &linkSummary{events: map[string]record.Event{}}
+		err := v.deriveLogs(rules.Want{Events: true, Links: true}, everyLane, s.add, nothingMore)
+		if err != nil {
+			return nil, err
+		}
+		v.links = s
+	}
+	var links []record.Link
+	for i := range v.links.links {
+		if pass(&v.links.links[i]) {
+			links = append(links, v.links.links[i])
+		}
+	}
+	return links, nil
+}
+
+func (s *linkSummary) add(rows record.Set) {
+	linking := map[string]bool{}
+	for _, link := range rows.Links {
+		linking[link.EventID] = true
+	}
+	for _, event := range rows.Events {
+		if linking[event.RecordID] {
+			s.events[event.RecordID] = event
+		}
+	}
+	s.links = append(s.links, rows.Links...)
+}
+
+func (v *View) eventsLinking(pass func(*record.Link) bool) ([]record.Event, error) {
+	links, err := v.linksWhere(pass)
+	var events []record.Event
+	for i, link := range links {
+		if i == 0 || link.EventID != links[i-1].EventID {
+			events = append(events, v.links.events[link.EventID])
+		}
+	}
+	return events, err
+}
+
+func setOf(keys []string) map[string]bool {
+	set := make(map[string]bool, len(keys))
+	for _, key := range keys {
+		set[key] = true
+	}
+	return set
+}
+
+// JoiningLinks has the links that join these objects to others.
+func (v *View) JoiningLinks(_ context.Context, keys []string) ([]record.Link, error) {
+	wanted := setOf(keys)
+	return v.linksWhere(func(link *record.Link) bool {
+		return rules.Joins(link.Verb) && (wanted[link.SubjectKey] || wanted[link.ObjectKey])
+	})
+}
+
+// EventsLinkingTo has the events that have one of these objects in their payloads.
+func (v *View) EventsLinkingTo(_ context.Context, keys []string) ([]record.Event, error) {
+	wanted := setOf(keys)
+	return v.eventsLinking(func(link *record.Link) bool { return wanted[link.ObjectKey] })
+}
+
+// EventsLinkingInto has the events elsewhere that have an object of a repository in their payloads.
+func (v *View) EventsLinkingInto(_ context.Context, repo string) ([]record.Event, error) {
+	return v.eventsLinking(func(link *record.Link) bool { return link.OtherRepo != 0 && link.Repo == repo })
+}
+
+// EventsOn has the events on some objects.
+func (v *View) EventsOn(_ context.Context, keys []string, since int64, verbs []string) ([]record.Event, error) {
+	wanted, filter := setOf(keys), rules.EventFilter{Window: rules.Window{Since: since, Until: rules.AllTime.Until}, Verbs: verbs}
+	var events []record.Event
+	err := v.eachEvent("", func(event *record.Event) {
+		if wanted[record.Value(event.ObjectKey)] && filter.Pass(event) {
+			events = append(events, *event)
+		}
+	})
+	return events, err
+}

@@ -1,0 +1,46 @@
+package view
+
+import (
+	"context"
+	"slices"
+
+	"lanes-index/internal/record"
+)
+
+// The methods of this file are described by reads.Troubles.
+
+// Takeovers has every TAKEOVER line.
+func (v *View) Takeovers(context.Context, []string) ([]record.LogLine, error) {
+	logs, _, err := v.summarize()
+	if err != nil {
+		return nil, err
+	}
+	return logs.takeovers, nil
+}
+
+// HandoffRequests has every HANDOFF-REQUESTED line.
+func (v *View) HandoffRequests(context.Context) ([]record.LogLine, error) {
+	logs, _, err := v.summarize()
+	if err != nil {
+		return nil, err
+	}
+	return logs.requests, nil
+}
+
+// LostLines has the lines that are still lost.
+func (v *View) LostLines(context.Context) ([]record.LostLine, error) {
+	logs, lanesFile, err := v.summarize()
+	if err != nil {
+		return nil, err
+	}
+	return slices.Concat(logs.lost, lanesFile.lost), nil
+}
+
+// Breaches has every LANDED inside another lane's freeze.
+func (v *View) Breaches(context.Context, int64) ([]record.FreezeBreach, error) {
+	summary, err := v.summarizeRegister()
+	if err != nil {
+		return nil, err
+	}
+	return summary.breaches, nil
+}
