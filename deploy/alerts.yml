@@ -12,11 +12,21 @@ groups:
         annotations:
           summary: "{{ $labels.source }} is not being kept current."
       - alert: LanesCollide
-        expr: lanes_index_attention{kind=~"collision|landing-in-freeze"} > 0
+        expr: lanes_index_incident_age_seconds{kind=~"collision|landing-in-freeze"}
         for: 2m
         annotations:
-          summary: "{{ $labels.source }} has a {{ $labels.kind }}; run `lanes-index attention`."
+          summary: "{{ $labels.kind }} between {{ $labels.lanes }} in {{ $labels.repo }}; `lanes-index incidents --kind {{ $labels.kind }}` has the remedy."
       - alert: LanesLongFreeze
-        expr: lanes_index_oldest_freeze_age_seconds > 4 * 3600
+        expr: lanes_index_incident_age_seconds{kind="long-freeze"}
         annotations:
-          summary: "A repository of {{ $labels.source }} has been frozen for over four hours."
+          summary: "{{ $labels.repo }} has been frozen by {{ $labels.lanes }} for {{ $value | humanizeDuration }}; `lanes-index incidents --kind long-freeze` has the remedy."
+      - alert: LanesNeedSomeone
+        expr: lanes_index_incident_age_seconds{kind!~"collision|landing-in-freeze|long-freeze"}
+        for: 30m
+        annotations:
+          summary: "{{ $labels.kind }} of {{ $labels.lanes }} in {{ $labels.repo }}; `lanes-index incidents --kind {{ $labels.kind }}` has the remedy."
+      - alert: LanesManyIncidents
+        expr: sum by (source) (lanes_index_incidents{level="act"}) > 50
+        for: 10m
+        annotations:
+          summary: "{{ $labels.source }} has {{ $value }} incidents to act on, and only the first 50 have alerts of their own."

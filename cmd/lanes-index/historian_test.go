@@ -42,7 +42,7 @@ func (h historian) stamp() string {
 
 func (h historian) logLine(lane string) string {
 	object := func() string { return h.repo() + h.pick("#", "#", "#0") + h.pick("1", "2") }
-	verb := h.pick("CLAIMED", "CLAIMED", "TAKEOVER", "OPENED", "RELEASED", "LANDED", "NOTED", "STARTED", "RESUMED", "PAUSED", "ENDED")
+	verb := h.pick("CLAIMED", "CLAIMED", "TAKEOVER", "OPENED", "RELEASED", "LANDED", "NOTED", "STARTED", "RESUMED", "PAUSED", "ENDED", "RULED", "HANDOFF-REQUESTED")
 	rest := object() + h.pick("", " ← "+object(), " ← lane:"+h.lane())
 	if register.IsStateVerb(verb) {
 		rest = "lane:" + lane + " → " + h.pick("home", "home", "transcript", "fork") + " " + h.repo()
@@ -62,13 +62,13 @@ func (h historian) lineFor(path string) string {
 	case path == register.ReposPath:
 		return h.pick("short", "o/old") + "\t" + h.pick("o/r", "o/Old")
 	case strings.HasPrefix(path, register.LogDir):
-		return h.logLine(lane)
+		return strings.Replace(h.logLine(lane), "—", h.pick("—", "—", "—", "—", "—", "-"), 1)
 	case path == register.ArchivePath || h.IntN(6) == 0:
 		return fmt.Sprintf("| `%s` | %s | w | t | o | h | %s · %s · busy |", lane, h.session(), h.pick("LIVE", "ENDED"), h.stamp())
 	}
 	kind := h.pick("LANDING", "LANDING", "LANDED", "LANDED", "HOLD", "HOLD", "HOLD RELEASED", "PAUSED", h.pick(register.Kinds...))
 	return fmt.Sprintf("%s %s lane %s, session %s@w, %s, PR #1%s",
-		kind, h.pick("—", "—", "—", "-"), h.pick(lane, "widget-1", "gizmo-3"), h.session(), h.stamp(), h.pick("", " into "+h.repo()+" main"))
+		kind, h.pick("—", "—", "—", "-"), h.pick(lane, "widget-1", "widget-2", "gizmo-3"), h.session(), h.stamp(), h.pick("", " into "+h.repo()+" main"))
 }
 
 func (h historian) editLines(path string, edit func(lines []string, at int) []string) {

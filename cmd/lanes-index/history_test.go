@@ -26,7 +26,7 @@ func TestAtEqualsTheReadWithTheBranchThere(t *testing.T) {
 			t.Parallel()
 			e := testbed.New(t, config.SQLite)
 			h := historian{rand.New(rand.NewPCG(uint64(seed), 13)), e}
-			questions := []string{"lanes --closed", "holds", "landings", "attention", "timeline --limit 0", "who o/r#1", "show widget-1", "search lane", "check"}
+			questions := []string{"lanes --closed", "holds", "landings", "attention", "incidents --all", "timeline --limit 0", "who o/r#1", "show widget-1", "search lane", "check"}
 			var commits []string
 			for range 60 {
 				h.change()

@@ -1,27 +1,72 @@
 package main
 
 import (
+	"encoding/csv"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"lanes-index/internal/testbed"
+	"lanes-index/internal/testbed/story"
 )
 
-func TestQueriesOfTheManualGiveRowsOnBothEngines(t *testing.T) {
-	t.Parallel()
-	_, block, _ := strings.Cut(readFile(t, testbed.Project("docs/schema.md")), "```sql\n")
-	block, _, _ = strings.Cut(block, "```")
-	queries := strings.Split(block, "\n\n")
-	if len(queries) < 5 {
-		t.Fatalf("found only %q", queries)
+// manualBlocks returns the code blocks of one language in a page of the manual.
+func manualBlocks(t *testing.T, page, language string) (blocks []string) {
+	t.Helper()
+	for _, rest := range strings.Split(readFile(t, testbed.Project("docs/"+page)), "```"+language+"\n")[1:] {
+		block, _, _ := strings.Cut(rest, "```")
+		blocks = append(blocks, block)
 	}
+	return blocks
+}
+
+func TestQueriesOfTheManualGiveTheirRowsOnBothEngines(t *testing.T) {
+	t.Parallel()
+	queries := strings.Split(manualBlocks(t, "schema.md", "sql")[0], "\n\n")
+	want := map[string]string{ // by the start of the query's comment
+		"-- What each":    "a|legacy|acme/kiln#1 a|legacy|acme/kiln#20 a|legacy|acme/kiln#21 b|legacy|KILN#01 b|legacy|acme/kiln#2",
+		"-- Landing time": "acme/kiln|1|30",
+		"-- Collisions":   "acme/kiln#1|2",
+		"-- Stale claims": "a|acme/kiln#1|03T08:00",
+		"-- The rulings":  "09:00|b|kiln#021 — wait 10:00|b|go",
+		"-- Each landing": "acme/kiln|7|b|2|09:30",
+		"-- What is froz": "acme/kiln|b|11:00",
+		"-- Lanes that":   "a|03T09:00|3",
+		"-- Work that":    "Osprey|widget-1|/work/my projects/widget",
+		"-- Lines that":   `lanes/log/b.md|7|no " — " after the verb`,
+	}
+	same(t, "queries", len(want), len(queries))
 	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
+		testbed.Must(t, os.RemoveAll(filepath.Join(e.Workspace, "lanes")))
+		story.Land(e, `
+			repos.tsv: kiln\tacme/kiln
+			03T08:00 a CLAIMED acme/kiln#1
+			03T08:00 a CLAIMED acme/kiln#20
+			03T09:00 a OPENED acme/kiln#21 ← acme/kiln#20
+			01T08:00 b CLAIMED acme/kiln#2
+			11:00 b CLAIMED acme/kiln#2
+			11:00 b CLAIMED KILN#01
+			09:00 b RULED → kiln#021 — wait
+			10:00 b RULED acme/kiln#21 — go
+			09:30 b LANDED acme/kiln#7
+			log/b.md: junk
+			09:00 b [LANDING] PR #7 into acme/kiln main
+			09:10 b [LANDING] PR #7 into acme/kiln main
+			09:30 b [LANDED] PR #7
+			11:00 b [HOLD] kiln main`, story.Now)
 		e.Expect(0, "upserted", "sync")
 		e.Expect(0, "upserted", "sync", "--source", "inventory")
-		for _, query := range queries {
-			if r := e.Run("sql", "--format", "csv", "--", query); r.Exit != 0 || strings.Count(r.Stdout, "\n") < 2 {
-				t.Errorf("%s\ngave %+v", query, r)
+		for start, rows := range want {
+			query := queries[slices.IndexFunc(queries, func(query string) bool { return strings.HasPrefix(query, start) })]
+			table, err := csv.NewReader(strings.NewReader(e.Expect(0, "", "sql", "--format", "csv", "--", query).Stdout)).ReadAll()
+			testbed.Must(t, err)
+			var got []string
+			for _, row := range table[1:] {
+				got = append(got, story.ShortenStamps(strings.Join(row, "|")))
 			}
+			same(t, start, slices.Sorted(strings.FieldsSeq(rows)), slices.Sorted(strings.FieldsSeq(strings.Join(got, " "))))
 		}
 	})
 }

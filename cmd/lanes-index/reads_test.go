@@ -20,7 +20,7 @@ import (
 
 var everyRead = []string{
 	"lanes --closed", "history --all", "who acme/widget#3", "holds", "landings", "worktrees", "search widget", "check",
-	"timeline", "attention", "show widget-1", "report --since 2026-09-01 --until 2026-11-01",
+	"timeline", "attention", "incidents --all", "show widget-1", "report --since 2026-09-01 --until 2026-11-01",
 }
 
 func decode[T any](t *testing.T, text string) T {
@@ -58,6 +58,7 @@ func TestIndexAndSourcesAgree(t *testing.T) {
 			"who Acme/Widget#03", "who acme/till#5", "who 4", "lanes --state paused", "holds --lane widgte-1",
 			"timeline --lane gizmo-3", "timeline --repo widget --verb landing,landed --limit 3", "timeline --object acme/widget#3",
 			"timeline --since 2026-10-02T10:00Z --until 2026-10-03", "timeline --verb CLAMED", "attention --kind freeze", "attention --lane widget-0",
+			"incidents --lane widget-1", "incidents --worktrees", "timeline --object acme/widget#1 --linked", "timeline --repo widget", "show acme/widget#7",
 			"show acme/mill", "show acme/widget#3", "show 11111111", "show nothing",
 			"report --since 2026-09-01 --by lane --json", "report --since 2026-09-28 --until 2026-10-06 --by repo",
 		}

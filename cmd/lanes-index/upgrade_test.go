@@ -15,10 +15,10 @@ import (
 )
 
 // loadReleasedStore fills the store as the released binary did, at this checkout's commit.
-func loadReleasedStore(t *testing.T, e *testbed.Estate) {
+func loadReleasedStore(t *testing.T, e *testbed.Estate, schema int) {
 	t.Helper()
 	const dumpedCommit = "e41974768622352bbf2937b1db870d31ca25393b"
-	dump := readFile(t, testbed.Project("testdata/released/"+e.Store.Kind+".sql"))
+	dump := readFile(t, testbed.Project(fmt.Sprintf("testdata/released/%s-%d.sql", e.Store.Kind, schema)))
 	testbed.Must(t, e.Store.ExecAs(e.Store.Writer, strings.ReplaceAll(dump, dumpedCommit, e.Git("rev-parse", "HEAD"))))
 }
 
@@ -28,25 +28,40 @@ func rowsOfOtherWriters(e *testbed.Estate) []string {
 	})
 }
 
-func TestReleasedStoreUpgradesWhole(t *testing.T) {
+func TestReleasedStoresUpgradeWhole(t *testing.T) {
 	t.Parallel()
-	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
-		loadReleasedStore(t, e)
-		released, others := e.Store.Dump("applied_utc", "version", "commit_sha", "revision", "memo"), rowsOfOtherWriters(e)
-		same(t, "rows that cannot be derived here", 14, len(others))
+	for _, schema := range []int{2, 3} {
+		t.Run(fmt.Sprint("schema ", schema), func(t *testing.T) {
+			t.Parallel()
+			testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) { upgradeAndHandBack(t, e, schema) })
+		})
+	}
+}
 
-		e.Expect(0, fmt.Sprint("schema ", record.Schema), "migrate")
-		same(t, "rows after the upgrade", released, e.Store.Dump("applied_utc", "version", "commit_sha", "revision", "memo"))
-		e.Expect(0, "", "sync")
-		same(t, "other writers' rows after a sync", others, rowsOfOtherWriters(e))
-		e.Expect(0, "nothing differs", "reconcile")
-		e.Expect(0, "read: index", "landings", "--index")
-		e.Expect(0, "inventory:Heron synced", "worktrees", "--index")
+func upgradeAndHandBack(t *testing.T, e *testbed.Estate, schema int) {
+	t.Helper()
+	loadReleasedStore(t, e, schema)
+	rows := func() []string { return e.Store.Dump("applied_utc", "version", "commit_sha", "revision", "memo") }
+	released, others := rows(), rowsOfOtherWriters(e)
+	same(t, "rows that cannot be derived here", 14, len(others))
 
-		e.Expect(0, "schema 2", "migrate", "--to", "2")
-		same(t, "rows handed back", len(released), len(e.Store.Dump()))
-		same(t, "their schema", "2", e.Store.Text("SELECT DISTINCT schema_version FROM log_lines"))
-	})
+	e.Expect(0, fmt.Sprint("schema ", record.Schema), "migrate")
+	upgraded := rows()
+	same(t, "rows after the upgrade", len(released), len(upgraded))
+	for i, row := range released {
+		if !strings.HasPrefix(upgraded[i], row) { // it may have gained columns
+			t.Errorf("%s\nbecame %s", row, upgraded[i])
+		}
+	}
+	e.Expect(0, "", "sync")
+	same(t, "other writers' rows after a sync", others, rowsOfOtherWriters(e))
+	e.Expect(0, "nothing differs", "reconcile")
+	e.Expect(0, "read: index", "incidents", "--index")
+	e.Expect(0, "inventory:Heron synced", "worktrees", "--index")
+
+	e.Expect(0, fmt.Sprint("now at schema ", schema), "migrate", "--to", fmt.Sprint(schema))
+	same(t, "rows handed back", len(released), len(e.Store.Dump()))
+	same(t, "their schema", fmt.Sprint(schema), e.Store.Text("SELECT DISTINCT schema_version FROM log_lines"))
 }
 
 func TestStockGooseBuildsWhatWeWould(t *testing.T) {

@@ -41,7 +41,8 @@ type commandLine struct {
 	Migrate   migrateCmd   `cmd:"" group:"keep" help:"Create or upgrade the store. Needs no workspace."`
 	Forget    forgetCmd    `cmd:"" group:"keep" help:"Remove one register or inventory from the store."`
 
-	Attention attentionCmd `cmd:"" group:"ask" help:"List what a lead should look at, most urgent first."`
+	Incidents incidentsCmd `cmd:"" group:"ask" help:"Say what is wrong, whom it blocks, and the command that mends it."`
+	Attention attentionCmd `cmd:"" group:"ask" help:"List every raw finding, most urgent kind first."`
 	Timeline  timelineCmd  `cmd:"" group:"ask" help:"Show what happened, or follow it as it lands."`
 	Show      showCmd      `cmd:"" group:"ask" help:"Show a lane, a session's lane, a repository or an object on one card."`
 	Report    reportCmd    `cmd:"" group:"ask" help:"Count landings, their times, claims and freezes."`
@@ -104,7 +105,7 @@ func Main(version string, args []string) int {
 	parser := kong.Must(&line,
 		kong.Name("lanes-index"),
 		kong.Description("Keeps a derived SQL index of a lane register, and answers questions across lanes.\n\n"+
-			"Start with `lanes-index sync`, then `lanes-index lanes`."),
+			"Start with `lanes-index sync`, then `lanes-index incidents`."),
 		kong.Vars{"version": "lanes-index " + version},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
 		kong.ExplicitGroups([]kong.Group{

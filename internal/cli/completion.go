@@ -88,6 +88,7 @@ func completeAndExit(ctx context.Context, parser *kong.Kong) {
 	kongplete.Complete(parser,
 		kongplete.WithPredictor("lane", lanes),
 		kongplete.WithPredictor("kind", complete.PredictSet(reads.KindNames()...)),
+		kongplete.WithPredictor("incident", complete.PredictSet(reads.IncidentKinds()...)),
 		kongplete.WithPredictor("dir", complete.PredictFunc(folders)),
 		kongplete.WithPredictor("source", complete.PredictSet("register", "inventory")))
 }

@@ -51,6 +51,10 @@ func renderCard(out *term.Screen, card reads.Card, now time.Time) {
 		section(out, "Lanes", card.Lanes, now, renderLanes)
 		section(out, "Holds", card.Holds, now, renderHolds)
 	}
+	section(out, "Rulings", card.Rulings, now, new(eventPrinter).render)
+	section(out, "Linked", card.Linked, now, table([]string{"OBJECT", "VERDICT"}, func(linked reads.Linked, _ time.Time) []term.Cell {
+		return []term.Cell{term.Plain.Cell(linked.Object), term.Plain.Cell(linked.Verdict)}
+	}))
 	section(out, "Landings and freezes", card.Landings, now, renderLandings)
 	section(out, "Needs attention", card.Attention, now, renderAttention)
 	section(out, "Latest events", card.Events, now, new(eventPrinter).render)
@@ -74,6 +78,9 @@ func renderLaneHead(out *term.Screen, card reads.Card, now time.Time) {
 		fact("in this state for ", age(now, lane.UTC).Text, ""), fact("last line ", age(now, lane.LastUTC).Text, " ago"))
 	if facts != "" {
 		out.Cells(term.Dim.Cell(facts))
+	}
+	if card.HandoffPath != nil {
+		out.Cells(term.Dim.Cell("handoff "), term.Plain.Cell(*card.HandoffPath))
 	}
 }
 

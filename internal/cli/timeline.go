@@ -18,6 +18,7 @@ type timelineCmd struct {
 	Lane   string   `placeholder:"L" predictor:"lane" help:"Only this lane's."`
 	Repo   string   `placeholder:"R" help:"Only what happened in this repository, whichever lane did it."`
 	Object string   `placeholder:"O" help:"Only on this issue, pull request or change."`
+	Linked bool     `help:"Have --object and --repo also select the lines that name such an object in their payloads, as rulings do."`
 	Verb   []string `placeholder:"V" help:"Only this verb, such as CLAIMED or 'HOLD RELEASED'. It may be repeated."`
 	Limit  *int     `placeholder:"N" help:"The latest N, or all for 0. Default: 50, unless --since or --after is given. With --after, the next N."`
 	After  *string  `placeholder:"COMMIT" help:"The events that have landed since this commit, whatever their stamps. The last line on stderr is the next cursor."`
@@ -26,7 +27,7 @@ type timelineCmd struct {
 }
 
 func (c timelineCmd) Run(ctx context.Context, a *app) error {
-	question := reads.Timeline{Since: c.Since, Until: c.Until, Lane: c.Lane, Repo: c.Repo, Object: c.Object, Verbs: c.Verb, Limit: c.Limit}
+	question := reads.Timeline{Since: c.Since, Until: c.Until, Lane: c.Lane, Repo: c.Repo, Object: c.Object, Verbs: c.Verb, Limit: c.Limit, Linked: c.Linked}
 	var printer eventPrinter
 	if c.After == nil && !c.Follow {
 		return read(ctx, a, c.readFlags, question.Ask, printer.render)
@@ -87,7 +88,7 @@ func (p *eventPrinter) render(out *term.Screen, answer reads.Answer[reads.Timeli
 			day = "No usable stamp"
 		}
 		row := term.Row{Cells: []term.Cell{
-			term.Dim.Cell(clock), laneCell(event.Lane), verbStyle(event.Verb).Cell(event.Verb), term.Plain.Cell(eventSubject(event)), term.Dim.Cell(event.Text),
+			term.Dim.Cell(clock), laneCell(event.Lane), verbStyle(event.Verb).Cell(event.Verb), term.Plain.Cell(eventSubject(event)), term.Dim.Cell(event.Gist()),
 		}}
 		if day != p.day {
 			row.Heading, row.Apart, p.day = term.Bold.Cell(day), p.day != "", day

@@ -35,7 +35,7 @@ func (h Hold) Describe() string {
 	case marks != "":
 		return h.State + " (" + marks + ")"
 	case h.State == rules.Displaced:
-		return rules.Displaced + " by " + strings.Join(h.DisplacedBy, ", ")
+		return rules.Displaced + " by " + list(h.DisplacedBy)
 	}
 	return h.State
 }
@@ -129,6 +129,18 @@ func (v *View) openPositions(ctx context.Context, lane string) ([]Hold, error) {
 	}
 	v.held[lane] = holds
 	return holds, nil
+}
+
+// positionsAmong covers the holding and displaced lines on some objects, and in some repositories.
+func (v *View) positionsAmong(ctx context.Context, keys, repos []string) ([]Hold, error) {
+	if all, loaded := v.held[""]; loaded {
+		return all, nil
+	}
+	holdings, err := v.rows.HeldAmong(ctx, keys, repos)
+	if err != nil {
+		return nil, err
+	}
+	return v.judge(ctx, holdings)
 }
 
 // Holds asks what is held now. The zero value is everything.

@@ -147,7 +147,7 @@ func (s *Snapshot) Open(ctx context.Context, provenance store.Provenance, settin
 	records := s.Records(provenance.Source)
 	repos, err := records.Repos(ctx)
 	return &Indexed{
-		View:    &View{Settings: settings, Now: time.Now(), rows: records, repos: repos},
+		View:    &View{Settings: settings, Now: time.Now(), source: provenance.Source, commit: provenance.Commit, rows: records, repos: repos},
 		records: records, lag: lag,
 		origin: Origin{Engine: s.Engine, Source: provenance.Source, Commit: provenance.Commit, IndexedUTC: provenance.IndexedUTC},
 	}, err

@@ -188,7 +188,7 @@ func (p *place) viewAt(objects *git.Objects, at moment) (*View, *sourceview.View
 	repos := workspace.Aliases(files)
 	tree, err := source.ReadTree(objects, at.commit)
 	sources := sourceview.New(tree, repos)
-	view := &View{Settings: p.settings, Now: at.now, rows: sources, repos: repos, aliasFiles: files}
+	view := &View{Settings: p.settings, Now: at.now, source: p.index.Checkout.Source, commit: at.commit.ID, rows: sources, repos: repos, aliasFiles: files}
 	if p.At == "" {
 		view.checkout = p.index.Checkout
 	}

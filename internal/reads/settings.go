@@ -7,12 +7,17 @@ import (
 	"time"
 
 	"lanes-index/internal/fault"
+	"lanes-index/internal/incident"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
 )
 
-// Settings are the thresholds of age.
-type Settings struct{ StaleClaim, StaleLanding, Silence time.Duration }
+// Settings are how a reader sees time.
+type Settings struct {
+	incident.Limits
+	// Zone is that of a typed time that names none. Nil is UTC.
+	Zone *time.Location
+}
 
 // NewSettings reads them from the shell's own variables.
 func NewSettings() (Settings, error) {
@@ -28,12 +33,13 @@ func NewSettings() (Settings, error) {
 		const century = 100 * 365 * 24 * float64(time.Hour) // a larger one could overflow
 		return time.Duration(min(usual*float64(unit), century))
 	}
-	settings := Settings{
+	limits := incident.Limits{
 		StaleClaim:   threshold("LANES_STALE_HOURS", 4, time.Hour),
 		StaleLanding: threshold("LANES_LANDING_MINUTES", 30, time.Minute),
 		Silence:      threshold("LANES_SILENT_HOURS", 24, time.Hour),
+		Freeze:       threshold("LANES_FREEZE_HOURS", 4, time.Hour),
 	}
-	return settings, failure
+	return Settings{Limits: limits}, failure
 }
 
 // olderThan is false for a stamp that is not in the calendar.

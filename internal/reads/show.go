@@ -97,6 +97,11 @@ type Card struct {
 	Landings  []Landing      `json:"landings"`
 	Attention []Concern      `json:"attention"`
 	Events    []TimelineItem `json:"events"`
+	// Rulings are those on an object and on what is linked to it, oldest first.
+	Rulings []TimelineItem `json:"rulings"`
+	Linked  []Linked       `json:"linked"`
+	// HandoffPath is that in a lane's row.
+	HandoffPath *string `json:"handoff_path"`
 }
 
 // The states of a repository.
@@ -112,6 +117,8 @@ type Show struct {
 	Type string
 	// Events is how many of the latest to include: 10 if it is 0, and all if it is negative.
 	Events int
+	// Linked adds to them the lines that have the subject in their payloads.
+	Linked bool
 }
 
 // Ask is a Question with one item.
@@ -121,7 +128,7 @@ func (q Show) Ask(ctx context.Context, v *View) (Answer[Card], error) {
 	if err != nil {
 		return answer, err
 	}
-	card := Card{Subject: subject, Lanes: []Lane{}, Holds: []Hold{}, Landings: []Landing{}, Attention: []Concern{}, Events: []TimelineItem{}}
+	card := Card{Subject: subject, Lanes: []Lane{}, Holds: []Hold{}, Landings: []Landing{}, Attention: []Concern{}, Events: []TimelineItem{}, Rulings: []TimelineItem{}, Linked: []Linked{}}
 	filter := rules.EventFilter{Window: rules.AllTime, Limit: max(cmp.Or(q.Events, 10), 0)}
 	switch subject.Type {
 	case SessionSubject:
@@ -133,6 +140,9 @@ func (q Show) Ask(ctx context.Context, v *View) (Answer[Card], error) {
 	case LaneSubject:
 		filter.Lane = subject.Name
 		err = card.fill(ctx, v, subject.Name, "")
+		if err == nil {
+			card.HandoffPath, err = v.handoffPath(ctx, subject.Name)
+		}
 	case RepoSubject:
 		filter.Repo = subject.Name
 		err = card.fill(ctx, v, "", subject.Name)
@@ -143,7 +153,7 @@ func (q Show) Ask(ctx context.Context, v *View) (Answer[Card], error) {
 	if err != nil {
 		return answer, err
 	}
-	events, err := v.events(ctx, filter)
+	events, _, err := v.eventsWithLinks(ctx, filter, q.Linked, false)
 	card.Events = timelineItems(events)
 	answer.Items = []Card{card}
 	return answer, err
@@ -166,6 +176,15 @@ func (q Show) subject(ctx context.Context, v *View) (Subject, error) {
 		return Subject{Type: ObjectSubject, Name: q.What}, nil
 	}
 	return subject, err
+}
+
+// handoffPath is nil if the lane has no row, or its cell is empty or a dash.
+func (v *View) handoffPath(ctx context.Context, lane string) (*string, error) {
+	rows, err := v.rows.RowsOf(ctx, lane)
+	if err != nil || len(rows) == 0 || strings.Trim(record.Value(rows[0].HandoffPath), "-–—") == "" {
+		return nil, err
+	}
+	return rows[0].HandoffPath, nil
 }
 
 // fill covers a lane or a repository.
@@ -219,5 +238,8 @@ func (c *Card) fillObject(ctx context.Context, v *View, typed string) (notes []s
 	inLogs := where(who.Items, func(h Hold) bool { return h.File != register.RegisterPath })
 	concerns, err := v.concernsAbout(ctx, inLogs, "")
 	c.Attention = where(concerns, func(c Concern) bool { return c.Object != nil && v.parseObject(*c.Object).Key == object.Key })
-	return who.Notes, err
+	if err != nil {
+		return nil, err
+	}
+	return who.Notes, c.fillLinks(ctx, v, object)
 }

@@ -42,6 +42,19 @@ func timelineItems(rows []record.Event) []TimelineItem {
 	return events
 }
 
+// Gist is the text for a person. A state line's folder, profile and window would push its reason off the screen.
+func (e TimelineItem) Gist() string {
+	if !register.IsStateVerb(e.Verb) {
+		return e.Text
+	}
+	payload, reason, _ := strings.Cut(e.Text, " — ")
+	fields := slices.DeleteFunc(strings.Split(payload, "; "), func(field string) bool {
+		name, _, _ := strings.Cut(field, " ")
+		return name == "dir" || name == "profile" || name == "window"
+	})
+	return rules.JoinPresent(" — ", strings.Join(fields, "; "), reason)
+}
+
 // Once drops the second telling of each landing that stands in both its lane's log and LANES.md.
 // It is for people: programs get both lines.
 func Once(events []TimelineItem) []TimelineItem {
@@ -88,11 +101,30 @@ func (v *View) events(ctx context.Context, filter rules.EventFilter) ([]record.E
 	return events, err
 }
 
+// eventsWithLinks adds the lines that pass only by their payloads or, if they are not wanted, may count them.
+func (v *View) eventsWithLinks(ctx context.Context, filter rules.EventFilter, wanted, count bool) (events []record.Event, leftOut int, err error) {
+	events, err = v.events(ctx, filter)
+	if err != nil || !wanted && !count {
+		return events, 0, err
+	}
+	linking, err := v.linking(ctx, filter)
+	if !wanted || len(linking) == 0 {
+		return events, len(linking), err
+	}
+	events = filter.Latest(append(events, linking...))
+	if filter.ObjectKey != "" {
+		rules.InFileOrder(events)
+	}
+	return events, 0, err
+}
+
 // Timeline asks for the events, oldest first.
 type Timeline struct {
 	Since, Until       string
 	Lane, Repo, Object string
 	Verbs              []string
+	// Linked has Object and Repo also select the lines that have such an object in their payloads.
+	Linked bool
 	// Limit keeps the latest so many, or all if it is 0. If it is nil that is 50, unless Since is set.
 	Limit *int
 }
@@ -108,11 +140,15 @@ func (q Timeline) Ask(ctx context.Context, v *View) (Answer[TimelineItem], error
 	if err != nil {
 		return Answer[TimelineItem]{}, err
 	}
-	events, err := v.events(ctx, filter)
+	events, leftOut, err := v.eventsWithLinks(ctx, filter, q.Linked, true)
 	if err != nil {
 		return Answer[TimelineItem]{}, err
 	}
-	return q.answer(events), q.checkNames(ctx, v, filter, len(events) == 0)
+	answer := q.answer(events)
+	if leftOut > 0 {
+		answer.Notes = append(answer.Notes, fmt.Sprintf("%d more line(s) name it in their payloads, as rulings and pull requests do; --linked adds them", leftOut))
+	}
+	return answer, q.checkNames(ctx, v, filter, len(events)+leftOut == 0)
 }
 
 // among is Ask for the events of a feed. It cuts none, or the cursor would pass them.
@@ -122,7 +158,17 @@ func (q Timeline) among(ctx context.Context, v *View, events []record.Event, che
 		return Answer[TimelineItem]{}, err
 	}
 	filter.Limit = 0
-	events = filter.Latest(where(events, func(event record.Event) bool { return filter.Pass(&event) }))
+	linking := map[string]bool{}
+	if q.Linked && len(events) > 0 {
+		found, err := v.linking(ctx, filter)
+		if err != nil {
+			return Answer[TimelineItem]{}, err
+		}
+		for _, event := range found {
+			linking[event.RecordID] = true
+		}
+	}
+	events = filter.Latest(where(events, func(event record.Event) bool { return filter.Pass(&event) || linking[event.RecordID] }))
 	rules.InFileOrder(events)
 	answer := Answer[TimelineItem]{Items: timelineItems(events), Nothing: "no event has landed since then"}
 	if checkNames && len(events) == 0 {
@@ -171,7 +217,7 @@ func spellVerb(typed string) string {
 func (q Timeline) answer(events []record.Event) Answer[TimelineItem] {
 	answer := Answer[TimelineItem]{Items: timelineItems(events), Nothing: "no event matches"}
 	if limit := record.Value(q.Limit); limit > 0 && len(events) > limit {
-		answer.Items = answer.Items[1:]
+		answer.Items, answer.Cut = answer.Items[1:], true
 		answer.Notes = []string{fmt.Sprintf("these are the latest %d events, and earlier ones were cut; --limit or --since shows more", limit)}
 	}
 	return answer

@@ -24,6 +24,9 @@ type View struct {
 	// Now is when ages run until.
 	Now time.Time
 
+	source, commit string
+	// label stands before a lane's name in a sentence, where several registers are shown together.
+	label      string
 	rows       Rows
 	repos      register.Repos
 	aliasFiles []workspace.AliasFile
@@ -49,6 +52,8 @@ type Answer[T any] struct {
 	Warnings, Notes []string
 	// Nothing is what to say if there are no items.
 	Nothing string
+	// Cut means that a limit left some out.
+	Cut bool
 	// Verdict is set by the questions about one object.
 	Verdict *Verdict
 

@@ -31,6 +31,12 @@ type Worktree struct {
 	PRState  *string `json:"-"`
 }
 
+// IsUnsaved reports whether the tree is known to have work that exists nowhere else.
+func (t Worktree) IsUnsaved() bool { return record.Value(t.Dirty) > 0 || record.Value(t.Unpushed) > 0 }
+
+// IsUnknown reports whether it may have such work, for all that the inventory says.
+func (t Worktree) IsUnknown() bool { return !t.IsUnsaved() && (t.Dirty == nil || t.Unpushed == nil) }
+
 // Worktrees asks for one lane's trees, under any of its names, or for all.
 type Worktrees struct{ Lane string }
 

@@ -12,6 +12,8 @@ import (
 
 // Object is an issue, a pull request or a change, however it was spelled.
 type Object struct {
+	// Written is the text that was read, or what a URL stands for.
+	Written string
 	// Name is its usual spelling: through the repository aliases, with no leading zeros.
 	Name string
 	// Key is equal for every spelling of one object.
@@ -36,7 +38,7 @@ func ParseObject(text string, repos Aliases) Object {
 	if strings.Count(text, "/") >= 4 {
 		text = gitHubURL().ReplaceAllString(text, "$1#$2")
 	}
-	asWritten := Object{Name: text, Key: record.Key(text)}
+	asWritten := Object{Written: text, Name: text, Key: record.Key(text)}
 	at := strings.IndexAny(text, "#:")
 	if at <= 0 || strings.HasPrefix(text, register.LanePrefix) || strings.HasPrefix(text[at:], "://") {
 		return asWritten
@@ -53,7 +55,7 @@ func ParseObject(text string, repos Aliases) Object {
 	}
 	return Object{
 		Name: join(text, repos.Resolve(repo), rest), Key: record.Key(join(text, repos.Root(repo), rest)),
-		Repo: repos.Key(repo), Number: number,
+		Written: text, Repo: repos.Key(repo), Number: number,
 	}
 }
 

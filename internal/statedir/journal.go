@@ -12,8 +12,9 @@ import (
 
 // Entry is how the last attempts on one source went. An unreachable store could not hold it.
 type Entry struct {
-	// Commit is where this workstation last took a register.
+	// Commit is where this workstation last took a register, and Checkout where it read that.
 	Commit      string   `json:"commit,omitempty"`
+	Checkout    string   `json:"checkout,omitempty"`
 	LastAttempt string   `json:"last_attempt"`
 	LastSuccess string   `json:"last_success,omitempty"`
 	Outcome     string   `json:"outcome,omitempty"`    // of the last success

@@ -163,9 +163,9 @@ func (h *lockHolder) record(w *worker) {
 	case w.err != nil:
 		entry.LastAttempt, entry.LastError = now, w.err.Error()
 	case w.outcome.Declined != "":
-		entry = statedir.Entry{LastAttempt: now, LastSuccess: now, Outcome: "behind the index", Warning: entry.Warning, Commit: entry.Commit}
+		entry = statedir.Entry{LastAttempt: now, LastSuccess: now, Outcome: "behind the index", Warning: entry.Warning, Commit: entry.Commit, Checkout: entry.Checkout}
 	default:
-		entry = statedir.Entry{LastAttempt: now, LastSuccess: now, Outcome: "current", Warning: w.outcome.OwnerTrouble, Commit: w.outcome.Commit}
+		entry = statedir.Entry{LastAttempt: now, LastSuccess: now, Outcome: "current", Warning: w.outcome.OwnerTrouble, Commit: w.outcome.Commit, Checkout: w.Request.Workspace.Root}
 	}
 	h.journal[source] = entry
 	if err := stateDir().Save(h.journal); err != nil {

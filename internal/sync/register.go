@@ -186,11 +186,11 @@ func (j *job) checkForward(ctx context.Context, tip git.Commit, from store.Check
 	case git.Behind:
 		declined = fmt.Sprintf("%s does not descend from %s: this checkout is BEHIND; nothing written (run `git fetch`)", ours, indexed)
 	case git.Absent:
-		declined = fmt.Sprintf("%s is not in this clone, so another workstation is ahead; nothing written "+
+		declined = fmt.Sprintf("%s is not in this clone, so another checkout or another workstation is ahead; nothing written "+
 			"(run `git fetch`, or `lanes-index reconcile --reset` if history was rewritten)", indexed)
-		if j.cfg.Store == config.SQLite && stateDir().Journal()[j.Source].Commit == from.Commit {
-			declined = fmt.Sprintf("%s is not in this clone, and no other workstation writes this store; nothing written (run `git fetch` if "+
-				"another checkout here is ahead, or `lanes-index reconcile --reset` if this one's history is the right one)", indexed)
+		if j.isUnrelatedToOwnStore(ctx, tip.ID, from.Commit) {
+			declined = fmt.Sprintf("%s is not in this clone, and no other workstation writes this store; nothing written "+
+				"(check the workspace, or run `lanes-index reconcile --reset` if its history is the right one)", indexed)
 		}
 	case git.Diverged:
 		err = fmt.Errorf("%s has diverged: %s does not descend from %s; nothing written. "+
@@ -201,4 +201,15 @@ func (j *job) checkForward(ctx context.Context, tip git.Commit, from store.Check
 	case git.Descends:
 	}
 	return declined, err
+}
+
+// isUnrelatedToOwnStore reports whether this workstation wrote the indexed commit into a store of its own,
+// from a checkout that is not merely ahead of this one.
+func (j *job) isUnrelatedToOwnStore(ctx context.Context, tip, indexed string) bool {
+	last := stateDir().Journal()[j.Source]
+	if j.cfg.Store != config.SQLite || last.Commit != indexed {
+		return false
+	}
+	ancestry, err := git.Repo(last.Checkout).Relate(ctx, indexed, tip)
+	return err != nil || ancestry != git.Descends
 }

@@ -29,11 +29,20 @@ type apiFailure struct {
 // apiCall is a read whose parameters have been taken.
 type apiCall func(context.Context, *reads.Snapshot) (apiAnswer, error)
 
-const apiReads = "attention, timeline, show, report, lanes, history, who, holds, landings, worktrees, search, check"
+const apiReads = "incidents, attention, timeline, show, report, lanes, history, who, holds, landings, worktrees, search, check"
 
 // callFor returns nil for a name that is no read.
 func (s *site) callFor(name string, p *parameters) apiCall {
 	switch name {
+	case "incidents":
+		question, withTrees := reads.Incidents{Lane: p.text("lane"), Repo: p.text("repo"), Kind: p.text("kind"), All: p.flag("all")}, p.flag("worktrees")
+		return func(ctx context.Context, snapshot *reads.Snapshot) (apiAnswer, error) {
+			question.Trees = treesOf(ctx, snapshot, withTrees)
+			if withTrees && question.Trees.Err != nil {
+				return apiAnswer{}, question.Trees.Err
+			}
+			return listing(s, question.Ask)(ctx, snapshot)
+		}
 	case "attention":
 		return listing(s, reads.Attention{Lane: p.text("lane"), Repo: p.text("repo"), Kind: p.text("kind")}.Ask)
 	case "timeline":
@@ -62,6 +71,15 @@ func (s *site) callFor(name string, p *parameters) apiCall {
 		return listing(s, reads.Check{}.Ask)
 	}
 	return nil
+}
+
+// treesOf is nil unless they are wanted.
+func treesOf(ctx context.Context, snapshot *reads.Snapshot, wanted bool) *reads.Trees {
+	if !wanted {
+		return nil
+	}
+	answer, err := reads.Worktrees{}.AskSnapshot(ctx, snapshot)
+	return &reads.Trees{Items: answer.Items, Err: err}
 }
 
 func asArray[T any](items []T) ([]byte, error) { return json.Marshal(append([]T{}, items...)) }

@@ -108,8 +108,8 @@ func TestBrowserShowsRegisterTextAsText(t *testing.T) {
 		b.until(says(markup) + ` && !document.querySelector("#injected, main img, a[href^=javascript]") && !` + says("\u202e"))
 	}
 	// The links lead where they should, whatever the name holds.
-	b.open("/?q=injected&ws=" + url.QueryEscape(markup))
-	b.do(chromedp.Click("tbody th a"))
+	b.open("/?q=injected")
+	b.do(chromedp.Click("tbody th a[href*=injected]"))
 	b.until(says("The row as written"))
 }
 

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"lanes-index/internal/fault"
+	"lanes-index/internal/incident"
+	"lanes-index/internal/quote"
 	"lanes-index/internal/reads"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
@@ -52,19 +54,21 @@ func (g *gauge) set(value int64, labels ...string) {
 }
 
 // gauges are all but lanes_index_up.
-type gauges struct{ lag, syncAge, rows, unreadable, attention, holds, landings, freezeAge gauge }
+type gauges struct{ lag, syncAge, rows, unreadable, attention, holds, landings, freezeAge, incidents, incidentAge gauge }
 
 func (s *site) metrics(w http.ResponseWriter, r *http.Request) {
 	up := &gauge{name: "lanes_index_up", help: "1 if the register can be read from the store, as /healthz says."}
 	g := &gauges{
-		lag:        gauge{name: "lanes_index_lag_commits", help: "Landed commits that the index lacks. Absent without a checkout that can tell."},
-		syncAge:    gauge{name: "lanes_index_last_sync_age_seconds", help: "Time since the source was last written, or found current by this workstation."},
-		rows:       gauge{name: "lanes_index_rows", help: "Rows in each table."},
-		unreadable: gauge{name: "lanes_index_unreadable_lines", help: "Log lines that fail the grammar."},
-		attention:  gauge{name: "lanes_index_attention", help: "Items of each kind that need attention."},
-		holds:      gauge{name: "lanes_index_holds", help: "What is held now."},
-		landings:   gauge{name: "lanes_index_open_landings", help: "Landings that are open now."},
-		freezeAge:  gauge{name: "lanes_index_oldest_freeze_age_seconds", help: "Age of the oldest open freeze, or 0 for none. Absent if none of them has a stamp."},
+		lag:         gauge{name: "lanes_index_lag_commits", help: "Landed commits that the index lacks. Absent without a checkout that can tell."},
+		syncAge:     gauge{name: "lanes_index_last_sync_age_seconds", help: "Time since the source was last written, or found current by this workstation."},
+		rows:        gauge{name: "lanes_index_rows", help: "Rows in each table."},
+		unreadable:  gauge{name: "lanes_index_unreadable_lines", help: "Log lines that fail the grammar."},
+		attention:   gauge{name: "lanes_index_attention", help: "Items of each kind that need attention."},
+		incidents:   gauge{name: "lanes_index_incidents", help: "Incidents of each kind and level."},
+		incidentAge: gauge{name: "lanes_index_incident_age_seconds", help: "Age of each of a source's first 50 incidents of level act, or 0 if it has no usable stamp."},
+		holds:       gauge{name: "lanes_index_holds", help: "What is held now."},
+		landings:    gauge{name: "lanes_index_open_landings", help: "Landings that are open now."},
+		freezeAge:   gauge{name: "lanes_index_oldest_freeze_age_seconds", help: "Age of the oldest open freeze, or 0 for none. Absent if none of them has a stamp."},
 	}
 	err := s.scrapes.read(r.Context(), s.Index, func(ctx context.Context, snapshot *reads.Snapshot) error {
 		if err := s.checkHealth(ctx, snapshot); err != nil {
@@ -81,7 +85,7 @@ func (s *site) metrics(w http.ResponseWriter, r *http.Request) {
 		}
 		return nil
 	})
-	shown := []*gauge{up, &g.lag, &g.syncAge, &g.rows, &g.unreadable, &g.attention, &g.holds, &g.landings, &g.freezeAge}
+	shown := []*gauge{up, &g.lag, &g.syncAge, &g.rows, &g.unreadable, &g.attention, &g.holds, &g.landings, &g.freezeAge, &g.incidents, &g.incidentAge}
 	up.set(record.Flag(err == nil))
 	if err != nil {
 		statusOf(r, err)  // which logs it
@@ -134,6 +138,8 @@ func (g *gauges) addRegister(ctx context.Context, snapshot *reads.Snapshot, prov
 	holds, holdsErr := reads.Holds{}.Ask(ctx, view.View)
 	landings, landingsErr := reads.Landings{}.Ask(ctx, view.View)
 	source := provenance.Source
+	incidents, incidentsErr := reads.Incidents{All: true}.Ask(ctx, view.View)
+	g.addIncidents(source, incidents.Items)
 	for _, kind := range reads.Kinds {
 		g.attention.set(int64(len(groupOf(kind, attention.Items).Items)), "source", source, "kind", string(kind))
 	}
@@ -154,5 +160,31 @@ func (g *gauges) addRegister(ctx context.Context, snapshot *reads.Snapshot, prov
 	if known {
 		g.freezeAge.set(oldest, "source", source)
 	}
-	return cmp.Or(attentionErr, holdsErr, landingsErr)
+	return cmp.Or(incidentsErr, attentionErr, holdsErr, landingsErr)
+}
+
+// addIncidents bounds the series that name things, and their labels, since the register decides both.
+func (g *gauges) addIncidents(source string, incidents []incident.Incident) {
+	const mostNamed, longestLabel = 50, 200
+	type group struct {
+		kind  incident.Kind
+		level incident.Level
+	}
+	counts := map[group]int64{}
+	for n, i := range incidents {
+		counts[group{i.Kind, i.Level}]++
+		if i.Level == incident.Act && n < mostNamed { // they come first
+			seconds, dated := secondsSince(record.Value(i.UTC))
+			g.incidentAge.set(seconds*record.Flag(dated), "source", source, "id", i.ID, "kind", string(i.Kind),
+				"repo", quote.Clip(record.Value(i.Repo), longestLabel), "lanes", quote.Clip(strings.Join(i.Lanes, ","), longestLabel))
+		}
+	}
+	for _, kind := range incident.Kinds {
+		if kind == incident.UnsavedWork { // it is not looked for, so 0 would be untrue
+			continue
+		}
+		for _, level := range kind.Levels() {
+			g.incidents.set(counts[group{kind, level}], "source", source, "kind", string(kind), "level", string(level))
+		}
+	}
 }

@@ -1,8 +1,10 @@
 package web
 
 import (
+	"fmt"
 	"maps"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -15,6 +17,7 @@ import (
 	"lanes-index/internal/register"
 	"lanes-index/internal/sync"
 	"lanes-index/internal/testbed"
+	"lanes-index/internal/testbed/story"
 )
 
 func TestMetrics(t *testing.T) {
@@ -30,6 +33,9 @@ func TestMetrics(t *testing.T) {
 		testbed.Must(t, err)
 		got := map[string]int{}
 		for name, family := range families {
+			if strings.Contains(name, "incident") { // they have a test of their own
+				continue
+			}
 			for _, metric := range family.GetMetric() {
 				key, value := strings.TrimPrefix(name, "lanes_index_"), int(metric.GetGauge().GetValue())
 				for _, label := range metric.GetLabel() {
@@ -49,6 +55,7 @@ func TestMetrics(t *testing.T) {
 		for table, rows := range map[string]int{
 			"source_files": 8, "lanes": 9, "log_lines": 34, "register_lines": 18, "register_notes": 6, "lane_aliases": 3, "transcript_pointers": 9,
 			"events": 48, "freezes": 3, "hold_spans": 12, "landings": 6, "lane_sessions": 8, "queued_freezes": 1, "lane_states": 9, "repo_aliases": 2,
+			"links": 3, "lost_lines": 1, "stray_landings": 1,
 		} {
 			want["rows register:acme/wip "+table] = rows
 		}
@@ -70,4 +77,31 @@ func TestOldestFreezeHasAnAgeOnceOneHasAStamp(t *testing.T) {
 	d.Land()
 	d.sync(testbed.Source)
 	d.shows("/metrics", 200, `lanes_index_oldest_freeze_age_seconds{source="register:acme/wip"} 72`)
+}
+
+func TestMetricsNameIncidentsAndBoundThem(t *testing.T) {
+	t.Parallel()
+	d := newDashboard(t, testbed.New(t, config.SQLite))
+	text := "-20h a [HOLD] o/r main\n-1m b [QUEUED-HOLD] o/r main\n-30h q\"\\x CLAIMED o/s#0\n"
+	for n := range 60 {
+		text += fmt.Sprintf("-9h c CLAIMED o/s#%d\n", n+1)
+	}
+	d.tellOnly(text)
+	parser := expfmt.NewTextParser(model.LegacyValidation)
+	families, err := parser.TextToMetricFamilies(d.request(http.MethodGet, "http://localhost/metrics").Body)
+	testbed.Must(t, err)
+	samples := func(name string, unit int) (lines []string) {
+		for _, metric := range families[name].GetMetric() {
+			line := fmt.Sprint(int(metric.GetGauge().GetValue()) / unit)
+			for _, label := range metric.GetLabel() {
+				if label.GetName() != "id" && label.GetName() != "source" {
+					line += " " + label.GetValue()
+				}
+			}
+			lines = append(lines, line)
+		}
+		return slices.DeleteFunc(lines, func(line string) bool { return line[0] == '0' })
+	}
+	story.Expect(t, "1 long-freeze act\n61 stale-claim act", samples("lanes_index_incidents", 1))
+	story.Expect(t, "20 long-freeze o/r a\n30 stale-claim o/s q\"\\x\n"+strings.Repeat("9 stale-claim o/s c\n", 48), samples("lanes_index_incident_age_seconds", 3600))
 }

@@ -32,7 +32,7 @@ func loadTimeline(ctx context.Context, v *visit) (p timelinePage, _ error) {
 	if fault.KindOf(err) == fault.NotFound {
 		p.Trouble, err = err.Error(), nil
 	}
-	if len(answer.Notes) > 0 {
+	if answer.Cut {
 		p.Earlier = v.with("limit", fmt.Sprint(10*len(answer.Items)))
 	}
 	p.Events = paginate(v, latestFirst(reads.Once(answer.Items)))

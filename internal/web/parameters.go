@@ -86,7 +86,7 @@ func (p *parameters) check() error {
 func (p *parameters) timeline() reads.Timeline {
 	return reads.Timeline{
 		Since: p.text("since"), Until: p.text("until"), Lane: p.text("lane"), Repo: p.text("repo"), Object: p.text("object"),
-		Verbs: p.list("verb"), Limit: p.number("limit"),
+		Verbs: p.list("verb"), Limit: p.number("limit"), Linked: p.flag("linked"),
 	}
 }
 

@@ -18,9 +18,11 @@ import (
 
 	"lanes-index/internal/config"
 	"lanes-index/internal/helper"
+	"lanes-index/internal/incident"
 	"lanes-index/internal/reads"
 	"lanes-index/internal/sync"
 	"lanes-index/internal/testbed"
+	"lanes-index/internal/testbed/story"
 	"lanes-index/internal/workspace"
 )
 
@@ -51,7 +53,7 @@ func newDashboard(t *testing.T, e *testbed.Estate) dashboard {
 			Config: config.Location{Path: e.ConfigPath()}, Source: testbed.Source,
 			Checkout: &workspace.Workspace{Root: e.Workspace, Branch: "main", Source: testbed.Source},
 		},
-		Settings: reads.Settings{StaleClaim: 4 * time.Hour, StaleLanding: 30 * time.Minute, Silence: 24 * time.Hour},
+		Settings: reads.Settings{Limits: incident.Limits{Freeze: 4 * time.Hour, StaleClaim: 4 * time.Hour, StaleLanding: 30 * time.Minute, Silence: 24 * time.Hour}},
 	}
 	return dashboard{e, t, options, newHandler(options)}
 }
@@ -200,4 +202,19 @@ func TestCrowdDuringSyncsIsAnswered(t *testing.T) {
 		}
 		testbed.Must(t, crowd.Wait())
 	})
+}
+
+// tell lands more of a story, and syncs.
+func (d dashboard) tell(text string) (commit string) {
+	d.t.Helper()
+	commit = story.Land(d.Estate, text, time.Now())
+	d.sync(testbed.Source)
+	return commit
+}
+
+// tellOnly puts a story in place of the sample.
+func (d dashboard) tellOnly(text string) {
+	d.t.Helper()
+	testbed.Must(d.t, os.RemoveAll(filepath.Join(d.Workspace, "lanes")))
+	d.tell(text)
 }

@@ -25,6 +25,9 @@ func Table[Row any](rows []Row, fields string) []string {
 
 var stampOfTheMonth = regexp.MustCompile(`2026-10-(?:05T|(\d\dT))(\d\d:\d\d):00Z`)
 
+// ShortenStamps writes each stamp in some text as a story has it.
+func ShortenStamps(text string) string { return stampOfTheMonth.ReplaceAllString(text, "$1$2") }
+
 func cell(value reflect.Value) string {
 	switch value.Kind() {
 	case reflect.Pointer:
@@ -39,7 +42,7 @@ func cell(value reflect.Value) string {
 		}
 		return strings.Join(items, ",")
 	}
-	return stampOfTheMonth.ReplaceAllString(fmt.Sprint(value.Interface()), "$1$2")
+	return ShortenStamps(fmt.Sprint(value.Interface()))
 }
 
 // Expect compares lines with those of want, whose indentation and blank lines do not count.

@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"context"
+	"strings"
+
+	"lanes-index/internal/incident"
+	"lanes-index/internal/reads"
+	"lanes-index/internal/term"
+)
+
+type incidentsCmd struct {
+	Lane string `placeholder:"L" predictor:"lane" help:"Only those that name or block this lane."`
+	Repo string `placeholder:"R" help:"Only in this repository."`
+	Kind string `placeholder:"K" predictor:"incident" help:"Only this kind, such as collision or long-freeze."`
+	All  bool   `help:"List those that are only to tidy, too."`
+	treesFlag
+	readFlags
+}
+
+type treesFlag struct {
+	Worktrees bool `help:"Also look for unsaved work, in the trees that the worktrees command lists."`
+}
+
+// trees is nil unless they were asked for.
+func (f treesFlag) trees(ctx context.Context, a *app, flags readFlags) (*reads.Trees, error) {
+	switch {
+	case !f.Worktrees:
+		return nil, nil
+	case flags.At != "":
+		return nil, usagef("--worktrees cannot go with --at: the worktrees have no past")
+	}
+	answer, err := reads.Worktrees{}.Ask(ctx, reads.Session{Workspace: a.chosenWorkspace, Index: flags.Index})
+	if cause := answer.Origin.Fallback; cause != nil && err == nil {
+		a.note("only this workstation's worktrees were read, since the index cannot give the others: " + cause.Error())
+	}
+	return &reads.Trees{Items: answer.Items, Err: err}, nil
+}
+
+func (c incidentsCmd) Run(ctx context.Context, a *app) error {
+	trees, err := c.trees(ctx, a, c.readFlags)
+	if err != nil {
+		return err
+	}
+	if trees != nil && trees.Err != nil {
+		return trees.Err
+	}
+	return read(ctx, a, c.readFlags, reads.Incidents{Lane: c.Lane, Repo: c.Repo, Kind: c.Kind, All: c.All, Trees: trees}.Ask, renderIncidents)
+}
+
+var levelStyles = map[incident.Level]term.Style{incident.Act: term.BoldRed, incident.Watch: term.BoldYellow, incident.Tidy: term.Dim}
+
+func renderIncidents(out *term.Screen, answer reads.Answer[incident.Incident]) {
+	for n, i := range answer.Items {
+		if n > 0 {
+			out.Cells()
+		}
+		renderIncident(out, "", i)
+	}
+}
+
+func levelCell(level incident.Level) term.Cell {
+	return levelStyles[level].Cell(strings.ToUpper(string(level)))
+}
+
+func renderIncident(out *term.Screen, margin string, i incident.Incident) {
+	out.Cells(term.Plain.Cell(margin), levelCell(i.Level), term.Bold.Cell("  "+i.Summary))
+	renderDetails(out, margin+strings.Repeat(" ", len(i.Level)+2), i)
+}
+
+// renderDetails breaks no line itself, so that a command can be copied whole.
+func renderDetails(out *term.Screen, indent string, i incident.Incident) {
+	if i.Cause != "" {
+		out.Cells(term.Plain.Cell(indent + i.Cause))
+	}
+	if i.Blocks.Len() > 0 {
+		out.Cells(term.Plain.Cell(indent), term.Yellow.Cell("blocks "+i.Blocks.String()))
+	}
+	for _, remedy := range i.Remedies {
+		when := remedy.When
+		if remedy.Source != "" {
+			when += ", in " + remedy.Source
+		}
+		out.Cells(term.Plain.Cell(indent), term.Dim.Cell(when+":"))
+		out.Cells(term.Plain.Cell(indent+"  "), term.Cyan.Cell(remedy.Command))
+	}
+}

@@ -1,0 +1,34 @@
+package story
+
+import "math/rand/v2"
+
+// Random tells a story in which a few lanes get in each other's way, over the four days before now.
+// Its ages keep clear of the usual limits, so that no incident starts merely while a test runs.
+func Random(random *rand.Rand, lines int) string {
+	pick := func(items ...string) string { return items[random.IntN(len(items))] }
+	lane := func() string { return pick("a", "b", "c", "d", "old") }
+	repo := func() string { return pick("o/r", "o/r", "o/r", "O/R", "short", "o/s") }
+	object := func() string { return repo() + "#" + pick("1", "1", "2", "02", "3") }
+	ages := []string{"-90h", "-50h", "-30h", "-20h", "-6h", "-3h", "-50m", "-15m", "-1m"}
+	text := "row a LIVE\nrow b LIVE\naliases.tsv: old\\td\nrepos.tsv: short\\to/r\n"
+	for n := range lines {
+		when := ages[n*len(ages)/lines]
+		if random.IntN(12) == 0 {
+			when = pick(append(ages, "8000h", "41T00:00")...)
+		}
+		who, pr := when+" "+lane()+" ", "PR #"+pick("1", "2")+pick(" into "+repo()+" main", " into "+repo()+" main", "")
+		text += pick(
+			who+"CLAIMED "+object(), who+"CLAIMED "+object(), who+"TAKEOVER "+object()+" ← lane:"+lane(), who+"TAKEOVER "+object()+" ← lane:"+lane(),
+			who+"OPENED "+object()+" ← "+object(), who+pick("RELEASED ", "LANDING ", "LANDED ")+object(), who+"RULED → "+object()+" — so",
+			who+pick("PAUSED", "ENDED", "RESUMED", "RESUMED", "HANDOFF-REQUESTED")+" — why",
+			who+"[LANDING] "+pr, who+pick("[LANDED] ", "[LANDING WITHDRAWN] ")+pr,
+			who+pick("[HOLD] ", "[HOLD] ", "[HOLD RELEASED] ", "[QUEUED-HOLD] ")+pick(repo()+" main", repo()+" main", "everything"),
+			pick(
+				"log/"+lane()+".md: "+pick("CLAIMED", "RELEASED", "NOTED")+" - "+object(),
+				"LANES.md: "+pick("LANDING", "LANDED")+" - lane "+lane()+", "+pr,
+				"LANES.md: "+pick("HOLD", "HOLD RELEASED")+" – lane "+lane()+": "+repo()+" main",
+			),
+		) + "\n"
+	}
+	return text
+}
