@@ -28,7 +28,7 @@ func TestEveryIncrementalSyncConverges(t *testing.T) {
 				for _, read := range []string{
 					"lanes --closed", "holds", "landings", "attention", "check", "timeline --limit 0", "history --all --every-verb",
 					"who o/r#1", "who short#02", "show widget-1", "show o/r", "show o/r#1",
-					"incidents --all", "incidents --all --lane widget-2", "timeline --object o/r#2 --linked", "timeline --repo o/r --linked", "report --since 2026-10-01 --until 2026-10-09",
+					"incidents --all", "brief widget-2 --since 2026-10-04", "brief --since 2026-10-04", "incidents --all --lane widget-2", "timeline --object o/r#2 --linked", "timeline --repo o/r --linked", "report --since 2026-10-01 --until 2026-10-09",
 				} {
 					args := strings.Fields(read + " --json")
 					same(t, read, e.Run(args...), withoutReadLine(t, e.Run(append(args, "--index")...), `^read: index `))

@@ -20,7 +20,7 @@ import (
 
 var everyRead = []string{
 	"lanes --closed", "history --all", "who acme/widget#3", "holds", "landings", "worktrees", "search widget", "check",
-	"timeline", "attention", "incidents --all", "show widget-1", "report --since 2026-09-01 --until 2026-11-01",
+	"timeline", "attention", "incidents --all", "brief widget-1 --since 2026-10-01", "brief --since 2026-10-01", "show widget-1", "report --since 2026-09-01 --until 2026-11-01",
 }
 
 func decode[T any](t *testing.T, text string) T {

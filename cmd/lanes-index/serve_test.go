@@ -54,7 +54,8 @@ func TestAPIGivesWhatTheCommandsPrint(t *testing.T) {
 			"landings?repo=acme/till": "landings --repo acme/till", "worktrees?q=widget-1": "worktrees widget-1", "check": "check",
 			"search?q=ship+it": "search ship it", "timeline?verb=LANDED&verb=HOLD&limit=4": "timeline --verb LANDED --verb HOLD --limit 4",
 			"incidents?all&worktrees&lane=widget-1": "incidents --all --worktrees --lane widget-1",
-			"attention?kind=stale-claim":            "attention --kind stale-claim", "show?q=acme/mill": "show acme/mill",
+			"brief?q=widget-2":                      "brief widget-2", "brief?since=2026-10-02": "brief --since 2026-10-02",
+			"attention?kind=stale-claim": "attention --kind stale-claim", "show?q=acme/mill": "show acme/mill",
 			"report?since=2026-10-01&until=2026-10-06&by=lane": "report --since 2026-10-01 --until 2026-10-06 --by lane",
 		} {
 			status, body := get(t, url+"api/"+query)

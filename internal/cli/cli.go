@@ -42,6 +42,7 @@ type commandLine struct {
 	Forget    forgetCmd    `cmd:"" group:"keep" help:"Remove one register or inventory from the store."`
 
 	Incidents incidentsCmd `cmd:"" group:"ask" help:"Say what is wrong, whom it blocks, and the command that mends it."`
+	Brief     briefCmd     `cmd:"" group:"ask" help:"Tell a lane what it must know to go on, or a lead what happened overnight."`
 	Attention attentionCmd `cmd:"" group:"ask" help:"List every raw finding, most urgent kind first."`
 	Timeline  timelineCmd  `cmd:"" group:"ask" help:"Show what happened, or follow it as it lands."`
 	Show      showCmd      `cmd:"" group:"ask" help:"Show a lane, a session's lane, a repository or an object on one card."`

@@ -35,6 +35,17 @@ func read[T any](ctx context.Context, a *app, flags readFlags, question reads.Qu
 	return show(a, flags.outputFlags, answer, err, render)
 }
 
+// showOne is show for an answer that is one JSON object.
+func showOne[T any](a *app, flags outputFlags, answer reads.Answer[T], failure error, render renderer[T]) error {
+	if failure != nil || !flags.JSON {
+		return show(a, flags, answer, failure, render)
+	}
+	a.noteOrigin(answer.Origin)
+	err := term.JSON(a.out, answer.Items[0])
+	a.noteAfterAnswer(answer.Notes)
+	return err
+}
+
 // show prints an answer, or what stands for one. With no items its error is exit 8, if it has a note for that.
 func show[T any](a *app, flags outputFlags, answer reads.Answer[T], failure error, render renderer[T]) error {
 	a.noteOrigin(answer.Origin)

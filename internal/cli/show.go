@@ -18,21 +18,14 @@ type showCmd struct {
 
 func (c showCmd) Run(ctx context.Context, a *app) error {
 	answer, err := reads.Ask(ctx, c.session(a), reads.Show{What: c.What}.Ask)
+	err = showOne(a, c.outputFlags, answer, err, func(out *term.Screen, answer reads.Answer[reads.Card]) { renderCard(out, answer.Items[0], answer.Now) })
 	if err != nil {
-		return show(a, c.outputFlags, answer, err, nil)
+		return err
 	}
-	card := answer.Items[0]
-	a.noteOrigin(answer.Origin)
-	if c.JSON {
-		err = term.JSON(a.out, card)
-	} else {
-		renderCard(a.out, card, answer.Now)
-	}
-	a.noteAfterAnswer(answer.Notes)
-	if err == nil && card.Type == reads.ObjectSubject && len(card.Holds)+len(card.Events) == 0 {
+	if card := answer.Items[0]; card.Type == reads.ObjectSubject && len(card.Holds)+len(card.Events) == 0 {
 		return exitError{exitNothing, errors.New("no lane has written a line on " + card.Name)}
 	}
-	return err
+	return nil
 }
 
 func renderCard(out *term.Screen, card reads.Card, now time.Time) {

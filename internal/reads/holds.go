@@ -20,6 +20,8 @@ type Hold struct {
 	EndedHolder bool `json:"ended_holder"`
 	// Verdict is that of the whole object. Only who sets it.
 	Verdict string `json:"verdict,omitempty"`
+	// TakenBy is the lane that took it over, even if the shell counts it again. Only brief sets it.
+	TakenBy string `json:"taken_by,omitempty"`
 
 	// PresentLane is the lane's name now. Lane is that of its log.
 	PresentLane string `json:"-"`

@@ -28,7 +28,7 @@ func (p *place) moment(ctx context.Context, objects *git.Objects) (moment, error
 	if err != nil || p.At == "" {
 		return moment{commit: tip, now: time.Now()}, err
 	}
-	when, isTime := parseWhen(p.At, time.Now())
+	when, isTime := parseWhen(p.At, time.Now(), nil)
 	var id string
 	if isTime {
 		id, err = commitAsOf(ctx, checkout.Repo(), tip, when)

@@ -1,7 +1,10 @@
 package reads
 
 import (
+	"cmp"
+	"math"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -48,23 +51,39 @@ func (v *View) olderThan(stamp string, limit time.Duration) bool {
 	return ok && v.Now.Sub(t) > limit
 }
 
-const whenForms = "a stamp (2026-10-02T08:00Z), a date (2026-10-02) or a duration (36h, 7d)"
+const whenForms = "a stamp (2026-10-02T08:00Z), a date (2026-10-02), a date and a time (2026-10-02 08:00), today, yesterday or a duration (36h, 7d, 1w)"
 
-// parseWhen reads a time as a person types it. A duration runs back from now.
-func parseWhen(text string, now time.Time) (time.Time, bool) {
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04Z07:00", time.DateOnly} {
-		t, err := time.Parse(layout, text)
+// parseWhen reads a time as a person types it, in a zone unless it names its own. A duration runs back from now.
+func parseWhen(text string, now time.Time, zone *time.Location) (time.Time, bool) {
+	zone = cmp.Or(zone, time.UTC)
+	if back := slices.Index([]string{"today", "yesterday"}, register.Fold(text)); back >= 0 {
+		year, month, day := now.In(zone).Date()
+		return time.Date(year, month, day-back, 0, 0, 0, 0, zone), true
+	}
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly} {
+		t, err := time.ParseInLocation(layout, strings.Replace(text, " ", "T", 1), zone)
 		if err == nil {
 			return t, true
 		}
 	}
 	ago, err := time.ParseDuration(text)
-	if count, inDays := strings.CutSuffix(text, "d"); inDays {
-		var days uint64
-		days, err = strconv.ParseUint(count, 10, 16)
-		ago = time.Duration(days) * 24 * time.Hour
+	for unit, days := range map[string]time.Duration{"d": 1, "w": 7} {
+		if digits, found := strings.CutSuffix(text, unit); found {
+			var count uint64
+			count, err = strconv.ParseUint(digits, 10, 16)
+			ago = min(time.Duration(count)*days, math.MaxUint16) * 24 * time.Hour
+		}
 	}
 	return now.Add(-ago), err == nil && ago >= 0
+}
+
+// When reads the value of a flag that takes a time.
+func (v *View) When(flag, text string) (time.Time, error) {
+	t, ok := parseWhen(text, v.Now, v.Zone)
+	if !ok {
+		return t, fault.BadInput.Errorf("--%s %s is not %s", flag, text, whenForms)
+	}
+	return t, nil
 }
 
 // window reads --since and --until. One that is empty sets no limit.
@@ -77,9 +96,9 @@ func (v *View) window(since, until string) (rules.Window, error) {
 		if limit.text == "" {
 			continue
 		}
-		t, ok := parseWhen(limit.text, v.Now)
-		if !ok {
-			return window, fault.BadInput.Errorf("--%s %s is not %s", limit.flag, limit.text, whenForms)
+		t, err := v.When(limit.flag, limit.text)
+		if err != nil {
+			return window, err
 		}
 		*limit.epoch = t.Unix()
 	}

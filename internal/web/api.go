@@ -29,7 +29,7 @@ type apiFailure struct {
 // apiCall is a read whose parameters have been taken.
 type apiCall func(context.Context, *reads.Snapshot) (apiAnswer, error)
 
-const apiReads = "incidents, attention, timeline, show, report, lanes, history, who, holds, landings, worktrees, search, check"
+const apiReads = "incidents, brief, attention, timeline, show, report, lanes, history, who, holds, landings, worktrees, search, check"
 
 // callFor returns nil for a name that is no read.
 func (s *site) callFor(name string, p *parameters) apiCall {
@@ -43,12 +43,21 @@ func (s *site) callFor(name string, p *parameters) apiCall {
 			}
 			return listing(s, question.Ask)(ctx, snapshot)
 		}
+	case "brief":
+		lane, repo, since, withTrees := p.text("q"), p.text("repo"), p.text("since"), p.flag("worktrees")
+		return func(ctx context.Context, snapshot *reads.Snapshot) (apiAnswer, error) {
+			trees := treesOf(ctx, snapshot, withTrees)
+			if lane == "" {
+				return encoding(s, reads.Digest{Repo: repo, Since: since, Trees: trees}.Ask, asObject)(ctx, snapshot)
+			}
+			return encoding(s, reads.Brief{Lane: lane, Repo: repo, Since: since, Trees: trees}.Ask, asObject)(ctx, snapshot)
+		}
 	case "attention":
 		return listing(s, reads.Attention{Lane: p.text("lane"), Repo: p.text("repo"), Kind: p.text("kind")}.Ask)
 	case "timeline":
 		return listing(s, p.timeline().Ask)
 	case "show":
-		return encoding(s, reads.Show{What: p.argument()}.Ask, func(cards []reads.Card) ([]byte, error) { return json.Marshal(cards[0]) })
+		return encoding(s, reads.Show{What: p.argument()}.Ask, asObject)
 	case "report":
 		return listing(s, p.report().Ask)
 	case "lanes":
@@ -83,6 +92,8 @@ func treesOf(ctx context.Context, snapshot *reads.Snapshot, wanted bool) *reads.
 }
 
 func asArray[T any](items []T) ([]byte, error) { return json.Marshal(append([]T{}, items...)) }
+
+func asObject[T any](items []T) ([]byte, error) { return json.Marshal(items[0]) }
 
 func listing[T any](s *site, question reads.Question[T]) apiCall {
 	return encoding(s, question, asArray)

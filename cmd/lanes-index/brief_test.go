@@ -1,0 +1,122 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"lanes-index/internal/config"
+	"lanes-index/internal/testbed"
+	"lanes-index/internal/testbed/story"
+)
+
+func estateWithStory(t *testing.T, store, text string) *testbed.Estate {
+	t.Helper()
+	e := testbed.New(t, store)
+	e.Env = append(e.Env, "LANES_EDIT=absent")
+	testbed.Must(t, os.RemoveAll(filepath.Join(e.Workspace, "lanes")))
+	story.Land(e, text, time.Now())
+	e.Expect(0, "upserted", "sync")
+	return e
+}
+
+const awayFor37Hours = `
+	row kiln-1 PAUSED
+	-45h kiln-1 STARTED → home acme/kiln; dir /work/kiln
+	-44h kiln-1 CLAIMED acme/kiln#20
+	-43h kiln-1 CLAIMED acme/kiln#18
+	-42h kiln-1 OPENED acme/kiln#21 ← acme/kiln#18
+	-37h kiln-1 PAUSED → dir /work/kiln — usage reset
+	-30h kiln-4 TAKEOVER acme/kiln#20 ← lane:kiln-1 — the release needs it
+	-29h kiln-4 OPENED acme/kiln#25 ← acme/kiln#20
+	-28h kiln-4 LANDING acme/kiln#25
+	-28h kiln-4 [LANDING] PR #25 into acme/kiln main
+	-27h kiln-4 [LANDED] PR #25 → 4f2a9c1
+	-27h kiln-4 LANDED acme/kiln#25 → 4f2a9c1
+	-27h kiln-4 CLOSED acme/kiln#20 → acme/kiln#25
+	-20h docs-1 RULED → acme/kiln#21 — wait for legal
+	-6h kiln-2 [HOLD] acme/kiln main for the cluster upgrade
+	-3h dock-1 OPENED acme/dock#1
+	-2h dock-1 PAUSED`
+
+func TestBriefIsShortAndLeadsWithWhatWasLost(t *testing.T) {
+	t.Parallel()
+	e := estateWithStory(t, config.SQLite, awayFor37Hours)
+	text := e.Expect(0, "", "brief", "kiln-1").Stdout
+	same(t, "the brief", `kiln-1 PAUSED; handoff handoffs/kiln-1.md
+Lost
+  acme/kiln#20 was taken over by kiln-4 30 h ago; to let go of it:
+    LANES_LANE=kiln-1 lanes-edit.sh release 'acme/kiln#20' 'taken over by kiln-4'
+Holds: acme/kiln#18 CLAIMED, acme/kiln#21 OPENED
+Rulings, latest first
+  20 h ago: docs-1 RULED acme/kiln#21 — wait for legal
+Since it paused, 37 h ago, latest first
+  27 h ago: kiln-4 CLOSED acme/kiln#20 → acme/kiln#25
+  27 h ago: kiln-4 LANDED acme/kiln#25 PR #25 → 4f2a9c1
+  28 h ago: kiln-4 LANDING acme/kiln#25 PR #25 into acme/kiln main
+  29 h ago: kiln-4 OPENED acme/kiln#25 ← acme/kiln#20
+  30 h ago: kiln-4 TAKEOVER acme/kiln#20 ← lane:kiln-1 — the release needs it
+In its way
+  6 h ago: kiln-2 HOLD acme/kiln
+Incidents
+  ACT acme/kiln has been frozen by kiln-2 for 6 h
+    "for the cluster upgrade"
+    blocks kiln-1 (PR #21)
+`, text)
+	t.Logf("%d bytes", len(text))
+	same(t, "a lane to which nothing happened", "dock-1 PAUSED\nHolds: acme/dock#1 OPENED\nNo other lane has written on its work since it paused, 2 h ago.\n",
+		e.Expect(0, "", "brief", "dock-1", "--index").Stdout)
+	e.Expect(0, "handoff handoffs/kiln-1.md", "show", "kiln-1")
+}
+
+func TestDigestOfABusyNightFitsAndNamesTheRest(t *testing.T) {
+	t.Parallel()
+	var text strings.Builder
+	for n := range 74 {
+		fmt.Fprintf(&text, "-9h l%d STARTED\n-8h l%[1]d [LANDING] PR #1 into o/r%[1]d main\n-7h l%[1]d RULED — ruling %[1]d.\n-6h l%[1]d TAKEOVER o/r#%[1]d\n", n)
+		if n >= 12 {
+			fmt.Fprintf(&text, "-5h l%d [LANDED] PR #1\n-4h l%[1]d CLOSED o/r#%[1]d\n-4h l%[1]d ENDED\n", n)
+		}
+	}
+	e := estateWithStory(t, config.SQLite, text.String())
+	digest := e.Expect(0, "Incidents: 12, of which 12 new", "brief", "--index", "--workspace", e.Workspace).Stdout
+	if lines := strings.Count(digest, "\n"); lines > 50 || strings.Contains(digest, "\x1b") {
+		t.Errorf("%d lines, or colour:\n%s", lines, digest)
+	}
+	commands := regexp.MustCompile(`(?m)for all: (.*)\)$`).FindAllStringSubmatch(digest, -1)
+	same(t, "parts that were cut", 6, len(commands))
+	whole := e.Wait(e.Start("sh", "-c", commands[0][1])).Stdout
+	same(t, "incidents, repositories and rulings", []int{12, 62, 74}, []int{strings.Count(whole, "ACT NEW"), strings.Count(whole, "(was 0)"), strings.Count(whole, " ruling ")})
+}
+
+func TestHookAndTimerOfTheManualNeverFail(t *testing.T) {
+	t.Parallel()
+	e := estateWithStory(t, config.SQLite, awayFor37Hours)
+	e.Env = append(e.Env, "LANES_LANE=kiln-1")
+	e.Program("mail", `echo "to $3"; cat`)
+	hook, timer := manualBlocks(t, "brief.md", "sh")[1], unitCommands(t, "lanes-index-digest.service")
+	if !strings.HasSuffix(readFile(t, testbed.Project("shell/brief-hook.sh")), hook) {
+		t.Errorf("the manual's hook is not shell/brief-hook.sh:\n%s", hook)
+	}
+	says := func(script string, pieces ...string) {
+		t.Helper()
+		r := e.Wait(e.Start("sh", "-ec", script))
+		for _, piece := range pieces {
+			if r.Exit != 0 || !strings.Contains(r.Stdout, piece) {
+				t.Errorf("%s\nwant %q, got %+v", script, piece, r)
+			}
+		}
+	}
+	says(hook, "read: index", "taken over by kiln-4")
+	says(timer, "to lead@example.com", "wait for legal")
+	testbed.Must(t, os.RemoveAll(e.StatePath("")))
+	says(hook, "read: sources (index missing", "taken over by kiln-4")
+	e.Program("git", "exec sleep 600")
+	says(hook, "no answer", "There is no brief")
+	e.Program("git", "exit 128")
+	says(timer, "to lead@example.com", "git cat-file failed")
+}

@@ -1,0 +1,200 @@
+package reads
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"lanes-index/internal/register"
+	"lanes-index/internal/testbed/story"
+)
+
+// briefOf writes each part of a lane's brief under a letter: what it Holds, Events, Rulings, Landings, Incidents and what is Unread.
+func briefOf(lane string) func(*testing.T, string) []string {
+	return func(t *testing.T, text string) []string {
+		t.Helper()
+		b := answerTo(t, Brief{Lane: lane}.Ask, text).Items[0]
+		lines := story.Table([]LaneBrief{b}, "Lane State Since HandoffPath")
+		for i, part := range [][]string{
+			story.Table(b.Holds, "Object State TakenBy"), story.Table(b.Events, "UTC Lane Verb"), story.Table(b.Rulings, "Text"),
+			story.Table(b.Landings, "Kind Lane"), story.Table(b.Incidents, "Kind"), b.Unread,
+		} {
+			for _, line := range part {
+				lines = append(lines, "HERLIU"[i:i+1]+" "+line)
+			}
+		}
+		return lines
+	}
+}
+
+func TestBriefOfALane(t *testing.T) {
+	story.Run(t, briefOf("a"), []story.Case{
+		{"a takeover during the pause, which went on to land", `
+			row a PAUSED
+			07:00 a CLAIMED o/r#1
+			08:00 a PAUSED
+			09:00 b TAKEOVER o/r#1 ← lane:a
+			09:10 b OPENED o/r#2 ← o/r#1
+			09:20 b LANDING o/r#2
+			09:20 b [LANDING] PR #2 into o/r main
+			09:25 b [LANDED] PR #2
+			09:25 b LANDED o/r#2
+			09:30 b CLOSED o/r#1 → o/r#2
+			09:40 b CLAIMED o/r#3`, `
+			a|PAUSED|08:00|handoffs/a.md
+			H o/r#1|holding|b
+			E 09:00|b|TAKEOVER
+			E 09:10|b|OPENED
+			E 09:20|b|LANDING
+			E 09:25|b|LANDED
+			E 09:30|b|CLOSED
+			I leftover`},
+		{"a ruling on the linked pull request, of any age, and no further", `
+			09:00 a CLAIMED o/r#1
+			09:10 b OPENED o/r#2 ← o/r#1 o/r#3
+			09:20 lead RULED → o/r#2 — wait for legal
+			10:00 a PAUSED
+			11:00 lead RULED → o/r#3 — two hops away
+			11:00 lead RULED o/r#1 — go on`, `
+			a|PAUSED|10:00|-
+			H o/r#1|holding|
+			R o/r#2 — wait for legal
+			R go on`},
+		{"a rename during the pause", `
+			row new LIVE
+			aliases.tsv: a\tnew
+			09:00 a OPENED o/r#1
+			10:00 a PAUSED
+			10:30 new NOTED → o/r#1
+			11:00 b NOTED → o/r#1`, `
+			new|PAUSED|10:00|handoffs/new.md
+			H o/r#1|holding|
+			E 11:00|b|NOTED`},
+		{"a lane that never paused looks back a day, at what it held then too", `
+			-30h a OPENED o/r#1
+			-30h a OPENED o/r#2
+			-25h a CLOSED o/r#2
+			-23h a CLOSED o/r#1
+			-22h a PAUSED → fork x
+			-25h b NOTED o/r#1
+			-20h b NOTED o/r#1
+			-20h b NOTED o/r#2`, `
+			a|NO LOG|04T12:00|-
+			E 04T16:00|b|NOTED`},
+		{"a line stamped before the pause is no event, but what it did shows", `
+			09:00 a CLAIMED o/r#1
+			11:00 a PAUSED
+			10:00 a PAUSED
+			09:59 b TAKEOVER o/r#1
+			log/c.md: CLAIMED - o/r#1`, `
+			a|PAUSED|10:00|-
+			H o/r#1|displaced|b
+			I leftover
+			U lanes/log/c.md:1, which is about o/r#1`},
+		{"what others have open at its home and where it holds something", `
+			07:00 a STARTED → home o/home
+			07:00 a OPENED o/r#1
+			11:59 a [HOLD] o/home main
+			07:00 b [HOLD] o/r main
+			11:59 c [HOLD] o/home main
+			07:00 d [HOLD] o/elsewhere main`, `
+			a|STARTED|04T12:00|-
+			H o/r#1|holding|
+			L HOLD|b
+			L HOLD|c
+			I long-freeze`},
+	})
+	story.Expect(t, "a|NO LOG|04T12:00|-", briefOf(story.Session[:8])(t, "08:00 a NOTED"))
+}
+
+func TestBriefSaysWhatItCouldNotRead(t *testing.T) {
+	failed := &Trees{Err: errors.New("the helper failed")}
+	story.Expect(t, "the worktrees: the helper failed", answerTo(t, Brief{Lane: "a", Trees: failed}.Ask, "08:00 a NOTED").Items[0].Unread)
+	story.Expect(t, "the worktrees: the helper failed", answerTo(t, Digest{Trees: failed}.Ask, "08:00 a NOTED").Items[0].Unread)
+	trees := &Trees{Items: []Worktree{{Lane: "a", Path: "/a", Dirty: new(int64(1))}, {Lane: "b", Dirty: new(int64(1))}, {Lane: "a", Workstation: "w", Unread: new("why")}}}
+	b := answerTo(t, Brief{Lane: "a", Trees: trees}.Ask, "08:00 a NOTED").Items[0]
+	story.Expect(t, "/a\nits worktrees on w: why", append(story.Table(b.Worktrees, "Path"), b.Unread...))
+}
+
+// The concerns are worked out here from the story's words, with none of the rules.
+func TestEveryLineOnAConcernSinceThePauseIsToldOnce(t *testing.T) {
+	for seed := range uint64(200) {
+		random := rand.New(rand.NewPCG(seed, 22))
+		object := func() string { return fmt.Sprint("o/r#", 1+random.IntN(9)) }
+		held := []string{object(), object()}
+		text := fmt.Sprintf("-9h a CLAIMED %s\n-9h a CLAIMED %s\n-5h a PAUSED\n", held[0], held[1])
+		type line struct {
+			hoursAgo          int
+			verb, own, linked string
+		}
+		lines, concerns := make([]line, 25), slices.Clone(held)
+		for n := range lines {
+			l := line{random.IntN(9), []string{"NOTED", "OPENED", "CLOSED", "TAKEOVER", "RULED", "CLAIMED"}[random.IntN(6)], object(), object()}
+			lines[n] = l
+			text += fmt.Sprintf("-%dh %c %s %s → %s — line %d\n", l.hoursAgo, 'b'+random.IntN(3), l.verb, l.own, l.linked, n)
+			if (l.verb == "OPENED" || l.verb == "CLOSED") && (slices.Contains(held, l.own) || slices.Contains(held, l.linked)) {
+				concerns = append(concerns, l.own, l.linked)
+			}
+		}
+		var want, got []string
+		for n, l := range lines {
+			if (l.hoursAgo <= 5 || l.verb == "RULED") && (slices.Contains(concerns, l.own) || slices.Contains(concerns, l.linked)) {
+				want = append(want, fmt.Sprint("line ", n))
+			}
+		}
+		b := answerTo(t, Brief{Lane: "a"}.Ask, text).Items[0]
+		for _, told := range append(b.Events, b.Rulings...) {
+			got = append(got, told.Text[strings.Index(told.Text, "line "):])
+		}
+		story.Expect(t, strings.Join(slices.Sorted(slices.Values(want)), "\n"), slices.Sorted(slices.Values(got)))
+	}
+}
+
+func TestDigest(t *testing.T) {
+	b := answerTo(t, Digest{Since: "30h"}.Ask, `
+		-61h a [LANDING] PR #1 into o/r main
+		-61h a [LANDED] PR #1
+		-31h a [LANDING] PR #2 into o/r main
+		-31h a [LANDED] PR #2
+		-31h a [LANDING] PR #3 into o/s main
+		-40h b [HOLD] o/s main
+		-29h a [LANDED] PR #3
+		-31h c STARTED
+		-33h c CLAIMED o/r#7
+		-29h d STARTED
+		-35h d CLAIMED o/r#8
+		-35h d CLAIMED o/r#9
+		-2h d ENDED → fork x
+		-2h e TAKEOVER o/r#9
+		-2h f RULED — so
+		-1h f ENDED`).Items[0]
+	story.Expect(t, "o/s|1|0\no/r|0|1", story.Table(b.Repos, "Name Landed LandedBefore"))
+	story.Expect(t, "e|TAKEOVER\nf|RULED\nd|STARTED\nf|ENDED", story.Table(slices.Concat(b.Takeovers, b.Rulings, b.Lanes), "Lane Verb"))
+	story.Expect(t, `
+		long-freeze|b|false
+		stale-claim|d|false
+		stale-claim|c|true
+		landed-in-freeze|a,b|true
+		1`, append(story.Table(b.Incidents, "Kind Lanes New"), fmt.Sprint(b.ToTidy)))
+}
+
+func TestWhen(t *testing.T) {
+	tokyo := time.FixedZone("", 13*60*60) // where it is already tomorrow
+	for text, want := range map[string]string{
+		"today": "00:00 11:00", "Yesterday": "04T00:00 04T11:00", "2026-10-05": "00:00 04T11:00", "2026-10-05 18:00": "18:00 05:00",
+		"2026-10-05T18:00Z": "18:00 18:00", "2d": "03T12:00 03T12:00", "1w": "2026-09-28T12:00:00Z 2026-09-28T12:00:00Z",
+	} {
+		inUTC, _ := parseWhen(text, story.Now, nil)
+		inZone, _ := parseWhen(text, story.Now, tokyo)
+		story.Expect(t, want, []string{story.ShortenStamps(register.Stamp(inUTC) + " " + register.Stamp(inZone))})
+	}
+	for _, text := range []string{"", "w", "-1h", "soon", "2026-10-05 25:00"} {
+		if _, ok := parseWhen(text, story.Now, nil); ok {
+			t.Errorf("%q was taken for a time", text)
+		}
+	}
+}

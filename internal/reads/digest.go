@@ -1,0 +1,155 @@
+package reads
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"lanes-index/internal/fault"
+	"lanes-index/internal/incident"
+	"lanes-index/internal/record"
+	"lanes-index/internal/register"
+	"lanes-index/internal/rules"
+)
+
+// LeadBrief is what happened in a period, and what is wrong now.
+type LeadBrief struct {
+	Since     string         `json:"since"`
+	Repos     []RepoLandings `json:"repos"`
+	Takeovers []TimelineItem `json:"takeovers"`
+	Rulings   []TimelineItem `json:"rulings"`
+	// Lanes has the lines with which a lane started or ended.
+	Lanes     []TimelineItem `json:"lanes"`
+	Incidents []Marked       `json:"incidents"`
+	// ToTidy counts the incidents of that level, which are not listed.
+	ToTidy int `json:"to_tidy"`
+	// Unread says what could not be read, and so may be missing.
+	Unread []string `json:"unread"`
+}
+
+// RepoLandings is what landed in a repository in the period, and in the equal one before. Name is empty for landings that name none.
+type RepoLandings struct {
+	Name         string `json:"name"`
+	Landed       int    `json:"landed"`
+	LandedBefore int    `json:"landed_before"`
+}
+
+// Marked is an incident, and whether it began in the period.
+type Marked struct {
+	incident.Incident
+	New bool `json:"new"`
+}
+
+// Digest asks for a lead's brief.
+type Digest struct {
+	Repo, Since string
+	Trees       *Trees
+}
+
+func (q Digest) since(v *View) (time.Time, error) {
+	if q.Since == "" {
+		return v.Now.Add(-usualPeriod), nil
+	}
+	since, err := v.When("since", q.Since)
+	if err == nil && since.After(v.Now) {
+		err = fault.BadInput.Errorf("--since %s has not come yet; give a time in the past", q.Since)
+	}
+	return since, err
+}
+
+// Ask is a Question with one item.
+func (q Digest) Ask(ctx context.Context, v *View) (Answer[LeadBrief], error) {
+	var answer Answer[LeadBrief]
+	since, err := q.since(v)
+	if err == nil {
+		err = v.checkRepo(ctx, q.Repo)
+	}
+	if err != nil {
+		return answer, err
+	}
+	brief, repo := LeadBrief{Since: register.Stamp(since), Incidents: []Marked{}}, v.repoName(q.Repo)
+	facts, err := v.facts(ctx, "", q.breachesSince(v), q.Trees)
+	if err != nil {
+		return answer, err
+	}
+	brief.Unread = append([]string{}, slices.Concat(q.Trees.failure(), q.Trees.doubts(facts))...)
+	brief.addIncidents(incident.Find(facts), repo, since)
+	period := rules.Window{Since: since.Unix(), Until: v.Now.Unix() + 1}
+	if err := brief.addLandings(ctx, v, repo, period); err != nil {
+		return answer, err
+	}
+	period.Until = v.Now.Add(rules.ClockSlack).Unix()
+	err = brief.addEvents(ctx, v, repo, period)
+	answer.Items = []LeadBrief{brief}
+	return answer, err
+}
+
+// breachesSince covers the period, and those that are incidents now.
+func (q Digest) breachesSince(v *View) time.Time {
+	since, _ := q.since(v) // Ask reports it
+	return slices.MinFunc([]time.Time{since, v.Now.Add(-breachesLast)}, time.Time.Compare)
+}
+
+func (b *LeadBrief) addIncidents(all []incident.Incident, repo string, since time.Time) {
+	matching, _ := Incidents{All: true}.among(all, "", repo)
+	for _, i := range matching {
+		if i.Level == incident.Tidy {
+			b.ToTidy++
+		} else {
+			b.Incidents = append(b.Incidents, Marked{i, !i.Began.Before(since)})
+		}
+	}
+}
+
+func (b *LeadBrief) addLandings(ctx context.Context, v *View, repo string, period rules.Window) error {
+	before := rules.Window{Since: 2*period.Since - v.Now.Unix(), Until: period.Since}
+	rows, err := v.rows.During(ctx, rules.Window{Since: before.Since, Until: period.Until})
+	for _, row := range rows.Landings {
+		if row.State != record.Landed || row.ClosedEpoch == nil || !matches(repo, record.Value(row.Repo)) {
+			continue
+		}
+		switch name := record.Value(row.Repo); {
+		case period.Holds(*row.ClosedEpoch):
+			b.Repos = append(b.Repos, RepoLandings{Name: name, Landed: 1})
+		case before.Holds(*row.ClosedEpoch):
+			b.Repos = append(b.Repos, RepoLandings{Name: name, LandedBefore: 1})
+		}
+	}
+	b.Repos = addUp(b.Repos)
+	unmatched := where(unmatchedOf(rows), func(row record.StrayLanding) bool {
+		return row.Epoch != nil && period.Holds(*row.Epoch) && matches(repo, record.Value(row.Repo))
+	})
+	if len(unmatched) > 0 {
+		b.Unread = append(b.Unread, fmt.Sprintf("%d LANDED line(s) have no LANDING, and are not counted", len(unmatched)))
+	}
+	return err
+}
+
+// addUp gives each repository one row, the busiest first.
+func addUp(rows []RepoLandings) []RepoLandings {
+	sums := []RepoLandings{}
+	for name, own := range groupBy(rows, func(row RepoLandings) string { return row.Name }) {
+		sum := RepoLandings{Name: name}
+		for _, row := range own {
+			sum.Landed += row.Landed
+			sum.LandedBefore += row.LandedBefore
+		}
+		sums = append(sums, sum)
+	}
+	slices.SortFunc(sums, func(a, b RepoLandings) int {
+		return cmp.Or(cmp.Compare(b.Landed, a.Landed), cmp.Compare(b.LandedBefore, a.LandedBefore), cmp.Compare(a.Name, b.Name))
+	})
+	return sums
+}
+
+func (b *LeadBrief) addEvents(ctx context.Context, v *View, repo string, period rules.Window) error {
+	verbs := []string{register.Takeover, register.Ruled, register.Started, register.Ended, register.Retired}
+	events, _, err := v.eventsWithLinks(ctx, rules.EventFilter{Repo: repo, Verbs: verbs, Window: period}, true, false)
+	items := timelineItems(events)
+	b.Takeovers = where(items, func(e TimelineItem) bool { return e.Verb == register.Takeover })
+	b.Rulings = where(items, func(e TimelineItem) bool { return e.Verb == register.Ruled })
+	b.Lanes = where(items, func(e TimelineItem) bool { return register.IsStateVerb(e.Verb) && !register.IsFork(e.Text) })
+	return err
+}
