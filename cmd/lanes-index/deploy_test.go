@@ -12,8 +12,18 @@ import (
 // unitCommands is a unit's ExecStart lines as a script, with the variables that it sets.
 func unitCommands(t *testing.T, name string) string {
 	t.Helper()
+	return commandsOfUnit(t, testbed.Project("deploy/"+name))
+}
+
+// asForeground has the dashboard's unit take a free port, and be the process that the test ends.
+func asForeground(script string) string {
+	return strings.TrimSpace(strings.NewReplacer("lanes-index serve", "exec lanes-index serve", ":7420", ":0").Replace(script))
+}
+
+func commandsOfUnit(t *testing.T, path string) string {
+	t.Helper()
 	script := "set -e\n"
-	for line := range strings.Lines(readFile(t, testbed.Project("deploy/"+name))) {
+	for line := range strings.Lines(readFile(t, path)) {
 		switch key, value, _ := strings.Cut(line, "="); key {
 		case "Environment":
 			script += "export " + value
@@ -28,8 +38,7 @@ func TestDeploymentAnswersThroughItsProxy(t *testing.T) {
 	t.Parallel()
 	e := testbed.New(t, config.SQLite)
 	same(t, "the sync unit's exit", 0, e.Wait(e.Start("sh", "-c", "cd wip\n"+unitCommands(t, "lanes-index-sync.service"))).Exit)
-	serve := strings.NewReplacer("lanes-index serve", "exec lanes-index serve", ":7420", ":0").Replace(unitCommands(t, "lanes-index.service"))
-	_, site := startServing(t, e, strings.TrimSpace(serve))
+	_, site := startServing(t, e, asForeground(unitCommands(t, "lanes-index.service")))
 	proxy := testbed.Nginx(t, strings.TrimSuffix(site, "/"), true)
 	for _, visit := range []struct {
 		host, password string

@@ -138,8 +138,8 @@ var Postgres = Dialect{
 		},
 		{
 			Name: "stray_landings", Kind: "table", Since: 5,
-			Columns: []string{"source", "record_id", "lane", "repo", "pr", "epoch"},
-			Create:  []string{`CREATE TABLE stray_landings (source text NOT NULL, record_id text COLLATE "C" NOT NULL, lane text NOT NULL, repo text, pr text NOT NULL, epoch bigint, PRIMARY KEY (source, record_id))`},
+			Columns: []string{"source", "record_id", "lane", "repo", "pr", "epoch", "ordinal"},
+			Create:  []string{`CREATE TABLE stray_landings (source text NOT NULL, record_id text COLLATE "C" NOT NULL, lane text NOT NULL, repo text, pr text NOT NULL, epoch bigint, ordinal bigint NOT NULL, PRIMARY KEY (source, record_id))`},
 		},
 		{
 			Name: "swap_states", Kind: "table", Since: 2,
@@ -781,7 +781,7 @@ var SQLite = Dialect{
 		},
 		{
 			Name: "stray_landings", Kind: "table", Since: 4,
-			Columns: []string{"source", "record_id", "lane", "repo", "pr", "epoch"},
+			Columns: []string{"source", "record_id", "lane", "repo", "pr", "epoch", "ordinal"},
 			Create: []string{`CREATE TABLE stray_landings (
     source    TEXT NOT NULL,
     record_id TEXT NOT NULL,
@@ -789,6 +789,7 @@ var SQLite = Dialect{
     repo      TEXT,
     pr        TEXT NOT NULL,
     epoch     INTEGER,
+    ordinal   INTEGER NOT NULL,
     PRIMARY KEY (source, record_id)
 )`},
 		},

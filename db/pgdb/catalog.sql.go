@@ -146,9 +146,19 @@ const lockSchema = `-- name: LockSchema :exec
 SELECT pg_advisory_xact_lock(hashtext('lanes-index'), hashtext($1::text))
 `
 
-// Writes and migrations of one schema take turns, until the transaction ends.
+// A migration has the schema to itself, until the transaction ends.
 func (q *Queries) LockSchema(ctx context.Context, schemaName string) error {
 	_, err := q.db.Exec(ctx, lockSchema, schemaName)
+	return err
+}
+
+const lockSource = `-- name: LockSource :exec
+SELECT pg_advisory_xact_lock(hashtext('lanes-index source'), hashtext($1::text || ' ' || $2::text))
+`
+
+// Writes of one source take turns, and those of different ones do not wait for each other.
+func (q *Queries) LockSource(ctx context.Context, schemaName string, source string) error {
+	_, err := q.db.Exec(ctx, lockSource, schemaName, source)
 	return err
 }
 
@@ -211,4 +221,13 @@ func (q *Queries) ReaderAccess(ctx context.Context, roleName string, schemaName 
 		return nil, err
 	}
 	return items, nil
+}
+
+const shareSchema = `-- name: ShareSchema :exec
+SELECT pg_advisory_xact_lock_shared(hashtext('lanes-index'), hashtext($1::text))
+`
+
+func (q *Queries) ShareSchema(ctx context.Context, schemaName string) error {
+	_, err := q.db.Exec(ctx, shareSchema, schemaName)
+	return err
 }

@@ -818,6 +818,7 @@ func (r iteratorForPutStrayLandings) Values() ([]interface{}, error) {
 		r.rows[0].Repo,
 		r.rows[0].PR,
 		r.rows[0].Epoch,
+		r.rows[0].Ordinal,
 	}, nil
 }
 
@@ -826,7 +827,7 @@ func (r iteratorForPutStrayLandings) Err() error {
 }
 
 func (q *Queries) PutStrayLandings(ctx context.Context, arg []PutStrayLandingsParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"stray_landings"}, []string{"source", "record_id", "lane", "repo", "pr", "epoch"}, &iteratorForPutStrayLandings{rows: arg})
+	return q.db.CopyFrom(ctx, []string{"stray_landings"}, []string{"source", "record_id", "lane", "repo", "pr", "epoch", "ordinal"}, &iteratorForPutStrayLandings{rows: arg})
 }
 
 // iteratorForPutTranscriptPointers implements pgx.CopyFromSource.

@@ -1459,7 +1459,7 @@ func (q *Queries) PageSourceFiles(ctx context.Context, source string, fromID str
 }
 
 const pageStrayLandings = `-- name: PageStrayLandings :many
-SELECT source, record_id, lane, repo, pr, epoch FROM stray_landings
+SELECT source, record_id, lane, repo, pr, epoch, ordinal FROM stray_landings
 WHERE source = $1 AND record_id >= $2
 ORDER BY record_id LIMIT $3
 `
@@ -1480,6 +1480,7 @@ func (q *Queries) PageStrayLandings(ctx context.Context, source string, fromID s
 			&i.Repo,
 			&i.PR,
 			&i.Epoch,
+			&i.Ordinal,
 		); err != nil {
 			return nil, err
 		}
@@ -1872,6 +1873,7 @@ type PutStrayLandingsParams struct {
 	Repo     *string
 	PR       string
 	Epoch    *int64
+	Ordinal  int64
 }
 
 type PutTranscriptPointersParams struct {
@@ -2090,7 +2092,7 @@ func (q *Queries) RowsPerTable(ctx context.Context, source string) ([]RowsPerTab
 }
 
 const strayLandingsOfFiles = `-- name: StrayLandingsOfFiles :many
-SELECT t.source, t.record_id, t.lane, t.repo, t.pr, t.epoch FROM json_array_elements_text(CAST(CAST($1 AS text) AS json)) AS f(value) CROSS JOIN stray_landings AS t
+SELECT t.source, t.record_id, t.lane, t.repo, t.pr, t.epoch, t.ordinal FROM json_array_elements_text(CAST(CAST($1 AS text) AS json)) AS f(value) CROSS JOIN stray_landings AS t
 WHERE t.source = $2 AND t.record_id > f.value || ':' AND t.record_id < f.value || ';'
 `
 
@@ -2111,6 +2113,7 @@ func (q *Queries) StrayLandingsOfFiles(ctx context.Context, filesJSON string, so
 			&i.Repo,
 			&i.PR,
 			&i.Epoch,
+			&i.Ordinal,
 		); err != nil {
 			return nil, err
 		}

@@ -510,7 +510,7 @@ func (a Adapter) Put(ctx context.Context, source string, rows *record.Set) error
 	}
 	for i := range rows.StrayLandings {
 		r := &rows.StrayLandings[i]
-		if err := a.PutStrayLandings(ctx, r.Source, r.RecordID, r.Lane, r.Repo, r.PR, r.Epoch); err != nil {
+		if err := a.PutStrayLandings(ctx, r.Source, r.RecordID, r.Lane, r.Repo, r.PR, r.Epoch, r.Ordinal); err != nil {
 			return err
 		}
 	}

@@ -400,7 +400,7 @@ func (q *Queries) SpansOfHeldObjects(ctx context.Context, source string, lane st
 }
 
 const strayLandingsBetween = `-- name: StrayLandingsBetween :many
-SELECT source, record_id, lane, repo, pr, epoch FROM stray_landings
+SELECT source, record_id, lane, repo, pr, epoch, ordinal FROM stray_landings
 WHERE source = ?1 AND (epoch IS NULL OR epoch >= CAST(?2 AS bigint) AND epoch < CAST(?3 AS bigint))
 `
 
@@ -420,6 +420,7 @@ func (q *Queries) StrayLandingsBetween(ctx context.Context, source string, since
 			&i.Repo,
 			&i.PR,
 			&i.Epoch,
+			&i.Ordinal,
 		); err != nil {
 			return nil, err
 		}

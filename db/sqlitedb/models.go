@@ -306,6 +306,7 @@ type StrayLanding struct {
 	Repo     *string
 	PR       string
 	Epoch    *int64
+	Ordinal  int64
 }
 
 type TranscriptPointer struct {

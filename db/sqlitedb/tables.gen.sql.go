@@ -1516,7 +1516,7 @@ func (q *Queries) PageSourceFiles(ctx context.Context, source string, fromID str
 }
 
 const pageStrayLandings = `-- name: PageStrayLandings :many
-SELECT source, record_id, lane, repo, pr, epoch FROM stray_landings
+SELECT source, record_id, lane, repo, pr, epoch, ordinal FROM stray_landings
 WHERE source = ?1 AND record_id >= ?2
 ORDER BY record_id LIMIT ?3
 `
@@ -1537,6 +1537,7 @@ func (q *Queries) PageStrayLandings(ctx context.Context, source string, fromID s
 			&i.Repo,
 			&i.PR,
 			&i.Epoch,
+			&i.Ordinal,
 		); err != nil {
 			return nil, err
 		}
@@ -2078,11 +2079,11 @@ func (q *Queries) PutSourceFiles(ctx context.Context, source string, recordID st
 }
 
 const putStrayLandings = `-- name: PutStrayLandings :exec
-INSERT OR REPLACE INTO stray_landings (source, record_id, lane, repo, pr, epoch)
-VALUES (?, ?, ?, ?, ?, ?)
+INSERT OR REPLACE INTO stray_landings (source, record_id, lane, repo, pr, epoch, ordinal)
+VALUES (?, ?, ?, ?, ?, ?, ?)
 `
 
-func (q *Queries) PutStrayLandings(ctx context.Context, source string, recordID string, lane string, repo *string, pR string, epoch *int64) error {
+func (q *Queries) PutStrayLandings(ctx context.Context, source string, recordID string, lane string, repo *string, pR string, epoch *int64, ordinal int64) error {
 	_, err := q.db.ExecContext(ctx, putStrayLandings,
 		source,
 		recordID,
@@ -2090,6 +2091,7 @@ func (q *Queries) PutStrayLandings(ctx context.Context, source string, recordID 
 		repo,
 		pR,
 		epoch,
+		ordinal,
 	)
 	return err
 }
@@ -2338,7 +2340,7 @@ func (q *Queries) RowsPerTable(ctx context.Context, source string) ([]RowsPerTab
 }
 
 const strayLandingsOfFiles = `-- name: StrayLandingsOfFiles :many
-SELECT t.source, t.record_id, t.lane, t.repo, t.pr, t.epoch FROM json_each(CAST(?1 AS text)) AS f CROSS JOIN stray_landings AS t
+SELECT t.source, t.record_id, t.lane, t.repo, t.pr, t.epoch, t.ordinal FROM json_each(CAST(?1 AS text)) AS f CROSS JOIN stray_landings AS t
 WHERE t.source = ?2 AND t.record_id > f.value || ':' AND t.record_id < f.value || ';'
 `
 
@@ -2359,6 +2361,7 @@ func (q *Queries) StrayLandingsOfFiles(ctx context.Context, filesJSON string, so
 			&i.Repo,
 			&i.PR,
 			&i.Epoch,
+			&i.Ordinal,
 		); err != nil {
 			return nil, err
 		}

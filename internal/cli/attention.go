@@ -32,7 +32,7 @@ func renderAttention(out *term.Screen, answer reads.Answer[reads.Concern]) {
 	for i, concern := range answer.Items {
 		subject := cmp.Or(record.Value(concern.Object), record.Value(concern.Repo))
 		if concern.Kind == reads.Unreadable {
-			subject = location(concern.File, concern.Ordinal)
+			subject = concern.Label + location(concern.File, concern.Ordinal)
 		}
 		rows[i] = term.Row{Whole: true, Cells: []term.Cell{laneCell(concern.Lane), orDash(&subject), age(answer.Now, concern.UTC), term.Plain.Cell(concern.Detail)}}
 		if i == 0 || concern.Kind != answer.Items[i-1].Kind {

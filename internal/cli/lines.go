@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"lanes-index/internal/reads"
-	"lanes-index/internal/rules"
 	"lanes-index/internal/term"
 )
 
@@ -26,7 +25,7 @@ func (c historyCmd) Run(ctx context.Context, a *app) error {
 	return read(ctx, a, c.readFlags, question.Ask, func(out *term.Screen, answer reads.Answer[reads.HistoryLine]) {
 		for _, line := range answer.Items {
 			var lane string
-			if c.Lane == "" {
+			if c.Lane == "" || line.Source != "" {
 				lane = fmt.Sprintf("%-26s  ", line.Lane)
 			}
 			out.Verbatim(term.Dim.Cell(fmt.Sprintf("%-20s  ", line.UTC)), term.Cyan.Cell(lane),
@@ -44,7 +43,7 @@ type searchCmd struct {
 func (c searchCmd) Run(ctx context.Context, a *app) error {
 	return read(ctx, a, c.readFlags, reads.Search{Words: c.Words, Lane: c.Lane}.Ask, func(out *term.Screen, answer reads.Answer[reads.Match]) {
 		for _, match := range answer.Items {
-			out.Verbatim(term.Cyan.Cell(location(match.File, match.Ordinal)+": "), term.Plain.Cell(match.Line))
+			out.Verbatim(term.Cyan.Cell(match.Label+location(match.File, match.Ordinal)+": "), term.Plain.Cell(match.Line))
 		}
 	})
 }
@@ -53,11 +52,11 @@ type checkCmd struct{ readFlags }
 
 func (c checkCmd) Run(ctx context.Context, a *app) error {
 	answer, err := reads.Ask(ctx, c.session(a), reads.Check{}.Ask)
-	err = show(a, c.outputFlags, answer, err, func(out *term.Screen, answer reads.Answer[rules.Problem]) {
+	err = show(a, c.outputFlags, answer, err, func(out *term.Screen, answer reads.Answer[reads.Problem]) {
 		for _, problem := range answer.Items {
-			out.Cells(term.Cyan.Cell(location(problem.File, problem.Ordinal)+": "), term.Plain.Cell(problem.Problem))
+			out.Cells(term.Cyan.Cell(problem.Label+location(problem.File, problem.Ordinal)+": "), term.Plain.Cell(problem.Problem.Problem))
 		}
-		if len(answer.Items) == 0 {
+		if len(answer.Items) == 0 && !answer.Incomplete {
 			out.Linef("no problems found")
 		}
 	})

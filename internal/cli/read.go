@@ -19,12 +19,14 @@ type outputFlags struct {
 type readFlags struct {
 	outputFlags
 	At     string `placeholder:"WHEN|COMMIT" help:"Answer as of a landed commit, or of a stamp, a date or so long ago (36h, 7d)."`
-	Source string `placeholder:"S" help:"With --index, the register to read, as register:<repository>. Default: the workspace's, or else the freshest."`
+	Source string `placeholder:"S" predictor:"register" help:"With --index, the register to read, as register:<repository>, or all. Default: the workspace's, or else the freshest."`
 }
 
 func (f readFlags) session(a *app) reads.Session {
-	return reads.Session{Workspace: a.chosenWorkspace, Index: f.Index, Source: f.Source, At: f.At}
+	return reads.Session{Workspace: a.chosenWorkspace, Index: f.Index, Source: f.Source, At: f.At, ForPeople: !f.JSON}
 }
+
+var errIncomplete = errors.New("the registers that answered have nothing, and it is not known what the others have; sync those, or forget them")
 
 // renderer prints an answer for a person.
 type renderer[T any] func(*term.Screen, reads.Answer[T])
@@ -43,6 +45,9 @@ func showOne[T any](a *app, flags outputFlags, answer reads.Answer[T], failure e
 	a.noteOrigin(answer.Origin)
 	err := term.JSON(a.out, answer.Items[0])
 	a.noteAfterAnswer(answer.Notes)
+	if err == nil && answer.Incomplete {
+		return errIncomplete
+	}
 	return err
 }
 
@@ -65,6 +70,9 @@ func show[T any](a *app, flags outputFlags, answer reads.Answer[T], failure erro
 		return err
 	}
 	a.noteAfterAnswer(answer.Notes)
+	if answer.Incomplete {
+		return errIncomplete
+	}
 	if len(answer.Items) == 0 && answer.Nothing != "" {
 		return exitError{exitNothing, errors.New(answer.Nothing)}
 	}
@@ -72,9 +80,12 @@ func show[T any](a *app, flags outputFlags, answer reads.Answer[T], failure erro
 }
 
 func (a *app) noteOrigin(origin reads.Origin) {
-	if line := origin.Line(); line != "" {
+	for _, line := range origin.Lines() {
 		a.notes.Linef("%s", line)
 		_ = a.notes.Flush() // there is nowhere left to report it
+	}
+	for _, left := range origin.LeftOut {
+		a.note(left.Source + " is left out: " + left.Cause)
 	}
 	for _, note := range origin.Notes {
 		a.note(note)

@@ -47,6 +47,9 @@ func (c timelineCmd) Run(ctx context.Context, a *app) error {
 		return err
 	}
 	after := record.Value(c.After)
+	if c.Source == reads.AllSources {
+		return usagef("--after and --follow read one checkout's history, so they cannot go with --source all")
+	}
 	if c.Follow {
 		ctx = whileReadBySomeone(ctx)
 	} else if after == "" {

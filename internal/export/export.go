@@ -32,6 +32,9 @@ type gatherer func(ctx context.Context, snapshot *reads.Snapshot, emit func(part
 func Register(ctx context.Context, dir, typedSource, chosenWorkspace string) error {
 	return run(ctx, dir, func(index reads.Index) (reads.Index, error) {
 		index, err := index.Named(typedSource)
+		if index.All {
+			return index, fault.Refused.Errorf("export writes one register; give --source register:<repository>")
+		}
 		if err != nil || index.Source != "" || config.Off() {
 			return index, err
 		}

@@ -58,6 +58,7 @@ func (k Kind) Urgency() Urgency {
 
 // Concern is one thing that a lead should look at.
 type Concern struct {
+	From
 	Kind   Kind    `json:"kind"`
 	Lane   *string `json:"lane"`
 	Object *string `json:"object"`
@@ -75,7 +76,7 @@ type Attention struct{ Lane, Repo, Kind string }
 
 // Ask is a Question.
 func (q Attention) Ask(ctx context.Context, v *View) (Answer[Concern], error) {
-	answer := Answer[Concern]{Nothing: "nothing needs attention"}
+	answer := Answer[Concern]{Nothing: "nothing needs attention", merge: mergeConcerns}
 	if q != (Attention{}) {
 		answer.Nothing = "nothing that needs attention matches"
 	}
@@ -120,14 +121,16 @@ func (v *View) concernsAbout(ctx context.Context, positions []Hold, repo string)
 		}
 		all = append(all, found...)
 	}
-	slices.SortFunc(all, func(a, b Concern) int {
-		if a.Kind != b.Kind {
-			return cmp.Compare(slices.Index(Kinds, a.Kind), slices.Index(Kinds, b.Kind))
-		}
-		return cmp.Or(cmp.Compare(register.PadStamp(record.Value(a.UTC)), register.PadStamp(record.Value(b.UTC))),
-			cmp.Compare(a.File, b.File), cmp.Compare(a.Ordinal, b.Ordinal))
-	})
+	slices.SortFunc(all, byUrgency)
 	return all, nil
+}
+
+func byUrgency(a, b Concern) int {
+	if a.Kind != b.Kind {
+		return cmp.Compare(slices.Index(Kinds, a.Kind), slices.Index(Kinds, b.Kind))
+	}
+	return cmp.Or(cmp.Compare(register.PadStamp(record.Value(a.UTC)), register.PadStamp(record.Value(b.UTC))),
+		cmp.Compare(a.File, b.File), cmp.Compare(a.Ordinal, b.Ordinal))
 }
 
 func (h Hold) concern(kind Kind, format string, args ...any) Concern {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -17,6 +18,7 @@ import (
 
 // LaneBrief is what a lane must know to go on.
 type LaneBrief struct {
+	From
 	Lane        string  `json:"lane"`
 	State       string  `json:"state"`
 	Since       string  `json:"since"`
@@ -35,6 +37,8 @@ type LaneBrief struct {
 
 	// SincePause means that Since is the lane's last PAUSED line.
 	SincePause bool `json:"-"`
+	// repos has its home, and where it holds something.
+	repos []string
 }
 
 // IsLost reports whether a hold in a brief is another lane's now.
@@ -50,7 +54,7 @@ const usualPeriod = 24 * time.Hour
 
 // Ask is a Question with one item.
 func (q Brief) Ask(ctx context.Context, v *View) (Answer[LaneBrief], error) {
-	var answer Answer[LaneBrief]
+	answer := Answer[LaneBrief]{merge: q.merge}
 	lane, err := v.laneOrSession(ctx, q.Lane)
 	if err != nil {
 		return answer, err
@@ -66,7 +70,7 @@ func (q Brief) Ask(ctx context.Context, v *View) (Answer[LaneBrief], error) {
 			return answer, err
 		}
 	}
-	answer.Items = []LaneBrief{b.brief}
+	answer.Items, answer.elsewhere = []LaneBrief{b.brief}, v.lookFor(objectsOf(b.brief.Holds), b.brief.repos...)
 	return answer, nil
 }
 
@@ -143,14 +147,15 @@ func (b *briefing) addPresent(ctx context.Context, trees *Trees) error {
 	for _, state := range where(facts.Rows.LaneStates, func(state record.LaneState) bool { return state.Lane == lane }) {
 		brief.State, atWork[record.Value(state.Home)] = state.State, true
 	}
+	brief.repos = where(slices.Sorted(maps.Keys(atWork)), func(repo string) bool { return atWork[repo] && repo != "" && matches(b.repo, repo) })
 	landings, err := b.openLandings(ctx)
 	if err != nil {
 		return err
 	}
 	brief.Landings = where(landings, func(l Landing) bool {
-		return l.Kind != register.Landed && l.PresentLane != lane && l.Repo != nil && atWork[l.RepoName()] && matches(b.repo, l.RepoName())
+		return l.Kind != register.Landed && l.PresentLane != lane && slices.Contains(brief.repos, l.RepoName())
 	})
-	b.addTrees(trees, facts.Directory)
+	b.addTrees(b.ownTrees(trees), facts.Directory)
 	brief.HandoffPath, err = b.handoffPath(ctx, lane)
 	return err
 }

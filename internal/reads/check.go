@@ -54,20 +54,28 @@ func (v *View) lostLines(ctx context.Context, runTogetherInLogs bool) ([]lostLin
 	return slices.CompactFunc(lines, func(a, b lostLine) bool { return inFileOrder(a, b) == 0 }), err
 }
 
+// Problem is one that check finds.
+type Problem struct {
+	From
+	rules.Problem
+}
+
 // Check asks what the shell will misread or pass over, in file order.
 type Check struct{}
 
 // Ask is a Question.
-func (Check) Ask(ctx context.Context, v *View) (Answer[rules.Problem], error) {
-	var answer Answer[rules.Problem]
+func (Check) Ask(ctx context.Context, v *View) (Answer[Problem], error) {
+	answer := Answer[Problem]{merge: mergeProblems}
 	for _, find := range []func(context.Context) ([]rules.Problem, error){v.lineProblems, v.rosterProblems, v.takeoverCycles, v.agelessLines} {
 		problems, err := find(ctx)
 		if err != nil {
 			return answer, err
 		}
-		answer.Items = append(answer.Items, problems...)
+		for _, problem := range problems {
+			answer.Items = append(answer.Items, Problem{Problem: problem})
+		}
 	}
-	slices.SortFunc(answer.Items, func(a, b rules.Problem) int {
+	slices.SortFunc(answer.Items, func(a, b Problem) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Ordinal, b.Ordinal), cmp.Compare(a.Kind, b.Kind))
 	})
 	return answer, nil

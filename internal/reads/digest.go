@@ -16,6 +16,7 @@ import (
 
 // LeadBrief is what happened in a period, and what is wrong now.
 type LeadBrief struct {
+	From
 	Since     string         `json:"since"`
 	Repos     []RepoLandings `json:"repos"`
 	Takeovers []TimelineItem `json:"takeovers"`
@@ -61,7 +62,7 @@ func (q Digest) since(v *View) (time.Time, error) {
 
 // Ask is a Question with one item.
 func (q Digest) Ask(ctx context.Context, v *View) (Answer[LeadBrief], error) {
-	var answer Answer[LeadBrief]
+	answer := Answer[LeadBrief]{merge: q.merge, elsewhere: Incidents{Repo: q.Repo}.countElsewhere(v)}
 	since, err := q.since(v)
 	if err == nil {
 		err = v.checkRepo(ctx, q.Repo)
@@ -74,7 +75,7 @@ func (q Digest) Ask(ctx context.Context, v *View) (Answer[LeadBrief], error) {
 	if err != nil {
 		return answer, err
 	}
-	brief.Unread = append([]string{}, slices.Concat(q.Trees.failure(), q.Trees.doubts(facts))...)
+	brief.Unread = append([]string{}, slices.Concat(q.Trees.failure(), v.ownTrees(q.Trees).doubts(facts))...)
 	brief.addIncidents(incident.Find(facts), repo, since)
 	period := rules.Window{Since: since.Unix(), Until: v.Now.Unix() + 1}
 	if err := brief.addLandings(ctx, v, repo, period); err != nil {

@@ -16,6 +16,7 @@ import (
 
 // HistoryLine is a log line with the text that the shell prints for it.
 type HistoryLine struct {
+	From
 	rules.Act
 	Text string `json:"text"`
 }
@@ -39,7 +40,7 @@ func (q History) Validate() error {
 
 // Ask is a Question.
 func (q History) Ask(ctx context.Context, v *View) (Answer[HistoryLine], error) {
-	answer := Answer[HistoryLine]{Nothing: "no NOTED or RULED line matches; --every-verb shows the others"}
+	answer := Answer[HistoryLine]{Nothing: "no NOTED or RULED line matches; --every-verb shows the others", merge: q.merge}
 	if q.EveryVerb {
 		answer.Nothing = "no line matches"
 	}
@@ -69,7 +70,7 @@ func (q History) Ask(ctx context.Context, v *View) (Answer[HistoryLine], error) 
 		slices.SortFunc(events, rules.ByStamp)
 	}
 	for _, event := range events {
-		answer.Items = append(answer.Items, HistoryLine{event, historyText(event)})
+		answer.Items = append(answer.Items, HistoryLine{Act: event, Text: historyText(event)})
 	}
 	answer.Warnings = unreadableWarnings(lines)
 	if err == nil && len(events) == 0 {

@@ -12,6 +12,7 @@ import (
 
 // Hold is a lane's last line on an object, and what that line amounts to.
 type Hold struct {
+	From
 	rules.Position
 	Stale bool `json:"stale"`
 	// Conflict marks a hold on something that another lane holds too, under any spelling.
@@ -55,6 +56,15 @@ func (h Hold) Marks() string {
 
 func (v *View) parseObject(typed string) rules.Object {
 	return rules.ParseObject(register.Sanitize(strings.TrimSpace(typed)), v.repos)
+}
+
+// typedObject is parseObject for what a person typed, which may go through other registers' aliases.
+func (v *View) typedObject(typed string) rules.Object {
+	object := v.parseObject(typed)
+	if at := strings.IndexAny(object.Written, "#:"); object.Repo != "" {
+		return v.parseObject(v.spelling(object.Written[:at]) + object.Written[at:])
+	}
+	return object
 }
 
 // judge adds to the shell's rules what depends on the clock, the aliases and the lanes' states.
@@ -153,7 +163,7 @@ type Holds struct {
 
 // Ask is a Question.
 func (q Holds) Ask(ctx context.Context, v *View) (Answer[Hold], error) {
-	answer := Answer[Hold]{Nothing: "no hold matches"}
+	answer := Answer[Hold]{Nothing: "no hold matches", merge: mergeHolds}
 	lane, err := v.laneName(ctx, q.Lane)
 	if err != nil {
 		return answer, err

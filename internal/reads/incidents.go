@@ -38,7 +38,7 @@ const breachesLast = 24 * time.Hour
 
 // Ask is a Question.
 func (q Incidents) Ask(ctx context.Context, v *View) (Answer[incident.Incident], error) {
-	var answer Answer[incident.Incident]
+	answer := Answer[incident.Incident]{merge: q.merge, elsewhere: q.countElsewhere(v)}
 	if q.Kind != "" && !slices.Contains(IncidentKinds(), q.Kind) {
 		return answer, fault.BadInput.Errorf("%w", unknown("kind", q.Kind, IncidentKinds(), "the kinds are "+strings.Join(IncidentKinds(), ", ")))
 	}
@@ -51,19 +51,22 @@ func (q Incidents) Ask(ctx context.Context, v *View) (Answer[incident.Incident],
 		return answer, err
 	}
 	answer.Items, answer.Notes = q.among(incident.Find(facts), lane, v.repoName(q.Repo))
-	answer.Notes = append(answer.Notes, q.Trees.doubts(facts)...)
+	answer.Notes = append(answer.Notes, v.ownTrees(q.Trees).doubts(facts)...)
 	if len(answer.Items) > 0 {
 		return answer, nil
 	}
-	answer.Nothing = "nothing to do"
-	if q.Lane != "" || q.Repo != "" || q.Kind != "" {
-		answer.Nothing = "no incident matches"
-	}
-	answer.Nothing += ", as of " + v.asOf(ctx)
-	if q.Kind == string(incident.UnsavedWork) && q.Trees == nil {
-		answer.Nothing = "unsaved work is not looked for without --worktrees"
-	}
+	answer.Nothing = q.nothing(v.asOf(ctx))
 	return answer, v.checkRepo(ctx, q.Repo)
+}
+
+func (q Incidents) nothing(asOf string) string {
+	switch {
+	case q.Kind == string(incident.UnsavedWork) && q.Trees == nil:
+		return "unsaved work is not looked for without --worktrees"
+	case q.Lane != "" || q.Repo != "" || q.Kind != "":
+		return "no incident matches, as of " + asOf
+	}
+	return "nothing to do, as of " + asOf
 }
 
 // among filters incidents, and counts the tidy ones that it leaves out.
@@ -93,8 +96,11 @@ func (v *View) asOf(ctx context.Context) string {
 
 // facts gathers what the incidents of a register follow from. With a lane, it is enough for those that name or block that lane.
 func (v *View) facts(ctx context.Context, lane string, breachesSince time.Time, trees *Trees) (facts incident.Facts, err error) {
+	if known := v.allFacts; known != nil && lane == "" && trees == nil && known.BreachesSince.Equal(breachesSince) {
+		return *known, nil
+	}
 	facts = incident.Facts{
-		Limits: v.Limits, Now: v.Now, Source: v.source, Label: v.label, Aliases: v.repos, BreachesSince: breachesSince, Unsaved: trees.unsaved(),
+		Limits: v.Limits, Now: v.Now, Source: v.source, Label: v.label, Aliases: v.repos, BreachesSince: breachesSince,
 	}
 	// The holds come first, since from the sources that pass reads LANES.md beside the logs.
 	positions, err := v.openPositions(ctx, lane)
@@ -123,7 +129,12 @@ func (v *View) facts(ctx context.Context, lane string, breachesSince time.Time, 
 	for _, hold := range positions {
 		facts.Holds = append(facts.Holds, incident.Hold{Position: hold.Position, PresentLane: hold.PresentLane, Parsed: hold.object})
 	}
-	return facts, v.addLines(ctx, &facts)
+	err = v.addLines(ctx, &facts)
+	if lane == "" && err == nil {
+		v.allFacts = new(facts)
+	}
+	facts.Unsaved = v.ownTrees(trees).unsaved()
+	return facts, err
 }
 
 // holdsAround widens a lane's holds to those that decide whom its incidents block, and how its lost lines can be mended.
@@ -173,6 +184,16 @@ func (v *View) addLines(ctx context.Context, facts *incident.Facts) error {
 		facts.Unreadable = append(facts.Unreadable, incident.Unreadable{File: line.File, Ordinal: line.Ordinal, Text: line.Line, Cause: line.Cause})
 	}
 	return err
+}
+
+// ownTrees leaves out the workstations on which the register has no lane, since another person's may have the same name.
+// The lanes' states must be loaded.
+func (v *View) ownTrees(trees *Trees) *Trees {
+	if trees == nil || !v.amongOthers {
+		return trees
+	}
+	own := distinct(v.states, func(state record.LaneState) string { return register.WorkstationKey(record.Value(state.Workstation)) })
+	return &Trees{where(trees.Items, func(tree Worktree) bool { return slices.Contains(own, register.WorkstationKey(tree.Workstation)) }), trees.Err}
 }
 
 func (t *Trees) unsaved() (trees []incident.Tree) {

@@ -27,6 +27,8 @@ type Index struct {
 	Config config.Location
 	// Source names the register. If it is empty, that is the checkout's, or else the store's freshest.
 	Source string
+	// All means every register in the store, and Source is then empty.
+	All bool
 	// Checkout, if there is one of that register, gives the lag.
 	Checkout *workspace.Workspace
 	// ObeysOff makes LANES_INDEX=off turn the read away.
@@ -39,7 +41,7 @@ func parseSource(typed string) (string, error) {
 		return workspace.SourceOf(name), nil
 	}
 	if typed != "" && typed != "register" {
-		return "", fault.Refused.Errorf("--source takes register or register:<repository>; for an inventory use worktrees")
+		return "", fault.Refused.Errorf("--source takes register, register:<repository> or all; for an inventory use worktrees")
 	}
 	return "", nil
 }
@@ -54,12 +56,16 @@ func (ix Index) WithCheckout(ws workspace.Workspace) Index {
 
 // Named is the same index with the register that a --source names, or as it is if that is empty.
 func (ix Index) Named(typed string) (Index, error) {
+	if typed == AllSources {
+		ix.All, ix.Source = true, ""
+		return ix, nil
+	}
 	source, err := parseSource(typed)
 	if source == "" {
 		return ix, err
 	}
 	checkout := ix.Checkout
-	ix.Source, ix.Checkout = source, nil
+	ix.All, ix.Source, ix.Checkout = false, source, nil
 	if checkout != nil {
 		ix = ix.WithCheckout(*checkout)
 	}
@@ -85,6 +91,8 @@ func (ix Index) Read(ctx context.Context, use func(*Snapshot) error) error {
 	return store.Read(ctx, cfg, func(snapshot *store.Snapshot) error { return use(&Snapshot{snapshot, ix}) })
 }
 
+var errNoRegister = fault.Wiped.Errorf("the index holds no register; run `lanes-index sync` in a checkout of one")
+
 // SourceName is the name under which this store has the register that is meant, or is empty if none was named.
 func (s *Snapshot) SourceName() string {
 	if s.index.Source != "" || s.index.Checkout == nil {
@@ -96,6 +104,10 @@ func (s *Snapshot) SourceName() string {
 	})
 }
 
+func (s *Snapshot) registers() []store.Provenance {
+	return where(s.Sources, store.Provenance.IsRegister)
+}
+
 // chooseRegister also returns a note if there was a choice to make.
 func (s *Snapshot) chooseRegister() (_ store.Provenance, note string, _ error) {
 	if name := s.SourceName(); name != "" {
@@ -105,15 +117,15 @@ func (s *Snapshot) chooseRegister() (_ store.Provenance, note string, _ error) {
 		}
 		return named, "", named.CheckCurrent()
 	}
-	registers := where(s.Sources, store.Provenance.IsRegister)
+	registers := s.registers()
 	if len(registers) == 0 {
-		return store.Provenance{}, "", fault.Wiped.Errorf("the index holds no register; run `lanes-index sync` in a checkout of one")
+		return store.Provenance{}, "", errNoRegister
 	}
 	chosen := slices.MaxFunc(registers, func(a, b store.Provenance) int {
 		return cmp.Or(cmp.Compare(record.Flag(a.CheckCurrent() == nil), record.Flag(b.CheckCurrent() == nil)), cmp.Compare(a.IndexedUTC, b.IndexedUTC))
 	})
 	if len(registers) > 1 {
-		note = fmt.Sprintf("the index holds %d registers, and this is %s, the freshest that can answer; --source names another", len(registers), chosen.Source)
+		note = fmt.Sprintf("the index holds %d registers, and this is %s, the freshest that can answer; --source names another, or all", len(registers), chosen.Source)
 	}
 	return chosen, note, chosen.CheckCurrent()
 }
@@ -147,7 +159,7 @@ func (s *Snapshot) Open(ctx context.Context, provenance store.Provenance, settin
 	records := s.Records(provenance.Source)
 	repos, err := records.Repos(ctx)
 	return &Indexed{
-		View:    &View{Settings: settings, Now: time.Now(), source: provenance.Source, commit: provenance.Commit, rows: records, repos: repos},
+		View:    &View{Settings: settings, Now: time.Now(), source: provenance.Source, commit: provenance.Commit, rows: records, repos: repos, amongOthers: len(s.registers()) > 1},
 		records: records, lag: lag,
 		origin: Origin{Engine: s.Engine, Source: provenance.Source, Commit: provenance.Commit, IndexedUTC: provenance.IndexedUTC},
 	}, err

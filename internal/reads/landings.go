@@ -12,6 +12,7 @@ import (
 
 // Landing is an open LANDING, an open freeze (HOLD), or a LANDED that paired with nothing.
 type Landing struct {
+	From
 	Kind    string  `json:"kind"`
 	Lane    string  `json:"lane"`
 	Repo    *string `json:"repo"`
@@ -56,11 +57,13 @@ func (v *View) openLandings(ctx context.Context) ([]Landing, error) {
 			Note: record.Value(row.Note), Ordinal: row.Ordinal, PresentLane: row.Lane,
 		})
 	}
-	order := []string{register.Landing, register.Hold, register.Landed}
-	slices.SortFunc(all, func(a, b Landing) int {
-		return cmp.Or(cmp.Compare(slices.Index(order, a.Kind), slices.Index(order, b.Kind)), cmp.Compare(a.Ordinal, b.Ordinal))
-	})
+	slices.SortFunc(all, func(a, b Landing) int { return cmp.Or(byKind(a, b), cmp.Compare(a.Ordinal, b.Ordinal)) })
 	return all, err
+}
+
+func byKind(a, b Landing) int {
+	order := []string{register.Landing, register.Hold, register.Landed}
+	return cmp.Compare(slices.Index(order, a.Kind), slices.Index(order, b.Kind))
 }
 
 // Landings asks what is landing and frozen now.
@@ -68,12 +71,15 @@ type Landings struct{ Repo string }
 
 // Ask is a Question.
 func (q Landings) Ask(ctx context.Context, v *View) (Answer[Landing], error) {
-	answer := Answer[Landing]{Nothing: "no landing or freeze is open"}
+	answer := Answer[Landing]{Nothing: "no landing or freeze is open", merge: mergeLandings}
 	all, err := v.openLandings(ctx)
 	if err != nil {
 		return answer, err
 	}
 	repo := v.repoName(q.Repo)
+	if repo != "" {
+		answer.elsewhere = v.lookFor(nil, repo)
+	}
 	answer.Items = where(all, func(l Landing) bool { return matches(repo, l.RepoName()) })
 	if len(answer.Items) > 0 {
 		return answer, nil

@@ -13,6 +13,7 @@ import (
 
 // Lane is one lane at a glance.
 type Lane struct {
+	From
 	Lane        string   `json:"lane"`
 	State       string   `json:"state"`
 	UTC         *string  `json:"utc"`      // of the line or row that gave the state
@@ -81,7 +82,7 @@ func (q Lanes) passState(lane Lane) bool {
 
 // Ask is a Question.
 func (q Lanes) Ask(ctx context.Context, v *View) (Answer[Lane], error) {
-	answer := Answer[Lane]{Nothing: "no lane matches; --closed adds the ended, retired and archived ones"}
+	answer := Answer[Lane]{Nothing: "no lane matches; --closed adds the ended, retired and archived ones", merge: mergeLanes}
 	if q.State != "" && !slices.Contains(states, register.Fold(q.State)) {
 		return answer, unknown("state", q.State, slices.Clone(states), "the states are "+strings.Join(states, ", "))
 	}
@@ -127,8 +128,10 @@ func (v *View) lanes(ctx context.Context, name string) ([]Lane, error) {
 			})
 		}
 	}
-	slices.SortFunc(lanes, func(a, b Lane) int {
-		return cmp.Or(cmp.Compare(register.PadStamp(record.Value(b.UTC)), register.PadStamp(record.Value(a.UTC))), cmp.Compare(a.Lane, b.Lane))
-	})
+	slices.SortFunc(lanes, newestFirst)
 	return lanes, err
+}
+
+func newestFirst(a, b Lane) int {
+	return cmp.Or(cmp.Compare(register.PadStamp(record.Value(b.UTC)), register.PadStamp(record.Value(a.UTC))), cmp.Compare(a.Lane, b.Lane))
 }

@@ -12,6 +12,7 @@ import (
 
 // Linked is an object that an OPENED or a CLOSED line joins to another, and who has it.
 type Linked struct {
+	From
 	Object  string `json:"object"`
 	Verdict string `json:"verdict"`
 }
@@ -100,7 +101,7 @@ func (c *Card) fillLinks(ctx context.Context, v *View, object rules.Object) erro
 		if err := v.addLandings(ctx, other, &who); err != nil {
 			return err
 		}
-		c.Linked = append(c.Linked, Linked{other.Name, verdictOn(other, who.Items).Word})
+		c.Linked = append(c.Linked, Linked{Object: other.Name, Verdict: verdictOn(other, who.Items).Word})
 	}
 	return nil
 }

@@ -23,14 +23,34 @@ type Origin struct {
 	Notes []string
 	// Inventories are the sources of an answer about worktrees.
 	Inventories []store.Provenance
+	// Registers are those of an answer for all of them, and LeftOut those that could not answer.
+	Registers []Origin
+	LeftOut   []LeftOut
 	// Fallback is why the index did not answer, though it was asked.
 	Fallback error
 	// AsOf is the time of the commit that --at chose.
 	AsOf time.Time
 }
 
-// Line is the one line that tells a person, or is empty for a plain read of the sources.
-func (o Origin) Line() string {
+// LeftOut is a register that needs a sync. Its JSON fields are a contract.
+type LeftOut struct {
+	Source string `json:"source"`
+	Cause  string `json:"cause"`
+}
+
+// Lines tell a person: one for each register of several, or else at most one.
+func (o Origin) Lines() (lines []string) {
+	for _, each := range o.Registers {
+		lines = append(lines, fmt.Sprintf("%s; %s indexed %s", each.line(), each.Source, each.IndexedUTC))
+	}
+	if line := o.line(); line != "" && len(o.Registers)+len(o.LeftOut) == 0 {
+		return []string{line}
+	}
+	return lines
+}
+
+// line is the one line that tells a person, or is empty for a plain read of the sources.
+func (o Origin) line() string {
 	commit := "register@" + record.ShortSHA(o.Commit)
 	switch {
 	case o.Fallback != nil:

@@ -17,6 +17,7 @@ import (
 
 // Figures are those of one repository or lane, or of one day.
 type Figures struct {
+	From
 	Name   string `json:"name"`
 	Landed int    `json:"landed"`
 	// These two are nil if no landing has both of its stamps.
@@ -149,6 +150,8 @@ func (t *tally) finish() []Figures {
 	return all
 }
 
+func busiestFirst(a, b Figures) int { return cmp.Compare(b.Landed, a.Landed) }
+
 func nearestRank(sorted []int64, percent int) *int64 {
 	if len(sorted) == 0 {
 		return nil
@@ -171,7 +174,7 @@ func covered(windows []rules.Window) (seconds int64) {
 
 // Ask is a Question. The busiest come first.
 func (q Report) Ask(ctx context.Context, v *View) (Answer[Figures], error) {
-	var answer Answer[Figures]
+	answer := Answer[Figures]{merge: q.merge}
 	if !slices.Contains([]string{"", "repo", "lane"}, q.By) {
 		return answer, fault.BadInput.Errorf("--by %s is neither repo nor lane", q.By)
 	}
@@ -209,7 +212,7 @@ func (q Report) Ask(ctx context.Context, v *View) (Answer[Figures], error) {
 		t.addClaims(count, name(record.Value(count.Lane), count.Repo))
 	}
 	answer.Items = t.finish()
-	slices.SortStableFunc(answer.Items, func(a, b Figures) int { return cmp.Compare(b.Landed, a.Landed) })
+	slices.SortStableFunc(answer.Items, busiestFirst)
 	answer.Nothing = "nothing was landed, claimed or frozen in that time; --since reaches further back"
 	if unmatched > 0 {
 		answer.Notes = append(answer.Notes, fmt.Sprintf(

@@ -13,6 +13,7 @@ import (
 
 // Match is a line that holds all the words of a search.
 type Match struct {
+	From
 	File    string `json:"file"`
 	Ordinal int64  `json:"ordinal"`
 	Line    string `json:"line"`
@@ -35,7 +36,7 @@ type Search struct {
 
 // Ask is a Question.
 func (q Search) Ask(ctx context.Context, v *View) (Answer[Match], error) {
-	answer := Answer[Match]{Nothing: "no line holds all the words"}
+	answer := Answer[Match]{Nothing: "no line holds all the words", merge: mergeMatches}
 	if len(q.Words) == 0 || slices.Contains(q.Words, "") {
 		return answer, fault.BadInput.Errorf("an empty word matches every line; give search some text")
 	}

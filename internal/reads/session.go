@@ -24,6 +24,8 @@ type Session struct {
 	Index  bool
 	Source string
 	At     string
+	// ForPeople has a read of all registers put each one's short name before its lanes.
+	ForPeople bool
 }
 
 // place is a session, resolved.
@@ -43,6 +45,9 @@ func (s Session) withoutWorkspace() *place {
 func (s Session) resolve(ctx context.Context) (*place, error) {
 	if s.Index && s.At != "" {
 		return nil, fault.BadInput.Errorf("--at cannot go with --index: the index has only the present, and git is the history")
+	}
+	if s.Source == AllSources && !s.Index {
+		return nil, fault.BadInput.Errorf("--source all needs --index: only the store has the other registers")
 	}
 	p := s.withoutWorkspace()
 	var err error
@@ -75,14 +80,37 @@ func Ask[T any](ctx context.Context, s Session, question Question[T]) (Answer[T]
 	if err != nil {
 		return Answer[T]{}, err
 	}
+	if p.index.All {
+		return askAll(ctx, p, question)
+	}
 	fromIndex := func(ctx context.Context, snapshot *Snapshot) (Answer[T], error) {
 		view, err := p.register(ctx, snapshot)
 		if err != nil {
 			return Answer[T]{}, err
 		}
-		return AskIndexed(ctx, view, question)
+		answer, err := AskIndexed(ctx, view, question)
+		if err == nil && view.amongOthers && answer.elsewhere != nil {
+			answer.Notes = append(answer.Notes, snapshot.lookElsewhere(ctx, view, answer.elsewhere)...)
+		}
+		return answer, err
 	}
 	return fallingBack(ctx, p, fromIndex, func() (Answer[T], error) { return askSources(ctx, p, question) })
+}
+
+// askAll has no sources to fall back on, so it gives the index longer, and its failure is the read's.
+func askAll[T any](ctx context.Context, p *place, question Question[T]) (Answer[T], error) {
+	const patience = 30 * time.Second
+	answer, err := askInTime(ctx, p.index, deadline.Or(patience), func(ctx context.Context, snapshot *Snapshot) (Answer[T], error) {
+		team, err := snapshot.Team(ctx, p.settings, p.ForPeople)
+		if err != nil {
+			return Answer[T]{}, err
+		}
+		return AskTeam(ctx, team, question)
+	})
+	if err != nil && !IsAnswer(err) {
+		err = fault.Unread.Errorf("the index cannot answer (%s: %s), and the sources have only one register", fault.KindOf(err), err.Error())
+	}
+	return answer, err
 }
 
 // AskIndexed puts a question to a view of the index that is open already.
@@ -116,7 +144,7 @@ func fallingBack[T any](
 	if !p.Index {
 		return fromSources()
 	}
-	answer, indexErr := askInTime(ctx, p.index, fromIndex)
+	answer, indexErr := askInTime(ctx, p.index, min(deadline.Or(indexDeadline), indexDeadline), fromIndex)
 	if indexErr == nil || IsAnswer(indexErr) {
 		return answer, indexErr
 	}
@@ -128,12 +156,11 @@ func fallingBack[T any](
 	return answer, err
 }
 
-func askInTime[T any](ctx context.Context, index Index, ask func(context.Context, *Snapshot) (Answer[T], error)) (Answer[T], error) {
+func askInTime[T any](ctx context.Context, index Index, limit time.Duration, ask func(context.Context, *Snapshot) (Answer[T], error)) (Answer[T], error) {
 	type result struct {
 		answer Answer[T]
 		err    error
 	}
-	limit := min(deadline.Or(indexDeadline), indexDeadline)
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	// On its own goroutine, since a hung mount ignores every deadline.

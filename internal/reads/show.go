@@ -24,6 +24,7 @@ const (
 
 // Subject is what a typed word stands for.
 type Subject struct {
+	From
 	Type string `json:"type"`
 	Name string `json:"name"`
 	// Session is the id or prefix by which a lane was found.
@@ -41,13 +42,13 @@ func (v *View) Identify(ctx context.Context, typed string) (Subject, error) {
 	if err != nil {
 		return Subject{}, err
 	}
-	if lane, found := directory.Find(strings.TrimPrefix(typed, register.LanePrefix)); found {
+	if lane, found := directory.Find(v.bare(strings.TrimPrefix(typed, register.LanePrefix))); found {
 		return Subject{Type: LaneSubject, Name: lane.Name, Lanes: []string{lane.Name}}, nil
 	}
-	if object := v.parseObject(typed); object.WellFormed() {
+	if object := v.typedObject(typed); object.WellFormed() {
 		return Subject{Type: ObjectSubject, Name: object.Name}, nil
 	}
-	if strings.Contains(typed, "/") || v.repos[register.Fold(typed)] != "" {
+	if strings.Contains(typed, "/") || v.repos.Has(typed) || v.shared.Has(typed) {
 		return Subject{Type: RepoSubject, Name: v.repoName(typed)}, v.checkRepo(ctx, typed)
 	}
 	lanes, err := v.lanesOfSession(ctx, register.Fold(typed))
@@ -123,7 +124,7 @@ type Show struct {
 
 // Ask is a Question with one item.
 func (q Show) Ask(ctx context.Context, v *View) (Answer[Card], error) {
-	var answer Answer[Card]
+	answer := Answer[Card]{merge: q.merge}
 	subject, err := q.subject(ctx, v)
 	if err != nil {
 		return answer, err
@@ -140,15 +141,19 @@ func (q Show) Ask(ctx context.Context, v *View) (Answer[Card], error) {
 	case LaneSubject:
 		filter.Lane = subject.Name
 		err = card.fill(ctx, v, subject.Name, "")
+		answer.elsewhere = v.lookAround(card.Holds, card.Lanes)
 		if err == nil {
 			card.HandoffPath, err = v.handoffPath(ctx, subject.Name)
 		}
 	case RepoSubject:
 		filter.Repo = subject.Name
 		err = card.fill(ctx, v, "", subject.Name)
+		answer.elsewhere = v.lookFor(nil, subject.Name)
 	default:
-		filter.ObjectKey = v.parseObject(q.What).Key
-		answer.Notes, err = card.fillObject(ctx, v, q.What)
+		filter.ObjectKey = v.typedObject(q.What).Key
+		var who Answer[Hold]
+		who, err = card.fillObject(ctx, v, q.What)
+		answer.Notes, answer.unlessKnownElsewhere, answer.elsewhere = who.Notes, who.unlessKnownElsewhere, who.elsewhere
 	}
 	if err != nil {
 		return answer, err
@@ -167,7 +172,7 @@ func (q Show) subject(ctx context.Context, v *View) (Subject, error) {
 	case RepoSubject:
 		return Subject{Type: RepoSubject, Name: v.repoName(q.What)}, v.checkRepo(ctx, cmp.Or(q.What, " "))
 	case ObjectSubject:
-		return Subject{Type: ObjectSubject, Name: v.parseObject(q.What).Name}, nil
+		return Subject{Type: ObjectSubject, Name: v.typedObject(q.What).Name}, nil
 	}
 	subject, err := v.Identify(ctx, q.What)
 	isNumber := register.IsDigits(q.What) && len(q.What) < shortestSessionPrefix
@@ -221,16 +226,16 @@ func (c *Card) fill(ctx context.Context, v *View, lane, repo string) error {
 	return err
 }
 
-func (c *Card) fillObject(ctx context.Context, v *View, typed string) (notes []string, _ error) {
+func (c *Card) fillObject(ctx context.Context, v *View, typed string) (Answer[Hold], error) {
 	who, err := Who{typed}.Ask(ctx, v)
 	if err != nil {
-		return nil, err
+		return who, err
 	}
 	c.State, c.Verdict, c.Holds = who.Verdict.Word, who.Verdict, append(c.Holds, who.Items...)
-	object := v.parseObject(typed)
+	object := v.typedObject(typed)
 	landings, err := v.openLandings(ctx)
 	if err != nil {
-		return nil, err
+		return who, err
 	}
 	c.Landings = where(landings, func(l Landing) bool {
 		return v.parseObject(l.Object()).Key == object.Key || l.Kind == register.Hold && l.Repo != nil && l.RepoName() == object.Repo
@@ -239,7 +244,7 @@ func (c *Card) fillObject(ctx context.Context, v *View, typed string) (notes []s
 	concerns, err := v.concernsAbout(ctx, inLogs, "")
 	c.Attention = where(concerns, func(c Concern) bool { return c.Object != nil && v.parseObject(*c.Object).Key == object.Key })
 	if err != nil {
-		return nil, err
+		return who, err
 	}
-	return who.Notes, c.fillLinks(ctx, v, object)
+	return who, c.fillLinks(ctx, v, object)
 }

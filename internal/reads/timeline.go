@@ -14,6 +14,7 @@ import (
 
 // TimelineItem is an event as the reads print it: a readable log line, or a landing or freeze line of LANES.md.
 type TimelineItem struct {
+	From
 	UTC     *string `json:"utc"`
 	Lane    *string `json:"lane"`
 	Verb    string  `json:"verb"`
@@ -59,7 +60,7 @@ func (e TimelineItem) Gist() string {
 // It is for people: programs get both lines.
 func Once(events []TimelineItem) []TimelineItem {
 	const sameActSeconds = 10 * 60
-	type act struct{ lane, verb, object string }
+	type act struct{ source, lane, verb, object string }
 	untold := map[act]int{} // the position of a line that has no twin yet
 	var kept []TimelineItem
 	for _, event := range events {
@@ -67,7 +68,7 @@ func Once(events []TimelineItem) []TimelineItem {
 			kept = append(kept, event)
 			continue
 		}
-		key := act{record.Value(event.Lane), event.Verb, event.objectKey}
+		key := act{event.Source, record.Value(event.Lane), event.Verb, event.objectKey}
 		at, waits := untold[key]
 		if !waits || (kept[at].File == register.RegisterPath) == (event.File == register.RegisterPath) || event.SortEpoch-kept[at].SortEpoch > sameActSeconds {
 			untold[key] = len(kept)
@@ -192,7 +193,7 @@ func (q Timeline) filter(ctx context.Context, v *View) (filter rules.EventFilter
 	if err != nil {
 		return filter, err
 	}
-	filter.Repo, filter.ObjectKey = v.repoName(q.Repo), v.parseObject(q.Object).Key
+	filter.Repo, filter.ObjectKey = v.repoName(q.Repo), v.typedObject(q.Object).Key
 	for _, typed := range q.Verbs {
 		filter.Verbs = append(filter.Verbs, spellVerb(register.Sanitize(typed)))
 	}
@@ -215,12 +216,16 @@ func spellVerb(typed string) string {
 }
 
 func (q Timeline) answer(events []record.Event) Answer[TimelineItem] {
-	answer := Answer[TimelineItem]{Items: timelineItems(events), Nothing: "no event matches"}
+	answer := Answer[TimelineItem]{Items: timelineItems(events), Nothing: "no event matches", merge: q.merge}
 	if limit := record.Value(q.Limit); limit > 0 && len(events) > limit {
 		answer.Items, answer.Cut = answer.Items[1:], true
-		answer.Notes = []string{fmt.Sprintf("these are the latest %d events, and earlier ones were cut; --limit or --since shows more", limit)}
+		answer.Notes = []string{q.cutNote()}
 	}
 	return answer
+}
+
+func (q Timeline) cutNote() string {
+	return fmt.Sprintf("these are the latest %d events, and earlier ones were cut; --limit or --since shows more", record.Value(q.Limit))
 }
 
 // checkNames fails for a name that the register has never seen. A mistyped verb is caught even beside a good one.
@@ -244,7 +249,7 @@ func (q Timeline) checkNames(ctx context.Context, v *View, filter rules.EventFil
 	if !foundNothing {
 		return nil
 	}
-	if q.Object != "" && !v.parseObject(q.Object).WellFormed() {
+	if q.Object != "" && !v.typedObject(q.Object).WellFormed() {
 		return v.noObject(ctx, q.Object)
 	}
 	return v.checkRepo(ctx, q.Repo)

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"lanes-index/internal/fault"
+	"lanes-index/internal/incident"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
@@ -26,7 +27,10 @@ type View struct {
 
 	source, commit string
 	// label stands before a lane's name in a sentence, where several registers are shown together.
-	label      string
+	label string
+	// amongOthers means that the store has other registers, and membership is set while they are asked together.
+	amongOthers bool
+	membership
 	rows       Rows
 	repos      register.Repos
 	aliasFiles []workspace.AliasFile
@@ -38,6 +42,7 @@ type View struct {
 	states       []record.LaneState
 	held         map[string][]Hold // by lane, or "" for all
 	unsettled    *record.Set
+	allFacts     *incident.Facts
 	during       *record.Set
 	duringWindow rules.Window
 }
@@ -59,6 +64,15 @@ type Answer[T any] struct {
 
 	Origin Origin
 	Now    time.Time
+	// Incomplete means that it has found nothing, or a FREE, while a register could not answer.
+	Incomplete bool
+
+	// merge makes one answer of those that several registers gave to this question.
+	merge merge[T]
+	// elsewhere, if set, says what other registers have that bears on this answer.
+	elsewhere func(context.Context, *Team) ([]string, error)
+	// unlessKnownElsewhere are notes that a merge keeps only if every register has them.
+	unlessKnownElsewhere []string
 }
 
 // Directory knows every lane by any of its names.
@@ -116,7 +130,7 @@ func (v *View) FindLane(ctx context.Context, typed string) (rules.Identity, erro
 	if err != nil {
 		return rules.Identity{}, err
 	}
-	lane, found := directory.Find(typed)
+	lane, found := directory.Find(v.bare(typed))
 	if !found {
 		return lane, unknownLane(typed, directory)
 	}
@@ -137,7 +151,7 @@ func (v *View) laneName(ctx context.Context, typed string) (string, error) {
 	if fault.KindOf(notFound) != fault.NotFound {
 		return lane.Name, notFound
 	}
-	name := v.directory.Present(register.Sanitize(typed))
+	name := v.directory.Present(register.Sanitize(v.bare(typed)))
 	events, err := v.events(ctx, rules.EventFilter{Lane: name, Window: rules.AllTime, Limit: 1})
 	if err == nil && len(events) == 0 {
 		err = notFound
@@ -146,7 +160,9 @@ func (v *View) laneName(ctx context.Context, typed string) (string, error) {
 }
 
 // repoName is a typed repository as the answers have it.
-func (v *View) repoName(typed string) string { return v.repos.Key(register.Sanitize(typed)) }
+func (v *View) repoName(typed string) string {
+	return v.repos.Key(v.spelling(register.Sanitize(typed)))
+}
 
 // checkRepo fails if the register has never seen a typed repository. A question
 // calls it when it has found nothing, so that a typo does not read as all clear.

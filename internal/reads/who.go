@@ -21,6 +21,8 @@ const (
 	Contested = "CONTESTED"
 	InLanding = "LANDING"
 	Free      = "FREE"
+	// NotKnown stands for Free when a register could not answer.
+	NotKnown = "UNKNOWN"
 )
 
 // Verdict is who has an object.
@@ -40,6 +42,8 @@ func (v Verdict) Detail() string {
 	switch {
 	case v.Word == Free:
 		return v.Object
+	case v.Word == NotKnown:
+		return v.Object + ", since not every register could answer"
 	case v.Word == Contested:
 		return v.Object + " between " + lanes + ", whose takeovers form a cycle, so the shell shows no holder"
 	case v.Word == InLanding:
@@ -55,8 +59,8 @@ type Who struct{ Object string }
 
 // Ask is a Question.
 func (q Who) Ask(ctx context.Context, v *View) (Answer[Hold], error) {
-	object := v.parseObject(q.Object)
-	answer := Answer[Hold]{Nothing: "no lane has written a line on " + object.Name}
+	object := v.typedObject(q.Object)
+	answer := Answer[Hold]{Nothing: "no lane has written a line on " + object.Name, merge: mergeWho, elsewhere: v.lookFor([]rules.Object{object}, object.Repo)}
 	holdings, err := v.rows.OnObject(ctx, object.Key)
 	if err != nil {
 		return answer, err
@@ -86,6 +90,7 @@ func (q Who) Ask(ctx context.Context, v *View) (Answer[Hold], error) {
 	}
 	if unknown, isUnknown := errors.AsType[*Unknown](err); isUnknown {
 		answer.Notes, err = append(answer.Notes, unknown.Error()), nil
+		answer.unlessKnownElsewhere = []string{unknown.Error()}
 	}
 	if doubt := v.doubtFetch(ctx); doubt != "" {
 		answer.Notes = append(answer.Notes, doubt)

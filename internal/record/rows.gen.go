@@ -575,6 +575,7 @@ type StrayLanding struct {
 	Repo     *string
 	PR       string
 	Epoch    *int64
+	Ordinal  int64
 }
 
 func (r *StrayLanding) envelope() envelope {
@@ -583,7 +584,7 @@ func (r *StrayLanding) envelope() envelope {
 
 func (r *StrayLanding) content(d *digester) {
 	d.text(&r.Lane, r.Repo, &r.PR)
-	d.number(r.Epoch)
+	d.number(r.Epoch, &r.Ordinal)
 }
 
 // TranscriptPointer is a row of transcript_pointers.

@@ -68,7 +68,7 @@ func (l landings) add(line *registerLine, names Names, out *record.Set) (repo, p
 	}
 	row := list.onOrLatest(repo)
 	if row == nil {
-		out.StrayLandings = append(out.StrayLandings, record.StrayLanding{RecordID: line.id(), Lane: line.lane, Repo: null(repo), PR: pr, Epoch: line.epoch})
+		out.StrayLandings = append(out.StrayLandings, record.StrayLanding{RecordID: line.id(), Lane: line.lane, Repo: null(repo), PR: pr, Epoch: line.epoch, Ordinal: line.ordinal})
 	}
 	switch {
 	case row != nil:

@@ -94,3 +94,6 @@ func (s *Snapshot) Find(source string) (Provenance, error) {
 
 // Records returns a source's rows.
 func (s *Snapshot) Records(source string) Records { return s.store.Records(source) }
+
+// Together runs some reads of the snapshot in as few round trips as the longest of them takes.
+func (s *Snapshot) Together(ctx context.Context, tasks []func()) { s.store.conn.Together(ctx, tasks) }

@@ -8,7 +8,6 @@ import (
 
 	"lanes-index/db"
 	"lanes-index/internal/record"
-	"lanes-index/internal/store/driver"
 )
 
 // ErrMoved means that another process changed the source after its Checkpoint was read.
@@ -33,7 +32,7 @@ type Write struct {
 // which has lost the race sends no rows. Then the error is ErrMoved.
 func (s *Store) Begin(ctx context.Context, from Checkpoint, next Advance) (*Write, error) {
 	defer s.watchWait()()
-	if err := s.conn.Begin(ctx, driver.Exclusive); err != nil {
+	if err := s.conn.BeginWrite(ctx, next.Source); err != nil {
 		return nil, s.explain(err)
 	}
 	var swapped int64
@@ -110,7 +109,7 @@ func (s *Store) Forget(ctx context.Context, source string) error {
 }
 
 func (s *Store) forget(ctx context.Context, source string) error {
-	if err := s.conn.Begin(ctx, driver.Exclusive); err != nil {
+	if err := s.conn.BeginWrite(ctx, source); err != nil {
 		return err
 	}
 	for _, table := range record.TablesOf(source) {

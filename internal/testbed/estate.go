@@ -92,7 +92,7 @@ func workstation(t testing.TB, root, origin string) *Estate {
 		"GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.invalid",
 		"GORACE=atexit_sleep_ms=0", "GOCOVERDIR=" + os.Getenv("GOCOVERDIR"),
 	}
-	WriteFile(t, filepath.Join(e.Home, ".agents", "workspace.yaml"), "repository: acme/wip\npath: "+e.Workspace+"\n")
+	e.Name("acme/wip")
 	WriteFile(t, filepath.Join(e.Home, ".gitconfig"), "[maintenance]\nauto = false\n[gc]\nauto = 0\n[receive]\nautogc = false\n")
 	return e
 }
@@ -252,4 +252,20 @@ func Skip(t testing.TB, install string) {
 		t.Fatalf("LANES_TEST_NO_SKIP is set, and this test cannot run: %s", install)
 	}
 	t.Skip(install)
+}
+
+// Name says which repository the register is.
+func (e *Estate) Name(repository string) {
+	e.t.Helper()
+	WriteFile(e.t, filepath.Join(e.Home, ".agents", "workspace.yaml"), "repository: "+repository+"\npath: "+e.Workspace+"\n")
+}
+
+// Teammate returns another person's workstation, with a register of their own and the same store.
+func (e *Estate) Teammate(repository string) *Estate {
+	e.t.Helper()
+	other := New(e.t, config.SQLite)
+	other.Store = e.Store
+	other.Configure(e.Store.Settings())
+	other.Name(repository)
+	return other
 }

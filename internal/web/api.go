@@ -9,6 +9,7 @@ import (
 
 	"lanes-index/internal/fault"
 	"lanes-index/internal/reads"
+	"lanes-index/internal/record"
 )
 
 // apiAnswer is the body of a success. Items is what the command prints with --json.
@@ -17,6 +18,16 @@ type apiAnswer struct {
 	Commit *string         `json:"commit"`
 	Lag    *int            `json:"lag"`
 	Items  json.RawMessage `json:"items"`
+	// Registers and LeftOut are those of an answer for all of them.
+	Registers []apiRegister   `json:"registers,omitempty"`
+	LeftOut   []reads.LeftOut `json:"left_out,omitempty"`
+}
+
+type apiRegister struct {
+	Source     string `json:"source"`
+	Commit     string `json:"commit"`
+	IndexedUTC string `json:"indexed_utc"`
+	Lag        *int   `json:"lag"`
 }
 
 type apiFailure struct {
@@ -101,16 +112,24 @@ func listing[T any](s *site, question reads.Question[T]) apiCall {
 
 func encoding[T any](s *site, question reads.Question[T], encode func([]T) ([]byte, error)) apiCall {
 	return func(ctx context.Context, snapshot *reads.Snapshot) (apiAnswer, error) {
-		register, err := snapshot.Register(ctx, s.Settings)
+		scope, err := snapshot.Scope(ctx, s.Settings, false)
 		if err != nil {
 			return apiAnswer{}, err
 		}
-		answer, err := reads.AskIndexed(ctx, register, question)
+		answer, err := reads.AskScope(ctx, scope, question)
+		if err == nil && answer.Incomplete && len(answer.Items) == 0 {
+			err = fault.Wiped.Errorf("UNKNOWN: the registers that answered have nothing, and %s needs a sync", answer.Origin.LeftOut[0].Source)
+		}
 		if err != nil {
 			return apiAnswer{}, err
 		}
 		items, err := encode(answer.Items)
-		return apiAnswer{answer.Origin.Source, &answer.Origin.Commit, answer.Origin.Lag, items}, err
+		origin := answer.Origin
+		body := apiAnswer{Source: origin.Source, Commit: record.NullIfEmpty(origin.Commit), Lag: origin.Lag, Items: items, LeftOut: origin.LeftOut}
+		for _, each := range origin.Registers {
+			body.Registers = append(body.Registers, apiRegister{each.Source, each.Commit, each.IndexedUTC, each.Lag})
+		}
+		return body, err
 	}
 }
 

@@ -20,7 +20,7 @@ import (
 
 // checkHealth is the whole of /healthz, and decides lanes_index_up.
 func (s *site) checkHealth(ctx context.Context, snapshot *reads.Snapshot) error {
-	_, err := snapshot.Register(ctx, s.Settings)
+	_, err := snapshot.Scope(ctx, s.Settings, false)
 	return err
 }
 
@@ -83,7 +83,7 @@ func (s *site) metrics(w http.ResponseWriter, r *http.Request) {
 				return err
 			}
 		}
-		return nil
+		return g.addAcross(ctx, snapshot, s.Settings)
 	})
 	shown := []*gauge{up, &g.lag, &g.syncAge, &g.rows, &g.unreadable, &g.attention, &g.holds, &g.landings, &g.freezeAge, &g.incidents, &g.incidentAge}
 	up.set(record.Flag(err == nil))
@@ -139,7 +139,7 @@ func (g *gauges) addRegister(ctx context.Context, snapshot *reads.Snapshot, prov
 	landings, landingsErr := reads.Landings{}.Ask(ctx, view.View)
 	source := provenance.Source
 	incidents, incidentsErr := reads.Incidents{All: true}.Ask(ctx, view.View)
-	g.addIncidents(source, incidents.Items)
+	g.addIncidents(source, incidents.Items, incident.Kinds)
 	for _, kind := range reads.Kinds {
 		g.attention.set(int64(len(groupOf(kind, attention.Items).Items)), "source", source, "kind", string(kind))
 	}
@@ -163,8 +163,22 @@ func (g *gauges) addRegister(ctx context.Context, snapshot *reads.Snapshot, prov
 	return cmp.Or(incidentsErr, attentionErr, holdsErr, landingsErr)
 }
 
+// addAcross counts the incidents between registers, under the source "all".
+func (g *gauges) addAcross(ctx context.Context, snapshot *reads.Snapshot, settings reads.Settings) error {
+	if len(snapshot.ShortNames()) < 2 {
+		return nil
+	}
+	team, err := snapshot.Team(ctx, settings, false)
+	if err != nil {
+		return err
+	}
+	across, err := team.IncidentsAcross(ctx)
+	g.addIncidents(reads.AllSources, across, incident.KindsAcross)
+	return err
+}
+
 // addIncidents bounds the series that name things, and their labels, since the register decides both.
-func (g *gauges) addIncidents(source string, incidents []incident.Incident) {
+func (g *gauges) addIncidents(source string, incidents []incident.Incident, kinds []incident.Kind) {
 	const mostNamed, longestLabel = 50, 200
 	type group struct {
 		kind  incident.Kind
@@ -179,7 +193,7 @@ func (g *gauges) addIncidents(source string, incidents []incident.Incident) {
 				"repo", quote.Clip(record.Value(i.Repo), longestLabel), "lanes", quote.Clip(strings.Join(i.Lanes, ","), longestLabel))
 		}
 	}
-	for _, kind := range incident.Kinds {
+	for _, kind := range kinds {
 		if kind == incident.UnsavedWork { // it is not looked for, so 0 would be untrue
 			continue
 		}

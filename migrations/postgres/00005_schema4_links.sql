@@ -56,6 +56,7 @@ CREATE TABLE stray_landings (
     repo      text,
     pr        text NOT NULL,
     epoch     bigint,
+    ordinal   bigint NOT NULL,
     PRIMARY KEY (source, record_id)
 );
 

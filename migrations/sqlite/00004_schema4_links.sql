@@ -56,6 +56,7 @@ CREATE TABLE stray_landings (
     repo      TEXT,
     pr        TEXT NOT NULL,
     epoch     INTEGER,
+    ordinal   INTEGER NOT NULL,
     PRIMARY KEY (source, record_id)
 );
 

@@ -64,5 +64,12 @@ SELECT set_config('search_path', quote_ident(@schema_name::text), true),
     set_config('jit', 'off', true);
 
 -- name: LockSchema :exec
--- Writes and migrations of one schema take turns, until the transaction ends.
+-- A migration has the schema to itself, until the transaction ends.
 SELECT pg_advisory_xact_lock(hashtext('lanes-index'), hashtext(@schema_name::text));
+
+-- name: ShareSchema :exec
+SELECT pg_advisory_xact_lock_shared(hashtext('lanes-index'), hashtext(@schema_name::text));
+
+-- name: LockSource :exec
+-- Writes of one source take turns, and those of different ones do not wait for each other.
+SELECT pg_advisory_xact_lock(hashtext('lanes-index source'), hashtext(@schema_name::text || ' ' || @source::text));

@@ -213,8 +213,8 @@ WHERE source = (SELECT CAST(sqlc.arg(source) AS text)) AND record_id = ANY(ARRAY
     AND (record_id IN (SELECT json_array_elements_text(CAST(CAST(sqlc.arg(ids_json) AS text) AS json)))) IS TRUE;
 
 -- name: PutStrayLandings :copyfrom
-INSERT INTO stray_landings (source, record_id, lane, repo, pr, epoch)
-VALUES ($1, $2, $3, $4, $5, $6);
+INSERT INTO stray_landings (source, record_id, lane, repo, pr, epoch, ordinal)
+VALUES ($1, $2, $3, $4, $5, $6, $7);
 
 -- name: DeleteStrayLandings :exec
 DELETE FROM stray_landings

@@ -195,8 +195,8 @@ DELETE FROM source_files
 WHERE source = sqlc.arg(source) AND record_id IN (SELECT value FROM json_each(CAST(sqlc.arg(ids_json) AS text)));
 
 -- name: PutStrayLandings :exec
-INSERT OR REPLACE INTO stray_landings (source, record_id, lane, repo, pr, epoch)
-VALUES (?, ?, ?, ?, ?, ?);
+INSERT OR REPLACE INTO stray_landings (source, record_id, lane, repo, pr, epoch, ordinal)
+VALUES (?, ?, ?, ?, ?, ?, ?);
 
 -- name: DeleteStrayLandings :exec
 DELETE FROM stray_landings

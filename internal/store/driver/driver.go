@@ -36,7 +36,7 @@ type Transaction int
 // The kinds of transaction.
 const (
 	Snapshot  Transaction = iota // read-only, and blind to what commits meanwhile
-	Exclusive                    // one writer or migration at a time
+	Exclusive                    // it keeps out every other writer
 )
 
 // GooseTable is where goose records the migrations that were applied.
@@ -60,6 +60,9 @@ type Conn interface {
 	Migrator
 
 	Batching() Batching
+	// Together runs tasks that only read, one at a time and inside a snapshot. A remote engine
+	// interleaves them so that they share round trips; they must not call Together themselves.
+	Together(ctx context.Context, tasks []func())
 	// AfterWrite does the housekeeping that a committed write calls for. It is best effort.
 	AfterWrite(ctx context.Context, heavilyWritten []string)
 	// Select runs a statement that a user typed, and lets it do nothing but read.
@@ -71,6 +74,8 @@ type Conn interface {
 // Transactor starts and ends transactions.
 type Transactor interface {
 	Begin(ctx context.Context, kind Transaction) error
+	// BeginWrite keeps out migrations and other writes of the source. Where the engine allows, other sources are written meanwhile.
+	BeginWrite(ctx context.Context, source string) error
 	Commit(ctx context.Context) error
 	Rollback()
 	// Close ends the connection, and with it any open transaction.

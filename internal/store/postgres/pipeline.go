@@ -29,6 +29,8 @@ type pipeline struct {
 	inTx   bool
 	// statementLimit is enforced by the server; we give up a little after it should have.
 	statementLimit time.Duration
+	// turns is set while Together runs.
+	turns *turns
 }
 
 func newPipeline(conn *pgx.Conn, schema string) *pipeline {
@@ -52,6 +54,14 @@ func (p *pipeline) Begin(ctx context.Context, kind driver.Transaction) error {
 	// Read committed, so that the statement after the lock sees what its last holder wrote.
 	p.queued.Queue("BEGIN ISOLATION LEVEL READ COMMITTED")
 	return errors.Join(p.configure(ctx), pgdb.New(p).LockSchema(ctx, p.schema))
+}
+
+// BeginWrite implements driver.Transactor.
+func (p *pipeline) BeginWrite(ctx context.Context, source string) error {
+	p.inTx = true
+	p.queued.Queue("BEGIN ISOLATION LEVEL READ COMMITTED")
+	queries := pgdb.New(p)
+	return errors.Join(p.configure(ctx), queries.ShareSchema(ctx, p.schema), queries.LockSource(ctx, p.schema, source))
 }
 
 // Commit implements driver.Transactor.
@@ -85,15 +95,29 @@ func (p *pipeline) withDeadline(ctx context.Context) (context.Context, context.C
 	return context.WithTimeout(ctx, p.statementLimit+2*time.Second)
 }
 
-// send makes one round trip of the queued statements and this one. Its result is
-// the next to read, and finish must be called after it.
+// send sends a statement. Its result is the next to read, and finish must be called after it.
 func (p *pipeline) send(ctx context.Context, sql string, args []any) (results pgx.BatchResults, finish func() error) {
+	if p.turns != nil {
+		return p.turns.await(statement{sql, args}), func() error { return nil } // Together ends the round trip
+	}
+	return p.roundTrip(ctx, []statement{{sql, args}})
+}
+
+type statement struct {
+	sql  string
+	args []any
+}
+
+// roundTrip sends the queued statements and these, and passes over the results of the former.
+func (p *pipeline) roundTrip(ctx context.Context, statements []statement) (results pgx.BatchResults, finish func() error) {
 	if !p.inTx {
 		// The batch is then a transaction of its own, and needs its own settings.
 		_ = p.configure(ctx) // only queues
 	}
 	batch, earlier := p.queued, p.queued.Len()
-	batch.Queue(sql, args...)
+	for _, each := range statements {
+		batch.Queue(each.sql, each.args...)
+	}
 	p.queued = &pgx.Batch{}
 	ctx, cancel := p.withDeadline(ctx)
 	results = p.conn.SendBatch(ctx, batch)

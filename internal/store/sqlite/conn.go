@@ -175,3 +175,13 @@ func nullable[T any](column *T) any {
 	}
 	return *column
 }
+
+// BeginWrite implements driver.Transactor. A file has one writer at a time.
+func (c *Conn) BeginWrite(ctx context.Context, _ string) error { return c.Begin(ctx, driver.Exclusive) }
+
+// Together implements driver.Conn. There are no round trips to share.
+func (*Conn) Together(_ context.Context, tasks []func()) {
+	for _, task := range tasks {
+		task()
+	}
+}

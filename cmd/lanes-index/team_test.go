@@ -1,0 +1,318 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"lanes-index/internal/config"
+	"lanes-index/internal/record"
+	"lanes-index/internal/store"
+	"lanes-index/internal/store/driver"
+	"lanes-index/internal/testbed"
+	"lanes-index/internal/testbed/story"
+)
+
+// team is several people's workstations, each with a register of its own, and one store.
+type team []*testbed.Estate
+
+// newTeam takes each register's repository and its story in turn.
+func newTeam(t *testing.T, store string, namesAndStories ...string) (people team) {
+	t.Helper()
+	for pair := range slices.Chunk(namesAndStories, 2) {
+		var e *testbed.Estate
+		if len(people) == 0 {
+			e = testbed.New(t, store)
+			e.Name(pair[0])
+		} else {
+			e = people[0].Teammate(pair[0])
+		}
+		e.Env = append(e.Env, "LANES_EDIT=absent")
+		testbed.Must(t, os.RemoveAll(filepath.Join(e.Workspace, "lanes")))
+		story.Land(e, pair[1], time.Now())
+		e.Expect(0, "upserted", "sync")
+		people = append(people, e)
+	}
+	return people
+}
+
+func all(command string) []string { return strings.Fields(command + " --index --source all") }
+
+type teamIncident struct {
+	Source        *string
+	Kind          string
+	Lanes, Blocks []string
+	Remedies      []struct{ Source, Command string }
+}
+
+const (
+	danasStory = `
+		repos.tsv: kiln\tacme/kiln
+		-2h kiln-1 CLAIMED acme/kiln#7
+		-3h kiln-2 [HOLD] kiln main for the upgrade
+		-9h kiln-2 [LANDING] PR #1 into acme/kiln main
+		-8h kiln-2 [LANDED] PR #1`
+	elisStory = `
+		-1h kiln-1 TAKEOVER KILN#07 ← lane:kiln-1
+		-1h kiln-1 CLAIMED acme/dock#1
+		-150m kiln-3 [LANDING] PR #2 into acme/kiln main
+		-2h kiln-3 [LANDED] PR #2
+		-5m kiln-3 [LANDING] PR #3 into kiln main
+		-4m kiln-4 [QUEUED-HOLD] acme/kiln main
+		-1m kiln-4 [HOLD RELEASED] acme/dock main`
+)
+
+func TestTeamSeesWhatNoRegisterCan(t *testing.T) {
+	t.Parallel()
+	for _, store := range []string{config.SQLite, config.Postgres} {
+		t.Run(store, func(t *testing.T) {
+			t.Parallel()
+			people := newTeam(t, store, "acme/dana-wip", danasStory, "acme/eli-wip", elisStory)
+			dana, eli := people[0], people[1]
+			who := dana.Expect(0, "HELD: acme/kiln#7 by dana-wip/kiln-1, eli-wip/kiln-1 (conflict)", all("who acme/kiln#7")...)
+			same(t, "lines on when each was indexed", 2, len(regexp.MustCompile(`(?m)^read: index .*; register:acme/\S+ indexed \S+Z$`).FindAllString(who.Stderr, -1)))
+			dana.Expect(8, "FREE", all("who acme/dock#2")...)
+			dana.Expect(64, "needs --index", "holds", "--source", "all")
+			dana.Expect(64, "dana-wip/kiln-1, eli-wip/kiln-1", all("show kiln-1")...)
+			dana.Expect(64, "fits several lanes", all("brief kiln-1")...)
+			dana.Expect(0, "dana-wip/kiln-2 HOLD acme/kiln", all("brief eli-wip/kiln-1")...)
+			dana.Expect(0, "acme/kiln: 2 (was 0)", all("brief")...)
+			dana.Expect(0, "acme/kiln  frozen", all("show kiln")...)
+			dana.Expect(0, "eli-wip/kiln-1", all("holds --repo acme/kiln --lane eli-wip/kiln-1")...)
+			dana.Expect(0, "eli-wip/lanes/log/kiln-1.md:2: ", all("search dock#1")...)
+			type figures struct {
+				Name    string
+				Landed  int
+				Slowest int `json:"landing_p90_seconds"`
+			}
+			report := decode[[]figures](t, dana.Run(all("report --json")...).Stdout)
+			story.Expect(t, "acme/kiln|2|3600\nacme/dock|0|0", story.Table(report, "Name Landed Slowest"))
+
+			// Without it, the answer is one register's, and a note tells of the rest.
+			alone := dana.Expect(8, "eli-wip/kiln-1 holds acme/dock#1", "who", "acme/dock#1", "--index")
+			same(t, "stdout", "FREE: acme/dock#1\n", alone.Stdout)
+			eli.Expect(0, "dana-wip/kiln-2 has frozen acme/kiln", "landings", "--repo", "kiln", "--index")
+			eli.Expect(0, "dana-wip/kiln-1 holds acme/kiln#7", "brief", "kiln-1", "--index")
+			eli.Expect(8, "would add 3 incident(s), 3 of them between", "incidents", "--index")
+
+			incidents := func() []teamIncident { return decode[[]teamIncident](t, dana.Run(all("incidents --json")...).Stdout) }
+			story.Expect(t, `
+				-|landing-in-freeze|eli-wip/kiln-3,dana-wip/kiln-2|eli-wip/kiln-4
+				-|collision|dana-wip/kiln-1,eli-wip/kiln-1|
+				-|landed-in-freeze|eli-wip/kiln-3,dana-wip/kiln-2|`, story.Table(incidents(), "Source Kind Lanes Blocks"))
+			_, site := startServer(t, dana, "--source all")
+			for path, want := range map[string]string{
+				"metrics":                 `lanes_index_incidents{source="all",kind="collision",level="act"} 1`,
+				"api/who?q=acme/dock%231": `"registers":[{"source":"register:acme/dana-wip"`,
+				"api/holds?lane=kiln-1&source=register:acme/eli-wip": `{"source":"register:acme/eli-wip","commit"`,
+			} {
+				if _, body := get(t, site+path); !strings.Contains(body, want) {
+					t.Errorf("%s: want %s in %s", path, want, body)
+				}
+			}
+			for _, last := range []int{1, 0} { // one remedy in each register
+				remedy := incidents()[0].Remedies[last]
+				e := map[string]*testbed.Estate{"register:acme/dana-wip": dana, "register:acme/eli-wip": eli}[remedy.Source]
+				e.Program("lanes-edit.sh", `LANES_INDEX=off LANES_REPO=`+e.Workspace+` exec `+testbed.Project("shell/example-toolkit")+` "$@"`)
+				same(t, remedy.Command, 0, e.Wait(e.Start("sh", "-c", remedy.Command)).Exit)
+				e.Expect(0, "upserted", "sync")
+			}
+			story.Expect(t, "landed-in-freeze", story.Table(incidents(), "Kind"))
+
+			// A register that cannot answer is no all clear, and nor is a failed index.
+			dana.Store.Exec("UPDATE derivations SET version = 0 WHERE source = 'register:acme/eli-wip'")
+			unknown := dana.Expect(1, "register:acme/eli-wip is left out", all("who acme/dock#1")...)
+			same(t, "the verdict", "UNKNOWN: acme/dock#1, since not every register could answer\n", unknown.Stdout)
+			dana.Expect(1, "not known", all("incidents")...)
+			dana.Store.Wipe()
+			same(t, "stdout", "", dana.Expect(1, "the index cannot answer", all("who acme/dock#1")...).Stdout)
+		})
+	}
+}
+
+func TestRegistersKeepTheirOwnAliasesAndNames(t *testing.T) {
+	t.Parallel()
+	people := newTeam(t, config.SQLite,
+		"one/wip", "repos.tsv: app\\tone/app\nrepos.tsv: one/old\\tone/new\n-1h a CLAIMED app#1\n-1h a CLAIMED one/new#2",
+		"two/wip", "repos.tsv: app\\ttwo/app\n-1h a CLAIMED app#1\n-1h a CLAIMED one/old#2",
+		"two/other", "-1h a CLAIMED app#1")
+	e := people[0]
+	e.Expect(0, "HELD: one/app#1 by one/wip/a\n", all("who one/app#1")...)
+	e.Expect(0, "HELD: two/app#1 by two/wip/a\n", all("who two/app#1")...)
+	e.Expect(0, "one/old#2", all("show two/wip/a")...)
+	e.Expect(0, "two/wip/a", all("timeline --repo one/new")...)
+	story.Expect(t, "collision|one/wip/a,two/wip/a", story.Table(decode[[]teamIncident](t, e.Run(all("incidents --json")...).Stdout), "Kind Lanes"))
+}
+
+// rowsOf is a read's items as compact JSON, sorted, less their source and what depends on the other registers or the clock.
+func rowsOf(t *testing.T, text, source string) (rows []string) {
+	t.Helper()
+	for _, item := range decode[[]map[string]json.RawMessage](t, text) {
+		if own, marked := item["source"]; !marked || string(own) == strconv.Quote(source) {
+			for _, field := range []string{"source", "verdict", "summary", "cause"} {
+				delete(item, field)
+			}
+			row, err := json.Marshal(item)
+			testbed.Must(t, err)
+			rows = append(rows, string(row))
+		}
+	}
+	return slices.Sorted(slices.Values(rows))
+}
+
+// The registers share lanes, objects and repositories, so each is full of the others' TAKEOVER and LANDED lines.
+func TestEachRegistersRowsAreItsOwnRead(t *testing.T) {
+	t.Parallel()
+	for seed := range rounds(2) {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			t.Parallel()
+			random := rand.New(rand.NewPCG(uint64(seed), 23))
+			names := []string{"o/one", "o/two", "o/three"}
+			people := newTeam(t, []string{config.Postgres, config.SQLite}[seed%2],
+				names[0], story.Random(random, 60), names[1], story.Random(random, 60), names[2], story.Random(random, 60))
+			for _, read := range []string{
+				"lanes --closed", "holds", "landings", "who o/r#1", "attention", "incidents --all", "timeline --limit 0", "history --all", "search lane a", "check",
+			} {
+				together := people[0].Run(all(read + " --json")...).Stdout
+				for i, e := range people {
+					own := rowsOf(t, e.Run(strings.Fields(read+" --json")...).Stdout, "register:"+names[i])
+					same(t, read, own, rowsOf(t, together, "register:"+names[i]))
+				}
+				if len(together) < 100 {
+					t.Errorf("%s found too little to compare: %s", read, together)
+				}
+			}
+		})
+	}
+}
+
+// Each commit gives both lanes the same number, in two files, so a read that mixed two states would show two numbers.
+func TestReadOfAllNeverMixesTwoStatesOfARegister(t *testing.T) {
+	t.Parallel()
+	people := newTeam(t, config.Postgres, "o/steady", "-1h s CLAIMED o/s#1", "o/moving", "")
+	reader, writer := people[0], people[1]
+	proxy, number := throughProxy(t, reader), 0
+	var writing sync.Mutex
+	proxy.Reset(func(trip int) bool {
+		if !writing.TryLock() { // the read has ended, and this is its goodbye
+			return false
+		}
+		defer writing.Unlock()
+		number++
+		writer.Write("lanes/log/a.md", testbed.LogLine("a", "CLAIMED", fmt.Sprint("o/r#", number))+"\n")
+		writer.Write("lanes/LANES.md", fmt.Sprintf("LANDING — lane a, PR #%d into o/r main\n", number))
+		writer.Land()
+		writer.Run("sync")
+		if trip%8 == 7 {
+			writer.Run("forget", "register:o/moving")
+		}
+		return false
+	})
+	card := decode[struct {
+		Holds    []struct{ Object string }
+		Landings []struct{ PR string }
+	}](t, reader.Expect(0, "", all("show o/r --json")...).Stdout)
+	writing.Lock()
+	if len(card.Holds) != 1 || len(card.Landings) != 1 || card.Holds[0].Object != "o/r#"+card.Landings[0].PR || number < 8 {
+		t.Errorf("after %d writes: %+v", number, card)
+	}
+}
+
+func TestRoundTripsOfWhoDoNotGrowWithRegisters(t *testing.T) {
+	t.Parallel()
+	people := newTeam(t, config.Postgres, "o/r0", danasStory, "o/r1", elisStory)
+	trips := func() (counts []int) {
+		proxy := throughProxy(t, people[0])
+		for _, args := range [][]string{all("who acme/kiln#7"), all("who acme/kiln#404"), {"who", "acme/kiln#7", "--index"}} {
+			proxy.Reset(nil)
+			people[0].Run(args...)
+			count, _ := proxy.Seen()
+			counts = append(counts, count)
+		}
+		return counts
+	}
+	few := trips()
+	for n := 2; n < 6; n++ {
+		e := people[0].Teammate(fmt.Sprint("o/r", n))
+		testbed.Must(t, os.RemoveAll(filepath.Join(e.Workspace, "lanes")))
+		story.Land(e, elisStory, time.Now())
+		e.Expect(0, "upserted", "sync")
+	}
+	same(t, "round trips", few, trips())
+}
+
+func TestWritesOfTwoRegistersDoNotWaitForEachOther(t *testing.T) {
+	t.Parallel()
+	people := newTeam(t, config.Postgres, "o/one", "", "o/two", "")
+	held, err := store.Open(t.Context(), people[0].Config(), store.Options{Access: driver.AsWriter})
+	testbed.Must(t, err)
+	defer held.Close()
+	from, err := held.Checkpoint(t.Context(), "register:o/one")
+	testbed.Must(t, err)
+	_, err = held.Begin(t.Context(), from, store.Advance{Stamp: record.Stamp{Source: "register:o/one"}})
+	testbed.Must(t, err)
+	story.Land(people[1], "-1h a CLAIMED o/r#1", time.Now())
+	people[1].Expect(0, "upserted", "sync")
+	people[1].Expect(0, "HELD", all("who o/r#1")...)
+}
+
+func TestManualTakesATeamFromNothingToADashboard(t *testing.T) {
+	t.Parallel()
+	host := testbed.New(t, config.Postgres)
+	s := host.Store
+	s.Exec(fmt.Sprintf("DROP SCHEMA lanes_index; DROP ROLE %s, %s", s.Writer, s.Reader))
+	testbed.Must(t, errors.Join(os.RemoveAll(filepath.Join(host.Home, ".agents")), os.Remove(host.ConfigPath())))
+	var origins []string
+	var last *testbed.Estate
+	for name, text := range map[string]string{"dana-wip": danasStory, "eli-wip": elisStory, "fay-wip": "-1h dock-1 CLAIMED acme/dock#9"} {
+		last = testbed.New(t, config.SQLite)
+		testbed.Must(t, os.RemoveAll(filepath.Join(last.Workspace, "lanes")))
+		story.Land(last, text, time.Now())
+		origins = append(origins, filepath.Join(last.Root, name+".git"))
+		testbed.Must(t, os.Symlink(last.Origin, origins[len(origins)-1]))
+	}
+	url := func(role string) string {
+		return fmt.Sprintf("postgres://%s@%s/%s?sslmode=disable", role, s.Address, s.Database)
+	}
+	host.Env = append(host.Env, "LANES_EDIT=absent", "WRITER_URL="+url(s.Writer), "READER_URL="+url(s.Reader), "REGISTERS="+strings.Join(origins, " "))
+	units := t.TempDir()
+	here := strings.NewReplacer("/var/lib/lanes-index", host.Home, "/etc/systemd/system", units, "deploy/", testbed.Project("deploy")+"/")
+	run := func(script string) string {
+		t.Helper()
+		r := host.Wait(host.Start("sh", "-ec", here.Replace(script)))
+		if r.Exit != 0 {
+			t.Fatalf("%s\n%+v", script, r)
+		}
+		return r.Stdout
+	}
+	steps := manualBlocks(t, "team.md", "sh")
+	run(steps[0])
+	s.Exec(readFile(t, filepath.Join(host.Root, "provision.sql")))
+	s.Exec(fmt.Sprintf("ALTER ROLE %s PASSWORD '%s'; ALTER ROLE %s PASSWORD '%[2]s'", s.Writer, testbed.Password, s.Reader))
+	testbed.Must(t, os.Rename(s.Passfile, filepath.Join(host.Home, "passfile")))
+	if said := run(steps[1]); !strings.Contains(said, "acme/kiln#7 is held at once by dana-wip/kiln-1 and eli-wip/kiln-1") {
+		t.Errorf("the first question gave:\n%s", said)
+	}
+
+	story.Land(last, "-1m late-1 CLAIMED acme/late#1", time.Now())
+	host.Program("systemctl", `echo "$3"`)
+	started := strings.Fields(run(steps[2]))
+	same(t, "units", []string{"lanes-index-sync@dana-wip.timer", "lanes-index-sync@eli-wip.timer", "lanes-index-sync@fay-wip.timer", "lanes-index.service"}, started)
+	for _, name := range []string{"dana-wip", "eli-wip", "fay-wip"} { // as each timer would
+		run(strings.ReplaceAll(commandsOfUnit(t, filepath.Join(units, "lanes-index-sync@.service")), "%i", name))
+	}
+	_, site := startServing(t, host, asForeground(commandsOfUnit(t, filepath.Join(units, "lanes-index.service"))))
+	if status, body := get(t, site+"api/who?q=acme/late%231"); status != 200 || !strings.Contains(body, `"verdict":"HELD"`) {
+		t.Errorf("the dashboard gave %d %s", status, body)
+	}
+}
