@@ -148,7 +148,8 @@ func TestEveryLineOnAConcernSinceThePauseIsToldOnce(t *testing.T) {
 		}
 		b := answerTo(t, Brief{Lane: "a"}.Ask, text).Items[0]
 		for _, told := range append(b.Events, b.Rulings...) {
-			got = append(got, told.Text[strings.Index(told.Text, "line "):])
+			_, number, _ := strings.Cut(told.Text, "line ")
+			got = append(got, "line "+number)
 		}
 		story.Expect(t, strings.Join(slices.Sorted(slices.Values(want)), "\n"), slices.Sorted(slices.Values(got)))
 	}

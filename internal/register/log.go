@@ -35,7 +35,7 @@ const (
 	whyNoStamp   = "no YYYY-MM-DDTHH:MM[:SS]Z"
 )
 
-// Parse is a readable log line. An absent part is the empty string.
+// LogFields is a readable log line. An absent part is the empty string.
 type LogFields struct {
 	Verb, WrittenLane, Session, Workstation, UTC string
 	Object, Ref, Payload, FreeText               string

@@ -67,8 +67,8 @@ func (r Records) withLastLines(ctx context.Context, spans []record.HoldSpan) (ru
 // OnObject loads each log's last line on one object, under any spelling.
 func (r Records) OnObject(ctx context.Context, key string) (on rules.Holdings, err error) {
 	if key == "" {
- return on, nil
-}
+		return on, nil
+	}
 	spellings, err := r.conn.OtherSpellingsOfObject(ctx, r.source, key)
 	if err == nil {
 		on.Lines, err = r.conn.LastLinesOnObjects(ctx, r.source, db.List(append(spellings, key)))

@@ -36,10 +36,9 @@ func Nginx(t testing.TB, upstream string, login bool) string {
 	if !login {
 		edits = append(edits, "auth_basic", "#")
 	}
-	config := "daemon off; master_process off; pid pid; events {}\nhttp { access_log off;\n"
-	for _, kind := range []string{"client_body", "proxy", "fastcgi", "uwsgi", "scgi"} {
-		config += kind + "_temp_path temp;\n"
-	}
+	const config = `daemon off; master_process off; pid pid; events {}
+		http { access_log off; client_body_temp_path temp; proxy_temp_path temp; fastcgi_temp_path temp; uwsgi_temp_path temp; scgi_temp_path temp;
+		`
 	WriteFile(t, filepath.Join(dir, "nginx.conf"), config+strings.NewReplacer(edits...).Replace(string(shipped))+"}\n")
 	WriteFile(t, filepath.Join(dir, "lanes-index.htpasswd"), "lead:{PLAIN}"+Password+"\n")
 	cmd := exec.CommandContext(t.Context(), program, "-p", dir, "-c", "nginx.conf", "-e", "errors")

@@ -79,7 +79,7 @@ const everyKindOfRow = `
 // argument is the value, as JSON, of a query's parameter.
 func argument(t *testing.T, query, parameter string, ids []string) string {
 	t.Helper()
-	text := func(value string) string { return strconv.Quote(value) }
+	text := strconv.Quote
 	list := func(values ...string) string { return text(db.List(values)) }
 	switch parameter {
 	case "source":

@@ -1,6 +1,9 @@
 package story
 
-import "math/rand/v2"
+import (
+	"math/rand/v2"
+	"strings"
+)
 
 // Random tells a story in which a few lanes get in each other's way, over the four days before now.
 // Its ages keep clear of the usual limits, so that no incident starts merely while a test runs.
@@ -10,14 +13,14 @@ func Random(random *rand.Rand, lines int) string {
 	repo := func() string { return pick("o/r", "o/r", "o/r", "O/R", "short", "o/s") }
 	object := func() string { return repo() + "#" + pick("1", "1", "2", "02", "3") }
 	ages := []string{"-90h", "-50h", "-30h", "-20h", "-6h", "-3h", "-50m", "-15m", "-1m"}
-	text := "row a LIVE\nrow b LIVE\naliases.tsv: old\\td\nrepos.tsv: short\\to/r\n"
+	story := []string{"row a LIVE", "row b LIVE", `aliases.tsv: old\td`, `repos.tsv: short\to/r`}
 	for n := range lines {
 		when := ages[n*len(ages)/lines]
 		if random.IntN(12) == 0 {
 			when = pick(append(ages, "8000h", "41T00:00")...)
 		}
 		who, pr := when+" "+lane()+" ", "PR #"+pick("1", "2")+pick(" into "+repo()+" main", " into "+repo()+" main", "")
-		text += pick(
+		story = append(story, pick(
 			who+"CLAIMED "+object(), who+"CLAIMED "+object(), who+"TAKEOVER "+object()+" ← lane:"+lane(), who+"TAKEOVER "+object()+" ← lane:"+lane(),
 			who+"OPENED "+object()+" ← "+object(), who+pick("RELEASED ", "LANDING ", "LANDED ")+object(), who+"RULED → "+object()+" — so",
 			who+pick("PAUSED", "ENDED", "RESUMED", "RESUMED", "HANDOFF-REQUESTED")+" — why",
@@ -28,7 +31,7 @@ func Random(random *rand.Rand, lines int) string {
 				"LANES.md: "+pick("LANDING", "LANDED")+" - lane "+lane()+", "+pr,
 				"LANES.md: "+pick("HOLD", "HOLD RELEASED")+" – lane "+lane()+": "+repo()+" main",
 			),
-		) + "\n"
+		))
 	}
-	return text
+	return strings.Join(story, "\n") + "\n"
 }
