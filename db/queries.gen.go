@@ -252,6 +252,7 @@ type ListSourcesRow struct {
 	DerivedSHA    *string
 	Derivation    *int64
 	RowsLost      *int64
+	Revision      *int64
 }
 
 // RecordIDsRow is a row of a query's result.

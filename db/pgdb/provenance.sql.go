@@ -179,7 +179,7 @@ func (q *Queries) ListProvenance(ctx context.Context) ([]Provenance, error) {
 
 const listSources = `-- name: ListSources :many
 SELECT p.source, p.commit_sha, p.generation, p.indexed_utc, p.schema_version,
-    d.commit_sha AS derived_sha, d.version AS derivation, d.rows_lost
+    d.commit_sha AS derived_sha, d.version AS derivation, d.rows_lost, d.revision
 FROM provenance AS p
 LEFT JOIN derivations AS d ON d.source = p.source
 `
@@ -193,6 +193,7 @@ type ListSourcesRow struct {
 	DerivedSHA    *string
 	Derivation    *int64
 	RowsLost      *int64
+	Revision      *int64
 }
 
 func (q *Queries) ListSources(ctx context.Context) ([]ListSourcesRow, error) {
@@ -213,6 +214,7 @@ func (q *Queries) ListSources(ctx context.Context) ([]ListSourcesRow, error) {
 			&i.DerivedSHA,
 			&i.Derivation,
 			&i.RowsLost,
+			&i.Revision,
 		); err != nil {
 			return nil, err
 		}

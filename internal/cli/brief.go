@@ -178,7 +178,7 @@ func (p briefPrinter) lane(b reads.LaneBrief) {
 
 func (p briefPrinter) lostHold(hold reads.Hold, incidents []incident.Incident) {
 	at := slices.IndexFunc(incidents, func(i incident.Incident) bool {
-		return i.Kind == incident.Leftover && i.Lines[0] == incident.Line{File: hold.File, Ordinal: hold.Ordinal}
+		return i.Kind == incident.Leftover && i.Lines[0].File == hold.File && i.Lines[0].Ordinal == hold.Ordinal
 	})
 	if at < 0 {
 		p.line(hold.Object, "is", hold.Describe())

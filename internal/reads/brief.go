@@ -155,7 +155,7 @@ func (b *briefing) addPresent(ctx context.Context, trees *Trees) error {
 	brief.Landings = where(landings, func(l Landing) bool {
 		return l.Kind != register.Landed && l.PresentLane != lane && slices.Contains(brief.repos, l.RepoName())
 	})
-	b.addTrees(b.ownTrees(trees), facts.Directory)
+	b.addTrees(b.OwnTrees(trees), facts.Directory)
 	brief.HandoffPath, err = b.handoffPath(ctx, lane)
 	return err
 }

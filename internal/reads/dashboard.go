@@ -3,8 +3,10 @@ package reads
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"math"
 	"slices"
-	"time"
 
 	"lanes-index/internal/fault"
 	"lanes-index/internal/record"
@@ -13,11 +15,6 @@ import (
 )
 
 // The questions of this file are the dashboard's alone, so only the index answers them.
-
-// Owners maps each lane to its owner, which the sources cannot give without a helper call per lane.
-func (ix *Indexed) Owners(ctx context.Context) (map[string]string, error) {
-	return ix.records.Owners(ctx)
-}
 
 // Career is a lane's past. Each list has the latest first.
 type Career struct {
@@ -40,7 +37,7 @@ func (ix *Indexed) Career(ctx context.Context, name string) (Career, error) {
 	if !found {
 		lane = rules.Identity{Name: name} // it has written in LANES.md only
 	}
-	rows, err := ix.records.Career(ctx, lane)
+	rows, err := ix.index.Career(ctx, lane)
 	career := Career{OldNames: directory.OldNames()[name], Spans: rows.HoldSpans, Landings: rows.Landings, Freezes: rows.Freezes}
 	if len(rows.Lanes) > 0 {
 		career.Row = rows.Lanes[0]
@@ -57,38 +54,94 @@ func (ix *Indexed) Career(ctx context.Context, name string) (Career, error) {
 	return career, err
 }
 
-// DayCount is the events of one day.
-type DayCount struct {
-	Date   string
-	Events int64
-}
-
-// Activity counts the events of some days, oldest first. They end at the last day that has any, so that
-// a quiet register still has a picture. A stamp from the future does not move that.
-func (ix *Indexed) Activity(ctx context.Context, days int) ([]DayCount, error) {
-	latest, err := ix.records.Events(ctx, rules.EventFilter{Window: rules.Window{Since: 1, Until: ix.Now.Unix() + 1}, Limit: 1})
-	if err != nil || len(latest) == 0 {
-		return nil, err
-	}
-	last := latest[0].SortEpoch - latest[0].SortEpoch%day
-	starts := make([]int64, days)
-	for i := range starts {
-		starts[i] = last - int64(days-1-i)*day
-	}
-	counts, err := ix.records.EventsPerDay(ctx, starts)
-	activity := make([]DayCount, days)
-	for i, start := range starts {
-		activity[i] = DayCount{time.Unix(start, 0).UTC().Format(time.DateOnly), counts[start]}
-	}
-	return activity, err
-}
-
 // Around has one line of a file among the kept lines that are near it, in order.
 func (ix *Indexed) Around(ctx context.Context, path string, ordinal, reach int64) ([]register.Line, error) {
-	lines, err := ix.records.LinesBetween(ctx, register.Sanitize(path), ordinal-reach, ordinal+reach)
+	lines, err := ix.index.LinesBetween(ctx, register.Sanitize(path), ordinal-reach, ordinal+reach)
 	if err == nil && !slices.ContainsFunc(lines, func(line register.Line) bool { return line.Ordinal == ordinal }) {
 		err = fault.NotFound.Errorf("the index has no line %d of %s; archiving a row moves the lines after it, so search for its text", ordinal, path)
 	}
 	slices.SortFunc(lines, func(a, b register.Line) int { return cmp.Compare(a.Ordinal, b.Ordinal) })
 	return lines, err
+}
+
+// Source names the register.
+func (ix *Indexed) Source() string { return ix.source }
+
+// LineIdentity stays with a line when it moves, and with a row when it is edited too.
+func LineIdentity(line register.Line) string {
+	sum := sha256.Sum256([]byte(cmp.Or(register.RowLane(line.Clean()), line.Raw)))
+	return hex.EncodeToString(sum[:6])
+}
+
+// FindLine finds the line with an identity that is nearest to where it was. A row may have gone to the archive.
+// The path is empty if it is nowhere.
+func (ix *Indexed) FindLine(ctx context.Context, path string, ordinal int64, identity string) (string, int64, error) {
+	type search struct {
+		path        string
+		first, last int64
+	}
+	searches := []search{{path, ordinal, ordinal}, {path, 1, math.MaxInt32}}
+	if path == register.RegisterPath {
+		searches = append(searches, search{register.ArchivePath, 1, math.MaxInt32})
+	}
+	distance := func(line register.Line) int64 { return max(line.Ordinal-ordinal, ordinal-line.Ordinal) }
+	for _, s := range searches {
+		lines, err := ix.index.LinesBetween(ctx, register.Sanitize(s.path), s.first, s.last)
+		if err != nil {
+			return "", 0, err
+		}
+		if same := where(lines, func(line register.Line) bool { return LineIdentity(line) == identity }); len(same) > 0 {
+			return s.path, slices.MinFunc(same, func(a, b register.Line) int { return cmp.Compare(distance(a), distance(b)) }).Ordinal, nil
+		}
+	}
+	return "", 0, nil
+}
+
+// KnownLane is a lane, by all its names.
+type KnownLane struct {
+	From
+	Lane, Owner, Workstation string
+	OldNames                 []string
+}
+
+// KnownLanes is a Question. The sources cannot give the owners without a helper call for each lane.
+func KnownLanes(ctx context.Context, v *View) (Answer[KnownLane], error) {
+	answer := Answer[KnownLane]{merge: listing(func(v *View, lane KnownLane) KnownLane {
+		lane.From, lane.Lane = v.from(), v.label+lane.Lane
+		return lane
+	}, nil)}
+	owners, err := v.index.Owners(ctx)
+	if err != nil {
+		return answer, err
+	}
+	directory, err := v.Directory(ctx)
+	if err != nil {
+		return answer, err
+	}
+	states, err := v.laneStates(ctx)
+	oldNames := directory.OldNames()
+	for _, state := range states {
+		answer.Items = append(answer.Items, KnownLane{Lane: state.Lane, Owner: owners[state.Lane], Workstation: record.Value(state.Workstation), OldNames: oldNames[state.Lane]})
+	}
+	return answer, err
+}
+
+// Identity asks what a pasted word stands for.
+type Identity struct{ Typed string }
+
+// Ask is a Question with one item. A name that fits lanes of several registers is like a session that fits several lanes.
+func (q Identity) Ask(ctx context.Context, v *View) (Answer[Subject], error) {
+	subject, err := v.Identify(ctx, q.Typed)
+	return Answer[Subject]{Items: []Subject{subject}, merge: func(_ context.Context, _ *Team, parts []part[Subject], merged *Answer[Subject]) error {
+		parts = ofOneType(parts, func(s Subject) Subject { return s })
+		subject := parts[0].Items[0]
+		subject.Lanes = gather(parts, func(p part[Subject]) []string { return p.Items[0].Lanes }, func(v *View, lane string) string { return v.label + lane })
+		if len(subject.Lanes) > 1 {
+			subject.Type = SessionSubject
+		} else if subject.Type == LaneSubject {
+			subject.Name = subject.Lanes[0]
+		}
+		merged.Items = []Subject{subject}
+		return nil
+	}}, err
 }

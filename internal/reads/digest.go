@@ -75,7 +75,7 @@ func (q Digest) Ask(ctx context.Context, v *View) (Answer[LeadBrief], error) {
 	if err != nil {
 		return answer, err
 	}
-	brief.Unread = append([]string{}, slices.Concat(q.Trees.failure(), v.ownTrees(q.Trees).doubts(facts))...)
+	brief.Unread = append([]string{}, slices.Concat(q.Trees.failure(), v.OwnTrees(q.Trees).doubts(facts))...)
 	brief.addIncidents(incident.Find(facts), repo, since)
 	period := rules.Window{Since: since.Unix(), Until: v.Now.Unix() + 1}
 	if err := brief.addLandings(ctx, v, repo, period); err != nil {

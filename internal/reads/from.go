@@ -88,6 +88,10 @@ func (v *View) markIncident(i incident.Incident) incident.Incident {
 		return i
 	}
 	i.Lanes, i.Remedies = v.labelled(i.Lanes), slices.Clone(i.Remedies)
+	i.Lines = slices.Clone(i.Lines)
+	for n := range i.Lines {
+		i.Lines[n].Source = v.source
+	}
 	for n := range i.Remedies {
 		i.Remedies[n].Source = v.source
 	}

@@ -51,7 +51,7 @@ func (q Incidents) Ask(ctx context.Context, v *View) (Answer[incident.Incident],
 		return answer, err
 	}
 	answer.Items, answer.Notes = q.among(incident.Find(facts), lane, v.repoName(q.Repo))
-	answer.Notes = append(answer.Notes, v.ownTrees(q.Trees).doubts(facts)...)
+	answer.Notes = append(answer.Notes, v.OwnTrees(q.Trees).doubts(facts)...)
 	if len(answer.Items) > 0 {
 		return answer, nil
 	}
@@ -133,7 +133,7 @@ func (v *View) facts(ctx context.Context, lane string, breachesSince time.Time, 
 	if lane == "" && err == nil {
 		v.allFacts = new(facts)
 	}
-	facts.Unsaved = v.ownTrees(trees).unsaved()
+	facts.Unsaved = v.OwnTrees(trees).unsaved()
 	return facts, err
 }
 
@@ -186,9 +186,9 @@ func (v *View) addLines(ctx context.Context, facts *incident.Facts) error {
 	return err
 }
 
-// ownTrees leaves out the workstations on which the register has no lane, since another person's may have the same name.
+// OwnTrees leaves out the workstations on which the register has no lane, since another person's may have the same name.
 // The lanes' states must be loaded.
-func (v *View) ownTrees(trees *Trees) *Trees {
+func (v *View) OwnTrees(trees *Trees) *Trees {
 	if trees == nil || !v.amongOthers {
 		return trees
 	}

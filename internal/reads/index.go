@@ -133,9 +133,8 @@ func (s *Snapshot) chooseRegister() (_ store.Provenance, note string, _ error) {
 // Indexed is a View of the index, which can also answer what only the dashboard asks.
 type Indexed struct {
 	*View
-	records store.Records
-	origin  Origin
-	lag     func() *int
+	origin Origin
+	lag    func() *int
 }
 
 // Register opens the register that is meant, through the aliases with which it was indexed.
@@ -159,8 +158,8 @@ func (s *Snapshot) Open(ctx context.Context, provenance store.Provenance, settin
 	records := s.Records(provenance.Source)
 	repos, err := records.Repos(ctx)
 	return &Indexed{
-		View:    &View{Settings: settings, Now: time.Now(), source: provenance.Source, commit: provenance.Commit, rows: records, repos: repos, amongOthers: len(s.registers()) > 1},
-		records: records, lag: lag,
+		View:   &View{Settings: settings, Now: time.Now(), source: provenance.Source, commit: provenance.Commit, index: &records, rows: records, repos: repos, amongOthers: len(s.registers()) > 1},
+		lag:    lag,
 		origin: Origin{Engine: s.Engine, Source: provenance.Source, Commit: provenance.Commit, IndexedUTC: provenance.IndexedUTC},
 	}, err
 }
@@ -188,7 +187,7 @@ func (ix *Indexed) useAliases(ctx context.Context, files []workspace.AliasFile) 
 	if maps.Equal(stored, ix.repos) {
 		return nil
 	}
-	state, err := ix.records.ResumeState(ctx)
+	state, err := ix.index.ResumeState(ctx)
 	if err != nil {
 		return err
 	}

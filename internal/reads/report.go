@@ -41,7 +41,8 @@ type Report struct {
 
 const day = int64(24 * time.Hour / time.Second)
 
-func (q Report) window(v *View) (rules.Window, error) {
+// Window is the time that the report covers.
+func (q Report) Window(v *View) (rules.Window, error) {
 	window, err := v.window(q.Since, q.Until)
 	end := window.Until
 	if q.Until == "" {
@@ -228,7 +229,7 @@ func (q Report) Ask(ctx context.Context, v *View) (Answer[Figures], error) {
 }
 
 func (q Report) load(ctx context.Context, v *View) (*tally, record.Set, error) {
-	window, err := q.window(v)
+	window, err := q.Window(v)
 	if err != nil {
 		return nil, record.Set{}, err
 	}
@@ -240,23 +241,4 @@ func (q Report) load(ctx context.Context, v *View) (*tally, record.Set, error) {
 		v.during, v.duringWindow = &rows, window
 	}
 	return &tally{window: window, figures: map[string]*Figures{}}, *v.during, nil
-}
-
-// Days has the landing figures of each day of the window, oldest first, named by their dates. It keeps the last so many.
-func (q Report) Days(ctx context.Context, v *View, most int) ([]Figures, error) {
-	t, rows, err := q.load(ctx, v)
-	if err != nil {
-		return nil, err
-	}
-	date := func(epoch int64) string { return time.Unix(epoch, 0).UTC().Format(time.DateOnly) }
-	last := min(t.window.Until-1, v.Now.Unix())
-	last -= last % day
-	t.window.Since = max(t.window.Since, last-int64(most-1)*day)
-	for start := last; start+day > t.window.Since; start -= day {
-		t.of(date(start))
-	}
-	for _, row := range rows.Landings {
-		t.addLanding(row, func() string { return date(*row.ClosedEpoch) })
-	}
-	return t.finish(), nil
 }

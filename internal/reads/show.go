@@ -149,6 +149,9 @@ func (q Show) Ask(ctx context.Context, v *View) (Answer[Card], error) {
 		filter.Repo = subject.Name
 		err = card.fill(ctx, v, "", subject.Name)
 		answer.elsewhere = v.lookFor(nil, subject.Name)
+		if err == nil {
+			answer.Notes, err = v.doubtThaw(ctx, subject.Name)
+		}
 	default:
 		filter.ObjectKey = v.typedObject(q.What).Key
 		var who Answer[Hold]
@@ -181,6 +184,16 @@ func (q Show) subject(ctx context.Context, v *View) (Subject, error) {
 		return Subject{Type: ObjectSubject, Name: q.What}, nil
 	}
 	return subject, err
+}
+
+// doubtThaw notes the freeze lines on a repository that do not count, so that a typo does not read as not frozen.
+func (v *View) doubtThaw(ctx context.Context, repo string) (notes []string, _ error) {
+	lost, err := v.rows.LostLines(ctx)
+	for _, line := range where(lost, func(line record.LostLine) bool { return line.Subject == rules.FrozenMain(repo) }) {
+		notes = append(notes, fmt.Sprintf("%s:%d was meant as a freeze line on it, and does not count; see `lanes-index incidents`", line.File, line.Ordinal))
+	}
+	slices.Sort(notes)
+	return notes, err
 }
 
 // handoffPath is nil if the lane has no row, or its cell is empty or a dash.

@@ -16,6 +16,7 @@ import (
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
+	"lanes-index/internal/store"
 	"lanes-index/internal/workspace"
 )
 
@@ -26,6 +27,8 @@ type View struct {
 	Now time.Time
 
 	source, commit string
+	// index is set for a view of the index, which alone answers the dashboard's own questions.
+	index *store.Records
 	// label stands before a lane's name in a sentence, where several registers are shown together.
 	label string
 	// amongOthers means that the store has other registers, and membership is set while they are asked together.

@@ -138,7 +138,7 @@ func (d *LogDeriver) AddUnreadable(path string, line register.Line) {
 
 func (d *LogDeriver) makeGood(line *LogLine) {
 	for _, object := range append(ObjectsAmong(line.Payload, d.names.Repos), ParseObject(line.Object, d.names.Repos)) {
-		d.lost.makeGood(d.lane, object.Key, object.Repo, frozenMain(object.Repo), numbered(object.Number))
+		d.lost.makeGood(d.lane, object.Key, object.Repo, FrozenMain(object.Repo), numbered(object.Number))
 	}
 }
 

@@ -35,7 +35,7 @@ func MeaningOf(path, text string, repos Aliases) Meaning {
 	switch {
 	case aboutFreeze:
 		m.Repo = FrozenRepo(m.Entry, text, repos)
-		m.Subject = frozenMain(repos.Key(m.Repo))
+		m.Subject = FrozenMain(repos.Key(m.Repo))
 	case inLog && named.Key != "":
 		m.Object, m.Subject = named, named.Key
 	case m.PR != "" && (!inLog || strings.Contains(text, "PR #")):
@@ -59,14 +59,15 @@ func leadingVerb(text string) (longest string) {
 	return longest
 }
 
-// frozenMain and numbered are the subjects of a freeze line and of a landing line.
-func frozenMain(repo string) string {
+// FrozenMain is the subject of a freeze line.
+func FrozenMain(repo string) string {
 	if repo == "" {
 		return ""
 	}
 	return repo + " main"
 }
 
+// numbered is the subject of a landing line.
 func numbered(pr string) string {
 	if pr == "" {
 		return ""

@@ -101,7 +101,7 @@ func (d *RegisterDeriver) AddEntry(line register.Line, entry register.Entry, out
 	switch {
 	case miss != "":
 	case !register.IsAboutLanding(entry.Kind):
-		d.lost.makeGood(l.lane, repo, frozenMain(repo))
+		d.lost.makeGood(l.lane, repo, FrozenMain(repo))
 	default:
 		d.lost.makeGood(l.lane, repo, numbered(pr))
 		if entry.Kind == register.Landed {

@@ -30,7 +30,9 @@ type Provenance struct {
 	// Current is false from an upgrade or a repair until the source's next sync.
 	Current bool
 	// RowsLost is true from the repair of one of its tables until its next sync.
-	RowsLost   bool
+	RowsLost bool
+	// Revision changes with every write of the source.
+	Revision   int64
 	derivation int64
 }
 
@@ -76,7 +78,7 @@ func Read(ctx context.Context, cfg config.Config, use func(*Snapshot) error) err
 		return Provenance{
 			Source: row.Source, Commit: commit, IndexedUTC: row.IndexedUTC, Generation: row.Generation, Schema: row.SchemaVersion,
 			Current: isCurrent(commit, record.Value(row.DerivedSHA), derivation), RowsLost: record.Value(row.RowsLost) != 0,
-			derivation: derivation,
+			Revision: record.Value(row.Revision), derivation: derivation,
 		}
 	})
 	slices.SortFunc(sources, func(a, b Provenance) int { return cmp.Compare(a.Source, b.Source) })

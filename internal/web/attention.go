@@ -37,7 +37,7 @@ func groupOf(kind reads.Kind, all []reads.Concern) concernGroup {
 }
 
 // Top is as many as the overview has room for.
-func (g concernGroup) Top() firstFew[reads.Concern] { return few(g.Items, 4) }
+func (g concernGroup) Top() []reads.Concern { return g.Items[:min(len(g.Items), 4)] }
 
 type attentionPage struct {
 	concernGroup

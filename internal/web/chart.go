@@ -5,11 +5,15 @@ import (
 	"slices"
 	"time"
 
+	"lanes-index/internal/incident"
+	"lanes-index/internal/reads"
 	"lanes-index/internal/record"
+	"lanes-index/internal/register"
+	"lanes-index/internal/rules"
 	"lanes-index/internal/term"
 )
 
-// chart is a bar for each day, in a box that is 100 high.
+// chart is a bar for each period, in a box that is 100 high.
 type chart struct {
 	ID, Title, Summary string
 	Bars               []bar
@@ -72,12 +76,55 @@ func newSpanPicture(spans []record.HoldSpan, now time.Time) spanPicture {
 	for _, span := range dated {
 		to = max(to, end(span))
 	}
-	minute := func(epoch int64) string { return time.Unix(epoch, 0).UTC().Format("2006-01-02 15:04") }
-	picture := spanPicture{From: minute(from), To: minute(to), Omitted: len(spans) - len(dated)}
+	picture := spanPicture{From: stampOf(from), To: stampOf(to), Omitted: len(spans) - len(dated)}
 	for _, span := range dated {
 		lasted := end(span) - *span.OpenedEpoch
 		wide := max(axis*lasted/(to-from), thinnest)
 		picture.Rows = append(picture.Rows, spanRow{span, min(axis*(*span.OpenedEpoch-from)/(to-from), axis-wide), wide, term.Span(lasted)})
 	}
 	return picture
+}
+
+func stampOf(epoch int64) string { return register.Stamp(time.Unix(epoch, 0)) }
+
+// endAtTakeovers closes the spans that another lane took over. Their own lanes never did, so the rows are still open.
+func endAtTakeovers(spans []record.HoldSpan, brief reads.LaneBrief) {
+	ends := map[incident.Line]*int64{}
+	for _, hold := range brief.Holds {
+		if hold.IsLost() { // one that was displaced from the start never held
+			ends[incident.Line{File: hold.File, Ordinal: hold.Ordinal}] = register.Epoch(hold.UTC)
+		}
+	}
+	for _, i := range brief.Incidents {
+		if i.Kind == incident.Leftover {
+			ends[i.Lines[0]] = register.Epoch(record.Value(i.UTC))
+		}
+	}
+	for i, span := range spans {
+		if end, lost := ends[incident.Line{File: span.LastFile, Ordinal: span.LastOrdinal}]; lost && span.Closed == 0 {
+			spans[i].Closed, spans[i].ClosedEpoch, spans[i].ClosedUTC = 1, end, new(stampOf(record.Value(end)))
+		}
+	}
+}
+
+// strip has a repository's freezes and landings on one axis of time, which is 1000 wide.
+type strip struct {
+	From, To string
+	Marks    []stripMark
+}
+
+type stripMark struct {
+	reads.Stint
+	X, Wide int64
+}
+
+func newStrip(stints []reads.Stint, window rules.Window) strip {
+	const axis, thinnest = 1000, 3
+	s, length := strip{From: stampOf(window.Since), To: stampOf(window.Until)}, window.Until-window.Since
+	for _, stint := range stints {
+		from, to := max(stint.From, window.Since), min(stint.To, window.Until)
+		wide := max(axis*(to-from)/length, thinnest)
+		s.Marks = append(s.Marks, stripMark{stint, min(axis*(from-window.Since)/length, axis-wide), wide})
+	}
+	return s
 }

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -16,45 +17,78 @@ import (
 // freshness is what every page says about the snapshot that it shows. Its source is empty if no register can answer.
 type freshness struct {
 	reads.Origin
-	// Synced is later than IndexedUTC if this workstation has since found nothing new.
+	// Synced is later than IndexedUTC if this workstation has since found nothing new. Of several registers, it is the earliest.
 	Synced      string
 	HasCheckout bool
 	Fetched     string // empty if no fetch is on record
-	// Failures are of this workstation's last syncs, of the register and of its inventory.
+	// Failures are of this workstation's last syncs, of the registers shown and of its inventory.
 	Failures []failure
+	// Choices lead to each register, on a dashboard that shows several.
+	Choices []registerChoice
 }
 
 type failure struct{ Source, Cause string }
 
+type registerChoice struct {
+	link
+	Synced  string
+	Current bool
+}
+
 // Behind is the lag, or 0 if that is unknown.
 func (f freshness) Behind() int { return record.Value(f.Lag) }
+
+// InDoubt reports whether the index is known to lack something, so that an empty list is no all clear.
+func (f freshness) InDoubt() bool { return f.Behind() > 0 || len(f.Failures)+len(f.LeftOut) > 0 }
 
 func journal() statedir.Journal { return statedir.Dir(config.StateDir()).Journal() }
 
 // lastFetch asks git while the page is loaded.
-func (s *site) lastFetch(ctx context.Context) <-chan string {
+func lastFetch(ctx context.Context, index reads.Index) <-chan string {
 	fetched := make(chan string, 1)
 	go func() {
 		defer close(fetched)
-		if s.Index.Checkout == nil {
+		if index.Checkout == nil {
 			return
 		}
-		if last := s.Index.Checkout.Repo().LastFetch(ctx); !last.IsZero() {
+		if last := index.Checkout.Repo().LastFetch(ctx); !last.IsZero() {
 			fetched <- register.Stamp(last)
 		}
 	}()
 	return fetched
 }
 
-func (s *site) freshnessOf(shown *reads.Indexed, fetched string) freshness {
-	f, attempts := freshness{HasCheckout: s.Index.Checkout != nil, Fetched: fetched}, journal()
-	if shown != nil {
-		f.Origin = shown.Origin()
-		f.Synced = max(f.IndexedUTC, attempts[f.Source].LastSuccess)
+func (s *site) freshnessOf(v *visit, index reads.Index, fetched string) freshness {
+	f, attempts := freshness{HasCheckout: index.Checkout != nil, Fetched: fetched}, journal()
+	synced := func(source, indexed string) string { return max(indexed, attempts[source].LastSuccess) }
+	switch {
+	case v.scope.One != nil:
+		f.Origin = v.scope.One.Origin()
+		f.Synced = synced(f.Source, f.IndexedUTC)
+	case v.scope.All != nil:
+		f.Origin = v.scope.All.Origin()
+		for _, each := range f.Registers {
+			at := synced(each.Source, each.IndexedUTC)
+			f.Synced, f.Lag = min(cmp.Or(f.Synced, at), at), cmp.Or(f.Lag, each.Lag)
+		}
 	}
+	names := v.snapshot.ShortNames()
 	for _, source := range slices.Sorted(maps.Keys(attempts)) {
-		if cause := attempts[source].LastError; cause != "" && (source == f.Source || !strings.HasPrefix(source, record.RegisterSource)) {
+		shown := source == f.Source || index.All && names[source] != "" || !strings.HasPrefix(source, record.RegisterSource)
+		if cause := attempts[source].LastError; cause != "" && shown {
 			f.Failures = append(f.Failures, failure{source, cause})
+		}
+	}
+	if !s.Index.All && v.links.source == "" {
+		return f
+	}
+	choose := func(source, name, at string) {
+		f.Choices = append(f.Choices, registerChoice{link{name, v.links.in(source).To("/")}, at, source == f.Source})
+	}
+	choose(reads.AllSources, "All registers", "")
+	for _, provenance := range v.snapshot.Sources {
+		if provenance.IsRegister() {
+			choose(provenance.Source, names[provenance.Source], synced(provenance.Source, provenance.IndexedUTC))
 		}
 	}
 	return f

@@ -6,12 +6,15 @@ import (
 	"slices"
 
 	"lanes-index/internal/fault"
+	"lanes-index/internal/incident"
 	"lanes-index/internal/reads"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 )
 
 type homePage struct {
+	Incidents firstFew[incident.Incident]
+	ToTidy    firstFew[incident.Incident]
 	// Raised are the kinds of attention that have any item, and Clear the others.
 	Raised, Clear    []concernGroup
 	Landing, Freezes firstFew[reads.Landing]
@@ -26,19 +29,33 @@ type homePage struct {
 
 type laneRow struct {
 	reads.Lane
-	Owner      string
-	FirstHolds firstFew[string]
+	Owner string
 }
 
-func laneRows(lanes []reads.Lane, owners map[string]string) []laneRow {
+// FirstHolds is as many as a row has room for.
+func (r laneRow) FirstHolds() firstFew[string] {
+	shown := min(len(r.Holds), 2)
+	return firstFew[string]{Items: r.Holds[:shown], More: len(r.Holds) - shown}
+}
+
+func laneRows(lanes []reads.Lane, known roll) []laneRow {
 	rows := make([]laneRow, len(lanes))
 	for i, lane := range lanes {
-		rows[i] = laneRow{lane, owners[lane.Lane], few(lane.Holds, 2)}
+		rows[i] = laneRow{lane, known.lanes[lane.Lane].Owner}
 	}
 	return rows
 }
 
 func loadHome(ctx context.Context, v *visit) (p homePage, _ error) {
+	incidents, err := ask(ctx, v, reads.Incidents{All: true}.Ask)
+	if err != nil {
+		return p, err
+	}
+	needed := len(incidents.Items) // the tidy ones come last
+	if at := slices.IndexFunc(incidents.Items, func(i incident.Incident) bool { return i.Level == incident.Tidy }); at >= 0 {
+		needed = at
+	}
+	p.Incidents, p.ToTidy = few(v, "incidents", incidents.Items[:needed], 12), few(v, "tidy", incidents.Items[needed:], 12)
 	attention, err := ask(ctx, v, reads.Attention{}.Ask)
 	if err != nil {
 		return p, err
@@ -54,7 +71,7 @@ func loadHome(ctx context.Context, v *visit) (p homePage, _ error) {
 	if err != nil {
 		return p, err
 	}
-	p.Landing, p.Freezes = few(ofKind(landings.Items, register.Landing), 12), few(ofKind(landings.Items, register.Hold), 12)
+	p.Landing, p.Freezes = few(v, "landing", ofKind(landings.Items, register.Landing), 12), few(v, "frozen", ofKind(landings.Items, register.Hold), 12)
 	p.Activity, err = activityChart(ctx, v)
 	if err != nil {
 		return p, err
@@ -68,26 +85,21 @@ func ofKind(landings []reads.Landing, kind string) []reads.Landing {
 
 func activityChart(ctx context.Context, v *visit) (chart, error) {
 	const days = 30
-	counts, err := v.register.Activity(ctx, days)
+	counts, err := ask(ctx, v, reads.Activity{Days: days}.Ask)
 	var bars []bar
 	var total int64
-	for _, count := range counts {
+	for _, count := range counts.Items {
 		bars = append(bars, bar{Day: count.Date, Reading: fmt.Sprint(count.Events, " events"), value: count.Events})
 		total += count.Events
 	}
-	return newChart("activity", "Activity per day", fmt.Sprintf("%d events in %d days", total, days), bars), err
+	return newChart("activity", "Activity per day", fmt.Sprintf("%d events in %d days; days are UTC", total, days), bars), err
 }
 
 func (p *homePage) loadLanes(ctx context.Context, v *visit) error {
-	owners, err := v.register.Owners(ctx)
+	known, err := v.roll(ctx)
 	if err != nil {
 		return err
 	}
-	directory, err := v.register.Directory(ctx)
-	if err != nil {
-		return err
-	}
-	oldNames := directory.OldNames()
 	p.Text, p.ShowAll = v.parameter("q"), v.with("state", "all")
 	matching := func(state string) ([]reads.Lane, error) {
 		answer, err := ask(ctx, v, reads.Lanes{Repo: v.parameter("repo"), Workstation: v.parameter("ws"), State: state}.Ask)
@@ -95,15 +107,15 @@ func (p *homePage) loadLanes(ctx context.Context, v *visit) error {
 			err = nil // an old link's filter; the list says that nothing matches
 		}
 		return slices.DeleteFunc(answer.Items, func(lane reads.Lane) bool {
-			columns := []string{lane.Lane, lane.State, owners[lane.Lane], record.Value(lane.Workstation), record.Value(lane.Home)}
-			return !hasAllWords(p.Text, slices.Concat(columns, lane.Holds, oldNames[lane.Lane])...)
+			columns := []string{lane.Lane, lane.State, known.lanes[lane.Lane].Owner, record.Value(lane.Workstation), record.Value(lane.Home)}
+			return !hasAllWords(p.Text, slices.Concat(columns, lane.Holds, known.lanes[lane.Lane].OldNames)...)
 		}), err
 	}
 	shown, err := matching(v.parameter("state"))
 	if err != nil {
 		return err
 	}
-	p.Lanes = paginate(v, laneRows(shown, owners))
+	p.Lanes = paginate(v, laneRows(shown, known))
 	if p.Text != "" || len(shown) == 0 {
 		inAnyState, err := matching("all")
 		if err != nil {
@@ -118,7 +130,7 @@ func (p *homePage) loadLanes(ctx context.Context, v *visit) error {
 	}
 	p.Choices = []choice{
 		v.choice("state", "State", "Open lanes", []string{"active", "paused", "closed", "all"}),
-		v.choice("ws", "Workstation", "Any workstation", sortedOnce(workstations)),
+		v.choice("ws", "Workstation", "Any workstation", workstationsOnce(workstations, v.parameter("ws"))),
 		v.choice("repo", "Home", "Any home", sortedOnce(repos)),
 	}
 	return err

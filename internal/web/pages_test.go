@@ -15,7 +15,7 @@ import (
 	"lanes-index/internal/testbed"
 )
 
-const root = links("")
+var root links
 
 func TestPages(t *testing.T) {
 	t.Parallel()

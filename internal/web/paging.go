@@ -1,10 +1,13 @@
 package web
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+
+	"lanes-index/internal/register"
 )
 
 const pageSize = 100
@@ -46,11 +49,19 @@ func (v *visit) with(name, value string) string {
 type firstFew[T any] struct {
 	Items       []T
 	Total, More int
+	// Rest leads to the same page with all of them.
+	Rest string
 }
 
-func few[T any](all []T, limit int) firstFew[T] {
+// few cuts the list in the section with an id, unless the visit asks for all of that.
+func few[T any](v *visit, id string, all []T, limit int) firstFew[T] {
+	if v.parameter("all") == id {
+		limit = len(all)
+	}
 	shown := min(len(all), limit)
-	return firstFew[T]{all[:shown], len(all), len(all) - shown}
+	parameters := v.request.URL.Query()
+	parameters.Set("all", id)
+	return firstFew[T]{all[:shown], len(all), len(all) - shown, "?" + parameters.Encode() + "#" + id}
 }
 
 // choice is a drop-down filter. The empty value, shown as Any, lets everything through.
@@ -69,6 +80,22 @@ func (v *visit) choice(name, label, anything string, values []string) choice {
 
 func sortedOnce(values []string) []string {
 	return slices.Compact(slices.Sorted(slices.Values(values)))
+}
+
+// workstationsOnce has one spelling of each: the one that was chosen, or else the shortest.
+func workstationsOnce(names []string, chosen string) []string {
+	slices.SortFunc(names, func(a, b string) int {
+		return cmp.Or(cmp.Compare(register.WorkstationKey(a), register.WorkstationKey(b)), cmp.Compare(len(a), len(b)), cmp.Compare(a, b))
+	})
+	names = slices.CompactFunc(names, sameWorkstation)
+	if at := slices.IndexFunc(names, func(name string) bool { return sameWorkstation(name, chosen) }); at >= 0 {
+		names[at] = chosen
+	}
+	return names
+}
+
+func sameWorkstation(a, b string) bool {
+	return register.WorkstationKey(a) == register.WorkstationKey(b)
 }
 
 // hasAllWords matches each word of a filter in any of the columns, without case.

@@ -2,7 +2,9 @@ package web
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"embed"
+	"fmt"
 	"html/template"
 	"io/fs"
 	"log/slog"
@@ -12,6 +14,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"lanes-index/internal/incident"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/term"
@@ -20,13 +23,15 @@ import (
 //go:embed templates assets
 var files embed.FS
 
-// parseTemplates runs when the server starts, so that a sync does not pay for it.
+// parseTemplates runs when a page is first asked for, so that a sync does not pay for it.
 func parseTemplates(to links) map[string]*template.Template {
 	shared := template.Must(template.New("layout.html").Funcs(template.FuncMap{
 		"short": func(text string) string { return clip(text, 80) },
 		"text":  func(text string) string { return clip(text, longestText) },
 		"whole": term.Visible, "value": record.Value[string], "number": record.Value[int64], "sha": record.ShortSHA,
-		"age": age, "span": term.Span, "pieces": pieces, "lasted": lasted, "lower": register.Fold,
+		"moment": momentOf, "span": term.Span, "pieces": pieces, "lasted": lasted, "lower": register.Fold, "id": itemID,
+		"first": firstOf[string], "baseName": path.Base, "firstLines": firstOf[incident.Line],
+		"asset": func(name string) string { return to.base + "/assets/" + name }, "source": func() string { return to.source },
 		"path": to.To, "laneURL": to.Lane, "repoURL": to.Repo, "lineURL": to.Line, "objectURL": to.Object, "objectIn": to.ObjectIn,
 		"landingOf": func(repo *string, pr string) link {
 			if repo == nil {
@@ -41,6 +46,14 @@ func parseTemplates(to links) map[string]*template.Template {
 		pages[strings.TrimSuffix(path.Base(name), ".html")] = template.Must(template.Must(shared.Clone()).ParseFS(files, name))
 	}
 	return pages
+}
+
+// firstOf bounds the links under an incident, which may be of a crowd.
+func firstOf[T any](all []T) []T { return all[:min(len(all), 8)] }
+
+// itemID gives a row an id that stays with it from one commit to the next, so that the focus and a selection do too.
+func itemID(kind string, identity ...string) string {
+	return fmt.Sprintf("%s-%.6x", kind, sha256.Sum256([]byte(strings.Join(identity, "\n"))))
 }
 
 // lasted is empty unless both ends are known.
@@ -76,11 +89,20 @@ func clip(text string, limit int) string {
 	return term.Visible(text[:limit]) + "…"
 }
 
-func age(stamp string) string {
-	if t, ok := register.StampTime(stamp); ok {
-		return term.Age(time.Since(t))
+// moment is a stamp as it reads without the script, which puts it in the reader's zone and keeps its age counting.
+type moment struct{ Stamp, Clock, Age string }
+
+// momentOf has only a Clock for a stamp that is not in the calendar.
+func momentOf(stamp string) moment {
+	t, ok := register.StampTime(stamp)
+	if !ok {
+		return moment{Clock: clip(stamp, 80)}
 	}
-	return "–"
+	age := term.Age(time.Since(t)) + " ago"
+	if time.Until(t) > time.Minute {
+		age = "in " + term.Age(time.Until(t))
+	}
+	return moment{register.Stamp(t), t.Format("2006-01-02 15:04 UTC"), age}
 }
 
 // piece is part of a text, which a template may set off from the rest.

@@ -2,19 +2,20 @@ package web
 
 import (
 	"context"
+	"maps"
 	"regexp"
-	"strconv"
+	"slices"
 	"strings"
+	"unicode"
 
 	"lanes-index/internal/fault"
 	"lanes-index/internal/reads"
-	"lanes-index/internal/register"
 )
 
 type searchPage struct {
 	Words  string
 	Choice choice
-	// Sessions has the lanes that a session's prefix fits, if there are several.
+	// Sessions has the lanes that a name or a session's prefix fits, if there are several.
 	Sessions []string
 	Matches  paged[match]
 	anyWord  *regexp.Regexp // nil if the words are not UTF-8
@@ -26,14 +27,14 @@ type match struct {
 }
 
 func loadSearch(ctx context.Context, v *visit) (p searchPage, _ error) {
-	directory, err := v.register.Directory(ctx)
-	p.Words, p.Choice = v.parameter("q"), v.choice("lane", "Lane", "Any lane", directory.All())
+	known, err := v.roll(ctx)
+	p.Words, p.Choice = v.parameter("q"), v.choice("lane", "Lane", "Any lane", slices.Sorted(maps.Keys(known.lanes)))
 	words := strings.Fields(p.Words)
 	if err != nil || len(words) == 0 {
 		return p, err
 	}
 	// The form on the page of results sends lane, even empty, and then it is the lines that are wanted.
-	if len(words) == 1 && !v.request.URL.Query().Has("lane") {
+	if !v.request.URL.Query().Has("lane") {
 		if err := p.goToSubject(ctx, v); err != nil {
 			return p, err
 		}
@@ -45,25 +46,31 @@ func loadSearch(ctx context.Context, v *visit) (p searchPage, _ error) {
 	}
 	p.Matches = paginate(v, matches)
 	for i, found := range p.Matches.Items {
-		p.Matches.Items[i].LaneLink = v.links.laneIfKnown(directory, found.Lane)
+		p.Matches.Items[i].LaneLink = known.link(v.links, found.Lane, "")
 	}
 	p.anyWord, _ = regexp.Compile("(?i)" + strings.Join(strings.Fields(regexp.QuoteMeta(p.Words)), "|"))
 	return p, err
 }
 
-// goToSubject returns a redirect if what was pasted has a page of its own.
+// goToSubject returns a redirect if what was pasted has a page of its own. It may come out of a sentence, as in "(acme/kiln #7)."
 func (p *searchPage) goToSubject(ctx context.Context, v *visit) error {
-	subject, err := v.register.Identify(ctx, p.Words)
-	switch {
-	case fault.KindOf(err) == fault.NotFound:
+	pasted := strings.Trim(strings.ReplaceAll(p.Words, " #", "#"), ".,;:!?()[]<>\"'`")
+	if pasted == "" || strings.ContainsFunc(pasted, unicode.IsSpace) {
 		return nil
-	case err != nil:
+	}
+	answer, err := ask(ctx, v, reads.Identity{Typed: pasted}.Ask)
+	if fault.KindOf(err) == fault.NotFound {
+		return nil
+	} else if err != nil {
 		return err
+	}
+	subject := answer.Items[0]
+	switch {
 	case subject.Type == reads.LaneSubject:
 		return redirect(v.links.Lane(subject.Name))
 	case subject.Type == reads.ObjectSubject:
 		return redirect(v.links.Object(subject.Name))
-	case subject.Type == reads.RepoSubject && strings.Contains(p.Words, "/"): // an alias is an ordinary word too
+	case subject.Type == reads.RepoSubject && strings.Contains(pasted, "/"): // an alias is an ordinary word too
 		return redirect(v.links.Repo(subject.Name))
 	}
 	p.Sessions = subject.Lanes
@@ -85,26 +92,4 @@ func (p searchPage) Excerpt(line string) (all []piece) {
 		end = found[1]
 	}
 	return append(all, piece{Text: line[end:]})
-}
-
-type linePage struct {
-	File    string
-	Ordinal int64
-	Lane    link
-	Lines   []register.Line
-}
-
-func loadLine(ctx context.Context, v *visit) (p linePage, err error) {
-	const reach = 8
-	p.File = v.request.URL.Query().Get("file")
-	p.Ordinal, err = strconv.ParseInt(v.parameter("n"), 10, 32)
-	if err != nil {
-		return p, fault.BadInput.Errorf("n must be the number of a line, as in /line?file=lanes/LANES.md&n=1")
-	}
-	p.Lines, err = v.register.Around(ctx, p.File, p.Ordinal, reach)
-	if err == nil && strings.HasPrefix(p.File, register.LogDir) {
-		lane := register.LaneOfLog(p.File)
-		p.Lane = link{lane, v.links.Lane(lane)}
-	}
-	return p, err
 }

@@ -50,12 +50,13 @@ func Serve(ctx context.Context, listener net.Listener, options Options) error {
 }
 
 func newHandler(options Options) http.Handler {
-	s := &site{Options: options, links: links(options.BasePath), pages: newQueue(4), searches: newQueue(2), probes: newQueue(2), scrapes: newQueue(1)}
-	s.templates = parseTemplates(s.links)
+	s := &site{Options: options, started: time.Now(), pages: newQueue(4), searches: newQueue(2), probes: newQueue(2), scrapes: newQueue(1)}
+	s.templatesFor(links{base: options.BasePath})
 	routes := http.NewServeMux()
 	handle := func(pattern string, handler http.Handler) { routes.Handle(options.BasePath+pattern, handler) }
 	handle("/{$}", serve(s, page[homePage]{name: "home", load: loadHome}))
 	handle("/attention/{kind}", serve(s, page[attentionPage]{name: "attention", load: loadAttention}))
+	handle("/digest", serve(s, page[digestPage]{name: "digest", load: loadDigest}))
 	handle("/timeline", serve(s, page[timelinePage]{name: "timeline", load: loadTimeline}))
 	handle("/report", serve(s, page[reportPage]{name: "report", load: loadReport}))
 	handle("/lanes/{name...}", serve(s, page[lanePage]{name: "lane", load: loadLane}))

@@ -7,11 +7,13 @@ import (
 	"html/template"
 	"log/slog"
 	"net/http"
-	"strings"
+	"slices"
+	"sync"
 	"time"
 
 	"lanes-index/internal/fault"
 	"lanes-index/internal/reads"
+	"lanes-index/internal/store"
 )
 
 const (
@@ -41,8 +43,9 @@ func (q queue) read(ctx context.Context, index reads.Index, use func(context.Con
 
 type site struct {
 	Options
-	links     links
-	templates map[string]*template.Template // by file name
+	started time.Time
+	// templates has a set for each register that has been visited, since their links differ.
+	templates sync.Map
 	// Each has its own, so that a probe never waits for a page, nor a page for a search.
 	pages, searches, probes, scrapes queue
 }
@@ -62,26 +65,6 @@ func statusOf(r *http.Request, err error) int {
 	}
 }
 
-// visit is one request for a page, and one snapshot of the index.
-type visit struct {
-	request  *http.Request
-	links    links
-	snapshot *reads.Snapshot
-	// register is nil if it cannot answer, which only a page that does without it can meet.
-	register *reads.Indexed
-}
-
-func (v *visit) parameter(name string) string {
-	return strings.TrimSpace(v.request.URL.Query().Get(name))
-}
-
-// name is what the path names. One that a browser would take for a path of dots comes as a parameter.
-func (v *visit) name() string { return cmp.Or(v.request.PathValue("name"), v.parameter("name")) }
-
-func ask[T any](ctx context.Context, v *visit, question reads.Question[T]) (reads.Answer[T], error) {
-	return question(ctx, v.register.View)
-}
-
 // page is a template, and what fills it.
 type page[T any] struct {
 	name            string
@@ -90,75 +73,97 @@ type page[T any] struct {
 	withoutRegister bool
 }
 
-// frame is what the layout gets: the parts around a page, and the page.
-type frame[T any] struct {
-	Name      string
-	Freshness freshness
-	Page      T
-}
-
 // redirect is the error of a page that is another's.
 type redirect string
 
 func (r redirect) Error() string { return "see " + string(r) }
 
+// frame is what the layout gets: the parts around a page, and the page.
+type frame[T any] struct {
+	Name      string
+	Freshness freshness
+	// Outage is why the index cannot answer, if it cannot.
+	Outage string
+	// ETag names this version of the page, and Refresh is where to ask for the next if not at its own URL.
+	ETag, Refresh string
+	Page          T
+}
+
+func (s *site) templatesFor(to links) map[string]*template.Template {
+	set, parsed := s.templates.Load(to)
+	if !parsed {
+		set, _ = s.templates.LoadOrStore(to, parseTemplates(to))
+	}
+	pages, _ := set.(map[string]*template.Template)
+	return pages
+}
+
+var errUnchanged = errors.New("the page has not changed")
+
 func serve[T any](s *site, p page[T]) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
+		v := &visit{request: r, links: links{base: s.BasePath}, settings: s.Settings, status: http.StatusOK}
+		v.settings.Zone = zoneOf(r)
 		f := frame[T]{Name: p.name}
-		err := cmp.Or(p.queue, s.pages).read(r.Context(), s.Index, func(ctx context.Context, snapshot *reads.Snapshot) error {
-			fetched := s.lastFetch(ctx)
-			register, err := snapshot.Register(ctx, s.Settings)
-			if err != nil && !p.withoutRegister {
-				return err
-			}
-			if err != nil {
-				register = nil
-			}
-			f.Page, err = p.load(ctx, &visit{r, s.links, snapshot, register})
-			f.Freshness = s.freshnessOf(register, <-fetched)
-			return err
-		})
-		if target, ok := errors.AsType[redirect](err); ok {
-			http.Redirect(w, r, string(target), http.StatusSeeOther)
-			return
-		}
+		index, err := s.Index.Named(v.parameter("source"))
 		if err != nil {
+			err = fault.BadInput.Errorf("%w", err)
+		} else {
+			err = cmp.Or(p.queue, s.pages).read(r.Context(), index, func(ctx context.Context, snapshot *reads.Snapshot) error {
+				v.snapshot = snapshot
+				return build(ctx, s, p, v, index, &f)
+			})
+		}
+		target, redirected := errors.AsType[redirect](err)
+		switch {
+		case redirected:
+			http.Redirect(w, r, string(target), http.StatusSeeOther)
+		case errors.Is(err, errUnchanged):
+			w.Header().Set("ETag", f.ETag)
+			w.WriteHeader(http.StatusNotModified)
+		case err != nil:
 			status := statusOf(r, err)
-			render(w, status, s.templates["problem"], frame[problem]{"problem", f.Freshness, s.problemWith(err, status)})
-			return
+			trouble := frame[problem]{Name: "problem", Freshness: f.Freshness, Page: v.links.problemWith(err, status)}
+			if status == http.StatusServiceUnavailable {
+				trouble.Outage = trouble.Page.Title + ". " + trouble.Page.Cause
+			}
+			render(w, status, s.templatesFor(v.links)["problem"], trouble)
+		default:
+			w.Header().Set("ETag", f.ETag)
+			render(w, v.status, s.templatesFor(v.links)[p.name], f)
 		}
-		render(w, http.StatusOK, s.templates[p.name], f)
 	}
 }
 
-// problem is the page that stands in for one that cannot be shown.
-type problem struct {
-	Title, Cause string
-	Nearest      link
-	Unavailable  bool
-}
-
-var errNoSuchPage = fault.NotFound.Errorf("there is no such page")
-
-func loadNothing(context.Context, *visit) (problem, error) { return problem{}, errNoSuchPage }
-
-func (s *site) problemWith(err error, status int) problem {
-	unknown, isUnknown := errors.AsType[*reads.Unknown](err)
-	switch {
-	case errors.Is(err, errNoSuchPage):
-		return problem{Title: "No such page", Cause: "Start from the overview, or search."}
-	case isUnknown && unknown.Nearest != "" && (unknown.What == "lane" || unknown.What == "repository"):
-		nearest := link{unknown.Nearest, s.links.Lane(unknown.Nearest)}
-		if unknown.What == "repository" {
-			nearest.URL = s.links.Repo(unknown.Nearest)
+// build fills a frame, unless the browser has that version already.
+func build[T any](ctx context.Context, s *site, p page[T], v *visit, index reads.Index, f *frame[T]) (err error) {
+	fetched := lastFetch(ctx, index)
+	v.scope, err = v.snapshot.Scope(ctx, v.settings, true)
+	if v.parameter("source") != "" && fault.KindOf(err) == fault.Wiped && slices.ContainsFunc(v.snapshot.Sources, store.Provenance.IsRegister) {
+		if _, absent := v.snapshot.Find(v.snapshot.SourceName()); absent != nil {
+			return fault.NotFound.Errorf("the index holds no %s; start from the overview, which lists its registers", index.Source)
 		}
-		return problem{Title: "No such " + unknown.What, Cause: "No " + unknown.What + " is called " + unknown.Name + ".", Nearest: nearest}
-	case isUnknown:
-		return problem{Title: "No such " + unknown.What, Cause: err.Error()}
-	case status == http.StatusNotFound:
-		return problem{Title: "Not found", Cause: err.Error()}
-	case status == http.StatusBadRequest:
-		return problem{Title: "That cannot be asked", Cause: err.Error()}
 	}
-	return problem{Title: "The index cannot answer: " + string(fault.KindOf(err)), Cause: err.Error(), Unavailable: true}
+	if err != nil && !p.withoutRegister {
+		return err
+	}
+	// Only a register that is there gets links of its own, so no visitor can make the templates grow.
+	if v.parameter("source") != "" && err == nil {
+		v.links.source = reads.AllSources
+		if v.scope.One != nil {
+			v.links.source = v.scope.One.Source()
+		}
+	}
+	// Git works while the page is built, unless it has to say first whether to build it.
+	version := sync.OnceValue(func() string {
+		f.Freshness = s.freshnessOf(v, index, <-fetched)
+		return s.versionOf(v, f.Freshness)
+	})
+	if known := v.request.Header.Get("If-None-Match"); known != "" && isCurrent(known, version()) {
+		f.ETag = known
+		return errUnchanged
+	}
+	f.Page, err = p.load(ctx, v)
+	f.ETag, f.Refresh = entityTag(version()), v.refresh
+	return err
 }

@@ -5,36 +5,38 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"lanes-index/internal/reads"
 	"lanes-index/internal/record"
-	"lanes-index/internal/rules"
 	"lanes-index/internal/store"
 )
 
 type treeRow struct {
 	reads.Worktree
 	LaneLink link
+	// names are all by which its lane is known.
+	names []string
 }
 
-// trouble ranks a lane that could not be read first, and then work that exists on one machine only.
+// trouble ranks a lane that could not be read first, then work that exists on one machine only, then trees that may have some.
 func (t treeRow) trouble() int {
 	switch {
 	case t.Unread != nil:
+		return 3
+	case t.IsUnsaved():
 		return 2
-	case record.Value(t.Dirty) > 0 || record.Value(t.Unpushed) > 0:
+	case t.IsUnknown():
 		return 1
 	}
 	return 0
 }
 
 func treeRows(ctx context.Context, v *visit, trees []reads.Worktree) (rows []treeRow, err error) {
-	var directory rules.Directory
-	if v.register != nil {
-		directory, err = v.register.Directory(ctx)
-	}
+	known, err := v.roll(ctx)
 	for _, tree := range trees {
-		rows = append(rows, treeRow{tree, v.links.laneIfKnown(directory, tree.Lane)})
+		lane := known.find(tree.Lane, tree.Workstation)
+		rows = append(rows, treeRow{tree, known.link(v.links, tree.Lane, tree.Workstation), append([]string{tree.Lane, lane.Lane}, lane.OldNames...)})
 	}
 	slices.SortStableFunc(rows, func(a, b treeRow) int { return cmp.Compare(b.trouble(), a.trouble()) })
 	return rows, err
@@ -59,11 +61,11 @@ func loadWorktrees(ctx context.Context, v *visit) (p worktreesPage, _ error) {
 		workstations = append(workstations, row.Workstation)
 	}
 	p.Inventories, p.Listed, p.Text = answer.Origin.Inventories, len(rows), v.parameter("q")
-	p.Choices = []choice{v.choice("ws", "Workstation", "Any workstation", sortedOnce(workstations)), v.choice("only", "Only", "Every tree", []string{"unsaved"})}
+	p.Choices = []choice{v.choice("ws", "Workstation", "Any workstation", workstationsOnce(workstations, v.parameter("ws"))), v.choice("only", "Only", "Every tree", []string{"unsaved"})}
 	workstation, onlyUnsaved := v.parameter("ws"), v.parameter("only") == "unsaved"
 	p.Trees = paginate(v, slices.DeleteFunc(rows, func(row treeRow) bool {
-		return workstation != "" && !rules.SameName(workstation, row.Workstation) || onlyUnsaved && row.trouble() == 0 ||
-			!hasAllWords(p.Text, row.Lane, row.Workstation, row.Path, record.Value(row.Branch), record.Value(row.Lifecycle))
+		return workstation != "" && !sameWorkstation(workstation, row.Workstation) || onlyUnsaved && row.trouble() == 0 ||
+			!hasAllWords(p.Text, strings.Join(row.names, " "), row.Workstation, row.Path, record.Value(row.Branch), record.Value(row.Lifecycle))
 	}))
 	return p, err
 }

@@ -11,7 +11,7 @@ SELECT * FROM provenance;
 
 -- name: ListSources :many
 SELECT p.source, p.commit_sha, p.generation, p.indexed_utc, p.schema_version,
-    d.commit_sha AS derived_sha, d.version AS derivation, d.rows_lost
+    d.commit_sha AS derived_sha, d.version AS derivation, d.rows_lost, d.revision
 FROM provenance AS p
 LEFT JOIN derivations AS d ON d.source = p.source;
 

@@ -1,4 +1,4 @@
-// The keys: / for the search box, and the arrows within a chart.
+// What the hands do: / for the search box, the arrows within a chart, and the buttons that copy a remedy.
 "use strict";
 
 document.addEventListener("keydown", (event) => {
@@ -19,4 +19,19 @@ document.addEventListener("keydown", (event) => {
       next.focus();
     }
   }
+});
+
+document.addEventListener("click", async ({ target }) => {
+  if (!target.matches(".remedy button")) return;
+  const command = target.previousElementSibling;
+  let copied = true;
+  try {
+    await navigator.clipboard.writeText(command.textContent);
+  } catch {
+    // Without HTTPS there is no navigator.clipboard. If this fails too, the command is left selected.
+    getSelection().selectAllChildren(command);
+    copied = document.execCommand("copy");
+  }
+  target.textContent = copied ? "Copied" : "Selected";
+  setTimeout(() => (target.textContent = "Copy"), 2000);
 });

@@ -1,0 +1,64 @@
+// Shows each stamp in the reader's zone, or in UTC on request, and keeps its age counting.
+"use strict";
+
+const ownZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+
+function chosenZone() {
+  try {
+    return localStorage.getItem("utc") ? "UTC" : ownZone;
+  } catch {
+    return ownZone; // storage can be forbidden
+  }
+}
+
+// age has the two largest units, as the command line does.
+function age(milliseconds) {
+  const minutes = Math.floor(Math.abs(milliseconds) / 60000);
+  const hours = Math.floor(minutes / 60);
+  let text = `${Math.floor(hours / 24)}d ${hours % 24}h`;
+  if (hours < 24) text = hours ? `${hours}h ${minutes % 60}m` : `${minutes || "<1"}m`;
+  return milliseconds < -60000 ? `in ${text}` : `${text} ago`;
+}
+
+// setText leaves equal text alone, since writing it again would drop a selection.
+function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+// dress turns a page as the server sent it into what this reader is to see.
+function dress(page) {
+  const timeZone = chosenZone();
+  const format = (options) => new Intl.DateTimeFormat(undefined, { timeZone, hourCycle: "h23", ...options }).format;
+  const clock = { month: "short", day: "numeric", hour: "2-digit", minute: "2-digit" };
+  const [thisYear, anyYear, year] = [format(clock), format({ ...clock, year: "numeric" }), format({ year: "numeric" })];
+  const now = new Date();
+  for (const time of page.querySelectorAll("time")) {
+    const date = new Date(time.dateTime);
+    setText(time.firstElementChild, (year(date) === year(now) ? thisYear : anyYear)(date));
+    setText(time.lastElementChild, age(now - date));
+  }
+  const dayOf = format({ dateStyle: "full" });
+  for (const list of page.querySelectorAll("#list .timeline")) {
+    let last;
+    for (const row of list.children) {
+      const time = row.querySelector("time");
+      const day = time ? `${dayOf(new Date(time.dateTime))} (${timeZone})` : last;
+      if (day === last) delete row.dataset.day;
+      else row.dataset.day = last = day;
+    }
+  }
+  for (const input of page.querySelectorAll("[name=tz]")) input.value = timeZone;
+  for (const button of page.querySelectorAll(".remedy button, #zone")) button.hidden = false;
+  const other = timeZone === ownZone ? "UTC" : ownZone;
+  setText(page.getElementById("zone"), other === timeZone ? "Times are UTC" : `Times are ${timeZone}; use ${other}`);
+}
+
+document.addEventListener("click", ({ target }) => {
+  if (target.id !== "zone") return;
+  if (localStorage.getItem("utc")) localStorage.removeItem("utc");
+  else localStorage.setItem("utc", "yes");
+  dress(document);
+});
+
+dress(document);
+setInterval(() => dress(document), 15000);
