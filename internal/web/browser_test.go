@@ -29,6 +29,26 @@ type tab struct {
 	t      *testing.T
 	ctx    context.Context
 	server *httptest.Server
+	// home is the overview's URL, less its last slash.
+	home string
+}
+
+// inEachDeployment runs a test on the sample as one person has it, and as a team does: on Postgres, under a path of a real proxy.
+func inEachDeployment(t *testing.T, test func(d dashboard, b tab)) {
+	t.Helper()
+	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
+		d := newDashboard(t, e)
+		d.sync(testbed.Source)
+		if e.Config().Store == config.Postgres {
+			d.options.BasePath = "/team"
+			d.handler = newHandler(d.options)
+		}
+		b := openBrowser(t, d)
+		if d.options.BasePath != "" {
+			b.home = testbed.Nginx(t, b.server.URL, false) + d.options.BasePath
+		}
+		test(d, b)
+	})
 }
 
 func openBrowser(t *testing.T, d dashboard) tab {
@@ -54,7 +74,7 @@ func openBrowser(t *testing.T, d dashboard) tab {
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewContext(ctx)
 	t.Cleanup(cancel)
-	return tab{t, ctx, server}
+	return tab{t, ctx, server, server.URL}
 }
 
 func (b tab) do(steps ...chromedp.Action[chromedp.Void]) {
@@ -64,16 +84,30 @@ func (b tab) do(steps ...chromedp.Action[chromedp.Void]) {
 
 func (b tab) open(path string) {
 	b.t.Helper()
-	b.do(chromedp.Navigate(b.server.URL + path))
+	b.do(chromedp.Navigate(b.home + path))
 }
 
 // until waits for a JavaScript condition, through any navigation.
 func (b tab) until(condition string) {
 	b.t.Helper()
+	defer func() {
+		if b.t.Failed() {
+			page, _ := chromedp.Run(b.ctx, chromedp.Evaluate[string](`location.href + "\n" + document.body.innerText`))
+			b.t.Logf("on %.2000s", page)
+		}
+	}()
 	testbed.Eventually(b.t, condition, func() bool {
 		met, _ := chromedp.Run(b.ctx, chromedp.Evaluate[bool](`document.readyState === "complete" && Boolean(`+condition+`)`))
 		return met
 	})
+}
+
+// inView is true of an element that is on the screen, whole, with nothing in front of it.
+func inView(element string) string {
+	return `((element) => {
+		const box = element.getBoundingClientRect();
+		return box.top >= 0 && box.bottom <= innerHeight && element.contains(document.elementFromPoint(box.left + 2, box.top + 2));
+	})(` + element + `)`
 }
 
 func says(text string) string { return "document.body.innerText.includes(" + strconv.Quote(text) + ")" }
@@ -133,7 +167,7 @@ func TestBrowserPagesFitEveryScreenAndScheme(t *testing.T) {
 		testbed.Must(t, err)
 		for _, path := range []string{
 			"/", "/lanes/" + testbed.GeneratedLane, root.Object(testbed.GeneratedObject), "/repos/acme/billing", "/timeline", "/report?since=30d",
-			"/line?file=lanes/LANES.md&n=90", "/search?q=slow+query", "/worktrees", "/attention/unreadable", "/absent",
+			"/line?file=lanes/LANES.md&n=90", "/search?q=slow+query", "/worktrees", "/digest?since=30d", "/attention/unreadable", "/absent",
 		} {
 			b.open(path)
 			b.until(fmt.Sprintf(`getComputedStyle(document.body).backgroundColor === %q && document.documentElement.scrollWidth <= innerWidth`, screen.background))

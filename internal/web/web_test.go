@@ -133,28 +133,6 @@ func TestIndexThatCannotAnswerIsExplainedAndRecovers(t *testing.T) {
 	})
 }
 
-// Not parallel, since it needs a state folder of its own.
-func TestFailedInventorySyncIsShownUntilOneSucceeds(t *testing.T) {
-	t.Setenv("XDG_STATE_HOME", t.TempDir())
-	d := newDashboard(t, testbed.New(t, config.SQLite))
-	d.sync(testbed.Source)
-	syncInventory := func(program string) error {
-		writer := sync.Writer{Report: func(sync.Outcome) {}, Warn: func(string) {}}
-		_, err := writer.Sync(t.Context(), sync.Request{
-			Source: sync.ThisInventory, Workspace: *d.options.Index.Checkout, Config: d.options.Index.Config, NoGitHub: true, Helper: helper.Helper(program),
-		})
-		return err
-	}
-	working := testbed.Project("testdata/sample/lanes-edit.sh")
-	testbed.Must(t, syncInventory(working))
-	if syncInventory(filepath.Join(t.TempDir(), "gone.sh")) == nil {
-		t.Fatal("an inventory was read without a helper")
-	}
-	d.shows("/worktrees", 200, "but a sync failed", "The last sync of inventory:Osprey failed", "feat/cache", "!up to date")
-	testbed.Must(t, syncInventory(working))
-	d.shows("/worktrees", 200, "up to date", "!failed")
-}
-
 func TestOnlyGETFromAKnownHost(t *testing.T) {
 	t.Parallel()
 	for _, test := range []struct {

@@ -1,0 +1,174 @@
+package web
+
+import (
+	"cmp"
+	"fmt"
+	"html"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+
+	"lanes-index/internal/config"
+	"lanes-index/internal/sync"
+	"lanes-index/internal/testbed"
+	"lanes-index/internal/testbed/story"
+)
+
+// These tests demand that a page leaves nothing out, and leads to what it only counts.
+
+func TestBrowserLeadsToTheRestAndToTheLines(t *testing.T) {
+	t.Parallel()
+	inEachDeployment(t, func(d dashboard, b tab) {
+		var story strings.Builder
+		for n := range 130 {
+			fmt.Fprintf(&story, "-1h busy CLAIMED o/r#%d\n", n+1)
+		}
+		d.tellOnly(story.String() + "-9h slow CLAIMED o/other#1")
+		b.open("/lanes/busy")
+		b.do(chromedp.Click("#holds .foot a"))
+		b.until(`document.querySelectorAll("#holds li").length === 130`)
+
+		b.open("/repos/o/other")
+		b.do(chromedp.Click("#attention .to-line"))
+		b.until(`document.querySelector("mark")?.innerText.endsWith("o/other#1")`)
+	})
+}
+
+func TestBrowserChartsTheWholeTruth(t *testing.T) {
+	t.Parallel()
+	inEachDeployment(t, func(d dashboard, b tab) {
+		d.tellOnly(`
+			-4001h a [LANDING] PR #1 into o/r main
+			-4000h a [LANDED] PR #1 into o/r main → abc
+			-9h a CLAIMED o/r#5
+			-5h b TAKEOVER o/r#5 ← lane:a
+			-3h b [HOLD] o/r main
+			-2h a [LANDING] PR #2 into o/r main
+			-1h a [LANDED] PR #2 into o/r main → def`)
+		for window, unit := range map[string]string{"200d": "weeks", "2000d": "months"} {
+			b.open("/report?since=" + window)
+			b.until(says("2 landed; "+unit+" are UTC") + ` && ` + says("Until is exclusive"))
+		}
+		b.open("/lanes/a")
+		b.until(`document.querySelector(".spans li").innerText.includes("4h 0m") && !document.querySelector(".spans .open")`)
+		b.open("/repos/o/r")
+		b.until(`[".strip .freeze", ".strip .breach", ".timeline .in-freeze"].every((each) => document.querySelectorAll(each).length === 1)`)
+	})
+}
+
+func TestBrowserWarnsOfAMistypedFreeze(t *testing.T) {
+	t.Parallel()
+	inEachDeployment(t, func(d dashboard, b tab) {
+		d.tellOnly("-2h a CLAIMED o/r#1\nLANES.md: HOLD – lane a, session s@Osprey, 2026-10-05T08:00Z: o/r main")
+		b.open("/repos/o/r")
+		b.until(says("not frozen") + ` && ` + says("was meant as a freeze line on it, and does not count"))
+	})
+}
+
+func TestBrowserFiltersMissNoWorktreeOrWorkstation(t *testing.T) {
+	t.Parallel()
+	inEachDeployment(t, func(d dashboard, b tab) {
+		d.tell("LANES.md: | `local-1` | - | osprey.local / default / dev | - | - | - | LIVE |")
+		d.sync(sync.ThisInventory)
+		d.addSecondInventory()
+		for _, query := range []string{"q=gadget-3", "only=unsaved"} {
+			b.open("/worktrees?" + query)
+			b.until(says("feat/old-name"))
+		}
+		b.open("/")
+		b.until(`[...document.getElementById("ws").options].filter((option) => /osprey/i.test(option.value)).length === 1`)
+		b.open("/?ws=Osprey")
+		b.until(says("local-1") + ` && ` + says("widget-1"))
+	})
+}
+
+func TestPagesLeadWithWhatToDo(t *testing.T) {
+	t.Parallel()
+	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
+		d := newDashboard(t, e)
+		d.tellOnly(`
+			-9h a STARTED → home o/r
+			-8h a CLAIMED o/r#1
+			-7h a OPENED o/r#2 ← o/r#1
+			-6h a PAUSED — usage reset
+			-5h b [HOLD] o/r main for the upgrade
+			-4h b RULED → o/r#1 — waits for legal
+			-1h c [QUEUED-HOLD] o/r main`)
+		d.shows("/", 200, "(1) Overview", "Incidents 1", "act o/r has been frozen by b for 5 h", "for the upgrade", "Blocks c (queued)",
+			"if the work is over", "HOLD RELEASED — lane b", "LANES.md:1", "The raw findings", "Lanes")
+		d.shows("/lanes/a", 200, "Brief Since it paused", "waits for legal", "o/r HOLD b", "Holds 2")
+		d.shows(root.Object("o/r#2"), 200, "Held by a", "Rulings 1", "waits for legal", "Linked o/r#1", "How that came about")
+		d.shows("/digest", 200, "Incidents 1", "o/r has been frozen by b", "Rulings", "waits for legal")
+	})
+}
+
+func TestPageIsBuiltAgainOnlyWhenItCanDiffer(t *testing.T) {
+	t.Parallel()
+	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
+		d := newDashboard(t, e)
+		d.sync(testbed.Source)
+		tag := ""
+		expect := func(status int, after, path string) {
+			t.Helper()
+			request, response := httptest.NewRequestWithContext(t.Context(), http.MethodGet, "http://localhost"+path, nil), httptest.NewRecorder()
+			request.Header.Set("If-None-Match", tag)
+			d.handler.ServeHTTP(response, request)
+			if response.Code != status || (response.Body.Len() == 0) != (status == http.StatusNotModified) {
+				t.Errorf("after %s: status %d and %d bytes, want status %d", after, response.Code, response.Body.Len(), status)
+			}
+			tag = cmp.Or(response.Header().Get("ETag"), tag)
+		}
+		expect(200, "no visit", "/")
+		expect(304, "nothing", "/")
+		e.Log("widget-1", "RELEASED", "acme/widget#4")
+		e.Land()
+		expect(200, "a commit that is not indexed", "/")
+		d.sync(testbed.Source)
+		expect(200, "its sync", "/")
+		d.sync(sync.ThisInventory)
+		expect(200, "an inventory's sync", "/")
+		expect(304, "nothing", "/")
+		tag = fmt.Sprintf(`%s-%d"`, strings.Split(tag, "-")[0], time.Now().Add(-pageLife).Unix())
+		expect(200, "a minute", "/")
+		expect(200, "another filter", "/?q=widget")
+	})
+}
+
+func TestPagesOfSeveralRegistersKeepTheirLanesApart(t *testing.T) {
+	t.Parallel()
+	d := newDashboard(t, testbed.New(t, config.Postgres))
+	d.tellOnly("-2h kiln-1 CLAIMED o/r#1 — said at acme")
+	other := newDashboard(t, d.Teammate("ana/wip"))
+	other.options.Index.Checkout.Source = "register:ana/wip"
+	testbed.Must(t, os.RemoveAll(filepath.Join(other.Workspace, "lanes")))
+	story.Land(other.Estate, "-1h kiln-1 CLAIMED o/r#1 — said at ana", time.Now())
+	other.sync("register:ana/wip")
+	d.options.Index.All, d.options.Index.Source = true, ""
+	d.handler = newHandler(d.options)
+
+	d.shows("/", 200, "2 registers", "Switch register", "Incidents 1", "o/r#1", "Lanes 2")
+	var pages []string
+	for _, match := range regexp.MustCompile(`<th scope="row"><a href="([^"]+)"`).FindAllStringSubmatch(d.request(http.MethodGet, "http://localhost/").Body.String(), -1) {
+		pages = append(pages, d.request(http.MethodGet, "http://localhost"+html.UnescapeString(match[1])).Header().Get("Location"))
+	}
+	if len(pages) != 2 {
+		t.Fatalf("the lanes lead to %q", pages)
+	}
+	d.shows(pages[0], 200, "said at acme", "!said at ana")
+	d.shows(pages[1], 200, "said at ana", "!said at acme")
+
+	d.shows("/?source=register:ana/wip", 200, "register:ana/wip at", "Lanes 1")
+	for _, match := range addresses.FindAllStringSubmatch(d.request(http.MethodGet, "http://localhost/timeline?source=register:ana/wip").Body.String(), -1) {
+		if target := html.UnescapeString(match[1]); regexp.MustCompile(`^/(lanes|objects|repos|line)\b`).MatchString(target) {
+			d.shows(target, 200, "said at ana", "!said at acme")
+		}
+	}
+	d.shows("/?source=register:no/such", 404, "holds no register:no/such")
+}
