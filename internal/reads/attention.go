@@ -149,11 +149,14 @@ func (l Landing) concern(kind Kind, format string, args ...any) Concern {
 	}
 }
 
-// list names a few, so that a crowd on one object does not make every sentence long.
-func list(names []string) string {
-	const few = 4
-	if len(names) > few {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:few], ", "), len(names)-few)
+func list(names []string) string { return listFirst(names, len(names)) }
+
+const fewNames = 4
+
+// listFirst is list for a caller that has only the first few names.
+func listFirst(names []string, total int) string {
+	if total > fewNames {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:fewNames], ", "), total-fewNames)
 	}
 	return strings.Join(names, ", ")
 }
@@ -221,16 +224,20 @@ func (v *View) landingConcerns(ctx context.Context) (concerns []Concern, _ error
 		return nil, err
 	}
 	freezers := map[string][]string{} // by repository
+	type laneOnRepo struct{ lane, repo string }
+	freezesOf := map[laneOnRepo]int{}
 	for _, freeze := range where(open, func(l Landing) bool { return l.Kind == register.Hold }) {
 		concerns = append(concerns, freeze.concern(Freeze, "it has frozen the main of %s", cmp.Or(freeze.RepoName(), "a repository that it does not name")))
 		if freeze.Repo != nil {
 			freezers[freeze.RepoName()] = append(freezers[freeze.RepoName()], freeze.PresentLane)
+			freezesOf[laneOnRepo{freeze.PresentLane, freeze.RepoName()}]++
 		}
 	}
 	for _, landing := range where(open, func(l Landing) bool { return l.Kind == register.Landing }) {
-		others := where(freezers[landing.RepoName()], func(lane string) bool { return lane != landing.PresentLane })
+		all, own := freezers[landing.RepoName()], freezesOf[laneOnRepo{landing.PresentLane, landing.RepoName()}]
+		others := where(all[:min(len(all), fewNames+own)], func(lane string) bool { return lane != landing.PresentLane })
 		if len(others) > 0 {
-			concerns = append(concerns, landing.concern(LandingInFreeze, "it is landing PR #%s into a main that %s has frozen", *landing.PR, list(others)))
+			concerns = append(concerns, landing.concern(LandingInFreeze, "it is landing PR #%s into a main that %s has frozen", *landing.PR, listFirst(others, len(all)-own)))
 		}
 		if landing.Stale {
 			concerns = append(concerns, landing.concern(StaleLanding, "%s", rules.JoinPresent("; ",
