@@ -25,6 +25,9 @@ var (
 	other = flag.String("other", "", "another lanes-index executable, timed beside ours")
 )
 
+// generatedEnd is when a generated register ends. Reads of the last day or week need it to be now.
+var generatedEnd = time.Now().UTC().Truncate(time.Minute)
+
 // newEstate lands a generated register on top of as long a history as production has.
 func newEstate(b *testing.B, store string) *testbed.Estate {
 	b.Helper()
@@ -38,7 +41,7 @@ func newEstate(b *testing.B, store string) *testbed.Estate {
 		b.Fatalf("%+v", r)
 	}
 	e.Git("merge", "--quiet", "--allow-unrelated-histories", "--message", "History", "history")
-	e.Generate(*scale, *seed, time.Date(2026, 10, 5, 0, 0, 0, 0, time.UTC))
+	e.Generate(*scale, *seed, generatedEnd)
 	e.Land()
 	return e
 }
@@ -87,16 +90,21 @@ func writes(b *testing.B, e *testbed.Estate) []command {
 
 // reads are ours alone: the Python indexer has no such commands.
 func reads(e *testbed.Estate, program string) []command {
-	const holds = "SELECT * FROM holds"
+	const holds, digest = "SELECT * FROM holds", "brief --since 24h"
 	var commands []command
 	for _, read := range []string{
 		"lanes", "holds", "landings", "who " + testbed.GeneratedObject, "history " + testbed.GeneratedLane, "search cache timeout",
-		"timeline", "show " + testbed.GeneratedLane, "attention", "report --since 2026-09-28 --until 2026-10-05",
+		"timeline", "show " + testbed.GeneratedLane, "attention", "report --since 7d",
+		"incidents", "brief " + testbed.GeneratedLane, digest,
 	} {
 		args := strings.Fields(read)
-		commands = append(commands, command{args[0] + "-index", append(args, "--index"), func() {}})
+		name := args[0]
+		if read == digest {
+			name = "digest"
+		}
+		commands = append(commands, command{name + "-index", append(args, "--index"), func() {}})
 		if e.Store.Kind == config.SQLite {
-			commands = append(commands, command{args[0] + "-sources", strings.Fields(read), func() {}})
+			commands = append(commands, command{name + "-sources", strings.Fields(read), func() {}})
 		}
 	}
 	return append(commands, []command{
@@ -152,19 +160,11 @@ func BenchmarkSlowHelper(b *testing.B) {
 // BenchmarkPages times each page just after a sync has written.
 func BenchmarkPages(b *testing.B) {
 	program, e := build(b), newEstate(b, config.SQLite)
-	server := exec.CommandContext(b.Context(), program, "serve", "--listen", "127.0.0.1:0")
-	server.Env = e.Env
-	said, err := server.StdoutPipe()
-	testbed.Must(b, err)
-	testbed.Must(b, server.Start())
-	b.Cleanup(func() { _ = server.Wait() }) // killed with the context
-	line, err := bufio.NewReader(said).ReadString('\n')
-	testbed.Must(b, err)
-	site := strings.Fields(line)[2]
+	site := serve(b, e, program)
 	for _, page := range [][2]string{
 		{"overview", ""}, {"lane", "lanes/" + testbed.GeneratedLane}, {"object", "objects/acme%2Fbilling%231000"},
-		{"repo", "repos/acme/billing"}, {"timeline", "timeline"}, {"report", "report?since=2026-09-28&until=2026-10-05"},
-		{"search", "search?q=cache+timeout"}, {"metrics", "metrics"},
+		{"repo", "repos/acme/billing"}, {"timeline", "timeline"}, {"report", "report?since=7d"},
+		{"digest", "digest"}, {"search", "search?q=cache+timeout"}, {"metrics", "metrics"},
 	} {
 		b.Run(page[0], func(b *testing.B) {
 			timeRounds(b, e, func() sample {
@@ -176,6 +176,20 @@ func BenchmarkPages(b *testing.B) {
 	}
 }
 
+// serve runs the dashboard until the benchmark ends, and returns its URL.
+func serve(b *testing.B, e *testbed.Estate, program string) string {
+	b.Helper()
+	server := exec.CommandContext(b.Context(), program, "serve", "--listen", "127.0.0.1:0")
+	server.Env = e.Env
+	said, err := server.StdoutPipe()
+	testbed.Must(b, err)
+	testbed.Must(b, server.Start())
+	b.Cleanup(func() { _ = server.Wait() }) // killed with the context
+	line, err := bufio.NewReader(said).ReadString('\n')
+	testbed.Must(b, err)
+	return strings.Fields(line)[2]
+}
+
 func fetch(b *testing.B, url string) sample {
 	b.Helper()
 	request, err := http.NewRequestWithContext(b.Context(), http.MethodGet, url, nil)
@@ -185,7 +199,7 @@ func fetch(b *testing.B, url string) sample {
 	testbed.Must(b, err)
 	defer response.Body.Close()
 	if _, err := io.Copy(io.Discard, response.Body); err != nil || response.StatusCode != http.StatusOK {
-		b.Fatalf("%s: %s (%v)", url, response.Status, err)
+		b.Errorf("%s: %s (%v)", url, response.Status, err)
 	}
 	return sample{elapsed: time.Since(start)}
 }

@@ -30,7 +30,8 @@ func launch(program string, args []string) int {
 	cmd := exec.CommandContext(context.Background(), program, args...)
 	cmd.Stderr = os.Stderr
 	start := time.Now()
-	if err := cmd.Run(); err != nil {
+	const nothingFound = 8
+	if err := cmd.Run(); err != nil && cmd.ProcessState.ExitCode() != nothingFound {
 		fmt.Fprintln(os.Stderr, err)
 		return 1
 	}

@@ -1,0 +1,128 @@
+package bench
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"lanes-index/internal/config"
+	"lanes-index/internal/register"
+	"lanes-index/internal/testbed"
+)
+
+// These benchmarks time the shapes that must not cost their whole history, each at two sizes.
+
+// shaped syncs the sample with some more lines.
+func shaped(b *testing.B, program string, write func(e *testbed.Estate)) *testbed.Estate {
+	b.Helper()
+	e := testbed.New(b, config.SQLite)
+	e.Env = append(e.Env, "LANES_EDIT=absent") // or each of thousands of lanes would be asked about
+	write(e)
+	e.Land()
+	measure(b, e, program, "sync")
+	return e
+}
+
+func timeReads(b *testing.B, e *testbed.Estate, program string, size int, reads ...string) {
+	b.Helper()
+	for _, read := range reads {
+		args := strings.Fields(read)
+		name := args[0]
+		if slices.Contains(args, "--index") {
+			name += "-index"
+		}
+		b.Run(fmt.Sprintf("%s/%d", name, size), func(b *testing.B) {
+			timeRounds(b, e, func() sample { return measure(b, e, program, args...) })
+		})
+	}
+}
+
+// BenchmarkOneObject has one lane claim and release an object so many times.
+func BenchmarkOneObject(b *testing.B) {
+	program := build(b)
+	for _, size := range []int{20, 20_000} {
+		e := shaped(b, program, func(e *testbed.Estate) {
+			pair := testbed.LogLine("busy", "CLAIMED", "acme/hot#1") + "\n" + testbed.LogLine("busy", "RELEASED", "acme/hot#1") + "\n"
+			e.Write("lanes/log/busy.md", strings.Repeat(pair, size))
+		})
+		b.Run(fmt.Sprint("one-more-line/", size), func(b *testing.B) {
+			timeRounds(b, e, func() sample {
+				e.Log("busy", "CLAIMED", "acme/hot#1")
+				e.Land()
+				return measure(b, e, program, "sync")
+			})
+		})
+		timeReads(b, e, program, size, "who acme/hot#1 --index")
+		site := serve(b, e, program)
+		b.Run(fmt.Sprint("page/", size), func(b *testing.B) {
+			timeRounds(b, e, func() sample { return fetch(b, site+"objects/acme%2Fhot%231") })
+		})
+	}
+}
+
+// BenchmarkOneRepository has so many open landings on a repository, and as many open freezes.
+func BenchmarkOneRepository(b *testing.B) {
+	program := build(b)
+	for _, size := range []int{2000, 8000} {
+		e := shaped(b, program, func(e *testbed.Estate) {
+			var lines strings.Builder
+			for n := range size {
+				fmt.Fprintf(&lines, "HOLD — lane cold-%d, session s@w, 2026-10-05T08:00Z: acme/hot main\n", n)
+				fmt.Fprintf(&lines, "LANDING — lane keen-%d, session s@w, 2026-10-05T09:00Z, PR #%[1]d into acme/hot main\n", n)
+			}
+			e.Write("lanes/LANES.md", lines.String())
+		})
+		timeReads(b, e, program, size, "attention", "attention --index", "incidents", "incidents --index")
+	}
+}
+
+// BenchmarkTakeovers has so many lanes take one object, each from the one before.
+func BenchmarkTakeovers(b *testing.B) {
+	program := build(b)
+	for _, size := range []int{1000, 4000} {
+		e := shaped(b, program, func(e *testbed.Estate) {
+			for n := range size {
+				lane := fmt.Sprint("taker-", n)
+				e.Write("lanes/log/"+lane+".md", fmt.Sprintf("TAKEOVER — lane %s, session s@w, %s, acme/hot#1 ← lane:taker-%d\n",
+					lane, register.Stamp(generatedEnd.Add(time.Duration(n-size)*time.Minute)), n-1))
+			}
+		})
+		timeReads(b, e, program, size, "who acme/hot#1 --index", "holds --index", "lanes --index", "attention --index", "incidents --index")
+	}
+}
+
+// BenchmarkDifferingToolkits syncs one line with each of two toolkits in turn, whose aliases differ in one that no line uses.
+func BenchmarkDifferingToolkits(b *testing.B) {
+	program, e := build(b), newEstate(b, config.SQLite)
+	aliases := filepath.Join(e.Root, "repos.tsv")
+	e.Env = append(e.Env, "LANES_REPOS_TSV_SHIPPED="+aliases)
+	measure(b, e, program, "sync")
+	turn := 0
+	timeRounds(b, e, func() sample {
+		turn++
+		testbed.WriteFile(b, aliases, fmt.Sprintf("unused-%d\tacme/unused\n", turn%2))
+		e.Log(testbed.GeneratedLane, "CLAIMED", fmt.Sprint("acme/new#", turn))
+		e.Land()
+		return measure(b, e, program, "sync")
+	})
+}
+
+// BenchmarkSearchTabs times 20 searches at once, and fails if one is not answered.
+func BenchmarkSearchTabs(b *testing.B) {
+	program, e := build(b), newEstate(b, config.SQLite)
+	measure(b, e, program, "sync")
+	site := serve(b, e, program)
+	timeRounds(b, e, func() sample {
+		start := time.Now()
+		var tabs sync.WaitGroup
+		for range 20 {
+			tabs.Go(func() { fetch(b, site+"search?q=cache+timeout") })
+		}
+		tabs.Wait()
+		return sample{elapsed: time.Since(start)}
+	})
+}

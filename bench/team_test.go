@@ -1,0 +1,40 @@
+package bench
+
+import (
+	"flag"
+	"fmt"
+	"strings"
+	"sync"
+	"testing"
+
+	"lanes-index/internal/config"
+	"lanes-index/internal/testbed"
+)
+
+var registers = flag.Int("registers", 20, "how many registers the team has")
+
+// BenchmarkTeam reads one register in Postgres, adds a team's with first syncs that run all at once, and reads them all.
+func BenchmarkTeam(b *testing.B) {
+	program, first := build(b), newEstate(b, config.Postgres)
+	measure(b, first, program, "sync")
+	who := "who " + testbed.GeneratedObject + " --index"
+	reads := []string{who + " --source all", "incidents --index --source all"}
+	timeReads(b, first, program, 1, reads...)
+	var team []*testbed.Estate
+	for n := range *registers {
+		e := first.Teammate(fmt.Sprintf("person-%d/wip", n))
+		e.Generate(*scale, *seed+uint64(n)+1, generatedEnd)
+		e.Land()
+		team = append(team, e)
+	}
+	var syncs sync.WaitGroup
+	for _, e := range team {
+		syncs.Go(func() { measure(b, e, program, "sync") })
+	}
+	b.Run("who-during-first-syncs", func(b *testing.B) {
+		timeRounds(b, first, func() sample { return measure(b, first, program, strings.Fields(who)...) })
+	})
+	syncs.Wait()
+	measure(b, team[0], program, "forget", "register:person-0/wip") // which leaves the team's number
+	timeReads(b, first, program, *registers, reads...)
+}
