@@ -17,9 +17,13 @@ func TestEveryIncrementalSyncConverges(t *testing.T) {
 			testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
 				e.Env = append(e.Env, "LANES_EDIT=absent")
 				h := historian{rand.New(rand.NewPCG(uint64(seed), 6)), e}
-				for range 25 {
-					for range 1 + h.IntN(6) {
-						h.change()
+				for commit := range 40 {
+					if log := h.logPath(); commit%2 == 1 { // which a sync takes by a way of its own
+						e.Write(log, e.Read(log)+h.lineFor(log)+"\n")
+					} else {
+						for range 1 + h.IntN(7) {
+							h.change()
+						}
 					}
 					e.Land()
 					e.Expect(0, "upserted", "sync")

@@ -179,3 +179,27 @@ func TestClosedPipeEndsQuietly(t *testing.T) {
 	r := e.Wait(e.Start("sh", "-c", "lanes-index history chatty | head -n 1"))
 	same(t, "the result", testbed.Result{Stdout: "2026-10-05T08:00:00Z  NOTED  more than a pipe holds\n"}, r)
 }
+
+func TestSearchOfTheIndexFindsEverySpelling(t *testing.T) {
+	t.Parallel()
+	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
+		lines := []string{
+			"qq STRASSE", "qq Stra\u00dfe", "qq \u017ftrasse", "qq \u212ailn", "qq KILN", "qq caf\u00c9", "qq cafe\u0301", "qq cafe",
+			"qq \ufb02aky", "qq \u0130zmir", "qq ПРИВЕТ", "qq \uf900", `qq 50%_\`, "qq 50 of",
+		}
+		e.Write("lanes/log/spelt.md", strings.Join(lines, "\n")+"\n")
+		e.Land()
+		e.Expect(0, "upserted", "sync")
+		for words, want := range map[string][]int{
+			"strasse": {1, 2, 3}, "stra\u00dfe": {1, 2, 3}, "stras": {1, 2, 3}, "kiln": {4, 5}, "caf\u00e9": {6, 7}, "CAFE\u0301": {6, 7}, "cafe": {8},
+			"laky": {9}, "i\u0307zmir": {10}, "привет": {11}, "\u8c48": {12}, `0%_\`: {13}, "s t r a e": {1, 2, 3}, strings.Repeat("q", 60_000): nil,
+		} {
+			var expected strings.Builder
+			for _, ordinal := range want {
+				fmt.Fprintf(&expected, "lanes/log/spelt.md:%d: %s\n", ordinal, lines[ordinal-1])
+			}
+			args := append(strings.Fields("search --lane spelt qq "+words), "--index")
+			same(t, fmt.Sprintf("%.20s", words), expected.String(), withoutReadLine(t, e.Run(args...), `^read: index `).Stdout)
+		}
+	})
+}

@@ -364,6 +364,11 @@ func (a Adapter) SpansOfHeldObjects(ctx context.Context, source string, lane str
 	return db.Convert(found, func(row HoldSpan) record.HoldSpan { return record.HoldSpan(row) }), err
 }
 
+func (a Adapter) StateOfLane(ctx context.Context, source string, recordID string) ([]record.LaneState, error) {
+	found, err := a.Queries.StateOfLane(ctx, source, recordID)
+	return db.Convert(found, func(row LaneState) record.LaneState { return record.LaneState(row) }), err
+}
+
 func (a Adapter) StrayLandingsBetween(ctx context.Context, source string, since int64, until int64) ([]record.StrayLanding, error) {
 	found, err := a.Queries.StrayLandingsBetween(ctx, source, since, until)
 	return db.Convert(found, func(row StrayLanding) record.StrayLanding { return record.StrayLanding(row) }), err
@@ -379,8 +384,8 @@ func (a Adapter) TakeoversOfObjects(ctx context.Context, source string, objectsJ
 	return db.Convert(found, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
 }
 
-func (a Adapter) TextLines(ctx context.Context, source string) ([]db.TextLinesRow, error) {
-	found, err := a.Queries.TextLines(ctx, source)
+func (a Adapter) TextLines(ctx context.Context, source string, firstPattern string, secondPattern string, thirdPattern string) ([]db.TextLinesRow, error) {
+	found, err := a.Queries.TextLines(ctx, source, firstPattern, secondPattern, thirdPattern)
 	return db.Convert(found, func(row TextLinesRow) db.TextLinesRow { return db.TextLinesRow(row) }), err
 }
 

@@ -240,33 +240,36 @@ func (q *Queries) RowsOfLane(ctx context.Context, source string, lane string) ([
 	return items, nil
 }
 
-const textLines = `-- name: TextLines :many
-SELECT l.file, l.ordinal, l.raw FROM log_lines AS l WHERE l.source = ?1
-UNION ALL
-SELECT r.row_file, r.row_ordinal, r.row_text FROM lanes AS r
-WHERE r.source = ?1 AND r.row_file IS NOT NULL
-UNION ALL
-SELECT 'lanes/LANES.md', e.ordinal, e.raw FROM register_lines AS e WHERE e.source = ?1
-UNION ALL
-SELECT 'lanes/LANES.md', n.ordinal, n.raw FROM register_notes AS n WHERE n.source = ?1
+const stateOfLane = `-- name: StateOfLane :many
+SELECT source, record_id, lane, state, state_utc, last_utc, last_epoch, home, workstation, closed, archived, home_spelling, state_file, state_ordinal, reason FROM lane_states WHERE source = ?1 AND record_id = ?2
 `
 
-type TextLinesRow struct {
-	File    *string
-	Ordinal *int64
-	Raw     *string
-}
-
-func (q *Queries) TextLines(ctx context.Context, source string) ([]TextLinesRow, error) {
-	rows, err := q.db.QueryContext(ctx, textLines, source)
+func (q *Queries) StateOfLane(ctx context.Context, source string, recordID string) ([]LaneState, error) {
+	rows, err := q.db.QueryContext(ctx, stateOfLane, source, recordID)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []TextLinesRow
+	var items []LaneState
 	for rows.Next() {
-		var i TextLinesRow
-		if err := rows.Scan(&i.File, &i.Ordinal, &i.Raw); err != nil {
+		var i LaneState
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.Lane,
+			&i.State,
+			&i.StateUTC,
+			&i.LastUTC,
+			&i.LastEpoch,
+			&i.Home,
+			&i.Workstation,
+			&i.Closed,
+			&i.Archived,
+			&i.HomeSpelling,
+			&i.StateFile,
+			&i.StateOrdinal,
+			&i.Reason,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

@@ -178,7 +178,7 @@ func (v *View) rosterProblems(ctx context.Context) ([]rules.Problem, error) {
 		return lane.StatePhrase != nil && record.Value(lane.RowFile) == register.RegisterPath
 	})
 	if !hasTable { // a new register has only the table's header
-		err = v.rows.EachLine(ctx, func(path string, line register.Line) {
+		err = v.rows.EachLine(ctx, nil, func(path string, line register.Line) {
 			hasTable = hasTable || path == register.RegisterPath && register.IsTableHeader(line.Clean())
 		})
 	}

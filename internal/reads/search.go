@@ -49,7 +49,7 @@ func (q Search) Ask(ctx context.Context, v *View) (Answer[Match], error) {
 	for i, word := range q.Words {
 		wanted[i] = bytes.Clone(folding.fold(word))
 	}
-	err = v.rows.EachLine(ctx, func(path string, line register.Line) {
+	err = v.rows.EachLine(ctx, likePatterns(wanted), func(path string, line register.Line) {
 		text := line.Clean()
 		folded := folding.fold(text)
 		if slices.ContainsFunc(wanted, func(word []byte) bool { return !bytes.Contains(folded, word) }) {

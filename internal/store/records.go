@@ -116,13 +116,24 @@ func (r Records) RegisterProblems(ctx context.Context) ([]record.RegisterProblem
 	return problems, r.explain(err)
 }
 
-// EachLine visits every kept line of the logs, the register and the archive.
-func (r Records) EachLine(ctx context.Context, visit func(path string, line register.Line)) error {
-	rows, err := r.conn.TextLines(ctx, r.source)
+// EachLine visits the kept lines of the logs, the register and the archive that fit the first three patterns.
+func (r Records) EachLine(ctx context.Context, like []string, visit func(path string, line register.Line)) error {
+	like = slices.Concat(like, []string{"%", "%", "%"})
+	rows, err := r.conn.TextLines(ctx, r.source, like[0], like[1], like[2])
 	for _, row := range rows {
 		visit(record.Value(row.File), register.Line{Ordinal: record.Value(row.Ordinal), Raw: record.Value(row.Raw)})
 	}
 	return r.explain(err)
+}
+
+// Lane loads one lane's rows in lanes and in lane_states.
+func (r Records) Lane(ctx context.Context, name string) (rows record.Set, err error) {
+	rows.Lanes, err = r.RowsOf(ctx, name)
+	if err != nil {
+		return rows, err
+	}
+	rows.LaneStates, err = r.conn.StateOfLane(ctx, r.source, record.ID(name))
+	return rows, r.explain(err)
 }
 
 // LinesBetween loads the kept lines of one file, from one ordinal to another.

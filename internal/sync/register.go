@@ -78,6 +78,7 @@ func (j *job) registerPass(ctx context.Context, lookups *ownerLookups, mayStartA
 		if from.Current && !j.Verify {
 			base.ResumeState = from.ResumeState
 			ownersDue := lookups.outstanding() || from.UnknownOwners > 0 && j.Helper != ""
+			base.EveryLane = ownersDue
 			if from.Commit == tip.ID && !ownersDue && !delta.AliasesChanged(from.ResumeState, base.Toolkit) {
 				return nil
 			}

@@ -14,21 +14,14 @@ SELECT lane, owner FROM lanes WHERE source = sqlc.arg(source) ORDER BY archived 
 -- name: RowsOfLane :many
 SELECT * FROM lanes WHERE source = sqlc.arg(source) AND lane = CAST(sqlc.arg(lane) AS text) ORDER BY archived, row_ordinal;
 
+-- name: StateOfLane :many
+SELECT * FROM lane_states WHERE source = sqlc.arg(source) AND record_id = sqlc.arg(record_id);
+
 -- name: UnreadableLogLines :many
 SELECT * FROM log_lines WHERE source = sqlc.arg(source) AND unreadable = 1;
 
 -- name: LogsWithUnreadableLines :many
 SELECT CAST(lane AS text) AS lane FROM source_files WHERE source = sqlc.arg(source) AND unreadable_count > 0;
-
--- name: TextLines :many
-SELECT l.file, l.ordinal, l.raw FROM log_lines AS l WHERE l.source = sqlc.arg(source)
-UNION ALL
-SELECT r.row_file, r.row_ordinal, r.row_text FROM lanes AS r
-WHERE r.source = sqlc.arg(source) AND r.row_file IS NOT NULL
-UNION ALL
-SELECT 'lanes/LANES.md', e.ordinal, e.raw FROM register_lines AS e WHERE e.source = sqlc.arg(source)
-UNION ALL
-SELECT 'lanes/LANES.md', n.ordinal, n.raw FROM register_notes AS n WHERE n.source = sqlc.arg(source);
 
 -- name: TextLinesBetween :many
 -- Those of one lane's logs, and of every other file. The caller keeps the file that it wants.

@@ -1,10 +1,14 @@
 package delta
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
 	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"lanes-index/internal/git"
 	"lanes-index/internal/record"
@@ -15,23 +19,48 @@ import (
 )
 
 // readChanges reads the files that differ from the stored ones. Of a file that only grew, only the new lines are derived.
-func (d *Delta) readChanges(ctx context.Context, stored Stored) error {
-	var err error
-	tables := []record.Table{record.SourceFiles, record.Lanes, record.LaneAliases, record.LaneStates}
+func (d *Delta) readChanges(ctx context.Context, base Baseline) error {
+	stored := base.Stored
+	files, err := stored.Tables(ctx, record.SourceFiles)
+	if err != nil {
+		return err
+	}
+	if len(files.SourceFiles) != len(d.state.files) {
+		return errDoubtfulBaseline
+	}
+	if !base.EveryLane {
+		done, err := d.readOneLane(ctx, stored, files.SourceFiles)
+		if done || err != nil {
+			return err
+		}
+	}
+	// Git unpacks the files while the store is read.
+	var edited map[string]bool
+	var loading errgroup.Group
+	loading.Go(func() (err error) {
+		edited, err = d.loadChangedFiles(files.SourceFiles)
+		return err
+	})
+	tables := []record.Table{record.Lanes, record.LaneAliases, record.LaneStates}
 	if d.newAliases {
 		tables = append(tables, record.RepoAliases)
 	}
 	d.Loaded, err = stored.Tables(ctx, tables...)
-	if err != nil {
-		return err
-	}
+	d.Loaded.Append(files)
 	oldRoster := derive.StoredRoster(d.Loaded)
-	if oldRoster.Hash() != d.state.Roster || len(d.Loaded.SourceFiles) != len(d.state.Files) {
-		return errDoubtfulBaseline
+	if err == nil && oldRoster.Hash() != d.state.Roster {
+		err = errDoubtfulBaseline
 	}
-	edited, err := d.loadChangedFiles()
-	if err != nil {
+	if err := cmp.Or(loading.Wait(), err); err != nil {
 		return err
+	}
+	// A large LANES.md is outlined while the lanes are named.
+	grew := true
+	var outlining sync.WaitGroup
+	defer outlining.Wait()
+	if f, earlier := d.tree.Register, d.state.Outline; f.Loaded {
+		f.SkippedLines = earlier.Lines
+		outlining.Go(func() { d.state.Outline, f.Skipped, grew = outlineOf(f.Text, earlier) })
 	}
 	if err := d.redoLogs(edited, true); err != nil {
 		return err
@@ -41,33 +70,39 @@ func (d *Delta) readChanges(ctx context.Context, stored Stored) error {
 			log.NoteStanding()
 		}
 	}
-	renamed := map[string]bool{}
+	renamed, rosterBefore := map[string]bool{}, d.state.Roster
 	for _, log := range d.nameLanes(oldRoster) {
 		renamed[register.Fold(log.Lane)] = !edited[register.Fold(log.Lane)]
 	}
+	d.Scope.Cells = d.state.Roster != rosterBefore
 	if err := d.redoLogs(renamed, false); err != nil {
 		return err
 	}
-	if err := d.placeRegister(); err != nil {
+	outlining.Wait()
+	if err := d.placeRegister(grew); err != nil {
 		return err
 	}
 	return d.loadOpenRows(ctx, stored)
 }
 
 // loadChangedFiles returns the folded lanes whose logs changed otherwise than by growing.
-func (d *Delta) loadChangedFiles() (edited map[string]bool, _ error) {
-	before := make(map[string]*record.SourceFile, len(d.Loaded.SourceFiles))
-	for i, row := range d.Loaded.SourceFiles {
-		before[row.RecordID] = &d.Loaded.SourceFiles[i]
+func (d *Delta) loadChangedFiles(stored []record.SourceFile) (edited map[string]bool, err error) {
+	before := make(map[string]*record.SourceFile, len(stored))
+	for i, row := range stored {
+		before[row.RecordID] = &stored[i]
 	}
 	edited = map[string]bool{}
 	for _, f := range d.tree.Files() {
 		old := before[record.ID(f.Path)]
 		delete(before, record.ID(f.Path))
-		f.State = d.state.Files[f.Path]
+		f.State, err = d.state.file(f.Path)
+		if err != nil {
+			return nil, err
+		}
 		if old != nil {
-			f.LineCount, f.UnreadableCount = record.Value(old.LineCount), record.Value(old.UnreadableCount)
+			f.UnreadableCount = record.Value(old.UnreadableCount)
 			if record.Value(old.BlobSHA) == f.Blob {
+				f.LineCount = record.Value(old.LineCount)
 				continue
 			}
 		}
@@ -79,17 +114,15 @@ func (d *Delta) loadChangedFiles() (edited map[string]bool, _ error) {
 			if old != nil && !skipStoredLines(f, old) {
 				edited[register.Fold(f.Lane)] = true
 			}
-		case record.RegisterFile:
-			d.Scope.Cells = true
+		case record.RegisterFile: // placeRegister decides
 		default:
 			f.StartOver()
-			d.Scope.Cells, d.Scope.Files = true, append(d.Scope.Files, f.Path)
+			d.Scope.Files = append(d.Scope.Files, f.Path)
 		}
 	}
 	for _, gone := range before {
 		d.Scope.Files = append(d.Scope.Files, gone.Path())
 		if gone.Lane == nil {
-			d.Scope.Cells = true
 			continue
 		}
 		edited[register.Fold(*gone.Lane)] = true
@@ -137,15 +170,10 @@ func (d *Delta) redoLogs(lanes map[string]bool, forgetStanding bool) error {
 }
 
 // placeRegister decides from which line LANES.md is derived, if from any.
-func (d *Delta) placeRegister() error {
-	f, redo := d.tree.Register, d.state.Register.Mirror != d.tree.HasMirrorMark
+func (d *Delta) placeRegister(grew bool) error {
+	f, redo := d.tree.Register, !grew || d.state.Register.Mirror != d.tree.HasMirrorMark
 	for written, author := range d.state.Register.Authors {
 		redo = redo || author == nil || author.Lane != d.names.Lanes.Present(written)
-	}
-	if f.Loaded {
-		earlier, grew := d.state.Outline, false
-		d.state.Outline, f.Skipped, grew = outlineOf(f.Text, earlier)
-		f.SkippedLines, redo = earlier.Lines, redo || !grew
 	}
 	if !redo {
 		return nil

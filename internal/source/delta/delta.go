@@ -18,6 +18,9 @@ import (
 // Stored is what an index holds of a register, as far as a sync needs it in order to go on from there.
 type Stored interface {
 	Tables(ctx context.Context, tables ...record.Table) (record.Set, error)
+	Directory(ctx context.Context) (rules.Directory, error)
+	// Lane has one lane's rows in lanes and in lane_states.
+	Lane(ctx context.Context, name string) (record.Set, error)
 	// OpenSpansOn has at least the open spans on the objects with these keys.
 	OpenSpansOn(ctx context.Context, keys []string) ([]record.HoldSpan, error)
 	LostLinesIn(ctx context.Context, paths []string) ([]record.LostLine, error)
@@ -32,6 +35,8 @@ type Baseline struct {
 	ResumeState string
 	// Toolkit is nil on a workstation without the toolkit's aliases, which keeps the stored ones.
 	Toolkit register.Repos
+	// EveryLane says that the caller needs the lanes that did not change too.
+	EveryLane bool
 }
 
 // Delta is one commit of the register, read as far as it differs from a baseline.
@@ -41,12 +46,13 @@ type Delta struct {
 	Scope record.Scope
 	// Loaded has the stored rows outside Scope that were read in order to resume. The same goes for them.
 	Loaded record.Set
-	// Lanes has every lane. The owners are for the caller to set.
+	// Lanes has the lanes that are derived. The owners are for the caller to set.
 	Lanes []record.Lane
 
 	tree          *source.Tree
 	roster        derive.Roster
 	names         rules.Names
+	oneLane       string // if set, the tree has only this lane's logs, and the roster is empty
 	aliases       repoAliases
 	newAliases    bool // the rows of repo_aliases are to be derived
 	state         resumeState
@@ -83,7 +89,7 @@ func Read(ctx context.Context, t *source.Tree, base Baseline) (*Delta, error) {
 		if previous.ReposBlob != t.ReposBlob {
 			d.Scope.Files, d.aliasProblems = []string{register.ReposPath}, rules.RepoAliasProblems(register.ReposPath, landedText)
 		}
-		if err := d.readChanges(ctx, base.Stored); !errors.Is(err, errDoubtfulBaseline) {
+		if err := d.readChanges(ctx, base); !errors.Is(err, errDoubtfulBaseline) {
 			return d, err
 		}
 	}
@@ -164,9 +170,13 @@ func (d *Delta) Sets() iter.Seq[record.Set] {
 			}
 		}
 		deriver.Rows.RegisterProblems = append(deriver.Rows.RegisterProblems, d.aliasProblems...)
+		described := d.names.Lanes.All()
+		if d.oneLane != "" {
+			described = []string{d.oneLane}
+		}
 		// These come last, because deriving a file counts its unreadable lines and finds its latest stamp.
 		deriver.Rows.Lanes, deriver.Rows.LaneAliases = slices.Clone(d.Lanes), d.roster.AliasRecords()
-		deriver.Rows.LaneStates = derive.LaneStates(d.names, d.Lanes, d.tree.Logs, d.state.Register)
+		deriver.Rows.LaneStates = derive.LaneStates(described, d.names, d.Lanes, d.tree.Logs, d.state.Register)
 		for _, f := range d.tree.Files() {
 			deriver.Rows.SourceFiles = append(deriver.Rows.SourceFiles, f.Record())
 		}
@@ -183,9 +193,11 @@ func (d *Delta) Sets() iter.Seq[record.Set] {
 // ResumeState returns the text to hand back as the next read's Baseline.ResumeState. Call it once Sets has ended.
 func (d *Delta) ResumeState() string {
 	d.state.ReposBlob = d.tree.ReposBlob
-	d.state.Files = map[string]source.FileState{}
+	if d.oneLane == "" {
+		d.state.files, d.state.named = map[string]string{}, nil
+	}
 	for _, f := range d.tree.Files() {
-		d.state.Files[f.Path] = f.State
+		d.state.setFile(f)
 	}
 	return encodeState(d.aliases, d.state)
 }

@@ -1,10 +1,9 @@
 package delta
 
 import (
-	"bufio"
-	"crypto/sha256"
-	"encoding/hex"
 	"strings"
+
+	"github.com/cespare/xxhash/v2"
 
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
@@ -14,17 +13,12 @@ import (
 // and appends a line. The start of the new file then has the old outline, so only the rest is derived.
 type outline struct {
 	Lines int64  `json:"lines"`
-	Hash  string `json:"hash"`
+	Hash  uint64 `json:"hash"`
 }
 
 // outlineOf also returns how many bytes the earlier outline covers, and whether it fits the text at all.
 func outlineOf(text string, earlier outline) (now outline, covered int, fits bool) {
-	hash := sha256.New()
-	buffered := bufio.NewWriterSize(hash, 32<<10) // or each line would be copied to the heap
-	sum := func() string {
-		_ = buffered.Flush() // a hash cannot fail
-		return hex.EncodeToString(hash.Sum(nil)[:16])
-	}
+	hash := xxhash.New()
 	offset := 0
 	for line := range strings.Lines(text) {
 		offset += len(line)
@@ -33,11 +27,11 @@ func outlineOf(text string, earlier outline) (now outline, covered int, fits boo
 		if ended && register.RowLane(raw) != "" && rules.PlainRow(raw) {
 			line = "\xffrow\n" // not UTF-8, so no line that anyone wrote
 		}
-		_, _ = buffered.WriteString(line)
-		if now.Lines == earlier.Lines && sum() == earlier.Hash {
+		_, _ = hash.WriteString(line) // a hash cannot fail
+		if now.Lines == earlier.Lines && hash.Sum64() == earlier.Hash {
 			covered, fits = offset, true
 		}
 	}
-	now.Hash = sum()
+	now.Hash = hash.Sum64()
 	return now, covered, fits
 }

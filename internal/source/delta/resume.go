@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"lanes-index/internal/record"
@@ -14,11 +15,28 @@ import (
 
 // resumeState is what the next sync needs and no table holds. It is stored with the provenance.
 type resumeState struct {
-	Files     map[string]source.FileState `json:"files"` // by path
-	Register  rules.RegisterProgress      `json:"register"`
-	ReposBlob string                      `json:"repos_blob"`
-	Outline   outline                     `json:"outline"`
-	Roster    string                      `json:"roster"` // a hash of the rows and alias lines
+	Register  rules.RegisterProgress `json:"register"`
+	ReposBlob string                 `json:"repos_blob"`
+	Outline   outline                `json:"outline"`
+	Roster    string                 `json:"roster"` // a hash of the rows and alias lines
+
+	// files has each file's state as JSON, by its quoted path. A sync decodes only those that it needs.
+	files map[string]string
+	// named has the repositories that the lines name, as they were looked up among the aliases.
+	named []string
+}
+
+func (s *resumeState) file(path string) (state source.FileState, err error) {
+	if encoded, known := s.files[strconv.Quote(path)]; known && json.Unmarshal([]byte(encoded), &state) != nil {
+		err = errDoubtfulBaseline
+	}
+	return state, err
+}
+
+func (s *resumeState) setFile(f *source.File) {
+	encoded, _ := json.Marshal(f.State) // strings and numbers cannot fail
+	s.files[strconv.Quote(f.Path)] = string(encoded)
+	s.named = slices.AppendSeq(s.named, maps.Keys(f.State.Repos))
 }
 
 // repoAliases are the two files' aliases, of which the register's come first.
@@ -57,22 +75,24 @@ func (a repoAliases) records() []record.RepoAlias {
 	return rows
 }
 
-// A stored resume state is three lines of JSON: the aliases, the repositories that the lines name, and the rest.
+const sharedLines = 3
+
+// A stored resume state is lines of JSON: the aliases, the repositories that the lines name, the rest, and then each file's.
 // A sync with nothing new decodes only the first, and a read at most the first two.
 func encodeState(aliases repoAliases, state resumeState) string {
-	named := map[string]bool{}
-	for _, file := range state.Files {
-		maps.Copy(named, file.Repos)
-	}
 	first, _ := json.Marshal(aliases) // strings and numbers cannot fail
-	second, _ := json.Marshal(slices.Sorted(maps.Keys(named)))
+	second, _ := json.Marshal(slices.Compact(slices.Sorted(slices.Values(state.named))))
 	third, _ := json.Marshal(state)
-	return string(first) + "\n" + string(second) + "\n" + string(third)
+	lines := []string{string(first), string(second), string(third)}
+	for _, path := range slices.Sorted(maps.Keys(state.files)) {
+		lines = append(lines, path+"\t"+state.files[path])
+	}
+	return strings.Join(lines, "\n")
 }
 
 func decodeLine[T any](text string, number int) (value T, ok bool) {
-	lines := strings.SplitN(text, "\n", 3)
-	if len(lines) < 3 {
+	lines := strings.SplitN(text, "\n", sharedLines+1)
+	if len(lines) <= sharedLines {
 		return value, false
 	}
 	err := json.Unmarshal([]byte(lines[number]), &value)
@@ -97,7 +117,16 @@ func decodeAliases(text string) (repoAliases, bool) { return decodeLine[repoAlia
 
 func decodeState(text string) (resumeState, bool) {
 	state, ok := decodeLine[resumeState](text, 2)
-	return state, ok && state.Files != nil
+	if !ok {
+		return state, false
+	}
+	state.files = map[string]string{}
+	for _, line := range strings.Split(text, "\n")[sharedLines:] {
+		path, encoded, _ := strings.Cut(line, "\t")
+		state.files[path] = encoded
+	}
+	state.named, ok = decodeLine[[]string](text, 1)
+	return state, ok
 }
 
 // AliasesChanged reports whether the toolkit's aliases are other than those that a resume state was written with.

@@ -116,8 +116,8 @@ func ByPresentLane(logs []*source.File, directory rules.Directory) [][]*source.F
 	return groups
 }
 
-// LaneStates describes each lane, from its records and from the states of files that have been derived.
-func LaneStates(names rules.Names, lanes []record.Lane, logs []*source.File, progress rules.RegisterProgress) []record.LaneState {
+// LaneStates describes some lanes, from their records and from the states of files that have been derived.
+func LaneStates(described []string, names rules.Names, lanes []record.Lane, logs []*source.File, progress rules.RegisterProgress) []record.LaneState {
 	rows := make(map[string]*record.Lane, len(lanes))
 	for i, lane := range slices.Backward(lanes) {
 		rows[register.Fold(*lane.Lane)] = &lanes[i]
@@ -136,7 +136,7 @@ func LaneStates(names rules.Names, lanes []record.Lane, logs []*source.File, pro
 		stamps[author.Lane] = append(stamps[author.Lane], author.LastUTC)
 	}
 	var states []record.LaneState
-	for _, lane := range names.Lanes.All() {
+	for _, lane := range described {
 		states = append(states, rules.LaneState(names, lane, rows[register.Fold(lane)], standings[lane], stamps[lane]))
 	}
 	return states

@@ -22,7 +22,7 @@ func (v *View) LaneStates(context.Context) ([]record.LaneState, error) {
 		return nil, err
 	}
 	lanes, _ := v.roster.LaneRecords(v.tree.Logs)
-	return derive.LaneStates(rules.Names{Lanes: v.directory, Repos: v.repos}, lanes, v.tree.Logs, lanesFile.progress), nil
+	return derive.LaneStates(v.directory.All(), rules.Names{Lanes: v.directory, Repos: v.repos}, lanes, v.tree.Logs, lanesFile.progress), nil
 }
 
 // EndedLanes lists those that are ended, retired or archived.

@@ -89,7 +89,7 @@ func argument(t *testing.T, query, parameter string, ids []string) string {
 			return text("register:new")
 		}
 		return text(testbed.Source)
-	case "lane":
+	case "lane", "recordID":
 		return text("a")
 	case "repo":
 		return text("o/r")
@@ -101,6 +101,8 @@ func argument(t *testing.T, query, parameter string, ids []string) string {
 		return text(story.Session[:8])
 	case "verbs":
 		return text("|CLAIMED|LANDED|")
+	case "firstPattern", "secondPattern", "thirdPattern":
+		return text("%a%")
 	case "fromID":
 		return text("")
 	case "commitSHA", "oldSHA", "indexedUTC", "appliedUTC", "memo":

@@ -1,0 +1,34 @@
+package reads
+
+import (
+	"testing"
+	"unicode"
+	"unicode/utf8"
+)
+
+func TestPatternsKeepWhatHasOneSpelling(t *testing.T) {
+	for word, want := range map[string]string{
+		"ruling": "%ruling%", "sweep": "%weep%", "flaky": "%a%y%", "office": "%o%ce%", "caf\u00e9": "%caf%", "q\u0301x": "%x%",
+		"設計": "%設計%", "привет": "%", "5%_6": "%5%6%", "acme/dock#7": "%acme/doc%#7%",
+	} {
+		if got := likePattern([]rune(word)); got != want {
+			t.Errorf("%q has the pattern %q, want %q", word, got, want)
+		}
+	}
+}
+
+func TestEveryRuneThatFoldsIsADisguise(t *testing.T) {
+	known := map[string]bool{}
+	for _, disguise := range disguises() {
+		known[string(disguise)] = true
+	}
+	folding := newFolder()
+	for r := rune(utf8.RuneSelf); r <= unicode.MaxRune; r++ {
+		if !unicode.IsGraphic(r) {
+			continue
+		}
+		if folded := folding.whole(string(r)); folded != string(r) && !known[folded] {
+			t.Errorf("%U folds to %q, so a search could miss it", r, folded)
+		}
+	}
+}
