@@ -135,6 +135,7 @@ type Queries interface {
 	RowsOfLane(ctx context.Context, source string, lane string) ([]record.Lane, error)
 	RowsPerTable(ctx context.Context, source string) ([]RowsPerTableRow, error)
 	SessionsStartingWith(ctx context.Context, source string, prefix string) ([]record.LaneSession, error)
+	SourceFileByID(ctx context.Context, source string, recordID string) ([]record.SourceFile, error)
 	SpansOfHeldObjects(ctx context.Context, source string, lane string) ([]record.HoldSpan, error)
 	StateOfLane(ctx context.Context, source string, recordID string) ([]record.LaneState, error)
 	StrayLandingsBetween(ctx context.Context, source string, since int64, until int64) ([]record.StrayLanding, error)

@@ -196,8 +196,9 @@ func TestRoundTripsDoNotGrowWithChangedLogs(t *testing.T) {
 		e.Write("lanes/log/"+lane+".md", strings.Replace(e.Read("lanes/log/"+lane+".md"), "#", "#1", 1))
 	}
 	tripsFor(100, grow)
-	same(t, "round trips for 100 logs that grew", tripsFor(1, grow), tripsFor(100, grow))
-	same(t, "round trips for 100 logs that were edited", tripsFor(1, edit), tripsFor(100, edit))
+	// A single log is synced in a way of its own, so two are the fewest that compare.
+	same(t, "round trips for 100 logs that grew", tripsFor(2, grow), tripsFor(100, grow))
+	same(t, "round trips for 100 logs that were edited", tripsFor(2, edit), tripsFor(100, edit))
 }
 
 func TestRoundTripsOfAReadDoNotGrowWithLanes(t *testing.T) {

@@ -359,6 +359,11 @@ func (a Adapter) SessionsStartingWith(ctx context.Context, source string, prefix
 	return db.Convert(found, func(row LaneSession) record.LaneSession { return record.LaneSession(row) }), err
 }
 
+func (a Adapter) SourceFileByID(ctx context.Context, source string, recordID string) ([]record.SourceFile, error) {
+	found, err := a.Queries.SourceFileByID(ctx, source, recordID)
+	return db.Convert(found, func(row SourceFile) record.SourceFile { return record.SourceFile(row) }), err
+}
+
 func (a Adapter) SpansOfHeldObjects(ctx context.Context, source string, lane string) ([]record.HoldSpan, error) {
 	found, err := a.Queries.SpansOfHeldObjects(ctx, source, lane)
 	return db.Convert(found, func(row HoldSpan) record.HoldSpan { return record.HoldSpan(row) }), err

@@ -240,6 +240,46 @@ func (q *Queries) RowsOfLane(ctx context.Context, source string, lane string) ([
 	return items, nil
 }
 
+const sourceFileByID = `-- name: SourceFileByID :many
+SELECT source, record_id, kind, lane, ls_order, blob_sha, line_count, unreadable_count, digest, provenance, indexed_utc, schema_version FROM source_files WHERE source = ?1 AND record_id = ?2
+`
+
+func (q *Queries) SourceFileByID(ctx context.Context, source string, recordID string) ([]SourceFile, error) {
+	rows, err := q.db.QueryContext(ctx, sourceFileByID, source, recordID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []SourceFile
+	for rows.Next() {
+		var i SourceFile
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.Kind,
+			&i.Lane,
+			&i.LsOrder,
+			&i.BlobSHA,
+			&i.LineCount,
+			&i.UnreadableCount,
+			&i.Digest,
+			&i.Provenance,
+			&i.IndexedUTC,
+			&i.SchemaVersion,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const stateOfLane = `-- name: StateOfLane :many
 SELECT source, record_id, lane, state, state_utc, last_utc, last_epoch, home, workstation, closed, archived, home_spelling, state_file, state_ordinal, reason FROM lane_states WHERE source = ?1 AND record_id = ?2
 `

@@ -33,8 +33,8 @@ type Lines interface {
 	// RegisterProblems has at least those of LANES.md.
 	RegisterProblems(ctx context.Context) ([]record.RegisterProblem, error)
 	// EachLine visits the lines that an index keeps of the logs, the register and the archive.
-	// It may leave out one that, with its ASCII letters in lower case, fails one of the LIKE patterns.
-	EachLine(ctx context.Context, like []string, visit func(path string, line register.Line)) error
+	// It may leave out one that lacks one of the folded words.
+	EachLine(ctx context.Context, words [][]byte, visit func(path string, line register.Line)) error
 }
 
 // Answers supplies what the lines mean.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"lanes-index/internal/fault"
+	"lanes-index/internal/folding"
 	"lanes-index/internal/register"
 )
 
@@ -44,14 +45,14 @@ func (q Search) Ask(ctx context.Context, v *View) (Answer[Match], error) {
 	if err != nil {
 		return answer, err
 	}
-	folding := newFolder()
+	folder := folding.New()
 	wanted := make([][]byte, len(q.Words))
 	for i, word := range q.Words {
-		wanted[i] = bytes.Clone(folding.fold(word))
+		wanted[i] = bytes.Clone(folder.Fold(word))
 	}
-	err = v.rows.EachLine(ctx, likePatterns(wanted), func(path string, line register.Line) {
+	err = v.rows.EachLine(ctx, wanted, func(path string, line register.Line) {
 		text := line.Clean()
-		folded := folding.fold(text)
+		folded := folder.Fold(text)
 		if slices.ContainsFunc(wanted, func(word []byte) bool { return !bytes.Contains(folded, word) }) {
 			return
 		}

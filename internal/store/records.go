@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"lanes-index/db"
+	"lanes-index/internal/folding"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
@@ -116,9 +117,9 @@ func (r Records) RegisterProblems(ctx context.Context) ([]record.RegisterProblem
 	return problems, r.explain(err)
 }
 
-// EachLine visits the kept lines of the logs, the register and the archive that fit the first three patterns.
-func (r Records) EachLine(ctx context.Context, like []string, visit func(path string, line register.Line)) error {
-	like = slices.Concat(like, []string{"%", "%", "%"})
+// EachLine visits the kept lines of the logs, the register and the archive that may hold the folded words.
+func (r Records) EachLine(ctx context.Context, words [][]byte, visit func(path string, line register.Line)) error {
+	like := append(folding.LikePatterns(words), "%", "%", "%")
 	rows, err := r.conn.TextLines(ctx, r.source, like[0], like[1], like[2])
 	for _, row := range rows {
 		visit(record.Value(row.File), register.Line{Ordinal: record.Value(row.Ordinal), Raw: record.Value(row.Raw)})
@@ -126,13 +127,16 @@ func (r Records) EachLine(ctx context.Context, like []string, visit func(path st
 	return r.explain(err)
 }
 
-// Lane loads one lane's rows in lanes and in lane_states.
-func (r Records) Lane(ctx context.Context, name string) (rows record.Set, err error) {
+// Lane loads one lane's rows in lanes and in lane_states, and its log's in source_files.
+func (r Records) Lane(ctx context.Context, name, logPath string) (rows record.Set, err error) {
 	rows.Lanes, err = r.RowsOf(ctx, name)
 	if err != nil {
 		return rows, err
 	}
 	rows.LaneStates, err = r.conn.StateOfLane(ctx, r.source, record.ID(name))
+	if err == nil {
+		rows.SourceFiles, err = r.conn.SourceFileByID(ctx, r.source, record.ID(logPath))
+	}
 	return rows, r.explain(err)
 }
 

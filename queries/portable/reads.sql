@@ -17,6 +17,9 @@ SELECT * FROM lanes WHERE source = sqlc.arg(source) AND lane = CAST(sqlc.arg(lan
 -- name: StateOfLane :many
 SELECT * FROM lane_states WHERE source = sqlc.arg(source) AND record_id = sqlc.arg(record_id);
 
+-- name: SourceFileByID :many
+SELECT * FROM source_files WHERE source = sqlc.arg(source) AND record_id = sqlc.arg(record_id);
+
 -- name: UnreadableLogLines :many
 SELECT * FROM log_lines WHERE source = sqlc.arg(source) AND unreadable = 1;
 

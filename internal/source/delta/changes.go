@@ -19,20 +19,13 @@ import (
 )
 
 // readChanges reads the files that differ from the stored ones. Of a file that only grew, only the new lines are derived.
-func (d *Delta) readChanges(ctx context.Context, base Baseline) error {
-	stored := base.Stored
+func (d *Delta) readChanges(ctx context.Context, stored Stored) error {
 	files, err := stored.Tables(ctx, record.SourceFiles)
 	if err != nil {
 		return err
 	}
 	if len(files.SourceFiles) != len(d.state.files) {
 		return errDoubtfulBaseline
-	}
-	if !base.EveryLane {
-		done, err := d.readOneLane(ctx, stored, files.SourceFiles)
-		if done || err != nil {
-			return err
-		}
 	}
 	// Git unpacks the files while the store is read.
 	var edited map[string]bool

@@ -19,8 +19,8 @@ import (
 type Stored interface {
 	Tables(ctx context.Context, tables ...record.Table) (record.Set, error)
 	Directory(ctx context.Context) (rules.Directory, error)
-	// Lane has one lane's rows in lanes and in lane_states.
-	Lane(ctx context.Context, name string) (record.Set, error)
+	// Lane has one lane's rows in lanes and in lane_states, and its log's in source_files.
+	Lane(ctx context.Context, name, logPath string) (record.Set, error)
 	// OpenSpansOn has at least the open spans on the objects with these keys.
 	OpenSpansOn(ctx context.Context, keys []string) ([]record.HoldSpan, error)
 	LostLinesIn(ctx context.Context, paths []string) ([]record.LostLine, error)
@@ -52,7 +52,7 @@ type Delta struct {
 	tree          *source.Tree
 	roster        derive.Roster
 	names         rules.Names
-	oneLane       string // if set, the tree has only this lane's logs, and the roster is empty
+	oneLane       string // if set, the tree has only this lane's log, and the roster is empty
 	aliases       repoAliases
 	newAliases    bool // the rows of repo_aliases are to be derived
 	state         resumeState
@@ -89,7 +89,14 @@ func Read(ctx context.Context, t *source.Tree, base Baseline) (*Delta, error) {
 		if previous.ReposBlob != t.ReposBlob {
 			d.Scope.Files, d.aliasProblems = []string{register.ReposPath}, rules.RepoAliasProblems(register.ReposPath, landedText)
 		}
-		if err := d.readChanges(ctx, base); !errors.Is(err, errDoubtfulBaseline) {
+		err := errNotOneLane
+		if !base.EveryLane {
+			err = d.readOneLane(ctx, base.Stored)
+		}
+		if errors.Is(err, errNotOneLane) {
+			err = d.readChanges(ctx, base.Stored)
+		}
+		if !errors.Is(err, errDoubtfulBaseline) {
 			return d, err
 		}
 	}
@@ -138,6 +145,14 @@ func (d *Delta) nameLanes(stored derive.Roster) (moved []*source.File) {
 	return moved
 }
 
+// files lists those whose rows in source_files and whose states are derived.
+func (d *Delta) files() []*source.File {
+	if d.oneLane != "" {
+		return d.tree.Logs
+	}
+	return d.tree.Files()
+}
+
 // Sets derives the records a piece at a time, so that parsing can run beside
 // the writes and no more than a piece need be held. Range over it once.
 func (d *Delta) Sets() iter.Seq[record.Set] {
@@ -177,7 +192,7 @@ func (d *Delta) Sets() iter.Seq[record.Set] {
 		// These come last, because deriving a file counts its unreadable lines and finds its latest stamp.
 		deriver.Rows.Lanes, deriver.Rows.LaneAliases = slices.Clone(d.Lanes), d.roster.AliasRecords()
 		deriver.Rows.LaneStates = derive.LaneStates(described, d.names, d.Lanes, d.tree.Logs, d.state.Register)
-		for _, f := range d.tree.Files() {
+		for _, f := range d.files() {
 			deriver.Rows.SourceFiles = append(deriver.Rows.SourceFiles, f.Record())
 		}
 		if d.Scope.Cells {
@@ -194,9 +209,9 @@ func (d *Delta) Sets() iter.Seq[record.Set] {
 func (d *Delta) ResumeState() string {
 	d.state.ReposBlob = d.tree.ReposBlob
 	if d.oneLane == "" {
-		d.state.files, d.state.named = map[string]string{}, nil
+		d.state.files, d.state.named = map[string]storedFile{}, nil
 	}
-	for _, f := range d.tree.Files() {
+	for _, f := range d.files() {
 		d.state.setFile(f)
 	}
 	return encodeState(d.aliases, d.state)

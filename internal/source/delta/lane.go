@@ -2,6 +2,7 @@ package delta
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"lanes-index/internal/record"
@@ -9,60 +10,58 @@ import (
 	"lanes-index/internal/source"
 )
 
-// readOneLane handles the commonest commit, in which one log gained lines that are no state lines. Nothing
-// of any other lane can have changed then, so it reads none of their rows or states. For any other commit it is not done.
-func (d *Delta) readOneLane(ctx context.Context, stored Stored, files []record.SourceFile) (done bool, _ error) {
-	grown := d.onlyChangedLog(files)
-	if grown == nil {
-		return false, nil
+var errNotOneLane = errors.New("the commit may concern several lanes")
+
+// readOneLane handles the commonest commit, in which a lane's only log gained lines that are no state lines.
+// Nothing of any other lane can have changed then, so it reads none of their rows or states.
+func (d *Delta) readOneLane(ctx context.Context, stored Stored) error {
+	log := d.onlyChangedLog()
+	if log == nil {
+		return errNotOneLane
 	}
 	directory, err := stored.Directory(ctx)
 	if err != nil {
-		return false, err
+		return err
 	}
-	narrow, tree := *d, *d.tree
-	narrow.tree, narrow.oneLane = &tree, directory.Present(grown.Lane)
-	narrow.names = rules.Names{Lanes: directory, Repos: d.aliases.merged()}
-	tree.Logs = slices.DeleteFunc(slices.Clone(tree.Logs), func(log *source.File) bool { return directory.Present(log.Lane) != narrow.oneLane })
-	ids := map[string]bool{}
-	for _, f := range tree.Files() {
-		ids[record.ID(f.Path)] = true
+	lane := directory.Present(log.Lane)
+	if slices.ContainsFunc(d.tree.Logs, func(other *source.File) bool { return other != log && directory.Present(other.Lane) == lane }) {
+		return errNotOneLane
 	}
-	files = slices.DeleteFunc(slices.Clone(files), func(row record.SourceFile) bool { return !ids[row.RecordID] })
-	edited, err := narrow.loadChangedFiles(files)
-	if err != nil || len(edited) > 0 {
-		return false, err
+	rows, err := stored.Lane(ctx, lane, log.Path)
+	if err != nil {
+		return err
 	}
-	before := grown.State.Standing
-	grown.NoteStanding()
-	if grown.State.Standing != before || grown.State.Lane != narrow.oneLane {
-		return false, nil
+	log.State, err = d.state.file(log.Path)
+	if err != nil || log.State.Lane != lane || len(rows.LaneStates) != 1 || len(rows.SourceFiles) != 1 {
+		return errNotOneLane
 	}
-	narrow.Loaded, err = stored.Lane(ctx, narrow.oneLane)
-	if err != nil || len(narrow.Loaded.LaneStates) == 0 {
-		return false, err
+	if err := d.tree.Load(log); err != nil {
+		return err
 	}
-	narrow.Loaded.SourceFiles, narrow.Lanes = files, slices.Clone(narrow.Loaded.Lanes)
-	*d = narrow
-	return true, d.loadOpenRows(ctx, stored)
+	before, grew := log.State.Standing, skipStoredLines(log, &rows.SourceFiles[0])
+	log.NoteStanding()
+	if !grew || log.State.Standing != before {
+		return errNotOneLane
+	}
+	log.UnreadableCount = record.Value(rows.SourceFiles[0].UnreadableCount)
+	d.tree = &source.Tree{Register: d.tree.Register, ReposBlob: d.tree.ReposBlob, Logs: []*source.File{log}}
+	d.oneLane, d.names = lane, rules.Names{Lanes: directory, Repos: d.aliases.merged()}
+	d.Loaded, d.Lanes = rows, slices.Clone(rows.Lanes)
+	return d.loadOpenRows(ctx, stored)
 }
 
 // onlyChangedLog is nil unless one stored log is all that differs.
-func (d *Delta) onlyChangedLog(stored []record.SourceFile) (changed *source.File) {
+func (d *Delta) onlyChangedLog() (changed *source.File) {
 	files := d.tree.Files()
-	if len(files) != len(stored) || d.newAliases || d.state.ReposBlob != d.tree.ReposBlob || d.state.Register.Mirror != d.tree.HasMirrorMark {
+	if len(files) != len(d.state.files) || d.newAliases || d.state.ReposBlob != d.tree.ReposBlob || d.state.Register.Mirror != d.tree.HasMirrorMark {
 		return nil
 	}
-	blobs := make(map[string]string, len(stored))
-	for _, row := range stored {
-		blobs[row.RecordID] = record.Value(row.BlobSHA)
-	}
 	for _, f := range files {
-		blob, known := blobs[record.ID(f.Path)]
+		blob := d.state.blobOf(f.Path)
 		if blob == f.Blob {
 			continue
 		}
-		if !known || f.Kind != record.LogFile || changed != nil {
+		if blob == "" || f.Kind != record.LogFile || changed != nil {
 			return nil
 		}
 		changed = f

@@ -20,14 +20,18 @@ type resumeState struct {
 	Outline   outline                `json:"outline"`
 	Roster    string                 `json:"roster"` // a hash of the rows and alias lines
 
-	// files has each file's state as JSON, by its quoted path. A sync decodes only those that it needs.
-	files map[string]string
+	files map[string]storedFile // by quoted path
 	// named has the repositories that the lines name, as they were looked up among the aliases.
 	named []string
 }
 
+// storedFile keeps a file's state as JSON, so that a sync decodes only those that it needs.
+type storedFile struct{ blob, state string }
+
+func (s *resumeState) blobOf(path string) string { return s.files[strconv.Quote(path)].blob }
+
 func (s *resumeState) file(path string) (state source.FileState, err error) {
-	if encoded, known := s.files[strconv.Quote(path)]; known && json.Unmarshal([]byte(encoded), &state) != nil {
+	if stored, known := s.files[strconv.Quote(path)]; known && json.Unmarshal([]byte(stored.state), &state) != nil {
 		err = errDoubtfulBaseline
 	}
 	return state, err
@@ -35,7 +39,7 @@ func (s *resumeState) file(path string) (state source.FileState, err error) {
 
 func (s *resumeState) setFile(f *source.File) {
 	encoded, _ := json.Marshal(f.State) // strings and numbers cannot fail
-	s.files[strconv.Quote(f.Path)] = string(encoded)
+	s.files[strconv.Quote(f.Path)] = storedFile{f.Blob, string(encoded)}
 	s.named = slices.AppendSeq(s.named, maps.Keys(f.State.Repos))
 }
 
@@ -77,7 +81,7 @@ func (a repoAliases) records() []record.RepoAlias {
 
 const sharedLines = 3
 
-// A stored resume state is lines of JSON: the aliases, the repositories that the lines name, the rest, and then each file's.
+// A stored resume state is lines of JSON: the aliases, the repositories that the lines name, and the rest. A line for each file follows.
 // A sync with nothing new decodes only the first, and a read at most the first two.
 func encodeState(aliases repoAliases, state resumeState) string {
 	first, _ := json.Marshal(aliases) // strings and numbers cannot fail
@@ -85,7 +89,7 @@ func encodeState(aliases repoAliases, state resumeState) string {
 	third, _ := json.Marshal(state)
 	lines := []string{string(first), string(second), string(third)}
 	for _, path := range slices.Sorted(maps.Keys(state.files)) {
-		lines = append(lines, path+"\t"+state.files[path])
+		lines = append(lines, path+"\t"+state.files[path].blob+"\t"+state.files[path].state)
 	}
 	return strings.Join(lines, "\n")
 }
@@ -120,10 +124,11 @@ func decodeState(text string) (resumeState, bool) {
 	if !ok {
 		return state, false
 	}
-	state.files = map[string]string{}
+	state.files = map[string]storedFile{}
 	for _, line := range strings.Split(text, "\n")[sharedLines:] {
-		path, encoded, _ := strings.Cut(line, "\t")
-		state.files[path] = encoded
+		path, rest, _ := strings.Cut(line, "\t")
+		blob, encoded, _ := strings.Cut(rest, "\t")
+		state.files[path] = storedFile{blob, encoded}
 	}
 	state.named, ok = decodeLine[[]string](text, 1)
 	return state, ok

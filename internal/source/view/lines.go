@@ -89,7 +89,7 @@ func (v *View) RegisterProblems(context.Context) ([]record.RegisterProblem, erro
 }
 
 // EachLine visits the lines that an index keeps of the logs, the register and the archive.
-func (v *View) EachLine(_ context.Context, _ []string, visit func(path string, line register.Line)) error {
+func (v *View) EachLine(_ context.Context, _ [][]byte, visit func(path string, line register.Line)) error {
 	if err := v.loadRoster(); err != nil {
 		return err
 	}

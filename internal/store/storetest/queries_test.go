@@ -89,7 +89,12 @@ func argument(t *testing.T, query, parameter string, ids []string) string {
 			return text("register:new")
 		}
 		return text(testbed.Source)
-	case "lane", "recordID":
+	case "recordID":
+		if query == "SourceFileByID" {
+			return text("lanes/log/a.md")
+		}
+		return text("a")
+	case "lane":
 		return text("a")
 	case "repo":
 		return text("o/r")

@@ -1,4 +1,5 @@
-package reads
+// Package folding compares text as search does: without regard to case or to Unicode's normal forms.
+package folding
 
 import (
 	"slices"
@@ -8,9 +9,9 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// folder brings text to one case and one normal form. The library is slow and the register has
+// Folder brings text to one case and one normal form. The library is slow and the register has
 // few distinct runes beyond ASCII, so it goes a rune at a time and remembers each.
-type folder struct {
+type Folder struct {
 	caser cases.Caser
 	known map[rune]foldedRune
 	buf   []byte
@@ -22,14 +23,15 @@ type foldedRune struct {
 	combines bool
 }
 
-func newFolder() *folder { return &folder{caser: cases.Fold(), known: map[rune]foldedRune{}} }
+// New returns a Folder, which is for one goroutine.
+func New() *Folder { return &Folder{caser: cases.Fold(), known: map[rune]foldedRune{}} }
 
-func (f *folder) whole(text string) string {
+func (f *Folder) whole(text string) string {
 	return norm.NFC.String(f.caser.String(norm.NFD.String(text)))
 }
 
-// fold's result is valid until the next call.
-func (f *folder) fold(text string) []byte {
+// Fold returns the folded text, which is valid until the next call.
+func (f *Folder) Fold(text string) []byte {
 	f.buf = f.buf[:0]
 	for line := text; text != ""; {
 		text = f.foldASCII(text)
@@ -51,7 +53,7 @@ func (f *folder) fold(text string) []byte {
 }
 
 // foldASCII folds text as far as it is ASCII, and returns the rest. Nearly all of a search's time is spent here.
-func (f *folder) foldASCII(text string) (rest string) {
+func (f *Folder) foldASCII(text string) (rest string) {
 	start := len(f.buf)
 	f.buf = slices.Grow(f.buf, len(text))
 	out := f.buf[start : start+len(text)]

@@ -1,4 +1,4 @@
-package reads
+package folding
 
 import (
 	"cmp"
@@ -10,9 +10,9 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// likePatterns has, for each folded word, a LIKE pattern that every line with that word fits. The most telling come first.
+// LikePatterns has, for each folded word, a LIKE pattern that every line with that word fits. The most telling come first.
 // They only narrow a search: LIKE knows no case beyond ASCII, and no normal forms.
-func likePatterns(words [][]byte) []string {
+func LikePatterns(words [][]byte) []string {
 	const longestWord = 200 // runes; SQLite refuses a very long pattern
 	var patterns []string
 	for _, folded := range words {
@@ -59,14 +59,14 @@ func likePattern(word []rune) string {
 // disguises has what each rune beyond ASCII folds to, where that is not itself.
 var disguises = sync.OnceValue(func() (all [][]rune) {
 	const lastThatFolds = 0x2FA1D
-	folding := newFolder()
+	folder := New()
 	var encoded []byte
 	for r := rune(utf8.RuneSelf); r <= lastThatFolds; r++ {
 		encoded = utf8.AppendRune(encoded[:0], r)
-		if unchanged, _ := folding.caser.Span(encoded, true); unchanged > 0 && norm.NFD.Properties(encoded).Decomposition() == nil {
+		if unchanged, _ := folder.caser.Span(encoded, true); unchanged > 0 && norm.NFD.Properties(encoded).Decomposition() == nil {
 			continue
 		}
-		if folded := folding.whole(string(r)); folded != string(r) {
+		if folded := folder.whole(string(r)); folded != string(r) {
 			all = append(all, []rune(folded))
 		}
 	}

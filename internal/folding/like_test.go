@@ -1,4 +1,4 @@
-package reads
+package folding
 
 import (
 	"testing"
@@ -22,12 +22,12 @@ func TestEveryRuneThatFoldsIsADisguise(t *testing.T) {
 	for _, disguise := range disguises() {
 		known[string(disguise)] = true
 	}
-	folding := newFolder()
+	folder := New()
 	for r := rune(utf8.RuneSelf); r <= unicode.MaxRune; r++ {
 		if !unicode.IsGraphic(r) {
 			continue
 		}
-		if folded := folding.whole(string(r)); folded != string(r) && !known[folded] {
+		if folded := folder.whole(string(r)); folded != string(r) && !known[folded] {
 			t.Errorf("%U folds to %q, so a search could miss it", r, folded)
 		}
 	}
