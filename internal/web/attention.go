@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -29,9 +28,6 @@ var captions = map[reads.Kind]caption{
 	reads.Unreadable:      {"Unreadable lines", "Lines that no tool acts on"},
 }
 
-// formerRoutes are the names under which three kinds were first served.
-var formerRoutes = map[string]reads.Kind{"claims": reads.StaleClaim, "landings": reads.StaleLanding, "freezes": reads.Freeze}
-
 func groupOf(kind reads.Kind, all []reads.Concern) concernGroup {
 	return concernGroup{kind, captions[kind], slices.DeleteFunc(slices.Clone(all), func(c reads.Concern) bool { return c.Kind != kind })}
 }
@@ -45,8 +41,7 @@ type attentionPage struct {
 }
 
 func loadAttention(ctx context.Context, v *visit) (attentionPage, error) {
-	typed := v.request.PathValue("kind")
-	kind := cmp.Or(formerRoutes[typed], reads.Kind(typed))
+	kind := reads.Kind(v.request.PathValue("kind"))
 	if !slices.Contains(reads.Kinds, kind) {
 		return attentionPage{}, errNoSuchPage
 	}

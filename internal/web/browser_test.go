@@ -136,7 +136,7 @@ func TestBrowserShowsRegisterTextAsText(t *testing.T) {
 	b := openBrowser(t, d)
 	for _, path := range []string{
 		"/?ws=" + url.QueryEscape(markup), root.Lane(markup), "/lanes/widget-1", root.Object("javascript:" + markup),
-		"/attention/claims", "/timeline", "/search?q=" + url.QueryEscape(markup) + "&lane=", root.Lane("absent" + markup),
+		"/attention/stale-claim", "/timeline", "/search?q=" + url.QueryEscape(markup) + "&lane=", root.Lane("absent" + markup),
 	} {
 		b.open(path)
 		b.until(says(markup) + ` && !document.querySelector("#injected, main img, a[href^=javascript]") && !` + says("\u202e"))

@@ -149,6 +149,6 @@ func TestLongListsArePaged(t *testing.T) {
 	d.shows("/lanes/busy?page=99", 200, "201–250 of 250 First Previous", "#49 é", "#0 é", "201–250 of 250 First Previous", "!Next")
 	d.shows("/line?file=lanes/log/busy.md&n=7", 200, "#6 — "+strings.Repeat("é", 5000)+" Needle")
 	d.shows("/?q=idle&page=2", 200, "All 253", "Lanes 250", "101–200 of 250")
-	d.shows("/attention/claims?page=3", 200, "201–253 of 253")
+	d.shows("/attention/stale-claim?page=3", 200, "201–253 of 253")
 	d.shows("/search?q=needle", 200, "…éé", "é Needle", "1–100 of 250")
 }
