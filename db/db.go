@@ -14,12 +14,3 @@ func List[T string | int64](values []T) string {
 	text, _ := json.Marshal(values) // strings and numbers cannot fail
 	return string(text)
 }
-
-// Convert maps each row to another type.
-func Convert[From, To any](rows []From, to func(From) To) []To {
-	converted := make([]To, len(rows))
-	for i := range rows {
-		converted[i] = to(rows[i])
-	}
-	return converted
-}

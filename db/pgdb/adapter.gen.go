@@ -6,6 +6,7 @@ import (
 	"context"
 
 	"lanes-index/db"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 )
 
@@ -16,87 +17,87 @@ var _ db.Queries = Adapter{}
 
 func (a Adapter) BreachesSince(ctx context.Context, source string, since int64) ([]record.FreezeBreach, error) {
 	found, err := a.Queries.BreachesSince(ctx, source, since)
-	return db.Convert(found, func(row FreezeBreach) record.FreezeBreach { return record.FreezeBreach(row) }), err
+	return lists.Map(found, func(row FreezeBreach) record.FreezeBreach { return record.FreezeBreach(row) }), err
 }
 
 func (a Adapter) CountClaims(ctx context.Context, source string, since int64, until int64) ([]db.CountClaimsRow, error) {
 	found, err := a.Queries.CountClaims(ctx, source, since, until)
-	return db.Convert(found, func(row CountClaimsRow) db.CountClaimsRow { return db.CountClaimsRow(row) }), err
+	return lists.Map(found, func(row CountClaimsRow) db.CountClaimsRow { return db.CountClaimsRow(row) }), err
 }
 
 func (a Adapter) DigestsOfCells(ctx context.Context, source string) ([]db.DigestsOfCellsRow, error) {
 	found, err := a.Queries.DigestsOfCells(ctx, source)
-	return db.Convert(found, func(row DigestsOfCellsRow) db.DigestsOfCellsRow { return db.DigestsOfCellsRow(row) }), err
+	return lists.Map(found, func(row DigestsOfCellsRow) db.DigestsOfCellsRow { return db.DigestsOfCellsRow(row) }), err
 }
 
 func (a Adapter) DigestsOfLanes(ctx context.Context, source string, lanesJSON string) ([]db.DigestsOfLanesRow, error) {
 	found, err := a.Queries.DigestsOfLanes(ctx, source, lanesJSON)
-	return db.Convert(found, func(row DigestsOfLanesRow) db.DigestsOfLanesRow { return db.DigestsOfLanesRow(row) }), err
+	return lists.Map(found, func(row DigestsOfLanesRow) db.DigestsOfLanesRow { return db.DigestsOfLanesRow(row) }), err
 }
 
 func (a Adapter) DigestsOfRegister(ctx context.Context, source string) ([]db.DigestsOfRegisterRow, error) {
 	found, err := a.Queries.DigestsOfRegister(ctx, source)
-	return db.Convert(found, func(row DigestsOfRegisterRow) db.DigestsOfRegisterRow { return db.DigestsOfRegisterRow(row) }), err
+	return lists.Map(found, func(row DigestsOfRegisterRow) db.DigestsOfRegisterRow { return db.DigestsOfRegisterRow(row) }), err
 }
 
 func (a Adapter) EventsLinkingIntoRepo(ctx context.Context, source string, repo string) ([]record.Event, error) {
 	found, err := a.Queries.EventsLinkingIntoRepo(ctx, source, repo)
-	return db.Convert(found, func(row Event) record.Event { return record.Event(row) }), err
+	return lists.Map(found, func(row Event) record.Event { return record.Event(row) }), err
 }
 
 func (a Adapter) EventsLinkingToObjects(ctx context.Context, source string, keysJSON string) ([]record.Event, error) {
 	found, err := a.Queries.EventsLinkingToObjects(ctx, source, keysJSON)
-	return db.Convert(found, func(row Event) record.Event { return record.Event(row) }), err
+	return lists.Map(found, func(row Event) record.Event { return record.Event(row) }), err
 }
 
 func (a Adapter) EventsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.Event, error) {
 	found, err := a.Queries.EventsOfFiles(ctx, filesJSON, source)
-	return db.Convert(found, func(row Event) record.Event { return record.Event(row) }), err
+	return lists.Map(found, func(row Event) record.Event { return record.Event(row) }), err
 }
 
 func (a Adapter) EventsOnObjects(ctx context.Context, source string, keysJSON string, since int64, verbs string) ([]record.Event, error) {
 	found, err := a.Queries.EventsOnObjects(ctx, source, keysJSON, since, verbs)
-	return db.Convert(found, func(row Event) record.Event { return record.Event(row) }), err
+	return lists.Map(found, func(row Event) record.Event { return record.Event(row) }), err
 }
 
 func (a Adapter) EventsPerDay(ctx context.Context, source string, daysJSON string) ([]db.EventsPerDayRow, error) {
 	found, err := a.Queries.EventsPerDay(ctx, source, daysJSON)
-	return db.Convert(found, func(row EventsPerDayRow) db.EventsPerDayRow { return db.EventsPerDayRow(row) }), err
+	return lists.Map(found, func(row EventsPerDayRow) db.EventsPerDayRow { return db.EventsPerDayRow(row) }), err
 }
 
 func (a Adapter) ExportEvents(ctx context.Context, source string, lanesJSON string) ([]db.ExportEventsRow, error) {
 	found, err := a.Queries.ExportEvents(ctx, source, lanesJSON)
-	return db.Convert(found, func(row ExportEventsRow) db.ExportEventsRow { return db.ExportEventsRow(row) }), err
+	return lists.Map(found, func(row ExportEventsRow) db.ExportEventsRow { return db.ExportEventsRow(row) }), err
 }
 
 func (a Adapter) ExportRegisterLines(ctx context.Context, source string) ([]db.ExportRegisterLinesRow, error) {
 	found, err := a.Queries.ExportRegisterLines(ctx, source)
-	return db.Convert(found, func(row ExportRegisterLinesRow) db.ExportRegisterLinesRow { return db.ExportRegisterLinesRow(row) }), err
+	return lists.Map(found, func(row ExportRegisterLinesRow) db.ExportRegisterLinesRow { return db.ExportRegisterLinesRow(row) }), err
 }
 
 func (a Adapter) FreezeBreachesOfFiles(ctx context.Context, filesJSON string, source string) ([]record.FreezeBreach, error) {
 	found, err := a.Queries.FreezeBreachesOfFiles(ctx, filesJSON, source)
-	return db.Convert(found, func(row FreezeBreach) record.FreezeBreach { return record.FreezeBreach(row) }), err
+	return lists.Map(found, func(row FreezeBreach) record.FreezeBreach { return record.FreezeBreach(row) }), err
 }
 
 func (a Adapter) FreezesOfFiles(ctx context.Context, filesJSON string, source string) ([]record.Freeze, error) {
 	found, err := a.Queries.FreezesOfFiles(ctx, filesJSON, source)
-	return db.Convert(found, func(row Freeze) record.Freeze { return record.Freeze(row) }), err
+	return lists.Map(found, func(row Freeze) record.Freeze { return record.Freeze(row) }), err
 }
 
 func (a Adapter) FreezesOfLane(ctx context.Context, source string, lane string) ([]record.Freeze, error) {
 	found, err := a.Queries.FreezesOfLane(ctx, source, lane)
-	return db.Convert(found, func(row Freeze) record.Freeze { return record.Freeze(row) }), err
+	return lists.Map(found, func(row Freeze) record.Freeze { return record.Freeze(row) }), err
 }
 
 func (a Adapter) FreezesSince(ctx context.Context, source string, since int64) ([]record.Freeze, error) {
 	found, err := a.Queries.FreezesSince(ctx, source, since)
-	return db.Convert(found, func(row Freeze) record.Freeze { return record.Freeze(row) }), err
+	return lists.Map(found, func(row Freeze) record.Freeze { return record.Freeze(row) }), err
 }
 
 func (a Adapter) GetCheckpoint(ctx context.Context, source string) ([]db.GetCheckpointRow, error) {
 	found, err := a.Queries.GetCheckpoint(ctx, source)
-	return db.Convert(found, func(row GetCheckpointRow) db.GetCheckpointRow { return db.GetCheckpointRow(row) }), err
+	return lists.Map(found, func(row GetCheckpointRow) db.GetCheckpointRow { return db.GetCheckpointRow(row) }), err
 }
 
 func (a Adapter) GetDerivation(ctx context.Context, source string) (db.Derivation, error) {
@@ -106,307 +107,307 @@ func (a Adapter) GetDerivation(ctx context.Context, source string) (db.Derivatio
 
 func (a Adapter) HandoffRequests(ctx context.Context, source string) ([]record.LogLine, error) {
 	found, err := a.Queries.HandoffRequests(ctx, source)
-	return db.Convert(found, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
+	return lists.Map(found, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
 }
 
 func (a Adapter) HoldSpansOfFiles(ctx context.Context, filesJSON string, source string) ([]record.HoldSpan, error) {
 	found, err := a.Queries.HoldSpansOfFiles(ctx, filesJSON, source)
-	return db.Convert(found, func(row HoldSpan) record.HoldSpan { return record.HoldSpan(row) }), err
+	return lists.Map(found, func(row HoldSpan) record.HoldSpan { return record.HoldSpan(row) }), err
 }
 
 func (a Adapter) JoiningLinks(ctx context.Context, source string, keysJSON string) ([]record.Link, error) {
 	found, err := a.Queries.JoiningLinks(ctx, source, keysJSON)
-	return db.Convert(found, func(row Link) record.Link { return record.Link(row) }), err
+	return lists.Map(found, func(row Link) record.Link { return record.Link(row) }), err
 }
 
 func (a Adapter) LandedBetween(ctx context.Context, source string, since int64, until int64) ([]record.Landing, error) {
 	found, err := a.Queries.LandedBetween(ctx, source, since, until)
-	return db.Convert(found, func(row Landing) record.Landing { return record.Landing(row) }), err
+	return lists.Map(found, func(row Landing) record.Landing { return record.Landing(row) }), err
 }
 
 func (a Adapter) LandingsNumbered(ctx context.Context, source string, numbersJSON string) ([]record.Landing, error) {
 	found, err := a.Queries.LandingsNumbered(ctx, source, numbersJSON)
-	return db.Convert(found, func(row Landing) record.Landing { return record.Landing(row) }), err
+	return lists.Map(found, func(row Landing) record.Landing { return record.Landing(row) }), err
 }
 
 func (a Adapter) LandingsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.Landing, error) {
 	found, err := a.Queries.LandingsOfFiles(ctx, filesJSON, source)
-	return db.Convert(found, func(row Landing) record.Landing { return record.Landing(row) }), err
+	return lists.Map(found, func(row Landing) record.Landing { return record.Landing(row) }), err
 }
 
 func (a Adapter) LandingsOfLane(ctx context.Context, source string, lane string) ([]record.Landing, error) {
 	found, err := a.Queries.LandingsOfLane(ctx, source, lane)
-	return db.Convert(found, func(row Landing) record.Landing { return record.Landing(row) }), err
+	return lists.Map(found, func(row Landing) record.Landing { return record.Landing(row) }), err
 }
 
 func (a Adapter) LaneNames(ctx context.Context, source string) ([]db.LaneNamesRow, error) {
 	found, err := a.Queries.LaneNames(ctx, source)
-	return db.Convert(found, func(row LaneNamesRow) db.LaneNamesRow { return db.LaneNamesRow(row) }), err
+	return lists.Map(found, func(row LaneNamesRow) db.LaneNamesRow { return db.LaneNamesRow(row) }), err
 }
 
 func (a Adapter) LaneOwners(ctx context.Context, source string) ([]db.LaneOwnersRow, error) {
 	found, err := a.Queries.LaneOwners(ctx, source)
-	return db.Convert(found, func(row LaneOwnersRow) db.LaneOwnersRow { return db.LaneOwnersRow(row) }), err
+	return lists.Map(found, func(row LaneOwnersRow) db.LaneOwnersRow { return db.LaneOwnersRow(row) }), err
 }
 
 func (a Adapter) LaneSessionsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.LaneSession, error) {
 	found, err := a.Queries.LaneSessionsOfFiles(ctx, filesJSON, source)
-	return db.Convert(found, func(row LaneSession) record.LaneSession { return record.LaneSession(row) }), err
+	return lists.Map(found, func(row LaneSession) record.LaneSession { return record.LaneSession(row) }), err
 }
 
 func (a Adapter) LastLinesOnObjects(ctx context.Context, source string, objectsJSON string) ([]record.LogLine, error) {
 	found, err := a.Queries.LastLinesOnObjects(ctx, source, objectsJSON)
-	return db.Convert(found, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
+	return lists.Map(found, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
 }
 
 func (a Adapter) LatestEvents(ctx context.Context, source string, since int64, until int64, verbs string, most int64) ([]record.Event, error) {
 	found, err := a.Queries.LatestEvents(ctx, source, since, until, verbs, most)
-	return db.Convert(found, func(row Event) record.Event { return record.Event(row) }), err
+	return lists.Map(found, func(row Event) record.Event { return record.Event(row) }), err
 }
 
 func (a Adapter) LatestEventsInRepo(ctx context.Context, source string, repo string, since int64, until int64, verbs string, most int64) ([]record.Event, error) {
 	found, err := a.Queries.LatestEventsInRepo(ctx, source, repo, since, until, verbs, most)
-	return db.Convert(found, func(row Event) record.Event { return record.Event(row) }), err
+	return lists.Map(found, func(row Event) record.Event { return record.Event(row) }), err
 }
 
 func (a Adapter) LatestEventsOfLane(ctx context.Context, source string, lane string, repo string, since int64, until int64, verbs string, most int64) ([]record.Event, error) {
 	found, err := a.Queries.LatestEventsOfLane(ctx, source, lane, repo, since, until, verbs, most)
-	return db.Convert(found, func(row Event) record.Event { return record.Event(row) }), err
+	return lists.Map(found, func(row Event) record.Event { return record.Event(row) }), err
 }
 
 func (a Adapter) LatestEventsOnObject(ctx context.Context, source string, objectKey string, lane string, repo string, since int64, until int64, verbs string, most int64) ([]record.Event, error) {
 	found, err := a.Queries.LatestEventsOnObject(ctx, source, objectKey, lane, repo, since, until, verbs, most)
-	return db.Convert(found, func(row Event) record.Event { return record.Event(row) }), err
+	return lists.Map(found, func(row Event) record.Event { return record.Event(row) }), err
 }
 
 func (a Adapter) LinksOfFiles(ctx context.Context, filesJSON string, source string) ([]record.Link, error) {
 	found, err := a.Queries.LinksOfFiles(ctx, filesJSON, source)
-	return db.Convert(found, func(row Link) record.Link { return record.Link(row) }), err
+	return lists.Map(found, func(row Link) record.Link { return record.Link(row) }), err
 }
 
 func (a Adapter) ListProvenance(ctx context.Context) ([]db.Provenance, error) {
 	found, err := a.Queries.ListProvenance(ctx)
-	return db.Convert(found, func(row Provenance) db.Provenance { return db.Provenance(row) }), err
+	return lists.Map(found, func(row Provenance) db.Provenance { return db.Provenance(row) }), err
 }
 
 func (a Adapter) ListSources(ctx context.Context) ([]db.ListSourcesRow, error) {
 	found, err := a.Queries.ListSources(ctx)
-	return db.Convert(found, func(row ListSourcesRow) db.ListSourcesRow { return db.ListSourcesRow(row) }), err
+	return lists.Map(found, func(row ListSourcesRow) db.ListSourcesRow { return db.ListSourcesRow(row) }), err
 }
 
 func (a Adapter) LogLinesByID(ctx context.Context, source string, idsJSON string) ([]record.LogLine, error) {
 	found, err := a.Queries.LogLinesByID(ctx, source, idsJSON)
-	return db.Convert(found, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
+	return lists.Map(found, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
 }
 
 func (a Adapter) LogLinesOfLanes(ctx context.Context, source string, lanesJSON string, narrativeOnly int64) ([]record.LogLine, error) {
 	found, err := a.Queries.LogLinesOfLanes(ctx, source, lanesJSON, narrativeOnly)
-	return db.Convert(found, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
+	return lists.Map(found, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
 }
 
 func (a Adapter) LostLinesOfFiles(ctx context.Context, filesJSON string, source string) ([]record.LostLine, error) {
 	found, err := a.Queries.LostLinesOfFiles(ctx, filesJSON, source)
-	return db.Convert(found, func(row LostLine) record.LostLine { return record.LostLine(row) }), err
+	return lists.Map(found, func(row LostLine) record.LostLine { return record.LostLine(row) }), err
 }
 
 func (a Adapter) OpenFreezes(ctx context.Context, source string) ([]record.Freeze, error) {
 	found, err := a.Queries.OpenFreezes(ctx, source)
-	return db.Convert(found, func(row Freeze) record.Freeze { return record.Freeze(row) }), err
+	return lists.Map(found, func(row Freeze) record.Freeze { return record.Freeze(row) }), err
 }
 
 func (a Adapter) OpenSpansOnObjects(ctx context.Context, source string, keysJSON string) ([]record.HoldSpan, error) {
 	found, err := a.Queries.OpenSpansOnObjects(ctx, source, keysJSON)
-	return db.Convert(found, func(row HoldSpan) record.HoldSpan { return record.HoldSpan(row) }), err
+	return lists.Map(found, func(row HoldSpan) record.HoldSpan { return record.HoldSpan(row) }), err
 }
 
 func (a Adapter) PageEvents(ctx context.Context, source string, fromID string, pageSize int64) ([]record.Event, error) {
 	found, err := a.Queries.PageEvents(ctx, source, fromID, pageSize)
-	return db.Convert(found, func(row Event) record.Event { return record.Event(row) }), err
+	return lists.Map(found, func(row Event) record.Event { return record.Event(row) }), err
 }
 
 func (a Adapter) PageFreezeBreaches(ctx context.Context, source string, fromID string, pageSize int64) ([]record.FreezeBreach, error) {
 	found, err := a.Queries.PageFreezeBreaches(ctx, source, fromID, pageSize)
-	return db.Convert(found, func(row FreezeBreach) record.FreezeBreach { return record.FreezeBreach(row) }), err
+	return lists.Map(found, func(row FreezeBreach) record.FreezeBreach { return record.FreezeBreach(row) }), err
 }
 
 func (a Adapter) PageFreezes(ctx context.Context, source string, fromID string, pageSize int64) ([]record.Freeze, error) {
 	found, err := a.Queries.PageFreezes(ctx, source, fromID, pageSize)
-	return db.Convert(found, func(row Freeze) record.Freeze { return record.Freeze(row) }), err
+	return lists.Map(found, func(row Freeze) record.Freeze { return record.Freeze(row) }), err
 }
 
 func (a Adapter) PageHoldSpans(ctx context.Context, source string, fromID string, pageSize int64) ([]record.HoldSpan, error) {
 	found, err := a.Queries.PageHoldSpans(ctx, source, fromID, pageSize)
-	return db.Convert(found, func(row HoldSpan) record.HoldSpan { return record.HoldSpan(row) }), err
+	return lists.Map(found, func(row HoldSpan) record.HoldSpan { return record.HoldSpan(row) }), err
 }
 
 func (a Adapter) PageLandings(ctx context.Context, source string, fromID string, pageSize int64) ([]record.Landing, error) {
 	found, err := a.Queries.PageLandings(ctx, source, fromID, pageSize)
-	return db.Convert(found, func(row Landing) record.Landing { return record.Landing(row) }), err
+	return lists.Map(found, func(row Landing) record.Landing { return record.Landing(row) }), err
 }
 
 func (a Adapter) PageLaneAliases(ctx context.Context, source string, fromID string, pageSize int64) ([]record.LaneAlias, error) {
 	found, err := a.Queries.PageLaneAliases(ctx, source, fromID, pageSize)
-	return db.Convert(found, func(row LaneAlias) record.LaneAlias { return record.LaneAlias(row) }), err
+	return lists.Map(found, func(row LaneAlias) record.LaneAlias { return record.LaneAlias(row) }), err
 }
 
 func (a Adapter) PageLaneSessions(ctx context.Context, source string, fromID string, pageSize int64) ([]record.LaneSession, error) {
 	found, err := a.Queries.PageLaneSessions(ctx, source, fromID, pageSize)
-	return db.Convert(found, func(row LaneSession) record.LaneSession { return record.LaneSession(row) }), err
+	return lists.Map(found, func(row LaneSession) record.LaneSession { return record.LaneSession(row) }), err
 }
 
 func (a Adapter) PageLaneStates(ctx context.Context, source string, fromID string, pageSize int64) ([]record.LaneState, error) {
 	found, err := a.Queries.PageLaneStates(ctx, source, fromID, pageSize)
-	return db.Convert(found, func(row LaneState) record.LaneState { return record.LaneState(row) }), err
+	return lists.Map(found, func(row LaneState) record.LaneState { return record.LaneState(row) }), err
 }
 
 func (a Adapter) PageLanes(ctx context.Context, source string, fromID string, pageSize int64) ([]record.Lane, error) {
 	found, err := a.Queries.PageLanes(ctx, source, fromID, pageSize)
-	return db.Convert(found, func(row Lane) record.Lane { return record.Lane(row) }), err
+	return lists.Map(found, func(row Lane) record.Lane { return record.Lane(row) }), err
 }
 
 func (a Adapter) PageLinks(ctx context.Context, source string, fromID string, pageSize int64) ([]record.Link, error) {
 	found, err := a.Queries.PageLinks(ctx, source, fromID, pageSize)
-	return db.Convert(found, func(row Link) record.Link { return record.Link(row) }), err
+	return lists.Map(found, func(row Link) record.Link { return record.Link(row) }), err
 }
 
 func (a Adapter) PageLogLines(ctx context.Context, source string, fromID string, pageSize int64) ([]record.LogLine, error) {
 	found, err := a.Queries.PageLogLines(ctx, source, fromID, pageSize)
-	return db.Convert(found, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
+	return lists.Map(found, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
 }
 
 func (a Adapter) PageLostLines(ctx context.Context, source string, fromID string, pageSize int64) ([]record.LostLine, error) {
 	found, err := a.Queries.PageLostLines(ctx, source, fromID, pageSize)
-	return db.Convert(found, func(row LostLine) record.LostLine { return record.LostLine(row) }), err
+	return lists.Map(found, func(row LostLine) record.LostLine { return record.LostLine(row) }), err
 }
 
 func (a Adapter) PageQueuedFreezes(ctx context.Context, source string, fromID string, pageSize int64) ([]record.QueuedFreeze, error) {
 	found, err := a.Queries.PageQueuedFreezes(ctx, source, fromID, pageSize)
-	return db.Convert(found, func(row QueuedFreeze) record.QueuedFreeze { return record.QueuedFreeze(row) }), err
+	return lists.Map(found, func(row QueuedFreeze) record.QueuedFreeze { return record.QueuedFreeze(row) }), err
 }
 
 func (a Adapter) PageRegisterLines(ctx context.Context, source string, fromID string, pageSize int64) ([]record.RegisterLine, error) {
 	found, err := a.Queries.PageRegisterLines(ctx, source, fromID, pageSize)
-	return db.Convert(found, func(row RegisterLine) record.RegisterLine { return record.RegisterLine(row) }), err
+	return lists.Map(found, func(row RegisterLine) record.RegisterLine { return record.RegisterLine(row) }), err
 }
 
 func (a Adapter) PageRegisterNotes(ctx context.Context, source string, fromID string, pageSize int64) ([]record.RegisterNote, error) {
 	found, err := a.Queries.PageRegisterNotes(ctx, source, fromID, pageSize)
-	return db.Convert(found, func(row RegisterNote) record.RegisterNote { return record.RegisterNote(row) }), err
+	return lists.Map(found, func(row RegisterNote) record.RegisterNote { return record.RegisterNote(row) }), err
 }
 
 func (a Adapter) PageRegisterProblems(ctx context.Context, source string, fromID string, pageSize int64) ([]record.RegisterProblem, error) {
 	found, err := a.Queries.PageRegisterProblems(ctx, source, fromID, pageSize)
-	return db.Convert(found, func(row RegisterProblem) record.RegisterProblem { return record.RegisterProblem(row) }), err
+	return lists.Map(found, func(row RegisterProblem) record.RegisterProblem { return record.RegisterProblem(row) }), err
 }
 
 func (a Adapter) PageRepoAliases(ctx context.Context, source string, fromID string, pageSize int64) ([]record.RepoAlias, error) {
 	found, err := a.Queries.PageRepoAliases(ctx, source, fromID, pageSize)
-	return db.Convert(found, func(row RepoAlias) record.RepoAlias { return record.RepoAlias(row) }), err
+	return lists.Map(found, func(row RepoAlias) record.RepoAlias { return record.RepoAlias(row) }), err
 }
 
 func (a Adapter) PageSourceFiles(ctx context.Context, source string, fromID string, pageSize int64) ([]record.SourceFile, error) {
 	found, err := a.Queries.PageSourceFiles(ctx, source, fromID, pageSize)
-	return db.Convert(found, func(row SourceFile) record.SourceFile { return record.SourceFile(row) }), err
+	return lists.Map(found, func(row SourceFile) record.SourceFile { return record.SourceFile(row) }), err
 }
 
 func (a Adapter) PageStrayLandings(ctx context.Context, source string, fromID string, pageSize int64) ([]record.StrayLanding, error) {
 	found, err := a.Queries.PageStrayLandings(ctx, source, fromID, pageSize)
-	return db.Convert(found, func(row StrayLanding) record.StrayLanding { return record.StrayLanding(row) }), err
+	return lists.Map(found, func(row StrayLanding) record.StrayLanding { return record.StrayLanding(row) }), err
 }
 
 func (a Adapter) PageTranscriptPointers(ctx context.Context, source string, fromID string, pageSize int64) ([]record.TranscriptPointer, error) {
 	found, err := a.Queries.PageTranscriptPointers(ctx, source, fromID, pageSize)
-	return db.Convert(found, func(row TranscriptPointer) record.TranscriptPointer { return record.TranscriptPointer(row) }), err
+	return lists.Map(found, func(row TranscriptPointer) record.TranscriptPointer { return record.TranscriptPointer(row) }), err
 }
 
 func (a Adapter) PageWorktrees(ctx context.Context, source string, fromID string, pageSize int64) ([]record.Worktree, error) {
 	found, err := a.Queries.PageWorktrees(ctx, source, fromID, pageSize)
-	return db.Convert(found, func(row Worktree) record.Worktree { return record.Worktree(row) }), err
+	return lists.Map(found, func(row Worktree) record.Worktree { return record.Worktree(row) }), err
 }
 
 func (a Adapter) PointersOfLanes(ctx context.Context, source string, lanesJSON string) ([]record.TranscriptPointer, error) {
 	found, err := a.Queries.PointersOfLanes(ctx, source, lanesJSON)
-	return db.Convert(found, func(row TranscriptPointer) record.TranscriptPointer { return record.TranscriptPointer(row) }), err
+	return lists.Map(found, func(row TranscriptPointer) record.TranscriptPointer { return record.TranscriptPointer(row) }), err
 }
 
 func (a Adapter) QueuedFreezesOfFiles(ctx context.Context, filesJSON string, source string) ([]record.QueuedFreeze, error) {
 	found, err := a.Queries.QueuedFreezesOfFiles(ctx, filesJSON, source)
-	return db.Convert(found, func(row QueuedFreeze) record.QueuedFreeze { return record.QueuedFreeze(row) }), err
+	return lists.Map(found, func(row QueuedFreeze) record.QueuedFreeze { return record.QueuedFreeze(row) }), err
 }
 
 func (a Adapter) RecordIDs(ctx context.Context, source string) ([]db.RecordIDsRow, error) {
 	found, err := a.Queries.RecordIDs(ctx, source)
-	return db.Convert(found, func(row RecordIDsRow) db.RecordIDsRow { return db.RecordIDsRow(row) }), err
+	return lists.Map(found, func(row RecordIDsRow) db.RecordIDsRow { return db.RecordIDsRow(row) }), err
 }
 
 func (a Adapter) RegisterProblemsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.RegisterProblem, error) {
 	found, err := a.Queries.RegisterProblemsOfFiles(ctx, filesJSON, source)
-	return db.Convert(found, func(row RegisterProblem) record.RegisterProblem { return record.RegisterProblem(row) }), err
+	return lists.Map(found, func(row RegisterProblem) record.RegisterProblem { return record.RegisterProblem(row) }), err
 }
 
 func (a Adapter) RowsOfLane(ctx context.Context, source string, lane string) ([]record.Lane, error) {
 	found, err := a.Queries.RowsOfLane(ctx, source, lane)
-	return db.Convert(found, func(row Lane) record.Lane { return record.Lane(row) }), err
+	return lists.Map(found, func(row Lane) record.Lane { return record.Lane(row) }), err
 }
 
 func (a Adapter) RowsPerTable(ctx context.Context, source string) ([]db.RowsPerTableRow, error) {
 	found, err := a.Queries.RowsPerTable(ctx, source)
-	return db.Convert(found, func(row RowsPerTableRow) db.RowsPerTableRow { return db.RowsPerTableRow(row) }), err
+	return lists.Map(found, func(row RowsPerTableRow) db.RowsPerTableRow { return db.RowsPerTableRow(row) }), err
 }
 
 func (a Adapter) SessionsStartingWith(ctx context.Context, source string, prefix string) ([]record.LaneSession, error) {
 	found, err := a.Queries.SessionsStartingWith(ctx, source, prefix)
-	return db.Convert(found, func(row LaneSession) record.LaneSession { return record.LaneSession(row) }), err
+	return lists.Map(found, func(row LaneSession) record.LaneSession { return record.LaneSession(row) }), err
 }
 
 func (a Adapter) SourceFileByID(ctx context.Context, source string, recordID string) ([]record.SourceFile, error) {
 	found, err := a.Queries.SourceFileByID(ctx, source, recordID)
-	return db.Convert(found, func(row SourceFile) record.SourceFile { return record.SourceFile(row) }), err
+	return lists.Map(found, func(row SourceFile) record.SourceFile { return record.SourceFile(row) }), err
 }
 
 func (a Adapter) SpansOfHeldObjects(ctx context.Context, source string, lane string) ([]record.HoldSpan, error) {
 	found, err := a.Queries.SpansOfHeldObjects(ctx, source, lane)
-	return db.Convert(found, func(row HoldSpan) record.HoldSpan { return record.HoldSpan(row) }), err
+	return lists.Map(found, func(row HoldSpan) record.HoldSpan { return record.HoldSpan(row) }), err
 }
 
 func (a Adapter) StateOfLane(ctx context.Context, source string, recordID string) ([]record.LaneState, error) {
 	found, err := a.Queries.StateOfLane(ctx, source, recordID)
-	return db.Convert(found, func(row LaneState) record.LaneState { return record.LaneState(row) }), err
+	return lists.Map(found, func(row LaneState) record.LaneState { return record.LaneState(row) }), err
 }
 
 func (a Adapter) StrayLandingsBetween(ctx context.Context, source string, since int64, until int64) ([]record.StrayLanding, error) {
 	found, err := a.Queries.StrayLandingsBetween(ctx, source, since, until)
-	return db.Convert(found, func(row StrayLanding) record.StrayLanding { return record.StrayLanding(row) }), err
+	return lists.Map(found, func(row StrayLanding) record.StrayLanding { return record.StrayLanding(row) }), err
 }
 
 func (a Adapter) StrayLandingsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.StrayLanding, error) {
 	found, err := a.Queries.StrayLandingsOfFiles(ctx, filesJSON, source)
-	return db.Convert(found, func(row StrayLanding) record.StrayLanding { return record.StrayLanding(row) }), err
+	return lists.Map(found, func(row StrayLanding) record.StrayLanding { return record.StrayLanding(row) }), err
 }
 
 func (a Adapter) TakeoversOfObjects(ctx context.Context, source string, objectsJSON string) ([]record.LogLine, error) {
 	found, err := a.Queries.TakeoversOfObjects(ctx, source, objectsJSON)
-	return db.Convert(found, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
+	return lists.Map(found, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
 }
 
 func (a Adapter) TextLines(ctx context.Context, source string, firstPattern string, secondPattern string, thirdPattern string) ([]db.TextLinesRow, error) {
 	found, err := a.Queries.TextLines(ctx, source, firstPattern, secondPattern, thirdPattern)
-	return db.Convert(found, func(row TextLinesRow) db.TextLinesRow { return db.TextLinesRow(row) }), err
+	return lists.Map(found, func(row TextLinesRow) db.TextLinesRow { return db.TextLinesRow(row) }), err
 }
 
 func (a Adapter) TextLinesBetween(ctx context.Context, source string, lane string, firstLine int64, lastLine int64) ([]db.TextLinesBetweenRow, error) {
 	found, err := a.Queries.TextLinesBetween(ctx, source, lane, firstLine, lastLine)
-	return db.Convert(found, func(row TextLinesBetweenRow) db.TextLinesBetweenRow { return db.TextLinesBetweenRow(row) }), err
+	return lists.Map(found, func(row TextLinesBetweenRow) db.TextLinesBetweenRow { return db.TextLinesBetweenRow(row) }), err
 }
 
 func (a Adapter) UnreadableLogLines(ctx context.Context, source string) ([]record.LogLine, error) {
 	found, err := a.Queries.UnreadableLogLines(ctx, source)
-	return db.Convert(found, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
+	return lists.Map(found, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
 }
 
 func (a Adapter) UnsettledLandings(ctx context.Context, source string) ([]record.Landing, error) {
 	found, err := a.Queries.UnsettledLandings(ctx, source)
-	return db.Convert(found, func(row Landing) record.Landing { return record.Landing(row) }), err
+	return lists.Map(found, func(row Landing) record.Landing { return record.Landing(row) }), err
 }
 
 func (a Adapter) Put(ctx context.Context, source string, rows *record.Set) error {
@@ -414,7 +415,7 @@ func (a Adapter) Put(ctx context.Context, source string, rows *record.Set) error
 		if err := a.DeleteEvents(ctx, source, db.List(rows.IDs(record.Events))); err != nil {
 			return err
 		}
-		params := db.Convert(rows.Events, func(row record.Event) PutEventsParams { return PutEventsParams(row) })
+		params := lists.Map(rows.Events, func(row record.Event) PutEventsParams { return PutEventsParams(row) })
 		if _, err := a.PutEvents(ctx, params); err != nil {
 			return err
 		}
@@ -423,7 +424,7 @@ func (a Adapter) Put(ctx context.Context, source string, rows *record.Set) error
 		if err := a.DeleteFreezeBreaches(ctx, source, db.List(rows.IDs(record.FreezeBreaches))); err != nil {
 			return err
 		}
-		params := db.Convert(rows.FreezeBreaches, func(row record.FreezeBreach) PutFreezeBreachesParams { return PutFreezeBreachesParams(row) })
+		params := lists.Map(rows.FreezeBreaches, func(row record.FreezeBreach) PutFreezeBreachesParams { return PutFreezeBreachesParams(row) })
 		if _, err := a.PutFreezeBreaches(ctx, params); err != nil {
 			return err
 		}
@@ -432,7 +433,7 @@ func (a Adapter) Put(ctx context.Context, source string, rows *record.Set) error
 		if err := a.DeleteFreezes(ctx, source, db.List(rows.IDs(record.Freezes))); err != nil {
 			return err
 		}
-		params := db.Convert(rows.Freezes, func(row record.Freeze) PutFreezesParams { return PutFreezesParams(row) })
+		params := lists.Map(rows.Freezes, func(row record.Freeze) PutFreezesParams { return PutFreezesParams(row) })
 		if _, err := a.PutFreezes(ctx, params); err != nil {
 			return err
 		}
@@ -441,7 +442,7 @@ func (a Adapter) Put(ctx context.Context, source string, rows *record.Set) error
 		if err := a.DeleteHoldSpans(ctx, source, db.List(rows.IDs(record.HoldSpans))); err != nil {
 			return err
 		}
-		params := db.Convert(rows.HoldSpans, func(row record.HoldSpan) PutHoldSpansParams { return PutHoldSpansParams(row) })
+		params := lists.Map(rows.HoldSpans, func(row record.HoldSpan) PutHoldSpansParams { return PutHoldSpansParams(row) })
 		if _, err := a.PutHoldSpans(ctx, params); err != nil {
 			return err
 		}
@@ -450,7 +451,7 @@ func (a Adapter) Put(ctx context.Context, source string, rows *record.Set) error
 		if err := a.DeleteLandings(ctx, source, db.List(rows.IDs(record.Landings))); err != nil {
 			return err
 		}
-		params := db.Convert(rows.Landings, func(row record.Landing) PutLandingsParams { return PutLandingsParams(row) })
+		params := lists.Map(rows.Landings, func(row record.Landing) PutLandingsParams { return PutLandingsParams(row) })
 		if _, err := a.PutLandings(ctx, params); err != nil {
 			return err
 		}
@@ -459,7 +460,7 @@ func (a Adapter) Put(ctx context.Context, source string, rows *record.Set) error
 		if err := a.DeleteLaneAliases(ctx, source, db.List(rows.IDs(record.LaneAliases))); err != nil {
 			return err
 		}
-		params := db.Convert(rows.LaneAliases, func(row record.LaneAlias) PutLaneAliasesParams { return PutLaneAliasesParams(row) })
+		params := lists.Map(rows.LaneAliases, func(row record.LaneAlias) PutLaneAliasesParams { return PutLaneAliasesParams(row) })
 		if _, err := a.PutLaneAliases(ctx, params); err != nil {
 			return err
 		}
@@ -468,7 +469,7 @@ func (a Adapter) Put(ctx context.Context, source string, rows *record.Set) error
 		if err := a.DeleteLaneSessions(ctx, source, db.List(rows.IDs(record.LaneSessions))); err != nil {
 			return err
 		}
-		params := db.Convert(rows.LaneSessions, func(row record.LaneSession) PutLaneSessionsParams { return PutLaneSessionsParams(row) })
+		params := lists.Map(rows.LaneSessions, func(row record.LaneSession) PutLaneSessionsParams { return PutLaneSessionsParams(row) })
 		if _, err := a.PutLaneSessions(ctx, params); err != nil {
 			return err
 		}
@@ -477,7 +478,7 @@ func (a Adapter) Put(ctx context.Context, source string, rows *record.Set) error
 		if err := a.DeleteLaneStates(ctx, source, db.List(rows.IDs(record.LaneStates))); err != nil {
 			return err
 		}
-		params := db.Convert(rows.LaneStates, func(row record.LaneState) PutLaneStatesParams { return PutLaneStatesParams(row) })
+		params := lists.Map(rows.LaneStates, func(row record.LaneState) PutLaneStatesParams { return PutLaneStatesParams(row) })
 		if _, err := a.PutLaneStates(ctx, params); err != nil {
 			return err
 		}
@@ -486,7 +487,7 @@ func (a Adapter) Put(ctx context.Context, source string, rows *record.Set) error
 		if err := a.DeleteLanes(ctx, source, db.List(rows.IDs(record.Lanes))); err != nil {
 			return err
 		}
-		params := db.Convert(rows.Lanes, func(row record.Lane) PutLanesParams { return PutLanesParams(row) })
+		params := lists.Map(rows.Lanes, func(row record.Lane) PutLanesParams { return PutLanesParams(row) })
 		if _, err := a.PutLanes(ctx, params); err != nil {
 			return err
 		}
@@ -495,7 +496,7 @@ func (a Adapter) Put(ctx context.Context, source string, rows *record.Set) error
 		if err := a.DeleteLinks(ctx, source, db.List(rows.IDs(record.Links))); err != nil {
 			return err
 		}
-		params := db.Convert(rows.Links, func(row record.Link) PutLinksParams { return PutLinksParams(row) })
+		params := lists.Map(rows.Links, func(row record.Link) PutLinksParams { return PutLinksParams(row) })
 		if _, err := a.PutLinks(ctx, params); err != nil {
 			return err
 		}
@@ -504,7 +505,7 @@ func (a Adapter) Put(ctx context.Context, source string, rows *record.Set) error
 		if err := a.DeleteLogLines(ctx, source, db.List(rows.IDs(record.LogLines))); err != nil {
 			return err
 		}
-		params := db.Convert(rows.LogLines, func(row record.LogLine) PutLogLinesParams { return PutLogLinesParams(row) })
+		params := lists.Map(rows.LogLines, func(row record.LogLine) PutLogLinesParams { return PutLogLinesParams(row) })
 		if _, err := a.PutLogLines(ctx, params); err != nil {
 			return err
 		}
@@ -513,7 +514,7 @@ func (a Adapter) Put(ctx context.Context, source string, rows *record.Set) error
 		if err := a.DeleteLostLines(ctx, source, db.List(rows.IDs(record.LostLines))); err != nil {
 			return err
 		}
-		params := db.Convert(rows.LostLines, func(row record.LostLine) PutLostLinesParams { return PutLostLinesParams(row) })
+		params := lists.Map(rows.LostLines, func(row record.LostLine) PutLostLinesParams { return PutLostLinesParams(row) })
 		if _, err := a.PutLostLines(ctx, params); err != nil {
 			return err
 		}
@@ -522,7 +523,7 @@ func (a Adapter) Put(ctx context.Context, source string, rows *record.Set) error
 		if err := a.DeleteQueuedFreezes(ctx, source, db.List(rows.IDs(record.QueuedFreezes))); err != nil {
 			return err
 		}
-		params := db.Convert(rows.QueuedFreezes, func(row record.QueuedFreeze) PutQueuedFreezesParams { return PutQueuedFreezesParams(row) })
+		params := lists.Map(rows.QueuedFreezes, func(row record.QueuedFreeze) PutQueuedFreezesParams { return PutQueuedFreezesParams(row) })
 		if _, err := a.PutQueuedFreezes(ctx, params); err != nil {
 			return err
 		}
@@ -531,7 +532,7 @@ func (a Adapter) Put(ctx context.Context, source string, rows *record.Set) error
 		if err := a.DeleteRegisterLines(ctx, source, db.List(rows.IDs(record.RegisterLines))); err != nil {
 			return err
 		}
-		params := db.Convert(rows.RegisterLines, func(row record.RegisterLine) PutRegisterLinesParams { return PutRegisterLinesParams(row) })
+		params := lists.Map(rows.RegisterLines, func(row record.RegisterLine) PutRegisterLinesParams { return PutRegisterLinesParams(row) })
 		if _, err := a.PutRegisterLines(ctx, params); err != nil {
 			return err
 		}
@@ -540,7 +541,7 @@ func (a Adapter) Put(ctx context.Context, source string, rows *record.Set) error
 		if err := a.DeleteRegisterNotes(ctx, source, db.List(rows.IDs(record.RegisterNotes))); err != nil {
 			return err
 		}
-		params := db.Convert(rows.RegisterNotes, func(row record.RegisterNote) PutRegisterNotesParams { return PutRegisterNotesParams(row) })
+		params := lists.Map(rows.RegisterNotes, func(row record.RegisterNote) PutRegisterNotesParams { return PutRegisterNotesParams(row) })
 		if _, err := a.PutRegisterNotes(ctx, params); err != nil {
 			return err
 		}
@@ -549,7 +550,7 @@ func (a Adapter) Put(ctx context.Context, source string, rows *record.Set) error
 		if err := a.DeleteRegisterProblems(ctx, source, db.List(rows.IDs(record.RegisterProblems))); err != nil {
 			return err
 		}
-		params := db.Convert(rows.RegisterProblems, func(row record.RegisterProblem) PutRegisterProblemsParams { return PutRegisterProblemsParams(row) })
+		params := lists.Map(rows.RegisterProblems, func(row record.RegisterProblem) PutRegisterProblemsParams { return PutRegisterProblemsParams(row) })
 		if _, err := a.PutRegisterProblems(ctx, params); err != nil {
 			return err
 		}
@@ -558,7 +559,7 @@ func (a Adapter) Put(ctx context.Context, source string, rows *record.Set) error
 		if err := a.DeleteRepoAliases(ctx, source, db.List(rows.IDs(record.RepoAliases))); err != nil {
 			return err
 		}
-		params := db.Convert(rows.RepoAliases, func(row record.RepoAlias) PutRepoAliasesParams { return PutRepoAliasesParams(row) })
+		params := lists.Map(rows.RepoAliases, func(row record.RepoAlias) PutRepoAliasesParams { return PutRepoAliasesParams(row) })
 		if _, err := a.PutRepoAliases(ctx, params); err != nil {
 			return err
 		}
@@ -567,7 +568,7 @@ func (a Adapter) Put(ctx context.Context, source string, rows *record.Set) error
 		if err := a.DeleteSourceFiles(ctx, source, db.List(rows.IDs(record.SourceFiles))); err != nil {
 			return err
 		}
-		params := db.Convert(rows.SourceFiles, func(row record.SourceFile) PutSourceFilesParams { return PutSourceFilesParams(row) })
+		params := lists.Map(rows.SourceFiles, func(row record.SourceFile) PutSourceFilesParams { return PutSourceFilesParams(row) })
 		if _, err := a.PutSourceFiles(ctx, params); err != nil {
 			return err
 		}
@@ -576,7 +577,7 @@ func (a Adapter) Put(ctx context.Context, source string, rows *record.Set) error
 		if err := a.DeleteStrayLandings(ctx, source, db.List(rows.IDs(record.StrayLandings))); err != nil {
 			return err
 		}
-		params := db.Convert(rows.StrayLandings, func(row record.StrayLanding) PutStrayLandingsParams { return PutStrayLandingsParams(row) })
+		params := lists.Map(rows.StrayLandings, func(row record.StrayLanding) PutStrayLandingsParams { return PutStrayLandingsParams(row) })
 		if _, err := a.PutStrayLandings(ctx, params); err != nil {
 			return err
 		}
@@ -585,7 +586,7 @@ func (a Adapter) Put(ctx context.Context, source string, rows *record.Set) error
 		if err := a.DeleteTranscriptPointers(ctx, source, db.List(rows.IDs(record.TranscriptPointers))); err != nil {
 			return err
 		}
-		params := db.Convert(rows.TranscriptPointers, func(row record.TranscriptPointer) PutTranscriptPointersParams {
+		params := lists.Map(rows.TranscriptPointers, func(row record.TranscriptPointer) PutTranscriptPointersParams {
 			return PutTranscriptPointersParams(row)
 		})
 		if _, err := a.PutTranscriptPointers(ctx, params); err != nil {
@@ -596,7 +597,7 @@ func (a Adapter) Put(ctx context.Context, source string, rows *record.Set) error
 		if err := a.DeleteWorktrees(ctx, source, db.List(rows.IDs(record.Worktrees))); err != nil {
 			return err
 		}
-		params := db.Convert(rows.Worktrees, func(row record.Worktree) PutWorktreesParams { return PutWorktreesParams(row) })
+		params := lists.Map(rows.Worktrees, func(row record.Worktree) PutWorktreesParams { return PutWorktreesParams(row) })
 		if _, err := a.PutWorktrees(ctx, params); err != nil {
 			return err
 		}

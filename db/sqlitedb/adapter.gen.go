@@ -6,6 +6,7 @@ import (
 	"context"
 
 	"lanes-index/db"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 )
 
@@ -16,87 +17,87 @@ var _ db.Queries = Adapter{}
 
 func (a Adapter) BreachesSince(ctx context.Context, source string, since int64) ([]record.FreezeBreach, error) {
 	found, err := a.Queries.BreachesSince(ctx, source, since)
-	return db.Convert(found, func(row FreezeBreach) record.FreezeBreach { return record.FreezeBreach(row) }), err
+	return lists.Map(found, func(row FreezeBreach) record.FreezeBreach { return record.FreezeBreach(row) }), err
 }
 
 func (a Adapter) CountClaims(ctx context.Context, source string, since int64, until int64) ([]db.CountClaimsRow, error) {
 	found, err := a.Queries.CountClaims(ctx, source, since, until)
-	return db.Convert(found, func(row CountClaimsRow) db.CountClaimsRow { return db.CountClaimsRow(row) }), err
+	return lists.Map(found, func(row CountClaimsRow) db.CountClaimsRow { return db.CountClaimsRow(row) }), err
 }
 
 func (a Adapter) DigestsOfCells(ctx context.Context, source string) ([]db.DigestsOfCellsRow, error) {
 	found, err := a.Queries.DigestsOfCells(ctx, source)
-	return db.Convert(found, func(row DigestsOfCellsRow) db.DigestsOfCellsRow { return db.DigestsOfCellsRow(row) }), err
+	return lists.Map(found, func(row DigestsOfCellsRow) db.DigestsOfCellsRow { return db.DigestsOfCellsRow(row) }), err
 }
 
 func (a Adapter) DigestsOfLanes(ctx context.Context, source string, lanesJSON string) ([]db.DigestsOfLanesRow, error) {
 	found, err := a.Queries.DigestsOfLanes(ctx, source, lanesJSON)
-	return db.Convert(found, func(row DigestsOfLanesRow) db.DigestsOfLanesRow { return db.DigestsOfLanesRow(row) }), err
+	return lists.Map(found, func(row DigestsOfLanesRow) db.DigestsOfLanesRow { return db.DigestsOfLanesRow(row) }), err
 }
 
 func (a Adapter) DigestsOfRegister(ctx context.Context, source string) ([]db.DigestsOfRegisterRow, error) {
 	found, err := a.Queries.DigestsOfRegister(ctx, source)
-	return db.Convert(found, func(row DigestsOfRegisterRow) db.DigestsOfRegisterRow { return db.DigestsOfRegisterRow(row) }), err
+	return lists.Map(found, func(row DigestsOfRegisterRow) db.DigestsOfRegisterRow { return db.DigestsOfRegisterRow(row) }), err
 }
 
 func (a Adapter) EventsLinkingIntoRepo(ctx context.Context, source string, repo string) ([]record.Event, error) {
 	found, err := a.Queries.EventsLinkingIntoRepo(ctx, source, repo)
-	return db.Convert(found, func(row Event) record.Event { return record.Event(row) }), err
+	return lists.Map(found, func(row Event) record.Event { return record.Event(row) }), err
 }
 
 func (a Adapter) EventsLinkingToObjects(ctx context.Context, source string, keysJSON string) ([]record.Event, error) {
 	found, err := a.Queries.EventsLinkingToObjects(ctx, source, keysJSON)
-	return db.Convert(found, func(row Event) record.Event { return record.Event(row) }), err
+	return lists.Map(found, func(row Event) record.Event { return record.Event(row) }), err
 }
 
 func (a Adapter) EventsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.Event, error) {
 	found, err := a.Queries.EventsOfFiles(ctx, filesJSON, source)
-	return db.Convert(found, func(row Event) record.Event { return record.Event(row) }), err
+	return lists.Map(found, func(row Event) record.Event { return record.Event(row) }), err
 }
 
 func (a Adapter) EventsOnObjects(ctx context.Context, source string, keysJSON string, since int64, verbs string) ([]record.Event, error) {
 	found, err := a.Queries.EventsOnObjects(ctx, source, keysJSON, since, verbs)
-	return db.Convert(found, func(row Event) record.Event { return record.Event(row) }), err
+	return lists.Map(found, func(row Event) record.Event { return record.Event(row) }), err
 }
 
 func (a Adapter) EventsPerDay(ctx context.Context, source string, daysJSON string) ([]db.EventsPerDayRow, error) {
 	found, err := a.Queries.EventsPerDay(ctx, source, daysJSON)
-	return db.Convert(found, func(row EventsPerDayRow) db.EventsPerDayRow { return db.EventsPerDayRow(row) }), err
+	return lists.Map(found, func(row EventsPerDayRow) db.EventsPerDayRow { return db.EventsPerDayRow(row) }), err
 }
 
 func (a Adapter) ExportEvents(ctx context.Context, source string, lanesJSON string) ([]db.ExportEventsRow, error) {
 	found, err := a.Queries.ExportEvents(ctx, source, lanesJSON)
-	return db.Convert(found, func(row ExportEventsRow) db.ExportEventsRow { return db.ExportEventsRow(row) }), err
+	return lists.Map(found, func(row ExportEventsRow) db.ExportEventsRow { return db.ExportEventsRow(row) }), err
 }
 
 func (a Adapter) ExportRegisterLines(ctx context.Context, source string) ([]db.ExportRegisterLinesRow, error) {
 	found, err := a.Queries.ExportRegisterLines(ctx, source)
-	return db.Convert(found, func(row ExportRegisterLinesRow) db.ExportRegisterLinesRow { return db.ExportRegisterLinesRow(row) }), err
+	return lists.Map(found, func(row ExportRegisterLinesRow) db.ExportRegisterLinesRow { return db.ExportRegisterLinesRow(row) }), err
 }
 
 func (a Adapter) FreezeBreachesOfFiles(ctx context.Context, filesJSON string, source string) ([]record.FreezeBreach, error) {
 	found, err := a.Queries.FreezeBreachesOfFiles(ctx, filesJSON, source)
-	return db.Convert(found, func(row FreezeBreach) record.FreezeBreach { return record.FreezeBreach(row) }), err
+	return lists.Map(found, func(row FreezeBreach) record.FreezeBreach { return record.FreezeBreach(row) }), err
 }
 
 func (a Adapter) FreezesOfFiles(ctx context.Context, filesJSON string, source string) ([]record.Freeze, error) {
 	found, err := a.Queries.FreezesOfFiles(ctx, filesJSON, source)
-	return db.Convert(found, func(row Freeze) record.Freeze { return record.Freeze(row) }), err
+	return lists.Map(found, func(row Freeze) record.Freeze { return record.Freeze(row) }), err
 }
 
 func (a Adapter) FreezesOfLane(ctx context.Context, source string, lane string) ([]record.Freeze, error) {
 	found, err := a.Queries.FreezesOfLane(ctx, source, lane)
-	return db.Convert(found, func(row Freeze) record.Freeze { return record.Freeze(row) }), err
+	return lists.Map(found, func(row Freeze) record.Freeze { return record.Freeze(row) }), err
 }
 
 func (a Adapter) FreezesSince(ctx context.Context, source string, since int64) ([]record.Freeze, error) {
 	found, err := a.Queries.FreezesSince(ctx, source, since)
-	return db.Convert(found, func(row Freeze) record.Freeze { return record.Freeze(row) }), err
+	return lists.Map(found, func(row Freeze) record.Freeze { return record.Freeze(row) }), err
 }
 
 func (a Adapter) GetCheckpoint(ctx context.Context, source string) ([]db.GetCheckpointRow, error) {
 	found, err := a.Queries.GetCheckpoint(ctx, source)
-	return db.Convert(found, func(row GetCheckpointRow) db.GetCheckpointRow { return db.GetCheckpointRow(row) }), err
+	return lists.Map(found, func(row GetCheckpointRow) db.GetCheckpointRow { return db.GetCheckpointRow(row) }), err
 }
 
 func (a Adapter) GetDerivation(ctx context.Context, source string) (db.Derivation, error) {
@@ -106,307 +107,307 @@ func (a Adapter) GetDerivation(ctx context.Context, source string) (db.Derivatio
 
 func (a Adapter) HandoffRequests(ctx context.Context, source string) ([]record.LogLine, error) {
 	found, err := a.Queries.HandoffRequests(ctx, source)
-	return db.Convert(found, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
+	return lists.Map(found, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
 }
 
 func (a Adapter) HoldSpansOfFiles(ctx context.Context, filesJSON string, source string) ([]record.HoldSpan, error) {
 	found, err := a.Queries.HoldSpansOfFiles(ctx, filesJSON, source)
-	return db.Convert(found, func(row HoldSpan) record.HoldSpan { return record.HoldSpan(row) }), err
+	return lists.Map(found, func(row HoldSpan) record.HoldSpan { return record.HoldSpan(row) }), err
 }
 
 func (a Adapter) JoiningLinks(ctx context.Context, source string, keysJSON string) ([]record.Link, error) {
 	found, err := a.Queries.JoiningLinks(ctx, source, keysJSON)
-	return db.Convert(found, func(row Link) record.Link { return record.Link(row) }), err
+	return lists.Map(found, func(row Link) record.Link { return record.Link(row) }), err
 }
 
 func (a Adapter) LandedBetween(ctx context.Context, source string, since int64, until int64) ([]record.Landing, error) {
 	found, err := a.Queries.LandedBetween(ctx, source, since, until)
-	return db.Convert(found, func(row Landing) record.Landing { return record.Landing(row) }), err
+	return lists.Map(found, func(row Landing) record.Landing { return record.Landing(row) }), err
 }
 
 func (a Adapter) LandingsNumbered(ctx context.Context, source string, numbersJSON string) ([]record.Landing, error) {
 	found, err := a.Queries.LandingsNumbered(ctx, source, numbersJSON)
-	return db.Convert(found, func(row Landing) record.Landing { return record.Landing(row) }), err
+	return lists.Map(found, func(row Landing) record.Landing { return record.Landing(row) }), err
 }
 
 func (a Adapter) LandingsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.Landing, error) {
 	found, err := a.Queries.LandingsOfFiles(ctx, filesJSON, source)
-	return db.Convert(found, func(row Landing) record.Landing { return record.Landing(row) }), err
+	return lists.Map(found, func(row Landing) record.Landing { return record.Landing(row) }), err
 }
 
 func (a Adapter) LandingsOfLane(ctx context.Context, source string, lane string) ([]record.Landing, error) {
 	found, err := a.Queries.LandingsOfLane(ctx, source, lane)
-	return db.Convert(found, func(row Landing) record.Landing { return record.Landing(row) }), err
+	return lists.Map(found, func(row Landing) record.Landing { return record.Landing(row) }), err
 }
 
 func (a Adapter) LaneNames(ctx context.Context, source string) ([]db.LaneNamesRow, error) {
 	found, err := a.Queries.LaneNames(ctx, source)
-	return db.Convert(found, func(row LaneNamesRow) db.LaneNamesRow { return db.LaneNamesRow(row) }), err
+	return lists.Map(found, func(row LaneNamesRow) db.LaneNamesRow { return db.LaneNamesRow(row) }), err
 }
 
 func (a Adapter) LaneOwners(ctx context.Context, source string) ([]db.LaneOwnersRow, error) {
 	found, err := a.Queries.LaneOwners(ctx, source)
-	return db.Convert(found, func(row LaneOwnersRow) db.LaneOwnersRow { return db.LaneOwnersRow(row) }), err
+	return lists.Map(found, func(row LaneOwnersRow) db.LaneOwnersRow { return db.LaneOwnersRow(row) }), err
 }
 
 func (a Adapter) LaneSessionsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.LaneSession, error) {
 	found, err := a.Queries.LaneSessionsOfFiles(ctx, filesJSON, source)
-	return db.Convert(found, func(row LaneSession) record.LaneSession { return record.LaneSession(row) }), err
+	return lists.Map(found, func(row LaneSession) record.LaneSession { return record.LaneSession(row) }), err
 }
 
 func (a Adapter) LastLinesOnObjects(ctx context.Context, source string, objectsJSON string) ([]record.LogLine, error) {
 	found, err := a.Queries.LastLinesOnObjects(ctx, source, objectsJSON)
-	return db.Convert(found, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
+	return lists.Map(found, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
 }
 
 func (a Adapter) LatestEvents(ctx context.Context, source string, since int64, until int64, verbs string, most int64) ([]record.Event, error) {
 	found, err := a.Queries.LatestEvents(ctx, source, since, until, verbs, most)
-	return db.Convert(found, func(row Event) record.Event { return record.Event(row) }), err
+	return lists.Map(found, func(row Event) record.Event { return record.Event(row) }), err
 }
 
 func (a Adapter) LatestEventsInRepo(ctx context.Context, source string, repo string, since int64, until int64, verbs string, most int64) ([]record.Event, error) {
 	found, err := a.Queries.LatestEventsInRepo(ctx, source, repo, since, until, verbs, most)
-	return db.Convert(found, func(row Event) record.Event { return record.Event(row) }), err
+	return lists.Map(found, func(row Event) record.Event { return record.Event(row) }), err
 }
 
 func (a Adapter) LatestEventsOfLane(ctx context.Context, source string, lane string, repo string, since int64, until int64, verbs string, most int64) ([]record.Event, error) {
 	found, err := a.Queries.LatestEventsOfLane(ctx, source, lane, repo, since, until, verbs, most)
-	return db.Convert(found, func(row Event) record.Event { return record.Event(row) }), err
+	return lists.Map(found, func(row Event) record.Event { return record.Event(row) }), err
 }
 
 func (a Adapter) LatestEventsOnObject(ctx context.Context, source string, objectKey string, lane string, repo string, since int64, until int64, verbs string, most int64) ([]record.Event, error) {
 	found, err := a.Queries.LatestEventsOnObject(ctx, source, objectKey, lane, repo, since, until, verbs, most)
-	return db.Convert(found, func(row Event) record.Event { return record.Event(row) }), err
+	return lists.Map(found, func(row Event) record.Event { return record.Event(row) }), err
 }
 
 func (a Adapter) LinksOfFiles(ctx context.Context, filesJSON string, source string) ([]record.Link, error) {
 	found, err := a.Queries.LinksOfFiles(ctx, filesJSON, source)
-	return db.Convert(found, func(row Link) record.Link { return record.Link(row) }), err
+	return lists.Map(found, func(row Link) record.Link { return record.Link(row) }), err
 }
 
 func (a Adapter) ListProvenance(ctx context.Context) ([]db.Provenance, error) {
 	found, err := a.Queries.ListProvenance(ctx)
-	return db.Convert(found, func(row Provenance) db.Provenance { return db.Provenance(row) }), err
+	return lists.Map(found, func(row Provenance) db.Provenance { return db.Provenance(row) }), err
 }
 
 func (a Adapter) ListSources(ctx context.Context) ([]db.ListSourcesRow, error) {
 	found, err := a.Queries.ListSources(ctx)
-	return db.Convert(found, func(row ListSourcesRow) db.ListSourcesRow { return db.ListSourcesRow(row) }), err
+	return lists.Map(found, func(row ListSourcesRow) db.ListSourcesRow { return db.ListSourcesRow(row) }), err
 }
 
 func (a Adapter) LogLinesByID(ctx context.Context, source string, idsJSON string) ([]record.LogLine, error) {
 	found, err := a.Queries.LogLinesByID(ctx, source, idsJSON)
-	return db.Convert(found, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
+	return lists.Map(found, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
 }
 
 func (a Adapter) LogLinesOfLanes(ctx context.Context, source string, lanesJSON string, narrativeOnly int64) ([]record.LogLine, error) {
 	found, err := a.Queries.LogLinesOfLanes(ctx, source, lanesJSON, narrativeOnly)
-	return db.Convert(found, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
+	return lists.Map(found, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
 }
 
 func (a Adapter) LostLinesOfFiles(ctx context.Context, filesJSON string, source string) ([]record.LostLine, error) {
 	found, err := a.Queries.LostLinesOfFiles(ctx, filesJSON, source)
-	return db.Convert(found, func(row LostLine) record.LostLine { return record.LostLine(row) }), err
+	return lists.Map(found, func(row LostLine) record.LostLine { return record.LostLine(row) }), err
 }
 
 func (a Adapter) OpenFreezes(ctx context.Context, source string) ([]record.Freeze, error) {
 	found, err := a.Queries.OpenFreezes(ctx, source)
-	return db.Convert(found, func(row Freeze) record.Freeze { return record.Freeze(row) }), err
+	return lists.Map(found, func(row Freeze) record.Freeze { return record.Freeze(row) }), err
 }
 
 func (a Adapter) OpenSpansOnObjects(ctx context.Context, source string, keysJSON string) ([]record.HoldSpan, error) {
 	found, err := a.Queries.OpenSpansOnObjects(ctx, source, keysJSON)
-	return db.Convert(found, func(row HoldSpan) record.HoldSpan { return record.HoldSpan(row) }), err
+	return lists.Map(found, func(row HoldSpan) record.HoldSpan { return record.HoldSpan(row) }), err
 }
 
 func (a Adapter) PageEvents(ctx context.Context, source string, fromID string, pageSize int64) ([]record.Event, error) {
 	found, err := a.Queries.PageEvents(ctx, source, fromID, pageSize)
-	return db.Convert(found, func(row Event) record.Event { return record.Event(row) }), err
+	return lists.Map(found, func(row Event) record.Event { return record.Event(row) }), err
 }
 
 func (a Adapter) PageFreezeBreaches(ctx context.Context, source string, fromID string, pageSize int64) ([]record.FreezeBreach, error) {
 	found, err := a.Queries.PageFreezeBreaches(ctx, source, fromID, pageSize)
-	return db.Convert(found, func(row FreezeBreach) record.FreezeBreach { return record.FreezeBreach(row) }), err
+	return lists.Map(found, func(row FreezeBreach) record.FreezeBreach { return record.FreezeBreach(row) }), err
 }
 
 func (a Adapter) PageFreezes(ctx context.Context, source string, fromID string, pageSize int64) ([]record.Freeze, error) {
 	found, err := a.Queries.PageFreezes(ctx, source, fromID, pageSize)
-	return db.Convert(found, func(row Freeze) record.Freeze { return record.Freeze(row) }), err
+	return lists.Map(found, func(row Freeze) record.Freeze { return record.Freeze(row) }), err
 }
 
 func (a Adapter) PageHoldSpans(ctx context.Context, source string, fromID string, pageSize int64) ([]record.HoldSpan, error) {
 	found, err := a.Queries.PageHoldSpans(ctx, source, fromID, pageSize)
-	return db.Convert(found, func(row HoldSpan) record.HoldSpan { return record.HoldSpan(row) }), err
+	return lists.Map(found, func(row HoldSpan) record.HoldSpan { return record.HoldSpan(row) }), err
 }
 
 func (a Adapter) PageLandings(ctx context.Context, source string, fromID string, pageSize int64) ([]record.Landing, error) {
 	found, err := a.Queries.PageLandings(ctx, source, fromID, pageSize)
-	return db.Convert(found, func(row Landing) record.Landing { return record.Landing(row) }), err
+	return lists.Map(found, func(row Landing) record.Landing { return record.Landing(row) }), err
 }
 
 func (a Adapter) PageLaneAliases(ctx context.Context, source string, fromID string, pageSize int64) ([]record.LaneAlias, error) {
 	found, err := a.Queries.PageLaneAliases(ctx, source, fromID, pageSize)
-	return db.Convert(found, func(row LaneAlias) record.LaneAlias { return record.LaneAlias(row) }), err
+	return lists.Map(found, func(row LaneAlias) record.LaneAlias { return record.LaneAlias(row) }), err
 }
 
 func (a Adapter) PageLaneSessions(ctx context.Context, source string, fromID string, pageSize int64) ([]record.LaneSession, error) {
 	found, err := a.Queries.PageLaneSessions(ctx, source, fromID, pageSize)
-	return db.Convert(found, func(row LaneSession) record.LaneSession { return record.LaneSession(row) }), err
+	return lists.Map(found, func(row LaneSession) record.LaneSession { return record.LaneSession(row) }), err
 }
 
 func (a Adapter) PageLaneStates(ctx context.Context, source string, fromID string, pageSize int64) ([]record.LaneState, error) {
 	found, err := a.Queries.PageLaneStates(ctx, source, fromID, pageSize)
-	return db.Convert(found, func(row LaneState) record.LaneState { return record.LaneState(row) }), err
+	return lists.Map(found, func(row LaneState) record.LaneState { return record.LaneState(row) }), err
 }
 
 func (a Adapter) PageLanes(ctx context.Context, source string, fromID string, pageSize int64) ([]record.Lane, error) {
 	found, err := a.Queries.PageLanes(ctx, source, fromID, pageSize)
-	return db.Convert(found, func(row Lane) record.Lane { return record.Lane(row) }), err
+	return lists.Map(found, func(row Lane) record.Lane { return record.Lane(row) }), err
 }
 
 func (a Adapter) PageLinks(ctx context.Context, source string, fromID string, pageSize int64) ([]record.Link, error) {
 	found, err := a.Queries.PageLinks(ctx, source, fromID, pageSize)
-	return db.Convert(found, func(row Link) record.Link { return record.Link(row) }), err
+	return lists.Map(found, func(row Link) record.Link { return record.Link(row) }), err
 }
 
 func (a Adapter) PageLogLines(ctx context.Context, source string, fromID string, pageSize int64) ([]record.LogLine, error) {
 	found, err := a.Queries.PageLogLines(ctx, source, fromID, pageSize)
-	return db.Convert(found, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
+	return lists.Map(found, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
 }
 
 func (a Adapter) PageLostLines(ctx context.Context, source string, fromID string, pageSize int64) ([]record.LostLine, error) {
 	found, err := a.Queries.PageLostLines(ctx, source, fromID, pageSize)
-	return db.Convert(found, func(row LostLine) record.LostLine { return record.LostLine(row) }), err
+	return lists.Map(found, func(row LostLine) record.LostLine { return record.LostLine(row) }), err
 }
 
 func (a Adapter) PageQueuedFreezes(ctx context.Context, source string, fromID string, pageSize int64) ([]record.QueuedFreeze, error) {
 	found, err := a.Queries.PageQueuedFreezes(ctx, source, fromID, pageSize)
-	return db.Convert(found, func(row QueuedFreeze) record.QueuedFreeze { return record.QueuedFreeze(row) }), err
+	return lists.Map(found, func(row QueuedFreeze) record.QueuedFreeze { return record.QueuedFreeze(row) }), err
 }
 
 func (a Adapter) PageRegisterLines(ctx context.Context, source string, fromID string, pageSize int64) ([]record.RegisterLine, error) {
 	found, err := a.Queries.PageRegisterLines(ctx, source, fromID, pageSize)
-	return db.Convert(found, func(row RegisterLine) record.RegisterLine { return record.RegisterLine(row) }), err
+	return lists.Map(found, func(row RegisterLine) record.RegisterLine { return record.RegisterLine(row) }), err
 }
 
 func (a Adapter) PageRegisterNotes(ctx context.Context, source string, fromID string, pageSize int64) ([]record.RegisterNote, error) {
 	found, err := a.Queries.PageRegisterNotes(ctx, source, fromID, pageSize)
-	return db.Convert(found, func(row RegisterNote) record.RegisterNote { return record.RegisterNote(row) }), err
+	return lists.Map(found, func(row RegisterNote) record.RegisterNote { return record.RegisterNote(row) }), err
 }
 
 func (a Adapter) PageRegisterProblems(ctx context.Context, source string, fromID string, pageSize int64) ([]record.RegisterProblem, error) {
 	found, err := a.Queries.PageRegisterProblems(ctx, source, fromID, pageSize)
-	return db.Convert(found, func(row RegisterProblem) record.RegisterProblem { return record.RegisterProblem(row) }), err
+	return lists.Map(found, func(row RegisterProblem) record.RegisterProblem { return record.RegisterProblem(row) }), err
 }
 
 func (a Adapter) PageRepoAliases(ctx context.Context, source string, fromID string, pageSize int64) ([]record.RepoAlias, error) {
 	found, err := a.Queries.PageRepoAliases(ctx, source, fromID, pageSize)
-	return db.Convert(found, func(row RepoAlias) record.RepoAlias { return record.RepoAlias(row) }), err
+	return lists.Map(found, func(row RepoAlias) record.RepoAlias { return record.RepoAlias(row) }), err
 }
 
 func (a Adapter) PageSourceFiles(ctx context.Context, source string, fromID string, pageSize int64) ([]record.SourceFile, error) {
 	found, err := a.Queries.PageSourceFiles(ctx, source, fromID, pageSize)
-	return db.Convert(found, func(row SourceFile) record.SourceFile { return record.SourceFile(row) }), err
+	return lists.Map(found, func(row SourceFile) record.SourceFile { return record.SourceFile(row) }), err
 }
 
 func (a Adapter) PageStrayLandings(ctx context.Context, source string, fromID string, pageSize int64) ([]record.StrayLanding, error) {
 	found, err := a.Queries.PageStrayLandings(ctx, source, fromID, pageSize)
-	return db.Convert(found, func(row StrayLanding) record.StrayLanding { return record.StrayLanding(row) }), err
+	return lists.Map(found, func(row StrayLanding) record.StrayLanding { return record.StrayLanding(row) }), err
 }
 
 func (a Adapter) PageTranscriptPointers(ctx context.Context, source string, fromID string, pageSize int64) ([]record.TranscriptPointer, error) {
 	found, err := a.Queries.PageTranscriptPointers(ctx, source, fromID, pageSize)
-	return db.Convert(found, func(row TranscriptPointer) record.TranscriptPointer { return record.TranscriptPointer(row) }), err
+	return lists.Map(found, func(row TranscriptPointer) record.TranscriptPointer { return record.TranscriptPointer(row) }), err
 }
 
 func (a Adapter) PageWorktrees(ctx context.Context, source string, fromID string, pageSize int64) ([]record.Worktree, error) {
 	found, err := a.Queries.PageWorktrees(ctx, source, fromID, pageSize)
-	return db.Convert(found, func(row Worktree) record.Worktree { return record.Worktree(row) }), err
+	return lists.Map(found, func(row Worktree) record.Worktree { return record.Worktree(row) }), err
 }
 
 func (a Adapter) PointersOfLanes(ctx context.Context, source string, lanesJSON string) ([]record.TranscriptPointer, error) {
 	found, err := a.Queries.PointersOfLanes(ctx, source, lanesJSON)
-	return db.Convert(found, func(row TranscriptPointer) record.TranscriptPointer { return record.TranscriptPointer(row) }), err
+	return lists.Map(found, func(row TranscriptPointer) record.TranscriptPointer { return record.TranscriptPointer(row) }), err
 }
 
 func (a Adapter) QueuedFreezesOfFiles(ctx context.Context, filesJSON string, source string) ([]record.QueuedFreeze, error) {
 	found, err := a.Queries.QueuedFreezesOfFiles(ctx, filesJSON, source)
-	return db.Convert(found, func(row QueuedFreeze) record.QueuedFreeze { return record.QueuedFreeze(row) }), err
+	return lists.Map(found, func(row QueuedFreeze) record.QueuedFreeze { return record.QueuedFreeze(row) }), err
 }
 
 func (a Adapter) RecordIDs(ctx context.Context, source string) ([]db.RecordIDsRow, error) {
 	found, err := a.Queries.RecordIDs(ctx, source)
-	return db.Convert(found, func(row RecordIDsRow) db.RecordIDsRow { return db.RecordIDsRow(row) }), err
+	return lists.Map(found, func(row RecordIDsRow) db.RecordIDsRow { return db.RecordIDsRow(row) }), err
 }
 
 func (a Adapter) RegisterProblemsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.RegisterProblem, error) {
 	found, err := a.Queries.RegisterProblemsOfFiles(ctx, filesJSON, source)
-	return db.Convert(found, func(row RegisterProblem) record.RegisterProblem { return record.RegisterProblem(row) }), err
+	return lists.Map(found, func(row RegisterProblem) record.RegisterProblem { return record.RegisterProblem(row) }), err
 }
 
 func (a Adapter) RowsOfLane(ctx context.Context, source string, lane string) ([]record.Lane, error) {
 	found, err := a.Queries.RowsOfLane(ctx, source, lane)
-	return db.Convert(found, func(row Lane) record.Lane { return record.Lane(row) }), err
+	return lists.Map(found, func(row Lane) record.Lane { return record.Lane(row) }), err
 }
 
 func (a Adapter) RowsPerTable(ctx context.Context, source string) ([]db.RowsPerTableRow, error) {
 	found, err := a.Queries.RowsPerTable(ctx, source)
-	return db.Convert(found, func(row RowsPerTableRow) db.RowsPerTableRow { return db.RowsPerTableRow(row) }), err
+	return lists.Map(found, func(row RowsPerTableRow) db.RowsPerTableRow { return db.RowsPerTableRow(row) }), err
 }
 
 func (a Adapter) SessionsStartingWith(ctx context.Context, source string, prefix string) ([]record.LaneSession, error) {
 	found, err := a.Queries.SessionsStartingWith(ctx, source, prefix)
-	return db.Convert(found, func(row LaneSession) record.LaneSession { return record.LaneSession(row) }), err
+	return lists.Map(found, func(row LaneSession) record.LaneSession { return record.LaneSession(row) }), err
 }
 
 func (a Adapter) SourceFileByID(ctx context.Context, source string, recordID string) ([]record.SourceFile, error) {
 	found, err := a.Queries.SourceFileByID(ctx, source, recordID)
-	return db.Convert(found, func(row SourceFile) record.SourceFile { return record.SourceFile(row) }), err
+	return lists.Map(found, func(row SourceFile) record.SourceFile { return record.SourceFile(row) }), err
 }
 
 func (a Adapter) SpansOfHeldObjects(ctx context.Context, source string, lane string) ([]record.HoldSpan, error) {
 	found, err := a.Queries.SpansOfHeldObjects(ctx, source, lane)
-	return db.Convert(found, func(row HoldSpan) record.HoldSpan { return record.HoldSpan(row) }), err
+	return lists.Map(found, func(row HoldSpan) record.HoldSpan { return record.HoldSpan(row) }), err
 }
 
 func (a Adapter) StateOfLane(ctx context.Context, source string, recordID string) ([]record.LaneState, error) {
 	found, err := a.Queries.StateOfLane(ctx, source, recordID)
-	return db.Convert(found, func(row LaneState) record.LaneState { return record.LaneState(row) }), err
+	return lists.Map(found, func(row LaneState) record.LaneState { return record.LaneState(row) }), err
 }
 
 func (a Adapter) StrayLandingsBetween(ctx context.Context, source string, since int64, until int64) ([]record.StrayLanding, error) {
 	found, err := a.Queries.StrayLandingsBetween(ctx, source, since, until)
-	return db.Convert(found, func(row StrayLanding) record.StrayLanding { return record.StrayLanding(row) }), err
+	return lists.Map(found, func(row StrayLanding) record.StrayLanding { return record.StrayLanding(row) }), err
 }
 
 func (a Adapter) StrayLandingsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.StrayLanding, error) {
 	found, err := a.Queries.StrayLandingsOfFiles(ctx, filesJSON, source)
-	return db.Convert(found, func(row StrayLanding) record.StrayLanding { return record.StrayLanding(row) }), err
+	return lists.Map(found, func(row StrayLanding) record.StrayLanding { return record.StrayLanding(row) }), err
 }
 
 func (a Adapter) TakeoversOfObjects(ctx context.Context, source string, objectsJSON string) ([]record.LogLine, error) {
 	found, err := a.Queries.TakeoversOfObjects(ctx, source, objectsJSON)
-	return db.Convert(found, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
+	return lists.Map(found, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
 }
 
 func (a Adapter) TextLines(ctx context.Context, source string, firstPattern string, secondPattern string, thirdPattern string) ([]db.TextLinesRow, error) {
 	found, err := a.Queries.TextLines(ctx, source, firstPattern, secondPattern, thirdPattern)
-	return db.Convert(found, func(row TextLinesRow) db.TextLinesRow { return db.TextLinesRow(row) }), err
+	return lists.Map(found, func(row TextLinesRow) db.TextLinesRow { return db.TextLinesRow(row) }), err
 }
 
 func (a Adapter) TextLinesBetween(ctx context.Context, source string, lane string, firstLine int64, lastLine int64) ([]db.TextLinesBetweenRow, error) {
 	found, err := a.Queries.TextLinesBetween(ctx, source, lane, firstLine, lastLine)
-	return db.Convert(found, func(row TextLinesBetweenRow) db.TextLinesBetweenRow { return db.TextLinesBetweenRow(row) }), err
+	return lists.Map(found, func(row TextLinesBetweenRow) db.TextLinesBetweenRow { return db.TextLinesBetweenRow(row) }), err
 }
 
 func (a Adapter) UnreadableLogLines(ctx context.Context, source string) ([]record.LogLine, error) {
 	found, err := a.Queries.UnreadableLogLines(ctx, source)
-	return db.Convert(found, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
+	return lists.Map(found, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
 }
 
 func (a Adapter) UnsettledLandings(ctx context.Context, source string) ([]record.Landing, error) {
 	found, err := a.Queries.UnsettledLandings(ctx, source)
-	return db.Convert(found, func(row Landing) record.Landing { return record.Landing(row) }), err
+	return lists.Map(found, func(row Landing) record.Landing { return record.Landing(row) }), err
 }
 
 func (a Adapter) Put(ctx context.Context, source string, rows *record.Set) error {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
@@ -82,7 +83,7 @@ func collisionAcross(key string, holds []of[*Hold]) Incident {
 	first := holds[0]
 	object := rules.ParseObject(first.item.Object, first.shared)
 	i := newIncident(Collision, key)
-	i.Lanes, i.Objects = distinct(holds, func(h of[*Hold]) string { return h.name(h.item.PresentLane) }), []string{object.Name}
+	i.Lanes, i.Objects = lists.Distinct(holds, func(h of[*Hold]) string { return h.name(h.item.PresentLane) }), []string{object.Name}
 	i.in(first.shared.Root(object.Repo))
 	i.Summary = fmt.Sprintf("%s is held at once by %s", i.listObjects(), enumerate(i.Lanes))
 	var sides []*side
@@ -97,7 +98,7 @@ func collisionAcross(key string, holds []of[*Hold]) Incident {
 	i.since(own[sides[1]][0].UTC, 0)
 	for _, s := range sides[:min(len(sides), few)] {
 		i.Cause = sentences(i.Cause, s.tell(own[s])[0])
-		when := "for " + s.names(distinct(own[s], laneOf)) + " to give it up"
+		when := "for " + s.names(lists.Distinct(own[s], laneOf)) + " to give it up"
 		if len(sides) > 2 { // a command runs in one register, so no single one can end this
 			when += ", as all but one register must"
 		}
@@ -140,7 +141,7 @@ func landingsAcross(sides []*side) (found []Incident) {
 	for _, s := range sides {
 		for repo, landings := range s.landings {
 			root := s.shared.Root(repo)
-			against := where(frozen[root], func(freeze of[*record.Freeze]) bool { return freeze.side != s })
+			against := lists.Where(frozen[root], func(freeze of[*record.Freeze]) bool { return freeze.side != s })
 			if len(against) == 0 {
 				continue
 			}
@@ -172,7 +173,7 @@ func (s *side) landingAcross(l *landing, repo string, against []of[*record.Freez
 		return i
 	}
 	var steps calls
-	for _, local := range distinct(against, func(freeze of[*record.Freeze]) string { return *freeze.item.Repo }) {
+	for _, local := range lists.Distinct(against, func(freeze of[*record.Freeze]) string { return *freeze.item.Repo }) {
 		steps = append(steps, first.thaw(first.freezes[local]...)...)
 	}
 	i.offerIn(first.side, "if the freeze is over", steps)
@@ -210,12 +211,12 @@ func breachesAcross(sides []*side) (found []Incident) {
 
 // landed has what lately landed in a known repository, with or without a LANDING, in file order.
 func (s *side) landed() []record.Landing {
-	rows := where(s.past.Landings, func(row record.Landing) bool { return row.State == record.Landed })
+	rows := lists.Where(s.past.Landings, func(row record.Landing) bool { return row.State == record.Landed })
 	for _, stray := range s.past.StrayLandings {
 		rows = append(rows, record.Landing{Lane: stray.Lane, Repo: stray.Repo, PR: stray.PR, ClosedEpoch: stray.Epoch, Ordinal: stray.Ordinal})
 	}
 	slices.SortFunc(rows, func(a, b record.Landing) int { return cmp.Compare(a.Ordinal, b.Ordinal) })
-	return where(rows, func(row record.Landing) bool { return row.Repo != nil && s.isRecent(row.ClosedEpoch) })
+	return lists.Where(rows, func(row record.Landing) bool { return row.Repo != nil && s.isRecent(row.ClosedEpoch) })
 }
 
 func covers(freeze *record.Freeze, epoch int64) bool {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"slices"
 
+	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 )
@@ -39,7 +40,7 @@ func (l *waitList) except(lanes []string) Blocks {
 	if l == nil {
 		return Blocks{}
 	}
-	return Blocks{l, lanes, len(l.waiters) - len(where(lanes, func(lane string) bool { return l.listed[lane] }))}
+	return Blocks{l, lanes, len(l.waiters) - len(lists.Where(lanes, func(lane string) bool { return l.listed[lane] }))}
 }
 
 // Len counts the lanes.

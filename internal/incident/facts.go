@@ -152,32 +152,3 @@ func (f *finder) doubt(stamp string) string {
 	}
 	return ""
 }
-
-func groupBy[T any, K comparable](items []T, key func(T) K) map[K][]T {
-	groups := map[K][]T{}
-	for _, item := range items {
-		groups[key(item)] = append(groups[key(item)], item)
-	}
-	return groups
-}
-
-func where[T any](items []T, pass func(T) bool) (kept []T) {
-	for _, item := range items {
-		if pass(item) {
-			kept = append(kept, item)
-		}
-	}
-	return kept
-}
-
-// distinct lists a value of the items, once each, in their order.
-func distinct[T any](items []T, value func(T) string) []string {
-	values, seen := []string{}, map[string]bool{}
-	for _, item := range items {
-		if text := value(item); !seen[text] {
-			seen[text] = true
-			values = append(values, text)
-		}
-	}
-	return values
-}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
@@ -24,10 +25,10 @@ func (f *finder) arrangeHolds() {
 		return cmp.Or(cmp.Compare(register.PadStamp(a.UTC), register.PadStamp(b.UTC)), cmp.Compare(a.File, b.File), cmp.Compare(a.Ordinal, b.Ordinal))
 	})
 	// One that is stamped a year ahead would make a leftover of every later claim, and hide real collisions.
-	takeovers := where(f.Takeovers, func(act rules.Act) bool { return f.doubt(act.UTC) == "" })
+	takeovers := lists.Where(f.Takeovers, func(act rules.Act) bool { return f.doubt(act.UTC) == "" })
 	slices.SortFunc(takeovers, func(a, b rules.Act) int { return rules.ByStamp(b, a) })
-	onObject := groupBy(takeovers, func(act rules.Act) string { return act.Object })
-	naming := groupBy(takeovers, func(act rules.Act) laneAnd { return laneAnd{act.TakenFrom(), act.Object} })
+	onObject := lists.GroupBy(takeovers, func(act rules.Act) string { return act.Object })
+	naming := lists.GroupBy(takeovers, func(act rules.Act) laneAnd { return laneAnd{act.TakenFrom(), act.Object} })
 	f.onObject, f.keptDown = map[string][]*Hold{}, map[string][]*Hold{}
 	for i := range f.Holds {
 		hold := &f.Holds[i]
@@ -55,7 +56,7 @@ func (f *finder) isStaleClaim(h *Hold) bool { return h.Unpursued && f.isOld(h.UT
 func (f *finder) ofHolds() (found []Incident) {
 	contested := map[string]bool{}
 	for key, open := range f.onObject {
-		if holders := where(open, (*Hold).counts); len(distinct(holders, laneOf)) > 1 {
+		if holders := lists.Where(open, (*Hold).counts); len(lists.Distinct(holders, laneOf)) > 1 {
 			contested[key] = true
 			found = append(found, f.collision(holders))
 		}
@@ -84,8 +85,8 @@ func (f *finder) ofHolds() (found []Incident) {
 }
 
 func (i *Incident) about(holds ...*Hold) {
-	i.Lanes = distinct(holds, laneOf)
-	i.Objects = distinct(holds, func(h *Hold) string { return h.Parsed.Name })
+	i.Lanes = lists.Distinct(holds, laneOf)
+	i.Objects = lists.Distinct(holds, func(h *Hold) string { return h.Parsed.Name })
 	for _, hold := range holds {
 		i.in(hold.Parsed.Repo)
 		i.atLine(hold.File, hold.Ordinal)
@@ -112,10 +113,10 @@ func (f *finder) collision(holders []*Hold) Incident {
 	}
 	i.Cause = sentences(f.tell(holders)...)
 	open := f.onObject[holders[0].Parsed.Key]
-	able := where(i.Lanes, func(lane string) bool { return !f.hasEnded(lane) })
+	able := lists.Where(i.Lanes, func(lane string) bool { return !f.hasEnded(lane) })
 	for _, keeper := range able[:min(len(able), few)] {
-		others := where(open, func(h *Hold) bool { return h.PresentLane != keeper })
-		own := where(open, func(h *Hold) bool { return h.PresentLane == keeper })
+		others := lists.Where(open, func(h *Hold) bool { return h.PresentLane != keeper })
+		own := lists.Where(open, func(h *Hold) bool { return h.PresentLane == keeper })
 		i.offer("if "+f.name(keeper)+" keeps it", releaseEach(others, keeper+" keeps it"), f.renew(own))
 	}
 	if len(able) == 0 {
@@ -168,7 +169,7 @@ func (f *finder) giveUp(why string, holds ...*Hold) calls {
 	for _, hold := range holds {
 		released[hold] = true
 	}
-	for _, takeover := range where(holds, func(h *Hold) bool { return h.Verb == register.Takeover }) {
+	for _, takeover := range lists.Where(holds, func(h *Hold) bool { return h.Verb == register.Takeover }) {
 		for _, other := range f.keptDown[takeover.Object] {
 			if !released[other] {
 				released[other], all = true, append(all, other)
@@ -176,7 +177,7 @@ func (f *finder) giveUp(why string, holds ...*Hold) calls {
 		}
 	}
 	steps := releaseEach(all, why)
-	for _, key := range distinct(where(all, (*Hold).counts), func(h *Hold) string { return h.Parsed.Key }) {
+	for _, key := range lists.Distinct(lists.Where(all, (*Hold).counts), func(h *Hold) string { return h.Parsed.Key }) {
 		steps = append(steps, f.settleWinner(key, released)...)
 	}
 	return steps
@@ -185,17 +186,17 @@ func (f *finder) giveUp(why string, holds ...*Hold) calls {
 // settleWinner looks after the one lane that some releases leave with an object that was contested.
 func (f *finder) settleWinner(key string, released map[*Hold]bool) calls {
 	stays := func(h *Hold) bool { return !released[h] }
-	holders := where(f.onObject[key], (*Hold).counts)
-	left := where(holders, stays)
+	holders := lists.Where(f.onObject[key], (*Hold).counts)
+	left := lists.Where(holders, stays)
 	switch {
 	case len(left) == 0:
 		return nil
 	case slices.ContainsFunc(holders, func(h *Hold) bool { return h.InCycle }): // a broken cycle would leave leftovers
-		return releaseEach(where(f.onObject[key], stays), "its takeovers form a cycle")
-	case len(distinct(left, laneOf)) > 1 || len(distinct(holders, laneOf)) == 1:
+		return releaseEach(lists.Where(f.onObject[key], stays), "its takeovers form a cycle")
+	case len(lists.Distinct(left, laneOf)) > 1 || len(lists.Distinct(holders, laneOf)) == 1:
 		return nil
 	case f.hasEnded(left[0].PresentLane):
-		return releaseEach(where(f.onObject[key], stays), "its lane has ended")
+		return releaseEach(lists.Where(f.onObject[key], stays), "its lane has ended")
 	}
 	return f.renew(left)
 }

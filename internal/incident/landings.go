@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
@@ -40,16 +41,16 @@ func (f *finder) arrangeLandings() {
 		}
 	}
 	slices.SortFunc(open, func(a, b *landing) int { return cmp.Compare(a.Ordinal, b.Ordinal) })
-	f.landingsOf = groupBy(open, func(l *landing) laneAnd { return laneAnd{l.Lane, number(l.PR)} })
-	f.landings = groupBy(where(open, func(l *landing) bool { return l.Withdrawn == 0 }), (*landing).repo)
+	f.landingsOf = lists.GroupBy(open, func(l *landing) laneAnd { return laneAnd{l.Lane, number(l.PR)} })
+	f.landings = lists.GroupBy(lists.Where(open, func(l *landing) bool { return l.Withdrawn == 0 }), (*landing).repo)
 
 	var freezes []*record.Freeze
 	for i := range f.Rows.Freezes {
 		freezes = append(freezes, &f.Rows.Freezes[i])
 	}
 	slices.SortFunc(freezes, func(a, b *record.Freeze) int { return cmp.Compare(a.Ordinal, b.Ordinal) })
-	f.freezes = groupBy(freezes, func(freeze *record.Freeze) string { return record.Value(freeze.Repo) })
-	f.freezesOf = groupBy(freezes, freezer)
+	f.freezes = lists.GroupBy(freezes, func(freeze *record.Freeze) string { return record.Value(freeze.Repo) })
+	f.freezesOf = lists.GroupBy(freezes, freezer)
 }
 
 // frozenAgainst has the oldest of the other lanes' freezes on a repository: one more than a few, if there are so many.
@@ -58,7 +59,7 @@ func (f *finder) frozenAgainst(lane, repo string) []*record.Freeze {
 		return nil
 	}
 	oldest := f.freezes[repo][:min(len(f.freezes[repo]), few+2)]
-	others := where(oldest, func(freeze *record.Freeze) bool { return freeze.Lane != lane })
+	others := lists.Where(oldest, func(freeze *record.Freeze) bool { return freeze.Lane != lane })
 	return others[:min(len(others), few+1)]
 }
 
@@ -182,7 +183,7 @@ func (f *finder) isLong(freeze *record.Freeze) bool {
 
 func (f *finder) ofFreezes() (found []Incident) {
 	for repo, freezes := range f.freezes {
-		for _, freeze := range where(freezes, f.isLong) {
+		for _, freeze := range lists.Where(freezes, f.isLong) {
 			stamp := record.Value(freeze.OpenedUTC)
 			i := f.newIncident(LongFreeze, register.Fold(freeze.WrittenLane), repo, stamp)
 			i.Lanes = []string{freeze.Lane}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
@@ -39,8 +40,8 @@ func (f *finder) isAnswered(request rules.Act) bool {
 
 // ofRequests tells a log's overdue requests together, since one state line answers them all.
 func (f *finder) ofRequests() (found []Incident) {
-	overdue := where(f.Requests, func(request rules.Act) bool { return !f.isAnswered(request) && f.isOld(request.UTC, waitOf(request)) })
-	for file, requests := range groupBy(overdue, func(request rules.Act) string { return request.File }) {
+	overdue := lists.Where(f.Requests, func(request rules.Act) bool { return !f.isAnswered(request) && f.isOld(request.UTC, waitOf(request)) })
+	for file, requests := range lists.GroupBy(overdue, func(request rules.Act) string { return request.File }) {
 		first := requests[0]
 		lane := f.Directory.Present(first.Lane)
 		i := f.newIncident(HandoffUnanswered, file)
@@ -70,7 +71,7 @@ func (f *finder) afterPausing(lane string) (steps calls) {
 	}
 	var held []*Hold
 	for i := range f.Holds {
-		if hold := &f.Holds[i]; hold.PresentLane == lane && f.isStaleClaim(hold) && len(where(f.onObject[hold.Parsed.Key], (*Hold).counts)) == 1 {
+		if hold := &f.Holds[i]; hold.PresentLane == lane && f.isStaleClaim(hold) && len(lists.Where(f.onObject[hold.Parsed.Key], (*Hold).counts)) == 1 {
 			held = append(held, hold)
 		}
 	}
@@ -84,7 +85,7 @@ func (l Limits) HasLeft(state record.LaneState, now time.Time) bool {
 }
 
 func (f *finder) ofTrees() (found []Incident) {
-	for lane, trees := range groupBy(f.Unsaved, func(tree Tree) string { return f.Directory.Present(tree.Lane) }) {
+	for lane, trees := range lists.GroupBy(f.Unsaved, func(tree Tree) string { return f.Directory.Present(tree.Lane) }) {
 		state := f.state(lane)
 		if !f.HasLeft(*state, f.Now) {
 			continue

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
@@ -102,7 +103,7 @@ func (f *finder) mendLogLine(i *Incident, lost *lostLine) {
 		return
 	}
 	open := f.onObject[lost.Object.Key]
-	own := where(open, func(h *Hold) bool { return h.File == lost.File })
+	own := lists.Where(open, func(h *Hold) bool { return h.File == lost.File })
 	const why = "its earlier line could not be read"
 	giveUp := f.giveUp(why, own...)
 	if len(own) == 0 {
@@ -150,7 +151,7 @@ func (f *finder) mendFreezeLine(i *Incident, lost *lostLine) {
 	spelling := f.Aliases.Resolve(lost.Repo)
 	repo := register.Fold(spelling)
 	end := f.freezeLine(register.HoldReleased, lost.Lane, spelling)
-	if own := where(f.freezesOf[lost.lane], func(freeze *record.Freeze) bool { return record.Value(freeze.Repo) == repo }); len(own) > 0 {
+	if own := lists.Where(f.freezesOf[lost.lane], func(freeze *record.Freeze) bool { return record.Value(freeze.Repo) == repo }); len(own) > 0 {
 		end = f.thaw(own...)
 	}
 	stopsALanding := slices.ContainsFunc(f.landings[repo], func(l *landing) bool { return l.Lane != lost.lane })

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"lanes-index/internal/incident"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
@@ -36,12 +37,12 @@ func (t *Team) incidentsAcross(ctx context.Context, breachesSince time.Time, rep
 	if err != nil {
 		return nil, err
 	}
-	roots := distinct(t.members, func(member *Indexed) string { return member.shared.Root(repo) })
-	return where(incident.Across(registers), func(i incident.Incident) bool { return repo == "" || slices.ContainsFunc(roots, i.IsIn) }), nil
+	roots := lists.Distinct(t.members, func(member *Indexed) string { return member.shared.Root(repo) })
+	return lists.Where(incident.Across(registers), func(i incident.Incident) bool { return repo == "" || slices.ContainsFunc(roots, i.IsIn) }), nil
 }
 
 func (t *Team) others(own *View) []*Indexed {
-	return where(t.members, func(member *Indexed) bool { return member.source != own.source })
+	return lists.Where(t.members, func(member *Indexed) bool { return member.source != own.source })
 }
 
 // rootsOf takes one register's repositories to the names by which all of them compare.
@@ -50,13 +51,13 @@ func (t *Team) rootsOf(own *View, repos []string) []string {
 	if at := slices.IndexFunc(t.members, func(member *Indexed) bool { return member.source == own.source }); at >= 0 {
 		shared = t.members[at].shared
 	}
-	return distinct(repos, shared.Root)
+	return lists.Distinct(repos, shared.Root)
 }
 
 // openIn has a member's open landings and freezes in some repositories.
 func (v *View) openIn(ctx context.Context, roots []string) ([]Landing, error) {
 	landings, err := v.openLandings(ctx)
-	return where(landings, func(l Landing) bool {
+	return lists.Where(landings, func(l Landing) bool {
 		return l.Kind != register.Landed && l.Repo != nil && slices.Contains(roots, v.shared.Root(l.RepoName()))
 	}), err
 }
@@ -72,7 +73,7 @@ func (s *Snapshot) lookElsewhere(ctx context.Context, own *Indexed, look func(co
 		return []string{"the other registers could not be read: " + err.Error()}
 	}
 	if len(team.leftOut) > 0 {
-		notes = append(notes, "what is in "+list(distinct(team.leftOut, func(left LeftOut) string { return left.Source }))+" is not known until a sync")
+		notes = append(notes, "what is in "+list(lists.Distinct(team.leftOut, func(left LeftOut) string { return left.Source }))+" is not known until a sync")
 	}
 	return notes
 }
@@ -86,8 +87,8 @@ func objectsOf(holds []Hold) (objects []rules.Object) {
 
 // lookAround is lookFor what a lane holds, and its home.
 func (v *View) lookAround(holds []Hold, lanes []Lane) func(context.Context, *Team) ([]string, error) {
-	homes := distinct(lanes, func(lane Lane) string { return register.Fold(record.Value(lane.Home)) })
-	return v.lookFor(objectsOf(holds), append(homes, distinct(holds, Hold.Repo)...)...)
+	homes := lists.Distinct(lanes, func(lane Lane) string { return register.Fold(record.Value(lane.Home)) })
+	return v.lookFor(objectsOf(holds), append(homes, lists.Distinct(holds, Hold.Repo)...)...)
 }
 
 // lookFor tells of the lanes of other registers that hold or are landing one of some objects, or have frozen one of some repositories.
@@ -130,7 +131,7 @@ func (v *View) tellOf(ctx context.Context, wanted map[string]rules.Object, roots
 		if err != nil {
 			return nil, err
 		}
-		for _, hold := range where(positions, func(h Hold) bool { return (h.Holds || h.InCycle) && slices.Contains(keys, h.object.Key) }) {
+		for _, hold := range lists.Where(positions, func(h Hold) bool { return (h.Holds || h.InCycle) && slices.Contains(keys, h.object.Key) }) {
 			tell(hold.PresentLane, "holds "+rules.ParseObject(hold.Object, v.shared).Name)
 		}
 	}
@@ -149,11 +150,11 @@ func (v *View) tellOf(ctx context.Context, wanted map[string]rules.Object, roots
 func (q Incidents) countElsewhere(v *View) func(context.Context, *Team) ([]string, error) {
 	return func(ctx context.Context, t *Team) ([]string, error) {
 		all, err := AskTeam(ctx, t, q.Ask)
-		added := where(all.Items, func(i incident.Incident) bool { return record.Value(i.Source) != v.source })
+		added := lists.Where(all.Items, func(i incident.Incident) bool { return record.Value(i.Source) != v.source })
 		if len(added) == 0 {
 			return nil, err
 		}
-		ours := where(added, func(i incident.Incident) bool {
+		ours := lists.Where(added, func(i incident.Incident) bool {
 			return slices.ContainsFunc(i.Lines, func(line incident.Line) bool { return line.Source == v.source })
 		})
 		return []string{fmt.Sprintf("--source all would add %d incident(s), %d of them between this register and another", len(added), len(ours))}, err

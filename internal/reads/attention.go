@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"lanes-index/internal/fault"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
@@ -33,7 +34,9 @@ const (
 var Kinds = []Kind{Collision, LandingInFreeze, StaleLanding, StaleClaim, EndedHolder, SilentHolder, Freeze, QueuedFreeze, Unreadable}
 
 // KindNames spells them.
-func KindNames() []string { return distinct(Kinds, func(kind Kind) string { return string(kind) }) }
+func KindNames() []string {
+	return lists.Distinct(Kinds, func(kind Kind) string { return string(kind) })
+}
 
 // Urgency is how soon somebody should act.
 type Urgency string
@@ -89,7 +92,7 @@ func (q Attention) Ask(ctx context.Context, v *View) (Answer[Concern], error) {
 	}
 	repo := v.repoName(q.Repo)
 	all, err := v.concerns(ctx, lane, repo)
-	answer.Items = where(all, func(c Concern) bool {
+	answer.Items = lists.Where(all, func(c Concern) bool {
 		return matches(lane, record.Value(c.Lane)) && matches(repo, record.Value(c.Repo)) && matches(q.Kind, string(c.Kind))
 	})
 	if err == nil && len(answer.Items) == 0 {
@@ -162,9 +165,9 @@ func listFirst(names []string, total int) string {
 }
 
 func collisions(positions []Hold) (concerns []Concern) {
-	involved := where(positions, func(h Hold) bool { return h.Conflict || h.InCycle })
-	for _, holds := range groupBy(involved, func(h Hold) string { return h.object.Key }) {
-		lanes := list(distinct(holds, func(h Hold) string { return h.PresentLane }))
+	involved := lists.Where(positions, func(h Hold) bool { return h.Conflict || h.InCycle })
+	for _, holds := range lists.GroupBy(involved, func(h Hold) string { return h.object.Key }) {
+		lanes := list(lists.Distinct(holds, func(h Hold) string { return h.PresentLane }))
 		told := map[string]bool{}
 		for _, hold := range holds {
 			switch {
@@ -193,7 +196,7 @@ func (v *View) holdConcerns(positions []Hold) (concerns []Concern) {
 }
 
 func (v *View) silentHolders(ctx context.Context, positions []Hold, repo string) (concerns []Concern, _ error) {
-	held := groupBy(where(positions, func(h Hold) bool { return h.Holds && !h.EndedHolder && matches(repo, h.Repo()) }),
+	held := lists.GroupBy(lists.Where(positions, func(h Hold) bool { return h.Holds && !h.EndedHolder && matches(repo, h.Repo()) }),
 		func(h Hold) string { return h.PresentLane })
 	if len(held) == 0 {
 		return nil, nil
@@ -205,12 +208,12 @@ func (v *View) silentHolders(ctx context.Context, positions []Hold, repo string)
 			continue
 		}
 		concern := holds[0].concern(SilentHolder, "it has written no line for over %g h, and holds %s",
-			v.Silence.Hours(), list(distinct(holds, func(h Hold) string { return h.Object })))
+			v.Silence.Hours(), list(lists.Distinct(holds, func(h Hold) string { return h.Object })))
 		concern.UTC = state.LastUTC
 		if len(holds) > 1 {
 			concern.Object = nil
 		}
-		if len(distinct(holds, Hold.Repo)) > 1 {
+		if len(lists.Distinct(holds, Hold.Repo)) > 1 {
 			concern.Repo = nil
 		}
 		concerns = append(concerns, concern)
@@ -226,16 +229,16 @@ func (v *View) landingConcerns(ctx context.Context) (concerns []Concern, _ error
 	freezers := map[string][]string{} // by repository
 	type laneOnRepo struct{ lane, repo string }
 	freezesOf := map[laneOnRepo]int{}
-	for _, freeze := range where(open, func(l Landing) bool { return l.Kind == register.Hold }) {
+	for _, freeze := range lists.Where(open, func(l Landing) bool { return l.Kind == register.Hold }) {
 		concerns = append(concerns, freeze.concern(Freeze, "it has frozen the main of %s", cmp.Or(freeze.RepoName(), "a repository that it does not name")))
 		if freeze.Repo != nil {
 			freezers[freeze.RepoName()] = append(freezers[freeze.RepoName()], freeze.PresentLane)
 			freezesOf[laneOnRepo{freeze.PresentLane, freeze.RepoName()}]++
 		}
 	}
-	for _, landing := range where(open, func(l Landing) bool { return l.Kind == register.Landing }) {
+	for _, landing := range lists.Where(open, func(l Landing) bool { return l.Kind == register.Landing }) {
 		all, own := freezers[landing.RepoName()], freezesOf[laneOnRepo{landing.PresentLane, landing.RepoName()}]
-		others := where(all[:min(len(all), fewNames+own)], func(lane string) bool { return lane != landing.PresentLane })
+		others := lists.Where(all[:min(len(all), fewNames+own)], func(lane string) bool { return lane != landing.PresentLane })
 		if len(others) > 0 {
 			concerns = append(concerns, landing.concern(LandingInFreeze, "it is landing PR #%s into a main that %s has frozen", *landing.PR, listFirst(others, len(all)-own)))
 		}

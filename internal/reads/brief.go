@@ -11,6 +11,7 @@ import (
 
 	"lanes-index/internal/fault"
 	"lanes-index/internal/incident"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
@@ -109,7 +110,7 @@ func (b *briefing) findSince(ctx context.Context, typed string) (err error) {
 	}
 	const enough = 50 // to find the last in the file, though a clock has stepped back
 	pauses, err := b.rows.Events(ctx, rules.EventFilter{Lane: b.brief.Lane, Verbs: []string{register.Paused}, Window: rules.AllTime, Limit: enough})
-	pauses = where(pauses, func(event record.Event) bool {
+	pauses = lists.Where(pauses, func(event record.Event) bool {
 		return event.Epoch != nil && *event.Epoch <= b.Now.Add(rules.ClockSlack).Unix() && !register.IsFork(event.Text)
 	})
 	rules.InFileOrder(pauses)
@@ -133,9 +134,9 @@ func (b *briefing) addPresent(ctx context.Context, trees *Trees) error {
 	if err != nil {
 		return err
 	}
-	brief.Holds = where(positions, func(h Hold) bool { return h.PresentLane == lane && matches(b.repo, h.Repo()) })
+	brief.Holds = lists.Where(positions, func(h Hold) bool { return h.PresentLane == lane && matches(b.repo, h.Repo()) })
 	takers := map[incident.Line]string{}
-	for _, leftover := range where(brief.Incidents, func(i incident.Incident) bool { return i.Kind == incident.Leftover }) {
+	for _, leftover := range lists.Where(brief.Incidents, func(i incident.Incident) bool { return i.Kind == incident.Leftover }) {
 		takers[leftover.Lines[0]] = leftover.TakenBy
 	}
 	atWork := map[string]bool{} // by repository
@@ -144,15 +145,15 @@ func (b *briefing) addPresent(ctx context.Context, trees *Trees) error {
 		atWork[hold.Repo()] = atWork[hold.Repo()] || hold.Holds
 	}
 	brief.State = rules.NoLog
-	for _, state := range where(facts.Rows.LaneStates, func(state record.LaneState) bool { return state.Lane == lane }) {
+	for _, state := range lists.Where(facts.Rows.LaneStates, func(state record.LaneState) bool { return state.Lane == lane }) {
 		brief.State, atWork[record.Value(state.Home)] = state.State, true
 	}
-	brief.repos = where(slices.Sorted(maps.Keys(atWork)), func(repo string) bool { return atWork[repo] && repo != "" && matches(b.repo, repo) })
+	brief.repos = lists.Where(slices.Sorted(maps.Keys(atWork)), func(repo string) bool { return atWork[repo] && repo != "" && matches(b.repo, repo) })
 	landings, err := b.openLandings(ctx)
 	if err != nil {
 		return err
 	}
-	brief.Landings = where(landings, func(l Landing) bool {
+	brief.Landings = lists.Where(landings, func(l Landing) bool {
 		return l.Kind != register.Landed && l.PresentLane != lane && slices.Contains(brief.repos, l.RepoName())
 	})
 	b.addTrees(b.OwnTrees(trees), facts.Directory)
@@ -165,9 +166,9 @@ func (b *briefing) addTrees(trees *Trees, directory rules.Directory) {
 	if trees == nil || trees.Err != nil {
 		return
 	}
-	own := where(trees.Items, func(tree Worktree) bool { return directory.Present(tree.Lane) == b.brief.Lane })
-	b.brief.Worktrees = where(own, Worktree.IsUnsaved)
-	for _, tree := range where(own, Worktree.IsUnknown) {
+	own := lists.Where(trees.Items, func(tree Worktree) bool { return directory.Present(tree.Lane) == b.brief.Lane })
+	b.brief.Worktrees = lists.Where(own, Worktree.IsUnsaved)
+	for _, tree := range lists.Where(own, Worktree.IsUnknown) {
 		b.brief.Unread = append(b.brief.Unread, fmt.Sprintf("its worktrees on %s: %s", tree.Workstation, cmp.Or(record.Value(tree.Unread), "no counts for "+tree.Path)))
 	}
 }
@@ -180,7 +181,7 @@ func (b *briefing) concerns(ctx context.Context) ([]string, error) {
 		return nil, err
 	}
 	then := b.since.Unix()
-	keys := distinct(where(spans, func(span record.HoldSpan) bool {
+	keys := lists.Distinct(lists.Where(spans, func(span record.HoldSpan) bool {
 		heldThen := record.Value(span.OpenedEpoch) <= then && record.Value(span.ClosedEpoch) > then
 		return (span.Closed == 0 || heldThen) && matches(b.repo, record.Value(span.Repo))
 	}), func(span record.HoldSpan) string { return span.ObjectKey })
@@ -202,7 +203,7 @@ func (b *briefing) addPast(ctx context.Context) error {
 		return err
 	}
 	events, err := b.eventsAbout(ctx, keys, b.since.Unix())
-	events = where(events, func(event record.Event) bool {
+	events = lists.Where(events, func(event record.Event) bool {
 		return record.Value(event.Lane) != b.brief.Lane && event.Verb != register.Ruled
 	})
 	b.brief.Rulings, b.brief.Events = timelineItems(rulings), append([]TimelineItem{}, Once(timelineItems(events))...)

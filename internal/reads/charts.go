@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/rules"
 )
@@ -184,13 +185,13 @@ func (q Stints) Ask(ctx context.Context, v *View) (Answer[Stint], error) {
 		add(Stint{Lane: row.Lane, Ordinal: row.Ordinal}, row.Repo, row.OpenedEpoch, row.ClosedEpoch)
 	}
 	breaches, err := v.rows.Breaches(ctx, q.Since)
-	for _, row := range where(past.Landings, func(row record.Landing) bool { return row.State == record.Landed }) {
+	for _, row := range lists.Where(past.Landings, func(row record.Landing) bool { return row.State == record.Landed }) {
 		inFreeze := slices.ContainsFunc(breaches, func(b record.FreezeBreach) bool {
 			return b.Lane == row.Lane && b.PR == row.PR && record.Value(b.Epoch) == record.Value(row.ClosedEpoch)
 		})
 		add(Stint{Lane: row.Lane, PR: row.PR, Ordinal: row.Ordinal, InFreeze: inFreeze}, row.Repo, cmp.Or(row.TimedEpoch, row.ClosedEpoch), row.ClosedEpoch)
 	}
-	for _, row := range where(open.Landings, func(row record.Landing) bool { return row.State == record.Open && row.Withdrawn == 0 }) {
+	for _, row := range lists.Where(open.Landings, func(row record.Landing) bool { return row.State == record.Open && row.Withdrawn == 0 }) {
 		inFreeze := slices.ContainsFunc(open.Freezes, func(f record.Freeze) bool { return record.Value(f.Repo) == repo && f.Lane != row.Lane })
 		add(Stint{Lane: row.Lane, PR: row.PR, Ordinal: row.Ordinal, InFreeze: inFreeze}, row.Repo, row.TimedEpoch, now)
 	}
@@ -203,9 +204,9 @@ func mergeStints(_ context.Context, _ *Team, parts []part[Stint], merged *Answer
 		s.Source, s.Lane = v.source, v.label+s.Lane
 		return s
 	})
-	freezes := where(all, func(s Stint) bool { return s.PR == "" })
+	freezes := lists.Where(all, func(s Stint) bool { return s.PR == "" })
 	merged.Items = slices.Clone(freezes)
-	for _, landing := range where(all, func(s Stint) bool { return s.PR != "" }) {
+	for _, landing := range lists.Where(all, func(s Stint) bool { return s.PR != "" }) {
 		landing.InFreeze = landing.InFreeze || slices.ContainsFunc(freezes, func(f Stint) bool {
 			return f.Source != landing.Source && f.From <= landing.To && landing.To <= f.To
 		})

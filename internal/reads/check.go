@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
@@ -127,7 +128,7 @@ func (v *View) lineThatWouldRelease(ctx context.Context, release record.Register
 	open, err := v.loadUnsettled(ctx)
 	entry, _ := register.ParseEntry(release.Raw)
 	lane, repo := directory.Present(register.LaneSpokenFor(release.Raw)), v.repos.Key(rules.FrozenRepo(entry, release.Raw, v.repos))
-	meant := where(open.Freezes, func(row record.Freeze) bool {
+	meant := lists.Where(open.Freezes, func(row record.Freeze) bool {
 		return row.Lane == lane && row.Ordinal < release.Ordinal && matches(repo, record.Value(row.Repo))
 	})
 	if len(meant) == 0 {
@@ -158,11 +159,11 @@ func (v *View) agelessLines(ctx context.Context) (problems []rules.Problem, _ er
 	if err != nil {
 		return nil, err
 	}
-	for _, line := range where(open, func(l Landing) bool { return l.Kind != register.Landed }) {
+	for _, line := range lists.Where(open, func(l Landing) bool { return l.Kind != register.Landed }) {
 		report(register.RegisterPath, line.Ordinal, line.Kind, record.Value(line.UTC))
 	}
 	positions, err := v.openPositions(ctx, "")
-	for _, hold := range where(positions, func(h Hold) bool { return h.Holds }) {
+	for _, hold := range lists.Where(positions, func(h Hold) bool { return h.Holds }) {
 		report(hold.File, hold.Ordinal, hold.Verb, hold.UTC)
 	}
 	return problems, err
@@ -194,8 +195,8 @@ func (v *View) rosterProblems(ctx context.Context) ([]rules.Problem, error) {
 // takeoverCycles reports each object's once, at the first of its lines.
 func (v *View) takeoverCycles(ctx context.Context) (problems []rules.Problem, _ error) {
 	positions, err := v.openPositions(ctx, "")
-	for _, members := range groupBy(where(positions, func(h Hold) bool { return h.InCycle }), func(h Hold) string { return h.Object }) {
-		lanes := distinct(members, func(h Hold) string { return h.Lane })
+	for _, members := range lists.GroupBy(lists.Where(positions, func(h Hold) bool { return h.InCycle }), func(h Hold) string { return h.Object }) {
+		lanes := lists.Distinct(members, func(h Hold) string { return h.Lane })
 		problems = append(problems, rules.Problem{
 			File: members[0].File, Ordinal: members[0].Ordinal, Kind: "takeover-cycle",
 			Problem: fmt.Sprintf("takeover cycle: %s took %s from each other, so the shell shows no holder; all but one must write RELEASED",
@@ -203,12 +204,4 @@ func (v *View) takeoverCycles(ctx context.Context) (problems []rules.Problem, _ 
 		})
 	}
 	return problems, err
-}
-
-func groupBy[T any](items []T, key func(T) string) map[string][]T {
-	groups := map[string][]T{}
-	for _, item := range items {
-		groups[key(item)] = append(groups[key(item)], item)
-	}
-	return groups
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"lanes-index/internal/fault"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
@@ -90,7 +91,7 @@ func (ix *Indexed) FindLine(ctx context.Context, path string, ordinal int64, ide
 		if err != nil {
 			return "", 0, err
 		}
-		if same := where(lines, func(line register.Line) bool { return LineIdentity(line) == identity }); len(same) > 0 {
+		if same := lists.Where(lines, func(line register.Line) bool { return LineIdentity(line) == identity }); len(same) > 0 {
 			return s.path, slices.MinFunc(same, func(a, b register.Line) int { return cmp.Compare(distance(a), distance(b)) }).Ordinal, nil
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"lanes-index/internal/fault"
 	"lanes-index/internal/incident"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
@@ -119,7 +120,7 @@ func (b *LeadBrief) addLandings(ctx context.Context, v *View, repo string, perio
 		}
 	}
 	b.Repos = addUp(b.Repos)
-	unmatched := where(unmatchedOf(rows), func(row record.StrayLanding) bool {
+	unmatched := lists.Where(unmatchedOf(rows), func(row record.StrayLanding) bool {
 		return row.Epoch != nil && period.Holds(*row.Epoch) && matches(repo, record.Value(row.Repo))
 	})
 	if len(unmatched) > 0 {
@@ -131,7 +132,7 @@ func (b *LeadBrief) addLandings(ctx context.Context, v *View, repo string, perio
 // addUp gives each repository one row, the busiest first.
 func addUp(rows []RepoLandings) []RepoLandings {
 	sums := []RepoLandings{}
-	for name, own := range groupBy(rows, func(row RepoLandings) string { return row.Name }) {
+	for name, own := range lists.GroupBy(rows, func(row RepoLandings) string { return row.Name }) {
 		sum := RepoLandings{Name: name}
 		for _, row := range own {
 			sum.Landed += row.Landed
@@ -149,8 +150,8 @@ func (b *LeadBrief) addEvents(ctx context.Context, v *View, repo string, period 
 	verbs := []string{register.Takeover, register.Ruled, register.Started, register.Ended, register.Retired}
 	events, _, err := v.eventsWithLinks(ctx, rules.EventFilter{Repo: repo, Verbs: verbs, Window: period}, true, false)
 	items := timelineItems(events)
-	b.Takeovers = where(items, func(e TimelineItem) bool { return e.Verb == register.Takeover })
-	b.Rulings = where(items, func(e TimelineItem) bool { return e.Verb == register.Ruled })
-	b.Lanes = where(items, func(e TimelineItem) bool { return register.IsStateVerb(e.Verb) && !register.IsFork(e.Text) })
+	b.Takeovers = lists.Where(items, func(e TimelineItem) bool { return e.Verb == register.Takeover })
+	b.Rulings = lists.Where(items, func(e TimelineItem) bool { return e.Verb == register.Ruled })
+	b.Lanes = lists.Where(items, func(e TimelineItem) bool { return register.IsStateVerb(e.Verb) && !register.IsFork(e.Text) })
 	return err
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"lanes-index/internal/fault"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
@@ -96,8 +97,8 @@ func (q History) logs(ctx context.Context, v *View) ([]string, error) {
 		var states []record.LaneState
 		states, err = v.laneStates(ctx)
 		repo := v.repoName(q.Repo)
-		atHome := where(states, func(state record.LaneState) bool { return record.Value(state.Home) == repo })
-		names = distinct(atHome, func(state record.LaneState) string { return state.Lane })
+		atHome := lists.Where(states, func(state record.LaneState) bool { return record.Value(state.Home) == repo })
+		names = lists.Distinct(atHome, func(state record.LaneState) string { return state.Lane })
 	}
 	var logs []string
 	for _, name := range names {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"lanes-index/internal/lists"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
 )
@@ -170,7 +171,7 @@ func (q Holds) Ask(ctx context.Context, v *View) (Answer[Hold], error) {
 	}
 	positions, err := v.openPositions(ctx, lane)
 	repo := v.repoName(q.Repo)
-	answer.Items = where(positions, func(h Hold) bool {
+	answer.Items = lists.Where(positions, func(h Hold) bool {
 		return h.Holds && matches(lane, h.PresentLane) && matches(repo, h.Repo()) && (h.Stale || !q.Stale)
 	})
 	if err == nil && len(answer.Items) == 0 {

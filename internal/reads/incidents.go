@@ -9,6 +9,7 @@ import (
 
 	"lanes-index/internal/fault"
 	"lanes-index/internal/incident"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
@@ -31,7 +32,7 @@ type Trees struct {
 
 // IncidentKinds spells the kinds.
 func IncidentKinds() []string {
-	return distinct(incident.Kinds, func(kind incident.Kind) string { return string(kind) })
+	return lists.Distinct(incident.Kinds, func(kind incident.Kind) string { return string(kind) })
 }
 
 const breachesLast = 24 * time.Hour
@@ -71,10 +72,10 @@ func (q Incidents) nothing(asOf string) string {
 
 // among filters incidents, and counts the tidy ones that it leaves out.
 func (q Incidents) among(all []incident.Incident, lane, repo string) (listed []incident.Incident, notes []string) {
-	matching := where(all, func(i incident.Incident) bool {
+	matching := lists.Where(all, func(i incident.Incident) bool {
 		return (lane == "" || i.Involves(lane)) && (repo == "" || i.IsIn(repo)) && matches(q.Kind, string(i.Kind))
 	})
-	listed = where(matching, func(i incident.Incident) bool { return q.All || i.Level != incident.Tidy })
+	listed = lists.Where(matching, func(i incident.Incident) bool { return q.All || i.Level != incident.Tidy })
 	if tidy := len(matching) - len(listed); tidy > 0 {
 		notes = []string{fmt.Sprintf("%d more to tidy, which block nobody; --all lists them", tidy)}
 	}
@@ -141,7 +142,7 @@ func (v *View) facts(ctx context.Context, lane string, breachesSince time.Time, 
 func (v *View) holdsAround(ctx context.Context, lane string, own []Hold, open record.Set) ([]Hold, error) {
 	present, busy := map[string]bool{}, map[string]bool{} // by repository
 	var keys, repos []string
-	for _, hold := range where(own, func(h Hold) bool { return h.PresentLane == lane }) {
+	for _, hold := range lists.Where(own, func(h Hold) bool { return h.PresentLane == lane }) {
 		present[hold.Repo()], keys = true, append(keys, hold.object.Key)
 	}
 	note := func(writer string, repo *string, blocks bool) {
@@ -162,15 +163,15 @@ func (v *View) holdsAround(ctx context.Context, lane string, own []Hold, open re
 			repos = append(repos, repo)
 		}
 	}
-	lost := where(open.LostLines, func(row record.LostLine) bool { return row.Lane == lane })
+	lost := lists.Where(open.LostLines, func(row record.LostLine) bool { return row.Lane == lane })
 	if len(repos)+len(lost) == 0 {
 		return own, nil
 	}
-	return v.positionsAmong(ctx, append(keys, distinct(lost, func(row record.LostLine) string { return row.Subject })...), repos)
+	return v.positionsAmong(ctx, append(keys, lists.Distinct(lost, func(row record.LostLine) string { return row.Subject })...), repos)
 }
 
 func (v *View) addLines(ctx context.Context, facts *incident.Facts) error {
-	takeovers, err := v.rows.Takeovers(ctx, distinct(facts.Holds, func(h incident.Hold) string { return h.Object }))
+	takeovers, err := v.rows.Takeovers(ctx, lists.Distinct(facts.Holds, func(h incident.Hold) string { return h.Object }))
 	if err != nil {
 		return err
 	}
@@ -192,15 +193,15 @@ func (v *View) OwnTrees(trees *Trees) *Trees {
 	if trees == nil || !v.amongOthers {
 		return trees
 	}
-	own := distinct(v.states, func(state record.LaneState) string { return register.WorkstationKey(record.Value(state.Workstation)) })
-	return &Trees{where(trees.Items, func(tree Worktree) bool { return slices.Contains(own, register.WorkstationKey(tree.Workstation)) }), trees.Err}
+	own := lists.Distinct(v.states, func(state record.LaneState) string { return register.WorkstationKey(record.Value(state.Workstation)) })
+	return &Trees{lists.Where(trees.Items, func(tree Worktree) bool { return slices.Contains(own, register.WorkstationKey(tree.Workstation)) }), trees.Err}
 }
 
 func (t *Trees) unsaved() (trees []incident.Tree) {
 	if t == nil {
 		return nil
 	}
-	for _, tree := range where(t.Items, Worktree.IsUnsaved) {
+	for _, tree := range lists.Where(t.Items, Worktree.IsUnsaved) {
 		trees = append(trees, incident.Tree{
 			Lane: tree.Lane, Workstation: tree.Workstation, Path: tree.Path, Dirty: record.Value(tree.Dirty), Unpushed: record.Value(tree.Unpushed),
 		})
@@ -217,9 +218,9 @@ func (t *Trees) doubts(facts incident.Facts) []string {
 	for _, state := range facts.Rows.LaneStates {
 		left[state.Lane] = facts.HasLeft(state, facts.Now)
 	}
-	unknown := where(t.Items, func(tree Worktree) bool { return tree.IsUnknown() && left[facts.Directory.Present(tree.Lane)] })
+	unknown := lists.Where(t.Items, func(tree Worktree) bool { return tree.IsUnknown() && left[facts.Directory.Present(tree.Lane)] })
 	if len(unknown) == 0 {
 		return nil
 	}
-	return []string{"whether " + list(distinct(unknown, func(tree Worktree) string { return tree.Lane })) + " left unsaved work is not known; see `lanes-index worktrees`"}
+	return []string{"whether " + list(lists.Distinct(unknown, func(tree Worktree) string { return tree.Lane })) + " left unsaved work is not known; see `lanes-index worktrees`"}
 }

@@ -13,6 +13,7 @@ import (
 
 	"lanes-index/internal/config"
 	"lanes-index/internal/fault"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/source/delta"
@@ -105,7 +106,7 @@ func (s *Snapshot) SourceName() string {
 }
 
 func (s *Snapshot) registers() []store.Provenance {
-	return where(s.Sources, store.Provenance.IsRegister)
+	return lists.Where(s.Sources, store.Provenance.IsRegister)
 }
 
 // chooseRegister also returns a note if there was a choice to make.
@@ -222,7 +223,7 @@ func (s *Snapshot) Caveats() []string {
 
 // Inventories returns the inventories whose rows are whole, and all their rows. It fails if there is none.
 func (s *Snapshot) Inventories(ctx context.Context) ([]store.Provenance, []record.Worktree, error) {
-	sources := where(s.Sources, func(p store.Provenance) bool { return p.IsInventory() && !p.RowsLost })
+	sources := lists.Where(s.Sources, func(p store.Provenance) bool { return p.IsInventory() && !p.RowsLost })
 	if len(sources) == 0 {
 		return nil, nil, fault.Wiped.Errorf("%w; run `lanes-index sync --source inventory`", ErrNoInventory)
 	}

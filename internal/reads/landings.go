@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 )
@@ -80,16 +81,16 @@ func (q Landings) Ask(ctx context.Context, v *View) (Answer[Landing], error) {
 	if repo != "" {
 		answer.elsewhere = v.lookFor(nil, repo)
 	}
-	answer.Items = where(all, func(l Landing) bool { return matches(repo, l.RepoName()) })
+	answer.Items = lists.Where(all, func(l Landing) bool { return matches(repo, l.RepoName()) })
 	if len(answer.Items) > 0 {
 		return answer, nil
 	}
 	// Nothing is open only as far as the lines can be read.
-	if unplaced := where(all, func(l Landing) bool { return l.Repo == nil }); len(unplaced) > 0 {
+	if unplaced := lists.Where(all, func(l Landing) bool { return l.Repo == nil }); len(unplaced) > 0 {
 		answer.Nothing = fmt.Sprintf("no open landing or freeze names %s, but %d name no repository; see `lanes-index landings`", repo, len(unplaced))
 	}
 	problems, err := v.rows.RegisterProblems(ctx)
-	if misses := where(problems, isLostInRegister); len(misses) > 0 {
+	if misses := lists.Where(problems, isLostInRegister); len(misses) > 0 {
 		answer.Notes = []string{fmt.Sprintf("%d line(s) of %s were meant as landings or freezes and do not count; see `lanes-index check`", len(misses), register.RegisterPath)}
 	}
 	return answer, cmp.Or(err, v.checkRepo(ctx, q.Repo))

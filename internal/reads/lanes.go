@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
@@ -94,14 +95,14 @@ func (q Lanes) Ask(ctx context.Context, v *View) (Answer[Lane], error) {
 	onWorkstation := func(lane Lane) bool {
 		return matches(register.WorkstationKey(q.Workstation), register.WorkstationKey(record.Value(lane.Workstation)))
 	}
-	answer.Items = where(all, func(lane Lane) bool {
+	answer.Items = lists.Where(all, func(lane Lane) bool {
 		return q.passState(lane) && matches(repo, register.Fold(record.Value(lane.Home))) && onWorkstation(lane)
 	})
 	switch {
 	case len(answer.Items) > 0:
 		return answer, nil
 	case q.Workstation != "" && !slices.ContainsFunc(all, onWorkstation):
-		return answer, unknown("workstation", q.Workstation, distinct(all, func(lane Lane) string { return record.Value(lane.Workstation) }), "no lane is on it")
+		return answer, unknown("workstation", q.Workstation, lists.Distinct(all, func(lane Lane) string { return record.Value(lane.Workstation) }), "no lane is on it")
 	}
 	return answer, v.checkRepo(ctx, q.Repo)
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
@@ -44,7 +45,7 @@ func (v *View) linkedTo(ctx context.Context, keys []string) ([]rules.Object, err
 }
 
 func keysOf(objects []rules.Object) []string {
-	return distinct(objects, func(object rules.Object) string { return object.Key })
+	return lists.Distinct(objects, func(object rules.Object) string { return object.Key })
 }
 
 // eventsAbout has the events on some objects, and those that have one in their payloads, once each and oldest first.
@@ -58,7 +59,7 @@ func (v *View) eventsAbout(ctx context.Context, keys []string, since int64, verb
 	}
 	linking, err := v.rows.EventsLinkingTo(ctx, keys)
 	filter := rules.EventFilter{Window: rules.Window{Since: since, Until: rules.AllTime.Until}, Verbs: verbs}
-	events = filter.Latest(append(events, where(linking, func(event record.Event) bool { return filter.Pass(&event) })...))
+	events = filter.Latest(append(events, lists.Where(linking, func(event record.Event) bool { return filter.Pass(&event) })...))
 	events = slices.CompactFunc(events, func(a, b record.Event) bool { return a.RecordID == b.RecordID })
 	rules.InFileOrder(events)
 	return events, err
@@ -77,7 +78,7 @@ func (v *View) linking(ctx context.Context, filter rules.EventFilter) (events []
 	case filter.Repo != "":
 		events, err = v.rows.EventsLinkingInto(ctx, filter.Repo)
 	}
-	return where(events, func(event record.Event) bool { return loose.Pass(&event) && !filter.Pass(&event) }), err
+	return lists.Where(events, func(event record.Event) bool { return loose.Pass(&event) && !filter.Pass(&event) }), err
 }
 
 // fillLinks adds what is linked to an object, and the rulings on any of them.
@@ -95,7 +96,7 @@ func (c *Card) fillLinks(ctx context.Context, v *View, object rules.Object) erro
 	if err != nil {
 		return err
 	}
-	byKey := groupBy(positions, func(h Hold) string { return h.object.Key })
+	byKey := lists.GroupBy(positions, func(h Hold) string { return h.object.Key })
 	for _, other := range linked {
 		who := Answer[Hold]{Items: byKey[other.Key]}
 		if err := v.addLandings(ctx, other, &who); err != nil {

@@ -9,6 +9,7 @@ import (
 
 	"lanes-index/internal/fault"
 	"lanes-index/internal/incident"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
@@ -119,8 +120,8 @@ func (t *Team) verdictOn(object rules.Object, lines []Hold) *Verdict {
 		named[i].Lane = short[line.Source] + "/" + strings.TrimPrefix(line.Lane, line.Label)
 	}
 	verdict := verdictOn(object, named)
-	holders := where(lines, func(h Hold) bool { return h.Holds })
-	verdict.Conflict = len(distinct(holders, func(h Hold) string { return h.Source + " " + h.PresentLane })) > 1
+	holders := lists.Where(lines, func(h Hold) bool { return h.Holds })
+	verdict.Conflict = len(lists.Distinct(holders, func(h Hold) string { return h.Source + " " + h.PresentLane })) > 1
 	if verdict.Word == Free && len(t.leftOut) > 0 {
 		verdict.Word = NotKnown
 	}
@@ -173,7 +174,7 @@ func (a *Ambiguous) Error() string {
 
 // onlyLane fails unless the parts, each about a lane, are about the same one.
 func onlyLane[T any](typed string, parts []part[T], lane func(T) string) error {
-	lanes := distinct(parts, func(p part[T]) string { return p.view.short + "/" + lane(p.Items[0]) })
+	lanes := lists.Distinct(parts, func(p part[T]) string { return p.view.short + "/" + lane(p.Items[0]) })
 	if len(lanes) > 1 {
 		return fault.BadInput.Errorf("%w", &Ambiguous{typed, lanes})
 	}
@@ -182,7 +183,7 @@ func onlyLane[T any](typed string, parts []part[T], lane func(T) string) error {
 
 // ofOneType keeps the parts that take a word for the same kind of thing: a lane, if any does.
 func ofOneType[T any](parts []part[T], subject func(T) Subject) []part[T] {
-	byType := groupBy(parts, func(p part[T]) string { return subject(p.Items[0]).Type })
+	byType := lists.GroupBy(parts, func(p part[T]) string { return subject(p.Items[0]).Type })
 	if lanes := byType[LaneSubject]; len(lanes) > 0 {
 		return lanes
 	}
@@ -250,10 +251,10 @@ func (q Incidents) merge(ctx context.Context, t *Team, parts []part[incident.Inc
 	}
 	across, _ = Incidents{Kind: q.Kind}.among(across, "", "")
 	if q.Lane != "" {
-		lanes := distinct(parts, func(p part[incident.Incident]) string {
+		lanes := lists.Distinct(parts, func(p part[incident.Incident]) string {
 			return p.view.short + "/" + p.view.directory.Present(p.view.bare(q.Lane))
 		})
-		across = where(across, func(i incident.Incident) bool { return slices.ContainsFunc(lanes, i.Involves) })
+		across = lists.Where(across, func(i incident.Incident) bool { return slices.ContainsFunc(lanes, i.Involves) })
 	}
 	merged.Items = append(onceEach(gather(parts, itemsOf, (*View).markIncident)), across...)
 	incident.Sort(merged.Items)
@@ -264,7 +265,7 @@ func (q Incidents) merge(ctx context.Context, t *Team, parts []part[incident.Inc
 // onceEach drops the second telling of an incident that is in two spellings of a repository.
 func onceEach(incidents []incident.Incident) []incident.Incident {
 	seen := map[string]bool{}
-	return where(incidents, func(i incident.Incident) bool {
+	return lists.Where(incidents, func(i incident.Incident) bool {
 		first := !seen[i.ID]
 		seen[i.ID] = true
 		return first
@@ -287,7 +288,7 @@ func (q Brief) merge(ctx context.Context, t *Team, parts []part[LaneBrief], merg
 	b.Rulings = interleave(parts, func(p part[LaneBrief]) []TimelineItem { return p.Items[0].Rulings })
 	b.Landings = gather(parts, func(p part[LaneBrief]) []Landing { return p.Items[0].Landings }, (*View).markLanding)
 	b.Incidents = onceEach(gather(parts, func(p part[LaneBrief]) []incident.Incident { return p.Items[0].Incidents }, (*View).markIncident))
-	b.Incidents = append(b.Incidents, where(across, func(i incident.Incident) bool { return i.Involves(named) })...)
+	b.Incidents = append(b.Incidents, lists.Where(across, func(i incident.Incident) bool { return i.Involves(named) })...)
 	incident.Sort(b.Incidents)
 	for _, other := range t.others(v) {
 		landings, err := other.openIn(ctx, t.rootsOf(v, b.repos))

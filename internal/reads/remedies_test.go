@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"lanes-index/internal/incident"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/register"
 	sourceview "lanes-index/internal/source/view"
 	"lanes-index/internal/term"
@@ -85,7 +86,7 @@ func TestEachRemedyEndsItsIncidentAndStartsNoOther(t *testing.T) {
 			for _, i := range before {
 				for _, remedy := range i.Remedies {
 					for _, left := range d.paste(remedy.Command).incidents() {
-						if left.ID == i.ID || !slices.Contains(distinct(before, idOf), left.ID) {
+						if left.ID == i.ID || !slices.Contains(lists.Distinct(before, idOf), left.ID) {
 							t.Fatalf("%s\n%s: %s\nleaves: %s\nin\n%s", i.Summary, remedy.When, remedy.Command, left.Summary, text)
 						}
 					}
@@ -93,11 +94,11 @@ func TestEachRemedyEndsItsIncidentAndStartsNoOther(t *testing.T) {
 			}
 			hasRemedy := func(i incident.Incident) bool { return len(i.Remedies) > 0 }
 			for range before {
-				if open := where(d.incidents(), hasRemedy); len(open) > 0 {
+				if open := lists.Where(d.incidents(), hasRemedy); len(open) > 0 {
 					d = d.paste(open[0].Remedies[0].Command)
 				}
 			}
-			story.Expect(t, "", story.Table(where(d.incidents(), hasRemedy), "Summary"))
+			story.Expect(t, "", story.Table(lists.Where(d.incidents(), hasRemedy), "Summary"))
 		})
 	}
 }

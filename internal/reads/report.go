@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"lanes-index/internal/fault"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
@@ -97,8 +98,8 @@ func unmatchedOf(rows record.Set) []record.StrayLanding {
 		return nil
 	}
 	number := func(pr string) string { return strings.TrimLeft(pr, "0") }
-	byNumber := groupBy(rows.Landings, func(row record.Landing) string { return number(row.PR) })
-	return where(rows.StrayLandings, func(stray record.StrayLanding) bool {
+	byNumber := lists.GroupBy(rows.Landings, func(row record.Landing) string { return number(row.PR) })
+	return lists.Where(rows.StrayLandings, func(stray record.StrayLanding) bool {
 		return !slices.ContainsFunc(byNumber[number(stray.PR)], func(row record.Landing) bool {
 			if row.Repo == nil || stray.Repo == nil {
 				return row.State != record.Unpaired && row.Lane == stray.Lane

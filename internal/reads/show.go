@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"lanes-index/internal/fault"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
@@ -73,7 +74,7 @@ func (v *View) lanesOfSession(ctx context.Context, prefix string) ([]string, err
 	if err != nil {
 		return nil, err
 	}
-	lanes := distinct(sessions, func(session record.LaneSession) string { return session.Lane })
+	lanes := lists.Distinct(sessions, func(session record.LaneSession) string { return session.Lane })
 	roster, err := v.rows.Roster(ctx)
 	for _, row := range roster.Lanes {
 		var ids []string
@@ -135,7 +136,7 @@ func (q Show) Ask(ctx context.Context, v *View) (Answer[Card], error) {
 	case SessionSubject:
 		all, err := v.lanes(ctx, "")
 		card.State = fmt.Sprintf("fits %d lanes", len(subject.Lanes))
-		card.Lanes = where(all, func(lane Lane) bool { return slices.Contains(subject.Lanes, lane.Lane) })
+		card.Lanes = lists.Where(all, func(lane Lane) bool { return slices.Contains(subject.Lanes, lane.Lane) })
 		answer.Items = []Card{card}
 		return answer, err
 	case LaneSubject:
@@ -189,7 +190,7 @@ func (q Show) subject(ctx context.Context, v *View) (Subject, error) {
 // doubtThaw notes the freeze lines on a repository that do not count, so that a typo does not read as not frozen.
 func (v *View) doubtThaw(ctx context.Context, repo string) (notes []string, _ error) {
 	lost, err := v.rows.LostLines(ctx)
-	for _, line := range where(lost, func(line record.LostLine) bool { return line.Subject == rules.FrozenMain(repo) }) {
+	for _, line := range lists.Where(lost, func(line record.LostLine) bool { return line.Subject == rules.FrozenMain(repo) }) {
 		notes = append(notes, fmt.Sprintf("%s:%d was meant as a freeze line on it, and does not count; see `lanes-index incidents`", line.File, line.Ordinal))
 	}
 	slices.Sort(notes)
@@ -220,10 +221,10 @@ func (c *Card) fill(ctx context.Context, v *View, lane, repo string) error {
 		return err
 	}
 	concerns, err := v.concerns(ctx, lane, repo)
-	c.Lanes = where(lanes, func(l Lane) bool { return matches(repo, register.Fold(record.Value(l.Home))) })
-	c.Holds = where(positions, func(h Hold) bool { return h.Holds && matches(lane, h.PresentLane) && matches(repo, h.Repo()) })
-	c.Landings = where(landings, func(l Landing) bool { return matches(lane, l.PresentLane) && matches(repo, l.RepoName()) })
-	c.Attention = where(concerns, func(c Concern) bool {
+	c.Lanes = lists.Where(lanes, func(l Lane) bool { return matches(repo, register.Fold(record.Value(l.Home))) })
+	c.Holds = lists.Where(positions, func(h Hold) bool { return h.Holds && matches(lane, h.PresentLane) && matches(repo, h.Repo()) })
+	c.Landings = lists.Where(landings, func(l Landing) bool { return matches(lane, l.PresentLane) && matches(repo, l.RepoName()) })
+	c.Attention = lists.Where(concerns, func(c Concern) bool {
 		return matches(lane, record.Value(c.Lane)) && matches(repo, record.Value(c.Repo))
 	})
 	switch {
@@ -250,12 +251,12 @@ func (c *Card) fillObject(ctx context.Context, v *View, typed string) (Answer[Ho
 	if err != nil {
 		return who, err
 	}
-	c.Landings = where(landings, func(l Landing) bool {
+	c.Landings = lists.Where(landings, func(l Landing) bool {
 		return v.parseObject(l.Object()).Key == object.Key || l.Kind == register.Hold && l.Repo != nil && l.RepoName() == object.Repo
 	})
-	inLogs := where(who.Items, func(h Hold) bool { return h.File != register.RegisterPath })
+	inLogs := lists.Where(who.Items, func(h Hold) bool { return h.File != register.RegisterPath })
 	concerns, err := v.concernsAbout(ctx, inLogs, "")
-	c.Attention = where(concerns, func(c Concern) bool { return c.Object != nil && v.parseObject(*c.Object).Key == object.Key })
+	c.Attention = lists.Where(concerns, func(c Concern) bool { return c.Object != nil && v.parseObject(*c.Object).Key == object.Key })
 	if err != nil {
 		return who, err
 	}

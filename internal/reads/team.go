@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"lanes-index/internal/fault"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
@@ -109,7 +110,7 @@ func (s *Snapshot) ShortNames() map[string]string {
 	for _, own := range registers {
 		for parts := 1; parts <= strings.Count(own.Source, "/")+1; parts++ {
 			names[own.Source] = ending(own, parts)
-			alike := where(registers, func(other store.Provenance) bool { return rules.SameName(ending(other, parts), names[own.Source]) })
+			alike := lists.Where(registers, func(other store.Provenance) bool { return rules.SameName(ending(other, parts), names[own.Source]) })
 			if len(alike) == 1 {
 				break
 			}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"lanes-index/internal/fault"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
@@ -169,11 +170,11 @@ func (q Timeline) among(ctx context.Context, v *View, events []record.Event, che
 			linking[event.RecordID] = true
 		}
 	}
-	events = filter.Latest(where(events, func(event record.Event) bool { return filter.Pass(&event) || linking[event.RecordID] }))
+	events = filter.Latest(lists.Where(events, func(event record.Event) bool { return filter.Pass(&event) || linking[event.RecordID] }))
 	rules.InFileOrder(events)
 	answer := Answer[TimelineItem]{Items: timelineItems(events), Nothing: "no event has landed since then"}
 	if checkNames && len(events) == 0 {
-		filter.Verbs = where(filter.Verbs, func(verb string) bool { return !isToolkitVerb(verb) }) // a usual one may be yet to come
+		filter.Verbs = lists.Where(filter.Verbs, func(verb string) bool { return !isToolkitVerb(verb) }) // a usual one may be yet to come
 		err = q.checkNames(ctx, v, filter, true)
 	}
 	return answer, err
@@ -230,7 +231,7 @@ func (q Timeline) cutNote() string {
 
 // checkNames fails for a name that the register has never seen. A mistyped verb is caught even beside a good one.
 func (q Timeline) checkNames(ctx context.Context, v *View, filter rules.EventFilter, foundNothing bool) error {
-	doubtful := where(filter.Verbs, func(verb string) bool { return foundNothing || !isToolkitVerb(verb) })
+	doubtful := lists.Where(filter.Verbs, func(verb string) bool { return foundNothing || !isToolkitVerb(verb) })
 	if len(doubtful) > 0 {
 		known, err := v.rows.KnownVerbs(ctx)
 		if err != nil {

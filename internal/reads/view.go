@@ -197,16 +197,5 @@ func (v *View) checkRepo(ctx context.Context, typed string) error {
 	return unknown("repository", typed, known, "write it as owner/repo, or as an alias in "+register.ReposPath)
 }
 
-// where returns the items that pass, and leaves the list, which may be shared, as it is.
-func where[T any](items []T, pass func(T) bool) []T {
-	kept := []T{}
-	for _, item := range items {
-		if pass(item) {
-			kept = append(kept, item)
-		}
-	}
-	return kept
-}
-
 // matches is true for an empty filter.
 func matches(filter, value string) bool { return filter == "" || filter == value }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"lanes-index/internal/fault"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
@@ -154,28 +155,16 @@ func verdictOn(object rules.Object, positions []Hold) *Verdict {
 		{Contested, func(h Hold) bool { return h.InCycle }},
 		{InLanding, func(h Hold) bool { return h.File == register.RegisterPath }},
 	} {
-		if found := where(positions, rank.applies); len(found) > 0 {
+		if found := lists.Where(positions, rank.applies); len(found) > 0 {
 			verdict.Word, verdict.Conflict = rank.word, found[0].Conflict
-			verdict.Lanes = distinct(found, func(h Hold) string { return h.Lane })
+			verdict.Lanes = lists.Distinct(found, func(h Hold) string { return h.Lane })
 			break
 		}
 	}
-	if spellings := distinct(positions, func(h Hold) string { return h.Object }); !slices.Equal(spellings, []string{object.Name}) {
+	if spellings := lists.Distinct(positions, func(h Hold) string { return h.Object }); !slices.Equal(spellings, []string{object.Name}) {
 		verdict.Spellings = spellings
 	}
 	return verdict
-}
-
-// distinct lists a value of the items, once each, in their order.
-func distinct[T any](items []T, value func(T) string) []string {
-	values, seen := []string{}, map[string]bool{}
-	for _, item := range items {
-		if text := value(item); !seen[text] {
-			seen[text] = true
-			values = append(values, text)
-		}
-	}
-	return values
 }
 
 // doubtFreedom notes the lines that mention the object and that nothing can read. Each may have been meant to claim it.
@@ -224,7 +213,7 @@ func (v *View) candidatesFor(ctx context.Context, typed string) (what string, ob
 		return "", nil, err
 	}
 	positions, err := v.openPositions(ctx, "")
-	held := where(positions, func(h Hold) bool {
+	held := lists.Where(positions, func(h Hold) bool {
 		return h.Holds && (slices.Contains(subject.Lanes, h.PresentLane) || subject.Type == RepoSubject && h.Repo() == subject.Name)
 	})
 	switch {
@@ -237,7 +226,7 @@ func (v *View) candidatesFor(ctx context.Context, typed string) (what string, ob
 	default:
 		return "", nil, err
 	}
-	return what + " (see `lanes-index show`)", distinct(held, func(h Hold) string { return h.Object }), err
+	return what + " (see `lanes-index show`)", lists.Distinct(held, func(h Hold) string { return h.Object }), err
 }
 
 // FirstFew joins the start of a list, and counts the rest.

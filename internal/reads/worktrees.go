@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
@@ -102,7 +103,7 @@ func (q Worktrees) among(rows []record.Worktree, names func() *rules.Directory) 
 	}
 	directory := names()
 	known := cmp.Or(directory, &rules.Directory{})
-	answer.Items = where(answer.Items, func(tree Worktree) bool { return known.Present(tree.Lane) == known.Present(q.Lane) })
+	answer.Items = lists.Where(answer.Items, func(tree Worktree) bool { return known.Present(tree.Lane) == known.Present(q.Lane) })
 	if _, found := known.Find(q.Lane); !found && directory != nil && len(answer.Items) == 0 {
 		return answer, unknownLane(q.Lane, *directory)
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"lanes-index/db"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
@@ -109,7 +110,7 @@ func (r Records) During(ctx context.Context, window rules.Window) (rows record.S
 	if err != nil || len(rows.StrayLandings) == 0 {
 		return rows, r.explain(err)
 	}
-	numbers := db.Convert(rows.StrayLandings, func(row record.StrayLanding) string { return strings.TrimLeft(row.PR, "0") })
+	numbers := lists.Map(rows.StrayLandings, func(row record.StrayLanding) string { return strings.TrimLeft(row.PR, "0") })
 	numbered, err := r.conn.LandingsNumbered(ctx, r.source, db.List(numbers))
 	rows.Landings = append(rows.Landings, numbered...)
 	slices.SortFunc(rows.Landings, func(a, b record.Landing) int { return cmp.Compare(a.RecordID, b.RecordID) })
@@ -152,7 +153,7 @@ func verbList(verbs []string) string {
 // CountClaims counts the CLAIMED and TAKEOVER lines in a window.
 func (r Records) CountClaims(ctx context.Context, window rules.Window) ([]rules.ClaimCount, error) {
 	rows, err := r.conn.CountClaims(ctx, r.source, window.Since, window.Until)
-	return db.Convert(rows, func(row db.CountClaimsRow) rules.ClaimCount { return rules.ClaimCount(row) }), r.explain(err)
+	return lists.Map(rows, func(row db.CountClaimsRow) rules.ClaimCount { return rules.ClaimCount(row) }), r.explain(err)
 }
 
 // Sessions loads the sessions whose ids start with a prefix.
@@ -193,7 +194,7 @@ func (r Records) Repos(ctx context.Context) (register.Repos, error) {
 func (r Records) SpansOf(ctx context.Context, lane rules.Identity) ([]record.HoldSpan, error) {
 	var files []string
 	for _, log := range slices.Concat(lane.Logs, lane.FormerLogs) {
-		files = append(files, db.Convert(register.PathsOfLog(log), record.FileKey)...)
+		files = append(files, lists.Map(register.PathsOfLog(log), record.FileKey)...)
 	}
 	spans, err := r.conn.HoldSpansOfFiles(ctx, db.List(files), r.source)
 	return spans, r.explain(err)

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"lanes-index/db"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 )
 
@@ -16,7 +17,7 @@ func (s *Store) AddDigests(ctx context.Context, source string, scope record.Scop
 	if len(scope.Files) == 0 {
 		return nil
 	}
-	rows, err := db.OfFiles(ctx, s.conn, source, db.Convert(scope.Files, record.FileKey))
+	rows, err := db.OfFiles(ctx, s.conn, source, lists.Map(scope.Files, record.FileKey))
 	into.AddRows(rows)
 	return s.explain(err)
 }

@@ -6,6 +6,7 @@ import (
 
 	"lanes-index/db"
 	"lanes-index/internal/folding"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
@@ -91,7 +92,7 @@ func (r Records) LogsActiveSince(ctx context.Context, lanes []string, epoch int6
 			paths = append(paths, problem.File)
 		}
 	}
-	active := slices.Concat(unreadable, db.Convert(paths, register.LaneOfLog))
+	active := slices.Concat(unreadable, lists.Map(paths, register.LaneOfLog))
 	slices.Sort(active)
 	return slices.DeleteFunc(slices.Clone(lanes), func(lane string) bool {
 		_, found := slices.BinarySearch(active, lane)

@@ -9,6 +9,7 @@ import (
 	"lanes-index/db"
 	"lanes-index/internal/config"
 	"lanes-index/internal/fault"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/store/driver"
 )
@@ -73,7 +74,7 @@ func Read(ctx context.Context, cfg config.Config, use func(*Snapshot) error) err
 	if err != nil {
 		return s.explain(err)
 	}
-	sources := db.Convert(rows, func(row db.ListSourcesRow) Provenance {
+	sources := lists.Map(rows, func(row db.ListSourcesRow) Provenance {
 		commit, derivation := record.Value(row.CommitSHA), record.Value(row.Derivation)
 		return Provenance{
 			Source: row.Source, Commit: commit, IndexedUTC: row.IndexedUTC, Generation: row.Generation, Schema: row.SchemaVersion,

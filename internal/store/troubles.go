@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"lanes-index/db"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 )
 
@@ -29,7 +30,7 @@ func (r Records) LostLines(ctx context.Context) ([]record.LostLine, error) {
 
 // LostLinesIn loads those of some files.
 func (r Records) LostLinesIn(ctx context.Context, paths []string) ([]record.LostLine, error) {
-	lines, err := r.conn.LostLinesOfFiles(ctx, db.List(db.Convert(paths, record.FileKey)), r.source)
+	lines, err := r.conn.LostLinesOfFiles(ctx, db.List(lists.Map(paths, record.FileKey)), r.source)
 	return lines, r.explain(err)
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"lanes-index/db"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 )
 
@@ -74,7 +75,7 @@ func (w *Write) Commit(ctx context.Context, gone map[record.Table][]string, resu
 	const many = 2000
 	var heavilyWritten []string
 	if w.written > many {
-		heavilyWritten = db.Convert(record.TablesOf(w.next.Source), func(table record.Table) string { return string(table) })
+		heavilyWritten = lists.Map(record.TablesOf(w.next.Source), func(table record.Table) string { return string(table) })
 	}
 	w.store.conn.AfterWrite(ctx, heavilyWritten)
 	return nil

@@ -129,7 +129,7 @@ func (v *View) Sessions(_ context.Context, prefix string) ([]record.LaneSession,
 	return sessions, err
 }
 
-func (v *View) distinct(column func(*record.Event) string) ([]string, error) {
+func (v *View) valuesOf(column func(*record.Event) string) ([]string, error) {
 	seen := map[string]bool{}
 	err := v.eachEvent("", func(event *record.Event) {
 		if value := column(event); value != "" && !seen[value] {
@@ -141,17 +141,17 @@ func (v *View) distinct(column func(*record.Event) string) ([]string, error) {
 
 // KnownRepos lists the repositories of the events.
 func (v *View) KnownRepos(context.Context) ([]string, error) {
-	return v.distinct(func(event *record.Event) string { return record.Value(event.Repo) })
+	return v.valuesOf(func(event *record.Event) string { return record.Value(event.Repo) })
 }
 
 // KnownVerbs lists their verbs.
 func (v *View) KnownVerbs(context.Context) ([]string, error) {
-	return v.distinct(func(event *record.Event) string { return event.Verb })
+	return v.valuesOf(func(event *record.Event) string { return event.Verb })
 }
 
 // ObjectsNumbered lists the keys of the issues and pull requests that have a number.
 func (v *View) ObjectsNumbered(_ context.Context, number string) ([]string, error) {
-	return v.distinct(func(event *record.Event) string {
+	return v.valuesOf(func(event *record.Event) string {
 		if key := record.Value(event.ObjectKey); strings.HasSuffix(key, "#"+number) {
 			return key
 		}

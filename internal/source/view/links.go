@@ -3,6 +3,7 @@ package view
 import (
 	"context"
 
+	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/rules"
 )
@@ -57,17 +58,9 @@ func (v *View) eventsLinking(pass func(*record.Link) bool) ([]record.Event, erro
 	return events, err
 }
 
-func setOf(keys []string) map[string]bool {
-	set := make(map[string]bool, len(keys))
-	for _, key := range keys {
-		set[key] = true
-	}
-	return set
-}
-
 // JoiningLinks has the links that join these objects to others.
 func (v *View) JoiningLinks(_ context.Context, keys []string) ([]record.Link, error) {
-	wanted := setOf(keys)
+	wanted := lists.Set(keys)
 	return v.linksWhere(func(link *record.Link) bool {
 		return rules.Joins(link.Verb) && (wanted[link.SubjectKey] || wanted[link.ObjectKey])
 	})
@@ -75,7 +68,7 @@ func (v *View) JoiningLinks(_ context.Context, keys []string) ([]record.Link, er
 
 // EventsLinkingTo has the events that have one of these objects in their payloads.
 func (v *View) EventsLinkingTo(_ context.Context, keys []string) ([]record.Event, error) {
-	wanted := setOf(keys)
+	wanted := lists.Set(keys)
 	return v.eventsLinking(func(link *record.Link) bool { return wanted[link.ObjectKey] })
 }
 
@@ -86,7 +79,7 @@ func (v *View) EventsLinkingInto(_ context.Context, repo string) ([]record.Event
 
 // EventsOn has the events on some objects.
 func (v *View) EventsOn(_ context.Context, keys []string, since int64, verbs []string) ([]record.Event, error) {
-	wanted, filter := setOf(keys), rules.EventFilter{Window: rules.Window{Since: since, Until: rules.AllTime.Until}, Verbs: verbs}
+	wanted, filter := lists.Set(keys), rules.EventFilter{Window: rules.Window{Since: since, Until: rules.AllTime.Until}, Verbs: verbs}
 	var events []record.Event
 	err := v.eachEvent("", func(event *record.Event) {
 		if wanted[record.Value(event.ObjectKey)] && filter.Pass(event) {

@@ -11,8 +11,8 @@ import (
 	"github.com/pressly/goose/v3"
 	"github.com/pressly/goose/v3/database"
 
-	"lanes-index/db"
 	"lanes-index/internal/config"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/store/driver"
 	"lanes-index/migrations"
 )
@@ -91,7 +91,7 @@ func (s *versionStore) GetLatestVersion(context.Context, database.DBTxConn) (int
 func (s *versionStore) ListMigrations(context.Context, database.DBTxConn) ([]*database.ListMigrationsResult, error) {
 	latestFirst := slices.Sorted(slices.Values(s.applied))
 	slices.Reverse(latestFirst)
-	return db.Convert(latestFirst, func(version int64) *database.ListMigrationsResult {
+	return lists.Map(latestFirst, func(version int64) *database.ListMigrationsResult {
 		return &database.ListMigrationsResult{Version: version, IsApplied: true}
 	}), nil
 }
@@ -110,6 +110,6 @@ func (lentConnection) Begin() (sqldriver.Tx, error)                      { retur
 func (lentConnection) Close() error                                      { return nil }
 
 func (c lentConnection) ExecContext(ctx context.Context, statement string, args []sqldriver.NamedValue) (sqldriver.Result, error) {
-	values := db.Convert(args, func(arg sqldriver.NamedValue) any { return arg.Value })
+	values := lists.Map(args, func(arg sqldriver.NamedValue) any { return arg.Value })
 	return sqldriver.ResultNoRows, c.conn.Execute(ctx, statement, values...)
 }
