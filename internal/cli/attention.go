@@ -23,20 +23,20 @@ func (c attentionCmd) Run(ctx context.Context, a *app) error {
 
 var urgencyStyles = map[reads.Urgency]term.Style{reads.Now: term.BoldRed, reads.Soon: term.BoldYellow, reads.ToKnow: term.Bold}
 
-func renderAttention(out *term.Screen, answer reads.Answer[reads.Concern]) {
+func renderAttention(out *term.Screen, answer reads.Answer[reads.Finding]) {
 	counts := map[reads.Kind]int{}
-	for _, concern := range answer.Items {
-		counts[concern.Kind]++
+	for _, finding := range answer.Items {
+		counts[finding.Kind]++
 	}
 	rows := make([]term.Row, len(answer.Items))
-	for i, concern := range answer.Items {
-		subject := cmp.Or(record.Value(concern.Object), record.Value(concern.Repo))
-		if concern.Kind == reads.Unreadable {
-			subject = concern.Label + location(concern.File, concern.Ordinal)
+	for i, finding := range answer.Items {
+		subject := cmp.Or(record.Value(finding.Object), record.Value(finding.Repo))
+		if finding.Kind == reads.Unreadable {
+			subject = finding.Label + location(finding.File, finding.Ordinal)
 		}
-		rows[i] = term.Row{Whole: true, Cells: []term.Cell{laneCell(concern.Lane), orDash(&subject), age(answer.Now, concern.UTC), term.Plain.Cell(concern.Detail)}}
-		if i == 0 || concern.Kind != answer.Items[i-1].Kind {
-			rows[i].Heading = urgencyStyles[concern.Kind.Urgency()].Cell(fmt.Sprintf("%s (%d)", concern.Kind, counts[concern.Kind]))
+		rows[i] = term.Row{Whole: true, Cells: []term.Cell{laneCell(finding.Lane), orDash(&subject), age(answer.Now, finding.UTC), term.Plain.Cell(finding.Detail)}}
+		if i == 0 || finding.Kind != answer.Items[i-1].Kind {
+			rows[i].Heading = urgencyStyles[finding.Kind.Urgency()].Cell(fmt.Sprintf("%s (%d)", finding.Kind, counts[finding.Kind]))
 			rows[i].Apart = i > 0
 		}
 	}

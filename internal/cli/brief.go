@@ -33,9 +33,9 @@ func (c briefCmd) Run(ctx context.Context, a *app) error {
 		return err
 	}
 	if c.Lane == "" {
-		answer, err := reads.Ask(ctx, c.session(a), reads.Digest{Repo: c.Repo, Since: c.Since, Trees: trees}.Ask)
+		answer, err := reads.Ask(ctx, c.session(a), reads.Lead{Repo: c.Repo, Since: c.Since, Trees: trees}.Ask)
 		return showOne(a, c.outputFlags, answer, err, func(out *term.Screen, answer reads.Answer[reads.LeadBrief]) {
-			c.printer(a, out, answer.Origin, answer.Now, answer.Items[0].Since).digest(answer.Items[0])
+			c.printer(a, out, answer.Origin, answer.Now, answer.Items[0].Since).lead(answer.Items[0])
 		})
 	}
 	answer, err := reads.Ask(ctx, c.session(a), reads.Brief{Lane: c.Lane, Repo: c.Repo, Since: c.Since, Trees: trees}.Ask)
@@ -142,7 +142,7 @@ func (p briefPrinter) lane(b reads.LaneBrief) {
 	var lost []reads.Hold
 	var held []string
 	for _, hold := range b.Holds {
-		if hold.IsLost() {
+		if hold.IsTaken() {
 			lost = append(lost, hold)
 		} else {
 			held = append(held, hold.Object+" "+hold.Verb)
@@ -188,8 +188,8 @@ func (p briefPrinter) lostHold(hold reads.Hold, incidents []incident.Incident) {
 	p.out.Cells(term.Plain.Cell("    "), term.Cyan.Cell(incidents[at].Remedies[0].Command))
 }
 
-// digest has no blank lines: with every part at its fullest, it just fits in fifty.
-func (p briefPrinter) digest(b reads.LeadBrief) {
+// lead has no blank lines: with every part at its fullest, it just fits in fifty.
+func (p briefPrinter) lead(b reads.LeadBrief) {
 	p.out.Cells(term.Bold.Cell("Lanes since "+b.Since), term.Plain.Cell(" ("+p.ago(&b.Since)+")"))
 	fresh := slices.DeleteFunc(slices.Clone(b.Incidents), func(i reads.Marked) bool { return !i.New })
 	title := fmt.Sprintf("Incidents: %d, of which %d new", len(b.Incidents), len(fresh))

@@ -59,8 +59,8 @@ func (k Kind) Urgency() Urgency {
 	return Soon
 }
 
-// Concern is one thing that a lead should look at.
-type Concern struct {
+// Finding is one thing that a lead should look at.
+type Finding struct {
 	From
 	Kind   Kind    `json:"kind"`
 	Lane   *string `json:"lane"`
@@ -78,8 +78,8 @@ type Concern struct {
 type Attention struct{ Lane, Repo, Kind string }
 
 // Ask is a Question.
-func (q Attention) Ask(ctx context.Context, v *View) (Answer[Concern], error) {
-	answer := Answer[Concern]{Nothing: "nothing needs attention", merge: mergeConcerns}
+func (q Attention) Ask(ctx context.Context, v *View) (Answer[Finding], error) {
+	answer := Answer[Finding]{Nothing: "nothing needs attention", merge: mergeConcerns}
 	if q != (Attention{}) {
 		answer.Nothing = "nothing that needs attention matches"
 	}
@@ -92,7 +92,7 @@ func (q Attention) Ask(ctx context.Context, v *View) (Answer[Concern], error) {
 	}
 	repo := v.repoName(q.Repo)
 	all, err := v.concerns(ctx, lane, repo)
-	answer.Items = lists.Where(all, func(c Concern) bool {
+	answer.Items = lists.Where(all, func(c Finding) bool {
 		return matches(lane, record.Value(c.Lane)) && matches(repo, record.Value(c.Repo)) && matches(q.Kind, string(c.Kind))
 	})
 	if err == nil && len(answer.Items) == 0 {
@@ -102,7 +102,7 @@ func (q Attention) Ask(ctx context.Context, v *View) (Answer[Concern], error) {
 }
 
 // concerns covers at least those of a lane and a repository, either of which may be any.
-func (v *View) concerns(ctx context.Context, lane, repo string) ([]Concern, error) {
+func (v *View) concerns(ctx context.Context, lane, repo string) ([]Finding, error) {
 	positions, err := v.openPositions(ctx, lane)
 	if err != nil {
 		return nil, err
@@ -111,12 +111,12 @@ func (v *View) concerns(ctx context.Context, lane, repo string) ([]Concern, erro
 }
 
 // concernsAbout covers these holds, and every landing, freeze and lost line.
-func (v *View) concernsAbout(ctx context.Context, positions []Hold, repo string) ([]Concern, error) {
+func (v *View) concernsAbout(ctx context.Context, positions []Hold, repo string) ([]Finding, error) {
 	all := slices.Concat(collisions(positions), v.holdConcerns(positions))
-	for _, find := range []func() ([]Concern, error){
-		func() ([]Concern, error) { return v.silentHolders(ctx, positions, repo) },
-		func() ([]Concern, error) { return v.landingConcerns(ctx) },
-		func() ([]Concern, error) { return v.lostLineConcerns(ctx) },
+	for _, find := range []func() ([]Finding, error){
+		func() ([]Finding, error) { return v.silentHolders(ctx, positions, repo) },
+		func() ([]Finding, error) { return v.landingConcerns(ctx) },
+		func() ([]Finding, error) { return v.lostLineConcerns(ctx) },
 	} {
 		found, err := find()
 		if err != nil {
@@ -128,7 +128,7 @@ func (v *View) concernsAbout(ctx context.Context, positions []Hold, repo string)
 	return all, nil
 }
 
-func byUrgency(a, b Concern) int {
+func byUrgency(a, b Finding) int {
 	if a.Kind != b.Kind {
 		return cmp.Compare(slices.Index(Kinds, a.Kind), slices.Index(Kinds, b.Kind))
 	}
@@ -136,17 +136,17 @@ func byUrgency(a, b Concern) int {
 		cmp.Compare(a.File, b.File), cmp.Compare(a.Ordinal, b.Ordinal))
 }
 
-func (h Hold) concern(kind Kind, format string, args ...any) Concern {
+func (h Hold) concern(kind Kind, format string, args ...any) Finding {
 	null := record.NullIfEmpty
-	return Concern{
+	return Finding{
 		Kind: kind, Lane: null(h.PresentLane), Object: null(h.Object), Repo: null(h.Repo()), UTC: null(h.UTC),
 		Detail: fmt.Sprintf(format, args...), File: h.File, Ordinal: h.Ordinal,
 	}
 }
 
-func (l Landing) concern(kind Kind, format string, args ...any) Concern {
+func (l Landing) concern(kind Kind, format string, args ...any) Finding {
 	null := record.NullIfEmpty
-	return Concern{
+	return Finding{
 		Kind: kind, Lane: null(l.PresentLane), Object: null(register.Fold(l.Object())), Repo: null(l.RepoName()), UTC: l.UTC,
 		Detail: fmt.Sprintf(format, args...), File: register.RegisterPath, Ordinal: l.Ordinal,
 	}
@@ -164,7 +164,7 @@ func listFirst(names []string, total int) string {
 	return strings.Join(names, ", ")
 }
 
-func collisions(positions []Hold) (concerns []Concern) {
+func collisions(positions []Hold) (concerns []Finding) {
 	involved := lists.Where(positions, func(h Hold) bool { return h.Conflict || h.InCycle })
 	for _, holds := range lists.GroupBy(involved, func(h Hold) string { return h.object.Key }) {
 		lanes := list(lists.Distinct(holds, func(h Hold) string { return h.PresentLane }))
@@ -183,7 +183,7 @@ func collisions(positions []Hold) (concerns []Concern) {
 	return concerns
 }
 
-func (v *View) holdConcerns(positions []Hold) (concerns []Concern) {
+func (v *View) holdConcerns(positions []Hold) (concerns []Finding) {
 	for _, hold := range positions {
 		if hold.Stale {
 			concerns = append(concerns, hold.concern(StaleClaim, "it was claimed over %g h ago, and has no pull request", v.StaleClaim.Hours()))
@@ -195,7 +195,7 @@ func (v *View) holdConcerns(positions []Hold) (concerns []Concern) {
 	return concerns
 }
 
-func (v *View) silentHolders(ctx context.Context, positions []Hold, repo string) (concerns []Concern, _ error) {
+func (v *View) silentHolders(ctx context.Context, positions []Hold, repo string) (concerns []Finding, _ error) {
 	held := lists.GroupBy(lists.Where(positions, func(h Hold) bool { return h.Holds && !h.EndedHolder && matches(repo, h.Repo()) }),
 		func(h Hold) string { return h.PresentLane })
 	if len(held) == 0 {
@@ -221,7 +221,7 @@ func (v *View) silentHolders(ctx context.Context, positions []Hold, repo string)
 	return concerns, err
 }
 
-func (v *View) landingConcerns(ctx context.Context) (concerns []Concern, _ error) {
+func (v *View) landingConcerns(ctx context.Context) (concerns []Finding, _ error) {
 	open, err := v.openLandings(ctx)
 	if err != nil {
 		return nil, err
@@ -256,14 +256,14 @@ func (v *View) landingConcerns(ctx context.Context) (concerns []Concern, _ error
 	return concerns, nil
 }
 
-func (v *View) lostLineConcerns(ctx context.Context) (concerns []Concern, _ error) {
+func (v *View) lostLineConcerns(ctx context.Context) (concerns []Finding, _ error) {
 	lines, err := v.lostLines(ctx, false)
 	if err != nil || len(lines) == 0 {
 		return nil, err
 	}
 	directory, err := v.Directory(ctx)
 	for _, line := range lines {
-		concern := Concern{Kind: Unreadable, Detail: line.Cause, File: line.File, Ordinal: line.Ordinal, Line: line.Line}
+		concern := Finding{Kind: Unreadable, Detail: line.Cause, File: line.File, Ordinal: line.Ordinal, Line: line.Line}
 		if lane := laneOfLine(line.File, line.Line); lane != "" {
 			concern.Lane = new(directory.Present(lane))
 		}

@@ -42,8 +42,8 @@ type LaneBrief struct {
 	repos []string
 }
 
-// IsLost reports whether a hold in a brief is another lane's now.
-func (h Hold) IsLost() bool { return !h.Holds || h.TakenBy != "" }
+// IsTaken reports whether a hold in a brief is another lane's now.
+func (h Hold) IsTaken() bool { return !h.Holds || h.TakenBy != "" }
 
 // Brief asks for one lane's, by any of its names or by a session.
 type Brief struct {

@@ -114,7 +114,7 @@ func TestBriefOfALane(t *testing.T) {
 func TestBriefSaysWhatItCouldNotRead(t *testing.T) {
 	failed := &Trees{Err: errors.New("the helper failed")}
 	story.Expect(t, "the worktrees: the helper failed", answerTo(t, Brief{Lane: "a", Trees: failed}.Ask, "08:00 a NOTED").Items[0].Unread)
-	story.Expect(t, "the worktrees: the helper failed", answerTo(t, Digest{Trees: failed}.Ask, "08:00 a NOTED").Items[0].Unread)
+	story.Expect(t, "the worktrees: the helper failed", answerTo(t, Lead{Trees: failed}.Ask, "08:00 a NOTED").Items[0].Unread)
 	trees := &Trees{Items: []Worktree{{Lane: "a", Path: "/a", Dirty: new(int64(1))}, {Lane: "b", Dirty: new(int64(1))}, {Lane: "a", Workstation: "w", Unread: new("why")}}}
 	b := answerTo(t, Brief{Lane: "a", Trees: trees}.Ask, "08:00 a NOTED").Items[0]
 	story.Expect(t, "/a\nits worktrees on w: why", append(story.Table(b.Worktrees, "Path"), b.Unread...))
@@ -155,8 +155,8 @@ func TestEveryLineOnAConcernSinceThePauseIsToldOnce(t *testing.T) {
 	}
 }
 
-func TestDigest(t *testing.T) {
-	b := answerTo(t, Digest{Since: "30h"}.Ask, `
+func TestLeadsBrief(t *testing.T) {
+	b := answerTo(t, Lead{Since: "30h"}.Ask, `
 		-61h a [LANDING] PR #1 into o/r main
 		-61h a [LANDED] PR #1
 		-31h a [LANDING] PR #2 into o/r main

@@ -36,7 +36,7 @@ func (ix *Indexed) Career(ctx context.Context, name string) (Career, error) {
 	}
 	lane, found := directory.Find(name)
 	if !found {
-		lane = rules.Identity{Name: name} // it has written in LANES.md only
+		lane = rules.LaneLogs{Name: name} // it has written in LANES.md only
 	}
 	rows, err := ix.index.Career(ctx, lane)
 	career := Career{OldNames: directory.OldNames()[name], Spans: rows.HoldSpans, Landings: rows.Landings, Freezes: rows.Freezes}

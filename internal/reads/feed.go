@@ -10,7 +10,7 @@ import (
 	"lanes-index/internal/git"
 	"lanes-index/internal/record"
 	"lanes-index/internal/source"
-	sourceview "lanes-index/internal/source/view"
+	"lanes-index/internal/source/direct"
 )
 
 // Feed is the events whose lines have landed since a commit, whatever their stamps.
@@ -60,7 +60,7 @@ type feedReader struct {
 	place *place
 	// cursor and earlier are the commit of the last batch, and its view.
 	cursor  string
-	earlier *sourceview.View
+	earlier *direct.Rows
 	until   int64
 	// finished means that a batch has reached the tip after until.
 	finished bool
@@ -97,7 +97,7 @@ func (r *feedReader) next(ctx context.Context) (Answer[TimelineItem], error) {
 // batch is the events between the cursor and a later commit, and that commit's view.
 type batch struct {
 	Answer[TimelineItem]
-	sources *sourceview.View
+	sources *direct.Rows
 }
 
 func (r *feedReader) upTo(ctx context.Context, objects *git.Objects, at moment, checkNames bool) (batch, error) {
@@ -184,7 +184,7 @@ func (r *feedReader) start(ctx context.Context, objects *git.Objects, tip git.Co
 		}
 	}
 	r.cursor = after.ID
-	r.earlier, err = sourceview.Earlier(objects, after)
+	r.earlier, err = direct.Earlier(objects, after)
 	return err
 }
 

@@ -54,7 +54,7 @@ func (v *View) markLanding(l Landing) Landing {
 	return l
 }
 
-func (v *View) markConcern(c Concern) Concern {
+func (v *View) markConcern(c Finding) Finding {
 	c.From, c.Lane = v.from(), v.labelledOrNil(c.Lane)
 	return c
 }

@@ -223,7 +223,7 @@ func (s *Snapshot) Caveats() []string {
 
 // Inventories returns the inventories whose rows are whole, and all their rows. It fails if there is none.
 func (s *Snapshot) Inventories(ctx context.Context) ([]store.Provenance, []record.Worktree, error) {
-	sources := lists.Where(s.Sources, func(p store.Provenance) bool { return p.IsInventory() && !p.RowsLost })
+	sources := lists.Where(s.Sources, func(p store.Provenance) bool { return p.IsInventory() && !p.RowsMissing })
 	if len(sources) == 0 {
 		return nil, nil, fault.Wiped.Errorf("%w; run `lanes-index sync --source inventory`", ErrNoInventory)
 	}

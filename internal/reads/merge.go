@@ -197,7 +197,7 @@ func (q Show) merge(ctx context.Context, t *Team, parts []part[Card], merged *An
 	card.Lanes = gather(parts, func(p part[Card]) []Lane { return p.Items[0].Lanes }, (*View).markLane)
 	card.Holds = gather(parts, func(p part[Card]) []Hold { return p.Items[0].Holds }, (*View).markHold)
 	card.Landings = gather(parts, func(p part[Card]) []Landing { return p.Items[0].Landings }, (*View).markLanding)
-	card.Attention = gather(parts, func(p part[Card]) []Concern { return p.Items[0].Attention }, (*View).markConcern)
+	card.Attention = gather(parts, func(p part[Card]) []Finding { return p.Items[0].Attention }, (*View).markConcern)
 	slices.SortStableFunc(card.Attention, byUrgency)
 	card.Events = latest(interleave(parts, func(p part[Card]) []TimelineItem { return p.Items[0].Events }), cmp.Or(q.Events, 10))
 	card.Rulings = interleave(parts, func(p part[Card]) []TimelineItem { return p.Items[0].Rulings })
@@ -311,7 +311,7 @@ func (t *Team) unread() (parts []string) {
 	return parts
 }
 
-func (q Digest) merge(ctx context.Context, t *Team, parts []part[LeadBrief], merged *Answer[LeadBrief]) error {
+func (q Lead) merge(ctx context.Context, t *Team, parts []part[LeadBrief], merged *Answer[LeadBrief]) error {
 	since, _ := q.since(parts[0].view) // it has been read once already
 	across, err := t.incidentsAcross(ctx, q.breachesSince(parts[0].view), q.Repo)
 	b := LeadBrief{From: From{Source: AllSources}, Since: register.Stamp(since), Incidents: []Marked{}}

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	sourceview "lanes-index/internal/source/view"
+	"lanes-index/internal/source/direct"
 	"lanes-index/internal/testbed/story"
 )
 
@@ -18,7 +18,7 @@ func viewOf(t *testing.T, text string) *View {
 		t.Fatal(err)
 	}
 	tree, repos := story.Tree(text)
-	return &View{Settings: settings, Now: story.Now, rows: sourceview.New(tree, repos), repos: repos}
+	return &View{Settings: settings, Now: story.Now, rows: direct.New(tree, repos), repos: repos}
 }
 
 func answerTo[T any](t *testing.T, question Question[T], text string) Answer[T] {

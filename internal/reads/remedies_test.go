@@ -18,7 +18,7 @@ import (
 	"lanes-index/internal/incident"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/register"
-	sourceview "lanes-index/internal/source/view"
+	"lanes-index/internal/source/direct"
 	"lanes-index/internal/term"
 	"lanes-index/internal/testbed"
 	"lanes-index/internal/testbed/story"
@@ -43,7 +43,7 @@ func newDesk(t *testing.T, text string) desk {
 func (d desk) view() *View {
 	view := viewOf(d.t, "")
 	tree, repos := story.TreeOf(d.files)
-	view.Now, view.rows, view.repos = time.Now(), sourceview.New(tree, repos), repos
+	view.Now, view.rows, view.repos = time.Now(), direct.New(tree, repos), repos
 	return view
 }
 

@@ -46,7 +46,7 @@ type Answers interface {
 	Held(ctx context.Context, lane string) (rules.Holdings, error)
 	// HeldAmong covers the objects with some keys, and those in some repositories.
 	HeldAmong(ctx context.Context, keys, repos []string) (rules.Holdings, error)
-	SpansOf(ctx context.Context, lane rules.Identity) ([]record.HoldSpan, error)
+	SpansOf(ctx context.Context, lane rules.LaneLogs) ([]record.HoldSpan, error)
 	// OnObject has at least each log's last line on the object with this key.
 	OnObject(ctx context.Context, key string) (rules.Holdings, error)
 	// Unsettled has the landings that are open or unpaired, the open freezes and the queue.

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"lanes-index/internal/fault"
-	"lanes-index/internal/folding"
 	"lanes-index/internal/register"
+	"lanes-index/internal/textmatch"
 )
 
 // Match is a line that holds all the words of a search.
@@ -45,14 +45,14 @@ func (q Search) Ask(ctx context.Context, v *View) (Answer[Match], error) {
 	if err != nil {
 		return answer, err
 	}
-	folder := folding.New()
+	normalizer := textmatch.New()
 	wanted := make([][]byte, len(q.Words))
 	for i, word := range q.Words {
-		wanted[i] = bytes.Clone(folder.Fold(word))
+		wanted[i] = bytes.Clone(normalizer.Normal(word))
 	}
 	err = v.rows.EachLine(ctx, wanted, func(path string, line register.Line) {
 		text := line.Clean()
-		folded := folder.Fold(text)
+		folded := normalizer.Normal(text)
 		if slices.ContainsFunc(wanted, func(word []byte) bool { return !bytes.Contains(folded, word) }) {
 			return
 		}

@@ -12,7 +12,7 @@ import (
 	"lanes-index/internal/git"
 	"lanes-index/internal/helper"
 	"lanes-index/internal/source"
-	sourceview "lanes-index/internal/source/view"
+	"lanes-index/internal/source/direct"
 	"lanes-index/internal/steps"
 	"lanes-index/internal/workspace"
 )
@@ -210,11 +210,11 @@ func (p *place) objects(ctx context.Context) (*git.Objects, error) {
 	return p.index.Checkout.Repo().Objects(ctx)
 }
 
-func (p *place) viewAt(objects *git.Objects, at moment) (*View, *sourceview.View, error) {
+func (p *place) viewAt(objects *git.Objects, at moment) (*View, *direct.Rows, error) {
 	files := p.index.Checkout.AliasFiles(p.helper)
 	repos := workspace.Aliases(files)
 	tree, err := source.ReadTree(objects, at.commit)
-	sources := sourceview.New(tree, repos)
+	sources := direct.New(tree, repos)
 	view := &View{Settings: p.settings, Now: at.now, source: p.index.Checkout.Source, commit: at.commit.ID, rows: sources, repos: repos, aliasFiles: files}
 	if p.At == "" {
 		view.checkout = p.index.Checkout

@@ -97,7 +97,7 @@ type Card struct {
 	Lanes     []Lane         `json:"lanes"`
 	Holds     []Hold         `json:"holds"`
 	Landings  []Landing      `json:"landings"`
-	Attention []Concern      `json:"attention"`
+	Attention []Finding      `json:"attention"`
 	Events    []TimelineItem `json:"events"`
 	// Rulings are those on an object and on what is linked to it, oldest first.
 	Rulings []TimelineItem `json:"rulings"`
@@ -130,7 +130,7 @@ func (q Show) Ask(ctx context.Context, v *View) (Answer[Card], error) {
 	if err != nil {
 		return answer, err
 	}
-	card := Card{Subject: subject, Lanes: []Lane{}, Holds: []Hold{}, Landings: []Landing{}, Attention: []Concern{}, Events: []TimelineItem{}, Rulings: []TimelineItem{}, Linked: []Linked{}}
+	card := Card{Subject: subject, Lanes: []Lane{}, Holds: []Hold{}, Landings: []Landing{}, Attention: []Finding{}, Events: []TimelineItem{}, Rulings: []TimelineItem{}, Linked: []Linked{}}
 	filter := rules.EventFilter{Window: rules.AllTime, Limit: max(cmp.Or(q.Events, 10), 0)}
 	switch subject.Type {
 	case SessionSubject:
@@ -224,7 +224,7 @@ func (c *Card) fill(ctx context.Context, v *View, lane, repo string) error {
 	c.Lanes = lists.Where(lanes, func(l Lane) bool { return matches(repo, register.Fold(record.Value(l.Home))) })
 	c.Holds = lists.Where(positions, func(h Hold) bool { return h.Holds && matches(lane, h.PresentLane) && matches(repo, h.Repo()) })
 	c.Landings = lists.Where(landings, func(l Landing) bool { return matches(lane, l.PresentLane) && matches(repo, l.RepoName()) })
-	c.Attention = lists.Where(concerns, func(c Concern) bool {
+	c.Attention = lists.Where(concerns, func(c Finding) bool {
 		return matches(lane, record.Value(c.Lane)) && matches(repo, record.Value(c.Repo))
 	})
 	switch {
@@ -256,7 +256,7 @@ func (c *Card) fillObject(ctx context.Context, v *View, typed string) (Answer[Ho
 	})
 	inLogs := lists.Where(who.Items, func(h Hold) bool { return h.File != register.RegisterPath })
 	concerns, err := v.concernsAbout(ctx, inLogs, "")
-	c.Attention = lists.Where(concerns, func(c Concern) bool { return c.Object != nil && v.parseObject(*c.Object).Key == object.Key })
+	c.Attention = lists.Where(concerns, func(c Finding) bool { return c.Object != nil && v.parseObject(*c.Object).Key == object.Key })
 	if err != nil {
 		return who, err
 	}

@@ -128,10 +128,10 @@ func unknown(what, name string, known []string, otherwise string) error {
 }
 
 // FindLane follows a typed name through the aliases.
-func (v *View) FindLane(ctx context.Context, typed string) (rules.Identity, error) {
+func (v *View) FindLane(ctx context.Context, typed string) (rules.LaneLogs, error) {
 	directory, err := v.Directory(ctx)
 	if err != nil {
-		return rules.Identity{}, err
+		return rules.LaneLogs{}, err
 	}
 	lane, found := directory.Find(v.bare(typed))
 	if !found {

@@ -64,7 +64,7 @@ func TestLaneNames(t *testing.T) {
 		aliases.tsv: x\ty
 		aliases.tsv: y\tx`).LaneAliases)
 	directory := rules.NewDirectory([]string{"Row"}, []string{"a", "c", "row", "x"}, renames)
-	var found []rules.Identity
+	var found []rules.LaneLogs
 	for _, typed := range []string{"A", "ROW", "c", "x", "nobody"} {
 		lane, _ := directory.Find(typed)
 		found = append(found, lane)

@@ -21,8 +21,8 @@ type Names struct {
 	Repos Aliases
 }
 
-// Identity is a lane that has a row or a log.
-type Identity struct {
+// LaneLogs is a lane that has a row or a log, and the logs that are its own.
+type LaneLogs struct {
 	Name string // its present name
 	// Logs has the names of its own logs, and FormerLogs those that were left under its old names.
 	Logs, FormerLogs []string
@@ -30,18 +30,18 @@ type Identity struct {
 
 // Directory knows every lane by any of its names.
 type Directory struct {
-	lanes    map[string]*Identity // by folded present name
+	lanes    map[string]*LaneLogs // by folded present name
 	renamed  map[string]register.Destination
 	spelling map[string]string // of each row and log, by folded name
 }
 
 // NewDirectory takes the lanes of the rows, the register's before the archive's, and those of the logs in tree order.
 func NewDirectory(rows, logs []string, renames register.Renames) Directory {
-	d := Directory{lanes: make(map[string]*Identity, len(rows)), spelling: make(map[string]string, len(rows))}
+	d := Directory{lanes: make(map[string]*LaneLogs, len(rows)), spelling: make(map[string]string, len(rows))}
 	for _, name := range rows {
 		key := register.Fold(name)
 		if d.lanes[key] == nil {
-			d.lanes[key], d.spelling[key] = &Identity{Name: name}, name
+			d.lanes[key], d.spelling[key] = &LaneLogs{Name: name}, name
 		}
 	}
 	d.renamed = renames.Follow(func(key string) bool { return d.lanes[key] != nil })
@@ -53,7 +53,7 @@ func NewDirectory(rows, logs []string, renames register.Renames) Directory {
 		present := d.Present(name)
 		key := register.Fold(present)
 		if d.lanes[key] == nil {
-			d.lanes[key] = &Identity{Name: present}
+			d.lanes[key] = &LaneLogs{Name: present}
 		}
 		list := &d.lanes[key].FormerLogs
 		if key == register.Fold(name) {
@@ -76,10 +76,10 @@ func (d Directory) Present(name string) string {
 }
 
 // Find follows a typed name to a lane.
-func (d Directory) Find(typed string) (Identity, bool) {
+func (d Directory) Find(typed string) (LaneLogs, bool) {
 	lane := d.lanes[register.Fold(d.Present(typed))]
 	if lane == nil {
-		return Identity{}, false
+		return LaneLogs{}, false
 	}
 	return *lane, true
 }

@@ -163,11 +163,11 @@ func (r *Report) addIndex(ctx context.Context) error {
 			s := r.source(provenance.Source)
 			s.Commit, s.Generation = record.NullIfEmpty(provenance.Commit), provenance.Generation
 			s.IndexedUTC, s.Schema = &provenance.IndexedUTC, &provenance.Schema
-			s.NeedsSync = provenance.RowsLost || provenance.IsRegister() && !provenance.Current
+			s.NeedsSync = provenance.RowsMissing || provenance.IsRegister() && !provenance.Current
 			if provenance.IsRegister() && s.NeedsSync {
 				s.pending = provenance.CheckCurrent()
 			}
-			if provenance.RowsLost {
+			if provenance.RowsMissing {
 				continue
 			}
 			rows, err := snapshot.Records(s.Source).Tables(ctx, record.Lanes, record.Worktrees)

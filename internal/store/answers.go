@@ -191,7 +191,7 @@ func (r Records) Repos(ctx context.Context) (register.Repos, error) {
 }
 
 // SpansOf loads a lane's spans, open and past.
-func (r Records) SpansOf(ctx context.Context, lane rules.Identity) ([]record.HoldSpan, error) {
+func (r Records) SpansOf(ctx context.Context, lane rules.LaneLogs) ([]record.HoldSpan, error) {
 	var files []string
 	for _, log := range slices.Concat(lane.Logs, lane.FormerLogs) {
 		files = append(files, lists.Map(register.PathsOfLog(log), record.FileKey)...)
@@ -207,7 +207,7 @@ func (r Records) RowsOf(ctx context.Context, lane string) ([]record.Lane, error)
 }
 
 // Career loads a lane's rows, and its spans, landings, freezes and transcript pointers, open and past.
-func (r Records) Career(ctx context.Context, lane rules.Identity) (rows record.Set, err error) {
+func (r Records) Career(ctx context.Context, lane rules.LaneLogs) (rows record.Set, err error) {
 	rows.HoldSpans, err = r.SpansOf(ctx, lane)
 	if err == nil {
 		rows.Lanes, err = r.conn.RowsOfLane(ctx, r.source, lane.Name)

@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"lanes-index/db"
-	"lanes-index/internal/folding"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
+	"lanes-index/internal/textmatch"
 )
 
 // Records loads parts of one source, in no particular order. It is the index's side of
@@ -120,7 +120,7 @@ func (r Records) RegisterProblems(ctx context.Context) ([]record.RegisterProblem
 
 // EachLine visits the kept lines of the logs, the register and the archive that may hold the folded words.
 func (r Records) EachLine(ctx context.Context, words [][]byte, visit func(path string, line register.Line)) error {
-	like := append(folding.LikePatterns(words), "%", "%", "%")
+	like := append(textmatch.LikePatterns(words), "%", "%", "%")
 	rows, err := r.conn.TextLines(ctx, r.source, like[0], like[1], like[2])
 	for _, row := range rows {
 		visit(record.Value(row.File), register.Line{Ordinal: record.Value(row.Ordinal), Raw: record.Value(row.Raw)})

@@ -30,8 +30,8 @@ type Provenance struct {
 	Schema                     int64
 	// Current is false from an upgrade or a repair until the source's next sync.
 	Current bool
-	// RowsLost is true from the repair of one of its tables until its next sync.
-	RowsLost bool
+	// RowsMissing is true from the repair of one of its tables until its next sync.
+	RowsMissing bool
 	// Revision changes with every write of the source.
 	Revision   int64
 	derivation int64
@@ -45,7 +45,7 @@ func (p Provenance) IsInventory() bool { return strings.HasPrefix(p.Source, reco
 
 // CheckWhole fails if some of the source's rows are known to be missing.
 func (p Provenance) CheckWhole() error {
-	if p.RowsLost {
+	if p.RowsMissing {
 		return fault.Wiped.Errorf("a dropped table of %s was recreated and is not refilled yet; run `lanes-index sync`", p.Source)
 	}
 	return nil
@@ -78,7 +78,7 @@ func Read(ctx context.Context, cfg config.Config, use func(*Snapshot) error) err
 		commit, derivation := record.Value(row.CommitSHA), record.Value(row.Derivation)
 		return Provenance{
 			Source: row.Source, Commit: commit, IndexedUTC: row.IndexedUTC, Generation: row.Generation, Schema: row.SchemaVersion,
-			Current: isCurrent(commit, record.Value(row.DerivedSHA), derivation), RowsLost: record.Value(row.RowsLost) != 0,
+			Current: isCurrent(commit, record.Value(row.DerivedSHA), derivation), RowsMissing: record.Value(row.RowsLost) != 0,
 			Revision: record.Value(row.Revision), derivation: derivation,
 		}
 	})

@@ -59,7 +59,7 @@ func (s *site) callFor(name string, p *parameters) apiCall {
 		return func(ctx context.Context, snapshot *reads.Snapshot) (apiAnswer, error) {
 			trees := treesOf(ctx, snapshot, withTrees)
 			if lane == "" {
-				return encoding(s, reads.Digest{Repo: repo, Since: since, Trees: trees}.Ask, asObject)(ctx, snapshot)
+				return encoding(s, reads.Lead{Repo: repo, Since: since, Trees: trees}.Ask, asObject)(ctx, snapshot)
 			}
 			return encoding(s, reads.Brief{Lane: lane, Repo: repo, Since: since, Trees: trees}.Ask, asObject)(ctx, snapshot)
 		}

@@ -7,11 +7,11 @@ import (
 	"lanes-index/internal/reads"
 )
 
-// concernGroup is one kind of thing that needs attention.
-type concernGroup struct {
+// findingGroup is one kind of thing that needs attention.
+type findingGroup struct {
 	Kind reads.Kind
 	caption
-	Items []reads.Concern
+	Items []reads.Finding
 }
 
 type caption struct{ Title, Meaning string }
@@ -28,16 +28,16 @@ var captions = map[reads.Kind]caption{
 	reads.Unreadable:      {"Unreadable lines", "Lines that no tool acts on"},
 }
 
-func groupOf(kind reads.Kind, all []reads.Concern) concernGroup {
-	return concernGroup{kind, captions[kind], slices.DeleteFunc(slices.Clone(all), func(c reads.Concern) bool { return c.Kind != kind })}
+func groupOf(kind reads.Kind, all []reads.Finding) findingGroup {
+	return findingGroup{kind, captions[kind], slices.DeleteFunc(slices.Clone(all), func(c reads.Finding) bool { return c.Kind != kind })}
 }
 
 // Top is as many as the overview has room for.
-func (g concernGroup) Top() []reads.Concern { return g.Items[:min(len(g.Items), 4)] }
+func (g findingGroup) Top() []reads.Finding { return g.Items[:min(len(g.Items), 4)] }
 
 type attentionPage struct {
-	concernGroup
-	List paged[reads.Concern]
+	findingGroup
+	List paged[reads.Finding]
 }
 
 func loadAttention(ctx context.Context, v *visit) (attentionPage, error) {

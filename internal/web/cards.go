@@ -18,7 +18,7 @@ type card struct {
 	reads.Card
 	Notes     []string
 	Holds     firstFew[reads.Hold]
-	Attention firstFew[reads.Concern]
+	Attention firstFew[reads.Finding]
 	// Rows are its events, oldest first.
 	Rows []eventRow
 }
@@ -61,7 +61,7 @@ type briefCard struct {
 
 func newBriefCard(v *visit, b reads.LaneBrief) briefCard {
 	const most = 10
-	lost := slices.DeleteFunc(slices.Clone(b.Holds), func(hold reads.Hold) bool { return !hold.IsLost() })
+	lost := slices.DeleteFunc(slices.Clone(b.Holds), func(hold reads.Hold) bool { return !hold.IsTaken() })
 	return briefCard{
 		b, few(v, "lost", lost, most), few(v, "rulings", latestFirst(eventRows("ruling", b.Rulings, nil)), most),
 		few(v, "meanwhile", latestFirst(eventRows("meanwhile", b.Events, nil)), most), few(v, "way", b.Landings, most), few(v, "incidents", b.Incidents, most),

@@ -91,7 +91,7 @@ func stampOf(epoch int64) string { return register.Stamp(time.Unix(epoch, 0)) }
 func endAtTakeovers(spans []record.HoldSpan, brief reads.LaneBrief) {
 	ends := map[incident.Line]*int64{}
 	for _, hold := range brief.Holds {
-		if hold.IsLost() { // one that was displaced from the start never held
+		if hold.IsTaken() { // one that was displaced from the start never held
 			ends[incident.Line{File: hold.File, Ordinal: hold.Ordinal}] = register.Epoch(hold.UTC)
 		}
 	}

@@ -16,7 +16,7 @@ type homePage struct {
 	Incidents firstFew[incident.Incident]
 	ToTidy    firstFew[incident.Incident]
 	// Raised are the kinds of attention that have any item, and Clear the others.
-	Raised, Clear    []concernGroup
+	Raised, Clear    []findingGroup
 	Landing, Freezes firstFew[reads.Landing]
 	Activity         chart
 	Text             string

@@ -112,7 +112,7 @@ func (g *gauges) addSource(ctx context.Context, snapshot *reads.Snapshot, proven
 	if seconds, ok := secondsSince(max(provenance.IndexedUTC, lastSuccess)); ok {
 		g.syncAge.set(seconds, "source", source)
 	}
-	if provenance.RowsLost {
+	if provenance.RowsMissing {
 		return nil
 	}
 	counts, err := snapshot.Records(source).RowsPerTable(ctx)

@@ -141,7 +141,7 @@ func landingCharts(periods []reads.Figures, unit reads.Unit, zone *time.Location
 	}
 }
 
-type digestPage struct {
+type leadPage struct {
 	form
 	reads.LeadBrief
 	Incidents                 firstFew[reads.Marked]
@@ -149,14 +149,14 @@ type digestPage struct {
 	Takeovers, Rulings, Lanes firstFew[eventRow]
 }
 
-func loadDigest(ctx context.Context, v *visit) (p digestPage, _ error) {
+func loadLead(ctx context.Context, v *visit) (p leadPage, _ error) {
 	const most = 20
 	var readable bool
 	p.Times, readable = v.whenFields(whenField{Name: "since", Label: "Since", Hint: "24h"})
 	if !readable {
 		return p, nil
 	}
-	answer, err := ask(ctx, v, reads.Digest{Since: v.parameter("since")}.Ask)
+	answer, err := ask(ctx, v, reads.Lead{Since: v.parameter("since")}.Ask)
 	if err != nil {
 		return p, p.keep(v, err)
 	}

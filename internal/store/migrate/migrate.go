@@ -109,8 +109,8 @@ func (m *Migrator) stateSchema(ctx context.Context, schema int64) error {
 	return m.conn.InsertSchemaVersion(ctx, schema, register.Stamp(time.Now()))
 }
 
-// invalidate makes each source that a step or a lost table touched derive again. Its
-// provenance stays, so it cannot fall back. A lost index or view costs no source anything.
+// invalidate makes each source that a step or a dropped table touched derive again. Its
+// provenance stays, so it cannot fall back. A dropped index or view costs no source anything.
 func (m *Migrator) invalidate(ctx context.Context, plan Plan) error {
 	if !m.Has("derivations") {
 		return nil
@@ -121,14 +121,14 @@ func (m *Migrator) invalidate(ctx context.Context, plan Plan) error {
 	}
 	for _, source := range sources {
 		tables := record.TablesOf(source.Source)
-		var rowsLost int64
-		if slices.ContainsFunc(plan.restore, func(lost catalog.Object) bool { return slices.Contains(tables, record.Table(lost.Name)) }) {
-			rowsLost = 1
+		var rowsMissing int64
+		if slices.ContainsFunc(plan.restore, func(missing catalog.Object) bool { return slices.Contains(tables, record.Table(missing.Name)) }) {
+			rowsMissing = 1
 		}
-		if len(tables) == 0 || rowsLost == 0 && len(plan.Steps) == 0 {
+		if len(tables) == 0 || rowsMissing == 0 && len(plan.Steps) == 0 {
 			continue
 		}
-		if err := m.conn.InvalidateDerivation(ctx, source.Source, rowsLost); err != nil {
+		if err := m.conn.InvalidateDerivation(ctx, source.Source, rowsMissing); err != nil {
 			return err
 		}
 	}

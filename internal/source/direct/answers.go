@@ -1,4 +1,4 @@
-package view
+package direct
 
 import (
 	"context"
@@ -16,18 +16,18 @@ import (
 // The methods of this file are described by reads.Answers.
 
 // LaneStates describes every lane.
-func (v *View) LaneStates(context.Context) ([]record.LaneState, error) {
-	_, lanesFile, err := v.summarize()
+func (r *Rows) LaneStates(context.Context) ([]record.LaneState, error) {
+	_, lanesFile, err := r.summarize()
 	if err != nil {
 		return nil, err
 	}
-	lanes, _ := v.roster.LaneRecords(v.tree.Logs)
-	return derive.LaneStates(v.directory.All(), rules.Names{Lanes: v.directory, Repos: v.repos}, lanes, v.tree.Logs, lanesFile.progress), nil
+	lanes, _ := r.roster.LaneRecords(r.tree.Logs)
+	return derive.LaneStates(r.directory.All(), rules.Names{Lanes: r.directory, Repos: r.repos}, lanes, r.tree.Logs, lanesFile.progress), nil
 }
 
 // EndedLanes lists those that are ended, retired or archived.
-func (v *View) EndedLanes(ctx context.Context) ([]string, error) {
-	states, err := v.LaneStates(ctx)
+func (r *Rows) EndedLanes(ctx context.Context) ([]string, error) {
+	states, err := r.LaneStates(ctx)
 	var ended []string
 	for _, state := range states {
 		if state.Closed != 0 {
@@ -38,8 +38,8 @@ func (v *View) EndedLanes(ctx context.Context) ([]string, error) {
 }
 
 // Held has every object that any lane has open.
-func (v *View) Held(context.Context, string) (rules.Holdings, error) {
-	logs, _, err := v.summarize()
+func (r *Rows) Held(context.Context, string) (rules.Holdings, error) {
+	logs, _, err := r.summarize()
 	if err != nil {
 		return rules.Holdings{}, err
 	}
@@ -47,10 +47,10 @@ func (v *View) Held(context.Context, string) (rules.Holdings, error) {
 }
 
 // OnObject has every line and span on one object, under any spelling.
-func (v *View) OnObject(_ context.Context, key string) (rules.Holdings, error) {
+func (r *Rows) OnObject(_ context.Context, key string) (rules.Holdings, error) {
 	// A question about an object goes on to ask for the summary, so the same pass makes that.
-	v.logs, v.watched = nil, key
-	logs, _, err := v.summarize()
+	r.logs, r.watched = nil, key
+	logs, _, err := r.summarize()
 	if err != nil {
 		return rules.Holdings{}, err
 	}
@@ -58,8 +58,8 @@ func (v *View) OnObject(_ context.Context, key string) (rules.Holdings, error) {
 }
 
 // Unsettled has the landings that are open or unpaired, the open freezes and the queue.
-func (v *View) Unsettled(context.Context) (record.Set, error) {
-	summary, err := v.summarizeRegister()
+func (r *Rows) Unsettled(context.Context) (record.Set, error) {
+	summary, err := r.summarizeRegister()
 	if err != nil {
 		return record.Set{}, err
 	}
@@ -67,14 +67,14 @@ func (v *View) Unsettled(context.Context) (record.Set, error) {
 }
 
 // During has every landing, stray LANDED and freeze.
-func (v *View) During(context.Context, rules.Window) (record.Set, error) {
+func (r *Rows) During(context.Context, rules.Window) (record.Set, error) {
 	var all record.Set
-	_, err := v.deriveRegister(rules.Want{}, all.Append)
+	_, err := r.deriveRegister(rules.Want{}, all.Append)
 	return all, err
 }
 
-func (v *View) eachEvent(lane string, visit func(*record.Event)) error {
-	return v.deriveAll(rules.Want{Events: true}, lane, func(rows record.Set) {
+func (r *Rows) eachEvent(lane string, visit func(*record.Event)) error {
+	return r.deriveAll(rules.Want{Events: true}, lane, func(rows record.Set) {
 		for i := range rows.Events {
 			visit(&rows.Events[i])
 		}
@@ -82,9 +82,9 @@ func (v *View) eachEvent(lane string, visit func(*record.Event)) error {
 }
 
 // Events has the latest events that pass a filter, oldest first.
-func (v *View) Events(_ context.Context, filter rules.EventFilter) ([]record.Event, error) {
+func (r *Rows) Events(_ context.Context, filter rules.EventFilter) ([]record.Event, error) {
 	var events []record.Event
-	err := v.eachEvent(filter.Lane, func(event *record.Event) {
+	err := r.eachEvent(filter.Lane, func(event *record.Event) {
 		if !filter.Pass(event) {
 			return
 		}
@@ -98,11 +98,11 @@ func (v *View) Events(_ context.Context, filter rules.EventFilter) ([]record.Eve
 }
 
 // CountClaims counts the CLAIMED and TAKEOVER lines in a window.
-func (v *View) CountClaims(_ context.Context, window rules.Window) ([]rules.ClaimCount, error) {
+func (r *Rows) CountClaims(_ context.Context, window rules.Window) ([]rules.ClaimCount, error) {
 	type group struct{ lane, repo, verb string }
 	var counts []rules.ClaimCount
 	position := map[group]int{}
-	err := v.deriveLogs(rules.Want{Events: true}, everyLane, func(rows record.Set) {
+	err := r.deriveLogs(rules.Want{Events: true}, everyLane, func(rows record.Set) {
 		for _, event := range rows.Events {
 			if !window.Holds(event.SortEpoch) || event.Verb != register.Claimed && event.Verb != register.Takeover {
 				continue
@@ -121,17 +121,17 @@ func (v *View) CountClaims(_ context.Context, window rules.Window) ([]rules.Clai
 }
 
 // Sessions has the sessions whose ids start with a prefix.
-func (v *View) Sessions(_ context.Context, prefix string) ([]record.LaneSession, error) {
+func (r *Rows) Sessions(_ context.Context, prefix string) ([]record.LaneSession, error) {
 	var sessions []record.LaneSession
-	err := v.deriveAll(rules.Want{Sessions: true}, "", func(rows record.Set) {
+	err := r.deriveAll(rules.Want{Sessions: true}, "", func(rows record.Set) {
 		sessions = append(sessions, slices.DeleteFunc(rows.LaneSessions, func(row record.LaneSession) bool { return !strings.HasPrefix(row.Session, prefix) })...)
 	})
 	return sessions, err
 }
 
-func (v *View) valuesOf(column func(*record.Event) string) ([]string, error) {
+func (r *Rows) valuesOf(column func(*record.Event) string) ([]string, error) {
 	seen := map[string]bool{}
-	err := v.eachEvent("", func(event *record.Event) {
+	err := r.eachEvent("", func(event *record.Event) {
 		if value := column(event); value != "" && !seen[value] {
 			seen[strings.Clone(value)] = true
 		}
@@ -140,18 +140,18 @@ func (v *View) valuesOf(column func(*record.Event) string) ([]string, error) {
 }
 
 // KnownRepos lists the repositories of the events.
-func (v *View) KnownRepos(context.Context) ([]string, error) {
-	return v.valuesOf(func(event *record.Event) string { return record.Value(event.Repo) })
+func (r *Rows) KnownRepos(context.Context) ([]string, error) {
+	return r.valuesOf(func(event *record.Event) string { return record.Value(event.Repo) })
 }
 
 // KnownVerbs lists their verbs.
-func (v *View) KnownVerbs(context.Context) ([]string, error) {
-	return v.valuesOf(func(event *record.Event) string { return event.Verb })
+func (r *Rows) KnownVerbs(context.Context) ([]string, error) {
+	return r.valuesOf(func(event *record.Event) string { return event.Verb })
 }
 
 // ObjectsNumbered lists the keys of the issues and pull requests that have a number.
-func (v *View) ObjectsNumbered(_ context.Context, number string) ([]string, error) {
-	return v.valuesOf(func(event *record.Event) string {
+func (r *Rows) ObjectsNumbered(_ context.Context, number string) ([]string, error) {
+	return r.valuesOf(func(event *record.Event) string {
 		if key := record.Value(event.ObjectKey); strings.HasSuffix(key, "#"+number) {
 			return key
 		}
@@ -160,23 +160,23 @@ func (v *View) ObjectsNumbered(_ context.Context, number string) ([]string, erro
 }
 
 // HasEventIn looks first at what a question about holds has loaded already.
-func (v *View) HasEventIn(ctx context.Context, repo string) (bool, error) {
-	if v.logs != nil && v.logs.repos[repo] {
+func (r *Rows) HasEventIn(ctx context.Context, repo string) (bool, error) {
+	if r.logs != nil && r.logs.repos[repo] {
 		return true, nil
 	}
-	events, err := v.Events(ctx, rules.EventFilter{Repo: repo, Window: rules.AllTime, Limit: 1})
+	events, err := r.Events(ctx, rules.EventFilter{Repo: repo, Window: rules.AllTime, Limit: 1})
 	return len(events) > 0, err
 }
 
 // HeldAmong has every object that any lane has open.
-func (v *View) HeldAmong(ctx context.Context, _, _ []string) (rules.Holdings, error) {
-	return v.Held(ctx, "")
+func (r *Rows) HeldAmong(ctx context.Context, _, _ []string) (rules.Holdings, error) {
+	return r.Held(ctx, "")
 }
 
 // SpansOf has a lane's spans, open and past.
-func (v *View) SpansOf(_ context.Context, lane rules.Identity) ([]record.HoldSpan, error) {
+func (r *Rows) SpansOf(_ context.Context, lane rules.LaneLogs) ([]record.HoldSpan, error) {
 	var all record.Set
-	ofLane := func(group []*source.File) bool { return v.directory.Present(group[0].Lane) == lane.Name }
-	err := v.deriveLogs(rules.Want{Spans: true}, ofLane, all.Append, nothingMore)
+	ofLane := func(group []*source.File) bool { return r.directory.Present(group[0].Lane) == lane.Name }
+	err := r.deriveLogs(rules.Want{Spans: true}, ofLane, all.Append, nothingMore)
 	return all.HoldSpans, err
 }

@@ -1,4 +1,4 @@
-package view
+package direct
 
 import (
 	"context"
@@ -10,8 +10,8 @@ import (
 // The methods of this file are described by reads.Troubles.
 
 // Takeovers has every TAKEOVER line.
-func (v *View) Takeovers(context.Context, []string) ([]record.LogLine, error) {
-	logs, _, err := v.summarize()
+func (r *Rows) Takeovers(context.Context, []string) ([]record.LogLine, error) {
+	logs, _, err := r.summarize()
 	if err != nil {
 		return nil, err
 	}
@@ -19,8 +19,8 @@ func (v *View) Takeovers(context.Context, []string) ([]record.LogLine, error) {
 }
 
 // HandoffRequests has every HANDOFF-REQUESTED line.
-func (v *View) HandoffRequests(context.Context) ([]record.LogLine, error) {
-	logs, _, err := v.summarize()
+func (r *Rows) HandoffRequests(context.Context) ([]record.LogLine, error) {
+	logs, _, err := r.summarize()
 	if err != nil {
 		return nil, err
 	}
@@ -28,8 +28,8 @@ func (v *View) HandoffRequests(context.Context) ([]record.LogLine, error) {
 }
 
 // LostLines has the lines that are still lost.
-func (v *View) LostLines(context.Context) ([]record.LostLine, error) {
-	logs, lanesFile, err := v.summarize()
+func (r *Rows) LostLines(context.Context) ([]record.LostLine, error) {
+	logs, lanesFile, err := r.summarize()
 	if err != nil {
 		return nil, err
 	}
@@ -37,8 +37,8 @@ func (v *View) LostLines(context.Context) ([]record.LostLine, error) {
 }
 
 // Breaches has every LANDED inside another lane's freeze.
-func (v *View) Breaches(context.Context, int64) ([]record.FreezeBreach, error) {
-	summary, err := v.summarizeRegister()
+func (r *Rows) Breaches(context.Context, int64) ([]record.FreezeBreach, error) {
+	summary, err := r.summarizeRegister()
 	if err != nil {
 		return nil, err
 	}

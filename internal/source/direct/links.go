@@ -1,4 +1,4 @@
-package view
+package direct
 
 import (
 	"context"
@@ -16,19 +16,19 @@ type linkSummary struct {
 	events map[string]record.Event // by id
 }
 
-func (v *View) linksWhere(pass func(*record.Link) bool) ([]record.Link, error) {
-	if v.links == nil {
+func (r *Rows) linksWhere(pass func(*record.Link) bool) ([]record.Link, error) {
+	if r.links == nil {
 		s := &linkSummary{events: map[string]record.Event{}}
-		err := v.deriveLogs(rules.Want{Events: true, Links: true}, everyLane, s.add, nothingMore)
+		err := r.deriveLogs(rules.Want{Events: true, Links: true}, everyLane, s.add, nothingMore)
 		if err != nil {
 			return nil, err
 		}
-		v.links = s
+		r.links = s
 	}
 	var links []record.Link
-	for i := range v.links.links {
-		if pass(&v.links.links[i]) {
-			links = append(links, v.links.links[i])
+	for i := range r.links.links {
+		if pass(&r.links.links[i]) {
+			links = append(links, r.links.links[i])
 		}
 	}
 	return links, nil
@@ -47,41 +47,41 @@ func (s *linkSummary) add(rows record.Set) {
 	s.links = append(s.links, rows.Links...)
 }
 
-func (v *View) eventsLinking(pass func(*record.Link) bool) ([]record.Event, error) {
-	links, err := v.linksWhere(pass)
+func (r *Rows) eventsLinking(pass func(*record.Link) bool) ([]record.Event, error) {
+	links, err := r.linksWhere(pass)
 	var events []record.Event
 	for i, link := range links {
 		if i == 0 || link.EventID != links[i-1].EventID {
-			events = append(events, v.links.events[link.EventID])
+			events = append(events, r.links.events[link.EventID])
 		}
 	}
 	return events, err
 }
 
 // JoiningLinks has the links that join these objects to others.
-func (v *View) JoiningLinks(_ context.Context, keys []string) ([]record.Link, error) {
+func (r *Rows) JoiningLinks(_ context.Context, keys []string) ([]record.Link, error) {
 	wanted := lists.Set(keys)
-	return v.linksWhere(func(link *record.Link) bool {
+	return r.linksWhere(func(link *record.Link) bool {
 		return rules.Joins(link.Verb) && (wanted[link.SubjectKey] || wanted[link.ObjectKey])
 	})
 }
 
 // EventsLinkingTo has the events that have one of these objects in their payloads.
-func (v *View) EventsLinkingTo(_ context.Context, keys []string) ([]record.Event, error) {
+func (r *Rows) EventsLinkingTo(_ context.Context, keys []string) ([]record.Event, error) {
 	wanted := lists.Set(keys)
-	return v.eventsLinking(func(link *record.Link) bool { return wanted[link.ObjectKey] })
+	return r.eventsLinking(func(link *record.Link) bool { return wanted[link.ObjectKey] })
 }
 
 // EventsLinkingInto has the events elsewhere that have an object of a repository in their payloads.
-func (v *View) EventsLinkingInto(_ context.Context, repo string) ([]record.Event, error) {
-	return v.eventsLinking(func(link *record.Link) bool { return link.OtherRepo != 0 && link.Repo == repo })
+func (r *Rows) EventsLinkingInto(_ context.Context, repo string) ([]record.Event, error) {
+	return r.eventsLinking(func(link *record.Link) bool { return link.OtherRepo != 0 && link.Repo == repo })
 }
 
 // EventsOn has the events on some objects.
-func (v *View) EventsOn(_ context.Context, keys []string, since int64, verbs []string) ([]record.Event, error) {
+func (r *Rows) EventsOn(_ context.Context, keys []string, since int64, verbs []string) ([]record.Event, error) {
 	wanted, filter := lists.Set(keys), rules.EventFilter{Window: rules.Window{Since: since, Until: rules.AllTime.Until}, Verbs: verbs}
 	var events []record.Event
-	err := v.eachEvent("", func(event *record.Event) {
+	err := r.eachEvent("", func(event *record.Event) {
 		if wanted[record.Value(event.ObjectKey)] && filter.Pass(event) {
 			events = append(events, *event)
 		}

@@ -1,4 +1,4 @@
-package folding
+package textmatch
 
 import (
 	"testing"
@@ -22,13 +22,13 @@ func TestEveryRuneThatFoldsIsADisguise(t *testing.T) {
 	for _, disguise := range disguises() {
 		known[string(disguise)] = true
 	}
-	folder := New()
+	normalizer := New()
 	for r := rune(utf8.RuneSelf); r <= unicode.MaxRune; r++ {
 		if !unicode.IsGraphic(r) {
 			continue
 		}
-		if folded := folder.whole(string(r)); folded != string(r) && !known[folded] {
-			t.Errorf("%U folds to %q, so a search could miss it", r, folded)
+		if normal := normalizer.whole(string(r)); normal != string(r) && !known[normal] {
+			t.Errorf("%U folds to %q, so a search could miss it", r, normal)
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package view
+package direct
 
 import (
 	"cmp"
@@ -26,9 +26,9 @@ type logSummary struct {
 	repos               map[string]bool // in which something was ever held
 }
 
-func (v *View) summarizeLogs() (*logSummary, error) {
-	if v.logs != nil {
-		return v.logs, nil
+func (r *Rows) summarizeLogs() (*logSummary, error) {
+	if r.logs != nil {
+		return r.logs, nil
 	}
 	s := &logSummary{repos: map[string]bool{}}
 	opened := map[string]bool{}
@@ -45,7 +45,7 @@ func (v *View) summarizeLogs() (*logSummary, error) {
 			if span.HasOpened != 0 && !opened[span.Object] {
 				opened[strings.Clone(span.Object)] = true
 			}
-			if span.ObjectKey == v.watched && v.watched != "" {
+			if span.ObjectKey == r.watched && r.watched != "" {
 				s.watched.Spans = append(s.watched.Spans, span)
 			}
 			if span.Closed == 0 {
@@ -65,13 +65,13 @@ func (v *View) summarizeLogs() (*logSummary, error) {
 		}
 		open, onWatched = open[:0], onWatched[:0]
 	}
-	if err := v.deriveLogs(rules.Want{Spans: true, Problems: true, EventsOn: v.watched}, everyLane, visit, done); err != nil {
+	if err := r.deriveLogs(rules.Want{Spans: true, Problems: true, EventsOn: r.watched}, everyLane, visit, done); err != nil {
 		return nil, err
 	}
 	for i, span := range s.held.Spans {
 		s.held.Spans[i].HasOpened = record.Flag(opened[span.Object])
 	}
-	v.logs = s
+	r.logs = s
 	return s, nil
 }
 
@@ -122,13 +122,13 @@ type registerSummary struct {
 	breaches  []record.FreezeBreach
 }
 
-func (v *View) summarizeRegister() (*registerSummary, error) {
-	if v.register != nil {
-		return v.register, nil
+func (r *Rows) summarizeRegister() (*registerSummary, error) {
+	if r.register != nil {
+		return r.register, nil
 	}
 	s := &registerSummary{}
 	var err error
-	s.progress, err = v.deriveRegister(rules.Want{Problems: true}, func(rows record.Set) {
+	s.progress, err = r.deriveRegister(rules.Want{Problems: true}, func(rows record.Set) {
 		s.problems = append(s.problems, rows.RegisterProblems...)
 		s.lost, s.breaches = append(s.lost, rows.LostLines...), append(s.breaches, rows.FreezeBreaches...)
 		s.unsettled.Append(record.Set{
@@ -140,28 +140,28 @@ func (v *View) summarizeRegister() (*registerSummary, error) {
 	if err != nil {
 		return nil, err
 	}
-	v.register = s
+	r.register = s
 	return s, nil
 }
 
 // besideRegister summarizes LANES.md on another core while work reads the logs.
-func (v *View) besideRegister(work func() error) error {
-	if err := cmp.Or(v.loadRoster(), v.tree.Load(v.tree.Register)); err != nil {
+func (r *Rows) besideRegister(work func() error) error {
+	if err := cmp.Or(r.loadRoster(), r.tree.Load(r.tree.Register)); err != nil {
 		return err
 	}
 	var summary errgroup.Group
 	summary.Go(func() error {
-		_, err := v.summarizeRegister()
+		_, err := r.summarizeRegister()
 		return err
 	})
 	err := work()
 	return cmp.Or(err, summary.Wait())
 }
 
-func (v *View) summarize() (*logSummary, *registerSummary, error) {
-	err := v.besideRegister(func() error {
-		_, err := v.summarizeLogs()
+func (r *Rows) summarize() (*logSummary, *registerSummary, error) {
+	err := r.besideRegister(func() error {
+		_, err := r.summarizeLogs()
 		return err
 	})
-	return v.logs, v.register, err
+	return r.logs, r.register, err
 }

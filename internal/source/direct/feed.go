@@ -1,4 +1,4 @@
-package view
+package direct
 
 import (
 	"slices"
@@ -12,11 +12,11 @@ import (
 // EventsSince returns the events whose lines are in this view and were not in an earlier one, whatever their
 // stamps. Lines are matched by their text and how often it occurs, so one that only moved is not new.
 // It reads only the files that differ, given that the earlier view has read the roster.
-func (v *View) EventsSince(earlier *View) ([]record.Event, error) {
-	if earlier.roster != nil && slices.EqualFunc(v.tree.RosterFiles(), earlier.tree.RosterFiles(), sameBlob) {
-		v.setRoster(*earlier.roster)
+func (r *Rows) EventsSince(earlier *Rows) ([]record.Event, error) {
+	if earlier.roster != nil && slices.EqualFunc(r.tree.RosterFiles(), earlier.tree.RosterFiles(), sameBlob) {
+		r.setRoster(*earlier.roster)
 	}
-	added, err := addedLines(earlier.tree, v.tree)
+	added, err := addedLines(earlier.tree, r.tree)
 	if err != nil {
 		return nil, err
 	}
@@ -30,14 +30,14 @@ func (v *View) EventsSince(earlier *View) ([]record.Event, error) {
 	}
 	want := rules.Want{Events: true}
 	if len(added[register.RegisterPath]) > 0 {
-		if _, err := v.deriveRegister(want, visit); err != nil {
+		if _, err := r.deriveRegister(want, visit); err != nil {
 			return nil, err
 		}
 	}
 	grew := func(group []*source.File) bool {
 		return slices.ContainsFunc(group, func(log *source.File) bool { return len(added[log.Path]) > 0 })
 	}
-	err = v.deriveLogs(want, grew, visit, nothingMore)
+	err = r.deriveLogs(want, grew, visit, nothingMore)
 	return events, err
 }
 

@@ -44,13 +44,13 @@ type Marked struct {
 	New bool `json:"new"`
 }
 
-// Digest asks for a lead's brief.
-type Digest struct {
+// Lead asks for a lead's brief.
+type Lead struct {
 	Repo, Since string
 	Trees       *Trees
 }
 
-func (q Digest) since(v *View) (time.Time, error) {
+func (q Lead) since(v *View) (time.Time, error) {
 	if q.Since == "" {
 		return v.Now.Add(-usualPeriod), nil
 	}
@@ -62,7 +62,7 @@ func (q Digest) since(v *View) (time.Time, error) {
 }
 
 // Ask is a Question with one item.
-func (q Digest) Ask(ctx context.Context, v *View) (Answer[LeadBrief], error) {
+func (q Lead) Ask(ctx context.Context, v *View) (Answer[LeadBrief], error) {
 	answer := Answer[LeadBrief]{merge: q.merge, elsewhere: Incidents{Repo: q.Repo}.countElsewhere(v)}
 	since, err := q.since(v)
 	if err == nil {
@@ -89,7 +89,7 @@ func (q Digest) Ask(ctx context.Context, v *View) (Answer[LeadBrief], error) {
 }
 
 // breachesSince covers the period, and those that are incidents now.
-func (q Digest) breachesSince(v *View) time.Time {
+func (q Lead) breachesSince(v *View) time.Time {
 	since, _ := q.since(v) // Ask reports it
 	return slices.MinFunc([]time.Time{since, v.Now.Add(-breachesLast)}, time.Time.Compare)
 }

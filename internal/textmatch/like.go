@@ -1,4 +1,4 @@
-package folding
+package textmatch
 
 import (
 	"cmp"
@@ -10,13 +10,13 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// LikePatterns has, for each folded word, a LIKE pattern that every line with that word fits. The most telling come first.
+// LikePatterns has, for each normal word, a LIKE pattern that every line with that word fits. The most telling come first.
 // They only narrow a search: LIKE knows no case beyond ASCII, and no normal forms.
 func LikePatterns(words [][]byte) []string {
 	const longestWord = 200 // runes; SQLite refuses a very long pattern
 	var patterns []string
-	for _, folded := range words {
-		word := []rune(string(folded))
+	for _, normal := range words {
+		word := []rune(string(normal))
 		patterns = append(patterns, likePattern(word[:min(len(word), longestWord)]))
 	}
 	literal := func(pattern string) int { return len(pattern) - strings.Count(pattern, "%") }
@@ -56,18 +56,18 @@ func likePattern(word []rune) string {
 	return strings.TrimSuffix(pattern, "%") + "%"
 }
 
-// disguises has what each rune beyond ASCII folds to, where that is not itself.
+// disguises has what each rune beyond ASCII becomes, where that is not itself.
 var disguises = sync.OnceValue(func() (all [][]rune) {
-	const lastThatFolds = 0x2FA1D
-	folder := New()
+	const lastThatChanges = 0x2FA1D
+	normalizer := New()
 	var encoded []byte
-	for r := rune(utf8.RuneSelf); r <= lastThatFolds; r++ {
+	for r := rune(utf8.RuneSelf); r <= lastThatChanges; r++ {
 		encoded = utf8.AppendRune(encoded[:0], r)
-		if unchanged, _ := folder.caser.Span(encoded, true); unchanged > 0 && norm.NFD.Properties(encoded).Decomposition() == nil {
+		if unchanged, _ := normalizer.caser.Span(encoded, true); unchanged > 0 && norm.NFD.Properties(encoded).Decomposition() == nil {
 			continue
 		}
-		if folded := folder.whole(string(r)); folded != string(r) {
-			all = append(all, []rune(folded))
+		if normal := normalizer.whole(string(r)); normal != string(r) {
+			all = append(all, []rune(normal))
 		}
 	}
 	return all

@@ -1,0 +1,73 @@
+// Package textmatch compares text as search does: without regard to case or to Unicode's normal forms.
+package textmatch
+
+import (
+	"slices"
+	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+)
+
+// Normalizer brings text to one case and one normal form. The library is slow and the register has
+// few distinct runes beyond ASCII, so it goes a rune at a time and remembers each.
+type Normalizer struct {
+	caser cases.Caser
+	known map[rune]normalRune
+	buf   []byte
+}
+
+type normalRune struct {
+	text string
+	// combines marks an accent or the like, which cannot be treated apart from the rune before it.
+	combines bool
+}
+
+// New returns a Normalizer, which is for one goroutine.
+func New() *Normalizer { return &Normalizer{caser: cases.Fold(), known: map[rune]normalRune{}} }
+
+func (n *Normalizer) whole(text string) string {
+	return norm.NFC.String(n.caser.String(norm.NFD.String(text)))
+}
+
+// Normal returns the normal text, which is valid until the next call.
+func (n *Normalizer) Normal(text string) []byte {
+	n.buf = n.buf[:0]
+	for line := text; text != ""; {
+		text = n.lowerASCII(text)
+		r, size := utf8.DecodeRuneInString(text)
+		if size == 0 {
+			break
+		}
+		normal, ok := n.known[r]
+		if !ok {
+			normal = normalRune{n.whole(string(r)), !norm.NFC.PropertiesString(text).BoundaryBefore()}
+			n.known[r] = normal
+		}
+		if normal.combines {
+			return []byte(n.whole(line))
+		}
+		n.buf, text = append(n.buf, normal.text...), text[size:]
+	}
+	return n.buf
+}
+
+// lowerASCII lowers text as far as it is ASCII, and returns the rest. Nearly all of a search's time is spent here.
+func (n *Normalizer) lowerASCII(text string) (rest string) {
+	start := len(n.buf)
+	n.buf = slices.Grow(n.buf, len(text))
+	out := n.buf[start : start+len(text)]
+	for i := range out {
+		c := text[i]
+		if c >= utf8.RuneSelf {
+			n.buf = n.buf[:start+i]
+			return text[i:]
+		}
+		if 'A' <= c && c <= 'Z' {
+			c += 'a' - 'A'
+		}
+		out[i] = c
+	}
+	n.buf = n.buf[:start+len(text)]
+	return ""
+}
