@@ -63,7 +63,7 @@ func collisionsAcross(sides []*side) (found []Incident) {
 	for _, s := range sides {
 		for i := range s.Holds {
 			hold := &s.Holds[i]
-			if object := rules.ParseObject(hold.Object, s.shared); hold.counts() && object.WellFormed() {
+			if object := rules.ParseObject(hold.Object, s.shared); hold.Counts() && object.WellFormed() {
 				holders[object.Key] = append(holders[object.Key], of[*Hold]{s, hold})
 			}
 		}

@@ -93,7 +93,7 @@ func (f *finder) arrangeWaiting() {
 	}
 	for i := range f.Holds {
 		hold := &f.Holds[i]
-		if hold.counts() && hold.Verb != register.Claimed && hold.Verb != register.Takeover && hold.Parsed.Number != "" {
+		if hold.Counts() && hold.Verb != register.Claimed && hold.Verb != register.Takeover && hold.Parsed.Number != "" {
 			add(hold.Parsed.Repo, hold.PresentLane, "PR #"+hold.Parsed.Number)
 		}
 	}

@@ -40,9 +40,6 @@ type Hold struct {
 	rules.Position
 	PresentLane string
 	Parsed      rules.Object
-
-	// takenBy is the takeover that would displace it, had the taker written nothing since.
-	takenBy *rules.Act
 }
 
 // Unreadable is a line that does not count, and why.

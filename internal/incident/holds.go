@@ -11,12 +11,6 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// isLeftover is true whether or not the shell counts the hold at the moment, which it does again once the taker writes on.
-func (h *Hold) isLeftover() bool { return h.takenBy != nil && !h.InCycle }
-
-// counts reports whether the lane really has the object.
-func (h *Hold) counts() bool { return h.Holds && !h.isLeftover() || h.InCycle }
-
 func laneOf(h *Hold) string { return h.PresentLane }
 
 func (f *finder) arrangeHolds() {
@@ -24,27 +18,13 @@ func (f *finder) arrangeHolds() {
 	slices.SortFunc(f.Holds, func(a, b Hold) int {
 		return cmp.Or(cmp.Compare(register.PadStamp(a.UTC), register.PadStamp(b.UTC)), cmp.Compare(a.File, b.File), cmp.Compare(a.Ordinal, b.Ordinal))
 	})
-	// One that is stamped a year ahead would make a leftover of every later claim, and hide real collisions.
-	takeovers := lists.Where(f.Takeovers, func(act rules.Act) bool { return f.doubt(act.UTC) == "" })
-	slices.SortFunc(takeovers, func(a, b rules.Act) int { return rules.ByStamp(b, a) })
-	onObject := lists.GroupBy(takeovers, func(act rules.Act) string { return act.Object })
-	naming := lists.GroupBy(takeovers, func(act rules.Act) laneAnd { return laneAnd{act.TakenFrom(), act.Object} })
+	takeovers := rules.PastTakeovers(f.Takeovers, f.Now)
 	f.onObject, f.keptDown = map[string][]*Hold{}, map[string][]*Hold{}
 	for i := range f.Holds {
 		hold := &f.Holds[i]
 		f.onObject[hold.Parsed.Key] = append(f.onObject[hold.Parsed.Key], hold)
-		// The shell's rules of displacing, as if each takeover were still its lane's last line.
-		latestFirst := onObject[hold.Object]
-		if hold.Verb == register.Takeover {
-			latestFirst = naming[laneAnd{register.Fold(hold.Lane), hold.Object}]
-		}
-		at := slices.IndexFunc(latestFirst, func(act rules.Act) bool {
-			return !rules.SameName(act.Lane, hold.Lane) && register.Fold(act.Lane) != hold.TakenFrom()
-		})
-		if at >= 0 && register.PadStamp(latestFirst[at].UTC) >= register.PadStamp(hold.UTC) {
-			hold.takenBy = &latestFirst[at]
-		}
-		if !hold.Holds && !hold.isLeftover() {
+		takeovers.Mark(&hold.Position)
+		if !hold.Holds && !hold.IsLeftover() {
 			f.keptDown[hold.Object] = append(f.keptDown[hold.Object], hold)
 		}
 	}
@@ -56,7 +36,7 @@ func (f *finder) isStaleClaim(h *Hold) bool { return h.Unpursued && f.isOld(h.UT
 func (f *finder) ofHolds() (found []Incident) {
 	contested := map[string]bool{}
 	for key, open := range f.onObject {
-		if holders := lists.Where(open, (*Hold).counts); len(lists.Distinct(holders, laneOf)) > 1 {
+		if holders := lists.Where(open, (*Hold).Counts); len(lists.Distinct(holders, laneOf)) > 1 {
 			contested[key] = true
 			found = append(found, f.collision(holders))
 		}
@@ -64,9 +44,9 @@ func (f *finder) ofHolds() (found []Incident) {
 	ended, silent := map[string][]*Hold{}, map[string][]*Hold{}
 	for i := range f.Holds {
 		switch hold := &f.Holds[i]; {
-		case hold.isLeftover():
+		case hold.IsLeftover():
 			found = append(found, f.leftover(hold))
-		case !hold.counts() || contested[hold.Parsed.Key]:
+		case !hold.Counts() || contested[hold.Parsed.Key]:
 		case f.hasEnded(hold.PresentLane):
 			ended[hold.PresentLane] = append(ended[hold.PresentLane], hold)
 		case f.isStaleClaim(hold):
@@ -138,7 +118,7 @@ func (f *finder) renew(own []*Hold) (steps calls) {
 	for _, hold := range own {
 		// A displaced claim may be stale too, which the rules do not work out until it holds.
 		mayBeStale := hold.Verb == register.Claimed && (hold.Unpursued || !hold.Holds) && f.isOld(hold.UTC, f.StaleClaim)
-		if mayBeStale || hold.takenBy != nil {
+		if mayBeStale || hold.TakenOver != nil {
 			steps = append(steps, claim(hold.Lane, hold.Object)...)
 		}
 	}
@@ -177,7 +157,7 @@ func (f *finder) giveUp(why string, holds ...*Hold) calls {
 		}
 	}
 	steps := releaseEach(all, why)
-	for _, key := range lists.Distinct(lists.Where(all, (*Hold).counts), func(h *Hold) string { return h.Parsed.Key }) {
+	for _, key := range lists.Distinct(lists.Where(all, (*Hold).Counts), func(h *Hold) string { return h.Parsed.Key }) {
 		steps = append(steps, f.settleWinner(key, released)...)
 	}
 	return steps
@@ -186,7 +166,7 @@ func (f *finder) giveUp(why string, holds ...*Hold) calls {
 // settleWinner looks after the one lane that some releases leave with an object that was contested.
 func (f *finder) settleWinner(key string, released map[*Hold]bool) calls {
 	stays := func(h *Hold) bool { return !released[h] }
-	holders := lists.Where(f.onObject[key], (*Hold).counts)
+	holders := lists.Where(f.onObject[key], (*Hold).Counts)
 	left := lists.Where(holders, stays)
 	switch {
 	case len(left) == 0:
@@ -204,11 +184,11 @@ func (f *finder) settleWinner(key string, released map[*Hold]bool) calls {
 func (f *finder) leftover(hold *Hold) Incident {
 	i := f.newIncident(Leftover, register.Fold(hold.Lane), hold.Object)
 	i.about(hold)
-	i.atLine(hold.takenBy.File, hold.takenBy.Ordinal)
-	i.since(hold.takenBy.UTC, 0)
-	i.TakenBy = f.Directory.Present(hold.takenBy.Lane)
-	i.Summary = fmt.Sprintf("%s took over %s%s, and %s has not released it", f.name(i.TakenBy), i.listObjects(), f.ago(hold.takenBy.UTC), f.name(hold.PresentLane))
-	i.Cause = quoted(hold.takenBy.FreeText)
+	i.atLine(hold.TakenOver.File, hold.TakenOver.Ordinal)
+	i.since(hold.TakenOver.UTC, 0)
+	i.TakenBy = f.Directory.Present(hold.TakenOver.Lane)
+	i.Summary = fmt.Sprintf("%s took over %s%s, and %s has not released it", f.name(i.TakenBy), i.listObjects(), f.ago(hold.TakenOver.UTC), f.name(hold.PresentLane))
+	i.Cause = quoted(hold.TakenOver.FreeText)
 	why := "taken over by " + i.TakenBy
 	if len(f.keptDown[hold.Object]) > few && !hold.Holds { // a later takeover keeps them down too, and each would repeat them all
 		i.offer("to tidy up", release(hold.Lane, hold.Object, why))

@@ -71,7 +71,7 @@ func (f *finder) afterPausing(lane string) (steps calls) {
 	}
 	var held []*Hold
 	for i := range f.Holds {
-		if hold := &f.Holds[i]; hold.PresentLane == lane && f.isStaleClaim(hold) && len(lists.Where(f.onObject[hold.Parsed.Key], (*Hold).counts)) == 1 {
+		if hold := &f.Holds[i]; hold.PresentLane == lane && f.isStaleClaim(hold) && len(lists.Where(f.onObject[hold.Parsed.Key], (*Hold).Counts)) == 1 {
 			held = append(held, hold)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 )
@@ -76,17 +77,19 @@ type Position struct {
 	Unpursued bool `json:"-"`
 	// InCycle marks a takeover that is one of three or more which displace each other.
 	InCycle bool `json:"-"`
+	// TakenOver is the takeover that would displace it, had the taker written nothing since. Takeovers.Mark sets it.
+	TakenOver *Act `json:"-"`
 }
+
+// IsLeftover is true whether or not the shell counts the hold at the moment, which it does again once the taker writes on.
+func (p *Position) IsLeftover() bool { return p.TakenOver != nil && !p.InCycle }
+
+// Counts reports whether the lane really has the object.
+func (p *Position) Counts() bool { return p.Holds && !p.IsLeftover() || p.InCycle }
 
 type laneOnObject struct{ object, lane string } // the lane is folded
 
 func (e *Act) key() laneOnObject { return laneOnObject{e.Object, register.Fold(e.Lane)} }
-
-// TakenFrom is the folded lane that a takeover names, or is empty.
-func (e *Act) TakenFrom() string {
-	from, _ := e.takesFrom()
-	return from.lane
-}
 
 // takesFrom returns the lane that a takeover names, on its object.
 func (e *Act) takesFrom() (laneOnObject, bool) {
@@ -100,15 +103,10 @@ func (e *Act) takesFrom() (laneOnObject, bool) {
 // Positions applies the shell's rules of holding, for which each spelling is another object. They are in file order.
 func (h Holdings) Positions() []Position {
 	all := lastLines(Acts(h.Lines))
-	takers := map[string][]string{}           // by object
-	takersFrom := map[laneOnObject][]string{} // by the lane that they name
-	for _, p := range all {
-		if p.Verb == register.Takeover {
-			takers[p.Object] = append(takers[p.Object], p.Lane)
-		}
-		if from, ok := p.takesFrom(); ok {
-			takersFrom[from] = append(takersFrom[from], p.Lane)
-		}
+	standing := newTakeovers(lists.Map(lists.Where(all, func(p Position) bool { return p.Verb == register.Takeover }), func(p Position) Act { return p.Act }))
+	takers := map[string][]string{} // by object; a crowd of displaced claims shares one list
+	for object, takeovers := range standing.on {
+		takers[object] = lists.Map(takeovers, laneOf)
 	}
 	for i := range all {
 		p := &all[i]
@@ -117,9 +115,7 @@ func (h Holdings) Positions() []Position {
 		}
 		displacers := takers[p.Object]
 		if p.Verb == register.Takeover {
-			named, _ := p.takesFrom()
-			displacers = slices.DeleteFunc(slices.Clone(takersFrom[p.key()]),
-				func(taker string) bool { return SameName(taker, p.Lane) || SameName(taker, named.lane) })
+			displacers = lists.Map(lists.Where(standing.aimedAt(&p.Act), p.yieldsTo), laneOf)
 		}
 		if len(displacers) == 0 {
 			p.Holds, p.State = true, Holding

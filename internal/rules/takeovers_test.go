@@ -1,0 +1,70 @@
+package rules_test
+
+import (
+	"fmt"
+	"testing"
+
+	"lanes-index/internal/lists"
+	"lanes-index/internal/register"
+	"lanes-index/internal/rules"
+	"lanes-index/internal/testbed/story"
+)
+
+// leftovers gives each open line's lane, whether that really has the object, and whose takeover left it over.
+func leftovers(t *testing.T, text string) (lines []string) {
+	t.Helper()
+	rows := derived(t, text)
+	past := rules.PastTakeovers(lists.Where(rules.Acts(rows.LogLines), func(line rules.Act) bool { return line.Verb == register.Takeover }), story.Now)
+	for _, p := range (rules.Holdings{Lines: rows.LogLines, Spans: rows.HoldSpans}).Positions() {
+		if p.State == rules.Closed {
+			continue
+		}
+		past.Mark(&p)
+		taker := "-"
+		if p.IsLeftover() {
+			taker = p.TakenOver.Lane
+		}
+		lines = append(lines, fmt.Sprint(p.Lane, "|", p.Counts(), "|", taker))
+	}
+	return lines
+}
+
+func TestLeftovers(t *testing.T) {
+	story.Run(t, leftovers, []story.Case{
+		{"a claim stays one after the taker has written on", `
+			08:00 a CLAIMED o/r#1
+			09:00 b TAKEOVER o/r#1
+			10:00 b LANDED o/r#1`, `a|false|b`},
+		{"a takeover of the same minute counts", `
+			08:00 a CLAIMED o/r#1
+			08:00 b TAKEOVER o/r#1`, "a|false|b\nb|true|-"},
+		{"an earlier one does not", `
+			07:00 b TAKEOVER o/r#1
+			07:30 b OPENED o/r#1
+			08:00 a CLAIMED o/r#1`, "a|true|-\nb|true|-"},
+		{"the latest taker is the one that is named", `
+			08:00 a CLAIMED o/r#1
+			10:00 b TAKEOVER o/r#1
+			10:01 b RELEASED o/r#1
+			09:00 c TAKEOVER o/r#1
+			09:01 c RELEASED o/r#1`, `a|false|b`},
+		{"a lane does not take over from itself", `
+			09:00 a TAKEOVER o/r#1
+			08:00 a OPENED o/r#1`, `a|true|-`},
+		{"a takeover yields only to one that names its lane", `
+			08:00 a TAKEOVER o/r#1
+			08:00 b TAKEOVER o/r#1
+			09:00 c TAKEOVER o/r#1 ← lane:B`, "a|true|-\nb|false|c\nc|true|-"},
+		{"and not to the lane that it took from", `
+			08:00 a TAKEOVER o/r#1 ← lane:b
+			09:00 b TAKEOVER o/r#1 ← lane:a`, "a|true|-\nb|true|-"},
+		{"a cycle has none", `
+			09:00 b TAKEOVER o/r#1 ← lane:a
+			10:00 c TAKEOVER o/r#1 ← lane:b
+			11:00 a TAKEOVER o/r#1 ← lane:c`, "a|true|-\nb|true|-\nc|true|-"},
+		{"a stamp that is far ahead makes none", `
+			8000h b TAKEOVER o/r#1
+			09:00 b RELEASED o/r#1
+			10:00 a CLAIMED o/r#1`, `a|true|-`},
+	})
+}
