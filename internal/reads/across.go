@@ -25,7 +25,7 @@ func (t *Team) incidentsAcross(ctx context.Context, breachesSince time.Time, rep
 		return nil, nil
 	}
 	registers := make([]incident.Register, len(t.members))
-	err := t.each(ctx, len(t.members), func(i int) (err error) {
+	err := t.snapshot.Together(ctx, len(t.members), func(i int) (err error) {
 		v, r := t.members[i], &registers[i]
 		r.Facts, err = v.facts(ctx, "", breachesSince, nil)
 		if err == nil {
@@ -103,7 +103,7 @@ func (v *View) lookFor(objects []rules.Object, repos ...string) func(context.Con
 		}
 		others := t.others(v)
 		notes := make([][]string, len(others))
-		err := t.each(ctx, len(others), func(i int) (err error) {
+		err := t.snapshot.Together(ctx, len(others), func(i int) (err error) {
 			notes[i], err = others[i].tellOf(ctx, wanted, t.rootsOf(v, repos))
 			return err
 		})

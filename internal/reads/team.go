@@ -59,7 +59,7 @@ func (s *Snapshot) Team(ctx context.Context, settings Settings, labels bool) (*T
 		return nil, registers[0].CheckCurrent()
 	}
 	t.members = make([]*Indexed, len(current))
-	err := t.each(ctx, len(current), func(i int) (err error) {
+	err := t.snapshot.Together(ctx, len(current), func(i int) (err error) {
 		t.members[i], err = s.Open(ctx, current[i], settings)
 		return err
 	})
@@ -75,16 +75,6 @@ func (s *Snapshot) Team(ctx context.Context, settings Settings, labels bool) (*T
 		}
 	}
 	return t, nil
-}
-
-// each runs a task for each of so many, in shared round trips, and returns the first error.
-func (t *Team) each(ctx context.Context, count int, task func(i int) error) error {
-	errs, tasks := make([]error, count), make([]func(), count)
-	for i := range tasks {
-		tasks[i] = func() { errs[i] = task(i) }
-	}
-	t.snapshot.Together(ctx, tasks)
-	return cmp.Or(errs...)
 }
 
 // agreedAliases leaves out those that two registers define differently.
@@ -207,7 +197,7 @@ func AskTeam[T any](ctx context.Context, t *Team, question Question[T]) (Answer[
 // askEach passes over the views that do not know a name, and returns the most helpful of their errors.
 func askEach[T any](ctx context.Context, t *Team, views []*View, question Question[T]) (parts []part[T], notFound, err error) {
 	answers, errs := make([]Answer[T], len(views)), make([]error, len(views))
-	err = t.each(ctx, len(views), func(i int) error {
+	err = t.snapshot.Together(ctx, len(views), func(i int) error {
 		answers[i], errs[i] = question(ctx, views[i])
 		if fault.KindOf(errs[i]) == fault.NotFound {
 			return nil

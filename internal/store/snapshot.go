@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -21,6 +22,8 @@ type Snapshot struct {
 	Engine string
 	// Sources has every source with a provenance, by name.
 	Sources []Provenance
+	// sharing is set while Together runs.
+	sharing bool
 }
 
 // Provenance says where a source's rows came from, and whether they can be believed.
@@ -83,7 +86,7 @@ func Read(ctx context.Context, cfg config.Config, use func(*Snapshot) error) err
 		}
 	})
 	slices.SortFunc(sources, func(a, b Provenance) int { return cmp.Compare(a.Source, b.Source) })
-	return use(&Snapshot{s, cfg.Store, sources})
+	return use(&Snapshot{store: s, Engine: cfg.Store, Sources: sources})
 }
 
 // Find returns a source's provenance.
@@ -98,5 +101,20 @@ func (s *Snapshot) Find(source string) (Provenance, error) {
 // Records returns a source's rows.
 func (s *Snapshot) Records(source string) Records { return s.store.Records(source) }
 
-// Together runs some reads of the snapshot in as few round trips as the longest of them takes.
-func (s *Snapshot) Together(ctx context.Context, tasks []func()) { s.store.conn.Together(ctx, tasks) }
+var errNested = errors.New("a read that shares its round trips tried to share them again, which is a fault in lanes-index")
+
+// Together runs so many reads of the snapshot in as few round trips as the longest of them takes, and returns the first error.
+// A task must not call it again: on Postgres the inner tasks would read the outer ones' results. Both stores refuse that.
+func (s *Snapshot) Together(ctx context.Context, count int, task func(i int) error) error {
+	if s.sharing {
+		return errNested
+	}
+	s.sharing = true
+	defer func() { s.sharing = false }()
+	errs, tasks := make([]error, count), make([]func(), count)
+	for i := range tasks {
+		tasks[i] = func() { errs[i] = task(i) }
+	}
+	s.store.conn.Together(ctx, tasks)
+	return cmp.Or(errs...)
+}
