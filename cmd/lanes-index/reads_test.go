@@ -14,7 +14,7 @@ import (
 	"testing"
 
 	"lanes-index/internal/config"
-	"lanes-index/internal/reads"
+	"lanes-index/internal/rules"
 	"lanes-index/internal/testbed"
 )
 
@@ -158,7 +158,7 @@ func TestHoldsViewEqualsTheGoAnswer(t *testing.T) {
 		e.Land()
 		e.Expect(0, "upserted", "sync")
 
-		held := decode[[]reads.Hold](t, e.Run("holds", "--json").Stdout)
+		held := decode[[]rules.Act](t, e.Run("holds", "--json").Stdout)
 		var want []string
 		for _, hold := range held {
 			want = append(want, fmt.Sprintf("%s|%d|%s", hold.File, 10000+hold.Ordinal, hold.Object))

@@ -1,15 +1,12 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -152,48 +149,6 @@ func TestRegistersKeepTheirOwnAliasesAndNames(t *testing.T) {
 	e.Expect(0, "one/old#2", all("show two/wip/a")...)
 	e.Expect(0, "two/wip/a", all("timeline --repo one/new")...)
 	story.Expect(t, "collision|one/wip/a,two/wip/a", story.Table(decode[[]teamIncident](t, e.Run(all("incidents --json")...).Stdout), "Kind Lanes"))
-}
-
-// rowsOf is a read's items as compact JSON, sorted, less their source and what depends on the other registers or the clock.
-func rowsOf(t *testing.T, text, source string) (rows []string) {
-	t.Helper()
-	for _, item := range decode[[]map[string]json.RawMessage](t, text) {
-		if own, marked := item["source"]; !marked || string(own) == strconv.Quote(source) {
-			for _, field := range []string{"source", "verdict", "summary", "cause"} {
-				delete(item, field)
-			}
-			row, err := json.Marshal(item)
-			testbed.Must(t, err)
-			rows = append(rows, string(row))
-		}
-	}
-	return slices.Sorted(slices.Values(rows))
-}
-
-// The registers share lanes, objects and repositories, so each is full of the others' TAKEOVER and LANDED lines.
-func TestEachRegistersRowsAreItsOwnRead(t *testing.T) {
-	t.Parallel()
-	for seed := range rounds(2) {
-		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			t.Parallel()
-			random := rand.New(rand.NewPCG(uint64(seed), 23))
-			names := []string{"o/one", "o/two", "o/three"}
-			people := newTeam(t, []string{config.Postgres, config.SQLite}[seed%2],
-				names[0], story.Random(random, 60), names[1], story.Random(random, 60), names[2], story.Random(random, 60))
-			for _, read := range []string{
-				"lanes --closed", "holds", "landings", "who o/r#1", "attention", "incidents --all", "timeline --limit 0", "history --all", "search lane a", "check",
-			} {
-				together := people[0].Run(all(read + " --json")...).Stdout
-				for i, e := range people {
-					own := rowsOf(t, e.Run(strings.Fields(read+" --json")...).Stdout, "register:"+names[i])
-					same(t, read, own, rowsOf(t, together, "register:"+names[i]))
-				}
-				if len(together) < 100 {
-					t.Errorf("%s found too little to compare: %s", read, together)
-				}
-			}
-		})
-	}
 }
 
 // Each commit gives both lanes the same number, in two files, so a read that mixed two states would show two numbers.

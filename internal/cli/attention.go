@@ -32,7 +32,7 @@ func renderAttention(out *term.Screen, answer reads.Answer[reads.Finding]) {
 	for i, finding := range answer.Items {
 		subject := cmp.Or(record.Value(finding.Object), record.Value(finding.Repo))
 		if finding.Kind == reads.Unreadable {
-			subject = finding.Label + location(finding.File, finding.Ordinal)
+			subject = finding.Line().String()
 		}
 		rows[i] = term.Row{Whole: true, Cells: []term.Cell{laneCell(finding.Lane), orDash(&subject), age(answer.Now, finding.UTC), term.Plain.Cell(finding.Detail)}}
 		if i == 0 || finding.Kind != answer.Items[i-1].Kind {

@@ -119,7 +119,7 @@ func (p briefPrinter) ago(stamp *string) string {
 func (p briefPrinter) clip(text string) string { return quote.Clip(text, max(p.most, 300)) }
 
 func (p briefPrinter) event(e reads.TimelineItem) {
-	p.line(p.ago(e.UTC)+":", record.Value(e.Lane), e.Verb, eventSubject(e), p.clip(e.Gist()))
+	p.line(p.ago(e.UTC)+":", record.Value(e.Lane).String(), e.Verb, eventSubject(e), p.clip(e.Gist()))
 }
 
 // latestFirst is for a part that may be cut, where the latest matter most.
@@ -138,17 +138,17 @@ func (p briefPrinter) lane(b reads.LaneBrief) {
 	if b.HandoffPath != nil {
 		head += "; handoff " + *b.HandoffPath
 	}
-	p.out.Cells(term.Bold.Cell(b.Lane), term.Plain.Cell(head))
-	var lost []reads.Hold
+	p.out.Cells(term.Bold.Cell(b.Lane.String()), term.Plain.Cell(head))
+	var taken []reads.Hold
 	var held []string
 	for _, hold := range b.Holds {
 		if hold.IsTaken() {
-			lost = append(lost, hold)
+			taken = append(taken, hold)
 		} else {
 			held = append(held, hold.Object+" "+hold.Verb)
 		}
 	}
-	part(p, "Lost", lost, func(hold reads.Hold) { p.lostHold(hold, b.Incidents) })
+	part(p, "Lost", taken, func(hold reads.Hold) { p.takenHold(hold, b.Incidents) })
 	p.inline("Holds", held)
 	part(p, "Rulings, latest first", latestFirst(b.Rulings), p.event)
 	since := b.Since
@@ -157,11 +157,11 @@ func (p briefPrinter) lane(b reads.LaneBrief) {
 	}
 	part(p, "Since "+since+", latest first", latestFirst(b.Events), p.event)
 	part(p, "In its way", b.Landings, func(l reads.Landing) {
-		p.line(p.ago(l.UTC)+":", l.PresentLane, l.Kind, cmp.Or(l.Object(), record.Value(l.Repo)), l.Note)
+		p.line(p.ago(l.UTC)+":", l.PresentLane.String(), l.Kind, cmp.Or(l.Object(), record.Value(l.Repo)), l.Note)
 	})
 	incidents := slices.DeleteFunc(slices.Clone(b.Incidents), func(i incident.Incident) bool { return i.Kind == incident.Leftover })
 	part(p, "Incidents", incidents, func(i incident.Incident) {
-		if !slices.ContainsFunc(i.Lanes, b.IsOf) { // it is for another lane to mend
+		if !slices.Contains(i.Lanes, b.Lane) { // it is for another lane to mend
 			i.Remedies = nil
 		}
 		p.out.Cells(term.Plain.Cell("  "), levelCell(i.Level), term.Plain.Cell(" "+i.Summary))
@@ -176,15 +176,15 @@ func (p briefPrinter) lane(b reads.LaneBrief) {
 	}
 }
 
-func (p briefPrinter) lostHold(hold reads.Hold, incidents []incident.Incident) {
+func (p briefPrinter) takenHold(hold reads.Hold, incidents []incident.Incident) {
 	at := slices.IndexFunc(incidents, func(i incident.Incident) bool {
-		return i.Kind == incident.Leftover && i.Lines[0].File == hold.File && i.Lines[0].Ordinal == hold.Ordinal
+		return i.Kind == incident.Leftover && i.Lines[0] == hold.Line()
 	})
 	if at < 0 {
 		p.line(hold.Object, "is", hold.Describe())
 		return
 	}
-	p.line(hold.Object, "was taken over by", hold.TakenBy, p.ago(incidents[at].UTC)+"; to let go of it:")
+	p.line(hold.Object, "was taken over by", hold.TakenBy.String(), p.ago(incidents[at].UTC)+"; to let go of it:")
 	p.out.Cells(term.Plain.Cell("    "), term.Cyan.Cell(incidents[at].Remedies[0].Command))
 }
 
@@ -214,9 +214,9 @@ func (p briefPrinter) lead(b reads.LeadBrief) {
 	var started, ended []string
 	for _, line := range b.Lanes {
 		if line.Verb == register.Started {
-			started = append(started, record.Value(line.Lane))
+			started = append(started, record.Value(line.Lane).String())
 		} else {
-			ended = append(ended, record.Value(line.Lane))
+			ended = append(ended, record.Value(line.Lane).String())
 		}
 	}
 	p.inline("Started", slices.Compact(slices.Sorted(slices.Values(started))))

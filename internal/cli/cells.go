@@ -1,9 +1,9 @@
 package cli
 
 import (
-	"strconv"
 	"time"
 
+	"lanes-index/internal/ident"
 	"lanes-index/internal/reads"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
@@ -31,11 +31,11 @@ func orDash(text *string) term.Cell {
 	return term.Plain.Cell(*text)
 }
 
-func laneCell(name *string) term.Cell {
-	if name == nil {
+func laneCell(lane *ident.Lane) term.Cell {
+	if lane == nil {
 		return orDash(nil)
 	}
-	return term.Cyan.Cell(*name)
+	return term.Cyan.Cell(lane.String())
 }
 
 func age(now time.Time, stamp *string) term.Cell {
@@ -52,5 +52,3 @@ func staleNote(stale bool, note string) term.Cell {
 	}
 	return term.Plain.Cell(note)
 }
-
-func location(file string, ordinal int64) string { return file + ":" + strconv.FormatInt(ordinal, 10) }

@@ -29,7 +29,7 @@ func renderWho(out *term.Screen, answer reads.Answer[reads.Hold]) {
 		} else if h.Holds {
 			state.Style = term.Green
 		}
-		row := []term.Cell{term.Cyan.Cell(h.Lane), term.Plain.Cell(h.Verb), orDash(&h.UTC), age(now, &h.UTC), state, term.Plain.Cell(h.Object)}
+		row := []term.Cell{laneCell(new(h.Writer())), term.Plain.Cell(h.Verb), orDash(&h.UTC), age(now, &h.UTC), state, term.Plain.Cell(h.Object)}
 		return row[:len(header)]
 	})(out, answer)
 	style := term.Bold
@@ -55,7 +55,7 @@ var renderHolds = table([]string{"OBJECT", "LANE", "VERB", "AGE", "NOTE"}, func(
 	if h.Conflict {
 		marks.Style = term.Red
 	}
-	return []term.Cell{term.Plain.Cell(h.Object), term.Cyan.Cell(h.Lane), term.Plain.Cell(h.Verb), age(now, &h.UTC), marks}
+	return []term.Cell{term.Plain.Cell(h.Object), laneCell(new(h.Writer())), term.Plain.Cell(h.Verb), age(now, &h.UTC), marks}
 })
 
 type landingsCmd struct {
@@ -72,5 +72,5 @@ var renderLandings = table([]string{"KIND", "LANE", "REPO", "PR", "AGE", "NOTE"}
 	if l.PR != nil {
 		pr.Text = "#" + pr.Text
 	}
-	return []term.Cell{term.Plain.Cell(l.Kind), term.Cyan.Cell(l.Lane), orDash(l.Repo), pr, age(now, l.UTC), staleNote(l.Stale, l.Note)}
+	return []term.Cell{term.Plain.Cell(l.Kind), laneCell(&l.Lane), orDash(l.Repo), pr, age(now, l.UTC), staleNote(l.Stale, l.Note)}
 })

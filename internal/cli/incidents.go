@@ -78,8 +78,8 @@ func renderDetails(out *term.Screen, indent string, i incident.Incident) {
 	}
 	for _, remedy := range i.Remedies {
 		when := remedy.When
-		if remedy.Source != "" {
-			when += ", in " + remedy.Source
+		if remedy.Register.Label() != "" {
+			when += ", in " + remedy.Register.Source
 		}
 		out.Cells(term.Plain.Cell(indent), term.Dim.Cell(when+":"))
 		out.Cells(term.Plain.Cell(indent+"  "), term.Cyan.Cell(remedy.Command))

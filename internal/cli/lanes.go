@@ -22,7 +22,7 @@ func (c lanesCmd) Run(ctx context.Context, a *app) error {
 
 var renderLanes = table([]string{"LANE", "STATE", "WORKSTATION", "HOME", "AGE", "LAST", "HOLDS"}, func(lane reads.Lane, now time.Time) []term.Cell {
 	return []term.Cell{
-		term.Cyan.Cell(lane.Lane), stateStyle(lane).Cell(lane.State), orDash(lane.Workstation), orDash(lane.Home),
+		laneCell(&lane.Lane), stateStyle(lane).Cell(lane.State), orDash(lane.Workstation), orDash(lane.Home),
 		age(now, lane.UTC), age(now, lane.LastUTC), orDash(new(reads.FirstFew(lane.Holds, 3))),
 	}
 })

@@ -25,8 +25,8 @@ func (c historyCmd) Run(ctx context.Context, a *app) error {
 	return read(ctx, a, c.readFlags, question.Ask, func(out *term.Screen, answer reads.Answer[reads.HistoryLine]) {
 		for _, line := range answer.Items {
 			var lane string
-			if c.Lane == "" || line.Source != "" {
-				lane = fmt.Sprintf("%-26s  ", line.Lane)
+			if c.Lane == "" || line.Register.Label() != "" {
+				lane = fmt.Sprintf("%-26s  ", line.Register.Lane(line.Lane))
 			}
 			out.Verbatim(term.Dim.Cell(fmt.Sprintf("%-20s  ", line.UTC)), term.Cyan.Cell(lane),
 				term.Bold.Cell(fmt.Sprintf("%-5s  ", line.Verb)), term.Plain.Cell(line.Text))
@@ -43,7 +43,7 @@ type searchCmd struct {
 func (c searchCmd) Run(ctx context.Context, a *app) error {
 	return read(ctx, a, c.readFlags, reads.Search{Words: c.Words, Lane: c.Lane}.Ask, func(out *term.Screen, answer reads.Answer[reads.Match]) {
 		for _, match := range answer.Items {
-			out.Verbatim(term.Cyan.Cell(match.Label+location(match.File, match.Ordinal)+": "), term.Plain.Cell(match.Line))
+			out.Verbatim(term.Cyan.Cell(match.Line().String()+": "), term.Plain.Cell(match.Text))
 		}
 	})
 }
@@ -54,7 +54,7 @@ func (c checkCmd) Run(ctx context.Context, a *app) error {
 	answer, err := reads.Ask(ctx, c.session(a), reads.Check{}.Ask)
 	err = show(a, c.outputFlags, answer, err, func(out *term.Screen, answer reads.Answer[reads.Problem]) {
 		for _, problem := range answer.Items {
-			out.Cells(term.Cyan.Cell(problem.Label+location(problem.File, problem.Ordinal)+": "), term.Plain.Cell(problem.Problem.Problem))
+			out.Cells(term.Cyan.Cell(problem.Line().String()+": "), term.Plain.Cell(problem.Problem.Problem))
 		}
 		if len(answer.Items) == 0 && !answer.Incomplete {
 			out.Linef("no problems found")

@@ -23,7 +23,7 @@ type readFlags struct {
 }
 
 func (f readFlags) session(a *app) reads.Session {
-	return reads.Session{Workspace: a.chosenWorkspace, Index: f.Index, Source: f.Source, At: f.At, ForPeople: !f.JSON}
+	return reads.Session{Workspace: a.chosenWorkspace, Index: f.Index, Source: f.Source, At: f.At}
 }
 
 var errIncomplete = errors.New("the registers that answered have nothing, and it is not known what the others have; sync those, or forget them")
@@ -93,9 +93,9 @@ func (a *app) noteOrigin(origin reads.Origin) {
 }
 
 // noteAfterAnswer puts notes where a person will see them, below the answer.
-func (a *app) noteAfterAnswer(notes []string) {
+func (a *app) noteAfterAnswer(notes []reads.Note) {
 	_ = a.out.Flush() // finish reports it
 	for _, note := range notes {
-		a.note(note)
+		a.note(note.String())
 	}
 }

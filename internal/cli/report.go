@@ -45,7 +45,7 @@ func (c reportCmd) render(out *term.Screen, answer reads.Answer[reads.Figures]) 
 			frozen = duration(&f.Frozen)
 		}
 		return []term.Cell{
-			term.Cyan.Cell(f.Name), count(int64(f.Landed)), term.Green.Cell(bar(f.Landed, answer.Items[0].Landed)),
+			term.Cyan.Cell(f.Title()), count(int64(f.Landed)), term.Green.Cell(bar(f.Landed, answer.Items[0].Landed)),
 			duration(f.LandingMedian), duration(f.LandingP90), count(f.Claims), count(f.Takeovers), frozen, count(int64(f.LandedUnmatched)),
 		}[:len(header)]
 	})(out, answer)

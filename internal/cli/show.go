@@ -55,11 +55,11 @@ func renderCard(out *term.Screen, card reads.Card, now time.Time) {
 
 func renderLaneHead(out *term.Screen, card reads.Card, now time.Time) {
 	if len(card.Lanes) == 0 {
-		out.Cells(term.Bold.Cell(card.Name), term.Dim.Cell("  "+card.State))
+		out.Cells(term.Bold.Cell(card.Title()), term.Dim.Cell("  "+card.State))
 		return
 	}
 	lane := card.Lanes[0]
-	out.Cells(term.Bold.Cell(lane.Lane), term.Plain.Cell("  "), stateStyle(lane).Cell(lane.State))
+	out.Cells(term.Bold.Cell(lane.Lane.String()), term.Plain.Cell("  "), stateStyle(lane).Cell(lane.State))
 	fact := func(before, text, after string) string {
 		if text == "" || text == "-" {
 			return ""

@@ -1,27 +1,29 @@
 package incident
 
 import (
-	"cmp"
 	"encoding/json"
 	"slices"
 
+	"lanes-index/internal/ident"
 	"lanes-index/internal/lists"
-	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 )
 
 // waiter is a lane that waits on a repository's main, and for what.
-type waiter struct{ lane, name, why string }
+type waiter struct {
+	lane ident.Lane
+	why  string
+}
 
 // waitList is shared by all the incidents of one repository, so that a crowd there costs its size once.
 type waitList struct {
 	waiters []waiter
-	listed  map[string]bool
+	listed  map[ident.Lane]bool
 }
 
 func (l *waitList) add(w waiter) {
 	if l.listed == nil {
-		l.listed = map[string]bool{}
+		l.listed = map[ident.Lane]bool{}
 	}
 	if !l.listed[w.lane] {
 		l.listed[w.lane], l.waiters = true, append(l.waiters, w)
@@ -32,21 +34,22 @@ func (l *waitList) add(w waiter) {
 type Blocks struct {
 	list *waitList
 	// except has the incident's own lanes.
-	except []string
-	length int
+	except   []ident.Lane
+	length   int
+	seenFrom *ident.Register
 }
 
-func (l *waitList) except(lanes []string) Blocks {
+func (l *waitList) except(lanes []ident.Lane) Blocks {
 	if l == nil {
 		return Blocks{}
 	}
-	return Blocks{l, lanes, len(l.waiters) - len(lists.Where(lanes, func(lane string) bool { return l.listed[lane] }))}
+	return Blocks{list: l, except: lanes, length: len(l.waiters) - len(lists.Where(lanes, func(lane ident.Lane) bool { return l.listed[lane] }))}
 }
 
 // Len counts the lanes.
 func (b Blocks) Len() int { return b.length }
 
-func (b Blocks) has(lane string) bool {
+func (b Blocks) has(lane ident.Lane) bool {
 	return b.list != nil && b.list.listed[lane] && !slices.Contains(b.except, lane)
 }
 
@@ -62,39 +65,37 @@ func (b Blocks) first(most int, text func(waiter) string) []string {
 
 // String names a few, with what each waits for.
 func (b Blocks) String() string {
-	return Enumerate(b.first(few, func(w waiter) string { return w.name + " (" + w.why + ")" }), b.length)
+	return Enumerate(b.first(few, func(w waiter) string { return w.lane.String() + " (" + w.why + ")" }), b.length)
 }
 
 // MarshalJSON lists them all.
 func (b Blocks) MarshalJSON() ([]byte, error) {
-	return json.Marshal(b.first(b.length, func(w waiter) string { return w.lane }))
+	return json.Marshal(b.first(b.length, func(w waiter) string { return w.lane.SeenFrom(b.seenFrom) }))
 }
 
 // arrangeWaiting lists, for each repository, who is landing there, then who is queued, then who has a pull request open.
-func (f *finder) arrangeWaiting() {
-	f.waiting = map[string]*waitList{}
-	add := func(repo, lane, why string) {
-		if repo == "" || f.hasEnded(lane) {
+func (g *grouper) arrangeWaiting() {
+	g.waiting = map[string]*waitList{}
+	add := func(repo string, lane ident.Lane, why string) {
+		if repo == "" || g.States.HasEnded(lane) {
 			return
 		}
-		if f.waiting[repo] == nil {
-			f.waiting[repo] = &waitList{}
+		if g.waiting[repo] == nil {
+			g.waiting[repo] = &waitList{}
 		}
-		f.waiting[repo].add(waiter{lane, f.name(lane), why})
+		g.waiting[repo].add(waiter{lane, why})
 	}
-	for repo, landings := range f.landings {
+	for repo, landings := range g.landingsOn {
 		for _, l := range landings {
-			add(repo, l.Lane, "landing #"+l.PR)
+			add(repo, l.PresentLane, "landing #"+l.Row.PR)
 		}
 	}
-	byOrdinal := func(a, b record.QueuedFreeze) int { return cmp.Compare(a.Ordinal, b.Ordinal) }
-	for _, queued := range slices.SortedFunc(slices.Values(f.Rows.QueuedFreezes), byOrdinal) {
-		add(queued.Repo, queued.Lane, "queued")
+	for _, queued := range g.Queue {
+		add(queued.Repo, queued.PresentLane, "queued")
 	}
-	for i := range f.Holds {
-		hold := &f.Holds[i]
+	for _, hold := range g.Holds {
 		if hold.Counts() && hold.Verb != register.Claimed && hold.Verb != register.Takeover && hold.Parsed.Number != "" {
-			add(hold.Parsed.Repo, hold.PresentLane, "PR #"+hold.Parsed.Number)
+			add(hold.Repo(), hold.PresentLane, "PR #"+hold.Parsed.Number)
 		}
 	}
 }

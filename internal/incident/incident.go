@@ -1,15 +1,16 @@
-// Package incident turns what the rules found into things for one person to do: each real problem once,
+// Package incident groups findings by their cause, into things for one person to do: each real problem once,
 // with whom it blocks and the commands that would end it. It does no I/O, reads no clock and runs nothing.
 package incident
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
+	"lanes-index/internal/ident"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 )
@@ -38,6 +39,9 @@ var Kinds = []Kind{
 	Collision, LandingInFreeze, LongFreeze, StaleLanding, EndedHolder, StaleClaim,
 	HandoffUnanswered, LostLine, UnsavedWork, LandedInFreeze, SilentHolder, Leftover,
 }
+
+// KindsBetweenRegisters are those whose lanes can be of several.
+var KindsBetweenRegisters = []Kind{Collision, LandingInFreeze, LandedInFreeze}
 
 // Level is how soon somebody is needed.
 type Level string
@@ -68,38 +72,30 @@ func (k Kind) Levels() []Level {
 type Incident struct {
 	// ID stays the same for as long as the incident lasts.
 	ID string `json:"id"`
-	// Source is nil for an incident between registers.
-	Source  *string `json:"source"`
-	Kind    Kind    `json:"kind"`
-	Level   Level   `json:"level"`
-	Summary string  `json:"summary"`
+	// Register is nil for an incident between registers.
+	Register *ident.Register `json:"source"`
+	Kind     Kind            `json:"kind"`
+	Level    Level           `json:"level"`
+	Summary  string          `json:"summary"`
 	// Cause is in the register's own words, and is empty if it has none.
-	Cause    string   `json:"cause"`
-	UTC      *string  `json:"utc"`
-	Repo     *string  `json:"repo"`
-	Lanes    []string `json:"lanes"`
-	Objects  []string `json:"objects"`
-	Blocks   Blocks   `json:"blocks"`
-	Lines    []Line   `json:"lines"`
-	Remedies []Remedy `json:"remedies"`
+	Cause string  `json:"cause"`
+	UTC   *string `json:"utc"`
+	Repo  *string `json:"repo"`
+	// Names spells Lanes, as they are seen from its register.
+	Names    []string     `json:"lanes"`
+	Objects  []string     `json:"objects"`
+	Blocks   Blocks       `json:"blocks"`
+	Lines    []ident.Line `json:"lines"`
+	Remedies []Remedy     `json:"remedies"`
 
+	Lanes []ident.Lane `json:"-"`
 	// Began is when it became an incident, which for one of age is later than UTC. It is zero if that is not known.
 	Began time.Time `json:"-"`
-	// TakenBy is the lane that made a leftover.
-	TakenBy string `json:"-"`
-	repos   []string
-}
-
-// Line is where a line behind an incident stands.
-type Line struct {
-	File    string `json:"file"`
-	Ordinal int64  `json:"ordinal"`
-	// Source is set in an incident between registers.
-	Source string `json:"source,omitempty"`
+	repos []string
 }
 
 // Involves reports whether the incident names or blocks a lane.
-func (i Incident) Involves(lane string) bool {
+func (i Incident) Involves(lane ident.Lane) bool {
 	return slices.Contains(i.Lanes, lane) || i.Blocks.has(lane)
 }
 
@@ -107,12 +103,24 @@ func (i Incident) Involves(lane string) bool {
 func (i Incident) IsIn(repo string) bool { return slices.Contains(i.repos, repo) }
 
 // newIncident takes the parts that tell one incident of a kind from another. None may be an ordinal, since archiving moves those.
-func newIncident(kind Kind, identity ...string) Incident {
-	sum := sha256.Sum256([]byte(strings.Join(identity, "\n")))
+func newIncident(kind Kind, in *ident.Register, parts ...string) Incident {
+	sum := sha256.Sum256([]byte(strings.Join(append(parts, in.Source), "\n")))
 	return Incident{
-		ID: fmt.Sprintf("%s-%.5x", kind, sum), Kind: kind, Level: kind.Levels()[0],
-		Lanes: []string{}, Objects: []string{}, Lines: []Line{}, Remedies: []Remedy{},
+		ID: fmt.Sprintf("%s-%.5x", kind, sum), Register: in, Kind: kind, Level: kind.Levels()[0],
+		Objects: []string{}, Lines: []ident.Line{}, Remedies: []Remedy{},
 	}
+}
+
+// place settles whose incident it is, once its lanes are known.
+func (i *Incident) place() {
+	if len(i.Lanes) > 0 {
+		i.Register = i.Lanes[0].Register
+	}
+	if slices.ContainsFunc(i.Lanes, func(lane ident.Lane) bool { return lane.Register != i.Register }) {
+		i.Register = nil
+	}
+	i.Names = lists.Map(i.Lanes, func(lane ident.Lane) string { return lane.SeenFrom(i.Register) })
+	i.Blocks.seenFrom = i.Register
 }
 
 // since sets the stamp from which it dates, and how long after that it began.
@@ -133,19 +141,4 @@ func (i *Incident) in(repo string) {
 	}
 }
 
-func (i *Incident) atLine(file string, ordinal int64) {
-	i.Lines = append(i.Lines, Line{File: file, Ordinal: ordinal})
-}
-
-// Sort orders incidents by level, then by how many lanes each blocks, then oldest first.
-func Sort(incidents []Incident) {
-	slices.SortFunc(incidents, func(a, b Incident) int {
-		if a.Level != b.Level {
-			return cmp.Compare(slices.Index(levels, a.Level), slices.Index(levels, b.Level))
-		}
-		if more := cmp.Compare(b.Blocks.Len(), a.Blocks.Len()); more != 0 {
-			return more
-		}
-		return cmp.Or(cmp.Compare(register.PadStamp(record.Value(a.UTC)), register.PadStamp(record.Value(b.UTC))), cmp.Compare(a.ID, b.ID))
-	})
-}
+func (i *Incident) at(lines ...ident.Line) { i.Lines = append(i.Lines, lines...) }

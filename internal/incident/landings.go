@@ -4,121 +4,87 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
+	"lanes-index/internal/finding"
+	"lanes-index/internal/ident"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
 )
 
-// landing is an open one.
-type landing struct {
-	record.Landing
-	// closers are the lost lines that were meant to close it.
-	closers []*lostLine
+type laneAndNumber struct {
+	lane   ident.Lane
+	number string
 }
 
-func (l *landing) repo() string { return record.Value(l.Repo) }
+func pullOf(l *finding.Landing) laneAndNumber {
+	return laneAndNumber{l.PresentLane, rules.Number(l.Row.PR)}
+}
 
 // subject is the pull request, for a sentence.
-func (l *landing) subject() string {
-	if l.Repo == nil {
-		return "PR #" + l.PR
+func subject(l *finding.Landing) string {
+	if l.Repo == "" {
+		return "PR #" + l.Row.PR
 	}
-	return short(record.Value(l.RepoSpelling) + "#" + l.PR)
+	return short(l.Spelling + "#" + l.Row.PR)
 }
 
-func number(pr string) string { return strings.TrimLeft(pr, "0") }
+func (g *grouper) arrangeLandings() {
+	g.landingsOf = lists.GroupBy(g.Landings, pullOf)
+	g.landingsOn = lists.GroupBy(lists.Where(g.Landings, isWanted), func(l *finding.Landing) string { return l.Repo })
+	g.freezesOf = lists.GroupBy(g.Freezes, func(freeze *finding.Freeze) ident.Lane { return freeze.PresentLane })
+	g.long = lists.Set(g.LongFreezes())
+}
 
-func freezer(freeze *record.Freeze) string { return freeze.Lane }
+// isWanted is false for a landing that was withdrawn. The shell still lists it, but it needs nobody.
+func isWanted(l *finding.Landing) bool { return l.Row.Withdrawn == 0 }
 
-func (f *finder) arrangeLandings() {
-	var open []*landing
-	for _, row := range f.Rows.Landings {
-		if row.State == record.Open {
-			open = append(open, &landing{Landing: row})
+// ofLandings puts each landing in the first incident that fits it.
+func (g *grouper) ofLandings() (found []Incident) {
+	g.told = map[*finding.Landing]bool{}
+	for _, stopped := range g.LandingsInFreeze() {
+		if isWanted(stopped.Landing) {
+			g.told[stopped.Landing], found = true, append(found, g.landingInFreeze(stopped.Landing, stopped.Obstacle))
 		}
 	}
-	slices.SortFunc(open, func(a, b *landing) int { return cmp.Compare(a.Ordinal, b.Ordinal) })
-	f.landingsOf = lists.GroupBy(open, func(l *landing) laneAnd { return laneAnd{l.Lane, number(l.PR)} })
-	f.landings = lists.GroupBy(lists.Where(open, func(l *landing) bool { return l.Withdrawn == 0 }), (*landing).repo)
-
-	var freezes []*record.Freeze
-	for i := range f.Rows.Freezes {
-		freezes = append(freezes, &f.Rows.Freezes[i])
-	}
-	slices.SortFunc(freezes, func(a, b *record.Freeze) int { return cmp.Compare(a.Ordinal, b.Ordinal) })
-	f.freezes = lists.GroupBy(freezes, func(freeze *record.Freeze) string { return record.Value(freeze.Repo) })
-	f.freezesOf = lists.GroupBy(freezes, freezer)
-}
-
-// frozenAgainst has the oldest of the other lanes' freezes on a repository: one more than a few, if there are so many.
-func (f *finder) frozenAgainst(lane, repo string) []*record.Freeze {
-	if repo == "" {
-		return nil
-	}
-	oldest := f.freezes[repo][:min(len(f.freezes[repo]), few+2)]
-	others := lists.Where(oldest, func(freeze *record.Freeze) bool { return freeze.Lane != lane })
-	return others[:min(len(others), few+1)]
-}
-
-func (f *finder) isStaleLanding(l *landing) bool {
-	return f.isOld(record.Value(l.AttemptUTC), f.StaleLanding)
-}
-
-// hasIncident reports whether a landing is in one.
-func (f *finder) hasIncident(l *landing) bool {
-	return l.Withdrawn == 0 && (f.isStaleLanding(l) || len(f.frozenAgainst(l.Lane, l.repo())) > 0)
-}
-
-func (f *finder) ofLandings() (found []Incident) {
-	for repo, landings := range f.landings {
-		for _, l := range landings {
-			if freezes := f.frozenAgainst(l.Lane, repo); len(freezes) > 0 {
-				found = append(found, f.landingInFreeze(l, freezes))
-			} else if f.isStaleLanding(l) {
-				found = append(found, f.staleLanding(l))
-			}
+	for _, l := range g.StaleLandings() {
+		if isWanted(l) && !g.told[l] {
+			g.told[l], found = true, append(found, g.staleLanding(l))
 		}
 	}
 	return found
 }
 
-func (f *finder) aboutLanding(kind Kind, l *landing) Incident {
-	i := f.newIncident(kind, l.WrittenLane, l.PR, l.repo())
-	i.Lanes = []string{l.Lane}
-	if l.Repo != nil {
-		i.Objects = []string{record.Value(l.RepoSpelling) + "#" + l.PR}
+func (g *grouper) aboutLanding(kind Kind, l *finding.Landing) Incident {
+	i := newIncident(kind, l.Line.Register, l.Row.WrittenLane, l.Row.PR, register.Fold(record.Value(l.Row.RepoSpelling)))
+	i.Lanes = []ident.Lane{l.PresentLane}
+	if l.Repo != "" {
+		i.Objects = []string{l.Spelling + "#" + l.Row.PR}
 	}
-	i.in(l.repo())
-	i.atLine(register.RegisterPath, l.Ordinal)
-	for _, closer := range l.closers {
-		i.atLine(closer.File, closer.Ordinal)
+	i.in(l.Repo)
+	i.at(l.Line)
+	for _, closer := range g.closers[l] {
+		i.at(closer.Line)
 		i.Cause = fmt.Sprintf("line %d was %s", closer.Ordinal, closer.Cause)
 	}
 	return i
 }
 
-func (f *finder) landingInFreeze(l *landing, freezes []*record.Freeze) Incident {
-	i := f.aboutLanding(LandingInFreeze, l)
-	total := len(f.freezes[l.repo()])
-	if slices.ContainsFunc(f.freezesOf[l.Lane], func(own *record.Freeze) bool { return record.Value(own.Repo) == l.repo() }) {
-		total--
+func (g *grouper) landingInFreeze(l *finding.Landing, obstacle finding.Obstacle) Incident {
+	i, oldest := g.aboutLanding(LandingInFreeze, l), obstacle.Oldest[0]
+	for _, freeze := range lists.First(obstacle.Oldest, few) {
+		i.Lanes = append(i.Lanes, freeze.PresentLane)
+		i.at(freeze.Line)
 	}
-	var names []string
-	for _, freeze := range freezes[:min(len(freezes), few)] {
-		i.Lanes, names = append(i.Lanes, freeze.Lane), append(names, f.name(freeze.Lane))
-		i.atLine(register.RegisterPath, freeze.Ordinal)
-	}
-	i.since(later(record.Value(l.AttemptUTC), record.Value(freezes[0].OpenedUTC)), 0)
-	i.Summary = fmt.Sprintf("%s is landing %s into a main that %s has frozen", f.name(l.Lane), l.subject(), Enumerate(names, total))
-	i.Cause = sentences(quoted(record.Value(freezes[0].Reason)), i.Cause)
-	i.Blocks = f.waiting[l.repo()].except(i.Lanes)
-	i.offer("if the landing should wait", f.onLanding(register.LandingWithdrawn, l))
+	i.since(later(l.UTC, oldest.UTC), 0)
+	i.Summary = fmt.Sprintf("%s is landing %s into a main that %s has frozen", l.PresentLane, subject(l), Enumerate(ident.Names(i.Lanes[1:]), obstacle.Total))
+	i.Cause = sentences(quoted(record.Value(oldest.Row.Reason)), i.Cause)
+	i.Blocks = g.waiting[l.Repo].except(i.Lanes)
+	i.offer("if the landing should wait", g.onLanding(register.LandingWithdrawn, l))
 	// In a crowd this one would repeat every landing for each of them. The freezes' own incidents have it once.
-	if len(freezes) <= few && len(f.landings[l.repo()]) <= few*few {
-		i.offer("if the freeze is over", f.thaw(freezes...))
+	if obstacle.Total <= few && len(g.landingsOn[l.Repo]) <= few*few {
+		i.offer("if the freeze is over", g.thaw(obstacle.Oldest...))
 	}
 	return i
 }
@@ -130,104 +96,86 @@ func later(a, b string) string {
 	return a
 }
 
-func (f *finder) staleLanding(l *landing) Incident {
-	i := f.aboutLanding(StaleLanding, l)
-	stamp := record.Value(l.AttemptUTC)
-	i.since(stamp, f.StaleLanding)
-	i.Summary = fmt.Sprintf("%s has been landing %s %s", f.name(l.Lane), l.subject(), f.forHowLong(stamp))
-	i.Cause = sentences(quoted(record.Value(l.Reason)), i.Cause, f.stopped(l.Lane))
-	i.Blocks = f.waiting[l.repo()].except(i.Lanes)
-	i.offer("if it merged", f.onLanding(register.Landed, l))
-	i.offer("if it did not", f.onLanding(register.LandingWithdrawn, l))
+func (g *grouper) staleLanding(l *finding.Landing) Incident {
+	i := g.aboutLanding(StaleLanding, l)
+	i.since(l.UTC, g.StaleLanding)
+	i.Summary = fmt.Sprintf("%s has been landing %s %s", l.PresentLane, subject(l), g.forHowLong(l.UTC))
+	i.Cause = sentences(quoted(record.Value(l.Row.Reason)), i.Cause, g.stopped(l.PresentLane))
+	i.Blocks = g.waiting[l.Repo].except(i.Lanes)
+	i.offer("if it merged", g.onLanding(register.Landed, l))
+	i.offer("if it did not", g.onLanding(register.LandingWithdrawn, l))
 	return i
 }
 
 // onLanding writes a line about a landing, spelled as its LANDING was. A line with no repository goes to
 // the latest of its lane and number, so where there are several, a further attempt first makes it that.
-func (f *finder) onLanding(kind string, l *landing) (steps calls) {
-	if l.Repo == nil && kind != register.Landing && len(f.landingsOf[laneAnd{l.Lane, number(l.PR)}]) > 1 {
-		steps = f.landingLine(register.Landing, l.WrittenLane, l.PR, "")
+func (g *grouper) onLanding(kind string, l *finding.Landing) (steps calls) {
+	writer := l.Line.Register.Lane(l.Row.WrittenLane)
+	if l.Repo == "" && kind != register.Landing && len(g.landingsOf[pullOf(l)]) > 1 {
+		steps = g.landingLine(register.Landing, writer, l.Row.PR, "")
 	}
-	return append(steps, f.landingLine(kind, l.WrittenLane, l.PR, record.Value(l.RepoSpelling))...)
+	return append(steps, g.landingLine(kind, writer, l.Row.PR, record.Value(l.Row.RepoSpelling))...)
 }
 
 // thaw ends some freezes of one repository. A landing that only they held up would at once be an incident
 // of another kind, so a stale one is timed anew, and one whose LANDED was lost is closed.
-func (f *finder) thaw(freezes ...*record.Freeze) (steps calls) {
+func (g *grouper) thaw(freezes ...*finding.Freeze) (steps calls) {
 	for _, freeze := range freezes {
-		if freeze.Repo == nil && len(f.freezesOf[freeze.Lane]) > 1 { // a release that names none ends the latest
-			steps = append(steps, f.freezeLine(register.Hold, freeze.WrittenLane, "")...)
+		writer := freeze.Line.Register.Lane(freeze.Row.WrittenLane)
+		if freeze.Repo == "" && len(g.freezesOf[freeze.PresentLane]) > 1 { // a release that names none ends the latest
+			steps = append(steps, g.freezeLine(register.Hold, writer, "")...)
 		}
-		steps = append(steps, f.freezeLine(register.HoldReleased, freeze.WrittenLane, record.Value(freeze.RepoSpelling))...)
+		steps = append(steps, g.freezeLine(register.HoldReleased, writer, record.Value(freeze.Row.RepoSpelling))...)
 	}
-	repo := record.Value(freezes[0].Repo)
-	if len(f.freezes[repo]) > len(freezes)+1 { // two other lanes' are left, so every landing stays frozen
+	repo := freezes[0].Repo
+	if len(g.FreezesOn(repo)) > len(freezes)+1 { // two other lanes' are left, so every landing stays frozen
 		return steps
 	}
-	for _, l := range f.landings[repo] {
-		against := f.frozenAgainst(l.Lane, repo)
-		freed := len(against) > 0 && !slices.ContainsFunc(against, func(freeze *record.Freeze) bool { return !slices.Contains(freezes, freeze) })
+	for _, l := range g.landingsOn[repo] {
+		against := g.FrozenAgainst(l.PresentLane, repo).Oldest
+		freed := len(against) > 0 && !slices.ContainsFunc(against, func(freeze *finding.Freeze) bool { return !slices.Contains(freezes, freeze) })
 		switch {
-		case freed && len(l.closers) > 0:
-			steps = append(steps, f.onLanding(l.closers[0].Kind, l)...)
-		case freed && f.isStaleLanding(l):
-			steps = append(steps, f.onLanding(register.Landing, l)...)
+		case freed && len(g.closers[l]) > 0:
+			steps = append(steps, asAftercare(g.onLanding(g.closers[l][0].Kind, l))...)
+		case freed && l.Age != finding.Young:
+			steps = append(steps, asAftercare(g.onLanding(register.Landing, l))...)
 		}
 	}
 	return steps
 }
 
-func (f *finder) isLong(freeze *record.Freeze) bool {
-	return f.isOld(record.Value(freeze.OpenedUTC), f.Freeze) || f.isPaused(freeze.Lane) || f.hasEnded(freeze.Lane)
-}
-
-func (f *finder) ofFreezes() (found []Incident) {
-	for repo, freezes := range f.freezes {
-		for _, freeze := range lists.Where(freezes, f.isLong) {
-			stamp := record.Value(freeze.OpenedUTC)
-			i := f.newIncident(LongFreeze, register.Fold(freeze.WrittenLane), repo, stamp)
-			i.Lanes = []string{freeze.Lane}
-			i.in(repo)
-			i.atLine(register.RegisterPath, freeze.Ordinal)
-			i.since(stamp, f.Freeze)
-			if f.stopped(freeze.Lane) != "" {
-				if stopped, ok := register.StampTime(later(stamp, record.Value(f.state(freeze.Lane).StateUTC))); ok && stopped.Before(i.Began) {
-					i.Began = stopped
-				}
+func (g *grouper) ofFreezes() (found []Incident) {
+	for freeze := range g.long {
+		lane := freeze.PresentLane
+		i := newIncident(LongFreeze, lane.Register, register.Fold(freeze.Row.WrittenLane), register.Fold(record.Value(freeze.Row.RepoSpelling)), freeze.UTC)
+		i.Lanes = []ident.Lane{lane}
+		i.in(freeze.Repo)
+		i.at(freeze.Line)
+		i.since(freeze.UTC, g.Freeze)
+		if g.stopped(lane) != "" {
+			if stopped, ok := register.StampTime(later(freeze.UTC, record.Value(g.States.Of(lane).StateUTC))); ok && stopped.Before(i.Began) {
+				i.Began = stopped
 			}
-			frozen := cmp.Or(short(record.Value(freeze.RepoSpelling)), "a repository that the line does not name")
-			i.Summary = fmt.Sprintf("%s has been frozen by %s %s", frozen, f.name(freeze.Lane), f.forHowLong(stamp))
-			i.Cause = sentences(quoted(record.Value(freeze.Reason)), f.stopped(freeze.Lane))
-			i.Blocks = f.waiting[repo].except(i.Lanes)
-			i.offer("if the work is over", f.thaw(freeze))
-			found = append(found, i)
 		}
-	}
-	return found
-}
-
-// isRecent reports whether a LANDED of this time is still worth telling.
-func (f *finder) isRecent(epoch *int64) bool {
-	return epoch != nil && *epoch >= f.BreachesSince.Unix() && *epoch <= f.Now.Add(rules.ClockSlack).Unix()
-}
-
-func (f *finder) ofBreaches() (found []Incident) {
-	told := map[string]bool{} // a LANDED may have been written twice
-	byOrdinal := func(a, b record.FreezeBreach) int { return cmp.Compare(a.Ordinal, b.Ordinal) }
-	for _, breach := range slices.SortedFunc(slices.Values(f.Rows.FreezeBreaches), byOrdinal) {
-		i := f.newIncident(LandedInFreeze, breach.Lane, breach.Repo, number(breach.PR))
-		if !f.isRecent(breach.Epoch) || told[i.ID] {
-			continue
-		}
-		told[i.ID] = true
-		i.Lanes, i.Objects = []string{breach.Lane, breach.FrozenBy}, []string{breach.Repo + "#" + breach.PR}
-		i.in(breach.Repo)
-		i.atLine(register.RegisterPath, breach.Ordinal)
-		i.atLine(register.RegisterPath, breach.FreezeOrdinal)
-		i.since(*breach.UTC, 0)
-		i.Summary = fmt.Sprintf("%s landed %s%s, while %s had it frozen", f.name(breach.Lane), i.listObjects(), f.ago(*breach.UTC), f.name(breach.FrozenBy))
-		i.Cause = quoted(record.Value(breach.Reason))
+		frozen := cmp.Or(short(freeze.Spelling), "a repository that the line does not name")
+		i.Summary = fmt.Sprintf("%s has been frozen by %s %s", frozen, lane, g.forHowLong(freeze.UTC))
+		i.Cause = sentences(quoted(record.Value(freeze.Row.Reason)), g.stopped(lane))
+		i.Blocks = g.waiting[freeze.Repo].except(i.Lanes)
+		i.offer("if the work is over", g.thaw(freeze))
 		found = append(found, i)
 	}
 	return found
+}
+
+func (g *grouper) ofBreaches() []Incident {
+	return lists.Map(g.LandedInFreeze(), func(breach finding.Breach) Incident {
+		i := newIncident(LandedInFreeze, breach.Lane.Register, breach.Lane.Name, breach.Repo, rules.Number(breach.PR))
+		i.Lanes, i.Objects = []ident.Lane{breach.Lane, breach.FrozenBy}, []string{breach.Repo + "#" + breach.PR}
+		i.in(breach.Repo)
+		i.at(breach.Line, breach.FreezeLine)
+		i.since(breach.UTC, 0)
+		i.Summary = fmt.Sprintf("%s landed %s%s, while %s had it frozen", breach.Lane, i.listObjects(), g.ago(breach.UTC), breach.FrozenBy)
+		i.Cause = quoted(breach.Reason)
+		return i
+	})
 }

@@ -7,131 +7,125 @@ import (
 	"strconv"
 	"strings"
 
+	"lanes-index/internal/finding"
+	"lanes-index/internal/ident"
 	"lanes-index/internal/lists"
-	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
 )
 
-// lostLine is one that has not been made good.
-type lostLine struct {
-	Unreadable
-	rules.Meaning
-	// log is the name of its log, if it is in one. lane is a present name, and is empty if the line has none.
-	log, lane string
-	// landing is the open one that it was meant to close.
-	landing *landing
+// repoOf is the repository that a lost line of LANES.md names, as all the registers know it.
+func repoOf(lost *finding.LostLine) string { return lost.Register.Shared.Key(lost.Repo) }
+
+func (g *grouper) landingsLike(lost *finding.LostLine) []*finding.Landing {
+	return g.landingsOf[laneAndNumber{lost.PresentLane, rules.Number(lost.PR)}]
 }
 
-func (f *finder) arrangeLostLines() {
-	pending := map[Line]bool{}
-	for _, row := range f.Rows.LostLines {
-		pending[Line{File: row.File, Ordinal: row.Ordinal}] = true
-	}
-	for _, line := range f.Unreadable {
-		text := register.Line{Ordinal: line.Ordinal, Raw: line.Text}.Clean()
-		lost := &lostLine{Unreadable: line, Meaning: rules.MeaningOf(line.File, text, f.Aliases)}
-		if lost.Subject != "" && !pending[Line{File: line.File, Ordinal: line.Ordinal}] {
+func (g *grouper) arrangeLostLines() {
+	g.lost = g.LostLines()
+	g.meantToClose, g.closers = map[*finding.LostLine]*finding.Landing{}, map[*finding.Landing][]*finding.LostLine{}
+	for _, lost := range g.lost {
+		if lost.Log != "" || lost.PR == "" || !register.IsAboutLanding(lost.Kind) || lost.Kind == register.Landing {
 			continue
 		}
-		if line.File != register.RegisterPath {
-			lost.log = register.LaneOfLog(line.File)
-		}
-		if written := cmp.Or(lost.log, lost.Lane); written != "" {
-			lost.lane = f.Directory.Present(written)
-		}
-		if lost.log == "" && lost.PR != "" && register.IsAboutLanding(lost.Kind) && lost.Kind != register.Landing {
-			for _, l := range f.landingsOf[laneAnd{lost.lane, number(lost.PR)}] {
-				if lost.landing == nil || l.repo() == f.Aliases.Key(lost.Repo) {
-					lost.landing = l
-				}
+		var meant *finding.Landing
+		for _, l := range g.landingsLike(lost) {
+			if meant == nil || l.Repo == repoOf(lost) {
+				meant = l
 			}
 		}
-		if lost.landing != nil {
-			lost.landing.closers = append(lost.landing.closers, lost)
+		if meant != nil {
+			g.meantToClose[lost], g.closers[meant] = meant, append(g.closers[meant], lost)
 		}
-		f.lost = append(f.lost, lost)
 	}
 }
 
-func (f *finder) ofLostLines() (found []Incident) {
-	copies := map[laneAnd]int{}
-	for _, lost := range f.lost {
-		if lost.landing != nil && f.hasIncident(lost.landing) {
-			continue
+func (g *grouper) ofLostLines() (found []Incident) {
+	type textInFile struct {
+		in         *ident.Register
+		file, text string
+	}
+	copies := map[textInFile]int{}
+	for _, lost := range g.lost {
+		if !g.told[g.meantToClose[lost]] {
+			same := textInFile{lost.Register, lost.File, lost.Text}
+			copies[same]++
+			found = append(found, g.lostLine(lost, copies[same]))
 		}
-		same := laneAnd{lost.File, lost.Text}
-		copies[same]++
-		i := f.newIncident(LostLine, lost.File, lost.Text, strconv.Itoa(copies[same]))
-		i.atLine(lost.File, lost.Ordinal)
-		i.since(lost.UTC, 0)
-		i.in(cmp.Or(lost.Object.Repo, f.Aliases.Key(lost.Repo)))
-		what := cmp.Or(lost.Kind, "line")
-		if lost.lane != "" {
-			i.Lanes, what = []string{lost.lane}, what+" of "+f.name(lost.lane)
-		}
-		switch {
-		case lost.Subject == "":
-			i.Level = Tidy
-		case lost.Object.Name != "":
-			i.Objects, what = []string{lost.Object.Name}, what+" on "+short(lost.Object.Name)
-		case strings.HasPrefix(lost.Subject, "#") && i.Repo != nil:
-			i.Objects, what = []string{*i.Repo + lost.Subject}, what+" on "+short(*i.Repo+lost.Subject)
-		default:
-			what += " on " + short(strings.Replace(lost.Subject, "#", "PR #", 1))
-		}
-		i.Summary = fmt.Sprintf("the %s does not count (%s:%d)", what, short(lost.File), lost.Ordinal)
-		i.Cause = lost.Cause
-		switch {
-		case lost.Subject == "" || lost.lane == "":
-		case lost.log != "":
-			f.mendLogLine(&i, lost)
-		case strings.HasPrefix(lost.Subject, "#"):
-			f.mendLandingLine(&i, lost)
-		case !register.IsAboutLanding(lost.Kind):
-			f.mendFreezeLine(&i, lost)
-		}
-		found = append(found, i)
 	}
 	return found
 }
 
+func (g *grouper) lostLine(lost *finding.LostLine, copyNumber int) Incident {
+	i := newIncident(LostLine, lost.Register, lost.File, lost.Text, strconv.Itoa(copyNumber))
+	i.at(lost.Line)
+	i.since(lost.UTC, 0)
+	i.in(cmp.Or(lost.Object.Repo, repoOf(lost)))
+	what, hasLane := cmp.Or(lost.Kind, "line"), lost.PresentLane.Name != ""
+	if hasLane {
+		i.Lanes, what = []ident.Lane{lost.PresentLane}, what+" of "+lost.PresentLane.String()
+	}
+	switch {
+	case lost.Subject == "":
+		i.Level = Tidy
+	case lost.Object.Name != "":
+		i.Objects, what = []string{lost.Object.Name}, what+" on "+short(lost.Object.Name)
+	case strings.HasPrefix(lost.Subject, "#") && i.Repo != nil:
+		i.Objects, what = []string{*i.Repo + lost.Subject}, what+" on "+short(*i.Repo+lost.Subject)
+	default:
+		what += " on " + short(strings.Replace(lost.Subject, "#", "PR #", 1))
+	}
+	i.Summary = fmt.Sprintf("the %s does not count (%s)", what, lost.Register.Line(short(lost.File), lost.Ordinal))
+	i.Cause = lost.Cause
+	switch {
+	case lost.Subject == "" || !hasLane:
+	case lost.Log != "":
+		g.mendLogLine(&i, lost)
+	case strings.HasPrefix(lost.Subject, "#"):
+		g.mendLandingLine(&i, lost)
+	case !register.IsAboutLanding(lost.Kind):
+		g.mendFreezeLine(&i, lost)
+	}
+	return i
+}
+
 // Each of these offers the line that was meant only where writing it starts no other incident.
 
-func (f *finder) mendLogLine(i *Incident, lost *lostLine) {
+func (g *grouper) mendLogLine(i *Incident, lost *finding.LostLine) {
 	if lost.Object.Key == "" {
 		return
 	}
-	open := f.onObject[lost.Object.Key]
-	own := lists.Where(open, func(h *Hold) bool { return h.File == lost.File })
+	open, writer := g.onObject[lost.Object.Key], lost.Register.Lane(lost.Log)
+	own := lists.Where(open, func(h *finding.Hold) bool { return h.Register == lost.Register && h.File == lost.File })
 	const why = "its earlier line could not be read"
-	giveUp := f.giveUp(why, own...)
+	giveUp := g.giveUp(why, own...)
 	if len(own) == 0 {
-		giveUp = release(lost.log, lost.Object.Written, why)
+		giveUp = release(writer, lost.Object.Written, why)
 	}
 	switch {
 	case register.IsClosingVerb(lost.Kind):
 		i.offer("to end the hold, as it meant to", giveUp)
 	case lost.Kind == register.Claimed:
-		if len(open) == 0 && !f.hasEnded(lost.lane) {
-			i.offer("if the work goes on", claim(lost.log, lost.Object.Written))
+		if len(open) == 0 && !g.States.HasEnded(lost.PresentLane) {
+			i.offer("if the work goes on", claim(writer, lost.Object.Written))
 		}
 		i.offer("if the work is over", giveUp)
 	}
 }
 
-func (f *finder) mendLandingLine(i *Incident, lost *lostLine) {
-	repo := f.Aliases.Resolve(lost.Repo)
-	write := func(kind string) calls { return f.landingLine(kind, lost.Lane, lost.PR, repo) }
-	if l := lost.landing; l != nil {
-		repo = l.repo()
-		write = func(kind string) calls { return f.onLanding(kind, l) }
+func (g *grouper) mendLandingLine(i *Incident, lost *finding.LostLine) {
+	repo := repoOf(lost)
+	write := func(kind string) calls {
+		return g.landingLine(kind, lost.Register.Lane(lost.Lane), lost.PR, lost.Register.Own.Resolve(lost.Repo))
 	}
-	frozen := len(f.frozenAgainst(lost.lane, register.Fold(repo))) > 0
-	isOpen := len(f.landingsOf[laneAnd{lost.lane, number(lost.PR)}]) > 0
+	if l := g.meantToClose[lost]; l != nil {
+		repo = l.Repo
+		write = func(kind string) calls { return g.onLanding(kind, l) }
+	}
+	frozen := g.FrozenAgainst(lost.PresentLane, repo).Total > 0
 	switch lost.Kind {
 	case register.Landing:
-		if !frozen && !isOpen {
+		if !frozen && len(g.landingsLike(lost)) == 0 {
 			i.offer("if it is still landing", write(register.Landing))
 		}
 		i.offer("if it is no longer landing", write(register.LandingWithdrawn))
@@ -144,19 +138,18 @@ func (f *finder) mendLandingLine(i *Incident, lost *lostLine) {
 	}
 }
 
-func (f *finder) mendFreezeLine(i *Incident, lost *lostLine) {
+func (g *grouper) mendFreezeLine(i *Incident, lost *finding.LostLine) {
 	if !slices.Contains(register.Kinds, lost.Kind) {
 		return
 	}
-	spelling := f.Aliases.Resolve(lost.Repo)
-	repo := register.Fold(spelling)
-	end := f.freezeLine(register.HoldReleased, lost.Lane, spelling)
-	if own := lists.Where(f.freezesOf[lost.lane], func(freeze *record.Freeze) bool { return record.Value(freeze.Repo) == repo }); len(own) > 0 {
-		end = f.thaw(own...)
+	repo, writer, spelled := repoOf(lost), lost.Register.Lane(lost.Lane), lost.Register.Own.Resolve(lost.Repo)
+	end := g.freezeLine(register.HoldReleased, writer, spelled)
+	if own := lists.Where(g.freezesOf[lost.PresentLane], func(freeze *finding.Freeze) bool { return freeze.Repo == repo }); len(own) > 0 {
+		end = g.thaw(own...)
 	}
-	stopsALanding := slices.ContainsFunc(f.landings[repo], func(l *landing) bool { return l.Lane != lost.lane })
-	if lost.Kind == register.Hold && !stopsALanding && f.stopped(lost.lane) == "" {
-		i.offer("if the freeze is still wanted", f.freezeLine(register.Hold, lost.Lane, spelling))
+	stopsALanding := slices.ContainsFunc(g.landingsOn[repo], func(l *finding.Landing) bool { return l.PresentLane != lost.PresentLane })
+	if lost.Kind == register.Hold && !stopsALanding && g.stopped(lost.PresentLane) == "" {
+		i.offer("if the freeze is still wanted", g.freezeLine(register.Hold, writer, spelled))
 	}
 	i.offer("if the freeze is over", end)
 }

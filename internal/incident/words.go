@@ -5,6 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"lanes-index/internal/ident"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/quote"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
@@ -39,49 +41,57 @@ func Lasting(d time.Duration) string {
 	return fmt.Sprintf("%d days", d/day)
 }
 
-func (f *finder) name(lane string) string { return f.Label + lane }
+// names enumerates lanes.
+func names(lanes []ident.Lane) string {
+	return Enumerate(ident.Names(lists.First(lanes, few)), len(lanes))
+}
 
-func (f *finder) names(lanes []string) string {
-	var first []string
-	for _, lane := range lanes[:min(len(lanes), few)] {
-		first = append(first, f.name(lane))
+// doubt says why a stamp cannot be believed, or is empty.
+func (g *grouper) doubt(stamp string) string {
+	switch {
+	case rules.Believable(stamp, g.Now):
+		return ""
+	case stamp == "":
+		return "it has no stamp"
+	case register.Epoch(stamp) == nil:
+		return "its stamp " + stamp + " is not in the calendar"
 	}
-	return Enumerate(first, len(lanes))
+	return "its stamp " + stamp + " is ahead"
 }
 
 // forHowLong ends a summary with the time since a stamp, or with why there is none.
-func (f *finder) forHowLong(stamp string) string {
-	if doubt := f.doubt(stamp); doubt != "" {
+func (g *grouper) forHowLong(stamp string) string {
+	if doubt := g.doubt(stamp); doubt != "" {
 		return "for an unknown time, since " + doubt
 	}
 	t, _ := register.StampTime(stamp)
-	return "for " + Lasting(f.Now.Sub(t))
+	return "for " + Lasting(g.Now.Sub(t))
 }
 
 // ago starts with a space, and is empty for a stamp that cannot be believed.
-func (f *finder) ago(stamp string) string {
-	if f.doubt(stamp) != "" {
+func (g *grouper) ago(stamp string) string {
+	if g.doubt(stamp) != "" {
 		return ""
 	}
 	t, _ := register.StampTime(stamp)
-	return " " + Lasting(f.Now.Sub(t)) + " ago"
+	return " " + Lasting(g.Now.Sub(t)) + " ago"
 }
 
 // stopped says when and why a lane paused or ended, and is empty for one at work.
-func (f *finder) stopped(lane string) string {
-	if !f.hasEnded(lane) && !f.isPaused(lane) {
+func (g *grouper) stopped(lane ident.Lane) string {
+	if !g.States.HasEnded(lane) && !g.States.IsPaused(lane) {
 		return ""
 	}
-	return rules.JoinPresent(": ", f.name(lane)+" "+f.howItStopped(lane), record.Value(f.state(lane).Reason))
+	return rules.JoinPresent(": ", lane.String()+" "+g.howItStopped(lane), record.Value(g.States.Of(lane).Reason))
 }
 
-func (f *finder) howItStopped(lane string) string {
-	state := f.state(lane)
+func (g *grouper) howItStopped(lane ident.Lane) string {
+	state := g.States.Of(lane)
 	word, _, _ := strings.Cut(state.State, " ")
 	if state.Archived != 0 && word != register.Ended && word != register.Retired {
 		return "was archived"
 	}
-	return register.Fold(word) + f.ago(record.Value(state.StateUTC))
+	return register.Fold(word) + g.ago(record.Value(state.StateUTC))
 }
 
 func quoted(words string) string {

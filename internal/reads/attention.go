@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"lanes-index/internal/fault"
+	"lanes-index/internal/finding"
+	"lanes-index/internal/ident"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
@@ -59,215 +61,190 @@ func (k Kind) Urgency() Urgency {
 	return Soon
 }
 
-// Finding is one thing that a lead should look at.
+// Finding is one of package finding's, as attention prints it.
 type Finding struct {
-	From
-	Kind   Kind    `json:"kind"`
-	Lane   *string `json:"lane"`
-	Object *string `json:"object"`
-	Repo   *string `json:"repo"`
-	UTC    *string `json:"utc"`
-	Detail string  `json:"detail"`
-	// File and Ordinal are those of the line behind it. Line is its text, if it cannot be read.
+	Register *ident.Register `json:"source,omitzero"`
+	Kind     Kind            `json:"kind"`
+	Lane     *ident.Lane     `json:"lane"`
+	Object   *string         `json:"object"`
+	Repo     *string         `json:"repo"`
+	UTC      *string         `json:"utc"`
+	Detail   string          `json:"detail"`
+	// File and Ordinal are those of the line behind it. Text is that line, if it cannot be read.
 	File    string `json:"file"`
 	Ordinal int64  `json:"ordinal"`
-	Line    string `json:"line,omitempty"`
+	Text    string `json:"line,omitempty"`
 }
+
+// Line is where the line behind it stands.
+func (f Finding) Line() ident.Line { return f.Register.Line(f.File, f.Ordinal) }
 
 // Attention asks what a lead should look at, most urgent kind first, and within a kind the oldest first.
 type Attention struct{ Lane, Repo, Kind string }
 
 // Ask is a Question.
 func (q Attention) Ask(ctx context.Context, v *View) (Answer[Finding], error) {
-	answer := Answer[Finding]{Nothing: "nothing needs attention", merge: mergeConcerns}
+	answer := Answer[Finding]{Nothing: "nothing needs attention"}
 	if q != (Attention{}) {
 		answer.Nothing = "nothing that needs attention matches"
 	}
 	if q.Kind != "" && !slices.Contains(Kinds, Kind(q.Kind)) {
 		return answer, fault.BadInput.Errorf("%w", unknown("kind", q.Kind, KindNames(), "the kinds are "+strings.Join(KindNames(), ", ")))
 	}
-	lane, err := v.laneName(ctx, q.Lane)
+	wanted, err := v.filter(ctx, q.Lane, q.Repo)
 	if err != nil {
 		return answer, err
 	}
-	repo := v.repoName(q.Repo)
-	all, err := v.concerns(ctx, lane, repo)
-	answer.Items = lists.Where(all, func(c Finding) bool {
-		return matches(lane, record.Value(c.Lane)) && matches(repo, record.Value(c.Repo)) && matches(q.Kind, string(c.Kind))
-	})
+	all, err := v.findings(ctx, wanted)
+	answer.Items = lists.Where(all, func(f Finding) bool { return matches(q.Kind, string(f.Kind)) })
 	if err == nil && len(answer.Items) == 0 {
 		err = v.checkRepo(ctx, q.Repo)
 	}
 	return answer, err
 }
 
-// concerns covers at least those of a lane and a repository, either of which may be any.
-func (v *View) concerns(ctx context.Context, lane, repo string) ([]Finding, error) {
-	positions, err := v.openPositions(ctx, lane)
+func (v *View) findings(ctx context.Context, wanted filter) ([]Finding, error) {
+	holds, err := v.openHolds(ctx, wanted.lanes)
 	if err != nil {
 		return nil, err
 	}
-	return v.concernsAbout(ctx, positions, repo)
+	all, err := v.findingsAbout(ctx, holds, wanted.repo)
+	return lists.Where(all, func(f Finding) bool { return wanted.passes(record.Value(f.Lane), record.Value(f.Repo)) }), err
 }
 
-// concernsAbout covers these holds, and every landing, freeze and lost line.
-func (v *View) concernsAbout(ctx context.Context, positions []Hold, repo string) ([]Finding, error) {
-	all := slices.Concat(collisions(positions), v.holdConcerns(positions))
-	for _, find := range []func() ([]Finding, error){
-		func() ([]Finding, error) { return v.silentHolders(ctx, positions, repo) },
-		func() ([]Finding, error) { return v.landingConcerns(ctx) },
-		func() ([]Finding, error) { return v.lostLineConcerns(ctx) },
-	} {
-		found, err := find()
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, found...)
+// findingsAbout covers these holds, and every landing, freeze and unreadable line. A silent lane is told with what it holds in a repository, or in any.
+func (v *View) findingsAbout(ctx context.Context, holds []*finding.Hold, repo string) ([]Finding, error) {
+	facts, err := v.factsAbout(ctx, holds)
+	if err != nil {
+		return nil, err
 	}
-	slices.SortFunc(all, byUrgency)
+	all := slices.Concat(tellCollisions(&facts), tellHolds(&facts), tellSilences(&facts, repo), tellLandings(&facts), tellFreezes(&facts), tellUnreadable(&facts))
+	slices.SortStableFunc(all, mostUrgentFirst)
 	return all, nil
 }
 
-func byUrgency(a, b Finding) int {
-	if a.Kind != b.Kind {
+func mostUrgentFirst(a, b Finding) int {
+	switch {
+	case a.Kind != b.Kind:
 		return cmp.Compare(slices.Index(Kinds, a.Kind), slices.Index(Kinds, b.Kind))
+	case a.Kind == Unreadable: // they have no stamps, and are in the order of their lines already
+		return 0
 	}
-	return cmp.Or(cmp.Compare(register.PadStamp(record.Value(a.UTC)), register.PadStamp(record.Value(b.UTC))),
-		cmp.Compare(a.File, b.File), cmp.Compare(a.Ordinal, b.Ordinal))
+	return cmp.Or(cmp.Compare(register.PadStamp(record.Value(a.UTC)), register.PadStamp(record.Value(b.UTC))), a.Line().Compare(b.Line()))
 }
 
-func (h Hold) concern(kind Kind, format string, args ...any) Finding {
+func aboutHold(kind Kind, h *finding.Hold, detail string) Finding {
 	null := record.NullIfEmpty
 	return Finding{
-		Kind: kind, Lane: null(h.PresentLane), Object: null(h.Object), Repo: null(h.Repo()), UTC: null(h.UTC),
-		Detail: fmt.Sprintf(format, args...), File: h.File, Ordinal: h.Ordinal,
+		Register: h.Register, Kind: kind, Lane: &h.PresentLane, Object: null(h.Object), Repo: null(h.Repo()), UTC: null(h.UTC),
+		Detail: detail, File: h.File, Ordinal: h.Ordinal,
 	}
 }
 
-func (l Landing) concern(kind Kind, format string, args ...any) Finding {
+func aboutMain(kind Kind, line finding.OnMain, detail string) Finding {
 	null := record.NullIfEmpty
 	return Finding{
-		Kind: kind, Lane: null(l.PresentLane), Object: null(register.Fold(l.Object())), Repo: null(l.RepoName()), UTC: l.UTC,
-		Detail: fmt.Sprintf(format, args...), File: register.RegisterPath, Ordinal: l.Ordinal,
+		Register: line.Line.Register, Kind: kind, Lane: &line.PresentLane, Repo: null(line.Repo), UTC: null(line.UTC),
+		Detail: detail, File: line.Line.File, Ordinal: line.Line.Ordinal,
 	}
 }
 
-func list(names []string) string { return listFirst(names, len(names)) }
-
-const fewNames = 4
-
-// listFirst is list for a caller that has only the first few names.
-func listFirst(names []string, total int) string {
-	if total > fewNames {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:fewNames], ", "), total-fewNames)
+func aboutLanding(kind Kind, l *finding.Landing, detail string) Finding {
+	told := aboutMain(kind, l.OnMain, detail)
+	if l.Repo != "" {
+		told.Object = new(l.Repo + "#" + l.Row.PR)
 	}
-	return strings.Join(names, ", ")
+	return told
 }
 
-func collisions(positions []Hold) (concerns []Finding) {
-	involved := lists.Where(positions, func(h Hold) bool { return h.Conflict || h.InCycle })
-	for _, holds := range lists.GroupBy(involved, func(h Hold) string { return h.object.Key }) {
-		lanes := list(lists.Distinct(holds, func(h Hold) string { return h.PresentLane }))
-		told := map[string]bool{}
-		for _, hold := range holds {
-			switch {
-			case told[hold.PresentLane]:
-			case hold.InCycle:
-				concerns = append(concerns, hold.concern(Collision, "%s took it from each other in a cycle, so the shell shows no holder", lanes))
-			default:
-				concerns = append(concerns, hold.concern(Collision, "it is held at once by %s", lanes))
+// tellCollisions has an item for each lane.
+func tellCollisions(facts *finding.Facts) (told []Finding) {
+	for _, holds := range facts.Collisions() {
+		involved := lists.Where(holds, func(h *finding.Hold) bool { return h.Conflict || h.InCycle })
+		involved = lists.Unique(involved, (*finding.Hold).Holder)
+		lanes := listLanes(lists.Map(involved, (*finding.Hold).Holder))
+		for _, hold := range involved {
+			detail := "it is held at once by " + lanes
+			if hold.InCycle {
+				detail = lanes + " took it from each other in a cycle, so the shell shows no holder"
 			}
-			told[hold.PresentLane] = true
+			told = append(told, aboutHold(Collision, hold, detail))
 		}
 	}
-	return concerns
+	return told
 }
 
-func (v *View) holdConcerns(positions []Hold) (concerns []Finding) {
-	for _, hold := range positions {
-		if hold.Stale {
-			concerns = append(concerns, hold.concern(StaleClaim, "it was claimed over %g h ago, and has no pull request", v.StaleClaim.Hours()))
-		}
-		if hold.EndedHolder {
-			concerns = append(concerns, hold.concern(EndedHolder, "its holder has ended, and ending a lane releases nothing"))
+func tellHolds(facts *finding.Facts) (told []Finding) {
+	for _, hold := range facts.StaleClaims() {
+		if hold.ClaimAge == finding.Old {
+			told = append(told, aboutHold(StaleClaim, hold, fmt.Sprintf("it was claimed over %g h ago, and has no pull request", facts.StaleClaim.Hours())))
 		}
 	}
-	return concerns
+	for _, holds := range facts.EndedHolders() {
+		for _, hold := range holds {
+			if hold.Holds {
+				told = append(told, aboutHold(EndedHolder, hold, "its holder has ended, and ending a lane releases nothing"))
+			}
+		}
+	}
+	return told
 }
 
-func (v *View) silentHolders(ctx context.Context, positions []Hold, repo string) (concerns []Finding, _ error) {
-	held := lists.GroupBy(lists.Where(positions, func(h Hold) bool { return h.Holds && !h.EndedHolder && matches(repo, h.Repo()) }),
-		func(h Hold) string { return h.PresentLane })
-	if len(held) == 0 {
-		return nil, nil
-	}
-	states, err := v.laneStates(ctx)
-	for _, state := range states {
-		holds := held[state.Lane]
-		if len(holds) == 0 || !v.olderThan(record.Value(state.LastUTC), v.Silence) {
+func tellSilences(facts *finding.Facts, repo string) (told []Finding) {
+	for _, silence := range facts.SilentHolders() {
+		holds := lists.Where(silence.Holds, func(h *finding.Hold) bool { return h.Holds && matches(repo, h.Repo()) })
+		if len(holds) == 0 {
 			continue
 		}
-		concern := holds[0].concern(SilentHolder, "it has written no line for over %g h, and holds %s",
-			v.Silence.Hours(), list(lists.Distinct(holds, func(h Hold) string { return h.Object })))
-		concern.UTC = state.LastUTC
+		objects := lists.Distinct(holds, func(h *finding.Hold) string { return h.Object })
+		item := aboutHold(SilentHolder, holds[0], fmt.Sprintf("it has written no line for over %g h, and holds %s", facts.Silence.Hours(), list(objects)))
+		item.UTC = &silence.LastUTC
 		if len(holds) > 1 {
-			concern.Object = nil
+			item.Object = nil
 		}
-		if len(lists.Distinct(holds, Hold.Repo)) > 1 {
-			concern.Repo = nil
+		if len(lists.Distinct(holds, (*finding.Hold).Repo)) > 1 {
+			item.Repo = nil
 		}
-		concerns = append(concerns, concern)
+		told = append(told, item)
 	}
-	return concerns, err
+	return told
 }
 
-func (v *View) landingConcerns(ctx context.Context) (concerns []Finding, _ error) {
-	open, err := v.openLandings(ctx)
-	if err != nil {
-		return nil, err
-	}
-	freezers := map[string][]string{} // by repository
-	type laneOnRepo struct{ lane, repo string }
-	freezesOf := map[laneOnRepo]int{}
-	for _, freeze := range lists.Where(open, func(l Landing) bool { return l.Kind == register.Hold }) {
-		concerns = append(concerns, freeze.concern(Freeze, "it has frozen the main of %s", cmp.Or(freeze.RepoName(), "a repository that it does not name")))
-		if freeze.Repo != nil {
-			freezers[freeze.RepoName()] = append(freezers[freeze.RepoName()], freeze.PresentLane)
-			freezesOf[laneOnRepo{freeze.PresentLane, freeze.RepoName()}]++
-		}
-	}
-	for _, landing := range lists.Where(open, func(l Landing) bool { return l.Kind == register.Landing }) {
-		all, own := freezers[landing.RepoName()], freezesOf[laneOnRepo{landing.PresentLane, landing.RepoName()}]
-		others := lists.Where(all[:min(len(all), fewNames+own)], func(lane string) bool { return lane != landing.PresentLane })
-		if len(others) > 0 {
-			concerns = append(concerns, landing.concern(LandingInFreeze, "it is landing PR #%s into a main that %s has frozen", *landing.PR, listFirst(others, len(all)-own)))
-		}
-		if landing.Stale {
-			concerns = append(concerns, landing.concern(StaleLanding, "%s", rules.JoinPresent("; ",
-				fmt.Sprintf("PR #%s has been landing for over %g min, which holds up other merges", *landing.PR, v.StaleLanding.Minutes()), landing.Note)))
-		}
-	}
-	for _, queued := range v.unsettled.QueuedFreezes {
-		if ahead := freezers[queued.Repo]; len(ahead) > 0 {
-			line := Landing{PresentLane: queued.Lane, Repo: &queued.Repo, UTC: queued.UTC, Ordinal: queued.Ordinal}
-			concerns = append(concerns, line.concern(QueuedFreeze, "it is queued behind the freeze of %s", list(ahead)))
-		}
-	}
-	return concerns, nil
+// freezers names the lanes of the first few of so many freezes.
+func freezers(first []*finding.Freeze, total int) string {
+	return listFirst(lists.Map(lists.First(first, fewNames), func(freeze *finding.Freeze) string { return freeze.PresentLane.String() }), total)
 }
 
-func (v *View) lostLineConcerns(ctx context.Context) (concerns []Finding, _ error) {
-	lines, err := v.lostLines(ctx, false)
-	if err != nil || len(lines) == 0 {
-		return nil, err
+func tellLandings(facts *finding.Facts) (told []Finding) {
+	for _, l := range facts.LandingsInFreeze() {
+		told = append(told, aboutLanding(LandingInFreeze, l.Landing, fmt.Sprintf("it is landing PR #%s into a main that %s has frozen", l.Row.PR, freezers(l.Oldest, l.Total))))
 	}
-	directory, err := v.Directory(ctx)
-	for _, line := range lines {
-		concern := Finding{Kind: Unreadable, Detail: line.Cause, File: line.File, Ordinal: line.Ordinal, Line: line.Line}
-		if lane := laneOfLine(line.File, line.Line); lane != "" {
-			concern.Lane = new(directory.Present(lane))
+	for _, l := range facts.StaleLandings() {
+		if l.Age == finding.Old {
+			detail := fmt.Sprintf("PR #%s has been landing for over %g min, which holds up other merges", l.Row.PR, facts.StaleLanding.Minutes())
+			told = append(told, aboutLanding(StaleLanding, l, rules.JoinPresent("; ", detail, record.Value(l.Row.Note))))
 		}
-		concerns = append(concerns, concern)
 	}
-	return concerns, err
+	return told
+}
+
+func tellFreezes(facts *finding.Facts) (told []Finding) {
+	for _, freeze := range facts.Freezes {
+		told = append(told, aboutMain(Freeze, freeze.OnMain, "it has frozen the main of "+cmp.Or(freeze.Repo, "a repository that it does not name")))
+	}
+	for _, queued := range facts.QueuedBehindFreezes() {
+		ahead := facts.FreezesOn(queued.Repo)
+		told = append(told, aboutMain(QueuedFreeze, queued, "it is queued behind the freeze of "+freezers(ahead, len(ahead))))
+	}
+	return told
+}
+
+func tellUnreadable(facts *finding.Facts) []Finding {
+	return lists.Map(facts.Unreadable, func(line finding.Unreadable) Finding {
+		item := Finding{Register: line.Register, Kind: Unreadable, Detail: line.Cause, File: line.File, Ordinal: line.Ordinal, Text: line.Text}
+		if lane := laneOfLine(line.File, line.Text); lane != "" {
+			item.Lane = new(facts.Directories.Present(line.Register, lane))
+		}
+		return item
+	})
 }

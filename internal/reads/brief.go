@@ -10,8 +10,11 @@ import (
 	"time"
 
 	"lanes-index/internal/fault"
+	"lanes-index/internal/finding"
+	"lanes-index/internal/ident"
 	"lanes-index/internal/incident"
 	"lanes-index/internal/lists"
+	"lanes-index/internal/loader"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
@@ -19,11 +22,11 @@ import (
 
 // LaneBrief is what a lane must know to go on.
 type LaneBrief struct {
-	From
-	Lane        string  `json:"lane"`
-	State       string  `json:"state"`
-	Since       string  `json:"since"`
-	HandoffPath *string `json:"handoff_path"`
+	Register    *ident.Register `json:"source,omitzero"`
+	Lane        ident.Lane      `json:"lane"`
+	State       string          `json:"state"`
+	Since       string          `json:"since"`
+	HandoffPath *string         `json:"handoff_path"`
 	// Holds has what it was displaced from, too.
 	Holds []Hold `json:"holds"`
 	// Events are other lanes' lines about its concerns since then. Rulings are of any age, and are not among them.
@@ -43,7 +46,7 @@ type LaneBrief struct {
 }
 
 // IsTaken reports whether a hold in a brief is another lane's now.
-func (h Hold) IsTaken() bool { return !h.Holds || h.TakenBy != "" }
+func (h Hold) IsTaken() bool { return !h.Holds || h.TakenBy != nil }
 
 // Brief asks for one lane's, by any of its names or by a session.
 type Brief struct {
@@ -54,66 +57,75 @@ type Brief struct {
 const usualPeriod = 24 * time.Hour
 
 // Ask is a Question with one item.
-func (q Brief) Ask(ctx context.Context, v *View) (Answer[LaneBrief], error) {
-	answer := Answer[LaneBrief]{merge: q.merge}
+func (q Brief) Ask(ctx context.Context, v *View) (answer Answer[LaneBrief], _ error) {
 	lane, err := v.laneOrSession(ctx, q.Lane)
 	if err != nil {
 		return answer, err
 	}
-	b := briefing{View: v, brief: LaneBrief{Lane: lane, Unread: []string{}}, repo: v.repoName(q.Repo)}
+	b := briefing{View: v, brief: LaneBrief{Register: lane.Register, Lane: lane, Unread: []string{}}, wanted: filter{lanes: ident.Choice{lane}}}
+	b.wanted.repo, err = v.RepoName(q.Repo)
+	if err != nil {
+		return answer, err
+	}
 	for _, step := range []func() error{
 		func() error { return v.checkRepo(ctx, q.Repo) },
 		func() error { return b.findSince(ctx, q.Since) },
 		func() error { return b.addPresent(ctx, q.Trees) },
+		func() error { return b.addTrees(ctx, q.Trees) },
 		func() error { return b.addPast(ctx) },
 	} {
 		if err := step(); err != nil {
 			return answer, err
 		}
 	}
-	answer.Items, answer.elsewhere = []LaneBrief{b.brief}, v.lookFor(objectsOf(b.brief.Holds), b.brief.repos...)
+	b.brief.Unread = append(b.brief.Unread, v.unreadRegisters()...)
+	answer.Items, answer.elsewhere = []LaneBrief{b.brief}, lookFor(objectsOf(b.brief.Holds), b.brief.repos...)
 	return answer, nil
 }
 
-func (v *View) laneOrSession(ctx context.Context, typed string) (string, error) {
+func (v *View) unreadRegisters() []string {
+	return lists.Map(v.LeftOut, func(left LeftOut) string { return left.Source + ", which needs a sync" })
+}
+
+func (v *View) laneOrSession(ctx context.Context, typed string) (ident.Lane, error) {
 	typed = strings.TrimPrefix(strings.TrimSpace(typed), register.LanePrefix)
-	lane, notFound := v.laneName(ctx, cmp.Or(typed, " "))
+	lane, notFound := v.OneLane(ctx, cmp.Or(typed, " "))
 	if fault.KindOf(notFound) != fault.NotFound {
 		return lane, notFound
 	}
 	lanes, err := v.lanesOfSession(ctx, register.Fold(typed))
 	switch {
 	case err != nil:
-		return "", err
+		return lane, err
 	case len(lanes) > 1:
-		return "", fault.BadInput.Errorf("the session %s fits %s; name one of them", typed, list(lanes))
+		return lane, fault.BadInput.Errorf("the session %s fits %s; name one of them", typed, listLanes(lanes))
 	case len(lanes) == 1:
 		return lanes[0], nil
 	}
-	return "", notFound
+	return lane, notFound
 }
 
 // briefing is a brief in the making.
 type briefing struct {
 	*View
-	brief LaneBrief
-	repo  string // empty for any
-	since time.Time
-	lost  []record.LostLine
+	brief  LaneBrief
+	wanted filter
+	since  time.Time
+	facts  finding.Facts
 }
 
 func (b *briefing) findSince(ctx context.Context, typed string) (err error) {
 	defer func() { b.brief.Since = register.Stamp(b.since) }()
 	if typed != "" {
-		b.since, err = b.When("since", typed)
+		b.since, err = b.When(b.Now, "since", typed)
 		return err
 	}
 	const enough = 50 // to find the last in the file, though a clock has stepped back
-	pauses, err := b.rows.Events(ctx, rules.EventFilter{Lane: b.brief.Lane, Verbs: []string{register.Paused}, Window: rules.AllTime, Limit: enough})
+	pauses, err := b.Rows.Events(ctx, loader.EventFilter{Lanes: b.wanted.lanes, Verbs: []string{register.Paused}, Window: rules.AllTime, Limit: enough})
 	pauses = lists.Where(pauses, func(event record.Event) bool {
 		return event.Epoch != nil && *event.Epoch <= b.Now.Add(rules.ClockSlack).Unix() && !register.IsFork(event.Text)
 	})
-	rules.InFileOrder(pauses)
+	inFileOrder(pauses)
 	b.since = b.Now.Add(-usualPeriod)
 	if len(pauses) > 0 {
 		b.since, b.brief.SincePause = time.Unix(*pauses[len(pauses)-1].Epoch, 0), true
@@ -122,74 +134,69 @@ func (b *briefing) findSince(ctx context.Context, typed string) (err error) {
 }
 
 // addPresent adds where the lane stands now, and what is in its way.
-func (b *briefing) addPresent(ctx context.Context, trees *Trees) error {
+func (b *briefing) addPresent(ctx context.Context, trees *Trees) (err error) {
 	brief, lane := &b.brief, b.brief.Lane
-	facts, err := b.facts(ctx, lane, b.Now.Add(-breachesLast), trees)
+	b.facts, err = b.View.facts(ctx, b.wanted.lanes, b.Now.Add(-breachesLast), trees)
 	if err != nil {
 		return err
 	}
-	b.lost = facts.Rows.LostLines
-	brief.Incidents, _ = Incidents{All: true}.among(incident.Find(facts), lane, b.repo)
-	positions, err := b.openPositions(ctx, lane)
-	if err != nil {
-		return err
-	}
-	brief.Holds = lists.Where(positions, func(h Hold) bool { return h.PresentLane == lane && matches(b.repo, h.Repo()) })
-	takers := map[incident.Line]string{}
-	for _, leftover := range lists.Where(brief.Incidents, func(i incident.Incident) bool { return i.Kind == incident.Leftover }) {
-		takers[leftover.Lines[0]] = leftover.TakenBy
-	}
-	atWork := map[string]bool{} // by repository
+	brief.Incidents = b.wanted.incidents(b.facts)
+	brief.Holds = holdsWhere(b.facts.Holds, func(h *finding.Hold) bool { return b.wanted.passes(h.PresentLane, h.Repo()) })
+	slices.SortStableFunc(brief.Holds, func(a, b Hold) int { return cmp.Compare(a.Object, b.Object) })
+	state := b.facts.States.Of(lane)
+	brief.State, brief.repos = cmp.Or(state.State, rules.NoLog), []string{record.Value(state.Home)}
 	for i, hold := range brief.Holds {
-		brief.Holds[i].TakenBy = takers[incident.Line{File: hold.File, Ordinal: hold.Ordinal}]
-		atWork[hold.Repo()] = atWork[hold.Repo()] || hold.Holds
+		if hold.IsLeftover() {
+			brief.Holds[i].TakenBy = new(b.facts.Directories.Present(lane.Register, hold.TakenOver.Lane))
+		}
+		if hold.Holds {
+			brief.repos = append(brief.repos, hold.Repo())
+		}
 	}
-	brief.State = rules.NoLog
-	for _, state := range lists.Where(facts.Rows.LaneStates, func(state record.LaneState) bool { return state.Lane == lane }) {
-		brief.State, atWork[record.Value(state.Home)] = state.State, true
-	}
-	brief.repos = lists.Where(slices.Sorted(maps.Keys(atWork)), func(repo string) bool { return atWork[repo] && repo != "" && matches(b.repo, repo) })
+	brief.repos = lists.Where(brief.repos, func(repo string) bool { return repo != "" && matches(b.wanted.repo, repo) })
+	atWork := lists.Set(brief.repos)
 	landings, err := b.openLandings(ctx)
 	if err != nil {
 		return err
 	}
 	brief.Landings = lists.Where(landings, func(l Landing) bool {
-		return l.Kind != register.Landed && l.PresentLane != lane && slices.Contains(brief.repos, l.RepoName())
+		return l.Kind != register.Landed && l.PresentLane != lane && atWork[l.RepoName()]
 	})
-	b.addTrees(b.OwnTrees(trees), facts.Directory)
 	brief.HandoffPath, err = b.handoffPath(ctx, lane)
 	return err
 }
 
-func (b *briefing) addTrees(trees *Trees, directory rules.Directory) {
+func (b *briefing) addTrees(ctx context.Context, trees *Trees) error {
 	b.brief.Unread = append(b.brief.Unread, trees.failure()...)
 	if trees == nil || trees.Err != nil {
-		return
+		return nil
 	}
-	own := lists.Where(trees.Items, func(tree Worktree) bool { return directory.Present(tree.Lane) == b.brief.Lane })
+	own, err := b.TreesOf(ctx, b.brief.Lane, trees.Items)
 	b.brief.Worktrees = lists.Where(own, Worktree.IsUnsaved)
 	for _, tree := range lists.Where(own, Worktree.IsUnknown) {
 		b.brief.Unread = append(b.brief.Unread, fmt.Sprintf("its worktrees on %s: %s", tree.Workstation, cmp.Or(record.Value(tree.Unread), "no counts for "+tree.Path)))
 	}
+	return err
 }
 
 // concerns are the keys of what the lane has open, of what it had open at the time, and of what is linked to either.
 func (b *briefing) concerns(ctx context.Context) ([]string, error) {
-	identity, _ := b.directory.Find(b.brief.Lane)
-	spans, err := b.rows.SpansOf(ctx, identity)
+	lane := b.brief.Lane
+	logs, _ := b.facts.Directories.Of(lane.Register).Find(lane.Name)
+	spans, err := b.Rows.SpansOf(ctx, lane.Register.Source, logs)
 	if err != nil {
 		return nil, err
 	}
 	then := b.since.Unix()
 	keys := lists.Distinct(lists.Where(spans, func(span record.HoldSpan) bool {
 		heldThen := record.Value(span.OpenedEpoch) <= then && record.Value(span.ClosedEpoch) > then
-		return (span.Closed == 0 || heldThen) && matches(b.repo, record.Value(span.Repo))
+		return (span.Closed == 0 || heldThen) && matches(b.wanted.repo, record.Value(span.Repo))
 	}), func(span record.HoldSpan) string { return span.ObjectKey })
 	if len(keys) == 0 {
 		return nil, nil
 	}
 	linked, err := b.linkedTo(ctx, keys)
-	return append(keys, keysOf(linked)...), err
+	return append(keys, lists.Map(linked, Linked.key)...), err
 }
 
 // addPast adds what others have written about the lane's concerns.
@@ -203,26 +210,13 @@ func (b *briefing) addPast(ctx context.Context) error {
 		return err
 	}
 	events, err := b.eventsAbout(ctx, keys, b.since.Unix())
-	events = lists.Where(events, func(event record.Event) bool {
-		return record.Value(event.Lane) != b.brief.Lane && event.Verb != register.Ruled
-	})
-	b.brief.Rulings, b.brief.Events = timelineItems(rulings), append([]TimelineItem{}, Once(timelineItems(events))...)
-	slices.SortFunc(b.lost, func(a, b record.LostLine) int { return cmp.Compare(a.RecordID, b.RecordID) })
-	for _, line := range b.lost {
-		if line.Lane != b.brief.Lane && slices.Contains(keys, line.Subject) {
-			b.brief.Unread = append(b.brief.Unread, fmt.Sprintf("%s:%d, which is about %s", line.File, line.Ordinal, line.Subject))
+	byOthers := lists.Where(b.timelineItems(events), func(e TimelineItem) bool { return record.Value(e.Lane) != b.brief.Lane && e.Verb != register.Ruled })
+	b.brief.Rulings, b.brief.Events = b.timelineItems(rulings), append([]TimelineItem{}, Once(byOthers)...)
+	isConcern := lists.Set(keys)
+	for _, line := range slices.SortedFunc(maps.Keys(b.facts.StillLost), ident.Line.Compare) {
+		if lost := b.facts.StillLost[line]; line.Register.Lane(lost.Lane) != b.brief.Lane && isConcern[lost.Subject] {
+			b.brief.Unread = append(b.brief.Unread, fmt.Sprintf("%s, which is about %s", line, lost.Subject))
 		}
 	}
 	return err
 }
-
-// failure is empty unless the trees were asked for, and could not be read.
-func (t *Trees) failure() []string {
-	if t == nil || t.Err == nil {
-		return nil
-	}
-	return []string{"the worktrees: " + t.Err.Error()}
-}
-
-// IsOf reports whether a name in one of its incidents is the lane's own.
-func (b LaneBrief) IsOf(lane string) bool { return lane == b.Lane }

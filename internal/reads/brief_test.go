@@ -61,7 +61,7 @@ func TestBriefOfALane(t *testing.T) {
 			11:00 lead RULED → o/r#3 — two hops away
 			11:00 lead RULED o/r#1 — go on`, `
 			a|PAUSED|10:00|-
-			H o/r#1|holding|
+			H o/r#1|holding|-
 			R o/r#2 — wait for legal
 			R go on`},
 		{"a rename during the pause", `
@@ -72,7 +72,7 @@ func TestBriefOfALane(t *testing.T) {
 			10:30 new NOTED → o/r#1
 			11:00 b NOTED → o/r#1`, `
 			new|PAUSED|10:00|handoffs/new.md
-			H o/r#1|holding|
+			H o/r#1|holding|-
 			E 11:00|b|NOTED`},
 		{"a lane that never paused looks back a day, at what it held then too", `
 			-30h a OPENED o/r#1
@@ -103,7 +103,7 @@ func TestBriefOfALane(t *testing.T) {
 			11:59 c [HOLD] o/home main
 			07:00 d [HOLD] o/elsewhere main`, `
 			a|STARTED|04T12:00|-
-			H o/r#1|holding|
+			H o/r#1|holding|-
 			L HOLD|b
 			L HOLD|c
 			I long-freeze`},
@@ -189,12 +189,12 @@ func TestWhen(t *testing.T) {
 		"today": "00:00 11:00", "Yesterday": "04T00:00 04T11:00", "2026-10-05": "00:00 04T11:00", "2026-10-05 18:00": "18:00 05:00",
 		"2026-10-05T18:00Z": "18:00 18:00", "2d": "03T12:00 03T12:00", "1w": "2026-09-28T12:00:00Z 2026-09-28T12:00:00Z",
 	} {
-		inUTC, _ := parseWhen(text, story.Now, nil)
-		inZone, _ := parseWhen(text, story.Now, tokyo)
+		inUTC, _ := ParseWhen(text, story.Now, nil)
+		inZone, _ := ParseWhen(text, story.Now, tokyo)
 		story.Expect(t, want, []string{story.ShortenStamps(register.Stamp(inUTC) + " " + register.Stamp(inZone))})
 	}
 	for _, text := range []string{"", "w", "-1h", "soon", "2026-10-05 25:00"} {
-		if _, ok := parseWhen(text, story.Now, nil); ok {
+		if _, ok := ParseWhen(text, story.Now, nil); ok {
 			t.Errorf("%q was taken for a time", text)
 		}
 	}

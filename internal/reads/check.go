@@ -7,105 +7,67 @@ import (
 	"slices"
 	"strings"
 
+	"lanes-index/internal/finding"
+	"lanes-index/internal/ident"
 	"lanes-index/internal/lists"
+	"lanes-index/internal/loader"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
 )
 
-// lostLine is a line that was meant to say something, and that no tool acts on.
-type lostLine struct {
-	File    string
-	Ordinal int64
-	Line    string
-	// Cause is in a person's words. Why is the shell's reason, for a log's line.
-	Cause, Why string
-}
-
-func isLostInRegister(problem record.RegisterProblem) bool {
-	return problem.File == register.RegisterPath && (problem.Kind == rules.NearMiss || problem.Kind == rules.RunTogether)
-}
-
-// unreadableLines explains each unreadable log line.
-func (v *View) unreadableLines(ctx context.Context) ([]lostLine, error) {
-	rows, err := v.rows.UnreadableLines(ctx)
-	lines := make([]lostLine, len(rows))
-	for i, row := range rows {
-		line := register.Line{Ordinal: record.Value(row.Ordinal), Raw: record.Value(row.Raw)}
-		lines[i] = lostLine{record.Value(row.File), line.Ordinal, line.Raw, register.Diagnose(line), record.Value(row.UnreadableWhy)}
-	}
-	return lines, err
-}
-
-// lostLines adds to those the landings and freezes that do not count, and perhaps the log lines that ran together, in file order.
-func (v *View) lostLines(ctx context.Context, runTogetherInLogs bool) ([]lostLine, error) {
-	lines, err := v.unreadableLines(ctx)
-	if err != nil {
-		return nil, err
-	}
-	problems, err := v.rows.Problems(ctx)
-	slices.SortFunc(problems, func(a, b record.RegisterProblem) int { return cmp.Compare(a.RecordID, b.RecordID) })
-	for _, problem := range problems {
-		if isLostInRegister(problem) || runTogetherInLogs && problem.Kind == rules.RunTogether {
-			lines = append(lines, lostLine{File: problem.File, Ordinal: problem.Ordinal, Line: problem.Raw, Cause: problem.Problem})
-		}
-	}
-	inFileOrder := func(a, b lostLine) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Ordinal, b.Ordinal)) }
-	slices.SortStableFunc(lines, inFileOrder)
-	return slices.CompactFunc(lines, func(a, b lostLine) bool { return inFileOrder(a, b) == 0 }), err
-}
-
 // Problem is one that check finds.
 type Problem struct {
-	From
+	Register *ident.Register `json:"source,omitzero"`
 	rules.Problem
+}
+
+// Line is where it is.
+func (p Problem) Line() ident.Line { return p.Register.Line(p.File, p.Ordinal) }
+
+func problemAt(line ident.Line, kind, text string) Problem {
+	return Problem{line.Register, rules.Problem{File: line.File, Ordinal: line.Ordinal, Kind: kind, Problem: text}}
 }
 
 // Check asks what the shell will misread or pass over, in file order.
 type Check struct{}
 
 // Ask is a Question.
-func (Check) Ask(ctx context.Context, v *View) (Answer[Problem], error) {
-	answer := Answer[Problem]{merge: mergeProblems}
-	for _, find := range []func(context.Context) ([]rules.Problem, error){v.lineProblems, v.rosterProblems, v.takeoverCycles, v.agelessLines} {
+func (Check) Ask(ctx context.Context, v *View) (answer Answer[Problem], _ error) {
+	for _, find := range []func(context.Context) ([]Problem, error){v.lineProblems, v.rosterProblems, v.takeoverCycles, v.agelessLines} {
 		problems, err := find(ctx)
 		if err != nil {
 			return answer, err
 		}
-		for _, problem := range problems {
-			answer.Items = append(answer.Items, Problem{Problem: problem})
-		}
+		answer.Items = append(answer.Items, problems...)
 	}
-	slices.SortFunc(answer.Items, func(a, b Problem) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Ordinal, b.Ordinal), cmp.Compare(a.Kind, b.Kind))
-	})
+	slices.SortFunc(answer.Items, func(a, b Problem) int { return cmp.Or(a.Line().Compare(b.Line()), cmp.Compare(a.Kind, b.Kind)) })
 	return answer, nil
 }
 
-func (v *View) lineProblems(ctx context.Context) (problems []rules.Problem, _ error) {
-	unreadable, err := v.unreadableLines(ctx)
+func (v *View) lineProblems(ctx context.Context) (problems []Problem, _ error) {
+	unreadable, err := v.unreadableInLogs(ctx)
 	if err != nil {
 		return nil, err
 	}
 	for _, line := range unreadable {
-		problems = append(problems, rules.Problem{
-			File: line.File, Ordinal: line.Ordinal, Kind: rules.Unreadable, Problem: fmt.Sprintf("unreadable: %s (%s)", line.Cause, line.Why),
-		})
+		problems = append(problems, problemAt(line.Line, rules.Unreadable, fmt.Sprintf("unreadable: %s (%s)", line.Cause, line.Why)))
 	}
-	rows, err := v.rows.Problems(ctx)
-	if v.aliasFiles != nil {
-		// The shell reads these, and not the landed file, of which the index has the problems.
-		rows = slices.DeleteFunc(rows, func(row record.RegisterProblem) bool { return row.File == register.ReposPath })
-		for _, file := range v.aliasFiles {
-			rows = append(rows, rules.RepoAliasProblems(file.Path, file.Text)...)
-		}
-	}
+	rows, err := v.problems(ctx)
 	if err != nil {
 		return nil, err
 	}
+	if v.AliasFiles != nil {
+		// The shell reads these, and not the landed file, of which the rows have the problems.
+		rows = lists.Where(rows, func(row record.RegisterProblem) bool { return row.File != register.ReposPath })
+		for _, file := range v.AliasFiles {
+			rows = append(rows, record.From(v.Registers[0].Source, rules.RepoAliasProblems(file.Path, file.Text))...)
+		}
+	}
 	for _, row := range rows {
+		line := v.Registers.Of(row.Source).Line(row.File, row.Ordinal)
 		if row.Kind == rules.ForeignRelease {
-			ending, err := v.lineThatWouldRelease(ctx, row)
+			ending, err := v.lineThatWouldRelease(ctx, line, row.Raw)
 			if err != nil {
 				return nil, err
 			}
@@ -114,27 +76,28 @@ func (v *View) lineProblems(ctx context.Context) (problems []rules.Problem, _ er
 			}
 			row.Problem += "; this would end it: " + ending
 		}
-		problems = append(problems, rules.Problem{File: row.File, Ordinal: row.Ordinal, Kind: row.Kind, Problem: row.Problem})
+		problems = append(problems, problemAt(line, row.Kind, row.Problem))
 	}
 	return problems, nil
 }
 
 // lineThatWouldRelease is empty unless the freeze that a foreign release was meant for is still open.
-func (v *View) lineThatWouldRelease(ctx context.Context, release record.RegisterProblem) (string, error) {
-	directory, err := v.Directory(ctx)
+func (v *View) lineThatWouldRelease(ctx context.Context, release ident.Line, text string) (string, error) {
+	directories, err := v.Directories(ctx)
 	if err != nil {
 		return "", err
 	}
-	open, err := v.loadUnsettled(ctx)
-	entry, _ := register.ParseEntry(release.Raw)
-	lane, repo := directory.Present(register.LaneSpokenFor(release.Raw)), v.repos.Key(rules.FrozenRepo(entry, release.Raw, v.repos))
-	meant := lists.Where(open.Freezes, func(row record.Freeze) bool {
-		return row.Lane == lane && row.Ordinal < release.Ordinal && matches(repo, record.Value(row.Repo))
+	open, err := v.Unsettled(ctx)
+	own := release.Register
+	entry, _ := register.ParseEntry(text)
+	lane, repo := directories.Present(own, register.LaneSpokenFor(text)), own.Shared.Key(rules.FrozenRepo(entry, text, own.Own))
+	meant := lists.Where(open.Freezes, func(f *finding.Freeze) bool {
+		return f.PresentLane == lane && f.Line.Ordinal < release.Ordinal && matches(repo, f.Repo)
 	})
 	if len(meant) == 0 {
 		return "", err
 	}
-	freeze := slices.MaxFunc(meant, func(a, b record.Freeze) int { return cmp.Compare(a.LastHoldOrdinal, b.LastHoldOrdinal) })
+	freeze := slices.MaxFunc(meant, func(a, b *finding.Freeze) int { return cmp.Compare(a.Row.LastHoldOrdinal, b.Row.LastHoldOrdinal) }).Row
 	line := fmt.Sprintf("%s — lane %s, %s", register.HoldReleased, freeze.WrittenLane, cmp.Or(entry.UTC, "<stamp>"))
 	if freeze.RepoSpelling != nil {
 		line += ": " + *freeze.RepoSpelling + " main"
@@ -143,65 +106,83 @@ func (v *View) lineThatWouldRelease(ctx context.Context, release record.Register
 }
 
 // agelessLines reports what is open and cannot go stale, since its stamp is missing or ahead. One that is not in the calendar has a problem already.
-func (v *View) agelessLines(ctx context.Context) (problems []rules.Problem, _ error) {
-	report := func(file string, ordinal int64, verb, stamp string) {
-		t, inCalendar := register.StampTime(stamp)
+func (v *View) agelessLines(ctx context.Context) (problems []Problem, _ error) {
+	report := func(line ident.Line, verb, stamp string) {
 		switch {
 		case stamp == "":
-			problems = append(problems, rules.Problem{File: file, Ordinal: ordinal, Kind: "no-stamp",
-				Problem: "this open " + verb + " has no stamp, so it never goes stale; end it, and write it again with one"})
-		case inCalendar && t.Sub(v.Now) > rules.ClockSlack:
-			problems = append(problems, rules.Problem{File: file, Ordinal: ordinal, Kind: "future-stamp",
-				Problem: "this open " + verb + " is stamped " + stamp + ", which is ahead, so it does not go stale; check that clock, end it, and write it again"})
+			problems = append(problems, problemAt(line, "no-stamp", "this open "+verb+" has no stamp, so it never goes stale; end it, and write it again with one"))
+		case register.Epoch(stamp) != nil && !rules.Believable(stamp, v.Now):
+			problems = append(problems, problemAt(line, "future-stamp",
+				"this open "+verb+" is stamped "+stamp+", which is ahead, so it does not go stale; check that clock, end it, and write it again"))
 		}
 	}
 	open, err := v.openLandings(ctx)
 	if err != nil {
 		return nil, err
 	}
-	for _, line := range lists.Where(open, func(l Landing) bool { return l.Kind != register.Landed }) {
-		report(register.RegisterPath, line.Ordinal, line.Kind, record.Value(line.UTC))
+	for _, l := range lists.Where(open, func(l Landing) bool { return l.Kind != register.Landed }) {
+		report(l.Line(), l.Kind, record.Value(l.UTC))
 	}
-	positions, err := v.openPositions(ctx, "")
-	for _, hold := range lists.Where(positions, func(h Hold) bool { return h.Holds }) {
-		report(hold.File, hold.Ordinal, hold.Verb, hold.UTC)
+	holds, err := v.openHolds(ctx, nil)
+	for _, hold := range lists.Where(holds, func(h *finding.Hold) bool { return h.Holds }) {
+		report(hold.Line(), hold.Verb, hold.UTC)
 	}
 	return problems, err
 }
 
-func (v *View) rosterProblems(ctx context.Context) ([]rules.Problem, error) {
-	roster, err := v.rows.Roster(ctx)
+// rosterProblems takes each register by itself, since each has a table and aliases of its own.
+func (v *View) rosterProblems(ctx context.Context) (problems []Problem, _ error) {
+	roster, err := v.Rows.Roster(ctx)
 	if err != nil {
 		return nil, err
 	}
-	problems := rules.RosterProblems(roster)
-	hasTable := slices.ContainsFunc(roster.Lanes, func(lane record.Lane) bool {
-		return lane.StatePhrase != nil && record.Value(lane.RowFile) == register.RegisterPath
-	})
-	if !hasTable { // a new register has only the table's header
-		err = v.rows.EachLine(ctx, nil, func(path string, line register.Line) {
-			hasTable = hasTable || path == register.RegisterPath && register.IsTableHeader(line.Clean())
-		})
+	lanes := lists.GroupBy(roster.Lanes, func(row record.Lane) string { return row.Source })
+	files := lists.GroupBy(roster.SourceFiles, func(row record.SourceFile) string { return row.Source })
+	aliases := lists.GroupBy(roster.LaneAliases, func(row record.LaneAlias) string { return row.Source })
+	var rowless ident.Registers
+	for _, r := range v.Registers {
+		for _, problem := range rules.RosterProblems(record.Set{Lanes: lanes[r.Source], SourceFiles: files[r.Source], LaneAliases: aliases[r.Source]}) {
+			problems = append(problems, Problem{r, problem})
+		}
+		if !slices.ContainsFunc(lanes[r.Source], func(row record.Lane) bool {
+			return row.StatePhrase != nil && record.Value(row.RowFile) == register.RegisterPath
+		}) {
+			rowless = append(rowless, r)
+		}
 	}
-	if !hasTable {
-		problems = append(problems, rules.Problem{
-			File: register.RegisterPath, Ordinal: 1, Kind: "no-table",
-			Problem: "the file has no table of seven cells, so no lane has a row or a state in it; restore the table, or check that this is the register",
-		})
+	missing, err := v.missingTables(ctx, rowless)
+	return append(problems, missing...), err
+}
+
+// missingTables looks for the header in registers that have no row, since a new one has only that.
+func (v *View) missingTables(ctx context.Context, rowless ident.Registers) (problems []Problem, _ error) {
+	if len(rowless) == 0 {
+		return nil, nil
+	}
+	lines, err := v.Rows.Search(ctx, []string{"|"})
+	for _, r := range rowless {
+		if !slices.ContainsFunc(lines, func(line loader.TextLine) bool {
+			return line.Source == r.Source && line.File == register.RegisterPath && register.IsTableHeader(line.Text)
+		}) {
+			problems = append(problems, problemAt(r.Line(register.RegisterPath, 1), "no-table",
+				"the file has no table of seven cells, so no lane has a row or a state in it; restore the table, or check that this is the register"))
+		}
 	}
 	return problems, err
 }
 
 // takeoverCycles reports each object's once, at the first of its lines.
-func (v *View) takeoverCycles(ctx context.Context) (problems []rules.Problem, _ error) {
-	positions, err := v.openPositions(ctx, "")
-	for _, members := range lists.GroupBy(lists.Where(positions, func(h Hold) bool { return h.InCycle }), func(h Hold) string { return h.Object }) {
-		lanes := lists.Distinct(members, func(h Hold) string { return h.Lane })
-		problems = append(problems, rules.Problem{
-			File: members[0].File, Ordinal: members[0].Ordinal, Kind: "takeover-cycle",
-			Problem: fmt.Sprintf("takeover cycle: %s took %s from each other, so the shell shows no holder; all but one must write RELEASED",
-				strings.Join(lanes, ", "), members[0].Object),
-		})
+func (v *View) takeoverCycles(ctx context.Context) (problems []Problem, _ error) {
+	type spelling struct {
+		in     *ident.Register
+		object string
+	}
+	holds, err := v.openHolds(ctx, nil)
+	inCycles := lists.Where(holds, func(h *finding.Hold) bool { return h.InCycle })
+	for _, members := range lists.GroupBy(inCycles, func(h *finding.Hold) spelling { return spelling{h.Register, h.Object} }) {
+		lanes := ident.Names(lists.Distinct(members, (*finding.Hold).Writer))
+		problems = append(problems, problemAt(members[0].Line(), "takeover-cycle", fmt.Sprintf(
+			"takeover cycle: %s took %s from each other, so the shell shows no holder; all but one must write RELEASED", strings.Join(lanes, ", "), members[0].Object)))
 	}
 	return problems, err
 }

@@ -3,7 +3,6 @@ package reads
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"lanes-index/internal/fault"
@@ -36,7 +35,7 @@ func (f Feed) Run(ctx context.Context, s Session, emit func(Answer[TimelineItem]
 	if err != nil {
 		return err
 	}
-	window, err := (&View{Now: time.Now()}).window("", f.Until)
+	window, err := Settings{}.Window(time.Now(), "", f.Until)
 	if err != nil {
 		return err
 	}
@@ -109,7 +108,7 @@ func (r *feedReader) upTo(ctx context.Context, objects *git.Objects, at moment, 
 	if err != nil {
 		return batch{}, err
 	}
-	answer, err := r.among(ctx, view, events, checkNames)
+	answer, err := r.Among(ctx, view, events, checkNames)
 	answer.Origin, answer.Now = r.place.originAt(at), at.now
 	for i := range answer.Items {
 		answer.Items[i].Commit = at.commit.ID
@@ -146,10 +145,10 @@ func (r *feedReader) shorten(ctx context.Context, objects *git.Objects, at momen
 	}
 	if len(within.Items) == 0 {
 		within = over
-		within.Notes = append(within.Notes, fmt.Sprintf("one commit has %d events, which is over --limit; all are shown, so that none is lost", len(over.Items)))
+		within.Notes = append(within.Notes, Note{Kind: CommitOverLimit, Count: len(over.Items)})
 	}
 	if within.Origin.Commit != at.commit.ID && !r.Follow {
-		within.Notes = append(within.Notes, "more events have landed; go on from the cursor")
+		within.Notes = append(within.Notes, Note{Kind: MoreHaveLanded})
 	}
 	return within, nil
 }

@@ -9,7 +9,9 @@ import (
 	"time"
 
 	"lanes-index/internal/fault"
+	"lanes-index/internal/ident"
 	"lanes-index/internal/lists"
+	"lanes-index/internal/loader"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
@@ -17,7 +19,7 @@ import (
 
 // HistoryLine is a log line with the text that the shell prints for it.
 type HistoryLine struct {
-	From
+	Register *ident.Register `json:"source,omitzero"`
 	rules.Act
 	Text string `json:"text"`
 }
@@ -35,77 +37,83 @@ func (q History) Validate() error {
 	if record.Flag(q.Lane != "")+record.Flag(q.All)+record.Flag(q.Repo != "") != 1 {
 		return fault.BadInput.Errorf("history takes exactly one of <lane>, --all and --repo R")
 	}
-	_, err := new(View).window(q.Since, "")
+	_, err := Settings{}.Window(time.Now(), q.Since, "")
 	return err
 }
 
 // Ask is a Question.
 func (q History) Ask(ctx context.Context, v *View) (Answer[HistoryLine], error) {
-	answer := Answer[HistoryLine]{Nothing: "no NOTED or RULED line matches; --every-verb shows the others", merge: q.merge}
+	answer := Answer[HistoryLine]{Nothing: "no NOTED or RULED line matches; --every-verb shows the others"}
 	if q.EveryVerb {
 		answer.Nothing = "no line matches"
 	}
 	if err := q.Validate(); err != nil {
 		return answer, err
 	}
-	window, err := v.window(q.Since, "")
+	window, err := v.Window(v.Now, q.Since, "")
 	if err != nil {
 		return answer, err
 	}
-	logs, err := q.logs(ctx, v)
-	if err == nil && q.Since != "" && q.Lane == "" {
-		logs, err = v.rows.LogsActiveSince(ctx, logs, window.Since)
-	}
-	if err != nil {
-		return answer, err
-	}
-	lines, err := v.rows.LinesOfLogs(ctx, logs, !q.EveryVerb)
-	var since string
+	wanted := loader.LineFilter{NarrativeOnly: !q.EveryVerb}
 	if q.Since != "" {
-		since = register.Stamp(time.Unix(window.Since, 0))
+		wanted.Since = register.Stamp(time.Unix(window.Since, 0))
 	}
-	events := slices.DeleteFunc(rules.Acts(lines), func(e rules.Act) bool {
-		return !q.EveryVerb && !register.IsNarrative(e.Verb) || register.PadStamp(e.UTC) < since
-	})
+	wanted.Logs, err = q.logs(ctx, v)
+	if err != nil {
+		return answer, err
+	}
+	lines, err := v.Rows.LogLines(ctx, wanted)
+	readable := rules.Acts(lines)
 	if q.Lane == "" {
-		slices.SortFunc(events, rules.ByStamp)
+		slices.SortFunc(readable, rules.ByStamp)
 	}
-	for _, event := range events {
-		answer.Items = append(answer.Items, HistoryLine{Act: event, Text: historyText(event)})
-	}
-	answer.Warnings = unreadableWarnings(lines)
-	if err == nil && len(events) == 0 {
+	answer.Items = lists.Map(readable, func(line rules.Act) HistoryLine {
+		return HistoryLine{v.Registers.Of(line.Source), line, historyText(line)}
+	})
+	answer.Warnings = v.unreadableWarnings(lines)
+	if err == nil && len(readable) == 0 {
 		err = v.checkRepo(ctx, q.Repo)
 	}
 	return answer, err
 }
 
-func (q History) logs(ctx context.Context, v *View) ([]string, error) {
-	if q.Lane != "" {
-		lane, err := v.FindLane(ctx, q.Lane)
-		if len(lane.Logs) == 0 { // the shell reads only a lane's own log
-			return lane.FormerLogs, err
-		}
-		return lane.Logs, err
-	}
-	directory, err := v.Directory(ctx)
+func (q History) logs(ctx context.Context, v *View) (logs []ident.Lane, _ error) {
+	directories, err := v.Directories(ctx)
 	if err != nil {
 		return nil, err
 	}
-	names := directory.All()
-	if q.Repo != "" {
-		var states []record.LaneState
-		states, err = v.laneStates(ctx)
-		repo := v.repoName(q.Repo)
-		atHome := lists.Where(states, func(state record.LaneState) bool { return record.Value(state.Home) == repo })
-		names = lists.Distinct(atHome, func(state record.LaneState) string { return state.Lane })
-	}
-	var logs []string
-	for _, name := range names {
-		lane, _ := directory.Find(name)
-		logs = append(append(logs, lane.Logs...), lane.FormerLogs...)
+	lanes, err := q.lanes(ctx, v, directories)
+	for _, lane := range lanes {
+		found, _ := directories.Of(lane.Register).Find(lane.Name)
+		names := found.Logs
+		if q.Lane == "" || len(names) == 0 { // of one lane, the shell reads only its own log
+			names = slices.Concat(names, found.FormerLogs)
+		}
+		logs = append(logs, lists.Map(names, lane.Register.Lane)...)
 	}
 	return logs, err
+}
+
+func (q History) lanes(ctx context.Context, v *View, directories ident.Directories) (lanes []ident.Lane, _ error) {
+	switch {
+	case q.Lane != "":
+		lanes = v.listedLanes(directories, q.Lane)
+		if len(lanes) == 0 {
+			return nil, unknownLane(q.Lane, v.laneNames(directories, q.Lane))
+		}
+	case q.All:
+		for _, r := range v.Registers {
+			lanes = append(lanes, lists.Map(directories.Of(r).All(), r.Lane)...)
+		}
+	default:
+		repo, err := v.RepoName(q.Repo)
+		if err != nil {
+			return nil, err
+		}
+		states, err := v.States(ctx)
+		return lists.Where(slices.Collect(maps.Keys(states)), func(lane ident.Lane) bool { return record.Value(states[lane].Home) == repo }), err
+	}
+	return lanes, nil
 }
 
 // historyText is what a line says after its verb. The shell's form leaves out the object,
@@ -121,17 +129,17 @@ func historyText(e rules.Act) string {
 	return rules.JoinPresent(" — ", head, e.FreeText)
 }
 
-func unreadableWarnings(lines []record.LogLine) (warnings []string) {
-	byFile := map[string][]register.Unreadable{}
+func (v *View) unreadableWarnings(lines []record.LogLine) (warnings []string) {
+	byFile := map[ident.Line][]register.Unreadable{}
 	for i := range lines {
 		if line := &lines[i]; !line.Readable() {
-			path := record.Value(line.File)
-			byFile[path] = append(byFile[path], register.Unreadable{Ordinal: record.Value(line.Ordinal), Why: record.Value(line.UnreadableWhy)})
+			file := v.Registers.Of(line.Source).Line(record.Value(line.File), 0)
+			byFile[file] = append(byFile[file], register.Unreadable{Ordinal: record.Value(line.Ordinal), Why: record.Value(line.UnreadableWhy)})
 		}
 	}
-	for _, path := range slices.Sorted(maps.Keys(byFile)) {
-		slices.SortFunc(byFile[path], func(a, b register.Unreadable) int { return cmp.Compare(a.Ordinal, b.Ordinal) })
-		warnings = append(warnings, register.Warnings(path, byFile[path])...)
+	for _, file := range slices.SortedFunc(maps.Keys(byFile), ident.Line.Compare) {
+		slices.SortFunc(byFile[file], func(a, b register.Unreadable) int { return cmp.Compare(a.Ordinal, b.Ordinal) })
+		warnings = append(warnings, register.Warnings(file.Register.Label()+file.File, byFile[file])...)
 	}
 	return warnings
 }

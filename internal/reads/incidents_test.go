@@ -113,8 +113,8 @@ func TestIncidentsOfLines(t *testing.T) {
 			10:00 d PAUSED
 			11:50 e PAUSED
 			11:58 e HANDOFF-REQUESTED → by x; wait 60s`, `
-			handoff-unanswered|act|a||{lanes/log/a.md 1 }
-			handoff-unanswered|act|e||{lanes/log/e.md 2 }`},
+			handoff-unanswered|act|a||lanes/log/a.md:1
+			handoff-unanswered|act|e||lanes/log/e.md:2`},
 		{"a lost line lasts until its own lane writes on what it names", `
 			11:00 a NOTED o/r#1
 			log/a.md: CLAIMED - lane a, 2026-10-05T11:00Z, o/r#1
@@ -122,18 +122,18 @@ func TestIncidentsOfLines(t *testing.T) {
 			log/a.md: junk
 			11:00 a RELEASED O/R#2
 			11:30 b NOTED o/r#1`, `
-			lost-line|act|a|o/r#1|{lanes/log/a.md 2 }
-			lost-line|tidy|a||{lanes/log/a.md 4 }`},
+			lost-line|act|a|o/r#1|lanes/log/a.md:2
+			lost-line|tidy|a||lanes/log/a.md:4`},
 		{"so does one in LANES.md", `
 			LANES.md: HOLD – lane a: o/r main
 			LANES.md: HOLD – lane b: o/r main
 			LANES.md: LANDING - lane c, PR #1 into o/s main
 			11:50 b [HOLD RELEASED] o/r main
 			11:50 a [LANDED] PR #1 into o/r main
-			11:50 c [LANDED] PR #1`, `lost-line|act|a||{lanes/LANES.md 1 }`},
+			11:50 c [LANDED] PR #1`, `lost-line|act|a||lanes/LANES.md:1`},
 		{"one that was meant to close a landing belongs to that landing's incident", `
 			08:00 a [LANDING] PR #1 into o/r main
-			LANES.md: LANDED - lane a, PR #1`, `stale-landing|act|a|o/r#1|{lanes/LANES.md 1 },{lanes/LANES.md 2 }`},
+			LANES.md: LANDED - lane a, PR #1`, `stale-landing|act|a|o/r#1|lanes/LANES.md:1,lanes/LANES.md:2`},
 	})
 }
 
@@ -163,9 +163,10 @@ const longFreeze = `
 
 func TestAnIncidentSpeaksInTheRegistersWords(t *testing.T) {
 	story.Expect(t, `
-		acme/kiln has been frozen by kiln-2 for 41 h|"for the cluster upgrade; expect 45 minutes". kiln-2 paused 40 h ago: usage reset|`+
-		`{if the work is over lanes-edit.sh append-line "HOLD RELEASED — lane kiln-2 (Osprey), $(date -u +%Y-%m-%dT%H:%M:%SZ): acme/kiln main" }
-		1 more to tidy, which block nobody; --all lists them`, asking(Incidents{}.Ask, "Summary Cause Remedies")(t, longFreeze))
+		acme/kiln has been frozen by kiln-2 for 41 h|"for the cluster upgrade; expect 45 minutes". kiln-2 paused 40 h ago: usage reset
+		1 more to tidy, which block nobody; --all lists them`, asking(Incidents{}.Ask, "Summary Cause")(t, longFreeze))
+	story.Expect(t, `if the work is over|lanes-edit.sh append-line "HOLD RELEASED — lane kiln-2 (Osprey), $(date -u +%Y-%m-%dT%H:%M:%SZ): acme/kiln main"`,
+		story.Table(answerTo(t, Incidents{}.Ask, longFreeze).Items[0].Remedies, "When Command"))
 	story.Expect(t, "acme/x has been frozen by a for an unknown time, since it has no stamp", asking(Incidents{}.Ask, "Summary")(t, "LANES.md: HOLD — lane a: acme/x main"))
 }
 

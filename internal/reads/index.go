@@ -5,18 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
-	"sync"
-	"time"
 
 	"lanes-index/internal/config"
 	"lanes-index/internal/fault"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
-	"lanes-index/internal/register"
-	"lanes-index/internal/source/delta"
 	"lanes-index/internal/steps"
 	"lanes-index/internal/store"
 	"lanes-index/internal/workspace"
@@ -35,6 +30,9 @@ type Index struct {
 	// ObeysOff makes LANES_INDEX=off turn the read away.
 	ObeysOff bool
 }
+
+// AllSources is the value of --source that means every register in the store.
+const AllSources = "all"
 
 // parseSource reads a reader's --source, which may name any register in the store. It is empty for the usual one.
 func parseSource(typed string) (string, error) {
@@ -129,78 +127,6 @@ func (s *Snapshot) chooseRegister() (_ store.Provenance, note string, _ error) {
 		note = fmt.Sprintf("the index holds %d registers, and this is %s, the freshest that can answer; --source names another, or all", len(registers), chosen.Source)
 	}
 	return chosen, note, chosen.CheckCurrent()
-}
-
-// Indexed is a View of the index, which can also answer what only the dashboard asks.
-type Indexed struct {
-	*View
-	origin Origin
-	lag    func() *int
-}
-
-// Register opens the register that is meant, through the aliases with which it was indexed.
-func (s *Snapshot) Register(ctx context.Context, settings Settings) (*Indexed, error) {
-	provenance, note, err := s.chooseRegister()
-	if err != nil {
-		return nil, err
-	}
-	view, err := s.Open(ctx, provenance, settings)
-	if note != "" {
-		view.origin.Notes = []string{note}
-	}
-	return view, err
-}
-
-// Open is Register for any register whose provenance is current.
-func (s *Snapshot) Open(ctx context.Context, provenance store.Provenance, settings Settings) (*Indexed, error) {
-	// Git counts while the store is read.
-	lag := sync.OnceValue(func() *int { return s.Lag(ctx, provenance) })
-	go lag()
-	records := s.Records(provenance.Source)
-	repos, err := records.Repos(ctx)
-	return &Indexed{
-		View:   &View{Settings: settings, Now: time.Now(), source: provenance.Source, commit: provenance.Commit, index: &records, rows: records, repos: repos, amongOthers: len(s.registers()) > 1},
-		lag:    lag,
-		origin: Origin{Engine: s.Engine, Source: provenance.Source, Commit: provenance.Commit, IndexedUTC: provenance.IndexedUTC},
-	}, err
-}
-
-// Lag counts the landed commits that a source lacks. It is nil without a checkout of it that can tell.
-func (s *Snapshot) Lag(ctx context.Context, provenance store.Provenance) *int {
-	if s.index.Checkout == nil || provenance.Source != s.SourceName() {
-		return nil
-	}
-	return s.index.Checkout.Repo().Lag(ctx, s.index.Checkout.Branch, provenance.Commit)
-}
-
-// Origin says which commit the view shows, and how far behind that is.
-func (ix *Indexed) Origin() Origin {
-	origin := ix.origin
-	origin.Lag = ix.lag()
-	return origin
-}
-
-// useAliases has the view see repositories as a checkout does. It fails if the stored
-// answers were derived otherwise, since they would then not equal those of the sources.
-func (ix *Indexed) useAliases(ctx context.Context, files []workspace.AliasFile) error {
-	stored := ix.repos
-	ix.repos, ix.aliasFiles = workspace.Aliases(files), files
-	if maps.Equal(stored, ix.repos) {
-		return nil
-	}
-	state, err := ix.index.ResumeState(ctx)
-	if err != nil {
-		return err
-	}
-	alias, readable := delta.AliasInUse(state, ix.repos)
-	switch {
-	case !readable:
-		return fault.Wiped.Errorf("the index does not say which repository aliases it used; run `lanes-index reconcile`")
-	case alias != "":
-		return fault.Wiped.Errorf("the repository alias %s is %s here, and was %s when the index was written; land or undo any edit of %s, then run `lanes-index sync`",
-			alias, cmp.Or(ix.repos[alias], "not defined"), cmp.Or(stored[alias], "not defined"), register.ReposPath)
-	}
-	return nil
 }
 
 // Caveats says why the tables may hold less than a person who queries them expects.

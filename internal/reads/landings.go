@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"lanes-index/internal/finding"
+	"lanes-index/internal/ident"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
@@ -13,19 +15,22 @@ import (
 
 // Landing is an open LANDING, an open freeze (HOLD), or a LANDED that paired with nothing.
 type Landing struct {
-	From
-	Kind    string  `json:"kind"`
-	Lane    string  `json:"lane"`
-	Repo    *string `json:"repo"`
-	PR      *string `json:"pr"`
-	UTC     *string `json:"utc"`
-	Stale   bool    `json:"stale"`
-	Note    string  `json:"note"`
-	Ordinal int64   `json:"ordinal"`
+	Register *ident.Register `json:"source,omitzero"`
+	Kind     string          `json:"kind"`
+	// Lane is as the line has it.
+	Lane    ident.Lane `json:"lane"`
+	Repo    *string    `json:"repo"`
+	PR      *string    `json:"pr"`
+	UTC     *string    `json:"utc"`
+	Stale   bool       `json:"stale"`
+	Note    string     `json:"note"`
+	Ordinal int64      `json:"ordinal"`
 
-	// PresentLane is the lane's name now. Lane is as the line has it.
-	PresentLane string `json:"-"`
+	PresentLane ident.Lane `json:"-"`
 }
+
+// Line is where it stands.
+func (l Landing) Line() ident.Line { return l.Register.Line(register.RegisterPath, l.Ordinal) }
 
 // RepoName is the repository in lower case, or is empty if the line names none.
 func (l Landing) RepoName() string { return register.Fold(record.Value(l.Repo)) }
@@ -38,33 +43,28 @@ func (l Landing) Object() string {
 	return *l.Repo + "#" + *l.PR
 }
 
-// openLandings has the open landings, then the open freezes, then the unpaired LANDED lines, each in file order.
+// key is that of its Object.
+func (l Landing) key() string { return l.Register.Object(l.Object()).Key }
+
+// openLandings has the open landings, then the open freezes, then the unpaired LANDED lines, each in the order of their lines.
 func (v *View) openLandings(ctx context.Context) ([]Landing, error) {
-	rows, err := v.loadUnsettled(ctx)
-	var all []Landing
-	for _, row := range rows.Landings {
-		landing := Landing{
-			Kind: register.Landed, Lane: row.WrittenLane, Repo: row.RepoSpelling, PR: &row.PR, UTC: row.AttemptUTC,
-			Note: record.Value(row.Note), Ordinal: row.Ordinal, PresentLane: row.Lane,
+	open, err := v.Unsettled(ctx)
+	item := func(kind string, line finding.OnMain, written string, note *string) Landing {
+		own := line.Line.Register
+		return Landing{
+			Register: own, Kind: kind, Lane: own.Lane(written), Repo: record.NullIfEmpty(line.Spelling), UTC: record.NullIfEmpty(line.UTC),
+			Note: record.Value(note), Ordinal: line.Line.Ordinal, PresentLane: line.PresentLane,
 		}
-		if row.State == record.Open {
-			landing.Kind, landing.Stale = register.Landing, v.olderThan(record.Value(row.AttemptUTC), v.StaleLanding)
-		}
-		all = append(all, landing)
 	}
-	for _, row := range rows.Freezes {
-		all = append(all, Landing{
-			Kind: register.Hold, Lane: row.WrittenLane, Repo: row.RepoSpelling, UTC: row.OpenedUTC,
-			Note: record.Value(row.Note), Ordinal: row.Ordinal, PresentLane: row.Lane,
+	pulls := func(kind string, landings []*finding.Landing) []Landing {
+		return lists.Map(landings, func(l *finding.Landing) Landing {
+			landing := item(kind, l.OnMain, l.Row.WrittenLane, l.Row.Note)
+			landing.PR, landing.Stale = &l.Row.PR, l.Age == finding.Old
+			return landing
 		})
 	}
-	slices.SortFunc(all, func(a, b Landing) int { return cmp.Or(byKind(a, b), cmp.Compare(a.Ordinal, b.Ordinal)) })
-	return all, err
-}
-
-func byKind(a, b Landing) int {
-	order := []string{register.Landing, register.Hold, register.Landed}
-	return cmp.Compare(slices.Index(order, a.Kind), slices.Index(order, b.Kind))
+	freezes := lists.Map(open.Freezes, func(f *finding.Freeze) Landing { return item(register.Hold, f.OnMain, f.Row.WrittenLane, f.Row.Note) })
+	return slices.Concat(pulls(register.Landing, open.Landings), freezes, pulls(register.Landed, open.Unpaired)), err
 }
 
 // Landings asks what is landing and frozen now.
@@ -72,14 +72,17 @@ type Landings struct{ Repo string }
 
 // Ask is a Question.
 func (q Landings) Ask(ctx context.Context, v *View) (Answer[Landing], error) {
-	answer := Answer[Landing]{Nothing: "no landing or freeze is open", merge: mergeLandings}
+	answer := Answer[Landing]{Nothing: "no landing or freeze is open"}
+	repo, err := v.RepoName(q.Repo)
+	if err != nil {
+		return answer, err
+	}
 	all, err := v.openLandings(ctx)
 	if err != nil {
 		return answer, err
 	}
-	repo := v.repoName(q.Repo)
 	if repo != "" {
-		answer.elsewhere = v.lookFor(nil, repo)
+		answer.elsewhere = lookFor(nil, repo)
 	}
 	answer.Items = lists.Where(all, func(l Landing) bool { return matches(repo, l.RepoName()) })
 	if len(answer.Items) > 0 {
@@ -89,9 +92,7 @@ func (q Landings) Ask(ctx context.Context, v *View) (Answer[Landing], error) {
 	if unplaced := lists.Where(all, func(l Landing) bool { return l.Repo == nil }); len(unplaced) > 0 {
 		answer.Nothing = fmt.Sprintf("no open landing or freeze names %s, but %d name no repository; see `lanes-index landings`", repo, len(unplaced))
 	}
-	problems, err := v.rows.RegisterProblems(ctx)
-	if misses := lists.Where(problems, isLostInRegister); len(misses) > 0 {
-		answer.Notes = []string{fmt.Sprintf("%d line(s) of %s were meant as landings or freezes and do not count; see `lanes-index check`", len(misses), register.RegisterPath)}
-	}
+	problems, err := v.Rows.RegisterProblems(ctx)
+	answer.Notes = counting(LinesDoNotCount, len(lists.Where(problems, isLostInRegister)))
 	return answer, cmp.Or(err, v.checkRepo(ctx, q.Repo))
 }

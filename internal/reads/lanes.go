@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"lanes-index/internal/finding"
+	"lanes-index/internal/ident"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
@@ -14,17 +16,20 @@ import (
 
 // Lane is one lane at a glance.
 type Lane struct {
-	From
-	Lane        string   `json:"lane"`
-	State       string   `json:"state"`
-	UTC         *string  `json:"utc"`      // of the line or row that gave the state
-	LastUTC     *string  `json:"last_utc"` // of its latest line of any kind
-	Workstation *string  `json:"workstation"`
-	Home        *string  `json:"home"`
-	Holds       []string `json:"holds"`
-	Archived    bool     `json:"archived"`
-	Closed      bool     `json:"closed"`
+	Register    *ident.Register `json:"source,omitzero"`
+	Lane        ident.Lane      `json:"lane"`
+	State       string          `json:"state"`
+	UTC         *string         `json:"utc"`      // of the line or row that gave the state
+	LastUTC     *string         `json:"last_utc"` // of its latest line of any kind
+	Workstation *string         `json:"workstation"`
+	Home        *string         `json:"home"`
+	Holds       []string        `json:"holds"`
+	Archived    bool            `json:"archived"`
+	Closed      bool            `json:"closed"`
 }
+
+// homeName is in lower case, or is empty.
+func (l Lane) homeName() string { return register.Fold(record.Value(l.Home)) }
 
 // Tone groups the states, for colouring and for filtering.
 type Tone string
@@ -83,20 +88,23 @@ func (q Lanes) passState(lane Lane) bool {
 
 // Ask is a Question.
 func (q Lanes) Ask(ctx context.Context, v *View) (Answer[Lane], error) {
-	answer := Answer[Lane]{Nothing: "no lane matches; --closed adds the ended, retired and archived ones", merge: mergeLanes}
+	answer := Answer[Lane]{Nothing: "no lane matches; --closed adds the ended, retired and archived ones"}
 	if q.State != "" && !slices.Contains(states, register.Fold(q.State)) {
 		return answer, unknown("state", q.State, slices.Clone(states), "the states are "+strings.Join(states, ", "))
 	}
-	all, err := v.lanes(ctx, "")
+	repo, err := v.RepoName(q.Repo)
 	if err != nil {
 		return answer, err
 	}
-	repo := v.repoName(q.Repo)
+	all, err := v.lanes(ctx, nil)
+	if err != nil {
+		return answer, err
+	}
 	onWorkstation := func(lane Lane) bool {
 		return matches(register.WorkstationKey(q.Workstation), register.WorkstationKey(record.Value(lane.Workstation)))
 	}
 	answer.Items = lists.Where(all, func(lane Lane) bool {
-		return q.passState(lane) && matches(repo, register.Fold(record.Value(lane.Home))) && onWorkstation(lane)
+		return q.passState(lane) && matches(repo, lane.homeName()) && onWorkstation(lane)
 	})
 	switch {
 	case len(answer.Items) > 0:
@@ -107,25 +115,20 @@ func (q Lanes) Ask(ctx context.Context, v *View) (Answer[Lane], error) {
 	return answer, v.checkRepo(ctx, q.Repo)
 }
 
-// lanes describes one lane, or all if name is empty.
-func (v *View) lanes(ctx context.Context, name string) ([]Lane, error) {
-	rows, err := v.laneStates(ctx)
+// lanes describes some, or all.
+func (v *View) lanes(ctx context.Context, wanted ident.Choice) (lanes []Lane, _ error) {
+	states, err := v.States(ctx)
 	if err != nil {
 		return nil, err
 	}
-	positions, err := v.openPositions(ctx, name)
-	held := map[string][]string{}
-	for _, hold := range positions {
-		if hold.Holds {
-			held[hold.PresentLane] = append(held[hold.PresentLane], hold.Object)
-		}
-	}
-	var lanes []Lane
-	for _, row := range rows {
-		if matches(name, row.Lane) {
+	holds, err := v.openHolds(ctx, wanted)
+	held := lists.GroupBy(lists.Where(holds, func(h *finding.Hold) bool { return h.Holds }), (*finding.Hold).Holder)
+	for lane, row := range states {
+		if wanted.Has(lane) {
 			lanes = append(lanes, Lane{
-				Lane: row.Lane, State: row.State, UTC: row.StateUTC, LastUTC: row.LastUTC, Workstation: row.Workstation, Home: row.HomeSpelling,
-				Holds: append([]string{}, held[row.Lane]...), Archived: row.Archived != 0, Closed: row.Closed != 0,
+				Register: lane.Register, Lane: lane, State: row.State, UTC: row.StateUTC, LastUTC: row.LastUTC, Workstation: row.Workstation,
+				Home: lane.Register.SharedSpelling(row.HomeSpelling), Holds: lists.Map(held[lane], func(h *finding.Hold) string { return h.Object }),
+				Archived: row.Archived != 0, Closed: row.Closed != 0,
 			})
 		}
 	}
@@ -134,5 +137,5 @@ func (v *View) lanes(ctx context.Context, name string) ([]Lane, error) {
 }
 
 func newestFirst(a, b Lane) int {
-	return cmp.Or(cmp.Compare(register.PadStamp(record.Value(b.UTC)), register.PadStamp(record.Value(a.UTC))), cmp.Compare(a.Lane, b.Lane))
+	return cmp.Or(cmp.Compare(register.PadStamp(record.Value(b.UTC)), register.PadStamp(record.Value(a.UTC))), a.Lane.Compare(b.Lane))
 }

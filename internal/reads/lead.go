@@ -8,8 +8,10 @@ import (
 	"time"
 
 	"lanes-index/internal/fault"
+	"lanes-index/internal/ident"
 	"lanes-index/internal/incident"
 	"lanes-index/internal/lists"
+	"lanes-index/internal/loader"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
@@ -17,11 +19,11 @@ import (
 
 // LeadBrief is what happened in a period, and what is wrong now.
 type LeadBrief struct {
-	From
-	Since     string         `json:"since"`
-	Repos     []RepoLandings `json:"repos"`
-	Takeovers []TimelineItem `json:"takeovers"`
-	Rulings   []TimelineItem `json:"rulings"`
+	Register  *ident.Register `json:"source,omitzero"`
+	Since     string          `json:"since"`
+	Repos     []RepoLandings  `json:"repos"`
+	Takeovers []TimelineItem  `json:"takeovers"`
+	Rulings   []TimelineItem  `json:"rulings"`
 	// Lanes has the lines with which a lane started or ended.
 	Lanes     []TimelineItem `json:"lanes"`
 	Incidents []Marked       `json:"incidents"`
@@ -54,7 +56,7 @@ func (q Lead) since(v *View) (time.Time, error) {
 	if q.Since == "" {
 		return v.Now.Add(-usualPeriod), nil
 	}
-	since, err := v.When("since", q.Since)
+	since, err := v.When(v.Now, "since", q.Since)
 	if err == nil && since.After(v.Now) {
 		err = fault.BadInput.Errorf("--since %s has not come yet; give a time in the past", q.Since)
 	}
@@ -63,7 +65,7 @@ func (q Lead) since(v *View) (time.Time, error) {
 
 // Ask is a Question with one item.
 func (q Lead) Ask(ctx context.Context, v *View) (Answer[LeadBrief], error) {
-	answer := Answer[LeadBrief]{merge: q.merge, elsewhere: Incidents{Repo: q.Repo}.countElsewhere(v)}
+	answer := Answer[LeadBrief]{elsewhere: Incidents{Repo: q.Repo}.countElsewhere}
 	since, err := q.since(v)
 	if err == nil {
 		err = v.checkRepo(ctx, q.Repo)
@@ -71,32 +73,28 @@ func (q Lead) Ask(ctx context.Context, v *View) (Answer[LeadBrief], error) {
 	if err != nil {
 		return answer, err
 	}
-	brief, repo := LeadBrief{Since: register.Stamp(since), Incidents: []Marked{}}, v.repoName(q.Repo)
-	facts, err := v.facts(ctx, "", q.breachesSince(v), q.Trees)
+	repo, _ := v.RepoName(q.Repo) // checkRepo has read it
+	brief := LeadBrief{Register: v.whole(), Since: register.Stamp(since), Incidents: []Marked{}}
+	// The breaches are those of the period, and those that are incidents now.
+	facts, err := v.facts(ctx, nil, slices.MinFunc([]time.Time{since, v.Now.Add(-breachesLast)}, time.Time.Compare), q.Trees)
 	if err != nil {
 		return answer, err
 	}
-	brief.Unread = append([]string{}, slices.Concat(q.Trees.failure(), v.OwnTrees(q.Trees).doubts(facts))...)
-	brief.addIncidents(incident.Find(facts), repo, since)
+	brief.Unread = append(append([]string{}, q.Trees.failure()...), lists.Map(v.doubtTrees(q.Trees, facts), Note.String)...)
+	brief.addIncidents(filter{repo: repo}.incidents(facts), since)
 	period := rules.Window{Since: since.Unix(), Until: v.Now.Unix() + 1}
 	if err := brief.addLandings(ctx, v, repo, period); err != nil {
 		return answer, err
 	}
 	period.Until = v.Now.Add(rules.ClockSlack).Unix()
 	err = brief.addEvents(ctx, v, repo, period)
+	brief.Unread = append(brief.Unread, v.unreadRegisters()...)
 	answer.Items = []LeadBrief{brief}
 	return answer, err
 }
 
-// breachesSince covers the period, and those that are incidents now.
-func (q Lead) breachesSince(v *View) time.Time {
-	since, _ := q.since(v) // Ask reports it
-	return slices.MinFunc([]time.Time{since, v.Now.Add(-breachesLast)}, time.Time.Compare)
-}
-
-func (b *LeadBrief) addIncidents(all []incident.Incident, repo string, since time.Time) {
-	matching, _ := Incidents{All: true}.among(all, "", repo)
-	for _, i := range matching {
+func (b *LeadBrief) addIncidents(all []incident.Incident, since time.Time) {
+	for _, i := range all {
 		if i.Level == incident.Tidy {
 			b.ToTidy++
 		} else {
@@ -107,9 +105,12 @@ func (b *LeadBrief) addIncidents(all []incident.Incident, repo string, since tim
 
 func (b *LeadBrief) addLandings(ctx context.Context, v *View, repo string, period rules.Window) error {
 	before := rules.Window{Since: 2*period.Since - v.Now.Unix(), Until: period.Since}
-	rows, err := v.rows.During(ctx, rules.Window{Since: before.Since, Until: period.Until})
+	rows, err := v.Landed(ctx, rules.Window{Since: before.Since, Until: period.Until})
+	if err != nil {
+		return err
+	}
 	for _, row := range rows.Landings {
-		if row.State != record.Landed || row.ClosedEpoch == nil || !matches(repo, record.Value(row.Repo)) {
+		if row.ClosedEpoch == nil || !matches(repo, record.Value(row.Repo)) {
 			continue
 		}
 		switch name := record.Value(row.Repo); {
@@ -120,9 +121,10 @@ func (b *LeadBrief) addLandings(ctx context.Context, v *View, repo string, perio
 		}
 	}
 	b.Repos = addUp(b.Repos)
-	unmatched := lists.Where(unmatchedOf(rows), func(row record.StrayLanding) bool {
+	strays := lists.Where(rows.StrayLandings, func(row record.StrayLanding) bool {
 		return row.Epoch != nil && period.Holds(*row.Epoch) && matches(repo, record.Value(row.Repo))
 	})
+	unmatched, err := v.unmatched(ctx, strays)
 	if len(unmatched) > 0 {
 		b.Unread = append(b.Unread, fmt.Sprintf("%d LANDED line(s) have no LANDING, and are not counted", len(unmatched)))
 	}
@@ -148,8 +150,8 @@ func addUp(rows []RepoLandings) []RepoLandings {
 
 func (b *LeadBrief) addEvents(ctx context.Context, v *View, repo string, period rules.Window) error {
 	verbs := []string{register.Takeover, register.Ruled, register.Started, register.Ended, register.Retired}
-	events, _, err := v.eventsWithLinks(ctx, rules.EventFilter{Repo: repo, Verbs: verbs, Window: period}, true, false)
-	items := timelineItems(events)
+	events, _, err := v.eventsWithLinks(ctx, loader.EventFilter{Repo: repo, Verbs: verbs, Window: period}, true, false)
+	items := v.timelineItems(events)
 	b.Takeovers = lists.Where(items, func(e TimelineItem) bool { return e.Verb == register.Takeover })
 	b.Rulings = lists.Where(items, func(e TimelineItem) bool { return e.Verb == register.Ruled })
 	b.Lanes = lists.Where(items, func(e TimelineItem) bool { return register.IsStateVerb(e.Verb) && !register.IsFork(e.Text) })

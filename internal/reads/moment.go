@@ -8,6 +8,7 @@ import (
 
 	"lanes-index/internal/fault"
 	"lanes-index/internal/git"
+	"lanes-index/internal/loader"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
@@ -28,7 +29,7 @@ func (p *place) moment(ctx context.Context, objects *git.Objects) (moment, error
 	if err != nil || p.At == "" {
 		return moment{commit: tip, now: time.Now()}, err
 	}
-	when, isTime := parseWhen(p.At, time.Now(), nil)
+	when, isTime := ParseWhen(p.At, time.Now(), nil)
 	var id string
 	if isTime {
 		id, err = commitAsOf(ctx, checkout.Repo(), tip, when)
@@ -52,7 +53,7 @@ func (p *place) doubts(ctx context.Context, v *View, at moment) (warnings []stri
 	}
 	const advice = "; give --at a commit to be exact"
 	later := rules.Window{Since: at.now.Add(rules.ClockSlack).Unix() + 1, Until: rules.AllTime.Until}
-	events, err := v.events(ctx, rules.EventFilter{Window: later, Limit: 1})
+	events, err := v.Rows.Events(ctx, loader.EventFilter{Window: later, Limit: 1})
 	if err != nil {
 		return nil, err
 	}
@@ -104,14 +105,14 @@ func (p *place) landedCommit(ctx context.Context, tip git.Commit) (string, error
 		return "", err
 	}
 	if id == "" {
-		return "", fault.BadInput.Errorf("--at %s is not %s, nor a commit that this clone has", p.At, whenForms)
+		return "", fault.BadInput.Errorf("--at %s is not %s, nor a commit that this clone has", p.At, WhenForms)
 	}
 	ancestry, err := checkout.Repo().Relate(ctx, tip.ID, id)
 	if ancestry == git.Unprovable {
 		return id, beyondShallow(ctx, checkout.Repo(), p.At)
 	}
 	if err == nil && ancestry != git.Descends {
-		err = fault.BadInput.Errorf("--at %s is a commit that has not landed on origin/%s; give one that has, or %s", p.At, checkout.Branch, whenForms)
+		err = fault.BadInput.Errorf("--at %s is a commit that has not landed on origin/%s; give one that has, or %s", p.At, checkout.Branch, WhenForms)
 	}
 	return id, err
 }

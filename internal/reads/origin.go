@@ -32,12 +32,6 @@ type Origin struct {
 	AsOf time.Time
 }
 
-// LeftOut is a register that needs a sync. Its JSON fields are a contract.
-type LeftOut struct {
-	Source string `json:"source"`
-	Cause  string `json:"cause"`
-}
-
 // Lines tell a person: one for each register of several, or else at most one.
 func (o Origin) Lines() (lines []string) {
 	for _, each := range o.Registers {

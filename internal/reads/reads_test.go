@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"lanes-index/internal/source/direct"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/testbed/story"
 )
 
@@ -17,13 +17,13 @@ func viewOf(t *testing.T, text string) *View {
 	if err != nil {
 		t.Fatal(err)
 	}
-	tree, repos := story.Tree(text)
-	return &View{Settings: settings, Now: story.Now, rows: direct.New(tree, repos), repos: repos}
+	registers, rows := story.Rows(text)
+	return &View{Settings: settings, Now: story.Now, Rows: rows, Registers: registers}
 }
 
 func answerTo[T any](t *testing.T, question Question[T], text string) Answer[T] {
 	t.Helper()
-	answer, err := question(t.Context(), viewOf(t, text))
+	answer, err := Put(t.Context(), viewOf(t, text), question)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -35,7 +35,7 @@ func asking[T any](question Question[T], fields string) func(*testing.T, string)
 	return func(t *testing.T, text string) []string {
 		t.Helper()
 		answer := answerTo(t, question, text)
-		return append(story.Table(answer.Items, fields), answer.Notes...)
+		return append(story.Table(answer.Items, fields), lists.Map(answer.Notes, Note.String)...)
 	}
 }
 

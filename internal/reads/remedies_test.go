@@ -18,7 +18,6 @@ import (
 	"lanes-index/internal/incident"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/register"
-	"lanes-index/internal/source/direct"
 	"lanes-index/internal/term"
 	"lanes-index/internal/testbed"
 	"lanes-index/internal/testbed/story"
@@ -42,8 +41,8 @@ func newDesk(t *testing.T, text string) desk {
 
 func (d desk) view() *View {
 	view := viewOf(d.t, "")
-	tree, repos := story.TreeOf(d.files)
-	view.Now, view.rows, view.repos = time.Now(), direct.New(tree, repos), repos
+	view.Registers, view.Rows = story.RowsOf(map[string]map[string]string{"": d.files})
+	view.Now = time.Now()
 	return view
 }
 

@@ -1,26 +1,28 @@
 package reads
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"slices"
 	"strings"
 
 	"lanes-index/internal/fault"
+	"lanes-index/internal/ident"
 	"lanes-index/internal/register"
-	"lanes-index/internal/textmatch"
 )
 
 // Match is a line that holds all the words of a search.
 type Match struct {
-	From
-	File    string `json:"file"`
-	Ordinal int64  `json:"ordinal"`
-	Line    string `json:"line"`
+	Register *ident.Register `json:"source,omitzero"`
+	File     string          `json:"file"`
+	Ordinal  int64           `json:"ordinal"`
+	Text     string          `json:"line"`
 	// Lane is the lane of the line's log or row, or the one that a line of LANES.md names.
-	Lane string `json:"lane"`
+	Lane ident.Lane `json:"lane"`
 }
+
+// Line is where it stands.
+func (m Match) Line() ident.Line { return m.Register.Line(m.File, m.Ordinal) }
 
 func laneOfLine(path, text string) string {
 	if strings.HasPrefix(path, register.LogDir) {
@@ -37,30 +39,21 @@ type Search struct {
 
 // Ask is a Question.
 func (q Search) Ask(ctx context.Context, v *View) (Answer[Match], error) {
-	answer := Answer[Match]{Nothing: "no line holds all the words", merge: mergeMatches}
+	answer := Answer[Match]{Nothing: "no line holds all the words"}
 	if len(q.Words) == 0 || slices.Contains(q.Words, "") {
 		return answer, fault.BadInput.Errorf("an empty word matches every line; give search some text")
 	}
-	lane, err := v.laneName(ctx, q.Lane)
+	lanes, err := v.laneFilter(ctx, q.Lane)
 	if err != nil {
 		return answer, err
 	}
-	normalizer := textmatch.New()
-	wanted := make([][]byte, len(q.Words))
-	for i, word := range q.Words {
-		wanted[i] = bytes.Clone(normalizer.Normal(word))
+	lines, err := v.Rows.Search(ctx, q.Words)
+	for _, line := range lines {
+		own, lane := v.Registers.Of(line.Source), laneOfLine(line.File, line.Text)
+		if lanes == nil || lanes.Has(v.loaded.directories.value.Present(own, lane)) {
+			answer.Items = append(answer.Items, Match{own, line.File, line.Ordinal, line.Text, own.Lane(lane)})
+		}
 	}
-	err = v.rows.EachLine(ctx, wanted, func(path string, line register.Line) {
-		text := line.Clean()
-		folded := normalizer.Normal(text)
-		if slices.ContainsFunc(wanted, func(word []byte) bool { return !bytes.Contains(folded, word) }) {
-			return
-		}
-		match := Match{File: path, Ordinal: line.Ordinal, Line: text, Lane: laneOfLine(path, text)}
-		if lane == "" || v.directory.Present(match.Lane) == lane {
-			answer.Items = append(answer.Items, match)
-		}
-	})
-	slices.SortFunc(answer.Items, func(a, b Match) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Ordinal, b.Ordinal)) })
+	ident.Interleave(answer.Items, Match.Line, func(m Match) string { return stampOfLine(m.Text) })
 	return answer, err
 }

@@ -11,6 +11,7 @@ import (
 	"lanes-index/internal/fault"
 	"lanes-index/internal/git"
 	"lanes-index/internal/helper"
+	"lanes-index/internal/ident"
 	"lanes-index/internal/source"
 	"lanes-index/internal/source/direct"
 	"lanes-index/internal/steps"
@@ -24,8 +25,6 @@ type Session struct {
 	Index  bool
 	Source string
 	At     string
-	// ForPeople has a read of all registers put each one's short name before its lanes.
-	ForPeople bool
 }
 
 // place is a session, resolved.
@@ -88,11 +87,7 @@ func Ask[T any](ctx context.Context, s Session, question Question[T]) (Answer[T]
 		if err != nil {
 			return Answer[T]{}, err
 		}
-		answer, err := AskIndexed(ctx, view, question)
-		if err == nil && view.amongOthers && answer.elsewhere != nil {
-			answer.Notes = append(answer.Notes, snapshot.lookElsewhere(ctx, view, answer.elsewhere)...)
-		}
-		return answer, err
+		return AskIndexed(ctx, view, question)
 	}
 	return fallingBack(ctx, p, fromIndex, func() (Answer[T], error) { return askSources(ctx, p, question) })
 }
@@ -101,11 +96,11 @@ func Ask[T any](ctx context.Context, s Session, question Question[T]) (Answer[T]
 func askAll[T any](ctx context.Context, p *place, question Question[T]) (Answer[T], error) {
 	const patience = 30 * time.Second
 	answer, err := askInTime(ctx, p.index, deadline.Or(patience), func(ctx context.Context, snapshot *Snapshot) (Answer[T], error) {
-		team, err := snapshot.Team(ctx, p.settings, p.ForPeople)
+		view, err := snapshot.Team(ctx, p.settings)
 		if err != nil {
 			return Answer[T]{}, err
 		}
-		return AskTeam(ctx, team, question)
+		return AskIndexed(ctx, view, question)
 	})
 	if err != nil && !IsAnswer(err) {
 		err = fault.Unread.Errorf("the index cannot answer (%s: %s), and the sources have only one register", fault.KindOf(err), err.Error())
@@ -113,30 +108,28 @@ func askAll[T any](ctx context.Context, p *place, question Question[T]) (Answer[
 	return answer, err
 }
 
-// AskIndexed puts a question to a view of the index that is open already.
+// AskIndexed puts a question to a view of the index that is open already. A name that it lacks is
+// not called unknown while a register is left out.
 func AskIndexed[T any](ctx context.Context, view *Indexed, question Question[T]) (Answer[T], error) {
-	answer, err := question(ctx, view.View)
-	answer.Origin, answer.Now = view.Origin(), view.Now
+	answer, err := Put(ctx, view.View, question)
+	answer.Origin = view.Origin()
+	if fault.KindOf(err) == fault.NotFound && len(view.LeftOut) > 0 {
+		err = fault.Wiped.Errorf("%s may be what was meant, and needs a sync; in the others: %s", view.LeftOut[0].Source, err.Error())
+	}
 	return answer, err
 }
 
 func (p *place) register(ctx context.Context, snapshot *Snapshot) (*Indexed, error) {
 	view, err := snapshot.Register(ctx, p.settings)
 	if err == nil && p.index.Checkout != nil {
-		view.checkout = p.index.Checkout
-		err = view.useAliases(ctx, p.index.Checkout.AliasFiles(p.helper))
+		view.Checkout = p.index.Checkout
+		err = snapshot.useAliases(ctx, view.View, p.index.Checkout.AliasFiles(p.helper))
 	}
 	return view, err
 }
 
 // indexDeadline leaves the sources time to answer within five seconds.
 const indexDeadline = 3500 * time.Millisecond
-
-// IsAnswer reports whether an error is about the question, and so would be the same from any view.
-func IsAnswer(err error) bool {
-	kind := fault.KindOf(err)
-	return kind == fault.BadInput || kind == fault.NotFound
-}
 
 func fallingBack[T any](
 	ctx context.Context, p *place, fromIndex func(context.Context, *Snapshot) (Answer[T], error), fromSources func() (Answer[T], error),
@@ -196,8 +189,8 @@ func askSources[T any](ctx context.Context, p *place, question Question[T]) (Ans
 	if err != nil {
 		return Answer[T]{}, err
 	}
-	answer, err := question(ctx, view)
-	answer.Origin, answer.Now = p.originAt(moment), view.Now
+	answer, err := Put(ctx, view, question)
+	answer.Origin = p.originAt(moment)
 	doubts, doubtErr := p.doubts(ctx, view, moment)
 	answer.Origin.Notes = doubts
 	return answer, cmp.Or(err, doubtErr)
@@ -212,12 +205,12 @@ func (p *place) objects(ctx context.Context) (*git.Objects, error) {
 
 func (p *place) viewAt(objects *git.Objects, at moment) (*View, *direct.Rows, error) {
 	files := p.index.Checkout.AliasFiles(p.helper)
-	repos := workspace.Aliases(files)
+	own := ident.Alone(p.index.Checkout.Source, workspace.Aliases(files))
 	tree, err := source.ReadTree(objects, at.commit)
-	sources := direct.New(tree, repos)
-	view := &View{Settings: p.settings, Now: at.now, source: p.index.Checkout.Source, commit: at.commit.ID, rows: sources, repos: repos, aliasFiles: files}
+	sources := direct.New(tree, own)
+	view := &View{Settings: p.settings, Now: at.now, Rows: sources, Registers: ident.Registers{own}, Commit: at.commit.ID, AliasFiles: files}
 	if p.At == "" {
-		view.checkout = p.index.Checkout
+		view.Checkout = p.index.Checkout
 	}
 	return view, sources, err
 }

@@ -10,14 +10,14 @@ import (
 	"time"
 
 	"lanes-index/internal/fault"
-	"lanes-index/internal/incident"
+	"lanes-index/internal/finding"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
 )
 
 // Settings are how a reader sees time.
 type Settings struct {
-	incident.Limits
+	finding.Limits
 	// Zone is that of a typed time that names none. Nil is UTC.
 	Zone *time.Location
 }
@@ -36,7 +36,7 @@ func NewSettings() (Settings, error) {
 		const century = 100 * 365 * 24 * float64(time.Hour) // a larger one could overflow
 		return time.Duration(min(usual*float64(unit), century))
 	}
-	limits := incident.Limits{
+	limits := finding.Limits{
 		StaleClaim:   threshold("LANES_STALE_HOURS", 4, time.Hour),
 		StaleLanding: threshold("LANES_LANDING_MINUTES", 30, time.Minute),
 		Silence:      threshold("LANES_SILENT_HOURS", 24, time.Hour),
@@ -45,16 +45,11 @@ func NewSettings() (Settings, error) {
 	return Settings{Limits: limits}, failure
 }
 
-// olderThan is false for a stamp that is not in the calendar.
-func (v *View) olderThan(stamp string, limit time.Duration) bool {
-	t, ok := register.StampTime(stamp)
-	return ok && v.Now.Sub(t) > limit
-}
+// WhenForms lists what ParseWhen takes, for a message.
+const WhenForms = "a stamp (2026-10-02T08:00Z), a date (2026-10-02), a date and a time (2026-10-02 08:00), today, yesterday or a duration (36h, 7d, 1w)"
 
-const whenForms = "a stamp (2026-10-02T08:00Z), a date (2026-10-02), a date and a time (2026-10-02 08:00), today, yesterday or a duration (36h, 7d, 1w)"
-
-// parseWhen reads a time as a person types it, in a zone unless it names its own. A duration runs back from now.
-func parseWhen(text string, now time.Time, zone *time.Location) (time.Time, bool) {
+// ParseWhen reads a time as a person types it, in a zone unless it names its own. A duration runs back from now.
+func ParseWhen(text string, now time.Time, zone *time.Location) (time.Time, bool) {
 	zone = cmp.Or(zone, time.UTC)
 	if back := slices.Index([]string{"today", "yesterday"}, register.Fold(text)); back >= 0 {
 		year, month, day := now.In(zone).Date()
@@ -78,16 +73,16 @@ func parseWhen(text string, now time.Time, zone *time.Location) (time.Time, bool
 }
 
 // When reads the value of a flag that takes a time.
-func (v *View) When(flag, text string) (time.Time, error) {
-	t, ok := parseWhen(text, v.Now, v.Zone)
+func (s Settings) When(now time.Time, flag, text string) (time.Time, error) {
+	t, ok := ParseWhen(text, now, s.Zone)
 	if !ok {
-		return t, fault.BadInput.Errorf("--%s %s is not %s", flag, text, whenForms)
+		return t, fault.BadInput.Errorf("--%s %s is not %s", flag, text, WhenForms)
 	}
 	return t, nil
 }
 
-// window reads --since and --until. One that is empty sets no limit.
-func (v *View) window(since, until string) (rules.Window, error) {
+// Window reads --since and --until. One that is empty sets no limit.
+func (s Settings) Window(now time.Time, since, until string) (rules.Window, error) {
 	window := rules.AllTime
 	for _, limit := range []struct {
 		flag, text string
@@ -96,7 +91,7 @@ func (v *View) window(since, until string) (rules.Window, error) {
 		if limit.text == "" {
 			continue
 		}
-		t, err := v.When(limit.flag, limit.text)
+		t, err := s.When(now, limit.flag, limit.text)
 		if err != nil {
 			return window, err
 		}

@@ -3,89 +3,19 @@ package reads
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 
 	"lanes-index/internal/fault"
+	"lanes-index/internal/finding"
+	"lanes-index/internal/ident"
 	"lanes-index/internal/lists"
+	"lanes-index/internal/loader"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
 )
-
-// The types of subject.
-const (
-	LaneSubject    = "lane"
-	RepoSubject    = "repo"
-	ObjectSubject  = "object"
-	SessionSubject = "session" // only for a prefix that fits several lanes
-)
-
-// Subject is what a typed word stands for.
-type Subject struct {
-	From
-	Type string `json:"type"`
-	Name string `json:"name"`
-	// Session is the id or prefix by which a lane was found.
-	Session string `json:"session,omitempty"`
-	// Lanes has the lane, or every lane that a session's prefix fits.
-	Lanes []string `json:"-"`
-}
-
-const shortestSessionPrefix = 8
-
-// Identify finds the lane, object, repository or session that a word means, in that order.
-func (v *View) Identify(ctx context.Context, typed string) (Subject, error) {
-	typed = register.Sanitize(strings.TrimSpace(typed))
-	directory, err := v.Directory(ctx)
-	if err != nil {
-		return Subject{}, err
-	}
-	if lane, found := directory.Find(v.bare(strings.TrimPrefix(typed, register.LanePrefix))); found {
-		return Subject{Type: LaneSubject, Name: lane.Name, Lanes: []string{lane.Name}}, nil
-	}
-	if object := v.typedObject(typed); object.WellFormed() {
-		return Subject{Type: ObjectSubject, Name: object.Name}, nil
-	}
-	if strings.Contains(typed, "/") || v.repos.Has(typed) || v.shared.Has(typed) {
-		return Subject{Type: RepoSubject, Name: v.repoName(typed)}, v.checkRepo(ctx, typed)
-	}
-	lanes, err := v.lanesOfSession(ctx, register.Fold(typed))
-	switch {
-	case err != nil:
-		return Subject{}, err
-	case len(lanes) == 1:
-		return Subject{Type: LaneSubject, Name: lanes[0], Session: typed, Lanes: lanes}, nil
-	case len(lanes) > 1:
-		return Subject{Type: SessionSubject, Name: typed, Session: typed, Lanes: lanes}, nil
-	}
-	return Subject{}, unknown("lane, repository or session", typed, directory.All(),
-		"give a lane, owner/repo, owner/repo#12, or 8 or more characters of a session's id")
-}
-
-func (v *View) lanesOfSession(ctx context.Context, prefix string) ([]string, error) {
-	prefix, _, _ = strings.Cut(prefix, "@") // as a line has it, with the workstation
-	if len(prefix) < shortestSessionPrefix || !register.IsLaneName(prefix) {
-		return nil, nil
-	}
-	sessions, err := v.rows.Sessions(ctx, prefix)
-	if err != nil {
-		return nil, err
-	}
-	lanes := lists.Distinct(sessions, func(session record.LaneSession) string { return session.Lane })
-	roster, err := v.rows.Roster(ctx)
-	for _, row := range roster.Lanes {
-		var ids []string
-		_ = json.Unmarshal([]byte(record.Value(row.SessionIDs)), &ids) // a damaged list names none
-		if slices.ContainsFunc(ids, func(id string) bool { return strings.HasPrefix(id, prefix) }) {
-			lanes = append(lanes, v.directory.Present(record.Value(row.Lane)))
-		}
-	}
-	slices.Sort(lanes)
-	return slices.Compact(lanes), err
-}
 
 // Card is all that matters now of a lane, a repository or an object.
 type Card struct {
@@ -110,6 +40,8 @@ type Card struct {
 const (
 	Frozen    = "frozen"
 	NotFrozen = "not frozen"
+	// NotKnownFrozen stands for NotFrozen when a register could not answer.
+	NotKnownFrozen = "not known to be frozen"
 )
 
 // Show asks for one card.
@@ -124,46 +56,36 @@ type Show struct {
 }
 
 // Ask is a Question with one item.
-func (q Show) Ask(ctx context.Context, v *View) (Answer[Card], error) {
-	answer := Answer[Card]{merge: q.merge}
+func (q Show) Ask(ctx context.Context, v *View) (answer Answer[Card], _ error) {
 	subject, err := q.subject(ctx, v)
 	if err != nil {
 		return answer, err
 	}
 	card := Card{Subject: subject, Lanes: []Lane{}, Holds: []Hold{}, Landings: []Landing{}, Attention: []Finding{}, Events: []TimelineItem{}, Rulings: []TimelineItem{}, Linked: []Linked{}}
-	filter := rules.EventFilter{Window: rules.AllTime, Limit: max(cmp.Or(q.Events, 10), 0)}
+	about := loader.EventFilter{Window: rules.AllTime, Limit: max(cmp.Or(q.Events, 10), 0)}
 	switch subject.Type {
 	case SessionSubject:
-		all, err := v.lanes(ctx, "")
 		card.State = fmt.Sprintf("fits %d lanes", len(subject.Lanes))
+		all, err := v.lanes(ctx, nil)
 		card.Lanes = lists.Where(all, func(lane Lane) bool { return slices.Contains(subject.Lanes, lane.Lane) })
 		answer.Items = []Card{card}
 		return answer, err
 	case LaneSubject:
-		filter.Lane = subject.Name
-		err = card.fill(ctx, v, subject.Name, "")
-		answer.elsewhere = v.lookAround(card.Holds, card.Lanes)
-		if err == nil {
-			card.HandoffPath, err = v.handoffPath(ctx, subject.Name)
-		}
+		about.Lanes = subject.Lanes
+		err = card.fillLane(ctx, v, &answer)
 	case RepoSubject:
-		filter.Repo = subject.Name
-		err = card.fill(ctx, v, "", subject.Name)
-		answer.elsewhere = v.lookFor(nil, subject.Name)
-		if err == nil {
-			answer.Notes, err = v.doubtThaw(ctx, subject.Name)
-		}
+		about.Repo = subject.Name
+		err = card.fillRepo(ctx, v, &answer)
 	default:
-		filter.ObjectKey = v.typedObject(q.What).Key
-		var who Answer[Hold]
-		who, err = card.fillObject(ctx, v, q.What)
-		answer.Notes, answer.unlessKnownElsewhere, answer.elsewhere = who.Notes, who.unlessKnownElsewhere, who.elsewhere
+		object, _ := v.typedObject(q.What) // who reports it
+		about.ObjectKey = object.Key
+		err = card.fillObject(ctx, v, q.What, &answer)
 	}
 	if err != nil {
 		return answer, err
 	}
-	events, _, err := v.eventsWithLinks(ctx, filter, q.Linked, false)
-	card.Events = timelineItems(events)
+	events, _, err := v.eventsWithLinks(ctx, about, q.Linked, false)
+	card.Events = v.timelineItems(events)
 	answer.Items = []Card{card}
 	return answer, err
 }
@@ -171,94 +93,119 @@ func (q Show) Ask(ctx context.Context, v *View) (Answer[Card], error) {
 func (q Show) subject(ctx context.Context, v *View) (Subject, error) {
 	switch q.Type {
 	case LaneSubject:
-		name, err := v.laneName(ctx, cmp.Or(q.What, " "))
-		return Subject{Type: LaneSubject, Name: name}, err
+		lane, err := v.OneLane(ctx, cmp.Or(q.What, " "))
+		return laneSubject(lane), err
 	case RepoSubject:
-		return Subject{Type: RepoSubject, Name: v.repoName(q.What)}, v.checkRepo(ctx, cmp.Or(q.What, " "))
+		return v.repoSubject(ctx, cmp.Or(q.What, " "))
 	case ObjectSubject:
-		return Subject{Type: ObjectSubject, Name: v.typedObject(q.What).Name}, nil
+		object, err := v.typedObject(q.What)
+		return Subject{Register: v.whole(), Type: ObjectSubject, Name: object.Name}, err
 	}
 	subject, err := v.Identify(ctx, q.What)
+	if err == nil && subject.Type == LaneSubject {
+		_, err = onlyLane(q.What, subject.Lanes)
+	}
 	isNumber := register.IsDigits(q.What) && len(q.What) < shortestSessionPrefix
 	if fault.KindOf(err) == fault.NotFound && (isNumber || strings.ContainsAny(q.What, "#:")) {
 		// A line may have been written on it all the same. If none was, who says what to type.
-		return Subject{Type: ObjectSubject, Name: q.What}, nil
+		return Subject{Register: v.whole(), Type: ObjectSubject, Name: q.What}, nil
 	}
 	return subject, err
 }
 
-// doubtThaw notes the freeze lines on a repository that do not count, so that a typo does not read as not frozen.
-func (v *View) doubtThaw(ctx context.Context, repo string) (notes []string, _ error) {
-	lost, err := v.rows.LostLines(ctx)
-	for _, line := range lists.Where(lost, func(line record.LostLine) bool { return line.Subject == rules.FrozenMain(repo) }) {
-		notes = append(notes, fmt.Sprintf("%s:%d was meant as a freeze line on it, and does not count; see `lanes-index incidents`", line.File, line.Ordinal))
+// fill has the lists that a lane's card and a repository's share.
+func (c *Card) fill(ctx context.Context, v *View, wanted filter) error {
+	lanes, err := v.lanes(ctx, wanted.lanes)
+	if err != nil {
+		return err
 	}
-	slices.Sort(notes)
-	return notes, err
+	holds, err := v.openHolds(ctx, wanted.lanes)
+	if err != nil {
+		return err
+	}
+	landings, err := v.openLandings(ctx)
+	if err != nil {
+		return err
+	}
+	c.Lanes = lists.Where(lanes, func(l Lane) bool { return matches(wanted.repo, l.homeName()) })
+	c.Holds = holdsWhere(holds, func(h *finding.Hold) bool { return h.Holds && wanted.passes(h.PresentLane, h.Repo()) })
+	c.Landings = lists.Where(landings, func(l Landing) bool { return wanted.passes(l.PresentLane, l.RepoName()) })
+	c.Attention, err = v.findings(ctx, wanted)
+	return err
+}
+
+func (c *Card) fillLane(ctx context.Context, v *View, answer *Answer[Card]) (err error) {
+	if err := c.fill(ctx, v, filter{lanes: c.Subject.Lanes}); err != nil {
+		return err
+	}
+	repos := lists.Distinct(c.Holds, Hold.Repo)
+	c.State = rules.NoLog // unless it has a row or a log, it has written only in LANES.md
+	for _, lane := range c.Lanes {
+		c.State, repos = lane.State, append(repos, lane.homeName())
+	}
+	answer.elsewhere = lookFor(objectsOf(c.Holds), repos...)
+	c.HandoffPath, err = v.handoffPath(ctx, c.Subject.Lanes[0])
+	return err
 }
 
 // handoffPath is nil if the lane has no row, or its cell is empty or a dash.
-func (v *View) handoffPath(ctx context.Context, lane string) (*string, error) {
-	rows, err := v.rows.RowsOf(ctx, lane)
+func (v *View) handoffPath(ctx context.Context, lane ident.Lane) (*string, error) {
+	rows, err := v.Rows.RowsOf(ctx, lane)
 	if err != nil || len(rows) == 0 || strings.Trim(record.Value(rows[0].HandoffPath), "-–—") == "" {
 		return nil, err
 	}
 	return rows[0].HandoffPath, nil
 }
 
-// fill covers a lane or a repository.
-func (c *Card) fill(ctx context.Context, v *View, lane, repo string) error {
-	lanes, err := v.lanes(ctx, lane)
-	if err != nil {
+func (c *Card) fillRepo(ctx context.Context, v *View, answer *Answer[Card]) (err error) {
+	if err := c.fill(ctx, v, filter{repo: c.Name}); err != nil {
 		return err
 	}
-	positions, err := v.openPositions(ctx, lane)
-	if err != nil {
-		return err
-	}
-	landings, err := v.openLandings(ctx)
-	if err != nil {
-		return err
-	}
-	concerns, err := v.concerns(ctx, lane, repo)
-	c.Lanes = lists.Where(lanes, func(l Lane) bool { return matches(repo, register.Fold(record.Value(l.Home))) })
-	c.Holds = lists.Where(positions, func(h Hold) bool { return h.Holds && matches(lane, h.PresentLane) && matches(repo, h.Repo()) })
-	c.Landings = lists.Where(landings, func(l Landing) bool { return matches(lane, l.PresentLane) && matches(repo, l.RepoName()) })
-	c.Attention = lists.Where(concerns, func(c Finding) bool {
-		return matches(lane, record.Value(c.Lane)) && matches(repo, record.Value(c.Repo))
-	})
 	switch {
-	case lane == "" && slices.ContainsFunc(c.Landings, func(l Landing) bool { return l.Kind == register.Hold }):
+	case slices.ContainsFunc(c.Landings, func(l Landing) bool { return l.Kind == register.Hold }):
 		c.State = Frozen
-	case lane == "":
-		c.State = NotFrozen
-	case len(c.Lanes) == 0: // it has written in LANES.md, and has neither row nor log
-		c.State = rules.NoLog
+	case len(v.LeftOut) > 0:
+		c.State = NotKnownFrozen
 	default:
-		c.State = c.Lanes[0].State
+		c.State = NotFrozen
 	}
+	answer.elsewhere = lookFor(nil, c.Name)
+	answer.Notes, err = v.doubtThaw(ctx, c.Name)
 	return err
 }
 
-func (c *Card) fillObject(ctx context.Context, v *View, typed string) (Answer[Hold], error) {
+// doubtThaw notes the freeze lines on a repository that do not count, so that a typo does not read as not frozen.
+func (v *View) doubtThaw(ctx context.Context, repo string) (notes []Note, _ error) {
+	lost, err := v.Rows.LostLines(ctx)
+	for _, row := range lost {
+		if row.Subject == rules.FrozenMain(repo) {
+			notes = append(notes, Note{Kind: FreezeLineDoesNotCount, Line: v.Registers.Of(row.Source).Line(row.File, row.Ordinal)})
+		}
+	}
+	slices.SortFunc(notes, func(a, b Note) int { return cmp.Compare(a.String(), b.String()) })
+	return notes, err
+}
+
+func (c *Card) fillObject(ctx context.Context, v *View, typed string, answer *Answer[Card]) error {
 	who, err := Who{typed}.Ask(ctx, v)
 	if err != nil {
-		return who, err
+		return err
 	}
-	c.State, c.Verdict, c.Holds = who.Verdict.Word, who.Verdict, append(c.Holds, who.Items...)
-	object := v.typedObject(typed)
+	answer.Notes, answer.Verdict, answer.elsewhere = who.Notes, who.Verdict, who.elsewhere
+	c.State, c.Verdict, c.Holds = who.Verdict.Word, who.Verdict, who.Items
+	object, _ := v.typedObject(typed) // who has read it
 	landings, err := v.openLandings(ctx)
 	if err != nil {
-		return who, err
+		return err
 	}
 	c.Landings = lists.Where(landings, func(l Landing) bool {
-		return v.parseObject(l.Object()).Key == object.Key || l.Kind == register.Hold && l.Repo != nil && l.RepoName() == object.Repo
+		return l.key() == object.Key || l.Kind == register.Hold && l.Repo != nil && l.RepoName() == object.Repo
 	})
-	inLogs := lists.Where(who.Items, func(h Hold) bool { return h.File != register.RegisterPath })
-	concerns, err := v.concernsAbout(ctx, inLogs, "")
-	c.Attention = lists.Where(concerns, func(c Finding) bool { return c.Object != nil && v.parseObject(*c.Object).Key == object.Key })
+	lines := lists.Map(who.Items, func(h Hold) *finding.Hold { return h.Hold })
+	findings, err := v.findingsAbout(ctx, lists.Where(lines, func(h *finding.Hold) bool { return h.File != register.RegisterPath }), "")
 	if err != nil {
-		return who, err
+		return err
 	}
-	return who, c.fillLinks(ctx, v, object)
+	c.Attention = lists.Where(findings, func(f Finding) bool { return f.Object != nil && f.Register.Object(*f.Object).Key == object.Key })
+	return c.fillLinks(ctx, v, object)
 }

@@ -3,17 +3,15 @@ package reads
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 
-	"lanes-index/internal/fault"
+	"lanes-index/internal/finding"
+	"lanes-index/internal/ident"
 	"lanes-index/internal/lists"
-	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
-	"lanes-index/internal/term"
 )
 
 // The words of a Verdict.
@@ -30,16 +28,19 @@ const (
 type Verdict struct {
 	Word   string `json:"word"`
 	Object string `json:"object"`
-	// Lanes hold it, contest it or are landing it.
-	Lanes    []string `json:"lanes"`
+	// Names spells Lanes, with their labels.
+	Names    []string `json:"lanes"`
 	Conflict bool     `json:"conflict"`
 	// Spellings are those that lines were written with, if any is not Object.
 	Spellings []string `json:"spellings"`
+
+	// Lanes hold it, contest it or are landing it.
+	Lanes []ident.Lane `json:"-"`
 }
 
 // Detail is what follows the word.
 func (v Verdict) Detail() string {
-	lanes := strings.Join(v.Lanes, ", ")
+	lanes := strings.Join(v.Names, ", ")
 	switch {
 	case v.Word == Free:
 		return v.Object
@@ -59,180 +60,124 @@ func (v Verdict) Detail() string {
 type Who struct{ Object string }
 
 // Ask is a Question.
-func (q Who) Ask(ctx context.Context, v *View) (Answer[Hold], error) {
-	object := v.typedObject(q.Object)
-	answer := Answer[Hold]{Nothing: "no lane has written a line on " + object.Name, merge: mergeWho, elsewhere: v.lookFor([]rules.Object{object}, object.Repo)}
-	holdings, err := v.rows.OnObject(ctx, object.Key)
+func (q Who) Ask(ctx context.Context, v *View) (answer Answer[Hold], _ error) {
+	object, err := v.typedObject(q.Object)
 	if err != nil {
 		return answer, err
 	}
-	answer.Items, err = v.judge(ctx, holdings)
+	answer.Nothing, answer.elsewhere = "no lane has written a line on "+object.Name, lookFor([]rules.Object{object}, object.Repo)
+	positions, err := v.Rows.OnObject(ctx, object.Key)
+	lines, err := v.judged(ctx, positions, err)
 	if err != nil {
 		return answer, err
 	}
-	if err := v.addLandings(ctx, object, &answer); err != nil {
+	lines, answer.Notes, err = v.withLandings(ctx, object, lines)
+	if err != nil {
 		return answer, err
 	}
-	if len(answer.Items) == 0 && !object.WellFormed() {
+	if len(lines) == 0 && !object.WellFormed() {
 		return answer, v.noObject(ctx, q.Object)
 	}
-	answer.Verdict = verdictOn(object, answer.Items)
-	for i := range answer.Items {
-		answer.Items[i].Verdict = answer.Verdict.Word
-	}
-	if answer.Verdict.Word != Free {
+	answer.Verdict = v.verdictOn(object, lines)
+	answer.Items = lists.Map(lines, func(h *finding.Hold) Hold { return Hold{Hold: h, Verdict: answer.Verdict.Word} })
+	if len(answer.Verdict.Lanes) > 0 {
 		return answer, nil
 	}
-	if err := v.doubtFreedom(ctx, object, &answer); err != nil {
-		return answer, err
-	}
-	if len(answer.Items) == 0 {
-		err = v.checkRepo(ctx, object.Repo)
-	}
-	if unknown, isUnknown := errors.AsType[*Unknown](err); isUnknown {
-		answer.Notes, err = append(answer.Notes, unknown.Error()), nil
-		answer.unlessKnownElsewhere = []string{unknown.Error()}
-	}
-	if doubt := v.doubtFetch(ctx); doubt != "" {
-		answer.Notes = append(answer.Notes, doubt)
-	}
+	doubts, err := v.doubtFreedom(ctx, object, len(lines) > 0)
+	answer.Notes = append(answer.Notes, doubts...)
 	return answer, err
 }
 
-// doubtFetch says how long the checkout has not heard of other workstations' claims, if that is long.
-func (v *View) doubtFetch(ctx context.Context) string {
-	const long, advice = time.Hour, ", so it may have been claimed since; run `git fetch`"
-	if v.checkout == nil {
-		return ""
+// doubtFreedom says why an object that nobody holds may be taken all the same.
+func (v *View) doubtFreedom(ctx context.Context, object rules.Object, hasLines bool) (notes []Note, _ error) {
+	unreadable, err := v.unreadable(ctx, true)
+	for _, line := range unreadable {
+		if mentions(line.Text, object) {
+			notes = append(notes, Note{Kind: LineMayBeAboutIt, Line: line.Line})
+		}
 	}
-	repo := v.checkout.Repo()
-	fetched := repo.LastFetch(ctx)
-	switch {
-	case fetched.IsZero() && v.Now.Sub(repo.TipTime(ctx, v.checkout.Branch)) > long:
-		return "this checkout has no successful fetch on record" + advice
-	case !fetched.IsZero() && v.Now.Sub(fetched) > long:
-		return "this checkout last fetched " + term.Age(v.Now.Sub(fetched)) + " ago" + advice
+	if err == nil && !hasLines {
+		err = v.checkRepo(ctx, object.Repo)
 	}
-	return ""
+	if unknown, isUnknown := errors.AsType[*Unknown](err); isUnknown {
+		notes, err = append(notes, Note{Kind: UnknownName, About: unknown.Error()}), nil
+	}
+	return append(notes, v.doubtFetch(ctx)...), err
 }
 
-// addLandings adds the open landings of the lanes whose logs do not show that they hold the object.
-func (v *View) addLandings(ctx context.Context, object rules.Object, answer *Answer[Hold]) error {
-	if object.Number == "" {
+// mentions reports whether a line that nothing can read may have been meant to claim an object.
+func mentions(text string, object rules.Object) bool {
+	text = register.Fold(text)
+	return slices.ContainsFunc([]string{register.Fold(object.Name), "pr #" + object.Number}, func(name string) bool {
+		_, after, found := strings.Cut(text, name)
+		return found && !strings.HasSuffix(name, "#") && (after == "" || !register.IsDigits(after[:1]))
+	})
+}
+
+// doubtFetch says how long the checkout has not heard of other workstations' claims, if that is long.
+func (v *View) doubtFetch(ctx context.Context) []Note {
+	const long = time.Hour
+	if v.Checkout == nil {
 		return nil
 	}
-	open, err := v.openLandings(ctx)
-	for _, landing := range open {
-		if landing.Kind != register.Landing || strings.TrimLeft(*landing.PR, "0") != strings.TrimLeft(object.Number, "0") {
-			continue
-		}
-		if landing.Repo == nil {
-			answer.Notes = append(answer.Notes, fmt.Sprintf("%s is landing PR #%s and names no repository, so it may be this one (%s:%d)",
-				landing.Lane, *landing.PR, register.RegisterPath, landing.Ordinal))
-			continue
-		}
-		holdsIt := func(h Hold) bool { return h.Holds && h.PresentLane == landing.PresentLane }
-		if v.parseObject(landing.Object()).Key != object.Key || slices.ContainsFunc(answer.Items, holdsIt) {
-			continue
-		}
-		event := rules.Act{
-			UTC: record.Value(landing.UTC), Lane: landing.Lane, Verb: register.Landing, Object: landing.Object(), File: register.RegisterPath, Ordinal: landing.Ordinal,
-		}
-		answer.Items = append(answer.Items, Hold{
-			Position: rules.Position{Act: event, State: "landing", DisplacedBy: []string{}}, Stale: landing.Stale, PresentLane: landing.PresentLane, object: object,
-		})
+	repo := v.Checkout.Repo()
+	fetched := repo.LastFetch(ctx)
+	switch {
+	case fetched.IsZero() && v.Now.Sub(repo.TipTime(ctx, v.Checkout.Branch)) > long:
+		return []Note{{Kind: NeverFetched}}
+	case !fetched.IsZero() && v.Now.Sub(fetched) > long:
+		return []Note{{Kind: FetchedLongAgo, Age: v.Now.Sub(fetched)}}
 	}
-	return err
+	return nil
 }
 
-func verdictOn(object rules.Object, positions []Hold) *Verdict {
-	verdict := &Verdict{Word: Free, Object: object.Name, Lanes: []string{}, Spellings: []string{}}
+// withLandings adds the open landings of the lanes whose logs do not show that they hold the object.
+func (v *View) withLandings(ctx context.Context, object rules.Object, lines []*finding.Hold) (_ []*finding.Hold, notes []Note, _ error) {
+	if object.Number == "" {
+		return lines, nil, nil
+	}
+	open, err := v.Unsettled(ctx)
+	holding := lists.Set(lists.Map(lists.Where(lines, func(h *finding.Hold) bool { return h.Holds }), (*finding.Hold).Holder))
+	for _, l := range open.Landings {
+		if rules.Number(l.Row.PR) != rules.Number(object.Number) {
+			continue
+		}
+		own, pull := l.Line.Register, l.Spelling+"#"+l.Row.PR
+		if l.Repo == "" {
+			notes = append(notes, Note{Kind: LandingNamesNoRepo, Lane: own.Lane(l.Row.WrittenLane), About: l.Row.PR, Line: l.Line})
+		} else if own.Object(pull).Key == object.Key && !holding[l.PresentLane] {
+			line := rules.Act{UTC: l.UTC, Lane: l.Row.WrittenLane, Verb: register.Landing, Object: pull, File: l.Line.File, Ordinal: l.Line.Ordinal, Source: own.Source}
+			lines = append(lines, &finding.Hold{
+				Register: own, Position: rules.Position{Act: line, State: "landing", DisplacedBy: []string{}},
+				Stale: l.Age == finding.Old, PresentLane: l.PresentLane, Parsed: object,
+			})
+		}
+	}
+	return lines, notes, err
+}
+
+// verdictOn says FREE only if every register could answer.
+func (v *View) verdictOn(object rules.Object, lines []*finding.Hold) *Verdict {
+	verdict := &Verdict{Word: Free, Object: object.Name, Spellings: []string{}}
+	if len(v.LeftOut) > 0 {
+		verdict.Word = NotKnown
+	}
 	for _, rank := range []struct {
 		word    string
-		applies func(Hold) bool
+		applies func(*finding.Hold) bool
 	}{
-		{Held, func(h Hold) bool { return h.Holds }},
-		{Contested, func(h Hold) bool { return h.InCycle }},
-		{InLanding, func(h Hold) bool { return h.File == register.RegisterPath }},
+		{Held, func(h *finding.Hold) bool { return h.Holds }},
+		{Contested, func(h *finding.Hold) bool { return h.InCycle }},
+		{InLanding, func(h *finding.Hold) bool { return h.File == register.RegisterPath }},
 	} {
-		if found := lists.Where(positions, rank.applies); len(found) > 0 {
-			verdict.Word, verdict.Conflict = rank.word, found[0].Conflict
-			verdict.Lanes = lists.Distinct(found, func(h Hold) string { return h.Lane })
+		if found := lists.Where(lines, rank.applies); len(found) > 0 {
+			verdict.Word, verdict.Conflict, verdict.Lanes = rank.word, found[0].Conflict, lists.Distinct(found, (*finding.Hold).Writer)
 			break
 		}
 	}
-	if spellings := lists.Distinct(positions, func(h Hold) string { return h.Object }); !slices.Equal(spellings, []string{object.Name}) {
+	verdict.Names = ident.Names(verdict.Lanes)
+	if spellings := lists.Distinct(lines, func(h *finding.Hold) string { return h.Object }); !slices.Equal(spellings, []string{object.Name}) {
 		verdict.Spellings = spellings
 	}
 	return verdict
-}
-
-// doubtFreedom notes the lines that mention the object and that nothing can read. Each may have been meant to claim it.
-func (v *View) doubtFreedom(ctx context.Context, object rules.Object, answer *Answer[Hold]) error {
-	lost, err := v.lostLines(ctx, true)
-	for _, line := range lost {
-		text := register.Fold(line.Line)
-		for _, name := range []string{register.Fold(object.Name), "pr #" + object.Number} {
-			_, after, found := strings.Cut(text, name)
-			if found && !strings.HasSuffix(name, "#") && (after == "" || !register.IsDigits(after[:1])) {
-				answer.Notes = append(answer.Notes, fmt.Sprintf("%s:%d may be about it, and cannot be read; see `lanes-index check`", line.File, line.Ordinal))
-				break
-			}
-		}
-	}
-	return err
-}
-
-// noObject says what typed is instead of an object, and which objects may have been meant.
-func (v *View) noObject(ctx context.Context, typed string) error {
-	typed = strings.TrimSpace(typed)
-	what, candidates, err := v.candidatesFor(ctx, typed)
-	if err != nil {
-		return err
-	}
-	message := fmt.Sprintf("%s is not an object%s; type owner/repo#12, owner/repo:openspec/changes/<name> or a GitHub URL", typed, what)
-	if len(candidates) > 0 {
-		slices.Sort(candidates)
-		message += ". Candidates: " + FirstFew(slices.Compact(candidates), 10)
-	}
-	return fault.NotFound.Errorf("%s", message)
-}
-
-func (v *View) candidatesFor(ctx context.Context, typed string) (what string, objects []string, _ error) {
-	number := typed[strings.LastIndex(typed, "#")+1:]
-	if register.IsDigits(number) {
-		objects, err := v.rows.ObjectsNumbered(ctx, rules.ParseObject("any#"+number, rules.NoAliases).Number)
-		if err != nil || len(objects) > 0 || strings.Contains(typed, "#") {
-			return "", objects, err
-		}
-	}
-	subject, err := v.Identify(ctx, strings.TrimPrefix(typed, register.LanePrefix))
-	if fault.KindOf(err) == fault.NotFound {
-		return "", nil, nil
-	} else if err != nil {
-		return "", nil, err
-	}
-	positions, err := v.openPositions(ctx, "")
-	held := lists.Where(positions, func(h Hold) bool {
-		return h.Holds && (slices.Contains(subject.Lanes, h.PresentLane) || subject.Type == RepoSubject && h.Repo() == subject.Name)
-	})
-	switch {
-	case subject.Type == RepoSubject:
-		what = " but a repository"
-	case subject.Session != "":
-		what = " but a session of " + strings.Join(subject.Lanes, ", ")
-	case subject.Type == LaneSubject:
-		what = " but a lane"
-	default:
-		return "", nil, err
-	}
-	return what + " (see `lanes-index show`)", lists.Distinct(held, func(h Hold) string { return h.Object }), err
-}
-
-// FirstFew joins the start of a list, and counts the rest.
-func FirstFew(items []string, few int) string {
-	if len(items) > few {
-		return fmt.Sprintf("%s +%d more", strings.Join(items[:few], " "), len(items)-few)
-	}
-	return strings.Join(items, " ")
 }

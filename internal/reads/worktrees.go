@@ -89,10 +89,10 @@ func (q Worktrees) askSnapshot(ctx context.Context, snapshot *Snapshot, otherwis
 	return answer, err
 }
 
-// LaneNames is a Question whose one item knows every lane by name.
+// LaneNames is a Question whose items know each register's lanes by name.
 func LaneNames(ctx context.Context, v *View) (Answer[rules.Directory], error) {
-	directory, err := v.Directory(ctx)
-	return Answer[rules.Directory]{Items: []rules.Directory{directory}}, err
+	directories, err := v.Directories(ctx)
+	return Answer[rules.Directory]{Items: lists.Map(v.Registers, directories.Of)}, err
 }
 
 // among calls names only if it has a lane to look for. That gives nil if there is no register to ask.
@@ -105,7 +105,7 @@ func (q Worktrees) among(rows []record.Worktree, names func() *rules.Directory) 
 	known := cmp.Or(directory, &rules.Directory{})
 	answer.Items = lists.Where(answer.Items, func(tree Worktree) bool { return known.Present(tree.Lane) == known.Present(q.Lane) })
 	if _, found := known.Find(q.Lane); !found && directory != nil && len(answer.Items) == 0 {
-		return answer, unknownLane(q.Lane, *directory)
+		return answer, unknownLane(q.Lane, directory.All())
 	}
 	return answer, nil
 }

@@ -75,3 +75,11 @@ func (t typedTable[R, P]) keep(test func(envelope, digest) bool) {
 	}
 	*t.rows = rows[:kept]
 }
+
+// From sets the source of some rows, which deriving leaves empty, and returns them.
+func From[R any, P Row[R]](source string, rows []R) []R {
+	for i := range rows {
+		*P(&rows[i]).envelope().source = source
+	}
+	return rows
+}

@@ -23,6 +23,7 @@ type Act struct {
 	Workstation string `json:"workstation"`
 	File        string `json:"file"`
 	Ordinal     int64  `json:"ordinal"`
+	Source      string `json:"-"`
 }
 
 // Acts returns the readable lines, in file order.
@@ -35,7 +36,7 @@ func Acts(lines []record.LogLine) []Act {
 			kept = append(kept, Act{
 				UTC: text(line.UTC), Lane: text(line.Lane), Verb: text(line.Verb), Object: text(line.Object), Ref: text(line.Ref),
 				Payload: text(line.Payload), FreeText: text(line.FreeText), Session: text(line.Session),
-				Workstation: text(line.Workstation), File: text(line.File), Ordinal: record.Value(line.Ordinal),
+				Workstation: text(line.Workstation), File: text(line.File), Ordinal: record.Value(line.Ordinal), Source: line.Source,
 			})
 		}
 	}
@@ -44,7 +45,7 @@ func Acts(lines []record.LogLine) []Act {
 }
 
 func inFileOrder(a, b Act) int {
-	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Ordinal, b.Ordinal))
+	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Source, b.Source), cmp.Compare(a.Ordinal, b.Ordinal))
 }
 
 // ByStamp orders events as the shell's history does.
@@ -52,7 +53,7 @@ func ByStamp(a, b Act) int {
 	return cmp.Or(cmp.Compare(register.PadStamp(a.UTC), register.PadStamp(b.UTC)), inFileOrder(a, b))
 }
 
-// Holdings is what the rules of holding need to know of some objects.
+// Holdings is what the rules of holding need to know of some objects, in one register.
 type Holdings struct {
 	// Lines has at least the last line of each lane that has one of the objects open.
 	Lines []record.LogLine

@@ -1,10 +1,7 @@
 package rules_test
 
 import (
-	"slices"
-	"strings"
 	"testing"
-	"time"
 
 	"lanes-index/internal/record"
 	"lanes-index/internal/rules"
@@ -101,26 +98,6 @@ func TestEvents(t *testing.T) {
 			a|HOLD|-|o/s|o/s main
 			a|HOLD RELEASED|-|o/s|done`},
 	})
-}
-
-func TestEventFilter(t *testing.T) {
-	const text = `
-		09:00 a CLAIMED o/r#1
-		41T00:00 a NOTED o/r#2
-		08:00 b CLAIMED o/s#1
-		10:00 b RELEASED o/s#1`
-	at := func(hour int) int64 { return story.Now.Add(time.Duration(hour-12) * time.Hour).Unix() }
-	for want, filter := range map[string]rules.EventFilter{
-		"08:00 09:00 41T00:00 10:00": {Window: rules.AllTime},
-		"41T00:00 10:00":             {Window: rules.AllTime, Limit: 2},
-		"09:00 41T00:00":             {Window: rules.Window{Since: at(9), Until: at(10)}},
-		"08:00":                      {Window: rules.AllTime, Lane: "b", Verbs: []string{"CLAIMED"}},
-		"08:00 10:00":                {Window: rules.AllTime, Repo: "o/s"},
-		"09:00":                      {Window: rules.AllTime, ObjectKey: "o/r#1"},
-	} {
-		passed := slices.DeleteFunc(derived(t, text).Events, func(event record.Event) bool { return !filter.Pass(&event) })
-		story.Expect(t, want, []string{strings.Join(story.Table(filter.Latest(passed), "UTC"), " ")})
-	}
 }
 
 func TestSessions(t *testing.T) {

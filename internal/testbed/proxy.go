@@ -40,6 +40,8 @@ type Proxy struct {
 	Address     string
 	Connections atomic.Int64
 
+	t      testing.TB
+	open   atomic.Int64
 	mu     sync.Mutex
 	trips  int
 	sent   []byte
@@ -49,9 +51,11 @@ type Proxy struct {
 // NewProxy forwards to a server until the test ends.
 func NewProxy(t testing.TB, server string) *Proxy {
 	t.Helper()
-	p := &Proxy{}
+	p := &Proxy{t: t}
 	p.Address = Serve(t, func(client net.Conn) {
 		p.Connections.Add(1)
+		p.open.Add(1)
+		defer p.open.Add(-1)
 		upstream, err := new(net.Dialer).DialContext(t.Context(), "tcp", server)
 		if err != nil {
 			return
@@ -87,8 +91,11 @@ func (p *Proxy) Reset(before func(trip int) (cut bool)) {
 	p.trips, p.sent, p.before = 0, nil, before
 }
 
-// Seen returns the round trips, and the bytes sent to the server, since Reset.
+// Seen returns the round trips, and the bytes sent to the server, since Reset. It waits for the
+// clients to hang up, since the goodbye of one that has exited may still be on its way.
 func (p *Proxy) Seen() (trips int, sent string) {
+	p.t.Helper()
+	Eventually(p.t, "the proxy's clients have gone", func() bool { return p.open.Load() == 0 })
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return p.trips, string(p.sent)

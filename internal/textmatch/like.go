@@ -10,12 +10,12 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// LikePatterns has, for each normal word, a LIKE pattern that every line with that word fits. The most telling come first.
+// LikePatterns has, for each word, a LIKE pattern that every line with that word fits. The most telling come first.
 // They only narrow a search: LIKE knows no case beyond ASCII, and no normal forms.
-func LikePatterns(words [][]byte) []string {
+func (w Words) LikePatterns() []string {
 	const longestWord = 200 // runes; SQLite refuses a very long pattern
 	var patterns []string
-	for _, normal := range words {
+	for _, normal := range w.normal {
 		word := []rune(string(normal))
 		patterns = append(patterns, likePattern(word[:min(len(word), longestWord)]))
 	}
@@ -59,14 +59,14 @@ func likePattern(word []rune) string {
 // disguises has what each rune beyond ASCII becomes, where that is not itself.
 var disguises = sync.OnceValue(func() (all [][]rune) {
 	const lastThatChanges = 0x2FA1D
-	normalizer := New()
+	n := newNormalizer()
 	var encoded []byte
 	for r := rune(utf8.RuneSelf); r <= lastThatChanges; r++ {
 		encoded = utf8.AppendRune(encoded[:0], r)
-		if unchanged, _ := normalizer.caser.Span(encoded, true); unchanged > 0 && norm.NFD.Properties(encoded).Decomposition() == nil {
+		if unchanged, _ := n.caser.Span(encoded, true); unchanged > 0 && norm.NFD.Properties(encoded).Decomposition() == nil {
 			continue
 		}
-		if normal := normalizer.whole(string(r)); normal != string(r) {
+		if normal := n.whole(string(r)); normal != string(r) {
 			all = append(all, []rune(normal))
 		}
 	}

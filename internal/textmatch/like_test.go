@@ -17,18 +17,18 @@ func TestPatternsKeepWhatHasOneSpelling(t *testing.T) {
 	}
 }
 
-func TestEveryRuneThatFoldsIsADisguise(t *testing.T) {
+func TestEveryRuneThatChangesIsADisguise(t *testing.T) {
 	known := map[string]bool{}
 	for _, disguise := range disguises() {
 		known[string(disguise)] = true
 	}
-	normalizer := New()
+	n := newNormalizer()
 	for r := rune(utf8.RuneSelf); r <= unicode.MaxRune; r++ {
 		if !unicode.IsGraphic(r) {
 			continue
 		}
-		if normal := normalizer.whole(string(r)); normal != string(r) && !known[normal] {
-			t.Errorf("%U folds to %q, so a search could miss it", r, normal)
+		if normal := n.whole(string(r)); normal != string(r) && !known[normal] {
+			t.Errorf("%U becomes %q, so a search could miss it", r, normal)
 		}
 	}
 }

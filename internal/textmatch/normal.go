@@ -9,9 +9,9 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// Normalizer brings text to one case and one normal form. The library is slow and the register has
+// normalizer brings text to one case and one normal form. The library is slow and the register has
 // few distinct runes beyond ASCII, so it goes a rune at a time and remembers each.
-type Normalizer struct {
+type normalizer struct {
 	caser cases.Caser
 	known map[rune]normalRune
 	buf   []byte
@@ -23,15 +23,17 @@ type normalRune struct {
 	combines bool
 }
 
-// New returns a Normalizer, which is for one goroutine.
-func New() *Normalizer { return &Normalizer{caser: cases.Fold(), known: map[rune]normalRune{}} }
+// newNormalizer returns a normalizer, which is for one goroutine.
+func newNormalizer() *normalizer {
+	return &normalizer{caser: cases.Fold(), known: map[rune]normalRune{}}
+}
 
-func (n *Normalizer) whole(text string) string {
+func (n *normalizer) whole(text string) string {
 	return norm.NFC.String(n.caser.String(norm.NFD.String(text)))
 }
 
-// Normal returns the normal text, which is valid until the next call.
-func (n *Normalizer) Normal(text string) []byte {
+// normal returns the text in that form, which is valid until the next call.
+func (n *normalizer) normal(text string) []byte {
 	n.buf = n.buf[:0]
 	for line := text; text != ""; {
 		text = n.lowerASCII(text)
@@ -53,7 +55,7 @@ func (n *Normalizer) Normal(text string) []byte {
 }
 
 // lowerASCII lowers text as far as it is ASCII, and returns the rest. Nearly all of a search's time is spent here.
-func (n *Normalizer) lowerASCII(text string) (rest string) {
+func (n *normalizer) lowerASCII(text string) (rest string) {
 	start := len(n.buf)
 	n.buf = slices.Grow(n.buf, len(text))
 	out := n.buf[start : start+len(text)]

@@ -112,11 +112,12 @@ func listing[T any](s *site, question reads.Question[T]) apiCall {
 
 func encoding[T any](s *site, question reads.Question[T], encode func([]T) ([]byte, error)) apiCall {
 	return func(ctx context.Context, snapshot *reads.Snapshot) (apiAnswer, error) {
-		scope, err := snapshot.Scope(ctx, s.Settings, false)
+		view, err := snapshot.Named(ctx, s.Settings)
 		if err != nil {
 			return apiAnswer{}, err
 		}
-		answer, err := reads.AskScope(ctx, scope, question)
+		view.Widen = nil // the API has no notes
+		answer, err := reads.AskIndexed(ctx, view, question)
 		if err == nil && answer.Incomplete && len(answer.Items) == 0 {
 			err = fault.Wiped.Errorf("UNKNOWN: the registers that answered have nothing, and %s needs a sync", answer.Origin.LeftOut[0].Source)
 		}

@@ -5,7 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"lanes-index/internal/incident"
+	"lanes-index/internal/ident"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/reads"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
@@ -89,19 +90,15 @@ func stampOf(epoch int64) string { return register.Stamp(time.Unix(epoch, 0)) }
 
 // endAtTakeovers closes the spans that another lane took over. Their own lanes never did, so the rows are still open.
 func endAtTakeovers(spans []record.HoldSpan, brief reads.LaneBrief) {
-	ends := map[incident.Line]*int64{}
-	for _, hold := range brief.Holds {
-		if hold.IsTaken() { // one that was displaced from the start never held
-			ends[incident.Line{File: hold.File, Ordinal: hold.Ordinal}] = register.Epoch(hold.UTC)
-		}
-	}
-	for _, i := range brief.Incidents {
-		if i.Kind == incident.Leftover {
-			ends[i.Lines[0]] = register.Epoch(record.Value(i.UTC))
+	ends := map[ident.Line]*int64{}
+	for _, hold := range lists.Where(brief.Holds, reads.Hold.IsTaken) {
+		ends[hold.Line()] = register.Epoch(hold.UTC) // one that was displaced from the start never held
+		if hold.IsLeftover() {
+			ends[hold.Line()] = register.Epoch(hold.TakenOver.UTC)
 		}
 	}
 	for i, span := range spans {
-		if end, lost := ends[incident.Line{File: span.LastFile, Ordinal: span.LastOrdinal}]; lost && span.Closed == 0 {
+		if end, taken := ends[brief.Register.Line(span.LastFile, span.LastOrdinal)]; taken && span.Closed == 0 {
 			spans[i].Closed, spans[i].ClosedEpoch, spans[i].ClosedUTC = 1, end, new(stampOf(record.Value(end)))
 		}
 	}
@@ -114,17 +111,17 @@ type strip struct {
 }
 
 type stripMark struct {
-	reads.Stint
+	stint
 	X, Wide int64
 }
 
-func newStrip(stints []reads.Stint, window rules.Window) strip {
+func newStrip(stints []stint, window rules.Window) strip {
 	const axis, thinnest = 1000, 3
 	s, length := strip{From: stampOf(window.Since), To: stampOf(window.Until)}, window.Until-window.Since
-	for _, stint := range stints {
-		from, to := max(stint.From, window.Since), min(stint.To, window.Until)
+	for _, each := range stints {
+		from, to := max(each.From, window.Since), min(each.To, window.Until)
 		wide := max(axis*(to-from)/length, thinnest)
-		s.Marks = append(s.Marks, stripMark{stint, min(axis*(from-window.Since)/length, axis-wide), wide})
+		s.Marks = append(s.Marks, stripMark{each, min(axis*(from-window.Since)/length, axis-wide), wide})
 	}
 	return s
 }

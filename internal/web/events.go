@@ -7,10 +7,14 @@ import (
 	"strings"
 	"time"
 
+	"lanes-index/internal/finding"
+	"lanes-index/internal/ident"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/quote"
 	"lanes-index/internal/reads"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
+	"lanes-index/internal/rules"
 )
 
 // eventRow is an event in one of a page's lists.
@@ -22,20 +26,23 @@ type eventRow struct {
 }
 
 // eventRows takes the name of the list, since a page may show one event in two.
-func eventRows(list string, events []reads.TimelineItem, breaches []reads.Breach) []eventRow {
-	type landing struct{ lane, object, day string }
-	day := func(stamp *string) string { return quote.Clip(record.Value(stamp), len(time.DateOnly)) }
+func eventRows(list string, events []reads.TimelineItem, breaches []finding.Breach) []eventRow {
+	type landing struct {
+		lane        ident.Lane
+		object, day string
+	}
+	date := func(stamp *string) string { return quote.Clip(record.Value(stamp), len(time.DateOnly)) }
 	inFreeze := map[landing]bool{}
 	for _, breach := range breaches {
-		inFreeze[landing{breach.Lane, breach.Object, day(breach.UTC)}] = true
+		inFreeze[landing{breach.Lane, breach.Repo + "#" + breach.PR, date(&breach.UTC)}] = true
 	}
 	rows, copies := make([]eventRow, len(events)), map[string]int{}
 	for i, e := range events {
 		// Not by its ordinal, which archiving a row moves.
-		id := itemID(list, e.Source, e.File, record.Value(e.UTC), record.Value(e.Lane), e.Verb, record.Value(e.Object), e.Text)
+		id := itemID(list, e.Register.Source, e.File, record.Value(e.UTC), record.Value(e.Lane).Name, e.Verb, record.Value(e.Object), e.Text)
 		copies[id]++
 		_, number, _ := strings.Cut(record.Value(e.Object), "#")
-		landed := landing{record.Value(e.Lane), record.Value(e.Repo) + "#" + number, day(e.UTC)}
+		landed := landing{record.Value(e.Lane), record.Value(e.Repo) + "#" + number, date(e.UTC)}
 		rows[i] = eventRow{e, fmt.Sprint(id, "-", copies[id]), e.Verb == register.Landed && inFreeze[landed]}
 	}
 	return rows
@@ -43,8 +50,15 @@ func eventRows(list string, events []reads.TimelineItem, breaches []reads.Breach
 
 // timeline is eventRows for a page's main list, in which a landing during a freeze stands out.
 func (v *visit) timeline(ctx context.Context, events []reads.TimelineItem) ([]eventRow, error) {
-	breaches, err := ask(ctx, v, reads.Breaches)
-	return eventRows("event", reads.Once(events), breaches.Items), err
+	once := reads.Once(events)
+	merged := lists.Where(once, func(e reads.TimelineItem) bool { return e.Verb == register.Landed })
+	if len(merged) == 0 {
+		return eventRows("event", once, nil), nil
+	}
+	// A log's LANDED is marked by its twin in LANES.md, which may have another time of the same day.
+	times := lists.Map(merged, func(e reads.TimelineItem) int64 { return e.SortEpoch })
+	breaches, err := v.view.Breaches(ctx, rules.Window{Since: slices.Min(times) - day, Until: slices.Max(times) + day})
+	return eventRows("event", once, breaches), err
 }
 
 func latestFirst[T any](events []T) []T {

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -18,9 +17,11 @@ import (
 type freshness struct {
 	reads.Origin
 	// Synced is later than IndexedUTC if this workstation has since found nothing new. Of several registers, it is the earliest.
-	Synced      string
-	HasCheckout bool
-	Fetched     string // empty if no fetch is on record
+	Synced string
+	// Of several registers, LongestUnsynced is the one with that time, and Lagging the one whose lag is known.
+	LongestUnsynced, Lagging string
+	HasCheckout              bool
+	Fetched                  string // empty if no fetch is on record
 	// Failures are of this workstation's last syncs, of the registers shown and of its inventory.
 	Failures []failure
 	// Choices lead to each register, on a dashboard that shows several.
@@ -61,17 +62,20 @@ func lastFetch(ctx context.Context, index reads.Index) <-chan string {
 func (s *site) freshnessOf(v *visit, index reads.Index, fetched string) freshness {
 	f, attempts := freshness{HasCheckout: index.Checkout != nil, Fetched: fetched}, journal()
 	synced := func(source, indexed string) string { return max(indexed, attempts[source].LastSuccess) }
-	switch {
-	case v.scope.One != nil:
-		f.Origin = v.scope.One.Origin()
+	if v.view != nil {
+		f.Origin = v.view.Origin()
 		f.Synced = synced(f.Source, f.IndexedUTC)
-	case v.scope.All != nil:
-		f.Origin = v.scope.All.Origin()
-		for _, each := range f.Registers {
-			at := synced(each.Source, each.IndexedUTC)
-			f.Synced, f.Lag = min(cmp.Or(f.Synced, at), at), cmp.Or(f.Lag, each.Lag)
+	}
+	for _, each := range f.Registers {
+		if at := synced(each.Source, each.IndexedUTC); f.Synced == "" || at < f.Synced {
+			f.Synced, f.LongestUnsynced = at, each.Source
+		}
+		if each.Lag != nil {
+			f.Lag, f.Lagging = each.Lag, each.Source
 		}
 	}
+	// A register that is read alone can clash with these too.
+	f.LeftOut = v.snapshot.LeftOut()
 	names := v.snapshot.ShortNames()
 	for _, source := range slices.Sorted(maps.Keys(attempts)) {
 		shown := source == f.Source || index.All && names[source] != "" || !strings.HasPrefix(source, record.RegisterSource)

@@ -15,6 +15,8 @@ import (
 type homePage struct {
 	Incidents firstFew[incident.Incident]
 	ToTidy    firstFew[incident.Incident]
+	// Elsewhere tells of the incidents that a page of all registers would add.
+	Elsewhere []reads.Note
 	// Raised are the kinds of attention that have any item, and Clear the others.
 	Raised, Clear    []findingGroup
 	Landing, Freezes firstFew[reads.Landing]
@@ -41,7 +43,7 @@ func (r laneRow) FirstHolds() firstFew[string] {
 func laneRows(lanes []reads.Lane, known roll) []laneRow {
 	rows := make([]laneRow, len(lanes))
 	for i, lane := range lanes {
-		rows[i] = laneRow{lane, known.lanes[lane.Lane].Owner}
+		rows[i] = laneRow{lane, known.lanes[lane.Lane].owner}
 	}
 	return rows
 }
@@ -56,6 +58,7 @@ func loadHome(ctx context.Context, v *visit) (p homePage, _ error) {
 		needed = at
 	}
 	p.Incidents, p.ToTidy = few(v, "incidents", incidents.Items[:needed], 12), few(v, "tidy", incidents.Items[needed:], 12)
+	p.Elsewhere = incidents.Notes
 	attention, err := ask(ctx, v, reads.Attention{}.Ask)
 	if err != nil {
 		return p, err
@@ -85,12 +88,12 @@ func ofKind(landings []reads.Landing, kind string) []reads.Landing {
 
 func activityChart(ctx context.Context, v *visit) (chart, error) {
 	const days = 30
-	counts, err := ask(ctx, v, reads.Activity{Days: days}.Ask)
+	counts, err := loadActivity(ctx, v, days)
 	var bars []bar
 	var total int64
-	for _, count := range counts.Items {
-		bars = append(bars, bar{Day: count.Date, Reading: fmt.Sprint(count.Events, " events"), value: count.Events})
-		total += count.Events
+	for _, count := range counts {
+		bars = append(bars, bar{Day: count.date, Reading: fmt.Sprint(count.events, " events"), value: count.events})
+		total += count.events
 	}
 	return newChart("activity", "Activity per day", fmt.Sprintf("%d events in %d days; days are UTC", total, days), bars), err
 }
@@ -107,8 +110,8 @@ func (p *homePage) loadLanes(ctx context.Context, v *visit) error {
 			err = nil // an old link's filter; the list says that nothing matches
 		}
 		return slices.DeleteFunc(answer.Items, func(lane reads.Lane) bool {
-			columns := []string{lane.Lane, lane.State, known.lanes[lane.Lane].Owner, record.Value(lane.Workstation), record.Value(lane.Home)}
-			return !hasAllWords(p.Text, slices.Concat(columns, lane.Holds, known.lanes[lane.Lane].OldNames)...)
+			columns := []string{lane.Lane.String(), lane.State, known.lanes[lane.Lane].owner, record.Value(lane.Workstation), record.Value(lane.Home)}
+			return !hasAllWords(p.Text, slices.Concat(columns, lane.Holds, known.lanes[lane.Lane].oldNames)...)
 		}), err
 	}
 	shown, err := matching(v.parameter("state"))

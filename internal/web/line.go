@@ -1,28 +1,32 @@
 package web
 
 import (
+	"cmp"
 	"context"
-	"fmt"
+	"crypto/sha256"
+	"encoding/hex"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 
 	"lanes-index/internal/fault"
-	"lanes-index/internal/reads"
+	"lanes-index/internal/ident"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/register"
+	"lanes-index/internal/store"
 )
 
 type linePage struct {
-	File    string
-	Ordinal int64
-	Lane    link
-	Lines   []register.Line
+	ident.Line
+	Lane  link
+	Lines []register.Line
 	// Gone means that the line which the page was showing is in no file any more.
 	Gone bool
 }
 
 // ID stays with a line as others are removed above it.
-func (linePage) ID(line register.Line) string { return reads.LineIdentity(line) }
+func (linePage) ID(line register.Line) string { return lineMark(line) }
 
 // loadLine follows a line that has moved, once the page has named it by more than its number.
 func loadLine(ctx context.Context, v *visit) (p linePage, err error) {
@@ -32,26 +36,82 @@ func loadLine(ctx context.Context, v *visit) (p linePage, err error) {
 	if err != nil {
 		return p, fault.BadInput.Errorf("n must be the number of a line, as in /line?file=lanes/LANES.md&n=1")
 	}
-	shown := v.scope.One
-	if shown == nil {
-		return p, fault.BadInput.Errorf("a line is one register's; add source=register:<repository>")
+	p.Register, err = v.registerOfLine()
+	if err != nil {
+		return p, err
 	}
-	if identity := v.parameter("line"); identity != "" {
-		file, ordinal, err := shown.FindLine(ctx, p.File, p.Ordinal, identity)
+	records := v.snapshot.Records(p.Register.Source)
+	if mark := v.parameter("line"); mark != "" {
+		file, ordinal, err := findLine(ctx, records, p.File, p.Ordinal, mark)
 		if p.Gone = file == ""; err != nil || p.Gone {
 			return p, err
 		}
 		p.File, p.Ordinal = file, ordinal
 	}
-	p.Lines, err = shown.Around(ctx, p.File, p.Ordinal, reach)
+	p.Lines, err = linesAround(ctx, records, p.File, p.Ordinal, reach)
 	if err != nil {
 		return p, err
 	}
 	line := p.Lines[slices.IndexFunc(p.Lines, func(line register.Line) bool { return line.Ordinal == p.Ordinal })]
-	v.refresh = v.links.To("/line", "file", p.File, "n", fmt.Sprint(p.Ordinal), "line", reads.LineIdentity(line))
+	v.refresh = v.links.toLine(p.Line, "line", lineMark(line))
 	if strings.HasPrefix(p.File, register.LogDir) {
-		lane := register.LaneOfLog(p.File)
+		lane := p.Register.Lane(register.LaneOfLog(p.File)).String()
 		p.Lane = link{lane, v.links.Lane(lane)}
 	}
 	return p, nil
+}
+
+// registerOfLine is the one that the parameter "in" names, which a view of one register can do without.
+func (v *visit) registerOfLine() (*ident.Register, error) {
+	source, shown := v.parameter("in"), v.view.Registers
+	at := slices.IndexFunc(shown, func(r *ident.Register) bool { return r.Source == source })
+	switch {
+	case at >= 0:
+		return shown[at], nil
+	case source != "":
+		return nil, fault.NotFound.Errorf("%s is not among the registers that can be shown here; start from the overview", source)
+	case len(shown) > 1:
+		return nil, fault.BadInput.Errorf("a line is one register's; add in=register:<repository>")
+	}
+	return shown[0], nil
+}
+
+// linesAround has one line of a file among the kept lines that are near it, in order.
+func linesAround(ctx context.Context, records store.Records, path string, ordinal, reach int64) ([]register.Line, error) {
+	lines, err := records.LinesBetween(ctx, register.Sanitize(path), ordinal-reach, ordinal+reach)
+	if err == nil && !slices.ContainsFunc(lines, func(line register.Line) bool { return line.Ordinal == ordinal }) {
+		err = fault.NotFound.Errorf("the index has no line %d of %s; archiving a row moves the lines after it, so search for its text", ordinal, path)
+	}
+	slices.SortFunc(lines, func(a, b register.Line) int { return cmp.Compare(a.Ordinal, b.Ordinal) })
+	return lines, err
+}
+
+// lineMark stays with a line when it moves, and with a row when it is edited too.
+func lineMark(line register.Line) string {
+	sum := sha256.Sum256([]byte(cmp.Or(register.RowLane(line.Clean()), line.Raw)))
+	return hex.EncodeToString(sum[:6])
+}
+
+// findLine finds the line with a mark that is nearest to where it was. A row may have gone to the archive.
+// The path is empty if it is nowhere.
+func findLine(ctx context.Context, records store.Records, path string, ordinal int64, mark string) (string, int64, error) {
+	type search struct {
+		path        string
+		first, last int64
+	}
+	searches := []search{{path, ordinal, ordinal}, {path, 1, math.MaxInt32}}
+	if path == register.RegisterPath {
+		searches = append(searches, search{register.ArchivePath, 1, math.MaxInt32})
+	}
+	distance := func(line register.Line) int64 { return max(line.Ordinal-ordinal, ordinal-line.Ordinal) }
+	for _, s := range searches {
+		lines, err := records.LinesBetween(ctx, register.Sanitize(s.path), s.first, s.last)
+		if err != nil {
+			return "", 0, err
+		}
+		if same := lists.Where(lines, func(line register.Line) bool { return lineMark(line) == mark }); len(same) > 0 {
+			return s.path, slices.MinFunc(same, func(a, b register.Line) int { return cmp.Compare(distance(a), distance(b)) }).Ordinal, nil
+		}
+	}
+	return "", 0, nil
 }

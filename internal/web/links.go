@@ -1,12 +1,12 @@
 package web
 
 import (
-	"cmp"
 	"fmt"
 	"net/url"
 	"slices"
 	"strings"
 
+	"lanes-index/internal/ident"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
 )
@@ -31,8 +31,8 @@ func (l links) To(path string, parameters ...string) string {
 	return l.base + path + "?" + query.Encode()
 }
 
-// in keeps to an item's register, if it is one of several.
-func (l links) in(source string) links { return links{l.base, cmp.Or(source, l.source)} }
+// in leads to the pages of one register, or of all.
+func (l links) in(source string) links { return links{l.base, source} }
 
 func (l links) named(folder, name, escaped string) string {
 	// A browser would resolve these before it sent them.
@@ -53,19 +53,27 @@ func (l links) Repo(name string) string {
 	return l.named("/repos/", name, strings.ReplaceAll(url.PathEscape(name), "%2F", "/"))
 }
 
-// Line is a line of a register among its neighbours. The source is empty on a page of one register.
-func (l links) Line(source, file string, ordinal int64) string {
-	return l.in(source).To("/line", "file", file, "n", fmt.Sprint(ordinal)) + "#line"
+// Line is a line of a register among its neighbours.
+func (l links) Line(line ident.Line) string { return l.toLine(line) + "#line" }
+
+// toLine names the line's register apart from the visit's, so that a reader of all of them stays one.
+func (l links) toLine(line ident.Line, more ...string) string {
+	if line.Register.Label() != "" {
+		more = append(more, "in", line.Register.Source)
+	}
+	return l.To("/line", append(more, "file", line.File, "n", fmt.Sprint(line.Ordinal))...)
 }
 
-// ObjectIn links an object that a file names. A log's always has a page, since that line is on it.
+// ObjectIn links an object that a register's file names. A log's always has a page, since that line is on it.
 // A landing's has one only if it is well formed, and a lane's own object is no object.
-func (l links) ObjectIn(file, name string) link {
+func (l links) ObjectIn(in *ident.Register, file, name string) link {
 	switch {
 	case strings.HasPrefix(name, register.LanePrefix) || strings.TrimSpace(name) == "":
 		return link{}
 	case name != strings.TrimSpace(name), file == register.RegisterPath && !rules.ParseObject(name, rules.NoAliases).WellFormed():
 		return link{Text: name}
+	case in.Label() != "": // another register may mean something else by its alias
+		return link{name, l.Object(in.Object(name).Name)}
 	}
 	return link{name, l.Object(name)}
 }

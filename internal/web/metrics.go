@@ -11,6 +11,7 @@ import (
 
 	"lanes-index/internal/fault"
 	"lanes-index/internal/incident"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/quote"
 	"lanes-index/internal/reads"
 	"lanes-index/internal/record"
@@ -20,7 +21,7 @@ import (
 
 // checkHealth is the whole of /healthz, and decides lanes_index_up.
 func (s *site) checkHealth(ctx context.Context, snapshot *reads.Snapshot) error {
-	_, err := snapshot.Scope(ctx, s.Settings, false)
+	_, err := snapshot.Named(ctx, s.Settings)
 	return err
 }
 
@@ -83,7 +84,7 @@ func (s *site) metrics(w http.ResponseWriter, r *http.Request) {
 				return err
 			}
 		}
-		return g.addAcross(ctx, snapshot, s.Settings)
+		return g.addBetweenRegisters(ctx, snapshot, s.Settings)
 	})
 	shown := []*gauge{up, &g.lag, &g.syncAge, &g.rows, &g.unreadable, &g.attention, &g.holds, &g.landings, &g.freezeAge, &g.incidents, &g.incidentAge}
 	up.set(record.Flag(err == nil))
@@ -130,15 +131,15 @@ func (g *gauges) addRegister(ctx context.Context, snapshot *reads.Snapshot, prov
 	if !canAnswer {
 		return nil
 	}
-	view, err := snapshot.Open(ctx, provenance, settings)
+	view, err := snapshot.Alone(ctx, provenance, settings)
 	if err != nil {
 		return err
 	}
-	attention, attentionErr := reads.Attention{}.Ask(ctx, view.View)
-	holds, holdsErr := reads.Holds{}.Ask(ctx, view.View)
-	landings, landingsErr := reads.Landings{}.Ask(ctx, view.View)
+	attention, attentionErr := reads.Attention{}.Ask(ctx, view)
+	holds, holdsErr := reads.Holds{}.Ask(ctx, view)
+	landings, landingsErr := reads.Landings{}.Ask(ctx, view)
 	source := provenance.Source
-	incidents, incidentsErr := reads.Incidents{All: true}.Ask(ctx, view.View)
+	incidents, incidentsErr := reads.Incidents{All: true}.Ask(ctx, view)
 	g.addIncidents(source, incidents.Items, incident.Kinds)
 	for _, kind := range reads.Kinds {
 		g.attention.set(int64(len(groupOf(kind, attention.Items).Items)), "source", source, "kind", string(kind))
@@ -163,17 +164,17 @@ func (g *gauges) addRegister(ctx context.Context, snapshot *reads.Snapshot, prov
 	return cmp.Or(incidentsErr, attentionErr, holdsErr, landingsErr)
 }
 
-// addAcross counts the incidents between registers, under the source "all".
-func (g *gauges) addAcross(ctx context.Context, snapshot *reads.Snapshot, settings reads.Settings) error {
+// addBetweenRegisters counts the incidents between registers, under the source "all".
+func (g *gauges) addBetweenRegisters(ctx context.Context, snapshot *reads.Snapshot, settings reads.Settings) error {
 	if len(snapshot.ShortNames()) < 2 {
 		return nil
 	}
-	team, err := snapshot.Team(ctx, settings, false)
+	view, err := snapshot.Team(ctx, settings)
 	if err != nil {
 		return err
 	}
-	across, err := team.IncidentsAcross(ctx)
-	g.addIncidents(reads.AllSources, across, incident.KindsAcross)
+	all, err := reads.Incidents{}.Ask(ctx, view.View)
+	g.addIncidents(reads.AllSources, lists.Where(all.Items, func(i incident.Incident) bool { return i.Register == nil }), incident.KindsBetweenRegisters)
 	return err
 }
 
@@ -190,7 +191,7 @@ func (g *gauges) addIncidents(source string, incidents []incident.Incident, kind
 		if i.Level == incident.Act && n < mostNamed { // they come first
 			seconds, dated := secondsSince(record.Value(i.UTC))
 			g.incidentAge.set(seconds*record.Flag(dated), "source", source, "id", i.ID, "kind", string(i.Kind),
-				"repo", quote.Clip(record.Value(i.Repo), longestLabel), "lanes", quote.Clip(strings.Join(i.Lanes, ","), longestLabel))
+				"repo", quote.Clip(record.Value(i.Repo), longestLabel), "lanes", quote.Clip(strings.Join(i.Names, ","), longestLabel))
 		}
 	}
 	for _, kind := range kinds {

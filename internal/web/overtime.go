@@ -29,7 +29,7 @@ func (v *visit) whenFields(fields ...whenField) (_ []whenField, ok bool) {
 		if field.Typed == "" {
 			continue
 		}
-		t, err := (&reads.View{Settings: v.settings, Now: time.Now()}).When(field.Name, field.Typed)
+		t, err := v.settings.When(time.Now(), field.Name, field.Typed)
 		if err != nil {
 			field.Error, v.status = strings.TrimPrefix(err.Error(), "--"+field.Name+" "), http.StatusBadRequest
 		} else {
@@ -99,7 +99,7 @@ type reportPage struct {
 	Choice   choice
 	Charts   []chart
 	Figures  paged[reads.Figures]
-	Notes    []string
+	Notes    []reads.Note
 }
 
 func loadReport(ctx context.Context, v *visit) (p reportPage, _ error) {
@@ -114,16 +114,16 @@ func loadReport(ctx context.Context, v *visit) (p reportPage, _ error) {
 	if err != nil {
 		return p, p.keep(v, err)
 	}
-	window, _ := p.Window(&reads.View{Settings: v.settings, Now: answer.Now}) // it has just been read
+	window, _ := p.Window(v.view.View) // it has just been read
 	p.From, p.To = stampOf(window.Since), stampOf(window.Until)
 	p.Figures, p.Notes = paginate(v, answer.Items), answer.Notes
-	question := reads.Periods{Report: p.Report, Unit: reads.UnitFor(window, answer.Now)}
-	periods, err := ask(ctx, v, question.Ask)
-	p.Charts = landingCharts(periods.Items, question.Unit, v.settings.Zone)
+	by := unitFor(window, answer.Now)
+	periods, err := loadPeriods(ctx, v.view.View, p.Report, window, by)
+	p.Charts = landingCharts(periods, by, v.settings.Zone)
 	return p, err
 }
 
-func landingCharts(periods []reads.Figures, unit reads.Unit, zone *time.Location) []chart {
+func landingCharts(periods []reads.Figures, by unit, zone *time.Location) []chart {
 	var counts, times []bar
 	total := 0
 	for _, period := range periods {
@@ -136,14 +136,15 @@ func landingCharts(periods []reads.Figures, unit reads.Unit, zone *time.Location
 		times = append(times, bar{Day: period.Name, Reading: reading, value: record.Value(period.LandingMedian)})
 	}
 	return []chart{
-		newChart("landed", "Landings a "+string(unit), fmt.Sprintf("%d landed; %ss are %s", total, unit, zone), counts),
-		newChart("times", "Landing time", fmt.Sprintf("Each %s's median, from the first attempt", unit), times),
+		newChart("landed", "Landings a "+string(by), fmt.Sprintf("%d landed; %ss are %s", total, by, zone), counts),
+		newChart("times", "Landing time", fmt.Sprintf("Each %s's median, from the first attempt", by), times),
 	}
 }
 
 type leadPage struct {
 	form
 	reads.LeadBrief
+	Notes                     []reads.Note
 	Incidents                 firstFew[reads.Marked]
 	Repos                     firstFew[reads.RepoLandings]
 	Takeovers, Rulings, Lanes firstFew[eventRow]
@@ -164,6 +165,7 @@ func loadLead(ctx context.Context, v *visit) (p leadPage, _ error) {
 	events := func(id string, items []reads.TimelineItem) firstFew[eventRow] {
 		return few(v, id, latestFirst(eventRows(id, items, nil)), most)
 	}
+	p.Notes = answer.Notes
 	p.LeadBrief, p.Incidents, p.Repos = b, few(v, "incidents", b.Incidents, most), few(v, "repos", b.Repos, most)
 	p.Takeovers, p.Rulings, p.Lanes = events("takeovers", b.Takeovers), events("rulings", b.Rulings), events("lanes", b.Lanes)
 	return p, nil

@@ -6,6 +6,7 @@ import (
 	"net/http"
 
 	"lanes-index/internal/fault"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/reads"
 )
 
@@ -13,8 +14,8 @@ import (
 type problem struct {
 	Title, Cause string
 	Nearest      link
-	// Choices are the lanes that a name may mean.
-	Choices     []string
+	// Choices are what a name may mean.
+	Choices     []link
 	Unavailable bool
 }
 
@@ -27,7 +28,7 @@ func (l links) problemWith(err error, status int) problem {
 	ambiguous, isAmbiguous := errors.AsType[*reads.Ambiguous](err)
 	switch {
 	case isAmbiguous:
-		return problem{Title: "Which " + ambiguous.Typed + "?", Cause: "Several registers have a lane of that name.", Choices: ambiguous.Lanes}
+		return l.choiceOf(ambiguous)
 	case errors.Is(err, errNoSuchPage):
 		return problem{Title: "No such page", Cause: "Start from the overview, or search."}
 	case isUnknown && unknown.Nearest != "" && (unknown.What == "lane" || unknown.What == "repository"):
@@ -44,4 +45,15 @@ func (l links) problemWith(err error, status int) problem {
 		return problem{Title: "That cannot be asked", Cause: err.Error()}
 	}
 	return problem{Title: "The index cannot answer: " + string(fault.KindOf(err)), Cause: err.Error(), Unavailable: true}
+}
+
+func (l links) choiceOf(ambiguous *reads.Ambiguous) problem {
+	cause, page := "The registers' aliases take that name to different repositories.", l.Repo
+	switch ambiguous.Type {
+	case reads.LaneSubject:
+		cause, page = "Several registers have a lane of that name.", l.Lane
+	case reads.ObjectSubject:
+		page = l.Object
+	}
+	return problem{Title: "Which " + ambiguous.Typed + "?", Cause: cause, Choices: lists.Map(ambiguous.Choices, func(name string) link { return link{name, page(name)} })}
 }

@@ -14,7 +14,8 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"lanes-index/internal/incident"
+	"lanes-index/internal/ident"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/term"
@@ -30,14 +31,14 @@ func parseTemplates(to links) map[string]*template.Template {
 		"text":  func(text string) string { return clip(text, longestText) },
 		"whole": term.Visible, "value": record.Value[string], "number": record.Value[int64], "sha": record.ShortSHA,
 		"moment": momentOf, "span": term.Span, "pieces": pieces, "lasted": lasted, "lower": register.Fold, "id": itemID,
-		"first": firstOf[string], "baseName": path.Base, "firstLines": firstOf[incident.Line],
+		"first": firstOf[string], "baseName": path.Base, "firstLines": firstOf[ident.Line], "firstLanes": firstOf[ident.Lane], "lane": record.Value[ident.Lane],
 		"asset": func(name string) string { return to.base + "/assets/" + name }, "source": func() string { return to.source },
 		"path": to.To, "laneURL": to.Lane, "repoURL": to.Repo, "lineURL": to.Line, "objectURL": to.Object, "objectIn": to.ObjectIn,
-		"landingOf": func(repo *string, pr string) link {
+		"landingOf": func(in *ident.Register, repo *string, pr string) link {
 			if repo == nil {
 				return link{Text: "PR #" + pr}
 			}
-			return to.ObjectIn(register.RegisterPath, *repo+"#"+pr)
+			return to.ObjectIn(in, register.RegisterPath, *repo+"#"+pr)
 		},
 	}).ParseFS(files, "templates/shared/*.html"))
 	pages := map[string]*template.Template{}
@@ -49,11 +50,11 @@ func parseTemplates(to links) map[string]*template.Template {
 }
 
 // firstOf bounds the links under an incident, which may be of a crowd.
-func firstOf[T any](all []T) []T { return all[:min(len(all), 8)] }
+func firstOf[T any](all []T) []T { return lists.First(all, 8) }
 
 // itemID gives a row an id that stays with it from one commit to the next, so that the focus and a selection do too.
-func itemID(kind string, identity ...string) string {
-	return fmt.Sprintf("%s-%.6x", kind, sha256.Sum256([]byte(strings.Join(identity, "\n"))))
+func itemID(kind string, parts ...string) string {
+	return fmt.Sprintf("%s-%.6x", kind, sha256.Sum256([]byte(strings.Join(parts, "\n"))))
 }
 
 // lasted is empty unless both ends are known.

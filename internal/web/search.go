@@ -2,13 +2,13 @@ package web
 
 import (
 	"context"
-	"maps"
+	"errors"
 	"regexp"
-	"slices"
 	"strings"
 	"unicode"
 
 	"lanes-index/internal/fault"
+	"lanes-index/internal/ident"
 	"lanes-index/internal/reads"
 )
 
@@ -16,7 +16,7 @@ type searchPage struct {
 	Words  string
 	Choice choice
 	// Sessions has the lanes that a name or a session's prefix fits, if there are several.
-	Sessions []string
+	Sessions []ident.Lane
 	Matches  paged[match]
 	anyWord  *regexp.Regexp // nil if the words are not UTF-8
 }
@@ -28,7 +28,7 @@ type match struct {
 
 func loadSearch(ctx context.Context, v *visit) (p searchPage, _ error) {
 	known, err := v.roll(ctx)
-	p.Words, p.Choice = v.parameter("q"), v.choice("lane", "Lane", "Any lane", slices.Sorted(maps.Keys(known.lanes)))
+	p.Words, p.Choice = v.parameter("q"), v.choice("lane", "Lane", "Any lane", known.names())
 	words := strings.Fields(p.Words)
 	if err != nil || len(words) == 0 {
 		return p, err
@@ -46,7 +46,11 @@ func loadSearch(ctx context.Context, v *visit) (p searchPage, _ error) {
 	}
 	p.Matches = paginate(v, matches)
 	for i, found := range p.Matches.Items {
-		p.Matches.Items[i].LaneLink = known.link(v.links, found.Lane, "")
+		lane := known.find(found.Lane.Name, func(lane knownLane) bool { return lane.Register == found.Register })
+		if lane.Register != found.Register { // prose that names another register's lane
+			lane = knownLane{}
+		}
+		p.Matches.Items[i].LaneLink = lane.link(v.links, found.Lane.String())
 	}
 	p.anyWord, _ = regexp.Compile("(?i)" + strings.Join(strings.Fields(regexp.QuoteMeta(p.Words)), "|"))
 	return p, err
@@ -58,16 +62,15 @@ func (p *searchPage) goToSubject(ctx context.Context, v *visit) error {
 	if pasted == "" || strings.ContainsFunc(pasted, unicode.IsSpace) {
 		return nil
 	}
-	answer, err := ask(ctx, v, reads.Identity{Typed: pasted}.Ask)
-	if fault.KindOf(err) == fault.NotFound {
+	subject, err := v.view.Identify(ctx, pasted)
+	if ambiguous, is := errors.AsType[*reads.Ambiguous](err); fault.KindOf(err) == fault.NotFound || is && ambiguous.Type == reads.RepoSubject {
 		return nil
 	} else if err != nil {
 		return err
 	}
-	subject := answer.Items[0]
 	switch {
-	case subject.Type == reads.LaneSubject:
-		return redirect(v.links.Lane(subject.Name))
+	case subject.Type == reads.LaneSubject && len(subject.Lanes) == 1:
+		return redirect(v.links.Lane(subject.Title()))
 	case subject.Type == reads.ObjectSubject:
 		return redirect(v.links.Object(subject.Name))
 	case subject.Type == reads.RepoSubject && strings.Contains(pasted, "/"): // an alias is an ordinary word too

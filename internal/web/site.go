@@ -138,7 +138,7 @@ func serve[T any](s *site, p page[T]) http.HandlerFunc {
 // build fills a frame, unless the browser has that version already.
 func build[T any](ctx context.Context, s *site, p page[T], v *visit, index reads.Index, f *frame[T]) (err error) {
 	fetched := lastFetch(ctx, index)
-	v.scope, err = v.snapshot.Scope(ctx, v.settings, true)
+	v.view, err = v.snapshot.Named(ctx, v.settings)
 	if v.parameter("source") != "" && fault.KindOf(err) == fault.Wiped && slices.ContainsFunc(v.snapshot.Sources, store.Provenance.IsRegister) {
 		if _, absent := v.snapshot.Find(v.snapshot.SourceName()); absent != nil {
 			return fault.NotFound.Errorf("the index holds no %s; start from the overview, which lists its registers", index.Source)
@@ -150,8 +150,8 @@ func build[T any](ctx context.Context, s *site, p page[T], v *visit, index reads
 	// Only a register that is there gets links of its own, so no visitor can make the templates grow.
 	if v.parameter("source") != "" && err == nil {
 		v.links.source = reads.AllSources
-		if v.scope.One != nil {
-			v.links.source = v.scope.One.Source()
+		if !index.All {
+			v.links.source = v.view.Registers[0].Source
 		}
 	}
 	// Git works while the page is built, unless it has to say first whether to build it.

@@ -156,13 +156,13 @@ func TestPagesOfSeveralRegistersKeepTheirLanesApart(t *testing.T) {
 	d.shows("/", 200, "2 registers", "Switch register", "Incidents 1", "o/r#1", "Lanes 2")
 	var pages []string
 	for _, match := range regexp.MustCompile(`<th scope="row"><a href="([^"]+)"`).FindAllStringSubmatch(d.request(http.MethodGet, "http://localhost/").Body.String(), -1) {
-		pages = append(pages, d.request(http.MethodGet, "http://localhost"+html.UnescapeString(match[1])).Header().Get("Location"))
+		pages = append(pages, html.UnescapeString(match[1]))
 	}
 	if len(pages) != 2 {
 		t.Fatalf("the lanes lead to %q", pages)
 	}
-	d.shows(pages[0], 200, "said at acme", "!said at ana")
-	d.shows(pages[1], 200, "said at ana", "!said at acme")
+	d.shows(pages[0], 200, "2 registers", "acme/wip/kiln-1", "Timeline 1", "said at acme")
+	d.shows(pages[1], 200, "2 registers", "ana/wip/kiln-1", "Timeline 1", "said at ana")
 
 	d.shows("/?source=register:ana/wip", 200, "register:ana/wip at", "Lanes 1")
 	for _, match := range addresses.FindAllStringSubmatch(d.request(http.MethodGet, "http://localhost/timeline?source=register:ana/wip").Body.String(), -1) {

@@ -35,8 +35,8 @@ func (t treeRow) trouble() int {
 func treeRows(ctx context.Context, v *visit, trees []reads.Worktree) (rows []treeRow, err error) {
 	known, err := v.roll(ctx)
 	for _, tree := range trees {
-		lane := known.find(tree.Lane, tree.Workstation)
-		rows = append(rows, treeRow{tree, known.link(v.links, tree.Lane, tree.Workstation), append([]string{tree.Lane, lane.Lane}, lane.OldNames...)})
+		lane := known.find(tree.Lane, func(lane knownLane) bool { return sameWorkstation(lane.workstation, tree.Workstation) })
+		rows = append(rows, treeRow{tree, lane.link(v.links, tree.Lane), append([]string{tree.Lane, lane.String()}, lane.oldNames...)})
 	}
 	slices.SortStableFunc(rows, func(a, b treeRow) int { return cmp.Compare(b.trouble(), a.trouble()) })
 	return rows, err

@@ -3,11 +3,12 @@ package direct
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"slices"
 
 	"lanes-index/internal/git"
+	"lanes-index/internal/ident"
+	"lanes-index/internal/loader"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
@@ -15,11 +16,12 @@ import (
 	"lanes-index/internal/source/derive"
 )
 
-// Rows answers from the register's files. It reads only those that a question needs, a lane at
+// Rows is loader.Rows, which describes its methods, for the register's files. It reads only those that a question needs, a lane at
 // a time, and keeps only the rows that were asked for. It is not safe for concurrent use.
 type Rows struct {
-	tree  *source.Tree
-	repos register.Repos
+	tree   *source.Tree
+	source string
+	repos  register.Repos
 
 	// These are filled when they are first needed.
 	roster    *derive.Roster
@@ -27,12 +29,18 @@ type Rows struct {
 	logs      *logSummary
 	register  *registerSummary
 	links     *linkSummary
+	// past has every landing, stray LANDED line and freeze.
+	past *record.Set
 	// watched is the key of an object whose every line the summary of the logs is to keep.
 	watched string
 }
 
-// New opens a commit's files, whose repositories are to be seen through these aliases.
-func New(tree *source.Tree, repos register.Repos) *Rows { return &Rows{tree: tree, repos: repos} }
+var _ loader.Rows = (*Rows)(nil)
+
+// New opens a commit's files as those of a register.
+func New(tree *source.Tree, of *ident.Register) *Rows {
+	return &Rows{tree: tree, source: of.Source, repos: of.Own}
+}
 
 // Earlier opens a commit for EventsSince to start from. One from before the register began has no lines.
 func Earlier(objects *git.Objects, commit git.Commit) (*Rows, error) {
@@ -40,13 +48,7 @@ func Earlier(objects *git.Objects, commit git.Commit) (*Rows, error) {
 	if errors.Is(err, source.ErrNoRegister) {
 		tree, err = &source.Tree{Register: &source.File{Path: register.RegisterPath, Loaded: true}}, nil
 	}
-	return New(tree, nil), err
-}
-
-// Directory knows every lane by name.
-func (r *Rows) Directory(context.Context) (rules.Directory, error) {
-	err := r.loadRoster()
-	return r.directory, err
+	return &Rows{tree: tree}, err
 }
 
 func (r *Rows) loadRoster() error {
@@ -66,6 +68,7 @@ func (r *Rows) setRoster(roster derive.Roster) {
 
 func (r *Rows) deriver(want rules.Want, visit func(record.Set)) *derive.Deriver {
 	yield := func(rows record.Set) bool {
+		record.From(r.source, rows.Events)
 		visit(rows)
 		return true
 	}

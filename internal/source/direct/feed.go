@@ -44,7 +44,7 @@ func (r *Rows) EventsSince(earlier *Rows) ([]record.Event, error) {
 func sameBlob(a, b *source.File) bool { return a.Path == b.Path && a.Blob == b.Blob }
 
 // addedLines finds the new ordinals of each path. A line is looked for first in its own
-// File as it was, and then among the lines that any other file lost.
+// File as it was, and then among the lines that any other file no longer has.
 func addedLines(before, after *source.Tree) (map[string]map[int64]bool, error) {
 	old := map[string]*source.File{}
 	for _, f := range append([]*source.File{before.Register}, before.Logs...) {
@@ -55,7 +55,7 @@ func addedLines(before, after *source.Tree) (map[string]map[int64]bool, error) {
 		line register.Line
 	}
 	var candidates []candidate
-	lost := map[string]int{}
+	removed := map[string]int{}
 	for _, f := range append([]*source.File{after.Register}, after.Logs...) {
 		was := old[f.Path]
 		delete(old, f.Path)
@@ -77,19 +77,19 @@ func addedLines(before, after *source.Tree) (map[string]map[int64]bool, error) {
 				candidates = append(candidates, candidate{f.Path, line})
 			}
 		}
-		addCounts(lost, had)
+		addCounts(removed, had)
 	}
 	for _, gone := range old {
 		had, err := countLines(after, gone)
 		if err != nil {
 			return nil, err
 		}
-		addCounts(lost, had)
+		addCounts(removed, had)
 	}
 	added := map[string]map[int64]bool{}
 	for _, c := range candidates {
-		if lost[c.line.Clean()] > 0 {
-			lost[c.line.Clean()]--
+		if removed[c.line.Clean()] > 0 {
+			removed[c.line.Clean()]--
 			continue
 		}
 		if added[c.path] == nil {

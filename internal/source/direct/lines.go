@@ -4,27 +4,15 @@ import (
 	"context"
 	"slices"
 
+	"lanes-index/internal/lists"
+	"lanes-index/internal/loader"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
+	"lanes-index/internal/rules"
 	"lanes-index/internal/source"
 	"lanes-index/internal/source/derive"
+	"lanes-index/internal/textmatch"
 )
-
-// The methods of this file are described by reads.Lines.
-
-// Roster has the files, the lanes and the lane aliases.
-func (r *Rows) Roster(context.Context) (record.Set, error) {
-	var rows record.Set
-	if err := r.loadRoster(); err != nil {
-		return rows, err
-	}
-	rows.Lanes, _ = r.roster.LaneRecords(r.tree.Logs)
-	rows.LaneAliases = r.roster.AliasRecords()
-	for _, f := range r.tree.Files() {
-		rows.SourceFiles = append(rows.SourceFiles, f.Record())
-	}
-	return rows, nil
-}
 
 func (r *Rows) pickLines(logs []*source.File, pick func(log *source.File, line register.Line) bool) ([]record.LogLine, error) {
 	var lines []record.LogLine
@@ -33,25 +21,17 @@ func (r *Rows) pickLines(logs []*source.File, pick func(log *source.File, line r
 			lines = append(lines, derive.LinesAt(log, func(line register.Line) bool { return pick(log, line) })...)
 		}
 	})
-	return lines, err
+	return record.From(r.source, lines), err
 }
 
-// LinesOfLogs has the lines of the logs with exactly these lanes.
-func (r *Rows) LinesOfLogs(_ context.Context, lanes []string, narrativeOnly bool) ([]record.LogLine, error) {
-	sorted := slices.Sorted(slices.Values(lanes))
-	logs := slices.DeleteFunc(slices.Clone(r.tree.Logs), func(log *source.File) bool {
-		_, wanted := slices.BinarySearch(sorted, log.Lane)
-		return !wanted
-	})
+// LogLines has the lines that pass a filter.
+func (r *Rows) LogLines(_ context.Context, filter loader.LineFilter) ([]record.LogLine, error) {
+	wanted := lists.Set(filter.LogsOf(r.source))
+	logs := lists.Where(r.tree.Logs, func(log *source.File) bool { return wanted[log.Lane] })
 	return r.pickLines(logs, func(log *source.File, line register.Line) bool {
-		event, why := line.Parse(log.Lane)
-		return !narrativeOnly || why != "" || register.IsNarrative(event.Verb)
+		fields, why := line.Parse(log.Lane)
+		return why != "" || filter.Pass(fields.Verb, fields.UTC)
 	})
-}
-
-// LogsActiveSince cannot tell without reading them, so it narrows nothing.
-func (*Rows) LogsActiveSince(_ context.Context, lanes []string, _ int64) ([]string, error) {
-	return lanes, nil
 }
 
 // UnreadableLines has the log lines that fail the grammar.
@@ -66,17 +46,27 @@ func (r *Rows) UnreadableLines(context.Context) ([]record.LogLine, error) {
 	})
 }
 
+// HandoffRequests has every HANDOFF-REQUESTED line.
+func (r *Rows) HandoffRequests(context.Context) ([]record.LogLine, error) {
+	logs, _, err := r.summarize()
+	if err != nil {
+		return nil, err
+	}
+	return record.From(r.source, slices.Clone(logs.requests)), nil
+}
+
 // Problems has what a sync would put in register_problems.
 func (r *Rows) Problems(context.Context) ([]record.RegisterProblem, error) {
 	logs, lanesFile, err := r.summarize()
 	if err != nil {
 		return nil, err
 	}
-	problems := slices.Concat(logs.problems, lanesFile.problems)
+	aliases, err := r.tree.LandedAliases()
+	problems := slices.Concat(logs.problems, lanesFile.problems, rules.RepoAliasProblems(register.ReposPath, aliases))
 	for _, f := range r.tree.RosterFiles()[1:] {
 		problems = append(problems, f.NewFlaws(nil)...)
 	}
-	return problems, nil
+	return record.From(r.source, problems), err
 }
 
 // RegisterProblems has those of LANES.md, and reads no log.
@@ -85,35 +75,45 @@ func (r *Rows) RegisterProblems(context.Context) ([]record.RegisterProblem, erro
 	if err != nil {
 		return nil, err
 	}
-	return summary.problems, nil
+	return record.From(r.source, slices.Clone(summary.problems)), nil
 }
 
-// EachLine visits the lines that an index keeps of the logs, the register and the archive.
-func (r *Rows) EachLine(_ context.Context, _ [][]byte, visit func(path string, line register.Line)) error {
+// LostLines has the lines that are still lost.
+func (r *Rows) LostLines(context.Context) ([]record.LostLine, error) {
+	logs, lanesFile, err := r.summarize()
+	if err != nil {
+		return nil, err
+	}
+	return record.From(r.source, slices.Concat(logs.lost, lanesFile.lost)), nil
+}
+
+// Search looks in the lines that an index keeps of the logs, the register and the archive.
+func (r *Rows) Search(_ context.Context, typed []string) (found []loader.TextLine, _ error) {
 	if err := r.loadRoster(); err != nil {
-		return err
+		return nil, err
+	}
+	words := textmatch.NewWords(typed)
+	try := func(path string, line register.Line) {
+		if text := line.Clean(); words.AllIn(text) {
+			found = append(found, loader.TextLine{Source: r.source, File: path, Ordinal: line.Ordinal, Text: text})
+		}
 	}
 	for line := range r.tree.Register.NewLines() {
 		if !line.Blank() {
-			visit(register.RegisterPath, line)
+			try(register.RegisterPath, line)
 		}
 	}
 	for _, line := range r.roster.Archived {
-		visit(register.ArchivePath, line)
+		try(register.ArchivePath, line)
 	}
-	return r.eachLoaded(source.ByLane(r.tree.Logs), func(group []*source.File) {
+	err := r.eachLoaded(source.ByLane(r.tree.Logs), func(group []*source.File) {
 		for _, log := range group {
 			for line := range log.NewLines() {
 				if !line.YieldsNothing() {
-					visit(log.Path, line)
+					try(log.Path, line)
 				}
 			}
 		}
 	})
-}
-
-// RowsOf has one lane's records in lanes.
-func (r *Rows) RowsOf(ctx context.Context, lane string) ([]record.Lane, error) {
-	roster, err := r.Roster(ctx)
-	return slices.DeleteFunc(roster.Lanes, func(row record.Lane) bool { return *row.Lane != lane }), err
+	return found, err
 }

@@ -8,8 +8,6 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// The methods of this file are described by reads.Links.
-
 // linkSummary has every link, and the events that they come from.
 type linkSummary struct {
 	links  []record.Link
@@ -31,7 +29,7 @@ func (r *Rows) linksWhere(pass func(*record.Link) bool) ([]record.Link, error) {
 			links = append(links, r.links.links[i])
 		}
 	}
-	return links, nil
+	return record.From(r.source, links), nil
 }
 
 func (s *linkSummary) add(rows record.Set) {
@@ -75,16 +73,4 @@ func (r *Rows) EventsLinkingTo(_ context.Context, keys []string) ([]record.Event
 // EventsLinkingInto has the events elsewhere that have an object of a repository in their payloads.
 func (r *Rows) EventsLinkingInto(_ context.Context, repo string) ([]record.Event, error) {
 	return r.eventsLinking(func(link *record.Link) bool { return link.OtherRepo != 0 && link.Repo == repo })
-}
-
-// EventsOn has the events on some objects.
-func (r *Rows) EventsOn(_ context.Context, keys []string, since int64, verbs []string) ([]record.Event, error) {
-	wanted, filter := lists.Set(keys), rules.EventFilter{Window: rules.Window{Since: since, Until: rules.AllTime.Until}, Verbs: verbs}
-	var events []record.Event
-	err := r.eachEvent("", func(event *record.Event) {
-		if wanted[record.Value(event.ObjectKey)] && filter.Pass(event) {
-			events = append(events, *event)
-		}
-	})
-	return events, err
 }

@@ -17,7 +17,9 @@ import (
 // logSummary is the little that is left of the logs once all that has ended is dropped.
 // One pass makes it, since most questions need some of it and some need it all.
 type logSummary struct {
-	held, watched  rules.Holdings
+	held, watched rules.Holdings
+	// open is what the rules make of held, once that is needed.
+	open           []openLine
 	problems       []record.RegisterProblem
 	withUnreadable []*source.File
 	lost           []record.LostLine

@@ -73,10 +73,7 @@ func stamp(short string, now time.Time) string {
 	return now.Format("2006-01-02T") + short + ":00Z"
 }
 
-// Tree holds a story's files as a commit would, for a test of rules that has no use for git.
-func Tree(text string) (*source.Tree, register.Repos) { return TreeOf(Files(text, Now)) }
-
-// TreeOf is Tree for files that are written out. It also returns the aliases of their repos.tsv.
+// TreeOf holds some files as a commit would, for a test that has no use for git. It also returns the aliases of their repos.tsv.
 func TreeOf(files map[string]string) (*source.Tree, register.Repos) {
 	tree := &source.Tree{Read: func(f *source.File) (string, error) { return files[f.Path], nil }}
 	for _, path := range slices.Sorted(maps.Keys(files)) {

@@ -7,10 +7,12 @@ import (
 	"strings"
 	"testing"
 
+	"lanes-index/internal/ident"
+
 	"github.com/google/go-cmp/cmp"
 )
 
-// Table writes some fields of each row, joined by |. Nil is -, a list has commas, and a stamp is as a story has it.
+// Table writes some fields of each row, joined by |. Nil is -, a list has commas, a register is its short name, and a stamp is as a story has it.
 func Table[Row any](rows []Row, fields string) []string {
 	var lines []string
 	for _, row := range rows {
@@ -33,6 +35,9 @@ func cell(value reflect.Value) string {
 	case reflect.Pointer:
 		if value.IsNil() {
 			return "-"
+		}
+		if own, isRegister := value.Interface().(*ident.Register); isRegister {
+			return own.Short
 		}
 		return cell(value.Elem())
 	case reflect.Slice:

@@ -1,0 +1,91 @@
+// Package finding detects each condition that a person may have to look at, once, from the rows of any number
+// of registers. Attention prints its findings, and package incident groups them. It does no I/O and reads no clock.
+//
+// Each detector is a method of Facts, and finds the widest form of its condition. What only one of its two
+// users wants, such as an age that is merely in doubt, is marked and left for the other to pass over.
+package finding
+
+import (
+	"strings"
+	"time"
+
+	"lanes-index/internal/ident"
+	"lanes-index/internal/record"
+	"lanes-index/internal/register"
+	"lanes-index/internal/rules"
+)
+
+// Facts are what the detectors work on. One that was not loaded gives no findings.
+type Facts struct {
+	Clock
+	Directories ident.Directories
+	States      States
+	// Holds has the open lines, displaced ones too, on each object that has any. Findings keep their order.
+	Holds []*Hold
+	*Unsettled
+	Unreadable []Unreadable
+	// StillLost has the lines that name something and have not been made good.
+	StillLost map[ident.Line]record.LostLine
+	Requests  []Request
+	Breaches  []Breach
+	Unsaved   []Tree
+}
+
+// Limits are the ages at which something needs a person.
+type Limits struct{ StaleClaim, StaleLanding, Silence, Freeze time.Duration }
+
+// Clock tells ages.
+type Clock struct {
+	Limits
+	Now time.Time
+}
+
+// Age is how a stamp stands to a limit.
+type Age int
+
+// The ages. What is open under a stamp that cannot be believed would never grow old, so incidents count it as old.
+const (
+	Young Age = iota
+	Old
+	InDoubt
+)
+
+// AgeOf is Young at the limit itself.
+func (c Clock) AgeOf(stamp string, limit time.Duration) Age {
+	t, inCalendar := register.StampTime(stamp)
+	switch {
+	case inCalendar && c.Now.Sub(t) > limit:
+		return Old
+	case rules.Believable(stamp, c.Now):
+		return Young
+	}
+	return InDoubt
+}
+
+// States has each lane's.
+type States map[ident.Lane]*record.LaneState
+
+// NewStates keeps the rows.
+func NewStates(registers ident.Registers, rows []record.LaneState) States {
+	states := make(States, len(rows))
+	for i := range rows {
+		states[registers.Of(rows[i].Source).Lane(rows[i].Lane)] = &rows[i]
+	}
+	return states
+}
+
+// Of is empty for a lane that has neither row nor log.
+func (s States) Of(lane ident.Lane) *record.LaneState {
+	if state := s[lane]; state != nil {
+		return state
+	}
+	return &record.LaneState{Lane: lane.Name}
+}
+
+// HasEnded is true of a lane that is retired or archived, too.
+func (s States) HasEnded(lane ident.Lane) bool { return s.Of(lane).Closed != 0 }
+
+// IsPaused is false once it has ended.
+func (s States) IsPaused(lane ident.Lane) bool {
+	return !s.HasEnded(lane) && strings.HasPrefix(s.Of(lane).State, register.Paused)
+}

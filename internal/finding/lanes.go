@@ -1,0 +1,68 @@
+package finding
+
+import (
+	"strings"
+	"time"
+
+	"lanes-index/internal/ident"
+	"lanes-index/internal/lists"
+	"lanes-index/internal/record"
+	"lanes-index/internal/register"
+	"lanes-index/internal/rules"
+)
+
+// Request is a HANDOFF-REQUESTED line.
+type Request struct {
+	rules.Act
+	PresentLane ident.Lane
+}
+
+// Wait is in seconds unless it has a unit.
+func (r Request) Wait() time.Duration {
+	const usual = 300 * time.Second
+	text, _, _ := strings.Cut(register.Field(r.Payload, "wait"), " ")
+	if register.IsDigits(text) {
+		text += "s"
+	}
+	wait, err := time.ParseDuration(text)
+	if err != nil {
+		return usual
+	}
+	return wait
+}
+
+// isAnswered looks for a state line after a request. In another of the lane's logs, only the stamps can tell.
+func (f *Facts) isAnswered(request Request) bool {
+	state := f.States.Of(request.PresentLane)
+	switch {
+	case state.StateFile == nil:
+		return false
+	case *state.StateFile == request.File:
+		return record.Value(state.StateOrdinal) > request.Ordinal
+	}
+	return !rules.SameName(request.Lane, state.Lane) || register.PadStamp(record.Value(state.StateUTC)) >= register.PadStamp(request.UTC)
+}
+
+// UnansweredRequests has those whose wait has passed.
+func (f *Facts) UnansweredRequests() []Request {
+	return lists.Where(f.Requests, func(request Request) bool {
+		return !f.isAnswered(request) && f.AgeOf(request.UTC, request.Wait()) != Young
+	})
+}
+
+// Tree is a worktree with work that exists nowhere else.
+type Tree struct {
+	Lane              ident.Lane
+	Workstation, Path string
+	Dirty, Unpushed   int64
+}
+
+// HasLeft reports whether a lane has ended, or has been paused for so long that its trees are at risk.
+func (f *Facts) HasLeft(lane ident.Lane) bool {
+	return f.States.HasEnded(lane) || f.States.IsPaused(lane) && f.AgeOf(record.Value(f.States.Of(lane).StateUTC), f.Silence) == Old
+}
+
+// UnsavedWork has the trees of each lane that has left.
+func (f *Facts) UnsavedWork() map[ident.Lane][]Tree {
+	return lists.GroupBy(lists.Where(f.Unsaved, func(tree Tree) bool { return f.HasLeft(tree.Lane) }), func(tree Tree) ident.Lane { return tree.Lane })
+}

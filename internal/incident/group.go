@@ -1,0 +1,63 @@
+package incident
+
+import (
+	"cmp"
+	"slices"
+
+	"lanes-index/internal/finding"
+	"lanes-index/internal/ident"
+	"lanes-index/internal/record"
+	"lanes-index/internal/register"
+	"lanes-index/internal/rules"
+)
+
+// grouper is the facts, arranged for looking things up.
+type grouper struct {
+	*finding.Facts
+	onObject map[string][]*finding.Hold // by key
+	// keptDown has the displaced lines that are no leftovers.
+	keptDown map[spelling][]*finding.Hold
+	// silent has the lanes whose silence is not excused.
+	silent map[ident.Lane]finding.Silence
+	// landingsOn has the open landings that are not withdrawn, by repository.
+	landingsOn map[string][]*finding.Landing
+	// landingsOf has every open landing.
+	landingsOf map[laneAndNumber][]*finding.Landing
+	freezesOf  map[ident.Lane][]*finding.Freeze
+	long       map[*finding.Freeze]bool
+	waiting    map[string]*waitList // by repository
+	lost       []*finding.LostLine
+	// meantToClose has the open landing of a lost line, and closers is its reverse.
+	meantToClose map[*finding.LostLine]*finding.Landing
+	closers      map[*finding.Landing][]*finding.LostLine
+	// told has the landings that are in an incident.
+	told map[*finding.Landing]bool
+}
+
+// Group lists the incidents that the findings amount to, in order. The holds' leftovers must have been marked.
+func Group(facts finding.Facts) []Incident {
+	facts.Holds = slices.SortedFunc(slices.Values(facts.Holds), func(a, b *finding.Hold) int { return rules.ByStamp(a.Act, b.Act) })
+	g := &grouper{Facts: &facts}
+	g.arrangeHolds()
+	g.arrangeLandings()
+	g.arrangeWaiting()
+	g.arrangeLostLines()
+	// Landings come before lost lines, since they take in the lines that were meant to close them.
+	all := slices.Concat(g.ofHolds(), g.ofLandings(), g.ofFreezes(), g.ofBreaches(), g.ofLostLines(), g.ofRequests(), g.ofTrees())
+	for i := range all {
+		all[i].place()
+	}
+	slices.SortFunc(all, mostPressingFirst)
+	return all
+}
+
+// mostPressingFirst orders by level, then by how many lanes each blocks, then oldest first.
+func mostPressingFirst(a, b Incident) int {
+	if a.Level != b.Level {
+		return cmp.Compare(slices.Index(levels, a.Level), slices.Index(levels, b.Level))
+	}
+	if more := cmp.Compare(b.Blocks.Len(), a.Blocks.Len()); more != 0 {
+		return more
+	}
+	return cmp.Or(cmp.Compare(register.PadStamp(record.Value(a.UTC)), register.PadStamp(record.Value(b.UTC))), cmp.Compare(a.ID, b.ID))
+}

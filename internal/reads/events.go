@@ -1,0 +1,145 @@
+package reads
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"lanes-index/internal/ident"
+	"lanes-index/internal/lists"
+	"lanes-index/internal/loader"
+	"lanes-index/internal/record"
+	"lanes-index/internal/register"
+	"lanes-index/internal/rules"
+)
+
+// TimelineItem is an event as the reads print it: a readable log line, or a landing or freeze line of LANES.md.
+type TimelineItem struct {
+	Register *ident.Register `json:"source,omitzero"`
+	UTC      *string         `json:"utc"`
+	Lane     *ident.Lane     `json:"lane"`
+	Verb     string          `json:"verb"`
+	Object   *string         `json:"object"`
+	Repo     *string         `json:"repo"`
+	Text     string          `json:"text"`
+	File     string          `json:"file"`
+	Ordinal  int64           `json:"ordinal"`
+	// Commit is the tip at which a feed found it.
+	Commit string `json:"commit,omitempty"`
+
+	// SortEpoch is its time or, if its stamp is unusable and Dated is false, that of the line before it.
+	SortEpoch int64 `json:"-"`
+	Dated     bool  `json:"-"`
+	objectKey string
+}
+
+// Line is where it stands.
+func (e TimelineItem) Line() ident.Line { return e.Register.Line(e.File, e.Ordinal) }
+
+func (v *View) timelineItems(rows []record.Event) []TimelineItem {
+	events := make([]TimelineItem, len(rows))
+	for i, row := range rows {
+		own := v.Registers.Of(row.Source)
+		events[i] = TimelineItem{
+			Register: own, UTC: row.UTC, Lane: own.LaneOrNil(row.Lane), Verb: row.Verb, Object: row.Object, Repo: row.Repo, Text: row.Text, File: row.File, Ordinal: row.Ordinal,
+			SortEpoch: row.SortEpoch, Dated: row.Epoch != nil, objectKey: record.Value(row.ObjectKey),
+		}
+	}
+	return events
+}
+
+// Gist is the text for a person. A state line's folder, profile and window would push its reason off the screen.
+func (e TimelineItem) Gist() string {
+	if !register.IsStateVerb(e.Verb) {
+		return e.Text
+	}
+	payload, reason, _ := strings.Cut(e.Text, " — ")
+	fields := slices.DeleteFunc(strings.Split(payload, "; "), func(field string) bool {
+		name, _, _ := strings.Cut(field, " ")
+		return name == "dir" || name == "profile" || name == "window"
+	})
+	return rules.JoinPresent(" — ", strings.Join(fields, "; "), reason)
+}
+
+// Once drops the second telling of each landing that stands in both its lane's log and LANES.md.
+// It is for people: programs get both lines.
+func Once(events []TimelineItem) []TimelineItem {
+	const sameActSeconds = 10 * 60
+	type act struct {
+		in           *ident.Register
+		lane         ident.Lane
+		verb, object string
+	}
+	untold := map[act]int{} // the position of a line that has no twin yet
+	var kept []TimelineItem
+	for _, event := range events {
+		if event.objectKey == "" || event.Verb != register.Landing && event.Verb != register.Landed {
+			kept = append(kept, event)
+			continue
+		}
+		key := act{event.Register, record.Value(event.Lane), event.Verb, event.objectKey}
+		at, waits := untold[key]
+		if !waits || (kept[at].File == register.RegisterPath) == (event.File == register.RegisterPath) || event.SortEpoch-kept[at].SortEpoch > sameActSeconds {
+			untold[key] = len(kept)
+			kept = append(kept, event)
+			continue
+		}
+		delete(untold, key)
+		if len(event.Text) > len(kept[at].Text) {
+			kept[at].Text = event.Text
+		}
+	}
+	return kept
+}
+
+// inFileOrder takes events that are sorted by time, and has those of each file swap places until they are in its order.
+// A clock that stepped back then cannot put a release before its claim.
+func inFileOrder(events []record.Event) {
+	type file struct{ source, path string }
+	fileOf := func(event record.Event) file { return file{event.Source, event.File} }
+	byFile := lists.GroupBy(events, fileOf)
+	for _, own := range byFile {
+		slices.SortFunc(own, func(a, b record.Event) int { return cmp.Compare(a.Ordinal, b.Ordinal) })
+	}
+	for i, event := range events {
+		own := fileOf(event)
+		events[i], byFile[own] = byFile[own][0], byFile[own][1:]
+	}
+}
+
+// events has the latest that pass a filter, oldest first. An object's history keeps each file's order, since its last line decides who holds.
+func (v *View) events(ctx context.Context, filter loader.EventFilter) ([]record.Event, error) {
+	if filter.ObjectKey == "" {
+		return v.Rows.Events(ctx, filter)
+	}
+	// A late line with an early stamp lies before the latest, so some more are loaded than are kept.
+	const margin = 200
+	limit := filter.Limit
+	if limit > 0 {
+		filter.Limit += margin
+	}
+	events, err := v.Rows.Events(ctx, filter)
+	inFileOrder(events)
+	if limit > 0 && len(events) > limit {
+		events = events[len(events)-limit:]
+	}
+	return events, err
+}
+
+// eventsWithLinks adds the lines that pass only by their payloads or, if they are not wanted, may count them.
+func (v *View) eventsWithLinks(ctx context.Context, filter loader.EventFilter, wanted, count bool) (events []record.Event, leftOut int, err error) {
+	events, err = v.events(ctx, filter)
+	if err != nil || !wanted && !count {
+		return events, 0, err
+	}
+	linking, err := v.linking(ctx, filter)
+	if !wanted || len(linking) == 0 {
+		return events, len(linking), err
+	}
+	events = filter.Latest(append(events, linking...))
+	if filter.ObjectKey != "" {
+		inFileOrder(events)
+	}
+	return events, 0, err
+}

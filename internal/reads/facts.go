@@ -1,0 +1,172 @@
+package reads
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"lanes-index/internal/finding"
+	"lanes-index/internal/ident"
+	"lanes-index/internal/lists"
+	"lanes-index/internal/loader"
+	"lanes-index/internal/record"
+	"lanes-index/internal/register"
+	"lanes-index/internal/rules"
+)
+
+// This file loads what package finding works on.
+
+func isLostInRegister(problem record.RegisterProblem) bool {
+	return problem.File == register.RegisterPath && (problem.Kind == rules.NearMiss || problem.Kind == rules.RunTogether)
+}
+
+// unreadable has the lines that do not count, in logs and in LANES.md, and perhaps the log lines that ran together.
+func (v *View) unreadable(ctx context.Context, runTogetherInLogs bool) ([]finding.Unreadable, error) {
+	lines, err := v.unreadableInLogs(ctx)
+	if err != nil {
+		return nil, err
+	}
+	lines = slices.Clone(lines)
+	problems, err := v.problems(ctx)
+	for _, problem := range problems {
+		if isLostInRegister(problem) || runTogetherInLogs && problem.Kind == rules.RunTogether {
+			line := v.Registers.Of(problem.Source).Line(problem.File, problem.Ordinal)
+			lines = append(lines, finding.Unreadable{Line: line, Text: problem.Raw, Cause: problem.Problem})
+		}
+	}
+	ident.Interleave(lines, func(line finding.Unreadable) ident.Line { return line.Line }, func(line finding.Unreadable) string { return stampOfLine(line.Text) })
+	return slices.CompactFunc(lines, func(a, b finding.Unreadable) bool { return a.Line == b.Line }), err
+}
+
+// stampOfLine is that of any line of LANES.md but a row, whose stamps do not say when it was put there.
+func stampOfLine(text string) string {
+	if register.RowLane(text) != "" {
+		return ""
+	}
+	return register.EntryOfKind("", text).UTC
+}
+
+// factsAbout has enough for the findings that attention prints, about these holds and about everything in LANES.md.
+func (v *View) factsAbout(ctx context.Context, holds []*finding.Hold) (facts finding.Facts, err error) {
+	facts = finding.Facts{Clock: v.Clock(), Holds: holds}
+	facts.Unsettled, err = v.Unsettled(ctx)
+	if err == nil {
+		facts.Unreadable, err = v.unreadable(ctx, false)
+	}
+	if err == nil && slices.ContainsFunc(holds, func(h *finding.Hold) bool { return h.Holds }) {
+		facts.States, err = v.States(ctx)
+	}
+	if err == nil && len(facts.Unreadable) > 0 {
+		facts.Directories, err = v.Directories(ctx)
+	}
+	return facts, err
+}
+
+// facts has enough for the incidents that name or block some lanes, or for all.
+func (v *View) facts(ctx context.Context, lanes ident.Choice, breachesSince time.Time, trees *Trees) (finding.Facts, error) {
+	// The holds come first, since from the sources that pass reads LANES.md beside the logs.
+	holds, err := v.openHolds(ctx, lanes)
+	if err != nil {
+		return finding.Facts{}, err
+	}
+	facts, err := v.factsAbout(ctx, holds)
+	if err == nil {
+		facts.Directories, err = v.Directories(ctx)
+	}
+	if err == nil {
+		facts.States, err = v.States(ctx)
+	}
+	if err == nil {
+		facts.Breaches, err = v.Breaches(ctx, rules.Window{Since: breachesSince.Unix(), Until: rules.AllTime.Until})
+	}
+	if err != nil {
+		return facts, err
+	}
+	lost, err := v.Rows.LostLines(ctx)
+	if err == nil && lanes != nil {
+		facts.Holds, err = v.holdsAround(ctx, lanes, facts, lost)
+	}
+	if err != nil {
+		return facts, err
+	}
+	facts.StillLost = map[ident.Line]record.LostLine{}
+	for _, row := range lost {
+		facts.StillLost[v.Registers.Of(row.Source).Line(row.File, row.Ordinal)] = row
+	}
+	facts.Unsaved = v.unsaved(trees, facts)
+	return facts, v.addLines(ctx, &facts)
+}
+
+// holdsAround widens some lanes' holds to those that decide whom their incidents block, and how their lost lines can be mended.
+func (v *View) holdsAround(ctx context.Context, lanes ident.Choice, facts finding.Facts, lost []record.LostLine) ([]*finding.Hold, error) {
+	present, busy := map[string]bool{}, map[string]bool{} // by repository
+	var keys []string
+	for _, hold := range facts.Holds {
+		if lanes.Has(hold.PresentLane) {
+			present[hold.Repo()], keys = true, append(keys, hold.Key())
+		}
+	}
+	note := func(line finding.OnMain, blocks bool) {
+		present[line.Repo], busy[line.Repo] = present[line.Repo] || lanes.Has(line.PresentLane), busy[line.Repo] || blocks
+	}
+	for _, landing := range slices.Concat(facts.Landings, facts.Unpaired) {
+		note(landing.OnMain, true)
+	}
+	for _, freeze := range facts.Freezes {
+		note(freeze.OnMain, true)
+	}
+	for _, queued := range facts.Queue {
+		note(queued, false)
+	}
+	repos := lists.Where(slices.Collect(maps.Keys(busy)), func(repo string) bool { return busy[repo] && present[repo] })
+	own := lists.Where(lost, func(row record.LostLine) bool { return lanes.Has(v.Registers.Of(row.Source).Lane(row.Lane)) })
+	if len(repos)+len(own) == 0 {
+		return facts.Holds, nil
+	}
+	return v.holdsAmong(ctx, append(keys, lists.Distinct(own, func(row record.LostLine) string { return row.Subject })...), repos)
+}
+
+func (v *View) addLines(ctx context.Context, facts *finding.Facts) error {
+	takeovers, err := v.Rows.Takeovers(ctx, lists.Distinct(facts.Holds, func(h *finding.Hold) string { return h.Object }))
+	if err != nil {
+		return err
+	}
+	finding.MarkLeftovers(facts.Holds, rules.Acts(takeovers), facts.Clock)
+	requests, err := v.Rows.HandoffRequests(ctx)
+	facts.Requests = lists.Map(rules.Acts(requests), func(line rules.Act) finding.Request {
+		return finding.Request{Act: line, PresentLane: facts.Directories.Present(v.Registers.Of(line.Source), line.Lane)}
+	})
+	return err
+}
+
+// Breaches has at least the LANDED lines of a window that lie inside another lane's freeze.
+func (v *View) Breaches(ctx context.Context, window rules.Window) (_ []finding.Breach, err error) {
+	var merges finding.Merges
+	merges.WithinFiles, err = v.Rows.Breaches(ctx, window.Since)
+	if err == nil && len(v.Registers) > 1 { // or there is no other file to compare with
+		merges.Freezes, err = v.Rows.Freezes(ctx, window.Since)
+	}
+	if err == nil && len(merges.Freezes) > 0 {
+		merges.Landed, err = v.landedLines(ctx, window)
+	}
+	return merges.Breaches(v.Registers), err
+}
+
+// landedLines has the LANDED lines of LANES.md that count.
+func (v *View) landedLines(ctx context.Context, window rules.Window) ([]record.Event, error) {
+	events, err := v.Rows.Events(ctx, loader.EventFilter{Verbs: []string{register.Landed}, Window: window})
+	if err != nil {
+		return nil, err
+	}
+	problems, err := v.problems(ctx)
+	missed := map[ident.Line]bool{}
+	for _, problem := range problems {
+		if problem.Kind == rules.NearMiss {
+			missed[v.Registers.Of(problem.Source).Line(problem.File, problem.Ordinal)] = true
+		}
+	}
+	return lists.Where(events, func(event record.Event) bool {
+		return event.File == register.RegisterPath && !missed[v.Registers.Of(event.Source).Line(event.File, event.Ordinal)]
+	}), err
+}

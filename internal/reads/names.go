@@ -1,0 +1,207 @@
+package reads
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"lanes-index/internal/fault"
+	"lanes-index/internal/ident"
+	"lanes-index/internal/lists"
+	"lanes-index/internal/loader"
+	"lanes-index/internal/record"
+	"lanes-index/internal/register"
+	"lanes-index/internal/rules"
+)
+
+// This file turns what a person typed into the lanes, repositories and objects that rows have.
+
+// Unknown is a name that no register has seen. It is an answer, and no failure of the index.
+type Unknown struct {
+	What, Name, Nearest string
+	// Otherwise is the next step if nothing is near.
+	Otherwise string
+}
+
+func (u *Unknown) Error() string {
+	if u.Nearest == "" {
+		return fmt.Sprintf("unknown %s %s; %s", u.What, u.Name, u.Otherwise)
+	}
+	return fmt.Sprintf("unknown %s %s; did you mean %s?", u.What, u.Name, u.Nearest)
+}
+
+func unknown(what, name string, known []string, otherwise string) error {
+	slices.Sort(known) // the first of equally near ones wins
+	return fault.NotFound.Errorf("%w", &Unknown{what, name, rules.Nearest(name, known), otherwise})
+}
+
+func unknownLane(typed string, known []string) error {
+	return unknown("lane", typed, known, "`lanes-index lanes --closed` lists them all")
+}
+
+// Ambiguous is a name that means different things in different registers.
+type Ambiguous struct {
+	Typed string
+	// Type is the type of subject that each of the choices is.
+	Type    string
+	Choices []string
+}
+
+func (a *Ambiguous) Error() string {
+	choices := strings.Join(a.Choices, ", ")
+	if a.Type == LaneSubject {
+		return fmt.Sprintf("%s fits several lanes; type one of %s", a.Typed, choices)
+	}
+	return fmt.Sprintf("the registers' aliases take %s to different repositories; type one of %s", a.Typed, choices)
+}
+
+// onlyLane takes the lanes that a name fits, of which there is at least one.
+func onlyLane(typed string, fitting []ident.Lane) (ident.Lane, error) {
+	if len(fitting) > 1 {
+		return ident.Lane{}, fault.BadInput.Errorf("%w", &Ambiguous{typed, LaneSubject, ident.Names(fitting)})
+	}
+	return fitting[0], nil
+}
+
+// presentLanes has what a typed name would be called in each register, whether or not that has such a lane.
+func (v *View) presentLanes(directories ident.Directories, typed string) ident.Choice {
+	return lists.Map(v.Registers, func(r *ident.Register) ident.Lane { return directories.Present(r, r.Unlabel(typed)) })
+}
+
+// listedLanes has the lanes of a name that have a row or a log.
+func (v *View) listedLanes(directories ident.Directories, typed string) (found []ident.Lane) {
+	for _, r := range v.Registers {
+		if lane, isListed := directories.Of(r).Find(r.Unlabel(typed)); isListed {
+			found = append(found, r.Lane(lane.Name))
+		}
+	}
+	return found
+}
+
+// laneNames has those to suggest for a typed name, with their labels if it seems to have one.
+func (v *View) laneNames(directories ident.Directories, typed string) (names []string) {
+	for _, r := range v.Registers {
+		for _, name := range directories.Of(r).All() {
+			if strings.Contains(typed, "/") {
+				name = r.Label() + name
+			}
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// knownLanes fails unless a name fits some lane. It also knows one that has neither row nor log, and has written in LANES.md.
+func (v *View) knownLanes(ctx context.Context, typed string) ([]ident.Lane, error) {
+	directories, err := v.Directories(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if listed := v.listedLanes(directories, typed); len(listed) > 0 {
+		return listed, nil
+	}
+	possible := v.presentLanes(directories, register.Sanitize(typed))
+	events, err := v.Rows.Events(ctx, loader.EventFilter{Lanes: possible, Window: rules.AllTime})
+	hasWritten := lists.Set(lists.Map(events, func(event record.Event) string { return event.Source }))
+	if err == nil && len(events) == 0 {
+		err = unknownLane(typed, v.laneNames(directories, typed))
+	}
+	return lists.Where(possible, func(lane ident.Lane) bool { return hasWritten[lane.Register.Source] }), err
+}
+
+// laneFilter is nil, which is any lane, for the empty name.
+func (v *View) laneFilter(ctx context.Context, typed string) (ident.Choice, error) {
+	if typed == "" {
+		return nil, nil
+	}
+	known, err := v.knownLanes(ctx, typed)
+	if err != nil {
+		return nil, err
+	}
+	// A register that does not list the name may still have lines under it in LANES.md.
+	possible := append(known, v.presentLanes(v.loaded.directories.value, register.Sanitize(typed))...)
+	return lists.Unique(possible, func(lane ident.Lane) *ident.Register { return lane.Register }), nil
+}
+
+// OneLane fails unless a typed name fits exactly one.
+func (v *View) OneLane(ctx context.Context, typed string) (ident.Lane, error) {
+	known, err := v.knownLanes(ctx, typed)
+	if err != nil {
+		return ident.Lane{}, err
+	}
+	return onlyLane(typed, known)
+}
+
+// RepoName is a typed repository as rows have it. It is empty, which is any, for the empty name.
+func (v *View) RepoName(typed string) (string, error) {
+	typed = register.Sanitize(typed)
+	if meanings := v.Registers.Meanings(typed); len(meanings) > 1 {
+		return "", fault.BadInput.Errorf("%w", &Ambiguous{typed, RepoSubject, meanings})
+	}
+	return v.Registers.Key(typed), nil
+}
+
+// typedObject reads an object through the aliases of all the registers.
+func (v *View) typedObject(typed string) (rules.Object, error) {
+	object := rules.ParseObject(register.Sanitize(strings.TrimSpace(typed)), v.Registers)
+	if object.Repo == "" {
+		return object, nil
+	}
+	at := strings.IndexAny(object.Written, "#:")
+	if meanings := v.Registers.Meanings(object.Written[:at]); len(meanings) > 1 {
+		choices := lists.Map(meanings, func(repo string) string { return repo + object.Written[at:] })
+		return object, fault.BadInput.Errorf("%w", &Ambiguous{object.Written, ObjectSubject, choices})
+	}
+	return object, nil
+}
+
+// filter is the lane and the repository by which a list is narrowed. Either may be any.
+type filter struct {
+	lanes ident.Choice
+	repo  string
+}
+
+func (v *View) filter(ctx context.Context, lane, repo string) (f filter, err error) {
+	f.lanes, err = v.laneFilter(ctx, lane)
+	if err == nil {
+		f.repo, err = v.RepoName(repo)
+	}
+	return f, err
+}
+
+func (f filter) passes(lane ident.Lane, repo string) bool {
+	return f.lanes.Has(lane) && matches(f.repo, repo)
+}
+
+// checkRepo fails if no register has seen a typed repository. A question
+// calls it when it has found nothing, so that a typo does not read as all clear.
+func (v *View) checkRepo(ctx context.Context, typed string) error {
+	repo, err := v.RepoName(typed)
+	if err != nil || typed == "" {
+		return err
+	}
+	seen, err := v.Rows.HasEventIn(ctx, repo)
+	if err != nil || seen {
+		return err
+	}
+	known, err := v.Rows.KnownRepos(ctx)
+	if err != nil {
+		return err
+	}
+	states, err := v.States(ctx)
+	for _, state := range states {
+		if state.Home != nil {
+			known = append(known, *state.Home)
+		}
+	}
+	for _, r := range v.Registers {
+		for alias, target := range r.Own {
+			known = append(known, alias, register.Fold(target))
+		}
+	}
+	if err != nil || slices.Contains(known, repo) {
+		return err
+	}
+	return unknown("repository", typed, known, "write it as owner/repo, or as an alias in "+register.ReposPath)
+}

@@ -1,0 +1,145 @@
+package reads
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"lanes-index/internal/ident"
+	"lanes-index/internal/lists"
+	"lanes-index/internal/register"
+	"lanes-index/internal/term"
+)
+
+// Note is something to know beside an answer. It is a value until it is printed, and its kind says which fields it has.
+type Note struct {
+	Kind NoteKind
+	// Count is how many things it is about, and Part how many of those are of some sort.
+	Count, Part int
+	Lane        ident.Lane
+	Line        ident.Line
+	// About names an object, a repository, some lanes or some registers, or is a cause.
+	About string
+	Age   time.Duration
+}
+
+// NoteKind is what a note says.
+type NoteKind int
+
+// The kinds. String has the sentence of each.
+const (
+	UnknownName NoteKind = iota
+	NeverFetched
+	FetchedLongAgo
+	LandingNamesNoRepo
+	LineMayBeAboutIt
+	FreezeLineDoesNotCount
+	LinesDoNotCount
+	MoreToTidy
+	UnsavedWorkNotKnown
+	MoreAreLinked
+	EventsWereCut
+	CommitOverLimit
+	MoreHaveLanded
+	LandedUnmatched
+	Undated
+	NameNoRepo
+	HeldElsewhere
+	FrozenElsewhere
+	LandingElsewhere
+	MoreElsewhere
+	IncidentsElsewhere
+	OthersNeedSync
+	OthersUnread
+)
+
+func (n Note) String() string {
+	const fetch = ", so it may have been claimed since; run `git fetch`"
+	elsewhere := func(what string) string {
+		return fmt.Sprintf("%s %s %s, in %s; --source all shows it", n.Lane, what, n.About, n.Lane.Register.Source)
+	}
+	switch n.Kind {
+	case UnknownName:
+		return n.About
+	case NeverFetched:
+		return "this checkout has no successful fetch on record" + fetch
+	case FetchedLongAgo:
+		return "this checkout last fetched " + term.Age(n.Age) + " ago" + fetch
+	case LandingNamesNoRepo:
+		return fmt.Sprintf("%s is landing PR #%s and names no repository, so it may be this one (%s)", n.Lane, n.About, n.Line)
+	case LineMayBeAboutIt:
+		return fmt.Sprintf("%s may be about it, and cannot be read; see `lanes-index check`", n.Line)
+	case FreezeLineDoesNotCount:
+		return fmt.Sprintf("%s was meant as a freeze line on it, and does not count; see `lanes-index incidents`", n.Line)
+	case LinesDoNotCount:
+		return fmt.Sprintf("%d line(s) of %s were meant as landings or freezes and do not count; see `lanes-index check`", n.Count, register.RegisterPath)
+	case MoreToTidy:
+		return fmt.Sprintf("%d more to tidy, which block nobody; --all lists them", n.Count)
+	case UnsavedWorkNotKnown:
+		return "whether " + n.About + " left unsaved work is not known; see `lanes-index worktrees`"
+	case MoreAreLinked:
+		return fmt.Sprintf("%d more line(s) name it in their payloads, as rulings and pull requests do; --linked adds them", n.Count)
+	case EventsWereCut:
+		return fmt.Sprintf("these are the latest %d events, and earlier ones were cut; --limit or --since shows more", n.Count)
+	case CommitOverLimit:
+		return fmt.Sprintf("one commit has %d events, which is over --limit; all are shown, so that none is lost", n.Count)
+	case MoreHaveLanded:
+		return "more events have landed; go on from the cursor"
+	case LandedUnmatched:
+		return fmt.Sprintf("%d LANDED line(s) are of pull requests that have no LANDING, and are not counted as landed; %d of them name no repository", n.Count, n.Part)
+	case Undated:
+		return fmt.Sprintf("%d landing(s), freeze(s) or claim(s) have no usable stamp, and are left out of the figures", n.Count)
+	case NameNoRepo:
+		return fmt.Sprintf("%d landing(s), freeze(s) or claim(s) name no repository; --by lane counts them", n.Count)
+	case HeldElsewhere:
+		return elsewhere("holds")
+	case FrozenElsewhere:
+		return elsewhere("has frozen")
+	case LandingElsewhere:
+		return elsewhere("is landing")
+	case MoreElsewhere:
+		return fmt.Sprintf("and %d more in other registers; --source all shows them", n.Count)
+	case IncidentsElsewhere:
+		return fmt.Sprintf("--source all would add %d incident(s), %d of them between this register and another", n.Count, n.Part)
+	case OthersNeedSync:
+		return "what is in " + n.About + " is not known until a sync"
+	case OthersUnread:
+		return "the other registers could not be read: " + n.About
+	}
+	return ""
+}
+
+// IsElsewhere reports whether the note is about registers that the answer does not cover.
+func (n Note) IsElsewhere() bool { return n.Kind >= HeldElsewhere }
+
+// counting is no note if there is nothing to count.
+func counting(kind NoteKind, count int) []Note {
+	if count == 0 {
+		return nil
+	}
+	return []Note{{Kind: kind, Count: count}}
+}
+
+func list(names []string) string { return listFirst(names, len(names)) }
+
+const fewNames = 4
+
+// listFirst is list for a caller that has only the first few names.
+func listFirst(names []string, total int) string {
+	if total > fewNames {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:fewNames], ", "), total-fewNames)
+	}
+	return strings.Join(names, ", ")
+}
+
+func listLanes(lanes []ident.Lane) string {
+	return listFirst(ident.Names(lists.First(lanes, fewNames)), len(lanes))
+}
+
+// FirstFew joins the start of a list, and counts the rest.
+func FirstFew(items []string, few int) string {
+	if len(items) > few {
+		return fmt.Sprintf("%s +%d more", strings.Join(items[:few], " "), len(items)-few)
+	}
+	return strings.Join(items, " ")
+}

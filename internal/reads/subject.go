@@ -1,0 +1,163 @@
+package reads
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"lanes-index/internal/fault"
+	"lanes-index/internal/finding"
+	"lanes-index/internal/ident"
+	"lanes-index/internal/lists"
+	"lanes-index/internal/record"
+	"lanes-index/internal/register"
+	"lanes-index/internal/rules"
+)
+
+// The types of subject.
+const (
+	LaneSubject    = "lane"
+	RepoSubject    = "repo"
+	ObjectSubject  = "object"
+	SessionSubject = "session" // only for a prefix that fits several lanes
+)
+
+// Subject is what a typed word stands for.
+type Subject struct {
+	Register *ident.Register `json:"source,omitzero"`
+	Type     string          `json:"type"`
+	Name     string          `json:"name"`
+	// Session is the id or prefix by which a lane was found.
+	Session string `json:"session,omitempty"`
+	// Lanes has every lane that the word fits.
+	Lanes []ident.Lane `json:"-"`
+}
+
+// Title is its name for a person.
+func (s Subject) Title() string {
+	if s.Type == LaneSubject {
+		return s.Lanes[0].String()
+	}
+	return s.Name
+}
+
+func laneSubject(lanes ...ident.Lane) Subject {
+	return Subject{Register: lanes[0].Register, Type: LaneSubject, Name: lanes[0].Name, Lanes: lanes}
+}
+
+func (v *View) repoSubject(ctx context.Context, typed string) (Subject, error) {
+	repo, err := v.RepoName(typed)
+	return Subject{Register: v.whole(), Type: RepoSubject, Name: repo}, cmp.Or(err, v.checkRepo(ctx, typed))
+}
+
+const shortestSessionPrefix = 8
+
+// Identify finds the lanes, object, repository or session that a word means, in that order.
+func (v *View) Identify(ctx context.Context, typed string) (Subject, error) {
+	typed = register.Sanitize(strings.TrimSpace(typed))
+	directories, err := v.Directories(ctx)
+	if err != nil {
+		return Subject{}, err
+	}
+	if lanes := v.listedLanes(directories, strings.TrimPrefix(typed, register.LanePrefix)); len(lanes) > 0 {
+		return laneSubject(lanes...), nil
+	}
+	if object, err := v.typedObject(typed); err != nil || object.WellFormed() {
+		return Subject{Register: v.whole(), Type: ObjectSubject, Name: object.Name}, err
+	}
+	hasLabel := slices.ContainsFunc(v.Registers, func(r *ident.Register) bool { return r.Unlabel(typed) != typed })
+	if strings.Contains(typed, "/") || v.Registers.Has(typed) {
+		subject, err := v.repoSubject(ctx, typed)
+		if !hasLabel || fault.KindOf(err) != fault.NotFound {
+			return subject, err
+		}
+	}
+	lanes, err := v.lanesOfSession(ctx, register.Fold(typed))
+	switch {
+	case err != nil:
+		return Subject{}, err
+	case len(lanes) == 1:
+		subject := laneSubject(lanes...)
+		subject.Session = typed
+		return subject, nil
+	case len(lanes) > 1:
+		return Subject{Register: v.whole(), Type: SessionSubject, Name: typed, Session: typed, Lanes: lanes}, nil
+	}
+	return Subject{}, unknown("lane, repository or session", typed, v.laneNames(directories, typed),
+		"give a lane, owner/repo, owner/repo#12, or 8 or more characters of a session's id")
+}
+
+func (v *View) lanesOfSession(ctx context.Context, prefix string) ([]ident.Lane, error) {
+	prefix, _, _ = strings.Cut(prefix, "@") // as a line has it, with the workstation
+	if len(prefix) < shortestSessionPrefix || !register.IsLaneName(prefix) {
+		return nil, nil
+	}
+	directories, err := v.Directories(ctx)
+	if err != nil {
+		return nil, err
+	}
+	sessions, err := v.Rows.Sessions(ctx, prefix)
+	if err != nil {
+		return nil, err
+	}
+	lanes := lists.Distinct(sessions, func(row record.LaneSession) ident.Lane { return v.Registers.Of(row.Source).Lane(row.Lane) })
+	roster, err := v.Rows.Roster(ctx)
+	for _, row := range roster.Lanes {
+		var ids []string
+		_ = json.Unmarshal([]byte(record.Value(row.SessionIDs)), &ids) // a damaged list names none
+		if slices.ContainsFunc(ids, func(id string) bool { return strings.HasPrefix(id, prefix) }) {
+			lanes = append(lanes, directories.Present(v.Registers.Of(row.Source), record.Value(row.Lane)))
+		}
+	}
+	slices.SortFunc(lanes, ident.Lane.Compare)
+	return slices.Compact(lanes), err
+}
+
+// noObject says what typed is instead of an object, and which objects may have been meant.
+func (v *View) noObject(ctx context.Context, typed string) error {
+	typed = strings.TrimSpace(typed)
+	what, candidates, err := v.candidatesFor(ctx, typed)
+	if err != nil {
+		return err
+	}
+	message := fmt.Sprintf("%s is not an object%s; type owner/repo#12, owner/repo:openspec/changes/<name> or a GitHub URL", typed, what)
+	if len(candidates) > 0 {
+		slices.Sort(candidates)
+		message += ". Candidates: " + FirstFew(slices.Compact(candidates), 10)
+	}
+	return fault.NotFound.Errorf("%s", message)
+}
+
+func (v *View) candidatesFor(ctx context.Context, typed string) (what string, objects []string, _ error) {
+	number := typed[strings.LastIndex(typed, "#")+1:]
+	if register.IsDigits(number) {
+		objects, err := v.Rows.ObjectsNumbered(ctx, rules.ParseObject("any#"+number, rules.NoAliases).Number)
+		if err != nil || len(objects) > 0 || strings.Contains(typed, "#") {
+			return "", objects, err
+		}
+	}
+	subject, err := v.Identify(ctx, strings.TrimPrefix(typed, register.LanePrefix))
+	if fault.KindOf(err) == fault.NotFound {
+		return "", nil, nil
+	} else if err != nil {
+		return "", nil, err
+	}
+	holds, err := v.openHolds(ctx, nil)
+	held := lists.Where(holds, func(h *finding.Hold) bool {
+		return h.Holds && (slices.Contains(subject.Lanes, h.PresentLane) || subject.Type == RepoSubject && h.Repo() == subject.Name)
+	})
+	switch {
+	case subject.Type == RepoSubject:
+		what = " but a repository"
+	case subject.Session != "":
+		what = " but a session of " + strings.Join(ident.Names(subject.Lanes), ", ")
+	case subject.Type == LaneSubject:
+		what = " but a lane"
+	default:
+		return "", nil, err
+	}
+	return what + " (see `lanes-index show`)", lists.Distinct(held, func(h *finding.Hold) string { return h.Object }), err
+}

@@ -1,0 +1,91 @@
+package reads
+
+import (
+	"context"
+
+	"lanes-index/internal/finding"
+	"lanes-index/internal/ident"
+	"lanes-index/internal/lists"
+	"lanes-index/internal/record"
+	"lanes-index/internal/register"
+)
+
+// Trees is the worktrees, or why they could not be read. A nil one means that they were not asked for.
+type Trees struct {
+	Items []Worktree
+	Err   error
+}
+
+// failure is empty unless the trees were asked for, and could not be read.
+func (t *Trees) failure() []string {
+	if t == nil || t.Err == nil {
+		return nil
+	}
+	return []string{"the worktrees: " + t.Err.Error()}
+}
+
+// ownedTree is a worktree, and a lane that it may be of.
+type ownedTree struct {
+	Worktree
+	owner ident.Lane
+}
+
+// owned finds the lanes of some trees. An inventory names no register, and two people can each have a lane of one name.
+// Where it could be another's, a tree is of a register only if that has a lane on its workstation.
+func (v *View) owned(trees []Worktree, directories ident.Directories, states finding.States) (owned []ownedTree) {
+	type presence struct {
+		of          *ident.Register
+		workstation string
+	}
+	present := map[presence]bool{}
+	for lane, state := range states {
+		present[presence{lane.Register, register.WorkstationKey(record.Value(state.Workstation))}] = true
+	}
+	for _, tree := range trees {
+		owners := lists.Map(v.Registers, func(r *ident.Register) ident.Lane { return directories.Present(r, tree.Lane) })
+		if listed := lists.Where(owners, func(lane ident.Lane) bool { return states[lane] != nil }); len(listed) > 0 {
+			owners = listed
+		}
+		isCertain := len(owners) == 1 && !v.AmongOthers
+		for _, lane := range owners {
+			if isCertain || present[presence{lane.Register, register.WorkstationKey(tree.Workstation)}] {
+				owned = append(owned, ownedTree{tree, lane})
+			}
+		}
+	}
+	return owned
+}
+
+// TreesOf keeps one lane's.
+func (v *View) TreesOf(ctx context.Context, lane ident.Lane, trees []Worktree) ([]Worktree, error) {
+	directories, err := v.Directories(ctx)
+	if err != nil {
+		return nil, err
+	}
+	states, err := v.States(ctx)
+	own := lists.Where(v.owned(trees, directories, states), func(tree ownedTree) bool { return tree.owner == lane })
+	return lists.Map(own, func(tree ownedTree) Worktree { return tree.Worktree }), err
+}
+
+func (v *View) unsaved(trees *Trees, facts finding.Facts) []finding.Tree {
+	if trees == nil {
+		return nil
+	}
+	return lists.Map(v.owned(lists.Where(trees.Items, Worktree.IsUnsaved), facts.Directories, facts.States), func(tree ownedTree) finding.Tree {
+		return finding.Tree{Lane: tree.owner, Workstation: tree.Workstation, Path: tree.Path, Dirty: record.Value(tree.Dirty), Unpushed: record.Value(tree.Unpushed)}
+	})
+}
+
+// doubtTrees names the lanes that have left, and of whose trees it is not known whether they hold unsaved work.
+func (v *View) doubtTrees(trees *Trees, facts finding.Facts) []Note {
+	if trees == nil {
+		return nil
+	}
+	unknown := v.owned(lists.Where(trees.Items, Worktree.IsUnknown), facts.Directories, facts.States)
+	left := lists.Where(unknown, func(tree ownedTree) bool { return facts.HasLeft(tree.owner) })
+	if len(left) == 0 {
+		return nil
+	}
+	// Under the names that the inventories have, since those are what `worktrees` shows.
+	return []Note{{Kind: UnsavedWorkNotKnown, About: listLanes(lists.Distinct(left, func(tree ownedTree) ident.Lane { return tree.owner.Register.Lane(tree.Lane) }))}}
+}

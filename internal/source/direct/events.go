@@ -1,0 +1,113 @@
+package direct
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"lanes-index/internal/lists"
+	"lanes-index/internal/loader"
+	"lanes-index/internal/record"
+	"lanes-index/internal/register"
+	"lanes-index/internal/rules"
+)
+
+func (r *Rows) eachEvent(lane string, visit func(*record.Event)) error {
+	return r.deriveAll(rules.Want{Events: true}, lane, func(rows record.Set) {
+		for i := range rows.Events {
+			visit(&rows.Events[i])
+		}
+	})
+}
+
+// Events has the latest events that pass a filter, oldest first.
+func (r *Rows) Events(_ context.Context, filter loader.EventFilter) ([]record.Event, error) {
+	var events []record.Event
+	lane, _ := filter.Lanes.In(r.source)
+	err := r.eachEvent(lane, func(event *record.Event) {
+		if !filter.Pass(event) {
+			return
+		}
+		events = append(events, *event)
+		if filter.Limit > 0 && len(events)/2 > filter.Limit {
+			events = filter.Latest(events)
+			filter.Since = events[0].SortEpoch // nothing older can be among the latest now
+		}
+	})
+	return filter.Latest(events), err
+}
+
+// CountClaims counts the CLAIMED and TAKEOVER lines in a window.
+func (r *Rows) CountClaims(_ context.Context, window rules.Window) ([]loader.ClaimCount, error) {
+	type group struct{ lane, repo, verb string }
+	var counts []loader.ClaimCount
+	position := map[group]int{}
+	err := r.deriveLogs(rules.Want{Events: true}, everyLane, func(rows record.Set) {
+		for _, event := range rows.Events {
+			if !window.Holds(event.SortEpoch) || event.Verb != register.Claimed && event.Verb != register.Takeover {
+				continue
+			}
+			key := group{record.Value(event.Lane), record.Value(event.Repo), event.Verb}
+			if _, known := position[key]; !known {
+				position[key] = len(counts)
+				counts = append(counts, loader.ClaimCount{Source: r.source, Lane: event.Lane, Repo: event.Repo, Verb: event.Verb})
+			}
+			count := &counts[position[key]]
+			count.Total++
+			count.Dated += record.Flag(event.Epoch != nil)
+		}
+	}, nothingMore)
+	return counts, err
+}
+
+func (r *Rows) valuesOf(column func(*record.Event) string) ([]string, error) {
+	seen := map[string]bool{}
+	err := r.eachEvent("", func(event *record.Event) {
+		if value := column(event); value != "" && !seen[value] {
+			seen[strings.Clone(value)] = true
+		}
+	})
+	return slices.Collect(maps.Keys(seen)), err
+}
+
+// KnownRepos lists the repositories of the events.
+func (r *Rows) KnownRepos(context.Context) ([]string, error) {
+	return r.valuesOf(func(event *record.Event) string { return record.Value(event.Repo) })
+}
+
+// KnownVerbs lists their verbs.
+func (r *Rows) KnownVerbs(context.Context) ([]string, error) {
+	return r.valuesOf(func(event *record.Event) string { return event.Verb })
+}
+
+// ObjectsNumbered lists the keys of the issues and pull requests that have a number.
+func (r *Rows) ObjectsNumbered(_ context.Context, number string) ([]string, error) {
+	return r.valuesOf(func(event *record.Event) string {
+		if key := record.Value(event.ObjectKey); strings.HasSuffix(key, "#"+number) {
+			return key
+		}
+		return ""
+	})
+}
+
+// HasEventIn looks first at what a question about holds has loaded already.
+func (r *Rows) HasEventIn(ctx context.Context, repo string) (bool, error) {
+	if r.logs != nil && r.logs.repos[repo] {
+		return true, nil
+	}
+	events, err := r.Events(ctx, loader.EventFilter{Repo: repo, Window: rules.AllTime, Limit: 1})
+	return len(events) > 0, err
+}
+
+// EventsOn has the events on some objects.
+func (r *Rows) EventsOn(_ context.Context, keys []string, since int64, verbs []string) ([]record.Event, error) {
+	wanted, filter := lists.Set(keys), loader.EventFilter{Window: rules.Window{Since: since, Until: rules.AllTime.Until}, Verbs: verbs}
+	var events []record.Event
+	err := r.eachEvent("", func(event *record.Event) {
+		if wanted[record.Value(event.ObjectKey)] && filter.Pass(event) {
+			events = append(events, *event)
+		}
+	})
+	return events, err
+}

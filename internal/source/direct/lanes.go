@@ -1,0 +1,70 @@
+package direct
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"lanes-index/internal/ident"
+	"lanes-index/internal/lists"
+	"lanes-index/internal/loader"
+	"lanes-index/internal/record"
+	"lanes-index/internal/rules"
+	"lanes-index/internal/source"
+	"lanes-index/internal/source/derive"
+)
+
+// Directories has the one register's.
+func (r *Rows) Directories(context.Context) (ident.Directories, error) {
+	err := r.loadRoster()
+	return ident.Directories{r.source: r.directory}, err
+}
+
+// Roster has the files, the lanes and the lane aliases.
+func (r *Rows) Roster(context.Context) (record.Set, error) {
+	if err := r.loadRoster(); err != nil {
+		return record.Set{}, err
+	}
+	lanes, _ := r.roster.LaneRecords(r.tree.Logs)
+	return record.Set{
+		Lanes: record.From(r.source, lanes), LaneAliases: record.From(r.source, r.roster.AliasRecords()),
+		SourceFiles: record.From(r.source, lists.Map(r.tree.Files(), (*source.File).Record)),
+	}, nil
+}
+
+// RowsOf has one lane's records in lanes.
+func (r *Rows) RowsOf(ctx context.Context, lane ident.Lane) ([]record.Lane, error) {
+	roster, err := r.Roster(ctx)
+	return slices.DeleteFunc(roster.Lanes, func(row record.Lane) bool { return *row.Lane != lane.Name }), err
+}
+
+// LaneStates describes every lane.
+func (r *Rows) LaneStates(context.Context) ([]record.LaneState, error) {
+	_, lanesFile, err := r.summarize()
+	if err != nil {
+		return nil, err
+	}
+	lanes, _ := r.roster.LaneRecords(r.tree.Logs)
+	states := derive.LaneStates(r.directory.All(), rules.Names{Lanes: r.directory, Repos: r.repos}, lanes, r.tree.Logs, lanesFile.progress)
+	return record.From(r.source, states), nil
+}
+
+// EndedLanes lists those that are ended, retired or archived.
+func (r *Rows) EndedLanes(ctx context.Context) (ended []loader.LaneName, _ error) {
+	states, err := r.LaneStates(ctx)
+	for _, state := range states {
+		if state.Closed != 0 {
+			ended = append(ended, loader.LaneName{Source: r.source, Lane: state.Lane})
+		}
+	}
+	return ended, err
+}
+
+// Sessions has the sessions whose ids start with a prefix.
+func (r *Rows) Sessions(_ context.Context, prefix string) ([]record.LaneSession, error) {
+	var sessions []record.LaneSession
+	err := r.deriveAll(rules.Want{Sessions: true}, "", func(rows record.Set) {
+		sessions = append(sessions, slices.DeleteFunc(rows.LaneSessions, func(row record.LaneSession) bool { return !strings.HasPrefix(row.Session, prefix) })...)
+	})
+	return record.From(r.source, sessions), err
+}

@@ -1,0 +1,111 @@
+package store
+
+import (
+	"context"
+	"slices"
+
+	"lanes-index/db"
+	"lanes-index/internal/lists"
+	"lanes-index/internal/loader"
+	"lanes-index/internal/record"
+	"lanes-index/internal/register"
+	"lanes-index/internal/rules"
+	"lanes-index/internal/textmatch"
+)
+
+// LogLines loads the lines that pass a filter.
+func (r Records) LogLines(ctx context.Context, filter loader.LineFilter) (_ []record.LogLine, err error) {
+	logs := filter.LogsOf(r.source)
+	if since := register.Epoch(filter.Since); since != nil && len(logs) > 1 {
+		logs, err = r.logsActiveSince(ctx, logs, *since)
+	}
+	if err != nil || len(logs) == 0 {
+		return nil, err
+	}
+	lines, err := r.conn.LogLinesOfLanes(ctx, r.source, db.List(logs), record.Flag(filter.NarrativeOnly))
+	return slices.DeleteFunc(lines, func(line record.LogLine) bool {
+		return line.Readable() && !filter.Pass(record.Value(line.Verb), record.Value(line.UTC))
+	}), r.explain(err)
+}
+
+// logsActiveSince keeps a log with a line that cannot be read or dated too, since that may be as late.
+func (r Records) logsActiveSince(ctx context.Context, lanes []string, epoch int64) ([]string, error) {
+	paths, err := r.conn.FilesActiveSince(ctx, r.source, epoch)
+	if err != nil {
+		return nil, r.explain(err)
+	}
+	unreadable, err := r.conn.LogsWithUnreadableLines(ctx, r.source)
+	if err != nil {
+		return nil, r.explain(err)
+	}
+	problems, err := r.Problems(ctx)
+	for _, problem := range problems {
+		if problem.Kind == rules.BadStamp {
+			paths = append(paths, problem.File)
+		}
+	}
+	active := lists.Set(slices.Concat(unreadable, lists.Map(paths, register.LaneOfLog)))
+	return lists.Where(lanes, func(lane string) bool { return active[lane] }), err
+}
+
+// UnreadableLines loads the log lines that fail the grammar.
+func (r Records) UnreadableLines(ctx context.Context) ([]record.LogLine, error) {
+	lines, err := r.conn.UnreadableLogLines(ctx, r.source)
+	return lines, r.explain(err)
+}
+
+// Problems loads what is wrong with lines and files, besides being unreadable.
+func (r Records) Problems(ctx context.Context) ([]record.RegisterProblem, error) {
+	rows, err := r.Tables(ctx, record.RegisterProblems)
+	return rows.RegisterProblems, err
+}
+
+// RegisterProblems loads those of LANES.md.
+func (r Records) RegisterProblems(ctx context.Context) ([]record.RegisterProblem, error) {
+	problems, err := r.conn.RegisterProblemsOfFiles(ctx, db.List([]string{register.RegisterPath}), r.source)
+	return problems, r.explain(err)
+}
+
+// HandoffRequests loads the HANDOFF-REQUESTED lines.
+func (r Records) HandoffRequests(ctx context.Context) ([]record.LogLine, error) {
+	lines, err := r.conn.HandoffRequests(ctx, r.source)
+	return lines, r.explain(err)
+}
+
+// LostLines loads all that are still lost.
+func (r Records) LostLines(ctx context.Context) ([]record.LostLine, error) {
+	rows, err := r.Tables(ctx, record.LostLines)
+	return rows.LostLines, err
+}
+
+// LostLinesIn loads those of some files.
+func (r Records) LostLinesIn(ctx context.Context, paths []string) ([]record.LostLine, error) {
+	lines, err := r.conn.LostLinesOfFiles(ctx, db.List(lists.Map(paths, record.FileKey)), r.source)
+	return lines, r.explain(err)
+}
+
+// Search has SQL narrow the lines, and compares those that are left.
+func (r Records) Search(ctx context.Context, typed []string) (found []loader.TextLine, _ error) {
+	words := textmatch.NewWords(typed)
+	like := append(words.LikePatterns(), "%", "%", "%")
+	rows, err := r.conn.TextLines(ctx, r.source, like[0], like[1], like[2])
+	for _, row := range rows {
+		line := register.Line{Ordinal: record.Value(row.Ordinal), Raw: record.Value(row.Raw)}
+		if text := line.Clean(); words.AllIn(text) {
+			found = append(found, loader.TextLine{Source: r.source, File: record.Value(row.File), Ordinal: line.Ordinal, Text: text})
+		}
+	}
+	return found, r.explain(err)
+}
+
+// LinesBetween loads the kept lines of one file, from one ordinal to another.
+func (r Records) LinesBetween(ctx context.Context, path string, first, last int64) ([]register.Line, error) {
+	rows, err := r.conn.TextLinesBetween(ctx, r.source, register.LaneOfLog(path), first, last)
+	var lines []register.Line
+	for _, row := range rows {
+		if record.Value(row.File) == path {
+			lines = append(lines, register.Line{Ordinal: record.Value(row.Ordinal), Raw: record.Value(row.Raw)})
+		}
+	}
+	return lines, r.explain(err)
+}

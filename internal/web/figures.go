@@ -1,0 +1,150 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"lanes-index/internal/finding"
+	"lanes-index/internal/ident"
+	"lanes-index/internal/lists"
+	"lanes-index/internal/loader"
+	"lanes-index/internal/reads"
+	"lanes-index/internal/record"
+	"lanes-index/internal/register"
+	"lanes-index/internal/rules"
+	"lanes-index/internal/store"
+)
+
+// This file loads what the pictures are drawn from. Only the index can answer for most of it.
+
+const day = int64(24 * time.Hour / time.Second)
+
+// dayCount is the events of one day in UTC.
+type dayCount struct {
+	date   string
+	events int64
+}
+
+// loadActivity counts the events of some days, oldest first. They end at the last day that has any, so that
+// a quiet register still has a picture. A stamp from the future does not move that.
+func loadActivity(ctx context.Context, v *visit, days int) ([]dayCount, error) {
+	latest, err := v.view.Rows.Events(ctx, loader.EventFilter{Window: rules.Window{Since: 1, Until: v.view.Now.Unix() + 1}, Limit: 1})
+	if err != nil || len(latest) == 0 {
+		return nil, err
+	}
+	last := latest[0].SortEpoch - latest[0].SortEpoch%day
+	starts := make([]int64, days)
+	for i := range starts {
+		starts[i] = last - int64(days-1-i)*day
+	}
+	registers, err := eachRegister(ctx, v, func(records store.Records) (map[int64]int64, error) { return records.EventsPerDay(ctx, starts) })
+	return lists.Map(starts, func(start int64) dayCount {
+		count := dayCount{date: time.Unix(start, 0).UTC().Format(time.DateOnly)}
+		for _, byDay := range registers {
+			count.events += byDay[start]
+		}
+		return count
+	}), err
+}
+
+// unit is how long each period of a chart is.
+type unit string
+
+// unitFor is the shortest with which a whole window still fits in a chart.
+func unitFor(window rules.Window, now time.Time) unit {
+	const mostBars = 92
+	switch days := (min(window.Until, now.Unix()) - window.Since) / day; {
+	case days <= mostBars:
+		return "day"
+	case days <= 7*mostBars:
+		return "week"
+	case days <= 30*mostBars:
+		return "month"
+	}
+	return "year"
+}
+
+// period names the one that a time is in, and says when the next starts.
+func (u unit) period(t time.Time) (name string, next time.Time) {
+	year, month, date := t.Date()
+	at := func(year int, month time.Month, date int) time.Time {
+		return time.Date(year, month, date, 0, 0, 0, 0, t.Location())
+	}
+	switch u {
+	case "week":
+		monday := date - (int(t.Weekday())+6)%7
+		return "week of " + at(year, month, monday).Format(time.DateOnly), at(year, month, monday+7)
+	case "month":
+		return t.Format("2006-01"), at(year, month+1, 1)
+	case "year":
+		return t.Format("2006"), at(year+1, 1, 1)
+	}
+	return t.Format(time.DateOnly), at(year, month, date+1)
+}
+
+// loadPeriods has a report's landing figures over time, oldest first, in the reader's zone.
+func loadPeriods(ctx context.Context, view *reads.View, report reads.Report, window rules.Window, by unit) ([]reads.Figures, error) {
+	period := func(epoch int64) (string, time.Time) {
+		return by.period(time.Unix(epoch, 0).In(cmp.Or(view.Zone, time.UTC)))
+	}
+	var names []string
+	for epoch := max(window.Since, 0); epoch < min(window.Until, view.Now.Unix()+1); {
+		name, next := period(epoch)
+		names, epoch = append(names, name), max(next.Unix(), epoch+3600) // in some zones a day can lack its midnight
+	}
+	return report.ByPeriod(ctx, view, names, func(epoch int64) string {
+		name, _ := period(epoch)
+		return name
+	})
+}
+
+// stint is the time that a freeze or a landing lasted. One that is open lasts until now.
+type stint struct {
+	Lane     ident.Lane
+	Line     ident.Line
+	PR       string // empty for a freeze
+	From, To int64
+	// InFreeze marks a landing that ended, or is open, inside another lane's freeze.
+	InFreeze bool
+}
+
+// loadStints has a repository's freezes and then its landings, as far as they have stamps and lie in a window.
+func loadStints(ctx context.Context, view *reads.View, repo string, window rules.Window) (stints []stint, _ error) {
+	freezes, freezesErr := view.Rows.Freezes(ctx, window.Since)
+	past, pastErr := view.Landed(ctx, window)
+	open, openErr := view.Unsettled(ctx)
+	breaches, breachesErr := view.Breaches(ctx, window)
+	now := new(view.Now.Unix())
+	at := func(source, lane string, ordinal int64) stint {
+		own := view.Registers.Of(source)
+		return stint{Lane: own.Lane(lane), Line: own.Line(register.RegisterPath, ordinal)}
+	}
+	add := func(s stint, in *string, from, to *int64) {
+		if record.Value(in) == repo && from != nil && to != nil && *to >= window.Since && *from < window.Until {
+			s.From, s.To = min(*from, *to), *to
+			stints = append(stints, s)
+		}
+	}
+	for _, row := range freezes {
+		if row.State == record.Open {
+			row.ClosedEpoch = now
+		}
+		add(at(row.Source, row.Lane, row.Ordinal), row.Repo, row.OpenedEpoch, row.ClosedEpoch)
+	}
+	type merge struct {
+		lane  ident.Lane
+		pr    string
+		epoch int64
+	}
+	inFreeze := lists.Set(lists.Map(breaches, func(b finding.Breach) merge { return merge{b.Lane, b.PR, b.Epoch} }))
+	for _, row := range past.Landings {
+		s := at(row.Source, row.Lane, row.Ordinal)
+		s.PR, s.InFreeze = row.PR, inFreeze[merge{s.Lane, row.PR, record.Value(row.ClosedEpoch)}]
+		add(s, row.Repo, cmp.Or(row.TimedEpoch, row.ClosedEpoch), row.ClosedEpoch)
+	}
+	for _, l := range lists.Where(open.Landings, func(l *finding.Landing) bool { return l.Row.Withdrawn == 0 }) {
+		add(stint{Lane: l.PresentLane, Line: l.Line, PR: l.Row.PR, InFreeze: open.FrozenAgainst(l.PresentLane, l.Repo).Total > 0}, l.Row.Repo, l.Row.TimedEpoch, now)
+	}
+	return stints, cmp.Or(freezesErr, pastErr, openErr, breachesErr)
+}

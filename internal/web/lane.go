@@ -1,0 +1,132 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"lanes-index/internal/ident"
+	"lanes-index/internal/incident"
+	"lanes-index/internal/lists"
+	"lanes-index/internal/reads"
+	"lanes-index/internal/record"
+)
+
+type lanePage struct {
+	card
+	Brief     briefCard
+	Lane      reads.Lane
+	Row       record.Lane
+	OldNames  firstFew[string]
+	Picture   spanPicture
+	Landings  firstFew[record.Landing]
+	Freezes   firstFew[record.Freeze]
+	Pointers  firstFew[record.TranscriptPointer]
+	Worktrees firstFew[treeRow]
+	// NoInventory tells not knowing of any worktree from having none.
+	NoInventory bool
+	Timeline    paged[eventRow]
+}
+
+type briefCard struct {
+	reads.LaneBrief
+	Taken           firstFew[reads.Hold]
+	Rulings, Events firstFew[eventRow]
+	Landings        firstFew[reads.Landing]
+	Incidents       firstFew[incident.Incident]
+}
+
+func newBriefCard(v *visit, b reads.LaneBrief) briefCard {
+	const most = 10
+	taken := slices.DeleteFunc(slices.Clone(b.Holds), func(hold reads.Hold) bool { return !hold.IsTaken() })
+	return briefCard{
+		b, few(v, "taken", taken, most), few(v, "rulings", latestFirst(eventRows("ruling", b.Rulings, nil)), most),
+		few(v, "meanwhile", latestFirst(eventRows("meanwhile", b.Events, nil)), most), few(v, "way", b.Landings, most), few(v, "incidents", b.Incidents, most),
+	}
+}
+
+func loadLane(ctx context.Context, v *visit) (p lanePage, err error) {
+	p.card, err = loadCard(ctx, v, reads.LaneSubject, allEvents)
+	if err != nil {
+		return p, err
+	}
+	lane := p.Subject.Lanes[0]
+	p.Lane, p.Timeline = reads.Lane{Register: lane.Register, Lane: lane, State: p.State}, paginate(v, latestFirst(p.Rows))
+	if len(p.Lanes) > 0 {
+		p.Lane = p.Lanes[0]
+	}
+	answer, err := ask(ctx, v, reads.Brief{Lane: v.name()}.Ask)
+	if err != nil {
+		return p, err
+	}
+	brief := answer.Items[0]
+	p.Brief, p.Notes = newBriefCard(v, brief), lists.Distinct(append(p.Notes, answer.Notes...), func(n reads.Note) reads.Note { return n })
+	past, err := loadCareer(ctx, v, lane)
+	if err != nil {
+		return p, err
+	}
+	endAtTakeovers(past.spans, brief)
+	p.Row, p.OldNames, p.Picture = past.row, few(v, "facts", past.oldNames, 20), newSpanPicture(past.spans, v.view.Now)
+	p.Landings, p.Freezes, p.Pointers = few(v, "landings", past.landings, 8), few(v, "freezes", past.freezes, 8), few(v, "pointers", past.pointers, 8)
+	return p, p.loadTrees(ctx, v, lane)
+}
+
+func (p *lanePage) loadTrees(ctx context.Context, v *visit, lane ident.Lane) error {
+	all, err := reads.Worktrees{}.AskSnapshot(ctx, v.snapshot)
+	p.NoInventory = errors.Is(err, reads.ErrNoInventory)
+	if err != nil && !p.NoInventory {
+		return err
+	}
+	own, err := v.view.TreesOf(ctx, lane, all.Items)
+	if err != nil {
+		return err
+	}
+	rows, err := treeRows(ctx, v, own)
+	p.Worktrees = few(v, "trees", rows, pageSize)
+	return err
+}
+
+// career is a lane's past. Each list has what is open first, however old it is, and then the latest.
+type career struct {
+	row      record.Lane // its first record; empty if it has none
+	oldNames []string
+	spans    []record.HoldSpan
+	landings []record.Landing
+	freezes  []record.Freeze
+	// pointers has the row's sessions and then the log's. A session that paused many times is listed once.
+	pointers []record.TranscriptPointer
+}
+
+func loadCareer(ctx context.Context, v *visit, lane ident.Lane) (career, error) {
+	directories, err := v.view.Directories(ctx)
+	if err != nil {
+		return career{}, err
+	}
+	directory := directories.Of(lane.Register)
+	logs, _ := directory.Find(lane.Name)
+	logs.Name = lane.Name // it may have written in LANES.md only
+	rows, err := v.snapshot.Records(lane.Register.Source).Career(ctx, logs)
+	c := career{oldNames: directory.OldNames()[lane.Name], spans: rows.HoldSpans, landings: rows.Landings, freezes: rows.Freezes}
+	if len(rows.Lanes) > 0 {
+		c.row = rows.Lanes[0]
+	}
+	slices.SortFunc(c.spans, func(a, b record.HoldSpan) int { return cmp.Compare(b.RecordID, a.RecordID) })
+	slices.SortFunc(c.landings, func(a, b record.Landing) int {
+		return cmp.Or(openFirst(a.State, b.State), cmp.Compare(b.RecordID, a.RecordID))
+	})
+	slices.SortFunc(c.freezes, func(a, b record.Freeze) int {
+		return cmp.Or(openFirst(a.State, b.State), cmp.Compare(b.RecordID, a.RecordID))
+	})
+	slices.SortFunc(rows.TranscriptPointers, func(a, b record.TranscriptPointer) int {
+		return cmp.Or(cmp.Compare(record.Value(b.Kind), record.Value(a.Kind)), cmp.Compare(record.Value(b.Position), record.Value(a.Position)))
+	})
+	c.pointers = slices.CompactFunc(rows.TranscriptPointers, func(a, b record.TranscriptPointer) bool {
+		return record.Value(a.Kind) == record.Value(b.Kind) && record.Value(a.TranscriptID) == record.Value(b.TranscriptID)
+	})
+	return c, err
+}
+
+func openFirst(a, b string) int {
+	return int(record.Flag(b == record.Open) - record.Flag(a == record.Open))
+}
