@@ -68,7 +68,7 @@ func setUp(env *testscript.Env, store string) error {
 
 var scriptCommands = map[string]func(*testscript.TestScript, bool, []string){
 	// exits CODE ARGS... runs lanes-index, and demands that exit code and no secret in the output.
-	"exits": command(func(ts *testscript.TestScript, _ *testbed.Estate, args []string) {
+	"exits": withEstate(func(ts *testscript.TestScript, _ *testbed.Estate, args []string) {
 		code := 0
 		err := ts.Exec("lanes-index", args[1:]...)
 		if exit, ok := errors.AsType[*exec.ExitError](err); ok {
@@ -82,36 +82,36 @@ var scriptCommands = map[string]func(*testscript.TestScript, bool, []string){
 		}
 	}),
 	// log LANE VERB OBJECT... appends a line to a lane's log.
-	"log": command(func(_ *testscript.TestScript, e *testbed.Estate, args []string) {
+	"log": withEstate(func(_ *testscript.TestScript, e *testbed.Estate, args []string) {
 		e.Log(args[0], args[1], strings.Join(args[2:], " "))
 	}),
 	// land pushes the checkout, and sets $TIP to the commit's first twelve digits.
-	"land": command(func(ts *testscript.TestScript, e *testbed.Estate, _ []string) { ts.Setenv("TIP", e.Land()[:12]) }),
+	"land": withEstate(func(ts *testscript.TestScript, e *testbed.Estate, _ []string) { ts.Setenv("TIP", e.Land()[:12]) }),
 	// put FILE LINE... and append FILE LINE... write lines to a private file.
-	"put": command(func(ts *testscript.TestScript, _ *testbed.Estate, args []string) { putLines(ts, os.O_TRUNC, args) }),
-	"append": command(func(ts *testscript.TestScript, _ *testbed.Estate, args []string) {
+	"put": withEstate(func(ts *testscript.TestScript, _ *testbed.Estate, args []string) { putLines(ts, os.O_TRUNC, args) }),
+	"append": withEstate(func(ts *testscript.TestScript, _ *testbed.Estate, args []string) {
 		putLines(ts, os.O_APPEND, args)
 	}),
 	// admin SQL... changes the store behind the indexer's back.
-	"admin": command(func(_ *testscript.TestScript, e *testbed.Estate, args []string) {
+	"admin": withEstate(func(_ *testscript.TestScript, e *testbed.Estate, args []string) {
 		e.Store.Exec(strings.Join(args, " "))
 	}),
 	// query SQL prints rows from the store, their values joined by |.
-	"query": command(func(ts *testscript.TestScript, e *testbed.Estate, args []string) {
+	"query": withEstate(func(ts *testscript.TestScript, e *testbed.Estate, args []string) {
 		_, _ = fmt.Fprintln(ts.Stdout(), e.Store.Text(args[0]))
 	}),
 	// dump FILE saves every column of the store; content FILE leaves out when each row was written.
-	"dump": command(func(ts *testscript.TestScript, e *testbed.Estate, args []string) {
+	"dump": withEstate(func(ts *testscript.TestScript, e *testbed.Estate, args []string) {
 		putLines(ts, os.O_TRUNC, append(args, e.Store.Dump()...))
 	}),
-	"content": command(func(ts *testscript.TestScript, e *testbed.Estate, args []string) {
+	"content": withEstate(func(ts *testscript.TestScript, e *testbed.Estate, args []string) {
 		putLines(ts, os.O_TRUNC, append(args, e.Store.Content()...))
 	}),
 	// wipe leaves a store with nothing in it.
-	"wipe": command(func(_ *testscript.TestScript, e *testbed.Estate, _ []string) { e.Store.Wipe() }),
+	"wipe": withEstate(func(_ *testscript.TestScript, e *testbed.Estate, _ []string) { e.Store.Wipe() }),
 }
 
-func command(run func(*testscript.TestScript, *testbed.Estate, []string)) func(*testscript.TestScript, bool, []string) {
+func withEstate(run func(*testscript.TestScript, *testbed.Estate, []string)) func(*testscript.TestScript, bool, []string) {
 	return func(ts *testscript.TestScript, negated bool, args []string) {
 		e, ok := ts.Value(estateKey{}).(*testbed.Estate)
 		if negated || !ok {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"math"
 	"math/rand/v2"
 	"net"
 	"os"
@@ -13,14 +14,23 @@ import (
 	"strings"
 	"testing"
 
+	"lanes-index/internal/command"
 	"lanes-index/internal/config"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/rules"
 	"lanes-index/internal/testbed"
 )
 
-var everyRead = []string{
-	"lanes --closed", "history --all", "who acme/widget#3", "holds", "landings", "worktrees", "search widget", "check",
-	"timeline", "attention", "incidents --all", "brief widget-1 --since 2026-10-01", "brief --since 2026-10-01", "show widget-1", "report --since 2026-09-01 --until 2026-11-01",
+// everyRead has the first example of each read in the table, and everyExample all of them.
+var everyRead, everyExample = examples(1), examples(math.MaxInt)
+
+func examples(most int) (calls []string) {
+	for _, read := range command.Reads {
+		for _, arguments := range lists.First(read.Examples, most) {
+			calls = append(calls, strings.TrimSpace(read.Name+" "+arguments))
+		}
+	}
+	return calls
 }
 
 func decode[T any](t *testing.T, text string) T {
@@ -62,9 +72,7 @@ func TestIndexAndSourcesAgree(t *testing.T) {
 			"show acme/mill", "show acme/widget#3", "show 11111111", "show nothing",
 			"report --since 2026-09-01 --by lane --json", "report --since 2026-09-28 --until 2026-10-06 --by repo",
 		}
-		for _, read := range everyRead {
-			questions = append(questions, read, read+" --json")
-		}
+		questions = slices.Concat(questions, everyExample, lists.Map(everyRead, func(read string) string { return read + " --json" }))
 		for _, read := range questions {
 			args := strings.Fields(read)
 			indexed := withoutReadLine(t, e.Run(append(args, "--index")...), `^read: index \(`+e.Store.Kind+`\) at `)

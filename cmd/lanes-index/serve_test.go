@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	neturl "net/url"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -42,22 +43,38 @@ func get(t *testing.T, url string) (status int, body string) {
 	return response.StatusCode, string(content)
 }
 
+// asQuery spells a command line, whose argument comes before its flags, as the API takes it.
+func asQuery(line string) string {
+	parts := strings.Split(line, " --")
+	name, argument, _ := strings.Cut(parts[0], " ")
+	query := neturl.Values{}
+	if argument != "" {
+		query.Set("q", argument)
+	}
+	for _, flag := range parts[1:] {
+		name, value, _ := strings.Cut(flag, " ")
+		query.Set(name, value)
+	}
+	return name + "?" + query.Encode()
+}
+
 func TestAPIGivesWhatTheCommandsPrint(t *testing.T) {
 	t.Parallel()
 	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
 		e.Expect(0, "upserted", "sync")
 		e.Expect(0, "upserted", "sync", "--source", "inventory")
 		server, url := startServer(t, e, "--base-path /team")
-		for query, command := range map[string]string{
+		calls := map[string]string{
 			"lanes?closed&ws=osprey": "lanes --closed --ws osprey", "history?q=widget-1&every-verb=true": "history widget-1 --every-verb",
-			"who?q=Acme/Widget%233": "who Acme/Widget#3", "who?q=acme/widget%23404": "who acme/widget#404", "holds?stale": "holds --stale",
-			"landings?repo=acme/till": "landings --repo acme/till", "worktrees?q=widget-1": "worktrees widget-1", "check": "check",
-			"search?q=ship+it": "search ship it", "timeline?verb=LANDED&verb=HOLD&limit=4": "timeline --verb LANDED --verb HOLD --limit 4",
-			"incidents?all&worktrees&lane=widget-1": "incidents --all --worktrees --lane widget-1",
-			"brief?q=widget-2":                      "brief widget-2", "brief?since=2026-10-02": "brief --since 2026-10-02",
-			"attention?kind=stale-claim": "attention --kind stale-claim", "show?q=acme/mill": "show acme/mill",
-			"report?since=2026-10-01&until=2026-10-06&by=lane": "report --since 2026-10-01 --until 2026-10-06 --by lane",
-		} {
+			"who?q=acme/widget%23404": "who acme/widget#404", "search?q=ship+it": "search ship it",
+			"timeline?verb=LANDED&verb=HOLD&limit=4": "timeline --verb LANDED --verb HOLD --limit 4",
+			"incidents?all&worktrees&lane=widget-1":  "incidents --all --worktrees --lane widget-1",
+			"attention?kind=stale-claim":             "attention --kind stale-claim",
+		}
+		for _, example := range everyExample {
+			calls[asQuery(example)] = example
+		}
+		for query, command := range calls {
 			status, body := get(t, url+"api/"+query)
 			answer := decode[struct{ Items json.RawMessage }](t, body)
 			var printed, served bytes.Buffer
@@ -69,6 +86,7 @@ func TestAPIGivesWhatTheCommandsPrint(t *testing.T) {
 		same(t, "the envelope", `{"source":"register:acme/wip","commit":"`+e.Store.Indexed()+`","lag":0,"items":[]}`+"\n", body)
 		for query, want := range map[string]string{
 			"who": "400 bad-input", "holds?lnae=a": "400 bad-input", "timeline?since=soon": "400 bad-input", "holds?at=1d": "400 bad-input",
+			"timeline?follow":     "400 bad-input",
 			"holds?lane=widgte-1": "404 not-found", "sync": "404 not-found",
 		} {
 			status, body := get(t, url+"api/"+query)

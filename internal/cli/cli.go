@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"slices"
 	"sync"
 	"syscall"
 
@@ -40,21 +41,6 @@ type commandLine struct {
 	Reconcile reconcileCmd `cmd:"" group:"keep" help:"Compare every column with the source, and repair the difference."`
 	Migrate   migrateCmd   `cmd:"" group:"keep" help:"Create or upgrade the store. Needs no workspace."`
 	Forget    forgetCmd    `cmd:"" group:"keep" help:"Remove one register or inventory from the store."`
-
-	Incidents incidentsCmd `cmd:"" group:"ask" help:"Say what is wrong, whom it blocks, and the command that mends it."`
-	Brief     briefCmd     `cmd:"" group:"ask" help:"Tell a lane what it must know to go on, or a lead what happened overnight."`
-	Attention attentionCmd `cmd:"" group:"ask" help:"List every raw finding, most urgent kind first."`
-	Timeline  timelineCmd  `cmd:"" group:"ask" help:"Show what happened, or follow it as it lands."`
-	Show      showCmd      `cmd:"" group:"ask" help:"Show a lane, a session's lane, a repository or an object on one card."`
-	Report    reportCmd    `cmd:"" group:"ask" help:"Count landings, their times, claims and freezes."`
-	Lanes     lanesCmd     `cmd:"" group:"ask" help:"List the lanes, newest state first."`
-	History   historyCmd   `cmd:"" group:"ask" help:"Show what a lane, a repository's lanes or all lanes noted."`
-	Who       whoCmd       `cmd:"" group:"ask" help:"Say who holds an issue, a pull request or a change."`
-	Holds     holdsCmd     `cmd:"" group:"ask" help:"List everything that is held now."`
-	Landings  landingsCmd  `cmd:"" group:"ask" help:"List open landings, open freezes and unpaired LANDED lines."`
-	Worktrees worktreesCmd `cmd:"" group:"ask" help:"List this workstation's worktrees; with --index, every workstation's."`
-	Search    searchCmd    `cmd:"" group:"ask" help:"Find the lines that hold all the words."`
-	Check     checkCmd     `cmd:"" group:"ask" help:"Explain what the shell cannot read. Exit 1 if there is any."`
 
 	Serve  serveCmd  `cmd:"" group:"index" help:"Serve the read-only dashboard."`
 	SQL    sqlCmd    `cmd:"" group:"index" name:"sql" help:"Run one read-only SQL statement."`
@@ -98,42 +84,52 @@ func usagef(format string, args ...any) error {
 	return exitError{exitUsage, fmt.Errorf(format, args...)}
 }
 
-// Main runs one command line and returns its exit code.
-func Main(version string, args []string) int {
-	// The other PG* variables can be overridden for each login; pgx gives no way to ignore this one.
-	_ = os.Unsetenv("PGSERVICE")
-	var line commandLine
-	parser := kong.Must(&line,
+var groups = []kong.Group{
+	{Key: "keep", Title: "Keep the index:"},
+	{Key: "ask", Title: "Ask the sources, or the index with --index:"},
+	{Key: "index", Title: "Read the index:"},
+	{Key: "setup", Title: "Set up:"},
+}
+
+func newParser(line *commandLine, version string) *kong.Kong {
+	parser := kong.Must(line, append(readCommands("ask"),
 		kong.Name("lanes-index"),
 		kong.Description("Keeps a derived SQL index of a lane register, and answers questions across lanes.\n\n"+
 			"Start with `lanes-index sync`, then `lanes-index incidents`."),
 		kong.Vars{"version": "lanes-index " + version},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
-		kong.ExplicitGroups([]kong.Group{
-			{Key: "keep", Title: "Keep the index:"},
-			{Key: "ask", Title: "Ask the sources, or the index with --index:"},
-			{Key: "index", Title: "Read the index:"},
-			{Key: "setup", Title: "Set up:"},
-		}),
-	)
+		kong.ExplicitGroups(groups),
+	)...)
+	// The help has the groups in the order of their commands, and the reads were added last.
+	place := func(node *kong.Node) int { return slices.Index(groups, *node.Group) }
+	slices.SortStableFunc(parser.Model.Children, func(a, b *kong.Node) int { return place(a) - place(b) })
+	return parser
+}
+
+// Main runs one command line and returns its exit code.
+func Main(version string, args []string) int {
+	// The other PG* variables can be overridden for each login; pgx gives no way to ignore this one.
+	_ = os.Unsetenv("PGSERVICE")
+	var line commandLine
+	parser := newParser(&line, version)
 	ctx := untilSignalled()
 	completeAndExit(ctx, parser)
 
 	a := &app{out: term.NewScreen(os.Stdout), notes: term.NewScreen(os.Stderr)}
-	command, err := parser.Parse(args)
+	invoked, err := parser.Parse(args)
 	if err != nil {
 		return a.finish(usageError(err, args))
 	}
 	a.chosenWorkspace = line.Workspace
-	for _, doubt := range doubtfulFlags(command) {
+	for _, doubt := range doubtfulFlags(invoked) {
 		a.note(doubt)
 	}
-	command.BindTo(ctx, (*context.Context)(nil))
+	invoked.BindTo(ctx, (*context.Context)(nil))
 	if line.Verbose {
 		slog.SetDefault(slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelDebug})))
 	}
-	defer steps.Start("done", slog.String("command", command.Selected().Name))()
-	err = command.Run(a)
+	defer steps.Start("done", slog.String("command", invoked.Selected().Name))()
+	err = invoked.Run(a)
 	if err != nil && ctx.Err() != nil {
 		err = context.Cause(ctx) // whatever failed, failed because of this
 	}

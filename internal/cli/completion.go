@@ -78,12 +78,12 @@ func completeAndExit(ctx context.Context, parser *kong.Kong) {
 		if at := slices.Index(words, "--workspace"); at >= 0 && at+1 < len(words) {
 			session.Workspace = words[at+1]
 		}
-		names, err := reads.Ask(ctx, session, reads.LaneNames)
+		directory, err := session.Directory(ctx)
 		if err != nil {
 			return nil
 		}
 		// A row can name a lane with any text, and the shell would insert it unquoted.
-		return slices.DeleteFunc(names.Items[0].All(), func(name string) bool { return !register.IsLaneName(name) })
+		return slices.DeleteFunc(directory.All(), func(name string) bool { return !register.IsLaneName(name) })
 	})
 	kongplete.Complete(parser,
 		kongplete.WithPredictor("lane", lanes),

@@ -50,9 +50,9 @@ func usageError(err error, args []string) error {
 }
 
 // doubtfulFlags tells of the flags that were typed and do not count, as a script's unset variable leaves them.
-func doubtfulFlags(command *kong.Context) (notes []string) {
+func doubtfulFlags(invoked *kong.Context) (notes []string) {
 	times := map[*kong.Flag]int{}
-	for _, step := range command.Path {
+	for _, step := range invoked.Path {
 		flag := step.Flag
 		if flag == nil || flag.IsBool() || flag.IsCumulative() {
 			continue

@@ -4,7 +4,11 @@ import (
 	"context"
 	"errors"
 
+	"github.com/alecthomas/kong"
+
+	"lanes-index/internal/command"
 	"lanes-index/internal/fault"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/reads"
 	"lanes-index/internal/term"
 )
@@ -22,59 +26,95 @@ type readFlags struct {
 	Source string `placeholder:"S" predictor:"register" help:"With --index, the register to read, as register:<repository>, or all. Default: the workspace's, or else the freshest."`
 }
 
-func (f readFlags) session(a *app) reads.Session {
-	return reads.Session{Workspace: a.chosenWorkspace, Index: f.Index, Source: f.Source, At: f.At}
+// readCmd is a read of the register, and workstationsCmd one that is not.
+type readCmd struct {
+	Own command.Flags `embed:""`
+	readFlags
+}
+
+type workstationsCmd struct {
+	Own command.Flags `embed:""`
+	outputFlags
+}
+
+// readCommands makes a command of each read in the table.
+func readCommands(group string) []kong.Option {
+	return lists.Map(command.Reads, func(read command.Read) kong.Option {
+		if read.OfWorkstations {
+			return kong.DynamicCommand(read.Name, read.Help, group, &workstationsCmd{Own: read.New()})
+		}
+		return kong.DynamicCommand(read.Name, read.Help, group, &readCmd{Own: read.New()})
+	})
+}
+
+func (c workstationsCmd) Run(ctx context.Context, a *app) error {
+	return readCmd{c.Own, readFlags{outputFlags: c.outputFlags}}.Run(ctx, a)
+}
+
+func (c readCmd) Run(ctx context.Context, a *app) error {
+	r := reader{a, c.JSON, reads.Session{Workspace: a.chosenWorkspace, Index: c.Index, Source: c.Source, At: c.At}}
+	if timeline, is := c.Own.(*command.Timeline); is && (timeline.After != nil || timeline.Follow) {
+		return r.feed(ctx, *timeline)
+	}
+	return r.show(c.Own.Ask(ctx, r))
+}
+
+// reader is the command line's command.Asker, and prints the replies.
+type reader struct {
+	*app
+	json    bool
+	session reads.Session
+}
+
+func (r reader) Ask(ctx context.Context, question command.Question) (command.Reply, error) {
+	reply, origin, err := reads.Ask(ctx, r.session, question)
+	reply.Origin = origin
+	return reply, err
+}
+
+func (r reader) Worktrees(ctx context.Context, question reads.Worktrees) (reads.Answer[reads.Worktree], reads.Origin, error) {
+	return r.session.Worktrees(ctx, question)
+}
+
+func (r reader) Trees(ctx context.Context) (*reads.Trees, error) {
+	if r.session.At != "" {
+		return nil, usagef("--worktrees cannot go with --at: the worktrees have no past")
+	}
+	answer, origin, err := r.Worktrees(ctx, reads.Worktrees{})
+	if origin.Fallback != nil && err == nil {
+		r.note("only this workstation's worktrees were read, since the index cannot give the others: " + origin.Fallback.Error())
+	}
+	return &reads.Trees{Items: answer.Items, Err: err}, nil
 }
 
 var errIncomplete = errors.New("the registers that answered have nothing, and it is not known what the others have; sync those, or forget them")
 
-// renderer prints an answer for a person.
-type renderer[T any] func(*term.Screen, reads.Answer[T])
-
-// read asks the register and prints the answer.
-func read[T any](ctx context.Context, a *app, flags readFlags, question reads.Question[T], render renderer[T]) error {
-	answer, err := reads.Ask(ctx, flags.session(a), question)
-	return show(a, flags.outputFlags, answer, err, render)
-}
-
-// showOne is show for an answer that is one JSON object.
-func showOne[T any](a *app, flags outputFlags, answer reads.Answer[T], failure error, render renderer[T]) error {
-	if failure != nil || !flags.JSON {
-		return show(a, flags, answer, failure, render)
-	}
-	a.noteOrigin(answer.Origin)
-	err := term.JSON(a.out, answer.Items[0])
-	a.noteAfterAnswer(answer.Notes)
-	if err == nil && answer.Incomplete {
-		return errIncomplete
-	}
-	return err
-}
-
-// show prints an answer, or what stands for one. With no items its error is exit 8, if it has a note for that.
-func show[T any](a *app, flags outputFlags, answer reads.Answer[T], failure error, render renderer[T]) error {
-	a.noteOrigin(answer.Origin)
+// show prints a reply, or what stands for one.
+func (r reader) show(reply command.Reply, failure error) error {
+	r.noteOrigin(reply.Origin)
 	if failure != nil {
-		if flags.JSON && fault.KindOf(failure) == fault.NotFound {
-			a.out.Linef("[]")
+		if r.json && fault.KindOf(failure) == fault.NotFound {
+			r.out.Linef("[]")
 		}
 		return failure
 	}
-	for _, warning := range answer.Warnings {
-		a.notes.Verbatim(term.Yellow.Cell(warning))
+	for _, warning := range reply.Warnings {
+		r.notes.Verbatim(term.Yellow.Cell(warning))
 	}
-	_ = a.notes.Flush() // there is nowhere left to report it
-	if !flags.JSON {
-		render(a.out, answer)
-	} else if err := term.JSON(a.out, append([]T{}, answer.Items...)); err != nil {
+	_ = r.notes.Flush() // there is nowhere left to report it
+	if s := r.session; !r.json {
+		reply.Text(r.out, command.Invocation{Workspace: s.Workspace, At: s.At, Source: s.Source, Index: s.Index, Origin: reply.Origin})
+	} else if err := term.JSON(r.out, reply.JSON); err != nil {
 		return err
 	}
-	a.noteAfterAnswer(answer.Notes)
-	if answer.Incomplete {
+	r.noteAfterAnswer(reply.Notes)
+	switch {
+	case reply.Incomplete:
 		return errIncomplete
-	}
-	if len(answer.Items) == 0 && answer.Nothing != "" {
-		return exitError{exitNothing, errors.New(answer.Nothing)}
+	case reply.Nothing != "":
+		return exitError{exitNothing, errors.New(reply.Nothing)}
+	case reply.FoundFault:
+		return exitError{code: exitFailed}
 	}
 	return nil
 }

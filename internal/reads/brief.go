@@ -213,9 +213,12 @@ func (b *briefing) addPast(ctx context.Context) error {
 	byOthers := lists.Where(b.timelineItems(events), func(e TimelineItem) bool { return record.Value(e.Lane) != b.brief.Lane && e.Verb != register.Ruled })
 	b.brief.Rulings, b.brief.Events = b.timelineItems(rulings), append([]TimelineItem{}, Once(byOthers)...)
 	isConcern := lists.Set(keys)
-	for _, line := range slices.SortedFunc(maps.Keys(b.facts.StillLost), ident.Line.Compare) {
-		if lost := b.facts.StillLost[line]; line.Register.Lane(lost.Lane) != b.brief.Lane && isConcern[lost.Subject] {
-			b.brief.Unread = append(b.brief.Unread, fmt.Sprintf("%s, which is about %s", line, lost.Subject))
+	byID := func(a, b record.LostLine) int {
+		return cmp.Or(cmp.Compare(a.RecordID, b.RecordID), cmp.Compare(a.Source, b.Source))
+	}
+	for _, lost := range slices.SortedFunc(maps.Values(b.facts.StillLost), byID) {
+		if own := b.Registers.Of(lost.Source); own.Lane(lost.Lane) != b.brief.Lane && isConcern[lost.Subject] {
+			b.brief.Unread = append(b.brief.Unread, fmt.Sprintf("%s, which is about %s", own.Line(lost.File, lost.Ordinal), lost.Subject))
 		}
 	}
 	return err

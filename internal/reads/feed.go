@@ -24,7 +24,7 @@ const feedPoll = 400 * time.Millisecond
 
 // Run emits one batch and, when following, one more each time that the branch moves, until ctx ends or Until has passed.
 // The commit in a batch's origin is the cursor from which to go on.
-func (f Feed) Run(ctx context.Context, s Session, emit func(Answer[TimelineItem]) error) error {
+func (f Feed) Run(ctx context.Context, s Session, emit func(Answer[TimelineItem], Origin) error) error {
 	switch {
 	case s.Index:
 		return fault.BadInput.Errorf("--after and --follow cannot go with --index: the index has only the present, and git is the history")
@@ -41,14 +41,14 @@ func (f Feed) Run(ctx context.Context, s Session, emit func(Answer[TimelineItem]
 	}
 	reader := feedReader{Feed: f, place: p, until: window.Until}
 	for {
-		batch, err := reader.next(ctx)
+		next, err := reader.next(ctx)
 		if f.Follow && ctx.Err() != nil {
 			return nil //nolint:nilerr // a signal is how following ends
 		}
 		if err != nil {
 			return err
 		}
-		if err := emit(batch); err != nil || !f.Follow || reader.finished {
+		if err := emit(next.Answer, next.origin); err != nil || !f.Follow || reader.finished {
 			return err
 		}
 	}
@@ -66,11 +66,10 @@ type feedReader struct {
 }
 
 // next uses a git of its own for each batch, so that nothing grows while it follows.
-func (r *feedReader) next(ctx context.Context) (Answer[TimelineItem], error) {
-	var none Answer[TimelineItem]
+func (r *feedReader) next(ctx context.Context) (batch, error) {
 	objects, err := r.place.objects(ctx)
 	if err != nil {
-		return none, err
+		return batch{}, err
 	}
 	defer objects.Close()
 	first := r.earlier == nil
@@ -82,20 +81,21 @@ func (r *feedReader) next(ctx context.Context) (Answer[TimelineItem], error) {
 		err = r.checkForward(ctx, at.commit)
 	}
 	if err != nil {
-		return none, err
+		return batch{}, err
 	}
 	found, err := r.upTo(ctx, objects, at, first)
 	if limit := record.Value(r.Limit); err == nil && limit > 0 && len(found.Items) > limit {
 		found, err = r.shorten(ctx, objects, at, found)
 	}
-	r.cursor, r.earlier = found.Origin.Commit, found.sources
+	r.cursor, r.earlier = found.origin.Commit, found.sources
 	r.finished = r.cursor == at.commit.ID && at.now.Unix() >= r.until
-	return found.Answer, err
+	return found, err
 }
 
 // batch is the events between the cursor and a later commit, and that commit's view.
 type batch struct {
 	Answer[TimelineItem]
+	origin  Origin
 	sources *direct.Rows
 }
 
@@ -109,11 +109,11 @@ func (r *feedReader) upTo(ctx context.Context, objects *git.Objects, at moment, 
 		return batch{}, err
 	}
 	answer, err := r.Among(ctx, view, events, checkNames)
-	answer.Origin, answer.Now = r.place.originAt(at), at.now
+	answer.Now = at.now
 	for i := range answer.Items {
 		answer.Items[i].Commit = at.commit.ID
 	}
-	return batch{answer, sources}, err
+	return batch{answer, r.place.originAt(at), sources}, err
 }
 
 // shorten stops a batch at the last commit that keeps it within the limit. A cursor is a whole commit,
@@ -147,7 +147,7 @@ func (r *feedReader) shorten(ctx context.Context, objects *git.Objects, at momen
 		within = over
 		within.Notes = append(within.Notes, Note{Kind: CommitOverLimit, Count: len(over.Items)})
 	}
-	if within.Origin.Commit != at.commit.ID && !r.Follow {
+	if within.origin.Commit != at.commit.ID && !r.Follow {
 		within.Notes = append(within.Notes, Note{Kind: MoreHaveLanded})
 	}
 	return within, nil

@@ -3,7 +3,6 @@ package reads
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -146,23 +145,3 @@ func (s *Snapshot) Caveats() []string {
 	}
 	return caveats
 }
-
-// Inventories returns the inventories whose rows are whole, and all their rows. It fails if there is none.
-func (s *Snapshot) Inventories(ctx context.Context) ([]store.Provenance, []record.Worktree, error) {
-	sources := lists.Where(s.Sources, func(p store.Provenance) bool { return p.IsInventory() && !p.RowsMissing })
-	if len(sources) == 0 {
-		return nil, nil, fault.Wiped.Errorf("%w; run `lanes-index sync --source inventory`", ErrNoInventory)
-	}
-	var trees []record.Worktree
-	for _, inventory := range sources {
-		rows, err := s.Records(inventory.Source).Tables(ctx, record.Worktrees)
-		if err != nil {
-			return nil, nil, err
-		}
-		trees = append(trees, rows.Worktrees...)
-	}
-	return sources, trees, nil
-}
-
-// ErrNoInventory tells an index that knows of no worktrees from workstations that have none.
-var ErrNoInventory = errors.New("the index holds no inventory")

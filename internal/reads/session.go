@@ -12,6 +12,7 @@ import (
 	"lanes-index/internal/git"
 	"lanes-index/internal/helper"
 	"lanes-index/internal/ident"
+	"lanes-index/internal/rules"
 	"lanes-index/internal/source"
 	"lanes-index/internal/source/direct"
 	"lanes-index/internal/steps"
@@ -72,56 +73,70 @@ func (s Session) resolve(ctx context.Context) (*place, error) {
 	return p, nil
 }
 
-// Ask puts a question to the index if the session says so and it can answer, and otherwise to the sources.
-// The answer has its origin even when there is an error.
-func Ask[T any](ctx context.Context, s Session, question Question[T]) (Answer[T], error) {
+// Use is what a read does with a view.
+type Use[T any] = func(context.Context, *View) (T, error)
+
+// result is what a read gave. It has its origin even when it failed.
+type result[T any] struct {
+	value  T
+	origin Origin
+	err    error
+}
+
+// Ask uses a view of the index if the session says so and that can answer, and otherwise one of the sources.
+// It returns the origin even when there is an error.
+func Ask[T any](ctx context.Context, s Session, use Use[T]) (T, Origin, error) {
+	r := ask(ctx, s, use)
+	return r.value, r.origin, r.err
+}
+
+func ask[T any](ctx context.Context, s Session, use Use[T]) result[T] {
 	p, err := s.resolve(ctx)
 	if err != nil {
-		return Answer[T]{}, err
+		return result[T]{err: err}
 	}
-	if p.index.All {
-		return askAll(ctx, p, question)
-	}
-	fromIndex := func(ctx context.Context, snapshot *Snapshot) (Answer[T], error) {
-		view, err := p.register(ctx, snapshot)
+	fromIndex := func(ctx context.Context, snapshot *Snapshot) (r result[T]) {
+		view, err := p.indexed(ctx, snapshot)
 		if err != nil {
-			return Answer[T]{}, err
+			return result[T]{err: err}
 		}
-		return AskIndexed(ctx, view, question)
+		r.value, r.origin, r.err = AskIndexed(ctx, view, use)
+		return r
 	}
-	return fallingBack(ctx, p, fromIndex, func() (Answer[T], error) { return askSources(ctx, p, question) })
-}
-
-// askAll has no sources to fall back on, so it gives the index longer, and its failure is the read's.
-func askAll[T any](ctx context.Context, p *place, question Question[T]) (Answer[T], error) {
+	if !p.index.All {
+		return fallingBack(ctx, p, fromIndex, func() result[T] { return askSources(ctx, p, use) })
+	}
+	// There are no sources to fall back on, so the index gets longer, and its failure is the read's.
 	const patience = 30 * time.Second
-	answer, err := askInTime(ctx, p.index, deadline.Or(patience), func(ctx context.Context, snapshot *Snapshot) (Answer[T], error) {
-		view, err := snapshot.Team(ctx, p.settings)
-		if err != nil {
-			return Answer[T]{}, err
-		}
-		return AskIndexed(ctx, view, question)
-	})
-	if err != nil && !IsAnswer(err) {
-		err = fault.Unread.Errorf("the index cannot answer (%s: %s), and the sources have only one register", fault.KindOf(err), err.Error())
+	r := askInTime(ctx, p.index, deadline.Or(patience), fromIndex)
+	if r.err != nil && !IsAnswer(r.err) {
+		r.err = fault.Unread.Errorf("the index cannot answer (%s: %s), and the sources have only one register", fault.KindOf(r.err), r.err.Error())
 	}
-	return answer, err
+	return r
 }
 
-// AskIndexed puts a question to a view of the index that is open already. A name that it lacks is
-// not called unknown while a register is left out.
-func AskIndexed[T any](ctx context.Context, view *Indexed, question Question[T]) (Answer[T], error) {
-	answer, err := Put(ctx, view.View, question)
-	answer.Origin = view.Origin()
+// AskIndexed uses a view of the index that is open already. A name that it lacks is not called unknown while a register is left out.
+func AskIndexed[T any](ctx context.Context, view *Indexed, use Use[T]) (T, Origin, error) {
+	value, err := use(ctx, view.View)
 	if fault.KindOf(err) == fault.NotFound && len(view.LeftOut) > 0 {
 		err = fault.Wiped.Errorf("%s may be what was meant, and needs a sync; in the others: %s", view.LeftOut[0].Source, err.Error())
 	}
-	return answer, err
+	return value, view.Origin(), err
 }
 
-func (p *place) register(ctx context.Context, snapshot *Snapshot) (*Indexed, error) {
-	view, err := snapshot.Register(ctx, p.settings)
-	if err == nil && p.index.Checkout != nil {
+// Directory knows the lanes of the session's register by name.
+func (s Session) Directory(ctx context.Context) (rules.Directory, error) {
+	directory, _, err := Ask(ctx, s, func(ctx context.Context, v *View) (rules.Directory, error) {
+		directories, err := v.Directories(ctx)
+		return directories.Of(v.Registers[0]), err
+	})
+	return directory, err
+}
+
+// indexed sees one register through its checkout's aliases, if there is a checkout.
+func (p *place) indexed(ctx context.Context, snapshot *Snapshot) (*Indexed, error) {
+	view, err := snapshot.Named(ctx, p.settings)
+	if err == nil && !p.index.All && p.index.Checkout != nil {
 		view.Checkout = p.index.Checkout
 		err = snapshot.useAliases(ctx, view.View, p.index.Checkout.AliasFiles(p.helper))
 	}
@@ -131,69 +146,64 @@ func (p *place) register(ctx context.Context, snapshot *Snapshot) (*Indexed, err
 // indexDeadline leaves the sources time to answer within five seconds.
 const indexDeadline = 3500 * time.Millisecond
 
-func fallingBack[T any](
-	ctx context.Context, p *place, fromIndex func(context.Context, *Snapshot) (Answer[T], error), fromSources func() (Answer[T], error),
-) (Answer[T], error) {
+func fallingBack[T any](ctx context.Context, p *place, fromIndex func(context.Context, *Snapshot) result[T], fromSources func() result[T]) result[T] {
 	if !p.Index {
 		return fromSources()
 	}
-	answer, indexErr := askInTime(ctx, p.index, min(deadline.Or(indexDeadline), indexDeadline), fromIndex)
-	if indexErr == nil || IsAnswer(indexErr) {
-		return answer, indexErr
+	indexed := askInTime(ctx, p.index, min(deadline.Or(indexDeadline), indexDeadline), fromIndex)
+	if indexed.err == nil || IsAnswer(indexed.err) {
+		return indexed
 	}
-	answer, err := fromSources()
-	answer.Origin.Fallback = indexErr
-	if err != nil && errors.Is(err, p.noCheckout) {
-		err = fault.Unread.Errorf("the index cannot answer (%s: %s), and nor can the sources: %w", fault.KindOf(indexErr), indexErr.Error(), err)
+	r := fromSources()
+	r.origin.Fallback = indexed.err
+	if r.err != nil && errors.Is(r.err, p.noCheckout) {
+		r.err = fault.Unread.Errorf("the index cannot answer (%s: %s), and nor can the sources: %w", fault.KindOf(indexed.err), indexed.err.Error(), r.err)
 	}
-	return answer, err
+	return r
 }
 
-func askInTime[T any](ctx context.Context, index Index, limit time.Duration, ask func(context.Context, *Snapshot) (Answer[T], error)) (Answer[T], error) {
-	type result struct {
-		answer Answer[T]
-		err    error
-	}
+func askInTime[T any](ctx context.Context, index Index, limit time.Duration, fromIndex func(context.Context, *Snapshot) result[T]) result[T] {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	// On its own goroutine, since a hung mount ignores every deadline.
-	done := make(chan result, 1)
+	done := make(chan result[T], 1)
 	go func() {
-		var r result
-		r.err = index.Read(ctx, func(snapshot *Snapshot) (err error) {
-			r.answer, err = ask(ctx, snapshot)
-			return err
+		var r result[T]
+		err := index.Read(ctx, func(snapshot *Snapshot) error {
+			r = fromIndex(ctx, snapshot)
+			return r.err
 		})
+		r.err = err
 		done <- r
 	}()
 	select {
 	case r := <-done:
-		return r.answer, r.err
+		return r
 	case <-time.After(limit + 200*time.Millisecond):
-		return Answer[T]{}, fault.Unreachable.Errorf("%w; see `lanes-index status`", deadline.Passed(limit))
+		return result[T]{err: fault.Unreachable.Errorf("%w; see `lanes-index status`", deadline.Passed(limit))}
 	}
 }
 
-func askSources[T any](ctx context.Context, p *place, question Question[T]) (Answer[T], error) {
+func askSources[T any](ctx context.Context, p *place, use Use[T]) result[T] {
 	defer steps.Start("reading the sources")()
 	objects, err := p.objects(ctx)
 	if err != nil {
-		return Answer[T]{}, err
+		return result[T]{err: err}
 	}
 	defer objects.Close()
 	moment, err := p.moment(ctx, objects)
 	if err != nil {
-		return Answer[T]{}, err
+		return result[T]{err: err}
 	}
 	view, _, err := p.viewAt(objects, moment)
 	if err != nil {
-		return Answer[T]{}, err
+		return result[T]{err: err}
 	}
-	answer, err := Put(ctx, view, question)
-	answer.Origin = p.originAt(moment)
+	value, err := use(ctx, view)
+	origin := p.originAt(moment)
 	doubts, doubtErr := p.doubts(ctx, view, moment)
-	answer.Origin.Notes = doubts
-	return answer, cmp.Or(err, doubtErr)
+	origin.Notes = doubts
+	return result[T]{value, origin, cmp.Or(err, doubtErr)}
 }
 
 func (p *place) objects(ctx context.Context) (*git.Objects, error) {

@@ -65,8 +65,7 @@ type Answer[T any] struct {
 	// Verdict is set by the questions about one object.
 	Verdict *Verdict
 
-	Origin Origin
-	Now    time.Time
+	Now time.Time
 	// Incomplete means that it has found nothing, or a FREE, while a register could not answer.
 	Incomplete bool
 

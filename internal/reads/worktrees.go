@@ -2,7 +2,6 @@ package reads
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"time"
 
@@ -10,7 +9,6 @@ import (
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
-	"lanes-index/internal/source"
 )
 
 // Worktree is one tree of a workstation, or a lane whose trees could not be read.
@@ -41,62 +39,8 @@ func (t Worktree) IsUnknown() bool { return !t.IsUnsaved() && (t.Dirty == nil ||
 // Worktrees asks for one lane's trees, under any of its names, or for all.
 type Worktrees struct{ Lane string }
 
-// Ask answers from this workstation's helper or, if the session says so, from every workstation's indexed inventory.
-// It needs no register, and uses one only to follow a lane's names.
-func (q Worktrees) Ask(ctx context.Context, s Session) (Answer[Worktree], error) {
-	p := s.withoutWorkspace()
-	inCheckout := func() *rules.Directory {
-		found, err := Ask(ctx, Session{Workspace: s.Workspace}, LaneNames)
-		if err != nil {
-			return nil
-		}
-		return &found.Items[0]
-	}
-	fromIndex := func(ctx context.Context, snapshot *Snapshot) (Answer[Worktree], error) {
-		return q.askSnapshot(ctx, snapshot, inCheckout)
-	}
-	return fallingBack(ctx, p, fromIndex, func() (Answer[Worktree], error) {
-		rows, err := source.Inventory(ctx, p.helper)
-		if err != nil {
-			return Answer[Worktree]{}, err
-		}
-		return q.among(rows, inCheckout)
-	})
-}
-
-// AskSnapshot answers from a snapshot of the index that is open already.
-func (q Worktrees) AskSnapshot(ctx context.Context, snapshot *Snapshot) (Answer[Worktree], error) {
-	return q.askSnapshot(ctx, snapshot, func() *rules.Directory { return nil })
-}
-
-func (q Worktrees) askSnapshot(ctx context.Context, snapshot *Snapshot, otherwise func() *rules.Directory) (Answer[Worktree], error) {
-	inventories, rows, err := snapshot.Inventories(ctx)
-	if err != nil {
-		return Answer[Worktree]{}, err
-	}
-	answer, err := q.among(rows, func() *rules.Directory {
-		provenance, _, err := snapshot.chooseRegister()
-		if err != nil {
-			return otherwise()
-		}
-		directory, err := snapshot.Records(provenance.Source).Directory(ctx)
-		if err != nil {
-			return otherwise()
-		}
-		return &directory
-	})
-	answer.Origin = Origin{Engine: snapshot.Engine, Inventories: inventories}
-	return answer, err
-}
-
-// LaneNames is a Question whose items know each register's lanes by name.
-func LaneNames(ctx context.Context, v *View) (Answer[rules.Directory], error) {
-	directories, err := v.Directories(ctx)
-	return Answer[rules.Directory]{Items: lists.Map(v.Registers, directories.Of)}, err
-}
-
-// among calls names only if it has a lane to look for. That gives nil if there is no register to ask.
-func (q Worktrees) among(rows []record.Worktree, names func() *rules.Directory) (Answer[Worktree], error) {
+// Among calls names only if it has a lane to look for. That gives nil if there is no register to ask.
+func (q Worktrees) Among(rows []record.Worktree, names func() *rules.Directory) (Answer[Worktree], error) {
 	answer := Answer[Worktree]{Items: worktreesOf(rows), Nothing: "no worktree matches", Now: time.Now()}
 	if q.Lane == "" {
 		return answer, nil

@@ -73,7 +73,7 @@ func loadLane(ctx context.Context, v *visit) (p lanePage, err error) {
 }
 
 func (p *lanePage) loadTrees(ctx context.Context, v *visit, lane ident.Lane) error {
-	all, err := reads.Worktrees{}.AskSnapshot(ctx, v.snapshot)
+	all, _, err := v.snapshot.Worktrees(ctx, reads.Worktrees{})
 	p.NoInventory = errors.Is(err, reads.ErrNoInventory)
 	if err != nil && !p.NoInventory {
 		return err

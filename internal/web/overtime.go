@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"lanes-index/internal/command"
 	"lanes-index/internal/fault"
 	"lanes-index/internal/reads"
 	"lanes-index/internal/record"
@@ -73,7 +74,9 @@ type timelinePage struct {
 
 func loadTimeline(ctx context.Context, v *visit) (p timelinePage, _ error) {
 	given := parameters{Values: v.request.URL.Query()}
-	p.Timeline = given.timeline()
+	var flags command.Timeline
+	given.fill(&flags)
+	p.Timeline = flags.Question()
 	p.Verb, p.Linked = strings.Join(p.Verbs, ", "), true
 	var readable bool
 	p.Times, readable = v.whenFields(whenField{Name: "since", Label: "Since", Hint: "36h, yesterday, a date"}, whenField{Name: "until", Label: "Until", Hint: "exclusive"})
@@ -104,7 +107,9 @@ type reportPage struct {
 
 func loadReport(ctx context.Context, v *visit) (p reportPage, _ error) {
 	given := parameters{Values: v.request.URL.Query()}
-	p.Report, p.Choice = given.report(), v.choice("by", "A row for each", "By repository", []string{"lane"})
+	var flags command.Report
+	given.fill(&flags)
+	p.Report, p.Choice = reads.Report(flags), v.choice("by", "A row for each", "By repository", []string{"lane"})
 	var readable bool
 	p.Times, readable = v.whenFields(whenField{Name: "since", Label: "Since", Hint: "7d"}, whenField{Name: "until", Label: "Until", Hint: "now"})
 	if !readable {

@@ -8,8 +8,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/alecthomas/kong"
+
+	"lanes-index/internal/command"
 	"lanes-index/internal/fault"
-	"lanes-index/internal/reads"
 )
 
 // parameters reads a query string as a read's flags. It keeps the first that is wrong, and the names that were asked for.
@@ -24,13 +26,36 @@ func (p *parameters) text(name string) string {
 	return strings.TrimSpace(p.Get(name))
 }
 
-// argument is q, for a read that must have one.
-func (p *parameters) argument() string {
-	text := p.text("q")
-	if text == "" {
-		p.err = cmp.Or(p.err, fault.BadInput.Errorf("this read needs its argument, as the parameter q"))
+// fill sets a read's flags from the parameters of the same names, and its argument from q.
+func (p *parameters) fill(flags command.Flags) {
+	model := kong.Must(flags, kong.NoDefaultHelp()).Model
+	for _, argument := range model.Positional {
+		text := p.text("q")
+		if text == "" && argument.Required {
+			p.err = cmp.Or(p.err, fault.BadInput.Errorf("this read needs its argument, as the parameter q"))
+		}
+		switch target := argument.Target.Addr().Interface().(type) {
+		case *string:
+			*target = text
+		case *[]string:
+			*target = strings.Fields(strings.Join(p.Values["q"], " "))
+		}
 	}
-	return text
+	for _, flag := range model.Flags {
+		if flag.Tag.Has("local") {
+			continue
+		}
+		switch target := flag.Target.Addr().Interface().(type) {
+		case *string:
+			*target = p.text(flag.Name)
+		case *bool:
+			*target = p.flag(flag.Name)
+		case **int:
+			*target = p.number(flag.Name)
+		case *[]string:
+			*target = p.list(flag.Name)
+		}
+	}
 }
 
 // flag is true if it is there with no value.
@@ -81,15 +106,4 @@ func (p *parameters) check() error {
 		}
 	}
 	return p.err
-}
-
-func (p *parameters) timeline() reads.Timeline {
-	return reads.Timeline{
-		Since: p.text("since"), Until: p.text("until"), Lane: p.text("lane"), Repo: p.text("repo"), Object: p.text("object"),
-		Verbs: p.list("verb"), Limit: p.number("limit"), Linked: p.flag("linked"),
-	}
-}
-
-func (p *parameters) report() reads.Report {
-	return reads.Report{Since: p.text("since"), Until: p.text("until"), By: p.text("by")}
 }

@@ -51,7 +51,7 @@ type worktreesPage struct {
 }
 
 func loadWorktrees(ctx context.Context, v *visit) (p worktreesPage, _ error) {
-	answer, err := reads.Worktrees{}.AskSnapshot(ctx, v.snapshot)
+	answer, origin, err := v.snapshot.Worktrees(ctx, reads.Worktrees{})
 	if err != nil && !errors.Is(err, reads.ErrNoInventory) {
 		return p, err
 	}
@@ -60,7 +60,7 @@ func loadWorktrees(ctx context.Context, v *visit) (p worktreesPage, _ error) {
 	for _, row := range rows {
 		workstations = append(workstations, row.Workstation)
 	}
-	p.Inventories, p.Listed, p.Text = answer.Origin.Inventories, len(rows), v.parameter("q")
+	p.Inventories, p.Listed, p.Text = origin.Inventories, len(rows), v.parameter("q")
 	p.Choices = []choice{v.choice("ws", "Workstation", "Any workstation", workstationsOnce(workstations, v.parameter("ws"))), v.choice("only", "Only", "Every tree", []string{"unsaved"})}
 	workstation, onlyUnsaved := v.parameter("ws"), v.parameter("only") == "unsaved"
 	p.Trees = paginate(v, slices.DeleteFunc(rows, func(row treeRow) bool {

@@ -1,4 +1,4 @@
-package cli
+package command
 
 import (
 	"cmp"
@@ -18,37 +18,36 @@ import (
 	"lanes-index/internal/term"
 )
 
-type briefCmd struct {
+type brief struct {
 	Lane  string `arg:"" optional:"" predictor:"lane" help:"A lane, by its name, an old one or a session id. With none, a lead's digest."`
 	Repo  string `placeholder:"R" help:"Only what concerns this repository."`
 	Since string `placeholder:"WHEN" help:"From when. Default: the lane's last PAUSED line, or else 24 hours ago."`
 	All   bool   `help:"Cut no section."`
 	treesFlag
-	readFlags
 }
 
-func (c briefCmd) Run(ctx context.Context, a *app) error {
-	trees, err := c.trees(ctx, a, c.readFlags)
+func (c brief) Ask(ctx context.Context, asker Asker) (Reply, error) {
+	trees, err := c.trees(ctx, asker)
 	if err != nil {
-		return err
+		return Reply{}, err
 	}
 	if c.Lane == "" {
-		answer, err := reads.Ask(ctx, c.session(a), reads.Lead{Repo: c.Repo, Since: c.Since, Trees: trees}.Ask)
-		return showOne(a, c.outputFlags, answer, err, func(out *term.Screen, answer reads.Answer[reads.LeadBrief]) {
-			c.printer(a, out, answer.Origin, answer.Now, answer.Items[0].Since).lead(answer.Items[0])
+		return replying(ctx, asker, reads.Lead{Repo: c.Repo, Since: c.Since, Trees: trees}.Ask, func(answer reads.Answer[reads.LeadBrief]) Reply {
+			b := answer.Items[0]
+			return objectOf(answer, func(out *term.Screen, how Invocation) { c.printer(out, how, answer.Now, b.Since).lead(b) })
 		})
 	}
-	answer, err := reads.Ask(ctx, c.session(a), reads.Brief{Lane: c.Lane, Repo: c.Repo, Since: c.Since, Trees: trees}.Ask)
-	return showOne(a, c.outputFlags, answer, err, func(out *term.Screen, answer reads.Answer[reads.LaneBrief]) {
-		c.printer(a, out, answer.Origin, answer.Now, answer.Items[0].Since).lane(answer.Items[0])
+	return replying(ctx, asker, reads.Brief{Lane: c.Lane, Repo: c.Repo, Since: c.Since, Trees: trees}.Ask, func(answer reads.Answer[reads.LaneBrief]) Reply {
+		b := answer.Items[0]
+		return objectOf(answer, func(out *term.Screen, how Invocation) { c.printer(out, how, answer.Now, b.Since).lane(b) })
 	})
 }
 
 // printer also works out the command that gives the same brief uncut. That has --index
 // only if it must, since the index and the sources print the same bytes.
-func (c briefCmd) printer(a *app, out *term.Screen, origin reads.Origin, now time.Time, since string) briefPrinter {
+func (c brief) printer(out *term.Screen, how Invocation, now time.Time, since string) briefPrinter {
 	words := []string{"lanes-index", "brief", "--all", "--since", since}
-	for _, flag := range [][2]string{{"--repo", c.Repo}, {"--at", c.At}, {"--source", c.Source}, {"--workspace", a.chosenWorkspace}} {
+	for _, flag := range [][2]string{{"--repo", c.Repo}, {"--at", how.At}, {"--source", how.Source}, {"--workspace", how.Workspace}} {
 		if flag[1] != "" {
 			words = append(words, flag[0], quote.Shell(flag[1]))
 		}
@@ -56,7 +55,7 @@ func (c briefCmd) printer(a *app, out *term.Screen, origin reads.Origin, now tim
 	if c.Worktrees {
 		words = append(words, "--worktrees")
 	}
-	if c.Index && (c.Source != "" || c.Worktrees || origin.Engine != "" && origin.Lag == nil) {
+	if how.Index && (how.Source != "" || c.Worktrees || how.Origin.Engine != "" && how.Origin.Lag == nil) {
 		words = append(words, "--index")
 	}
 	if c.Lane != "" {

@@ -1,4 +1,4 @@
-package cli
+package command
 
 import (
 	"context"
@@ -8,16 +8,15 @@ import (
 	"lanes-index/internal/term"
 )
 
-type lanesCmd struct {
+type lanes struct {
 	Repo   string `placeholder:"R" help:"Only the lanes whose home is this repository."`
 	WS     string `name:"ws" placeholder:"W" help:"Only the lanes on this workstation."`
 	State  string `placeholder:"S" help:"Only the lanes in this state, such as paused; or active, closed or all."`
 	Closed bool   `help:"Include ended, retired and archived lanes."`
-	readFlags
 }
 
-func (c lanesCmd) Run(ctx context.Context, a *app) error {
-	return read(ctx, a, c.readFlags, reads.Lanes{Repo: c.Repo, Workstation: c.WS, State: c.State, Closed: c.Closed}.Ask, renderLanes)
+func (c lanes) Ask(ctx context.Context, asker Asker) (Reply, error) {
+	return listing(ctx, asker, reads.Lanes{Repo: c.Repo, Workstation: c.WS, State: c.State, Closed: c.Closed}.Ask, renderLanes)
 }
 
 var renderLanes = table([]string{"LANE", "STATE", "WORKSTATION", "HOME", "AGE", "LAST", "HOLDS"}, func(lane reads.Lane, now time.Time) []term.Cell {

@@ -1,4 +1,4 @@
-package cli
+package command
 
 import (
 	"context"
@@ -11,18 +11,19 @@ import (
 	"lanes-index/internal/term"
 )
 
-type reportCmd struct {
+// Report is the flags of report, which its page has too.
+type Report struct {
 	Since string `placeholder:"WHEN" help:"From this stamp, this date or this long ago, inclusive. Default: 7 days before the end."`
 	Until string `placeholder:"WHEN" help:"Up to then, exclusive. Default: now."`
 	By    string `enum:"repo,lane" default:"repo" help:"A row for each repo, or each lane."`
-	readFlags
 }
 
-func (c reportCmd) Run(ctx context.Context, a *app) error {
-	return read(ctx, a, c.readFlags, reads.Report{Since: c.Since, Until: c.Until, By: c.By}.Ask, c.render)
+// Ask implements Flags.
+func (c Report) Ask(ctx context.Context, asker Asker) (Reply, error) {
+	return listing(ctx, asker, reads.Report(c).Ask, c.render)
 }
 
-func (c reportCmd) render(out *term.Screen, answer reads.Answer[reads.Figures]) {
+func (c Report) render(out *term.Screen, answer reads.Answer[reads.Figures]) {
 	count := func(n int64) term.Cell {
 		if n == 0 {
 			return term.Dim.Cell("0")

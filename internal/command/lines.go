@@ -1,4 +1,4 @@
-package cli
+package command
 
 import (
 	"context"
@@ -8,21 +8,20 @@ import (
 	"lanes-index/internal/term"
 )
 
-type historyCmd struct {
+type history struct {
 	Lane      string `arg:"" optional:"" predictor:"lane" help:"One lane, by its name or an old one."`
 	All       bool   `help:"Every lane, by stamp."`
 	Repo      string `placeholder:"R" help:"The lanes whose home is this repository, by stamp."`
 	Since     string `placeholder:"WHEN" help:"From this stamp, this date or this long ago (36h, 7d), inclusive."`
 	EveryVerb bool   `help:"Every line, not only NOTED and RULED."`
-	readFlags
 }
 
-func (c historyCmd) Run(ctx context.Context, a *app) error {
+func (c history) Ask(ctx context.Context, asker Asker) (Reply, error) {
 	question := reads.History{Lane: c.Lane, All: c.All, Repo: c.Repo, Since: c.Since, EveryVerb: c.EveryVerb}
 	if err := question.Validate(); err != nil {
-		return err
+		return Reply{}, err
 	}
-	return read(ctx, a, c.readFlags, question.Ask, func(out *term.Screen, answer reads.Answer[reads.HistoryLine]) {
+	return listing(ctx, asker, question.Ask, func(out *term.Screen, answer reads.Answer[reads.HistoryLine]) {
 		for _, line := range answer.Items {
 			var lane string
 			if c.Lane == "" || line.Register.Label() != "" {
@@ -34,34 +33,34 @@ func (c historyCmd) Run(ctx context.Context, a *app) error {
 	})
 }
 
-type searchCmd struct {
+type search struct {
 	Words []string `arg:"" name:"word" help:"Text that the line must hold, in any case."`
 	Lane  string   `placeholder:"L" predictor:"lane" help:"Only this lane's log, its rows, and the register's lines that name it."`
-	readFlags
 }
 
-func (c searchCmd) Run(ctx context.Context, a *app) error {
-	return read(ctx, a, c.readFlags, reads.Search{Words: c.Words, Lane: c.Lane}.Ask, func(out *term.Screen, answer reads.Answer[reads.Match]) {
+func (c search) Ask(ctx context.Context, asker Asker) (Reply, error) {
+	return listing(ctx, asker, reads.Search(c).Ask, func(out *term.Screen, answer reads.Answer[reads.Match]) {
 		for _, match := range answer.Items {
 			out.Verbatim(term.Cyan.Cell(match.Line().String()+": "), term.Plain.Cell(match.Text))
 		}
 	})
 }
 
-type checkCmd struct{ readFlags }
+type check struct{}
 
-func (c checkCmd) Run(ctx context.Context, a *app) error {
-	answer, err := reads.Ask(ctx, c.session(a), reads.Check{}.Ask)
-	err = show(a, c.outputFlags, answer, err, func(out *term.Screen, answer reads.Answer[reads.Problem]) {
-		for _, problem := range answer.Items {
-			out.Cells(term.Cyan.Cell(problem.Line().String()+": "), term.Plain.Cell(problem.Problem.Problem))
-		}
-		if len(answer.Items) == 0 && !answer.Incomplete {
-			out.Linef("no problems found")
-		}
+func (check) Ask(ctx context.Context, asker Asker) (Reply, error) {
+	return replying(ctx, asker, reads.Check{}.Ask, func(answer reads.Answer[reads.Problem]) Reply {
+		reply := listOf(answer, renderProblems)
+		reply.FoundFault = !reply.Empty
+		return reply
 	})
-	if err == nil && len(answer.Items) > 0 {
-		return exitError{code: exitFailed}
+}
+
+func renderProblems(out *term.Screen, answer reads.Answer[reads.Problem]) {
+	for _, problem := range answer.Items {
+		out.Cells(term.Cyan.Cell(problem.Line().String()+": "), term.Plain.Cell(problem.Problem.Problem))
 	}
-	return err
+	if len(answer.Items) == 0 && !answer.Incomplete {
+		out.Linef("no problems found")
+	}
 }

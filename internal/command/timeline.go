@@ -1,4 +1,4 @@
-package cli
+package command
 
 import (
 	"cmp"
@@ -12,7 +12,8 @@ import (
 	"lanes-index/internal/term"
 )
 
-type timelineCmd struct {
+// Timeline is the flags of timeline, which its page has too. Those tagged local need git, so the API has none of them.
+type Timeline struct {
 	Since  string   `placeholder:"WHEN" help:"From this stamp, this date or this long ago (36h, 7d), inclusive."`
 	Until  string   `placeholder:"WHEN" help:"Up to then, exclusive."`
 	Lane   string   `placeholder:"L" predictor:"lane" help:"Only this lane's."`
@@ -21,65 +22,30 @@ type timelineCmd struct {
 	Linked bool     `help:"Have --object and --repo also select the lines that name such an object in their payloads, as rulings do."`
 	Verb   []string `placeholder:"V" help:"Only this verb, such as CLAIMED or 'HOLD RELEASED'. It may be repeated."`
 	Limit  *int     `placeholder:"N" help:"The latest N, or all for 0. Default: 50, unless --since or --after is given. With --after, the next N."`
-	After  *string  `placeholder:"COMMIT" help:"The events that have landed since this commit, whatever their stamps. The last line on stderr is the next cursor."`
-	Follow bool     `help:"Go on as the landed branch moves. It never fetches."`
-	readFlags
+	After  *string  `local:"" placeholder:"COMMIT" help:"The events that have landed since this commit, whatever their stamps. The last line on stderr is the next cursor."`
+	Follow bool     `local:"" help:"Go on as the landed branch moves. It never fetches."`
 }
 
-func (c timelineCmd) Run(ctx context.Context, a *app) error {
-	question := reads.Timeline{Since: c.Since, Until: c.Until, Lane: c.Lane, Repo: c.Repo, Object: c.Object, Verbs: c.Verb, Limit: c.Limit, Linked: c.Linked}
-	var printer eventPrinter
-	if c.After == nil && !c.Follow {
-		return read(ctx, a, c.readFlags, question.Ask, printer.render)
-	}
-	emit := func(batch reads.Answer[reads.TimelineItem]) (err error) {
-		if c.Follow {
-			err = c.showFollowed(a, batch, &printer)
-		} else {
-			err = show(a, c.outputFlags, batch, nil, printer.render)
-		}
-		if !c.Follow && len(batch.Items) == 0 {
-			a.note(batch.Nothing) // here, so that the cursor comes last
-			err = exitError{code: exitNothing}
-		}
-		a.notes.Linef("cursor: %s", batch.Origin.Commit)
-		_ = a.notes.Flush() // there is nowhere left to report it
-		return err
-	}
-	after := record.Value(c.After)
-	if c.Source == reads.AllSources {
-		return usagef("--after and --follow read one checkout's history, so they cannot go with --source all")
-	}
-	if c.Follow {
-		ctx = whileReadBySomeone(ctx)
-	} else if after == "" {
-		latest, err := reads.Ask(ctx, c.session(a), question.Ask)
-		if err != nil {
-			return show(a, c.outputFlags, latest, err, nil)
-		}
-		return emit(latest)
-	}
-	return reads.Feed{Timeline: question, After: after, Follow: c.Follow}.Run(ctx, c.session(a), emit)
+// Question leaves out --after and --follow, which make it a feed.
+func (c Timeline) Question() reads.Timeline {
+	return reads.Timeline{Since: c.Since, Until: c.Until, Lane: c.Lane, Repo: c.Repo, Object: c.Object, Verbs: c.Verb, Limit: c.Limit, Linked: c.Linked}
 }
 
-func (c timelineCmd) showFollowed(a *app, batch reads.Answer[reads.TimelineItem], printer *eventPrinter) error {
-	if c.JSON {
-		for _, event := range batch.Items {
-			if err := term.JSONLine(a.out, event); err != nil {
-				return err
-			}
-		}
-	} else {
-		printer.render(a.out, batch)
-	}
-	a.noteAfterAnswer(batch.Notes)
-	return a.out.Flush()
+// Ask implements Flags.
+func (c Timeline) Ask(ctx context.Context, asker Asker) (Reply, error) {
+	return listing(ctx, asker, c.Question().Ask, new(EventPrinter).Render)
 }
 
-// eventPrinter writes events under the headings of their days, and remembers the last, for a feed's next batch.
-type eventPrinter struct{ day string }
+// EventPrinter writes events under the headings of their days, and remembers the last, for a feed's next batch.
+type EventPrinter struct{ day string }
 
-func (p *eventPrinter) render(out *term.Screen, answer reads.Answer[reads.TimelineItem]) {
+// Reply is that of one batch.
+func (p *EventPrinter) Reply(batch reads.Answer[reads.TimelineItem]) Reply {
+	return listOf(batch, p.Render)
+}
+
+// Render prints some events.
+func (p *EventPrinter) Render(out *term.Screen, answer reads.Answer[reads.TimelineItem]) {
 	var rows []term.Row
 	for _, event := range reads.Once(answer.Items) {
 		at := time.Unix(event.SortEpoch, 0).UTC()

@@ -1,8 +1,7 @@
-package cli
+package command
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"lanes-index/internal/reads"
@@ -11,21 +10,19 @@ import (
 	"lanes-index/internal/term"
 )
 
-type showCmd struct {
+type show struct {
 	What string `arg:"" predictor:"lane" help:"A lane, a session id or 8 or more of its first characters, a repository, or an object."`
-	readFlags
 }
 
-func (c showCmd) Run(ctx context.Context, a *app) error {
-	answer, err := reads.Ask(ctx, c.session(a), reads.Show{What: c.What}.Ask)
-	err = showOne(a, c.outputFlags, answer, err, func(out *term.Screen, answer reads.Answer[reads.Card]) { renderCard(out, answer.Items[0], answer.Now) })
-	if err != nil {
-		return err
-	}
-	if card := answer.Items[0]; card.Type == reads.ObjectSubject && len(card.Holds)+len(card.Events) == 0 {
-		return exitError{exitNothing, errors.New("no lane has written a line on " + card.Name)}
-	}
-	return nil
+func (c show) Ask(ctx context.Context, asker Asker) (Reply, error) {
+	return replying(ctx, asker, reads.Show{What: c.What}.Ask, func(answer reads.Answer[reads.Card]) Reply {
+		card := answer.Items[0]
+		reply := objectOf(answer, func(out *term.Screen, _ Invocation) { renderCard(out, card, answer.Now) })
+		if card.Type == reads.ObjectSubject && len(card.Holds)+len(card.Events) == 0 {
+			reply.Nothing = "no lane has written a line on " + card.Name
+		}
+		return reply
+	})
 }
 
 func renderCard(out *term.Screen, card reads.Card, now time.Time) {
@@ -44,13 +41,13 @@ func renderCard(out *term.Screen, card reads.Card, now time.Time) {
 		section(out, "Lanes", card.Lanes, now, renderLanes)
 		section(out, "Holds", card.Holds, now, renderHolds)
 	}
-	section(out, "Rulings", card.Rulings, now, new(eventPrinter).render)
+	section(out, "Rulings", card.Rulings, now, new(EventPrinter).Render)
 	section(out, "Linked", card.Linked, now, table([]string{"OBJECT", "VERDICT"}, func(linked reads.Linked, _ time.Time) []term.Cell {
 		return []term.Cell{term.Plain.Cell(linked.Object), term.Plain.Cell(linked.Verdict)}
 	}))
 	section(out, "Landings and freezes", card.Landings, now, renderLandings)
 	section(out, "Needs attention", card.Attention, now, renderAttention)
-	section(out, "Latest events", card.Events, now, new(eventPrinter).render)
+	section(out, "Latest events", card.Events, now, new(EventPrinter).Render)
 }
 
 func renderLaneHead(out *term.Screen, card reads.Card, now time.Time) {

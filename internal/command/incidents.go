@@ -1,4 +1,4 @@
-package cli
+package command
 
 import (
 	"context"
@@ -9,13 +9,12 @@ import (
 	"lanes-index/internal/term"
 )
 
-type incidentsCmd struct {
+type incidents struct {
 	Lane string `placeholder:"L" predictor:"lane" help:"Only those that name or block this lane."`
 	Repo string `placeholder:"R" help:"Only in this repository."`
 	Kind string `placeholder:"K" predictor:"incident" help:"Only this kind, such as collision or long-freeze."`
 	All  bool   `help:"List those that are only to tidy, too."`
 	treesFlag
-	readFlags
 }
 
 type treesFlag struct {
@@ -23,29 +22,22 @@ type treesFlag struct {
 }
 
 // trees is nil unless they were asked for.
-func (f treesFlag) trees(ctx context.Context, a *app, flags readFlags) (*reads.Trees, error) {
-	switch {
-	case !f.Worktrees:
+func (f treesFlag) trees(ctx context.Context, asker Asker) (*reads.Trees, error) {
+	if !f.Worktrees {
 		return nil, nil
-	case flags.At != "":
-		return nil, usagef("--worktrees cannot go with --at: the worktrees have no past")
 	}
-	answer, err := reads.Worktrees{}.Ask(ctx, reads.Session{Workspace: a.chosenWorkspace, Index: flags.Index})
-	if cause := answer.Origin.Fallback; cause != nil && err == nil {
-		a.note("only this workstation's worktrees were read, since the index cannot give the others: " + cause.Error())
-	}
-	return &reads.Trees{Items: answer.Items, Err: err}, nil
+	return asker.Trees(ctx)
 }
 
-func (c incidentsCmd) Run(ctx context.Context, a *app) error {
-	trees, err := c.trees(ctx, a, c.readFlags)
+func (c incidents) Ask(ctx context.Context, asker Asker) (Reply, error) {
+	trees, err := c.trees(ctx, asker)
 	if err != nil {
-		return err
+		return Reply{}, err
 	}
 	if trees != nil && trees.Err != nil {
-		return trees.Err
+		return Reply{}, trees.Err
 	}
-	return read(ctx, a, c.readFlags, reads.Incidents{Lane: c.Lane, Repo: c.Repo, Kind: c.Kind, All: c.All, Trees: trees}.Ask, renderIncidents)
+	return listing(ctx, asker, reads.Incidents{Lane: c.Lane, Repo: c.Repo, Kind: c.Kind, All: c.All, Trees: trees}.Ask, renderIncidents)
 }
 
 var levelStyles = map[incident.Level]term.Style{incident.Act: term.BoldRed, incident.Watch: term.BoldYellow, incident.Tidy: term.Dim}

@@ -1,4 +1,4 @@
-package cli
+package command
 
 import (
 	"context"
@@ -9,15 +9,16 @@ import (
 	"lanes-index/internal/term"
 )
 
-type worktreesCmd struct {
+type worktrees struct {
 	Lane string `arg:"" optional:"" predictor:"lane" help:"Only this lane's."`
-	outputFlags
 }
 
-func (c worktreesCmd) Run(ctx context.Context, a *app) error {
-	answer, err := reads.Worktrees{Lane: c.Lane}.Ask(ctx, reads.Session{Workspace: a.chosenWorkspace, Index: c.Index})
+func (c worktrees) Ask(ctx context.Context, asker Asker) (Reply, error) {
+	answer, origin, err := asker.Worktrees(ctx, reads.Worktrees(c))
 	header := []string{"WORKSTATION", "LANE", "PATH", "BRANCH", "LIFECYCLE", "DIRTY", "UNPUSHED", "SEEN"}
-	return show(a, c.outputFlags, answer, err, table(header, worktreeRow))
+	reply := listOf(answer, table(header, worktreeRow))
+	reply.Origin = origin
+	return reply, err
 }
 
 func worktreeRow(tree reads.Worktree, now time.Time) []term.Cell {

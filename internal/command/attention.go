@@ -1,4 +1,4 @@
-package cli
+package command
 
 import (
 	"cmp"
@@ -10,15 +10,14 @@ import (
 	"lanes-index/internal/term"
 )
 
-type attentionCmd struct {
+type attention struct {
 	Lane string `placeholder:"L" predictor:"lane" help:"Only this lane's."`
 	Repo string `placeholder:"R" help:"Only in this repository."`
 	Kind string `placeholder:"K" predictor:"kind" help:"Only this kind, such as collision or stale-claim."`
-	readFlags
 }
 
-func (c attentionCmd) Run(ctx context.Context, a *app) error {
-	return read(ctx, a, c.readFlags, reads.Attention{Lane: c.Lane, Repo: c.Repo, Kind: c.Kind}.Ask, renderAttention)
+func (c attention) Ask(ctx context.Context, asker Asker) (Reply, error) {
+	return listing(ctx, asker, reads.Attention(c).Ask, renderAttention)
 }
 
 var urgencyStyles = map[reads.Urgency]term.Style{reads.Now: term.BoldRed, reads.Soon: term.BoldYellow, reads.ToKnow: term.Bold}

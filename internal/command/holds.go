@@ -1,4 +1,4 @@
-package cli
+package command
 
 import (
 	"context"
@@ -8,13 +8,12 @@ import (
 	"lanes-index/internal/term"
 )
 
-type whoCmd struct {
+type who struct {
 	Object string `arg:"" help:"owner/repo#12, owner/repo:openspec/changes/<name>, or the URL of a GitHub issue or pull request."`
-	readFlags
 }
 
-func (c whoCmd) Run(ctx context.Context, a *app) error {
-	return read(ctx, a, c.readFlags, reads.Who{Object: c.Object}.Ask, renderWho)
+func (c who) Ask(ctx context.Context, asker Asker) (Reply, error) {
+	return listing(ctx, asker, reads.Who(c).Ask, renderWho)
 }
 
 func renderWho(out *term.Screen, answer reads.Answer[reads.Hold]) {
@@ -39,15 +38,14 @@ func renderWho(out *term.Screen, answer reads.Answer[reads.Hold]) {
 	out.Cells(style.Cell(verdict.Word), term.Plain.Cell(": "+verdict.Detail()))
 }
 
-type holdsCmd struct {
+type holds struct {
 	Lane  string `placeholder:"L" predictor:"lane" help:"Only this lane's."`
 	Repo  string `placeholder:"R" help:"Only in this repository."`
 	Stale bool   `help:"Only claims older than LANES_STALE_HOURS (4) with no pull request."`
-	readFlags
 }
 
-func (c holdsCmd) Run(ctx context.Context, a *app) error {
-	return read(ctx, a, c.readFlags, reads.Holds{Lane: c.Lane, Repo: c.Repo, Stale: c.Stale}.Ask, renderHolds)
+func (c holds) Ask(ctx context.Context, asker Asker) (Reply, error) {
+	return listing(ctx, asker, reads.Holds(c).Ask, renderHolds)
 }
 
 var renderHolds = table([]string{"OBJECT", "LANE", "VERB", "AGE", "NOTE"}, func(h reads.Hold, now time.Time) []term.Cell {
@@ -58,13 +56,12 @@ var renderHolds = table([]string{"OBJECT", "LANE", "VERB", "AGE", "NOTE"}, func(
 	return []term.Cell{term.Plain.Cell(h.Object), laneCell(new(h.Writer())), term.Plain.Cell(h.Verb), age(now, &h.UTC), marks}
 })
 
-type landingsCmd struct {
+type landings struct {
 	Repo string `placeholder:"R" help:"Only in this repository."`
-	readFlags
 }
 
-func (c landingsCmd) Run(ctx context.Context, a *app) error {
-	return read(ctx, a, c.readFlags, reads.Landings{Repo: c.Repo}.Ask, renderLandings)
+func (c landings) Ask(ctx context.Context, asker Asker) (Reply, error) {
+	return listing(ctx, asker, reads.Landings(c).Ask, renderLandings)
 }
 
 var renderLandings = table([]string{"KIND", "LANE", "REPO", "PR", "AGE", "NOTE"}, func(l reads.Landing, now time.Time) []term.Cell {

@@ -1,0 +1,83 @@
+package reads
+
+import (
+	"context"
+	"errors"
+
+	"lanes-index/internal/fault"
+	"lanes-index/internal/lists"
+	"lanes-index/internal/record"
+	"lanes-index/internal/rules"
+	"lanes-index/internal/source"
+	"lanes-index/internal/store"
+)
+
+// Worktrees answers from this workstation's helper or, if the session says so, from every workstation's indexed inventory.
+// It needs no register, and uses one only to follow a lane's names.
+func (s Session) Worktrees(ctx context.Context, q Worktrees) (Answer[Worktree], Origin, error) {
+	p := s.withoutWorkspace()
+	inCheckout := func() *rules.Directory {
+		directory, err := Session{Workspace: s.Workspace}.Directory(ctx)
+		if err != nil {
+			return nil
+		}
+		return &directory
+	}
+	fromIndex := func(ctx context.Context, snapshot *Snapshot) result[Answer[Worktree]] {
+		return snapshot.worktrees(ctx, q, inCheckout)
+	}
+	r := fallingBack(ctx, p, fromIndex, func() (r result[Answer[Worktree]]) {
+		var rows []record.Worktree
+		rows, r.err = source.Inventory(ctx, p.helper)
+		if r.err == nil {
+			r.value, r.err = q.Among(rows, inCheckout)
+		}
+		return r
+	})
+	return r.value, r.origin, r.err
+}
+
+// Worktrees answers from a snapshot of the index that is open already.
+func (s *Snapshot) Worktrees(ctx context.Context, q Worktrees) (Answer[Worktree], Origin, error) {
+	r := s.worktrees(ctx, q, func() *rules.Directory { return nil })
+	return r.value, r.origin, r.err
+}
+
+func (s *Snapshot) worktrees(ctx context.Context, q Worktrees, otherwise func() *rules.Directory) result[Answer[Worktree]] {
+	inventories, rows, err := s.Inventories(ctx)
+	if err != nil {
+		return result[Answer[Worktree]]{err: err}
+	}
+	answer, err := q.Among(rows, func() *rules.Directory {
+		provenance, _, err := s.chooseRegister()
+		if err != nil {
+			return otherwise()
+		}
+		directory, err := s.Records(provenance.Source).Directory(ctx)
+		if err != nil {
+			return otherwise()
+		}
+		return &directory
+	})
+	return result[Answer[Worktree]]{answer, Origin{Engine: s.Engine, Inventories: inventories}, err}
+}
+
+// Inventories returns the inventories whose rows are whole, and all their rows. It fails if there is none.
+func (s *Snapshot) Inventories(ctx context.Context) ([]store.Provenance, []record.Worktree, error) {
+	sources := lists.Where(s.Sources, func(p store.Provenance) bool { return p.IsInventory() && !p.RowsMissing })
+	if len(sources) == 0 {
+		return nil, nil, fault.Wiped.Errorf("%w; run `lanes-index sync --source inventory`", ErrNoInventory)
+	}
+	var trees []record.Worktree
+	for _, inventory := range sources {
+		rows, err := s.Records(inventory.Source).Tables(ctx, record.Worktrees)
+		if err != nil {
+			return nil, nil, err
+		}
+		trees = append(trees, rows.Worktrees...)
+	}
+	return sources, trees, nil
+}
+
+// ErrNoInventory tells an index that knows of no worktrees from workstations that have none.
+var ErrNoInventory = errors.New("the index holds no inventory")
