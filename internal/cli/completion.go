@@ -13,6 +13,7 @@ import (
 
 	"lanes-index/internal/config"
 	"lanes-index/internal/reads"
+	"lanes-index/internal/reads/open"
 	"lanes-index/internal/register"
 )
 
@@ -73,7 +74,7 @@ func completeAndExit(ctx context.Context, parser *kong.Kong) {
 	}
 	lanes := complete.PredictFunc(func(complete.Args) []string {
 		// The library shows a predictor only its own command's words.
-		var session reads.Session
+		var session open.Session
 		words := strings.Fields(strings.ReplaceAll(os.Getenv("COMP_LINE"), "--workspace=", "--workspace "))
 		if at := slices.Index(words, "--workspace"); at >= 0 && at+1 < len(words) {
 			session.Workspace = words[at+1]
@@ -89,7 +90,7 @@ func completeAndExit(ctx context.Context, parser *kong.Kong) {
 		kongplete.WithPredictor("lane", lanes),
 		kongplete.WithPredictor("kind", complete.PredictSet(reads.KindNames()...)),
 		kongplete.WithPredictor("incident", complete.PredictSet(reads.IncidentKinds()...)),
-		kongplete.WithPredictor("register", complete.PredictSet(reads.AllSources, "register:")),
+		kongplete.WithPredictor("register", complete.PredictSet(open.AllSources, "register:")),
 		kongplete.WithPredictor("dir", complete.PredictFunc(folders)),
 		kongplete.WithPredictor("source", complete.PredictSet("register", "inventory")))
 }

@@ -5,13 +5,14 @@ import (
 
 	"lanes-index/internal/command"
 	"lanes-index/internal/reads"
+	"lanes-index/internal/reads/open"
 	"lanes-index/internal/record"
 	"lanes-index/internal/term"
 )
 
 // feed is timeline with --after or --follow. It prints a cursor after each batch.
 func (r reader) feed(ctx context.Context, flags command.Timeline) error {
-	if r.session.Source == reads.AllSources {
+	if r.session.Source == open.AllSources {
 		return usagef("--after and --follow read one checkout's history, so they cannot go with --source all")
 	}
 	var printer command.EventPrinter
@@ -26,8 +27,8 @@ func (r reader) feed(ctx context.Context, flags command.Timeline) error {
 	if flags.Follow {
 		ctx = whileReadBySomeone(ctx)
 	}
-	feed := reads.Feed{Timeline: flags.Question(), After: after, Follow: flags.Follow}
-	return feed.Run(ctx, r.session, func(batch reads.Answer[reads.TimelineItem], origin reads.Origin) error {
+	feed := open.Feed{Timeline: flags.Question(), After: after, Follow: flags.Follow}
+	return feed.Run(ctx, r.session, func(batch reads.Answer[reads.TimelineItem], origin open.Origin) error {
 		if flags.Follow {
 			defer r.noteCursor(origin)
 			return r.showFollowed(batch, &printer)
@@ -38,7 +39,7 @@ func (r reader) feed(ctx context.Context, flags command.Timeline) error {
 	})
 }
 
-func (r reader) noteCursor(origin reads.Origin) {
+func (r reader) noteCursor(origin open.Origin) {
 	r.notes.Linef("cursor: %s", origin.Commit)
 	_ = r.notes.Flush() // there is nowhere left to report it
 }

@@ -10,6 +10,7 @@ import (
 	"lanes-index/internal/fault"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/reads"
+	"lanes-index/internal/reads/open"
 	"lanes-index/internal/term"
 )
 
@@ -52,7 +53,7 @@ func (c workstationsCmd) Run(ctx context.Context, a *app) error {
 }
 
 func (c readCmd) Run(ctx context.Context, a *app) error {
-	r := reader{a, c.JSON, reads.Session{Workspace: a.chosenWorkspace, Index: c.Index, Source: c.Source, At: c.At}}
+	r := reader{a, c.JSON, open.Session{Workspace: a.chosenWorkspace, Index: c.Index, Source: c.Source, At: c.At}}
 	if timeline, is := c.Own.(*command.Timeline); is && (timeline.After != nil || timeline.Follow) {
 		return r.feed(ctx, *timeline)
 	}
@@ -63,16 +64,16 @@ func (c readCmd) Run(ctx context.Context, a *app) error {
 type reader struct {
 	*app
 	json    bool
-	session reads.Session
+	session open.Session
 }
 
 func (r reader) Ask(ctx context.Context, question command.Question) (command.Reply, error) {
-	reply, origin, err := reads.Ask(ctx, r.session, question)
+	reply, origin, err := open.Ask(ctx, r.session, question)
 	reply.Origin = origin
 	return reply, err
 }
 
-func (r reader) Worktrees(ctx context.Context, question reads.Worktrees) (reads.Answer[reads.Worktree], reads.Origin, error) {
+func (r reader) Worktrees(ctx context.Context, question reads.Worktrees) (reads.Answer[reads.Worktree], open.Origin, error) {
 	return r.session.Worktrees(ctx, question)
 }
 
@@ -119,7 +120,7 @@ func (r reader) show(reply command.Reply, failure error) error {
 	return nil
 }
 
-func (a *app) noteOrigin(origin reads.Origin) {
+func (a *app) noteOrigin(origin open.Origin) {
 	for _, line := range origin.Lines() {
 		a.notes.Linef("%s", line)
 		_ = a.notes.Flush() // there is nowhere left to report it

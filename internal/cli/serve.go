@@ -9,6 +9,7 @@ import (
 	"lanes-index/internal/config"
 	"lanes-index/internal/fault"
 	"lanes-index/internal/reads"
+	"lanes-index/internal/reads/open"
 	"lanes-index/internal/register"
 	"lanes-index/internal/store"
 	"lanes-index/internal/web"
@@ -46,7 +47,7 @@ func (c serveCmd) Run(ctx context.Context, a *app) error {
 
 // options refuses what no later sync could mend. A missing index is not that: the pages explain it.
 func (c serveCmd) options(ctx context.Context, a *app) (web.Options, error) {
-	options := web.Options{Index: reads.Index{Config: config.Locate()}, AnyAddress: c.AllowRemote, Hosts: c.AllowHost}
+	options := web.Options{Index: open.Index{Config: config.Locate()}, AnyAddress: c.AllowRemote, Hosts: c.AllowHost}
 	for part := range strings.FieldsFuncSeq(c.BasePath, func(r rune) bool { return r == '/' }) {
 		if !register.IsLaneName(part) || strings.Trim(part, ".") == "" {
 			return options, usagef("--base-path %s is not a plain path; use letters, digits and ._- between slashes, as in /team", c.BasePath)

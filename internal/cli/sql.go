@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"lanes-index/internal/reads"
+	"lanes-index/internal/reads/open"
 	"lanes-index/internal/register"
 	"lanes-index/internal/store/driver"
 
@@ -33,7 +33,7 @@ func (c sqlCmd) Run(ctx context.Context, a *app) error {
 	}
 	var result driver.Result
 	var queryErr error
-	err = reads.Index{Config: config.Locate()}.Read(ctx, func(snapshot *reads.Snapshot) error {
+	err = open.Index{Config: config.Locate()}.Read(ctx, func(snapshot *open.Snapshot) error {
 		for _, caveat := range snapshot.Caveats() {
 			a.note(caveat)
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"lanes-index/internal/reads"
+	"lanes-index/internal/reads/open"
 	"lanes-index/internal/term"
 )
 
@@ -17,7 +18,7 @@ type Asker interface {
 	// Ask chooses a view, puts a question to it, and adds the reply's origin, also to one that failed.
 	Ask(ctx context.Context, question Question) (Reply, error)
 	// Worktrees has no use for a view.
-	Worktrees(ctx context.Context, question reads.Worktrees) (reads.Answer[reads.Worktree], reads.Origin, error)
+	Worktrees(ctx context.Context, question reads.Worktrees) (reads.Answer[reads.Worktree], open.Origin, error)
 	// Trees has all of them, for a question about unsaved work.
 	Trees(ctx context.Context) (*reads.Trees, error)
 }
@@ -31,7 +32,7 @@ type Reply struct {
 	JSON any
 	// Text prints it for a person.
 	Text     func(out *term.Screen, how Invocation)
-	Origin   reads.Origin
+	Origin   open.Origin
 	Warnings []string
 	Notes    []reads.Note
 	// Empty means that there are no items, and Incomplete is that of the answer.
@@ -45,7 +46,7 @@ type Reply struct {
 type Invocation struct {
 	Workspace, At, Source string
 	Index                 bool
-	Origin                reads.Origin
+	Origin                open.Origin
 }
 
 // renderer prints an answer for a person.

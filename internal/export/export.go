@@ -13,7 +13,7 @@ import (
 	"lanes-index/internal/config"
 	"lanes-index/internal/fault"
 	"lanes-index/internal/helper"
-	"lanes-index/internal/reads"
+	"lanes-index/internal/reads/open"
 	"lanes-index/internal/record"
 	"lanes-index/internal/source"
 	"lanes-index/internal/statedir"
@@ -26,11 +26,11 @@ import (
 const deadline = 25 * time.Second
 
 // gatherer emits an export's files, and returns the lines of meta that follow store=.
-type gatherer func(ctx context.Context, snapshot *reads.Snapshot, emit func(part)) (meta []string, err error)
+type gatherer func(ctx context.Context, snapshot *open.Snapshot, emit func(part)) (meta []string, err error)
 
 // Register exports the register that --source names, or else the workspace's.
 func Register(ctx context.Context, dir, typedSource, chosenWorkspace string) error {
-	return run(ctx, dir, func(index reads.Index) (reads.Index, error) {
+	return run(ctx, dir, func(index open.Index) (open.Index, error) {
 		index, err := index.Named(typedSource)
 		if index.All {
 			return index, fault.Refused.Errorf("export writes one register; give --source register:<repository>")
@@ -44,7 +44,7 @@ func Register(ctx context.Context, dir, typedSource, chosenWorkspace string) err
 }
 
 // gatherRegister takes rows that an upgrade has left to be derived again too: the lines are the same in every schema.
-func gatherRegister(ctx context.Context, snapshot *reads.Snapshot, emit func(part)) ([]string, error) {
+func gatherRegister(ctx context.Context, snapshot *open.Snapshot, emit func(part)) ([]string, error) {
 	provenance, err := snapshot.Find(snapshot.SourceName())
 	if err == nil {
 		err = provenance.CheckWhole()
@@ -58,10 +58,10 @@ func gatherRegister(ctx context.Context, snapshot *reads.Snapshot, emit func(par
 
 // Worktrees exports every workstation's inventory.
 func Worktrees(ctx context.Context, dir string) error {
-	return run(ctx, dir, func(index reads.Index) (reads.Index, error) { return index, nil }, gatherWorktrees)
+	return run(ctx, dir, func(index open.Index) (open.Index, error) { return index, nil }, gatherWorktrees)
 }
 
-func gatherWorktrees(ctx context.Context, snapshot *reads.Snapshot, emit func(part)) ([]string, error) {
+func gatherWorktrees(ctx context.Context, snapshot *open.Snapshot, emit func(part)) ([]string, error) {
 	sources, trees, err := snapshot.Inventories(ctx)
 	if err != nil {
 		return nil, err
@@ -88,18 +88,18 @@ func inventoryMeta(sources []store.Provenance) (meta []string) {
 }
 
 // run writes what gather emits and then meta, or else why.
-func run(ctx context.Context, dir string, choose func(reads.Index) (reads.Index, error), gather gatherer) error {
+func run(ctx context.Context, dir string, choose func(open.Index) (open.Index, error), gather gatherer) error {
 	ctx, cancel := context.WithTimeout(ctx, deadline)
 	defer cancel()
 	noMeta := part{name: "meta", absent: true}
 	err := writeParts(dir, func(emit func(part)) error {
 		emit(noMeta)
 		emit(part{name: "why", absent: true})
-		index, err := choose(reads.Index{Config: config.Locate(), ObeysOff: true})
+		index, err := choose(open.Index{Config: config.Locate(), ObeysOff: true})
 		if err != nil {
 			return err
 		}
-		return index.Read(ctx, func(snapshot *reads.Snapshot) error {
+		return index.Read(ctx, func(snapshot *open.Snapshot) error {
 			meta, err := gather(ctx, snapshot, emit)
 			if err == nil {
 				emit(part{name: "meta", lines: append([]string{"store=" + snapshot.Engine}, meta...)})

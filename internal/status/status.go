@@ -13,7 +13,7 @@ import (
 	"lanes-index/internal/fault"
 	"lanes-index/internal/helper"
 	"lanes-index/internal/hook"
-	"lanes-index/internal/reads"
+	"lanes-index/internal/reads/open"
 	"lanes-index/internal/record"
 	"lanes-index/internal/statedir"
 	"lanes-index/internal/workspace"
@@ -157,7 +157,7 @@ func (r *Report) addIndex(ctx context.Context) error {
 	if cfg.Store == config.Postgres {
 		r.Location = cfg.Schema
 	}
-	return reads.Index{Config: location}.Read(ctx, func(snapshot *reads.Snapshot) error {
+	return open.Index{Config: location}.Read(ctx, func(snapshot *open.Snapshot) error {
 		r.Schema = new(record.Schema)
 		for _, provenance := range snapshot.Sources {
 			s := r.source(provenance.Source)

@@ -12,6 +12,7 @@ import (
 	"lanes-index/internal/fault"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/reads"
+	"lanes-index/internal/reads/open"
 	"lanes-index/internal/record"
 	"lanes-index/internal/store"
 )
@@ -43,7 +44,7 @@ type apiFailure struct {
 
 // apiAsker is the API's command.Asker.
 type apiAsker struct {
-	*reads.Snapshot
+	*open.Snapshot
 	settings reads.Settings
 }
 
@@ -53,7 +54,7 @@ func (a apiAsker) Ask(ctx context.Context, question command.Question) (command.R
 		return command.Reply{}, err
 	}
 	view.Widen = nil // the API has no notes
-	reply, origin, err := reads.AskIndexed(ctx, view, question)
+	reply, origin, err := open.AskIndexed(ctx, view, question)
 	reply.Origin = origin
 	if err == nil && reply.Incomplete && reply.Empty {
 		err = fault.Wiped.Errorf("UNKNOWN: the registers that answered have nothing, and %s needs a sync", origin.LeftOut[0].Source)
@@ -73,7 +74,7 @@ func bodyOf(reply command.Reply) (apiAnswer, error) {
 	items, err := json.Marshal(reply.JSON)
 	return apiAnswer{
 		Source: cmp.Or(origin.Source, strings.Join(inventories, ", ")), Commit: record.NullIfEmpty(origin.Commit), Lag: origin.Lag, Items: items,
-		Registers: lists.Map(origin.Registers, func(each reads.Origin) apiRegister {
+		Registers: lists.Map(origin.Registers, func(each open.Origin) apiRegister {
 			return apiRegister{each.Source, each.Commit, each.IndexedUTC, each.Lag}
 		}),
 		LeftOut: origin.LeftOut,
@@ -118,7 +119,7 @@ func (s *site) answerAPI(r *http.Request) (answer apiAnswer, _ error) {
 	if read.Heavy {
 		turns = s.searches
 	}
-	err = turns.read(r.Context(), index, func(ctx context.Context, snapshot *reads.Snapshot) error {
+	err = turns.read(r.Context(), index, func(ctx context.Context, snapshot *open.Snapshot) error {
 		reply, err := flags.Ask(ctx, apiAsker{snapshot, s.Settings})
 		if err == nil {
 			answer, err = bodyOf(reply)

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"lanes-index/internal/config"
-	"lanes-index/internal/reads"
+	"lanes-index/internal/reads/open"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/statedir"
@@ -15,7 +15,7 @@ import (
 
 // freshness is what every page says about the snapshot that it shows. Its source is empty if no register can answer.
 type freshness struct {
-	reads.Origin
+	open.Origin
 	// Synced is later than IndexedUTC if this workstation has since found nothing new. Of several registers, it is the earliest.
 	Synced string
 	// Of several registers, LongestUnsynced is the one with that time, and Lagging the one whose lag is known.
@@ -45,7 +45,7 @@ func (f freshness) InDoubt() bool { return f.Behind() > 0 || len(f.Failures)+len
 func journal() statedir.Journal { return statedir.Dir(config.StateDir()).Journal() }
 
 // lastFetch asks git while the page is loaded.
-func lastFetch(ctx context.Context, index reads.Index) <-chan string {
+func lastFetch(ctx context.Context, index open.Index) <-chan string {
 	fetched := make(chan string, 1)
 	go func() {
 		defer close(fetched)
@@ -59,7 +59,7 @@ func lastFetch(ctx context.Context, index reads.Index) <-chan string {
 	return fetched
 }
 
-func (s *site) freshnessOf(v *visit, index reads.Index, fetched string) freshness {
+func (s *site) freshnessOf(v *visit, index open.Index, fetched string) freshness {
 	f, attempts := freshness{HasCheckout: index.Checkout != nil, Fetched: fetched}, journal()
 	synced := func(source, indexed string) string { return max(indexed, attempts[source].LastSuccess) }
 	if v.view != nil {
@@ -89,7 +89,7 @@ func (s *site) freshnessOf(v *visit, index reads.Index, fetched string) freshnes
 	choose := func(source, name, at string) {
 		f.Choices = append(f.Choices, registerChoice{link{name, v.links.in(source).To("/")}, at, source == f.Source})
 	}
-	choose(reads.AllSources, "All registers", "")
+	choose(open.AllSources, "All registers", "")
 	for _, provenance := range v.snapshot.Sources {
 		if provenance.IsRegister() {
 			choose(provenance.Source, names[provenance.Source], synced(provenance.Source, provenance.IndexedUTC))

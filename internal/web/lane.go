@@ -10,6 +10,7 @@ import (
 	"lanes-index/internal/incident"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/reads"
+	"lanes-index/internal/reads/open"
 	"lanes-index/internal/record"
 )
 
@@ -74,7 +75,7 @@ func loadLane(ctx context.Context, v *visit) (p lanePage, err error) {
 
 func (p *lanePage) loadTrees(ctx context.Context, v *visit, lane ident.Lane) error {
 	all, _, err := v.snapshot.Worktrees(ctx, reads.Worktrees{})
-	p.NoInventory = errors.Is(err, reads.ErrNoInventory)
+	p.NoInventory = errors.Is(err, open.ErrNoInventory)
 	if err != nil && !p.NoInventory {
 		return err
 	}

@@ -14,13 +14,14 @@ import (
 	"lanes-index/internal/lists"
 	"lanes-index/internal/quote"
 	"lanes-index/internal/reads"
+	"lanes-index/internal/reads/open"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/store"
 )
 
 // checkHealth is the whole of /healthz, and decides lanes_index_up.
-func (s *site) checkHealth(ctx context.Context, snapshot *reads.Snapshot) error {
+func (s *site) checkHealth(ctx context.Context, snapshot *open.Snapshot) error {
 	_, err := snapshot.Named(ctx, s.Settings)
 	return err
 }
@@ -71,7 +72,7 @@ func (s *site) metrics(w http.ResponseWriter, r *http.Request) {
 		landings:    gauge{name: "lanes_index_open_landings", help: "Landings that are open now."},
 		freezeAge:   gauge{name: "lanes_index_oldest_freeze_age_seconds", help: "Age of the oldest open freeze, or 0 for none. Absent if none of them has a stamp."},
 	}
-	err := s.scrapes.read(r.Context(), s.Index, func(ctx context.Context, snapshot *reads.Snapshot) error {
+	err := s.scrapes.read(r.Context(), s.Index, func(ctx context.Context, snapshot *open.Snapshot) error {
 		if err := s.checkHealth(ctx, snapshot); err != nil {
 			return err
 		}
@@ -105,7 +106,7 @@ func secondsSince(stamp string) (int64, bool) {
 	return max(0, int64(time.Since(t).Seconds())), ok
 }
 
-func (g *gauges) addSource(ctx context.Context, snapshot *reads.Snapshot, provenance store.Provenance, lastSuccess string) error {
+func (g *gauges) addSource(ctx context.Context, snapshot *open.Snapshot, provenance store.Provenance, lastSuccess string) error {
 	source := provenance.Source
 	if lag := snapshot.Lag(ctx, provenance); lag != nil {
 		g.lag.set(int64(*lag), "source", source)
@@ -126,7 +127,7 @@ func (g *gauges) addSource(ctx context.Context, snapshot *reads.Snapshot, proven
 }
 
 // addRegister passes over any other source, and a register that cannot answer.
-func (g *gauges) addRegister(ctx context.Context, snapshot *reads.Snapshot, provenance store.Provenance, settings reads.Settings) error {
+func (g *gauges) addRegister(ctx context.Context, snapshot *open.Snapshot, provenance store.Provenance, settings reads.Settings) error {
 	canAnswer := provenance.IsRegister() && provenance.CheckCurrent() == nil
 	if !canAnswer {
 		return nil
@@ -165,7 +166,7 @@ func (g *gauges) addRegister(ctx context.Context, snapshot *reads.Snapshot, prov
 }
 
 // addBetweenRegisters counts the incidents between registers, under the source "all".
-func (g *gauges) addBetweenRegisters(ctx context.Context, snapshot *reads.Snapshot, settings reads.Settings) error {
+func (g *gauges) addBetweenRegisters(ctx context.Context, snapshot *open.Snapshot, settings reads.Settings) error {
 	if len(snapshot.ShortNames()) < 2 {
 		return nil
 	}
@@ -174,7 +175,7 @@ func (g *gauges) addBetweenRegisters(ctx context.Context, snapshot *reads.Snapsh
 		return err
 	}
 	all, err := reads.Incidents{}.Ask(ctx, view.View)
-	g.addIncidents(reads.AllSources, lists.Where(all.Items, func(i incident.Incident) bool { return i.Register == nil }), incident.KindsBetweenRegisters)
+	g.addIncidents(open.AllSources, lists.Where(all.Items, func(i incident.Incident) bool { return i.Register == nil }), incident.KindsBetweenRegisters)
 	return err
 }
 

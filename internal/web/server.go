@@ -14,12 +14,13 @@ import (
 	"time"
 
 	"lanes-index/internal/reads"
+	"lanes-index/internal/reads/open"
 	"lanes-index/internal/steps"
 )
 
 // Options say what the dashboard shows, and to whom.
 type Options struct {
-	Index    reads.Index
+	Index    open.Index
 	Settings reads.Settings
 	// BasePath is empty, or a path such as /team under which everything is served.
 	BasePath string

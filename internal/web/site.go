@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"lanes-index/internal/fault"
-	"lanes-index/internal/reads"
+	"lanes-index/internal/reads/open"
 	"lanes-index/internal/store"
 )
 
@@ -27,7 +27,7 @@ type queue chan struct{}
 func newQueue(width int) queue { return make(queue, width) }
 
 // read connects for one request.
-func (q queue) read(ctx context.Context, index reads.Index, use func(context.Context, *reads.Snapshot) error) error {
+func (q queue) read(ctx context.Context, index open.Index, use func(context.Context, *open.Snapshot) error) error {
 	select {
 	case q <- struct{}{}:
 		defer func() { <-q }()
@@ -38,7 +38,7 @@ func (q queue) read(ctx context.Context, index reads.Index, use func(context.Con
 	}
 	ctx, cancel := context.WithTimeout(ctx, readDeadline)
 	defer cancel()
-	return index.Read(ctx, func(snapshot *reads.Snapshot) error { return use(ctx, snapshot) })
+	return index.Read(ctx, func(snapshot *open.Snapshot) error { return use(ctx, snapshot) })
 }
 
 type site struct {
@@ -109,7 +109,7 @@ func serve[T any](s *site, p page[T]) http.HandlerFunc {
 		if err != nil {
 			err = fault.BadInput.Errorf("%w", err)
 		} else {
-			err = cmp.Or(p.queue, s.pages).read(r.Context(), index, func(ctx context.Context, snapshot *reads.Snapshot) error {
+			err = cmp.Or(p.queue, s.pages).read(r.Context(), index, func(ctx context.Context, snapshot *open.Snapshot) error {
 				v.snapshot = snapshot
 				return build(ctx, s, p, v, index, &f)
 			})
@@ -136,7 +136,7 @@ func serve[T any](s *site, p page[T]) http.HandlerFunc {
 }
 
 // build fills a frame, unless the browser has that version already.
-func build[T any](ctx context.Context, s *site, p page[T], v *visit, index reads.Index, f *frame[T]) (err error) {
+func build[T any](ctx context.Context, s *site, p page[T], v *visit, index open.Index, f *frame[T]) (err error) {
 	fetched := lastFetch(ctx, index)
 	v.view, err = v.snapshot.Named(ctx, v.settings)
 	if v.parameter("source") != "" && fault.KindOf(err) == fault.Wiped && slices.ContainsFunc(v.snapshot.Sources, store.Provenance.IsRegister) {
@@ -149,7 +149,7 @@ func build[T any](ctx context.Context, s *site, p page[T], v *visit, index reads
 	}
 	// Only a register that is there gets links of its own, so no visitor can make the templates grow.
 	if v.parameter("source") != "" && err == nil {
-		v.links.source = reads.AllSources
+		v.links.source = open.AllSources
 		if !index.All {
 			v.links.source = v.view.Registers[0].Source
 		}

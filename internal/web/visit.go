@@ -10,6 +10,7 @@ import (
 
 	"lanes-index/internal/ident"
 	"lanes-index/internal/reads"
+	"lanes-index/internal/reads/open"
 	"lanes-index/internal/reads/team"
 	"lanes-index/internal/store"
 )
@@ -18,9 +19,9 @@ import (
 type visit struct {
 	request  *http.Request
 	links    links
-	snapshot *reads.Snapshot
+	snapshot *open.Snapshot
 	// view is nil if no register can answer, which only a page that does without one can meet.
-	view     *reads.Indexed
+	view     *open.Indexed
 	settings reads.Settings
 
 	// A page may set these: its status if that is not 200, and where to ask for its next version if that is not its own URL.

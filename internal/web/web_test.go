@@ -20,6 +20,7 @@ import (
 	"lanes-index/internal/finding"
 	"lanes-index/internal/helper"
 	"lanes-index/internal/reads"
+	"lanes-index/internal/reads/open"
 	"lanes-index/internal/sync"
 	"lanes-index/internal/testbed"
 	"lanes-index/internal/testbed/story"
@@ -49,7 +50,7 @@ func newDashboard(t *testing.T, e *testbed.Estate) dashboard {
 	t.Helper()
 	e.Configure(e.Store.Settings())
 	options := Options{
-		Index: reads.Index{
+		Index: open.Index{
 			Config: config.Location{Path: e.ConfigPath()}, Source: testbed.Source,
 			Checkout: &workspace.Workspace{Root: e.Workspace, Branch: "main", Source: testbed.Source},
 		},

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"lanes-index/internal/reads"
+	"lanes-index/internal/reads/open"
 	"lanes-index/internal/record"
 	"lanes-index/internal/store"
 )
@@ -52,7 +53,7 @@ type worktreesPage struct {
 
 func loadWorktrees(ctx context.Context, v *visit) (p worktreesPage, _ error) {
 	answer, origin, err := v.snapshot.Worktrees(ctx, reads.Worktrees{})
-	if err != nil && !errors.Is(err, reads.ErrNoInventory) {
+	if err != nil && !errors.Is(err, open.ErrNoInventory) {
 		return p, err
 	}
 	rows, err := treeRows(ctx, v, answer.Items)

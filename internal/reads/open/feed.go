@@ -1,4 +1,4 @@
-package reads
+package open
 
 import (
 	"context"
@@ -7,6 +7,7 @@ import (
 
 	"lanes-index/internal/fault"
 	"lanes-index/internal/git"
+	"lanes-index/internal/reads"
 	"lanes-index/internal/record"
 	"lanes-index/internal/source"
 	"lanes-index/internal/source/direct"
@@ -14,7 +15,7 @@ import (
 
 // Feed is the events whose lines have landed since a commit, whatever their stamps.
 type Feed struct {
-	Timeline
+	reads.Timeline
 	After  string // empty for the tip
 	Follow bool
 }
@@ -24,7 +25,7 @@ const feedPoll = 400 * time.Millisecond
 
 // Run emits one batch and, when following, one more each time that the branch moves, until ctx ends or Until has passed.
 // The commit in a batch's origin is the cursor from which to go on.
-func (f Feed) Run(ctx context.Context, s Session, emit func(Answer[TimelineItem], Origin) error) error {
+func (f Feed) Run(ctx context.Context, s Session, emit func(reads.Answer[reads.TimelineItem], Origin) error) error {
 	switch {
 	case s.Index:
 		return fault.BadInput.Errorf("--after and --follow cannot go with --index: the index has only the present, and git is the history")
@@ -35,7 +36,7 @@ func (f Feed) Run(ctx context.Context, s Session, emit func(Answer[TimelineItem]
 	if err != nil {
 		return err
 	}
-	window, err := Settings{}.Window(time.Now(), "", f.Until)
+	window, err := reads.Settings{}.Window(time.Now(), "", f.Until)
 	if err != nil {
 		return err
 	}
@@ -94,7 +95,7 @@ func (r *feedReader) next(ctx context.Context) (batch, error) {
 
 // batch is the events between the cursor and a later commit, and that commit's view.
 type batch struct {
-	Answer[TimelineItem]
+	reads.Answer[reads.TimelineItem]
 	origin  Origin
 	sources *direct.Rows
 }
@@ -133,7 +134,7 @@ func (r *feedReader) shorten(ctx context.Context, objects *git.Objects, at momen
 		}
 		tried, err := r.upTo(ctx, objects, moment{commit: commit, now: at.now}, false)
 		switch {
-		case errors.Is(err, source.ErrNoRegister) || IsAnswer(err): // the register, or the lane asked for, began later
+		case errors.Is(err, source.ErrNoRegister) || reads.IsAnswer(err): // the register, or the lane asked for, began later
 			low = middle + 1
 		case err != nil:
 			return whole, err
@@ -145,10 +146,10 @@ func (r *feedReader) shorten(ctx context.Context, objects *git.Objects, at momen
 	}
 	if len(within.Items) == 0 {
 		within = over
-		within.Notes = append(within.Notes, Note{Kind: CommitOverLimit, Count: len(over.Items)})
+		within.Notes = append(within.Notes, reads.Note{Kind: reads.CommitOverLimit, Count: len(over.Items)})
 	}
 	if within.origin.Commit != at.commit.ID && !r.Follow {
-		within.Notes = append(within.Notes, Note{Kind: MoreHaveLanded})
+		within.Notes = append(within.Notes, reads.Note{Kind: reads.MoreHaveLanded})
 	}
 	return within, nil
 }

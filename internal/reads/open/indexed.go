@@ -1,4 +1,4 @@
-package reads
+package open
 
 import (
 	"cmp"
@@ -10,6 +10,7 @@ import (
 	"lanes-index/internal/fault"
 	"lanes-index/internal/ident"
 	"lanes-index/internal/lists"
+	"lanes-index/internal/reads"
 	"lanes-index/internal/reads/team"
 	"lanes-index/internal/register"
 	"lanes-index/internal/source/delta"
@@ -19,7 +20,7 @@ import (
 
 // Indexed is a view of the index, and where its rows came from.
 type Indexed struct {
-	*View
+	*reads.View
 	origin func() Origin
 }
 
@@ -27,7 +28,7 @@ type Indexed struct {
 func (ix *Indexed) Origin() Origin { return ix.origin() }
 
 // Named opens what the index names: one register, or all.
-func (s *Snapshot) Named(ctx context.Context, settings Settings) (*Indexed, error) {
+func (s *Snapshot) Named(ctx context.Context, settings reads.Settings) (*Indexed, error) {
 	if s.index.All {
 		return s.Team(ctx, settings)
 	}
@@ -35,7 +36,7 @@ func (s *Snapshot) Named(ctx context.Context, settings Settings) (*Indexed, erro
 }
 
 // Register opens the register that is meant, through the aliases with which it was indexed.
-func (s *Snapshot) Register(ctx context.Context, settings Settings) (*Indexed, error) {
+func (s *Snapshot) Register(ctx context.Context, settings reads.Settings) (*Indexed, error) {
 	provenance, note, err := s.chooseRegister()
 	if err != nil {
 		return nil, err
@@ -58,10 +59,10 @@ func (s *Snapshot) Register(ctx context.Context, settings Settings) (*Indexed, e
 }
 
 // Alone opens any register whose provenance is current, with no notes on the others.
-func (s *Snapshot) Alone(ctx context.Context, provenance store.Provenance, settings Settings) (*View, error) {
+func (s *Snapshot) Alone(ctx context.Context, provenance store.Provenance, settings reads.Settings) (*reads.View, error) {
 	records := s.Records(provenance.Source)
 	aliases, err := records.Repos(ctx)
-	return &View{
+	return &reads.View{
 		Settings: settings, Now: time.Now(), Rows: records, Registers: ident.Registers{ident.Alone(provenance.Source, aliases)},
 		Commit: provenance.Commit, AmongOthers: len(s.registers()) > 1,
 	}, err
@@ -85,10 +86,10 @@ func (s *Snapshot) Lag(ctx context.Context, provenance store.Provenance) *int {
 }
 
 // LeftOut lists the store's registers that cannot answer.
-func (s *Snapshot) LeftOut() (left []LeftOut) {
+func (s *Snapshot) LeftOut() (left []reads.LeftOut) {
 	for _, provenance := range s.registers() {
 		if err := provenance.CheckCurrent(); err != nil {
-			left = append(left, LeftOut{Source: provenance.Source, Cause: err.Error()})
+			left = append(left, reads.LeftOut{Source: provenance.Source, Cause: err.Error()})
 		}
 	}
 	return left
@@ -106,7 +107,7 @@ func (s *Snapshot) registerNames() []string {
 }
 
 // Team opens every register that can answer, as one view.
-func (s *Snapshot) Team(ctx context.Context, settings Settings) (*Indexed, error) {
+func (s *Snapshot) Team(ctx context.Context, settings reads.Settings) (*Indexed, error) {
 	origins := lists.Map(s.current(), func(p store.Provenance) func() Origin { return s.originOf(ctx, p) })
 	registers, err := s.introduced(ctx)
 	if err != nil {
@@ -138,29 +139,29 @@ func (s *Snapshot) introduced(ctx context.Context) (ident.Registers, error) {
 	return registers, err
 }
 
-func (s *Snapshot) join(registers ident.Registers, settings Settings) *View {
+func (s *Snapshot) join(registers ident.Registers, settings reads.Settings) *reads.View {
 	members := lists.Map(registers, func(r *ident.Register) team.Member { return team.Member{Register: r, Rows: s.Records(r.Source)} })
-	return &View{
+	return &reads.View{
 		Settings: settings, Now: time.Now(), Rows: team.Join(members, s.Together), Registers: registers,
 		LeftOut: s.LeftOut(), AmongOthers: len(registers) < len(s.registers()),
 	}
 }
 
 // widening opens the other registers once, however many questions of a page want them.
-func (s *Snapshot) widening(ctx context.Context, own string, settings Settings) func() (Wider, error) {
-	return sync.OnceValues(func() (Wider, error) {
+func (s *Snapshot) widening(ctx context.Context, own string, settings reads.Settings) func() (reads.Wider, error) {
+	return sync.OnceValues(func() (reads.Wider, error) {
 		registers, err := s.introduced(ctx)
 		if err != nil {
-			return Wider{}, err
+			return reads.Wider{}, err
 		}
 		others := lists.Where(registers, func(r *ident.Register) bool { return r.Source != own })
-		return Wider{All: s.join(registers, settings), Others: s.join(others, settings)}, nil
+		return reads.Wider{All: s.join(registers, settings), Others: s.join(others, settings)}, nil
 	})
 }
 
 // useAliases has one register's view see repositories as a checkout does. It fails if the stored
 // answers were derived otherwise, since they would then not equal those of the sources.
-func (s *Snapshot) useAliases(ctx context.Context, view *View, files []workspace.AliasFile) error {
+func (s *Snapshot) useAliases(ctx context.Context, view *reads.View, files []workspace.AliasFile) error {
 	source, stored, here := view.Registers[0].Source, view.Registers[0].Own, workspace.Aliases(files)
 	view.Registers, view.AliasFiles = ident.Registers{ident.Alone(source, here)}, files
 	if maps.Equal(stored, here) {

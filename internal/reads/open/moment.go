@@ -1,4 +1,4 @@
-package reads
+package open
 
 import (
 	"context"
@@ -9,6 +9,7 @@ import (
 	"lanes-index/internal/fault"
 	"lanes-index/internal/git"
 	"lanes-index/internal/loader"
+	"lanes-index/internal/reads"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
@@ -29,7 +30,7 @@ func (p *place) moment(ctx context.Context, objects *git.Objects) (moment, error
 	if err != nil || p.At == "" {
 		return moment{commit: tip, now: time.Now()}, err
 	}
-	when, isTime := ParseWhen(p.At, time.Now(), nil)
+	when, isTime := reads.ParseWhen(p.At, time.Now(), nil)
 	var id string
 	if isTime {
 		id, err = commitAsOf(ctx, checkout.Repo(), tip, when)
@@ -47,7 +48,7 @@ func (p *place) moment(ctx context.Context, objects *git.Objects) (moment, error
 }
 
 // doubts warns of the signs that a commit chosen by its time is not what had landed then.
-func (p *place) doubts(ctx context.Context, v *View, at moment) (warnings []string, _ error) {
+func (p *place) doubts(ctx context.Context, v *reads.View, at moment) (warnings []string, _ error) {
 	if at.tip == "" {
 		return nil, nil
 	}
@@ -105,14 +106,14 @@ func (p *place) landedCommit(ctx context.Context, tip git.Commit) (string, error
 		return "", err
 	}
 	if id == "" {
-		return "", fault.BadInput.Errorf("--at %s is not %s, nor a commit that this clone has", p.At, WhenForms)
+		return "", fault.BadInput.Errorf("--at %s is not %s, nor a commit that this clone has", p.At, reads.WhenForms)
 	}
 	ancestry, err := checkout.Repo().Relate(ctx, tip.ID, id)
 	if ancestry == git.Unprovable {
 		return id, beyondShallow(ctx, checkout.Repo(), p.At)
 	}
 	if err == nil && ancestry != git.Descends {
-		err = fault.BadInput.Errorf("--at %s is a commit that has not landed on origin/%s; give one that has, or %s", p.At, checkout.Branch, WhenForms)
+		err = fault.BadInput.Errorf("--at %s is a commit that has not landed on origin/%s; give one that has, or %s", p.At, checkout.Branch, reads.WhenForms)
 	}
 	return id, err
 }

@@ -1,4 +1,6 @@
-package reads
+// Package open chooses and opens the view that a read gets: the index if that was asked for and can answer, and otherwise
+// the sources; one register, or all of a store's. Nothing else makes that choice. It also words the lines that say which it was.
+package open
 
 import (
 	"cmp"
@@ -12,6 +14,7 @@ import (
 	"lanes-index/internal/git"
 	"lanes-index/internal/helper"
 	"lanes-index/internal/ident"
+	"lanes-index/internal/reads"
 	"lanes-index/internal/rules"
 	"lanes-index/internal/source"
 	"lanes-index/internal/source/direct"
@@ -31,7 +34,7 @@ type Session struct {
 // place is a session, resolved.
 type place struct {
 	Session
-	settings Settings
+	settings reads.Settings
 	index    Index
 	helper   helper.Helper
 	// noCheckout is why the sources cannot answer, if index.Checkout is nil.
@@ -55,7 +58,7 @@ func (s Session) resolve(ctx context.Context) (*place, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.settings, err = NewSettings()
+	p.settings, err = reads.NewSettings()
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +77,7 @@ func (s Session) resolve(ctx context.Context) (*place, error) {
 }
 
 // Use is what a read does with a view.
-type Use[T any] = func(context.Context, *View) (T, error)
+type Use[T any] = func(context.Context, *reads.View) (T, error)
 
 // result is what a read gave. It has its origin even when it failed.
 type result[T any] struct {
@@ -109,7 +112,7 @@ func ask[T any](ctx context.Context, s Session, use Use[T]) result[T] {
 	// There are no sources to fall back on, so the index gets longer, and its failure is the read's.
 	const patience = 30 * time.Second
 	r := askInTime(ctx, p.index, deadline.Or(patience), fromIndex)
-	if r.err != nil && !IsAnswer(r.err) {
+	if r.err != nil && !reads.IsAnswer(r.err) {
 		r.err = fault.Unread.Errorf("the index cannot answer (%s: %s), and the sources have only one register", fault.KindOf(r.err), r.err.Error())
 	}
 	return r
@@ -126,7 +129,7 @@ func AskIndexed[T any](ctx context.Context, view *Indexed, use Use[T]) (T, Origi
 
 // Directory knows the lanes of the session's register by name.
 func (s Session) Directory(ctx context.Context) (rules.Directory, error) {
-	directory, _, err := Ask(ctx, s, func(ctx context.Context, v *View) (rules.Directory, error) {
+	directory, _, err := Ask(ctx, s, func(ctx context.Context, v *reads.View) (rules.Directory, error) {
 		directories, err := v.Directories(ctx)
 		return directories.Of(v.Registers[0]), err
 	})
@@ -151,7 +154,7 @@ func fallingBack[T any](ctx context.Context, p *place, fromIndex func(context.Co
 		return fromSources()
 	}
 	indexed := askInTime(ctx, p.index, min(deadline.Or(indexDeadline), indexDeadline), fromIndex)
-	if indexed.err == nil || IsAnswer(indexed.err) {
+	if indexed.err == nil || reads.IsAnswer(indexed.err) {
 		return indexed
 	}
 	r := fromSources()
@@ -213,12 +216,12 @@ func (p *place) objects(ctx context.Context) (*git.Objects, error) {
 	return p.index.Checkout.Repo().Objects(ctx)
 }
 
-func (p *place) viewAt(objects *git.Objects, at moment) (*View, *direct.Rows, error) {
+func (p *place) viewAt(objects *git.Objects, at moment) (*reads.View, *direct.Rows, error) {
 	files := p.index.Checkout.AliasFiles(p.helper)
 	own := ident.Alone(p.index.Checkout.Source, workspace.Aliases(files))
 	tree, err := source.ReadTree(objects, at.commit)
 	sources := direct.New(tree, own)
-	view := &View{Settings: p.settings, Now: at.now, Rows: sources, Registers: ident.Registers{own}, Commit: at.commit.ID, AliasFiles: files}
+	view := &reads.View{Settings: p.settings, Now: at.now, Rows: sources, Registers: ident.Registers{own}, Commit: at.commit.ID, AliasFiles: files}
 	if p.At == "" {
 		view.Checkout = p.index.Checkout
 	}

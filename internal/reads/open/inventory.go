@@ -1,4 +1,4 @@
-package reads
+package open
 
 import (
 	"context"
@@ -6,6 +6,7 @@ import (
 
 	"lanes-index/internal/fault"
 	"lanes-index/internal/lists"
+	"lanes-index/internal/reads"
 	"lanes-index/internal/record"
 	"lanes-index/internal/rules"
 	"lanes-index/internal/source"
@@ -14,7 +15,7 @@ import (
 
 // Worktrees answers from this workstation's helper or, if the session says so, from every workstation's indexed inventory.
 // It needs no register, and uses one only to follow a lane's names.
-func (s Session) Worktrees(ctx context.Context, q Worktrees) (Answer[Worktree], Origin, error) {
+func (s Session) Worktrees(ctx context.Context, q reads.Worktrees) (reads.Answer[reads.Worktree], Origin, error) {
 	p := s.withoutWorkspace()
 	inCheckout := func() *rules.Directory {
 		directory, err := Session{Workspace: s.Workspace}.Directory(ctx)
@@ -23,10 +24,10 @@ func (s Session) Worktrees(ctx context.Context, q Worktrees) (Answer[Worktree], 
 		}
 		return &directory
 	}
-	fromIndex := func(ctx context.Context, snapshot *Snapshot) result[Answer[Worktree]] {
+	fromIndex := func(ctx context.Context, snapshot *Snapshot) result[reads.Answer[reads.Worktree]] {
 		return snapshot.worktrees(ctx, q, inCheckout)
 	}
-	r := fallingBack(ctx, p, fromIndex, func() (r result[Answer[Worktree]]) {
+	r := fallingBack(ctx, p, fromIndex, func() (r result[reads.Answer[reads.Worktree]]) {
 		var rows []record.Worktree
 		rows, r.err = source.Inventory(ctx, p.helper)
 		if r.err == nil {
@@ -38,15 +39,15 @@ func (s Session) Worktrees(ctx context.Context, q Worktrees) (Answer[Worktree], 
 }
 
 // Worktrees answers from a snapshot of the index that is open already.
-func (s *Snapshot) Worktrees(ctx context.Context, q Worktrees) (Answer[Worktree], Origin, error) {
+func (s *Snapshot) Worktrees(ctx context.Context, q reads.Worktrees) (reads.Answer[reads.Worktree], Origin, error) {
 	r := s.worktrees(ctx, q, func() *rules.Directory { return nil })
 	return r.value, r.origin, r.err
 }
 
-func (s *Snapshot) worktrees(ctx context.Context, q Worktrees, otherwise func() *rules.Directory) result[Answer[Worktree]] {
+func (s *Snapshot) worktrees(ctx context.Context, q reads.Worktrees, otherwise func() *rules.Directory) result[reads.Answer[reads.Worktree]] {
 	inventories, rows, err := s.Inventories(ctx)
 	if err != nil {
-		return result[Answer[Worktree]]{err: err}
+		return result[reads.Answer[reads.Worktree]]{err: err}
 	}
 	answer, err := q.Among(rows, func() *rules.Directory {
 		provenance, _, err := s.chooseRegister()
@@ -59,7 +60,7 @@ func (s *Snapshot) worktrees(ctx context.Context, q Worktrees, otherwise func() 
 		}
 		return &directory
 	})
-	return result[Answer[Worktree]]{answer, Origin{Engine: s.Engine, Inventories: inventories}, err}
+	return result[reads.Answer[reads.Worktree]]{answer, Origin{Engine: s.Engine, Inventories: inventories}, err}
 }
 
 // Inventories returns the inventories whose rows are whole, and all their rows. It fails if there is none.

@@ -1,4 +1,4 @@
-package reads
+package open
 
 import (
 	"cmp"

@@ -1,4 +1,4 @@
-package reads
+package open
 
 import (
 	"fmt"
@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"lanes-index/internal/fault"
+	"lanes-index/internal/reads"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/store"
@@ -25,7 +26,7 @@ type Origin struct {
 	Inventories []store.Provenance
 	// Registers are those of an answer for all of them, and LeftOut those that could not answer.
 	Registers []Origin
-	LeftOut   []LeftOut
+	LeftOut   []reads.LeftOut
 	// Fallback is why the index did not answer, though it was asked.
 	Fallback error
 	// AsOf is the time of the commit that --at chose.
