@@ -11,19 +11,14 @@ import (
 
 // The answers that these tests expect are worked by hand from docs/reads.md. It is noon in every story.
 
-func viewOf(t *testing.T, text string) *View {
-	t.Helper()
-	settings, err := NewSettings()
-	if err != nil {
-		t.Fatal(err)
-	}
+func viewOf(text string) *View {
 	registers, rows := story.Rows(text)
-	return &View{Settings: settings, Now: story.Now, Rows: rows, Registers: registers}
+	return &View{Settings: Settings{Limits: story.Limits}, Now: story.Now, Rows: rows, Registers: registers}
 }
 
 func answerTo[T any](t *testing.T, question Question[T], text string) Answer[T] {
 	t.Helper()
-	answer, err := Put(t.Context(), viewOf(t, text), question)
+	answer, err := Put(t.Context(), viewOf(text), question)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -40,7 +40,7 @@ func newDesk(t *testing.T, text string) desk {
 }
 
 func (d desk) view() *View {
-	view := viewOf(d.t, "")
+	view := viewOf("")
 	view.Registers, view.Rows = story.RowsOf(map[string]map[string]string{"": d.files})
 	view.Now = time.Now()
 	return view

@@ -204,3 +204,16 @@ func TestBecomingAMirrorClosesWhatHasExpired(t *testing.T) {
 	e.tell("STORE: sql")
 	e.expect("SELECT state FROM landings", "expired")
 }
+
+// A sync that named every lane again would put the damaged row right.
+func TestAnOrdinaryLineTouchesOnlyItsLane(t *testing.T) {
+	t.Parallel()
+	e := newEstate(t)
+	e.tell("08:00 a STARTED\n08:00 b STARTED")
+	e.Store.Exec("UPDATE lane_states SET state = 'unread' WHERE lane = 'b'")
+	const states = "SELECT lane, state, last_utc FROM lane_states ORDER BY lane"
+	e.tell("09:00 a CLAIMED o/r#1")
+	e.expect(states, "a|STARTED|2026-10-05T09:00:00Z\nb|unread|2026-10-05T08:00:00Z")
+	e.tell("10:00 a PAUSED")
+	e.expect(states, "a|PAUSED|2026-10-05T10:00:00Z\nb|STARTED|2026-10-05T08:00:00Z")
+}

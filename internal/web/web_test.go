@@ -17,7 +17,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"lanes-index/internal/config"
-	"lanes-index/internal/finding"
 	"lanes-index/internal/helper"
 	"lanes-index/internal/reads"
 	"lanes-index/internal/reads/open"
@@ -54,7 +53,7 @@ func newDashboard(t *testing.T, e *testbed.Estate) dashboard {
 			Config: config.Location{Path: e.ConfigPath()}, Source: testbed.Source,
 			Checkout: &workspace.Workspace{Root: e.Workspace, Branch: "main", Source: testbed.Source},
 		},
-		Settings: reads.Settings{Limits: finding.Limits{Freeze: 4 * time.Hour, StaleClaim: 4 * time.Hour, StaleLanding: 30 * time.Minute, Silence: 24 * time.Hour}},
+		Settings: reads.Settings{Limits: story.Limits},
 	}
 	return dashboard{e, t, options, newHandler(options)}
 }

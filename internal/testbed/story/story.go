@@ -8,6 +8,7 @@
 //	aliases.tsv: old\tnew                  to that file under lanes/, as it is but for \t
 //
 // A time is one of today, 03T08:00 is one of another day of the month, and -41h is so long before now.
+// A line that starts with @dana is in that person's register, of several.
 package story
 
 import (
@@ -17,6 +18,7 @@ import (
 	"strings"
 	"time"
 
+	"lanes-index/internal/finding"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/source"
@@ -25,6 +27,9 @@ import (
 
 // Now is when a story is told, unless a test says otherwise.
 var Now = time.Date(2026, 10, 5, 12, 0, 0, 0, time.UTC)
+
+// Limits are the usual ones, whatever the environment says.
+var Limits = finding.Limits{StaleClaim: 4 * time.Hour, StaleLanding: 30 * time.Minute, Silence: 24 * time.Hour, Freeze: 4 * time.Hour}
 
 // Session is that of every line.
 const Session = "11111111-1111-4111-8111-111111111111"

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,22 +16,31 @@ import (
 	"lanes-index/internal/source/direct"
 )
 
-// Registers splits a story at each line such as "== dana", which starts the register of that name.
-// A story that has no such line is that of one register, with the empty name.
+// Registers gives each line that starts with a name, as in "@dana 08:00 a CLAIMED o/r#1", to the register of that name,
+// and each other line to all of them. A story that names none is that of one register, with the empty name.
 func Registers(text string) map[string]string {
-	stories, name := map[string]string{}, ""
-	for line := range strings.Lines(text) {
-		if next, starts := strings.CutPrefix(strings.TrimSpace(line), "== "); starts {
-			name, stories[next] = next, ""
-		} else if strings.TrimSpace(line) != "" {
-			stories[name] += line
-		}
+	stories := map[string]string{}
+	for _, named := range owner.FindAllStringSubmatch(text, -1) {
+		stories[named[1]] = ""
 	}
 	if len(stories) == 0 {
-		stories[""] = ""
+		return map[string]string{"": text}
+	}
+	for line := range strings.Lines(text) {
+		named := owner.FindStringSubmatch(line)
+		for name := range stories {
+			if named == nil || named[1] == name {
+				stories[name] += Whole(line)
+			}
+		}
 	}
 	return stories
 }
+
+var owner = regexp.MustCompile(`(?m)^\t*@(\S+) `)
+
+// Whole is the same story with all its lines in one register.
+func Whole(text string) string { return owner.ReplaceAllString(text, "") }
 
 // Source is that of a story's register.
 func Source(name string) string { return record.RegisterSource + "acme/" + cmp.Or(name, "wip") }

@@ -1,0 +1,56 @@
+// Package synced puts stories into real stores, for tests that read them in the same process.
+package synced
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"lanes-index/internal/config"
+	"lanes-index/internal/reads"
+	"lanes-index/internal/reads/open"
+	"lanes-index/internal/sync"
+	"lanes-index/internal/testbed"
+	"lanes-index/internal/testbed/story"
+	"lanes-index/internal/workspace"
+)
+
+// Index syncs each register of a story into one new store. It names them all, or the one of a story that names none.
+func Index(t *testing.T, engine, text string, now time.Time) (open.Index, *testbed.Store) {
+	t.Helper()
+	first := testbed.New(t, engine)
+	first.Configure(first.Store.Settings())
+	index := open.Index{Config: config.Location{Path: first.ConfigPath()}}
+	for name, own := range story.Registers(text) {
+		e := first
+		if index.All = name != ""; index.All {
+			e = first.Teammate(name)
+		}
+		testbed.Must(t, os.RemoveAll(filepath.Join(e.Workspace, "lanes")))
+		story.Land(e, own, now)
+		request := sync.Request{Source: story.Source(name), Config: index.Config, Workspace: workspace.Workspace{Root: e.Workspace, Branch: "main"}}
+		_, err := sync.Run(t.Context(), request, sync.Options{})
+		testbed.Must(t, err)
+	}
+	return index, first.Store
+}
+
+// Read calls use with a view of what an index names, at story.Now.
+func Read(t *testing.T, index open.Index, use func(*reads.View)) {
+	t.Helper()
+	testbed.Must(t, index.Read(t.Context(), func(snapshot *open.Snapshot) error {
+		view, err := snapshot.Named(t.Context(), reads.Settings{Limits: story.Limits})
+		if err == nil {
+			view.Now = story.Now
+			use(view.View)
+		}
+		return err
+	}))
+}
+
+// Files is a view of the same story straight from its files, to compare with.
+func Files(text string) *reads.View {
+	registers, rows := story.Rows(text)
+	return &reads.View{Settings: reads.Settings{Limits: story.Limits}, Now: story.Now, Rows: rows, Registers: registers}
+}
