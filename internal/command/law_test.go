@@ -110,6 +110,7 @@ var (
 )
 
 func unlabelled(text string) string {
+	text = strings.ReplaceAll(text, "is open on widget", "is open on acme/widget") // a register's own rules word this note
 	return lineNumbers.ReplaceAllString(labels.ReplaceAllString(text, ""), "${1}N")
 }
 

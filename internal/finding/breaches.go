@@ -47,14 +47,14 @@ func (m Merges) Breaches(registers ident.Registers) []Breach {
 			continue
 		}
 		own := registers.Of(landed.Source)
-		line := own.Line(register.RegisterPath, landed.Ordinal)
+		lane, line := own.Lane(record.Value(landed.Lane)), own.Line(register.RegisterPath, landed.Ordinal)
 		freezes := freezesOn[*landed.Repo]
 		at := slices.IndexFunc(freezes, func(freeze *Freeze) bool {
-			return freeze.Line == byLine[line].FreezeLine || freeze.Line.Register != own && covers(freeze.Row, *landed.Epoch)
+			return freeze.Line == byLine[line].FreezeLine || covers(freeze.Row, *landed.Epoch) && wasNotCompared(freeze, lane, line)
 		})
 		if at >= 0 {
 			byLine[line] = Breach{
-				Line: line, FreezeLine: freezes[at].Line, Lane: own.Lane(record.Value(landed.Lane)), FrozenBy: freezes[at].PresentLane,
+				Line: line, FreezeLine: freezes[at].Line, Lane: lane, FrozenBy: freezes[at].PresentLane,
 				Repo: *landed.Repo, PR: (*landed.Object)[strings.LastIndex(*landed.Object, "#")+1:], UTC: *landed.UTC, Epoch: *landed.Epoch, Reason: record.Value(freezes[at].Row.Reason),
 			}
 		}
@@ -68,6 +68,12 @@ func (m Merges) freezesOldestFirst(registers ident.Registers) map[string][]*Free
 	})
 	inLineOrder(freezes)
 	return lists.GroupBy(freezes, func(freeze *Freeze) string { return freeze.Repo })
+}
+
+// wasNotCompared is true of another register's freeze, and of an earlier one by another lane that a missing alias may have hidden.
+func wasNotCompared(freeze *Freeze, lane ident.Lane, landed ident.Line) bool {
+	own := landed.Register
+	return freeze.Line.Register != own || freeze.PresentLane != lane && freeze.Line.Ordinal < landed.Ordinal && own.LacksAliasOf(freeze.Repo)
 }
 
 func covers(freeze record.Freeze, epoch int64) bool {

@@ -67,7 +67,17 @@ func (r *Register) SharedSpelling(repo *string) *string {
 	return new(r.Uneven.Resolve(*repo))
 }
 
-// SharedSubject does the same for what a lost line names: an object's key, a repository, or a repository's main.
+// LacksAliasOf reports whether another register has a name for a repository that this one's rules took for a different one.
+func (r *Register) LacksAliasOf(repo string) bool {
+	for alias := range r.Uneven {
+		if !r.Own.Has(alias) && r.Uneven.Key(alias) == repo {
+			return true
+		}
+	}
+	return false
+}
+
+// SharedSubject is SharedSpelling for what a lost line names: an object's key, a repository, or a repository's main.
 func (r *Register) SharedSubject(subject string) string {
 	if object := r.Object(subject); object.Repo != "" {
 		return object.Key

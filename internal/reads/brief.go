@@ -136,7 +136,7 @@ func (b *briefing) findSince(ctx context.Context, typed string) (err error) {
 // addPresent adds where the lane stands now, and what is in its way.
 func (b *briefing) addPresent(ctx context.Context, trees *Trees) (err error) {
 	brief, lane := &b.brief, b.brief.Lane
-	b.facts, err = b.View.facts(ctx, b.wanted.lanes, b.Now.Add(-breachesLast), trees)
+	b.facts, err = b.Facts(ctx, b.wanted.lanes, b.Now.Add(-breachesLast), trees)
 	if err != nil {
 		return err
 	}

@@ -63,8 +63,8 @@ func (v *View) factsAbout(ctx context.Context, holds []*finding.Hold) (facts fin
 	return facts, err
 }
 
-// facts has enough for the incidents that name or block some lanes, or for all.
-func (v *View) facts(ctx context.Context, lanes ident.Choice, breachesSince time.Time, trees *Trees) (finding.Facts, error) {
+// Facts has enough for the incidents that name or block some lanes, or for all.
+func (v *View) Facts(ctx context.Context, lanes ident.Choice, breachesSince time.Time, trees *Trees) (finding.Facts, error) {
 	// The holds come first, since from the sources that pass reads LANES.md beside the logs.
 	holds, err := v.openHolds(ctx, lanes)
 	if err != nil {

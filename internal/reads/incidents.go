@@ -40,7 +40,7 @@ func (q Incidents) Ask(ctx context.Context, v *View) (Answer[incident.Incident],
 	if err != nil {
 		return answer, err
 	}
-	facts, err := v.facts(ctx, wanted.lanes, v.Now.Add(-breachesLast), q.Trees)
+	facts, err := v.Facts(ctx, wanted.lanes, v.Now.Add(-breachesLast), q.Trees)
 	if err != nil {
 		return answer, err
 	}

@@ -76,7 +76,7 @@ func (q Lead) Ask(ctx context.Context, v *View) (Answer[LeadBrief], error) {
 	repo, _ := v.RepoName(q.Repo) // checkRepo has read it
 	brief := LeadBrief{Register: v.whole(), Since: register.Stamp(since), Incidents: []Marked{}}
 	// The breaches are those of the period, and those that are incidents now.
-	facts, err := v.facts(ctx, nil, slices.MinFunc([]time.Time{since, v.Now.Add(-breachesLast)}, time.Time.Compare), q.Trees)
+	facts, err := v.Facts(ctx, nil, slices.MinFunc([]time.Time{since, v.Now.Add(-breachesLast)}, time.Time.Compare), q.Trees)
 	if err != nil {
 		return answer, err
 	}

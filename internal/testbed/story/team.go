@@ -42,6 +42,16 @@ var owner = regexp.MustCompile(`(?m)^\t*@(\S+) `)
 // Whole is the same story with all its lines in one register.
 func Whole(text string) string { return owner.ReplaceAllString(text, "") }
 
+// Team is the reverse of Registers.
+func Team(stories map[string]string) (text string) {
+	for _, name := range slices.Sorted(maps.Keys(stories)) {
+		for line := range strings.Lines(stories[name]) {
+			text += "@" + name + " " + strings.Trim(line, "\t\n") + "\n"
+		}
+	}
+	return text
+}
+
 // Source is that of a story's register.
 func Source(name string) string { return record.RegisterSource + "acme/" + cmp.Or(name, "wip") }
 

@@ -1,0 +1,169 @@
+package reads
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+
+	"lanes-index/internal/fault"
+	"lanes-index/internal/ident"
+	"lanes-index/internal/lists"
+	"lanes-index/internal/source/direct"
+	"lanes-index/internal/testbed"
+	"lanes-index/internal/testbed/story"
+)
+
+// These are the reads of several registers, with the answers worked by hand. The law in package command covers the rest.
+
+const twoPeople = `
+	@dana repos.tsv: kiln\tacme/kiln
+	@dana 08:00 kiln-1 STARTED → home kiln
+	@dana 08:01 kiln-1 CLAIMED acme/kiln#20
+	@dana 08:02 kiln-1 OPENED acme/kiln#21 ← acme/kiln#20
+	@dana 09:00 kiln-1 PAUSED
+	@eli 07:00 lead [HOLD] acme/kiln main
+	@eli 10:00 lead RULED → acme/kiln#21 — wait for legal
+	@eli 10:30 kiln-1 CLAIMED kiln#020`
+
+func TestAHoldInTwoRegistersIsAConflict(t *testing.T) {
+	const both = "dana|kiln-1|true\neli|kiln-1|true"
+	story.Expect(t, "dana|kiln-1|true\ndana|kiln-1|false\neli|kiln-1|true", asking(Holds{}.Ask, "Register Lane Conflict")(t, twoPeople))
+	story.Expect(t, "eli|kiln-1|true", asking(Holds{Lane: "ELI/kiln-1"}.Ask, "Register Lane Conflict")(t, twoPeople))
+	story.Expect(t, both, asking(Who{"acme/kiln#20"}.Ask, "Register Lane Conflict")(t, twoPeople))
+	story.Expect(t, "dana/kiln-1\neli/kiln-1", asking(Attention{Kind: "collision"}.Ask, "Lane")(t, twoPeople))
+	story.Expect(t, "acme/kiln#20 by dana/kiln-1, eli/kiln-1 (conflict)", []string{answerTo(t, Who{"kiln#20"}.Ask, twoPeople).Verdict.Detail()})
+}
+
+func TestABriefHasWhatOtherRegistersWrote(t *testing.T) {
+	b := answerTo(t, Brief{Lane: "dana/kiln-1"}.Ask, twoPeople).Items[0]
+	story.Expect(t, "eli/lead|acme/kiln#21 — wait for legal", story.Table(b.Rulings, "Lane Text"))
+	story.Expect(t, "eli/kiln-1|CLAIMED", story.Table(b.Events, "Lane Verb"))
+	story.Expect(t, "eli/lead|HOLD", story.Table(b.Landings, "Lane Kind"))
+	story.Expect(t, "long-freeze\ncollision", story.Table(b.Incidents, "Kind"))
+	story.Expect(t, "long-freeze\ncollision", asking(Incidents{Lane: "dana/kiln-1"}.Ask, "Kind")(t, twoPeople))
+	story.Expect(t, "eli/lead", story.Table(answerTo(t, Show{What: "acme/kiln#20"}.Ask, twoPeople).Items[0].Rulings, "Lane"))
+	onlyARuling := "@dana 11:00 a CLAIMED o/r#1\n@eli 11:00 lead RULED → o/r#1 — wait"
+	story.Expect(t, "eli/lead", story.Table(answerTo(t, Lead{Repo: "o/r"}.Ask, onlyARuling).Items[0].Rulings, "Lane"))
+}
+
+func TestNotesAddUp(t *testing.T) {
+	const inEach = "@dana row x LIVE\n@eli row x LIVE\n08:00 a CLAIMED o/r#1\n09:00 b TAKEOVER o/r#1\n09:30 b RELEASED o/r#1\n10:00 a [LANDED] PR #2"
+	story.Expect(t, "2 more to tidy, which block nobody; --all lists them", asking(Incidents{}.Ask, "Kind")(t, inEach))
+	story.Expect(t, "2|2", story.Table(answerTo(t, Report{}.Ask, inEach).Notes, "Count Part"))
+	// A LANDED with no repository is matched only by its own lane's LANDING.
+	story.Expect(t, "1|1", story.Table(answerTo(t, Report{}.Ask, inEach+"\n@dana 11:00 a [LANDING] PR #2 into o/r main").Notes, "Count Part"))
+}
+
+func failureOf[T any](t *testing.T, question Question[T], text string) string {
+	t.Helper()
+	_, err := question(t.Context(), viewOf(text))
+	return fmt.Sprint(fault.KindOf(err), ": ", err)
+}
+
+func TestANameThatMeansSeveralThingsIsRefused(t *testing.T) {
+	const disputed = "@dana repos.tsv: app\\tone/app\n@eli repos.tsv: app\\ttwo/app\n11:00 a CLAIMED app#1"
+	story.Expect(t, `
+		bad-input: kiln-1 fits several lanes; type one of dana/kiln-1, eli/kiln-1
+		bad-input: kiln-1 fits several lanes; type one of dana/kiln-1, eli/kiln-1
+		not-found: unknown lane, repository or session eli/kiln-2; did you mean eli/kiln-1?
+		not-found: unknown lane dana/lead; did you mean eli/lead?
+		bad-input: the registers' aliases take app#1 to different repositories; type one of one/app#1, two/app#1
+		bad-input: the registers' aliases take app to different repositories; type one of one/app, two/app`, []string{
+		failureOf(t, Show{What: "kiln-1"}.Ask, twoPeople), failureOf(t, Brief{Lane: "kiln-1"}.Ask, twoPeople),
+		failureOf(t, Show{What: "eli/kiln-2"}.Ask, twoPeople), failureOf(t, Holds{Lane: "dana/lead"}.Ask, twoPeople),
+		failureOf(t, Who{"app#1"}.Ask, disputed), failureOf(t, Holds{Repo: "app"}.Ask, disputed),
+	})
+}
+
+func TestAFilterFindsALaneThatOnlyWroteInLanesMD(t *testing.T) {
+	story.Expect(t, "dana/a\neli/a", asking(Timeline{Lane: "a"}.Ask, "Lane")(t, "@dana 08:00 a NOTED\n@eli 09:00 a [HOLD] o/r main"))
+}
+
+func TestAliasesLeadThroughSeveralRegisters(t *testing.T) {
+	const renamed = `
+		@dana repos.tsv: app\to/old
+		@eli repos.tsv: o/old\tO/New
+		@dana 11:00 a [HOLD] app main
+		@eli 11:50 b [LANDING] PR #1 into o/new main
+		@fay 11:51 c [LANDING] PR #2 into app main`
+	story.Expect(t, "eli/b|o/new\nfay/c|O/New\ndana/a|O/New", asking(Landings{Repo: "app"}.Ask, "Lane Repo")(t, renamed))
+	story.Expect(t, "eli/b\nfay/c", asking(Attention{Kind: "landing-in-freeze"}.Ask, "Lane")(t, renamed))
+}
+
+func TestNothingIsFreeWhileARegisterIsLeftOut(t *testing.T) {
+	view := viewOf(twoPeople + "\n@dana 11:00 a NOTED o/r#1\n@dana 11:00 a CLOSED o/r#1 → o/r#2")
+	view.LeftOut = []LeftOut{{Source: "register:acme/fay"}}
+	card := func(what string) string {
+		answer, err := Put(t.Context(), view, Show{What: what}.Ask)
+		testbed.Must(t, err)
+		return fmt.Sprint(answer.Items[0].State, "|", story.Table(answer.Items[0].Linked, "Verdict"), "|", answer.Incomplete)
+	}
+	story.Expect(t, `
+		UNKNOWN|[UNKNOWN]|true
+		HELD|[HELD]|false
+		not known to be frozen|[]|false
+		frozen|[]|false`, []string{card("o/r#1"), card("kiln#21"), card("o/r"), card("kiln")})
+	lead, err := Lead{}.Ask(t.Context(), view)
+	testbed.Must(t, err)
+	brief, err := Brief{Lane: "a"}.Ask(t.Context(), view)
+	testbed.Must(t, err)
+	story.Expect(t, strings.Repeat("register:acme/fay, which needs a sync\n", 2), append(lead.Items[0].Unread, brief.Items[0].Unread...))
+}
+
+func TestATreeIsOfTheRegisterThatIsOnItsWorkstation(t *testing.T) {
+	const text = `
+		@dana LANES.md: | ` + "`a`" + ` | - | Heron / x | - | - | - | ENDED |
+		@eli 11:00 a ENDED
+		@eli 11:00 b ENDED`
+	tree := func(lane, workstation string) Worktree {
+		return Worktree{Workstation: workstation, Lane: lane, Dirty: new(int64(1))}
+	}
+	found := func(trees ...Worktree) []string {
+		return asking(Incidents{Trees: &Trees{Items: trees}}.Ask, "Lanes")(t, text)
+	}
+	story.Expect(t, "dana/a", found(tree("a", "heron.local")))
+	story.Expect(t, "eli/a", found(tree("a", "Osprey")))
+	story.Expect(t, "eli/b", found(tree("b", "Heron"), tree("a", "Swift")))
+}
+
+// aloneAmong is the view of one of a story's registers, with the others in its store.
+func aloneAmong(name, text string) *View {
+	tree, aliases := story.TreeOf(story.Files(story.Registers(text)[name], story.Now))
+	own, view, all := ident.Alone(story.Source(name), aliases), viewOf(""), viewOf(text)
+	view.Registers, view.Rows = ident.Registers{own}, direct.New(tree, own)
+	// Its stamped lines go, and its aliases stay.
+	others := viewOf(regexp.MustCompile(`(?m)^\t*@`+name+` \d.*$`).ReplaceAllString(text, ""))
+	view.Widen = func() (Wider, error) { return Wider{All: all, Others: others}, nil }
+	return view
+}
+
+func notesElsewhere[T any](t *testing.T, view *View, question Question[T]) []string {
+	t.Helper()
+	answer, err := Put(t.Context(), view, question)
+	testbed.Must(t, err)
+	return lists.Map(answer.Notes, Note.String)
+}
+
+func TestOneRegistersAnswerNotesTheOthers(t *testing.T) {
+	const (
+		text   = twoPeople + "\n@eli 11:55 b [LANDING] PR #21 into kiln main\n@eli 11:00 b CLAIMED kiln#22\n@eli 11:00 b [HOLD] o/s main\n@eli 11:01 c TAKEOVER kiln#22"
+		frozen = "eli/lead has frozen acme/kiln, in register:acme/eli; --source all shows it\n"
+		held   = "eli/kiln-1 holds acme/kiln#20, in register:acme/eli; --source all shows it\n"
+		landed = "eli/b is landing acme/kiln#21, in register:acme/eli; --source all shows it\n"
+	)
+	view := aloneAmong("dana", text)
+	story.Expect(t, frozen+held, notesElsewhere(t, view, Who{"kiln#20"}.Ask))
+	story.Expect(t, frozen+"eli/c holds acme/kiln#22, in register:acme/eli; --source all shows it", notesElsewhere(t, view, Show{What: "kiln#22"}.Ask))
+	story.Expect(t, frozen, notesElsewhere(t, view, Landings{Repo: "kiln"}.Ask))
+	story.Expect(t, frozen, notesElsewhere(t, view, Show{What: "kiln"}.Ask))
+	story.Expect(t, frozen+held+landed, notesElsewhere(t, view, Show{What: "kiln-1"}.Ask))
+	story.Expect(t, frozen+held+landed, notesElsewhere(t, view, Brief{Lane: "kiln-1"}.Ask))
+	story.Expect(t, "", notesElsewhere(t, view, Landings{}.Ask))
+	for _, notes := range [][]string{notesElsewhere(t, view, Incidents{}.Ask), notesElsewhere(t, view, Lead{}.Ask)} {
+		story.Expect(t, "--source all would add 3 incident(s), 1 of them between this register and another", notes)
+	}
+	view.Widen = func() (Wider, error) { return Wider{}, errors.New("the store has gone") }
+	story.Expect(t, "the other registers could not be read: the store has gone", notesElsewhere(t, view, Who{"kiln#20"}.Ask))
+}
