@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -78,6 +79,8 @@ func TestTeamSeesWhatNoRegisterCan(t *testing.T) {
 			dana, eli := people[0], people[1]
 			who := dana.Expect(0, "HELD: acme/kiln#7 by dana-wip/kiln-1, eli-wip/kiln-1 (conflict)", all("who acme/kiln#7")...)
 			same(t, "lines on when each was indexed", 2, len(regexp.MustCompile(`(?m)^read: index .*; register:acme/\S+ indexed \S+Z$`).FindAllString(who.Stderr, -1)))
+			dana.Expect(0, "it is held at once by eli-wip/kiln-1, dana-wip/kiln-1", all("attention")...)
+			dana.Expect(0, `"conflict": true`, all("holds --lane dana-wip/kiln-1 --json")...)
 			dana.Expect(8, "FREE", all("who acme/dock#2")...)
 			dana.Expect(64, "needs --index", "holds", "--source", "all")
 			dana.Expect(64, "dana-wip/kiln-1, eli-wip/kiln-1", all("show kiln-1")...)
@@ -92,7 +95,7 @@ func TestTeamSeesWhatNoRegisterCan(t *testing.T) {
 				Landed  int
 				Slowest int `json:"landing_p90_seconds"`
 			}
-			report := decode[[]figures](t, dana.Run(all("report --json")...).Stdout)
+			report := decode[[]figures](t, dana.Expect(0, "", all("report --json")...).Stdout)
 			story.Expect(t, "acme/kiln|2|3600\nacme/dock|0|0", story.Table(report, "Name Landed Slowest"))
 
 			// Without it, the answer is one register's, and a note tells of the rest.
@@ -102,7 +105,9 @@ func TestTeamSeesWhatNoRegisterCan(t *testing.T) {
 			eli.Expect(0, "dana-wip/kiln-1 holds acme/kiln#7", "brief", "kiln-1", "--index")
 			eli.Expect(8, "would add 3 incident(s), 3 of them between", "incidents", "--index")
 
-			incidents := func() []teamIncident { return decode[[]teamIncident](t, dana.Run(all("incidents --json")...).Stdout) }
+			incidents := func() []teamIncident {
+				return decode[[]teamIncident](t, dana.Expect(0, "", all("incidents --json")...).Stdout)
+			}
 			story.Expect(t, `
 				-|landing-in-freeze|eli-wip/kiln-3,dana-wip/kiln-2|eli-wip/kiln-4
 				-|collision|dana-wip/kiln-1,eli-wip/kiln-1|
@@ -131,6 +136,9 @@ func TestTeamSeesWhatNoRegisterCan(t *testing.T) {
 			unknown := dana.Expect(1, "register:acme/eli-wip is left out", all("who acme/dock#1")...)
 			same(t, "the verdict", "UNKNOWN: acme/dock#1, since not every register could answer\n", unknown.Stdout)
 			dana.Expect(1, "not known", all("incidents")...)
+			dana.Expect(1, "UNKNOWN", all("show acme/dock#1")...)
+			dana.Expect(1, "register:acme/eli-wip may be what was meant", all("holds --lane kiln-3")...)
+			dana.Expect(8, "what is in register:acme/eli-wip is not known", "who", "acme/dock#1", "--index")
 			dana.Store.Wipe()
 			same(t, "stdout", "", dana.Expect(1, "the index cannot answer", all("who acme/dock#1")...).Stdout)
 		})
@@ -148,7 +156,7 @@ func TestRegistersKeepTheirOwnAliasesAndNames(t *testing.T) {
 	e.Expect(0, "HELD: two/app#1 by two/wip/a\n", all("who two/app#1")...)
 	e.Expect(0, "one/old#2", all("show two/wip/a")...)
 	e.Expect(0, "two/wip/a", all("timeline --repo one/new")...)
-	story.Expect(t, "collision|one/wip/a,two/wip/a", story.Table(decode[[]teamIncident](t, e.Run(all("incidents --json")...).Stdout), "Kind Lanes"))
+	story.Expect(t, "collision|one/wip/a,two/wip/a", story.Table(decode[[]teamIncident](t, e.Expect(0, "", all("incidents --json")...).Stdout), "Kind Lanes"))
 }
 
 // Each commit gives both lanes the same number, in two files, so a read that mixed two states would show two numbers.
@@ -183,27 +191,58 @@ func TestReadOfAllNeverMixesTwoStatesOfARegister(t *testing.T) {
 	}
 }
 
-func TestRoundTripsOfWhoDoNotGrowWithRegisters(t *testing.T) {
+// join adds some registers to a team's store, all with one story.
+func (people team) join(t *testing.T, from, to int, text string) {
+	t.Helper()
+	for n := from; n < to; n++ {
+		e := people[0].Teammate(fmt.Sprint("o/r", n))
+		testbed.Must(t, os.RemoveAll(filepath.Join(e.Workspace, "lanes")))
+		story.Land(e, text, time.Now())
+		e.Expect(0, "upserted", "sync")
+	}
+}
+
+func TestRoundTripsDoNotGrowWithRegisters(t *testing.T) {
 	t.Parallel()
 	people := newTeam(t, config.Postgres, "o/r0", danasStory, "o/r1", elisStory)
-	trips := func() (counts []int) {
-		proxy := throughProxy(t, people[0])
-		for _, args := range [][]string{all("who acme/kiln#7"), all("who acme/kiln#404"), {"who", "acme/kiln#7", "--index"}} {
+	exits := map[string]int{
+		"who acme/kiln#7": 0, "who acme/kiln#404": 8, "incidents": 0, "incidents --lane kiln-1": 0, "attention": 0, "brief": 0, "brief kiln-2": 0,
+		"show acme/kiln": 0, "show acme/kiln#7": 0, "timeline --lane kiln-1 --repo kiln": 0, "report": 0, "lanes": 0, "history kiln-1 --every-verb": 0,
+		"holds --lane kiln-1": 0, "landings": 0, "search kiln": 0, "check": 1,
+	}
+	proxy := throughProxy(t, people[0])
+	trips := func() map[string]int {
+		counts := map[string]int{}
+		for read, exit := range exits {
 			proxy.Reset(nil)
-			people[0].Run(args...)
-			count, _ := proxy.Seen()
-			counts = append(counts, count)
+			people[0].Expect(exit, "", all(read)...)
+			counts[read], _ = proxy.Seen()
 		}
+		proxy.Reset(nil)
+		people[0].Expect(0, "--source all shows it", "who", "acme/kiln#7", "--index")
+		counts["the notes of who"], _ = proxy.Seen()
 		return counts
 	}
 	few := trips()
-	for n := 2; n < 6; n++ {
-		e := people[0].Teammate(fmt.Sprint("o/r", n))
-		testbed.Must(t, os.RemoveAll(filepath.Join(e.Workspace, "lanes")))
-		story.Land(e, elisStory, time.Now())
-		e.Expect(0, "upserted", "sync")
-	}
+	people.join(t, 2, 6, elisStory)
 	same(t, "round trips", few, trips())
+}
+
+func TestShowOfMuchThatIsLinkedTakesFewStatements(t *testing.T) {
+	t.Parallel()
+	text := "-1h a OPENED o/r#100 ←"
+	for number := range 30 {
+		text += fmt.Sprint(" o/r#", number+1)
+	}
+	people := newTeam(t, config.Postgres, "o/r0", text)
+	people.join(t, 1, 20, text)
+	proxy := throughProxy(t, people[0])
+	card := decode[struct{ Holds, Linked []json.RawMessage }](t, people[0].Expect(0, "", all("show o/r#100 --json")...).Stdout)
+	_, sent := proxy.Seen()
+	statements := strings.Count(sent, "-- name: ")
+	if len(card.Holds) != 20 || len(card.Linked) != 30 || statements < 20 || statements >= 1000 {
+		t.Errorf("%d holds and %d linked objects took %d statements", len(card.Holds), len(card.Linked), statements)
+	}
 }
 
 func TestWritesOfTwoRegistersDoNotWaitForEachOther(t *testing.T) {

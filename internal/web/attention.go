@@ -38,6 +38,8 @@ func (g findingGroup) Top() []reads.Finding { return g.Items[:min(len(g.Items), 
 type attentionPage struct {
 	findingGroup
 	List paged[reads.Finding]
+	// Incomplete is that of the answer.
+	Incomplete bool
 }
 
 func loadAttention(ctx context.Context, v *visit) (attentionPage, error) {
@@ -46,5 +48,5 @@ func loadAttention(ctx context.Context, v *visit) (attentionPage, error) {
 		return attentionPage{}, errNoSuchPage
 	}
 	answer, err := ask(ctx, v, reads.Attention{Kind: string(kind)}.Ask)
-	return attentionPage{groupOf(kind, answer.Items), paginate(v, answer.Items)}, err
+	return attentionPage{groupOf(kind, answer.Items), paginate(v, answer.Items), answer.Incomplete}, err
 }

@@ -15,6 +15,8 @@ import (
 type homePage struct {
 	Incidents firstFew[incident.Incident]
 	ToTidy    firstFew[incident.Incident]
+	// Incomplete means that a register is left out.
+	Incomplete bool
 	// Elsewhere tells of the incidents that a page of all registers would add.
 	Elsewhere []reads.Note
 	// Raised are the kinds of attention that have any item, and Clear the others.
@@ -58,7 +60,7 @@ func loadHome(ctx context.Context, v *visit) (p homePage, _ error) {
 		needed = at
 	}
 	p.Incidents, p.ToTidy = few(v, "incidents", incidents.Items[:needed], 12), few(v, "tidy", incidents.Items[needed:], 12)
-	p.Elsewhere = incidents.Notes
+	p.Elsewhere, p.Incomplete = incidents.Notes, v.lacksARegister()
 	attention, err := ask(ctx, v, reads.Attention{}.Ask)
 	if err != nil {
 		return p, err

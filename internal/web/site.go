@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"lanes-index/internal/fault"
+	"lanes-index/internal/reads"
 	"lanes-index/internal/reads/open"
 	"lanes-index/internal/store"
 )
@@ -124,6 +125,9 @@ func serve[T any](s *site, p page[T]) http.HandlerFunc {
 		case err != nil:
 			status := statusOf(r, err)
 			trouble := frame[problem]{Name: "problem", Freshness: f.Freshness, Page: v.links.problemWith(err, status)}
+			if _, isUnknown := errors.AsType[*reads.Unknown](err); isUnknown && v.lacksARegister() {
+				trouble.Page.Cause += " It may be in a register that is left out."
+			}
 			if status == http.StatusServiceUnavailable {
 				trouble.Outage = trouble.Page.Title + ". " + trouble.Page.Cause
 			}
@@ -138,6 +142,7 @@ func serve[T any](s *site, p page[T]) http.HandlerFunc {
 // build fills a frame, unless the browser has that version already.
 func build[T any](ctx context.Context, s *site, p page[T], v *visit, index open.Index, f *frame[T]) (err error) {
 	fetched := lastFetch(ctx, index)
+	f.Freshness.LeftOut = v.snapshot.LeftOut() // for the page that says why this one cannot be shown
 	v.view, err = v.snapshot.Named(ctx, v.settings)
 	if v.parameter("source") != "" && fault.KindOf(err) == fault.Wiped && slices.ContainsFunc(v.snapshot.Sources, store.Provenance.IsRegister) {
 		if _, absent := v.snapshot.Find(v.snapshot.SourceName()); absent != nil {

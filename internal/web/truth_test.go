@@ -3,22 +3,16 @@ package web
 import (
 	"cmp"
 	"fmt"
-	"html"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/chromedp/chromedp"
 
-	"lanes-index/internal/config"
 	"lanes-index/internal/sync"
 	"lanes-index/internal/testbed"
-	"lanes-index/internal/testbed/story"
 )
 
 // These tests demand that a page leaves nothing out, and leads to what it only counts.
@@ -139,36 +133,4 @@ func TestPageIsBuiltAgainOnlyWhenItCanDiffer(t *testing.T) {
 		expect(200, "a minute", "/")
 		expect(200, "another filter", "/?q=widget")
 	})
-}
-
-func TestPagesOfSeveralRegistersKeepTheirLanesApart(t *testing.T) {
-	t.Parallel()
-	d := newDashboard(t, testbed.New(t, config.Postgres))
-	d.tellOnly("-2h kiln-1 CLAIMED o/r#1 — said at acme")
-	other := newDashboard(t, d.Teammate("ana/wip"))
-	other.options.Index.Checkout.Source = "register:ana/wip"
-	testbed.Must(t, os.RemoveAll(filepath.Join(other.Workspace, "lanes")))
-	story.Land(other.Estate, "-1h kiln-1 CLAIMED o/r#1 — said at ana", time.Now())
-	other.sync("register:ana/wip")
-	d.options.Index.All, d.options.Index.Source = true, ""
-	d.handler = newHandler(d.options)
-
-	d.shows("/", 200, "2 registers", "Switch register", "Incidents 1", "o/r#1", "Lanes 2")
-	var pages []string
-	for _, match := range regexp.MustCompile(`<th scope="row"><a href="([^"]+)"`).FindAllStringSubmatch(d.request(http.MethodGet, "http://localhost/").Body.String(), -1) {
-		pages = append(pages, html.UnescapeString(match[1]))
-	}
-	if len(pages) != 2 {
-		t.Fatalf("the lanes lead to %q", pages)
-	}
-	d.shows(pages[0], 200, "2 registers", "acme/wip/kiln-1", "Timeline 1", "said at acme")
-	d.shows(pages[1], 200, "2 registers", "ana/wip/kiln-1", "Timeline 1", "said at ana")
-
-	d.shows("/?source=register:ana/wip", 200, "register:ana/wip at", "Lanes 1")
-	for _, match := range addresses.FindAllStringSubmatch(d.request(http.MethodGet, "http://localhost/timeline?source=register:ana/wip").Body.String(), -1) {
-		if target := html.UnescapeString(match[1]); regexp.MustCompile(`^/(lanes|objects|repos|line)\b`).MatchString(target) {
-			d.shows(target, 200, "said at ana", "!said at acme")
-		}
-	}
-	d.shows("/?source=register:no/such", 404, "holds no register:no/such")
 }

@@ -40,6 +40,9 @@ func ask[T any](ctx context.Context, v *visit, question reads.Question[T]) (read
 	return reads.Put(ctx, v.view.View, question)
 }
 
+// lacksARegister reports whether one that was asked for is left out, so that an empty list proves nothing.
+func (v *visit) lacksARegister() bool { return v.view != nil && len(v.view.LeftOut) > 0 }
+
 // eachRegister makes a load that only pages need, of every register in the view, in shared round trips.
 func eachRegister[T any](ctx context.Context, v *visit, load func(store.Records) (T, error)) ([]T, error) {
 	return team.Each(ctx, v.snapshot.Together, v.view.Registers, func(r *ident.Register) (T, error) { return load(v.snapshot.Records(r.Source)) })
