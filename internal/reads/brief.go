@@ -167,8 +167,8 @@ func (b *briefing) addPresent(ctx context.Context, trees *Trees) (err error) {
 }
 
 func (b *briefing) addTrees(ctx context.Context, trees *Trees) error {
-	b.brief.Unread = append(b.brief.Unread, trees.failure()...)
-	if trees == nil || trees.Err != nil {
+	if failure := trees.failure(); trees == nil || failure != nil {
+		b.brief.Unread = append(b.brief.Unread, failure...)
 		return nil
 	}
 	own, err := b.TreesOf(ctx, b.brief.Lane, trees.Items)

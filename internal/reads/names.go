@@ -119,9 +119,10 @@ func (v *View) laneFilter(ctx context.Context, typed string) (ident.Choice, erro
 	if err != nil {
 		return nil, err
 	}
+	directories, err := v.Directories(ctx)
 	// A register that does not list the name may still have lines under it in LANES.md.
-	possible := append(known, v.presentLanes(v.loaded.directories.value, register.Sanitize(typed))...)
-	return lists.Unique(possible, func(lane ident.Lane) *ident.Register { return lane.Register }), nil
+	possible := slices.Concat(known, v.presentLanes(directories, register.Sanitize(typed)))
+	return lists.Unique(possible, func(lane ident.Lane) *ident.Register { return lane.Register }), err
 }
 
 // OneLane fails unless a typed name fits exactly one.

@@ -109,9 +109,6 @@ func (n Note) String() string {
 	return ""
 }
 
-// IsElsewhere reports whether the note is about registers that the answer does not cover.
-func (n Note) IsElsewhere() bool { return n.Kind >= HeldElsewhere }
-
 // counting is no note if there is nothing to count.
 func counting(kind NoteKind, count int) []Note {
 	if count == 0 {

@@ -47,10 +47,14 @@ func (q Search) Ask(ctx context.Context, v *View) (Answer[Match], error) {
 	if err != nil {
 		return answer, err
 	}
+	var directories ident.Directories
+	if lanes != nil {
+		directories, _ = v.Directories(ctx) // the filter has loaded them
+	}
 	lines, err := v.Rows.Search(ctx, q.Words)
 	for _, line := range lines {
 		own, lane := v.Registers.Of(line.Source), laneOfLine(line.File, line.Text)
-		if lanes == nil || lanes.Has(v.loaded.directories.value.Present(own, lane)) {
+		if lanes == nil || lanes.Has(directories.Present(own, lane)) {
 			answer.Items = append(answer.Items, Match{own, line.File, line.Ordinal, line.Text, own.Lane(lane)})
 		}
 	}

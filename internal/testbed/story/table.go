@@ -36,7 +36,7 @@ func cell(value reflect.Value) string {
 		if value.IsNil() {
 			return "-"
 		}
-		if own, isRegister := value.Interface().(*ident.Register); isRegister {
+		if own, isRegister := reflect.TypeAssert[*ident.Register](value); isRegister {
 			return own.Short
 		}
 		return cell(value.Elem())
