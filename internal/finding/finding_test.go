@@ -78,6 +78,12 @@ func TestCollisions(t *testing.T) {
 			@dana 11:00 a CLAIMED app#1
 			@eli 11:00 a CLAIMED app#1
 			@fay 11:00 a CLAIMED two/app#1`, `eli/a,fay/a`},
+		{"nor does a third register take either's side", `
+			@dana repos.tsv: app\tone/app
+			@eli repos.tsv: app\ttwo/app
+			@dana 11:00 a CLAIMED app#1
+			@eli 11:00 a CLAIMED app#1
+			@fay 11:00 a CLAIMED app#1`, ``},
 		{"a cycle, with whoever else holds it", `
 			@dana 09:00 b TAKEOVER o/r#1 ← lane:a
 			@dana 10:00 c TAKEOVER o/r#1 ← lane:b
@@ -88,6 +94,7 @@ func TestCollisions(t *testing.T) {
 
 func TestLeftoversAreOfOneRegister(t *testing.T) {
 	story.Expect(t, "eli/a", []string{lanesOf(factsOf(t, `
+		@dana 07:00 c TAKEOVER o/r#2
 		@dana 08:00 a CLAIMED o/r#1
 		@eli 08:00 a CLAIMED o/r#1
 		@eli 09:00 b TAKEOVER o/r#1

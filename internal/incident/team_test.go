@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"lanes-index/internal/incident"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/testbed"
 	"lanes-index/internal/testbed/story"
@@ -98,4 +99,21 @@ func TestRemediesRunInOneRegister(t *testing.T) {
 			eli|if the landing should wait|append-line "LANDING WITHDRAWN — lane b, PR #1 into short main"
 			dana|if the freeze is over|append-line "HOLD RELEASED — lane a: o/r main"`},
 	})
+}
+
+func TestGivingUpATakeoverReleasesOnlyWhatItKeepsDown(t *testing.T) {
+	// Each takeover is older than the claim that it displaces, which is so no leftover.
+	found := incidentsOf(t, `
+		10:00 a TAKEOVER o/r#1
+		11:00 b CLAIMED o/r#1
+		@dana log/a.md: RELEASED - o/r#1
+		@eli 11:00 c NOTED`)
+	lost := lists.Where(found, func(i incident.Incident) bool { return i.Kind == incident.LostLine })
+	story.Expect(t, "dana|to end the hold, as it meant to", story.Table(lost[0].Remedies, "Register When"))
+}
+
+func TestALostLineIsAboutTheObjectThatAllKnow(t *testing.T) {
+	story.Expect(t, "o/new|o/new#1", grouping("Repo Objects")(t, `
+		@dana repos.tsv: o/old\to/new
+		@eli log/a.md: CLAIMED - o/old#1`))
 }
