@@ -102,6 +102,11 @@ func TestTeamSeesWhatNoRegisterCan(t *testing.T) {
 			alone := dana.Expect(8, "eli-wip/kiln-1 holds acme/dock#1", "who", "acme/dock#1", "--index")
 			same(t, "stdout", "FREE: acme/dock#1\n", alone.Stdout)
 			eli.Expect(0, "dana-wip/kiln-2 has frozen acme/kiln", "landings", "--repo", "kiln", "--index")
+			story.Land(eli, "-1m kiln-4 [HOLD] acme/new main", time.Now())
+			eli.Expect(0, "upserted", "sync")
+			for _, read := range []string{"landings --repo acme/new", "show acme/new", "brief kiln-1 --repo acme/new"} {
+				dana.Expect(8, "eli-wip/kiln-4 has frozen acme/new", strings.Fields(read+" --index")...)
+			}
 			eli.Expect(0, "dana-wip/kiln-1 holds acme/kiln#7", "brief", "kiln-1", "--index")
 			eli.Expect(8, "would add 3 incident(s), 3 of them between", "incidents", "--index")
 

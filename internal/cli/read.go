@@ -97,6 +97,7 @@ func (r reader) show(reply command.Reply, failure error) error {
 		if r.json && fault.KindOf(failure) == fault.NotFound {
 			r.out.Linef("[]")
 		}
+		r.noteAfterAnswer(reply.Notes)
 		return failure
 	}
 	for _, warning := range reply.Warnings {

@@ -74,7 +74,7 @@ func replying[T any](ctx context.Context, asker Asker, question reads.Question[T
 	return asker.Ask(ctx, func(ctx context.Context, view *reads.View) (Reply, error) {
 		answer, err := reads.Put(ctx, view, question)
 		if err != nil {
-			return Reply{}, err
+			return Reply{Notes: answer.Notes}, err
 		}
 		return reply(answer), nil
 	})

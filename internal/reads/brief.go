@@ -79,7 +79,7 @@ func (q Brief) Ask(ctx context.Context, v *View) (answer Answer[LaneBrief], _ er
 		}
 	}
 	b.brief.Unread = append(b.brief.Unread, v.unreadRegisters()...)
-	answer.Items, answer.elsewhere = []LaneBrief{b.brief}, lookFor(objectsOf(b.brief.Holds), b.brief.repos...)
+	answer.Items, answer.elsewhere = []LaneBrief{b.brief}, lookFor(objectsOf(b.brief.Holds), append(b.brief.repos, b.wanted.repo)...)
 	return answer, nil
 }
 

@@ -1,6 +1,7 @@
 package reads
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -32,6 +33,14 @@ func (v *View) lookElsewhere(ctx context.Context, look lookout) []Note {
 		notes = append(notes, Note{Kind: OthersNeedSync, About: list(lists.Map(left, func(l LeftOut) string { return l.Source }))})
 	}
 	return notes
+}
+
+func both(first, second lookout) lookout {
+	return func(ctx context.Context, own *ident.Register, wider Wider) ([]Note, error) {
+		notes, firstErr := first(ctx, own, wider)
+		more, secondErr := second(ctx, own, wider)
+		return append(notes, more...), cmp.Or(firstErr, secondErr)
+	}
 }
 
 func objectsOf(holds []Hold) []rules.Object {

@@ -65,7 +65,7 @@ func (q Lead) since(v *View) (time.Time, error) {
 
 // Ask is a Question with one item.
 func (q Lead) Ask(ctx context.Context, v *View) (Answer[LeadBrief], error) {
-	answer := Answer[LeadBrief]{elsewhere: Incidents{Repo: q.Repo}.countElsewhere}
+	answer := Answer[LeadBrief]{}
 	since, err := q.since(v)
 	if err == nil {
 		err = v.checkRepo(ctx, q.Repo)
@@ -74,6 +74,10 @@ func (q Lead) Ask(ctx context.Context, v *View) (Answer[LeadBrief], error) {
 		return answer, err
 	}
 	repo, _ := v.RepoName(q.Repo) // checkRepo has read it
+	answer.elsewhere = Incidents{Repo: q.Repo}.countElsewhere
+	if repo != "" {
+		answer.elsewhere = both(lookFor(nil, repo), answer.elsewhere)
+	}
 	brief := LeadBrief{Register: v.whole(), Since: register.Stamp(since), Incidents: []Marked{}}
 	// The breaches are those of the period, and those that are incidents now.
 	facts, err := v.Facts(ctx, nil, slices.MinFunc([]time.Time{since, v.Now.Add(-breachesLast)}, time.Time.Compare), q.Trees)

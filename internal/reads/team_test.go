@@ -164,6 +164,7 @@ func TestOneRegistersAnswerNotesTheOthers(t *testing.T) {
 	for _, notes := range [][]string{notesElsewhere(t, view, Incidents{}.Ask), notesElsewhere(t, view, Lead{}.Ask)} {
 		story.Expect(t, "--source all would add 3 incident(s), 1 of them between this register and another", notes)
 	}
+	story.Expect(t, frozen+"--source all would add 3 incident(s), 1 of them between this register and another", notesElsewhere(t, view, Lead{Repo: "kiln"}.Ask))
 	view.Widen = func() (Wider, error) { return Wider{}, errors.New("the store has gone") }
 	story.Expect(t, "the other registers could not be read: the store has gone", notesElsewhere(t, view, Who{"kiln#20"}.Ask))
 }

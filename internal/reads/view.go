@@ -6,6 +6,8 @@ package reads
 
 import (
 	"context"
+	"errors"
+	"strings"
 	"time"
 
 	"lanes-index/internal/fault"
@@ -73,10 +75,16 @@ type Answer[T any] struct {
 	elsewhere lookout
 }
 
-// Put puts a question to a view, and adds what holds for every answer.
+// Put puts a question to a view, and adds what holds for every answer. One that fails may still have notes.
 func Put[T any](ctx context.Context, v *View, question Question[T]) (Answer[T], error) {
 	answer, err := question(ctx, v)
 	answer.Now = v.Now
+	if name, isUnknown := errors.AsType[*Unknown](err); isUnknown && strings.Contains(name.What, "repository") {
+		// Whoever is about to land there for the first time must hear of a freeze.
+		answer.Notes = v.lookElsewhere(ctx, lookFor(nil, name.Name))
+	} else if err != nil {
+		answer.Notes = nil
+	}
 	if err != nil {
 		return answer, err
 	}

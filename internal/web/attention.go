@@ -40,6 +40,7 @@ type attentionPage struct {
 	List paged[reads.Finding]
 	// Incomplete is that of the answer.
 	Incomplete bool
+	Elsewhere  []reads.Note
 }
 
 func loadAttention(ctx context.Context, v *visit) (attentionPage, error) {
@@ -48,5 +49,9 @@ func loadAttention(ctx context.Context, v *visit) (attentionPage, error) {
 		return attentionPage{}, errNoSuchPage
 	}
 	answer, err := ask(ctx, v, reads.Attention{Kind: string(kind)}.Ask)
-	return attentionPage{groupOf(kind, answer.Items), paginate(v, answer.Items), answer.Incomplete}, err
+	if err != nil {
+		return attentionPage{}, err
+	}
+	elsewhere, err := v.incidentsElsewhere(ctx)
+	return attentionPage{groupOf(kind, answer.Items), paginate(v, answer.Items), answer.Incomplete, elsewhere}, err
 }

@@ -51,7 +51,7 @@ func laneRows(lanes []reads.Lane, known roll) []laneRow {
 }
 
 func loadHome(ctx context.Context, v *visit) (p homePage, _ error) {
-	incidents, err := ask(ctx, v, reads.Incidents{All: true}.Ask)
+	incidents, err := reads.Incidents{All: true}.Ask(ctx, v.view.View)
 	if err != nil {
 		return p, err
 	}
@@ -60,7 +60,11 @@ func loadHome(ctx context.Context, v *visit) (p homePage, _ error) {
 		needed = at
 	}
 	p.Incidents, p.ToTidy = few(v, "incidents", incidents.Items[:needed], 12), few(v, "tidy", incidents.Items[needed:], 12)
-	p.Elsewhere, p.Incomplete = incidents.Notes, v.lacksARegister()
+	p.Incomplete = v.lacksARegister()
+	p.Elsewhere, err = v.incidentsElsewhere(ctx)
+	if err != nil {
+		return p, err
+	}
 	attention, err := ask(ctx, v, reads.Attention{}.Ask)
 	if err != nil {
 		return p, err

@@ -16,6 +16,7 @@ type problem struct {
 	Nearest      link
 	// Choices are what a name may mean.
 	Choices     []link
+	Notes       []reads.Note
 	Unavailable bool
 }
 

@@ -125,6 +125,7 @@ func serve[T any](s *site, p page[T]) http.HandlerFunc {
 		case err != nil:
 			status := statusOf(r, err)
 			trouble := frame[problem]{Name: "problem", Freshness: f.Freshness, Page: v.links.problemWith(err, status)}
+			trouble.Page.Notes = v.notesOnFailure
 			if _, isUnknown := errors.AsType[*reads.Unknown](err); isUnknown && v.lacksARegister() {
 				trouble.Page.Cause += " It may be in a register that is left out."
 			}

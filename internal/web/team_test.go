@@ -21,6 +21,9 @@ const clashes = `
 	@dana -2h kiln-1 CLAIMED o/r#1 — said at dana
 	@dana -2h kiln-1 CLAIMED app#5
 	@dana -3h kiln-2 [HOLD] o/r main for the upgrade
+	@dana -9h kiln-2 CLAIMED o/new#1
+	@dana -8h kiln-1 TAKEOVER o/new#1
+	@dana -1h kiln-2 [HOLD] o/new main
 	@eli -1h kiln-1 CLAIMED o/r#1 — said at eli
 	@eli -1h kiln-1 CLAIMED o/r#2
 	@eli -90m kiln-3 [LANDING] PR #3 into o/r main
@@ -69,7 +72,7 @@ func TestNoLinkLeavesTheTeamsView(t *testing.T) {
 	t.Parallel()
 	eachTeam(t, func(_ *testing.T, d dashboard) {
 		d.crawl("/", func(path string) { d.shows(path, 200, "2 registers") })
-		d.shows("/lanes/dana%2Fkiln-1", 200, "dana/kiln-1", "eli/kiln-1 CLAIMED o/r#1 said at eli", "In its way", "o/r#1 is held at once", "conflict", "Timeline 2")
+		d.shows("/lanes/dana%2Fkiln-1", 200, "dana/kiln-1", "eli/kiln-1 CLAIMED o/r#1 said at eli", "In its way", "o/r#1 is held at once", "conflict", "Timeline 3")
 		d.shows("/lanes/kiln-3", 200, "eli/kiln-3", "into a main that dana/kiln-2 has frozen")
 		d.shows("/lanes/kiln-1", 400, "Which kiln-1?", "dana/kiln-1 , eli/kiln-1")
 		d.shows("/search?q=kiln-1", 200, "That fits each of dana/kiln-1 , eli/kiln-1")
@@ -89,7 +92,7 @@ func TestPagesShowClashesBetweenRegisters(t *testing.T) {
 		d.shows("/objects/o%2Fr%231", 200, "HELD conflict", "Findings 2")
 		d.shows("/repos/o/r", 200, "o/r frozen", "eli/kiln-3: landing #3, during a freeze", "eli/kiln-3: landing #4, during a freeze", "Findings 4")
 		d.shows("/report?by=lane", 200, "eli/kiln-3 1", "dana/kiln-1")
-		if page := d.request(http.MethodGet, "http://localhost/").Body.String(); !strings.Contains(page, "8 events in 30 days") {
+		if page := d.request(http.MethodGet, "http://localhost/").Body.String(); !strings.Contains(page, "11 events in 30 days") {
 			t.Errorf("the chart does not add the registers up")
 		}
 	})
@@ -104,6 +107,8 @@ func TestAPageOfOneRegisterTellsOfTheOthers(t *testing.T) {
 		d.shows("/repos/o/r"+eli, 200, "o/r not frozen", "dana/kiln-2 has frozen o/r")
 		d.shows("/lanes/kiln-1"+eli, 200, "dana/kiln-2 has frozen o/r", "dana/kiln-1 holds o/r#1", "Brief")
 		d.shows("/"+eli, 200, "would add 3 incident(s)", "No incident within this register", "!All clear")
+		d.shows("/attention/collision"+eli, 200, "would add 3 incident(s)", "None.")
+		d.shows("/repos/o/new"+eli, 404, "No such repository", "dana/kiln-2 has frozen o/new")
 		d.shows("/digest"+eli, 200, "would add 3 incident(s)")
 		d.shows("/?source=register:no/such", 404, "holds no register:no/such")
 	})

@@ -9,6 +9,7 @@ import (
 	_ "time/tzdata" // a reader's zone must be known on a host that has no zone files
 
 	"lanes-index/internal/ident"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/reads"
 	"lanes-index/internal/reads/open"
 	"lanes-index/internal/reads/team"
@@ -27,6 +28,8 @@ type visit struct {
 	// A page may set these: its status if that is not 200, and where to ask for its next version if that is not its own URL.
 	status  int
 	refresh string
+	// notesOnFailure are for the page that stands in for it.
+	notesOnFailure []reads.Note
 }
 
 func (v *visit) parameter(name string) string {
@@ -37,7 +40,20 @@ func (v *visit) parameter(name string) string {
 func (v *visit) name() string { return cmp.Or(v.request.PathValue("name"), v.parameter("name")) }
 
 func ask[T any](ctx context.Context, v *visit, question reads.Question[T]) (reads.Answer[T], error) {
-	return reads.Put(ctx, v.view.View, question)
+	answer, err := reads.Put(ctx, v.view.View, question)
+	if err != nil {
+		v.notesOnFailure = answer.Notes
+	}
+	return answer, err
+}
+
+// incidentsElsewhere tells a page of one register of those that the team's would add.
+func (v *visit) incidentsElsewhere(ctx context.Context) ([]reads.Note, error) {
+	if v.view.Widen == nil {
+		return nil, nil
+	}
+	answer, err := ask(ctx, v, reads.Incidents{}.Ask)
+	return lists.Where(answer.Notes, func(note reads.Note) bool { return note.Kind != reads.MoreToTidy }), err
 }
 
 // lacksARegister reports whether one that was asked for is left out, so that an empty list proves nothing.
