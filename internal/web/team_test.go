@@ -85,7 +85,7 @@ func TestNoLinkLeavesTheTeamsView(t *testing.T) {
 func TestPagesShowClashesBetweenRegisters(t *testing.T) {
 	t.Parallel()
 	eachTeam(t, func(t *testing.T, d dashboard) {
-		d.shows("/", 200, "Switch register", "Incidents 3", "1 Landings in a freeze", "Lanes 2")
+		d.shows("/", 200, "Switch register", "Incidents 3", "1 Landings in a freeze", "Lanes 3")
 		d.shows("/timeline", 200, "eli/kiln-3 LANDED o/r#3 during a freeze")
 		d.shows("/attention/collision", 200, "Collisions 2", "dana/kiln-1", "eli/kiln-1")
 		d.shows("/attention/landing-in-freeze", 200, "o/r#4 eli/kiln-3", "dana/kiln-2 has frozen")
