@@ -116,12 +116,15 @@ func (l Location) LoadWithoutPassfiles() (Config, error) {
 // folder, because a nudge can come from any working directory.
 func (s settings) resolve(dir string) Config {
 	path := func(value string) string { return PathFrom(dir, value) }
-	defaultStore := SQLite
-	if s.url != "" || s.readerURL != "" && s.sqlite == "" {
-		defaultStore = Postgres
+	store := cmp.Or(s.store, SQLite)
+	if s.store == "" && (s.url != "" || s.readerURL != "" && s.sqlite == "" && s.registerURL == "") {
+		store = Postgres
+	}
+	if store == SQLite && s.url == "" && s.registerURL != "" { // the passfiles are then the toolkit's, and no fault of theirs is ours
+		s.passfile, s.readerPassfile = "", ""
 	}
 	return Config{
-		Store:  cmp.Or(s.store, defaultStore),
+		Store:  store,
 		SQLite: cmp.Or(path(s.sqlite), filepath.Join(StateDir(), "lanes-index.sqlite")),
 		Schema: cmp.Or(s.schema, DefaultSchema),
 		Writer: Login{"url", s.url, path(s.passfile), dir},

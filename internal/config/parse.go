@@ -15,6 +15,8 @@ import (
 type settings struct {
 	store, sqlite, schema, mode              string
 	url, passfile, readerURL, readerPassfile string
+	// registerURL is the toolkit's, for a SQL register of its own.
+	registerURL string
 }
 
 func (s *settings) field(key string) *string {
@@ -35,6 +37,8 @@ func (s *settings) field(key string) *string {
 		return &s.readerURL
 	case "reader_passfile":
 		return &s.readerPassfile
+	case "register_url":
+		return &s.registerURL
 	}
 	if key == "render_key" || strings.HasPrefix(key, "register_") {
 		return new("") // the shell's own

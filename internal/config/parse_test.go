@@ -10,7 +10,7 @@ func TestParseTakesFilesAsPeopleSaveThem(t *testing.T) {
 	for _, text := range []string{
 		"store=postgres\nurl=host=db user=w\npassfile=~/pass file\n",
 		"\ufeff# comment\r\n\r\n STORE = Postgres \r\nUrl=\"host=db user=w\"\r\npassfile='~/pass file'",
-		"store=sqlite\rstore=postgres\rurl=host=db user=w\rpassfile=~/pass file\rregister_url=x\rrender_key=y",
+		"store=sqlite\rstore=postgres\rurl=host=db user=w\rpassfile=~/pass file\rregister_passfile=x\rrender_key=y",
 	} {
 		if got, err := parse(text); got != want || err != nil {
 			t.Errorf("%q: got %+v, %v", text, got, err)
