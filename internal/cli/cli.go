@@ -49,6 +49,7 @@ type commandLine struct {
 	Hook        hookCmd       `cmd:"" group:"setup" help:"Nudge the index whenever a fetch or a push moves origin's branch."`
 	Completion  completionCmd `cmd:"" group:"setup" help:"Print the line that turns on completion in bash, zsh or fish."`
 	Mode        modeCmd       `cmd:"" group:"setup" help:"Print 'index'. The shell toolkit asks this before every write."`
+	Register    registerCmd   `cmd:"" group:"setup" help:"With 'read', print 'mode index'. Newer toolkits ask this before they read."`
 	Help        helpCmd       `cmd:"" group:"setup" help:"Explain a command."`
 	ShowVersion versionCmd    `cmd:"" group:"setup" name:"version" help:"Print the version."`
 }

@@ -38,7 +38,7 @@ func usageError(err error, args []string) error {
 	help := "lanes-index --help"
 	parse, parsed := errors.AsType[*kong.ParseError](err)
 	switch at := slices.IndexFunc(args, func(word string) bool { return slices.Contains(sqlRegisterCommands, word) }); {
-	case parsed && parse.Context.Selected() != nil:
+	case parsed && parse.Context.Selected() != nil && parse.Context.Selected().Name != "register":
 		help = parse.Context.Selected().FullPath() + " --help"
 	case len(args) == 0:
 		err = errors.New("name a command, such as sync, status or lanes")

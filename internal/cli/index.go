@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 
-	"lanes-index/internal/config"
 	"lanes-index/internal/export"
 	"lanes-index/internal/fault"
 	"lanes-index/internal/status"
@@ -48,20 +47,4 @@ func (c exportCmd) Run(ctx context.Context, a *app) (err error) {
 		return err
 	}
 	return exitError{exitCannotAnswer, fmt.Errorf("%s: %w", fault.KindOf(err), err)}
-}
-
-type modeCmd struct{}
-
-func (modeCmd) Run(a *app) error {
-	location := config.Locate()
-	mode, warning := location.Mode()
-	if mode == "primary" {
-		return exitError{exitSQLRegister, fmt.Errorf("%s says mode=primary: this estate has moved to a SQL register, which this "+
-			"lanes-index does not implement; put back the one that ships with openRepoTools", location.Path)}
-	}
-	if warning != "" {
-		a.note(warning)
-	}
-	a.out.Linef("index")
-	return nil
 }
