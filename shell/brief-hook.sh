@@ -1,4 +1,41 @@
 #!/bin/sh
-# A lane's start-up hook: it prints the lane's brief, or why there is none, and never fails or keeps the lane waiting.
-LANES_INDEX_TIMEOUT=3s lanes-index brief --index -- "${LANES_LANE:-unnamed}" 2>&1 ||
-	echo "There is no brief, so check what you hold with lanes-edit.sh before you go on."
+# An agent's start-up hook. It prints the brief of the agent's lane, or why there is none, and nothing for an
+# agent that is in no lane. It always exits 0, and keeps nobody waiting.
+
+# brief NAME sure|guess ends the hook, unless NAME is no lane's.
+brief() {
+	[ -n "$1" ] || return 0
+	said=$(LANES_INDEX_TIMEOUT=3s lanes-index brief --index -- "$1" 2>&1 </dev/null)
+	case "$? $2 $said" in
+	"0 "*) printf '%s\n' "$said" ;;
+	"8 "* | "1 guess "*"no workspace found"*) return 0 ;;
+	*) printf '%s\n' "$said" "There is no brief. If you are in a lane, check what it holds with lanes-edit.sh before you go on." ;;
+	esac
+	exit 0
+}
+
+# Outside tmux, or without the pane, tmux would name whichever window somebody last looked at.
+window() {
+	[ -n "${TMUX:-}" ] && tmux display-message -p ${TMUX_PANE:+-t "$TMUX_PANE"} '#W' 2>/dev/null </dev/null
+}
+
+# input copies the start of standard input, and gives up on a caller that leaves it open.
+input() {
+	[ -t 0 ] && return
+	exec 3<&0
+	dd bs=4096 count=64 <&3 &
+	reader=$!
+	(sleep 2 && kill "$reader") >/dev/null 3<&- &
+	timer=$!
+	wait "$reader"
+	kill "$timer"
+}
+
+session() {
+	input 2>/dev/null | tr -d '\r\n' | sed -n 's/.*"session_id"[[:space:]]*:[[:space:]]*"\([0-9A-Fa-f-]\{36\}\)".*/\1/p'
+}
+
+brief "${LANES_LANE:-}" sure
+brief "${WORKBENCHES_CLAUDE_LANE:-}" sure
+brief "$(window)" guess
+brief "$(session)" guess

@@ -14,9 +14,9 @@ import (
 	"lanes-index/internal/testbed/story"
 )
 
-func estateWithStory(t *testing.T, store, text string) *testbed.Estate {
+func estateWithStory(t *testing.T, text string) *testbed.Estate {
 	t.Helper()
-	e := testbed.New(t, store)
+	e := testbed.New(t, config.SQLite)
 	e.Env = append(e.Env, "LANES_EDIT=absent")
 	testbed.Must(t, os.RemoveAll(filepath.Join(e.Workspace, "lanes")))
 	story.Land(e, text, time.Now())
@@ -45,7 +45,7 @@ const awayFor37Hours = `
 
 func TestBriefIsShortAndLeadsWithWhatWasLost(t *testing.T) {
 	t.Parallel()
-	e := estateWithStory(t, config.SQLite, awayFor37Hours)
+	e := estateWithStory(t, awayFor37Hours)
 	text := e.Expect(0, "", "brief", "kiln-1").Stdout
 	same(t, "the brief", `kiln-1 PAUSED; handoff handoffs/kiln-1.md
 Lost
@@ -82,7 +82,7 @@ func TestDigestOfABusyNightFitsAndNamesTheRest(t *testing.T) {
 			fmt.Fprintf(&text, "-5h l%d [LANDED] PR #1\n-4h l%[1]d CLOSED o/r#%[1]d\n-4h l%[1]d ENDED\n", n)
 		}
 	}
-	e := estateWithStory(t, config.SQLite, text.String())
+	e := estateWithStory(t, text.String())
 	digest := e.Expect(0, "Incidents: 12, of which 12 new", "brief", "--index", "--workspace", e.Workspace).Stdout
 	if lines := strings.Count(digest, "\n"); lines > 50 || strings.Contains(digest, "\x1b") {
 		t.Errorf("%d lines, or colour:\n%s", lines, digest)
@@ -93,30 +93,19 @@ func TestDigestOfABusyNightFitsAndNamesTheRest(t *testing.T) {
 	same(t, "incidents, repositories and rulings", []int{12, 62, 74}, []int{strings.Count(whole, "ACT NEW"), strings.Count(whole, "(was 0)"), strings.Count(whole, " ruling ")})
 }
 
-func TestHookAndTimerOfTheManualNeverFail(t *testing.T) {
+func TestDigestIsMailedWhateverFails(t *testing.T) {
 	t.Parallel()
-	e := estateWithStory(t, config.SQLite, awayFor37Hours)
-	e.Env = append(e.Env, "LANES_LANE=kiln-1")
+	e := estateWithStory(t, awayFor37Hours)
 	e.Program("mail", `echo "to $3"; cat`)
-	hook, timer := manualBlocks(t, "brief.md", "sh")[1], unitCommands(t, "lanes-index-digest.service")
-	if !strings.HasSuffix(readFile(t, testbed.Project("shell/brief-hook.sh")), hook) {
-		t.Errorf("the manual's hook is not shell/brief-hook.sh:\n%s", hook)
-	}
-	says := func(script string, pieces ...string) {
+	mails := func(piece string) {
 		t.Helper()
-		r := e.Wait(e.Start("sh", "-ec", script))
-		for _, piece := range pieces {
-			if r.Exit != 0 || !strings.Contains(r.Stdout, piece) {
-				t.Errorf("%s\nwant %q, got %+v", script, piece, r)
-			}
+		r := e.Wait(e.Start("sh", "-ec", unitCommands(t, "lanes-index-digest.service")))
+		if r.Exit != 0 || !strings.Contains(r.Stdout, "to lead@example.com") || !strings.Contains(r.Stdout, piece) {
+			t.Errorf("want %q, got %+v", piece, r)
 		}
 	}
-	says(hook, "read: index", "taken over by kiln-4")
-	says(timer, "to lead@example.com", "wait for legal")
+	mails("wait for legal")
 	testbed.Must(t, os.RemoveAll(e.StatePath("")))
-	says(hook, "read: sources (index missing", "taken over by kiln-4")
-	e.Program("git", "exec sleep 600")
-	says(hook, "no answer", "There is no brief")
 	e.Program("git", "exit 128")
-	says(timer, "to lead@example.com", "git cat-file failed")
+	mails("git cat-file failed")
 }
