@@ -127,7 +127,7 @@ type Queries interface {
 	PageTranscriptPointers(ctx context.Context, source string, fromID string, pageSize int64) ([]record.TranscriptPointer, error)
 	PageWorktrees(ctx context.Context, source string, fromID string, pageSize int64) ([]record.Worktree, error)
 	PointersOfLanes(ctx context.Context, source string, lanesJSON string) ([]record.TranscriptPointer, error)
-	PutDerivation(ctx context.Context, source string, commitSHA string, version int64, memo string) error
+	PutDerivation(ctx context.Context, source string, commitSHA string, version int64, memo string, mirror int64, origin *string) error
 	QueuedFreezesOfFiles(ctx context.Context, filesJSON string, source string) ([]record.QueuedFreeze, error)
 	RecordIDs(ctx context.Context, source string) ([]RecordIDsRow, error)
 	RegisterProblemsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.RegisterProblem, error)
@@ -209,6 +209,7 @@ type GetCheckpointRow struct {
 	Derivation    *int64
 	Revision      *int64
 	Memo          *string
+	Origin        *string
 	UnknownOwners int64
 }
 
@@ -220,6 +221,8 @@ type Derivation struct {
 	Revision  int64
 	RowsLost  int64
 	Memo      string
+	Mirror    int64
+	Origin    *string
 }
 
 // LaneNamesRow is a row of a query's result.
@@ -255,6 +258,8 @@ type ListSourcesRow struct {
 	Derivation    *int64
 	RowsLost      *int64
 	Revision      *int64
+	Mirror        *int64
+	Origin        *string
 }
 
 // RecordIDsRow is a row of a query's result.

@@ -4,12 +4,17 @@ package catalog
 
 // Postgres is what its migrations build.
 var Postgres = Dialect{
-	Migrations: []Migration{{1, 0}, {2, 1}, {3, 2}, {4, 3}, {5, 4}},
+	Migrations: []Migration{{1, 0}, {2, 1}, {3, 2}, {4, 3}, {5, 4}, {6, 5}},
 	Objects: []Object{
 		{
-			Name: "derivations", Kind: "table", Since: 3,
+			Name: "derivations", Kind: "table", Since: 3, Until: 6,
 			Columns: []string{"source", "commit_sha", "version", "revision", "rows_lost", "memo"},
 			Create:  []string{`CREATE TABLE derivations (source text NOT NULL, commit_sha text NOT NULL, version bigint NOT NULL, revision bigint NOT NULL, rows_lost bigint NOT NULL, memo text NOT NULL, PRIMARY KEY (source))`},
+		},
+		{
+			Name: "derivations", Kind: "table", Since: 6,
+			Columns: []string{"source", "commit_sha", "version", "revision", "rows_lost", "memo", "mirror", "origin"},
+			Create:  []string{`CREATE TABLE derivations (source text NOT NULL, commit_sha text NOT NULL, version bigint NOT NULL, revision bigint NOT NULL, rows_lost bigint NOT NULL, memo text NOT NULL, mirror bigint DEFAULT 0 NOT NULL, origin text, PRIMARY KEY (source))`},
 		},
 		{
 			Name: "events", Kind: "table", Since: 4,
@@ -47,9 +52,14 @@ var Postgres = Dialect{
 			Create:  []string{`CREATE TABLE landings (source text NOT NULL, record_id text COLLATE "C" NOT NULL, lane text NOT NULL, repo text, pr text NOT NULL, state text NOT NULL, attempts bigint NOT NULL, tip text, opened_utc text, closed_utc text, opened_epoch bigint, closed_epoch bigint, written_lane text NOT NULL, repo_spelling text, attempt_utc text, ordinal bigint NOT NULL, note text, PRIMARY KEY (source, record_id))`},
 		},
 		{
-			Name: "landings", Kind: "table", Since: 5,
+			Name: "landings", Kind: "table", Since: 5, Until: 6,
 			Columns: []string{"source", "record_id", "lane", "repo", "pr", "state", "attempts", "tip", "opened_utc", "closed_utc", "opened_epoch", "closed_epoch", "written_lane", "repo_spelling", "attempt_utc", "ordinal", "note", "timed_epoch", "withdrawn", "reason"},
 			Create:  []string{`CREATE TABLE landings (source text NOT NULL, record_id text COLLATE "C" NOT NULL, lane text NOT NULL, repo text, pr text NOT NULL, state text NOT NULL, attempts bigint NOT NULL, tip text, opened_utc text, closed_utc text, opened_epoch bigint, closed_epoch bigint, written_lane text NOT NULL, repo_spelling text, attempt_utc text, ordinal bigint NOT NULL, note text, timed_epoch bigint, withdrawn bigint DEFAULT 0 NOT NULL, reason text, PRIMARY KEY (source, record_id))`},
+		},
+		{
+			Name: "landings", Kind: "table", Since: 6,
+			Columns: []string{"source", "record_id", "lane", "repo", "pr", "state", "attempts", "tip", "opened_utc", "closed_utc", "opened_epoch", "closed_epoch", "written_lane", "repo_spelling", "attempt_utc", "ordinal", "note", "timed_epoch", "withdrawn", "reason", "recorded_late"},
+			Create:  []string{`CREATE TABLE landings (source text NOT NULL, record_id text COLLATE "C" NOT NULL, lane text NOT NULL, repo text, pr text NOT NULL, state text NOT NULL, attempts bigint NOT NULL, tip text, opened_utc text, closed_utc text, opened_epoch bigint, closed_epoch bigint, written_lane text NOT NULL, repo_spelling text, attempt_utc text, ordinal bigint NOT NULL, note text, timed_epoch bigint, withdrawn bigint DEFAULT 0 NOT NULL, reason text, recorded_late bigint DEFAULT 0 NOT NULL, PRIMARY KEY (source, record_id))`},
 		},
 		{
 			Name: "lane_aliases", Kind: "table", Since: 2,
@@ -67,9 +77,14 @@ var Postgres = Dialect{
 			Create:  []string{`CREATE TABLE lane_states (source text NOT NULL, record_id text COLLATE "C" NOT NULL, lane text NOT NULL, state text NOT NULL, state_utc text, last_utc text, last_epoch bigint, home text, workstation text, closed bigint NOT NULL, archived bigint NOT NULL, home_spelling text, PRIMARY KEY (source, record_id))`},
 		},
 		{
-			Name: "lane_states", Kind: "table", Since: 5,
+			Name: "lane_states", Kind: "table", Since: 5, Until: 6,
 			Columns: []string{"source", "record_id", "lane", "state", "state_utc", "last_utc", "last_epoch", "home", "workstation", "closed", "archived", "home_spelling", "state_file", "state_ordinal", "reason"},
 			Create:  []string{`CREATE TABLE lane_states (source text NOT NULL, record_id text COLLATE "C" NOT NULL, lane text NOT NULL, state text NOT NULL, state_utc text, last_utc text, last_epoch bigint, home text, workstation text, closed bigint NOT NULL, archived bigint NOT NULL, home_spelling text, state_file text, state_ordinal bigint, reason text, PRIMARY KEY (source, record_id))`},
+		},
+		{
+			Name: "lane_states", Kind: "table", Since: 6,
+			Columns: []string{"source", "record_id", "lane", "state", "state_utc", "last_utc", "last_epoch", "home", "workstation", "closed", "archived", "home_spelling", "state_file", "state_ordinal", "reason", "row_session", "own_session", "forced_by"},
+			Create:  []string{`CREATE TABLE lane_states (source text NOT NULL, record_id text COLLATE "C" NOT NULL, lane text NOT NULL, state text NOT NULL, state_utc text, last_utc text, last_epoch bigint, home text, workstation text, closed bigint NOT NULL, archived bigint NOT NULL, home_spelling text, state_file text, state_ordinal bigint, reason text, row_session text, own_session text, forced_by text, PRIMARY KEY (source, record_id))`},
 		},
 		{
 			Name: "lanes", Kind: "table", Since: 2,
@@ -322,10 +337,10 @@ ORDER BY source, file COLLATE "C", ordinal`},
 
 // SQLite is what its migrations build.
 var SQLite = Dialect{
-	Migrations: []Migration{{1, 1}, {2, 2}, {3, 3}, {4, 4}},
+	Migrations: []Migration{{1, 1}, {2, 2}, {3, 3}, {4, 4}, {5, 5}},
 	Objects: []Object{
 		{
-			Name: "derivations", Kind: "table", Since: 2,
+			Name: "derivations", Kind: "table", Since: 2, Until: 5,
 			Columns: []string{"source", "commit_sha", "version", "revision", "rows_lost", "memo"},
 			Create: []string{`CREATE TABLE derivations (
     source     TEXT NOT NULL PRIMARY KEY,
@@ -335,6 +350,18 @@ var SQLite = Dialect{
     rows_lost  INTEGER NOT NULL,
     memo       TEXT NOT NULL
 )`},
+		},
+		{
+			Name: "derivations", Kind: "table", Since: 5,
+			Columns: []string{"source", "commit_sha", "version", "revision", "rows_lost", "memo", "mirror", "origin"},
+			Create: []string{`CREATE TABLE derivations (
+    source     TEXT NOT NULL PRIMARY KEY,
+    commit_sha TEXT NOT NULL,
+    version    INTEGER NOT NULL,
+    revision   INTEGER NOT NULL,
+    rows_lost  INTEGER NOT NULL,
+    memo       TEXT NOT NULL
+, mirror INTEGER NOT NULL DEFAULT 0, origin TEXT)`},
 		},
 		{
 			Name: "events", Kind: "table", Since: 3,
@@ -483,7 +510,7 @@ var SQLite = Dialect{
 )`},
 		},
 		{
-			Name: "landings", Kind: "table", Since: 4,
+			Name: "landings", Kind: "table", Since: 4, Until: 5,
 			Columns: []string{"source", "record_id", "lane", "repo", "pr", "state", "attempts", "tip", "opened_utc", "closed_utc", "opened_epoch", "closed_epoch", "written_lane", "repo_spelling", "attempt_utc", "ordinal", "note", "timed_epoch", "withdrawn", "reason"},
 			Create: []string{`CREATE TABLE landings (
     source        TEXT NOT NULL,
@@ -503,6 +530,30 @@ var SQLite = Dialect{
     attempt_utc   TEXT,
     ordinal       INTEGER NOT NULL,
     note          TEXT, timed_epoch INTEGER, withdrawn INTEGER NOT NULL DEFAULT 0, reason TEXT,
+    PRIMARY KEY (source, record_id)
+)`},
+		},
+		{
+			Name: "landings", Kind: "table", Since: 5,
+			Columns: []string{"source", "record_id", "lane", "repo", "pr", "state", "attempts", "tip", "opened_utc", "closed_utc", "opened_epoch", "closed_epoch", "written_lane", "repo_spelling", "attempt_utc", "ordinal", "note", "timed_epoch", "withdrawn", "reason", "recorded_late"},
+			Create: []string{`CREATE TABLE landings (
+    source        TEXT NOT NULL,
+    record_id     TEXT NOT NULL,
+    lane          TEXT NOT NULL,
+    repo          TEXT,
+    pr            TEXT NOT NULL,
+    state         TEXT NOT NULL,
+    attempts      INTEGER NOT NULL,
+    tip           TEXT,
+    opened_utc    TEXT,
+    closed_utc    TEXT,
+    opened_epoch  INTEGER,
+    closed_epoch  INTEGER,
+    written_lane  TEXT NOT NULL,
+    repo_spelling TEXT,
+    attempt_utc   TEXT,
+    ordinal       INTEGER NOT NULL,
+    note          TEXT, timed_epoch INTEGER, withdrawn INTEGER NOT NULL DEFAULT 0, reason TEXT, recorded_late INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (source, record_id)
 )`},
 		},
@@ -555,7 +606,7 @@ var SQLite = Dialect{
 )`},
 		},
 		{
-			Name: "lane_states", Kind: "table", Since: 4,
+			Name: "lane_states", Kind: "table", Since: 4, Until: 5,
 			Columns: []string{"source", "record_id", "lane", "state", "state_utc", "last_utc", "last_epoch", "home", "workstation", "closed", "archived", "home_spelling", "state_file", "state_ordinal", "reason"},
 			Create: []string{`CREATE TABLE lane_states (
     source        TEXT NOT NULL,
@@ -570,6 +621,25 @@ var SQLite = Dialect{
     closed        INTEGER NOT NULL,
     archived      INTEGER NOT NULL,
     home_spelling TEXT, state_file TEXT, state_ordinal INTEGER, reason TEXT,
+    PRIMARY KEY (source, record_id)
+)`},
+		},
+		{
+			Name: "lane_states", Kind: "table", Since: 5,
+			Columns: []string{"source", "record_id", "lane", "state", "state_utc", "last_utc", "last_epoch", "home", "workstation", "closed", "archived", "home_spelling", "state_file", "state_ordinal", "reason", "row_session", "own_session", "forced_by"},
+			Create: []string{`CREATE TABLE lane_states (
+    source        TEXT NOT NULL,
+    record_id     TEXT NOT NULL,
+    lane          TEXT NOT NULL,
+    state         TEXT NOT NULL,
+    state_utc     TEXT,
+    last_utc      TEXT,
+    last_epoch    INTEGER,
+    home          TEXT,
+    workstation   TEXT,
+    closed        INTEGER NOT NULL,
+    archived      INTEGER NOT NULL,
+    home_spelling TEXT, state_file TEXT, state_ordinal INTEGER, reason TEXT, row_session TEXT, own_session TEXT, forced_by TEXT,
     PRIMARY KEY (source, record_id)
 )`},
 		},

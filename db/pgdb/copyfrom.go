@@ -231,6 +231,7 @@ func (r iteratorForPutLandings) Values() ([]interface{}, error) {
 		r.rows[0].TimedEpoch,
 		r.rows[0].Withdrawn,
 		r.rows[0].Reason,
+		r.rows[0].RecordedLate,
 	}, nil
 }
 
@@ -239,7 +240,7 @@ func (r iteratorForPutLandings) Err() error {
 }
 
 func (q *Queries) PutLandings(ctx context.Context, arg []PutLandingsParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"landings"}, []string{"source", "record_id", "lane", "repo", "pr", "state", "attempts", "tip", "opened_utc", "closed_utc", "opened_epoch", "closed_epoch", "written_lane", "repo_spelling", "attempt_utc", "ordinal", "note", "timed_epoch", "withdrawn", "reason"}, &iteratorForPutLandings{rows: arg})
+	return q.db.CopyFrom(ctx, []string{"landings"}, []string{"source", "record_id", "lane", "repo", "pr", "state", "attempts", "tip", "opened_utc", "closed_utc", "opened_epoch", "closed_epoch", "written_lane", "repo_spelling", "attempt_utc", "ordinal", "note", "timed_epoch", "withdrawn", "reason", "recorded_late"}, &iteratorForPutLandings{rows: arg})
 }
 
 // iteratorForPutLaneAliases implements pgx.CopyFromSource.
@@ -354,6 +355,9 @@ func (r iteratorForPutLaneStates) Values() ([]interface{}, error) {
 		r.rows[0].StateFile,
 		r.rows[0].StateOrdinal,
 		r.rows[0].Reason,
+		r.rows[0].RowSession,
+		r.rows[0].OwnSession,
+		r.rows[0].ForcedBy,
 	}, nil
 }
 
@@ -362,7 +366,7 @@ func (r iteratorForPutLaneStates) Err() error {
 }
 
 func (q *Queries) PutLaneStates(ctx context.Context, arg []PutLaneStatesParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"lane_states"}, []string{"source", "record_id", "lane", "state", "state_utc", "last_utc", "last_epoch", "home", "workstation", "closed", "archived", "home_spelling", "state_file", "state_ordinal", "reason"}, &iteratorForPutLaneStates{rows: arg})
+	return q.db.CopyFrom(ctx, []string{"lane_states"}, []string{"source", "record_id", "lane", "state", "state_utc", "last_utc", "last_epoch", "home", "workstation", "closed", "archived", "home_spelling", "state_file", "state_ordinal", "reason", "row_session", "own_session", "forced_by"}, &iteratorForPutLaneStates{rows: arg})
 }
 
 // iteratorForPutLanes implements pgx.CopyFromSource.

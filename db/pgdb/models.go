@@ -11,6 +11,8 @@ type Derivation struct {
 	Revision  int64
 	RowsLost  int64
 	Memo      string
+	Mirror    int64
+	Origin    *string
 }
 
 type Event struct {
@@ -103,6 +105,7 @@ type Landing struct {
 	TimedEpoch   *int64
 	Withdrawn    int64
 	Reason       *string
+	RecordedLate int64
 }
 
 type Lane struct {
@@ -166,6 +169,9 @@ type LaneState struct {
 	StateFile    *string
 	StateOrdinal *int64
 	Reason       *string
+	RowSession   *string
+	OwnSession   *string
+	ForcedBy     *string
 }
 
 type Link struct {

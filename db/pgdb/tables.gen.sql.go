@@ -595,7 +595,7 @@ func (q *Queries) HoldSpansOfFiles(ctx context.Context, filesJSON string, source
 }
 
 const landingsOfFiles = `-- name: LandingsOfFiles :many
-SELECT t.source, t.record_id, t.lane, t.repo, t.pr, t.state, t.attempts, t.tip, t.opened_utc, t.closed_utc, t.opened_epoch, t.closed_epoch, t.written_lane, t.repo_spelling, t.attempt_utc, t.ordinal, t.note, t.timed_epoch, t.withdrawn, t.reason FROM json_array_elements_text(CAST(CAST($1 AS text) AS json)) AS f(value) CROSS JOIN landings AS t
+SELECT t.source, t.record_id, t.lane, t.repo, t.pr, t.state, t.attempts, t.tip, t.opened_utc, t.closed_utc, t.opened_epoch, t.closed_epoch, t.written_lane, t.repo_spelling, t.attempt_utc, t.ordinal, t.note, t.timed_epoch, t.withdrawn, t.reason, t.recorded_late FROM json_array_elements_text(CAST(CAST($1 AS text) AS json)) AS f(value) CROSS JOIN landings AS t
 WHERE t.source = $2 AND t.record_id > f.value || ':' AND t.record_id < f.value || ';'
 `
 
@@ -630,6 +630,7 @@ func (q *Queries) LandingsOfFiles(ctx context.Context, filesJSON string, source 
 			&i.TimedEpoch,
 			&i.Withdrawn,
 			&i.Reason,
+			&i.RecordedLate,
 		); err != nil {
 			return nil, err
 		}
@@ -914,7 +915,7 @@ func (q *Queries) PageHoldSpans(ctx context.Context, source string, fromID strin
 }
 
 const pageLandings = `-- name: PageLandings :many
-SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason FROM landings
+SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason, recorded_late FROM landings
 WHERE source = $1 AND record_id >= $2
 ORDER BY record_id LIMIT $3
 `
@@ -949,6 +950,7 @@ func (q *Queries) PageLandings(ctx context.Context, source string, fromID string
 			&i.TimedEpoch,
 			&i.Withdrawn,
 			&i.Reason,
+			&i.RecordedLate,
 		); err != nil {
 			return nil, err
 		}
@@ -1030,7 +1032,7 @@ func (q *Queries) PageLaneSessions(ctx context.Context, source string, fromID st
 }
 
 const pageLaneStates = `-- name: PageLaneStates :many
-SELECT source, record_id, lane, state, state_utc, last_utc, last_epoch, home, workstation, closed, archived, home_spelling, state_file, state_ordinal, reason FROM lane_states
+SELECT source, record_id, lane, state, state_utc, last_utc, last_epoch, home, workstation, closed, archived, home_spelling, state_file, state_ordinal, reason, row_session, own_session, forced_by FROM lane_states
 WHERE source = $1 AND record_id >= $2
 ORDER BY record_id LIMIT $3
 `
@@ -1060,6 +1062,9 @@ func (q *Queries) PageLaneStates(ctx context.Context, source string, fromID stri
 			&i.StateFile,
 			&i.StateOrdinal,
 			&i.Reason,
+			&i.RowSession,
+			&i.OwnSession,
+			&i.ForcedBy,
 		); err != nil {
 			return nil, err
 		}
@@ -1678,6 +1683,7 @@ type PutLandingsParams struct {
 	TimedEpoch   *int64
 	Withdrawn    int64
 	Reason       *string
+	RecordedLate int64
 }
 
 type PutLaneAliasesParams struct {
@@ -1717,6 +1723,9 @@ type PutLaneStatesParams struct {
 	StateFile    *string
 	StateOrdinal *int64
 	Reason       *string
+	RowSession   *string
+	OwnSession   *string
+	ForcedBy     *string
 }
 
 type PutLanesParams struct {

@@ -437,7 +437,7 @@ func (a Adapter) Put(ctx context.Context, source string, rows *record.Set) error
 	}
 	for i := range rows.Landings {
 		r := &rows.Landings[i]
-		if err := a.PutLandings(ctx, r.Source, r.RecordID, r.Lane, r.Repo, r.PR, r.State, r.Attempts, r.Tip, r.OpenedUTC, r.ClosedUTC, r.OpenedEpoch, r.ClosedEpoch, r.WrittenLane, r.RepoSpelling, r.AttemptUTC, r.Ordinal, r.Note, r.TimedEpoch, r.Withdrawn, r.Reason); err != nil {
+		if err := a.PutLandings(ctx, r.Source, r.RecordID, r.Lane, r.Repo, r.PR, r.State, r.Attempts, r.Tip, r.OpenedUTC, r.ClosedUTC, r.OpenedEpoch, r.ClosedEpoch, r.WrittenLane, r.RepoSpelling, r.AttemptUTC, r.Ordinal, r.Note, r.TimedEpoch, r.Withdrawn, r.Reason, r.RecordedLate); err != nil {
 			return err
 		}
 	}
@@ -455,7 +455,7 @@ func (a Adapter) Put(ctx context.Context, source string, rows *record.Set) error
 	}
 	for i := range rows.LaneStates {
 		r := &rows.LaneStates[i]
-		if err := a.PutLaneStates(ctx, r.Source, r.RecordID, r.Lane, r.State, r.StateUTC, r.LastUTC, r.LastEpoch, r.Home, r.Workstation, r.Closed, r.Archived, r.HomeSpelling, r.StateFile, r.StateOrdinal, r.Reason); err != nil {
+		if err := a.PutLaneStates(ctx, r.Source, r.RecordID, r.Lane, r.State, r.StateUTC, r.LastUTC, r.LastEpoch, r.Home, r.Workstation, r.Closed, r.Archived, r.HomeSpelling, r.StateFile, r.StateOrdinal, r.Reason, r.RowSession, r.OwnSession, r.ForcedBy); err != nil {
 			return err
 		}
 	}

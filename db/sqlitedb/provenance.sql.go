@@ -40,7 +40,7 @@ func (q *Queries) DeleteSchemaVersion(ctx context.Context) error {
 
 const getCheckpoint = `-- name: GetCheckpoint :many
 SELECT p.commit_sha, p.generation,
-    d.commit_sha AS derived_sha, d.version AS derivation, d.revision, d.memo,
+    d.commit_sha AS derived_sha, d.version AS derivation, d.revision, d.memo, d.origin,
     (SELECT count(*) FROM lanes AS l WHERE l.source = p.source AND l.owner = 'unknown') AS unknown_owners
 FROM provenance AS p
 LEFT JOIN derivations AS d ON d.source = p.source
@@ -54,6 +54,7 @@ type GetCheckpointRow struct {
 	Derivation    *int64
 	Revision      *int64
 	Memo          *string
+	Origin        *string
 	UnknownOwners int64
 }
 
@@ -74,6 +75,7 @@ func (q *Queries) GetCheckpoint(ctx context.Context, source string) ([]GetCheckp
 			&i.Derivation,
 			&i.Revision,
 			&i.Memo,
+			&i.Origin,
 			&i.UnknownOwners,
 		); err != nil {
 			return nil, err
@@ -90,7 +92,7 @@ func (q *Queries) GetCheckpoint(ctx context.Context, source string) ([]GetCheckp
 }
 
 const getDerivation = `-- name: GetDerivation :one
-SELECT source, commit_sha, version, revision, rows_lost, memo FROM derivations WHERE source = ?1
+SELECT source, commit_sha, version, revision, rows_lost, memo, mirror, origin FROM derivations WHERE source = ?1
 `
 
 func (q *Queries) GetDerivation(ctx context.Context, source string) (Derivation, error) {
@@ -103,6 +105,8 @@ func (q *Queries) GetDerivation(ctx context.Context, source string) (Derivation,
 		&i.Revision,
 		&i.RowsLost,
 		&i.Memo,
+		&i.Mirror,
+		&i.Origin,
 	)
 	return i, err
 }
@@ -185,7 +189,7 @@ func (q *Queries) ListProvenance(ctx context.Context) ([]Provenance, error) {
 
 const listSources = `-- name: ListSources :many
 SELECT p.source, p.commit_sha, p.generation, p.indexed_utc, p.schema_version,
-    d.commit_sha AS derived_sha, d.version AS derivation, d.rows_lost, d.revision
+    d.commit_sha AS derived_sha, d.version AS derivation, d.rows_lost, d.revision, d.mirror, d.origin
 FROM provenance AS p
 LEFT JOIN derivations AS d ON d.source = p.source
 `
@@ -200,6 +204,8 @@ type ListSourcesRow struct {
 	Derivation    *int64
 	RowsLost      *int64
 	Revision      *int64
+	Mirror        *int64
+	Origin        *string
 }
 
 func (q *Queries) ListSources(ctx context.Context) ([]ListSourcesRow, error) {
@@ -221,6 +227,8 @@ func (q *Queries) ListSources(ctx context.Context) ([]ListSourcesRow, error) {
 			&i.Derivation,
 			&i.RowsLost,
 			&i.Revision,
+			&i.Mirror,
+			&i.Origin,
 		); err != nil {
 			return nil, err
 		}
@@ -236,19 +244,22 @@ func (q *Queries) ListSources(ctx context.Context) ([]ListSourcesRow, error) {
 }
 
 const putDerivation = `-- name: PutDerivation :exec
-INSERT INTO derivations (source, commit_sha, version, revision, rows_lost, memo)
-VALUES (?1, ?2, ?3, 1, 0, ?4)
+INSERT INTO derivations (source, commit_sha, version, revision, rows_lost, memo, mirror, origin)
+VALUES (?1, ?2, ?3, 1, 0, ?4, ?5, ?6)
 ON CONFLICT (source) DO UPDATE
 SET commit_sha = excluded.commit_sha, version = excluded.version,
-    revision = derivations.revision + 1, rows_lost = 0, memo = excluded.memo
+    revision = derivations.revision + 1, rows_lost = 0, memo = excluded.memo,
+    mirror = excluded.mirror, origin = coalesce(excluded.origin, derivations.origin)
 `
 
-func (q *Queries) PutDerivation(ctx context.Context, source string, commitSHA string, version int64, memo string) error {
+func (q *Queries) PutDerivation(ctx context.Context, source string, commitSHA string, version int64, memo string, mirror int64, origin *string) error {
 	_, err := q.db.ExecContext(ctx, putDerivation,
 		source,
 		commitSHA,
 		version,
 		memo,
+		mirror,
+		origin,
 	)
 	return err
 }

@@ -281,7 +281,7 @@ func (q *Queries) SourceFileByID(ctx context.Context, source string, recordID st
 }
 
 const stateOfLane = `-- name: StateOfLane :many
-SELECT source, record_id, lane, state, state_utc, last_utc, last_epoch, home, workstation, closed, archived, home_spelling, state_file, state_ordinal, reason FROM lane_states WHERE source = ?1 AND record_id = ?2
+SELECT source, record_id, lane, state, state_utc, last_utc, last_epoch, home, workstation, closed, archived, home_spelling, state_file, state_ordinal, reason, row_session, own_session, forced_by FROM lane_states WHERE source = ?1 AND record_id = ?2
 `
 
 func (q *Queries) StateOfLane(ctx context.Context, source string, recordID string) ([]LaneState, error) {
@@ -309,6 +309,9 @@ func (q *Queries) StateOfLane(ctx context.Context, source string, recordID strin
 			&i.StateFile,
 			&i.StateOrdinal,
 			&i.Reason,
+			&i.RowSession,
+			&i.OwnSession,
+			&i.ForcedBy,
 		); err != nil {
 			return nil, err
 		}

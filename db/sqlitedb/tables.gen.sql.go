@@ -586,7 +586,7 @@ func (q *Queries) HoldSpansOfFiles(ctx context.Context, filesJSON string, source
 }
 
 const landingsOfFiles = `-- name: LandingsOfFiles :many
-SELECT t.source, t.record_id, t.lane, t.repo, t.pr, t.state, t.attempts, t.tip, t.opened_utc, t.closed_utc, t.opened_epoch, t.closed_epoch, t.written_lane, t.repo_spelling, t.attempt_utc, t.ordinal, t.note, t.timed_epoch, t.withdrawn, t.reason FROM json_each(CAST(?1 AS text)) AS f CROSS JOIN landings AS t
+SELECT t.source, t.record_id, t.lane, t.repo, t.pr, t.state, t.attempts, t.tip, t.opened_utc, t.closed_utc, t.opened_epoch, t.closed_epoch, t.written_lane, t.repo_spelling, t.attempt_utc, t.ordinal, t.note, t.timed_epoch, t.withdrawn, t.reason, t.recorded_late FROM json_each(CAST(?1 AS text)) AS f CROSS JOIN landings AS t
 WHERE t.source = ?2 AND t.record_id > f.value || ':' AND t.record_id < f.value || ';'
 `
 
@@ -621,6 +621,7 @@ func (q *Queries) LandingsOfFiles(ctx context.Context, filesJSON string, source 
 			&i.TimedEpoch,
 			&i.Withdrawn,
 			&i.Reason,
+			&i.RecordedLate,
 		); err != nil {
 			return nil, err
 		}
@@ -929,7 +930,7 @@ func (q *Queries) PageHoldSpans(ctx context.Context, source string, fromID strin
 }
 
 const pageLandings = `-- name: PageLandings :many
-SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason FROM landings
+SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason, recorded_late FROM landings
 WHERE source = ?1 AND record_id >= ?2
 ORDER BY record_id LIMIT ?3
 `
@@ -964,6 +965,7 @@ func (q *Queries) PageLandings(ctx context.Context, source string, fromID string
 			&i.TimedEpoch,
 			&i.Withdrawn,
 			&i.Reason,
+			&i.RecordedLate,
 		); err != nil {
 			return nil, err
 		}
@@ -1054,7 +1056,7 @@ func (q *Queries) PageLaneSessions(ctx context.Context, source string, fromID st
 }
 
 const pageLaneStates = `-- name: PageLaneStates :many
-SELECT source, record_id, lane, state, state_utc, last_utc, last_epoch, home, workstation, closed, archived, home_spelling, state_file, state_ordinal, reason FROM lane_states
+SELECT source, record_id, lane, state, state_utc, last_utc, last_epoch, home, workstation, closed, archived, home_spelling, state_file, state_ordinal, reason, row_session, own_session, forced_by FROM lane_states
 WHERE source = ?1 AND record_id >= ?2
 ORDER BY record_id LIMIT ?3
 `
@@ -1084,6 +1086,9 @@ func (q *Queries) PageLaneStates(ctx context.Context, source string, fromID stri
 			&i.StateFile,
 			&i.StateOrdinal,
 			&i.Reason,
+			&i.RowSession,
+			&i.OwnSession,
+			&i.ForcedBy,
 		); err != nil {
 			return nil, err
 		}
@@ -1758,11 +1763,11 @@ func (q *Queries) PutHoldSpans(ctx context.Context, source string, recordID stri
 }
 
 const putLandings = `-- name: PutLandings :exec
-INSERT OR REPLACE INTO landings (source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+INSERT OR REPLACE INTO landings (source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason, recorded_late)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 `
 
-func (q *Queries) PutLandings(ctx context.Context, source string, recordID string, lane string, repo *string, pR string, state string, attempts int64, tip *string, openedUTC *string, closedUTC *string, openedEpoch *int64, closedEpoch *int64, writtenLane string, repoSpelling *string, attemptUTC *string, ordinal int64, note *string, timedEpoch *int64, withdrawn int64, reason *string) error {
+func (q *Queries) PutLandings(ctx context.Context, source string, recordID string, lane string, repo *string, pR string, state string, attempts int64, tip *string, openedUTC *string, closedUTC *string, openedEpoch *int64, closedEpoch *int64, writtenLane string, repoSpelling *string, attemptUTC *string, ordinal int64, note *string, timedEpoch *int64, withdrawn int64, reason *string, recordedLate int64) error {
 	_, err := q.db.ExecContext(ctx, putLandings,
 		source,
 		recordID,
@@ -1784,6 +1789,7 @@ func (q *Queries) PutLandings(ctx context.Context, source string, recordID strin
 		timedEpoch,
 		withdrawn,
 		reason,
+		recordedLate,
 	)
 	return err
 }
@@ -1826,11 +1832,11 @@ func (q *Queries) PutLaneSessions(ctx context.Context, source string, recordID s
 }
 
 const putLaneStates = `-- name: PutLaneStates :exec
-INSERT OR REPLACE INTO lane_states (source, record_id, lane, state, state_utc, last_utc, last_epoch, home, workstation, closed, archived, home_spelling, state_file, state_ordinal, reason)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+INSERT OR REPLACE INTO lane_states (source, record_id, lane, state, state_utc, last_utc, last_epoch, home, workstation, closed, archived, home_spelling, state_file, state_ordinal, reason, row_session, own_session, forced_by)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 `
 
-func (q *Queries) PutLaneStates(ctx context.Context, source string, recordID string, lane string, state string, stateUTC *string, lastUTC *string, lastEpoch *int64, home *string, workstation *string, closed int64, archived int64, homeSpelling *string, stateFile *string, stateOrdinal *int64, reason *string) error {
+func (q *Queries) PutLaneStates(ctx context.Context, source string, recordID string, lane string, state string, stateUTC *string, lastUTC *string, lastEpoch *int64, home *string, workstation *string, closed int64, archived int64, homeSpelling *string, stateFile *string, stateOrdinal *int64, reason *string, rowSession *string, ownSession *string, forcedBy *string) error {
 	_, err := q.db.ExecContext(ctx, putLaneStates,
 		source,
 		recordID,
@@ -1847,6 +1853,9 @@ func (q *Queries) PutLaneStates(ctx context.Context, source string, recordID str
 		stateFile,
 		stateOrdinal,
 		reason,
+		rowSession,
+		ownSession,
+		forcedBy,
 	)
 	return err
 }

@@ -24,6 +24,13 @@ type Register struct {
 	Shared register.Repos
 	// Uneven has those of the shared aliases that some register lacks, and so has not applied to its rows.
 	Uneven register.Repos
+
+	// Mirror means that it has moved to the toolkit's SQL register, so that the toolkit writes these files no more.
+	Mirror bool
+	// Foreign means that a call of the toolkit, made by whoever reads the answer, may write to another register.
+	Foreign bool
+	// Origin names the repository that its checkouts fetch from. It may be empty unless the register is Foreign.
+	Origin string
 }
 
 // Alone is a register that is read by itself.

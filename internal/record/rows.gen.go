@@ -3,7 +3,7 @@
 package record
 
 // Schema is the schema that this binary reads and writes.
-const Schema = 4
+const Schema = 5
 
 // The record tables that this indexer writes.
 const (
@@ -240,6 +240,7 @@ type Landing struct {
 	TimedEpoch   *int64
 	Withdrawn    int64
 	Reason       *string
+	RecordedLate int64
 }
 
 func (r *Landing) envelope() envelope {
@@ -248,7 +249,7 @@ func (r *Landing) envelope() envelope {
 
 func (r *Landing) content(d *digester) {
 	d.text(&r.Lane, r.Repo, &r.PR, &r.State, r.Tip, r.OpenedUTC, r.ClosedUTC, &r.WrittenLane, r.RepoSpelling, r.AttemptUTC, r.Note, r.Reason)
-	d.number(&r.Attempts, r.OpenedEpoch, r.ClosedEpoch, &r.Ordinal, r.TimedEpoch, &r.Withdrawn)
+	d.number(&r.Attempts, r.OpenedEpoch, r.ClosedEpoch, &r.Ordinal, r.TimedEpoch, &r.Withdrawn, &r.RecordedLate)
 }
 
 // LaneAlias is a row of lane_aliases.
@@ -309,6 +310,9 @@ type LaneState struct {
 	StateFile    *string
 	StateOrdinal *int64
 	Reason       *string
+	RowSession   *string
+	OwnSession   *string
+	ForcedBy     *string
 }
 
 func (r *LaneState) envelope() envelope {
@@ -316,7 +320,7 @@ func (r *LaneState) envelope() envelope {
 }
 
 func (r *LaneState) content(d *digester) {
-	d.text(&r.Lane, &r.State, r.StateUTC, r.LastUTC, r.Home, r.Workstation, r.HomeSpelling, r.StateFile, r.Reason)
+	d.text(&r.Lane, &r.State, r.StateUTC, r.LastUTC, r.Home, r.Workstation, r.HomeSpelling, r.StateFile, r.Reason, r.RowSession, r.OwnSession, r.ForcedBy)
 	d.number(r.LastEpoch, &r.Closed, &r.Archived, r.StateOrdinal)
 }
 

@@ -15,6 +15,7 @@ type Checkpoint struct {
 	// Current means that this binary's rules derived the rows at Commit, and no repair came since.
 	Current       bool
 	ResumeState   string
+	Origin        string
 	UnknownOwners int64
 	revision      int64
 }
@@ -34,7 +35,7 @@ func (s *Store) Checkpoint(ctx context.Context, source string) (Checkpoint, erro
 	return Checkpoint{
 		Indexed: true, Commit: commit, Generation: record.Value(row.Generation),
 		Current:     isCurrent(commit, record.Value(row.DerivedSHA), derivation),
-		ResumeState: record.Value(row.Memo), UnknownOwners: row.UnknownOwners, revision: record.Value(row.Revision),
+		ResumeState: record.Value(row.Memo), Origin: record.Value(row.Origin), UnknownOwners: row.UnknownOwners, revision: record.Value(row.Revision),
 	}, refuseNewer(source, derivation)
 }
 

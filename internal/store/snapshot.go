@@ -35,6 +35,10 @@ type Provenance struct {
 	Current bool
 	// RowsMissing is true from the repair of one of its tables until its next sync.
 	RowsMissing bool
+	// Mirror marks a register that has moved to the toolkit's SQL register.
+	Mirror bool
+	// Origin names the origin of the checkout from which a register was last read in full.
+	Origin string
 	// Revision changes with every write of the source.
 	Revision   int64
 	derivation int64
@@ -82,7 +86,7 @@ func Read(ctx context.Context, cfg config.Config, use func(*Snapshot) error) err
 		return Provenance{
 			Source: row.Source, Commit: commit, IndexedUTC: row.IndexedUTC, Generation: row.Generation, Schema: row.SchemaVersion,
 			Current: isCurrent(commit, record.Value(row.DerivedSHA), derivation), RowsMissing: record.Value(row.RowsLost) != 0,
-			Revision: record.Value(row.Revision), derivation: derivation,
+			Revision: record.Value(row.Revision), derivation: derivation, Mirror: record.Value(row.Mirror) != 0, Origin: record.Value(row.Origin),
 		}
 	})
 	slices.SortFunc(sources, func(a, b Provenance) int { return cmp.Compare(a.Source, b.Source) })

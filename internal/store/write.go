@@ -18,6 +18,9 @@ var ErrMoved = errors.New("the index moved")
 type Advance struct {
 	record.Stamp
 	Generation *int64 // inventories only
+	// These two are a register's, as in Provenance. A nil Origin keeps the stored one.
+	Mirror bool
+	Origin *string
 }
 
 // Write is an open transaction whose provenance has been swapped. Closing the store
@@ -94,7 +97,7 @@ func (w *Write) finish(ctx context.Context, gone map[record.Table][]string, resu
 			}
 		}
 	}
-	if err := conn.PutDerivation(ctx, w.next.Source, w.next.Commit, record.Derivation, resumeState); err != nil {
+	if err := conn.PutDerivation(ctx, w.next.Source, w.next.Commit, record.Derivation, resumeState, record.Flag(w.next.Mirror), w.next.Origin); err != nil {
 		return err
 	}
 	return conn.Commit(ctx)

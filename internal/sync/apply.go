@@ -58,7 +58,8 @@ func (j *job) apply(ctx context.Context, c change) error {
 	gone, counts := diff.Finish()
 	j.pass.Counts = counts
 	resumeState := c.resumeState()
-	advances := !c.from.Current || c.from.Commit != c.next.Commit || c.from.ResumeState != resumeState
+	newOrigin := c.next.Origin != nil && *c.next.Origin != c.from.Origin
+	advances := !c.from.Current || c.from.Commit != c.next.Commit || c.from.ResumeState != resumeState || newOrigin
 	if j.DryRun || write == nil && len(gone) == 0 && !advances {
 		return j.confirmUnmoved(ctx, c.from)
 	}

@@ -126,9 +126,11 @@ func (j *job) writeDelta(ctx context.Context, from store.Checkpoint, changed *de
 	if err := j.warnOfTwin(ctx, from); err != nil {
 		return err
 	}
-	err = j.apply(ctx, change{
-		from: from, next: store.Advance{Stamp: record.Stamp{Commit: j.pass.Commit}}, derived: changed.Sets(), resumeState: changed.ResumeState, stored: stored,
-	})
+	next := store.Advance{Stamp: record.Stamp{Commit: j.pass.Commit}, Mirror: changed.IsMirror()}
+	if changed.Scope.Everything { // asking git would double the cost of a small sync
+		next.Origin = record.NullIfEmpty(j.Workspace.Origin(ctx))
+	}
+	err = j.apply(ctx, change{from: from, next: next, derived: changed.Sets(), resumeState: changed.ResumeState, stored: stored})
 	if err == nil {
 		settle(used)
 	}

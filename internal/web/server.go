@@ -51,6 +51,7 @@ func Serve(ctx context.Context, listener net.Listener, options Options) error {
 }
 
 func newHandler(options Options) http.Handler {
+	options.Index.Served = true
 	s := &site{Options: options, started: time.Now(), pages: newQueue(4), searches: newQueue(2), probes: newQueue(2), scrapes: newQueue(1)}
 	s.templatesFor(links{base: options.BasePath})
 	routes := http.NewServeMux()

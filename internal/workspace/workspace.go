@@ -24,6 +24,8 @@ type Workspace struct {
 	Source string `json:"source"`
 	// FormerSource is what an earlier release named it, if that differs: after origin's last URL, unrewritten.
 	FormerSource string `json:"former_source,omitempty"`
+	// origin is empty unless git had to be asked for it in order to name the source.
+	origin string
 }
 
 // Repo returns the checkout for git to read.
@@ -92,12 +94,13 @@ func (w Workspace) SourceIn(has func(source string) bool) string {
 	return w.Source
 }
 
-func (w Workspace) repositoryURL(ctx context.Context, declared declaration) (url, former string, err error) {
+func (w *Workspace) repositoryURL(ctx context.Context, declared declaration) (url, former string, err error) {
 	declares := declared.repository != "" && declared.path != ""
 	if declares && config.RealPath(declared.path) == config.RealPath(w.Root) {
 		return declared.repository, declared.repository, nil
 	}
 	url, former, err = w.Repo().OriginURL(ctx)
+	w.origin = originName(url)
 	switch {
 	case SameRepository(url, declared.repository): // a lane's own clone
 		return declared.repository, declared.repository, err

@@ -11,14 +11,14 @@ SELECT * FROM provenance;
 
 -- name: ListSources :many
 SELECT p.source, p.commit_sha, p.generation, p.indexed_utc, p.schema_version,
-    d.commit_sha AS derived_sha, d.version AS derivation, d.rows_lost, d.revision
+    d.commit_sha AS derived_sha, d.version AS derivation, d.rows_lost, d.revision, d.mirror, d.origin
 FROM provenance AS p
 LEFT JOIN derivations AS d ON d.source = p.source;
 
 -- name: GetCheckpoint :many
 -- Everything that a sync needs to decide what to do, in one round trip.
 SELECT p.commit_sha, p.generation,
-    d.commit_sha AS derived_sha, d.version AS derivation, d.revision, d.memo,
+    d.commit_sha AS derived_sha, d.version AS derivation, d.revision, d.memo, d.origin,
     (SELECT count(*) FROM lanes AS l WHERE l.source = p.source AND l.owner = 'unknown') AS unknown_owners
 FROM provenance AS p
 LEFT JOIN derivations AS d ON d.source = p.source
@@ -43,11 +43,12 @@ WHERE provenance.source = sqlc.arg(source)
     AND (SELECT max(v.version) FROM schema_version AS v) = sqlc.arg(schema_version);
 
 -- name: PutDerivation :exec
-INSERT INTO derivations (source, commit_sha, version, revision, rows_lost, memo)
-VALUES (sqlc.arg(source), sqlc.arg(commit_sha), sqlc.arg(version), 1, 0, sqlc.arg(memo))
+INSERT INTO derivations (source, commit_sha, version, revision, rows_lost, memo, mirror, origin)
+VALUES (sqlc.arg(source), sqlc.arg(commit_sha), sqlc.arg(version), 1, 0, sqlc.arg(memo), sqlc.arg(mirror), sqlc.narg(origin))
 ON CONFLICT (source) DO UPDATE
 SET commit_sha = excluded.commit_sha, version = excluded.version,
-    revision = derivations.revision + 1, rows_lost = 0, memo = excluded.memo;
+    revision = derivations.revision + 1, rows_lost = 0, memo = excluded.memo,
+    mirror = excluded.mirror, origin = coalesce(excluded.origin, derivations.origin);
 
 -- name: InvalidateDerivation :exec
 -- The version stays, so that an older binary goes on leaving a newer one's rows alone.

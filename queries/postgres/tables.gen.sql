@@ -57,8 +57,8 @@ SELECT t.* FROM json_array_elements_text(CAST(CAST(sqlc.arg(files_json) AS text)
 WHERE t.source = sqlc.arg(source) AND t.record_id > f.value || ':' AND t.record_id < f.value || ';';
 
 -- name: PutLandings :copyfrom
-INSERT INTO landings (source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20);
+INSERT INTO landings (source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason, recorded_late)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21);
 
 -- name: DeleteLandings :exec
 DELETE FROM landings
@@ -94,8 +94,8 @@ SELECT t.* FROM json_array_elements_text(CAST(CAST(sqlc.arg(files_json) AS text)
 WHERE t.source = sqlc.arg(source) AND t.record_id > f.value || ':' AND t.record_id < f.value || ';';
 
 -- name: PutLaneStates :copyfrom
-INSERT INTO lane_states (source, record_id, lane, state, state_utc, last_utc, last_epoch, home, workstation, closed, archived, home_spelling, state_file, state_ordinal, reason)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15);
+INSERT INTO lane_states (source, record_id, lane, state, state_utc, last_utc, last_epoch, home, workstation, closed, archived, home_spelling, state_file, state_ordinal, reason, row_session, own_session, forced_by)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18);
 
 -- name: DeleteLaneStates :exec
 DELETE FROM lane_states

@@ -53,8 +53,8 @@ SELECT t.* FROM json_each(CAST(sqlc.arg(files_json) AS text)) AS f CROSS JOIN ho
 WHERE t.source = sqlc.arg(source) AND t.record_id > f.value || ':' AND t.record_id < f.value || ';';
 
 -- name: PutLandings :exec
-INSERT OR REPLACE INTO landings (source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
+INSERT OR REPLACE INTO landings (source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason, recorded_late)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
 
 -- name: DeleteLandings :exec
 DELETE FROM landings
@@ -87,8 +87,8 @@ SELECT t.* FROM json_each(CAST(sqlc.arg(files_json) AS text)) AS f CROSS JOIN la
 WHERE t.source = sqlc.arg(source) AND t.record_id > f.value || ':' AND t.record_id < f.value || ';';
 
 -- name: PutLaneStates :exec
-INSERT OR REPLACE INTO lane_states (source, record_id, lane, state, state_utc, last_utc, last_epoch, home, workstation, closed, archived, home_spelling, state_file, state_ordinal, reason)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
+INSERT OR REPLACE INTO lane_states (source, record_id, lane, state, state_utc, last_utc, last_epoch, home, workstation, closed, archived, home_spelling, state_file, state_ordinal, reason, row_session, own_session, forced_by)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
 
 -- name: DeleteLaneStates :exec
 DELETE FROM lane_states

@@ -101,7 +101,7 @@ type batch struct {
 }
 
 func (r *feedReader) upTo(ctx context.Context, objects *git.Objects, at moment, checkNames bool) (batch, error) {
-	view, sources, err := r.place.viewAt(objects, at)
+	view, sources, err := r.place.viewAt(ctx, objects, at)
 	if err != nil {
 		return batch{}, err
 	}

@@ -28,6 +28,8 @@ type Index struct {
 	Checkout *workspace.Workspace
 	// ObeysOff makes LANES_INDEX=off turn the read away.
 	ObeysOff bool
+	// Served means that people read its answers on other machines, whose toolkits write to their own registers.
+	Served bool
 }
 
 // AllSources is the value of --source that means every register in the store.

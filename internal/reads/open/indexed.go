@@ -60,12 +60,27 @@ func (s *Snapshot) Register(ctx context.Context, settings reads.Settings) (*Inde
 
 // Alone opens any register whose provenance is current, with no notes on the others.
 func (s *Snapshot) Alone(ctx context.Context, provenance store.Provenance, settings reads.Settings) (*reads.View, error) {
-	records := s.Records(provenance.Source)
-	aliases, err := records.Repos(ctx)
+	own, err := s.registerOf(ctx, provenance)
+	amongOthers := len(s.registers()) > 1
+	own.Foreign = amongOthers && s.index.Served || !workspace.ToolkitWritesTo(own.Source, s.checkoutOf(provenance))
 	return &reads.View{
-		Settings: settings, Now: time.Now(), Rows: records, Registers: ident.Registers{ident.Alone(provenance.Source, aliases)},
-		Commit: provenance.Commit, AmongOthers: len(s.registers()) > 1,
+		Settings: settings, Now: time.Now(), Rows: s.Records(own.Source), Registers: ident.Registers{own}, Commit: provenance.Commit, AmongOthers: amongOthers,
 	}, err
+}
+
+func (s *Snapshot) registerOf(ctx context.Context, provenance store.Provenance) (*ident.Register, error) {
+	aliases, err := s.Records(provenance.Source).Repos(ctx)
+	own := ident.Alone(provenance.Source, aliases)
+	own.Mirror, own.Origin = provenance.Mirror, provenance.Origin
+	return own, err
+}
+
+// checkoutOf is nil unless the workspace is one of that source.
+func (s *Snapshot) checkoutOf(provenance store.Provenance) *workspace.Workspace {
+	if s.index.Checkout == nil || provenance.Source != s.SourceName() {
+		return nil
+	}
+	return s.index.Checkout
 }
 
 // originOf has git count while the store is read.
@@ -79,10 +94,11 @@ func (s *Snapshot) originOf(ctx context.Context, provenance store.Provenance) fu
 
 // Lag counts the landed commits that a source lacks. It is nil without a checkout of it that can tell.
 func (s *Snapshot) Lag(ctx context.Context, provenance store.Provenance) *int {
-	if s.index.Checkout == nil || provenance.Source != s.SourceName() {
+	checkout := s.checkoutOf(provenance)
+	if checkout == nil {
 		return nil
 	}
-	return s.index.Checkout.Repo().Lag(ctx, s.index.Checkout.Branch, provenance.Commit)
+	return checkout.Repo().Lag(ctx, checkout.Branch, provenance.Commit)
 }
 
 // LeftOut lists the store's registers that cannot answer.
@@ -129,10 +145,7 @@ func (s *Snapshot) introduced(ctx context.Context) (ident.Registers, error) {
 	case len(current) == 0:
 		return nil, all[0].CheckCurrent()
 	}
-	registers, err := team.Each(ctx, s.Together, current, func(p store.Provenance) (*ident.Register, error) {
-		aliases, err := s.Records(p.Source).Repos(ctx)
-		return ident.Alone(p.Source, aliases), err
-	})
+	registers, err := team.Each(ctx, s.Together, current, func(p store.Provenance) (*ident.Register, error) { return s.registerOf(ctx, p) })
 	if err == nil {
 		team.Introduce(registers, s.registerNames())
 	}
@@ -162,8 +175,9 @@ func (s *Snapshot) widening(ctx context.Context, own string, settings reads.Sett
 // useAliases has one register's view see repositories as a checkout does. It fails if the stored
 // answers were derived otherwise, since they would then not equal those of the sources.
 func (s *Snapshot) useAliases(ctx context.Context, view *reads.View, files []workspace.AliasFile) error {
-	source, stored, here := view.Registers[0].Source, view.Registers[0].Own, workspace.Aliases(files)
-	view.Registers, view.AliasFiles = ident.Registers{ident.Alone(source, here)}, files
+	own := view.Registers[0]
+	source, stored, here := own.Source, own.Own, workspace.Aliases(files)
+	own.Own, own.Shared, view.AliasFiles = here, here, files
 	if maps.Equal(stored, here) {
 		return nil
 	}

@@ -198,7 +198,7 @@ func askSources[T any](ctx context.Context, p *place, use Use[T]) result[T] {
 	if err != nil {
 		return result[T]{err: err}
 	}
-	view, _, err := p.viewAt(objects, moment)
+	view, _, err := p.viewAt(ctx, objects, moment)
 	if err != nil {
 		return result[T]{err: err}
 	}
@@ -216,10 +216,14 @@ func (p *place) objects(ctx context.Context) (*git.Objects, error) {
 	return p.index.Checkout.Repo().Objects(ctx)
 }
 
-func (p *place) viewAt(objects *git.Objects, at moment) (*reads.View, *direct.Rows, error) {
+func (p *place) viewAt(ctx context.Context, objects *git.Objects, at moment) (*reads.View, *direct.Rows, error) {
 	files := p.index.Checkout.AliasFiles(p.helper)
 	own := ident.Alone(p.index.Checkout.Source, workspace.Aliases(files))
+	if own.Foreign = !workspace.ToolkitWritesTo(own.Source, p.index.Checkout); own.Foreign {
+		own.Origin = p.index.Checkout.Origin(ctx)
+	}
 	tree, err := source.ReadTree(objects, at.commit)
+	own.Mirror = err == nil && tree.HasMirrorMark
 	sources := direct.New(tree, own)
 	view := &reads.View{Settings: p.settings, Now: at.now, Rows: sources, Registers: ident.Registers{own}, Commit: at.commit.ID, AliasFiles: files}
 	if p.At == "" {

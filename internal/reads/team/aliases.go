@@ -31,6 +31,7 @@ func Introduce(registers ident.Registers, sources []string) {
 	short := ShortNames(sources)
 	for _, r := range registers {
 		r.Short, r.Uneven, r.Shared = short[r.Source], uneven, maps.Clone(agreed)
+		r.Foreign = true
 		maps.Copy(r.Shared, r.Own)
 		for alias, target := range r.Shared {
 			r.Shared[alias] = uneven.Resolve(target)

@@ -145,6 +145,9 @@ func (d *Delta) nameLanes(stored derive.Roster) (moved []*source.File) {
 	return moved
 }
 
+// IsMirror reports whether the commit has lanes/STORE.
+func (d *Delta) IsMirror() bool { return d.state.Register.Mirror }
+
 // files lists those whose rows in source_files and whose states are derived.
 func (d *Delta) files() []*source.File {
 	if d.oneLane != "" {

@@ -122,22 +122,22 @@ func LaneStates(described []string, names rules.Names, lanes []record.Lane, logs
 	for i, lane := range slices.Backward(lanes) {
 		rows[register.Fold(*lane.Lane)] = &lanes[i]
 	}
-	standings, stamps := map[string]rules.Standing{}, map[string][]string{}
+	standings, files := map[string]rules.Standing{}, map[string][]rules.Progress{}
 	for _, group := range ByPresentLane(logs, names.Lanes) {
 		lane := names.Lanes.Present(group[0].Lane)
 		standings[lane] = standingOf(group)
 		for _, log := range group {
-			stamps[lane] = append(stamps[lane], log.State.Progress.LastUTC)
+			files[lane] = append(files[lane], log.State.Progress)
 		}
 	}
 	// Sorted, since two spellings may have stamps that are equal and are written differently.
 	for _, written := range slices.Sorted(maps.Keys(progress.Authors)) {
 		author := progress.Authors[written]
-		stamps[author.Lane] = append(stamps[author.Lane], author.LastUTC)
+		files[author.Lane] = append(files[author.Lane], author.Progress)
 	}
 	var states []record.LaneState
 	for _, lane := range described {
-		states = append(states, rules.LaneState(names, lane, rows[register.Fold(lane)], standings[lane], stamps[lane]))
+		states = append(states, rules.LaneState(names, lane, rows[register.Fold(lane)], standings[lane], files[lane]))
 	}
 	return states
 }

@@ -110,7 +110,7 @@ func argument(t *testing.T, query, parameter string, ids []string) string {
 		return text("%a%")
 	case "fromID":
 		return text("")
-	case "commitSHA", "oldSHA", "indexedUTC", "appliedUTC", "memo":
+	case "commitSHA", "oldSHA", "indexedUTC", "appliedUTC", "memo", "origin":
 		return text("same")
 	case "lanesJSON":
 		return list("a")
@@ -128,7 +128,7 @@ func argument(t *testing.T, query, parameter string, ids []string) string {
 		return text(db.List([]int64{story.Now.Unix() - 12*3600}))
 	case "since", "oldGeneration":
 		return "0"
-	case "firstLine", "narrativeOnly", "rowsLost", "generation", "oldRevision":
+	case "firstLine", "narrativeOnly", "rowsLost", "generation", "oldRevision", "mirror":
 		return "1"
 	case "until", "most", "pageSize", "lastLine":
 		return "2000000000"
@@ -154,7 +154,7 @@ func parameterNames(t *testing.T) map[string][]string {
 }
 
 // varying is what differs between two estates: stamps of writing, and commits.
-var varying = regexp.MustCompile(`"(IndexedUTC|Provenance|CommitSHA|DerivedSHA)":"[^"s]*"`)
+var varying = regexp.MustCompile(`"(IndexedUTC|Provenance|CommitSHA|DerivedSHA)":"[^"s]*"|"Origin":"/[^"]*"`)
 
 func rowsAsText(t *testing.T, result reflect.Value) (rows []string) {
 	t.Helper()

@@ -71,6 +71,7 @@ func RowsOf(files map[string]map[string]string) (ident.Registers, loader.Rows) {
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		tree, aliases := TreeOf(files[name])
 		own := ident.Alone(Source(name), aliases)
+		own.Mirror = tree.HasMirrorMark
 		if name == "" {
 			return ident.Registers{own}, direct.New(tree, own)
 		}

@@ -1,0 +1,34 @@
+-- Schema 5: what a remedy must know for the toolkit to accept it, and to reach the right register.
+-- The next sync of each register fills the new columns.
+
+-- +goose Up
+ALTER TABLE lane_states ADD COLUMN row_session TEXT;
+ALTER TABLE lane_states ADD COLUMN own_session TEXT;
+ALTER TABLE lane_states ADD COLUMN forced_by TEXT;
+ALTER TABLE landings ADD COLUMN recorded_late INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE derivations ADD COLUMN mirror INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE derivations ADD COLUMN origin TEXT;
+
+DELETE FROM schema_version;
+INSERT INTO schema_version (version, applied_utc) VALUES (5, strftime('%Y-%m-%dT%H:%M:%SZ', 'now'));
+
+-- +goose Down
+ALTER TABLE derivations DROP COLUMN origin;
+ALTER TABLE derivations DROP COLUMN mirror;
+ALTER TABLE landings DROP COLUMN recorded_late;
+ALTER TABLE lane_states DROP COLUMN forced_by;
+ALTER TABLE lane_states DROP COLUMN own_session;
+ALTER TABLE lane_states DROP COLUMN row_session;
+
+-- Schema 4's rules derive every source again.
+UPDATE derivations SET version = 0, memo = '';
+UPDATE provenance SET schema_version = 4 WHERE schema_version = 5 AND source NOT LIKE 'ledger:%';
+UPDATE source_files SET schema_version = 4 WHERE schema_version = 5 AND source NOT LIKE 'ledger:%';
+UPDATE lanes SET schema_version = 4 WHERE schema_version = 5 AND source NOT LIKE 'ledger:%';
+UPDATE log_lines SET schema_version = 4 WHERE schema_version = 5 AND source NOT LIKE 'ledger:%';
+UPDATE register_lines SET schema_version = 4 WHERE schema_version = 5 AND source NOT LIKE 'ledger:%';
+UPDATE register_notes SET schema_version = 4 WHERE schema_version = 5 AND source NOT LIKE 'ledger:%';
+UPDATE lane_aliases SET schema_version = 4 WHERE schema_version = 5 AND source NOT LIKE 'ledger:%';
+UPDATE transcript_pointers SET schema_version = 4 WHERE schema_version = 5 AND source NOT LIKE 'ledger:%';
+UPDATE worktrees SET schema_version = 4 WHERE schema_version = 5 AND source NOT LIKE 'ledger:%';
+UPDATE schema_version SET version = 4, applied_utc = strftime('%Y-%m-%dT%H:%M:%SZ', 'now');
