@@ -22,6 +22,9 @@ func TestReportOfLandings(t *testing.T) {
 			09:00 a [LANDING] PR #1 into o/r main
 			09:03 a [LANDING] PR #1 into o/r main
 			09:06 a [LANDED] PR #1`, `o/r|1|360|360`},
+		{"one that was recorded late counts, and has no time", `
+			01T09:00 a [LANDING] PR #1 into o/r main
+			09:00 a [LANDED] PR #1 into o/r main → recorded late`, `o/r|1|-|-`},
 		{"never less than 0", `
 			09:00 a [LANDING] PR #1 into o/r main
 			08:59 a [LANDED] PR #1`, `o/r|1|0|0`},

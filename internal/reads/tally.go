@@ -46,9 +46,11 @@ func (t *tally) addLanding(row record.Landing, under func() heading) {
 	}
 	figures := t.of(under())
 	figures.Landed++
-	if row.TimedEpoch == nil {
+	switch {
+	case row.RecordedLate != 0: // nobody knows how long it took
+	case row.TimedEpoch == nil:
 		t.undated++
-	} else {
+	default:
 		figures.durations = append(figures.durations, max(*row.ClosedEpoch-*row.TimedEpoch, 0))
 	}
 }

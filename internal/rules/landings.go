@@ -83,6 +83,7 @@ func (l landings) add(line *registerLine, names Names, out *record.Set) (repo, p
 		return repo, pr, ""
 	}
 	row.Tip, row.ClosedUTC, row.ClosedEpoch = null(line.Tip), null(line.UTC), line.epoch
+	row.RecordedLate = record.Flag(register.IsRecordedLate(line.text))
 	out.Landings = append(out.Landings, *row)
 	return repo, pr, ""
 }
@@ -109,6 +110,10 @@ func (l landings) withdraw(line *registerLine, names Names, out *record.Set) str
 	}
 	if row == nil {
 		return names.Repos.Key(line.Repo)
+	}
+	// The latest stays open once it is withdrawn, and would otherwise hide for good one that names no repository either.
+	if unnamed := list.on(""); unnamed != nil && line.Repo == "" && row.Withdrawn != 0 {
+		row = unnamed
 	}
 	row.Withdrawn, row.Note = 1, new(fmt.Sprintf("%s at line %d closes nothing", line.Kind, line.ordinal))
 	if l.mirror && line.Kind == register.LandingExpired {

@@ -70,6 +70,13 @@ func TestWithdrawingALandingClosesNothing(t *testing.T) {
 			08:10 b [LANDING EXPIRED] PR #1 for lane a`, `
 			a|open|LANDING EXPIRED at line 3 closes nothing
 			b|open|-`},
+		{"with no repository, it passes over a latest one that is withdrawn already", `
+			08:00 a [LANDING] PR #1
+			08:05 a [LANDING] PR #1 into o/r main
+			08:10 a [LANDING WITHDRAWN] PR #1
+			08:20 a [LANDING WITHDRAWN] PR #1`, `
+			a|open|LANDING WITHDRAWN at line 4 closes nothing
+			a|open|LANDING WITHDRAWN at line 3 closes nothing`},
 		{"until the next attempt", `
 			08:00 a [LANDING] PR #1 into o/r main
 			08:10 a [LANDING WITHDRAWN] PR #1

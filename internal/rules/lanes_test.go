@@ -110,3 +110,16 @@ func TestSessions(t *testing.T) {
 		a|s1
 		a|s2`}})
 }
+
+func TestLinesThatOthersWriteIntoALog(t *testing.T) {
+	states := func(s record.Set) []record.LaneState { return s.LaneStates }
+	const started = "row+ a LIVE\n08:00 a STARTED\n"
+	const sessions = story.Session + "|" + story.Session
+	story.Run(t, rowsOf(states, "State LastUTC RowSession OwnSession ForcedBy Reason"), []story.Case{
+		{"a request is no sign of life", started + "09:00 a@ HANDOFF-REQUESTED — please", "STARTED|08:00|" + sessions + "|-|-"},
+		{"nor is a forced pause", started + "09:00 a@ PAUSED no answer", "PAUSED|08:00|" + sessions + "|" + story.Requester + "@heron/none|no answer"},
+		{"a later state line is the lane's own", started + "09:00 a@ PAUSED no answer\n10:00 a PAUSED — night", "PAUSED|10:00|" + sessions + "|-|night"},
+	})
+	turns := func(s record.Set) []record.LaneSession { return s.LaneSessions }
+	story.Expect(t, story.Session, rowsOf(turns, "Session")(t, started+"09:00 a@ HANDOFF-REQUESTED\n09:10 a@ PAUSED no answer"))
+}

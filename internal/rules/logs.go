@@ -24,18 +24,17 @@ var WantAll = Want{Lines: true, Events: true, Spans: true, Sessions: true, Probl
 
 // Progress is what must be remembered of a file in order to derive only its new lines.
 type Progress struct {
-	SortEpoch int64  `json:"sort,omitempty"` // of its last event
-	LastUTC   string `json:"last,omitempty"` // its greatest stamp that is in the calendar
-	Session   string `json:"session,omitempty"`
+	SortEpoch int64 `json:"sort,omitempty"` // of its last event
+	// These two are of its lane's own lines. LastUTC is the greatest stamp that is in the calendar.
+	LastUTC string `json:"last,omitempty"`
+	Session string `json:"session,omitempty"`
 }
 
-// note takes in a line's stamp, and returns it in Unix seconds if it is usable.
-func (p *Progress) note(stamp string) *int64 {
-	epoch := register.Epoch(stamp)
+// noteStamp takes in that of one of the lane's own lines.
+func (p *Progress) noteStamp(stamp string, epoch *int64) {
 	if epoch != nil {
-		p.SortEpoch, p.LastUTC = *epoch, later(p.LastUTC, stamp)
+		p.LastUTC = later(p.LastUTC, stamp)
 	}
-	return epoch
 }
 
 func later(a, b string) string {
@@ -83,14 +82,14 @@ type LogLine struct {
 
 // Add takes the next line.
 func (d *LogDeriver) Add(line *LogLine, progress *Progress, out *record.Set) {
-	epoch := progress.note(line.UTC)
-	if epoch == nil && d.want.Problems {
+	epoch := register.Epoch(line.UTC)
+	if epoch != nil {
+		progress.SortEpoch = *epoch
+	} else if d.want.Problems {
 		out.RegisterProblems = append(out.RegisterProblems, badStamp(line.Path, line.Line, line.UTC))
 	}
-	if progress.turnsTo(line.Session) && d.want.Sessions {
-		out.LaneSessions = append(out.LaneSessions, record.LaneSession{
-			RecordID: record.LineID(line.Path, line.Line.Ordinal), Lane: d.lane, Session: progress.Session,
-		})
+	if !line.IsByAnother() {
+		d.addOwn(line, epoch, progress, out)
 	}
 	aboutLane := strings.HasPrefix(line.Object, register.LanePrefix)
 	if d.want.Problems && !aboutLane && !register.IsObject(line.Object) {
@@ -113,9 +112,6 @@ func (d *LogDeriver) Add(line *LogLine, progress *Progress, out *record.Set) {
 	if d.want.Links {
 		d.addLinks(line, object, epoch, out)
 	}
-	if len(d.lost) > 0 {
-		d.makeGood(line)
-	}
 	if !d.want.Spans {
 		return
 	}
@@ -126,6 +122,19 @@ func (d *LogDeriver) Add(line *LogLine, progress *Progress, out *record.Set) {
 		if span := d.open[word]; span != nil && span.LastFile == line.Path {
 			span.Mentioned = 1
 		}
+	}
+}
+
+// addOwn takes in what only a line that the lane wrote itself can say.
+func (d *LogDeriver) addOwn(line *LogLine, epoch *int64, progress *Progress, out *record.Set) {
+	progress.noteStamp(line.UTC, epoch)
+	if progress.turnsTo(line.Session) && d.want.Sessions {
+		out.LaneSessions = append(out.LaneSessions, record.LaneSession{
+			RecordID: record.LineID(line.Path, line.Line.Ordinal), Lane: d.lane, Session: progress.Session,
+		})
+	}
+	if len(d.lost) > 0 {
+		d.makeGood(line)
 	}
 }
 

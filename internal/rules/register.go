@@ -63,15 +63,9 @@ func (d *RegisterDeriver) author(written string) *Author {
 func (d *RegisterDeriver) AddNote(line register.Line, out *record.Set) {
 	text := line.Clean()
 	if lane, stamp := register.NoteAuthor(text); lane != "" {
-		d.author(lane).noteStamp(stamp)
+		d.author(lane).noteStamp(stamp, register.Epoch(stamp))
 	}
 	d.reportLine(line, register.NoteNearMiss(text), out)
-}
-
-func (a *Author) noteStamp(stamp string) {
-	if register.Epoch(stamp) != nil {
-		a.LastUTC = later(a.LastUTC, stamp)
-	}
 }
 
 // AddEntry takes a register line.
@@ -85,7 +79,7 @@ func (d *RegisterDeriver) AddEntry(line register.Line, entry register.Entry, out
 	if entry.Lane != "" {
 		author := d.author(entry.Lane)
 		l.lane = author.Lane
-		author.noteStamp(entry.UTC)
+		author.noteStamp(entry.UTC, l.epoch)
 		if author.turnsTo(entry.Session) && d.want.Sessions {
 			out.LaneSessions = append(out.LaneSessions, record.LaneSession{RecordID: l.id(), Lane: l.lane, Session: author.Session})
 		}
@@ -104,7 +98,7 @@ func (d *RegisterDeriver) AddEntry(line register.Line, entry register.Entry, out
 		d.lost.makeGood(l.lane, repo, FrozenMain(repo))
 	default:
 		d.lost.makeGood(l.lane, repo, numbered(pr))
-		if entry.Kind == register.Landed {
+		if entry.Kind == register.Landed && !register.IsRecordedLate(l.text) {
 			d.freezes.noteBreach(l, repo, pr, out)
 		}
 	}

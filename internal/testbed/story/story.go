@@ -4,7 +4,10 @@
 //
 //	08:00 a CLAIMED o/r#1 — why            to a's log; a state line may leave out lane:a
 //	08:05 a [LANDING] PR #1 into o/r main  to LANES.md
-//	row a PAUSED                           to LANES.md, as a's row
+//	row a PAUSED                           to LANES.md, as a's row, which has no session
+//	row+ a LIVE                            the same with its session
+//	08:10 a@ HANDOFF-REQUESTED             to a's log, by another session
+//	08:20 a@ PAUSED why                    the same, as a forced pause
 //	aliases.tsv: old\tnew                  to that file under lanes/, as it is but for \t
 //
 // A time is one of today, 03T08:00 is one of another day of the month, and -41h is so long before now.
@@ -31,8 +34,11 @@ var Now = time.Date(2026, 10, 5, 12, 0, 0, 0, time.UTC)
 // Limits are the usual ones, whatever the environment says.
 var Limits = finding.Limits{StaleClaim: 4 * time.Hour, StaleLanding: 30 * time.Minute, Silence: 24 * time.Hour, Freeze: 4 * time.Hour}
 
-// Session is that of every line.
-const Session = "11111111-1111-4111-8111-111111111111"
+// Session is that of every line but those of the Requester, who asks for handoffs.
+const (
+	Session   = "11111111-1111-4111-8111-111111111111"
+	Requester = "22222222-2222-4222-8222-222222222222"
+)
 
 // Files returns the text of each path. LANES.md is always among them.
 func Files(text string, now time.Time) map[string]string {
@@ -52,10 +58,14 @@ func spellOut(line string, now time.Time) (path, written string) {
 		return "lanes/" + name, strings.ReplaceAll(rest, `\t`, "\t")
 	}
 	lane, rest, _ := strings.Cut(rest, " ")
-	if first == "row" {
-		return register.RegisterPath, fmt.Sprintf("| `%s` | - | Osprey / default / dev | - | - | handoffs/%[1]s.md | %s |", lane, rest)
+	if sessions, isRow := map[string]string{"row": "-", "row+": Session}[first]; isRow {
+		return register.RegisterPath, fmt.Sprintf("| `%s` | %s | Osprey / default / dev | - | - | handoffs/%[1]s.md | %[3]s |", lane, sessions, rest)
 	}
-	who := fmt.Sprintf("lane %s, session %s@Osprey, %s", lane, Session, stamp(first, now))
+	session := Session + "@Osprey"
+	if asked, byAnother := strings.CutSuffix(lane, "@"); byAnother {
+		lane, session, rest = asked, Requester+"@Heron", requested(rest)
+	}
+	who := fmt.Sprintf("lane %s, session %s, %s", lane, session, stamp(first, now))
 	if kind, isEntry := strings.CutPrefix(rest, "["); isEntry {
 		kind, rest, _ = strings.Cut(kind, "]")
 		return register.RegisterPath, kind + " — " + who + "," + rest
@@ -65,6 +75,14 @@ func spellOut(line string, now time.Time) (path, written string) {
 		rest = strings.TrimSpace(register.LanePrefix + lane + " " + rest)
 	}
 	return register.LogDir + lane + ".md", verb + " — " + who + ", " + rest
+}
+
+// requested gives a line the payload that the toolkit's request-handoff does.
+func requested(line string) string {
+	if why, isForced := strings.CutPrefix(line, register.Paused+" "); isForced {
+		return fmt.Sprintf("PAUSED → on behalf of %s; forced by %s@heron/none; why %s; host heron; os linux; container none — forced release", Session, Requester, why)
+	}
+	return strings.Replace(line, register.HandoffRequested, register.HandoffRequested+" → by host heron; container none; wait 300s", 1)
 }
 
 func stamp(short string, now time.Time) string {
