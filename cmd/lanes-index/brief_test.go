@@ -25,7 +25,7 @@ func estateWithStory(t *testing.T, text string) *testbed.Estate {
 }
 
 const awayFor37Hours = `
-	row kiln-1 PAUSED
+	row+ kiln-1 PAUSED
 	-45h kiln-1 STARTED → home acme/kiln; dir /work/kiln
 	-44h kiln-1 CLAIMED acme/kiln#20
 	-43h kiln-1 CLAIMED acme/kiln#18
@@ -51,6 +51,7 @@ func TestBriefIsShortAndLeadsWithWhatWasLost(t *testing.T) {
 Lost
   acme/kiln#20 was taken over by kiln-4 30 h ago; to let go of it:
     LANES_LANE=kiln-1 lanes-edit.sh release 'acme/kiln#20' 'taken over by kiln-4'
+      It comments on acme/kiln#20 on GitHub.
 Holds: acme/kiln#18 CLAIMED, acme/kiln#21 OPENED
 Rulings, latest first
   20 h ago: docs-1 RULED acme/kiln#21 — wait for legal

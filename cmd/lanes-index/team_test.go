@@ -130,8 +130,7 @@ func TestTeamSeesWhatNoRegisterCan(t *testing.T) {
 			for _, last := range []int{1, 0} { // one remedy in each register
 				remedy := incidents()[0].Remedies[last]
 				e := map[string]*testbed.Estate{"register:acme/dana-wip": dana, "register:acme/eli-wip": eli}[remedy.Source]
-				e.Program("lanes-edit.sh", `LANES_INDEX=off LANES_REPO=`+e.Workspace+` exec `+testbed.Project("shell/example-toolkit")+` "$@"`)
-				same(t, remedy.Command, 0, e.Wait(e.Start("sh", "-c", remedy.Command)).Exit)
+				same(t, remedy.Command, 0, paste(e, remedy.Command).Exit)
 				e.Expect(0, "upserted", "sync")
 			}
 			story.Expect(t, "landed-in-freeze", story.Table(incidents(), "Kind"))

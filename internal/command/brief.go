@@ -21,7 +21,7 @@ import (
 type brief struct {
 	Lane  string `arg:"" optional:"" predictor:"lane" help:"A lane, by its name, an old one or a session id. With none, a lead's digest."`
 	Repo  string `placeholder:"R" help:"Only what concerns this repository."`
-	Since string `placeholder:"WHEN" help:"From when. Default: the lane's last PAUSED line, or else 24 hours ago."`
+	Since string `placeholder:"WHEN" help:"From when. Default: the lane's last pause (its own last line, if that was forced), or else 24 hours ago."`
 	All   bool   `help:"Cut no section."`
 	treesFlag
 }
@@ -138,6 +138,9 @@ func (p briefPrinter) lane(b reads.LaneBrief) {
 		head += "; handoff " + *b.HandoffPath
 	}
 	p.out.Cells(term.Bold.Cell(b.Lane.String()), term.Plain.Cell(head))
+	if forced := b.ForcedPause; forced != nil {
+		p.out.Cells(term.Yellow.Cell(rules.JoinPresent(": ", "Its pause was forced "+p.ago(&forced.UTC)+" by "+p.clip(forced.By), p.clip(forced.Why))))
+	}
 	var taken []reads.Hold
 	var held []string
 	for _, hold := range b.Holds {
@@ -151,8 +154,8 @@ func (p briefPrinter) lane(b reads.LaneBrief) {
 	p.inline("Holds", held)
 	part(p, "Rulings, latest first", latestFirst(b.Rulings), p.event)
 	since := b.Since
-	if b.SincePause {
-		since = "it paused, " + p.ago(&b.Since)
+	if b.SinceWhat != "" {
+		since = b.SinceWhat + ", " + p.ago(&b.Since)
 	}
 	part(p, "Since "+since+", latest first", latestFirst(b.Events), p.event)
 	part(p, "In its way", b.Landings, func(l reads.Landing) {
@@ -161,7 +164,7 @@ func (p briefPrinter) lane(b reads.LaneBrief) {
 	incidents := slices.DeleteFunc(slices.Clone(b.Incidents), func(i incident.Incident) bool { return i.Kind == incident.Leftover })
 	part(p, "Incidents", incidents, func(i incident.Incident) {
 		if !slices.Contains(i.Lanes, b.Lane) { // it is for another lane to mend
-			i.Remedies = nil
+			i.Remedies, i.Advice = nil, ""
 		}
 		p.out.Cells(term.Plain.Cell("  "), levelCell(i.Level), term.Plain.Cell(" "+i.Summary))
 		renderDetails(p.out, "    ", i)
@@ -183,8 +186,13 @@ func (p briefPrinter) takenHold(hold reads.Hold, incidents []incident.Incident) 
 		p.line(hold.Object, "is", hold.Describe())
 		return
 	}
-	p.line(hold.Object, "was taken over by", hold.TakenBy.String(), p.ago(incidents[at].UTC)+"; to let go of it:")
-	p.out.Cells(term.Plain.Cell("    "), term.Cyan.Cell(incidents[at].Remedies[0].Command))
+	leftover := incidents[at]
+	if len(leftover.Remedies) == 0 {
+		p.line(hold.Object, "was taken over by", hold.TakenBy.String(), p.ago(leftover.UTC)+".", leftover.Advice)
+		return
+	}
+	p.line(hold.Object, "was taken over by", hold.TakenBy.String(), p.ago(leftover.UTC)+"; to let go of it:")
+	renderCommand(p.out, "    ", leftover.Remedies[0])
 }
 
 // lead has no blank lines: with every part at its fullest, it just fits in fifty.

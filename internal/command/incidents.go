@@ -74,6 +74,16 @@ func renderDetails(out *term.Screen, indent string, i incident.Incident) {
 			when += ", in " + remedy.Register.Source
 		}
 		out.Cells(term.Plain.Cell(indent), term.Dim.Cell(when+":"))
-		out.Cells(term.Plain.Cell(indent+"  "), term.Cyan.Cell(remedy.Command))
+		renderCommand(out, indent+"  ", remedy)
+	}
+	if i.Advice != "" {
+		out.Cells(term.Plain.Cell(indent + i.Advice))
+	}
+}
+
+func renderCommand(out *term.Screen, indent string, remedy incident.Remedy) {
+	out.Cells(term.Plain.Cell(indent), term.Cyan.Cell(remedy.Command))
+	for _, effect := range remedy.Effects {
+		out.Cells(term.Plain.Cell(indent+"  "), term.Dim.Cell(effect))
 	}
 }

@@ -73,7 +73,7 @@ type said struct {
 	FoundFault                   bool
 }
 
-func call(t *testing.T, view *reads.View, line string) (said, bool) {
+func call(t *testing.T, view *reads.View, line string, excepted []string) (said, bool) {
 	t.Helper()
 	words := strings.Fields(line)
 	read, _ := Find(words[0])
@@ -84,7 +84,7 @@ func call(t *testing.T, view *reads.View, line string) (said, bool) {
 	if err != nil {
 		return said{Failure: string(fault.KindOf(err)) + ": " + unlabelled(err.Error())}, false
 	}
-	s := said{JSON: comparableJSON(t, reply, read.Name), Nothing: reply.Nothing, FoundFault: reply.FoundFault}
+	s := said{JSON: comparableJSON(t, reply, read.Name, excepted), Nothing: reply.Nothing, FoundFault: reply.FoundFault}
 	s.Notes = slices.Sorted(slices.Values(lists.Map(append(lists.Map(reply.Notes, reads.Note.String), reply.Warnings...), unlabelled)))
 	if !slices.Contains(comparedByJSONOnly, read.Name) {
 		s.Text = strings.Join(strings.Fields(unlabelled(printed(t, reply))), " ")
@@ -114,14 +114,24 @@ func unlabelled(text string) string {
 	return lineNumbers.ReplaceAllString(labels.ReplaceAllString(text, ""), "${1}N")
 }
 
-// comparableJSON drops sources, ids and the line numbers of LANES.md. A remedy counts by its case, since its command runs in one register.
-func comparableJSON(t *testing.T, reply Reply, read string) string {
+// exceptedFields are those that the law leaves out. A remedy counts by its case, since its command runs in one register.
+// Where a register lacks an alias its toolkit refuses that name, and so there may be no remedy.
+func exceptedFields(team *reads.View) []string {
+	fields := []string{"source", "id", "command", "effects"}
+	if len(team.Registers[0].Uneven) > 0 {
+		fields = append(fields, "remedies", "advice")
+	}
+	return fields
+}
+
+// comparableJSON drops some fields, and the line numbers of LANES.md.
+func comparableJSON(t *testing.T, reply Reply, read string, excepted []string) string {
 	t.Helper()
 	text, err := json.Marshal(reply.JSON)
 	testbed.Must(t, err)
 	var value any
 	testbed.Must(t, json.Unmarshal([]byte(unlabelled(string(text))), &value))
-	value = pruned(value)
+	value = pruned(value, excepted)
 	if items, isList := value.([]any); isList && read == "check" { // each file has its own flaws
 		slices.SortFunc(items, byText)
 	}
@@ -132,24 +142,24 @@ func comparableJSON(t *testing.T, reply Reply, read string) string {
 
 func byText(a, b any) int { return cmp.Compare(fmt.Sprint(a), fmt.Sprint(b)) }
 
-func pruned(value any) any {
+func pruned(value any, excepted []string) any {
 	switch value := value.(type) {
 	case map[string]any:
-		for _, field := range []string{"source", "id", "command"} {
+		for _, field := range excepted {
 			delete(value, field)
 		}
 		if file, hasFile := value["file"]; !hasFile || file == register.RegisterPath {
 			delete(value, "ordinal")
 		}
 		for name, field := range value {
-			value[name] = pruned(field)
+			value[name] = pruned(field, excepted)
 		}
 		if remedies, isIncident := value["remedies"].([]any); isIncident {
 			value["remedies"] = slices.CompactFunc(remedies, func(a, b any) bool { return byText(a, b) == 0 })
 		}
 	case []any:
 		for i := range value {
-			value[i] = pruned(value[i])
+			value[i] = pruned(value[i], excepted)
 		}
 		sortEqualIncidents(value)
 	}
@@ -190,8 +200,8 @@ func (seen *tally) compare(t *testing.T, text string, team *reads.View) {
 	}
 	var answered []string
 	for _, line := range calls {
-		want, hasItems := call(t, whole, line)
-		got, _ := call(t, team, line)
+		want, hasItems := call(t, whole, line, exceptedFields(team))
+		got, _ := call(t, team, line, exceptedFields(team))
 		if diff := gocmp.Diff(want, got); diff != "" {
 			t.Fatalf("%s (-whole +cut):\n%s\nof\n%s", line, diff, text)
 		}

@@ -85,6 +85,12 @@ func (s States) Of(lane ident.Lane) *record.LaneState {
 // HasEnded is true of a lane that is retired or archived, too.
 func (s States) HasEnded(lane ident.Lane) bool { return s.Of(lane).Closed != 0 }
 
+// IsBound reports whether the last state line of the lane's present log is a STARTED or a RESUMED.
+func (s States) IsBound(lane ident.Lane) bool {
+	state := s.Of(lane)
+	return (state.State == register.Started || state.State == register.Resumed) && rules.SameName(register.LaneOfLog(record.Value(state.StateFile)), lane.Name)
+}
+
 // IsPaused is false once it has ended.
 func (s States) IsPaused(lane ident.Lane) bool {
 	return !s.HasEnded(lane) && strings.HasPrefix(s.Of(lane).State, register.Paused)

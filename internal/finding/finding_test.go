@@ -218,10 +218,11 @@ func TestLandedInFreeze(t *testing.T) {
 			@eli 09:00 x [HOLD] o/s main
 			@dana 10:00 b [LANDED] PR #1 into o/r main
 			@dana 10:00 b [LANDED] PR #2 into o/s main`, "dana/b|1|eli/x|dana/lanes/LANES.md:3\ndana/b|2|dana/a|dana/lanes/LANES.md:4"},
-		{"not one that is over a day old, far ahead, or that the shell does not count", `
+		{"not one that is over a day old, far ahead, recorded late, or that the toolkit does not count", `
 			@dana -30h a [HOLD] o/r main
 			@eli -25h b [LANDED] PR #1 into o/r main
 			@eli LANES.md: LANDED - lane b, 2026-10-05T11:00Z, PR #2 into o/r main
+			@eli 11:00 b [LANDED] PR #4 into o/r main → recorded late
 			@eli 13:01 b [LANDED] PR #3 into o/r main`, ``},
 	})
 }

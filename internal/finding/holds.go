@@ -27,6 +27,8 @@ type Hold struct {
 	Parsed      rules.Object `json:"-"`
 	// ClaimAge is Young unless it is a claim that has led to no pull request.
 	ClaimAge Age `json:"-"`
+	// LetGo marks one that is out of reach, and whose lane has since written all that it can to end it. MarkLetGo sets it.
+	LetGo bool `json:"-"`
 }
 
 // Line is where it stands.
@@ -118,7 +120,7 @@ type Silence struct {
 	Lane    ident.Lane
 	Holds   []*Hold
 	LastUTC string
-	// Excused marks a paused lane that is within the longer limit that it has.
+	// Excused marks a lane that has paused itself, and is within the longer limit that it has.
 	Excused bool
 }
 
@@ -133,10 +135,10 @@ func (f *Facts) SilentHolders() (found []Silence) {
 	return found
 }
 
-// SilenceLimit gives a paused lane longer, since a night or a weekend is no incident.
+// SilenceLimit gives a lane that has paused itself longer, since a night or a weekend is no incident.
 func (f *Facts) SilenceLimit(lane ident.Lane) time.Duration {
 	const century = 100 * 365 * 24 * time.Hour // three of them would overflow
-	if f.States.IsPaused(lane) {
+	if f.States.IsPaused(lane) && f.States.Of(lane).ForcedBy == nil {
 		return 3 * min(f.Silence, century/2)
 	}
 	return f.Silence

@@ -1,6 +1,7 @@
 package finding
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -15,6 +16,11 @@ import (
 type Request struct {
 	rules.Act
 	PresentLane ident.Lane
+}
+
+// Requester is the session that asked, and its host.
+func (r Request) Requester() string {
+	return rules.JoinPresent(" on ", "session "+r.Session, cmp.Or(register.RequestingHost(r.Payload), r.Workstation))
 }
 
 // Wait is in seconds unless it has a unit.

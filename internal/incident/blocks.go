@@ -6,7 +6,6 @@ import (
 
 	"lanes-index/internal/ident"
 	"lanes-index/internal/lists"
-	"lanes-index/internal/register"
 )
 
 // waiter is a lane that waits on a repository's main, and for what.
@@ -94,7 +93,7 @@ func (g *grouper) arrangeWaiting() {
 		add(queued.Repo, queued.PresentLane, "queued")
 	}
 	for _, hold := range g.Holds {
-		if hold.Counts() && hold.Verb != register.Claimed && hold.Verb != register.Takeover && hold.Parsed.Number != "" {
+		if hold.Counts() && isPullRequest(hold) {
 			add(hold.Repo(), hold.PresentLane, "PR #"+hold.Parsed.Number)
 		}
 	}

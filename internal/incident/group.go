@@ -15,6 +15,10 @@ import (
 type grouper struct {
 	*finding.Facts
 	onObject map[string][]*finding.Hold // by key
+	onTarget map[target][]*finding.Hold
+	numbered map[laneAndNumber][]*finding.Hold
+	// listed alone has the holds that were let go, which the toolkit still counts.
+	listed map[spelling][]*finding.Hold
 	// keptDown has the displaced lines that are no leftovers.
 	keptDown map[spelling][]*finding.Hold
 	// silent has the lanes whose silence is not excused.
@@ -34,7 +38,7 @@ type grouper struct {
 	told map[*finding.Landing]bool
 }
 
-// Group lists the incidents that the findings amount to, in order. The holds' leftovers must have been marked.
+// Group lists the incidents that the findings amount to, in order. The leftovers, and the holds that were let go, must have been marked.
 func Group(facts finding.Facts) []Incident {
 	facts.Holds = slices.SortedFunc(slices.Values(facts.Holds), func(a, b *finding.Hold) int { return rules.ByStamp(a.Act, b.Act) })
 	g := &grouper{Facts: &facts}

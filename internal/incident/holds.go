@@ -30,6 +30,12 @@ func lanesOf(holds []*finding.Hold) []ident.Lane {
 }
 
 func (g *grouper) arrangeHolds() {
+	g.listed = lists.GroupBy(g.Holds, spellingOf)
+	g.Holds = lists.Where(g.Holds, func(h *finding.Hold) bool { return !h.LetGo })
+	g.numbered = lists.GroupBy(g.Holds, func(h *finding.Hold) laneAndNumber {
+		return laneAndNumber{h.PresentLane, rules.Number(h.Parsed.Number)}
+	})
+	g.onTarget = lists.GroupBy(g.Holds, targetOf)
 	g.onObject = lists.GroupBy(g.Holds, (*finding.Hold).Key)
 	g.keptDown = lists.GroupBy(lists.Where(g.Holds, func(h *finding.Hold) bool { return !h.Holds && !h.IsLeftover() }), spellingOf)
 	g.silent = map[ident.Lane]finding.Silence{}
@@ -96,20 +102,30 @@ func (g *grouper) collision(holders []*finding.Hold) Incident {
 	i.since(second.UTC, 0)
 	i.Summary = fmt.Sprintf("%s is held at once by %s", i.listObjects(), names(i.Lanes))
 	if !slices.ContainsFunc(holders, func(h *finding.Hold) bool { return h.Holds }) {
-		i.Summary = fmt.Sprintf("%s took %s from each other in a cycle, so the shell shows no holder", names(i.Lanes), i.listObjects())
+		i.Summary = fmt.Sprintf("%s took %s from each other in a cycle, so the toolkit shows no holder", names(i.Lanes), i.listObjects())
 	}
 	i.Cause = sentences(lists.Map(lists.First(holders, few), g.whatItWrote)...)
-	open := g.onObject[holders[0].Key()]
 	able := lists.Where(i.Lanes, func(lane ident.Lane) bool { return !g.States.HasEnded(lane) })
 	for _, keeper := range lists.First(able, few) {
-		others := lists.Where(open, func(h *finding.Hold) bool { return h.PresentLane != keeper })
-		own := lists.Where(open, func(h *finding.Hold) bool { return h.PresentLane == keeper })
-		i.offer("if "+keeper.String()+" keeps it", clearObject(others, func(in *ident.Register) string { return keeper.SeenFrom(in) + " keeps it" }), g.renew(own))
+		i.offer("if "+keeper.String()+" keeps it", g.leaveTo(keeper, holders))
 	}
 	if len(able) == 0 {
-		i.offer("if nobody keeps it", clearObject(open, func(*ident.Register) string { return "its lane has ended" }))
+		i.offer("if nobody keeps it", g.giveUp("its lane has ended", holders...))
 	}
 	return i
+}
+
+// leaveTo has the other holders release an object. A keeper in a cycle claims it, since its own line was taken over.
+func (g *grouper) leaveTo(keeper ident.Lane, holders []*finding.Hold) (all steps) {
+	others := lists.Where(holders, func(h *finding.Hold) bool { return h.PresentLane != keeper })
+	for _, in := range lists.Distinct(others, func(h *finding.Hold) *ident.Register { return h.Register }) {
+		all = append(all, g.giveUp("kept by "+keeper.SeenFrom(in), lists.Where(others, func(h *finding.Hold) bool { return h.Register == in })...)...)
+	}
+	own := lists.Where(holders, func(h *finding.Hold) bool { return h.PresentLane == keeper })
+	if !slices.ContainsFunc(own, func(h *finding.Hold) bool { return h.TakenOver == nil }) {
+		all = append(all, g.renew(own[0], others)...)
+	}
+	return all
 }
 
 func (g *grouper) whatItWrote(hold *finding.Hold) string {
@@ -126,9 +142,12 @@ func (g *grouper) leftover(hold *finding.Hold) Incident {
 	i.Summary = fmt.Sprintf("%s took over %s%s, and %s has not released it", taker, i.listObjects(), g.ago(takeover.UTC), hold.PresentLane)
 	i.Cause = quoted(takeover.FreeText)
 	why := "taken over by " + taker.Name
-	if len(g.keptDown[spellingOf(hold)]) > few && !hold.Holds { // a later takeover keeps them down too, and each would repeat them all
-		i.offer("to tidy up", release(hold.Writer(), hold.Object, why))
-	} else {
+	switch kept := counting(g.endedWith(hold)); {
+	case len(kept) > 0:
+		i.Advice = fmt.Sprintf("Leave it until %s lets go of %s, since the toolkit can release only the two together.", hold.PresentLane, short(kept[0].Object))
+	case len(g.keptDown[spellingOf(hold)]) > few && !hold.Holds: // a later takeover keeps them down too, and each would repeat them all
+		i.offer("to tidy up", g.releaseEach(why, []*finding.Hold{hold}))
+	default:
 		i.offer("to tidy up", g.giveUp(why, hold))
 	}
 	return i
@@ -152,7 +171,7 @@ func (g *grouper) staleClaim(hold *finding.Hold) Incident {
 	i.Summary = fmt.Sprintf("%s has been claimed by %s with no pull request %s", i.listObjects(), hold.PresentLane, g.forHowLong(hold.UTC))
 	i.Cause = sentences(quoted(hold.FreeText), g.stopped(hold.PresentLane))
 	i.offer("if the work was dropped", g.giveUp("stale claim", hold))
-	i.offer("if it goes on", claim(hold.Writer(), hold.Object))
+	i.offer("if it goes on", g.renew(hold, nil))
 	return i
 }
 
@@ -164,6 +183,6 @@ func (g *grouper) silentHolder(silence finding.Silence, holds []*finding.Hold) I
 	i.Summary = fmt.Sprintf("%s holds %s, and has written nothing %s", lane, i.listObjects(), g.forHowLong(silence.LastUTC))
 	i.Cause = g.stopped(lane)
 	i.offer("if the work was dropped", g.giveUp("its lane has gone silent", holds...))
-	i.offer("if it goes on", g.signOfLife(holds[0]))
+	i.offer("if it goes on", g.note(lane, "still at work"))
 	return i
 }

@@ -87,6 +87,8 @@ type Incident struct {
 	Blocks   Blocks       `json:"blocks"`
 	Lines    []ident.Line `json:"lines"`
 	Remedies []Remedy     `json:"remedies"`
+	// Advice says what to do where the toolkit has no call for it, and is otherwise empty.
+	Advice string `json:"advice"`
 
 	Lanes []ident.Lane `json:"-"`
 	// Began is when it became an incident, which for one of age is later than UTC. It is zero if that is not known.

@@ -3,7 +3,6 @@ package incident
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"lanes-index/internal/finding"
 	"lanes-index/internal/ident"
@@ -30,6 +29,11 @@ func subject(l *finding.Landing) string {
 	return short(l.Spelling + "#" + l.Row.PR)
 }
 
+// frozen is the repository, for a sentence.
+func frozen(freeze *finding.Freeze) string {
+	return cmp.Or(short(freeze.Spelling), "a repository that the line does not name")
+}
+
 func (g *grouper) arrangeLandings() {
 	g.landingsOf = lists.GroupBy(g.Landings, pullOf)
 	g.landingsOn = lists.GroupBy(lists.Where(g.Landings, isWanted), func(l *finding.Landing) string { return l.Repo })
@@ -37,7 +41,7 @@ func (g *grouper) arrangeLandings() {
 	g.long = lists.Set(g.LongFreezes())
 }
 
-// isWanted is false for a landing that was withdrawn. The shell still lists it, but it needs nobody.
+// isWanted is false for a landing that was withdrawn. The toolkit still lists it, but it needs nobody.
 func isWanted(l *finding.Landing) bool { return l.Row.Withdrawn == 0 }
 
 // ofLandings puts each landing in the first incident that fits it.
@@ -81,9 +85,8 @@ func (g *grouper) landingInFreeze(l *finding.Landing, obstacle finding.Obstacle)
 	i.Summary = fmt.Sprintf("%s is landing %s into a main that %s has frozen", l.PresentLane, subject(l), Enumerate(ident.Names(i.Lanes[1:]), obstacle.Total))
 	i.Cause = sentences(quoted(record.Value(oldest.Row.Reason)), i.Cause)
 	i.Blocks = g.waiting[l.Repo].except(i.Lanes)
-	i.offer("if the landing should wait", g.onLanding(register.LandingWithdrawn, l))
-	// In a crowd this one would repeat every landing for each of them. The freezes' own incidents have it once.
-	if obstacle.Total <= few && len(g.landingsOn[l.Repo]) <= few*few {
+	i.offer("if the landing should wait", g.withdraw(l))
+	if obstacle.Total <= few { // a crowd of them would be repeated for each landing
 		i.offer("if the freeze is over", g.thaw(obstacle.Oldest...))
 	}
 	return i
@@ -102,46 +105,9 @@ func (g *grouper) staleLanding(l *finding.Landing) Incident {
 	i.Summary = fmt.Sprintf("%s has been landing %s %s", l.PresentLane, subject(l), g.forHowLong(l.UTC))
 	i.Cause = sentences(quoted(record.Value(l.Row.Reason)), i.Cause, g.stopped(l.PresentLane))
 	i.Blocks = g.waiting[l.Repo].except(i.Lanes)
-	i.offer("if it merged", g.onLanding(register.Landed, l))
-	i.offer("if it did not", g.onLanding(register.LandingWithdrawn, l))
+	i.offer("if it merged", g.recordMerge(l))
+	i.offer("if it did not", g.withdraw(l))
 	return i
-}
-
-// onLanding writes a line about a landing, spelled as its LANDING was. A line with no repository goes to
-// the latest of its lane and number, so where there are several, a further attempt first makes it that.
-func (g *grouper) onLanding(kind string, l *finding.Landing) (steps calls) {
-	writer := l.Line.Register.Lane(l.Row.WrittenLane)
-	if l.Repo == "" && kind != register.Landing && len(g.landingsOf[pullOf(l)]) > 1 {
-		steps = g.landingLine(register.Landing, writer, l.Row.PR, "")
-	}
-	return append(steps, g.landingLine(kind, writer, l.Row.PR, record.Value(l.Row.RepoSpelling))...)
-}
-
-// thaw ends some freezes of one repository. A landing that only they held up would at once be an incident
-// of another kind, so a stale one is timed anew, and one whose LANDED was lost is closed.
-func (g *grouper) thaw(freezes ...*finding.Freeze) (steps calls) {
-	for _, freeze := range freezes {
-		writer := freeze.Line.Register.Lane(freeze.Row.WrittenLane)
-		if freeze.Repo == "" && len(g.freezesOf[freeze.PresentLane]) > 1 { // a release that names none ends the latest
-			steps = append(steps, g.freezeLine(register.Hold, writer, "")...)
-		}
-		steps = append(steps, g.freezeLine(register.HoldReleased, writer, record.Value(freeze.Row.RepoSpelling))...)
-	}
-	repo := freezes[0].Repo
-	if len(g.FreezesOn(repo)) > len(freezes)+1 { // two other lanes' are left, so every landing stays frozen
-		return steps
-	}
-	for _, l := range g.landingsOn[repo] {
-		against := g.FrozenAgainst(l.PresentLane, repo).Oldest
-		freed := len(against) > 0 && !slices.ContainsFunc(against, func(freeze *finding.Freeze) bool { return !slices.Contains(freezes, freeze) })
-		switch {
-		case freed && len(g.closers[l]) > 0:
-			steps = append(steps, asAftercare(g.onLanding(g.closers[l][0].Kind, l))...)
-		case freed && l.Age != finding.Young:
-			steps = append(steps, asAftercare(g.onLanding(register.Landing, l))...)
-		}
-	}
-	return steps
 }
 
 func (g *grouper) ofFreezes() (found []Incident) {
@@ -157,8 +123,7 @@ func (g *grouper) ofFreezes() (found []Incident) {
 				i.Began = stopped
 			}
 		}
-		frozen := cmp.Or(short(freeze.Spelling), "a repository that the line does not name")
-		i.Summary = fmt.Sprintf("%s has been frozen by %s %s", frozen, lane, g.forHowLong(freeze.UTC))
+		i.Summary = fmt.Sprintf("%s has been frozen by %s %s", frozen(freeze), lane, g.forHowLong(freeze.UTC))
 		i.Cause = sentences(quoted(record.Value(freeze.Row.Reason)), g.stopped(lane))
 		i.Blocks = g.waiting[freeze.Repo].except(i.Lanes)
 		i.offer("if the work is over", g.thaw(freeze))
@@ -176,6 +141,7 @@ func (g *grouper) ofBreaches() []Incident {
 		i.since(breach.UTC, 0)
 		i.Summary = fmt.Sprintf("%s landed %s%s, while %s had it frozen", breach.Lane, i.listObjects(), g.ago(breach.UTC), breach.FrozenBy)
 		i.Cause = quoted(breach.Reason)
+		i.Advice = fmt.Sprintf("Tell %s, whose work the merge may have disturbed. No line undoes it.", breach.FrozenBy)
 		return i
 	})
 }

@@ -23,26 +23,17 @@ func (g *grouper) ofRequests() (found []Incident) {
 			i.at(log.Register.Line(log.File, request.Ordinal))
 		}
 		i.since(first.UTC, first.Wait())
-		i.Summary = fmt.Sprintf("%s has not answered a request to hand off %s", lane, g.forHowLong(first.UTC))
+		i.Summary = fmt.Sprintf("%s has not answered a request to hand off %s; %s asked", lane, g.forHowLong(first.UTC), short(first.Requester()))
 		i.Cause = quoted(first.FreeText)
-		i.offer("if its session is gone", forceHandoff(log.Register.Lane(first.Lane), "no answer to the handoff request"), asAftercare(g.afterPausing(lane)))
+		// A paused lane's freeze would be an incident at once.
+		when, young := "if its session is gone", lists.Where(g.freezesOf[lane], func(freeze *finding.Freeze) bool { return !g.long[freeze] })
+		if len(young) > 0 {
+			when += ", and its freeze of " + enumerate(lists.Map(young, frozen)) + " is over"
+		}
+		i.offer(when, g.forceHandoff(lane, "no answer to the handoff request"), g.thaw(young...))
 		found = append(found, i)
 	}
 	return found
-}
-
-// afterPausing ends what would be a new incident once a lane is paused: its freezes and, if it had ended, its holds.
-func (g *grouper) afterPausing(lane ident.Lane) (steps calls) {
-	for _, freeze := range g.freezesOf[lane] {
-		if !g.long[freeze] {
-			steps = append(steps, g.thaw(freeze)...)
-		}
-	}
-	if !g.States.HasEnded(lane) {
-		return steps
-	}
-	held := lists.Where(g.StaleClaims(), func(h *finding.Hold) bool { return h.PresentLane == lane && len(counting(g.onObject[h.Key()])) == 1 })
-	return append(steps, g.giveUp("its lane has ended", held...)...)
 }
 
 func (g *grouper) ofTrees() (found []Incident) {
@@ -70,6 +61,7 @@ func (g *grouper) ofTrees() (found []Incident) {
 		}
 		i.Summary = fmt.Sprintf("%s %s, and left %s", lane, g.howItStopped(lane), enumerate(work))
 		i.Cause = sentences("in "+enumerate(places), quoted(record.Value(state.Reason)))
+		i.Advice = "Commit and push that work on its workstation, or discard it there."
 		found = append(found, i)
 	}
 	return found

@@ -10,6 +10,7 @@ import (
 	"lanes-index/internal/finding"
 	"lanes-index/internal/ident"
 	"lanes-index/internal/lists"
+	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
 )
@@ -86,55 +87,70 @@ func (g *grouper) lostLine(lost *finding.LostLine, copyNumber int) Incident {
 	case !register.IsAboutLanding(lost.Kind):
 		g.mendFreezeLine(&i, lost)
 	}
+	switch {
+	case len(i.Remedies) > 0 || i.Advice != "":
+	case lost.Subject == "":
+		i.Advice = "Correct or remove the line by hand, then commit and push it."
+	default:
+		i.Advice = "What it meant is not plain. Have its lane write it again with the toolkit: a readable line on the same thing, in the same file, makes it good."
+	}
 	return i
 }
 
 // Each of these offers the line that was meant only where writing it starts no other incident.
 
 func (g *grouper) mendLogLine(i *Incident, lost *finding.LostLine) {
+	lane, object := lost.PresentLane, lost.Object.Written
 	if lost.Object.Key == "" {
 		return
 	}
-	open, writer := g.onObject[lost.Object.Key], lost.Register.Lane(lost.Log)
-	own := lists.Where(open, func(h *finding.Hold) bool { return h.Register == lost.Register && h.File == lost.File })
-	const why = "its earlier line could not be read"
-	giveUp := g.giveUp(why, own...)
-	if len(own) == 0 {
-		giveUp = release(writer, lost.Object.Written, why)
+	if !rules.SameName(lost.Log, lane.Name) {
+		i.Advice = "The toolkit no longer writes to this log, which has an old name of " + lane.String() + ". Correct the line by hand, then commit and push it."
+		return
 	}
-	switch {
-	case register.IsClosingVerb(lost.Kind):
-		i.offer("to end the hold, as it meant to", giveUp)
-	case lost.Kind == register.Claimed:
-		if len(open) == 0 && !g.States.HasEnded(lost.PresentLane) {
-			i.offer("if the work goes on", claim(writer, lost.Object.Written))
+	const why = "its earlier line could not be read"
+	open := g.onObject[lost.Object.Key]
+	own := lists.Where(open, func(h *finding.Hold) bool { return h.PresentLane == lane })
+	endWith := func(closing func(object string) steps) steps {
+		if len(own) == 0 {
+			return closing(object)
 		}
-		i.offer("if the work is over", giveUp)
+		return append(g.end(own, func(h *finding.Hold) steps { return closing(h.Object) }), g.releaseKeptDown(own)...)
+	}
+	released := endWith(func(object string) steps { return g.release(lane, object, why) })
+	switch {
+	case lost.Kind == register.Landed && lost.Object.Number != "":
+		i.offer("if it merged", endWith(g.landedWriter(lane, g.landingsOf[laneAndNumber{lane, rules.Number(lost.Object.Number)}])))
+	case lost.Kind == register.Closed:
+		i.offer("to end the hold, as it meant to", endWith(func(object string) steps { return g.log(lane, register.Closed, object) }))
+	case slices.Contains(register.ClosingVerbs, lost.Kind):
+		i.offer("to end the hold, as it meant to", released)
+	case lost.Kind == register.Claimed:
+		if len(open) == 0 && !g.States.HasEnded(lane) {
+			i.offer("if the work goes on", g.claimAlone(lane, object, nil))
+		}
+		i.offer("if the work is over", released)
 	}
 }
 
 func (g *grouper) mendLandingLine(i *Incident, lost *finding.LostLine) {
-	repo := repoOf(lost)
-	write := func(kind string) calls {
-		return g.landingLine(kind, lost.Register.Lane(lost.Lane), lost.PR, lost.Register.Own.Resolve(lost.Repo))
+	l := g.meantToClose[lost]
+	if l == nil { // the landing that the line speaks of, which the rules do not have
+		l = &finding.Landing{
+			OnMain: finding.OnMain{Line: lost.Line, PresentLane: lost.PresentLane, Repo: repoOf(lost)},
+			Row:    record.Landing{WrittenLane: lost.Lane, PR: lost.PR, RepoSpelling: new(lost.Register.Own.Resolve(lost.Repo))},
+		}
 	}
-	if l := g.meantToClose[lost]; l != nil {
-		repo = l.Repo
-		write = func(kind string) calls { return g.onLanding(kind, l) }
-	}
-	frozen := g.FrozenAgainst(lost.PresentLane, repo).Total > 0
 	switch lost.Kind {
 	case register.Landing:
-		if !frozen && len(g.landingsLike(lost)) == 0 {
-			i.offer("if it is still landing", write(register.Landing))
+		if g.FrozenAgainst(lost.PresentLane, l.Repo).Total == 0 && len(g.landingsLike(lost)) == 0 {
+			i.offer("if it is still landing", g.onLanding(register.Landing, l))
 		}
-		i.offer("if it is no longer landing", write(register.LandingWithdrawn))
+		i.offer("if it is no longer landing", g.withdraw(l))
 	case register.Landed:
-		if !frozen {
-			i.offer("if it merged", write(register.Landed))
-		}
+		i.offer("if it merged", g.recordMerge(l))
 	case register.LandingWithdrawn, register.LandingExpired:
-		i.offer("if it is no longer landing", write(register.LandingWithdrawn))
+		i.offer("if it is no longer landing", g.withdraw(l))
 	}
 }
 

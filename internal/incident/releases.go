@@ -9,81 +9,85 @@ import (
 	"lanes-index/internal/register"
 )
 
-// This file works out the calls that end holds, and what those would leave behind.
+// This file works out the calls that end or renew holds.
 
-func releaseEach(holds []*finding.Hold, why string) (steps calls) {
-	for _, hold := range holds {
-		steps = append(steps, release(hold.Writer(), hold.Object, why)...)
-	}
-	return steps
+// target is what one call of the toolkit is about. It ends each of the lane's holds that it would spell so.
+type target struct {
+	lane   ident.Lane
+	object string
 }
 
-// clearObject releases some lines on a contested object. Those that do not count go too, or they might come to.
-func clearObject(open []*finding.Hold, why func(in *ident.Register) string) (steps calls) {
-	for _, hold := range open {
-		step := release(hold.Writer(), hold.Object, why(hold.Register))
-		if !hold.Counts() {
-			step = asAftercare(step)
-		}
-		steps = append(steps, step...)
-	}
-	return steps
-}
+func targetOf(h *finding.Hold) target { return target{h.PresentLane, h.SpelledOut()} }
 
-// giveUp releases holds. With a takeover go the lines that only it keeps down, or they would come back as holds.
-func (g *grouper) giveUp(why string, holds ...*finding.Hold) calls {
-	all, released := slices.Clone(holds), lists.Set(holds)
-	for _, takeover := range lists.Where(holds, func(h *finding.Hold) bool { return h.Verb == register.Takeover }) {
-		for _, other := range g.keptDown[spellingOf(takeover)] {
-			if !released[other] {
-				released[other], all = true, append(all, other)
+// endedWith has the open lines that end when one does, itself among them.
+func (g *grouper) endedWith(hold *finding.Hold) []*finding.Hold { return g.onTarget[targetOf(hold)] }
+
+// end writes one closing line for each target, and says which holds the toolkit will go on listing.
+func (g *grouper) end(holds []*finding.Hold, closing func(*finding.Hold) steps) (all steps) {
+	for _, hold := range lists.Unique(holds, targetOf) {
+		all = append(all, closing(hold)...)
+		for _, ended := range g.endedWith(hold) {
+			switch {
+			case ended.InFormerLog():
+				all = append(all, effect(ended.Register, "The toolkit goes on listing %s under the old name %s, to whose log it no longer writes.", short(ended.Object), short(ended.Lane))...)
+			case ended.OutOfReach():
+				all = append(all, effect(ended.Register, "The toolkit goes on listing %s, since it can write only %s.", short(ended.Object), short(ended.SpelledOut()))...)
 			}
 		}
 	}
-	steps := releaseEach(all, why)
-	for _, key := range lists.Distinct(counting(all), (*finding.Hold).Key) {
-		steps = append(steps, asAftercare(g.settleWinner(key, released))...)
-	}
-	return steps
+	return all
 }
 
-// settleWinner looks after the one lane that some releases leave with an object that was contested.
-func (g *grouper) settleWinner(key string, released map[*finding.Hold]bool) calls {
-	stays := func(h *finding.Hold) bool { return !released[h] }
-	holders := counting(g.onObject[key])
-	left := lists.Where(holders, stays)
-	switch {
-	case len(left) == 0:
-		return nil
-	case slices.ContainsFunc(holders, func(h *finding.Hold) bool { return h.InCycle }): // a broken cycle would leave leftovers
-		return releaseEach(lists.Where(g.onObject[key], stays), "its takeovers form a cycle")
-	case len(lanesOf(left)) > 1 || len(lanesOf(holders)) == 1:
-		return nil
-	case g.States.HasEnded(left[0].PresentLane):
-		return releaseEach(lists.Where(g.onObject[key], stays), "its lane has ended")
-	}
-	return g.renew(left)
+func (g *grouper) releaseEach(why string, holds []*finding.Hold) steps {
+	return g.end(holds, func(h *finding.Hold) steps { return g.release(h.PresentLane, h.Object, why) })
 }
 
-// renew keeps a lane's holds from falling into the next kind of incident, once it has the object to itself.
-func (g *grouper) renew(own []*finding.Hold) (steps calls) {
-	for _, hold := range own {
-		// A displaced claim may be stale too, which the rules do not work out until it holds.
-		mayBeStale := hold.Verb == register.Claimed && (hold.Unpursued || !hold.Holds) && g.AgeOf(hold.UTC, g.StaleClaim) != finding.Young
-		if mayBeStale || hold.TakenOver != nil {
-			steps = append(steps, claim(hold.Writer(), hold.Object)...)
+// giveUp releases holds, with what they keep down.
+func (g *grouper) giveUp(why string, holds ...*finding.Hold) steps {
+	return append(g.releaseEach(why, holds), g.releaseKeptDown(holds)...)
+}
+
+// releaseKeptDown releases the lines that the takeovers among some ending holds have displaced, which would come back as holds.
+// One whose lane has the object anyway is left, since the release would end that hold too.
+func (g *grouper) releaseKeptDown(ending []*finding.Hold) (all steps) {
+	done := lists.Set(lists.Map(ending, targetOf))
+	for _, hold := range lists.Unique(ending, targetOf) {
+		for _, takeover := range lists.Where(g.endedWith(hold), func(h *finding.Hold) bool { return h.Verb == register.Takeover && !h.OutOfReach() }) {
+			for _, down := range g.keptDown[spellingOf(takeover)] {
+				if done[targetOf(down)] || len(counting(g.endedWith(down))) > 0 {
+					continue
+				}
+				done[targetOf(down)] = true
+				all = slices.Concat(all, g.releaseEach("displaced by "+takeover.PresentLane.Name, []*finding.Hold{down}),
+					effect(down.Register, "It releases %s for %s too, whose displaced line would otherwise count again.", short(down.Object), short(down.PresentLane.Name)))
+			}
 		}
 	}
-	if _, isSilent := g.silent[own[0].PresentLane]; len(steps) == 0 && isSilent {
-		steps = g.signOfLife(own[0])
-	}
-	return asAftercare(steps)
+	return all
 }
 
-// signOfLife writes a line of the hold's lane. A note changes nothing else, but only a lane with a plain name can sign one.
-func (g *grouper) signOfLife(hold *finding.Hold) calls {
-	if register.IsLaneName(hold.Lane) {
-		return g.appendLine(register.Noted, hold.Writer(), ": still at work")
+// rivals has the other lanes' open lines that would have the toolkit refuse a claim, those that were let go among them.
+// The lane's own former log counts as another lane's, as it does in the rules of holding.
+func (g *grouper) rivals(of target) []*finding.Hold {
+	return lists.Where(g.listed[spelling{of.lane.Register, of.object}], func(h *finding.Hold) bool { return h.PresentLane != of.lane || h.InFormerLog() })
+}
+
+// claimAlone claims an object that no other lane really has. What they have left on it goes first, unless it is among those released already.
+func (g *grouper) claimAlone(lane ident.Lane, object string, released []*finding.Hold) steps {
+	spelled := lane.Register.Own.SpellOut(object)
+	rivals, gone := g.rivals(target{lane, spelled}), lists.Set(released)
+	if at := slices.IndexFunc(rivals, (*finding.Hold).OutOfReach); at >= 0 {
+		return refusal(lane.Register, "The toolkit refuses a claim of %s while %s has it open, and cannot close that line. Release it there by hand, then commit and push it.",
+			short(spelled), rivals[at].Line())
 	}
-	return claim(hold.Writer(), hold.Object)
+	left := lists.Where(rivals, func(h *finding.Hold) bool { return !gone[h] })
+	return append(g.releaseEach("kept by "+lane.Name, left), g.claim(lane, object)...)
+}
+
+// renew claims a hold's object again. One that is out of reach is let go first, since the claim will be another line than its own.
+func (g *grouper) renew(hold *finding.Hold, released []*finding.Hold) (all steps) {
+	if outOfReach := lists.Where(g.endedWith(hold), (*finding.Hold).OutOfReach); len(outOfReach) > 0 {
+		all = g.releaseEach("to be claimed again", outOfReach)
+	}
+	return append(all, g.claimAlone(hold.PresentLane, hold.Object, released)...)
 }

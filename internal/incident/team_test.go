@@ -52,7 +52,7 @@ func TestALaneOfAnotherRegisterHasItsLabelInJSON(t *testing.T) {
 	testbed.Must(t, err)
 	for _, want := range []string{
 		`"source":"register:acme/dana","kind"`, `"lanes":["a"]`, `"blocks":["b","eli/b"]`,
-		`"ordinal":1,"source":"register:acme/dana"}`, `main\"","source":"register:acme/dana"}`,
+		`"ordinal":1,"source":"register:acme/dana"}`, `"effects":[],"source":"register:acme/dana"}`,
 	} {
 		if !strings.Contains(string(text), want) {
 			t.Errorf("want %s in %s", want, text)
@@ -73,31 +73,30 @@ func TestACollisionKeepsItsIDAsRegistersJoinIt(t *testing.T) {
 func TestRemediesRunInOneRegister(t *testing.T) {
 	remedies := func(t *testing.T, text string) []string {
 		t.Helper()
-		short := strings.NewReplacer("lanes-edit.sh ", "", "LANES_LANE=", "", ", $(date -u +%Y-%m-%dT%H:%M:%SZ)", "", " (Osprey)", "")
-		return lists.Map(story.Table(incidentsOf(t, text)[0].Remedies, "Register When Command"), short.Replace)
+		return lists.Map(story.Table(incidentsOf(t, text)[0].Remedies, "Register When Command"), shortened)
 	}
 	story.Run(t, remedies, []story.Case{
-		{"each in the register that must give way, with no part for mere aftercare", `
+		{"each in the register that must give way", `
 			@dana 06:00 a CLAIMED o/r#1
 			@eli 06:00 c CLAIMED o/r#1
 			@eli 07:00 b TAKEOVER o/r#1`, `
-			eli|if dana/a keeps it|c release 'o/r#1' 'dana/a keeps it' && b release 'o/r#1' 'dana/a keeps it'
-			dana|if eli/b keeps it|a release 'o/r#1' 'eli/b keeps it'`},
+			eli|if dana/a keeps it|GUARD eli && b release 'o/r#1' 'kept by dana/a'
+			dana|if eli/b keeps it|GUARD dana && a release 'o/r#1' 'kept by eli/b'`},
 		{"in parts, if several must", `
 			@dana 11:00 a CLAIMED o/r#1
 			@dana 11:01 b CLAIMED o/r#1
 			@eli 11:02 c CLAIMED o/r#1`, `
-			dana|if dana/a keeps it (part 1 of 2)|b release 'o/r#1' 'a keeps it'
-			eli|if dana/a keeps it (part 2 of 2)|c release 'o/r#1' 'dana/a keeps it'
-			dana|if dana/b keeps it (part 1 of 2)|a release 'o/r#1' 'b keeps it'
-			eli|if dana/b keeps it (part 2 of 2)|c release 'o/r#1' 'dana/b keeps it'
-			dana|if eli/c keeps it|a release 'o/r#1' 'eli/c keeps it' && b release 'o/r#1' 'eli/c keeps it'`},
-		{"a repository is spelled as that register's shell knows it", `
+			dana|if dana/a keeps it (part 1 of 2)|GUARD dana && b release 'o/r#1' 'kept by a'
+			eli|if dana/a keeps it (part 2 of 2)|GUARD eli && c release 'o/r#1' 'kept by dana/a'
+			dana|if dana/b keeps it (part 1 of 2)|GUARD dana && a release 'o/r#1' 'kept by b'
+			eli|if dana/b keeps it (part 2 of 2)|GUARD eli && c release 'o/r#1' 'kept by dana/b'
+			dana|if eli/c keeps it|GUARD dana && a release 'o/r#1' 'kept by eli/c' && b release 'o/r#1' 'kept by eli/c'`},
+		{"a repository is spelled as that register's toolkit knows it", `
 			@dana repos.tsv: short\to/r
 			@dana 11:00 a [HOLD] short main
 			@eli 09:00 b [LANDING] PR #1 into short main`, `
-			eli|if the landing should wait|append-line "LANDING WITHDRAWN — lane b, PR #1 into short main"
-			dana|if the freeze is over|append-line "HOLD RELEASED — lane a: o/r main"`},
+			eli|if the landing should wait|GUARD eli && append-line "LANDING WITHDRAWN — lane b, PR #1 into short main"
+			dana|if the freeze is over|GUARD dana && append-line "HOLD RELEASED — lane a: o/r main"`},
 	})
 }
 

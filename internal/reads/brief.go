@@ -14,7 +14,6 @@ import (
 	"lanes-index/internal/ident"
 	"lanes-index/internal/incident"
 	"lanes-index/internal/lists"
-	"lanes-index/internal/loader"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
@@ -27,6 +26,8 @@ type LaneBrief struct {
 	State       string          `json:"state"`
 	Since       string          `json:"since"`
 	HandoffPath *string         `json:"handoff_path"`
+	// ForcedPause is nil unless the lane's last pause was forced on it.
+	ForcedPause *ForcedPause `json:"forced_pause"`
 	// Holds has what it was displaced from, too.
 	Holds []Hold `json:"holds"`
 	// Events are other lanes' lines about its concerns since then. Rulings are of any age, and are not among them.
@@ -39,10 +40,17 @@ type LaneBrief struct {
 	// Unread says what could not be read, and so may be missing.
 	Unread []string `json:"unread"`
 
-	// SincePause means that Since is the lane's last PAUSED line.
-	SincePause bool `json:"-"`
+	// SinceWhat says in a few words what happened at Since, if that was not typed.
+	SinceWhat string `json:"-"`
 	// repos has its home, and where it holds something.
 	repos []string
+}
+
+// ForcedPause is a PAUSED line that another session wrote, in order to have the lane handed off.
+type ForcedPause struct {
+	UTC string `json:"utc"`
+	By  string `json:"by"`
+	Why string `json:"why"`
 }
 
 // IsTaken reports whether a hold in a brief is another lane's now.
@@ -112,25 +120,6 @@ type briefing struct {
 	wanted filter
 	since  time.Time
 	facts  finding.Facts
-}
-
-func (b *briefing) findSince(ctx context.Context, typed string) (err error) {
-	defer func() { b.brief.Since = register.Stamp(b.since) }()
-	if typed != "" {
-		b.since, err = b.When(b.Now, "since", typed)
-		return err
-	}
-	const enough = 50 // to find the last in the file, though a clock has stepped back
-	pauses, err := b.Rows.Events(ctx, loader.EventFilter{Lanes: b.wanted.lanes, Verbs: []string{register.Paused}, Window: rules.AllTime, Limit: enough})
-	pauses = lists.Where(pauses, func(event record.Event) bool {
-		return event.Epoch != nil && *event.Epoch <= b.Now.Add(rules.ClockSlack).Unix() && !register.IsFork(event.Text)
-	})
-	inFileOrder(pauses)
-	b.since = b.Now.Add(-usualPeriod)
-	if len(pauses) > 0 {
-		b.since, b.brief.SincePause = time.Unix(*pauses[len(pauses)-1].Epoch, 0), true
-	}
-	return err
 }
 
 // addPresent adds where the lane stands now, and what is in its way.

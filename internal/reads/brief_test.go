@@ -111,6 +111,27 @@ func TestBriefOfALane(t *testing.T) {
 	story.Expect(t, "a|NO LOG|04T12:00|-", briefOf(story.Session[:8])(t, "08:00 a NOTED"))
 }
 
+func TestBriefLooksBackPastAForcedPause(t *testing.T) {
+	const dead = `
+		06:00 a PAUSED
+		07:00 a RESUMED
+		07:10 a OPENED o/r#1
+		08:00 b NOTED → o/r#1 — while it was dead
+		09:00 a@ HANDOFF-REQUESTED
+		09:10 a@ PAUSED no answer`
+	sinceAndWhy := func(t *testing.T, text string) []string {
+		t.Helper()
+		items := answerTo(t, Brief{Lane: "a"}.Ask, text).Items
+		return append(story.Table(items, "Since ForcedPause"), story.Table(items[0].Events, "UTC")...)
+	}
+	const forced = "07:10|{09:10 " + story.Requester + "@heron/none no answer}\n08:00"
+	story.Run(t, sinceAndWhy, []story.Case{
+		{"to its own last line", dead, forced},
+		{"also once it has resumed", dead + "\n11:59 a RESUMED", forced},
+		{"until it pauses itself", dead + "\n10:00 a RESUMED\n11:00 a PAUSED", "11:00|-"},
+	})
+}
+
 func TestBriefSaysWhatItCouldNotRead(t *testing.T) {
 	failed := &Trees{Err: errors.New("the helper failed")}
 	story.Expect(t, "the worktrees: the helper failed", answerTo(t, Brief{Lane: "a", Trees: failed}.Ask, "08:00 a NOTED").Items[0].Unread)

@@ -133,6 +133,13 @@ func (v *View) addLines(ctx context.Context, facts *finding.Facts) error {
 		return err
 	}
 	finding.MarkLeftovers(facts.Holds, rules.Acts(takeovers), facts.Clock)
+	if outOfReach := lists.Where(facts.Holds, (*finding.Hold).OutOfReach); len(outOfReach) > 0 {
+		closings, err := v.Rows.EventsOn(ctx, lists.Distinct(outOfReach, (*finding.Hold).Key), rules.AllTime.Since, register.ClosingVerbs)
+		if err != nil {
+			return err
+		}
+		finding.MarkLetGo(outOfReach, closings, facts.Clock)
+	}
 	requests, err := v.Rows.HandoffRequests(ctx)
 	facts.Requests = lists.Map(rules.Acts(requests), func(line rules.Act) finding.Request {
 		return finding.Request{Act: line, PresentLane: facts.Directories.Present(v.Registers.Of(line.Source), line.Lane)}
@@ -153,7 +160,7 @@ func (v *View) Breaches(ctx context.Context, window rules.Window) (_ []finding.B
 	return merges.Breaches(v.Registers), err
 }
 
-// landedLines has the LANDED lines of LANES.md that count.
+// landedLines has the LANDED lines of LANES.md that count, and whose stamps say when they merged.
 func (v *View) landedLines(ctx context.Context, window rules.Window) ([]record.Event, error) {
 	events, err := v.Rows.Events(ctx, loader.EventFilter{Verbs: []string{register.Landed}, Window: window})
 	if err != nil {
@@ -167,6 +174,6 @@ func (v *View) landedLines(ctx context.Context, window rules.Window) ([]record.E
 		}
 	}
 	return lists.Where(events, func(event record.Event) bool {
-		return event.File == register.RegisterPath && !missed[v.Registers.Of(event.Source).Line(event.File, event.Ordinal)]
+		return event.File == register.RegisterPath && !register.IsRecordedLate(event.Text) && !missed[v.Registers.Of(event.Source).Line(event.File, event.Ordinal)]
 	}), err
 }

@@ -1,86 +1,25 @@
 package reads
 
 import (
-	"errors"
 	"flag"
 	"fmt"
-	"io/fs"
-	"maps"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
+	"lanes-index/internal/ident"
 	"lanes-index/internal/incident"
 	"lanes-index/internal/lists"
-	"lanes-index/internal/register"
 	"lanes-index/internal/term"
-	"lanes-index/internal/testbed"
 	"lanes-index/internal/testbed/story"
 )
 
 var histories = flag.Int("histories", 40, "how many seeded registers to paste every remedy into")
-
-// desk is some registers' files, and the stand-in toolkit that writes to them.
-type desk struct {
-	t     *testing.T
-	files map[string]map[string]string // by register and path
-	root  string
-}
-
-func newDesk(t *testing.T, text string) desk {
-	t.Helper()
-	d := desk{t, map[string]map[string]string{}, t.TempDir()}
-	testbed.Must(t, os.Symlink(testbed.Project("shell/example-toolkit"), filepath.Join(d.root, "lanes-edit.sh")))
-	for name, own := range story.Registers(text) {
-		d.files[name] = story.Files(own, time.Now())
-	}
-	return d
-}
-
-func (d desk) incidents() []incident.Incident {
-	d.t.Helper()
-	view := viewOf("")
-	view.Registers, view.Rows = story.RowsOf(d.files)
-	view.Now = time.Now()
-	answer, err := Incidents{All: true}.Ask(d.t.Context(), view)
-	testbed.Must(d.t, err)
-	return answer.Items
-}
-
-// paste runs a command in sh, and returns the registers with the lines that it wrote in one of them.
-func (d desk) paste(name, command string) desk {
-	d.t.Helper()
-	lanes := filepath.Join(d.root, "lanes")
-	testbed.Must(d.t, errors.Join(os.RemoveAll(lanes), os.MkdirAll(filepath.Join(lanes, "log"), 0o700)))
-	sh := exec.CommandContext(d.t.Context(), "sh", "-c", command)
-	sh.Dir, sh.Env = d.root, []string{"PATH=" + d.root + ":" + os.Getenv("PATH"), "LANES_REPO=" + d.root, "EXAMPLE_UNLANDED=1"}
-	if said, err := sh.CombinedOutput(); err != nil || len(said) > 0 {
-		d.t.Fatalf("%s: %v: %s", command, err, said)
-	}
-	d.files = maps.Clone(d.files)
-	d.files[name] = maps.Clone(d.files[name])
-	written, _ := fs.Glob(os.DirFS(d.root), "lanes/log/*")
-	for _, path := range append(written, register.RegisterPath) {
-		text, _ := os.ReadFile(filepath.Join(d.root, path)) // LANES.md may have no new line
-		d.files[name][path] += string(text)
-	}
-	return d
-}
-
-// apply pastes each part of a remedy in its own register.
-func (d desk) apply(parts []incident.Remedy) desk {
-	d.t.Helper()
-	for _, part := range parts {
-		d = d.paste(part.Register.Short, part.Command)
-	}
-	return d
-}
 
 // alternatives has an incident's remedies, each with all its parts.
 func alternatives(i incident.Incident) (all [][]incident.Remedy) {
@@ -93,72 +32,135 @@ func alternatives(i incident.Incident) (all [][]incident.Remedy) {
 	return all
 }
 
-func idOf(i incident.Incident) string { return i.ID }
+// everyRemedy has each kind of incident with each case that it has a remedy for.
+var everyRemedy = []string{
+	"collision: if L keeps it", "collision: if nobody keeps it",
+	"landing-in-freeze: if the landing should wait", "landing-in-freeze: if the freeze is over", "long-freeze: if the work is over",
+	"stale-landing: if it merged", "stale-landing: if it did not", "ended-holder: to let others take it up",
+	"stale-claim: if the work was dropped", "stale-claim: if it goes on",
+	"handoff-unanswered: if its session is gone", "handoff-unanswered: if its session is gone, and its freeze is over",
+	"lost-line: to end the hold, as it meant to", "lost-line: if the work goes on", "lost-line: if the work is over", "lost-line: if it merged",
+	"lost-line: if it is still landing", "lost-line: if it is no longer landing", "lost-line: if the freeze is still wanted", "lost-line: if the freeze is over",
+	"silent-holder: if the work was dropped", "silent-holder: if it goes on", "leftover: to tidy up",
+}
 
-// Among several registers a remedy may uncover another register's incident, since it does no aftercare there.
-func TestEachRemedyEndsItsIncidentAndStartsNoOther(t *testing.T) {
+func kindOfRemedy(i incident.Incident, remedy incident.Remedy) string {
+	when, _, _ := strings.Cut(remedy.When, " (part ")
+	when = regexp.MustCompile(`^if (\w+/)?\w keeps`).ReplaceAllString(when, "if L keeps")
+	return string(i.Kind) + ": " + regexp.MustCompile(`freeze of .* is`).ReplaceAllString(when, "freeze is")
+}
+
+// rareCases adds what few seeds come upon.
+const rareCases = `
+	-9h e CLAIMED o/t#1
+	-9h f CLAIMED o/t#1
+	-8h e ENDED
+	-8h f ENDED
+	-3h g STARTED
+	-2h g [HOLD] o/u main
+	-1h g@ HANDOFF-REQUESTED
+	-40h h CLAIMED o/t#2
+	-40h h OPENED o/t#2
+	LANES.md: HOLD – lane i: o/v main
+`
+
+// untimely finds what no remedy but that of a lost LANDING may write.
+var untimely = regexp.MustCompile(`"LANDING —|log LANDING`)
+
+func TestEachRemedyIsAcceptedAndEndsItsIncident(t *testing.T) {
 	t.Parallel()
-	var pasted sync.Map // the kinds
+	var pasted sync.Map
 	t.Cleanup(func() {
-		for _, kind := range incident.Kinds {
-			if _, found := pasted.Load(kind); !found && kind != incident.UnsavedWork && kind != incident.LandedInFreeze {
-				t.Errorf("no remedy for a %s was pasted", kind)
+		for _, kind := range everyRemedy {
+			if _, found := pasted.Load(kind); !found {
+				t.Errorf("never pasted: %s", kind)
 			}
 		}
 	})
 	for seed := range *histories {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
-			random, isTeam := rand.New(rand.NewPCG(uint64(seed), 21)), seed%4 == 3
+			random := rand.New(rand.NewPCG(uint64(seed), 21))
 			text := story.Random(random, 10+seed%5*10)
-			if isTeam {
+			switch {
+			case seed == 0:
+				text += rareCases
+			case seed%4 == 3:
 				text = story.Team(map[string]string{"dana": story.Random(random, 15), "eli": story.Random(random, 15), "fay": story.Random(random, 15)})
 			}
+			t.Log(text)
 			d := newDesk(t, text)
 			before := d.incidents()
 			for _, i := range before {
 				for _, parts := range alternatives(i) {
-					pasted.Store(i.Kind, true)
-					for _, left := range d.apply(parts).incidents() {
-						if left.ID == i.ID || !isTeam && !slices.Contains(lists.Map(before, idOf), left.ID) {
-							t.Fatalf("%s\n%+v\nleaves: %s\nin\n%s", i.Summary, parts, left.Summary, text)
+					kind := kindOfRemedy(i, parts[0])
+					pasted.Store(kind, true)
+					if !slices.Contains(everyRemedy, kind) || untimely.MatchString(parts[0].Command) != strings.HasSuffix(kind, "still landing") {
+						t.Errorf("%s: %s", kind, parts[0].Command)
+					}
+					for _, left := range d.apply(parts...).incidents() {
+						if left.ID == i.ID || !wasKnown(left, before) {
+							t.Fatalf("%s\n%s\nleaves: %s", i.Summary, story.Table(parts, "When Command"), left.Summary)
 						}
 					}
 				}
 			}
-			hasRemedy := func(i incident.Incident) bool { return len(i.Remedies) > 0 }
-			for range 2 * len(before) {
-				if open := lists.Where(d.incidents(), hasRemedy); len(open) > 0 {
-					d = d.apply(alternatives(open[0])[0])
-				}
-			}
-			story.Expect(t, "", story.Table(lists.Where(d.incidents(), hasRemedy), "Summary"))
+			pasteOn(t, d, 3*len(before))
 		})
+	}
+}
+
+// wasKnown is true of an incident that there was, and of one that is uncovered: one of its lines was in another,
+// or it is a stale claim on what its lane was left with.
+func wasKnown(left incident.Incident, before []incident.Incident) bool {
+	return slices.ContainsFunc(before, func(i incident.Incident) bool {
+		sameHold := left.Kind == incident.StaleClaim && overlap(left.Objects, i.Objects) && overlap(ident.Names(left.Lanes), ident.Names(i.Lanes))
+		return i.ID == left.ID || sameHold || overlap(lists.Map(left.Lines, ident.Line.String), lists.Map(i.Lines, ident.Line.String))
+	})
+}
+
+func overlap(a, b []string) bool {
+	return slices.ContainsFunc(a, func(x string) bool {
+		return slices.ContainsFunc(b, func(y string) bool { return strings.EqualFold(x, y) })
+	})
+}
+
+// pasteOn ends every incident that has a remedy. What is left must be of the few sorts that the toolkit cannot end.
+func pasteOn(t *testing.T, d desk, most int) {
+	t.Helper()
+	hasRemedy := func(i incident.Incident) bool { return len(i.Remedies) > 0 }
+	for range most {
+		open := lists.Where(d.incidents(), hasRemedy)
+		if len(open) == 0 {
+			break
+		}
+		d = d.apply(alternatives(open[0])[0]...)
+	}
+	beyondTheToolkit := regexp.MustCompile(`^(landed-in-freeze Tell|lost-line What it meant|lost-line The toolkit no longer|handoff-unanswered The toolkit forces no|leftover Leave it|stale-landing Its LANDING names no)`)
+	for _, i := range d.incidents() {
+		if hasRemedy(i) || !beyondTheToolkit.MatchString(string(i.Kind)+" "+i.Advice) {
+			t.Errorf("left: %s: %s", i.Summary, i.Advice)
+		}
 	}
 }
 
 func TestRegisterTextStaysTextInARemedy(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t, "-9h a CLAIMED $(touch${IFS}ran)`touch${IFS}ran`'\"\\\x1b[2J\t! — $(touch ran) `touch ran` '\n"+
-		"repos.tsv: short\\t$(touch ran)\n-9h a [HOLD] short main $(touch ran)\n-9h $(touch${IFS}ran) CLAIMED o/r#1")
-	found := d.incidents()
-	for _, i := range found {
-		command := i.Remedies[0].Command
-		if term.Visible(command) != command {
-			t.Errorf("a terminal would alter %q", command)
+	d := newDesk(t, "-9h a CLAIMED o/r:openspec/changes/$(touch${IFS}ran)`touch${IFS}ran`'\"\\\x1b[2J! — $(touch ran) `touch ran` '\n"+
+		"repos.tsv: short\\t$(touch ran)\n-9h a [HOLD] short main $(touch ran)\n"+
+		"log/$(touch${IFS}ran).md: TAKEOVER — lane x, session s@w, 2026-01-02T00:00Z, o/r#2 ← lane:b\n"+
+		"log/b.md: CLAIMED — lane b, session s@w, 2026-01-01T00:00Z, o/r#2")
+	pasted := 0
+	for _, i := range d.incidents() {
+		for _, remedy := range lists.First(i.Remedies, 1) {
+			if term.Visible(remedy.Command) != remedy.Command {
+				t.Errorf("a terminal would alter %q", remedy.Command)
+			}
+			d, pasted = d.apply(remedy), pasted+1
 		}
-		d = d.paste("", command)
 	}
-	if _, err := os.Stat(filepath.Join(d.root, "ran")); err == nil || len(found) != 3 {
-		t.Errorf("of %d remedies, one ran the register's text: %v", len(found), err == nil)
+	if _, err := os.Stat(filepath.Join(d.root, "ran")); err == nil || pasted != 3 {
+		t.Errorf("of %d remedies, one ran the register's text: %v", pasted, err == nil)
 	}
-	story.Expect(t, "", story.Table(d.incidents(), "Summary"))
-}
-
-func TestStandInRefusesAnyOtherCall(t *testing.T) {
-	t.Parallel()
-	d := newDesk(t, "")
-	for _, call := range []string{"who o/r#1", "release o/r#1", "request-handoff a why not", "append-line a b"} {
-		d.paste("", "LANES_LANE=a lanes-edit.sh "+strings.ReplaceAll(call, "#", `\#`)+" 2>/dev/null; [ $? = 64 ]")
-	}
+	story.Expect(t, "silent-holder|The toolkit refuses \"$(touch${IFS}ran)\" as a lane's name. Write the line in its log by hand, then commit and push it.", story.Table(d.incidents(), "Kind Advice"))
 }

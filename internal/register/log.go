@@ -18,6 +18,7 @@ const (
 	Retired          = "RETIRED"
 	Noted            = "NOTED"
 	Ruled            = "RULED"
+	Released         = "RELEASED"
 	Closed           = "CLOSED"
 	Withdrawn        = "WITHDRAWN"
 	HandoffRequested = "HANDOFF-REQUESTED"
@@ -43,7 +44,7 @@ type LogFields struct {
 
 // Verbs are those that the toolkit writes in a log. A log may hold others.
 var Verbs = []string{
-	Claimed, Takeover, Opened, Landing, Withdrawn, "RELEASED", "CLAIM-LOST", Closed, Landed,
+	Claimed, Takeover, Opened, Landing, Withdrawn, Released, "CLAIM-LOST", Closed, Landed,
 	Started, Paused, Resumed, Ended, Retired, Noted, Ruled, "RENAMED", HandoffRequested,
 }
 
@@ -55,10 +56,8 @@ func IsOpenVerb(verb string) bool {
 	return slices.Contains([]string{Claimed, Takeover, Opened, Landing, Withdrawn}, verb)
 }
 
-// IsClosingVerb reports whether the verb is one that is written to end a hold.
-func IsClosingVerb(verb string) bool {
-	return slices.Contains([]string{"RELEASED", "CLAIM-LOST", Closed, Landed}, verb)
-}
+// ClosingVerbs are those that are written to end a hold.
+var ClosingVerbs = []string{Released, "CLAIM-LOST", Closed, Landed}
 
 // IsStateVerb reports whether the verb sets the lane's state.
 func IsStateVerb(verb string) bool {

@@ -26,6 +26,15 @@ func (r Repos) Resolve(repo string) string { return cmp.Or(r[Fold(repo)], repo) 
 // Key is equal for two spellings of one repository.
 func (r Repos) Key(repo string) string { return Fold(r.Resolve(repo)) }
 
+// SpellOut is an object as the toolkit writes it, which is with its repository taken through one alias.
+func (r Repos) SpellOut(object string) string {
+	at := strings.IndexAny(object, "#:")
+	if at <= 0 || !r.Has(object[:at]) {
+		return object
+	}
+	return r.Resolve(object[:at]) + object[at:]
+}
+
 // mostHops bounds a chain of aliases.
 const mostHops = 16
 

@@ -108,7 +108,9 @@ func TestBrowserCopiesARemedyWithoutHTTPS(t *testing.T) {
 		b.do(chromedp.Focus("#search"))
 		_, err := chromedp.Call(b.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: input.DispatchKeyEventTypeKeyDown, Commands: []string{"paste"}})
 		testbed.Must(b.t, err)
-		b.until(`document.activeElement.value === "LANES_LANE=b lanes-edit.sh release 'o/r#1' 'a keeps it'"`)
+		b.until(`document.activeElement.value === document.querySelector(".remedy code").textContent`)
+		b.until(`document.activeElement.value.endsWith("lanes-edit.sh release 'o/r#1' 'kept by a'")`)
+		b.until(says("It comments on o/r#1 on GitHub."))
 	})
 }
 

@@ -10,10 +10,14 @@ import (
 func Random(random *rand.Rand, lines int) string {
 	pick := func(items ...string) string { return items[random.IntN(len(items))] }
 	lane := func() string { return pick("a", "b", "c", "d", "old") }
-	repo := func() string { return pick("o/r", "o/r", "o/r", "O/R", "short", "o/s") }
+	repo := func() string { return pick("o/r", "o/r", "o/r", "O/R", "short", "was/r", "o/s") }
 	object := func() string { return repo() + "#" + pick("1", "1", "2", "02", "3") }
 	ages := []string{"-90h", "-50h", "-30h", "-20h", "-6h", "-3h", "-50m", "-15m", "-1m"}
-	story := []string{"row a LIVE", "row b LIVE", `aliases.tsv: old\td`, `repos.tsv: short\to/r`}
+	story := []string{"row+ a LIVE", "row b LIVE", `aliases.tsv: old\td`, `repos.tsv: short\to/r`, `repos.tsv: was/r\to/r`}
+	if random.IntN(2) == 0 {
+		story = append(story, "archive/LANES-retired.md: | `c` | "+Session+" | Osprey | - | - | - | RETIRED |")
+	}
+	story = append(story, "-95h a STARTED", "-95h b STARTED")
 	for n := range lines {
 		when := ages[n*len(ages)/lines]
 		if random.IntN(12) == 0 {
@@ -23,12 +27,12 @@ func Random(random *rand.Rand, lines int) string {
 		story = append(story, pick(
 			who+"CLAIMED "+object(), who+"CLAIMED "+object(), who+"TAKEOVER "+object()+" ← lane:"+lane(), who+"TAKEOVER "+object()+" ← lane:"+lane(),
 			who+"OPENED "+object()+" ← "+object(), who+pick("RELEASED ", "LANDING ", "LANDED ")+object(), who+"RULED → "+object()+" — so",
-			who+pick("PAUSED", "ENDED", "RESUMED", "RESUMED", "HANDOFF-REQUESTED")+" — why",
+			who+pick("PAUSED", "ENDED", "RESUMED", "RESUMED")+" — why", when+" "+lane()+"@ "+pick("HANDOFF-REQUESTED — why", "HANDOFF-REQUESTED", "PAUSED no answer"),
 			who+"[LANDING] "+pr, who+pick("[LANDED] ", "[LANDING WITHDRAWN] ")+pr,
 			who+pick("[HOLD] ", "[HOLD] ", "[HOLD RELEASED] ", "[QUEUED-HOLD] ")+pick(repo()+" main", repo()+" main", "everything"),
 			pick(
-				"log/"+lane()+".md: "+pick("CLAIMED", "RELEASED", "NOTED")+" - "+object(),
-				"LANES.md: "+pick("LANDING", "LANDED")+" - lane "+lane()+", "+pr,
+				"log/"+lane()+".md: "+pick("CLAIMED", "RELEASED", "CLOSED", "LANDED", "NOTED")+" - "+object(),
+				"LANES.md: "+pick("LANDING", "LANDED", "LANDING WITHDRAWN")+" – lane "+lane()+", "+pr,
 				"LANES.md: "+pick("HOLD", "HOLD RELEASED")+" – lane "+lane()+": "+repo()+" main",
 			),
 		))

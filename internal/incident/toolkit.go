@@ -1,0 +1,153 @@
+package incident
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"lanes-index/internal/ident"
+	"lanes-index/internal/lists"
+	"lanes-index/internal/quote"
+	"lanes-index/internal/record"
+	"lanes-index/internal/register"
+	"lanes-index/internal/rules"
+)
+
+// This file writes the calls of lanes-edit.sh, and knows which of them it refuses.
+// A lane has its present name unless it is called written, and an object is spelled as its own register knows it.
+
+// noSession stands where the toolkit insists on an id, and none is known.
+const noSession = "00000000-0000-0000-0000-000000000000"
+
+// word keeps register text one word, and text. What a terminal could not show is spelled in octal, so that the command can be copied.
+func word(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }) {
+		return quote.Shell(text)
+	}
+	var octal strings.Builder
+	for _, c := range []byte(text) {
+		fmt.Fprintf(&octal, `\%03o`, c)
+	}
+	return `"$(printf '` + octal.String() + `')"`
+}
+
+func isCallable(lane ident.Lane) bool {
+	return register.IsLaneName(lane.Name) && !strings.ContainsAny(lane.Name[:1], ".-")
+}
+
+// isCallableObject refuses a leading dash too, which would be read as an option.
+func isCallableObject(in *ident.Register, object string) bool {
+	repo, _, isChange := strings.Cut(object, ":")
+	return register.IsObject(in.Own.SpellOut(object)) && (!isChange || register.IsRepo(repo)) && object[0] != '-'
+}
+
+// asLane is a call that writes to a lane's log. The toolkit takes the session from the lane's row, and must be given one where that has none.
+func (g *grouper) asLane(lane ident.Lane, arguments ...string) steps {
+	if !isCallable(lane) {
+		return refusal(lane.Register, "The toolkit refuses %s as a lane's name. Write the line in its log by hand, then commit and push it.", quoted(lane.Name))
+	}
+	settings := "LANES_LANE=" + lane.Name
+	if state := g.States.Of(lane); state.RowSession == nil {
+		settings += " LANES_SESSION=" + word(cmp.Or(record.Value(state.OwnSession), noSession))
+	}
+	return steps{{in: lane.Register, command: settings + " lanes-edit.sh " + strings.Join(lists.Map(arguments, word), " ")}}
+}
+
+// onObjectAs is asLane for a call about an object.
+func (g *grouper) onObjectAs(lane ident.Lane, object string, arguments ...string) steps {
+	if !isCallableObject(lane.Register, object) {
+		return refusal(lane.Register, "The toolkit refuses %s as an object. Write the line on exactly that text in the log of %s by hand, then commit and push it.", quoted(object), lane)
+	}
+	return g.asLane(lane, arguments...)
+}
+
+func commenting(object string, call steps) steps {
+	call[0].commentsOn = rules.ParseObject(object, call[0].in.Own)
+	return call
+}
+
+// release takes a reason that starts with our own words. A lane's name in it may hold what the toolkit refuses in free text.
+func (g *grouper) release(lane ident.Lane, object, why string) steps {
+	why = strings.Join(strings.Fields(strings.ReplaceAll(why, "—", " ")), " ")
+	return commenting(object, g.onObjectAs(lane, object, "release", object, why))
+}
+
+func (g *grouper) claim(lane ident.Lane, object string) steps {
+	return commenting(object, g.onObjectAs(lane, object, "claim", object))
+}
+
+func (g *grouper) log(lane ident.Lane, verb, object string, rest ...string) steps {
+	return g.onObjectAs(lane, object, append([]string{"log", verb, object}, rest...)...)
+}
+
+func (g *grouper) note(lane ident.Lane, text string) steps {
+	return g.asLane(lane, "log", register.Noted, register.LanePrefix+lane.Name, text)
+}
+
+func (g *grouper) forceHandoff(lane ident.Lane, why string) steps {
+	switch {
+	case !g.States.IsBound(lane):
+		return refusal(lane.Register, "The toolkit forces no handoff of %s, since no session is bound to it. Start or resume the lane, which answers the request.", lane)
+	case !isCallable(lane):
+		return g.asLane(lane)
+	}
+	command := fmt.Sprintf(`LANES_LANE=%s lanes-edit.sh request-handoff %[1]s --force %s --session "${LANES_SESSION:-%s}"`, lane.Name, word(why), noSession)
+	return slices.Concat(steps{{in: lane.Register, command: command}},
+		effect(lane.Register, "It locks out whichever session is bound to %s by then, even a live one.", lane.Name),
+		effect(lane.Register, "A managed lane refuses it; ask its manager instead."))
+}
+
+// appendLine writes a line of LANES.md, for a lane under the name that the line is to have. It stands in double quotes for the
+// stamp's sake, which is safe because the grammar allows only letters, digits and /._- in its lane, repository and number.
+func (g *grouper) appendLine(kind string, written ident.Lane, rest string) steps {
+	who, state := written.Name, g.States.Of(g.Directories.Present(written.Register, written.Name))
+	if workstation := record.Value(state.Workstation); register.IsLaneName(workstation) {
+		who += " (" + workstation + ")"
+	}
+	command := fmt.Sprintf(`lanes-edit.sh append-line "%s — lane %s, $(date -u +%%Y-%%m-%%dT%%H:%%M:%%SZ)%s"`, kind, who, rest)
+	return steps{{in: written.Register, command: command}}
+}
+
+// The repository of these two is as the lane's own register knows it.
+
+func (g *grouper) landingLine(kind string, written ident.Lane, pr, repo string) steps {
+	rest := ", PR #" + pr
+	if spelling := spell(repo, written.Register.Own); spelling != "" {
+		rest += " into " + spelling + " main"
+	}
+	if kind == register.Landed {
+		rest += " → " + register.RecordedLate
+	}
+	return g.appendLine(kind, written, rest)
+}
+
+func (g *grouper) freezeLine(kind string, written ident.Lane, repo string) steps {
+	switch spelling := spell(repo, written.Register.Own); {
+	case spelling == "":
+		return g.appendLine(kind, written, "")
+	case register.IsRepo(spelling):
+		return g.appendLine(kind, written, ": "+spelling+" main")
+	default: // only "into" makes a repository of a name with no owner
+		return g.appendLine(kind, written, ": into "+spelling+" main")
+	}
+}
+
+// spell finds a name that a line can carry, and that the aliases take to a repository.
+// Its own may not do: an alias can lead to any text, or to another alias.
+func spell(repo string, aliases register.Repos) string {
+	fits := func(name string) bool {
+		return register.IsLaneName(strings.ReplaceAll(name, "/", "-")) && aliases.Key(name) == register.Fold(repo)
+	}
+	if repo == "" || fits(repo) {
+		return repo
+	}
+	for _, alias := range slices.Sorted(maps.Keys(aliases)) {
+		if fits(alias) {
+			return alias
+		}
+	}
+	return ""
+}

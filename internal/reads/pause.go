@@ -1,0 +1,70 @@
+package reads
+
+import (
+	"context"
+	"time"
+
+	"lanes-index/internal/lists"
+	"lanes-index/internal/loader"
+	"lanes-index/internal/record"
+	"lanes-index/internal/register"
+	"lanes-index/internal/rules"
+)
+
+// findSince settles how far back a lane's brief looks, and whether its last pause was forced.
+func (b *briefing) findSince(ctx context.Context, typed string) (err error) {
+	defer func() { b.brief.Since = register.Stamp(b.since) }()
+	pause, err := b.lastPause(ctx)
+	if err != nil {
+		return err
+	}
+	if forcing := forcingOf(pause); forcing.By != "" {
+		b.brief.ForcedPause = &ForcedPause{*pause.UTC, forcing.By, forcing.Why}
+	}
+	switch {
+	case typed != "":
+		b.since, err = b.When(b.Now, "since", typed)
+	case pause.Epoch == nil:
+		b.since = b.Now.Add(-usualPeriod)
+	case b.brief.ForcedPause == nil:
+		b.since, b.brief.SinceWhat = time.Unix(*pause.Epoch, 0), "it paused"
+	default:
+		err = b.lookBackPast(ctx, pause)
+	}
+	return err
+}
+
+func forcingOf(event record.Event) register.Forcing {
+	if event.Verb != register.Paused {
+		return register.Forcing{}
+	}
+	return register.ParseForcing(event.Text)
+}
+
+// lastPause is zero if the lane has none whose stamp can be believed.
+func (b *briefing) lastPause(ctx context.Context) (record.Event, error) {
+	const enough = 50 // to find the last in the file, though a clock has stepped back
+	pauses, err := b.Rows.Events(ctx, loader.EventFilter{Lanes: b.wanted.lanes, Verbs: []string{register.Paused}, Window: rules.AllTime, Limit: enough})
+	pauses = lists.Where(pauses, func(event record.Event) bool {
+		return event.Epoch != nil && *event.Epoch <= b.Now.Add(rules.ClockSlack).Unix() && !register.IsFork(event.Text)
+	})
+	if len(pauses) == 0 {
+		return record.Event{}, err
+	}
+	inFileOrder(pauses)
+	return pauses[len(pauses)-1], err
+}
+
+// lookBackPast goes to the last line that the lane itself wrote before a forced pause, since it may have been dead from then on.
+func (b *briefing) lookBackPast(ctx context.Context, pause record.Event) error {
+	events, err := b.Rows.Events(ctx, loader.EventFilter{Lanes: b.wanted.lanes, Window: rules.AllTime})
+	own := lists.Where(events, func(event record.Event) bool {
+		isEarlier := event.Epoch != nil && *event.Epoch <= *pause.Epoch && (event.File != pause.File || event.Ordinal < pause.Ordinal)
+		return isEarlier && event.Verb != register.HandoffRequested && forcingOf(event).By == ""
+	})
+	b.since = time.Unix(min(*pause.Epoch, b.Now.Add(-usualPeriod).Unix()), 0)
+	if len(own) > 0 {
+		b.since, b.brief.SinceWhat = time.Unix(*own[len(own)-1].Epoch, 0), "its own last line"
+	}
+	return err
+}
