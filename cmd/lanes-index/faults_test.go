@@ -352,7 +352,7 @@ func TestHungHelper(t *testing.T) {
 	e.Env = append(e.Env, "LANES_INDEX_TIMEOUT=3s")
 	e.Expect(0, "upserted", "sync")
 	e.Expect(1, "timed out", "sync", "--source", "inventory")
-	status := e.Expect(0, "9 unknown - the helper failed", "status").Stdout
+	status := e.Expect(0, "9 unknown - the toolkit failed", "status").Stdout
 	same(t, "timeouts in status", 2, strings.Count(status, "timed out"))
 
 	e.Helper("")

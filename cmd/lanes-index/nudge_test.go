@@ -44,7 +44,7 @@ func newGate(t *testing.T, e *testbed.Estate) gate {
 	return gate{t, e.Home}
 }
 
-// newHelperGate stops the calls to the helper whose arguments match a pattern of the shell's.
+// newHelperGate stops the calls to the toolkit whose arguments match a shell pattern.
 func newHelperGate(t *testing.T, e *testbed.Estate, pattern string) gate {
 	t.Helper()
 	e.Helper(`echo "$* $$" >>"$HOME/calls"; case "$*" in ` + pattern + `) ` + waitAtGate + ` ;; esac`)

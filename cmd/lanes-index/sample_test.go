@@ -87,7 +87,7 @@ func TestCRLFAndBOMGiveCleanResults(t *testing.T) {
 	e.Expect(0, "upserted", "sync")
 	same(t, "parsed columns", slices.Sorted(strings.SplitSeq(clean, "\n")), slices.Sorted(strings.SplitSeq(e.Store.Text(parsed), "\n")))
 
-	// The export gives what the shell would parse, CR and all.
+	// The export gives what the toolkit would parse, CR and all.
 	e.Expect(0, "", "export", "--out", e.Root)
 	if events := readFile(t, filepath.Join(e.Root, "events")); !strings.Contains(events, "\x1facme/widget#1\r\x1f") {
 		t.Errorf("the export lost the CR:\n%q", events)

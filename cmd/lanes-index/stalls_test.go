@@ -109,7 +109,7 @@ func TestSignalIsAnInterruptionThatLosesNoNudge(t *testing.T) {
 			if r := e.Wait(holder); r.Exit != 1 || !strings.Contains(r.Stderr, "interrupted by SIG") {
 				t.Errorf("%+v", r)
 			}
-			same(t, "the helper is left behind", false, syscall.Kill(helper, 0) == nil)
+			same(t, "the toolkit is left behind", false, syscall.Kill(helper, 0) == nil)
 			gate.open()
 			testbed.Eventually(t, "the nudge is served", func() bool {
 				return strings.Contains(e.Run("status").Stdout, "3 worktree(s)") && !strings.Contains(e.Run("status").Stdout, "running:")

@@ -21,7 +21,7 @@ import (
 	"lanes-index/internal/workspace"
 )
 
-// The exit codes, which the shell toolkit and other programs rely on.
+// The exit codes, which the toolkit and other programs rely on.
 const (
 	exitFailed       = 1
 	exitRefused      = 2
@@ -32,7 +32,7 @@ const (
 )
 
 type commandLine struct {
-	Workspace string           `help:"The register's checkout. Default: the one that the shell toolkit uses, or the one around the current directory." placeholder:"DIR" predictor:"dir"`
+	Workspace string           `help:"The register's checkout. Default: the one that the toolkit uses, or the one around the current directory." placeholder:"DIR" predictor:"dir"`
 	Verbose   bool             `help:"Log each step, with how long it took, to stderr."`
 	Version   kong.VersionFlag `help:"Print the version."`
 
@@ -44,11 +44,11 @@ type commandLine struct {
 
 	Serve  serveCmd  `cmd:"" group:"index" help:"Serve the read-only dashboard."`
 	SQL    sqlCmd    `cmd:"" group:"index" name:"sql" help:"Run one read-only SQL statement."`
-	Export exportCmd `cmd:"" group:"index" help:"Write the files behind the shell's own --index reads."`
+	Export exportCmd `cmd:"" group:"index" help:"Write the files behind the toolkit's own --index reads."`
 
 	Hook        hookCmd       `cmd:"" group:"setup" help:"Nudge the index whenever a fetch or a push moves origin's branch."`
 	Completion  completionCmd `cmd:"" group:"setup" help:"Print the line that turns on completion in bash, zsh or fish."`
-	Mode        modeCmd       `cmd:"" group:"setup" help:"Print 'index'. The shell toolkit asks this before every write."`
+	Mode        modeCmd       `cmd:"" group:"setup" help:"Print 'index'. The toolkit asks this before every write."`
 	Register    registerCmd   `cmd:"" group:"setup" help:"With 'read', print 'mode index'. Newer toolkits ask this before they read."`
 	Help        helpCmd       `cmd:"" group:"setup" help:"Explain a command."`
 	ShowVersion versionCmd    `cmd:"" group:"setup" name:"version" help:"Print the version."`

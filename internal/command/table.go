@@ -72,7 +72,7 @@ var Reads = []Read{
 		Examples: []string{"acme/widget#", "session --lane widget-1"},
 	},
 	{
-		Name: "check", Help: "Explain what the shell cannot read. Exit 1 if there is any.", New: flags[check],
+		Name: "check", Help: "Explain what the toolkit cannot read. Exit 1 if there is any.", New: flags[check],
 		Examples: []string{""},
 	},
 }

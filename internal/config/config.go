@@ -159,8 +159,8 @@ func (l Login) Passwords() (string, error) {
 	return readPrivate("the passfile", l.Passfile)
 }
 
-// Mode returns the shell's own mode= setting, and a warning if it is not one that we know. It vets
-// nothing else: the shell asks before every write, and no fault of the index's configuration may stop one.
+// Mode returns the toolkit's own mode= setting, and a warning if it is not one that we know. It vets
+// nothing else: the toolkit asks before every write, and no fault of the index's configuration may stop one.
 func (l Location) Mode() (mode, warning string) {
 	text, err := readRegular(l.Path)
 	if err != nil && (l.Required || !errors.Is(err, fs.ErrNotExist)) {

@@ -41,7 +41,7 @@ func (s *settings) field(key string) *string {
 		return &s.registerURL
 	}
 	if key == "render_key" || strings.HasPrefix(key, "register_") {
-		return new("") // the shell's own
+		return new("") // the toolkit's own
 	}
 	return nil
 }

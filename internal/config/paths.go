@@ -51,7 +51,7 @@ func xdgDir(variable, fallback string) string {
 // StateDir holds the lock, the marks, the status file and, by default, the SQLite store.
 func StateDir() string { return xdgDir("XDG_STATE_HOME", ".local/state") }
 
-// AgentsDir is the shell toolkit's folder, which holds workspace.yaml.
+// AgentsDir is the toolkit's folder, which holds workspace.yaml.
 func AgentsDir() string { return ExpandHome(cmp.Or(os.Getenv("AGENT_PROTOCOL_ROOT"), "~/.agents")) }
 
 // RealPath resolves the symlinks of a path that may not exist yet, dangling ones too.

@@ -1,6 +1,6 @@
-// Package export writes the files behind the shell's own `--index` reads.
+// Package export writes the files behind the toolkit's own `--index` reads.
 //
-// The shell takes exit 0 and a meta file as success, so everything comes from
+// The toolkit takes exit 0 and a meta file as success, so everything comes from
 // one snapshot, an old meta goes first, and the new one is written last.
 package export
 
@@ -22,7 +22,7 @@ import (
 	"lanes-index/internal/workspace"
 )
 
-// The shell kills an export at 30 s, and then has no reason to show.
+// The toolkit kills an export at 30 s, and then has no reason to show.
 const deadline = 25 * time.Second
 
 // gatherer emits an export's files, and returns the lines of meta that follow store=.

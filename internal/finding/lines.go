@@ -12,7 +12,7 @@ import (
 type Unreadable struct {
 	ident.Line
 	Text string
-	// Cause is in a person's words. Why is the shell's reason, for a log's line.
+	// Cause is in a person's words. Why is the toolkit's reason, for a log's line.
 	Cause, Why string
 }
 

@@ -1,5 +1,5 @@
-// Package helper asks the shell toolkit's lanes-edit.sh what only it knows.
-// The helper is optional, and an answer that it fails to give is never guessed.
+// Package helper asks the toolkit's lanes-edit.sh what only it knows.
+// The toolkit is optional, and an answer that it fails to give is never guessed.
 package helper
 
 import (
@@ -28,12 +28,12 @@ const (
 	inventoryDeadline = 600 * time.Second
 )
 
-var errAbsent = errors.New("the helper " + fileName + " was not found beside lanes-index or on PATH; set LANES_EDIT to it")
+var errAbsent = errors.New("the toolkit's " + fileName + " was not found beside lanes-index or on PATH; set LANES_EDIT to it")
 
 // Helper is the path of lanes-edit.sh, or empty when there is none.
 type Helper string
 
-// Find locates the helper. The path is absolute, so another process can use it.
+// Find locates the toolkit. The path is absolute, so another process can use it.
 func Find() Helper {
 	candidates := []string{fileName}
 	if chosen := os.Getenv("LANES_EDIT"); chosen != "" {
@@ -56,7 +56,7 @@ func (h Helper) Absence() error {
 		return nil
 	}
 	if chosen := os.Getenv("LANES_EDIT"); chosen != "" {
-		return fmt.Errorf("the helper in LANES_EDIT, %s, is missing or not executable; correct or unset LANES_EDIT", chosen)
+		return fmt.Errorf("the toolkit in LANES_EDIT, %s, is missing or not executable; correct or unset LANES_EDIT", chosen)
 	}
 	return errAbsent
 }
@@ -99,10 +99,10 @@ func (h Helper) failed(call string, cause error) error {
 	if h == "" {
 		return fault.Unread.Errorf("%w", cause)
 	}
-	return fault.Unread.Errorf("the helper failed: `%s %s`: %w; run that by hand to see why", string(h), call, cause)
+	return fault.Unread.Errorf("the toolkit failed: `%s %s`: %w; run that by hand to see why", string(h), call, cause)
 }
 
-// WorkspaceRoot returns the checkout that the shell writes to.
+// WorkspaceRoot returns the checkout that the toolkit writes to.
 func (h Helper) WorkspaceRoot(ctx context.Context) (string, error) {
 	return h.answer(ctx, "workspace-root")
 }
@@ -116,7 +116,7 @@ func (h Helper) Workstation(ctx context.Context) (string, error) {
 	name, how, _ := strings.Cut(line, "\t")
 	if strings.Contains(how, "container-unset") {
 		return "", fault.Refused.Errorf("this container has no workstation name (container-unset), so its inventory " +
-			"belongs to no source; give the shell toolkit the name, or run this on the host")
+			"belongs to no source; give the toolkit the name, or run this on the host")
 	}
 	if name == "" || strings.ContainsFunc(name, func(r rune) bool { return r < ' ' || r == '\uFFFD' }) {
 		return "", h.failed("workstation", fmt.Errorf("%q is not a name", quote.Excerpt(name)))
@@ -161,7 +161,7 @@ func (h Helper) Generation(ctx context.Context, lane string) (int64, error) {
 	return generation, nil
 }
 
-// Owner asks who manages a lane of a checkout. The error wraps deadline.ErrPassed if the helper never answered.
+// Owner asks who manages a lane of a checkout. The error wraps deadline.ErrPassed if the toolkit never answered.
 func (h Helper) Owner(ctx context.Context, root, branch, lane string) (string, error) {
 	// A mark from another workspace must not be answered from ours. LANES_REPO, which lanes export, would beat the root.
 	env := []string{"LANES_REPO=" + root, "LANES_WORKSPACE_ROOT=" + root, "LANES_BRANCH=" + branch}

@@ -18,7 +18,7 @@ type Register struct {
 	Source string
 	// Short is its label among others, as in short/lane. It is empty when it is read alone.
 	Short string
-	// Own has the aliases that its shell reads, and with which its rows were derived.
+	// Own has the aliases that its toolkit reads, and with which its rows were derived.
 	Own register.Repos
 	// Shared adds the other registers' aliases. Objects and repositories compare through it.
 	Shared register.Repos

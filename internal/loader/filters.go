@@ -46,7 +46,7 @@ type LineFilter struct {
 	// Logs are named as their files are, and not by their lanes' present names.
 	Logs          []ident.Lane
 	NarrativeOnly bool
-	// Since is a stamp, or is empty. Stamps compare as text, as they do in the shell.
+	// Since is a stamp, or is empty. Stamps compare as text, as they do in the toolkit.
 	Since string
 }
 

@@ -166,7 +166,7 @@ func tellCollisions(facts *finding.Facts) (told []Finding) {
 		for _, hold := range involved {
 			detail := "it is held at once by " + lanes
 			if hold.InCycle {
-				detail = lanes + " took it from each other in a cycle, so the shell shows no holder"
+				detail = lanes + " took it from each other in a cycle, so the toolkit shows no holder"
 			}
 			told = append(told, aboutHold(Collision, hold, detail))
 		}

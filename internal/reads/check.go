@@ -29,7 +29,7 @@ func problemAt(line ident.Line, kind, text string) Problem {
 	return Problem{line.Register, rules.Problem{File: line.File, Ordinal: line.Ordinal, Kind: kind, Problem: text}}
 }
 
-// Check asks what the shell will misread or pass over, in file order.
+// Check asks what the toolkit will misread or pass over, in file order.
 type Check struct{}
 
 // Ask is a Question.
@@ -58,7 +58,7 @@ func (v *View) lineProblems(ctx context.Context) (problems []Problem, _ error) {
 		return nil, err
 	}
 	if v.AliasFiles != nil {
-		// The shell reads these, and not the landed file, of which the rows have the problems.
+		// The toolkit reads these, and not the landed file, of which the rows have the problems.
 		rows = lists.Where(rows, func(row record.RegisterProblem) bool { return row.File != register.ReposPath })
 		for _, file := range v.AliasFiles {
 			rows = append(rows, record.From(v.Registers[0].Source, rules.RepoAliasProblems(file.Path, file.Text))...)
@@ -182,7 +182,7 @@ func (v *View) takeoverCycles(ctx context.Context) (problems []Problem, _ error)
 	for _, members := range lists.GroupBy(inCycles, func(h *finding.Hold) spelling { return spelling{h.Register, h.Object} }) {
 		lanes := ident.Names(lists.Distinct(members, (*finding.Hold).Writer))
 		problems = append(problems, problemAt(members[0].Line(), "takeover-cycle", fmt.Sprintf(
-			"takeover cycle: %s took %s from each other, so the shell shows no holder; all but one must write RELEASED", strings.Join(lanes, ", "), members[0].Object)))
+			"takeover cycle: %s took %s from each other, so the toolkit shows no holder; all but one must write RELEASED", strings.Join(lanes, ", "), members[0].Object)))
 	}
 	return problems, err
 }

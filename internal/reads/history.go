@@ -17,14 +17,14 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// HistoryLine is a log line with the text that the shell prints for it.
+// HistoryLine is a log line with the text that the toolkit prints for it.
 type HistoryLine struct {
 	Register *ident.Register `json:"source,omitzero"`
 	rules.Act
 	Text string `json:"text"`
 }
 
-// History asks for one lane's lines in file order, or several lanes' by stamp, as the shell prints them.
+// History asks for one lane's lines in file order, or several lanes' by stamp, as the toolkit prints them.
 type History struct {
 	Lane, Repo string
 	All        bool
@@ -86,7 +86,7 @@ func (q History) logs(ctx context.Context, v *View) (logs []ident.Lane, _ error)
 	for _, lane := range lanes {
 		found, _ := directories.Of(lane.Register).Find(lane.Name)
 		names := found.Logs
-		if q.Lane == "" || len(names) == 0 { // of one lane, the shell reads only its own log
+		if q.Lane == "" || len(names) == 0 { // of one lane, the toolkit reads only its own log
 			names = slices.Concat(names, found.FormerLogs)
 		}
 		logs = append(logs, lists.Map(names, lane.Register.Lane)...)
@@ -116,7 +116,7 @@ func (q History) lanes(ctx context.Context, v *View, directories ident.Directori
 	return lanes, nil
 }
 
-// historyText is what a line says after its verb. The shell's form leaves out the object,
+// historyText is what a line says after its verb. The toolkit's form leaves out the object,
 // which is all that a line such as CLAIMED has, so the other verbs put it first.
 func historyText(e rules.Act) string {
 	if register.IsNarrative(e.Verb) && e.Payload != "" {

@@ -14,7 +14,7 @@ type Hold struct {
 	*finding.Hold
 	// Verdict is that of the whole object. Only who sets it.
 	Verdict string `json:"verdict,omitempty"`
-	// TakenBy is the lane that took it over, even if the shell counts it again. Only brief sets it.
+	// TakenBy is the lane that took it over, even if the toolkit counts it again. Only brief sets it.
 	TakenBy *ident.Lane `json:"taken_by,omitempty"`
 }
 

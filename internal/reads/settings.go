@@ -22,7 +22,7 @@ type Settings struct {
 	Zone *time.Location
 }
 
-// NewSettings reads them from the shell's own variables.
+// NewSettings reads them from the toolkit's own variables.
 func NewSettings() (Settings, error) {
 	var failure error
 	threshold := func(variable string, usual float64, unit time.Duration) time.Duration {

@@ -57,7 +57,7 @@ type Question[T any] func(context.Context, *View) (Answer[T], error)
 // Answer is complete before any of it is shown, so a failing index leaves no partial output.
 type Answer[T any] struct {
 	Items []T
-	// Warnings are the shell's own lines, and Notes are ours.
+	// Warnings are the toolkit's own lines, and Notes are ours.
 	Warnings []string
 	Notes    []Note
 	// Nothing is what to say if there are no items.

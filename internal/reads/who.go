@@ -47,7 +47,7 @@ func (v Verdict) Detail() string {
 	case v.Word == NotKnown:
 		return v.Object + ", since not every register could answer"
 	case v.Word == Contested:
-		return v.Object + " between " + lanes + ", whose takeovers form a cycle, so the shell shows no holder"
+		return v.Object + " between " + lanes + ", whose takeovers form a cycle, so the toolkit shows no holder"
 	case v.Word == InLanding:
 		return v.Object + " by " + lanes + ", in " + register.RegisterPath
 	case v.Conflict:

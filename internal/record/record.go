@@ -68,7 +68,7 @@ const (
 	FromToolkit  = "toolkit"
 )
 
-// UnknownOwner is the owner of a lane that the helper did not answer for.
+// UnknownOwner is the owner of a lane that the toolkit did not answer for.
 const UnknownOwner = "unknown"
 
 // US separates the fields of an inventory or export line.

@@ -82,8 +82,8 @@ func EntryOfKind(kind, text string) Entry {
 // IntoRepo returns X of the first "into X main".
 func IntoRepo(text string) string { return firstAfter(text, repoBeforeMain, "into ") }
 
-// ShellCounts reports whether the shell takes a LANDING or LANDED line for one. It is stricter than ParseEntry.
-func ShellCounts(text string, entry Entry) (pr string, counts bool) {
+// ToolkitCounts reports whether the toolkit takes a LANDING or LANDED line for one. It is stricter than ParseEntry.
+func ToolkitCounts(text string, entry Entry) (pr string, counts bool) {
 	pr = firstAfter(text, digits, "PR #")
 	rest, ok := strings.CutPrefix(text, entry.Kind)
 	return pr, ok && strings.HasPrefix(rest, dash) && entry.Lane != "" && pr != ""

@@ -67,14 +67,14 @@ func IsStateVerb(verb string) bool {
 // IsFork reports whether a payload is about a side process rather than the lane.
 func IsFork(payload string) bool { return strings.HasPrefix(payload, "fork ") }
 
-// YieldsNothing reports whether the shell skips this log line as blank or a comment.
+// YieldsNothing reports whether the toolkit skips this log line as blank or a comment.
 func (l Line) YieldsNothing() bool {
 	text := trim(l.Raw)
 	return text == "" || text[0] == '#'
 }
 
 // Parse parses a line of lane's log, or says why it is unreadable. The bytes
-// decide whether it is readable, as they do for the shell; the parts are clean.
+// decide whether it is readable, as they do for the toolkit; the parts are clean.
 func (l Line) Parse(lane string) (event LogFields, why string) {
 	event, why = ParseLogLine(l.Raw, lane)
 	if clean := l.Clean(); why == "" && len(clean) != len(l.Raw) {
@@ -83,7 +83,7 @@ func (l Line) Parse(lane string) (event LogFields, why string) {
 	return event, why
 }
 
-// ParseLogLine applies the shell's grammar to text exactly as it is.
+// ParseLogLine applies the toolkit's grammar to text exactly as it is.
 func ParseLogLine(text, lane string) (event LogFields, why string) {
 	verb, rest, ok := strings.Cut(text, dash)
 	if !ok {

@@ -77,7 +77,7 @@ func FuzzLog(f *testing.F) {
 			}
 			event, why := line.Parse("a")
 			if _, shells := ParseLogLine(line.Raw, "a"); why != shells || (why == "") == (event.UTC == "") || Diagnose(line) == "" {
-				t.Fatalf("%q gives %q and %q, where the shell has %q", line.Raw, event, why, shells)
+				t.Fatalf("%q gives %q and %q, where the toolkit has %q", line.Raw, event, why, shells)
 			}
 			parts := event.Verb + " " + event.Object + " " + event.Payload + " " + event.FreeText + " " + Field(event.Payload, "a")
 			if !utf8.ValidString(parts) || strings.Contains(parts, "\x00") {

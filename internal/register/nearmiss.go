@@ -27,18 +27,18 @@ var attempt = lazyRegexp(`^([\s\p{Zs}|>*_` + "`" + `+-]*(?:\d+\. )?)` +
 
 // NearMiss says why a line that was meant as a landing or a freeze does not count as one. It is empty for one that counts.
 func (e Entry) NearMiss(text string) string {
-	pr, counts := ShellCounts(text, e)
+	pr, counts := ToolkitCounts(text, e)
 	switch {
 	case e.Lane == "":
 		return "it has no `lane <name>`"
 	case counts || e.Kind != Landing && e.Kind != Landed:
 		return ""
 	case pr == "":
-		return "it has no `PR #<number>`, which the shell needs"
+		return "it has no `PR #<number>`, which the toolkit needs"
 	case strings.HasPrefix(trim(text[len(e.Kind):]), "-"):
-		return "a hyphen stands where the shell needs an em dash (—)"
+		return "a hyphen stands where the toolkit needs an em dash (—)"
 	}
-	return "the shell needs exactly one plain space on each side of the dash"
+	return "the toolkit needs exactly one plain space on each side of the dash"
 }
 
 // NoteNearMiss is NearMiss for a line that ParseEntry has not taken.

@@ -14,7 +14,7 @@ type Unreadable struct {
 	Why     string
 }
 
-// Warnings returns what the shell prints about one log's unreadable lines.
+// Warnings returns what the toolkit prints about one log's unreadable lines.
 func Warnings(path string, lines []Unreadable) (warnings []string) {
 	if len(lines) == 0 {
 		return nil
@@ -67,9 +67,9 @@ func Diagnose(line Line) string {
 	case wrongDash().MatchString(text):
 		return "a hyphen or an en dash stands where the em dash (—) belongs"
 	case why == whyNoStamp && fractionalStamp().MatchString(text):
-		return "a millisecond stamp; the shell reads whole seconds only"
+		return "a millisecond stamp; the toolkit reads whole seconds only"
 	case why == whyNoStamp && offsetStamp().MatchString(text):
-		return "the stamp has a zone offset; the shell reads UTC, ending in Z"
+		return "the stamp has a zone offset; the toolkit reads UTC, ending in Z"
 	case why == whyNoStamp:
 		return "the stamp is missing, or is not written like 2026-10-02T08:00:11Z"
 	case tightDash().MatchString(text) && !strings.Contains(text, dash+"lane "):

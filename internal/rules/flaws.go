@@ -61,7 +61,7 @@ func Flaws(path, text string, isText bool, first int64, reported []string) []rec
 		}
 	}
 	if first == 1 && strings.HasPrefix(text, register.BOM) {
-		found(0, "bom", "a BOM starts the file: the shell keeps it as part of the first field; save the file as UTF-8 without a BOM")
+		found(0, "bom", "a BOM starts the file: the toolkit keeps it as part of the first field; save the file as UTF-8 without a BOM")
 	}
 	if slices.Contains(reported, "utf-16") {
 		return problems
@@ -72,10 +72,10 @@ func Flaws(path, text string, isText bool, first int64, reported []string) []rec
 			found(offset, "utf-16", "the file is not UTF-8: it looks like UTF-16, so nothing in it can be read; save it as UTF-8")
 			return problems
 		}
-		found(offset, "not-utf-8", "the file is not UTF-8, as when it is saved as Windows-1252, so its dashes and arrows are not the shell's; save it as UTF-8")
+		found(offset, "not-utf-8", "the file is not UTF-8, as when it is saved as Windows-1252, so its dashes and arrows are not the toolkit's; save it as UTF-8")
 	}
 	atEnd, inside := firstCRs(text)
-	found(atEnd, "crlf", "CRLF line endings: the shell keeps the CR as part of the last field; save the file with LF endings")
+	found(atEnd, "crlf", "CRLF line endings: the toolkit keeps the CR as part of the last field; save the file with LF endings")
 	found(inside, "cr", "a CR inside a line, as in a file with old Mac line endings: only LF ends a line, so what follows "+
 		"is lost in the line or comment before it; save the file with LF endings")
 	if !strings.HasPrefix(path, register.LogDir) { // there it is an unreadable line

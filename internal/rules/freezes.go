@@ -12,7 +12,7 @@ import (
 
 type laneAndRepo struct{ lane, repo string }
 
-// freezes pairs the HOLD lines. People read these and the shell does not, so they are read leniently.
+// freezes pairs the HOLD lines. People read these and the toolkit does not, so they are read leniently.
 type freezes struct {
 	open   map[string]*openList[record.Freeze] // by present name
 	queued map[laneAndRepo]record.QueuedFreeze

@@ -48,7 +48,7 @@ func inFileOrder(a, b Act) int {
 	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Source, b.Source), cmp.Compare(a.Ordinal, b.Ordinal))
 }
 
-// ByStamp orders events as the shell's history does.
+// ByStamp orders events as the toolkit's history does.
 func ByStamp(a, b Act) int {
 	return cmp.Or(cmp.Compare(register.PadStamp(a.UTC), register.PadStamp(b.UTC)), inFileOrder(a, b))
 }
@@ -82,7 +82,7 @@ type Position struct {
 	TakenOver *Act `json:"-"`
 }
 
-// IsLeftover is true whether or not the shell counts the hold at the moment, which it does again once the taker writes on.
+// IsLeftover is true whether or not the toolkit counts the hold at the moment, which it does again once the taker writes on.
 func (p *Position) IsLeftover() bool { return p.TakenOver != nil && !p.InCycle }
 
 // Counts reports whether the lane really has the object.
@@ -101,7 +101,7 @@ func (e *Act) takesFrom() (laneOnObject, bool) {
 	return laneOnObject{e.Object, register.Fold(lane)}, true
 }
 
-// Positions applies the shell's rules of holding, for which each spelling is another object. They are in file order.
+// Positions applies the toolkit's rules of holding, for which each spelling is another object. They are in file order.
 func (h Holdings) Positions() []Position {
 	all := lastLines(Acts(h.Lines))
 	standing := newTakeovers(lists.Map(lists.Where(all, func(p Position) bool { return p.Verb == register.Takeover }), func(p Position) Act { return p.Act }))

@@ -11,7 +11,7 @@ import (
 
 type laneAndPR struct{ lane, pr string }
 
-// landings pairs LANDING and LANDED lines as the shell does, since its reading is what holds up merges.
+// landings pairs LANDING and LANDED lines as the toolkit does, since its reading is what holds up merges.
 type landings struct {
 	open map[laneAndPR]*openList[record.Landing] // by the lane and the digits as written
 	// alike counts the open ones as a person would tell them apart, to notice a LANDED that missed.
@@ -31,12 +31,12 @@ func resumeLandings(rows []record.Landing, mirror bool) landings {
 }
 
 // add takes a line. It returns the pull request that the line is about and, for a LANDED
-// that the shell counts and that misses the landing it was meant for, why.
+// that the toolkit counts and that misses the landing it was meant for, why.
 func (l landings) add(line *registerLine, names Names, out *record.Set) (repo, pr, miss string) {
 	if line.Kind == register.LandingWithdrawn || line.Kind == register.LandingExpired {
 		return l.withdraw(line, names, out), line.PR, ""
 	}
-	pr, counts := register.ShellCounts(line.text, line.Entry)
+	pr, counts := register.ToolkitCounts(line.text, line.Entry)
 	if !counts {
 		return names.Repos.Key(line.Repo), line.PR, ""
 	}
@@ -78,7 +78,7 @@ func (l landings) add(line *registerLine, names Names, out *record.Set) (repo, p
 		row = fresh(record.Unpaired)
 		row.Note = new("unpaired: the LANDING is open on " + cmp.Or(record.Value(list.earliest().RepoSpelling), "no repository"))
 	case l.alike[alike] > 0:
-		return repo, pr, "it closes nothing, because the open LANDING spells the lane or the number otherwise, and the shell compares them byte for byte"
+		return repo, pr, "it closes nothing, because the open LANDING spells the lane or the number otherwise, and the toolkit compares them byte for byte"
 	default:
 		return repo, pr, ""
 	}
@@ -100,7 +100,7 @@ func (l landings) close(row *record.Landing) {
 	}
 }
 
-// withdraw marks the landing that a LANDING WITHDRAWN or EXPIRED is about, and returns its repository. The shell leaves it open.
+// withdraw marks the landing that a LANDING WITHDRAWN or EXPIRED is about, and returns its repository. The toolkit leaves it open.
 func (l landings) withdraw(line *registerLine, names Names, out *record.Set) string {
 	lane := cmp.Or(register.LaneSpokenFor(line.text), line.Lane)
 	list := cmp.Or(l.open[laneAndPR{lane, line.PR}], l.open[laneAndPR{register.Fold(lane), line.PR}])

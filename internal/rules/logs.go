@@ -94,7 +94,7 @@ func (d *LogDeriver) Add(line *LogLine, progress *Progress, out *record.Set) {
 	aboutLane := strings.HasPrefix(line.Object, register.LanePrefix)
 	if d.want.Problems && !aboutLane && !register.IsObject(line.Object) {
 		out.RegisterProblems = append(out.RegisterProblems, lineProblem(line.Path, line.Line, "bad-object", fmt.Sprintf(
-			"the shell takes %q for this line's object, which is not owner/repo#12, owner/repo:openspec/changes/<name> or lane:<name>; "+
+			"the toolkit takes %q for this line's object, which is not owner/repo#12, owner/repo:openspec/changes/<name> or lane:<name>; "+
 				"write the line again with its object, and release this one if it holds", quote.Excerpt(line.Object))))
 	}
 	object := Object{Repo: d.home}

@@ -10,7 +10,7 @@ import (
 	"lanes-index/internal/register"
 )
 
-// Problem is something in the register that the shell will misread or pass over. Its JSON fields are a contract.
+// Problem is something in the register that the toolkit will misread or pass over. Its JSON fields are a contract.
 type Problem struct {
 	File    string `json:"file"`
 	Ordinal int64  `json:"ordinal"`

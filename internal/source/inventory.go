@@ -12,7 +12,7 @@ import (
 	"lanes-index/internal/register"
 )
 
-// Inventory asks the helper for this workstation's trees and unread lanes.
+// Inventory asks the toolkit for this workstation's trees and unread lanes.
 func Inventory(ctx context.Context, h helper.Helper) ([]record.Worktree, error) {
 	text, err := h.Inventory(ctx)
 	if err != nil {
@@ -48,7 +48,7 @@ func ParseInventory(text string) ([]record.Worktree, error) {
 			return nil, fault.Unread.Errorf("the inventory was not whole (%s), so none of it is used; mend that and try again",
 				quote.Excerpt(fields[len(fields)-1]))
 		default:
-			return nil, fault.Unread.Errorf("line %d of the helper's inventory is not a TREE or UNREAD line (%q), so none of it "+
+			return nil, fault.Unread.Errorf("line %d of the toolkit's inventory is not a TREE or UNREAD line (%q), so none of it "+
 				"is used; run `lanes-edit.sh worktrees --all` to see it", line.Ordinal, quote.Excerpt(line.Raw))
 		}
 	}

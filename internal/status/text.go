@@ -96,7 +96,7 @@ func (r *Report) printSource(out *term.Screen, s *Source) {
 		field("hook", "%s", hookAdvice[record.Value(r.Hook)])
 	}
 	if s.UnknownOwners > 0 {
-		why := cmp.Or(record.Value(r.HelperError), record.Value(s.OwnerError), "the next sync asks the helper again")
+		why := cmp.Or(record.Value(r.HelperError), record.Value(s.OwnerError), "the next sync asks the toolkit again")
 		field("owners", "%d unknown - %s", s.UnknownOwners, why)
 	}
 }

@@ -40,7 +40,7 @@ func (r Records) EachLog(ctx context.Context, logs []record.SourceFile, visit fu
 	return nil
 }
 
-// OriginalRegisterLines loads the register lines of the four kinds that the shell reads.
+// OriginalRegisterLines loads the register lines of the four kinds that the toolkit reads.
 func (r Records) OriginalRegisterLines(ctx context.Context) ([]RawLine, error) {
 	lines, err := r.conn.ExportRegisterLines(ctx, r.source)
 	return lines, r.explain(err)

@@ -11,7 +11,7 @@ import (
 	"lanes-index/internal/store"
 )
 
-// change is everything that the write needs; nothing in it waits on git or the helper.
+// change is everything that the write needs; nothing in it waits on git or the toolkit.
 type change struct {
 	from        store.Checkpoint
 	next        store.Advance

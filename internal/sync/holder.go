@@ -15,11 +15,11 @@ import (
 	"lanes-index/internal/store"
 )
 
-// markPoll is how often a holder that is waiting on the helper looks for new marks.
+// markPoll is how often a holder that is waiting on the toolkit looks for new marks.
 const markPoll = 50 * time.Millisecond
 
 // lockHolder does the work of this process while it has the workstation's lock. Each request runs on a goroutine of its own, so that one which
-// waits for the helper holds up no other, and a nudge for a request that is running joins that run.
+// waits for the toolkit holds up no other, and a nudge for a request that is running joins that run.
 type lockHolder struct {
 	Writer
 	lock    *lock
@@ -110,7 +110,7 @@ func (h *lockHolder) start(ctx context.Context, w *worker) {
 	}()
 }
 
-// entryFor guesses a request's source from the journal, where that has yet to be named by the helper or the store.
+// entryFor guesses a request's source from the journal, where that has yet to be named by the toolkit or the store.
 func (h *lockHolder) entryFor(req Request) string {
 	if req.Source != ThisInventory {
 		return cmp.Or(req.Workspace.SourceIn(func(source string) bool { return h.journal[source].LastSuccess != "" }), req.Source)

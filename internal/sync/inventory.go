@@ -14,7 +14,7 @@ import (
 	"lanes-index/internal/store"
 )
 
-// inventory lets go of the store while the helper and gh work, which can take minutes.
+// inventory lets go of the store while the toolkit and gh work, which can take minutes.
 func (j *job) inventory(ctx context.Context) error {
 	var from store.Checkpoint
 	var stored record.Set

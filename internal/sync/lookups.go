@@ -21,11 +21,11 @@ const (
 	parallelCalls = 8
 	// grace is how long rows wait for an owner. A helper that answers within it makes no owner flicker through unknown.
 	grace = 1500 * time.Millisecond
-	// After this many timeouts in a row the helper is taken to be hung, and the rest are left for the next sync.
+	// After this many timeouts in a row the toolkit is taken to be hung, and the rest are left for the next sync.
 	hopeless = 2 * parallelCalls
 )
 
-// question is one call to the helper, about a lane as its rows were when it was asked.
+// question is one call to the toolkit, about a lane as its rows were when it was asked.
 type question struct {
 	lane, rows string
 	asked      time.Time
@@ -49,7 +49,7 @@ func (q *question) answered() bool {
 	}
 }
 
-// ownerLookups asks the helper in the background, across the passes of one run. Only that run's goroutine uses it.
+// ownerLookups asks the toolkit in the background, across the passes of one run. Only that run's goroutine uses it.
 type ownerLookups struct {
 	helper    helper.Helper
 	questions map[string]*question // the latest for each lane
@@ -70,7 +70,7 @@ func newOwnerLookups(ctx context.Context, h helper.Helper, ws workspace.Workspac
 		slots <- struct{}{}
 		defer func() { <-slots }()
 		if timeouts.Load() >= hopeless {
-			q.err = fmt.Errorf("the helper timed out %d times in a row, giving %w, so it was not asked about every lane", hopeless, deadline.ErrPassed)
+			q.err = fmt.Errorf("the toolkit timed out %d times in a row, giving %w, so it was not asked about every lane", hopeless, deadline.ErrPassed)
 			return
 		}
 		q.owner, q.err = h.Owner(ctx, ws.Root, ws.Branch, q.lane)
@@ -168,7 +168,7 @@ func (l *ownerLookups) waitForNews(ctx context.Context, nudged chan struct{}) er
 	return context.Cause(ctx)
 }
 
-// trouble explains the first lane that the helper did not answer for.
+// trouble explains the first lane that the toolkit did not answer for.
 func (l *ownerLookups) trouble() string {
 	failed := l.where(func(q *question) bool { return q.answered() && q.err != nil })
 	if len(failed) == 0 {

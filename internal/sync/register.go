@@ -19,10 +19,10 @@ import (
 	"lanes-index/internal/workspace"
 )
 
-// errRefMoved means that the helper's new answers cannot be used until the rows that they are about have been read again.
+// errRefMoved means that the toolkit's new answers cannot be used until the rows that they are about have been read again.
 var errRefMoved = errors.New("the landed branch moved")
 
-// register makes passes until the rows are in, and every owner that the helper gives. A quick helper needs one pass.
+// register makes passes until the rows are in, and every owner that the toolkit gives. A quick one needs one pass.
 func (j *job) register(ctx context.Context, outcome *Outcome) error {
 	lookups := newOwnerLookups(ctx, j.Helper, j.Workspace)
 	defer lookups.close()
@@ -48,7 +48,7 @@ func (j *job) register(ctx context.Context, outcome *Outcome) error {
 			return nil
 		}
 		j.Verify, j.Reset = false, false // the rows are verified, and only owners are to follow
-		j.step("waiting for the helper")
+		j.step("waiting for the toolkit")
 		if err := lookups.waitForNews(ctx, j.nudged); err != nil {
 			return err
 		}
@@ -106,11 +106,11 @@ func (j *job) writeDelta(ctx context.Context, from store.Checkpoint, changed *de
 	if err != nil {
 		return err
 	}
-	j.step("asking the helper")
+	j.step("asking the toolkit")
 	if err := lookups.waitBriefly(ctx, j.DryRun); err != nil {
 		return err
 	}
-	// The helper reads the ref, not our commit, so its new answers hold only if the ref stayed.
+	// The toolkit reads the ref, not our commit, so its new answers hold only if the ref stayed.
 	if fresh := lookups.unconfirmed(); len(fresh) > 0 {
 		tip, err := j.Workspace.Repo().Tip(ctx, j.Workspace.Branch)
 		switch {

@@ -12,7 +12,7 @@ import (
 	"lanes-index/internal/workspace"
 )
 
-// ThisInventory is the source of a Request before the helper has named the workstation.
+// ThisInventory is the source of a Request before the toolkit has named the workstation.
 const ThisInventory = "inventory"
 
 // Request names a source and all that is needed to index it. It is also the mark

@@ -1,6 +1,6 @@
 // Package sync moves a source forward in the index. There is one write path, which reconcile
 // shares: each pass swaps the provenance and writes the rows that differ, in one transaction.
-// None is open while git or the helper works, so an owner that the helper gives late is written by a further pass.
+// None is open while git or the toolkit works, so an owner that it gives late is written by a further pass.
 package sync
 
 import (

@@ -122,7 +122,7 @@ func (e *Estate) Config() config.Config {
 	return cfg
 }
 
-// Helper sets the shell lines that the stand-in helper runs before its usual answers.
+// Helper sets the shell lines that the stand-in for lanes-edit.sh runs before its usual answers.
 func (e *Estate) Helper(lines string) {
 	e.t.Helper()
 	WriteFile(e.t, filepath.Join(e.Home, "helper.sh"), lines+"\n")

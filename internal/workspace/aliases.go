@@ -21,7 +21,7 @@ func readAliasFile(path string) AliasFile {
 	return AliasFile{path, string(text)}
 }
 
-// ToolkitAliasPath finds the repos.tsv that ships with the toolkit, as the shell does. It is empty if there is none.
+// ToolkitAliasPath finds the repos.tsv that ships with the toolkit, as that does. It is empty if there is none.
 func ToolkitAliasPath(h helper.Helper) string {
 	paths := []string{os.Getenv("LANES_REPOS_TSV_SHIPPED")}
 	if dir := os.Getenv("OPENREPOTOOLS_BIN_DIR"); dir != "" {
@@ -50,7 +50,7 @@ func ReadAliases(path string) register.Repos {
 	return Aliases([]AliasFile{file})
 }
 
-// AliasFiles reads what the shell would: the estate's aliases, from the working tree, and then the toolkit's.
+// AliasFiles reads what the toolkit would: the estate's aliases, from the working tree, and then its own.
 func (w Workspace) AliasFiles(h helper.Helper) []AliasFile {
 	own := filepath.Join(w.Root, register.ReposPath)
 	estate := readAliasFile(cmp.Or(os.Getenv("LANES_REPOS_TSV"), own))

@@ -126,7 +126,7 @@ func enclosingRegister() string {
 // declaration is what workspace.yaml says.
 type declaration struct{ repository, path string }
 
-// readDeclaration reads keys as the shell does, which is not YAML: a real parser
+// readDeclaration reads keys as the toolkit does, which is not YAML: a real parser
 // would disagree with it about which checkout is meant.
 func readDeclaration() (declaration, error) {
 	path := filepath.Join(config.AgentsDir(), "workspace.yaml")

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Stands in for the shell toolkit's helper in the demo and the tests. A test makes
+# Stands in for the toolkit in the demo and the tests. A test makes
 # it fail, hang or print garbage by writing $HOME/helper.sh, which runs first.
 if [ -f "$HOME/helper.sh" ]; then
 	# shellcheck source=/dev/null

@@ -47,7 +47,7 @@ func (r *Result) Add(row []Value) error {
 
 // NotARead refuses a statement that would do more than read.
 func NotARead(why string) error {
-	return fault.Refused.Errorf("sql runs one statement that only reads, and %s; change the register through the shell toolkit", why)
+	return fault.Refused.Errorf("sql runs one statement that only reads, and %s; change the register through the toolkit", why)
 }
 
 // BadStatement reports a mistake in a statement, of which the store is innocent.
