@@ -2,11 +2,16 @@
 # An agent's start-up hook. It prints the brief of the agent's lane, or why there is none, and nothing for an
 # agent that is in no lane. It always exits 0, and keeps nobody waiting.
 
+ask() { LANES_INDEX_TIMEOUT=3s lanes-index brief "$@" 2>&1 </dev/null; }
+
 # brief NAME sure|guess ends the hook, unless NAME is no lane's.
 brief() {
 	[ -n "$1" ] || return 0
-	said=$(LANES_INDEX_TIMEOUT=3s lanes-index brief --index -- "$1" 2>&1 </dev/null)
-	case "$? $2 $said" in
+	said=$(ask --index -- "$1")
+	status=$?
+	# A lane that has just started may not be in the index yet.
+	if [ "$status" = 8 ] && said=$(ask -- "$1"); then status=0; fi
+	case "$status $2 $said" in
 	"0 "*) printf '%s\n' "$said" ;;
 	"8 "* | "1 guess "*"no workspace found"*) return 0 ;;
 	*) printf '%s\n' "$said" "There is no brief. If you are in a lane, check what it holds with lanes-edit.sh before you go on." ;;

@@ -50,7 +50,7 @@ func TestBriefIsShortAndLeadsWithWhatWasLost(t *testing.T) {
 	same(t, "the brief", `kiln-1 PAUSED; handoff handoffs/kiln-1.md
 Lost
   acme/kiln#20 was taken over by kiln-4 30 h ago; to let go of it:
-    LANES_LANE=kiln-1 lanes-edit.sh release 'acme/kiln#20' 'taken over by kiln-4'
+    LANES_LANE=kiln-1 lanes-edit.sh release 'acme/kiln#20' 'taken over by kiln-4 (remedy)'
       It comments on acme/kiln#20 on GitHub.
 Holds: acme/kiln#18 CLAIMED, acme/kiln#21 OPENED
 Rulings, latest first

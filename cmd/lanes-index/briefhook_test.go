@@ -7,9 +7,11 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"lanes-index/internal/quote"
 	"lanes-index/internal/testbed"
+	"lanes-index/internal/testbed/story"
 )
 
 const (
@@ -61,6 +63,10 @@ func TestBriefHookFindsTheLane(t *testing.T) {
 	} {
 		expectHook(t, e, before+hook, want)
 	}
+	story.Land(e, "-1m new-1 STARTED\nlog/new-1.md: NOTED — lane new-1, session "+dockSession+"@w, 2026-10-05T08:00Z, lane:new-1", time.Now())
+	expectHook(t, e, fed+"LANES_LANE=new-1 "+hook, "new-1 STARTED") // which the index lacks
+	e.Expect(0, "upserted", "sync")
+	expectHook(t, e, fed+hook, "dock-1 PAUSED") // whose row has the session that signed in both
 }
 
 func TestBriefHookInTmux(t *testing.T) {

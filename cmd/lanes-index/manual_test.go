@@ -2,12 +2,14 @@ package main
 
 import (
 	"encoding/csv"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"lanes-index/internal/config"
 	"lanes-index/internal/testbed"
 	"lanes-index/internal/testbed/story"
 )
@@ -69,4 +71,17 @@ func TestQueriesOfTheManualGiveTheirRowsOnBothEngines(t *testing.T) {
 			same(t, start, slices.Sorted(strings.FieldsSeq(rows)), slices.Sorted(strings.FieldsSeq(strings.Join(got, " "))))
 		}
 	})
+}
+
+func TestTheManualsRegisterCounts(t *testing.T) {
+	t.Parallel()
+	e, blocks := testbed.New(t, config.SQLite), manualBlocks(t, "register.md", "text")
+	testbed.Must(t, os.RemoveAll(filepath.Join(e.Workspace, "lanes")))
+	e.Write("lanes/log/kiln-1.md", blocks[0]+blocks[1])
+	e.Write("lanes/LANES.md", blocks[2])
+	e.Land()
+	e.Expect(0, "", "check")
+	e.Expect(0, "upserted", "sync")
+	same(t, "the lane", "PAUSED|2026-10-05T10:50:00Z|no answer", e.Store.Text("SELECT state || '|' || last_utc || '|' || reason FROM lane_states"))
+	same(t, "lines that count", fmt.Sprint(strings.Count(strings.Join(blocks, ""), " — lane ")), e.Store.Text("SELECT count(*) FROM events"))
 }

@@ -31,7 +31,7 @@ func TestARemedyReachesOnlyItsOwnRegister(t *testing.T) {
 			t.Parallel()
 			people := newTeam(t, store, "acme/dana-wip", staleInKiln1+"1", "acme/eli-wip", staleInKiln1+"2")
 			dana, eli := people[0], people[1]
-			const plain = "LANES_LANE=kiln-1 lanes-edit.sh release 'acme/kiln#1' 'stale claim'"
+			const plain = "LANES_LANE=kiln-1 lanes-edit.sh release 'acme/kiln#1' 'stale claim (remedy)'"
 			same(t, "her own, from the sources", plain, firstRemedy(t, dana))
 			same(t, "her own, from the index", plain, firstRemedy(t, dana, "--index"))
 

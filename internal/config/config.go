@@ -120,8 +120,8 @@ func (s settings) resolve(dir string) Config {
 	if s.store == "" && (s.url != "" || s.readerURL != "" && s.sqlite == "" && s.registerURL == "") {
 		store = Postgres
 	}
-	if store == SQLite && s.url == "" && s.registerURL != "" { // the passfiles are then the toolkit's, and no fault of theirs is ours
-		s.passfile, s.readerPassfile = "", ""
+	if store == SQLite && s.url == "" && s.registerURL != "" { // these are then the toolkit's, and no fault of theirs is ours
+		s.readerURL, s.passfile, s.readerPassfile = "", "", ""
 	}
 	return Config{
 		Store:  store,

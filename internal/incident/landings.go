@@ -86,6 +86,9 @@ func (g *grouper) landingInFreeze(l *finding.Landing, obstacle finding.Obstacle)
 	i.Cause = sentences(quoted(record.Value(oldest.Row.Reason)), i.Cause)
 	i.Blocks = g.waiting[l.Repo].except(i.Lanes)
 	i.offer("if the landing should wait", g.withdraw(l))
+	if l.Age != finding.Young || len(g.closers[l]) > 0 {
+		i.offer("if it merged", g.recordMerge(l))
+	}
 	if obstacle.Total <= few { // a crowd of them would be repeated for each landing
 		i.offer("if the freeze is over", g.thaw(obstacle.Oldest...))
 	}

@@ -2,6 +2,7 @@ package incident
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"lanes-index/internal/finding"
@@ -25,12 +26,14 @@ func (g *grouper) ofRequests() (found []Incident) {
 		i.since(first.UTC, first.Wait())
 		i.Summary = fmt.Sprintf("%s has not answered a request to hand off %s; %s asked", lane, g.forHowLong(first.UTC), short(first.Requester()))
 		i.Cause = quoted(first.FreeText)
-		// A paused lane's freeze would be an incident at once.
-		when, young := "if its session is gone", lists.Where(g.freezesOf[lane], func(freeze *finding.Freeze) bool { return !g.long[freeze] })
+		when, calls := "if its session is gone", g.forceHandoff(lane, "no answer to the handoff request")
+		young := lists.Where(g.freezesOf[lane], func(freeze *finding.Freeze) bool { return !g.long[freeze] })
 		if len(young) > 0 {
 			when += ", and its freeze of " + enumerate(lists.Map(young, frozen)) + " is over"
+			calls = slices.Concat(calls, g.thaw(young...),
+				effect(lane.Register, "It releases the freeze too, since that of a paused lane is an incident. To keep the freeze, leave out append-line."))
 		}
-		i.offer(when, g.forceHandoff(lane, "no answer to the handoff request"), g.thaw(young...))
+		i.offer(when, calls)
 		found = append(found, i)
 	}
 	return found

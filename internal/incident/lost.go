@@ -122,7 +122,9 @@ func (g *grouper) mendLogLine(i *Incident, lost *finding.LostLine) {
 	case lost.Kind == register.Landed && lost.Object.Number != "":
 		i.offer("if it merged", endWith(g.landedWriter(lane, g.landingsOf[laneAndNumber{lane, rules.Number(lost.Object.Number)}])))
 	case lost.Kind == register.Closed:
-		i.offer("to end the hold, as it meant to", endWith(func(object string) steps { return g.log(lane, register.Closed, object) }))
+		i.offer("to end the hold, as it meant to", endWith(func(object string) steps {
+			return g.log(lane, register.Closed, object, append(closedBy(lost), signed(why))...)
+		}))
 	case slices.Contains(register.ClosingVerbs, lost.Kind):
 		i.offer("to end the hold, as it meant to", released)
 	case lost.Kind == register.Claimed:
@@ -131,6 +133,17 @@ func (g *grouper) mendLogLine(i *Incident, lost *finding.LostLine) {
 		}
 		i.offer("if the work is over", released)
 	}
+}
+
+// closedBy is the payload of a lost CLOSED, as arguments, so that its link is written again too.
+func closedBy(lost *finding.LostLine) []string {
+	_, payload, _ := strings.Cut(lost.Text, "→")
+	payload, _, _ = strings.Cut(payload, "—")
+	objects := lists.Where(rules.ObjectsAmong(payload, lost.Register.Own), func(object rules.Object) bool { return isCallableObject(lost.Register, object.Written) })
+	if len(objects) == 0 {
+		return nil
+	}
+	return []string{"→", objects[0].Written}
 }
 
 func (g *grouper) mendLandingLine(i *Incident, lost *finding.LostLine) {

@@ -13,15 +13,17 @@ import (
 
 // This file works out the calls that end landings and freezes.
 
-// heldFor has the lines by which a landing's lane has its pull request open in its log.
-// If the LANDING names no repository, that is the one pull request of its number, should there be just one.
+// candidatesFor has the open lines of a landing's lane that may be on its pull request. A LANDING with no owner or no repository fits several.
+func (g *grouper) candidatesFor(l *finding.Landing) []*finding.Hold {
+	key := l.Line.Register.Object(record.Value(l.Row.RepoSpelling) + "#" + l.Row.PR).Key
+	return lists.Where(g.numbered[pullOf(l)], func(h *finding.Hold) bool {
+		return h.Key() == key || isPullRequest(h) && (l.Repo == "" || strings.HasSuffix(h.Repo(), "/"+l.Repo))
+	})
+}
+
+// heldFor is candidatesFor if those are all on one pull request, and otherwise empty.
 func (g *grouper) heldFor(l *finding.Landing) []*finding.Hold {
-	held := g.numbered[pullOf(l)]
-	if l.Repo != "" {
-		key := l.Line.Register.Object(record.Value(l.Row.RepoSpelling) + "#" + l.Row.PR).Key
-		return lists.Where(held, func(h *finding.Hold) bool { return h.Key() == key })
-	}
-	held = lists.Where(held, isPullRequest)
+	held := g.candidatesFor(l)
 	if len(lists.Distinct(held, (*finding.Hold).Key)) > 1 {
 		return nil
 	}
@@ -63,6 +65,10 @@ func (g *grouper) recordMerge(l *finding.Landing) (all steps) {
 		}
 		open = lists.Where(open, func(other *finding.Landing) bool { return other != l })
 	}
+	if unsure := g.candidatesFor(l); len(unsure) > len(held) {
+		objects := lists.Distinct(unsure, func(h *finding.Hold) string { return short(h.Parsed.Name) })
+		all = append(all, effect(l.Line.Register, "The lane goes on holding %s, since its LANDING does not say which it was. Release that one.", enumerate(objects))...)
+	}
 	write := g.landedWriter(l.PresentLane, open)
 	return slices.Concat(all, g.end(held, func(h *finding.Hold) steps { return write(h.Object) }), g.releaseKeptDown(held))
 }
@@ -72,7 +78,7 @@ func (g *grouper) withdraw(l *finding.Landing) steps {
 	all := g.onLanding(register.LandingWithdrawn, l)
 	for _, h := range g.heldFor(l) {
 		if h.Holds && h.TakenOver == nil && h.Verb != register.Takeover && !h.OutOfReach() && isCallable(h.PresentLane) && isCallableObject(h.Register, h.Object) {
-			all = append(all, g.log(h.PresentLane, register.Withdrawn, h.Object, "the landing is withdrawn")...)
+			all = append(all, g.log(h.PresentLane, register.Withdrawn, h.Object, signed("the landing is withdrawn"))...)
 		}
 	}
 	if slices.Contains(g.landingsOf[pullOf(l)], l) {
@@ -99,8 +105,10 @@ func (g *grouper) onLanding(kind string, l *finding.Landing) steps {
 func (g *grouper) thaw(freezes ...*finding.Freeze) (all steps) {
 	for _, freeze := range freezes {
 		writer := freeze.Line.Register.Lane(freeze.Row.WrittenLane)
-		if freeze.Repo == "" && len(g.freezesOf[freeze.PresentLane]) > 1 { // a release that names none ends the latest
-			all = append(all, g.freezeLine(register.Hold, writer, "")...)
+		isLater := func(other *finding.Freeze) bool { return other.Row.LastHoldOrdinal > freeze.Row.LastHoldOrdinal }
+		if freeze.Repo == "" && slices.ContainsFunc(g.freezesOf[freeze.PresentLane], isLater) {
+			all = slices.Concat(all, g.appendLine(register.Hold, writer, signed(": the open one, repeated in order to release it")),
+				effect(writer.Register, "It first repeats the open HOLD, since a release that names no repository ends the lane's latest freeze."))
 		}
 		all = append(all, g.freezeLine(register.HoldReleased, writer, record.Value(freeze.Row.RepoSpelling))...)
 	}

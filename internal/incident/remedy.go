@@ -45,19 +45,12 @@ func refusal(in *ident.Register, format string, args ...any) steps {
 	return steps{{in: in, refusal: fmt.Sprintf(format, args...)}}
 }
 
-const onAMirror = "The register is a mirror (lanes/STORE), to which the toolkit no longer writes. Settle this in the SQL register that it mirrors."
-
 // offer adds a remedy or, if the toolkit would refuse any of it, advice. A command runs in one register, so a remedy that needs several comes in parts.
 func (i *Incident) offer(when string, parts ...steps) {
 	all := slices.Concat(parts...)
-	for _, s := range all {
-		if s.in.Mirror {
-			s.refusal = onAMirror
-		}
-		if s.refusal != "" {
-			i.Advice = cmp.Or(i.Advice, s.refusal)
-			return
-		}
+	if advice := adviceFor(all); advice != "" {
+		i.Advice = cmp.Or(i.Advice, advice)
+		return
 	}
 	registers := lists.Distinct(all, func(s step) *ident.Register { return s.in })
 	for n, in := range registers {
@@ -69,11 +62,25 @@ func (i *Incident) offer(when string, parts ...steps) {
 	}
 }
 
-func newRemedy(when string, in *ident.Register, all steps) Remedy {
-	present := func(field func(step) string) []string {
-		return lists.Where(lists.Distinct(all, field), func(text string) bool { return text != "" })
+// adviceFor is empty if the toolkit would take every step.
+func adviceFor(all steps) string {
+	if at := slices.IndexFunc(all, func(s step) bool { return s.in.Mirror }); at >= 0 {
+		return cmp.Or(all[at].in.Short, "The register") + " is a mirror (lanes/STORE), to which the toolkit no longer writes. Settle this in the SQL register that it mirrors."
 	}
-	commands := present(func(s step) string { return s.command })
+	refusals := present(all, func(s step) string { return s.refusal })
+	if len(refusals) > few || len(refusals) > 0 && len(present(all, func(s step) string { return s.command })) > 0 {
+		refusals = append(lists.First(refusals, few), "Then ask again, for the rest.")
+	}
+	return strings.Join(refusals, " ")
+}
+
+// present lists the values that some steps have in one field, each once.
+func present(all steps, field func(step) string) []string {
+	return lists.Where(lists.Distinct(all, field), func(text string) bool { return text != "" })
+}
+
+func newRemedy(when string, in *ident.Register, all steps) Remedy {
+	commands := present(all, func(s step) string { return s.command })
 	if in.Foreign {
 		commands = slices.Insert(commands, 0, guard(in))
 	}
@@ -82,5 +89,5 @@ func newRemedy(when string, in *ident.Register, all steps) Remedy {
 	if len(commenting) > 0 {
 		effects = append(effects, "It comments on "+enumerate(lists.Map(commenting, func(s step) string { return short(s.commentsOn.Name) }))+" on GitHub.")
 	}
-	return Remedy{when, strings.Join(commands, " && "), append(effects, present(func(s step) string { return s.effect })...), in}
+	return Remedy{when, strings.Join(commands, " && "), append(effects, present(all, func(s step) string { return s.effect })...), in}
 }

@@ -11,7 +11,7 @@ import (
 
 var (
 	guarded     = regexp.MustCompile(`\{ git .* for the register acme/(\w+),.*false; }; }`)
-	boilerplate = strings.NewReplacer("lanes-edit.sh ", "", "LANES_LANE=", "", " LANES_SESSION="+story.Session, "", ", $(date -u +%Y-%m-%dT%H:%M:%SZ)", "", " (Osprey)", "")
+	boilerplate = strings.NewReplacer("lanes-edit.sh ", "", "LANES_LANE=", "", " LANES_SESSION="+story.Session, "", ", $(date -u +%Y-%m-%dT%H:%M:%SZ)", "", " (Osprey)", "", " (remedy)", "")
 )
 
 // shortened leaves out of a command what most have.
@@ -39,7 +39,7 @@ func remediesOf(t *testing.T, text string) (lines []string) {
 
 func TestASessionIsGivenOnlyWhereTheRowHasNone(t *testing.T) {
 	const ended = "\n08:00 a CLAIMED o/r:openspec/changes/x\n09:00 a ENDED"
-	const release = "lanes-edit.sh release o/r:openspec/changes/x 'its lane has ended'"
+	const release = "lanes-edit.sh release o/r:openspec/changes/x 'its lane has ended (remedy)'"
 	firstCommand := func(t *testing.T, text string) []string {
 		t.Helper()
 		return story.Table(incidentsOf(t, text)[0].Remedies, "Command Effects")
@@ -116,7 +116,7 @@ func TestRemediesOfHolds(t *testing.T) {
 			if the work was dropped: a release 'o/r#1' 'stale claim'
 			+ It comments on o/r#1 on GitHub.
 			+ The toolkit goes on listing o/r#1 under the old name old, to whose log it no longer writes.
-			! The toolkit refuses a claim of o/r#1 while lanes/log/old.md:1 has it open, and cannot close that line. Release it there by hand, then commit and push it.`},
+			! The toolkit refuses a claim of o/r#1 while lanes/log/old.md:1 has it open, and cannot close that line. Release it there by hand, then commit and push it. Then ask again, for the rest.`},
 		{"tidying must not end the hold that the lane really has", `
 			repos.tsv: short\to/r
 			09:00 a CLAIMED short#1
@@ -129,9 +129,17 @@ func TestRemediesOfHolds(t *testing.T) {
 			06:00 a CLAIMED #41
 			06:10 b CLAIMED unknown#1`, `
 			stale-claim
-			! The toolkit refuses "#41" as an object. Write the line on exactly that text in the log of a by hand, then commit and push it.
+			! The toolkit refuses "#41" as an object: by hand, append a RELEASED line on exactly that text to the log of a, and push it.
 			stale-claim
-			! The toolkit refuses "unknown#1" as an object. Write the line on exactly that text in the log of b by hand, then commit and push it.`},
+			! The toolkit refuses "unknown#1" as an object: by hand, append a RELEASED line on exactly that text to the log of b, and push it.`},
+		{"each of them, among a lane's other holds", `
+			11:00 a CLAIMED #41
+			11:00 a CLAIMED o/r#1
+			11:00 a CLAIMED #42
+			11:30 a ENDED`, `
+			ended-holder
+			! The toolkit refuses "#41" as an object: by hand, append a RELEASED line on exactly that text to the log of a, and push it. ` +
+			`The toolkit refuses "#42" as an object: by hand, append a RELEASED line on exactly that text to the log of a, and push it. Then ask again, for the rest.`},
 	})
 }
 
@@ -184,7 +192,34 @@ func TestRemediesOfLandingsAndFreezes(t *testing.T) {
 			if the work is over: append-line "HOLD RELEASED — lane a: o/r main"
 			landing-in-freeze
 			if the landing should wait: append-line "LANDING WITHDRAWN — lane b, PR #7 into o/r main"` + stillListed + `
+			if it merged: b LANES_SESSION=00000000-0000-0000-0000-000000000000 log LANDED 'o/r#7' '→' 'recorded late'
 			if the freeze is over: append-line "HOLD RELEASED — lane a: o/r main"`},
+		{"a freeze of no repository, behind a later one", `
+			06:00 a [HOLD] everything
+			11:00 a [HOLD] o/r main`, `
+			long-freeze
+			if the work is over: append-line "HOLD — lane a: the open one, repeated in order to release it" && append-line "HOLD RELEASED — lane a"
+			+ It first repeats the open HOLD, since a release that names no repository ends the lane's latest freeze.`},
+		{"and after an earlier one", `
+			11:00 a [HOLD] o/r main
+			06:00 a [HOLD] everything`, `
+			long-freeze
+			if the work is over: append-line "HOLD RELEASED — lane a"`},
+		{"a LANDING that leaves out the owner", `
+			10:00 a OPENED o/r#7
+			10:00 a OPENED o/s#7
+			10:00 a [LANDING] PR #7 into r main`, `
+			stale-landing
+			if it merged: append-line "LANDED — lane a, PR #7 into r main → recorded late" && a log LANDED 'o/r#7' '→' 'recorded late'
+			if it did not: append-line "LANDING WITHDRAWN — lane a, PR #7 into r main" && a log WITHDRAWN 'o/r#7' 'the landing is withdrawn'` + stillListed},
+		{"one that fits two pull requests", `
+			10:00 a OPENED o/r#7
+			10:00 a OPENED o/s#7
+			10:00 a [LANDING] PR #7`, `
+			stale-landing
+			if it merged: append-line "LANDED — lane a, PR #7 → recorded late"
+			+ The lane goes on holding o/r#7 and o/s#7, since its LANDING does not say which it was. Release that one.
+			if it did not: append-line "LANDING WITHDRAWN — lane a, PR #7"` + stillListed},
 		{"a merge during a freeze has none, and one that was recorded late is no incident", `
 			11:00 a [HOLD] o/r main
 			11:10 b [LANDED] PR #7 into o/r main
@@ -203,7 +238,8 @@ func TestRemediesOfHandoffs(t *testing.T) {
 	story.Run(t, remediesOf, []story.Case{
 		{"a bound lane", "08:00 a STARTED\n11:00 a@ HANDOFF-REQUESTED", "handoff-unanswered\nif its session is gone: " + force + effects},
 		{"with a freeze, which a pause would turn into an incident", "08:00 a RESUMED\n10:00 a [HOLD] o/r main\n11:00 a@ HANDOFF-REQUESTED",
-			"handoff-unanswered\nif its session is gone, and its freeze of o/r is over: " + force + ` && append-line "HOLD RELEASED — lane a: o/r main"` + effects},
+			"handoff-unanswered\nif its session is gone, and its freeze of o/r is over: " + force + ` && append-line "HOLD RELEASED — lane a: o/r main"` + effects +
+				"\n+ It releases the freeze too, since that of a paused lane is an incident. To keep the freeze, leave out append-line."},
 		{"a paused one", "08:00 a PAUSED\n11:00 a@ HANDOFF-REQUESTED", unbound},
 		{"one that only its row calls live", "row+ a LIVE\n11:00 a@ HANDOFF-REQUESTED", unbound},
 		{"one that started under another name", "aliases.tsv: old\\ta\n08:00 old STARTED\n11:00 a@ HANDOFF-REQUESTED", unbound},
@@ -215,7 +251,7 @@ func TestLinesOfOthersDoNotEndASilence(t *testing.T) {
 	const silent = "04T06:00 a STARTED\n04T06:00 a OPENED o/r#1\n"
 	story.Run(t, grouping("Kind UTC Cause"), []story.Case{
 		{"a request", silent + "11:58 a@ HANDOFF-REQUESTED", "silent-holder|04T06:00|"},
-		{"a forced pause, which earns no longer limit", silent + "11:00 a@ PAUSED no answer; host is down", "silent-holder|04T06:00|a paused 60 min ago: no answer; host is down"},
+		{"a forced pause, which earns no longer limit", silent + "11:00 a@ PAUSED no answer; host is down", "silent-holder|04T06:00|a was paused by force 60 min ago: no answer; host is down"},
 		{"its own pause does", silent + "04T07:00 a PAUSED", ""},
 	})
 }
@@ -229,9 +265,9 @@ func TestRemediesOfLostLines(t *testing.T) {
 			if it merged: a log LANDED 'o/r#1' '→' 'recorded late'`},
 		{"and a CLOSED", `
 			11:00 a CLAIMED o/r#1
-			log/a.md: CLOSED - o/r#1`, `
+			log/a.md: CLOSED - o/r#1 → o/r#2 — see o/r#3`, `
 			lost-line
-			to end the hold, as it meant to: a log CLOSED 'o/r#1'`},
+			to end the hold, as it meant to: a log CLOSED 'o/r#1' '→' 'o/r#2' 'its earlier line could not be read'`},
 		{"one whose meaning is not plain", `log/a.md: TAKEOVER - o/r#1`, `
 			lost-line
 			! What it meant is not plain. Have its lane write it again with the toolkit: a readable line on the same thing, in the same file, makes it good.`},

@@ -47,7 +47,7 @@ func isCallableObject(in *ident.Register, object string) bool {
 // asLane is a call that writes to a lane's log. The toolkit takes the session from the lane's row, and must be given one where that has none.
 func (g *grouper) asLane(lane ident.Lane, arguments ...string) steps {
 	if !isCallable(lane) {
-		return refusal(lane.Register, "The toolkit refuses %s as a lane's name. Write the line in its log by hand, then commit and push it.", quoted(lane.Name))
+		return refusal(lane.Register, "The toolkit refuses %s as a lane's name: append the line to its log by hand, and push it.", quoted(lane.Name))
 	}
 	settings := "LANES_LANE=" + lane.Name
 	if state := g.States.Of(lane); state.RowSession == nil {
@@ -56,13 +56,16 @@ func (g *grouper) asLane(lane ident.Lane, arguments ...string) steps {
 	return steps{{in: lane.Register, command: settings + " lanes-edit.sh " + strings.Join(lists.Map(arguments, word), " ")}}
 }
 
-// onObjectAs is asLane for a call about an object.
-func (g *grouper) onObjectAs(lane ident.Lane, object string, arguments ...string) steps {
+// onObjectAs is asLane for a call that writes a line with some verb on an object.
+func (g *grouper) onObjectAs(lane ident.Lane, verb, object string, arguments ...string) steps {
 	if !isCallableObject(lane.Register, object) {
-		return refusal(lane.Register, "The toolkit refuses %s as an object. Write the line on exactly that text in the log of %s by hand, then commit and push it.", quoted(object), lane)
+		return refusal(lane.Register, "The toolkit refuses %s as an object: by hand, append a %s line on exactly that text to the log of %s, and push it.", quoted(object), verb, lane)
 	}
 	return g.asLane(lane, arguments...)
 }
+
+// signed marks the text of a line that ends something, so that it does not make a dead lane look alive.
+func signed(text string) string { return text + " " + register.ByRemedy }
 
 func commenting(object string, call steps) steps {
 	call[0].commentsOn = rules.ParseObject(object, call[0].in.Own)
@@ -72,15 +75,15 @@ func commenting(object string, call steps) steps {
 // release takes a reason that starts with our own words. A lane's name in it may hold what the toolkit refuses in free text.
 func (g *grouper) release(lane ident.Lane, object, why string) steps {
 	why = strings.Join(strings.Fields(strings.ReplaceAll(why, "—", " ")), " ")
-	return commenting(object, g.onObjectAs(lane, object, "release", object, why))
+	return commenting(object, g.onObjectAs(lane, register.Released, object, "release", object, signed(why)))
 }
 
 func (g *grouper) claim(lane ident.Lane, object string) steps {
-	return commenting(object, g.onObjectAs(lane, object, "claim", object))
+	return commenting(object, g.onObjectAs(lane, register.Claimed, object, "claim", object))
 }
 
 func (g *grouper) log(lane ident.Lane, verb, object string, rest ...string) steps {
-	return g.onObjectAs(lane, object, append([]string{"log", verb, object}, rest...)...)
+	return g.onObjectAs(lane, verb, object, append([]string{"log", verb, object}, rest...)...)
 }
 
 func (g *grouper) note(lane ident.Lane, text string) steps {
@@ -103,6 +106,12 @@ func (g *grouper) forceHandoff(lane ident.Lane, why string) steps {
 // appendLine writes a line of LANES.md, for a lane under the name that the line is to have. It stands in double quotes for the
 // stamp's sake, which is safe because the grammar allows only letters, digits and /._- in its lane, repository and number.
 func (g *grouper) appendLine(kind string, written ident.Lane, rest string) steps {
+	switch kind {
+	case register.Landed:
+		rest += " → " + register.RecordedLate
+	case register.LandingWithdrawn, register.HoldReleased:
+		rest = signed(rest)
+	}
 	who, state := written.Name, g.States.Of(g.Directories.Present(written.Register, written.Name))
 	if workstation := record.Value(state.Workstation); register.IsLaneName(workstation) {
 		who += " (" + workstation + ")"
@@ -117,9 +126,6 @@ func (g *grouper) landingLine(kind string, written ident.Lane, pr, repo string) 
 	rest := ", PR #" + pr
 	if spelling := spell(repo, written.Register.Own); spelling != "" {
 		rest += " into " + spelling + " main"
-	}
-	if kind == register.Landed {
-		rest += " → " + register.RecordedLate
 	}
 	return g.appendLine(kind, written, rest)
 }

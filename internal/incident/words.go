@@ -91,6 +91,9 @@ func (g *grouper) howItStopped(lane ident.Lane) string {
 	if state.Archived != 0 && word != register.Ended && word != register.Retired {
 		return "was archived"
 	}
+	if state.ForcedBy != nil {
+		word = "was paused by force"
+	}
 	return register.Fold(word) + g.ago(record.Value(state.StateUTC))
 }
 

@@ -102,6 +102,9 @@ func (v *View) laneOrSession(ctx context.Context, typed string) (ident.Lane, err
 		return lane, notFound
 	}
 	lanes, err := v.lanesOfSession(ctx, register.Fold(typed))
+	if err == nil && len(lanes) > 1 {
+		lanes, err = v.preferRows(ctx, lanes, register.Fold(typed))
+	}
 	switch {
 	case err != nil:
 		return lane, err
@@ -111,6 +114,17 @@ func (v *View) laneOrSession(ctx context.Context, typed string) (ident.Lane, err
 		return lanes[0], nil
 	}
 	return lane, notFound
+}
+
+// preferRows keeps the lanes whose rows end in a session, if any does. In the others it may only have signed a line.
+func (v *View) preferRows(ctx context.Context, lanes []ident.Lane, session string) ([]ident.Lane, error) {
+	states, err := v.States(ctx)
+	if bound := lists.Where(lanes, func(lane ident.Lane) bool {
+		return strings.HasPrefix(record.Value(states.Of(lane).RowSession), session)
+	}); len(bound) > 0 {
+		return bound, err
+	}
+	return lanes, err
 }
 
 // briefing is a brief in the making.

@@ -18,7 +18,7 @@ func (b *briefing) findSince(ctx context.Context, typed string) (err error) {
 	if err != nil {
 		return err
 	}
-	if forcing := forcingOf(pause); forcing.By != "" {
+	if forcing := register.ParseForcing(pause.Text); forcing.By != "" {
 		b.brief.ForcedPause = &ForcedPause{*pause.UTC, forcing.By, forcing.Why}
 	}
 	switch {
@@ -32,13 +32,6 @@ func (b *briefing) findSince(ctx context.Context, typed string) (err error) {
 		err = b.lookBackPast(ctx, pause)
 	}
 	return err
-}
-
-func forcingOf(event record.Event) register.Forcing {
-	if event.Verb != register.Paused {
-		return register.Forcing{}
-	}
-	return register.ParseForcing(event.Text)
 }
 
 // lastPause is zero if the lane has none whose stamp can be believed.
@@ -60,7 +53,7 @@ func (b *briefing) lookBackPast(ctx context.Context, pause record.Event) error {
 	events, err := b.Rows.Events(ctx, loader.EventFilter{Lanes: b.wanted.lanes, Window: rules.AllTime})
 	own := lists.Where(events, func(event record.Event) bool {
 		isEarlier := event.Epoch != nil && *event.Epoch <= *pause.Epoch && (event.File != pause.File || event.Ordinal < pause.Ordinal)
-		return isEarlier && event.Verb != register.HandoffRequested && forcingOf(event).By == ""
+		return isEarlier && !register.IsByAnother(event.Verb, event.Text, event.Text)
 	})
 	b.since = time.Unix(min(*pause.Epoch, b.Now.Add(-usualPeriod).Unix()), 0)
 	if len(own) > 0 {

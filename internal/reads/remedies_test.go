@@ -16,6 +16,7 @@ import (
 	"lanes-index/internal/incident"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/term"
+	"lanes-index/internal/testbed"
 	"lanes-index/internal/testbed/story"
 )
 
@@ -35,7 +36,8 @@ func alternatives(i incident.Incident) (all [][]incident.Remedy) {
 // everyRemedy has each kind of incident with each case that it has a remedy for.
 var everyRemedy = []string{
 	"collision: if L keeps it", "collision: if nobody keeps it",
-	"landing-in-freeze: if the landing should wait", "landing-in-freeze: if the freeze is over", "long-freeze: if the work is over",
+	"landing-in-freeze: if the landing should wait", "landing-in-freeze: if it merged", "landing-in-freeze: if the freeze is over",
+	"long-freeze: if the work is over",
 	"stale-landing: if it merged", "stale-landing: if it did not", "ended-holder: to let others take it up",
 	"stale-claim: if the work was dropped", "stale-claim: if it goes on",
 	"handoff-unanswered: if its session is gone", "handoff-unanswered: if its session is gone, and its freeze is over",
@@ -144,6 +146,32 @@ func pasteOn(t *testing.T, d desk, most int) {
 	}
 }
 
+func TestARemedyDoesNotMakeADeadLaneLookAlive(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t, `
+		-50h a STARTED
+		-49h a OPENED o/r#6
+		-49h a CLAIMED o/r#7
+		-49h a [HOLD] o/s main
+		-49h a LANDING o/r#8
+		-49h a [LANDING] PR #8 into o/r main
+		-49h a LANDING o/r#9
+		-48h a [LANDING] PR #9 into o/r main
+		-30h b NOTED → o/r#6 — found the bug
+		-20m a@ HANDOFF-REQUESTED`)
+	for _, i := range lists.Where(d.incidents(), func(i incident.Incident) bool { return i.Level == incident.Act }) {
+		remedy := i.Remedies[0]
+		if slices.Contains(i.Objects, "o/r#9") { // which did not merge
+			remedy = i.Remedies[1]
+		}
+		d = d.apply(remedy)
+	}
+	story.Expect(t, "silent-holder", story.Table(d.incidents(), "Kind"))
+	brief, err := Brief{Lane: "a"}.Ask(t.Context(), d.view())
+	testbed.Must(t, err)
+	story.Expect(t, "b|NOTED", story.Table(brief.Items[0].Events, "Lane Verb"))
+}
+
 func TestRegisterTextStaysTextInARemedy(t *testing.T) {
 	t.Parallel()
 	d := newDesk(t, "-9h a CLAIMED o/r:openspec/changes/$(touch${IFS}ran)`touch${IFS}ran`'\"\\\x1b[2J! — $(touch ran) `touch ran` '\n"+
@@ -162,5 +190,5 @@ func TestRegisterTextStaysTextInARemedy(t *testing.T) {
 	if _, err := os.Stat(filepath.Join(d.root, "ran")); err == nil || pasted != 3 {
 		t.Errorf("of %d remedies, one ran the register's text: %v", pasted, err == nil)
 	}
-	story.Expect(t, "silent-holder|The toolkit refuses \"$(touch${IFS}ran)\" as a lane's name. Write the line in its log by hand, then commit and push it.", story.Table(d.incidents(), "Kind Advice"))
+	story.Expect(t, "silent-holder|The toolkit refuses \"$(touch${IFS}ran)\" as a lane's name: append the line to its log by hand, and push it.", story.Table(d.incidents(), "Kind Advice"))
 }

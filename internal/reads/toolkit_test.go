@@ -37,7 +37,8 @@ func TestStandInRefusesWhatTheToolkitDoes(t *testing.T) {
 		"LANES_LANE=a release o/r#9 'a — b'": 2, "LANES_LANE=a release o/r#9 -why": 2, "LANES_LANE=a release o/r#9 '→ why'": 2, "LANES_LANE=a release o/r#9 'a\nb'": 2,
 		"LANES_LANE=a claim o/r#2": 2, "LANES_LANE=a claim short#2": 2,
 		"LANES_LANE=a log RELEASED o/r#1": 2, "LANES_LANE=a log LANDED o/r#1 '→ sha'": 2, "LANES_LANE=a log NOTED lane:b text": 2, "LANES_LANE=a log NOTED lane:a": 2,
-		"request-handoff a --force why": 2, "EXAMPLE_MANAGED=a request-handoff a" + handoff: 2, "request-handoff b" + handoff: 8, "request-handoff none" + handoff: 8,
+		"LANES_LANE=a request-handoff a --force why": 2, "request-handoff a" + handoff: 2, "LANES_LANE=a EXAMPLE_MANAGED=a request-handoff a" + handoff: 2,
+		"LANES_LANE=b request-handoff b" + handoff: 8, "LANES_LANE=none request-handoff none" + handoff: 8,
 		"LANES_REPO= append-line text": 2, "who o/r#1": 64,
 	} {
 		if got := d.run("", callOf(call)); got.exit != exit || !strings.Contains(got.said, "refused") || !maps.Equal(got.files[""], d.files[""]) {
@@ -73,7 +74,7 @@ func TestStandInWritesWhatTheToolkitDoes(t *testing.T) {
 			LANES.md: LANDED — lane a, session 11111111@example, PR #2 into o/r main → sha`},
 		{"a WITHDRAWN in one", "LANES_LANE=a log WITHDRAWN o/r#2 why", "log/a.md: WITHDRAWN — lane a, session 11111111@example, o/r#2 — why"},
 		{"a line as it is", "append-line 'HOLD — short main'", "LANES.md: HOLD — short main"},
-		{"a forced pause", "request-handoff a --force why --session " + story.Requester, "log/a.md: PAUSED — lane a, session 22222222@example, " +
+		{"a forced pause", "LANES_LANE=a request-handoff a --force why --session " + story.Requester, "log/a.md: PAUSED — lane a, session 22222222@example, " +
 			"lane:a → on behalf of 11111111; forced by 22222222@example/none; why why; host example; os unknown; container none — forced release"},
 	})
 }

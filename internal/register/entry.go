@@ -37,12 +37,6 @@ func EndsFreeze(kind string) bool {
 // IsAboutLanding reports whether a kind is one of a landing's, and so not of a freeze's.
 func IsAboutLanding(kind string) bool { return strings.HasPrefix(kind, Landing) || kind == Landed }
 
-// RecordedLate is the payload of a LANDED that was written after the fact. Its stamp is not that of the merge.
-const RecordedLate = "recorded late"
-
-// IsRecordedLate reports whether a LANDED line, or what it says after its stamp, ends so.
-func IsRecordedLate(text string) bool { return strings.HasSuffix(trim(text), "→ "+RecordedLate) }
-
 // Entry is a register line. Most are typed by hand, so each field is the first
 // match anywhere in the line, or empty.
 type Entry struct {

@@ -88,7 +88,7 @@ func (d *LogDeriver) Add(line *LogLine, progress *Progress, out *record.Set) {
 	} else if d.want.Problems {
 		out.RegisterProblems = append(out.RegisterProblems, badStamp(line.Path, line.Line, line.UTC))
 	}
-	if !line.IsByAnother() {
+	if !register.IsByAnother(line.Verb, line.Payload, line.Line.Clean()) {
 		d.addOwn(line, epoch, progress, out)
 	}
 	aboutLane := strings.HasPrefix(line.Object, register.LanePrefix)
@@ -112,6 +112,9 @@ func (d *LogDeriver) Add(line *LogLine, progress *Progress, out *record.Set) {
 	if d.want.Links {
 		d.addLinks(line, object, epoch, out)
 	}
+	if len(d.lost) > 0 {
+		d.makeGood(line)
+	}
 	if !d.want.Spans {
 		return
 	}
@@ -132,9 +135,6 @@ func (d *LogDeriver) addOwn(line *LogLine, epoch *int64, progress *Progress, out
 		out.LaneSessions = append(out.LaneSessions, record.LaneSession{
 			RecordID: record.LineID(line.Path, line.Line.Ordinal), Lane: d.lane, Session: progress.Session,
 		})
-	}
-	if len(d.lost) > 0 {
-		d.makeGood(line)
 	}
 }
 

@@ -77,8 +77,10 @@ func (d *RegisterDeriver) AddEntry(line register.Line, entry register.Entry, out
 		out.RegisterProblems = append(out.RegisterProblems, badStamp(register.RegisterPath, line, entry.UTC))
 	}
 	if entry.Lane != "" {
+		l.lane = d.author(entry.Lane).Lane
+	}
+	if entry.Lane != "" && !register.IsByRemedy(l.text) {
 		author := d.author(entry.Lane)
-		l.lane = author.Lane
 		author.noteStamp(entry.UTC, l.epoch)
 		if author.turnsTo(entry.Session) && d.want.Sessions {
 			out.LaneSessions = append(out.LaneSessions, record.LaneSession{RecordID: l.id(), Lane: l.lane, Session: author.Session})

@@ -109,7 +109,7 @@ func TestBrowserCopiesARemedyWithoutHTTPS(t *testing.T) {
 		_, err := chromedp.Call(b.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: input.DispatchKeyEventTypeKeyDown, Commands: []string{"paste"}})
 		testbed.Must(b.t, err)
 		b.until(`document.activeElement.value === document.querySelector(".remedy code").textContent`)
-		b.until(`document.activeElement.value.endsWith("lanes-edit.sh release 'o/r#1' 'kept by a'")`)
+		b.until(`document.activeElement.value.endsWith("lanes-edit.sh release 'o/r#1' 'kept by a (remedy)'")`)
 		b.until(says("It comments on o/r#1 on GitHub."))
 	})
 }
