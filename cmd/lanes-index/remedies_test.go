@@ -78,6 +78,10 @@ func TestAGuardKnowsARegisterByAnyOfItsURLs(t *testing.T) {
 		e.Git("remote", "set-url", "origin", url)
 		same(t, url, exit, paste(e, guard).Exit)
 	}
+	// Anybody's checkout may have this one.
+	e.Git("remote", "set-url", "origin", "../origin.git")
+	e.Expect(0, "", "reconcile")
+	same(t, "by a relative path", 1, paste(e, firstRemedy(t, e, "--index", "--source", "all")).Exit)
 }
 
 func TestAMirrorGetsAdviceForARemedy(t *testing.T) {

@@ -132,6 +132,14 @@ func TestRemediesOfHolds(t *testing.T) {
 			! The toolkit refuses "#41" as an object: by hand, append a RELEASED line on exactly that text to the log of a, and push it.
 			stale-claim
 			! The toolkit refuses "unknown#1" as an object: by hand, append a RELEASED line on exactly that text to the log of b, and push it.`},
+		{"a change under an alias, and a lane's name that starts with a dot", `
+			repos.tsv: short\to/r
+			06:00 a CLAIMED short:openspec/changes/x
+			06:10 .b CLAIMED o/r#1`, `
+			stale-claim
+			! The toolkit refuses "short:openspec/changes/x" as an object: by hand, append a RELEASED line on exactly that text to the log of a, and push it.
+			stale-claim
+			! The toolkit refuses ".b" as a lane's name: append the line to its log by hand, and push it.`},
 		{"each of them, among a lane's other holds", `
 			11:00 a CLAIMED #41
 			11:00 a CLAIMED o/r#1
@@ -173,6 +181,26 @@ func TestRemediesOfLandingsAndFreezes(t *testing.T) {
 			stale-landing
 			if it merged: a log LANDED 'o/r#7' '→' 'recorded late'
 			if it did not: append-line "LANDING WITHDRAWN — lane a, PR #7 into o/r main"` + stillListed},
+		{"nor renews one that was taken over", `
+			09:00 a OPENED o/r#7
+			10:00 a [LANDING] PR #7 into o/r main
+			11:00 b TAKEOVER o/r#7
+			11:10 b RELEASED o/r#7`, `
+			stale-landing
+			if it merged: a log LANDED 'o/r#7' '→' 'recorded late'
+			if it did not: append-line "LANDING WITHDRAWN — lane a, PR #7 into o/r main"` + stillListed + `
+			leftover
+			to tidy up: a release 'o/r#7' 'taken over by b'
+			+ It comments on o/r#7 on GitHub.`},
+		{"a LANDED that would miss another landing of that number is not written", `
+			aliases.tsv: old\ta
+			10:00 a OPENED o/r#7
+			10:00 old [LANDING] PR #7 into o/r main
+			11:55 old [LANDING] PR #7 into o/s main`, `
+			stale-landing
+			if it merged: append-line "LANDED — lane old, PR #7 into o/r main → recorded late" && a release 'o/r#7' 'it merged'
+			+ It comments on o/r#7 on GitHub.
+			if it did not: append-line "LANDING WITHDRAWN — lane old, PR #7 into o/r main" && a log WITHDRAWN 'o/r#7' 'the landing is withdrawn'` + stillListed},
 		{"log cannot close a LANDING under an old name", `
 			aliases.tsv: old\ta
 			10:00 a OPENED o/r#7

@@ -127,7 +127,7 @@ func TestBriefLooksBackPastAForcedPause(t *testing.T) {
 	const forced = "07:10|{09:10 " + story.Requester + "@heron/none no answer}\n08:00"
 	story.Run(t, sinceAndWhy, []story.Case{
 		{"to its own last line", dead, forced},
-		{"also once it has resumed", dead + "\n11:59 a RESUMED", forced},
+		{"also once it has resumed", dead + "\n11:58 a RESUMED\n11:59 a [HOLD] o/s main", forced},
 		{"until it pauses itself", dead + "\n10:00 a RESUMED\n11:00 a PAUSED", "11:00|-"},
 	})
 }
