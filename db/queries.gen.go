@@ -52,7 +52,6 @@ type Queries interface {
 	DeleteRegisterNotes(ctx context.Context, source string, idsJSON string) error
 	DeleteRegisterProblems(ctx context.Context, source string, idsJSON string) error
 	DeleteRepoAliases(ctx context.Context, source string, idsJSON string) error
-	DeleteSchemaVersion(ctx context.Context) error
 	DeleteSourceFiles(ctx context.Context, source string, idsJSON string) error
 	DeleteStrayLandings(ctx context.Context, source string, idsJSON string) error
 	DeleteTranscriptPointers(ctx context.Context, source string, idsJSON string) error
@@ -78,8 +77,6 @@ type Queries interface {
 	HandoffRequests(ctx context.Context, source string) ([]record.LogLine, error)
 	HoldSpansOfFiles(ctx context.Context, filesJSON string, source string) ([]record.HoldSpan, error)
 	InsertProvenance(ctx context.Context, source string, commitSHA *string, generation *int64, indexedUTC string, schemaVersion int64) (int64, error)
-	InsertSchemaVersion(ctx context.Context, version int64, appliedUTC string) error
-	InvalidateDerivation(ctx context.Context, source string, rowsLost int64) error
 	JoiningLinks(ctx context.Context, source string, keysJSON string) ([]record.Link, error)
 	LandedBetween(ctx context.Context, source string, since int64, until int64) ([]record.Landing, error)
 	LandingsNumbered(ctx context.Context, source string, numbersJSON string) ([]record.Landing, error)
@@ -127,7 +124,7 @@ type Queries interface {
 	PageTranscriptPointers(ctx context.Context, source string, fromID string, pageSize int64) ([]record.TranscriptPointer, error)
 	PageWorktrees(ctx context.Context, source string, fromID string, pageSize int64) ([]record.Worktree, error)
 	PointersOfLanes(ctx context.Context, source string, lanesJSON string) ([]record.TranscriptPointer, error)
-	PutDerivation(ctx context.Context, source string, commitSHA string, version int64, memo string, mirror int64, origin *string) error
+	PutDerivation(ctx context.Context, source string, commitSHA string, version int64, memo string, mirror int64, origin *string, workstation *string, programVersion *string, register *string) error
 	QueuedFreezesOfFiles(ctx context.Context, filesJSON string, source string) ([]record.QueuedFreeze, error)
 	RecordIDs(ctx context.Context, source string) ([]RecordIDsRow, error)
 	RegisterProblemsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.RegisterProblem, error)
@@ -140,7 +137,7 @@ type Queries interface {
 	StateOfLane(ctx context.Context, source string, recordID string) ([]record.LaneState, error)
 	StrayLandingsBetween(ctx context.Context, source string, since int64, until int64) ([]record.StrayLanding, error)
 	StrayLandingsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.StrayLanding, error)
-	SwapProvenance(ctx context.Context, commitSHA *string, generation *int64, indexedUTC string, schemaVersion int64, source string, oldSHA string, oldGeneration int64, oldRevision int64) (int64, error)
+	SwapProvenance(ctx context.Context, commitSHA *string, generation *int64, indexedUTC string, writtenSchema int64, source string, oldSHA string, oldGeneration int64, oldRevision int64, schemaVersion int64) (int64, error)
 	TakeoversOfObjects(ctx context.Context, source string, objectsJSON string) ([]record.LogLine, error)
 	TextLines(ctx context.Context, source string, firstPattern string, secondPattern string, thirdPattern string) ([]TextLinesRow, error)
 	TextLinesBetween(ctx context.Context, source string, lane string, firstLine int64, lastLine int64) ([]TextLinesBetweenRow, error)
@@ -205,24 +202,30 @@ type ExportRegisterLinesRow struct {
 type GetCheckpointRow struct {
 	CommitSHA     *string
 	Generation    *int64
+	IndexedUTC    string
+	SchemaVersion int64
 	DerivedSHA    *string
 	Derivation    *int64
 	Revision      *int64
 	Memo          *string
 	Origin        *string
+	Register      *string
 	UnknownOwners int64
 }
 
 // Derivation is a row of a query's result.
 type Derivation struct {
-	Source    string
-	CommitSHA string
-	Version   int64
-	Revision  int64
-	RowsLost  int64
-	Memo      string
-	Mirror    int64
-	Origin    *string
+	Source         string
+	CommitSHA      string
+	Version        int64
+	Revision       int64
+	RowsLost       int64
+	Memo           string
+	Mirror         int64
+	Origin         *string
+	Workstation    *string
+	ProgramVersion *string
+	Register       *string
 }
 
 // LaneNamesRow is a row of a query's result.
@@ -249,17 +252,20 @@ type Provenance struct {
 
 // ListSourcesRow is a row of a query's result.
 type ListSourcesRow struct {
-	Source        string
-	CommitSHA     *string
-	Generation    *int64
-	IndexedUTC    string
-	SchemaVersion int64
-	DerivedSHA    *string
-	Derivation    *int64
-	RowsLost      *int64
-	Revision      *int64
-	Mirror        *int64
-	Origin        *string
+	Source         string
+	CommitSHA      *string
+	Generation     *int64
+	IndexedUTC     string
+	SchemaVersion  int64
+	DerivedSHA     *string
+	Derivation     *int64
+	RowsLost       *int64
+	Revision       *int64
+	Mirror         *int64
+	Origin         *string
+	Workstation    *string
+	ProgramVersion *string
+	Register       *string
 }
 
 // RecordIDsRow is a row of a query's result.

@@ -64,7 +64,7 @@ func (f fakePostgres) answer(wire *pgproto3.Backend, statement string) (ok bool)
 	wire.Send(&pgproto3.BindComplete{})
 	if strings.HasPrefix(statement, "-- name: Catalog ") {
 		var columns pgproto3.RowDescription
-		for _, kind := range "ttbbbbtbbtb" {
+		for _, kind := range "ttbbbbtbbttb" {
 			oid := uint32(pgtype.TextOID)
 			if kind == 'b' {
 				oid = pgtype.BoolOID
@@ -85,10 +85,10 @@ func (f fakePostgres) answer(wire *pgproto3.Backend, statement string) (ok bool)
 func TestFailuresAreNamedWithoutAServer(t *testing.T) {
 	t.Parallel()
 	const (
-		noSchema = "role,qa,f,f,f,f,,t,f,table,f"
-		noUsage  = "role,qa,f,t,f,f,,t,f,table,f"
-		noCreate = "role,qa,f,t,t,f,,t,f,table,f"
-		hasTable = "role,qa,f,t,t,t,schema_version,t,t,table,f"
+		noSchema = "role,qa,f,f,f,f,,t,f,role,table,f"
+		noUsage  = "role,qa,f,t,f,f,,t,f,role,table,f"
+		noCreate = "role,qa,f,t,t,f,,t,f,role,table,f"
+		hasTable = "role,qa,f,t,t,t,schema_version,t,t,role,table,f"
 	)
 	// The messages are German, because only the code may decide.
 	dropped := &pgproto3.ErrorResponse{

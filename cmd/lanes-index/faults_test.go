@@ -308,15 +308,16 @@ func TestStoreDeletedUnderASync(t *testing.T) {
 		gate := newGate(t, e)
 		running := e.Start("lanes-index", "sync")
 		gate.reached()
-		cause := "does not exist"
 		if e.Store.Kind == config.SQLite {
-			cause = "was deleted"
 			testbed.Must(t, os.Remove(e.Store.Path))
-		} else {
-			e.Store.Wipe()
+			gate.open()
+			failsAndHeals(t, e, e.Wait(running), "was deleted", func() {})
+			return
 		}
+		e.Store.Wipe()
 		gate.open()
-		failsAndHeals(t, e, e.Wait(running), cause, func() {})
+		same(t, "the exit code of the sync, which starts again", 0, e.Wait(running).Exit)
+		e.Expect(0, "nothing differs", "reconcile")
 	})
 }
 

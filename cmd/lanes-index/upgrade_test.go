@@ -2,7 +2,9 @@ package main
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +14,7 @@ import (
 	"lanes-index/internal/config"
 	"lanes-index/internal/record"
 	"lanes-index/internal/testbed"
+	"lanes-index/internal/testbed/story"
 )
 
 // loadReleasedStore fills the store as the released binary did, at this checkout's commit.
@@ -20,6 +23,9 @@ func loadReleasedStore(t *testing.T, e *testbed.Estate, schema int) {
 	const dumpedCommit = "e41974768622352bbf2937b1db870d31ca25393b"
 	dump := readFile(t, testbed.Project(fmt.Sprintf("testdata/released/%s-%d.sql", e.Store.Kind, schema)))
 	testbed.Must(t, e.Store.ExecAs(e.Store.Writer, strings.ReplaceAll(dump, dumpedCommit, e.Git("rev-parse", "HEAD"))))
+	if e.Store.Kind == config.Postgres { // the dumps have no grants
+		e.Store.Exec("GRANT SELECT ON ALL TABLES IN SCHEMA lanes_index TO " + e.Store.Reader)
+	}
 }
 
 func rowsOfOtherWriters(e *testbed.Estate) []string {
@@ -41,17 +47,34 @@ func TestReleasedStoresUpgradeWhole(t *testing.T) {
 func upgradeAndHandBack(t *testing.T, e *testbed.Estate, schema int) {
 	t.Helper()
 	loadReleasedStore(t, e, schema)
-	rows := func() []string { return e.Store.Dump("applied_utc", "version", "commit_sha", "revision", "memo") }
-	released, others := rows(), rowsOfOtherWriters(e)
+	// A line's row is written again, so what records its writing may be another.
+	rows := func() []string {
+		return e.Store.Dump("applied_utc", "version", "commit_sha", "revision", "memo", "indexed_utc", "schema_version", "digest", "problem")
+	}
+	released, others, provenance := rows(), rowsOfOtherWriters(e), e.Store.Text("SELECT * FROM provenance ORDER BY source")
 	same(t, "rows that cannot be derived here", 14, len(others))
 
-	e.Expect(0, fmt.Sprint("schema ", record.Schema), "migrate")
+	if e.Store.Kind == config.Postgres {
+		e.Expect(2, "only `lanes-index migrate` upgrades it", "sync")
+		e.Expect(2, "other workstations then need this version", "reconcile")
+		e.Expect(2, "lanes-index migrate", "sync", "--source", "inventory")
+		same(t, "rows after the refusals", released, rows())
+	}
+	e.Expect(1, "the migration is pending", "migrate", "--check")
+	e.Expect(0, fmt.Sprint("now at schema ", record.Schema), "migrate")
+	e.Expect(0, "as the migrations build it", "migrate", "--check")
+	same(t, "the provenance", provenance, e.Store.Text("SELECT * FROM provenance ORDER BY source"))
 	upgraded := rows()
-	same(t, "rows after the upgrade", len(released), len(upgraded))
-	for i, row := range released {
-		if !strings.HasPrefix(upgraded[i], row) { // it may have gained columns
-			t.Errorf("%s\nbecame %s", row, upgraded[i])
+	for _, row := range released {
+		isAnswer := strings.HasPrefix(row, "lane_states: ") // which later rules word otherwise
+		// A row may have gained columns.
+		if !isAnswer && !slices.ContainsFunc(upgraded, func(now string) bool { return strings.HasPrefix(now, row) }) {
+			t.Errorf("lost: %s", row)
 		}
+	}
+	if schema >= 3 {
+		e.Expect(0, "read: index", "incidents", "--index")
+		e.Expect(0, "- 0 upserted, 0 removed", "sync")
 	}
 	e.Expect(0, "", "sync")
 	same(t, "other writers' rows after a sync", others, rowsOfOtherWriters(e))
@@ -62,6 +85,79 @@ func upgradeAndHandBack(t *testing.T, e *testbed.Estate, schema int) {
 	e.Expect(0, fmt.Sprint("now at schema ", schema), "migrate", "--to", fmt.Sprint(schema))
 	same(t, "rows handed back", len(released), len(e.Store.Dump()))
 	same(t, "their schema", fmt.Sprint(schema), e.Store.Text("SELECT DISTINCT schema_version FROM log_lines"))
+}
+
+// awkwardFiles has what the store does not keep, or keeps only in part.
+const awkwardFiles = "log/crlf.md: # a comment\r\nlog/crlf.md: CLAIMED — lane crlf, session s@w, 2026-10-05T08:00Z, o/r#9\r\n" +
+	"log/latin.md: \xe9\nlog/A.md: NOTED — lane A, session s@w, 2026-10-05T08:00Z, lane:A\nrepos.tsv: broken line\n" +
+	"log/a.md: # ends in NOTED — lane a, session s@w, 2026-10-05T08:00Z, lane:a\nLANES.md: <<<<<<< HEAD\narchive/LANES-retired.md: prose\n"
+
+type migrateReport struct {
+	From, To                  int
+	Applied, Pending, Derived []string
+	Differences               []struct{ Object, Problem, Fix string }
+}
+
+func TestMigrateLeavesEveryRegisterAnswering(t *testing.T) {
+	t.Parallel()
+	for _, store := range []string{config.SQLite, config.Postgres} {
+		t.Run(store, func(t *testing.T) {
+			t.Parallel()
+			random := rand.New(rand.NewPCG(30, 30))
+			people := newTeam(t, store, "acme/dana", story.Random(random, 60)+awkwardFiles, "acme/eli", story.Random(random, 60),
+				"acme/fay", "STORE: moved\n-9h a [LANDING] PR #1 into o/r main\n-8h a [LANDING EXPIRED] PR #1")
+			operator := people[0].Colleague()
+			testbed.Must(t, os.RemoveAll(filepath.Join(operator.Home, ".agents")))
+			content := func() []string {
+				return operator.Store.Dump("indexed_utc", "applied_utc", "schema_version", "revision", "memo", "origin", "workstation", "program_version")
+			}
+			rebuilt := content()
+			for _, schema := range []string{"4", "3"} {
+				operator.Expect(0, "rolled back", "migrate", "--to", schema)
+				provenance := operator.Store.Text("SELECT * FROM provenance ORDER BY source")
+				r := operator.Expect(0, "deriving register:acme/eli again (2 of 3)", "migrate", "--json")
+				same(t, "derived", []string{"register:acme/dana", "register:acme/eli", "register:acme/fay"}, decode[migrateReport](t, r.Stdout).Derived)
+				same(t, "the provenance", provenance, operator.Store.Text("SELECT * FROM provenance ORDER BY source"))
+				same(t, "registers that answer", 3, strings.Count(operator.Expect(0, "", all("incidents")...).Stderr, "read: index"))
+				if schema == "3" { // which cannot know of the mirror
+					people[2].Expect(0, " 1 upserted", "sync")
+				}
+				same(t, "the store, from schema "+schema, rebuilt, content())
+			}
+			// The next sync reads everything, and so finds what was changed in the store meanwhile.
+			operator.Store.Exec("UPDATE log_lines SET raw = 'edited' WHERE source = 'register:acme/eli' AND record_id = 'a:1'")
+			people[1].Expect(0, " 1 upserted", "sync")
+			people[1].Expect(0, "at the tip", "sync")
+		})
+	}
+}
+
+func TestMigrateThatIsCutShortIsCompletedByTheNext(t *testing.T) {
+	t.Parallel()
+	t.Run(config.Postgres, func(t *testing.T) {
+		t.Parallel()
+		e := newTeam(t, config.Postgres, "acme/dana", danasStory, "acme/eli", elisStory)[0]
+		content := func() []string {
+			return e.Store.Dump("indexed_utc", "applied_utc", "schema_version", "revision", "memo", "origin", "workstation", "program_version")
+		}
+		whole, proxy, partly := content(), throughProxy(t, e), 0
+		for cutAt := 1; ; cutAt += 1 + 6*int(record.Flag(!*long)) {
+			e.Expect(0, "rolled back", "migrate", "--to", "4")
+			proxy.Reset(func(trip int) bool { return trip == cutAt })
+			exit := e.Run("migrate").Exit
+			proxy.Reset(nil)
+			if second := e.Expect(0, "", "migrate").Stdout; strings.Contains(second, "derived") && !strings.Contains(second, "applied") {
+				partly++
+			}
+			same(t, fmt.Sprint("the store after a cut at ", cutAt), whole, content())
+			if exit == 0 {
+				break
+			}
+		}
+		if partly < 2 {
+			t.Errorf("only %d cuts fell between the schema and the last register", partly)
+		}
+	})
 }
 
 func TestStockGooseBuildsWhatWeWould(t *testing.T) {

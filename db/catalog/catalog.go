@@ -2,6 +2,13 @@
 // them on each engine, so no list of tables, indexes or views is kept by hand.
 package catalog
 
+import (
+	"slices"
+	"strings"
+
+	"lanes-index/internal/lists"
+)
+
 // Kind is a kind of relation.
 type Kind string
 
@@ -17,10 +24,60 @@ type Object struct {
 	Name    string
 	Kind    Kind
 	Table   string   // indexes only
-	Columns []string // tables and views
-	Create  []string // the statements that build it
+	Columns []Column // SQLite lists none for a view
+	Key     []string // the columns of a table's primary key
+	Comment string   // Postgres only, as is that of a column
+	Create  []string // the statements that build it, of which the first is its definition
 	// The definition holds from goose version Since, until before version Until. An Until of 0 is never.
 	Since, Until int64
+}
+
+// Column is one of a table or a view.
+type Column struct {
+	// Type has any collation too.
+	Name, Type, Default, Comment string
+	NotNull                      bool
+}
+
+// Definition is the column as CREATE TABLE takes it.
+func (c Column) Definition() string {
+	text := c.Name + " " + c.Type
+	if c.Default != "" {
+		text += " DEFAULT " + c.Default
+	}
+	if c.NotNull {
+		text += " NOT NULL"
+	}
+	return text
+}
+
+// Names lists those of the columns.
+func (o Object) Names() []string {
+	return lists.Map(o.Columns, func(c Column) string { return c.Name })
+}
+
+// Column finds one by its name.
+func (o Object) Column(name string) (Column, bool) {
+	at := slices.IndexFunc(o.Columns, func(c Column) bool { return strings.EqualFold(c.Name, name) })
+	if at < 0 {
+		return Column{}, false
+	}
+	return o.Columns[at], true
+}
+
+// Has reports whether it has a column.
+func (o Object) Has(column string) bool {
+	_, found := o.Column(column)
+	return found
+}
+
+// Find returns the object that has a name.
+func Find(objects []Object, name string) (Object, bool) {
+	at := slices.IndexFunc(objects, func(o Object) bool { return o.Name == name })
+	if at < 0 {
+		return Object{}, false
+	}
+	return objects[at], true
 }
 
 // Migration is a goose version, and the schema that a store has once it is applied.
@@ -33,7 +90,7 @@ type Dialect struct {
 	Objects    []Object
 }
 
-// At lists the objects of a store at a goose version: tables, then indexes, then views.
+// At lists the objects of a store at a goose version: tables, then indexes, then views, each after those that it reads.
 func (d Dialect) At(version int64) []Object {
 	var objects []Object
 	for _, object := range d.Objects {

@@ -9,6 +9,59 @@ import (
 	"context"
 )
 
+const blockers = `-- name: Blockers :many
+SELECT coalesce(l.pid, 0)::bigint AS pid, l.virtualtransaction::text AS transaction_id, coalesce(c.relname, '')::text AS relation,
+    coalesce(a.usename, '')::text AS role_name, coalesce(a.application_name, '')::text AS application,
+    coalesce(extract(epoch FROM now() - a.xact_start), -1)::bigint AS seconds
+FROM pg_catalog.pg_locks AS l
+LEFT JOIN pg_catalog.pg_class AS c ON c.oid = l.relation
+LEFT JOIN pg_catalog.pg_namespace AS n ON n.oid = c.relnamespace
+LEFT JOIN pg_catalog.pg_stat_activity AS a ON a.pid = l.pid
+WHERE l.granted AND l.pid IS DISTINCT FROM pg_backend_pid()
+    AND l.database = (SELECT d.oid FROM pg_catalog.pg_database AS d WHERE d.datname = current_database())
+    AND (n.nspname = $1::text
+        OR l.locktype = 'advisory' AND l.classid = hashtext('lanes-index')::oid AND l.objid = hashtext($1::text)::oid)
+ORDER BY 1
+`
+
+type BlockersRow struct {
+	Pid           int64
+	TransactionID string
+	Relation      string
+	RoleName      string
+	Application   string
+	Seconds       int64
+}
+
+// The other sessions that hold a lock on one of the schema's relations, or the lock that each write takes on the schema.
+// The server tells how long only to a role that may see that session.
+func (q *Queries) Blockers(ctx context.Context, schemaName string) ([]BlockersRow, error) {
+	rows, err := q.db.Query(ctx, blockers, schemaName)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []BlockersRow
+	for rows.Next() {
+		var i BlockersRow
+		if err := rows.Scan(
+			&i.Pid,
+			&i.TransactionID,
+			&i.Relation,
+			&i.RoleName,
+			&i.Application,
+			&i.Seconds,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const catalog = `-- name: Catalog :many
 SELECT current_user::text AS role_name,
     current_database()::text AS database_name,
@@ -19,6 +72,7 @@ SELECT current_user::text AS role_name,
     coalesce(c.relname, '')::text AS relation,
     (c.relkind = 'i' OR has_table_privilege(c.oid, 'SELECT') IS NOT false)::bool AS may_select,
     coalesce(pg_has_role(c.relowner, 'USAGE'), false)::bool AS owns,
+    coalesce(pg_get_userbyid(c.relowner), '')::text AS owner,
     (CASE c.relkind WHEN 'i' THEN 'index' WHEN 'v' THEN 'view' ELSE 'table' END)::text AS kind,
     coalesce(c.relrowsecurity AND row_security_active(c.oid), false)::bool AS hides_rows
 FROM (SELECT 1) AS always
@@ -36,6 +90,7 @@ type CatalogRow struct {
 	Relation        string
 	MaySelect       bool
 	Owns            bool
+	Owner           string
 	Kind            string
 	HidesRows       bool
 }
@@ -62,43 +117,10 @@ func (q *Queries) Catalog(ctx context.Context, schemaName string) ([]CatalogRow,
 			&i.Relation,
 			&i.MaySelect,
 			&i.Owns,
+			&i.Owner,
 			&i.Kind,
 			&i.HidesRows,
 		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const columns = `-- name: Columns :many
-SELECT c.relname::text AS relation, a.attname::text AS column_name
-FROM pg_catalog.pg_namespace AS n
-JOIN pg_catalog.pg_class AS c ON c.relnamespace = n.oid AND c.relkind IN ('r', 'p', 'v')
-JOIN pg_catalog.pg_attribute AS a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
-WHERE n.nspname = $1::text
-ORDER BY a.attnum
-`
-
-type ColumnsRow struct {
-	Relation   string
-	ColumnName string
-}
-
-func (q *Queries) Columns(ctx context.Context, schemaName string) ([]ColumnsRow, error) {
-	rows, err := q.db.Query(ctx, columns, schemaName)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []ColumnsRow
-	for rows.Next() {
-		var i ColumnsRow
-		if err := rows.Scan(&i.Relation, &i.ColumnName); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -140,16 +162,6 @@ func (q *Queries) LargestObject(ctx context.Context) (LargestObjectRow, error) {
 	var i LargestObjectRow
 	err := row.Scan(&i.File, &i.Ordinal)
 	return i, err
-}
-
-const lockSchema = `-- name: LockSchema :exec
-SELECT pg_advisory_xact_lock(hashtext('lanes-index'), hashtext($1::text))
-`
-
-// A migration has the schema to itself, until the transaction ends.
-func (q *Queries) LockSchema(ctx context.Context, schemaName string) error {
-	_, err := q.db.Exec(ctx, lockSchema, schemaName)
-	return err
 }
 
 const lockSource = `-- name: LockSource :exec
@@ -223,10 +235,74 @@ func (q *Queries) ReaderAccess(ctx context.Context, roleName string, schemaName 
 	return items, nil
 }
 
+const readerRights = `-- name: ReaderRights :many
+SELECT r.rolsuper::bool AS is_superuser, has_schema_privilege(r.oid, n.oid, 'USAGE')::bool AS has_usage,
+    coalesce(c.relname, '')::text AS relation, coalesce(has_table_privilege(r.oid, c.oid, 'SELECT'), true)::bool AS may_select,
+    coalesce(c.relrowsecurity AND NOT r.rolbypassrls, false)::bool AS hides_rows,
+    ARRAY(
+        SELECT DISTINCT CASE WHEN granted.grantee = 0 THEN 'PUBLIC' ELSE quote_ident(r.rolname) END
+        FROM (
+            SELECT coalesce(c.relacl, acldefault('r', c.relowner)) AS acl
+            UNION ALL SELECT a.attacl FROM pg_catalog.pg_attribute AS a WHERE a.attrelid = c.oid
+        ) AS lists, aclexplode(lists.acl) AS granted
+        WHERE granted.grantee IN (0, r.oid) AND granted.privilege_type IN ('INSERT', 'UPDATE', 'DELETE', 'TRUNCATE')
+    )::text[] AS writing_grantees,
+    ARRAY(
+        SELECT quote_ident(pg_get_userbyid(m.roleid)) FROM pg_catalog.pg_auth_members AS m
+        WHERE m.member = r.oid AND NOT has_table_privilege('public', c.oid, 'INSERT, UPDATE, DELETE, TRUNCATE')
+            AND (has_table_privilege(m.roleid, c.oid, 'DELETE, TRUNCATE') OR has_any_column_privilege(m.roleid, c.oid, 'INSERT, UPDATE'))
+    )::text[] AS writing_roles
+FROM pg_catalog.pg_roles AS r
+JOIN pg_catalog.pg_namespace AS n ON n.nspname = $1::text
+LEFT JOIN pg_catalog.pg_class AS c ON c.relnamespace = n.oid AND c.relkind IN ('r', 'p', 'v')
+WHERE r.rolname = $2::text
+ORDER BY c.relname
+`
+
+type ReaderRightsRow struct {
+	IsSuperuser     bool
+	HasUsage        bool
+	Relation        string
+	MaySelect       bool
+	HidesRows       bool
+	WritingGrantees []string
+	WritingRoles    []string
+}
+
+// One row for each table and view of the schema, or a single nameless one. No row: the role does not exist.
+func (q *Queries) ReaderRights(ctx context.Context, schemaName string, roleName string) ([]ReaderRightsRow, error) {
+	rows, err := q.db.Query(ctx, readerRights, schemaName, roleName)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ReaderRightsRow
+	for rows.Next() {
+		var i ReaderRightsRow
+		if err := rows.Scan(
+			&i.IsSuperuser,
+			&i.HasUsage,
+			&i.Relation,
+			&i.MaySelect,
+			&i.HidesRows,
+			&i.WritingGrantees,
+			&i.WritingRoles,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const shareSchema = `-- name: ShareSchema :exec
 SELECT pg_advisory_xact_lock_shared(hashtext('lanes-index'), hashtext($1::text))
 `
 
+// A migration takes this lock exclusively.
 func (q *Queries) ShareSchema(ctx context.Context, schemaName string) error {
 	_, err := q.db.Exec(ctx, shareSchema, schemaName)
 	return err

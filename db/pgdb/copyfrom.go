@@ -180,6 +180,7 @@ func (r iteratorForPutHoldSpans) Values() ([]interface{}, error) {
 		r.rows[0].LastLineID,
 		r.rows[0].HasOpened,
 		r.rows[0].Mentioned,
+		r.rows[0].LastEpoch,
 	}, nil
 }
 
@@ -188,7 +189,7 @@ func (r iteratorForPutHoldSpans) Err() error {
 }
 
 func (q *Queries) PutHoldSpans(ctx context.Context, arg []PutHoldSpansParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"hold_spans"}, []string{"source", "record_id", "lane", "object", "repo", "first_verb", "last_verb", "opened_utc", "closed_utc", "opened_epoch", "closed_epoch", "closed", "object_key", "last_file", "last_ordinal", "last_line_id", "has_opened", "mentioned"}, &iteratorForPutHoldSpans{rows: arg})
+	return q.db.CopyFrom(ctx, []string{"hold_spans"}, []string{"source", "record_id", "lane", "object", "repo", "first_verb", "last_verb", "opened_utc", "closed_utc", "opened_epoch", "closed_epoch", "closed", "object_key", "last_file", "last_ordinal", "last_line_id", "has_opened", "mentioned", "last_epoch"}, &iteratorForPutHoldSpans{rows: arg})
 }
 
 // iteratorForPutLandings implements pgx.CopyFromSource.
@@ -232,6 +233,7 @@ func (r iteratorForPutLandings) Values() ([]interface{}, error) {
 		r.rows[0].Withdrawn,
 		r.rows[0].Reason,
 		r.rows[0].RecordedLate,
+		r.rows[0].ObjectKey,
 	}, nil
 }
 
@@ -240,7 +242,7 @@ func (r iteratorForPutLandings) Err() error {
 }
 
 func (q *Queries) PutLandings(ctx context.Context, arg []PutLandingsParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"landings"}, []string{"source", "record_id", "lane", "repo", "pr", "state", "attempts", "tip", "opened_utc", "closed_utc", "opened_epoch", "closed_epoch", "written_lane", "repo_spelling", "attempt_utc", "ordinal", "note", "timed_epoch", "withdrawn", "reason", "recorded_late"}, &iteratorForPutLandings{rows: arg})
+	return q.db.CopyFrom(ctx, []string{"landings"}, []string{"source", "record_id", "lane", "repo", "pr", "state", "attempts", "tip", "opened_utc", "closed_utc", "opened_epoch", "closed_epoch", "written_lane", "repo_spelling", "attempt_utc", "ordinal", "note", "timed_epoch", "withdrawn", "reason", "recorded_late", "object_key"}, &iteratorForPutLandings{rows: arg})
 }
 
 // iteratorForPutLaneAliases implements pgx.CopyFromSource.

@@ -209,7 +209,7 @@ func (q *Queries) JoiningLinks(ctx context.Context, source string, keysJSON stri
 }
 
 const landingsNumbered = `-- name: LandingsNumbered :many
-SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason, recorded_late FROM landings
+SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason, recorded_late, object_key FROM landings
 WHERE source = $1 AND ltrim(pr, '0') = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
 `
 
@@ -244,6 +244,7 @@ func (q *Queries) LandingsNumbered(ctx context.Context, source string, numbersJS
 			&i.Withdrawn,
 			&i.Reason,
 			&i.RecordedLate,
+			&i.ObjectKey,
 		); err != nil {
 			return nil, err
 		}
@@ -434,10 +435,10 @@ func (q *Queries) OpenObjectsInRepos(ctx context.Context, source string, reposJS
 }
 
 const openSpansOnObjects = `-- name: OpenSpansOnObjects :many
-SELECT a.source, a.record_id, a.lane, a.object, a.repo, a.first_verb, a.last_verb, a.opened_utc, a.closed_utc, a.opened_epoch, a.closed_epoch, a.closed, a.object_key, a.last_file, a.last_ordinal, a.last_line_id, a.has_opened, a.mentioned FROM hold_spans AS a
+SELECT a.source, a.record_id, a.lane, a.object, a.repo, a.first_verb, a.last_verb, a.opened_utc, a.closed_utc, a.opened_epoch, a.closed_epoch, a.closed, a.object_key, a.last_file, a.last_ordinal, a.last_line_id, a.has_opened, a.mentioned, a.last_epoch FROM hold_spans AS a
 WHERE a.source = (SELECT CAST($1 AS text)) AND a.object_key = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json)))) AND a.closed = 0
 UNION ALL
-SELECT b.source, b.record_id, b.lane, b.object, b.repo, b.first_verb, b.last_verb, b.opened_utc, b.closed_utc, b.opened_epoch, b.closed_epoch, b.closed, b.object_key, b.last_file, b.last_ordinal, b.last_line_id, b.has_opened, b.mentioned FROM hold_spans AS b
+SELECT b.source, b.record_id, b.lane, b.object, b.repo, b.first_verb, b.last_verb, b.opened_utc, b.closed_utc, b.opened_epoch, b.closed_epoch, b.closed, b.object_key, b.last_file, b.last_ordinal, b.last_line_id, b.has_opened, b.mentioned, b.last_epoch FROM hold_spans AS b
 WHERE b.source = (SELECT CAST($1 AS text)) AND b.object_key = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json)))) AND b.closed = 1 AND b.has_opened = 1
 `
 
@@ -470,6 +471,7 @@ func (q *Queries) OpenSpansOnObjects(ctx context.Context, source string, keysJSO
 			&i.LastLineID,
 			&i.HasOpened,
 			&i.Mentioned,
+			&i.LastEpoch,
 		); err != nil {
 			return nil, err
 		}

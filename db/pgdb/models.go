@@ -5,14 +5,17 @@
 package pgdb
 
 type Derivation struct {
-	Source    string
-	CommitSHA string
-	Version   int64
-	Revision  int64
-	RowsLost  int64
-	Memo      string
-	Mirror    int64
-	Origin    *string
+	Source         string
+	CommitSHA      string
+	Version        int64
+	Revision       int64
+	RowsLost       int64
+	Memo           string
+	Mirror         int64
+	Origin         *string
+	Workstation    *string
+	ProgramVersion *string
+	Register       *string
 }
 
 type Event struct {
@@ -82,6 +85,7 @@ type HoldSpan struct {
 	LastLineID  string
 	HasOpened   int64
 	Mentioned   int64
+	LastEpoch   *int64
 }
 
 type Landing struct {
@@ -106,6 +110,7 @@ type Landing struct {
 	Withdrawn    int64
 	Reason       *string
 	RecordedLate int64
+	ObjectKey    *string
 }
 
 type Lane struct {

@@ -550,7 +550,7 @@ func (q *Queries) FreezesOfFiles(ctx context.Context, filesJSON string, source s
 }
 
 const holdSpansOfFiles = `-- name: HoldSpansOfFiles :many
-SELECT t.source, t.record_id, t.lane, t.object, t.repo, t.first_verb, t.last_verb, t.opened_utc, t.closed_utc, t.opened_epoch, t.closed_epoch, t.closed, t.object_key, t.last_file, t.last_ordinal, t.last_line_id, t.has_opened, t.mentioned FROM json_array_elements_text(CAST(CAST($1 AS text) AS json)) AS f(value) CROSS JOIN hold_spans AS t
+SELECT t.source, t.record_id, t.lane, t.object, t.repo, t.first_verb, t.last_verb, t.opened_utc, t.closed_utc, t.opened_epoch, t.closed_epoch, t.closed, t.object_key, t.last_file, t.last_ordinal, t.last_line_id, t.has_opened, t.mentioned, t.last_epoch FROM json_array_elements_text(CAST(CAST($1 AS text) AS json)) AS f(value) CROSS JOIN hold_spans AS t
 WHERE t.source = $2 AND t.record_id > f.value || ':' AND t.record_id < f.value || ';'
 `
 
@@ -583,6 +583,7 @@ func (q *Queries) HoldSpansOfFiles(ctx context.Context, filesJSON string, source
 			&i.LastLineID,
 			&i.HasOpened,
 			&i.Mentioned,
+			&i.LastEpoch,
 		); err != nil {
 			return nil, err
 		}
@@ -595,7 +596,7 @@ func (q *Queries) HoldSpansOfFiles(ctx context.Context, filesJSON string, source
 }
 
 const landingsOfFiles = `-- name: LandingsOfFiles :many
-SELECT t.source, t.record_id, t.lane, t.repo, t.pr, t.state, t.attempts, t.tip, t.opened_utc, t.closed_utc, t.opened_epoch, t.closed_epoch, t.written_lane, t.repo_spelling, t.attempt_utc, t.ordinal, t.note, t.timed_epoch, t.withdrawn, t.reason, t.recorded_late FROM json_array_elements_text(CAST(CAST($1 AS text) AS json)) AS f(value) CROSS JOIN landings AS t
+SELECT t.source, t.record_id, t.lane, t.repo, t.pr, t.state, t.attempts, t.tip, t.opened_utc, t.closed_utc, t.opened_epoch, t.closed_epoch, t.written_lane, t.repo_spelling, t.attempt_utc, t.ordinal, t.note, t.timed_epoch, t.withdrawn, t.reason, t.recorded_late, t.object_key FROM json_array_elements_text(CAST(CAST($1 AS text) AS json)) AS f(value) CROSS JOIN landings AS t
 WHERE t.source = $2 AND t.record_id > f.value || ':' AND t.record_id < f.value || ';'
 `
 
@@ -631,6 +632,7 @@ func (q *Queries) LandingsOfFiles(ctx context.Context, filesJSON string, source 
 			&i.Withdrawn,
 			&i.Reason,
 			&i.RecordedLate,
+			&i.ObjectKey,
 		); err != nil {
 			return nil, err
 		}
@@ -870,7 +872,7 @@ func (q *Queries) PageFreezes(ctx context.Context, source string, fromID string,
 }
 
 const pageHoldSpans = `-- name: PageHoldSpans :many
-SELECT source, record_id, lane, object, repo, first_verb, last_verb, opened_utc, closed_utc, opened_epoch, closed_epoch, closed, object_key, last_file, last_ordinal, last_line_id, has_opened, mentioned FROM hold_spans
+SELECT source, record_id, lane, object, repo, first_verb, last_verb, opened_utc, closed_utc, opened_epoch, closed_epoch, closed, object_key, last_file, last_ordinal, last_line_id, has_opened, mentioned, last_epoch FROM hold_spans
 WHERE source = $1 AND record_id >= $2
 ORDER BY record_id LIMIT $3
 `
@@ -903,6 +905,7 @@ func (q *Queries) PageHoldSpans(ctx context.Context, source string, fromID strin
 			&i.LastLineID,
 			&i.HasOpened,
 			&i.Mentioned,
+			&i.LastEpoch,
 		); err != nil {
 			return nil, err
 		}
@@ -915,7 +918,7 @@ func (q *Queries) PageHoldSpans(ctx context.Context, source string, fromID strin
 }
 
 const pageLandings = `-- name: PageLandings :many
-SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason, recorded_late FROM landings
+SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason, recorded_late, object_key FROM landings
 WHERE source = $1 AND record_id >= $2
 ORDER BY record_id LIMIT $3
 `
@@ -951,6 +954,7 @@ func (q *Queries) PageLandings(ctx context.Context, source string, fromID string
 			&i.Withdrawn,
 			&i.Reason,
 			&i.RecordedLate,
+			&i.ObjectKey,
 		); err != nil {
 			return nil, err
 		}
@@ -1660,6 +1664,7 @@ type PutHoldSpansParams struct {
 	LastLineID  string
 	HasOpened   int64
 	Mentioned   int64
+	LastEpoch   *int64
 }
 
 type PutLandingsParams struct {
@@ -1684,6 +1689,7 @@ type PutLandingsParams struct {
 	Withdrawn    int64
 	Reason       *string
 	RecordedLate int64
+	ObjectKey    *string
 }
 
 type PutLaneAliasesParams struct {

@@ -431,13 +431,13 @@ func (a Adapter) Put(ctx context.Context, source string, rows *record.Set) error
 	}
 	for i := range rows.HoldSpans {
 		r := &rows.HoldSpans[i]
-		if err := a.PutHoldSpans(ctx, r.Source, r.RecordID, r.Lane, r.Object, r.Repo, r.FirstVerb, r.LastVerb, r.OpenedUTC, r.ClosedUTC, r.OpenedEpoch, r.ClosedEpoch, r.Closed, r.ObjectKey, r.LastFile, r.LastOrdinal, r.LastLineID, r.HasOpened, r.Mentioned); err != nil {
+		if err := a.PutHoldSpans(ctx, r.Source, r.RecordID, r.Lane, r.Object, r.Repo, r.FirstVerb, r.LastVerb, r.OpenedUTC, r.ClosedUTC, r.OpenedEpoch, r.ClosedEpoch, r.Closed, r.ObjectKey, r.LastFile, r.LastOrdinal, r.LastLineID, r.HasOpened, r.Mentioned, r.LastEpoch); err != nil {
 			return err
 		}
 	}
 	for i := range rows.Landings {
 		r := &rows.Landings[i]
-		if err := a.PutLandings(ctx, r.Source, r.RecordID, r.Lane, r.Repo, r.PR, r.State, r.Attempts, r.Tip, r.OpenedUTC, r.ClosedUTC, r.OpenedEpoch, r.ClosedEpoch, r.WrittenLane, r.RepoSpelling, r.AttemptUTC, r.Ordinal, r.Note, r.TimedEpoch, r.Withdrawn, r.Reason, r.RecordedLate); err != nil {
+		if err := a.PutLandings(ctx, r.Source, r.RecordID, r.Lane, r.Repo, r.PR, r.State, r.Attempts, r.Tip, r.OpenedUTC, r.ClosedUTC, r.OpenedEpoch, r.ClosedEpoch, r.WrittenLane, r.RepoSpelling, r.AttemptUTC, r.Ordinal, r.Note, r.TimedEpoch, r.Withdrawn, r.Reason, r.RecordedLate, r.ObjectKey); err != nil {
 			return err
 		}
 	}

@@ -168,11 +168,11 @@ func (q *Queries) FreezesSince(ctx context.Context, source string, since int64) 
 }
 
 const landedBetween = `-- name: LandedBetween :many
-SELECT a.source, a.record_id, a.lane, a.repo, a.pr, a.state, a.attempts, a.tip, a.opened_utc, a.closed_utc, a.opened_epoch, a.closed_epoch, a.written_lane, a.repo_spelling, a.attempt_utc, a.ordinal, a.note, a.timed_epoch, a.withdrawn, a.reason, a.recorded_late FROM landings AS a
+SELECT a.source, a.record_id, a.lane, a.repo, a.pr, a.state, a.attempts, a.tip, a.opened_utc, a.closed_utc, a.opened_epoch, a.closed_epoch, a.written_lane, a.repo_spelling, a.attempt_utc, a.ordinal, a.note, a.timed_epoch, a.withdrawn, a.reason, a.recorded_late, a.object_key FROM landings AS a
 WHERE a.source = ?1 AND a.state = 'landed'
     AND a.closed_epoch >= CAST(?2 AS bigint) AND a.closed_epoch < CAST(?3 AS bigint)
 UNION ALL
-SELECT b.source, b.record_id, b.lane, b.repo, b.pr, b.state, b.attempts, b.tip, b.opened_utc, b.closed_utc, b.opened_epoch, b.closed_epoch, b.written_lane, b.repo_spelling, b.attempt_utc, b.ordinal, b.note, b.timed_epoch, b.withdrawn, b.reason, b.recorded_late FROM landings AS b WHERE b.source = ?1 AND b.state = 'landed' AND b.closed_epoch IS NULL
+SELECT b.source, b.record_id, b.lane, b.repo, b.pr, b.state, b.attempts, b.tip, b.opened_utc, b.closed_utc, b.opened_epoch, b.closed_epoch, b.written_lane, b.repo_spelling, b.attempt_utc, b.ordinal, b.note, b.timed_epoch, b.withdrawn, b.reason, b.recorded_late, b.object_key FROM landings AS b WHERE b.source = ?1 AND b.state = 'landed' AND b.closed_epoch IS NULL
 `
 
 func (q *Queries) LandedBetween(ctx context.Context, source string, since int64, until int64) ([]Landing, error) {
@@ -206,6 +206,7 @@ func (q *Queries) LandedBetween(ctx context.Context, source string, since int64,
 			&i.Withdrawn,
 			&i.Reason,
 			&i.RecordedLate,
+			&i.ObjectKey,
 		); err != nil {
 			return nil, err
 		}
@@ -221,7 +222,7 @@ func (q *Queries) LandedBetween(ctx context.Context, source string, since int64,
 }
 
 const landingsOfLane = `-- name: LandingsOfLane :many
-SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason, recorded_late FROM landings
+SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason, recorded_late, object_key FROM landings
 WHERE source = ?1 AND lane = CAST(?2 AS text) AND substr(lane, 1, 200) = substr(CAST(?2 AS text), 1, 200)
 `
 
@@ -256,6 +257,7 @@ func (q *Queries) LandingsOfLane(ctx context.Context, source string, lane string
 			&i.Withdrawn,
 			&i.Reason,
 			&i.RecordedLate,
+			&i.ObjectKey,
 		); err != nil {
 			return nil, err
 		}
@@ -348,7 +350,7 @@ func (q *Queries) SessionsStartingWith(ctx context.Context, source string, prefi
 
 const spansOfHeldObjects = `-- name: SpansOfHeldObjects :many
 
-SELECT s.source, s.record_id, s.lane, s.object, s.repo, s.first_verb, s.last_verb, s.opened_utc, s.closed_utc, s.opened_epoch, s.closed_epoch, s.closed, s.object_key, s.last_file, s.last_ordinal, s.last_line_id, s.has_opened, s.mentioned FROM hold_spans AS s
+SELECT s.source, s.record_id, s.lane, s.object, s.repo, s.first_verb, s.last_verb, s.opened_utc, s.closed_utc, s.opened_epoch, s.closed_epoch, s.closed, s.object_key, s.last_file, s.last_ordinal, s.last_line_id, s.has_opened, s.mentioned, s.last_epoch FROM hold_spans AS s
 WHERE s.source = (SELECT CAST(?1 AS text)) AND (s.closed + 0 = 0 OR s.has_opened = 1) AND s.object_key IN (
     SELECT o.object_key FROM hold_spans AS o
     WHERE o.source = ?1 AND o.closed = 0
@@ -387,6 +389,7 @@ func (q *Queries) SpansOfHeldObjects(ctx context.Context, source string, lane st
 			&i.LastLineID,
 			&i.HasOpened,
 			&i.Mentioned,
+			&i.LastEpoch,
 		); err != nil {
 			return nil, err
 		}
@@ -438,7 +441,7 @@ func (q *Queries) StrayLandingsBetween(ctx context.Context, source string, since
 }
 
 const unsettledLandings = `-- name: UnsettledLandings :many
-SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason, recorded_late FROM landings WHERE source = ?1 AND state IN ('open', 'unpaired')
+SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason, recorded_late, object_key FROM landings WHERE source = ?1 AND state IN ('open', 'unpaired')
 `
 
 func (q *Queries) UnsettledLandings(ctx context.Context, source string) ([]Landing, error) {
@@ -472,6 +475,7 @@ func (q *Queries) UnsettledLandings(ctx context.Context, source string) ([]Landi
 			&i.Withdrawn,
 			&i.Reason,
 			&i.RecordedLate,
+			&i.ObjectKey,
 		); err != nil {
 			return nil, err
 		}

@@ -27,20 +27,9 @@ func (q *Queries) DeleteProvenance(ctx context.Context, source string) error {
 	return err
 }
 
-const deleteSchemaVersion = `-- name: DeleteSchemaVersion :exec
-
-DELETE FROM schema_version
-`
-
-// Keep query files ASCII: sqlc miscounts offsets in SQLite queries otherwise.
-func (q *Queries) DeleteSchemaVersion(ctx context.Context) error {
-	_, err := q.db.ExecContext(ctx, deleteSchemaVersion)
-	return err
-}
-
 const getCheckpoint = `-- name: GetCheckpoint :many
-SELECT p.commit_sha, p.generation,
-    d.commit_sha AS derived_sha, d.version AS derivation, d.revision, d.memo, d.origin,
+SELECT p.commit_sha, p.generation, p.indexed_utc, p.schema_version,
+    d.commit_sha AS derived_sha, d.version AS derivation, d.revision, d.memo, d.origin, d.register,
     (SELECT count(*) FROM lanes AS l WHERE l.source = p.source AND l.owner = 'unknown') AS unknown_owners
 FROM provenance AS p
 LEFT JOIN derivations AS d ON d.source = p.source
@@ -50,11 +39,14 @@ WHERE p.source = ?1
 type GetCheckpointRow struct {
 	CommitSHA     *string
 	Generation    *int64
+	IndexedUTC    string
+	SchemaVersion int64
 	DerivedSHA    *string
 	Derivation    *int64
 	Revision      *int64
 	Memo          *string
 	Origin        *string
+	Register      *string
 	UnknownOwners int64
 }
 
@@ -71,11 +63,14 @@ func (q *Queries) GetCheckpoint(ctx context.Context, source string) ([]GetCheckp
 		if err := rows.Scan(
 			&i.CommitSHA,
 			&i.Generation,
+			&i.IndexedUTC,
+			&i.SchemaVersion,
 			&i.DerivedSHA,
 			&i.Derivation,
 			&i.Revision,
 			&i.Memo,
 			&i.Origin,
+			&i.Register,
 			&i.UnknownOwners,
 		); err != nil {
 			return nil, err
@@ -92,7 +87,7 @@ func (q *Queries) GetCheckpoint(ctx context.Context, source string) ([]GetCheckp
 }
 
 const getDerivation = `-- name: GetDerivation :one
-SELECT source, commit_sha, version, revision, rows_lost, memo, mirror, origin FROM derivations WHERE source = ?1
+SELECT source, commit_sha, version, revision, rows_lost, memo, mirror, origin, workstation, program_version, register FROM derivations WHERE source = ?1
 `
 
 func (q *Queries) GetDerivation(ctx context.Context, source string) (Derivation, error) {
@@ -107,6 +102,9 @@ func (q *Queries) GetDerivation(ctx context.Context, source string) (Derivation,
 		&i.Memo,
 		&i.Mirror,
 		&i.Origin,
+		&i.Workstation,
+		&i.ProgramVersion,
+		&i.Register,
 	)
 	return i, err
 }
@@ -131,33 +129,12 @@ func (q *Queries) InsertProvenance(ctx context.Context, source string, commitSHA
 	return result.RowsAffected()
 }
 
-const insertSchemaVersion = `-- name: InsertSchemaVersion :exec
-INSERT INTO schema_version (version, applied_utc) VALUES (?1, ?2)
-`
-
-func (q *Queries) InsertSchemaVersion(ctx context.Context, version int64, appliedUTC string) error {
-	_, err := q.db.ExecContext(ctx, insertSchemaVersion, version, appliedUTC)
-	return err
-}
-
-const invalidateDerivation = `-- name: InvalidateDerivation :exec
-INSERT INTO derivations (source, commit_sha, version, revision, rows_lost, memo)
-VALUES (?1, '', 0, 1, ?2, '')
-ON CONFLICT (source) DO UPDATE
-SET commit_sha = '', revision = derivations.revision + 1,
-    rows_lost = CASE WHEN excluded.rows_lost = 1 THEN 1 ELSE derivations.rows_lost END
-`
-
-// The version stays, so that an older binary goes on leaving a newer one's rows alone.
-func (q *Queries) InvalidateDerivation(ctx context.Context, source string, rowsLost int64) error {
-	_, err := q.db.ExecContext(ctx, invalidateDerivation, source, rowsLost)
-	return err
-}
-
 const listProvenance = `-- name: ListProvenance :many
+
 SELECT source, commit_sha, generation, indexed_utc, schema_version FROM provenance
 `
 
+// Keep query files ASCII: sqlc miscounts offsets in SQLite queries otherwise.
 func (q *Queries) ListProvenance(ctx context.Context) ([]Provenance, error) {
 	rows, err := q.db.QueryContext(ctx, listProvenance)
 	if err != nil {
@@ -189,23 +166,27 @@ func (q *Queries) ListProvenance(ctx context.Context) ([]Provenance, error) {
 
 const listSources = `-- name: ListSources :many
 SELECT p.source, p.commit_sha, p.generation, p.indexed_utc, p.schema_version,
-    d.commit_sha AS derived_sha, d.version AS derivation, d.rows_lost, d.revision, d.mirror, d.origin
+    d.commit_sha AS derived_sha, d.version AS derivation, d.rows_lost, d.revision, d.mirror, d.origin,
+    d.workstation, d.program_version, d.register
 FROM provenance AS p
 LEFT JOIN derivations AS d ON d.source = p.source
 `
 
 type ListSourcesRow struct {
-	Source        string
-	CommitSHA     *string
-	Generation    *int64
-	IndexedUTC    string
-	SchemaVersion int64
-	DerivedSHA    *string
-	Derivation    *int64
-	RowsLost      *int64
-	Revision      *int64
-	Mirror        *int64
-	Origin        *string
+	Source         string
+	CommitSHA      *string
+	Generation     *int64
+	IndexedUTC     string
+	SchemaVersion  int64
+	DerivedSHA     *string
+	Derivation     *int64
+	RowsLost       *int64
+	Revision       *int64
+	Mirror         *int64
+	Origin         *string
+	Workstation    *string
+	ProgramVersion *string
+	Register       *string
 }
 
 func (q *Queries) ListSources(ctx context.Context) ([]ListSourcesRow, error) {
@@ -229,6 +210,9 @@ func (q *Queries) ListSources(ctx context.Context) ([]ListSourcesRow, error) {
 			&i.Revision,
 			&i.Mirror,
 			&i.Origin,
+			&i.Workstation,
+			&i.ProgramVersion,
+			&i.Register,
 		); err != nil {
 			return nil, err
 		}
@@ -244,15 +228,20 @@ func (q *Queries) ListSources(ctx context.Context) ([]ListSourcesRow, error) {
 }
 
 const putDerivation = `-- name: PutDerivation :exec
-INSERT INTO derivations (source, commit_sha, version, revision, rows_lost, memo, mirror, origin)
-VALUES (?1, ?2, ?3, 1, 0, ?4, ?5, ?6)
+INSERT INTO derivations (source, commit_sha, version, revision, rows_lost, memo, mirror, origin, workstation, program_version, register)
+VALUES (?1, ?2, ?3, 1, 0, ?4, ?5,
+    ?6, ?7, ?8, ?9)
 ON CONFLICT (source) DO UPDATE
 SET commit_sha = excluded.commit_sha, version = excluded.version,
-    revision = derivations.revision + 1, rows_lost = 0, memo = excluded.memo,
-    mirror = excluded.mirror, origin = coalesce(excluded.origin, derivations.origin)
+    revision = derivations.revision + 1, rows_lost = 0, memo = excluded.memo, mirror = excluded.mirror,
+    origin = coalesce(excluded.origin, derivations.origin),
+    workstation = coalesce(excluded.workstation, derivations.workstation),
+    program_version = coalesce(excluded.program_version, derivations.program_version),
+    register = coalesce(excluded.register, derivations.register)
 `
 
-func (q *Queries) PutDerivation(ctx context.Context, source string, commitSHA string, version int64, memo string, mirror int64, origin *string) error {
+// What a write does not know, it leaves as it is.
+func (q *Queries) PutDerivation(ctx context.Context, source string, commitSHA string, version int64, memo string, mirror int64, origin *string, workstation *string, programVersion *string, register *string) error {
 	_, err := q.db.ExecContext(ctx, putDerivation,
 		source,
 		commitSHA,
@@ -260,6 +249,9 @@ func (q *Queries) PutDerivation(ctx context.Context, source string, commitSHA st
 		memo,
 		mirror,
 		origin,
+		workstation,
+		programVersion,
+		register,
 	)
 	return err
 }
@@ -273,21 +265,22 @@ WHERE provenance.source = ?5
     AND coalesce(provenance.generation, 0) = CAST(?7 AS bigint)
     AND coalesce((SELECT d.revision FROM derivations AS d WHERE d.source = provenance.source), 0)
         = CAST(?8 AS bigint)
-    AND (SELECT max(v.version) FROM schema_version AS v) = ?4
+    AND (SELECT max(v.version) FROM schema_version AS v) = CAST(?9 AS bigint)
 `
 
 // Its own UPDATE, because sqlc drops a SQLite parameter in DO UPDATE ... WHERE. The
 // revision catches what leaves the commit alone: a repair, or another reconcile.
-func (q *Queries) SwapProvenance(ctx context.Context, commitSHA *string, generation *int64, indexedUTC string, schemaVersion int64, source string, oldSHA string, oldGeneration int64, oldRevision int64) (int64, error) {
+func (q *Queries) SwapProvenance(ctx context.Context, commitSHA *string, generation *int64, indexedUTC string, writtenSchema int64, source string, oldSHA string, oldGeneration int64, oldRevision int64, schemaVersion int64) (int64, error) {
 	result, err := q.db.ExecContext(ctx, swapProvenance,
 		commitSHA,
 		generation,
 		indexedUTC,
-		schemaVersion,
+		writtenSchema,
 		source,
 		oldSHA,
 		oldGeneration,
 		oldRevision,
+		schemaVersion,
 	)
 	if err != nil {
 		return 0, err

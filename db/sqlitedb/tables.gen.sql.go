@@ -538,7 +538,7 @@ func (q *Queries) FreezesOfFiles(ctx context.Context, filesJSON string, source s
 }
 
 const holdSpansOfFiles = `-- name: HoldSpansOfFiles :many
-SELECT t.source, t.record_id, t.lane, t.object, t.repo, t.first_verb, t.last_verb, t.opened_utc, t.closed_utc, t.opened_epoch, t.closed_epoch, t.closed, t.object_key, t.last_file, t.last_ordinal, t.last_line_id, t.has_opened, t.mentioned FROM json_each(CAST(?1 AS text)) AS f CROSS JOIN hold_spans AS t
+SELECT t.source, t.record_id, t.lane, t.object, t.repo, t.first_verb, t.last_verb, t.opened_utc, t.closed_utc, t.opened_epoch, t.closed_epoch, t.closed, t.object_key, t.last_file, t.last_ordinal, t.last_line_id, t.has_opened, t.mentioned, t.last_epoch FROM json_each(CAST(?1 AS text)) AS f CROSS JOIN hold_spans AS t
 WHERE t.source = ?2 AND t.record_id > f.value || ':' AND t.record_id < f.value || ';'
 `
 
@@ -571,6 +571,7 @@ func (q *Queries) HoldSpansOfFiles(ctx context.Context, filesJSON string, source
 			&i.LastLineID,
 			&i.HasOpened,
 			&i.Mentioned,
+			&i.LastEpoch,
 		); err != nil {
 			return nil, err
 		}
@@ -586,7 +587,7 @@ func (q *Queries) HoldSpansOfFiles(ctx context.Context, filesJSON string, source
 }
 
 const landingsOfFiles = `-- name: LandingsOfFiles :many
-SELECT t.source, t.record_id, t.lane, t.repo, t.pr, t.state, t.attempts, t.tip, t.opened_utc, t.closed_utc, t.opened_epoch, t.closed_epoch, t.written_lane, t.repo_spelling, t.attempt_utc, t.ordinal, t.note, t.timed_epoch, t.withdrawn, t.reason, t.recorded_late FROM json_each(CAST(?1 AS text)) AS f CROSS JOIN landings AS t
+SELECT t.source, t.record_id, t.lane, t.repo, t.pr, t.state, t.attempts, t.tip, t.opened_utc, t.closed_utc, t.opened_epoch, t.closed_epoch, t.written_lane, t.repo_spelling, t.attempt_utc, t.ordinal, t.note, t.timed_epoch, t.withdrawn, t.reason, t.recorded_late, t.object_key FROM json_each(CAST(?1 AS text)) AS f CROSS JOIN landings AS t
 WHERE t.source = ?2 AND t.record_id > f.value || ':' AND t.record_id < f.value || ';'
 `
 
@@ -622,6 +623,7 @@ func (q *Queries) LandingsOfFiles(ctx context.Context, filesJSON string, source 
 			&i.Withdrawn,
 			&i.Reason,
 			&i.RecordedLate,
+			&i.ObjectKey,
 		); err != nil {
 			return nil, err
 		}
@@ -882,7 +884,7 @@ func (q *Queries) PageFreezes(ctx context.Context, source string, fromID string,
 }
 
 const pageHoldSpans = `-- name: PageHoldSpans :many
-SELECT source, record_id, lane, object, repo, first_verb, last_verb, opened_utc, closed_utc, opened_epoch, closed_epoch, closed, object_key, last_file, last_ordinal, last_line_id, has_opened, mentioned FROM hold_spans
+SELECT source, record_id, lane, object, repo, first_verb, last_verb, opened_utc, closed_utc, opened_epoch, closed_epoch, closed, object_key, last_file, last_ordinal, last_line_id, has_opened, mentioned, last_epoch FROM hold_spans
 WHERE source = ?1 AND record_id >= ?2
 ORDER BY record_id LIMIT ?3
 `
@@ -915,6 +917,7 @@ func (q *Queries) PageHoldSpans(ctx context.Context, source string, fromID strin
 			&i.LastLineID,
 			&i.HasOpened,
 			&i.Mentioned,
+			&i.LastEpoch,
 		); err != nil {
 			return nil, err
 		}
@@ -930,7 +933,7 @@ func (q *Queries) PageHoldSpans(ctx context.Context, source string, fromID strin
 }
 
 const pageLandings = `-- name: PageLandings :many
-SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason, recorded_late FROM landings
+SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason, recorded_late, object_key FROM landings
 WHERE source = ?1 AND record_id >= ?2
 ORDER BY record_id LIMIT ?3
 `
@@ -966,6 +969,7 @@ func (q *Queries) PageLandings(ctx context.Context, source string, fromID string
 			&i.Withdrawn,
 			&i.Reason,
 			&i.RecordedLate,
+			&i.ObjectKey,
 		); err != nil {
 			return nil, err
 		}
@@ -1734,11 +1738,11 @@ func (q *Queries) PutFreezes(ctx context.Context, source string, recordID string
 }
 
 const putHoldSpans = `-- name: PutHoldSpans :exec
-INSERT OR REPLACE INTO hold_spans (source, record_id, lane, object, repo, first_verb, last_verb, opened_utc, closed_utc, opened_epoch, closed_epoch, closed, object_key, last_file, last_ordinal, last_line_id, has_opened, mentioned)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+INSERT OR REPLACE INTO hold_spans (source, record_id, lane, object, repo, first_verb, last_verb, opened_utc, closed_utc, opened_epoch, closed_epoch, closed, object_key, last_file, last_ordinal, last_line_id, has_opened, mentioned, last_epoch)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 `
 
-func (q *Queries) PutHoldSpans(ctx context.Context, source string, recordID string, lane string, object string, repo *string, firstVerb string, lastVerb string, openedUTC string, closedUTC *string, openedEpoch *int64, closedEpoch *int64, closed int64, objectKey string, lastFile string, lastOrdinal int64, lastLineID string, hasOpened int64, mentioned int64) error {
+func (q *Queries) PutHoldSpans(ctx context.Context, source string, recordID string, lane string, object string, repo *string, firstVerb string, lastVerb string, openedUTC string, closedUTC *string, openedEpoch *int64, closedEpoch *int64, closed int64, objectKey string, lastFile string, lastOrdinal int64, lastLineID string, hasOpened int64, mentioned int64, lastEpoch *int64) error {
 	_, err := q.db.ExecContext(ctx, putHoldSpans,
 		source,
 		recordID,
@@ -1758,16 +1762,17 @@ func (q *Queries) PutHoldSpans(ctx context.Context, source string, recordID stri
 		lastLineID,
 		hasOpened,
 		mentioned,
+		lastEpoch,
 	)
 	return err
 }
 
 const putLandings = `-- name: PutLandings :exec
-INSERT OR REPLACE INTO landings (source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason, recorded_late)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+INSERT OR REPLACE INTO landings (source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason, recorded_late, object_key)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 `
 
-func (q *Queries) PutLandings(ctx context.Context, source string, recordID string, lane string, repo *string, pR string, state string, attempts int64, tip *string, openedUTC *string, closedUTC *string, openedEpoch *int64, closedEpoch *int64, writtenLane string, repoSpelling *string, attemptUTC *string, ordinal int64, note *string, timedEpoch *int64, withdrawn int64, reason *string, recordedLate int64) error {
+func (q *Queries) PutLandings(ctx context.Context, source string, recordID string, lane string, repo *string, pR string, state string, attempts int64, tip *string, openedUTC *string, closedUTC *string, openedEpoch *int64, closedEpoch *int64, writtenLane string, repoSpelling *string, attemptUTC *string, ordinal int64, note *string, timedEpoch *int64, withdrawn int64, reason *string, recordedLate int64, objectKey *string) error {
 	_, err := q.db.ExecContext(ctx, putLandings,
 		source,
 		recordID,
@@ -1790,6 +1795,7 @@ func (q *Queries) PutLandings(ctx context.Context, source string, recordID strin
 		withdrawn,
 		reason,
 		recordedLate,
+		objectKey,
 	)
 	return err
 }

@@ -56,9 +56,9 @@ type commandLine struct {
 
 // app is what every command runs with.
 type app struct {
-	chosenWorkspace string
-	out, notes      *term.Screen
-	noting          sync.Mutex
+	version, chosenWorkspace string
+	out, notes               *term.Screen
+	noting                   sync.Mutex
 }
 
 func (a *app) workspace(ctx context.Context) (workspace.Workspace, error) {
@@ -116,7 +116,7 @@ func Main(version string, args []string) int {
 	ctx := untilSignalled()
 	completeAndExit(ctx, parser)
 
-	a := &app{out: term.NewScreen(os.Stdout), notes: term.NewScreen(os.Stderr)}
+	a := &app{version: version, out: term.NewScreen(os.Stdout), notes: term.NewScreen(os.Stderr)}
 	invoked, err := parser.Parse(args)
 	if err != nil {
 		return a.finish(usageError(err, args))

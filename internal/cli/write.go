@@ -39,6 +39,7 @@ func (a *app) request(ctx context.Context, source string) (sync.Request, error) 
 
 func (a *app) writer() sync.Writer {
 	return sync.Writer{
+		Version:  a.version,
 		Progress: term.NewProgress(os.Stderr),
 		Warn:     a.note,
 		HandOver: func() error { return sync.Detach([]string{"sync", "--serve-marks"}) },

@@ -14,36 +14,8 @@ import (
 	"github.com/pressly/goose/v3"
 
 	"lanes-index/db/catalog"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/testbed"
-)
-
-// Each query gives a relation's name, kind, table, columns and statements. The statements are separated by NEL.
-const (
-	sqliteObjects = `
-SELECT name, type, iif(type = 'index', tbl_name, ''),
-    coalesce((SELECT group_concat(name) FROM pragma_table_info(m.name)), ''), sql
-FROM sqlite_master AS m
-WHERE type <> 'trigger' AND name NOT LIKE 'sqlite_%' AND tbl_name <> 'goose_db_version'`
-
-	postgresObjects = `
-SELECT c.relname, 'table', '', string_agg(a.attname, ',' ORDER BY a.attnum),
-    format('CREATE TABLE %I (%s%s)%s', c.relname,
-        string_agg(concat_ws(' ', quote_ident(a.attname), format_type(a.atttypid, a.atttypmod),
-            (SELECT 'COLLATE ' || quote_ident(collname) FROM pg_collation WHERE oid = a.attcollation AND collname <> 'default'),
-            (SELECT 'DEFAULT ' || pg_get_expr(adbin, adrelid) FROM pg_attrdef WHERE adrelid = c.oid AND adnum = a.attnum),
-            CASE WHEN a.attnotnull THEN 'NOT NULL' END), ', ' ORDER BY a.attnum),
-        (SELECT string_agg(', ' || pg_get_constraintdef(oid), '' ORDER BY conname) FROM pg_constraint WHERE conrelid = c.oid AND contype <> 'n'),
-        CASE WHEN c.relreplident = 'f' THEN format(U&'\0085ALTER TABLE %I REPLICA IDENTITY FULL', c.relname) END)
-FROM pg_class AS c JOIN pg_attribute AS a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
-WHERE c.relnamespace = 'public'::regnamespace AND c.relkind = 'r' AND c.relname <> 'goose_db_version'
-GROUP BY c.oid, c.relname, c.relreplident
-UNION ALL
-SELECT indexname, 'index', tablename, '', replace(indexdef, ' ON public.', ' ON ') FROM pg_indexes
-WHERE schemaname = 'public' AND indexname NOT IN (SELECT conname FROM pg_constraint)
-UNION ALL
-SELECT table_name, 'view', '', string_agg(column_name, ',' ORDER BY ordinal_position), '' FROM information_schema.columns
-WHERE table_schema = 'public' AND table_name IN (SELECT viewname FROM pg_views)
-GROUP BY table_name`
 )
 
 func generateFromSchema(ctx context.Context) error {
@@ -52,17 +24,18 @@ func generateFromSchema(ctx context.Context) error {
 		return err
 	}
 	defer stop()
-	postgres, err := engine{goose.DialectPostgres, "pgx", url, "postgres", postgresObjects}.history(ctx)
+	postgres, err := engine{goose.DialectPostgres, "pgx", url, "postgres", catalog.DescribePostgres}.history(ctx)
 	if err != nil {
 		return err
 	}
-	sqlite, err := engine{goose.DialectSQLite3, "sqlite", ":memory:", "sqlite", sqliteObjects}.history(ctx)
+	sqlite, err := engine{goose.DialectSQLite3, "sqlite", ":memory:", "sqlite", catalog.DescribeSQLite}.history(ctx)
 	if err != nil {
 		return err
 	}
 	tables := recordTables(sqlite)
 	return errors.Join(
 		render("db/catalog/objects.gen.go", "catalog.go.tmpl", map[string]catalog.Dialect{"SQLite": sqlite, "Postgres": postgres}),
+		documentSchema(postgres),
 		render("queries/portable/tables.gen.sql", "portable.sql.tmpl", tables),
 		render("queries/sqlite/tables.gen.sql", "sqlite.sql.tmpl", tables.Ours),
 		render("queries/postgres/tables.gen.sql", "postgres.sql.tmpl", tables.Ours),
@@ -72,7 +45,7 @@ func generateFromSchema(ctx context.Context) error {
 type engine struct {
 	dialect             goose.Dialect
 	driver, dsn, folder string
-	listObjects         string
+	describe            string
 }
 
 // history applies the migrations one at a time, and notes what each leaves.
@@ -89,12 +62,12 @@ func (e engine) history(ctx context.Context) (catalog.Dialect, error) {
 	if err != nil {
 		return history, err
 	}
-	views := map[string]string{}
+	views := &viewTexts{definitions: map[string]string{}}
 	for _, file := range provider.ListSources() {
 		if _, err := provider.UpTo(ctx, file.Version); err != nil {
 			return history, fmt.Errorf("%s: %w", folder, err)
 		}
-		if err := noteViews(folder+"/"+file.Path, views); err != nil {
+		if err := views.note(folder + "/" + file.Path); err != nil {
 			return history, err
 		}
 		objects, err := e.objects(ctx, db, views)
@@ -112,43 +85,44 @@ func (e engine) history(ctx context.Context) (catalog.Dialect, error) {
 	}
 	order := []catalog.Kind{catalog.Table, catalog.Index, catalog.View}
 	slices.SortStableFunc(history.Objects, func(a, b catalog.Object) int {
-		return cmp.Or(cmp.Compare(slices.Index(order, a.Kind), slices.Index(order, b.Kind)), cmp.Compare(a.Name, b.Name))
+		return cmp.Or(cmp.Compare(slices.Index(order, a.Kind), slices.Index(order, b.Kind)),
+			cmp.Compare(slices.Index(views.names, a.Name), slices.Index(views.names, b.Name)), cmp.Compare(a.Name, b.Name))
 	})
 	return history, nil
 }
 
 var createView = regexp.MustCompile(`(?ms)^CREATE (?:OR REPLACE )?VIEW (\w+) AS\s(.*?);$`)
 
-// noteViews takes views as a migration spells them, since each Postgres release prints them in its own way.
-func noteViews(path string, views map[string]string) error {
+// viewTexts has the views as the migrations spell them, since each Postgres release prints them in its own way.
+type viewTexts struct {
+	names       []string // as they were created, so each comes after those that it reads
+	definitions map[string]string
+}
+
+func (v *viewTexts) note(path string) error {
 	text, err := os.ReadFile(path)
 	up, _, _ := strings.Cut(string(text), "-- +goose Down")
 	for _, match := range createView.FindAllStringSubmatch(up, -1) {
-		views[match[1]] = "CREATE VIEW " + match[1] + " AS\n" + match[2]
+		v.names, v.definitions[match[1]] = append(v.names, match[1]), "CREATE VIEW "+match[1]+" AS\n"+match[2]
 	}
 	return err
 }
 
-func (e engine) objects(ctx context.Context, db *sql.DB, views map[string]string) ([]catalog.Object, error) {
-	rows, err := db.QueryContext(ctx, e.listObjects)
-	if err != nil {
-		return nil, err
+func (e engine) objects(ctx context.Context, db *sql.DB, views *viewTexts) ([]catalog.Object, error) {
+	rows, err := catalog.Texts(db.QueryContext(ctx, e.describe)) //nolint:rowserrcheck // Texts checks it
+	objects := lists.Where(catalog.Described(rows), func(o catalog.Object) bool { return o.Name != "goose_db_version" })
+	for _, object := range objects {
+		object.Create[0] = cmp.Or(object.Create[0], views.definitions[object.Name], createTable(object))
 	}
-	defer rows.Close()
-	var objects []catalog.Object
-	for rows.Next() {
-		var object catalog.Object
-		var columns, statements string
-		if err := rows.Scan(&object.Name, &object.Kind, &object.Table, &columns, &statements); err != nil {
-			return nil, err
-		}
-		if columns != "" {
-			object.Columns = strings.Split(columns, ",")
-		}
-		object.Create = strings.Split(cmp.Or(statements, views[object.Name]), "\u0085")
-		objects = append(objects, object)
+	return objects, err
+}
+
+func createTable(table catalog.Object) string {
+	parts := lists.Map(table.Columns, catalog.Column.Definition)
+	if len(table.Key) > 0 {
+		parts = append(parts, "PRIMARY KEY ("+strings.Join(table.Key, ", ")+")")
 	}
-	return objects, rows.Err()
+	return "CREATE TABLE " + table.Name + " (" + strings.Join(parts, ", ") + ")"
 }
 
 // merge ends the definitions that a version changed or dropped, and starts those that it made.
@@ -157,7 +131,7 @@ func merge(known, now []catalog.Object, version int64) []catalog.Object {
 		if old.Until != 0 {
 			continue
 		}
-		at := slices.IndexFunc(now, func(o catalog.Object) bool { return slices.Equal(o.Create, old.Create) })
+		at := slices.IndexFunc(now, func(o catalog.Object) bool { return slices.Equal(o.Statements(), old.Statements()) })
 		if at < 0 {
 			known[i].Until = version
 		} else {
@@ -180,7 +154,7 @@ var ledgerTables = []string{"swap_states", "job_summaries"}
 func recordTables(dialect catalog.Dialect) tableLists {
 	var tables tableLists
 	for _, object := range dialect.Objects {
-		if object.Until != 0 || !slices.Contains(object.Columns, "record_id") {
+		if object.Until != 0 || !object.Has("record_id") {
 			continue
 		}
 		tables.All = append(tables.All, object)
@@ -196,5 +170,5 @@ var answersByName = []string{"lane_states", "repo_aliases"}
 
 // isByLine reports whether a table's record ids start with a record.LineID. A sync replaces such rows a file at a time.
 func isByLine(table catalog.Object) bool {
-	return !slices.Contains(table.Columns, "digest") && !slices.Contains(answersByName, table.Name)
+	return !table.Has("digest") && !slices.Contains(answersByName, table.Name)
 }

@@ -207,6 +207,7 @@ type HoldSpan struct {
 	LastLineID  string
 	HasOpened   int64
 	Mentioned   int64
+	LastEpoch   *int64
 }
 
 func (r *HoldSpan) envelope() envelope {
@@ -215,7 +216,7 @@ func (r *HoldSpan) envelope() envelope {
 
 func (r *HoldSpan) content(d *digester) {
 	d.text(&r.Lane, &r.Object, r.Repo, &r.FirstVerb, &r.LastVerb, &r.OpenedUTC, r.ClosedUTC, &r.ObjectKey, &r.LastFile, &r.LastLineID)
-	d.number(r.OpenedEpoch, r.ClosedEpoch, &r.Closed, &r.LastOrdinal, &r.HasOpened, &r.Mentioned)
+	d.number(r.OpenedEpoch, r.ClosedEpoch, &r.Closed, &r.LastOrdinal, &r.HasOpened, &r.Mentioned, r.LastEpoch)
 }
 
 // Landing is a row of landings.
@@ -241,6 +242,7 @@ type Landing struct {
 	Withdrawn    int64
 	Reason       *string
 	RecordedLate int64
+	ObjectKey    *string
 }
 
 func (r *Landing) envelope() envelope {
@@ -248,7 +250,7 @@ func (r *Landing) envelope() envelope {
 }
 
 func (r *Landing) content(d *digester) {
-	d.text(&r.Lane, r.Repo, &r.PR, &r.State, r.Tip, r.OpenedUTC, r.ClosedUTC, &r.WrittenLane, r.RepoSpelling, r.AttemptUTC, r.Note, r.Reason)
+	d.text(&r.Lane, r.Repo, &r.PR, &r.State, r.Tip, r.OpenedUTC, r.ClosedUTC, &r.WrittenLane, r.RepoSpelling, r.AttemptUTC, r.Note, r.Reason, r.ObjectKey)
 	d.number(&r.Attempts, r.OpenedEpoch, r.ClosedEpoch, &r.Ordinal, r.TimedEpoch, &r.Withdrawn, &r.RecordedLate)
 }
 

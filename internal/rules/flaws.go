@@ -43,6 +43,16 @@ func PlainRow(raw string) bool {
 		register.NoteNearMiss(raw) == "" && register.RunTogether(raw) == ""
 }
 
+// FileFlaws has the words for each kind of flaw that is a whole file's.
+var FileFlaws = map[string]string{
+	"bom":       "a BOM starts the file: the toolkit keeps it as part of the first field; save the file as UTF-8 without a BOM",
+	"utf-16":    "the file is not UTF-8: it looks like UTF-16, so nothing in it can be read; save it as UTF-8",
+	"not-utf-8": "the file is not UTF-8, as when it is saved as Windows-1252, so its dashes and arrows are not the toolkit's; save it as UTF-8",
+	"crlf":      "CRLF line endings: the toolkit keeps the CR as part of the last field; save the file with LF endings",
+	"cr":        "a CR inside a line, as in a file with old Mac line endings: only LF ends a line, so what follows is lost in the line or comment before it; save the file with LF endings",
+	"conflict":  "a merge-conflict marker was committed; finish the merge",
+}
+
 // Flaws reports each way in which a file was badly saved, once, at the first line that shows it.
 // The text is unsanitized and starts at line first, and isText is what register.IsText says of it.
 // What was reported of earlier lines is not reported again.
@@ -53,15 +63,15 @@ func Flaws(path, text string, isText bool, first int64, reported []string) []rec
 		raw, _, _ := strings.Cut(text[start:], "\n")
 		return register.Line{Ordinal: first + int64(strings.Count(text[:start], "\n")), Raw: register.Sanitize(raw)}
 	}
-	found := func(offset int, kind, problem string) {
+	found := func(offset int, kind string) {
 		if offset >= 0 && !slices.Contains(reported, kind) {
 			line := lineAt(offset)
 			line.Raw = "" // it is the file's flaw, and the line may be the whole file
-			problems = append(problems, lineProblem(path, line, kind, problem))
+			problems = append(problems, lineProblem(path, line, kind, FileFlaws[kind]))
 		}
 	}
 	if first == 1 && strings.HasPrefix(text, register.BOM) {
-		found(0, "bom", "a BOM starts the file: the toolkit keeps it as part of the first field; save the file as UTF-8 without a BOM")
+		found(0, "bom")
 	}
 	if slices.Contains(reported, "utf-16") {
 		return problems
@@ -69,17 +79,16 @@ func Flaws(path, text string, isText bool, first int64, reported []string) []rec
 	if !isText && !slices.Contains(reported, "not-utf-8") {
 		offset := firstBadByte(text)
 		if line := lineAt(offset); line.Ordinal == 1 && register.LooksUTF16(line.Raw) {
-			found(offset, "utf-16", "the file is not UTF-8: it looks like UTF-16, so nothing in it can be read; save it as UTF-8")
+			found(offset, "utf-16")
 			return problems
 		}
-		found(offset, "not-utf-8", "the file is not UTF-8, as when it is saved as Windows-1252, so its dashes and arrows are not the toolkit's; save it as UTF-8")
+		found(offset, "not-utf-8")
 	}
 	atEnd, inside := firstCRs(text)
-	found(atEnd, "crlf", "CRLF line endings: the toolkit keeps the CR as part of the last field; save the file with LF endings")
-	found(inside, "cr", "a CR inside a line, as in a file with old Mac line endings: only LF ends a line, so what follows "+
-		"is lost in the line or comment before it; save the file with LF endings")
+	found(atEnd, "crlf")
+	found(inside, "cr")
 	if !strings.HasPrefix(path, register.LogDir) { // there it is an unreadable line
-		found(firstConflict(text), "conflict", "a merge-conflict marker was committed; finish the merge")
+		found(firstConflict(text), "conflict")
 	}
 	return problems
 }

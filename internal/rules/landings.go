@@ -44,10 +44,14 @@ func (l landings) add(line *registerLine, names Names, out *record.Set) (repo, p
 	repo = register.Fold(spelling)
 	key, alike, null := laneAndPR{line.Lane, pr}, laneAndPR{line.lane, trimZeros(pr)}, record.NullIfEmpty
 	fresh := func(state string) *record.Landing {
-		return &record.Landing{
+		row := &record.Landing{
 			RecordID: line.id(), Lane: line.lane, Repo: null(repo), PR: pr, State: state,
 			WrittenLane: line.Lane, RepoSpelling: null(spelling), AttemptUTC: null(line.UTC), Ordinal: line.ordinal,
 		}
+		if repo != "" {
+			row.ObjectKey = new(ParseObject(repo+"#"+pr, names.Repos).Key)
+		}
+		return row
 	}
 	list := l.open[key]
 	if line.Kind == register.Landing {

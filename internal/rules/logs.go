@@ -172,6 +172,7 @@ func (d *LogDeriver) advanceSpan(line *LogLine, object Object, epoch *int64, out
 		d.open[line.Object] = span
 	}
 	span.LastVerb, span.LastFile, span.LastOrdinal, span.LastLineID, span.Mentioned = line.Verb, line.Path, line.Line.Ordinal, line.ID, 0
+	span.LastEpoch = epoch
 	if line.Verb == register.Opened {
 		span.HasOpened = 1
 	}

@@ -15,6 +15,7 @@ type Entry struct {
 	// Commit is where this workstation last took a register, and Checkout where it read that.
 	Commit      string   `json:"commit,omitempty"`
 	Checkout    string   `json:"checkout,omitempty"`
+	Workstation string   `json:"workstation,omitempty"` // the name under which it wrote
 	LastAttempt string   `json:"last_attempt"`
 	LastSuccess string   `json:"last_success,omitempty"`
 	Outcome     string   `json:"outcome,omitempty"`    // of the last success

@@ -13,11 +13,13 @@ type Checkpoint struct {
 	Commit     string
 	Generation int64
 	// Current means that this binary's rules derived the rows at Commit, and no repair came since.
-	Current       bool
-	ResumeState   string
-	Origin        string
-	UnknownOwners int64
-	revision      int64
+	Current     bool
+	ResumeState string
+	// These two are as in Provenance.
+	Origin, Register string
+	UnknownOwners    int64
+	revision, schema int64
+	indexedUTC       string
 }
 
 // Checkpoint reads a source's. It refuses a source that a newer binary derived.
@@ -35,7 +37,8 @@ func (s *Store) Checkpoint(ctx context.Context, source string) (Checkpoint, erro
 	return Checkpoint{
 		Indexed: true, Commit: commit, Generation: record.Value(row.Generation),
 		Current:     isCurrent(commit, record.Value(row.DerivedSHA), derivation),
-		ResumeState: record.Value(row.Memo), Origin: record.Value(row.Origin), UnknownOwners: row.UnknownOwners, revision: record.Value(row.Revision),
+		ResumeState: record.Value(row.Memo), Origin: record.Value(row.Origin), UnknownOwners: row.UnknownOwners, Register: record.Value(row.Register),
+		revision: record.Value(row.Revision), schema: row.SchemaVersion, indexedUTC: row.IndexedUTC,
 	}, refuseNewer(source, derivation)
 }
 

@@ -39,9 +39,21 @@ type Provenance struct {
 	Mirror bool
 	// Origin names the origin of the checkout from which a register was last read in full.
 	Origin string
+	// Register is the one that an inventory belongs to, or is empty.
+	Register string
+	Writer   Writer
 	// Revision changes with every write of the source.
 	Revision   int64
 	derivation int64
+}
+
+// Writer is who last synced a source with a change. It is zero if that was before schema 5.
+type Writer struct{ Workstation, Version string }
+
+// Derivable reports whether the store has all of a register's lines, and only lacks this binary's answers for them.
+func (p Provenance) Derivable() bool {
+	const withAliases = 3
+	return p.IsRegister() && !p.Current && !p.RowsMissing && p.Schema >= withAliases && p.derivation <= record.Derivation
 }
 
 // IsRegister reports whether the source is a register.
@@ -63,6 +75,9 @@ func (p Provenance) CheckCurrent() error {
 	if err := cmp.Or(refuseNewer(p.Source, p.derivation), p.CheckWhole()); err != nil || p.Current {
 		return err
 	}
+	if p.Derivable() {
+		return fault.UnknownSchema.Errorf("unknown-schema: %s has yet to be derived by this version's rules; run `lanes-index migrate`, or let the one that is running end", p.Source)
+	}
 	return fault.Wiped.Errorf("%s has not been derived again since the index was upgraded or repaired; run `lanes-index sync`", p.Source)
 }
 
@@ -77,20 +92,28 @@ func Read(ctx context.Context, cfg config.Config, use func(*Snapshot) error) err
 	if err := s.CheckSchema(); err != nil {
 		return err
 	}
-	rows, err := s.conn.ListSources(ctx)
+	sources, err := s.Sources(ctx)
 	if err != nil {
-		return s.explain(err)
+		return err
 	}
+	return use(&Snapshot{store: s, Engine: cfg.Store, Sources: sources})
+}
+
+// Sources has every source with a provenance, by name. The store must have this binary's schema.
+func (s *Store) Sources(ctx context.Context) ([]Provenance, error) {
+	rows, err := s.conn.ListSources(ctx)
+	text := record.Value[string]
 	sources := lists.Map(rows, func(row db.ListSourcesRow) Provenance {
-		commit, derivation := record.Value(row.CommitSHA), record.Value(row.Derivation)
+		commit, derivation := text(row.CommitSHA), record.Value(row.Derivation)
 		return Provenance{
 			Source: row.Source, Commit: commit, IndexedUTC: row.IndexedUTC, Generation: row.Generation, Schema: row.SchemaVersion,
-			Current: isCurrent(commit, record.Value(row.DerivedSHA), derivation), RowsMissing: record.Value(row.RowsLost) != 0,
-			Revision: record.Value(row.Revision), derivation: derivation, Mirror: record.Value(row.Mirror) != 0, Origin: record.Value(row.Origin),
+			Current: isCurrent(commit, text(row.DerivedSHA), derivation), RowsMissing: record.Value(row.RowsLost) != 0,
+			Revision: record.Value(row.Revision), derivation: derivation, Mirror: record.Value(row.Mirror) != 0, Origin: text(row.Origin),
+			Register: text(row.Register), Writer: Writer{text(row.Workstation), text(row.ProgramVersion)},
 		}
 	})
 	slices.SortFunc(sources, func(a, b Provenance) int { return cmp.Compare(a.Source, b.Source) })
-	return use(&Snapshot{store: s, Engine: cfg.Store, Sources: sources})
+	return sources, s.explain(err)
 }
 
 // Find returns a source's provenance.

@@ -19,7 +19,7 @@ type Store struct {
 	conn     driver.Conn
 	schema   *migrate.Migrator
 	batching driver.Batching
-	onWait   func()
+	options  Options
 }
 
 // Waiting is what to tell a person from Options.OnWait.
@@ -30,11 +30,15 @@ type Options struct {
 	Access driver.Access
 	// OnWait, if set, is called from another goroutine when the store keeps us waiting, as a lock does.
 	OnWait func()
+	// OnBlocked, if set, is told who is in a migration's way.
+	OnBlocked func(who string)
+	// ToCheck opens a store for Check alone, however little of it this role may read.
+	ToCheck bool
 }
 
 // Open connects and inspects the store. The caller must Close it.
 func Open(ctx context.Context, cfg config.Config, options Options) (*Store, error) {
-	s := &Store{onWait: options.OnWait}
+	s := &Store{options: options}
 	defer s.watchWait()()
 	var err error
 	if cfg.Store == config.Postgres {
@@ -49,7 +53,7 @@ func Open(ctx context.Context, cfg config.Config, options Options) (*Store, erro
 	if options.Access == driver.AsReader {
 		err = s.conn.Begin(ctx, driver.Snapshot)
 	}
-	if err == nil {
+	if err == nil && !options.ToCheck {
 		err = s.schema.Inspect(ctx)
 	}
 	if err != nil {
@@ -79,10 +83,10 @@ func (s *Store) explain(err error) error {
 
 // watchWait tells of a wait that has not ended within a moment.
 func (s *Store) watchWait() (ended func()) {
-	if s.onWait == nil {
+	if s.options.OnWait == nil {
 		return func() {}
 	}
-	timer := time.AfterFunc(800*time.Millisecond, s.onWait)
+	timer := time.AfterFunc(800*time.Millisecond, s.options.OnWait)
 	return func() { timer.Stop() }
 }
 
@@ -96,11 +100,23 @@ func (s *Store) Plan(ctx context.Context, goal migrate.Goal) (migrate.Plan, erro
 func (s *Store) Migrate(ctx context.Context, goal migrate.Goal) (migrate.Plan, error) {
 	locked := s.watchWait()
 	defer locked()
-	plan, err := s.schema.Apply(ctx, goal, locked)
+	plan, err := s.schema.Apply(ctx, goal, migrate.Watcher{Locked: locked, Blocked: s.options.OnBlocked})
 	return plan, s.explain(err)
 }
 
-// Prepare migrates a store that is absent, damaged or older, and sends a sound one nothing.
+// Script has the SQL that Migrate would send.
+func (s *Store) Script(ctx context.Context, goal migrate.Goal) (migrate.Plan, string, error) {
+	plan, script, err := s.schema.Script(ctx, goal)
+	return plan, script, s.explain(err)
+}
+
+// Check compares the store with what the migrations build.
+func (s *Store) Check(ctx context.Context, schema int64) (migrate.Findings, error) {
+	findings, err := s.schema.Check(ctx, schema)
+	return findings, s.explain(err)
+}
+
+// Prepare migrates a store that is absent, damaged or, if it is SQLite, older, and sends a sound one nothing.
 func (s *Store) Prepare(ctx context.Context, goal migrate.Goal) (migrate.Plan, error) {
 	plan, err := s.Plan(ctx, goal)
 	if err != nil || plan.Empty() {

@@ -18,9 +18,12 @@ var ErrMoved = errors.New("the index moved")
 type Advance struct {
 	record.Stamp
 	Generation *int64 // inventories only
-	// These two are a register's, as in Provenance. A nil Origin keeps the stored one.
-	Mirror bool
-	Origin *string
+	// These are as in Provenance. One that is empty keeps what is stored.
+	Origin, Register string
+	Writer           Writer
+	Mirror           bool
+	// InPlace leaves the provenance as it is, for a write that has read nothing of the source.
+	InPlace bool
 }
 
 // Write is an open transaction whose provenance has been swapped. Closing the store
@@ -42,8 +45,11 @@ func (s *Store) Begin(ctx context.Context, from Checkpoint, next Advance) (*Writ
 	var swapped int64
 	var err error
 	if from.Indexed {
-		swapped, err = s.conn.SwapProvenance(ctx, &next.Commit, next.Generation, next.UTC, record.Schema,
-			next.Source, from.Commit, from.Generation, from.revision)
+		utc, schema := next.UTC, int64(record.Schema)
+		if next.InPlace {
+			utc, schema = from.indexedUTC, from.schema
+		}
+		swapped, err = s.conn.SwapProvenance(ctx, &next.Commit, next.Generation, utc, schema, next.Source, from.Commit, from.Generation, from.revision, record.Schema)
 	} else {
 		swapped, err = s.conn.InsertProvenance(ctx, next.Source, &next.Commit, next.Generation, next.UTC, record.Schema)
 	}
@@ -97,7 +103,10 @@ func (w *Write) finish(ctx context.Context, gone map[record.Table][]string, resu
 			}
 		}
 	}
-	if err := conn.PutDerivation(ctx, w.next.Source, w.next.Commit, record.Derivation, resumeState, record.Flag(w.next.Mirror), w.next.Origin); err != nil {
+	next, null := w.next, record.NullIfEmpty
+	err := conn.PutDerivation(ctx, next.Source, next.Commit, record.Derivation, resumeState, record.Flag(next.Mirror),
+		null(next.Origin), null(next.Writer.Workstation), null(next.Writer.Version), null(next.Register))
+	if err != nil {
 		return err
 	}
 	return conn.Commit(ctx)

@@ -100,6 +100,10 @@ func (h *lockHolder) start(ctx context.Context, w *worker) {
 	h.journal[w.entry] = entry
 	_ = stateDir().Save(h.journal) // saving the outcome reports a failure
 	options := Options{Progress: h.Progress, nudged: w.nudged, storeTurn: &h.storeTurn, OnWait: sync.OnceFunc(func() { h.Warn(store.Waiting) })}
+	options.Version, options.Workstation = h.Version, entry.Workstation
+	if entry.LastSuccess != "" {
+		options.lastWritten = w.entry
+	}
 	go func() {
 		if w.Request.IsInventory() {
 			h.inventoryTurn.Lock() // one listing at a time
@@ -112,7 +116,7 @@ func (h *lockHolder) start(ctx context.Context, w *worker) {
 
 // entryFor guesses a request's source from the journal, where that has yet to be named by the toolkit or the store.
 func (h *lockHolder) entryFor(req Request) string {
-	if req.Source != ThisInventory {
+	if !req.IsInventory() {
 		return cmp.Or(req.Workspace.SourceIn(func(source string) bool { return h.journal[source].LastSuccess != "" }), req.Source)
 	}
 	entry := req.Source
@@ -167,6 +171,7 @@ func (h *lockHolder) record(w *worker) {
 	default:
 		entry = statedir.Entry{LastAttempt: now, LastSuccess: now, Outcome: "current", Warning: w.outcome.OwnerTrouble, Commit: w.outcome.Commit, Checkout: w.Request.Workspace.Root}
 	}
+	entry.Workstation = cmp.Or(w.outcome.Workstation, begun.Workstation)
 	h.journal[source] = entry
 	if err := stateDir().Save(h.journal); err != nil {
 		h.Warn(err.Error())

@@ -7,19 +7,29 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"lanes-index/internal/deadline"
+	"lanes-index/internal/fault"
 	"lanes-index/internal/record"
 	"lanes-index/internal/source"
 	"lanes-index/internal/store"
 )
 
 // inventory lets go of the store while the toolkit and gh work, which can take minutes.
-func (j *job) inventory(ctx context.Context) error {
+func (j *job) inventory(ctx context.Context, plainName string) error {
 	var from store.Checkpoint
 	var stored record.Set
-	err := j.withStore(ctx, func(found store.Checkpoint) (err error) {
-		from = found
+	var register string
+	j.Source, j.Workstation = plainName, strings.TrimPrefix(plainName, record.InventorySource)
+	err := j.withStore(ctx, func(plain store.Checkpoint) (err error) {
+		register, err = j.registerName(ctx)
+		if err == nil {
+			from, err = j.chooseInventory(ctx, plain, register)
+		}
+		if err != nil {
+			return err
+		}
 		stored, err = j.store.Rows(ctx, j.Source, record.Worktrees)
 		return err
 	})
@@ -41,9 +51,45 @@ func (j *job) inventory(ctx context.Context) error {
 	return j.withStore(ctx, func(store.Checkpoint) error {
 		return j.apply(ctx, change{
 			from: from, stored: digests, derived: slices.Values([]record.Set{{Worktrees: trees}}), resumeState: func() string { return "" },
-			next: store.Advance{Stamp: record.Stamp{Commit: record.Fingerprint(trees)}, Generation: new(from.Generation + 1)},
+			next: store.Advance{
+				Stamp: record.Stamp{Commit: record.Fingerprint(trees)}, Generation: new(from.Generation + 1),
+				Register: register, Writer: store.Writer{Workstation: j.Workstation, Version: j.Version},
+			},
 		})
 	})
+}
+
+// chooseInventory keeps two people whose workstations have one name from removing each other's trees. It is given the checkpoint
+// of the source with the plain name, which is the first's, and returns that of the source that it has made the job's.
+func (j *job) chooseInventory(ctx context.Context, plain store.Checkpoint, register string) (store.Checkpoint, error) {
+	own := inventoryOf(j.Source, register)
+	if register == "" { // with no workspace, only this machine's own record can tell
+		own = j.lastWritten
+	}
+	if own == j.Source {
+		return plain, nil
+	}
+	var apart store.Checkpoint
+	var err error
+	if strings.HasPrefix(own, j.Source+"@") {
+		apart, err = j.store.Checkpoint(ctx, own)
+	}
+	switch isFree := plain.Register == "" || plain.Register == register; {
+	case err != nil:
+		return apart, err
+	case !apart.Indexed && isFree:
+		return plain, nil
+	case !apart.Indexed && register == "":
+		return plain, fault.Refused.Errorf("%s belongs to %s, and with no workspace this may be another person's workstation of that name; "+
+			"name your register's checkout with --workspace", j.Source, plain.Register)
+	}
+	j.Source = own
+	return apart, nil
+}
+
+// inventoryOf names the inventory of a register that was not the first to have a workstation's name.
+func inventoryOf(plainName, register string) string {
+	return record.ID(plainName + "@" + strings.TrimPrefix(register, record.RegisterSource))
 }
 
 // laneTrees is one lane's part of an inventory.

@@ -10,6 +10,7 @@ import (
 type Outcome struct {
 	Source, Store string
 	Commit        string // registers only
+	Workstation   string
 	Wrote         bool
 	// Declined explains why a checkout was not allowed to move the index.
 	Declined string

@@ -79,7 +79,7 @@ func (j *job) registerPass(ctx context.Context, lookups *ownerLookups, mayStartA
 			base.ResumeState = from.ResumeState
 			ownersDue := lookups.outstanding() || from.UnknownOwners > 0 && j.Helper != ""
 			base.EveryLane = ownersDue
-			if from.Commit == tip.ID && !ownersDue && !delta.AliasesChanged(from.ResumeState, base.Toolkit) {
+			if from.Commit == tip.ID && !ownersDue && !delta.IsDue(from.ResumeState, base.Toolkit) {
 				return nil
 			}
 		}
@@ -100,6 +100,7 @@ func (j *job) writeDelta(ctx context.Context, from store.Checkpoint, changed *de
 	if err != nil {
 		return err
 	}
+	workstation := j.askWorkstation(ctx, changed.Scope.Everything)
 	owners := lookups.ask(changed.Lanes, storedLanes, j.Verify)
 	j.step("reading the index")
 	stored, err := j.storedDigests(ctx, changed)
@@ -126,9 +127,9 @@ func (j *job) writeDelta(ctx context.Context, from store.Checkpoint, changed *de
 	if err := j.warnOfTwin(ctx, from); err != nil {
 		return err
 	}
-	next := store.Advance{Stamp: record.Stamp{Commit: j.pass.Commit}, Mirror: changed.IsMirror()}
+	next := store.Advance{Stamp: record.Stamp{Commit: j.pass.Commit}, Mirror: changed.IsMirror(), Writer: store.Writer{Workstation: workstation(), Version: j.Version}}
 	if changed.Scope.Everything { // asking git would double the cost of a small sync
-		next.Origin = record.NullIfEmpty(j.Workspace.Origin(ctx))
+		next.Origin = j.Workspace.Origin(ctx)
 	}
 	err = j.apply(ctx, change{from: from, next: next, derived: changed.Sets(), resumeState: changed.ResumeState, stored: stored})
 	if err == nil {

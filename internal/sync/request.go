@@ -37,13 +37,19 @@ func NewRequest(ctx context.Context, source, chosenWorkspace string) (req Reques
 	}
 	req = Request{Source: source, Helper: helper.Find(), Config: config.Locate()}
 	req.NoGitHub = req.IsInventory() && helper.GitHubForbidden()
+	req.Workspace, err = workspace.Find(ctx, chosenWorkspace, req.Helper)
+	if err != nil && req.IsInventory() && chosenWorkspace == "" { // it only says whose the inventory is
+		req.Workspace, err = workspace.Workspace{}, nil
+	}
 	switch {
-	case source == ThisInventory:
-		return req, nil
+	case source == ThisInventory || err != nil:
+		return req, err
 	case req.IsInventory():
 		req.Source, err = inventorySource(ctx, req.Helper)
+		if strings.EqualFold(source, inventoryOf(req.Source, req.Workspace.Source)) {
+			return req, err
+		}
 	default:
-		req.Workspace, err = workspace.Find(ctx, chosenWorkspace, req.Helper)
 		req.Source, req.ToolkitAliases = req.Workspace.Source, workspace.ToolkitAliasPath(req.Helper)
 	}
 	if err == nil && source != "register" && !strings.EqualFold(source, req.Source) && source != req.Workspace.FormerSource {

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"lanes-index/internal/config"
+	"lanes-index/internal/fault"
 	"lanes-index/internal/record"
 	"lanes-index/internal/steps"
 	"lanes-index/internal/store"
@@ -25,6 +26,11 @@ type Options struct {
 	Verify bool // trust nothing stored: read everything, ask about everything, compare every column
 	DryRun bool
 	Reset  bool // accept a commit that does not descend from the indexed one
+
+	// Version is this program's, and Workstation the name that this machine last had, if any. The store records both.
+	Version, Workstation string
+	// lastWritten is the source that such a request last came to on this machine, or is empty.
+	lastWritten string
 
 	Progress *term.Progress
 	// OnWait is called when the store keeps the run waiting.
@@ -65,23 +71,24 @@ func Run(ctx context.Context, req Request, options Options) (Outcome, error) {
 	j := &job{Request: req, Options: options, cfg: cfg, endStep: func() {}}
 	defer func() { j.endStep() }()
 	if req.IsInventory() {
-		err = j.retrying(&outcome, func() error { return j.inventory(ctx) })
+		err = j.retrying(&outcome, func() error { return j.inventory(ctx, req.Source) })
 	} else {
 		err = j.register(ctx, &outcome)
 	}
+	outcome.Workstation = j.Workstation
 	return outcome, err
 }
 
-// retrying runs a pass, and again if it lost the swap.
+// retrying runs a pass, and again if it lost the swap. It tries once more if a table was not as it had just found it, as after a migration.
 func (j *job) retrying(outcome *Outcome, pass func() error) (err error) {
-	for range attempts {
+	for attempt := range attempts {
 		j.pass = Outcome{}
 		err = pass()
 		j.pass.Source, outcome.Source = j.Source, j.Source
 		if err == nil {
 			outcome.add(j.pass)
 		}
-		if !errors.Is(err, store.ErrMoved) {
+		if mayBeMigrated := attempt == 0 && fault.KindOf(err) == fault.Wiped; !mayBeMigrated && !errors.Is(err, store.ErrMoved) {
 			return err
 		}
 	}
@@ -113,18 +120,26 @@ func (j *job) withStore(ctx context.Context, use func(store.Checkpoint) error) (
 	if err := j.prepareStore(ctx); err != nil {
 		return err
 	}
-	if j.Workspace.FormerSource != "" {
-		commits, err := j.store.Commits(ctx)
+	if !j.IsInventory() {
+		j.Source, err = j.registerName(ctx)
 		if err != nil {
 			return err
 		}
-		j.Source = j.Workspace.SourceIn(func(source string) bool { return commits[source] != "" })
 	}
 	from, err := j.store.Checkpoint(ctx, j.Source)
 	if err != nil {
 		return err
 	}
 	return use(from)
+}
+
+// registerName is the one under which the store has the workspace's register, or will have it.
+func (j *job) registerName(ctx context.Context) (string, error) {
+	if j.Workspace.FormerSource == "" {
+		return j.Workspace.Source, nil
+	}
+	commits, err := j.store.Commits(ctx)
+	return j.Workspace.SourceIn(func(source string) bool { return commits[source] != "" }), err
 }
 
 func (j *job) prepareStore(ctx context.Context) error {
@@ -137,7 +152,7 @@ func (j *job) prepareStore(ctx context.Context) error {
 		return err
 	}
 	if len(plan.Repairs) > 0 {
-		j.pass.Repairs = plan.Repairs
+		j.pass.Repairs = plan.Repaired()
 	}
 	j.pass.Warnings = append(j.pass.Warnings, plan.Warnings...)
 	if j.Reset {

@@ -14,6 +14,8 @@ import (
 
 // Writer is the one process on this workstation that writes the index, for as long as it holds the lock.
 type Writer struct {
+	// Version is this program's.
+	Version  string
 	Progress *term.Progress
 	// Report is told of every sync that this process runs, its own and the marks'.
 	Report func(Outcome)

@@ -58,7 +58,7 @@ func NewIn(t testing.TB, root, store string) *Estate {
 	t.Helper()
 	e := workstation(t, root, filepath.Join(root, "origin.git"))
 	if e.Store = sqliteStore(t, e.StatePath("lanes-index.sqlite")); store == config.Postgres {
-		e.Store = postgresStore(t)
+		e.Store = postgresStore(t, sharedServer(t))
 		e.Configure(e.Store.Settings())
 	}
 	Must(t, os.CopyFS(filepath.Join(e.Workspace, "lanes"), os.DirFS(Project("testdata/sample/lanes"))))

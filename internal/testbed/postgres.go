@@ -17,6 +17,8 @@ import (
 	"testing"
 	"time"
 
+	"lanes-index/internal/config"
+
 	"github.com/jackc/pgx/v5/pgconn"
 )
 
@@ -87,8 +89,12 @@ func (s *server) start() error {
 			return s.failed("initdb", err)
 		}
 	}
+	return s.serve(bin)
+}
+
+func (s *server) serve(bin string) (err error) {
 	s.address, err = s.listen(func(port string) *exec.Cmd {
-		return s.command(filepath.Join(bin, "postgres"), "-D", data, "-p", port, "-c", "listen_addresses=127.0.0.1",
+		return s.command(filepath.Join(bin, "postgres"), "-D", filepath.Join(s.dir, "data"), "-p", port, "-c", "listen_addresses=127.0.0.1",
 			"-c", "unix_socket_directories=", "-c", "max_connections=200")
 	})
 	if s.clientAddress = s.address; err == nil && os.Getenv("LANES_TEST_PGBOUNCER") != "" {
@@ -177,11 +183,35 @@ func listenOnLoopback() (net.Listener, error) {
 	return new(net.ListenConfig).Listen(context.Background(), "tcp", "127.0.0.1:0")
 }
 
-func (s *server) stop() {
+func (s *server) halt() {
 	for _, cmd := range slices.Backward(s.running) {
 		_ = cmd.Process.Signal(syscall.SIGQUIT) // both programs stop at once on this
 		_ = cmd.Wait()
 	}
+	s.running = nil
+}
+
+// OnAStandby fills a store on a server of its own, which it then starts again as a hot standby.
+func OnAStandby(t testing.TB, fill func(e *Estate)) *Estate {
+	t.Helper()
+	sharedServer(t) // which skips if there is no Postgres
+	own, e := &server{}, New(t, config.SQLite)
+	t.Cleanup(own.stop)
+	Must(t, own.start())
+	e.Store = postgresStore(t, own)
+	e.Configure(e.Store.Settings())
+	fill(e)
+	own.halt()
+	own.file("data/standby.signal", "")
+	bin, err := findBinaries()
+	Must(t, errors.Join(err, own.serve(bin)))
+	e.Store.Address, e.Store.Server = own.clientAddress, own.address
+	e.Configure(e.Store.Settings())
+	return e
+}
+
+func (s *server) stop() {
+	s.halt()
 	if s.dir != "" {
 		_ = os.RemoveAll(s.dir)
 	}

@@ -34,9 +34,8 @@ func sqliteStore(t testing.TB, path string) *Store {
 }
 
 // postgresStore is the usual set-up: an empty schema that the writer owns, and no CREATE on the database.
-func postgresStore(t testing.TB) *Store {
+func postgresStore(t testing.TB, server *server) *Store {
 	t.Helper()
-	server := sharedServer(t)
 	name := fmt.Sprintf("estate_%d", server.databases.Add(1))
 	s := &Store{
 		t: t, Kind: config.Postgres, Address: server.clientAddress, Server: server.address,
@@ -62,7 +61,7 @@ func (s *Store) Wipe() {
 		s.createSchema()
 		return
 	}
-	s.Exec("DROP VIEW IF EXISTS holds; DROP TABLE IF EXISTS " + strings.Join(s.Relations(), "; DROP TABLE IF EXISTS "))
+	s.Exec(s.Text("SELECT 'DROP ' || type || ' ' || name || ';' FROM sqlite_master WHERE type IN ('table', 'view') AND name NOT LIKE 'sqlite_%'"))
 }
 
 // Settings returns the configuration that names this store.
@@ -75,6 +74,11 @@ func (s *Store) SettingsAt(address string) string {
 	}
 	return fmt.Sprintf("url=postgres://%s@%s/%s?sslmode=disable\nreader_url=postgres://%s@%[2]s/%[3]s?sslmode=disable\npassfile=%[5]s\n",
 		s.Writer, address, s.Database, s.Reader, s.Passfile)
+}
+
+// URL reaches the server itself as a role, and has no password.
+func (s *Store) URL(role string) string {
+	return fmt.Sprintf("postgres://%s@%s/%s?sslmode=disable", role, s.Server, s.Database)
 }
 
 // Open connects as a Postgres role, or as the administrator if role is empty. The caller closes it.

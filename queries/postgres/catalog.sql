@@ -11,19 +11,12 @@ SELECT current_user::text AS role_name,
     coalesce(c.relname, '')::text AS relation,
     (c.relkind = 'i' OR has_table_privilege(c.oid, 'SELECT') IS NOT false)::bool AS may_select,
     coalesce(pg_has_role(c.relowner, 'USAGE'), false)::bool AS owns,
+    coalesce(pg_get_userbyid(c.relowner), '')::text AS owner,
     (CASE c.relkind WHEN 'i' THEN 'index' WHEN 'v' THEN 'view' ELSE 'table' END)::text AS kind,
     coalesce(c.relrowsecurity AND row_security_active(c.oid), false)::bool AS hides_rows
 FROM (SELECT 1) AS always
 LEFT JOIN pg_catalog.pg_namespace AS n ON n.nspname = @schema_name::text
 LEFT JOIN pg_catalog.pg_class AS c ON c.relnamespace = n.oid AND c.relkind IN ('r', 'p', 'v', 'i');
-
--- name: Columns :many
-SELECT c.relname::text AS relation, a.attname::text AS column_name
-FROM pg_catalog.pg_namespace AS n
-JOIN pg_catalog.pg_class AS c ON c.relnamespace = n.oid AND c.relkind IN ('r', 'p', 'v')
-JOIN pg_catalog.pg_attribute AS a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
-WHERE n.nspname = @schema_name::text
-ORDER BY a.attnum;
 
 -- name: ReaderAccess :many
 -- No row: the role does not exist.
@@ -63,11 +56,48 @@ SELECT set_config('search_path', quote_ident(@schema_name::text), true),
     set_config('default_statistics_target', '10', true), -- a quick ANALYZE
     set_config('jit', 'off', true);
 
--- name: LockSchema :exec
--- A migration has the schema to itself, until the transaction ends.
-SELECT pg_advisory_xact_lock(hashtext('lanes-index'), hashtext(@schema_name::text));
+-- name: Blockers :many
+-- The other sessions that hold a lock on one of the schema's relations, or the lock that each write takes on the schema.
+-- The server tells how long only to a role that may see that session.
+SELECT coalesce(l.pid, 0)::bigint AS pid, l.virtualtransaction::text AS transaction_id, coalesce(c.relname, '')::text AS relation,
+    coalesce(a.usename, '')::text AS role_name, coalesce(a.application_name, '')::text AS application,
+    coalesce(extract(epoch FROM now() - a.xact_start), -1)::bigint AS seconds
+FROM pg_catalog.pg_locks AS l
+LEFT JOIN pg_catalog.pg_class AS c ON c.oid = l.relation
+LEFT JOIN pg_catalog.pg_namespace AS n ON n.oid = c.relnamespace
+LEFT JOIN pg_catalog.pg_stat_activity AS a ON a.pid = l.pid
+WHERE l.granted AND l.pid IS DISTINCT FROM pg_backend_pid()
+    AND l.database = (SELECT d.oid FROM pg_catalog.pg_database AS d WHERE d.datname = current_database())
+    AND (n.nspname = @schema_name::text
+        OR l.locktype = 'advisory' AND l.classid = hashtext('lanes-index')::oid AND l.objid = hashtext(@schema_name::text)::oid)
+ORDER BY 1;
+
+-- name: ReaderRights :many
+-- One row for each table and view of the schema, or a single nameless one. No row: the role does not exist.
+SELECT r.rolsuper::bool AS is_superuser, has_schema_privilege(r.oid, n.oid, 'USAGE')::bool AS has_usage,
+    coalesce(c.relname, '')::text AS relation, coalesce(has_table_privilege(r.oid, c.oid, 'SELECT'), true)::bool AS may_select,
+    coalesce(c.relrowsecurity AND NOT r.rolbypassrls, false)::bool AS hides_rows,
+    ARRAY(
+        SELECT DISTINCT CASE WHEN granted.grantee = 0 THEN 'PUBLIC' ELSE quote_ident(r.rolname) END
+        FROM (
+            SELECT coalesce(c.relacl, acldefault('r', c.relowner)) AS acl
+            UNION ALL SELECT a.attacl FROM pg_catalog.pg_attribute AS a WHERE a.attrelid = c.oid
+        ) AS lists, aclexplode(lists.acl) AS granted
+        WHERE granted.grantee IN (0, r.oid) AND granted.privilege_type IN ('INSERT', 'UPDATE', 'DELETE', 'TRUNCATE')
+    )::text[] AS writing_grantees,
+    ARRAY(
+        SELECT quote_ident(pg_get_userbyid(m.roleid)) FROM pg_catalog.pg_auth_members AS m
+        WHERE m.member = r.oid AND NOT has_table_privilege('public', c.oid, 'INSERT, UPDATE, DELETE, TRUNCATE')
+            AND (has_table_privilege(m.roleid, c.oid, 'DELETE, TRUNCATE') OR has_any_column_privilege(m.roleid, c.oid, 'INSERT, UPDATE'))
+    )::text[] AS writing_roles
+FROM pg_catalog.pg_roles AS r
+JOIN pg_catalog.pg_namespace AS n ON n.nspname = @schema_name::text
+LEFT JOIN pg_catalog.pg_class AS c ON c.relnamespace = n.oid AND c.relkind IN ('r', 'p', 'v')
+WHERE r.rolname = @role_name::text
+ORDER BY c.relname;
 
 -- name: ShareSchema :exec
+-- A migration takes this lock exclusively.
 SELECT pg_advisory_xact_lock_shared(hashtext('lanes-index'), hashtext(@schema_name::text));
 
 -- name: LockSource :exec

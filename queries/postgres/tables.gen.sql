@@ -43,8 +43,8 @@ SELECT t.* FROM json_array_elements_text(CAST(CAST(sqlc.arg(files_json) AS text)
 WHERE t.source = sqlc.arg(source) AND t.record_id > f.value || ':' AND t.record_id < f.value || ';';
 
 -- name: PutHoldSpans :copyfrom
-INSERT INTO hold_spans (source, record_id, lane, object, repo, first_verb, last_verb, opened_utc, closed_utc, opened_epoch, closed_epoch, closed, object_key, last_file, last_ordinal, last_line_id, has_opened, mentioned)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18);
+INSERT INTO hold_spans (source, record_id, lane, object, repo, first_verb, last_verb, opened_utc, closed_utc, opened_epoch, closed_epoch, closed, object_key, last_file, last_ordinal, last_line_id, has_opened, mentioned, last_epoch)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19);
 
 -- name: DeleteHoldSpans :exec
 DELETE FROM hold_spans
@@ -57,8 +57,8 @@ SELECT t.* FROM json_array_elements_text(CAST(CAST(sqlc.arg(files_json) AS text)
 WHERE t.source = sqlc.arg(source) AND t.record_id > f.value || ':' AND t.record_id < f.value || ';';
 
 -- name: PutLandings :copyfrom
-INSERT INTO landings (source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason, recorded_late)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21);
+INSERT INTO landings (source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason, recorded_late, object_key)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22);
 
 -- name: DeleteLandings :exec
 DELETE FROM landings

@@ -104,7 +104,7 @@ func (m *member) links(rows []record.Link, err error) ([]record.Link, error) {
 
 func (m *member) landings(rows []record.Landing, err error) ([]record.Landing, error) {
 	for i := range rows {
-		rows[i].Repo = nullable(rows[i].Repo, m.repo)
+		rows[i].Repo, rows[i].ObjectKey = nullable(rows[i].Repo, m.repo), nullable(rows[i].ObjectKey, m.key)
 	}
 	return rows, err
 }

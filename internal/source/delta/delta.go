@@ -56,7 +56,7 @@ type Delta struct {
 	aliases       repoAliases
 	newAliases    bool // the rows of repo_aliases are to be derived
 	state         resumeState
-	aliasProblems []record.RegisterProblem // of the landed repos.tsv, if that is in scope
+	otherProblems []record.RegisterProblem // that no derived line gives, such as those of repos.tsv
 	cells         []record.TranscriptPointer
 	open          record.Set // the spans, landings, freezes and lost lines that appended lines may continue
 }
@@ -66,10 +66,10 @@ var errDoubtfulBaseline = errors.New("the stored rows are not the ones that the 
 // Read loads what has changed. Any doubt about the baseline means a full read, as does a change of an alias that a line uses.
 func Read(ctx context.Context, t *source.Tree, base Baseline) (*Delta, error) {
 	var err error
-	storedAliases, hasAliases := decodeAliases(base.ResumeState)
+	lastAliases, hasAliases := decodeAliases(base.ResumeState)
 	previous, hasState := decodeState(base.ResumeState)
 	if base.Toolkit == nil && hasAliases {
-		base.Toolkit = storedAliases.Toolkit
+		base.Toolkit = lastAliases.Toolkit
 	} else if base.Toolkit == nil {
 		base.Toolkit, err = storedToolkitAliases(ctx, base.Stored)
 	}
@@ -84,10 +84,10 @@ func Read(ctx context.Context, t *source.Tree, base Baseline) (*Delta, error) {
 	landed.AddFile(landedText)
 	aliases := newRepoAliases(landed, base.Toolkit)
 	changedAlias, readable := AliasInUse(base.ResumeState, aliases.merged())
-	if hasState && readable && changedAlias == "" {
-		d := &Delta{tree: t, aliases: aliases, state: previous, newAliases: !aliases.equal(storedAliases)}
+	if hasState && readable && changedAlias == "" && !lastAliases.FromStore {
+		d := &Delta{tree: t, aliases: aliases, state: previous, newAliases: !aliases.equal(lastAliases)}
 		if previous.ReposBlob != t.ReposBlob {
-			d.Scope.Files, d.aliasProblems = []string{register.ReposPath}, rules.RepoAliasProblems(register.ReposPath, landedText)
+			d.Scope.Files, d.otherProblems = []string{register.ReposPath}, rules.RepoAliasProblems(register.ReposPath, landedText)
 		}
 		err := errNotOneLane
 		if !base.EveryLane {
@@ -101,19 +101,13 @@ func Read(ctx context.Context, t *source.Tree, base Baseline) (*Delta, error) {
 		}
 	}
 	d := &Delta{tree: t, aliases: aliases, newAliases: true, Scope: record.Scope{Everything: true, Cells: true}}
-	d.aliasProblems = rules.RepoAliasProblems(register.ReposPath, landedText)
+	d.otherProblems = rules.RepoAliasProblems(register.ReposPath, landedText)
 	return d, d.readAll()
 }
 
 func storedToolkitAliases(ctx context.Context, stored Stored) (register.Repos, error) {
 	rows, err := stored.Tables(ctx, record.RepoAliases)
-	toolkit := register.Repos{}
-	for _, row := range rows.RepoAliases {
-		if row.Origin == record.FromToolkit {
-			toolkit[row.Alias] = row.RepoSpelling
-		}
-	}
-	return toolkit, err
+	return storedAliases(rows.RepoAliases).Toolkit, err
 }
 
 func (d *Delta) readAll() error {
@@ -187,7 +181,7 @@ func (d *Delta) Sets() iter.Seq[record.Set] {
 				deriver.Flaws(f)
 			}
 		}
-		deriver.Rows.RegisterProblems = append(deriver.Rows.RegisterProblems, d.aliasProblems...)
+		deriver.Rows.RegisterProblems = append(deriver.Rows.RegisterProblems, d.otherProblems...)
 		described := d.names.Lanes.All()
 		if d.oneLane != "" {
 			described = []string{d.oneLane}

@@ -47,13 +47,15 @@ func (s *resumeState) setFile(f *source.File) {
 type repoAliases struct {
 	Register register.Repos `json:"register,omitempty"`
 	Toolkit  register.Repos `json:"toolkit,omitempty"`
+	// FromStore means that neither file was read, nor any other.
+	FromStore bool `json:"from_store,omitempty"`
 }
 
 // newRepoAliases leaves out the toolkit's that the register's hide, as the table does.
 func newRepoAliases(landed, toolkit register.Repos) repoAliases {
 	toolkit = maps.Clone(toolkit)
 	maps.DeleteFunc(toolkit, func(alias, _ string) bool { return landed[alias] != "" })
-	return repoAliases{landed, toolkit}
+	return repoAliases{Register: landed, Toolkit: toolkit}
 }
 
 func (a repoAliases) equal(b repoAliases) bool {
@@ -134,9 +136,9 @@ func decodeState(text string) (resumeState, bool) {
 	return state, ok
 }
 
-// AliasesChanged reports whether the toolkit's aliases are other than those that a resume state was written with.
-// They are no part of the commit, so they can change while it stays. Nil is no file, which changes nothing.
-func AliasesChanged(storedState string, toolkit register.Repos) bool {
+// IsDue reports whether a commit must be read although it is the one that a resume state was written at: the rows came from the
+// store's own lines, or the toolkit's aliases are others now. Those are no part of the commit. Nil is no file, which changes nothing.
+func IsDue(storedState string, toolkit register.Repos) bool {
 	stored, ok := decodeAliases(storedState)
-	return !ok || toolkit != nil && !stored.equal(newRepoAliases(stored.Register, toolkit))
+	return !ok || stored.FromStore || toolkit != nil && !stored.equal(newRepoAliases(stored.Register, toolkit))
 }

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"lanes-index/db"
-	"lanes-index/db/catalog"
 )
 
 // Access is what a process may do to the store.
@@ -35,18 +34,9 @@ type Transaction int
 
 // The kinds of transaction.
 const (
-	Snapshot  Transaction = iota // read-only, and blind to what commits meanwhile
-	Exclusive                    // it keeps out every other writer
+	Snapshot  Transaction = iota // read-only, blind to what commits meanwhile, and wholly before or after any migration
+	Exclusive                    // it keeps out every other writer, or fails with a *Busy
 )
-
-// GooseTable is where goose records the migrations that were applied.
-const GooseTable = "goose_db_version"
-
-// Relation is something that a store holds under a name.
-type Relation struct {
-	Name string
-	Kind catalog.Kind
-}
 
 // Batching is how many rows to read and to write at a time. A remote server wants
 // few round trips; a local file wants little memory.
@@ -58,6 +48,7 @@ type Conn interface {
 	Transactor
 	Inspector
 	Migrator
+	Scribe
 
 	Batching() Batching
 	// Together runs tasks that only read, one at a time and inside a snapshot. A remote engine
@@ -82,39 +73,12 @@ type Transactor interface {
 	Close()
 }
 
-// Inspector asks the engine's own catalog, which sqlc does not know.
-type Inspector interface {
-	Relations(ctx context.Context) ([]Relation, error)
-	// ColumnsByTable lists the columns of every table, in order. It may list those of views too.
-	ColumnsByTable(ctx context.Context) (map[string][]string, error)
-	// Numbers runs a query whose rows are a label and an integer, and groups them by label.
-	Numbers(ctx context.Context, query string) (map[string][]int64, error)
-	// ViewIsIntact reports whether a view still has the definition that it was given.
-	ViewIsIntact(ctx context.Context, view catalog.Object) (bool, error)
-	// CheckReadable refuses unless this role sees every row of these relations, as last listed.
-	CheckReadable(relations []string) error
-	// CheckIntegrity finds damage that no query has touched.
-	CheckIntegrity(ctx context.Context) error
-}
-
-// Migrator is what changing the schema needs of an engine.
-type Migrator interface {
-	// CheckMayMigrate refuses if this role may not create relations, or alter these.
-	CheckMayMigrate(relations []string) error
-	// BeforeMigrating runs outside the migration's transaction.
-	BeforeMigrating(ctx context.Context) error
-	// Execute runs a statement at once.
-	Execute(ctx context.Context, statement string, args ...any) error
-	// ExplainFailedMigration runs after the rollback, and may look at the store again.
-	ExplainFailedMigration(ctx context.Context, err error) error
-	// GrantReader lets the reader select from these relations. Its warnings name what it could not grant.
-	GrantReader(ctx context.Context, relations []string) (warnings []string, err error)
-}
-
 // The errors that the layers above act on.
 var (
 	// ErrCorrupt is wrapped by the error of a SQLite file that is damaged or is no database.
 	ErrCorrupt = errors.New("is corrupt")
+	// ErrPrivilege is matched by the refusal of a role that lacks one.
+	ErrPrivilege = errors.New("an administrator must run")
 	// ErrBadValue is wrapped when a column holds a value of another type, which only SQLite allows.
 	ErrBadValue = errors.New("a row could not be read")
 )

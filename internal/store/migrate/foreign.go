@@ -14,11 +14,12 @@ import (
 
 // firstDefinition returns one of our objects as the migration that introduced it made it.
 func (m *Migrator) firstDefinition(name string) (catalog.Object, bool) {
-	at := slices.IndexFunc(m.catalog.Objects, func(object catalog.Object) bool { return object.Name == name })
-	if at < 0 {
-		return catalog.Object{}, false
-	}
-	return m.catalog.Objects[at], true
+	return catalog.Find(m.catalog.Objects, name)
+}
+
+func (m *Migrator) isOurs(name string) bool {
+	_, named := m.firstDefinition(name)
+	return named
 }
 
 // census sorts the store's tables, leaving out the two that only hold versions.
@@ -33,7 +34,7 @@ func (m *Migrator) takeCensus() census {
 	for _, relation := range m.relations {
 		object, named := m.firstDefinition(relation.Name)
 		switch {
-		case relation.Kind != catalog.Table, relation.Name == versionTable, relation.Name == driver.GooseTable:
+		case relation.Kind != catalog.Table, relation.Name == driver.VersionTable, relation.Name == driver.GooseTable:
 		case named:
 			c.ours++
 			c.newest = max(c.newest, object.Since)
@@ -51,12 +52,12 @@ func (m *Migrator) elsewhere() string {
 	return "nothing was changed. Choose another file for the index's schema, with sqlite="
 }
 
-// refuseForeignTables finds another program's relations under our names.
+// refuseForeignTables finds another program's relations under our names. Beside our own bookkeeping they are ours, and were altered.
 func (m *Migrator) refuseForeignTables(ctx context.Context) error {
-	if len(m.relations) == 0 {
+	if len(m.relations) == 0 || m.Has("provenance") && m.Has("derivations") && m.Has(driver.VersionTable) {
 		return nil
 	}
-	columns, err := m.conn.ColumnsByTable(ctx)
+	described, err := m.conn.Describe(ctx)
 	if err != nil {
 		return err
 	}
@@ -64,9 +65,9 @@ func (m *Migrator) refuseForeignTables(ctx context.Context) error {
 	hasOurTables := m.takeCensus().ours > 0
 	for _, relation := range m.relations {
 		object, named := m.firstDefinition(relation.Name)
-		found := columns[relation.Name] // none, if it has been dropped since it was listed
-		lacksColumn := object.Kind == catalog.Table && len(found) > 0 &&
-			slices.ContainsFunc(object.Columns, func(name string) bool { return !slices.Contains(found, name) })
+		found, _ := catalog.Find(described, relation.Name) // it has no columns if it has been dropped since it was listed
+		lacksColumn := object.Kind == catalog.Table && len(found.Columns) > 0 &&
+			slices.ContainsFunc(object.Names(), func(name string) bool { return !found.Has(name) })
 		if named && (relation.Kind != object.Kind || lacksColumn || object.Kind != catalog.Table && !hasOurTables) {
 			foreign = append(foreign, relation.Name)
 		}
@@ -95,7 +96,7 @@ func (m *Migrator) refuseForeignHistory() error {
 	case tables.ours > 0:
 		foreign = m.stated <= 1 && (len(strange) > 0 || tables.others > 0 && !recordsUpTo(lastOfFirst))
 	default: // ours only if it is what emptying our store by hand leaves
-		foreign = tables.others > 0 || len(m.recorded) > 0 && !recordsUpTo(m.lastOf(record.Schema))
+		foreign = tables.others > 0 || len(m.recorded) > 0 && !recordsUpTo(max(slices.Max(m.recorded), m.lastOf(2)))
 	}
 	switch {
 	case m.stated > record.Schema:

@@ -18,12 +18,12 @@ import (
 )
 
 // runGoose has goose take the store to the plan's schema, inside the open transaction.
-func (m *Migrator) runGoose(ctx context.Context, plan Plan) error {
+func (m *Migrator) runGoose(ctx context.Context, plan Plan, execute executor) error {
 	dialect := goose.DialectSQLite3
 	if m.cfg.Store == config.Postgres {
 		dialect = goose.DialectPostgres
 	}
-	lent := sql.OpenDB(lentConnection{m.conn})
+	lent := sql.OpenDB(lentConnection{execute})
 	defer lent.Close()
 	stock, err := database.NewStore(dialect, driver.GooseTable)
 	if err != nil {
@@ -98,7 +98,7 @@ func (s *versionStore) ListMigrations(context.Context, database.DBTxConn) ([]*da
 
 // lentConnection shows our connection to goose as a database/sql driver, so that
 // every file, the version rows and the grants commit together or not at all.
-type lentConnection struct{ conn driver.Migrator }
+type lentConnection struct{ execute executor }
 
 var errOnlyExec = errors.New("a migration can only execute statements")
 
@@ -111,5 +111,5 @@ func (lentConnection) Close() error                                      { retur
 
 func (c lentConnection) ExecContext(ctx context.Context, statement string, args []sqldriver.NamedValue) (sqldriver.Result, error) {
 	values := lists.Map(args, func(arg sqldriver.NamedValue) any { return arg.Value })
-	return sqldriver.ResultNoRows, c.conn.Execute(ctx, statement, values...)
+	return sqldriver.ResultNoRows, c.execute(ctx, statement, values...)
 }

@@ -3,10 +3,12 @@
 package migrate
 
 import (
+	"cmp"
 	"context"
 	"io/fs"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/pressly/goose/v3"
@@ -14,12 +16,11 @@ import (
 	"lanes-index/db/catalog"
 	"lanes-index/internal/config"
 	"lanes-index/internal/fault"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/store/driver"
 	"lanes-index/migrations"
 )
-
-const versionTable = "schema_version"
 
 // file is a goose file, and the schema that a store has once it is applied.
 type file struct {
@@ -75,14 +76,14 @@ func (m *Migrator) Complete() bool { return len(m.lacking()) == 0 }
 
 func (m *Migrator) lacking() []string { return slices.DeleteFunc(m.tablesAndViews(), m.Has) }
 
-func (m *Migrator) tablesAndViews() []string {
-	var names []string
-	for _, object := range m.catalog.At(m.lastOf(record.Schema)) {
-		if object.Kind != catalog.Index {
-			names = append(names, object.Name)
-		}
-	}
-	return names
+func (m *Migrator) tablesAndViews() []string { return m.tablesAndViewsOf(record.Schema) }
+
+func (m *Migrator) tablesAndViewsOf(schema int64) []string {
+	return namesOf(lists.Where(m.catalog.At(m.lastOf(schema)), func(object catalog.Object) bool { return object.Kind != catalog.Index }))
+}
+
+func namesOf(objects []catalog.Object) []string {
+	return lists.Map(objects, func(object catalog.Object) string { return object.Name })
 }
 
 // lastOf returns the last goose version of a schema.
@@ -95,8 +96,18 @@ func (m *Migrator) lastOf(schema int64) (version int64) {
 	return version
 }
 
-// Inspect reads what the store holds. It refuses one that is another program's, or a newer binary's.
+// Inspect reads what the store holds. It refuses one that is another program's, or a newer binary's, or that this role cannot read.
 func (m *Migrator) Inspect(ctx context.Context) error {
+	if err := m.inspect(ctx); err != nil {
+		return err
+	}
+	return m.conn.CheckReadable(m.present())
+}
+
+// present lists the tables and views of the schema that the store says it has. A later schema's names may be a user's here.
+func (m *Migrator) present() []string { return m.tablesAndViewsOf(cmp.Or(m.stated, record.Schema)) }
+
+func (m *Migrator) inspect(ctx context.Context) error {
 	var err error
 	m.relations, err = m.conn.Relations(ctx)
 	if err != nil {
@@ -107,7 +118,7 @@ func (m *Migrator) Inspect(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := m.conn.CheckReadable(m.tablesAndViews()); err != nil {
+	if err := m.conn.CheckReadable([]string{driver.VersionTable}); err != nil {
 		return err
 	}
 	if err := m.readVersions(ctx); err != nil {
@@ -121,8 +132,8 @@ func (m *Migrator) readVersions(ctx context.Context) error {
 	m.sawRecords = m.conn.CheckReadable([]string{driver.GooseTable}) == nil
 	// One statement, and so one round trip. sqlc cannot hold it, since no migration creates goose's table.
 	var selects []string
-	if m.Has(versionTable) {
-		selects = append(selects, "SELECT 'stated', version FROM "+versionTable)
+	if m.Has(driver.VersionTable) {
+		selects = append(selects, "SELECT 'stated', version FROM "+driver.VersionTable)
 	}
 	if m.Has(driver.GooseTable) && m.sawRecords {
 		selects = append(selects, "SELECT 'recorded', version_id FROM "+driver.GooseTable+" WHERE is_applied AND version_id > 0")
@@ -130,9 +141,15 @@ func (m *Migrator) readVersions(ctx context.Context) error {
 	if len(selects) == 0 {
 		return nil
 	}
-	numbers, err := m.conn.Numbers(ctx, strings.Join(selects, " UNION ALL "))
-	m.stated = slices.Max(append(numbers["stated"], 0))
-	m.recorded = slices.Compact(slices.Sorted(slices.Values(numbers["recorded"])))
+	rows, err := m.conn.Texts(ctx, strings.Join(selects, " UNION ALL "))
+	for _, row := range rows {
+		if version, _ := strconv.ParseInt(row[1], 10, 64); row[0] == "stated" { // anything but a number states none
+			m.stated = max(m.stated, version)
+		} else {
+			m.recorded = append(m.recorded, version)
+		}
+	}
+	m.recorded = slices.Compact(slices.Sorted(slices.Values(m.recorded)))
 	return err
 }
 
@@ -144,7 +161,7 @@ func (m *Migrator) CheckReadable() error {
 	case len(missing) == len(m.tablesAndViews()):
 		return fault.Wiped.Errorf("%s is absent or has no tables; %s", place, mend)
 	case m.stated == 0:
-		return fault.Wiped.Errorf("%s has no %s row; %s", place, versionTable, mend)
+		return fault.Wiped.Errorf("%s has no %s row; %s", place, driver.VersionTable, mend)
 	case m.stated < record.Schema:
 		return fault.UnknownSchema.Errorf("%s has schema %d and this lanes-index reads schema %d; run `lanes-index migrate`",
 			place, m.stated, record.Schema)

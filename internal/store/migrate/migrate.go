@@ -2,31 +2,45 @@ package migrate
 
 import (
 	"context"
-	"slices"
-	"time"
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
 
-	"lanes-index/db/catalog"
-	"lanes-index/internal/config"
-	"lanes-index/internal/record"
-	"lanes-index/internal/register"
 	"lanes-index/internal/store/driver"
 )
 
-// Apply brings the store to a goal and lets the reader read it, all in one transaction.
-// It calls locked once it has the store to itself.
-func (m *Migrator) Apply(ctx context.Context, goal Goal, locked func()) (Plan, error) {
+// Watcher is told how a migration fares.
+type Watcher struct {
+	// Locked is called once it has the store to itself, but for the readers.
+	Locked func()
+	// Blocked, if it is set, is told who has come to be in its way.
+	Blocked func(who string)
+}
+
+// Apply brings the store to a goal and lets the reader read it, all in one transaction. While the store is busy it tries again.
+func (m *Migrator) Apply(ctx context.Context, goal Goal, watcher Watcher) (Plan, error) {
 	if err := m.conn.BeforeMigrating(ctx); err != nil {
 		return Plan{}, err
 	}
-	plan, err := m.applyInTransaction(ctx, goal, locked)
-	if err != nil {
+	for wait := newWait(watcher); ; {
+		plan, err := m.applyInTransaction(ctx, goal, wait)
+		if err == nil {
+			return plan, nil
+		}
 		m.conn.Rollback()
-		return Plan{}, m.conn.ExplainFailedMigration(ctx, err)
+		err = m.conn.ExplainFailedMigration(ctx, err)
+		if busy, isBusy := errors.AsType[*driver.Busy](err); isBusy {
+			err = wait.after(ctx, m.conn, busy)
+		}
+		if err != nil {
+			return Plan{}, err
+		}
 	}
-	return plan, nil
 }
 
-func (m *Migrator) applyInTransaction(ctx context.Context, goal Goal, locked func()) (Plan, error) {
+func (m *Migrator) applyInTransaction(ctx context.Context, goal Goal, wait *wait) (Plan, error) {
 	if err := m.conn.Begin(ctx, driver.Exclusive); err != nil {
 		return Plan{}, err
 	}
@@ -34,103 +48,74 @@ func (m *Migrator) applyInTransaction(ctx context.Context, goal Goal, locked fun
 	if err := m.Inspect(ctx); err != nil {
 		return Plan{}, err
 	}
-	locked()
+	wait.Locked()
 	plan, err := m.Plan(ctx, goal)
 	if err == nil && !plan.Empty() {
-		err = m.carryOut(ctx, plan)
+		err = m.change(ctx, plan, wait.missedFirst(m.locked(plan)))
 	}
 	if err != nil {
 		return plan, err
 	}
-	plan.Warnings, err = m.conn.GrantReader(ctx, m.tablesAndViews())
+	plan.Warnings, err = m.conn.GrantReader(ctx, m.tablesAndViewsOf(plan.To))
 	if err != nil {
 		return plan, err
 	}
 	return plan, m.conn.Commit(ctx)
 }
 
-func (m *Migrator) carryOut(ctx context.Context, plan Plan) error {
-	if m.Has(driver.GooseTable) {
-		if err := m.conn.CheckReadable([]string{driver.GooseTable}); err != nil {
-			return err
-		}
-	}
-	for _, object := range plan.restore {
-		if err := m.restore(ctx, object); err != nil {
-			return err
-		}
-	}
-	if err := m.runGoose(ctx, plan); err != nil {
+func (m *Migrator) change(ctx context.Context, plan Plan, locked []string) error {
+	if err := m.conn.Lock(ctx, locked); err != nil {
 		return err
 	}
-	if err := m.stateSchema(ctx, plan.To); err != nil {
+	if err := m.sparingViews(ctx, func() error { return m.carryOut(ctx, plan, m.conn.Execute) }); err != nil {
 		return err
 	}
-	return m.invalidate(ctx, plan)
-}
-
-func (m *Migrator) restore(ctx context.Context, object catalog.Object) error {
-	statements := object.Create
-	if object.Kind == catalog.View && m.Has(object.Name) {
-		statements = slices.Concat([]string{"DROP VIEW " + object.Name}, statements)
-		columns, err := m.conn.ColumnsByTable(ctx)
-		if err != nil {
-			return err
-		}
-		// Replacing it keeps the grants on it and the views that people built on it, but cannot change its columns.
-		if m.cfg.Store == config.Postgres && slices.Equal(columns[object.Name], object.Columns) {
-			statements = []string{"CREATE OR REPLACE" + object.Create[0][len("CREATE"):]}
-		}
-	}
-	for _, statement := range statements {
-		if err := m.conn.Execute(ctx, statement); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// stateSchema inspects the store again, and mends the row of schema_version if the steps did not.
-func (m *Migrator) stateSchema(ctx context.Context, schema int64) error {
 	var err error
 	m.relations, err = m.conn.Relations(ctx)
 	if err != nil {
 		return err
 	}
-	if err := m.readVersions(ctx); err != nil || m.stated == schema {
-		return err
-	}
-	if m.stated != 0 {
-		if err := m.conn.DeleteSchemaVersion(ctx); err != nil {
-			return err
-		}
-	}
-	m.stated = schema
-	return m.conn.InsertSchemaVersion(ctx, schema, register.Stamp(time.Now()))
+	return m.readVersions(ctx)
 }
 
-// invalidate makes each source that a step or a dropped table touched derive again. Its
-// provenance stays, so it cannot fall back. A dropped index or view costs no source anything.
-func (m *Migrator) invalidate(ctx context.Context, plan Plan) error {
-	if !m.Has("derivations") {
-		return nil
-	}
-	sources, err := m.conn.ListProvenance(ctx)
-	if err != nil {
-		return err
-	}
-	for _, source := range sources {
-		tables := record.TablesOf(source.Source)
-		var rowsMissing int64
-		if slices.ContainsFunc(plan.restore, func(missing catalog.Object) bool { return slices.Contains(tables, record.Table(missing.Name)) }) {
-			rowsMissing = 1
-		}
-		if len(tables) == 0 || rowsMissing == 0 && len(plan.Steps) == 0 {
-			continue
-		}
-		if err := m.conn.InvalidateDerivation(ctx, source.Source, rowsMissing); err != nil {
+// executor runs a statement, or writes it down.
+type executor func(ctx context.Context, statement string, args ...any) error
+
+func (m *Migrator) carryOut(ctx context.Context, plan Plan, execute executor) error {
+	if m.Has(driver.GooseTable) {
+		if err := m.conn.CheckReadable([]string{driver.GooseTable}); err != nil {
 			return err
 		}
 	}
-	return nil
+	for _, repair := range plan.Repairs {
+		for _, statement := range repair.statements {
+			if err := execute(ctx, statement); err != nil {
+				return err
+			}
+		}
+	}
+	return m.runGoose(ctx, plan, execute)
+}
+
+// Script has what Apply would send, for somebody else to run. It is empty if there is nothing to do.
+func (m *Migrator) Script(ctx context.Context, goal Goal) (Plan, string, error) {
+	plan, err := m.plan(ctx, goal)
+	if err != nil || plan.Empty() {
+		return plan, "", err
+	}
+	var statements []string
+	err = m.carryOut(ctx, plan, func(_ context.Context, statement string, args ...any) error {
+		statements = append(statements, strings.TrimSuffix(strings.TrimSpace(withArguments(statement, args)), ";"))
+		return nil
+	})
+	return plan, m.conn.Script(statements, m.locked(plan), m.tablesAndViewsOf(plan.To)), err
+}
+
+// withArguments serves goose's bookkeeping, whose only arguments are numbers and booleans.
+func withArguments(statement string, args []any) string {
+	for i, arg := range args {
+		at := regexp.MustCompile(`\?|\$` + strconv.Itoa(i+1)).FindStringIndex(statement)
+		statement = statement[:at[0]] + fmt.Sprint(arg) + statement[at[1]:]
+	}
+	return statement
 }

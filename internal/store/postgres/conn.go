@@ -13,6 +13,7 @@ import (
 	"lanes-index/db/catalog"
 	"lanes-index/db/pgdb"
 	"lanes-index/internal/config"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/store/driver"
 )
 
@@ -20,10 +21,10 @@ import (
 type Conn struct {
 	pgdb.Adapter
 	*pipeline
-	access  driver.Access
-	server  string // host and port, for messages
-	reader  config.Login
-	catalog []pgdb.CatalogRow // never empty once Relations has run
+	access         driver.Access
+	server         string // host and port, for messages
+	reader, writer config.Login
+	catalog        []pgdb.CatalogRow // never empty once Relations has run
 }
 
 // Open logs in as the role that the access calls for.
@@ -36,7 +37,7 @@ func Open(ctx context.Context, cfg config.Config, access driver.Access) (driver.
 	if err != nil {
 		return nil, err
 	}
-	c := &Conn{pipeline: newPipeline(conn, cfg.Schema), access: access, server: server, reader: cfg.Reader}
+	c := &Conn{pipeline: newPipeline(conn, cfg.Schema), access: access, server: server, reader: cfg.Reader, writer: cfg.Writer}
 	c.Adapter = pgdb.Adapter{Queries: pgdb.New(c.pipeline)}
 	return c, nil
 }
@@ -61,6 +62,12 @@ func (c *Conn) AfterWrite(ctx context.Context, heavilyWritten []string) {
 // Relations implements driver.Inspector.
 func (c *Conn) Relations(ctx context.Context) ([]driver.Relation, error) {
 	rows, err := c.Catalog(ctx, c.schema)
+	if c.gateIsMissing(err) {
+		c.Rollback()
+		if err = c.beginSnapshot(ctx); err == nil {
+			rows, err = c.Catalog(ctx, c.schema)
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -77,49 +84,50 @@ func (c *Conn) Relations(ctx context.Context) ([]driver.Relation, error) {
 	return relations, c.checkUsage()
 }
 
-// ColumnsByTable implements driver.Inspector.
-func (c *Conn) ColumnsByTable(ctx context.Context) (map[string][]string, error) {
-	rows, err := c.Columns(ctx, c.schema)
-	columns := map[string][]string{}
-	for _, row := range rows {
-		columns[row.Relation] = append(columns[row.Relation], row.ColumnName)
-	}
-	return columns, err
+// Describe implements driver.Inspector.
+func (c *Conn) Describe(ctx context.Context) ([]catalog.Object, error) {
+	rows, err := c.Texts(ctx, catalog.DescribePostgres)
+	return catalog.Described(rows), err
 }
 
-// Numbers implements driver.Inspector.
-func (c *Conn) Numbers(ctx context.Context, query string) (map[string][]int64, error) {
+// Texts implements driver.Inspector.
+func (c *Conn) Texts(ctx context.Context, query string) ([][]string, error) {
 	rows, err := c.Query(ctx, query)
 	if err != nil {
 		return nil, err
 	}
-	numbers := map[string][]int64{}
-	var label string
-	var number int64
-	_, err = pgx.ForEachRow(rows, []any{&label, &number}, func() error {
-		numbers[label] = append(numbers[label], number)
-		return nil
+	return pgx.CollectRows(rows, func(row pgx.CollectableRow) ([]string, error) {
+		return lists.Map(row.RawValues(), func(text []byte) string { return string(text) }), nil // the pipeline asks for text
 	})
-	return numbers, err
 }
+
+// BrokenViews implements driver.Inspector.
+func (*Conn) BrokenViews(context.Context, []string) []string { return nil }
 
 // ViewIsIntact implements driver.Inspector. The server rewrites a view's text, each release in
 // its own way, so the plans of the view and of its definition are compared. That needs no DDL.
 func (c *Conn) ViewIsIntact(ctx context.Context, view catalog.Object) (bool, error) {
 	_, definition, _ := strings.Cut(view.Create[0], " AS\n")
+	var wanted []string
 	found, err := c.plan(ctx, view.Name)
-	if err != nil {
-		return false, err
+	if err == nil {
+		wanted, err = c.plan(ctx, "("+definition+") AS "+view.Name)
 	}
-	wanted, err := c.plan(ctx, "("+definition+") AS "+view.Name)
+	switch state := sqlState(err); {
+	case state == insufficientPrivilege: // it cannot be told, and the privilege is a difference of its own
+		return true, nil
+	case strings.HasPrefix(state, "42"): // the definition does not fit the tables, so the view has another
+		return false, nil
+	}
 	return slices.Equal(found, wanted), err
 }
 
+// plan leaves a transaction usable even if it fails.
 func (c *Conn) plan(ctx context.Context, relation string) ([]string, error) {
-	rows, err := c.Query(ctx, "EXPLAIN (VERBOSE, COSTS OFF) SELECT * FROM "+relation)
-	if err != nil {
-		return nil, err
+	if c.inTx {
+		c.queued.Queue("SAVEPOINT planning")
+		defer c.Execute(ctx, "ROLLBACK TO planning") //nolint:errcheck // the next statement would fail too
 	}
-	lines, err := pgx.CollectRows(rows, pgx.RowTo[string])
-	return slices.DeleteFunc(lines, func(line string) bool { return strings.HasPrefix(line, "Query Identifier") }), err
+	rows, err := c.Texts(ctx, "EXPLAIN (VERBOSE, COSTS OFF) SELECT * FROM "+relation)
+	return slices.DeleteFunc(slices.Concat(rows...), func(line string) bool { return strings.HasPrefix(line, "Query Identifier") }), err
 }

@@ -12,6 +12,7 @@ import (
 
 	"lanes-index/internal/fault"
 	"lanes-index/internal/record"
+	"lanes-index/internal/store/driver"
 )
 
 // The SQLSTATEs that have a cause and a next step of their own.
@@ -31,6 +32,8 @@ const (
 	untranslatable        = "22P05"
 	protocolViolation     = "08P01"
 	dependentObjects      = "2BP01"
+	wrongObjectType       = "42809"
+	deadlockDetected      = "40P01"
 )
 
 func sqlState(err error) string {
@@ -56,7 +59,7 @@ func (c *Conn) Explain(err error) error {
 	case undefinedTable, invalidSchemaName:
 		kind, next = fault.Wiped, "run `lanes-index sync` to rebuild it"
 	case undefinedColumn:
-		kind, next = fault.Wiped, "drop the table that was altered, then run `lanes-index reconcile`"
+		kind, next = fault.Wiped, "a table was altered, and `lanes-index migrate --check` says how to mend it"
 	case readOnlyTransaction:
 		kind, next = fault.Refused, "url= must name a primary server and a role that may write"
 	case lockNotAvailable:
@@ -67,8 +70,6 @@ func (c *Conn) Explain(err error) error {
 		next = "the server's disk is full; free some space and try again"
 	case untranslatable:
 		next = "the index needs a database whose encoding is UTF8"
-	case dependentObjects:
-		next = "drop the views of your own that are built on it, then try again"
 	}
 	return kind.Errorf("Postgres at %s: %s; %s", c.server, serverSaid(e), next)
 }
@@ -89,13 +90,18 @@ func oneLine(err error) string { return strings.Join(strings.Fields(err.Error())
 
 // ExplainFailedMigration implements driver.Migrator.
 func (c *Conn) ExplainFailedMigration(ctx context.Context, err error) error {
-	if sqlState(err) != programLimitExceeded {
-		return err
+	e, answered := errors.AsType[*pgconn.PgError](err)
+	switch {
+	case !answered:
+	case e.Code == lockNotAvailable, e.Code == deadlockDetected:
+		return &driver.Busy{}
+	case e.Code == dependentObjects: // this detail names objects, and quotes no row
+		return driver.InTheWay(strings.ReplaceAll(e.Detail, "\n", "; "))
+	case e.Code == programLimitExceeded:
+		if line, lookupErr := c.LargestObject(ctx); lookupErr == nil {
+			return fault.Refused.Errorf("the object at %s:%d is too long for schema 1's index, so nothing was changed; "+
+				"shorten that line and sync, or stay on this schema", record.Value(line.File), record.Value(line.Ordinal))
+		}
 	}
-	line, lookupErr := c.LargestObject(ctx)
-	if lookupErr != nil {
-		return err
-	}
-	return fault.Refused.Errorf("the object at %s:%d is too long for schema 1's index, so nothing was changed; "+
-		"shorten that line and sync, or stay on this schema", record.Value(line.File), record.Value(line.Ordinal))
+	return err
 }

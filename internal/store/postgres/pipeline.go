@@ -27,6 +27,8 @@ type pipeline struct {
 	schema string
 	queued *pgx.Batch
 	inTx   bool
+	// gated is set while a snapshot's first statement has yet to be answered, and migrating while a migration's transaction is open.
+	gated, migrating bool
 	// statementLimit is enforced by the server; we give up a little after it should have.
 	statementLimit time.Duration
 	// turns is set while Together runs.
@@ -37,23 +39,37 @@ func newPipeline(conn *pgx.Conn, schema string) *pipeline {
 	return &pipeline{conn: conn, schema: schema, queued: &pgx.Batch{}, statementLimit: deadline.Or(driver.StatementDeadline)}
 }
 
+func milliseconds(d time.Duration) string { return strconv.FormatInt(max(d.Milliseconds(), 1), 10) }
+
+// lockLimit is below the statement's, so that a wait for a lock is reported as one.
+func (p *pipeline) lockLimit() time.Duration {
+	if p.migrating {
+		return lockBudget
+	}
+	return min(deadline.Or(driver.LockDeadline), p.statementLimit*9/10)
+}
+
 func (p *pipeline) configure(ctx context.Context) error {
-	milliseconds := func(d time.Duration) string { return strconv.FormatInt(max(d.Milliseconds(), 1), 10) }
-	// The lock's limit comes first, so that a wait for a lock is reported as one.
-	lockLimit := min(deadline.Or(driver.LockDeadline), p.statementLimit*9/10)
-	return pgdb.New(heldBack{p}).Configure(ctx, p.schema, milliseconds(p.statementLimit), milliseconds(lockLimit))
+	return pgdb.New(heldBack{p}).Configure(ctx, p.schema, milliseconds(p.statementLimit), milliseconds(p.lockLimit()))
 }
 
 // Begin implements driver.Transactor.
 func (p *pipeline) Begin(ctx context.Context, kind driver.Transaction) error {
-	p.inTx = true
 	if kind == driver.Snapshot {
-		p.queued.Queue("BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-		return p.configure(ctx)
+		return p.beginSnapshot(ctx, p.gate()...)
 	}
 	// Read committed, so that the statement after the lock sees what its last holder wrote.
+	p.inTx, p.migrating = true, true
 	p.queued.Queue("BEGIN ISOLATION LEVEL READ COMMITTED")
-	return errors.Join(p.configure(ctx), pgdb.New(p).LockSchema(ctx, p.schema))
+	return p.lockInTurn(ctx, []string{""})
+}
+
+func (p *pipeline) beginSnapshot(ctx context.Context, first ...string) error {
+	p.inTx, p.gated = true, len(first) > 0
+	for _, statement := range append([]string{"BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY"}, first...) {
+		p.queued.Queue(statement)
+	}
+	return p.configure(ctx)
 }
 
 // BeginWrite implements driver.Transactor.
@@ -67,7 +83,7 @@ func (p *pipeline) BeginWrite(ctx context.Context, source string) error {
 // Commit implements driver.Transactor.
 func (p *pipeline) Commit(ctx context.Context) error {
 	err := p.Execute(ctx, "COMMIT")
-	p.inTx = err != nil
+	p.inTx, p.migrating = err != nil, false
 	return err
 }
 
@@ -78,7 +94,7 @@ func (p *pipeline) Rollback() {
 		defer cancel()
 		p.queued = &pgx.Batch{}
 		_ = p.Execute(ctx, "ROLLBACK") // a broken connection rolls back by itself
-		p.inTx = false
+		p.inTx, p.migrating = false, false
 	}
 }
 

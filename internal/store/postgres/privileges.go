@@ -1,7 +1,6 @@
 package postgres
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -25,8 +24,8 @@ func (c *Conn) rowGrant() string {
 }
 
 func (c *Conn) refuse(lacks, fix string) error {
-	return fault.Refused.Errorf("role %s in database %s %s; an administrator must run: %s",
-		c.catalog[0].RoleName, c.catalog[0].DatabaseName, lacks, fix)
+	return fault.Refused.Errorf("role %s in database %s %s; %w: %s",
+		c.catalog[0].RoleName, c.catalog[0].DatabaseName, lacks, driver.ErrPrivilege, fix)
 }
 
 func (c *Conn) checkUsage() error {
@@ -79,55 +78,4 @@ func (c *Conn) CheckMayMigrate(relations []string) error {
 		return c.refuse("does not own the tables of schema "+c.schema+", and a migration is due", strings.Join(fixes, " "))
 	}
 	return nil
-}
-
-// GrantReader asks the catalog first, so that it sends only what is both needed and allowed.
-func (c *Conn) GrantReader(ctx context.Context, relations []string) ([]string, error) {
-	if c.reader.URL == "" {
-		return nil, nil
-	}
-	settings, err := parseLogin(c.reader)
-	if err != nil {
-		return []string{"the reader was granted nothing: " + err.Error()}, nil //nolint:nilerr // the migration itself is sound
-	}
-	reader, writer := settings["user"], c.catalog[0].RoleName
-	usage, tables := grantUsage(c.schema, reader), grantOnTables("SELECT", c.schema, reader)
-	rows, err := c.ReaderAccess(ctx, reader, c.schema)
-	if err != nil || reader == writer {
-		return nil, err
-	}
-	if len(rows) == 0 {
-		return []string{fmt.Sprintf("the reader's role %s does not exist; an administrator must run: CREATE ROLE %s LOGIN; %s %s",
-			reader, ident(reader), usage, tables)}, nil
-	}
-	access := rows[0]
-	var allowed, denied []string
-	if !access.HasUsage && access.MayGrantUsage {
-		allowed = append(allowed, usage)
-	} else if !access.HasUsage {
-		denied = append(denied, usage)
-	}
-	for _, table := range access.Unreadable {
-		forDumps := strings.HasPrefix(table, driver.GooseTable) // and its sequence: pg_dump reads both
-		switch {
-		case !slices.Contains(relations, table) && !forDumps: // somebody else's, so not ours to give
-		case slices.Contains(access.Grantable, table):
-			allowed = append(allowed, fmt.Sprintf("GRANT SELECT ON %s.%s TO %s;", ident(c.schema), table, ident(reader)))
-		case !forDumps && !slices.Contains(denied, tables):
-			denied = append(denied, tables)
-		}
-	}
-	if !access.HasDefault && access.MayCreateTables {
-		allowed = append(allowed, grantLater("TABLES", c.schema, writer, reader))
-	}
-	for _, grant := range allowed {
-		if err := c.Execute(ctx, grant); err != nil {
-			return nil, err
-		}
-	}
-	if len(denied) == 0 {
-		return nil, nil
-	}
-	return []string{fmt.Sprintf("role %s cannot read the index yet, and %s may not grant it; an administrator must run: %s",
-		reader, writer, strings.Join(denied, " "))}, nil
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"lanes-index/db/catalog"
 	"lanes-index/internal/config"
 	"lanes-index/internal/fault"
 )
@@ -36,7 +37,7 @@ func Provisioning(cfg config.Config) (string, error) {
 		"", "-- The WRITER, for migrate, sync and reconcile, and the SELECT-only READER.",
 		createRole(writer), createRole(reader),
 		"", "-- Only a superuser or a member of the writer may give it a schema.",
-		block(fmt.Sprintf("    IF NOT pg_has_role(%s, 'USAGE') THEN\n        GRANT %s TO CURRENT_USER;\n    END IF;", literal(writer), ident(writer))),
+		block(fmt.Sprintf("    IF NOT pg_has_role(%s, 'USAGE') THEN\n        GRANT %s TO CURRENT_USER;\n    END IF;", catalog.Literal(writer), ident(writer))),
 	}
 	if database != "" {
 		lines = append(lines, fmt.Sprintf("GRANT CONNECT ON DATABASE %s TO %s, %s;", ident(database), ident(writer), ident(reader)))
@@ -56,7 +57,7 @@ func Provisioning(cfg config.Config) (string, error) {
 
 // setSearchPath holds for the database that the script is run in, and no other.
 func setSearchPath(role, schema string) string {
-	return block(fmt.Sprintf("    EXECUTE format('ALTER ROLE %%I IN DATABASE %%I SET search_path = %%I', %s, current_database(), %s);", literal(role), literal(schema)))
+	return block(fmt.Sprintf("    EXECUTE format('ALTER ROLE %%I IN DATABASE %%I SET search_path = %%I', %s, current_database(), %s);", catalog.Literal(role), catalog.Literal(schema)))
 }
 
 // createRole can be run again, since Postgres has no CREATE ROLE IF NOT EXISTS.
@@ -72,5 +73,3 @@ func block(body string) string {
 	}
 	return "DO " + tag + " BEGIN\n" + body + "\nEND " + tag + ";"
 }
-
-func literal(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }

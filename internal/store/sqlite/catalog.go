@@ -3,53 +3,38 @@ package sqlite
 import (
 	"context"
 	"errors"
+	"regexp"
+	"strings"
 
 	"lanes-index/db/catalog"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/quote"
 	"lanes-index/internal/store/driver"
 )
 
-// eachRow runs a query of two columns.
-func eachRow[A, B any](ctx context.Context, c *Conn, query string, visit func(A, B)) error {
-	rows, err := c.QueryContext(ctx, query)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		var a A
-		var b B
-		if err := rows.Scan(&a, &b); err != nil {
-			return err
-		}
-		visit(a, b)
-	}
-	return rows.Err()
+// Texts implements driver.Inspector.
+func (c *Conn) Texts(ctx context.Context, query string) ([][]string, error) {
+	return catalog.Texts(c.QueryContext(ctx, query)) //nolint:rowserrcheck // Texts checks it
 }
 
 // Relations implements driver.Inspector.
 func (c *Conn) Relations(ctx context.Context) ([]driver.Relation, error) {
-	var relations []driver.Relation
-	const query = "SELECT lower(name), type FROM sqlite_master WHERE type <> 'trigger' AND name NOT LIKE 'sqlite_%'"
-	err := eachRow(ctx, c, query, func(name string, kind catalog.Kind) {
-		relations = append(relations, driver.Relation{Name: name, Kind: kind})
+	rows, err := c.Texts(ctx, "SELECT lower(name), type FROM sqlite_master WHERE type <> 'trigger' AND name NOT LIKE 'sqlite_%'")
+	return lists.Map(rows, func(row []string) driver.Relation { return driver.Relation{Name: row[0], Kind: catalog.Kind(row[1])} }), err
+}
+
+// Describe implements driver.Inspector.
+func (c *Conn) Describe(ctx context.Context) ([]catalog.Object, error) {
+	rows, err := c.Texts(ctx, catalog.DescribeSQLite)
+	return catalog.Described(rows), err
+}
+
+// BrokenViews implements driver.Inspector. SQLite lets a table be dropped from under a view.
+func (c *Conn) BrokenViews(ctx context.Context, views []string) []string {
+	return lists.Where(views, func(view string) bool {
+		_, err := c.Texts(ctx, `SELECT * FROM "`+strings.ReplaceAll(view, `"`, `""`)+`" LIMIT 0`)
+		return err != nil
 	})
-	return relations, err
-}
-
-// ColumnsByTable implements driver.Inspector.
-func (c *Conn) ColumnsByTable(ctx context.Context) (map[string][]string, error) {
-	columns := map[string][]string{}
-	const query = "SELECT lower(m.name), c.name FROM sqlite_master AS m, pragma_table_info(m.name) AS c WHERE m.type = 'table' AND m.rootpage > 0"
-	err := eachRow(ctx, c, query, func(table, column string) { columns[table] = append(columns[table], column) })
-	return columns, err
-}
-
-// Numbers implements driver.Inspector.
-func (c *Conn) Numbers(ctx context.Context, query string) (map[string][]int64, error) {
-	numbers := map[string][]int64{}
-	err := eachRow(ctx, c, query, func(label string, number int64) { numbers[label] = append(numbers[label], number) })
-	return numbers, err
 }
 
 // ViewIsIntact implements driver.Inspector. SQLite keeps a view as it was typed.
@@ -78,5 +63,21 @@ func (*Conn) CheckMayMigrate([]string) error { return nil }
 // GrantReader implements driver.Migrator.
 func (*Conn) GrantReader(context.Context, []string) ([]string, error) { return nil, nil }
 
-// ExplainFailedMigration implements driver.Migrator.
-func (*Conn) ExplainFailedMigration(_ context.Context, err error) error { return err }
+// CheckReader implements driver.Inspector.
+func (*Conn) CheckReader(context.Context, []string) ([]driver.Difference, []string, error) {
+	return nil, nil, nil
+}
+
+// Lock implements driver.Migrator. Readers go on reading the old image.
+func (*Conn) Lock(context.Context, []string) error { return nil }
+
+// Blockers implements driver.Migrator.
+func (*Conn) Blockers(context.Context, *driver.Busy) ([]driver.Blocker, error) { return nil, nil }
+
+// ExplainFailedMigration implements driver.Migrator. SQLite has no code for what keeps it from dropping a column, and only these words.
+func (*Conn) ExplainFailedMigration(_ context.Context, err error) error {
+	if theirs := regexp.MustCompile(`error in ((?:view|trigger|index) .*?)(?: after drop column)?: `).FindStringSubmatch(err.Error()); theirs != nil {
+		return driver.InTheWay(theirs[1])
+	}
+	return err
+}

@@ -44,7 +44,7 @@ func (c *Conn) Explain(err error) error {
 	if code, _ := resultCode(err); code == 0 {
 		err = fmt.Errorf("%w: %w", driver.ErrBadValue, err) // only reading a row into its struct fails without a code
 	}
-	return fault.Unreachable.Errorf("the store %s failed: %w; if a table was altered by hand, drop it and run `lanes-index reconcile`", c.path, err)
+	return fault.Unreachable.Errorf("the store %s failed: %w; if a table was altered by hand, `lanes-index migrate --check` says how to mend it", c.path, err)
 }
 
 func (c *Conn) corrupt(cause error) error {

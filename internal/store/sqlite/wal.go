@@ -16,12 +16,14 @@ import (
 	"lanes-index/internal/store/driver"
 )
 
+// Larger pages mean fewer system calls, which this driver pays dearly for. Only a new file takes them.
+const chooseLayout = "PRAGMA page_size = 16384; PRAGMA journal_mode = WAL"
+
 // BeforeMigrating turns WAL on, so that readers and the writer do not wait for each other.
 // It is tried only here, which keeps a mount that lacks WAL from failing at every sync.
 func (c *Conn) BeforeMigrating(ctx context.Context) error {
 	return c.takingTurns(ctx, func() error {
-		// Larger pages mean fewer system calls, which this driver pays dearly for. Only a new file takes them.
-		err := c.Execute(ctx, "PRAGMA page_size = 16384; PRAGMA journal_mode = WAL")
+		err := c.Execute(ctx, chooseLayout)
 		for tries := 0; isBusy(err) && tries < 5; tries++ {
 			time.Sleep(10 * time.Millisecond) // SQLite skips its busy handler for this one
 			err = c.Execute(ctx, "PRAGMA journal_mode = WAL")

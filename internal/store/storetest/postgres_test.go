@@ -2,6 +2,7 @@ package storetest
 
 import (
 	"context"
+	"strconv"
 	"testing"
 	"time"
 
@@ -53,16 +54,17 @@ func TestReplacingRowsOfASourceThatStatisticsLackReadsNoOthers(t *testing.T) {
 	rows := record.NewDiff(record.Digests{}, record.Stamp{Source: newcomer}).Changed(fullSet(many))
 	testbed.Must(t, conn.Begin(ctx, driver.Exclusive))
 	testbed.Must(t, conn.Put(ctx, newcomer, &rows))
-	const rowsRead = "SELECT relname::text, seq_tup_read + coalesce(idx_tup_fetch, 0) FROM pg_stat_xact_user_tables"
-	before, err := conn.Numbers(ctx, rowsRead)
-	testbed.Must(t, err)
-	for _, table := range record.Tables {
-		testbed.Must(t, db.Delete(ctx, conn, table, newcomer, rows.IDs(table)[:5]))
+	rowsRead := func(table record.Table) int {
+		rows, err := conn.Texts(ctx, "SELECT seq_tup_read + coalesce(idx_tup_fetch, 0) FROM pg_stat_xact_user_tables WHERE relname = '"+string(table)+"'")
+		testbed.Must(t, err)
+		count, err := strconv.Atoi(rows[0][0])
+		testbed.Must(t, err)
+		return count
 	}
-	after, err := conn.Numbers(ctx, rowsRead)
-	testbed.Must(t, err)
 	for _, table := range record.Tables {
-		if read := after[string(table)][0] - before[string(table)][0]; read != 5 {
+		before := rowsRead(table)
+		testbed.Must(t, db.Delete(ctx, conn, table, newcomer, rows.IDs(table)[:5]))
+		if read := rowsRead(table) - before; read != 5 {
 			t.Errorf("%s: deleting 5 rows read %d", table, read)
 		}
 	}

@@ -45,8 +45,9 @@ func TestStatementOutsideATransactionIsSentAtOnce(t *testing.T) {
 	t.Parallel()
 	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
 		migrateTo(t, e, record.Schema)
-		testbed.Must(t, connect(t, e).DeleteSchemaVersion(t.Context()))
-		if rows := e.Store.Text("SELECT count(*) FROM schema_version"); rows != "0" {
+		e.Store.Exec("INSERT INTO provenance VALUES ('a', NULL, NULL, 'then', 1)")
+		testbed.Must(t, connect(t, e).DeleteProvenance(t.Context(), "a"))
+		if rows := e.Store.Text("SELECT count(*) FROM provenance"); rows != "0" {
 			t.Errorf("the statement reported success, and left %s row", rows)
 		}
 	})
@@ -110,7 +111,7 @@ func argument(t *testing.T, query, parameter string, ids []string) string {
 		return text("%a%")
 	case "fromID":
 		return text("")
-	case "commitSHA", "oldSHA", "indexedUTC", "appliedUTC", "memo", "origin":
+	case "commitSHA", "oldSHA", "indexedUTC", "memo", "origin", "workstation", "programVersion", "register":
 		return text("same")
 	case "lanesJSON":
 		return list("a")
@@ -128,11 +129,11 @@ func argument(t *testing.T, query, parameter string, ids []string) string {
 		return text(db.List([]int64{story.Now.Unix() - 12*3600}))
 	case "since", "oldGeneration":
 		return "0"
-	case "firstLine", "narrativeOnly", "rowsLost", "generation", "oldRevision", "mirror":
+	case "firstLine", "narrativeOnly", "generation", "oldRevision", "mirror":
 		return "1"
 	case "until", "most", "pageSize", "lastLine":
 		return "2000000000"
-	case "version", "schemaVersion":
+	case "version", "schemaVersion", "writtenSchema":
 		return fmt.Sprint(record.Schema)
 	}
 	t.Fatalf("give argument a value for %s, a parameter of %s", parameter, query)
@@ -176,9 +177,8 @@ func content(t *testing.T, conn driver.Conn) []string {
 	register, registerErr := conn.RecordIDs(ctx, testbed.Source)
 	inventory, inventoryErr := conn.RecordIDs(ctx, "inventory:Osprey")
 	sources, sourcesErr := conn.ListSources(ctx)
-	versions, versionsErr := conn.Numbers(ctx, "SELECT 'version', version FROM schema_version")
-	testbed.Must(t, errors.Join(registerErr, inventoryErr, sourcesErr, versionsErr))
-	return slices.Concat(rowsAsText(t, reflect.ValueOf(append(register, inventory...))), rowsAsText(t, reflect.ValueOf(sources)), []string{fmt.Sprint(versions)})
+	testbed.Must(t, errors.Join(registerErr, inventoryErr, sourcesErr))
+	return slices.Concat(rowsAsText(t, reflect.ValueOf(append(register, inventory...))), rowsAsText(t, reflect.ValueOf(sources)))
 }
 
 func filledStore(t *testing.T, engine string) (conn driver.Conn, ids []string) {
@@ -189,7 +189,7 @@ func filledStore(t *testing.T, engine string) (conn driver.Conn, ids []string) {
 	story.Land(e, everyKindOfRow, story.Now)
 	for _, source := range []string{testbed.Source, "inventory:Osprey"} {
 		_, err := sync.Run(t.Context(), sync.Request{
-			Source: source, Config: config.Location{Path: e.ConfigPath()}, NoGitHub: true, Workspace: workspace.Workspace{Root: e.Workspace, Branch: "main"},
+			Source: source, Config: config.Location{Path: e.ConfigPath()}, NoGitHub: true, Workspace: workspace.Workspace{Root: e.Workspace, Branch: "main", Source: testbed.Source},
 			Helper: helper.Helper(testbed.Project("testdata/sample/lanes-edit.sh")),
 		}, sync.Options{})
 		testbed.Must(t, err)

@@ -16,10 +16,10 @@ import (
 
 // columns lists each table's columns in order, with what both dialects can say of them.
 func columns(s *testbed.Store) []string {
-	query := `SELECT table_name, ordinal_position, column_name, data_type = 'text', is_nullable = 'NO'
+	query := `SELECT table_name, ordinal_position, column_name, data_type IN ('text', 'timestamp with time zone'), is_nullable = 'NO'
 		FROM information_schema.columns WHERE table_schema = 'lanes_index' AND table_name <> 'goose_db_version'`
 	if s.Kind == config.SQLite {
-		query = `SELECT m.name, c.cid + 1, c.name, iif(c.type = 'TEXT', 'true', 'false'), iif(c."notnull", 'true', 'false')
+		query = `SELECT m.name, c.cid + 1, c.name, iif(c.type = 'TEXT' OR c.name GLOB '*_at' OR c.name = 'lane', 'true', 'false'), iif(c."notnull", 'true', 'false')
 			FROM sqlite_master AS m, pragma_table_info(m.name) AS c WHERE m.name NOT IN ('goose_db_version', 'sqlite_sequence')`
 	}
 	return slices.Sorted(slices.Values(s.Query(query).Lines()))

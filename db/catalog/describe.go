@@ -1,0 +1,85 @@
+package catalog
+
+import (
+	"slices"
+	"strings"
+)
+
+// Each query has a row for each column of each relation, or one for a relation with none, and only text. The generator
+// runs it on what the migrations build, and a check on a store, so that the two are described alike.
+const (
+	// DescribeSQLite leaves out the columns of views and virtual tables, since listing those of a broken one is an error.
+	// A type is named by what SQLite makes of it, so that BIGINT is INTEGER.
+	DescribeSQLite = `
+SELECT lower(m.name), m.type, iif(m.type = 'index', lower(m.tbl_name), ''), m.sql, '', '',
+    coalesce(c.name, ''), CASE WHEN c.type LIKE '%INT%' THEN 'INTEGER' WHEN c.type LIKE '%CHAR%' THEN 'TEXT' ELSE coalesce(upper(c.type), '') END,
+    coalesce(c.dflt_value, ''), '', iif(c."notnull", 'yes', ''),
+    coalesce((SELECT group_concat(k.name ORDER BY k.pk) FROM pragma_table_info(iif(c.name IS NULL, NULL, m.name)) AS k WHERE k.pk > 0), '')
+FROM sqlite_master AS m
+LEFT JOIN pragma_table_info(iif(m.type = 'table' AND m.rootpage > 0, m.name, NULL)) AS c
+WHERE m.type <> 'trigger' AND m.name NOT LIKE 'sqlite_%'
+ORDER BY m.name, c.cid`
+
+	// DescribePostgres has no definition for a table, nor for a view, which each release prints in its own way.
+	DescribePostgres = `
+SELECT c.relname::text, CASE c.relkind WHEN 'i' THEN 'index' WHEN 'v' THEN 'view' ELSE 'table' END, coalesce(t.relname::text, ''),
+    coalesce(regexp_replace(pg_get_indexdef(i.indexrelid), ' ON .*? USING ', ' ON ' || t.relname || ' USING '), '') || CASE WHEN NOT i.indisvalid THEN ' INVALID' ELSE '' END,
+    coalesce(obj_description(c.oid, 'pg_class'), ''), CASE c.relreplident WHEN 'f' THEN 'yes' ELSE '' END,
+    coalesce(a.attname::text, ''),
+    concat_ws(' COLLATE ', format_type(a.atttypid, a.atttypmod), (SELECT quote_ident(collname) FROM pg_collation WHERE oid = a.attcollation AND collname <> 'default')),
+    coalesce((SELECT pg_get_expr(adbin, adrelid) FROM pg_attrdef WHERE adrelid = c.oid AND adnum = a.attnum), ''),
+    coalesce(col_description(c.oid, a.attnum), ''), CASE WHEN a.attnotnull THEN 'yes' ELSE '' END,
+    coalesce((SELECT string_agg(k.attname, ',' ORDER BY array_position(p.conkey, k.attnum))
+        FROM pg_constraint AS p JOIN pg_attribute AS k ON k.attrelid = p.conrelid AND k.attnum = ANY (p.conkey)
+        WHERE p.conrelid = c.oid AND p.contype = 'p'), '')
+FROM pg_class AS c
+JOIN pg_namespace AS n ON n.oid = c.relnamespace AND n.nspname = coalesce(current_setting('lanes_index.schema', true), 'public')
+LEFT JOIN pg_index AS i ON i.indexrelid = c.oid
+LEFT JOIN pg_class AS t ON t.oid = i.indrelid
+LEFT JOIN pg_attribute AS a ON a.attrelid = c.oid AND c.relkind <> 'i' AND a.attnum > 0 AND NOT a.attisdropped
+WHERE c.relkind IN ('r', 'p', 'v', 'i') AND i.indisprimary IS NOT true
+ORDER BY c.relname, a.attnum`
+)
+
+// Described reads the rows of either query. Create has a definition, if the engine gave one, and a table's replica identity.
+func Described(rows [][]string) (objects []Object) {
+	for _, row := range rows {
+		name, kind, table, definition, comment, identifiedInFull := row[0], Kind(row[1]), row[2], row[3], row[4], row[5] != ""
+		column, key := Column{Name: row[6], Type: row[7], Default: row[8], Comment: row[9], NotNull: row[10] != ""}, row[11]
+		if len(objects) == 0 || objects[len(objects)-1].Name != name {
+			object := Object{Name: name, Kind: kind, Table: table, Comment: comment, Create: []string{definition}}
+			object.Key = slices.Collect(strings.FieldsFuncSeq(key, func(r rune) bool { return r == ',' }))
+			if identifiedInFull {
+				object.Create = append(object.Create, "ALTER TABLE "+name+" REPLICA IDENTITY FULL")
+			}
+			objects = append(objects, object)
+		}
+		if last := &objects[len(objects)-1]; column.Name != "" {
+			last.Columns = append(last.Columns, column)
+		}
+	}
+	return objects
+}
+
+// Statements builds the object whole, with its comments.
+func (o Object) Statements() []string {
+	statements := slices.Clone(o.Create)
+	if o.Comment != "" {
+		statements = append(statements, "COMMENT ON "+strings.ToUpper(string(o.Kind))+" "+o.Name+" IS "+Literal(o.Comment))
+	}
+	for _, column := range o.Columns {
+		statements = append(statements, o.CommentOn(column)...)
+	}
+	return statements
+}
+
+// CommentOn has no statement for a column without a comment.
+func (o Object) CommentOn(column Column) []string {
+	if column.Comment == "" {
+		return nil
+	}
+	return []string{"COMMENT ON COLUMN " + o.Name + "." + column.Name + " IS " + Literal(column.Comment)}
+}
+
+// Literal quotes text for either engine.
+func Literal(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }

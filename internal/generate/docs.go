@@ -1,0 +1,90 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"slices"
+	"strings"
+
+	"lanes-index/db/catalog"
+	"lanes-index/internal/lists"
+)
+
+const (
+	schemaPage = "docs/schema.md"
+	// generatedFrom starts the part of the page that is written here, which runs to its end.
+	generatedFrom = "<!-- `go generate ./...` writes the rest of this page, from the COMMENTs in migrations/postgres. -->\n"
+)
+
+func documentSchema(postgres catalog.Dialect) error {
+	page, err := os.ReadFile(schemaPage)
+	if err != nil {
+		return err
+	}
+	byHand, _, _ := strings.Cut(string(page), generatedFrom)
+	tables, err := describe(postgres.At(math.MaxInt64))
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(schemaPage, []byte(byHand+generatedFrom+tables), 0o644)
+}
+
+// sections are those of the page, in order.
+var sections = []string{"Views", "Answers: what the lines mean", "Records: the lines as they are", "Bookkeeping"}
+
+func sectionOf(relation catalog.Object) int {
+	return slices.Index([]bool{relation.Kind == catalog.View, relation.Has("record_id") && !relation.Has("digest"), relation.Has("digest"), true}, true)
+}
+
+// describe fails for each relation and column that has no comment.
+func describe(objects []catalog.Object) (string, error) {
+	relations := lists.Where(objects, func(o catalog.Object) bool { return o.Kind != catalog.Index })
+	slices.SortStableFunc(relations, func(a, b catalog.Object) int { return cmp.Compare(sectionOf(a), sectionOf(b)) })
+	common := commonColumns(relations)
+	var page strings.Builder
+	page.WriteString("\n## Columns that many have\n\nEach relation has `source`, each table of answers or records has `record_id`, and each of records has the rest.\n" + columnTable(common))
+	var undescribed []error
+	for i, relation := range relations {
+		if i == 0 || sectionOf(relation) != sectionOf(relations[i-1]) {
+			page.WriteString("\n## " + sections[sectionOf(relation)] + "\n")
+		}
+		own := lists.Where(relation.Columns, func(c catalog.Column) bool { return !slices.ContainsFunc(common, meansTheSame(c)) })
+		fmt.Fprintf(&page, "\n### `%s`\n\n%s.\n%s", relation.Name, relation.Comment, columnTable(own))
+		for _, column := range append(own, catalog.Column{Comment: relation.Comment}) {
+			if column.Comment == "" {
+				undescribed = append(undescribed, fmt.Errorf("%s has no COMMENT; describe it in migrations/postgres", strings.TrimSuffix(relation.Name+"."+column.Name, ".")))
+			}
+		}
+	}
+	return page.String(), errors.Join(undescribed...)
+}
+
+func meansTheSame(a catalog.Column) func(catalog.Column) bool {
+	return func(b catalog.Column) bool { return a.Name == b.Name && a.Comment == b.Comment && a.Comment != "" }
+}
+
+// commonColumns are those that every table of records has, with one meaning.
+func commonColumns(relations []catalog.Object) []catalog.Column {
+	records := lists.Where(relations, func(o catalog.Object) bool { return o.Has("digest") })
+	return lists.Where(records[0].Columns, func(column catalog.Column) bool {
+		return !slices.ContainsFunc(records, func(o catalog.Object) bool { return !slices.ContainsFunc(o.Columns, meansTheSame(column)) })
+	})
+}
+
+func columnTable(columns []catalog.Column) string {
+	var table strings.Builder
+	table.WriteString("\n| column | type | meaning |\n|---|---|---|\n")
+	for _, column := range columns {
+		kind := "integer"
+		if strings.HasPrefix(column.Type, "text") {
+			kind = "text"
+		} else if strings.HasPrefix(column.Type, "timestamp") {
+			kind = "time"
+		}
+		fmt.Fprintf(&table, "| `%s` | %s | %s |\n", column.Name, kind, column.Comment)
+	}
+	return table.String()
+}

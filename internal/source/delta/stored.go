@@ -1,0 +1,135 @@
+package delta
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"lanes-index/internal/lists"
+	"lanes-index/internal/record"
+	"lanes-index/internal/register"
+	"lanes-index/internal/rules"
+	"lanes-index/internal/source"
+)
+
+// ErrIncomplete means that an index does not have a register's files, so only a sync can derive it.
+var ErrIncomplete = errors.New("the store lacks some of its lines")
+
+// FromStore derives a register again from the lines that an index keeps of it, given its last resume state, of any release.
+// Those lack comments and repos.tsv, so the stored aliases, owners and flaws of whole files stand, and the next sync reads everything.
+func FromStore(ctx context.Context, stored Stored, resumeState string) (*Delta, error) {
+	rows, err := stored.Tables(ctx, record.SourceFiles, record.Lanes, record.LaneAliases, record.LogLines,
+		record.RegisterLines, record.RegisterNotes, record.RepoAliases, record.RegisterProblems)
+	if err != nil {
+		return nil, err
+	}
+	files := storedLines(rows)
+	tree := storedTree(rows.SourceFiles, files)
+	if tree.Register == nil {
+		return nil, ErrIncomplete
+	}
+	previous, _ := decodeLine[resumeHead](resumeState, 2)
+	tree.HasMirrorMark = previous.Register.Mirror
+	d := &Delta{tree: tree, aliases: storedAliases(rows.RepoAliases), newAliases: true, Scope: record.Scope{Everything: true, Cells: true}}
+	d.aliases.FromStore = true
+	if err := d.readAll(); err != nil {
+		return nil, err
+	}
+	for _, f := range tree.Files() {
+		f.State.Flaws = slices.Collect(maps.Keys(rules.FileFlaws)) // so that none is looked for
+	}
+	for _, problem := range rows.RegisterProblems {
+		words, isFlaw := rules.FileFlaws[problem.Kind]
+		if _, hasLine := files[problem.File][problem.Ordinal]; isFlaw || !hasLine {
+			problem.Problem = cmp.Or(words, problem.Problem)
+			d.otherProblems = append(d.otherProblems, problem)
+		}
+	}
+	owners := map[string]*string{}
+	for _, lane := range rows.Lanes {
+		owners[lane.RecordID] = lane.Owner
+	}
+	for i := range d.Lanes {
+		d.Lanes[i].Owner = cmp.Or(owners[d.Lanes[i].RecordID], new(record.UnknownOwner))
+	}
+	return d, nil
+}
+
+// resumeHead is the part of a resume state that every release since schema 4 writes alike.
+type resumeHead struct {
+	Register struct {
+		Mirror bool `json:"mirror"`
+	} `json:"register"`
+}
+
+// storedLines has each line's text, by path and ordinal.
+func storedLines(rows record.Set) map[string]map[int64]string {
+	files := map[string]map[int64]string{}
+	put := func(path string, ordinal *int64, raw *string) {
+		if files[path] == nil {
+			files[path] = map[int64]string{}
+		}
+		files[path][record.Value(ordinal)] = record.Value(raw)
+	}
+	for _, row := range rows.LogLines {
+		put(record.Value(row.File), row.Ordinal, row.Raw)
+	}
+	for _, row := range rows.Lanes {
+		put(record.Value(row.RowFile), row.RowOrdinal, row.RowText)
+	}
+	for _, row := range rows.RegisterLines {
+		put(register.RegisterPath, row.Ordinal, row.Raw)
+	}
+	for _, row := range rows.RegisterNotes {
+		put(register.RegisterPath, row.Ordinal, row.Raw)
+	}
+	for _, row := range rows.LaneAliases {
+		put(register.AliasesPath, row.Ordinal, row.Raw)
+	}
+	return files
+}
+
+// storedTree gives each file its lines in their places, and blank ones between them.
+func storedTree(rows []record.SourceFile, files map[string]map[int64]string) *source.Tree {
+	tree, lengths := &source.Tree{}, map[string]int64{}
+	for _, row := range rows {
+		f := &source.File{Path: row.Path(), Kind: record.Value(row.Kind), Blob: record.Value(row.BlobSHA), Lane: record.Value(row.Lane), Order: record.Value(row.LsOrder)}
+		lengths[f.Path] = record.Value(row.LineCount)
+		switch f.Kind {
+		case record.RegisterFile:
+			tree.Register = f
+		case record.ArchiveFile:
+			tree.Archive = f
+		case record.AliasesFile:
+			tree.Aliases = f
+		default:
+			tree.Logs = append(tree.Logs, f)
+		}
+	}
+	slices.SortFunc(tree.Logs, func(a, b *source.File) int { return cmp.Compare(a.Order, b.Order) })
+	tree.Read = func(f *source.File) (string, error) {
+		lines := make([]string, max(lengths[f.Path], 0))
+		for ordinal, raw := range files[f.Path] {
+			if ordinal < 1 || ordinal > int64(len(lines)) {
+				return "", ErrIncomplete
+			}
+			lines[ordinal-1] = raw
+		}
+		return strings.Join(lines, "\n"), nil
+	}
+	return tree
+}
+
+func storedAliases(rows []record.RepoAlias) repoAliases {
+	of := func(origin string) register.Repos {
+		aliases := register.Repos{}
+		for _, row := range lists.Where(rows, func(row record.RepoAlias) bool { return row.Origin == origin }) {
+			aliases[row.Alias] = row.RepoSpelling
+		}
+		return aliases
+	}
+	return newRepoAliases(of(record.FromRegister), of(record.FromToolkit))
+}

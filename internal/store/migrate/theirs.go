@@ -1,0 +1,64 @@
+package migrate
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"lanes-index/db/catalog"
+	"lanes-index/internal/lists"
+	"lanes-index/internal/store/driver"
+)
+
+// This file keeps a migration from dropping or breaking what users have built in the store.
+
+func mentions(definition, name string) bool {
+	return regexp.MustCompile(`(?i)\b` + regexp.QuoteMeta(name) + `\b`).MatchString(definition)
+}
+
+// refuseWhatIsInTheWay finds a user's object under a name that the steps need, and an index that would go with a table or a column.
+func (m *Migrator) refuseWhatIsInTheWay(ctx context.Context, plan Plan) error {
+	if plan.From == 0 || len(plan.Steps) == 0 {
+		return nil
+	}
+	found, err := m.conn.Describe(ctx)
+	before, after := m.catalog.At(plan.version), m.catalog.At(m.lastOf(plan.To))
+	var theirs []string
+	for _, object := range found {
+		_, wasOurs := catalog.Find(before, object.Name)
+		needed, isNeeded := catalog.Find(after, object.Name)
+		switch {
+		case wasOurs:
+		case isNeeded && needed.Since > m.lastOf(2): // schema 2 adopts what it finds
+			theirs = append(theirs, string(object.Kind)+" "+object.Name+", whose name the new schema needs")
+		case object.Kind == catalog.Index && !m.isOurs(object.Name) && losesItsGround(object, before, after):
+			theirs = append(theirs, "index "+object.Name+" on "+object.Table)
+		}
+	}
+	if len(theirs) > 0 {
+		return driver.InTheWay(strings.Join(theirs, "; "))
+	}
+	return err
+}
+
+func losesItsGround(index catalog.Object, before, after []catalog.Object) bool {
+	table, wasOurs := catalog.Find(before, index.Table)
+	left, stays := catalog.Find(after, index.Table)
+	_, columns, _ := strings.Cut(index.Create[0], "(")
+	return wasOurs && (!stays || slices.ContainsFunc(table.Names(), func(name string) bool { return !left.Has(name) && mentions(columns, name) }))
+}
+
+// sparingViews fails if some work breaks a user's view. Postgres would have refused the statement itself.
+func (m *Migrator) sparingViews(ctx context.Context, work func() error) error {
+	theirs := lists.Where(m.relations, func(r driver.Relation) bool { return r.Kind == catalog.View && !m.isOurs(r.Name) })
+	names := lists.Map(theirs, func(r driver.Relation) string { return r.Name })
+	wasBroken := lists.Set(m.conn.BrokenViews(ctx, names))
+	if err := work(); err != nil {
+		return err
+	}
+	if broken := lists.Where(m.conn.BrokenViews(ctx, names), func(name string) bool { return !wasBroken[name] }); len(broken) > 0 {
+		return driver.InTheWay("view " + strings.Join(broken, ", view "))
+	}
+	return nil
+}

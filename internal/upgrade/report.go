@@ -1,0 +1,121 @@
+package upgrade
+
+import (
+	"fmt"
+	"strings"
+
+	"lanes-index/internal/lists"
+	"lanes-index/internal/store/driver"
+	"lanes-index/internal/store/migrate"
+	"lanes-index/internal/term"
+)
+
+type mode int
+
+const (
+	applying mode = iota
+	planning
+	checking
+)
+
+// Report is what a run did or found. Its JSON fields are a contract, and no list is null.
+type Report struct {
+	// From is 0 for a store with no schema.
+	From int64 `json:"from"`
+	To   int64 `json:"to"`
+	// Applied and Pending name goose's files, in the order in which they run. Below From they are rolled back.
+	Applied []string `json:"applied"`
+	Pending []string `json:"pending"`
+	// Repairs names what was restored or, in a dry run, would be.
+	Repairs     []string            `json:"repairs"`
+	Derived     []string            `json:"derived"`
+	Differences []driver.Difference `json:"differences"`
+	Warnings    []string            `json:"warnings"`
+
+	mode     mode
+	store    string
+	steps    []migrate.Step
+	toDerive []string
+}
+
+func (r Run) newReport(mode mode, plan migrate.Plan) *Report {
+	return &Report{
+		From: plan.From, To: plan.To, Repairs: append([]string{}, plan.Repaired()...), mode: mode, store: r.Config.Describe(), steps: plan.Steps,
+		Applied: []string{}, Pending: []string{}, Derived: []string{}, Differences: []driver.Difference{}, Warnings: []string{},
+	}
+}
+
+func filesOf(plan migrate.Plan) []string {
+	return append([]string{}, lists.Map(plan.Steps, func(step migrate.Step) string { return step.File })...)
+}
+
+func schemaName(schema int64) string {
+	if schema == 0 {
+		return "no schema"
+	}
+	return fmt.Sprint("schema ", schema)
+}
+
+// Notes are for beside the answer, in either form.
+func (r *Report) Notes() []string {
+	notes := lists.Map(r.Warnings, func(warning string) string { return "warning: " + warning })
+	if len(r.toDerive) > 0 {
+		notes = append(notes, strings.Join(r.toDerive, ", ")+" cannot answer until `lanes-index migrate` has derived each again")
+	}
+	return notes
+}
+
+// Print writes it for a person.
+func (r *Report) Print(out *term.Screen) {
+	switch {
+	case r.mode == checking && len(r.Differences) == 0:
+		out.Linef("lanes-index migrate: %s is at schema %d, as the migrations build it", r.store, r.To)
+	case r.mode == checking:
+		out.Linef("lanes-index migrate: %s, compared with schema %d", r.store, r.To)
+	case len(r.Repairs)+len(r.steps)+len(r.Derived)+len(r.toDerive) > 0:
+		r.printChanges(out)
+	case len(r.Differences) > 0:
+		out.Linef("lanes-index migrate: %s is at schema %d, and has been altered", r.store, r.To)
+	default:
+		out.Linef("lanes-index migrate: %s is at schema %d; nothing to apply", r.store, r.To)
+	}
+	for _, d := range r.Differences {
+		out.Linef("  %s: %s", d.Object, d.Problem)
+		for line := range strings.SplitSeq(d.Fix, "\n") {
+			out.Linef("    %s", line)
+		}
+	}
+	if len(r.Differences) > 0 {
+		out.Linef("%d difference(s), each with what mends it; take them in that order", len(r.Differences))
+	}
+}
+
+func (r *Report) printChanges(out *term.Screen) {
+	from := schemaName(r.From)
+	if len(r.Repairs) > 0 {
+		from += " without " + strings.Join(r.Repairs, ", ")
+	}
+	out.Linef("lanes-index migrate: %s, found with %s", r.store, from)
+	restored, applied, rolledBack := "restored", "applied", "rolled back"
+	if r.mode == planning {
+		restored, applied, rolledBack = "pending repair of", "pending", "pending rollback of"
+	}
+	for _, repair := range r.Repairs {
+		out.Linef("  %s %s", restored, repair)
+	}
+	for _, step := range r.steps {
+		if step.Down {
+			out.Linef("  %s %s", rolledBack, step.File)
+		} else {
+			out.Linef("  %s %s", applied, step.File)
+		}
+	}
+	for _, source := range r.Derived {
+		out.Linef("  derived %s", source)
+	}
+	if r.mode == planning {
+		out.Linef("%d pending to reach schema %d - nothing written (--dry-run)", len(r.Repairs)+len(r.steps)+len(r.toDerive), r.To)
+	} else {
+		out.Linef("now at schema %d", r.To)
+	}
+}
