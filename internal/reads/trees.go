@@ -30,8 +30,8 @@ type ownedTree struct {
 	owner ident.Lane
 }
 
-// owned finds the lanes of some trees. An inventory names no register, and two people can each have a lane of one name.
-// Where it could be another's, a tree is of a register only if that has a lane on its workstation.
+// owned finds the lanes of some trees. Two people can each have a lane of one name, so a tree is of its inventory's register.
+// Where that is not known and it could be another's, it is of a register only if that has a lane on its workstation.
 func (v *View) owned(trees []Worktree, directories ident.Directories, states finding.States) (owned []ownedTree) {
 	type presence struct {
 		of          *ident.Register
@@ -43,10 +43,13 @@ func (v *View) owned(trees []Worktree, directories ident.Directories, states fin
 	}
 	for _, tree := range trees {
 		owners := lists.Map(v.Registers, func(r *ident.Register) ident.Lane { return directories.Present(r, tree.Lane) })
+		if tree.Register != "" {
+			owners = lists.Where(owners, func(lane ident.Lane) bool { return lane.Register.Source == tree.Register })
+		}
 		if listed := lists.Where(owners, func(lane ident.Lane) bool { return states[lane] != nil }); len(listed) > 0 {
 			owners = listed
 		}
-		isCertain := len(owners) == 1 && !v.AmongOthers
+		isCertain := tree.Register != "" || len(owners) == 1 && !v.AmongOthers
 		for _, lane := range owners {
 			if isCertain || present[presence{lane.Register, register.WorkstationKey(tree.Workstation)}] {
 				owned = append(owned, ownedTree{tree, lane})

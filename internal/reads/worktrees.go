@@ -28,6 +28,9 @@ type Worktree struct {
 	// Only a sync asks GitHub, so the command leaves these out to answer alike from the sources.
 	PRNumber *int64  `json:"-"`
 	PRState  *string `json:"-"`
+	// Inventory is the source that lists it, and Register the one that that belongs to. Each is empty if it is not known.
+	Inventory string `json:"-"`
+	Register  string `json:"-"`
 }
 
 // IsUnsaved reports whether the tree is known to have work that exists nowhere else.
@@ -57,23 +60,27 @@ func (q Worktrees) Among(rows []record.Worktree, names func() *rules.Directory) 
 // worktreesOf lists trees by workstation and lane. An unread lane
 // shows as that alone: the rows that the index keeps for it may no longer be true.
 func worktreesOf(rows []record.Worktree) (trees []Worktree) {
-	type laneAt struct{ workstation, lane string }
+	type laneAt struct{ inventory, workstation, lane string }
 	unread := map[laneAt]bool{}
-	rows = slices.SortedFunc(slices.Values(rows), func(a, b record.Worktree) int { return cmp.Compare(a.RecordID, b.RecordID) })
+	rows = slices.SortedFunc(slices.Values(rows), func(a, b record.Worktree) int {
+		return cmp.Or(cmp.Compare(a.RecordID, b.RecordID), cmp.Compare(a.Source, b.Source))
+	})
 	for _, row := range rows {
 		tree := Worktree{
 			Workstation: record.Value(row.Workstation), Lane: record.Value(row.Lane), Path: record.Value(row.Path),
 			Branch: row.Branch, Owner: row.Owner, Lifecycle: row.Lifecycle, WriterLive: record.Value(row.WriterLive) != 0,
 			LastSeenUTC: row.LastSeenUTC, LastCommit: row.LastCommit, Dirty: row.DirtyCount, Unpushed: row.UnpushedCount,
-			PRNumber: row.PRNumber, PRState: row.PRState,
+			PRNumber: row.PRNumber, PRState: row.PRState, Inventory: row.Source,
 		}
 		if why, ok := row.Unread(); ok {
-			tree.Unread, tree.Branch, unread[laneAt{tree.Workstation, tree.Lane}] = &why, nil, true
+			tree.Unread, tree.Branch, unread[laneAt{tree.Inventory, tree.Workstation, tree.Lane}] = &why, nil, true
 		}
 		trees = append(trees, tree)
 	}
 	slices.SortStableFunc(trees, func(a, b Worktree) int {
 		return cmp.Or(cmp.Compare(a.Workstation, b.Workstation), cmp.Compare(register.Fold(a.Lane), register.Fold(b.Lane)))
 	})
-	return slices.DeleteFunc(trees, func(tree Worktree) bool { return tree.Unread == nil && unread[laneAt{tree.Workstation, tree.Lane}] })
+	return slices.DeleteFunc(trees, func(tree Worktree) bool {
+		return tree.Unread == nil && unread[laneAt{tree.Inventory, tree.Workstation, tree.Lane}]
+	})
 }

@@ -51,11 +51,15 @@ type Failure struct {
 
 // Source is one source that the index, the workspace or the status file knows.
 type Source struct {
-	Source        string            `json:"source"`
-	Commit        *string           `json:"commit_sha"`
-	Generation    *int64            `json:"generation"`
-	IndexedUTC    *string           `json:"indexed_utc"`
-	Schema        *int64            `json:"schema_version"`
+	Source     string  `json:"source"`
+	Commit     *string `json:"commit_sha"`
+	Generation *int64  `json:"generation"`
+	IndexedUTC *string `json:"indexed_utc"`
+	Schema     *int64  `json:"schema_version"`
+	// These two are of the last sync that changed it, and Register is the one that an inventory belongs to.
+	WrittenBy     *string           `json:"written_by"`
+	WrittenWith   *string           `json:"written_with"`
+	Register      *string           `json:"register"`
 	NeedsSync     bool              `json:"needs_sync"` // upgraded or repaired since its last sync
 	Tip           *string           `json:"tip"`
 	Lag           *int              `json:"lag"`
@@ -163,6 +167,8 @@ func (r *Report) addIndex(ctx context.Context) error {
 			s := r.source(provenance.Source)
 			s.Commit, s.Generation = record.NullIfEmpty(provenance.Commit), provenance.Generation
 			s.IndexedUTC, s.Schema = &provenance.IndexedUTC, &provenance.Schema
+			null := record.NullIfEmpty
+			s.WrittenBy, s.WrittenWith, s.Register = null(provenance.Writer.Workstation), null(provenance.Writer.Version), null(provenance.Register)
 			s.NeedsSync = provenance.RowsMissing || provenance.IsRegister() && !provenance.Current
 			if provenance.IsRegister() && s.NeedsSync {
 				s.pending = provenance.CheckCurrent()

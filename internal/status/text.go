@@ -68,6 +68,12 @@ func (r *Report) printSource(out *term.Screen, s *Source) {
 	if r.noCheckout && s.is(record.RegisterSource) {
 		field("lag", "unknown")
 	}
+	if s.WrittenBy != nil {
+		field("written by", "%s, lanes-index %s", *s.WrittenBy, cmp.Or(record.Value(s.WrittenWith), "of no known version"))
+	}
+	if s.Register != nil {
+		field("belongs to", "%s", *s.Register)
+	}
 	if s.Worktrees != nil {
 		unread := ""
 		if *s.UnreadLanes > 0 {
