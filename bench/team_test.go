@@ -3,9 +3,11 @@ package bench
 import (
 	"flag"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"lanes-index/internal/config"
 	"lanes-index/internal/testbed"
@@ -37,4 +39,20 @@ func BenchmarkTeam(b *testing.B) {
 	syncs.Wait()
 	measure(b, team[0], program, "forget", "register:person-0/wip") // which leaves the team's number
 	timeReads(b, first, program, *registers, reads...)
+	for _, view := range []string{"current_holds", "freeze_history", "pull_requests"} {
+		b.Run(view, func(b *testing.B) {
+			query := "SELECT count(whole) FROM " + view + " AS whole"
+			timeRounds(b, first, func() sample { return measure(b, first, program, "sql", query) })
+		})
+	}
+	for _, schema := range []string{"4", "3"} {
+		b.Run("migrate-from-"+schema, func(b *testing.B) {
+			var back []time.Duration
+			timeRounds(b, first, func() sample {
+				back = append(back, measure(b, first, program, "migrate", "--to", schema).elapsed)
+				return measure(b, first, program, "migrate")
+			})
+			b.ReportMetric(1000*slices.Max(back).Seconds(), "rollback-ms")
+		})
+	}
 }

@@ -1,0 +1,162 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"lanes-index/internal/config"
+	"lanes-index/internal/lists"
+	"lanes-index/internal/testbed"
+)
+
+// drift is a change by hand, and the start of each difference that it makes. WRITER and READER stand for the roles.
+type drift struct {
+	statements string
+	want       []string
+}
+
+// retyped builds a SQLite table again with one piece of its definition replaced, as a person must.
+func retyped(table, old, replacement string) string {
+	return fmt.Sprintf("PRAGMA writable_schema = ON; UPDATE sqlite_master SET sql = replace(sql, '%s', '%s') WHERE name = '%s'; PRAGMA writable_schema = RESET", old, replacement, table)
+}
+
+var drifts = map[string][]drift{
+	"": {
+		{"DROP TABLE lane_sessions", []string{"lane_sessions: the table is missing"}},
+		{"DROP VIEW freeze_history", []string{"freeze_history: the view is missing"}},
+		{"DROP INDEX events_by_time", []string{"events_by_time: the index is missing"}},
+		{"DROP INDEX events_by_time; CREATE INDEX events_by_time ON events (sort_epoch)", []string{"events_by_time: the index is defined otherwise"}},
+		{"ALTER TABLE lanes DROP COLUMN handoff_path", []string{"lanes.handoff_path: the column is missing"}},
+		{"ALTER TABLE lane_states DROP COLUMN closed", []string{"lane_states.closed: the column is missing"}},
+		{`ALTER TABLE lanes ADD COLUMN "My note" text`, []string{"lanes.My note: it is a column too many"}},
+		{"DROP VIEW freeze_history; CREATE VIEW freeze_history AS SELECT source FROM freezes", []string{"freeze_history: the view is defined otherwise"}},
+		{"DROP VIEW freeze_history; CREATE TABLE freeze_history (source text)", []string{"freeze_history: it is a table, and should be a view"}},
+		{"DELETE FROM schema_version", []string{"the row of schema_version: it does not say"}},
+	},
+	config.SQLite: {
+		{retyped("lane_aliases", "ordinal        INTEGER", "ordinal TEXT"), []string{"lane_aliases.ordinal: the column is ordinal TEXT, and should be ordinal INTEGER"}},
+		{retyped("lost_lines", "subject   TEXT NOT NULL", "subject TEXT"), []string{"lost_lines.subject: the column is subject TEXT, and should be subject TEXT NOT NULL"}},
+		{"CREATE TABLE copy AS SELECT * FROM register_notes; DROP TABLE register_notes; CREATE TABLE register_notes (source TEXT NOT NULL, record_id TEXT NOT NULL, ordinal BIGINT, raw TEXT, " +
+			"digest TEXT NOT NULL, provenance TEXT, indexed_utc TEXT NOT NULL, schema_version INTEGER NOT NULL); INSERT INTO register_notes SELECT * FROM copy UNION ALL SELECT * FROM copy; DROP TABLE copy",
+			[]string{"register_notes: the primary key is missing", "register_notes_by_ordinal: the index is missing"}},
+	},
+	config.Postgres: {
+		{"ALTER TABLE lane_aliases ALTER COLUMN ordinal TYPE text", []string{"lane_aliases.ordinal: the column is ordinal text, and should be ordinal bigint"}},
+		{`ALTER TABLE lost_lines ALTER COLUMN record_id TYPE text COLLATE "default"`, []string{`lost_lines.record_id: the column is record_id text NOT NULL, and should be record_id text COLLATE "C"`}},
+		{"ALTER TABLE lost_lines ALTER COLUMN subject DROP NOT NULL", []string{"lost_lines.subject: the column is subject text, and should be subject text NOT NULL"}},
+		{"ALTER TABLE lanes ALTER COLUMN lane SET NOT NULL, ALTER COLUMN lane SET DEFAULT 'x'", []string{"lanes.lane: the column is lane text DEFAULT"}},
+		{"ALTER TABLE register_notes DROP CONSTRAINT register_notes_pkey; INSERT INTO register_notes SELECT * FROM register_notes", []string{"register_notes: the primary key is missing"}},
+		{"ALTER TABLE lanes DROP CONSTRAINT lanes_pkey, ADD CONSTRAINT my_key PRIMARY KEY (record_id, source)", []string{"lanes: the primary key is (record_id, source)"}},
+		{"ALTER TABLE log_lines DROP COLUMN verb CASCADE", []string{
+			"log_lines.verb: the column is missing", "log_lines_requests: the index", "log_lines_takeovers: the index", "holds: the view is missing", "current_holds: the view is missing",
+		}},
+		{"DROP VIEW freeze_history; ALTER TABLE freezes ALTER COLUMN opened_epoch TYPE numeric; CREATE VIEW freeze_history AS SELECT opened_epoch FROM freezes", []string{
+			"freezes.opened_epoch: the column is opened_epoch numeric", "freeze_history: the view is defined otherwise",
+		}},
+		{"CREATE OR REPLACE VIEW holds AS SELECT source, lane, object, verb, utc, session, file, ordinal FROM log_lines", []string{"holds: the view is defined otherwise"}},
+		{"CREATE OR REPLACE VIEW holds AS SELECT source, lane, object, verb, utc, session, file, ordinal, raw FROM log_lines", []string{"holds: the view is defined otherwise"}},
+		{"GRANT DELETE ON lanes TO READER", []string{"lanes: the reader READER can write"}},
+		{"GRANT UPDATE (owner) ON lanes TO PUBLIC", []string{"lanes: the reader READER can write"}},
+		{"GRANT pg_write_all_data TO READER", []string{"current_holds: the reader READER can write to it, and perhaps to more, as a member of pg_write_all_data"}},
+		{"REVOKE SELECT ON log_lines FROM READER", []string{"log_lines: the reader READER cannot read"}},
+		{"REVOKE SELECT ON schema_version FROM READER", []string{"schema_version: the reader READER cannot read"}},
+		{"REVOKE USAGE ON SCHEMA lanes_index FROM READER", []string{"lanes_index: the reader READER cannot read"}},
+		{"ALTER TABLE events ENABLE ROW LEVEL SECURITY", []string{"events: the reader READER cannot read all of it"}},
+	},
+}
+
+func TestMigrateFindsEachDriftAndItsStatementMendsIt(t *testing.T) {
+	t.Parallel()
+	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
+		e.Expect(0, "upserted", "sync")
+		e.Store.Exec("CREATE TABLE mine (n bigint); CREATE VIEW my_lanes AS SELECT record_id FROM source_files; CREATE INDEX my_index ON lanes (owner)")
+		// A column that is added again comes last, so each row's values are sorted.
+		content := func() []string {
+			return slices.Sorted(slices.Values(lists.Map(lists.Where(e.Store.Content(), func(row string) bool { return !strings.HasPrefix(row, "derivations") }), func(row string) string {
+				return strings.Join(slices.Sorted(strings.SplitSeq(row, "|")), "|")
+			})))
+		}
+		whole, roles := content(), strings.NewReplacer("WRITER", e.Store.Writer, "READER", e.Store.Reader)
+		for _, d := range append(drifts[""], drifts[e.Store.Kind]...) {
+			e.Store.Exec(roles.Replace(d.statements))
+			if e.Store.Kind == config.Postgres && strings.Contains(d.statements, "CREATE ") {
+				e.Store.Exec("GRANT SELECT ON ALL TABLES IN SCHEMA lanes_index TO " + e.Store.Reader)
+			}
+			found := decode[migrateReport](t, e.Expect(1, "", "migrate", "--check", "--json").Stdout).Differences
+			for i, difference := range found {
+				if said := difference.Object + ": " + difference.Problem; len(found) != len(d.want) || !strings.HasPrefix(said, roles.Replace(d.want[i])) {
+					t.Fatalf("%s\nwant %q, got %+v", d.statements, d.want, found)
+				}
+				if command, isCommand := strings.CutPrefix(difference.Fix, "lanes-index "); isCommand {
+					e.Expect(0, "", strings.Fields(command)...)
+				} else {
+					mustRunSQL(t, e, difference.Fix)
+				}
+			}
+			e.Expect(0, "as the migrations build it", "migrate", "--check")
+			if lostRows := strings.Contains(d.want[0], "table is missing") || strings.Contains(d.want[0], "column is missing"); lostRows {
+				e.Expect(0, "read: sources (index wiped", "lanes", "--index")
+			}
+			e.Expect(0, "", "sync")
+			e.Expect(0, "read: index", "lanes", "--index")
+			same(t, "the rows after "+d.statements, whole, content())
+		}
+		e.Expect(0, "nothing to apply", "migrate")
+		e.Store.Exec("DROP INDEX my_index") // which has lasted
+	})
+}
+
+func TestMigrateEndsWithTheCheck(t *testing.T) {
+	t.Parallel()
+	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
+		e.Expect(0, "upserted", "sync")
+		if e.Store.Kind == config.Postgres {
+			e.Store.Exec("GRANT DELETE ON lanes TO " + e.Store.Reader)
+			e.Expect(0, "warning: lanes: the reader "+e.Store.Reader+" can write to it; an administrator must run: REVOKE", "migrate")
+			e.Store.Exec("ALTER ROLE " + e.Store.Reader + " SUPERUSER")
+			e.Expect(0, "is a superuser", "migrate", "--check")
+		}
+		e.Store.Exec("ALTER TABLE lanes DROP COLUMN handoff_path")
+		if said := e.Expect(1, "lanes.handoff_path: the column is missing", "migrate").Stdout; strings.Contains(said, "nothing to apply") {
+			t.Error(said)
+		}
+		e.Expect(1, "migrate --check", "reconcile")
+		// Here it cannot even restore what is missing.
+		e.Store.Exec("DROP INDEX events_by_repo; DROP VIEW pull_requests; ALTER TABLE events DROP COLUMN repo")
+		e.Expect(1, "events.repo: the column is missing", "migrate")
+	})
+}
+
+func TestMigrateDropsNothingOfAUsers(t *testing.T) {
+	t.Parallel()
+	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
+		e.Expect(0, "upserted", "sync")
+		for _, c := range []struct{ kind, name, definition, to string }{
+			{"view", "my_panel", "AS SELECT lane FROM current_holds", "4"}, {"view", "my_pauses", "AS SELECT forced_by FROM lane_states", "4"},
+			{"view", "my_links", "AS SELECT lane FROM links", "3"}, {"index", "my_index", "ON links (lane)", "3"}, {"index", "my_index", "ON lane_states (forced_by)", "4"},
+		} {
+			e.Store.Exec(fmt.Sprintf("CREATE %s %s %s", c.kind, c.name, c.definition))
+			before := e.Store.Dump()
+			e.Expect(2, c.kind+" "+c.name, "migrate", "--to", c.to)
+			same(t, "the store", before, e.Store.Dump())
+			e.Store.Exec("DROP " + c.kind + " " + c.name)
+		}
+		e.Store.Exec("CREATE VIEW my_holds AS SELECT lane FROM holds; CREATE INDEX my_index ON lane_states (lane)")
+		e.Expect(0, "rolled back", "migrate", "--to", "4")
+		e.Store.Exec("CREATE VIEW pull_requests AS SELECT pr FROM landings")
+		e.Expect(2, "view pull_requests, whose name the new schema needs", "migrate")
+	})
+}
+
+func TestCheckWorksOnAStandby(t *testing.T) {
+	t.Parallel()
+	e := testbed.OnAStandby(t, func(e *testbed.Estate) {
+		e.Expect(0, "upserted", "sync")
+		e.Store.Exec("DROP INDEX events_by_time")
+	})
+	same(t, "it is one", "true", e.Store.Text("SELECT pg_is_in_recovery()"))
+	e.Expect(1, "1 difference(s)", "migrate", "--check")
+	e.Expect(0, "read: index", "holds", "--index")
+}
