@@ -2,7 +2,6 @@ package main
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -266,10 +265,8 @@ func TestWritesOfTwoRegistersDoNotWaitForEachOther(t *testing.T) {
 
 func TestManualTakesATeamFromNothingToADashboard(t *testing.T) {
 	t.Parallel()
-	host := testbed.New(t, config.Postgres)
-	s := host.Store
-	s.Exec(fmt.Sprintf("DROP SCHEMA lanes_index; DROP ROLE %s, %s", s.Writer, s.Reader))
-	testbed.Must(t, errors.Join(os.RemoveAll(filepath.Join(host.Home, ".agents")), os.Remove(host.ConfigPath())))
+	host := testbed.New(t, config.Postgres) // provisioned, as the runbook's own test shows
+	testbed.Must(t, os.RemoveAll(filepath.Join(host.Home, ".agents")))
 	var origins []string
 	var last *testbed.Estate
 	for name, text := range map[string]string{"dana-wip": danasStory, "eli-wip": elisStory, "fay-wip": "-1h dock-1 CLAIMED acme/dock#9"} {
@@ -279,10 +276,7 @@ func TestManualTakesATeamFromNothingToADashboard(t *testing.T) {
 		origins = append(origins, filepath.Join(last.Root, name+".git"))
 		testbed.Must(t, os.Symlink(last.Origin, origins[len(origins)-1]))
 	}
-	url := func(role string) string {
-		return fmt.Sprintf("postgres://%s@%s/%s?sslmode=disable", role, s.Address, s.Database)
-	}
-	host.Env = append(host.Env, "LANES_EDIT=absent", "WRITER_URL="+url(s.Writer), "READER_URL="+url(s.Reader), "REGISTERS="+strings.Join(origins, " "))
+	host.Env = append(host.Env, "LANES_EDIT=absent", "REGISTERS="+strings.Join(origins, " "))
 	units := t.TempDir()
 	here := strings.NewReplacer("/var/lib/lanes-index", host.Home, "/etc/systemd/system", units, "deploy/", testbed.Project("deploy")+"/")
 	run := func(script string) string {
@@ -294,17 +288,13 @@ func TestManualTakesATeamFromNothingToADashboard(t *testing.T) {
 		return r.Stdout
 	}
 	steps := manualBlocks(t, "team.md", "sh")
-	run(steps[0])
-	s.Exec(readFile(t, filepath.Join(host.Root, "provision.sql")))
-	s.Exec(fmt.Sprintf("ALTER ROLE %s PASSWORD '%s'; ALTER ROLE %s PASSWORD '%[2]s'", s.Writer, testbed.Password, s.Reader))
-	testbed.Must(t, os.Rename(s.Passfile, filepath.Join(host.Home, "passfile")))
-	if said := run(steps[1]); !strings.Contains(said, "acme/kiln#7 is held at once by dana-wip/kiln-1 and eli-wip/kiln-1") {
+	if said := run(steps[0]); !strings.Contains(said, "acme/kiln#7 is held at once by dana-wip/kiln-1 and eli-wip/kiln-1") {
 		t.Errorf("the first question gave:\n%s", said)
 	}
 
 	story.Land(last, "-1m late-1 CLAIMED acme/late#1", time.Now())
 	host.Program("systemctl", `echo "$3"`)
-	started := strings.Fields(run(steps[2]))
+	started := strings.Fields(run(steps[1]))
 	same(t, "units", []string{"lanes-index-sync@dana-wip.timer", "lanes-index-sync@eli-wip.timer", "lanes-index-sync@fay-wip.timer", "lanes-index.service"}, started)
 	for _, name := range []string{"dana-wip", "eli-wip", "fay-wip"} { // as each timer would
 		run(strings.ReplaceAll(commandsOfUnit(t, filepath.Join(units, "lanes-index-sync@.service")), "%i", name))
