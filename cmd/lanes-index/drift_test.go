@@ -152,10 +152,10 @@ func TestMigrateDropsNothingOfAUsers(t *testing.T) {
 
 func TestCheckWorksOnAStandby(t *testing.T) {
 	t.Parallel()
-	e := testbed.OnAStandby(t, func(e *testbed.Estate) {
-		e.Expect(0, "upserted", "sync")
-		e.Store.Exec("DROP INDEX events_by_time")
-	})
+	e := testbed.OnItsOwnServer(t)
+	e.Expect(0, "upserted", "sync")
+	e.Store.Exec("DROP INDEX events_by_time")
+	e.RestartAsStandby()
 	same(t, "it is one", "true", e.Store.Text("SELECT pg_is_in_recovery()"))
 	e.Expect(1, "1 difference(s)", "migrate", "--check")
 	e.Expect(0, "read: index", "holds", "--index")

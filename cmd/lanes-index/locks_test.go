@@ -130,6 +130,21 @@ func TestMigrateUnderReadersAndAWriter(t *testing.T) {
 	})
 }
 
+func TestMigrateHasAutovacuumGiveWay(t *testing.T) {
+	t.Parallel()
+	e := testbed.OnItsOwnServer(t)
+	e.Expect(0, "upserted", "sync")
+	// So slow that it would take far longer than migrate tries for.
+	e.Store.Exec(`INSERT INTO register_notes SELECT 'x', n, n, repeat('x', 1000), '', '', '', 5 FROM generate_series(1, 20000) AS n;
+		ALTER TABLE register_notes SET (autovacuum_vacuum_cost_delay = 100, autovacuum_vacuum_cost_limit = 1)`)
+	e.Store.Exec("ALTER SYSTEM SET autovacuum_naptime = 1")
+	e.Store.Exec("SELECT pg_reload_conf()")
+	testbed.Eventually(t, "the vacuum starts", func() bool {
+		return e.Store.Text("SELECT count(*) FROM pg_locks WHERE relation = 'register_notes'::regclass AND mode = 'ShareUpdateExclusiveLock'") == "1"
+	})
+	e.Expect(0, "rolled back", "migrate", "--to", "4")
+}
+
 // With its snapshot from before the migration, a reader would see the old version and the new tables.
 func TestMigrateThatAReaderWaitsForIsSeenWhole(t *testing.T) {
 	t.Parallel()

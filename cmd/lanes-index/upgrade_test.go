@@ -34,6 +34,13 @@ func rowsOfOtherWriters(e *testbed.Estate) []string {
 	})
 }
 
+// withoutWrites has a store's rows, less what says when, where and under which schema each was written.
+func withoutWrites(e *testbed.Estate) []string {
+	return slices.DeleteFunc(e.Store.Dump("indexed_utc", "applied_utc", "schema_version"), func(row string) bool {
+		return strings.HasPrefix(row, "derivations: ")
+	})
+}
+
 func TestReleasedStoresUpgradeWhole(t *testing.T) {
 	t.Parallel()
 	for _, schema := range []int{2, 3, 4} {
@@ -47,9 +54,8 @@ func TestReleasedStoresUpgradeWhole(t *testing.T) {
 func upgradeAndHandBack(t *testing.T, e *testbed.Estate, schema int) {
 	t.Helper()
 	loadReleasedStore(t, e, schema)
-	// A line's row is written again, so what records its writing may be another.
 	rows := func() []string {
-		return e.Store.Dump("applied_utc", "version", "commit_sha", "revision", "memo", "indexed_utc", "schema_version", "digest", "problem")
+		return e.Store.Dump("applied_utc", "version", "commit_sha", "revision", "memo", "problem")
 	}
 	released, others, provenance := rows(), rowsOfOtherWriters(e), e.Store.Text("SELECT * FROM provenance ORDER BY source")
 	same(t, "rows that cannot be derived here", 14, len(others))
@@ -74,7 +80,9 @@ func upgradeAndHandBack(t *testing.T, e *testbed.Estate, schema int) {
 	}
 	if schema >= 3 {
 		e.Expect(0, "read: index", "incidents", "--index")
-		e.Expect(0, "- 0 upserted, 0 removed", "sync")
+		answers := withoutWrites(e)
+		e.Expect(0, "upserted", "sync")
+		same(t, "the rows once the sources have been read", answers, withoutWrites(e))
 	}
 	e.Expect(0, "", "sync")
 	same(t, "other writers' rows after a sync", others, rowsOfOtherWriters(e))
@@ -84,7 +92,7 @@ func upgradeAndHandBack(t *testing.T, e *testbed.Estate, schema int) {
 
 	e.Expect(0, fmt.Sprint("now at schema ", schema), "migrate", "--to", fmt.Sprint(schema))
 	same(t, "rows handed back", len(released), len(e.Store.Dump()))
-	same(t, "their schema", fmt.Sprint(schema), e.Store.Text("SELECT DISTINCT schema_version FROM log_lines"))
+	same(t, "their schema", fmt.Sprint(schema), e.Store.Text("SELECT DISTINCT schema_version FROM provenance WHERE source LIKE 'register:%'"))
 }
 
 // awkwardFiles has what the store does not keep, or keeps only in part.
@@ -108,10 +116,7 @@ func TestMigrateLeavesEveryRegisterAnswering(t *testing.T) {
 				"acme/fay", "STORE: moved\n-9h a [LANDING] PR #1 into o/r main\n-8h a [LANDING EXPIRED] PR #1")
 			operator := people[0].Colleague()
 			testbed.Must(t, os.RemoveAll(filepath.Join(operator.Home, ".agents")))
-			content := func() []string {
-				return operator.Store.Dump("indexed_utc", "applied_utc", "schema_version", "revision", "memo", "origin", "workstation", "program_version")
-			}
-			rebuilt := content()
+			rebuilt := withoutWrites(operator)
 			for _, schema := range []string{"4", "3"} {
 				operator.Expect(0, "rolled back", "migrate", "--to", schema)
 				provenance := operator.Store.Text("SELECT * FROM provenance ORDER BY source")
@@ -122,7 +127,7 @@ func TestMigrateLeavesEveryRegisterAnswering(t *testing.T) {
 				if schema == "3" { // which cannot know of the mirror
 					people[2].Expect(0, " 1 upserted", "sync")
 				}
-				same(t, "the store, from schema "+schema, rebuilt, content())
+				same(t, "the store, from schema "+schema, rebuilt, withoutWrites(operator))
 			}
 			// The next sync reads everything, and so finds what was changed in the store meanwhile.
 			operator.Store.Exec("UPDATE log_lines SET raw = 'edited' WHERE source = 'register:acme/eli' AND record_id = 'a:1'")
@@ -137,10 +142,7 @@ func TestMigrateThatIsCutShortIsCompletedByTheNext(t *testing.T) {
 	t.Run(config.Postgres, func(t *testing.T) {
 		t.Parallel()
 		e := newTeam(t, config.Postgres, "acme/dana", danasStory, "acme/eli", elisStory)[0]
-		content := func() []string {
-			return e.Store.Dump("indexed_utc", "applied_utc", "schema_version", "revision", "memo", "origin", "workstation", "program_version")
-		}
-		whole, proxy, partly := content(), throughProxy(t, e), 0
+		whole, proxy, partly := withoutWrites(e), throughProxy(t, e), 0
 		for cutAt := 1; ; cutAt += 1 + 6*int(record.Flag(!*long)) {
 			e.Expect(0, "rolled back", "migrate", "--to", "4")
 			proxy.Reset(func(trip int) bool { return trip == cutAt })
@@ -149,7 +151,7 @@ func TestMigrateThatIsCutShortIsCompletedByTheNext(t *testing.T) {
 			if second := e.Expect(0, "", "migrate").Stdout; strings.Contains(second, "derived") && !strings.Contains(second, "applied") {
 				partly++
 			}
-			same(t, fmt.Sprint("the store after a cut at ", cutAt), whole, content())
+			same(t, fmt.Sprint("the store after a cut at ", cutAt), whole, withoutWrites(e))
 			if exit == 0 {
 				break
 			}

@@ -22,10 +22,15 @@ func (d Digests) Add(table Table, id, storedDigest string) {
 
 // AddRows notes stored rows by their columns, trusting no stored digest: a row whose
 // digest or schema is not what its columns give matches nothing, and is rewritten.
-func (d Digests) AddRows(stored Set) {
+func (d Digests) AddRows(stored Set) { d.addRows(stored, false) }
+
+// AddRowsOfAnySchema is AddRows for a write that leaves a row alone if only its schema is another.
+func (d Digests) AddRowsOfAnySchema(stored Set) { d.addRows(stored, true) }
+
+func (d Digests) addRows(stored Set, ofAnySchema bool) {
 	for _, table := range stored.tables() {
 		table.keep(func(row envelope, content digest) bool {
-			if row.digest != nil && (parseDigest(*row.digest) != content || *row.schemaVersion != Schema) {
+			if row.digest != nil && (parseDigest(*row.digest) != content || !ofAnySchema && *row.schemaVersion != Schema) {
 				content = digest{}
 			}
 			d.add(table.name(), *row.id, content)

@@ -35,13 +35,13 @@ func (s *Store) Rows(ctx context.Context, source string, tables ...record.Table)
 	return all, err
 }
 
-// VerifiedDigests recomputes the digest of every row of a source from its columns.
-func (s *Store) VerifiedDigests(ctx context.Context, source string) (record.Digests, error) {
+// VerifiedDigests recomputes the digest of every row of a source from its columns, with one of the methods that add rows.
+func (s *Store) VerifiedDigests(ctx context.Context, source string, add func(record.Digests, record.Set)) (record.Digests, error) {
 	digests, pages := record.Digests{}, make(chan record.Set, 2)
 	var hashing sync.WaitGroup // of one page, while the next is read
 	hashing.Go(func() {
 		for page := range pages {
-			digests.AddRows(page)
+			add(digests, page)
 		}
 	})
 	err := s.scan(ctx, source, record.TablesOf(source), func(page record.Set) { pages <- page })

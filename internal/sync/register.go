@@ -153,7 +153,7 @@ func (j *job) storedLanes(ctx context.Context, changed *delta.Delta) ([]record.L
 // an upgrade or a repair, or in a reconcile, a matching one does not prove that a row is ours.
 func (j *job) storedDigests(ctx context.Context, changed *delta.Delta) (record.Digests, error) {
 	if changed.Scope.Everything {
-		return j.store.VerifiedDigests(ctx, j.Source)
+		return j.store.VerifiedDigests(ctx, j.Source, record.Digests.AddRows)
 	}
 	digests := record.Digests{}
 	digests.AddRows(changed.Loaded)

@@ -27,7 +27,7 @@ func DeriveStored(ctx context.Context, s *store.Store, source string, options Op
 		if err != nil {
 			return err
 		}
-		stored, err := s.VerifiedDigests(ctx, source)
+		stored, err := s.VerifiedDigests(ctx, source, record.Digests.AddRowsOfAnySchema)
 		if err != nil {
 			return err
 		}

@@ -191,8 +191,8 @@ func (s *server) halt() {
 	s.running = nil
 }
 
-// OnAStandby fills a store on a server of its own, which it then starts again as a hot standby.
-func OnAStandby(t testing.TB, fill func(e *Estate)) *Estate {
+// OnItsOwnServer is New, for a test that changes the server itself.
+func OnItsOwnServer(t testing.TB) *Estate {
 	t.Helper()
 	sharedServer(t) // which skips if there is no Postgres
 	own, e := &server{}, New(t, config.SQLite)
@@ -200,14 +200,19 @@ func OnAStandby(t testing.TB, fill func(e *Estate)) *Estate {
 	Must(t, own.start())
 	e.Store = postgresStore(t, own)
 	e.Configure(e.Store.Settings())
-	fill(e)
+	return e
+}
+
+// RestartAsStandby takes an estate that is on its own server.
+func (e *Estate) RestartAsStandby() {
+	e.t.Helper()
+	own := e.Store.server
 	own.halt()
 	own.file("data/standby.signal", "")
 	bin, err := findBinaries()
-	Must(t, errors.Join(err, own.serve(bin)))
+	Must(e.t, errors.Join(err, own.serve(bin)))
 	e.Store.Address, e.Store.Server = own.clientAddress, own.address
 	e.Configure(e.Store.Settings())
-	return e
 }
 
 func (s *server) stop() {

@@ -27,6 +27,7 @@ type Store struct {
 	Path string // SQLite only
 	// Postgres only. Address is where lanes-index connects, which may be a pooler; Server never is.
 	Address, Server, Database, Writer, Reader, Passfile string
+	server                                              *server
 }
 
 func sqliteStore(t testing.TB, path string) *Store {
@@ -38,7 +39,7 @@ func postgresStore(t testing.TB, server *server) *Store {
 	t.Helper()
 	name := fmt.Sprintf("estate_%d", server.databases.Add(1))
 	s := &Store{
-		t: t, Kind: config.Postgres, Address: server.clientAddress, Server: server.address,
+		t: t, server: server, Kind: config.Postgres, Address: server.clientAddress, Server: server.address,
 		Database: "postgres", Writer: name + "_writer", Reader: name + "_reader", Passfile: filepath.Join(t.TempDir(), "passfile"),
 	}
 	s.Exec(fmt.Sprintf("CREATE ROLE %s LOGIN PASSWORD '%s'; CREATE ROLE %s LOGIN PASSWORD '%[2]s'", s.Writer, Password, s.Reader))

@@ -78,13 +78,6 @@ ALTER TABLE lane_states DROP COLUMN row_session;
 
 -- Schema 4's rules derive every source again. The memo stays, since it alone then says that a register is a mirror.
 UPDATE derivations SET version = 0;
+-- Its sync also writes each line's row again, which would here keep readers waiting for as long.
 UPDATE provenance SET schema_version = 4 WHERE schema_version = 5 AND source NOT LIKE 'ledger:%';
-UPDATE source_files SET schema_version = 4 WHERE schema_version = 5 AND source NOT LIKE 'ledger:%';
-UPDATE lanes SET schema_version = 4 WHERE schema_version = 5 AND source NOT LIKE 'ledger:%';
-UPDATE log_lines SET schema_version = 4 WHERE schema_version = 5 AND source NOT LIKE 'ledger:%';
-UPDATE register_lines SET schema_version = 4 WHERE schema_version = 5 AND source NOT LIKE 'ledger:%';
-UPDATE register_notes SET schema_version = 4 WHERE schema_version = 5 AND source NOT LIKE 'ledger:%';
-UPDATE lane_aliases SET schema_version = 4 WHERE schema_version = 5 AND source NOT LIKE 'ledger:%';
-UPDATE transcript_pointers SET schema_version = 4 WHERE schema_version = 5 AND source NOT LIKE 'ledger:%';
-UPDATE worktrees SET schema_version = 4 WHERE schema_version = 5 AND source NOT LIKE 'ledger:%';
 UPDATE schema_version SET version = 4, applied_utc = strftime('%Y-%m-%dT%H:%M:%SZ', 'now');

@@ -50,7 +50,19 @@ func (p *pipeline) Lock(ctx context.Context, relations []string) error {
 	if len(relations) == 0 {
 		return nil
 	}
+	for _, statement := range keepOutVacuum(relations) {
+		p.queued.Queue(statement)
+	}
 	return p.lockInTurn(ctx, relations)
+}
+
+// keepOutVacuum takes a lock that no reader waits for. Autovacuum gives way only to a session that has
+// waited for deadlock_timeout, and a large table could otherwise keep a migration out for minutes.
+func keepOutVacuum(relations []string) []string {
+	return []string{
+		"SELECT set_config('lock_timeout', least(extract(epoch FROM current_setting('deadlock_timeout')::interval) * 1000 + 500, 5000)::int::text, true)",
+		"LOCK TABLE " + strings.Join(relations, ", ") + " IN SHARE UPDATE EXCLUSIVE MODE",
+	}
 }
 
 // lockInTurn has the server keep the time, so that it takes one round trip. We let go before
@@ -90,7 +102,10 @@ func (c *Conn) Blockers(ctx context.Context, busy *driver.Busy) ([]driver.Blocke
 		rows = exact
 	}
 	return lists.Map(lists.Unique(rows, func(row pgdb.BlockersRow) string { return row.TransactionID }), func(row pgdb.BlockersRow) driver.Blocker {
-		who := fmt.Sprintf("pid %d (role %s, application_name %q", row.Pid, cmp.Or(row.RoleName, "none"), row.Application)
+		who := fmt.Sprintf("pid %d (role %s, application_name %q", row.Pid, row.RoleName, row.Application)
+		if row.RoleName == "" {
+			who = fmt.Sprintf("pid %d (the server's own, such as a vacuum or a prepared transaction", row.Pid)
+		}
 		if row.Seconds >= 0 {
 			who += fmt.Sprint(", for ", time.Duration(row.Seconds)*time.Second)
 		}

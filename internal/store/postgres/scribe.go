@@ -95,9 +95,9 @@ func (c *Conn) Script(statements, locked, built []string) string {
 	writer, reader := c.roles()
 	exists := c.catalog[0].SchemaExists
 	asWriter := !exists || c.CheckMayMigrate(locked) == nil
-	all := []string{"BEGIN", "SET LOCAL search_path = " + ident(c.schema), "SET LOCAL statement_timeout = " + milliseconds(lockBudget+lockGrace), c.lockOn("")}
+	all := []string{"BEGIN", "SET LOCAL search_path = " + ident(c.schema), "SET LOCAL lock_timeout = " + milliseconds(lockBudget), c.lockOn("")}
 	if len(locked) > 0 {
-		all = append(all, c.lockOn(locked...))
+		all = slices.Concat(all, keepOutVacuum(locked), []string{"SET LOCAL statement_timeout = " + milliseconds(lockBudget+lockGrace), c.lockOn(locked...)})
 	}
 	all = append(all, "SET LOCAL statement_timeout = DEFAULT", "SET LOCAL lock_timeout = "+milliseconds(lockBudget))
 	if !exists {
