@@ -29,7 +29,8 @@ func Index(t *testing.T, engine, text string, now time.Time) (open.Index, *testb
 		}
 		testbed.Must(t, os.RemoveAll(filepath.Join(e.Workspace, "lanes")))
 		story.Land(e, own, now)
-		request := sync.Request{Source: story.Source(name), Config: index.Config, Workspace: workspace.Workspace{Root: e.Workspace, Branch: "main"}}
+		checkout := workspace.Workspace{Root: e.Workspace, Branch: "main", Source: story.Source(name)}
+		request := sync.Request{Source: checkout.Source, Config: index.Config, Workspace: checkout}
 		_, err := sync.Run(t.Context(), request, sync.Options{})
 		testbed.Must(t, err)
 	}
