@@ -52,7 +52,7 @@ type job struct {
 	endStep func()
 }
 
-// attempts bounds the rereads after another writer moved the index.
+// attempts bounds the rereads after another writer or a migration moved the index.
 const attempts = 4
 
 // Run indexes one source. Unless it is a dry run, the caller holds the lock.
@@ -79,20 +79,23 @@ func Run(ctx context.Context, req Request, options Options) (Outcome, error) {
 	return outcome, err
 }
 
-// retrying runs a pass, and again if it lost the swap. It tries once more if a table was not as it had just found it, as after a migration.
+// retrying runs a pass, and again if it lost the swap, or if a table was not as it had just found it, as after a migration.
 func (j *job) retrying(outcome *Outcome, pass func() error) (err error) {
-	for attempt := range attempts {
+	for range attempts {
 		j.pass = Outcome{}
 		err = pass()
 		j.pass.Source, outcome.Source = j.Source, j.Source
 		if err == nil {
 			outcome.add(j.pass)
 		}
-		if mayBeMigrated := attempt == 0 && fault.KindOf(err) == fault.Wiped; !mayBeMigrated && !errors.Is(err, store.ErrMoved) {
+		if fault.KindOf(err) != fault.Wiped && !errors.Is(err, store.ErrMoved) {
 			return err
 		}
 	}
-	return fmt.Errorf("%s: %w under this sync %d times; nothing written, so run it again", j.Source, err, attempts)
+	if errors.Is(err, store.ErrMoved) {
+		return fmt.Errorf("%s: %w under this sync %d times; nothing written, so run it again", j.Source, err, attempts)
+	}
+	return err
 }
 
 // step ends the step before it.
