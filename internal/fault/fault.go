@@ -7,6 +7,7 @@ package fault
 import (
 	"errors"
 	"fmt"
+	"strings"
 )
 
 // Kind is part of the command-line contract: other programs match these words.
@@ -51,4 +52,10 @@ func KindOf(err error) Kind {
 func HasKind(err error) bool {
 	_, ok := errors.AsType[kinded](err)
 	return ok
+}
+
+// Describe is "<kind>: <cause>". Some causes name their kind already, since a sync prints them bare.
+func Describe(err error) string {
+	prefix := string(KindOf(err)) + ": "
+	return prefix + strings.TrimPrefix(err.Error(), prefix)
 }
