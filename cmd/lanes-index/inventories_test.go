@@ -53,6 +53,8 @@ func TestTwoPeoplesWorkstationsOfOneName(t *testing.T) {
 			testbed.Must(t, os.Remove(eli.StatePath("lanes-index.status.json")))
 			eli.Expect(2, "belongs to register:acme/dana-wip", inventory...)
 
+			dana.Expect(0, "forget inventory:Osprey@acme/eli-wip`", "forget", "register:acme/eli-wip", "--dry-run")
+			dana.Expect(0, "it belongs to register:acme/dana-wip", "forget", "inventory:Osprey", "--dry-run")
 			dana.Expect(0, "1 removed", "forget", "inventory:Osprey")
 			eli.Name("acme/eli-wip")
 			eli.Expect(0, "inventory:Osprey@acme/eli-wip", inventory...)

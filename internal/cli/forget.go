@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"lanes-index/internal/config"
+	"lanes-index/internal/quote"
 	"lanes-index/internal/sync"
 )
 
@@ -17,7 +18,7 @@ func (c forgetCmd) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	counts, err := sync.CountForgettable(ctx, cfg, c.Source)
+	plan, err := sync.PlanForget(ctx, cfg, c.Source)
 	if err == nil && !c.DryRun {
 		err = a.writer().Forget(ctx, cfg, c.Source)
 	}
@@ -25,8 +26,14 @@ func (c forgetCmd) Run(ctx context.Context, a *app) error {
 		return err
 	}
 	a.out.Linef("lanes-index forget: %s (%s)", c.Source, cfg.Store)
+	if plan.Register != "" {
+		a.out.Linef("  it belongs to %s", plan.Register)
+	}
+	for _, inventory := range plan.Inventories {
+		a.note("its inventory stays until `lanes-index forget " + quote.Shell(inventory) + "`")
+	}
 	var total int64
-	for _, count := range counts {
+	for _, count := range plan.Counts {
 		a.out.Linef("  %-20s %d", count.TableName, count.RowCount)
 		total += count.RowCount
 	}

@@ -15,33 +15,54 @@ import (
 	"lanes-index/internal/store/driver"
 )
 
-// CountForgettable counts the rows that Forget would remove, in the tables that have any. It creates and changes nothing.
-func CountForgettable(ctx context.Context, cfg config.Config, source string) ([]db.RowsPerTableRow, error) {
+// Forgettable is what Forget would remove, and what it would leave behind.
+type Forgettable struct {
+	// Counts are of the tables that have any of its rows.
+	Counts []db.RowsPerTableRow
+	// Register is the one that an inventory belongs to, and Inventories are those that belong to a register.
+	Register    string
+	Inventories []string
+}
+
+// PlanForget creates and changes nothing.
+func PlanForget(ctx context.Context, cfg config.Config, source string) (plan Forgettable, _ error) {
 	tables := record.TablesOf(source)
 	if len(tables) == 0 {
-		return nil, fault.Refused.Errorf("forget takes register:<repository> or inventory:<Workstation>, as `lanes-index status` names them; " +
+		return plan, fault.Refused.Errorf("forget takes register:<repository> or inventory:<Workstation>, as `lanes-index status` names them; " +
 			"a ledger belongs to another writer, and nothing could rebuild its rows")
 	}
 	s, err := store.Open(ctx, cfg, store.Options{Access: driver.AsDryRun})
 	if err != nil {
-		return nil, err
+		return plan, err
 	}
 	defer s.Close()
 	commits, err := s.Commits(ctx)
 	if err != nil {
-		return nil, err
+		return plan, err
 	}
 	if _, indexed := commits[source]; !indexed {
 		known := cmp.Or(strings.Join(slices.Sorted(maps.Keys(commits)), ", "), "none")
-		return nil, fault.NotFound.Errorf("the store has no such source; it has: %s", known)
+		return plan, fault.NotFound.Errorf("the store has no such source; it has: %s", known)
 	}
 	if err := s.CheckSchema(); err != nil {
-		return nil, err
+		return plan, err
+	}
+	sources, err := s.Sources(ctx)
+	if err != nil {
+		return plan, err
+	}
+	for _, other := range sources {
+		if other.Source == source {
+			plan.Register = other.Register
+		} else if other.Register == source {
+			plan.Inventories = append(plan.Inventories, other.Source)
+		}
 	}
 	counts, err := s.Records(source).RowsPerTable(ctx)
-	return slices.DeleteFunc(counts, func(count db.RowsPerTableRow) bool {
+	plan.Counts = slices.DeleteFunc(counts, func(count db.RowsPerTableRow) bool {
 		return count.RowCount == 0 || !slices.Contains(tables, record.Table(count.TableName))
-	}), err
+	})
+	return plan, err
 }
 
 // Forget waits for the lock, takes a source out of the store, and drops what is on record of it here.
