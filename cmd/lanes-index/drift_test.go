@@ -36,24 +36,24 @@ var drifts = map[string][]drift{
 		{"DELETE FROM schema_version", []string{"the row of schema_version: it does not say"}},
 	},
 	config.SQLite: {
-		{retyped("lane_aliases", "ordinal        INTEGER", "ordinal TEXT"), []string{"lane_aliases.ordinal: the column is ordinal TEXT, and should be ordinal INTEGER"}},
-		{retyped("lost_lines", "subject   TEXT NOT NULL", "subject TEXT"), []string{"lost_lines.subject: the column is subject TEXT, and should be subject TEXT NOT NULL"}},
+		{retyped("lane_aliases", "ordinal        INTEGER", "ordinal TEXT"), []string{"lane_aliases.ordinal: the column is TEXT, and should be INTEGER"}},
+		{retyped("lost_lines", "subject   TEXT NOT NULL", "subject TEXT"), []string{"lost_lines.subject: the column is TEXT, and should be TEXT NOT NULL"}},
 		{"CREATE TABLE copy AS SELECT * FROM register_notes; DROP TABLE register_notes; CREATE TABLE register_notes (source TEXT NOT NULL, record_id TEXT NOT NULL, ordinal BIGINT, raw TEXT, " +
 			"digest TEXT NOT NULL, provenance TEXT, indexed_utc TEXT NOT NULL, schema_version INTEGER NOT NULL); INSERT INTO register_notes SELECT * FROM copy UNION ALL SELECT * FROM copy; DROP TABLE copy",
 			[]string{"register_notes: the primary key is missing", "register_notes_by_ordinal: the index is missing"}},
 	},
 	config.Postgres: {
-		{"ALTER TABLE lane_aliases ALTER COLUMN ordinal TYPE text", []string{"lane_aliases.ordinal: the column is ordinal text, and should be ordinal bigint"}},
-		{`ALTER TABLE lost_lines ALTER COLUMN record_id TYPE text COLLATE "default"`, []string{`lost_lines.record_id: the column is record_id text NOT NULL, and should be record_id text COLLATE "C"`}},
-		{"ALTER TABLE lost_lines ALTER COLUMN subject DROP NOT NULL", []string{"lost_lines.subject: the column is subject text, and should be subject text NOT NULL"}},
-		{"ALTER TABLE lanes ALTER COLUMN lane SET NOT NULL, ALTER COLUMN lane SET DEFAULT 'x'", []string{"lanes.lane: the column is lane text DEFAULT"}},
+		{"ALTER TABLE lane_aliases ALTER COLUMN ordinal TYPE text", []string{"lane_aliases.ordinal: the column is text, and should be bigint"}},
+		{`ALTER TABLE lost_lines ALTER COLUMN record_id TYPE text COLLATE "default"`, []string{`lost_lines.record_id: the column is text NOT NULL, and should be text COLLATE "C"`}},
+		{"ALTER TABLE lost_lines ALTER COLUMN subject DROP NOT NULL", []string{"lost_lines.subject: the column is text, and should be text NOT NULL"}},
+		{"ALTER TABLE lanes ALTER COLUMN lane SET NOT NULL, ALTER COLUMN lane SET DEFAULT 'x'", []string{"lanes.lane: the column is text DEFAULT"}},
 		{"ALTER TABLE register_notes DROP CONSTRAINT register_notes_pkey; INSERT INTO register_notes SELECT * FROM register_notes", []string{"register_notes: the primary key is missing"}},
 		{"ALTER TABLE lanes DROP CONSTRAINT lanes_pkey, ADD CONSTRAINT my_key PRIMARY KEY (record_id, source)", []string{"lanes: the primary key is (record_id, source)"}},
 		{"ALTER TABLE log_lines DROP COLUMN verb CASCADE", []string{
 			"log_lines.verb: the column is missing", "log_lines_requests: the index", "log_lines_takeovers: the index", "holds: the view is missing", "current_holds: the view is missing",
 		}},
 		{"DROP VIEW freeze_history; ALTER TABLE freezes ALTER COLUMN opened_epoch TYPE numeric; CREATE VIEW freeze_history AS SELECT opened_epoch FROM freezes", []string{
-			"freezes.opened_epoch: the column is opened_epoch numeric", "freeze_history: the view is defined otherwise",
+			"freezes.opened_epoch: the column is numeric", "freeze_history: the view is defined otherwise",
 		}},
 		{"CREATE OR REPLACE VIEW holds AS SELECT source, lane, object, verb, utc, session, file, ordinal FROM log_lines", []string{"holds: the view is defined otherwise"}},
 		{"CREATE OR REPLACE VIEW holds AS SELECT source, lane, object, verb, utc, session, file, ordinal, raw FROM log_lines", []string{"holds: the view is defined otherwise"}},
@@ -63,6 +63,7 @@ var drifts = map[string][]drift{
 		{"REVOKE SELECT ON log_lines FROM READER", []string{"log_lines: the reader READER cannot read"}},
 		{"REVOKE SELECT ON schema_version FROM READER", []string{"schema_version: the reader READER cannot read"}},
 		{"REVOKE USAGE ON SCHEMA lanes_index FROM READER", []string{"lanes_index: the reader READER cannot read"}},
+		{"REVOKE INSERT ON lanes FROM WRITER", []string{"lanes: the writer WRITER cannot write"}},
 		{"ALTER TABLE events ENABLE ROW LEVEL SECURITY", []string{"events: the reader READER cannot read all of it"}},
 	},
 }
@@ -98,6 +99,7 @@ func TestMigrateFindsEachDriftAndItsStatementMendsIt(t *testing.T) {
 			e.Expect(0, "as the migrations build it", "migrate", "--check")
 			if lostRows := strings.Contains(d.want[0], "table is missing") || strings.Contains(d.want[0], "column is missing"); lostRows {
 				e.Expect(0, "read: sources (index wiped", "lanes", "--index")
+				e.Expect(0, "register:acme/wip needs was dropped", "migrate", "--check", "--json")
 			}
 			e.Expect(0, "", "sync")
 			e.Expect(0, "read: index", "lanes", "--index")
@@ -159,4 +161,22 @@ func TestCheckWorksOnAStandby(t *testing.T) {
 	same(t, "it is one", "true", e.Store.Text("SELECT pg_is_in_recovery()"))
 	e.Expect(1, "1 difference(s)", "migrate", "--check")
 	e.Expect(0, "read: index", "holds", "--index")
+}
+
+func TestADryRunNamesEverythingInTheWay(t *testing.T) {
+	t.Parallel()
+	e := testbed.New(t, config.Postgres)
+	e.Expect(0, "upserted", "sync")
+	e.Store.Exec("CREATE VIEW public.one AS SELECT pr FROM pull_requests; CREATE MATERIALIZED VIEW two AS SELECT forced_by, lane FROM lane_states; " +
+		"CREATE STATISTICS three ON object_key, lane FROM landings; CREATE VIEW spared AS SELECT lane FROM lane_states")
+	e.Expect(2, "the index's: materialized view two, which depends on lane_states; statistics object three, which depends on landings; "+
+		"view public.one, which depends on pull_requests. Nothing was changed", "migrate", "--to", "4", "--dry-run")
+}
+
+func TestCheckDoesNotMendRolesThatAreOnlySwapped(t *testing.T) {
+	t.Parallel()
+	e := testbed.New(t, config.Postgres)
+	e.Expect(0, "upserted", "sync")
+	e.Configure(strings.NewReplacer(e.Store.Writer, e.Store.Reader, e.Store.Reader, e.Store.Writer).Replace(e.Store.Settings()))
+	e.Expect(0, "owns the tables, so it can write; swap url= and reader_url=", "migrate", "--check")
 }

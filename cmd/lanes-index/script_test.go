@@ -69,7 +69,11 @@ func TestMigrateAsAScriptBuildsTheSameStore(t *testing.T) {
 				scripted.Expect(0, "pending 0000", "migrate", "--dry-run")
 				mustRunSQL(t, scripted, script)
 				scripted.Expect(0, "as the migrations build it", "migrate", "--check")
-				same(t, "files that migrate then applies", 0, len(decode[migrateReport](t, scripted.Expect(0, "", "migrate", "--json").Stdout).Applied))
+				waiting := decode[migrateReport](t, scripted.Expect(0, "", "migrate", "--check", "--json").Stdout).ToDerive
+				same(t, "whether a register waits", from >= 3, len(waiting) > 0)
+				then := decode[migrateReport](t, scripted.Expect(0, "", "migrate", "--json").Stdout)
+				same(t, "files that migrate then applies", 0, len(then.Applied))
+				same(t, "what it derives", waiting, then.Derived)
 				same(t, "the store", everything(direct), everything(scripted))
 				scripted.Expect(0, "nothing is pending", "migrate", "--sql")
 

@@ -103,6 +103,7 @@ const awkwardFiles = "log/crlf.md: # a comment\r\nlog/crlf.md: CLAIMED — lane 
 type migrateReport struct {
 	From, To                  int
 	Applied, Pending, Derived []string
+	ToDerive                  []string `json:"to_derive"`
 	Differences               []struct{ Object, Problem, Fix string }
 }
 

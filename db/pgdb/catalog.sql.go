@@ -148,6 +148,55 @@ func (q *Queries) Configure(ctx context.Context, schemaName string, statementMs 
 	return err
 }
 
+const dependents = `-- name: Dependents :many
+SELECT DISTINCT (CASE WHEN v.oid IS NULL THEN pg_describe_object(d.classid, d.objid, 0)
+        ELSE pg_describe_object('pg_catalog.pg_class'::regclass, v.oid, 0) END)::text AS description,
+    coalesce(CASE WHEN v.relnamespace = n.oid THEN v.relname END, '')::text AS view_name,
+    c.relname::text AS relation, coalesce(a.attname, '')::text AS column_name
+FROM pg_catalog.pg_depend AS d
+JOIN pg_catalog.pg_class AS c ON d.refclassid = 'pg_catalog.pg_class'::regclass AND c.oid = d.refobjid
+JOIN pg_catalog.pg_namespace AS n ON n.oid = c.relnamespace
+LEFT JOIN pg_catalog.pg_attribute AS a ON a.attrelid = c.oid AND a.attnum = d.refobjsubid
+LEFT JOIN pg_catalog.pg_rewrite AS r ON d.classid = 'pg_catalog.pg_rewrite'::regclass AND r.oid = d.objid
+LEFT JOIN pg_catalog.pg_class AS v ON v.oid = r.ev_class
+WHERE n.nspname = $1::text AND d.classid IN ('pg_catalog.pg_rewrite'::regclass, 'pg_catalog.pg_statistic_ext'::regclass,
+    'pg_catalog.pg_trigger'::regclass, 'pg_catalog.pg_policy'::regclass)
+ORDER BY 1
+`
+
+type DependentsRow struct {
+	Description string
+	ViewName    string
+	Relation    string
+	ColumnName  string
+}
+
+// The views, statistics, triggers and policies, in any schema, that rest on a relation of this one or on its column.
+func (q *Queries) Dependents(ctx context.Context, schemaName string) ([]DependentsRow, error) {
+	rows, err := q.db.Query(ctx, dependents, schemaName)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []DependentsRow
+	for rows.Next() {
+		var i DependentsRow
+		if err := rows.Scan(
+			&i.Description,
+			&i.ViewName,
+			&i.Relation,
+			&i.ColumnName,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const largestObject = `-- name: LargestObject :one
 SELECT file, ordinal FROM log_lines WHERE object IS NOT NULL ORDER BY pg_column_size(object) DESC LIMIT 1
 `
@@ -306,4 +355,35 @@ SELECT pg_advisory_xact_lock_shared(hashtext('lanes-index'), hashtext($1::text))
 func (q *Queries) ShareSchema(ctx context.Context, schemaName string) error {
 	_, err := q.db.Exec(ctx, shareSchema, schemaName)
 	return err
+}
+
+const unwritable = `-- name: Unwritable :many
+SELECT c.relname::text AS relation
+FROM pg_catalog.pg_roles AS r, pg_catalog.pg_class AS c
+JOIN pg_catalog.pg_namespace AS n ON n.oid = c.relnamespace
+WHERE r.rolname = $1::text AND n.nspname = $2::text AND c.relkind IN ('r', 'p')
+    AND NOT (has_table_privilege(r.oid, c.oid, 'SELECT') AND has_table_privilege(r.oid, c.oid, 'INSERT')
+        AND has_table_privilege(r.oid, c.oid, 'UPDATE') AND has_table_privilege(r.oid, c.oid, 'DELETE'))
+ORDER BY 1
+`
+
+// The tables of the schema whose rows a role may not read, add, change or remove.
+func (q *Queries) Unwritable(ctx context.Context, roleName string, schemaName string) ([]string, error) {
+	rows, err := q.db.Query(ctx, unwritable, roleName, schemaName)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var relation string
+		if err := rows.Scan(&relation); err != nil {
+			return nil, err
+		}
+		items = append(items, relation)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }

@@ -65,7 +65,7 @@ func (p Provenance) IsInventory() bool { return strings.HasPrefix(p.Source, reco
 // CheckWhole fails if some of the source's rows are known to be missing.
 func (p Provenance) CheckWhole() error {
 	if p.RowsMissing {
-		return fault.Wiped.Errorf("a dropped table of %s was recreated and is not refilled yet; run `lanes-index sync`", p.Source)
+		return fault.Wiped.Errorf("a table or a column that %s needs was dropped, and is not refilled yet; run `lanes-index sync`", p.Source)
 	}
 	return nil
 }
@@ -79,6 +79,14 @@ func (p Provenance) CheckCurrent() error {
 		return fault.UnknownSchema.Errorf("unknown-schema: %s has yet to be derived by this version's rules; run `lanes-index migrate`, or let the one that is running end", p.Source)
 	}
 	return fault.Wiped.Errorf("%s has not been derived again since the index was upgraded or repaired; run `lanes-index sync`", p.Source)
+}
+
+// CheckAnswers is CheckCurrent for a register, and CheckWhole for any other source.
+func (p Provenance) CheckAnswers() error {
+	if p.IsRegister() {
+		return p.CheckCurrent()
+	}
+	return p.CheckWhole()
 }
 
 // Read connects as the reader and calls use with one snapshot of a whole, current

@@ -27,21 +27,22 @@ type Report struct {
 	Applied []string `json:"applied"`
 	Pending []string `json:"pending"`
 	// Repairs names what was restored or, in a dry run, would be.
-	Repairs     []string            `json:"repairs"`
-	Derived     []string            `json:"derived"`
+	Repairs []string `json:"repairs"`
+	Derived []string `json:"derived"`
+	// ToDerive has the registers of a store with the right schema that still wait for migrate.
+	ToDerive    []string            `json:"to_derive"`
 	Differences []driver.Difference `json:"differences"`
 	Warnings    []string            `json:"warnings"`
 
-	mode     mode
-	store    string
-	steps    []migrate.Step
-	toDerive []string
+	mode  mode
+	store string
+	steps []migrate.Step
 }
 
 func (r Run) newReport(mode mode, plan migrate.Plan) *Report {
 	return &Report{
 		From: plan.From, To: plan.To, Repairs: append([]string{}, plan.Repaired()...), mode: mode, store: r.Config.Describe(), steps: plan.Steps,
-		Applied: []string{}, Pending: []string{}, Derived: []string{}, Differences: []driver.Difference{}, Warnings: []string{},
+		Applied: []string{}, Pending: []string{}, Derived: []string{}, ToDerive: []string{}, Differences: []driver.Difference{}, Warnings: []string{},
 	}
 }
 
@@ -58,11 +59,7 @@ func schemaName(schema int64) string {
 
 // Notes are for beside the answer, in either form.
 func (r *Report) Notes() []string {
-	notes := lists.Map(r.Warnings, func(warning string) string { return "warning: " + warning })
-	if len(r.toDerive) > 0 {
-		notes = append(notes, strings.Join(r.toDerive, ", ")+" cannot answer until `lanes-index migrate` has derived each again")
-	}
-	return notes
+	return lists.Map(r.Warnings, func(warning string) string { return "warning: " + warning })
 }
 
 // Print writes it for a person.
@@ -72,7 +69,7 @@ func (r *Report) Print(out *term.Screen) {
 		out.Linef("lanes-index migrate: %s is at schema %d, as the migrations build it", r.store, r.To)
 	case r.mode == checking:
 		out.Linef("lanes-index migrate: %s, compared with schema %d", r.store, r.To)
-	case len(r.Repairs)+len(r.steps)+len(r.Derived)+len(r.toDerive) > 0:
+	case len(r.Repairs)+len(r.steps)+len(r.Derived)+len(r.ToDerive) > 0:
 		r.printChanges(out)
 	case len(r.Differences) > 0:
 		out.Linef("lanes-index migrate: %s is at schema %d, and has been altered", r.store, r.To)
@@ -113,8 +110,11 @@ func (r *Report) printChanges(out *term.Screen) {
 	for _, source := range r.Derived {
 		out.Linef("  derived %s", source)
 	}
+	for _, source := range r.ToDerive {
+		out.Linef("  pending derivation of %s", source)
+	}
 	if r.mode == planning {
-		out.Linef("%d pending to reach schema %d - nothing written (--dry-run)", len(r.Repairs)+len(r.steps)+len(r.toDerive), r.To)
+		out.Linef("%d pending to reach schema %d - nothing written (--dry-run)", len(r.Repairs)+len(r.steps)+len(r.ToDerive), r.To)
 	} else {
 		out.Linef("now at schema %d", r.To)
 	}

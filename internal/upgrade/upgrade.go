@@ -61,7 +61,7 @@ func (r Run) Apply(ctx context.Context) (*Report, error) {
 	report := r.newReport(applying, plan)
 	report.Applied, report.Differences = filesOf(plan), append(report.Differences, findings.Drift...)
 	report.Warnings = append(append(report.Warnings, plan.Warnings...), findings.Notes...)
-	for _, d := range findings.Reader {
+	for _, d := range findings.Roles {
 		if len(plan.Warnings) == 0 || !lacksAGrant(d) { // those that could not be granted are told already
 			report.Warnings = append(report.Warnings, fmt.Sprintf("%s: %s; an administrator must run: %s", d.Object, d.Problem, d.Fix))
 		}
@@ -116,14 +116,23 @@ func (r Run) DryRun(ctx context.Context) (*Report, error) {
 	report := r.newReport(planning, plan)
 	report.Pending = filesOf(plan)
 	if plan.Empty() && r.Schema == record.Schema {
-		report.toDerive, err = derivable(ctx, s)
+		err = noteWhoCannotAnswer(ctx, s, report)
 	}
 	return report, err
 }
 
-func derivable(ctx context.Context, s *store.Store) ([]string, error) {
+// noteWhoCannotAnswer keeps a sound schema from passing for a store that answers.
+func noteWhoCannotAnswer(ctx context.Context, s *store.Store, report *Report) error {
 	sources, err := s.Sources(ctx)
-	return lists.Map(lists.Where(sources, store.Provenance.Derivable), func(p store.Provenance) string { return p.Source }), err
+	for _, source := range sources {
+		if source.Derivable() {
+			report.ToDerive = append(report.ToDerive, source.Source)
+		}
+		if why := source.CheckAnswers(); why != nil {
+			report.Warnings = append(report.Warnings, why.Error())
+		}
+	}
+	return err
 }
 
 // Check compares the store with what the migrations build, as the reader.
@@ -143,7 +152,7 @@ func (r Run) Check(ctx context.Context) (*Report, error) {
 	}
 	report := r.checked(findings)
 	if len(report.Differences) == 0 && r.Schema == record.Schema {
-		report.toDerive, err = derivable(ctx, s)
+		err = noteWhoCannotAnswer(ctx, s, report)
 	}
 	return report, err
 }
@@ -151,7 +160,7 @@ func (r Run) Check(ctx context.Context) (*Report, error) {
 func (r Run) checked(findings migrate.Findings) *Report {
 	report := r.newReport(checking, findings.Plan)
 	report.Pending, report.Repairs, report.Warnings = filesOf(findings.Plan), []string{}, append(report.Warnings, findings.Notes...)
-	report.Differences = append(append(report.Differences, findings.Drift...), findings.Reader...)
+	report.Differences = append(append(report.Differences, findings.Drift...), findings.Roles...)
 	for _, step := range findings.Steps {
 		problem := "the migration is pending"
 		if step.Down {

@@ -103,3 +103,29 @@ SELECT pg_advisory_xact_lock_shared(hashtext('lanes-index'), hashtext(@schema_na
 -- name: LockSource :exec
 -- Writes of one source take turns, and those of different ones do not wait for each other.
 SELECT pg_advisory_xact_lock(hashtext('lanes-index source'), hashtext(@schema_name::text || ' ' || @source::text));
+
+-- name: Unwritable :many
+-- The tables of the schema whose rows a role may not read, add, change or remove.
+SELECT c.relname::text AS relation
+FROM pg_catalog.pg_roles AS r, pg_catalog.pg_class AS c
+JOIN pg_catalog.pg_namespace AS n ON n.oid = c.relnamespace
+WHERE r.rolname = @role_name::text AND n.nspname = @schema_name::text AND c.relkind IN ('r', 'p')
+    AND NOT (has_table_privilege(r.oid, c.oid, 'SELECT') AND has_table_privilege(r.oid, c.oid, 'INSERT')
+        AND has_table_privilege(r.oid, c.oid, 'UPDATE') AND has_table_privilege(r.oid, c.oid, 'DELETE'))
+ORDER BY 1;
+
+-- name: Dependents :many
+-- The views, statistics, triggers and policies, in any schema, that rest on a relation of this one or on its column.
+SELECT DISTINCT (CASE WHEN v.oid IS NULL THEN pg_describe_object(d.classid, d.objid, 0)
+        ELSE pg_describe_object('pg_catalog.pg_class'::regclass, v.oid, 0) END)::text AS description,
+    coalesce(CASE WHEN v.relnamespace = n.oid THEN v.relname END, '')::text AS view_name,
+    c.relname::text AS relation, coalesce(a.attname, '')::text AS column_name
+FROM pg_catalog.pg_depend AS d
+JOIN pg_catalog.pg_class AS c ON d.refclassid = 'pg_catalog.pg_class'::regclass AND c.oid = d.refobjid
+JOIN pg_catalog.pg_namespace AS n ON n.oid = c.relnamespace
+LEFT JOIN pg_catalog.pg_attribute AS a ON a.attrelid = c.oid AND a.attnum = d.refobjsubid
+LEFT JOIN pg_catalog.pg_rewrite AS r ON d.classid = 'pg_catalog.pg_rewrite'::regclass AND r.oid = d.objid
+LEFT JOIN pg_catalog.pg_class AS v ON v.oid = r.ev_class
+WHERE n.nspname = @schema_name::text AND d.classid IN ('pg_catalog.pg_rewrite'::regclass, 'pg_catalog.pg_statistic_ext'::regclass,
+    'pg_catalog.pg_trigger'::regclass, 'pg_catalog.pg_policy'::regclass)
+ORDER BY 1;

@@ -137,11 +137,7 @@ func (s *Snapshot) Caveats() []string {
 	}
 	var caveats []string
 	for _, provenance := range s.Sources {
-		err := provenance.CheckWhole()
-		if provenance.IsRegister() {
-			err = provenance.CheckCurrent()
-		}
-		if err != nil {
+		if err := provenance.CheckAnswers(); err != nil {
 			caveats = append(caveats, err.Error())
 		}
 	}

@@ -27,6 +27,13 @@ type Difference struct {
 	Fix     string `json:"fix"`
 }
 
+// Dependent is something other than an index that rests on a relation, or on one column of it.
+type Dependent struct {
+	// Description is for a person. View is its name if it is a view of the store's own schema.
+	Description, View string
+	Relation, Column  string
+}
+
 // Inspector asks the engine's own catalog, which sqlc does not know.
 type Inspector interface {
 	Relations(ctx context.Context) ([]Relation, error)
@@ -38,10 +45,13 @@ type Inspector interface {
 	ViewIsIntact(ctx context.Context, view catalog.Object) (bool, error)
 	// BrokenViews finds those among some views that cannot be read. An engine that lets none break has none.
 	BrokenViews(ctx context.Context, views []string) []string
+	// Dependents is empty for an engine that keeps no record of them.
+	Dependents(ctx context.Context) ([]Dependent, error)
 	// CheckReadable refuses unless this role sees every row of these relations, as last listed.
 	CheckReadable(relations []string) error
-	// CheckReader finds where the reader cannot read these relations, or can write. A note says why it cannot be kept from that.
-	CheckReader(ctx context.Context, relations []string) (differences []Difference, notes []string, err error)
+	// CheckRoles finds where the reader cannot read some relations or can write to them, and where the writer cannot write those
+	// that a sync does. A note says why the reader cannot be kept from writing.
+	CheckRoles(ctx context.Context, read, written []string) (differences []Difference, notes []string, err error)
 	// CheckIntegrity finds damage that no query has touched.
 	CheckIntegrity(ctx context.Context) error
 }
@@ -109,7 +119,7 @@ func Filler(column catalog.Column) string {
 
 // InTheWay refuses a migration that would drop or break something of a user's.
 func InTheWay(theirs string) error {
-	return fault.Refused.Errorf("this migration would drop or break what is not the index's: %s. Nothing was changed; drop or rename that yourself, then run it again", theirs)
+	return fault.Refused.Errorf("this migration would drop or break what is not the index's: %s. Nothing was changed; drop that yourself, then run it again", theirs)
 }
 
 // AroundViews drops some views, each of which comes after those that it reads, and builds them again after some statements.

@@ -19,9 +19,9 @@ type Findings struct {
 	Plan
 	// Drift has what is wrong with the schema that the store has, in the order in which to mend it. The steps that it lacks are in Plan.
 	Drift []driver.Difference
-	// Reader has what is wrong with the reader's privileges.
-	Reader []driver.Difference
-	Notes  []string
+	// Roles has what is wrong with the reader's privileges and the writer's.
+	Roles []driver.Difference
+	Notes []string
 }
 
 // Check inspects the store afresh and compares it with the catalog. It changes nothing, and needs no privilege that a reader lacks.
@@ -32,8 +32,9 @@ func (m *Migrator) Check(ctx context.Context, schema int64) (found Findings, err
 	if failure != nil && !isBlind {
 		return found, failure
 	}
-	found.Reader, found.Notes, err = m.conn.CheckReader(ctx, m.present())
-	if isBlind && len(found.Reader) > 0 {
+	written := append(lists.Map(record.Tables, func(table record.Table) string { return string(table) }), "provenance", "derivations")
+	found.Roles, found.Notes, err = m.conn.CheckRoles(ctx, m.present(), written)
+	if isBlind && len(found.Roles) > 0 {
 		found.Notes = append(found.Notes, "the rest cannot be checked until the reader can read "+driver.VersionTable)
 		return found, err
 	}
@@ -102,6 +103,10 @@ func bare(definition string) string {
 	return strings.Join(strings.Fields(strings.ReplaceAll(definition, `"`, "")), "")
 }
 
+func afterName(column catalog.Column) string {
+	return strings.TrimPrefix(column.Definition(), column.Name+" ")
+}
+
 func (c comparison) tableDifferences(found, wanted catalog.Object) (differences []driver.Difference) {
 	add := func(column, problem string) {
 		drift := driver.Drift{Found: found, Wanted: wanted, Column: column}
@@ -126,7 +131,7 @@ func (c comparison) tableDifferences(found, wanted catalog.Object) (differences 
 		case !exists:
 			add(column.Name, "the column is missing")
 		case have.Definition() != column.Definition():
-			add(column.Name, fmt.Sprintf("the column is %s, and should be %s", have.Definition(), column.Definition()))
+			add(column.Name, fmt.Sprintf("the column is %s, and should be %s", afterName(have), afterName(column)))
 		}
 	}
 	for _, column := range lists.Where(found.Names(), func(name string) bool { return !wanted.Has(name) }) {

@@ -17,12 +17,15 @@ func mentions(definition, name string) bool {
 	return regexp.MustCompile(`(?i)\b` + regexp.QuoteMeta(name) + `\b`).MatchString(definition)
 }
 
-// refuseWhatIsInTheWay finds a user's object under a name that the steps need, and an index that would go with a table or a column.
+// refuseWhatIsInTheWay finds a user's object under a name that the steps need, and whatever of theirs rests on a relation or a column that would go.
 func (m *Migrator) refuseWhatIsInTheWay(ctx context.Context, plan Plan) error {
 	if plan.From == 0 || len(plan.Steps) == 0 {
 		return nil
 	}
 	found, err := m.conn.Describe(ctx)
+	if err != nil {
+		return err
+	}
 	before, after := m.catalog.At(plan.version), m.catalog.At(m.lastOf(plan.To))
 	var theirs []string
 	for _, object := range found {
@@ -31,22 +34,34 @@ func (m *Migrator) refuseWhatIsInTheWay(ctx context.Context, plan Plan) error {
 		switch {
 		case wasOurs:
 		case isNeeded && needed.Since > m.lastOf(2): // schema 2 adopts what it finds
-			theirs = append(theirs, string(object.Kind)+" "+object.Name+", whose name the new schema needs")
-		case object.Kind == catalog.Index && !m.isOurs(object.Name) && losesItsGround(object, before, after):
+			theirs = append(theirs, string(object.Kind)+" "+object.Name+", whose name the new schema needs, unless you rename it")
+		case object.Kind == catalog.Index && !m.isOurs(object.Name) && goes(object.Table, before, after, isIndexedBy(object)):
 			theirs = append(theirs, "index "+object.Name+" on "+object.Table)
 		}
 	}
+	dependents, err := m.conn.Dependents(ctx)
+	for _, d := range dependents {
+		_, isOurs := catalog.Find(before, d.View)
+		if !isOurs && goes(d.Relation, before, after, func(column string) bool { return column == d.Column }) {
+			theirs = append(theirs, d.Description+", which depends on "+d.Relation)
+		}
+	}
 	if len(theirs) > 0 {
-		return driver.InTheWay(strings.Join(theirs, "; "))
+		return driver.InTheWay(strings.Join(slices.Compact(theirs), "; "))
 	}
 	return err
 }
 
-func losesItsGround(index catalog.Object, before, after []catalog.Object) bool {
-	table, wasOurs := catalog.Find(before, index.Table)
-	left, stays := catalog.Find(after, index.Table)
+// goes reports whether a relation of ours is dropped, or a column of it that is in use.
+func goes(relation string, before, after []catalog.Object, inUse func(column string) bool) bool {
+	had, wasOurs := catalog.Find(before, relation)
+	left, stays := catalog.Find(after, relation)
+	return wasOurs && (!stays || slices.ContainsFunc(had.Names(), func(name string) bool { return !left.Has(name) && inUse(name) }))
+}
+
+func isIndexedBy(index catalog.Object) func(column string) bool {
 	_, columns, _ := strings.Cut(index.Create[0], "(")
-	return wasOurs && (!stays || slices.ContainsFunc(table.Names(), func(name string) bool { return !left.Has(name) && mentions(columns, name) }))
+	return func(column string) bool { return mentions(columns, column) }
 }
 
 // sparingViews fails if some work breaks a user's view. Postgres would have refused the statement itself.

@@ -104,6 +104,14 @@ func (c *Conn) Texts(ctx context.Context, query string) ([][]string, error) {
 // BrokenViews implements driver.Inspector.
 func (*Conn) BrokenViews(context.Context, []string) []string { return nil }
 
+// Dependents implements driver.Inspector.
+func (c *Conn) Dependents(ctx context.Context) ([]driver.Dependent, error) {
+	rows, err := c.Queries.Dependents(ctx, c.schema)
+	return lists.Map(rows, func(row pgdb.DependentsRow) driver.Dependent {
+		return driver.Dependent{Description: row.Description, View: row.ViewName, Relation: row.Relation, Column: row.ColumnName}
+	}), err
+}
+
 // ViewIsIntact implements driver.Inspector. The server rewrites a view's text, each release in
 // its own way, so the plans of the view and of its definition are compared. That needs no DDL.
 func (c *Conn) ViewIsIntact(ctx context.Context, view catalog.Object) (bool, error) {

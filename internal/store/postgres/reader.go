@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"lanes-index/internal/config"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/store/driver"
 )
 
@@ -38,8 +39,28 @@ func (c *Conn) owner() string {
 	return writer
 }
 
-// CheckReader implements driver.Inspector.
-func (c *Conn) CheckReader(ctx context.Context, relations []string) (differences []driver.Difference, notes []string, err error) {
+// CheckRoles implements driver.Inspector.
+func (c *Conn) CheckRoles(ctx context.Context, read, written []string) (differences []driver.Difference, notes []string, err error) {
+	writer, reader := c.roles()
+	if reader != "" && reader != writer && writer != "" && reader == c.owner() {
+		// Mending either role as it is named would lock the real writer out.
+		return nil, []string{"the reader " + reader + " owns the tables, so it can write; swap url= and reader_url= if they are the wrong way round, or else give it a role of its own"}, nil
+	}
+	differences, notes, err = c.checkReader(ctx, read)
+	if err != nil {
+		return nil, nil, err
+	}
+	unwritable, err := c.Unwritable(ctx, writer, c.schema)
+	for _, table := range lists.Where(unwritable, func(table string) bool { return slices.Contains(written, table) }) {
+		differences = append(differences, driver.Difference{
+			Object: table, Problem: "the writer " + writer + " cannot write to it",
+			Fix: fmt.Sprintf("GRANT %s ON %s.%s TO %s;", writerPrivileges, ident(c.schema), table, ident(writer)),
+		})
+	}
+	return differences, notes, err
+}
+
+func (c *Conn) checkReader(ctx context.Context, relations []string) (differences []driver.Difference, notes []string, err error) {
 	writer, reader := c.roles()
 	if reader == "" || !c.catalog[0].SchemaExists {
 		return nil, nil, nil

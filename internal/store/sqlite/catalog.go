@@ -63,8 +63,11 @@ func (*Conn) CheckMayMigrate([]string) error { return nil }
 // GrantReader implements driver.Migrator.
 func (*Conn) GrantReader(context.Context, []string) ([]string, error) { return nil, nil }
 
-// CheckReader implements driver.Inspector.
-func (*Conn) CheckReader(context.Context, []string) ([]driver.Difference, []string, error) {
+// Dependents implements driver.Inspector.
+func (*Conn) Dependents(context.Context) ([]driver.Dependent, error) { return nil, nil }
+
+// CheckRoles implements driver.Inspector.
+func (*Conn) CheckRoles(context.Context, []string, []string) ([]driver.Difference, []string, error) {
 	return nil, nil, nil
 }
 
