@@ -160,6 +160,9 @@ func TestCheckWorksOnAStandby(t *testing.T) {
 	e.RestartAsStandby()
 	same(t, "it is one", "true", e.Store.Text("SELECT pg_is_in_recovery()"))
 	e.Expect(1, "1 difference(s)", "migrate", "--check")
+	withoutWriter := lists.Where(strings.Split(e.Store.Settings(), "\n"), func(line string) bool { return !strings.HasPrefix(line, "url=") })
+	e.Configure(strings.Join(withoutWriter, "\n"))
+	e.Expect(1, "1 difference(s)", "migrate", "--check")
 	e.Expect(0, "read: index", "holds", "--index")
 }
 

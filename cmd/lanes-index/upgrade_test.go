@@ -128,6 +128,7 @@ func TestMigrateLeavesEveryRegisterAnswering(t *testing.T) {
 				if schema == "3" { // which cannot know of the mirror
 					people[2].Expect(0, " 1 upserted", "sync")
 				}
+				same(t, "mirrors", "register:acme/fay", operator.Store.Text("SELECT source FROM derivations WHERE mirror = 1"))
 				same(t, "the store, from schema "+schema, rebuilt, withoutWrites(operator))
 			}
 			// The next sync reads everything, and so finds what was changed in the store meanwhile.
