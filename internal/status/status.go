@@ -169,10 +169,8 @@ func (r *Report) addIndex(ctx context.Context) error {
 			s.IndexedUTC, s.Schema = &provenance.IndexedUTC, &provenance.Schema
 			null := record.NullIfEmpty
 			s.WrittenBy, s.WrittenWith, s.Register = null(provenance.Writer.Workstation), null(provenance.Writer.Version), null(provenance.Register)
-			s.NeedsSync = provenance.RowsMissing || provenance.IsRegister() && !provenance.Current
-			if provenance.IsRegister() && s.NeedsSync {
-				s.pending = provenance.CheckCurrent()
-			}
+			s.pending = provenance.CheckAnswers()
+			s.NeedsSync = s.pending != nil
 			if provenance.RowsMissing {
 				continue
 			}
