@@ -118,10 +118,11 @@ func (m *Migrator) altered() []string {
 // with the version, and a view comes before its tables. Restoring what is missing holds up no reader.
 func (m *Migrator) locked(plan Plan) []string {
 	var first, then []string
+	altered := m.altered()
 	for _, object := range m.catalog.At(plan.version) {
 		redefined := slices.ContainsFunc(plan.Repairs, func(r Repair) bool { return r.object == object.Name })
 		switch {
-		case !m.Has(object.Name) || !slices.Contains(m.altered(), object.Name) || len(plan.Steps) == 0 && !redefined:
+		case !m.Has(object.Name) || !slices.Contains(altered, object.Name) || len(plan.Steps) == 0 && !redefined:
 		case object.Name == driver.VersionTable, object.Kind == catalog.View:
 			first = append(first, object.Name)
 		default:
