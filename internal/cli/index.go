@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"os"
 
 	"lanes-index/internal/export"
@@ -46,5 +45,5 @@ func (c exportCmd) Run(ctx context.Context, a *app) (err error) {
 	if err == nil || fault.KindOf(err) == fault.Refused {
 		return err
 	}
-	return exitError{exitCannotAnswer, fmt.Errorf("%s: %w", fault.KindOf(err), err)}
+	return exitError{exitCannotAnswer, fault.Labelled(err)}
 }

@@ -110,7 +110,7 @@ func run(ctx context.Context, dir string, choose func(open.Index) (open.Index, e
 	if err != nil {
 		_ = writeParts(dir, func(emit func(part)) error { // the caller prints it too
 			emit(noMeta)
-			emit(part{name: "why", lines: []string{term.Visible(fault.Describe(err))}})
+			emit(part{name: "why", lines: []string{term.Visible(fault.Labelled(err).Error())}})
 			return nil
 		})
 	}

@@ -54,8 +54,11 @@ func HasKind(err error) bool {
 	return ok
 }
 
-// Describe is "<kind>: <cause>". Some causes name their kind already, since a sync prints them bare.
-func Describe(err error) string {
-	prefix := string(KindOf(err)) + ": "
-	return prefix + strings.TrimPrefix(err.Error(), prefix)
+// Labelled wraps err so that it reads "<kind>: <cause>". Some causes name their kind already, since a sync prints them bare.
+func Labelled(err error) error {
+	label := string(KindOf(err)) + ": "
+	if strings.HasPrefix(err.Error(), label) {
+		return err
+	}
+	return fmt.Errorf("%s%w", label, err)
 }

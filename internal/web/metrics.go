@@ -28,7 +28,7 @@ func (s *site) checkHealth(ctx context.Context, snapshot *open.Snapshot) error {
 
 func (s *site) health(w http.ResponseWriter, r *http.Request) {
 	if err := s.probes.read(r.Context(), s.Index, s.checkHealth); err != nil {
-		http.Error(w, fault.Describe(err), statusOf(r, err))
+		http.Error(w, fault.Labelled(err).Error(), statusOf(r, err))
 		return
 	}
 	_, _ = io.WriteString(w, "ok\n")

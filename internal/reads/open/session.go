@@ -113,7 +113,7 @@ func ask[T any](ctx context.Context, s Session, use Use[T]) result[T] {
 	const patience = 30 * time.Second
 	r := askInTime(ctx, p.index, deadline.Or(patience), fromIndex)
 	if r.err != nil && !reads.IsAnswer(r.err) {
-		r.err = fault.Unread.Errorf("the index cannot answer (%s), and the sources have only one register", fault.Describe(r.err))
+		r.err = fault.Unread.Errorf("the index cannot answer (%s), and the sources have only one register", fault.Labelled(r.err).Error())
 	}
 	return r
 }
@@ -160,7 +160,7 @@ func fallingBack[T any](ctx context.Context, p *place, fromIndex func(context.Co
 	r := fromSources()
 	r.origin.Fallback = indexed.err
 	if r.err != nil && errors.Is(r.err, p.noCheckout) {
-		r.err = fault.Unread.Errorf("the index cannot answer (%s), and nor can the sources: %w", fault.Describe(indexed.err), r.err)
+		r.err = fault.Unread.Errorf("the index cannot answer (%s), and nor can the sources: %w", fault.Labelled(indexed.err).Error(), r.err)
 	}
 	return r
 }
