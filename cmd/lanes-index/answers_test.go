@@ -59,7 +59,7 @@ func (s situation) check(t *testing.T) {
 			if got.Exit != want.exit || !regexp.MustCompile("(?m)"+want.says).MatchString(got.Stdout+got.Stderr) {
 				t.Errorf("%s: want exit %d and %s, got %+v", want.command, want.exit, want.says, got)
 			}
-			same(t, want.command+" --index", got, withoutReadLine(t, e.Run(append(args, "--index")...), `^read: index `))
+			sameAnswer(t, want.command+" --index", got, withoutReadLine(t, e.Run(append(args, "--index")...), `^read: index `))
 		}
 	})
 }

@@ -35,7 +35,7 @@ func TestEveryIncrementalSyncConverges(t *testing.T) {
 					"incidents --all", "brief widget-2 --since 2026-10-04", "brief --since 2026-10-04", "incidents --all --lane widget-2", "timeline --object o/r#2 --linked", "timeline --repo o/r --linked", "report --since 2026-10-01 --until 2026-10-09",
 				} {
 					args := strings.Fields(read + " --json")
-					same(t, read, e.Run(args...), withoutReadLine(t, e.Run(append(args, "--index")...), `^read: index `))
+					sameAnswer(t, read, e.Run(args...), withoutReadLine(t, e.Run(append(args, "--index")...), `^read: index `))
 				}
 				synced := e.Store.Content()
 				e.Store.Wipe()

@@ -40,7 +40,7 @@ func TestAtEqualsTheReadWithTheBranchThere(t *testing.T) {
 					want := e.Run(strings.Fields(question + " --json")...)
 					e.Git("update-ref", branch, "HEAD")
 					got := e.Run(strings.Fields(question + " --json --at " + commit)...)
-					same(t, question, want, withoutReadLine(t, got, `^read: sources at register@`+commit[:12]))
+					sameAnswer(t, question, want, withoutReadLine(t, got, `^read: sources at register@`+commit[:12]))
 				}
 			}
 		})

@@ -76,7 +76,7 @@ func TestIndexAndSourcesAgree(t *testing.T) {
 		for _, read := range questions {
 			args := strings.Fields(read)
 			indexed := withoutReadLine(t, e.Run(append(args, "--index")...), `^read: index \(`+e.Store.Kind+`\) at `)
-			same(t, fmt.Sprintf("%.60s", read), e.Run(args...), indexed)
+			sameAnswer(t, fmt.Sprintf("%.60s", read), e.Run(args...), indexed)
 			if answered := indexed.Exit == 8 || indexed.Stdout != ""; !answered {
 				t.Errorf("%.60s failed alike both ways: %+v", read, indexed)
 			}
@@ -103,7 +103,9 @@ func TestReadsWithoutTheFlagLeaveTheIndexAlone(t *testing.T) {
 		if want == nil {
 			want = got
 		}
-		same(t, "answers with "+settings, want, got)
+		for i, read := range everyRead {
+			sameAnswer(t, read+" with "+settings, want[i], got[i])
+		}
 		same(t, "files", before, filesUnder(t, e.Home))
 	}
 	same(t, "connections", 0, server.Connections.Load())
@@ -141,7 +143,7 @@ func TestEveryFailureOfTheIndexFallsBack(t *testing.T) {
 			}
 			for i, read := range everyRead {
 				got := withoutReadLine(t, e.Wait(running[i]), `^read: sources \(index `+test.kind+`: .+\)$`)
-				same(t, read, e.Run(strings.Fields(read)...), got)
+				sameAnswer(t, read, e.Run(strings.Fields(read)...), got)
 			}
 		})
 	}

@@ -91,7 +91,7 @@ func TestAMirrorGetsAdviceForARemedy(t *testing.T) {
 			t.Helper()
 			e.Expect(0, "", "sync")
 			text := e.Expect(0, piece, "incidents").Stdout
-			same(t, "the index's", text, e.Expect(0, "read: index", "incidents", "--index").Stdout)
+			sameAnswer(t, "the index's", testbed.Result{Stdout: text}, testbed.Result{Stdout: e.Expect(0, "read: index", "incidents", "--index").Stdout})
 			same(t, "it has "+absent, false, strings.Contains(text, absent))
 		}
 		says("lanes-edit.sh", "mirror")

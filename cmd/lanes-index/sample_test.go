@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -23,6 +24,19 @@ func same[T any](t *testing.T, what string, want, got T) {
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Fatalf("%s (-want +got):\n%.4000s", what, diff)
 	}
+}
+
+var ages, padding = regexp.MustCompile(`\b(\d+d \d+h|\d+h \d+m|\d+m|\d+ (min|h|days))\b|<1m`), regexp.MustCompile(` +`)
+
+// sameAnswer compares what two runs printed. If an age has ticked between them, it leaves out the ages, and the padding that follows their width.
+func sameAnswer(t *testing.T, what string, want, got testbed.Result) {
+	t.Helper()
+	if !slices.Equal(ages.FindAllString(want.Stdout+want.Stderr, -1), ages.FindAllString(got.Stdout+got.Stderr, -1)) {
+		for _, text := range []*string{&want.Stdout, &want.Stderr, &got.Stdout, &got.Stderr} {
+			*text = padding.ReplaceAllString(ages.ReplaceAllString(*text, "AGE"), " ")
+		}
+	}
+	same(t, what, want, got)
 }
 
 func readFile(t *testing.T, path string) string {

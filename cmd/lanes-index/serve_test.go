@@ -80,7 +80,7 @@ func TestAPIGivesWhatTheCommandsPrint(t *testing.T) {
 			var printed, served bytes.Buffer
 			testbed.Must(t, json.Compact(&printed, []byte(e.Run(strings.Fields(command+" --index --json")...).Stdout)))
 			json.HTMLEscape(&served, printed.Bytes())
-			same(t, query, fmt.Sprint(http.StatusOK, served.String()), fmt.Sprint(status, string(answer.Items)))
+			sameAnswer(t, query, testbed.Result{Exit: http.StatusOK, Stdout: served.String()}, testbed.Result{Exit: status, Stdout: string(answer.Items)})
 		}
 		_, body := get(t, url+"api/holds?repo=acme/mill")
 		same(t, "the envelope", `{"source":"register:acme/wip","commit":"`+e.Store.Indexed()+`","lag":0,"items":[]}`+"\n", body)
