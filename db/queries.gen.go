@@ -124,7 +124,7 @@ type Queries interface {
 	PageTranscriptPointers(ctx context.Context, source string, fromID string, pageSize int64) ([]record.TranscriptPointer, error)
 	PageWorktrees(ctx context.Context, source string, fromID string, pageSize int64) ([]record.Worktree, error)
 	PointersOfLanes(ctx context.Context, source string, lanesJSON string) ([]record.TranscriptPointer, error)
-	PutDerivation(ctx context.Context, source string, commitSHA string, version int64, memo string, mirror int64, origin *string, workstation *string, programVersion *string, register *string) error
+	PutDerivation(ctx context.Context, source string, commitSHA string, version int64, memo string, mirror int64, origin *string, workstation *string, programVersion *string, register *string, ancestors *string) error
 	QueuedFreezesOfFiles(ctx context.Context, filesJSON string, source string) ([]record.QueuedFreeze, error)
 	RecordIDs(ctx context.Context, source string) ([]RecordIDsRow, error)
 	RegisterProblemsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.RegisterProblem, error)
@@ -210,6 +210,7 @@ type GetCheckpointRow struct {
 	Memo          *string
 	Origin        *string
 	Register      *string
+	Ancestors     *string
 	UnknownOwners int64
 }
 
@@ -226,6 +227,7 @@ type Derivation struct {
 	Workstation    *string
 	ProgramVersion *string
 	Register       *string
+	Ancestors      *string
 }
 
 // LaneNamesRow is a row of a query's result.
@@ -266,6 +268,7 @@ type ListSourcesRow struct {
 	Workstation    *string
 	ProgramVersion *string
 	Register       *string
+	Ancestors      *string
 }
 
 // RecordIDsRow is a row of a query's result.

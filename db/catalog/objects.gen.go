@@ -35,8 +35,9 @@ var Postgres = Dialect{
 				{Name: "workstation", Type: "text", Comment: "The workstation that last synced the source with a change"},
 				{Name: "program_version", Type: "text", Comment: "The version of lanes-index that it ran"},
 				{Name: "register", Type: "text", Comment: "The register that an inventory belongs to"},
+				{Name: "ancestors", Type: "text", Comment: "The indexer's own: the commits in its history at which other registers stood when it was last synced"},
 			},
-			Create: []string{`CREATE TABLE derivations (source text NOT NULL, commit_sha text NOT NULL, version bigint NOT NULL, revision bigint NOT NULL, rows_lost bigint NOT NULL, memo text NOT NULL, mirror bigint DEFAULT 0 NOT NULL, origin text, workstation text, program_version text, register text, PRIMARY KEY (source))`},
+			Create: []string{`CREATE TABLE derivations (source text NOT NULL, commit_sha text NOT NULL, version bigint NOT NULL, revision bigint NOT NULL, rows_lost bigint NOT NULL, memo text NOT NULL, mirror bigint DEFAULT 0 NOT NULL, origin text, workstation text, program_version text, register text, ancestors text, PRIMARY KEY (source))`},
 		},
 		{
 			Name: "events", Kind: "table", Since: 4, Until: 6,
@@ -1446,6 +1447,7 @@ var SQLite = Dialect{
 				{Name: "workstation", Type: "TEXT"},
 				{Name: "program_version", Type: "TEXT"},
 				{Name: "register", Type: "TEXT"},
+				{Name: "ancestors", Type: "TEXT"},
 			},
 			Create: []string{`CREATE TABLE derivations (
     source     TEXT NOT NULL PRIMARY KEY,
@@ -1454,7 +1456,7 @@ var SQLite = Dialect{
     revision   INTEGER NOT NULL,
     rows_lost  INTEGER NOT NULL,
     memo       TEXT NOT NULL
-, mirror INTEGER NOT NULL DEFAULT 0, origin TEXT, workstation TEXT, program_version TEXT, register TEXT)`},
+, mirror INTEGER NOT NULL DEFAULT 0, origin TEXT, workstation TEXT, program_version TEXT, register TEXT, ancestors TEXT)`},
 		},
 		{
 			Name: "events", Kind: "table", Since: 3,

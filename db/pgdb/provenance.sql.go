@@ -29,7 +29,7 @@ func (q *Queries) DeleteProvenance(ctx context.Context, source string) error {
 
 const getCheckpoint = `-- name: GetCheckpoint :many
 SELECT p.commit_sha, p.generation, p.indexed_utc, p.schema_version,
-    d.commit_sha AS derived_sha, d.version AS derivation, d.revision, d.memo, d.origin, d.register,
+    d.commit_sha AS derived_sha, d.version AS derivation, d.revision, d.memo, d.origin, d.register, d.ancestors,
     (SELECT count(*) FROM lanes AS l WHERE l.source = p.source AND l.owner = 'unknown') AS unknown_owners
 FROM provenance AS p
 LEFT JOIN derivations AS d ON d.source = p.source
@@ -47,10 +47,11 @@ type GetCheckpointRow struct {
 	Memo          *string
 	Origin        *string
 	Register      *string
+	Ancestors     *string
 	UnknownOwners int64
 }
 
-// Everything that a sync needs to decide what to do, in one round trip.
+// Everything that a sync needs to know of its own source.
 func (q *Queries) GetCheckpoint(ctx context.Context, source string) ([]GetCheckpointRow, error) {
 	rows, err := q.db.Query(ctx, getCheckpoint, source)
 	if err != nil {
@@ -71,6 +72,7 @@ func (q *Queries) GetCheckpoint(ctx context.Context, source string) ([]GetCheckp
 			&i.Memo,
 			&i.Origin,
 			&i.Register,
+			&i.Ancestors,
 			&i.UnknownOwners,
 		); err != nil {
 			return nil, err
@@ -84,7 +86,7 @@ func (q *Queries) GetCheckpoint(ctx context.Context, source string) ([]GetCheckp
 }
 
 const getDerivation = `-- name: GetDerivation :one
-SELECT source, commit_sha, version, revision, rows_lost, memo, mirror, origin, workstation, program_version, register FROM derivations WHERE source = $1
+SELECT source, commit_sha, version, revision, rows_lost, memo, mirror, origin, workstation, program_version, register, ancestors FROM derivations WHERE source = $1
 `
 
 func (q *Queries) GetDerivation(ctx context.Context, source string) (Derivation, error) {
@@ -102,6 +104,7 @@ func (q *Queries) GetDerivation(ctx context.Context, source string) (Derivation,
 		&i.Workstation,
 		&i.ProgramVersion,
 		&i.Register,
+		&i.Ancestors,
 	)
 	return i, err
 }
@@ -161,7 +164,7 @@ func (q *Queries) ListProvenance(ctx context.Context) ([]Provenance, error) {
 const listSources = `-- name: ListSources :many
 SELECT p.source, p.commit_sha, p.generation, p.indexed_utc, p.schema_version,
     d.commit_sha AS derived_sha, d.version AS derivation, d.rows_lost, d.revision, d.mirror, d.origin,
-    d.workstation, d.program_version, d.register
+    d.workstation, d.program_version, d.register, d.ancestors
 FROM provenance AS p
 LEFT JOIN derivations AS d ON d.source = p.source
 `
@@ -181,6 +184,7 @@ type ListSourcesRow struct {
 	Workstation    *string
 	ProgramVersion *string
 	Register       *string
+	Ancestors      *string
 }
 
 func (q *Queries) ListSources(ctx context.Context) ([]ListSourcesRow, error) {
@@ -207,6 +211,7 @@ func (q *Queries) ListSources(ctx context.Context) ([]ListSourcesRow, error) {
 			&i.Workstation,
 			&i.ProgramVersion,
 			&i.Register,
+			&i.Ancestors,
 		); err != nil {
 			return nil, err
 		}
@@ -219,20 +224,21 @@ func (q *Queries) ListSources(ctx context.Context) ([]ListSourcesRow, error) {
 }
 
 const putDerivation = `-- name: PutDerivation :exec
-INSERT INTO derivations (source, commit_sha, version, revision, rows_lost, memo, mirror, origin, workstation, program_version, register)
+INSERT INTO derivations (source, commit_sha, version, revision, rows_lost, memo, mirror, origin, workstation, program_version, register, ancestors)
 VALUES ($1, $2, $3, 1, 0, $4, $5,
-    $6, $7, $8, $9)
+    $6, $7, $8, $9, $10)
 ON CONFLICT (source) DO UPDATE
 SET commit_sha = excluded.commit_sha, version = excluded.version,
     revision = derivations.revision + 1, rows_lost = 0, memo = excluded.memo, mirror = excluded.mirror,
     origin = coalesce(excluded.origin, derivations.origin),
     workstation = coalesce(excluded.workstation, derivations.workstation),
     program_version = coalesce(excluded.program_version, derivations.program_version),
-    register = coalesce(excluded.register, derivations.register)
+    register = coalesce(excluded.register, derivations.register),
+    ancestors = excluded.ancestors
 `
 
 // What a write does not know, it leaves as it is.
-func (q *Queries) PutDerivation(ctx context.Context, source string, commitSHA string, version int64, memo string, mirror int64, origin *string, workstation *string, programVersion *string, register *string) error {
+func (q *Queries) PutDerivation(ctx context.Context, source string, commitSHA string, version int64, memo string, mirror int64, origin *string, workstation *string, programVersion *string, register *string, ancestors *string) error {
 	_, err := q.db.Exec(ctx, putDerivation,
 		source,
 		commitSHA,
@@ -243,6 +249,7 @@ func (q *Queries) PutDerivation(ctx context.Context, source string, commitSHA st
 		workstation,
 		programVersion,
 		register,
+		ancestors,
 	)
 	return err
 }

@@ -16,6 +16,7 @@ type Derivation struct {
 	Workstation    *string
 	ProgramVersion *string
 	Register       *string
+	Ancestors      *string
 }
 
 type Event struct {

@@ -5,6 +5,7 @@
 package export
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -47,7 +48,7 @@ func Register(ctx context.Context, dir, typedSource, chosenWorkspace string) err
 func gatherRegister(ctx context.Context, snapshot *open.Snapshot, emit func(part)) ([]string, error) {
 	provenance, err := snapshot.Find(snapshot.SourceName())
 	if err == nil {
-		err = provenance.CheckWhole()
+		err = cmp.Or(snapshot.CheckHistory(provenance), provenance.CheckWhole())
 	}
 	if err != nil {
 		return nil, err

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
-	"time"
 )
 
 // OriginURL returns the URL that git fetches origin from, or nothing if there is no such remote.
@@ -34,35 +33,23 @@ func (r Repo) OriginURL(ctx context.Context) (url, lastListed string, err error)
 
 // commonDir is the git folder that all of a repository's worktrees share. It is empty if git cannot say.
 func (r Repo) commonDir(ctx context.Context) string {
+	if own := filepath.Join(string(r), ".git"); isDir(filepath.Join(own, "objects")) { // which spares every read a process
+		real, _ := filepath.EvalSymlinks(own)
+		return real
+	}
 	dir, _, _ := r.ask(ctx, "rev-parse", "--path-format=absolute", "--git-common-dir")
 	return dir
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
 
 // SharesRepositoryWith reports whether two folders are worktrees of one repository.
 func (r Repo) SharesRepositoryWith(ctx context.Context, other Repo) bool {
 	dir := r.commonDir(ctx)
 	return dir != "" && dir == other.commonDir(ctx)
-}
-
-// LastFetch returns when any worktree of the checkout last fetched with success. It is zero if none is on record.
-func (r Repo) LastFetch(ctx context.Context) (last time.Time) {
-	dir := r.commonDir(ctx)
-	if dir == "" {
-		return last
-	}
-	folders := []string{dir}
-	worktrees, _ := os.ReadDir(filepath.Join(dir, "worktrees")) // usually none
-	for _, worktree := range worktrees {
-		folders = append(folders, filepath.Join(dir, "worktrees", worktree.Name()))
-	}
-	for _, folder := range folders {
-		info, err := os.Stat(filepath.Join(folder, "FETCH_HEAD"))
-		// A fetch that fails leaves the file empty.
-		if err == nil && info.Size() > 0 && info.ModTime().After(last) {
-			last = info.ModTime()
-		}
-	}
-	return last
 }
 
 func (r Repo) isPartialClone(ctx context.Context) bool {

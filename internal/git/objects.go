@@ -130,6 +130,22 @@ type Commit struct {
 	Time     time.Time // the committer's
 }
 
+// Outdates reports whether a tip was committed well after an index was written. A clone that has such a tip, and
+// lacks the indexed commit, is not merely behind: the commits that lead up to that one were all made before.
+func (c Commit) Outdates(written time.Time) bool {
+	const clocksDiffer = 5 * time.Minute
+	return !written.IsZero() && c.Time.Sub(written) > clocksDiffer
+}
+
+// Has reports whether the clone is known to have a commit.
+func (o *Objects) Has(commit string) bool {
+	if !isObjectID(commit) {
+		return false
+	}
+	_, _, err := o.read(commit, "commit")
+	return err == nil
+}
+
 // Tip reads the commit that has landed on a branch.
 func (o *Objects) Tip(branch string) (Commit, error) {
 	commit, err := o.Commit(landedRef(branch))

@@ -6,7 +6,6 @@ import (
 	"context"
 	"encoding/hex"
 	"fmt"
-	"strconv"
 	"strings"
 	"time"
 
@@ -138,27 +137,43 @@ func (r Repo) AsOf(ctx context.Context, tip string, when time.Time) (string, err
 	return id, err
 }
 
-// Lag counts the landed commits that indexed lacks. It is nil when this clone cannot tell.
-func (r Repo) Lag(ctx context.Context, branch, indexed string) *int {
-	if !isObjectID(indexed) {
-		return nil
-	}
-	answer, _, _ := r.ask(ctx, "rev-list", "--count", indexed+".."+landedRef(branch), "--")
-	count, err := strconv.Atoi(answer)
+// Landed is Tip with the commit's time, and with no other field.
+func (r Repo) Landed(ctx context.Context, branch string) (Commit, error) {
+	answer, _, err := r.ask(ctx, "rev-list", "-1", "--timestamp", landedRef(branch), "--")
 	if err != nil {
-		return nil
+		return Commit{}, err
 	}
-	return &count
+	var seconds int64
+	var id string
+	_, err = fmt.Sscan(answer, &seconds, &id)
+	return Commit{ID: id, Time: time.Unix(seconds, 0)}, err
 }
 
-// TipTime is when the landed commit was made. It is zero if git cannot say.
-func (r Repo) TipTime(ctx context.Context, branch string) time.Time {
-	answer, _, _ := r.ask(ctx, "rev-list", "-1", "--timestamp", landedRef(branch), "--")
-	var seconds int64
-	if _, err := fmt.Sscan(answer, &seconds); err != nil {
-		return time.Time{}
+// Distance is how far an index is from a checkout.
+type Distance struct {
+	// Lag counts the landed commits that the index lacks. It is nil when the clone cannot tell.
+	Lag *int
+	// Diverged means that the index will never get to the tip.
+	Diverged bool
+}
+
+// Measure compares a tip with the commit that an index was written at, and when.
+func (r Repo) Measure(ctx context.Context, tip Commit, indexed string, written time.Time) Distance {
+	if indexed == tip.ID {
+		return Distance{Lag: new(0)}
 	}
-	return time.Unix(seconds, 0)
+	if !isObjectID(indexed) {
+		return Distance{}
+	}
+	answer, _, _ := r.ask(ctx, "rev-list", "--count", "--left-right", indexed+"..."+tip.ID, "--")
+	var ahead, behind int
+	if _, err := fmt.Sscan(answer, &ahead, &behind); err != nil {
+		return Distance{Diverged: tip.Outdates(written)}
+	}
+	if ahead > 0 && behind > 0 {
+		return Distance{Diverged: true}
+	}
+	return Distance{Lag: &behind}
 }
 
 // FirstMerge returns a merge on the first-parent line between a commit and tip, or nothing.

@@ -74,6 +74,8 @@ type Finding struct {
 	File    string `json:"file"`
 	Ordinal int64  `json:"ordinal"`
 	Text    string `json:"line,omitempty"`
+	// FailsGrammar marks a log line that the toolkit cannot read.
+	FailsGrammar bool `json:"-"`
 }
 
 // Line is where the line behind it stands.
@@ -241,7 +243,7 @@ func tellFreezes(facts *finding.Facts) (told []Finding) {
 
 func tellUnreadable(facts *finding.Facts) []Finding {
 	return lists.Map(facts.Unreadable, func(line finding.Unreadable) Finding {
-		item := Finding{Register: line.Register, Kind: Unreadable, Detail: line.Cause, File: line.File, Ordinal: line.Ordinal, Text: line.Text}
+		item := Finding{Register: line.Register, Kind: Unreadable, Detail: line.Cause, File: line.File, Ordinal: line.Ordinal, Text: line.Text, FailsGrammar: line.Why != ""}
 		if lane := laneOfLine(line.File, line.Text); lane != "" {
 			item.Lane = new(facts.Directories.Present(line.Register, lane))
 		}

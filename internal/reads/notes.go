@@ -29,8 +29,7 @@ type NoteKind int
 // The kinds. String has the sentence of each.
 const (
 	UnknownName NoteKind = iota
-	NeverFetched
-	FetchedLongAgo
+	OutOfTouch
 	LandingNamesNoRepo
 	LineMayBeAboutIt
 	FreezeLineDoesNotCount
@@ -54,17 +53,14 @@ const (
 )
 
 func (n Note) String() string {
-	const fetch = ", so it may have been claimed since; run `git fetch`"
 	elsewhere := func(what string) string {
 		return fmt.Sprintf("%s %s %s, in %s; --source all shows it", n.Lane, what, n.About, n.Lane.Register.Source)
 	}
 	switch n.Kind {
 	case UnknownName:
 		return n.About
-	case NeverFetched:
-		return "this checkout has no successful fetch on record" + fetch
-	case FetchedLongAgo:
-		return "this checkout last fetched " + term.Age(n.Age) + " ago" + fetch
+	case OutOfTouch:
+		return "this checkout last fetched or pushed " + term.Age(n.Age) + " ago, so what others have written since is not known; run `git fetch` in " + n.About
 	case LandingNamesNoRepo:
 		return fmt.Sprintf("%s is landing PR #%s and names no repository, so it may be this one (%s)", n.Lane, n.About, n.Line)
 	case LineMayBeAboutIt:

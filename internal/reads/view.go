@@ -26,10 +26,10 @@ type View struct {
 	Registers ident.Registers
 	// LeftOut has the registers that were asked for, and cannot answer.
 	LeftOut []LeftOut
-	// Commit is that of a register that is read alone. So are the next two, which are nil without a checkout.
+	// These two are those of a register that is read alone. AliasFiles is nil without a checkout.
 	Commit     string
 	AliasFiles []workspace.AliasFile
-	// Checkout is also nil in a view of the past.
+	// Checkout is that of one of the registers, if there is one. It is nil in a view of the past.
 	Checkout *workspace.Workspace
 	// AmongOthers means that the store has registers which the view lacks.
 	AmongOthers bool
@@ -45,7 +45,7 @@ type Wider struct {
 	All, Others *View
 }
 
-// LeftOut is a register that needs a sync. Its JSON fields are a contract.
+// LeftOut is a register that cannot answer. Its JSON fields are a contract.
 type LeftOut struct {
 	Source string `json:"source"`
 	Cause  string `json:"cause"`
@@ -85,12 +85,28 @@ func Put[T any](ctx context.Context, v *View, question Question[T]) (Answer[T], 
 	} else if err != nil {
 		answer.Notes = nil
 	}
+	if err == nil || fault.KindOf(err) == fault.NotFound {
+		answer.Notes = append(answer.Notes, DoubtCheckout(ctx, v.Checkout)...)
+	}
 	if err != nil {
 		return answer, err
 	}
 	answer.Incomplete = len(v.LeftOut) > 0 && len(answer.Items) == 0 || answer.Verdict != nil && answer.Verdict.Word == NotKnown
 	answer.Notes = append(answer.Notes, v.lookElsewhere(ctx, answer.elsewhere)...)
 	return answer, nil
+}
+
+// DoubtCheckout says how long a checkout has heard nothing from other workstations, if that is long.
+func DoubtCheckout(ctx context.Context, checkout *workspace.Workspace) []Note {
+	const long = time.Hour
+	if checkout == nil {
+		return nil
+	}
+	last := checkout.Repo().LastContact(ctx, checkout.Branch)
+	if last.IsZero() || time.Since(last) <= long {
+		return nil
+	}
+	return []Note{{Kind: OutOfTouch, Age: time.Since(last), About: checkout.Root}}
 }
 
 // IsAnswer reports whether an error is about the question, and so would be the same from any view.

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 	"strings"
-	"time"
 
 	"lanes-index/internal/finding"
 	"lanes-index/internal/ident"
@@ -102,7 +101,7 @@ func (v *View) doubtFreedom(ctx context.Context, object rules.Object, hasLines b
 	if unknown, isUnknown := errors.AsType[*Unknown](err); isUnknown {
 		notes, err = append(notes, Note{Kind: UnknownName, About: unknown.Error()}), nil
 	}
-	return append(notes, v.doubtFetch(ctx)...), err
+	return notes, err
 }
 
 // mentions reports whether a line that nothing can read may have been meant to claim an object.
@@ -112,23 +111,6 @@ func mentions(text string, object rules.Object) bool {
 		_, after, found := strings.Cut(text, name)
 		return found && !strings.HasSuffix(name, "#") && (after == "" || !register.IsDigits(after[:1]))
 	})
-}
-
-// doubtFetch says how long the checkout has not heard of other workstations' claims, if that is long.
-func (v *View) doubtFetch(ctx context.Context) []Note {
-	const long = time.Hour
-	if v.Checkout == nil {
-		return nil
-	}
-	repo := v.Checkout.Repo()
-	fetched := repo.LastFetch(ctx)
-	switch {
-	case fetched.IsZero() && v.Now.Sub(repo.TipTime(ctx, v.Checkout.Branch)) > long:
-		return []Note{{Kind: NeverFetched}}
-	case !fetched.IsZero() && v.Now.Sub(fetched) > long:
-		return []Note{{Kind: FetchedLongAgo, Age: v.Now.Sub(fetched)}}
-	}
-	return nil
 }
 
 // withLandings adds the open landings of the lanes whose logs do not show that they hold the object.

@@ -13,15 +13,17 @@ import (
 // Entry is how the last attempts on one source went. An unreachable store could not hold it.
 type Entry struct {
 	// Commit is where this workstation last took a register, and Checkout where it read that.
-	Commit      string   `json:"commit,omitempty"`
-	Checkout    string   `json:"checkout,omitempty"`
-	Workstation string   `json:"workstation,omitempty"` // the name under which it wrote
-	LastAttempt string   `json:"last_attempt"`
-	LastSuccess string   `json:"last_success,omitempty"`
-	Outcome     string   `json:"outcome,omitempty"`    // of the last success
-	Warning     string   `json:"warning,omitempty"`    // of the last success
-	LastError   string   `json:"last_error,omitempty"` // cleared by a success
-	Running     *Attempt `json:"running,omitempty"`
+	Commit      string `json:"commit,omitempty"`
+	Checkout    string `json:"checkout,omitempty"`
+	Workstation string `json:"workstation,omitempty"` // the name under which it wrote
+	LastAttempt string `json:"last_attempt"`
+	LastSuccess string `json:"last_success,omitempty"`
+	Outcome     string `json:"outcome,omitempty"`    // of the last success
+	Warning     string `json:"warning,omitempty"`    // of the last success
+	LastError   string `json:"last_error,omitempty"` // cleared by a success
+	// DivergedFrom is an indexed commit that the landed branch was found not to lead to. A success clears it.
+	DivergedFrom string   `json:"diverged_from,omitempty"`
+	Running      *Attempt `json:"running,omitempty"`
 }
 
 // Attempt is a sync that has started. It is noted first, since a process that is killed can note nothing.

@@ -6,25 +6,17 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 
 	"lanes-index/internal/helper"
 	"lanes-index/internal/hook"
-	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/source"
 	"lanes-index/internal/workspace"
 )
 
-func (r *Report) addWorkspace(ctx context.Context, chosen string, h helper.Helper) error {
-	ws, err := workspace.Find(ctx, chosen, h)
-	if err != nil {
-		return err
-	}
+func (r *Report) addWorkspace(ctx context.Context, ws workspace.Workspace) error {
 	r.Workspace, r.branch = &ws.Root, ws.Branch
-	s := r.source(ws.SourceIn(func(name string) bool {
-		return slices.ContainsFunc(r.Sources, func(indexed *Source) bool { return indexed.Source == name })
-	}))
+	s := r.source(ws.Source)
 	objects, err := ws.Repo().Objects(ctx)
 	if err != nil {
 		return err
@@ -34,7 +26,7 @@ func (r *Report) addWorkspace(ctx context.Context, chosen string, h helper.Helpe
 	if err != nil {
 		return err
 	}
-	s.Tip, s.Lag = &tip.ID, ws.Repo().Lag(ctx, ws.Branch, record.Value(s.Commit))
+	s.Tip = &tip.ID
 	r.Mirror, _ = source.IsMirror(objects, tip) // a sync says why a commit is no register
 	if fetched := ws.Repo().LastFetch(ctx); !fetched.IsZero() {
 		r.LastFetchUTC = new(register.Stamp(fetched))

@@ -72,10 +72,13 @@ type Source struct {
 	LastError     *string           `json:"last_error"`
 	OwnerError    *string           `json:"owner_error"`
 	Running       *statedir.Attempt `json:"running"`
-	// TwinOf is the source of which this is a second copy, under another spelling of its repository.
+	// TwinOf is the register that supersedes it.
 	TwinOf *string `json:"twin_of"`
+	// Diverged means that its history has been rewritten, so that no sync moves it.
+	Diverged bool `json:"diverged"`
 
-	pending error // why it needs a sync
+	pending, divergence error // why it needs a sync, or a reset
+	supersession        string
 }
 
 // source finds or adds an entry.
@@ -95,11 +98,16 @@ func Gather(ctx context.Context, chosenWorkspace string) (r *Report, err error) 
 		r.HelperError = new(absence.Error())
 	}
 	r.OtherIndexer = record.NullIfEmpty(otherIndexer(h))
-	indexErr := r.addIndex(ctx)
+	index := open.Index{Config: config.Locate()}
+	ws, workspaceErr := workspace.Find(ctx, chosenWorkspace, h)
+	if workspaceErr == nil {
+		index = index.WithCheckout(ws)
+		workspaceErr = r.addWorkspace(ctx, ws)
+	}
+	indexErr := r.addIndex(ctx, index)
 	if indexErr != nil {
 		r.Schema, r.IndexError = nil, &Failure{fault.KindOf(indexErr), indexErr.Error()}
 	}
-	workspaceErr := r.addWorkspace(ctx, chosenWorkspace, h)
 	if workspaceErr != nil {
 		r.WorkspaceError = new(workspaceErr.Error())
 	}
@@ -116,25 +124,8 @@ func Gather(ctx context.Context, chosenWorkspace string) (r *Report, err error) 
 	slices.SortFunc(r.Sources, func(a, b *Source) int {
 		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a.Source, b.Source))
 	})
-	r.findTwins()
 	return r, cmp.Or(indexErr, workspaceErr)
 }
-
-// findTwins takes the workspace's name of a register for the right one, or else the shortest.
-func (r *Report) findTwins() {
-	registers := slices.DeleteFunc(slices.Clone(r.Sources), func(s *Source) bool { return !s.is(record.RegisterSource) })
-	slices.SortStableFunc(registers, func(a, b *Source) int {
-		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(len(a.Source), len(b.Source)))
-	})
-	for _, s := range registers {
-		first := slices.IndexFunc(registers, func(other *Source) bool { return workspace.SameRepository(s.repository(), other.repository()) })
-		if first >= 0 && registers[first] != s && s.IndexedUTC != nil {
-			s.TwinOf = &registers[first].Source
-		}
-	}
-}
-
-func (s *Source) repository() string { return strings.TrimPrefix(s.Source, record.RegisterSource) }
 
 func (s *Source) is(prefix string) bool { return strings.HasPrefix(s.Source, prefix) }
 
@@ -149,11 +140,10 @@ func rank(s *Source) int {
 	return 2
 }
 
-func (r *Report) addIndex(ctx context.Context) error {
-	location := config.Locate()
-	cfg, err := location.Load()
+func (r *Report) addIndex(ctx context.Context, index open.Index) error {
+	cfg, err := index.Config.Load()
 	if err != nil {
-		r.Configuration = &location.Path
+		r.Configuration = &index.Config.Path
 		return err
 	}
 	r.Store, r.Location, r.Configuration = cfg.Store, cfg.SQLite, record.NullIfEmpty(cfg.Path)
@@ -161,7 +151,7 @@ func (r *Report) addIndex(ctx context.Context) error {
 	if cfg.Store == config.Postgres {
 		r.Location = cfg.Schema
 	}
-	return open.Index{Config: location}.Read(ctx, func(snapshot *open.Snapshot) error {
+	return index.Read(ctx, func(snapshot *open.Snapshot) error {
 		r.Schema = new(record.Schema)
 		for _, provenance := range snapshot.Sources {
 			s := r.source(provenance.Source)
@@ -169,8 +159,9 @@ func (r *Report) addIndex(ctx context.Context) error {
 			s.IndexedUTC, s.Schema = &provenance.IndexedUTC, &provenance.Schema
 			null := record.NullIfEmpty
 			s.WrittenBy, s.WrittenWith, s.Register = null(provenance.Writer.Workstation), null(provenance.Writer.Version), null(provenance.Register)
-			s.pending = provenance.CheckAnswers()
-			s.NeedsSync = s.pending != nil
+			s.pending, s.divergence = provenance.CheckAnswers(), snapshot.CheckHistory(provenance)
+			s.NeedsSync, s.Diverged, s.Lag = s.pending != nil, s.divergence != nil, snapshot.Lag(provenance)
+			s.TwinOf, s.supersession = null(snapshot.Successors[s.Source]), snapshot.Supersession(s.Source)
 			if provenance.RowsMissing {
 				continue
 			}

@@ -7,7 +7,6 @@ import (
 
 	"lanes-index/internal/fault"
 	"lanes-index/internal/hook"
-	"lanes-index/internal/quote"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/term"
@@ -50,7 +49,10 @@ func (r *Report) printSource(out *term.Screen, s *Source) {
 	out.Linef("source %s", s.Source)
 	field("provenance", "%s", r.provenance(s))
 	if s.TwinOf != nil {
-		field("twin", "this is %s under another name; remove it with `lanes-index forget %s`", *s.TwinOf, quote.Shell(s.Source))
+		field("twin", "it is %s", s.supersession)
+	}
+	if s.Diverged {
+		field("stopped", "%v", s.divergence)
 	}
 	if fault.KindOf(s.pending) == fault.UnknownSchema {
 		field("pending", "%v", s.pending)
@@ -61,6 +63,8 @@ func (r *Report) printSource(out *term.Screen, s *Source) {
 		field("tip", "register@%s (origin/%s in %s)", record.ShortSHA(*s.Tip), r.branch, *r.Workspace)
 		if s.Lag != nil {
 			field("lag", "%d commit(s)", *s.Lag)
+		} else if s.Diverged {
+			field("lag", "unknown - the histories have diverged")
 		} else if s.Commit != nil {
 			field("lag", "unknown - this clone lacks the indexed commit; run `git fetch`")
 		}

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 
 	"lanes-index/internal/fault"
@@ -15,11 +16,11 @@ type Checkpoint struct {
 	// Current means that this binary's rules derived the rows at Commit, and no repair came since.
 	Current     bool
 	ResumeState string
-	// These two are as in Provenance.
-	Origin, Register string
-	UnknownOwners    int64
-	revision, schema int64
-	indexedUTC       string
+	// These are as in Provenance.
+	Origin, Register, IndexedUTC string
+	Ancestors                    Commits
+	UnknownOwners                int64
+	revision, schema             int64
 }
 
 // Checkpoint reads a source's. It refuses a source that a newer binary derived.
@@ -38,8 +39,18 @@ func (s *Store) Checkpoint(ctx context.Context, source string) (Checkpoint, erro
 		Indexed: true, Commit: commit, Generation: record.Value(row.Generation),
 		Current:     isCurrent(commit, record.Value(row.DerivedSHA), derivation),
 		ResumeState: record.Value(row.Memo), Origin: record.Value(row.Origin), UnknownOwners: row.UnknownOwners, Register: record.Value(row.Register),
-		revision: record.Value(row.Revision), schema: row.SchemaVersion, indexedUTC: row.IndexedUTC,
+		revision: record.Value(row.Revision), schema: row.SchemaVersion, IndexedUTC: row.IndexedUTC, Ancestors: Commits(record.Value(row.Ancestors)),
 	}, refuseNewer(source, derivation)
+}
+
+// CheckpointAmong is Checkpoint and Commits, in one round trip.
+func (s *Store) CheckpointAmong(ctx context.Context, source string) (from Checkpoint, commits map[string]string, _ error) {
+	var ownErr, othersErr error
+	s.conn.Together(ctx, []func(){
+		func() { from, ownErr = s.Checkpoint(ctx, source) },
+		func() { commits, othersErr = s.Commits(ctx) },
+	})
+	return from, commits, cmp.Or(ownErr, othersErr)
 }
 
 // isCurrent compares the commits too, because a writer that knows nothing of derivations may have moved the provenance.
@@ -64,7 +75,7 @@ func (s *Store) unmigratedCheckpoint(ctx context.Context, source string) (Checkp
 	rows, err := s.conn.ListProvenance(ctx)
 	for _, row := range rows {
 		if row.Source == source {
-			return Checkpoint{Indexed: true, Commit: record.Value(row.CommitSHA), Generation: record.Value(row.Generation)}, nil
+			return Checkpoint{Indexed: true, Commit: record.Value(row.CommitSHA), Generation: record.Value(row.Generation), IndexedUTC: row.IndexedUTC}, nil
 		}
 	}
 	return Checkpoint{}, s.explain(err)

@@ -42,6 +42,8 @@ type Provenance struct {
 	// Register is the one that an inventory belongs to, or is empty.
 	Register string
 	Writer   Writer
+	// Ancestors has the commits in a register's history at which others stood when it was last synced.
+	Ancestors Commits
 	// Revision changes with every write of the source.
 	Revision   int64
 	derivation int64
@@ -117,7 +119,7 @@ func (s *Store) Sources(ctx context.Context) ([]Provenance, error) {
 			Source: row.Source, Commit: commit, IndexedUTC: row.IndexedUTC, Generation: row.Generation, Schema: row.SchemaVersion,
 			Current: isCurrent(commit, text(row.DerivedSHA), derivation), RowsMissing: record.Value(row.RowsLost) != 0,
 			Revision: record.Value(row.Revision), derivation: derivation, Mirror: record.Value(row.Mirror) != 0, Origin: text(row.Origin),
-			Register: text(row.Register), Writer: Writer{text(row.Workstation), text(row.ProgramVersion)},
+			Register: text(row.Register), Ancestors: Commits(text(row.Ancestors)), Writer: Writer{text(row.Workstation), text(row.ProgramVersion)},
 		}
 	})
 	slices.SortFunc(sources, func(a, b Provenance) int { return cmp.Compare(a.Source, b.Source) })

@@ -21,7 +21,9 @@ type Advance struct {
 	// These are as in Provenance. One that is empty keeps what is stored.
 	Origin, Register string
 	Writer           Writer
-	Mirror           bool
+	// These two replace what is stored.
+	Mirror    bool
+	Ancestors Commits
 	// InPlace leaves the provenance as it is, for a write that has read nothing of the source.
 	InPlace bool
 }
@@ -47,7 +49,7 @@ func (s *Store) Begin(ctx context.Context, from Checkpoint, next Advance) (*Writ
 	if from.Indexed {
 		utc, schema := next.UTC, int64(record.Schema)
 		if next.InPlace {
-			utc, schema = from.indexedUTC, from.schema
+			utc, schema = from.IndexedUTC, from.schema
 		}
 		swapped, err = s.conn.SwapProvenance(ctx, &next.Commit, next.Generation, utc, schema, next.Source, from.Commit, from.Generation, from.revision, record.Schema)
 	} else {
@@ -105,7 +107,7 @@ func (w *Write) finish(ctx context.Context, gone map[record.Table][]string, resu
 	}
 	next, null := w.next, record.NullIfEmpty
 	err := conn.PutDerivation(ctx, next.Source, next.Commit, record.Derivation, resumeState, record.Flag(next.Mirror),
-		null(next.Origin), null(next.Writer.Workstation), null(next.Writer.Version), null(next.Register))
+		null(next.Origin), null(next.Writer.Workstation), null(next.Writer.Version), null(next.Register), null(string(next.Ancestors)))
 	if err != nil {
 		return err
 	}

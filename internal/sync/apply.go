@@ -59,7 +59,8 @@ func (j *job) apply(ctx context.Context, c change) error {
 	gone, counts := diff.Finish()
 	j.pass.Counts = counts
 	resumeState := c.resumeState()
-	learnt := cmp.Or(c.next.Origin, c.from.Origin) != c.from.Origin || cmp.Or(c.next.Register, c.from.Register) != c.from.Register
+	learnt := cmp.Or(c.next.Origin, c.from.Origin) != c.from.Origin || cmp.Or(c.next.Register, c.from.Register) != c.from.Register ||
+		c.next.Ancestors != c.from.Ancestors
 	advances := !c.from.Current || c.from.Commit != c.next.Commit || c.from.ResumeState != resumeState || learnt
 	if j.DryRun || write == nil && len(gone) == 0 && !advances {
 		return j.confirmUnmoved(ctx, c.from)

@@ -3,6 +3,7 @@ package sync
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -114,10 +115,10 @@ func (h *lockHolder) start(ctx context.Context, w *worker) {
 	}()
 }
 
-// entryFor guesses a request's source from the journal, where that has yet to be named by the toolkit or the store.
+// entryFor guesses an inventory's source from the journal, since that has yet to be named by the toolkit and the store.
 func (h *lockHolder) entryFor(req Request) string {
 	if !req.IsInventory() {
-		return cmp.Or(req.Workspace.SourceIn(func(source string) bool { return h.journal[source].LastSuccess != "" }), req.Source)
+		return req.Source
 	}
 	entry := req.Source
 	for known := range h.journal {
@@ -166,6 +167,14 @@ func (h *lockHolder) record(w *worker) {
 	switch {
 	case w.err != nil:
 		entry.LastAttempt, entry.LastError = now, w.err.Error()
+		if diverged, is := errors.AsType[divergence](w.err); is {
+			entry.DivergedFrom = diverged.indexed
+		}
+	case w.outcome.Uncompared:
+		entry.LastAttempt, entry.LastError = now, ""
+		if entry.LastSuccess != "" {
+			entry.Outcome = "before an attempt whose clone lacked the indexed commit"
+		}
 	case w.outcome.Declined != "":
 		entry = statedir.Entry{LastAttempt: now, LastSuccess: now, Outcome: "behind the index", Warning: entry.Warning, Commit: entry.Commit, Checkout: entry.Checkout}
 	default:

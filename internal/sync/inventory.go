@@ -20,13 +20,10 @@ import (
 func (j *job) inventory(ctx context.Context, plainName string) error {
 	var from store.Checkpoint
 	var stored record.Set
-	var register string
+	register := j.Workspace.Source
 	j.Source, j.Workstation = plainName, strings.TrimPrefix(plainName, record.InventorySource)
 	err := j.withStore(ctx, func(plain store.Checkpoint) (err error) {
-		register, err = j.registerName(ctx)
-		if err == nil {
-			from, err = j.chooseInventory(ctx, plain, register)
-		}
+		from, err = j.chooseInventory(ctx, plain, register)
 		if err != nil {
 			return err
 		}
@@ -74,7 +71,11 @@ func (j *job) chooseInventory(ctx context.Context, plain store.Checkpoint, regis
 	if strings.HasPrefix(own, j.Source+"@") {
 		apart, err = j.store.Checkpoint(ctx, own)
 	}
-	switch isFree := plain.Register == "" || plain.Register == register; {
+	isFree := plain.Register == "" || plain.Register == register
+	if err == nil && !isFree && !apart.Indexed {
+		isFree, err = j.isOneRegister(ctx, plain.Register, register)
+	}
+	switch {
 	case err != nil:
 		return apart, err
 	case !apart.Indexed && isFree:
@@ -85,6 +86,16 @@ func (j *job) chooseInventory(ctx context.Context, plain store.Checkpoint, regis
 	}
 	j.Source = own
 	return apart, nil
+}
+
+// isOneRegister reports whether two names are one register's, from before and after a move.
+func (j *job) isOneRegister(ctx context.Context, a, b string) (bool, error) {
+	sources, err := j.store.Sources(ctx)
+	if err != nil {
+		return false, err
+	}
+	successors, err := j.store.Successors(ctx, sources)
+	return successors.Of(a) == successors.Of(b), err
 }
 
 // inventoryOf names the inventory of a register that was not the first to have a workstation's name.

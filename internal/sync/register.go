@@ -3,14 +3,7 @@ package sync
 import (
 	"context"
 	"errors"
-	"fmt"
-	"maps"
-	"slices"
-	"strings"
 
-	"lanes-index/internal/config"
-	"lanes-index/internal/git"
-	"lanes-index/internal/quote"
 	"lanes-index/internal/record"
 	"lanes-index/internal/source"
 	"lanes-index/internal/source/delta"
@@ -70,8 +63,11 @@ func (j *job) registerPass(ctx context.Context, lookups *ownerLookups, mayStartA
 			return err
 		}
 		j.pass.Commit = tip.ID
-		j.pass.Declined, err = j.checkForward(ctx, tip, from)
-		if err != nil || j.pass.Declined != "" {
+		if err := j.checkForward(ctx, tip, from); err != nil || j.pass.Declined != "" {
+			return err
+		}
+		j.ancestors, err = j.findAncestors(ctx, objects, tip, from)
+		if err != nil {
 			return err
 		}
 		base := delta.Baseline{Stored: j.store.Records(j.Source), Toolkit: workspace.ReadAliases(j.ToolkitAliases)}
@@ -79,7 +75,7 @@ func (j *job) registerPass(ctx context.Context, lookups *ownerLookups, mayStartA
 			base.ResumeState = from.ResumeState
 			ownersDue := lookups.outstanding() || from.UnknownOwners > 0 && j.Helper != ""
 			base.EveryLane = ownersDue
-			if from.Commit == tip.ID && !ownersDue && !delta.IsDue(from.ResumeState, base.Toolkit) {
+			if from.Commit == tip.ID && from.Ancestors == j.ancestors && !ownersDue && !delta.IsDue(from.ResumeState, base.Toolkit) {
 				return nil
 			}
 		}
@@ -124,10 +120,11 @@ func (j *job) writeDelta(ctx context.Context, from store.Checkpoint, changed *de
 		}
 	}
 	used := owners.fill(changed.Lanes)
-	if err := j.warnOfTwin(ctx, from); err != nil {
-		return err
+	j.warnOfTwins(from)
+	next := store.Advance{
+		Stamp: record.Stamp{Commit: j.pass.Commit}, Mirror: changed.IsMirror(), Ancestors: j.ancestors,
+		Writer: store.Writer{Workstation: workstation(), Version: j.Version},
 	}
-	next := store.Advance{Stamp: record.Stamp{Commit: j.pass.Commit}, Mirror: changed.IsMirror(), Writer: store.Writer{Workstation: workstation(), Version: j.Version}}
 	if changed.Scope.Everything { // asking git would double the cost of a small sync
 		next.Origin = j.Workspace.Origin(ctx)
 	}
@@ -158,62 +155,4 @@ func (j *job) storedDigests(ctx context.Context, changed *delta.Delta) (record.D
 	digests := record.Digests{}
 	digests.AddRows(changed.Loaded)
 	return digests, j.store.AddDigests(ctx, j.Source, changed.Scope, digests)
-}
-
-// warnOfTwin notices a register that is about to be indexed under a second name, which would double every count.
-func (j *job) warnOfTwin(ctx context.Context, from store.Checkpoint) error {
-	if from.Indexed {
-		return nil
-	}
-	commits, err := j.store.Commits(ctx)
-	for _, other := range slices.Sorted(maps.Keys(commits)) {
-		if strings.HasPrefix(other, record.RegisterSource) && commits[other] == j.pass.Commit && other != j.Source {
-			j.pass.Warnings = append(j.pass.Warnings, fmt.Sprintf("warning: %s is new to the store, and %s is at the same commit, so this is "+
-				"probably one register under two names; remove the wrong one with `lanes-index forget %s`", j.Source, other, quote.Shell(j.Source)))
-		}
-	}
-	return err
-}
-
-// checkForward keeps the provenance from moving back. Being behind is normal on a
-// shared store, so it is an outcome; a history that will never catch up is an error.
-func (j *job) checkForward(ctx context.Context, tip git.Commit, from store.Checkpoint) (declined string, err error) {
-	if from.Commit == "" || j.Reset || from.Commit == tip.ID || slices.Contains(tip.Parents, from.Commit) {
-		return "", nil
-	}
-	ancestry, err := j.Workspace.Repo().Relate(ctx, tip.ID, from.Commit)
-	if err != nil {
-		return "", err
-	}
-	ours, indexed := "origin/"+j.Workspace.Branch, "the indexed register@"+record.ShortSHA(from.Commit)
-	switch ancestry {
-	case git.Behind:
-		declined = fmt.Sprintf("%s does not descend from %s: this checkout is BEHIND; nothing written (run `git fetch`)", ours, indexed)
-	case git.Absent:
-		declined = fmt.Sprintf("%s is not in this clone, so another checkout or another workstation is ahead; nothing written "+
-			"(run `git fetch`, or `lanes-index reconcile --reset` if history was rewritten)", indexed)
-		if j.isUnrelatedToOwnStore(ctx, tip.ID, from.Commit) {
-			declined = fmt.Sprintf("%s is not in this clone, and no other workstation writes this store; nothing written "+
-				"(check the workspace, or run `lanes-index reconcile --reset` if its history is the right one)", indexed)
-		}
-	case git.Diverged:
-		err = fmt.Errorf("%s has diverged: %s does not descend from %s; nothing written. "+
-			"If the rewritten history is right, run `lanes-index reconcile --reset`", j.Source, ours, indexed)
-	case git.Unprovable:
-		err = fmt.Errorf("the shallow clone %s cannot prove that %s descends from %s; nothing written. "+
-			"Run `git fetch --unshallow` there", j.Workspace.Root, ours, indexed)
-	case git.Descends:
-	}
-	return declined, err
-}
-
-// isUnrelatedToOwnStore reports whether this workstation wrote the indexed commit into a store of its own,
-// from a checkout that is not merely ahead of this one.
-func (j *job) isUnrelatedToOwnStore(ctx context.Context, tip, indexed string) bool {
-	last := stateDir().Journal()[j.Source]
-	if j.cfg.Store != config.SQLite || last.Commit != indexed {
-		return false
-	}
-	ancestry, err := git.Repo(last.Checkout).Relate(ctx, indexed, tip)
-	return err != nil || ancestry != git.Descends
 }

@@ -31,7 +31,7 @@ func DeriveStored(ctx context.Context, s *store.Store, source string, options Op
 		if err != nil {
 			return err
 		}
-		next := store.Advance{Stamp: record.Stamp{Commit: from.Commit}, Mirror: changed.IsMirror(), InPlace: true}
+		next := store.Advance{Stamp: record.Stamp{Commit: from.Commit}, Mirror: changed.IsMirror(), Ancestors: from.Ancestors, InPlace: true}
 		return j.apply(ctx, change{from: from, next: next, derived: changed.Sets(), resumeState: changed.ResumeState, stored: stored})
 	})
 }

@@ -47,6 +47,10 @@ type job struct {
 	Options
 	cfg   config.Config
 	store *store.Store
+	// commits has where every source stood when the store was opened.
+	commits map[string]string
+	// ancestors has those of them that are in the history of the commit being indexed.
+	ancestors store.Commits
 	// pass is the outcome of the read and write that are under way.
 	pass    Outcome
 	endStep func()
@@ -123,26 +127,12 @@ func (j *job) withStore(ctx context.Context, use func(store.Checkpoint) error) (
 	if err := j.prepareStore(ctx); err != nil {
 		return err
 	}
-	if !j.IsInventory() {
-		j.Source, err = j.registerName(ctx)
-		if err != nil {
-			return err
-		}
-	}
-	from, err := j.store.Checkpoint(ctx, j.Source)
+	from, commits, err := j.store.CheckpointAmong(ctx, j.Source)
 	if err != nil {
 		return err
 	}
+	j.commits = commits
 	return use(from)
-}
-
-// registerName is the one under which the store has the workspace's register, or will have it.
-func (j *job) registerName(ctx context.Context) (string, error) {
-	if j.Workspace.FormerSource == "" {
-		return j.Workspace.Source, nil
-	}
-	commits, err := j.store.Commits(ctx)
-	return j.Workspace.SourceIn(func(source string) bool { return commits[source] != "" }), err
 }
 
 func (j *job) prepareStore(ctx context.Context) error {

@@ -164,7 +164,7 @@ func LogLine(lane, verb, rest string) string {
 func (e *Estate) Land() string {
 	e.t.Helper()
 	e.Git("add", "--all")
-	e.Git("commit", "--quiet", "--allow-empty", "--message", "Write")
+	e.Git("commit", "--quiet", "--allow-empty", "--message", "Write in "+e.Root) // or two registers that are alike would have one history
 	e.Git("push", "--quiet", "origin", "HEAD:main")
 	return e.Git("rev-parse", "HEAD")
 }

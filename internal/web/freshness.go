@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"lanes-index/internal/config"
+	"lanes-index/internal/reads"
 	"lanes-index/internal/reads/open"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
@@ -21,11 +22,17 @@ type freshness struct {
 	// Of several registers, LongestUnsynced is the one with that time, and Lagging the one whose lag is known.
 	LongestUnsynced, Lagging string
 	HasCheckout              bool
-	Fetched                  string // empty if no fetch is on record
+	contact
 	// Failures are of this workstation's last syncs, of the registers shown and of its inventory.
 	Failures []failure
 	// Choices lead to each register, on a dashboard that shows several.
 	Choices []registerChoice
+}
+
+// contact is when the checkout heard from origin. Fetched is empty if no fetch is on record.
+type contact struct {
+	Fetched    string
+	OutOfTouch bool
 }
 
 type failure struct{ Source, Cause string }
@@ -39,31 +46,29 @@ type registerChoice struct {
 // Behind is the lag, or 0 if that is unknown.
 func (f freshness) Behind() int { return record.Value(f.Lag) }
 
-// InDoubt reports whether the index is known to lack something, so that an empty list is no all clear.
-func (f freshness) InDoubt() bool { return f.Behind() > 0 || len(f.Failures)+len(f.LeftOut) > 0 }
+// InDoubt reports whether the index lacks something or may well, so that an empty list is no all clear.
+func (f freshness) InDoubt() bool {
+	return f.Behind() > 0 || f.OutOfTouch || len(f.Failures)+len(f.LeftOut) > 0
+}
 
 func journal() statedir.Journal { return statedir.Dir(config.StateDir()).Journal() }
 
-// lastFetch asks git while the page is loaded.
-func lastFetch(ctx context.Context, index open.Index) <-chan string {
-	fetched := make(chan string, 1)
-	go func() {
-		defer close(fetched)
-		if index.Checkout == nil {
-			return
-		}
-		if last := index.Checkout.Repo().LastFetch(ctx); !last.IsZero() {
-			fetched <- register.Stamp(last)
-		}
-	}()
-	return fetched
+func contactOf(ctx context.Context, index open.Index) (c contact) {
+	if index.Checkout == nil {
+		return c
+	}
+	if last := index.Checkout.Repo().LastFetch(ctx); !last.IsZero() {
+		c.Fetched = register.Stamp(last)
+	}
+	c.OutOfTouch = len(reads.DoubtCheckout(ctx, index.Checkout)) > 0
+	return c
 }
 
-func (s *site) freshnessOf(v *visit, index open.Index, fetched string) freshness {
-	f, attempts := freshness{HasCheckout: index.Checkout != nil, Fetched: fetched}, journal()
+func (s *site) freshnessOf(ctx context.Context, v *visit, index open.Index) freshness {
+	f, attempts := freshness{HasCheckout: index.Checkout != nil, contact: contactOf(ctx, index)}, journal()
 	synced := func(source, indexed string) string { return max(indexed, attempts[source].LastSuccess) }
 	if v.view != nil {
-		f.Origin = v.view.Origin()
+		f.Origin = v.view.Origin
 		f.Synced = synced(f.Source, f.IndexedUTC)
 	}
 	for _, each := range f.Registers {
@@ -90,10 +95,8 @@ func (s *site) freshnessOf(v *visit, index open.Index, fetched string) freshness
 		f.Choices = append(f.Choices, registerChoice{link{name, v.links.in(source).To("/")}, at, source == f.Source})
 	}
 	choose(open.AllSources, "All registers", "")
-	for _, provenance := range v.snapshot.Sources {
-		if provenance.IsRegister() {
-			choose(provenance.Source, names[provenance.Source], synced(provenance.Source, provenance.IndexedUTC))
-		}
+	for _, provenance := range v.snapshot.Registers() {
+		choose(provenance.Source, names[provenance.Source], synced(provenance.Source, provenance.IndexedUTC))
 	}
 	return f
 }

@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"net/http"
 	"strings"
 	"time"
 
-	"lanes-index/internal/fault"
 	"lanes-index/internal/incident"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/quote"
@@ -17,22 +15,9 @@ import (
 	"lanes-index/internal/reads/open"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
+	"lanes-index/internal/rules"
 	"lanes-index/internal/store"
 )
-
-// checkHealth is the whole of /healthz, and decides lanes_index_up.
-func (s *site) checkHealth(ctx context.Context, snapshot *open.Snapshot) error {
-	_, err := snapshot.Named(ctx, s.Settings)
-	return err
-}
-
-func (s *site) health(w http.ResponseWriter, r *http.Request) {
-	if err := s.probes.read(r.Context(), s.Index, s.checkHealth); err != nil {
-		http.Error(w, fault.Labelled(err).Error(), statusOf(r, err))
-		return
-	}
-	_, _ = io.WriteString(w, "ok\n")
-}
 
 // gauge writes Prometheus's text format. Its client library is left out because
 // every sync would pay for that package's initialisation.
@@ -55,11 +40,12 @@ func (g *gauge) set(value int64, labels ...string) {
 	fmt.Fprintf(&g.samples, "%s%s %d\n", g.name, selector, value)
 }
 
-// gauges are all but lanes_index_up.
+// gauges are the figures, which a failure leaves out.
 type gauges struct{ lag, syncAge, rows, unreadable, attention, holds, landings, freezeAge, incidents, incidentAge gauge }
 
 func (s *site) metrics(w http.ResponseWriter, r *http.Request) {
 	up := &gauge{name: "lanes_index_up", help: "1 if the register can be read from the store, as /healthz says."}
+	sourceUp := &gauge{name: "lanes_index_source_up", help: "1 if a register or an inventory can answer, and 0 while it is left out."}
 	g := &gauges{
 		lag:         gauge{name: "lanes_index_lag_commits", help: "Landed commits that the index lacks. Absent without a checkout that can tell."},
 		syncAge:     gauge{name: "lanes_index_last_sync_age_seconds", help: "Time since the source was last written, or found current by this workstation."},
@@ -70,14 +56,21 @@ func (s *site) metrics(w http.ResponseWriter, r *http.Request) {
 		incidentAge: gauge{name: "lanes_index_incident_age_seconds", help: "Age of each of a source's first 50 incidents of level act, or 0 if it has no usable stamp."},
 		holds:       gauge{name: "lanes_index_holds", help: "What is held now."},
 		landings:    gauge{name: "lanes_index_open_landings", help: "Landings that are open now."},
-		freezeAge:   gauge{name: "lanes_index_oldest_freeze_age_seconds", help: "Age of the oldest open freeze, or 0 for none. Absent if none of them has a stamp."},
+		freezeAge:   gauge{name: "lanes_index_oldest_freeze_age_seconds", help: "Age of the oldest open freeze, or 0 for none. Absent if none of them has a usable stamp."},
 	}
 	err := s.scrapes.read(r.Context(), s.Index, func(ctx context.Context, snapshot *open.Snapshot) error {
+		// A superseded register would repeat every alert, and would never be synced again.
+		sources := append(snapshot.Registers(), lists.Where(snapshot.Sources, func(p store.Provenance) bool { return !p.IsRegister() })...)
+		for _, provenance := range sources {
+			if provenance.IsRegister() || provenance.IsInventory() {
+				sourceUp.set(record.Flag(snapshot.Check(provenance) == nil), "source", provenance.Source)
+			}
+		}
 		if err := s.checkHealth(ctx, snapshot); err != nil {
 			return err
 		}
 		attempts := journal()
-		for _, provenance := range snapshot.Sources {
+		for _, provenance := range sources {
 			if err := g.addSource(ctx, snapshot, provenance, attempts[provenance.Source].LastSuccess); err != nil {
 				return err
 			}
@@ -87,11 +80,11 @@ func (s *site) metrics(w http.ResponseWriter, r *http.Request) {
 		}
 		return g.addBetweenRegisters(ctx, snapshot, s.Settings)
 	})
-	shown := []*gauge{up, &g.lag, &g.syncAge, &g.rows, &g.unreadable, &g.attention, &g.holds, &g.landings, &g.freezeAge, &g.incidents, &g.incidentAge}
+	shown := []*gauge{up, sourceUp, &g.lag, &g.syncAge, &g.rows, &g.unreadable, &g.attention, &g.holds, &g.landings, &g.freezeAge, &g.incidents, &g.incidentAge}
 	up.set(record.Flag(err == nil))
 	if err != nil {
 		statusOf(r, err)  // which logs it
-		shown = shown[:1] // a count that failed must not be scraped as zero
+		shown = shown[:2] // a count that failed must not be scraped as zero
 	}
 	w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
 	for _, each := range shown {
@@ -101,14 +94,15 @@ func (s *site) metrics(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
+// secondsSince knows no age for a stamp that is far ahead, which would read as just now for as long.
 func secondsSince(stamp string) (int64, bool) {
-	t, ok := register.StampTime(stamp)
-	return max(0, int64(time.Since(t).Seconds())), ok
+	t, _ := register.StampTime(stamp)
+	return max(0, int64(time.Since(t).Seconds())), rules.Believable(stamp, time.Now())
 }
 
 func (g *gauges) addSource(ctx context.Context, snapshot *open.Snapshot, provenance store.Provenance, lastSuccess string) error {
 	source := provenance.Source
-	if lag := snapshot.Lag(ctx, provenance); lag != nil {
+	if lag := snapshot.Lag(provenance); lag != nil {
 		g.lag.set(int64(*lag), "source", source)
 	}
 	if seconds, ok := secondsSince(max(provenance.IndexedUTC, lastSuccess)); ok {
@@ -128,7 +122,7 @@ func (g *gauges) addSource(ctx context.Context, snapshot *open.Snapshot, provena
 
 // addRegister passes over any other source, and a register that cannot answer.
 func (g *gauges) addRegister(ctx context.Context, snapshot *open.Snapshot, provenance store.Provenance, settings reads.Settings) error {
-	canAnswer := provenance.IsRegister() && provenance.CheckCurrent() == nil
+	canAnswer := provenance.IsRegister() && snapshot.Check(provenance) == nil
 	if !canAnswer {
 		return nil
 	}
@@ -141,13 +135,14 @@ func (g *gauges) addRegister(ctx context.Context, snapshot *open.Snapshot, prove
 	landings, landingsErr := reads.Landings{}.Ask(ctx, view)
 	source := provenance.Source
 	incidents, incidentsErr := reads.Incidents{All: true}.Ask(ctx, view)
-	g.addIncidents(source, incidents.Items, incident.Kinds)
+	g.nameIncidents(source, incidents.Items)
+	g.countIncidents(source, incidents.Items, incident.Kinds)
 	for _, kind := range reads.Kinds {
 		g.attention.set(int64(len(groupOf(kind, attention.Items).Items)), "source", source, "kind", string(kind))
 	}
 	var inLogs int64
 	for _, line := range groupOf(reads.Unreadable, attention.Items).Items {
-		inLogs += record.Flag(line.File != register.RegisterPath)
+		inLogs += record.Flag(line.FailsGrammar)
 	}
 	g.unreadable.set(inLogs, "source", source)
 	g.holds.set(int64(len(holds.Items)), "source", source)
@@ -175,32 +170,34 @@ func (g *gauges) addBetweenRegisters(ctx context.Context, snapshot *open.Snapsho
 		return err
 	}
 	all, err := reads.Incidents{}.Ask(ctx, view.View)
-	g.addIncidents(open.AllSources, lists.Where(all.Items, func(i incident.Incident) bool { return i.Register == nil }), incident.KindsBetweenRegisters)
+	between := lists.Where(all.Items, func(i incident.Incident) bool { return i.Register == nil })
+	g.nameIncidents(open.AllSources, between)
+	if len(view.LeftOut) == 0 { // or there may be more
+		g.countIncidents(open.AllSources, between, incident.KindsBetweenRegisters)
+	}
 	return err
 }
 
-// addIncidents bounds the series that name things, and their labels, since the register decides both.
-func (g *gauges) addIncidents(source string, incidents []incident.Incident, kinds []incident.Kind) {
+// nameIncidents bounds its series and their labels, since the register decides both.
+func (g *gauges) nameIncidents(source string, incidents []incident.Incident) {
 	const mostNamed, longestLabel = 50, 200
-	type group struct {
-		kind  incident.Kind
-		level incident.Level
-	}
-	counts := map[group]int64{}
-	for n, i := range incidents {
-		counts[group{i.Kind, i.Level}]++
-		if i.Level == incident.Act && n < mostNamed { // they come first
+	for _, i := range lists.First(incidents, mostNamed) { // those to act on come first
+		if i.Level == incident.Act {
 			seconds, dated := secondsSince(record.Value(i.UTC))
 			g.incidentAge.set(seconds*record.Flag(dated), "source", source, "id", i.ID, "kind", string(i.Kind),
 				"repo", quote.Clip(record.Value(i.Repo), longestLabel), "lanes", quote.Clip(strings.Join(i.Names, ","), longestLabel))
 		}
 	}
+}
+
+func (g *gauges) countIncidents(source string, incidents []incident.Incident, kinds []incident.Kind) {
 	for _, kind := range kinds {
 		if kind == incident.UnsavedWork { // it is not looked for, so 0 would be untrue
 			continue
 		}
 		for _, level := range kind.Levels() {
-			g.incidents.set(counts[group{kind, level}], "source", source, "kind", string(kind), "level", string(level))
+			counted := lists.Where(incidents, func(i incident.Incident) bool { return i.Kind == kind && i.Level == level })
+			g.incidents.set(int64(len(counted)), "source", source, "kind", string(kind), "level", string(level))
 		}
 	}
 }

@@ -142,7 +142,6 @@ func serve[T any](s *site, p page[T]) http.HandlerFunc {
 
 // build fills a frame, unless the browser has that version already.
 func build[T any](ctx context.Context, s *site, p page[T], v *visit, index open.Index, f *frame[T]) (err error) {
-	fetched := lastFetch(ctx, index)
 	f.Freshness.LeftOut = v.snapshot.LeftOut() // for the page that says why this one cannot be shown
 	v.view, err = v.snapshot.Named(ctx, v.settings)
 	if v.parameter("source") != "" && fault.KindOf(err) == fault.Wiped && slices.ContainsFunc(v.snapshot.Sources, store.Provenance.IsRegister) {
@@ -160,16 +159,13 @@ func build[T any](ctx context.Context, s *site, p page[T], v *visit, index open.
 			v.links.source = v.view.Registers[0].Source
 		}
 	}
-	// Git works while the page is built, unless it has to say first whether to build it.
-	version := sync.OnceValue(func() string {
-		f.Freshness = s.freshnessOf(v, index, <-fetched)
-		return s.versionOf(v, f.Freshness)
-	})
-	if known := v.request.Header.Get("If-None-Match"); known != "" && isCurrent(known, version()) {
+	f.Freshness = s.freshnessOf(ctx, v, index)
+	version := s.versionOf(v, f.Freshness)
+	if known := v.request.Header.Get("If-None-Match"); known != "" && isCurrent(known, version) {
 		f.ETag = known
 		return errUnchanged
 	}
 	f.Page, err = p.load(ctx, v)
-	f.ETag, f.Refresh = entityTag(version()), v.refresh
+	f.ETag, f.Refresh = entityTag(version), v.refresh
 	return err
 }

@@ -22,8 +22,6 @@ type Workspace struct {
 	Root   string `json:"root"`
 	Branch string `json:"branch"`
 	Source string `json:"source"`
-	// FormerSource is what an earlier release named it, if that differs: after origin's last URL, unrewritten.
-	FormerSource string `json:"former_source,omitempty"`
 	// origin is empty unless git had to be asked for it in order to name the source.
 	origin string
 }
@@ -58,11 +56,8 @@ func Find(ctx context.Context, chosen string, h helper.Helper) (Workspace, error
 	if strings.ContainsAny(w.Branch, " \t\r\n~^:?*[\\") || strings.Contains(w.Branch, "@{") {
 		return Workspace{}, fault.Refused.Errorf("LANES_BRANCH=%q is not a branch name; correct or unset it", w.Branch)
 	}
-	url, formerURL, err := w.repositoryURL(ctx, declared)
+	url, err := w.repositoryURL(ctx, declared)
 	w.Source = SourceOf(url)
-	if former := SourceOf(formerURL); former != w.Source {
-		w.FormerSource = former
-	}
 	return w, err
 }
 
@@ -86,24 +81,16 @@ func ownerAndName(repository string) string {
 	return strings.TrimSuffix(strings.Join(parts[len(parts)-2:], "/"), ".git")
 }
 
-// SourceIn returns the name under which a store has this register, or will have it.
-func (w Workspace) SourceIn(has func(source string) bool) string {
-	if w.FormerSource != "" && !has(w.Source) && has(w.FormerSource) {
-		return w.FormerSource
-	}
-	return w.Source
-}
-
-func (w *Workspace) repositoryURL(ctx context.Context, declared declaration) (url, former string, err error) {
+func (w *Workspace) repositoryURL(ctx context.Context, declared declaration) (string, error) {
 	declares := declared.repository != "" && declared.path != ""
 	if declares && config.RealPath(declared.path) == config.RealPath(w.Root) {
-		return declared.repository, declared.repository, nil
+		return declared.repository, nil
 	}
-	url, former, err = w.Repo().OriginURL(ctx)
+	url, _, err := w.Repo().OriginURL(ctx)
 	w.origin = originName(url)
 	switch {
 	case SameRepository(url, declared.repository): // a lane's own clone
-		return declared.repository, declared.repository, err
+		return declared.repository, err
 	case declares && url != "" && SourceOf(url) != SourceOf(declared.repository) && w.Repo().SharesRepositoryWith(ctx, git.Repo(declared.path)):
 		url = declared.repository // another worktree of the checkout that it names is the same register
 	case url == "" && config.WorkTreeAround(w.Root) == "":
@@ -112,7 +99,7 @@ func (w *Workspace) repositoryURL(ctx context.Context, declared declaration) (ur
 		err = fault.Unread.Errorf("the workspace %s has no origin remote, so there is no origin/%s to read; "+
 			"add one with `git remote add origin URL` and fetch it", w.Root, w.Branch)
 	}
-	return url, former, err
+	return url, err
 }
 
 func enclosingRegister() string {

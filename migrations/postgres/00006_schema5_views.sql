@@ -13,6 +13,7 @@ ALTER TABLE derivations ADD COLUMN origin text;
 ALTER TABLE derivations ADD COLUMN workstation text;
 ALTER TABLE derivations ADD COLUMN program_version text;
 ALTER TABLE derivations ADD COLUMN register text;
+ALTER TABLE derivations ADD COLUMN ancestors text;
 
 CREATE VIEW current_holds AS
 SELECT h.source, coalesce(p.lane, h.lane) AS lane, h.object, p.object_key, p.repo, h.verb,
@@ -392,6 +393,7 @@ BEGIN
         ('derivations', 'workstation', 'The workstation that last synced the source with a change'),
         ('derivations', 'program_version', 'The version of lanes-index that it ran'),
         ('derivations', 'register', 'The register that an inventory belongs to'),
+        ('derivations', 'ancestors', 'The indexer''s own: the commits in its history at which other registers stood when it was last synced'),
 
         ('schema_version', '', 'One row, with the store''s schema'),
         ('schema_version', 'version', 'The schema'),
@@ -421,6 +423,7 @@ INSERT INTO schema_version (version, applied_utc) VALUES (5, to_char(now() AT TI
 DROP VIEW pull_requests;
 DROP VIEW freeze_history;
 DROP VIEW current_holds;
+ALTER TABLE derivations DROP COLUMN ancestors;
 ALTER TABLE derivations DROP COLUMN register;
 ALTER TABLE derivations DROP COLUMN program_version;
 ALTER TABLE derivations DROP COLUMN workstation;

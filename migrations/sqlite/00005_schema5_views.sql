@@ -13,6 +13,7 @@ ALTER TABLE derivations ADD COLUMN origin TEXT;
 ALTER TABLE derivations ADD COLUMN workstation TEXT;
 ALTER TABLE derivations ADD COLUMN program_version TEXT;
 ALTER TABLE derivations ADD COLUMN register TEXT;
+ALTER TABLE derivations ADD COLUMN ancestors TEXT;
 
 CREATE VIEW current_holds AS
 SELECT h.source, coalesce(p.lane, h.lane) AS lane, h.object, p.object_key, p.repo, h.verb,
@@ -64,6 +65,7 @@ INSERT INTO schema_version (version, applied_utc) VALUES (5, strftime('%Y-%m-%dT
 DROP VIEW pull_requests;
 DROP VIEW freeze_history;
 DROP VIEW current_holds;
+ALTER TABLE derivations DROP COLUMN ancestors;
 ALTER TABLE derivations DROP COLUMN register;
 ALTER TABLE derivations DROP COLUMN program_version;
 ALTER TABLE derivations DROP COLUMN workstation;

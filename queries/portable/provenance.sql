@@ -6,14 +6,14 @@ SELECT * FROM provenance;
 -- name: ListSources :many
 SELECT p.source, p.commit_sha, p.generation, p.indexed_utc, p.schema_version,
     d.commit_sha AS derived_sha, d.version AS derivation, d.rows_lost, d.revision, d.mirror, d.origin,
-    d.workstation, d.program_version, d.register
+    d.workstation, d.program_version, d.register, d.ancestors
 FROM provenance AS p
 LEFT JOIN derivations AS d ON d.source = p.source;
 
 -- name: GetCheckpoint :many
--- Everything that a sync needs to decide what to do, in one round trip.
+-- Everything that a sync needs to know of its own source.
 SELECT p.commit_sha, p.generation, p.indexed_utc, p.schema_version,
-    d.commit_sha AS derived_sha, d.version AS derivation, d.revision, d.memo, d.origin, d.register,
+    d.commit_sha AS derived_sha, d.version AS derivation, d.revision, d.memo, d.origin, d.register, d.ancestors,
     (SELECT count(*) FROM lanes AS l WHERE l.source = p.source AND l.owner = 'unknown') AS unknown_owners
 FROM provenance AS p
 LEFT JOIN derivations AS d ON d.source = p.source
@@ -39,16 +39,17 @@ WHERE provenance.source = sqlc.arg(source)
 
 -- name: PutDerivation :exec
 -- What a write does not know, it leaves as it is.
-INSERT INTO derivations (source, commit_sha, version, revision, rows_lost, memo, mirror, origin, workstation, program_version, register)
+INSERT INTO derivations (source, commit_sha, version, revision, rows_lost, memo, mirror, origin, workstation, program_version, register, ancestors)
 VALUES (sqlc.arg(source), sqlc.arg(commit_sha), sqlc.arg(version), 1, 0, sqlc.arg(memo), sqlc.arg(mirror),
-    sqlc.narg(origin), sqlc.narg(workstation), sqlc.narg(program_version), sqlc.narg(register))
+    sqlc.narg(origin), sqlc.narg(workstation), sqlc.narg(program_version), sqlc.narg(register), sqlc.narg(ancestors))
 ON CONFLICT (source) DO UPDATE
 SET commit_sha = excluded.commit_sha, version = excluded.version,
     revision = derivations.revision + 1, rows_lost = 0, memo = excluded.memo, mirror = excluded.mirror,
     origin = coalesce(excluded.origin, derivations.origin),
     workstation = coalesce(excluded.workstation, derivations.workstation),
     program_version = coalesce(excluded.program_version, derivations.program_version),
-    register = coalesce(excluded.register, derivations.register);
+    register = coalesce(excluded.register, derivations.register),
+    ancestors = excluded.ancestors;
 
 -- name: DeleteProvenance :exec
 DELETE FROM provenance WHERE source = sqlc.arg(source);

@@ -88,6 +88,9 @@ func (r *feedReader) next(ctx context.Context) (batch, error) {
 	if limit := record.Value(r.Limit); err == nil && limit > 0 && len(found.Items) > limit {
 		found, err = r.shorten(ctx, objects, at, found)
 	}
+	if first && r.place.At == "" {
+		found.Notes = append(found.Notes, reads.DoubtCheckout(ctx, r.place.index.Checkout)...)
+	}
 	r.cursor, r.earlier = found.origin.Commit, found.sources
 	r.finished = r.cursor == at.commit.ID && at.now.Unix() >= r.until
 	return found, err

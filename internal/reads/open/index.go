@@ -9,8 +9,9 @@ import (
 
 	"lanes-index/internal/config"
 	"lanes-index/internal/fault"
-	"lanes-index/internal/lists"
+	"lanes-index/internal/git"
 	"lanes-index/internal/record"
+	"lanes-index/internal/statedir"
 	"lanes-index/internal/steps"
 	"lanes-index/internal/store"
 	"lanes-index/internal/workspace"
@@ -48,7 +49,7 @@ func parseSource(typed string) (string, error) {
 
 // WithCheckout uses a workspace if it is a checkout of the register that is meant.
 func (ix Index) WithCheckout(ws workspace.Workspace) Index {
-	if ix.Source == "" || ix.Source == ws.Source || ix.Source == ws.FormerSource {
+	if ix.Source == "" || ix.Source == ws.Source {
 		ix.Checkout = &ws
 	}
 	return ix
@@ -76,6 +77,11 @@ func (ix Index) Named(typed string) (Index, error) {
 type Snapshot struct {
 	*store.Snapshot
 	index Index
+	// Successors says which registers are superseded.
+	Successors store.Successors
+	// distance is that of the checkout's register, and journal is this workstation's.
+	distance git.Distance
+	journal  statedir.Journal
 }
 
 // Read calls use with one snapshot. Holding nothing between reads is what lets a server recover by itself.
@@ -88,56 +94,61 @@ func (ix Index) Read(ctx context.Context, use func(*Snapshot) error) error {
 	if err != nil {
 		return err
 	}
-	return store.Read(ctx, cfg, func(snapshot *store.Snapshot) error { return use(&Snapshot{snapshot, ix}) })
+	tip := ix.landedTip(ctx)
+	return store.Read(ctx, cfg, func(opened *store.Snapshot) error {
+		snapshot := &Snapshot{Snapshot: opened, index: ix}
+		if err := snapshot.survey(ctx, tip); err != nil {
+			return err
+		}
+		return use(snapshot)
+	})
 }
 
 var errNoRegister = fault.Wiped.Errorf("the index holds no register; run `lanes-index sync` in a checkout of one")
 
-// SourceName is the name under which this store has the register that is meant, or is empty if none was named.
+// SourceName is that of the register that is meant, or is empty if none was named.
 func (s *Snapshot) SourceName() string {
 	if s.index.Source != "" || s.index.Checkout == nil {
 		return s.index.Source
 	}
-	return s.index.Checkout.SourceIn(func(source string) bool {
-		_, err := s.Find(source)
-		return err == nil
-	})
+	return s.index.Checkout.Source
 }
 
-func (s *Snapshot) registers() []store.Provenance {
-	return lists.Where(s.Sources, store.Provenance.IsRegister)
-}
-
-// chooseRegister also returns a note if there was a choice to make.
+// chooseRegister also returns a note if there was a choice to make, or if it is superseded.
 func (s *Snapshot) chooseRegister() (_ store.Provenance, note string, _ error) {
 	if name := s.SourceName(); name != "" {
 		named, err := s.Find(name)
 		if err != nil {
 			return named, "", err
 		}
-		return named, "", named.CheckCurrent()
+		if s.Successors[name] != "" {
+			note = name + " is " + s.Supersession(name)
+		}
+		return named, note, s.Check(named)
 	}
-	registers := s.registers()
+	registers := s.Registers()
 	if len(registers) == 0 {
 		return store.Provenance{}, "", errNoRegister
 	}
 	chosen := slices.MaxFunc(registers, func(a, b store.Provenance) int {
-		return cmp.Or(cmp.Compare(record.Flag(a.CheckCurrent() == nil), record.Flag(b.CheckCurrent() == nil)), cmp.Compare(a.IndexedUTC, b.IndexedUTC))
+		return cmp.Or(cmp.Compare(record.Flag(s.Check(a) == nil), record.Flag(s.Check(b) == nil)), cmp.Compare(a.IndexedUTC, b.IndexedUTC))
 	})
 	if len(registers) > 1 {
 		note = fmt.Sprintf("the index holds %d registers, and this is %s, the freshest that can answer; --source names another, or all", len(registers), chosen.Source)
 	}
-	return chosen, note, chosen.CheckCurrent()
+	return chosen, note, s.Check(chosen)
 }
 
-// Caveats says why the tables may hold less than a person who queries them expects.
+// Caveats says why the tables may hold less than a person who queries them expects, or more.
 func (s *Snapshot) Caveats() []string {
 	if len(s.Sources) == 0 {
 		return []string{"the store has never been synced, so its tables are empty; run `lanes-index sync`"}
 	}
 	var caveats []string
 	for _, provenance := range s.Sources {
-		if err := provenance.CheckAnswers(); err != nil {
+		if s.Successors[provenance.Source] != "" {
+			caveats = append(caveats, "the tables have the rows of "+provenance.Source+" too, which is "+s.Supersession(provenance.Source))
+		} else if err := s.Check(provenance); err != nil {
 			caveats = append(caveats, err.Error())
 		}
 	}

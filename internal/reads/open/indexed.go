@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -21,11 +22,8 @@ import (
 // Indexed is a view of the index, and where its rows came from.
 type Indexed struct {
 	*reads.View
-	origin func() Origin
+	Origin Origin
 }
-
-// Origin says which commits the view shows, and how far behind those are.
-func (ix *Indexed) Origin() Origin { return ix.origin() }
 
 // Named opens what the index names: one register, or all.
 func (s *Snapshot) Named(ctx context.Context, settings reads.Settings) (*Indexed, error) {
@@ -48,20 +46,17 @@ func (s *Snapshot) Register(ctx context.Context, settings reads.Settings) (*Inde
 	if view.AmongOthers {
 		view.Widen = s.widening(ctx, provenance.Source, settings)
 	}
-	origin := s.originOf(ctx, provenance)
-	return &Indexed{view, func() Origin {
-		told := origin()
-		if note != "" {
-			told.Notes = []string{note}
-		}
-		return told
-	}}, nil
+	origin := s.originOf(provenance)
+	if note != "" {
+		origin.Notes = []string{note}
+	}
+	return &Indexed{view, origin}, nil
 }
 
-// Alone opens any register whose provenance is current, with no notes on the others.
+// Alone opens any register that can answer, with no notes on the others.
 func (s *Snapshot) Alone(ctx context.Context, provenance store.Provenance, settings reads.Settings) (*reads.View, error) {
 	own, err := s.registerOf(ctx, provenance)
-	amongOthers := len(s.registers()) > 1
+	amongOthers := len(s.Registers()) > 1
 	own.Foreign = amongOthers && s.index.Served || !workspace.ToolkitWritesTo(own.Source, s.checkoutOf(provenance))
 	return &reads.View{
 		Settings: settings, Now: time.Now(), Rows: s.Records(own.Source), Registers: ident.Registers{own}, Commit: provenance.Commit, AmongOthers: amongOthers,
@@ -75,75 +70,39 @@ func (s *Snapshot) registerOf(ctx context.Context, provenance store.Provenance) 
 	return own, err
 }
 
-// checkoutOf is nil unless the workspace is one of that source.
-func (s *Snapshot) checkoutOf(provenance store.Provenance) *workspace.Workspace {
-	if s.index.Checkout == nil || provenance.Source != s.SourceName() {
-		return nil
-	}
-	return s.index.Checkout
-}
-
-// originOf has git count while the store is read.
-func (s *Snapshot) originOf(ctx context.Context, provenance store.Provenance) func() Origin {
-	lag := sync.OnceValue(func() *int { return s.Lag(ctx, provenance) })
-	go lag()
-	return func() Origin {
-		return Origin{Engine: s.Engine, Source: provenance.Source, Commit: provenance.Commit, IndexedUTC: provenance.IndexedUTC, Lag: lag()}
-	}
-}
-
-// Lag counts the landed commits that a source lacks. It is nil without a checkout of it that can tell.
-func (s *Snapshot) Lag(ctx context.Context, provenance store.Provenance) *int {
-	checkout := s.checkoutOf(provenance)
-	if checkout == nil {
-		return nil
-	}
-	return checkout.Repo().Lag(ctx, checkout.Branch, provenance.Commit)
-}
-
-// LeftOut lists the store's registers that cannot answer.
-func (s *Snapshot) LeftOut() (left []reads.LeftOut) {
-	for _, provenance := range s.registers() {
-		if err := provenance.CheckCurrent(); err != nil {
-			left = append(left, reads.LeftOut{Source: provenance.Source, Cause: err.Error()})
-		}
-	}
-	return left
-}
-
-func (s *Snapshot) current() []store.Provenance {
-	return lists.Where(s.registers(), func(p store.Provenance) bool { return p.CheckCurrent() == nil })
+func (s *Snapshot) originOf(p store.Provenance) Origin {
+	return Origin{Engine: s.Engine, Source: p.Source, Commit: p.Commit, IndexedUTC: p.IndexedUTC, Lag: s.Lag(p)}
 }
 
 // ShortNames has each register's, by source.
 func (s *Snapshot) ShortNames() map[string]string { return team.ShortNames(s.registerNames()) }
 
 func (s *Snapshot) registerNames() []string {
-	return lists.Map(s.registers(), func(p store.Provenance) string { return p.Source })
+	return lists.Map(s.Registers(), func(p store.Provenance) string { return p.Source })
 }
 
 // Team opens every register that can answer, as one view.
 func (s *Snapshot) Team(ctx context.Context, settings reads.Settings) (*Indexed, error) {
-	origins := lists.Map(s.current(), func(p store.Provenance) func() Origin { return s.originOf(ctx, p) })
 	registers, err := s.introduced(ctx)
 	if err != nil {
 		return nil, err
 	}
 	view := s.join(registers, settings)
-	return &Indexed{view, func() Origin {
-		each := lists.Map(origins, func(origin func() Origin) Origin { return origin() })
-		return Origin{Engine: s.Engine, Source: AllSources, Registers: each, LeftOut: view.LeftOut}
-	}}, nil
+	origin := Origin{Engine: s.Engine, Source: AllSources, Registers: lists.Map(s.answering(), s.originOf), LeftOut: view.LeftOut}
+	for _, source := range slices.Sorted(maps.Keys(s.Successors)) {
+		origin.Notes = append(origin.Notes, source+" is left out: it is "+s.Supersession(source))
+	}
+	return &Indexed{view, origin}, nil
 }
 
 // introduced has the registers that can answer, with each other's aliases. It fails if there is none.
 func (s *Snapshot) introduced(ctx context.Context) (ident.Registers, error) {
-	all, current := s.registers(), s.current()
+	all, current := s.Registers(), s.answering()
 	switch {
 	case len(all) == 0:
 		return nil, errNoRegister
 	case len(current) == 0:
-		return nil, all[0].CheckCurrent()
+		return nil, s.Check(all[0])
 	}
 	registers, err := team.Each(ctx, s.Together, current, func(p store.Provenance) (*ident.Register, error) { return s.registerOf(ctx, p) })
 	if err == nil {
@@ -156,7 +115,7 @@ func (s *Snapshot) join(registers ident.Registers, settings reads.Settings) *rea
 	members := lists.Map(registers, func(r *ident.Register) team.Member { return team.Member{Register: r, Rows: s.Records(r.Source)} })
 	return &reads.View{
 		Settings: settings, Now: time.Now(), Rows: team.Join(members, s.Together), Registers: registers,
-		LeftOut: s.LeftOut(), AmongOthers: len(registers) < len(s.registers()),
+		LeftOut: s.LeftOut(), AmongOthers: len(registers) < len(s.Registers()),
 	}
 }
 

@@ -63,7 +63,7 @@ func (s *Snapshot) worktrees(ctx context.Context, q reads.Worktrees, otherwise f
 	for i, tree := range answer.Items {
 		inventory, _ := s.Find(tree.Inventory)
 		if _, err := s.Find(inventory.Register); err == nil { // or it has been renamed, and the name says nothing
-			answer.Items[i].Register = inventory.Register
+			answer.Items[i].Register = s.standingFor(inventory.Register)
 		}
 	}
 	return result[reads.Answer[reads.Worktree]]{answer, Origin{Engine: s.Engine, Inventories: inventories}, err}

@@ -20,7 +20,7 @@ type Origin struct {
 	Source, Commit string
 	IndexedUTC     string
 	Lag            *int // nil if that is not known
-	// Notes follow the line: which register was taken of several, or why the commit may be the wrong one.
+	// Notes follow the line: which register was taken of several, which are superseded, or why the commit may be the wrong one.
 	Notes []string
 	// Inventories are the sources of an answer about worktrees.
 	Inventories []store.Provenance

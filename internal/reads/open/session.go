@@ -122,9 +122,9 @@ func ask[T any](ctx context.Context, s Session, use Use[T]) result[T] {
 func AskIndexed[T any](ctx context.Context, view *Indexed, use Use[T]) (T, Origin, error) {
 	value, err := use(ctx, view.View)
 	if fault.KindOf(err) == fault.NotFound && len(view.LeftOut) > 0 {
-		err = fault.Wiped.Errorf("%s may be what was meant, and needs a sync; in the others: %s", view.LeftOut[0].Source, err.Error())
+		err = fault.Wiped.Errorf("%s may be what was meant, and cannot answer; in the others: %s", view.LeftOut[0].Source, err.Error())
 	}
-	return value, view.Origin(), err
+	return value, view.Origin, err
 }
 
 // Directory knows the lanes of the session's register by name.
@@ -139,8 +139,11 @@ func (s Session) Directory(ctx context.Context) (rules.Directory, error) {
 // indexed sees one register through its checkout's aliases, if there is a checkout.
 func (p *place) indexed(ctx context.Context, snapshot *Snapshot) (*Indexed, error) {
 	view, err := snapshot.Named(ctx, p.settings)
-	if err == nil && !p.index.All && p.index.Checkout != nil {
-		view.Checkout = p.index.Checkout
+	if err != nil {
+		return nil, err
+	}
+	view.Checkout = p.index.Checkout
+	if !p.index.All && p.index.Checkout != nil {
 		err = snapshot.useAliases(ctx, view.View, p.index.Checkout.AliasFiles(p.helper))
 	}
 	return view, err

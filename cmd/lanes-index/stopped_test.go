@@ -1,0 +1,161 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"lanes-index/internal/config"
+	"lanes-index/internal/register"
+	"lanes-index/internal/testbed"
+	"lanes-index/internal/testbed/story"
+)
+
+// cloneOf gives a workstation a fresh clone of its origin, which has only what the branch leads to.
+func cloneOf(t *testing.T, e *testbed.Estate) {
+	t.Helper()
+	fresh := filepath.Join(t.TempDir(), "wip")
+	e.Git("clone", "--quiet", "--no-local", e.Origin, fresh)
+	testbed.Must(t, os.RemoveAll(e.Workspace))
+	testbed.Must(t, os.Rename(fresh, e.Workspace))
+}
+
+func squash(t *testing.T, e *testbed.Estate) {
+	t.Helper()
+	e.Git("push", "--quiet", "--force", "origin", e.Git("commit-tree", "-m", "Squash", "HEAD^{tree}")+":refs/heads/main")
+	cloneOf(t, e)
+}
+
+func indexedAgo(e *testbed.Estate, ago time.Duration) {
+	e.Store.Exec("UPDATE provenance SET indexed_utc = '" + register.Stamp(time.Now().Add(-ago)) + "'")
+}
+
+func lastSuccess(t *testing.T, e *testbed.Estate) string {
+	t.Helper()
+	return decode[struct {
+		Sources []struct {
+			Success string `json:"last_success"`
+		}
+	}](t, e.Run("status", "--json").Stdout).Sources[0].Success
+}
+
+func TestSquashedHistoryStopsTheIndexAloud(t *testing.T) {
+	t.Parallel()
+	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
+		e.Expect(0, "upserted", "sync")
+		squash(t, e)
+		e.Log("widget-1", "CLAIMED", "acme/widget#77")
+		e.Land()
+
+		// So soon after the last write, a clock could account for it.
+		indexedAgo(e, 4*time.Minute)
+		testbed.Must(t, os.Remove(e.StatePath("lanes-index.status.json")))
+		e.Expect(0, "nothing written", "sync")
+		same(t, "the last success", "", lastSuccess(t, e))
+		e.Expect(8, "unknown commits behind", "who", "acme/widget#77", "--index")
+
+		indexedAgo(e, 6*time.Minute)
+		held := e.Expect(0, "HELD: acme/widget#77", "who", "acme/widget#77", "--index")
+		withoutReadLine(t, held, `^read: sources \(index wiped: register:acme/wip has diverged .*git fetch.*reconcile --reset`)
+		e.Expect(1, "has diverged", all("who acme/widget#77")...)
+		e.Expect(3, "has diverged", "export", "--out", t.TempDir())
+		e.Expect(0, `"diverged": true`, "status", "--json")
+		said := e.Expect(1, "diverged", "sync").Stderr
+		same(t, said, true, regexp.MustCompile("nothing written.*`git fetch` first.*reconcile --reset").MatchString(said))
+		e.Expect(0, "has diverged", "sql", "SELECT 1")
+
+		e.Expect(0, "upserted", "reconcile", "--reset")
+		withoutReadLine(t, e.Expect(0, "HELD", "who", "acme/widget#77", "--index"), `^read: index .* 0 commits behind`)
+	})
+}
+
+func TestRewrittenHistoryThatTheCloneStillHasFallsBack(t *testing.T) {
+	t.Parallel()
+	e := testbed.New(t, config.SQLite)
+	e.Expect(0, "upserted", "sync")
+	e.Log("widget-1", "CLAIMED", "acme/widget#77")
+	e.Git("commit", "--quiet", "--all", "--amend", "--message", "Rewrite")
+	e.Git("push", "--quiet", "--force", "origin", "HEAD:main")
+	withoutReadLine(t, e.Expect(0, "HELD", "who", "acme/widget#77", "--index"), `^read: sources \(index wiped: .*diverged`)
+}
+
+func TestACloneThatIsBehindIsNoAlarm(t *testing.T) {
+	t.Parallel()
+	e := testbed.New(t, config.Postgres)
+	behind := e.Colleague()
+	e.Log("widget-1", "CLAIMED", "acme/widget#77")
+	e.Land()
+	e.Expect(0, "upserted", "sync")
+	behind.Expect(0, "another workstation is ahead", "sync")
+	behind.Expect(0, "last error:  none", "status")
+	withoutReadLine(t, behind.Expect(0, "HELD", "who", "acme/widget#77", "--index"), `^read: index .* unknown commits behind`)
+}
+
+// The host has no workspace, as in docs/team.md, so only its syncs can tell.
+func TestATeamsHostLeavesOutARegisterThatHasStopped(t *testing.T) {
+	t.Parallel()
+	people := newTeam(t, config.SQLite, "o/one", "-1h a CLAIMED o/r#1", "o/two", "-1h b CLAIMED o/r#1", "o/three", "-1h c CLAIMED o/r#3")
+	host := people[2]
+	squash(t, host)
+	indexedAgo(host, time.Hour)
+	host.Expect(1, "diverged", "sync")
+	testbed.Must(t, os.Rename(filepath.Join(host.Home, ".agents"), filepath.Join(host.Home, "agents")))
+	host.Expect(1, "UNKNOWN: o/r#9", all("who o/r#9")...)
+	_, site := startServing(t, host, "lanes-index serve --listen 127.0.0.1:0 --source all")
+	status, health := get(t, site+"healthz")
+	same(t, health, true, status == 200 && strings.HasPrefix(health, "register:o/three is left out: register:o/three has diverged"))
+	scraped := func(pattern string) string {
+		_, metrics := get(t, site+"metrics")
+		return strings.Join(regexp.MustCompile(`(?m)^lanes_index_`+pattern).FindAllString(metrics, -1), "\n")
+	}
+	story.Expect(t, `
+		lanes_index_source_up{source="register:o/one"} 1
+		lanes_index_source_up{source="register:o/three"} 0
+		lanes_index_source_up{source="register:o/two"} 1`, strings.Split(scraped("source_up.*"), "\n"))
+	same(t, "figures that are not known", "", scraped(`(incidents.source="all"|holds.source="register:o/three").*`))
+	same(t, "the collision that is known", true, scraped(`incident_age_seconds.source="all"`) != "")
+
+	testbed.Must(t, os.Rename(filepath.Join(host.Home, "agents"), filepath.Join(host.Home, ".agents")))
+	host.Expect(0, "total", "reconcile", "--reset")
+	_, health = get(t, site+"healthz")
+	same(t, "health", "ok\n", health)
+	same(t, "the count", `lanes_index_incidents{source="all",kind="collision",level="act"} 1`, scraped(`incidents.source="all",kind="collision".*`))
+}
+
+func TestEveryReadSaysThatTheCheckoutIsOutOfTouch(t *testing.T) {
+	t.Parallel()
+	const note = "lanes-index: this checkout last fetched or pushed 9d 0h ago, "
+	e := testbed.New(t, config.SQLite)
+	e.Expect(0, "upserted", "sync")
+	says := func(want bool, read string) {
+		t.Helper()
+		same(t, read, want, strings.Contains(e.Run(strings.Fields(read)...).Stderr, note))
+	}
+	age := func(files ...string) {
+		then := time.Now().Add(-9*24*time.Hour - time.Minute)
+		for _, file := range files {
+			testbed.Must(t, os.Chtimes(filepath.Join(e.Workspace, ".git", file), then, then))
+		}
+	}
+	e.Git("fetch", "--quiet")
+	age("FETCH_HEAD")
+	says(false, "holds") // it has just pushed
+	age("logs/refs/remotes/origin/main")
+	for _, read := range append(everyRead, "holds --lane nobody", "timeline --after HEAD", "holds --index", "holds --index --source all") {
+		says(!strings.HasPrefix(read, "worktrees"), read)
+	}
+	says(false, "holds --at HEAD")
+	_, site := startServing(t, e, "lanes-index serve --listen 127.0.0.1:0")
+	_, page := get(t, site)
+	same(t, "the page doubts", true, strings.Contains(page, "has not fetched for over an hour") && !strings.Contains(page, "up to date"))
+	e.Git("fetch", "--quiet")
+	says(false, "holds")
+
+	cloneOf(t, e)
+	says(false, "holds")
+	age("logs/refs/remotes/origin/HEAD")
+	says(true, "holds")
+}
