@@ -85,6 +85,7 @@ func (r iteratorForPutFreezeBreaches) Values() ([]interface{}, error) {
 		r.rows[0].FrozenBy,
 		r.rows[0].FreezeOrdinal,
 		r.rows[0].Reason,
+		r.rows[0].Presumed,
 	}, nil
 }
 
@@ -93,7 +94,7 @@ func (r iteratorForPutFreezeBreaches) Err() error {
 }
 
 func (q *Queries) PutFreezeBreaches(ctx context.Context, arg []PutFreezeBreachesParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"freeze_breaches"}, []string{"source", "record_id", "lane", "repo", "pr", "utc", "epoch", "ordinal", "frozen_by", "freeze_ordinal", "reason"}, &iteratorForPutFreezeBreaches{rows: arg})
+	return q.db.CopyFrom(ctx, []string{"freeze_breaches"}, []string{"source", "record_id", "lane", "repo", "pr", "utc", "epoch", "ordinal", "frozen_by", "freeze_ordinal", "reason", "presumed"}, &iteratorForPutFreezeBreaches{rows: arg})
 }
 
 // iteratorForPutFreezes implements pgx.CopyFromSource.
@@ -131,6 +132,7 @@ func (r iteratorForPutFreezes) Values() ([]interface{}, error) {
 		r.rows[0].LastHoldOrdinal,
 		r.rows[0].Note,
 		r.rows[0].Reason,
+		r.rows[0].Presumed,
 	}, nil
 }
 
@@ -139,7 +141,7 @@ func (r iteratorForPutFreezes) Err() error {
 }
 
 func (q *Queries) PutFreezes(ctx context.Context, arg []PutFreezesParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"freezes"}, []string{"source", "record_id", "lane", "repo", "state", "opened_utc", "closed_utc", "opened_epoch", "closed_epoch", "written_lane", "repo_spelling", "ordinal", "last_hold_ordinal", "note", "reason"}, &iteratorForPutFreezes{rows: arg})
+	return q.db.CopyFrom(ctx, []string{"freezes"}, []string{"source", "record_id", "lane", "repo", "state", "opened_utc", "closed_utc", "opened_epoch", "closed_epoch", "written_lane", "repo_spelling", "ordinal", "last_hold_ordinal", "note", "reason", "presumed"}, &iteratorForPutFreezes{rows: arg})
 }
 
 // iteratorForPutHoldSpans implements pgx.CopyFromSource.
@@ -234,6 +236,7 @@ func (r iteratorForPutLandings) Values() ([]interface{}, error) {
 		r.rows[0].Reason,
 		r.rows[0].RecordedLate,
 		r.rows[0].ObjectKey,
+		r.rows[0].Presumed,
 	}, nil
 }
 
@@ -242,7 +245,7 @@ func (r iteratorForPutLandings) Err() error {
 }
 
 func (q *Queries) PutLandings(ctx context.Context, arg []PutLandingsParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"landings"}, []string{"source", "record_id", "lane", "repo", "pr", "state", "attempts", "tip", "opened_utc", "closed_utc", "opened_epoch", "closed_epoch", "written_lane", "repo_spelling", "attempt_utc", "ordinal", "note", "timed_epoch", "withdrawn", "reason", "recorded_late", "object_key"}, &iteratorForPutLandings{rows: arg})
+	return q.db.CopyFrom(ctx, []string{"landings"}, []string{"source", "record_id", "lane", "repo", "pr", "state", "attempts", "tip", "opened_utc", "closed_utc", "opened_epoch", "closed_epoch", "written_lane", "repo_spelling", "attempt_utc", "ordinal", "note", "timed_epoch", "withdrawn", "reason", "recorded_late", "object_key", "presumed"}, &iteratorForPutLandings{rows: arg})
 }
 
 // iteratorForPutLaneAliases implements pgx.CopyFromSource.

@@ -51,6 +51,7 @@ type Freeze struct {
 	LastHoldOrdinal int64
 	Note            *string
 	Reason          *string
+	Presumed        *string
 }
 
 type FreezeBreach struct {
@@ -65,6 +66,7 @@ type FreezeBreach struct {
 	FrozenBy      string
 	FreezeOrdinal int64
 	Reason        *string
+	Presumed      int64
 }
 
 type HoldSpan struct {
@@ -112,6 +114,7 @@ type Landing struct {
 	Reason       *string
 	RecordedLate int64
 	ObjectKey    *string
+	Presumed     *string
 }
 
 type Lane struct {

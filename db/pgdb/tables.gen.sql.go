@@ -470,7 +470,7 @@ func (q *Queries) EventsOfFiles(ctx context.Context, filesJSON string, source st
 }
 
 const freezeBreachesOfFiles = `-- name: FreezeBreachesOfFiles :many
-SELECT t.source, t.record_id, t.lane, t.repo, t.pr, t.utc, t.epoch, t.ordinal, t.frozen_by, t.freeze_ordinal, t.reason FROM json_array_elements_text(CAST(CAST($1 AS text) AS json)) AS f(value) CROSS JOIN freeze_breaches AS t
+SELECT t.source, t.record_id, t.lane, t.repo, t.pr, t.utc, t.epoch, t.ordinal, t.frozen_by, t.freeze_ordinal, t.reason, t.presumed FROM json_array_elements_text(CAST(CAST($1 AS text) AS json)) AS f(value) CROSS JOIN freeze_breaches AS t
 WHERE t.source = $2 AND t.record_id > f.value || ':' AND t.record_id < f.value || ';'
 `
 
@@ -496,6 +496,7 @@ func (q *Queries) FreezeBreachesOfFiles(ctx context.Context, filesJSON string, s
 			&i.FrozenBy,
 			&i.FreezeOrdinal,
 			&i.Reason,
+			&i.Presumed,
 		); err != nil {
 			return nil, err
 		}
@@ -508,7 +509,7 @@ func (q *Queries) FreezeBreachesOfFiles(ctx context.Context, filesJSON string, s
 }
 
 const freezesOfFiles = `-- name: FreezesOfFiles :many
-SELECT t.source, t.record_id, t.lane, t.repo, t.state, t.opened_utc, t.closed_utc, t.opened_epoch, t.closed_epoch, t.written_lane, t.repo_spelling, t.ordinal, t.last_hold_ordinal, t.note, t.reason FROM json_array_elements_text(CAST(CAST($1 AS text) AS json)) AS f(value) CROSS JOIN freezes AS t
+SELECT t.source, t.record_id, t.lane, t.repo, t.state, t.opened_utc, t.closed_utc, t.opened_epoch, t.closed_epoch, t.written_lane, t.repo_spelling, t.ordinal, t.last_hold_ordinal, t.note, t.reason, t.presumed FROM json_array_elements_text(CAST(CAST($1 AS text) AS json)) AS f(value) CROSS JOIN freezes AS t
 WHERE t.source = $2 AND t.record_id > f.value || ':' AND t.record_id < f.value || ';'
 `
 
@@ -538,6 +539,7 @@ func (q *Queries) FreezesOfFiles(ctx context.Context, filesJSON string, source s
 			&i.LastHoldOrdinal,
 			&i.Note,
 			&i.Reason,
+			&i.Presumed,
 		); err != nil {
 			return nil, err
 		}
@@ -596,7 +598,7 @@ func (q *Queries) HoldSpansOfFiles(ctx context.Context, filesJSON string, source
 }
 
 const landingsOfFiles = `-- name: LandingsOfFiles :many
-SELECT t.source, t.record_id, t.lane, t.repo, t.pr, t.state, t.attempts, t.tip, t.opened_utc, t.closed_utc, t.opened_epoch, t.closed_epoch, t.written_lane, t.repo_spelling, t.attempt_utc, t.ordinal, t.note, t.timed_epoch, t.withdrawn, t.reason, t.recorded_late, t.object_key FROM json_array_elements_text(CAST(CAST($1 AS text) AS json)) AS f(value) CROSS JOIN landings AS t
+SELECT t.source, t.record_id, t.lane, t.repo, t.pr, t.state, t.attempts, t.tip, t.opened_utc, t.closed_utc, t.opened_epoch, t.closed_epoch, t.written_lane, t.repo_spelling, t.attempt_utc, t.ordinal, t.note, t.timed_epoch, t.withdrawn, t.reason, t.recorded_late, t.object_key, t.presumed FROM json_array_elements_text(CAST(CAST($1 AS text) AS json)) AS f(value) CROSS JOIN landings AS t
 WHERE t.source = $2 AND t.record_id > f.value || ':' AND t.record_id < f.value || ';'
 `
 
@@ -633,6 +635,7 @@ func (q *Queries) LandingsOfFiles(ctx context.Context, filesJSON string, source 
 			&i.Reason,
 			&i.RecordedLate,
 			&i.ObjectKey,
+			&i.Presumed,
 		); err != nil {
 			return nil, err
 		}
@@ -792,7 +795,7 @@ func (q *Queries) PageEvents(ctx context.Context, source string, fromID string, 
 }
 
 const pageFreezeBreaches = `-- name: PageFreezeBreaches :many
-SELECT source, record_id, lane, repo, pr, utc, epoch, ordinal, frozen_by, freeze_ordinal, reason FROM freeze_breaches
+SELECT source, record_id, lane, repo, pr, utc, epoch, ordinal, frozen_by, freeze_ordinal, reason, presumed FROM freeze_breaches
 WHERE source = $1 AND record_id >= $2
 ORDER BY record_id LIMIT $3
 `
@@ -818,6 +821,7 @@ func (q *Queries) PageFreezeBreaches(ctx context.Context, source string, fromID 
 			&i.FrozenBy,
 			&i.FreezeOrdinal,
 			&i.Reason,
+			&i.Presumed,
 		); err != nil {
 			return nil, err
 		}
@@ -830,7 +834,7 @@ func (q *Queries) PageFreezeBreaches(ctx context.Context, source string, fromID 
 }
 
 const pageFreezes = `-- name: PageFreezes :many
-SELECT source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note, reason FROM freezes
+SELECT source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note, reason, presumed FROM freezes
 WHERE source = $1 AND record_id >= $2
 ORDER BY record_id LIMIT $3
 `
@@ -860,6 +864,7 @@ func (q *Queries) PageFreezes(ctx context.Context, source string, fromID string,
 			&i.LastHoldOrdinal,
 			&i.Note,
 			&i.Reason,
+			&i.Presumed,
 		); err != nil {
 			return nil, err
 		}
@@ -918,7 +923,7 @@ func (q *Queries) PageHoldSpans(ctx context.Context, source string, fromID strin
 }
 
 const pageLandings = `-- name: PageLandings :many
-SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason, recorded_late, object_key FROM landings
+SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason, recorded_late, object_key, presumed FROM landings
 WHERE source = $1 AND record_id >= $2
 ORDER BY record_id LIMIT $3
 `
@@ -955,6 +960,7 @@ func (q *Queries) PageLandings(ctx context.Context, source string, fromID string
 			&i.Reason,
 			&i.RecordedLate,
 			&i.ObjectKey,
+			&i.Presumed,
 		); err != nil {
 			return nil, err
 		}
@@ -1625,6 +1631,7 @@ type PutFreezeBreachesParams struct {
 	FrozenBy      string
 	FreezeOrdinal int64
 	Reason        *string
+	Presumed      int64
 }
 
 type PutFreezesParams struct {
@@ -1643,6 +1650,7 @@ type PutFreezesParams struct {
 	LastHoldOrdinal int64
 	Note            *string
 	Reason          *string
+	Presumed        *string
 }
 
 type PutHoldSpansParams struct {
@@ -1690,6 +1698,7 @@ type PutLandingsParams struct {
 	Reason       *string
 	RecordedLate int64
 	ObjectKey    *string
+	Presumed     *string
 }
 
 type PutLaneAliasesParams struct {

@@ -419,13 +419,13 @@ func (a Adapter) Put(ctx context.Context, source string, rows *record.Set) error
 	}
 	for i := range rows.FreezeBreaches {
 		r := &rows.FreezeBreaches[i]
-		if err := a.PutFreezeBreaches(ctx, r.Source, r.RecordID, r.Lane, r.Repo, r.PR, r.UTC, r.Epoch, r.Ordinal, r.FrozenBy, r.FreezeOrdinal, r.Reason); err != nil {
+		if err := a.PutFreezeBreaches(ctx, r.Source, r.RecordID, r.Lane, r.Repo, r.PR, r.UTC, r.Epoch, r.Ordinal, r.FrozenBy, r.FreezeOrdinal, r.Reason, r.Presumed); err != nil {
 			return err
 		}
 	}
 	for i := range rows.Freezes {
 		r := &rows.Freezes[i]
-		if err := a.PutFreezes(ctx, r.Source, r.RecordID, r.Lane, r.Repo, r.State, r.OpenedUTC, r.ClosedUTC, r.OpenedEpoch, r.ClosedEpoch, r.WrittenLane, r.RepoSpelling, r.Ordinal, r.LastHoldOrdinal, r.Note, r.Reason); err != nil {
+		if err := a.PutFreezes(ctx, r.Source, r.RecordID, r.Lane, r.Repo, r.State, r.OpenedUTC, r.ClosedUTC, r.OpenedEpoch, r.ClosedEpoch, r.WrittenLane, r.RepoSpelling, r.Ordinal, r.LastHoldOrdinal, r.Note, r.Reason, r.Presumed); err != nil {
 			return err
 		}
 	}
@@ -437,7 +437,7 @@ func (a Adapter) Put(ctx context.Context, source string, rows *record.Set) error
 	}
 	for i := range rows.Landings {
 		r := &rows.Landings[i]
-		if err := a.PutLandings(ctx, r.Source, r.RecordID, r.Lane, r.Repo, r.PR, r.State, r.Attempts, r.Tip, r.OpenedUTC, r.ClosedUTC, r.OpenedEpoch, r.ClosedEpoch, r.WrittenLane, r.RepoSpelling, r.AttemptUTC, r.Ordinal, r.Note, r.TimedEpoch, r.Withdrawn, r.Reason, r.RecordedLate, r.ObjectKey); err != nil {
+		if err := a.PutLandings(ctx, r.Source, r.RecordID, r.Lane, r.Repo, r.PR, r.State, r.Attempts, r.Tip, r.OpenedUTC, r.ClosedUTC, r.OpenedEpoch, r.ClosedEpoch, r.WrittenLane, r.RepoSpelling, r.AttemptUTC, r.Ordinal, r.Note, r.TimedEpoch, r.Withdrawn, r.Reason, r.RecordedLate, r.ObjectKey, r.Presumed); err != nil {
 			return err
 		}
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 const breachesSince = `-- name: BreachesSince :many
-SELECT source, record_id, lane, repo, pr, utc, epoch, ordinal, frozen_by, freeze_ordinal, reason FROM freeze_breaches WHERE source = ?1 AND epoch >= CAST(?2 AS bigint)
+SELECT source, record_id, lane, repo, pr, utc, epoch, ordinal, frozen_by, freeze_ordinal, reason, presumed FROM freeze_breaches WHERE source = ?1 AND epoch >= CAST(?2 AS bigint)
 `
 
 func (q *Queries) BreachesSince(ctx context.Context, source string, since int64) ([]FreezeBreach, error) {
@@ -34,6 +34,7 @@ func (q *Queries) BreachesSince(ctx context.Context, source string, since int64)
 			&i.FrozenBy,
 			&i.FreezeOrdinal,
 			&i.Reason,
+			&i.Presumed,
 		); err != nil {
 			return nil, err
 		}
@@ -76,7 +77,7 @@ func (q *Queries) EndedLanes(ctx context.Context, source string) ([]string, erro
 }
 
 const freezesOfLane = `-- name: FreezesOfLane :many
-SELECT source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note, reason FROM freezes
+SELECT source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note, reason, presumed FROM freezes
 WHERE source = ?1 AND lane = CAST(?2 AS text) AND substr(lane, 1, 200) = substr(CAST(?2 AS text), 1, 200)
 `
 
@@ -105,6 +106,7 @@ func (q *Queries) FreezesOfLane(ctx context.Context, source string, lane string)
 			&i.LastHoldOrdinal,
 			&i.Note,
 			&i.Reason,
+			&i.Presumed,
 		); err != nil {
 			return nil, err
 		}
@@ -120,11 +122,11 @@ func (q *Queries) FreezesOfLane(ctx context.Context, source string, lane string)
 }
 
 const freezesSince = `-- name: FreezesSince :many
-SELECT a.source, a.record_id, a.lane, a.repo, a.state, a.opened_utc, a.closed_utc, a.opened_epoch, a.closed_epoch, a.written_lane, a.repo_spelling, a.ordinal, a.last_hold_ordinal, a.note, a.reason FROM freezes AS a
+SELECT a.source, a.record_id, a.lane, a.repo, a.state, a.opened_utc, a.closed_utc, a.opened_epoch, a.closed_epoch, a.written_lane, a.repo_spelling, a.ordinal, a.last_hold_ordinal, a.note, a.reason, a.presumed FROM freezes AS a
 WHERE a.source = ?1 AND a.state IN ('released', 'withdrawn', 'expired')
     AND a.closed_epoch >= CAST(?2 AS bigint)
 UNION ALL
-SELECT b.source, b.record_id, b.lane, b.repo, b.state, b.opened_utc, b.closed_utc, b.opened_epoch, b.closed_epoch, b.written_lane, b.repo_spelling, b.ordinal, b.last_hold_ordinal, b.note, b.reason FROM freezes AS b
+SELECT b.source, b.record_id, b.lane, b.repo, b.state, b.opened_utc, b.closed_utc, b.opened_epoch, b.closed_epoch, b.written_lane, b.repo_spelling, b.ordinal, b.last_hold_ordinal, b.note, b.reason, b.presumed FROM freezes AS b
 WHERE b.source = ?1 AND b.state IN ('open', 'released', 'withdrawn', 'expired') AND b.closed_epoch IS NULL
 `
 
@@ -153,6 +155,7 @@ func (q *Queries) FreezesSince(ctx context.Context, source string, since int64) 
 			&i.LastHoldOrdinal,
 			&i.Note,
 			&i.Reason,
+			&i.Presumed,
 		); err != nil {
 			return nil, err
 		}
@@ -168,11 +171,11 @@ func (q *Queries) FreezesSince(ctx context.Context, source string, since int64) 
 }
 
 const landedBetween = `-- name: LandedBetween :many
-SELECT a.source, a.record_id, a.lane, a.repo, a.pr, a.state, a.attempts, a.tip, a.opened_utc, a.closed_utc, a.opened_epoch, a.closed_epoch, a.written_lane, a.repo_spelling, a.attempt_utc, a.ordinal, a.note, a.timed_epoch, a.withdrawn, a.reason, a.recorded_late, a.object_key FROM landings AS a
+SELECT a.source, a.record_id, a.lane, a.repo, a.pr, a.state, a.attempts, a.tip, a.opened_utc, a.closed_utc, a.opened_epoch, a.closed_epoch, a.written_lane, a.repo_spelling, a.attempt_utc, a.ordinal, a.note, a.timed_epoch, a.withdrawn, a.reason, a.recorded_late, a.object_key, a.presumed FROM landings AS a
 WHERE a.source = ?1 AND a.state = 'landed'
     AND a.closed_epoch >= CAST(?2 AS bigint) AND a.closed_epoch < CAST(?3 AS bigint)
 UNION ALL
-SELECT b.source, b.record_id, b.lane, b.repo, b.pr, b.state, b.attempts, b.tip, b.opened_utc, b.closed_utc, b.opened_epoch, b.closed_epoch, b.written_lane, b.repo_spelling, b.attempt_utc, b.ordinal, b.note, b.timed_epoch, b.withdrawn, b.reason, b.recorded_late, b.object_key FROM landings AS b WHERE b.source = ?1 AND b.state = 'landed' AND b.closed_epoch IS NULL
+SELECT b.source, b.record_id, b.lane, b.repo, b.pr, b.state, b.attempts, b.tip, b.opened_utc, b.closed_utc, b.opened_epoch, b.closed_epoch, b.written_lane, b.repo_spelling, b.attempt_utc, b.ordinal, b.note, b.timed_epoch, b.withdrawn, b.reason, b.recorded_late, b.object_key, b.presumed FROM landings AS b WHERE b.source = ?1 AND b.state = 'landed' AND b.closed_epoch IS NULL
 `
 
 func (q *Queries) LandedBetween(ctx context.Context, source string, since int64, until int64) ([]Landing, error) {
@@ -207,6 +210,7 @@ func (q *Queries) LandedBetween(ctx context.Context, source string, since int64,
 			&i.Reason,
 			&i.RecordedLate,
 			&i.ObjectKey,
+			&i.Presumed,
 		); err != nil {
 			return nil, err
 		}
@@ -222,7 +226,7 @@ func (q *Queries) LandedBetween(ctx context.Context, source string, since int64,
 }
 
 const landingsOfLane = `-- name: LandingsOfLane :many
-SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason, recorded_late, object_key FROM landings
+SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason, recorded_late, object_key, presumed FROM landings
 WHERE source = ?1 AND lane = CAST(?2 AS text) AND substr(lane, 1, 200) = substr(CAST(?2 AS text), 1, 200)
 `
 
@@ -258,6 +262,7 @@ func (q *Queries) LandingsOfLane(ctx context.Context, source string, lane string
 			&i.Reason,
 			&i.RecordedLate,
 			&i.ObjectKey,
+			&i.Presumed,
 		); err != nil {
 			return nil, err
 		}
@@ -273,7 +278,7 @@ func (q *Queries) LandingsOfLane(ctx context.Context, source string, lane string
 }
 
 const openFreezes = `-- name: OpenFreezes :many
-SELECT source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note, reason FROM freezes WHERE source = ?1 AND state = 'open'
+SELECT source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note, reason, presumed FROM freezes WHERE source = ?1 AND state = 'open'
 `
 
 func (q *Queries) OpenFreezes(ctx context.Context, source string) ([]Freeze, error) {
@@ -301,6 +306,7 @@ func (q *Queries) OpenFreezes(ctx context.Context, source string) ([]Freeze, err
 			&i.LastHoldOrdinal,
 			&i.Note,
 			&i.Reason,
+			&i.Presumed,
 		); err != nil {
 			return nil, err
 		}
@@ -441,7 +447,7 @@ func (q *Queries) StrayLandingsBetween(ctx context.Context, source string, since
 }
 
 const unsettledLandings = `-- name: UnsettledLandings :many
-SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason, recorded_late, object_key FROM landings WHERE source = ?1 AND state IN ('open', 'unpaired')
+SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason, recorded_late, object_key, presumed FROM landings WHERE source = ?1 AND state IN ('open', 'unpaired')
 `
 
 func (q *Queries) UnsettledLandings(ctx context.Context, source string) ([]Landing, error) {
@@ -476,6 +482,7 @@ func (q *Queries) UnsettledLandings(ctx context.Context, source string) ([]Landi
 			&i.Reason,
 			&i.RecordedLate,
 			&i.ObjectKey,
+			&i.Presumed,
 		); err != nil {
 			return nil, err
 		}

@@ -222,7 +222,7 @@ func (q *Queries) JoiningLinks(ctx context.Context, source string, keysJSON stri
 }
 
 const landingsNumbered = `-- name: LandingsNumbered :many
-SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason, recorded_late, object_key FROM landings
+SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason, recorded_late, object_key, presumed FROM landings
 WHERE source = ?1 AND ltrim(pr, '0') IN (SELECT value FROM json_each(CAST(?2 AS text)))
 `
 
@@ -258,6 +258,7 @@ func (q *Queries) LandingsNumbered(ctx context.Context, source string, numbersJS
 			&i.Reason,
 			&i.RecordedLate,
 			&i.ObjectKey,
+			&i.Presumed,
 		); err != nil {
 			return nil, err
 		}

@@ -452,7 +452,7 @@ func (q *Queries) EventsOfFiles(ctx context.Context, filesJSON string, source st
 }
 
 const freezeBreachesOfFiles = `-- name: FreezeBreachesOfFiles :many
-SELECT t.source, t.record_id, t.lane, t.repo, t.pr, t.utc, t.epoch, t.ordinal, t.frozen_by, t.freeze_ordinal, t.reason FROM json_each(CAST(?1 AS text)) AS f CROSS JOIN freeze_breaches AS t
+SELECT t.source, t.record_id, t.lane, t.repo, t.pr, t.utc, t.epoch, t.ordinal, t.frozen_by, t.freeze_ordinal, t.reason, t.presumed FROM json_each(CAST(?1 AS text)) AS f CROSS JOIN freeze_breaches AS t
 WHERE t.source = ?2 AND t.record_id > f.value || ':' AND t.record_id < f.value || ';'
 `
 
@@ -478,6 +478,7 @@ func (q *Queries) FreezeBreachesOfFiles(ctx context.Context, filesJSON string, s
 			&i.FrozenBy,
 			&i.FreezeOrdinal,
 			&i.Reason,
+			&i.Presumed,
 		); err != nil {
 			return nil, err
 		}
@@ -493,7 +494,7 @@ func (q *Queries) FreezeBreachesOfFiles(ctx context.Context, filesJSON string, s
 }
 
 const freezesOfFiles = `-- name: FreezesOfFiles :many
-SELECT t.source, t.record_id, t.lane, t.repo, t.state, t.opened_utc, t.closed_utc, t.opened_epoch, t.closed_epoch, t.written_lane, t.repo_spelling, t.ordinal, t.last_hold_ordinal, t.note, t.reason FROM json_each(CAST(?1 AS text)) AS f CROSS JOIN freezes AS t
+SELECT t.source, t.record_id, t.lane, t.repo, t.state, t.opened_utc, t.closed_utc, t.opened_epoch, t.closed_epoch, t.written_lane, t.repo_spelling, t.ordinal, t.last_hold_ordinal, t.note, t.reason, t.presumed FROM json_each(CAST(?1 AS text)) AS f CROSS JOIN freezes AS t
 WHERE t.source = ?2 AND t.record_id > f.value || ':' AND t.record_id < f.value || ';'
 `
 
@@ -523,6 +524,7 @@ func (q *Queries) FreezesOfFiles(ctx context.Context, filesJSON string, source s
 			&i.LastHoldOrdinal,
 			&i.Note,
 			&i.Reason,
+			&i.Presumed,
 		); err != nil {
 			return nil, err
 		}
@@ -587,7 +589,7 @@ func (q *Queries) HoldSpansOfFiles(ctx context.Context, filesJSON string, source
 }
 
 const landingsOfFiles = `-- name: LandingsOfFiles :many
-SELECT t.source, t.record_id, t.lane, t.repo, t.pr, t.state, t.attempts, t.tip, t.opened_utc, t.closed_utc, t.opened_epoch, t.closed_epoch, t.written_lane, t.repo_spelling, t.attempt_utc, t.ordinal, t.note, t.timed_epoch, t.withdrawn, t.reason, t.recorded_late, t.object_key FROM json_each(CAST(?1 AS text)) AS f CROSS JOIN landings AS t
+SELECT t.source, t.record_id, t.lane, t.repo, t.pr, t.state, t.attempts, t.tip, t.opened_utc, t.closed_utc, t.opened_epoch, t.closed_epoch, t.written_lane, t.repo_spelling, t.attempt_utc, t.ordinal, t.note, t.timed_epoch, t.withdrawn, t.reason, t.recorded_late, t.object_key, t.presumed FROM json_each(CAST(?1 AS text)) AS f CROSS JOIN landings AS t
 WHERE t.source = ?2 AND t.record_id > f.value || ':' AND t.record_id < f.value || ';'
 `
 
@@ -624,6 +626,7 @@ func (q *Queries) LandingsOfFiles(ctx context.Context, filesJSON string, source 
 			&i.Reason,
 			&i.RecordedLate,
 			&i.ObjectKey,
+			&i.Presumed,
 		); err != nil {
 			return nil, err
 		}
@@ -798,7 +801,7 @@ func (q *Queries) PageEvents(ctx context.Context, source string, fromID string, 
 }
 
 const pageFreezeBreaches = `-- name: PageFreezeBreaches :many
-SELECT source, record_id, lane, repo, pr, utc, epoch, ordinal, frozen_by, freeze_ordinal, reason FROM freeze_breaches
+SELECT source, record_id, lane, repo, pr, utc, epoch, ordinal, frozen_by, freeze_ordinal, reason, presumed FROM freeze_breaches
 WHERE source = ?1 AND record_id >= ?2
 ORDER BY record_id LIMIT ?3
 `
@@ -824,6 +827,7 @@ func (q *Queries) PageFreezeBreaches(ctx context.Context, source string, fromID 
 			&i.FrozenBy,
 			&i.FreezeOrdinal,
 			&i.Reason,
+			&i.Presumed,
 		); err != nil {
 			return nil, err
 		}
@@ -839,7 +843,7 @@ func (q *Queries) PageFreezeBreaches(ctx context.Context, source string, fromID 
 }
 
 const pageFreezes = `-- name: PageFreezes :many
-SELECT source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note, reason FROM freezes
+SELECT source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note, reason, presumed FROM freezes
 WHERE source = ?1 AND record_id >= ?2
 ORDER BY record_id LIMIT ?3
 `
@@ -869,6 +873,7 @@ func (q *Queries) PageFreezes(ctx context.Context, source string, fromID string,
 			&i.LastHoldOrdinal,
 			&i.Note,
 			&i.Reason,
+			&i.Presumed,
 		); err != nil {
 			return nil, err
 		}
@@ -933,7 +938,7 @@ func (q *Queries) PageHoldSpans(ctx context.Context, source string, fromID strin
 }
 
 const pageLandings = `-- name: PageLandings :many
-SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason, recorded_late, object_key FROM landings
+SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason, recorded_late, object_key, presumed FROM landings
 WHERE source = ?1 AND record_id >= ?2
 ORDER BY record_id LIMIT ?3
 `
@@ -970,6 +975,7 @@ func (q *Queries) PageLandings(ctx context.Context, source string, fromID string
 			&i.Reason,
 			&i.RecordedLate,
 			&i.ObjectKey,
+			&i.Presumed,
 		); err != nil {
 			return nil, err
 		}
@@ -1690,11 +1696,11 @@ func (q *Queries) PutEvents(ctx context.Context, source string, recordID string,
 }
 
 const putFreezeBreaches = `-- name: PutFreezeBreaches :exec
-INSERT OR REPLACE INTO freeze_breaches (source, record_id, lane, repo, pr, utc, epoch, ordinal, frozen_by, freeze_ordinal, reason)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+INSERT OR REPLACE INTO freeze_breaches (source, record_id, lane, repo, pr, utc, epoch, ordinal, frozen_by, freeze_ordinal, reason, presumed)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 `
 
-func (q *Queries) PutFreezeBreaches(ctx context.Context, source string, recordID string, lane string, repo string, pR string, uTC *string, epoch *int64, ordinal int64, frozenBy string, freezeOrdinal int64, reason *string) error {
+func (q *Queries) PutFreezeBreaches(ctx context.Context, source string, recordID string, lane string, repo string, pR string, uTC *string, epoch *int64, ordinal int64, frozenBy string, freezeOrdinal int64, reason *string, presumed int64) error {
 	_, err := q.db.ExecContext(ctx, putFreezeBreaches,
 		source,
 		recordID,
@@ -1707,16 +1713,17 @@ func (q *Queries) PutFreezeBreaches(ctx context.Context, source string, recordID
 		frozenBy,
 		freezeOrdinal,
 		reason,
+		presumed,
 	)
 	return err
 }
 
 const putFreezes = `-- name: PutFreezes :exec
-INSERT OR REPLACE INTO freezes (source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note, reason)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+INSERT OR REPLACE INTO freezes (source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note, reason, presumed)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 `
 
-func (q *Queries) PutFreezes(ctx context.Context, source string, recordID string, lane string, repo *string, state string, openedUTC *string, closedUTC *string, openedEpoch *int64, closedEpoch *int64, writtenLane string, repoSpelling *string, ordinal int64, lastHoldOrdinal int64, note *string, reason *string) error {
+func (q *Queries) PutFreezes(ctx context.Context, source string, recordID string, lane string, repo *string, state string, openedUTC *string, closedUTC *string, openedEpoch *int64, closedEpoch *int64, writtenLane string, repoSpelling *string, ordinal int64, lastHoldOrdinal int64, note *string, reason *string, presumed *string) error {
 	_, err := q.db.ExecContext(ctx, putFreezes,
 		source,
 		recordID,
@@ -1733,6 +1740,7 @@ func (q *Queries) PutFreezes(ctx context.Context, source string, recordID string
 		lastHoldOrdinal,
 		note,
 		reason,
+		presumed,
 	)
 	return err
 }
@@ -1768,11 +1776,11 @@ func (q *Queries) PutHoldSpans(ctx context.Context, source string, recordID stri
 }
 
 const putLandings = `-- name: PutLandings :exec
-INSERT OR REPLACE INTO landings (source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason, recorded_late, object_key)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+INSERT OR REPLACE INTO landings (source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason, recorded_late, object_key, presumed)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 `
 
-func (q *Queries) PutLandings(ctx context.Context, source string, recordID string, lane string, repo *string, pR string, state string, attempts int64, tip *string, openedUTC *string, closedUTC *string, openedEpoch *int64, closedEpoch *int64, writtenLane string, repoSpelling *string, attemptUTC *string, ordinal int64, note *string, timedEpoch *int64, withdrawn int64, reason *string, recordedLate int64, objectKey *string) error {
+func (q *Queries) PutLandings(ctx context.Context, source string, recordID string, lane string, repo *string, pR string, state string, attempts int64, tip *string, openedUTC *string, closedUTC *string, openedEpoch *int64, closedEpoch *int64, writtenLane string, repoSpelling *string, attemptUTC *string, ordinal int64, note *string, timedEpoch *int64, withdrawn int64, reason *string, recordedLate int64, objectKey *string, presumed *string) error {
 	_, err := q.db.ExecContext(ctx, putLandings,
 		source,
 		recordID,
@@ -1796,6 +1804,7 @@ func (q *Queries) PutLandings(ctx context.Context, source string, recordID strin
 		reason,
 		recordedLate,
 		objectKey,
+		presumed,
 	)
 	return err
 }

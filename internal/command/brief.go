@@ -159,7 +159,7 @@ func (p briefPrinter) lane(b reads.LaneBrief) {
 	}
 	part(p, "Since "+since+", latest first", latestFirst(b.Events), p.event)
 	part(p, "In its way", b.Landings, func(l reads.Landing) {
-		p.line(p.ago(l.UTC)+":", l.PresentLane.String(), l.Kind, cmp.Or(l.Object(), record.Value(l.Repo)), l.Note)
+		p.line(p.ago(l.UTC)+":", l.PresentLane.String(), l.Kind, cmp.Or(l.Object(), record.Value(l.Repo), strings.Join(l.Mains.Presumed(), " ")), l.Note)
 	})
 	incidents := slices.DeleteFunc(slices.Clone(b.Incidents), func(i incident.Incident) bool { return i.Kind == incident.Leftover })
 	part(p, "Incidents", incidents, func(i incident.Incident) {

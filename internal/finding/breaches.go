@@ -19,6 +19,8 @@ type Breach struct {
 	Repo, PR, UTC    string
 	Epoch            int64
 	Reason           string
+	// Presumed means that the two lines do not name Repo alike.
+	Presumed bool
 }
 
 // Merges is what it takes to find the breaches of some time.
@@ -28,6 +30,8 @@ type Merges struct {
 	// Landed has the LANDED lines that count, and Freezes those that they may lie in. Between two files only the stamps can tell.
 	Landed  []record.Event
 	Freezes []record.Freeze
+	// Landings has those that the lines closed, since a LANDED seldom repeats its repository.
+	Landings []record.Landing
 }
 
 // Breaches has one for each such LANDED, in the order of the lines.
@@ -38,36 +42,67 @@ func (m Merges) Breaches(registers ident.Registers) []Breach {
 		line := own.Line(register.RegisterPath, row.Ordinal)
 		byLine[line] = Breach{
 			Line: line, FreezeLine: own.Line(register.RegisterPath, row.FreezeOrdinal), Lane: own.Lane(row.Lane), FrozenBy: own.Lane(row.FrozenBy),
-			Repo: row.Repo, PR: row.PR, UTC: record.Value(row.UTC), Epoch: record.Value(row.Epoch), Reason: record.Value(row.Reason),
+			Repo: row.Repo, PR: row.PR, UTC: record.Value(row.UTC), Epoch: record.Value(row.Epoch), Reason: record.Value(row.Reason), Presumed: row.Presumed != 0,
 		}
 	}
-	freezesOn := m.freezesOldestFirst(registers)
+	freezes, presumed := m.freezesOldestFirst(registers), m.presumedByMerge()
+	freezesOn := map[rules.Mains][]*Freeze{}
 	for _, landed := range m.Landed {
-		if landed.Epoch == nil || landed.Object == nil {
+		pr := numberOf(landed)
+		if landed.Epoch == nil || pr == "" {
 			continue
 		}
 		own := registers.Of(landed.Source)
 		lane, line := own.Lane(record.Value(landed.Lane)), own.Line(register.RegisterPath, landed.Ordinal)
-		freezes := freezesOn[*landed.Repo]
-		at := slices.IndexFunc(freezes, func(freeze *Freeze) bool {
+		names := append(register.PresumedRepos(landed.Verb, " "+landed.Text), presumed[merged{landed.Source, lane.Name, pr, *landed.Epoch}])
+		mains := rules.MainsOf(landed.Repo, new(strings.Join(names, " ")), own.Shared)
+		if _, known := freezesOn[mains]; !known {
+			freezesOn[mains] = freezes.On(mains)
+		}
+		at := slices.IndexFunc(freezesOn[mains], func(freeze *Freeze) bool {
 			return freeze.Line == byLine[line].FreezeLine || covers(freeze.Row, *landed.Epoch) && wasNotCompared(freeze, lane, line)
 		})
 		if at >= 0 {
+			freeze := freezesOn[mains][at]
+			repo, certain := mains.Meet(freeze.Mains)
 			byLine[line] = Breach{
-				Line: line, FreezeLine: freezes[at].Line, Lane: lane, FrozenBy: freezes[at].PresentLane,
-				Repo: *landed.Repo, PR: (*landed.Object)[strings.LastIndex(*landed.Object, "#")+1:], UTC: *landed.UTC, Epoch: *landed.Epoch, Reason: record.Value(freezes[at].Row.Reason),
+				Line: line, FreezeLine: freeze.Line, Lane: lane, FrozenBy: freeze.PresentLane,
+				Repo: repo, PR: pr, UTC: *landed.UTC, Epoch: *landed.Epoch, Reason: record.Value(freeze.Row.Reason), Presumed: !certain,
 			}
 		}
 	}
 	return slices.SortedFunc(maps.Values(byLine), func(a, b Breach) int { return a.Line.Compare(b.Line) })
 }
 
-func (m Merges) freezesOldestFirst(registers ident.Registers) map[string][]*Freeze {
-	freezes := lists.Map(m.Freezes, func(row record.Freeze) *Freeze {
-		return &Freeze{onMain(registers.Of(row.Source), row.Lane, row.Ordinal, row.Repo, row.RepoSpelling, row.OpenedUTC), row}
-	})
+// numberOf is that of a LANDED line's pull request, which has no object if it has no repository.
+func numberOf(landed record.Event) string {
+	if landed.Object == nil {
+		return register.EntryOfKind(landed.Verb, landed.Text).PR
+	}
+	return (*landed.Object)[strings.LastIndex(*landed.Object, "#")+1:]
+}
+
+// merged is what a landing's row has in common with the event that closed it.
+type merged struct {
+	source, lane, pr string
+	epoch            int64
+}
+
+func (m Merges) presumedByMerge() map[merged]string {
+	presumed := map[merged]string{}
+	for _, row := range lists.Where(m.Landings, func(row record.Landing) bool { return row.Presumed != nil }) {
+		presumed[merged{row.Source, row.Lane, row.PR, record.Value(row.ClosedEpoch)}] = *row.Presumed
+	}
+	return presumed
+}
+
+func (m Merges) freezesOldestFirst(registers ident.Registers) (byMains rules.ByMains[*Freeze]) {
+	freezes := lists.Map(m.Freezes, func(row record.Freeze) *Freeze { return freezeOf(registers, row) })
 	inLineOrder(freezes)
-	return lists.GroupBy(freezes, func(freeze *Freeze) string { return freeze.Repo })
+	for _, freeze := range freezes {
+		byMains.Add(freeze.Mains, freeze)
+	}
+	return byMains
 }
 
 // wasNotCompared is true of another register's freeze, and of an earlier one by another lane that a missing alias may have hidden.

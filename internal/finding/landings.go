@@ -1,10 +1,13 @@
 package finding
 
 import (
+	"slices"
+
 	"lanes-index/internal/ident"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
+	"lanes-index/internal/rules"
 )
 
 // OnMain is a line of LANES.md about a repository's main: a landing, a freeze or a place in the queue.
@@ -13,12 +16,21 @@ type OnMain struct {
 	PresentLane ident.Lane
 	// Repo is in lower case, and Spelling is for people. Both are empty if the line names none.
 	Repo, Spelling string
+	// Mains adds the repositories that it is presumed to be about.
+	Mains rules.Mains
 	// UTC is that of a landing's last attempt, and of a freeze's start.
 	UTC string
 }
 
-func onMain(own *ident.Register, lane string, ordinal int64, repo, spelling, stamp *string) OnMain {
-	return OnMain{own.Line(register.RegisterPath, ordinal), own.Lane(lane), record.Value(repo), record.Value(own.SharedSpelling(spelling)), record.Value(stamp)}
+func onMain(own *ident.Register, lane string, ordinal int64, repo, spelling, presumed, stamp *string) OnMain {
+	return OnMain{
+		Line: own.Line(register.RegisterPath, ordinal), PresentLane: own.Lane(lane), Repo: record.Value(repo), Spelling: record.Value(own.SharedSpelling(spelling)),
+		Mains: rules.MainsOf(repo, presumed, own.Shared), UTC: record.Value(stamp),
+	}
+}
+
+func freezeOf(registers ident.Registers, row record.Freeze) *Freeze {
+	return &Freeze{onMain(registers.Of(row.Source), row.Lane, row.Ordinal, row.Repo, row.RepoSpelling, row.Presumed, row.OpenedUTC), row}
 }
 
 func (o OnMain) main() OnMain { return o }
@@ -43,21 +55,21 @@ type Unsettled struct {
 	Freezes            []*Freeze
 	Queue              []OnMain
 
-	freezesOn map[string][]*Freeze
-	// freezesBy counts a lane's on one repository. Another register's alias can make that more than one.
-	freezesBy map[laneOnRepo]int
+	freezes rules.ByMains[*Freeze]
+	frozen  map[rules.Mains]frozen
 }
 
-type laneOnRepo struct {
-	lane ident.Lane
-	repo string
+// frozen is the freezes that may be on some mains, and how many of them each lane has.
+type frozen struct {
+	freezes []*Freeze
+	byLane  map[ident.Lane]int
 }
 
 // NewUnsettled takes the rows of loader.Rows.Unsettled.
 func NewUnsettled(registers ident.Registers, rows record.Set, clock Clock) *Unsettled {
-	u := &Unsettled{freezesBy: map[laneOnRepo]int{}}
+	u := &Unsettled{frozen: map[rules.Mains]frozen{}}
 	for _, row := range rows.Landings {
-		landing := &Landing{OnMain: onMain(registers.Of(row.Source), row.Lane, row.Ordinal, row.Repo, row.RepoSpelling, row.AttemptUTC), Row: row}
+		landing := &Landing{OnMain: onMain(registers.Of(row.Source), row.Lane, row.Ordinal, row.Repo, row.RepoSpelling, row.Presumed, row.AttemptUTC), Row: row}
 		if row.State == record.Open {
 			landing.Age = clock.AgeOf(landing.UTC, clock.StaleLanding)
 			u.Landings = append(u.Landings, landing)
@@ -66,18 +78,18 @@ func NewUnsettled(registers ident.Registers, rows record.Set, clock Clock) *Unse
 		}
 	}
 	for _, row := range rows.Freezes {
-		freeze := &Freeze{onMain(registers.Of(row.Source), row.Lane, row.Ordinal, row.Repo, row.RepoSpelling, row.OpenedUTC), row}
-		u.Freezes = append(u.Freezes, freeze)
-		u.freezesBy[laneOnRepo{freeze.PresentLane, freeze.Repo}]++
+		u.Freezes = append(u.Freezes, freezeOf(registers, row))
 	}
 	for _, row := range rows.QueuedFreezes {
-		u.Queue = append(u.Queue, onMain(registers.Of(row.Source), row.Lane, row.Ordinal, &row.Repo, &row.Repo, row.UTC))
+		u.Queue = append(u.Queue, onMain(registers.Of(row.Source), row.Lane, row.Ordinal, &row.Repo, &row.Repo, nil, row.UTC))
 	}
 	inLineOrder(u.Landings)
 	inLineOrder(u.Unpaired)
 	inLineOrder(u.Freezes)
 	inLineOrder(u.Queue)
-	u.freezesOn = lists.GroupBy(u.Freezes, func(freeze *Freeze) string { return freeze.Repo })
+	for _, freeze := range u.Freezes {
+		u.freezes.Add(freeze.Mains, freeze)
+	}
 	return u
 }
 
@@ -85,8 +97,20 @@ func inLineOrder[T interface{ main() OnMain }](items []T) {
 	ident.Interleave(items, func(item T) ident.Line { return item.main().Line }, func(item T) string { return item.main().UTC })
 }
 
-// FreezesOn has a repository's, oldest first. Those that name none are on the empty one.
-func (u *Unsettled) FreezesOn(repo string) []*Freeze { return u.freezesOn[repo] }
+// FreezesOn has those that may be on some mains, oldest first.
+func (u *Unsettled) FreezesOn(mains rules.Mains) []*Freeze { return u.frozenOn(mains).freezes }
+
+func (u *Unsettled) frozenOn(mains rules.Mains) frozen {
+	found, known := u.frozen[mains]
+	if !known {
+		found = frozen{u.freezes.On(mains), map[ident.Lane]int{}}
+		for _, freeze := range found.freezes {
+			found.byLane[freeze.PresentLane]++
+		}
+		u.frozen[mains] = found
+	}
+	return found
+}
 
 // Obstacle is the other lanes' freezes on a repository.
 type Obstacle struct {
@@ -99,11 +123,9 @@ type Obstacle struct {
 const MostKept = 5
 
 // FrozenAgainst is empty if the lane may land there, or if no repository is named.
-func (u *Unsettled) FrozenAgainst(lane ident.Lane, repo string) Obstacle {
-	if repo == "" {
-		return Obstacle{}
-	}
-	all, own := u.freezesOn[repo], u.freezesBy[laneOnRepo{lane, repo}]
+func (u *Unsettled) FrozenAgainst(lane ident.Lane, mains rules.Mains) Obstacle {
+	found := u.frozenOn(mains)
+	all, own := found.freezes, found.byLane[lane]
 	others := lists.Where(lists.First(all, MostKept+own), func(freeze *Freeze) bool { return freeze.PresentLane != lane })
 	return Obstacle{lists.First(others, MostKept), len(all) - own}
 }
@@ -114,10 +136,16 @@ type LandingInFreeze struct {
 	Obstacle
 }
 
+// Where is the repository of the landing and the oldest freeze. It is certain only if none of those kept rests on a presumption.
+func (l LandingInFreeze) Where() (repo string, certain bool) {
+	repo, _ = l.Mains.Meet(l.Oldest[0].Mains)
+	return repo, !slices.ContainsFunc(l.Oldest, func(freeze *Freeze) bool { return freeze.Repo != l.Repo || l.Repo == "" })
+}
+
 // LandingsInFreeze has them in the order of their lines.
 func (f *Facts) LandingsInFreeze() (found []LandingInFreeze) {
 	for _, landing := range f.Landings {
-		if obstacle := f.FrozenAgainst(landing.PresentLane, landing.Repo); obstacle.Total > 0 {
+		if obstacle := f.FrozenAgainst(landing.PresentLane, landing.Mains); obstacle.Total > 0 {
 			found = append(found, LandingInFreeze{landing, obstacle})
 		}
 	}
@@ -138,5 +166,5 @@ func (f *Facts) LongFreezes() []*Freeze {
 
 // QueuedBehindFreezes has the places in the queue of each repository that is frozen.
 func (f *Facts) QueuedBehindFreezes() []OnMain {
-	return lists.Where(f.Queue, func(queued OnMain) bool { return len(f.freezesOn[queued.Repo]) > 0 })
+	return lists.Where(f.Queue, func(queued OnMain) bool { return len(f.FreezesOn(queued.Mains)) > 0 })
 }

@@ -6,12 +6,14 @@ import (
 
 	"lanes-index/internal/ident"
 	"lanes-index/internal/lists"
+	"lanes-index/internal/rules"
 )
 
 // waiter is a lane that waits on a repository's main, and for what.
 type waiter struct {
 	lane ident.Lane
 	why  string
+	on   rules.Mains
 }
 
 // waitList is shared by all the incidents of one repository, so that a crowd there costs its size once.
@@ -39,9 +41,6 @@ type Blocks struct {
 }
 
 func (l *waitList) except(lanes []ident.Lane) Blocks {
-	if l == nil {
-		return Blocks{}
-	}
 	return Blocks{list: l, except: lanes, length: len(l.waiters) - len(lists.Where(lanes, func(lane ident.Lane) bool { return l.listed[lane] }))}
 }
 
@@ -72,29 +71,37 @@ func (b Blocks) MarshalJSON() ([]byte, error) {
 	return json.Marshal(b.first(b.length, func(w waiter) string { return w.lane.SeenFrom(b.seenFrom) }))
 }
 
-// arrangeWaiting lists, for each repository, who is landing there, then who is queued, then who has a pull request open.
+// arrangeWaiting lists who is landing, then who is queued, then who has a pull request open.
 func (g *grouper) arrangeWaiting() {
-	g.waiting = map[string]*waitList{}
-	add := func(repo string, lane ident.Lane, why string) {
-		if repo == "" || g.States.HasEnded(lane) {
-			return
+	g.waitLists = map[rules.Mains]*waitList{}
+	add := func(on rules.Mains, lane ident.Lane, why string) {
+		if !g.States.HasEnded(lane) {
+			g.waiters.Add(on, waiter{lane, why, on})
 		}
-		if g.waiting[repo] == nil {
-			g.waiting[repo] = &waitList{}
-		}
-		g.waiting[repo].add(waiter{lane, why})
 	}
-	for repo, landings := range g.landingsOn {
-		for _, l := range landings {
-			add(repo, l.PresentLane, "landing #"+l.Row.PR)
-		}
+	for _, l := range lists.Where(g.Landings, isWanted) {
+		add(l.Mains, l.PresentLane, "landing #"+l.Row.PR)
 	}
 	for _, queued := range g.Queue {
-		add(queued.Repo, queued.PresentLane, "queued")
+		add(queued.Mains, queued.PresentLane, "queued")
 	}
 	for _, hold := range g.Holds {
 		if hold.Counts() && isPullRequest(hold) {
-			add(hold.Repo(), hold.PresentLane, "PR #"+hold.Parsed.Number)
+			add(rules.Mains{Named: hold.Repo()}, hold.PresentLane, "PR #"+hold.Parsed.Number)
 		}
 	}
+}
+
+func (g *grouper) waitingOn(mains rules.Mains) *waitList {
+	if g.waitLists[mains] == nil {
+		list := &waitList{}
+		for _, w := range g.waiters.On(mains) {
+			if repo, certain := mains.Meet(w.on); !certain {
+				w.why += ", presuming " + short(repo)
+			}
+			list.add(w)
+		}
+		g.waitLists[mains] = list
+	}
+	return g.waitLists[mains]
 }

@@ -23,13 +23,14 @@ type grouper struct {
 	keptDown map[spelling][]*finding.Hold
 	// silent has the lanes whose silence is not excused.
 	silent map[ident.Lane]finding.Silence
-	// landingsOn has the open landings that are not withdrawn, by repository.
-	landingsOn map[string][]*finding.Landing
+	// landingsOn has the open landings that are not withdrawn.
+	landingsOn rules.ByMains[*finding.Landing]
 	// landingsOf has every open landing.
 	landingsOf map[laneAndNumber][]*finding.Landing
 	freezesOf  map[ident.Lane][]*finding.Freeze
 	long       map[*finding.Freeze]bool
-	waiting    map[string]*waitList // by repository
+	waiters    rules.ByMains[waiter]
+	waitLists  map[rules.Mains]*waitList
 	lost       []*finding.LostLine
 	// meantToClose has the open landing of a lost line, and closers is its reverse.
 	meantToClose map[*finding.LostLine]*finding.Landing

@@ -13,6 +13,7 @@ import (
 	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
+	"lanes-index/internal/rules"
 )
 
 // Kind is a kind of incident.
@@ -94,6 +95,7 @@ type Incident struct {
 	// Began is when it became an incident, which for one of age is later than UTC. It is zero if that is not known.
 	Began time.Time `json:"-"`
 	repos []string
+	mains rules.Mains
 }
 
 // Involves reports whether the incident names or blocks a lane.
@@ -101,8 +103,8 @@ func (i Incident) Involves(lane ident.Lane) bool {
 	return slices.Contains(i.Lanes, lane) || i.Blocks.has(lane)
 }
 
-// IsIn reports whether any of it is in a repository. Repo is nil if there are several.
-func (i Incident) IsIn(repo string) bool { return slices.Contains(i.repos, repo) }
+// IsIn reports whether any of it is in a repository, or is presumed to be. Repo is nil if there are several.
+func (i Incident) IsIn(repo string) bool { return slices.Contains(i.repos, repo) || i.mains.Has(repo) }
 
 // newIncident takes the parts that tell one incident of a kind from another. None may be an ordinal, since archiving moves those.
 func newIncident(kind Kind, in *ident.Register, parts ...string) Incident {
@@ -134,7 +136,7 @@ func (i *Incident) since(stamp string, grace time.Duration) {
 }
 
 func (i *Incident) in(repo string) {
-	if repo == "" || i.IsIn(repo) {
+	if repo == "" || slices.Contains(i.repos, repo) {
 		return
 	}
 	i.repos, i.Repo = append(i.repos, repo), nil

@@ -31,12 +31,35 @@ func subject(l *finding.Landing) string {
 
 // frozen is the repository, for a sentence.
 func frozen(freeze *finding.Freeze) string {
-	return cmp.Or(short(freeze.Spelling), "a repository that the line does not name")
+	return cmp.Or(short(freeze.Spelling), short(likeliest(freeze.OnMain)), "a repository that the line does not name for certain")
+}
+
+// likeliest is the repository that the rules read, or else one that is presumed.
+func likeliest(line finding.OnMain) string {
+	return cmp.Or(append([]string{line.Repo}, line.Mains.Presumed()...)...)
+}
+
+// presuming ends a summary about a line that is taken to be on more than the rules read.
+func presuming(line finding.OnMain) string {
+	if len(line.Mains.Presumed()) == 0 {
+		return ""
+	}
+	return "; the line is presumed to be about " + enumerate(lists.Map(line.Mains.Presumed(), short))
+}
+
+// Presuming ends a sentence about two lines that meet only by a presumption.
+func Presuming(repo string, certain bool) string {
+	if certain {
+		return ""
+	}
+	return "; both are presumed to mean " + short(repo)
 }
 
 func (g *grouper) arrangeLandings() {
 	g.landingsOf = lists.GroupBy(g.Landings, pullOf)
-	g.landingsOn = lists.GroupBy(lists.Where(g.Landings, isWanted), func(l *finding.Landing) string { return l.Repo })
+	for _, l := range lists.Where(g.Landings, isWanted) {
+		g.landingsOn.Add(l.Mains, l)
+	}
 	g.freezesOf = lists.GroupBy(g.Freezes, func(freeze *finding.Freeze) ident.Lane { return freeze.PresentLane })
 	g.long = lists.Set(g.LongFreezes())
 }
@@ -49,7 +72,7 @@ func (g *grouper) ofLandings() (found []Incident) {
 	g.told = map[*finding.Landing]bool{}
 	for _, stopped := range g.LandingsInFreeze() {
 		if isWanted(stopped.Landing) {
-			g.told[stopped.Landing], found = true, append(found, g.landingInFreeze(stopped.Landing, stopped.Obstacle))
+			g.told[stopped.Landing], found = true, append(found, g.landingInFreeze(stopped))
 		}
 	}
 	for _, l := range g.StaleLandings() {
@@ -60,13 +83,15 @@ func (g *grouper) ofLandings() (found []Incident) {
 	return found
 }
 
-func (g *grouper) aboutLanding(kind Kind, l *finding.Landing) Incident {
+func (g *grouper) aboutLanding(kind Kind, l *finding.Landing, repo string) Incident {
 	i := newIncident(kind, l.Line.Register, l.Row.WrittenLane, l.Row.PR, register.Fold(record.Value(l.Row.RepoSpelling)))
-	i.Lanes = []ident.Lane{l.PresentLane}
-	if l.Repo != "" {
+	i.Lanes, i.mains = []ident.Lane{l.PresentLane}, l.Mains
+	if repo != l.Repo {
+		i.Objects = []string{repo + "#" + l.Row.PR}
+	} else if repo != "" {
 		i.Objects = []string{l.Spelling + "#" + l.Row.PR}
 	}
-	i.in(l.Repo)
+	i.in(repo)
 	i.at(l.Line)
 	for _, closer := range g.closers[l] {
 		i.at(closer.Line)
@@ -75,16 +100,19 @@ func (g *grouper) aboutLanding(kind Kind, l *finding.Landing) Incident {
 	return i
 }
 
-func (g *grouper) landingInFreeze(l *finding.Landing, obstacle finding.Obstacle) Incident {
-	i, oldest := g.aboutLanding(LandingInFreeze, l), obstacle.Oldest[0]
+func (g *grouper) landingInFreeze(stopped finding.LandingInFreeze) Incident {
+	l, obstacle := stopped.Landing, stopped.Obstacle
+	repo, certain := stopped.Where()
+	i, oldest := g.aboutLanding(LandingInFreeze, l, repo), obstacle.Oldest[0]
 	for _, freeze := range lists.First(obstacle.Oldest, few) {
 		i.Lanes = append(i.Lanes, freeze.PresentLane)
 		i.at(freeze.Line)
 	}
 	i.since(later(l.UTC, oldest.UTC), 0)
 	i.Summary = fmt.Sprintf("%s is landing %s into a main that %s has frozen", l.PresentLane, subject(l), Enumerate(ident.Names(i.Lanes[1:]), obstacle.Total))
+	i.Summary += Presuming(repo, certain)
 	i.Cause = sentences(quoted(record.Value(oldest.Row.Reason)), i.Cause)
-	i.Blocks = g.waiting[l.Repo].except(i.Lanes)
+	i.Blocks = g.waitingOn(l.Mains).except(i.Lanes)
 	i.offer("if the landing should wait", g.withdraw(l))
 	if l.Age != finding.Young || len(g.closers[l]) > 0 {
 		i.offer("if it merged", g.recordMerge(l))
@@ -103,11 +131,11 @@ func later(a, b string) string {
 }
 
 func (g *grouper) staleLanding(l *finding.Landing) Incident {
-	i := g.aboutLanding(StaleLanding, l)
+	i := g.aboutLanding(StaleLanding, l, likeliest(l.OnMain))
 	i.since(l.UTC, g.StaleLanding)
-	i.Summary = fmt.Sprintf("%s has been landing %s %s", l.PresentLane, subject(l), g.forHowLong(l.UTC))
+	i.Summary = fmt.Sprintf("%s has been landing %s %s", l.PresentLane, subject(l), g.forHowLong(l.UTC)) + presuming(l.OnMain)
 	i.Cause = sentences(quoted(record.Value(l.Row.Reason)), i.Cause, g.stopped(l.PresentLane))
-	i.Blocks = g.waiting[l.Repo].except(i.Lanes)
+	i.Blocks = g.waitingOn(l.Mains).except(i.Lanes)
 	i.offer("if it merged", g.recordMerge(l))
 	i.offer("if it did not", g.withdraw(l))
 	return i
@@ -117,8 +145,8 @@ func (g *grouper) ofFreezes() (found []Incident) {
 	for freeze := range g.long {
 		lane := freeze.PresentLane
 		i := newIncident(LongFreeze, lane.Register, register.Fold(freeze.Row.WrittenLane), register.Fold(record.Value(freeze.Row.RepoSpelling)), freeze.UTC)
-		i.Lanes = []ident.Lane{lane}
-		i.in(freeze.Repo)
+		i.Lanes, i.mains = []ident.Lane{lane}, freeze.Mains
+		i.in(likeliest(freeze.OnMain))
 		i.at(freeze.Line)
 		i.since(freeze.UTC, g.Freeze)
 		if g.stopped(lane) != "" {
@@ -126,9 +154,9 @@ func (g *grouper) ofFreezes() (found []Incident) {
 				i.Began = stopped
 			}
 		}
-		i.Summary = fmt.Sprintf("%s has been frozen by %s %s", frozen(freeze), lane, g.forHowLong(freeze.UTC))
+		i.Summary = fmt.Sprintf("%s has been frozen by %s %s", frozen(freeze), lane, g.forHowLong(freeze.UTC)) + presuming(freeze.OnMain)
 		i.Cause = sentences(quoted(record.Value(freeze.Row.Reason)), g.stopped(lane))
-		i.Blocks = g.waiting[freeze.Repo].except(i.Lanes)
+		i.Blocks = g.waitingOn(freeze.Mains).except(i.Lanes)
 		i.offer("if the work is over", g.thaw(freeze))
 		found = append(found, i)
 	}
@@ -143,6 +171,7 @@ func (g *grouper) ofBreaches() []Incident {
 		i.at(breach.Line, breach.FreezeLine)
 		i.since(breach.UTC, 0)
 		i.Summary = fmt.Sprintf("%s landed %s%s, while %s had it frozen", breach.Lane, i.listObjects(), g.ago(breach.UTC), breach.FrozenBy)
+		i.Summary += Presuming(breach.Repo, !breach.Presumed)
 		i.Cause = quoted(breach.Reason)
 		i.Advice = fmt.Sprintf("Tell %s, whose work the merge may have disturbed. No line undoes it.", breach.FrozenBy)
 		return i

@@ -18,6 +18,11 @@ import (
 // repoOf is the repository that a lost line of LANES.md names, as all the registers know it.
 func repoOf(lost *finding.LostLine) string { return lost.Register.Shared.Key(lost.Repo) }
 
+// mainsOf is those of the line that a remedy would write for a lost one.
+func mainsOf(lost *finding.LostLine) rules.Mains {
+	return rules.MainsOf(new(repoOf(lost)), nil, lost.Register.Shared)
+}
+
 func (g *grouper) landingsLike(lost *finding.LostLine) []*finding.Landing {
 	return g.landingsOf[laneAndNumber{lost.PresentLane, rules.Number(lost.PR)}]
 }
@@ -150,13 +155,13 @@ func (g *grouper) mendLandingLine(i *Incident, lost *finding.LostLine) {
 	l := g.meantToClose[lost]
 	if l == nil { // the landing that the line speaks of, which the rules do not have
 		l = &finding.Landing{
-			OnMain: finding.OnMain{Line: lost.Line, PresentLane: lost.PresentLane, Repo: repoOf(lost)},
+			OnMain: finding.OnMain{Line: lost.Line, PresentLane: lost.PresentLane, Repo: repoOf(lost), Mains: mainsOf(lost)},
 			Row:    record.Landing{WrittenLane: lost.Lane, PR: lost.PR, RepoSpelling: new(lost.Register.Own.Resolve(lost.Repo))},
 		}
 	}
 	switch lost.Kind {
 	case register.Landing:
-		if g.FrozenAgainst(lost.PresentLane, l.Repo).Total == 0 && len(g.landingsLike(lost)) == 0 {
+		if g.FrozenAgainst(lost.PresentLane, l.Mains).Total == 0 && len(g.landingsLike(lost)) == 0 {
 			i.offer("if it is still landing", g.onLanding(register.Landing, l))
 		}
 		i.offer("if it is no longer landing", g.withdraw(l))
@@ -176,7 +181,7 @@ func (g *grouper) mendFreezeLine(i *Incident, lost *finding.LostLine) {
 	if own := lists.Where(g.freezesOf[lost.PresentLane], func(freeze *finding.Freeze) bool { return freeze.Repo == repo }); len(own) > 0 {
 		end = g.thaw(own...)
 	}
-	stopsALanding := slices.ContainsFunc(g.landingsOn[repo], func(l *finding.Landing) bool { return l.PresentLane != lost.PresentLane })
+	stopsALanding := slices.ContainsFunc(g.landingsOn.On(mainsOf(lost)), func(l *finding.Landing) bool { return l.PresentLane != lost.PresentLane })
 	if lost.Kind == register.Hold && !stopsALanding && g.stopped(lost.PresentLane) == "" {
 		i.offer("if the freeze is still wanted", g.freezeLine(register.Hold, writer, spelled))
 	}

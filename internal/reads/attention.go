@@ -10,6 +10,7 @@ import (
 	"lanes-index/internal/fault"
 	"lanes-index/internal/finding"
 	"lanes-index/internal/ident"
+	"lanes-index/internal/incident"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
@@ -76,6 +77,8 @@ type Finding struct {
 	Text    string `json:"line,omitempty"`
 	// FailsGrammar marks a log line that the toolkit cannot read.
 	FailsGrammar bool `json:"-"`
+
+	mains rules.Mains
 }
 
 // Line is where the line behind it stands.
@@ -111,7 +114,9 @@ func (v *View) findings(ctx context.Context, wanted filter) ([]Finding, error) {
 		return nil, err
 	}
 	all, err := v.findingsAbout(ctx, holds, wanted.repo)
-	return lists.Where(all, func(f Finding) bool { return wanted.passes(record.Value(f.Lane), record.Value(f.Repo)) }), err
+	return lists.Where(all, func(f Finding) bool {
+		return wanted.passes(record.Value(f.Lane), record.Value(f.Repo)) || wanted.passesOn(record.Value(f.Lane), f.mains)
+	}), err
 }
 
 // findingsAbout covers these holds, and every landing, freeze and unreadable line. A silent lane is told with what it holds in a repository, or in any.
@@ -147,7 +152,7 @@ func aboutMain(kind Kind, line finding.OnMain, detail string) Finding {
 	null := record.NullIfEmpty
 	return Finding{
 		Register: line.Line.Register, Kind: kind, Lane: &line.PresentLane, Repo: null(line.Repo), UTC: null(line.UTC),
-		Detail: detail, File: line.Line.File, Ordinal: line.Line.Ordinal,
+		Detail: detail, File: line.Line.File, Ordinal: line.Line.Ordinal, mains: line.Mains,
 	}
 }
 
@@ -219,7 +224,11 @@ func freezers(first []*finding.Freeze, total int) string {
 
 func tellLandings(facts *finding.Facts) (told []Finding) {
 	for _, l := range facts.LandingsInFreeze() {
-		told = append(told, aboutLanding(LandingInFreeze, l.Landing, fmt.Sprintf("it is landing PR #%s into a main that %s has frozen", l.Row.PR, freezers(l.Oldest, l.Total))))
+		repo, certain := l.Where()
+		detail := fmt.Sprintf("it is landing PR #%s into a main that %s has frozen", l.Row.PR, freezers(l.Oldest, l.Total))
+		item := aboutLanding(LandingInFreeze, l.Landing, detail+incident.Presuming(repo, certain))
+		item.Repo, item.Object = &repo, new(repo+"#"+l.Row.PR)
+		told = append(told, item)
 	}
 	for _, l := range facts.StaleLandings() {
 		if l.Age == finding.Old {
@@ -232,10 +241,15 @@ func tellLandings(facts *finding.Facts) (told []Finding) {
 
 func tellFreezes(facts *finding.Facts) (told []Finding) {
 	for _, freeze := range facts.Freezes {
-		told = append(told, aboutMain(Freeze, freeze.OnMain, "it has frozen the main of "+cmp.Or(freeze.Repo, "a repository that it does not name")))
+		var presumed string
+		if repos := freeze.Mains.Presumed(); len(repos) > 0 {
+			presumed = list(repos) + ", as is presumed"
+		}
+		frozen := cmp.Or(rules.JoinPresent(", and of ", freeze.Repo, presumed), "a repository that it does not name for certain")
+		told = append(told, aboutMain(Freeze, freeze.OnMain, "it has frozen the main of "+frozen))
 	}
 	for _, queued := range facts.QueuedBehindFreezes() {
-		ahead := facts.FreezesOn(queued.Repo)
+		ahead := facts.FreezesOn(queued.Mains)
 		told = append(told, aboutMain(QueuedFreeze, queued, "it is queued behind the freeze of "+freezers(ahead, len(ahead))))
 	}
 	return told

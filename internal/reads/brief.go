@@ -87,6 +87,7 @@ func (q Brief) Ask(ctx context.Context, v *View) (answer Answer[LaneBrief], _ er
 		}
 	}
 	b.brief.Unread = append(b.brief.Unread, v.unreadRegisters()...)
+	answer.Notes = b.notes
 	answer.Items, answer.elsewhere = []LaneBrief{b.brief}, lookFor(objectsOf(b.brief.Holds), append(b.brief.repos, b.wanted.repo)...)
 	return answer, nil
 }
@@ -134,6 +135,7 @@ type briefing struct {
 	wanted filter
 	since  time.Time
 	facts  finding.Facts
+	notes  []Note
 }
 
 // addPresent adds where the lane stands now, and what is in its way.
@@ -157,14 +159,15 @@ func (b *briefing) addPresent(ctx context.Context, trees *Trees) (err error) {
 		}
 	}
 	brief.repos = lists.Where(brief.repos, func(repo string) bool { return repo != "" && matches(b.wanted.repo, repo) })
-	atWork := lists.Set(brief.repos)
+	brief.repos = lists.Distinct(brief.repos, register.Fold)
 	landings, err := b.openLandings(ctx)
 	if err != nil {
 		return err
 	}
 	brief.Landings = lists.Where(landings, func(l Landing) bool {
-		return l.Kind != register.Landed && l.PresentLane != lane && atWork[l.RepoName()]
+		return l.Kind != register.Landed && l.PresentLane != lane && slices.ContainsFunc(brief.repos, l.Mains.Has)
 	})
+	b.notes = append(presumedOn(brief.Landings, brief.repos...), unplacedFreezes(lists.Where(landings, func(l Landing) bool { return l.PresentLane != lane }))...)
 	brief.HandoffPath, err = b.handoffPath(ctx, lane)
 	return err
 }

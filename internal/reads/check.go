@@ -34,7 +34,7 @@ type Check struct{}
 
 // Ask is a Question.
 func (Check) Ask(ctx context.Context, v *View) (answer Answer[Problem], _ error) {
-	for _, find := range []func(context.Context) ([]Problem, error){v.lineProblems, v.rosterProblems, v.takeoverCycles, v.agelessLines} {
+	for _, find := range []func(context.Context) ([]Problem, error){v.lineProblems, v.rosterProblems, v.takeoverCycles, v.agelessLines, v.presumptions} {
 		problems, err := find(ctx)
 		if err != nil {
 			return answer, err
@@ -128,6 +128,23 @@ func (v *View) agelessLines(ctx context.Context) (problems []Problem, _ error) {
 		report(hold.Line(), hold.Verb, hold.UTC)
 	}
 	return problems, err
+}
+
+// presumptions reports the open lines that incidents take to be about more than the toolkit and `landings` do.
+func (v *View) presumptions(ctx context.Context) ([]Problem, error) {
+	open, err := v.Unsettled(ctx)
+	return lists.Map(open.Presumptions(), func(p finding.Presumption) Problem {
+		phrase := p.Presumed + " main"
+		if p.Kind == register.Landing {
+			phrase = "into " + phrase
+		}
+		mend := fmt.Sprintf("end it and write it again with `%s`, in a line of its own and whatever the trunk is called", phrase)
+		if name := p.Presumed[strings.LastIndex(p.Presumed, "/")+1:]; name != p.Presumed && slices.Contains(p.Mains.All(), name) {
+			mend = fmt.Sprintf("add the alias `%s<TAB>%s` to %s, or %s", name, p.Presumed, register.ReposPath, mend)
+		}
+		return problemAt(p.Line, "presumed-repo", fmt.Sprintf("this open %s is presumed to be about %s, though the rules read %s in it; to make that certain, %s",
+			p.Kind, p.Presumed, cmp.Or(p.Spelling, "no repository"), mend))
+	}), err
 }
 
 // rosterProblems takes each register by itself, since each has a table and aliases of its own.

@@ -1,7 +1,6 @@
 package reads
 
 import (
-	"fmt"
 	"testing"
 
 	"lanes-index/internal/testbed/story"
@@ -31,14 +30,7 @@ func TestCheckGivesTheLineThatWouldEndAnotherLanesFreeze(t *testing.T) {
 		08:00 a [HOLD] o/r main
 		09:00 b [HOLD RELEASED] o/r main for lane a`
 	const ending = "HOLD RELEASED — lane a, 2026-10-05T09:00:00Z: o/r main"
-	problems := func(t *testing.T, text string) (said []string) {
-		t.Helper()
-		for _, found := range answerTo(t, Check{}.Ask, text).Items {
-			said = append(said, story.ShortenStamps(fmt.Sprint(found.Ordinal, "|", found.Problem.Problem)))
-		}
-		return said
-	}
 	story.Expect(t, "3|this HOLD RELEASED does not end the freeze of a, since only a lane's own line does; "+
-		"this would end it: HOLD RELEASED — lane a, 09:00: o/r main", problems(t, text))
-	story.Expect(t, "", problems(t, text+"\nLANES.md: "+ending))
+		"this would end it: HOLD RELEASED — lane a, 09:00: o/r main", problemsOf(t, text))
+	story.Expect(t, "", problemsOf(t, text+"\nLANES.md: "+ending))
 }

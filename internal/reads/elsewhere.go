@@ -52,7 +52,7 @@ func lookFor(objects []rules.Object, repos ...string) lookout {
 	return func(ctx context.Context, own *ident.Register, wider Wider) (notes []Note, _ error) {
 		placed := lists.Where(objects, func(object rules.Object) bool { return object.Repo != "" })
 		keys := lists.Distinct(placed, func(object rules.Object) string { return own.Object(object.Name).Key })
-		isWanted, inRepos := lists.Set(keys), lists.Set(lists.Map(repos, own.Shared.Root))
+		isWanted, roots := lists.Set(keys), lists.Map(repos, own.Shared.Root)
 		if len(keys) > 0 {
 			holds, err := wider.Others.holdsAmong(ctx, keys, nil)
 			if err != nil {
@@ -66,9 +66,13 @@ func lookFor(objects []rules.Object, repos ...string) lookout {
 		}
 		open, err := wider.Others.openLandings(ctx)
 		for _, line := range open {
-			switch {
-			case line.Kind == register.Hold && line.Repo != nil && inRepos[line.Register.Shared.Root(line.RepoName())]:
-				notes = append(notes, Note{Kind: FrozenElsewhere, Lane: line.PresentLane, About: line.RepoName()})
+			switch at := slices.IndexFunc(roots, line.Mains.Has); {
+			case line.Kind == register.Hold && at >= 0:
+				about := line.RepoName()
+				if line.Register.Shared.Root(about) != roots[at] {
+					about = roots[at] + ", as is presumed"
+				}
+				notes = append(notes, Note{Kind: FrozenElsewhere, Lane: line.PresentLane, About: about})
 			case line.Kind == register.Landing && isWanted[line.key()]:
 				notes = append(notes, Note{Kind: LandingElsewhere, Lane: line.PresentLane, About: line.Object()})
 			}
@@ -77,8 +81,7 @@ func lookFor(objects []rules.Object, repos ...string) lookout {
 		slices.SortStableFunc(notes, func(a, b Note) int {
 			return int(record.Flag(b.Kind == FrozenElsewhere) - record.Flag(a.Kind == FrozenElsewhere))
 		})
-		const most = 10
-		return slices.Concat(lists.First(notes, most), counting(MoreElsewhere, max(len(notes)-most, 0))), err
+		return slices.Concat(lists.First(notes, mostNotes), counting(MoreElsewhere, max(len(notes)-mostNotes, 0))), err
 	}
 }
 

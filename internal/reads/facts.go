@@ -100,6 +100,9 @@ func (v *View) Facts(ctx context.Context, lanes ident.Choice, breachesSince time
 
 // holdsAround widens some lanes' holds to those that decide whom their incidents block, and how their lost lines can be mended.
 func (v *View) holdsAround(ctx context.Context, lanes ident.Choice, facts finding.Facts, lost []record.LostLine) ([]*finding.Hold, error) {
+	if facts.HasUnplainLine() { // only every hold can tell which repositories it meets
+		return v.openHolds(ctx, nil)
+	}
 	present, busy := map[string]bool{}, map[string]bool{} // by repository
 	var keys []string
 	for _, hold := range facts.Holds {
@@ -156,6 +159,11 @@ func (v *View) Breaches(ctx context.Context, window rules.Window) (_ []finding.B
 	}
 	if err == nil && len(merges.Freezes) > 0 {
 		merges.Landed, err = v.landedLines(ctx, window)
+	}
+	if err == nil && len(merges.Landed) > 0 {
+		var closed record.Set
+		closed, err = v.Rows.Landed(ctx, window)
+		merges.Landings = closed.Landings
 	}
 	return merges.Breaches(v.Registers), err
 }

@@ -11,6 +11,7 @@ import (
 	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
+	"lanes-index/internal/rules"
 )
 
 // Landing is an open LANDING, an open freeze (HOLD), or a LANDED that paired with nothing.
@@ -26,7 +27,8 @@ type Landing struct {
 	Note    string     `json:"note"`
 	Ordinal int64      `json:"ordinal"`
 
-	PresentLane ident.Lane `json:"-"`
+	PresentLane ident.Lane  `json:"-"`
+	Mains       rules.Mains `json:"-"`
 }
 
 // Line is where it stands.
@@ -53,7 +55,7 @@ func (v *View) openLandings(ctx context.Context) ([]Landing, error) {
 		own := line.Line.Register
 		return Landing{
 			Register: own, Kind: kind, Lane: own.Lane(written), Repo: record.NullIfEmpty(line.Spelling), UTC: record.NullIfEmpty(line.UTC),
-			Note: record.Value(note), Ordinal: line.Line.Ordinal, PresentLane: line.PresentLane,
+			Note: record.Value(note), Ordinal: line.Line.Ordinal, PresentLane: line.PresentLane, Mains: line.Mains,
 		}
 	}
 	pulls := func(kind string, landings []*finding.Landing) []Landing {
@@ -85,6 +87,7 @@ func (q Landings) Ask(ctx context.Context, v *View) (Answer[Landing], error) {
 		answer.elsewhere = lookFor(nil, repo)
 	}
 	answer.Items = lists.Where(all, func(l Landing) bool { return matches(repo, l.RepoName()) })
+	answer.Notes = presumedOn(all, repo)
 	if len(answer.Items) > 0 {
 		return answer, nil
 	}
@@ -92,7 +95,28 @@ func (q Landings) Ask(ctx context.Context, v *View) (Answer[Landing], error) {
 	if unplaced := lists.Where(all, func(l Landing) bool { return l.Repo == nil }); len(unplaced) > 0 {
 		answer.Nothing = fmt.Sprintf("no open landing or freeze names %s, but %d name no repository; see `lanes-index landings`", repo, len(unplaced))
 	}
+	if len(answer.Notes) > 0 {
+		answer.Nothing = "no open landing or freeze names " + repo + " for certain"
+	}
 	problems, err := v.Rows.RegisterProblems(ctx)
-	answer.Notes = counting(LinesDoNotCount, len(lists.Where(problems, isLostInRegister)))
+	answer.Notes = append(answer.Notes, counting(LinesDoNotCount, len(lists.Where(problems, isLostInRegister)))...)
+	answer.Notes = append(answer.Notes, v.doubtFiles(problems)...)
 	return answer, cmp.Or(err, v.checkRepo(ctx, q.Repo))
+}
+
+// presumedOn tells of the open lines that are only presumed to be on one of some repositories.
+func presumedOn(open []Landing, repos ...string) (notes []Note) {
+	for _, l := range open {
+		at := slices.IndexFunc(repos, l.Mains.Has)
+		if at >= 0 && l.Kind != register.Landed && !slices.Contains(repos, l.RepoName()) {
+			notes = append(notes, Note{Kind: PresumedOnIt, Line: l.Line(), Lane: l.PresentLane, About: repos[at]})
+		}
+	}
+	return lists.First(notes, mostNotes)
+}
+
+// unplacedFreezes tells of those that may be on any repository.
+func unplacedFreezes(open []Landing) []Note {
+	unplaced := lists.Where(open, func(l Landing) bool { return l.Kind == register.Hold && l.Repo == nil && len(l.Mains.Presumed()) == 0 })
+	return counting(FreezesNameNoRepo, len(unplaced))
 }

@@ -175,6 +175,11 @@ func (f filter) passes(lane ident.Lane, repo string) bool {
 	return f.lanes.Has(lane) && matches(f.repo, repo)
 }
 
+// passesOn is passes for a landing or a freeze, which may be only presumed to be on the repository.
+func (f filter) passesOn(lane ident.Lane, mains rules.Mains) bool {
+	return f.lanes.Has(lane) && (f.repo == "" || mains.Has(f.repo))
+}
+
 // checkRepo fails if no register has seen a typed repository. A question
 // calls it when it has found nothing, so that a typo does not read as all clear.
 func (v *View) checkRepo(ctx context.Context, typed string) error {
@@ -182,9 +187,11 @@ func (v *View) checkRepo(ctx context.Context, typed string) error {
 	if err != nil || typed == "" {
 		return err
 	}
-	seen, err := v.Rows.HasEventIn(ctx, repo)
-	if err != nil || seen {
-		return err
+	if register.IsRepo(repo) {
+		seen, err := v.hasLineOn(ctx, repo)
+		if err != nil || seen {
+			return err
+		}
 	}
 	known, err := v.Rows.KnownRepos(ctx)
 	if err != nil {
@@ -201,8 +208,21 @@ func (v *View) checkRepo(ctx context.Context, typed string) error {
 			known = append(known, alias, register.Fold(target))
 		}
 	}
+	// A line that has only the bare name does not make that the name under which the others are found.
+	if fuller := lists.Where(known, func(name string) bool { return strings.HasSuffix(name, "/"+repo) }); len(fuller) > 0 && err == nil {
+		return fault.NotFound.Errorf("%w", &Unknown{What: "repository", Name: typed, Nearest: slices.Min(fuller)})
+	}
 	if err != nil || slices.Contains(known, repo) {
 		return err
 	}
 	return unknown("repository", typed, known, "write it as owner/repo, or as an alias in "+register.ReposPath)
+}
+
+func (v *View) hasLineOn(ctx context.Context, repo string) (bool, error) {
+	seen, err := v.Rows.HasEventIn(ctx, repo)
+	if err != nil || seen {
+		return seen, err
+	}
+	open, err := v.openLandings(ctx)
+	return slices.ContainsFunc(open, func(l Landing) bool { return l.Mains.Has(repo) }), err
 }

@@ -32,6 +32,10 @@ const (
 	OutOfTouch
 	LandingNamesNoRepo
 	LineMayBeAboutIt
+	HeldUnderPartOfItsName
+	PresumedOnIt
+	FreezesNameNoRepo
+	FileIsIllegible
 	FreezeLineDoesNotCount
 	LinesDoNotCount
 	MoreToTidy
@@ -65,6 +69,14 @@ func (n Note) String() string {
 		return fmt.Sprintf("%s is landing PR #%s and names no repository, so it may be this one (%s)", n.Lane, n.About, n.Line)
 	case LineMayBeAboutIt:
 		return fmt.Sprintf("%s may be about it, and cannot be read; see `lanes-index check`", n.Line)
+	case HeldUnderPartOfItsName:
+		return fmt.Sprintf("%s holds %s, which may be this (%s); see `lanes-index check`", n.Lane, n.About, n.Line)
+	case PresumedOnIt:
+		return fmt.Sprintf("the open line of %s at %s is presumed to be about %s, which the rules do not read in it", n.Lane, n.Line, n.About)
+	case FreezesNameNoRepo:
+		return fmt.Sprintf("%d open freeze(s) name no repository for certain, and may be about this one; see `lanes-index landings`", n.Count)
+	case FileIsIllegible:
+		return fmt.Sprintf("what is in %s%s is not known, since its lines cannot be told apart; see `lanes-index check`", n.Line.Register.Label(), n.Line.File)
 	case FreezeLineDoesNotCount:
 		return fmt.Sprintf("%s was meant as a freeze line on it, and does not count; see `lanes-index incidents`", n.Line)
 	case LinesDoNotCount:
@@ -115,7 +127,7 @@ func counting(kind NoteKind, count int) []Note {
 
 func list(names []string) string { return listFirst(names, len(names)) }
 
-const fewNames = 4
+const fewNames, mostNotes = 4, 10
 
 // listFirst is list for a caller that has only the first few names.
 func listFirst(names []string, total int) string {

@@ -54,6 +54,8 @@ func kindOfRemedy(i incident.Incident, remedy incident.Remedy) string {
 
 // rareCases adds what few seeds come upon.
 const rareCases = `
+	-1m g STARTED
+	log/g.md: CLAIMED - o/u#1
 	-9h e CLAIMED o/t#1
 	-9h f CLAIMED o/t#1
 	-8h e ENDED

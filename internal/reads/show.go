@@ -40,7 +40,7 @@ type Card struct {
 const (
 	Frozen    = "frozen"
 	NotFrozen = "not frozen"
-	// NotKnownFrozen stands for NotFrozen when a register could not answer.
+	// NotKnownFrozen stands for NotFrozen when a register could not answer, or its LANES.md cannot be read.
 	NotKnownFrozen = "not known to be frozen"
 )
 
@@ -129,7 +129,7 @@ func (c *Card) fill(ctx context.Context, v *View, wanted filter) error {
 	}
 	c.Lanes = lists.Where(lanes, func(l Lane) bool { return matches(wanted.repo, l.homeName()) })
 	c.Holds = holdsWhere(holds, func(h *finding.Hold) bool { return h.Holds && wanted.passes(h.PresentLane, h.Repo()) })
-	c.Landings = lists.Where(landings, func(l Landing) bool { return wanted.passes(l.PresentLane, l.RepoName()) })
+	c.Landings = lists.Where(landings, func(l Landing) bool { return wanted.passesOn(l.PresentLane, l.Mains) })
 	c.Attention, err = v.findings(ctx, wanted)
 	return err
 }
@@ -171,6 +171,20 @@ func (c *Card) fillRepo(ctx context.Context, v *View, answer *Answer[Card]) (err
 	}
 	answer.elsewhere = lookFor(nil, c.Name)
 	answer.Notes, err = v.doubtThaw(ctx, c.Name)
+	answer.Notes = append(presumedOn(c.Landings, c.Name), answer.Notes...)
+	if err != nil || c.State == Frozen {
+		return err
+	}
+	open, err := v.openLandings(ctx)
+	if err != nil {
+		return err
+	}
+	problems, err := v.Rows.RegisterProblems(ctx)
+	illegible := v.doubtFiles(problems)
+	if len(illegible) > 0 {
+		c.State = NotKnownFrozen
+	}
+	answer.Notes = slices.Concat(answer.Notes, unplacedFreezes(open), illegible)
 	return err
 }
 
@@ -199,7 +213,7 @@ func (c *Card) fillObject(ctx context.Context, v *View, typed string, answer *An
 		return err
 	}
 	c.Landings = lists.Where(landings, func(l Landing) bool {
-		return l.key() == object.Key || l.Kind == register.Hold && l.Repo != nil && l.RepoName() == object.Repo
+		return l.key() == object.Key || l.Mains.Has(object.Repo) && (l.Kind == register.Hold || rules.Number(*l.PR) == rules.Number(object.Number))
 	})
 	lines := lists.Map(who.Items, func(h Hold) *finding.Hold { return h.Hold })
 	findings, err := v.findingsAbout(ctx, lists.Where(lines, func(h *finding.Hold) bool { return h.File != register.RegisterPath }), "")

@@ -125,9 +125,12 @@ func (v *View) withLandings(ctx context.Context, object rules.Object, lines []*f
 			continue
 		}
 		own, pull := l.Line.Register, l.Spelling+"#"+l.Row.PR
-		if l.Repo == "" {
+		switch isOnIt := l.Repo != "" && own.Object(pull).Key == object.Key; {
+		case !isOnIt && l.Mains.Has(object.Repo):
+			notes = append(notes, Note{Kind: PresumedOnIt, Lane: l.PresentLane, About: object.Name, Line: l.Line})
+		case l.Repo == "" && len(l.Mains.Presumed()) == 0:
 			notes = append(notes, Note{Kind: LandingNamesNoRepo, Lane: own.Lane(l.Row.WrittenLane), About: l.Row.PR, Line: l.Line})
-		} else if own.Object(pull).Key == object.Key && !holding[l.PresentLane] {
+		case isOnIt && !holding[l.PresentLane]:
 			line := rules.Act{UTC: l.UTC, Lane: l.Row.WrittenLane, Verb: register.Landing, Object: pull, File: l.Line.File, Ordinal: l.Line.Ordinal, Source: own.Source}
 			lines = append(lines, &finding.Hold{
 				Register: own, Position: rules.Position{Act: line, State: "landing", DisplacedBy: []string{}},

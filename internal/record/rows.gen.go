@@ -148,6 +148,7 @@ type FreezeBreach struct {
 	FrozenBy      string
 	FreezeOrdinal int64
 	Reason        *string
+	Presumed      int64
 }
 
 func (r *FreezeBreach) envelope() envelope {
@@ -156,7 +157,7 @@ func (r *FreezeBreach) envelope() envelope {
 
 func (r *FreezeBreach) content(d *digester) {
 	d.text(&r.Lane, &r.Repo, &r.PR, r.UTC, &r.FrozenBy, r.Reason)
-	d.number(r.Epoch, &r.Ordinal, &r.FreezeOrdinal)
+	d.number(r.Epoch, &r.Ordinal, &r.FreezeOrdinal, &r.Presumed)
 }
 
 // Freeze is a row of freezes.
@@ -176,6 +177,7 @@ type Freeze struct {
 	LastHoldOrdinal int64
 	Note            *string
 	Reason          *string
+	Presumed        *string
 }
 
 func (r *Freeze) envelope() envelope {
@@ -183,7 +185,7 @@ func (r *Freeze) envelope() envelope {
 }
 
 func (r *Freeze) content(d *digester) {
-	d.text(&r.Lane, r.Repo, &r.State, r.OpenedUTC, r.ClosedUTC, &r.WrittenLane, r.RepoSpelling, r.Note, r.Reason)
+	d.text(&r.Lane, r.Repo, &r.State, r.OpenedUTC, r.ClosedUTC, &r.WrittenLane, r.RepoSpelling, r.Note, r.Reason, r.Presumed)
 	d.number(r.OpenedEpoch, r.ClosedEpoch, &r.Ordinal, &r.LastHoldOrdinal)
 }
 
@@ -243,6 +245,7 @@ type Landing struct {
 	Reason       *string
 	RecordedLate int64
 	ObjectKey    *string
+	Presumed     *string
 }
 
 func (r *Landing) envelope() envelope {
@@ -250,7 +253,7 @@ func (r *Landing) envelope() envelope {
 }
 
 func (r *Landing) content(d *digester) {
-	d.text(&r.Lane, r.Repo, &r.PR, &r.State, r.Tip, r.OpenedUTC, r.ClosedUTC, &r.WrittenLane, r.RepoSpelling, r.AttemptUTC, r.Note, r.Reason, r.ObjectKey)
+	d.text(&r.Lane, r.Repo, &r.PR, &r.State, r.Tip, r.OpenedUTC, r.ClosedUTC, &r.WrittenLane, r.RepoSpelling, r.AttemptUTC, r.Note, r.Reason, r.ObjectKey, r.Presumed)
 	d.number(&r.Attempts, r.OpenedEpoch, r.ClosedEpoch, &r.Ordinal, r.TimedEpoch, &r.Withdrawn, &r.RecordedLate)
 }
 

@@ -16,24 +16,39 @@ type laneAndRepo struct{ lane, repo string }
 type freezes struct {
 	open   map[string]*openList[record.Freeze] // by present name
 	queued map[laneAndRepo]record.QueuedFreeze
-	byRepo map[string][]*record.Freeze // the open ones, oldest first
+	byName map[string][]*record.Freeze // the open ones under each bare name that they may be on, oldest first
+	repos  Aliases
 }
 
-func resumeFreezes(rows []record.Freeze, queued []record.QueuedFreeze) freezes {
-	f := freezes{map[string]*openList[record.Freeze]{}, map[laneAndRepo]record.QueuedFreeze{}, map[string][]*record.Freeze{}}
+func resumeFreezes(rows []record.Freeze, queued []record.QueuedFreeze, repos Aliases) freezes {
+	f := freezes{map[string]*openList[record.Freeze]{}, map[laneAndRepo]record.QueuedFreeze{}, map[string][]*record.Freeze{}, repos}
 	byLastHold := func(a, b record.Freeze) int { return cmp.Compare(a.LastHoldOrdinal, b.LastHoldOrdinal) }
 	for _, row := range slices.SortedFunc(slices.Values(rows), byLastHold) {
 		listFor(f.open, row.Lane).put(record.Value(row.Repo), row.LastHoldOrdinal, &row)
-		f.byRepo[record.Value(row.Repo)] = append(f.byRepo[record.Value(row.Repo)], &row)
-	}
-	for _, open := range f.byRepo {
-		slices.SortFunc(open, func(a, b *record.Freeze) int { return cmp.Compare(a.Ordinal, b.Ordinal) })
+		f.file(&row)
 	}
 	for _, row := range queued {
 		f.queued[laneAndRepo{row.Lane, row.Repo}] = row
 	}
 	return f
 }
+
+// file brings byName up to date with a row.
+func (f freezes) file(row *record.Freeze) {
+	for _, name := range MainsOf(row.Repo, row.Presumed, f.repos).bareNames() {
+		at, filed := slices.BinarySearchFunc(f.byName[name], row, byFirstHold)
+		switch {
+		case row.State == record.Open && !filed:
+			f.byName[name] = slices.Insert(f.byName[name], at, row)
+		case row.State != record.Open && len(f.byName[name]) == 1:
+			delete(f.byName, name)
+		case row.State != record.Open:
+			f.byName[name] = slices.Delete(f.byName[name], at, at+1)
+		}
+	}
+}
+
+func byFirstHold(a, b *record.Freeze) int { return cmp.Compare(a.Ordinal, b.Ordinal) }
 
 // FrozenRepo is the repository of a freeze line: its own column, unless a known alias stands before main earlier than that does.
 func FrozenRepo(line register.Entry, text string, repos Aliases) string {
@@ -52,8 +67,9 @@ func FrozenRepo(line register.Entry, text string, repos Aliases) string {
 }
 
 // add takes a line, and returns the repository that it is about.
-func (f freezes) add(line *registerLine, repos Aliases, out *record.Set) string {
-	spelling := repos.Resolve(FrozenRepo(line.Entry, line.text, repos))
+func (f freezes) add(line *registerLine, out *record.Set) string {
+	written := FrozenRepo(line.Entry, line.text, f.repos)
+	spelling := f.repos.Resolve(written)
 	repo, null := register.Fold(spelling), record.NullIfEmpty
 	if line.lane == "" {
 		return repo
@@ -86,9 +102,9 @@ func (f freezes) add(line *registerLine, repos Aliases, out *record.Set) string 
 				RecordID: line.id(), Lane: line.lane, Repo: null(repo), State: record.Open, OpenedUTC: null(line.UTC), OpenedEpoch: line.epoch,
 				WrittenLane: line.Lane, RepoSpelling: null(spelling), Ordinal: line.ordinal, Reason: reasonOf(line),
 			}
-			f.byRepo[repo] = append(f.byRepo[repo], row)
 		}
-		row.LastHoldOrdinal = line.ordinal
+		row.LastHoldOrdinal, row.Presumed = line.ordinal, presume(row.Presumed, line, written)
+		f.file(row)
 		listFor(f.open, line.lane).put(repo, line.ordinal, row)
 	default:
 		if row != nil {
@@ -97,23 +113,37 @@ func (f freezes) add(line *registerLine, repos Aliases, out *record.Set) string 
 			row.ClosedUTC, row.ClosedEpoch = null(line.UTC), line.epoch
 			out.Freezes = append(out.Freezes, *row)
 			list.remove(repo)
-			at := slices.Index(f.byRepo[repo], row)
-			f.byRepo[repo] = slices.Delete(f.byRepo[repo], at, at+1)
+			f.file(row)
 		}
 	}
 	return repo
 }
 
 // noteBreach records a LANDED into a repository that another lane has frozen, and names the oldest such freeze.
-func (f freezes) noteBreach(line *registerLine, repo, pr string, out *record.Set) {
-	at := slices.IndexFunc(f.byRepo[repo], func(row *record.Freeze) bool { return row.Lane != line.lane })
-	if repo == "" || at < 0 {
+func (f freezes) noteBreach(line *registerLine, landed pull, out *record.Set) {
+	if len(f.byName) == 0 {
 		return
 	}
-	freeze := f.byRepo[repo][at]
+	mains := MainsOf(&landed.repo, presume(landed.presumed, line, register.IntoRepo(line.text)), f.repos)
+	meet := func(row *record.Freeze) (string, bool) { return mains.Meet(MainsOf(row.Repo, row.Presumed, f.repos)) }
+	var found []*record.Freeze
+	for _, name := range mains.bareNames() {
+		at := slices.IndexFunc(f.byName[name], func(row *record.Freeze) bool {
+			repo, _ := meet(row)
+			return row.Lane != line.lane && repo != ""
+		})
+		if at >= 0 {
+			found = append(found, f.byName[name][at])
+		}
+	}
+	if len(found) == 0 {
+		return
+	}
+	freeze := slices.MinFunc(found, byFirstHold)
+	repo, certain := meet(freeze)
 	out.FreezeBreaches = append(out.FreezeBreaches, record.FreezeBreach{
-		RecordID: line.id(), Lane: line.lane, Repo: repo, PR: pr, UTC: record.NullIfEmpty(line.UTC), Epoch: line.epoch, Ordinal: line.ordinal,
-		FrozenBy: freeze.Lane, FreezeOrdinal: freeze.Ordinal, Reason: freeze.Reason,
+		RecordID: line.id(), Lane: line.lane, Repo: repo, PR: landed.pr, UTC: record.NullIfEmpty(line.UTC), Epoch: line.epoch, Ordinal: line.ordinal,
+		FrozenBy: freeze.Lane, FreezeOrdinal: freeze.Ordinal, Reason: freeze.Reason, Presumed: record.Flag(!certain),
 	})
 }
 

@@ -30,18 +30,24 @@ func resumeLandings(rows []record.Landing, mirror bool) landings {
 	return l
 }
 
-// add takes a line. It returns the pull request that the line is about and, for a LANDED
-// that the toolkit counts and that misses the landing it was meant for, why.
-func (l landings) add(line *registerLine, names Names, out *record.Set) (repo, pr, miss string) {
+// pull is the pull request that a line is about. Presumed is that of the landing which a LANDED has closed.
+type pull struct {
+	repo, pr string
+	presumed *string
+}
+
+// add takes a line. For a LANDED that the toolkit counts and that misses the landing it was meant for, it says why.
+func (l landings) add(line *registerLine, names Names, out *record.Set) (_ pull, miss string) {
 	if line.Kind == register.LandingWithdrawn || line.Kind == register.LandingExpired {
-		return l.withdraw(line, names, out), line.PR, ""
+		return pull{repo: l.withdraw(line, names, out), pr: line.PR}, ""
 	}
 	pr, counts := register.ToolkitCounts(line.text, line.Entry)
 	if !counts {
-		return names.Repos.Key(line.Repo), line.PR, ""
+		return pull{repo: names.Repos.Key(line.Repo), pr: line.PR}, ""
 	}
-	spelling := names.Repos.Resolve(register.IntoRepo(line.text))
-	repo = register.Fold(spelling)
+	written := register.IntoRepo(line.text)
+	spelling := names.Repos.Resolve(written)
+	repo := register.Fold(spelling)
 	key, alike, null := laneAndPR{line.Lane, pr}, laneAndPR{line.lane, trimZeros(pr)}, record.NullIfEmpty
 	fresh := func(state string) *record.Landing {
 		row := &record.Landing{
@@ -65,10 +71,10 @@ func (l landings) add(line *registerLine, names Names, out *record.Set) (repo, p
 			row.TimedEpoch, row.Withdrawn = line.epoch, 0
 		}
 		row.Attempts++
-		row.Reason = reasonOf(line)
+		row.Reason, row.Presumed = reasonOf(line), presume(row.Presumed, line, written)
 		row.AttemptUTC, row.Ordinal, row.Note = null(line.UTC), line.ordinal, nil
 		listFor(l.open, key).put(repo, line.ordinal, row)
-		return repo, pr, ""
+		return pull{repo: repo, pr: pr}, ""
 	}
 	row := list.onOrLatest(repo)
 	if row == nil {
@@ -82,14 +88,14 @@ func (l landings) add(line *registerLine, names Names, out *record.Set) (repo, p
 		row = fresh(record.Unpaired)
 		row.Note = new("unpaired: the LANDING is open on " + cmp.Or(record.Value(list.earliest().RepoSpelling), "no repository"))
 	case l.alike[alike] > 0:
-		return repo, pr, "it closes nothing, because the open LANDING spells the lane or the number otherwise, and the toolkit compares them byte for byte"
+		return pull{repo: repo, pr: pr}, "it closes nothing, because the open LANDING spells the lane or the number otherwise, and the toolkit compares them byte for byte"
 	default:
-		return repo, pr, ""
+		return pull{repo: repo, pr: pr}, ""
 	}
 	row.Tip, row.ClosedUTC, row.ClosedEpoch = null(line.Tip), null(line.UTC), line.epoch
 	row.RecordedLate = record.Flag(register.IsRecordedLate(line.text))
 	out.Landings = append(out.Landings, *row)
-	return repo, pr, ""
+	return pull{repo, pr, row.Presumed}, ""
 }
 
 func (l landings) close(row *record.Landing) {

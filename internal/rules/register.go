@@ -37,7 +37,7 @@ func NewRegisterDeriver(names Names, want Want, progress *RegisterProgress, open
 	if progress.Authors == nil {
 		progress.Authors = map[string]*Author{}
 	}
-	return &RegisterDeriver{names, want, progress, resumeLandings(open.Landings, progress.Mirror), resumeFreezes(open.Freezes, open.QueuedFreezes), resumeLost(open.LostLines)}
+	return &RegisterDeriver{names, want, progress, resumeLandings(open.Landings, progress.Mirror), resumeFreezes(open.Freezes, open.QueuedFreezes, names.Repos), resumeLost(open.LostLines)}
 }
 
 // registerLine is an entry, seen through the aliases.
@@ -86,27 +86,28 @@ func (d *RegisterDeriver) AddEntry(line register.Line, entry register.Entry, out
 			out.LaneSessions = append(out.LaneSessions, record.LaneSession{RecordID: l.id(), Lane: l.lane, Session: author.Session})
 		}
 	}
-	var repo, pr, miss string
+	var about pull
+	var miss string
 	if register.IsAboutLanding(entry.Kind) {
-		repo, pr, miss = d.landings.add(l, d.names, out)
+		about, miss = d.landings.add(l, d.names, out)
 	} else {
 		d.reportForeignRelease(line, l, out)
-		repo = d.freezes.add(l, d.names.Repos, out)
+		about.repo = d.freezes.add(l, out)
 	}
 	miss = cmp.Or(entry.NearMiss(l.text), miss)
 	switch {
 	case miss != "":
 	case !register.IsAboutLanding(entry.Kind):
-		d.lost.makeGood(l.lane, repo, FrozenMain(repo))
+		d.lost.makeGood(l.lane, about.repo, FrozenMain(about.repo))
 	default:
-		d.lost.makeGood(l.lane, repo, numbered(pr))
+		d.lost.makeGood(l.lane, about.repo, numbered(about.pr))
 		if entry.Kind == register.Landed && !register.IsRecordedLate(l.text) {
-			d.freezes.noteBreach(l, repo, pr, out)
+			d.freezes.noteBreach(l, about, out)
 		}
 	}
 	d.reportLine(line, miss, out)
 	if d.want.Events {
-		out.Events = append(out.Events, d.event(l, repo, pr))
+		out.Events = append(out.Events, d.event(l, about.repo, about.pr))
 	}
 }
 

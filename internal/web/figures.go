@@ -144,7 +144,7 @@ func loadStints(ctx context.Context, view *reads.View, repo string, window rules
 		add(s, row.Repo, cmp.Or(row.TimedEpoch, row.ClosedEpoch), row.ClosedEpoch)
 	}
 	for _, l := range lists.Where(open.Landings, func(l *finding.Landing) bool { return l.Row.Withdrawn == 0 }) {
-		add(stint{Lane: l.PresentLane, Line: l.Line, PR: l.Row.PR, InFreeze: open.FrozenAgainst(l.PresentLane, l.Repo).Total > 0}, l.Row.Repo, l.Row.TimedEpoch, now)
+		add(stint{Lane: l.PresentLane, Line: l.Line, PR: l.Row.PR, InFreeze: open.FrozenAgainst(l.PresentLane, l.Mains).Total > 0}, l.Row.Repo, l.Row.TimedEpoch, now)
 	}
 	return stints, cmp.Or(freezesErr, pastErr, openErr, breachesErr)
 }

@@ -8,6 +8,9 @@ ALTER TABLE lane_states ADD COLUMN forced_by text;
 ALTER TABLE hold_spans ADD COLUMN last_epoch bigint;
 ALTER TABLE landings ADD COLUMN recorded_late bigint NOT NULL DEFAULT 0;
 ALTER TABLE landings ADD COLUMN object_key text;
+ALTER TABLE landings ADD COLUMN presumed text;
+ALTER TABLE freezes ADD COLUMN presumed text;
+ALTER TABLE freeze_breaches ADD COLUMN presumed bigint NOT NULL DEFAULT 0;
 ALTER TABLE derivations ADD COLUMN mirror bigint NOT NULL DEFAULT 0;
 ALTER TABLE derivations ADD COLUMN origin text;
 ALTER TABLE derivations ADD COLUMN workstation text;
@@ -174,6 +177,7 @@ BEGIN
         ('landings', 'reason', 'The words of its last attempt, cut at 160 bytes'),
         ('landings', 'recorded_late', '1 if its LANDED was recorded late, so that closed_utc is not when it merged'),
         ('landings', 'object_key', 'The same for every spelling of the pull request; NULL with no repository'),
+        ('landings', 'presumed', 'The indexer''s own: what else a person would read as its repository, before any alias'),
 
         ('freezes', '', 'Each freeze'),
         ('freezes', 'lane', 'The lane''s present name'),
@@ -189,6 +193,7 @@ BEGIN
         ('freezes', 'last_hold_ordinal', 'The indexer''s own: the line of its last HOLD'),
         ('freezes', 'note', 'The indexer''s own: what landings prints beside it'),
         ('freezes', 'reason', 'The words of its HOLD, cut at 160 bytes'),
+        ('freezes', 'presumed', 'The indexer''s own: what else a person would read as its repositories, before any alias'),
 
         ('queued_freezes', '', 'Each lane that is queued on a repository now'),
         ('queued_freezes', 'lane', 'The lane''s present name'),
@@ -233,6 +238,7 @@ BEGIN
         ('freeze_breaches', 'frozen_by', 'The lane of the oldest such freeze'),
         ('freeze_breaches', 'freeze_ordinal', 'The line of that freeze''s HOLD'),
         ('freeze_breaches', 'reason', 'That HOLD''s words'),
+        ('freeze_breaches', 'presumed', '1 if the two lines are only presumed to mean one repository'),
 
         ('stray_landings', '', 'Each LANDED that closed no landing'),
         ('stray_landings', 'lane', 'The lane''s present name'),
@@ -429,6 +435,9 @@ ALTER TABLE derivations DROP COLUMN program_version;
 ALTER TABLE derivations DROP COLUMN workstation;
 ALTER TABLE derivations DROP COLUMN origin;
 ALTER TABLE derivations DROP COLUMN mirror;
+ALTER TABLE freeze_breaches DROP COLUMN presumed;
+ALTER TABLE freezes DROP COLUMN presumed;
+ALTER TABLE landings DROP COLUMN presumed;
 ALTER TABLE landings DROP COLUMN object_key;
 ALTER TABLE landings DROP COLUMN recorded_late;
 ALTER TABLE hold_spans DROP COLUMN last_epoch;

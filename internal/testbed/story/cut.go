@@ -66,7 +66,7 @@ func (c cutter) line(lane, when string) string {
 	}
 	issue, pull := func() string { return "#" + c.pick("1", "2") }, func() string { return "#" + c.pick("3", "4") }
 	ownSpelling := repo() + "#" + strings.Repeat("0", c.home[lane]+1) + c.pick("1", "3")
-	who, pr := when+" "+lane+" ", "PR "+pull()+c.pick(" into "+repo()+" main", " into "+repo()+" main", "")
+	who, pr := when+" "+lane+" ", "PR "+pull()+c.pick(" into "+repo()+" main", " into "+repo()+" main", " into "+c.pick("mill main", "acme/mill master"), "")
 	lines := []string{
 		who + "CLAIMED " + repo() + issue(), who + "RELEASED " + repo() + issue(),
 		who + c.pick("OPENED ", "OPENED ", "LANDING ", "LANDED ") + repo() + pull() + c.pick("", " ← "+plain()+issue()),
@@ -74,7 +74,7 @@ func (c cutter) line(lane, when string) string {
 		who + c.pick("RULED", "NOTED") + " → " + plain() + c.pick(issue(), pull()) + " — so",
 		who + c.pick("PAUSED", "PAUSED", "ENDED", "RESUMED", "RESUMED", "HANDOFF-REQUESTED") + " — why",
 		who + "[LANDING] " + pr, who + c.pick("[LANDED] ", "[LANDED] ", "[LANDING WITHDRAWN] ") + pr,
-		who + c.pick("[HOLD] ", "[HOLD RELEASED] ", "[HOLD RELEASED] ", "[QUEUED-HOLD] ") + c.pick(plain()+" main for now", plain()+" main", "everything"),
+		who + c.pick("[HOLD] ", "[HOLD RELEASED] ", "[HOLD RELEASED] ", "[QUEUED-HOLD] ") + c.pick(plain()+" main for now", plain()+" main", c.pick("mill main", "acme/mill master"), "everything"),
 	}
 	if !borrows {
 		signed := "lane " + lane + ", " + stamp(when, Now)

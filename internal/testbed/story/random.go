@@ -23,13 +23,13 @@ func Random(random *rand.Rand, lines int) string {
 		if random.IntN(12) == 0 {
 			when = pick(append(ages, "8000h", "41T00:00")...)
 		}
-		who, pr := when+" "+lane()+" ", "PR #"+pick("1", "2")+pick(" into "+repo()+" main", " into "+repo()+" main", "")
+		who, pr := when+" "+lane()+" ", "PR #"+pick("1", "2")+pick(" into "+repo()+" main", " into "+repo()+" main", " into "+pick("r main", "o/r master"), "")
 		story = append(story, pick(
 			who+"CLAIMED "+object(), who+"CLAIMED "+object(), who+"TAKEOVER "+object()+" ← lane:"+lane(), who+"TAKEOVER "+object()+" ← lane:"+lane(),
 			who+"OPENED "+object()+" ← "+object(), who+pick("RELEASED ", "LANDING ", "LANDED ")+object(), who+"RULED → "+object()+" — so",
 			who+pick("PAUSED", "ENDED", "RESUMED", "RESUMED")+" — why", when+" "+lane()+"@ "+pick("HANDOFF-REQUESTED — why", "HANDOFF-REQUESTED", "PAUSED no answer"),
 			who+"[LANDING] "+pr, who+pick("[LANDED] ", "[LANDING WITHDRAWN] ")+pr,
-			who+pick("[HOLD] ", "[HOLD] ", "[HOLD RELEASED] ", "[QUEUED-HOLD] ")+pick(repo()+" main", repo()+" main", "everything"),
+			who+pick("[HOLD] ", "[HOLD] ", "[HOLD RELEASED] ", "[QUEUED-HOLD] ")+pick(repo()+" main", repo()+" main", pick("r main", "o/r master"), "everything"),
 			pick(
 				"log/"+lane()+".md: "+pick("CLAIMED", "RELEASED", "CLOSED", "LANDED", "NOTED")+" - "+object(),
 				"LANES.md: "+pick("LANDING", "LANDED", "LANDING WITHDRAWN")+" – lane "+lane()+", "+pr,

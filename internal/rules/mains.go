@@ -1,0 +1,115 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"lanes-index/internal/lists"
+	"lanes-index/internal/record"
+	"lanes-index/internal/register"
+)
+
+// Mains is the repositories on whose main a landing or a freeze may be. It is comparable.
+type Mains struct {
+	// Named is the one that the rules read, in lower case, or is empty.
+	Named string
+	// presumed has the others that a person would read, with spaces between them.
+	presumed string
+}
+
+// presume adds what a person would read in a line to a row's column of such names. It leaves out the one that the rules read there.
+func presume(column *string, line *registerLine, read string) *string {
+	const most = 16
+	names := strings.Fields(record.Value(column))
+	for _, name := range register.PresumedRepos(line.Kind, line.text) {
+		if name != register.Fold(read) && !slices.Contains(names, name) && len(names) < most {
+			names = append(names, record.Key(name))
+		}
+	}
+	return record.NullIfEmpty(strings.Join(names, " "))
+}
+
+// MainsOf takes a row's columns. The rules follow one alias, and a person follows them all.
+func MainsOf(repo, presumed *string, repos Aliases) Mains {
+	named := record.Value(repo)
+	names := []string{repos.Root(named)}
+	for name := range strings.FieldsSeq(record.Value(presumed)) {
+		names = append(names, repos.Key(name), repos.Root(name))
+	}
+	others := lists.Where(names, func(name string) bool { return name != "" && name != named })
+	return Mains{named, strings.Join(lists.Distinct(others, func(name string) string { return name }), " ")}
+}
+
+// All lists every name, the one that the rules read first.
+func (m Mains) All() []string { return strings.Fields(m.Named + " " + m.presumed) }
+
+// IsEmpty reports whether nobody could read a repository in the line.
+func (m Mains) IsEmpty() bool { return m == Mains{} }
+
+// IsPlain reports whether it can only be the one repository that the rules read, or none.
+func (m Mains) IsPlain() bool { return m.presumed == "" && (m.Named == "" || hasOwner(m.Named)) }
+
+// Presumed lists those with an owner. A bare word is no repository until it meets one.
+func (m Mains) Presumed() []string { return lists.Where(strings.Fields(m.presumed), hasOwner) }
+
+func hasOwner(repo string) bool { return strings.Contains(repo, "/") }
+
+func bareName(repo string) string { return repo[strings.LastIndex(repo, "/")+1:] }
+
+func (m Mains) bareNames() []string { return lists.Distinct(m.All(), bareName) }
+
+// Meet returns a repository that both may be on, under the fuller of its two names. It is empty if there is none.
+func (m Mains) Meet(other Mains) (repo string, certain bool) {
+	if m.Named == other.Named && m.Named != "" {
+		return m.Named, true
+	}
+	for _, a := range m.All() {
+		for _, b := range other.All() {
+			if a == b || bareName(a) == b {
+				return a, false
+			} else if a == bareName(b) {
+				return b, false
+			}
+		}
+	}
+	return "", false
+}
+
+// Has reports whether the line may be on a repository.
+func (m Mains) Has(repo string) bool {
+	met, _ := m.Meet(Mains{Named: repo})
+	return met != ""
+}
+
+// ByMains finds, among many items, those that may be on the main of some repositories. The zero value is empty.
+type ByMains[T any] struct {
+	items  []T
+	mains  []Mains
+	byName map[string][]int
+}
+
+// Add takes an item.
+func (b *ByMains[T]) Add(on Mains, item T) {
+	if b.byName == nil {
+		b.byName = map[string][]int{}
+	}
+	for _, name := range on.bareNames() {
+		b.byName[name] = append(b.byName[name], len(b.items))
+	}
+	b.items, b.mains = append(b.items, item), append(b.mains, on)
+}
+
+// On has them in the order in which they were added.
+func (b *ByMains[T]) On(mains Mains) (items []T) {
+	var places []int
+	for _, name := range mains.bareNames() {
+		places = append(places, b.byName[name]...)
+	}
+	slices.Sort(places)
+	for _, at := range slices.Compact(places) {
+		if met, _ := mains.Meet(b.mains[at]); met != "" {
+			items = append(items, b.items[at])
+		}
+	}
+	return items
+}
