@@ -111,7 +111,7 @@ func argument(t *testing.T, query, parameter string, ids []string) string {
 		return text("%a%")
 	case "fromID":
 		return text("")
-	case "commitSHA", "oldSHA", "indexedUTC", "memo", "origin", "workstation", "programVersion", "register":
+	case "commitSHA", "oldSHA", "indexedUTC", "memo", "origin", "ancestors", "workstation", "programVersion", "register":
 		return text("same")
 	case "lanesJSON":
 		return list("a")
