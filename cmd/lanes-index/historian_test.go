@@ -43,7 +43,7 @@ func (h historian) stamp() string {
 func (h historian) logLine(lane string) string {
 	object := func() string { return h.repo() + h.pick("#", "#", "#0") + h.pick("1", "2") }
 	verb := h.pick("CLAIMED", "CLAIMED", "TAKEOVER", "OPENED", "RELEASED", "LANDED", "NOTED", "STARTED", "RESUMED", "PAUSED", "ENDED", "RULED", "HANDOFF-REQUESTED")
-	rest := object() + h.pick("", " ← "+object(), " ← lane:"+h.lane())
+	rest := h.pick(object(), object(), object(), object(), h.pick("for", "for #1", "for #2 #1")) + h.pick("", " ← "+object(), " ← lane:"+h.lane())
 	if register.IsStateVerb(verb) {
 		rest = "lane:" + lane + " → " + h.pick("home", "home", "transcript", "fork") + " " + h.repo()
 	}
@@ -56,7 +56,8 @@ func (h historian) lineFor(path string) string {
 	lane := h.lane()
 	switch {
 	case h.IntN(8) == 0:
-		return h.pick("", " ", "# comment", "junk \x00\xff", "\r", "<<<<<<< HEAD", register.BOM+"x", "| ` |", "| HOLD — lane a |")
+		return h.pick("", " ", "# comment", "junk \x00\xff", "\r", "<<<<<<< HEAD", register.BOM+"x", "| ` |", "| HOLD — lane a |",
+			"```", "`HOLD — lane a`", "# x\r# y")
 	case path == register.AliasesPath:
 		return lane + "\t" + h.lane()
 	case path == register.ReposPath:
@@ -68,7 +69,7 @@ func (h historian) lineFor(path string) string {
 	}
 	kind := h.pick("LANDING", "LANDING", "LANDED", "LANDED", "HOLD", "HOLD", "HOLD RELEASED", "PAUSED", h.pick(register.Kinds...))
 	return fmt.Sprintf("%s %s lane %s, session %s@w, %s, PR #1%s",
-		kind, h.pick("—", "—", "—", "-"), h.pick(lane, "widget-1", "widget-2", "gizmo-3"), h.session(), h.stamp(), h.pick("", " into "+h.repo()+" main"))
+		kind, h.pick("—", "—", "—", "-"), h.pick(lane, "widget-1", "widget-2", "gizmo-3"), h.session(), h.stamp(), h.pick("", " into "+h.repo()+" main", " into "+h.pick("r main", "o/r master")))
 }
 
 func (h historian) editLines(path string, edit func(lines []string, at int) []string) {
@@ -90,7 +91,9 @@ func (h historian) archiveRow() {
 func (h historian) change() {
 	path := h.anyPath()
 	inCheckout := func(path string) string { return filepath.Join(h.e.Workspace, path) }
-	switch h.IntN(24) {
+	switch h.IntN(25) {
+	case 7: // what follows is above the table, if one comes
+		h.e.Write(register.RegisterPath, h.pick("", "# Lanes\n", "```\n"))
 	case 0:
 		h.editLines(path, func(lines []string, at int) []string { return slices.Replace(lines, at, at+1, h.lineFor(path)) })
 	case 1: // up to the end of the file

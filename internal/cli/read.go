@@ -81,14 +81,14 @@ func (r reader) Trees(ctx context.Context) (*reads.Trees, error) {
 	if r.session.At != "" {
 		return nil, usagef("--worktrees cannot go with --at: the worktrees have no past")
 	}
-	answer, origin, err := r.Worktrees(ctx, reads.Worktrees{})
-	if origin.Fallback != nil && err == nil {
+	trees, origin := r.session.Trees(ctx)
+	if origin.Fallback != nil && trees.Err == nil {
 		r.note("only this workstation's worktrees were read, since the index cannot give the others: " + origin.Fallback.Error())
 	}
-	return &reads.Trees{Items: answer.Items, Err: err}, nil
+	return trees, nil
 }
 
-var errIncomplete = errors.New("the registers that answered have nothing, and it is not known what the others have; sync those, or forget them")
+var errIncomplete = errors.New("the registers that answered have nothing, and it is not known what the others have; mend those, or forget them")
 
 // show prints a reply, or what stands for one.
 func (r reader) show(reply command.Reply, failure error) error {

@@ -43,6 +43,9 @@ func (h *Hold) Repo() string { return h.Parsed.Repo }
 // Key is that of its object.
 func (h *Hold) Key() string { return h.Parsed.Key }
 
+// OnMereWord is true of a line whose object names nothing, so that two of them are about different things.
+func (h *Hold) OnMereWord() bool { return rules.IsMereWord(h.Object) }
+
 // Holder is PresentLane.
 func (h *Hold) Holder() ident.Lane { return h.PresentLane }
 
@@ -66,7 +69,7 @@ func NewHolds(positions []rules.Position, lanes Lanes, clock Clock) []*Hold {
 			hold.ClaimAge = clock.AgeOf(p.UTC, clock.StaleClaim)
 		}
 		hold.Stale, hold.EndedHolder = hold.ClaimAge == Old, p.Holds && lanes.Ended[hold.PresentLane]
-		if key := hold.Key(); p.Holds {
+		if key := hold.Key(); p.Holds && !hold.OnMereWord() {
 			firstHolder[key] = cmp.Or(firstHolder[key], hold.PresentLane)
 			contested[key] = contested[key] || firstHolder[key] != hold.PresentLane
 		}
@@ -95,7 +98,7 @@ func (h *Hold) claimsIt() bool { return h.Holds || h.InCycle }
 // Collisions has the lines on each object that several lanes have, or that takeovers pass round in a cycle. Leftovers are among them.
 func (f *Facts) Collisions() (found [][]*Hold) {
 	for _, holds := range lists.GroupBy(lists.Where(f.Holds, (*Hold).claimsIt), (*Hold).Key) {
-		if slices.ContainsFunc(holds, func(h *Hold) bool { return h.Conflict || h.InCycle }) {
+		if !holds[0].OnMereWord() && slices.ContainsFunc(holds, func(h *Hold) bool { return h.Conflict || h.InCycle }) {
 			found = append(found, holds)
 		}
 	}

@@ -31,7 +31,7 @@ func lanesOf(holds []*finding.Hold) []ident.Lane {
 
 func (g *grouper) arrangeHolds() {
 	g.listed = lists.GroupBy(g.Holds, spellingOf)
-	g.Holds = lists.Where(g.Holds, func(h *finding.Hold) bool { return !h.LetGo })
+	g.Holds = lists.Where(g.Holds, func(h *finding.Hold) bool { return !h.LetGo && !h.OnMereWord() }) // a lost line tells of the second
 	g.numbered = lists.GroupBy(g.Holds, func(h *finding.Hold) laneAndNumber {
 		return laneAndNumber{h.PresentLane, rules.Number(h.Parsed.Number)}
 	})

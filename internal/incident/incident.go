@@ -96,15 +96,19 @@ type Incident struct {
 	Began time.Time `json:"-"`
 	repos []string
 	mains rules.Mains
+	// anywhere marks one that may hide something of any lane or repository.
+	anywhere bool
 }
 
-// Involves reports whether the incident names or blocks a lane.
+// Involves reports whether the incident names or blocks a lane, or may.
 func (i Incident) Involves(lane ident.Lane) bool {
-	return slices.Contains(i.Lanes, lane) || i.Blocks.has(lane)
+	return slices.Contains(i.Lanes, lane) || i.Blocks.has(lane) || i.anywhere
 }
 
 // IsIn reports whether any of it is in a repository, or is presumed to be. Repo is nil if there are several.
-func (i Incident) IsIn(repo string) bool { return slices.Contains(i.repos, repo) || i.mains.Has(repo) }
+func (i Incident) IsIn(repo string) bool {
+	return slices.Contains(i.repos, repo) || i.mains.Has(repo) || i.anywhere
+}
 
 // newIncident takes the parts that tell one incident of a kind from another. None may be an ordinal, since archiving moves those.
 func newIncident(kind Kind, in *ident.Register, parts ...string) Incident {

@@ -51,6 +51,7 @@ func (g *grouper) ofLostLines() (found []Incident) {
 		in         *ident.Register
 		file, text string
 	}
+	found = lists.Map(g.IllegibleFiles(), g.illegibleFile)
 	copies := map[textInFile]int{}
 	for _, lost := range g.lost {
 		if !g.told[g.meantToClose[lost]] {
@@ -60,6 +61,18 @@ func (g *grouper) ofLostLines() (found []Incident) {
 		}
 	}
 	return found
+}
+
+func (g *grouper) illegibleFile(file finding.Unreadable) Incident {
+	i := newIncident(LostLine, file.Register, file.File)
+	i.at(file.Line)
+	if strings.HasPrefix(file.File, register.LogDir) {
+		i.Lanes = []ident.Lane{g.Directories.Present(file.Register, register.LaneOfLog(file.File))}
+	}
+	i.anywhere = true
+	i.Summary = fmt.Sprintf("the lines of %s%s cannot be told apart, so what it says is not known", file.Register.Label(), short(file.File))
+	i.Cause, i.Advice = file.Cause, "Mend the file by hand, then commit and push it."
+	return i
 }
 
 func (g *grouper) lostLine(lost *finding.LostLine, copyNumber int) Incident {
@@ -72,6 +85,7 @@ func (g *grouper) lostLine(lost *finding.LostLine, copyNumber int) Incident {
 		i.Lanes, what = []ident.Lane{lost.PresentLane}, what+" of "+lost.PresentLane.String()
 	}
 	switch {
+	case lost.Subject == "" && lost.MereWord:
 	case lost.Subject == "":
 		i.Level = Tidy
 	case lost.Object.Name != "":
@@ -81,7 +95,11 @@ func (g *grouper) lostLine(lost *finding.LostLine, copyNumber int) Incident {
 	default:
 		what += " on " + short(strings.Replace(lost.Subject, "#", "PR #", 1))
 	}
-	i.Summary = fmt.Sprintf("the %s does not count (%s)", what, lost.Register.Line(short(lost.File), lost.Ordinal))
+	verdict := "does not count"
+	if lost.MereWord {
+		verdict = "holds a mere word, so what it meant looks free"
+	}
+	i.Summary = fmt.Sprintf("the %s %s (%s)", what, verdict, lost.Register.Line(short(lost.File), lost.Ordinal))
 	i.Cause = lost.Cause
 	switch {
 	case lost.Subject == "" || !hasLane:
@@ -94,6 +112,9 @@ func (g *grouper) lostLine(lost *finding.LostLine, copyNumber int) Incident {
 	}
 	switch {
 	case len(i.Remedies) > 0 || i.Advice != "":
+	case lost.MereWord:
+		i.Advice = "Have its lane write it again with the toolkit, on owner/repo#12. A line on an object with a number that this one has makes it good, " +
+			"and so does a RELEASED on the word, which must be added to the log by hand."
 	case lost.Subject == "":
 		i.Advice = "Correct or remove the line by hand, then commit and push it."
 	default:

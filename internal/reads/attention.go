@@ -79,6 +79,8 @@ type Finding struct {
 	FailsGrammar bool `json:"-"`
 
 	mains rules.Mains
+	// anywhere marks a file that may hide something of any lane or repository.
+	anywhere bool
 }
 
 // Line is where the line behind it stands.
@@ -115,7 +117,7 @@ func (v *View) findings(ctx context.Context, wanted filter) ([]Finding, error) {
 	}
 	all, err := v.findingsAbout(ctx, holds, wanted.repo)
 	return lists.Where(all, func(f Finding) bool {
-		return wanted.passes(record.Value(f.Lane), record.Value(f.Repo)) || wanted.passesOn(record.Value(f.Lane), f.mains)
+		return f.anywhere || wanted.passes(record.Value(f.Lane), record.Value(f.Repo)) || wanted.passesOn(record.Value(f.Lane), f.mains)
 	}), err
 }
 
@@ -256,8 +258,11 @@ func tellFreezes(facts *finding.Facts) (told []Finding) {
 }
 
 func tellUnreadable(facts *finding.Facts) []Finding {
-	return lists.Map(facts.Unreadable, func(line finding.Unreadable) Finding {
-		item := Finding{Register: line.Register, Kind: Unreadable, Detail: line.Cause, File: line.File, Ordinal: line.Ordinal, Text: line.Text, FailsGrammar: line.Why != ""}
+	// A file is told only where none of its lines stands for it.
+	told := lists.Set(lists.Map(lists.Where(facts.Unreadable, func(line finding.Unreadable) bool { return !line.WholeFile }), func(line finding.Unreadable) ident.Line { return line.Line }))
+	illegible := lists.Set(lists.Map(facts.IllegibleFiles(), func(file finding.Unreadable) ident.Line { return file.Line }))
+	return lists.Map(lists.Where(facts.Unreadable, func(line finding.Unreadable) bool { return !line.WholeFile || !told[line.Line] }), func(line finding.Unreadable) Finding {
+		item := Finding{Register: line.Register, Kind: Unreadable, Detail: line.Cause, File: line.File, Ordinal: line.Ordinal, Text: line.Text, FailsGrammar: line.Why != "", anywhere: illegible[line.Line]}
 		if lane := laneOfLine(line.File, line.Text); lane != "" {
 			item.Lane = new(facts.Directories.Present(line.Register, lane))
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -93,7 +92,7 @@ func (q Brief) Ask(ctx context.Context, v *View) (answer Answer[LaneBrief], _ er
 }
 
 func (v *View) unreadRegisters() []string {
-	return lists.Map(v.LeftOut, func(left LeftOut) string { return left.Source + ", which needs a sync" })
+	return lists.Map(v.LeftOut, func(left LeftOut) string { return left.Source + ", which is left out" })
 }
 
 func (v *View) laneOrSession(ctx context.Context, typed string) (ident.Lane, error) {
@@ -182,6 +181,9 @@ func (b *briefing) addTrees(ctx context.Context, trees *Trees) error {
 	for _, tree := range lists.Where(own, Worktree.IsUnknown) {
 		b.brief.Unread = append(b.brief.Unread, fmt.Sprintf("its worktrees on %s: %s", tree.Workstation, cmp.Or(record.Value(tree.Unread), "no counts for "+tree.Path)))
 	}
+	if workstation := trees.Missed(b.facts.States.Of(b.brief.Lane).Workstation); workstation != "" {
+		b.brief.Unread = append(b.brief.Unread, "its worktrees on "+workstation+": that workstation's were not listed")
+	}
 	return err
 }
 
@@ -218,14 +220,6 @@ func (b *briefing) addPast(ctx context.Context) error {
 	events, err := b.eventsAbout(ctx, keys, b.since.Unix())
 	byOthers := lists.Where(b.timelineItems(events), func(e TimelineItem) bool { return record.Value(e.Lane) != b.brief.Lane && e.Verb != register.Ruled })
 	b.brief.Rulings, b.brief.Events = b.timelineItems(rulings), append([]TimelineItem{}, Once(byOthers)...)
-	isConcern := lists.Set(keys)
-	byID := func(a, b record.LostLine) int {
-		return cmp.Or(cmp.Compare(a.RecordID, b.RecordID), cmp.Compare(a.Source, b.Source))
-	}
-	for _, lost := range slices.SortedFunc(maps.Values(b.facts.StillLost), byID) {
-		if own := b.Registers.Of(lost.Source); own.Lane(lost.Lane) != b.brief.Lane && isConcern[lost.Subject] {
-			b.brief.Unread = append(b.brief.Unread, fmt.Sprintf("%s, which is about %s", own.Line(lost.File, lost.Ordinal), lost.Subject))
-		}
-	}
+	b.brief.Unread = append(b.brief.Unread, unreadAbout(b.facts, b.brief.Lane, keys)...)
 	return err
 }

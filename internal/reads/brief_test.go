@@ -137,6 +137,7 @@ func TestBriefSaysWhatItCouldNotRead(t *testing.T) {
 	story.Expect(t, "the worktrees: the toolkit failed", answerTo(t, Brief{Lane: "a", Trees: failed}.Ask, "08:00 a NOTED").Items[0].Unread)
 	story.Expect(t, "the worktrees: the toolkit failed", answerTo(t, Lead{Trees: failed}.Ask, "08:00 a NOTED").Items[0].Unread)
 	trees := &Trees{Items: []Worktree{{Lane: "a", Path: "/a", Dirty: new(int64(1))}, {Lane: "b", Dirty: new(int64(1))}, {Lane: "a", Workstation: "w", Unread: new("why")}}}
+	trees.Workstations = []string{"Osprey"}
 	b := answerTo(t, Brief{Lane: "a", Trees: trees}.Ask, "08:00 a NOTED").Items[0]
 	story.Expect(t, "/a\nits worktrees on w: why", append(story.Table(b.Worktrees, "Path"), b.Unread...))
 }

@@ -10,7 +10,6 @@ import (
 	"lanes-index/internal/finding"
 	"lanes-index/internal/ident"
 	"lanes-index/internal/lists"
-	"lanes-index/internal/loader"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
@@ -57,14 +56,7 @@ func (v *View) lineProblems(ctx context.Context) (problems []Problem, _ error) {
 	if err != nil {
 		return nil, err
 	}
-	if v.AliasFiles != nil {
-		// The toolkit reads these, and not the landed file, of which the rows have the problems.
-		rows = lists.Where(rows, func(row record.RegisterProblem) bool { return row.File != register.ReposPath })
-		for _, file := range v.AliasFiles {
-			rows = append(rows, record.From(v.Registers[0].Source, rules.RepoAliasProblems(file.Path, file.Text))...)
-		}
-	}
-	for _, row := range rows {
+	for _, row := range lists.Where(rows, func(row record.RegisterProblem) bool { return row.Kind != rules.CREndings }) { // cr says it
 		line := v.Registers.Of(row.Source).Line(row.File, row.Ordinal)
 		if row.Kind == rules.ForeignRelease {
 			ending, err := v.lineThatWouldRelease(ctx, line, row.Raw)
@@ -156,36 +148,12 @@ func (v *View) rosterProblems(ctx context.Context) (problems []Problem, _ error)
 	lanes := lists.GroupBy(roster.Lanes, func(row record.Lane) string { return row.Source })
 	files := lists.GroupBy(roster.SourceFiles, func(row record.SourceFile) string { return row.Source })
 	aliases := lists.GroupBy(roster.LaneAliases, func(row record.LaneAlias) string { return row.Source })
-	var rowless ident.Registers
 	for _, r := range v.Registers {
 		for _, problem := range rules.RosterProblems(record.Set{Lanes: lanes[r.Source], SourceFiles: files[r.Source], LaneAliases: aliases[r.Source]}) {
 			problems = append(problems, Problem{r, problem})
 		}
-		if !slices.ContainsFunc(lanes[r.Source], func(row record.Lane) bool {
-			return row.StatePhrase != nil && record.Value(row.RowFile) == register.RegisterPath
-		}) {
-			rowless = append(rowless, r)
-		}
 	}
-	missing, err := v.missingTables(ctx, rowless)
-	return append(problems, missing...), err
-}
-
-// missingTables looks for the header in registers that have no row, since a new one has only that.
-func (v *View) missingTables(ctx context.Context, rowless ident.Registers) (problems []Problem, _ error) {
-	if len(rowless) == 0 {
-		return nil, nil
-	}
-	lines, err := v.Rows.Search(ctx, []string{"|"})
-	for _, r := range rowless {
-		if !slices.ContainsFunc(lines, func(line loader.TextLine) bool {
-			return line.Source == r.Source && line.File == register.RegisterPath && register.IsTableHeader(line.Text)
-		}) {
-			problems = append(problems, problemAt(r.Line(register.RegisterPath, 1), "no-table",
-				"the file has no table of seven cells, so no lane has a row or a state in it; restore the table, or check that this is the register"))
-		}
-	}
-	return problems, err
+	return problems, nil
 }
 
 // takeoverCycles reports each object's once, at the first of its lines.

@@ -17,36 +17,6 @@ import (
 
 // This file loads what package finding works on.
 
-func isLostInRegister(problem record.RegisterProblem) bool {
-	return problem.File == register.RegisterPath && (problem.Kind == rules.NearMiss || problem.Kind == rules.RunTogether)
-}
-
-// unreadable has the lines that do not count, in logs and in LANES.md, and perhaps the log lines that ran together.
-func (v *View) unreadable(ctx context.Context, runTogetherInLogs bool) ([]finding.Unreadable, error) {
-	lines, err := v.unreadableInLogs(ctx)
-	if err != nil {
-		return nil, err
-	}
-	lines = slices.Clone(lines)
-	problems, err := v.problems(ctx)
-	for _, problem := range problems {
-		if isLostInRegister(problem) || runTogetherInLogs && problem.Kind == rules.RunTogether {
-			line := v.Registers.Of(problem.Source).Line(problem.File, problem.Ordinal)
-			lines = append(lines, finding.Unreadable{Line: line, Text: problem.Raw, Cause: problem.Problem})
-		}
-	}
-	ident.Interleave(lines, func(line finding.Unreadable) ident.Line { return line.Line }, func(line finding.Unreadable) string { return stampOfLine(line.Text) })
-	return slices.CompactFunc(lines, func(a, b finding.Unreadable) bool { return a.Line == b.Line }), err
-}
-
-// stampOfLine is that of any line of LANES.md but a row, whose stamps do not say when it was put there.
-func stampOfLine(text string) string {
-	if register.RowLane(text) != "" {
-		return ""
-	}
-	return register.EntryOfKind("", text).UTC
-}
-
 // factsAbout has enough for the findings that attention prints, about these holds and about everything in LANES.md.
 func (v *View) factsAbout(ctx context.Context, holds []*finding.Hold) (facts finding.Facts, err error) {
 	facts = finding.Facts{Clock: v.Clock(), Holds: holds}
@@ -83,7 +53,7 @@ func (v *View) Facts(ctx context.Context, lanes ident.Choice, breachesSince time
 	if err != nil {
 		return facts, err
 	}
-	lost, err := v.Rows.LostLines(ctx)
+	lost, err := v.lostLines(ctx)
 	if err == nil && lanes != nil {
 		facts.Holds, err = v.holdsAround(ctx, lanes, facts, lost)
 	}
@@ -92,7 +62,7 @@ func (v *View) Facts(ctx context.Context, lanes ident.Choice, breachesSince time
 	}
 	facts.StillLost = map[ident.Line]record.LostLine{}
 	for _, row := range lost {
-		facts.StillLost[v.Registers.Of(row.Source).Line(row.File, row.Ordinal)] = row
+		facts.StillLost[v.lineOf(row)] = row
 	}
 	facts.Unsaved = v.unsaved(trees, facts)
 	return facts, v.addLines(ctx, &facts)
@@ -126,6 +96,9 @@ func (v *View) holdsAround(ctx context.Context, lanes ident.Choice, facts findin
 	own := lists.Where(lost, func(row record.LostLine) bool { return lanes.Has(v.Registers.Of(row.Source).Lane(row.Lane)) })
 	if len(repos)+len(own) == 0 {
 		return facts.Holds, nil
+	}
+	if slices.ContainsFunc(facts.Unreadable, func(line finding.Unreadable) bool { return line.MereWord }) { // its row does not say what it meant
+		return v.openHolds(ctx, nil)
 	}
 	return v.holdsAmong(ctx, append(keys, lists.Distinct(own, func(row record.LostLine) string { return row.Subject })...), repos)
 }

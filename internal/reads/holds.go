@@ -1,6 +1,7 @@
 package reads
 
 import (
+	"cmp"
 	"context"
 
 	"lanes-index/internal/finding"
@@ -62,8 +63,9 @@ func (q Holds) Ask(ctx context.Context, v *View) (Answer[Hold], error) {
 	answer.Items = holdsWhere(holds, func(h *finding.Hold) bool {
 		return h.Holds && wanted.passes(h.PresentLane, h.Repo()) && (h.Stale || !q.Stale)
 	})
-	if err == nil && len(answer.Items) == 0 {
-		err = v.checkRepo(ctx, q.Repo)
+	if err != nil || len(answer.Items) > 0 {
+		return answer, err
 	}
-	return answer, err
+	answer.Notes, err = v.doubtHolds(ctx)
+	return answer, cmp.Or(err, v.checkRepo(ctx, q.Repo))
 }

@@ -46,11 +46,12 @@ func (q Incidents) Ask(ctx context.Context, v *View) (Answer[incident.Incident],
 	}
 	matching := lists.Where(wanted.incidents(facts), func(i incident.Incident) bool { return matches(q.Kind, string(i.Kind)) })
 	answer.Items = lists.Where(matching, func(i incident.Incident) bool { return q.All || i.Level != incident.Tidy })
-	answer.Notes = append(counting(MoreToTidy, len(matching)-len(answer.Items)), v.doubtTrees(q.Trees, facts)...)
+	doubts := v.doubtTrees(q.Trees, facts)
+	answer.Notes = append(counting(MoreToTidy, len(matching)-len(answer.Items)), doubts...)
 	if len(answer.Items) > 0 {
 		return answer, nil
 	}
-	answer.Nothing = q.nothing(v.asOf(ctx))
+	answer.Nothing = q.nothing(v.asOf(ctx), len(doubts) > 0)
 	return answer, v.checkRepo(ctx, q.Repo)
 }
 
@@ -61,10 +62,12 @@ func (f filter) incidents(facts finding.Facts) []incident.Incident {
 	})
 }
 
-func (q Incidents) nothing(asOf string) string {
+func (q Incidents) nothing(asOf string, inDoubt bool) string {
 	switch {
 	case q.Kind == string(incident.UnsavedWork) && q.Trees == nil:
 		return "unsaved work is not looked for without --worktrees"
+	case inDoubt:
+		return "no incident is known, as of " + asOf
 	case q.Lane != "" || q.Repo != "" || q.Kind != "":
 		return "no incident matches, as of " + asOf
 	}

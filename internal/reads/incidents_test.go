@@ -11,11 +11,11 @@ func TestUnsavedWork(t *testing.T) {
 	tree := func(lane string, dirty, unpushed int64) Worktree {
 		return Worktree{Workstation: "w", Lane: lane, Path: "/" + lane, Dirty: &dirty, Unpushed: &unpushed}
 	}
-	trees := &Trees{Items: []Worktree{tree("old", 0, 2), tree("b", 1, 0), tree("c", 1, 1), tree("d", 0, 0), {Lane: "d", Unread: new("why")}}}
+	trees := &Trees{Items: []Worktree{tree("old", 0, 2), tree("b", 1, 0), tree("c", 1, 1), tree("d", 0, 0), {Lane: "d", Unread: new("why")}}, Workstations: []string{"osprey.local"}}
 	story.Expect(t, `
 		b paused 25 h ago, and left 1 changed file|in w:/b
 		a ended 60 min ago, and left 2 unpushed commits|in w:/old
-		whether d left unsaved work is not known; see `+"`lanes-index worktrees`", asking(Incidents{Trees: trees}.Ask, "Summary Cause")(t, `
+		whether d left unsaved work is not known; see `+"`lanes-index worktrees`, on their workstations", asking(Incidents{Trees: trees}.Ask, "Summary Cause")(t, `
 		aliases.tsv: old\ta
 		11:00 a ENDED
 		-25h b PAUSED

@@ -100,7 +100,6 @@ func (q Landings) Ask(ctx context.Context, v *View) (Answer[Landing], error) {
 	}
 	problems, err := v.Rows.RegisterProblems(ctx)
 	answer.Notes = append(answer.Notes, counting(LinesDoNotCount, len(lists.Where(problems, isLostInRegister)))...)
-	answer.Notes = append(answer.Notes, v.doubtFiles(problems)...)
 	return answer, cmp.Or(err, v.checkRepo(ctx, q.Repo))
 }
 

@@ -56,9 +56,14 @@ func (q Lead) since(v *View) (time.Time, error) {
 	if q.Since == "" {
 		return v.Now.Add(-usualPeriod), nil
 	}
-	since, err := v.When(v.Now, "since", q.Since)
+	return v.pastTime(q.Since)
+}
+
+// pastTime reads the --since of a brief, where one that has not come would read as nothing having happened.
+func (v *View) pastTime(typed string) (time.Time, error) {
+	since, err := v.When(v.Now, "since", typed)
 	if err == nil && since.After(v.Now) {
-		err = fault.BadInput.Errorf("--since %s has not come yet; give a time in the past", q.Since)
+		err = fault.BadInput.Errorf("--since %s has not come yet; give a time in the past", typed)
 	}
 	return since, err
 }

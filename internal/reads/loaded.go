@@ -22,6 +22,7 @@ type loaded struct {
 	unsettled   once[*finding.Unsettled]
 	unreadable  once[[]finding.Unreadable]
 	problems    once[[]record.RegisterProblem]
+	lost        once[[]record.LostLine]
 	allHolds    once[[]*finding.Hold]
 	// someHolds are those around someLanes.
 	someHolds once[[]*finding.Hold]
@@ -125,9 +126,20 @@ func (v *View) holdsAmong(ctx context.Context, keys, repos []string) ([]*finding
 func (v *View) problems(ctx context.Context) ([]record.RegisterProblem, error) {
 	return v.loaded.problems.get(func() ([]record.RegisterProblem, error) {
 		rows, err := v.Rows.Problems(ctx)
+		if v.AliasFiles != nil {
+			// The toolkit reads these, and not the landed file, of which the rows have the problems.
+			rows = lists.Where(rows, func(row record.RegisterProblem) bool { return row.File != register.ReposPath })
+			for _, file := range v.AliasFiles {
+				rows = append(rows, record.From(v.Registers[0].Source, rules.RepoAliasProblems(file.Path, file.Text))...)
+			}
+		}
 		slices.SortFunc(rows, func(a, b record.RegisterProblem) int { return cmp.Compare(a.RecordID, b.RecordID) })
 		return rows, err
 	})
+}
+
+func (v *View) lostLines(ctx context.Context) ([]record.LostLine, error) {
+	return v.loaded.lost.get(func() ([]record.LostLine, error) { return v.Rows.LostLines(ctx) })
 }
 
 // unreadableInLogs explains each log line that fails the grammar.

@@ -30,6 +30,7 @@ type NoteKind int
 const (
 	UnknownName NoteKind = iota
 	OutOfTouch
+	IsAMirror
 	LandingNamesNoRepo
 	LineMayBeAboutIt
 	HeldUnderPartOfItsName
@@ -38,6 +39,7 @@ const (
 	FileIsIllegible
 	FreezeLineDoesNotCount
 	LinesDoNotCount
+	LogLinesDoNotCount
 	MoreToTidy
 	UnsavedWorkNotKnown
 	MoreAreLinked
@@ -47,12 +49,12 @@ const (
 	LandedUnmatched
 	Undated
 	NameNoRepo
-	HeldElsewhere
+	HeldElsewhere // the first of those on other registers
 	FrozenElsewhere
 	LandingElsewhere
 	MoreElsewhere
 	IncidentsElsewhere
-	OthersNeedSync
+	OthersLeftOut
 	OthersUnread
 )
 
@@ -65,6 +67,8 @@ func (n Note) String() string {
 		return n.About
 	case OutOfTouch:
 		return "this checkout last fetched or pushed " + term.Age(n.Age) + " ago, so what others have written since is not known; run `git fetch` in " + n.About
+	case IsAMirror:
+		return "the files of " + n.About + " only mirror the toolkit's SQL register, and may lag it"
 	case LandingNamesNoRepo:
 		return fmt.Sprintf("%s is landing PR #%s and names no repository, so it may be this one (%s)", n.Lane, n.About, n.Line)
 	case LineMayBeAboutIt:
@@ -81,10 +85,12 @@ func (n Note) String() string {
 		return fmt.Sprintf("%s was meant as a freeze line on it, and does not count; see `lanes-index incidents`", n.Line)
 	case LinesDoNotCount:
 		return fmt.Sprintf("%d line(s) of %s were meant as landings or freezes and do not count; see `lanes-index check`", n.Count, register.RegisterPath)
+	case LogLinesDoNotCount:
+		return fmt.Sprintf("%d log line(s) name something and do not count, so a hold may be missing; see `lanes-index incidents --kind lost-line`", n.Count)
 	case MoreToTidy:
 		return fmt.Sprintf("%d more to tidy, which block nobody; --all lists them", n.Count)
 	case UnsavedWorkNotKnown:
-		return "whether " + n.About + " left unsaved work is not known; see `lanes-index worktrees`"
+		return "whether " + n.About + " left unsaved work is not known; see `lanes-index worktrees`, on their workstations"
 	case MoreAreLinked:
 		return fmt.Sprintf("%d more line(s) name it in their payloads, as rulings and pull requests do; --linked adds them", n.Count)
 	case EventsWereCut:
@@ -109,13 +115,16 @@ func (n Note) String() string {
 		return fmt.Sprintf("and %d more in other registers; --source all shows them", n.Count)
 	case IncidentsElsewhere:
 		return fmt.Sprintf("--source all would add %d incident(s), %d of them between this register and another", n.Count, n.Part)
-	case OthersNeedSync:
-		return "what is in " + n.About + " is not known until a sync"
+	case OthersLeftOut:
+		return "what is in " + n.About + " is not known; --source all says why"
 	case OthersUnread:
 		return "the other registers could not be read: " + n.About
 	}
 	return ""
 }
+
+// IsOfOthers reports whether it tells of the registers that were not asked.
+func (n Note) IsOfOthers() bool { return n.Kind >= HeldElsewhere }
 
 // counting is no note if there is nothing to count.
 func counting(kind NoteKind, count int) []Note {

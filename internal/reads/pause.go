@@ -23,13 +23,16 @@ func (b *briefing) findSince(ctx context.Context, typed string) (err error) {
 	}
 	switch {
 	case typed != "":
-		b.since, err = b.When(b.Now, "since", typed)
+		b.since, err = b.pastTime(typed)
 	case pause.Epoch == nil:
 		b.since = b.Now.Add(-usualPeriod)
 	case b.brief.ForcedPause == nil:
 		b.since, b.brief.SinceWhat = time.Unix(*pause.Epoch, 0), "it paused"
 	default:
 		err = b.lookBackPast(ctx, pause)
+	}
+	if b.since.After(b.Now) { // the lane's clock is fast, by no more than this
+		b.since, b.brief.SinceWhat = b.since.Add(-rules.ClockSlack), ""
 	}
 	return err
 }

@@ -140,7 +140,7 @@ func pasteOn(t *testing.T, d desk, most int) {
 		}
 		d = d.apply(alternatives(open[0])[0]...)
 	}
-	beyondTheToolkit := regexp.MustCompile(`^(landed-in-freeze Tell|lost-line What it meant|lost-line The toolkit no longer|handoff-unanswered The toolkit forces no|leftover Leave it|stale-landing Its LANDING names no)`)
+	beyondTheToolkit := regexp.MustCompile(`^(landed-in-freeze Tell|lost-line What it meant|lost-line Have its lane|lost-line The toolkit no longer|handoff-unanswered The toolkit forces no|leftover Leave it|stale-landing Its LANDING names no)`)
 	for _, i := range d.incidents() {
 		if hasRemedy(i) || !beyondTheToolkit.MatchString(string(i.Kind)+" "+i.Advice) {
 			t.Errorf("left: %s: %s", i.Summary, i.Advice)

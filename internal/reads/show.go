@@ -190,10 +190,10 @@ func (c *Card) fillRepo(ctx context.Context, v *View, answer *Answer[Card]) (err
 
 // doubtThaw notes the freeze lines on a repository that do not count, so that a typo does not read as not frozen.
 func (v *View) doubtThaw(ctx context.Context, repo string) (notes []Note, _ error) {
-	lost, err := v.Rows.LostLines(ctx)
+	lost, err := v.lostLines(ctx)
 	for _, row := range lost {
 		if row.Subject == rules.FrozenMain(repo) {
-			notes = append(notes, Note{Kind: FreezeLineDoesNotCount, Line: v.Registers.Of(row.Source).Line(row.File, row.Ordinal)})
+			notes = append(notes, Note{Kind: FreezeLineDoesNotCount, Line: v.lineOf(row)})
 		}
 	}
 	slices.SortFunc(notes, func(a, b Note) int { return cmp.Compare(a.String(), b.String()) })

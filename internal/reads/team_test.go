@@ -109,7 +109,7 @@ func TestNothingIsFreeWhileARegisterIsLeftOut(t *testing.T) {
 	testbed.Must(t, err)
 	brief, err := Brief{Lane: "a"}.Ask(t.Context(), view)
 	testbed.Must(t, err)
-	story.Expect(t, strings.Repeat("register:acme/fay, which needs a sync\n", 2), append(lead.Items[0].Unread, brief.Items[0].Unread...))
+	story.Expect(t, strings.Repeat("register:acme/fay, which is left out\n", 2), append(lead.Items[0].Unread, brief.Items[0].Unread...))
 }
 
 func TestATreeIsOfTheRegisterThatIsOnItsWorkstation(t *testing.T) {
@@ -121,7 +121,7 @@ func TestATreeIsOfTheRegisterThatIsOnItsWorkstation(t *testing.T) {
 		return Worktree{Workstation: workstation, Lane: lane, Dirty: new(int64(1))}
 	}
 	found := func(trees ...Worktree) []string {
-		return asking(Incidents{Trees: &Trees{Items: trees}}.Ask, "Lanes")(t, text)
+		return asking(Incidents{Trees: &Trees{Items: trees, Workstations: []string{"Heron", "Osprey"}}}.Ask, "Lanes")(t, text)
 	}
 	story.Expect(t, "dana/a", found(tree("a", "heron.local")))
 	story.Expect(t, "eli/a", found(tree("a", "Osprey")))

@@ -2,6 +2,8 @@ package reads
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"lanes-index/internal/finding"
 	"lanes-index/internal/ident"
@@ -13,7 +15,21 @@ import (
 // Trees is the worktrees, or why they could not be read. A nil one means that they were not asked for.
 type Trees struct {
 	Items []Worktree
-	Err   error
+	// Workstations are those whose trees were listed, though there may have been none.
+	Workstations []string
+	Err          error
+}
+
+// Missed gives back a lane's workstation, if the trees were read and those there are not among them.
+func (t *Trees) Missed(ofLane *string) string {
+	workstation := record.Value(ofLane)
+	isIt := func(listed string) bool {
+		return register.WorkstationKey(listed) == register.WorkstationKey(workstation)
+	}
+	if t.Err != nil || slices.ContainsFunc(t.Workstations, isIt) {
+		return ""
+	}
+	return workstation
 }
 
 // failure is empty unless the trees were asked for, and could not be read.
@@ -86,9 +102,15 @@ func (v *View) doubtTrees(trees *Trees, facts finding.Facts) []Note {
 	}
 	unknown := v.owned(lists.Where(trees.Items, Worktree.IsUnknown), facts.Directories, facts.States)
 	left := lists.Where(unknown, func(tree ownedTree) bool { return facts.HasLeft(tree.owner) })
-	if len(left) == 0 {
+	// Under the names that the inventories have, since those are what `worktrees` shows.
+	lanes := lists.Map(left, func(tree ownedTree) ident.Lane { return tree.owner.Register.Lane(tree.Lane) })
+	for _, lane := range slices.SortedFunc(maps.Keys(facts.States), ident.Lane.Compare) {
+		if facts.HasLeft(lane) && trees.Missed(facts.States[lane].Workstation) != "" {
+			lanes = append(lanes, lane)
+		}
+	}
+	if len(lanes) == 0 {
 		return nil
 	}
-	// Under the names that the inventories have, since those are what `worktrees` shows.
-	return []Note{{Kind: UnsavedWorkNotKnown, About: listLanes(lists.Distinct(left, func(tree ownedTree) ident.Lane { return tree.owner.Register.Lane(tree.Lane) }))}}
+	return []Note{{Kind: UnsavedWorkNotKnown, About: listLanes(lists.Distinct(lanes, func(lane ident.Lane) ident.Lane { return lane }))}}
 }

@@ -5,6 +5,7 @@
 package reads
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -13,7 +14,9 @@ import (
 	"lanes-index/internal/fault"
 	"lanes-index/internal/finding"
 	"lanes-index/internal/ident"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/loader"
+	"lanes-index/internal/record"
 	"lanes-index/internal/workspace"
 )
 
@@ -85,15 +88,30 @@ func Put[T any](ctx context.Context, v *View, question Question[T]) (Answer[T], 
 	} else if err != nil {
 		answer.Notes = nil
 	}
-	if err == nil || fault.KindOf(err) == fault.NotFound {
-		answer.Notes = append(answer.Notes, DoubtCheckout(ctx, v.Checkout)...)
-	}
-	if err != nil {
+	if err != nil && fault.KindOf(err) != fault.NotFound {
 		return answer, err
+	}
+	doubts, doubtErr := v.doubts(ctx, err != nil || len(answer.Items) == 0)
+	answer.Notes = lists.Distinct(append(answer.Notes, doubts...), func(n Note) Note { return n })
+	if err != nil || doubtErr != nil {
+		return answer, cmp.Or(doubtErr, err)
 	}
 	answer.Incomplete = len(v.LeftOut) > 0 && len(answer.Items) == 0 || answer.Verdict != nil && answer.Verdict.Word == NotKnown
 	answer.Notes = append(answer.Notes, v.lookElsewhere(ctx, answer.elsewhere)...)
 	return answer, nil
+}
+
+// doubts says why the view may lack something that has been written.
+func (v *View) doubts(ctx context.Context, foundNothing bool) (notes []Note, err error) {
+	if foundNothing {
+		var problems []record.RegisterProblem
+		problems, err = v.problems(ctx)
+		notes = v.doubtFiles(problems)
+	}
+	if mirrors := lists.Where(v.Registers, func(r *ident.Register) bool { return r.Mirror }); len(mirrors) > 0 {
+		notes = append(notes, Note{Kind: IsAMirror, About: list(lists.Map(mirrors, func(r *ident.Register) string { return r.Source }))})
+	}
+	return append(notes, DoubtCheckout(ctx, v.Checkout)...), err
 }
 
 // DoubtCheckout says how long a checkout has heard nothing from other workstations, if that is long.

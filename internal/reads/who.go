@@ -88,13 +88,8 @@ func (q Who) Ask(ctx context.Context, v *View) (answer Answer[Hold], _ error) {
 }
 
 // doubtFreedom says why an object that nobody holds may be taken all the same.
-func (v *View) doubtFreedom(ctx context.Context, object rules.Object, hasLines bool) (notes []Note, _ error) {
-	unreadable, err := v.unreadable(ctx, true)
-	for _, line := range unreadable {
-		if mentions(line.Text, object) {
-			notes = append(notes, Note{Kind: LineMayBeAboutIt, Line: line.Line})
-		}
-	}
+func (v *View) doubtFreedom(ctx context.Context, object rules.Object, hasLines bool) ([]Note, error) {
+	notes, err := v.mayBeOn(ctx, object)
 	if err == nil && !hasLines {
 		err = v.checkRepo(ctx, object.Repo)
 	}
@@ -102,15 +97,6 @@ func (v *View) doubtFreedom(ctx context.Context, object rules.Object, hasLines b
 		notes, err = append(notes, Note{Kind: UnknownName, About: unknown.Error()}), nil
 	}
 	return notes, err
-}
-
-// mentions reports whether a line that nothing can read may have been meant to claim an object.
-func mentions(text string, object rules.Object) bool {
-	text = register.Fold(text)
-	return slices.ContainsFunc([]string{register.Fold(object.Name), "pr #" + object.Number}, func(name string) bool {
-		_, after, found := strings.Cut(text, name)
-		return found && !strings.HasSuffix(name, "#") && (after == "" || !register.IsDigits(after[:1]))
-	})
 }
 
 // withLandings adds the open landings of the lanes whose logs do not show that they hold the object.

@@ -17,7 +17,17 @@ const (
 	RunTogether    = "run-together"
 	BadStamp       = "bad-stamp"
 	ForeignRelease = "foreign-release"
+	BadObject      = "bad-object"
+	NoTable        = "no-table"
+	UTF16          = "utf-16"
+	// CREndings goes with a flaw of the kind cr, where that hides whole lines.
+	CREndings = "cr-endings"
 )
+
+// MakesIllegible reports whether a problem means that the lines of its file cannot be told apart.
+func MakesIllegible(problem record.RegisterProblem) bool {
+	return problem.Kind == UTF16 || problem.Kind == CREndings || problem.Kind == NoTable && problem.Raw != ""
+}
 
 func lineProblem(path string, line register.Line, kind, problem string) record.RegisterProblem {
 	return record.RegisterProblem{
@@ -46,10 +56,11 @@ func PlainRow(raw string) bool {
 // FileFlaws has the words for each kind of flaw that is a whole file's.
 var FileFlaws = map[string]string{
 	"bom":       "a BOM starts the file: the toolkit keeps it as part of the first field; save the file as UTF-8 without a BOM",
-	"utf-16":    "the file is not UTF-8: it looks like UTF-16, so nothing in it can be read; save it as UTF-8",
+	UTF16:       "the file is not UTF-8: it looks like UTF-16, so nothing in it can be read; save it as UTF-8",
 	"not-utf-8": "the file is not UTF-8, as when it is saved as Windows-1252, so its dashes and arrows are not the toolkit's; save it as UTF-8",
 	"crlf":      "CRLF line endings: the toolkit keeps the CR as part of the last field; save the file with LF endings",
 	"cr":        "a CR inside a line, as in a file with old Mac line endings: only LF ends a line, so what follows is lost in the line or comment before it; save the file with LF endings",
+	CREndings:   "its lines end in a lone CR, and only LF ends a line, so they are read as one; save the file with LF endings",
 	"conflict":  "a merge-conflict marker was committed; finish the merge",
 }
 
@@ -73,13 +84,13 @@ func Flaws(path, text string, isText bool, first int64, reported []string) []rec
 	if first == 1 && strings.HasPrefix(text, register.BOM) {
 		found(0, "bom")
 	}
-	if slices.Contains(reported, "utf-16") {
+	if slices.Contains(reported, UTF16) {
 		return problems
 	}
 	if !isText && !slices.Contains(reported, "not-utf-8") {
 		offset := firstBadByte(text)
 		if line := lineAt(offset); line.Ordinal == 1 && register.LooksUTF16(line.Raw) {
-			found(offset, "utf-16")
+			found(offset, UTF16)
 			return problems
 		}
 		found(offset, "not-utf-8")
@@ -87,6 +98,9 @@ func Flaws(path, text string, isText bool, first int64, reported []string) []rec
 	atEnd, inside := firstCRs(text)
 	found(atEnd, "crlf")
 	found(inside, "cr")
+	if inside >= 0 {
+		found(firstCREnding(text, inside), CREndings)
+	}
 	if !strings.HasPrefix(path, register.LogDir) { // there it is an unreadable line
 		found(firstConflict(text), "conflict")
 	}
@@ -119,6 +133,24 @@ func firstCRs(text string) (atEnd, inside int) {
 		}
 	}
 	return atEnd, inside
+}
+
+// firstCREnding finds a lone CR that is followed by something like a line, and so is no stray one in a line's words.
+func firstCREnding(text string, from int) int {
+	for {
+		at := strings.IndexByte(text[from:], '\r')
+		if at < 0 {
+			return -1
+		}
+		from += at + 1
+		next := text[from:]
+		if end := strings.IndexAny(next, "\r\n"); end >= 0 {
+			next = next[:end]
+		}
+		if strings.HasPrefix(next, "|") || strings.HasPrefix(next, "# ") || strings.Contains(next, " lane ") || strings.Contains(next, "\t") {
+			return from - 1
+		}
+	}
 }
 
 func firstConflict(text string) int {

@@ -28,6 +28,8 @@ type Progress struct {
 	// These two are of its lane's own lines. LastUTC is the greatest stamp that is in the calendar.
 	LastUTC string `json:"last,omitempty"`
 	Session string `json:"session,omitempty"`
+	// HeldAWord marks a log that may have lost lines though it has no unreadable one.
+	HeldAWord bool `json:"held_a_word,omitempty"`
 }
 
 // noteStamp takes in that of one of the lane's own lines.
@@ -93,7 +95,7 @@ func (d *LogDeriver) Add(line *LogLine, progress *Progress, out *record.Set) {
 	}
 	aboutLane := strings.HasPrefix(line.Object, register.LanePrefix)
 	if d.want.Problems && !aboutLane && !register.IsObject(line.Object) {
-		out.RegisterProblems = append(out.RegisterProblems, lineProblem(line.Path, line.Line, "bad-object", fmt.Sprintf(
+		out.RegisterProblems = append(out.RegisterProblems, lineProblem(line.Path, line.Line, BadObject, fmt.Sprintf(
 			"the toolkit takes %q for this line's object, which is not owner/repo#12, owner/repo:openspec/changes/<name> or lane:<name>; "+
 				"write the line again with its object, and release this one if it holds", quote.Excerpt(line.Object))))
 	}
@@ -112,7 +114,9 @@ func (d *LogDeriver) Add(line *LogLine, progress *Progress, out *record.Set) {
 	if d.want.Links {
 		d.addLinks(line, object, epoch, out)
 	}
-	if len(d.lost) > 0 {
+	if d.want.Problems && IsMereWord(line.Object) {
+		d.addMereWord(line, progress)
+	} else if len(d.lost) > 0 {
 		d.makeGood(line)
 	}
 	if !d.want.Spans {
@@ -141,7 +145,17 @@ func (d *LogDeriver) addOwn(line *LogLine, epoch *int64, progress *Progress, out
 // AddUnreadable takes a line that fails the grammar.
 func (d *LogDeriver) AddUnreadable(path string, line register.Line) {
 	if d.want.Problems {
-		d.lost.add(path, line.Ordinal, d.lane, MeaningOf(path, line.Clean(), d.names.Repos))
+		d.lost.add(path, line.Ordinal, d.lane, MeaningOf(path, line.Clean(), d.names.Repos).Subject)
+	}
+}
+
+// addMereWord takes a hold on one for a lost line, since the toolkit shows what it meant as free.
+func (d *LogDeriver) addMereWord(line *LogLine, progress *Progress) {
+	if register.IsOpenVerb(line.Verb) {
+		progress.HeldAWord = true
+		d.lost.add(line.Path, line.Line.Ordinal, d.lane, wordSubject(line.LogFields))
+	} else if slices.Contains(register.ClosingVerbs, line.Verb) {
+		d.lost.makeGood(d.lane, quotedWord(line.Object))
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 )
@@ -75,10 +76,36 @@ func numbered(pr string) string {
 	return "#" + trimZeros(pr)
 }
 
+// IsMereWord reports whether a log line's object names nothing, as the for of "CLAIMED — …, for #41".
+func IsMereWord(object string) bool { return !strings.ContainsAny(object, "0123456789#/:") }
+
+// wordSubject is that of a hold on a mere word: the word in quotes, which no other subject has, and the first few numbers that follow it.
+func wordSubject(line register.LogFields) string {
+	const most, longest = 8, 20
+	numbers := strings.FieldsFunc(line.Payload+" "+line.FreeText, func(r rune) bool { return r < '0' || r > '9' })
+	numbers = lists.Where(numbers, func(digits string) bool { return len(digits) <= longest })
+	return strings.Join(append([]string{quotedWord(line.Object)}, lists.First(lists.Distinct(numbers, numbered), most)...), " ")
+}
+
+func quotedWord(word string) string { return `"` + word + `"` }
+
+// Subjects lists what a row of lost_lines is about. A later line on any one of them makes it good.
+func Subjects(row record.LostLine) []string {
+	if strings.HasPrefix(row.Subject, `"`) {
+		return strings.Split(row.Subject, " ")
+	}
+	return []string{row.Subject}
+}
+
 type laneAndSubject struct{ lane, subject string }
 
-// lostLines has the lines of a file that wait to be made good.
-type lostLines map[laneAndSubject][]record.LostLine
+// lostLines has the lines of a file that wait to be made good, under each of their subjects.
+type lostLines map[laneAndSubject][]*waitingLine
+
+type waitingLine struct {
+	record.LostLine
+	settled bool
+}
 
 func resumeLost(rows []record.LostLine) lostLines {
 	lost := lostLines{}
@@ -89,26 +116,37 @@ func resumeLost(rows []record.LostLine) lostLines {
 }
 
 func (l lostLines) put(row record.LostLine) {
-	key := laneAndSubject{row.Lane, row.Subject}
-	l[key] = append(l[key], row)
+	line := &waitingLine{LostLine: row}
+	for _, subject := range Subjects(row) {
+		key := laneAndSubject{row.Lane, subject}
+		l[key] = append(l[key], line)
+	}
 }
 
-func (l lostLines) add(path string, ordinal int64, lane string, meant Meaning) {
-	if meant.Subject != "" {
-		l.put(record.LostLine{RecordID: record.LineID(path, ordinal), File: path, Ordinal: ordinal, Lane: lane, Subject: meant.Subject})
+func (l lostLines) add(path string, ordinal int64, lane, subject string) {
+	if subject != "" {
+		l.put(record.LostLine{RecordID: record.LineID(path, ordinal), File: path, Ordinal: ordinal, Lane: lane, Subject: subject})
 	}
 }
 
 // makeGood takes a readable line of a lane. A lost line that names no lane is made good by any.
 func (l lostLines) makeGood(lane string, subjects ...string) {
 	for _, subject := range subjects {
-		delete(l, laneAndSubject{lane, subject})
-		delete(l, laneAndSubject{"", subject})
+		for _, key := range [...]laneAndSubject{{lane, subject}, {"", subject}} {
+			for _, line := range l[key] {
+				line.settled = true
+			}
+			delete(l, key)
+		}
 	}
 }
 
 func (l lostLines) finish(out *record.Set) {
-	for _, rows := range l {
-		out.LostLines = append(out.LostLines, rows...)
+	for _, lines := range l {
+		for _, line := range lines {
+			if !line.settled {
+				line.settled, out.LostLines = true, append(out.LostLines, line.LostLine)
+			}
+		}
 	}
 }

@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"fmt"
+	"iter"
 
 	"lanes-index/internal/quote"
 	"lanes-index/internal/record"
@@ -17,9 +18,11 @@ type Author struct {
 
 // RegisterProgress is what must be remembered of LANES.md in order to derive only its new lines.
 type RegisterProgress struct {
-	Mirror    bool               `json:"mirror,omitempty"` // the commit has lanes/STORE
-	SortEpoch int64              `json:"sort,omitempty"`
-	Authors   map[string]*Author `json:"authors,omitempty"` // by folded name, as written
+	Mirror bool `json:"mirror,omitempty"` // the commit has lanes/STORE
+	// PastPreamble means that the table has been found for good. Until then the file is derived from its top.
+	PastPreamble bool               `json:"past_preamble,omitempty"`
+	SortEpoch    int64              `json:"sort,omitempty"`
+	Authors      map[string]*Author `json:"authors,omitempty"` // by folded name, as written
 }
 
 // RegisterDeriver turns the lines of LANES.md, in file order, into answers.
@@ -30,6 +33,7 @@ type RegisterDeriver struct {
 	landings landings
 	freezes  freezes
 	lost     lostLines
+	preamble register.Preamble
 }
 
 // NewRegisterDeriver starts at the top of the file, or resumes from the progress and the open rows of an earlier sync.
@@ -37,7 +41,31 @@ func NewRegisterDeriver(names Names, want Want, progress *RegisterProgress, open
 	if progress.Authors == nil {
 		progress.Authors = map[string]*Author{}
 	}
-	return &RegisterDeriver{names, want, progress, resumeLandings(open.Landings, progress.Mirror), resumeFreezes(open.Freezes, open.QueuedFreezes, names.Repos), resumeLost(open.LostLines)}
+	return &RegisterDeriver{
+		names: names, want: want, progress: progress, landings: resumeLandings(open.Landings, progress.Mirror),
+		freezes: resumeFreezes(open.Freezes, open.QueuedFreezes, names.Repos), lost: resumeLost(open.LostLines),
+	}
+}
+
+// FindTable looks ahead through the lines that are to be added, unless an earlier sync has passed the table.
+func (d *RegisterDeriver) FindTable(lines iter.Seq[register.Line], out *record.Set) {
+	if d.progress.PastPreamble || !d.want.Problems {
+		return
+	}
+	d.preamble = register.ReadPreamble(lines)
+	d.progress.PastPreamble = d.preamble.Final
+	if d.preamble.Table > 0 {
+		return
+	}
+	problem := lineProblem(register.RegisterPath, register.Line{Ordinal: 1}, NoTable,
+		"the file has no table of seven cells, so no lane has a row or a state in it; restore the table, or check that this is the register")
+	for line := range lines {
+		if !line.Blank() {
+			problem.Raw = quote.Clip(line.Clean(), longestReason)
+			break
+		}
+	}
+	out.RegisterProblems = append(out.RegisterProblems, problem)
 }
 
 // registerLine is an entry, seen through the aliases.
@@ -71,9 +99,10 @@ func (d *RegisterDeriver) AddNote(line register.Line, out *record.Set) {
 // AddEntry takes a register line.
 func (d *RegisterDeriver) AddEntry(line register.Line, entry register.Entry, out *record.Set) {
 	l := &registerLine{Entry: entry, text: line.Clean(), ordinal: line.Ordinal, epoch: register.Epoch(entry.UTC)}
+	isExample := d.preamble.Quotes(line) && entry.NearMiss(l.text) != ""
 	if l.epoch != nil {
 		d.progress.SortEpoch = *l.epoch
-	} else if entry.UTC != "" && d.want.Problems {
+	} else if entry.UTC != "" && d.want.Problems && !isExample {
 		out.RegisterProblems = append(out.RegisterProblems, badStamp(register.RegisterPath, line, entry.UTC))
 	}
 	if entry.Lane != "" {
@@ -136,7 +165,7 @@ func (d *RegisterDeriver) event(l *registerLine, repo, pr string) record.Event {
 }
 
 func (d *RegisterDeriver) reportLine(line register.Line, miss string, out *record.Set) {
-	if !d.want.Problems {
+	if !d.want.Problems || d.preamble.Quotes(line) {
 		return
 	}
 	reported := len(out.RegisterProblems)
@@ -151,7 +180,7 @@ func (d *RegisterDeriver) reportLine(line register.Line, miss string, out *recor
 		if meant.Lane != "" {
 			lane = d.author(meant.Lane).Lane // so that renaming it derives this file again
 		}
-		d.lost.add(register.RegisterPath, line.Ordinal, lane, meant)
+		d.lost.add(register.RegisterPath, line.Ordinal, lane, meant.Subject)
 	}
 }
 

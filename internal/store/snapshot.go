@@ -64,6 +64,12 @@ func (p Provenance) IsRegister() bool { return strings.HasPrefix(p.Source, recor
 // IsInventory reports whether the source is a workstation's inventory.
 func (p Provenance) IsInventory() bool { return strings.HasPrefix(p.Source, record.InventorySource) }
 
+// InventoryWorkstation is the one that an inventory is named after.
+func (p Provenance) InventoryWorkstation() string {
+	workstation, _, _ := strings.Cut(strings.TrimPrefix(p.Source, record.InventorySource), "@")
+	return workstation
+}
+
 // CheckWhole fails if some of the source's rows are known to be missing.
 func (p Provenance) CheckWhole() error {
 	if p.RowsMissing {

@@ -57,14 +57,13 @@ func (a apiAsker) Ask(ctx context.Context, question command.Question) (command.R
 	reply, origin, err := open.AskIndexed(ctx, view, question)
 	reply.Origin = origin
 	if err == nil && reply.Incomplete && reply.Empty {
-		err = fault.Wiped.Errorf("UNKNOWN: the registers that answered have nothing, and %s needs a sync", origin.LeftOut[0].Source)
+		err = fault.Wiped.Errorf("UNKNOWN: the registers that answered have nothing, and %s is left out: %s", origin.LeftOut[0].Source, origin.LeftOut[0].Cause)
 	}
 	return reply, err
 }
 
 func (a apiAsker) Trees(ctx context.Context) (*reads.Trees, error) {
-	answer, _, err := a.Worktrees(ctx, reads.Worktrees{})
-	return &reads.Trees{Items: answer.Items, Err: err}, nil
+	return a.Snapshot.Trees(ctx), nil
 }
 
 // bodyOf names every inventory as the source of an answer about worktrees. They have no commit.

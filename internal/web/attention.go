@@ -38,9 +38,9 @@ func (g findingGroup) Top() []reads.Finding { return g.Items[:min(len(g.Items), 
 type attentionPage struct {
 	findingGroup
 	List paged[reads.Finding]
-	// Incomplete is that of the answer.
-	Incomplete bool
-	Elsewhere  []reads.Note
+	// InDoubt is that of the visit.
+	InDoubt   bool
+	Elsewhere []reads.Note
 }
 
 func loadAttention(ctx context.Context, v *visit) (attentionPage, error) {
@@ -53,5 +53,5 @@ func loadAttention(ctx context.Context, v *visit) (attentionPage, error) {
 		return attentionPage{}, err
 	}
 	elsewhere, err := v.incidentsElsewhere(ctx)
-	return attentionPage{groupOf(kind, answer.Items), paginate(v, answer.Items), answer.Incomplete, elsewhere}, err
+	return attentionPage{groupOf(kind, answer.Items), paginate(v, answer.Items), v.inDoubt, elsewhere}, err
 }

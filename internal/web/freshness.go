@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"lanes-index/internal/config"
+	"lanes-index/internal/ident"
 	"lanes-index/internal/reads"
 	"lanes-index/internal/reads/open"
 	"lanes-index/internal/record"
@@ -22,6 +23,8 @@ type freshness struct {
 	// Of several registers, LongestUnsynced is the one with that time, and Lagging the one whose lag is known.
 	LongestUnsynced, Lagging string
 	HasCheckout              bool
+	// Mirror means that a register's files only follow the toolkit's SQL register.
+	Mirror bool
 	contact
 	// Failures are of this workstation's last syncs, of the registers shown and of its inventory.
 	Failures []failure
@@ -48,7 +51,7 @@ func (f freshness) Behind() int { return record.Value(f.Lag) }
 
 // InDoubt reports whether the index lacks something or may well, so that an empty list is no all clear.
 func (f freshness) InDoubt() bool {
-	return f.Behind() > 0 || f.OutOfTouch || len(f.Failures)+len(f.LeftOut) > 0
+	return f.Behind() > 0 || f.OutOfTouch || f.Mirror || len(f.Failures)+len(f.LeftOut) > 0
 }
 
 func journal() statedir.Journal { return statedir.Dir(config.StateDir()).Journal() }
@@ -70,6 +73,7 @@ func (s *site) freshnessOf(ctx context.Context, v *visit, index open.Index) fres
 	if v.view != nil {
 		f.Origin = v.view.Origin
 		f.Synced = synced(f.Source, f.IndexedUTC)
+		f.Mirror = slices.ContainsFunc(v.view.Registers, func(r *ident.Register) bool { return r.Mirror })
 	}
 	for _, each := range f.Registers {
 		if at := synced(each.Source, each.IndexedUTC); f.Synced == "" || at < f.Synced {

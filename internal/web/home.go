@@ -15,8 +15,8 @@ import (
 type homePage struct {
 	Incidents firstFew[incident.Incident]
 	ToTidy    firstFew[incident.Incident]
-	// Incomplete means that a register is left out.
-	Incomplete bool
+	// InDoubt is that of the visit.
+	InDoubt bool
 	// Elsewhere tells of the incidents that a page of all registers would add.
 	Elsewhere []reads.Note
 	// Raised are the kinds of attention that have any item, and Clear the others.
@@ -60,7 +60,6 @@ func loadHome(ctx context.Context, v *visit) (p homePage, _ error) {
 		needed = at
 	}
 	p.Incidents, p.ToTidy = few(v, "incidents", incidents.Items[:needed], 12), few(v, "tidy", incidents.Items[needed:], 12)
-	p.Incomplete = v.lacksARegister()
 	p.Elsewhere, err = v.incidentsElsewhere(ctx)
 	if err != nil {
 		return p, err
@@ -81,6 +80,7 @@ func loadHome(ctx context.Context, v *visit) (p homePage, _ error) {
 		return p, err
 	}
 	p.Landing, p.Freezes = few(v, "landing", ofKind(landings.Items, register.Landing), 12), few(v, "frozen", ofKind(landings.Items, register.Hold), 12)
+	p.InDoubt = v.inDoubt || slices.ContainsFunc(attention.Items, func(f reads.Finding) bool { return f.Kind == reads.Unreadable && f.File == register.RegisterPath })
 	p.Activity, err = activityChart(ctx, v)
 	if err != nil {
 		return p, err

@@ -17,6 +17,7 @@ import (
 type lanePage struct {
 	card
 	Brief     briefCard
+	InDoubt   bool
 	Lane      reads.Lane
 	Row       record.Lane
 	OldNames  firstFew[string]
@@ -25,8 +26,9 @@ type lanePage struct {
 	Freezes   firstFew[record.Freeze]
 	Pointers  firstFew[record.TranscriptPointer]
 	Worktrees firstFew[treeRow]
-	// NoInventory tells not knowing of any worktree from having none.
+	// These tell not knowing of any worktree from having none. Unlisted is its workstation, if that has no inventory.
 	NoInventory bool
+	Unlisted    string
 	Timeline    paged[eventRow]
 }
 
@@ -63,6 +65,7 @@ func loadLane(ctx context.Context, v *visit) (p lanePage, err error) {
 	}
 	brief := answer.Items[0]
 	p.Brief, p.Notes = newBriefCard(v, brief), lists.Distinct(append(p.Notes, answer.Notes...), func(n reads.Note) reads.Note { return n })
+	p.InDoubt = v.inDoubt || len(brief.Unread) > 0
 	past, err := loadCareer(ctx, v, lane)
 	if err != nil {
 		return p, err
@@ -74,10 +77,10 @@ func loadLane(ctx context.Context, v *visit) (p lanePage, err error) {
 }
 
 func (p *lanePage) loadTrees(ctx context.Context, v *visit, lane ident.Lane) error {
-	all, _, err := v.snapshot.Worktrees(ctx, reads.Worktrees{})
-	p.NoInventory = errors.Is(err, open.ErrNoInventory)
-	if err != nil && !p.NoInventory {
-		return err
+	all := v.snapshot.Trees(ctx)
+	p.NoInventory, p.Unlisted = errors.Is(all.Err, open.ErrNoInventory), all.Missed(p.Lane.Workstation)
+	if all.Err != nil && !p.NoInventory {
+		return all.Err
 	}
 	own, err := v.view.TreesOf(ctx, lane, all.Items)
 	if err != nil {

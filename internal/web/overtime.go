@@ -150,6 +150,7 @@ type leadPage struct {
 	form
 	reads.LeadBrief
 	Notes                     []reads.Note
+	InDoubt                   bool
 	Incidents                 firstFew[reads.Marked]
 	Repos                     firstFew[reads.RepoLandings]
 	Takeovers, Rulings, Lanes firstFew[eventRow]
@@ -170,7 +171,7 @@ func loadLead(ctx context.Context, v *visit) (p leadPage, _ error) {
 	events := func(id string, items []reads.TimelineItem) firstFew[eventRow] {
 		return few(v, id, latestFirst(eventRows(id, items, nil)), most)
 	}
-	p.Notes = answer.Notes
+	p.Notes, p.InDoubt = answer.Notes, v.inDoubt
 	p.LeadBrief, p.Incidents, p.Repos = b, few(v, "incidents", b.Incidents, most), few(v, "repos", b.Repos, most)
 	p.Takeovers, p.Rulings, p.Lanes = events("takeovers", b.Takeovers), events("rulings", b.Rulings), events("lanes", b.Lanes)
 	return p, nil

@@ -160,6 +160,7 @@ func build[T any](ctx context.Context, s *site, p page[T], v *visit, index open.
 		}
 	}
 	f.Freshness = s.freshnessOf(ctx, v, index)
+	v.inDoubt = f.Freshness.InDoubt()
 	version := s.versionOf(v, f.Freshness)
 	if known := v.request.Header.Get("If-None-Match"); known != "" && isCurrent(known, version) {
 		f.ETag = known

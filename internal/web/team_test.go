@@ -132,7 +132,7 @@ func TestARegisterThatIsLeftOutTakesNoPageDown(t *testing.T) {
 		d.shows("/lanes/kiln-2", 404, "It may be in a register that is left out")
 		d.shows("/objects/o%2Fr%239", 200, "UNKNOWN")
 		d.shows("/repos/o/r", 200, "not known to be frozen")
-		d.shows("/attention/freeze", 200, "None in what is indexed", "!None.")
+		d.shows("/attention/freeze", 200, "None in what is known", "!None.")
 		d.shows("/", 200, "No incident in what is indexed", "!No freeze is open.")
 	})
 }

@@ -134,3 +134,19 @@ func TestPageIsBuiltAgainOnlyWhenItCanDiffer(t *testing.T) {
 		expect(200, "another filter", "/?q=widget")
 	})
 }
+
+func TestBrowserSaysNoPlainNoneOfAFileThatCannotBeRead(t *testing.T) {
+	t.Parallel()
+	inEachDeployment(t, func(d dashboard, b tab) {
+		d.tellOnly("-1h a CLAIMED o/r#1")
+		b.open("/")
+		b.until(says("All clear") + ` && ` + says("No freeze is open"))
+		d.tellOnly("-1h a CLAIMED o/r#1\nLANES.md: # Lanes\rHOLD — lane b: o/r main")
+		b.open("/")
+		b.until(says("cannot be told apart") + ` && ` + says("No freeze is known to be open"))
+		b.open("/attention/freeze")
+		b.until(says("may not be everything"))
+		b.open("/lanes/a")
+		b.until(says("No other lane is known to have written"))
+	})
+}

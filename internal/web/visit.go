@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 	_ "time/tzdata" // a reader's zone must be known on a host that has no zone files
@@ -24,6 +25,8 @@ type visit struct {
 	// view is nil if no register can answer, which only a page that does without one can meet.
 	view     *open.Indexed
 	settings reads.Settings
+	// inDoubt means that an empty list proves nothing, since the index lacks something or a file cannot be read.
+	inDoubt bool
 
 	// A page may set these: its status if that is not 200, and where to ask for its next version if that is not its own URL.
 	status  int
@@ -44,6 +47,7 @@ func ask[T any](ctx context.Context, v *visit, question reads.Question[T]) (read
 	if err != nil {
 		v.notesOnFailure = answer.Notes
 	}
+	v.inDoubt = v.inDoubt || slices.ContainsFunc(answer.Notes, func(note reads.Note) bool { return note.Kind == reads.FileIsIllegible })
 	return answer, err
 }
 
@@ -53,10 +57,10 @@ func (v *visit) incidentsElsewhere(ctx context.Context) ([]reads.Note, error) {
 		return nil, nil
 	}
 	answer, err := ask(ctx, v, reads.Incidents{}.Ask)
-	return lists.Where(answer.Notes, func(note reads.Note) bool { return note.Kind != reads.MoreToTidy }), err
+	return lists.Where(answer.Notes, reads.Note.IsOfOthers), err
 }
 
-// lacksARegister reports whether one that was asked for is left out, so that an empty list proves nothing.
+// lacksARegister reports whether one that was asked for is left out.
 func (v *visit) lacksARegister() bool { return v.view != nil && len(v.view.LeftOut) > 0 }
 
 // eachRegister makes a load that only pages need, of every register in the view, in shared round trips.

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"lanes-index/internal/fault"
+	"lanes-index/internal/helper"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/reads"
 	"lanes-index/internal/record"
@@ -88,3 +89,25 @@ func (s *Snapshot) Inventories(ctx context.Context) ([]store.Provenance, []recor
 
 // ErrNoInventory tells an index that knows of no worktrees from workstations that have none.
 var ErrNoInventory = errors.New("the index holds no inventory")
+
+// Trees has all the worktrees that Worktrees would list, and says of which workstations.
+func (s Session) Trees(ctx context.Context) (*reads.Trees, Origin) {
+	answer, origin, err := s.Worktrees(ctx, reads.Worktrees{})
+	trees := treesOf(answer, origin, err)
+	if err == nil && len(trees.Workstations) == 0 { // a listing with no line does not say whose it is
+		var here string
+		here, trees.Err = helper.Find().Workstation(ctx)
+		trees.Workstations = []string{here}
+	}
+	return trees, origin
+}
+
+// Trees has those of every inventory.
+func (s *Snapshot) Trees(ctx context.Context) *reads.Trees {
+	return treesOf(s.Worktrees(ctx, reads.Worktrees{}))
+}
+
+func treesOf(answer reads.Answer[reads.Worktree], origin Origin, err error) *reads.Trees {
+	workstations := lists.Distinct(answer.Items, func(tree reads.Worktree) string { return tree.Workstation })
+	return &reads.Trees{Items: answer.Items, Workstations: append(workstations, lists.Map(origin.Inventories, store.Provenance.InventoryWorkstation)...), Err: err}
+}

@@ -165,6 +165,7 @@ func (d *Delta) redoLogs(lanes map[string]bool, forgetStanding bool) error {
 // placeRegister decides from which line LANES.md is derived, if from any.
 func (d *Delta) placeRegister(grew bool) error {
 	f, redo := d.tree.Register, !grew || d.state.Register.Mirror != d.tree.HasMirrorMark
+	redo = redo || f.Loaded && !d.state.Register.PastPreamble
 	for written, author := range d.state.Register.Authors {
 		redo = redo || author == nil || author.Lane != d.names.Lanes.Present(written)
 	}
@@ -195,7 +196,7 @@ func (d *Delta) loadOpenRows(ctx context.Context, stored Stored) error {
 			continue
 		}
 		grown[log.Path] = true
-		if log.UnreadableCount > 0 {
+		if log.UnreadableCount > 0 || log.State.Progress.HeldAWord {
 			mayHaveLost = append(mayHaveLost, log.Path)
 		}
 		for line := range log.NewLines() {

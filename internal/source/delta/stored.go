@@ -38,16 +38,7 @@ func FromStore(ctx context.Context, stored Stored, resumeState string) (*Delta, 
 	if err := d.readAll(); err != nil {
 		return nil, err
 	}
-	for _, f := range tree.Files() {
-		f.State.Flaws = slices.Collect(maps.Keys(rules.FileFlaws)) // so that none is looked for
-	}
-	for _, problem := range rows.RegisterProblems {
-		words, isFlaw := rules.FileFlaws[problem.Kind]
-		if _, hasLine := files[problem.File][problem.Ordinal]; isFlaw || !hasLine {
-			problem.Problem = cmp.Or(words, problem.Problem)
-			d.otherProblems = append(d.otherProblems, problem)
-		}
-	}
+	d.keepFlaws(rows.RegisterProblems, files)
 	owners := map[string]*string{}
 	for _, lane := range rows.Lanes {
 		owners[lane.RecordID] = lane.Owner
@@ -56,6 +47,23 @@ func FromStore(ctx context.Context, stored Stored, resumeState string) (*Delta, 
 		d.Lanes[i].Owner = cmp.Or(owners[d.Lanes[i].RecordID], new(record.UnknownOwner))
 	}
 	return d, nil
+}
+
+// keepFlaws keeps the problems that the stored lines cannot show again, and has none of them looked for.
+func (d *Delta) keepFlaws(problems []record.RegisterProblem, files map[string]map[int64]string) {
+	flaws := map[string][]string{}
+	for _, problem := range problems {
+		words, isFlaw := rules.FileFlaws[problem.Kind]
+		if _, hasLine := files[problem.File][problem.Ordinal]; isFlaw || !hasLine && problem.Kind != rules.NoTable {
+			problem.Problem = cmp.Or(words, problem.Problem)
+			d.otherProblems, flaws[problem.File] = append(d.otherProblems, problem), append(flaws[problem.File], problem.Kind)
+		}
+	}
+	// An older release did not tell a file's CR endings from a stray CR, so those are looked for. A file that is noted as UTF-16 would not be searched.
+	settled := lists.Where(slices.Collect(maps.Keys(rules.FileFlaws)), func(kind string) bool { return kind != rules.CREndings && kind != rules.UTF16 })
+	for _, f := range d.tree.Files() {
+		f.State.Flaws = slices.Concat(settled, flaws[f.Path])
+	}
 }
 
 // resumeHead is the part of a resume state that every release since schema 4 writes alike.

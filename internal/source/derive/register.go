@@ -19,6 +19,7 @@ type registerLine struct {
 func (d *Deriver) Register(f *source.File, progress *rules.RegisterProgress, open record.Set) bool {
 	d.Flaws(f)
 	lines := rules.NewRegisterDeriver(d.namesFor(f), d.Want, progress, open)
+	lines.FindTable(f.NewLines(), &d.Rows)
 	for line := range f.NewLines() {
 		text := line.Clean()
 		if line.Blank() {

@@ -31,6 +31,7 @@ func Random(random *rand.Rand, lines int) string {
 			who+"[LANDING] "+pr, who+pick("[LANDED] ", "[LANDING WITHDRAWN] ")+pr,
 			who+pick("[HOLD] ", "[HOLD] ", "[HOLD RELEASED] ", "[QUEUED-HOLD] ")+pick(repo()+" main", repo()+" main", pick("r main", "o/r master"), "everything"),
 			pick(
+				who+pick("CLAIMED for "+object(), "CLAIMED for #1", "RELEASED for"),
 				"log/"+lane()+".md: "+pick("CLAIMED", "RELEASED", "CLOSED", "LANDED", "NOTED")+" - "+object(),
 				"LANES.md: "+pick("LANDING", "LANDED", "LANDING WITHDRAWN")+" – lane "+lane()+", "+pr,
 				"LANES.md: "+pick("HOLD", "HOLD RELEASED")+" – lane "+lane()+": "+repo()+" main",

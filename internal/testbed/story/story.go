@@ -42,6 +42,23 @@ const (
 
 // Files returns the text of each path. LANES.md is always among them.
 func Files(text string, now time.Time) map[string]string {
+	files := linesOf(text, now)
+	files[register.RegisterPath] = withTable(files[register.RegisterPath])
+	return files
+}
+
+// withTable gives a LANES.md a table, if it has none. That comes last, so that a story's lines keep their numbers.
+func withTable(text string) string {
+	if register.ReadPreamble(register.Lines(text, 1)).Table > 0 {
+		return text
+	}
+	return text + Header + "\n"
+}
+
+// Header is that of the register's table.
+const Header = "| lane | sessions | workstation | started | objects | handoff | state |"
+
+func linesOf(text string, now time.Time) map[string]string {
 	files := map[string]string{register.RegisterPath: ""}
 	for line := range strings.Lines(text) {
 		if line = strings.Trim(line, "\t\n"); line != "" {
@@ -124,8 +141,9 @@ func TreeOf(files map[string]string) (*source.Tree, register.Repos) {
 
 // Land appends a story's lines to an estate's register, and lands them.
 func Land(e *testbed.Estate, text string, now time.Time) (commit string) {
-	for path, lines := range Files(text, now) {
+	for path, lines := range linesOf(text, now) {
 		e.Write(path, e.Read(path)+lines)
 	}
+	e.Write(register.RegisterPath, withTable(e.Read(register.RegisterPath)))
 	return e.Land()
 }
