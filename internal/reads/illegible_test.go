@@ -129,6 +129,7 @@ func TestAHoldOnAMereWordIsALostLine(t *testing.T) {
 		{"one that goes on to name its object", "11:00 a CLAIMED for o/r#41", "lost-line|act|a|o/r#41"},
 		{"one with no number", "11:00 a CLAIMED everything", "lost-line|act|a|"},
 		{"a number is no mere word", "11:00 a CLAIMED #41\n11:00 b CLAIMED #41", "collision|act|a,b|#41"},
+		{"nor are digits", "11:00 a CLAIMED 41\n11:00 b CLAIMED 41", "collision|act|a,b|41"},
 	})
 	story.Expect(t, "if the work goes on\nif the work is over", story.Table(answerTo(t, Incidents{}.Ask, "11:00 a CLAIMED for o/r#41").Items[0].Remedies, "When"))
 	story.Expect(t, "a|false\nb|false", asking(Holds{}.Ask, "Lane Conflict")(t, both))

@@ -135,12 +135,15 @@ func TestPageIsBuiltAgainOnlyWhenItCanDiffer(t *testing.T) {
 	})
 }
 
-func TestBrowserSaysNoPlainNoneOfAFileThatCannotBeRead(t *testing.T) {
+func TestBrowserSaysNoPlainNoneOfAMirrorOrAnIllegibleFile(t *testing.T) {
 	t.Parallel()
 	inEachDeployment(t, func(d dashboard, b tab) {
 		d.tellOnly("-1h a CLAIMED o/r#1")
 		b.open("/")
 		b.until(says("All clear") + ` && ` + says("No freeze is open"))
+		d.tellOnly("-1h a CLAIMED o/r#1\nSTORE: sql")
+		b.open("/")
+		b.until(says("which may lag") + ` && ` + says("may not be everything"))
 		d.tellOnly("-1h a CLAIMED o/r#1\nLANES.md: # Lanes\rHOLD — lane b: o/r main")
 		b.open("/")
 		b.until(says("cannot be told apart") + ` && ` + says("No freeze is known to be open"))
