@@ -52,7 +52,7 @@ func Presuming(repo string, certain bool) string {
 	if certain {
 		return ""
 	}
-	return "; both are presumed to mean " + short(repo)
+	return "; it is presumed that both mean " + short(repo)
 }
 
 func (g *grouper) arrangeLandings() {

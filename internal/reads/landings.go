@@ -89,6 +89,9 @@ func (q Landings) Ask(ctx context.Context, v *View) (Answer[Landing], error) {
 	answer.Items = lists.Where(all, func(l Landing) bool { return matches(repo, l.RepoName()) })
 	answer.Notes = presumedOn(all, repo)
 	if len(answer.Items) > 0 {
+		if repo != "" {
+			answer.Notes = append(answer.Notes, unplacedFreezes(all)...)
+		}
 		return answer, nil
 	}
 	// Nothing is open only as far as the lines can be read.

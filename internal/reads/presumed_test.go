@@ -47,9 +47,9 @@ const frozenMaster = `
 	11:00 c [QUEUED-HOLD] acme/kiln main`
 
 func TestAPresumptionIsSaid(t *testing.T) {
-	story.Expect(t, "b is landing mint#3 into a main that a has frozen; both are presumed to mean acme/mint",
+	story.Expect(t, "b is landing mint#3 into a main that a has frozen; it is presumed that both mean acme/mint",
 		asking(Incidents{Repo: "acme/mint"}.Ask, "Summary")(t, bareLanding))
-	story.Expect(t, "acme/mint#3|it is landing PR #3 into a main that a has frozen; both are presumed to mean acme/mint",
+	story.Expect(t, "acme/mint#3|it is landing PR #3 into a main that a has frozen; it is presumed that both mean acme/mint",
 		asking(Attention{Repo: "acme/mint", Lane: "b"}.Ask, "Object Detail")(t, bareLanding))
 	story.Expect(t, "3|this open LANDING is presumed to be about acme/mint, though the rules read mint in it; to make that certain, add the alias `mint<TAB>acme/mint` to "+
 		"lanes/repos.tsv, or end it and write it again with `into acme/mint main`, in a line of its own and whatever the trunk is called", problemsOf(t, bareLanding))
@@ -91,7 +91,26 @@ func TestAMergeInAPresumedFreezeIsTold(t *testing.T) {
 			@eli 11:30 b [LANDED] PR #5 into other/mint main`
 		told := lists.Map(asking(Incidents{}.Ask, "Summary")(t, text), strings.NewReplacer("dana/", "", "eli/", "").Replace)
 		story.Expect(t, `
-			b landed acme/mint#3 40 min ago, while a had it frozen; both are presumed to mean acme/mint
-			b landed acme/mint#4 35 min ago, while a had it frozen; both are presumed to mean acme/mint`, told)
+			b landed acme/mint#3 40 min ago, while a had it frozen; it is presumed that both mean acme/mint
+			b landed acme/mint#4 35 min ago, while a had it frozen; it is presumed that both mean acme/mint`, told)
 	}
+}
+
+func TestAReleaseEndsTheFreezeThatAPersonWouldTakeItFor(t *testing.T) {
+	const landings = "\n11:50 b [LANDING] PR #1 into acme/kiln main\n11:50 b [LANDING] PR #2 into acme/mint main"
+	var cases []story.Case
+	for _, c := range [][4]string{
+		{"acme/mint master", "acme/kiln main", "acme/mint master", "acme/kiln#1"},
+		{"acme/mint main", "acme/kiln main", "mint main", "acme/kiln#1"},
+		{"acme/kiln master", "acme/mint master", "acme/mint master", "acme/kiln#1"},
+		{"mint main", "kiln main", "acme/mint main", "acme/kiln#1"},
+		{"acme/mint master", "mint main", "acme/mint main", ""},
+		{"acme/kiln master", "acme/mint master", "it is over", ""},
+		{"acme/mint main", "acme/kiln main", "it is over", "acme/mint#2"},
+		{"acme/mint master", "acme/mint master", "other/mint main", "acme/mint#2"},
+	} {
+		text := fmt.Sprintf("11:00 a [HOLD] %s\n11:10 a [HOLD] %s\n11:20 a [HOLD RELEASED] %s", c[0], c[1], c[2])
+		cases = append(cases, story.Case{Name: strings.Join(c[:3], ", "), Story: text + landings, Want: c[3]})
+	}
+	story.Run(t, asking(Incidents{}.Ask, "Objects"), cases)
 }

@@ -20,6 +20,8 @@ var (
 	sequels = []string{"for", "until", "while", "during", "because", "frozen", "and", "+", "&"}
 	// labels are followed by a value, which is no subject.
 	labels = []string{"lane", "session", "window"}
+	// branches are the plain words that are more likely a branch than the start of a reason.
+	branches = []string{"release", "hotfix", "develop", "dev", "development", "staging", "stable", "production", "prod", "next", "beta", "canary", "qa", "lts", "maintenance"}
 	// branchFolders make a branch look like owner/name.
 	branchFolders = []string{"release", "releases", "hotfix", "feature", "feat", "fix", "origin", "refs"}
 )
@@ -43,6 +45,8 @@ func nextWord(text string) (_ word, rest string) {
 
 func (w word) isDash() bool { return w.text == "" || strings.Trim(w.text, "—–-→") == "" }
 
+func (w word) listGoesOn() bool { return w.closes == "," || w.closes == ";" }
+
 func isTrunk(branch string) bool {
 	return slices.Contains(trunks, strings.TrimPrefix(branch, "origin/"))
 }
@@ -51,10 +55,13 @@ func isTrunk(branch string) bool {
 func PresumedRepos(kind, text string) []string {
 	if !IsAboutLanding(kind) {
 		// Fields that nobody has foreseen may stand before the stamp, and the subject seldom does.
-		if repos := subjects(Entry{Kind: kind, UTC: firstStamp(text)}.Prose(text)); len(repos) > 0 {
-			return repos
+		prose := Entry{Kind: kind, UTC: firstStamp(text)}.Prose(text)
+		for _, part := range []string{prose, strings.TrimPrefix(text, kind)} {
+			if repos := subjects(part); len(repos) > 0 {
+				return repos
+			}
 		}
-		return subjects(strings.TrimPrefix(text, kind))
+		return beforeReason(prose)
 	}
 	if _, target, found := strings.Cut(text, " into "); found && !strings.Contains(afterNumber(text[:len(text)-len(target)]), dash) {
 		if repos := subjects(target); len(repos) > 0 {
@@ -66,6 +73,22 @@ func PresumedRepos(kind, text string) []string {
 	}
 	head, _, _ := strings.Cut(afterNumber(text), dash)
 	return lists.First(subjects(head), 1)
+}
+
+// beforeReason reads an owner/name that runs straight into plain words, as in "acme/mint cluster upgrade", if those name no branch.
+func beforeReason(text string) []string {
+	w, rest := nextWord(skipLeadIn(text))
+	repo, branch := splitBranch(w.text)
+	next, _ := nextWord(rest)
+	isPlain := strings.Trim(next.text, "abcdefghijklmnopqrstuvwxyz") == "" && !slices.Contains(branches, next.text)
+	mayNameBranch := slices.ContainsFunc(strings.Fields(rest), func(later string) bool {
+		w, _ := nextWord(later)
+		return isTrunk(w.text) || w.text == "branch"
+	})
+	if !strings.Contains(repo, "/") || branch != "" || !isPlain || mayNameBranch {
+		return nil
+	}
+	return []string{repo}
 }
 
 // afterNumber is what follows a landing's "PR #", or is empty.
@@ -84,6 +107,10 @@ func subjects(text string) (repos []string) {
 		// Further on in a list, only the end of its phrase tells a repository from the start of a reason.
 		if repo == "" || len(repos) > 0 && (!goesOn && !endsPhrase(next) || !strings.Contains(text[:len(text)-len(rest)], "/") && !hasTrunk(text, rest)) {
 			break
+		}
+		if commitWord(next.text) != "" {
+			rest, goesOn = afterNext, next.listGoesOn()
+			next, afterNext = nextWord(rest)
 		}
 		repos, text = append(repos, repo), rest
 		if next.text == "and" || next.text == "+" || next.text == "&" {
@@ -129,7 +156,7 @@ func isNumberOrTime(text string) bool {
 	return strings.Trim(text, "#0123456789-:.tz") == "" && strings.ContainsAny(text, "0123456789")
 }
 
-// subject reads a repository whose branch is the trunk, or is not given. It reports whether a comma follows.
+// subject reads a repository whose branch is the trunk, or is not given. It reports whether a comma or the like follows.
 func subject(text string) (repo, rest string, comma bool) {
 	w, rest := nextWord(text)
 	repo, branch := splitBranch(w.text)
@@ -142,11 +169,11 @@ func subject(text string) (repo, rest string, comma bool) {
 	case branch != "" && !isTrunk(branch):
 		return "", text, false
 	case isTrunk(next.text):
-		return repo, afterNext, next.closes == ","
+		return repo, afterNext, next.listGoesOn()
 	case branch == "" && !strings.Contains(repo, "/") && !next.isDash(): // an ordinary word, as in "waiting for"
 		return "", text, false
 	case branch != "" || endsPhrase(next) || isSetOff && !strings.HasPrefix(next.text, "release") && !strings.HasPrefix(next.text, "hotfix"):
-		return repo, rest, w.closes == ","
+		return repo, rest, w.listGoesOn()
 	}
 	return "", text, false
 }

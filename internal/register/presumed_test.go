@@ -21,12 +21,15 @@ func TestPresumedRepos(t *testing.T) {
 			"https://github.com/acme/mint/tree/main", "git@github.com:acme/mint.git master", "main of acme/mint", "freezing acme/mint master",
 			"acme/mint branch master", "acme/mint master until acme/kiln is green", "acme/mint main, acme/kiln main is not affected",
 			"acme/mint main, acme/kiln#3 must land first", "acme/mint main — acme/kiln main", "acme/mint main, please",
+			"acme/mint cluster upgrade", "acme/mint all branches", "acme/mint main; acme/kiln main stays open", "acme/mint main 89abcde; expect delays",
 		},
-		"mint":                {"mint main", "mint master for the upgrade", "mint/main", "mint — upgrade"},
-		"acme/mint acme/kiln": {"acme/mint and acme/kiln main", "acme/mint main, acme/kiln main for the upgrade", "acme/mint master + acme/kiln"},
+		"mint": {"mint main", "mint master for the upgrade", "mint/main", "mint — upgrade"},
+		"acme/mint acme/kiln": {"acme/mint and acme/kiln main", "acme/mint main, acme/kiln main for the upgrade", "acme/mint master + acme/kiln",
+			"acme/mint main; acme/kiln main", "acme/mint main 89abcde and acme/kiln main 1234567",
+		},
 		"": {
 			"acme/mint release-1.2", "acme/mint release/1.2 for QA", "acme/mint:release-1.2", "acme/mint (release/1.2)", "acme/mint, branch stable",
-			"acme/mint master-v2", "release/1.2", "release/1.2 of acme/mint", "acme/mint/tree/stable", "waiting for acme/mint", "for acme/mint",
+			"acme/mint staging", "acme/mint v2", "acme/mint phoenix branch", "acme/mint is why kiln main waits", "acme/mint master-v2", "release/1.2", "release/1.2 of acme/mint", "acme/mint/tree/stable", "waiting for acme/mint", "for acme/mint",
 			"main — acme/mint", "acme/mint#3", "", "main", "(", "lane", "lane b (",
 		},
 	} {

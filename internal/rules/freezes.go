@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 )
@@ -33,19 +34,50 @@ func resumeFreezes(rows []record.Freeze, queued []record.QueuedFreeze, repos Ali
 	return f
 }
 
-// file brings byName up to date with a row.
+// file enters an open row in byName, and unfile takes it out.
 func (f freezes) file(row *record.Freeze) {
-	for _, name := range MainsOf(row.Repo, row.Presumed, f.repos).bareNames() {
-		at, filed := slices.BinarySearchFunc(f.byName[name], row, byFirstHold)
-		switch {
-		case row.State == record.Open && !filed:
+	for _, name := range f.mainsOf(row).bareNames() {
+		if at, filed := slices.BinarySearchFunc(f.byName[name], row, byFirstHold); !filed {
 			f.byName[name] = slices.Insert(f.byName[name], at, row)
-		case row.State != record.Open && len(f.byName[name]) == 1:
-			delete(f.byName, name)
-		case row.State != record.Open:
-			f.byName[name] = slices.Delete(f.byName[name], at, at+1)
 		}
 	}
+}
+
+func (f freezes) unfile(row *record.Freeze) {
+	for _, name := range f.mainsOf(row).bareNames() {
+		at, _ := slices.BinarySearchFunc(f.byName[name], row, byFirstHold)
+		if f.byName[name] = slices.Delete(f.byName[name], at, at+1); len(f.byName[name]) == 0 {
+			delete(f.byName, name)
+		}
+	}
+}
+
+func (f freezes) mainsOf(row *record.Freeze) Mains { return MainsOf(row.Repo, row.Presumed, f.repos) }
+
+// meant is the freeze that a line goes on with or ends. One that a person would take it to name comes before the lane's latest.
+func (f freezes) meant(lane string, on Mains) *record.Freeze {
+	list := f.open[lane]
+	if row := list.on(on.Named); row != nil && on.Named != "" {
+		return row
+	}
+	for _, name := range on.bareNames() {
+		for _, row := range f.byName[name] {
+			if row.Lane == lane && (on.Named == "" || row.Repo == nil) && on.Meets(f.mainsOf(row)) {
+				return row
+			}
+		}
+	}
+	return list.onOrLatest(on.Named)
+}
+
+// stillFrozen is what a release leaves of a freeze that is only presumed, if it names some of its repositories and not all.
+func (f freezes) stillFrozen(row *record.Freeze, released Mains) *string {
+	names := strings.Fields(record.Value(row.Presumed))
+	left := lists.Where(names, func(name string) bool { return !released.Meets(MainsOf(nil, &name, f.repos)) })
+	if row.Repo != nil || len(left) == len(names) {
+		return nil
+	}
+	return record.NullIfEmpty(strings.Join(left, " "))
 }
 
 func byFirstHold(a, b *record.Freeze) int { return cmp.Compare(a.Ordinal, b.Ordinal) }
@@ -75,12 +107,13 @@ func (f freezes) add(line *registerLine, out *record.Set) string {
 		return repo
 	}
 	list := f.open[line.lane]
-	row := list.onOrLatest(repo)
-	if line.Kind == register.Hold || line.Kind == register.QueuedHold {
-		row = list.on(repo)
+	row, on := list.on(repo), Mains{}
+	if line.Kind != register.Hold && line.Kind != register.QueuedHold {
+		on = MainsOf(&repo, presume(nil, line, written), f.repos)
+		row = f.meant(line.lane, on)
 	}
 	if row != nil {
-		repo = record.Value(row.Repo)
+		repo = cmp.Or(record.Value(row.Repo), repo)
 	}
 	delete(f.queued, laneAndRepo{line.lane, repo})
 	switch line.Kind {
@@ -108,15 +141,24 @@ func (f freezes) add(line *registerLine, out *record.Set) string {
 		listFor(f.open, line.lane).put(repo, line.ordinal, row)
 	default:
 		if row != nil {
-			// HOLD RELEASED leaves it released, and so on.
-			row.State = register.Fold(strings.TrimPrefix(line.Kind, register.Hold+" "))
-			row.ClosedUTC, row.ClosedEpoch = null(line.UTC), line.epoch
-			out.Freezes = append(out.Freezes, *row)
-			list.remove(repo)
-			f.file(row)
+			f.release(row, line, on, out)
 		}
 	}
 	return repo
+}
+
+func (f freezes) release(row *record.Freeze, line *registerLine, on Mains, out *record.Set) {
+	f.unfile(row)
+	if left := f.stillFrozen(row, on); left != nil {
+		row.Presumed = left
+		f.file(row)
+		return
+	}
+	// HOLD RELEASED leaves it released, and so on.
+	row.State = register.Fold(strings.TrimPrefix(line.Kind, register.Hold+" "))
+	row.ClosedUTC, row.ClosedEpoch = record.NullIfEmpty(line.UTC), line.epoch
+	out.Freezes = append(out.Freezes, *row)
+	f.open[row.Lane].remove(record.Value(row.Repo))
 }
 
 // noteBreach records a LANDED into a repository that another lane has frozen, and names the oldest such freeze.
@@ -125,7 +167,7 @@ func (f freezes) noteBreach(line *registerLine, landed pull, out *record.Set) {
 		return
 	}
 	mains := MainsOf(&landed.repo, presume(landed.presumed, line, register.IntoRepo(line.text)), f.repos)
-	meet := func(row *record.Freeze) (string, bool) { return mains.Meet(MainsOf(row.Repo, row.Presumed, f.repos)) }
+	meet := func(row *record.Freeze) (string, bool) { return mains.Meet(f.mainsOf(row)) }
 	var found []*record.Freeze
 	for _, name := range mains.bareNames() {
 		at := slices.IndexFunc(f.byName[name], func(row *record.Freeze) bool {

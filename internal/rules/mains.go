@@ -75,11 +75,14 @@ func (m Mains) Meet(other Mains) (repo string, certain bool) {
 	return "", false
 }
 
-// Has reports whether the line may be on a repository.
-func (m Mains) Has(repo string) bool {
-	met, _ := m.Meet(Mains{Named: repo})
+// Meets reports whether there is one.
+func (m Mains) Meets(other Mains) bool {
+	met, _ := m.Meet(other)
 	return met != ""
 }
+
+// Has reports whether the line may be on a repository.
+func (m Mains) Has(repo string) bool { return m.Meets(Mains{Named: repo}) }
 
 // ByMains finds, among many items, those that may be on the main of some repositories. The zero value is empty.
 type ByMains[T any] struct {
@@ -107,7 +110,7 @@ func (b *ByMains[T]) On(mains Mains) (items []T) {
 	}
 	slices.Sort(places)
 	for _, at := range slices.Compact(places) {
-		if met, _ := mains.Meet(b.mains[at]); met != "" {
+		if mains.Meets(b.mains[at]) {
 			items = append(items, b.items[at])
 		}
 	}
