@@ -24,7 +24,7 @@ func TestAMovedRegisterIsCountedOnce(t *testing.T) {
 			t.Parallel()
 			const leftOut = "register:dana/wip is left out: it is superseded by register:acme/moved, which has its history and its lanes; " +
 				"if it was moved or renamed, run `lanes-index forget register:dana/wip`"
-			e := newTeam(t, store, "dana/wip", "-1h a CLAIMED o/r#1", "eli/other", "-1h b CLAIMED o/r#2")[0]
+			e := newTeam(t, store, "dana/wip", "-2h a CLAIMED o/r#1", "eli/other", "-1h b CLAIMED o/r#2")[0]
 			lagging := e.Colleague()
 			lagging.Name("dana/wip")
 			indexedAgo(e, time.Minute)
@@ -76,9 +76,9 @@ func TestCopiesThatHavePartedAreTwo(t *testing.T) {
 		return other
 	}
 	for _, test := range []struct{ name, template, danas, elis, want string }{
-		{"both wrote", "-9h x STARTED", "-1h a CLAIMED o/r#1", "-1h b CLAIMED o/r#1", "collision|dana/wip/a,eli/wip/b"},
+		{"both wrote", "-9h x STARTED", "-2h a CLAIMED o/r#1", "-1h b CLAIMED o/r#1", "collision|dana/wip/a,eli/wip/b"},
 		{"the template has no lane", "", "", "-1h b CLAIMED o/r#1", ""},
-		{"the copy dropped a lane", "-1h a CLAIMED o/r#1", "", "-1h b CLAIMED o/r#1", "collision|dana/wip/a,eli/wip/b"},
+		{"the copy dropped a lane", "-2h a CLAIMED o/r#1", "", "-1h b CLAIMED o/r#1", "collision|dana/wip/a,eli/wip/b"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			t.Parallel()

@@ -44,7 +44,7 @@ func (h *Hold) Repo() string { return h.Parsed.Repo }
 func (h *Hold) Key() string { return h.Parsed.Key }
 
 // OnMereWord is true of a line whose object names nothing, so that two of them are about different things.
-func (h *Hold) OnMereWord() bool { return rules.IsMereWord(h.Object) }
+func (h *Hold) OnMereWord() bool { return rules.IsMereWord(h.Object, h.Payload) }
 
 // Holder is PresentLane.
 func (h *Hold) Holder() ident.Lane { return h.PresentLane }
@@ -97,8 +97,8 @@ func (h *Hold) claimsIt() bool { return h.Holds || h.InCycle }
 
 // Collisions has the lines on each object that several lanes have, or that takeovers pass round in a cycle. Leftovers are among them.
 func (f *Facts) Collisions() (found [][]*Hold) {
-	for _, holds := range lists.GroupBy(lists.Where(f.Holds, (*Hold).claimsIt), (*Hold).Key) {
-		if !holds[0].OnMereWord() && slices.ContainsFunc(holds, func(h *Hold) bool { return h.Conflict || h.InCycle }) {
+	for _, holds := range lists.GroupBy(lists.Where(f.Holds, func(h *Hold) bool { return h.claimsIt() && !h.OnMereWord() }), (*Hold).Key) {
+		if slices.ContainsFunc(holds, func(h *Hold) bool { return h.Conflict || h.InCycle }) {
 			found = append(found, holds)
 		}
 	}

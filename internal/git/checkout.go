@@ -34,8 +34,8 @@ func (r Repo) OriginURL(ctx context.Context) (url, lastListed string, err error)
 // commonDir is the git folder that all of a repository's worktrees share. It is empty if git cannot say.
 func (r Repo) commonDir(ctx context.Context) string {
 	if own := filepath.Join(string(r), ".git"); isDir(filepath.Join(own, "objects")) { // which spares every read a process
-		real, _ := filepath.EvalSymlinks(own)
-		return real
+		resolved, _ := filepath.EvalSymlinks(own)
+		return resolved
 	}
 	dir, _, _ := r.ask(ctx, "rev-parse", "--path-format=absolute", "--git-common-dir")
 	return dir

@@ -57,7 +57,7 @@ func lastLogged(reflog string, actions []string) time.Time {
 	if err != nil {
 		return time.Time{}
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }()
 	info, err := file.Stat()
 	if err != nil {
 		return time.Time{}

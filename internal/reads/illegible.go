@@ -63,6 +63,12 @@ func (v *View) illegibleFiles(problems []record.RegisterProblem) []finding.Unrea
 	})
 }
 
+// IllegibleFiles has their paths.
+func (v *View) IllegibleFiles(ctx context.Context) ([]string, error) {
+	problems, err := v.problems(ctx)
+	return lists.Map(v.illegibleFiles(problems), func(file finding.Unreadable) string { return file.File }), err
+}
+
 // doubtFiles names them, for an answer that has found nothing.
 func (v *View) doubtFiles(problems []record.RegisterProblem) []Note {
 	return lists.Map(lists.First(v.illegibleFiles(problems), mostNotes), func(file finding.Unreadable) Note { return Note{Kind: FileIsIllegible, Line: file.Line} })
@@ -107,7 +113,7 @@ func (v *View) mayBeOn(ctx context.Context, object rules.Object) (notes []Note, 
 			notes = append(notes, Note{Kind: LineMayBeAboutIt, Line: line.Line})
 		}
 	}
-	partial, err := v.holdsUnderPartOf(ctx, object)
+	partial, err := v.holdsOfNoForm(ctx, object)
 	return append(notes, partial...), err
 }
 
@@ -124,17 +130,25 @@ func mentions(line finding.Unreadable, object rules.Object) bool {
 		})
 }
 
-// holdsUnderPartOf tells of the holds on an object's number, alone or after its repository's bare name.
-func (v *View) holdsUnderPartOf(ctx context.Context, object rules.Object) (notes []Note, _ error) {
+// holdsOfNoForm tells of the holds on an object's number, alone or after its repository's bare name, and of those whose object is garbled in a line that has it.
+func (v *View) holdsOfNoForm(ctx context.Context, object rules.Object) (notes []Note, _ error) {
 	problems, err := v.problems(ctx)
-	if err != nil || object.Number == "" || !slices.ContainsFunc(problems, func(problem record.RegisterProblem) bool { return problem.Kind == rules.BadObject }) {
+	odd := lists.Where(problems, func(problem record.RegisterProblem) bool { return problem.Kind == rules.BadObject })
+	if err != nil || object.Number == "" || len(odd) == 0 {
 		return nil, err
 	}
 	_, name, _ := strings.Cut(object.Repo, "/")
 	parts := []string{name + "#" + object.Number, "#" + object.Number, object.Number}
-	holds, err := v.holdsAmong(ctx, parts, nil)
+	keys, mentioning := slices.Clone(parts), map[ident.Line]bool{}
+	for _, problem := range odd {
+		if line := v.Registers.Of(problem.Source).Line(problem.File, problem.Ordinal); mentions(finding.Unreadable{Line: line, Text: problem.Raw}, object) {
+			fields, _ := register.ParseLogLine(register.Line{Raw: problem.Raw}.Clean(), "")
+			keys, mentioning[line] = append(keys, line.Register.Object(fields.Object).Key), true
+		}
+	}
+	holds, err := v.holdsAmong(ctx, keys, nil)
 	for _, hold := range holds {
-		if hold.Holds && slices.Contains(parts, hold.Key()) {
+		if hold.Holds && !hold.OnMereWord() && (slices.Contains(parts, hold.Key()) || mentioning[hold.Line()]) {
 			notes = append(notes, Note{Kind: HeldUnderPartOfItsName, Lane: hold.PresentLane, About: hold.Object, Line: hold.Line()})
 		}
 	}
@@ -158,9 +172,9 @@ func unreadAbout(facts finding.Facts, lane ident.Lane, keys []string) (unread []
 		switch about := cmp.Or(lists.Map(rules.Subjects(lost), func(subject string) string { return concerns[subject] })...); {
 		case about == "" || line.WholeFile || line.Register.Lane(lost.Lane) == lane:
 		case about == lost.Subject:
-			unread = append(unread, line.Line.String()+", which is about "+about)
+			unread = append(unread, line.String()+", which is about "+about)
 		default:
-			unread = append(unread, line.Line.String()+", which may be about "+about)
+			unread = append(unread, line.String()+", which may be about "+about)
 		}
 	}
 	return unread

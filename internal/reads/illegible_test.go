@@ -129,6 +129,9 @@ func TestAHoldOnAMereWordIsALostLine(t *testing.T) {
 		{"one that goes on to name its object", "11:00 a CLAIMED for o/r#41", "lost-line|act|a|o/r#41"},
 		{"one with no number", "11:00 a CLAIMED everything", "lost-line|act|a|"},
 		{"a number is no mere word", "11:00 a CLAIMED #41\n11:00 b CLAIMED #41", "collision|act|a,b|#41"},
+		{"a repository is one if its number stands apart", "11:00 a CLAIMED o/r #41\n11:01 b CLAIMED o/r issue 42\n11:02 c CLAIMED issue: #43", "lost-line|act|a|\nlost-line|act|b|\nlost-line|act|c|"},
+		{"and a release of it makes that good", "11:00 a CLAIMED o/r #41\n11:10 a RELEASED o/r", ""},
+		{"and not otherwise", "11:00 a CLAIMED o/r\n11:00 b CLAIMED o/r — for 2 days\n11:00 c CLAIMED o/r #1", "collision|act|a,b|o/r\nlost-line|act|c|"},
 		{"nor are digits", "11:00 a CLAIMED 41\n11:00 b CLAIMED 41", "collision|act|a,b|41"},
 	})
 	story.Expect(t, "if the work goes on\nif the work is over", story.Table(answerTo(t, Incidents{}.Ask, "11:00 a CLAIMED for o/r#41").Items[0].Remedies, "When"))
@@ -152,6 +155,8 @@ func TestFreeDoubtsWhatHasPartOfTheName(t *testing.T) {
 		11:00 c CLAIMED 1
 		11:10 c RELEASED 1
 		log/d.md: CLAIMED - short#1`))
+	story.Expect(t, "a holds o/r#1,, which may be this (lanes/log/a.md:1); see `lanes-index check`",
+		asking(Who{"o/r#2"}.Ask, "Lane")(t, "11:00 a CLAIMED o/r#1, o/r#2\n11:00 b CLAIMED o/r#3, o/r#4\n11:00 c STARTED → home o/r"))
 }
 
 func TestABriefNeverLooksBackFromTheFuture(t *testing.T) {

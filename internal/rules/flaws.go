@@ -96,7 +96,9 @@ func Flaws(path, text string, isText bool, first int64, reported []string) []rec
 		found(offset, "not-utf-8")
 	}
 	atEnd, inside := firstCRs(text)
-	found(atEnd, "crlf")
+	if atEnd >= 0 && (atEnd < len(text)-1 || strings.Count(lineAt(atEnd).Raw, "\r") == 1) { // or it is the last of several lone ones
+		found(atEnd, "crlf")
+	}
 	found(inside, "cr")
 	if inside >= 0 {
 		found(firstCREnding(text, inside), CREndings)

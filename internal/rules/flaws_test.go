@@ -58,7 +58,7 @@ func TestFlawsOfAFileAreReportedOnceAtTheirFirstLine(t *testing.T) {
 		register.BOM + "a\n":         "1|bom",
 		"a\nb\r\nc\r\n":              "2|crlf",
 		"a\nb\rc\n":                  "2|cr",
-		"a\rb\nc\r| d |\r":           "2|crlf\n1|cr\n2|cr-endings",
+		"a\rb\nc\r| d |\r":           "1|cr\n2|cr-endings",
 		"\uFFFD\nb\xe9\n\xe9":        "2|not-utf-8",
 		"\xff\xfea\x00\r\x00\n\x00":  "1|utf-16",
 		"a\n<<<<<<< HEAD\n=======\n": "2|conflict",

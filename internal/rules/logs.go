@@ -114,10 +114,13 @@ func (d *LogDeriver) Add(line *LogLine, progress *Progress, out *record.Set) {
 	if d.want.Links {
 		d.addLinks(line, object, epoch, out)
 	}
-	if d.want.Problems && IsMereWord(line.Object) {
+	if d.want.Problems && IsMereWord(line.Object, line.Payload) {
 		d.addMereWord(line, progress)
 	} else if len(d.lost) > 0 {
 		d.makeGood(line)
+	}
+	if len(d.lost) > 0 && slices.Contains(register.ClosingVerbs, line.Verb) {
+		d.lost.makeGood(d.lane, quotedWord(line.Object))
 	}
 	if !d.want.Spans {
 		return
@@ -154,8 +157,6 @@ func (d *LogDeriver) addMereWord(line *LogLine, progress *Progress) {
 	if register.IsOpenVerb(line.Verb) {
 		progress.HeldAWord = true
 		d.lost.add(line.Path, line.Line.Ordinal, d.lane, wordSubject(line.LogFields))
-	} else if slices.Contains(register.ClosingVerbs, line.Verb) {
-		d.lost.makeGood(d.lane, quotedWord(line.Object))
 	}
 }
 

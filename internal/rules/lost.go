@@ -77,7 +77,16 @@ func numbered(pr string) string {
 }
 
 // IsMereWord reports whether a log line's object names nothing, as the for of "CLAIMED — …, for #41".
-func IsMereWord(object string) bool { return !strings.ContainsAny(object, "0123456789#/:") }
+// So does a repository or a label whose number was set apart, as in "acme/mint #41".
+func IsMereWord(object, payload string) bool {
+	if strings.ContainsAny(object, "0123456789#") {
+		return false
+	}
+	first, rest, _ := strings.Cut(payload, " ")
+	second, _, _ := strings.Cut(rest, " ")
+	isNumber := func(word string) bool { return register.IsDigits(strings.Trim(word, "#,.")) }
+	return !strings.ContainsAny(object, "/:") || (isNumber(first) || isNumber(second)) && !register.IsObject(object) && !strings.HasPrefix(object, register.LanePrefix)
+}
 
 // wordSubject is that of a hold on a mere word: the word in quotes, which no other subject has, and the first few numbers that follow it.
 func wordSubject(line register.LogFields) string {

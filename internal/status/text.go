@@ -61,11 +61,12 @@ func (r *Report) printSource(out *term.Screen, s *Source) {
 	}
 	if s.Tip != nil {
 		field("tip", "register@%s (origin/%s in %s)", record.ShortSHA(*s.Tip), r.branch, *r.Workspace)
-		if s.Lag != nil {
+		switch {
+		case s.Lag != nil:
 			field("lag", "%d commit(s)", *s.Lag)
-		} else if s.Diverged {
+		case s.Diverged:
 			field("lag", "unknown - the histories have diverged")
-		} else if s.Commit != nil {
+		case s.Commit != nil:
 			field("lag", "unknown - this clone lacks the indexed commit; run `git fetch`")
 		}
 	}

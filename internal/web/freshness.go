@@ -51,7 +51,7 @@ func (f freshness) Behind() int { return record.Value(f.Lag) }
 
 // InDoubt reports whether the index lacks something or may well, so that an empty list is no all clear.
 func (f freshness) InDoubt() bool {
-	return f.Behind() > 0 || f.OutOfTouch || f.Mirror || len(f.Failures)+len(f.LeftOut) > 0
+	return f.Behind() > 0 || f.HasCheckout && f.Lag == nil || f.OutOfTouch || f.Mirror || len(f.Failures)+len(f.LeftOut) > 0
 }
 
 func journal() statedir.Journal { return statedir.Dir(config.StateDir()).Journal() }

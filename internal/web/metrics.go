@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -145,10 +146,21 @@ func (g *gauges) addRegister(ctx context.Context, snapshot *open.Snapshot, prove
 		inLogs += record.Flag(line.FailsGrammar)
 	}
 	g.unreadable.set(inLogs, "source", source)
-	g.holds.set(int64(len(holds.Items)), "source", source)
-	g.landings.set(int64(len(ofKind(landings.Items, register.Landing))), "source", source)
-	freezes := ofKind(landings.Items, register.Hold)
-	oldest, known := int64(0), len(freezes) == 0
+	illegible, illegibleErr := view.IllegibleFiles(ctx)
+	// Where such a file may hide some, a 0 would be no finding.
+	if len(holds.Items) > 0 || !slices.ContainsFunc(illegible, func(path string) bool { return strings.HasPrefix(path, register.LogDir) }) {
+		g.holds.set(int64(len(holds.Items)), "source", source)
+	}
+	g.addLandings(source, landings.Items, !slices.Contains(illegible, register.RegisterPath))
+	return cmp.Or(incidentsErr, attentionErr, holdsErr, landingsErr, illegibleErr)
+}
+
+func (g *gauges) addLandings(source string, open []reads.Landing, legible bool) {
+	if landings := len(ofKind(open, register.Landing)); landings > 0 || legible {
+		g.landings.set(int64(landings), "source", source)
+	}
+	freezes := ofKind(open, register.Hold)
+	oldest, known := int64(0), len(freezes) == 0 && legible
 	for _, freeze := range freezes {
 		if seconds, ok := secondsSince(record.Value(freeze.UTC)); ok {
 			oldest, known = max(oldest, seconds), true
@@ -157,7 +169,6 @@ func (g *gauges) addRegister(ctx context.Context, snapshot *open.Snapshot, prove
 	if known {
 		g.freezeAge.set(oldest, "source", source)
 	}
-	return cmp.Or(incidentsErr, attentionErr, holdsErr, landingsErr)
 }
 
 // addBetweenRegisters counts the incidents between registers, under the source "all".

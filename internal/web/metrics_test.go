@@ -105,3 +105,12 @@ func TestMetricsNameIncidentsAndBoundThem(t *testing.T) {
 	story.Expect(t, "1 long-freeze act\n61 stale-claim act", samples("lanes_index_incidents", 1))
 	story.Expect(t, "20 long-freeze o/r a\n30 stale-claim o/s q\"\\x\n"+strings.Repeat("9 stale-claim o/s c\n", 48), samples("lanes_index_incident_age_seconds", 3600))
 }
+
+func TestMetricsLeaveOutWhatAnIllegibleFileHides(t *testing.T) {
+	t.Parallel()
+	d := newDashboard(t, testbed.New(t, config.SQLite))
+	d.tellOnly("-1h a CLAIMED o/r#1\nLANES.md: # Lanes\rHOLD — lane b: o/r main")
+	d.shows("/metrics", 200, "lanes_index_holds", "!lanes_index_open_landings", "!lanes_index_oldest_freeze_age_seconds")
+	d.tellOnly("log/a.md: # a\r# b")
+	d.shows("/metrics", 200, "!lanes_index_holds", "lanes_index_open_landings", "lanes_index_oldest_freeze_age_seconds")
+}
