@@ -194,3 +194,11 @@ func TestAMirrorSaysThatItMayLag(t *testing.T) {
 		t.Errorf("got %v, %v", answer.Notes, err)
 	}
 }
+
+func TestABriefDoubtsALostLineUnderAnAliasThatItsRegisterLacks(t *testing.T) {
+	brief := answerTo(t, Brief{Lane: "a"}.Ask, `
+		@dana repos.tsv: o/old\to/new
+		@dana 11:00 a CLAIMED o/new#1
+		@eli log/b.md: CLAIMED - o/old#1`).Items[0]
+	story.Expect(t, "eli/lanes/log/b.md:1, which is about o/new#1", brief.Unread)
+}
