@@ -74,7 +74,7 @@ type Landings struct{ Repo string }
 
 // Ask is a Question.
 func (q Landings) Ask(ctx context.Context, v *View) (Answer[Landing], error) {
-	answer := Answer[Landing]{Nothing: "no landing or freeze is open"}
+	answer := Answer[Landing]{Nothing: "no landing or freeze is open", needsNoLog: true}
 	repo, err := v.RepoName(q.Repo)
 	if err != nil {
 		return answer, err
@@ -103,6 +103,7 @@ func (q Landings) Ask(ctx context.Context, v *View) (Answer[Landing], error) {
 	}
 	problems, err := v.Rows.RegisterProblems(ctx)
 	answer.Notes = append(answer.Notes, counting(LinesDoNotCount, len(lists.Where(problems, isLostInRegister)))...)
+	answer.Notes = append(answer.Notes, v.doubtFiles(problems)...)
 	return answer, cmp.Or(err, v.checkRepo(ctx, q.Repo))
 }
 

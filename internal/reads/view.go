@@ -76,6 +76,8 @@ type Answer[T any] struct {
 
 	// elsewhere, if set, says what other registers have that bears on this answer.
 	elsewhere lookout
+	// needsNoLog means that only LANES.md could hide an item, which the question then says itself.
+	needsNoLog bool
 }
 
 // Put puts a question to a view, and adds what holds for every answer. One that fails may still have notes.
@@ -91,7 +93,7 @@ func Put[T any](ctx context.Context, v *View, question Question[T]) (Answer[T], 
 	if err != nil && fault.KindOf(err) != fault.NotFound {
 		return answer, err
 	}
-	doubts, doubtErr := v.doubts(ctx, err != nil || len(answer.Items) == 0)
+	doubts, doubtErr := v.doubts(ctx, (err != nil || len(answer.Items) == 0) && !answer.needsNoLog)
 	answer.Notes = lists.Distinct(append(answer.Notes, doubts...), func(n Note) Note { return n })
 	if err != nil || doubtErr != nil {
 		return answer, cmp.Or(doubtErr, err)
