@@ -54,12 +54,8 @@ func (f freezes) unfile(row *record.Freeze) {
 
 func (f freezes) mainsOf(row *record.Freeze) Mains { return MainsOf(row.Repo, row.Presumed, f.repos) }
 
-// meant is the freeze that a line goes on with or ends. One that a person would take it to name comes before the lane's latest.
+// meant is the freeze of a line in which the rules read none that is open. One that a person would take it to name comes before the lane's latest.
 func (f freezes) meant(lane string, on Mains) *record.Freeze {
-	list := f.open[lane]
-	if row := list.on(on.Named); row != nil && on.Named != "" {
-		return row
-	}
 	for _, name := range on.bareNames() {
 		for _, row := range f.byName[name] {
 			if row.Lane == lane && (on.Named == "" || row.Repo == nil) && on.Meets(f.mainsOf(row)) {
@@ -67,7 +63,7 @@ func (f freezes) meant(lane string, on Mains) *record.Freeze {
 			}
 		}
 	}
-	return list.onOrLatest(on.Named)
+	return f.open[lane].onOrLatest(on.Named)
 }
 
 // stillFrozen is what a release leaves of a freeze that is only presumed, if it names some of its repositories and not all.
@@ -106,9 +102,8 @@ func (f freezes) add(line *registerLine, out *record.Set) string {
 	if line.lane == "" {
 		return repo
 	}
-	list := f.open[line.lane]
-	row, on := list.on(repo), Mains{}
-	if line.Kind != register.Hold && line.Kind != register.QueuedHold {
+	row, on := f.open[line.lane].on(repo), Mains{}
+	if line.Kind != register.Hold && line.Kind != register.QueuedHold && (row == nil || repo == "") {
 		on = MainsOf(&repo, presume(nil, line, written), f.repos)
 		row = f.meant(line.lane, on)
 	}
