@@ -148,13 +148,14 @@ func TestMigrateThatIsCutShortIsCompletedByTheNext(t *testing.T) {
 		for cutAt := 1; ; cutAt += 1 + 6*int(record.Flag(!*long)) {
 			e.Expect(0, "rolled back", "migrate", "--to", "4")
 			proxy.Reset(func(trip int) bool { return trip == cutAt })
-			exit := e.Run("migrate").Exit
+			e.Run("migrate")
+			trips, _ := proxy.Seen()
 			proxy.Reset(nil)
 			if second := e.Expect(0, "", "migrate").Stdout; strings.Contains(second, "derived") && !strings.Contains(second, "applied") {
 				partly++
 			}
 			same(t, fmt.Sprint("the store after a cut at ", cutAt), whole, withoutWrites(e))
-			if exit == 0 {
+			if trips < cutAt { // its exit code does not tell, since a cut of its goodbye fails nothing
 				break
 			}
 		}
