@@ -6,13 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"lanes-index/internal/config"
 	"lanes-index/internal/ident"
 	"lanes-index/internal/reads"
 	"lanes-index/internal/reads/open"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
-	"lanes-index/internal/statedir"
 )
 
 // freshness is what every page says about the snapshot that it shows. Its source is empty if no register can answer.
@@ -54,8 +52,6 @@ func (f freshness) InDoubt() bool {
 	return f.Behind() > 0 || f.HasCheckout && f.Lag == nil || f.OutOfTouch || f.Mirror || len(f.Failures)+len(f.LeftOut) > 0
 }
 
-func journal() statedir.Journal { return statedir.Dir(config.StateDir()).Journal() }
-
 func contactOf(ctx context.Context, index open.Index) (c contact) {
 	if index.Checkout == nil {
 		return c
@@ -68,7 +64,7 @@ func contactOf(ctx context.Context, index open.Index) (c contact) {
 }
 
 func (s *site) freshnessOf(ctx context.Context, v *visit, index open.Index) freshness {
-	f, attempts := freshness{HasCheckout: index.Checkout != nil, contact: contactOf(ctx, index)}, journal()
+	f, attempts := freshness{HasCheckout: index.Checkout != nil, contact: contactOf(ctx, index)}, v.snapshot.Journal
 	synced := func(source, indexed string) string { return max(indexed, attempts[source].LastSuccess) }
 	if v.view != nil {
 		f.Origin = v.view.Origin

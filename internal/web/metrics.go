@@ -70,9 +70,8 @@ func (s *site) metrics(w http.ResponseWriter, r *http.Request) {
 		if err := s.checkHealth(ctx, snapshot); err != nil {
 			return err
 		}
-		attempts := journal()
 		for _, provenance := range sources {
-			if err := g.addSource(ctx, snapshot, provenance, attempts[provenance.Source].LastSuccess); err != nil {
+			if err := g.addSource(ctx, snapshot, provenance, snapshot.Journal[provenance.Source].LastSuccess); err != nil {
 				return err
 			}
 			if err := g.addRegister(ctx, snapshot, provenance, s.Settings); err != nil {

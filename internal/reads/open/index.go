@@ -79,9 +79,10 @@ type Snapshot struct {
 	index Index
 	// Successors says which registers are superseded.
 	Successors store.Successors
-	// distance is that of the checkout's register, and journal is this workstation's.
+	// Journal is this workstation's.
+	Journal statedir.Journal
+	// distance is that of the checkout's register.
 	distance git.Distance
-	journal  statedir.Journal
 }
 
 // Read calls use with one snapshot. Holding nothing between reads is what lets a server recover by itself.

@@ -36,7 +36,7 @@ func (ix Index) landedTip(ctx context.Context) <-chan git.Commit {
 }
 
 func (s *Snapshot) survey(ctx context.Context, landed <-chan git.Commit) (err error) {
-	s.journal = statedir.Dir(config.StateDir()).Journal()
+	s.Journal = statedir.Dir(config.StateDir()).Journal()
 	s.Successors, err = s.Snapshot.Successors(ctx)
 	tip, hasTip := <-landed
 	if own, absent := s.Find(s.SourceName()); hasTip && absent == nil {
@@ -64,7 +64,7 @@ func (s *Snapshot) Lag(provenance store.Provenance) *int {
 
 // CheckHistory fails for a register that has stopped for good. Where no checkout can tell, this workstation's last sync may have.
 func (s *Snapshot) CheckHistory(p store.Provenance) error {
-	diverged := p.Commit != "" && s.journal[p.Source].DivergedFrom == p.Commit
+	diverged := p.Commit != "" && s.Journal[p.Source].DivergedFrom == p.Commit
 	if s.checkoutOf(p) != nil {
 		diverged = s.distance.Diverged || diverged && s.distance.Lag == nil
 	}
