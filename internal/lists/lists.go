@@ -34,6 +34,11 @@ func Distinct[T any, V comparable](items []T, value func(T) V) []V {
 	return values
 }
 
+// WithoutRepeats keeps the first of each value.
+func WithoutRepeats[T comparable](values []T) []T {
+	return Unique(values, func(value T) T { return value })
+}
+
 // Unique keeps the first item with each key.
 func Unique[T any, K comparable](items []T, key func(T) K) []T {
 	seen := map[K]bool{}

@@ -258,11 +258,21 @@ func tellFreezes(facts *finding.Facts) (told []Finding) {
 }
 
 func tellUnreadable(facts *finding.Facts) []Finding {
+	standsForFile, isALine := map[ident.Line]bool{}, map[ident.Line]bool{}
+	for _, line := range facts.Unreadable {
+		if line.WholeFile {
+			standsForFile[line.Line] = true
+		} else {
+			isALine[line.Line] = true
+		}
+	}
 	// A file is told only where none of its lines stands for it.
-	told := lists.Set(lists.Map(lists.Where(facts.Unreadable, func(line finding.Unreadable) bool { return !line.WholeFile }), func(line finding.Unreadable) ident.Line { return line.Line }))
-	illegible := lists.Set(lists.Map(facts.IllegibleFiles(), func(file finding.Unreadable) ident.Line { return file.Line }))
-	return lists.Map(lists.Where(facts.Unreadable, func(line finding.Unreadable) bool { return !line.WholeFile || !told[line.Line] }), func(line finding.Unreadable) Finding {
-		item := Finding{Register: line.Register, Kind: Unreadable, Detail: line.Cause, File: line.File, Ordinal: line.Ordinal, Text: line.Text, FailsGrammar: line.Why != "", anywhere: illegible[line.Line]}
+	told := lists.Where(facts.Unreadable, func(line finding.Unreadable) bool { return !line.WholeFile || !isALine[line.Line] })
+	return lists.Map(told, func(line finding.Unreadable) Finding {
+		item := Finding{
+			Register: line.Register, Kind: Unreadable, Detail: line.Cause, File: line.File, Ordinal: line.Ordinal, Text: line.Text,
+			FailsGrammar: line.Why != "", anywhere: standsForFile[line.Line],
+		}
 		if lane := laneOfLine(line.File, line.Text); lane != "" {
 			item.Lane = new(facts.Directories.Present(line.Register, lane))
 		}

@@ -57,7 +57,7 @@ func (v *View) lineProblems(ctx context.Context) (problems []Problem, _ error) {
 		return nil, err
 	}
 	for _, row := range lists.Where(rows, func(row record.RegisterProblem) bool { return row.Kind != rules.CREndings }) { // cr says it
-		line := v.Registers.Of(row.Source).Line(row.File, row.Ordinal)
+		line := v.lineWith(row)
 		if row.Kind == rules.ForeignRelease {
 			ending, err := v.lineThatWouldRelease(ctx, line, row.Raw)
 			if err != nil {

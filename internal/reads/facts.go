@@ -135,7 +135,7 @@ func (v *View) Breaches(ctx context.Context, window rules.Window) (_ []finding.B
 	}
 	if err == nil && len(merges.Landed) > 0 {
 		var closed record.Set
-		closed, err = v.Rows.Landed(ctx, window)
+		closed, err = v.Landed(ctx, window)
 		merges.Landings = closed.Landings
 	}
 	return merges.Breaches(v.Registers), err
@@ -151,7 +151,7 @@ func (v *View) landedLines(ctx context.Context, window rules.Window) ([]record.E
 	missed := map[ident.Line]bool{}
 	for _, problem := range problems {
 		if problem.Kind == rules.NearMiss {
-			missed[v.Registers.Of(problem.Source).Line(problem.File, problem.Ordinal)] = true
+			missed[v.lineWith(problem)] = true
 		}
 	}
 	return lists.Where(events, func(event record.Event) bool {

@@ -34,7 +34,7 @@ func (v *View) unreadable(ctx context.Context, runTogetherInLogs bool) ([]findin
 	lines = slices.Concat(lines, onWords, v.illegibleFiles(problems))
 	for _, problem := range problems {
 		if isLostInRegister(problem) || runTogetherInLogs && problem.Kind == rules.RunTogether {
-			line := v.Registers.Of(problem.Source).Line(problem.File, problem.Ordinal)
+			line := v.lineWith(problem)
 			lines = append(lines, finding.Unreadable{Line: line, Text: problem.Raw, Cause: problem.Problem})
 		}
 	}
@@ -59,7 +59,7 @@ func (v *View) illegibleFiles(problems []record.RegisterProblem) []finding.Unrea
 	})
 	flaws = slices.CompactFunc(flaws, func(a, b record.RegisterProblem) bool { return a.File == b.File && a.Source == b.Source })
 	return lists.Map(flaws, func(flaw record.RegisterProblem) finding.Unreadable {
-		return finding.Unreadable{Line: v.Registers.Of(flaw.Source).Line(flaw.File, flaw.Ordinal), Cause: flaw.Problem, WholeFile: true}
+		return finding.Unreadable{Line: v.lineWith(flaw), Cause: flaw.Problem, WholeFile: true}
 	})
 }
 
@@ -89,7 +89,7 @@ func (v *View) holdsOnWords(ctx context.Context, problems []record.RegisterProbl
 	lost, err := v.lostLines(ctx)
 	isLost := lists.Set(lists.Map(lost, v.lineOf))
 	for _, problem := range odd {
-		if line := v.Registers.Of(problem.Source).Line(problem.File, problem.Ordinal); isLost[line] {
+		if line := v.lineWith(problem); isLost[line] {
 			lines = append(lines, finding.Unreadable{Line: line, Text: problem.Raw, Cause: problem.Problem, MereWord: true})
 		}
 	}
@@ -98,6 +98,10 @@ func (v *View) holdsOnWords(ctx context.Context, problems []record.RegisterProbl
 
 func (v *View) lineOf(row record.LostLine) ident.Line {
 	return v.Registers.Of(row.Source).Line(row.File, row.Ordinal)
+}
+
+func (v *View) lineWith(problem record.RegisterProblem) ident.Line {
+	return v.Registers.Of(problem.Source).Line(problem.File, problem.Ordinal)
 }
 
 // mayBeOn tells of the lines that may have been meant to hold an object, and that the toolkit does not take so.
@@ -141,7 +145,7 @@ func (v *View) holdsOfNoForm(ctx context.Context, object rules.Object) (notes []
 	parts := []string{name + "#" + object.Number, "#" + object.Number, object.Number}
 	keys, mentioning := slices.Clone(parts), map[ident.Line]bool{}
 	for _, problem := range odd {
-		if line := v.Registers.Of(problem.Source).Line(problem.File, problem.Ordinal); mentions(finding.Unreadable{Line: line, Text: problem.Raw}, object) {
+		if line := v.lineWith(problem); mentions(finding.Unreadable{Line: line, Text: problem.Raw}, object) {
 			fields, _ := register.ParseLogLine(register.Line{Raw: problem.Raw}.Clean(), "")
 			keys, mentioning[line] = append(keys, line.Register.Object(fields.Object).Key), true
 		}

@@ -112,5 +112,5 @@ func (v *View) doubtTrees(trees *Trees, facts finding.Facts) []Note {
 	if len(lanes) == 0 {
 		return nil
 	}
-	return []Note{{Kind: UnsavedWorkNotKnown, About: listLanes(lists.Distinct(lanes, func(lane ident.Lane) ident.Lane { return lane }))}}
+	return []Note{{Kind: UnsavedWorkNotKnown, About: listLanes(lists.WithoutRepeats(lanes))}}
 }

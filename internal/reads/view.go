@@ -94,7 +94,7 @@ func Put[T any](ctx context.Context, v *View, question Question[T]) (Answer[T], 
 		return answer, err
 	}
 	doubts, doubtErr := v.doubts(ctx, (err != nil || len(answer.Items) == 0) && !answer.needsNoLog)
-	answer.Notes = lists.Distinct(append(answer.Notes, doubts...), func(n Note) Note { return n })
+	answer.Notes = lists.WithoutRepeats(append(answer.Notes, doubts...))
 	if err != nil || doubtErr != nil {
 		return answer, cmp.Or(doubtErr, err)
 	}

@@ -162,13 +162,9 @@ func (f freezes) noteBreach(line *registerLine, landed pull, out *record.Set) {
 		return
 	}
 	mains := MainsOf(&landed.repo, presume(landed.presumed, line, register.IntoRepo(line.text)), f.repos)
-	meet := func(row *record.Freeze) (string, bool) { return mains.Meet(f.mainsOf(row)) }
 	var found []*record.Freeze
 	for _, name := range mains.bareNames() {
-		at := slices.IndexFunc(f.byName[name], func(row *record.Freeze) bool {
-			repo, _ := meet(row)
-			return row.Lane != line.lane && repo != ""
-		})
+		at := slices.IndexFunc(f.byName[name], func(row *record.Freeze) bool { return row.Lane != line.lane && mains.Meets(f.mainsOf(row)) })
 		if at >= 0 {
 			found = append(found, f.byName[name][at])
 		}
@@ -177,7 +173,7 @@ func (f freezes) noteBreach(line *registerLine, landed pull, out *record.Set) {
 		return
 	}
 	freeze := slices.MinFunc(found, byFirstHold)
-	repo, certain := meet(freeze)
+	repo, certain := mains.Meet(f.mainsOf(freeze))
 	out.FreezeBreaches = append(out.FreezeBreaches, record.FreezeBreach{
 		RecordID: line.id(), Lane: line.lane, Repo: repo, PR: landed.pr, UTC: record.NullIfEmpty(line.UTC), Epoch: line.epoch, Ordinal: line.ordinal,
 		FrozenBy: freeze.Lane, FreezeOrdinal: freeze.Ordinal, Reason: freeze.Reason, Presumed: record.Flag(!certain),

@@ -37,14 +37,11 @@ func MainsOf(repo, presumed *string, repos Aliases) Mains {
 		names = append(names, repos.Key(name), repos.Root(name))
 	}
 	others := lists.Where(names, func(name string) bool { return name != "" && name != named })
-	return Mains{named, strings.Join(lists.Distinct(others, func(name string) string { return name }), " ")}
+	return Mains{named, strings.Join(lists.WithoutRepeats(others), " ")}
 }
 
 // All lists every name, the one that the rules read first.
 func (m Mains) All() []string { return strings.Fields(m.Named + " " + m.presumed) }
-
-// IsEmpty reports whether nobody could read a repository in the line.
-func (m Mains) IsEmpty() bool { return m == Mains{} }
 
 // IsPlain reports whether it can only be the one repository that the rules read, or none.
 func (m Mains) IsPlain() bool { return m.presumed == "" && (m.Named == "" || hasOwner(m.Named)) }

@@ -64,7 +64,7 @@ func loadLane(ctx context.Context, v *visit) (p lanePage, err error) {
 		return p, err
 	}
 	brief := answer.Items[0]
-	p.Brief, p.Notes = newBriefCard(v, brief), lists.Distinct(append(p.Notes, answer.Notes...), func(n reads.Note) reads.Note { return n })
+	p.Brief, p.Notes = newBriefCard(v, brief), lists.WithoutRepeats(append(p.Notes, answer.Notes...))
 	p.InDoubt = v.inDoubt || len(brief.Unread) > 0
 	past, err := loadCareer(ctx, v, lane)
 	if err != nil {

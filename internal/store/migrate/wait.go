@@ -32,7 +32,7 @@ func newWait(watcher Watcher) *wait {
 // missedFirst has a migration wait for a busy relation while it holds no other, so that only that relation's readers wait with it.
 func (w *wait) missedFirst(relations []string) []string {
 	missed := lists.Where(w.missed, func(relation string) bool { return slices.Contains(relations, relation) })
-	return lists.Distinct(append(missed, relations...), func(relation string) string { return relation })
+	return lists.WithoutRepeats(append(missed, relations...))
 }
 
 // after lets the readers that have queued go on. It fails once it is time to give up.
