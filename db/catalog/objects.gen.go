@@ -182,8 +182,9 @@ var Postgres = Dialect{
 				{Name: "note", Type: "text", Comment: "The indexer's own: what landings prints beside it"},
 				{Name: "reason", Type: "text", Comment: "The words of its HOLD, cut at 160 bytes"},
 				{Name: "presumed", Type: "text", Comment: "The indexer's own: what else a person would read as its repositories, before any alias"},
+				{Name: "renewed_utc", Type: "text", Comment: "The stamp of its last HOLD (refresh) that has one in the calendar"},
 			},
-			Create: []string{`CREATE TABLE freezes (source text NOT NULL, record_id text COLLATE "C" NOT NULL, lane text NOT NULL, repo text, state text NOT NULL, opened_utc text, closed_utc text, opened_epoch bigint, closed_epoch bigint, written_lane text NOT NULL, repo_spelling text, ordinal bigint NOT NULL, last_hold_ordinal bigint NOT NULL, note text, reason text, presumed text, PRIMARY KEY (source, record_id))`},
+			Create: []string{`CREATE TABLE freezes (source text NOT NULL, record_id text COLLATE "C" NOT NULL, lane text NOT NULL, repo text, state text NOT NULL, opened_utc text, closed_utc text, opened_epoch bigint, closed_epoch bigint, written_lane text NOT NULL, repo_spelling text, ordinal bigint NOT NULL, last_hold_ordinal bigint NOT NULL, note text, reason text, presumed text, renewed_utc text, PRIMARY KEY (source, record_id))`},
 		},
 		{
 			Name: "hold_spans", Kind: "table", Since: 4, Until: 6,
@@ -1654,6 +1655,7 @@ var SQLite = Dialect{
 				{Name: "note", Type: "TEXT"},
 				{Name: "reason", Type: "TEXT"},
 				{Name: "presumed", Type: "TEXT"},
+				{Name: "renewed_utc", Type: "TEXT"},
 			},
 			Create: []string{`CREATE TABLE freezes (
     source            TEXT NOT NULL,
@@ -1669,7 +1671,7 @@ var SQLite = Dialect{
     repo_spelling     TEXT,
     ordinal           INTEGER NOT NULL,
     last_hold_ordinal INTEGER NOT NULL,
-    note              TEXT, reason TEXT, presumed TEXT,
+    note              TEXT, reason TEXT, presumed TEXT, renewed_utc TEXT,
     PRIMARY KEY (source, record_id)
 )`},
 		},

@@ -71,7 +71,7 @@ func (q *Queries) EndedLanes(ctx context.Context, source string) ([]string, erro
 }
 
 const freezesOfLane = `-- name: FreezesOfLane :many
-SELECT source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note, reason, presumed FROM freezes
+SELECT source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note, reason, presumed, renewed_utc FROM freezes
 WHERE source = $1 AND lane = CAST($2 AS text) AND substr(lane, 1, 200) = substr(CAST($2 AS text), 1, 200)
 `
 
@@ -101,6 +101,7 @@ func (q *Queries) FreezesOfLane(ctx context.Context, source string, lane string)
 			&i.Note,
 			&i.Reason,
 			&i.Presumed,
+			&i.RenewedUTC,
 		); err != nil {
 			return nil, err
 		}
@@ -113,11 +114,11 @@ func (q *Queries) FreezesOfLane(ctx context.Context, source string, lane string)
 }
 
 const freezesSince = `-- name: FreezesSince :many
-SELECT a.source, a.record_id, a.lane, a.repo, a.state, a.opened_utc, a.closed_utc, a.opened_epoch, a.closed_epoch, a.written_lane, a.repo_spelling, a.ordinal, a.last_hold_ordinal, a.note, a.reason, a.presumed FROM freezes AS a
+SELECT a.source, a.record_id, a.lane, a.repo, a.state, a.opened_utc, a.closed_utc, a.opened_epoch, a.closed_epoch, a.written_lane, a.repo_spelling, a.ordinal, a.last_hold_ordinal, a.note, a.reason, a.presumed, a.renewed_utc FROM freezes AS a
 WHERE a.source = $1 AND a.state IN ('released', 'withdrawn', 'expired')
     AND a.closed_epoch >= CAST($2 AS bigint)
 UNION ALL
-SELECT b.source, b.record_id, b.lane, b.repo, b.state, b.opened_utc, b.closed_utc, b.opened_epoch, b.closed_epoch, b.written_lane, b.repo_spelling, b.ordinal, b.last_hold_ordinal, b.note, b.reason, b.presumed FROM freezes AS b
+SELECT b.source, b.record_id, b.lane, b.repo, b.state, b.opened_utc, b.closed_utc, b.opened_epoch, b.closed_epoch, b.written_lane, b.repo_spelling, b.ordinal, b.last_hold_ordinal, b.note, b.reason, b.presumed, b.renewed_utc FROM freezes AS b
 WHERE b.source = $1 AND b.state IN ('open', 'released', 'withdrawn', 'expired') AND b.closed_epoch IS NULL
 `
 
@@ -147,6 +148,7 @@ func (q *Queries) FreezesSince(ctx context.Context, source string, since int64) 
 			&i.Note,
 			&i.Reason,
 			&i.Presumed,
+			&i.RenewedUTC,
 		); err != nil {
 			return nil, err
 		}
@@ -260,7 +262,7 @@ func (q *Queries) LandingsOfLane(ctx context.Context, source string, lane string
 }
 
 const openFreezes = `-- name: OpenFreezes :many
-SELECT source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note, reason, presumed FROM freezes WHERE source = $1 AND state = 'open'
+SELECT source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note, reason, presumed, renewed_utc FROM freezes WHERE source = $1 AND state = 'open'
 `
 
 func (q *Queries) OpenFreezes(ctx context.Context, source string) ([]Freeze, error) {
@@ -289,6 +291,7 @@ func (q *Queries) OpenFreezes(ctx context.Context, source string) ([]Freeze, err
 			&i.Note,
 			&i.Reason,
 			&i.Presumed,
+			&i.RenewedUTC,
 		); err != nil {
 			return nil, err
 		}

@@ -133,6 +133,7 @@ func (r iteratorForPutFreezes) Values() ([]interface{}, error) {
 		r.rows[0].Note,
 		r.rows[0].Reason,
 		r.rows[0].Presumed,
+		r.rows[0].RenewedUTC,
 	}, nil
 }
 
@@ -141,7 +142,7 @@ func (r iteratorForPutFreezes) Err() error {
 }
 
 func (q *Queries) PutFreezes(ctx context.Context, arg []PutFreezesParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"freezes"}, []string{"source", "record_id", "lane", "repo", "state", "opened_utc", "closed_utc", "opened_epoch", "closed_epoch", "written_lane", "repo_spelling", "ordinal", "last_hold_ordinal", "note", "reason", "presumed"}, &iteratorForPutFreezes{rows: arg})
+	return q.db.CopyFrom(ctx, []string{"freezes"}, []string{"source", "record_id", "lane", "repo", "state", "opened_utc", "closed_utc", "opened_epoch", "closed_epoch", "written_lane", "repo_spelling", "ordinal", "last_hold_ordinal", "note", "reason", "presumed", "renewed_utc"}, &iteratorForPutFreezes{rows: arg})
 }
 
 // iteratorForPutHoldSpans implements pgx.CopyFromSource.

@@ -509,7 +509,7 @@ func (q *Queries) FreezeBreachesOfFiles(ctx context.Context, filesJSON string, s
 }
 
 const freezesOfFiles = `-- name: FreezesOfFiles :many
-SELECT t.source, t.record_id, t.lane, t.repo, t.state, t.opened_utc, t.closed_utc, t.opened_epoch, t.closed_epoch, t.written_lane, t.repo_spelling, t.ordinal, t.last_hold_ordinal, t.note, t.reason, t.presumed FROM json_array_elements_text(CAST(CAST($1 AS text) AS json)) AS f(value) CROSS JOIN freezes AS t
+SELECT t.source, t.record_id, t.lane, t.repo, t.state, t.opened_utc, t.closed_utc, t.opened_epoch, t.closed_epoch, t.written_lane, t.repo_spelling, t.ordinal, t.last_hold_ordinal, t.note, t.reason, t.presumed, t.renewed_utc FROM json_array_elements_text(CAST(CAST($1 AS text) AS json)) AS f(value) CROSS JOIN freezes AS t
 WHERE t.source = $2 AND t.record_id > f.value || ':' AND t.record_id < f.value || ';'
 `
 
@@ -540,6 +540,7 @@ func (q *Queries) FreezesOfFiles(ctx context.Context, filesJSON string, source s
 			&i.Note,
 			&i.Reason,
 			&i.Presumed,
+			&i.RenewedUTC,
 		); err != nil {
 			return nil, err
 		}
@@ -834,7 +835,7 @@ func (q *Queries) PageFreezeBreaches(ctx context.Context, source string, fromID 
 }
 
 const pageFreezes = `-- name: PageFreezes :many
-SELECT source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note, reason, presumed FROM freezes
+SELECT source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note, reason, presumed, renewed_utc FROM freezes
 WHERE source = $1 AND record_id >= $2
 ORDER BY record_id LIMIT $3
 `
@@ -865,6 +866,7 @@ func (q *Queries) PageFreezes(ctx context.Context, source string, fromID string,
 			&i.Note,
 			&i.Reason,
 			&i.Presumed,
+			&i.RenewedUTC,
 		); err != nil {
 			return nil, err
 		}
@@ -1651,6 +1653,7 @@ type PutFreezesParams struct {
 	Note            *string
 	Reason          *string
 	Presumed        *string
+	RenewedUTC      *string
 }
 
 type PutHoldSpansParams struct {

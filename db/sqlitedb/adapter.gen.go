@@ -425,7 +425,7 @@ func (a Adapter) Put(ctx context.Context, source string, rows *record.Set) error
 	}
 	for i := range rows.Freezes {
 		r := &rows.Freezes[i]
-		if err := a.PutFreezes(ctx, r.Source, r.RecordID, r.Lane, r.Repo, r.State, r.OpenedUTC, r.ClosedUTC, r.OpenedEpoch, r.ClosedEpoch, r.WrittenLane, r.RepoSpelling, r.Ordinal, r.LastHoldOrdinal, r.Note, r.Reason, r.Presumed); err != nil {
+		if err := a.PutFreezes(ctx, r.Source, r.RecordID, r.Lane, r.Repo, r.State, r.OpenedUTC, r.ClosedUTC, r.OpenedEpoch, r.ClosedEpoch, r.WrittenLane, r.RepoSpelling, r.Ordinal, r.LastHoldOrdinal, r.Note, r.Reason, r.Presumed, r.RenewedUTC); err != nil {
 			return err
 		}
 	}

@@ -52,6 +52,7 @@ type Freeze struct {
 	Note            *string
 	Reason          *string
 	Presumed        *string
+	RenewedUTC      *string
 }
 
 type FreezeBreach struct {

@@ -494,7 +494,7 @@ func (q *Queries) FreezeBreachesOfFiles(ctx context.Context, filesJSON string, s
 }
 
 const freezesOfFiles = `-- name: FreezesOfFiles :many
-SELECT t.source, t.record_id, t.lane, t.repo, t.state, t.opened_utc, t.closed_utc, t.opened_epoch, t.closed_epoch, t.written_lane, t.repo_spelling, t.ordinal, t.last_hold_ordinal, t.note, t.reason, t.presumed FROM json_each(CAST(?1 AS text)) AS f CROSS JOIN freezes AS t
+SELECT t.source, t.record_id, t.lane, t.repo, t.state, t.opened_utc, t.closed_utc, t.opened_epoch, t.closed_epoch, t.written_lane, t.repo_spelling, t.ordinal, t.last_hold_ordinal, t.note, t.reason, t.presumed, t.renewed_utc FROM json_each(CAST(?1 AS text)) AS f CROSS JOIN freezes AS t
 WHERE t.source = ?2 AND t.record_id > f.value || ':' AND t.record_id < f.value || ';'
 `
 
@@ -525,6 +525,7 @@ func (q *Queries) FreezesOfFiles(ctx context.Context, filesJSON string, source s
 			&i.Note,
 			&i.Reason,
 			&i.Presumed,
+			&i.RenewedUTC,
 		); err != nil {
 			return nil, err
 		}
@@ -843,7 +844,7 @@ func (q *Queries) PageFreezeBreaches(ctx context.Context, source string, fromID 
 }
 
 const pageFreezes = `-- name: PageFreezes :many
-SELECT source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note, reason, presumed FROM freezes
+SELECT source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note, reason, presumed, renewed_utc FROM freezes
 WHERE source = ?1 AND record_id >= ?2
 ORDER BY record_id LIMIT ?3
 `
@@ -874,6 +875,7 @@ func (q *Queries) PageFreezes(ctx context.Context, source string, fromID string,
 			&i.Note,
 			&i.Reason,
 			&i.Presumed,
+			&i.RenewedUTC,
 		); err != nil {
 			return nil, err
 		}
@@ -1719,11 +1721,11 @@ func (q *Queries) PutFreezeBreaches(ctx context.Context, source string, recordID
 }
 
 const putFreezes = `-- name: PutFreezes :exec
-INSERT OR REPLACE INTO freezes (source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note, reason, presumed)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+INSERT OR REPLACE INTO freezes (source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note, reason, presumed, renewed_utc)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 `
 
-func (q *Queries) PutFreezes(ctx context.Context, source string, recordID string, lane string, repo *string, state string, openedUTC *string, closedUTC *string, openedEpoch *int64, closedEpoch *int64, writtenLane string, repoSpelling *string, ordinal int64, lastHoldOrdinal int64, note *string, reason *string, presumed *string) error {
+func (q *Queries) PutFreezes(ctx context.Context, source string, recordID string, lane string, repo *string, state string, openedUTC *string, closedUTC *string, openedEpoch *int64, closedEpoch *int64, writtenLane string, repoSpelling *string, ordinal int64, lastHoldOrdinal int64, note *string, reason *string, presumed *string, renewedUTC *string) error {
 	_, err := q.db.ExecContext(ctx, putFreezes,
 		source,
 		recordID,
@@ -1741,6 +1743,7 @@ func (q *Queries) PutFreezes(ctx context.Context, source string, recordID string
 		note,
 		reason,
 		presumed,
+		renewedUTC,
 	)
 	return err
 }

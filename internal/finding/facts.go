@@ -56,11 +56,14 @@ func (c Clock) AgeOf(stamp string, limit time.Duration) Age {
 	switch {
 	case inCalendar && c.Now.Sub(t) > limit:
 		return Old
-	case rules.Believable(stamp, c.Now):
+	case c.Believes(stamp):
 		return Young
 	}
 	return InDoubt
 }
+
+// Believes reports whether a stamp is in the calendar, and no further ahead than a clock may be.
+func (c Clock) Believes(stamp string) bool { return rules.Believable(stamp, c.Now) }
 
 // States has each lane's.
 type States map[ident.Lane]*record.LaneState
@@ -94,4 +97,13 @@ func (s States) IsBound(lane ident.Lane) bool {
 // IsPaused is false once it has ended.
 func (s States) IsPaused(lane ident.Lane) bool {
 	return !s.HasEnded(lane) && strings.HasPrefix(s.Of(lane).State, register.Paused)
+}
+
+// stoppedAt is when a lane that has paused or ended did so. No line says when one was archived.
+func (s States) stoppedAt(lane ident.Lane) (_ time.Time, known bool) {
+	state := s.Of(lane)
+	if word, _, _ := strings.Cut(state.State, " "); state.Archived != 0 && word != register.Ended && word != register.Retired {
+		return time.Time{}, false
+	}
+	return register.StampTime(record.Value(state.StateUTC))
 }

@@ -2,6 +2,7 @@ package finding
 
 import (
 	"slices"
+	"time"
 
 	"lanes-index/internal/ident"
 	"lanes-index/internal/lists"
@@ -157,11 +158,30 @@ func (f *Facts) StaleLandings() []*Landing {
 	return lists.Where(f.Landings, func(l *Landing) bool { return l.Age != Young })
 }
 
-// LongFreezes has the freezes that are not Young, and those whose lanes are no longer at work.
+// LongFreezes has those that nobody has vouched for lately: none of their stamps is Young, or their lanes have stopped since.
 func (f *Facts) LongFreezes() []*Freeze {
 	return lists.Where(f.Freezes, func(freeze *Freeze) bool {
-		return f.AgeOf(freeze.UTC, f.Freeze) != Young || f.States.IsPaused(freeze.PresentLane) || f.States.HasEnded(freeze.PresentLane)
+		_, abandoned := f.AbandonedAt(freeze)
+		return abandoned || f.AgeOf(freeze.UTC, f.Freeze) != Young && f.AgeOf(freeze.RenewedUTC(), f.Freeze) != Young
 	})
+}
+
+// RenewedUTC is the stamp of its last HOLD (refresh), or is empty.
+func (f *Freeze) RenewedUTC() string { return record.Value(f.Row.RenewedUTC) }
+
+// AbandonedAt reports whether a freeze's lane has paused or ended since it began or was renewed, and when, if that is known.
+func (f *Facts) AbandonedAt(freeze *Freeze) (at time.Time, abandoned bool) {
+	if !f.States.IsPaused(freeze.PresentLane) && !f.States.HasEnded(freeze.PresentLane) {
+		return at, false
+	}
+	began, _ := register.StampTime(freeze.UTC)
+	renewed, _ := register.StampTime(freeze.RenewedUTC())
+	isRenewed := f.Believes(freeze.RenewedUTC())
+	stopped, known := f.States.stoppedAt(freeze.PresentLane)
+	if !known || stopped.After(f.Now) { // a refresh could otherwise never come after it
+		return at, !isRenewed
+	}
+	return stopped, !stopped.Before(began) && (!isRenewed || stopped.After(renewed))
 }
 
 // QueuedBehindFreezes has the places in the queue of each repository that is frozen.

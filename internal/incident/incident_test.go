@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"lanes-index/internal/incident"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/testbed"
 	"lanes-index/internal/testbed/story"
 	"lanes-index/internal/testbed/synced"
@@ -75,6 +76,33 @@ func TestHolds(t *testing.T) {
 			stale-claim|act|d|o/r#4|02T11:00
 			silent-holder|watch|c|o/r#3|02T11:00
 			silent-holder|watch|a|o/r#1|04T11:00`},
+	})
+}
+
+func TestARefreshRenewsAFreeze(t *testing.T) {
+	const old = "01:00 a [HOLD] o/r main\n"
+	summaryAndStart := func(t *testing.T, text string) []string {
+		t.Helper()
+		return lists.Map(incidentsOf(t, text), func(i incident.Incident) string { return i.Summary + "|" + i.Began.Format("15:04") })
+	}
+	const unrenewed = "o/r has been frozen by a for 11 h|05:00"
+	story.Run(t, summaryAndStart, []story.Case{
+		{"for four hours", old + "08:00 a [HOLD (refresh)] o/r main", ""},
+		{"and no longer", old + "07:59 a [HOLD (refresh)] o/r main", "o/r has been frozen by a for 11 h, and was last renewed 4 h ago|11:59"},
+		{"with no repository, the lane's latest", old + "02:00 a [HOLD] o/s main\n11:00 a [HOLD (refresh)] still going", unrenewed},
+		{"a run id does not", old + "11:00 a [HOLD (run id)] o/r main 77", unrenewed},
+		{"nor a repeated HOLD", old + "11:00 a [HOLD] o/r main", unrenewed},
+		{"nor another lane's", old + "11:00 b [HOLD (refresh)] o/r main", unrenewed},
+		{"nor one with no stamp", old + "LANES.md: HOLD (refresh) — lane a: o/r main", unrenewed},
+		{"nor one of the freeze before", "00:10 a [HOLD] o/r main\n11:00 a [HOLD (refresh)] o/r main\n00:20 a [HOLD RELEASED] o/r main\n" + old, unrenewed},
+		{"nor one that is stamped far ahead", old + "07T12:00 a [HOLD (refresh)] o/r main",
+			"o/r has been frozen by a for 11 h; its last refresh does not count, since its stamp 2026-10-07T12:00:00Z is ahead|05:00"},
+		{"it vouches for a HOLD with no stamp", "LANES.md: HOLD — lane a: o/r main\n11:00 a [HOLD (refresh)] o/r main", ""},
+		{"for a lane that had paused", old + "10:00 a PAUSED\n11:00 a [HOLD (refresh)] o/r main", ""},
+		{"or was archived", old + "archive/LANES-retired.md: | `a` | - | - | - | - | - | LIVE |\n11:00 a [HOLD (refresh)] o/r main", ""},
+		{"until the lane stops again", old + "10:00 a [HOLD (refresh)] o/r main\n11:00 a ENDED", "o/r has been frozen by a for 11 h, and was last renewed 2 h ago|11:00"},
+		{"a pause before the freeze is no reason", "10:00 a PAUSED\n11:00 a [HOLD] o/r main", ""},
+		{"one in the same minute is", "11:00 a [HOLD] o/r main\n11:00 a PAUSED", "o/r has been frozen by a for 60 min|11:00"},
 	})
 }
 

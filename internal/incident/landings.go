@@ -3,6 +3,7 @@ package incident
 import (
 	"cmp"
 	"fmt"
+	"time"
 
 	"lanes-index/internal/finding"
 	"lanes-index/internal/ident"
@@ -148,19 +149,40 @@ func (g *grouper) ofFreezes() (found []Incident) {
 		i.Lanes, i.mains = []ident.Lane{lane}, freeze.Mains
 		i.in(likeliest(freeze.OnMain))
 		i.at(freeze.Line)
-		i.since(freeze.UTC, g.Freeze)
-		if g.stopped(lane) != "" {
-			if stopped, ok := register.StampTime(later(freeze.UTC, record.Value(g.States.Of(lane).StateUTC))); ok && stopped.Before(i.Began) {
-				i.Began = stopped
-			}
-		}
-		i.Summary = fmt.Sprintf("%s has been frozen by %s %s", frozen(freeze), lane, g.forHowLong(freeze.UTC)) + presuming(freeze.OnMain)
+		i.UTC, i.Began = record.NullIfEmpty(freeze.UTC), g.becameLong(freeze)
+		i.Summary = fmt.Sprintf("%s has been frozen by %s %s", frozen(freeze), lane, g.forHowLong(freeze.UTC)) + g.renewal(freeze) + presuming(freeze.OnMain)
 		i.Cause = sentences(quoted(record.Value(freeze.Row.Reason)), g.stopped(lane))
 		i.Blocks = g.waitingOn(freeze.Mains).except(i.Lanes)
 		i.offer("if the work is over", g.thaw(freeze))
+		i.offer("if it must go on", g.refresh(freeze))
 		found = append(found, i)
 	}
 	return found
+}
+
+// becameLong is zero if no stamp tells.
+func (g *grouper) becameLong(freeze *finding.Freeze) (began time.Time) {
+	for _, stamp := range lists.Where([]string{freeze.UTC, freeze.RenewedUTC()}, g.Believes) {
+		if vouched, _ := register.StampTime(stamp); vouched.Add(g.Freeze).After(began) {
+			began = vouched.Add(g.Freeze)
+		}
+	}
+	if stopped, abandoned := g.AbandonedAt(freeze); abandoned && !stopped.IsZero() && stopped.Before(began) {
+		return stopped
+	}
+	return began
+}
+
+// renewal goes on a summary, and is empty for a freeze that has had no HOLD (refresh).
+func (g *grouper) renewal(freeze *finding.Freeze) string {
+	switch stamp := freeze.RenewedUTC(); {
+	case stamp == "":
+		return ""
+	case g.doubt(stamp) != "":
+		return "; its last refresh does not count, since " + g.doubt(stamp)
+	default:
+		return ", and was last renewed" + g.ago(stamp)
+	}
 }
 
 func (g *grouper) ofBreaches() []Incident {

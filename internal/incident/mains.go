@@ -11,7 +11,7 @@ import (
 	"lanes-index/internal/register"
 )
 
-// This file works out the calls that end landings and freezes.
+// This file works out the calls that end landings, and end or renew freezes.
 
 // candidatesFor has the open lines of a landing's lane that may be on its pull request. A LANDING with no owner or no repository fits several.
 func (g *grouper) candidatesFor(l *finding.Landing) []*finding.Hold {
@@ -104,13 +104,24 @@ func (g *grouper) onLanding(kind string, l *finding.Landing) steps {
 // thaw ends some freezes.
 func (g *grouper) thaw(freezes ...*finding.Freeze) (all steps) {
 	for _, freeze := range freezes {
-		writer := freeze.Line.Register.Lane(freeze.Row.WrittenLane)
-		isLater := func(other *finding.Freeze) bool { return other.Row.LastHoldOrdinal > freeze.Row.LastHoldOrdinal }
-		if freeze.Repo == "" && slices.ContainsFunc(g.freezesOf[freeze.PresentLane], isLater) {
-			all = slices.Concat(all, g.appendLine(register.Hold, writer, signed(": the open one, repeated in order to release it")),
-				effect(writer.Register, "It first repeats the open HOLD, since a release that names no repository ends the lane's latest freeze."))
-		}
-		all = append(all, g.freezeLine(register.HoldReleased, writer, record.Value(freeze.Row.RepoSpelling))...)
+		all = append(all, g.onFreeze(register.HoldReleased, freeze)...)
 	}
 	return all
+}
+
+// refresh renews a freeze.
+func (g *grouper) refresh(freeze *finding.Freeze) steps {
+	return append(g.onFreeze(register.HoldRefresh, freeze),
+		effect(freeze.Line.Register, "The freeze stays, and is an incident again in %s.", Lasting(g.Freeze))...)
+}
+
+// onFreeze writes a line about a freeze, spelled as its HOLD was.
+func (g *grouper) onFreeze(kind string, freeze *finding.Freeze) (all steps) {
+	writer := freeze.Line.Register.Lane(freeze.Row.WrittenLane)
+	isLater := func(other *finding.Freeze) bool { return other.Row.LastHoldOrdinal > freeze.Row.LastHoldOrdinal }
+	if freeze.Repo == "" && slices.ContainsFunc(g.freezesOf[freeze.PresentLane], isLater) {
+		all = append(g.appendLine(register.Hold, writer, signed(": the open one, repeated for the next line")),
+			effect(writer.Register, "It first repeats the open HOLD, since a line that names no repository is about the lane's latest freeze.")...)
+	}
+	return append(all, g.freezeLine(kind, writer, record.Value(freeze.Row.RepoSpelling))...)
 }

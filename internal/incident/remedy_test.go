@@ -218,6 +218,8 @@ func TestRemediesOfLandingsAndFreezes(t *testing.T) {
 			04T17:00 a [HOLD] o/r main`, `
 			long-freeze
 			if the work is over: append-line "HOLD RELEASED — lane a: o/r main"
+			if it must go on: append-line "HOLD (refresh) — lane a: o/r main"
+			+ The freeze stays, and is an incident again in 4 h.
 			landing-in-freeze
 			if the landing should wait: append-line "LANDING WITHDRAWN — lane b, PR #7 into o/r main"` + stillListed + `
 			if it merged: b LANES_SESSION=00000000-0000-0000-0000-000000000000 log LANDED 'o/r#7' '→' 'recorded late'
@@ -226,13 +228,18 @@ func TestRemediesOfLandingsAndFreezes(t *testing.T) {
 			06:00 a [HOLD] everything
 			11:00 a [HOLD] o/r main`, `
 			long-freeze
-			if the work is over: append-line "HOLD — lane a: the open one, repeated in order to release it" && append-line "HOLD RELEASED — lane a"
-			+ It first repeats the open HOLD, since a release that names no repository ends the lane's latest freeze.`},
+			if the work is over: append-line "HOLD — lane a: the open one, repeated for the next line" && append-line "HOLD RELEASED — lane a"
+			+ It first repeats the open HOLD, since a line that names no repository is about the lane's latest freeze.
+			if it must go on: append-line "HOLD — lane a: the open one, repeated for the next line" && append-line "HOLD (refresh) — lane a"
+			+ It first repeats the open HOLD, since a line that names no repository is about the lane's latest freeze.
+			+ The freeze stays, and is an incident again in 4 h.`},
 		{"and after an earlier one", `
 			11:00 a [HOLD] o/r main
 			06:00 a [HOLD] everything`, `
 			long-freeze
-			if the work is over: append-line "HOLD RELEASED — lane a"`},
+			if the work is over: append-line "HOLD RELEASED — lane a"
+			if it must go on: append-line "HOLD (refresh) — lane a"
+			+ The freeze stays, and is an incident again in 4 h.`},
 		{"a LANDING that leaves out the owner", `
 			10:00 a OPENED o/r#7
 			10:00 a OPENED o/s#7

@@ -64,7 +64,7 @@ func (g *grouper) onObjectAs(lane ident.Lane, verb, object string, arguments ...
 	return g.asLane(lane, arguments...)
 }
 
-// signed marks the text of a line that ends something, so that it does not make a dead lane look alive.
+// signed marks the text of a line that ends or renews something, so that it does not make a dead lane look alive.
 func signed(text string) string { return text + " " + register.ByRemedy }
 
 func commenting(object string, call steps) steps {
@@ -109,7 +109,7 @@ func (g *grouper) appendLine(kind string, written ident.Lane, rest string) steps
 	switch kind {
 	case register.Landed:
 		rest += " → " + register.RecordedLate
-	case register.LandingWithdrawn, register.HoldReleased:
+	case register.LandingWithdrawn, register.HoldReleased, register.HoldRefresh:
 		rest = signed(rest)
 	}
 	who, state := written.Name, g.States.Of(g.Directories.Present(written.Register, written.Name))

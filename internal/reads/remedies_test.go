@@ -37,7 +37,7 @@ func alternatives(i incident.Incident) (all [][]incident.Remedy) {
 var everyRemedy = []string{
 	"collision: if L keeps it", "collision: if nobody keeps it",
 	"landing-in-freeze: if the landing should wait", "landing-in-freeze: if it merged", "landing-in-freeze: if the freeze is over",
-	"long-freeze: if the work is over",
+	"long-freeze: if the work is over", "long-freeze: if it must go on",
 	"stale-landing: if it merged", "stale-landing: if it did not", "ended-holder: to let others take it up",
 	"stale-claim: if the work was dropped", "stale-claim: if it goes on",
 	"handoff-unanswered: if its session is gone", "handoff-unanswered: if its session is gone, and its freeze is over",

@@ -178,6 +178,7 @@ type Freeze struct {
 	Note            *string
 	Reason          *string
 	Presumed        *string
+	RenewedUTC      *string
 }
 
 func (r *Freeze) envelope() envelope {
@@ -185,7 +186,7 @@ func (r *Freeze) envelope() envelope {
 }
 
 func (r *Freeze) content(d *digester) {
-	d.text(&r.Lane, r.Repo, &r.State, r.OpenedUTC, r.ClosedUTC, &r.WrittenLane, r.RepoSpelling, r.Note, r.Reason, r.Presumed)
+	d.text(&r.Lane, r.Repo, &r.State, r.OpenedUTC, r.ClosedUTC, &r.WrittenLane, r.RepoSpelling, r.Note, r.Reason, r.Presumed, r.RenewedUTC)
 	d.number(r.OpenedEpoch, r.ClosedEpoch, &r.Ordinal, &r.LastHoldOrdinal)
 }
 

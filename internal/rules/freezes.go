@@ -122,6 +122,9 @@ func (f freezes) add(line *registerLine, out *record.Set) string {
 		if row != nil {
 			row.Note = new(fmt.Sprintf("continued at line %d", line.ordinal))
 		}
+		if row != nil && line.Kind == register.HoldRefresh && line.epoch != nil {
+			row.RenewedUTC = new(line.UTC)
+		}
 		if line.Kind != register.Hold {
 			break
 		}

@@ -10,6 +10,7 @@ ALTER TABLE landings ADD COLUMN recorded_late bigint NOT NULL DEFAULT 0;
 ALTER TABLE landings ADD COLUMN object_key text;
 ALTER TABLE landings ADD COLUMN presumed text;
 ALTER TABLE freezes ADD COLUMN presumed text;
+ALTER TABLE freezes ADD COLUMN renewed_utc text;
 ALTER TABLE freeze_breaches ADD COLUMN presumed bigint NOT NULL DEFAULT 0;
 ALTER TABLE derivations ADD COLUMN mirror bigint NOT NULL DEFAULT 0;
 ALTER TABLE derivations ADD COLUMN origin text;
@@ -194,6 +195,7 @@ BEGIN
         ('freezes', 'note', 'The indexer''s own: what landings prints beside it'),
         ('freezes', 'reason', 'The words of its HOLD, cut at 160 bytes'),
         ('freezes', 'presumed', 'The indexer''s own: what else a person would read as its repositories, before any alias'),
+        ('freezes', 'renewed_utc', 'The stamp of its last HOLD (refresh) that has one in the calendar'),
 
         ('queued_freezes', '', 'Each lane that is queued on a repository now'),
         ('queued_freezes', 'lane', 'The lane''s present name'),
@@ -436,6 +438,7 @@ ALTER TABLE derivations DROP COLUMN workstation;
 ALTER TABLE derivations DROP COLUMN origin;
 ALTER TABLE derivations DROP COLUMN mirror;
 ALTER TABLE freeze_breaches DROP COLUMN presumed;
+ALTER TABLE freezes DROP COLUMN renewed_utc;
 ALTER TABLE freezes DROP COLUMN presumed;
 ALTER TABLE landings DROP COLUMN presumed;
 ALTER TABLE landings DROP COLUMN object_key;

@@ -29,8 +29,8 @@ SELECT t.* FROM json_array_elements_text(CAST(CAST(sqlc.arg(files_json) AS text)
 WHERE t.source = sqlc.arg(source) AND t.record_id > f.value || ':' AND t.record_id < f.value || ';';
 
 -- name: PutFreezes :copyfrom
-INSERT INTO freezes (source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note, reason, presumed)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16);
+INSERT INTO freezes (source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note, reason, presumed, renewed_utc)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17);
 
 -- name: DeleteFreezes :exec
 DELETE FROM freezes

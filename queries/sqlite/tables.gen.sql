@@ -27,8 +27,8 @@ SELECT t.* FROM json_each(CAST(sqlc.arg(files_json) AS text)) AS f CROSS JOIN fr
 WHERE t.source = sqlc.arg(source) AND t.record_id > f.value || ':' AND t.record_id < f.value || ';';
 
 -- name: PutFreezes :exec
-INSERT OR REPLACE INTO freezes (source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note, reason, presumed)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
+INSERT OR REPLACE INTO freezes (source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note, reason, presumed, renewed_utc)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
 
 -- name: DeleteFreezes :exec
 DELETE FROM freezes

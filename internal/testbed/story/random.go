@@ -29,7 +29,7 @@ func Random(random *rand.Rand, lines int) string {
 			who+"OPENED "+object()+" ← "+object(), who+pick("RELEASED ", "LANDING ", "LANDED ")+object(), who+"RULED → "+object()+" — so",
 			who+pick("PAUSED", "ENDED", "RESUMED", "RESUMED")+" — why", when+" "+lane()+"@ "+pick("HANDOFF-REQUESTED — why", "HANDOFF-REQUESTED", "PAUSED no answer"),
 			who+"[LANDING] "+pr, who+pick("[LANDED] ", "[LANDING WITHDRAWN] ")+pr,
-			who+pick("[HOLD] ", "[HOLD] ", "[HOLD RELEASED] ", "[QUEUED-HOLD] ")+pick(repo()+" main", repo()+" main", pick("r main", "o/r master"), "everything"),
+			who+pick("[HOLD] ", "[HOLD] ", "[HOLD RELEASED] ", "[HOLD (refresh)] ", "[QUEUED-HOLD] ")+pick(repo()+" main", repo()+" main", pick("r main", "o/r master"), "everything"),
 			pick(
 				who+pick("CLAIMED for "+object(), "CLAIMED for #1", "RELEASED for"),
 				"log/"+lane()+".md: "+pick("CLAIMED", "RELEASED", "CLOSED", "LANDED", "NOTED")+" - "+object(),
