@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 	"time"
+	"unicode/utf8"
 
 	"lanes-index/internal/config"
 	"lanes-index/internal/testbed"
@@ -43,11 +44,13 @@ const awayFor37Hours = `
 	-3h dock-1 OPENED acme/dock#1
 	-2h dock-1 PAUSED`
 
-func TestBriefIsShortAndLeadsWithWhatWasLost(t *testing.T) {
+func TestBriefIsShortAndLeadsWithWhatIsInTheWay(t *testing.T) {
 	t.Parallel()
 	e := estateWithStory(t, awayFor37Hours)
 	text := e.Expect(0, "", "brief", "kiln-1").Stdout
 	same(t, "the brief", `kiln-1 PAUSED; handoff handoffs/kiln-1.md
+In its way
+  6 h ago: kiln-2 HOLD acme/kiln "for the cluster upgrade"
 Lost
   acme/kiln#20 was taken over by kiln-4 30 h ago; to let go of it:
     LANES_LANE=kiln-1 lanes-edit.sh release 'acme/kiln#20' 'taken over by kiln-4 (remedy)'
@@ -61,17 +64,38 @@ Since it paused, 37 h ago, latest first
   28 h ago: kiln-4 LANDING acme/kiln#25 PR #25 into acme/kiln main
   29 h ago: kiln-4 OPENED acme/kiln#25 ← acme/kiln#20
   30 h ago: kiln-4 TAKEOVER acme/kiln#20 ← lane:kiln-1 — the release needs it
-In its way
-  6 h ago: kiln-2 HOLD acme/kiln
 Incidents
   ACT acme/kiln has been frozen by kiln-2 for 6 h
-    "for the cluster upgrade"
     blocks kiln-1 (PR #21)
 `, text)
 	t.Logf("%d bytes", len(text))
 	same(t, "a lane to which nothing happened", "dock-1 PAUSED\nHolds: acme/dock#1 OPENED\nNo other lane has written on its work since it paused, 2 h ago.\n",
 		e.Expect(0, "", "brief", "dock-1", "--index").Stdout)
 	e.Expect(0, "handoff handoffs/kiln-1.md", "show", "kiln-1")
+}
+
+func TestABusyLanesBriefFitsInAHook(t *testing.T) {
+	t.Parallel()
+	long := strings.Repeat("très long \x1b ", 100)
+	text := "-40h a STARTED\n-39h a NOTED — next: " + long + "\n-20h a [HOLD] o/own main\n"
+	for n := range 40 {
+		text += fmt.Sprintf("-38h a CLAIMED o/r%d#1\n-9h lead RULED → o/r%[1]d#1 — %s\n-8h b NOTED → o/r%[1]d#1 — %[2]s\n-7h c%[1]d [LANDING] PR #5 into o/r%[1]d main %[2]s\n", n, long)
+	}
+	e := estateWithStory(t, text+"-1h z [HOLD] o/r39 main for the upgrade\n-1h a [QUEUED-HOLD] o/r39 main\n-30h a ENDED")
+	for _, args := range [][]string{{"brief", "a"}, {"brief", "--since", "3d"}, {"brief", "a", "--workspace", strings.Repeat("./", 1500) + "wip"}} {
+		if brief := e.Expect(0, "", args...).Stdout; len(brief) > 9000 || !utf8.ValidString(brief) {
+			t.Errorf("%v has %d bytes:\n%s", args[:2], len(brief), brief)
+		}
+	}
+	brief := e.Expect(0, "", "brief", "a").Stdout
+	same(t, "the first obstacle", `  60 min ago: z HOLD o/r39 "for the upgrade"`, strings.Split(brief, "\n")[2])
+	for _, piece := range []string{"HOLD o/own", "QUEUED-HOLD o/r39 (place 1 of 1)", "Its last note, 39 h ago: next: très long", "Rulings", "Incidents"} {
+		if !strings.Contains(brief, piece) {
+			t.Errorf("want %q in:\n%s", piece, brief)
+		}
+	}
+	whole := e.Wait(e.Start("sh", "-c", "cd wip; "+regexp.MustCompile(`for all: (.*)\)`).FindStringSubmatch(brief)[1])).Stdout
+	same(t, "rulings and releases in the whole", []int{40, 40}, []int{strings.Count(whole, "lead RULED"), strings.Count(whole, "lanes-edit.sh release")})
 }
 
 func TestDigestOfABusyNightFitsAndNamesTheRest(t *testing.T) {

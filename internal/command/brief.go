@@ -1,6 +1,7 @@
 package command
 
 import (
+	"bytes"
 	"context"
 	"math"
 	"strings"
@@ -27,18 +28,49 @@ func (c brief) Ask(ctx context.Context, asker Asker) (Reply, error) {
 	if c.Lane == "" {
 		return replying(ctx, asker, reads.Lead{Repo: c.Repo, Since: c.Since, Trees: trees}.Ask, func(answer reads.Answer[reads.LeadBrief]) Reply {
 			b := answer.Items[0]
-			return objectOf(answer, func(out *term.Screen, how Invocation) { c.printer(out, how, answer.Now, b.Since).lead(b) })
+			return objectOf(answer, func(out *term.Screen, how Invocation) {
+				c.print(out, how, answer.Now, b.Since, func(p briefPrinter) { p.lead(b) })
+			})
 		})
 	}
 	return replying(ctx, asker, reads.Brief{Lane: c.Lane, Repo: c.Repo, Since: c.Since, Trees: trees}.Ask, func(answer reads.Answer[reads.LaneBrief]) Reply {
 		b := answer.Items[0]
-		return objectOf(answer, func(out *term.Screen, how Invocation) { c.printer(out, how, answer.Now, b.Since).lane(b) })
+		return objectOf(answer, func(out *term.Screen, how Invocation) {
+			c.print(out, how, answer.Now, b.Since, func(p briefPrinter) { p.lane(b) })
+		})
 	})
 }
 
-// printer also works out the command that gives the same brief uncut. That has --index
-// only if it must, since the index and the sources print the same bytes.
-func (c brief) printer(out *term.Screen, how Invocation, now time.Time, since string) briefPrinter {
+// longestBrief is in bytes. An agent cuts a hook's output at about 10,000 characters, and the notes need room too.
+const longestBrief = 9000
+
+// room is how many items a part may have, and how many bytes a piece of the register's text or an incident's commands.
+type room struct{ items, text, commands int }
+
+// rooms are tried in turn, until the brief fits.
+var rooms = []room{{10, 300, longestBrief}, {10, 200, 1500}, {5, 200, 800}, {3, 160, 400}, {1, 80, 0}}
+
+func (c brief) print(out *term.Screen, how Invocation, now time.Time, since string, parts func(briefPrinter)) {
+	rest := c.uncut(how, since)
+	if c.All {
+		parts(briefPrinter{out, now, room{math.MaxInt32, math.MaxInt32, math.MaxInt32}, rest})
+		return
+	}
+	var text []byte
+	for _, each := range rooms {
+		if text = out.Draft(func(draft *term.Screen) { parts(briefPrinter{draft, now, each, rest}) }); len(text) <= longestBrief {
+			break
+		}
+	}
+	if len(text) > longestBrief { // only a name or a path of thousands of bytes comes to this
+		const mark = "The rest is cut; --all gives it.\n"
+		text = append(text[:bytes.LastIndexByte(text[:longestBrief-len(mark)], '\n')+1], mark...)
+	}
+	_, _ = out.Write(text) // Flush reports it
+}
+
+// uncut is the command that gives the same brief whole. It has --index only if it must, since the index and the sources print the same bytes.
+func (c brief) uncut(how Invocation, since string) string {
 	words := []string{"lanes-index", "brief", "--all", "--since", since}
 	for _, flag := range [][2]string{{"--repo", c.Repo}, {"--at", how.At}, {"--source", how.Source}, {"--workspace", how.Workspace}} {
 		if flag[1] != "" {
@@ -54,9 +86,5 @@ func (c brief) printer(out *term.Screen, how Invocation, now time.Time, since st
 	if c.Lane != "" {
 		words = append(words, quote.Shell(c.Lane))
 	}
-	p := briefPrinter{out: out, now: now, most: 10, rest: strings.Join(words, " ")}
-	if c.All {
-		p.most = math.MaxInt
-	}
-	return p
+	return strings.Join(words, " ")
 }

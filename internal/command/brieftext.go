@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"lanes-index/internal/incident"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/quote"
 	"lanes-index/internal/reads"
 	"lanes-index/internal/record"
@@ -20,15 +21,15 @@ import (
 type briefPrinter struct {
 	out  *term.Screen
 	now  time.Time
-	most int
+	room room
 	rest string // the command that gives what was cut
 }
 
 func (p briefPrinter) cutNote(total int) term.Cell {
-	if total <= p.most {
+	if total <= p.room.items {
 		return term.Cell{}
 	}
-	return term.Dim.Cell(fmt.Sprintf(" (%d of %d; for all: %s)", p.most, total, p.rest))
+	return term.Dim.Cell(fmt.Sprintf(" (%d of %d; for all: %s)", p.room.items, total, p.rest))
 }
 
 // part prints a heading and a line or so for each item, or nothing if there is none.
@@ -37,7 +38,7 @@ func part[T any](p briefPrinter, title string, items []T, each func(T)) {
 		return
 	}
 	p.out.Cells(term.Bold.Cell(title), p.cutNote(len(items)))
-	for _, item := range items[:min(len(items), p.most)] {
+	for _, item := range lists.First(items, p.room.items) {
 		each(item)
 	}
 }
@@ -47,11 +48,11 @@ func (p briefPrinter) inline(title string, items []string) {
 	if len(items) == 0 {
 		return
 	}
-	p.out.Cells(term.Bold.Cell(title+": "), term.Plain.Cell(strings.Join(items[:min(len(items), p.most)], ", ")), p.cutNote(len(items)))
+	p.out.Cells(term.Bold.Cell(title+": "), term.Plain.Cell(strings.Join(lists.Map(lists.First(items, p.room.items), p.clip), ", ")), p.cutNote(len(items)))
 }
 
 func (p briefPrinter) line(parts ...string) {
-	p.out.Cells(term.Plain.Cell("  " + rules.JoinPresent(" ", parts...)))
+	p.out.Cells(term.Plain.Cell("  " + rules.JoinPresent(" ", lists.Map(parts, p.clip)...)))
 }
 
 func (p briefPrinter) ago(stamp *string) string {
@@ -63,27 +64,79 @@ func (p briefPrinter) ago(stamp *string) string {
 }
 
 // clip keeps one long line from filling the screen. With --all nothing is cut.
-func (p briefPrinter) clip(text string) string { return quote.Clip(text, max(p.most, 300)) }
+func (p briefPrinter) clip(text string) string { return quote.Clip(term.Visible(text), p.room.text) }
 
 func (p briefPrinter) event(e reads.TimelineItem) {
-	p.line(p.ago(e.UTC)+":", record.Value(e.Lane).String(), e.Verb, eventSubject(e), p.clip(e.Gist()))
+	p.line(p.ago(e.UTC)+":", record.Value(e.Lane).String(), e.Verb, eventSubject(e), e.Gist())
 }
 
 // latestFirst is for a part that may be cut, where the latest matter most.
-func latestFirst(events []reads.TimelineItem) []reads.TimelineItem {
-	events = slices.Clone(events)
-	slices.Reverse(events)
-	return events
+func latestFirst[T any](items []T) []T {
+	items = slices.Clone(items)
+	slices.Reverse(items)
+	return items
 }
 
 func (p briefPrinter) unread(parts []string) {
 	part(p, "Could not be read", parts, func(text string) { p.line(text) })
 }
 
+// subjectOf names a landing's pull request, or a freeze's repository.
+func subjectOf(l reads.Landing) string {
+	repo := cmp.Or(record.Value(l.Repo), strings.Join(l.Mains.Presumed(), " "))
+	if l.PR != nil {
+		return repo + "#" + *l.PR
+	}
+	return repo
+}
+
+// way has the freezes first, and keeps its room however little the other parts get.
+func (p briefPrinter) way(open []reads.Landing) {
+	p.room.items = max(p.room.items, rooms[0].items)
+	isFreeze := func(l reads.Landing) bool { return l.Kind == register.Hold }
+	part(p, "In its way", append(lists.Where(open, isFreeze), slices.DeleteFunc(slices.Clone(open), isFreeze)...), func(l reads.Landing) {
+		p.line(p.ago(l.UTC)+":", l.PresentLane.String(), l.Kind, subjectOf(l), incident.Quoted(l.Reason))
+	})
+}
+
+func (p briefPrinter) own(own reads.Own) {
+	remark := incident.Quoted(own.Reason)
+	if own.Place > 0 {
+		remark = fmt.Sprintf("(place %d of %d)", own.Place, own.Waiting)
+	}
+	p.line(p.ago(own.UTC)+":", own.Kind, subjectOf(own.Landing), remark)
+}
+
+// lastNote gets more room than other text, since it says what to do next.
+func (p briefPrinter) lastNote(note reads.TimelineItem) {
+	p.room.text *= 4
+	p.out.Cells(term.Bold.Cell("Its last note, "+p.ago(note.UTC)+": "), term.Plain.Cell(p.clip(rules.JoinPresent(" ", eventSubject(note), note.Text))))
+}
+
+func (p briefPrinter) incident(i incident.Incident, b reads.LaneBrief) {
+	for _, l := range lists.First(b.Landings, p.room.items) { // its reason has just been given
+		if l.Reason != "" && slices.Contains(i.Lines, l.Line()) {
+			i.Cause = strings.TrimPrefix(strings.TrimPrefix(i.Cause, incident.Quoted(l.Reason)), ". ")
+		}
+	}
+	length := 0
+	for _, remedy := range i.Remedies {
+		length += len(remedy.Command)
+	}
+	switch {
+	case !slices.Contains(i.Lanes, b.Lane): // it is for another lane to mend
+		i.Remedies, i.Advice = nil, ""
+	case length > p.room.commands: // half a command could do harm
+		i.Remedies, i.Advice = nil, "For its remedies: "+p.rest
+	}
+	p.out.Cells(term.Plain.Cell("  "), levelCell(i.Level), term.Plain.Cell(" "+i.Summary))
+	renderDetails(p.out, "    ", i)
+}
+
 func (p briefPrinter) lane(b reads.LaneBrief) {
 	head := " " + b.State
 	if b.HandoffPath != nil {
-		head += "; handoff " + *b.HandoffPath
+		head += "; handoff " + p.clip(*b.HandoffPath)
 	}
 	p.out.Cells(term.Bold.Cell(b.Lane.String()), term.Plain.Cell(head))
 	if forced := b.ForcedPause; forced != nil {
@@ -98,25 +151,25 @@ func (p briefPrinter) lane(b reads.LaneBrief) {
 			held = append(held, hold.Object+" "+hold.Verb)
 		}
 	}
+	p.way(b.Landings)
 	part(p, "Lost", taken, func(hold reads.Hold) { p.takenHold(hold, b.Incidents) })
 	p.inline("Holds", held)
+	part(p, "Its own, still open", b.Own, p.own)
+	if b.LastNote != nil {
+		p.lastNote(*b.LastNote)
+	}
 	part(p, "Rulings, latest first", latestFirst(b.Rulings), p.event)
 	since := b.Since
 	if b.SinceWhat != "" {
 		since = b.SinceWhat + ", " + p.ago(&b.Since)
 	}
-	part(p, "Since "+since+", latest first", latestFirst(b.Events), p.event)
-	part(p, "In its way", b.Landings, func(l reads.Landing) {
-		p.line(p.ago(l.UTC)+":", l.PresentLane.String(), l.Kind, cmp.Or(l.Object(), record.Value(l.Repo), strings.Join(l.Mains.Presumed(), " ")), l.Note)
-	})
-	incidents := slices.DeleteFunc(slices.Clone(b.Incidents), func(i incident.Incident) bool { return i.Kind == incident.Leftover })
-	part(p, "Incidents", incidents, func(i incident.Incident) {
-		if !slices.Contains(i.Lanes, b.Lane) { // it is for another lane to mend
-			i.Remedies, i.Advice = nil, ""
-		}
-		p.out.Cells(term.Plain.Cell("  "), levelCell(i.Level), term.Plain.Cell(" "+i.Summary))
-		renderDetails(p.out, "    ", i)
-	})
+	title := "Since " + since
+	if slices.ContainsFunc(b.Events, func(e reads.TimelineItem) bool { return register.PadStamp(record.Value(e.UTC)) < b.Since }) {
+		title += ", or just before"
+	}
+	part(p, title+", latest first", latestFirst(b.Events), p.event)
+	incidents := lists.Where(b.Incidents, func(i incident.Incident) bool { return i.Kind != incident.Leftover })
+	part(p, "Incidents", incidents, func(i incident.Incident) { p.incident(i, b) })
 	part(p, "Unsaved work", b.Worktrees, func(tree reads.Worktree) {
 		p.line(fmt.Sprintf("%s:%s: %d dirty, %d unpushed", tree.Workstation, tree.Path, record.Value(tree.Dirty), record.Value(tree.Unpushed)))
 	})
@@ -143,7 +196,15 @@ func (p briefPrinter) takenHold(hold reads.Hold, incidents []incident.Incident) 
 	renderCommand(p.out, "    ", leftover.Remedies[0])
 }
 
-// lead has no blank lines: with every part at its fullest, it just fits in fifty.
+func (p briefPrinter) freeze(f reads.PastFreeze) {
+	end := "still open"
+	if f.State != record.Open {
+		end = f.State + " " + p.ago(f.ClosedUTC)
+	}
+	p.line(p.ago(f.OpenedUTC)+":", f.Lane.String(), "froze", cmp.Or(record.Value(f.Repo), strings.Join(f.Mains.Presumed(), " "), "no named repository")+",", end, incident.Quoted(f.Reason))
+}
+
+// lead has no blank lines, so that it fits on a screen.
 func (p briefPrinter) lead(b reads.LeadBrief) {
 	p.out.Cells(term.Bold.Cell("Lanes since "+b.Since), term.Plain.Cell(" ("+p.ago(&b.Since)+")"))
 	fresh := slices.DeleteFunc(slices.Clone(b.Incidents), func(i reads.Marked) bool { return !i.New })
@@ -164,6 +225,7 @@ func (p briefPrinter) lead(b reads.LeadBrief) {
 	part(p, "Landed, against the period before", b.Repos, func(repo reads.RepoLandings) {
 		p.line(fmt.Sprintf("%s: %d (was %d)", cmp.Or(repo.Name, "no repository named"), repo.Landed, repo.LandedBefore))
 	})
+	part(p, "Freezes", latestFirst(b.Freezes), p.freeze)
 	part(p, "Takeovers", latestFirst(b.Takeovers), p.event)
 	part(p, "Rulings", latestFirst(b.Rulings), p.event)
 	var started, ended []string
@@ -177,7 +239,7 @@ func (p briefPrinter) lead(b reads.LeadBrief) {
 	p.inline("Started", slices.Compact(slices.Sorted(slices.Values(started))))
 	p.inline("Ended", slices.Compact(slices.Sorted(slices.Values(ended))))
 	p.unread(b.Unread)
-	if len(b.Incidents)+len(b.Repos)+len(b.Takeovers)+len(b.Rulings)+len(b.Lanes)+len(b.Unread) == 0 {
-		p.out.Linef("No incident to act on or watch, and no landing, takeover, ruling, start or end.")
+	if len(b.Incidents)+len(b.Repos)+len(b.Freezes)+len(b.Takeovers)+len(b.Rulings)+len(b.Lanes)+len(b.Unread) == 0 {
+		p.out.Linef("No incident to act on or watch, and no landing, freeze, takeover, ruling, start or end.")
 	}
 }

@@ -69,5 +69,5 @@ var renderLandings = table([]string{"KIND", "LANE", "REPO", "PR", "AGE", "NOTE"}
 	if l.PR != nil {
 		pr.Text = "#" + pr.Text
 	}
-	return []term.Cell{term.Plain.Cell(l.Kind), laneCell(&l.Lane), orDash(l.Repo), pr, age(now, l.UTC), staleNote(l.Stale, l.Note)}
+	return []term.Cell{term.Plain.Cell(l.Kind), laneCell(&l.Lane), orDash(l.Repo), pr, age(now, l.UTC), staleNote(l.Stale, l.Remark())}
 })

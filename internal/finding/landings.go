@@ -34,6 +34,13 @@ func freezeOf(registers ident.Registers, row record.Freeze) *Freeze {
 	return &Freeze{onMain(registers.Of(row.Source), row.Lane, row.Ordinal, row.Repo, row.RepoSpelling, row.Presumed, row.OpenedUTC), row}
 }
 
+// NewFreezes has some rows, open or over, in the order of their lines.
+func NewFreezes(registers ident.Registers, rows []record.Freeze) []*Freeze {
+	freezes := lists.Map(rows, func(row record.Freeze) *Freeze { return freezeOf(registers, row) })
+	inLineOrder(freezes)
+	return freezes
+}
+
 func (o OnMain) main() OnMain { return o }
 
 // Landing is one that is open, or a LANDED that paired with nothing.
@@ -44,7 +51,7 @@ type Landing struct {
 	Age Age
 }
 
-// Freeze is one that is open or, for a breach, was.
+// Freeze is one that is open, or was.
 type Freeze struct {
 	OnMain
 	Row record.Freeze
@@ -68,7 +75,7 @@ type frozen struct {
 
 // NewUnsettled takes the rows of loader.Rows.Unsettled.
 func NewUnsettled(registers ident.Registers, rows record.Set, clock Clock) *Unsettled {
-	u := &Unsettled{frozen: map[rules.Mains]frozen{}}
+	u := &Unsettled{Freezes: NewFreezes(registers, rows.Freezes), frozen: map[rules.Mains]frozen{}}
 	for _, row := range rows.Landings {
 		landing := &Landing{OnMain: onMain(registers.Of(row.Source), row.Lane, row.Ordinal, row.Repo, row.RepoSpelling, row.Presumed, row.AttemptUTC), Row: row}
 		if row.State == record.Open {
@@ -78,15 +85,11 @@ func NewUnsettled(registers ident.Registers, rows record.Set, clock Clock) *Unse
 			u.Unpaired = append(u.Unpaired, landing)
 		}
 	}
-	for _, row := range rows.Freezes {
-		u.Freezes = append(u.Freezes, freezeOf(registers, row))
-	}
 	for _, row := range rows.QueuedFreezes {
 		u.Queue = append(u.Queue, onMain(registers.Of(row.Source), row.Lane, row.Ordinal, &row.Repo, &row.Repo, nil, row.UTC))
 	}
 	inLineOrder(u.Landings)
 	inLineOrder(u.Unpaired)
-	inLineOrder(u.Freezes)
 	inLineOrder(u.Queue)
 	for _, freeze := range u.Freezes {
 		u.freezes.Add(freeze.Mains, freeze)

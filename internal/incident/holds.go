@@ -129,7 +129,7 @@ func (g *grouper) leaveTo(keeper ident.Lane, holders []*finding.Hold) (all steps
 }
 
 func (g *grouper) whatItWrote(hold *finding.Hold) string {
-	return rules.JoinPresent(": ", hold.PresentLane.String()+" wrote "+hold.Verb+g.ago(hold.UTC), quoted(hold.FreeText))
+	return rules.JoinPresent(": ", hold.PresentLane.String()+" wrote "+hold.Verb+g.ago(hold.UTC), Quoted(hold.FreeText))
 }
 
 func (g *grouper) leftover(hold *finding.Hold) Incident {
@@ -140,7 +140,7 @@ func (g *grouper) leftover(hold *finding.Hold) Incident {
 	i.at(hold.Register.Line(takeover.File, takeover.Ordinal))
 	i.since(takeover.UTC, 0)
 	i.Summary = fmt.Sprintf("%s took over %s%s, and %s has not released it", taker, i.listObjects(), g.ago(takeover.UTC), hold.PresentLane)
-	i.Cause = quoted(takeover.FreeText)
+	i.Cause = Quoted(takeover.FreeText)
 	why := "taken over by " + taker.Name
 	switch kept := counting(g.endedWith(hold)); {
 	case len(kept) > 0:
@@ -159,7 +159,7 @@ func (g *grouper) endedHolder(lane ident.Lane, holds []*finding.Hold) Incident {
 	state := g.States.Of(lane)
 	i.since(cmp.Or(record.Value(state.StateUTC), holds[0].UTC), 0)
 	i.Summary = fmt.Sprintf("%s %s, and still holds %s", lane, g.howItStopped(lane), i.listObjects())
-	i.Cause = quoted(record.Value(state.Reason))
+	i.Cause = Quoted(record.Value(state.Reason))
 	i.offer("to let others take it up", g.giveUp("its lane has ended", holds...))
 	return i
 }
@@ -169,7 +169,7 @@ func (g *grouper) staleClaim(hold *finding.Hold) Incident {
 	i.about(hold)
 	i.since(hold.UTC, g.StaleClaim)
 	i.Summary = fmt.Sprintf("%s has been claimed by %s with no pull request %s", i.listObjects(), hold.PresentLane, g.forHowLong(hold.UTC))
-	i.Cause = sentences(quoted(hold.FreeText), g.stopped(hold.PresentLane))
+	i.Cause = sentences(Quoted(hold.FreeText), g.stopped(hold.PresentLane))
 	i.offer("if the work was dropped", g.giveUp("stale claim", hold))
 	i.offer("if it goes on", g.renew(hold, nil))
 	return i
@@ -183,6 +183,6 @@ func (g *grouper) silentHolder(silence finding.Silence, holds []*finding.Hold) I
 	i.Summary = fmt.Sprintf("%s holds %s, and has written nothing %s", lane, i.listObjects(), g.forHowLong(silence.LastUTC))
 	i.Cause = g.stopped(lane)
 	i.offer("if the work was dropped", g.giveUp("its lane has gone silent", holds...))
-	i.offer("if it goes on", g.note(lane, "still at work"))
+	i.offer("if it goes on", g.note(lane, StillAtWork))
 	return i
 }

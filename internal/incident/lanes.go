@@ -25,7 +25,7 @@ func (g *grouper) ofRequests() (found []Incident) {
 		}
 		i.since(first.UTC, first.Wait())
 		i.Summary = fmt.Sprintf("%s has not answered a request to hand off %s; %s asked", lane, g.forHowLong(first.UTC), short(first.Requester()))
-		i.Cause = quoted(first.FreeText)
+		i.Cause = Quoted(first.FreeText)
 		when, calls := "if its session is gone", g.forceHandoff(lane, "no answer to the handoff request")
 		young := lists.Where(g.freezesOf[lane], func(freeze *finding.Freeze) bool { return !g.long[freeze] })
 		if len(young) > 0 {
@@ -63,7 +63,7 @@ func (g *grouper) ofTrees() (found []Incident) {
 			work = append(work, count(unpushed, "unpushed commit"))
 		}
 		i.Summary = fmt.Sprintf("%s %s, and left %s", lane, g.howItStopped(lane), enumerate(work))
-		i.Cause = sentences("in "+enumerate(places), quoted(record.Value(state.Reason)))
+		i.Cause = sentences("in "+enumerate(places), Quoted(record.Value(state.Reason)))
 		i.Advice = "Commit and push that work on its workstation, or discard it there."
 		found = append(found, i)
 	}

@@ -22,6 +22,9 @@ import (
 // noSession stands where the toolkit insists on an id, and none is known.
 const noSession = "00000000-0000-0000-0000-000000000000"
 
+// StillAtWork is the note with which a remedy ends a lane's silence.
+const StillAtWork = "still at work"
+
 // word keeps register text one word, and text. What a terminal could not show is spelled in octal, so that the command can be copied.
 func word(text string) string {
 	if !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }) {
@@ -47,7 +50,7 @@ func isCallableObject(in *ident.Register, object string) bool {
 // asLane is a call that writes to a lane's log. The toolkit takes the session from the lane's row, and must be given one where that has none.
 func (g *grouper) asLane(lane ident.Lane, arguments ...string) steps {
 	if !isCallable(lane) {
-		return refusal(lane.Register, "The toolkit refuses %s as a lane's name: append the line to its log by hand, and push it.", quoted(lane.Name))
+		return refusal(lane.Register, "The toolkit refuses %s as a lane's name: append the line to its log by hand, and push it.", Quoted(lane.Name))
 	}
 	settings := "LANES_LANE=" + lane.Name
 	if state := g.States.Of(lane); state.RowSession == nil {
@@ -59,7 +62,7 @@ func (g *grouper) asLane(lane ident.Lane, arguments ...string) steps {
 // onObjectAs is asLane for a call that writes a line with some verb on an object.
 func (g *grouper) onObjectAs(lane ident.Lane, verb, object string, arguments ...string) steps {
 	if !isCallableObject(lane.Register, object) {
-		return refusal(lane.Register, "The toolkit refuses %s as an object: by hand, append a %s line on exactly that text to the log of %s, and push it.", quoted(object), verb, lane)
+		return refusal(lane.Register, "The toolkit refuses %s as an object: by hand, append a %s line on exactly that text to the log of %s, and push it.", Quoted(object), verb, lane)
 	}
 	return g.asLane(lane, arguments...)
 }

@@ -97,7 +97,8 @@ func (g *grouper) howItStopped(lane ident.Lane) string {
 	return register.Fold(word) + g.ago(record.Value(state.StateUTC))
 }
 
-func quoted(words string) string {
+// Quoted sets off the register's own words, and is empty if there are none.
+func Quoted(words string) string {
 	const longest = 160
 	if words == "" {
 		return ""

@@ -27,9 +27,12 @@ type LaneBrief struct {
 	HandoffPath *string         `json:"handoff_path"`
 	// ForcedPause is nil unless the lane's last pause was forced on it.
 	ForcedPause *ForcedPause `json:"forced_pause"`
+	// LastNote is nil if it has written none.
+	LastNote *TimelineItem `json:"last_note"`
+	Own      []Own         `json:"own"`
 	// Holds has what it was displaced from, too.
 	Holds []Hold `json:"holds"`
-	// Events are other lanes' lines about its concerns since then. Rulings are of any age, and are not among them.
+	// Events are other lanes' lines about its concerns since then, or just before. Rulings are of any age, and are not among them.
 	Events    []TimelineItem      `json:"events"`
 	Rulings   []TimelineItem      `json:"rulings"`
 	Landings  []Landing           `json:"landings"`
@@ -41,7 +44,7 @@ type LaneBrief struct {
 
 	// SinceWhat says in a few words what happened at Since, if that was not typed.
 	SinceWhat string `json:"-"`
-	// repos has its home, and where it holds something.
+	// repos are those where a freeze or a landing is in its way.
 	repos []string
 }
 
@@ -78,6 +81,8 @@ func (q Brief) Ask(ctx context.Context, v *View) (answer Answer[LaneBrief], _ er
 		func() error { return v.checkRepo(ctx, q.Repo) },
 		func() error { return b.findSince(ctx, q.Since) },
 		func() error { return b.addPresent(ctx, q.Trees) },
+		func() error { return b.addMains(ctx) },
+		func() error { return b.addLastNote(ctx) },
 		func() error { return b.addTrees(ctx, q.Trees) },
 		func() error { return b.addPast(ctx) },
 	} {
@@ -87,7 +92,7 @@ func (q Brief) Ask(ctx context.Context, v *View) (answer Answer[LaneBrief], _ er
 	}
 	b.brief.Unread = append(b.brief.Unread, v.unreadRegisters()...)
 	answer.Notes = b.notes
-	answer.Items, answer.elsewhere = []LaneBrief{b.brief}, lookFor(objectsOf(b.brief.Holds), append(b.brief.repos, b.wanted.repo)...)
+	answer.Items, answer.elsewhere = []LaneBrief{b.brief}, lookFor(objectsOf(b.brief.Holds), b.brief.repos...)
 	return answer, nil
 }
 
@@ -137,7 +142,7 @@ type briefing struct {
 	notes  []Note
 }
 
-// addPresent adds where the lane stands now, and what is in its way.
+// addPresent adds where the lane stands now.
 func (b *briefing) addPresent(ctx context.Context, trees *Trees) (err error) {
 	brief, lane := &b.brief, b.brief.Lane
 	b.facts, err = b.Facts(ctx, b.wanted.lanes, b.Now.Add(-breachesLast), trees)
@@ -147,26 +152,12 @@ func (b *briefing) addPresent(ctx context.Context, trees *Trees) (err error) {
 	brief.Incidents = b.wanted.incidents(b.facts)
 	brief.Holds = holdsWhere(b.facts.Holds, func(h *finding.Hold) bool { return b.wanted.passes(h.PresentLane, h.Repo()) })
 	slices.SortStableFunc(brief.Holds, func(a, b Hold) int { return cmp.Compare(a.Object, b.Object) })
-	state := b.facts.States.Of(lane)
-	brief.State, brief.repos = cmp.Or(state.State, rules.NoLog), []string{record.Value(state.Home)}
+	brief.State = cmp.Or(b.facts.States.Of(lane).State, rules.NoLog)
 	for i, hold := range brief.Holds {
 		if hold.IsLeftover() {
 			brief.Holds[i].TakenBy = new(b.facts.Directories.Present(lane.Register, hold.TakenOver.Lane))
 		}
-		if hold.Holds {
-			brief.repos = append(brief.repos, hold.Repo())
-		}
 	}
-	brief.repos = lists.Where(brief.repos, func(repo string) bool { return repo != "" && matches(b.wanted.repo, repo) })
-	brief.repos = lists.Distinct(brief.repos, register.Fold)
-	landings, err := b.openLandings(ctx)
-	if err != nil {
-		return err
-	}
-	brief.Landings = lists.Where(landings, func(l Landing) bool {
-		return l.Kind != register.Landed && l.PresentLane != lane && slices.ContainsFunc(brief.repos, l.Mains.Has)
-	})
-	b.notes = append(presumedOn(brief.Landings, brief.repos...), unplacedFreezes(lists.Where(landings, func(l Landing) bool { return l.PresentLane != lane }))...)
 	brief.HandoffPath, err = b.handoffPath(ctx, lane)
 	return err
 }
@@ -207,6 +198,9 @@ func (b *briefing) concerns(ctx context.Context) ([]string, error) {
 	return append(keys, lists.Map(linked, Linked.key)...), err
 }
 
+// landingDelay is how long after its stamp a line may reach the register, and so be news to a lane that paused in between.
+const landingDelay = 15 * time.Minute
+
 // addPast adds what others have written about the lane's concerns.
 func (b *briefing) addPast(ctx context.Context) error {
 	keys, err := b.concerns(ctx)
@@ -217,7 +211,7 @@ func (b *briefing) addPast(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	events, err := b.eventsAbout(ctx, keys, b.since.Unix())
+	events, err := b.eventsAbout(ctx, keys, b.since.Add(-landingDelay).Unix())
 	byOthers := lists.Where(b.timelineItems(events), func(e TimelineItem) bool { return record.Value(e.Lane) != b.brief.Lane && e.Verb != register.Ruled })
 	b.brief.Rulings, b.brief.Events = b.timelineItems(rulings), append([]TimelineItem{}, Once(byOthers)...)
 	b.brief.Unread = append(b.brief.Unread, unreadAbout(b.facts, b.brief.Lane, keys)...)

@@ -85,16 +85,23 @@ func TestBriefOfALane(t *testing.T) {
 			-20h b NOTED o/r#2`, `
 			a|NO LOG|04T12:00|-
 			E 04T16:00|b|NOTED`},
-		{"a line stamped before the pause is no event, but what it did shows", `
+		{"a line stamped well before the pause is no event, but what it did shows", `
 			09:00 a CLAIMED o/r#1
 			11:00 a PAUSED
 			10:00 a PAUSED
-			09:59 b TAKEOVER o/r#1
+			09:44 b TAKEOVER o/r#1
 			log/c.md: CLAIMED - o/r#1`, `
 			a|PAUSED|10:00|-
 			H o/r#1|displaced|b
 			I leftover
 			U lanes/log/c.md:1, which is about o/r#1`},
+		{"one stamped just before it may have landed after it", `
+			09:00 a OPENED o/r#1
+			10:00 a PAUSED
+			09:45 b NOTED o/r#1`, `
+			a|PAUSED|10:00|-
+			H o/r#1|holding|-
+			E 09:45|b|NOTED`},
 		{"what others have open at its home and where it holds something", `
 			07:00 a STARTED → home o/home
 			07:00 a OPENED o/r#1
@@ -109,6 +116,70 @@ func TestBriefOfALane(t *testing.T) {
 			I long-freeze`},
 	})
 	story.Expect(t, "a|NO LOG|04T12:00|-", briefOf(story.Session[:8])(t, "08:00 a NOTED"))
+}
+
+func TestBriefOfWhatIsOpenOnTheMains(t *testing.T) {
+	const text = `
+		07:00 a STARTED → home o/home
+		10:00 e [QUEUED-HOLD] o/q main
+		10:05 d [QUEUED-HOLD] o/q main
+		10:10 a [QUEUED-HOLD] o/q main
+		10:15 f [QUEUED-HOLD] o/q main
+		10:20 e ENDED
+		11:00 b [HOLD] o/q main for the upgrade
+		11:10 b [HOLD (refresh)] o/q main
+		11:00 c [HOLD] o/far main for the release
+		11:00 a [HOLD] o/own main for my migration
+		11:50 a [LANDING] PR #1 into o/own main
+		01T09:00 a [LANDING] PR #2 into o/own main
+		01T09:05 a [LANDING WITHDRAWN] PR #2
+		01T09:00 d [LANDING] PR #3 into o/home main
+		01T09:05 d [LANDING WITHDRAWN] PR #3
+		11:55 d [LANDING] PR #4 into o/home main — green at last`
+	mains := func(repo string) []string {
+		b := answerTo(t, Brief{Lane: "a", Repo: repo}.Ask, text).Items[0]
+		return append(story.Table(b.Own, "Kind Repo PR Reason Place Waiting"), story.Table(b.Landings, "Lane Kind Repo Reason")...)
+	}
+	story.Expect(t, `
+		LANDING|o/own|1||0|0
+		HOLD|o/own|-|for my migration|0|0
+		QUEUED-HOLD|o/q|-||2|3
+		d|LANDING|o/home|green at last
+		b|HOLD|o/q|for the upgrade`, mains(""))
+	story.Expect(t, "c|HOLD|o/far|for the release", mains("O/far"))
+}
+
+func TestBriefHasTheLanesLastNote(t *testing.T) {
+	story.Run(t, func(t *testing.T, text string) []string {
+		t.Helper()
+		if note := answerTo(t, Brief{Lane: "a"}.Ask, text).Items[0].LastNote; note != nil {
+			return []string{note.Text}
+		}
+		return nil
+	}, []story.Case{
+		{"of any age, and last in its log", "01T10:00 a NOTED — first\n01T09:00 a NOTED — next: rebase\n11:00 a RULED — so\n11:00 b NOTED — other", "next: rebase"},
+		{"under its old name", "aliases.tsv: old\\ta\n09:00 old NOTED — then\n10:00 a RESUMED", "then"},
+		{"a remedy's hides nothing", "09:00 a NOTED — next: rebase\n10:00 a NOTED — still at work", "next: rebase"},
+		{"or none", "10:00 a STARTED", ""},
+	})
+}
+
+func TestDigestHasTheFreezesThatBeganOrEnded(t *testing.T) {
+	const text = `
+		01T09:00 a [HOLD] o/before main
+		01T10:00 a [HOLD RELEASED] o/before main
+		01T11:00 a [HOLD] o/throughout main
+		01T12:00 b [HOLD] o/r main for the upgrade
+		02:00 b [HOLD EXPIRED] o/r main
+		03:00 c [HOLD] o/s main overnight
+		04:00 c [HOLD RELEASED] o/s main
+		05:00 d [HOLD] o/r main`
+	const fields = "Repo Lane Reason State OpenedUTC ClosedUTC"
+	story.Expect(t, `
+		o/r|b|for the upgrade|expired|01T12:00|02:00
+		o/s|c|overnight|released|03:00|04:00
+		o/r|d||open|05:00|-`, story.Table(answerTo(t, Lead{}.Ask, text).Items[0].Freezes, fields))
+	story.Expect(t, "c", story.Table(answerTo(t, Lead{Repo: "o/s"}.Ask, text).Items[0].Freezes, "Lane"))
 }
 
 func TestBriefLooksBackPastAForcedPause(t *testing.T) {

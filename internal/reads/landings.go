@@ -8,6 +8,7 @@ import (
 
 	"lanes-index/internal/finding"
 	"lanes-index/internal/ident"
+	"lanes-index/internal/incident"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
@@ -26,10 +27,17 @@ type Landing struct {
 	Stale   bool       `json:"stale"`
 	Note    string     `json:"note"`
 	Ordinal int64      `json:"ordinal"`
+	// Reason has the words of a freeze's HOLD, or of a landing's last attempt.
+	Reason string `json:"reason"`
+	// Withdrawn marks a landing that its lane has given up, and that the toolkit still lists.
+	Withdrawn bool `json:"withdrawn"`
 
 	PresentLane ident.Lane  `json:"-"`
 	Mains       rules.Mains `json:"-"`
 }
+
+// Remark has its own words, and then what has been written about it since.
+func (l Landing) Remark() string { return rules.JoinPresent("; ", incident.Quoted(l.Reason), l.Note) }
 
 // Line is where it stands.
 func (l Landing) Line() ident.Line { return l.Register.Line(register.RegisterPath, l.Ordinal) }
@@ -48,24 +56,27 @@ func (l Landing) Object() string {
 // key is that of its Object.
 func (l Landing) key() string { return l.Register.Object(l.Object()).Key }
 
+func newLanding(kind string, line finding.OnMain, writtenLane string, note, reason *string) Landing {
+	own := line.Line.Register
+	return Landing{
+		Register: own, Kind: kind, Lane: own.Lane(writtenLane), Repo: record.NullIfEmpty(line.Spelling), UTC: record.NullIfEmpty(line.UTC),
+		Note: record.Value(note), Reason: record.Value(reason), Ordinal: line.Line.Ordinal, PresentLane: line.PresentLane, Mains: line.Mains,
+	}
+}
+
 // openLandings has the open landings, then the open freezes, then the unpaired LANDED lines, each in the order of their lines.
 func (v *View) openLandings(ctx context.Context) ([]Landing, error) {
 	open, err := v.Unsettled(ctx)
-	item := func(kind string, line finding.OnMain, written string, note *string) Landing {
-		own := line.Line.Register
-		return Landing{
-			Register: own, Kind: kind, Lane: own.Lane(written), Repo: record.NullIfEmpty(line.Spelling), UTC: record.NullIfEmpty(line.UTC),
-			Note: record.Value(note), Ordinal: line.Line.Ordinal, PresentLane: line.PresentLane, Mains: line.Mains,
-		}
-	}
 	pulls := func(kind string, landings []*finding.Landing) []Landing {
 		return lists.Map(landings, func(l *finding.Landing) Landing {
-			landing := item(kind, l.OnMain, l.Row.WrittenLane, l.Row.Note)
-			landing.PR, landing.Stale = &l.Row.PR, l.Age == finding.Old
+			landing := newLanding(kind, l.OnMain, l.Row.WrittenLane, l.Row.Note, l.Row.Reason)
+			landing.PR, landing.Stale, landing.Withdrawn = &l.Row.PR, l.Age == finding.Old, l.Row.Withdrawn != 0
 			return landing
 		})
 	}
-	freezes := lists.Map(open.Freezes, func(f *finding.Freeze) Landing { return item(register.Hold, f.OnMain, f.Row.WrittenLane, f.Row.Note) })
+	freezes := lists.Map(open.Freezes, func(f *finding.Freeze) Landing {
+		return newLanding(register.Hold, f.OnMain, f.Row.WrittenLane, f.Row.Note, f.Row.Reason)
+	})
 	return slices.Concat(pulls(register.Landing, open.Landings), freezes, pulls(register.Landed, open.Unpaired)), err
 }
 

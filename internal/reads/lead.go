@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"lanes-index/internal/fault"
+	"lanes-index/internal/finding"
 	"lanes-index/internal/ident"
 	"lanes-index/internal/incident"
 	"lanes-index/internal/lists"
@@ -26,6 +27,7 @@ type LeadBrief struct {
 	Rulings   []TimelineItem  `json:"rulings"`
 	// Lanes has the lines with which a lane started or ended.
 	Lanes     []TimelineItem `json:"lanes"`
+	Freezes   []PastFreeze   `json:"freezes"`
 	Incidents []Marked       `json:"incidents"`
 	// ToTidy counts the incidents of that level, which are not listed.
 	ToTidy int `json:"to_tidy"`
@@ -38,6 +40,20 @@ type RepoLandings struct {
 	Name         string `json:"name"`
 	Landed       int    `json:"landed"`
 	LandedBefore int    `json:"landed_before"`
+}
+
+// PastFreeze is one that began or ended in the period. ClosedUTC is nil while it is open.
+type PastFreeze struct {
+	Register  *ident.Register `json:"source,omitzero"`
+	Repo      *string         `json:"repo"`
+	Lane      ident.Lane      `json:"lane"`
+	Reason    string          `json:"reason"`
+	State     string          `json:"state"`
+	OpenedUTC *string         `json:"opened_utc"`
+	ClosedUTC *string         `json:"closed_utc"`
+
+	Line  ident.Line  `json:"-"`
+	Mains rules.Mains `json:"-"`
 }
 
 // Marked is an incident, and whether it began in the period.
@@ -96,6 +112,9 @@ func (q Lead) Ask(ctx context.Context, v *View) (Answer[LeadBrief], error) {
 		return answer, err
 	}
 	period.Until = v.Now.Add(rules.ClockSlack).Unix()
+	if err := brief.addFreezes(ctx, v, repo, period); err != nil {
+		return answer, err
+	}
 	err = brief.addEvents(ctx, v, repo, period)
 	brief.Unread = append(brief.Unread, v.unreadRegisters()...)
 	answer.Items = []LeadBrief{brief}
@@ -164,5 +183,21 @@ func (b *LeadBrief) addEvents(ctx context.Context, v *View, repo string, period 
 	b.Takeovers = lists.Where(items, func(e TimelineItem) bool { return e.Verb == register.Takeover })
 	b.Rulings = lists.Where(items, func(e TimelineItem) bool { return e.Verb == register.Ruled })
 	b.Lanes = lists.Where(items, func(e TimelineItem) bool { return register.IsStateVerb(e.Verb) && !register.IsFork(e.Text) })
+	return err
+}
+
+// addFreezes has them in the order in which they began.
+func (b *LeadBrief) addFreezes(ctx context.Context, v *View, repo string, period rules.Window) error {
+	rows, err := v.Rows.Freezes(ctx, period.Since)
+	isInside := func(epoch *int64) bool { return epoch != nil && period.Holds(*epoch) }
+	b.Freezes = []PastFreeze{}
+	for _, f := range finding.NewFreezes(v.Registers, rows) {
+		if (isInside(f.Row.OpenedEpoch) || isInside(f.Row.ClosedEpoch)) && (repo == "" || f.Mains.Has(repo)) {
+			b.Freezes = append(b.Freezes, PastFreeze{
+				Register: f.Line.Register, Repo: record.NullIfEmpty(f.Spelling), Lane: f.PresentLane, Reason: record.Value(f.Row.Reason),
+				State: f.Row.State, OpenedUTC: f.Row.OpenedUTC, ClosedUTC: f.Row.ClosedUTC, Line: f.Line, Mains: f.Mains,
+			})
+		}
+	}
 	return err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"lanes-index/internal/incident"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/loader"
 	"lanes-index/internal/record"
@@ -37,18 +38,31 @@ func (b *briefing) findSince(ctx context.Context, typed string) (err error) {
 	return err
 }
 
-// lastPause is zero if the lane has none whose stamp can be believed.
-func (b *briefing) lastPause(ctx context.Context) (record.Event, error) {
+// lastLine is the lane's last with a verb that passes, or is zero.
+func (b *briefing) lastLine(ctx context.Context, verb string, pass func(record.Event) bool) (record.Event, error) {
 	const enough = 50 // to find the last in the file, though a clock has stepped back
-	pauses, err := b.Rows.Events(ctx, loader.EventFilter{Lanes: b.wanted.lanes, Verbs: []string{register.Paused}, Window: rules.AllTime, Limit: enough})
-	pauses = lists.Where(pauses, func(event record.Event) bool {
-		return event.Epoch != nil && *event.Epoch <= b.Now.Add(rules.ClockSlack).Unix() && !register.IsFork(event.Text)
-	})
-	if len(pauses) == 0 {
+	lines, err := b.Rows.Events(ctx, loader.EventFilter{Lanes: b.wanted.lanes, Verbs: []string{verb}, Window: rules.AllTime, Limit: enough})
+	if lines = lists.Where(lines, pass); len(lines) == 0 {
 		return record.Event{}, err
 	}
-	inFileOrder(pauses)
-	return pauses[len(pauses)-1], err
+	inFileOrder(lines)
+	return lines[len(lines)-1], err
+}
+
+// lastPause is zero if the lane has none whose stamp can be believed.
+func (b *briefing) lastPause(ctx context.Context) (record.Event, error) {
+	return b.lastLine(ctx, register.Paused, func(event record.Event) bool {
+		return event.Epoch != nil && *event.Epoch <= b.Now.Add(rules.ClockSlack).Unix() && !register.IsFork(event.Text)
+	})
+}
+
+// addLastNote passes over a remedy's, which would hide what the lane itself meant to do next.
+func (b *briefing) addLastNote(ctx context.Context) error {
+	note, err := b.lastLine(ctx, register.Noted, func(event record.Event) bool { return event.Text != incident.StillAtWork })
+	if note.Verb != "" {
+		b.brief.LastNote = &b.timelineItems([]record.Event{note})[0]
+	}
+	return err
 }
 
 // lookBackPast goes to the last line that the lane itself wrote before a forced pause, since it may have been dead from then on.

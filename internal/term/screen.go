@@ -2,6 +2,7 @@ package term
 
 import (
 	"bufio"
+	"bytes"
 	"fmt"
 	"io"
 	"os"
@@ -111,4 +112,14 @@ func (s *Screen) Cells(cells ...Cell) {
 		s.paint(Visible(cell.Text), cell.Style)
 	}
 	s.put("\n")
+}
+
+// Draft returns what some writing would put on the screen.
+func (s *Screen) Draft(write func(*Screen)) []byte {
+	var text bytes.Buffer
+	draft := *s
+	draft.out = bufio.NewWriter(&text)
+	write(&draft)
+	_ = draft.Flush() // a buffer does not fail
+	return text.Bytes()
 }

@@ -38,14 +38,22 @@ type briefCard struct {
 	Rulings, Events firstFew[eventRow]
 	Landings        firstFew[reads.Landing]
 	Incidents       firstFew[incident.Incident]
+	// Queued is all of Own that the page has nowhere else.
+	Queued   []reads.Own
+	LastNote []eventRow
 }
 
 func newBriefCard(v *visit, b reads.LaneBrief) briefCard {
 	const most = 10
 	taken := slices.DeleteFunc(slices.Clone(b.Holds), func(hold reads.Hold) bool { return !hold.IsTaken() })
+	var note []reads.TimelineItem
+	if b.LastNote != nil {
+		note = append(note, *b.LastNote)
+	}
 	return briefCard{
 		b, few(v, "taken", taken, most), few(v, "rulings", latestFirst(eventRows("ruling", b.Rulings, nil)), most),
 		few(v, "meanwhile", latestFirst(eventRows("meanwhile", b.Events, nil)), most), few(v, "way", b.Landings, most), few(v, "incidents", b.Incidents, most),
+		lists.First(lists.Where(b.Own, func(own reads.Own) bool { return own.Place > 0 }), pageSize), eventRows("note", note, nil),
 	}
 }
 

@@ -97,7 +97,7 @@ func TestPagesLeadWithWhatToDo(t *testing.T) {
 			-1h c [QUEUED-HOLD] o/r main`)
 		d.shows("/", 200, "(1) Overview", "Incidents 1", "act o/r has been frozen by b for 5 h", "for the upgrade", "Blocks c (queued)",
 			"if the work is over", "HOLD RELEASED — lane b", "LANES.md:1", "The raw findings", "Lanes")
-		d.shows("/lanes/a", 200, "Brief Since it paused", "waits for legal", "o/r HOLD b", "Holds 2")
+		d.shows("/lanes/a", 200, "Brief Since it paused", "o/r HOLD b", "waits for legal", "Holds 2")
 		d.shows(root.Object("o/r#2"), 200, "Held by a", "Rulings 1", "waits for legal", "Linked o/r#1", "How that came about")
 		d.shows("/digest", 200, "Incidents 1", "o/r has been frozen by b", "Rulings", "waits for legal")
 	})
