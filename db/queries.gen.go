@@ -72,6 +72,7 @@ type Queries interface {
 	FreezesOfFiles(ctx context.Context, filesJSON string, source string) ([]record.Freeze, error)
 	FreezesOfLane(ctx context.Context, source string, lane string) ([]record.Freeze, error)
 	FreezesSince(ctx context.Context, source string, since int64) ([]record.Freeze, error)
+	FrozenTimes(ctx context.Context, source string, since int64, until int64, reposJSON string) ([]FrozenTimesRow, error)
 	GetCheckpoint(ctx context.Context, source string) ([]GetCheckpointRow, error)
 	GetDerivation(ctx context.Context, source string) (Derivation, error)
 	HandoffRequests(ctx context.Context, source string) ([]record.LogLine, error)
@@ -101,6 +102,7 @@ type Queries interface {
 	OpenFreezes(ctx context.Context, source string) ([]record.Freeze, error)
 	OpenObjectsInRepos(ctx context.Context, source string, reposJSON string) ([]string, error)
 	OpenSpansOnObjects(ctx context.Context, source string, keysJSON string) ([]record.HoldSpan, error)
+	OpeningLinks(ctx context.Context, source string, keysJSON string) ([]OpeningLinksRow, error)
 	OtherSpellingsOfObject(ctx context.Context, source string, objectKey string) ([]string, error)
 	PageEvents(ctx context.Context, source string, fromID string, pageSize int64) ([]record.Event, error)
 	PageFreezeBreaches(ctx context.Context, source string, fromID string, pageSize int64) ([]record.FreezeBreach, error)
@@ -134,6 +136,7 @@ type Queries interface {
 	SessionsStartingWith(ctx context.Context, source string, prefix string) ([]record.LaneSession, error)
 	SourceFileByID(ctx context.Context, source string, recordID string) ([]record.SourceFile, error)
 	SpansOfHeldObjects(ctx context.Context, source string, lane string) ([]record.HoldSpan, error)
+	StartsOnObjects(ctx context.Context, source string, keysJSON string) ([]StartsOnObjectsRow, error)
 	StateOfLane(ctx context.Context, source string, recordID string) ([]record.LaneState, error)
 	StrayLandingsBetween(ctx context.Context, source string, since int64, until int64) ([]record.StrayLanding, error)
 	StrayLandingsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.StrayLanding, error)
@@ -196,6 +199,14 @@ type ExportEventsRow struct {
 type ExportRegisterLinesRow struct {
 	Ordinal *int64
 	Raw     *string
+}
+
+// FrozenTimesRow is a row of a query's result.
+type FrozenTimesRow struct {
+	Lane        string
+	Repo        *string
+	OpenedEpoch *int64
+	ClosedEpoch *int64
 }
 
 // GetCheckpointRow is a row of a query's result.
@@ -271,6 +282,13 @@ type ListSourcesRow struct {
 	Ancestors      *string
 }
 
+// OpeningLinksRow is a row of a query's result.
+type OpeningLinksRow struct {
+	Lane       string
+	SubjectKey string
+	ObjectKey  string
+}
+
 // RecordIDsRow is a row of a query's result.
 type RecordIDsRow struct {
 	TableName string
@@ -281,6 +299,14 @@ type RecordIDsRow struct {
 type RowsPerTableRow struct {
 	TableName string
 	RowCount  int64
+}
+
+// StartsOnObjectsRow is a row of a query's result.
+type StartsOnObjectsRow struct {
+	Lane      *string
+	ObjectKey *string
+	Verb      string
+	Epoch     *int64
 }
 
 // TextLinesRow is a row of a query's result.

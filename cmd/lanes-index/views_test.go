@@ -1,6 +1,9 @@
 package main
 
 import (
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -72,6 +75,39 @@ func TestViewsHaveRealTimesAndPresentNames(t *testing.T) {
 			c|acme/kiln|32|open|1|NULL|06:10|10:00|NULL`, rows("lane, repo, pr, state, attempts, claimed_at, opened_at, landing_at, landed_at", "pull_requests"))
 		if e.Store.Kind == config.Postgres {
 			same(t, "the type", "timestamp with time zone", e.Store.Text(`SELECT DISTINCT data_type FROM information_schema.columns WHERE table_schema = 'lanes_index' AND column_name LIKE '%\_at'`))
+		}
+	})
+}
+
+func TestReportAgreesWithTheViewOfPullRequests(t *testing.T) {
+	t.Parallel()
+	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
+		testbed.Must(t, os.RemoveAll(filepath.Join(e.Workspace, "lanes")))
+		random, text := rand.New(rand.NewPCG(1, 32)), forTheViews+"\n"
+		for range 600 {
+			who, pr := fmt.Sprintf("-%dm %c ", random.IntN(900), 'a'+random.IntN(3)), 1+random.IntN(15)
+			text += []string{
+				fmt.Sprintf("%sCLAIMED kiln#%d\n", who, pr), fmt.Sprintf("%sTAKEOVER acme/kiln#0%d\n", who, pr),
+				fmt.Sprintf("%s%s acme/kiln#%d ← kiln#%d\n", who, []string{"OPENED", "OPENED", "CLOSED"}[random.IntN(3)], pr, 1+random.IntN(15)),
+				fmt.Sprintf("%s[LANDING] PR #%d into kiln main\n", who, pr), fmt.Sprintf("%s[%s] PR #%d\n", who, []string{"LANDED", "LANDED", "LANDING WITHDRAWN"}[random.IntN(3)], pr),
+			}[random.IntN(5)]
+		}
+		story.Land(e, text, story.Now)
+		e.Expect(0, "upserted", "sync")
+		var pulls []struct {
+			Name, Lane string
+			Attempts   int
+			Claimed    *string `json:"claimed_utc"`
+			Opened     *string `json:"opened_utc"`
+			Landing    *string `json:"landing_utc"`
+			Landed     *string `json:"landed_utc"`
+		}
+		testbed.Must(t, json.Unmarshal([]byte(e.Expect(0, "", "report", "--by", "pr", "--since", "2026-01-01", "--index", "--json").Stdout), &pulls))
+		view := e.Store.Query("SELECT repo || '#' || pr, lane, attempts, claimed_at, opened_at, landing_at, landed_at FROM pull_requests WHERE state = 'landed'").Lines()
+		want := strings.ReplaceAll(story.ShortenStamps(strings.Join(view, "\n")), "NULL", "-")
+		same(t, "the report", slices.Sorted(strings.SplitSeq(want, "\n")), slices.Sorted(slices.Values(story.Table(pulls, "Name Lane Attempts Claimed Opened Landing Landed"))))
+		if len(pulls) < 20 {
+			t.Errorf("only %d landed", len(pulls))
 		}
 	})
 }

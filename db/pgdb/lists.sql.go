@@ -165,6 +165,53 @@ func (q *Queries) EventsPerDay(ctx context.Context, source string, daysJSON stri
 	return items, nil
 }
 
+const frozenTimes = `-- name: FrozenTimes :many
+SELECT a.lane, a.repo, a.opened_epoch, a.closed_epoch FROM freezes AS a
+WHERE a.source = (SELECT CAST($1 AS text)) AND a.state IN ('released', 'withdrawn', 'expired') AND a.closed_epoch >= CAST($2 AS bigint)
+    AND a.opened_epoch < CAST($3 AS bigint) AND a.repo = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($4 AS text) AS json))))
+UNION ALL
+SELECT b.lane, b.repo, b.opened_epoch, b.closed_epoch FROM freezes AS b
+WHERE b.source = (SELECT CAST($1 AS text)) AND b.state = 'open'
+    AND b.opened_epoch < CAST($3 AS bigint) AND b.repo = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($4 AS text) AS json))))
+`
+
+type FrozenTimesRow struct {
+	Lane        string
+	Repo        *string
+	OpenedEpoch *int64
+	ClosedEpoch *int64
+}
+
+func (q *Queries) FrozenTimes(ctx context.Context, source string, since int64, until int64, reposJSON string) ([]FrozenTimesRow, error) {
+	rows, err := q.db.Query(ctx, frozenTimes,
+		source,
+		since,
+		until,
+		reposJSON,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []FrozenTimesRow
+	for rows.Next() {
+		var i FrozenTimesRow
+		if err := rows.Scan(
+			&i.Lane,
+			&i.Repo,
+			&i.OpenedEpoch,
+			&i.ClosedEpoch,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const joiningLinks = `-- name: JoiningLinks :many
 SELECT a.source, a.record_id, a.lane, a.verb, a.subject, a.object, a.repo, a.file, a.ordinal, a.epoch, a.subject_key, a.object_key, a.other_repo, a.event_id FROM links AS a
 WHERE a.source = (SELECT CAST($1 AS text)) AND a.verb IN ('OPENED', 'CLOSED') AND a.subject_key = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
@@ -484,6 +531,38 @@ func (q *Queries) OpenSpansOnObjects(ctx context.Context, source string, keysJSO
 	return items, nil
 }
 
+const openingLinks = `-- name: OpeningLinks :many
+SELECT lane, subject_key, object_key FROM links
+WHERE source = (SELECT CAST($1 AS text)) AND verb IN ('OPENED', 'CLOSED') AND verb = 'OPENED' AND subject_key = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+`
+
+type OpeningLinksRow struct {
+	Lane       string
+	SubjectKey string
+	ObjectKey  string
+}
+
+// The first test of the verb is that of the index.
+func (q *Queries) OpeningLinks(ctx context.Context, source string, keysJSON string) ([]OpeningLinksRow, error) {
+	rows, err := q.db.Query(ctx, openingLinks, source, keysJSON)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []OpeningLinksRow
+	for rows.Next() {
+		var i OpeningLinksRow
+		if err := rows.Scan(&i.Lane, &i.SubjectKey, &i.ObjectKey); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const pointersOfLanes = `-- name: PointersOfLanes :many
 SELECT source, record_id, lane, kind, transcript_id, agent, position, workstation, estate, profile_family, resolved_store, project_key, parent_uuid, size_bytes, sha256, sealed_utc, digest, provenance, indexed_utc, schema_version FROM transcript_pointers
 WHERE source = (SELECT CAST($1 AS text)) AND lane = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
@@ -520,6 +599,44 @@ func (q *Queries) PointersOfLanes(ctx context.Context, source string, lanesJSON 
 			&i.Provenance,
 			&i.IndexedUTC,
 			&i.SchemaVersion,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const startsOnObjects = `-- name: StartsOnObjects :many
+SELECT lane, object_key, verb, epoch FROM events
+WHERE source = (SELECT CAST($1 AS text)) AND object_key = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+    AND verb IN ('CLAIMED', 'TAKEOVER', 'OPENED') AND epoch IS NOT NULL
+`
+
+type StartsOnObjectsRow struct {
+	Lane      *string
+	ObjectKey *string
+	Verb      string
+	Epoch     *int64
+}
+
+func (q *Queries) StartsOnObjects(ctx context.Context, source string, keysJSON string) ([]StartsOnObjectsRow, error) {
+	rows, err := q.db.Query(ctx, startsOnObjects, source, keysJSON)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []StartsOnObjectsRow
+	for rows.Next() {
+		var i StartsOnObjectsRow
+		if err := rows.Scan(
+			&i.Lane,
+			&i.ObjectKey,
+			&i.Verb,
+			&i.Epoch,
 		); err != nil {
 			return nil, err
 		}

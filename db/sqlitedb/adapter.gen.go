@@ -95,6 +95,11 @@ func (a Adapter) FreezesSince(ctx context.Context, source string, since int64) (
 	return lists.Map(found, func(row Freeze) record.Freeze { return record.Freeze(row) }), err
 }
 
+func (a Adapter) FrozenTimes(ctx context.Context, source string, since int64, until int64, reposJSON string) ([]db.FrozenTimesRow, error) {
+	found, err := a.Queries.FrozenTimes(ctx, source, since, until, reposJSON)
+	return lists.Map(found, func(row FrozenTimesRow) db.FrozenTimesRow { return db.FrozenTimesRow(row) }), err
+}
+
 func (a Adapter) GetCheckpoint(ctx context.Context, source string) ([]db.GetCheckpointRow, error) {
 	found, err := a.Queries.GetCheckpoint(ctx, source)
 	return lists.Map(found, func(row GetCheckpointRow) db.GetCheckpointRow { return db.GetCheckpointRow(row) }), err
@@ -218,6 +223,11 @@ func (a Adapter) OpenFreezes(ctx context.Context, source string) ([]record.Freez
 func (a Adapter) OpenSpansOnObjects(ctx context.Context, source string, keysJSON string) ([]record.HoldSpan, error) {
 	found, err := a.Queries.OpenSpansOnObjects(ctx, source, keysJSON)
 	return lists.Map(found, func(row HoldSpan) record.HoldSpan { return record.HoldSpan(row) }), err
+}
+
+func (a Adapter) OpeningLinks(ctx context.Context, source string, keysJSON string) ([]db.OpeningLinksRow, error) {
+	found, err := a.Queries.OpeningLinks(ctx, source, keysJSON)
+	return lists.Map(found, func(row OpeningLinksRow) db.OpeningLinksRow { return db.OpeningLinksRow(row) }), err
 }
 
 func (a Adapter) PageEvents(ctx context.Context, source string, fromID string, pageSize int64) ([]record.Event, error) {
@@ -368,6 +378,11 @@ func (a Adapter) SourceFileByID(ctx context.Context, source string, recordID str
 func (a Adapter) SpansOfHeldObjects(ctx context.Context, source string, lane string) ([]record.HoldSpan, error) {
 	found, err := a.Queries.SpansOfHeldObjects(ctx, source, lane)
 	return lists.Map(found, func(row HoldSpan) record.HoldSpan { return record.HoldSpan(row) }), err
+}
+
+func (a Adapter) StartsOnObjects(ctx context.Context, source string, keysJSON string) ([]db.StartsOnObjectsRow, error) {
+	found, err := a.Queries.StartsOnObjects(ctx, source, keysJSON)
+	return lists.Map(found, func(row StartsOnObjectsRow) db.StartsOnObjectsRow { return db.StartsOnObjectsRow(row) }), err
 }
 
 func (a Adapter) StateOfLane(ctx context.Context, source string, recordID string) ([]record.LaneState, error) {

@@ -29,6 +29,9 @@ func renderCard(out *term.Screen, card reads.Card, now time.Time) {
 	switch card.Type {
 	case reads.ObjectSubject:
 		renderWho(out, reads.Answer[reads.Hold]{Items: card.Holds, Verdict: card.Verdict, Now: now})
+		if phases := card.DescribePhases(now); phases != "" {
+			out.Cells(term.Bold.Cell("Time: "), term.Plain.Cell(phases))
+		}
 	case reads.LaneSubject:
 		renderLaneHead(out, card, now)
 		section(out, "Holds", card.Holds, now, renderHolds)

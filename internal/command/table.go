@@ -40,8 +40,11 @@ var Reads = []Read{
 		Examples: []string{"widget-1", "acme/widget", "acme/widget#3", "11111111"},
 	},
 	{
-		Name: "report", Help: "Count landings, their times, claims and freezes.", New: flags[Report],
-		Examples: []string{"--since 2026-09-01 --until 2026-10-06", "--since 2026-09-01 --until 2026-10-06 --by lane"},
+		Name: "report", Help: "Count landings, claims and freezes, or say where the time went.", New: flags[Report],
+		Examples: []string{
+			"--since 2026-09-01 --until 2026-10-06", "--since 2026-09-01 --until 2026-10-06 --by lane",
+			"--since 2026-09-01 --until 2026-10-06 --by pr", "--since 2026-09-01 --until 2026-10-06 --repo acme/widget",
+		},
 	},
 	{
 		Name: "lanes", Help: "List the lanes, newest state first.", New: flags[lanes],

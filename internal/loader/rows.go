@@ -76,6 +76,8 @@ type Landings interface {
 	LandingsNumbered(ctx context.Context, numbers []string) ([]record.Landing, error)
 	// Freezes has those that are not known to have ended before a time.
 	Freezes(ctx context.Context, since int64) ([]record.Freeze, error)
+	// FrozenTimes has the dated freezes of some repositories that began before a window's end, and had not ended before its start.
+	FrozenTimes(ctx context.Context, repos []string, window rules.Window) ([]FrozenTime, error)
 	// Breaches has the LANDED lines, from a time on, that lie inside another lane's freeze in their own file.
 	Breaches(ctx context.Context, since int64) ([]record.FreezeBreach, error)
 }
@@ -92,6 +94,10 @@ type Events interface {
 	EventsLinkingInto(ctx context.Context, repo string) ([]record.Event, error)
 	// JoiningLinks has the links of OPENED and CLOSED lines, from or to the objects with these keys.
 	JoiningLinks(ctx context.Context, keys []string) ([]record.Link, error)
+	// OpeningLinks has the links from the OPENED lines on these objects, and Starts the dated CLAIMED, TAKEOVER and OPENED lines on them.
+	// They are narrow, since a report loads them for every pull request that landed.
+	OpeningLinks(ctx context.Context, keys []string) ([]OpeningLink, error)
+	Starts(ctx context.Context, keys []string) ([]Start, error)
 	CountClaims(ctx context.Context, window rules.Window) ([]ClaimCount, error)
 	HasEventIn(ctx context.Context, repo string) (bool, error)
 	// KnownRepos and KnownVerbs list those of the events, and ObjectsNumbered their objects' keys that end in a number.
@@ -117,4 +123,20 @@ type ClaimCount struct {
 	Verb       string
 	// Dated of the Total have a usable stamp.
 	Dated, Total int64
+}
+
+// OpeningLink joins the key of a pull request to that of an object which a lane's OPENED of it names.
+type OpeningLink struct{ Source, Lane, SubjectKey, ObjectKey string }
+
+// Start is a line with which a lane took up an object.
+type Start struct {
+	Source, Lane, ObjectKey, Verb string
+	Epoch                         int64
+}
+
+// FrozenTime is when a lane had a repository frozen. ClosedEpoch is nil while that lasts.
+type FrozenTime struct {
+	Source, Lane, Repo string
+	OpenedEpoch        int64
+	ClosedEpoch        *int64
 }

@@ -9,6 +9,7 @@ import (
 	"lanes-index/internal/fault"
 	"lanes-index/internal/ident"
 	"lanes-index/internal/lists"
+	"lanes-index/internal/loader"
 	"lanes-index/internal/record"
 	"lanes-index/internal/rules"
 )
@@ -42,7 +43,17 @@ func (f Figures) Title() string {
 // Report asks for figures over a window, which is the last 7 days unless told.
 type Report struct {
 	Since, Until string
-	By           string // repo or lane
+	By           string // repo or lane for Ask, and ByPull for Pulls
+	Repo         string
+}
+
+// ByPull is the By of a report whose rows are pull requests.
+const ByPull = "pr"
+
+func (q Report) newTally(v *View) (*tally, error) {
+	window, windowErr := q.Window(v)
+	repo, repoErr := v.RepoName(q.Repo)
+	return &tally{window: window, repo: repo, figures: map[heading]*Figures{}}, cmp.Or(windowErr, repoErr)
 }
 
 const day = int64(24 * time.Hour / time.Second)
@@ -65,56 +76,58 @@ func (q Report) Window(v *View) (rules.Window, error) {
 func (q Report) Ask(ctx context.Context, v *View) (Answer[Figures], error) {
 	answer := Answer[Figures]{Nothing: "nothing was landed, claimed or frozen in that time; --since reaches further back"}
 	if !slices.Contains([]string{"", "repo", "lane"}, q.By) {
-		return answer, fault.BadInput.Errorf("--by %s is neither repo nor lane", q.By)
+		return answer, fault.BadInput.Errorf("--by %s is not repo, lane or pr", q.By)
 	}
-	window, err := q.Window(v)
+	t, err := q.newTally(v)
 	if err != nil {
 		return answer, err
 	}
-	t := &tally{window: window, figures: map[heading]*Figures{}}
 	under := func(source, lane string, repo *string) heading {
 		if q.By == "lane" {
 			return heading{v.Registers.Of(source), lane}
 		}
 		return heading{v.whole(), record.Value(repo)}
 	}
-	landed, err := v.Landed(ctx, window)
-	if err != nil {
+	landed, landedErr := t.loadLanded(ctx, v)
+	freezes, freezesErr := v.Rows.Freezes(ctx, t.window.Since)
+	claims, claimsErr := v.Rows.CountClaims(ctx, t.window)
+	if err := cmp.Or(landedErr, freezesErr, claimsErr); err != nil {
 		return answer, err
 	}
-	strays, straysErr := v.unmatched(ctx, landed.StrayLandings)
-	freezes, freezesErr := v.Rows.Freezes(ctx, window.Since)
-	claims, claimsErr := v.Rows.CountClaims(ctx, window)
 	for _, row := range landed.Landings {
 		t.addLanding(row, func() heading { return under(row.Source, row.Lane, row.Repo) })
 	}
-	for _, row := range strays {
+	for _, row := range landed.StrayLandings {
 		t.addUnmatched(row, under(row.Source, row.Lane, row.Repo))
 	}
-	for _, row := range freezes {
+	for _, row := range lists.Where(freezes, func(row record.Freeze) bool { return t.wants(row.Repo) }) {
 		t.addFreeze(row, under(row.Source, row.Lane, row.Repo), v.Now.Unix())
 	}
-	for _, count := range claims {
+	for _, count := range lists.Where(claims, func(count loader.ClaimCount) bool { return t.wants(count.Repo) }) {
 		t.addClaims(count, under(count.Source, record.Value(count.Lane), count.Repo))
 	}
 	answer.Items, answer.Notes = t.finish(), t.notes()
 	slices.SortStableFunc(answer.Items, busiestFirst)
-	return answer, cmp.Or(straysErr, freezesErr, claimsErr)
+	if len(answer.Items) == 0 {
+		return answer, v.checkRepo(ctx, q.Repo)
+	}
+	return answer, nil
 }
 
 // ByPeriod has the landing figures of each of some periods, by name. Period names the one that a time is in.
 func (q Report) ByPeriod(ctx context.Context, v *View, periods []string, period func(epoch int64) string) ([]Figures, error) {
-	window, err := q.Window(v)
+	t, err := q.newTally(v)
 	if err != nil {
 		return nil, err
 	}
-	t := &tally{window: window, figures: map[heading]*Figures{}}
 	for _, name := range periods {
 		t.of(heading{v.whole(), name})
 	}
-	landed, err := v.Landed(ctx, window)
+	landed, err := v.Landed(ctx, t.window)
 	for _, row := range landed.Landings {
-		t.addLanding(row, func() heading { return heading{v.whole(), period(*row.ClosedEpoch)} })
+		if t.wants(row.Repo) {
+			t.addLanding(row, func() heading { return heading{v.whole(), period(*row.ClosedEpoch)} })
+		}
 	}
 	return t.finish(), err
 }

@@ -32,6 +32,8 @@ type Card struct {
 	// Rulings are those on an object and on what is linked to it, oldest first.
 	Rulings []TimelineItem `json:"rulings"`
 	Linked  []Linked       `json:"linked"`
+	// Phases is nil unless it is a pull request.
+	Phases *Phases `json:"phases"`
 	// HandoffPath is that in a lane's row.
 	HandoffPath *string `json:"handoff_path"`
 }
@@ -221,5 +223,8 @@ func (c *Card) fillObject(ctx context.Context, v *View, typed string, answer *An
 		return err
 	}
 	c.Attention = lists.Where(findings, func(f Finding) bool { return f.Object != nil && f.Register.Object(*f.Object).Key == object.Key })
+	if err := c.fillPhases(ctx, v, object); err != nil {
+		return err
+	}
 	return c.fillLinks(ctx, v, object)
 }

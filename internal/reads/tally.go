@@ -2,9 +2,11 @@ package reads
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"lanes-index/internal/ident"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/loader"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
@@ -19,12 +21,29 @@ type heading struct {
 
 // tally gathers figures under headings.
 type tally struct {
-	window  rules.Window
+	window rules.Window
+	// repo, if it is not empty, is the only one that counts.
+	repo    string
 	figures map[heading]*Figures
 	// undated and unnamed count what is left out.
 	undated, unnamed int64
 	// unmatched counts the LANDED lines that have no LANDING, and unplaced those of them that name no repository.
 	unmatched, unplaced int
+}
+
+func (t *tally) wants(repo *string) bool { return matches(t.repo, record.Value(repo)) }
+
+// loadLanded has the landings that count, and the LANDED lines that have no LANDING.
+func (t *tally) loadLanded(ctx context.Context, v *View) (record.Set, error) {
+	rows, err := v.Landed(ctx, t.window)
+	if err != nil {
+		return rows, err
+	}
+	if t.repo != "" {
+		rows.Landings = lists.Where(rows.Landings, func(row record.Landing) bool { return t.wants(row.Repo) })
+	}
+	rows.StrayLandings, err = v.unmatched(ctx, lists.Where(rows.StrayLandings, func(row record.StrayLanding) bool { return t.wants(row.Repo) }))
+	return rows, err
 }
 
 func (t *tally) of(h heading) *Figures {
@@ -74,15 +93,13 @@ func (t *tally) addFreeze(row record.Freeze, under heading, now int64) {
 	if row.State == record.Open {
 		end = &now
 	}
-	switch {
-	case end == nil || row.OpenedEpoch == nil:
+	if end == nil || row.OpenedEpoch == nil {
 		t.undated++
-	default:
-		inside := rules.Window{Since: max(*row.OpenedEpoch, t.window.Since), Until: min(*end, t.window.Until)}
-		if inside.Since < inside.Until {
-			figures := t.of(under)
-			figures.freezes = append(figures.freezes, inside)
-		}
+		return
+	}
+	if inside := t.window.Within(rules.Window{Since: *row.OpenedEpoch, Until: *end}); inside.Since < inside.Until {
+		figures := t.of(under)
+		figures.freezes = append(figures.freezes, inside)
 	}
 }
 
@@ -127,17 +144,4 @@ func nearestRank(sorted []int64, percent int) *int64 {
 		return nil
 	}
 	return &sorted[(percent*len(sorted)+99)/100-1]
-}
-
-// covered is the time inside at least one of the windows.
-func covered(windows []rules.Window) (seconds int64) {
-	slices.SortFunc(windows, func(a, b rules.Window) int { return cmp.Compare(a.Since, b.Since) })
-	reached := rules.AllTime.Since
-	for _, window := range windows {
-		if window.Until > reached {
-			seconds += window.Until - max(window.Since, reached)
-			reached = window.Until
-		}
-	}
-	return seconds
 }

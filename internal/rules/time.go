@@ -24,3 +24,8 @@ var AllTime = Window{math.MinInt64, math.MaxInt64}
 
 // Holds reports whether a time is inside the window.
 func (w Window) Holds(epoch int64) bool { return w.Since <= epoch && epoch < w.Until }
+
+// Within is the part of the window that lies inside another. If there is none, it ends no later than it starts.
+func (w Window) Within(other Window) Window {
+	return Window{max(w.Since, other.Since), min(w.Until, other.Until)}
+}

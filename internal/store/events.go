@@ -106,3 +106,19 @@ func (r Records) EventsOn(ctx context.Context, keys []string, since int64, verbs
 	events, err := r.conn.EventsOnObjects(ctx, r.source, db.List(keys), since, verbList(verbs))
 	return events, r.explain(err)
 }
+
+// OpeningLinks loads the links from the OPENED lines on some objects.
+func (r Records) OpeningLinks(ctx context.Context, keys []string) ([]loader.OpeningLink, error) {
+	rows, err := r.conn.OpeningLinks(ctx, r.source, db.List(keys))
+	return lists.Map(rows, func(row db.OpeningLinksRow) loader.OpeningLink {
+		return loader.OpeningLink{Source: r.source, Lane: row.Lane, SubjectKey: row.SubjectKey, ObjectKey: row.ObjectKey}
+	}), r.explain(err)
+}
+
+// Starts loads the lines with which lanes took up some objects.
+func (r Records) Starts(ctx context.Context, keys []string) ([]loader.Start, error) {
+	rows, err := r.conn.StartsOnObjects(ctx, r.source, db.List(keys))
+	return lists.Map(rows, func(row db.StartsOnObjectsRow) loader.Start {
+		return loader.Start{Source: r.source, Lane: record.Value(row.Lane), ObjectKey: *row.ObjectKey, Verb: row.Verb, Epoch: *row.Epoch}
+	}), r.explain(err)
+}

@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"lanes-index/db"
+	"lanes-index/internal/lists"
+	"lanes-index/internal/loader"
 	"lanes-index/internal/record"
 	"lanes-index/internal/rules"
 )
@@ -39,6 +41,14 @@ func (r Records) LandingsNumbered(ctx context.Context, numbers []string) ([]reco
 func (r Records) Freezes(ctx context.Context, since int64) ([]record.Freeze, error) {
 	freezes, err := r.conn.FreezesSince(ctx, r.source, since)
 	return freezes, r.explain(err)
+}
+
+// FrozenTimes loads when some repositories were frozen, around a window.
+func (r Records) FrozenTimes(ctx context.Context, repos []string, window rules.Window) ([]loader.FrozenTime, error) {
+	rows, err := r.conn.FrozenTimes(ctx, r.source, window.Since, window.Until, db.List(repos))
+	return lists.Map(rows, func(row db.FrozenTimesRow) loader.FrozenTime {
+		return loader.FrozenTime{Source: r.source, Lane: row.Lane, Repo: *row.Repo, OpenedEpoch: *row.OpenedEpoch, ClosedEpoch: row.ClosedEpoch}
+	}), r.explain(err)
 }
 
 // Breaches loads the LANDED lines inside another lane's freeze, from a time on.

@@ -62,6 +62,8 @@ type objectPage struct {
 	Rulings  firstFew[eventRow]
 	Landings firstFew[reads.Landing]
 	Lines    paged[eventRow]
+	// Time says where a pull request's went.
+	Time string
 	// Earlier leads to its first lines, if only the latest were loaded.
 	Earlier string
 }
@@ -79,6 +81,7 @@ func loadObject(ctx context.Context, v *visit) (p objectPage, err error) {
 		p.Earlier = v.with("page", "1")
 	}
 	p.Holders, p.Landings, p.Lines = few(v, "verdict", p.Verdict.Lanes, pageSize), few(v, "landings", p.Card.Landings, pageSize), paginate(v, p.Rows)
+	p.Time = p.DescribePhases(v.view.Now)
 	p.Rulings = few(v, "rulings", eventRows("ruling", p.Card.Rulings, nil), pageSize)
 	return p, nil
 }

@@ -11,9 +11,7 @@ import (
 	"lanes-index/internal/command"
 	"lanes-index/internal/fault"
 	"lanes-index/internal/reads"
-	"lanes-index/internal/record"
 	"lanes-index/internal/register"
-	"lanes-index/internal/term"
 )
 
 // whenField is a time that was typed into a form, and how it was read or why it could not be.
@@ -95,57 +93,6 @@ func loadTimeline(ctx context.Context, v *visit) (p timelinePage, _ error) {
 	return p, err
 }
 
-type reportPage struct {
-	form
-	reads.Report
-	From, To string
-	Choice   choice
-	Charts   []chart
-	Figures  paged[reads.Figures]
-	Notes    []reads.Note
-}
-
-func loadReport(ctx context.Context, v *visit) (p reportPage, _ error) {
-	given := parameters{Values: v.request.URL.Query()}
-	var flags command.Report
-	given.fill(&flags)
-	p.Report, p.Choice = reads.Report(flags), v.choice("by", "A row for each", "By repository", []string{"lane"})
-	var readable bool
-	p.Times, readable = v.whenFields(whenField{Name: "since", Label: "Since", Hint: "7d"}, whenField{Name: "until", Label: "Until", Hint: "now"})
-	if !readable {
-		return p, nil
-	}
-	answer, err := ask(ctx, v, p.Ask)
-	if err != nil {
-		return p, p.keep(v, err)
-	}
-	window, _ := p.Window(v.view.View) // it has just been read
-	p.From, p.To = stampOf(window.Since), stampOf(window.Until)
-	p.Figures, p.Notes = paginate(v, answer.Items), answer.Notes
-	by := unitFor(window, answer.Now)
-	periods, err := loadPeriods(ctx, v.view.View, p.Report, window, by)
-	p.Charts = landingCharts(periods, by, v.settings.Zone)
-	return p, err
-}
-
-func landingCharts(periods []reads.Figures, by unit, zone *time.Location) []chart {
-	var counts, times []bar
-	total := 0
-	for _, period := range periods {
-		total += period.Landed
-		counts = append(counts, bar{Day: period.Name, Reading: fmt.Sprint(period.Landed, " landed"), value: int64(period.Landed)})
-		reading := "no timed landing"
-		if period.LandingMedian != nil {
-			reading = fmt.Sprintf("median %s, p90 %s", term.Span(*period.LandingMedian), term.Span(*period.LandingP90))
-		}
-		times = append(times, bar{Day: period.Name, Reading: reading, value: record.Value(period.LandingMedian)})
-	}
-	return []chart{
-		newChart("landed", "Landings a "+string(by), fmt.Sprintf("%d landed; %ss are %s", total, by, zone), counts),
-		newChart("times", "Landing time", fmt.Sprintf("Each %s's median, from the first attempt", by), times),
-	}
-}
-
 type leadPage struct {
 	form
 	reads.LeadBrief
@@ -153,6 +100,7 @@ type leadPage struct {
 	InDoubt                   bool
 	Incidents                 firstFew[reads.Marked]
 	Repos                     firstFew[reads.RepoLandings]
+	Freezes                   firstFew[reads.PastFreeze]
 	Takeovers, Rulings, Lanes firstFew[eventRow]
 }
 
@@ -173,6 +121,7 @@ func loadLead(ctx context.Context, v *visit) (p leadPage, _ error) {
 	}
 	p.Notes, p.InDoubt = answer.Notes, v.inDoubt
 	p.LeadBrief, p.Incidents, p.Repos = b, few(v, "incidents", b.Incidents, most), few(v, "repos", b.Repos, most)
+	p.Freezes = few(v, "freezes", latestFirst(b.Freezes), most)
 	p.Takeovers, p.Rulings, p.Lanes = events("takeovers", b.Takeovers), events("rulings", b.Rulings), events("lanes", b.Lanes)
 	return p, nil
 }

@@ -8,11 +8,13 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"lanes-index/internal/config"
 	"lanes-index/internal/register"
 	"lanes-index/internal/sync"
 	"lanes-index/internal/testbed"
+	"lanes-index/internal/testbed/story"
 )
 
 var root links
@@ -48,7 +50,7 @@ func TestPages(t *testing.T) {
 		d.shows(root.Object("acme/widget#404"), 200, "FREE No lane has written")
 		d.shows("/timeline?lane=gizmo-3&verb=opened", 200, "Timeline 1", "gadget-3 OPENED acme/gadget#41")
 		d.shows("/timeline?lane=widgte-1", 200, "did you mean widget-1", "!No event matches")
-		d.shows("/report?since=2026-10-01&until=2026-10-06", 200, "2026-10-02: 2 landed", "acme/widget 2 5m")
+		d.shows("/report?since=2026-10-01&until=2026-10-06", 200, "2026-10-02: 2 landed", "Where the time went", "acme/widget 2 5m")
 		d.shows("/search?q=rebased+green", 200, at, "Search 1", "lanes/log/widget-1.md:")
 		d.shows("/search?q=takeover&lane=gadget-3", 200, "Search 1")
 		d.shows("/worktrees", 200, at, "inventory:Heron", "inventory:Osprey", "unread permission denied", "feat/cache RUNNING 2 dirty 1 unpushed", "feat/old-name")
@@ -66,6 +68,40 @@ func TestPages(t *testing.T) {
 		d.handler = newHandler(d.options)
 		d.shows("/", 200, tip[:12], "the lag is unknown", "2 Stale landings", "gadget-3 STARTED legacy Heron acme/gadget", "!up to date")
 	})
+}
+
+func TestReportDrawsWhereTheTimeWent(t *testing.T) {
+	t.Parallel()
+	d := newDashboard(t, testbed.New(t, config.SQLite))
+	story.Land(d.Estate, `
+		-10h a CLAIMED o/r#20
+		-8h a OPENED o/r#21 ← o/r#20
+		-6h b [HOLD] o/r main for the upgrade
+		-5h b [HOLD RELEASED] o/r main
+		-1h a [LANDING] PR #21 into o/r main
+		-0h a [LANDED] PR #21
+		-1h a NOTED — next: the changelog
+		-1h a [QUEUED-HOLD] o/s main
+		-2h c [LANDING] PR #7 into o/s main
+		-1h c [LANDED] PR #7`, time.Now())
+	d.sync(testbed.Source)
+	const slowest = "o/r#21 10h 0m a : working 2h 0m, in review 7h 0m, landing 1h 0m, under others' freezes 1h 0m"
+	d.shows("/report?since=1d", 200, "Where the time went 2", "Working 2h 0m In review 7h 0m Landing 1h 0m", slowest, "o/s#7 1h 0m", "Repository")
+	d.shows("/report?since=1d&by=pr&repo=o/s", 200, "1 landed", "Where the time went 1", "Working not known", "o/s#7", "!o/r#21", "!Takeovers")
+	d.shows("/report?repo=o/x", 200, "unknown repository", "!No pull request")
+	page := d.request(http.MethodGet, "http://localhost/report?since=1d&by=pr").Body.String()
+	story.Expect(t, `
+		class="work" x="0" width="200"
+		class="review" x="200" width="700"
+		class="land" x="900" width="100"
+		class="freeze" x="400" width="100"
+		class="land" x="0" width="100"`, regexp.MustCompile(`class="\w+" x="\d+" width="\d+"`).FindAllString(page, -1))
+	if !strings.Contains(page, `href="`+root.Object("o/r#21")+`"`) {
+		t.Error("the bar leads nowhere")
+	}
+	d.shows(root.Object("o/r#21"), 200, "Time: working 2h 0m, in review 7h 0m")
+	d.shows("/digest", 200, "Freezes that began or ended o/r b released for the upgrade")
+	d.shows("/lanes/a", 200, "Queued o/s place 1 of 1", "Its last note", "next: the changelog")
 }
 
 func TestPastedNameLeadsToItsPage(t *testing.T) {

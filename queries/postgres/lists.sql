@@ -57,6 +57,16 @@ UNION ALL
 SELECT b.* FROM links AS b
 WHERE b.source = (SELECT CAST(sqlc.arg(source) AS text)) AND b.verb IN ('OPENED', 'CLOSED') AND b.object_key = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(keys_json) AS text) AS json))));
 
+-- name: OpeningLinks :many
+-- The first test of the verb is that of the index.
+SELECT lane, subject_key, object_key FROM links
+WHERE source = (SELECT CAST(sqlc.arg(source) AS text)) AND verb IN ('OPENED', 'CLOSED') AND verb = 'OPENED' AND subject_key = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(keys_json) AS text) AS json))));
+
+-- name: StartsOnObjects :many
+SELECT lane, object_key, verb, epoch FROM events
+WHERE source = (SELECT CAST(sqlc.arg(source) AS text)) AND object_key = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(keys_json) AS text) AS json))))
+    AND verb IN ('CLAIMED', 'TAKEOVER', 'OPENED') AND epoch IS NOT NULL;
+
 -- name: EventsLinkingToObjects :many
 SELECT e.* FROM events AS e
 WHERE e.source = (SELECT CAST(sqlc.arg(source) AS text)) AND e.record_id = ANY(ARRAY(
@@ -79,3 +89,12 @@ FROM json_array_elements_text(CAST(CAST(sqlc.arg(days_json) AS text) AS json)) A
 -- name: LandingsNumbered :many
 SELECT * FROM landings
 WHERE source = sqlc.arg(source) AND ltrim(pr, '0') = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(numbers_json) AS text) AS json))));
+
+-- name: FrozenTimes :many
+SELECT a.lane, a.repo, a.opened_epoch, a.closed_epoch FROM freezes AS a
+WHERE a.source = (SELECT CAST(sqlc.arg(source) AS text)) AND a.state IN ('released', 'withdrawn', 'expired') AND a.closed_epoch >= CAST(sqlc.arg(since) AS bigint)
+    AND a.opened_epoch < CAST(sqlc.arg(until) AS bigint) AND a.repo = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(repos_json) AS text) AS json))))
+UNION ALL
+SELECT b.lane, b.repo, b.opened_epoch, b.closed_epoch FROM freezes AS b
+WHERE b.source = (SELECT CAST(sqlc.arg(source) AS text)) AND b.state = 'open'
+    AND b.opened_epoch < CAST(sqlc.arg(until) AS bigint) AND b.repo = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(repos_json) AS text) AS json))));

@@ -53,6 +53,16 @@ UNION ALL
 SELECT b.* FROM links AS b
 WHERE b.source = sqlc.arg(source) AND b.verb IN ('OPENED', 'CLOSED') AND b.object_key IN (SELECT value FROM json_each(CAST(sqlc.arg(keys_json) AS text)));
 
+-- name: OpeningLinks :many
+-- The first test of the verb is that of the index.
+SELECT lane, subject_key, object_key FROM links
+WHERE source = sqlc.arg(source) AND verb IN ('OPENED', 'CLOSED') AND verb = 'OPENED' AND subject_key IN (SELECT value FROM json_each(CAST(sqlc.arg(keys_json) AS text)));
+
+-- name: StartsOnObjects :many
+SELECT lane, object_key, verb, epoch FROM events
+WHERE source = sqlc.arg(source) AND object_key IN (SELECT value FROM json_each(CAST(sqlc.arg(keys_json) AS text)))
+    AND verb IN ('CLAIMED', 'TAKEOVER', 'OPENED') AND epoch IS NOT NULL;
+
 -- name: EventsLinkingToObjects :many
 SELECT e.* FROM events AS e
 WHERE e.source = sqlc.arg(source) AND e.record_id IN (
@@ -75,3 +85,12 @@ FROM json_each(CAST(sqlc.arg(days_json) AS text)) AS f;
 -- name: LandingsNumbered :many
 SELECT * FROM landings
 WHERE source = sqlc.arg(source) AND ltrim(pr, '0') IN (SELECT value FROM json_each(CAST(sqlc.arg(numbers_json) AS text)));
+
+-- name: FrozenTimes :many
+SELECT a.lane, a.repo, a.opened_epoch, a.closed_epoch FROM freezes AS a
+WHERE a.source = sqlc.arg(source) AND a.state IN ('released', 'withdrawn', 'expired') AND a.closed_epoch >= CAST(sqlc.arg(since) AS bigint)
+    AND a.opened_epoch < CAST(sqlc.arg(until) AS bigint) AND a.repo IN (SELECT value FROM json_each(CAST(sqlc.arg(repos_json) AS text)))
+UNION ALL
+SELECT b.lane, b.repo, b.opened_epoch, b.closed_epoch FROM freezes AS b
+WHERE b.source = sqlc.arg(source) AND b.state = 'open'
+    AND b.opened_epoch < CAST(sqlc.arg(until) AS bigint) AND b.repo IN (SELECT value FROM json_each(CAST(sqlc.arg(repos_json) AS text)));

@@ -84,6 +84,12 @@ func (s *suite) landings() {
 
 	got(s.rows.Freezes(s.ctx, at("09:03"))).are(s, "Freezes", "Repo State", "o/r|open o/s|released")
 	got(s.rows.Freezes(s.ctx, at("09:04"))).are(s, "Freezes", "Repo State", "o/r|open")
+	for want, window := range map[string]rules.Window{
+		"a|o/s b|o/r": {Since: at("09:03"), Until: at("12:00")}, "b|o/r": {Since: at("09:04"), Until: at("12:00")}, "": {Since: at("01:00"), Until: at("02:00")},
+	} {
+		got(s.rows.FrozenTimes(s.ctx, []string{"o/r", "o/s"}, window)).are(s, "FrozenTimes", "Lane Repo", want)
+	}
+	got(s.rows.FrozenTimes(s.ctx, []string{"o/s"}, rules.AllTime)).are(s, "FrozenTimes", "Lane Repo", "a|o/s")
 	got(s.rows.Breaches(s.ctx, at("09:02"))).are(s, "Breaches", "Lane Repo FrozenBy", "c|o/s|a d|o/r|b")
 	got(s.rows.Breaches(s.ctx, at("09:03"))).are(s, "Breaches", "Lane Repo FrozenBy", "d|o/r|b")
 }
@@ -109,6 +115,9 @@ func (s *suite) events() {
 	got(s.rows.EventsLinkingInto(s.ctx, "o/s")).are(s, "EventsLinkingInto", "Lane Verb", "b|OPENED")
 	got(s.rows.JoiningLinks(s.ctx, []string{"o/r#1", "o/r#2"})).are(s, "JoiningLinks", "SubjectKey ObjectKey", "o/r#2|o/r#1 o/r#2|o/s#3")
 	got(s.rows.JoiningLinks(s.ctx, []string{"o/s#3"})).are(s, "JoiningLinks", "SubjectKey ObjectKey", "o/r#2|o/s#3")
+	got(s.rows.OpeningLinks(s.ctx, []string{"o/r#2", "o/s#3"})).are(s, "OpeningLinks", "Lane SubjectKey ObjectKey", "b|o/r#2|o/r#1 b|o/r#2|o/s#3")
+	got(s.rows.OpeningLinks(s.ctx, []string{"o/r#1"})).are(s, "OpeningLinks", "Lane", "")
+	got(s.rows.Starts(s.ctx, []string{"o/r#1", "o/r#2"})).are(s, "Starts", "Lane ObjectKey Verb", "a|o/r#1|CLAIMED b|o/r#1|CLAIMED b|o/r#2|OPENED")
 	got(s.rows.CountClaims(s.ctx, rules.Window{Since: at("08:00"), Until: at("08:05")})).are(s, "CountClaims", "Lane Repo Verb Total", "a|o/r|CLAIMED|1 b|o/r|CLAIMED|1 c|o/s|TAKEOVER|1")
 	for repo, want := range map[string]string{"o/r": "true", "o/t": "true", "o/u": "false"} {
 		has, err := s.rows.HasEventIn(s.ctx, repo)

@@ -53,6 +53,26 @@ func (j *joined) JoiningLinks(ctx context.Context, keys []string) ([]record.Link
 	return rows(ctx, j, func(m *member) ([]record.Link, error) { return m.links(m.Rows.JoiningLinks(ctx, m.ownKeys(keys...))) })
 }
 
+func (j *joined) OpeningLinks(ctx context.Context, keys []string) ([]loader.OpeningLink, error) {
+	return rows(ctx, j, func(m *member) ([]loader.OpeningLink, error) {
+		links, err := m.Rows.OpeningLinks(ctx, m.ownKeys(keys...))
+		for i := range links {
+			links[i].SubjectKey, links[i].ObjectKey = m.key(links[i].SubjectKey), m.key(links[i].ObjectKey)
+		}
+		return links, err
+	})
+}
+
+func (j *joined) Starts(ctx context.Context, keys []string) ([]loader.Start, error) {
+	return rows(ctx, j, func(m *member) ([]loader.Start, error) {
+		starts, err := m.Rows.Starts(ctx, m.ownKeys(keys...))
+		for i := range starts {
+			starts[i].ObjectKey = m.key(starts[i].ObjectKey)
+		}
+		return starts, err
+	})
+}
+
 func (j *joined) CountClaims(ctx context.Context, window rules.Window) ([]loader.ClaimCount, error) {
 	return rows(ctx, j, func(m *member) ([]loader.ClaimCount, error) {
 		counts, err := m.Rows.CountClaims(ctx, window)

@@ -129,6 +129,16 @@ func (j *joined) Freezes(ctx context.Context, since int64) ([]record.Freeze, err
 	return rows(ctx, j, func(m *member) ([]record.Freeze, error) { return m.freezes(m.Rows.Freezes(ctx, since)) })
 }
 
+func (j *joined) FrozenTimes(ctx context.Context, repos []string, window rules.Window) ([]loader.FrozenTime, error) {
+	return rows(ctx, j, func(m *member) ([]loader.FrozenTime, error) {
+		times, err := m.Rows.FrozenTimes(ctx, m.ownRepos(repos...), window)
+		for i := range times {
+			times[i].Repo = m.repo(times[i].Repo)
+		}
+		return times, err
+	})
+}
+
 func (j *joined) Breaches(ctx context.Context, since int64) ([]record.FreezeBreach, error) {
 	return rows(ctx, j, func(m *member) ([]record.FreezeBreach, error) {
 		breaches, err := m.Rows.Breaches(ctx, since)

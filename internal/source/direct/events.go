@@ -111,3 +111,11 @@ func (r *Rows) EventsOn(_ context.Context, keys []string, since int64, verbs []s
 	})
 	return events, err
 }
+
+// Starts has the lines with which lanes took up some objects.
+func (r *Rows) Starts(ctx context.Context, keys []string) ([]loader.Start, error) {
+	events, err := r.EventsOn(ctx, keys, rules.AllTime.Since, []string{register.Claimed, register.Takeover, register.Opened})
+	return lists.Map(lists.Where(events, func(event record.Event) bool { return event.Epoch != nil }), func(event record.Event) loader.Start {
+		return loader.Start{Source: r.source, Lane: *event.Lane, ObjectKey: *event.ObjectKey, Verb: event.Verb, Epoch: *event.Epoch}
+	}), err
+}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"lanes-index/internal/lists"
+	"lanes-index/internal/loader"
 	"lanes-index/internal/record"
 	"lanes-index/internal/rules"
 )
@@ -55,6 +56,19 @@ func (r *Rows) LandingsNumbered(_ context.Context, numbers []string) ([]record.L
 func (r *Rows) Freezes(_ context.Context, since int64) ([]record.Freeze, error) {
 	past, err := r.loadPast()
 	return record.From(r.source, lists.Where(past.Freezes, func(row record.Freeze) bool { return row.ClosedEpoch == nil || *row.ClosedEpoch >= since })), err
+}
+
+// FrozenTimes has when some repositories were frozen, around a window.
+func (r *Rows) FrozenTimes(ctx context.Context, repos []string, window rules.Window) (times []loader.FrozenTime, _ error) {
+	freezes, err := r.Freezes(ctx, window.Since)
+	wanted := lists.Set(repos)
+	for _, row := range freezes {
+		isDated := row.OpenedEpoch != nil && (row.ClosedEpoch != nil || row.State == record.Open)
+		if isDated && *row.OpenedEpoch < window.Until && row.Repo != nil && wanted[*row.Repo] {
+			times = append(times, loader.FrozenTime{Source: r.source, Lane: row.Lane, Repo: *row.Repo, OpenedEpoch: *row.OpenedEpoch, ClosedEpoch: row.ClosedEpoch})
+		}
+	}
+	return times, err
 }
 
 // Breaches has the LANDED lines inside another lane's freeze, from a time on.

@@ -4,7 +4,9 @@ import (
 	"context"
 
 	"lanes-index/internal/lists"
+	"lanes-index/internal/loader"
 	"lanes-index/internal/record"
+	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
 )
 
@@ -73,4 +75,13 @@ func (r *Rows) EventsLinkingTo(_ context.Context, keys []string) ([]record.Event
 // EventsLinkingInto has the events elsewhere that have an object of a repository in their payloads.
 func (r *Rows) EventsLinkingInto(_ context.Context, repo string) ([]record.Event, error) {
 	return r.eventsLinking(func(link *record.Link) bool { return link.OtherRepo != 0 && link.Repo == repo })
+}
+
+// OpeningLinks has the links from the OPENED lines on some objects.
+func (r *Rows) OpeningLinks(_ context.Context, keys []string) ([]loader.OpeningLink, error) {
+	wanted := lists.Set(keys)
+	links, err := r.linksWhere(func(link *record.Link) bool { return link.Verb == register.Opened && wanted[link.SubjectKey] })
+	return lists.Map(links, func(link record.Link) loader.OpeningLink {
+		return loader.OpeningLink{Source: r.source, Lane: link.Lane, SubjectKey: link.SubjectKey, ObjectKey: link.ObjectKey}
+	}), err
 }

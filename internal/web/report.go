@@ -1,0 +1,124 @@
+package web
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"lanes-index/internal/command"
+	"lanes-index/internal/lists"
+	"lanes-index/internal/reads"
+	"lanes-index/internal/record"
+	"lanes-index/internal/term"
+)
+
+type reportPage struct {
+	form
+	reads.Report
+	From, To string
+	Choice   choice
+	Charts   []chart
+	Figures  paged[reads.Figures]
+	Pulls    phasePicture
+	Notes    []reads.Note
+}
+
+func loadReport(ctx context.Context, v *visit) (p reportPage, _ error) {
+	given := parameters{Values: v.request.URL.Query()}
+	var flags command.Report
+	given.fill(&flags)
+	p.Report, p.Choice = reads.Report(flags), v.choice("by", "A row for each", "By repository", []string{"lane", reads.ByPull})
+	var readable bool
+	p.Times, readable = v.whenFields(whenField{Name: "since", Label: "Since", Hint: "7d"}, whenField{Name: "until", Label: "Until", Hint: "now"})
+	if !readable {
+		return p, nil
+	}
+	if err := p.loadRows(ctx, v); err != nil {
+		return p, p.keep(v, err)
+	}
+	window, _ := p.Window(v.view.View) // it has just been read
+	p.From, p.To = stampOf(window.Since), stampOf(window.Until)
+	by := unitFor(window, v.view.Now)
+	periods, err := loadPeriods(ctx, v.view.View, p.Report, window, by)
+	p.Charts = landingCharts(periods, by, v.settings.Zone)
+	return p, err
+}
+
+// loadRows draws only the slowest few pull requests beside a table of another kind.
+func (p *reportPage) loadRows(ctx context.Context, v *visit) error {
+	const slowest = 10
+	pulls, err := ask(ctx, v, p.Report.Pulls)
+	if err != nil {
+		return err
+	}
+	if p.By == reads.ByPull {
+		p.Pulls, p.Notes = newPhasePicture(pulls.Items, paginate(v, pulls.Items)), pulls.Notes
+		return nil
+	}
+	p.Pulls = newPhasePicture(pulls.Items, paged[reads.Phases]{Items: lists.First(pulls.Items, slowest), Total: len(pulls.Items)})
+	if len(pulls.Items) > slowest {
+		p.Pulls.ToAll = v.with("by", reads.ByPull)
+	}
+	figures, err := ask(ctx, v, p.Ask)
+	p.Figures, p.Notes = paginate(v, figures.Items), figures.Notes
+	return err
+}
+
+// phasePicture has a bar for each pull request of one page, on an axis that is 1000 wide and as long as the slowest of them.
+type phasePicture struct {
+	Page    paged[reads.Phases]
+	Medians reads.Phases
+	Bars    []phaseBar
+	// ToAll leads to the others, if only the slowest are drawn.
+	ToAll string
+}
+
+type phaseBar struct {
+	reads.Phases
+	Parts []barPart
+}
+
+type barPart struct {
+	Class   string
+	X, Wide int64
+}
+
+func newPhasePicture(all []reads.Phases, page paged[reads.Phases]) phasePicture {
+	const axis, thinnest = 1000, 3
+	picture := phasePicture{Page: page, Medians: reads.Medians(all)}
+	for _, pull := range page.Items {
+		bar, longest := phaseBar{Phases: pull}, max(page.Items[0].Total(), 1)
+		add := func(class string, from, seconds int64) {
+			if wide := max(axis*seconds/longest, thinnest); seconds > 0 {
+				bar.Parts = append(bar.Parts, barPart{class, min(axis*from/longest, axis-wide), wide})
+			}
+		}
+		work, review := record.Value(pull.Work), record.Value(pull.Review)
+		add("work", 0, work)
+		add("review", work, review)
+		add("land", work+review, record.Value(pull.Landing))
+		for _, freeze := range pull.InFreezes {
+			add("freeze", freeze.Since-pull.Start, freeze.Until-freeze.Since)
+		}
+		picture.Bars = append(picture.Bars, bar)
+	}
+	return picture
+}
+
+func landingCharts(periods []reads.Figures, by unit, zone *time.Location) []chart {
+	var counts, times []bar
+	total := 0
+	for _, period := range periods {
+		total += period.Landed
+		counts = append(counts, bar{Day: period.Name, Reading: fmt.Sprint(period.Landed, " landed"), value: int64(period.Landed)})
+		reading := "no timed landing"
+		if period.LandingMedian != nil {
+			reading = fmt.Sprintf("median %s, p90 %s", term.Span(*period.LandingMedian), term.Span(*period.LandingP90))
+		}
+		times = append(times, bar{Day: period.Name, Reading: reading, value: record.Value(period.LandingMedian)})
+	}
+	return []chart{
+		newChart("landed", "Landings a "+string(by), fmt.Sprintf("%d landed; %ss are %s", total, by, zone), counts),
+		newChart("times", "Landing time", fmt.Sprintf("Each %s's median, from the first attempt", by), times),
+	}
+}
