@@ -90,6 +90,7 @@ func completeAndExit(ctx context.Context, parser *kong.Kong) {
 		kongplete.WithPredictor("lane", lanes),
 		kongplete.WithPredictor("kind", complete.PredictSet(reads.KindNames()...)),
 		kongplete.WithPredictor("incident", complete.PredictSet(reads.IncidentKinds()...)),
+		kongplete.WithPredictor("level", complete.PredictSet(reads.IncidentLevels()...)),
 		kongplete.WithPredictor("register", complete.PredictSet(open.AllSources, "register:")),
 		kongplete.WithPredictor("dir", complete.PredictFunc(folders)),
 		kongplete.WithPredictor("source", complete.PredictSet("register", "inventory")))

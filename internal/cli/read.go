@@ -57,6 +57,9 @@ func (c readCmd) Run(ctx context.Context, a *app) error {
 	if timeline, is := c.Own.(*command.Timeline); is && (timeline.After != nil || timeline.Follow) {
 		return r.feed(ctx, *timeline)
 	}
+	if incidents, is := c.Own.(*command.Incidents); is && incidents.Follow {
+		return r.watch(ctx, *incidents)
+	}
 	return r.show(c.Own.Ask(ctx, r))
 }
 

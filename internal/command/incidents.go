@@ -2,6 +2,7 @@ package command
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"lanes-index/internal/incident"
@@ -9,12 +10,20 @@ import (
 	"lanes-index/internal/term"
 )
 
-type incidents struct {
-	Lane string `placeholder:"L" predictor:"lane" help:"Only those that name or block this lane."`
-	Repo string `placeholder:"R" help:"Only in this repository."`
-	Kind string `placeholder:"K" predictor:"incident" help:"Only this kind, such as collision or long-freeze."`
-	All  bool   `help:"List those that are only to tidy, too."`
+// Incidents is the flags of incidents, which the command line can follow too.
+type Incidents struct {
+	Lane  string `placeholder:"L" predictor:"lane" help:"Only those that name or block this lane."`
+	Repo  string `placeholder:"R" help:"Only in this repository."`
+	Kind  string `placeholder:"K" predictor:"incident" help:"Only this kind, such as collision or long-freeze."`
+	Level string `placeholder:"V" predictor:"level" help:"Only this level: act, watch or tidy."`
+	All   bool   `help:"List those that are only to tidy, too."`
 	treesFlag
+	Follow bool `local:"" help:"Go on, with a line for each change: opened, changed or resolved, and what cannot be read."`
+}
+
+// Question lacks the trees.
+func (c Incidents) Question() reads.Incidents {
+	return reads.Incidents{Lane: c.Lane, Repo: c.Repo, Kind: c.Kind, Level: c.Level, All: c.All}
 }
 
 type treesFlag struct {
@@ -29,7 +38,8 @@ func (f treesFlag) trees(ctx context.Context, asker Asker) (*reads.Trees, error)
 	return asker.Trees(ctx)
 }
 
-func (c incidents) Ask(ctx context.Context, asker Asker) (Reply, error) {
+// Ask implements Flags.
+func (c Incidents) Ask(ctx context.Context, asker Asker) (Reply, error) {
 	trees, err := c.trees(ctx, asker)
 	if err != nil {
 		return Reply{}, err
@@ -37,7 +47,9 @@ func (c incidents) Ask(ctx context.Context, asker Asker) (Reply, error) {
 	if trees != nil && trees.Err != nil {
 		return Reply{}, trees.Err
 	}
-	return listing(ctx, asker, reads.Incidents{Lane: c.Lane, Repo: c.Repo, Kind: c.Kind, All: c.All, Trees: trees}.Ask, renderIncidents)
+	question := c.Question()
+	question.Trees = trees
+	return listing(ctx, asker, question.Ask, renderIncidents)
 }
 
 var levelStyles = map[incident.Level]term.Style{incident.Act: term.BoldRed, incident.Watch: term.BoldYellow, incident.Tidy: term.Dim}
@@ -86,4 +98,22 @@ func renderCommand(out *term.Screen, indent string, remedy incident.Remedy) {
 	for _, effect := range remedy.Effects {
 		out.Cells(term.Plain.Cell(indent+"  "), term.Dim.Cell(effect))
 	}
+}
+
+var changeStyles = map[string]term.Style{reads.Resolved: term.Green, reads.Readable: term.Green, reads.Unread: term.BoldRed}
+
+// RenderChange prints one line.
+func RenderChange(out *term.Screen, change reads.Change) {
+	cells := []term.Cell{term.Dim.Cell(change.UTC), changeStyles[change.Change].Cell(fmt.Sprintf("  %-8s  ", change.Change))}
+	switch i := change.Incident; {
+	case change.Change == reads.Readable:
+		cells = append(cells, term.Plain.Cell(change.Source+" can be read again"))
+	case i == nil:
+		cells = append(cells, term.Plain.Cell(change.Source+" cannot be read: "+change.Cause))
+	case i.Blocks.Len() > 0 && change.Change != reads.Resolved:
+		cells = append(cells, levelCell(i.Level), term.Plain.Cell("  "+i.Summary), term.Yellow.Cell("; blocks "+i.Blocks.String()))
+	default:
+		cells = append(cells, levelCell(i.Level), term.Plain.Cell("  "+i.Summary))
+	}
+	out.Cells(cells...)
 }

@@ -20,8 +20,8 @@ type Read struct {
 // Reads has them all, in the order of the help.
 var Reads = []Read{
 	{
-		Name: "incidents", Help: "Say what is wrong, whom it blocks, and the command that mends it.", New: flags[incidents],
-		Examples: []string{"--all", "", "--lane widget-1", "--repo acme/widget"},
+		Name: "incidents", Help: "Say what is wrong, whom it blocks, and the command that mends it.", New: flags[Incidents],
+		Examples: []string{"--all", "", "--level act", "--lane widget-1", "--repo acme/widget"},
 	},
 	{
 		Name: "brief", Help: "Tell a lane what it must know to go on, or a lead what happened overnight.", New: flags[brief],

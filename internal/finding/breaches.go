@@ -122,6 +122,6 @@ func (f *Facts) LandedInFreeze() []Breach {
 		lane     ident.Lane
 		repo, pr string
 	}
-	believed := lists.Where(f.Breaches, func(b Breach) bool { return rules.Believable(b.UTC, f.Now) })
+	believed := lists.Where(f.Breaches, func(b Breach) bool { return f.Believes(b.UTC) })
 	return lists.Unique(believed, func(b Breach) merge { return merge{b.Lane, b.Repo, rules.Number(b.PR)} })
 }

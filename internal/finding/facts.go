@@ -38,6 +38,20 @@ type Limits struct{ StaleClaim, StaleLanding, Silence, Freeze time.Duration }
 type Clock struct {
 	Limits
 	Now time.Time
+	// Alarm, if it is not nil, is told of each time at which one of the clock's answers would be another.
+	Alarm *Alarm
+}
+
+// Alarm keeps the earliest time at which the clock alone can change a finding. It is zero if there is none.
+type Alarm struct{ time.Time }
+
+// HasPassed reports whether a time is before now. Every finding that depends on the clock must ask through this.
+func (c Clock) HasPassed(t time.Time) bool {
+	passed := c.Now.After(t)
+	if !passed && c.Alarm != nil && (c.Alarm.IsZero() || t.Before(c.Alarm.Time)) {
+		c.Alarm.Time = t
+	}
+	return passed
 }
 
 // Age is how a stamp stands to a limit.
@@ -54,7 +68,7 @@ const (
 func (c Clock) AgeOf(stamp string, limit time.Duration) Age {
 	t, inCalendar := register.StampTime(stamp)
 	switch {
-	case inCalendar && c.Now.Sub(t) > limit:
+	case inCalendar && c.HasPassed(t.Add(limit)):
 		return Old
 	case c.Believes(stamp):
 		return Young
@@ -63,7 +77,10 @@ func (c Clock) AgeOf(stamp string, limit time.Duration) Age {
 }
 
 // Believes reports whether a stamp is in the calendar, and no further ahead than a clock may be.
-func (c Clock) Believes(stamp string) bool { return rules.Believable(stamp, c.Now) }
+func (c Clock) Believes(stamp string) bool {
+	t, inCalendar := register.StampTime(stamp)
+	return inCalendar && c.HasPassed(t.Add(-rules.ClockSlack-time.Nanosecond))
+}
 
 // States has each lane's.
 type States map[ident.Lane]*record.LaneState

@@ -85,7 +85,7 @@ func NewHolds(positions []rules.Position, lanes Lanes, clock Clock) []*Hold {
 func MarkLeftovers(holds []*Hold, takeovers []rules.Act, clock Clock) {
 	past := map[string]rules.Takeovers{}
 	for source, own := range lists.GroupBy(takeovers, func(line rules.Act) string { return line.Source }) {
-		past[source] = rules.PastTakeovers(own, clock.Now)
+		past[source] = rules.PastTakeovers(own, clock.Believes)
 	}
 	for _, hold := range holds {
 		past[hold.Source].Mark(&hold.Position)

@@ -181,7 +181,7 @@ func (f *Facts) AbandonedAt(freeze *Freeze) (at time.Time, abandoned bool) {
 	renewed, _ := register.StampTime(freeze.RenewedUTC())
 	isRenewed := f.Believes(freeze.RenewedUTC())
 	stopped, known := f.States.stoppedAt(freeze.PresentLane)
-	if !known || stopped.After(f.Now) { // a refresh could otherwise never come after it
+	if !known || !f.HasPassed(stopped.Add(-time.Nanosecond)) { // a refresh could otherwise never come after it
 		return at, !isRenewed
 	}
 	return stopped, !stopped.Before(began) && (!isRenewed || stopped.After(renewed))

@@ -37,5 +37,5 @@ func (h *Hold) isFollowedBy(line record.Event, clock Clock) bool {
 	if line.File == h.File {
 		return line.Ordinal > h.Ordinal
 	}
-	return !rules.Believable(h.UTC, clock.Now) || register.PadStamp(record.Value(line.UTC)) >= register.PadStamp(h.UTC)
+	return !clock.Believes(h.UTC) || register.PadStamp(record.Value(line.UTC)) >= register.PadStamp(h.UTC)
 }

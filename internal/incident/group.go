@@ -59,7 +59,7 @@ func Group(facts finding.Facts) []Incident {
 // mostPressingFirst orders by level, then by how many lanes each blocks, then oldest first.
 func mostPressingFirst(a, b Incident) int {
 	if a.Level != b.Level {
-		return cmp.Compare(slices.Index(levels, a.Level), slices.Index(levels, b.Level))
+		return cmp.Compare(slices.Index(Levels, a.Level), slices.Index(Levels, b.Level))
 	}
 	if more := cmp.Compare(b.Blocks.Len(), a.Blocks.Len()); more != 0 {
 		return more

@@ -54,7 +54,8 @@ const (
 	Tidy  Level = "tidy"
 )
 
-var levels = []Level{Act, Watch, Tidy}
+// Levels lists them all, the most pressing first.
+var Levels = []Level{Act, Watch, Tidy}
 
 // Levels lists those that the kind can have, the usual one first.
 func (k Kind) Levels() []Level {

@@ -49,7 +49,7 @@ func names(lanes []ident.Lane) string {
 // doubt says why a stamp cannot be believed, or is empty.
 func (g *grouper) doubt(stamp string) string {
 	switch {
-	case rules.Believable(stamp, g.Now):
+	case g.Believes(stamp):
 		return ""
 	case stamp == "":
 		return "it has no stamp"

@@ -103,7 +103,7 @@ func (v *View) agelessLines(ctx context.Context) (problems []Problem, _ error) {
 		switch {
 		case stamp == "":
 			problems = append(problems, problemAt(line, "no-stamp", "this open "+verb+" has no stamp, so it never goes stale; end it, and write it again with one"))
-		case register.Epoch(stamp) != nil && !rules.Believable(stamp, v.Now):
+		case register.Epoch(stamp) != nil && !v.Clock().Believes(stamp):
 			problems = append(problems, problemAt(line, "future-stamp",
 				"this open "+verb+" is stamped "+stamp+", which is ahead, so it does not go stale; check that clock, end it, and write it again"))
 		}

@@ -1,6 +1,7 @@
 package reads
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -16,8 +17,8 @@ import (
 
 // Incidents asks what somebody has to do, most pressing first.
 type Incidents struct {
-	Lane, Repo, Kind string
-	// All lists the tidy ones too.
+	Lane, Repo, Kind, Level string
+	// All lists the tidy ones too, unless Level asks for another.
 	All bool
 	// Trees, if it is not nil, is where to look for unsaved work.
 	Trees *Trees
@@ -28,31 +29,50 @@ func IncidentKinds() []string {
 	return lists.Distinct(incident.Kinds, func(kind incident.Kind) string { return string(kind) })
 }
 
+// IncidentLevels spells the levels.
+func IncidentLevels() []string {
+	return lists.Map(incident.Levels, func(level incident.Level) string { return string(level) })
+}
+
 const breachesLast = 24 * time.Hour
 
 // Ask is a Question.
 func (q Incidents) Ask(ctx context.Context, v *View) (Answer[incident.Incident], error) {
-	answer := Answer[incident.Incident]{elsewhere: q.countElsewhere}
-	if q.Kind != "" && !slices.Contains(IncidentKinds(), q.Kind) {
-		return answer, fault.BadInput.Errorf("%w", unknown("kind", q.Kind, IncidentKinds(), "the kinds are "+strings.Join(IncidentKinds(), ", ")))
+	answer, _, err := q.find(ctx, v)
+	return answer, err
+}
+
+func (q Incidents) find(ctx context.Context, v *View) (answer Answer[incident.Incident], facts finding.Facts, _ error) {
+	answer.elsewhere = q.countElsewhere
+	if err := cmp.Or(checkChoice("kind", q.Kind, IncidentKinds()), checkChoice("level", q.Level, IncidentLevels())); err != nil {
+		return answer, facts, err
 	}
 	wanted, err := v.filter(ctx, q.Lane, q.Repo)
-	if err != nil {
-		return answer, err
+	if err == nil {
+		facts, err = v.Facts(ctx, wanted.lanes, v.Now.Add(-breachesLast), q.Trees)
 	}
-	facts, err := v.Facts(ctx, wanted.lanes, v.Now.Add(-breachesLast), q.Trees)
 	if err != nil {
-		return answer, err
+		return answer, facts, err
 	}
-	matching := lists.Where(wanted.incidents(facts), func(i incident.Incident) bool { return matches(q.Kind, string(i.Kind)) })
-	answer.Items = lists.Where(matching, func(i incident.Incident) bool { return q.All || i.Level != incident.Tidy })
+	matching := lists.Where(wanted.incidents(facts), func(i incident.Incident) bool {
+		return matches(q.Kind, string(i.Kind)) && matches(q.Level, string(i.Level))
+	})
+	answer.Items = lists.Where(matching, func(i incident.Incident) bool { return q.All || q.Level != "" || i.Level != incident.Tidy })
 	doubts := v.doubtTrees(q.Trees, facts)
 	answer.Notes = append(counting(MoreToTidy, len(matching)-len(answer.Items)), doubts...)
 	if len(answer.Items) > 0 {
-		return answer, nil
+		return answer, facts, nil
 	}
 	answer.Nothing = q.nothing(v.asOf(ctx), len(doubts) > 0)
-	return answer, v.checkRepo(ctx, q.Repo)
+	return answer, facts, v.checkRepo(ctx, q.Repo)
+}
+
+// checkChoice lets an empty one pass.
+func checkChoice(what, typed string, choices []string) error {
+	if typed == "" || slices.Contains(choices, typed) {
+		return nil
+	}
+	return fault.BadInput.Errorf("%w", unknown(what, typed, choices, "the "+what+"s are "+strings.Join(choices, ", ")))
 }
 
 // incidents has those of every level that name or block one of the lanes, and of which some part is in the repository.
@@ -68,7 +88,7 @@ func (q Incidents) nothing(asOf string, inDoubt bool) string {
 		return "unsaved work is not looked for without --worktrees"
 	case inDoubt:
 		return "no incident is known, as of " + asOf
-	case q.Lane != "" || q.Repo != "" || q.Kind != "":
+	case q.Lane != "" || q.Repo != "" || q.Kind != "" || q.Level != "":
 		return "no incident matches, as of " + asOf
 	}
 	return "nothing to do, as of " + asOf

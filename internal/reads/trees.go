@@ -95,22 +95,25 @@ func (v *View) unsaved(trees *Trees, facts finding.Facts) []finding.Tree {
 	})
 }
 
-// doubtTrees names the lanes that have left, and of whose trees it is not known whether they hold unsaved work.
-func (v *View) doubtTrees(trees *Trees, facts finding.Facts) []Note {
+// treesInDoubt has the lanes that have left, and of whose trees it is not known whether they hold unsaved work.
+// A tree's Lane is the name that its inventory has, since that is what `worktrees` shows.
+func (v *View) treesInDoubt(trees *Trees, facts finding.Facts) []ownedTree {
 	if trees == nil {
 		return nil
 	}
 	unknown := v.owned(lists.Where(trees.Items, Worktree.IsUnknown), facts.Directories, facts.States)
-	left := lists.Where(unknown, func(tree ownedTree) bool { return facts.HasLeft(tree.owner) })
-	// Under the names that the inventories have, since those are what `worktrees` shows.
-	lanes := lists.Map(left, func(tree ownedTree) ident.Lane { return tree.owner.Register.Lane(tree.Lane) })
 	for _, lane := range slices.SortedFunc(maps.Keys(facts.States), ident.Lane.Compare) {
-		if facts.HasLeft(lane) && trees.Missed(facts.States[lane].Workstation) != "" {
-			lanes = append(lanes, lane)
+		if trees.Missed(facts.States[lane].Workstation) != "" {
+			unknown = append(unknown, ownedTree{Worktree{Lane: lane.Name}, lane})
 		}
 	}
+	return lists.Where(unknown, func(tree ownedTree) bool { return facts.HasLeft(tree.owner) })
+}
+
+func (v *View) doubtTrees(trees *Trees, facts finding.Facts) []Note {
+	lanes := lists.Distinct(v.treesInDoubt(trees, facts), func(tree ownedTree) ident.Lane { return tree.owner.Register.Lane(tree.Lane) })
 	if len(lanes) == 0 {
 		return nil
 	}
-	return []Note{{Kind: UnsavedWorkNotKnown, About: listLanes(lists.WithoutRepeats(lanes))}}
+	return []Note{{Kind: UnsavedWorkNotKnown, About: listLanes(lanes)}}
 }

@@ -40,6 +40,7 @@ type View struct {
 	Widen func() (Wider, error)
 
 	loaded loaded
+	alarm  finding.Alarm
 }
 
 // Wider is the store around a register that is read alone.
@@ -136,7 +137,9 @@ func IsAnswer(err error) bool {
 }
 
 // Clock tells ages as of the view.
-func (v *View) Clock() finding.Clock { return finding.Clock{Limits: v.Limits, Now: v.Now} }
+func (v *View) Clock() finding.Clock {
+	return finding.Clock{Limits: v.Limits, Now: v.Now, Alarm: &v.alarm}
+}
 
 // whole is the register of an item that is no lane's, such as a repository's figures.
 func (v *View) whole() *ident.Register {

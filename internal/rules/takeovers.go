@@ -2,7 +2,6 @@ package rules
 
 import (
 	"slices"
-	"time"
 
 	"lanes-index/internal/lists"
 	"lanes-index/internal/register"
@@ -27,9 +26,9 @@ func newTakeovers(lines []Act) Takeovers {
 }
 
 // PastTakeovers takes every TAKEOVER on some objects, whatever its lane wrote afterwards.
-func PastTakeovers(lines []Act, now time.Time) Takeovers {
+func PastTakeovers(lines []Act, believes func(stamp string) bool) Takeovers {
 	// One that is stamped a year ahead would make a leftover of every later claim, and hide real collisions.
-	believed := lists.Where(lines, func(line Act) bool { return Believable(line.UTC, now) })
+	believed := lists.Where(lines, func(line Act) bool { return believes(line.UTC) })
 	slices.SortFunc(believed, func(a, b Act) int { return ByStamp(b, a) })
 	return newTakeovers(believed)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 
+	"lanes-index/internal/finding"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
@@ -14,7 +15,7 @@ import (
 func leftovers(t *testing.T, text string) (lines []string) {
 	t.Helper()
 	rows := derived(t, text)
-	past := rules.PastTakeovers(lists.Where(rules.Acts(rows.LogLines), func(line rules.Act) bool { return line.Verb == register.Takeover }), story.Now)
+	past := rules.PastTakeovers(lists.Where(rules.Acts(rows.LogLines), func(line rules.Act) bool { return line.Verb == register.Takeover }), finding.Clock{Now: story.Now}.Believes)
 	for _, p := range (rules.Holdings{Lines: rows.LogLines, Spans: rows.HoldSpans}).Positions() {
 		if p.State == rules.Closed {
 			continue

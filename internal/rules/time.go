@@ -3,8 +3,6 @@ package rules
 import (
 	"math"
 	"time"
-
-	"lanes-index/internal/register"
 )
 
 // Window is a span of time in Unix seconds. It includes Since, and not Until.
@@ -12,12 +10,6 @@ type Window struct{ Since, Until int64 }
 
 // ClockSlack is how far ahead a stamp may be and still be believed.
 const ClockSlack = time.Hour
-
-// Believable reports whether a stamp is in the calendar, and no further ahead than a clock may be.
-func Believable(stamp string, now time.Time) bool {
-	t, inCalendar := register.StampTime(stamp)
-	return inCalendar && t.Sub(now) <= ClockSlack
-}
 
 // AllTime is the window that holds every stamp.
 var AllTime = Window{math.MinInt64, math.MaxInt64}

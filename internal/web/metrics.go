@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"lanes-index/internal/finding"
 	"lanes-index/internal/incident"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/quote"
@@ -16,7 +17,6 @@ import (
 	"lanes-index/internal/reads/open"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
-	"lanes-index/internal/rules"
 	"lanes-index/internal/store"
 )
 
@@ -97,7 +97,7 @@ func (s *site) metrics(w http.ResponseWriter, r *http.Request) {
 // secondsSince knows no age for a stamp that is far ahead, which would read as just now for as long.
 func secondsSince(stamp string) (int64, bool) {
 	t, _ := register.StampTime(stamp)
-	return max(0, int64(time.Since(t).Seconds())), rules.Believable(stamp, time.Now())
+	return max(0, int64(time.Since(t).Seconds())), finding.Clock{Now: time.Now()}.Believes(stamp)
 }
 
 func (g *gauges) addSource(ctx context.Context, snapshot *open.Snapshot, provenance store.Provenance, lastSuccess string) error {

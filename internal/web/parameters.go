@@ -99,7 +99,9 @@ func (p *parameters) check() error {
 	for _, name := range slices.Sorted(maps.Keys(p.Values)) {
 		switch {
 		case slices.Contains(p.known, name):
-		case name == "at" || name == "after" || name == "follow":
+		case name == "follow":
+			return fault.BadInput.Errorf("the API answers once; to follow, use the command line")
+		case name == "at" || name == "after":
 			return fault.BadInput.Errorf("%s needs git's history, and the index has only the present; use the command line", name)
 		default:
 			return fault.BadInput.Errorf("this read has no parameter %s; it has %s", name, strings.Join(p.known, ", "))

@@ -23,6 +23,8 @@ type Feed struct {
 // feedPoll is how often a follower looks at the ref, through a git that is running already.
 const feedPoll = 400 * time.Millisecond
 
+var errFollowingThePast = fault.BadInput.Errorf("--follow goes on from the present, so it cannot go with --at")
+
 // Run emits one batch and, when following, one more each time that the branch moves, until ctx ends or Until has passed.
 // The commit in a batch's origin is the cursor from which to go on.
 func (f Feed) Run(ctx context.Context, s Session, emit func(reads.Answer[reads.TimelineItem], Origin) error) error {
@@ -30,7 +32,7 @@ func (f Feed) Run(ctx context.Context, s Session, emit func(reads.Answer[reads.T
 	case s.Index:
 		return fault.BadInput.Errorf("--after and --follow cannot go with --index: the index has only the present, and git is the history")
 	case f.Follow && s.At != "":
-		return fault.BadInput.Errorf("--follow goes on from the present, so it cannot go with --at")
+		return errFollowingThePast
 	}
 	p, err := s.resolve(ctx)
 	if err != nil {

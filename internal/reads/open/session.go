@@ -89,15 +89,15 @@ type result[T any] struct {
 // Ask uses a view of the index if the session says so and that can answer, and otherwise one of the sources.
 // It returns the origin even when there is an error.
 func Ask[T any](ctx context.Context, s Session, use Use[T]) (T, Origin, error) {
-	r := ask(ctx, s, use)
+	var r result[T]
+	p, err := s.resolve(ctx)
+	if r.err = err; err == nil {
+		r = askAt(ctx, p, use)
+	}
 	return r.value, r.origin, r.err
 }
 
-func ask[T any](ctx context.Context, s Session, use Use[T]) result[T] {
-	p, err := s.resolve(ctx)
-	if err != nil {
-		return result[T]{err: err}
-	}
+func askAt[T any](ctx context.Context, p *place, use Use[T]) result[T] {
 	fromIndex := func(ctx context.Context, snapshot *Snapshot) (r result[T]) {
 		view, err := p.indexed(ctx, snapshot)
 		if err != nil {

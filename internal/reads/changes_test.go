@@ -1,0 +1,157 @@
+package reads
+
+import (
+	"errors"
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"time"
+
+	"lanes-index/internal/incident"
+	"lanes-index/internal/lists"
+	"lanes-index/internal/testbed"
+	"lanes-index/internal/testbed/story"
+)
+
+// follower has a tracker see one story after another.
+type follower struct {
+	t        *testing.T
+	question Incidents
+	tracker  Tracker
+}
+
+// sees takes an empty story for a read that failed, and the names of the sources that are said to be unreadable.
+func (f *follower) sees(text, want string, unreadable ...string) {
+	f.t.Helper()
+	var sighting *Sighting
+	if text != "" {
+		sighting = &answerTo(f.t, f.question.Sight, text).Items[0]
+	}
+	causes := map[string]string{}
+	for _, source := range unreadable {
+		causes[source] = "it failed"
+	}
+	story.Expect(f.t, want, lists.Map(f.tracker.Next(sighting, causes, story.Now), func(c Change) string {
+		if c.Incident == nil {
+			return c.Change + " " + c.Source
+		}
+		return c.Change + " " + story.Table([]incident.Incident{*c.Incident}, "Kind Lanes")[0]
+	}))
+}
+
+const (
+	collided = "11:00 a CLAIMED o/r#1\n11:01 b CLAIMED o/r#1\n"
+	frozen   = "01:00 z [HOLD] o/r main\n"
+)
+
+func TestFollowerTellsEachChangeOnce(t *testing.T) {
+	f := follower{t: t}
+	f.sees(frozen, "open long-freeze|z")
+	f.sees(frozen+collided, "opened collision|a,b")
+	f.sees(frozen+collided+"11:05 a CLAIMED o/r#1\n11:06 c [QUEUED-HOLD] o/r main", "") // another order of lanes, and one more that is blocked
+	f.sees(frozen+collided+"11:10 c CLAIMED o/r#1", "changed collision|a,b,c")
+	f.sees(collided+"11:10 c CLAIMED o/r#1", "resolved long-freeze|z")
+	f.sees("11:00 a CLAIMED o/r#1", "resolved collision|a,b,c")
+	f.sees(collided, "opened collision|a,b")
+}
+
+func TestFollowerKeepsToItsLevel(t *testing.T) {
+	const all = frozen + "01T09:00 s OPENED o/s#1\n11:00 a CLAIMED o/r#1\n11:10 b TAKEOVER o/r#1"
+	for level, want := range map[string]string{"act": "open long-freeze|z", "watch": "open silent-holder|s", "tidy": "open leftover|a"} {
+		(&follower{t: t, question: Incidents{Level: level}}).sees(all, want)
+	}
+	if _, err := (Incidents{Level: "urgent"}).Ask(t.Context(), viewOf(all)); err == nil || !strings.Contains(err.Error(), "act, watch, tidy") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAFailedReadResolvesNothing(t *testing.T) {
+	f := follower{t: t}
+	f.sees("", "unknown index", "index")
+	f.sees(frozen, "known index\nopen long-freeze|z")
+	f.sees("", "unknown index", "index")
+	f.sees("", "", "index")
+	f.sees(collided, "known index\nresolved long-freeze|z\nopened collision|a,b")
+}
+
+func TestARegisterThatIsLeftOutResolvesNothing(t *testing.T) {
+	const dana, eli, fay = "@dana 11:00 a CLAIMED o/r#1\n", "@eli 11:00 b CLAIMED o/r#1\n", "@fay 11:00 c CLAIMED o/r#1\n"
+	const elis = "register:acme/eli"
+	f := follower{t: t}
+	f.sees(dana+eli+fay+"@dana "+frozen, "open long-freeze|dana/z\nopen collision|dana/a,eli/b,fay/c")
+	f.sees(dana+fay, "unknown "+elis+"\nresolved long-freeze|dana/z", elis)
+	f.sees("", "unknown index", "index")
+	f.sees(dana+"@fay 11:00 c NOTED", "known index") // it has been forgotten
+	f.sees(dana+"@eli 11:00 b NOTED\n@fay 11:00 c NOTED", "known "+elis+"\nresolved collision|dana/a,eli/b,fay/c")
+}
+
+func TestAnIllegibleFileResolvesNothingOfItsOwn(t *testing.T) {
+	const garbled = "11:00 a CLAIMED o/r#1\nlog/b.md: CLAIMED — lane b\rNOTED — lane b\rNOTED — lane b\r\n"
+	f := follower{t: t}
+	f.sees(collided+frozen, "open long-freeze|z\nopen collision|a,b")
+	f.sees(garbled, "resolved long-freeze|z\nopened lost-line|b")
+	f.sees(collided, "resolved lost-line|b")
+}
+
+func TestUnreadTreesResolveNoUnsavedWork(t *testing.T) {
+	const ended = "10:00 a ENDED"
+	f := follower{t: t}
+	with := func(want string, trees Trees) {
+		t.Helper()
+		f.question.Trees = &trees
+		f.sees(ended, want)
+	}
+	here := []string{"Osprey"}
+	with("open unsaved-work|a", Trees{Workstations: here, Items: []Worktree{{Lane: "a", Dirty: new(int64(1))}}})
+	with("", Trees{Err: errors.New("the toolkit failed")})
+	with("", Trees{Workstations: here, Items: []Worktree{{Lane: "a", Unread: new("why")}}})
+	with("", Trees{Workstations: []string{"Heron"}})
+	with("resolved unsaved-work|a", Trees{Workstations: here})
+}
+
+func sightingAt(t *testing.T, text string, now time.Time) Sighting {
+	t.Helper()
+	view := viewOf(text)
+	view.Now = now
+	answer, err := Incidents{All: true}.Sight(t.Context(), view)
+	testbed.Must(t, err)
+	return answer.Items[0]
+}
+
+func TestASightingSaysWhenTheClockWillChangeIt(t *testing.T) {
+	story.Run(t, func(t *testing.T, text string) []string {
+		t.Helper()
+		return []string{sightingAt(t, text, story.Now).HoldsUntil.Round(time.Minute).Format("02T15:04")}
+	}, []story.Case{
+		{"a landing", "11:45 a [LANDING] PR #1 into o/r main", "05T12:15"},
+		{"a renewed freeze", frozen + "11:00 z [HOLD (refresh)] o/r main", "05T15:00"},
+		{"a request", "11:00 a STARTED\n11:58 a@ HANDOFF-REQUESTED", "05T12:03"},
+		{"a stamp that is ahead", "14:00 a [HOLD] o/r main", "05T13:00"},
+		{"a merge in a freeze", frozen + "02:00 b [LANDED] PR #1 into o/r main\n03:00 z [HOLD RELEASED]", "06T02:00"},
+	})
+}
+
+// A follower sleeps until then, so a finding that reads the clock in another way would be told late.
+func TestNothingChangesBeforeASightingSays(t *testing.T) {
+	for seed := range uint64(60) {
+		text, changes := story.Random(rand.New(rand.NewPCG(seed, 32)), 12), 0
+		for now := story.Now.Add(-100 * time.Hour); now.Year() < 2030; {
+			sighting := sightingAt(t, text, now)
+			if sighting.HoldsUntil.IsZero() {
+				sighting.HoldsUntil = now.AddDate(5, 0, 0)
+			}
+			var tracker Tracker
+			tracker.Next(&sighting, nil, now)
+			for _, later := range []time.Time{now.Add(sighting.HoldsUntil.Sub(now) / 2), sighting.HoldsUntil.Add(-time.Millisecond)} {
+				if missed := tracker.Next(new(sightingAt(t, text, later)), nil, later); len(missed) > 0 {
+					t.Fatalf("%s\nat %v it was said to hold until %v, and by %v: %s %s", text, now, sighting.HoldsUntil, later, missed[0].Change, missed[0].Incident.Summary)
+				}
+			}
+			now = sighting.HoldsUntil.Add(time.Second / 2)
+			changes += len(tracker.Next(new(sightingAt(t, text, now)), nil, now))
+		}
+		if seed == 0 && changes == 0 {
+			t.Error("the clock changed nothing")
+		}
+	}
+}

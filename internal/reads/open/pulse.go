@@ -1,0 +1,65 @@
+package open
+
+import (
+	"context"
+	"fmt"
+
+	"lanes-index/internal/git"
+	"lanes-index/internal/store"
+)
+
+// pulse tells cheaply whether a read could answer otherwise than it did. The caller must close it.
+type pulse struct {
+	objects *git.Objects
+	probe   store.Probe
+}
+
+// beat has the same value for as long as nothing that a read depends on has been written.
+type beat struct {
+	tip, aliases, index string
+	// failed means that something did not answer.
+	failed bool
+}
+
+func (l *pulse) take(ctx context.Context, p *place) (b beat) {
+	if checkout := p.index.Checkout; checkout != nil {
+		tip, err := l.tip(ctx, p)
+		b.tip, b.aliases, b.failed = tip.ID, fmt.Sprint(checkout.AliasFiles(p.helper)), err != nil
+	}
+	if p.Index {
+		ctx, cancel := context.WithTimeout(ctx, indexDeadline)
+		defer cancel()
+		sources, err := l.probe.Sources(ctx, p.index.Config)
+		for _, s := range sources {
+			b.index += fmt.Sprintln(s.Source, s.Commit, s.IndexedUTC, s.Revision, s.Current, s.RowsMissing)
+		}
+		b.failed = b.failed || err != nil
+	}
+	return b
+}
+
+// tip asks a git that is running already.
+func (l *pulse) tip(ctx context.Context, p *place) (tip git.Commit, err error) {
+	if l.objects == nil {
+		l.objects, err = p.objects(ctx)
+	}
+	if err == nil {
+		tip, err = l.objects.Tip(p.index.Checkout.Branch)
+	}
+	if err != nil {
+		l.endGit()
+	}
+	return tip, err
+}
+
+func (l *pulse) endGit() {
+	if l.objects != nil {
+		l.objects.Close()
+		l.objects = nil
+	}
+}
+
+func (l *pulse) close() {
+	l.endGit()
+	l.probe.Close()
+}

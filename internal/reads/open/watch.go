@@ -1,0 +1,177 @@
+package open
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"lanes-index/internal/fault"
+	"lanes-index/internal/git"
+	"lanes-index/internal/reads"
+	"lanes-index/internal/record"
+)
+
+// Watch follows the incidents.
+type Watch struct {
+	reads.Incidents
+	Worktrees bool
+}
+
+// Look is what came of one read.
+type Look struct {
+	Changes []reads.Change
+	Origin  Origin
+	Notes   []reads.Note
+	// First marks the first that could be read. Its changes have all of the Open incidents.
+	First bool
+	Open  int
+}
+
+// What a change calls a source that is no register.
+const (
+	theIndex     = "index"
+	theWorktrees = "worktrees"
+)
+
+const (
+	watchPoll = time.Second
+	// A read that failed is tried again as soon as anything changes. If nothing seems to, the wait doubles from the first of these to the second.
+	shortestRetry, longestRetry = 2 * time.Second, 2 * time.Minute
+	// treesPoll is for a workstation's own worktrees, whose changes nothing announces.
+	treesPoll = time.Minute
+)
+
+// Run emits a look at the start, and one each time that something has been written or the clock may have changed an incident, until ctx ends.
+// Only a mistake in the question or the workspace ends it with an error, and only at the start.
+func (w Watch) Run(ctx context.Context, s Session, emit func(Look) error) error {
+	if s.At != "" {
+		return errFollowingThePast
+	}
+	p, err := s.resolve(ctx)
+	if err != nil {
+		return err
+	}
+	if !s.Index && p.index.Checkout == nil {
+		return p.noCheckout
+	}
+	watcher := watcher{Watch: w, place: p}
+	defer watcher.pulse.close()
+	for ticks := time.Tick(watchPoll); ; {
+		if now := watcher.pulse.take(ctx, p); now != watcher.beat || time.Now().After(watcher.due) {
+			watcher.beat = now
+			look, err := watcher.look(ctx)
+			if ctx.Err() != nil {
+				return nil //nolint:nilerr // a signal is how following ends
+			}
+			if err == nil {
+				err = emit(look)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		select {
+		case <-ticks:
+		case <-ctx.Done():
+			return nil
+		}
+	}
+}
+
+type watcher struct {
+	Watch
+	place   *place
+	pulse   pulse
+	tracker reads.Tracker
+	// beat was taken just before the last read, and due is when to read again though it stays the same.
+	beat  beat
+	due   time.Time
+	retry time.Duration
+	// seen is where the last sighting came from.
+	seen Origin
+}
+
+type sightingResult = result[reads.Answer[reads.Sighting]]
+
+func (w *watcher) look(ctx context.Context) (Look, error) {
+	w.pulse.endGit() // or it would keep every pack that it has seen
+	// Round drops the monotonic reading, which stands still while a laptop sleeps.
+	started, unread := time.Now().Round(0), map[string]string{}
+	w.due = started.AddDate(1, 0, 0)
+	soon := func(t time.Time) {
+		if !t.IsZero() && t.Before(w.due) {
+			w.due = t
+		}
+	}
+	if w.Worktrees {
+		var from Origin
+		if w.Trees, from = w.place.Trees(ctx); w.Trees.Err != nil {
+			unread[theWorktrees] = w.Trees.Err.Error()
+		}
+		if from.Engine == "" {
+			soon(started.Add(treesPoll))
+		}
+	}
+	r := w.read(ctx)
+	if reads.IsAnswer(r.err) && !w.tracker.Started {
+		return Look{}, r.err
+	}
+	w.blame(r, unread)
+	if r.err != nil || r.origin.Fallback != nil {
+		w.retry = min(max(2*w.retry, shortestRetry), longestRetry)
+		soon(started.Add(w.retry))
+	} else {
+		w.retry = 0
+	}
+	var sighting *reads.Sighting
+	if r.err == nil {
+		sighting, w.seen = &r.value.Items[0], r.origin
+		soon(sighting.HoldsUntil)
+		if !w.place.index.All { // or it would turn to whichever register is freshest
+			w.place.index.Source = r.origin.Source
+		}
+	}
+	first := sighting != nil && !w.tracker.Started
+	changes := w.tracker.Next(sighting, unread, time.Now())
+	return Look{Changes: changes, Origin: r.origin, Notes: r.value.Notes, First: first, Open: w.tracker.Open()}, nil
+}
+
+// read never goes back in time by turning from the index to the sources or back, which would resolve what is open.
+func (w *watcher) read(ctx context.Context) sightingResult {
+	sight := func(ctx context.Context, v *reads.View) (reads.Answer[reads.Sighting], error) {
+		if w.tracker.Started {
+			v.Widen = nil // its note has been given
+		}
+		return reads.Put(ctx, v, w.Sight)
+	}
+	r := askAt(ctx, w.place, sight)
+	switch {
+	case r.err != nil || !w.tracker.Started || (r.origin.Engine == "") == (w.seen.Engine == ""):
+	case r.origin.Engine != "" && record.Value(r.origin.Lag) > 0:
+		return askSources(ctx, w.place, sight)
+	case r.origin.Engine == "" && r.origin.Commit != w.seen.Commit:
+		if ancestry, err := w.place.index.Checkout.Repo().Relate(ctx, r.origin.Commit, w.seen.Commit); ancestry != git.Descends {
+			r.err = cmp.Or(err, fault.Unread.Errorf("the checkout lacks register@%s, which the index had; run `git fetch` in it", record.ShortSHA(w.seen.Commit)))
+		}
+	}
+	return r
+}
+
+// blame says what could not be read.
+func (w *watcher) blame(r sightingResult, unread map[string]string) {
+	for _, left := range r.origin.LeftOut {
+		unread[left.Source] = left.Cause
+	}
+	if r.origin.Fallback != nil {
+		unread[theIndex] = fault.Labelled(r.origin.Fallback).Error()
+	}
+	switch index := w.place.index; {
+	case r.err == nil:
+	case index.All:
+		unread[theIndex] = r.err.Error()
+	case index.Checkout != nil:
+		unread[index.Checkout.Source] = r.err.Error()
+	case r.origin.Fallback == nil:
+		unread[cmp.Or(index.Source, theIndex)] = r.err.Error()
+	}
+}
