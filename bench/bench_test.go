@@ -4,6 +4,7 @@ package bench
 
 import (
 	"bufio"
+	"cmp"
 	"flag"
 	"fmt"
 	"io"
@@ -90,18 +91,15 @@ func writes(b *testing.B, e *testbed.Estate) []command {
 
 // reads are ours alone: the Python indexer has no such commands.
 func reads(e *testbed.Estate, program string) []command {
-	const holds, digest = "SELECT * FROM holds", "brief --since 24h"
+	const holds, digest, pulls = "SELECT * FROM holds", "brief --since 24h", "report --since 7d --by pr"
 	var commands []command
 	for _, read := range []string{
 		"lanes", "holds", "landings", "who " + testbed.GeneratedObject, "history " + testbed.GeneratedLane, "search cache timeout",
-		"timeline", "show " + testbed.GeneratedLane, "attention", "report --since 7d",
+		"timeline", "show " + testbed.GeneratedLane, "attention", "report --since 7d", pulls,
 		"incidents", "brief " + testbed.GeneratedLane, digest,
 	} {
 		args := strings.Fields(read)
-		name := args[0]
-		if read == digest {
-			name = "digest"
-		}
+		name := cmp.Or(map[string]string{digest: "digest", pulls: "pulls"}[read], args[0])
 		commands = append(commands, command{name + "-index", append(args, "--index"), func() {}})
 		if e.Store.Kind == config.SQLite {
 			commands = append(commands, command{name + "-sources", strings.Fields(read), func() {}})

@@ -1,10 +1,12 @@
 package testbed
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -34,6 +36,14 @@ var (
 type generator struct {
 	*rand.Rand
 	end time.Time
+	// merged has the pull requests that the logs say have landed.
+	merged []generatedPull
+}
+
+type generatedPull struct {
+	lane     generatedLane
+	number   int
+	hoursAgo float64
 }
 
 type generatedLane struct{ name, repo, session, workstation string }
@@ -43,7 +53,7 @@ type generatedLane struct{ name, repo, session, workstation string }
 func (e *Estate) Generate(scale int, seed uint64, end time.Time) {
 	e.t.Helper()
 	Must(e.t, os.RemoveAll(filepath.Join(e.Workspace, "lanes")))
-	g := generator{rand.New(rand.NewPCG(seed, 0)), end}
+	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), end: end}
 	lanes := make([]generatedLane, productionLanes*scale)
 	for i := range lanes {
 		product := products[i%len(products)]
@@ -52,13 +62,13 @@ func (e *Estate) Generate(scale int, seed uint64, end time.Time) {
 			fmt.Sprintf("%08x-0000-4000-8000-%012x", g.Uint32(), i), []string{"Osprey", "Heron"}[g.IntN(2)],
 		}
 	}
-	e.Write(register.RegisterPath, g.register(lanes, productionLandings*scale))
 	for i, lane := range lanes[:productionLogs*scale] {
 		e.Write(register.LogDir+lane.name+".md", g.log(lane, 1000+2*tasksPerLog*i))
 	}
+	e.Write(register.RegisterPath, g.register(lanes, productionLandings*scale))
 }
 
-func (g generator) words(about int) string {
+func (g *generator) words(about int) string {
 	words := make([]string, about/2+g.IntN(about))
 	for i := range words {
 		words[i] = vocabulary[g.IntN(len(vocabulary))]
@@ -66,20 +76,26 @@ func (g generator) words(about int) string {
 	return strings.Join(words, " ")
 }
 
-func (g generator) stamp(hoursAgo float64) string {
+func (g *generator) stamp(hoursAgo float64) string {
 	return register.Stamp(g.end.Add(-time.Duration(hoursAgo * float64(time.Hour))))
 }
 
-func (g generator) register(lanes []generatedLane, landings int) string {
+func (g *generator) register(lanes []generatedLane, landings int) string {
 	var text strings.Builder
 	text.WriteString("# LANES.md\n\n| lane | sessions | workstation | started | objects | handoff | state |\n|---|---|---|---|---|---|---|\n")
 	for _, lane := range lanes {
 		fmt.Fprintf(&text, "| `%s` | `%s` | %s / default / dev | %s | none | handoffs/%[1]s.md | %[5]s · %[4]s · %[6]s |\n",
 			lane.name, lane.session, lane.workstation, g.stamp(200+1200*g.Float64()), []string{"LIVE", "PAUSED", "ENDED"}[g.IntN(3)], g.words(12))
 	}
-	for pr := range landings {
-		lane, left := lanes[g.IntN(len(lanes))], landings-pr
-		who := fmt.Sprintf("lane %s, session %s@%s, %s", lane.name, lane.session, lane.workstation, g.stamp(1440*float64(left)/float64(landings)))
+	slices.SortFunc(g.merged, func(a, b generatedPull) int { return cmp.Compare(b.hoursAgo, a.hoursAgo) })
+	for n := range landings {
+		lane, pr, left := lanes[g.IntN(len(lanes))], 1_000_000+n, landings-n
+		hoursAgo := 1440 * float64(left) / float64(landings)
+		// Where a log has a pull request of about that time, this is its landing.
+		for ; len(g.merged) > 0 && g.merged[0].hoursAgo >= hoursAgo; g.merged = g.merged[1:] {
+			lane, pr = g.merged[0].lane, g.merged[0].number
+		}
+		who := fmt.Sprintf("lane %s, session %s@%s, %s", lane.name, lane.session, lane.workstation, g.stamp(hoursAgo))
 		tip := fmt.Sprintf("%016x%016x%08x", g.Uint64(), g.Uint64(), g.Uint32())
 		fmt.Fprintf(&text, "LANDING — %s, PR #%d into %s main — %s\n", who, pr, lane.repo, g.words(38))
 		fmt.Fprintf(&text, "HOLD — %s: %s main %s %s\n", who, lane.repo, tip, g.words(50))
@@ -94,7 +110,7 @@ func (g generator) register(lanes []generatedLane, landings int) string {
 	return text.String()
 }
 
-func (g generator) log(lane generatedLane, firstIssue int) string {
+func (g *generator) log(lane generatedLane, firstIssue int) string {
 	var text strings.Builder
 	span := 300 + 1100*g.Float64()
 	hoursAgo, self := span, register.LanePrefix+lane.name
@@ -116,6 +132,7 @@ func (g generator) log(lane generatedLane, firstIssue int) string {
 			continue // still in review
 		}
 		line("LANDING", "%s", pr)
+		g.merged = append(g.merged, generatedPull{lane, firstIssue + 2*task + 1, hoursAgo})
 		line("LANDED", "%s → %07x", pr, g.IntN(1<<28))
 		line("CLOSED", "%s → %s", issue, pr)
 	}
