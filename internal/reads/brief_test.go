@@ -7,9 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
-	"lanes-index/internal/register"
 	"lanes-index/internal/testbed/story"
 )
 
@@ -274,21 +272,4 @@ func TestLeadsBrief(t *testing.T) {
 		stale-claim|c|true
 		landed-in-freeze|a,b|true
 		1`, append(story.Table(b.Incidents, "Kind Lanes New"), fmt.Sprint(b.ToTidy)))
-}
-
-func TestWhen(t *testing.T) {
-	tokyo := time.FixedZone("", 13*60*60) // where it is already tomorrow
-	for text, want := range map[string]string{
-		"today": "00:00 11:00", "Yesterday": "04T00:00 04T11:00", "2026-10-05": "00:00 04T11:00", "2026-10-05 18:00": "18:00 05:00",
-		"2026-10-05T18:00Z": "18:00 18:00", "2d": "03T12:00 03T12:00", "1w": "2026-09-28T12:00:00Z 2026-09-28T12:00:00Z",
-	} {
-		inUTC, _ := ParseWhen(text, story.Now, nil)
-		inZone, _ := ParseWhen(text, story.Now, tokyo)
-		story.Expect(t, want, []string{story.ShortenStamps(register.Stamp(inUTC) + " " + register.Stamp(inZone))})
-	}
-	for _, text := range []string{"", "w", "-1h", "soon", "2026-10-05 25:00"} {
-		if _, ok := ParseWhen(text, story.Now, nil); ok {
-			t.Errorf("%q was taken for a time", text)
-		}
-	}
 }

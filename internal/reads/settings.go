@@ -1,18 +1,14 @@
 package reads
 
 import (
-	"cmp"
-	"math"
 	"os"
-	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"lanes-index/internal/fault"
 	"lanes-index/internal/finding"
-	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
+	"lanes-index/internal/when"
 )
 
 // Settings are how a reader sees time.
@@ -45,38 +41,11 @@ func NewSettings() (Settings, error) {
 	return Settings{Limits: limits}, failure
 }
 
-// WhenForms lists what ParseWhen takes, for a message.
-const WhenForms = "a stamp (2026-10-02T08:00Z), a date (2026-10-02), a date and a time (2026-10-02 08:00), today, yesterday or a duration (36h, 7d, 1w)"
-
-// ParseWhen reads a time as a person types it, in a zone unless it names its own. A duration runs back from now.
-func ParseWhen(text string, now time.Time, zone *time.Location) (time.Time, bool) {
-	zone = cmp.Or(zone, time.UTC)
-	if back := slices.Index([]string{"today", "yesterday"}, register.Fold(text)); back >= 0 {
-		year, month, day := now.In(zone).Date()
-		return time.Date(year, month, day-back, 0, 0, 0, 0, zone), true
-	}
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly} {
-		t, err := time.ParseInLocation(layout, strings.Replace(text, " ", "T", 1), zone)
-		if err == nil {
-			return t, true
-		}
-	}
-	ago, err := time.ParseDuration(text)
-	for unit, days := range map[string]time.Duration{"d": 1, "w": 7} {
-		if digits, found := strings.CutSuffix(text, unit); found {
-			var count uint64
-			count, err = strconv.ParseUint(digits, 10, 16)
-			ago = min(time.Duration(count)*days, math.MaxUint16) * 24 * time.Hour
-		}
-	}
-	return now.Add(-ago), err == nil && ago >= 0
-}
-
 // When reads the value of a flag that takes a time.
 func (s Settings) When(now time.Time, flag, text string) (time.Time, error) {
-	t, ok := ParseWhen(text, now, s.Zone)
+	t, ok := when.Parse(text, now, s.Zone)
 	if !ok {
-		return t, fault.BadInput.Errorf("--%s %s is not %s", flag, text, WhenForms)
+		return t, fault.BadInput.Errorf("--%s %s is not %s", flag, text, when.Forms)
 	}
 	return t, nil
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	_ "time/tzdata" // a reader's zone must be known on a host that has no zone files
 
 	"lanes-index/internal/ident"
 	"lanes-index/internal/lists"

@@ -13,6 +13,7 @@ import (
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
+	"lanes-index/internal/when"
 )
 
 // moment is the commit that a read of the sources is about, and the time that ages run until.
@@ -30,10 +31,10 @@ func (p *place) moment(ctx context.Context, objects *git.Objects) (moment, error
 	if err != nil || p.At == "" {
 		return moment{commit: tip, now: time.Now()}, err
 	}
-	when, isTime := reads.ParseWhen(p.At, time.Now(), nil)
+	asOf, isTime := when.Parse(p.At, time.Now(), nil)
 	var id string
 	if isTime {
-		id, err = commitAsOf(ctx, checkout.Repo(), tip, when)
+		id, err = commitAsOf(ctx, checkout.Repo(), tip, asOf)
 	} else {
 		id, err = p.landedCommit(ctx, tip)
 	}
@@ -44,7 +45,7 @@ func (p *place) moment(ctx context.Context, objects *git.Objects) (moment, error
 	if !isTime {
 		return moment{commit: commit, now: commit.Time}, err
 	}
-	return moment{commit, when, tip.ID}, err
+	return moment{commit, asOf, tip.ID}, err
 }
 
 // doubts warns of the signs that a commit chosen by its time is not what had landed then.
@@ -88,15 +89,15 @@ func resolveCommit(ctx context.Context, repo git.Repo, name string) (string, err
 	return id, err
 }
 
-func commitAsOf(ctx context.Context, repo git.Repo, tip git.Commit, when time.Time) (string, error) {
-	id, err := repo.AsOf(ctx, tip.ID, when)
+func commitAsOf(ctx context.Context, repo git.Repo, tip git.Commit, asOf time.Time) (string, error) {
+	id, err := repo.AsOf(ctx, tip.ID, asOf)
 	if id != "" || err != nil {
 		return id, err
 	}
-	if err := beyondShallow(ctx, repo, register.Stamp(when)); err != nil {
+	if err := beyondShallow(ctx, repo, register.Stamp(asOf)); err != nil {
 		return "", err
 	}
-	return "", fault.NotFound.Errorf("%s is before the register's first commit", register.Stamp(when))
+	return "", fault.NotFound.Errorf("%s is before the register's first commit", register.Stamp(asOf))
 }
 
 func (p *place) landedCommit(ctx context.Context, tip git.Commit) (string, error) {
@@ -106,14 +107,14 @@ func (p *place) landedCommit(ctx context.Context, tip git.Commit) (string, error
 		return "", err
 	}
 	if id == "" {
-		return "", fault.BadInput.Errorf("--at %s is not %s, nor a commit that this clone has", p.At, reads.WhenForms)
+		return "", fault.BadInput.Errorf("--at %s is not %s, nor a commit that this clone has", p.At, when.Forms)
 	}
 	ancestry, err := checkout.Repo().Relate(ctx, tip.ID, id)
 	if ancestry == git.Unprovable {
 		return id, beyondShallow(ctx, checkout.Repo(), p.At)
 	}
 	if err == nil && ancestry != git.Descends {
-		err = fault.BadInput.Errorf("--at %s is a commit that has not landed on origin/%s; give one that has, or %s", p.At, checkout.Branch, reads.WhenForms)
+		err = fault.BadInput.Errorf("--at %s is a commit that has not landed on origin/%s; give one that has, or %s", p.At, checkout.Branch, when.Forms)
 	}
 	return id, err
 }
