@@ -89,7 +89,7 @@ func TestABusyLanesBriefFitsInAHook(t *testing.T) {
 	}
 	brief := e.Expect(0, "", "brief", "a").Stdout
 	same(t, "the first obstacle", `  60 min ago: z HOLD o/r39 "for the upgrade"`, strings.Split(brief, "\n")[2])
-	for _, piece := range []string{"HOLD o/own", "QUEUED-HOLD o/r39 (place 1 of 1)", "Its last note, 39 h ago: next: très long", "Rulings", "Incidents"} {
+	for _, piece := range []string{"HOLD o/own", "Its last note, 39 h ago: next: très long", "Rulings", "Incidents"} {
 		if !strings.Contains(brief, piece) {
 			t.Errorf("want %q in:\n%s", piece, brief)
 		}

@@ -99,12 +99,12 @@ func (p briefPrinter) way(open []reads.Landing) {
 	})
 }
 
-func (p briefPrinter) own(own reads.Own) {
+func (p briefPrinter) own(own reads.Landing) {
 	remark := incident.Quoted(own.Reason)
 	if own.Place > 0 {
-		remark = fmt.Sprintf("(place %d of %d)", own.Place, own.Waiting)
+		remark = "(" + own.Remark() + ")"
 	}
-	p.line(p.ago(own.UTC)+":", own.Kind, subjectOf(own.Landing), remark)
+	p.line(p.ago(own.UTC)+":", own.Kind, subjectOf(own), remark)
 }
 
 // lastNote gets more room than other text, since it says what to do next.

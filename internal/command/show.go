@@ -2,6 +2,7 @@ package command
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"lanes-index/internal/reads"
@@ -45,10 +46,11 @@ func renderCard(out *term.Screen, card reads.Card, now time.Time) {
 		section(out, "Holds", card.Holds, now, renderHolds)
 	}
 	section(out, "Rulings", card.Rulings, now, new(EventPrinter).Render)
-	section(out, "Linked", card.Linked, now, table([]string{"OBJECT", "VERDICT"}, func(linked reads.Linked, _ time.Time) []term.Cell {
-		return []term.Cell{term.Plain.Cell(linked.Object), term.Plain.Cell(linked.Verdict)}
+	section(out, "Linked", card.Linked, now, table([]string{"OBJECT", "VERDICT", "NOTE"}, func(linked reads.Linked, _ time.Time) []term.Cell {
+		return []term.Cell{term.Plain.Cell(linked.Object), term.Plain.Cell(linked.Verdict), term.Yellow.Cell(strings.Join(linked.Troubles, ", "))}
 	}))
 	section(out, "Landings and freezes", card.Landings, now, renderLandings)
+	section(out, "Queued", card.Queued, now, renderLandings)
 	section(out, "Needs attention", card.Attention, now, renderAttention)
 	section(out, "Latest events", card.Events, now, new(EventPrinter).Render)
 }

@@ -9,25 +9,25 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// waiter is a lane that waits on a repository's main, and for what.
-type waiter struct {
-	lane ident.Lane
-	why  string
+// Waiter is a lane that waits on a repository's main, and for what.
+type Waiter struct {
+	Lane ident.Lane
+	Why  string
 	on   rules.Mains
 }
 
 // waitList is shared by all the incidents of one repository, so that a crowd there costs its size once.
 type waitList struct {
-	waiters []waiter
+	waiters []Waiter
 	listed  map[ident.Lane]bool
 }
 
-func (l *waitList) add(w waiter) {
+func (l *waitList) add(w Waiter) {
 	if l.listed == nil {
 		l.listed = map[ident.Lane]bool{}
 	}
-	if !l.listed[w.lane] {
-		l.listed[w.lane], l.waiters = true, append(l.waiters, w)
+	if !l.listed[w.Lane] {
+		l.listed[w.Lane], l.waiters = true, append(l.waiters, w)
 	}
 }
 
@@ -51,24 +51,25 @@ func (b Blocks) has(lane ident.Lane) bool {
 	return b.list != nil && b.list.listed[lane] && !slices.Contains(b.except, lane)
 }
 
-func (b Blocks) first(most int, text func(waiter) string) []string {
-	texts := []string{}
-	for i := 0; len(texts) < min(most, b.length); i++ {
-		if w := b.list.waiters[i]; !slices.Contains(b.except, w.lane) {
-			texts = append(texts, text(w))
+// First has at most so many.
+func (b Blocks) First(most int) []Waiter {
+	waiters := make([]Waiter, 0, min(most, b.length))
+	for i := 0; len(waiters) < cap(waiters); i++ {
+		if w := b.list.waiters[i]; !slices.Contains(b.except, w.Lane) {
+			waiters = append(waiters, w)
 		}
 	}
-	return texts
+	return waiters
 }
 
 // String names a few, with what each waits for.
 func (b Blocks) String() string {
-	return Enumerate(b.first(few, func(w waiter) string { return w.lane.String() + " (" + w.why + ")" }), b.length)
+	return Enumerate(lists.Map(b.First(few), func(w Waiter) string { return w.Lane.String() + " (" + w.Why + ")" }), b.length)
 }
 
 // MarshalJSON lists them all.
 func (b Blocks) MarshalJSON() ([]byte, error) {
-	return json.Marshal(b.first(b.length, func(w waiter) string { return w.lane.SeenFrom(b.seenFrom) }))
+	return json.Marshal(append([]string{}, lists.Map(b.First(b.length), func(w Waiter) string { return w.Lane.SeenFrom(b.seenFrom) })...))
 }
 
 // arrangeWaiting lists who is landing, then who is queued, then who has a pull request open.
@@ -76,7 +77,7 @@ func (g *grouper) arrangeWaiting() {
 	g.waitLists = map[rules.Mains]*waitList{}
 	add := func(on rules.Mains, lane ident.Lane, why string) {
 		if !g.States.HasEnded(lane) {
-			g.waiters.Add(on, waiter{lane, why, on})
+			g.waiters.Add(on, Waiter{lane, why, on})
 		}
 	}
 	for _, l := range lists.Where(g.Landings, isWanted) {
@@ -97,7 +98,7 @@ func (g *grouper) waitingOn(mains rules.Mains) *waitList {
 		list := &waitList{}
 		for _, w := range g.waiters.On(mains) {
 			if repo, certain := mains.Meet(w.on); !certain {
-				w.why += ", presuming " + short(repo)
+				w.Why += ", presuming " + short(repo)
 			}
 			list.add(w)
 		}

@@ -29,7 +29,7 @@ type grouper struct {
 	landingsOf map[laneAndNumber][]*finding.Landing
 	freezesOf  map[ident.Lane][]*finding.Freeze
 	long       map[*finding.Freeze]bool
-	waiters    rules.ByMains[waiter]
+	waiters    rules.ByMains[Waiter]
 	waitLists  map[rules.Mains]*waitList
 	lost       []*finding.LostLine
 	// meantToClose has the open landing of a lost line, and closers is its reverse.

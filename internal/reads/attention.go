@@ -229,6 +229,9 @@ func tellLandings(facts *finding.Facts) (told []Finding) {
 		repo, certain := l.Where()
 		detail := fmt.Sprintf("it is landing PR #%s into a main that %s has frozen", l.Row.PR, freezers(l.Oldest, l.Total))
 		item := aboutLanding(LandingInFreeze, l.Landing, detail+incident.Presuming(repo, certain))
+		if l.Row.Withdrawn != 0 {
+			item.Detail += ", as the toolkit sees it; the landing was withdrawn"
+		}
 		item.Repo, item.Object = &repo, new(repo+"#"+l.Row.PR)
 		told = append(told, item)
 	}

@@ -29,7 +29,8 @@ type LaneBrief struct {
 	ForcedPause *ForcedPause `json:"forced_pause"`
 	// LastNote is nil if it has written none.
 	LastNote *TimelineItem `json:"last_note"`
-	Own      []Own         `json:"own"`
+	// Own has its open landings and freezes, and its places in queues.
+	Own []Landing `json:"own"`
 	// Holds has what it was displaced from, too.
 	Holds []Hold `json:"holds"`
 	// Events are other lanes' lines about its concerns since then, or just before. Rulings are of any age, and are not among them.
@@ -153,11 +154,7 @@ func (b *briefing) addPresent(ctx context.Context, trees *Trees) (err error) {
 	brief.Holds = holdsWhere(b.facts.Holds, func(h *finding.Hold) bool { return b.wanted.passes(h.PresentLane, h.Repo()) })
 	slices.SortStableFunc(brief.Holds, func(a, b Hold) int { return cmp.Compare(a.Object, b.Object) })
 	brief.State = cmp.Or(b.facts.States.Of(lane).State, rules.NoLog)
-	for i, hold := range brief.Holds {
-		if hold.IsLeftover() {
-			brief.Holds[i].TakenBy = new(b.facts.Directories.Present(lane.Register, hold.TakenOver.Lane))
-		}
-	}
+	nameTakers(brief.Holds, b.facts.Directories)
 	brief.HandoffPath, err = b.handoffPath(ctx, lane)
 	return err
 }

@@ -103,18 +103,28 @@ func (v *View) holdsAround(ctx context.Context, lanes ident.Choice, facts findin
 	return v.holdsAmong(ctx, append(keys, lists.Distinct(own, func(row record.LostLine) string { return row.Subject })...), repos)
 }
 
-func (v *View) addLines(ctx context.Context, facts *finding.Facts) error {
-	takeovers, err := v.Rows.Takeovers(ctx, lists.Distinct(facts.Holds, func(h *finding.Hold) string { return h.Object }))
+// mark finds the leftovers among some holds, and those that were let go.
+func (v *View) mark(ctx context.Context, holds []*finding.Hold) error {
+	if len(holds) == 0 {
+		return nil
+	}
+	takeovers, err := v.Rows.Takeovers(ctx, lists.Distinct(holds, func(h *finding.Hold) string { return h.Object }))
 	if err != nil {
 		return err
 	}
-	finding.MarkLeftovers(facts.Holds, rules.Acts(takeovers), facts.Clock)
-	if outOfReach := lists.Where(facts.Holds, (*finding.Hold).OutOfReach); len(outOfReach) > 0 {
-		closings, err := v.Rows.EventsOn(ctx, lists.Distinct(outOfReach, (*finding.Hold).Key), rules.AllTime.Since, register.ClosingVerbs)
-		if err != nil {
-			return err
-		}
-		finding.MarkLetGo(outOfReach, closings, facts.Clock)
+	finding.MarkLeftovers(holds, rules.Acts(takeovers), v.Clock())
+	outOfReach := lists.Where(holds, (*finding.Hold).OutOfReach)
+	if len(outOfReach) == 0 {
+		return nil
+	}
+	closings, err := v.Rows.EventsOn(ctx, lists.Distinct(outOfReach, (*finding.Hold).Key), rules.AllTime.Since, register.ClosingVerbs)
+	finding.MarkLetGo(outOfReach, closings, v.Clock())
+	return err
+}
+
+func (v *View) addLines(ctx context.Context, facts *finding.Facts) error {
+	if err := v.mark(ctx, facts.Holds); err != nil {
+		return err
 	}
 	requests, err := v.Rows.HandoffRequests(ctx)
 	facts.Requests = lists.Map(rules.Acts(requests), func(line rules.Act) finding.Request {

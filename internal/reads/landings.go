@@ -15,7 +15,7 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// Landing is an open LANDING, an open freeze (HOLD), or a LANDED that paired with nothing.
+// Landing is an open LANDING, an open freeze (HOLD), a LANDED that paired with nothing, or a place in a queue (QUEUED-HOLD).
 type Landing struct {
 	Register *ident.Register `json:"source,omitzero"`
 	Kind     string          `json:"kind"`
@@ -31,13 +31,21 @@ type Landing struct {
 	Reason string `json:"reason"`
 	// Withdrawn marks a landing that its lane has given up, and that the toolkit still lists.
 	Withdrawn bool `json:"withdrawn"`
+	// Place counts from 1, among the Waiting lanes of its queue.
+	Place   int `json:"place,omitzero"`
+	Waiting int `json:"waiting,omitzero"`
 
 	PresentLane ident.Lane  `json:"-"`
 	Mains       rules.Mains `json:"-"`
 }
 
 // Remark has its own words, and then what has been written about it since.
-func (l Landing) Remark() string { return rules.JoinPresent("; ", incident.Quoted(l.Reason), l.Note) }
+func (l Landing) Remark() string {
+	if l.Place > 0 {
+		return fmt.Sprintf("place %d of %d", l.Place, l.Waiting)
+	}
+	return rules.JoinPresent("; ", incident.Quoted(l.Reason), l.Note)
+}
 
 // Line is where it stands.
 func (l Landing) Line() ident.Line { return l.Register.Line(register.RegisterPath, l.Ordinal) }
@@ -78,6 +86,28 @@ func (v *View) openLandings(ctx context.Context) ([]Landing, error) {
 		return newLanding(register.Hold, f.OnMain, f.Row.WrittenLane, f.Row.Note, f.Row.Reason)
 	})
 	return slices.Concat(pulls(register.Landing, open.Landings), freezes, pulls(register.Landed, open.Unpaired)), err
+}
+
+// queued has the places that pass a filter. It passes over the lanes that have ended, which will never take their turns.
+func (v *View) queued(ctx context.Context, wanted filter) ([]Landing, error) {
+	open, err := v.Unsettled(ctx)
+	isWanted := func(line finding.OnMain) bool { return wanted.passesOn(line.PresentLane, line.Mains) }
+	places := []Landing{}
+	if err != nil || !slices.ContainsFunc(open.Queue, isWanted) {
+		return places, err
+	}
+	ended, err := v.ended(ctx)
+	waiting := map[string]int{} // by repository
+	for _, line := range lists.Where(open.Queue, func(line finding.OnMain) bool { return !ended[line.PresentLane] }) {
+		if waiting[line.Repo]++; isWanted(line) {
+			places = append(places, newLanding(register.QueuedHold, line, line.PresentLane.Name, nil, nil))
+			places[len(places)-1].Place = waiting[line.Repo]
+		}
+	}
+	for i := range places {
+		places[i].Waiting = waiting[places[i].RepoName()]
+	}
+	return places, err
 }
 
 // Landings asks what is landing and frozen now.

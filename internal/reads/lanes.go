@@ -26,6 +26,9 @@ type Lane struct {
 	Holds       []string        `json:"holds"`
 	Archived    bool            `json:"archived"`
 	Closed      bool            `json:"closed"`
+
+	// Held has the lines behind Holds.
+	Held []Hold `json:"-"`
 }
 
 // homeName is in lower case, or is empty.
@@ -128,7 +131,7 @@ func (v *View) lanes(ctx context.Context, wanted ident.Choice) (lanes []Lane, _ 
 			lanes = append(lanes, Lane{
 				Register: lane.Register, Lane: lane, State: row.State, UTC: row.StateUTC, LastUTC: row.LastUTC, Workstation: row.Workstation,
 				Home: lane.Register.SharedSpelling(row.HomeSpelling), Holds: lists.Map(held[lane], func(h *finding.Hold) string { return h.Object }),
-				Archived: row.Archived != 0, Closed: row.Closed != 0,
+				Archived: row.Archived != 0, Closed: row.Closed != 0, Held: lists.Map(held[lane], func(h *finding.Hold) Hold { return Hold{Hold: h} }),
 			})
 		}
 	}

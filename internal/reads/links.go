@@ -20,6 +20,7 @@ type Linked struct {
 	Register *ident.Register `json:"source,omitzero"`
 	Object   string          `json:"object"`
 	Verdict  string          `json:"verdict"`
+	Troubles Troubles        `json:"troubles"`
 
 	parsed rules.Object
 }
@@ -100,13 +101,22 @@ func (c *Card) fillLinks(ctx context.Context, v *View, object rules.Object) (err
 	if err != nil {
 		return err
 	}
+	isLinked := lists.Set(keys)
+	holds = lists.Where(holds, func(h *finding.Hold) bool { return isLinked[h.Key()] })
+	if err := v.mark(ctx, holds); err != nil {
+		return err
+	}
 	byKey := lists.GroupBy(holds, (*finding.Hold).Key)
-	for i, other := range c.Linked {
+	for i := range c.Linked {
+		other := &c.Linked[i]
 		lines, _, err := v.withLandings(ctx, other.parsed, byKey[other.key()])
+		if err == nil {
+			other.Troubles, err = v.troublesOf(ctx, other.parsed, lists.Map(lines, func(h *finding.Hold) Hold { return Hold{Hold: h} }))
+		}
 		if err != nil {
 			return err
 		}
-		c.Linked[i].Verdict = v.verdictOn(other.parsed, lines).Word
+		other.Verdict = v.verdictOn(other.parsed, lines).Word
 	}
 	return nil
 }

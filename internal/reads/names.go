@@ -3,8 +3,10 @@ package reads
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"lanes-index/internal/fault"
 	"lanes-index/internal/ident"
@@ -134,9 +136,17 @@ func (v *View) OneLane(ctx context.Context, typed string) (ident.Lane, error) {
 	return onlyLane(typed, known)
 }
 
+// repoURL matches any page of a repository, and the addresses from which it is cloned.
+var repoURL = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^(?:[a-z]+://)?(?:git@|www\.)?github\.com[:/]([^/]+/[^/?#]+?)(?:\.git)?(?:[/?#].*)?$`)
+})
+
 // RepoName is a typed repository as rows have it. It is empty, which is any, for the empty name.
 func (v *View) RepoName(typed string) (string, error) {
 	typed = register.Sanitize(typed)
+	if strings.Contains(register.Fold(typed), "github.com") {
+		typed = repoURL().ReplaceAllString(typed, "$1")
+	}
 	if meanings := v.Registers.Meanings(typed); len(meanings) > 1 {
 		return "", fault.BadInput.Errorf("%w", &Ambiguous{typed, RepoSubject, meanings})
 	}

@@ -34,6 +34,13 @@ func asking[T any](question Question[T], fields string) func(*testing.T, string)
 	}
 }
 
+func TestAFileAndALineIsNoObject(t *testing.T) {
+	if _, err := (Who{"src/app.go:12"}).Ask(t.Context(), viewOf("11:00 a CLAIMED o/r#1")); err == nil || !strings.Contains(err.Error(), "is not an object") {
+		t.Errorf("got %v", err)
+	}
+	story.Expect(t, "HELD", asking(Who{"src/app.go:12"}.Ask, "Verdict")(t, "11:00 a CLAIMED src/app.go:12"))
+}
+
 func TestWho(t *testing.T) {
 	story.Run(t, asking(Who{"o/r#1"}.Ask, "Lane State Conflict Verdict"), []story.Case{
 		{"under any spelling", `

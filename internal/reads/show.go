@@ -23,10 +23,14 @@ type Card struct {
 	// State is the lane's, frozen or not frozen, or the word of the verdict.
 	State   string   `json:"state"`
 	Verdict *Verdict `json:"verdict,omitempty"`
+	// Troubles are those of an object.
+	Troubles Troubles `json:"troubles"`
 	// Lanes has the lane itself, those whose home the repository is, or those that a session's prefix fits.
-	Lanes     []Lane         `json:"lanes"`
-	Holds     []Hold         `json:"holds"`
-	Landings  []Landing      `json:"landings"`
+	Lanes    []Lane    `json:"lanes"`
+	Holds    []Hold    `json:"holds"`
+	Landings []Landing `json:"landings"`
+	// Queued has the places in a repository's queue, or a lane's in any.
+	Queued    []Landing      `json:"queued"`
 	Attention []Finding      `json:"attention"`
 	Events    []TimelineItem `json:"events"`
 	// Rulings are those on an object and on what is linked to it, oldest first.
@@ -63,7 +67,10 @@ func (q Show) Ask(ctx context.Context, v *View) (answer Answer[Card], _ error) {
 	if err != nil {
 		return answer, err
 	}
-	card := Card{Subject: subject, Lanes: []Lane{}, Holds: []Hold{}, Landings: []Landing{}, Attention: []Finding{}, Events: []TimelineItem{}, Rulings: []TimelineItem{}, Linked: []Linked{}}
+	card := Card{
+		Subject: subject, Troubles: Troubles{}, Lanes: []Lane{}, Holds: []Hold{}, Landings: []Landing{}, Queued: []Landing{},
+		Attention: []Finding{}, Events: []TimelineItem{}, Rulings: []TimelineItem{}, Linked: []Linked{},
+	}
 	about := loader.EventFilter{Window: rules.AllTime, Limit: max(cmp.Or(q.Events, 10), 0)}
 	switch subject.Type {
 	case SessionSubject:
@@ -133,7 +140,13 @@ func (c *Card) fill(ctx context.Context, v *View, wanted filter) error {
 	c.Holds = holdsWhere(holds, func(h *finding.Hold) bool { return h.Holds && wanted.passes(h.PresentLane, h.Repo()) })
 	c.Landings = lists.Where(landings, func(l Landing) bool { return wanted.passesOn(l.PresentLane, l.Mains) })
 	c.Attention, err = v.findings(ctx, wanted)
-	return err
+	if err == nil {
+		c.Queued, err = v.queued(ctx, wanted)
+	}
+	if err != nil {
+		return err
+	}
+	return v.markTakers(ctx, c.Holds)
 }
 
 func (c *Card) fillLane(ctx context.Context, v *View, answer *Answer[Card]) (err error) {
@@ -223,6 +236,12 @@ func (c *Card) fillObject(ctx context.Context, v *View, typed string, answer *An
 		return err
 	}
 	c.Attention = lists.Where(findings, func(f Finding) bool { return f.Object != nil && f.Register.Object(*f.Object).Key == object.Key })
+	if err := v.markTakers(ctx, c.Holds); err != nil {
+		return err
+	}
+	if c.Troubles, err = v.troublesOf(ctx, object, c.Holds); err != nil {
+		return err
+	}
 	if err := c.fillPhases(ctx, v, object); err != nil {
 		return err
 	}

@@ -65,7 +65,7 @@ func (v *View) Identify(ctx context.Context, typed string) (Subject, error) {
 	if lanes := v.listedLanes(directories, strings.TrimPrefix(typed, register.LanePrefix)); len(lanes) > 0 {
 		return laneSubject(lanes...), nil
 	}
-	if object, err := v.typedObject(typed); err != nil || object.WellFormed() {
+	if object, err := v.typedObject(typed); err != nil || object.CanBeHeld() {
 		return Subject{Register: v.whole(), Type: ObjectSubject, Name: object.Name}, err
 	}
 	hasLabel := slices.ContainsFunc(v.Registers, func(r *ident.Register) bool { return r.Unlabel(typed) != typed })

@@ -74,7 +74,7 @@ func (q Who) Ask(ctx context.Context, v *View) (answer Answer[Hold], _ error) {
 	if err != nil {
 		return answer, err
 	}
-	if len(lines) == 0 && !object.WellFormed() {
+	if len(lines) == 0 && !object.CanBeHeld() {
 		return answer, v.noObject(ctx, q.Object)
 	}
 	answer.Verdict = v.verdictOn(object, lines)

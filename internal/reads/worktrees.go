@@ -28,6 +28,8 @@ type Worktree struct {
 	// Only a sync asks GitHub, so the command leaves these out to answer alike from the sources.
 	PRNumber *int64  `json:"-"`
 	PRState  *string `json:"-"`
+	// LastKnown has the unsaved work of a lane that could not be read, from when it last could. Only the index has that.
+	LastKnown []Worktree `json:"-"`
 	// Inventory is the source that lists it, and Register the one that that belongs to. Each is empty if it is not known.
 	Inventory string `json:"-"`
 	Register  string `json:"-"`
@@ -58,7 +60,7 @@ func (q Worktrees) Among(rows []record.Worktree, names func() *rules.Directory) 
 }
 
 // worktreesOf lists trees by workstation and lane. An unread lane
-// shows as that alone: the rows that the index keeps for it may no longer be true.
+// is one item: the rows that the index keeps for it may no longer be true.
 func worktreesOf(rows []record.Worktree) (trees []Worktree) {
 	type laneAt struct{ inventory, workstation, lane string }
 	unread := map[laneAt]bool{}
@@ -80,7 +82,12 @@ func worktreesOf(rows []record.Worktree) (trees []Worktree) {
 	slices.SortStableFunc(trees, func(a, b Worktree) int {
 		return cmp.Or(cmp.Compare(a.Workstation, b.Workstation), cmp.Compare(register.Fold(a.Lane), register.Fold(b.Lane)))
 	})
-	return slices.DeleteFunc(trees, func(tree Worktree) bool {
-		return tree.Unread == nil && unread[laneAt{tree.Inventory, tree.Workstation, tree.Lane}]
-	})
+	laneOf := func(tree Worktree) laneAt { return laneAt{tree.Inventory, tree.Workstation, tree.Lane} }
+	unsaved := lists.GroupBy(lists.Where(trees, Worktree.IsUnsaved), laneOf)
+	for i, tree := range trees {
+		if tree.Unread != nil {
+			trees[i].LastKnown = unsaved[laneOf(tree)]
+		}
+	}
+	return slices.DeleteFunc(trees, func(tree Worktree) bool { return tree.Unread == nil && unread[laneOf(tree)] })
 }

@@ -29,6 +29,9 @@ func (o Object) WellFormed() bool {
 	return register.IsRepo(o.Repo)
 }
 
+// CanBeHeld is stricter: the toolkit would take it. A file and a line, such as src/app.go:12, is well formed too.
+func (o Object) CanBeHeld() bool { return register.IsObject(o.Name) }
+
 var gitHubURL = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)^(?:https?://)?(?:www\.)?github\.com/([^/]+/[^/]+)/(?:issues|pulls?)/(\d+)(?:[/?#].*)?$`)
 })
