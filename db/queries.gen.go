@@ -64,7 +64,7 @@ type Queries interface {
 	EventsLinkingToObjects(ctx context.Context, source string, keysJSON string) ([]record.Event, error)
 	EventsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.Event, error)
 	EventsOnObjects(ctx context.Context, source string, keysJSON string, since int64, verbs string) ([]record.Event, error)
-	EventsPerDay(ctx context.Context, source string, daysJSON string) ([]EventsPerDayRow, error)
+	EventsPerDay(ctx context.Context, source string, seconds int64, daysJSON string) ([]EventsPerDayRow, error)
 	ExportEvents(ctx context.Context, source string, lanesJSON string) ([]ExportEventsRow, error)
 	ExportRegisterLines(ctx context.Context, source string) ([]ExportRegisterLinesRow, error)
 	FilesActiveSince(ctx context.Context, source string, since int64) ([]string, error)

@@ -60,8 +60,8 @@ func (a Adapter) EventsOnObjects(ctx context.Context, source string, keysJSON st
 	return lists.Map(found, func(row Event) record.Event { return record.Event(row) }), err
 }
 
-func (a Adapter) EventsPerDay(ctx context.Context, source string, daysJSON string) ([]db.EventsPerDayRow, error) {
-	found, err := a.Queries.EventsPerDay(ctx, source, daysJSON)
+func (a Adapter) EventsPerDay(ctx context.Context, source string, seconds int64, daysJSON string) ([]db.EventsPerDayRow, error) {
+	found, err := a.Queries.EventsPerDay(ctx, source, seconds, daysJSON)
 	return lists.Map(found, func(row EventsPerDayRow) db.EventsPerDayRow { return db.EventsPerDayRow(row) }), err
 }
 

@@ -135,9 +135,9 @@ func (q *Queries) EventsOnObjects(ctx context.Context, source string, keysJSON s
 const eventsPerDay = `-- name: EventsPerDay :many
 SELECT CAST(f.value AS bigint) AS day_start, (
     SELECT count(*) FROM events AS e
-    WHERE e.source = $1 AND e.sort_epoch >= CAST(f.value AS bigint) AND e.sort_epoch < CAST(f.value AS bigint) + 86400
+    WHERE e.source = $1 AND e.sort_epoch >= CAST(f.value AS bigint) AND e.sort_epoch < CAST(f.value AS bigint) + CAST($2 AS bigint)
 ) AS events
-FROM json_array_elements_text(CAST(CAST($2 AS text) AS json)) AS f(value)
+FROM json_array_elements_text(CAST(CAST($3 AS text) AS json)) AS f(value)
 `
 
 type EventsPerDayRow struct {
@@ -145,8 +145,8 @@ type EventsPerDayRow struct {
 	Events   int64
 }
 
-func (q *Queries) EventsPerDay(ctx context.Context, source string, daysJSON string) ([]EventsPerDayRow, error) {
-	rows, err := q.db.Query(ctx, eventsPerDay, source, daysJSON)
+func (q *Queries) EventsPerDay(ctx context.Context, source string, seconds int64, daysJSON string) ([]EventsPerDayRow, error) {
+	rows, err := q.db.Query(ctx, eventsPerDay, source, seconds, daysJSON)
 	if err != nil {
 		return nil, err
 	}

@@ -142,9 +142,9 @@ func (q *Queries) EventsOnObjects(ctx context.Context, source string, keysJSON s
 const eventsPerDay = `-- name: EventsPerDay :many
 SELECT CAST(f.value AS bigint) AS day_start, (
     SELECT count(*) FROM events AS e
-    WHERE e.source = ?1 AND e.sort_epoch >= f.value AND e.sort_epoch < f.value + 86400
+    WHERE e.source = ?1 AND e.sort_epoch >= f.value AND e.sort_epoch < f.value + CAST(?2 AS bigint)
 ) AS events
-FROM json_each(CAST(?2 AS text)) AS f
+FROM json_each(CAST(?3 AS text)) AS f
 `
 
 type EventsPerDayRow struct {
@@ -152,8 +152,8 @@ type EventsPerDayRow struct {
 	Events   int64
 }
 
-func (q *Queries) EventsPerDay(ctx context.Context, source string, daysJSON string) ([]EventsPerDayRow, error) {
-	rows, err := q.db.QueryContext(ctx, eventsPerDay, source, daysJSON)
+func (q *Queries) EventsPerDay(ctx context.Context, source string, seconds int64, daysJSON string) ([]EventsPerDayRow, error) {
+	rows, err := q.db.QueryContext(ctx, eventsPerDay, source, seconds, daysJSON)
 	if err != nil {
 		return nil, err
 	}

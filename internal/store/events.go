@@ -72,9 +72,9 @@ func (r Records) ObjectsNumbered(ctx context.Context, number string) ([]string, 
 	return keys, r.explain(err)
 }
 
-// EventsPerDay counts the events of the days that start at these times.
-func (r Records) EventsPerDay(ctx context.Context, starts []int64) (map[int64]int64, error) {
-	rows, err := r.conn.EventsPerDay(ctx, r.source, db.List(starts))
+// EventsPerDay counts the events of the days that start at these times, and last so many seconds.
+func (r Records) EventsPerDay(ctx context.Context, starts []int64, seconds int64) (map[int64]int64, error) {
+	rows, err := r.conn.EventsPerDay(ctx, r.source, seconds, db.List(starts))
 	counts := map[int64]int64{}
 	for _, row := range rows {
 		counts[row.DayStart] = row.Events

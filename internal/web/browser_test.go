@@ -92,7 +92,7 @@ func (b tab) until(condition string) {
 	b.t.Helper()
 	defer func() {
 		if b.t.Failed() {
-			page, _ := chromedp.Run(b.ctx, chromedp.Evaluate[string](`location.href + "\n" + document.body.innerText`))
+			page, _ := chromedp.Run(b.ctx, chromedp.Evaluate[string](`location.href + "\n" + document.body.innerText.replace(/\n+/g, " | ")`))
 			b.t.Logf("on %.2000s", page)
 		}
 	}()

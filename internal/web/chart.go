@@ -17,6 +17,7 @@ import (
 // chart is a bar for each period, in a box that is 100 high.
 type chart struct {
 	ID, Title, Summary string
+	Zone               *time.Location
 	Bars               []bar
 }
 
@@ -26,7 +27,7 @@ type bar struct {
 	Y, High      int64
 }
 
-func newChart(id, title, summary string, bars []bar) chart {
+func newChart(id, title, summary string, zone *time.Location, bars []bar) chart {
 	most := int64(1)
 	for _, b := range bars {
 		most = max(most, b.value)
@@ -35,7 +36,7 @@ func newChart(id, title, summary string, bars []bar) chart {
 		bars[i].High = (100*bars[i].value + most - 1) / most // rounded up, so that the least shows
 		bars[i].Y = 100 - bars[i].High
 	}
-	return chart{id, title, summary, bars}
+	return chart{id, title, summary, zone, bars}
 }
 
 // First is the oldest day.
@@ -104,10 +105,18 @@ func endAtTakeovers(spans []record.HoldSpan, brief reads.LaneBrief) {
 	}
 }
 
-// strip has a repository's freezes and landings on one axis of time, which is 1000 wide.
+// strip has a repository's freezes and landings, with a row for each day. A row is 1000 wide.
 type strip struct {
-	From, To string
-	Marks    []stripMark
+	Zone *time.Location
+	Days []stripDay
+	// Notable has the freezes and the landings in one, latest first, since a finger cannot point at a mark to learn what it is.
+	Notable firstFew[stint]
+	Empty   bool
+}
+
+type stripDay struct {
+	Name  string
+	Marks []stripMark
 }
 
 type stripMark struct {
@@ -115,13 +124,21 @@ type stripMark struct {
 	X, Wide int64
 }
 
-func newStrip(stints []stint, window rules.Window) strip {
-	const axis, thinnest = 1000, 3
-	s, length := strip{From: stampOf(window.Since), To: stampOf(window.Until)}, window.Until-window.Since
-	for _, each := range stints {
-		from, to := max(each.From, window.Since), min(each.To, window.Until)
-		wide := max(axis*(to-from)/length, thinnest)
-		s.Marks = append(s.Marks, stripMark{each, min(axis*(from-window.Since)/length, axis-wide), wide})
+func newStrip(v *visit, stints []stint, days []rules.Window) strip {
+	const axis, thinnest = 1000, 8
+	notable := lists.Where(stints, func(each stint) bool { return each.PR == "" || each.InFreeze })
+	slices.SortStableFunc(notable, func(a, b stint) int { return cmp.Compare(b.From, a.From) })
+	s := strip{Zone: v.zone, Notable: few(v, "strip", notable, 5), Empty: len(stints) == 0}
+	for _, day := range days {
+		row, length := stripDay{Name: middleOf(day, v.zone).Format("Mon Jan 2")}, day.Until-day.Since
+		for _, each := range stints {
+			if each.From < day.Until && each.To >= day.Since {
+				inside := day.Within(rules.Window{Since: each.From, Until: each.To})
+				wide := max(axis*(inside.Until-inside.Since)/length, thinnest)
+				row.Marks = append(row.Marks, stripMark{each, min(axis*(inside.Since-day.Since)/length, axis-wide), wide})
+			}
+		}
+		s.Days = append(s.Days, row)
 	}
 	return s
 }

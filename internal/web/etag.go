@@ -19,11 +19,13 @@ const pageLife = time.Minute
 func (s *site) versionOf(v *visit, f freshness) string {
 	hash := sha256.New()
 	_ = json.NewEncoder(hash).Encode(struct { // neither a hash nor these values can fail
-		Server    int64
-		URL       string
-		Sources   []store.Provenance
-		Freshness freshness
-	}{s.started.UnixNano(), v.request.URL.Path + "?" + v.request.URL.Query().Encode(), v.snapshot.Sources, f})
+		Server              int64
+		URL, Zone, Unfolded string
+		Sources             []store.Provenance
+		Freshness           freshness
+	}{
+		s.started.UnixNano(), v.request.URL.Path + "?" + v.request.URL.Query().Encode(), v.zone.String(), v.request.Header.Get(unfoldedHeader), v.snapshot.Sources, f,
+	})
 	return hex.EncodeToString(hash.Sum(nil)[:12])
 }
 

@@ -20,7 +20,7 @@ import (
 
 const day = int64(24 * time.Hour / time.Second)
 
-// dayCount is the events of one day in UTC.
+// dayCount is the events of one day in the zone of the visit.
 type dayCount struct {
 	date   string
 	events int64
@@ -33,19 +33,42 @@ func loadActivity(ctx context.Context, v *visit, days int) ([]dayCount, error) {
 	if err != nil || len(latest) == 0 {
 		return nil, err
 	}
-	last := latest[0].SortEpoch - latest[0].SortEpoch%day
-	starts := make([]int64, days)
-	for i := range starts {
-		starts[i] = last - int64(days-1-i)*day
-	}
-	registers, err := eachRegister(ctx, v, func(records store.Records) (map[int64]int64, error) { return records.EventsPerDay(ctx, starts) })
-	return lists.Map(starts, func(start int64) dayCount {
-		count := dayCount{date: time.Unix(start, 0).UTC().Format(time.DateOnly)}
-		for _, byDay := range registers {
-			count.events += byDay[start]
+	all := daysUpTo(time.Unix(latest[0].SortEpoch, 0).In(v.zone), days)
+	events := map[int64]int64{}
+	for seconds, alike := range lists.GroupBy(all, func(w rules.Window) int64 { return w.Until - w.Since }) { // they differ when the clocks change
+		starts := lists.Map(alike, func(w rules.Window) int64 { return w.Since })
+		registers, err := eachRegister(ctx, v, func(records store.Records) (map[int64]int64, error) {
+			return records.EventsPerDay(ctx, starts, seconds)
+		})
+		if err != nil {
+			return nil, err
 		}
-		return count
-	}), err
+		for _, byDay := range registers {
+			for start, count := range byDay {
+				events[start] += count
+			}
+		}
+	}
+	return lists.Map(all, func(w rules.Window) dayCount {
+		return dayCount{middleOf(w, v.zone).Format(time.DateOnly), events[w.Since]}
+	}), nil
+}
+
+// daysUpTo has so many days in the zone of a time, of which the last is its own.
+func daysUpTo(t time.Time, count int) []rules.Window {
+	days := make([]rules.Window, count)
+	start := func(i int) int64 {
+		return time.Date(t.Year(), t.Month(), t.Day()-(count-1)+i, 0, 0, 0, 0, t.Location()).Unix()
+	}
+	for i := range days {
+		days[i] = rules.Window{Since: start(i), Until: start(i + 1)}
+	}
+	return days
+}
+
+// middleOf names a day, where its start may not: in some zones a day can lack its midnight.
+func middleOf(day rules.Window, zone *time.Location) time.Time {
+	return time.Unix((day.Since+day.Until)/2, 0).In(zone)
 }
 
 // unit is how long each period of a chart is.
@@ -84,16 +107,16 @@ func (u unit) period(t time.Time) (name string, next time.Time) {
 }
 
 // loadPeriods has a report's landing figures over time, oldest first, in the reader's zone.
-func loadPeriods(ctx context.Context, view *reads.View, report reads.Report, window rules.Window, by unit) ([]reads.Figures, error) {
+func loadPeriods(ctx context.Context, v *visit, report reads.Report, window rules.Window, by unit) ([]reads.Figures, error) {
 	period := func(epoch int64) (string, time.Time) {
-		return by.period(time.Unix(epoch, 0).In(cmp.Or(view.Zone, time.UTC)))
+		return by.period(time.Unix(epoch, 0).In(v.zone))
 	}
 	var names []string
-	for epoch := max(window.Since, 0); epoch < min(window.Until, view.Now.Unix()+1); {
+	for epoch := max(window.Since, 0); epoch < min(window.Until, v.view.Now.Unix()+1); {
 		name, next := period(epoch)
 		names, epoch = append(names, name), max(next.Unix(), epoch+3600) // in some zones a day can lack its midnight
 	}
-	return report.ByPeriod(ctx, view, names, func(epoch int64) string {
+	return report.ByPeriod(ctx, v.view.View, names, func(epoch int64) string {
 		name, _ := period(epoch)
 		return name
 	})
@@ -108,6 +131,9 @@ type stint struct {
 	// InFreeze marks a landing that ended, or is open, inside another lane's freeze.
 	InFreeze bool
 }
+
+// Seconds is how long it has lasted.
+func (s stint) Seconds() int64 { return s.To - s.From }
 
 // loadStints has a repository's freezes and then its landings, as far as they have stamps and lie in a window.
 func loadStints(ctx context.Context, view *reads.View, repo string, window rules.Window) (stints []stint, _ error) {

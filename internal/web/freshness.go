@@ -26,7 +26,7 @@ type freshness struct {
 	contact
 	// Failures are of this workstation's last syncs, of the registers shown and of its inventory.
 	Failures []failure
-	// Choices lead to each register, on a dashboard that shows several.
+	// Choices lead to each register, if the store has several.
 	Choices []registerChoice
 }
 
@@ -37,12 +37,6 @@ type contact struct {
 }
 
 type failure struct{ Source, Cause string }
-
-type registerChoice struct {
-	link
-	Synced  string
-	Current bool
-}
 
 // Behind is the lag, or 0 if that is unknown.
 func (f freshness) Behind() int { return record.Value(f.Lag) }
@@ -63,16 +57,15 @@ func contactOf(ctx context.Context, index open.Index) (c contact) {
 	return c
 }
 
-func (s *site) freshnessOf(ctx context.Context, v *visit, index open.Index) freshness {
+func (v *visit) freshness(ctx context.Context, index open.Index) freshness {
 	f, attempts := freshness{HasCheckout: index.Checkout != nil, contact: contactOf(ctx, index)}, v.snapshot.Journal
-	synced := func(source, indexed string) string { return max(indexed, attempts[source].LastSuccess) }
 	if v.view != nil {
 		f.Origin = v.view.Origin
-		f.Synced = synced(f.Source, f.IndexedUTC)
+		f.Synced = v.synced(f.Source, f.IndexedUTC)
 		f.Mirror = slices.ContainsFunc(v.view.Registers, func(r *ident.Register) bool { return r.Mirror })
 	}
 	for _, each := range f.Registers {
-		if at := synced(each.Source, each.IndexedUTC); f.Synced == "" || at < f.Synced {
+		if at := v.synced(each.Source, each.IndexedUTC); f.Synced == "" || at < f.Synced {
 			f.Synced, f.LongestUnsynced = at, each.Source
 		}
 		if each.Lag != nil {
@@ -88,15 +81,11 @@ func (s *site) freshnessOf(ctx context.Context, v *visit, index open.Index) fres
 			f.Failures = append(f.Failures, failure{source, cause})
 		}
 	}
-	if !s.Index.All && v.links.source == "" {
-		return f
-	}
-	choose := func(source, name, at string) {
-		f.Choices = append(f.Choices, registerChoice{link{name, v.links.in(source).To("/")}, at, source == f.Source})
-	}
-	choose(open.AllSources, "All registers", "")
-	for _, provenance := range v.snapshot.Registers() {
-		choose(provenance.Source, names[provenance.Source], synced(provenance.Source, provenance.IndexedUTC))
-	}
+	f.Choices = v.registerChoices(index, f.Source)
 	return f
+}
+
+// synced is later than when a source was indexed if this workstation has since found nothing new.
+func (v *visit) synced(source, indexed string) string {
+	return max(indexed, v.snapshot.Journal[source].LastSuccess)
 }

@@ -135,6 +135,36 @@ func TestBrowserShowsTimesInTheReadersZone(t *testing.T) {
 	})
 }
 
+func TestBrowserCutsDaysInTheZoneThatItShows(t *testing.T) {
+	t.Parallel()
+	_, b := onSQLite(t, `
+		LANES.md: LANDING — lane a, 2025-03-08T23:00:00Z, PR #1 into o/r main
+		LANES.md: LANDED — lane a, 2025-03-09T03:00:00Z, PR #1
+		LANES.md: HOLD — lane a, 2025-03-10T03:30:00Z: o/s main
+		LANES.md: HOLD RELEASED — lane a, 2025-03-10T04:30:00Z: o/s main`)
+	_, err := chromedp.Call(b.ctx, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: "America/New_York"})
+	testbed.Must(t, err)
+	bars := func(chart string) string {
+		return `[...document.querySelectorAll("#` + chart + ` li")].map((bar) => bar.ariaLabel).filter((label) => !label.includes(": 0")).join()`
+	}
+	b.open("/") // the ninth had 23 hours there
+	b.until(bars("activity") + ` === "2025-03-08: 2 events,2025-03-09: 1 events,2025-03-10: 1 events" && ` + says("days are America/New_York"))
+
+	const period = `[...document.querySelectorAll("#window time")].map((time) => time.dateTime).join() === "2025-03-08T15:00:00Z,2025-03-10T15:00:00Z"`
+	b.open("/report?since=2025-03-09&until=2025-03-11&tz=Asia/Tokyo")
+	b.until(period + ` && ` + says("Mar 9, 2025, 00:00") + ` && ` + bars("landed") + ` === "2025-03-09: 1 landed"`)
+	b.run(`window.before = true`)
+	b.do(chromedp.Click("#apply"))
+	b.until(`!window.before && ` + period)
+	b.do(chromedp.Click("#zone"))
+	b.until(period + ` && ` + says("Mar 8, 2025, 10:00") + ` && ` + bars("landed") + ` === "2025-03-08: 1 landed"`)
+
+	// What the page prints can be pasted back.
+	b.run(`document.getElementById("since").value = document.querySelector("#window time").innerText; window.before = true`)
+	b.do(chromedp.Click("#apply"))
+	b.until(`!window.before && location.search.includes("since=Mar") && ` + period)
+}
+
 func TestBrowserKeepsTheFormAfterABadTime(t *testing.T) {
 	t.Parallel()
 	inEachDeployment(t, func(_ dashboard, b tab) {
@@ -150,10 +180,12 @@ func TestBrowserKeepsTheFormAfterABadTime(t *testing.T) {
 func TestBrowserTakesAPastedObjectToItsPage(t *testing.T) {
 	t.Parallel()
 	inEachDeployment(t, func(_ dashboard, b tab) {
-		for _, pasted := range []string{"acme/widget #3", "acme/widget#3.", "(acme/widget#3)"} {
+		for _, pasted := range []string{"acme/widget #3", "`acme/widget#3`."} {
 			b.open("/")
 			b.do(chromedp.SendKeys("#search", pasted+kb.Enter))
 			b.until(says("Held by gadget-3"))
 		}
+		b.do(chromedp.SendKeys("#search", "src/app.go:12"+kb.Enter))
+		b.until(says("No line holds all of") + ` && !` + says("FREE"))
 	})
 }

@@ -4,24 +4,26 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"lanes-index/internal/fault"
 	"lanes-index/internal/incident"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/reads"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
+	"lanes-index/internal/rules"
 )
 
 type homePage struct {
-	Incidents firstFew[incident.Incident]
-	ToTidy    firstFew[incident.Incident]
+	Incidents, ToTidy firstFew[incidentCard]
 	// InDoubt is that of the visit.
 	InDoubt bool
 	// Elsewhere tells of the incidents that a page of all registers would add.
 	Elsewhere []reads.Note
 	// Raised are the kinds of attention that have any item, and Clear the others.
 	Raised, Clear    []findingGroup
-	Landing, Freezes firstFew[reads.Landing]
+	Landing, Freezes openList
 	Activity         chart
 	Text             string
 	Choices          []choice
@@ -37,9 +39,14 @@ type laneRow struct {
 }
 
 // FirstHolds is as many as a row has room for.
-func (r laneRow) FirstHolds() firstFew[string] {
-	shown := min(len(r.Holds), 2)
-	return firstFew[string]{Items: r.Holds[:shown], More: len(r.Holds) - shown}
+func (r laneRow) FirstHolds() firstFew[reads.Hold] {
+	shown := lists.First(r.Held, 2)
+	return firstFew[reads.Hold]{Items: shown, More: len(r.Held) - len(shown)}
+}
+
+// reposOf has a lane's home, and where it holds something.
+func reposOf(lane reads.Lane) []string {
+	return append(lists.Map(lane.Held, reads.Hold.Repo), register.Fold(record.Value(lane.Home)))
 }
 
 func laneRows(lanes []reads.Lane, known roll) []laneRow {
@@ -59,7 +66,7 @@ func loadHome(ctx context.Context, v *visit) (p homePage, _ error) {
 	if at := slices.IndexFunc(incidents.Items, func(i incident.Incident) bool { return i.Level == incident.Tidy }); at >= 0 {
 		needed = at
 	}
-	p.Incidents, p.ToTidy = few(v, "incidents", incidents.Items[:needed], 12), few(v, "tidy", incidents.Items[needed:], 12)
+	p.Incidents, p.ToTidy = v.incidentCards("incidents", incidents.Items[:needed], noLimit), v.incidentCards("tidy", incidents.Items[needed:], 12)
 	p.Elsewhere, err = v.incidentsElsewhere(ctx)
 	if err != nil {
 		return p, err
@@ -79,7 +86,7 @@ func loadHome(ctx context.Context, v *visit) (p homePage, _ error) {
 	if err != nil {
 		return p, err
 	}
-	p.Landing, p.Freezes = few(v, "landing", ofKind(landings.Items, register.Landing), 12), few(v, "frozen", ofKind(landings.Items, register.Hold), 12)
+	p.Landing, p.Freezes = newOpenList(v, "landing", ofKind(landings.Items, register.Landing), 12), newOpenList(v, "frozen", ofKind(landings.Items, register.Hold), 12)
 	p.InDoubt = v.inDoubt || slices.ContainsFunc(attention.Items, func(f reads.Finding) bool { return f.Kind == reads.Unreadable && f.File == register.RegisterPath })
 	p.Activity, err = activityChart(ctx, v)
 	if err != nil {
@@ -101,7 +108,7 @@ func activityChart(ctx context.Context, v *visit) (chart, error) {
 		bars = append(bars, bar{Day: count.date, Reading: fmt.Sprint(count.events, " events"), value: count.events})
 		total += count.events
 	}
-	return newChart("activity", "Activity per day", fmt.Sprintf("%d events in %d days; days are UTC", total, days), bars), err
+	return newChart("activity", "Activity per day", fmt.Sprintf("%d events in %d days; days are %s", total, days, v.zone), v.zone, bars), err
 }
 
 func (p *homePage) loadLanes(ctx context.Context, v *visit) error {
@@ -110,15 +117,28 @@ func (p *homePage) loadLanes(ctx context.Context, v *visit) error {
 		return err
 	}
 	p.Text, p.ShowAll = v.parameter("q"), v.with("state", "all")
+	repo, err := v.view.RepoName(v.parameter("repo"))
+	if err != nil {
+		return err
+	}
+	// Each word, and each hold, counts as it is written and as the aliases spell it out.
+	words := lists.Map(strings.Fields(p.Text), func(word string) []string {
+		return []string{word, v.view.Registers.Resolve(word), rules.ParseObject(word, v.view.Registers).Name}
+	})
+	fails := func(lane reads.Lane) bool {
+		if repo != "" && !slices.Contains(reposOf(lane), repo) {
+			return true
+		}
+		return len(words) > 0 && !hasEachWord(words, slices.Concat(
+			[]string{lane.Lane.String(), lane.State, known.lanes[lane.Lane].owner, record.Value(lane.Workstation), record.Value(lane.Home)},
+			lane.Holds, lists.Map(lane.Held, func(h reads.Hold) string { return h.Parsed.Name }), known.lanes[lane.Lane].oldNames))
+	}
 	matching := func(state string) ([]reads.Lane, error) {
-		answer, err := ask(ctx, v, reads.Lanes{Repo: v.parameter("repo"), Workstation: v.parameter("ws"), State: state}.Ask)
+		answer, err := ask(ctx, v, reads.Lanes{Workstation: v.parameter("ws"), State: state}.Ask)
 		if fault.KindOf(err) == fault.NotFound {
 			err = nil // an old link's filter; the list says that nothing matches
 		}
-		return slices.DeleteFunc(answer.Items, func(lane reads.Lane) bool {
-			columns := []string{lane.Lane.String(), lane.State, known.lanes[lane.Lane].owner, record.Value(lane.Workstation), record.Value(lane.Home)}
-			return !hasAllWords(p.Text, slices.Concat(columns, lane.Holds, known.lanes[lane.Lane].oldNames)...)
-		}), err
+		return slices.DeleteFunc(answer.Items, fails), err
 	}
 	shown, err := matching(v.parameter("state"))
 	if err != nil {
@@ -135,12 +155,12 @@ func (p *homePage) loadLanes(ctx context.Context, v *visit) error {
 	all, err := ask(ctx, v, reads.Lanes{Closed: true}.Ask)
 	var repos, workstations []string
 	for _, lane := range all.Items {
-		repos, workstations = append(repos, record.Value(lane.Home)), append(workstations, record.Value(lane.Workstation))
+		repos, workstations = append(repos, reposOf(lane)...), append(workstations, record.Value(lane.Workstation))
 	}
 	p.Choices = []choice{
 		v.choice("state", "State", "Open lanes", []string{"active", "paused", "closed", "all"}),
 		v.choice("ws", "Workstation", "Any workstation", workstationsOnce(workstations, v.parameter("ws"))),
-		v.choice("repo", "Home", "Any home", sortedOnce(repos)),
+		v.choice("repo", "Repository", "Any repository", sortedOnce(repos)),
 	}
 	return err
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"lanes-index/internal/ident"
-	"lanes-index/internal/incident"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/reads"
 	"lanes-index/internal/reads/open"
@@ -17,6 +16,7 @@ import (
 type lanePage struct {
 	card
 	Brief     briefCard
+	Queued    firstFew[reads.Landing]
 	InDoubt   bool
 	Lane      reads.Lane
 	Row       record.Lane
@@ -37,10 +37,8 @@ type briefCard struct {
 	Taken           firstFew[reads.Hold]
 	Rulings, Events firstFew[eventRow]
 	Landings        firstFew[reads.Landing]
-	Incidents       firstFew[incident.Incident]
-	// Queued is all of Own that the page has nowhere else.
-	Queued   []reads.Own
-	LastNote []eventRow
+	Incidents       firstFew[incidentCard]
+	LastNote        []eventRow
 }
 
 func newBriefCard(v *visit, b reads.LaneBrief) briefCard {
@@ -52,8 +50,8 @@ func newBriefCard(v *visit, b reads.LaneBrief) briefCard {
 	}
 	return briefCard{
 		b, few(v, "taken", taken, most), few(v, "rulings", latestFirst(eventRows("ruling", b.Rulings, nil)), most),
-		few(v, "meanwhile", latestFirst(eventRows("meanwhile", b.Events, nil)), most), few(v, "way", b.Landings, most), few(v, "incidents", b.Incidents, most),
-		lists.First(lists.Where(b.Own, func(own reads.Own) bool { return own.Place > 0 }), pageSize), eventRows("note", note, nil),
+		few(v, "meanwhile", latestFirst(eventRows("meanwhile", b.Events, nil)), most), few(v, "way", b.Landings, most), v.incidentCards("incidents", b.Incidents, noLimit),
+		eventRows("note", note, nil),
 	}
 }
 
@@ -73,6 +71,8 @@ func loadLane(ctx context.Context, v *visit) (p lanePage, err error) {
 	}
 	brief := answer.Items[0]
 	p.Brief, p.Notes = newBriefCard(v, brief), lists.WithoutRepeats(append(p.Notes, answer.Notes...))
+	// What it has lost is in the brief.
+	p.Holds, p.Queued = few(v, "holds", lists.Where(p.Card.Holds, func(h reads.Hold) bool { return !h.IsTaken() }), pageSize), few(v, "queued", p.Card.Queued, pageSize)
 	p.InDoubt = v.inDoubt || len(brief.Unread) > 0
 	past, err := loadCareer(ctx, v, lane)
 	if err != nil {

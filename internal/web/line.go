@@ -14,6 +14,7 @@ import (
 	"lanes-index/internal/ident"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/register"
+	"lanes-index/internal/rules"
 	"lanes-index/internal/store"
 )
 
@@ -41,8 +42,13 @@ func loadLine(ctx context.Context, v *visit) (p linePage, err error) {
 		return p, err
 	}
 	records := v.snapshot.Records(p.Register.Source)
+	directories, err := v.view.Directories(ctx)
+	if err != nil {
+		return p, err
+	}
+	directory := directories.Of(p.Register)
 	if mark := v.parameter("line"); mark != "" {
-		file, ordinal, err := findLine(ctx, records, p.File, p.Ordinal, mark)
+		file, ordinal, err := findLine(ctx, records, directory, p.Line, mark)
 		if p.Gone = file == ""; err != nil || p.Gone {
 			return p, err
 		}
@@ -55,7 +61,7 @@ func loadLine(ctx context.Context, v *visit) (p linePage, err error) {
 	line := p.Lines[slices.IndexFunc(p.Lines, func(line register.Line) bool { return line.Ordinal == p.Ordinal })]
 	v.refresh = v.links.toLine(p.Line, "line", lineMark(line))
 	if strings.HasPrefix(p.File, register.LogDir) {
-		lane := p.Register.Lane(register.LaneOfLog(p.File)).String()
+		lane := directories.Present(p.Register, register.LaneOfLog(p.File)).String()
 		p.Lane = link{lane, v.links.Lane(lane)}
 	}
 	return p, nil
@@ -88,28 +94,42 @@ func linesAround(ctx context.Context, records store.Records, path string, ordina
 
 // lineMark stays with a line when it moves, and with a row when it is edited too.
 func lineMark(line register.Line) string {
-	sum := sha256.Sum256([]byte(cmp.Or(register.RowLane(line.Clean()), line.Raw)))
+	return markOf(cmp.Or(register.Fold(register.RowLane(line.Clean())), line.Raw))
+}
+
+func markOf(text string) string {
+	sum := sha256.Sum256([]byte(text))
 	return hex.EncodeToString(sum[:6])
 }
 
-// findLine finds the line with a mark that is nearest to where it was. A row may have gone to the archive.
+// findLine finds the line with a mark that is nearest to where it was. A row may have gone to the archive, and a row or a log may have been renamed.
 // The path is empty if it is nowhere.
-func findLine(ctx context.Context, records store.Records, path string, ordinal int64, mark string) (string, int64, error) {
+func findLine(ctx context.Context, records store.Records, directory rules.Directory, was ident.Line, mark string) (string, int64, error) {
 	type search struct {
 		path        string
 		first, last int64
 	}
-	searches := []search{{path, ordinal, ordinal}, {path, 1, math.MaxInt32}}
-	if path == register.RegisterPath {
-		searches = append(searches, search{register.ArchivePath, 1, math.MaxInt32})
+	paths := []string{was.File}
+	if was.File == register.RegisterPath {
+		paths = append(paths, register.ArchivePath)
+	} else if strings.HasPrefix(was.File, register.LogDir) {
+		lane, _ := directory.Find(register.LaneOfLog(was.File))
+		for _, log := range slices.Concat(lane.Logs, lane.FormerLogs) {
+			paths = append(paths, register.PathsOfLog(log)...)
+		}
 	}
-	distance := func(line register.Line) int64 { return max(line.Ordinal-ordinal, ordinal-line.Ordinal) }
+	searches := append([]search{{was.File, was.Ordinal, was.Ordinal}}, lists.Map(lists.WithoutRepeats(paths), func(path string) search { return search{path, 1, math.MaxInt32} })...)
+	oldNames := directory.OldNames()
+	hasMark := func(line register.Line) bool {
+		return lineMark(line) == mark || slices.ContainsFunc(oldNames[register.RowLane(line.Clean())], func(old string) bool { return markOf(old) == mark })
+	}
+	distance := func(line register.Line) int64 { return max(line.Ordinal-was.Ordinal, was.Ordinal-line.Ordinal) }
 	for _, s := range searches {
 		lines, err := records.LinesBetween(ctx, register.Sanitize(s.path), s.first, s.last)
 		if err != nil {
 			return "", 0, err
 		}
-		if same := lists.Where(lines, func(line register.Line) bool { return lineMark(line) == mark }); len(same) > 0 {
+		if same := lists.Where(lines, hasMark); len(same) > 0 {
 			return s.path, slices.MinFunc(same, func(a, b register.Line) int { return cmp.Compare(distance(a), distance(b)) }).Ordinal, nil
 		}
 	}

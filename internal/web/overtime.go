@@ -10,14 +10,18 @@ import (
 
 	"lanes-index/internal/command"
 	"lanes-index/internal/fault"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/reads"
 	"lanes-index/internal/register"
+	"lanes-index/internal/when"
 )
 
 // whenField is a time that was typed into a form, and how it was read or why it could not be.
 type whenField struct {
 	Name, Label, Hint, Typed string
 	Stamp, Error             string
+	// Zoned means that the same text would be another time in another zone.
+	Zoned bool
 }
 
 // whenFields reads a form's times. If one is wrong, the page keeps its form and says so beside the field.
@@ -28,11 +32,13 @@ func (v *visit) whenFields(fields ...whenField) (_ []whenField, ok bool) {
 		if field.Typed == "" {
 			continue
 		}
-		t, err := v.settings.When(time.Now(), field.Name, field.Typed)
+		now := time.Now()
+		t, err := v.settings.When(now, field.Name, field.Typed)
 		if err != nil {
 			field.Error, v.status = strings.TrimPrefix(err.Error(), "--"+field.Name+" "), http.StatusBadRequest
 		} else {
-			field.Stamp = register.Stamp(t)
+			elsewhere, _ := when.Parse(field.Typed, now, time.FixedZone("", 1))
+			field.Stamp, field.Zoned = register.Stamp(t), !elsewhere.Equal(t)
 		}
 	}
 	return fields, v.status == http.StatusOK
@@ -93,12 +99,17 @@ func loadTimeline(ctx context.Context, v *visit) (p timelinePage, _ error) {
 	return p, err
 }
 
+type markedCard struct {
+	Card incidentCard
+	New  bool
+}
+
 type leadPage struct {
 	form
 	reads.LeadBrief
 	Notes                     []reads.Note
 	InDoubt                   bool
-	Incidents                 firstFew[reads.Marked]
+	Incidents                 firstFew[markedCard]
 	Repos                     firstFew[reads.RepoLandings]
 	Freezes                   firstFew[reads.PastFreeze]
 	Takeovers, Rulings, Lanes firstFew[eventRow]
@@ -119,8 +130,9 @@ func loadLead(ctx context.Context, v *visit) (p leadPage, _ error) {
 	events := func(id string, items []reads.TimelineItem) firstFew[eventRow] {
 		return few(v, id, latestFirst(eventRows(id, items, nil)), most)
 	}
+	marked := func(i reads.Marked) markedCard { return markedCard{v.incidentCard(i.Incident), i.New} }
 	p.Notes, p.InDoubt = answer.Notes, v.inDoubt
-	p.LeadBrief, p.Incidents, p.Repos = b, few(v, "incidents", b.Incidents, most), few(v, "repos", b.Repos, most)
+	p.LeadBrief, p.Incidents, p.Repos = b, few(v, "incidents", lists.Map(b.Incidents, marked), most), few(v, "repos", b.Repos, most)
 	p.Freezes = few(v, "freezes", latestFirst(b.Freezes), most)
 	p.Takeovers, p.Rulings, p.Lanes = events("takeovers", b.Takeovers), events("rulings", b.Rulings), events("lanes", b.Lanes)
 	return p, nil

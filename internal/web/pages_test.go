@@ -44,9 +44,9 @@ func TestPages(t *testing.T) {
 		d.shows("/lanes/widgte-1", 404, at, "Did you mean widget-1")
 		d.shows("/repos/acme/mill", 200, "acme/mill frozen", "HOLD mill-1")
 		d.shows("/repos/acme/gizmo", 200, "acme/gadget not frozen", "acme/gadget#41 LANDING", "Lanes at home here 1", "Timeline")
-		d.shows(root.Object("widget#3"), 200, at, "acme/widget#3 HELD Held by gadget-3", "displaced by gadget-3, widget-2",
+		d.shows(root.Object("widget#3"), 200, at, "acme/widget#3 HELD holder silent Held by gadget-3", "displaced by gadget-3, widget-2",
 			"How that came about", "widget-1 CLAIMED", "widget-2 TAKEOVER", "gadget-3 TAKEOVER")
-		d.shows(root.Object("acme/till#5"), 200, "LANDING Being landed by widget-1", "!FREE")
+		d.shows(root.Object("acme/till#5"), 200, "LANDING stale Being landed by widget-1", "!FREE")
 		d.shows(root.Object("acme/widget#404"), 200, "FREE No lane has written")
 		d.shows("/timeline?lane=gizmo-3&verb=opened", 200, "Timeline 1", "gadget-3 OPENED acme/gadget#41")
 		d.shows("/timeline?lane=widgte-1", 200, "did you mean widget-1", "!No event matches")
@@ -101,7 +101,7 @@ func TestReportDrawsWhereTheTimeWent(t *testing.T) {
 	}
 	d.shows(root.Object("o/r#21"), 200, "Time: working 2h 0m, in review 7h 0m")
 	d.shows("/digest", 200, "Freezes that began or ended o/r b released for the upgrade")
-	d.shows("/lanes/a", 200, "Queued o/s place 1 of 1", "Its last note", "next: the changelog")
+	d.shows("/lanes/a", 200, "Queued o/s QUEUED-HOLD a place 1 of 1", "Its last note", "next: the changelog")
 }
 
 func TestPastedNameLeadsToItsPage(t *testing.T) {
@@ -111,6 +111,10 @@ func TestPastedNameLeadsToItsPage(t *testing.T) {
 	for pasted, want := range map[string]string{
 		"acme/widget#3": root.Object("acme/widget#3"), "https://github.com/acme/widget/pull/7": root.Object("acme/widget#7"),
 		"gizmo-3": "/lanes/gadget-3", "33333333-3333-4333-8333-333333333333": "/lanes/widget-2", "acme/mill": "/repos/acme/mill",
+		"“acme/widget#3”,": root.Object("acme/widget#3"), "**acme/widget#3**": root.Object("acme/widget#3"), "<acme/widget#3>.": root.Object("acme/widget#3"),
+		"[the fix](https://github.com/acme/widget/pull/7)": root.Object("acme/widget#7"), "<https://github.com/acme/widget/pull/7|the fix>": root.Object("acme/widget#7"),
+		"https://github.com/acme/mill": "/repos/acme/mill", "git@github.com:acme/mill.git": "/repos/acme/mill", "github.com/Acme/Mill/tree/main/": "/repos/acme/mill",
+		"src/app.go:12": "", "acme/mill:12": "", "https://github.com/acme/unheard-of": "",
 	} {
 		if got := d.request(http.MethodGet, "http://localhost/search?q="+url.QueryEscape(pasted)).Header().Get("Location"); got != want {
 			t.Errorf("%s leads to %q, want %q", pasted, got, want)

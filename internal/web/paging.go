@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"lanes-index/internal/lists"
+	"lanes-index/internal/reads"
 	"lanes-index/internal/register"
 )
 
@@ -64,6 +66,17 @@ func few[T any](v *visit, id string, all []T, limit int) firstFew[T] {
 	return firstFew[T]{all[:shown], len(all), len(all) - shown, "?" + parameters.Encode() + "#" + id}
 }
 
+// openList is some open landings and freezes. A withdrawn landing, which only the toolkit still takes for open, stands apart.
+type openList struct {
+	firstFew[reads.Landing]
+	Withdrawn firstFew[reads.Landing]
+}
+
+func newOpenList(v *visit, id string, all []reads.Landing, limit int) openList {
+	isWithdrawn := func(l reads.Landing) bool { return l.Withdrawn }
+	return openList{few(v, id, slices.DeleteFunc(slices.Clone(all), isWithdrawn), limit), few(v, "withdrawn", lists.Where(all, isWithdrawn), limit)}
+}
+
 // choice is a drop-down filter. The empty value, shown as Any, lets everything through.
 type choice struct {
 	Name, Label, Any, Chosen string
@@ -98,11 +111,9 @@ func sameWorkstation(a, b string) bool {
 	return register.WorkstationKey(a) == register.WorkstationKey(b)
 }
 
-// hasAllWords matches each word of a filter in any of the columns, without case.
-func hasAllWords(filter string, columns ...string) bool {
-	if filter == "" {
-		return true
-	}
+// hasEachWord looks for some spelling of each word in any of the columns, without case.
+func hasEachWord(words [][]string, columns []string) bool {
 	shown := strings.ToLower(strings.Join(columns, "\n"))
-	return !slices.ContainsFunc(strings.Fields(strings.ToLower(filter)), func(word string) bool { return !strings.Contains(shown, word) })
+	isShown := func(spelling string) bool { return strings.Contains(shown, strings.ToLower(spelling)) }
+	return !slices.ContainsFunc(words, func(spellings []string) bool { return !slices.ContainsFunc(spellings, isShown) })
 }

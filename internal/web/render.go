@@ -15,7 +15,6 @@ import (
 	"unicode/utf8"
 
 	"lanes-index/internal/ident"
-	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/term"
@@ -30,8 +29,8 @@ func parseTemplates(to links) map[string]*template.Template {
 		"short": func(text string) string { return clip(text, 80) },
 		"text":  func(text string) string { return clip(text, longestText) },
 		"whole": term.Visible, "value": record.Value[string], "number": record.Value[int64], "sha": record.ShortSHA,
-		"moment": momentOf, "span": term.Span, "pieces": pieces, "lasted": lasted, "lower": register.Fold, "id": itemID,
-		"first": firstOf[string], "baseName": path.Base, "firstLines": firstOf[ident.Line], "firstLanes": firstOf[ident.Lane], "lane": record.Value[ident.Lane],
+		"moment": momentOf, "stamp": stampOf, "counted": counted, "tone": toneOf, "span": term.Span, "pieces": pieces, "lasted": lasted, "lower": register.Fold, "id": itemID,
+		"baseName": path.Base, "lane": record.Value[ident.Lane],
 		"asset": func(name string) string { return to.base + "/assets/" + name }, "source": func() string { return to.source },
 		"path": to.To, "laneURL": to.Lane, "repoURL": to.Repo, "lineURL": to.Line, "objectURL": to.Object, "objectIn": to.ObjectIn,
 		"landingOf": func(in *ident.Register, repo *string, pr string) link {
@@ -48,9 +47,6 @@ func parseTemplates(to links) map[string]*template.Template {
 	}
 	return pages
 }
-
-// firstOf bounds the links under an incident, which may be of a crowd.
-func firstOf[T any](all []T) []T { return lists.First(all, 8) }
 
 // itemID gives a row an id that stays with it from one commit to the next, so that the focus and a selection do too.
 func itemID(kind string, parts ...string) string {

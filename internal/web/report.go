@@ -39,28 +39,32 @@ func loadReport(ctx context.Context, v *visit) (p reportPage, _ error) {
 	window, _ := p.Window(v.view.View) // it has just been read
 	p.From, p.To = stampOf(window.Since), stampOf(window.Until)
 	by := unitFor(window, v.view.Now)
-	periods, err := loadPeriods(ctx, v.view.View, p.Report, window, by)
-	p.Charts = landingCharts(periods, by, v.settings.Zone)
+	periods, err := loadPeriods(ctx, v, p.Report, window, by)
+	p.Charts = landingCharts(periods, by, v.zone)
 	return p, err
 }
 
-// loadRows draws only the slowest few pull requests beside a table of another kind.
+// loadRows draws the slowest few pull requests beside a table of another kind, unless finding them would hold that up.
 func (p *reportPage) loadRows(ctx context.Context, v *visit) error {
-	const slowest = 10
-	pulls, err := ask(ctx, v, p.Report.Pulls)
-	if err != nil {
-		return err
-	}
+	const slowest, mostToRank = 10, 600
 	if p.By == reads.ByPull {
+		pulls, err := ask(ctx, v, p.Report.Pulls)
 		p.Pulls, p.Notes = newPhasePicture(pulls.Items, paginate(v, pulls.Items)), pulls.Notes
-		return nil
-	}
-	p.Pulls = newPhasePicture(pulls.Items, paged[reads.Phases]{Items: lists.First(pulls.Items, slowest), Total: len(pulls.Items)})
-	if len(pulls.Items) > slowest {
-		p.Pulls.ToAll = v.with("by", reads.ByPull)
+		return err
 	}
 	figures, err := ask(ctx, v, p.Ask)
 	p.Figures, p.Notes = paginate(v, figures.Items), figures.Notes
+	for _, row := range figures.Items {
+		p.Pulls.Page.Total += row.Landed
+	}
+	if err == nil && p.Pulls.Page.Total <= mostToRank {
+		var pulls reads.Answer[reads.Phases]
+		pulls, err = ask(ctx, v, p.Report.Pulls)
+		p.Pulls = newPhasePicture(pulls.Items, paged[reads.Phases]{Items: lists.First(pulls.Items, slowest), Total: len(pulls.Items)})
+	}
+	if p.Pulls.Page.Total > slowest {
+		p.Pulls.ToAll = v.with("by", reads.ByPull)
+	}
 	return err
 }
 
@@ -69,7 +73,7 @@ type phasePicture struct {
 	Page    paged[reads.Phases]
 	Medians reads.Phases
 	Bars    []phaseBar
-	// ToAll leads to the others, if only the slowest are drawn.
+	// ToAll leads to the others, if not all are drawn.
 	ToAll string
 }
 
@@ -118,7 +122,7 @@ func landingCharts(periods []reads.Figures, by unit, zone *time.Location) []char
 		times = append(times, bar{Day: period.Name, Reading: reading, value: record.Value(period.LandingMedian)})
 	}
 	return []chart{
-		newChart("landed", "Landings a "+string(by), fmt.Sprintf("%d landed; %ss are %s", total, by, zone), counts),
-		newChart("times", "Landing time", fmt.Sprintf("Each %s's median, from the first attempt", by), times),
+		newChart("landed", "Landings a "+string(by), fmt.Sprintf("%d landed; %ss are %s", total, by, zone), zone, counts),
+		newChart("times", "Landing time", fmt.Sprintf("Each %s's median, from the first attempt", by), zone, times),
 	}
 }

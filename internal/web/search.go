@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"regexp"
@@ -50,15 +51,27 @@ func loadSearch(ctx context.Context, v *visit) (p searchPage, _ error) {
 		if lane.Register != found.Register { // prose that names another register's lane
 			lane = knownLane{}
 		}
-		p.Matches.Items[i].LaneLink = lane.link(v.links, found.Lane.String())
+		p.Matches.Items[i].LaneLink = lane.link(v.links, cmp.Or(lane.Lane, found.Lane).String())
 	}
 	p.anyWord, _ = regexp.Compile("(?i)" + strings.Join(strings.Fields(regexp.QuoteMeta(p.Words)), "|"))
 	return p, err
 }
 
-// goToSubject returns a redirect if what was pasted has a page of its own. It may come out of a sentence, as in "(acme/kiln #7)."
+// unwrap takes a name out of a sentence, as in "(acme/kiln #7).", and out of a link as Markdown or a chat writes it.
+func unwrap(pasted string) string {
+	if _, target, isLink := strings.Cut(pasted, "]("); isLink {
+		pasted = target
+	} else if strings.HasPrefix(pasted, "<http") {
+		pasted, _, _ = strings.Cut(pasted, "|")
+	}
+	return strings.TrimFunc(strings.ReplaceAll(pasted, " #", "#"), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsNumber(r) && !strings.ContainsRune("#-_", r)
+	})
+}
+
+// goToSubject returns a redirect if what was pasted has a page of its own.
 func (p *searchPage) goToSubject(ctx context.Context, v *visit) error {
-	pasted := strings.Trim(strings.ReplaceAll(p.Words, " #", "#"), ".,;:!?()[]<>\"'`")
+	pasted := unwrap(p.Words)
 	if pasted == "" || strings.ContainsFunc(pasted, unicode.IsSpace) {
 		return nil
 	}

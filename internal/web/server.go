@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -35,6 +36,9 @@ func Serve(ctx context.Context, listener net.Listener, options Options) error {
 		Handler: newHandler(options), MaxHeaderBytes: 64 << 10, ErrorLog: slog.NewLogLogger(slog.Default().Handler(), slog.LevelError),
 		ReadTimeout: 10 * time.Second, WriteTimeout: queueDeadline + readDeadline + 20*time.Second, IdleTimeout: time.Minute,
 	}
+	// Little is live between pages, so without this, which is never touched, the collector would run several times for each.
+	headroom := make([]byte, 32<<20)
+	defer runtime.KeepAlive(headroom)
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	select {
@@ -58,6 +62,7 @@ func newHandler(options Options) http.Handler {
 	handle := func(pattern string, handler http.Handler) { routes.Handle(options.BasePath+pattern, handler) }
 	handle("/{$}", serve(s, page[homePage]{name: "home", load: loadHome}))
 	handle("/attention/{kind}", serve(s, page[attentionPage]{name: "attention", load: loadAttention}))
+	handle("/incidents/{name}", serve(s, page[incidentCard]{name: "incident", load: loadIncident}))
 	handle("/digest", serve(s, page[leadPage]{name: "digest", load: loadLead}))
 	handle("/timeline", serve(s, page[timelinePage]{name: "timeline", load: loadTimeline}))
 	handle("/report", serve(s, page[reportPage]{name: "report", load: loadReport}))

@@ -103,8 +103,7 @@ var errUnchanged = errors.New("the page has not changed")
 
 func serve[T any](s *site, p page[T]) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		v := &visit{request: r, links: links{base: s.BasePath}, settings: s.Settings, status: http.StatusOK}
-		v.settings.Zone = zoneOf(r)
+		v := newVisit(s, r)
 		f := frame[T]{Name: p.name}
 		index, err := s.Index.Named(v.parameter("source"))
 		if err != nil {
@@ -142,7 +141,8 @@ func serve[T any](s *site, p page[T]) http.HandlerFunc {
 
 // build fills a frame, unless the browser has that version already.
 func build[T any](ctx context.Context, s *site, p page[T], v *visit, index open.Index, f *frame[T]) (err error) {
-	f.Freshness.LeftOut = v.snapshot.LeftOut() // for the page that says why this one cannot be shown
+	// These are for the page that says why this one cannot be shown.
+	f.Freshness.LeftOut, f.Freshness.Choices = v.snapshot.LeftOut(), v.registerChoices(index, "")
 	v.view, err = v.snapshot.Named(ctx, v.settings)
 	if v.parameter("source") != "" && fault.KindOf(err) == fault.Wiped && slices.ContainsFunc(v.snapshot.Sources, store.Provenance.IsRegister) {
 		if _, absent := v.snapshot.Find(v.snapshot.SourceName()); absent != nil {
@@ -159,7 +159,7 @@ func build[T any](ctx context.Context, s *site, p page[T], v *visit, index open.
 			v.links.source = v.view.Registers[0].Source
 		}
 	}
-	f.Freshness = s.freshnessOf(ctx, v, index)
+	f.Freshness = v.freshness(ctx, index)
 	v.inDoubt = f.Freshness.InDoubt()
 	version := s.versionOf(v, f.Freshness)
 	if known := v.request.Header.Get("If-None-Match"); known != "" && isCurrent(known, version) {

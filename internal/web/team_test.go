@@ -72,7 +72,7 @@ func TestNoLinkLeavesTheTeamsView(t *testing.T) {
 	t.Parallel()
 	eachTeam(t, func(_ *testing.T, d dashboard) {
 		d.crawl("/", func(path string) { d.shows(path, 200, "2 registers") })
-		d.shows("/lanes/dana%2Fkiln-1", 200, "dana/kiln-1", "eli/kiln-1 CLAIMED o/r#1 said at eli", "In its way", "o/r#1 is held at once", "conflict", "Timeline 3")
+		d.shows("/lanes/dana%2Fkiln-1", 200, "dana/kiln-1", "In its way", "eli/kiln-1 CLAIMED o/r#1 said at eli", "o/r#1 is held at once", "conflict", "Timeline 3")
 		d.shows("/lanes/kiln-3", 200, "eli/kiln-3", "into a main that dana/kiln-2 has frozen")
 		d.shows("/lanes/kiln-1", 400, "Which kiln-1?", "dana/kiln-1 , eli/kiln-1")
 		d.shows("/search?q=kiln-1", 200, "That fits each of dana/kiln-1 , eli/kiln-1")

@@ -53,7 +53,8 @@ func TestBrowserChartsTheWholeTruth(t *testing.T) {
 		b.open("/lanes/a")
 		b.until(`document.querySelector(".spans li").innerText.includes("4h 0m") && !document.querySelector(".spans .open")`)
 		b.open("/repos/o/r")
-		b.until(`[".strip .freeze", ".strip .breach", ".timeline .in-freeze"].every((each) => document.querySelectorAll(each).length === 1)`)
+		b.until(`[".strip .freeze", ".strip .breach"].every((each) => document.querySelector(each)) && document.querySelectorAll(".timeline .in-freeze").length === 1`)
+		b.until(says("a: landing #2, during a freeze") + ` && ` + says("b: freeze"))
 	})
 }
 

@@ -24,6 +24,8 @@ type visit struct {
 	// view is nil if no register can answer, which only a page that does without one can meet.
 	view     *open.Indexed
 	settings reads.Settings
+	// zone is where the days of a picture begin: that of the URL, or else the reader's.
+	zone *time.Location
 	// inDoubt means that an empty list proves nothing, since the index lacks something or a file cannot be read.
 	inDoubt bool
 
@@ -67,12 +69,25 @@ func eachRegister[T any](ctx context.Context, v *visit, load func(store.Records)
 	return team.Each(ctx, v.snapshot.Together, v.view.Registers, func(r *ident.Register) (T, error) { return load(v.snapshot.Records(r.Source)) })
 }
 
-// zoneOf is the zone that the script sends with a form, or UTC. The page says how it read each time.
-func zoneOf(r *http.Request) *time.Location {
-	name := r.URL.Query().Get("tz")
+// The script sends these with each request for the page's next version.
+const (
+	zoneHeader     = "Lanes-Zone"
+	unfoldedHeader = "Lanes-Unfolded"
+)
+
+// zoneNamed is nil for a name that is no zone's.
+func zoneNamed(name string) *time.Location {
 	zone, err := time.LoadLocation(name)
-	if err != nil || name == "Local" {
-		return time.UTC
+	if err != nil || name == "" || name == "Local" {
+		return nil
 	}
 	return zone
+}
+
+func newVisit(s *site, r *http.Request) *visit {
+	v := &visit{request: r, links: links{base: s.BasePath}, settings: s.Settings, status: http.StatusOK}
+	// A typed time depends on the URL alone, so that a link means one period to every reader.
+	v.settings.Zone = zoneNamed(v.parameter("tz"))
+	v.zone = cmp.Or(v.settings.Zone, zoneNamed(r.Header.Get(zoneHeader)), time.UTC)
+	return v
 }

@@ -16,6 +16,8 @@ import (
 type treeRow struct {
 	reads.Worktree
 	LaneLink link
+	// Outdated marks what was last known of a lane that could not be read since.
+	Outdated bool
 	// names are all by which its lane is known.
 	names []string
 }
@@ -23,7 +25,7 @@ type treeRow struct {
 // trouble ranks a lane that could not be read first, then work that exists on one machine only, then trees that may have some.
 func (t treeRow) trouble() int {
 	switch {
-	case t.Unread != nil:
+	case t.Unread != nil || t.Outdated:
 		return 3
 	case t.IsUnsaved():
 		return 2
@@ -37,7 +39,9 @@ func treeRows(ctx context.Context, v *visit, trees []reads.Worktree) (rows []tre
 	known, err := v.roll(ctx)
 	for _, tree := range trees {
 		lane := known.find(tree.Lane, func(lane knownLane) bool { return sameWorkstation(lane.workstation, tree.Workstation) })
-		rows = append(rows, treeRow{tree, lane.link(v.links, tree.Lane), append([]string{tree.Lane, lane.String()}, lane.oldNames...)})
+		for n, each := range append([]reads.Worktree{tree}, tree.LastKnown...) {
+			rows = append(rows, treeRow{each, lane.link(v.links, tree.Lane), n > 0, append([]string{tree.Lane, lane.String()}, lane.oldNames...)})
+		}
 	}
 	slices.SortStableFunc(rows, func(a, b treeRow) int { return cmp.Compare(b.trouble(), a.trouble()) })
 	return rows, err
@@ -64,9 +68,10 @@ func loadWorktrees(ctx context.Context, v *visit) (p worktreesPage, _ error) {
 	p.Inventories, p.Listed, p.Text = origin.Inventories, len(rows), v.parameter("q")
 	p.Choices = []choice{v.choice("ws", "Workstation", "Any workstation", workstationsOnce(workstations, v.parameter("ws"))), v.choice("only", "Only", "Every tree", []string{"unsaved"})}
 	workstation, onlyUnsaved := v.parameter("ws"), v.parameter("only") == "unsaved"
+	words := slices.Collect(slices.Chunk(strings.Fields(p.Text), 1))
 	p.Trees = paginate(v, slices.DeleteFunc(rows, func(row treeRow) bool {
 		return workstation != "" && !sameWorkstation(workstation, row.Workstation) || onlyUnsaved && row.trouble() == 0 ||
-			!hasAllWords(p.Text, strings.Join(row.names, " "), row.Workstation, row.Path, record.Value(row.Branch), record.Value(row.Lifecycle))
+			len(words) > 0 && !hasEachWord(words, append([]string{row.Workstation, row.Path, record.Value(row.Branch), record.Value(row.Lifecycle)}, row.names...))
 	}))
 	return p, err
 }

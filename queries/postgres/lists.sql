@@ -82,7 +82,7 @@ WHERE source = (SELECT CAST(sqlc.arg(source) AS text)) AND object_key = ANY(ARRA
 -- name: EventsPerDay :many
 SELECT CAST(f.value AS bigint) AS day_start, (
     SELECT count(*) FROM events AS e
-    WHERE e.source = sqlc.arg(source) AND e.sort_epoch >= CAST(f.value AS bigint) AND e.sort_epoch < CAST(f.value AS bigint) + 86400
+    WHERE e.source = sqlc.arg(source) AND e.sort_epoch >= CAST(f.value AS bigint) AND e.sort_epoch < CAST(f.value AS bigint) + CAST(sqlc.arg(seconds) AS bigint)
 ) AS events
 FROM json_array_elements_text(CAST(CAST(sqlc.arg(days_json) AS text) AS json)) AS f(value);
 

@@ -78,7 +78,7 @@ WHERE source = sqlc.arg(source) AND object_key IN (SELECT value FROM json_each(C
 -- name: EventsPerDay :many
 SELECT CAST(f.value AS bigint) AS day_start, (
     SELECT count(*) FROM events AS e
-    WHERE e.source = sqlc.arg(source) AND e.sort_epoch >= f.value AND e.sort_epoch < f.value + 86400
+    WHERE e.source = sqlc.arg(source) AND e.sort_epoch >= f.value AND e.sort_epoch < f.value + CAST(sqlc.arg(seconds) AS bigint)
 ) AS events
 FROM json_each(CAST(sqlc.arg(days_json) AS text)) AS f;
 

@@ -127,6 +127,8 @@ func argument(t *testing.T, query, parameter string, ids []string) string {
 		return list(ids...)
 	case "daysJSON":
 		return text(db.List([]int64{story.Now.Unix() - 12*3600}))
+	case "seconds":
+		return "86400"
 	case "since", "oldGeneration":
 		return "0"
 	case "firstLine", "narrativeOnly", "generation", "oldRevision", "mirror":

@@ -3,9 +3,11 @@
 "use strict";
 
 const period = 5000;
+const slow = 7000; // the page then says that it may be out of date, and goes on waiting
 const patience = 45000; // longer than the server lets a request wait its turn
 let etag = document.body.dataset.etag;
 let asking = false;
+let askAgain = false;
 
 function isEdited(control) {
   if (control === document.activeElement) return true;
@@ -19,31 +21,52 @@ function sayings() {
     [item.id, item.textContent.replace(/<?\d+ ?(min|days|[dhm])\b|line \d+|\s/g, "")]));
 }
 
+function isFolded(element) {
+  return Boolean(element.closest("details:not([open]) > :not(summary)"));
+}
+
 // holdPlace returns a function that scrolls back to what the reader was looking at.
 function holdPlace() {
   const main = document.getElementById("main");
   const top = (element) => element.getBoundingClientRect().top;
-  const inView = (element) => element && element !== main && main.contains(element) && top(element) >= 0 && top(element) < innerHeight;
+  const inView = (element) => element && element !== main && main.contains(element) && !isFolded(element) &&
+    element.getBoundingClientRect().bottom > 0 && top(element) < innerHeight;
   const selected = getSelection().isCollapsed ? null : getSelection().anchorNode.parentElement;
-  const inHand = [document.activeElement, selected].filter(inView);
-  const seen = scrollY > 0 ? [...main.querySelectorAll("[data-item], .head")].filter(inView) : [];
+  const inHand = [document.activeElement, selected].filter((element) => inView(element) && top(element) >= 0);
+  const seen = scrollY > 0 ? [...main.querySelectorAll("[data-item], .head, .incident > *")].filter(inView) : [];
   const before = new Map([...inHand, ...seen].map((element) => [element, top(element)]));
   return () => {
     // What is in hand decides. Otherwise most of what was in view does, since one row may have moved far.
-    const shifts = (elements) => elements.filter((each) => each.isConnected).map((each) => top(each) - before.get(each));
+    // A card may be taller than the screen, so its parts speak for it.
+    const innermost = (elements) => elements.filter((each) => each.isConnected && !elements.some((other) => other !== each && each.contains(other)));
+    const shifts = (elements) => innermost(elements).map((each) => top(each) - before.get(each));
     const common = shifts(seen).sort((a, b) => a - b);
     scrollBy(0, shifts(inHand)[0] ?? common[common.length >> 1] ?? 0);
   };
 }
 
+// successors has the items that follow an element in each list that it is in, nearest first.
+function successors(element) {
+  const found = [];
+  for (let outer = element; outer?.parentElement?.closest("main"); outer = outer.parentElement) {
+    for (let next = outer.nextElementSibling; next; next = next.nextElementSibling) if (next.id) found.push(next);
+  }
+  return found;
+}
+
 // holdHands returns a function that gives back the focus and the selection, which a row loses when it is moved.
 function holdHands() {
   const focused = document.activeElement;
+  const heirs = successors(focused);
   const { anchorNode, anchorOffset, focusNode, focusOffset, isCollapsed } = getSelection();
   const text = String(getSelection());
   return () => {
-    if (focused.isConnected && document.activeElement !== focused) focused.focus({ preventScroll: true });
-    if (isCollapsed || String(getSelection()) === text || !anchorNode.isConnected || !focusNode.isConnected) return;
+    // If it has gone, the next Tab goes into what followed it. A Copy button never inherits the focus, or Enter would copy another command.
+    const heir = focused.isConnected ? focused : heirs.find((each) => each.isConnected);
+    if (heir && heir !== focused) heir.tabIndex = -1;
+    if (heir && document.activeElement !== heir) heir.focus({ preventScroll: true });
+    if (isCollapsed || String(getSelection()) === text) return;
+    if (!anchorNode.isConnected || !focusNode.isConnected) return getSelection().removeAllRanges();
     const within = (node, offset) => Math.min(offset, node.length ?? node.childNodes.length);
     getSelection().setBaseAndExtent(anchorNode, within(anchorNode, anchorOffset), focusNode, within(focusNode, focusOffset));
   };
@@ -54,7 +77,7 @@ function patch(id, page) {
     restoreFocus: false,
     callbacks: {
       beforeNodeMorphed: (old) => !(old.matches?.("input:not([type=hidden]), select") && isEdited(old)),
-      beforeAttributeUpdated: (name) => name !== "open",
+      beforeAttributeUpdated: (name, element) => name !== "open" && !(name === "tabindex" && element === document.activeElement),
     },
   });
 }
@@ -71,6 +94,7 @@ function show(page) {
   const outage = Boolean(page.getElementById("outage"));
   const keep = outage && !document.querySelector(".problem");
   const before = sayings();
+  document.getElementById("offline").hidden = true;
   dress(page);
   document.title = page.title;
   document.body.classList.toggle("stale", keep);
@@ -84,37 +108,60 @@ function show(page) {
 }
 
 function doubt() {
+  etag = "";
+  document.getElementById("offline").hidden = false;
   document.body.classList.add("stale");
   document.title = document.title.replace(/^(\(.*?\) )?/, "(?) ");
   const lag = document.getElementById("lag");
   if (lag?.matches(".active")) Object.assign(lag, { className: "badge waiting", textContent: "lag not known now" });
 }
 
-// A tab in the background asks too, as rarely as the browser allows, since its title has the count.
-async function refresh() {
-  if (asking) return;
-  asking = true;
-  let page;
-  try {
-    const response = await fetch(location.href, { headers: etag ? { "If-None-Match": etag } : {}, cache: "no-store", signal: AbortSignal.timeout(patience) });
-    if (response.status === 304) return;
-    page = new DOMParser().parseFromString(await response.text(), "text/html");
-  } catch {
-    // The notice says so.
-  } finally {
-    asking = false;
-  }
-  const answered = Boolean(page?.getElementById("freshness"));
+// steadily makes a change without moving what the reader has in view or in hand.
+function steadily(change) {
   const putBack = [holdHands(), holdPlace()];
-  etag = answered ? page.body.dataset.etag : "";
-  document.getElementById("offline").hidden = answered;
-  if (answered) show(page);
-  else doubt();
+  change();
   for (const each of putBack) each();
 }
 
+// fetchPage gives null if the page is as it was, and fails unless the answer is one of ours.
+async function fetchPage() {
+  const unfolded = [...document.querySelectorAll(".incident[open]")].map((incident) => incident.id);
+  const headers = { "Lanes-Zone": chosenZone(), "Lanes-Unfolded": unfolded.slice(-200).join(" "), ...(etag && { "If-None-Match": etag }) };
+  const response = await fetch(location.href, { headers, cache: "no-store", signal: AbortSignal.timeout(patience) });
+  if (response.status === 304) return null;
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  if (!page.getElementById("freshness")) throw new Error("a proxy answered");
+  return page;
+}
+
+// A tab in the background asks too, as rarely as the browser allows, since its title has the count.
+async function refresh() {
+  askAgain = asking;
+  if (asking) return;
+  asking = true;
+  const overdue = setTimeout(() => steadily(doubt), slow);
+  const page = await fetchPage().catch(() => steadily(doubt));
+  clearTimeout(overdue);
+  asking = false;
+  if (page) {
+    etag = page.body.dataset.etag;
+    steadily(() => show(page));
+  }
+  if (askAgain) refresh();
+}
+
+// unfoldTarget opens the incident that a link names.
+function unfoldTarget() {
+  const target = document.getElementById(location.hash.slice(1));
+  if (target?.matches(".incident")) target.open = true;
+}
+
 follow(document);
+unfoldTarget();
+if (document.querySelector(`[data-zone]:not([data-zone="${chosenZone()}"])`)) refresh(); // only now is the reader's zone known
 setInterval(refresh, period);
+addEventListener("hashchange", unfoldTarget);
+document.addEventListener("toggle", ({ target }) => target.open && target.querySelector(":scope > .unloaded") && refresh(), true);
 document.addEventListener("visibilitychange", refresh);
 document.addEventListener("animationend", ({ target }) => target.classList.remove("changed"));
 document.documentElement.style.overflowAnchor = "none"; // holdPlace does that, in every browser

@@ -1,9 +1,27 @@
 // Shows each stamp in the reader's zone, or in UTC on request, and keeps its age counting.
+// A link that names a zone shows that one, since its filters were typed in it.
 "use strict";
 
 const ownZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 
+function linkedZone() {
+  const timeZone = new URLSearchParams(location.search).get("tz");
+  try {
+    return timeZone && new Intl.DateTimeFormat("en", { timeZone }) && timeZone;
+  } catch {
+    return ""; // the server takes that for none too
+  }
+}
+
 function chosenZone() {
+  return linkedZone() || preferredZone();
+}
+
+function otherZone() {
+  return chosenZone() === ownZone ? "UTC" : ownZone;
+}
+
+function preferredZone() {
   try {
     return localStorage.getItem("utc") ? "UTC" : ownZone;
   } catch {
@@ -28,7 +46,8 @@ function setText(element, text) {
 // dress turns a page as the server sent it into what this reader is to see.
 function dress(page) {
   const timeZone = chosenZone();
-  const format = (options) => new Intl.DateTimeFormat(undefined, { timeZone, hourCycle: "h23", ...options }).format;
+  // In one language, so that the filters can read what the page prints.
+  const format = (options) => new Intl.DateTimeFormat("en-US", { timeZone, hourCycle: "h23", ...options }).format;
   const clock = { month: "short", day: "numeric", hour: "2-digit", minute: "2-digit" };
   const [thisYear, anyYear, year] = [format(clock), format({ ...clock, year: "numeric" }), format({ year: "numeric" })];
   const now = new Date();
@@ -49,15 +68,30 @@ function dress(page) {
   }
   for (const input of page.querySelectorAll("[name=tz]")) input.value = timeZone;
   for (const button of page.querySelectorAll(".remedy button, #zone")) button.hidden = false;
-  const other = timeZone === ownZone ? "UTC" : ownZone;
+  const other = otherZone();
   setText(page.getElementById("zone"), other === timeZone ? "Times are UTC" : `Times are ${timeZone}; use ${other}`);
+}
+
+// turnTo keeps the period, by putting stamps for the filters that were typed in the old zone.
+function turnTo(zone) {
+  const url = new URL(location);
+  if (linkedZone()) {
+    url.searchParams.set("tz", zone);
+    for (const read of document.querySelectorAll("[data-zoned]")) url.searchParams.set(read.dataset.zoned, read.querySelector("time").dateTime);
+    history.replaceState(null, "", url);
+  }
+  try {
+    localStorage.setItem("utc", zone === ownZone ? "" : "yes");
+  } catch {
+    // It then lasts only as long as the link's.
+  }
 }
 
 document.addEventListener("click", ({ target }) => {
   if (target.id !== "zone") return;
-  if (localStorage.getItem("utc")) localStorage.removeItem("utc");
-  else localStorage.setItem("utc", "yes");
+  turnTo(otherZone());
   dress(document);
+  refresh();
 });
 
 dress(document);
