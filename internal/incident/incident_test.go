@@ -1,6 +1,7 @@
 package incident_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -104,6 +105,15 @@ func TestARefreshRenewsAFreeze(t *testing.T) {
 		{"a pause before the freeze is no reason", "10:00 a PAUSED\n11:00 a [HOLD] o/r main", ""},
 		{"one in the same minute is", "11:00 a [HOLD] o/r main\n11:00 a PAUSED", "o/r has been frozen by a for 60 min|11:00"},
 	})
+}
+
+func TestAMistypedRefreshIsALostLine(t *testing.T) {
+	for _, start := range []string{"HOLD(refresh)", "HOLD (Refresh)", "HOLD (refreshed)", "HOLD (refresh 2)", "HOLD REFRESH"} {
+		found := incidentsOf(t, "11:00 a [HOLD] o/r main\nLANES.md: "+start+" — lane a, 2026-10-05T11:30Z: o/r main")
+		if len(found) != 1 || !strings.Contains(found[0].Cause, "exactly `HOLD (refresh)`") || !strings.Contains(found[0].Remedies[0].Command, "HOLD (refresh) — lane a") {
+			t.Errorf("%s: %q", start, story.Table(found, "Kind Cause"))
+		}
+	}
 }
 
 func TestLandingsAndFreezes(t *testing.T) {

@@ -201,6 +201,9 @@ func (g *grouper) mendFreezeLine(i *Incident, lost *finding.LostLine) {
 	end := g.freezeLine(register.HoldReleased, writer, spelled)
 	if own := lists.Where(g.freezesOf[lost.PresentLane], func(freeze *finding.Freeze) bool { return freeze.Repo == repo }); len(own) > 0 {
 		end = g.thaw(own...)
+		if lost.Kind == register.HoldRefresh {
+			i.offer("if the freeze is still wanted", g.refresh(own[0]))
+		}
 	}
 	stopsALanding := slices.ContainsFunc(g.landingsOn.On(mainsOf(lost)), func(l *finding.Landing) bool { return l.PresentLane != lost.PresentLane })
 	if lost.Kind == register.Hold && !stopsALanding && g.stopped(lost.PresentLane) == "" {

@@ -22,8 +22,14 @@ func hasMangledDash(text string) bool {
 
 // attempt matches what stands before, in and after the kind of a line that was meant as a register line.
 var attempt = lazyRegexp(`^([\s\p{Zs}|>*_` + "`" + `+-]*(?:\d+\. )?)` +
-	`(?i:((?:LANDING|HOLD)(?: (?:RELEASED|WITHDRAWN|EXPIRED|\(refresh\)|\(run id\)))?|LANDED|QUEUED-HOLD))` +
+	`(?i:(HOLD ?(?:\(refresh[^)]{0,12}\)|refresh\w*)|(?:LANDING|HOLD)(?: (?:RELEASED|WITHDRAWN|EXPIRED|\(run id\)))?|LANDED|QUEUED-HOLD))` +
 	`[*_` + "`" + `]*[\s\p{Zs}]*(.*)`)
+
+// IsMeantAsRefresh reports whether some text starts with HOLD (refresh), however that is spelled.
+func IsMeantAsRefresh(text string) bool {
+	rest, isHold := strings.CutPrefix(Fold(text[:min(len(text), len(HoldRefresh))]), "hold")
+	return isHold && strings.HasPrefix(strings.TrimLeft(rest, " ("), "refresh")
+}
 
 // NearMiss says why a line that was meant as a landing or a freeze does not count as one. It is empty for one that counts.
 func (e Entry) NearMiss(text string) string {
@@ -69,6 +75,8 @@ func NoteNearMiss(text string) string {
 		return "a Markdown formatter has wrapped it into the table; take it out of its cell, and keep the formatter off this file"
 	case lead != "":
 		return "it must start its line, with no blank, bullet or other markup before it"
+	case !inCapitals && IsMeantAsRefresh(kind):
+		return "it must start with exactly `" + HoldRefresh + "`"
 	case !inCapitals:
 		return "its first word must be in capitals"
 	case strings.HasPrefix(rest, "–"):

@@ -51,6 +51,9 @@ func MeaningOf(path, text string, repos Aliases) Meaning {
 func leadingVerb(text string) (longest string) {
 	const longestVerb = 20
 	text = strings.TrimLeftFunc(text, func(r rune) bool { return !unicode.IsLetter(r) })
+	if register.IsMeantAsRefresh(text) {
+		return register.HoldRefresh
+	}
 	head := register.Fold(text[:min(len(text), longestVerb)])
 	for _, verb := range slices.Concat(register.Verbs, register.Kinds) {
 		if len(verb) > len(longest) && strings.HasPrefix(head, register.Fold(verb)) {

@@ -34,7 +34,7 @@ func Random(random *rand.Rand, lines int) string {
 				who+pick("CLAIMED for "+object(), "CLAIMED for #1", "RELEASED for"),
 				"log/"+lane()+".md: "+pick("CLAIMED", "RELEASED", "CLOSED", "LANDED", "NOTED")+" - "+object(),
 				"LANES.md: "+pick("LANDING", "LANDED", "LANDING WITHDRAWN")+" – lane "+lane()+", "+pr,
-				"LANES.md: "+pick("HOLD", "HOLD RELEASED")+" – lane "+lane()+": "+repo()+" main",
+				"LANES.md: "+pick("HOLD", "HOLD RELEASED", "HOLD (refresh)")+" – lane "+lane()+": "+repo()+" main",
 			),
 		))
 	}
