@@ -1377,7 +1377,7 @@ FROM freezes`},
 				{Name: "state", Type: "text", Comment: "open or landed"},
 				{Name: "attempts", Type: "bigint", Comment: "How many LANDING lines it has"},
 				{Name: "claimed_at", Type: "timestamp with time zone", Comment: "The lane's first CLAIMED or TAKEOVER of it, or of what its OPENED links it to, that is not after that OPENED"},
-				{Name: "opened_at", Type: "timestamp with time zone", Comment: "The lane's first OPENED of it"},
+				{Name: "opened_at", Type: "timestamp with time zone", Comment: "The lane's first OPENED of it, or else any lane's"},
 				{Name: "landing_at", Type: "timestamp with time zone", Comment: "Its first attempt since any withdrawal"},
 				{Name: "landed_at", Type: "timestamp with time zone", Comment: "Its LANDED; NULL if that was recorded late"},
 			},
@@ -1385,8 +1385,8 @@ FROM freezes`},
 WITH opened AS (
     SELECT l.source, l.lane, l.repo, l.pr, l.object_key, l.state, l.attempts, l.timed_epoch,
         CASE WHEN l.recorded_late = 0 THEN l.closed_epoch END AS landed_epoch,
-        (SELECT min(e.epoch) FROM events AS e
-            WHERE e.source = l.source AND e.object_key = l.object_key AND e.lane = l.lane AND e.verb = 'OPENED') AS opened_epoch
+        (SELECT coalesce(min(CASE WHEN e.lane = l.lane THEN e.epoch END), min(e.epoch)) FROM events AS e
+            WHERE e.source = l.source AND e.object_key = l.object_key AND e.verb = 'OPENED') AS opened_epoch
     FROM landings AS l
     WHERE l.state IN ('open', 'landed')
 ),
@@ -2782,8 +2782,8 @@ FROM freezes`},
 WITH opened AS (
     SELECT l.source, l.lane, l.repo, l.pr, l.object_key, l.state, l.attempts, l.timed_epoch,
         CASE WHEN l.recorded_late = 0 THEN l.closed_epoch END AS landed_epoch,
-        (SELECT min(e.epoch) FROM events AS e
-            WHERE e.source = l.source AND e.object_key = l.object_key AND e.lane = l.lane AND e.verb = 'OPENED') AS opened_epoch
+        (SELECT coalesce(min(CASE WHEN e.lane = l.lane THEN e.epoch END), min(e.epoch)) FROM events AS e
+            WHERE e.source = l.source AND e.object_key = l.object_key AND e.verb = 'OPENED') AS opened_epoch
     FROM landings AS l
     WHERE l.state IN ('open', 'landed')
 ),

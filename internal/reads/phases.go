@@ -138,7 +138,8 @@ func (f firstTimes) note(of stake, epoch *int64) {
 	}
 }
 
-// beginnings has each lane's first OPENED of some objects, and its first claim of each or of what its OPENED lines link that to.
+// beginnings has each lane's first OPENED of some objects, and under no lane the first of all. It also has each lane's
+// first claim of each or of what its OPENED lines link that to.
 func (v *View) beginnings(ctx context.Context, keys []string) (opened, claimed firstTimes, _ error) {
 	links, err := v.Rows.OpeningLinks(ctx, keys)
 	if err != nil {
@@ -149,6 +150,7 @@ func (v *View) beginnings(ctx context.Context, keys []string) (opened, claimed f
 	for i, start := range starts {
 		if of := (stake{start.Source, start.Lane, start.ObjectKey}); start.Verb == register.Opened {
 			opened.note(of, &starts[i].Epoch)
+			opened.note(stake{key: of.key}, &starts[i].Epoch)
 		} else {
 			claimed.note(of, &starts[i].Epoch)
 		}
@@ -173,7 +175,9 @@ func (v *View) phasesOf(ctx context.Context, landings []record.Landing) ([]Phase
 	allWaits := rules.Window{Since: rules.AllTime.Until, Until: rules.AllTime.Since}
 	for i := range landings {
 		row := &landings[i]
-		pulls[i], waits[i] = v.newPhases(row, claimed[stakeOf(row)], opened[stakeOf(row)])
+		own := stakeOf(row)
+		// One that was taken over has been in review since another lane opened it.
+		pulls[i], waits[i] = v.newPhases(row, claimed[own], cmp.Or(opened[own], opened[stake{key: own.key}]))
 		if pulls[i].Frozen != nil {
 			allWaits = rules.Window{Since: min(allWaits.Since, waits[i].Since), Until: max(allWaits.Until, waits[i].Until)}
 		}

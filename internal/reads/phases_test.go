@@ -48,6 +48,14 @@ func TestReportOfPullRequests(t *testing.T) {
 			o/r#1|a|-|-|600|0
 			#3|a|-|-|300|-
 			o/r#4|a|-|-|-|-`},
+		{"one that was taken over has been in review since it was opened", `
+			06:00 b CLAIMED o/r#1
+			07:00 b OPENED o/r#1
+			08:00 c [HOLD] o/r main
+			08:30 c [HOLD RELEASED] o/r main
+			08:50 a TAKEOVER o/r#1
+			09:00 a [LANDING] PR #1 into o/r main
+			09:10 a [LANDED] PR #1`, "o/r#1|a|-|7200|600|1800"},
 		{"a withdrawn attempt was part of the review", `
 			07:00 a OPENED o/r#1
 			08:00 a [LANDING] PR #1 into o/r main

@@ -38,8 +38,8 @@ CREATE VIEW pull_requests AS
 WITH opened AS (
     SELECT l.source, l.lane, l.repo, l.pr, l.object_key, l.state, l.attempts, l.timed_epoch,
         CASE WHEN l.recorded_late = 0 THEN l.closed_epoch END AS landed_epoch,
-        (SELECT min(e.epoch) FROM events AS e
-            WHERE e.source = l.source AND e.object_key = l.object_key AND e.lane = l.lane AND e.verb = 'OPENED') AS opened_epoch
+        (SELECT coalesce(min(CASE WHEN e.lane = l.lane THEN e.epoch END), min(e.epoch)) FROM events AS e
+            WHERE e.source = l.source AND e.object_key = l.object_key AND e.verb = 'OPENED') AS opened_epoch
     FROM landings AS l
     WHERE l.state IN ('open', 'landed')
 ),
