@@ -141,6 +141,7 @@ func TestFollowIncidentsEndsWithItsReaderOrAMistake(t *testing.T) {
 	line := e.Wait(e.Start("sh", "-c", "lanes-index incidents --follow | head -n 1")).Stdout
 	same(t, "the line", "  open      ACT  o/r has been frozen by z for 5 h; blocks b (PR #2)\n", line[len("2026-10-05T12:00:00Z"):])
 	e.Expect(8, "unknown lane", "incidents", "--follow", "--lane", "nobody")
+	e.Expect(8, "it has "+testbed.Source, "incidents", "--follow", "--index", "--source", "register:typo")
 	e.Expect(64, "act, watch, tidy", "incidents", "--follow", "--level", "urgent")
 	e.Expect(64, "cannot go with --at", "incidents", "--follow", "--at", "1h")
 	testbed.Must(t, os.RemoveAll(filepath.Join(e.Home, ".agents")))

@@ -27,15 +27,19 @@ func (l *pulse) take(ctx context.Context, p *place) (b beat) {
 		b.tip, b.aliases, b.failed = tip.ID, fmt.Sprint(checkout.AliasFiles(p.helper)), err != nil
 	}
 	if p.Index {
-		ctx, cancel := context.WithTimeout(ctx, indexDeadline)
-		defer cancel()
-		sources, err := l.probe.Sources(ctx, p.index.Config)
+		sources, err := l.sources(ctx, p)
 		for _, s := range sources {
 			b.index += fmt.Sprintln(s.Source, s.Commit, s.IndexedUTC, s.Revision, s.Current, s.RowsMissing)
 		}
 		b.failed = b.failed || err != nil
 	}
 	return b
+}
+
+func (l *pulse) sources(ctx context.Context, p *place) ([]store.Provenance, error) {
+	ctx, cancel := context.WithTimeout(ctx, indexDeadline)
+	defer cancel()
+	return l.probe.Sources(ctx, p.index.Config)
 }
 
 // tip asks a git that is running already.

@@ -3,12 +3,15 @@ package open
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"lanes-index/internal/fault"
 	"lanes-index/internal/git"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/reads"
 	"lanes-index/internal/record"
+	"lanes-index/internal/store"
 )
 
 // Watch follows the incidents.
@@ -56,6 +59,9 @@ func (w Watch) Run(ctx context.Context, s Session, emit func(Look) error) error 
 	}
 	watcher := watcher{Watch: w, place: p}
 	defer watcher.pulse.close()
+	if err := watcher.checkSource(ctx); err != nil {
+		return err
+	}
 	for ticks := time.Tick(watchPoll); ; {
 		if now := watcher.pulse.take(ctx, p); now != watcher.beat || time.Now().After(watcher.due) {
 			watcher.beat = now
@@ -89,6 +95,20 @@ type watcher struct {
 	retry time.Duration
 	// seen is where the last sighting came from.
 	seen Origin
+}
+
+// checkSource fails for a register that only the index could have, if that has others and not this one.
+func (w *watcher) checkSource(ctx context.Context) error {
+	index := w.place.index
+	if index.Source == "" || index.Checkout != nil {
+		return nil
+	}
+	sources, _ := w.pulse.sources(ctx, w.place) // the first look reports a failure
+	registers := lists.Map(lists.Where(sources, store.Provenance.IsRegister), func(p store.Provenance) string { return p.Source })
+	if len(registers) == 0 || slices.Contains(registers, index.Source) {
+		return nil
+	}
+	return fault.NotFound.Errorf("the index has no %s; it has %s", index.Source, reads.FirstFew(registers, 10))
 }
 
 type sightingResult = result[reads.Answer[reads.Sighting]]
