@@ -72,6 +72,12 @@ Incidents
 	same(t, "a lane to which nothing happened", "dock-1 PAUSED\nHolds: acme/dock#1 OPENED\nNo other lane has written on its work since it paused, 2 h ago.\n",
 		e.Expect(0, "", "brief", "dock-1", "--index").Stdout)
 	e.Expect(0, "handoff handoffs/kiln-1.md", "show", "kiln-1")
+	story.Land(e, "-10m kiln-2 [HOLD (refresh)] acme/kiln main", time.Now())
+	same(t, "another repository", `dock-1 PAUSED; only what concerns acme/kiln
+In its way
+  6 h ago: kiln-2 HOLD acme/kiln "for the cluster upgrade" (renewed 10 min ago)
+No other lane has written on its work in acme/kiln since it paused, 2 h ago.
+`, e.Expect(0, "", "brief", "dock-1", "--repo", "acme/kiln").Stdout)
 }
 
 func TestABusyLanesBriefFitsInAHook(t *testing.T) {
@@ -89,7 +95,7 @@ func TestABusyLanesBriefFitsInAHook(t *testing.T) {
 	}
 	brief := e.Expect(0, "", "brief", "a").Stdout
 	same(t, "the first obstacle", `  60 min ago: z HOLD o/r39 "for the upgrade"`, strings.Split(brief, "\n")[2])
-	for _, piece := range []string{"HOLD o/own", "Its last note, 39 h ago: next: très long", "Rulings", "Incidents"} {
+	for _, piece := range []string{"HOLD o/own", "Holds: o/r0#1 CLAIMED", "Its last note, 39 h ago: next: très long", "Rulings", "Incidents"} {
 		if !strings.Contains(brief, piece) {
 			t.Errorf("want %q in:\n%s", piece, brief)
 		}

@@ -44,21 +44,21 @@ func (c brief) Ask(ctx context.Context, asker Asker) (Reply, error) {
 // longestBrief is in bytes. An agent cuts a hook's output at about 10,000 characters, and the notes need room too.
 const longestBrief = 9000
 
-// room is how many items a part may have, and how many bytes a piece of the register's text or an incident's commands.
+// room is how many items a part may have, and how many bytes a piece of the register's text, and all the remedies' commands.
 type room struct{ items, text, commands int }
 
 // rooms are tried in turn, until the brief fits.
-var rooms = []room{{10, 300, longestBrief}, {10, 200, 1500}, {5, 200, 800}, {3, 160, 400}, {1, 80, 0}}
+var rooms = []room{{10, 300, longestBrief}, {10, 300, 1500}, {10, 160, 1000}, {5, 160, 800}, {3, 160, 400}, {1, 80, 0}}
 
 func (c brief) print(out *term.Screen, how Invocation, now time.Time, since string, parts func(briefPrinter)) {
 	rest := c.uncut(how, since)
 	if c.All {
-		parts(briefPrinter{out, now, room{math.MaxInt32, math.MaxInt32, math.MaxInt32}, rest})
+		parts(briefPrinter{out, now, room{math.MaxInt32, math.MaxInt32, math.MaxInt32}, c.Repo, rest})
 		return
 	}
 	var text []byte
 	for _, each := range rooms {
-		if text = out.Draft(func(draft *term.Screen) { parts(briefPrinter{draft, now, each, rest}) }); len(text) <= longestBrief {
+		if text = out.Draft(func(draft *term.Screen) { parts(briefPrinter{draft, now, each, c.Repo, rest}) }); len(text) <= longestBrief {
 			break
 		}
 	}

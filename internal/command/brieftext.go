@@ -22,6 +22,7 @@ type briefPrinter struct {
 	out  *term.Screen
 	now  time.Time
 	room room
+	repo string // the only one that it is about, if any
 	rest string // the command that gives what was cut
 }
 
@@ -48,6 +49,7 @@ func (p briefPrinter) inline(title string, items []string) {
 	if len(items) == 0 {
 		return
 	}
+	p.room.items = max(p.room.items, rooms[0].items) // they are short
 	p.out.Cells(term.Bold.Cell(title+": "), term.Plain.Cell(strings.Join(lists.Map(lists.First(items, p.room.items), p.clip), ", ")), p.cutNote(len(items)))
 }
 
@@ -95,16 +97,23 @@ func (p briefPrinter) way(open []reads.Landing) {
 	p.room.items = max(p.room.items, rooms[0].items)
 	isFreeze := func(l reads.Landing) bool { return l.Kind == register.Hold }
 	part(p, "In its way", append(lists.Where(open, isFreeze), slices.DeleteFunc(slices.Clone(open), isFreeze)...), func(l reads.Landing) {
-		p.line(p.ago(l.UTC)+":", l.PresentLane.String(), l.Kind, subjectOf(l), incident.Quoted(l.Reason))
+		p.line(p.ago(l.UTC)+":", l.PresentLane.String(), l.Kind, subjectOf(l), incident.Quoted(l.Reason), p.standing(l))
 	})
 }
 
-func (p briefPrinter) own(own reads.Landing) {
-	remark := incident.Quoted(own.Reason)
-	if own.Place > 0 {
-		remark = "(" + own.Remark() + ")"
+func (p briefPrinter) own(l reads.Landing) {
+	p.line(p.ago(l.UTC)+":", l.Kind, subjectOf(l), incident.Quoted(l.Reason), p.standing(l))
+}
+
+// standing is a freeze's last renewal or a place in a queue, or is empty.
+func (p briefPrinter) standing(l reads.Landing) string {
+	switch {
+	case l.RenewedUTC != nil:
+		return "(renewed " + p.ago(l.RenewedUTC) + ")"
+	case l.Place > 0:
+		return "(" + l.Remark() + ")"
 	}
-	p.line(p.ago(own.UTC)+":", own.Kind, subjectOf(own), remark)
+	return ""
 }
 
 // lastNote gets more room than other text, since it says what to do next.
@@ -113,7 +122,8 @@ func (p briefPrinter) lastNote(note reads.TimelineItem) {
 	p.out.Cells(term.Bold.Cell("Its last note, "+p.ago(note.UTC)+": "), term.Plain.Cell(p.clip(rules.JoinPresent(" ", eventSubject(note), note.Text))))
 }
 
-func (p briefPrinter) incident(i incident.Incident, b reads.LaneBrief) {
+// incident returns how many bytes its commands took.
+func (p briefPrinter) incident(i incident.Incident, b reads.LaneBrief) int {
 	for _, l := range lists.First(b.Landings, p.room.items) { // its reason has just been given
 		if l.Reason != "" && slices.Contains(i.Lines, l.Line()) {
 			i.Cause = strings.TrimPrefix(strings.TrimPrefix(i.Cause, incident.Quoted(l.Reason)), ". ")
@@ -125,18 +135,23 @@ func (p briefPrinter) incident(i incident.Incident, b reads.LaneBrief) {
 	}
 	switch {
 	case !slices.Contains(i.Lanes, b.Lane): // it is for another lane to mend
-		i.Remedies, i.Advice = nil, ""
+		i.Remedies, i.Advice, length = nil, "", 0
 	case length > p.room.commands: // half a command could do harm
-		i.Remedies, i.Advice = nil, "For its remedies: "+p.rest
+		i.Remedies, i.Advice, length = nil, "For its remedies: "+p.rest, 0
 	}
 	p.out.Cells(term.Plain.Cell("  "), levelCell(i.Level), term.Plain.Cell(" "+i.Summary))
 	renderDetails(p.out, "    ", i)
+	return length
 }
 
 func (p briefPrinter) lane(b reads.LaneBrief) {
 	head := " " + b.State
 	if b.HandoffPath != nil {
 		head += "; handoff " + p.clip(*b.HandoffPath)
+	}
+	work := "its work"
+	if p.repo != "" {
+		head, work = head+"; only what concerns "+p.repo, work+" in "+p.repo
 	}
 	p.out.Cells(term.Bold.Cell(b.Lane.String()), term.Plain.Cell(head))
 	if forced := b.ForcedPause; forced != nil {
@@ -169,13 +184,13 @@ func (p briefPrinter) lane(b reads.LaneBrief) {
 	}
 	part(p, title+", latest first", latestFirst(b.Events), p.event)
 	incidents := lists.Where(b.Incidents, func(i incident.Incident) bool { return i.Kind != incident.Leftover })
-	part(p, "Incidents", incidents, func(i incident.Incident) { p.incident(i, b) })
+	part(p, "Incidents", incidents, func(i incident.Incident) { p.room.commands -= p.incident(i, b) })
 	part(p, "Unsaved work", b.Worktrees, func(tree reads.Worktree) {
 		p.line(fmt.Sprintf("%s:%s: %d dirty, %d unpushed", tree.Workstation, tree.Path, record.Value(tree.Dirty), record.Value(tree.Unpushed)))
 	})
 	p.unread(b.Unread)
 	if len(b.Events)+len(b.Unread) == 0 {
-		p.out.Linef("No other lane has written on its work since %s.", since)
+		p.out.Linef("No other lane has written on %s since %s.", work, since)
 	}
 }
 

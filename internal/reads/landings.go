@@ -31,6 +31,8 @@ type Landing struct {
 	Reason string `json:"reason"`
 	// Withdrawn marks a landing that its lane has given up, and that the toolkit still lists.
 	Withdrawn bool `json:"withdrawn"`
+	// RenewedUTC is that of a freeze's last HOLD (refresh).
+	RenewedUTC *string `json:"renewed_utc"`
 	// Place counts from 1, among the Waiting lanes of its queue.
 	Place   int `json:"place,omitzero"`
 	Waiting int `json:"waiting,omitzero"`
@@ -43,6 +45,9 @@ type Landing struct {
 func (l Landing) Remark() string {
 	if l.Place > 0 {
 		return fmt.Sprintf("place %d of %d", l.Place, l.Waiting)
+	}
+	if l.RenewedUTC != nil {
+		return rules.JoinPresent("; ", incident.Quoted(l.Reason), "renewed "+*l.RenewedUTC)
 	}
 	return rules.JoinPresent("; ", incident.Quoted(l.Reason), l.Note)
 }
@@ -83,7 +88,9 @@ func (v *View) openLandings(ctx context.Context) ([]Landing, error) {
 		})
 	}
 	freezes := lists.Map(open.Freezes, func(f *finding.Freeze) Landing {
-		return newLanding(register.Hold, f.OnMain, f.Row.WrittenLane, f.Row.Note, f.Row.Reason)
+		freeze := newLanding(register.Hold, f.OnMain, f.Row.WrittenLane, f.Row.Note, f.Row.Reason)
+		freeze.RenewedUTC = f.Row.RenewedUTC
+		return freeze
 	})
 	return slices.Concat(pulls(register.Landing, open.Landings), freezes, pulls(register.Landed, open.Unpaired)), err
 }
