@@ -18,7 +18,7 @@ wording='
 def text: "`" + (.[:500] | gsub("[\u0000-\u001f`]"; " ") | gsub("&"; "&amp;") | gsub("<"; "&lt;") | gsub(">"; "&gt;") | gsub("@"; "@\u200b")) + "`";
 def link($path): if $dashboard == "" then empty else ($dashboard | rtrimstr("/")) + "/" + $path end;
 def headline: "\(.level | ascii_upcase): \(.summary | text)";
-def blocks: select(.blocks != []) | "Blocks \(.blocks[:10] | join(", ") | text)" + if (.blocks | length) > 10 then " and others" else "" end;
+def blocks: select(.blocks != []) | "Blocks \(.blocks[:10] | join(", ") | text)" + if .blocks_count > 10 then " and \(.blocks_count - 10) more" else "" end;
 def page: "?source=\(.source // "all" | @uri)";
 def change:
 	if .change == "unknown" then "\(.source | text) cannot be read, so this channel may miss changes: \(.cause | text)"

@@ -67,9 +67,9 @@ func (b Blocks) String() string {
 	return Enumerate(lists.Map(b.First(few), func(w Waiter) string { return w.Lane.String() + " (" + w.Why + ")" }), b.length)
 }
 
-// MarshalJSON lists them all.
+// MarshalJSON has the first rules.MostPrinted.
 func (b Blocks) MarshalJSON() ([]byte, error) {
-	return json.Marshal(append([]string{}, lists.Map(b.First(b.length), func(w Waiter) string { return w.Lane.SeenFrom(b.seenFrom) })...))
+	return json.Marshal(append([]string{}, lists.Map(b.First(rules.MostPrinted), func(w Waiter) string { return w.Lane.SeenFrom(b.seenFrom) })...))
 }
 
 // arrangeWaiting lists who is landing, then who is queued, then who has a pull request open.

@@ -84,11 +84,12 @@ type Incident struct {
 	UTC   *string `json:"utc"`
 	Repo  *string `json:"repo"`
 	// Names spells Lanes, as they are seen from its register.
-	Names    []string     `json:"lanes"`
-	Objects  []string     `json:"objects"`
-	Blocks   Blocks       `json:"blocks"`
-	Lines    []ident.Line `json:"lines"`
-	Remedies []Remedy     `json:"remedies"`
+	Names       []string     `json:"lanes"`
+	Objects     []string     `json:"objects"`
+	Blocks      Blocks       `json:"blocks"`
+	BlocksCount int          `json:"blocks_count"`
+	Lines       []ident.Line `json:"lines"`
+	Remedies    []Remedy     `json:"remedies"`
 	// Advice says what to do where the toolkit has no call for it, and is otherwise empty.
 	Advice string `json:"advice"`
 
@@ -129,7 +130,7 @@ func (i *Incident) place() {
 		i.Register = nil
 	}
 	i.Names = lists.Map(i.Lanes, func(lane ident.Lane) string { return lane.SeenFrom(i.Register) })
-	i.Blocks.seenFrom = i.Register
+	i.Blocks.seenFrom, i.BlocksCount = i.Register, i.Blocks.Len()
 }
 
 // since sets the stamp from which it dates, and how long after that it began.

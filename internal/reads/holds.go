@@ -54,7 +54,7 @@ func (h Hold) Describe() string {
 		return h.State + " (" + marks + ")"
 	case h.State == rules.Displaced:
 		first := lists.Map(lists.First(h.DisplacedBy, fewNames), h.Register.Lane)
-		return rules.Displaced + " by " + listFirst(ident.Names(first), len(h.DisplacedBy))
+		return rules.Displaced + " by " + listFirst(ident.Names(first), h.DisplacedByCount)
 	}
 	return h.State
 }

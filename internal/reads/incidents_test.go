@@ -1,9 +1,13 @@
 package reads
 
 import (
+	"encoding/json"
+	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
+	"lanes-index/internal/testbed"
 	"lanes-index/internal/testbed/story"
 )
 
@@ -79,4 +83,23 @@ func TestLinks(t *testing.T) {
 func TestGistOfAStateLine(t *testing.T) {
 	items := answerTo(t, Timeline{}.Ask, "08:00 a PAUSED → dir /w; agent x; profile p; window m:1 — usage reset\n08:01 a NOTED → dir /w").Items
 	story.Expect(t, "agent x — usage reset\ndir /w", []string{items[0].Gist(), items[1].Gist()})
+}
+
+func TestACrowdIsCutOnlyWhenItIsPrinted(t *testing.T) {
+	text := "01:00 z [HOLD] o/r main\n11:00 a CLAIMED o/s#1\n"
+	for n := range 120 {
+		text += fmt.Sprintf("11:00 l%03d [QUEUED-HOLD] o/r main\n11:30 l%03[1]d TAKEOVER o/s#1\n", n)
+	}
+	var printed struct {
+		Blocks           []string
+		BlocksCount      int      `json:"blocks_count"`
+		DisplacedBy      []string `json:"displaced_by"`
+		DisplacedByCount int      `json:"displaced_by_count"`
+	}
+	freeze, err := json.Marshal(answerTo(t, Incidents{Lane: "l119", Kind: "long-freeze"}.Ask, text).Items[0])
+	testbed.Must(t, errors.Join(err, json.Unmarshal(freeze, &printed)))
+	claim, err := json.Marshal(answerTo(t, Who{"o/s#1"}.Ask, text).Items[0])
+	testbed.Must(t, errors.Join(err, json.Unmarshal(claim, &printed)))
+	story.Expect(t, "100 l099 120 100 l099 120",
+		[]string{strings.TrimSpace(fmt.Sprintln(len(printed.Blocks), printed.Blocks[99], printed.BlocksCount, len(printed.DisplacedBy), printed.DisplacedBy[99], printed.DisplacedByCount))})
 }

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -68,12 +69,24 @@ const (
 	Displaced = "displaced"
 )
 
+// MostPrinted bounds each list of lanes that JSON repeats for every item, since a crowd would otherwise print its own square.
+const MostPrinted = 100
+
+// Takers names the logs whose takeovers displace a line.
+type Takers []string
+
+// MarshalJSON has the first MostPrinted.
+func (t Takers) MarshalJSON() ([]byte, error) {
+	return json.Marshal(lists.First([]string(t), MostPrinted))
+}
+
 // Position is a lane's last line on one spelling of an object, and what that line amounts to.
 type Position struct {
 	Act
-	Holds       bool     `json:"holds"`
-	State       string   `json:"state"`
-	DisplacedBy []string `json:"displaced_by"`
+	Holds            bool   `json:"holds"`
+	State            string `json:"state"`
+	DisplacedBy      Takers `json:"displaced_by"`
+	DisplacedByCount int    `json:"displaced_by_count"`
 	// Unpursued marks a claim that has led to no pull request, which goes stale with age.
 	Unpursued bool `json:"-"`
 	// InCycle marks a takeover that is one of three or more which displace each other.
@@ -121,7 +134,7 @@ func (h Holdings) Positions() []Position {
 		if len(displacers) == 0 {
 			p.Holds, p.State = true, Holding
 		} else {
-			p.State, p.DisplacedBy = Displaced, displacers
+			p.State, p.DisplacedBy, p.DisplacedByCount = Displaced, displacers, len(displacers)
 		}
 	}
 	h.markUnpursued(all)

@@ -9,6 +9,7 @@ import (
 	"lanes-index/internal/lists"
 	"lanes-index/internal/reads"
 	"lanes-index/internal/register"
+	"lanes-index/internal/rules"
 )
 
 type objectPage struct {
@@ -89,7 +90,7 @@ func (v *visit) nameDisplacers(ctx context.Context, lines []reads.Hold) error {
 	}
 	directories, err := v.view.Directories(ctx)
 	for _, line := range lines {
-		line.DisplacedBy = lists.Map(line.DisplacedBy, directories.Of(line.Register).Present)
+		line.DisplacedBy = lists.Map(lists.First(line.DisplacedBy, rules.MostPrinted), directories.Of(line.Register).Present)
 	}
 	return err
 }
