@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
-	"slices"
 	"sync"
 	"syscall"
 
@@ -31,27 +30,11 @@ const (
 	exitSQLRegister  = 78
 )
 
+// commandLine has the flags that every command takes.
 type commandLine struct {
 	Workspace string           `help:"The register's checkout. Default: the one that the toolkit uses, or the one around the current directory." placeholder:"DIR" predictor:"dir"`
 	Verbose   bool             `help:"Log each step, with how long it took, to stderr."`
 	Version   kong.VersionFlag `help:"Print the version."`
-
-	Sync      syncCmd      `cmd:"" group:"keep" help:"Bring the index up to what has landed."`
-	Status    statusCmd    `cmd:"" group:"keep" help:"Show how fresh the index is, and what last went wrong."`
-	Reconcile reconcileCmd `cmd:"" group:"keep" help:"Compare every column with the source, and repair the difference."`
-	Migrate   migrateCmd   `cmd:"" group:"keep" help:"Create or upgrade the store. Needs no workspace."`
-	Forget    forgetCmd    `cmd:"" group:"keep" help:"Remove one register or inventory from the store."`
-
-	Serve  serveCmd  `cmd:"" group:"index" help:"Serve the read-only dashboard."`
-	SQL    sqlCmd    `cmd:"" group:"index" name:"sql" help:"Run one read-only SQL statement."`
-	Export exportCmd `cmd:"" group:"index" help:"Write the files behind the toolkit's own --index reads."`
-
-	Hook        hookCmd       `cmd:"" group:"setup" help:"Nudge the index whenever a fetch or a push moves origin's branch."`
-	Completion  completionCmd `cmd:"" group:"setup" help:"Print the line that turns on completion in bash, zsh or fish."`
-	Mode        modeCmd       `cmd:"" group:"setup" help:"Print 'index'. The toolkit asks this before every write."`
-	Register    registerCmd   `cmd:"" group:"setup" help:"With 'read', print 'mode index'. Newer toolkits ask this before they read."`
-	Help        helpCmd       `cmd:"" group:"setup" help:"Explain a command."`
-	ShowVersion versionCmd    `cmd:"" group:"setup" name:"version" help:"Print the version."`
 }
 
 // app is what every command runs with.
@@ -85,35 +68,13 @@ func usagef(format string, args ...any) error {
 	return exitError{exitUsage, fmt.Errorf(format, args...)}
 }
 
-var groups = []kong.Group{
-	{Key: "keep", Title: "Keep the index:"},
-	{Key: "ask", Title: "Ask the sources, or the index with --index:"},
-	{Key: "index", Title: "Read the index:"},
-	{Key: "setup", Title: "Set up:"},
-}
-
-func newParser(line *commandLine, version string) *kong.Kong {
-	parser := kong.Must(line, append(readCommands("ask"),
-		kong.Name("lanes-index"),
-		kong.Description("Keeps a derived SQL index of a lane register, and answers questions across lanes.\n\n"+
-			"Start with `lanes-index sync`, then `lanes-index incidents`."),
-		kong.Vars{"version": "lanes-index " + version},
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
-		kong.ExplicitGroups(groups),
-	)...)
-	// The help has the groups in the order of their commands, and the reads were added last.
-	place := func(node *kong.Node) int { return slices.Index(groups, *node.Group) }
-	slices.SortStableFunc(parser.Model.Children, func(a, b *kong.Node) int { return place(a) - place(b) })
-	return parser
-}
-
 // Main runs one command line and returns its exit code.
 func Main(version string, args []string) int {
 	// The other PG* variables can be overridden for each login; pgx gives no way to ignore this one.
 	_ = os.Unsetenv("PGSERVICE")
 	var line commandLine
-	parser := newParser(&line, version)
-	ctx := untilSignalled()
+	parser := newParser(&line, version, commandsFor(args))
+	ctx := sync.OnceValue(untilSignalled) // it starts threads, and the shortest commands have no use for it
 	completeAndExit(ctx, parser)
 
 	a := &app{version: version, out: term.NewScreen(os.Stdout), notes: term.NewScreen(os.Stderr)}
@@ -125,14 +86,16 @@ func Main(version string, args []string) int {
 	for _, doubt := range doubtfulFlags(invoked) {
 		a.note(doubt)
 	}
-	invoked.BindTo(ctx, (*context.Context)(nil))
+	if err := invoked.BindToProvider(ctx); err != nil {
+		return a.finish(err)
+	}
 	if line.Verbose {
 		slog.SetDefault(slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelDebug})))
 	}
 	defer steps.Start("done", slog.String("command", invoked.Selected().Name))()
 	err = invoked.Run(a)
-	if err != nil && ctx.Err() != nil {
-		err = context.Cause(ctx) // whatever failed, failed because of this
+	if err != nil && ctx().Err() != nil {
+		err = context.Cause(ctx()) // whatever failed, failed because of this
 	}
 	return a.finish(err)
 }

@@ -68,7 +68,7 @@ func folders(args complete.Args) []string {
 }
 
 // completeAndExit answers a shell's completion request, if this process is one.
-func completeAndExit(ctx context.Context, parser *kong.Kong) {
+func completeAndExit(ctx func() context.Context, parser *kong.Kong) {
 	if os.Getenv("COMP_LINE") == "" {
 		return
 	}
@@ -79,7 +79,7 @@ func completeAndExit(ctx context.Context, parser *kong.Kong) {
 		if at := slices.Index(words, "--workspace"); at >= 0 && at+1 < len(words) {
 			session.Workspace = words[at+1]
 		}
-		directory, err := session.Directory(ctx)
+		directory, err := session.Directory(ctx())
 		if err != nil {
 			return nil
 		}

@@ -4,11 +4,8 @@ import (
 	"context"
 	"errors"
 
-	"github.com/alecthomas/kong"
-
 	"lanes-index/internal/command"
 	"lanes-index/internal/fault"
-	"lanes-index/internal/lists"
 	"lanes-index/internal/reads"
 	"lanes-index/internal/reads/open"
 	"lanes-index/internal/term"
@@ -36,16 +33,6 @@ type readCmd struct {
 type workstationsCmd struct {
 	Own command.Flags `embed:""`
 	outputFlags
-}
-
-// readCommands makes a command of each read in the table.
-func readCommands(group string) []kong.Option {
-	return lists.Map(command.Reads, func(read command.Read) kong.Option {
-		if read.OfWorkstations {
-			return kong.DynamicCommand(read.Name, read.Help, group, &workstationsCmd{Own: read.New()})
-		}
-		return kong.DynamicCommand(read.Name, read.Help, group, &readCmd{Own: read.New()})
-	})
 }
 
 func (c workstationsCmd) Run(ctx context.Context, a *app) error {
