@@ -59,7 +59,7 @@ func EntryOfKind(kind, text string) Entry {
 	entry := Entry{
 		Kind: kind,
 		Lane: MentionedLane(text),
-		PR:   firstAfter(text, digits, "PR #", "#"),
+		PR:   firstAfter(text, LeadingDigits, "PR #", "#"),
 		Repo: IntoRepo(text),
 		UTC:  firstStamp(text),
 		Tip:  firstAfter(text, commitWord, "→ ", " main "),
@@ -78,7 +78,7 @@ func IntoRepo(text string) string { return firstAfter(text, repoBeforeMain, "int
 
 // ToolkitCounts reports whether the toolkit takes a LANDING or LANDED line for one. It is stricter than ParseEntry.
 func ToolkitCounts(text string, entry Entry) (pr string, counts bool) {
-	pr = firstAfter(text, digits, "PR #")
+	pr = firstAfter(text, LeadingDigits, "PR #")
 	rest, ok := strings.CutPrefix(text, entry.Kind)
 	return pr, ok && strings.HasPrefix(rest, dash) && entry.Lane != "" && pr != ""
 }
@@ -175,7 +175,8 @@ func firstAfter(text string, take func(rest string) string, markers ...string) s
 	return ""
 }
 
-func digits(text string) string { return span(text, isDigit) }
+// LeadingDigits is empty unless the text starts with one.
+func LeadingDigits(text string) string { return span(text, isDigit) }
 
 func repoBeforeMain(text string) string {
 	repo := span(text, func(c byte) bool { return isNameByte(c) || c == '/' })

@@ -85,7 +85,7 @@ func Fold(name string) string {
 }
 
 // IsDigits reports whether text is one or more digits.
-func IsDigits(text string) bool { return text != "" && digits(text) == text }
+func IsDigits(text string) bool { return text != "" && LeadingDigits(text) == text }
 
 // IsLaneName reports whether name is within the grammar of lane names.
 func IsLaneName(name string) bool { return name != "" && span(name, isNameByte) == name }

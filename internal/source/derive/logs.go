@@ -22,6 +22,8 @@ type Deriver struct {
 	Want  rules.Want
 	// Fields adds payload_fields, which only the store has a use for.
 	Fields bool
+	// Sieve, if it is set, spares the work on each line that fails it. Rows that depend on such a line are then wrong.
+	Sieve func(line string) bool
 
 	Rows  record.Set
 	lines int // taken in since rows was last handed on
@@ -81,6 +83,9 @@ func (d *Deriver) Logs(group []*source.File, open record.Set) bool {
 		d.Flaws(log)
 		var reused parsedLine
 		for line := range log.NewLines() {
+			if d.Sieve != nil && !d.Sieve(line.Raw) {
+				continue
+			}
 			if d.Want.Problems {
 				rules.ReportRunTogether(log.Path, line, &d.Rows)
 			}

@@ -22,7 +22,7 @@ func (d *Deriver) Register(f *source.File, progress *rules.RegisterProgress, ope
 	lines.FindTable(f.NewLines(), &d.Rows)
 	for line := range f.NewLines() {
 		text := line.Clean()
-		if line.Blank() {
+		if line.Blank() || d.Sieve != nil && !d.Sieve(text) {
 			continue
 		}
 		entry, isEntry := register.ParseEntry(text)

@@ -28,9 +28,9 @@ type Rows struct {
 	directory rules.Directory
 	logs      *logSummary
 	register  *registerSummary
-	links     *linkSummary
-	// past has every landing, stray LANDED line and freeze.
-	past *record.Set
+	mentions  *mentions
+	// read has the logs that have been loaded before, and noted those whose standings are known.
+	read, noted map[*source.File]bool
 	// watched is the key of an object whose every line the summary of the logs is to keep.
 	watched string
 }
@@ -39,7 +39,7 @@ var _ loader.Rows = (*Rows)(nil)
 
 // New opens a commit's files as those of a register.
 func New(tree *source.Tree, of *ident.Register) *Rows {
-	return &Rows{tree: tree, source: of.Source, repos: of.Own}
+	return &Rows{tree: tree, source: of.Source, repos: of.Own, read: map[*source.File]bool{}, noted: map[*source.File]bool{}}
 }
 
 // Earlier opens a commit for EventsSince to start from. One from before the register began has no lines.
@@ -66,16 +66,23 @@ func (r *Rows) setRoster(roster derive.Roster) {
 	r.roster, r.directory = &roster, roster.Directory(r.tree.Logs)
 }
 
-func (r *Rows) deriver(want rules.Want, visit func(record.Set)) *derive.Deriver {
+// wanted is which rows to derive and, if there is a sieve, from which lines.
+type wanted struct {
+	rules.Want
+	sieve func(line string) bool
+}
+
+func (r *Rows) deriver(want wanted, visit func(record.Set)) *derive.Deriver {
 	yield := func(rows record.Set) bool {
 		record.From(r.source, rows.Events)
 		visit(rows)
 		return true
 	}
-	return &derive.Deriver{Names: rules.Names{Lanes: r.directory, Repos: r.repos}, Want: want, Yield: yield}
+	return &derive.Deriver{Names: rules.Names{Lanes: r.directory, Repos: r.repos}, Want: want.Want, Sieve: want.sieve, Yield: yield}
 }
 
-// eachLoaded visits groups of logs with their text, while git inflates the next few. The text is then let go.
+// eachLoaded visits groups of logs with their text, while git inflates the next few. The text is then let go,
+// unless this is its second reading: a question that comes back once will do so again.
 func (r *Rows) eachLoaded(groups [][]*source.File, visit func(group []*source.File)) error {
 	ready := make(chan []*source.File, 8)
 	var err error
@@ -92,14 +99,16 @@ func (r *Rows) eachLoaded(groups [][]*source.File, visit func(group []*source.Fi
 	for group := range ready {
 		visit(group)
 		for _, log := range group {
-			log.Text, log.Loaded = "", false
+			if !r.read[log] {
+				log.Text, log.Loaded, r.read[log] = "", false, true
+			}
 		}
 	}
 	return err
 }
 
 // deriveLogs derives the logs of the present lanes that pass, and tells of each lane once it is done.
-func (r *Rows) deriveLogs(want rules.Want, pass func(group []*source.File) bool, visit func(record.Set), done func(group []*source.File)) error {
+func (r *Rows) deriveLogs(want wanted, pass func(group []*source.File) bool, visit func(record.Set), done func(group []*source.File)) error {
 	if err := r.loadRoster(); err != nil {
 		return err
 	}
@@ -107,9 +116,10 @@ func (r *Rows) deriveLogs(want rules.Want, pass func(group []*source.File) bool,
 	groups := slices.DeleteFunc(derive.ByPresentLane(r.tree.Logs, r.directory), func(group []*source.File) bool { return !pass(group) })
 	return r.eachLoaded(groups, func(group []*source.File) {
 		for _, log := range group {
-			log.StartOver()
-			log.State = source.FileState{}
-			log.NoteStanding()
+			if log.StartOver(); !r.noted[log] {
+				log.NoteStanding()
+				r.noted[log] = true
+			}
 		}
 		derive.NameLogs(group, r.directory)
 		for _, twins := range source.ByLane(group) {
@@ -122,7 +132,7 @@ func (r *Rows) deriveLogs(want rules.Want, pass func(group []*source.File) bool,
 func everyLane([]*source.File) bool { return true }
 func nothingMore([]*source.File)    {}
 
-func (r *Rows) deriveRegister(want rules.Want, visit func(record.Set)) (rules.RegisterProgress, error) {
+func (r *Rows) deriveRegister(want wanted, visit func(record.Set)) (rules.RegisterProgress, error) {
 	progress := rules.RegisterProgress{Mirror: r.tree.HasMirrorMark}
 	err := cmp.Or(r.loadRoster(), r.tree.Load(r.tree.Register))
 	if err == nil {
@@ -130,13 +140,4 @@ func (r *Rows) deriveRegister(want rules.Want, visit func(record.Set)) (rules.Re
 		r.deriver(want, visit).Register(r.tree.Register, &progress, record.Set{})
 	}
 	return progress, err
-}
-
-// deriveAll derives LANES.md, and the logs of one present lane, or of all if that is empty.
-func (r *Rows) deriveAll(want rules.Want, lane string, visit func(record.Set)) error {
-	if _, err := r.deriveRegister(want, visit); err != nil {
-		return err
-	}
-	ofLane := func(group []*source.File) bool { return lane == "" || r.directory.Present(group[0].Lane) == lane }
-	return r.deriveLogs(want, ofLane, visit, nothingMore)
 }

@@ -13,8 +13,9 @@ import (
 	"lanes-index/internal/rules"
 )
 
-func (r *Rows) eachEvent(lane string, visit func(*record.Event)) error {
-	return r.deriveAll(rules.Want{Events: true}, lane, func(rows record.Set) {
+// eachEvent is find for a visitor of events alone.
+func (r *Rows) eachEvent(lane string, verbs []string, restart func(), visit func(*record.Event)) error {
+	return r.find(search{Want: rules.Want{Events: true}, lane: lane, verbs: verbs}, restart, func(rows record.Set) {
 		for i := range rows.Events {
 			visit(&rows.Events[i])
 		}
@@ -23,9 +24,14 @@ func (r *Rows) eachEvent(lane string, visit func(*record.Event)) error {
 
 // Events has the latest events that pass a filter, oldest first.
 func (r *Rows) Events(_ context.Context, filter loader.EventFilter) ([]record.Event, error) {
+	if filter.ObjectKey != "" {
+		m, err := r.mentionsOf([]string{filter.ObjectKey})
+		return filter.Latest(lists.Where(m.events, func(event record.Event) bool { return filter.Pass(&event) })), err
+	}
 	var events []record.Event
 	lane, _ := filter.Lanes.In(r.source)
-	err := r.eachEvent(lane, func(event *record.Event) {
+	window := filter.Window
+	err := r.eachEvent(lane, filter.Verbs, func() { events, filter.Window = nil, window }, func(event *record.Event) {
 		if !filter.Pass(event) {
 			return
 		}
@@ -43,27 +49,26 @@ func (r *Rows) CountClaims(_ context.Context, window rules.Window) ([]loader.Cla
 	type group struct{ lane, repo, verb string }
 	var counts []loader.ClaimCount
 	position := map[group]int{}
-	err := r.deriveLogs(rules.Want{Events: true}, everyLane, func(rows record.Set) {
-		for _, event := range rows.Events {
-			if !window.Holds(event.SortEpoch) || event.Verb != register.Claimed && event.Verb != register.Takeover {
-				continue
-			}
-			key := group{record.Value(event.Lane), record.Value(event.Repo), event.Verb}
-			if _, known := position[key]; !known {
-				position[key] = len(counts)
-				counts = append(counts, loader.ClaimCount{Source: r.source, Lane: event.Lane, Repo: event.Repo, Verb: event.Verb})
-			}
-			count := &counts[position[key]]
-			count.Total++
-			count.Dated += record.Flag(event.Epoch != nil)
+	verbs := []string{register.Claimed, register.Takeover}
+	err := r.eachEvent("", verbs, func() { counts, position = nil, map[group]int{} }, func(event *record.Event) {
+		if !window.Holds(event.SortEpoch) || !slices.Contains(verbs, event.Verb) {
+			return
 		}
-	}, nothingMore)
+		key := group{record.Value(event.Lane), record.Value(event.Repo), event.Verb}
+		if _, known := position[key]; !known {
+			position[key] = len(counts)
+			counts = append(counts, loader.ClaimCount{Source: r.source, Lane: event.Lane, Repo: event.Repo, Verb: event.Verb})
+		}
+		count := &counts[position[key]]
+		count.Total++
+		count.Dated += record.Flag(event.Epoch != nil)
+	})
 	return counts, err
 }
 
 func (r *Rows) valuesOf(column func(*record.Event) string) ([]string, error) {
 	seen := map[string]bool{}
-	err := r.eachEvent("", func(event *record.Event) {
+	err := r.eachEvent("", nil, nil, func(event *record.Event) {
 		if value := column(event); value != "" && !seen[value] {
 			seen[strings.Clone(value)] = true
 		}
@@ -102,14 +107,11 @@ func (r *Rows) HasEventIn(ctx context.Context, repo string) (bool, error) {
 
 // EventsOn has the events on some objects.
 func (r *Rows) EventsOn(_ context.Context, keys []string, since int64, verbs []string) ([]record.Event, error) {
-	wanted, filter := lists.Set(keys), loader.EventFilter{Window: rules.Window{Since: since, Until: rules.AllTime.Until}, Verbs: verbs}
-	var events []record.Event
-	err := r.eachEvent("", func(event *record.Event) {
-		if wanted[record.Value(event.ObjectKey)] && filter.Pass(event) {
-			events = append(events, *event)
-		}
-	})
-	return events, err
+	m, err := r.mentionsOf(keys)
+	isWanted, filter := lists.Set(keys), loader.EventFilter{Window: rules.Window{Since: since, Until: rules.AllTime.Until}, Verbs: verbs}
+	return lists.Where(m.events, func(event record.Event) bool {
+		return event.ObjectKey != nil && isWanted[*event.ObjectKey] && filter.Pass(&event)
+	}), err
 }
 
 // Starts has the lines with which lanes took up some objects.

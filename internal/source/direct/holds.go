@@ -30,14 +30,14 @@ func (r *Rows) heldWhere(pass func(*openLine) bool) (positions []rules.Position,
 	if logs.open == nil {
 		logs.open = lists.Map(r.positions(logs.held), func(p rules.Position) openLine { return openLine{p, rules.ParseObject(p.Object, r.repos)} })
 	}
-	wanted := map[string]bool{}
+	isWanted := map[string]bool{}
 	for i := range logs.open {
 		if line := &logs.open[i]; pass(line) {
-			wanted[line.object.Key] = true
+			isWanted[line.object.Key] = true
 		}
 	}
 	for i := range logs.open {
-		if line := &logs.open[i]; wanted[line.object.Key] {
+		if line := &logs.open[i]; isWanted[line.object.Key] {
 			positions = append(positions, line.Position)
 		}
 	}
@@ -71,7 +71,7 @@ func (r *Rows) OnObject(_ context.Context, key string) ([]rules.Position, error)
 func (r *Rows) SpansOf(_ context.Context, _ string, lane rules.LaneLogs) ([]record.HoldSpan, error) {
 	var all record.Set
 	ofLane := func(group []*source.File) bool { return r.directory.Present(group[0].Lane) == lane.Name }
-	err := r.deriveLogs(rules.Want{Spans: true}, ofLane, all.Append, nothingMore)
+	err := r.deriveLogs(wanted{Want: rules.Want{Spans: true}}, ofLane, all.Append, nothingMore)
 	return record.From(r.source, all.HoldSpans), err
 }
 
@@ -81,6 +81,6 @@ func (r *Rows) Takeovers(_ context.Context, objects []string) ([]record.LogLine,
 	if err != nil {
 		return nil, err
 	}
-	wanted := lists.Set(objects)
-	return record.From(r.source, lists.Where(logs.takeovers, func(line record.LogLine) bool { return wanted[*line.Object] })), nil
+	isWanted := lists.Set(objects)
+	return record.From(r.source, lists.Where(logs.takeovers, func(line record.LogLine) bool { return isWanted[*line.Object] })), nil
 }

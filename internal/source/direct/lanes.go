@@ -62,9 +62,10 @@ func (r *Rows) EndedLanes(ctx context.Context) (ended []loader.LaneName, _ error
 
 // Sessions has the sessions whose ids start with a prefix.
 func (r *Rows) Sessions(_ context.Context, prefix string) ([]record.LaneSession, error) {
-	var sessions []record.LaneSession
-	err := r.deriveAll(rules.Want{Sessions: true}, "", func(rows record.Set) {
-		sessions = append(sessions, slices.DeleteFunc(rows.LaneSessions, func(row record.LaneSession) bool { return !strings.HasPrefix(row.Session, prefix) })...)
-	})
-	return record.From(r.source, sessions), err
+	logs, lanesFile, err := r.summarize()
+	if err != nil {
+		return nil, err
+	}
+	all := append(rowsWhere(lanesFile, func(rows *record.Set) []record.LaneSession { return rows.LaneSessions }, nil), logs.sessions...)
+	return record.From(r.source, lists.Where(all, func(row record.LaneSession) bool { return strings.HasPrefix(row.Session, prefix) })), nil
 }

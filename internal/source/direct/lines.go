@@ -26,8 +26,8 @@ func (r *Rows) pickLines(logs []*source.File, pick func(log *source.File, line r
 
 // LogLines has the lines that pass a filter.
 func (r *Rows) LogLines(_ context.Context, filter loader.LineFilter) ([]record.LogLine, error) {
-	wanted := lists.Set(filter.LogsOf(r.source))
-	logs := lists.Where(r.tree.Logs, func(log *source.File) bool { return wanted[log.Lane] })
+	isWanted := lists.Set(filter.LogsOf(r.source))
+	logs := lists.Where(r.tree.Logs, func(log *source.File) bool { return isWanted[log.Lane] })
 	return r.pickLines(logs, func(log *source.File, line register.Line) bool {
 		fields, why := line.Parse(log.Lane)
 		return why != "" || filter.Pass(fields.Verb, fields.UTC)
@@ -62,7 +62,7 @@ func (r *Rows) Problems(context.Context) ([]record.RegisterProblem, error) {
 		return nil, err
 	}
 	aliases, err := r.tree.LandedAliases()
-	problems := slices.Concat(logs.problems, lanesFile.problems, rules.RepoAliasProblems(register.ReposPath, aliases))
+	problems := slices.Concat(logs.problems, rowsWhere(lanesFile, problemsOf, nil), rules.RepoAliasProblems(register.ReposPath, aliases))
 	for _, f := range r.tree.RosterFiles()[1:] {
 		problems = append(problems, f.NewFlaws(nil)...)
 	}
@@ -75,7 +75,7 @@ func (r *Rows) RegisterProblems(context.Context) ([]record.RegisterProblem, erro
 	if err != nil {
 		return nil, err
 	}
-	return record.From(r.source, slices.Clone(summary.problems)), nil
+	return record.From(r.source, rowsWhere(summary, problemsOf, nil)), nil
 }
 
 // LostLines has the lines that are still lost.
@@ -84,7 +84,7 @@ func (r *Rows) LostLines(context.Context) ([]record.LostLine, error) {
 	if err != nil {
 		return nil, err
 	}
-	return record.From(r.source, slices.Concat(logs.lost, lanesFile.lost)), nil
+	return record.From(r.source, slices.Concat(logs.lost, rowsWhere(lanesFile, func(rows *record.Set) []record.LostLine { return rows.LostLines }, nil))), nil
 }
 
 // Search looks in the lines that an index keeps of the logs, the register and the archive.

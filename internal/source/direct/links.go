@@ -2,6 +2,7 @@ package direct
 
 import (
 	"context"
+	"slices"
 
 	"lanes-index/internal/lists"
 	"lanes-index/internal/loader"
@@ -10,78 +11,73 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// linkSummary has every link, and the events that they come from.
-type linkSummary struct {
+// mentions has the links from and to some objects, and the events that are on one or have such a link.
+type mentions struct {
+	keys   map[string]bool
+	events []record.Event
 	links  []record.Link
-	events map[string]record.Event // by id
 }
 
-func (r *Rows) linksWhere(pass func(*record.Link) bool) ([]record.Link, error) {
-	if r.links == nil {
-		s := &linkSummary{events: map[string]record.Event{}}
-		err := r.deriveLogs(rules.Want{Events: true, Links: true}, everyLane, s.add, nothingMore)
-		if err != nil {
-			return nil, err
-		}
-		r.links = s
+// mentionsOf keeps what it finds, since a question goes on to ask more of the same objects.
+func (r *Rows) mentionsOf(keys []string) (*mentions, error) {
+	if r.mentions != nil && !slices.ContainsFunc(keys, func(key string) bool { return !r.mentions.keys[key] }) {
+		return r.mentions, nil
 	}
-	var links []record.Link
-	for i := range r.links.links {
-		if pass(&r.links.links[i]) {
-			links = append(links, r.links.links[i])
-		}
+	m := &mentions{keys: lists.Set(keys)}
+	err := r.find(search{Want: rules.Want{Events: true, Links: true}, objects: sieveOfObjects(keys)}, func() { m.events, m.links = nil, nil }, func(rows record.Set) {
+		links := lists.Where(rows.Links, func(link record.Link) bool { return m.keys[link.SubjectKey] || m.keys[link.ObjectKey] })
+		linking := lists.Set(lists.Map(links, eventOf))
+		m.links = append(m.links, record.From(r.source, links)...)
+		m.events = append(m.events, lists.Where(rows.Events, func(event record.Event) bool {
+			return event.ObjectKey != nil && m.keys[*event.ObjectKey] || linking[event.RecordID]
+		})...)
+	})
+	if err == nil {
+		r.mentions = m
 	}
-	return record.From(r.source, links), nil
+	return m, err
 }
 
-func (s *linkSummary) add(rows record.Set) {
-	linking := map[string]bool{}
-	for _, link := range rows.Links {
-		linking[link.EventID] = true
-	}
-	for _, event := range rows.Events {
-		if linking[event.RecordID] {
-			s.events[event.RecordID] = event
-		}
-	}
-	s.links = append(s.links, rows.Links...)
-}
+func eventOf(link record.Link) string { return link.EventID }
 
-func (r *Rows) eventsLinking(pass func(*record.Link) bool) ([]record.Event, error) {
-	links, err := r.linksWhere(pass)
-	var events []record.Event
-	for i, link := range links {
-		if i == 0 || link.EventID != links[i-1].EventID {
-			events = append(events, r.links.events[link.EventID])
-		}
-	}
-	return events, err
+// eventsWith keeps the events that have one of some links.
+func eventsWith(links []record.Link, events []record.Event) []record.Event {
+	linking := lists.Set(lists.Map(links, eventOf))
+	return lists.Where(events, func(event record.Event) bool { return linking[event.RecordID] })
 }
 
 // JoiningLinks has the links that join these objects to others.
 func (r *Rows) JoiningLinks(_ context.Context, keys []string) ([]record.Link, error) {
-	wanted := lists.Set(keys)
-	return r.linksWhere(func(link *record.Link) bool {
-		return rules.Joins(link.Verb) && (wanted[link.SubjectKey] || wanted[link.ObjectKey])
-	})
-}
-
-// EventsLinkingTo has the events that have one of these objects in their payloads.
-func (r *Rows) EventsLinkingTo(_ context.Context, keys []string) ([]record.Event, error) {
-	wanted := lists.Set(keys)
-	return r.eventsLinking(func(link *record.Link) bool { return wanted[link.ObjectKey] })
-}
-
-// EventsLinkingInto has the events elsewhere that have an object of a repository in their payloads.
-func (r *Rows) EventsLinkingInto(_ context.Context, repo string) ([]record.Event, error) {
-	return r.eventsLinking(func(link *record.Link) bool { return link.OtherRepo != 0 && link.Repo == repo })
+	m, err := r.mentionsOf(keys)
+	isWanted := lists.Set(keys)
+	return lists.Where(m.links, func(link record.Link) bool {
+		return rules.Joins(link.Verb) && (isWanted[link.SubjectKey] || isWanted[link.ObjectKey])
+	}), err
 }
 
 // OpeningLinks has the links from the OPENED lines on some objects.
 func (r *Rows) OpeningLinks(_ context.Context, keys []string) ([]loader.OpeningLink, error) {
-	wanted := lists.Set(keys)
-	links, err := r.linksWhere(func(link *record.Link) bool { return link.Verb == register.Opened && wanted[link.SubjectKey] })
+	m, err := r.mentionsOf(keys)
+	isWanted := lists.Set(keys)
+	links := lists.Where(m.links, func(link record.Link) bool { return link.Verb == register.Opened && isWanted[link.SubjectKey] })
 	return lists.Map(links, func(link record.Link) loader.OpeningLink {
 		return loader.OpeningLink{Source: r.source, Lane: link.Lane, SubjectKey: link.SubjectKey, ObjectKey: link.ObjectKey}
 	}), err
+}
+
+// EventsLinkingTo has the events that have one of these objects in their payloads.
+func (r *Rows) EventsLinkingTo(_ context.Context, keys []string) ([]record.Event, error) {
+	m, err := r.mentionsOf(keys)
+	isWanted := lists.Set(keys)
+	return eventsWith(lists.Where(m.links, func(link record.Link) bool { return isWanted[link.ObjectKey] }), m.events), err
+}
+
+// EventsLinkingInto has the events elsewhere that have an object of a repository in their payloads.
+func (r *Rows) EventsLinkingInto(_ context.Context, repo string) (events []record.Event, _ error) {
+	err := r.deriveLogs(wanted{Want: rules.Want{Events: true, Links: true}}, everyLane, func(rows record.Set) {
+		if into := lists.Where(rows.Links, func(link record.Link) bool { return link.OtherRepo != 0 && link.Repo == repo }); len(into) > 0 {
+			events = append(events, eventsWith(into, rows.Events)...)
+		}
+	}, nothingMore)
+	return events, err
 }

@@ -23,6 +23,7 @@ type logSummary struct {
 	problems       []record.RegisterProblem
 	withUnreadable []*source.File
 	lost           []record.LostLine
+	sessions       []record.LaneSession
 	// takeovers and requests are the lines with the verbs TAKEOVER and HANDOFF-REQUESTED.
 	takeovers, requests []record.LogLine
 	repos               map[string]bool // in which something was ever held
@@ -39,6 +40,10 @@ func (r *Rows) summarizeLogs() (*logSummary, error) {
 	visit := func(rows record.Set) {
 		s.problems = append(s.problems, rows.RegisterProblems...)
 		s.lost = append(s.lost, rows.LostLines...)
+		for _, row := range rows.LaneSessions {
+			row.Session = strings.Clone(row.Session)
+			s.sessions = append(s.sessions, row)
+		}
 		onWatched = append(onWatched, rows.Events...)
 		for _, span := range rows.HoldSpans {
 			if repo := record.Value(span.Repo); !s.repos[repo] {
@@ -67,7 +72,7 @@ func (r *Rows) summarizeLogs() (*logSummary, error) {
 		}
 		open, onWatched = open[:0], onWatched[:0]
 	}
-	if err := r.deriveLogs(rules.Want{Spans: true, Problems: true, EventsOn: r.watched}, everyLane, visit, done); err != nil {
+	if err := r.deriveLogs(wanted{Want: rules.Want{Spans: true, Problems: true, Sessions: true, EventsOn: r.watched}}, everyLane, visit, done); err != nil {
 		return nil, err
 	}
 	for i, span := range s.held.Spans {
@@ -91,13 +96,13 @@ func (s *logSummary) keepLastLines(log *source.File, open []record.HoldSpan) {
 }
 
 func (s *logSummary) keepWatchedLines(log *source.File, events []record.Event) {
-	wanted := map[int64]bool{}
+	ordinals := map[int64]bool{}
 	for _, event := range events {
 		if event.File == log.Path {
-			wanted[event.Ordinal] = true
+			ordinals[event.Ordinal] = true
 		}
 	}
-	s.watched.Lines = append(s.watched.Lines, linesNumbered(log, wanted)...)
+	s.watched.Lines = append(s.watched.Lines, linesNumbered(log, ordinals)...)
 }
 
 func linesWithVerb(log *source.File, verb string) []record.LogLine {
@@ -115,14 +120,29 @@ func linesNumbered(f *source.File, ordinals map[int64]bool) []record.LogLine {
 	return derive.LinesAt(f, func(line register.Line) bool { return ordinals[line.Ordinal] })
 }
 
-// registerSummary is the same of LANES.md.
+// registerSummary has all that LANES.md yields but for its lines and events. That is small beside its text, which stays loaded.
 type registerSummary struct {
-	unsettled record.Set
-	problems  []record.RegisterProblem
-	progress  rules.RegisterProgress
-	lost      []record.LostLine
-	breaches  []record.FreezeBreach
+	// pieces are as they were derived, since joining them would copy them several times.
+	pieces   []record.Set
+	progress rules.RegisterProgress
 }
+
+// rowsWhere has those of one table that pass.
+func rowsWhere[T any](s *registerSummary, table func(*record.Set) []T, pass func(*T) bool) (kept []T) {
+	for i := range s.pieces {
+		rows := table(&s.pieces[i])
+		for n := range rows {
+			if pass == nil || pass(&rows[n]) {
+				kept = append(kept, rows[n])
+			}
+		}
+	}
+	return kept
+}
+
+func landingsOf(rows *record.Set) []record.Landing         { return rows.Landings }
+func freezesOf(rows *record.Set) []record.Freeze           { return rows.Freezes }
+func problemsOf(rows *record.Set) []record.RegisterProblem { return rows.RegisterProblems }
 
 func (r *Rows) summarizeRegister() (*registerSummary, error) {
 	if r.register != nil {
@@ -130,15 +150,7 @@ func (r *Rows) summarizeRegister() (*registerSummary, error) {
 	}
 	s := &registerSummary{}
 	var err error
-	s.progress, err = r.deriveRegister(rules.Want{Problems: true}, func(rows record.Set) {
-		s.problems = append(s.problems, rows.RegisterProblems...)
-		s.lost, s.breaches = append(s.lost, rows.LostLines...), append(s.breaches, rows.FreezeBreaches...)
-		s.unsettled.Append(record.Set{
-			Landings:      slices.DeleteFunc(rows.Landings, func(row record.Landing) bool { return row.State != record.Open && row.State != record.Unpaired }),
-			Freezes:       slices.DeleteFunc(rows.Freezes, func(row record.Freeze) bool { return row.State != record.Open }),
-			QueuedFreezes: rows.QueuedFreezes,
-		})
-	})
+	s.progress, err = r.deriveRegister(wanted{Want: rules.Want{Problems: true, Sessions: true}}, func(rows record.Set) { s.pieces = append(s.pieces, rows) })
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,95 @@
+package direct
+
+import (
+	"slices"
+	"strings"
+
+	"lanes-index/internal/record"
+	"lanes-index/internal/register"
+	"lanes-index/internal/rules"
+	"lanes-index/internal/source"
+)
+
+// A sieve passes at least the lines whose events a question can want, and is far quicker than parsing them. Nil passes all.
+type sieve func(line string) bool
+
+func sieveOfVerbs(verbs []string) sieve {
+	if len(verbs) == 0 {
+		return nil
+	}
+	return func(line string) bool {
+		return slices.ContainsFunc(verbs, func(verb string) bool { return strings.Contains(line, verb) })
+	}
+}
+
+// sieveOfObjects goes by the end of each key, which no alias changes. It passes every landing line with an object's number, so they still pair.
+func sieveOfObjects(keys []string) sieve {
+	const mostNames, mayBeShortened = 50, 100
+	numbers, names := map[string]bool{}, []string{}
+	for _, key := range keys {
+		end := key[strings.LastIndexAny(key, "#:")+1:]
+		switch {
+		case len(key) >= mayBeShortened || len(names) > mostNames:
+			return nil
+		case strings.HasSuffix(key, "#"+end) && register.IsDigits(end):
+			numbers[rules.Number(end)] = true
+		case key != "":
+			names = append(names, end)
+		}
+	}
+	return func(line string) bool {
+		return hasNumberAfter('#', line, numbers) || hasNumberAfter('/', line, numbers) || // as in a URL
+			slices.ContainsFunc(names, func(name string) bool { return strings.Contains(line, name) })
+	}
+}
+
+func hasNumberAfter(mark byte, line string, numbers map[string]bool) bool {
+	for at := strings.IndexByte(line, mark); at >= 0; at = strings.IndexByte(line, mark) {
+		line = line[at+1:]
+		if digits := register.LeadingDigits(line); digits != "" && numbers[rules.Number(digits)] {
+			return true
+		}
+	}
+	return false
+}
+
+// search says where to look for events.
+type search struct {
+	rules.Want
+	// lane is a present name, and limits the logs to its own. LANES.md is left out if no verb is one of its kinds.
+	lane  string
+	verbs []string
+	// objects is the sieve of some, if only their events are wanted.
+	objects sieve
+}
+
+// find visits at least the events that a search describes. An undated one sorts with the line before it,
+// which a sieve may have passed over, so on meeting one it calls restart and does without.
+func (r *Rows) find(s search, restart func(), visit func(record.Set)) error {
+	inLogs, inRegister := s.objects, s.objects // there, a line of one verb depends on those of others
+	if inLogs == nil {
+		inLogs = sieveOfVerbs(s.verbs)
+	}
+	undated := false
+	err := r.findThrough(s, inLogs, inRegister, func(rows record.Set) {
+		undated = undated || slices.ContainsFunc(rows.Events, func(event record.Event) bool {
+			return event.Epoch == nil && (inRegister != nil || inLogs != nil && event.File != register.RegisterPath)
+		})
+		visit(rows)
+	})
+	if err != nil || !undated {
+		return err
+	}
+	restart()
+	return r.findThrough(s, nil, nil, visit)
+}
+
+func (r *Rows) findThrough(s search, inLogs, inRegister sieve, visit func(record.Set)) error {
+	if len(s.verbs) == 0 || slices.ContainsFunc(s.verbs, func(verb string) bool { return slices.Contains(register.Kinds, verb) }) {
+		if _, err := r.deriveRegister(wanted{s.Want, inRegister}, visit); err != nil {
+			return err
+		}
+	}
+	ofLane := func(group []*source.File) bool { return s.lane == "" || r.directory.Present(group[0].Lane) == s.lane }
+	return r.deriveLogs(wanted{s.Want, inLogs}, ofLane, visit, nothingMore)
+}
