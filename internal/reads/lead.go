@@ -100,6 +100,11 @@ func (q Lead) Ask(ctx context.Context, v *View) (Answer[LeadBrief], error) {
 		answer.elsewhere = both(lookFor(nil, repo), answer.elsewhere)
 	}
 	brief := LeadBrief{Register: v.whole(), Since: register.Stamp(since), Incidents: []Marked{}}
+	// The events come first, since from the sources they leave the logs loaded for the rest.
+	period := rules.Window{Since: since.Unix(), Until: v.Now.Add(rules.ClockSlack).Unix()}
+	if err := brief.addEvents(ctx, v, repo, period); err != nil {
+		return answer, err
+	}
 	// The breaches are those of the period, and those that are incidents now.
 	facts, err := v.Facts(ctx, nil, slices.MinFunc([]time.Time{since, v.Now.Add(-breachesLast)}, time.Time.Compare), q.Trees)
 	if err != nil {
@@ -107,15 +112,7 @@ func (q Lead) Ask(ctx context.Context, v *View) (Answer[LeadBrief], error) {
 	}
 	brief.Unread = append(append([]string{}, q.Trees.failure()...), lists.Map(v.doubtTrees(q.Trees, facts), Note.String)...)
 	brief.addIncidents(filter{repo: repo}.incidents(facts), since)
-	period := rules.Window{Since: since.Unix(), Until: v.Now.Unix() + 1}
-	if err := brief.addLandings(ctx, v, repo, period); err != nil {
-		return answer, err
-	}
-	period.Until = v.Now.Add(rules.ClockSlack).Unix()
-	if err := brief.addFreezes(ctx, v, repo, period); err != nil {
-		return answer, err
-	}
-	err = brief.addEvents(ctx, v, repo, period)
+	err = cmp.Or(brief.addFreezes(ctx, v, repo, period), brief.addLandings(ctx, v, repo, rules.Window{Since: period.Since, Until: v.Now.Unix() + 1}))
 	brief.Unread = append(brief.Unread, v.unreadRegisters()...)
 	answer.Items = []LeadBrief{brief}
 	return answer, err

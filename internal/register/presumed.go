@@ -36,6 +36,9 @@ type word struct {
 func nextWord(text string) (_ word, rest string) {
 	const markup, punctuation = "`*_\"'“”", "()[]<>,;:.!"
 	raw, rest, _ := strings.Cut(strings.TrimLeft(text, " \t"), " ")
+	if raw != "" && isPlainEnd(raw[0]) && isPlainEnd(raw[len(raw)-1]) && !strings.Contains(raw, "'") && !strings.Contains(raw, "’") { // as most are
+		return word{text: Fold(raw)}, rest
+	}
 	inner := strings.TrimLeft(raw, markup+punctuation)
 	w := word{text: strings.TrimRight(inner, markup+punctuation), opens: strings.Trim(raw[:len(raw)-len(inner)], markup)}
 	w.closes = strings.Trim(inner[len(w.text):], markup)
@@ -43,7 +46,11 @@ func nextWord(text string) (_ word, rest string) {
 	return w, rest
 }
 
-func (w word) isDash() bool { return w.text == "" || strings.Trim(w.text, "—–-→") == "" }
+func isPlainEnd(c byte) bool { return isNameByte(c) && c != '.' && c != '_' }
+
+func (w word) isDash() bool {
+	return strings.TrimLeftFunc(w.text, func(r rune) bool { return r == '—' || r == '–' || r == '-' || r == '→' }) == ""
+}
 
 func (w word) listGoesOn() bool { return w.closes == "," || w.closes == ";" }
 

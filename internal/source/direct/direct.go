@@ -29,8 +29,10 @@ type Rows struct {
 	logs      *logSummary
 	register  *registerSummary
 	mentions  *mentions
-	// read has the logs that have been loaded before, and noted those whose standings are known.
-	read, noted map[*source.File]bool
+	// noted has the logs whose standings are known.
+	noted map[*source.File]bool
+	// keepsLogs is set by the first search of them through a sieve, which is seldom a question's only pass.
+	keepsLogs bool
 	// watched is the key of an object whose every line the summary of the logs is to keep.
 	watched string
 }
@@ -39,7 +41,7 @@ var _ loader.Rows = (*Rows)(nil)
 
 // New opens a commit's files as those of a register.
 func New(tree *source.Tree, of *ident.Register) *Rows {
-	return &Rows{tree: tree, source: of.Source, repos: of.Own, read: map[*source.File]bool{}, noted: map[*source.File]bool{}}
+	return &Rows{tree: tree, source: of.Source, repos: of.Own, noted: map[*source.File]bool{}}
 }
 
 // Earlier opens a commit for EventsSince to start from. One from before the register began has no lines.
@@ -81,8 +83,7 @@ func (r *Rows) deriver(want wanted, visit func(record.Set)) *derive.Deriver {
 	return &derive.Deriver{Names: rules.Names{Lanes: r.directory, Repos: r.repos}, Want: want.Want, Sieve: want.sieve, Yield: yield}
 }
 
-// eachLoaded visits groups of logs with their text, while git inflates the next few. The text is then let go,
-// unless this is its second reading: a question that comes back once will do so again.
+// eachLoaded visits groups of logs with their text, while git inflates the next few. The text is then let go, unless it is to be kept.
 func (r *Rows) eachLoaded(groups [][]*source.File, visit func(group []*source.File)) error {
 	ready := make(chan []*source.File, 8)
 	var err error
@@ -99,8 +100,8 @@ func (r *Rows) eachLoaded(groups [][]*source.File, visit func(group []*source.Fi
 	for group := range ready {
 		visit(group)
 		for _, log := range group {
-			if !r.read[log] {
-				log.Text, log.Loaded, r.read[log] = "", false, true
+			if !r.keepsLogs {
+				log.Text, log.Loaded = "", false
 			}
 		}
 	}

@@ -70,6 +70,7 @@ func (r *Rows) find(s search, restart func(), visit func(record.Set)) error {
 	if inLogs == nil {
 		inLogs = sieveOfVerbs(s.verbs)
 	}
+	r.keepsLogs = r.keepsLogs || inLogs != nil && s.lane == ""
 	undated := false
 	err := r.findThrough(s, inLogs, inRegister, func(rows record.Set) {
 		undated = undated || slices.ContainsFunc(rows.Events, func(event record.Event) bool {
