@@ -3,6 +3,7 @@ package incident
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"lanes-index/internal/finding"
 	"lanes-index/internal/ident"
@@ -65,4 +66,25 @@ func mostPressingFirst(a, b Incident) int {
 		return more
 	}
 	return cmp.Or(cmp.Compare(register.PadStamp(record.Value(a.UTC)), register.PadStamp(record.Value(b.UTC))), cmp.Compare(a.ID, b.ID))
+}
+
+// These three name a lane and a log in an incident's id, so that a rename does not change that.
+
+func (g *grouper) firstName(lane ident.Lane) string {
+	return g.Directories.Of(lane.Register).First(lane.Name)
+}
+
+// firstLogName keeps a log's own name if its lane has left one behind, since each may have an incident of its own.
+func (g *grouper) firstLogName(in *ident.Register, log string) string {
+	if lane, known := g.Directories.Of(in).Find(log); known && len(lane.FormerLogs) == 0 {
+		return g.firstName(in.Lane(lane.Name))
+	}
+	return register.Fold(log)
+}
+
+func (g *grouper) firstPath(in *ident.Register, path string) string {
+	if log := register.LaneOfLog(path); strings.HasPrefix(path, register.LogDir) && !rules.SameName(g.firstLogName(in, log), log) {
+		return register.LogDir + g.firstLogName(in, log) + path[len(register.LogDir+log):]
+	}
+	return path
 }

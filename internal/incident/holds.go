@@ -9,7 +9,6 @@ import (
 	"lanes-index/internal/ident"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
-	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
 )
 
@@ -135,7 +134,7 @@ func (g *grouper) whatItWrote(hold *finding.Hold) string {
 func (g *grouper) leftover(hold *finding.Hold) Incident {
 	takeover := hold.TakenOver
 	taker := g.Directories.Present(hold.Register, takeover.Lane)
-	i := newIncident(Leftover, hold.Register, register.Fold(hold.Lane), hold.Object)
+	i := newIncident(Leftover, hold.Register, g.firstLogName(hold.Register, hold.Lane), hold.Object)
 	i.about(hold)
 	i.at(hold.Register.Line(takeover.File, takeover.Ordinal))
 	i.since(takeover.UTC, 0)
@@ -154,7 +153,7 @@ func (g *grouper) leftover(hold *finding.Hold) Incident {
 }
 
 func (g *grouper) endedHolder(lane ident.Lane, holds []*finding.Hold) Incident {
-	i := newIncident(EndedHolder, lane.Register, lane.Name)
+	i := newIncident(EndedHolder, lane.Register, g.firstName(lane))
 	i.about(holds...)
 	state := g.States.Of(lane)
 	i.since(cmp.Or(record.Value(state.StateUTC), holds[0].UTC), 0)
@@ -165,7 +164,7 @@ func (g *grouper) endedHolder(lane ident.Lane, holds []*finding.Hold) Incident {
 }
 
 func (g *grouper) staleClaim(hold *finding.Hold) Incident {
-	i := newIncident(StaleClaim, hold.Register, register.Fold(hold.Lane), hold.Object)
+	i := newIncident(StaleClaim, hold.Register, g.firstLogName(hold.Register, hold.Lane), hold.Object)
 	i.about(hold)
 	i.since(hold.UTC, g.StaleClaim)
 	i.Summary = fmt.Sprintf("%s has been claimed by %s with no pull request %s", i.listObjects(), hold.PresentLane, g.forHowLong(hold.UTC))
@@ -177,7 +176,7 @@ func (g *grouper) staleClaim(hold *finding.Hold) Incident {
 
 func (g *grouper) silentHolder(silence finding.Silence, holds []*finding.Hold) Incident {
 	lane := silence.Lane
-	i := newIncident(SilentHolder, lane.Register, lane.Name)
+	i := newIncident(SilentHolder, lane.Register, g.firstName(lane))
 	i.about(holds...)
 	i.since(silence.LastUTC, g.SilenceLimit(lane))
 	i.Summary = fmt.Sprintf("%s holds %s, and has written nothing %s", lane, i.listObjects(), g.forHowLong(silence.LastUTC))

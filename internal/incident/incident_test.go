@@ -1,6 +1,7 @@
 package incident_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -113,6 +114,27 @@ func TestAMistypedRefreshIsALostLine(t *testing.T) {
 		if len(found) != 1 || !strings.Contains(found[0].Cause, "exactly `HOLD (refresh)`") || !strings.Contains(found[0].Remedies[0].Command, "HOLD (refresh) — lane a") {
 			t.Errorf("%s: %q", start, story.Table(found, "Kind Cause"))
 		}
+	}
+}
+
+func TestAnIdOutlastsARename(t *testing.T) {
+	const text = `
+		01T08:00 LANE STARTED
+		01T08:00 LANE CLAIMED o/r#1
+		01T08:00 LANE OPENED o/r#2
+		01T08:00 LANE OPENED o/r#3
+		01T09:00 LANE@ HANDOFF-REQUESTED
+		11:00 z TAKEOVER o/r#3
+		log/LANE.md: CLAIMED - o/r#4
+		`
+	ids := func(lane, aliases string) []string {
+		return story.Table(incidentsOf(t, strings.ReplaceAll(text, "LANE", lane)+aliases), "ID")
+	}
+	before := ids("m", "")
+	story.Expect(t, strings.Join(before, "\n"), ids("n", `aliases.tsv: m\tn`))
+	story.Expect(t, strings.Join(before, "\n"), ids("o", "aliases.tsv: m\\ta\naliases.tsv: a\\to"))
+	if len(before) != 5 || slices.Equal(before, ids("n", "")) {
+		t.Errorf("the ids are %q", before)
 	}
 }
 

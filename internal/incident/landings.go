@@ -187,7 +187,7 @@ func (g *grouper) renewal(freeze *finding.Freeze) string {
 
 func (g *grouper) ofBreaches() []Incident {
 	return lists.Map(g.LandedInFreeze(), func(breach finding.Breach) Incident {
-		i := newIncident(LandedInFreeze, breach.Lane.Register, breach.Lane.Name, breach.Repo, rules.Number(breach.PR))
+		i := newIncident(LandedInFreeze, breach.Lane.Register, g.firstName(breach.Lane), breach.Repo, rules.Number(breach.PR))
 		i.Lanes, i.Objects = []ident.Lane{breach.Lane, breach.FrozenBy}, []string{breach.Repo + "#" + breach.PR}
 		i.in(breach.Repo)
 		i.at(breach.Line, breach.FreezeLine)

@@ -17,7 +17,7 @@ func (g *grouper) ofRequests() (found []Incident) {
 	for log, requests := range byLog {
 		first := requests[0]
 		lane := first.PresentLane
-		i := newIncident(HandoffUnanswered, log.Register, log.File)
+		i := newIncident(HandoffUnanswered, log.Register, g.firstPath(log.Register, log.File))
 		i.Lanes = []ident.Lane{lane}
 		i.in(record.Value(g.States.Of(lane).Home))
 		for _, request := range requests {
@@ -42,7 +42,7 @@ func (g *grouper) ofRequests() (found []Incident) {
 func (g *grouper) ofTrees() (found []Incident) {
 	for lane, trees := range g.UnsavedWork() {
 		state := g.States.Of(lane)
-		i := newIncident(UnsavedWork, lane.Register, lane.Name)
+		i := newIncident(UnsavedWork, lane.Register, g.firstName(lane))
 		i.Lanes = []ident.Lane{lane}
 		i.in(record.Value(state.Home))
 		i.since(record.Value(state.StateUTC), time.Duration(1-state.Closed)*g.Silence)

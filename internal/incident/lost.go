@@ -64,7 +64,7 @@ func (g *grouper) ofLostLines() (found []Incident) {
 }
 
 func (g *grouper) illegibleFile(file finding.Unreadable) Incident {
-	i := newIncident(LostLine, file.Register, file.File)
+	i := newIncident(LostLine, file.Register, g.firstPath(file.Register, file.File))
 	i.at(file.Line)
 	if strings.HasPrefix(file.File, register.LogDir) {
 		i.Lanes = []ident.Lane{g.Directories.Present(file.Register, register.LaneOfLog(file.File))}
@@ -76,7 +76,7 @@ func (g *grouper) illegibleFile(file finding.Unreadable) Incident {
 }
 
 func (g *grouper) lostLine(lost *finding.LostLine, copyNumber int) Incident {
-	i := newIncident(LostLine, lost.Register, lost.File, lost.Text, strconv.Itoa(copyNumber))
+	i := newIncident(LostLine, lost.Register, g.firstPath(lost.Register, lost.File), lost.Text, strconv.Itoa(copyNumber))
 	i.at(lost.Line)
 	i.since(lost.UTC, 0)
 	i.in(cmp.Or(lost.Object.Repo, repoOf(lost)))

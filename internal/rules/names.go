@@ -11,6 +11,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
+	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 )
@@ -33,6 +34,7 @@ type Directory struct {
 	lanes    map[string]*LaneLogs // by folded present name
 	renamed  map[string]register.Destination
 	spelling map[string]string // of each row and log, by folded name
+	first    map[string]string // by present name
 }
 
 // NewDirectory takes the lanes of the rows, the register's before the archive's, and those of the logs in tree order.
@@ -63,7 +65,19 @@ func NewDirectory(rows, logs []string, renames register.Renames) Directory {
 			*list = append(*list, name)
 		}
 	}
+	d.first = map[string]string{}
+	later := lists.Set(lists.Map(slices.Collect(maps.Values(renames)), register.Fold))
+	for _, name := range slices.Sorted(maps.Keys(renames)) {
+		if present := d.Present(name); !later[name] && d.first[present] == "" {
+			d.first[present] = name
+		}
+	}
 	return d
+}
+
+// First is the folded name that a lane had before any rename, given its present one.
+func (d Directory) First(present string) string {
+	return cmp.Or(d.first[present], register.Fold(present))
 }
 
 // Present returns the name that a lane has now: that of the first row along its aliases, or else their end.
