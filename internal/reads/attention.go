@@ -238,6 +238,9 @@ func tellLandings(facts *finding.Facts) (told []Finding) {
 	for _, l := range facts.StaleLandings() {
 		if l.Age == finding.Old {
 			detail := fmt.Sprintf("PR #%s has been landing for over %g min, which holds up other merges", l.Row.PR, facts.StaleLanding.Minutes())
+			if l.Row.Withdrawn != 0 {
+				detail = fmt.Sprintf("the toolkit still counts PR #%s as landing, though that was withdrawn", l.Row.PR)
+			}
 			told = append(told, aboutLanding(StaleLanding, l, rules.JoinPresent("; ", detail, record.Value(l.Row.Note))))
 		}
 	}

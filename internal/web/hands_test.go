@@ -159,6 +159,13 @@ func TestBrowserCutsDaysInTheZoneThatItShows(t *testing.T) {
 	b.do(chromedp.Click("#zone"))
 	b.until(period + ` && ` + says("Mar 8, 2025, 10:00") + ` && ` + bars("landed") + ` === "2025-03-08: 1 landed"`)
 
+	b.open("/report?since=2025-03-08+15:00&until=2025-03-10+15:00") // read as UTC, so shown and sent again as UTC
+	b.run(`window.before = true`)
+	b.do(chromedp.Click("#apply"))
+	b.until(`!window.before && ` + period)
+	b.do(chromedp.Click("#zone"))
+	b.until(says("Mar 8, 2025, 10:00") + ` && document.getElementById("until").value.endsWith("Z")`)
+
 	// What the page prints can be pasted back.
 	b.run(`document.getElementById("since").value = document.querySelector("#window time").innerText; window.before = true`)
 	b.do(chromedp.Click("#apply"))

@@ -84,7 +84,7 @@ func loadIncident(ctx context.Context, v *visit) (incidentCard, error) {
 	}
 	at := slices.IndexFunc(answer.Items, func(i incident.Incident) bool { return i.ID == v.name() })
 	if at < 0 {
-		return incidentCard{}, fault.NotFound.Errorf("no incident in what is shown here has that id, so it may have ended; the overview has those that are open")
+		return incidentCard{}, fault.NotFound.Errorf("no incident in what is shown here has that id, so it has ended or is another register's; the overview has those that are open")
 	}
 	return incidentCard{answer.Items[at], true, true, noLimit, v.links}, nil
 }

@@ -51,6 +51,11 @@ func loadObject(ctx context.Context, v *visit) (p objectPage, err error) {
 	if len(p.Events) == events {
 		p.Earlier = v.with("page", "1")
 	}
+	if slices.ContainsFunc(p.Notes, func(note reads.Note) bool {
+		return note.Kind == reads.HeldElsewhere || note.Kind == reads.LandingElsewhere
+	}) {
+		p.Troubles = append(p.Troubles, "taken in another register")
+	}
 	inVerdict, lines := lists.Set(p.Verdict.Lanes), linePerLane(p.Card.Holds)
 	holding := lists.Where(p.Card.Holds, func(h reads.Hold) bool { return inVerdict[h.Writer()] && !h.IsRemnant() && weight(h) > 0 })
 	p.Holders = few(v, "verdict", lists.Distinct(holding, reads.Hold.Holder), pageSize)

@@ -52,6 +52,7 @@ func TestPages(t *testing.T) {
 		d.shows("/timeline?lane=widgte-1", 200, "did you mean widget-1", "!No event matches")
 		d.shows("/report?since=2026-10-01&until=2026-10-06", 200, "2026-10-02: 2 landed", "Where the time went", "acme/widget 2 5m")
 		d.shows("/search?q=rebased+green", 200, at, "Search 1", "lanes/log/widget-1.md:")
+		d.shows("/search?q=%22rebased+green%22", 200, "Search 1")
 		d.shows("/search?q=takeover&lane=gadget-3", 200, "Search 1")
 		d.shows("/worktrees", 200, at, "inventory:Heron", "inventory:Osprey", "unread permission denied", "feat/cache RUNNING 2 dirty 1 unpushed", "feat/old-name")
 		d.shows("/worktrees?ws=Heron", 200, "Worktrees 1", "feat/old-name")
@@ -114,7 +115,7 @@ func TestPastedNameLeadsToItsPage(t *testing.T) {
 		"“acme/widget#3”,": root.Object("acme/widget#3"), "**acme/widget#3**": root.Object("acme/widget#3"), "<acme/widget#3>.": root.Object("acme/widget#3"),
 		"[the fix](https://github.com/acme/widget/pull/7)": root.Object("acme/widget#7"), "<https://github.com/acme/widget/pull/7|the fix>": root.Object("acme/widget#7"),
 		"https://github.com/acme/mill": "/repos/acme/mill", "git@github.com:acme/mill.git": "/repos/acme/mill", "github.com/Acme/Mill/tree/main/": "/repos/acme/mill",
-		"src/app.go:12": "", "acme/mill:12": "", "https://github.com/acme/unheard-of": "",
+		"src/app.go:12": "", "docs/readme.md#3": "", "acme/mill:12": "", "https://github.com/acme/unheard-of": "",
 	} {
 		if got := d.request(http.MethodGet, "http://localhost/search?q="+url.QueryEscape(pasted)).Header().Get("Location"); got != want {
 			t.Errorf("%s leads to %q, want %q", pasted, got, want)

@@ -4,13 +4,16 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"path"
 	"regexp"
 	"strings"
 	"unicode"
 
 	"lanes-index/internal/fault"
 	"lanes-index/internal/ident"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/reads"
+	"lanes-index/internal/rules"
 )
 
 type searchPage struct {
@@ -30,7 +33,7 @@ type match struct {
 func loadSearch(ctx context.Context, v *visit) (p searchPage, _ error) {
 	known, err := v.roll(ctx)
 	p.Words, p.Choice = v.parameter("q"), v.choice("lane", "Lane", "Any lane", known.names())
-	words := strings.Fields(p.Words)
+	words := strings.Fields(strings.Trim(p.Words, `"“”`)) // as one puts around a phrase
 	if err != nil || len(words) == 0 {
 		return p, err
 	}
@@ -53,7 +56,7 @@ func loadSearch(ctx context.Context, v *visit) (p searchPage, _ error) {
 		}
 		p.Matches.Items[i].LaneLink = lane.link(v.links, cmp.Or(lane.Lane, found.Lane).String())
 	}
-	p.anyWord, _ = regexp.Compile("(?i)" + strings.Join(strings.Fields(regexp.QuoteMeta(p.Words)), "|"))
+	p.anyWord, _ = regexp.Compile("(?i)" + strings.Join(lists.Map(words, regexp.QuoteMeta), "|"))
 	return p, err
 }
 
@@ -85,6 +88,12 @@ func (p *searchPage) goToSubject(ctx context.Context, v *visit) error {
 	case subject.Type == reads.LaneSubject && len(subject.Lanes) == 1:
 		return redirect(v.links.Lane(subject.Title()))
 	case subject.Type == reads.ObjectSubject:
+		// With a dot, it is a place in a file, as in docs/readme.md#3, unless some line has that repository.
+		if repo := rules.ParseObject(subject.Name, v.view.Registers).Repo; path.Ext(repo) != "" && !strings.Contains(pasted, "github.com") {
+			if seen, err := v.view.Rows.HasEventIn(ctx, repo); err != nil || !seen {
+				return err
+			}
+		}
 		return redirect(v.links.Object(subject.Name))
 	case subject.Type == reads.RepoSubject && strings.Contains(pasted, "/"): // an alias is an ordinary word too
 		return redirect(v.links.Repo(subject.Name))

@@ -83,10 +83,12 @@ func TestBrowserHoldsItsPlaceInsideATallCard(t *testing.T) {
 	d, b := onSQLite(t, crowd)
 	b.do(chromedp.EmulateViewport(360, 500))
 	b.open("/")
-	b.run(`window.held = ` + remedyOf("if lane-2 keeps it") + `; held.scrollIntoView(); window.was = held.getBoundingClientRect().top`)
+	b.run(`window.held = ` + remedyOf("if lane-2 keeps it") + `; held.scrollIntoView(); scrollBy(0, -10); window.was = held.getBoundingClientRect().top`)
 	b.until(`((box) => box.top < 0 && box.bottom > innerHeight)(held.parentElement.getBoundingClientRect())`)
-	b.hears(d, "-9h old CLAIMED o/s#1")
-	b.until(`Math.abs(held.getBoundingClientRect().top - was) < 2`)
+	for _, story := range []string{"-9h old CLAIMED o/s#1", "-0m lane-3 RELEASED o/r#1"} { // a card above it, and then each remedy shorter
+		b.hears(d, story)
+		b.until(`Math.abs(held.getBoundingClientRect().top - was) < 2`)
+	}
 }
 
 func TestBrowserTabGoesOnFromAResolvedCard(t *testing.T) {

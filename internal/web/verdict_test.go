@@ -144,7 +144,8 @@ func TestBrowserSwitchesRegisterAndKeepsThePage(t *testing.T) {
 		d.handler = newHandler(d.options)
 		b := openBrowser(t, d)
 		turnTo := func(name string) {
-			b.do(chromedp.Click("#registers summary"))
+			b.do(chromedp.EmulateViewport(360, 700), chromedp.Click("#registers summary"))
+			b.until(`document.querySelector("#registers[open] ul").getBoundingClientRect().right <= 360`)
 			b.run(fmt.Sprintf(`[...document.querySelectorAll("#registers a")].find((a) => a.innerText === %q).click()`, name))
 			b.finds("#registers [aria-current]", "") // it is folded again
 			b.until(fmt.Sprintf(`document.querySelector("#registers [aria-current]").textContent === %q`, name))

@@ -60,14 +60,14 @@ func parseAny(text string, zone *time.Location, layouts ...string) (time.Time, b
 	return time.Time{}, false
 }
 
-// cutZone takes off a last word such as "(Asia/Tokyo)".
+// cutZone takes off a last word such as Asia/Tokyo, in brackets or not.
 func cutZone(text string, usual *time.Location) (string, *time.Location, bool) {
-	rest, name, found := strings.Cut(strings.TrimSuffix(text, ")"), " (")
-	if !found {
+	at := strings.LastIndexByte(text, ' ')
+	if at < 0 || !strings.ContainsAny(text[at:], "(/") {
 		return text, usual, true
 	}
-	zone, err := time.LoadLocation(name)
-	return rest, zone, err == nil
+	zone, err := time.LoadLocation(strings.Trim(text[at:], " ()"))
+	return text[:at], zone, err == nil
 }
 
 const day = 24 * time.Hour

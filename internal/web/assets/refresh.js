@@ -25,23 +25,28 @@ function isFolded(element) {
   return Boolean(element.closest("details:not([open]) > :not(summary)"));
 }
 
+// commonest is the first of those that occur most often.
+function commonest(values) {
+  const count = (value) => values.filter((each) => each === value).length;
+  return values.reduce((best, value) => (count(value) > count(best) ? value : best), values[0]);
+}
+
 // holdPlace returns a function that scrolls back to what the reader was looking at.
 function holdPlace() {
   const main = document.getElementById("main");
   const top = (element) => element.getBoundingClientRect().top;
+  const underBar = document.querySelector(".status").getBoundingClientRect().bottom - 1;
   const inView = (element) => element && element !== main && main.contains(element) && !isFolded(element) &&
-    element.getBoundingClientRect().bottom > 0 && top(element) < innerHeight;
+    element.getBoundingClientRect().bottom > underBar && top(element) < innerHeight;
   const selected = getSelection().isCollapsed ? null : getSelection().anchorNode.parentElement;
   const inHand = [document.activeElement, selected].filter((element) => inView(element) && top(element) >= 0);
   const seen = scrollY > 0 ? [...main.querySelectorAll("[data-item], .head, .incident > *")].filter(inView) : [];
   const before = new Map([...inHand, ...seen].map((element) => [element, top(element)]));
   return () => {
-    // What is in hand decides. Otherwise most of what was in view does, since one row may have moved far.
-    // A card may be taller than the screen, so its parts speak for it.
-    const innermost = (elements) => elements.filter((each) => each.isConnected && !elements.some((other) => other !== each && each.contains(other)));
-    const shifts = (elements) => innermost(elements).map((each) => top(each) - before.get(each));
-    const common = shifts(seen).sort((a, b) => a - b);
-    scrollBy(0, shifts(inHand)[0] ?? common[common.length >> 1] ?? 0);
+    // What is in hand decides. Otherwise most of what began in view does, since one row may have moved far.
+    // Where nothing began in view, as inside a tall remedy, the innermost thing around the view does.
+    const shifts = (elements) => elements.filter((each) => each.isConnected).map((each) => top(each) - before.get(each));
+    scrollBy(0, shifts(inHand)[0] ?? commonest(shifts(seen.filter((each) => before.get(each) >= underBar))) ?? shifts(seen).at(-1) ?? 0);
   };
 }
 

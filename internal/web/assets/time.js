@@ -1,5 +1,5 @@
 // Shows each stamp in the reader's zone, or in UTC on request, and keeps its age counting.
-// A link that names a zone shows that one, since its filters were typed in it.
+// A link whose filters were read in some zone shows that one.
 "use strict";
 
 const ownZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
@@ -7,10 +7,11 @@ const ownZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 function linkedZone() {
   const timeZone = new URLSearchParams(location.search).get("tz");
   try {
-    return timeZone && new Intl.DateTimeFormat("en", { timeZone }) && timeZone;
+    if (timeZone && new Intl.DateTimeFormat("en", { timeZone })) return timeZone;
   } catch {
-    return ""; // the server takes that for none too
+    // The server takes that for none too.
   }
+  return document.querySelector("[data-zoned]") ? "UTC" : "";
 }
 
 function chosenZone() {
