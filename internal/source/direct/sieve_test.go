@@ -1,0 +1,51 @@
+package direct_test
+
+import (
+	"strings"
+	"testing"
+
+	"lanes-index/internal/loader"
+	"lanes-index/internal/rules"
+	"lanes-index/internal/testbed"
+	"lanes-index/internal/testbed/story"
+)
+
+func TestASieveLosesNoSpellingOfAnObject(t *testing.T) {
+	long := "o/r:openspec/changes/" + strings.Repeat("x", 300)
+	_, rows := story.Rows(`
+		repos.tsv: short\to/r
+		08:00 a CLAIMED short#007
+		08:01 a NOTED https://GitHub.com/o/r/pull/7
+		08:02 a NOTED o/r#70
+		08:03 b RULED → (O/R#7), — so
+		08:04 b [LANDING] PR #07 into short main
+		08:05 b [LANDED] PR #07
+		08:06 a CLAIMED Short:openspec/changes/Big
+		08:07 a CLAIMED for
+		08:08 a CLAIMED ` + long)
+	for key, want := range map[string]string{
+		"o/r#7": "08:00 08:01 08:04 08:05", "o/r:openspec/changes/Big": "08:06", "for": "08:07", rules.ParseObject(long, rules.NoAliases).Key: "08:08",
+	} {
+		events, err := rows.Events(t.Context(), loader.EventFilter{ObjectKey: key, Window: rules.AllTime})
+		testbed.Must(t, err)
+		story.Expect(t, want, []string{strings.Join(story.Table(events, "UTC"), " ")})
+	}
+	linking, err := rows.EventsLinkingTo(t.Context(), []string{"o/r#7"})
+	testbed.Must(t, err)
+	story.Expect(t, "08:03", story.Table(linking, "UTC"))
+}
+
+func TestAnUndatedEventSortsWithALineThatTheSieveWouldPassOver(t *testing.T) {
+	nine := story.Now.Unix() - 3*3600
+	for text, filter := range map[string]loader.EventFilter{
+		"08:00 a CLAIMED o/r#1\n09:00 a NOTED\n41T00:00 a CLAIMED o/r#1":                                   {Verbs: []string{"CLAIMED"}},
+		"08:00 a CLAIMED o/r#1\n09:00 a [HOLD] o/s main\nLANES.md: LANDING — lane a, PR #1 into o/r main": {ObjectKey: "o/r#1"},
+	} {
+		_, rows := story.Rows(text)
+		filter.Window = rules.AllTime
+		events, err := rows.Events(t.Context(), filter)
+		if err != nil || len(events) != 2 || events[1].SortEpoch != nine {
+			t.Errorf("%s: got %v, %v", text, story.Table(events, "UTC SortEpoch"), err)
+		}
+	}
+}
