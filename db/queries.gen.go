@@ -103,6 +103,7 @@ type Queries interface {
 	OpenObjectsInRepos(ctx context.Context, source string, reposJSON string) ([]string, error)
 	OpenSpansOnObjects(ctx context.Context, source string, keysJSON string) ([]record.HoldSpan, error)
 	OpeningLinks(ctx context.Context, source string, keysJSON string) ([]OpeningLinksRow, error)
+	OtherLinesLike(ctx context.Context, source string, firstPattern string, secondPattern string, thirdPattern string) ([]OtherLinesLikeRow, error)
 	OtherSpellingsOfObject(ctx context.Context, source string, objectKey string) ([]string, error)
 	PageEvents(ctx context.Context, source string, fromID string, pageSize int64) ([]record.Event, error)
 	PageFreezeBreaches(ctx context.Context, source string, fromID string, pageSize int64) ([]record.FreezeBreach, error)
@@ -129,6 +130,7 @@ type Queries interface {
 	PutDerivation(ctx context.Context, source string, commitSHA string, version int64, memo string, mirror int64, origin *string, workstation *string, programVersion *string, register *string, ancestors *string) error
 	QueuedFreezesOfFiles(ctx context.Context, filesJSON string, source string) ([]record.QueuedFreeze, error)
 	RecordIDs(ctx context.Context, source string) ([]RecordIDsRow, error)
+	RegisterLinesLike(ctx context.Context, source string, firstPattern string, secondPattern string, thirdPattern string) ([]RegisterLinesLikeRow, error)
 	RegisterProblemsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.RegisterProblem, error)
 	ReposOfEvents(ctx context.Context, source string) ([]string, error)
 	RowsOfLane(ctx context.Context, source string, lane string) ([]record.Lane, error)
@@ -142,7 +144,6 @@ type Queries interface {
 	StrayLandingsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.StrayLanding, error)
 	SwapProvenance(ctx context.Context, commitSHA *string, generation *int64, indexedUTC string, writtenSchema int64, source string, oldSHA string, oldGeneration int64, oldRevision int64, schemaVersion int64) (int64, error)
 	TakeoversOfObjects(ctx context.Context, source string, objectsJSON string) ([]record.LogLine, error)
-	TextLines(ctx context.Context, source string, firstPattern string, secondPattern string, thirdPattern string) ([]TextLinesRow, error)
 	TextLinesBetween(ctx context.Context, source string, lane string, firstLine int64, lastLine int64) ([]TextLinesBetweenRow, error)
 	UnreadableLogLines(ctx context.Context, source string) ([]record.LogLine, error)
 	UnsettledLandings(ctx context.Context, source string) ([]record.Landing, error)
@@ -289,10 +290,23 @@ type OpeningLinksRow struct {
 	ObjectKey  string
 }
 
+// OtherLinesLikeRow is a row of a query's result.
+type OtherLinesLikeRow struct {
+	File    string
+	Ordinal int64
+	Raw     string
+}
+
 // RecordIDsRow is a row of a query's result.
 type RecordIDsRow struct {
 	TableName string
 	RecordID  string
+}
+
+// RegisterLinesLikeRow is a row of a query's result.
+type RegisterLinesLikeRow struct {
+	Ordinal int64
+	Raw     string
 }
 
 // RowsPerTableRow is a row of a query's result.
@@ -307,13 +321,6 @@ type StartsOnObjectsRow struct {
 	ObjectKey *string
 	Verb      string
 	Epoch     *int64
-}
-
-// TextLinesRow is a row of a query's result.
-type TextLinesRow struct {
-	File    *string
-	Ordinal *int64
-	Raw     *string
 }
 
 // TextLinesBetweenRow is a row of a query's result.

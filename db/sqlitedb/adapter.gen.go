@@ -230,6 +230,11 @@ func (a Adapter) OpeningLinks(ctx context.Context, source string, keysJSON strin
 	return lists.Map(found, func(row OpeningLinksRow) db.OpeningLinksRow { return db.OpeningLinksRow(row) }), err
 }
 
+func (a Adapter) OtherLinesLike(ctx context.Context, source string, firstPattern string, secondPattern string, thirdPattern string) ([]db.OtherLinesLikeRow, error) {
+	found, err := a.Queries.OtherLinesLike(ctx, source, firstPattern, secondPattern, thirdPattern)
+	return lists.Map(found, func(row OtherLinesLikeRow) db.OtherLinesLikeRow { return db.OtherLinesLikeRow(row) }), err
+}
+
 func (a Adapter) PageEvents(ctx context.Context, source string, fromID string, pageSize int64) ([]record.Event, error) {
 	found, err := a.Queries.PageEvents(ctx, source, fromID, pageSize)
 	return lists.Map(found, func(row Event) record.Event { return record.Event(row) }), err
@@ -350,6 +355,11 @@ func (a Adapter) RecordIDs(ctx context.Context, source string) ([]db.RecordIDsRo
 	return lists.Map(found, func(row RecordIDsRow) db.RecordIDsRow { return db.RecordIDsRow(row) }), err
 }
 
+func (a Adapter) RegisterLinesLike(ctx context.Context, source string, firstPattern string, secondPattern string, thirdPattern string) ([]db.RegisterLinesLikeRow, error) {
+	found, err := a.Queries.RegisterLinesLike(ctx, source, firstPattern, secondPattern, thirdPattern)
+	return lists.Map(found, func(row RegisterLinesLikeRow) db.RegisterLinesLikeRow { return db.RegisterLinesLikeRow(row) }), err
+}
+
 func (a Adapter) RegisterProblemsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.RegisterProblem, error) {
 	found, err := a.Queries.RegisterProblemsOfFiles(ctx, filesJSON, source)
 	return lists.Map(found, func(row RegisterProblem) record.RegisterProblem { return record.RegisterProblem(row) }), err
@@ -403,11 +413,6 @@ func (a Adapter) StrayLandingsOfFiles(ctx context.Context, filesJSON string, sou
 func (a Adapter) TakeoversOfObjects(ctx context.Context, source string, objectsJSON string) ([]record.LogLine, error) {
 	found, err := a.Queries.TakeoversOfObjects(ctx, source, objectsJSON)
 	return lists.Map(found, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
-}
-
-func (a Adapter) TextLines(ctx context.Context, source string, firstPattern string, secondPattern string, thirdPattern string) ([]db.TextLinesRow, error) {
-	found, err := a.Queries.TextLines(ctx, source, firstPattern, secondPattern, thirdPattern)
-	return lists.Map(found, func(row TextLinesRow) db.TextLinesRow { return db.TextLinesRow(row) }), err
 }
 
 func (a Adapter) TextLinesBetween(ctx context.Context, source string, lane string, firstLine int64, lastLine int64) ([]db.TextLinesBetweenRow, error) {

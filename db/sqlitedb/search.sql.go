@@ -9,9 +9,9 @@ import (
 	"context"
 )
 
-const textLines = `-- name: TextLines :many
+const otherLinesLike = `-- name: OtherLinesLike :many
 
-SELECT l.file, l.ordinal, l.raw FROM log_lines AS l WHERE l.source = ?1
+SELECT CAST(l.file AS text) AS file, CAST(l.ordinal AS bigint) AS ordinal, CAST(l.raw AS text) AS raw FROM log_lines AS l WHERE l.source = ?1
     AND l.raw LIKE CAST(?2 AS text)
     AND l.raw LIKE CAST(?3 AS text)
     AND l.raw LIKE CAST(?4 AS text)
@@ -21,26 +21,22 @@ SELECT r.row_file, r.row_ordinal, r.row_text FROM lanes AS r WHERE r.source = ?1
     AND r.row_text LIKE CAST(?3 AS text)
     AND r.row_text LIKE CAST(?4 AS text)
 UNION ALL
-SELECT 'lanes/LANES.md', e.ordinal, e.raw FROM register_lines AS e WHERE e.source = ?1
-    AND e.raw LIKE CAST(?2 AS text)
-    AND e.raw LIKE CAST(?3 AS text)
-    AND e.raw LIKE CAST(?4 AS text)
-UNION ALL
 SELECT 'lanes/LANES.md', n.ordinal, n.raw FROM register_notes AS n WHERE n.source = ?1
     AND n.raw LIKE CAST(?2 AS text)
     AND n.raw LIKE CAST(?3 AS text)
     AND n.raw LIKE CAST(?4 AS text)
 `
 
-type TextLinesRow struct {
-	File    *string
-	Ordinal *int64
-	Raw     *string
+type OtherLinesLikeRow struct {
+	File    string
+	Ordinal int64
+	Raw     string
 }
 
-// The query behind search. Each engine has its own way to ignore the case of ASCII letters, and of no others.
-func (q *Queries) TextLines(ctx context.Context, source string, firstPattern string, secondPattern string, thirdPattern string) ([]TextLinesRow, error) {
-	rows, err := q.db.QueryContext(ctx, textLines,
+// The queries behind search, which take about equally long. Each engine has its own way to ignore the case of ASCII letters, and of no others.
+// The casts have sqlc scan plain values, which is much quicker than pointers.
+func (q *Queries) OtherLinesLike(ctx context.Context, source string, firstPattern string, secondPattern string, thirdPattern string) ([]OtherLinesLikeRow, error) {
+	rows, err := q.db.QueryContext(ctx, otherLinesLike,
 		source,
 		firstPattern,
 		secondPattern,
@@ -50,10 +46,50 @@ func (q *Queries) TextLines(ctx context.Context, source string, firstPattern str
 		return nil, err
 	}
 	defer rows.Close()
-	var items []TextLinesRow
+	var items []OtherLinesLikeRow
 	for rows.Next() {
-		var i TextLinesRow
+		var i OtherLinesLikeRow
 		if err := rows.Scan(&i.File, &i.Ordinal, &i.Raw); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const registerLinesLike = `-- name: RegisterLinesLike :many
+SELECT CAST(e.ordinal AS bigint) AS ordinal, CAST(e.raw AS text) AS raw FROM register_lines AS e WHERE e.source = ?1
+    AND e.raw LIKE CAST(?2 AS text)
+    AND e.raw LIKE CAST(?3 AS text)
+    AND e.raw LIKE CAST(?4 AS text)
+`
+
+type RegisterLinesLikeRow struct {
+	Ordinal int64
+	Raw     string
+}
+
+func (q *Queries) RegisterLinesLike(ctx context.Context, source string, firstPattern string, secondPattern string, thirdPattern string) ([]RegisterLinesLikeRow, error) {
+	rows, err := q.db.QueryContext(ctx, registerLinesLike,
+		source,
+		firstPattern,
+		secondPattern,
+		thirdPattern,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []RegisterLinesLikeRow
+	for rows.Next() {
+		var i RegisterLinesLikeRow
+		if err := rows.Scan(&i.Ordinal, &i.Raw); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

@@ -52,6 +52,7 @@ func (q Search) Ask(ctx context.Context, v *View) (Answer[Match], error) {
 		directories, _ = v.Directories(ctx) // the filter has loaded them
 	}
 	lines, err := v.Rows.Search(ctx, q.Words)
+	answer.Items = make([]Match, 0, len(lines))
 	for _, line := range lines {
 		own, lane := v.Registers.Of(line.Source), laneOfLine(line.File, line.Text)
 		if lanes == nil || lanes.Has(directories.Present(own, lane)) {

@@ -85,17 +85,35 @@ func (r Records) LostLinesIn(ctx context.Context, paths []string) ([]record.Lost
 }
 
 // Search has SQL narrow the lines, and compares those that are left.
-func (r Records) Search(ctx context.Context, typed []string) (found []loader.TextLine, _ error) {
-	words := textmatch.NewWords(typed)
-	like := append(words.LikePatterns(), "%", "%", "%")
-	rows, err := r.conn.TextLines(ctx, r.source, like[0], like[1], like[2])
-	for _, row := range rows {
-		line := register.Line{Ordinal: record.Value(row.Ordinal), Raw: record.Value(row.Raw)}
-		if text := line.Clean(); words.AllIn(text) {
-			found = append(found, loader.TextLine{Source: r.source, File: record.Value(row.File), Ordinal: line.Ordinal, Text: text})
+func (r Records) Search(ctx context.Context, typed []string) ([]loader.TextLine, error) {
+	like := append(textmatch.NewWords(typed).LikePatterns(), "%", "%", "%")
+	// Each read has its own, since they may run at once.
+	keeper := func(found *[]loader.TextLine, most int) func(file string, line register.Line) {
+		words := textmatch.NewWords(typed)
+		*found = make([]loader.TextLine, 0, most)
+		return func(file string, line register.Line) {
+			if text := line.Clean(); words.AllPlainlyIn(text) || words.AllIn(text) {
+				*found = append(*found, loader.TextLine{Source: r.source, File: file, Ordinal: line.Ordinal, Text: text})
+			}
 		}
 	}
-	return found, r.explain(err)
+	var entries, others []loader.TextLine
+	err := r.conn.Both(ctx, func(queries db.Queries) error {
+		rows, err := queries.OtherLinesLike(ctx, r.source, like[0], like[1], like[2])
+		keep := keeper(&others, len(rows))
+		for _, row := range rows {
+			keep(row.File, register.Line{Ordinal: row.Ordinal, Raw: row.Raw})
+		}
+		return err
+	}, func(queries db.Queries) error {
+		rows, err := queries.RegisterLinesLike(ctx, r.source, like[0], like[1], like[2])
+		keep := keeper(&entries, len(rows))
+		for _, row := range rows {
+			keep(register.RegisterPath, register.Line{Ordinal: row.Ordinal, Raw: row.Raw})
+		}
+		return err
+	})
+	return append(entries, others...), r.explain(err)
 }
 
 // LinesBetween loads the kept lines of one file, from one ordinal to another.

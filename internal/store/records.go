@@ -7,12 +7,13 @@ import (
 	"lanes-index/internal/loader"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
+	"lanes-index/internal/store/driver"
 )
 
 // Records loads parts of one source. It is loader.Rows, which describes most of its methods, for one register of the index.
 type Records struct {
 	store  *Store
-	conn   db.Queries
+	conn   driver.Conn
 	source string
 }
 

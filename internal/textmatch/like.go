@@ -7,6 +7,8 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"lanes-index/internal/lists"
+
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -24,37 +26,64 @@ func (w Words) LikePatterns() []string {
 	return patterns
 }
 
+// What stands for a rune of a word in its pattern, from the narrowest.
+const (
+	itself = iota
+	anyRune
+	anyText
+)
+
 // likePattern puts a wildcard for each rune that a line could spell otherwise, as "straße" does the ss of "strasse".
 func likePattern(word []rune) string {
-	wild := make([]bool, len(word))
+	wild, possible := make([]int, len(word)), disguisesOfASCII
 	for i, r := range word {
+		if r >= utf8.RuneSelf {
+			possible = disguises()
+		}
 		properties := norm.NFC.PropertiesString(string(r))
-		wild[i] = strings.ContainsRune("%_\\\x00\ufffd", r) || !norm.NFD.IsNormalString(string(r)) || !properties.BoundaryBefore()
+		if strings.ContainsRune("%_\\\x00\ufffd", r) || !norm.NFD.IsNormalString(string(r)) || !properties.BoundaryBefore() {
+			wild[i] = anyText
+		}
 		if i > 0 && !properties.BoundaryBefore() { // an accent may have been written as part of its letter
-			wild[i-1] = true
+			wild[i-1] = anyText
 		}
 	}
-	for _, disguise := range disguises() {
+	for _, disguise := range possible {
 		// It may hang over either end of the word.
 		for start := 1 - len(disguise); start < len(word); start++ {
 			from, to := max(start, 0), min(start+len(disguise), len(word))
 			if slices.Equal(word[from:to], disguise[from-start:to-start]) {
 				for i := from; i < to; i++ {
-					wild[i] = true
+					wild[i] = max(wild[i], widthOf(disguise))
 				}
 			}
 		}
 	}
 	pattern := "%"
 	for i, r := range word {
-		if !wild[i] {
+		switch {
+		case wild[i] == itself:
 			pattern += string(r)
-		} else if !strings.HasSuffix(pattern, "%") {
+		case strings.HasSuffix(pattern, "%"):
+		case wild[i] == anyRune:
+			pattern += "_"
+		default:
 			pattern += "%"
 		}
 	}
 	return strings.TrimSuffix(pattern, "%") + "%"
 }
+
+// widthOf is anyRune for the likes of the k that a Kelvin sign becomes.
+func widthOf(disguise []rune) int {
+	if len(disguise) == 1 && disguise[0] < utf8.RuneSelf {
+		return anyRune
+	}
+	return anyText
+}
+
+// disguisesOfASCII are those of disguises that have any. Nearly every word is ASCII, and finding them all takes longer than a small search.
+var disguisesOfASCII = lists.Map(strings.Fields("; ` k s ss st ff fi fl ffi ffl i\u0307 \u02bcn a\u02be"), func(text string) []rune { return []rune(text) })
 
 // disguises has what each rune beyond ASCII becomes, where that is not itself.
 var disguises = sync.OnceValue(func() (all [][]rune) {

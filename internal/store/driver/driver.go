@@ -54,6 +54,8 @@ type Conn interface {
 	// Together runs tasks that only read, one at a time and inside a snapshot. A remote engine
 	// interleaves them so that they share round trips; they must not call Together themselves.
 	Together(ctx context.Context, tasks []func())
+	// Both runs two long reads of one snapshot, at once if the engine would otherwise leave a core idle.
+	Both(ctx context.Context, first, second func(db.Queries) error) error
 	// AfterWrite does the housekeeping that a committed write calls for. It is best effort.
 	AfterWrite(ctx context.Context, heavilyWritten []string)
 	// Select runs a statement that a user typed, and lets it do nothing but read.

@@ -4,6 +4,8 @@ import (
 	"context"
 	"iter"
 
+	"lanes-index/db"
+
 	"github.com/jackc/pgx/v5"
 )
 
@@ -53,4 +55,12 @@ func (p *pipeline) Together(ctx context.Context, tasks []func()) {
 		running = waiting
 		t.results, finish = p.roundTrip(ctx, statements)
 	}
+}
+
+// Both implements driver.Conn. A second connection would cost the server more than it saves.
+func (c *Conn) Both(_ context.Context, first, second func(db.Queries) error) error {
+	if err := first(c); err != nil {
+		return err
+	}
+	return second(c)
 }
