@@ -67,7 +67,7 @@ func (w Watch) Run(ctx context.Context, s Session, emit func(Look) error) error 
 			watcher.beat = now
 			look, err := watcher.look(ctx)
 			if ctx.Err() != nil {
-				return nil //nolint:nilerr // a signal is how following ends
+				return nil // a signal is how following ends
 			}
 			if err == nil {
 				err = emit(look)
