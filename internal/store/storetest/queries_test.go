@@ -116,7 +116,7 @@ func argument(t *testing.T, query, parameter string, ids []string) string {
 	case "lanesJSON":
 		return list("a")
 	case "objectsJSON", "keysJSON":
-		return list("o/r#1", "o/r#2")
+		return list("o/r#1", "o/s#2")
 	case "filesJSON":
 		return list("lanes/LANES.md", "lanes/log/a.md")
 	case "numbersJSON":
