@@ -8,6 +8,7 @@ import (
 
 	"lanes-index/internal/git"
 	"lanes-index/internal/ident"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/loader"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
@@ -117,10 +118,16 @@ func (r *Rows) deriveLogs(want wanted, pass func(group []*source.File) bool, vis
 	groups := slices.DeleteFunc(derive.ByPresentLane(r.tree.Logs, r.directory), func(group []*source.File) bool { return !pass(group) })
 	return r.eachLoaded(groups, func(group []*source.File) {
 		for _, log := range group {
-			if log.StartOver(); !r.noted[log] {
+			if !r.noted[log] {
 				log.NoteStanding()
 				r.noted[log] = true
 			}
+		}
+		if want.sieve != nil { // deriving leaves each log's progress in it, which a sieve would falsify
+			group = lists.Map(group, func(log *source.File) *source.File { return new(*log) })
+		}
+		for _, log := range group {
+			log.StartOver()
 		}
 		derive.NameLogs(group, r.directory)
 		for _, twins := range source.ByLane(group) {

@@ -49,3 +49,14 @@ func TestAnUndatedEventSortsWithALineThatTheSieveWouldPassOver(t *testing.T) {
 		}
 	}
 }
+
+func TestASieveLeavesALanesLastLineAlone(t *testing.T) {
+	_, rows := story.Rows("08:00 a CLAIMED o/r#1\n09:00 a NOTED")
+	for range 2 {
+		states, err := rows.LaneStates(t.Context())
+		testbed.Must(t, err)
+		story.Expect(t, "09:00", story.Table(states, "LastUTC"))
+		_, err = rows.EventsOn(t.Context(), []string{"o/r#1"}, 0, nil)
+		testbed.Must(t, err)
+	}
+}
