@@ -238,7 +238,7 @@ func WriteFile(t testing.TB, path, text string) {
 // Eventually waits for something that another process does. Its limit only ends a test that has failed.
 func Eventually(t testing.TB, what string, happened func() bool) {
 	t.Helper()
-	for start := time.Now(); !happened(); time.Sleep(5 * time.Millisecond) {
+	for start := time.Now(); !happened(); time.Sleep(5*time.Millisecond + min(time.Since(start)/4, 200*time.Millisecond)) {
 		if time.Since(start) > time.Minute {
 			t.Fatalf("gave up waiting until %s", what)
 		}

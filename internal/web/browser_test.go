@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	stdsync "sync"
 	"testing"
 	"time"
 
@@ -51,29 +52,49 @@ func inEachDeployment(t *testing.T, test func(d dashboard, b tab)) {
 	})
 }
 
-func openBrowser(t *testing.T, d dashboard) tab {
-	t.Helper()
+// browser is the one Chromium of these tests, since starting it costs more than most of them do. Its context is nil if it is not installed.
+var browser struct {
+	start stdsync.Once
+	ctx   context.Context
+	err   error
+	stop  func()
+}
+
+func startBrowser() {
 	var program string
-	for _, name := range []string{os.Getenv("LANES_TEST_CHROMIUM"), "chromium", "chromium-browser", "google-chrome"} {
+	for _, name := range []string{os.Getenv("LANES_TEST_CHROMIUM"), "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"} {
 		if program, _ = exec.LookPath(name); program != "" {
 			break
 		}
 	}
 	if program == "" {
-		testbed.Skip(t, "install Chromium (`apt-get install chromium`), or set LANES_TEST_CHROMIUM to it")
+		return
 	}
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.DisableGPU,
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // it will not start as root otherwise
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
+	var ctx context.Context
+	ctx, browser.stop = chromedp.NewExecAllocator(context.Background(), options...)
+	browser.ctx, _ = chromedp.NewContext(ctx) // stopping the allocator ends it
+	browser.err = chromedp.Do(browser.ctx)
+}
+
+// openBrowser gives a test a window of its own, which shares no storage with any other.
+func openBrowser(t *testing.T, d dashboard) tab {
+	t.Helper()
+	if browser.start.Do(startBrowser); browser.ctx == nil {
+		testbed.Skip(t, "install Chromium (`apt-get install chromium-headless-shell`), or set LANES_TEST_CHROMIUM to it")
+	}
+	testbed.Must(t, browser.err)
 	server := httptest.NewServer(d.handler)
 	t.Cleanup(server.Close)
-	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Minute)
+	ctx, cancel := chromedp.NewContext(browser.ctx, chromedp.WithNewBrowserContext())
 	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
+	ctx, cancel = context.WithTimeout(ctx, 3*time.Minute)
 	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewContext(ctx)
-	t.Cleanup(cancel)
+	_, err := chromedp.Call(ctx, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+	testbed.Must(t, err)
 	return tab{t, ctx, server, server.URL}
 }
 

@@ -34,6 +34,9 @@ func TestMain(m *testing.M) {
 	}
 	slog.SetDefault(slog.New(slog.DiscardHandler)) // several tests break the index on purpose
 	code := testbed.Suite{M: m}.Run()
+	if browser.stop != nil {
+		browser.stop()
+	}
 	_ = os.RemoveAll(home)
 	os.Exit(code)
 }
