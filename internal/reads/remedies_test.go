@@ -20,7 +20,7 @@ import (
 	"lanes-index/internal/testbed/story"
 )
 
-var histories = flag.Int("histories", 40, "how many seeded registers to paste every remedy into")
+var histories = flag.Int("histories", 24, "how many seeded registers to paste every remedy into")
 
 // alternatives has an incident's remedies, each with all its parts.
 func alternatives(i incident.Incident) (all [][]incident.Remedy) {

@@ -3,6 +3,7 @@ package testbed
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"net"
 	"os"
@@ -93,9 +94,13 @@ func (s *server) start() error {
 }
 
 func (s *server) serve(bin string) (err error) {
+	durable := "off" // no test cuts the power, but a benchmark must pay what a real server does
+	if benchmarks := flag.Lookup("test.bench"); benchmarks != nil && benchmarks.Value.String() != "" {
+		durable = "on"
+	}
 	s.address, err = s.listen(func(port string) *exec.Cmd {
 		return s.command(filepath.Join(bin, "postgres"), "-D", filepath.Join(s.dir, "data"), "-p", port, "-c", "listen_addresses=127.0.0.1",
-			"-c", "unix_socket_directories=", "-c", "max_connections=200")
+			"-c", "unix_socket_directories=", "-c", "max_connections=200", "-c", "fsync="+durable, "-c", "full_page_writes="+durable)
 	})
 	if s.clientAddress = s.address; err == nil && os.Getenv("LANES_TEST_PGBOUNCER") != "" {
 		s.clientAddress, err = s.listen(s.pgbouncer)
