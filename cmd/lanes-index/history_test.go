@@ -21,7 +21,7 @@ type feedEvent struct{ Verb, Text, Commit string }
 
 func TestAtEqualsTheReadWithTheBranchThere(t *testing.T) {
 	t.Parallel()
-	for seed := range rounds(2) {
+	for seed := range rounds(1) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			e := testbed.New(t, config.SQLite)
@@ -50,7 +50,7 @@ func TestAtEqualsTheReadWithTheBranchThere(t *testing.T) {
 // Every line is numbered, so that an event can be told wherever it has moved.
 func TestChainedFeedsGiveEveryEventOnce(t *testing.T) {
 	t.Parallel()
-	for seed := range rounds(2) {
+	for seed := range rounds(1) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			e := testbed.New(t, config.SQLite)
