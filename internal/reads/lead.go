@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -134,18 +135,7 @@ func (b *LeadBrief) addLandings(ctx context.Context, v *View, repo string, perio
 	if err != nil {
 		return err
 	}
-	for _, row := range rows.Landings {
-		if row.ClosedEpoch == nil || !matches(repo, record.Value(row.Repo)) {
-			continue
-		}
-		switch name := record.Value(row.Repo); {
-		case period.Holds(*row.ClosedEpoch):
-			b.Repos = append(b.Repos, RepoLandings{Name: name, Landed: 1})
-		case before.Holds(*row.ClosedEpoch):
-			b.Repos = append(b.Repos, RepoLandings{Name: name, LandedBefore: 1})
-		}
-	}
-	b.Repos = addUp(b.Repos)
+	b.Repos = countLandings(rows.Landings, repo, period, before)
 	strays := lists.Where(rows.StrayLandings, func(row record.StrayLanding) bool {
 		return row.Epoch != nil && period.Holds(*row.Epoch) && matches(repo, record.Value(row.Repo))
 	})
@@ -156,17 +146,22 @@ func (b *LeadBrief) addLandings(ctx context.Context, v *View, repo string, perio
 	return err
 }
 
-// addUp gives each repository one row, the busiest first.
-func addUp(rows []RepoLandings) []RepoLandings {
-	sums := []RepoLandings{}
-	for name, own := range lists.GroupBy(rows, func(row RepoLandings) string { return row.Name }) {
-		sum := RepoLandings{Name: name}
-		for _, row := range own {
-			sum.Landed += row.Landed
-			sum.LandedBefore += row.LandedBefore
+// countLandings gives each repository one row, the busiest first.
+func countLandings(rows []record.Landing, repo string, period, before rules.Window) []RepoLandings {
+	byName := map[string]RepoLandings{}
+	for i := range rows {
+		name, closed := record.Value(rows[i].Repo), rows[i].ClosedEpoch
+		if closed == nil || !matches(repo, name) {
+			continue
 		}
-		sums = append(sums, sum)
+		switch sum := byName[name]; {
+		case period.Holds(*closed):
+			byName[name] = RepoLandings{Name: name, Landed: sum.Landed + 1, LandedBefore: sum.LandedBefore}
+		case before.Holds(*closed):
+			byName[name] = RepoLandings{Name: name, Landed: sum.Landed, LandedBefore: sum.LandedBefore + 1}
+		}
 	}
+	sums := slices.AppendSeq([]RepoLandings{}, maps.Values(byName))
 	slices.SortFunc(sums, func(a, b RepoLandings) int {
 		return cmp.Or(cmp.Compare(b.Landed, a.Landed), cmp.Compare(b.LandedBefore, a.LandedBefore), cmp.Compare(a.Name, b.Name))
 	})
@@ -187,7 +182,7 @@ func (b *LeadBrief) addEvents(ctx context.Context, v *View, repo string, period 
 func (b *LeadBrief) addFreezes(ctx context.Context, v *View, repo string, period rules.Window) error {
 	rows, err := v.Rows.Freezes(ctx, period.Since)
 	isInside := func(epoch *int64) bool { return epoch != nil && period.Holds(*epoch) }
-	b.Freezes = []PastFreeze{}
+	b.Freezes = make([]PastFreeze, 0, len(rows))
 	for _, f := range finding.NewFreezes(v.Registers, rows) {
 		if (isInside(f.Row.OpenedEpoch) || isInside(f.Row.ClosedEpoch)) && (repo == "" || f.Mains.Has(repo)) {
 			b.Freezes = append(b.Freezes, PastFreeze{
