@@ -81,20 +81,26 @@ func (q Show) Ask(ctx context.Context, v *View) (answer Answer[Card], _ error) {
 		return answer, err
 	case LaneSubject:
 		about.Lanes = subject.Lanes
-		err = card.fillLane(ctx, v, &answer)
 	case RepoSubject:
 		about.Repo = subject.Name
-		err = card.fillRepo(ctx, v, &answer)
 	default:
 		object, _ := v.typedObject(q.What) // who reports it
 		about.ObjectKey = object.Key
-		err = card.fillObject(ctx, v, q.What, &answer)
 	}
+	// The events come first, since from the sources their pass over LANES.md serves the rest.
+	events, _, err := v.eventsWithLinks(ctx, about, q.Linked, false)
 	if err != nil {
 		return answer, err
 	}
-	events, _, err := v.eventsWithLinks(ctx, about, q.Linked, false)
 	card.Events = v.timelineItems(events)
+	switch subject.Type {
+	case LaneSubject:
+		err = card.fillLane(ctx, v, &answer)
+	case RepoSubject:
+		err = card.fillRepo(ctx, v, &answer)
+	default:
+		err = card.fillObject(ctx, v, q.What, &answer)
+	}
 	answer.Items = []Card{card}
 	return answer, err
 }

@@ -17,6 +17,8 @@ type Want struct {
 	Lines, Events, Spans, Sessions, Problems, Links bool
 	// EventsOn asks, beside Spans, for the logs' events on the one object that has this key.
 	EventsOn string
+	// EventsBy limits the Events of LANES.md to those of the lane that has this present name.
+	EventsBy string
 }
 
 // WantAll is what a sync stores.

@@ -135,7 +135,7 @@ func (d *RegisterDeriver) AddEntry(line register.Line, entry register.Entry, out
 		}
 	}
 	d.reportLine(line, miss, out)
-	if d.want.Events {
+	if d.want.Events && (d.want.EventsBy == "" || d.want.EventsBy == l.lane) {
 		out.Events = append(out.Events, d.event(l, about.repo, about.pr))
 	}
 }

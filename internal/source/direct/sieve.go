@@ -3,6 +3,7 @@ package direct
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
@@ -55,22 +56,22 @@ func hasNumberAfter(mark byte, line string, numbers map[string]bool) bool {
 
 // search says where to look for events.
 type search struct {
+	// Its EventsBy limits the logs to that lane's own too.
 	rules.Want
-	// lane is a present name, and limits the logs to its own. LANES.md is left out if no verb is one of its kinds.
-	lane  string
+	// LANES.md is left out if no verb is one of its kinds.
 	verbs []string
 	// objects is the sieve of some, if only their events are wanted.
 	objects sieve
 }
 
-// find visits at least the events that a search describes. An undated one sorts with the line before it,
+// find visits at least the events that a search describes, in no set order. An undated one sorts with the line before it,
 // which a sieve may have passed over, so on meeting one it calls restart and does without.
 func (r *Rows) find(s search, restart func(), visit func(record.Set)) error {
 	inLogs, inRegister := s.objects, s.objects // there, a line of one verb depends on those of others
 	if inLogs == nil {
 		inLogs = sieveOfVerbs(s.verbs)
 	}
-	r.keepsLogs = r.keepsLogs || inLogs != nil && s.lane == ""
+	r.keepsLogs = r.keepsLogs || inLogs != nil && s.EventsBy == ""
 	undated := false
 	err := r.findThrough(s, inLogs, inRegister, func(rows record.Set) {
 		undated = undated || slices.ContainsFunc(rows.Events, func(event record.Event) bool {
@@ -86,11 +87,25 @@ func (r *Rows) find(s search, restart func(), visit func(record.Set)) error {
 }
 
 func (r *Rows) findThrough(s search, inLogs, inRegister sieve, visit func(record.Set)) error {
-	if len(s.verbs) == 0 || slices.ContainsFunc(s.verbs, func(verb string) bool { return slices.Contains(register.Kinds, verb) }) {
-		if _, err := r.deriveRegister(wanted{s.Want, inRegister}, visit); err != nil {
-			return err
-		}
+	var visiting sync.Mutex
+	visitInTurn := func(rows record.Set) {
+		visiting.Lock()
+		defer visiting.Unlock()
+		visit(rows)
 	}
-	ofLane := func(group []*source.File) bool { return s.lane == "" || r.directory.Present(group[0].Lane) == s.lane }
-	return r.deriveLogs(wanted{s.Want, inLogs}, ofLane, visit, nothingMore)
+	ofLane := func(group []*source.File) bool {
+		return s.EventsBy == "" || r.directory.Present(group[0].Lane) == s.EventsBy
+	}
+	searchLogs := func() error { return r.deriveLogs(wanted{s.Want, inLogs}, ofLane, visitInTurn, nothingMore) }
+	if len(s.verbs) > 0 && !slices.ContainsFunc(s.verbs, func(verb string) bool { return slices.Contains(register.Kinds, verb) }) {
+		return searchLogs()
+	}
+	searchRegister := func() error {
+		if inRegister == nil {
+			return r.summarizeRegisterAnew(s.Want, visitInTurn)
+		}
+		_, err := r.deriveRegister(wanted{s.Want, inRegister}, visitInTurn)
+		return err
+	}
+	return r.onTwoCores(searchRegister, searchLogs)
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"lanes-index/internal/ident"
 	"lanes-index/internal/loader"
 	"lanes-index/internal/rules"
 	"lanes-index/internal/testbed"
@@ -59,4 +60,18 @@ func TestASieveLeavesALanesLastLineAlone(t *testing.T) {
 		_, err = rows.EventsOn(t.Context(), []string{"o/r#1"}, 0, nil)
 		testbed.Must(t, err)
 	}
+}
+
+func TestThePassForOneLanesEventsStillSummarizesEveryLane(t *testing.T) {
+	registers, rows := story.Rows(`
+		08:00 a [HOLD] o/r main
+		08:01 b [LANDING] PR #7 into o/s main
+		08:02 b NOTED
+		08:03 a NOTED`)
+	events, err := rows.Events(t.Context(), loader.EventFilter{Lanes: ident.Choice{registers[0].Lane("b")}, Window: rules.AllTime})
+	testbed.Must(t, err)
+	story.Expect(t, "b|LANDING\nb|NOTED", story.Table(events, "Lane Verb"))
+	open, err := rows.Unsettled(t.Context())
+	testbed.Must(t, err)
+	story.Expect(t, "a|o/r\nb|o/s", append(story.Table(open.Freezes, "Lane Repo"), story.Table(open.Landings, "Lane Repo")...))
 }

@@ -144,38 +144,48 @@ func landingsOf(rows *record.Set) []record.Landing         { return rows.Landing
 func freezesOf(rows *record.Set) []record.Freeze           { return rows.Freezes }
 func problemsOf(rows *record.Set) []record.RegisterProblem { return rows.RegisterProblems }
 
-func (r *Rows) summarizeRegister() (*registerSummary, error) {
-	if r.register != nil {
-		return r.register, nil
+func (r *Rows) summarizeRegister() (_ *registerSummary, err error) {
+	if r.register == nil {
+		err = r.summarizeRegisterAnew(rules.Want{}, func(record.Set) {})
 	}
-	s := &registerSummary{}
-	var err error
-	s.progress, err = r.deriveRegister(wanted{Want: rules.Want{Problems: true, Sessions: true}}, func(rows record.Set) { s.pieces = append(s.pieces, rows) })
-	if err != nil {
-		return nil, err
-	}
-	r.register = s
-	return s, nil
+	return r.register, err
 }
 
-// besideRegister summarizes LANES.md on another core while work reads the logs.
-func (r *Rows) besideRegister(work func() error) error {
+// summarizeRegisterAnew also hands the events that are wanted to visit, so that one pass serves a question that needs both.
+func (r *Rows) summarizeRegisterAnew(want rules.Want, visit func(record.Set)) (err error) {
+	s := &registerSummary{}
+	want.Problems, want.Sessions = true, true
+	s.progress, err = r.deriveRegister(wanted{Want: want}, func(rows record.Set) {
+		visit(record.Set{Events: rows.Events})
+		rows.Events = nil
+		s.pieces = append(s.pieces, rows)
+	})
+	if err == nil {
+		r.register = s
+	}
+	return err
+}
+
+// onTwoCores runs work on LANES.md beside work on the logs. Only the second may read from git, so that file is loaded first.
+func (r *Rows) onTwoCores(onRegister, onLogs func() error) error {
 	if err := cmp.Or(r.loadRoster(), r.tree.Load(r.tree.Register)); err != nil {
 		return err
 	}
-	var summary errgroup.Group
-	summary.Go(func() error {
-		_, err := r.summarizeRegister()
-		return err
-	})
-	err := work()
-	return cmp.Or(err, summary.Wait())
+	var other errgroup.Group
+	other.Go(onRegister)
+	err := onLogs()
+	return cmp.Or(err, other.Wait())
 }
 
 func (r *Rows) summarize() (*logSummary, *registerSummary, error) {
-	err := r.besideRegister(func() error {
+	onRegister := func() error {
+		_, err := r.summarizeRegister()
+		return err
+	}
+	onLogs := func() error {
 		_, err := r.summarizeLogs()
 		return err
-	})
+	}
+	err := r.onTwoCores(onRegister, onLogs)
 	return r.logs, r.register, err
 }
