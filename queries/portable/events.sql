@@ -2,9 +2,11 @@
 -- Each substr() repeats the expression of a Postgres index.
 
 -- name: LatestEvents :many
+-- This one may pass over every event, so a looser test of the verb comes first, at half the cost.
 SELECT * FROM events
 WHERE source = sqlc.arg(source)
     AND sort_epoch >= sqlc.arg(since) AND sort_epoch < sqlc.arg(until)
+    AND (CAST(sqlc.arg(verbs) AS text) = '' OR replace(CAST(sqlc.arg(verbs) AS text), verb, '') <> CAST(sqlc.arg(verbs) AS text))
     AND (CAST(sqlc.arg(verbs) AS text) = '' OR replace(CAST(sqlc.arg(verbs) AS text), '|' || verb || '|', '') <> CAST(sqlc.arg(verbs) AS text))
 ORDER BY sort_epoch DESC, record_id DESC LIMIT CAST(sqlc.arg(most) AS bigint);
 
