@@ -106,6 +106,7 @@ func reads(e *testbed.Estate, program string) []command {
 		}
 	}
 	return append(commands, []command{
+		{"mode", []string{"mode"}, func() {}},
 		{"holds-view", []string{"sql", holds}, func() {}},
 		{"holds-view-crowded", []string{"sql", holds}, func() {
 			// One object with 20,000 lines, from 200 lanes that keep taking it from each other.
