@@ -15,10 +15,10 @@ import (
 )
 
 // cloneOf gives a workstation a fresh clone of its origin, which has only what the branch leads to.
-func cloneOf(t *testing.T, e *testbed.Estate) {
+func cloneOf(t *testing.T, e *testbed.Estate, flags ...string) {
 	t.Helper()
 	fresh := filepath.Join(t.TempDir(), "wip")
-	e.Git("clone", "--quiet", "--no-local", e.Origin, fresh)
+	e.Git(append([]string{"clone", "--quiet", "--no-local", e.Origin, fresh}, flags...)...)
 	testbed.Must(t, os.RemoveAll(e.Workspace))
 	testbed.Must(t, os.Rename(fresh, e.Workspace))
 }
@@ -80,6 +80,26 @@ func TestRewrittenHistoryThatTheCloneStillHasFallsBack(t *testing.T) {
 	e.Git("commit", "--quiet", "--all", "--amend", "--message", "Rewrite")
 	e.Git("push", "--quiet", "--force", "origin", "HEAD:main")
 	withoutReadLine(t, e.Expect(0, "HELD", "who", "acme/widget#77", "--index"), `^read: sources \(index wiped: .*diverged`)
+}
+
+func TestAShallowCloneIsNotCalledDiverged(t *testing.T) {
+	t.Parallel()
+	e := testbed.New(t, config.SQLite)
+	e.Expect(0, "upserted", "sync")
+	indexedAgo(e, time.Hour)
+	for _, object := range []string{"acme/widget#76", "acme/widget#77"} {
+		e.Log("widget-1", "CLAIMED", object)
+		e.Land()
+	}
+	cloneOf(t, e, "--depth=1")
+
+	held := e.Expect(0, "HELD", "who", "acme/widget#77", "--index")
+	withoutReadLine(t, held, `^read: sources \(index unread: the shallow clone .*git fetch --unshallow`)
+	e.Expect(0, `"diverged": false`, "status", "--json")
+	e.Expect(0, "stopped:     the shallow clone", "status")
+
+	e.Git("fetch", "--quiet", "--unshallow")
+	withoutReadLine(t, e.Expect(8, "FREE", "who", "acme/widget#77", "--index"), `^read: index .* 2 commits behind`)
 }
 
 func TestACloneThatIsBehindIsNoAlarm(t *testing.T) {

@@ -155,6 +155,8 @@ type Distance struct {
 	Lag *int
 	// Diverged means that the index will never get to the tip.
 	Diverged bool
+	// TooShallow stands in its place in a clone whose depth may be all that hides the way there.
+	TooShallow bool
 }
 
 // Measure compares a tip with the commit that an index was written at, and when.
@@ -167,13 +169,15 @@ func (r Repo) Measure(ctx context.Context, tip Commit, indexed string, written t
 	}
 	answer, _, _ := r.ask(ctx, "rev-list", "--count", "--left-right", indexed+"..."+tip.ID, "--")
 	var ahead, behind int
-	if _, err := fmt.Sscan(answer, &ahead, &behind); err != nil {
-		return Distance{Diverged: tip.Outdates(written)}
+	_, unknown := fmt.Sscan(answer, &ahead, &behind)
+	switch {
+	case unknown != nil && !tip.Outdates(written):
+		return Distance{}
+	case unknown == nil && (ahead == 0 || behind == 0):
+		return Distance{Lag: &behind}
 	}
-	if ahead > 0 && behind > 0 {
-		return Distance{Diverged: true}
-	}
-	return Distance{Lag: &behind}
+	shallow, _ := r.IsShallow(ctx) // the index has stopped either way
+	return Distance{Diverged: !shallow, TooShallow: shallow}
 }
 
 // FirstMerge returns a merge on the first-parent line between a commit and tip, or nothing.

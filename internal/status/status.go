@@ -77,8 +77,8 @@ type Source struct {
 	// Diverged means that its history has been rewritten, so that no sync moves it.
 	Diverged bool `json:"diverged"`
 
-	pending, divergence error // why it needs a sync, or a reset
-	supersession        string
+	pending, stop error // why it needs a sync, and why none can move it
+	supersession  string
 }
 
 // source finds or adds an entry.
@@ -159,8 +159,8 @@ func (r *Report) addIndex(ctx context.Context, index open.Index) error {
 			s.IndexedUTC, s.Schema = &provenance.IndexedUTC, &provenance.Schema
 			null := record.NullIfEmpty
 			s.WrittenBy, s.WrittenWith, s.Register = null(provenance.Writer.Workstation), null(provenance.Writer.Version), null(provenance.Register)
-			s.pending, s.divergence = provenance.CheckAnswers(), snapshot.CheckHistory(provenance)
-			s.NeedsSync, s.Diverged, s.Lag = s.pending != nil, s.divergence != nil, snapshot.Lag(provenance)
+			s.pending, s.stop = provenance.CheckAnswers(), snapshot.CheckHistory(provenance)
+			s.NeedsSync, s.Diverged, s.Lag = s.pending != nil, fault.KindOf(s.stop) == fault.Wiped, snapshot.Lag(provenance)
 			s.TwinOf, s.supersession = null(snapshot.Successors[s.Source]), snapshot.Supersession(s.Source)
 			if provenance.RowsMissing {
 				continue

@@ -51,8 +51,8 @@ func (r *Report) printSource(out *term.Screen, s *Source) {
 	if s.TwinOf != nil {
 		field("twin", "it is %s", s.supersession)
 	}
-	if s.Diverged {
-		field("stopped", "%v", s.divergence)
+	if s.stop != nil {
+		field("stopped", "%v", s.stop)
 	}
 	if fault.KindOf(s.pending) == fault.UnknownSchema {
 		field("pending", "%v", s.pending)

@@ -62,8 +62,12 @@ func (s *Snapshot) Lag(provenance store.Provenance) *int {
 	return s.distance.Lag
 }
 
-// CheckHistory fails for a register that has stopped for good. Where no checkout can tell, this workstation's last sync may have.
+// CheckHistory fails for a register that no sync here can move, as Wiped if it has diverged. Where no checkout can tell, this workstation's last sync may have.
 func (s *Snapshot) CheckHistory(p store.Provenance) error {
+	if s.checkoutOf(p) != nil && s.distance.TooShallow {
+		return fault.Unread.Errorf("the shallow clone %s does not reach back to the indexed register@%s, so no sync moves the index; "+
+			"run `git fetch --unshallow` there", s.index.Checkout.Root, record.ShortSHA(p.Commit))
+	}
 	diverged := p.Commit != "" && s.Journal[p.Source].DivergedFrom == p.Commit
 	if s.checkoutOf(p) != nil {
 		diverged = s.distance.Diverged || diverged && s.distance.Lag == nil
