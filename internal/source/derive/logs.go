@@ -22,7 +22,7 @@ type Deriver struct {
 	Want  rules.Want
 	// Fields adds payload_fields, which only the store has a use for.
 	Fields bool
-	// Sieve, if it is set, spares the work on each line that fails it. Rows that depend on such a line are then wrong.
+	// Sieve, if it is set, spares the work on each line that fails it. Rows that depend on such a line are then wrong, but for their order.
 	Sieve func(line string) bool
 
 	Rows  record.Set
@@ -82,10 +82,7 @@ func (d *Deriver) Logs(group []*source.File, open record.Set) bool {
 	for _, log := range group {
 		d.Flaws(log)
 		var reused parsedLine
-		for line := range log.NewLines() {
-			if d.Sieve != nil && !d.Sieve(line.Raw) {
-				continue
-			}
+		for line := range d.sifted(log.NewLines(), &log.State.Progress.SortEpoch, stampInLogOf(log.Lane)) {
 			if d.Want.Problems {
 				rules.ReportRunTogether(log.Path, line, &d.Rows)
 			}

@@ -20,9 +20,9 @@ func (d *Deriver) Register(f *source.File, progress *rules.RegisterProgress, ope
 	d.Flaws(f)
 	lines := rules.NewRegisterDeriver(d.namesFor(f), d.Want, progress, open)
 	lines.FindTable(f.NewLines(), &d.Rows)
-	for line := range f.NewLines() {
+	for line := range d.sifted(f.NewLines(), &progress.SortEpoch, stampInRegister) {
 		text := line.Clean()
-		if line.Blank() || d.Sieve != nil && !d.Sieve(text) {
+		if line.Blank() {
 			continue
 		}
 		entry, isEntry := register.ParseEntry(text)

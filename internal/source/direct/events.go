@@ -14,8 +14,8 @@ import (
 )
 
 // eachEvent is find for a visitor of events alone.
-func (r *Rows) eachEvent(lane string, verbs []string, restart func(), visit func(*record.Event)) error {
-	return r.find(search{Want: rules.Want{Events: true, EventsBy: lane}, verbs: verbs}, restart, func(rows record.Set) {
+func (r *Rows) eachEvent(lane string, verbs []string, visit func(*record.Event)) error {
+	return r.find(search{Want: rules.Want{Events: true, EventsBy: lane}, verbs: verbs}, func(rows record.Set) {
 		for i := range rows.Events {
 			visit(&rows.Events[i])
 		}
@@ -30,8 +30,7 @@ func (r *Rows) Events(_ context.Context, filter loader.EventFilter) ([]record.Ev
 	}
 	var events []record.Event
 	lane, _ := filter.Lanes.In(r.source)
-	window := filter.Window
-	err := r.eachEvent(lane, filter.Verbs, func() { events, filter.Window = nil, window }, func(event *record.Event) {
+	err := r.eachEvent(lane, filter.Verbs, func(event *record.Event) {
 		if !filter.Pass(event) {
 			return
 		}
@@ -50,7 +49,7 @@ func (r *Rows) CountClaims(_ context.Context, window rules.Window) ([]loader.Cla
 	var counts []loader.ClaimCount
 	position := map[group]int{}
 	verbs := []string{register.Claimed, register.Takeover}
-	err := r.eachEvent("", verbs, func() { counts, position = nil, map[group]int{} }, func(event *record.Event) {
+	err := r.eachEvent("", verbs, func(event *record.Event) {
 		if !window.Holds(event.SortEpoch) || !slices.Contains(verbs, event.Verb) {
 			return
 		}
@@ -68,7 +67,7 @@ func (r *Rows) CountClaims(_ context.Context, window rules.Window) ([]loader.Cla
 
 func (r *Rows) valuesOf(column func(*record.Event) string) ([]string, error) {
 	seen := map[string]bool{}
-	err := r.eachEvent("", nil, nil, func(event *record.Event) {
+	err := r.eachEvent("", nil, func(event *record.Event) {
 		if value := column(event); value != "" && !seen[value] {
 			seen[strings.Clone(value)] = true
 		}

@@ -24,7 +24,7 @@ func (r *Rows) mentionsOf(keys []string) (*mentions, error) {
 		return r.mentions, nil
 	}
 	m := &mentions{keys: lists.Set(keys)}
-	err := r.find(search{Want: rules.Want{Events: true, Links: true}, objects: sieveOfObjects(keys)}, func() { m.events, m.links = nil, nil }, func(rows record.Set) {
+	err := r.find(search{Want: rules.Want{Events: true, Links: true}, objects: sieveOfObjects(keys)}, func(rows record.Set) {
 		links := lists.Where(rows.Links, func(link record.Link) bool { return m.keys[link.SubjectKey] || m.keys[link.ObjectKey] })
 		linking := lists.Set(lists.Map(links, eventOf))
 		m.links = append(m.links, record.From(r.source, links)...)

@@ -64,29 +64,13 @@ type search struct {
 	objects sieve
 }
 
-// find visits at least the events that a search describes, in no set order. An undated one sorts with the line before it,
-// which a sieve may have passed over, so on meeting one it calls restart and does without.
-func (r *Rows) find(s search, restart func(), visit func(record.Set)) error {
+// find visits at least the events that a search describes, in no set order.
+func (r *Rows) find(s search, visit func(record.Set)) error {
 	inLogs, inRegister := s.objects, s.objects // there, a line of one verb depends on those of others
 	if inLogs == nil {
 		inLogs = sieveOfVerbs(s.verbs)
 	}
 	r.keepsLogs = r.keepsLogs || inLogs != nil && s.EventsBy == ""
-	undated := false
-	err := r.findThrough(s, inLogs, inRegister, func(rows record.Set) {
-		undated = undated || slices.ContainsFunc(rows.Events, func(event record.Event) bool {
-			return event.Epoch == nil && (inRegister != nil || inLogs != nil && event.File != register.RegisterPath)
-		})
-		visit(rows)
-	})
-	if err != nil || !undated {
-		return err
-	}
-	restart()
-	return r.findThrough(s, nil, nil, visit)
-}
-
-func (r *Rows) findThrough(s search, inLogs, inRegister sieve, visit func(record.Set)) error {
 	var visiting sync.Mutex
 	visitInTurn := func(rows record.Set) {
 		visiting.Lock()
