@@ -54,12 +54,15 @@ func (q Incidents) find(ctx context.Context, v *View) (answer Answer[incident.In
 	if err != nil {
 		return answer, facts, err
 	}
-	matching := lists.Where(wanted.incidents(facts), func(i incident.Incident) bool {
-		return matches(q.Kind, string(i.Kind)) && matches(q.Level, string(i.Level))
+	answer.Items = slices.DeleteFunc(wanted.incidents(facts), func(i incident.Incident) bool {
+		return !matches(q.Kind, string(i.Kind)) || !matches(q.Level, string(i.Level))
 	})
-	answer.Items = lists.Where(matching, func(i incident.Incident) bool { return q.All || q.Level != "" || i.Level != incident.Tidy })
+	matching := len(answer.Items)
+	if !q.All && q.Level == "" {
+		answer.Items = slices.DeleteFunc(answer.Items, func(i incident.Incident) bool { return i.Level == incident.Tidy })
+	}
 	doubts := v.doubtTrees(q.Trees, facts)
-	answer.Notes = append(counting(MoreToTidy, len(matching)-len(answer.Items)), doubts...)
+	answer.Notes = append(counting(MoreToTidy, matching-len(answer.Items)), doubts...)
 	if len(answer.Items) > 0 {
 		return answer, facts, nil
 	}
