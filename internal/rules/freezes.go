@@ -157,11 +157,14 @@ func (f freezes) release(row *record.Freeze, line *registerLine, on Mains, out *
 	row.ClosedUTC, row.ClosedEpoch = record.NullIfEmpty(line.UTC), line.epoch
 	out.Freezes = append(out.Freezes, *row)
 	f.open[row.Lane].remove(record.Value(row.Repo))
+	if f.open[row.Lane].empty() {
+		delete(f.open, row.Lane)
+	}
 }
 
 // noteBreach records a LANDED into a repository that another lane has frozen, and names the oldest such freeze.
 func (f freezes) noteBreach(line *registerLine, landed pull, out *record.Set) {
-	if len(f.byName) == 0 {
+	if len(f.open) == 0 || len(f.open) == 1 && f.open[line.lane] != nil { // most landings are inside their lane's own freeze alone
 		return
 	}
 	mains := MainsOf(&landed.repo, presume(landed.presumed, line, register.IntoRepo(line.text)), f.repos)
