@@ -124,7 +124,7 @@ func TestATeamsHostLeavesOutARegisterThatHasStopped(t *testing.T) {
 	host.Expect(1, "diverged", "sync")
 	testbed.Must(t, os.Rename(filepath.Join(host.Home, ".agents"), filepath.Join(host.Home, "agents")))
 	host.Expect(1, "UNKNOWN: o/r#9", all("who o/r#9")...)
-	_, site := startServing(t, host, "lanes-index serve --listen 127.0.0.1:0 --source all")
+	_, site := startServing(t, host, "exec lanes-index serve --listen 127.0.0.1:0 --source all")
 	status, health := get(t, site+"healthz")
 	same(t, health, true, status == 200 && strings.HasPrefix(health, "register:o/three is left out: register:o/three has diverged"))
 	scraped := func(pattern string) string {
@@ -168,7 +168,7 @@ func TestEveryReadSaysThatTheCheckoutIsOutOfTouch(t *testing.T) {
 		says(!strings.HasPrefix(read, "worktrees"), read)
 	}
 	says(false, "holds --at HEAD")
-	_, site := startServing(t, e, "lanes-index serve --listen 127.0.0.1:0")
+	_, site := startServing(t, e, "exec lanes-index serve --listen 127.0.0.1:0")
 	_, page := get(t, site)
 	same(t, "the page doubts", true, strings.Contains(page, "has not fetched for over an hour") && !strings.Contains(page, "up to date"))
 	e.Git("fetch", "--quiet")

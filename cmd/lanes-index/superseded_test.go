@@ -52,7 +52,7 @@ func TestAMovedRegisterIsCountedOnce(t *testing.T) {
 			// It makes nothing unknown, and has no gauges to raise an alert.
 			e.Store.Exec("UPDATE derivations SET version = 0 WHERE source = 'register:dana/wip'")
 			e.Expect(8, "FREE: o/r#9", all("who o/r#9")...)
-			_, site := startServing(t, e, "lanes-index serve --listen 127.0.0.1:0 --source all")
+			_, site := startServing(t, e, "exec lanes-index serve --listen 127.0.0.1:0 --source all")
 			_, metrics := get(t, site+"metrics")
 			same(t, metrics, true, strings.Contains(metrics, "register:acme/moved") && !strings.Contains(metrics, "dana/wip"))
 			e.Expect(0, "superseded", "sql", "SELECT 1")
