@@ -95,7 +95,7 @@ type Queries interface {
 	ListProvenance(ctx context.Context) ([]Provenance, error)
 	ListSources(ctx context.Context) ([]ListSourcesRow, error)
 	LogLinesByID(ctx context.Context, source string, idsJSON string) ([]record.LogLine, error)
-	LogLinesOfLanes(ctx context.Context, source string, lanesJSON string, narrativeOnly int64) ([]record.LogLine, error)
+	LogLinesOfLanes(ctx context.Context, source string, lanesJSON string, narrativeOnly int64) ([]LogLinesOfLanesRow, error)
 	LogsWithUnreadableLines(ctx context.Context, source string) ([]string, error)
 	LostLinesOfFiles(ctx context.Context, filesJSON string, source string) ([]record.LostLine, error)
 	ObjectsEndingIn(ctx context.Context, source string, ending string) ([]string, error)
@@ -281,6 +281,14 @@ type ListSourcesRow struct {
 	ProgramVersion *string
 	Register       *string
 	Ancestors      *string
+}
+
+// LogLinesOfLanesRow is a row of a query's result.
+type LogLinesOfLanesRow struct {
+	Lane    string
+	File    string
+	Ordinal int64
+	Raw     string
 }
 
 // OpeningLinksRow is a row of a query's result.

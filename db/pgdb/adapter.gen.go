@@ -205,9 +205,9 @@ func (a Adapter) LogLinesByID(ctx context.Context, source string, idsJSON string
 	return lists.Map(found, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
 }
 
-func (a Adapter) LogLinesOfLanes(ctx context.Context, source string, lanesJSON string, narrativeOnly int64) ([]record.LogLine, error) {
+func (a Adapter) LogLinesOfLanes(ctx context.Context, source string, lanesJSON string, narrativeOnly int64) ([]db.LogLinesOfLanesRow, error) {
 	found, err := a.Queries.LogLinesOfLanes(ctx, source, lanesJSON, narrativeOnly)
-	return lists.Map(found, func(row LogLine) record.LogLine { return record.LogLine(row) }), err
+	return lists.Map(found, func(row LogLinesOfLanesRow) db.LogLinesOfLanesRow { return db.LogLinesOfLanesRow(row) }), err
 }
 
 func (a Adapter) LostLinesOfFiles(ctx context.Context, filesJSON string, source string) ([]record.LostLine, error) {

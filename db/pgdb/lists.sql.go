@@ -405,47 +405,37 @@ func (q *Queries) LogLinesByID(ctx context.Context, source string, idsJSON strin
 
 const logLinesOfLanes = `-- name: LogLinesOfLanes :many
 
-SELECT source, record_id, lane, file, ordinal, verb, session, workstation, utc, object, ref, payload, payload_fields, free_text, written_lane, unreadable, unreadable_why, raw, digest, provenance, indexed_utc, schema_version FROM log_lines
+SELECT CAST(lane AS text) AS lane, CAST(file AS text) AS file, CAST(ordinal AS bigint) AS ordinal, CAST(raw AS text) AS raw FROM log_lines
 WHERE source = (SELECT CAST($1 AS text)) AND lane = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
     AND substr(lane, 1, 200) = ANY(ARRAY(SELECT substr(json_array_elements_text(CAST(CAST($2 AS text) AS json)), 1, 200)))
     AND (CAST($3 AS bigint) = 0 OR unreadable = 1 OR verb IN ('NOTED', 'RULED'))
 `
 
+type LogLinesOfLanesRow struct {
+	Lane    string
+	File    string
+	Ordinal int64
+	Raw     string
+}
+
 // The queries that take a list, as JSON, which each engine unpacks in its own way.
 // Each substr() repeats the expression of an index.
 // Behind a subquery, a source that the statistics lack is planned as an average one and not as empty.
-func (q *Queries) LogLinesOfLanes(ctx context.Context, source string, lanesJSON string, narrativeOnly int64) ([]LogLine, error) {
+// Parsing a line again is quicker than fetching its other columns.
+func (q *Queries) LogLinesOfLanes(ctx context.Context, source string, lanesJSON string, narrativeOnly int64) ([]LogLinesOfLanesRow, error) {
 	rows, err := q.db.Query(ctx, logLinesOfLanes, source, lanesJSON, narrativeOnly)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []LogLine
+	var items []LogLinesOfLanesRow
 	for rows.Next() {
-		var i LogLine
+		var i LogLinesOfLanesRow
 		if err := rows.Scan(
-			&i.Source,
-			&i.RecordID,
 			&i.Lane,
 			&i.File,
 			&i.Ordinal,
-			&i.Verb,
-			&i.Session,
-			&i.Workstation,
-			&i.UTC,
-			&i.Object,
-			&i.Ref,
-			&i.Payload,
-			&i.PayloadFields,
-			&i.FreeText,
-			&i.WrittenLane,
-			&i.Unreadable,
-			&i.UnreadableWhy,
 			&i.Raw,
-			&i.Digest,
-			&i.Provenance,
-			&i.IndexedUTC,
-			&i.SchemaVersion,
 		); err != nil {
 			return nil, err
 		}

@@ -433,44 +433,34 @@ func (q *Queries) LogLinesByID(ctx context.Context, source string, idsJSON strin
 
 const logLinesOfLanes = `-- name: LogLinesOfLanes :many
 
-SELECT source, record_id, lane, file, ordinal, verb, session, workstation, utc, object, ref, payload, payload_fields, free_text, written_lane, unreadable, unreadable_why, raw, digest, provenance, indexed_utc, schema_version FROM log_lines
+SELECT CAST(lane AS text) AS lane, CAST(file AS text) AS file, CAST(ordinal AS bigint) AS ordinal, CAST(raw AS text) AS raw FROM log_lines
 WHERE source = ?1 AND lane IN (SELECT value FROM json_each(CAST(?2 AS text)))
     AND (CAST(?3 AS bigint) = 0 OR unreadable = 1 OR verb IN ('NOTED', 'RULED'))
 `
 
+type LogLinesOfLanesRow struct {
+	Lane    string
+	File    string
+	Ordinal int64
+	Raw     string
+}
+
 // The queries that take a list, as JSON, which each engine unpacks in its own way.
-func (q *Queries) LogLinesOfLanes(ctx context.Context, source string, lanesJSON string, narrativeOnly int64) ([]LogLine, error) {
+// Parsing a line again is quicker than fetching its other columns.
+func (q *Queries) LogLinesOfLanes(ctx context.Context, source string, lanesJSON string, narrativeOnly int64) ([]LogLinesOfLanesRow, error) {
 	rows, err := q.db.QueryContext(ctx, logLinesOfLanes, source, lanesJSON, narrativeOnly)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []LogLine
+	var items []LogLinesOfLanesRow
 	for rows.Next() {
-		var i LogLine
+		var i LogLinesOfLanesRow
 		if err := rows.Scan(
-			&i.Source,
-			&i.RecordID,
 			&i.Lane,
 			&i.File,
 			&i.Ordinal,
-			&i.Verb,
-			&i.Session,
-			&i.Workstation,
-			&i.UTC,
-			&i.Object,
-			&i.Ref,
-			&i.Payload,
-			&i.PayloadFields,
-			&i.FreeText,
-			&i.WrittenLane,
-			&i.Unreadable,
-			&i.UnreadableWhy,
 			&i.Raw,
-			&i.Digest,
-			&i.Provenance,
-			&i.IndexedUTC,
-			&i.SchemaVersion,
 		); err != nil {
 			return nil, err
 		}

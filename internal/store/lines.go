@@ -10,6 +10,7 @@ import (
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
+	"lanes-index/internal/source/derive"
 	"lanes-index/internal/textmatch"
 )
 
@@ -22,8 +23,11 @@ func (r Records) LogLines(ctx context.Context, filter loader.LineFilter) (_ []re
 	if err != nil || len(logs) == 0 {
 		return nil, err
 	}
-	lines, err := r.conn.LogLinesOfLanes(ctx, r.source, db.List(logs), record.Flag(filter.NarrativeOnly))
-	return slices.DeleteFunc(lines, func(line record.LogLine) bool {
+	rows, err := r.conn.LogLinesOfLanes(ctx, r.source, db.List(logs), record.Flag(filter.NarrativeOnly))
+	lines := lists.Map(rows, func(row db.LogLinesOfLanesRow) record.LogLine {
+		return derive.LineOf(row.Lane, row.File, register.Line{Ordinal: row.Ordinal, Raw: row.Raw})
+	})
+	return slices.DeleteFunc(record.From(r.source, lines), func(line record.LogLine) bool {
 		return line.Readable() && !filter.Pass(record.Value(line.Verb), record.Value(line.UTC))
 	}), r.explain(err)
 }

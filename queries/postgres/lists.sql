@@ -3,7 +3,8 @@
 -- Behind a subquery, a source that the statistics lack is planned as an average one and not as empty.
 
 -- name: LogLinesOfLanes :many
-SELECT * FROM log_lines
+-- Parsing a line again is quicker than fetching its other columns.
+SELECT CAST(lane AS text) AS lane, CAST(file AS text) AS file, CAST(ordinal AS bigint) AS ordinal, CAST(raw AS text) AS raw FROM log_lines
 WHERE source = (SELECT CAST(sqlc.arg(source) AS text)) AND lane = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(lanes_json) AS text) AS json))))
     AND substr(lane, 1, 200) = ANY(ARRAY(SELECT substr(json_array_elements_text(CAST(CAST(sqlc.arg(lanes_json) AS text) AS json)), 1, 200)))
     AND (CAST(sqlc.arg(narrative_only) AS bigint) = 0 OR unreadable = 1 OR verb IN ('NOTED', 'RULED'));

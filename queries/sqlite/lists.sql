@@ -1,7 +1,8 @@
 -- The queries that take a list, as JSON, which each engine unpacks in its own way.
 
 -- name: LogLinesOfLanes :many
-SELECT * FROM log_lines
+-- Parsing a line again is quicker than fetching its other columns.
+SELECT CAST(lane AS text) AS lane, CAST(file AS text) AS file, CAST(ordinal AS bigint) AS ordinal, CAST(raw AS text) AS raw FROM log_lines
 WHERE source = sqlc.arg(source) AND lane IN (SELECT value FROM json_each(CAST(sqlc.arg(lanes_json) AS text)))
     AND (CAST(sqlc.arg(narrative_only) AS bigint) = 0 OR unreadable = 1 OR verb IN ('NOTED', 'RULED'));
 

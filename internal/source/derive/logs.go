@@ -134,7 +134,7 @@ func (d *Deriver) addLine(p *parsedLine, log *source.File, ids lineIDs) {
 	if d.Rows.LogLines == nil {
 		d.Rows.LogLines = make([]record.LogLine, 0, min(log.LineCount-log.SkippedLines, Piece))
 	}
-	d.Rows.LogLines = append(d.Rows.LogLines, p.record(log))
+	d.Rows.LogLines = append(d.Rows.LogLines, p.record(&log.Lane))
 	if p.Verb != register.Paused {
 		return
 	}
@@ -146,9 +146,9 @@ func (d *Deriver) addLine(p *parsedLine, log *source.File, ids lineIDs) {
 	}
 }
 
-func (p *parsedLine) record(log *source.File) record.LogLine {
+func (p *parsedLine) record(lane *string) record.LogLine {
 	row := record.LogLine{
-		RecordID: p.ID, Lane: &log.Lane, File: &log.Path, Ordinal: &p.Line.Ordinal, Unreadable: &p.unreadable, Raw: &p.Line.Raw,
+		RecordID: p.ID, Lane: lane, File: &p.Path, Ordinal: &p.Line.Ordinal, Unreadable: &p.unreadable, Raw: &p.Line.Raw,
 	}
 	if p.why != "" {
 		p.unreadable, row.UnreadableWhy = 1, &p.why
@@ -167,10 +167,15 @@ func LinesAt(f *source.File, pick func(register.Line) bool) []record.LogLine {
 		if line.YieldsNothing() || !pick(line) {
 			continue
 		}
-		p := &parsedLine{}
-		p.Line = register.Line{Ordinal: line.Ordinal, Raw: strings.Clone(line.Raw)}
-		p.LogFields, p.why = p.Line.Parse(f.Lane)
-		rows = append(rows, p.record(f))
+		rows = append(rows, LineOf(f.Lane, f.Path, register.Line{Ordinal: line.Ordinal, Raw: strings.Clone(line.Raw)}))
 	}
 	return rows
+}
+
+// LineOf parses one line of a lane's log, for a read.
+func LineOf(lane, path string, line register.Line) record.LogLine {
+	p := &parsedLine{}
+	p.Path, p.Line = path, line
+	p.LogFields, p.why = line.Parse(lane)
+	return p.record(&lane)
 }
