@@ -273,3 +273,12 @@ func TestLeadsBrief(t *testing.T) {
 		landed-in-freeze|a,b|true
 		1`, append(story.Table(b.Incidents, "Kind Lanes New"), fmt.Sprint(b.ToTidy)))
 }
+
+func TestDigestCountsLandingsOfBothPeriods(t *testing.T) {
+	var text string
+	for pr, hoursAgo := range []int{25, 19, 15, 11, 9, 2} {
+		text += fmt.Sprintf("-%dh a [LANDING] PR #%d into o/r main\n-%[1]dh a [LANDED] PR #%[2]d\n", hoursAgo, pr+1)
+	}
+	b := answerTo(t, Lead{Since: "10h"}.Ask, text).Items[0]
+	story.Expect(t, "o/r|2|3", story.Table(b.Repos, "Name Landed LandedBefore"))
+}

@@ -55,6 +55,13 @@ func TestFollowerTellsEachChangeOnce(t *testing.T) {
 	f.sees(collided, "opened collision|a,b")
 }
 
+func TestFollowerTellsOfOtherObjects(t *testing.T) {
+	const ended = "10:00 a CLAIMED o/r#1\n10:01 a CLAIMED o/r#2\n10:30 a ENDED\n"
+	f := follower{t: t}
+	f.sees(ended, "open ended-holder|a")
+	f.sees(ended+"11:00 a RELEASED o/r#2\n11:01 a ENDED", "changed ended-holder|a")
+}
+
 func TestFollowerKeepsToItsLevel(t *testing.T) {
 	const all = frozen + "01T09:00 s OPENED o/s#1\n11:00 a CLAIMED o/r#1\n11:10 b TAKEOVER o/r#1"
 	for level, want := range map[string]string{"act": "open long-freeze|z", "watch": "open silent-holder|s", "tidy": "open leftover|a"} {
