@@ -1,6 +1,7 @@
 package web
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"strings"
@@ -91,6 +92,21 @@ func TestBrowserHoldsItsPlaceInsideATallCard(t *testing.T) {
 	}
 }
 
+func TestBrowserHoldsItsPlaceInsideATallRemedy(t *testing.T) {
+	t.Parallel()
+	crowd := "-1h gone STARTED\n"
+	for n := range 30 {
+		crowd += fmt.Sprintf("-50m gone CLAIMED o/r#%d\n", n+1)
+	}
+	d, b := onSQLite(t, crowd+"-40m gone ENDED")
+	b.do(chromedp.EmulateViewport(360, 300))
+	b.open("/")
+	b.run(`window.held = document.querySelector(".remedy"); held.scrollIntoView(); scrollBy(0, 150); window.was = held.getBoundingClientRect().top`)
+	b.until(`was < 0 && held.getBoundingClientRect().bottom > innerHeight`)
+	b.hears(d, "-9h old CLAIMED o/s#1")
+	b.until(cardOf("o/s#1") + `.getBoundingClientRect().top < was && Math.abs(held.getBoundingClientRect().top - was) < 2`)
+}
+
 func TestBrowserTabGoesOnFromAResolvedCard(t *testing.T) {
 	t.Parallel()
 	d, b := onSQLite(t, staleClaims(4))
@@ -107,10 +123,11 @@ func TestBrowserDoubtsAServerThatNeverAnswers(t *testing.T) {
 	d := newDashboard(t, testbed.New(t, config.SQLite))
 	d.tellOnly("-1h a STARTED")
 	var hanging atomic.Bool
-	served, released := d.handler, make(chan struct{})
+	served := d.handler
+	held, release := context.WithCancel(t.Context()) // which a failure ends too
 	d.handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if hanging.Load() {
-			<-released
+			<-held.Done()
 		}
 		served.ServeHTTP(w, r)
 	})
@@ -122,7 +139,7 @@ func TestBrowserDoubtsAServerThatNeverAnswers(t *testing.T) {
 	b.refresh()
 	b.until(says("is not answering") + ` && !` + says("All clear") + ` && period + waits[0] <= 15000`)
 	b.run(`window.setTimeout = () => {}`)
-	close(released)
+	release()
 	b.until(`!` + says("is not answering") + ` && ` + says("All clear"))
 }
 
