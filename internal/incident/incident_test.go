@@ -179,6 +179,12 @@ func TestLandingsAndFreezes(t *testing.T) {
 			-23h a [LANDED] PR #3 into o/r main
 			-22h a [HOLD RELEASED] o/r main
 			-23h b [LANDED] PR #4 into o/r main`, `landed-in-freeze|b,a|o/r|`},
+		{"a freeze of its own does not excuse it", `
+			-3h a [HOLD] o/r main
+			-3h b [HOLD] o/r main
+			-2h b [LANDED] PR #1 into o/r main
+			-1h a [HOLD RELEASED] o/r main
+			-1h b [HOLD RELEASED] o/r main`, `landed-in-freeze|b,a|o/r|`},
 	})
 }
 

@@ -41,12 +41,13 @@ func TestAnUndatedEventSortsWithALineThatTheSieveWouldPassOver(t *testing.T) {
 	for text, filter := range map[string]loader.EventFilter{
 		"08:00 a CLAIMED o/r#1\n09:00 a NOTED\n41T00:00 a CLAIMED o/r#1":                                                                       {Verbs: []string{"CLAIMED"}},
 		"08:00 a CLAIMED o/r#1\n08:30 a NOTED\n09:00 a NOTED\n41T00:00 a NOTED\nlog/a.md: NOTED - 2026-10-05T11:00Z\n41T00:00 a CLAIMED o/r#1": {ObjectKey: "o/r#1"},
+		"08:00 a NOTED\n09:00 a CLAIMED o/r#1\n41T00:00 a CLAIMED o/r#1":                                                                       {ObjectKey: "o/r#1"},
 		"08:00 a CLAIMED o/r#1\n09:00 a [HOLD] o/s main\nLANES.md: LANDING — lane a, PR #1 into o/r main":                                      {ObjectKey: "o/r#1"},
 	} {
 		_, rows := story.Rows(text)
 		filter.Window = rules.AllTime
 		events, err := rows.Events(t.Context(), filter)
-		if err != nil || len(events) != 2 || events[1].SortEpoch != nine {
+		if err != nil || len(events) != 2 || events[1].Epoch != nil || events[1].SortEpoch != nine {
 			t.Errorf("%s: got %v, %v", text, story.Table(events, "UTC SortEpoch"), err)
 		}
 	}
