@@ -106,6 +106,34 @@ func TestFollowIncidentsOfATeam(t *testing.T) {
 	}
 }
 
+// A sync that meets a rewritten history writes nothing to the store, so only the workstation's journal tells of it.
+func TestFollowerWithNoCheckoutTellsOfARewrittenHistory(t *testing.T) {
+	t.Parallel()
+	e := newTeam(t, config.SQLite, "acme/dana-wip", aLongFreeze, "acme/eli-wip", "-1m b STARTED")[0]
+	testbed.Must(t, os.RemoveAll(filepath.Join(e.Home, ".agents")))
+	indexedAgo(e, time.Hour)
+	w := watch(t, e, "--index --source all")
+	w.tells("open long-freeze")
+	e.Name("acme/dana-wip")
+	squash(t, e)
+	e.Expect(1, "diverged", "sync")
+	w.tells("unknown register:acme/dana-wip")
+	w.stop()
+}
+
+func TestFollowerWithNoCheckoutClaimsNoReadOfTheSources(t *testing.T) {
+	t.Parallel()
+	e := estateWithStory(t, aLongFreeze)
+	testbed.Must(t, os.RemoveAll(filepath.Join(e.Home, ".agents")))
+	w := watch(t, e, "--index")
+	w.tells("open long-freeze")
+	e.Store.Exec("ALTER TABLE provenance RENAME TO moved")
+	w.tells("unknown index")
+	if said := w.stop().Stderr; strings.Contains(said, "read: sources") {
+		t.Errorf("got %q", said)
+	}
+}
+
 func TestFollowNeverGoesBackInTimeWhenTheIndexFails(t *testing.T) {
 	t.Parallel()
 	e := estateWithStory(t, aLongFreeze)

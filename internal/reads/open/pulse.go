@@ -4,7 +4,9 @@ import (
 	"context"
 	"fmt"
 
+	"lanes-index/internal/config"
 	"lanes-index/internal/git"
+	"lanes-index/internal/statedir"
 	"lanes-index/internal/store"
 )
 
@@ -28,8 +30,9 @@ func (l *pulse) take(ctx context.Context, p *place) (b beat) {
 	}
 	if p.Index {
 		sources, err := l.sources(ctx, p)
+		journal := statedir.Dir(config.StateDir()).Journal() // a sync that finds a divergence writes only this
 		for _, s := range sources {
-			b.index += fmt.Sprintln(s.Source, s.Commit, s.IndexedUTC, s.Revision, s.Current, s.RowsMissing)
+			b.index += fmt.Sprintln(s.Source, s.Commit, s.IndexedUTC, s.Revision, s.Current, s.RowsMissing, journal[s.Source].DivergedFrom)
 		}
 		b.failed = b.failed || err != nil
 	}

@@ -23,8 +23,9 @@ type Watch struct {
 // Look is what came of one read.
 type Look struct {
 	Changes []reads.Change
-	Origin  Origin
-	Notes   []reads.Note
+	// Origin is that of the last read that gave an answer.
+	Origin Origin
+	Notes  []reads.Note
 	// First marks the first that could be read. Its changes have all of the Open incidents.
 	First bool
 	Open  int
@@ -153,7 +154,7 @@ func (w *watcher) look(ctx context.Context) (Look, error) {
 	}
 	first := sighting != nil && !w.tracker.Started
 	changes := w.tracker.Next(sighting, unread, time.Now())
-	return Look{Changes: changes, Origin: r.origin, Notes: r.value.Notes, First: first, Open: w.tracker.Open()}, nil
+	return Look{Changes: changes, Origin: w.seen, Notes: r.value.Notes, First: first, Open: w.tracker.Open()}, nil
 }
 
 // read never goes back in time by turning from the index to the sources or back, which would resolve what is open.
