@@ -88,6 +88,18 @@ func postgresAt(address string) string {
 	return fmt.Sprintf("url=postgres://writer@%s/db?sslmode=disable\nreader_url=postgres://reader@%[1]s/db?sslmode=disable\n", address)
 }
 
+func TestARefusedConnectionIsToldOnce(t *testing.T) {
+	t.Parallel()
+	e := testbed.New(t, config.SQLite)
+	// Nothing listens on a client's own port, and nothing else can take it.
+	client, err := new(net.Dialer).DialContext(t.Context(), "tcp", hangsUp(t))
+	testbed.Must(t, err)
+	defer client.Close()
+	e.Configure(strings.ReplaceAll(postgresAt(client.LocalAddr().String()), "disable", "prefer"))
+	said := e.Expect(0, "index unreachable", "lanes", "--index").Stderr
+	same(t, said, 1, strings.Count(said, "connection refused"))
+}
+
 func TestReadsWithoutTheFlagLeaveTheIndexAlone(t *testing.T) {
 	t.Parallel()
 	e := testbed.New(t, config.SQLite)

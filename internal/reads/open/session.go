@@ -113,7 +113,7 @@ func askAt[T any](ctx context.Context, p *place, use Use[T]) result[T] {
 	const patience = 30 * time.Second
 	r := askInTime(ctx, p.index, deadline.Or(patience), fromIndex)
 	if r.err != nil && !reads.IsAnswer(r.err) {
-		r.err = fault.Unread.Errorf("the index cannot answer (%s), and the sources have only one register", fault.Labelled(r.err).Error())
+		r.err = fault.Unread.Errorf("the index cannot answer (%s), and only it has all the registers", fault.Labelled(r.err).Error())
 	}
 	return r
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5/pgconn"
@@ -86,7 +87,11 @@ func brokenConnection(server string, err error) error {
 	return fault.Unreachable.Errorf("Postgres at %s is unreachable: %s; check the server and the network, then try again", server, cause)
 }
 
-func oneLine(err error) string { return strings.Join(strings.Fields(err.Error()), " ") }
+// oneLine says once what pgx met in each of its attempts, with TLS and without.
+func oneLine(err error) string {
+	attempts := slices.Compact(strings.Split(err.Error(), "\n"))
+	return strings.Join(strings.Fields(strings.Join(attempts, " ")), " ")
+}
 
 // ExplainFailedMigration implements driver.Migrator.
 func (c *Conn) ExplainFailedMigration(ctx context.Context, err error) error {
