@@ -10,7 +10,10 @@ brief() {
 	said=$(ask --index -- "$1")
 	status=$?
 	# A lane that has just started may not be in the index yet.
-	if [ "$status" = 8 ] && said=$(ask -- "$1"); then status=0; fi
+	if [ "$status" = 8 ]; then
+		said=$(ask -- "$1")
+		status=$?
+	fi
 	case "$status $2 $said" in
 	"0 "*) printf '%s\n' "$said" ;;
 	"8 "* | "1 guess "*"no workspace found"*) return 0 ;;

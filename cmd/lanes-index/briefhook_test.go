@@ -98,6 +98,14 @@ func TestBriefHookInTmux(t *testing.T) {
 	}
 }
 
+func TestBriefHookSaysWhyWhenTheIndexLacksALaneAndTheSourcesFail(t *testing.T) {
+	t.Parallel()
+	e, hook := hookEstate(t)
+	testbed.Must(t, os.RemoveAll(filepath.Join(e.Home, ".agents")))
+	expectHook(t, e, "LANES_LANE=new-1 "+hook, "no workspace found")
+	expectHook(t, e, "echo '"+dockInput+"' | tr 2 3 | "+hook, "")
+}
+
 func TestBriefHookNeverFails(t *testing.T) {
 	t.Parallel()
 	e, hook := hookEstate(t)
