@@ -7,6 +7,9 @@ url_file=${LANES_WEBHOOK_FILE:-${XDG_CONFIG_HOME:-$HOME/.config}/openRepoTools/l
 say() { printf 'lanes-index-webhook: %s\n' "$*" >&2; }
 refuse() { say "REFUSED: $*" && exit 2; }
 
+# A team's links stay in its view, since one register's page lacks the other lanes that an incident blocks.
+case " $* " in *" --source"[=\ ]"all "*) team=yes ;; *) team= ;; esac
+
 # The URL goes from its file to curl through a pipe, and is never in a variable or an argument.
 curl_config() {
 	LC_ALL=C grep -av '^[^h]*#' "$url_file" | LC_ALL=C grep -aEo "https?://[^[:space:]\"'\\\\]+" | sed -n '1s/.*/url = "&"/p'
@@ -19,7 +22,7 @@ def text: "`" + (.[:500] | gsub("[\u0000-\u001f`]"; " ") | gsub("&"; "&amp;") | 
 def link($path): if $dashboard == "" then empty else ($dashboard | rtrimstr("/")) + "/" + $path end;
 def headline: "\(.level | ascii_upcase): \(.summary | text)";
 def blocks: select(.blocks != []) | "Blocks \(.blocks[:10] | join(", ") | text)" + if .blocks_count > 10 then " and \(.blocks_count - 10) more" else "" end;
-def page: "?source=\(.source // "all" | @uri)";
+def page: "?source=\(if $team == "" then .source | @uri else "all" end)";
 def change:
 	if .change == "unknown" then "\(.source | text) cannot be read, so this channel may miss changes: \(.cause | text)"
 	elif .change == "known" then "\(.source | text) can be read again."
@@ -27,14 +30,14 @@ def change:
 	else (if .change == "changed" then "Changed, " else "" end) + (.incident | headline), (.incident | blocks, link(page + "#" + .id)) end;
 def summary:
 	"Following the lanes. Incidents known to be open: \(length).", (.[:3][].incident | headline),
-	link(if (map(.incident.source) | unique | length) > 1 then "?source=all" elif length > 0 then .[0].incident | page else "" end);
+	link(if length > 0 or $team != "" then .[0].incident | page else "" end);
 '
 
 # enqueue words the changes on standard input, each in a numbered file. It never waits for the webhook, so the follower never waits for it.
 enqueue() {
 	count=0
 	add() {
-		jq -c --arg dashboard "${LANES_DASHBOARD:-}" "$@" >"$queue/draft" || exit
+		jq -c --arg dashboard "${LANES_DASHBOARD:-}" --arg team "$team" "$@" >"$queue/draft" || exit
 		count=$((count + 1))
 		mv "$queue/draft" "$queue/$count"
 	}

@@ -105,7 +105,7 @@ func TestWebhookPostsEachChangeOnceAndLosesNone(t *testing.T) {
 		e.Expect(0, "upserted", "sync")
 	}
 	hook := startWebhook(t, e)
-	const page = "https://lanes.example.com/?source=register%3Aacme%2Fwip"
+	const page = "https://lanes.example.com/?source=all" // one register's page would lack the others that an incident blocks
 	same(t, "the summary", []string{"Following the lanes. Incidents known to be open: 2.\n" +
 		"ACT: `o/r has been frozen by wip/z for 5 h`\nACT: `wip/s has been landing o/s#1 for 2 h`\n" + page}, chat.await(t, 1))
 
@@ -133,6 +133,18 @@ func TestWebhookPostsEachChangeOnceAndLosesNone(t *testing.T) {
 	write("-0m z [HOLD RELEASED] o/r main")
 	messages = chat.await(t, 6)
 	same(t, "after a restart", []bool{true, true}, []bool{strings.Contains(messages[4], "to be open: 3."), strings.HasPrefix(messages[5], "Resolved: `o/r has been")})
+	testbed.Must(t, hook.Process.Signal(syscall.SIGTERM))
+	e.Wait(hook)
+}
+
+func TestWebhookOfOneRegisterLinksToItsPage(t *testing.T) {
+	t.Parallel()
+	e, chat := estateWithStory(t, aLongFreeze), newChat(t)
+	testbed.WriteFile(t, webhookFile(e), chat.url)
+	e.Env = append(e.Env, "LANES_DASHBOARD=https://lanes.example.com/")
+	hook := e.Start(testbed.Project("shell/webhook.sh"))
+	same(t, "the summary", []string{"Following the lanes. Incidents known to be open: 1.\nACT: `o/r has been frozen by z for 5 h`\n" +
+		"https://lanes.example.com/?source=register%3Aacme%2Fwip"}, chat.await(t, 1))
 	testbed.Must(t, hook.Process.Signal(syscall.SIGTERM))
 	e.Wait(hook)
 }
