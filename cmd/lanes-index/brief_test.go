@@ -137,6 +137,7 @@ func TestDigestIsMailedWhateverFails(t *testing.T) {
 	}
 	mails("wait for legal")
 	testbed.Must(t, os.RemoveAll(e.StatePath("")))
+	mails("wait for legal")
 	e.Program("git", "exit 128")
 	mails("git cat-file failed")
 }

@@ -303,4 +303,8 @@ func TestManualTakesATeamFromNothingToADashboard(t *testing.T) {
 	if status, body := get(t, site+"api/who?q=acme/late%231"); status != 200 || !strings.Contains(body, `"verdict":"HELD"`) {
 		t.Errorf("the dashboard gave %d %s", status, body)
 	}
+	host.Program("mail", "cat")
+	if digest := run(unitCommands(t, "lanes-index-digest.service")); !strings.Contains(digest, "held at once by dana-wip/kiln-1 and eli-wip/kiln-1") {
+		t.Errorf("the digest was:\n%s", digest)
+	}
 }
