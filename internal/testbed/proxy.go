@@ -1,9 +1,12 @@
 package testbed
 
 import (
+	"bufio"
 	"context"
+	"encoding/binary"
 	"io"
 	"net"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -35,7 +38,7 @@ func Serve(t testing.TB, handle func(net.Conn)) string {
 	return listener.Addr().String()
 }
 
-// Proxy stands between lanes-index and a real server, to count, record, hold up or cut what passes.
+// Proxy stands between lanes-index and a real Postgres without TLS, to count, record, hold up or cut what passes.
 type Proxy struct {
 	Address     string
 	Connections atomic.Int64
@@ -61,18 +64,43 @@ func NewProxy(t testing.TB, server string) *Proxy {
 			return
 		}
 		defer upstream.Close()
-		var answered atomic.Bool
-		answered.Store(true)
 		go func() {
 			defer client.Close()
-			_, _ = io.Copy(observed{client, func([]byte) bool { answered.Store(true); return true }}, upstream)
+			_, _ = io.Copy(client, upstream)
 		}()
-		_, _ = io.Copy(observed{upstream, func(data []byte) bool { return p.note(data, answered.Swap(false)) }}, client)
+		p.relay(upstream, bufio.NewReader(client))
 	})
 	return p
 }
 
-// note records what the client sent. A round trip starts when it speaks after the server has.
+// relay passes on a client's messages. It tells round trips by those, and not by who spoke last,
+// since a server may start to answer a long batch that is still being sent.
+func (p *Proxy) relay(server io.Writer, client *bufio.Reader) {
+	const (
+		awaitAnswer = "\x00pSQc" // startup, password, Sync, Query, CopyDone
+		followCopy  = "dc"       // CopyData, CopyDone
+	)
+	for typeBytes, waited := 0, true; ; typeBytes = 1 { // the startup message has no type
+		head, err := client.Peek(typeBytes + 4)
+		if err != nil {
+			return
+		}
+		message := make([]byte, typeBytes+int(binary.BigEndian.Uint32(head[typeBytes:])))
+		if _, err := io.ReadFull(client, message); err != nil {
+			return
+		}
+		kind := rune(message[0])
+		if !p.note(message, waited && !strings.ContainsRune(followCopy, kind)) {
+			return
+		}
+		if _, err := server.Write(message); err != nil {
+			return
+		}
+		waited = strings.ContainsRune(awaitAnswer, kind)
+	}
+}
+
+// note records a message of the client's, and says whether it may pass.
 func (p *Proxy) note(data []byte, newTrip bool) (pass bool) {
 	p.mu.Lock()
 	p.sent = append(p.sent, data...)
@@ -99,16 +127,4 @@ func (p *Proxy) Seen() (trips int, sent string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return p.trips, string(p.sent)
-}
-
-type observed struct {
-	to   io.Writer
-	pass func([]byte) bool
-}
-
-func (o observed) Write(data []byte) (int, error) {
-	if !o.pass(data) {
-		return 0, io.ErrClosedPipe
-	}
-	return o.to.Write(data)
 }
