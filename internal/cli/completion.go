@@ -12,6 +12,7 @@ import (
 	"github.com/willabides/kongplete"
 
 	"lanes-index/internal/config"
+	"lanes-index/internal/finding"
 	"lanes-index/internal/reads"
 	"lanes-index/internal/reads/open"
 	"lanes-index/internal/register"
@@ -88,7 +89,7 @@ func completeAndExit(ctx func() context.Context, parser *kong.Kong) {
 	})
 	kongplete.Complete(parser,
 		kongplete.WithPredictor("lane", lanes),
-		kongplete.WithPredictor("kind", complete.PredictSet(reads.KindNames()...)),
+		kongplete.WithPredictor("kind", complete.PredictSet(finding.KindNames()...)),
 		kongplete.WithPredictor("incident", complete.PredictSet(reads.IncidentKinds()...)),
 		kongplete.WithPredictor("level", complete.PredictSet(reads.IncidentLevels()...)),
 		kongplete.WithPredictor("register", complete.PredictSet(open.AllSources, "register:")),

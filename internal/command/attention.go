@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 
+	"lanes-index/internal/finding"
 	"lanes-index/internal/reads"
 	"lanes-index/internal/record"
 	"lanes-index/internal/term"
@@ -20,22 +21,22 @@ func (c attention) Ask(ctx context.Context, asker Asker) (Reply, error) {
 	return listing(ctx, asker, reads.Attention(c).Ask, renderAttention)
 }
 
-var urgencyStyles = map[reads.Urgency]term.Style{reads.Now: term.BoldRed, reads.Soon: term.BoldYellow, reads.ToKnow: term.Bold}
+var urgencyStyles = map[finding.Urgency]term.Style{finding.Now: term.BoldRed, finding.Soon: term.BoldYellow, finding.ToKnow: term.Bold}
 
-func renderAttention(out *term.Screen, answer reads.Answer[reads.Finding]) {
-	counts := map[reads.Kind]int{}
-	for _, finding := range answer.Items {
-		counts[finding.Kind]++
+func renderAttention(out *term.Screen, answer reads.Answer[finding.Finding]) {
+	counts := map[finding.Kind]int{}
+	for _, item := range answer.Items {
+		counts[item.Kind]++
 	}
 	rows := make([]term.Row, len(answer.Items))
-	for i, finding := range answer.Items {
-		subject := cmp.Or(record.Value(finding.Object), record.Value(finding.Repo))
-		if finding.Kind == reads.Unreadable {
-			subject = finding.Line().String()
+	for i, item := range answer.Items {
+		subject := cmp.Or(record.Value(item.Object), record.Value(item.Repo))
+		if item.Kind == finding.KindUnreadable {
+			subject = item.Line().String()
 		}
-		rows[i] = term.Row{Whole: true, Cells: []term.Cell{laneCell(finding.Lane), orDash(&subject), age(answer.Now, finding.UTC), term.Plain.Cell(finding.Detail)}}
-		if i == 0 || finding.Kind != answer.Items[i-1].Kind {
-			rows[i].Heading = urgencyStyles[finding.Kind.Urgency()].Cell(fmt.Sprintf("%s (%d)", finding.Kind, counts[finding.Kind]))
+		rows[i] = term.Row{Whole: true, Cells: []term.Cell{laneCell(item.Lane), orDash(&subject), age(answer.Now, item.UTC), term.Plain.Cell(item.Detail)}}
+		if i == 0 || item.Kind != answer.Items[i-1].Kind {
+			rows[i].Heading = urgencyStyles[item.Kind.Urgency()].Cell(fmt.Sprintf("%s (%d)", item.Kind, counts[item.Kind]))
 			rows[i].Apart = i > 0
 		}
 	}

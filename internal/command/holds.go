@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"lanes-index/internal/finding"
 	"lanes-index/internal/reads"
 	"lanes-index/internal/term"
 )
@@ -32,7 +33,7 @@ func renderWho(out *term.Screen, answer reads.Answer[reads.Hold]) {
 		return row[:len(header)]
 	})(out, answer)
 	style := term.Bold
-	if verdict.Conflict || verdict.Word == reads.Contested {
+	if verdict.Conflict || verdict.Word == finding.Contested {
 		style = term.BoldRed
 	}
 	out.Cells(style.Cell(verdict.Word), term.Plain.Cell(": "+verdict.Detail()))

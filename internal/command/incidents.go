@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"lanes-index/internal/follow"
 	"lanes-index/internal/incident"
 	"lanes-index/internal/reads"
 	"lanes-index/internal/term"
@@ -100,17 +101,17 @@ func renderCommand(out *term.Screen, indent string, remedy incident.Remedy) {
 	}
 }
 
-var changeStyles = map[string]term.Style{reads.Resolved: term.Green, reads.Readable: term.Green, reads.Unread: term.BoldRed}
+var changeStyles = map[string]term.Style{follow.Resolved: term.Green, follow.Known: term.Green, follow.Unknown: term.BoldRed}
 
 // RenderChange prints one line.
-func RenderChange(out *term.Screen, change reads.Change) {
+func RenderChange(out *term.Screen, change follow.Change) {
 	cells := []term.Cell{term.Dim.Cell(change.UTC), changeStyles[change.Change].Cell(fmt.Sprintf("  %-8s  ", change.Change))}
 	switch i := change.Incident; {
-	case change.Change == reads.Readable:
+	case change.Change == follow.Known:
 		cells = append(cells, term.Plain.Cell(change.Source+" can be read again"))
 	case i == nil:
 		cells = append(cells, term.Plain.Cell(change.Source+" cannot be read: "+change.Cause))
-	case i.Blocks.Len() > 0 && change.Change != reads.Resolved:
+	case i.Blocks.Len() > 0 && change.Change != follow.Resolved:
 		cells = append(cells, levelCell(i.Level), term.Plain.Cell("  "+i.Summary), term.Yellow.Cell("; blocks "+i.Blocks.String()))
 	default:
 		cells = append(cells, levelCell(i.Level), term.Plain.Cell("  "+i.Summary))

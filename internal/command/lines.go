@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"lanes-index/internal/finding"
 	"lanes-index/internal/reads"
 	"lanes-index/internal/term"
 )
@@ -49,14 +50,14 @@ func (c search) Ask(ctx context.Context, asker Asker) (Reply, error) {
 type check struct{}
 
 func (check) Ask(ctx context.Context, asker Asker) (Reply, error) {
-	return replying(ctx, asker, reads.Check{}.Ask, func(answer reads.Answer[reads.Problem]) Reply {
+	return replying(ctx, asker, reads.Check{}.Ask, func(answer reads.Answer[finding.Problem]) Reply {
 		reply := listOf(answer, renderProblems)
 		reply.FoundFault = !reply.Empty
 		return reply
 	})
 }
 
-func renderProblems(out *term.Screen, answer reads.Answer[reads.Problem]) {
+func renderProblems(out *term.Screen, answer reads.Answer[finding.Problem]) {
 	for _, problem := range answer.Items {
 		out.Cells(term.Cyan.Cell(problem.Line().String()+": "), term.Plain.Cell(problem.Problem.Problem))
 	}

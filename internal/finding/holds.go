@@ -21,6 +21,8 @@ type Hold struct {
 	Conflict bool `json:"conflict"`
 	// EndedHolder marks a hold of a lane that is ended, retired or archived.
 	EndedHolder bool `json:"ended_holder"`
+	// TakenBy is the lane that took the object over, even if the toolkit counts this line again. MarkLeftovers sets it.
+	TakenBy *ident.Lane `json:"taken_by,omitempty"`
 
 	// PresentLane has the lane's name now. Lane is that of its log.
 	PresentLane ident.Lane   `json:"-"`
@@ -82,13 +84,16 @@ func NewHolds(positions []rules.Position, lanes Lanes, clock Clock) []*Hold {
 }
 
 // MarkLeftovers takes every TAKEOVER on the holds' objects. None counts in another register than its own.
-func MarkLeftovers(holds []*Hold, takeovers []rules.Act, clock Clock) {
+func MarkLeftovers(holds []*Hold, takeovers []rules.Act, directories ident.Directories, clock Clock) {
 	past := map[string]rules.Takeovers{}
 	for source, own := range lists.GroupBy(takeovers, func(line rules.Act) string { return line.Source }) {
 		past[source] = rules.PastTakeovers(own, clock.Believes)
 	}
 	for _, hold := range holds {
 		past[hold.Source].Mark(&hold.Position)
+		if hold.IsLeftover() {
+			hold.TakenBy = new(directories.Present(hold.Register, hold.TakenOver.Lane))
+		}
 	}
 }
 

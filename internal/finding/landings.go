@@ -191,3 +191,22 @@ func (f *Facts) AbandonedAt(freeze *Freeze) (at time.Time, abandoned bool) {
 func (f *Facts) QueuedBehindFreezes() []OnMain {
 	return lists.Where(f.Queue, func(queued OnMain) bool { return len(f.FreezesOn(queued.Mains)) > 0 })
 }
+
+// Place is a lane's place in the queue of a repository. Number counts from 1, among the lanes that are Waiting there.
+type Place struct {
+	OnMain
+	Number, Waiting int
+}
+
+// Places passes over the lanes that have ended, which will never take their turns.
+func (u *Unsettled) Places(ended map[ident.Lane]bool) (places []Place) {
+	waiting := map[string]int{} // by repository
+	for _, line := range lists.Where(u.Queue, func(line OnMain) bool { return !ended[line.PresentLane] }) {
+		waiting[line.Repo]++
+		places = append(places, Place{OnMain: line, Number: waiting[line.Repo]})
+	}
+	for i := range places {
+		places[i].Waiting = waiting[places[i].Repo]
+	}
+	return places
+}

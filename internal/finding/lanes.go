@@ -55,20 +55,3 @@ func (f *Facts) UnansweredRequests() []Request {
 		return !f.isAnswered(request) && f.AgeOf(request.UTC, request.Wait()) != Young
 	})
 }
-
-// Tree is a worktree with work that exists nowhere else.
-type Tree struct {
-	Lane              ident.Lane
-	Workstation, Path string
-	Dirty, Unpushed   int64
-}
-
-// HasLeft reports whether a lane has ended, or has been paused for so long that its trees are at risk.
-func (f *Facts) HasLeft(lane ident.Lane) bool {
-	return f.States.HasEnded(lane) || f.States.IsPaused(lane) && f.AgeOf(record.Value(f.States.Of(lane).StateUTC), f.Silence) == Old
-}
-
-// UnsavedWork has the trees of each lane that has left.
-func (f *Facts) UnsavedWork() map[ident.Lane][]Tree {
-	return lists.GroupBy(lists.Where(f.Unsaved, func(tree Tree) bool { return f.HasLeft(tree.Lane) }), func(tree Tree) ident.Lane { return tree.Lane })
-}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"lanes-index/internal/lists"
+	"lanes-index/internal/quote"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
 )
@@ -45,4 +46,12 @@ func (u *Unsettled) Presumptions() (found []Presumption) {
 func (u *Unsettled) HasUnplainLine() bool {
 	return slices.ContainsFunc(u.Landings, func(l *Landing) bool { return !l.Mains.IsPlain() }) ||
 		slices.ContainsFunc(u.Freezes, func(f *Freeze) bool { return !f.Mains.IsPlain() })
+}
+
+// Presuming ends a sentence about two lines that meet only by a presumption.
+func Presuming(repo string, certain bool) string {
+	if certain {
+		return ""
+	}
+	return "; it is presumed that both mean " + quote.Clip(repo, 120)
 }

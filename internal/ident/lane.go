@@ -56,6 +56,11 @@ func (l Lane) Compare(other Lane) int {
 // Names spells some lanes for a person.
 func Names(lanes []Lane) []string { return lists.Map(lanes, Lane.String) }
 
+// Join names the first few lanes for a sentence, and counts the rest.
+func Join(lanes []Lane) string {
+	return lists.JoinFirst(Names(lists.First(lanes, lists.Few)), len(lanes))
+}
+
 // Choice is the lanes that one typed name fits, at most one of each register. Nil is any lane.
 type Choice []Lane
 

@@ -48,14 +48,6 @@ func presuming(line finding.OnMain) string {
 	return "; the line is presumed to be about " + enumerate(lists.Map(line.Mains.Presumed(), short))
 }
 
-// Presuming ends a sentence about two lines that meet only by a presumption.
-func Presuming(repo string, certain bool) string {
-	if certain {
-		return ""
-	}
-	return "; it is presumed that both mean " + short(repo)
-}
-
 func (g *grouper) arrangeLandings() {
 	g.landingsOf = lists.GroupBy(g.Landings, pullOf)
 	for _, l := range lists.Where(g.Landings, isWanted) {
@@ -111,7 +103,7 @@ func (g *grouper) landingInFreeze(stopped finding.LandingInFreeze) Incident {
 	}
 	i.since(later(l.UTC, oldest.UTC), 0)
 	i.Summary = fmt.Sprintf("%s is landing %s into a main that %s has frozen", l.PresentLane, subject(l), Enumerate(ident.Names(i.Lanes[1:]), obstacle.Total))
-	i.Summary += Presuming(repo, certain)
+	i.Summary += finding.Presuming(repo, certain)
 	i.Cause = sentences(Quoted(record.Value(oldest.Row.Reason)), i.Cause)
 	i.Blocks = g.waitingOn(l.Mains).except(i.Lanes)
 	i.offer("if the landing should wait", g.withdraw(l))
@@ -193,7 +185,7 @@ func (g *grouper) ofBreaches() []Incident {
 		i.at(breach.Line, breach.FreezeLine)
 		i.since(breach.UTC, 0)
 		i.Summary = fmt.Sprintf("%s landed %s%s, while %s had it frozen", breach.Lane, i.listObjects(), g.ago(breach.UTC), breach.FrozenBy)
-		i.Summary += Presuming(breach.Repo, !breach.Presumed)
+		i.Summary += finding.Presuming(breach.Repo, !breach.Presumed)
 		i.Cause = Quoted(breach.Reason)
 		i.Advice = fmt.Sprintf("Tell %s, whose work the merge may have disturbed. No line undoes it.", breach.FrozenBy)
 		return i

@@ -56,9 +56,6 @@ type ForcedPause struct {
 	Why string `json:"why"`
 }
 
-// IsTaken reports whether a hold in a brief is another lane's now.
-func (h Hold) IsTaken() bool { return !h.Holds || h.TakenBy != nil }
-
 // Brief asks for one lane's, by any of its names or by a session.
 type Brief struct {
 	Lane, Repo, Since string
@@ -115,7 +112,7 @@ func (v *View) laneOrSession(ctx context.Context, typed string) (ident.Lane, err
 	case err != nil:
 		return lane, err
 	case len(lanes) > 1:
-		return lane, fault.BadInput.Errorf("the session %s fits %s; name one of them", typed, listLanes(lanes))
+		return lane, fault.BadInput.Errorf("the session %s fits %s; name one of them", typed, ident.Join(lanes))
 	case len(lanes) == 1:
 		return lanes[0], nil
 	}
@@ -154,7 +151,6 @@ func (b *briefing) addPresent(ctx context.Context, trees *Trees) (err error) {
 	brief.Holds = holdsWhere(b.facts.Holds, func(h *finding.Hold) bool { return b.wanted.passes(h.PresentLane, h.Repo()) })
 	slices.SortStableFunc(brief.Holds, func(a, b Hold) int { return cmp.Compare(a.Object, b.Object) })
 	brief.State = cmp.Or(b.facts.States.Of(lane).State, rules.NoLog)
-	nameTakers(brief.Holds, b.facts.Directories)
 	brief.HandoffPath, err = b.handoffPath(ctx, lane)
 	return err
 }
@@ -211,6 +207,6 @@ func (b *briefing) addPast(ctx context.Context) error {
 	events, err := b.eventsAbout(ctx, keys, b.since.Add(-landingDelay).Unix())
 	byOthers := lists.Where(b.timelineItems(events), func(e TimelineItem) bool { return record.Value(e.Lane) != b.brief.Lane && e.Verb != register.Ruled })
 	b.brief.Rulings, b.brief.Events = b.timelineItems(rulings), append([]TimelineItem{}, Once(byOthers)...)
-	b.brief.Unread = append(b.brief.Unread, unreadAbout(b.facts, b.brief.Lane, keys)...)
+	b.brief.Unread = append(b.brief.Unread, b.facts.UnreadAbout(b.brief.Lane, keys)...)
 	return err
 }

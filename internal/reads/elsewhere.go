@@ -30,7 +30,7 @@ func (v *View) lookElsewhere(ctx context.Context, look lookout) []Note {
 		return []Note{{Kind: OthersUnread, About: err.Error()}}
 	}
 	if left := wider.All.LeftOut; len(left) > 0 {
-		notes = append(notes, Note{Kind: OthersLeftOut, About: list(lists.Map(left, func(l LeftOut) string { return l.Source }))})
+		notes = append(notes, Note{Kind: OthersLeftOut, About: lists.Join(lists.Map(left, func(l LeftOut) string { return l.Source }))})
 	}
 	return notes
 }

@@ -96,7 +96,8 @@ func Once(events []TimelineItem) []TimelineItem {
 // inFileOrder takes events that are sorted by time, and has those of each file swap places until they are in its order.
 // A clock that stepped back then cannot put a release before its claim.
 func inFileOrder(events []record.Event) {
-	fileOf := func(event record.Event) sourced { return sourced{event.Source, event.File} }
+	type file struct{ source, path string }
+	fileOf := func(event record.Event) file { return file{event.Source, event.File} }
 	byFile := lists.GroupBy(events, fileOf)
 	for _, own := range byFile {
 		slices.SortFunc(own, func(a, b record.Event) int { return cmp.Compare(a.Ordinal, b.Ordinal) })

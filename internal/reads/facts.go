@@ -22,7 +22,9 @@ func (v *View) factsAbout(ctx context.Context, holds []*finding.Hold) (facts fin
 	facts = finding.Facts{Clock: v.Clock(), Holds: holds}
 	facts.Unsettled, err = v.Unsettled(ctx)
 	if err == nil {
-		facts.Unreadable, err = v.unreadable(ctx, false)
+		var flaws finding.Flaws
+		flaws, err = v.flaws(ctx)
+		facts.Unreadable = flaws.Unreadable(false)
 	}
 	if err == nil && slices.ContainsFunc(holds, func(h *finding.Hold) bool { return h.Holds }) {
 		facts.States, err = v.States(ctx)
@@ -105,6 +107,7 @@ func (v *View) holdsAround(ctx context.Context, lanes ident.Choice, facts findin
 
 // mark finds the leftovers among some holds, and those that were let go.
 func (v *View) mark(ctx context.Context, holds []*finding.Hold) error {
+	holds = lists.Where(holds, (*finding.Hold).IsOpen)
 	if len(holds) == 0 {
 		return nil
 	}
@@ -112,7 +115,11 @@ func (v *View) mark(ctx context.Context, holds []*finding.Hold) error {
 	if err != nil {
 		return err
 	}
-	finding.MarkLeftovers(holds, rules.Acts(takeovers), v.Clock())
+	directories, err := v.Directories(ctx)
+	if err != nil {
+		return err
+	}
+	finding.MarkLeftovers(holds, rules.Acts(takeovers), directories, v.Clock())
 	outOfReach := lists.Where(holds, (*finding.Hold).OutOfReach)
 	if len(outOfReach) == 0 {
 		return nil
@@ -161,10 +168,20 @@ func (v *View) landedLines(ctx context.Context, window rules.Window) ([]record.E
 	missed := map[ident.Line]bool{}
 	for _, problem := range problems {
 		if problem.Kind == rules.NearMiss {
-			missed[v.lineWith(problem)] = true
+			missed[v.Registers.Of(problem.Source).Line(problem.File, problem.Ordinal)] = true
 		}
 	}
 	return lists.Where(events, func(event record.Event) bool {
 		return event.File == register.RegisterPath && !register.IsRecordedLate(event.Text) && !missed[v.Registers.Of(event.Source).Line(event.File, event.Ordinal)]
 	}), err
+}
+
+// troublesOf takes an object's lines, whose leftovers have been marked.
+func (v *View) troublesOf(ctx context.Context, object rules.Object, lines []*finding.Hold) (_ finding.Troubles, err error) {
+	facts := finding.Facts{Clock: v.Clock(), Holds: lines}
+	facts.Unsettled, err = v.Unsettled(ctx)
+	if err == nil && slices.ContainsFunc(lines, func(h *finding.Hold) bool { return h.Holds }) {
+		facts.States, err = v.States(ctx)
+	}
+	return facts.TroublesOf(object), err
 }

@@ -9,6 +9,8 @@ import (
 
 	"lanes-index/internal/fault"
 	"lanes-index/internal/finding"
+	"lanes-index/internal/follow"
+	"lanes-index/internal/ident"
 	"lanes-index/internal/incident"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
@@ -111,4 +113,22 @@ func (v *View) asOf(ctx context.Context) string {
 		return commit + " (no fetch is on record)"
 	}
 	return commit + " (fetched " + register.Stamp(fetched) + ")"
+}
+
+// Sight is Ask for a follower, with one item.
+func (q Incidents) Sight(ctx context.Context, v *View) (Answer[follow.Sighting], error) {
+	found, facts, err := q.find(ctx, v)
+	if err != nil {
+		return Answer[follow.Sighting]{}, err
+	}
+	for _, breach := range facts.Breaches {
+		facts.HasPassed(time.Unix(breach.Epoch+1, 0).Add(breachesLast)) // it is then no longer loaded
+	}
+	unread := follow.Unread{
+		Files:    lists.Map(facts.IllegibleFiles(), func(file finding.Unreadable) ident.Line { return file.Line }),
+		TreesOf:  lists.Map(v.treesInDoubt(q.Trees, facts), func(tree ownedTree) ident.Lane { return tree.owner }),
+		AllTrees: q.Trees.failure() != nil,
+	}
+	sighting := follow.NewSighting(found.Items, v.Registers, unread, v.alarm.Time)
+	return Answer[follow.Sighting]{Notes: found.Notes, elsewhere: found.elsewhere, Items: []follow.Sighting{sighting}}, nil
 }

@@ -95,7 +95,7 @@ func (v *View) openLandings(ctx context.Context) ([]Landing, error) {
 	return slices.Concat(pulls(register.Landing, open.Landings), freezes, pulls(register.Landed, open.Unpaired)), err
 }
 
-// queued has the places that pass a filter. It passes over the lanes that have ended, which will never take their turns.
+// queued has the places in queues that pass a filter.
 func (v *View) queued(ctx context.Context, wanted filter) ([]Landing, error) {
 	open, err := v.Unsettled(ctx)
 	isWanted := func(line finding.OnMain) bool { return wanted.passesOn(line.PresentLane, line.Mains) }
@@ -104,15 +104,12 @@ func (v *View) queued(ctx context.Context, wanted filter) ([]Landing, error) {
 		return places, err
 	}
 	ended, err := v.ended(ctx)
-	waiting := map[string]int{} // by repository
-	for _, line := range lists.Where(open.Queue, func(line finding.OnMain) bool { return !ended[line.PresentLane] }) {
-		if waiting[line.Repo]++; isWanted(line) {
-			places = append(places, newLanding(register.QueuedHold, line, line.PresentLane.Name, nil, nil))
-			places[len(places)-1].Place = waiting[line.Repo]
+	for _, place := range open.Places(ended) {
+		if isWanted(place.OnMain) {
+			queued := newLanding(register.QueuedHold, place.OnMain, place.PresentLane.Name, nil, nil)
+			queued.Place, queued.Waiting = place.Number, place.Waiting
+			places = append(places, queued)
 		}
-	}
-	for i := range places {
-		places[i].Waiting = waiting[places[i].RepoName()]
 	}
 	return places, err
 }
@@ -150,7 +147,7 @@ func (q Landings) Ask(ctx context.Context, v *View) (Answer[Landing], error) {
 		answer.Nothing = "no open landing or freeze names " + repo + " for certain"
 	}
 	problems, err := v.Rows.RegisterProblems(ctx)
-	answer.Notes = append(answer.Notes, counting(LinesDoNotCount, len(lists.Where(problems, isLostInRegister)))...)
+	answer.Notes = append(answer.Notes, counting(LinesDoNotCount, len(lists.Where(problems, finding.IsLostInRegister)))...)
 	answer.Notes = append(answer.Notes, v.doubtFiles(problems)...)
 	return answer, cmp.Or(err, v.checkRepo(ctx, q.Repo))
 }

@@ -17,10 +17,10 @@ import (
 // Linked is an object that an OPENED or a CLOSED line joins to another, and who has it.
 type Linked struct {
 	// Register is that of the first such line.
-	Register *ident.Register `json:"source,omitzero"`
-	Object   string          `json:"object"`
-	Verdict  string          `json:"verdict"`
-	Troubles Troubles        `json:"troubles"`
+	Register *ident.Register  `json:"source,omitzero"`
+	Object   string           `json:"object"`
+	Verdict  string           `json:"verdict"`
+	Troubles finding.Troubles `json:"troubles"`
 
 	parsed rules.Object
 }
@@ -111,12 +111,12 @@ func (c *Card) fillLinks(ctx context.Context, v *View, object rules.Object) (err
 		other := &c.Linked[i]
 		lines, _, err := v.withLandings(ctx, other.parsed, byKey[other.key()])
 		if err == nil {
-			other.Troubles, err = v.troublesOf(ctx, other.parsed, lists.Map(lines, func(h *finding.Hold) Hold { return Hold{Hold: h} }))
+			other.Troubles, err = v.troublesOf(ctx, other.parsed, lines)
 		}
 		if err != nil {
 			return err
 		}
-		other.Verdict = v.verdictOn(other.parsed, lines).Word
+		other.Verdict = finding.VerdictOn(other.parsed, lines, len(v.LeftOut) == 0).Word
 	}
 	return nil
 }

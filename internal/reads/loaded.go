@@ -20,7 +20,7 @@ type loaded struct {
 	states      once[finding.States]
 	ended       once[map[ident.Lane]bool]
 	unsettled   once[*finding.Unsettled]
-	unreadable  once[[]finding.Unreadable]
+	flaws       once[finding.Flaws]
 	problems    once[[]record.RegisterProblem]
 	lost        once[[]record.LostLine]
 	allHolds    once[[]*finding.Hold]
@@ -142,16 +142,17 @@ func (v *View) lostLines(ctx context.Context) ([]record.LostLine, error) {
 	return v.loaded.lost.get(func() ([]record.LostLine, error) { return v.Rows.LostLines(ctx) })
 }
 
-// unreadableInLogs explains each log line that fails the grammar.
-func (v *View) unreadableInLogs(ctx context.Context) ([]finding.Unreadable, error) {
-	return v.loaded.unreadable.get(func() ([]finding.Unreadable, error) {
-		rows, err := v.Rows.UnreadableLines(ctx)
-		return lists.Map(rows, func(row record.LogLine) finding.Unreadable {
-			line := register.Line{Ordinal: record.Value(row.Ordinal), Raw: record.Value(row.Raw)}
-			return finding.Unreadable{
-				Line: v.Registers.Of(row.Source).Line(record.Value(row.File), line.Ordinal),
-				Text: line.Raw, Cause: register.Diagnose(line), Why: record.Value(row.UnreadableWhy),
-			}
-		}), err
+// flaws has all that is wrong with the lines and the files.
+func (v *View) flaws(ctx context.Context) (finding.Flaws, error) {
+	return v.loaded.flaws.get(func() (flaws finding.Flaws, err error) {
+		flaws.Registers = v.Registers
+		flaws.InLogs, err = v.Rows.UnreadableLines(ctx)
+		if err == nil {
+			flaws.Problems, err = v.problems(ctx)
+		}
+		if err == nil && flaws.HasBadObject() {
+			flaws.Lost, err = v.lostLines(ctx)
+		}
+		return flaws, err
 	})
 }

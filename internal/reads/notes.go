@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"lanes-index/internal/ident"
-	"lanes-index/internal/lists"
 	"lanes-index/internal/register"
 	"lanes-index/internal/term"
 )
@@ -134,21 +133,7 @@ func counting(kind NoteKind, count int) []Note {
 	return []Note{{Kind: kind, Count: count}}
 }
 
-func list(names []string) string { return listFirst(names, len(names)) }
-
-const fewNames, mostNotes = 4, 10
-
-// listFirst is list for a caller that has only the first few names.
-func listFirst(names []string, total int) string {
-	if total > fewNames {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:fewNames], ", "), total-fewNames)
-	}
-	return strings.Join(names, ", ")
-}
-
-func listLanes(lanes []ident.Lane) string {
-	return listFirst(ident.Names(lists.First(lanes, fewNames)), len(lanes))
-}
+const mostNotes = 10
 
 // FirstFew joins the start of a list, and counts the rest.
 func FirstFew(items []string, few int) string {

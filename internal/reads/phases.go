@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"lanes-index/internal/finding"
 	"lanes-index/internal/ident"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/loader"
@@ -68,7 +69,7 @@ func (c Card) DescribePhases(now time.Time) string {
 		phase, since = "landing", p.LandingUTC
 	}
 	began, known := register.StampTime(record.Value(since))
-	if p.Landed || !known || c.Verdict.Word == Free {
+	if p.Landed || !known || c.Verdict.Word == finding.Free {
 		return p.String()
 	}
 	return rules.JoinPresent("; ", p.String(), phase+" for "+term.Age(now.Sub(began))+" so far")

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"lanes-index/internal/finding"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/testbed/story"
 )
@@ -63,7 +64,9 @@ func TestAPresumptionIsSaid(t *testing.T) {
 
 func problemsOf(t *testing.T, text string) []string {
 	t.Helper()
-	return lists.Map(answerTo(t, Check{}.Ask, text).Items, func(p Problem) string { return story.ShortenStamps(fmt.Sprint(p.Ordinal, "|", p.Problem.Problem)) })
+	return lists.Map(answerTo(t, Check{}.Ask, text).Items, func(p finding.Problem) string {
+		return story.ShortenStamps(fmt.Sprint(p.Ordinal, "|", p.Problem.Problem))
+	})
 }
 
 func TestNoReadCallsAPresumedFreezeClear(t *testing.T) {

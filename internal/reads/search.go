@@ -1,10 +1,8 @@
 package reads
 
 import (
-	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"lanes-index/internal/fault"
 	"lanes-index/internal/ident"
@@ -23,13 +21,6 @@ type Match struct {
 
 // Line is where it stands.
 func (m Match) Line() ident.Line { return m.Register.Line(m.File, m.Ordinal) }
-
-func laneOfLine(path, text string) string {
-	if strings.HasPrefix(path, register.LogDir) {
-		return register.LaneOfLog(path)
-	}
-	return cmp.Or(register.RowLane(text), register.MentionedLane(text))
-}
 
 // Search asks for the kept lines that hold every word under Unicode case folding and normalisation, in file order.
 type Search struct {
@@ -54,11 +45,11 @@ func (q Search) Ask(ctx context.Context, v *View) (Answer[Match], error) {
 	lines, err := v.Rows.Search(ctx, q.Words)
 	answer.Items = make([]Match, 0, len(lines))
 	for _, line := range lines {
-		own, lane := v.Registers.Of(line.Source), laneOfLine(line.File, line.Text)
+		own, lane := v.Registers.Of(line.Source), register.LaneOfLine(line.File, line.Text)
 		if lanes == nil || lanes.Has(directories.Present(own, lane)) {
 			answer.Items = append(answer.Items, Match{own, line.File, line.Ordinal, line.Text, own.Lane(lane)})
 		}
 	}
-	ident.Interleave(answer.Items, Match.Line, func(m Match) string { return stampOfLine(m.Text) })
+	ident.Interleave(answer.Items, Match.Line, func(m Match) string { return register.StampOfLine(m.Text) })
 	return answer, err
 }

@@ -21,18 +21,18 @@ import (
 type Card struct {
 	Subject
 	// State is the lane's, frozen or not frozen, or the word of the verdict.
-	State   string   `json:"state"`
-	Verdict *Verdict `json:"verdict,omitempty"`
+	State   string           `json:"state"`
+	Verdict *finding.Verdict `json:"verdict,omitempty"`
 	// Troubles are those of an object.
-	Troubles Troubles `json:"troubles"`
+	Troubles finding.Troubles `json:"troubles"`
 	// Lanes has the lane itself, those whose home the repository is, or those that a session's prefix fits.
 	Lanes    []Lane    `json:"lanes"`
 	Holds    []Hold    `json:"holds"`
 	Landings []Landing `json:"landings"`
 	// Queued has the places in a repository's queue, or a lane's in any.
-	Queued    []Landing      `json:"queued"`
-	Attention []Finding      `json:"attention"`
-	Events    []TimelineItem `json:"events"`
+	Queued    []Landing         `json:"queued"`
+	Attention []finding.Finding `json:"attention"`
+	Events    []TimelineItem    `json:"events"`
 	// Rulings are those on an object and on what is linked to it, oldest first.
 	Rulings []TimelineItem `json:"rulings"`
 	Linked  []Linked       `json:"linked"`
@@ -68,8 +68,8 @@ func (q Show) Ask(ctx context.Context, v *View) (answer Answer[Card], _ error) {
 		return answer, err
 	}
 	card := Card{
-		Subject: subject, Troubles: Troubles{}, Lanes: []Lane{}, Holds: []Hold{}, Landings: []Landing{}, Queued: []Landing{},
-		Attention: []Finding{}, Events: []TimelineItem{}, Rulings: []TimelineItem{}, Linked: []Linked{},
+		Subject: subject, Troubles: finding.Troubles{}, Lanes: []Lane{}, Holds: []Hold{}, Landings: []Landing{}, Queued: []Landing{},
+		Attention: []finding.Finding{}, Events: []TimelineItem{}, Rulings: []TimelineItem{}, Linked: []Linked{},
 	}
 	about := loader.EventFilter{Window: rules.AllTime, Limit: max(cmp.Or(q.Events, 10), 0)}
 	switch subject.Type {
@@ -152,7 +152,7 @@ func (c *Card) fill(ctx context.Context, v *View, wanted filter) error {
 	if err != nil {
 		return err
 	}
-	return v.markTakers(ctx, c.Holds)
+	return v.mark(ctx, LinesOf(c.Holds))
 }
 
 func (c *Card) fillLane(ctx context.Context, v *View, answer *Answer[Card]) (err error) {
@@ -236,16 +236,16 @@ func (c *Card) fillObject(ctx context.Context, v *View, typed string, answer *An
 	c.Landings = lists.Where(landings, func(l Landing) bool {
 		return l.key() == object.Key || l.Mains.Has(object.Repo) && (l.Kind == register.Hold || rules.Number(*l.PR) == rules.Number(object.Number))
 	})
-	lines := lists.Map(who.Items, func(h Hold) *finding.Hold { return h.Hold })
+	lines := LinesOf(who.Items)
 	findings, err := v.findingsAbout(ctx, lists.Where(lines, func(h *finding.Hold) bool { return h.File != register.RegisterPath }), "")
 	if err != nil {
 		return err
 	}
-	c.Attention = lists.Where(findings, func(f Finding) bool { return f.Object != nil && f.Register.Object(*f.Object).Key == object.Key })
-	if err := v.markTakers(ctx, c.Holds); err != nil {
+	c.Attention = lists.Where(findings, func(f finding.Finding) bool { return f.Object != nil && f.Register.Object(*f.Object).Key == object.Key })
+	if err := v.mark(ctx, LinesOf(c.Holds)); err != nil {
 		return err
 	}
-	if c.Troubles, err = v.troublesOf(ctx, object, c.Holds); err != nil {
+	if c.Troubles, err = v.troublesOf(ctx, object, lines); err != nil {
 		return err
 	}
 	if err := c.fillPhases(ctx, v, object); err != nil {

@@ -46,30 +46,12 @@ type ownedTree struct {
 	owner ident.Lane
 }
 
-// owned finds the lanes of some trees. Two people can each have a lane of one name, so a tree is of its inventory's register.
-// Where that is not known and it could be another's, it is of a register only if that has a lane on its workstation.
+// owned pairs each of some trees with each lane that it may be of.
 func (v *View) owned(trees []Worktree, directories ident.Directories, states finding.States) (owned []ownedTree) {
-	type presence struct {
-		of          *ident.Register
-		workstation string
-	}
-	present := map[presence]bool{}
-	for lane, state := range states {
-		present[presence{lane.Register, register.WorkstationKey(record.Value(state.Workstation))}] = true
-	}
+	owners := finding.NewTreeOwners(v.Registers, directories, states, v.AmongOthers)
 	for _, tree := range trees {
-		owners := lists.Map(v.Registers, func(r *ident.Register) ident.Lane { return directories.Present(r, tree.Lane) })
-		if tree.Register != "" {
-			owners = lists.Where(owners, func(lane ident.Lane) bool { return lane.Register.Source == tree.Register })
-		}
-		if listed := lists.Where(owners, func(lane ident.Lane) bool { return states[lane] != nil }); len(listed) > 0 {
-			owners = listed
-		}
-		isCertain := tree.Register != "" || len(owners) == 1 && !v.AmongOthers
-		for _, lane := range owners {
-			if isCertain || present[presence{lane.Register, register.WorkstationKey(tree.Workstation)}] {
-				owned = append(owned, ownedTree{tree, lane})
-			}
+		for _, lane := range owners.Of(tree.Register, tree.Workstation, tree.Lane) {
+			owned = append(owned, ownedTree{tree, lane})
 		}
 	}
 	return owned
@@ -115,5 +97,5 @@ func (v *View) doubtTrees(trees *Trees, facts finding.Facts) []Note {
 	if len(lanes) == 0 {
 		return nil
 	}
-	return []Note{{Kind: UnsavedWorkNotKnown, About: listLanes(lanes)}}
+	return []Note{{Kind: UnsavedWorkNotKnown, About: ident.Join(lanes)}}
 }

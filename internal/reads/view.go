@@ -69,7 +69,7 @@ type Answer[T any] struct {
 	// Cut means that a limit left some out.
 	Cut bool
 	// Verdict is set by the questions about one object.
-	Verdict *Verdict
+	Verdict *finding.Verdict
 
 	Now time.Time
 	// Incomplete means that it has found nothing, or a FREE, while a register could not answer.
@@ -99,7 +99,7 @@ func Put[T any](ctx context.Context, v *View, question Question[T]) (Answer[T], 
 	if err != nil || doubtErr != nil {
 		return answer, cmp.Or(doubtErr, err)
 	}
-	answer.Incomplete = len(v.LeftOut) > 0 && len(answer.Items) == 0 || answer.Verdict != nil && answer.Verdict.Word == NotKnown
+	answer.Incomplete = len(v.LeftOut) > 0 && len(answer.Items) == 0 || answer.Verdict != nil && answer.Verdict.Word == finding.NotKnown
 	answer.Notes = append(answer.Notes, v.lookElsewhere(ctx, answer.elsewhere)...)
 	return answer, nil
 }
@@ -112,7 +112,7 @@ func (v *View) doubts(ctx context.Context, foundNothing bool) (notes []Note, err
 		notes = v.doubtFiles(problems)
 	}
 	if mirrors := lists.Where(v.Registers, func(r *ident.Register) bool { return r.Mirror }); len(mirrors) > 0 {
-		notes = append(notes, Note{Kind: IsAMirror, About: list(lists.Map(mirrors, func(r *ident.Register) string { return r.Source }))})
+		notes = append(notes, Note{Kind: IsAMirror, About: lists.Join(lists.Map(mirrors, func(r *ident.Register) string { return r.Source }))})
 	}
 	return append(notes, DoubtCheckout(ctx, v.Checkout)...), err
 }

@@ -1,6 +1,7 @@
 package register
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 )
@@ -103,4 +104,20 @@ func WorkstationKey(name string) string {
 		name = host
 	}
 	return Fold(name)
+}
+
+// LaneOfLine is the lane of a line's log or row, or else the one that a line of LANES.md names.
+func LaneOfLine(path, text string) string {
+	if strings.HasPrefix(path, LogDir) {
+		return LaneOfLog(path)
+	}
+	return cmp.Or(RowLane(text), MentionedLane(text))
+}
+
+// StampOfLine is the stamp of any line of LANES.md but a row, whose stamps do not say when it was put there.
+func StampOfLine(text string) string {
+	if RowLane(text) != "" {
+		return ""
+	}
+	return EntryOfKind("", text).UTC
 }

@@ -4,48 +4,49 @@ import (
 	"context"
 	"slices"
 
+	"lanes-index/internal/finding"
 	"lanes-index/internal/reads"
 )
 
 // findingGroup is one kind of thing that needs attention.
 type findingGroup struct {
-	Kind reads.Kind
+	Kind finding.Kind
 	caption
-	Items []reads.Finding
+	Items []finding.Finding
 }
 
 type caption struct{ Title, Meaning string }
 
-var captions = map[reads.Kind]caption{
-	reads.Collision:       {"Collisions", "Several lanes have one object"},
-	reads.LandingInFreeze: {"Landings in a freeze", "Another lane has frozen that main"},
-	reads.StaleLanding:    {"Stale landings", "Begun long ago, and not landed"},
-	reads.StaleClaim:      {"Stale claims", "Claimed long ago, with no pull request"},
-	reads.EndedHolder:     {"Ended holders", "The lane has ended, and still holds"},
-	reads.SilentHolder:    {"Silent holders", "The lane holds, and has gone quiet"},
-	reads.Freeze:          {"Freezes", "A lane is holding a repository's main"},
-	reads.QueuedFreeze:    {"Queued freezes", "Waiting behind another lane's freeze"},
-	reads.Unreadable:      {"Unreadable lines", "Lines that no tool acts on"},
+var captions = map[finding.Kind]caption{
+	finding.KindCollision:       {"Collisions", "Several lanes have one object"},
+	finding.KindLandingInFreeze: {"Landings in a freeze", "Another lane has frozen that main"},
+	finding.KindStaleLanding:    {"Stale landings", "Begun long ago, and not landed"},
+	finding.KindStaleClaim:      {"Stale claims", "Claimed long ago, with no pull request"},
+	finding.KindEndedHolder:     {"Ended holders", "The lane has ended, and still holds"},
+	finding.KindSilentHolder:    {"Silent holders", "The lane holds, and has gone quiet"},
+	finding.KindFreeze:          {"Freezes", "A lane is holding a repository's main"},
+	finding.KindQueuedFreeze:    {"Queued freezes", "Waiting behind another lane's freeze"},
+	finding.KindUnreadable:      {"Unreadable lines", "Lines that no tool acts on"},
 }
 
-func groupOf(kind reads.Kind, all []reads.Finding) findingGroup {
-	return findingGroup{kind, captions[kind], slices.DeleteFunc(slices.Clone(all), func(c reads.Finding) bool { return c.Kind != kind })}
+func groupOf(kind finding.Kind, all []finding.Finding) findingGroup {
+	return findingGroup{kind, captions[kind], slices.DeleteFunc(slices.Clone(all), func(c finding.Finding) bool { return c.Kind != kind })}
 }
 
 // Top is as many as the overview has room for.
-func (g findingGroup) Top() []reads.Finding { return g.Items[:min(len(g.Items), 4)] }
+func (g findingGroup) Top() []finding.Finding { return g.Items[:min(len(g.Items), 4)] }
 
 type attentionPage struct {
 	findingGroup
-	List paged[reads.Finding]
+	List paged[finding.Finding]
 	// InDoubt is that of the visit.
 	InDoubt   bool
 	Elsewhere []reads.Note
 }
 
 func loadAttention(ctx context.Context, v *visit) (attentionPage, error) {
-	kind := reads.Kind(v.request.PathValue("kind"))
-	if !slices.Contains(reads.Kinds, kind) {
+	kind := finding.Kind(v.request.PathValue("kind"))
+	if !slices.Contains(finding.Kinds, kind) {
 		return attentionPage{}, errNoSuchPage
 	}
 	answer, err := ask(ctx, v, reads.Attention{Kind: string(kind)}.Ask)

@@ -3,6 +3,7 @@ package web
 import (
 	"context"
 
+	"lanes-index/internal/finding"
 	"lanes-index/internal/reads"
 	"lanes-index/internal/rules"
 )
@@ -12,7 +13,7 @@ type card struct {
 	reads.Card
 	Notes     []reads.Note
 	Holds     firstFew[reads.Hold]
-	Attention firstFew[reads.Finding]
+	Attention firstFew[finding.Finding]
 	// Rows are its events, oldest first.
 	Rows []eventRow
 }

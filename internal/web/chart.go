@@ -5,9 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"lanes-index/internal/ident"
 	"lanes-index/internal/lists"
-	"lanes-index/internal/reads"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
@@ -88,22 +86,6 @@ func newSpanPicture(spans []record.HoldSpan, now time.Time) spanPicture {
 }
 
 func stampOf(epoch int64) string { return register.Stamp(time.Unix(epoch, 0)) }
-
-// endAtTakeovers closes the spans that another lane took over. Their own lanes never did, so the rows are still open.
-func endAtTakeovers(spans []record.HoldSpan, brief reads.LaneBrief) {
-	ends := map[ident.Line]*int64{}
-	for _, hold := range lists.Where(brief.Holds, reads.Hold.IsTaken) {
-		ends[hold.Line()] = register.Epoch(hold.UTC) // one that was displaced from the start never held
-		if hold.IsLeftover() {
-			ends[hold.Line()] = register.Epoch(hold.TakenOver.UTC)
-		}
-	}
-	for i, span := range spans {
-		if end, taken := ends[brief.Register.Line(span.LastFile, span.LastOrdinal)]; taken && span.Closed == 0 {
-			spans[i].Closed, spans[i].ClosedEpoch, spans[i].ClosedUTC = 1, end, new(stampOf(record.Value(end)))
-		}
-	}
-}
 
 // strip has a repository's freezes and landings, with a row for each day. A row is 1000 wide.
 type strip struct {

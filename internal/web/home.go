@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"lanes-index/internal/fault"
+	"lanes-index/internal/finding"
 	"lanes-index/internal/incident"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/reads"
@@ -75,7 +76,7 @@ func loadHome(ctx context.Context, v *visit) (p homePage, _ error) {
 	if err != nil {
 		return p, err
 	}
-	for _, kind := range reads.Kinds {
+	for _, kind := range finding.Kinds {
 		if group := groupOf(kind, attention.Items); len(group.Items) > 0 {
 			p.Raised = append(p.Raised, group)
 		} else {
@@ -87,7 +88,9 @@ func loadHome(ctx context.Context, v *visit) (p homePage, _ error) {
 		return p, err
 	}
 	p.Landing, p.Freezes = newOpenList(v, "landing", ofKind(landings.Items, register.Landing), 12), newOpenList(v, "frozen", ofKind(landings.Items, register.Hold), 12)
-	p.InDoubt = v.inDoubt || slices.ContainsFunc(attention.Items, func(f reads.Finding) bool { return f.Kind == reads.Unreadable && f.File == register.RegisterPath })
+	p.InDoubt = v.inDoubt || slices.ContainsFunc(attention.Items, func(f finding.Finding) bool {
+		return f.Kind == finding.KindUnreadable && f.File == register.RegisterPath
+	})
 	p.Activity, err = activityChart(ctx, v)
 	if err != nil {
 		return p, err

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 
+	"lanes-index/internal/finding"
 	"lanes-index/internal/ident"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/reads"
@@ -78,7 +79,7 @@ func loadLane(ctx context.Context, v *visit) (p lanePage, err error) {
 	if err != nil {
 		return p, err
 	}
-	endAtTakeovers(past.spans, brief)
+	finding.EndAtTakeovers(lane.Register, past.spans, reads.LinesOf(brief.Holds))
 	p.Row, p.OldNames, p.Picture = past.row, few(v, "facts", past.oldNames, 20), newSpanPicture(past.spans, v.view.Now)
 	p.Landings, p.Freezes, p.Pointers = few(v, "landings", past.landings, 8), few(v, "freezes", past.freezes, 8), few(v, "pointers", past.pointers, 8)
 	return p, p.loadTrees(ctx, v, lane)

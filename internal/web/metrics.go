@@ -137,11 +137,11 @@ func (g *gauges) addRegister(ctx context.Context, snapshot *open.Snapshot, prove
 	incidents, incidentsErr := reads.Incidents{All: true}.Ask(ctx, view)
 	g.nameIncidents(source, incidents.Items)
 	g.countIncidents(source, incidents.Items, incident.Kinds)
-	for _, kind := range reads.Kinds {
+	for _, kind := range finding.Kinds {
 		g.attention.set(int64(len(groupOf(kind, attention.Items).Items)), "source", source, "kind", string(kind))
 	}
 	var inLogs int64
-	for _, line := range groupOf(reads.Unreadable, attention.Items).Items {
+	for _, line := range groupOf(finding.KindUnreadable, attention.Items).Items {
 		inLogs += record.Flag(line.FailsGrammar)
 	}
 	g.unreadable.set(inLogs, "source", source)

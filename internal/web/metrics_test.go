@@ -13,7 +13,7 @@ import (
 	"github.com/prometheus/common/model"
 
 	"lanes-index/internal/config"
-	"lanes-index/internal/reads"
+	"lanes-index/internal/finding"
 	"lanes-index/internal/register"
 	"lanes-index/internal/sync"
 	"lanes-index/internal/testbed"
@@ -59,8 +59,8 @@ func TestMetrics(t *testing.T) {
 		} {
 			want["rows register:acme/wip "+table] = rows
 		}
-		raised := map[reads.Kind]int{"stale-landing": 2, "stale-claim": 3, "ended-holder": 1, "silent-holder": 3, "freeze": 1, "unreadable": 4}
-		for _, kind := range reads.Kinds {
+		raised := map[finding.Kind]int{"stale-landing": 2, "stale-claim": 3, "ended-holder": 1, "silent-holder": 3, "freeze": 1, "unreadable": 4}
+		for _, kind := range finding.Kinds {
 			want["attention register:acme/wip "+string(kind)] = raised[kind]
 		}
 		if !maps.Equal(got, want) {

@@ -1,14 +1,13 @@
 package web
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
+	"lanes-index/internal/finding"
 	"lanes-index/internal/ident"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/reads"
-	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
 )
 
@@ -16,7 +15,8 @@ type objectPage struct {
 	card
 	// Holders are the lanes of the verdict by their present names, less those of the Leftovers.
 	Holders   firstFew[ident.Lane]
-	Leftovers firstFew[reads.Hold]
+	Leftovers firstFew[*finding.Hold]
+	LastLines firstFew[*finding.Hold]
 	Rulings   firstFew[eventRow]
 	Landings  openList
 	Lines     paged[eventRow]
@@ -27,13 +27,13 @@ type objectPage struct {
 }
 
 // toneOf is the class of a verdict's badge. Only what somebody is at work on, with no trouble, is green.
-func toneOf(verdict string, troubles reads.Troubles) string {
+func toneOf(verdict string, troubles finding.Troubles) string {
 	switch {
-	case verdict == reads.Contested || troubles.Has(reads.InConflict) || troubles.Has(reads.InFreeze):
+	case verdict == finding.Contested || troubles.Has(finding.InConflict) || troubles.Has(finding.InFreeze):
 		return "alarm"
-	case verdict == reads.NotKnown || len(troubles) > 0:
+	case verdict == finding.NotKnown || len(troubles) > 0:
 		return "waiting"
-	case verdict == reads.Free:
+	case verdict == finding.Free:
 		return "quiet"
 	}
 	return "active"
@@ -56,40 +56,16 @@ func loadObject(ctx context.Context, v *visit) (p objectPage, err error) {
 	}) {
 		p.Troubles = append(p.Troubles, "taken in another register")
 	}
-	inVerdict, lines := lists.Set(p.Verdict.Lanes), linePerLane(p.Card.Holds)
-	holding := lists.Where(p.Card.Holds, func(h reads.Hold) bool { return inVerdict[h.Writer()] && !h.IsRemnant() && weight(h) > 0 })
-	p.Holders = few(v, "verdict", lists.Distinct(holding, reads.Hold.Holder), pageSize)
-	p.Leftovers, p.Holds = few(v, "leftovers", lists.Where(lines, reads.Hold.IsRemnant), 3), few(v, "holds", lines, pageSize)
+	lines := finding.LinePerLane(reads.LinesOf(p.Card.Holds))
+	p.Holders = few(v, "verdict", p.Verdict.Holders(reads.LinesOf(p.Card.Holds)), pageSize)
+	p.Leftovers, p.LastLines = few(v, "leftovers", lists.Where(lines, (*finding.Hold).IsRemnant), 3), few(v, "holds", lines, pageSize)
 	p.Landings, p.Lines, p.Time = newOpenList(v, "landings", p.Card.Landings, pageSize), paginate(v, p.Rows), p.DescribePhases(v.view.Now)
 	p.Rulings = few(v, "rulings", eventRows("ruling", p.Card.Rulings, nil), pageSize)
-	return p, v.nameDisplacers(ctx, p.Holds.Items)
-}
-
-// weight ranks a lane's lines by how much they say of who has the object.
-func weight(h reads.Hold) int {
-	switch {
-	case h.Holds && !h.IsRemnant() || h.InCycle:
-		return 3
-	case h.Holds:
-		return 2
-	case h.File == register.RegisterPath:
-		return 1
-	}
-	return 0
-}
-
-// linePerLane keeps one for a lane that has written under several names or spellings: the weightiest, and then the latest.
-func linePerLane(lines []reads.Hold) []reads.Hold {
-	byLane := lists.GroupBy(lines, reads.Hold.Holder)
-	return lists.Map(lists.Distinct(lines, reads.Hold.Holder), func(lane ident.Lane) reads.Hold {
-		return slices.MaxFunc(byLane[lane], func(a, b reads.Hold) int {
-			return cmp.Or(cmp.Compare(weight(a), weight(b)), cmp.Compare(register.PadStamp(a.UTC), register.PadStamp(b.UTC)))
-		})
-	})
+	return p, v.nameDisplacers(ctx, p.LastLines.Items)
 }
 
 // nameDisplacers gives those that a page shows their present names. The list may be shared, so it is replaced.
-func (v *visit) nameDisplacers(ctx context.Context, lines []reads.Hold) error {
+func (v *visit) nameDisplacers(ctx context.Context, lines []*finding.Hold) error {
 	if len(lines) == 0 {
 		return nil
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"lanes-index/internal/fault"
+	"lanes-index/internal/follow"
 	"lanes-index/internal/git"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/reads"
@@ -22,7 +23,7 @@ type Watch struct {
 
 // Look is what came of one read.
 type Look struct {
-	Changes []reads.Change
+	Changes []follow.Change
 	// Origin is that of the last read that gave an answer.
 	Origin Origin
 	Notes  []reads.Note
@@ -89,7 +90,7 @@ type watcher struct {
 	Watch
 	place   *place
 	pulse   pulse
-	tracker reads.Tracker
+	tracker follow.Tracker
 	// beat was taken just before the last read, and due is when to read again though it stays the same.
 	beat  beat
 	due   time.Time
@@ -112,7 +113,7 @@ func (w *watcher) checkSource(ctx context.Context) error {
 	return fault.NotFound.Errorf("the index has no %s; it has %s", index.Source, reads.FirstFew(registers, 10))
 }
 
-type sightingResult = result[reads.Answer[reads.Sighting]]
+type sightingResult = result[reads.Answer[follow.Sighting]]
 
 func (w *watcher) look(ctx context.Context) (Look, error) {
 	w.pulse.endGit() // or it would keep every pack that it has seen
@@ -144,7 +145,7 @@ func (w *watcher) look(ctx context.Context) (Look, error) {
 	} else {
 		w.retry = 0
 	}
-	var sighting *reads.Sighting
+	var sighting *follow.Sighting
 	if r.err == nil {
 		sighting, w.seen = &r.value.Items[0], r.origin
 		soon(sighting.HoldsUntil)
@@ -159,7 +160,7 @@ func (w *watcher) look(ctx context.Context) (Look, error) {
 
 // read never goes back in time by turning from the index to the sources or back, which would resolve what is open.
 func (w *watcher) read(ctx context.Context) sightingResult {
-	sight := func(ctx context.Context, v *reads.View) (reads.Answer[reads.Sighting], error) {
+	sight := func(ctx context.Context, v *reads.View) (reads.Answer[follow.Sighting], error) {
 		if w.tracker.Started {
 			v.Widen = nil // its note has been given
 		}

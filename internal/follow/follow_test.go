@@ -1,4 +1,4 @@
-package reads
+package follow_test
 
 import (
 	"errors"
@@ -7,23 +7,26 @@ import (
 	"testing"
 	"time"
 
+	"lanes-index/internal/follow"
 	"lanes-index/internal/incident"
 	"lanes-index/internal/lists"
+	"lanes-index/internal/reads"
 	"lanes-index/internal/testbed"
 	"lanes-index/internal/testbed/story"
+	"lanes-index/internal/testbed/synced"
 )
 
 // follower has a tracker see one story after another.
 type follower struct {
 	t        *testing.T
-	question Incidents
-	tracker  Tracker
+	question reads.Incidents
+	tracker  follow.Tracker
 }
 
 // sees takes an empty story for a read that failed, and the names of the sources that are said to be unreadable.
 func (f *follower) sees(text, want string, unreadable ...string) {
 	f.t.Helper()
-	var sighting *Sighting
+	var sighting *follow.Sighting
 	if text != "" {
 		sighting = &answerTo(f.t, f.question.Sight, text).Items[0]
 	}
@@ -31,7 +34,7 @@ func (f *follower) sees(text, want string, unreadable ...string) {
 	for _, source := range unreadable {
 		causes[source] = "it failed"
 	}
-	story.Expect(f.t, want, lists.Map(f.tracker.Next(sighting, causes, story.Now), func(c Change) string {
+	story.Expect(f.t, want, lists.Map(f.tracker.Next(sighting, causes, story.Now), func(c follow.Change) string {
 		if c.Incident == nil {
 			return c.Change + " " + c.Source
 		}
@@ -65,9 +68,9 @@ func TestFollowerTellsOfOtherObjects(t *testing.T) {
 func TestFollowerKeepsToItsLevel(t *testing.T) {
 	const all = frozen + "01T09:00 s OPENED o/s#1\n11:00 a CLAIMED o/r#1\n11:10 b TAKEOVER o/r#1"
 	for level, want := range map[string]string{"act": "open long-freeze|z", "watch": "open silent-holder|s", "tidy": "open leftover|a"} {
-		(&follower{t: t, question: Incidents{Level: level}}).sees(all, want)
+		(&follower{t: t, question: reads.Incidents{Level: level}}).sees(all, want)
 	}
-	if _, err := (Incidents{Level: "urgent"}).Ask(t.Context(), viewOf(all)); err == nil || !strings.Contains(err.Error(), "act, watch, tidy") {
+	if _, err := (reads.Incidents{Level: "urgent"}).Ask(t.Context(), synced.Files(all)); err == nil || !strings.Contains(err.Error(), "act, watch, tidy") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -103,24 +106,24 @@ func TestAnIllegibleFileResolvesNothingOfItsOwn(t *testing.T) {
 func TestUnreadTreesResolveNoUnsavedWork(t *testing.T) {
 	const ended = "10:00 a ENDED"
 	f := follower{t: t}
-	with := func(want string, trees Trees) {
+	with := func(want string, trees reads.Trees) {
 		t.Helper()
 		f.question.Trees = &trees
 		f.sees(ended, want)
 	}
 	here := []string{"Osprey"}
-	with("open unsaved-work|a", Trees{Workstations: here, Items: []Worktree{{Lane: "a", Dirty: new(int64(1))}}})
-	with("", Trees{Err: errors.New("the toolkit failed")})
-	with("", Trees{Workstations: here, Items: []Worktree{{Lane: "a", Unread: new("why")}}})
-	with("", Trees{Workstations: []string{"Heron"}})
-	with("resolved unsaved-work|a", Trees{Workstations: here})
+	with("open unsaved-work|a", reads.Trees{Workstations: here, Items: []reads.Worktree{{Lane: "a", Dirty: new(int64(1))}}})
+	with("", reads.Trees{Err: errors.New("the toolkit failed")})
+	with("", reads.Trees{Workstations: here, Items: []reads.Worktree{{Lane: "a", Unread: new("why")}}})
+	with("", reads.Trees{Workstations: []string{"Heron"}})
+	with("resolved unsaved-work|a", reads.Trees{Workstations: here})
 }
 
-func sightingAt(t *testing.T, text string, now time.Time) Sighting {
+func sightingAt(t *testing.T, text string, now time.Time) follow.Sighting {
 	t.Helper()
-	view := viewOf(text)
+	view := synced.Files(text)
 	view.Now = now
-	answer, err := Incidents{All: true}.Sight(t.Context(), view)
+	answer, err := reads.Incidents{All: true}.Sight(t.Context(), view)
 	testbed.Must(t, err)
 	return answer.Items[0]
 }
@@ -147,7 +150,7 @@ func TestNothingChangesBeforeASightingSays(t *testing.T) {
 			if sighting.HoldsUntil.IsZero() {
 				sighting.HoldsUntil = now.AddDate(5, 0, 0)
 			}
-			var tracker Tracker
+			var tracker follow.Tracker
 			tracker.Next(&sighting, nil, now)
 			for _, later := range []time.Time{now.Add(sighting.HoldsUntil.Sub(now) / 2), sighting.HoldsUntil.Add(-time.Millisecond)} {
 				if missed := tracker.Next(new(sightingAt(t, text, later)), nil, later); len(missed) > 0 {
@@ -161,4 +164,11 @@ func TestNothingChangesBeforeASightingSays(t *testing.T) {
 			t.Error("the clock changed nothing")
 		}
 	}
+}
+
+func answerTo[T any](t *testing.T, question reads.Question[T], text string) reads.Answer[T] {
+	t.Helper()
+	answer, err := reads.Put(t.Context(), synced.Files(text), question)
+	testbed.Must(t, err)
+	return answer
 }

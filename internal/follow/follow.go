@@ -1,13 +1,13 @@
-package reads
+// Package follow compares the incidents at one time with those that a follower has told of, and says what has changed.
+// It does no I/O and reads no clock, and it resolves nothing that could not be read.
+package follow
 
 import (
-	"context"
 	"maps"
 	"slices"
 	"strings"
 	"time"
 
-	"lanes-index/internal/finding"
 	"lanes-index/internal/ident"
 	"lanes-index/internal/incident"
 	"lanes-index/internal/lists"
@@ -27,28 +27,28 @@ type Sighting struct {
 	treesUnread             bool
 }
 
+// Unread is what a sighting could not see.
+type Unread struct {
+	// Files are those whose lines cannot be told apart, and TreesOf has the lanes whose worktrees are not known.
+	Files   []ident.Line
+	TreesOf []ident.Lane
+	// AllTrees means that worktrees were asked for, and none could be read.
+	AllTrees bool
+}
+
+// NewSighting takes the incidents of some registers.
+func NewSighting(incidents []incident.Incident, registers ident.Registers, unread Unread, holdsUntil time.Time) Sighting {
+	return Sighting{
+		Incidents: incidents, Registers: lists.Map(registers, func(r *ident.Register) string { return r.Source }), HoldsUntil: holdsUntil,
+		illegible: lists.Set(lists.Map(unread.Files, fileOf)), treesInDoubt: lists.Set(lists.Map(unread.TreesOf, laneOf)), treesUnread: unread.AllTrees,
+	}
+}
+
 // sourced is a lane's or a file's name in a form that outlasts a view.
 type sourced struct{ source, name string }
 
 func laneOf(lane ident.Lane) sourced { return sourced{lane.Register.Source, lane.Name} }
 func fileOf(line ident.Line) sourced { return sourced{line.Register.Source, line.File} }
-
-// Sight is Ask for a follower, with one item.
-func (q Incidents) Sight(ctx context.Context, v *View) (Answer[Sighting], error) {
-	found, facts, err := q.find(ctx, v)
-	if err != nil {
-		return Answer[Sighting]{}, err
-	}
-	for _, breach := range facts.Breaches {
-		facts.HasPassed(time.Unix(breach.Epoch+1, 0).Add(breachesLast)) // it is then no longer loaded
-	}
-	return Answer[Sighting]{Notes: found.Notes, elsewhere: found.elsewhere, Items: []Sighting{{
-		Incidents: found.Items, Registers: lists.Map(v.Registers, func(r *ident.Register) string { return r.Source }),
-		illegible:    lists.Set(lists.Map(facts.IllegibleFiles(), func(file finding.Unreadable) sourced { return fileOf(file.Line) })),
-		treesInDoubt: lists.Set(lists.Map(v.treesInDoubt(q.Trees, facts), func(tree ownedTree) sourced { return laneOf(tree.owner) })),
-		treesUnread:  q.Trees.failure() != nil, HoldsUntil: v.alarm.Time,
-	}}}, nil
-}
 
 // registersOf has those that an incident is about.
 func registersOf(i *incident.Incident) []string {
@@ -81,8 +81,8 @@ const (
 	Opened   = "opened"
 	Changed  = "changed"
 	Resolved = "resolved"
-	Unread   = "unknown"
-	Readable = "known"
+	Unknown  = "unknown"
+	Known    = "known"
 )
 
 // Change is a line of incidents --follow. It has an incident, or else what cannot be read and why. Its JSON fields are a contract.
@@ -132,12 +132,12 @@ func (t *Tracker) nextSources(s *Sighting, causes map[string]string) (changes []
 	maps.Copy(unread, causes)
 	for _, source := range slices.Sorted(maps.Keys(unread)) {
 		if t.unread[source] == "" {
-			changes = append(changes, Change{Change: Unread, Source: source, Cause: unread[source]})
+			changes = append(changes, Change{Change: Unknown, Source: source, Cause: unread[source]})
 		}
 	}
 	for _, source := range slices.Sorted(maps.Keys(t.unread)) {
 		if unread[source] == "" {
-			changes = append(changes, Change{Change: Readable, Source: source, Cause: t.unread[source]})
+			changes = append(changes, Change{Change: Known, Source: source, Cause: t.unread[source]})
 		}
 	}
 	t.unread = unread

@@ -1,0 +1,155 @@
+package finding
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"lanes-index/internal/ident"
+	"lanes-index/internal/lists"
+	"lanes-index/internal/record"
+	"lanes-index/internal/register"
+	"lanes-index/internal/rules"
+)
+
+// This file finds what was written and does not count, so that no answer takes it for not written.
+
+// Flaws are the rows that say what is wrong with some registers' lines and files.
+type Flaws struct {
+	Registers ident.Registers
+	// InLogs has the log lines that fail the grammar, and Problems has all else.
+	InLogs   []record.LogLine
+	Problems []record.RegisterProblem
+	// Lost is needed only if HasBadObject.
+	Lost []record.LostLine
+}
+
+func (f Flaws) lineOf(problem record.RegisterProblem) ident.Line {
+	return f.Registers.Of(problem.Source).Line(problem.File, problem.Ordinal)
+}
+
+func isBadObject(problem record.RegisterProblem) bool { return problem.Kind == rules.BadObject }
+
+// HasBadObject reports whether any log line has an object of no known form.
+func (f Flaws) HasBadObject() bool { return slices.ContainsFunc(f.Problems, isBadObject) }
+
+// IsLostInRegister reports whether a problem is that of a line which was meant as a landing or a freeze, and does not count.
+func IsLostInRegister(problem record.RegisterProblem) bool {
+	return problem.File == register.RegisterPath && (problem.Kind == rules.NearMiss || problem.Kind == rules.RunTogether)
+}
+
+// Unreadable returns the lines that do not count, in logs and in LANES.md, and the files whose lines cannot be told apart.
+// If it is asked to, it adds the log lines that ran together.
+func (f Flaws) Unreadable(runTogetherInLogs bool) []Unreadable {
+	lines := slices.Concat(f.failingTheGrammar(), f.holdsOnMereWords(), f.IllegibleFiles())
+	for _, problem := range f.Problems {
+		if IsLostInRegister(problem) || runTogetherInLogs && problem.Kind == rules.RunTogether {
+			lines = append(lines, Unreadable{Line: f.lineOf(problem), Text: problem.Raw, Cause: problem.Problem})
+		}
+	}
+	ident.Interleave(lines, func(line Unreadable) ident.Line { return line.Line }, func(line Unreadable) string { return register.StampOfLine(line.Text) })
+	return slices.CompactFunc(lines, func(a, b Unreadable) bool { return a.Line == b.Line && a.WholeFile == b.WholeFile })
+}
+
+func (f Flaws) failingTheGrammar() []Unreadable {
+	return lists.Map(f.InLogs, func(row record.LogLine) Unreadable {
+		line := register.Line{Ordinal: record.Value(row.Ordinal), Raw: record.Value(row.Raw)}
+		return Unreadable{
+			Line: f.Registers.Of(row.Source).Line(record.Value(row.File), line.Ordinal),
+			Text: line.Raw, Cause: register.Diagnose(line), Why: record.Value(row.UnreadableWhy),
+		}
+	})
+}
+
+// holdsOnMereWords returns those that have not been made good.
+func (f Flaws) holdsOnMereWords() (lines []Unreadable) {
+	isLost := lists.Set(lists.Map(f.Lost, func(row record.LostLine) ident.Line { return f.Registers.Of(row.Source).Line(row.File, row.Ordinal) }))
+	for _, problem := range lists.Where(f.Problems, isBadObject) {
+		if line := f.lineOf(problem); isLost[line] {
+			lines = append(lines, Unreadable{Line: line, Text: problem.Raw, Cause: problem.Problem, MereWord: true})
+		}
+	}
+	return lines
+}
+
+// IllegibleFiles has one item for each file whose lines cannot be told apart, with the flaw that is the cause of any others.
+func (f Flaws) IllegibleFiles() []Unreadable {
+	flaws := lists.Where(f.Problems, rules.MakesIllegible)
+	slices.SortFunc(flaws, func(a, b record.RegisterProblem) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Source, b.Source),
+			cmp.Compare(record.Flag(a.Kind == rules.NoTable), record.Flag(b.Kind == rules.NoTable)), cmp.Compare(a.RecordID, b.RecordID))
+	})
+	flaws = slices.CompactFunc(flaws, func(a, b record.RegisterProblem) bool { return a.File == b.File && a.Source == b.Source })
+	return lists.Map(flaws, func(flaw record.RegisterProblem) Unreadable {
+		return Unreadable{Line: f.lineOf(flaw), Cause: flaw.Problem, WholeFile: true}
+	})
+}
+
+// Mentions reports whether the line names an object, under any spelling or by its number alone.
+func (line Unreadable) Mentions(object rules.Object) bool {
+	text := register.Fold(line.Text)
+	names := []string{register.Fold(object.Name), " #" + object.Number}
+	if line.MereWord {
+		names = append(names, " "+object.Number)
+	}
+	return slices.ContainsFunc(rules.ObjectsAmong(line.Text, line.Register.Shared), func(named rules.Object) bool { return named.Key == object.Key }) ||
+		slices.ContainsFunc(names, func(name string) bool {
+			return strings.Trim(name, " #") != "" && slices.ContainsFunc(strings.Split(text, name)[1:], func(after string) bool { return after == "" || !register.IsDigits(after[:1]) })
+		})
+}
+
+// Misnomers finds the holds that may have been meant for an object: those on its number, alone or after its repository's
+// bare name, and those whose own object is garbled in a line that mentions it.
+type Misnomers struct {
+	// Keys are those of the objects whose holds are to be tried. There are none if no line has a bad object.
+	Keys       []string
+	parts      []string
+	mentioning map[ident.Line]bool
+}
+
+// MisnomersOf returns those of one object.
+func (f Flaws) MisnomersOf(object rules.Object) Misnomers {
+	if object.Number == "" || !f.HasBadObject() {
+		return Misnomers{}
+	}
+	_, name, _ := strings.Cut(object.Repo, "/")
+	m := Misnomers{parts: []string{name + "#" + object.Number, "#" + object.Number, object.Number}, mentioning: map[ident.Line]bool{}}
+	m.Keys = slices.Clone(m.parts)
+	for _, problem := range lists.Where(f.Problems, isBadObject) {
+		if line := f.lineOf(problem); (Unreadable{Line: line, Text: problem.Raw}).Mentions(object) {
+			fields, _ := register.ParseLogLine(register.Line{Raw: problem.Raw}.Clean(), "")
+			m.Keys, m.mentioning[line] = append(m.Keys, line.Register.Object(fields.Object).Key), true
+		}
+	}
+	return m
+}
+
+// Include reports whether a hold is one of them.
+func (m Misnomers) Include(hold *Hold) bool {
+	return hold.Holds && !hold.OnMereWord() && (slices.Contains(m.parts, hold.Key()) || m.mentioning[hold.Line()])
+}
+
+// UnreadAbout names the files, and the lost lines of other lanes, that may say something about the objects with some keys.
+func (f *Facts) UnreadAbout(lane ident.Lane, keys []string) (unread []string) {
+	for _, file := range f.IllegibleFiles() {
+		unread = append(unread, file.Register.Label()+file.File+", whose lines cannot be told apart")
+	}
+	concerns := map[string]string{} // It has each by its key, and by its number, which is all that some lines have.
+	for _, key := range slices.Sorted(slices.Values(keys)) {
+		concerns[key] = key
+		if at := strings.LastIndex(key, "#"); at > 0 {
+			concerns[key[at:]] = cmp.Or(concerns[key[at:]], key)
+		}
+	}
+	for _, line := range f.Unreadable {
+		lost := f.StillLost[line.Line]
+		switch about := cmp.Or(lists.Map(rules.Subjects(lost), func(subject string) string { return concerns[subject] })...); {
+		case about == "" || line.WholeFile || line.Register.Lane(lost.Lane) == lane:
+		case about == lost.Subject:
+			unread = append(unread, line.String()+", which is about "+about)
+		default:
+			unread = append(unread, line.String()+", which may be about "+about)
+		}
+	}
+	return unread
+}
