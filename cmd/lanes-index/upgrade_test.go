@@ -43,7 +43,7 @@ func withoutWrites(e *testbed.Estate) []string {
 
 func TestReleasedStoresUpgradeWhole(t *testing.T) {
 	t.Parallel()
-	for _, schema := range []int{2, 3, 4} {
+	for _, schema := range []int{2, 3, 4, 5} {
 		t.Run(fmt.Sprint("schema ", schema), func(t *testing.T) {
 			t.Parallel()
 			testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) { upgradeAndHandBack(t, e, schema) })

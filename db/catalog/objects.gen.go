@@ -4,7 +4,7 @@ package catalog
 
 // Postgres is what its migrations build.
 var Postgres = Dialect{
-	Migrations: []Migration{{1, 0}, {2, 1}, {3, 2}, {4, 3}, {5, 4}, {6, 5}},
+	Migrations: []Migration{{1, 0}, {2, 1}, {3, 2}, {4, 3}, {5, 4}, {6, 5}, {7, 6}},
 	Objects: []Object{
 		{
 			Name: "derivations", Kind: "table", Since: 3, Until: 6,
@@ -60,7 +60,7 @@ var Postgres = Dialect{
 			Create: []string{`CREATE TABLE events (source text NOT NULL, record_id text COLLATE "C" NOT NULL, utc text, epoch bigint, lane text, verb text NOT NULL, object text, repo text, text text NOT NULL, file text NOT NULL, ordinal bigint NOT NULL, sort_epoch bigint NOT NULL, object_key text, PRIMARY KEY (source, record_id))`},
 		},
 		{
-			Name: "events", Kind: "table", Since: 6,
+			Name: "events", Kind: "table", Since: 6, Until: 7,
 			Comment: "Each readable log line, and each landing or freeze line",
 			Key:     []string{"source", "record_id"},
 			Columns: []Column{
@@ -79,6 +79,28 @@ var Postgres = Dialect{
 				{Name: "object_key", Type: "text", Comment: "The same for every spelling of the object"},
 			},
 			Create: []string{`CREATE TABLE events (source text NOT NULL, record_id text COLLATE "C" NOT NULL, utc text, epoch bigint, lane text, verb text NOT NULL, object text, repo text, text text NOT NULL, file text NOT NULL, ordinal bigint NOT NULL, sort_epoch bigint NOT NULL, object_key text, PRIMARY KEY (source, record_id))`},
+		},
+		{
+			Name: "events", Kind: "table", Since: 7,
+			Comment: "Each readable log line, and each landing or freeze line",
+			Key:     []string{"source", "record_id"},
+			Columns: []Column{
+				{Name: "source", Type: "text", NotNull: true, Comment: "The register, inventory or ledger that the row is of, such as register:acme/wip"},
+				{Name: "record_id", Type: "text COLLATE \"C\"", NotNull: true, Comment: "With source, the primary key of a table. One over 1,000 bytes is shortened with a hash of itself"},
+				{Name: "utc", Type: "text", Comment: "The line's stamp"},
+				{Name: "epoch", Type: "bigint", Comment: "utc in Unix seconds, or NULL if it is not in the calendar"},
+				{Name: "lane", Type: "text", Comment: "The lane's present name"},
+				{Name: "verb", Type: "text", NotNull: true, Comment: "The line's verb or kind"},
+				{Name: "object", Type: "text", Comment: "The object as it is written; for a landing, repo#pr"},
+				{Name: "repo", Type: "text", Comment: "The object's repository, in lower case and through its alias; for a line about the lane, its home"},
+				{Name: "text", Type: "text", NotNull: true, Comment: "What the line says after its object"},
+				{Name: "file", Type: "text", NotNull: true, Comment: "The path of the line's file"},
+				{Name: "ordinal", Type: "bigint", NotNull: true, Comment: "The line's number in its file, from 1"},
+				{Name: "sort_epoch", Type: "bigint", NotNull: true, Comment: "The indexer's own: epoch, or else that of the line before it"},
+				{Name: "object_key", Type: "text", Comment: "The same for every spelling of the object"},
+				{Name: "presumed", Type: "text", Comment: "The indexer's own: for a landing or freeze line that may be about another repository than repo, what a person would read in it"},
+			},
+			Create: []string{`CREATE TABLE events (source text NOT NULL, record_id text COLLATE "C" NOT NULL, utc text, epoch bigint, lane text, verb text NOT NULL, object text, repo text, text text NOT NULL, file text NOT NULL, ordinal bigint NOT NULL, sort_epoch bigint NOT NULL, object_key text, presumed text, PRIMARY KEY (source, record_id))`},
 		},
 		{
 			Name: "freeze_breaches", Kind: "table", Since: 5, Until: 6,
@@ -162,7 +184,7 @@ var Postgres = Dialect{
 			Create: []string{`CREATE TABLE freezes (source text NOT NULL, record_id text COLLATE "C" NOT NULL, lane text NOT NULL, repo text, state text NOT NULL, opened_utc text, closed_utc text, opened_epoch bigint, closed_epoch bigint, written_lane text NOT NULL, repo_spelling text, ordinal bigint NOT NULL, last_hold_ordinal bigint NOT NULL, note text, reason text, PRIMARY KEY (source, record_id))`},
 		},
 		{
-			Name: "freezes", Kind: "table", Since: 6,
+			Name: "freezes", Kind: "table", Since: 6, Until: 7,
 			Comment: "Each freeze",
 			Key:     []string{"source", "record_id"},
 			Columns: []Column{
@@ -185,6 +207,32 @@ var Postgres = Dialect{
 				{Name: "renewed_utc", Type: "text", Comment: "The stamp of its last HOLD (refresh) that has one in the calendar"},
 			},
 			Create: []string{`CREATE TABLE freezes (source text NOT NULL, record_id text COLLATE "C" NOT NULL, lane text NOT NULL, repo text, state text NOT NULL, opened_utc text, closed_utc text, opened_epoch bigint, closed_epoch bigint, written_lane text NOT NULL, repo_spelling text, ordinal bigint NOT NULL, last_hold_ordinal bigint NOT NULL, note text, reason text, presumed text, renewed_utc text, PRIMARY KEY (source, record_id))`},
+		},
+		{
+			Name: "freezes", Kind: "table", Since: 7,
+			Comment: "Each freeze",
+			Key:     []string{"source", "record_id"},
+			Columns: []Column{
+				{Name: "source", Type: "text", NotNull: true, Comment: "The register, inventory or ledger that the row is of, such as register:acme/wip"},
+				{Name: "record_id", Type: "text COLLATE \"C\"", NotNull: true, Comment: "With source, the primary key of a table. One over 1,000 bytes is shortened with a hash of itself"},
+				{Name: "lane", Type: "text", NotNull: true, Comment: "The lane's present name"},
+				{Name: "repo", Type: "text", Comment: "The repository, in lower case and through its alias"},
+				{Name: "state", Type: "text", NotNull: true, Comment: "open, released, withdrawn or expired"},
+				{Name: "opened_utc", Type: "text", Comment: "The stamp of its HOLD"},
+				{Name: "closed_utc", Type: "text", Comment: "The stamp of the line that ended it"},
+				{Name: "opened_epoch", Type: "bigint", Comment: "opened_utc in Unix seconds, or NULL if it is not in the calendar"},
+				{Name: "closed_epoch", Type: "bigint", Comment: "closed_utc in Unix seconds, or NULL if it is not in the calendar"},
+				{Name: "written_lane", Type: "text", NotNull: true, Comment: "The indexer's own: the lane as the line writes it"},
+				{Name: "repo_spelling", Type: "text", Comment: "The indexer's own: repo, in its usual case"},
+				{Name: "ordinal", Type: "bigint", NotNull: true, Comment: "The indexer's own: the line of its first HOLD"},
+				{Name: "last_hold_ordinal", Type: "bigint", NotNull: true, Comment: "The indexer's own: the line of its last HOLD"},
+				{Name: "note", Type: "text", Comment: "The indexer's own: what landings prints beside it"},
+				{Name: "reason", Type: "text", Comment: "The words of its HOLD, cut at 160 bytes"},
+				{Name: "presumed", Type: "text", Comment: "The indexer's own: what else a person would read as its repositories, before any alias"},
+				{Name: "renewed_utc", Type: "text", Comment: "The stamp of its last HOLD (refresh) that has one in the calendar"},
+				{Name: "presumed_later", Type: "text", Comment: "The indexer's own: each name in presumed that a repeated HOLD added, with @ and the Unix time of that line"},
+			},
+			Create: []string{`CREATE TABLE freezes (source text NOT NULL, record_id text COLLATE "C" NOT NULL, lane text NOT NULL, repo text, state text NOT NULL, opened_utc text, closed_utc text, opened_epoch bigint, closed_epoch bigint, written_lane text NOT NULL, repo_spelling text, ordinal bigint NOT NULL, last_hold_ordinal bigint NOT NULL, note text, reason text, presumed text, renewed_utc text, presumed_later text, PRIMARY KEY (source, record_id))`},
 		},
 		{
 			Name: "hold_spans", Kind: "table", Since: 4, Until: 6,
@@ -325,7 +373,7 @@ var Postgres = Dialect{
 			Create: []string{`CREATE TABLE landings (source text NOT NULL, record_id text COLLATE "C" NOT NULL, lane text NOT NULL, repo text, pr text NOT NULL, state text NOT NULL, attempts bigint NOT NULL, tip text, opened_utc text, closed_utc text, opened_epoch bigint, closed_epoch bigint, written_lane text NOT NULL, repo_spelling text, attempt_utc text, ordinal bigint NOT NULL, note text, timed_epoch bigint, withdrawn bigint DEFAULT 0 NOT NULL, reason text, PRIMARY KEY (source, record_id))`},
 		},
 		{
-			Name: "landings", Kind: "table", Since: 6,
+			Name: "landings", Kind: "table", Since: 6, Until: 7,
 			Comment: "Each landing from its first attempt, and each unpaired LANDED",
 			Key:     []string{"source", "record_id"},
 			Columns: []Column{
@@ -354,6 +402,38 @@ var Postgres = Dialect{
 				{Name: "presumed", Type: "text", Comment: "The indexer's own: what else a person would read as its repository, before any alias"},
 			},
 			Create: []string{`CREATE TABLE landings (source text NOT NULL, record_id text COLLATE "C" NOT NULL, lane text NOT NULL, repo text, pr text NOT NULL, state text NOT NULL, attempts bigint NOT NULL, tip text, opened_utc text, closed_utc text, opened_epoch bigint, closed_epoch bigint, written_lane text NOT NULL, repo_spelling text, attempt_utc text, ordinal bigint NOT NULL, note text, timed_epoch bigint, withdrawn bigint DEFAULT 0 NOT NULL, reason text, recorded_late bigint DEFAULT 0 NOT NULL, object_key text, presumed text, PRIMARY KEY (source, record_id))`},
+		},
+		{
+			Name: "landings", Kind: "table", Since: 7,
+			Comment: "Each landing from its first attempt, and each unpaired LANDED",
+			Key:     []string{"source", "record_id"},
+			Columns: []Column{
+				{Name: "source", Type: "text", NotNull: true, Comment: "The register, inventory or ledger that the row is of, such as register:acme/wip"},
+				{Name: "record_id", Type: "text COLLATE \"C\"", NotNull: true, Comment: "With source, the primary key of a table. One over 1,000 bytes is shortened with a hash of itself"},
+				{Name: "lane", Type: "text", NotNull: true, Comment: "The lane's present name"},
+				{Name: "repo", Type: "text", Comment: "The repository, in lower case and through its alias"},
+				{Name: "pr", Type: "text", NotNull: true, Comment: "The pull request's number, as it is written"},
+				{Name: "state", Type: "text", NotNull: true, Comment: "open, landed, unpaired or, on a mirror, expired"},
+				{Name: "attempts", Type: "bigint", NotNull: true, Comment: "How many LANDING lines it has"},
+				{Name: "tip", Type: "text", Comment: "The commit that its LANDED names"},
+				{Name: "opened_utc", Type: "text", Comment: "The stamp of its first attempt"},
+				{Name: "closed_utc", Type: "text", Comment: "The stamp of the line that closed it"},
+				{Name: "opened_epoch", Type: "bigint", Comment: "opened_utc in Unix seconds, or NULL if it is not in the calendar"},
+				{Name: "closed_epoch", Type: "bigint", Comment: "closed_utc in Unix seconds, or NULL if it is not in the calendar"},
+				{Name: "written_lane", Type: "text", NotNull: true, Comment: "The indexer's own: the lane as the line writes it"},
+				{Name: "repo_spelling", Type: "text", Comment: "The indexer's own: repo, in its usual case"},
+				{Name: "attempt_utc", Type: "text", Comment: "The indexer's own: the stamp of its last attempt"},
+				{Name: "ordinal", Type: "bigint", NotNull: true, Comment: "The indexer's own: the line of its last attempt"},
+				{Name: "note", Type: "text", Comment: "The indexer's own: what landings prints beside it"},
+				{Name: "timed_epoch", Type: "bigint", Comment: "Its first attempt since any withdrawal in Unix seconds, or NULL if it is not in the calendar"},
+				{Name: "withdrawn", Type: "bigint", Default: "0", NotNull: true, Comment: "1 if it was withdrawn after its last attempt"},
+				{Name: "reason", Type: "text", Comment: "The words of its last attempt, cut at 160 bytes"},
+				{Name: "recorded_late", Type: "bigint", Default: "0", NotNull: true, Comment: "1 if its LANDED was recorded late, so that closed_utc is not when it merged"},
+				{Name: "object_key", Type: "text", Comment: "The same for every spelling of the pull request; NULL with no repository"},
+				{Name: "presumed", Type: "text", Comment: "The indexer's own: what else a person would read as its repository, before any alias"},
+				{Name: "closed_ordinal", Type: "bigint", Comment: "The line that closed it"},
+			},
+			Create: []string{`CREATE TABLE landings (source text NOT NULL, record_id text COLLATE "C" NOT NULL, lane text NOT NULL, repo text, pr text NOT NULL, state text NOT NULL, attempts bigint NOT NULL, tip text, opened_utc text, closed_utc text, opened_epoch bigint, closed_epoch bigint, written_lane text NOT NULL, repo_spelling text, attempt_utc text, ordinal bigint NOT NULL, note text, timed_epoch bigint, withdrawn bigint DEFAULT 0 NOT NULL, reason text, recorded_late bigint DEFAULT 0 NOT NULL, object_key text, presumed text, closed_ordinal bigint, PRIMARY KEY (source, record_id))`},
 		},
 		{
 			Name: "lane_aliases", Kind: "table", Since: 2, Until: 6,
@@ -931,7 +1011,7 @@ var Postgres = Dialect{
 			Create: []string{`CREATE TABLE stray_landings (source text NOT NULL, record_id text COLLATE "C" NOT NULL, lane text NOT NULL, repo text, pr text NOT NULL, epoch bigint, ordinal bigint NOT NULL, PRIMARY KEY (source, record_id))`},
 		},
 		{
-			Name: "stray_landings", Kind: "table", Since: 6,
+			Name: "stray_landings", Kind: "table", Since: 6, Until: 7,
 			Comment: "Each LANDED that closed no landing",
 			Key:     []string{"source", "record_id"},
 			Columns: []Column{
@@ -944,6 +1024,23 @@ var Postgres = Dialect{
 				{Name: "ordinal", Type: "bigint", NotNull: true, Comment: "The line's number in LANES.md"},
 			},
 			Create: []string{`CREATE TABLE stray_landings (source text NOT NULL, record_id text COLLATE "C" NOT NULL, lane text NOT NULL, repo text, pr text NOT NULL, epoch bigint, ordinal bigint NOT NULL, PRIMARY KEY (source, record_id))`},
+		},
+		{
+			Name: "stray_landings", Kind: "table", Since: 7,
+			Comment: "Each LANDED that closed no landing",
+			Key:     []string{"source", "record_id"},
+			Columns: []Column{
+				{Name: "source", Type: "text", NotNull: true, Comment: "The register, inventory or ledger that the row is of, such as register:acme/wip"},
+				{Name: "record_id", Type: "text COLLATE \"C\"", NotNull: true, Comment: "With source, the primary key of a table. One over 1,000 bytes is shortened with a hash of itself"},
+				{Name: "lane", Type: "text", NotNull: true, Comment: "The lane's present name"},
+				{Name: "repo", Type: "text", Comment: "The repository, in lower case and through its alias"},
+				{Name: "pr", Type: "text", NotNull: true, Comment: "The pull request's number"},
+				{Name: "epoch", Type: "bigint", Comment: "The line's stamp in Unix seconds, or NULL if it is not in the calendar"},
+				{Name: "ordinal", Type: "bigint", NotNull: true, Comment: "The line's number in LANES.md"},
+				{Name: "recorded_late", Type: "bigint", Default: "0", NotNull: true, Comment: "1 if it was recorded late, so that epoch is not when it merged"},
+				{Name: "presumed", Type: "text", Comment: "The indexer's own: what else a person would read as its repository, before any alias"},
+			},
+			Create: []string{`CREATE TABLE stray_landings (source text NOT NULL, record_id text COLLATE "C" NOT NULL, lane text NOT NULL, repo text, pr text NOT NULL, epoch bigint, ordinal bigint NOT NULL, recorded_late bigint DEFAULT 0 NOT NULL, presumed text, PRIMARY KEY (source, record_id))`},
 		},
 		{
 			Name: "swap_states", Kind: "table", Since: 2, Until: 6,
@@ -1117,6 +1214,10 @@ var Postgres = Dialect{
 			Create: []string{`CREATE INDEX events_by_time ON events USING btree (source, sort_epoch)`},
 		},
 		{
+			Name: "events_presumed", Kind: "index", Table: "events", Since: 7,
+			Create: []string{`CREATE INDEX events_presumed ON events USING btree (source, sort_epoch) WHERE (presumed IS NOT NULL)`},
+		},
+		{
 			Name: "events_spelled_otherwise", Kind: "index", Table: "events", Since: 5,
 			Create: []string{`CREATE INDEX events_spelled_otherwise ON events USING btree (source, object_key) WHERE (object <> object_key)`},
 		},
@@ -1143,6 +1244,10 @@ var Postgres = Dialect{
 		{
 			Name: "landings_by_lane", Kind: "index", Table: "landings", Since: 4,
 			Create: []string{`CREATE INDEX landings_by_lane ON landings USING btree (source, substr(lane, 1, 200))`},
+		},
+		{
+			Name: "landings_by_number", Kind: "index", Table: "landings", Since: 7,
+			Create: []string{`CREATE INDEX landings_by_number ON landings USING btree (source, substr(ltrim(pr, '0'::text), 1, 200), state, closed_epoch)`},
 		},
 		{
 			Name: "landings_by_state", Kind: "index", Table: "landings", Since: 4,
@@ -1366,7 +1471,7 @@ SELECT source, lane, repo, state, reason,
 FROM freezes`},
 		},
 		{
-			Name: "pull_requests", Kind: "view", Since: 6,
+			Name: "pull_requests", Kind: "view", Since: 6, Until: 7,
 			Comment: "Each landing that is open or landed, with the times of its pull request's way there, by its own register's lines",
 			Columns: []Column{
 				{Name: "source", Type: "text", Comment: "The register, inventory or ledger that the row is of, such as register:acme/wip"},
@@ -1409,12 +1514,72 @@ SELECT c.source, c.lane, c.repo, c.pr, c.object_key, c.state, c.attempts,
     to_timestamp(c.landed_epoch) AS landed_at
 FROM claimed AS c`},
 		},
+		{
+			Name: "pull_requests", Kind: "view", Since: 7,
+			Comment: "Each landing that is open or landed, with the times of its pull request's way there, by its own register's lines",
+			Columns: []Column{
+				{Name: "source", Type: "text", Comment: "The register, inventory or ledger that the row is of, such as register:acme/wip"},
+				{Name: "lane", Type: "text", Comment: "The lane's present name"},
+				{Name: "repo", Type: "text", Comment: "The repository, in lower case and through its alias"},
+				{Name: "pr", Type: "text", Comment: "The pull request's number, as the LANDING writes it"},
+				{Name: "object_key", Type: "text", Comment: "The same for every spelling of the object"},
+				{Name: "state", Type: "text", Comment: "open or landed"},
+				{Name: "attempts", Type: "bigint", Comment: "How many LANDING lines it has"},
+				{Name: "claimed_at", Type: "timestamp with time zone", Comment: "The CLAIMED or TAKEOVER that began its opener's latest stint before the OPENED, on it or on what that line links it to"},
+				{Name: "opened_at", Type: "timestamp with time zone", Comment: "The lane's first OPENED of it, or else any lane's"},
+				{Name: "landing_at", Type: "timestamp with time zone", Comment: "Its first attempt since any withdrawal"},
+				{Name: "landed_at", Type: "timestamp with time zone", Comment: "Its LANDED; NULL if that was recorded late"},
+			},
+			Create: []string{`CREATE VIEW pull_requests AS
+WITH opened AS (
+    SELECT l.source, l.lane, l.repo, l.pr, l.object_key, l.state, l.attempts, l.timed_epoch,
+        CASE WHEN l.recorded_late = 0 THEN l.closed_epoch END AS landed_epoch,
+        coalesce(o.lane, l.lane) AS opener, o.epoch AS opened_epoch
+    FROM landings AS l
+    LEFT JOIN events AS o ON o.source = l.source AND o.record_id = (
+        SELECT candidate.record_id FROM (
+            SELECT e.record_id, e.epoch, e.lane <> l.lane AS by_another FROM events AS e
+            WHERE e.source = l.source AND e.object_key = l.object_key AND e.verb = 'OPENED' AND e.epoch IS NOT NULL
+        ) AS candidate
+        ORDER BY candidate.by_another, candidate.epoch, candidate.record_id LIMIT 1)
+    WHERE l.state IN ('open', 'landed')
+),
+claimed AS (
+    -- Of the opener's claims, the first one of the stint that lasted until latest. A stint with no end lasted until the OPENED.
+    SELECT o.source, o.lane, o.repo, o.pr, o.object_key, o.state, o.attempts, o.opened_epoch, o.timed_epoch, o.landed_epoch,
+        (SELECT claim.epoch FROM (
+            SELECT c.epoch, (
+                SELECT min(x.epoch) FROM events AS x
+                WHERE x.source = c.source AND x.object_key = c.object_key AND x.file <> 'lanes/LANES.md'
+                    AND x.epoch < coalesce(o.opened_epoch, x.epoch + 1)
+                    AND CASE WHEN x.file = c.file THEN x.ordinal > c.ordinal ELSE x.epoch > c.epoch END
+                    AND (x.verb IN ('CLOSED', 'LANDED') OR CASE WHEN x.lane = c.lane THEN x.verb IN ('RELEASED', 'CLAIM-LOST') ELSE x.verb = 'TAKEOVER' END)
+            ) AS ended_epoch
+            FROM (
+                -- The first test of the verb is that of the index on links.
+                SELECT k.object_key FROM links AS k
+                WHERE k.source = o.source AND k.subject_key = o.object_key AND k.lane = o.opener AND k.verb IN ('OPENED', 'CLOSED') AND k.verb = 'OPENED'
+                UNION SELECT o.object_key
+            ) AS work CROSS JOIN events AS c
+            WHERE c.source = o.source AND c.object_key = work.object_key AND c.lane = o.opener
+                AND c.verb IN ('CLAIMED', 'TAKEOVER') AND c.epoch <= coalesce(o.opened_epoch, c.epoch)
+        ) AS claim
+        ORDER BY claim.ended_epoch DESC NULLS FIRST, claim.epoch LIMIT 1) AS claimed_epoch
+    FROM opened AS o
+)
+SELECT c.source, c.lane, c.repo, c.pr, c.object_key, c.state, c.attempts,
+    to_timestamp(c.claimed_epoch) AS claimed_at,
+    to_timestamp(c.opened_epoch) AS opened_at,
+    to_timestamp(c.timed_epoch) AS landing_at,
+    to_timestamp(c.landed_epoch) AS landed_at
+FROM claimed AS c`},
+		},
 	},
 }
 
 // SQLite is what its migrations build.
 var SQLite = Dialect{
-	Migrations: []Migration{{1, 1}, {2, 2}, {3, 3}, {4, 4}, {5, 5}},
+	Migrations: []Migration{{1, 1}, {2, 2}, {3, 3}, {4, 4}, {5, 5}, {6, 6}},
 	Objects: []Object{
 		{
 			Name: "derivations", Kind: "table", Since: 2, Until: 5,
@@ -1463,7 +1628,7 @@ var SQLite = Dialect{
 , mirror INTEGER NOT NULL DEFAULT 0, origin TEXT, workstation TEXT, program_version TEXT, register TEXT, ancestors TEXT)`},
 		},
 		{
-			Name: "events", Kind: "table", Since: 3,
+			Name: "events", Kind: "table", Since: 3, Until: 6,
 			Key: []string{"source", "record_id"},
 			Columns: []Column{
 				{Name: "source", Type: "TEXT", NotNull: true},
@@ -1494,6 +1659,42 @@ var SQLite = Dialect{
     ordinal    INTEGER NOT NULL,
     sort_epoch INTEGER NOT NULL,
     object_key TEXT,
+    PRIMARY KEY (source, record_id)
+)`},
+		},
+		{
+			Name: "events", Kind: "table", Since: 6,
+			Key: []string{"source", "record_id"},
+			Columns: []Column{
+				{Name: "source", Type: "TEXT", NotNull: true},
+				{Name: "record_id", Type: "TEXT", NotNull: true},
+				{Name: "utc", Type: "TEXT"},
+				{Name: "epoch", Type: "INTEGER"},
+				{Name: "lane", Type: "TEXT"},
+				{Name: "verb", Type: "TEXT", NotNull: true},
+				{Name: "object", Type: "TEXT"},
+				{Name: "repo", Type: "TEXT"},
+				{Name: "text", Type: "TEXT", NotNull: true},
+				{Name: "file", Type: "TEXT", NotNull: true},
+				{Name: "ordinal", Type: "INTEGER", NotNull: true},
+				{Name: "sort_epoch", Type: "INTEGER", NotNull: true},
+				{Name: "object_key", Type: "TEXT"},
+				{Name: "presumed", Type: "TEXT"},
+			},
+			Create: []string{`CREATE TABLE events (
+    source     TEXT NOT NULL,
+    record_id  TEXT NOT NULL,
+    utc        TEXT,
+    epoch      INTEGER,
+    lane       TEXT,
+    verb       TEXT NOT NULL,
+    object     TEXT,
+    repo       TEXT,
+    text       TEXT NOT NULL,
+    file       TEXT NOT NULL,
+    ordinal    INTEGER NOT NULL,
+    sort_epoch INTEGER NOT NULL,
+    object_key TEXT, presumed TEXT,
     PRIMARY KEY (source, record_id)
 )`},
 		},
@@ -1636,7 +1837,7 @@ var SQLite = Dialect{
 )`},
 		},
 		{
-			Name: "freezes", Kind: "table", Since: 5,
+			Name: "freezes", Kind: "table", Since: 5, Until: 6,
 			Key: []string{"source", "record_id"},
 			Columns: []Column{
 				{Name: "source", Type: "TEXT", NotNull: true},
@@ -1672,6 +1873,47 @@ var SQLite = Dialect{
     ordinal           INTEGER NOT NULL,
     last_hold_ordinal INTEGER NOT NULL,
     note              TEXT, reason TEXT, presumed TEXT, renewed_utc TEXT,
+    PRIMARY KEY (source, record_id)
+)`},
+		},
+		{
+			Name: "freezes", Kind: "table", Since: 6,
+			Key: []string{"source", "record_id"},
+			Columns: []Column{
+				{Name: "source", Type: "TEXT", NotNull: true},
+				{Name: "record_id", Type: "TEXT", NotNull: true},
+				{Name: "lane", Type: "TEXT", NotNull: true},
+				{Name: "repo", Type: "TEXT"},
+				{Name: "state", Type: "TEXT", NotNull: true},
+				{Name: "opened_utc", Type: "TEXT"},
+				{Name: "closed_utc", Type: "TEXT"},
+				{Name: "opened_epoch", Type: "INTEGER"},
+				{Name: "closed_epoch", Type: "INTEGER"},
+				{Name: "written_lane", Type: "TEXT", NotNull: true},
+				{Name: "repo_spelling", Type: "TEXT"},
+				{Name: "ordinal", Type: "INTEGER", NotNull: true},
+				{Name: "last_hold_ordinal", Type: "INTEGER", NotNull: true},
+				{Name: "note", Type: "TEXT"},
+				{Name: "reason", Type: "TEXT"},
+				{Name: "presumed", Type: "TEXT"},
+				{Name: "renewed_utc", Type: "TEXT"},
+				{Name: "presumed_later", Type: "TEXT"},
+			},
+			Create: []string{`CREATE TABLE freezes (
+    source            TEXT NOT NULL,
+    record_id         TEXT NOT NULL,
+    lane              TEXT NOT NULL,
+    repo              TEXT,
+    state             TEXT NOT NULL,
+    opened_utc        TEXT,
+    closed_utc        TEXT,
+    opened_epoch      INTEGER,
+    closed_epoch      INTEGER,
+    written_lane      TEXT NOT NULL,
+    repo_spelling     TEXT,
+    ordinal           INTEGER NOT NULL,
+    last_hold_ordinal INTEGER NOT NULL,
+    note              TEXT, reason TEXT, presumed TEXT, renewed_utc TEXT, presumed_later TEXT,
     PRIMARY KEY (source, record_id)
 )`},
 		},
@@ -1885,7 +2127,7 @@ var SQLite = Dialect{
 )`},
 		},
 		{
-			Name: "landings", Kind: "table", Since: 5,
+			Name: "landings", Kind: "table", Since: 5, Until: 6,
 			Key: []string{"source", "record_id"},
 			Columns: []Column{
 				{Name: "source", Type: "TEXT", NotNull: true},
@@ -1930,6 +2172,56 @@ var SQLite = Dialect{
     attempt_utc   TEXT,
     ordinal       INTEGER NOT NULL,
     note          TEXT, timed_epoch INTEGER, withdrawn INTEGER NOT NULL DEFAULT 0, reason TEXT, recorded_late INTEGER NOT NULL DEFAULT 0, object_key TEXT, presumed TEXT,
+    PRIMARY KEY (source, record_id)
+)`},
+		},
+		{
+			Name: "landings", Kind: "table", Since: 6,
+			Key: []string{"source", "record_id"},
+			Columns: []Column{
+				{Name: "source", Type: "TEXT", NotNull: true},
+				{Name: "record_id", Type: "TEXT", NotNull: true},
+				{Name: "lane", Type: "TEXT", NotNull: true},
+				{Name: "repo", Type: "TEXT"},
+				{Name: "pr", Type: "TEXT", NotNull: true},
+				{Name: "state", Type: "TEXT", NotNull: true},
+				{Name: "attempts", Type: "INTEGER", NotNull: true},
+				{Name: "tip", Type: "TEXT"},
+				{Name: "opened_utc", Type: "TEXT"},
+				{Name: "closed_utc", Type: "TEXT"},
+				{Name: "opened_epoch", Type: "INTEGER"},
+				{Name: "closed_epoch", Type: "INTEGER"},
+				{Name: "written_lane", Type: "TEXT", NotNull: true},
+				{Name: "repo_spelling", Type: "TEXT"},
+				{Name: "attempt_utc", Type: "TEXT"},
+				{Name: "ordinal", Type: "INTEGER", NotNull: true},
+				{Name: "note", Type: "TEXT"},
+				{Name: "timed_epoch", Type: "INTEGER"},
+				{Name: "withdrawn", Type: "INTEGER", Default: "0", NotNull: true},
+				{Name: "reason", Type: "TEXT"},
+				{Name: "recorded_late", Type: "INTEGER", Default: "0", NotNull: true},
+				{Name: "object_key", Type: "TEXT"},
+				{Name: "presumed", Type: "TEXT"},
+				{Name: "closed_ordinal", Type: "INTEGER"},
+			},
+			Create: []string{`CREATE TABLE landings (
+    source        TEXT NOT NULL,
+    record_id     TEXT NOT NULL,
+    lane          TEXT NOT NULL,
+    repo          TEXT,
+    pr            TEXT NOT NULL,
+    state         TEXT NOT NULL,
+    attempts      INTEGER NOT NULL,
+    tip           TEXT,
+    opened_utc    TEXT,
+    closed_utc    TEXT,
+    opened_epoch  INTEGER,
+    closed_epoch  INTEGER,
+    written_lane  TEXT NOT NULL,
+    repo_spelling TEXT,
+    attempt_utc   TEXT,
+    ordinal       INTEGER NOT NULL,
+    note          TEXT, timed_epoch INTEGER, withdrawn INTEGER NOT NULL DEFAULT 0, reason TEXT, recorded_late INTEGER NOT NULL DEFAULT 0, object_key TEXT, presumed TEXT, closed_ordinal INTEGER,
     PRIMARY KEY (source, record_id)
 )`},
 		},
@@ -2443,7 +2735,7 @@ var SQLite = Dialect{
 )`},
 		},
 		{
-			Name: "stray_landings", Kind: "table", Since: 4,
+			Name: "stray_landings", Kind: "table", Since: 4, Until: 6,
 			Key: []string{"source", "record_id"},
 			Columns: []Column{
 				{Name: "source", Type: "TEXT", NotNull: true},
@@ -2462,6 +2754,31 @@ var SQLite = Dialect{
     pr        TEXT NOT NULL,
     epoch     INTEGER,
     ordinal   INTEGER NOT NULL,
+    PRIMARY KEY (source, record_id)
+)`},
+		},
+		{
+			Name: "stray_landings", Kind: "table", Since: 6,
+			Key: []string{"source", "record_id"},
+			Columns: []Column{
+				{Name: "source", Type: "TEXT", NotNull: true},
+				{Name: "record_id", Type: "TEXT", NotNull: true},
+				{Name: "lane", Type: "TEXT", NotNull: true},
+				{Name: "repo", Type: "TEXT"},
+				{Name: "pr", Type: "TEXT", NotNull: true},
+				{Name: "epoch", Type: "INTEGER"},
+				{Name: "ordinal", Type: "INTEGER", NotNull: true},
+				{Name: "recorded_late", Type: "INTEGER", Default: "0", NotNull: true},
+				{Name: "presumed", Type: "TEXT"},
+			},
+			Create: []string{`CREATE TABLE stray_landings (
+    source    TEXT NOT NULL,
+    record_id TEXT NOT NULL,
+    lane      TEXT NOT NULL,
+    repo      TEXT,
+    pr        TEXT NOT NULL,
+    epoch     INTEGER,
+    ordinal   INTEGER NOT NULL, recorded_late INTEGER NOT NULL DEFAULT 0, presumed TEXT,
     PRIMARY KEY (source, record_id)
 )`},
 		},
@@ -2619,6 +2936,10 @@ var SQLite = Dialect{
 			Create: []string{`CREATE INDEX events_by_time ON events (source, sort_epoch, verb)`},
 		},
 		{
+			Name: "events_presumed", Kind: "index", Table: "events", Since: 6,
+			Create: []string{`CREATE INDEX events_presumed ON events (source, sort_epoch) WHERE presumed IS NOT NULL`},
+		},
+		{
 			Name: "events_spelled_otherwise", Kind: "index", Table: "events", Since: 4,
 			Create: []string{`CREATE INDEX events_spelled_otherwise ON events (source, object_key, object) WHERE object <> object_key`},
 		},
@@ -2645,6 +2966,10 @@ var SQLite = Dialect{
 		{
 			Name: "landings_by_lane", Kind: "index", Table: "landings", Since: 3,
 			Create: []string{`CREATE INDEX landings_by_lane ON landings (source, lane)`},
+		},
+		{
+			Name: "landings_by_number", Kind: "index", Table: "landings", Since: 6,
+			Create: []string{`CREATE INDEX landings_by_number ON landings (source, ltrim(pr, '0'), state, closed_epoch)`},
 		},
 		{
 			Name: "landings_by_state", Kind: "index", Table: "landings", Since: 3,
@@ -2777,7 +3102,7 @@ SELECT source, lane, repo, state, reason,
 FROM freezes`},
 		},
 		{
-			Name: "pull_requests", Kind: "view", Since: 5,
+			Name: "pull_requests", Kind: "view", Since: 5, Until: 6,
 			Create: []string{`CREATE VIEW pull_requests AS
 WITH opened AS (
     SELECT l.source, l.lane, l.repo, l.pr, l.object_key, l.state, l.attempts, l.timed_epoch,
@@ -2801,6 +3126,52 @@ claimed AS (
 )
 SELECT c.source, c.lane, c.repo, c.pr, c.object_key, c.state, c.attempts,
     strftime('%Y-%m-%dT%H:%M:%SZ', coalesce(min(c.own_claim, c.linked_claim), c.own_claim, c.linked_claim), 'unixepoch') AS claimed_at,
+    strftime('%Y-%m-%dT%H:%M:%SZ', c.opened_epoch, 'unixepoch') AS opened_at,
+    strftime('%Y-%m-%dT%H:%M:%SZ', c.timed_epoch, 'unixepoch') AS landing_at,
+    strftime('%Y-%m-%dT%H:%M:%SZ', c.landed_epoch, 'unixepoch') AS landed_at
+FROM claimed AS c`},
+		},
+		{
+			Name: "pull_requests", Kind: "view", Since: 6,
+			Create: []string{`CREATE VIEW pull_requests AS
+WITH opened AS (
+    SELECT l.source, l.lane, l.repo, l.pr, l.object_key, l.state, l.attempts, l.timed_epoch,
+        CASE WHEN l.recorded_late = 0 THEN l.closed_epoch END AS landed_epoch,
+        coalesce(o.lane, l.lane) AS opener, o.epoch AS opened_epoch
+    FROM landings AS l
+    LEFT JOIN events AS o ON o.source = l.source AND o.record_id = (
+        SELECT candidate.record_id FROM (
+            SELECT e.record_id, e.epoch, e.lane <> l.lane AS by_another FROM events AS e
+            WHERE e.source = l.source AND e.object_key = l.object_key AND e.verb = 'OPENED' AND e.epoch IS NOT NULL
+        ) AS candidate
+        ORDER BY candidate.by_another, candidate.epoch, candidate.record_id LIMIT 1)
+    WHERE l.state IN ('open', 'landed')
+),
+claimed AS (
+    -- Of the opener's claims, the first one of the stint that lasted until latest. A stint with no end lasted until the OPENED.
+    SELECT o.source, o.lane, o.repo, o.pr, o.object_key, o.state, o.attempts, o.opened_epoch, o.timed_epoch, o.landed_epoch,
+        (SELECT claim.epoch FROM (
+            SELECT c.epoch, (
+                SELECT min(x.epoch) FROM events AS x
+                WHERE x.source = c.source AND x.object_key = c.object_key AND x.file <> 'lanes/LANES.md'
+                    AND x.epoch < coalesce(o.opened_epoch, x.epoch + 1)
+                    AND CASE WHEN x.file = c.file THEN x.ordinal > c.ordinal ELSE x.epoch > c.epoch END
+                    AND (x.verb IN ('CLOSED', 'LANDED') OR CASE WHEN x.lane = c.lane THEN x.verb IN ('RELEASED', 'CLAIM-LOST') ELSE x.verb = 'TAKEOVER' END)
+            ) AS ended_epoch
+            FROM (
+                -- The first test of the verb is that of the index on links.
+                SELECT k.object_key FROM links AS k
+                WHERE k.source = o.source AND k.subject_key = o.object_key AND k.lane = o.opener AND k.verb IN ('OPENED', 'CLOSED') AND k.verb = 'OPENED'
+                UNION SELECT o.object_key
+            ) AS work CROSS JOIN events AS c
+            WHERE c.source = o.source AND c.object_key = work.object_key AND c.lane = o.opener
+                AND c.verb IN ('CLAIMED', 'TAKEOVER') AND c.epoch <= coalesce(o.opened_epoch, c.epoch)
+        ) AS claim
+        ORDER BY claim.ended_epoch DESC NULLS FIRST, claim.epoch LIMIT 1) AS claimed_epoch
+    FROM opened AS o
+)
+SELECT c.source, c.lane, c.repo, c.pr, c.object_key, c.state, c.attempts,
+    strftime('%Y-%m-%dT%H:%M:%SZ', c.claimed_epoch, 'unixepoch') AS claimed_at,
     strftime('%Y-%m-%dT%H:%M:%SZ', c.opened_epoch, 'unixepoch') AS opened_at,
     strftime('%Y-%m-%dT%H:%M:%SZ', c.timed_epoch, 'unixepoch') AS landing_at,
     strftime('%Y-%m-%dT%H:%M:%SZ', c.landed_epoch, 'unixepoch') AS landed_at

@@ -51,7 +51,7 @@ func (q *Queries) CountClaims(ctx context.Context, source string, since int64, u
 }
 
 const eventsLinkingIntoRepo = `-- name: EventsLinkingIntoRepo :many
-SELECT e.source, e.record_id, e.utc, e.epoch, e.lane, e.verb, e.object, e.repo, e.text, e.file, e.ordinal, e.sort_epoch, e.object_key FROM events AS e
+SELECT e.source, e.record_id, e.utc, e.epoch, e.lane, e.verb, e.object, e.repo, e.text, e.file, e.ordinal, e.sort_epoch, e.object_key, e.presumed FROM events AS e
 WHERE e.source = $1 AND e.record_id IN (
     SELECT l.event_id FROM links AS l
     WHERE l.source = $1 AND l.other_repo = 1
@@ -82,6 +82,7 @@ func (q *Queries) EventsLinkingIntoRepo(ctx context.Context, source string, repo
 			&i.Ordinal,
 			&i.SortEpoch,
 			&i.ObjectKey,
+			&i.Presumed,
 		); err != nil {
 			return nil, err
 		}
@@ -119,7 +120,7 @@ func (q *Queries) FilesActiveSince(ctx context.Context, source string, since int
 
 const latestEvents = `-- name: LatestEvents :many
 
-SELECT source, record_id, utc, epoch, lane, verb, object, repo, text, file, ordinal, sort_epoch, object_key FROM events
+SELECT source, record_id, utc, epoch, lane, verb, object, repo, text, file, ordinal, sort_epoch, object_key, presumed FROM events
 WHERE source = $1
     AND sort_epoch >= $2 AND sort_epoch < $3
     AND (CAST($4 AS text) = '' OR replace(CAST($4 AS text), verb, '') <> CAST($4 AS text))
@@ -159,6 +160,7 @@ func (q *Queries) LatestEvents(ctx context.Context, source string, since int64, 
 			&i.Ordinal,
 			&i.SortEpoch,
 			&i.ObjectKey,
+			&i.Presumed,
 		); err != nil {
 			return nil, err
 		}
@@ -171,7 +173,7 @@ func (q *Queries) LatestEvents(ctx context.Context, source string, since int64, 
 }
 
 const latestEventsInRepo = `-- name: LatestEventsInRepo :many
-SELECT source, record_id, utc, epoch, lane, verb, object, repo, text, file, ordinal, sort_epoch, object_key FROM events
+SELECT source, record_id, utc, epoch, lane, verb, object, repo, text, file, ordinal, sort_epoch, object_key, presumed FROM events
 WHERE source = $1
     AND repo = CAST($2 AS text) AND substr(repo, 1, 200) = substr(CAST($2 AS text), 1, 200)
     AND sort_epoch >= $3 AND sort_epoch < $4
@@ -209,6 +211,7 @@ func (q *Queries) LatestEventsInRepo(ctx context.Context, source string, repo st
 			&i.Ordinal,
 			&i.SortEpoch,
 			&i.ObjectKey,
+			&i.Presumed,
 		); err != nil {
 			return nil, err
 		}
@@ -221,7 +224,7 @@ func (q *Queries) LatestEventsInRepo(ctx context.Context, source string, repo st
 }
 
 const latestEventsOfLane = `-- name: LatestEventsOfLane :many
-SELECT source, record_id, utc, epoch, lane, verb, object, repo, text, file, ordinal, sort_epoch, object_key FROM events
+SELECT source, record_id, utc, epoch, lane, verb, object, repo, text, file, ordinal, sort_epoch, object_key, presumed FROM events
 WHERE source = $1
     AND lane = CAST($2 AS text) AND substr(lane, 1, 200) = substr(CAST($2 AS text), 1, 200)
     AND (CAST($3 AS text) = '' OR repo = CAST($3 AS text))
@@ -261,6 +264,7 @@ func (q *Queries) LatestEventsOfLane(ctx context.Context, source string, lane st
 			&i.Ordinal,
 			&i.SortEpoch,
 			&i.ObjectKey,
+			&i.Presumed,
 		); err != nil {
 			return nil, err
 		}
@@ -273,7 +277,7 @@ func (q *Queries) LatestEventsOfLane(ctx context.Context, source string, lane st
 }
 
 const latestEventsOnObject = `-- name: LatestEventsOnObject :many
-SELECT source, record_id, utc, epoch, lane, verb, object, repo, text, file, ordinal, sort_epoch, object_key FROM events
+SELECT source, record_id, utc, epoch, lane, verb, object, repo, text, file, ordinal, sort_epoch, object_key, presumed FROM events
 WHERE source = $1
     AND object_key = CAST($2 AS text)
     AND (CAST($3 AS text) = '' OR lane = CAST($3 AS text))
@@ -315,6 +319,7 @@ func (q *Queries) LatestEventsOnObject(ctx context.Context, source string, objec
 			&i.Ordinal,
 			&i.SortEpoch,
 			&i.ObjectKey,
+			&i.Presumed,
 		); err != nil {
 			return nil, err
 		}

@@ -46,7 +46,7 @@ func (q *Queries) DigestsOfLanes(ctx context.Context, source string, lanesJSON s
 }
 
 const eventsLinkingToObjects = `-- name: EventsLinkingToObjects :many
-SELECT e.source, e.record_id, e.utc, e.epoch, e.lane, e.verb, e.object, e.repo, e.text, e.file, e.ordinal, e.sort_epoch, e.object_key FROM events AS e
+SELECT e.source, e.record_id, e.utc, e.epoch, e.lane, e.verb, e.object, e.repo, e.text, e.file, e.ordinal, e.sort_epoch, e.object_key, e.presumed FROM events AS e
 WHERE e.source = (SELECT CAST($1 AS text)) AND e.record_id = ANY(ARRAY(
     SELECT l.event_id FROM links AS l WHERE l.source = (SELECT CAST($1 AS text)) AND l.object_key = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
 ))
@@ -75,6 +75,7 @@ func (q *Queries) EventsLinkingToObjects(ctx context.Context, source string, key
 			&i.Ordinal,
 			&i.SortEpoch,
 			&i.ObjectKey,
+			&i.Presumed,
 		); err != nil {
 			return nil, err
 		}
@@ -87,7 +88,7 @@ func (q *Queries) EventsLinkingToObjects(ctx context.Context, source string, key
 }
 
 const eventsOnObjects = `-- name: EventsOnObjects :many
-SELECT source, record_id, utc, epoch, lane, verb, object, repo, text, file, ordinal, sort_epoch, object_key FROM events
+SELECT source, record_id, utc, epoch, lane, verb, object, repo, text, file, ordinal, sort_epoch, object_key, presumed FROM events
 WHERE source = (SELECT CAST($1 AS text)) AND object_key = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json)))) AND sort_epoch >= $3
     AND (CAST($4 AS text) = '' OR replace(CAST($4 AS text), '|' || verb || '|', '') <> CAST($4 AS text))
 `
@@ -121,6 +122,7 @@ func (q *Queries) EventsOnObjects(ctx context.Context, source string, keysJSON s
 			&i.Ordinal,
 			&i.SortEpoch,
 			&i.ObjectKey,
+			&i.Presumed,
 		); err != nil {
 			return nil, err
 		}
@@ -256,7 +258,7 @@ func (q *Queries) JoiningLinks(ctx context.Context, source string, keysJSON stri
 }
 
 const landingsNumbered = `-- name: LandingsNumbered :many
-SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason, recorded_late, object_key, presumed FROM landings
+SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason, recorded_late, object_key, presumed, closed_ordinal FROM landings
 WHERE source = $1 AND ltrim(pr, '0') = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
 `
 
@@ -293,6 +295,7 @@ func (q *Queries) LandingsNumbered(ctx context.Context, source string, numbersJS
 			&i.RecordedLate,
 			&i.ObjectKey,
 			&i.Presumed,
+			&i.ClosedOrdinal,
 		); err != nil {
 			return nil, err
 		}

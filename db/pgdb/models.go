@@ -33,6 +33,8 @@ type Event struct {
 	Ordinal   int64
 	SortEpoch int64
 	ObjectKey *string
+	// The indexer's own: for a landing or freeze line that may be about another repository than repo, what a person would read in it
+	Presumed *string
 }
 
 type Freeze struct {
@@ -53,6 +55,8 @@ type Freeze struct {
 	Reason          *string
 	Presumed        *string
 	RenewedUTC      *string
+	// The indexer's own: each name in presumed that a repeated HOLD added, with @ and the Unix time of that line
+	PresumedLater *string
 }
 
 type FreezeBreach struct {
@@ -116,6 +120,8 @@ type Landing struct {
 	RecordedLate int64
 	ObjectKey    *string
 	Presumed     *string
+	// The line that closed it
+	ClosedOrdinal *int64
 }
 
 type Lane struct {
@@ -323,6 +329,10 @@ type StrayLanding struct {
 	PR       string
 	Epoch    *int64
 	Ordinal  int64
+	// 1 if it was recorded late, so that epoch is not when it merged
+	RecordedLate int64
+	// The indexer's own: what else a person would read as its repository, before any alias
+	Presumed *string
 }
 
 type TranscriptPointer struct {

@@ -430,7 +430,7 @@ func (q *Queries) DeleteWorktrees(ctx context.Context, source string, idsJSON st
 }
 
 const eventsOfFiles = `-- name: EventsOfFiles :many
-SELECT t.source, t.record_id, t.utc, t.epoch, t.lane, t.verb, t.object, t.repo, t.text, t.file, t.ordinal, t.sort_epoch, t.object_key FROM json_array_elements_text(CAST(CAST($1 AS text) AS json)) AS f(value) CROSS JOIN events AS t
+SELECT t.source, t.record_id, t.utc, t.epoch, t.lane, t.verb, t.object, t.repo, t.text, t.file, t.ordinal, t.sort_epoch, t.object_key, t.presumed FROM json_array_elements_text(CAST(CAST($1 AS text) AS json)) AS f(value) CROSS JOIN events AS t
 WHERE t.source = $2 AND t.record_id > f.value || ':' AND t.record_id < f.value || ';'
 `
 
@@ -458,6 +458,7 @@ func (q *Queries) EventsOfFiles(ctx context.Context, filesJSON string, source st
 			&i.Ordinal,
 			&i.SortEpoch,
 			&i.ObjectKey,
+			&i.Presumed,
 		); err != nil {
 			return nil, err
 		}
@@ -509,7 +510,7 @@ func (q *Queries) FreezeBreachesOfFiles(ctx context.Context, filesJSON string, s
 }
 
 const freezesOfFiles = `-- name: FreezesOfFiles :many
-SELECT t.source, t.record_id, t.lane, t.repo, t.state, t.opened_utc, t.closed_utc, t.opened_epoch, t.closed_epoch, t.written_lane, t.repo_spelling, t.ordinal, t.last_hold_ordinal, t.note, t.reason, t.presumed, t.renewed_utc FROM json_array_elements_text(CAST(CAST($1 AS text) AS json)) AS f(value) CROSS JOIN freezes AS t
+SELECT t.source, t.record_id, t.lane, t.repo, t.state, t.opened_utc, t.closed_utc, t.opened_epoch, t.closed_epoch, t.written_lane, t.repo_spelling, t.ordinal, t.last_hold_ordinal, t.note, t.reason, t.presumed, t.renewed_utc, t.presumed_later FROM json_array_elements_text(CAST(CAST($1 AS text) AS json)) AS f(value) CROSS JOIN freezes AS t
 WHERE t.source = $2 AND t.record_id > f.value || ':' AND t.record_id < f.value || ';'
 `
 
@@ -541,6 +542,7 @@ func (q *Queries) FreezesOfFiles(ctx context.Context, filesJSON string, source s
 			&i.Reason,
 			&i.Presumed,
 			&i.RenewedUTC,
+			&i.PresumedLater,
 		); err != nil {
 			return nil, err
 		}
@@ -599,7 +601,7 @@ func (q *Queries) HoldSpansOfFiles(ctx context.Context, filesJSON string, source
 }
 
 const landingsOfFiles = `-- name: LandingsOfFiles :many
-SELECT t.source, t.record_id, t.lane, t.repo, t.pr, t.state, t.attempts, t.tip, t.opened_utc, t.closed_utc, t.opened_epoch, t.closed_epoch, t.written_lane, t.repo_spelling, t.attempt_utc, t.ordinal, t.note, t.timed_epoch, t.withdrawn, t.reason, t.recorded_late, t.object_key, t.presumed FROM json_array_elements_text(CAST(CAST($1 AS text) AS json)) AS f(value) CROSS JOIN landings AS t
+SELECT t.source, t.record_id, t.lane, t.repo, t.pr, t.state, t.attempts, t.tip, t.opened_utc, t.closed_utc, t.opened_epoch, t.closed_epoch, t.written_lane, t.repo_spelling, t.attempt_utc, t.ordinal, t.note, t.timed_epoch, t.withdrawn, t.reason, t.recorded_late, t.object_key, t.presumed, t.closed_ordinal FROM json_array_elements_text(CAST(CAST($1 AS text) AS json)) AS f(value) CROSS JOIN landings AS t
 WHERE t.source = $2 AND t.record_id > f.value || ':' AND t.record_id < f.value || ';'
 `
 
@@ -637,6 +639,7 @@ func (q *Queries) LandingsOfFiles(ctx context.Context, filesJSON string, source 
 			&i.RecordedLate,
 			&i.ObjectKey,
 			&i.Presumed,
+			&i.ClosedOrdinal,
 		); err != nil {
 			return nil, err
 		}
@@ -755,7 +758,7 @@ func (q *Queries) LostLinesOfFiles(ctx context.Context, filesJSON string, source
 
 const pageEvents = `-- name: PageEvents :many
 
-SELECT source, record_id, utc, epoch, lane, verb, object, repo, text, file, ordinal, sort_epoch, object_key FROM events
+SELECT source, record_id, utc, epoch, lane, verb, object, repo, text, file, ordinal, sort_epoch, object_key, presumed FROM events
 WHERE source = $1 AND record_id >= $2
 ORDER BY record_id LIMIT $3
 `
@@ -784,6 +787,7 @@ func (q *Queries) PageEvents(ctx context.Context, source string, fromID string, 
 			&i.Ordinal,
 			&i.SortEpoch,
 			&i.ObjectKey,
+			&i.Presumed,
 		); err != nil {
 			return nil, err
 		}
@@ -835,7 +839,7 @@ func (q *Queries) PageFreezeBreaches(ctx context.Context, source string, fromID 
 }
 
 const pageFreezes = `-- name: PageFreezes :many
-SELECT source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note, reason, presumed, renewed_utc FROM freezes
+SELECT source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note, reason, presumed, renewed_utc, presumed_later FROM freezes
 WHERE source = $1 AND record_id >= $2
 ORDER BY record_id LIMIT $3
 `
@@ -867,6 +871,7 @@ func (q *Queries) PageFreezes(ctx context.Context, source string, fromID string,
 			&i.Reason,
 			&i.Presumed,
 			&i.RenewedUTC,
+			&i.PresumedLater,
 		); err != nil {
 			return nil, err
 		}
@@ -925,7 +930,7 @@ func (q *Queries) PageHoldSpans(ctx context.Context, source string, fromID strin
 }
 
 const pageLandings = `-- name: PageLandings :many
-SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason, recorded_late, object_key, presumed FROM landings
+SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason, recorded_late, object_key, presumed, closed_ordinal FROM landings
 WHERE source = $1 AND record_id >= $2
 ORDER BY record_id LIMIT $3
 `
@@ -963,6 +968,7 @@ func (q *Queries) PageLandings(ctx context.Context, source string, fromID string
 			&i.RecordedLate,
 			&i.ObjectKey,
 			&i.Presumed,
+			&i.ClosedOrdinal,
 		); err != nil {
 			return nil, err
 		}
@@ -1476,7 +1482,7 @@ func (q *Queries) PageSourceFiles(ctx context.Context, source string, fromID str
 }
 
 const pageStrayLandings = `-- name: PageStrayLandings :many
-SELECT source, record_id, lane, repo, pr, epoch, ordinal FROM stray_landings
+SELECT source, record_id, lane, repo, pr, epoch, ordinal, recorded_late, presumed FROM stray_landings
 WHERE source = $1 AND record_id >= $2
 ORDER BY record_id LIMIT $3
 `
@@ -1498,6 +1504,8 @@ func (q *Queries) PageStrayLandings(ctx context.Context, source string, fromID s
 			&i.PR,
 			&i.Epoch,
 			&i.Ordinal,
+			&i.RecordedLate,
+			&i.Presumed,
 		); err != nil {
 			return nil, err
 		}
@@ -1619,6 +1627,7 @@ type PutEventsParams struct {
 	Ordinal   int64
 	SortEpoch int64
 	ObjectKey *string
+	Presumed  *string
 }
 
 type PutFreezeBreachesParams struct {
@@ -1654,6 +1663,7 @@ type PutFreezesParams struct {
 	Reason          *string
 	Presumed        *string
 	RenewedUTC      *string
+	PresumedLater   *string
 }
 
 type PutHoldSpansParams struct {
@@ -1679,29 +1689,30 @@ type PutHoldSpansParams struct {
 }
 
 type PutLandingsParams struct {
-	Source       string
-	RecordID     string
-	Lane         string
-	Repo         *string
-	PR           string
-	State        string
-	Attempts     int64
-	Tip          *string
-	OpenedUTC    *string
-	ClosedUTC    *string
-	OpenedEpoch  *int64
-	ClosedEpoch  *int64
-	WrittenLane  string
-	RepoSpelling *string
-	AttemptUTC   *string
-	Ordinal      int64
-	Note         *string
-	TimedEpoch   *int64
-	Withdrawn    int64
-	Reason       *string
-	RecordedLate int64
-	ObjectKey    *string
-	Presumed     *string
+	Source        string
+	RecordID      string
+	Lane          string
+	Repo          *string
+	PR            string
+	State         string
+	Attempts      int64
+	Tip           *string
+	OpenedUTC     *string
+	ClosedUTC     *string
+	OpenedEpoch   *int64
+	ClosedEpoch   *int64
+	WrittenLane   string
+	RepoSpelling  *string
+	AttemptUTC    *string
+	Ordinal       int64
+	Note          *string
+	TimedEpoch    *int64
+	Withdrawn     int64
+	Reason        *string
+	RecordedLate  int64
+	ObjectKey     *string
+	Presumed      *string
+	ClosedOrdinal *int64
 }
 
 type PutLaneAliasesParams struct {
@@ -1894,13 +1905,15 @@ type PutSourceFilesParams struct {
 }
 
 type PutStrayLandingsParams struct {
-	Source   string
-	RecordID string
-	Lane     string
-	Repo     *string
-	PR       string
-	Epoch    *int64
-	Ordinal  int64
+	Source       string
+	RecordID     string
+	Lane         string
+	Repo         *string
+	PR           string
+	Epoch        *int64
+	Ordinal      int64
+	RecordedLate int64
+	Presumed     *string
 }
 
 type PutTranscriptPointersParams struct {
@@ -2119,7 +2132,7 @@ func (q *Queries) RowsPerTable(ctx context.Context, source string) ([]RowsPerTab
 }
 
 const strayLandingsOfFiles = `-- name: StrayLandingsOfFiles :many
-SELECT t.source, t.record_id, t.lane, t.repo, t.pr, t.epoch, t.ordinal FROM json_array_elements_text(CAST(CAST($1 AS text) AS json)) AS f(value) CROSS JOIN stray_landings AS t
+SELECT t.source, t.record_id, t.lane, t.repo, t.pr, t.epoch, t.ordinal, t.recorded_late, t.presumed FROM json_array_elements_text(CAST(CAST($1 AS text) AS json)) AS f(value) CROSS JOIN stray_landings AS t
 WHERE t.source = $2 AND t.record_id > f.value || ':' AND t.record_id < f.value || ';'
 `
 
@@ -2141,6 +2154,8 @@ func (q *Queries) StrayLandingsOfFiles(ctx context.Context, filesJSON string, so
 			&i.PR,
 			&i.Epoch,
 			&i.Ordinal,
+			&i.RecordedLate,
+			&i.Presumed,
 		); err != nil {
 			return nil, err
 		}

@@ -433,7 +433,7 @@ func (a Adapter) UnsettledLandings(ctx context.Context, source string) ([]record
 func (a Adapter) Put(ctx context.Context, source string, rows *record.Set) error {
 	for i := range rows.Events {
 		r := &rows.Events[i]
-		if err := a.PutEvents(ctx, r.Source, r.RecordID, r.UTC, r.Epoch, r.Lane, r.Verb, r.Object, r.Repo, r.Text, r.File, r.Ordinal, r.SortEpoch, r.ObjectKey); err != nil {
+		if err := a.PutEvents(ctx, r.Source, r.RecordID, r.UTC, r.Epoch, r.Lane, r.Verb, r.Object, r.Repo, r.Text, r.File, r.Ordinal, r.SortEpoch, r.ObjectKey, r.Presumed); err != nil {
 			return err
 		}
 	}
@@ -445,7 +445,7 @@ func (a Adapter) Put(ctx context.Context, source string, rows *record.Set) error
 	}
 	for i := range rows.Freezes {
 		r := &rows.Freezes[i]
-		if err := a.PutFreezes(ctx, r.Source, r.RecordID, r.Lane, r.Repo, r.State, r.OpenedUTC, r.ClosedUTC, r.OpenedEpoch, r.ClosedEpoch, r.WrittenLane, r.RepoSpelling, r.Ordinal, r.LastHoldOrdinal, r.Note, r.Reason, r.Presumed, r.RenewedUTC); err != nil {
+		if err := a.PutFreezes(ctx, r.Source, r.RecordID, r.Lane, r.Repo, r.State, r.OpenedUTC, r.ClosedUTC, r.OpenedEpoch, r.ClosedEpoch, r.WrittenLane, r.RepoSpelling, r.Ordinal, r.LastHoldOrdinal, r.Note, r.Reason, r.Presumed, r.RenewedUTC, r.PresumedLater); err != nil {
 			return err
 		}
 	}
@@ -457,7 +457,7 @@ func (a Adapter) Put(ctx context.Context, source string, rows *record.Set) error
 	}
 	for i := range rows.Landings {
 		r := &rows.Landings[i]
-		if err := a.PutLandings(ctx, r.Source, r.RecordID, r.Lane, r.Repo, r.PR, r.State, r.Attempts, r.Tip, r.OpenedUTC, r.ClosedUTC, r.OpenedEpoch, r.ClosedEpoch, r.WrittenLane, r.RepoSpelling, r.AttemptUTC, r.Ordinal, r.Note, r.TimedEpoch, r.Withdrawn, r.Reason, r.RecordedLate, r.ObjectKey, r.Presumed); err != nil {
+		if err := a.PutLandings(ctx, r.Source, r.RecordID, r.Lane, r.Repo, r.PR, r.State, r.Attempts, r.Tip, r.OpenedUTC, r.ClosedUTC, r.OpenedEpoch, r.ClosedEpoch, r.WrittenLane, r.RepoSpelling, r.AttemptUTC, r.Ordinal, r.Note, r.TimedEpoch, r.Withdrawn, r.Reason, r.RecordedLate, r.ObjectKey, r.Presumed, r.ClosedOrdinal); err != nil {
 			return err
 		}
 	}
@@ -541,7 +541,7 @@ func (a Adapter) Put(ctx context.Context, source string, rows *record.Set) error
 	}
 	for i := range rows.StrayLandings {
 		r := &rows.StrayLandings[i]
-		if err := a.PutStrayLandings(ctx, r.Source, r.RecordID, r.Lane, r.Repo, r.PR, r.Epoch, r.Ordinal); err != nil {
+		if err := a.PutStrayLandings(ctx, r.Source, r.RecordID, r.Lane, r.Repo, r.PR, r.Epoch, r.Ordinal, r.RecordedLate, r.Presumed); err != nil {
 			return err
 		}
 	}

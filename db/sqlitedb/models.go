@@ -33,6 +33,7 @@ type Event struct {
 	Ordinal   int64
 	SortEpoch int64
 	ObjectKey *string
+	Presumed  *string
 }
 
 type Freeze struct {
@@ -53,6 +54,7 @@ type Freeze struct {
 	Reason          *string
 	Presumed        *string
 	RenewedUTC      *string
+	PresumedLater   *string
 }
 
 type FreezeBreach struct {
@@ -93,29 +95,30 @@ type HoldSpan struct {
 }
 
 type Landing struct {
-	Source       string
-	RecordID     string
-	Lane         string
-	Repo         *string
-	PR           string
-	State        string
-	Attempts     int64
-	Tip          *string
-	OpenedUTC    *string
-	ClosedUTC    *string
-	OpenedEpoch  *int64
-	ClosedEpoch  *int64
-	WrittenLane  string
-	RepoSpelling *string
-	AttemptUTC   *string
-	Ordinal      int64
-	Note         *string
-	TimedEpoch   *int64
-	Withdrawn    int64
-	Reason       *string
-	RecordedLate int64
-	ObjectKey    *string
-	Presumed     *string
+	Source        string
+	RecordID      string
+	Lane          string
+	Repo          *string
+	PR            string
+	State         string
+	Attempts      int64
+	Tip           *string
+	OpenedUTC     *string
+	ClosedUTC     *string
+	OpenedEpoch   *int64
+	ClosedEpoch   *int64
+	WrittenLane   string
+	RepoSpelling  *string
+	AttemptUTC    *string
+	Ordinal       int64
+	Note          *string
+	TimedEpoch    *int64
+	Withdrawn     int64
+	Reason        *string
+	RecordedLate  int64
+	ObjectKey     *string
+	Presumed      *string
+	ClosedOrdinal *int64
 }
 
 type Lane struct {
@@ -316,13 +319,15 @@ type SourceFile struct {
 }
 
 type StrayLanding struct {
-	Source   string
-	RecordID string
-	Lane     string
-	Repo     *string
-	PR       string
-	Epoch    *int64
-	Ordinal  int64
+	Source       string
+	RecordID     string
+	Lane         string
+	Repo         *string
+	PR           string
+	Epoch        *int64
+	Ordinal      int64
+	RecordedLate int64
+	Presumed     *string
 }
 
 type TranscriptPointer struct {

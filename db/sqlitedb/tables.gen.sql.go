@@ -409,7 +409,7 @@ func (q *Queries) DeleteWorktrees(ctx context.Context, source string, idsJSON st
 }
 
 const eventsOfFiles = `-- name: EventsOfFiles :many
-SELECT t.source, t.record_id, t.utc, t.epoch, t.lane, t.verb, t.object, t.repo, t.text, t.file, t.ordinal, t.sort_epoch, t.object_key FROM json_each(CAST(?1 AS text)) AS f CROSS JOIN events AS t
+SELECT t.source, t.record_id, t.utc, t.epoch, t.lane, t.verb, t.object, t.repo, t.text, t.file, t.ordinal, t.sort_epoch, t.object_key, t.presumed FROM json_each(CAST(?1 AS text)) AS f CROSS JOIN events AS t
 WHERE t.source = ?2 AND t.record_id > f.value || ':' AND t.record_id < f.value || ';'
 `
 
@@ -437,6 +437,7 @@ func (q *Queries) EventsOfFiles(ctx context.Context, filesJSON string, source st
 			&i.Ordinal,
 			&i.SortEpoch,
 			&i.ObjectKey,
+			&i.Presumed,
 		); err != nil {
 			return nil, err
 		}
@@ -494,7 +495,7 @@ func (q *Queries) FreezeBreachesOfFiles(ctx context.Context, filesJSON string, s
 }
 
 const freezesOfFiles = `-- name: FreezesOfFiles :many
-SELECT t.source, t.record_id, t.lane, t.repo, t.state, t.opened_utc, t.closed_utc, t.opened_epoch, t.closed_epoch, t.written_lane, t.repo_spelling, t.ordinal, t.last_hold_ordinal, t.note, t.reason, t.presumed, t.renewed_utc FROM json_each(CAST(?1 AS text)) AS f CROSS JOIN freezes AS t
+SELECT t.source, t.record_id, t.lane, t.repo, t.state, t.opened_utc, t.closed_utc, t.opened_epoch, t.closed_epoch, t.written_lane, t.repo_spelling, t.ordinal, t.last_hold_ordinal, t.note, t.reason, t.presumed, t.renewed_utc, t.presumed_later FROM json_each(CAST(?1 AS text)) AS f CROSS JOIN freezes AS t
 WHERE t.source = ?2 AND t.record_id > f.value || ':' AND t.record_id < f.value || ';'
 `
 
@@ -526,6 +527,7 @@ func (q *Queries) FreezesOfFiles(ctx context.Context, filesJSON string, source s
 			&i.Reason,
 			&i.Presumed,
 			&i.RenewedUTC,
+			&i.PresumedLater,
 		); err != nil {
 			return nil, err
 		}
@@ -590,7 +592,7 @@ func (q *Queries) HoldSpansOfFiles(ctx context.Context, filesJSON string, source
 }
 
 const landingsOfFiles = `-- name: LandingsOfFiles :many
-SELECT t.source, t.record_id, t.lane, t.repo, t.pr, t.state, t.attempts, t.tip, t.opened_utc, t.closed_utc, t.opened_epoch, t.closed_epoch, t.written_lane, t.repo_spelling, t.attempt_utc, t.ordinal, t.note, t.timed_epoch, t.withdrawn, t.reason, t.recorded_late, t.object_key, t.presumed FROM json_each(CAST(?1 AS text)) AS f CROSS JOIN landings AS t
+SELECT t.source, t.record_id, t.lane, t.repo, t.pr, t.state, t.attempts, t.tip, t.opened_utc, t.closed_utc, t.opened_epoch, t.closed_epoch, t.written_lane, t.repo_spelling, t.attempt_utc, t.ordinal, t.note, t.timed_epoch, t.withdrawn, t.reason, t.recorded_late, t.object_key, t.presumed, t.closed_ordinal FROM json_each(CAST(?1 AS text)) AS f CROSS JOIN landings AS t
 WHERE t.source = ?2 AND t.record_id > f.value || ':' AND t.record_id < f.value || ';'
 `
 
@@ -628,6 +630,7 @@ func (q *Queries) LandingsOfFiles(ctx context.Context, filesJSON string, source 
 			&i.RecordedLate,
 			&i.ObjectKey,
 			&i.Presumed,
+			&i.ClosedOrdinal,
 		); err != nil {
 			return nil, err
 		}
@@ -758,7 +761,7 @@ func (q *Queries) LostLinesOfFiles(ctx context.Context, filesJSON string, source
 
 const pageEvents = `-- name: PageEvents :many
 
-SELECT source, record_id, utc, epoch, lane, verb, object, repo, text, file, ordinal, sort_epoch, object_key FROM events
+SELECT source, record_id, utc, epoch, lane, verb, object, repo, text, file, ordinal, sort_epoch, object_key, presumed FROM events
 WHERE source = ?1 AND record_id >= ?2
 ORDER BY record_id LIMIT ?3
 `
@@ -787,6 +790,7 @@ func (q *Queries) PageEvents(ctx context.Context, source string, fromID string, 
 			&i.Ordinal,
 			&i.SortEpoch,
 			&i.ObjectKey,
+			&i.Presumed,
 		); err != nil {
 			return nil, err
 		}
@@ -844,7 +848,7 @@ func (q *Queries) PageFreezeBreaches(ctx context.Context, source string, fromID 
 }
 
 const pageFreezes = `-- name: PageFreezes :many
-SELECT source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note, reason, presumed, renewed_utc FROM freezes
+SELECT source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note, reason, presumed, renewed_utc, presumed_later FROM freezes
 WHERE source = ?1 AND record_id >= ?2
 ORDER BY record_id LIMIT ?3
 `
@@ -876,6 +880,7 @@ func (q *Queries) PageFreezes(ctx context.Context, source string, fromID string,
 			&i.Reason,
 			&i.Presumed,
 			&i.RenewedUTC,
+			&i.PresumedLater,
 		); err != nil {
 			return nil, err
 		}
@@ -940,7 +945,7 @@ func (q *Queries) PageHoldSpans(ctx context.Context, source string, fromID strin
 }
 
 const pageLandings = `-- name: PageLandings :many
-SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason, recorded_late, object_key, presumed FROM landings
+SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason, recorded_late, object_key, presumed, closed_ordinal FROM landings
 WHERE source = ?1 AND record_id >= ?2
 ORDER BY record_id LIMIT ?3
 `
@@ -978,6 +983,7 @@ func (q *Queries) PageLandings(ctx context.Context, source string, fromID string
 			&i.RecordedLate,
 			&i.ObjectKey,
 			&i.Presumed,
+			&i.ClosedOrdinal,
 		); err != nil {
 			return nil, err
 		}
@@ -1533,7 +1539,7 @@ func (q *Queries) PageSourceFiles(ctx context.Context, source string, fromID str
 }
 
 const pageStrayLandings = `-- name: PageStrayLandings :many
-SELECT source, record_id, lane, repo, pr, epoch, ordinal FROM stray_landings
+SELECT source, record_id, lane, repo, pr, epoch, ordinal, recorded_late, presumed FROM stray_landings
 WHERE source = ?1 AND record_id >= ?2
 ORDER BY record_id LIMIT ?3
 `
@@ -1555,6 +1561,8 @@ func (q *Queries) PageStrayLandings(ctx context.Context, source string, fromID s
 			&i.PR,
 			&i.Epoch,
 			&i.Ordinal,
+			&i.RecordedLate,
+			&i.Presumed,
 		); err != nil {
 			return nil, err
 		}
@@ -1673,12 +1681,12 @@ func (q *Queries) PageWorktrees(ctx context.Context, source string, fromID strin
 
 const putEvents = `-- name: PutEvents :exec
 
-INSERT OR REPLACE INTO events (source, record_id, utc, epoch, lane, verb, object, repo, text, file, ordinal, sort_epoch, object_key)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+INSERT OR REPLACE INTO events (source, record_id, utc, epoch, lane, verb, object, repo, text, file, ordinal, sort_epoch, object_key, presumed)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 `
 
 // Code generated by `go generate ./...`. DO NOT EDIT.
-func (q *Queries) PutEvents(ctx context.Context, source string, recordID string, uTC *string, epoch *int64, lane *string, verb string, object *string, repo *string, text string, file string, ordinal int64, sortEpoch int64, objectKey *string) error {
+func (q *Queries) PutEvents(ctx context.Context, source string, recordID string, uTC *string, epoch *int64, lane *string, verb string, object *string, repo *string, text string, file string, ordinal int64, sortEpoch int64, objectKey *string, presumed *string) error {
 	_, err := q.db.ExecContext(ctx, putEvents,
 		source,
 		recordID,
@@ -1693,6 +1701,7 @@ func (q *Queries) PutEvents(ctx context.Context, source string, recordID string,
 		ordinal,
 		sortEpoch,
 		objectKey,
+		presumed,
 	)
 	return err
 }
@@ -1721,11 +1730,11 @@ func (q *Queries) PutFreezeBreaches(ctx context.Context, source string, recordID
 }
 
 const putFreezes = `-- name: PutFreezes :exec
-INSERT OR REPLACE INTO freezes (source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note, reason, presumed, renewed_utc)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+INSERT OR REPLACE INTO freezes (source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note, reason, presumed, renewed_utc, presumed_later)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 `
 
-func (q *Queries) PutFreezes(ctx context.Context, source string, recordID string, lane string, repo *string, state string, openedUTC *string, closedUTC *string, openedEpoch *int64, closedEpoch *int64, writtenLane string, repoSpelling *string, ordinal int64, lastHoldOrdinal int64, note *string, reason *string, presumed *string, renewedUTC *string) error {
+func (q *Queries) PutFreezes(ctx context.Context, source string, recordID string, lane string, repo *string, state string, openedUTC *string, closedUTC *string, openedEpoch *int64, closedEpoch *int64, writtenLane string, repoSpelling *string, ordinal int64, lastHoldOrdinal int64, note *string, reason *string, presumed *string, renewedUTC *string, presumedLater *string) error {
 	_, err := q.db.ExecContext(ctx, putFreezes,
 		source,
 		recordID,
@@ -1744,6 +1753,7 @@ func (q *Queries) PutFreezes(ctx context.Context, source string, recordID string
 		reason,
 		presumed,
 		renewedUTC,
+		presumedLater,
 	)
 	return err
 }
@@ -1779,11 +1789,11 @@ func (q *Queries) PutHoldSpans(ctx context.Context, source string, recordID stri
 }
 
 const putLandings = `-- name: PutLandings :exec
-INSERT OR REPLACE INTO landings (source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason, recorded_late, object_key, presumed)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+INSERT OR REPLACE INTO landings (source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason, recorded_late, object_key, presumed, closed_ordinal)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 `
 
-func (q *Queries) PutLandings(ctx context.Context, source string, recordID string, lane string, repo *string, pR string, state string, attempts int64, tip *string, openedUTC *string, closedUTC *string, openedEpoch *int64, closedEpoch *int64, writtenLane string, repoSpelling *string, attemptUTC *string, ordinal int64, note *string, timedEpoch *int64, withdrawn int64, reason *string, recordedLate int64, objectKey *string, presumed *string) error {
+func (q *Queries) PutLandings(ctx context.Context, source string, recordID string, lane string, repo *string, pR string, state string, attempts int64, tip *string, openedUTC *string, closedUTC *string, openedEpoch *int64, closedEpoch *int64, writtenLane string, repoSpelling *string, attemptUTC *string, ordinal int64, note *string, timedEpoch *int64, withdrawn int64, reason *string, recordedLate int64, objectKey *string, presumed *string, closedOrdinal *int64) error {
 	_, err := q.db.ExecContext(ctx, putLandings,
 		source,
 		recordID,
@@ -1808,6 +1818,7 @@ func (q *Queries) PutLandings(ctx context.Context, source string, recordID strin
 		recordedLate,
 		objectKey,
 		presumed,
+		closedOrdinal,
 	)
 	return err
 }
@@ -2106,11 +2117,11 @@ func (q *Queries) PutSourceFiles(ctx context.Context, source string, recordID st
 }
 
 const putStrayLandings = `-- name: PutStrayLandings :exec
-INSERT OR REPLACE INTO stray_landings (source, record_id, lane, repo, pr, epoch, ordinal)
-VALUES (?, ?, ?, ?, ?, ?, ?)
+INSERT OR REPLACE INTO stray_landings (source, record_id, lane, repo, pr, epoch, ordinal, recorded_late, presumed)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
 `
 
-func (q *Queries) PutStrayLandings(ctx context.Context, source string, recordID string, lane string, repo *string, pR string, epoch *int64, ordinal int64) error {
+func (q *Queries) PutStrayLandings(ctx context.Context, source string, recordID string, lane string, repo *string, pR string, epoch *int64, ordinal int64, recordedLate int64, presumed *string) error {
 	_, err := q.db.ExecContext(ctx, putStrayLandings,
 		source,
 		recordID,
@@ -2119,6 +2130,8 @@ func (q *Queries) PutStrayLandings(ctx context.Context, source string, recordID 
 		pR,
 		epoch,
 		ordinal,
+		recordedLate,
+		presumed,
 	)
 	return err
 }
@@ -2367,7 +2380,7 @@ func (q *Queries) RowsPerTable(ctx context.Context, source string) ([]RowsPerTab
 }
 
 const strayLandingsOfFiles = `-- name: StrayLandingsOfFiles :many
-SELECT t.source, t.record_id, t.lane, t.repo, t.pr, t.epoch, t.ordinal FROM json_each(CAST(?1 AS text)) AS f CROSS JOIN stray_landings AS t
+SELECT t.source, t.record_id, t.lane, t.repo, t.pr, t.epoch, t.ordinal, t.recorded_late, t.presumed FROM json_each(CAST(?1 AS text)) AS f CROSS JOIN stray_landings AS t
 WHERE t.source = ?2 AND t.record_id > f.value || ':' AND t.record_id < f.value || ';'
 `
 
@@ -2389,6 +2402,8 @@ func (q *Queries) StrayLandingsOfFiles(ctx context.Context, filesJSON string, so
 			&i.PR,
 			&i.Epoch,
 			&i.Ordinal,
+			&i.RecordedLate,
+			&i.Presumed,
 		); err != nil {
 			return nil, err
 		}

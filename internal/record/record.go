@@ -16,7 +16,7 @@ import (
 
 // Derivation is the version of the rules that turn sources into rows. Raise it with
 // any change to what a parser yields: the next sync then re-derives at the same commit.
-const Derivation = 4
+const Derivation = 5
 
 // Table is the name of a record table.
 type Table string

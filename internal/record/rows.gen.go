@@ -3,7 +3,7 @@
 package record
 
 // Schema is the schema that this binary reads and writes.
-const Schema = 5
+const Schema = 6
 
 // The record tables that this indexer writes.
 const (
@@ -124,6 +124,7 @@ type Event struct {
 	Ordinal   int64
 	SortEpoch int64
 	ObjectKey *string
+	Presumed  *string
 }
 
 func (r *Event) envelope() envelope {
@@ -131,7 +132,7 @@ func (r *Event) envelope() envelope {
 }
 
 func (r *Event) content(d *digester) {
-	d.text(r.UTC, r.Lane, &r.Verb, r.Object, r.Repo, &r.Text, &r.File, r.ObjectKey)
+	d.text(r.UTC, r.Lane, &r.Verb, r.Object, r.Repo, &r.Text, &r.File, r.ObjectKey, r.Presumed)
 	d.number(r.Epoch, &r.Ordinal, &r.SortEpoch)
 }
 
@@ -179,6 +180,7 @@ type Freeze struct {
 	Reason          *string
 	Presumed        *string
 	RenewedUTC      *string
+	PresumedLater   *string
 }
 
 func (r *Freeze) envelope() envelope {
@@ -186,7 +188,7 @@ func (r *Freeze) envelope() envelope {
 }
 
 func (r *Freeze) content(d *digester) {
-	d.text(&r.Lane, r.Repo, &r.State, r.OpenedUTC, r.ClosedUTC, &r.WrittenLane, r.RepoSpelling, r.Note, r.Reason, r.Presumed, r.RenewedUTC)
+	d.text(&r.Lane, r.Repo, &r.State, r.OpenedUTC, r.ClosedUTC, &r.WrittenLane, r.RepoSpelling, r.Note, r.Reason, r.Presumed, r.RenewedUTC, r.PresumedLater)
 	d.number(r.OpenedEpoch, r.ClosedEpoch, &r.Ordinal, &r.LastHoldOrdinal)
 }
 
@@ -224,29 +226,30 @@ func (r *HoldSpan) content(d *digester) {
 
 // Landing is a row of landings.
 type Landing struct {
-	Source       string
-	RecordID     string
-	Lane         string
-	Repo         *string
-	PR           string
-	State        string
-	Attempts     int64
-	Tip          *string
-	OpenedUTC    *string
-	ClosedUTC    *string
-	OpenedEpoch  *int64
-	ClosedEpoch  *int64
-	WrittenLane  string
-	RepoSpelling *string
-	AttemptUTC   *string
-	Ordinal      int64
-	Note         *string
-	TimedEpoch   *int64
-	Withdrawn    int64
-	Reason       *string
-	RecordedLate int64
-	ObjectKey    *string
-	Presumed     *string
+	Source        string
+	RecordID      string
+	Lane          string
+	Repo          *string
+	PR            string
+	State         string
+	Attempts      int64
+	Tip           *string
+	OpenedUTC     *string
+	ClosedUTC     *string
+	OpenedEpoch   *int64
+	ClosedEpoch   *int64
+	WrittenLane   string
+	RepoSpelling  *string
+	AttemptUTC    *string
+	Ordinal       int64
+	Note          *string
+	TimedEpoch    *int64
+	Withdrawn     int64
+	Reason        *string
+	RecordedLate  int64
+	ObjectKey     *string
+	Presumed      *string
+	ClosedOrdinal *int64
 }
 
 func (r *Landing) envelope() envelope {
@@ -255,7 +258,7 @@ func (r *Landing) envelope() envelope {
 
 func (r *Landing) content(d *digester) {
 	d.text(&r.Lane, r.Repo, &r.PR, &r.State, r.Tip, r.OpenedUTC, r.ClosedUTC, &r.WrittenLane, r.RepoSpelling, r.AttemptUTC, r.Note, r.Reason, r.ObjectKey, r.Presumed)
-	d.number(&r.Attempts, r.OpenedEpoch, r.ClosedEpoch, &r.Ordinal, r.TimedEpoch, &r.Withdrawn, &r.RecordedLate)
+	d.number(&r.Attempts, r.OpenedEpoch, r.ClosedEpoch, &r.Ordinal, r.TimedEpoch, &r.Withdrawn, &r.RecordedLate, r.ClosedOrdinal)
 }
 
 // LaneAlias is a row of lane_aliases.
@@ -579,13 +582,15 @@ func (r *SourceFile) content(d *digester) {
 
 // StrayLanding is a row of stray_landings.
 type StrayLanding struct {
-	Source   string
-	RecordID string
-	Lane     string
-	Repo     *string
-	PR       string
-	Epoch    *int64
-	Ordinal  int64
+	Source       string
+	RecordID     string
+	Lane         string
+	Repo         *string
+	PR           string
+	Epoch        *int64
+	Ordinal      int64
+	RecordedLate int64
+	Presumed     *string
 }
 
 func (r *StrayLanding) envelope() envelope {
@@ -593,8 +598,8 @@ func (r *StrayLanding) envelope() envelope {
 }
 
 func (r *StrayLanding) content(d *digester) {
-	d.text(&r.Lane, r.Repo, &r.PR)
-	d.number(r.Epoch, &r.Ordinal)
+	d.text(&r.Lane, r.Repo, &r.PR, r.Presumed)
+	d.number(r.Epoch, &r.Ordinal, &r.RecordedLate)
 }
 
 // TranscriptPointer is a row of transcript_pointers.

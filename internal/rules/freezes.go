@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"lanes-index/internal/lists"
@@ -66,14 +67,16 @@ func (f freezes) meant(lane string, on Mains) *record.Freeze {
 	return f.open[lane].onOrLatest(on.Named)
 }
 
-// stillFrozen is what a release leaves of a freeze that is only presumed, if it names some of its repositories and not all.
-func (f freezes) stillFrozen(row *record.Freeze, released Mains) *string {
+// split parts the names of a freeze that is only presumed into those that a release ends, and those that stay frozen.
+// A release that names none of them ends them all.
+func (f freezes) split(row *record.Freeze, released Mains) (ended, left *string) {
+	isNamed := func(name string) bool { return released.Meets(MainsOf(nil, &name, f.repos)) }
 	names := strings.Fields(record.Value(row.Presumed))
-	left := lists.Where(names, func(name string) bool { return !released.Meets(MainsOf(nil, &name, f.repos)) })
-	if row.Repo != nil || len(left) == len(names) {
-		return nil
+	if row.Repo != nil || !slices.ContainsFunc(names, isNamed) {
+		return row.Presumed, nil
 	}
-	return record.NullIfEmpty(strings.Join(left, " "))
+	named := lists.Where(names, isNamed)
+	return new(strings.Join(named, " ")), record.NullIfEmpty(strings.Join(slices.DeleteFunc(names, isNamed), " "))
 }
 
 func byFirstHold(a, b *record.Freeze) int { return cmp.Compare(a.Ordinal, b.Ordinal) }
@@ -94,13 +97,13 @@ func FrozenRepo(line register.Entry, text string, repos Aliases) string {
 	return line.Repo
 }
 
-// add takes a line, and returns the repository that it is about.
-func (f freezes) add(line *registerLine, out *record.Set) string {
+// add takes a line, and returns what it is about.
+func (f freezes) add(line *registerLine, out *record.Set) lineSubject {
 	written := FrozenRepo(line.Entry, line.text, f.repos)
 	spelling := f.repos.Resolve(written)
 	repo, null := register.Fold(spelling), record.NullIfEmpty
 	if line.lane == "" {
-		return repo
+		return lineSubject{repo: repo}
 	}
 	row, on := f.open[line.lane].on(repo), Mains{}
 	if line.Kind != register.Hold && line.Kind != register.QueuedHold && (row == nil || repo == "") {
@@ -109,6 +112,12 @@ func (f freezes) add(line *registerLine, out *record.Set) string {
 	}
 	if row != nil {
 		repo = cmp.Or(record.Value(row.Repo), repo)
+	}
+	about := lineSubject{repo: repo}
+	if row != nil {
+		about.presumed = row.Presumed
+	} else if line.Kind != register.Hold {
+		about.presumed = presume(nil, line, written)
 	}
 	delete(f.queued, laneAndRepo{line.lane, repo})
 	switch line.Kind {
@@ -134,36 +143,71 @@ func (f freezes) add(line *registerLine, out *record.Set) string {
 				WrittenLane: line.Lane, RepoSpelling: null(spelling), Ordinal: line.ordinal, Reason: reasonOf(line),
 			}
 		}
-		row.LastHoldOrdinal, row.Presumed = line.ordinal, presume(row.Presumed, line, written)
+		about.presumed = presume(nil, line, written)
+		row.LastHoldOrdinal = line.ordinal
+		extend(row, line, about.presumed)
 		f.file(row)
 		listFor(f.open, line.lane).put(repo, line.ordinal, row)
 	default:
 		if row != nil {
-			f.release(row, line, on, out)
+			about.presumed = f.release(row, line, on, out)
 		}
 	}
-	return repo
+	return about
 }
 
-func (f freezes) release(row *record.Freeze, line *registerLine, on Mains, out *record.Set) {
-	f.unfile(row)
-	if left := f.stillFrozen(row, on); left != nil {
-		row.Presumed = left
-		f.file(row)
-		return
+// extend adds to a freeze the names that one of its HOLD lines is presumed to be about. Those that a repeat adds are frozen only from then on.
+func extend(row *record.Freeze, line *registerLine, presumed *string) {
+	names := strings.Fields(record.Value(row.Presumed))
+	for name := range strings.FieldsSeq(record.Value(presumed)) {
+		if slices.Contains(names, name) || len(names) == mostPresumed {
+			continue
+		}
+		names = append(names, name)
+		if line.ordinal != row.Ordinal && line.epoch != nil {
+			row.PresumedLater = new(JoinPresent(" ", fmt.Sprint(name, "@", *line.epoch), record.Value(row.PresumedLater)))
+		}
 	}
+	row.Presumed = record.NullIfEmpty(strings.Join(names, " "))
+}
+
+// FrozenSince is when a freeze began on one of the repositories that it may be on. It is nil if its HOLD has no usable stamp.
+func FrozenSince(row *record.Freeze, repo string, repos Aliases) *int64 {
+	if row.PresumedLater == nil || MainsOf(row.Repo, nil, repos).Has(repo) {
+		return row.OpenedEpoch
+	}
+	for added := range strings.FieldsSeq(*row.PresumedLater) { // The latest come first, for a name that was released and added again.
+		name, seconds, _ := strings.Cut(added, "@")
+		if epoch, err := strconv.ParseInt(seconds, 10, 64); err == nil && MainsOf(nil, &name, repos).Has(repo) {
+			return &epoch
+		}
+	}
+	return row.OpenedEpoch
+}
+
+// release ends a freeze, or the part of it that the line names, and returns the presumed names that it ended.
+func (f freezes) release(row *record.Freeze, line *registerLine, on Mains, out *record.Set) *string {
+	f.unfile(row)
+	ended := *row
 	// HOLD RELEASED leaves it released, and so on.
-	row.State = register.Fold(strings.TrimPrefix(line.Kind, register.Hold+" "))
-	row.ClosedUTC, row.ClosedEpoch = record.NullIfEmpty(line.UTC), line.epoch
-	out.Freezes = append(out.Freezes, *row)
-	f.open[row.Lane].remove(record.Value(row.Repo))
+	ended.State = register.Fold(strings.TrimPrefix(line.Kind, register.Hold+" "))
+	ended.ClosedUTC, ended.ClosedEpoch = record.NullIfEmpty(line.UTC), line.epoch
+	ended.Presumed, row.Presumed = f.split(row, on)
+	if row.Presumed != nil {
+		ended.RecordID = line.id() // The part that stays open keeps the id of the HOLD.
+		f.file(row)
+	} else {
+		f.open[row.Lane].remove(record.Value(row.Repo))
+	}
 	if f.open[row.Lane].empty() {
 		delete(f.open, row.Lane)
 	}
+	out.Freezes = append(out.Freezes, ended)
+	return ended.Presumed
 }
 
 // noteBreach records a LANDED into a repository that another lane has frozen, and names the oldest such freeze.
-func (f freezes) noteBreach(line *registerLine, landed pull, out *record.Set) {
+func (f freezes) noteBreach(line *registerLine, landed lineSubject, out *record.Set) {
 	if len(f.open) == 0 || len(f.open) == 1 && f.open[line.lane] != nil { // most landings are inside their lane's own freeze alone
 		return
 	}

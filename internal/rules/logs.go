@@ -19,6 +19,8 @@ type Want struct {
 	EventsOn string
 	// EventsBy limits the Events of LANES.md to those of the lane that has this present name.
 	EventsBy string
+	// PresumedEvents asks for the events of LANES.md that are presumed to be about a repository, whatever else is wanted.
+	PresumedEvents bool
 }
 
 // WantAll is what a sync stores.

@@ -17,12 +17,14 @@ type Mains struct {
 	presumed string
 }
 
+// mostPresumed bounds the names that one row is presumed to be about.
+const mostPresumed = 16
+
 // presume adds what a person would read in a line to a row's column of such names. It leaves out the one that the rules read there.
 func presume(column *string, line *registerLine, read string) *string {
-	const most = 16
 	names := strings.Fields(record.Value(column))
 	for _, name := range register.PresumedRepos(line.Kind, line.text) {
-		if name != register.Fold(read) && !slices.Contains(names, name) && len(names) < most {
+		if name != register.Fold(read) && !slices.Contains(names, name) && len(names) < mostPresumed {
 			names = append(names, record.Key(name))
 		}
 	}
@@ -33,6 +35,9 @@ func presume(column *string, line *registerLine, read string) *string {
 func MainsOf(repo, presumed *string, repos Aliases) Mains {
 	named := record.Value(repo)
 	names := []string{repos.Root(named)}
+	if presumed == nil && names[0] == named { // Nearly every line is so.
+		return Mains{Named: named}
+	}
 	for name := range strings.FieldsSeq(record.Value(presumed)) {
 		names = append(names, repos.Key(name), repos.Root(name))
 	}

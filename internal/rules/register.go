@@ -77,6 +77,15 @@ type registerLine struct {
 	epoch   *int64
 }
 
+// lineSubject is what a line of LANES.md is about. A freeze line has no pr.
+type lineSubject struct {
+	repo, pr string
+	// presumed has what else a person would read as its repository, in the line itself or in those that it continues or closes.
+	presumed *string
+	// merged marks a LANDED that the toolkit counts, whether or not it closed a landing.
+	merged bool
+}
+
 func (l *registerLine) id() string { return record.LineID(register.RegisterPath, l.ordinal) }
 
 func (d *RegisterDeriver) author(written string) *Author {
@@ -115,13 +124,13 @@ func (d *RegisterDeriver) AddEntry(line register.Line, entry register.Entry, out
 			out.LaneSessions = append(out.LaneSessions, record.LaneSession{RecordID: l.id(), Lane: l.lane, Session: author.Session})
 		}
 	}
-	var about pull
+	var about lineSubject
 	var miss string
 	if register.IsAboutLanding(entry.Kind) {
 		about, miss = d.landings.add(l, d.names, out)
 	} else {
 		d.reportForeignRelease(line, l, out)
-		about.repo = d.freezes.add(l, out)
+		about = d.freezes.add(l, out)
 	}
 	miss = cmp.Or(entry.NearMiss(l.text), miss)
 	switch {
@@ -130,13 +139,16 @@ func (d *RegisterDeriver) AddEntry(line register.Line, entry register.Entry, out
 		d.lost.makeGood(l.lane, about.repo, FrozenMain(about.repo))
 	default:
 		d.lost.makeGood(l.lane, about.repo, numbered(about.pr))
-		if entry.Kind == register.Landed && !register.IsRecordedLate(l.text) {
-			d.freezes.noteBreach(l, about, out)
-		}
+	}
+	if about.merged && !register.IsRecordedLate(l.text) {
+		d.freezes.noteBreach(l, about, out)
 	}
 	d.reportLine(line, miss, out)
-	if d.want.Events && (d.want.EventsBy == "" || d.want.EventsBy == l.lane) {
-		out.Events = append(out.Events, d.event(l, about.repo, about.pr))
+	if about.presumed == nil && about.repo != "" && (!hasOwner(about.repo) || d.names.Repos.Has(about.repo)) {
+		about.presumed = new(about.repo) // A bare name, or an alias that an alias led to, may stand for another repository.
+	}
+	if d.want.Events && (d.want.EventsBy == "" || d.want.EventsBy == l.lane) || d.want.PresumedEvents && about.presumed != nil {
+		out.Events = append(out.Events, d.event(l, about))
 	}
 }
 
@@ -151,11 +163,11 @@ func (d *RegisterDeriver) reportForeignRelease(line register.Line, l *registerLi
 	}
 }
 
-func (d *RegisterDeriver) event(l *registerLine, repo, pr string) record.Event {
-	null := record.NullIfEmpty
+func (d *RegisterDeriver) event(l *registerLine, about lineSubject) record.Event {
+	repo, pr, null := about.repo, about.pr, record.NullIfEmpty
 	event := record.Event{
 		RecordID: l.id(), UTC: null(l.UTC), Epoch: l.epoch, Lane: null(l.lane), Verb: l.Kind, Repo: null(repo), Text: l.Prose(l.text),
-		File: register.RegisterPath, Ordinal: l.ordinal, SortEpoch: d.progress.SortEpoch,
+		File: register.RegisterPath, Ordinal: l.ordinal, SortEpoch: d.progress.SortEpoch, Presumed: about.presumed,
 	}
 	if repo != "" && pr != "" {
 		event.Object = new(repo + "#" + pr)
