@@ -32,6 +32,7 @@ type Queries interface {
 	ClearStrayLandings(ctx context.Context, source string) error
 	ClearTranscriptPointers(ctx context.Context, source string) error
 	ClearWorktrees(ctx context.Context, source string) error
+	ClosedLandingsNumbered(ctx context.Context, source string, numbersJSON string, since int64, until int64) ([]record.Landing, error)
 	CountClaims(ctx context.Context, source string, since int64, until int64) ([]CountClaimsRow, error)
 	DeleteDerivation(ctx context.Context, source string) error
 	DeleteEvents(ctx context.Context, source string, idsJSON string) error
@@ -69,10 +70,9 @@ type Queries interface {
 	ExportRegisterLines(ctx context.Context, source string) ([]ExportRegisterLinesRow, error)
 	FilesActiveSince(ctx context.Context, source string, since int64) ([]string, error)
 	FreezeBreachesOfFiles(ctx context.Context, filesJSON string, source string) ([]record.FreezeBreach, error)
+	FreezesAround(ctx context.Context, source string, since int64, until int64, repos string) ([]record.Freeze, error)
 	FreezesOfFiles(ctx context.Context, filesJSON string, source string) ([]record.Freeze, error)
 	FreezesOfLane(ctx context.Context, source string, lane string) ([]record.Freeze, error)
-	FreezesSince(ctx context.Context, source string, since int64) ([]record.Freeze, error)
-	FrozenTimes(ctx context.Context, source string, since int64, until int64, reposJSON string) ([]FrozenTimesRow, error)
 	GetCheckpoint(ctx context.Context, source string) ([]GetCheckpointRow, error)
 	GetDerivation(ctx context.Context, source string) (Derivation, error)
 	HandoffRequests(ctx context.Context, source string) ([]record.LogLine, error)
@@ -80,7 +80,6 @@ type Queries interface {
 	InsertProvenance(ctx context.Context, source string, commitSHA *string, generation *int64, indexedUTC string, schemaVersion int64) (int64, error)
 	JoiningLinks(ctx context.Context, source string, keysJSON string) ([]record.Link, error)
 	LandedBetween(ctx context.Context, source string, since int64, until int64) ([]record.Landing, error)
-	LandingsNumbered(ctx context.Context, source string, numbersJSON string) ([]record.Landing, error)
 	LandingsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.Landing, error)
 	LandingsOfLane(ctx context.Context, source string, lane string) ([]record.Landing, error)
 	LaneNames(ctx context.Context, source string) ([]LaneNamesRow, error)
@@ -98,7 +97,6 @@ type Queries interface {
 	LogLinesOfLanes(ctx context.Context, source string, lanesJSON string, narrativeOnly int64) ([]LogLinesOfLanesRow, error)
 	LogsWithUnreadableLines(ctx context.Context, source string) ([]string, error)
 	LostLinesOfFiles(ctx context.Context, filesJSON string, source string) ([]record.LostLine, error)
-	ObjectsEndingIn(ctx context.Context, source string, ending string) ([]string, error)
 	OpenFreezes(ctx context.Context, source string) ([]record.Freeze, error)
 	OpenObjectsInRepos(ctx context.Context, source string, reposJSON string) ([]string, error)
 	OpenSpansOnObjects(ctx context.Context, source string, keysJSON string) ([]record.HoldSpan, error)
@@ -127,6 +125,7 @@ type Queries interface {
 	PageTranscriptPointers(ctx context.Context, source string, fromID string, pageSize int64) ([]record.TranscriptPointer, error)
 	PageWorktrees(ctx context.Context, source string, fromID string, pageSize int64) ([]record.Worktree, error)
 	PointersOfLanes(ctx context.Context, source string, lanesJSON string) ([]record.TranscriptPointer, error)
+	PresumedEvents(ctx context.Context, source string, since int64, until int64) ([]record.Event, error)
 	PutDerivation(ctx context.Context, source string, commitSHA string, version int64, memo string, mirror int64, origin *string, workstation *string, programVersion *string, register *string, ancestors *string) error
 	QueuedFreezesOfFiles(ctx context.Context, filesJSON string, source string) ([]record.QueuedFreeze, error)
 	RecordIDs(ctx context.Context, source string) ([]RecordIDsRow, error)
@@ -141,7 +140,9 @@ type Queries interface {
 	StartsOnObjects(ctx context.Context, source string, keysJSON string) ([]StartsOnObjectsRow, error)
 	StateOfLane(ctx context.Context, source string, recordID string) ([]record.LaneState, error)
 	StrayLandingsBetween(ctx context.Context, source string, since int64, until int64) ([]record.StrayLanding, error)
+	StrayLandingsNumbered(ctx context.Context, source string, numbersJSON string) ([]record.StrayLanding, error)
 	StrayLandingsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.StrayLanding, error)
+	StrayLandingsOfLane(ctx context.Context, source string, lane string) ([]record.StrayLanding, error)
 	SwapProvenance(ctx context.Context, commitSHA *string, generation *int64, indexedUTC string, writtenSchema int64, source string, oldSHA string, oldGeneration int64, oldRevision int64, schemaVersion int64) (int64, error)
 	TakeoversOfObjects(ctx context.Context, source string, objectsJSON string) ([]record.LogLine, error)
 	TextLinesBetween(ctx context.Context, source string, lane string, firstLine int64, lastLine int64) ([]TextLinesBetweenRow, error)
@@ -200,14 +201,6 @@ type ExportEventsRow struct {
 type ExportRegisterLinesRow struct {
 	Ordinal *int64
 	Raw     *string
-}
-
-// FrozenTimesRow is a row of a query's result.
-type FrozenTimesRow struct {
-	Lane        string
-	Repo        *string
-	OpenedEpoch *int64
-	ClosedEpoch *int64
 }
 
 // GetCheckpointRow is a row of a query's result.

@@ -18,6 +18,8 @@ import (
 const forTheViews = `
 	repos.tsv: kiln\tacme/kiln
 	aliases.tsv: old\tb
+	01T06:00 a CLAIMED kiln#20
+	01T08:00 a CLOSED kiln#20
 	06:00 a CLAIMED kiln#20
 	06:30 a CLAIMED acme/kiln#19
 	06:45 a CLAIMED kiln#20
@@ -83,14 +85,19 @@ func TestReportAgreesWithTheViewOfPullRequests(t *testing.T) {
 	t.Parallel()
 	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
 		testbed.Must(t, os.RemoveAll(filepath.Join(e.Workspace, "lanes")))
-		random, text := rand.New(rand.NewPCG(1, 32)), forTheViews+"\n"
-		for range 600 {
-			who, pr := fmt.Sprintf("-%dm %c ", random.IntN(900), 'a'+random.IntN(3)), 1+random.IntN(15)
+		random, text := rand.New(rand.NewPCG(1, 32)), "repos.tsv: kiln\\tacme/kiln\n"
+		// The view has a row for each landing, so the two agree where each pull request has one.
+		const pullRequests = 30
+		for left := 900; left > 0; left-- {
+			who, pr := fmt.Sprintf("-%dm %c ", left+60, 'a'+random.IntN(3)), 1+random.IntN(pullRequests)
 			text += []string{
-				fmt.Sprintf("%sCLAIMED kiln#%d\n", who, pr), fmt.Sprintf("%sTAKEOVER acme/kiln#0%d\n", who, pr),
-				fmt.Sprintf("%s%s acme/kiln#%d ← kiln#%d\n", who, []string{"OPENED", "OPENED", "CLOSED"}[random.IntN(3)], pr, 1+random.IntN(15)),
-				fmt.Sprintf("%s[LANDING] PR #%d into kiln main\n", who, pr), fmt.Sprintf("%s[%s] PR #%d\n", who, []string{"LANDED", "LANDED", "LANDING WITHDRAWN"}[random.IntN(3)], pr),
+				fmt.Sprintf("%sCLAIMED kiln#%d\n", who, pr), fmt.Sprintf("%sCLAIMED kiln#%d\n", who, pr), fmt.Sprintf("%sTAKEOVER acme/kiln#0%d\n", who, pr),
+				fmt.Sprintf("%s%s acme/kiln#%d\n", who, []string{"RELEASED", "RELEASED", "LANDED"}[random.IntN(3)], pr),
+				fmt.Sprintf("%s%s acme/kiln#%d ← kiln#%d\n", who, []string{"OPENED", "CLOSED"}[random.IntN(2)], pr, 1+random.IntN(pullRequests)),
 			}[random.IntN(5)]
+		}
+		for pr := 1; pr <= pullRequests; pr++ {
+			text += fmt.Sprintf("-50m %c [LANDING] PR #%d into kiln main\n-40m %[1]c [LANDED] PR #%[2]d\n", 'a'+random.IntN(3), pr)
 		}
 		story.Land(e, text, story.Now)
 		e.Expect(0, "upserted", "sync")

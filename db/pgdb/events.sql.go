@@ -331,31 +331,6 @@ func (q *Queries) LatestEventsOnObject(ctx context.Context, source string, objec
 	return items, nil
 }
 
-const objectsEndingIn = `-- name: ObjectsEndingIn :many
-SELECT DISTINCT CAST(object_key AS text) AS object_key FROM events
-WHERE source = $1 AND object_key IS NOT NULL AND object_key LIKE '%' || CAST($2 AS text)
-`
-
-func (q *Queries) ObjectsEndingIn(ctx context.Context, source string, ending string) ([]string, error) {
-	rows, err := q.db.Query(ctx, objectsEndingIn, source, ending)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []string
-	for rows.Next() {
-		var object_key string
-		if err := rows.Scan(&object_key); err != nil {
-			return nil, err
-		}
-		items = append(items, object_key)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
 const otherSpellingsOfObject = `-- name: OtherSpellingsOfObject :many
 SELECT DISTINCT CAST(object AS text) AS object FROM events
 WHERE source = $1 AND object_key = CAST($2 AS text) AND object <> object_key
@@ -374,6 +349,46 @@ func (q *Queries) OtherSpellingsOfObject(ctx context.Context, source string, obj
 			return nil, err
 		}
 		items = append(items, object)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const presumedEvents = `-- name: PresumedEvents :many
+SELECT source, record_id, utc, epoch, lane, verb, object, repo, text, file, ordinal, sort_epoch, object_key, presumed FROM events
+WHERE source = $1 AND presumed IS NOT NULL AND sort_epoch >= $2 AND sort_epoch < $3
+`
+
+func (q *Queries) PresumedEvents(ctx context.Context, source string, since int64, until int64) ([]Event, error) {
+	rows, err := q.db.Query(ctx, presumedEvents, source, since, until)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Event
+	for rows.Next() {
+		var i Event
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.UTC,
+			&i.Epoch,
+			&i.Lane,
+			&i.Verb,
+			&i.Object,
+			&i.Repo,
+			&i.Text,
+			&i.File,
+			&i.Ordinal,
+			&i.SortEpoch,
+			&i.ObjectKey,
+			&i.Presumed,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err

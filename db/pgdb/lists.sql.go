@@ -9,6 +9,64 @@ import (
 	"context"
 )
 
+const closedLandingsNumbered = `-- name: ClosedLandingsNumbered :many
+SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason, recorded_late, object_key, presumed, closed_ordinal FROM landings
+WHERE source = (SELECT CAST($1 AS text)) AND ltrim(pr, '0') = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+    AND substr(ltrim(pr, '0'), 1, 200) = ANY(ARRAY(SELECT substr(json_array_elements_text(CAST(CAST($2 AS text) AS json)), 1, 200)))
+    AND (state = 'expired' OR state = 'landed' AND (closed_epoch IS NULL OR closed_epoch < CAST($3 AS bigint) OR closed_epoch >= CAST($4 AS bigint)))
+`
+
+// It leaves out those that landed between two times.
+func (q *Queries) ClosedLandingsNumbered(ctx context.Context, source string, numbersJSON string, since int64, until int64) ([]Landing, error) {
+	rows, err := q.db.Query(ctx, closedLandingsNumbered,
+		source,
+		numbersJSON,
+		since,
+		until,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Landing
+	for rows.Next() {
+		var i Landing
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.Lane,
+			&i.Repo,
+			&i.PR,
+			&i.State,
+			&i.Attempts,
+			&i.Tip,
+			&i.OpenedUTC,
+			&i.ClosedUTC,
+			&i.OpenedEpoch,
+			&i.ClosedEpoch,
+			&i.WrittenLane,
+			&i.RepoSpelling,
+			&i.AttemptUTC,
+			&i.Ordinal,
+			&i.Note,
+			&i.TimedEpoch,
+			&i.Withdrawn,
+			&i.Reason,
+			&i.RecordedLate,
+			&i.ObjectKey,
+			&i.Presumed,
+			&i.ClosedOrdinal,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const digestsOfLanes = `-- name: DigestsOfLanes :many
 SELECT 'log_lines' AS table_name, l.record_id, l.digest FROM log_lines AS l
 WHERE l.source = (SELECT CAST($1 AS text)) AND l.lane = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
@@ -167,53 +225,6 @@ func (q *Queries) EventsPerDay(ctx context.Context, source string, seconds int64
 	return items, nil
 }
 
-const frozenTimes = `-- name: FrozenTimes :many
-SELECT a.lane, a.repo, a.opened_epoch, a.closed_epoch FROM freezes AS a
-WHERE a.source = (SELECT CAST($1 AS text)) AND a.state IN ('released', 'withdrawn', 'expired') AND a.closed_epoch >= CAST($2 AS bigint)
-    AND a.opened_epoch < CAST($3 AS bigint) AND a.repo = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($4 AS text) AS json))))
-UNION ALL
-SELECT b.lane, b.repo, b.opened_epoch, b.closed_epoch FROM freezes AS b
-WHERE b.source = (SELECT CAST($1 AS text)) AND b.state = 'open'
-    AND b.opened_epoch < CAST($3 AS bigint) AND b.repo = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($4 AS text) AS json))))
-`
-
-type FrozenTimesRow struct {
-	Lane        string
-	Repo        *string
-	OpenedEpoch *int64
-	ClosedEpoch *int64
-}
-
-func (q *Queries) FrozenTimes(ctx context.Context, source string, since int64, until int64, reposJSON string) ([]FrozenTimesRow, error) {
-	rows, err := q.db.Query(ctx, frozenTimes,
-		source,
-		since,
-		until,
-		reposJSON,
-	)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []FrozenTimesRow
-	for rows.Next() {
-		var i FrozenTimesRow
-		if err := rows.Scan(
-			&i.Lane,
-			&i.Repo,
-			&i.OpenedEpoch,
-			&i.ClosedEpoch,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
 const joiningLinks = `-- name: JoiningLinks :many
 SELECT a.source, a.record_id, a.lane, a.verb, a.subject, a.object, a.repo, a.file, a.ordinal, a.epoch, a.subject_key, a.object_key, a.other_repo, a.event_id FROM links AS a
 WHERE a.source = (SELECT CAST($1 AS text)) AND a.verb IN ('OPENED', 'CLOSED') AND a.subject_key = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
@@ -246,56 +257,6 @@ func (q *Queries) JoiningLinks(ctx context.Context, source string, keysJSON stri
 			&i.ObjectKey,
 			&i.OtherRepo,
 			&i.EventID,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const landingsNumbered = `-- name: LandingsNumbered :many
-SELECT source, record_id, lane, repo, pr, state, attempts, tip, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, attempt_utc, ordinal, note, timed_epoch, withdrawn, reason, recorded_late, object_key, presumed, closed_ordinal FROM landings
-WHERE source = $1 AND ltrim(pr, '0') = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
-`
-
-func (q *Queries) LandingsNumbered(ctx context.Context, source string, numbersJSON string) ([]Landing, error) {
-	rows, err := q.db.Query(ctx, landingsNumbered, source, numbersJSON)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []Landing
-	for rows.Next() {
-		var i Landing
-		if err := rows.Scan(
-			&i.Source,
-			&i.RecordID,
-			&i.Lane,
-			&i.Repo,
-			&i.PR,
-			&i.State,
-			&i.Attempts,
-			&i.Tip,
-			&i.OpenedUTC,
-			&i.ClosedUTC,
-			&i.OpenedEpoch,
-			&i.ClosedEpoch,
-			&i.WrittenLane,
-			&i.RepoSpelling,
-			&i.AttemptUTC,
-			&i.Ordinal,
-			&i.Note,
-			&i.TimedEpoch,
-			&i.Withdrawn,
-			&i.Reason,
-			&i.RecordedLate,
-			&i.ObjectKey,
-			&i.Presumed,
-			&i.ClosedOrdinal,
 		); err != nil {
 			return nil, err
 		}
@@ -630,6 +591,41 @@ func (q *Queries) StartsOnObjects(ctx context.Context, source string, keysJSON s
 			&i.ObjectKey,
 			&i.Verb,
 			&i.Epoch,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const strayLandingsNumbered = `-- name: StrayLandingsNumbered :many
+SELECT source, record_id, lane, repo, pr, epoch, ordinal, recorded_late, presumed FROM stray_landings
+WHERE source = $1 AND ltrim(pr, '0') = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json))))
+`
+
+func (q *Queries) StrayLandingsNumbered(ctx context.Context, source string, numbersJSON string) ([]StrayLanding, error) {
+	rows, err := q.db.Query(ctx, strayLandingsNumbered, source, numbersJSON)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []StrayLanding
+	for rows.Next() {
+		var i StrayLanding
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.Lane,
+			&i.Repo,
+			&i.PR,
+			&i.Epoch,
+			&i.Ordinal,
+			&i.RecordedLate,
+			&i.Presumed,
 		); err != nil {
 			return nil, err
 		}

@@ -20,6 +20,11 @@ func (a Adapter) BreachesSince(ctx context.Context, source string, since int64) 
 	return lists.Map(found, func(row FreezeBreach) record.FreezeBreach { return record.FreezeBreach(row) }), err
 }
 
+func (a Adapter) ClosedLandingsNumbered(ctx context.Context, source string, numbersJSON string, since int64, until int64) ([]record.Landing, error) {
+	found, err := a.Queries.ClosedLandingsNumbered(ctx, source, numbersJSON, since, until)
+	return lists.Map(found, func(row Landing) record.Landing { return record.Landing(row) }), err
+}
+
 func (a Adapter) CountClaims(ctx context.Context, source string, since int64, until int64) ([]db.CountClaimsRow, error) {
 	found, err := a.Queries.CountClaims(ctx, source, since, until)
 	return lists.Map(found, func(row CountClaimsRow) db.CountClaimsRow { return db.CountClaimsRow(row) }), err
@@ -80,6 +85,11 @@ func (a Adapter) FreezeBreachesOfFiles(ctx context.Context, filesJSON string, so
 	return lists.Map(found, func(row FreezeBreach) record.FreezeBreach { return record.FreezeBreach(row) }), err
 }
 
+func (a Adapter) FreezesAround(ctx context.Context, source string, since int64, until int64, repos string) ([]record.Freeze, error) {
+	found, err := a.Queries.FreezesAround(ctx, source, since, until, repos)
+	return lists.Map(found, func(row Freeze) record.Freeze { return record.Freeze(row) }), err
+}
+
 func (a Adapter) FreezesOfFiles(ctx context.Context, filesJSON string, source string) ([]record.Freeze, error) {
 	found, err := a.Queries.FreezesOfFiles(ctx, filesJSON, source)
 	return lists.Map(found, func(row Freeze) record.Freeze { return record.Freeze(row) }), err
@@ -88,16 +98,6 @@ func (a Adapter) FreezesOfFiles(ctx context.Context, filesJSON string, source st
 func (a Adapter) FreezesOfLane(ctx context.Context, source string, lane string) ([]record.Freeze, error) {
 	found, err := a.Queries.FreezesOfLane(ctx, source, lane)
 	return lists.Map(found, func(row Freeze) record.Freeze { return record.Freeze(row) }), err
-}
-
-func (a Adapter) FreezesSince(ctx context.Context, source string, since int64) ([]record.Freeze, error) {
-	found, err := a.Queries.FreezesSince(ctx, source, since)
-	return lists.Map(found, func(row Freeze) record.Freeze { return record.Freeze(row) }), err
-}
-
-func (a Adapter) FrozenTimes(ctx context.Context, source string, since int64, until int64, reposJSON string) ([]db.FrozenTimesRow, error) {
-	found, err := a.Queries.FrozenTimes(ctx, source, since, until, reposJSON)
-	return lists.Map(found, func(row FrozenTimesRow) db.FrozenTimesRow { return db.FrozenTimesRow(row) }), err
 }
 
 func (a Adapter) GetCheckpoint(ctx context.Context, source string) ([]db.GetCheckpointRow, error) {
@@ -127,11 +127,6 @@ func (a Adapter) JoiningLinks(ctx context.Context, source string, keysJSON strin
 
 func (a Adapter) LandedBetween(ctx context.Context, source string, since int64, until int64) ([]record.Landing, error) {
 	found, err := a.Queries.LandedBetween(ctx, source, since, until)
-	return lists.Map(found, func(row Landing) record.Landing { return record.Landing(row) }), err
-}
-
-func (a Adapter) LandingsNumbered(ctx context.Context, source string, numbersJSON string) ([]record.Landing, error) {
-	found, err := a.Queries.LandingsNumbered(ctx, source, numbersJSON)
 	return lists.Map(found, func(row Landing) record.Landing { return record.Landing(row) }), err
 }
 
@@ -345,6 +340,11 @@ func (a Adapter) PointersOfLanes(ctx context.Context, source string, lanesJSON s
 	return lists.Map(found, func(row TranscriptPointer) record.TranscriptPointer { return record.TranscriptPointer(row) }), err
 }
 
+func (a Adapter) PresumedEvents(ctx context.Context, source string, since int64, until int64) ([]record.Event, error) {
+	found, err := a.Queries.PresumedEvents(ctx, source, since, until)
+	return lists.Map(found, func(row Event) record.Event { return record.Event(row) }), err
+}
+
 func (a Adapter) QueuedFreezesOfFiles(ctx context.Context, filesJSON string, source string) ([]record.QueuedFreeze, error) {
 	found, err := a.Queries.QueuedFreezesOfFiles(ctx, filesJSON, source)
 	return lists.Map(found, func(row QueuedFreeze) record.QueuedFreeze { return record.QueuedFreeze(row) }), err
@@ -405,8 +405,18 @@ func (a Adapter) StrayLandingsBetween(ctx context.Context, source string, since 
 	return lists.Map(found, func(row StrayLanding) record.StrayLanding { return record.StrayLanding(row) }), err
 }
 
+func (a Adapter) StrayLandingsNumbered(ctx context.Context, source string, numbersJSON string) ([]record.StrayLanding, error) {
+	found, err := a.Queries.StrayLandingsNumbered(ctx, source, numbersJSON)
+	return lists.Map(found, func(row StrayLanding) record.StrayLanding { return record.StrayLanding(row) }), err
+}
+
 func (a Adapter) StrayLandingsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.StrayLanding, error) {
 	found, err := a.Queries.StrayLandingsOfFiles(ctx, filesJSON, source)
+	return lists.Map(found, func(row StrayLanding) record.StrayLanding { return record.StrayLanding(row) }), err
+}
+
+func (a Adapter) StrayLandingsOfLane(ctx context.Context, source string, lane string) ([]record.StrayLanding, error) {
+	found, err := a.Queries.StrayLandingsOfLane(ctx, source, lane)
 	return lists.Map(found, func(row StrayLanding) record.StrayLanding { return record.StrayLanding(row) }), err
 }
 

@@ -76,13 +76,29 @@ func (q *Queries) EndedLanes(ctx context.Context, source string) ([]string, erro
 	return items, nil
 }
 
-const freezesOfLane = `-- name: FreezesOfLane :many
-SELECT source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note, reason, presumed, renewed_utc, presumed_later FROM freezes
-WHERE source = ?1 AND lane = CAST(?2 AS text) AND substr(lane, 1, 200) = substr(CAST(?2 AS text), 1, 200)
+const freezesAround = `-- name: FreezesAround :many
+SELECT a.source, a.record_id, a.lane, a.repo, a.state, a.opened_utc, a.closed_utc, a.opened_epoch, a.closed_epoch, a.written_lane, a.repo_spelling, a.ordinal, a.last_hold_ordinal, a.note, a.reason, a.presumed, a.renewed_utc, a.presumed_later FROM freezes AS a
+WHERE a.source = ?1 AND a.state IN ('released', 'withdrawn', 'expired')
+    AND a.closed_epoch >= CAST(?2 AS bigint)
+    AND (a.opened_epoch IS NULL OR a.opened_epoch < CAST(?3 AS bigint))
+    AND (CAST(?4 AS text) = '' OR a.presumed IS NOT NULL
+        OR replace(CAST(?4 AS text), '|' || a.repo || '|', '') <> CAST(?4 AS text))
+UNION ALL
+SELECT b.source, b.record_id, b.lane, b.repo, b.state, b.opened_utc, b.closed_utc, b.opened_epoch, b.closed_epoch, b.written_lane, b.repo_spelling, b.ordinal, b.last_hold_ordinal, b.note, b.reason, b.presumed, b.renewed_utc, b.presumed_later FROM freezes AS b
+WHERE b.source = ?1 AND b.state IN ('open', 'released', 'withdrawn', 'expired') AND b.closed_epoch IS NULL
+    AND (b.opened_epoch IS NULL OR b.opened_epoch < CAST(?3 AS bigint))
+    AND (CAST(?4 AS text) = '' OR b.presumed IS NOT NULL
+        OR replace(CAST(?4 AS text), '|' || b.repo || '|', '') <> CAST(?4 AS text))
 `
 
-func (q *Queries) FreezesOfLane(ctx context.Context, source string, lane string) ([]Freeze, error) {
-	rows, err := q.db.QueryContext(ctx, freezesOfLane, source, lane)
+// repos is empty, or written |a|b|.
+func (q *Queries) FreezesAround(ctx context.Context, source string, since int64, until int64, repos string) ([]Freeze, error) {
+	rows, err := q.db.QueryContext(ctx, freezesAround,
+		source,
+		since,
+		until,
+		repos,
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -123,17 +139,13 @@ func (q *Queries) FreezesOfLane(ctx context.Context, source string, lane string)
 	return items, nil
 }
 
-const freezesSince = `-- name: FreezesSince :many
-SELECT a.source, a.record_id, a.lane, a.repo, a.state, a.opened_utc, a.closed_utc, a.opened_epoch, a.closed_epoch, a.written_lane, a.repo_spelling, a.ordinal, a.last_hold_ordinal, a.note, a.reason, a.presumed, a.renewed_utc, a.presumed_later FROM freezes AS a
-WHERE a.source = ?1 AND a.state IN ('released', 'withdrawn', 'expired')
-    AND a.closed_epoch >= CAST(?2 AS bigint)
-UNION ALL
-SELECT b.source, b.record_id, b.lane, b.repo, b.state, b.opened_utc, b.closed_utc, b.opened_epoch, b.closed_epoch, b.written_lane, b.repo_spelling, b.ordinal, b.last_hold_ordinal, b.note, b.reason, b.presumed, b.renewed_utc, b.presumed_later FROM freezes AS b
-WHERE b.source = ?1 AND b.state IN ('open', 'released', 'withdrawn', 'expired') AND b.closed_epoch IS NULL
+const freezesOfLane = `-- name: FreezesOfLane :many
+SELECT source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note, reason, presumed, renewed_utc, presumed_later FROM freezes
+WHERE source = ?1 AND lane = CAST(?2 AS text) AND substr(lane, 1, 200) = substr(CAST(?2 AS text), 1, 200)
 `
 
-func (q *Queries) FreezesSince(ctx context.Context, source string, since int64) ([]Freeze, error) {
-	rows, err := q.db.QueryContext(ctx, freezesSince, source, since)
+func (q *Queries) FreezesOfLane(ctx context.Context, source string, lane string) ([]Freeze, error) {
+	rows, err := q.db.QueryContext(ctx, freezesOfLane, source, lane)
 	if err != nil {
 		return nil, err
 	}
@@ -425,6 +437,43 @@ WHERE source = ?1 AND (epoch IS NULL OR epoch >= CAST(?2 AS bigint) AND epoch < 
 
 func (q *Queries) StrayLandingsBetween(ctx context.Context, source string, since int64, until int64) ([]StrayLanding, error) {
 	rows, err := q.db.QueryContext(ctx, strayLandingsBetween, source, since, until)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []StrayLanding
+	for rows.Next() {
+		var i StrayLanding
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.Lane,
+			&i.Repo,
+			&i.PR,
+			&i.Epoch,
+			&i.Ordinal,
+			&i.RecordedLate,
+			&i.Presumed,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const strayLandingsOfLane = `-- name: StrayLandingsOfLane :many
+SELECT source, record_id, lane, repo, pr, epoch, ordinal, recorded_late, presumed FROM stray_landings WHERE source = ?1 AND lane = CAST(?2 AS text)
+`
+
+func (q *Queries) StrayLandingsOfLane(ctx context.Context, source string, lane string) ([]StrayLanding, error) {
+	rows, err := q.db.QueryContext(ctx, strayLandingsOfLane, source, lane)
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"lanes-index/internal/figures"
 	"lanes-index/internal/incident"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/quote"
@@ -105,11 +106,13 @@ func (p briefPrinter) own(l reads.Landing) {
 	p.line(p.ago(l.UTC)+":", l.Kind, subjectOf(l), incident.Quoted(l.Reason), p.standing(l))
 }
 
-// standing is a freeze's last renewal or a place in a queue, or is empty.
+// standing is a freeze's last renewal, a landing's outcome or a place in a queue, or is empty.
 func (p briefPrinter) standing(l reads.Landing) string {
 	switch {
 	case l.RenewedUTC != nil:
 		return "(renewed " + p.ago(l.RenewedUTC) + ")"
+	case l.Outcome != nil:
+		return "(" + l.WhatBecameOfIt() + ")"
 	case l.Place > 0:
 		return "(" + l.Remark() + ")"
 	}
@@ -237,7 +240,7 @@ func (p briefPrinter) lead(b reads.LeadBrief) {
 		}
 		p.out.Cells(term.Plain.Cell("  "), levelCell(i.Level), term.Bold.Cell(mark), term.Plain.Cell(" "+i.Summary+blocks))
 	})
-	part(p, "Landed, against the period before", b.Repos, func(repo reads.RepoLandings) {
+	part(p, "Landed, against the period before", b.Repos, func(repo figures.Change) {
 		p.line(fmt.Sprintf("%s: %d (was %d)", cmp.Or(repo.Name, "no repository named"), repo.Landed, repo.LandedBefore))
 	})
 	part(p, "Freezes", latestFirst(b.Freezes), p.freeze)

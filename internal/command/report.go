@@ -8,8 +8,12 @@ import (
 	"strings"
 	"time"
 
+	"lanes-index/internal/figures"
+	"lanes-index/internal/finding"
 	"lanes-index/internal/reads"
+	"lanes-index/internal/record"
 	"lanes-index/internal/register"
+	"lanes-index/internal/rules"
 	"lanes-index/internal/term"
 )
 
@@ -29,7 +33,7 @@ func (c Report) Ask(ctx context.Context, asker Asker) (Reply, error) {
 	return listing(ctx, asker, reads.Report(c).Ask, c.render)
 }
 
-func (c Report) render(out *term.Screen, answer reads.Answer[reads.Figures]) {
+func (c Report) render(out *term.Screen, answer reads.Answer[figures.Row]) {
 	count := func(n int64) term.Cell {
 		if n == 0 {
 			return term.Dim.Cell("0")
@@ -37,10 +41,10 @@ func (c Report) render(out *term.Screen, answer reads.Answer[reads.Figures]) {
 		return term.Plain.Cell(strconv.FormatInt(n, 10))
 	}
 	header := []string{strings.ToUpper(c.By), "LANDED", "", "MEDIAN", "P90", "CLAIMS", "TAKEOVERS", "FROZEN"}
-	if slices.ContainsFunc(answer.Items, func(f reads.Figures) bool { return f.LandedUnmatched > 0 }) {
+	if slices.ContainsFunc(answer.Items, func(f figures.Row) bool { return f.LandedUnmatched > 0 }) {
 		header = append(header, "UNMATCHED")
 	}
-	table(header, func(f reads.Figures, _ time.Time) []term.Cell {
+	table(header, func(f figures.Row, _ time.Time) []term.Cell {
 		frozen := orDash(nil)
 		if f.Frozen > 0 {
 			frozen = duration(&f.Frozen)
@@ -59,15 +63,15 @@ func duration(seconds *int64) term.Cell {
 	return term.Plain.Cell(term.Span(*seconds))
 }
 
-func renderPulls(out *term.Screen, answer reads.Answer[reads.Phases]) {
-	table([]string{"PR", "LANE", "WORKING", "IN REVIEW", "LANDING", "FROZEN", "ATTEMPTS", "LANDED"}, func(p reads.Phases, _ time.Time) []term.Cell {
+func renderPulls(out *term.Screen, answer reads.Answer[finding.Phases]) {
+	table([]string{"PR", "LANE", "WORKING", "IN REVIEW", "LANDING", "FROZEN", "ATTEMPTS", "LANDED"}, func(p finding.Phases, _ time.Time) []term.Cell {
 		return []term.Cell{
 			term.Cyan.Cell(p.Name), laneCell(&p.Lane), duration(p.Work), duration(p.Review), duration(p.Landing), duration(p.Frozen),
 			term.Plain.Cell(strconv.FormatInt(p.Attempts, 10)), term.Dim.Cell(*cmp.Or(p.LandedUTC, new(register.RecordedLate))),
 		}
 	})(out, answer)
 	if len(answer.Items) > 1 {
-		out.Cells(term.Bold.Cell("Medians: "), term.Plain.Cell(cmp.Or(reads.Medians(answer.Items).String(), "not known")))
+		out.Cells(term.Bold.Cell("Medians: "), term.Plain.Cell(cmp.Or(KnownPhases(figures.Medians(answer.Items)), "not known")))
 	}
 }
 
@@ -78,4 +82,41 @@ func bar(value, most int) string {
 		return ""
 	}
 	return strings.Repeat("▇", (value*widest+most-1)/most)
+}
+
+// KnownPhases names the phases that are known, and is empty if none is.
+func KnownPhases(p finding.Phases) string {
+	part := func(name string, seconds *int64) string {
+		if seconds == nil {
+			return ""
+		}
+		return name + " " + term.Span(*seconds)
+	}
+	return rules.JoinPresent(", ", part("working", p.Work), part("in review", p.Review), part("landing", p.Landing), part("under others' freezes", p.Frozen))
+}
+
+// DescribePhases says where the time of a card's pull request went, with how long the phase that has not ended has lasted.
+// It is empty if none of that is known.
+func DescribePhases(card reads.Card) string {
+	if card.Phases == nil {
+		return ""
+	}
+	p := *card.Phases
+	if p.Unfinished == nil {
+		return KnownPhases(p)
+	}
+	phase, until := "in review", "so far"
+	if p.LandingUTC != nil {
+		phase = "landing"
+	}
+	if card.Outcome != nil {
+		until = "until it was " + card.Outcome.Word
+	}
+	unfinished := phase + " for " + term.Age(time.Duration(*p.Unfinished)*time.Second) + " " + until
+	// The frozen time covers the unfinished phase too, so it comes after that.
+	var frozen string
+	if record.Value(p.Frozen) > 0 {
+		frozen = KnownPhases(finding.Phases{Frozen: p.Frozen})
+	}
+	return rules.JoinPresent("; ", KnownPhases(finding.Phases{Work: p.Work, Review: p.Review}), unfinished, frozen)
 }

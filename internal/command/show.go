@@ -30,7 +30,10 @@ func renderCard(out *term.Screen, card reads.Card, now time.Time) {
 	switch card.Type {
 	case reads.ObjectSubject:
 		renderWho(out, reads.Answer[reads.Hold]{Items: card.Holds, Verdict: card.Verdict, Now: now})
-		if phases := card.DescribePhases(now); phases != "" {
+		if outcome := card.Outcome; outcome != nil {
+			out.Cells(term.Bold.Cell("Outcome: "), term.Plain.Cell(rules.JoinPresent(" at ", outcome.String(), outcome.UTC())+" ("+outcome.Line.String()+")"))
+		}
+		if phases := DescribePhases(card); phases != "" {
 			out.Cells(term.Bold.Cell("Time: "), term.Plain.Cell(phases))
 		}
 	case reads.LaneSubject:

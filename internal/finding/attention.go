@@ -177,17 +177,17 @@ func tellSilences(facts *Facts, repo string) (told []Finding) {
 	return told
 }
 
-// freezers names the lanes of the first few of so many freezes.
-func freezers(first []*Freeze, total int) string {
-	return lists.JoinFirst(lists.Map(lists.First(first, lists.Few), func(freeze *Freeze) string { return freeze.PresentLane.String() }), total)
+// String names the first few lanes, and counts the rest.
+func (o Obstacle) String() string {
+	return lists.JoinFirst(lists.Map(o.Oldest, func(freeze *Freeze) string { return freeze.PresentLane.String() }), o.Lanes)
 }
 
 func tellLandings(facts *Facts) (told []Finding) {
 	for _, l := range facts.LandingsInFreeze() {
 		repo, certain := l.Where()
-		detail := fmt.Sprintf("it is landing PR #%s into a main that %s has frozen", l.Row.PR, freezers(l.Oldest, l.Total))
+		detail := fmt.Sprintf("it is landing PR #%s into a main that %s has frozen", l.Row.PR, l.Obstacle)
 		item := aboutLanding(KindLandingInFreeze, l.Landing, detail+Presuming(repo, certain))
-		if l.Row.Withdrawn != 0 {
+		if l.IsWithdrawn() {
 			item.Detail += ", as the toolkit sees it; the landing was withdrawn"
 		}
 		item.Repo, item.Object = &repo, new(repo+"#"+l.Row.PR)
@@ -196,7 +196,7 @@ func tellLandings(facts *Facts) (told []Finding) {
 	for _, l := range facts.StaleLandings() {
 		if l.Age == Old {
 			detail := fmt.Sprintf("PR #%s has been landing for over %g min, which holds up other merges", l.Row.PR, facts.StaleLanding.Minutes())
-			if l.Row.Withdrawn != 0 {
+			if l.IsWithdrawn() {
 				detail = fmt.Sprintf("the toolkit still counts PR #%s as landing, though that was withdrawn", l.Row.PR)
 			}
 			told = append(told, aboutLanding(KindStaleLanding, l, rules.JoinPresent("; ", detail, record.Value(l.Row.Note))))
@@ -215,8 +215,8 @@ func tellFreezes(facts *Facts) (told []Finding) {
 		told = append(told, aboutMain(KindFreeze, freeze.OnMain, "it has frozen the main of "+frozen))
 	}
 	for _, queued := range facts.QueuedBehindFreezes() {
-		ahead := facts.FreezesOn(queued.Mains)
-		told = append(told, aboutMain(KindQueuedFreeze, queued, "it is queued behind the freeze of "+freezers(ahead, len(ahead))))
+		ahead := obstacleOf(facts.FreezesOn(queued.Mains))
+		told = append(told, aboutMain(KindQueuedFreeze, queued, "it is queued behind the freeze of "+ahead.String()))
 	}
 	return told
 }

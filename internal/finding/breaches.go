@@ -1,9 +1,7 @@
 package finding
 
 import (
-	"maps"
 	"slices"
-	"strings"
 
 	"lanes-index/internal/ident"
 	"lanes-index/internal/lists"
@@ -12,8 +10,9 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// Breach is a LANDED inside another lane's freeze. It names the oldest such freeze.
+// Breach is a pull request that landed inside another lane's freeze. It names the oldest such freeze.
 type Breach struct {
+	// Line is that of the LANDED.
 	Line, FreezeLine ident.Line
 	Lane, FrozenBy   ident.Lane
 	Repo, PR, UTC    string
@@ -23,21 +22,16 @@ type Breach struct {
 	Presumed bool
 }
 
-// Merges is what it takes to find the breaches of some time.
-type Merges struct {
-	// WithinFiles are those that each register's rules found, by the places of the lines in its own file.
-	WithinFiles []record.FreezeBreach
-	// Landed has the LANDED lines that count, and Freezes those that they may lie in. Between two files only the stamps can tell.
-	Landed  []record.Event
-	Freezes []record.Freeze
-	// Landings has those that the lines closed, since a LANDED seldom repeats its repository.
-	Landings []record.Landing
-}
+// Breaches are in the order of their lines.
+type Breaches []Breach
 
-// Breaches has one for each such LANDED, in the order of the lines.
-func (m Merges) Breaches(registers ident.Registers) []Breach {
+// NewBreaches takes the pull requests that have landed, and keeps those that did so in a freeze. A further LANDED of one is no breach.
+//
+// Each register's rules have compared the lines of its own file by their places, and withinFiles is what they found.
+// Between two files only the stamps can tell, which takes the account of the freezes. It is nil for one register.
+func NewBreaches(registers ident.Registers, landed []*Pull, withinFiles []record.FreezeBreach, account *FreezeAccount) (found Breaches) {
 	byLine := map[ident.Line]Breach{}
-	for _, row := range m.WithinFiles {
+	for _, row := range withinFiles {
 		own := registers.Of(row.Source)
 		line := own.Line(register.RegisterPath, row.Ordinal)
 		byLine[line] = Breach{
@@ -45,83 +39,69 @@ func (m Merges) Breaches(registers ident.Registers) []Breach {
 			Repo: row.Repo, PR: row.PR, UTC: record.Value(row.UTC), Epoch: record.Value(row.Epoch), Reason: record.Value(row.Reason), Presumed: row.Presumed != 0,
 		}
 	}
-	freezes, presumed := m.freezesOldestFirst(registers), m.presumedByMerge()
-	freezesOn := map[rules.Mains][]*Freeze{}
-	for _, landed := range m.Landed {
-		pr := numberOf(landed)
-		if landed.Epoch == nil || pr == "" {
-			continue
+	timed := lists.Where(landed, func(p *Pull) bool { return p.Merge.When() != nil })
+	for mains, pulls := range lists.GroupBy(timed, func(p *Pull) rules.Mains { return p.Merge.Mains }) {
+		var freezes []*Freeze
+		if account != nil {
+			freezes = account.meeting(mains)
 		}
-		own := registers.Of(landed.Source)
-		lane, line := own.Lane(record.Value(landed.Lane)), own.Line(register.RegisterPath, landed.Ordinal)
-		names := append(register.PresumedRepos(landed.Verb, " "+landed.Text), presumed[merged{landed.Source, lane.Name, pr, *landed.Epoch}])
-		mains := rules.MainsOf(landed.Repo, new(strings.Join(names, " ")), own.Shared)
-		if _, known := freezesOn[mains]; !known {
-			freezesOn[mains] = freezes.On(mains)
-		}
-		at := slices.IndexFunc(freezesOn[mains], func(freeze *Freeze) bool {
-			return freeze.Line == byLine[line].FreezeLine || covers(freeze.Row, *landed.Epoch) && wasNotCompared(freeze, lane, line)
-		})
-		if at >= 0 {
-			freeze := freezesOn[mains][at]
-			repo, certain := mains.Meet(freeze.Mains)
-			byLine[line] = Breach{
-				Line: line, FreezeLine: freeze.Line, Lane: lane, FrozenBy: freeze.PresentLane,
-				Repo: repo, PR: pr, UTC: *landed.UTC, Epoch: *landed.Epoch, Reason: record.Value(freeze.Row.Reason), Presumed: !certain,
+		for _, p := range pulls {
+			breach, isBreach := byLine[p.Merge.Line]
+			at := slices.IndexFunc(freezes, func(freeze *Freeze) bool { return freeze.Line == breach.FreezeLine || p.Merge.liesIn(freeze, mains) })
+			if at >= 0 && freezes[at].Line != breach.FreezeLine {
+				breach, isBreach = p.breachOf(freezes[at], mains), true
+			}
+			if isBreach {
+				found = append(found, breach)
 			}
 		}
 	}
-	return slices.SortedFunc(maps.Values(byLine), func(a, b Breach) int { return a.Line.Compare(b.Line) })
+	slices.SortFunc(found, func(a, b Breach) int { return a.Line.Compare(b.Line) })
+	return found
 }
 
-// numberOf is that of a LANDED line's pull request, which has no object if it has no repository.
-func numberOf(landed record.Event) string {
-	if landed.Object == nil {
-		return register.EntryOfKind(landed.Verb, landed.Text).PR
+func (p *Pull) breachOf(freeze *Freeze, mains rules.Mains) Breach {
+	repo, certain := mains.Meet(freeze.Mains)
+	return Breach{
+		Line: p.Merge.Line, FreezeLine: freeze.Line, Lane: p.Merge.Lane, FrozenBy: freeze.PresentLane, Repo: repo, PR: p.Number,
+		UTC: *stampOf(p.Merge.Epoch), Epoch: *p.Merge.Epoch, Reason: record.Value(freeze.Row.Reason), Presumed: !certain,
 	}
-	return (*landed.Object)[strings.LastIndex(*landed.Object, "#")+1:]
 }
 
-// merged is what a landing's row has in common with the event that closed it.
-type merged struct {
-	source, lane, pr string
-	epoch            int64
-}
-
-func (m Merges) presumedByMerge() map[merged]string {
-	presumed := map[merged]string{}
-	for _, row := range lists.Where(m.Landings, func(row record.Landing) bool { return row.Presumed != nil }) {
-		presumed[merged{row.Source, row.Lane, row.PR, record.Value(row.ClosedEpoch)}] = *row.Presumed
+// liesIn goes by the stamps. It is only for a freeze that the register's rules have not compared it with: one of another register,
+// or an earlier one of another lane that a missing alias may have hidden.
+func (m *Merge) liesIn(freeze *Freeze, mains rules.Mains) bool {
+	if freeze.Row.State != record.Open && *m.Epoch >= record.Value(freeze.Row.ClosedEpoch) || record.Value(freeze.Row.OpenedEpoch) > *m.Epoch {
+		return false
 	}
-	return presumed
+	repo, _ := mains.Meet(freeze.Mains)
+	began, own := rules.FrozenSince(freeze.Row, repo, freeze.Line.Register.Shared), m.Line.Register
+	wasNotCompared := freeze.Line.Register != own || freeze.PresentLane != m.Lane && freeze.Line.Ordinal < m.Line.Ordinal && own.LacksAliasOf(freeze.Repo)
+	return wasNotCompared && began != nil && *began <= *m.Epoch
 }
 
-func (m Merges) freezesOldestFirst(registers ident.Registers) (byMains rules.ByMains[*Freeze]) {
-	freezes := lists.Map(m.Freezes, func(row record.Freeze) *Freeze { return freezeOf(registers, row) })
-	inLineOrder(freezes)
-	for _, freeze := range freezes {
-		byMains.Add(freeze.Mains, freeze)
-	}
-	return byMains
-}
-
-// wasNotCompared is true of another register's freeze, and of an earlier one by another lane that a missing alias may have hidden.
-func wasNotCompared(freeze *Freeze, lane ident.Lane, landed ident.Line) bool {
-	own := landed.Register
-	return freeze.Line.Register != own || freeze.PresentLane != lane && freeze.Line.Ordinal < landed.Ordinal && own.LacksAliasOf(freeze.Repo)
-}
-
-func covers(freeze record.Freeze, epoch int64) bool {
-	hasBegun := freeze.OpenedEpoch != nil && *freeze.OpenedEpoch <= epoch
-	return hasBegun && (freeze.State == record.Open || epoch < record.Value(freeze.ClosedEpoch))
-}
-
-// LandedInFreeze has one breach for each pull request, since a LANDED may have been written twice. One that is stamped far ahead is left out.
+// LandedInFreeze leaves out a breach that is stamped far ahead.
 func (f *Facts) LandedInFreeze() []Breach {
-	type merge struct {
-		lane     ident.Lane
-		repo, pr string
+	return lists.Where(f.Breaches, func(b Breach) bool { return f.Believes(b.UTC) })
+}
+
+// Marks tells the LANDED lines that stand for a breach, in LANES.md and in the logs.
+type Marks struct {
+	lines map[ident.Line]bool
+	pulls map[stake]bool
+}
+
+// Marks returns those of the breaches.
+func (bs Breaches) Marks() Marks {
+	m := Marks{map[ident.Line]bool{}, map[stake]bool{}}
+	for _, b := range bs {
+		m.lines[b.Line], m.pulls[stake{b.Lane, b.Lane.Register.Object(b.Repo + "#" + b.PR).Key}] = true, true
 	}
-	believed := lists.Where(f.Breaches, func(b Breach) bool { return f.Believes(b.UTC) })
-	return lists.Unique(believed, func(b Breach) merge { return merge{b.Lane, b.Repo, rules.Number(b.PR)} })
+	return m
+}
+
+// Has takes a LANDED line, its lane and the key of its object. A pull request lands once, so the line in the lane's log
+// tells of the same landing as the one in LANES.md, however far apart their stamps are.
+func (m Marks) Has(line ident.Line, lane ident.Lane, key string) bool {
+	return m.lines[line] || line.File != register.RegisterPath && m.pulls[stake{lane, key}]
 }

@@ -27,7 +27,7 @@ type Facts struct {
 	// StillLost has the lines that name something and have not been made good.
 	StillLost map[ident.Line]record.LostLine
 	Requests  []Request
-	Breaches  []Breach
+	Breaches  Breaches
 	Unsaved   []Tree
 }
 

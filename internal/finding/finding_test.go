@@ -135,7 +135,7 @@ func TestHoldersThatAreGone(t *testing.T) {
 func TestLandingsInFreeze(t *testing.T) {
 	tell := func(f *finding.Facts) []string {
 		return lists.Map(f.LandingsInFreeze(), func(l finding.LandingInFreeze) string {
-			return fmt.Sprint(l.PresentLane, "|", l.Total, "|", strings.Join(rows(l.Oldest, "PresentLane"), ","))
+			return fmt.Sprint(l.PresentLane, "|", l.Lanes, "|", strings.Join(rows(l.Oldest, "PresentLane"), ","))
 		})
 	}
 	story.Run(t, detecting(tell), []story.Case{
@@ -164,7 +164,7 @@ func TestLandingsInFreeze(t *testing.T) {
 			10:04 e [HOLD] o/r main
 			10:05 f [HOLD] o/r main
 			10:06 g [HOLD] o/r main
-			11:00 b [LANDING] PR #1 into o/r main`, `b|6|a,c,d,e,f`},
+			11:00 b [LANDING] PR #1 into o/r main`, `b|6|a,c,d,e`},
 	})
 }
 

@@ -31,6 +31,8 @@ type Hold struct {
 	ClaimAge Age `json:"-"`
 	// LetGo marks one that is out of reach, and whose lane has since written all that it can to end it. MarkLetGo sets it.
 	LetGo bool `json:"-"`
+	// Landing is set if the line is no log's, but that of an open landing in LANES.md.
+	Landing *Landing `json:"-"`
 }
 
 // Line is where it stands.

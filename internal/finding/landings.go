@@ -30,18 +30,19 @@ func onMain(own *ident.Register, lane string, ordinal int64, repo, spelling, pre
 	}
 }
 
-func freezeOf(registers ident.Registers, row record.Freeze) *Freeze {
-	return &Freeze{onMain(registers.Of(row.Source), row.Lane, row.Ordinal, row.Repo, row.RepoSpelling, row.Presumed, row.OpenedUTC), row}
-}
-
 // NewFreezes has some rows, open or over, in the order of their lines.
 func NewFreezes(registers ident.Registers, rows []record.Freeze) []*Freeze {
-	freezes := lists.Map(rows, func(row record.Freeze) *Freeze { return freezeOf(registers, row) })
+	values, freezes := make([]Freeze, len(rows)), make([]*Freeze, len(rows))
+	for i := range rows {
+		row := &rows[i]
+		values[i] = Freeze{onMain(registers.Of(row.Source), row.Lane, row.Ordinal, row.Repo, row.RepoSpelling, row.Presumed, row.OpenedUTC), row}
+		freezes[i] = &values[i]
+	}
 	inLineOrder(freezes)
 	return freezes
 }
 
-func (o OnMain) main() OnMain { return o }
+func (o *OnMain) main() *OnMain { return o }
 
 // Landing is one that is open, or a LANDED that paired with nothing.
 type Landing struct {
@@ -49,12 +50,25 @@ type Landing struct {
 	Row record.Landing
 	// Age is Young for an unpaired LANDED.
 	Age Age
+	// Outcome is nil unless its pull request has landed or is closed, though the toolkit still lists this landing. MarkOutcomes sets it.
+	Outcome *Outcome
 }
+
+// Key is that of its pull request, in the repository that it is likeliest to be on.
+func (l *Landing) Key() string {
+	return l.Line.Register.Object(l.Mains.Likeliest() + "#" + l.Row.PR).Key
+}
+
+// IsWithdrawn reports whether its lane has given it up. The toolkit still lists it.
+func (l *Landing) IsWithdrawn() bool { return l.Row.Withdrawn != 0 }
+
+// IsUnderWay reports whether its lane still means to merge: it is not withdrawn, and its pull request has no outcome.
+func (l *Landing) IsUnderWay() bool { return !l.IsWithdrawn() && l.Outcome == nil }
 
 // Freeze is one that is open, or was.
 type Freeze struct {
 	OnMain
-	Row record.Freeze
+	Row *record.Freeze
 }
 
 // Unsettled is what is open on the repositories' mains. Each list is in the order of the lines.
@@ -63,19 +77,12 @@ type Unsettled struct {
 	Freezes            []*Freeze
 	Queue              []OnMain
 
-	freezes rules.ByMains[*Freeze]
-	frozen  map[rules.Mains]frozen
-}
-
-// frozen is the freezes that may be on some mains, and how many of them each lane has.
-type frozen struct {
-	freezes []*Freeze
-	byLane  map[ident.Lane]int
+	freezes ByMains[*Freeze]
 }
 
 // NewUnsettled takes the rows of loader.Rows.Unsettled.
 func NewUnsettled(registers ident.Registers, rows record.Set, clock Clock) *Unsettled {
-	u := &Unsettled{Freezes: NewFreezes(registers, rows.Freezes), frozen: map[rules.Mains]frozen{}}
+	u := &Unsettled{Freezes: NewFreezes(registers, rows.Freezes)}
 	for _, row := range rows.Landings {
 		landing := &Landing{OnMain: onMain(registers.Of(row.Source), row.Lane, row.Ordinal, row.Repo, row.RepoSpelling, row.Presumed, row.AttemptUTC), Row: row}
 		if row.State == record.Open {
@@ -90,48 +97,35 @@ func NewUnsettled(registers ident.Registers, rows record.Set, clock Clock) *Unse
 	}
 	inLineOrder(u.Landings)
 	inLineOrder(u.Unpaired)
-	inLineOrder(u.Queue)
+	ident.Interleave(u.Queue, func(line OnMain) ident.Line { return line.Line }, func(line OnMain) string { return line.UTC })
 	for _, freeze := range u.Freezes {
-		u.freezes.Add(freeze.Mains, freeze)
+		u.freezes.Add(freeze.Mains, freeze.PresentLane, freeze)
 	}
 	return u
 }
 
-func inLineOrder[T interface{ main() OnMain }](items []T) {
+func inLineOrder[T interface{ main() *OnMain }](items []T) {
 	ident.Interleave(items, func(item T) ident.Line { return item.main().Line }, func(item T) string { return item.main().UTC })
 }
 
-// FreezesOn has those that may be on some mains, oldest first.
-func (u *Unsettled) FreezesOn(mains rules.Mains) []*Freeze { return u.frozenOn(mains).freezes }
+// FreezesOn has the open freezes that may be on some mains, oldest first.
+func (u *Unsettled) FreezesOn(mains rules.Mains) Crowd[*Freeze] { return u.freezes.On(mains) }
 
-func (u *Unsettled) frozenOn(mains rules.Mains) frozen {
-	found, known := u.frozen[mains]
-	if !known {
-		found = frozen{u.freezes.On(mains), map[ident.Lane]int{}}
-		for _, freeze := range found.freezes {
-			found.byLane[freeze.PresentLane]++
-		}
-		u.frozen[mains] = found
-	}
-	return found
-}
-
-// Obstacle is the other lanes' freezes on a repository.
+// Obstacle is the other lanes that have frozen a repository.
 type Obstacle struct {
-	// Oldest has only the first MostKept, so that a crowd does not cost its size for each of its members.
+	// Oldest has the oldest freeze of each of the first few, so that a crowd does not cost its size for each of its members.
 	Oldest []*Freeze
-	Total  int
+	// Lanes counts them all.
+	Lanes int
 }
-
-// MostKept is more than any sentence names.
-const MostKept = 5
 
 // FrozenAgainst is empty if the lane may land there, or if no repository is named.
 func (u *Unsettled) FrozenAgainst(lane ident.Lane, mains rules.Mains) Obstacle {
-	found := u.frozenOn(mains)
-	all, own := found.freezes, found.byLane[lane]
-	others := lists.Where(lists.First(all, MostKept+own), func(freeze *Freeze) bool { return freeze.PresentLane != lane })
-	return Obstacle{lists.First(others, MostKept), len(all) - own}
+	return obstacleOf(u.FreezesOn(mains), lane)
+}
+
+func obstacleOf(freezes Crowd[*Freeze], except ...ident.Lane) Obstacle {
+	return Obstacle{freezes.FirstOfEachLane(lists.Few, except...), freezes.Lanes(except...)}
 }
 
 // LandingInFreeze is an open landing, withdrawn or not, on a repository that another lane has frozen.
@@ -149,7 +143,7 @@ func (l LandingInFreeze) Where() (repo string, certain bool) {
 // LandingsInFreeze has them in the order of their lines.
 func (f *Facts) LandingsInFreeze() (found []LandingInFreeze) {
 	for _, landing := range f.Landings {
-		if obstacle := f.FrozenAgainst(landing.PresentLane, landing.Mains); obstacle.Total > 0 {
+		if obstacle := f.FrozenAgainst(landing.PresentLane, landing.Mains); obstacle.Lanes > 0 {
 			found = append(found, LandingInFreeze{landing, obstacle})
 		}
 	}
@@ -189,7 +183,7 @@ func (f *Facts) AbandonedAt(freeze *Freeze) (at time.Time, abandoned bool) {
 
 // QueuedBehindFreezes has the places in the queue of each repository that is frozen.
 func (f *Facts) QueuedBehindFreezes() []OnMain {
-	return lists.Where(f.Queue, func(queued OnMain) bool { return len(f.FreezesOn(queued.Mains)) > 0 })
+	return lists.Where(f.Queue, func(queued OnMain) bool { return !f.FreezesOn(queued.Mains).IsEmpty() })
 }
 
 // Place is a lane's place in the queue of a repository. Number counts from 1, among the lanes that are Waiting there.

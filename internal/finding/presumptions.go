@@ -3,8 +3,10 @@ package finding
 import (
 	"slices"
 
+	"lanes-index/internal/ident"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/quote"
+	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
 )
@@ -18,25 +20,26 @@ type Presumption struct {
 // Presumptions has one for each such line. A bare name makes one only beside another open line that it meets.
 func (u *Unsettled) Presumptions() (found []Presumption) {
 	var lines []Presumption
-	for _, l := range lists.Where(u.Landings, func(l *Landing) bool { return l.Row.Withdrawn == 0 }) {
-		lines = append(lines, Presumption{OnMain: l.OnMain, Kind: register.Landing})
+	for _, l := range u.Landings {
+		if !l.IsWithdrawn() {
+			lines = append(lines, Presumption{OnMain: l.OnMain, Kind: register.Landing})
+		}
 	}
 	for _, freeze := range u.Freezes {
 		lines = append(lines, Presumption{OnMain: freeze.OnMain, Kind: register.Hold})
 	}
-	var named rules.ByMains[string]
-	for _, repo := range lists.Distinct(lines, func(line Presumption) rules.Mains { return line.Mains }) {
-		for _, name := range append([]string{repo.Named}, repo.Presumed()...) {
-			named.Add(rules.Mains{Named: name}, name)
-		}
+	var named []string
+	for _, line := range lines {
+		named = append(append(named, line.Repo), line.Mains.Presumed()...)
 	}
+	families := lists.GroupBy(lists.WithoutRepeats(named), rules.BareName)
 	for _, line := range lists.Where(lines, func(line Presumption) bool { return !line.Mains.IsPlain() }) {
-		others := lists.Where(append(line.Mains.Presumed(), named.On(line.Mains)...), func(repo string) bool {
-			met, _ := line.Mains.Meet(rules.Mains{Named: repo})
-			return met == repo && repo != line.Repo
-		})
-		if len(others) > 0 {
-			found = append(found, Presumption{line.OnMain, line.Kind, others[0]})
+		meant := line.Mains.Presumed()
+		for _, name := range line.Mains.All() {
+			meant = append(meant, lists.First(families[name], 2)...) // One of two is not the line's own name.
+		}
+		if at := slices.IndexFunc(meant, func(repo string) bool { return repo != line.Repo }); at >= 0 {
+			found = append(found, Presumption{line.OnMain, line.Kind, meant[at]})
 		}
 	}
 	return found
@@ -54,4 +57,9 @@ func Presuming(repo string, certain bool) string {
 		return ""
 	}
 	return "; it is presumed that both mean " + quote.Clip(repo, 120)
+}
+
+// IsPresumedIn reports whether a person would take an event to be in a repository, though the rules read none in it or another.
+func IsPresumedIn(repo string, event *record.Event, registers ident.Registers) bool {
+	return event.Presumed != nil && record.Value(event.Repo) != repo && rules.MainsOf(event.Repo, event.Presumed, registers.Of(event.Source).Shared).Has(repo)
 }

@@ -56,7 +56,7 @@ func (h *Hold) bearing() int {
 		return 3
 	case h.Holds:
 		return 2
-	case h.File == register.RegisterPath:
+	case h.Landing != nil && h.Landing.IsUnderWay():
 		return 1
 	}
 	return 0
@@ -76,7 +76,9 @@ func LinePerLane(lines []*Hold) []*Hold {
 // Holders returns the lanes of the verdict by their present names, less those that have only a remnant among the object's lines.
 func (v Verdict) Holders(lines []*Hold) []ident.Lane {
 	inVerdict := lists.Set(v.Lanes)
-	return lists.Distinct(lists.Where(lines, func(h *Hold) bool { return inVerdict[h.Writer()] && !h.IsRemnant() && h.bearing() > 0 }), (*Hold).Holder)
+	return lists.Distinct(lists.Where(lines, func(h *Hold) bool {
+		return inVerdict[h.Writer()] && !h.IsRemnant() && (h.bearing() > 0 || h.Landing != nil)
+	}), (*Hold).Holder)
 }
 
 // EndAtTakeovers closes those of a lane's spans that another lane took over. The lane itself never did, so their rows are still open.

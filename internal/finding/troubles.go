@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"lanes-index/internal/lists"
-	"lanes-index/internal/record"
 	"lanes-index/internal/rules"
 )
 
@@ -25,13 +24,13 @@ type Troubles []string
 // Has reports whether it is among them.
 func (t Troubles) Has(trouble string) bool { return slices.Contains(t, trouble) }
 
-// TroublesOf returns those of an object. The facts have that object's lines alone, with their leftovers marked.
+// TroublesOf returns those of an object. The facts have that object's lines alone, with their leftovers marked, and the outcome of its landings.
 // A leftover is no other trouble.
 func (f Facts) TroublesOf(object rules.Object) Troubles {
 	hasRemnant := slices.ContainsFunc(f.Holds, (*Hold).IsRemnant)
 	f.Holds = lists.Where(f.Holds, func(h *Hold) bool { return h.Holds && !h.IsRemnant() })
-	landings := lists.Where(f.Landings, func(l *Landing) bool { return record.Value(l.Row.ObjectKey) == object.Key })
-	wanted := lists.Where(landings, func(l *Landing) bool { return l.Row.Withdrawn == 0 })
+	landings := f.LandingsOf(object)
+	wanted := lists.Where(landings, func(l *Landing) bool { return !l.IsWithdrawn() })
 	troubles := Troubles{}
 	add := func(trouble string, applies bool) {
 		if applies {
@@ -39,11 +38,22 @@ func (f Facts) TroublesOf(object rules.Object) Troubles {
 		}
 	}
 	add(InConflict, len(lists.Distinct(f.Holds, (*Hold).Holder)) > 1 && !f.Holds[0].OnMereWord())
-	add(InFreeze, slices.ContainsFunc(wanted, func(l *Landing) bool { return f.FrozenAgainst(l.PresentLane, l.Mains).Total > 0 }))
+	add(InFreeze, slices.ContainsFunc(wanted, func(l *Landing) bool { return l.IsUnderWay() && f.FrozenAgainst(l.PresentLane, l.Mains).Lanes > 0 }))
 	add(holderEnded, len(f.EndedHolders()) > 0)
 	add(isStale, len(f.StaleClaims()) > 0 || slices.ContainsFunc(wanted, func(l *Landing) bool { return l.Age != Young }))
 	add(holderSilent, slices.ContainsFunc(f.SilentHolders(), func(silence Silence) bool { return !silence.Excused }))
+	if len(wanted) > 0 && wanted[0].Outcome != nil {
+		troubles = append(troubles, "already "+wanted[0].Outcome.Word)
+	}
 	add(Leftover, hasRemnant)
 	add(Withdrawn, len(landings) > 0 && len(wanted) == 0)
 	return troubles
+}
+
+// LandingsOf returns the open landings that are on an object, or are presumed to be.
+func (u *Unsettled) LandingsOf(object rules.Object) []*Landing {
+	return lists.Where(u.Landings, func(l *Landing) bool {
+		isNumbered := object.Number != "" && rules.Number(l.Row.PR) == rules.Number(object.Number)
+		return isNumbered && l.Key() == object.Key
+	})
 }

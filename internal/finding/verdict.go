@@ -64,7 +64,7 @@ func VerdictOn(object rules.Object, lines []*Hold, allAnswered bool) *Verdict {
 	}{
 		{Held, func(h *Hold) bool { return h.Holds }},
 		{Contested, func(h *Hold) bool { return h.InCycle }},
-		{InLanding, func(h *Hold) bool { return h.File == register.RegisterPath }},
+		{InLanding, func(h *Hold) bool { return h.Landing != nil }},
 	} {
 		if found := lists.Where(lines, rank.applies); len(found) > 0 {
 			verdict.Word, verdict.Conflict, verdict.Lanes = rank.word, found[0].Conflict, lists.Distinct(found, (*Hold).Writer)
@@ -94,7 +94,7 @@ func (u *Unsettled) WithLandings(object rules.Object, lines []*Hold) (_ []*Hold,
 			line := rules.Act{UTC: l.UTC, Lane: l.Row.WrittenLane, Verb: register.Landing, Object: pull, File: l.Line.File, Ordinal: l.Line.Ordinal, Source: own.Source}
 			lines = append(lines, &Hold{
 				Register: own, Position: rules.Position{Act: line, State: "landing", DisplacedBy: []string{}},
-				Stale: l.Age == Old, PresentLane: l.PresentLane, Parsed: object,
+				Stale: l.Age == Old, PresentLane: l.PresentLane, Parsed: object, Landing: l,
 			})
 		}
 	}

@@ -108,6 +108,23 @@ func (rs Registers) Meanings(alias string) []string {
 	return lists.Distinct(defining, func(r *Register) string { return r.Shared.Key(alias) })
 }
 
+// NamesMeeting returns each name that the rules may have read in a line which is on a repository: its own, its bare name,
+// and the aliases that lead to either. It is nil, which is any, for a name that has no owner, since that meets every owner's.
+func (rs Registers) NamesMeeting(repo string) []string {
+	if !rules.HasOwner(repo) {
+		return nil
+	}
+	names := []string{repo, rules.BareName(repo)}
+	for _, r := range rs {
+		for alias := range r.Shared {
+			if slices.Contains(names[:2], r.Shared.Root(alias)) && !slices.Contains(names, alias) {
+				names = append(names, alias)
+			}
+		}
+	}
+	return names
+}
+
 // aliasesFor is nil, which leaves a name as it is, unless one of them knows it.
 func (rs Registers) aliasesFor(name string) register.Repos {
 	for _, r := range rs {

@@ -24,14 +24,13 @@ type grouper struct {
 	keptDown map[spelling][]*finding.Hold
 	// silent has the lanes whose silence is not excused.
 	silent map[ident.Lane]finding.Silence
-	// landingsOn has the open landings that are not withdrawn.
-	landingsOn rules.ByMains[*finding.Landing]
+	// landingsOn has the landings that are under way.
+	landingsOn finding.ByMains[*finding.Landing]
 	// landingsOf has every open landing.
 	landingsOf map[laneAndNumber][]*finding.Landing
 	freezesOf  map[ident.Lane][]*finding.Freeze
 	long       map[*finding.Freeze]bool
-	waiters    rules.ByMains[Waiter]
-	waitLists  map[rules.Mains]*waitList
+	waiters    finding.ByMains[Waiter]
 	lost       []*finding.LostLine
 	// meantToClose has the open landing of a lost line, and closers is its reverse.
 	meantToClose map[*finding.LostLine]*finding.Landing
@@ -40,7 +39,7 @@ type grouper struct {
 	told map[*finding.Landing]bool
 }
 
-// Group lists the incidents that the findings amount to, in order. The leftovers, and the holds that were let go, must have been marked.
+// Group lists the incidents that the findings amount to, in order. The leftovers, the holds that were let go and the outcomes of the landings must have been marked.
 func Group(facts finding.Facts) []Incident {
 	facts.Holds = slices.SortedFunc(slices.Values(facts.Holds), func(a, b *finding.Hold) int { return rules.ByStamp(a.Act, b.Act) })
 	g := &grouper{Facts: &facts}

@@ -32,12 +32,7 @@ func subject(l *finding.Landing) string {
 
 // frozen is the repository, for a sentence.
 func frozen(freeze *finding.Freeze) string {
-	return cmp.Or(short(freeze.Spelling), short(likeliest(freeze.OnMain)), "a repository that the line does not name for certain")
-}
-
-// likeliest is the repository that the rules read, or else one that is presumed.
-func likeliest(line finding.OnMain) string {
-	return cmp.Or(append([]string{line.Repo}, line.Mains.Presumed()...)...)
+	return cmp.Or(short(freeze.Spelling), short(freeze.Mains.Likeliest()), "a repository that the line does not name for certain")
 }
 
 // presuming ends a summary about a line that is taken to be on more than the rules read.
@@ -50,26 +45,23 @@ func presuming(line finding.OnMain) string {
 
 func (g *grouper) arrangeLandings() {
 	g.landingsOf = lists.GroupBy(g.Landings, pullOf)
-	for _, l := range lists.Where(g.Landings, isWanted) {
-		g.landingsOn.Add(l.Mains, l)
+	for _, l := range lists.Where(g.Landings, (*finding.Landing).IsUnderWay) {
+		g.landingsOn.Add(l.Mains, l.PresentLane, l)
 	}
 	g.freezesOf = lists.GroupBy(g.Freezes, func(freeze *finding.Freeze) ident.Lane { return freeze.PresentLane })
 	g.long = lists.Set(g.LongFreezes())
 }
 
-// isWanted is false for a landing that was withdrawn. The toolkit still lists it, but it needs nobody.
-func isWanted(l *finding.Landing) bool { return l.Row.Withdrawn == 0 }
-
-// ofLandings puts each landing in the first incident that fits it.
+// ofLandings puts each landing in the first incident that fits it. One that was withdrawn needs nobody, though the toolkit still lists it.
 func (g *grouper) ofLandings() (found []Incident) {
 	g.told = map[*finding.Landing]bool{}
 	for _, stopped := range g.LandingsInFreeze() {
-		if isWanted(stopped.Landing) {
+		if stopped.IsUnderWay() {
 			g.told[stopped.Landing], found = true, append(found, g.landingInFreeze(stopped))
 		}
 	}
 	for _, l := range g.StaleLandings() {
-		if isWanted(l) && !g.told[l] {
+		if !l.IsWithdrawn() && !g.told[l] {
 			g.told[l], found = true, append(found, g.staleLanding(l))
 		}
 	}
@@ -97,21 +89,25 @@ func (g *grouper) landingInFreeze(stopped finding.LandingInFreeze) Incident {
 	l, obstacle := stopped.Landing, stopped.Obstacle
 	repo, certain := stopped.Where()
 	i, oldest := g.aboutLanding(LandingInFreeze, l, repo), obstacle.Oldest[0]
-	for _, freeze := range lists.First(obstacle.Oldest, few) {
+	var freezes []*finding.Freeze
+	for _, freeze := range obstacle.Oldest {
 		i.Lanes = append(i.Lanes, freeze.PresentLane)
+		freezes = append(freezes, g.FreezesOn(l.Mains).Of(freeze.PresentLane, few+1)...)
+	}
+	for _, freeze := range freezes {
 		i.at(freeze.Line)
 	}
 	i.since(later(l.UTC, oldest.UTC), 0)
-	i.Summary = fmt.Sprintf("%s is landing %s into a main that %s has frozen", l.PresentLane, subject(l), Enumerate(ident.Names(i.Lanes[1:]), obstacle.Total))
+	i.Summary = fmt.Sprintf("%s is landing %s into a main that %s has frozen", l.PresentLane, subject(l), Enumerate(ident.Names(i.Lanes[1:]), obstacle.Lanes))
 	i.Summary += finding.Presuming(repo, certain)
 	i.Cause = sentences(Quoted(record.Value(oldest.Row.Reason)), i.Cause)
-	i.Blocks = g.waitingOn(l.Mains).except(i.Lanes)
+	i.Blocks = g.blockedOn(l.Mains, i.Lanes)
 	i.offer("if the landing should wait", g.withdraw(l))
 	if l.Age != finding.Young || len(g.closers[l]) > 0 {
 		i.offer("if it merged", g.recordMerge(l))
 	}
-	if obstacle.Total <= few { // a crowd of them would be repeated for each landing
-		i.offer("if the freeze is over", g.thaw(obstacle.Oldest...))
+	if max(obstacle.Lanes, len(freezes)) <= few { // A crowd of them would be repeated for each landing.
+		i.offer("if the freeze is over", g.thaw(freezes...))
 	}
 	return i
 }
@@ -124,13 +120,23 @@ func later(a, b string) string {
 }
 
 func (g *grouper) staleLanding(l *finding.Landing) Incident {
-	i := g.aboutLanding(StaleLanding, l, likeliest(l.OnMain))
+	i := g.aboutLanding(StaleLanding, l, l.Mains.Likeliest())
 	i.since(l.UTC, g.StaleLanding)
 	i.Summary = fmt.Sprintf("%s has been landing %s %s", l.PresentLane, subject(l), g.forHowLong(l.UTC)) + presuming(l.OnMain)
 	i.Cause = sentences(Quoted(record.Value(l.Row.Reason)), i.Cause, g.stopped(l.PresentLane))
-	i.Blocks = g.waitingOn(l.Mains).except(i.Lanes)
-	i.offer("if it merged", g.recordMerge(l))
-	i.offer("if it did not", g.withdraw(l))
+	i.Blocks = g.blockedOn(l.Mains, i.Lanes)
+	if l.Outcome == nil {
+		i.offer("if it merged", g.recordMerge(l))
+		i.offer("if it did not", g.withdraw(l))
+		return i
+	}
+	i.at(l.Outcome.Line)
+	i.Summary = fmt.Sprintf("%s was %s%s, and the toolkit still lists %s as landing it", subject(l), l.Outcome, g.ago(l.Outcome.UTC()), l.PresentLane) + presuming(l.OnMain)
+	if l.Outcome.Word == finding.HasLanded {
+		i.offer("if it merged", g.recordMerge(l))
+	} else {
+		i.offer("if it did not merge", g.withdraw(l))
+	}
 	return i
 }
 
@@ -139,12 +145,12 @@ func (g *grouper) ofFreezes() (found []Incident) {
 		lane := freeze.PresentLane
 		i := newIncident(LongFreeze, lane.Register, register.Fold(freeze.Row.WrittenLane), register.Fold(record.Value(freeze.Row.RepoSpelling)), freeze.UTC)
 		i.Lanes, i.mains = []ident.Lane{lane}, freeze.Mains
-		i.in(likeliest(freeze.OnMain))
+		i.in(freeze.Mains.Likeliest())
 		i.at(freeze.Line)
 		i.UTC, i.Began = record.NullIfEmpty(freeze.UTC), g.becameLong(freeze)
 		i.Summary = fmt.Sprintf("%s has been frozen by %s %s", frozen(freeze), lane, g.forHowLong(freeze.UTC)) + g.renewal(freeze) + presuming(freeze.OnMain)
 		i.Cause = sentences(Quoted(record.Value(freeze.Row.Reason)), g.stopped(lane))
-		i.Blocks = g.waitingOn(freeze.Mains).except(i.Lanes)
+		i.Blocks = g.blockedOn(freeze.Mains, i.Lanes)
 		i.offer("if the work is over", g.thaw(freeze))
 		i.offer("if it must go on", g.refresh(freeze))
 		found = append(found, i)

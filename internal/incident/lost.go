@@ -182,7 +182,7 @@ func (g *grouper) mendLandingLine(i *Incident, lost *finding.LostLine) {
 	}
 	switch lost.Kind {
 	case register.Landing:
-		if g.FrozenAgainst(lost.PresentLane, l.Mains).Total == 0 && len(g.landingsLike(lost)) == 0 {
+		if g.FrozenAgainst(lost.PresentLane, l.Mains).Lanes == 0 && len(g.landingsLike(lost)) == 0 {
 			i.offer("if it is still landing", g.onLanding(register.Landing, l))
 		}
 		i.offer("if it is no longer landing", g.withdraw(l))
@@ -205,7 +205,7 @@ func (g *grouper) mendFreezeLine(i *Incident, lost *finding.LostLine) {
 			i.offer("if the freeze is still wanted", g.refresh(own[0]))
 		}
 	}
-	stopsALanding := slices.ContainsFunc(g.landingsOn.On(mainsOf(lost)), func(l *finding.Landing) bool { return l.PresentLane != lost.PresentLane })
+	stopsALanding := g.landingsOn.On(mainsOf(lost)).Lanes(lost.PresentLane) > 0
 	if lost.Kind == register.Hold && !stopsALanding && g.stopped(lost.PresentLane) == "" {
 		i.offer("if the freeze is still wanted", g.freezeLine(register.Hold, writer, spelled))
 	}

@@ -94,7 +94,7 @@ func (g *grouper) onLanding(kind string, l *finding.Landing) steps {
 		return other.Row.WrittenLane == l.Row.WrittenLane && other.Row.PR == l.Row.PR
 	})
 	if l.Repo == "" && slices.Contains(alike, l) {
-		if latest := alike[len(alike)-1]; latest != l && (kind == register.Landed || isWanted(latest)) {
+		if latest := alike[len(alike)-1]; latest != l && (kind == register.Landed || !latest.IsWithdrawn()) {
 			return refusal(own, "Its LANDING names no repository, so a %s for it would be taken for that of %s. Settle that landing first.", kind, subject(latest))
 		}
 	}

@@ -14,7 +14,7 @@ import (
 )
 
 // few is how many things a sentence names before it counts the rest, and how many alternatives a remedy offers.
-const few = 4
+const few = lists.Few
 
 // Enumerate writes "a, b and c", or the first few and a count of the total.
 func Enumerate(names []string, total int) string {

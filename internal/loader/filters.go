@@ -15,6 +15,8 @@ type EventFilter struct {
 	Lanes           ident.Choice
 	Repo, ObjectKey string
 	Verbs           []string
+	// Presumed selects only the events that a person may read as being about another repository than their own.
+	Presumed bool
 	rules.Window
 	Limit int // 0 is all
 }
@@ -24,7 +26,7 @@ func (f *EventFilter) Pass(event *record.Event) bool {
 	is := func(wanted string, column *string) bool { return wanted == "" || wanted == record.Value(column) }
 	lane, possible := f.Lanes.In(event.Source)
 	return possible && f.Holds(event.SortEpoch) && is(lane, event.Lane) && is(f.Repo, event.Repo) && is(f.ObjectKey, event.ObjectKey) &&
-		(len(f.Verbs) == 0 || slices.Contains(f.Verbs, event.Verb))
+		(!f.Presumed || event.Presumed != nil) && (len(f.Verbs) == 0 || slices.Contains(f.Verbs, event.Verb))
 }
 
 // Latest sorts events oldest first, and keeps as many of the last as the filter allows.

@@ -13,6 +13,7 @@ import (
 // Rows has one contract for all its methods. Each returns exactly the rows that it describes, once each, with their
 // Source set, and in any order unless it names one. Keys and repositories, given and returned, are those by which
 // all its registers know them; a column that is a spelling stays as its own register has it.
+// A method that only narrows the rows of another is here because some read would be markedly slower without it.
 // Package rowstest holds every implementation to this.
 type Rows interface {
 	Lines
@@ -72,12 +73,12 @@ type Landings interface {
 	Unsettled(ctx context.Context) (record.Set, error)
 	// Landed has the landings that landed in a window and the stray LANDED lines in it, with those that lack the stamp to tell.
 	Landed(ctx context.Context, window rules.Window) (record.Set, error)
-	// LandingsNumbered has the landings, in any state, of the pull requests with these numbers, which have no leading zeros.
-	LandingsNumbered(ctx context.Context, numbers []string) ([]record.Landing, error)
-	// Freezes has those that are not known to have ended before a time.
-	Freezes(ctx context.Context, since int64) ([]record.Freeze, error)
-	// FrozenTimes has the dated freezes of some repositories that began before a window's end, and had not ended before its start.
-	FrozenTimes(ctx context.Context, repos []string, window rules.Window) ([]FrozenTime, error)
+	// ClosedNumbered has the stray LANDED lines of the pull requests with these numbers, which have no leading zeros, and their landings
+	// that have landed or expired. It leaves out the landings that landed in a window, for a caller that has those from Landed.
+	ClosedNumbered(ctx context.Context, numbers []string, except rules.Window) (record.Set, error)
+	// Freezes has those that are not known to have ended before a window, or to have begun after it.
+	// Given some repositories, it has only the freezes that name one of those, and those that have a presumption.
+	Freezes(ctx context.Context, window rules.Window, repos []string) ([]record.Freeze, error)
 	// Breaches has the LANDED lines, from a time on, that lie inside another lane's freeze in their own file.
 	Breaches(ctx context.Context, since int64) ([]record.FreezeBreach, error)
 }
@@ -99,11 +100,11 @@ type Events interface {
 	OpeningLinks(ctx context.Context, keys []string) ([]OpeningLink, error)
 	Starts(ctx context.Context, keys []string) ([]Start, error)
 	CountClaims(ctx context.Context, window rules.Window) ([]ClaimCount, error)
+	// HasEventIn could be asked of Events, but from the sources that would take another pass over every file.
 	HasEventIn(ctx context.Context, repo string) (bool, error)
-	// KnownRepos and KnownVerbs list those of the events, and ObjectsNumbered their objects' keys that end in a number.
+	// KnownRepos and KnownVerbs list those of the events.
 	KnownRepos(ctx context.Context) ([]string, error)
 	KnownVerbs(ctx context.Context) ([]string, error)
-	ObjectsNumbered(ctx context.Context, number string) ([]string, error)
 }
 
 // LaneName is a lane's present name, as a row has it.
@@ -132,11 +133,4 @@ type OpeningLink struct{ Source, Lane, SubjectKey, ObjectKey string }
 type Start struct {
 	Source, Lane, ObjectKey, Verb string
 	Epoch                         int64
-}
-
-// FrozenTime is when a lane had a repository frozen. ClosedEpoch is nil while that lasts.
-type FrozenTime struct {
-	Source, Lane, Repo string
-	OpenedEpoch        int64
-	ClosedEpoch        *int64
 }

@@ -1,11 +1,11 @@
 package reads
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
 
+	"lanes-index/internal/finding"
 	"lanes-index/internal/ident"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/loader"
@@ -62,6 +62,11 @@ func (e TimelineItem) Gist() string {
 	return rules.JoinPresent(" — ", strings.Join(fields, "; "), reason)
 }
 
+// LandedInFreeze reports whether it is a LANDED that has one of these marks.
+func (e TimelineItem) LandedInFreeze(marks finding.Marks) bool {
+	return e.Verb == register.Landed && marks.Has(e.Line(), record.Value(e.Lane), e.objectKey)
+}
+
 // Once drops the second telling of each landing that stands in both its lane's log and LANES.md.
 // It is for people: programs get both lines.
 func Once(events []TimelineItem) []TimelineItem {
@@ -93,25 +98,10 @@ func Once(events []TimelineItem) []TimelineItem {
 	return kept
 }
 
-// inFileOrder takes events that are sorted by time, and has those of each file swap places until they are in its order.
-// A clock that stepped back then cannot put a release before its claim.
-func inFileOrder(events []record.Event) {
-	type file struct{ source, path string }
-	fileOf := func(event record.Event) file { return file{event.Source, event.File} }
-	byFile := lists.GroupBy(events, fileOf)
-	for _, own := range byFile {
-		slices.SortFunc(own, func(a, b record.Event) int { return cmp.Compare(a.Ordinal, b.Ordinal) })
-	}
-	for i, event := range events {
-		own := fileOf(event)
-		events[i], byFile[own] = byFile[own][0], byFile[own][1:]
-	}
-}
-
 // events has the latest that pass a filter, oldest first. An object's history keeps each file's order, since its last line decides who holds.
 func (v *View) events(ctx context.Context, filter loader.EventFilter) ([]record.Event, error) {
 	if filter.ObjectKey == "" {
-		return v.Rows.Events(ctx, filter)
+		return v.eventsWithPresumed(ctx, filter)
 	}
 	// A late line with an early stamp lies before the latest, so some more are loaded than are kept.
 	const margin = 200
@@ -120,11 +110,36 @@ func (v *View) events(ctx context.Context, filter loader.EventFilter) ([]record.
 		filter.Limit += margin
 	}
 	events, err := v.Rows.Events(ctx, filter)
-	inFileOrder(events)
+	finding.InFileOrder(events)
 	if limit > 0 && len(events) > limit {
 		events = events[len(events)-limit:]
 	}
 	return events, err
+}
+
+// eventsWithPresumed adds to a repository's events the landing and freeze lines that are presumed to be about it.
+func (v *View) eventsWithPresumed(ctx context.Context, filter loader.EventFilter) ([]record.Event, error) {
+	events, err := v.Rows.Events(ctx, filter)
+	if err != nil || filter.Repo == "" {
+		return events, err
+	}
+	if filter.Limit > 0 && len(events) == filter.Limit {
+		filter.Since = events[0].SortEpoch // No older one can be among the latest.
+	}
+	presumed, err := v.presumedEvents(ctx, filter)
+	return filter.Latest(append(events, presumed...)), err
+}
+
+// presumedEvents has all the events that pass a filter only because they are presumed to be in its repository.
+func (v *View) presumedEvents(ctx context.Context, filter loader.EventFilter) ([]record.Event, error) {
+	events, err := v.Rows.Events(ctx, loader.EventFilter{Presumed: true, Window: filter.Window})
+	return lists.Where(events, func(event record.Event) bool { return v.passesByPresumption(filter, &event) }), err
+}
+
+func (v *View) passesByPresumption(filter loader.EventFilter, event *record.Event) bool {
+	repo := filter.Repo
+	filter.Repo = ""
+	return repo != "" && finding.IsPresumedIn(repo, event, v.Registers) && filter.Pass(event)
 }
 
 // eventsWithLinks adds the lines that pass only by their payloads or, if they are not wanted, may count them.
@@ -139,7 +154,7 @@ func (v *View) eventsWithLinks(ctx context.Context, filter loader.EventFilter, w
 	}
 	events = filter.Latest(append(events, linking...))
 	if filter.ObjectKey != "" {
-		inFileOrder(events)
+		finding.InFileOrder(events)
 	}
 	return events, 0, err
 }

@@ -9,7 +9,6 @@ import (
 	"lanes-index/internal/finding"
 	"lanes-index/internal/ident"
 	"lanes-index/internal/lists"
-	"lanes-index/internal/loader"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
@@ -51,6 +50,9 @@ func (v *View) Facts(ctx context.Context, lanes ident.Choice, breachesSince time
 	}
 	if err == nil {
 		facts.Breaches, err = v.Breaches(ctx, rules.Window{Since: breachesSince.Unix(), Until: rules.AllTime.Until})
+	}
+	if err == nil {
+		err = v.markOutcomes(ctx, facts.Landings)
 	}
 	if err != nil {
 		return facts, err
@@ -140,46 +142,13 @@ func (v *View) addLines(ctx context.Context, facts *finding.Facts) error {
 	return err
 }
 
-// Breaches has at least the LANDED lines of a window that lie inside another lane's freeze.
-func (v *View) Breaches(ctx context.Context, window rules.Window) (_ []finding.Breach, err error) {
-	var merges finding.Merges
-	merges.WithinFiles, err = v.Rows.Breaches(ctx, window.Since)
-	if err == nil && len(v.Registers) > 1 { // or there is no other file to compare with
-		merges.Freezes, err = v.Rows.Freezes(ctx, window.Since)
-	}
-	if err == nil && len(merges.Freezes) > 0 {
-		merges.Landed, err = v.landedLines(ctx, window)
-	}
-	if err == nil && len(merges.Landed) > 0 {
-		var closed record.Set
-		closed, err = v.Landed(ctx, window)
-		merges.Landings = closed.Landings
-	}
-	return merges.Breaches(v.Registers), err
-}
-
-// landedLines has the LANDED lines of LANES.md that count, and whose stamps say when they merged.
-func (v *View) landedLines(ctx context.Context, window rules.Window) ([]record.Event, error) {
-	events, err := v.Rows.Events(ctx, loader.EventFilter{Verbs: []string{register.Landed}, Window: window})
-	if err != nil {
-		return nil, err
-	}
-	problems, err := v.problems(ctx)
-	missed := map[ident.Line]bool{}
-	for _, problem := range problems {
-		if problem.Kind == rules.NearMiss {
-			missed[v.Registers.Of(problem.Source).Line(problem.File, problem.Ordinal)] = true
-		}
-	}
-	return lists.Where(events, func(event record.Event) bool {
-		return event.File == register.RegisterPath && !register.IsRecordedLate(event.Text) && !missed[v.Registers.Of(event.Source).Line(event.File, event.Ordinal)]
-	}), err
-}
-
 // troublesOf takes an object's lines, whose leftovers have been marked.
 func (v *View) troublesOf(ctx context.Context, object rules.Object, lines []*finding.Hold) (_ finding.Troubles, err error) {
 	facts := finding.Facts{Clock: v.Clock(), Holds: lines}
 	facts.Unsettled, err = v.Unsettled(ctx)
+	if err == nil {
+		err = v.markOutcomes(ctx, facts.LandingsOf(object))
+	}
 	if err == nil && slices.ContainsFunc(lines, func(h *finding.Hold) bool { return h.Holds }) {
 		facts.States, err = v.States(ctx)
 	}

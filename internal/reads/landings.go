@@ -31,6 +31,8 @@ type Landing struct {
 	Reason string `json:"reason"`
 	// Withdrawn marks a landing that its lane has given up, and that the toolkit still lists.
 	Withdrawn bool `json:"withdrawn"`
+	// Outcome is set if its pull request has landed or is closed. The read landings, which is the toolkit's, does not look for that.
+	Outcome *finding.Outcome `json:"outcome,omitempty"`
 	// RenewedUTC is that of a freeze's last HOLD (refresh).
 	RenewedUTC *string `json:"renewed_utc"`
 	// Place counts from 1, among the Waiting lanes of its queue.
@@ -49,7 +51,15 @@ func (l Landing) Remark() string {
 	if l.RenewedUTC != nil {
 		return rules.JoinPresent("; ", incident.Quoted(l.Reason), "renewed "+*l.RenewedUTC)
 	}
-	return rules.JoinPresent("; ", incident.Quoted(l.Reason), l.Note)
+	return rules.JoinPresent("; ", incident.Quoted(l.Reason), l.Note, l.WhatBecameOfIt())
+}
+
+// WhatBecameOfIt is empty unless it has an outcome.
+func (l Landing) WhatBecameOfIt() string {
+	if l.Outcome == nil {
+		return ""
+	}
+	return "already " + l.Outcome.String()
 }
 
 // Line is where it stands.
@@ -83,7 +93,8 @@ func (v *View) openLandings(ctx context.Context) ([]Landing, error) {
 	pulls := func(kind string, landings []*finding.Landing) []Landing {
 		return lists.Map(landings, func(l *finding.Landing) Landing {
 			landing := newLanding(kind, l.OnMain, l.Row.WrittenLane, l.Row.Note, l.Row.Reason)
-			landing.PR, landing.Stale, landing.Withdrawn = &l.Row.PR, l.Age == finding.Old, l.Row.Withdrawn != 0
+			landing.PR, landing.Stale, landing.Withdrawn = &l.Row.PR, l.Age == finding.Old, l.IsWithdrawn()
+			landing.Outcome = l.Outcome
 			return landing
 		})
 	}

@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 
 	"lanes-index/internal/fault"
-	"lanes-index/internal/finding"
+	"lanes-index/internal/figures"
 	"lanes-index/internal/ident"
 	"lanes-index/internal/incident"
 	"lanes-index/internal/lists"
@@ -21,11 +20,11 @@ import (
 
 // LeadBrief is what happened in a period, and what is wrong now.
 type LeadBrief struct {
-	Register  *ident.Register `json:"source,omitzero"`
-	Since     string          `json:"since"`
-	Repos     []RepoLandings  `json:"repos"`
-	Takeovers []TimelineItem  `json:"takeovers"`
-	Rulings   []TimelineItem  `json:"rulings"`
+	Register  *ident.Register  `json:"source,omitzero"`
+	Since     string           `json:"since"`
+	Repos     []figures.Change `json:"repos"`
+	Takeovers []TimelineItem   `json:"takeovers"`
+	Rulings   []TimelineItem   `json:"rulings"`
 	// Lanes has the lines with which a lane started or ended.
 	Lanes     []TimelineItem `json:"lanes"`
 	Freezes   []PastFreeze   `json:"freezes"`
@@ -34,13 +33,6 @@ type LeadBrief struct {
 	ToTidy int `json:"to_tidy"`
 	// Unread says what could not be read, and so may be missing.
 	Unread []string `json:"unread"`
-}
-
-// RepoLandings is what landed in a repository in the period, and in the equal one before. Name is empty for landings that name none.
-type RepoLandings struct {
-	Name         string `json:"name"`
-	Landed       int    `json:"landed"`
-	LandedBefore int    `json:"landed_before"`
 }
 
 // PastFreeze is one that began or ended in the period. ClosedUTC is nil while it is open.
@@ -130,42 +122,14 @@ func (b *LeadBrief) addIncidents(all []incident.Incident, since time.Time) {
 }
 
 func (b *LeadBrief) addLandings(ctx context.Context, v *View, repo string, period rules.Window) error {
-	before := rules.Window{Since: 2*period.Since - v.Now.Unix(), Until: period.Since}
-	rows, err := v.Landed(ctx, rules.Window{Since: before.Since, Until: period.Until})
-	if err != nil {
-		return err
-	}
-	b.Repos = countLandings(rows.Landings, repo, period, before)
-	strays := lists.Where(rows.StrayLandings, func(row record.StrayLanding) bool {
-		return row.Epoch != nil && period.Holds(*row.Epoch) && matches(repo, record.Value(row.Repo))
-	})
-	unmatched, err := v.unmatched(ctx, strays)
-	if len(unmatched) > 0 {
-		b.Unread = append(b.Unread, fmt.Sprintf("%d LANDED line(s) have no LANDING, and are not counted", len(unmatched)))
+	withPeriodBefore := rules.Window{Since: 2*period.Since - v.Now.Unix(), Until: period.Until}
+	report, err := v.landedReport(ctx, repo, withPeriodBefore)
+	changes, unmatched := report.Changes(period.Since)
+	b.Repos = changes
+	if unmatched > 0 {
+		b.Unread = append(b.Unread, fmt.Sprintf("%d pull request(s) with a LANDED have no LANDING, and are not counted", unmatched))
 	}
 	return err
-}
-
-// countLandings gives each repository one row, the busiest first.
-func countLandings(rows []record.Landing, repo string, period, before rules.Window) []RepoLandings {
-	byName := map[string]RepoLandings{}
-	for i := range rows {
-		name, closed := record.Value(rows[i].Repo), rows[i].ClosedEpoch
-		if closed == nil || !matches(repo, name) {
-			continue
-		}
-		switch sum := byName[name]; {
-		case period.Holds(*closed):
-			byName[name] = RepoLandings{Name: name, Landed: sum.Landed + 1, LandedBefore: sum.LandedBefore}
-		case before.Holds(*closed):
-			byName[name] = RepoLandings{Name: name, Landed: sum.Landed, LandedBefore: sum.LandedBefore + 1}
-		}
-	}
-	sums := slices.AppendSeq([]RepoLandings{}, maps.Values(byName))
-	slices.SortFunc(sums, func(a, b RepoLandings) int {
-		return cmp.Or(cmp.Compare(b.Landed, a.Landed), cmp.Compare(b.LandedBefore, a.LandedBefore), cmp.Compare(a.Name, b.Name))
-	})
-	return sums
 }
 
 func (b *LeadBrief) addEvents(ctx context.Context, v *View, repo string, period rules.Window) error {
@@ -180,11 +144,11 @@ func (b *LeadBrief) addEvents(ctx context.Context, v *View, repo string, period 
 
 // addFreezes has them in the order in which they began.
 func (b *LeadBrief) addFreezes(ctx context.Context, v *View, repo string, period rules.Window) error {
-	rows, err := v.Rows.Freezes(ctx, period.Since)
+	account, err := v.Freezes(ctx, repo, period)
 	isInside := func(epoch *int64) bool { return epoch != nil && period.Holds(*epoch) }
-	b.Freezes = make([]PastFreeze, 0, len(rows))
-	for _, f := range finding.NewFreezes(v.Registers, rows) {
-		if (isInside(f.Row.OpenedEpoch) || isInside(f.Row.ClosedEpoch)) && (repo == "" || f.Mains.Has(repo)) {
+	b.Freezes = make([]PastFreeze, 0, len(account.Freezes))
+	for _, f := range account.On(repo) {
+		if isInside(f.Row.OpenedEpoch) || isInside(f.Row.ClosedEpoch) {
 			b.Freezes = append(b.Freezes, PastFreeze{
 				Register: f.Line.Register, Repo: record.NullIfEmpty(f.Spelling), Lane: f.PresentLane, Reason: record.Value(f.Row.Reason),
 				State: f.Row.State, OpenedUTC: f.Row.OpenedUTC, ClosedUTC: f.Row.ClosedUTC, Line: f.Line, Mains: f.Mains,

@@ -27,9 +27,15 @@ type loaded struct {
 	// someHolds are those around someLanes.
 	someHolds once[[]*finding.Hold]
 	someLanes ident.Choice
-	// landed are those of landedIn.
-	landed   once[record.Set]
+	// landed holds the pull requests that landed in the window landedIn.
+	landed   once[[]*finding.Pull]
 	landedIn rules.Window
+	// freezes holds those of the repository frozenRepo, or of any, around the window frozenIn.
+	freezes    once[*finding.FreezeAccount]
+	frozenRepo string
+	frozenIn   rules.Window
+	// hasOutcome holds the open landings whose outcomes have been looked for.
+	hasOutcome map[*finding.Landing]bool
 }
 
 // once keeps a value that was loaded, and no failure.
@@ -73,14 +79,6 @@ func (v *View) Unsettled(ctx context.Context) (*finding.Unsettled, error) {
 		rows, err := v.Rows.Unsettled(ctx)
 		return finding.NewUnsettled(v.Registers, rows, v.Clock()), err
 	})
-}
-
-// Landed is Rows.Landed.
-func (v *View) Landed(ctx context.Context, window rules.Window) (record.Set, error) {
-	if v.loaded.landedIn != window {
-		v.loaded.landedIn, v.loaded.landed = window, once[record.Set]{}
-	}
-	return v.loaded.landed.get(func() (record.Set, error) { return v.Rows.Landed(ctx, window) })
 }
 
 // judged takes what a loader of holds returned.

@@ -198,7 +198,7 @@ func (v *View) checkRepo(ctx context.Context, typed string) error {
 		return err
 	}
 	if register.IsRepo(repo) {
-		seen, err := v.hasLineOn(ctx, repo)
+		seen, err := v.HasLineOn(ctx, repo)
 		if err != nil || seen {
 			return err
 		}
@@ -228,11 +228,12 @@ func (v *View) checkRepo(ctx context.Context, typed string) error {
 	return unknown("repository", typed, known, "write it as owner/repo, or as an alias in "+register.ReposPath)
 }
 
-func (v *View) hasLineOn(ctx context.Context, repo string) (bool, error) {
+// HasLineOn reports whether any event is in a repository, or is presumed to be.
+func (v *View) HasLineOn(ctx context.Context, repo string) (bool, error) {
 	seen, err := v.Rows.HasEventIn(ctx, repo)
 	if err != nil || seen {
 		return seen, err
 	}
-	open, err := v.openLandings(ctx)
-	return slices.ContainsFunc(open, func(l Landing) bool { return l.Mains.Has(repo) }), err
+	presumed, err := v.presumedEvents(ctx, loader.EventFilter{Repo: repo, Window: rules.AllTime})
+	return len(presumed) > 0, err
 }

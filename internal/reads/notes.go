@@ -99,7 +99,7 @@ func (n Note) String() string {
 	case MoreHaveLanded:
 		return "more events have landed; go on from the cursor"
 	case LandedUnmatched:
-		return fmt.Sprintf("%d LANDED line(s) are of pull requests that have no LANDING, and are not counted as landed; %d of them name no repository", n.Count, n.Part)
+		return fmt.Sprintf("%d pull request(s) with a LANDED have no LANDING, and are not counted as landed; %d of them name no repository", n.Count, n.Part)
 	case Undated:
 		return fmt.Sprintf("%d landing(s), freeze(s) or claim(s) have no usable stamp, and are left out of the figures", n.Count)
 	case NameNoRepo:

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"lanes-index/internal/finding"
 	"lanes-index/internal/incident"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/loader"
@@ -45,7 +46,7 @@ func (b *briefing) lastLine(ctx context.Context, verb string, pass func(record.E
 	if lines = lists.Where(lines, pass); len(lines) == 0 {
 		return record.Event{}, err
 	}
-	inFileOrder(lines)
+	finding.InFileOrder(lines)
 	return lines[len(lines)-1], err
 }
 

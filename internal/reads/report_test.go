@@ -72,7 +72,7 @@ func TestReportCountsALandedWithNoLanding(t *testing.T) {
 	story.Expect(t, `
 		o/r|1|1
 		o/s|0|1
-		3 LANDED line(s) are of pull requests that have no LANDING, and are not counted as landed; 1 of them name no repository`,
+		3 pull request(s) with a LANDED have no LANDING, and are not counted as landed; 1 of them name no repository`,
 		asking(Report{}.Ask, "Name Landed LandedUnmatched")(t, `
 		08:00 a [LANDING] PR #1 into o/r main
 		08:05 a [LANDED] PR #1 into o/s main
@@ -82,14 +82,4 @@ func TestReportCountsALandedWithNoLanding(t *testing.T) {
 		09:00 a [LANDED] PR #2 into o/r main
 		09:00 a [LANDED] PR #3
 		-200h a [LANDED] PR #4 into o/r main`))
-}
-
-func TestNearestRankOfMany(t *testing.T) {
-	var sorted []int64
-	for value := range int64(200) {
-		sorted = append(sorted, value+1)
-	}
-	if median, p90 := *nearestRank(sorted, 50), *nearestRank(sorted, 90); median != 100 || p90 != 180 {
-		t.Errorf("of 1 to 200, the median is %d and the 90th percentile %d", median, p90)
-	}
 }

@@ -37,7 +37,9 @@ type Card struct {
 	Rulings []TimelineItem `json:"rulings"`
 	Linked  []Linked       `json:"linked"`
 	// Phases is nil unless it is a pull request.
-	Phases *Phases `json:"phases"`
+	Phases *finding.Phases `json:"phases"`
+	// Outcome is nil unless it is a pull request that has landed or is closed.
+	Outcome *finding.Outcome `json:"outcome"`
 	// HandoffPath is that in a lane's row.
 	HandoffPath *string `json:"handoff_path"`
 }
@@ -138,6 +140,9 @@ func (c *Card) fill(ctx context.Context, v *View, wanted filter) error {
 	if err != nil {
 		return err
 	}
+	if err := v.markOutcomesOn(ctx, wanted); err != nil {
+		return err
+	}
 	landings, err := v.openLandings(ctx)
 	if err != nil {
 		return err
@@ -229,15 +234,8 @@ func (c *Card) fillObject(ctx context.Context, v *View, typed string, answer *An
 	answer.Notes, answer.Verdict, answer.elsewhere = who.Notes, who.Verdict, who.elsewhere
 	c.State, c.Verdict, c.Holds = who.Verdict.Word, who.Verdict, who.Items
 	object, _ := v.typedObject(typed) // who has read it
-	landings, err := v.openLandings(ctx)
-	if err != nil {
-		return err
-	}
-	c.Landings = lists.Where(landings, func(l Landing) bool {
-		return l.key() == object.Key || l.Mains.Has(object.Repo) && (l.Kind == register.Hold || rules.Number(*l.PR) == rules.Number(object.Number))
-	})
 	lines := LinesOf(who.Items)
-	findings, err := v.findingsAbout(ctx, lists.Where(lines, func(h *finding.Hold) bool { return h.File != register.RegisterPath }), "")
+	findings, err := v.findingsAbout(ctx, lists.Where(lines, func(h *finding.Hold) bool { return h.Landing == nil }), "")
 	if err != nil {
 		return err
 	}
@@ -248,7 +246,14 @@ func (c *Card) fillObject(ctx context.Context, v *View, typed string, answer *An
 	if c.Troubles, err = v.troublesOf(ctx, object, lines); err != nil {
 		return err
 	}
-	if err := c.fillPhases(ctx, v, object); err != nil {
+	landings, err := v.openLandings(ctx)
+	if err != nil {
+		return err
+	}
+	c.Landings = lists.Where(landings, func(l Landing) bool {
+		return l.key() == object.Key || l.Mains.Has(object.Repo) && (l.Kind == register.Hold || rules.Number(*l.PR) == rules.Number(object.Number))
+	})
+	if err := c.fillStory(ctx, v, object); err != nil {
 		return err
 	}
 	return c.fillLinks(ctx, v, object)

@@ -134,7 +134,7 @@ func (v *View) noObject(ctx context.Context, typed string) error {
 func (v *View) candidatesFor(ctx context.Context, typed string) (what string, objects []string, _ error) {
 	number := typed[strings.LastIndex(typed, "#")+1:]
 	if register.IsDigits(number) {
-		objects, err := v.Rows.ObjectsNumbered(ctx, rules.ParseObject("any#"+number, rules.NoAliases).Number)
+		objects, err := v.objectsNumbered(ctx, number)
 		if err != nil || len(objects) > 0 || strings.Contains(typed, "#") {
 			return "", objects, err
 		}
@@ -160,4 +160,15 @@ func (v *View) candidatesFor(ctx context.Context, typed string) (what string, ob
 		return "", nil, err
 	}
 	return what + " (see `lanes-index show`)", lists.Distinct(held, func(h *finding.Hold) string { return h.Object }), err
+}
+
+// objectsNumbered has the keys of the issues and pull requests that have a number, and that some line is on.
+func (v *View) objectsNumbered(ctx context.Context, number string) ([]string, error) {
+	repos, err := v.Rows.KnownRepos(ctx)
+	if err != nil {
+		return nil, err
+	}
+	keys := lists.Distinct(repos, func(repo string) string { return rules.ParseObject(repo+"#"+number, v.Registers).Key })
+	events, err := v.Rows.EventsOn(ctx, keys, rules.AllTime.Since, nil)
+	return lists.Distinct(events, func(event record.Event) string { return *event.ObjectKey }), err
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"lanes-index/internal/fault"
+	"lanes-index/internal/finding"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/loader"
 	"lanes-index/internal/record"
@@ -60,8 +61,10 @@ func (q Timeline) Among(ctx context.Context, v *View, events []record.Event, che
 			linking[event.RecordID] = true
 		}
 	}
-	events = filter.Latest(lists.Where(events, func(event record.Event) bool { return filter.Pass(&event) || linking[event.RecordID] }))
-	inFileOrder(events)
+	events = filter.Latest(lists.Where(events, func(event record.Event) bool {
+		return filter.Pass(&event) || v.passesByPresumption(filter, &event) || linking[event.RecordID]
+	}))
+	finding.InFileOrder(events)
 	answer := Answer[TimelineItem]{Items: v.timelineItems(events), Nothing: "no event has landed since then"}
 	if checkNames && len(events) == 0 {
 		filter.Verbs = lists.Where(filter.Verbs, func(verb string) bool { return !isToolkitVerb(verb) }) // a usual one may be yet to come

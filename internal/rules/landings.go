@@ -93,6 +93,9 @@ func (l landings) add(line *registerLine, names Names, out *record.Set) (_ lineS
 	about := lineSubject{repo: repo, pr: pr, merged: true}
 	if row == nil {
 		about.presumed = presume(nil, line, written)
+		if repo == "" && about.presumed == nil { // It may be meant for a landing under the lane's old name.
+			about.presumed = null(l.soleRepo(alike))
+		}
 		out.StrayLandings = append(out.StrayLandings, record.StrayLanding{
 			RecordID: line.id(), Lane: line.lane, Repo: null(repo), PR: pr, Epoch: line.epoch, Ordinal: line.ordinal, RecordedLate: late, Presumed: about.presumed,
 		})
@@ -108,9 +111,6 @@ func (l landings) add(line *registerLine, names Names, out *record.Set) (_ lineS
 		row = fresh(record.Unpaired)
 		row.Note = new("unpaired: the LANDING is open on " + cmp.Or(record.Value(list.earliest().RepoSpelling), "no repository"))
 	case len(l.alike[alike]) > 0:
-		if repo == "" && about.presumed == nil {
-			about.presumed = null(l.soleRepo(alike))
-		}
 		return about, "it closes nothing, because the open LANDING spells the lane or the number otherwise, and the toolkit compares them byte for byte"
 	default:
 		return about, ""

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -46,19 +47,34 @@ func MainsOf(repo, presumed *string, repos Aliases) Mains {
 }
 
 // All lists every name, the one that the rules read first.
-func (m Mains) All() []string { return strings.Fields(m.Named + " " + m.presumed) }
+func (m Mains) All() []string {
+	if m.presumed == "" && m.Named != "" {
+		return []string{m.Named}
+	}
+	return strings.Fields(m.Named + " " + m.presumed)
+}
+
+// Likeliest is the repository that the rules read, or else the first with an owner that is presumed. It is empty if there is neither.
+func (m Mains) Likeliest() string {
+	if m.Named != "" {
+		return m.Named
+	}
+	return cmp.Or(m.Presumed()...)
+}
 
 // IsPlain reports whether it can only be the one repository that the rules read, or none.
-func (m Mains) IsPlain() bool { return m.presumed == "" && (m.Named == "" || hasOwner(m.Named)) }
+func (m Mains) IsPlain() bool { return m.presumed == "" && (m.Named == "" || HasOwner(m.Named)) }
 
 // Presumed lists those with an owner. A bare word is no repository until it meets one.
-func (m Mains) Presumed() []string { return lists.Where(strings.Fields(m.presumed), hasOwner) }
+func (m Mains) Presumed() []string { return lists.Where(strings.Fields(m.presumed), HasOwner) }
 
-func hasOwner(repo string) bool { return strings.Contains(repo, "/") }
+// HasOwner reports whether a repository's name is more than a bare one.
+func HasOwner(repo string) bool { return strings.Contains(repo, "/") }
 
-func bareName(repo string) string { return repo[strings.LastIndex(repo, "/")+1:] }
+// BareName is a repository's name without its owner.
+func BareName(repo string) string { return repo[strings.LastIndex(repo, "/")+1:] }
 
-func (m Mains) bareNames() []string { return lists.Distinct(m.All(), bareName) }
+func (m Mains) bareNames() []string { return lists.Distinct(m.All(), BareName) }
 
 // Meet returns a repository that both may be on, under the fuller of its two names. It is empty if there is none.
 func (m Mains) Meet(other Mains) (repo string, certain bool) {
@@ -67,9 +83,9 @@ func (m Mains) Meet(other Mains) (repo string, certain bool) {
 	}
 	for _, a := range m.All() {
 		for _, b := range other.All() {
-			if a == b || bareName(a) == b {
+			if a == b || BareName(a) == b {
 				return a, false
-			} else if a == bareName(b) {
+			} else if a == BareName(b) {
 				return b, false
 			}
 		}
@@ -85,36 +101,3 @@ func (m Mains) Meets(other Mains) bool {
 
 // Has reports whether the line may be on a repository.
 func (m Mains) Has(repo string) bool { return m.Meets(Mains{Named: repo}) }
-
-// ByMains finds, among many items, those that may be on the main of some repositories. The zero value is empty.
-type ByMains[T any] struct {
-	items  []T
-	mains  []Mains
-	byName map[string][]int
-}
-
-// Add takes an item.
-func (b *ByMains[T]) Add(on Mains, item T) {
-	if b.byName == nil {
-		b.byName = map[string][]int{}
-	}
-	for _, name := range on.bareNames() {
-		b.byName[name] = append(b.byName[name], len(b.items))
-	}
-	b.items, b.mains = append(b.items, item), append(b.mains, on)
-}
-
-// On has them in the order in which they were added.
-func (b *ByMains[T]) On(mains Mains) (items []T) {
-	var places []int
-	for _, name := range mains.bareNames() {
-		places = append(places, b.byName[name]...)
-	}
-	slices.Sort(places)
-	for _, at := range slices.Compact(places) {
-		if mains.Meets(b.mains[at]) {
-			items = append(items, b.items[at])
-		}
-	}
-	return items
-}

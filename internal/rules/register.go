@@ -144,7 +144,7 @@ func (d *RegisterDeriver) AddEntry(line register.Line, entry register.Entry, out
 		d.freezes.noteBreach(l, about, out)
 	}
 	d.reportLine(line, miss, out)
-	if about.presumed == nil && about.repo != "" && (!hasOwner(about.repo) || d.names.Repos.Has(about.repo)) {
+	if about.presumed == nil && about.repo != "" && (!HasOwner(about.repo) || d.names.Repos.Has(about.repo)) {
 		about.presumed = new(about.repo) // A bare name, or an alias that an alias led to, may stand for another repository.
 	}
 	if d.want.Events && (d.want.EventsBy == "" || d.want.EventsBy == l.lane) || d.want.PresumedEvents && about.presumed != nil {

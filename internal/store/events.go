@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"math"
+	"slices"
 	"strings"
 
 	"lanes-index/db"
@@ -12,21 +13,18 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// HasEventIn reports whether anything has happened in a repository.
-func (r Records) HasEventIn(ctx context.Context, repo string) (bool, error) {
-	events, err := r.Events(ctx, loader.EventFilter{Repo: repo, Window: rules.AllTime, Limit: 1})
-	return len(events) > 0, err
-}
-
 // Events loads the latest events that pass a filter, oldest first, through the index that narrows them most.
 func (r Records) Events(ctx context.Context, f loader.EventFilter) (events []record.Event, err error) {
 	lane, possible := f.Lanes.In(r.source)
-	verbs, most := verbList(f.Verbs), int64(f.Limit)
+	verbs, most := barList(f.Verbs), int64(f.Limit)
 	if most == 0 {
 		most = math.MaxInt64
 	}
 	switch {
 	case !possible:
+	case f.Presumed:
+		events, err = r.conn.PresumedEvents(ctx, r.source, f.Since, f.Until)
+		events = slices.DeleteFunc(events, func(event record.Event) bool { return !f.Pass(&event) })
 	case f.ObjectKey != "":
 		events, err = r.conn.LatestEventsOnObject(ctx, r.source, f.ObjectKey, lane, f.Repo, f.Since, f.Until, verbs, most)
 	case lane != "":
@@ -39,11 +37,12 @@ func (r Records) Events(ctx context.Context, f loader.EventFilter) (events []rec
 	return f.Latest(events), r.explain(err)
 }
 
-func verbList(verbs []string) string {
-	if len(verbs) == 0 {
+// barList writes |a|b|, in which both dialects can look for a value alike. It is empty, which is any, if there are none.
+func barList(values []string) string {
+	if len(values) == 0 {
 		return ""
 	}
-	return "|" + strings.Join(verbs, "|") + "|"
+	return "|" + strings.Join(values, "|") + "|"
 }
 
 // CountClaims counts the CLAIMED and TAKEOVER lines in a window.
@@ -64,12 +63,6 @@ func (r Records) KnownRepos(ctx context.Context) ([]string, error) {
 func (r Records) KnownVerbs(ctx context.Context) ([]string, error) {
 	verbs, err := r.conn.VerbsOfEvents(ctx, r.source)
 	return verbs, r.explain(err)
-}
-
-// ObjectsNumbered lists the keys of the issues and pull requests that have a number.
-func (r Records) ObjectsNumbered(ctx context.Context, number string) ([]string, error) {
-	keys, err := r.conn.ObjectsEndingIn(ctx, r.source, "#"+number)
-	return keys, r.explain(err)
 }
 
 // EventsPerDay counts the events of the days that start at these times, and last so many seconds.
@@ -103,7 +96,7 @@ func (r Records) EventsLinkingInto(ctx context.Context, repo string) ([]record.E
 
 // EventsOn loads the events on some objects.
 func (r Records) EventsOn(ctx context.Context, keys []string, since int64, verbs []string) ([]record.Event, error) {
-	events, err := r.conn.EventsOnObjects(ctx, r.source, db.List(keys), since, verbList(verbs))
+	events, err := r.conn.EventsOnObjects(ctx, r.source, db.List(keys), since, barList(verbs))
 	return events, r.explain(err)
 }
 
@@ -121,4 +114,10 @@ func (r Records) Starts(ctx context.Context, keys []string) ([]loader.Start, err
 	return lists.Map(rows, func(row db.StartsOnObjectsRow) loader.Start {
 		return loader.Start{Source: r.source, Lane: record.Value(row.Lane), ObjectKey: *row.ObjectKey, Verb: row.Verb, Epoch: *row.Epoch}
 	}), r.explain(err)
+}
+
+// HasEventIn reports whether anything has happened in a repository.
+func (r Records) HasEventIn(ctx context.Context, repo string) (bool, error) {
+	events, err := r.Events(ctx, loader.EventFilter{Repo: repo, Window: rules.AllTime, Limit: 1})
+	return len(events) > 0, err
 }

@@ -4,8 +4,6 @@ import (
 	"context"
 
 	"lanes-index/db"
-	"lanes-index/internal/lists"
-	"lanes-index/internal/loader"
 	"lanes-index/internal/record"
 	"lanes-index/internal/rules"
 )
@@ -31,24 +29,20 @@ func (r Records) Landed(ctx context.Context, window rules.Window) (rows record.S
 	return rows, r.explain(err)
 }
 
-// LandingsNumbered loads the landings of the pull requests with some numbers.
-func (r Records) LandingsNumbered(ctx context.Context, numbers []string) ([]record.Landing, error) {
-	landings, err := r.conn.LandingsNumbered(ctx, r.source, db.List(numbers))
-	return landings, r.explain(err)
+// ClosedNumbered loads the closed landings and the stray LANDED lines of the pull requests with some numbers.
+func (r Records) ClosedNumbered(ctx context.Context, numbers []string, except rules.Window) (rows record.Set, err error) {
+	list := db.List(numbers)
+	rows.Landings, err = r.conn.ClosedLandingsNumbered(ctx, r.source, list, except.Since, except.Until)
+	if err == nil {
+		rows.StrayLandings, err = r.conn.StrayLandingsNumbered(ctx, r.source, list)
+	}
+	return rows, r.explain(err)
 }
 
-// Freezes loads those that may have lasted until a time.
-func (r Records) Freezes(ctx context.Context, since int64) ([]record.Freeze, error) {
-	freezes, err := r.conn.FreezesSince(ctx, r.source, since)
+// Freezes loads those that may have lasted into a window.
+func (r Records) Freezes(ctx context.Context, window rules.Window, repos []string) ([]record.Freeze, error) {
+	freezes, err := r.conn.FreezesAround(ctx, r.source, window.Since, window.Until, barList(repos))
 	return freezes, r.explain(err)
-}
-
-// FrozenTimes loads when some repositories were frozen, around a window.
-func (r Records) FrozenTimes(ctx context.Context, repos []string, window rules.Window) ([]loader.FrozenTime, error) {
-	rows, err := r.conn.FrozenTimes(ctx, r.source, window.Since, window.Until, db.List(repos))
-	return lists.Map(rows, func(row db.FrozenTimesRow) loader.FrozenTime {
-		return loader.FrozenTime{Source: r.source, Lane: row.Lane, Repo: *row.Repo, OpenedEpoch: *row.OpenedEpoch, ClosedEpoch: row.ClosedEpoch}
-	}), r.explain(err)
 }
 
 // Breaches loads the LANDED lines inside another lane's freeze, from a time on.

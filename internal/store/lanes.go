@@ -88,7 +88,7 @@ func (r Records) Lane(ctx context.Context, name, logPath string) (rows record.Se
 	return rows, r.explain(err)
 }
 
-// Career loads a lane's rows, and its spans, landings, freezes and transcript pointers, open and past.
+// Career loads a lane's rows, and its spans, landings, stray LANDED lines, freezes and transcript pointers, open and past.
 func (r Records) Career(ctx context.Context, lane rules.LaneLogs) (rows record.Set, err error) {
 	rows.HoldSpans, err = r.SpansOf(ctx, r.source, lane)
 	if err == nil {
@@ -96,6 +96,9 @@ func (r Records) Career(ctx context.Context, lane rules.LaneLogs) (rows record.S
 	}
 	if err == nil {
 		rows.Landings, err = r.conn.LandingsOfLane(ctx, r.source, lane.Name)
+	}
+	if err == nil {
+		rows.StrayLandings, err = r.conn.StrayLandingsOfLane(ctx, r.source, lane.Name)
 	}
 	if err == nil {
 		rows.Freezes, err = r.conn.FreezesOfLane(ctx, r.source, lane.Name)

@@ -46,12 +46,12 @@ func loadRepo(ctx context.Context, v *visit) (p repoPage, err error) {
 	}
 	days := daysUpTo(v.view.Now.In(v.zone), 7)
 	week := rules.Window{Since: days[0].Since, Until: v.view.Now.Unix() + 1}
-	stints, err := loadStints(ctx, v.view.View, p.Name, week)
+	history, err := v.view.MainHistory(ctx, p.Name, week)
 	if err != nil {
 		return p, err
 	}
 	known, err := v.roll(ctx)
 	p.Lanes, p.Landings = few(v, "lanes", laneRows(p.Card.Lanes, known), pageSize), newOpenList(v, "landings", p.Card.Landings, pageSize)
-	p.Queued, p.Strip, p.Timeline = few(v, "queued", p.Card.Queued, pageSize), newStrip(v, stints, days), latestFirst(p.Rows)
+	p.Queued, p.Strip, p.Timeline = few(v, "queued", p.Card.Queued, pageSize), newStrip(v, history.StintsOn(p.Name), days), latestFirst(p.Rows)
 	return p, err
 }

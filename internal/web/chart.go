@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"lanes-index/internal/finding"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
@@ -92,7 +93,7 @@ type strip struct {
 	Zone *time.Location
 	Days []stripDay
 	// Notable has the freezes and the landings in one, latest first, since a finger cannot point at a mark to learn what it is.
-	Notable firstFew[stint]
+	Notable firstFew[finding.Stint]
 	Empty   bool
 }
 
@@ -102,14 +103,14 @@ type stripDay struct {
 }
 
 type stripMark struct {
-	stint
+	finding.Stint
 	X, Wide int64
 }
 
-func newStrip(v *visit, stints []stint, days []rules.Window) strip {
+func newStrip(v *visit, stints []finding.Stint, days []rules.Window) strip {
 	const axis, thinnest = 1000, 8
-	notable := lists.Where(stints, func(each stint) bool { return each.PR == "" || each.InFreeze })
-	slices.SortStableFunc(notable, func(a, b stint) int { return cmp.Compare(b.From, a.From) })
+	notable := lists.Where(stints, func(each finding.Stint) bool { return each.PR == "" || each.InFreeze })
+	slices.SortStableFunc(notable, func(a, b finding.Stint) int { return cmp.Compare(b.From, a.From) })
 	s := strip{Zone: v.zone, Notable: few(v, "strip", notable, 5), Empty: len(stints) == 0}
 	for _, day := range days {
 		row, length := stripDay{Name: middleOf(day, v.zone).Format("Mon Jan 2")}, day.Until-day.Since

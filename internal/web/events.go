@@ -4,13 +4,9 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
-	"time"
 
 	"lanes-index/internal/finding"
-	"lanes-index/internal/ident"
 	"lanes-index/internal/lists"
-	"lanes-index/internal/quote"
 	"lanes-index/internal/reads"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
@@ -26,24 +22,13 @@ type eventRow struct {
 }
 
 // eventRows takes the name of the list, since a page may show one event in two.
-func eventRows(list string, events []reads.TimelineItem, breaches []finding.Breach) []eventRow {
-	type landing struct {
-		lane        ident.Lane
-		object, day string
-	}
-	date := func(stamp *string) string { return quote.Clip(record.Value(stamp), len(time.DateOnly)) }
-	inFreeze := map[landing]bool{}
-	for _, breach := range breaches {
-		inFreeze[landing{breach.Lane, breach.Repo + "#" + breach.PR, date(&breach.UTC)}] = true
-	}
-	rows, copies := make([]eventRow, len(events)), map[string]int{}
+func eventRows(list string, events []reads.TimelineItem, breaches finding.Breaches) []eventRow {
+	rows, copies, marks := make([]eventRow, len(events)), map[string]int{}, breaches.Marks()
 	for i, e := range events {
 		// Not by its ordinal, which archiving a row moves.
 		id := itemID(list, e.Register.Source, e.File, record.Value(e.UTC), record.Value(e.Lane).Name, e.Verb, record.Value(e.Object), e.Text)
 		copies[id]++
-		_, number, _ := strings.Cut(record.Value(e.Object), "#")
-		landed := landing{record.Value(e.Lane), record.Value(e.Repo) + "#" + number, date(e.UTC)}
-		rows[i] = eventRow{e, fmt.Sprint(id, "-", copies[id]), e.Verb == register.Landed && inFreeze[landed]}
+		rows[i] = eventRow{e, fmt.Sprint(id, "-", copies[id]), e.LandedInFreeze(marks)}
 	}
 	return rows
 }
@@ -55,7 +40,7 @@ func (v *visit) timeline(ctx context.Context, events []reads.TimelineItem) ([]ev
 	if len(merged) == 0 {
 		return eventRows("event", once, nil), nil
 	}
-	// A log's LANDED is marked by its twin in LANES.md, which may have another time of the same day.
+	// A log's LANDED is marked by its twin in LANES.md, which may have been written earlier or later.
 	times := lists.Map(merged, func(e reads.TimelineItem) int64 { return e.SortEpoch })
 	breaches, err := v.view.Breaches(ctx, rules.Window{Since: slices.Min(times) - day, Until: slices.Max(times) + day})
 	return eventRows("event", once, breaches), err

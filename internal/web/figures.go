@@ -1,17 +1,13 @@
 package web
 
 import (
-	"cmp"
 	"context"
 	"time"
 
-	"lanes-index/internal/finding"
-	"lanes-index/internal/ident"
+	"lanes-index/internal/figures"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/loader"
 	"lanes-index/internal/reads"
-	"lanes-index/internal/record"
-	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
 	"lanes-index/internal/store"
 )
@@ -107,7 +103,7 @@ func (u unit) period(t time.Time) (name string, next time.Time) {
 }
 
 // loadPeriods has a report's landing figures over time, oldest first, in the reader's zone.
-func loadPeriods(ctx context.Context, v *visit, report reads.Report, window rules.Window, by unit) ([]reads.Figures, error) {
+func loadPeriods(ctx context.Context, v *visit, report reads.Report, window rules.Window, by unit) ([]figures.Row, error) {
 	period := func(epoch int64) (string, time.Time) {
 		return by.period(time.Unix(epoch, 0).In(v.zone))
 	}
@@ -120,57 +116,4 @@ func loadPeriods(ctx context.Context, v *visit, report reads.Report, window rule
 		name, _ := period(epoch)
 		return name
 	})
-}
-
-// stint is the time that a freeze or a landing lasted. One that is open lasts until now.
-type stint struct {
-	Lane     ident.Lane
-	Line     ident.Line
-	PR       string // empty for a freeze
-	From, To int64
-	// InFreeze marks a landing that ended, or is open, inside another lane's freeze.
-	InFreeze bool
-}
-
-// Seconds is how long it has lasted.
-func (s stint) Seconds() int64 { return s.To - s.From }
-
-// loadStints has a repository's freezes and then its landings, as far as they have stamps and lie in a window.
-func loadStints(ctx context.Context, view *reads.View, repo string, window rules.Window) (stints []stint, _ error) {
-	freezes, freezesErr := view.Rows.Freezes(ctx, window.Since)
-	past, pastErr := view.Landed(ctx, window)
-	open, openErr := view.Unsettled(ctx)
-	breaches, breachesErr := view.Breaches(ctx, window)
-	now := new(view.Now.Unix())
-	at := func(source, lane string, ordinal int64) stint {
-		own := view.Registers.Of(source)
-		return stint{Lane: own.Lane(lane), Line: own.Line(register.RegisterPath, ordinal)}
-	}
-	add := func(s stint, in *string, from, to *int64) {
-		if record.Value(in) == repo && from != nil && to != nil && *to >= window.Since && *from < window.Until {
-			s.From, s.To = min(*from, *to), *to
-			stints = append(stints, s)
-		}
-	}
-	for _, row := range freezes {
-		if row.State == record.Open {
-			row.ClosedEpoch = now
-		}
-		add(at(row.Source, row.Lane, row.Ordinal), row.Repo, row.OpenedEpoch, row.ClosedEpoch)
-	}
-	type merge struct {
-		lane  ident.Lane
-		pr    string
-		epoch int64
-	}
-	inFreeze := lists.Set(lists.Map(breaches, func(b finding.Breach) merge { return merge{b.Lane, b.PR, b.Epoch} }))
-	for _, row := range past.Landings {
-		s := at(row.Source, row.Lane, row.Ordinal)
-		s.PR, s.InFreeze = row.PR, inFreeze[merge{s.Lane, row.PR, record.Value(row.ClosedEpoch)}]
-		add(s, row.Repo, cmp.Or(row.TimedEpoch, row.ClosedEpoch), row.ClosedEpoch)
-	}
-	for _, l := range lists.Where(open.Landings, func(l *finding.Landing) bool { return l.Row.Withdrawn == 0 }) {
-		add(stint{Lane: l.PresentLane, Line: l.Line, PR: l.Row.PR, InFreeze: open.FrozenAgainst(l.PresentLane, l.Mains).Total > 0}, l.Row.Repo, l.Row.TimedEpoch, now)
-	}
-	return stints, cmp.Or(freezesErr, pastErr, openErr, breachesErr)
 }

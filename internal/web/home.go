@@ -83,6 +83,7 @@ func loadHome(ctx context.Context, v *visit) (p homePage, _ error) {
 			p.Clear = append(p.Clear, group)
 		}
 	}
+	// The incidents have looked up the outcome of each landing, so these have it too.
 	landings, err := ask(ctx, v, reads.Landings{}.Ask)
 	if err != nil {
 		return p, err

@@ -23,8 +23,8 @@ type lanePage struct {
 	Row       record.Lane
 	OldNames  firstFew[string]
 	Picture   spanPicture
-	Landings  firstFew[record.Landing]
-	Freezes   firstFew[record.Freeze]
+	Landings  firstFew[finding.Part]
+	Freezes   firstFew[*finding.Freeze]
 	Pointers  firstFew[record.TranscriptPointer]
 	Worktrees firstFew[treeRow]
 	// These tell not knowing of any worktree from having none. Unlisted is its workstation, if that has no inventory.
@@ -105,8 +105,8 @@ type career struct {
 	row      record.Lane // its first record; empty if it has none
 	oldNames []string
 	spans    []record.HoldSpan
-	landings []record.Landing
-	freezes  []record.Freeze
+	landings []finding.Part
+	freezes  []*finding.Freeze
 	// pointers has the row's sessions and then the log's. A session that paused many times is listed once.
 	pointers []record.TranscriptPointer
 }
@@ -120,16 +120,16 @@ func loadCareer(ctx context.Context, v *visit, lane ident.Lane) (career, error) 
 	logs, _ := directory.Find(lane.Name)
 	logs.Name = lane.Name // it may have written in LANES.md only
 	rows, err := v.snapshot.Records(lane.Register.Source).Career(ctx, logs)
-	c := career{oldNames: directory.OldNames()[lane.Name], spans: rows.HoldSpans, landings: rows.Landings, freezes: rows.Freezes}
+	c := career{oldNames: directory.OldNames()[lane.Name], spans: rows.HoldSpans, freezes: finding.NewFreezes(v.view.Registers, rows.Freezes)}
+	if err == nil {
+		c.landings, err = v.view.PartsOf(ctx, lane, rows)
+	}
 	if len(rows.Lanes) > 0 {
 		c.row = rows.Lanes[0]
 	}
 	slices.SortFunc(c.spans, func(a, b record.HoldSpan) int { return cmp.Compare(b.RecordID, a.RecordID) })
-	slices.SortFunc(c.landings, func(a, b record.Landing) int {
-		return cmp.Or(openFirst(a.State, b.State), cmp.Compare(b.RecordID, a.RecordID))
-	})
-	slices.SortFunc(c.freezes, func(a, b record.Freeze) int {
-		return cmp.Or(openFirst(a.State, b.State), cmp.Compare(b.RecordID, a.RecordID))
+	slices.SortFunc(c.freezes, func(a, b *finding.Freeze) int {
+		return cmp.Or(openFirst(a.Row.State, b.Row.State), cmp.Compare(b.Row.RecordID, a.Row.RecordID))
 	})
 	slices.SortFunc(rows.TranscriptPointers, func(a, b record.TranscriptPointer) int {
 		return cmp.Or(cmp.Compare(record.Value(b.Kind), record.Value(a.Kind)), cmp.Compare(record.Value(b.Position), record.Value(a.Position)))

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"lanes-index/internal/command"
 	"lanes-index/internal/finding"
 	"lanes-index/internal/ident"
 	"lanes-index/internal/lists"
@@ -59,7 +60,7 @@ func loadObject(ctx context.Context, v *visit) (p objectPage, err error) {
 	lines := finding.LinePerLane(reads.LinesOf(p.Card.Holds))
 	p.Holders = few(v, "verdict", p.Verdict.Holders(reads.LinesOf(p.Card.Holds)), pageSize)
 	p.Leftovers, p.LastLines = few(v, "leftovers", lists.Where(lines, (*finding.Hold).IsRemnant), 3), few(v, "holds", lines, pageSize)
-	p.Landings, p.Lines, p.Time = newOpenList(v, "landings", p.Card.Landings, pageSize), paginate(v, p.Rows), p.DescribePhases(v.view.Now)
+	p.Landings, p.Lines, p.Time = newOpenList(v, "landings", p.Card.Landings, pageSize), paginate(v, p.Rows), command.DescribePhases(p.Card)
 	p.Rulings = few(v, "rulings", eventRows("ruling", p.Card.Rulings, nil), pageSize)
 	return p, v.nameDisplacers(ctx, p.LastLines.Items)
 }

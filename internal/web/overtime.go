@@ -10,6 +10,7 @@ import (
 
 	"lanes-index/internal/command"
 	"lanes-index/internal/fault"
+	"lanes-index/internal/figures"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/reads"
 	"lanes-index/internal/register"
@@ -110,7 +111,7 @@ type leadPage struct {
 	Notes                     []reads.Note
 	InDoubt                   bool
 	Incidents                 firstFew[markedCard]
-	Repos                     firstFew[reads.RepoLandings]
+	Repos                     firstFew[figures.Change]
 	Freezes                   firstFew[reads.PastFreeze]
 	Takeovers, Rulings, Lanes firstFew[eventRow]
 }

@@ -14,6 +14,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"lanes-index/internal/command"
 	"lanes-index/internal/ident"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
@@ -30,7 +31,7 @@ func parseTemplates(to links) map[string]*template.Template {
 		"text":  func(text string) string { return clip(text, longestText) },
 		"whole": term.Visible, "value": record.Value[string], "number": record.Value[int64], "sha": record.ShortSHA,
 		"moment": momentOf, "stamp": stampOf, "counted": counted, "tone": toneOf, "span": term.Span, "pieces": pieces, "lasted": lasted, "lower": register.Fold, "id": itemID,
-		"baseName": path.Base, "lane": record.Value[ident.Lane],
+		"baseName": path.Base, "phases": command.KnownPhases, "lane": record.Value[ident.Lane],
 		"asset": func(name string) string { return to.base + "/assets/" + name }, "source": func() string { return to.source },
 		"path": to.To, "laneURL": to.Lane, "repoURL": to.Repo, "lineURL": to.Line, "objectURL": to.Object, "objectIn": to.ObjectIn,
 		"landingOf": func(in *ident.Register, repo *string, pr string) link {

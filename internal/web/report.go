@@ -6,9 +6,12 @@ import (
 	"time"
 
 	"lanes-index/internal/command"
+	"lanes-index/internal/figures"
+	"lanes-index/internal/finding"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/reads"
 	"lanes-index/internal/record"
+	"lanes-index/internal/rules"
 	"lanes-index/internal/term"
 )
 
@@ -18,7 +21,7 @@ type reportPage struct {
 	From, To string
 	Choice   choice
 	Charts   []chart
-	Figures  paged[reads.Figures]
+	Figures  paged[figures.Row]
 	Pulls    phasePicture
 	Notes    []reads.Note
 }
@@ -49,18 +52,23 @@ func (p *reportPage) loadRows(ctx context.Context, v *visit) error {
 	const slowest, mostToRank = 10, 600
 	if p.By == reads.ByPull {
 		pulls, err := ask(ctx, v, p.Report.Pulls)
-		p.Pulls, p.Notes = newPhasePicture(pulls.Items, paginate(v, pulls.Items)), pulls.Notes
+		if err == nil {
+			p.Pulls, err = loadPhasePicture(ctx, v, pulls.Items, paginate(v, pulls.Items))
+		}
+		p.Notes = pulls.Notes
 		return err
 	}
-	figures, err := ask(ctx, v, p.Ask)
-	p.Figures, p.Notes = paginate(v, figures.Items), figures.Notes
-	for _, row := range figures.Items {
+	rows, err := ask(ctx, v, p.Ask)
+	p.Figures, p.Notes = paginate(v, rows.Items), rows.Notes
+	for _, row := range rows.Items {
 		p.Pulls.Page.Total += row.Landed
 	}
 	if err == nil && p.Pulls.Page.Total <= mostToRank {
-		var pulls reads.Answer[reads.Phases]
+		var pulls reads.Answer[finding.Phases]
 		pulls, err = ask(ctx, v, p.Report.Pulls)
-		p.Pulls = newPhasePicture(pulls.Items, paged[reads.Phases]{Items: lists.First(pulls.Items, slowest), Total: len(pulls.Items)})
+		if err == nil {
+			p.Pulls, err = loadPhasePicture(ctx, v, pulls.Items, paged[finding.Phases]{Items: lists.First(pulls.Items, slowest), Total: len(pulls.Items)})
+		}
 	}
 	if p.Pulls.Page.Total > slowest {
 		p.Pulls.ToAll = v.with("by", reads.ByPull)
@@ -70,15 +78,15 @@ func (p *reportPage) loadRows(ctx context.Context, v *visit) error {
 
 // phasePicture has a bar for each pull request of one page, on an axis that is 1000 wide and as long as the slowest of them.
 type phasePicture struct {
-	Page    paged[reads.Phases]
-	Medians reads.Phases
+	Page    paged[finding.Phases]
+	Medians finding.Phases
 	Bars    []phaseBar
 	// ToAll leads to the others, if not all are drawn.
 	ToAll string
 }
 
 type phaseBar struct {
-	reads.Phases
+	finding.Phases
 	Parts []barPart
 }
 
@@ -87,29 +95,47 @@ type barPart struct {
 	X, Wide int64
 }
 
-func newPhasePicture(all []reads.Phases, page paged[reads.Phases]) phasePicture {
-	const axis, thinnest = 1000, 3
-	picture := phasePicture{Page: page, Medians: reads.Medians(all)}
+func loadPhasePicture(ctx context.Context, v *visit, all []finding.Phases, page paged[finding.Phases]) (phasePicture, error) {
+	picture := phasePicture{Page: page, Medians: figures.Medians(all)}
 	for _, pull := range page.Items {
-		bar, longest := phaseBar{Phases: pull}, max(page.Items[0].Total(), 1)
-		add := func(class string, from, seconds int64) {
-			if wide := max(axis*seconds/longest, thinnest); seconds > 0 {
-				bar.Parts = append(bar.Parts, barPart{class, min(axis*from/longest, axis-wide), wide})
+		var frozen []rules.Window
+		if record.Value(pull.Frozen) > 0 {
+			account, err := v.view.Freezes(ctx, pull.Repo, *pull.Wait)
+			if err != nil {
+				return picture, err
 			}
+			frozen = account.TimesAgainst(pull.Lane, pull.Repo, *pull.Wait)
 		}
-		work, review := record.Value(pull.Work), record.Value(pull.Review)
-		add("work", 0, work)
-		add("review", work, review)
-		add("land", work+review, record.Value(pull.Landing))
-		for _, freeze := range pull.InFreezes {
-			add("freeze", freeze.Since-pull.Start, freeze.Until-freeze.Since)
-		}
-		picture.Bars = append(picture.Bars, bar)
+		picture.Bars = append(picture.Bars, newPhaseBar(pull, frozen, max(page.Items[0].Total(), 1)))
 	}
-	return picture
+	return picture, nil
 }
 
-func landingCharts(periods []reads.Figures, by unit, zone *time.Location) []chart {
+func newPhaseBar(pull finding.Phases, frozen []rules.Window, longest int64) phaseBar {
+	const axis, thinnest = 1000, 3
+	bar := phaseBar{Phases: pull}
+	add := func(class string, from, seconds int64) {
+		wide := max(axis*seconds/longest, thinnest)
+		part, last := barPart{class, min(axis*from/longest, axis-wide), wide}, len(bar.Parts)-1
+		switch {
+		case seconds == 0:
+		case last >= 0 && bar.Parts[last].Class == class && part.X <= bar.Parts[last].X+bar.Parts[last].Wide: // Freezes that touch are drawn as one.
+			bar.Parts[last].Wide = max(bar.Parts[last].Wide, part.X+part.Wide-bar.Parts[last].X)
+		default:
+			bar.Parts = append(bar.Parts, part)
+		}
+	}
+	work, review := record.Value(pull.Work), record.Value(pull.Review)
+	add("work", 0, work)
+	add("review", work, review)
+	add("land", work+review, record.Value(pull.Landing))
+	for _, freeze := range frozen {
+		add("freeze", work+freeze.Since-pull.Wait.Since, freeze.Until-freeze.Since)
+	}
+	return bar
+}
+
+func landingCharts(periods []figures.Row, by unit, zone *time.Location) []chart {
 	var counts, times []bar
 	total := 0
 	for _, period := range periods {

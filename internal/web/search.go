@@ -90,7 +90,7 @@ func (p *searchPage) goToSubject(ctx context.Context, v *visit) error {
 	case subject.Type == reads.ObjectSubject:
 		// With a dot, it is a place in a file, as in docs/readme.md#3, unless some line has that repository.
 		if repo := rules.ParseObject(subject.Name, v.view.Registers).Repo; path.Ext(repo) != "" && !strings.Contains(pasted, "github.com") {
-			if seen, err := v.view.Rows.HasEventIn(ctx, repo); err != nil || !seen {
+			if seen, err := v.view.HasLineOn(ctx, repo); err != nil || !seen {
 				return err
 			}
 		}

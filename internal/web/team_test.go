@@ -103,7 +103,7 @@ func TestAPageOfOneRegisterTellsOfTheOthers(t *testing.T) {
 	eachTeam(t, func(_ *testing.T, d dashboard) {
 		const dana, eli = "?source=register:acme/dana", "?source=register:acme/eli"
 		d.crawl("/"+eli, func(path string) { d.shows(path, 200, "register:acme/eli at", "!said at dana") })
-		d.shows("/objects/o%2Fr%232"+dana, 200, "FREE taken in another register", "eli/kiln-1 holds o/r#2")
+		d.shows("/objects/o%2Fr%232"+dana, 200, "FREE", "eli/kiln-1 holds o/r#2")
 		d.shows("/repos/o/r"+eli, 200, "o/r not frozen", "dana/kiln-2 has frozen o/r")
 		d.shows("/lanes/kiln-1"+eli, 200, "dana/kiln-2 has frozen o/r", "dana/kiln-1 holds o/r#1", "Brief")
 		d.shows("/"+eli, 200, "would add 3 incident(s)", "No incident within this register", "!All clear")

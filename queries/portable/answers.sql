@@ -23,13 +23,20 @@ WHERE a.source = sqlc.arg(source) AND a.state = 'landed'
 UNION ALL
 SELECT b.* FROM landings AS b WHERE b.source = sqlc.arg(source) AND b.state = 'landed' AND b.closed_epoch IS NULL;
 
--- name: FreezesSince :many
+-- name: FreezesAround :many
+-- repos is empty, or written |a|b|.
 SELECT a.* FROM freezes AS a
 WHERE a.source = sqlc.arg(source) AND a.state IN ('released', 'withdrawn', 'expired')
     AND a.closed_epoch >= CAST(sqlc.arg(since) AS bigint)
+    AND (a.opened_epoch IS NULL OR a.opened_epoch < CAST(sqlc.arg(until) AS bigint))
+    AND (CAST(sqlc.arg(repos) AS text) = '' OR a.presumed IS NOT NULL
+        OR replace(CAST(sqlc.arg(repos) AS text), '|' || a.repo || '|', '') <> CAST(sqlc.arg(repos) AS text))
 UNION ALL
 SELECT b.* FROM freezes AS b
-WHERE b.source = sqlc.arg(source) AND b.state IN ('open', 'released', 'withdrawn', 'expired') AND b.closed_epoch IS NULL;
+WHERE b.source = sqlc.arg(source) AND b.state IN ('open', 'released', 'withdrawn', 'expired') AND b.closed_epoch IS NULL
+    AND (b.opened_epoch IS NULL OR b.opened_epoch < CAST(sqlc.arg(until) AS bigint))
+    AND (CAST(sqlc.arg(repos) AS text) = '' OR b.presumed IS NOT NULL
+        OR replace(CAST(sqlc.arg(repos) AS text), '|' || b.repo || '|', '') <> CAST(sqlc.arg(repos) AS text));
 
 -- name: LandingsOfLane :many
 SELECT * FROM landings
@@ -52,3 +59,6 @@ WHERE source = sqlc.arg(source) AND (epoch IS NULL OR epoch >= CAST(sqlc.arg(sin
 
 -- name: BreachesSince :many
 SELECT * FROM freeze_breaches WHERE source = sqlc.arg(source) AND epoch >= CAST(sqlc.arg(since) AS bigint);
+
+-- name: StrayLandingsOfLane :many
+SELECT * FROM stray_landings WHERE source = sqlc.arg(source) AND lane = CAST(sqlc.arg(lane) AS text);

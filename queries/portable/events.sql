@@ -41,10 +41,6 @@ ORDER BY sort_epoch DESC, record_id DESC LIMIT CAST(sqlc.arg(most) AS bigint);
 SELECT DISTINCT CAST(object AS text) AS object FROM events
 WHERE source = sqlc.arg(source) AND object_key = CAST(sqlc.arg(object_key) AS text) AND object <> object_key;
 
--- name: ObjectsEndingIn :many
-SELECT DISTINCT CAST(object_key AS text) AS object_key FROM events
-WHERE source = sqlc.arg(source) AND object_key IS NOT NULL AND object_key LIKE '%' || CAST(sqlc.arg(ending) AS text);
-
 -- name: ReposOfEvents :many
 SELECT DISTINCT CAST(repo AS text) AS repo FROM events WHERE source = sqlc.arg(source) AND repo IS NOT NULL;
 
@@ -67,3 +63,7 @@ WHERE e.source = sqlc.arg(source) AND e.record_id IN (
     WHERE l.source = sqlc.arg(source) AND l.other_repo = 1
         AND l.repo = CAST(sqlc.arg(repo) AS text) AND substr(l.repo, 1, 200) = substr(CAST(sqlc.arg(repo) AS text), 1, 200)
 );
+
+-- name: PresumedEvents :many
+SELECT * FROM events
+WHERE source = sqlc.arg(source) AND presumed IS NOT NULL AND sort_epoch >= sqlc.arg(since) AND sort_epoch < sqlc.arg(until);

@@ -87,15 +87,13 @@ SELECT CAST(f.value AS bigint) AS day_start, (
 ) AS events
 FROM json_array_elements_text(CAST(CAST(sqlc.arg(days_json) AS text) AS json)) AS f(value);
 
--- name: LandingsNumbered :many
+-- name: ClosedLandingsNumbered :many
+-- It leaves out those that landed between two times.
 SELECT * FROM landings
-WHERE source = sqlc.arg(source) AND ltrim(pr, '0') = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(numbers_json) AS text) AS json))));
+WHERE source = (SELECT CAST(sqlc.arg(source) AS text)) AND ltrim(pr, '0') = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(numbers_json) AS text) AS json))))
+    AND substr(ltrim(pr, '0'), 1, 200) = ANY(ARRAY(SELECT substr(json_array_elements_text(CAST(CAST(sqlc.arg(numbers_json) AS text) AS json)), 1, 200)))
+    AND (state = 'expired' OR state = 'landed' AND (closed_epoch IS NULL OR closed_epoch < CAST(sqlc.arg(since) AS bigint) OR closed_epoch >= CAST(sqlc.arg(until) AS bigint)));
 
--- name: FrozenTimes :many
-SELECT a.lane, a.repo, a.opened_epoch, a.closed_epoch FROM freezes AS a
-WHERE a.source = (SELECT CAST(sqlc.arg(source) AS text)) AND a.state IN ('released', 'withdrawn', 'expired') AND a.closed_epoch >= CAST(sqlc.arg(since) AS bigint)
-    AND a.opened_epoch < CAST(sqlc.arg(until) AS bigint) AND a.repo = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(repos_json) AS text) AS json))))
-UNION ALL
-SELECT b.lane, b.repo, b.opened_epoch, b.closed_epoch FROM freezes AS b
-WHERE b.source = (SELECT CAST(sqlc.arg(source) AS text)) AND b.state = 'open'
-    AND b.opened_epoch < CAST(sqlc.arg(until) AS bigint) AND b.repo = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(repos_json) AS text) AS json))));
+-- name: StrayLandingsNumbered :many
+SELECT * FROM stray_landings
+WHERE source = sqlc.arg(source) AND ltrim(pr, '0') = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(numbers_json) AS text) AS json))));

@@ -83,15 +83,12 @@ SELECT CAST(f.value AS bigint) AS day_start, (
 ) AS events
 FROM json_each(CAST(sqlc.arg(days_json) AS text)) AS f;
 
--- name: LandingsNumbered :many
+-- name: ClosedLandingsNumbered :many
+-- It leaves out those that landed between two times.
 SELECT * FROM landings
-WHERE source = sqlc.arg(source) AND ltrim(pr, '0') IN (SELECT value FROM json_each(CAST(sqlc.arg(numbers_json) AS text)));
+WHERE source = sqlc.arg(source) AND ltrim(pr, '0') IN (SELECT value FROM json_each(CAST(sqlc.arg(numbers_json) AS text)))
+    AND (state = 'expired' OR state = 'landed' AND (closed_epoch IS NULL OR closed_epoch < CAST(sqlc.arg(since) AS bigint) OR closed_epoch >= CAST(sqlc.arg(until) AS bigint)));
 
--- name: FrozenTimes :many
-SELECT a.lane, a.repo, a.opened_epoch, a.closed_epoch FROM freezes AS a
-WHERE a.source = sqlc.arg(source) AND a.state IN ('released', 'withdrawn', 'expired') AND a.closed_epoch >= CAST(sqlc.arg(since) AS bigint)
-    AND a.opened_epoch < CAST(sqlc.arg(until) AS bigint) AND a.repo IN (SELECT value FROM json_each(CAST(sqlc.arg(repos_json) AS text)))
-UNION ALL
-SELECT b.lane, b.repo, b.opened_epoch, b.closed_epoch FROM freezes AS b
-WHERE b.source = sqlc.arg(source) AND b.state = 'open'
-    AND b.opened_epoch < CAST(sqlc.arg(until) AS bigint) AND b.repo IN (SELECT value FROM json_each(CAST(sqlc.arg(repos_json) AS text)));
+-- name: StrayLandingsNumbered :many
+SELECT * FROM stray_landings
+WHERE source = sqlc.arg(source) AND ltrim(pr, '0') IN (SELECT value FROM json_each(CAST(sqlc.arg(numbers_json) AS text)));

@@ -80,16 +80,19 @@ func (s *suite) landings() {
 	got(landed.StrayLandings, err).are(s, "Landed", "Lane Repo PR", "d|o/r|05")
 	landed, err = s.rows.Landed(s.ctx, rules.Window{Since: at("09:03"), Until: at("12:00")})
 	got(landed.Landings, err).are(s, "Landed", "PR", "")
-	got(s.rows.LandingsNumbered(s.ctx, []string{"2", "5"})).are(s, "LandingsNumbered", "Repo PR State", "o/r|2|open o/s|5|landed")
+	closed, err := s.rows.ClosedNumbered(s.ctx, []string{"2", "5"}, rules.Window{Since: at("09:03"), Until: at("12:00")})
+	got(closed.Landings, err).are(s, "ClosedNumbered", "Repo PR State", "o/s|5|landed")
+	got(closed.StrayLandings, err).are(s, "ClosedNumbered", "Repo PR", "o/r|05")
+	closed, err = s.rows.ClosedNumbered(s.ctx, []string{"5", "6"}, rules.Window{Since: at("09:02"), Until: at("09:03")})
+	got(closed.Landings, err).are(s, "ClosedNumbered", "PR", "")
+	got(closed.StrayLandings, err).are(s, "ClosedNumbered", "Repo PR", "o/r|05 o/t|6")
 
-	got(s.rows.Freezes(s.ctx, at("09:03"))).are(s, "Freezes", "Repo State", "o/r|open o/s|released")
-	got(s.rows.Freezes(s.ctx, at("09:04"))).are(s, "Freezes", "Repo State", "o/r|open")
 	for want, window := range map[string]rules.Window{
-		"a|o/s b|o/r": {Since: at("09:03"), Until: at("12:00")}, "b|o/r": {Since: at("09:04"), Until: at("12:00")}, "": {Since: at("01:00"), Until: at("02:00")},
+		"a|o/s b|o/r": {Since: at("09:03"), Until: at("12:00")}, "b|o/r": {Since: at("09:04"), Until: at("12:00")}, "a|o/s": {Since: at("01:00"), Until: at("10:00")},
 	} {
-		got(s.rows.FrozenTimes(s.ctx, []string{"o/r", "o/s"}, window)).are(s, "FrozenTimes", "Lane Repo", want)
+		got(s.rows.Freezes(s.ctx, window, nil)).are(s, "Freezes", "Lane Repo", want)
 	}
-	got(s.rows.FrozenTimes(s.ctx, []string{"o/s"}, rules.AllTime)).are(s, "FrozenTimes", "Lane Repo", "a|o/s")
+	got(s.rows.Freezes(s.ctx, rules.AllTime, []string{"o/r"})).are(s, "Freezes", "Lane Repo", "b|o/r c|-")
 	got(s.rows.Breaches(s.ctx, at("09:02"))).are(s, "Breaches", "Lane Repo FrozenBy", "c|o/s|a d|o/r|b")
 	got(s.rows.Breaches(s.ctx, at("09:03"))).are(s, "Breaches", "Lane Repo FrozenBy", "d|o/r|b")
 }
@@ -119,11 +122,12 @@ func (s *suite) events() {
 	got(s.rows.OpeningLinks(s.ctx, []string{"o/r#1"})).are(s, "OpeningLinks", "Lane", "")
 	got(s.rows.Starts(s.ctx, []string{"o/r#1", "o/r#2"})).are(s, "Starts", "Lane ObjectKey Verb", "a|o/r#1|CLAIMED b|o/r#1|CLAIMED b|o/r#2|OPENED")
 	got(s.rows.CountClaims(s.ctx, rules.Window{Since: at("08:00"), Until: at("08:05")})).are(s, "CountClaims", "Lane Repo Verb Total", "a|o/r|CLAIMED|1 b|o/r|CLAIMED|1 c|o/s|TAKEOVER|1")
+	got(s.rows.Events(s.ctx, loader.EventFilter{Presumed: true, Window: rules.Window{Since: at("10:04"), Until: at("10:07")}})).are(s, "Events", "Verb Repo Presumed", "QUEUED-HOLD|-|o/u")
+	got(s.rows.Events(s.ctx, loader.EventFilter{Presumed: true, Window: rules.Window{Since: at("10:04"), Until: at("10:06")}})).are(s, "Events", "Verb", "")
 	for repo, want := range map[string]string{"o/r": "true", "o/t": "true", "o/u": "false"} {
 		has, err := s.rows.HasEventIn(s.ctx, repo)
 		s.names("HasEventIn", want, got([]string{strconv.FormatBool(has)}, err))
 	}
 	s.names("KnownRepos", "o/r o/s o/t", got(s.rows.KnownRepos(s.ctx)))
 	s.names("KnownVerbs", "CLAIMED ENDED HANDOFF-REQUESTED HOLD HOLD RELEASED LANDED LANDING NOTED OPENED QUEUED-HOLD RELEASED RULED STARTED TAKEOVER", got(s.rows.KnownVerbs(s.ctx)))
-	s.names("ObjectsNumbered", "o/r#5 o/s#5", got(s.rows.ObjectsNumbered(s.ctx, "5")))
 }

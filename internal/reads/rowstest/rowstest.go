@@ -41,6 +41,8 @@ const Story = `
 	@eli 08:10 d ENDED
 	@eli log/b.md: CLAIMED - o/r#7
 	@dana log/c.md: NOTED — lane c, session s2@w, 2026-10-41T00:00Z, lane:c — undated
+	@dana 00:10 c [HOLD] o/v master
+	@dana 00:20 c [HOLD RELEASED] o/v master
 	@dana 09:00 a [HOLD] o/s main
 	@dana 09:01 c [LANDING] PR #5 into o/s main
 	@dana 09:02 c [LANDED] PR #5
@@ -51,6 +53,7 @@ const Story = `
 	@eli 10:03 b [LANDING] PR #2 into short main
 	@dana 10:04 c [LANDING] PR #6 into o/s main
 	@dana 10:05 c [LANDED] PR #6 into o/t main
+	@dana 10:06 c [QUEUED-HOLD] o/u master
 	@eli LANES.md: HOLD – lane d: o/t main`
 
 // lanesOfEli are in the second register, where there are two.

@@ -83,14 +83,6 @@ func (j *joined) CountClaims(ctx context.Context, window rules.Window) ([]loader
 	})
 }
 
-func (j *joined) HasEventIn(ctx context.Context, repo string) (bool, error) {
-	answers, err := rowsBySpelling(ctx, j, func(m *member) []string { return m.ownRepos(repo) }, func(m *member, own string) ([]bool, error) {
-		has, err := m.Rows.HasEventIn(ctx, own)
-		return []bool{has}, err
-	})
-	return slices.Contains(answers, true), err
-}
-
 func (j *joined) KnownRepos(ctx context.Context) ([]string, error) {
 	return names(ctx, j, func(m *member) ([]string, error) {
 		repos, err := m.Rows.KnownRepos(ctx)
@@ -102,9 +94,10 @@ func (j *joined) KnownVerbs(ctx context.Context) ([]string, error) {
 	return names(ctx, j, func(m *member) ([]string, error) { return m.Rows.KnownVerbs(ctx) })
 }
 
-func (j *joined) ObjectsNumbered(ctx context.Context, number string) ([]string, error) {
-	return names(ctx, j, func(m *member) ([]string, error) {
-		keys, err := m.Rows.ObjectsNumbered(ctx, number)
-		return lists.Map(keys, m.key), err
+func (j *joined) HasEventIn(ctx context.Context, repo string) (bool, error) {
+	answers, err := rowsBySpelling(ctx, j, func(m *member) []string { return m.ownRepos(repo) }, func(m *member, own string) ([]bool, error) {
+		has, err := m.Rows.HasEventIn(ctx, own)
+		return []bool{has}, err
 	})
+	return slices.Contains(answers, true), err
 }

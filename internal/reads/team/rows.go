@@ -121,21 +121,13 @@ func (j *joined) Landed(ctx context.Context, window rules.Window) (record.Set, e
 	return sets(ctx, j, func(m *member) (record.Set, error) { return m.mains(m.Rows.Landed(ctx, window)) })
 }
 
-func (j *joined) LandingsNumbered(ctx context.Context, numbers []string) ([]record.Landing, error) {
-	return rows(ctx, j, func(m *member) ([]record.Landing, error) { return m.landings(m.Rows.LandingsNumbered(ctx, numbers)) })
+func (j *joined) ClosedNumbered(ctx context.Context, numbers []string, except rules.Window) (record.Set, error) {
+	return sets(ctx, j, func(m *member) (record.Set, error) { return m.mains(m.Rows.ClosedNumbered(ctx, numbers, except)) })
 }
 
-func (j *joined) Freezes(ctx context.Context, since int64) ([]record.Freeze, error) {
-	return rows(ctx, j, func(m *member) ([]record.Freeze, error) { return m.freezes(m.Rows.Freezes(ctx, since)) })
-}
-
-func (j *joined) FrozenTimes(ctx context.Context, repos []string, window rules.Window) ([]loader.FrozenTime, error) {
-	return rows(ctx, j, func(m *member) ([]loader.FrozenTime, error) {
-		times, err := m.Rows.FrozenTimes(ctx, m.ownRepos(repos...), window)
-		for i := range times {
-			times[i].Repo = m.repo(times[i].Repo)
-		}
-		return times, err
+func (j *joined) Freezes(ctx context.Context, window rules.Window, repos []string) ([]record.Freeze, error) {
+	return rows(ctx, j, func(m *member) ([]record.Freeze, error) {
+		return m.freezes(m.Rows.Freezes(ctx, window, m.ownRepos(repos...)))
 	})
 }
 

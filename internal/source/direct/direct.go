@@ -20,6 +20,9 @@ import (
 // Rows is loader.Rows, which describes its methods, for the register's files. It reads only those that a question needs, a lane at
 // a time, and keeps only the rows that were asked for. It is not safe for concurrent use.
 type Rows struct {
+	// WithoutSieves has every search parse every line. That is only slower, and a test holds the sieves to it.
+	WithoutSieves bool
+
 	tree   *source.Tree
 	source string
 	repos  register.Repos
@@ -32,6 +35,8 @@ type Rows struct {
 	mentions  *mentions
 	// noted has the logs whose standings are known.
 	noted map[*source.File]bool
+	// digests has the numbers in each log that has been summarized.
+	digests map[*source.File]*numberDigest
 	// keepsLogs is set by the first search of them through a sieve, which is seldom a question's only pass.
 	keepsLogs bool
 	// watched is the key of an object whose every line the summary of the logs is to keep.
@@ -42,7 +47,7 @@ var _ loader.Rows = (*Rows)(nil)
 
 // New opens a commit's files as those of a register.
 func New(tree *source.Tree, of *ident.Register) *Rows {
-	return &Rows{tree: tree, source: of.Source, repos: of.Own, noted: map[*source.File]bool{}}
+	return &Rows{tree: tree, source: of.Source, repos: of.Own, noted: map[*source.File]bool{}, digests: map[*source.File]*numberDigest{}}
 }
 
 // Earlier opens a commit for EventsSince to start from. One from before the register began has no lines.

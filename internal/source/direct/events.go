@@ -24,6 +24,13 @@ func (r *Rows) eachEvent(lane string, verbs []string, visit func(*record.Event))
 
 // Events has the latest events that pass a filter, oldest first.
 func (r *Rows) Events(_ context.Context, filter loader.EventFilter) ([]record.Event, error) {
+	if filter.Presumed {
+		s, err := r.summarizeRegister()
+		if err != nil {
+			return nil, err
+		}
+		return filter.Latest(rowsWhere(s, func(rows *record.Set) []record.Event { return rows.Events }, filter.Pass)), nil
+	}
 	if filter.ObjectKey != "" {
 		m, err := r.mentionsOf([]string{filter.ObjectKey})
 		return filter.Latest(lists.Where(m.events, func(event record.Event) bool { return filter.Pass(&event) })), err
@@ -85,14 +92,13 @@ func (r *Rows) KnownVerbs(context.Context) ([]string, error) {
 	return r.valuesOf(func(event *record.Event) string { return event.Verb })
 }
 
-// ObjectsNumbered lists the keys of the issues and pull requests that have a number.
-func (r *Rows) ObjectsNumbered(_ context.Context, number string) ([]string, error) {
-	return r.valuesOf(func(event *record.Event) string {
-		if key := record.Value(event.ObjectKey); strings.HasSuffix(key, "#"+number) {
-			return key
-		}
-		return ""
-	})
+// EventsOn has the events on some objects.
+func (r *Rows) EventsOn(_ context.Context, keys []string, since int64, verbs []string) ([]record.Event, error) {
+	m, err := r.mentionsOf(keys)
+	isWanted, filter := lists.Set(keys), loader.EventFilter{Window: rules.Window{Since: since, Until: rules.AllTime.Until}, Verbs: verbs}
+	return lists.Where(m.events, func(event record.Event) bool {
+		return event.ObjectKey != nil && isWanted[*event.ObjectKey] && filter.Pass(&event)
+	}), err
 }
 
 // HasEventIn looks first at what a question about holds has loaded already.
@@ -102,15 +108,6 @@ func (r *Rows) HasEventIn(ctx context.Context, repo string) (bool, error) {
 	}
 	events, err := r.Events(ctx, loader.EventFilter{Repo: repo, Window: rules.AllTime, Limit: 1})
 	return len(events) > 0, err
-}
-
-// EventsOn has the events on some objects.
-func (r *Rows) EventsOn(_ context.Context, keys []string, since int64, verbs []string) ([]record.Event, error) {
-	m, err := r.mentionsOf(keys)
-	isWanted, filter := lists.Set(keys), loader.EventFilter{Window: rules.Window{Since: since, Until: rules.AllTime.Until}, Verbs: verbs}
-	return lists.Where(m.events, func(event record.Event) bool {
-		return event.ObjectKey != nil && isWanted[*event.ObjectKey] && filter.Pass(&event)
-	}), err
 }
 
 // Starts has the lines with which lanes took up some objects.

@@ -2,9 +2,9 @@ package direct
 
 import (
 	"context"
+	"slices"
 
 	"lanes-index/internal/lists"
-	"lanes-index/internal/loader"
 	"lanes-index/internal/record"
 	"lanes-index/internal/rules"
 )
@@ -30,40 +30,35 @@ func (r *Rows) Landed(_ context.Context, window rules.Window) (record.Set, error
 	}
 	mayLieInside := func(epoch *int64) bool { return epoch == nil || window.Holds(*epoch) }
 	landings := rowsWhere(s, landingsOf, func(row *record.Landing) bool { return row.State == record.Landed && mayLieInside(row.ClosedEpoch) })
-	strays := rowsWhere(s, func(rows *record.Set) []record.StrayLanding { return rows.StrayLandings }, func(row *record.StrayLanding) bool { return mayLieInside(row.Epoch) })
+	strays := rowsWhere(s, straysOf, func(row *record.StrayLanding) bool { return mayLieInside(row.Epoch) })
 	return record.Set{Landings: record.From(r.source, landings), StrayLandings: record.From(r.source, strays)}, nil
 }
 
-// LandingsNumbered has the landings of the pull requests with some numbers.
-func (r *Rows) LandingsNumbered(_ context.Context, numbers []string) ([]record.Landing, error) {
+// ClosedNumbered has the closed landings and the stray LANDED lines of the pull requests with some numbers.
+func (r *Rows) ClosedNumbered(_ context.Context, numbers []string, except rules.Window) (record.Set, error) {
 	s, err := r.summarizeRegister()
 	if err != nil {
-		return nil, err
+		return record.Set{}, err
 	}
 	isWanted := lists.Set(numbers)
-	return record.From(r.source, rowsWhere(s, landingsOf, func(row *record.Landing) bool { return isWanted[rules.Number(row.PR)] })), nil
+	landings := rowsWhere(s, landingsOf, func(row *record.Landing) bool {
+		landedOutside := row.State == record.Landed && (row.ClosedEpoch == nil || !except.Holds(*row.ClosedEpoch))
+		return (landedOutside || row.State == record.Expired) && isWanted[rules.Number(row.PR)]
+	})
+	strays := rowsWhere(s, straysOf, func(row *record.StrayLanding) bool { return isWanted[rules.Number(row.PR)] })
+	return record.Set{Landings: record.From(r.source, landings), StrayLandings: record.From(r.source, strays)}, nil
 }
 
-// Freezes has those that may have lasted until a time.
-func (r *Rows) Freezes(_ context.Context, since int64) ([]record.Freeze, error) {
+// Freezes has those that may have lasted into a window.
+func (r *Rows) Freezes(_ context.Context, window rules.Window, repos []string) ([]record.Freeze, error) {
 	s, err := r.summarizeRegister()
 	if err != nil {
 		return nil, err
 	}
-	return record.From(r.source, rowsWhere(s, freezesOf, func(row *record.Freeze) bool { return row.ClosedEpoch == nil || *row.ClosedEpoch >= since })), nil
-}
-
-// FrozenTimes has when some repositories were frozen, around a window.
-func (r *Rows) FrozenTimes(ctx context.Context, repos []string, window rules.Window) (times []loader.FrozenTime, _ error) {
-	freezes, err := r.Freezes(ctx, window.Since)
-	isWanted := lists.Set(repos)
-	for _, row := range freezes {
-		isDated := row.OpenedEpoch != nil && (row.ClosedEpoch != nil || row.State == record.Open)
-		if isDated && *row.OpenedEpoch < window.Until && row.Repo != nil && isWanted[*row.Repo] {
-			times = append(times, loader.FrozenTime{Source: r.source, Lane: row.Lane, Repo: *row.Repo, OpenedEpoch: *row.OpenedEpoch, ClosedEpoch: row.ClosedEpoch})
-		}
-	}
-	return times, err
+	return record.From(r.source, rowsWhere(s, freezesOf, func(row *record.Freeze) bool {
+		mayLieInside := (row.ClosedEpoch == nil || *row.ClosedEpoch >= window.Since) && (row.OpenedEpoch == nil || *row.OpenedEpoch < window.Until)
+		return mayLieInside && (len(repos) == 0 || row.Presumed != nil || slices.Contains(repos, record.Value(row.Repo)))
+	})), nil
 }
 
 // Breaches has the LANDED lines inside another lane's freeze, from a time on.

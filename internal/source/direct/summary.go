@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
@@ -62,6 +63,7 @@ func (r *Rows) summarizeLogs() (*logSummary, error) {
 	}
 	done := func(group []*source.File) {
 		for _, log := range group {
+			r.digests[log] = digestOf(log.Text)
 			s.keepLastLines(log, open)
 			s.keepWatchedLines(log, onWatched)
 			s.takeovers = append(s.takeovers, linesWithVerb(log, register.Takeover)...)
@@ -120,7 +122,7 @@ func linesNumbered(f *source.File, ordinals map[int64]bool) []record.LogLine {
 	return derive.LinesAt(f, func(line register.Line) bool { return ordinals[line.Ordinal] })
 }
 
-// registerSummary has all that LANES.md yields but for its lines and events. That is small beside its text, which stays loaded.
+// registerSummary has all that LANES.md yields but for its lines, and for the events that rest on no presumption. That is small beside its text, which stays loaded.
 type registerSummary struct {
 	// pieces are as they were derived, since joining them would copy them several times.
 	pieces   []record.Set
@@ -141,6 +143,7 @@ func rowsWhere[T any](s *registerSummary, table func(*record.Set) []T, pass func
 }
 
 func landingsOf(rows *record.Set) []record.Landing         { return rows.Landings }
+func straysOf(rows *record.Set) []record.StrayLanding      { return rows.StrayLandings }
 func freezesOf(rows *record.Set) []record.Freeze           { return rows.Freezes }
 func problemsOf(rows *record.Set) []record.RegisterProblem { return rows.RegisterProblems }
 
@@ -154,10 +157,10 @@ func (r *Rows) summarizeRegister() (_ *registerSummary, err error) {
 // summarizeRegisterAnew also hands the events that are wanted to visit, so that one pass serves a question that needs both.
 func (r *Rows) summarizeRegisterAnew(want rules.Want, visit func(record.Set)) (err error) {
 	s := &registerSummary{}
-	want.Problems, want.Sessions = true, true
+	want.Problems, want.Sessions, want.PresumedEvents = true, true, true
 	s.progress, err = r.deriveRegister(wanted{Want: want}, func(rows record.Set) {
 		visit(record.Set{Events: rows.Events})
-		rows.Events = nil
+		rows.Events = lists.Where(rows.Events, func(event record.Event) bool { return event.Presumed != nil })
 		s.pieces = append(s.pieces, rows)
 	})
 	if err == nil {

@@ -74,6 +74,9 @@ const everyKindOfRow = `
 	08:06 a [LANDING] PR #2 into o/r main
 	08:07 a [HOLD] o/r main
 	08:08 b [QUEUED-HOLD] o/r main
+	08:08 b [HOLD] o/s master
+	41T00:00 b [LANDING] PR #9 into o/r main
+	41T00:00 b [LANDED] PR #9
 	LANES.md: LANDING - lane a, PR #3
 	LANES.md: prose`
 
@@ -101,10 +104,10 @@ func argument(t *testing.T, query, parameter string, ids []string) string {
 		return text("o/r")
 	case "objectKey":
 		return text("o/r#1")
-	case "ending":
-		return text("#1")
 	case "prefix":
 		return text(story.Session[:8])
+	case "repos":
+		return text("|o/r|")
 	case "verbs":
 		return text("|CLAIMED|LANDED|")
 	case "firstPattern", "secondPattern", "thirdPattern":
@@ -120,7 +123,7 @@ func argument(t *testing.T, query, parameter string, ids []string) string {
 	case "filesJSON":
 		return list("lanes/LANES.md", "lanes/log/a.md")
 	case "numbersJSON":
-		return list("1")
+		return list("9")
 	case "reposJSON":
 		return list("o/r")
 	case "idsJSON":

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"lanes-index/internal/config"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/reads"
 	"lanes-index/internal/reads/open"
 	"lanes-index/internal/sync"
@@ -54,4 +55,21 @@ func Read(t *testing.T, index open.Index, use func(*reads.View)) {
 func Files(text string) *reads.View {
 	registers, rows := story.Rows(text)
 	return &reads.View{Settings: reads.Settings{Limits: story.Limits}, Now: story.Now, Rows: rows, Registers: registers}
+}
+
+// Answer puts a question to a story's files.
+func Answer[T any](t *testing.T, question reads.Question[T], text string) reads.Answer[T] {
+	t.Helper()
+	answer, err := reads.Put(t.Context(), Files(text), question)
+	testbed.Must(t, err)
+	return answer
+}
+
+// Asking gives some fields of a question's items, and then its notes.
+func Asking[T any](question reads.Question[T], fields string) func(*testing.T, string) []string {
+	return func(t *testing.T, text string) []string {
+		t.Helper()
+		answer := Answer(t, question, text)
+		return append(story.Table(answer.Items, fields), lists.Map(answer.Notes, reads.Note.String)...)
+	}
 }

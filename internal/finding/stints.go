@@ -1,0 +1,68 @@
+package finding
+
+import (
+	"slices"
+	"time"
+
+	"lanes-index/internal/ident"
+	"lanes-index/internal/lists"
+	"lanes-index/internal/rules"
+)
+
+// Stint is the time that a freeze or a landing lasted on a repository's main. One that goes on lasts until now.
+type Stint struct {
+	Lane ident.Lane
+	Line ident.Line
+	// PR is empty for a freeze.
+	PR       string
+	From, To int64
+	// InFreeze marks a landing that merged, or is under way, inside another lane's freeze.
+	InFreeze bool
+}
+
+// Seconds is how long it has lasted.
+func (s Stint) Seconds() int64 { return s.To - s.From }
+
+// MainHistory is what has happened on the repositories' mains in a window.
+type MainHistory struct {
+	Window  rules.Window
+	Now     time.Time
+	Freezes *FreezeAccount
+	// Landed has the pull requests that landed in the window.
+	Landed   []*Pull
+	Breaches Breaches
+	// Open needs the outcomes of its landings marked.
+	Open *Unsettled
+}
+
+// StintsOn returns a repository's freezes and then its landings, as far as they have stamps and lie in the window.
+func (h MainHistory) StintsOn(repo string) (stints []Stint) {
+	add := func(s Stint, from, to *int64) {
+		if from != nil && to != nil && *to >= h.Window.Since && *from < h.Window.Until {
+			s.From, s.To = min(*from, *to), *to
+			stints = append(stints, s)
+		}
+	}
+	for _, freeze := range h.Freezes.On(repo) {
+		if lasted, dated := h.Freezes.TimeOf(freeze, repo); dated {
+			add(Stint{Lane: freeze.PresentLane, Line: freeze.Line}, &lasted.Since, &lasted.Until)
+		}
+	}
+	marks := h.Breaches.Marks()
+	landed := lists.Where(h.Landed, func(p *Pull) bool { return rules.Mains{Named: p.Repo}.Has(repo) })
+	slices.SortFunc(landed, func(a, b *Pull) int { return a.Merge.Line.Compare(b.Merge.Line) })
+	for _, p := range landed {
+		began := p.Merge.Epoch // One that has no duration is a mere mark.
+		if p.LandingSeconds() != nil {
+			began = p.Attempt()
+		}
+		add(Stint{Lane: p.Merge.Lane, Line: p.Merge.Line, PR: p.Number, InFreeze: marks.lines[p.Merge.Line]}, began, p.Merge.Epoch)
+	}
+	for _, l := range h.Open.Landings {
+		if l.IsUnderWay() && l.Mains.Has(repo) {
+			inFreeze := h.Open.FrozenAgainst(l.PresentLane, l.Mains).Lanes > 0
+			add(Stint{Lane: l.PresentLane, Line: l.Line, PR: l.Row.PR, InFreeze: inFreeze}, l.Row.TimedEpoch, new(h.Now.Unix()))
+		}
+	}
+	return stints
+}
