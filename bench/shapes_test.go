@@ -12,6 +12,7 @@ import (
 	"lanes-index/internal/config"
 	"lanes-index/internal/register"
 	"lanes-index/internal/testbed"
+	"lanes-index/internal/testbed/story"
 )
 
 // These benchmarks time the shapes that must not cost their whole history, each at two sizes.
@@ -92,6 +93,46 @@ func BenchmarkTakeovers(b *testing.B) {
 			}
 		})
 		timeReads(b, e, program, size, "who acme/hot#1 --index", "holds --index", "lanes --index", "attention --index", "incidents --index")
+	}
+}
+
+// BenchmarkCrowds has the shapes in which each of many items is about all the others, and which must not cost their square.
+func BenchmarkCrowds(b *testing.B) {
+	program := build(b)
+	for _, shape := range []struct {
+		name, read string
+		// lines tells the nth of so many parts of a story.
+		lines func(n, size int) string
+	}{
+		{"owners", "incidents --json", func(n, _ int) string {
+			return fmt.Sprintf("-9h cold-%d [HOLD] o%[1]d/r main\n-1h keen-%[1]d [LANDING] PR #%[1]d into r main", n)
+		}},
+		{"old-logs", "incidents --json", func(n, _ int) string {
+			return fmt.Sprintf("aliases.tsv: old-%d\\twidget-1\n-9h old-%[1]d CLAIMED o/r#1", n)
+		}},
+		{"reviews-in-freezes", "report --by pr", func(n, size int) string {
+			return fmt.Sprintf("-99h a OPENED o/r#%d\n-%ds z [HOLD] o/r main\n-%ds z [HOLD RELEASED] o/r main\n-2s a [LANDING] PR #%[1]d into o/r main\n-1s a [LANDED] PR #%[1]d",
+				n, 9*(size-n)+9, 9*(size-n)+5)
+		}},
+		{"ring", "incidents", func(n, size int) string {
+			return fmt.Sprintf("-1h taker-%d TAKEOVER o/r#1 ← lane:taker-%d", n, (n+1)%size)
+		}},
+		{"lost-lines", "incidents", func(n, _ int) string {
+			return fmt.Sprintf("-1h a [LANDING] PR #1 into o/r%d main\nLANES.md: LANDED - lane a, PR #1 into o/r%[1]d main", n)
+		}},
+	} {
+		b.Run(shape.name, func(b *testing.B) {
+			for _, size := range []int{500, 2000} {
+				e := shaped(b, program, func(e *testbed.Estate) {
+					parts := make([]string, size)
+					for n := range parts {
+						parts[n] = shape.lines(n, size)
+					}
+					story.Land(e, strings.Join(parts, "\n"), time.Now())
+				})
+				timeReads(b, e, program, size, shape.read)
+			}
+		})
 	}
 }
 

@@ -17,14 +17,8 @@ import (
 type ByMains[T any] struct {
 	items  []T
 	lanes  []ident.Lane
-	groups map[groupName]*group
+	groups map[rules.NameGroup]*group
 	counts map[countOf]*laneCount
-}
-
-// groupName is that of the items that have one name or, for a family, any name that ends in it.
-type groupName struct {
-	name     string
-	isFamily bool
 }
 
 // group has the places of some items, in order. The rest is filled in when it is first needed.
@@ -47,20 +41,14 @@ type (
 // Add takes an item of a lane. All must be added before any is asked for.
 func (b *ByMains[T]) Add(on rules.Mains, lane ident.Lane, item T) {
 	if b.groups == nil {
-		b.groups, b.counts = map[groupName]*group{}, map[countOf]*laneCount{}
+		b.groups, b.counts = map[rules.NameGroup]*group{}, map[countOf]*laneCount{}
 	}
 	place := len(b.items)
-	for _, name := range on.All() {
-		for _, key := range [...]groupName{{name, false}, {rules.BareName(name), true}} {
-			g := b.groups[key]
-			if g == nil {
-				g = &group{}
-				b.groups[key] = g
-			}
-			if len(g.places) == 0 || g.places[len(g.places)-1] != place {
-				g.places = append(g.places, place)
-			}
+	for _, name := range on.FiledUnder() {
+		if b.groups[name] == nil {
+			b.groups[name] = &group{}
 		}
+		b.groups[name].places = append(b.groups[name].places, place)
 	}
 	b.items, b.lanes = append(b.items, item), append(b.lanes, lane)
 }
@@ -75,11 +63,9 @@ type Crowd[T any] struct {
 // On returns the items whose mains meet these.
 func (b *ByMains[T]) On(mains rules.Mains) Crowd[T] {
 	crowd := Crowd[T]{of: b}
-	for _, name := range mains.All() {
-		for _, key := range [...]groupName{{name, false}, {rules.BareName(name), !rules.HasOwner(name)}} {
-			if g := b.groups[key]; g != nil && !slices.Contains(crowd.groups, g) {
-				crowd.groups = append(crowd.groups, g)
-			}
+	for _, name := range mains.SoughtUnder() {
+		if g := b.groups[name]; g != nil {
+			crowd.groups = append(crowd.groups, g)
 		}
 	}
 	slices.SortStableFunc(crowd.groups, func(a, b *group) int { return cmp.Compare(len(b.places), len(a.places)) })

@@ -15,9 +15,10 @@ import (
 // grouper is the facts, arranged for looking things up.
 type grouper struct {
 	*finding.Facts
-	onObject map[string][]*finding.Hold // by key
-	onTarget map[target][]*finding.Hold
-	numbered map[laneAndNumber][]*finding.Hold
+	onObject    map[string][]*finding.Hold // by key
+	onTarget    map[target]targeted
+	ownOnObject map[laneAndKey][]*finding.Hold
+	numbered    map[laneAndNumber][]*finding.Hold
 	// listed alone has the holds that were let go, which the toolkit still counts.
 	listed map[spelling][]*finding.Hold
 	// keptDown has the displaced lines that are no leftovers.
@@ -28,6 +29,10 @@ type grouper struct {
 	landingsOn finding.ByMains[*finding.Landing]
 	// landingsOf has every open landing.
 	landingsOf map[laneAndNumber][]*finding.Landing
+	// landingAs has each as the toolkit tells them apart, and latestAs the latest of a lane and a number, under no repository.
+	landingAs, latestAs map[writtenLanding]*finding.Landing
+	// candidates keeps what candidatesFor has found, by the key that a landing spells.
+	candidates map[laneAndKey]candidates
 	freezesOf  map[ident.Lane][]*finding.Freeze
 	long       map[*finding.Freeze]bool
 	waiters    finding.ByMains[Waiter]

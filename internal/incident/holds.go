@@ -18,6 +18,12 @@ type spelling struct {
 	object string
 }
 
+// laneAndKey is a lane's part in an object, under any name and spelling.
+type laneAndKey struct {
+	lane ident.Lane
+	key  string
+}
+
 func spellingOf(h *finding.Hold) spelling { return spelling{h.Register, h.Object} }
 
 func counting(holds []*finding.Hold) []*finding.Hold {
@@ -34,7 +40,11 @@ func (g *grouper) arrangeHolds() {
 	g.numbered = lists.GroupBy(g.Holds, func(h *finding.Hold) laneAndNumber {
 		return laneAndNumber{h.PresentLane, rules.Number(h.Parsed.Number)}
 	})
-	g.onTarget = lists.GroupBy(g.Holds, targetOf)
+	g.onTarget = map[target]targeted{}
+	for each, holds := range lists.GroupBy(g.Holds, targetOf) {
+		g.onTarget[each] = newTargeted(holds)
+	}
+	g.ownOnObject = lists.GroupBy(g.Holds, func(h *finding.Hold) laneAndKey { return laneAndKey{h.PresentLane, h.Key()} })
 	g.onObject = lists.GroupBy(g.Holds, (*finding.Hold).Key)
 	g.keptDown = lists.GroupBy(lists.Where(g.Holds, func(h *finding.Hold) bool { return !h.Holds && !h.IsLeftover() }), spellingOf)
 	g.silent = map[ident.Lane]finding.Silence{}
@@ -141,7 +151,7 @@ func (g *grouper) leftover(hold *finding.Hold) Incident {
 	i.Summary = fmt.Sprintf("%s took over %s%s, and %s has not released it", taker, i.listObjects(), g.ago(takeover.UTC), hold.PresentLane)
 	i.Cause = Quoted(takeover.FreeText)
 	why := "taken over by " + taker.Name
-	switch kept := counting(g.endedWith(hold)); {
+	switch kept := g.endedWith(hold).counting; {
 	case len(kept) > 0:
 		i.Advice = fmt.Sprintf("Leave it until %s lets go of %s, since the toolkit can release only the two together.", hold.PresentLane, short(kept[0].Object))
 	case len(g.keptDown[spellingOf(hold)]) > few && !hold.Holds: // a later takeover keeps them down too, and each would repeat them all

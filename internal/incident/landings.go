@@ -44,7 +44,11 @@ func presuming(line finding.OnMain) string {
 }
 
 func (g *grouper) arrangeLandings() {
-	g.landingsOf = lists.GroupBy(g.Landings, pullOf)
+	g.landingsOf, g.candidates = lists.GroupBy(g.Landings, pullOf), map[laneAndKey]candidates{}
+	g.landingAs, g.latestAs = map[writtenLanding]*finding.Landing{}, map[writtenLanding]*finding.Landing{}
+	for _, l := range g.Landings {
+		g.landingAs[asWritten(l)], g.latestAs[asWritten(l).inAnyRepo()] = l, l
+	}
 	for _, l := range lists.Where(g.Landings, (*finding.Landing).IsUnderWay) {
 		g.landingsOn.Add(l.Mains, l.PresentLane, l)
 	}

@@ -28,19 +28,22 @@ func (g *grouper) landingsLike(lost *finding.LostLine) []*finding.Landing {
 }
 
 func (g *grouper) arrangeLostLines() {
+	type pullInRepo struct {
+		laneAndNumber
+		repo string
+	}
+	latestIn := map[pullInRepo]*finding.Landing{}
+	for _, l := range g.Landings {
+		latestIn[pullInRepo{pullOf(l), l.Repo}] = l
+	}
 	g.lost = g.LostLines()
 	g.meantToClose, g.closers = map[*finding.LostLine]*finding.Landing{}, map[*finding.Landing][]*finding.LostLine{}
 	for _, lost := range g.lost {
 		if lost.Log != "" || lost.PR == "" || !register.IsAboutLanding(lost.Kind) || lost.Kind == register.Landing {
 			continue
 		}
-		var meant *finding.Landing
-		for _, l := range g.landingsLike(lost) {
-			if meant == nil || l.Repo == repoOf(lost) {
-				meant = l
-			}
-		}
-		if meant != nil {
+		if alike := g.landingsLike(lost); len(alike) > 0 {
+			meant := cmp.Or(latestIn[pullInRepo{pullOf(alike[0]), repoOf(lost)}], alike[0])
 			g.meantToClose[lost], g.closers[meant] = meant, append(g.closers[meant], lost)
 		}
 	}
@@ -135,8 +138,7 @@ func (g *grouper) mendLogLine(i *Incident, lost *finding.LostLine) {
 		return
 	}
 	const why = "its earlier line could not be read"
-	open := g.onObject[lost.Object.Key]
-	own := lists.Where(open, func(h *finding.Hold) bool { return h.PresentLane == lane })
+	open, own := g.onObject[lost.Object.Key], g.ownOnObject[laneAndKey{lane, lost.Object.Key}]
 	endWith := func(closing func(object string) steps) steps {
 		if len(own) == 0 {
 			return closing(object)
@@ -146,7 +148,7 @@ func (g *grouper) mendLogLine(i *Incident, lost *finding.LostLine) {
 	released := endWith(func(object string) steps { return g.release(lane, object, why) })
 	switch {
 	case lost.Kind == register.Landed && lost.Object.Number != "":
-		i.offer("if it merged", endWith(g.landedWriter(lane, g.landingsOf[laneAndNumber{lane, rules.Number(lost.Object.Number)}])))
+		i.offer("if it merged", endWith(g.landedWriter(laneAndNumber{lane, rules.Number(lost.Object.Number)})))
 	case lost.Kind == register.Closed:
 		i.offer("to end the hold, as it meant to", endWith(func(object string) steps {
 			return g.log(lane, register.Closed, object, append(closedBy(lost), signed(why))...)

@@ -1,6 +1,7 @@
 package incident
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -9,79 +10,109 @@ import (
 	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
+	"lanes-index/internal/rules"
 )
 
 // This file works out the calls that end landings, and end or renew freezes.
 
-// candidatesFor has the open lines of a landing's lane that may be on its pull request. A LANDING with no owner or no repository fits several.
-func (g *grouper) candidatesFor(l *finding.Landing) []*finding.Hold {
-	key := l.Line.Register.Object(record.Value(l.Row.RepoSpelling) + "#" + l.Row.PR).Key
-	return lists.Where(g.numbered[pullOf(l)], func(h *finding.Hold) bool {
-		return h.Key() == key || isPullRequest(h) && (l.Repo == "" || strings.HasSuffix(h.Repo(), "/"+l.Repo))
-	})
+// writtenLanding is what the toolkit pairs a LANDED with a LANDING by.
+type writtenLanding struct {
+	lane     ident.Lane
+	pr, repo string
 }
 
-// heldFor is candidatesFor if those are all on one pull request, and otherwise empty.
-func (g *grouper) heldFor(l *finding.Landing) []*finding.Hold {
-	held := g.candidatesFor(l)
-	if len(lists.Distinct(held, (*finding.Hold).Key)) > 1 {
-		return nil
+func asWritten(l *finding.Landing) writtenLanding {
+	return writtenLanding{l.Line.Register.Lane(l.Row.WrittenLane), l.Row.PR, register.Fold(record.Value(l.Row.RepoSpelling))}
+}
+
+func (w writtenLanding) inAnyRepo() writtenLanding { return writtenLanding{lane: w.lane, pr: w.pr} }
+
+// isListed is false for the landing that a lost line speaks of, which the toolkit does not have.
+func (g *grouper) isListed(l *finding.Landing) bool { return g.landingAs[asWritten(l)] == l }
+
+// candidates are the open lines of a landing's lane that may be on its pull request.
+type candidates struct {
+	// held has them if they are all on one pull request. Of those that no call can tell apart, it has one.
+	held []*finding.Hold
+	// unsure names the pull requests if there are several, as there can be for a LANDING with no owner or no repository.
+	unsure string
+}
+
+func (g *grouper) candidatesFor(l *finding.Landing) candidates {
+	own := laneAndKey{l.PresentLane, l.Line.Register.Object(record.Value(l.Row.RepoSpelling) + "#" + l.Row.PR).Key}
+	found, known := g.candidates[own]
+	if known {
+		return found
 	}
-	return held
+	holds := g.ownOnObject[own]
+	if !rules.HasOwner(l.Repo) {
+		holds = lists.Where(g.numbered[pullOf(l)], func(h *finding.Hold) bool {
+			return h.Key() == own.key || isPullRequest(h) && (l.Repo == "" || strings.HasSuffix(h.Repo(), "/"+l.Repo))
+		})
+	}
+	if len(lists.Distinct(holds, (*finding.Hold).Key)) > 1 {
+		found.unsure = enumerate(lists.Distinct(holds, func(h *finding.Hold) string { return short(h.Parsed.Name) }))
+	} else {
+		found.held = lists.Unique(holds, func(h *finding.Hold) string { return fmt.Sprint(h.InFormerLog(), h.Object) })
+	}
+	g.candidates[own] = found
+	return found
 }
 
 func isPullRequest(h *finding.Hold) bool {
 	return h.Verb != register.Claimed && h.Verb != register.Takeover && h.Parsed.Number != ""
 }
 
-// closedByLog reports whether `log LANDED` on an object writes the line that pairs with a landing.
-func closedByLog(l *finding.Landing, object string) bool {
-	own := l.Line.Register
+// pairedByLog is the landing that a lane's `log LANDED` on an object pairs with. It is the zero value if the toolkit refuses that call.
+func pairedByLog(lane ident.Lane, object string) writtenLanding {
+	own := lane.Register
+	if !isCallable(lane) || !isCallableObject(own, object) {
+		return writtenLanding{}
+	}
 	repo, number, _ := strings.Cut(own.Own.SpellOut(object), "#")
-	return l.Row.WrittenLane == l.PresentLane.Name && number == l.Row.PR && own.Own.Key(repo) == register.Fold(record.Value(l.Row.RepoSpelling)) &&
-		isCallable(l.PresentLane) && isCallableObject(own, object)
+	return writtenLanding{lane, number, own.Own.Key(repo)}
 }
 
-// landedWriter writes a lane's LANDED in both files, on one spelling after another, given its open landings of that number.
+// landedWriter writes a lane's LANDED of one number in both files, on one spelling after another, given the landings that are closed already.
 // While one is open that the line for LANES.md would miss, that would be a lost line, and so the log gets a release instead.
-func (g *grouper) landedWriter(lane ident.Lane, open []*finding.Landing) func(object string) steps {
+func (g *grouper) landedWriter(pull laneAndNumber, closed ...*finding.Landing) func(object string) steps {
+	closed = lists.Where(closed, g.isListed)
 	return func(object string) steps {
-		left := lists.Where(open, func(l *finding.Landing) bool { return !closedByLog(l, object) })
-		if len(open) > 0 && len(left) == len(open) {
-			return g.release(lane, object, "it merged")
+		if paired := g.landingAs[pairedByLog(pull.lane, object)]; paired != nil && !slices.Contains(closed, paired) {
+			closed = append(closed, paired)
+		} else if len(closed) < len(g.landingsOf[pull]) {
+			return g.release(pull.lane, object, "it merged")
 		}
-		open = left
-		return g.log(lane, register.Landed, object, "→", register.RecordedLate)
+		return g.log(pull.lane, register.Landed, object, "→", register.RecordedLate)
 	}
 }
 
 // recordMerge closes a landing in LANES.md, and its pull request in the lane's log.
 func (g *grouper) recordMerge(l *finding.Landing) (all steps) {
-	held, open, plain := g.heldFor(l), g.landingsOf[pullOf(l)], record.Value(l.Row.RepoSpelling)+"#"+l.Row.PR
-	if !slices.ContainsFunc(held, func(h *finding.Hold) bool { return closedByLog(l, h.Object) }) {
+	closes := func(object string) bool { return pairedByLog(l.PresentLane, object) == asWritten(l) }
+	own, write := g.candidatesFor(l), g.landedWriter(pullOf(l))
+	if !slices.ContainsFunc(own.held, func(h *finding.Hold) bool { return closes(h.Object) }) {
 		all = g.onLanding(register.Landed, l)
-		if closedByLog(l, plain) {
-			all = g.landedWriter(l.PresentLane, open)(plain)
+		if plain := record.Value(l.Row.RepoSpelling) + "#" + l.Row.PR; closes(plain) {
+			all = write(plain)
 		}
-		open = lists.Where(open, func(other *finding.Landing) bool { return other != l })
+		write = g.landedWriter(pullOf(l), l)
 	}
-	if unsure := g.candidatesFor(l); len(unsure) > len(held) {
-		objects := lists.Distinct(unsure, func(h *finding.Hold) string { return short(h.Parsed.Name) })
-		all = append(all, effect(l.Line.Register, "The lane goes on holding %s, since its LANDING does not say which it was. Release that one.", enumerate(objects))...)
+	if own.unsure != "" {
+		all = append(all, effect(l.Line.Register, "The lane goes on holding %s, since its LANDING does not say which it was. Release that one.", own.unsure)...)
 	}
-	write := g.landedWriter(l.PresentLane, open)
-	return slices.Concat(all, g.end(held, func(h *finding.Hold) steps { return write(h.Object) }), g.releaseKeptDown(held))
+	return slices.Concat(all, g.end(own.held, func(h *finding.Hold) steps { return write(h.Object) }), g.releaseKeptDown(own.held))
 }
 
 // withdraw writes to the log only over a line that holds and keeps none down, where a WITHDRAWN changes nobody's standing.
 func (g *grouper) withdraw(l *finding.Landing) steps {
 	all := g.onLanding(register.LandingWithdrawn, l)
-	for _, h := range g.heldFor(l) {
+	for _, h := range g.candidatesFor(l).held {
 		if h.Holds && h.TakenOver == nil && h.Verb != register.Takeover && !h.OutOfReach() && isCallable(h.PresentLane) && isCallableObject(h.Register, h.Object) {
 			all = append(all, g.log(h.PresentLane, register.Withdrawn, h.Object, signed("the landing is withdrawn"))...)
 		}
 	}
-	if slices.Contains(g.landingsOf[pullOf(l)], l) {
+	if g.isListed(l) {
 		all = append(all, effect(l.Line.Register, "The toolkit goes on listing the landing, since only a LANDED closes one for it.")...)
 	}
 	return all
@@ -90,11 +121,8 @@ func (g *grouper) withdraw(l *finding.Landing) steps {
 // onLanding writes a line about a landing, spelled as its LANDING was. One with no repository goes to the latest of its lane and number.
 func (g *grouper) onLanding(kind string, l *finding.Landing) steps {
 	own := l.Line.Register
-	alike := lists.Where(g.landingsOf[pullOf(l)], func(other *finding.Landing) bool {
-		return other.Row.WrittenLane == l.Row.WrittenLane && other.Row.PR == l.Row.PR
-	})
-	if l.Repo == "" && slices.Contains(alike, l) {
-		if latest := alike[len(alike)-1]; latest != l && (kind == register.Landed || !latest.IsWithdrawn()) {
+	if l.Repo == "" && g.isListed(l) {
+		if latest := g.latestAs[asWritten(l).inAnyRepo()]; latest != l && (kind == register.Landed || !latest.IsWithdrawn()) {
 			return refusal(own, "Its LANDING names no repository, so a %s for it would be taken for that of %s. Settle that landing first.", kind, subject(latest))
 		}
 	}

@@ -19,20 +19,38 @@ type target struct {
 
 func targetOf(h *finding.Hold) target { return target{h.PresentLane, h.SpelledOut()} }
 
+// targeted is the open lines that one call ends together. A lane with many old logs has as many, each with an incident
+// of its own, so what those have in common is worked out once.
+type targeted struct {
+	// counting has the lines by which the lane really has the object, and takeovers those that can keep another down.
+	counting, takeovers, outOfReach []*finding.Hold
+}
+
+func newTargeted(holds []*finding.Hold) targeted {
+	return targeted{
+		counting:   counting(holds),
+		takeovers:  lists.Where(holds, func(h *finding.Hold) bool { return h.Verb == register.Takeover && !h.OutOfReach() }),
+		outOfReach: lists.Where(holds, (*finding.Hold).OutOfReach),
+	}
+}
+
 // endedWith has the open lines that end when one does, itself among them.
-func (g *grouper) endedWith(hold *finding.Hold) []*finding.Hold { return g.onTarget[targetOf(hold)] }
+func (g *grouper) endedWith(hold *finding.Hold) targeted { return g.onTarget[targetOf(hold)] }
 
 // end writes one closing line for each target, and says which holds the toolkit will go on listing.
 func (g *grouper) end(holds []*finding.Hold, closing func(*finding.Hold) steps) (all steps) {
 	for _, hold := range lists.Unique(holds, targetOf) {
 		all = append(all, closing(hold)...)
-		for _, ended := range g.endedWith(hold) {
-			switch {
-			case ended.InFormerLog():
+		listed := g.endedWith(hold).outOfReach
+		for _, ended := range lists.First(listed, few) {
+			if ended.InFormerLog() {
 				all = append(all, effect(ended.Register, "The toolkit goes on listing %s under the old name %s, to whose log it no longer writes.", short(ended.Object), short(ended.Lane))...)
-			case ended.OutOfReach():
+			} else {
 				all = append(all, effect(ended.Register, "The toolkit goes on listing %s, since it can write only %s.", short(ended.Object), short(ended.SpelledOut()))...)
 			}
+		}
+		if more := int64(len(listed) - few); more > 0 {
+			all = append(all, effect(hold.Register, "It goes on listing %s on %s in the same way.", count(more, "more line"), short(hold.SpelledOut()))...)
 		}
 	}
 	return all
@@ -51,43 +69,39 @@ func (g *grouper) giveUp(why string, holds ...*finding.Hold) steps {
 // One whose lane has the object anyway is left, since the release would end that hold too.
 func (g *grouper) releaseKeptDown(ending []*finding.Hold) (all steps) {
 	done := lists.Set(lists.Map(ending, targetOf))
+	var takeovers []*finding.Hold
 	for _, hold := range lists.Unique(ending, targetOf) {
-		for _, takeover := range lists.Where(g.endedWith(hold), func(h *finding.Hold) bool { return h.Verb == register.Takeover && !h.OutOfReach() }) {
-			for _, down := range g.keptDown[spellingOf(takeover)] {
-				if done[targetOf(down)] || len(counting(g.endedWith(down))) > 0 {
-					continue
-				}
-				done[targetOf(down)] = true
-				all = slices.Concat(all, g.releaseEach("displaced by "+takeover.PresentLane.Name, []*finding.Hold{down}),
-					effect(down.Register, "It releases %s for %s too, whose displaced line would otherwise count again.", short(down.Object), short(down.PresentLane.Name)))
+		takeovers = append(takeovers, g.endedWith(hold).takeovers...)
+	}
+	for _, takeover := range lists.Unique(takeovers, spellingOf) {
+		for _, down := range g.keptDown[spellingOf(takeover)] {
+			if done[targetOf(down)] || len(g.endedWith(down).counting) > 0 {
+				continue
 			}
+			done[targetOf(down)] = true
+			all = append(all, g.releaseEach("displaced by "+takeover.PresentLane.Name, []*finding.Hold{down})...)
+			all = append(all, effect(down.Register, "It releases %s for %s too, whose displaced line would otherwise count again.", short(down.Object), short(down.PresentLane.Name))...)
 		}
 	}
 	return all
 }
 
-// rivals has the other lanes' open lines that would have the toolkit refuse a claim, those that were let go among them.
-// The lane's own former log counts as another lane's, as it does in the rules of holding.
-func (g *grouper) rivals(of target) []*finding.Hold {
-	return lists.Where(g.listed[spelling{of.lane.Register, of.object}], func(h *finding.Hold) bool { return h.PresentLane != of.lane || h.InFormerLog() })
-}
-
-// claimAlone claims an object that no other lane really has. What they have left on it goes first, unless it is among those released already.
+// claimAlone claims an object that no other lane really has. The toolkit refuses that while another log has it open, so what
+// other lanes have left on it goes first, unless it is among those released already. The lane's own former log counts as another's.
 func (g *grouper) claimAlone(lane ident.Lane, object string, released []*finding.Hold) steps {
 	spelled := lane.Register.Own.SpellOut(object)
-	rivals, gone := g.rivals(target{lane, spelled}), lists.Set(released)
-	if at := slices.IndexFunc(rivals, (*finding.Hold).OutOfReach); at >= 0 {
+	listed, gone := g.listed[spelling{lane.Register, spelled}], lists.Set(released)
+	isRival := func(h *finding.Hold) bool { return h.PresentLane != lane || h.InFormerLog() }
+	if at := slices.IndexFunc(listed, func(h *finding.Hold) bool { return isRival(h) && h.OutOfReach() }); at >= 0 {
 		return refusal(lane.Register, "The toolkit refuses a claim of %s while %s has it open, and cannot close that line. Release it there by hand, then commit and push it.",
-			short(spelled), rivals[at].Line())
+			short(spelled), listed[at].Line())
 	}
-	left := lists.Where(rivals, func(h *finding.Hold) bool { return !gone[h] })
+	left := lists.Where(listed, func(h *finding.Hold) bool { return isRival(h) && !gone[h] })
 	return append(g.releaseEach("kept by "+lane.Name, left), g.claim(lane, object)...)
 }
 
 // renew claims a hold's object again. One that is out of reach is let go first, since the claim will be another line than its own.
-func (g *grouper) renew(hold *finding.Hold, released []*finding.Hold) (all steps) {
-	if outOfReach := lists.Where(g.endedWith(hold), (*finding.Hold).OutOfReach); len(outOfReach) > 0 {
-		all = g.releaseEach("to be claimed again", outOfReach)
-	}
-	return append(all, g.claimAlone(hold.PresentLane, hold.Object, released)...)
+func (g *grouper) renew(hold *finding.Hold, released []*finding.Hold) steps {
+	letGo := g.releaseEach("to be claimed again", lists.First(g.endedWith(hold).outOfReach, 1)) // One release ends them all.
+	return append(letGo, g.claimAlone(hold.PresentLane, hold.Object, released)...)
 }

@@ -18,12 +18,12 @@ type laneAndRepo struct{ lane, repo string }
 type freezes struct {
 	open   map[string]*openList[record.Freeze] // by present name
 	queued map[laneAndRepo]record.QueuedFreeze
-	byName map[string][]*record.Freeze // the open ones under each bare name that they may be on, oldest first
+	byName map[NameGroup][]*record.Freeze // the open ones, oldest first
 	repos  Aliases
 }
 
 func resumeFreezes(rows []record.Freeze, queued []record.QueuedFreeze, repos Aliases) freezes {
-	f := freezes{map[string]*openList[record.Freeze]{}, map[laneAndRepo]record.QueuedFreeze{}, map[string][]*record.Freeze{}, repos}
+	f := freezes{map[string]*openList[record.Freeze]{}, map[laneAndRepo]record.QueuedFreeze{}, map[NameGroup][]*record.Freeze{}, repos}
 	byLastHold := func(a, b record.Freeze) int { return cmp.Compare(a.LastHoldOrdinal, b.LastHoldOrdinal) }
 	for _, row := range slices.SortedFunc(slices.Values(rows), byLastHold) {
 		listFor(f.open, row.Lane).put(record.Value(row.Repo), row.LastHoldOrdinal, &row)
@@ -37,7 +37,7 @@ func resumeFreezes(rows []record.Freeze, queued []record.QueuedFreeze, repos Ali
 
 // file enters an open row in byName, and unfile takes it out.
 func (f freezes) file(row *record.Freeze) {
-	for _, name := range f.mainsOf(row).bareNames() {
+	for _, name := range f.mainsOf(row).FiledUnder() {
 		if at, filed := slices.BinarySearchFunc(f.byName[name], row, byFirstHold); !filed {
 			f.byName[name] = slices.Insert(f.byName[name], at, row)
 		}
@@ -45,7 +45,7 @@ func (f freezes) file(row *record.Freeze) {
 }
 
 func (f freezes) unfile(row *record.Freeze) {
-	for _, name := range f.mainsOf(row).bareNames() {
+	for _, name := range f.mainsOf(row).FiledUnder() {
 		at, _ := slices.BinarySearchFunc(f.byName[name], row, byFirstHold)
 		if f.byName[name] = slices.Delete(f.byName[name], at, at+1); len(f.byName[name]) == 0 {
 			delete(f.byName, name)
@@ -55,16 +55,21 @@ func (f freezes) unfile(row *record.Freeze) {
 
 func (f freezes) mainsOf(row *record.Freeze) Mains { return MainsOf(row.Repo, row.Presumed, f.repos) }
 
-// meant is the freeze of a line in which the rules read none that is open. One that a person would take it to name comes before the lane's latest.
-func (f freezes) meant(lane string, on Mains) *record.Freeze {
-	for _, name := range on.bareNames() {
-		for _, row := range f.byName[name] {
-			if row.Lane == lane && (on.Named == "" || row.Repo == nil) && on.Meets(f.mainsOf(row)) {
-				return row
-			}
+// oldest returns the first open freeze that may be on some mains and that passes, or nil.
+func (f freezes) oldest(on Mains, pass func(*record.Freeze) bool) (found *record.Freeze) {
+	for _, name := range on.SoughtUnder() {
+		rows := f.byName[name]
+		if at := slices.IndexFunc(rows, pass); at >= 0 && (found == nil || rows[at].Ordinal < found.Ordinal) {
+			found = rows[at]
 		}
 	}
-	return f.open[lane].onOrLatest(on.Named)
+	return found
+}
+
+// meant is the freeze of a line in which the rules read none that is open. One that a person would take it to name comes before the lane's latest.
+func (f freezes) meant(lane string, on Mains) *record.Freeze {
+	named := f.oldest(on, func(row *record.Freeze) bool { return row.Lane == lane && (on.Named == "" || row.Repo == nil) })
+	return cmp.Or(named, f.open[lane].onOrLatest(on.Named))
 }
 
 // split parts the names of a freeze that is only presumed into those that a release ends, and those that stay frozen.
@@ -212,17 +217,10 @@ func (f freezes) noteBreach(line *registerLine, landed lineSubject, out *record.
 		return
 	}
 	mains := MainsOf(&landed.repo, presume(landed.presumed, line, register.IntoRepo(line.text)), f.repos)
-	var found []*record.Freeze
-	for _, name := range mains.bareNames() {
-		at := slices.IndexFunc(f.byName[name], func(row *record.Freeze) bool { return row.Lane != line.lane && mains.Meets(f.mainsOf(row)) })
-		if at >= 0 {
-			found = append(found, f.byName[name][at])
-		}
-	}
-	if len(found) == 0 {
+	freeze := f.oldest(mains, func(row *record.Freeze) bool { return row.Lane != line.lane })
+	if freeze == nil {
 		return
 	}
-	freeze := slices.MinFunc(found, byFirstHold)
 	repo, certain := mains.Meet(f.mainsOf(freeze))
 	out.FreezeBreaches = append(out.FreezeBreaches, record.FreezeBreach{
 		RecordID: line.id(), Lane: line.lane, Repo: repo, PR: landed.pr, UTC: record.NullIfEmpty(line.UTC), Epoch: line.epoch, Ordinal: line.ordinal,

@@ -74,7 +74,31 @@ func HasOwner(repo string) bool { return strings.Contains(repo, "/") }
 // BareName is a repository's name without its owner.
 func BareName(repo string) string { return repo[strings.LastIndex(repo, "/")+1:] }
 
-func (m Mains) bareNames() []string { return lists.Distinct(m.All(), BareName) }
+// NameGroup is the lines that have one name or, for a family, any name that ends in it.
+type NameGroup struct {
+	name     string
+	isFamily bool
+}
+
+// FiledUnder returns the groups that a line on these mains is in.
+func (m Mains) FiledUnder() []NameGroup { return m.groups(func(string) bool { return true }) }
+
+// SoughtUnder returns the groups that, between them, have exactly the lines that meet these mains.
+func (m Mains) SoughtUnder() []NameGroup {
+	return m.groups(func(name string) bool { return !HasOwner(name) })
+}
+
+func (m Mains) groups(withFamily func(name string) bool) []NameGroup {
+	groups := make([]NameGroup, 0, 2)
+	for _, name := range m.All() {
+		for _, group := range [...]NameGroup{{name, false}, {BareName(name), withFamily(name)}} {
+			if !slices.Contains(groups, group) {
+				groups = append(groups, group)
+			}
+		}
+	}
+	return groups
+}
 
 // Meet returns a repository that both may be on, under the fuller of its two names. It is empty if there is none.
 func (m Mains) Meet(other Mains) (repo string, certain bool) {

@@ -51,7 +51,7 @@ func NewDirectory(rows, logs []string, renames register.Renames) Directory {
 		key := register.Fold(name)
 		d.spelling[key] = cmp.Or(d.spelling[key], name)
 	}
-	for _, name := range logs {
+	for _, name := range lists.WithoutRepeats(logs) {
 		present := d.Present(name)
 		key := register.Fold(present)
 		if d.lanes[key] == nil {
@@ -61,9 +61,7 @@ func NewDirectory(rows, logs []string, renames register.Renames) Directory {
 		if key == register.Fold(name) {
 			list = &d.lanes[key].Logs
 		}
-		if !slices.Contains(*list, name) {
-			*list = append(*list, name)
-		}
+		*list = append(*list, name)
 	}
 	d.first = map[string]string{}
 	later := lists.Set(lists.Map(slices.Collect(maps.Values(renames)), register.Fold))
