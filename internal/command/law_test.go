@@ -73,14 +73,20 @@ type said struct {
 	FoundFault                   bool
 }
 
-func call(t *testing.T, view *reads.View, line string, excepted []string) (said, bool) {
+func replyTo(t *testing.T, view *reads.View, line string) (Reply, error) {
 	t.Helper()
 	words := strings.Fields(line)
 	read, _ := Find(words[0])
 	flags := read.New()
 	_, err := kong.Must(flags).Parse(words[1:])
 	testbed.Must(t, err)
-	reply, err := flags.Ask(t.Context(), viewAsker{view})
+	return flags.Ask(t.Context(), viewAsker{view})
+}
+
+func call(t *testing.T, view *reads.View, line string, excepted []string) (said, bool) {
+	t.Helper()
+	read, _ := Find(strings.Fields(line)[0])
+	reply, err := replyTo(t, view, line)
 	if err != nil {
 		return said{Failure: string(fault.KindOf(err)) + ": " + unlabelled(err.Error())}, false
 	}
@@ -94,14 +100,11 @@ func call(t *testing.T, view *reads.View, line string, excepted []string) (said,
 
 func printed(t *testing.T, reply Reply) string {
 	t.Helper()
-	file, err := os.CreateTemp(t.TempDir(), "")
-	testbed.Must(t, err)
-	out := term.NewScreen(file)
+	var text strings.Builder
+	out := term.NewScreen(&text)
 	reply.Text(out, Invocation{})
-	testbed.Must(t, errors.Join(out.Flush(), file.Close()))
-	text, err := os.ReadFile(file.Name())
-	testbed.Must(t, err)
-	return string(text)
+	testbed.Must(t, out.Flush())
+	return text.String()
 }
 
 var (

@@ -28,7 +28,7 @@ func (f *follower) sees(text, want string, unreadable ...string) {
 	f.t.Helper()
 	var sighting *follow.Sighting
 	if text != "" {
-		sighting = &answerTo(f.t, f.question.Sight, text).Items[0]
+		sighting = &synced.Answer(f.t, f.question.Sight, text).Items[0]
 	}
 	causes := map[string]string{}
 	for _, source := range unreadable {
@@ -164,11 +164,4 @@ func TestNothingChangesBeforeASightingSays(t *testing.T) {
 			t.Error("the clock changed nothing")
 		}
 	}
-}
-
-func answerTo[T any](t *testing.T, question reads.Question[T], text string) reads.Answer[T] {
-	t.Helper()
-	answer, err := reads.Put(t.Context(), synced.Files(text), question)
-	testbed.Must(t, err)
-	return answer
 }

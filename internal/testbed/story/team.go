@@ -78,10 +78,11 @@ func RowsOf(files map[string]map[string]string) (ident.Registers, loader.Rows) {
 		registers, members = append(registers, own), append(members, team.Member{Register: own, Rows: direct.New(tree, own)})
 	}
 	team.Introduce(registers, lists.Map(registers, func(r *ident.Register) string { return r.Source }))
-	return registers, team.Join(members, inTurn)
+	return registers, team.Join(members, InTurn)
 }
 
-func inTurn(_ context.Context, count int, task func(i int) error) error {
+// InTurn is a team.Together for loaders that have no round trips to share.
+func InTurn(_ context.Context, count int, task func(i int) error) error {
 	for i := range count {
 		if err := task(i); err != nil {
 			return err

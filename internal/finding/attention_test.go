@@ -1,13 +1,15 @@
-package reads
+package finding_test
 
 import (
 	"testing"
 
+	"lanes-index/internal/reads"
 	"lanes-index/internal/testbed/story"
+	"lanes-index/internal/testbed/synced"
 )
 
 func TestAttention(t *testing.T) {
-	story.Run(t, asking(Attention{}.Ask, "Kind Lane Object Repo UTC"), []story.Case{
+	story.Run(t, synced.Asking(reads.Attention{}.Ask, "Kind Lane Object Repo UTC"), []story.Case{
 		{"a collision has an item for each lane", `
 			11:00 a CLAIMED o/r#1
 			11:01 a CLAIMED o/r#01

@@ -1,13 +1,18 @@
-package reads
+package finding_test
 
 import (
+	"fmt"
 	"testing"
 
+	"lanes-index/internal/finding"
+	"lanes-index/internal/lists"
+	"lanes-index/internal/reads"
 	"lanes-index/internal/testbed/story"
+	"lanes-index/internal/testbed/synced"
 )
 
 func TestCheckReportsWhatCannotGoStale(t *testing.T) {
-	story.Run(t, asking(Check{}.Ask, "File Ordinal Kind"), []story.Case{{"only while it is open", `
+	story.Run(t, synced.Asking(reads.Check{}.Ask, "File Ordinal Kind"), []story.Case{{"only while it is open", `
 		row a LIVE
 		LANES.md: LANDING — lane a, PR #1 into o/r main
 		LANES.md: HOLD — lane a: o/r main
@@ -33,4 +38,11 @@ func TestCheckGivesTheLineThatWouldEndAnotherLanesFreeze(t *testing.T) {
 	story.Expect(t, "3|this HOLD RELEASED does not end the freeze of a, since only a lane's own line does; "+
 		"this would end it: HOLD RELEASED — lane a, 09:00: o/r main", problemsOf(t, text))
 	story.Expect(t, "", problemsOf(t, text+"\nLANES.md: "+ending))
+}
+
+func problemsOf(t *testing.T, text string) []string {
+	t.Helper()
+	return lists.Map(synced.Answer(t, reads.Check{}.Ask, text).Items, func(p finding.Problem) string {
+		return story.ShortenStamps(fmt.Sprint(p.Ordinal, "|", p.Problem.Problem))
+	})
 }

@@ -1,0 +1,66 @@
+package story
+
+import (
+	"math/rand/v2"
+	"regexp"
+	"strings"
+
+	"lanes-index/internal/lists"
+)
+
+// OddLanes and OddObjects are the names that an odd story uses, for a test that asks about each.
+var (
+	OddLanes   = []string{"a", "b", "c", "old"}
+	OddObjects = []string{"o/r#1", "o/r#2", "o/s#1"}
+)
+
+// Odd is Random with the lines mixed in that people write by mistake, or when they step in for another lane:
+// repeated, presumed, renamed, taken over and undated ones.
+func Odd(random *rand.Rand, lines int) string {
+	pick := func(items ...string) string { return items[random.IntN(len(items))] }
+	var story []string
+	for line := range strings.Lines(Random(random, lines)) {
+		story = append(story, strings.TrimSuffix(line, "\n"))
+		if line[0] != '-' {
+			continue
+		}
+		when, _, _ := strings.Cut(line, " ")
+		lane, number := pick("a", "b", "c", "d", "old", "B"), pick("1", "1", "2", "01")
+		who, pr := pick(when, when, when, "41T00:00", "9000h")+" "+lane+" ", "PR #"+number
+		mains := pick("o/r main", "o/s main and o/r main", "o/r master", "o/s master and o/r master", "into r main", "r main", "was/r main")
+		into := pick("", " into o/r main", " into o/r main", " into o/s main", " into o/r master", " into r main")
+		story = append(story, pick(
+			story[len(story)-1], story[len(story)-1],
+			who+pick("[HOLD] ", "[HOLD] ", "[HOLD RELEASED] ")+mains,
+			who+"[LANDING] "+pr+into, who+"[LANDED] "+pr+into+pick("", "", " → recorded late"),
+			who+pick("TAKEOVER", "OPENED", "LANDED", "CLOSED", "WITHDRAWN")+" "+pick("o/r#", "o/s#", "https://github.com/o/r/pull/")+number,
+			"LANES.md: "+pick("LANDING", "LANDED")+" — lane "+lane+", "+pr+into,
+			"LANES.md: HOLD — lane "+lane+": "+mains,
+		))
+	}
+	return strings.Join(story, "\n") + "\n"
+}
+
+// OddTeam is an odd story of one register or, for every third seed, of two.
+func OddTeam(seed int) string {
+	random, lines := rand.New(rand.NewPCG(uint64(seed), 38)), 10+seed%4*15
+	if seed%3 < 2 {
+		return Odd(random, lines)
+	}
+	return Team(map[string]string{"dana": Odd(random, lines), "eli": Odd(random, lines)})
+}
+
+var listOfLanes = regexp.MustCompile(`(?:(?:dana|eli)/)?\b(?:[a-d]|old)\b(?: \([^()]*\))?(?:(?:, | and )(?:(?:dana|eli)/)?(?:[a-d]|old)\b(?: \([^()]*\))?)+`)
+
+// RepeatedLane finds, in some text about an odd story, a list such as "a, b and a" that names a lane twice. It is empty if there is none.
+func RepeatedLane(text string) string {
+	for _, list := range listOfLanes.FindAllString(text, -1) {
+		names := strings.Fields(betweenNames.ReplaceAllString(list, " "))
+		if len(lists.WithoutRepeats(names)) < len(names) {
+			return list
+		}
+	}
+	return ""
+}
+
+var betweenNames = regexp.MustCompile(`\([^()]*\)|, | and `)

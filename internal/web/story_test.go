@@ -1,0 +1,78 @@
+package web
+
+import (
+	"flag"
+	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
+	"testing"
+
+	"lanes-index/internal/config"
+	"lanes-index/internal/finding"
+	"lanes-index/internal/lists"
+	"lanes-index/internal/testbed/story"
+)
+
+var oddSeeds = flag.Int("odd", 12, "how many seeded registers with odd lines to show every page of")
+
+func TestEveryPageAnswersForOddLines(t *testing.T) {
+	t.Parallel()
+	for seed := range *oddSeeds {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			t.Parallel()
+			text := story.OddTeam(seed)
+			d := teamDashboard(t, config.SQLite, text)
+			label := ""
+			if d.options.Index.All {
+				label = "dana/"
+			}
+			paths := []string{"/", "/digest", "/timeline", "/report", "/report?by=pr", "/report?by=lane", "/search?q=HOLD", "/worktrees", "/metrics", "/repos/o/r", "/repos/o/s", "/repos/r"}
+			paths = slices.Concat(paths, lists.Map(story.OddObjects, root.Object), lists.Map(story.OddLanes, func(lane string) string { return root.Lane(label + lane) }),
+				lists.Map(finding.KindNames(), func(kind string) string { return "/attention/" + kind }))
+			home := d.request(http.MethodGet, "http://localhost/").Body.String()
+			for _, card := range lists.First(regexp.MustCompile(`class="incident" id="([^"]+)"`).FindAllStringSubmatch(home, -1), 5) {
+				paths = append(paths, "/incidents/"+card[1])
+			}
+			for _, path := range paths {
+				response := d.request(http.MethodGet, "http://localhost"+path)
+				if response.Code != http.StatusOK && response.Code != http.StatusNotFound {
+					t.Fatalf("%s: status %d: %.500s\nof\n%s", path, response.Code, response.Body, text)
+				}
+				if repeated := story.RepeatedLane(tags.ReplaceAllString(response.Body.String(), "")); repeated != "" {
+					t.Fatalf("%s names a lane twice, in %s, of\n%s", path, repeated, text)
+				}
+			}
+		})
+	}
+}
+
+func TestPagesTellOneStoryOfAPullRequest(t *testing.T) {
+	t.Parallel()
+	d := teamDashboard(t, config.SQLite, `
+		-20h a [LANDING] PR #1 into o/r main
+		-19h b [LANDED] PR #1 into o/r main
+		-240h a OPENED o/r#2
+		-230h a [LANDING] PR #2 into o/r main
+		-229h a [LANDING WITHDRAWN] PR #2
+		-216h a CLOSED o/r#2
+		-9h z [HOLD] o/r master for the upgrade
+		-8h z [HOLD RELEASED]`)
+	d.shows(root.Object("o/r#1"), 200, "already landed", "It was landed by b", "The toolkit still lists a landing by a", "Time: landing 1h 0m", "!Being landed", "!so far")
+	d.shows(root.Object("o/r#2"), 200, "It was closed by a", "in review for 1d 0h until it was closed", "Each lane's last line", "a CLOSED closed", "!so far")
+	d.shows("/lanes/a", 200, "Landings 2", "o/r#2 closed by a", "o/r#1 landed by b")
+	d.shows("/lanes/b", 200, "Landings 1", "o/r#1 landed in 1h 0m")
+	d.shows("/lanes/z", 200, "Freezes 1", "o/r (presumed) released")
+	d.shows("/", 200, "Landing now", "o/r#1", "already landed by b")
+	d.shows("/repos/o/r", 200, "over a week", "b: landing #1", "z: freeze", "Timeline", "HOLD RELEASED", "HOLD o/r master for the upgrade", "!a: landing #1")
+}
+
+func TestALandingKeepsItsMarkAcrossMidnight(t *testing.T) {
+	t.Parallel()
+	const signed = " — lane a, session s@w, 2026-10-0"
+	d := teamDashboard(t, config.SQLite, "LANES.md: HOLD — lane z, 2026-10-04T23:00Z: o/r main\n"+
+		"log/a.md: LANDED"+signed+"4T23:59:58Z, o/r#1\nLANES.md: LANDED"+signed+"5T00:00:03Z, PR #1 into o/r main")
+	for _, path := range []string{"/timeline", "/lanes/a", "/repos/o/r", root.Object("o/r#1")} {
+		d.shows(path, 200, "LANDED o/r#1 during a freeze")
+	}
+}
