@@ -48,7 +48,7 @@ func TestRunbook(t *testing.T) {
 	run(verify, "written by:  Heron, lanes-index ")
 	answer := operator.Expect(0, "", all("holds --json")...).Stdout
 	for _, way := range []int{upgrade, byScript} {
-		run(rollBack, "now at schema 4")
+		run(rollBack, "now at schema 5")
 		eli.Expect(2, "lanes-index migrate", "sync")
 		run(way, "derived register:acme/eli-wip")
 		same(t, "the team's holds", answer, operator.Expect(0, "", all("holds --json")...).Stdout)

@@ -61,6 +61,8 @@ type Report struct {
 	// Only ByRepo and ByLane need these two.
 	Freezes *finding.FreezeAccount
 	Claims  []loader.ClaimCount
+	// FullNames is needed only if some freeze names no owner.
+	FullNames finding.FullNames
 }
 
 // Counted returns the pull requests that count as landed, and those that landed with no LANDING.
@@ -112,7 +114,10 @@ func (r Report) frozenRepos(t *tally) []string {
 	}
 	isMet := lists.Set(lists.Map(repos, rules.BareName))
 	for _, freeze := range unsure {
+		known := lists.Where(lists.Map(freeze.Mains.All(), r.FullNames.Of), rules.HasOwner)
 		switch {
+		case len(known) > 0:
+			repos = append(repos, known...)
 		case slices.ContainsFunc(freeze.Mains.All(), func(name string) bool { return isMet[name] }):
 		case freeze.Repo != "":
 			repos = append(repos, freeze.Repo)

@@ -189,6 +189,8 @@ func tellLandings(facts *Facts) (told []Finding) {
 		item := aboutLanding(KindLandingInFreeze, l.Landing, detail+Presuming(repo, certain))
 		if l.IsWithdrawn() {
 			item.Detail += ", as the toolkit sees it; the landing was withdrawn"
+		} else if l.Outcome != nil {
+			item.Detail += ", as the toolkit sees it; the pull request was " + l.Outcome.String()
 		}
 		item.Repo, item.Object = &repo, new(repo+"#"+l.Row.PR)
 		told = append(told, item)

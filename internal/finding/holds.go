@@ -8,6 +8,7 @@ import (
 	"lanes-index/internal/ident"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
+	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
 )
 
@@ -31,6 +32,8 @@ type Hold struct {
 	ClaimAge Age `json:"-"`
 	// LetGo marks one that is out of reach, and whose lane has since written all that it can to end it. MarkLetGo sets it.
 	LetGo bool `json:"-"`
+	// Outcome is set for a pull request that has landed or is closed, if the hold would otherwise wait on a main. Pulls.Behind sets it.
+	Outcome *Outcome `json:"-"`
 	// Landing is set if the line is no log's, but that of an open landing in LANES.md.
 	Landing *Landing `json:"-"`
 }
@@ -46,6 +49,11 @@ func (h *Hold) Repo() string { return h.Parsed.Repo }
 
 // Key is that of its object.
 func (h *Hold) Key() string { return h.Parsed.Key }
+
+// IsPullRequest reports whether its verb shows the object to be a pull request.
+func (h *Hold) IsPullRequest() bool {
+	return h.Verb != register.Claimed && h.Verb != register.Takeover && h.Parsed.Number != ""
+}
 
 // OnMereWord is true of a line whose object names nothing, so that two of them are about different things.
 func (h *Hold) OnMereWord() bool { return rules.IsMereWord(h.Object, h.Payload) }

@@ -50,7 +50,7 @@ type Landing struct {
 	Row record.Landing
 	// Age is Young for an unpaired LANDED.
 	Age Age
-	// Outcome is nil unless its pull request has landed or is closed, though the toolkit still lists this landing. MarkOutcomes sets it.
+	// Outcome is nil unless its pull request has landed or is closed, though the toolkit still lists this landing. Pulls.Behind sets it.
 	Outcome *Outcome
 }
 
@@ -203,4 +203,19 @@ func (u *Unsettled) Places(ended map[ident.Lane]bool) (places []Place) {
 		places[i].Waiting = waiting[places[i].Repo]
 	}
 	return places
+}
+
+// WaitingPulls returns the holds on pull requests in the repositories that are frozen, or have a stale landing.
+func (f *Facts) WaitingPulls() []*Hold {
+	var stale ByMains[*Landing]
+	for _, l := range f.StaleLandings() {
+		stale.Add(l.Mains, l.PresentLane, l)
+	}
+	isHeldUp := map[string]bool{} // by repository
+	pulls := lists.Where(f.Holds, func(h *Hold) bool { return h.Holds && h.IsPullRequest() })
+	for _, repo := range lists.Distinct(pulls, (*Hold).Repo) {
+		mains := rules.Mains{Named: repo}
+		isHeldUp[repo] = !f.FreezesOn(mains).IsEmpty() || !stale.On(mains).IsEmpty()
+	}
+	return lists.Where(pulls, func(h *Hold) bool { return isHeldUp[h.Repo()] })
 }

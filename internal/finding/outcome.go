@@ -107,9 +107,23 @@ func InFileOrder(events []record.Event) {
 	}
 }
 
-// MarkOutcomes tells each of some open landings what has become of its pull request.
-func MarkOutcomes(landings []*Landing, byLanding map[ident.Line]*Pull) {
+// Behind returns the stories of some open landings and holds, once each. The stories have every number that those have.
+// When ReadLogs has been through them, markOutcomes tells each landing and hold what has become of its pull request.
+func (ps Pulls) Behind(landings []*Landing, holds []*Hold) (stories []*Pull, markOutcomes func()) {
+	byLanding, byKey := ps.ByLanding(), map[string]*Pull{}
 	for _, l := range landings {
-		l.Outcome = byLanding[l.Line].Outcome
+		stories = append(stories, byLanding[l.Line])
+	}
+	for _, h := range lists.Unique(holds, (*Hold).Key) {
+		byKey[h.Key()] = ps.Of(h.Parsed)
+		stories = append(stories, byKey[h.Key()])
+	}
+	return lists.WithoutRepeats(stories), func() {
+		for _, l := range landings {
+			l.Outcome = byLanding[l.Line].Outcome
+		}
+		for _, h := range holds {
+			h.Outcome = byKey[h.Key()].Outcome
+		}
 	}
 }

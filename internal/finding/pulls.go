@@ -146,18 +146,43 @@ func byPullRequest(lines []*pullLine) [][]*pullLine {
 	return slices.Collect(maps.Values(groups))
 }
 
+// FullNames knows with which owners each bare name is written.
+type FullNames map[string]sole
+
+// NewFullNames passes over the repositories that have no owner.
+func NewFullNames(repos []string) FullNames {
+	names := FullNames{}
+	for _, repo := range lists.Where(repos, rules.HasOwner) {
+		names[rules.BareName(repo)] = names[rules.BareName(repo)].with(repo)
+	}
+	return names
+}
+
+// Of returns the one owner/name that a bare name may stand for. It is empty if there are none or several.
+func (n FullNames) Of(bare string) string {
+	if n[bare].several {
+		return ""
+	}
+	return n[bare].repo
+}
+
 // completeBareNames gives a repository that has no owner the one owner with which other lines name it.
 func completeBareNames(lines []*pullLine) {
-	fullNames := map[string]sole{}
+	names := NewFullNames(lists.Map(lines, func(l *pullLine) string { return l.repo }))
 	for _, l := range lines {
-		if rules.HasOwner(l.repo) {
-			fullNames[rules.BareName(l.repo)] = fullNames[rules.BareName(l.repo)].with(l.repo)
-		}
+		l.repo = cmp.Or(names.Of(cmp.Or(l.repo, cmp.Or(l.mains.All()...))), l.repo)
 	}
-	for _, l := range lines {
-		if full := fullNames[cmp.Or(l.repo, cmp.Or(l.mains.All()...))]; full.repo != "" && !full.several {
-			l.repo = full.repo
-		}
+}
+
+// HasBareName reports whether the lines of some pull request never give its repository an owner.
+func (ps Pulls) HasBareName() bool {
+	return slices.ContainsFunc(ps.All, func(p *Pull) bool { return p.Repo != "" && !rules.HasOwner(p.Repo) })
+}
+
+// Complete gives those repositories the owners with which the rest of the registers' lines name them.
+func (ps Pulls) Complete(names FullNames) {
+	for _, p := range ps.All {
+		p.Repo = cmp.Or(names.Of(p.Repo), p.Repo)
 	}
 }
 

@@ -60,7 +60,7 @@ func TestALanesPartInAPullRequest(t *testing.T) {
 		11:00 a [LANDED] PR #6 into o/r main
 		11:10 b [LANDING] PR #1 into o/s main`)
 	var numbered record.Set
-	for _, number := range strings.Fields("1 2 3 4 5 6") {
+	for number := range strings.FieldsSeq("1 2 3 4 5 6") {
 		numbered.Landings = append(numbered.Landings, record.Landing{PR: number})
 	}
 	parts, err := view.PartsOf(t.Context(), view.Registers[0].Lane("a"), numbered)

@@ -54,6 +54,6 @@ func (f Facts) TroublesOf(object rules.Object) Troubles {
 func (u *Unsettled) LandingsOf(object rules.Object) []*Landing {
 	return lists.Where(u.Landings, func(l *Landing) bool {
 		isNumbered := object.Number != "" && rules.Number(l.Row.PR) == rules.Number(object.Number)
-		return isNumbered && l.Key() == object.Key
+		return isNumbered && (l.Key() == object.Key || l.Mains.Has(object.Repo))
 	})
 }

@@ -69,19 +69,14 @@ func (g *grouper) arrangeWaiting() {
 			g.waiters.Add(on, lane, Waiter{lane, why, on})
 		}
 	}
-	hasOutcome := map[string]bool{} // by key
-	for _, l := range g.Landings {
-		if l.IsUnderWay() {
-			add(l.Mains, l.PresentLane, "landing #"+l.Row.PR)
-		} else if l.Outcome != nil {
-			hasOutcome[l.Key()] = true
-		}
+	for _, l := range lists.Where(g.Landings, (*finding.Landing).IsUnderWay) {
+		add(l.Mains, l.PresentLane, "landing #"+l.Row.PR)
 	}
 	for _, queued := range g.Queue {
 		add(queued.Mains, queued.PresentLane, "queued")
 	}
 	for _, hold := range g.Holds {
-		if hold.Counts() && isPullRequest(hold) && !hasOutcome[hold.Key()] {
+		if hold.Counts() && hold.IsPullRequest() && hold.Outcome == nil {
 			add(rules.Mains{Named: hold.Repo()}, hold.PresentLane, "PR #"+hold.Parsed.Number)
 		}
 	}

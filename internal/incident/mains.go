@@ -47,7 +47,7 @@ func (g *grouper) candidatesFor(l *finding.Landing) candidates {
 	holds := g.ownOnObject[own]
 	if !rules.HasOwner(l.Repo) {
 		holds = lists.Where(g.numbered[pullOf(l)], func(h *finding.Hold) bool {
-			return h.Key() == own.key || isPullRequest(h) && (l.Repo == "" || strings.HasSuffix(h.Repo(), "/"+l.Repo))
+			return h.Key() == own.key || h.IsPullRequest() && (l.Repo == "" || strings.HasSuffix(h.Repo(), "/"+l.Repo))
 		})
 	}
 	if len(lists.Distinct(holds, (*finding.Hold).Key)) > 1 {
@@ -57,10 +57,6 @@ func (g *grouper) candidatesFor(l *finding.Landing) candidates {
 	}
 	g.candidates[own] = found
 	return found
-}
-
-func isPullRequest(h *finding.Hold) bool {
-	return h.Verb != register.Claimed && h.Verb != register.Takeover && h.Parsed.Number != ""
 }
 
 // pairedByLog is the landing that a lane's `log LANDED` on an object pairs with. It is the zero value if the toolkit refuses that call.

@@ -52,5 +52,6 @@ func (v *View) findingsAbout(ctx context.Context, holds []*finding.Hold, repo st
 	if err != nil {
 		return nil, err
 	}
-	return facts.Findings(repo), nil
+	err = v.markOutcomes(ctx, lists.Map(facts.LandingsInFreeze(), func(stopped finding.LandingInFreeze) *finding.Landing { return stopped.Landing }))
+	return facts.Findings(repo), err
 }

@@ -51,15 +51,15 @@ func (v *View) Facts(ctx context.Context, lanes ident.Choice, breachesSince time
 	if err == nil {
 		facts.Breaches, err = v.Breaches(ctx, rules.Window{Since: breachesSince.Unix(), Until: rules.AllTime.Until})
 	}
-	if err == nil {
-		err = v.markOutcomes(ctx, facts.Landings)
-	}
 	if err != nil {
 		return facts, err
 	}
 	lost, err := v.lostLines(ctx)
 	if err == nil && lanes != nil {
 		facts.Holds, err = v.holdsAround(ctx, lanes, facts, lost)
+	}
+	if err == nil {
+		err = v.markOutcomes(ctx, facts.Landings, facts.WaitingPulls()...)
 	}
 	if err != nil {
 		return facts, err

@@ -34,6 +34,7 @@ type loaded struct {
 	freezes    once[*finding.FreezeAccount]
 	frozenRepo string
 	frozenIn   rules.Window
+	fullNames  once[finding.FullNames]
 	// hasOutcome holds the open landings whose outcomes have been looked for.
 	hasOutcome map[*finding.Landing]bool
 }

@@ -38,7 +38,20 @@ func (v *View) pullsAround(ctx context.Context, numbers []string, landed []recor
 			closed.Landings = append(closed.Landings, l.Row)
 		}
 	}
-	return finding.NewPulls(v.Registers, closed, record.Set{Landings: landed}), err
+	pulls := finding.NewPulls(v.Registers, closed, record.Set{Landings: landed})
+	if err != nil || !pulls.HasBareName() {
+		return pulls, err
+	}
+	names, err := v.fullNames(ctx)
+	pulls.Complete(names)
+	return pulls, err
+}
+
+func (v *View) fullNames(ctx context.Context) (finding.FullNames, error) {
+	return v.loaded.fullNames.get(func() (finding.FullNames, error) {
+		known, err := v.Rows.KnownRepos(ctx)
+		return finding.NewFullNames(known), err
+	})
 }
 
 // landedIn has the pull requests that landed in a window, and those that lack the stamp to tell.
@@ -66,7 +79,7 @@ func numbersOf(rows record.Set) []string {
 
 // readLogs adds to some stories the outcomes that only the logs tell.
 func (v *View) readLogs(ctx context.Context, pulls []*finding.Pull) error {
-	pulls = lists.Where(lists.WithoutRepeats(pulls), func(p *finding.Pull) bool { return p.Merge == nil && p.Key() != "" })
+	pulls = lists.Where(pulls, func(p *finding.Pull) bool { return p.Merge == nil && p.Key() != "" })
 	if len(pulls) == 0 {
 		return nil
 	}
@@ -88,18 +101,20 @@ func (v *View) PartsOf(ctx context.Context, lane ident.Lane, own record.Set) ([]
 	return finding.PartsOf(lane, involving), err
 }
 
-// markOutcomes finds what has become of the pull requests of some open landings. It looks at each landing once, and at none that was withdrawn.
-func (v *View) markOutcomes(ctx context.Context, landings []*finding.Landing) error {
+// markOutcomes finds what has become of the pull requests of some open landings, and of some holds.
+// It looks at each landing once, and at none that was withdrawn.
+func (v *View) markOutcomes(ctx context.Context, landings []*finding.Landing, holds ...*finding.Hold) error {
 	landings = lists.Where(landings, func(l *finding.Landing) bool { return !l.IsWithdrawn() && !v.loaded.hasOutcome[l] })
-	pulls, err := v.pullsNumbered(ctx, lists.Map(landings, func(l *finding.Landing) string { return l.Row.PR }))
+	numbers := lists.Map(landings, func(l *finding.Landing) string { return l.Row.PR })
+	pulls, err := v.pullsNumbered(ctx, append(numbers, lists.Map(holds, func(h *finding.Hold) string { return h.Parsed.Number })...))
 	if err != nil {
 		return err
 	}
-	byLanding := pulls.ByLanding()
-	if err := v.readLogs(ctx, lists.Map(landings, func(l *finding.Landing) *finding.Pull { return byLanding[l.Line] })); err != nil {
+	stories, mark := pulls.Behind(landings, holds)
+	if err := v.readLogs(ctx, stories); err != nil {
 		return err
 	}
-	finding.MarkOutcomes(landings, byLanding)
+	mark()
 	if v.loaded.hasOutcome == nil {
 		v.loaded.hasOutcome = map[*finding.Landing]bool{}
 	}

@@ -64,6 +64,9 @@ func (q Report) Ask(ctx context.Context, v *View) (Answer[figures.Row], error) {
 	if err == nil {
 		report.Freezes, err = v.Freezes(ctx, report.Repo, report.Window)
 	}
+	if err == nil && slices.ContainsFunc(report.Freezes.Freezes, func(f *finding.Freeze) bool { return !rules.HasOwner(f.Mains.Likeliest()) }) {
+		report.FullNames, err = v.fullNames(ctx)
+	}
 	if err == nil {
 		report.Claims, err = v.Rows.CountClaims(ctx, report.Window)
 	}

@@ -239,7 +239,14 @@ func (c *Card) fillObject(ctx context.Context, v *View, typed string, answer *An
 	if err != nil {
 		return err
 	}
-	c.Attention = lists.Where(findings, func(f finding.Finding) bool { return f.Object != nil && f.Register.Object(*f.Object).Key == object.Key })
+	open, err := v.Unsettled(ctx)
+	if err != nil {
+		return err
+	}
+	isLanding := lists.Set(lists.Map(open.LandingsOf(object), func(l *finding.Landing) ident.Line { return l.Line }))
+	c.Attention = lists.Where(findings, func(f finding.Finding) bool {
+		return isLanding[f.Line()] || f.Object != nil && f.Register.Object(*f.Object).Key == object.Key
+	})
 	if err := v.mark(ctx, LinesOf(c.Holds)); err != nil {
 		return err
 	}
