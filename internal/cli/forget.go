@@ -9,7 +9,7 @@ import (
 )
 
 type forgetCmd struct {
-	Source string `arg:"" help:"register:<repository> or inventory:<Workstation>, as status names it."`
+	Source string `arg:"" help:"A register, by any of its names, or inventory:<Workstation>, as status names it."`
 	DryRun bool   `help:"Say what would be removed, and remove nothing."`
 }
 
@@ -20,12 +20,12 @@ func (c forgetCmd) Run(ctx context.Context, a *app) error {
 	}
 	plan, err := sync.PlanForget(ctx, cfg, c.Source)
 	if err == nil && !c.DryRun {
-		err = a.writer().Forget(ctx, cfg, c.Source)
+		err = a.writer().Forget(ctx, cfg, plan.Source)
 	}
 	if err != nil {
 		return err
 	}
-	a.out.Linef("lanes-index forget: %s (%s)", c.Source, cfg.Store)
+	a.out.Linef("lanes-index forget: %s (%s)", plan.Source, cfg.Store)
 	if plan.Register != "" {
 		a.out.Linef("  it belongs to %s", plan.Register)
 	}

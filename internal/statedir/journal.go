@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/gofrs/flock"
 )
@@ -22,8 +23,10 @@ type Entry struct {
 	Warning     string `json:"warning,omitempty"`    // of the last success
 	LastError   string `json:"last_error,omitempty"` // cleared by a success
 	// DivergedFrom is an indexed commit that the landed branch was found not to lead to. A success clears it.
-	DivergedFrom string   `json:"diverged_from,omitempty"`
-	Running      *Attempt `json:"running,omitempty"`
+	DivergedFrom string `json:"diverged_from,omitempty"`
+	// AmongOthers means that the last success found other registers in the store.
+	AmongOthers bool     `json:"among_others,omitempty"`
+	Running     *Attempt `json:"running,omitempty"`
 }
 
 // Attempt is a sync that has started. It is noted first, since a process that is killed can note nothing.
@@ -34,6 +37,9 @@ type Attempt struct {
 
 // Journal maps a source to its entry.
 type Journal map[string]Entry
+
+// Sources lists those that have an entry.
+func (j Journal) Sources() []string { return slices.Sorted(maps.Keys(j)) }
 
 func (d Dir) journalPath() string { return filepath.Join(string(d), "lanes-index.status.json") }
 

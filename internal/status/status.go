@@ -98,10 +98,11 @@ func Gather(ctx context.Context, chosenWorkspace string) (r *Report, err error) 
 		r.HelperError = new(absence.Error())
 	}
 	r.OtherIndexer = record.NullIfEmpty(otherIndexer(h))
-	index := open.Index{Config: config.Locate()}
+	index, journal := open.Index{Config: config.Locate()}, statedir.Dir(config.StateDir()).Journal()
 	ws, workspaceErr := workspace.Find(ctx, chosenWorkspace, h)
 	if workspaceErr == nil {
 		index = index.WithCheckout(ws)
+		ws.Source = workspace.StoredName(ws.Source, journal.Sources())
 		workspaceErr = r.addWorkspace(ctx, ws)
 	}
 	indexErr := r.addIndex(ctx, index)
@@ -115,7 +116,7 @@ func Gather(ctx context.Context, chosenWorkspace string) (r *Report, err error) 
 	if r.noCheckout {
 		workspaceErr = nil
 	}
-	for name, entry := range statedir.Dir(config.StateDir()).Journal() {
+	for name, entry := range journal {
 		s, null := r.source(name), record.NullIfEmpty
 		s.LastAttempt, s.LastSuccess, s.Outcome = null(entry.LastAttempt), null(entry.LastSuccess), null(entry.Outcome)
 		s.LastError, s.OwnerError = null(entry.LastError), null(entry.Warning)
@@ -153,6 +154,9 @@ func (r *Report) addIndex(ctx context.Context, index open.Index) error {
 	}
 	return index.Read(ctx, func(snapshot *open.Snapshot) error {
 		r.Schema = new(record.Schema)
+		if index.Checkout != nil { // Its register is the only source so far.
+			r.Sources[0].Source = snapshot.SourceName()
+		}
 		for _, provenance := range snapshot.Sources {
 			s := r.source(provenance.Source)
 			s.Commit, s.Generation = record.NullIfEmpty(provenance.Commit), provenance.Generation

@@ -13,10 +13,13 @@ import (
 	"lanes-index/internal/record"
 	"lanes-index/internal/store"
 	"lanes-index/internal/store/driver"
+	"lanes-index/internal/workspace"
 )
 
 // Forgettable is what Forget would remove, and what it would leave behind.
 type Forgettable struct {
+	// Source is its name in the store.
+	Source string
 	// Counts are of the tables that have any of its rows.
 	Counts []db.RowsPerTableRow
 	// Register is the one that an inventory belongs to, and Inventories are those that belong to a register.
@@ -25,10 +28,9 @@ type Forgettable struct {
 }
 
 // PlanForget creates and changes nothing.
-func PlanForget(ctx context.Context, cfg config.Config, source string) (plan Forgettable, _ error) {
-	tables := record.TablesOf(source)
-	if len(tables) == 0 {
-		return plan, fault.Refused.Errorf("forget takes register:<repository> or inventory:<Workstation>, as `lanes-index status` names them; " +
+func PlanForget(ctx context.Context, cfg config.Config, typed string) (plan Forgettable, _ error) {
+	if !workspace.MayNameRegister(typed) && len(record.TablesOf(typed)) == 0 {
+		return plan, fault.Refused.Errorf("forget takes a register's name or inventory:<Workstation>, as `lanes-index status` names them; " +
 			"a ledger belongs to another writer, and nothing could rebuild its rows")
 	}
 	s, err := store.Open(ctx, cfg, store.Options{Access: driver.AsDryRun})
@@ -40,10 +42,11 @@ func PlanForget(ctx context.Context, cfg config.Config, source string) (plan For
 	if err != nil {
 		return plan, err
 	}
-	if _, indexed := commits[source]; !indexed {
-		known := cmp.Or(strings.Join(slices.Sorted(maps.Keys(commits)), ", "), "none")
-		return plan, fault.NotFound.Errorf("the store has no such source; it has: %s", known)
+	source, err := sourceNamed(typed, slices.Sorted(maps.Keys(commits)))
+	if err != nil {
+		return plan, err
 	}
+	plan.Source = source
 	if err := s.CheckSchema(); err != nil {
 		return plan, err
 	}
@@ -60,9 +63,23 @@ func PlanForget(ctx context.Context, cfg config.Config, source string) (plan For
 	}
 	counts, err := s.Records(source).RowsPerTable(ctx)
 	plan.Counts = slices.DeleteFunc(counts, func(count db.RowsPerTableRow) bool {
-		return count.RowCount == 0 || !slices.Contains(tables, record.Table(count.TableName))
+		return count.RowCount == 0 || !slices.Contains(record.TablesOf(source), record.Table(count.TableName))
 	})
 	return plan, err
+}
+
+func sourceNamed(typed string, stored []string) (string, error) {
+	if slices.Contains(stored, typed) && len(record.TablesOf(typed)) > 0 {
+		return typed, nil
+	}
+	switch fitting := workspace.NamedBy(typed, stored); len(fitting) {
+	case 0:
+		return "", fault.NotFound.Errorf("the store has no such source; it has: %s", cmp.Or(strings.Join(stored, ", "), "none"))
+	case 1:
+		return fitting[0], nil
+	default:
+		return "", workspace.ErrSeveral(typed, fitting)
+	}
 }
 
 // Forget waits for the lock, takes a source out of the store, and drops what is on record of it here.

@@ -109,3 +109,8 @@ func (j *job) warnOfTwins(from store.Checkpoint) {
 			"if they are one register under two names, remove the wrong one with `lanes-index forget`", j.Source, twins[0]))
 	}
 }
+
+// isAmongOthers reports whether the store has a register that is not this one under an earlier name, given where this one stands.
+func (j *job) isAmongOthers(commit string, ancestors store.Commits) bool {
+	return slices.ContainsFunc(j.otherRegisters(), func(other string) bool { return j.commits[other] != commit && !ancestors.Has(j.commits[other]) })
+}

@@ -14,6 +14,7 @@ import (
 	"lanes-index/internal/register"
 	"lanes-index/internal/statedir"
 	"lanes-index/internal/store"
+	"lanes-index/internal/workspace"
 )
 
 // markPoll is how often a holder that is waiting on the toolkit looks for new marks.
@@ -115,10 +116,10 @@ func (h *lockHolder) start(ctx context.Context, w *worker) {
 	}()
 }
 
-// entryFor guesses an inventory's source from the journal, since that has yet to be named by the toolkit and the store.
+// entryFor guesses a request's source from the journal, since that has yet to be named by the toolkit and the store.
 func (h *lockHolder) entryFor(req Request) string {
 	if !req.IsInventory() {
-		return req.Source
+		return workspace.StoredName(req.Source, h.journal.Sources())
 	}
 	entry := req.Source
 	for known := range h.journal {
@@ -157,10 +158,11 @@ func (h *lockHolder) record(w *worker) {
 	begun.Running = nil
 	h.journal[w.entry] = begun
 	source := w.outcome.Source
-	if source == ThisInventory { // a failure to name the workstation belongs to the inventory that it last had
+	// A run that failed before its source was named belongs to the source that such a run last had.
+	if source == ThisInventory || source == w.Request.Source && !w.Request.IsInventory() && w.err != nil {
 		source = w.entry
 	}
-	if begun.LastAttempt == "" || w.entry == ThisInventory && source != ThisInventory {
+	if begun.LastAttempt == "" || source != w.entry && (w.entry == ThisInventory || workspace.SameRegister(source, w.entry)) {
 		delete(h.journal, w.entry)
 	}
 	entry, now := h.journal[source], register.Stamp(time.Now())
@@ -179,6 +181,9 @@ func (h *lockHolder) record(w *worker) {
 		entry = statedir.Entry{LastAttempt: now, LastSuccess: now, Outcome: "behind the index", Warning: entry.Warning, Commit: entry.Commit, Checkout: entry.Checkout}
 	default:
 		entry = statedir.Entry{LastAttempt: now, LastSuccess: now, Outcome: "current", Warning: w.outcome.OwnerTrouble, Commit: w.outcome.Commit, Checkout: w.Request.Workspace.Root}
+	}
+	if w.err == nil {
+		entry.AmongOthers = w.outcome.AmongOthers
 	}
 	entry.Workstation = cmp.Or(w.outcome.Workstation, begun.Workstation)
 	h.journal[source] = entry

@@ -23,6 +23,7 @@ func (j *job) inventory(ctx context.Context, plainName string) error {
 	register := j.Workspace.Source
 	j.Source, j.Workstation = plainName, strings.TrimPrefix(plainName, record.InventorySource)
 	err := j.withStore(ctx, func(plain store.Checkpoint) (err error) {
+		register = j.storedName(register)
 		from, err = j.chooseInventory(ctx, plain, register)
 		if err != nil {
 			return err

@@ -16,10 +16,12 @@ type Outcome struct {
 	Declined string
 	// Uncompared means that its clone lacks the indexed commit, so that nothing says whether the index is current.
 	Uncompared bool
-	Counts     map[record.Table]record.Counts
-	Repairs    []string // of the schema
-	Notes      []string // part of the answer
-	Warnings   []string
+	// AmongOthers means that the store has other registers too.
+	AmongOthers bool
+	Counts      map[record.Table]record.Counts
+	Repairs     []string // of the schema
+	Notes       []string // part of the answer
+	Warnings    []string
 	// OwnerTrouble is why some owners stayed unknown. It is for status, since every sync would repeat it.
 	OwnerTrouble string
 }
@@ -61,7 +63,7 @@ func (o *Outcome) add(later Outcome) {
 		return // what this run wrote is still the news
 	}
 	o.Source, o.Commit, o.Declined, o.Wrote = later.Source, later.Commit, later.Declined, o.Wrote || later.Wrote
-	o.Uncompared = later.Uncompared
+	o.Uncompared, o.AmongOthers = later.Uncompared, later.AmongOthers
 	o.Repairs, o.Notes, o.Warnings = append(o.Repairs, later.Repairs...), append(o.Notes, later.Notes...), append(o.Warnings, later.Warnings...)
 	if o.Counts == nil {
 		o.Counts = later.Counts

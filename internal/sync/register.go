@@ -63,6 +63,7 @@ func (j *job) registerPass(ctx context.Context, lookups *ownerLookups, mayStartA
 			return err
 		}
 		j.pass.Commit = tip.ID
+		j.pass.AmongOthers = j.isAmongOthers(from.Commit, from.Ancestors)
 		if err := j.checkForward(ctx, tip, from); err != nil || j.pass.Declined != "" {
 			return err
 		}
@@ -70,6 +71,7 @@ func (j *job) registerPass(ctx context.Context, lookups *ownerLookups, mayStartA
 		if err != nil {
 			return err
 		}
+		j.pass.AmongOthers = j.isAmongOthers(tip.ID, j.ancestors)
 		base := delta.Baseline{Stored: j.store.Records(j.Source), Toolkit: workspace.ReadAliases(j.ToolkitAliases)}
 		if from.Current && !j.Verify {
 			base.ResumeState = from.ResumeState

@@ -52,7 +52,7 @@ func NewRequest(ctx context.Context, source, chosenWorkspace string) (req Reques
 	default:
 		req.Source, req.ToolkitAliases = req.Workspace.Source, workspace.ToolkitAliasPath(req.Helper)
 	}
-	if err == nil && source != "register" && !strings.EqualFold(source, req.Source) {
+	if err == nil && source != "register" && !strings.EqualFold(source, req.Source) && !workspace.SameRegister(source, req.Source) {
 		err = foreign(source, "; this workstation's is "+req.Source)
 	}
 	return req, err

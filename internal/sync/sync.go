@@ -9,6 +9,9 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"maps"
+	"slices"
+	"strings"
 	"sync"
 
 	"lanes-index/internal/config"
@@ -19,6 +22,7 @@ import (
 	"lanes-index/internal/store/driver"
 	"lanes-index/internal/store/migrate"
 	"lanes-index/internal/term"
+	"lanes-index/internal/workspace"
 )
 
 // Options turn a sync into a reconcile, and connect it to its caller.
@@ -128,11 +132,23 @@ func (j *job) withStore(ctx context.Context, use func(store.Checkpoint) error) (
 		return err
 	}
 	from, commits, err := j.store.CheckpointAmong(ctx, j.Source)
+	j.commits = commits
+	if stored := j.storedName(j.Source); err == nil && stored != j.Source {
+		j.Source = stored
+		from, err = j.store.Checkpoint(ctx, stored)
+	}
 	if err != nil {
 		return err
 	}
-	j.commits = commits
 	return use(from)
+}
+
+// storedName is the name that a register has in the store, which may be a URL of its repository.
+func (j *job) storedName(source string) string {
+	if !strings.HasPrefix(source, record.RegisterSource) {
+		return source
+	}
+	return workspace.StoredName(source, slices.Collect(maps.Keys(j.commits)))
 }
 
 func (j *job) prepareStore(ctx context.Context) error {

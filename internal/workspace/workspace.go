@@ -13,7 +13,6 @@ import (
 	"lanes-index/internal/fault"
 	"lanes-index/internal/git"
 	"lanes-index/internal/helper"
-	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 )
 
@@ -59,26 +58,6 @@ func Find(ctx context.Context, chosen string, h helper.Helper) (Workspace, error
 	url, err := w.repositoryURL(ctx, declared)
 	w.Source = SourceOf(url)
 	return w, err
-}
-
-// SourceOf names the source of the register in a repository, which may be given by its URL.
-func SourceOf(repository string) string {
-	name, _ := git.RepositoryName(repository)
-	return record.ID(record.RegisterSource + register.Sanitize(name))
-}
-
-// SameRepository reports whether two URLs or names end in one owner and name, whatever their case, host or ssh alias.
-func SameRepository(a, b string) bool {
-	return ownerAndName(a) != "" && ownerAndName(a) == ownerAndName(b)
-}
-
-func ownerAndName(repository string) string {
-	name, _ := git.RepositoryName(repository)
-	parts := strings.FieldsFunc(register.Fold(name), func(r rune) bool { return r == '/' || r == ':' })
-	if len(parts) < 2 {
-		return ""
-	}
-	return strings.TrimSuffix(strings.Join(parts[len(parts)-2:], "/"), ".git")
 }
 
 func (w *Workspace) repositoryURL(ctx context.Context, declared declaration) (string, error) {
