@@ -3,6 +3,8 @@ package cli
 import (
 	"context"
 
+	"lanes-index/internal/config"
+	"lanes-index/internal/fault"
 	"lanes-index/internal/hook"
 	"lanes-index/internal/workspace"
 )
@@ -17,8 +19,16 @@ type (
 	hookRemoveCmd  struct{}
 )
 
-func (hookInstallCmd) Run(ctx context.Context, a *app) error { return a.changeHook(ctx, hook.Install) }
-func (hookRemoveCmd) Run(ctx context.Context, a *app) error  { return a.changeHook(ctx, hook.Remove) }
+func (hookInstallCmd) Run(ctx context.Context, a *app) error {
+	// A configuration that cannot be loaded is for the sync to report, since it may be mended later.
+	if cfg, err := config.Locate().Load(); err == nil && cfg.CanOnlyRead() {
+		return fault.Refused.Errorf("%s has no writer's login, so every sync that the hook started would fail; "+
+			"the team's host keeps your register indexed, and you need no hook", cfg.Path)
+	}
+	return a.changeHook(ctx, hook.Install)
+}
+
+func (hookRemoveCmd) Run(ctx context.Context, a *app) error { return a.changeHook(ctx, hook.Remove) }
 
 func (a *app) changeHook(ctx context.Context, change func(context.Context, workspace.Workspace) (string, error)) error {
 	ws, err := a.workspace(ctx)

@@ -36,6 +36,9 @@ type Config struct {
 	Warning string
 }
 
+// CanOnlyRead reports whether it has a reader's login and no writer's, as a member of a hosted team has.
+func (c Config) CanOnlyRead() bool { return c.Store == Postgres && c.Writer.URL == "" }
+
 // Describe names the store for a message.
 func (c Config) Describe() string {
 	if c.Store == Postgres {
