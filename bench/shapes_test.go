@@ -36,6 +36,9 @@ func timeReads(b *testing.B, e *testbed.Estate, program string, size int, reads 
 		if slices.Contains(args, "--index") {
 			name += "-index"
 		}
+		if slices.Contains(args, "--source") {
+			name += "-all"
+		}
 		b.Run(fmt.Sprintf("%s/%d", name, size), func(b *testing.B) {
 			timeRounds(b, e, func() sample { return measure(b, e, program, args...) })
 		})

@@ -20,7 +20,10 @@ func BenchmarkTeam(b *testing.B) {
 	program, first := build(b), newEstate(b, config.Postgres)
 	measure(b, first, program, "sync")
 	who := "who " + testbed.GeneratedObject + " --index"
-	reads := []string{who + " --source all", "incidents --index --source all"}
+	var reads []string
+	for _, read := range []string{who, "incidents --index", "holds --index", "brief --index", "report --index"} {
+		reads = append(reads, read+" --source all", read)
+	}
 	timeReads(b, first, program, 1, reads...)
 	var team []*testbed.Estate
 	for n := range *registers {
@@ -45,7 +48,7 @@ func BenchmarkTeam(b *testing.B) {
 			timeRounds(b, first, func() sample { return measure(b, first, program, "sql", query) })
 		})
 	}
-	for _, schema := range []string{"4", "3"} {
+	for _, schema := range []string{"5", "3"} {
 		b.Run("migrate-from-"+schema, func(b *testing.B) {
 			var back []time.Duration
 			timeRounds(b, first, func() sample {

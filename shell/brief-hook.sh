@@ -13,6 +13,8 @@ brief() {
 	if [ "$status" = 8 ]; then
 		said=$(ask -- "$1")
 		status=$?
+		[ "$status" != 0 ] || said="$said
+The index does not have this lane yet, so this brief is of its own register alone."
 	fi
 	case "$status $2 $said" in
 	"0 "*) printf '%s\n' "$said" ;;

@@ -4,11 +4,13 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"lanes-index/internal/config"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/testbed"
 	"lanes-index/internal/testbed/story"
 )
@@ -45,6 +47,11 @@ func TestTwoPeoplesWorkstationsOfOneName(t *testing.T) {
 			const hers, his = "register:acme/dana-wip|in Osprey:/dana/kiln", "register:acme/eli-wip|in Osprey:/eli/kiln"
 			story.Expect(t, hers+"\n"+his, slices.Sorted(slices.Values(found(dana, all("incidents")...))))
 			story.Expect(t, his, found(eli, "incidents", "--index"))
+
+			_, site := startServer(t, dana, "--source dana-wip")
+			_, page := get(t, site+"worktrees")
+			owners := regexp.MustCompile(`(?s)href="/lanes/([^"]+)".*?(/\w+/kiln)\b`).FindAllStringSubmatch(page, -1)
+			story.Expect(t, "eli-wip%2Fkiln-1 /eli/kiln\nkiln-1 /dana/kiln", slices.Sorted(slices.Values(lists.Map(owners, func(found []string) string { return found[1] + " " + found[2] }))))
 
 			// With no workspace, a machine goes on with its own, and a stranger's takes nobody's.
 			testbed.Must(t, errors.Join(os.Remove(declaration), os.RemoveAll(filepath.Join(eli.Home, ".agents"))))

@@ -91,7 +91,7 @@ func TestCopiesThatHavePartedAreTwo(t *testing.T) {
 				story.Land(dana, test.danas, time.Now())
 				dana.Expect(0, "upserted", "sync")
 			}
-			same(t, "registers", 2, strings.Count(dana.Run(all("lanes")...).Stderr, "read: index"))
+			same(t, "both are read", true, strings.Contains(dana.Run(all("lanes")...).Stderr, "of 2 register(s)"))
 			story.Expect(t, test.want, kindsAmongAll(t, dana))
 		})
 	}

@@ -77,13 +77,15 @@ func TestTeamSeesWhatNoRegisterCan(t *testing.T) {
 			people := newTeam(t, store, "acme/dana-wip", danasStory, "acme/eli-wip", elisStory)
 			dana, eli := people[0], people[1]
 			who := dana.Expect(0, "HELD: acme/kiln#7 by dana-wip/kiln-1, eli-wip/kiln-1 (conflict)", all("who acme/kiln#7")...)
-			same(t, "lines on when each was indexed", 2, len(regexp.MustCompile(`(?m)^read: index .*; register:acme/\S+ indexed \S+Z$`).FindAllString(who.Stderr, -1)))
+			same(t, "stderr", true, regexp.MustCompile(`^read: index \(\w+\) of 2 register\(s\), all indexed since \S+Z; .* 0 commits behind; the lag of 1 is not known\n$`).MatchString(who.Stderr))
+			verbose := dana.Expect(0, "HELD", all("who acme/kiln#7 --verbose")...)
+			same(t, "lines on when each was indexed", 2, len(regexp.MustCompile(`(?m)^read: index .*; register:acme/\S+ indexed \S+Z$`).FindAllString(verbose.Stderr, -1)))
 			dana.Expect(0, "it is held at once by eli-wip/kiln-1, dana-wip/kiln-1", all("attention")...)
 			dana.Expect(0, `"conflict": true`, all("holds --lane dana-wip/kiln-1 --json")...)
 			dana.Expect(8, "FREE", all("who acme/dock#2")...)
-			dana.Expect(64, "needs --index", "holds", "--source", "all")
-			dana.Expect(64, "dana-wip/kiln-1, eli-wip/kiln-1", all("show kiln-1")...)
-			dana.Expect(64, "fits several lanes", all("brief kiln-1")...)
+			dana.Expect(0, "eli-wip/kiln-1", "holds", "--source", "all")
+			dana.Expect(0, "dana-wip/kiln-1  ", all("show kiln-1")...)
+			eli.Expect(0, "eli-wip/kiln-1 ", all("brief kiln-1")...)
 			dana.Expect(0, "dana-wip/kiln-2 HOLD acme/kiln", all("brief eli-wip/kiln-1")...)
 			dana.Expect(0, "acme/kiln: 2 (was 0)", all("brief")...)
 			dana.Expect(0, "acme/kiln  frozen", all("show kiln")...)
@@ -96,18 +98,6 @@ func TestTeamSeesWhatNoRegisterCan(t *testing.T) {
 			}
 			report := decode[[]figures](t, dana.Expect(0, "", all("report --json")...).Stdout)
 			story.Expect(t, "acme/kiln|2|3600\nacme/dock|0|0", story.Table(report, "Name Landed Slowest"))
-
-			// Without it, the answer is one register's, and a note tells of the rest.
-			alone := dana.Expect(8, "eli-wip/kiln-1 holds acme/dock#1", "who", "acme/dock#1", "--index")
-			same(t, "stdout", "FREE: acme/dock#1\n", alone.Stdout)
-			eli.Expect(0, "dana-wip/kiln-2 has frozen acme/kiln", "landings", "--repo", "kiln", "--index")
-			story.Land(eli, "-1m kiln-4 [HOLD] acme/new main", time.Now())
-			eli.Expect(0, "upserted", "sync")
-			for _, read := range []string{"landings --repo acme/new", "show acme/new", "brief kiln-1 --repo acme/new"} {
-				dana.Expect(8, "eli-wip/kiln-4 has frozen acme/new", strings.Fields(read+" --index")...)
-			}
-			eli.Expect(0, "dana-wip/kiln-1 holds acme/kiln#7", "brief", "kiln-1", "--index")
-			eli.Expect(8, "would add 3 incident(s), 3 of them between", "incidents", "--index")
 
 			incidents := func() []teamIncident {
 				return decode[[]teamIncident](t, dana.Expect(0, "", all("incidents --json")...).Stdout)
@@ -141,7 +131,8 @@ func TestTeamSeesWhatNoRegisterCan(t *testing.T) {
 			dana.Expect(1, "not known", all("incidents")...)
 			dana.Expect(1, "UNKNOWN", all("show acme/dock#1")...)
 			dana.Expect(1, "register:acme/eli-wip may be what was meant", all("holds --lane kiln-3")...)
-			dana.Expect(8, "what is in register:acme/eli-wip is not known", "who", "acme/dock#1", "--index")
+			dana.Expect(1, "UNKNOWN", "who", "acme/dock#1", "--index")
+			dana.Expect(8, "unknown lane kiln-3", "brief", "kiln-3", "--index")
 			dana.Store.Wipe()
 			same(t, "stdout", "", dana.Expect(1, "the index cannot answer", all("who acme/dock#1")...).Stdout)
 		})
@@ -222,8 +213,8 @@ func TestRoundTripsDoNotGrowWithRegisters(t *testing.T) {
 			counts[read], _ = proxy.Seen()
 		}
 		proxy.Reset(nil)
-		people[0].Expect(0, "--source all shows it", "who", "acme/kiln#7", "--index")
-		counts["the notes of who"], _ = proxy.Seen()
+		people[0].Expect(0, "(conflict)", "who", "acme/kiln#7", "--index")
+		counts["a member's who"], _ = proxy.Seen()
 		return counts
 	}
 	few := trips()

@@ -124,7 +124,7 @@ func TestMigrateLeavesEveryRegisterAnswering(t *testing.T) {
 				r := operator.Expect(0, "deriving register:acme/eli again (2 of 3)", "migrate", "--json")
 				same(t, "derived", []string{"register:acme/dana", "register:acme/eli", "register:acme/fay"}, decode[migrateReport](t, r.Stdout).Derived)
 				same(t, "the provenance", provenance, operator.Store.Text("SELECT * FROM provenance ORDER BY source"))
-				same(t, "registers that answer", 3, strings.Count(operator.Expect(0, "", all("incidents")...).Stderr, "read: index"))
+				operator.Expect(0, "of 3 register(s)", all("incidents")...)
 				if schema == "3" { // which cannot know of the mirror
 					people[2].Expect(0, " 1 upserted", "sync")
 				}

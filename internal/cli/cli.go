@@ -40,6 +40,7 @@ type commandLine struct {
 // app is what every command runs with.
 type app struct {
 	version, chosenWorkspace string
+	verbose                  bool
 	out, notes               *term.Screen
 	noting                   sync.Mutex
 }
@@ -82,7 +83,7 @@ func Main(version string, args []string) int {
 	if err != nil {
 		return a.finish(usageError(err, args))
 	}
-	a.chosenWorkspace = line.Workspace
+	a.chosenWorkspace, a.verbose = line.Workspace, line.Verbose
 	for _, doubt := range doubtfulFlags(invoked) {
 		a.note(doubt)
 	}

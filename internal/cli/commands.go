@@ -42,7 +42,7 @@ func readCommand(read command.Read) subcommand {
 	if read.OfWorkstations {
 		return subcommand{"ask", read.Name, read.Help, &workstationsCmd{Own: read.New()}}
 	}
-	return subcommand{"ask", read.Name, read.Help, &readCmd{Own: read.New()}}
+	return subcommand{"ask", read.Name, read.Help, &readCmd{Own: read.New(), ownLines: read.OwnLines}}
 }
 
 // commandsFor has only the one that a command line starts with, if that needs no other. Modelling them all takes kong longer than a short command does.

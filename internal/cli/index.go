@@ -29,7 +29,7 @@ func (c statusCmd) Run(ctx context.Context, a *app) error {
 
 type exportCmd struct {
 	Out       string `required:"" placeholder:"DIR" predictor:"dir" help:"An existing folder to write into."`
-	Source    string `xor:"what" placeholder:"S" help:"The register to export, as register:<repository>. Default: the workspace's."`
+	Source    string `xor:"what" placeholder:"S" help:"The register to export, by any of its names. Default: the workspace's."`
 	Worktrees bool   `xor:"what" help:"Export every workstation's worktrees instead. Needs no workspace."`
 }
 

@@ -21,13 +21,14 @@ type outputFlags struct {
 type readFlags struct {
 	outputFlags
 	At     string `placeholder:"WHEN|COMMIT" help:"Answer as of a landed commit, or of a stamp, a date or so long ago (36h, 7d)."`
-	Source string `placeholder:"S" predictor:"register" help:"With --index, the register to read, as register:<repository>, or all. Default: the workspace's, or else the freshest."`
+	Source string `placeholder:"S" predictor:"register" help:"Whose view to read: a register's name, or all. Any but the workspace's implies --index. Default: the workspace's, or else all."`
 }
 
 // readCmd is a read of the register, and workstationsCmd one that is not.
 type readCmd struct {
 	Own command.Flags `embed:""`
 	readFlags
+	ownLines bool
 }
 
 type workstationsCmd struct {
@@ -36,11 +37,11 @@ type workstationsCmd struct {
 }
 
 func (c workstationsCmd) Run(ctx context.Context, a *app) error {
-	return readCmd{c.Own, readFlags{outputFlags: c.outputFlags}}.Run(ctx, a)
+	return readCmd{Own: c.Own, readFlags: readFlags{outputFlags: c.outputFlags}}.Run(ctx, a)
 }
 
 func (c readCmd) Run(ctx context.Context, a *app) error {
-	r := reader{a, c.JSON, open.Session{Workspace: a.chosenWorkspace, Index: c.Index, Source: c.Source, At: c.At}}
+	r := reader{a, c.JSON, open.Session{Workspace: a.chosenWorkspace, Index: c.Index, Source: c.Source, At: c.At, OwnLines: c.ownLines}}
 	if timeline, is := c.Own.(*command.Timeline); is && (timeline.After != nil || timeline.Follow) {
 		return r.feed(ctx, *timeline)
 	}
@@ -78,7 +79,7 @@ func (r reader) Trees(ctx context.Context) (*reads.Trees, error) {
 	return trees, nil
 }
 
-var errIncomplete = errors.New("the registers that answered have nothing, and it is not known what the others have; mend those, or forget them")
+var errIncomplete = errors.New("the registers that answered have nothing, and it is not known what the others have")
 
 // show prints a reply, or what stands for one.
 func (r reader) show(reply command.Reply, failure error) error {
@@ -112,12 +113,12 @@ func (r reader) show(reply command.Reply, failure error) error {
 }
 
 func (a *app) noteOrigin(origin open.Origin) {
-	for _, line := range origin.Lines() {
+	for _, line := range origin.Lines(a.verbose) {
 		a.notes.Linef("%s", line)
 		_ = a.notes.Flush() // there is nowhere left to report it
 	}
-	for _, left := range origin.LeftOut {
-		a.note(left.Source + " is left out: " + left.Cause)
+	if note := origin.LeftOutNote(); note != "" {
+		a.note(note)
 	}
 	for _, note := range origin.Notes {
 		a.note(note)

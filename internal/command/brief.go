@@ -69,7 +69,7 @@ func (c brief) print(out *term.Screen, how Invocation, now time.Time, since stri
 	_, _ = out.Write(text) // Flush reports it
 }
 
-// uncut is the command that gives the same brief whole. It has --index only if it must, since the index and the sources print the same bytes.
+// uncut is the command that gives the same brief whole. It has --index only if it must, since for one register the index and the sources print the same bytes.
 func (c brief) uncut(how Invocation, since string) string {
 	words := []string{"lanes-index", "brief", "--all", "--since", since}
 	for _, flag := range [][2]string{{"--repo", c.Repo}, {"--at", how.At}, {"--source", how.Source}, {"--workspace", how.Workspace}} {
@@ -80,7 +80,7 @@ func (c brief) uncut(how Invocation, since string) string {
 	if c.Worktrees {
 		words = append(words, "--worktrees")
 	}
-	if how.Index && (how.Source != "" || c.Worktrees || how.Origin.Engine != "" && how.Origin.Lag == nil) {
+	if how.Index && (how.Source != "" || c.Worktrees || how.Origin.IsMembers || how.Origin.Engine != "" && how.Origin.Lag == nil) {
 		words = append(words, "--index")
 	}
 	if c.Lane != "" {

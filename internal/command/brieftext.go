@@ -132,6 +132,7 @@ func (p briefPrinter) incident(i incident.Incident, b reads.LaneBrief) int {
 			i.Cause = strings.TrimPrefix(strings.TrimPrefix(i.Cause, incident.Quoted(l.Reason)), ". ")
 		}
 	}
+	i = readable(i)
 	length := 0
 	for _, remedy := range i.Remedies {
 		length += len(remedy.Command)
@@ -205,7 +206,7 @@ func (p briefPrinter) takenHold(hold reads.Hold, incidents []incident.Incident) 
 		p.line(hold.Object, "is", hold.Describe())
 		return
 	}
-	leftover := incidents[at]
+	leftover := readable(incidents[at])
 	if len(leftover.Remedies) == 0 {
 		p.line(hold.Object, "was taken over by", hold.TakenBy.String(), p.ago(leftover.UTC)+".", leftover.Advice)
 		return

@@ -3,16 +3,21 @@ package command
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"lanes-index/internal/follow"
+	"lanes-index/internal/ident"
 	"lanes-index/internal/incident"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/reads"
+	"lanes-index/internal/rules"
 	"lanes-index/internal/term"
 )
 
 // Incidents is the flags of incidents, which the command line can follow too.
 type Incidents struct {
+	ID    string `arg:"" optional:"" name:"id" help:"One incident in full, whatever its level and register."`
 	Lane  string `placeholder:"L" predictor:"lane" help:"Only those that name or block this lane."`
 	Repo  string `placeholder:"R" help:"Only in this repository."`
 	Kind  string `placeholder:"K" predictor:"incident" help:"Only this kind, such as collision or long-freeze."`
@@ -24,7 +29,7 @@ type Incidents struct {
 
 // Question lacks the trees.
 func (c Incidents) Question() reads.Incidents {
-	return reads.Incidents{Lane: c.Lane, Repo: c.Repo, Kind: c.Kind, Level: c.Level, All: c.All}
+	return reads.Incidents{ID: strings.TrimSpace(c.ID), Lane: c.Lane, Repo: c.Repo, Kind: c.Kind, Level: c.Level, All: c.All}
 }
 
 type treesFlag struct {
@@ -41,6 +46,7 @@ func (f treesFlag) trees(ctx context.Context, asker Asker) (*reads.Trees, error)
 
 // Ask implements Flags.
 func (c Incidents) Ask(ctx context.Context, asker Asker) (Reply, error) {
+	c.Worktrees = c.Worktrees || strings.HasPrefix(c.ID, string(incident.UnsavedWork))
 	trees, err := c.trees(ctx, asker)
 	if err != nil {
 		return Reply{}, err
@@ -50,6 +56,9 @@ func (c Incidents) Ask(ctx context.Context, asker Asker) (Reply, error) {
 	}
 	question := c.Question()
 	question.Trees = trees
+	if question.ID != "" {
+		return listing(ctx, asker, question.Ask, renderInFull)
+	}
 	return listing(ctx, asker, question.Ask, renderIncidents)
 }
 
@@ -60,17 +69,60 @@ func renderIncidents(out *term.Screen, answer reads.Answer[incident.Incident]) {
 		if n > 0 {
 			out.Cells()
 		}
-		renderIncident(out, "", i)
+		indent := renderHeadline(out, i)
+		renderDetails(out, indent, readable(i))
 	}
+}
+
+// renderInFull has the whole of each command, and every lane and line.
+func renderInFull(out *term.Screen, answer reads.Answer[incident.Incident]) {
+	for _, i := range answer.Items {
+		indent := renderHeadline(out, i)
+		renderDetails(out, indent, i)
+		list := func(title string, names []string) {
+			if len(names) > 0 {
+				out.Cells(term.Plain.Cell(indent), term.Dim.Cell(title+": "+strings.Join(names, ", ")))
+			}
+		}
+		list("lanes", ident.Names(i.Lanes))
+		list("objects", i.Objects)
+		if i.Blocks.Len() > lists.Few {
+			list("blocked", lists.Map(i.Blocks.First(i.Blocks.Len()), func(w incident.Waiter) string { return w.Lane.String() }))
+		}
+		list("lines", lists.Map(i.Lines, ident.Line.String))
+	}
+}
+
+// readable shortens the remedies of an incident in a list. Those for the reader's own register lose their check, and
+// those for other registers give way to one line that says whose they are. A register that is read alone keeps them as they are.
+func readable(i incident.Incident) incident.Incident {
+	isOthers := func(r incident.Remedy) bool { return r.Register.IsAmongOthers() && !r.Register.Local }
+	others := lists.Where(i.Remedies, isOthers)
+	i.Remedies = slices.DeleteFunc(slices.Clone(i.Remedies), isOthers)
+	for n, remedy := range i.Remedies {
+		if remedy.Register.Local {
+			i.Remedies[n].Command = remedy.Action
+		}
+	}
+	if len(others) == 0 {
+		return i
+	}
+	whose := "for " + lists.Join(lists.Distinct(others, func(r incident.Remedy) string { return r.Register.Short })) + " to mend"
+	if len(i.Remedies) > 0 {
+		whose = "otherwise " + whose
+	}
+	i.Advice = rules.JoinPresent(" ", i.Advice, "It is "+whose+": lanes-index incidents "+i.ID+" --source all")
+	return i
 }
 
 func levelCell(level incident.Level) term.Cell {
 	return levelStyles[level].Cell(strings.ToUpper(string(level)))
 }
 
-func renderIncident(out *term.Screen, margin string, i incident.Incident) {
-	out.Cells(term.Plain.Cell(margin), levelCell(i.Level), term.Bold.Cell("  "+i.Summary))
-	renderDetails(out, margin+strings.Repeat(" ", len(i.Level)+2), i)
+// renderHeadline returns the indent of the lines below it.
+func renderHeadline(out *term.Screen, i incident.Incident) (indent string) {
+	out.Cells(levelCell(i.Level), term.Bold.Cell("  "+i.Summary))
+	return strings.Repeat(" ", len(i.Level)+2)
 }
 
 // renderDetails breaks no line itself, so that a command can be copied whole.

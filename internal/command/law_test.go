@@ -40,7 +40,7 @@ func TestMain(m *testing.M) { os.Exit(testbed.Suite{M: m}.Run()) }
 type viewAsker struct{ view *reads.View }
 
 func (a viewAsker) Ask(ctx context.Context, question Question) (Reply, error) {
-	fresh := reads.View{Settings: a.view.Settings, Now: a.view.Now, Rows: a.view.Rows, Registers: a.view.Registers, Commit: "same"}
+	fresh := reads.View{Settings: a.view.Settings, Now: a.view.Now, Rows: a.view.Rows, Registers: a.view.Registers, Member: a.view.Member, Commit: "same"}
 	return question(ctx, &fresh) // so that no read leans on what an earlier one loaded
 }
 

@@ -25,7 +25,7 @@ func (c history) Ask(ctx context.Context, asker Asker) (Reply, error) {
 	return listing(ctx, asker, question.Ask, func(out *term.Screen, answer reads.Answer[reads.HistoryLine]) {
 		for _, line := range answer.Items {
 			var lane string
-			if c.Lane == "" || line.Register.Label() != "" {
+			if c.Lane == "" || line.Register.IsAmongOthers() {
 				lane = fmt.Sprintf("%-26s  ", line.Register.Lane(line.Lane))
 			}
 			out.Verbatim(term.Dim.Cell(fmt.Sprintf("%-20s  ", line.UTC)), term.Cyan.Cell(lane),

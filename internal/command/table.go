@@ -13,6 +13,8 @@ type Read struct {
 	Examples []string
 	// Heavy marks one that can read every line.
 	Heavy bool
+	// OwnLines marks one that shows a member nothing of the other registers.
+	OwnLines bool
 	// OfWorkstations marks one that is not about a register, and so has neither --at nor --source.
 	OfWorkstations bool
 }
@@ -32,7 +34,7 @@ var Reads = []Read{
 		Examples: []string{"", "--lane widget-1", "--repo acme/widget"},
 	},
 	{
-		Name: "timeline", Help: "Show what happened, or follow it as it lands.", New: flags[Timeline],
+		Name: "timeline", Help: "Show what happened, or follow it as it lands.", New: flags[Timeline], OwnLines: true,
 		Examples: []string{"", "--limit 5", "--lane widget-1", "--repo acme/widget --limit 0", "--object acme/widget#3 --linked", "--verb landing,landed"},
 	},
 	{
@@ -47,11 +49,11 @@ var Reads = []Read{
 		},
 	},
 	{
-		Name: "lanes", Help: "List the lanes, newest state first.", New: flags[lanes],
+		Name: "lanes", Help: "List the lanes, newest state first.", New: flags[lanes], OwnLines: true,
 		Examples: []string{"--closed", "--repo acme/widget", "--state paused"},
 	},
 	{
-		Name: "history", Help: "Show what a lane, a repository's lanes or all lanes noted.", New: flags[history], Heavy: true,
+		Name: "history", Help: "Show what a lane, a repository's lanes or all lanes noted.", New: flags[history], OwnLines: true, Heavy: true,
 		Examples: []string{"--all", "widget-1 --every-verb", "--repo acme/widget --since 2026-10-02"},
 	},
 	{
@@ -71,11 +73,11 @@ var Reads = []Read{
 		Examples: []string{"", "widget-1"},
 	},
 	{
-		Name: "search", Help: "Find the lines that hold all the words.", New: flags[search], Heavy: true,
+		Name: "search", Help: "Find the lines that hold all the words.", New: flags[search], OwnLines: true, Heavy: true,
 		Examples: []string{"acme/widget#", "session --lane widget-1"},
 	},
 	{
-		Name: "check", Help: "Explain what the toolkit cannot read. Exit 1 if there is any.", New: flags[check],
+		Name: "check", Help: "Explain what the toolkit cannot read. Exit 1 if there is any.", New: flags[check], OwnLines: true,
 		Examples: []string{""},
 	},
 }

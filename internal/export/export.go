@@ -34,7 +34,7 @@ func Register(ctx context.Context, dir, typedSource, chosenWorkspace string) err
 	return run(ctx, dir, func(index open.Index) (open.Index, error) {
 		index, err := index.Named(typedSource)
 		if index.All {
-			return index, fault.Refused.Errorf("export writes one register; give --source register:<repository>")
+			return index, fault.Refused.Errorf("export writes one register; name it with --source")
 		}
 		if err != nil || index.Source != "" || config.Off() {
 			return index, err
@@ -46,7 +46,7 @@ func Register(ctx context.Context, dir, typedSource, chosenWorkspace string) err
 
 // gatherRegister takes rows that an upgrade has left to be derived again too: the lines are the same in every schema.
 func gatherRegister(ctx context.Context, snapshot *open.Snapshot, emit func(part)) ([]string, error) {
-	provenance, err := snapshot.Find(snapshot.SourceName())
+	provenance, err := snapshot.Meant()
 	if err == nil {
 		err = cmp.Or(snapshot.CheckHistory(provenance), provenance.CheckWhole())
 	}

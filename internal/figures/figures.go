@@ -51,6 +51,8 @@ type Omitted struct {
 // Report is what happened in a window.
 type Report struct {
 	Registers ident.Registers
+	// Member, if it is not nil, is the only register whose lanes count. A repository's frozen time is still that of all the freezes.
+	Member *ident.Register
 	// Whole is the register of a row that is no lane's.
 	Whole  *ident.Register
 	Window rules.Window
@@ -65,11 +67,21 @@ type Report struct {
 	FullNames finding.FullNames
 }
 
+func (r Report) counts(in *ident.Register) bool { return r.Member == nil || in == r.Member }
+
+// ownFreezes returns those of the lanes that count.
+func (r Report) ownFreezes() []*finding.Freeze {
+	if r.Member == nil {
+		return r.Freezes.On(r.Repo)
+	}
+	return lists.Where(r.Freezes.On(r.Repo), func(freeze *finding.Freeze) bool { return freeze.Line.Register == r.Member })
+}
+
 // Counted returns the pull requests that count as landed, and those that landed with no LANDING.
 func (r Report) Counted() (landed, unmatched []*finding.Pull, omitted Omitted) {
 	for _, p := range r.Landed {
 		switch {
-		case r.Repo != "" && p.Repo != r.Repo:
+		case r.Repo != "" && p.Repo != r.Repo, !r.counts(p.Merge.Lane.Register):
 		case p.Merge.Epoch == nil:
 			omitted.Undated++
 		case p.HasLanding():
@@ -100,7 +112,7 @@ func (r Report) frozenRepos(t *tally) []string {
 	}
 	repos := lists.Map(slices.Collect(maps.Keys(t.rows)), func(h heading) string { return h.name })
 	var unsure []*finding.Freeze
-	for _, freeze := range r.Freezes.Freezes {
+	for _, freeze := range r.ownFreezes() {
 		lasted, dated := r.Freezes.TimeOf(freeze, "")
 		if inside := r.Window.Within(lasted); !dated || inside.Until <= inside.Since {
 			continue
@@ -131,7 +143,7 @@ func (r Report) frozenRepos(t *tally) []string {
 // ByLane has a row for each lane that has any figure, the busiest first. A lane's frozen time is that of its own freezes.
 func (r Report) ByLane() ([]Row, Omitted) {
 	t := r.tally(func(lane ident.Lane, _ string) heading { return heading{lane.Register, lane.Name} })
-	for lane, own := range lists.GroupBy(r.Freezes.On(r.Repo), func(freeze *finding.Freeze) ident.Lane { return freeze.PresentLane }) {
+	for lane, own := range lists.GroupBy(r.ownFreezes(), func(freeze *finding.Freeze) ident.Lane { return freeze.PresentLane }) {
 		t.addFrozen(heading{lane.Register, lane.Name}, r.Freezes.Seconds(own, r.Repo, r.Window))
 	}
 	return t.busiestFirst(), t.omitted
@@ -150,11 +162,11 @@ func (r Report) tally(under func(lane ident.Lane, repo string) heading) *tally {
 		}
 	}
 	for _, count := range r.Claims {
-		if repo := record.Value(count.Repo); r.Repo == "" || repo == r.Repo {
+		if repo := record.Value(count.Repo); (r.Repo == "" || repo == r.Repo) && r.counts(r.Registers.Of(count.Source)) {
 			t.addClaims(under(r.Registers.Of(count.Source).Lane(record.Value(count.Lane)), repo), count)
 		}
 	}
-	for _, freeze := range r.Freezes.On(r.Repo) {
+	for _, freeze := range r.ownFreezes() {
 		if _, dated := r.Freezes.TimeOf(freeze, r.Repo); !dated {
 			t.omitted.Undated++
 		}

@@ -27,6 +27,8 @@ type group struct {
 	byLane map[ident.Lane][]int
 	// firsts has the place of each lane's first item.
 	firsts []int
+	// lanesOf counts the lanes of each register.
+	lanesOf map[*ident.Register]int
 }
 
 // laneCount is how many lanes some groups have between them, and countOf says which: those of an earlier count, and one more.
@@ -94,6 +96,10 @@ func (c Crowd[T]) indexed(g *group) *group {
 	if g.byLane == nil {
 		laneAt := func(place int) ident.Lane { return c.of.lanes[place] }
 		g.byLane, g.firsts = lists.GroupBy(g.places, laneAt), lists.Unique(g.places, laneAt)
+		g.lanesOf = map[*ident.Register]int{}
+		for lane := range g.byLane {
+			g.lanesOf[lane.Register]++
+		}
 	}
 	return g
 }
@@ -101,6 +107,14 @@ func (c Crowd[T]) indexed(g *group) *group {
 // Has reports whether a lane has an item.
 func (c Crowd[T]) Has(lane ident.Lane) bool {
 	return slices.ContainsFunc(c.groups, func(g *group) bool { return c.indexed(g).byLane[lane] != nil })
+}
+
+// HasLaneOf reports whether a lane of a register has an item, other than some, which must differ from each other.
+func (c Crowd[T]) HasLaneOf(r *ident.Register, except ...ident.Lane) bool {
+	return slices.ContainsFunc(c.groups, func(g *group) bool {
+		excepted := lists.Where(except, func(lane ident.Lane) bool { return lane.Register == r && c.indexed(g).byLane[lane] != nil })
+		return c.indexed(g).lanesOf[r] > len(excepted)
+	})
 }
 
 // Lanes counts the lanes that have an item, other than some, which must differ from each other.

@@ -125,7 +125,7 @@ func (t *Tracker) nextSources(s *Sighting, causes map[string]string) (changes []
 	for i := 0; s != nil && i < len(t.open); i++ {
 		for _, source := range registersOf(&t.open[i].Incident) {
 			if !slices.Contains(s.Registers, source) {
-				unread[source] = "the index no longer has this register, or another has superseded it"
+				unread[source] = "the index cannot answer for it, no longer has it, or has another that supersedes it"
 			}
 		}
 	}

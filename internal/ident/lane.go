@@ -9,7 +9,7 @@ import (
 )
 
 // Lane is a lane of one register. The zero value is no lane.
-// In JSON it is its bare name, since the item that it is in says which register that is.
+// In JSON it is its bare name, since the item that it is in says which register that is. A member's view labels the others' lanes there too.
 type Lane struct {
 	Register *Register
 	Name     string
@@ -35,14 +35,22 @@ func (l Lane) String() string {
 }
 
 // MarshalText is for encoding/json.
-func (l Lane) MarshalText() ([]byte, error) { return []byte(l.Name), nil }
+func (l Lane) MarshalText() ([]byte, error) { return []byte(l.InJSON(l.Register)), nil }
 
-// SeenFrom is its name within an item of some register: bare in its own, and labelled in any other.
+// InJSON is its name within an item of some register, or of none.
+func (l Lane) InJSON(item *Register) string {
+	if l.Register != nil && l.Register.Member != nil {
+		return l.String()
+	}
+	return l.SeenFrom(item)
+}
+
+// SeenFrom is its name for the people of some register: bare in its own, and labelled in any other.
 func (l Lane) SeenFrom(home *Register) string {
-	if l.Register == home {
+	if l.Register == home || !l.Register.IsAmongOthers() {
 		return l.Name
 	}
-	return l.String()
+	return l.Register.Short + "/" + l.Name
 }
 
 // Compare orders lanes by name, and those of one name by register.

@@ -18,6 +18,8 @@ type Register struct {
 	Source string
 	// Short is its label among others, as in short/lane. It is empty when it is read alone.
 	Short string
+	// Member is the register for which it is read, if the read is a member's view. The member's own lanes and files have no label.
+	Member *Register
 	// Own has the aliases that its toolkit reads, and with which its rows were derived.
 	Own register.Repos
 	// Shared adds the other registers' aliases. Objects and repositories compare through it.
@@ -27,9 +29,13 @@ type Register struct {
 
 	// Mirror means that it has moved to the toolkit's SQL register, so that the toolkit writes these files no more.
 	Mirror bool
-	// Foreign means that a call of the toolkit, made by whoever reads the answer, may write to another register.
-	Foreign bool
-	// Origin names the repository that its checkouts fetch from. It may be empty unless the register is Foreign.
+	// Local means that a call of the toolkit, made where the answer is read, writes to it.
+	Local bool
+	// Guarded means that each remedy first checks which register the toolkit would write to.
+	Guarded bool
+	// AmongUnread means that it is read alone in place of a member's view, so its incidents keep the ids that they have there.
+	AmongUnread bool
+	// Origin names the repository that its checkouts fetch from. It may be empty unless the register is Guarded.
 	Origin string
 }
 
@@ -47,9 +53,12 @@ func (r *Register) IsZero() bool { return r.Short == "" }
 // MarshalText is for encoding/json.
 func (r *Register) MarshalText() ([]byte, error) { return []byte(r.Source), nil }
 
+// IsAmongOthers reports whether it is read as one of several, in the team's view or a member's.
+func (r *Register) IsAmongOthers() bool { return r != nil && r.Short != "" }
+
 // Label is what stands before its lanes and files in text.
 func (r *Register) Label() string {
-	if r == nil || r.Short == "" {
+	if !r.IsAmongOthers() || r == r.Member {
 		return ""
 	}
 	return r.Short + "/"
@@ -57,7 +66,7 @@ func (r *Register) Label() string {
 
 // Unlabel takes its own label off a typed name. A name with another's label stays as it is, and is unknown here.
 func (r *Register) Unlabel(typed string) string {
-	if label := r.Label(); len(typed) > len(label) && rules.SameName(typed[:len(label)], label) {
+	if label := r.Short + "/"; r.IsAmongOthers() && len(typed) > len(label) && rules.SameName(typed[:len(label)], label) {
 		return typed[len(label):]
 	}
 	return typed

@@ -40,6 +40,8 @@ func (b Blocks) has(lane ident.Lane) bool {
 	return b.waiters.Has(lane) && !slices.Contains(b.except, lane)
 }
 
+func (b Blocks) hasLaneOf(r *ident.Register) bool { return b.waiters.HasLaneOf(r, b.except...) }
+
 // First has at most so many.
 func (b Blocks) First(most int) []Waiter {
 	waiters := b.waiters.FirstOfEachLane(most, b.except...)
@@ -58,7 +60,7 @@ func (b Blocks) String() string {
 
 // MarshalJSON has the first rules.MostPrinted.
 func (b Blocks) MarshalJSON() ([]byte, error) {
-	return json.Marshal(lists.Map(b.waiters.FirstOfEachLane(rules.MostPrinted, b.except...), func(w Waiter) string { return w.Lane.SeenFrom(b.seenFrom) }))
+	return json.Marshal(lists.Map(b.waiters.FirstOfEachLane(rules.MostPrinted, b.except...), func(w Waiter) string { return w.Lane.InJSON(b.seenFrom) }))
 }
 
 // arrangeWaiting lists who is landing, then who is queued, then who has a pull request open.
@@ -80,4 +82,40 @@ func (g *grouper) arrangeWaiting() {
 			add(rules.Mains{Named: hold.Repo()}, hold.PresentLane, "PR #"+hold.Parsed.Number)
 		}
 	}
+}
+
+// Obstruction is an open freeze or a landing under way for which other lanes wait, whether or not it is old enough to be an incident.
+type Obstruction struct {
+	finding.OnMain
+	// PR is empty for a freeze.
+	PR     string
+	Blocks Blocks
+}
+
+// Obstructions has the freezes and then the landings, each in the order of their lines.
+func Obstructions(facts finding.Facts) (found []Obstruction) {
+	g := &grouper{Facts: &facts}
+	g.arrangeWaiting()
+	add := func(line finding.OnMain, pr string) {
+		if blocks := g.blockedOn(line.Mains, []ident.Lane{line.PresentLane}); blocks.Len() > 0 {
+			found = append(found, Obstruction{line, pr, blocks})
+		}
+	}
+	for _, freeze := range g.Freezes {
+		add(freeze.OnMain, "")
+	}
+	for _, l := range lists.Where(g.Landings, (*finding.Landing).IsUnderWay) {
+		add(l.OnMain, l.Row.PR)
+	}
+	return found
+}
+
+// Involves reports whether it is a lane's own, or blocks that lane.
+func (o Obstruction) Involves(lane ident.Lane) bool {
+	return o.PresentLane == lane || o.Blocks.has(lane)
+}
+
+// Concerns reports whether it is a register's own, or blocks one of its lanes.
+func (o Obstruction) Concerns(r *ident.Register) bool {
+	return o.Line.Register == r || o.Blocks.hasLaneOf(r)
 }

@@ -101,7 +101,7 @@ func (i *Incident) listObjects() string {
 func (g *grouper) collision(holders []*finding.Hold) Incident {
 	// Among several registers its id names none, so that it stays as their lanes come and go.
 	in := holders[0].Register
-	if in.Label() != "" {
+	if in.IsAmongOthers() || in.AmongUnread {
 		in = ident.All
 	}
 	i := newIncident(Collision, in, holders[0].Key())

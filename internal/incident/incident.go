@@ -107,6 +107,11 @@ func (i Incident) Involves(lane ident.Lane) bool {
 	return slices.Contains(i.Lanes, lane) || i.Blocks.has(lane) || i.anywhere
 }
 
+// Concerns reports whether it is a register's own, or names or blocks one of its lanes.
+func (i Incident) Concerns(r *ident.Register) bool {
+	return i.Register == r || slices.ContainsFunc(i.Lanes, func(lane ident.Lane) bool { return lane.Register == r }) || i.Blocks.hasLaneOf(r)
+}
+
 // IsIn reports whether any of it is in a repository, or is presumed to be. Repo is nil if there are several.
 func (i Incident) IsIn(repo string) bool {
 	return slices.Contains(i.repos, repo) || i.mains.Has(repo) || i.anywhere
@@ -129,7 +134,7 @@ func (i *Incident) place() {
 	if slices.ContainsFunc(i.Lanes, func(lane ident.Lane) bool { return lane.Register != i.Register }) {
 		i.Register = nil
 	}
-	i.Names = lists.Map(i.Lanes, func(lane ident.Lane) string { return lane.SeenFrom(i.Register) })
+	i.Names = lists.Map(i.Lanes, func(lane ident.Lane) string { return lane.InJSON(i.Register) })
 	i.Blocks.seenFrom, i.BlocksCount = i.Register, i.Blocks.Len()
 }
 

@@ -21,6 +21,10 @@ type Remedy struct {
 	Effects []string `json:"effects"`
 	// Register is the one in which to run it.
 	Register *ident.Register `json:"source,omitzero"`
+
+	// Check and Action are the two parts of Command. Check fails unless the toolkit writes to that register, and is empty if it is sure to.
+	Check  string `json:"-"`
+	Action string `json:"-"`
 }
 
 // step is a call of the toolkit in one register, or a remark on the calls around it.
@@ -80,14 +84,16 @@ func present(all steps, field func(step) string) []string {
 }
 
 func newRemedy(when string, in *ident.Register, all steps) Remedy {
-	commands := present(all, func(s step) string { return s.command })
-	if in.Foreign {
-		commands = slices.Insert(commands, 0, guard(in))
+	remedy := Remedy{When: when, Register: in, Action: strings.Join(present(all, func(s step) string { return s.command }), " && ")}
+	if in.Guarded {
+		remedy.Check = guard(in)
 	}
+	remedy.Command = rules.JoinPresent(" && ", remedy.Check, remedy.Action)
 	effects := []string{}
 	commenting := lists.Unique(lists.Where(all, func(s step) bool { return s.commentsOn.Number != "" }), func(s step) string { return s.commentsOn.Key })
 	if len(commenting) > 0 {
 		effects = append(effects, "It comments on "+enumerate(lists.Map(commenting, func(s step) string { return short(s.commentsOn.Name) }))+" on GitHub.")
 	}
-	return Remedy{when, strings.Join(commands, " && "), append(effects, present(all, func(s step) string { return s.effect })...), in}
+	remedy.Effects = append(effects, present(all, func(s step) string { return s.effect })...)
+	return remedy
 }

@@ -28,7 +28,9 @@ func (q Attention) Ask(ctx context.Context, v *View) (Answer[finding.Finding], e
 		return answer, err
 	}
 	all, err := v.findings(ctx, wanted)
-	answer.Items = lists.Where(all, func(f finding.Finding) bool { return matches(q.Kind, string(f.Kind)) })
+	answer.Items = lists.Where(all, func(f finding.Finding) bool {
+		return matches(q.Kind, string(f.Kind)) && isOf(v.memberFor(wanted), f.Register)
+	})
 	if err == nil && len(answer.Items) == 0 {
 		err = v.checkRepo(ctx, q.Repo)
 	}

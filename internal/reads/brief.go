@@ -45,8 +45,8 @@ type LaneBrief struct {
 
 	// SinceWhat says in a few words what happened at Since, if that was not typed.
 	SinceWhat string `json:"-"`
-	// repos are those where a freeze or a landing is in its way.
-	repos []string
+	// Obstructions finds the freezes and landings that block it, and those with which it blocks others.
+	Obstructions func() []incident.Obstruction `json:"-"`
 }
 
 // ForcedPause is a PAUSED line that another session wrote, in order to have the lane handed off.
@@ -90,12 +90,8 @@ func (q Brief) Ask(ctx context.Context, v *View) (answer Answer[LaneBrief], _ er
 	}
 	b.brief.Unread = append(b.brief.Unread, v.unreadRegisters()...)
 	answer.Notes = b.notes
-	answer.Items, answer.elsewhere = []LaneBrief{b.brief}, lookFor(objectsOf(b.brief.Holds), b.brief.repos...)
+	answer.Items = []LaneBrief{b.brief}
 	return answer, nil
-}
-
-func (v *View) unreadRegisters() []string {
-	return lists.Map(v.LeftOut, func(left LeftOut) string { return left.Source + ", which is left out" })
 }
 
 func (v *View) laneOrSession(ctx context.Context, typed string) (ident.Lane, error) {
@@ -148,6 +144,9 @@ func (b *briefing) addPresent(ctx context.Context, trees *Trees) (err error) {
 		return err
 	}
 	brief.Incidents = b.wanted.incidents(b.facts)
+	brief.Obstructions = func() []incident.Obstruction {
+		return lists.Where(incident.Obstructions(b.facts), func(o incident.Obstruction) bool { return o.Involves(lane) })
+	}
 	brief.Holds = holdsWhere(b.facts.Holds, func(h *finding.Hold) bool { return b.wanted.passes(h.PresentLane, h.Repo()) })
 	slices.SortStableFunc(brief.Holds, func(a, b Hold) int { return cmp.Compare(a.Object, b.Object) })
 	brief.State = cmp.Or(b.facts.States.Of(lane).State, rules.NoLog)

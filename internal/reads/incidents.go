@@ -19,6 +19,8 @@ import (
 
 // Incidents asks what somebody has to do, most pressing first.
 type Incidents struct {
+	// ID asks for one, whatever its level and register.
+	ID                      string
 	Lane, Repo, Kind, Level string
 	// All lists the tidy ones too, unless Level asks for another.
 	All bool
@@ -45,7 +47,6 @@ func (q Incidents) Ask(ctx context.Context, v *View) (Answer[incident.Incident],
 }
 
 func (q Incidents) find(ctx context.Context, v *View) (answer Answer[incident.Incident], facts finding.Facts, _ error) {
-	answer.elsewhere = q.countElsewhere
 	if err := cmp.Or(checkChoice("kind", q.Kind, IncidentKinds()), checkChoice("level", q.Level, IncidentLevels())); err != nil {
 		return answer, facts, err
 	}
@@ -56,20 +57,49 @@ func (q Incidents) find(ctx context.Context, v *View) (answer Answer[incident.In
 	if err != nil {
 		return answer, facts, err
 	}
-	answer.Items = slices.DeleteFunc(wanted.incidents(facts), func(i incident.Incident) bool {
-		return !matches(q.Kind, string(i.Kind)) || !matches(q.Level, string(i.Level))
+	matching := lists.Where(wanted.incidents(facts), func(i incident.Incident) bool {
+		return matches(q.ID, i.ID) && matches(q.Kind, string(i.Kind)) && matches(q.Level, string(i.Level))
 	})
-	matching := len(answer.Items)
-	if !q.All && q.Level == "" {
-		answer.Items = slices.DeleteFunc(answer.Items, func(i incident.Incident) bool { return i.Level == incident.Tidy })
+	var toTidy, ofOthers int
+	for _, i := range matching {
+		isListed := q.ID != "" || q.All || q.Level != "" || i.Level != incident.Tidy
+		switch {
+		case q.ID == "" && !concerns(v.memberFor(wanted), i):
+			ofOthers += int(record.Flag(isListed))
+		case isListed:
+			answer.Items = append(answer.Items, i)
+		default:
+			toTidy++
+		}
 	}
 	doubts := v.doubtTrees(q.Trees, facts)
-	answer.Notes = append(counting(MoreToTidy, matching-len(answer.Items)), doubts...)
+	answer.Notes = slices.Concat(counting(MoreToTidy, toTidy), counting(OthersHaveIncidents, ofOthers), doubts)
 	if len(answer.Items) > 0 {
 		return answer, facts, nil
 	}
-	answer.Nothing = q.nothing(v.asOf(ctx), len(doubts) > 0)
+	answer.Nothing, answer.Incomplete = q.nothing(v.asOf(ctx), len(doubts) > 0), v.OthersUnread
 	return answer, facts, v.checkRepo(ctx, q.Repo)
+}
+
+// concerns is true for any incident if the member is nil.
+func concerns(member *ident.Register, i incident.Incident) bool {
+	return member == nil || i.Concerns(member)
+}
+
+// Overview is the incidents that concern a member, and the freezes and landings that do, however young they are.
+type Overview struct {
+	Incidents    []incident.Incident
+	Obstructions []incident.Obstruction
+}
+
+// Overview is Ask for a page, with one item. It has Obstructions only in a member's view.
+func (q Incidents) Overview(ctx context.Context, v *View) (Answer[Overview], error) {
+	found, facts, err := q.find(ctx, v)
+	overview := Overview{Incidents: found.Items}
+	if err == nil && v.Member != nil {
+		overview.Obstructions = lists.Where(incident.Obstructions(facts), func(o incident.Obstruction) bool { return o.Concerns(v.Member) })
+	}
+	return Answer[Overview]{Notes: found.Notes, Items: []Overview{overview}}, err
 }
 
 // checkChoice lets an empty one pass.
@@ -91,6 +121,8 @@ func (q Incidents) nothing(asOf string, inDoubt bool) string {
 	switch {
 	case q.Kind == string(incident.UnsavedWork) && q.Trees == nil:
 		return "unsaved work is not looked for without --worktrees"
+	case q.ID != "":
+		return "no open incident has the id " + q.ID + ", as of " + asOf
 	case inDoubt:
 		return "no incident is known, as of " + asOf
 	case q.Lane != "" || q.Repo != "" || q.Kind != "" || q.Level != "":
@@ -105,14 +137,17 @@ func (v *View) asOf(ctx context.Context) string {
 		return "when each register was indexed"
 	}
 	commit := "register@" + record.ShortSHA(v.Commit)
-	if v.Checkout == nil {
-		return commit
+	if v.Checkout != nil {
+		if fetched := v.Checkout.Repo().LastFetch(ctx); fetched.IsZero() {
+			commit += " (no fetch is on record)"
+		} else {
+			commit += " (fetched " + register.Stamp(fetched) + ")"
+		}
 	}
-	fetched := v.Checkout.Repo().LastFetch(ctx)
-	if fetched.IsZero() {
-		return commit + " (no fetch is on record)"
+	if v.Member != nil {
+		return commit + " and of when the other registers were indexed"
 	}
-	return commit + " (fetched " + register.Stamp(fetched) + ")"
+	return commit
 }
 
 // Sight is Ask for a follower, with one item.
@@ -130,5 +165,5 @@ func (q Incidents) Sight(ctx context.Context, v *View) (Answer[follow.Sighting],
 		AllTrees: q.Trees.failure() != nil,
 	}
 	sighting := follow.NewSighting(found.Items, v.Registers, unread, v.alarm.Time)
-	return Answer[follow.Sighting]{Notes: found.Notes, elsewhere: found.elsewhere, Items: []follow.Sighting{sighting}}, nil
+	return Answer[follow.Sighting]{Notes: found.Notes, Items: []follow.Sighting{sighting}}, nil
 }

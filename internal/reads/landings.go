@@ -139,11 +139,14 @@ func (q Landings) Ask(ctx context.Context, v *View) (Answer[Landing], error) {
 	if err != nil {
 		return answer, err
 	}
-	if repo != "" {
-		answer.elsewhere = lookFor(nil, repo)
+	if repo == "" && v.Member != nil {
+		own := lists.Where(all, func(l Landing) bool { return l.Register == v.Member })
+		answer.Nothing = "no landing or freeze of " + v.Member.Short + " is open"
+		answer.Notes, all = counting(OthersAreOpen, len(all)-len(own)), own
 	}
 	answer.Items = lists.Where(all, func(l Landing) bool { return matches(repo, l.RepoName()) })
-	answer.Notes = presumedOn(all, repo)
+	presumed := presumedOn(all, repo)
+	answer.Notes = append(answer.Notes, presumed...)
 	if len(answer.Items) > 0 {
 		if repo != "" {
 			answer.Notes = append(answer.Notes, unplacedFreezes(all)...)
@@ -154,7 +157,7 @@ func (q Landings) Ask(ctx context.Context, v *View) (Answer[Landing], error) {
 	if unplaced := lists.Where(all, func(l Landing) bool { return l.Repo == nil }); len(unplaced) > 0 {
 		answer.Nothing = fmt.Sprintf("no open landing or freeze names %s, but %d name no repository; see `lanes-index landings`", repo, len(unplaced))
 	}
-	if len(answer.Notes) > 0 {
+	if len(presumed) > 0 {
 		answer.Nothing = "no open landing or freeze names " + repo + " for certain"
 	}
 	problems, err := v.Rows.RegisterProblems(ctx)

@@ -103,6 +103,7 @@ func (q Lanes) Ask(ctx context.Context, v *View) (Answer[Lane], error) {
 	if err != nil {
 		return answer, err
 	}
+	all = lists.Where(all, func(lane Lane) bool { return isOf(v.Member, lane.Register) })
 	onWorkstation := func(lane Lane) bool {
 		return matches(register.WorkstationKey(q.Workstation), register.WorkstationKey(record.Value(lane.Workstation)))
 	}

@@ -33,6 +33,9 @@ type LeadBrief struct {
 	ToTidy int `json:"to_tidy"`
 	// Unread says what could not be read, and so may be missing.
 	Unread []string `json:"unread"`
+
+	// member is the register to which it keeps, or is nil.
+	member *ident.Register
 }
 
 // PastFreeze is one that began or ended in the period. ClosedUTC is nil while it is open.
@@ -88,11 +91,11 @@ func (q Lead) Ask(ctx context.Context, v *View) (Answer[LeadBrief], error) {
 		return answer, err
 	}
 	repo, _ := v.RepoName(q.Repo) // checkRepo has read it
-	answer.elsewhere = Incidents{Repo: q.Repo}.countElsewhere
-	if repo != "" {
-		answer.elsewhere = both(lookFor(nil, repo), answer.elsewhere)
+	member := v.Member
+	if repo != "" { // A repository belongs to nobody.
+		member = nil
 	}
-	brief := LeadBrief{Register: v.whole(), Since: register.Stamp(since), Incidents: []Marked{}}
+	brief := LeadBrief{Register: cmp.Or(member, v.whole()), member: member, Since: register.Stamp(since), Incidents: []Marked{}}
 	// The events come first, since from the sources they leave the logs loaded for the rest.
 	period := rules.Window{Since: since.Unix(), Until: v.Now.Add(rules.ClockSlack).Unix()}
 	if err := brief.addEvents(ctx, v, repo, period); err != nil {
@@ -104,26 +107,30 @@ func (q Lead) Ask(ctx context.Context, v *View) (Answer[LeadBrief], error) {
 		return answer, err
 	}
 	brief.Unread = append(append([]string{}, q.Trees.failure()...), lists.Map(v.doubtTrees(q.Trees, facts), Note.String)...)
-	brief.addIncidents(filter{repo: repo}.incidents(facts), since)
+	answer.Notes = counting(OthersHaveIncidents, brief.addIncidents(filter{repo: repo}.incidents(facts), since))
 	err = cmp.Or(brief.addFreezes(ctx, v, repo, period), brief.addLandings(ctx, v, repo, rules.Window{Since: period.Since, Until: v.Now.Unix() + 1}))
 	brief.Unread = append(brief.Unread, v.unreadRegisters()...)
 	answer.Items = []LeadBrief{brief}
 	return answer, err
 }
 
-func (b *LeadBrief) addIncidents(all []incident.Incident, since time.Time) {
+// addIncidents returns how many it would have listed, had they concerned the member.
+func (b *LeadBrief) addIncidents(all []incident.Incident, since time.Time) (ofOthers int) {
 	for _, i := range all {
-		if i.Level == incident.Tidy {
+		switch {
+		case !concerns(b.member, i):
+			ofOthers += int(record.Flag(i.Level != incident.Tidy))
+		case i.Level == incident.Tidy:
 			b.ToTidy++
-		} else {
+		default:
 			b.Incidents = append(b.Incidents, Marked{i, !i.Began.Before(since)})
 		}
 	}
+	return ofOthers
 }
-
 func (b *LeadBrief) addLandings(ctx context.Context, v *View, repo string, period rules.Window) error {
 	withPeriodBefore := rules.Window{Since: 2*period.Since - v.Now.Unix(), Until: period.Until}
-	report, err := v.landedReport(ctx, repo, withPeriodBefore)
+	report, err := v.landedReport(ctx, b.member, repo, withPeriodBefore)
 	changes, unmatched := report.Changes(period.Since)
 	b.Repos = changes
 	if unmatched > 0 {
@@ -135,7 +142,7 @@ func (b *LeadBrief) addLandings(ctx context.Context, v *View, repo string, perio
 func (b *LeadBrief) addEvents(ctx context.Context, v *View, repo string, period rules.Window) error {
 	verbs := []string{register.Takeover, register.Ruled, register.Started, register.Ended, register.Retired}
 	events, _, err := v.eventsWithLinks(ctx, loader.EventFilter{Repo: repo, Verbs: verbs, Window: period}, true, false)
-	items := v.timelineItems(events)
+	items := lists.Where(v.timelineItems(events), func(e TimelineItem) bool { return isOf(b.member, e.Register) })
 	b.Takeovers = lists.Where(items, func(e TimelineItem) bool { return e.Verb == register.Takeover })
 	b.Rulings = lists.Where(items, func(e TimelineItem) bool { return e.Verb == register.Ruled })
 	b.Lanes = lists.Where(items, func(e TimelineItem) bool { return register.IsStateVerb(e.Verb) && !register.IsFork(e.Text) })
@@ -148,7 +155,7 @@ func (b *LeadBrief) addFreezes(ctx context.Context, v *View, repo string, period
 	isInside := func(epoch *int64) bool { return epoch != nil && period.Holds(*epoch) }
 	b.Freezes = make([]PastFreeze, 0, len(account.Freezes))
 	for _, f := range account.On(repo) {
-		if isInside(f.Row.OpenedEpoch) || isInside(f.Row.ClosedEpoch) {
+		if isOf(b.member, f.Line.Register) && (isInside(f.Row.OpenedEpoch) || isInside(f.Row.ClosedEpoch)) {
 			b.Freezes = append(b.Freezes, PastFreeze{
 				Register: f.Line.Register, Repo: record.NullIfEmpty(f.Spelling), Lane: f.PresentLane, Reason: record.Value(f.Row.Reason),
 				State: f.Row.State, OpenedUTC: f.Row.OpenedUTC, ClosedUTC: f.Row.ClosedUTC, Line: f.Line, Mains: f.Mains,

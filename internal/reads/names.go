@@ -58,8 +58,11 @@ func (a *Ambiguous) Error() string {
 	return fmt.Sprintf("the registers' aliases take %s to different repositories; type one of %s", a.Typed, choices)
 }
 
-// onlyLane takes the lanes that a name fits, of which there is at least one.
-func onlyLane(typed string, fitting []ident.Lane) (ident.Lane, error) {
+// onlyLane takes the lanes that a name fits, of which there is at least one. Of several, it means the workspace's own.
+func (v *View) onlyLane(typed string, fitting []ident.Lane) (ident.Lane, error) {
+	if at := slices.IndexFunc(fitting, func(lane ident.Lane) bool { return lane.Register == v.Home }); at >= 0 {
+		return fitting[at], nil
+	}
 	if len(fitting) > 1 {
 		return ident.Lane{}, fault.BadInput.Errorf("%w", &Ambiguous{typed, LaneSubject, ident.Names(fitting)})
 	}
@@ -68,12 +71,12 @@ func onlyLane(typed string, fitting []ident.Lane) (ident.Lane, error) {
 
 // presentLanes has what a typed name would be called in each register, whether or not that has such a lane.
 func (v *View) presentLanes(directories ident.Directories, typed string) ident.Choice {
-	return lists.Map(v.Registers, func(r *ident.Register) ident.Lane { return directories.Present(r, r.Unlabel(typed)) })
+	return lists.Map(v.registersOfName(typed), func(r *ident.Register) ident.Lane { return directories.Present(r, r.Unlabel(typed)) })
 }
 
 // listedLanes has the lanes of a name that have a row or a log.
 func (v *View) listedLanes(directories ident.Directories, typed string) (found []ident.Lane) {
-	for _, r := range v.Registers {
+	for _, r := range v.registersOfName(typed) {
 		if lane, isListed := directories.Of(r).Find(r.Unlabel(typed)); isListed {
 			found = append(found, r.Lane(lane.Name))
 		}
@@ -83,10 +86,10 @@ func (v *View) listedLanes(directories ident.Directories, typed string) (found [
 
 // laneNames has those to suggest for a typed name, with their labels if it seems to have one.
 func (v *View) laneNames(directories ident.Directories, typed string) (names []string) {
-	for _, r := range v.Registers {
+	for _, r := range v.registersOfName(typed) {
 		for _, name := range directories.Of(r).All() {
 			if strings.Contains(typed, "/") {
-				name = r.Label() + name
+				name = r.Lane(name).SeenFrom(nil)
 			}
 			names = append(names, name)
 		}
@@ -133,7 +136,7 @@ func (v *View) OneLane(ctx context.Context, typed string) (ident.Lane, error) {
 	if err != nil {
 		return ident.Lane{}, err
 	}
-	return onlyLane(typed, known)
+	return v.onlyLane(typed, known)
 }
 
 // repoURL matches any page of a repository, and the addresses from which it is cloned.
@@ -147,20 +150,20 @@ func (v *View) RepoName(typed string) (string, error) {
 	if strings.Contains(register.Fold(typed), "github.com") {
 		typed = repoURL().ReplaceAllString(typed, "$1")
 	}
-	if meanings := v.Registers.Meanings(typed); len(meanings) > 1 {
+	if meanings := v.typedAliases().Meanings(typed); len(meanings) > 1 {
 		return "", fault.BadInput.Errorf("%w", &Ambiguous{typed, RepoSubject, meanings})
 	}
-	return v.Registers.Key(typed), nil
+	return v.typedAliases().Key(typed), nil
 }
 
-// typedObject reads an object through the aliases of all the registers.
+// typedObject reads an object through the registers' aliases.
 func (v *View) typedObject(typed string) (rules.Object, error) {
-	object := rules.ParseObject(register.Sanitize(strings.TrimSpace(typed)), v.Registers)
+	object := rules.ParseObject(register.Sanitize(strings.TrimSpace(typed)), v.typedAliases())
 	if object.Repo == "" {
 		return object, nil
 	}
 	at := strings.IndexAny(object.Written, "#:")
-	if meanings := v.Registers.Meanings(object.Written[:at]); len(meanings) > 1 {
+	if meanings := v.typedAliases().Meanings(object.Written[:at]); len(meanings) > 1 {
 		choices := lists.Map(meanings, func(repo string) string { return repo + object.Written[at:] })
 		return object, fault.BadInput.Errorf("%w", &Ambiguous{object.Written, ObjectSubject, choices})
 	}

@@ -7,6 +7,7 @@ import (
 
 	"lanes-index/internal/ident"
 	"lanes-index/internal/register"
+	"lanes-index/internal/rules"
 	"lanes-index/internal/term"
 )
 
@@ -25,7 +26,7 @@ type Note struct {
 // NoteKind is what a note says.
 type NoteKind int
 
-// The kinds. String has the sentence of each.
+// The kinds. Sentence has the words of each.
 const (
 	UnknownName NoteKind = iota
 	OutOfTouch
@@ -48,21 +49,29 @@ const (
 	LandedUnmatched
 	Undated
 	NameNoRepo
-	HeldElsewhere // the first of those on other registers
-	FrozenElsewhere
-	LandingElsewhere
-	MoreElsewhere
-	IncidentsElsewhere
-	OthersLeftOut
+	OthersHaveIncidents
+	OthersAreOpen
 	OthersUnread
+	AliasDiffers
 )
 
-func (n Note) String() string {
-	elsewhere := func(what string) string {
-		return fmt.Sprintf("%s %s %s, in %s; --source all shows it", n.Lane, what, n.About, n.Lane.Register.Source)
-	}
+// flagAdvice has, for the kinds that a flag helps with, what to type. A page gives a link in its place.
+var flagAdvice = map[NoteKind]string{
+	LogLinesDoNotCount:  "see `lanes-index incidents --kind lost-line`",
+	MoreToTidy:          "--all lists them",
+	MoreAreLinked:       "--linked adds them",
+	EventsWereCut:       "--limit or --since shows more",
+	NameNoRepo:          "--by lane counts them",
+	OthersHaveIncidents: "--source all lists them",
+	OthersAreOpen:       "--repo or --source all lists them",
+}
+
+func (n Note) String() string { return rules.JoinPresent("; ", n.Sentence(), flagAdvice[n.Kind]) }
+
+// Sentence is what it says, without any advice on flags.
+func (n Note) Sentence() string {
 	switch n.Kind {
-	case UnknownName:
+	case UnknownName, AliasDiffers:
 		return n.About
 	case OutOfTouch:
 		return "this checkout last fetched or pushed " + term.Age(n.Age) + " ago, so what others have written since is not known; run `git fetch` in " + n.About
@@ -85,15 +94,15 @@ func (n Note) String() string {
 	case LinesDoNotCount:
 		return fmt.Sprintf("%d line(s) of %s were meant as landings or freezes and do not count; see `lanes-index check`", n.Count, register.RegisterPath)
 	case LogLinesDoNotCount:
-		return fmt.Sprintf("%d log line(s) name something and do not count, so a hold may be missing; see `lanes-index incidents --kind lost-line`", n.Count)
+		return fmt.Sprintf("%d log line(s) name something and do not count, so a hold may be missing", n.Count)
 	case MoreToTidy:
-		return fmt.Sprintf("%d more to tidy, which block nobody; --all lists them", n.Count)
+		return fmt.Sprintf("%d more to tidy, which block nobody", n.Count)
 	case UnsavedWorkNotKnown:
 		return "whether " + n.About + " left unsaved work is not known; see `lanes-index worktrees`, on their workstations"
 	case MoreAreLinked:
-		return fmt.Sprintf("%d more line(s) name it in their payloads, as rulings and pull requests do; --linked adds them", n.Count)
+		return fmt.Sprintf("%d more line(s) name it in their payloads, as rulings and pull requests do", n.Count)
 	case EventsWereCut:
-		return fmt.Sprintf("these are the latest %d events, and earlier ones were cut; --limit or --since shows more", n.Count)
+		return fmt.Sprintf("these are the latest %d events, and earlier ones were cut", n.Count)
 	case CommitOverLimit:
 		return fmt.Sprintf("one commit has %d events, which is over --limit; all are shown, so that none is lost", n.Count)
 	case MoreHaveLanded:
@@ -103,27 +112,16 @@ func (n Note) String() string {
 	case Undated:
 		return fmt.Sprintf("%d landing(s), freeze(s) or claim(s) have no usable stamp, and are left out of the figures", n.Count)
 	case NameNoRepo:
-		return fmt.Sprintf("%d landing(s), freeze(s) or claim(s) name no repository; --by lane counts them", n.Count)
-	case HeldElsewhere:
-		return elsewhere("holds")
-	case FrozenElsewhere:
-		return elsewhere("has frozen")
-	case LandingElsewhere:
-		return elsewhere("is landing")
-	case MoreElsewhere:
-		return fmt.Sprintf("and %d more in other registers; --source all shows them", n.Count)
-	case IncidentsElsewhere:
-		return fmt.Sprintf("--source all would add %d incident(s), %d of them between this register and another", n.Count, n.Part)
-	case OthersLeftOut:
-		return "what is in " + n.About + " is not known; --source all says why"
+		return fmt.Sprintf("%d landing(s), freeze(s) or claim(s) name no repository", n.Count)
+	case OthersHaveIncidents:
+		return fmt.Sprintf("%d more incident(s) concern only other registers", n.Count)
+	case OthersAreOpen:
+		return fmt.Sprintf("%d landing(s) or freeze(s) of other registers are open", n.Count)
 	case OthersUnread:
-		return "the other registers could not be read: " + n.About
+		return "other registers were not read, so their holds, landings and freezes are not known"
 	}
 	return ""
 }
-
-// IsOfOthers reports whether it tells of the registers that were not asked.
-func (n Note) IsOfOthers() bool { return n.Kind >= HeldElsewhere }
 
 // counting is no note if there is nothing to count.
 func counting(kind NoteKind, count int) []Note {

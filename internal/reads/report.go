@@ -9,6 +9,7 @@ import (
 	"lanes-index/internal/fault"
 	"lanes-index/internal/figures"
 	"lanes-index/internal/finding"
+	"lanes-index/internal/ident"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/rules"
 )
@@ -46,12 +47,12 @@ func (q Report) landed(ctx context.Context, v *View) (figures.Report, error) {
 	if err := cmp.Or(windowErr, repoErr); err != nil {
 		return figures.Report{}, err
 	}
-	return v.landedReport(ctx, repo, window)
+	return v.landedReport(ctx, v.Member, repo, window)
 }
 
-func (v *View) landedReport(ctx context.Context, repo string, window rules.Window) (figures.Report, error) {
+func (v *View) landedReport(ctx context.Context, member *ident.Register, repo string, window rules.Window) (figures.Report, error) {
 	landed, err := v.landedIn(ctx, window)
-	return figures.Report{Registers: v.Registers, Whole: v.whole(), Window: window, Repo: repo, Landed: landed}, err
+	return figures.Report{Registers: v.Registers, Member: member, Whole: cmp.Or(member, v.whole()), Window: window, Repo: repo, Landed: landed}, err
 }
 
 // Ask is a Question. The busiest come first.

@@ -97,7 +97,7 @@ func (q Show) Ask(ctx context.Context, v *View) (answer Answer[Card], _ error) {
 	card.Events = v.timelineItems(events)
 	switch subject.Type {
 	case LaneSubject:
-		err = card.fillLane(ctx, v, &answer)
+		err = card.fillLane(ctx, v)
 	case RepoSubject:
 		err = card.fillRepo(ctx, v, &answer)
 	default:
@@ -120,7 +120,11 @@ func (q Show) subject(ctx context.Context, v *View) (Subject, error) {
 	}
 	subject, err := v.Identify(ctx, q.What)
 	if err == nil && subject.Type == LaneSubject {
-		_, err = onlyLane(q.What, subject.Lanes)
+		lane, err := v.onlyLane(q.What, subject.Lanes)
+		if err != nil {
+			return subject, err
+		}
+		subject.Register, subject.Name, subject.Lanes = lane.Register, lane.InJSON(lane.Register), []ident.Lane{lane}
 	}
 	isNumber := register.IsDigits(q.What) && len(q.What) < shortestSessionPrefix
 	if fault.KindOf(err) == fault.NotFound && (isNumber || strings.ContainsAny(q.What, "#:")) {
@@ -160,16 +164,14 @@ func (c *Card) fill(ctx context.Context, v *View, wanted filter) error {
 	return v.mark(ctx, LinesOf(c.Holds))
 }
 
-func (c *Card) fillLane(ctx context.Context, v *View, answer *Answer[Card]) (err error) {
+func (c *Card) fillLane(ctx context.Context, v *View) (err error) {
 	if err := c.fill(ctx, v, filter{lanes: c.Subject.Lanes}); err != nil {
 		return err
 	}
-	repos := lists.Distinct(c.Holds, Hold.Repo)
 	c.State = rules.NoLog // unless it has a row or a log, it has written only in LANES.md
 	for _, lane := range c.Lanes {
-		c.State, repos = lane.State, append(repos, lane.homeName())
+		c.State = lane.State
 	}
-	answer.elsewhere = lookFor(objectsOf(c.Holds), repos...)
 	c.HandoffPath, err = v.handoffPath(ctx, c.Subject.Lanes[0])
 	return err
 }
@@ -190,12 +192,11 @@ func (c *Card) fillRepo(ctx context.Context, v *View, answer *Answer[Card]) (err
 	switch {
 	case slices.ContainsFunc(c.Landings, func(l Landing) bool { return l.Kind == register.Hold }):
 		c.State = Frozen
-	case len(v.LeftOut) > 0:
+	case !v.seesAllOf(c.Name):
 		c.State = NotKnownFrozen
 	default:
 		c.State = NotFrozen
 	}
-	answer.elsewhere = lookFor(nil, c.Name)
 	answer.Notes, err = v.doubtThaw(ctx, c.Name)
 	answer.Notes = append(presumedOn(c.Landings, c.Name), answer.Notes...)
 	if err != nil || c.State == Frozen {
@@ -231,7 +232,7 @@ func (c *Card) fillObject(ctx context.Context, v *View, typed string, answer *An
 	if err != nil {
 		return err
 	}
-	answer.Notes, answer.Verdict, answer.elsewhere = who.Notes, who.Verdict, who.elsewhere
+	answer.Notes, answer.Verdict = who.Notes, who.Verdict
 	c.State, c.Verdict, c.Holds = who.Verdict.Word, who.Verdict, who.Items
 	object, _ := v.typedObject(typed) // who has read it
 	lines := LinesOf(who.Items)

@@ -45,7 +45,7 @@ func (s Subject) Title() string {
 }
 
 func laneSubject(lanes ...ident.Lane) Subject {
-	return Subject{Register: lanes[0].Register, Type: LaneSubject, Name: lanes[0].Name, Lanes: lanes}
+	return Subject{Register: lanes[0].Register, Type: LaneSubject, Name: lanes[0].InJSON(lanes[0].Register), Lanes: lanes}
 }
 
 func (v *View) repoSubject(ctx context.Context, typed string) (Subject, error) {
@@ -112,6 +112,7 @@ func (v *View) lanesOfSession(ctx context.Context, prefix string) ([]ident.Lane,
 			lanes = append(lanes, directories.Present(v.Registers.Of(row.Source), record.Value(row.Lane)))
 		}
 	}
+	lanes = lists.Where(lanes, func(lane ident.Lane) bool { return isOf(v.Member, lane.Register) })
 	slices.SortFunc(lanes, ident.Lane.Compare)
 	return slices.Compact(lanes), err
 }

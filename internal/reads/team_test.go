@@ -1,16 +1,11 @@
 package reads
 
 import (
-	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 	"testing"
 
 	"lanes-index/internal/fault"
-	"lanes-index/internal/ident"
-	"lanes-index/internal/lists"
-	"lanes-index/internal/source/direct"
 	"lanes-index/internal/testbed"
 	"lanes-index/internal/testbed/story"
 )
@@ -126,45 +121,4 @@ func TestATreeIsOfTheRegisterThatIsOnItsWorkstation(t *testing.T) {
 	story.Expect(t, "dana/a", found(tree("a", "heron.local")))
 	story.Expect(t, "eli/a", found(tree("a", "Osprey")))
 	story.Expect(t, "eli/b", found(tree("b", "Heron"), tree("a", "Swift")))
-}
-
-// aloneAmong is the view of one of a story's registers, with the others in its store.
-func aloneAmong(name, text string) *View {
-	tree, aliases := story.TreeOf(story.Files(story.Registers(text)[name], story.Now))
-	own, view, all := ident.Alone(story.Source(name), aliases), viewOf(""), viewOf(text)
-	view.Registers, view.Rows = ident.Registers{own}, direct.New(tree, own)
-	// Its stamped lines go, and its aliases stay.
-	others := viewOf(regexp.MustCompile(`(?m)^\t*@`+name+` \d.*$`).ReplaceAllString(text, ""))
-	view.Widen = func() (Wider, error) { return Wider{All: all, Others: others}, nil }
-	return view
-}
-
-func notesElsewhere[T any](t *testing.T, view *View, question Question[T]) []string {
-	t.Helper()
-	answer, err := Put(t.Context(), view, question)
-	testbed.Must(t, err)
-	return lists.Map(answer.Notes, Note.String)
-}
-
-func TestOneRegistersAnswerNotesTheOthers(t *testing.T) {
-	const (
-		text   = twoPeople + "\n@eli 11:55 b [LANDING] PR #21 into kiln main\n@eli 11:00 b CLAIMED kiln#22\n@eli 11:00 b [HOLD] o/s main\n@eli 11:01 c TAKEOVER kiln#22"
-		frozen = "eli/lead has frozen acme/kiln, in register:acme/eli; --source all shows it\n"
-		held   = "eli/kiln-1 holds acme/kiln#20, in register:acme/eli; --source all shows it\n"
-		landed = "eli/b is landing acme/kiln#21, in register:acme/eli; --source all shows it\n"
-	)
-	view := aloneAmong("dana", text)
-	story.Expect(t, frozen+held, notesElsewhere(t, view, Who{"kiln#20"}.Ask))
-	story.Expect(t, frozen+"eli/c holds acme/kiln#22, in register:acme/eli; --source all shows it", notesElsewhere(t, view, Show{What: "kiln#22"}.Ask))
-	story.Expect(t, frozen, notesElsewhere(t, view, Landings{Repo: "kiln"}.Ask))
-	story.Expect(t, frozen, notesElsewhere(t, view, Show{What: "kiln"}.Ask))
-	story.Expect(t, frozen+held+landed, notesElsewhere(t, view, Show{What: "kiln-1"}.Ask))
-	story.Expect(t, frozen+held+landed, notesElsewhere(t, view, Brief{Lane: "kiln-1"}.Ask))
-	story.Expect(t, "", notesElsewhere(t, view, Landings{}.Ask))
-	for _, notes := range [][]string{notesElsewhere(t, view, Incidents{}.Ask), notesElsewhere(t, view, Lead{}.Ask)} {
-		story.Expect(t, "--source all would add 3 incident(s), 1 of them between this register and another", notes)
-	}
-	story.Expect(t, frozen+"--source all would add 3 incident(s), 1 of them between this register and another", notesElsewhere(t, view, Lead{Repo: "kiln"}.Ask))
-	view.Widen = func() (Wider, error) { return Wider{}, errors.New("the store has gone") }
-	story.Expect(t, "the other registers could not be read: the store has gone", notesElsewhere(t, view, Who{"kiln#20"}.Ask))
 }

@@ -1,6 +1,7 @@
 package reads
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -57,17 +58,19 @@ func (v *View) owned(trees []Worktree, directories ident.Directories, states fin
 	return owned
 }
 
-// TreesOf keeps one lane's.
-func (v *View) TreesOf(ctx context.Context, lane ident.Lane, trees []Worktree) ([]Worktree, error) {
-	directories, err := v.Directories(ctx)
-	if err != nil {
-		return nil, err
-	}
-	states, err := v.States(ctx)
-	own := lists.Where(v.owned(trees, directories, states), func(tree ownedTree) bool { return tree.owner == lane })
-	return lists.Map(own, func(tree ownedTree) Worktree { return tree.Worktree }), err
+// TreeOwners returns a function that gives the lanes that a tree may be of.
+func (v *View) TreeOwners(ctx context.Context) (func(Worktree) []ident.Lane, error) {
+	directories, directoriesErr := v.Directories(ctx)
+	states, statesErr := v.States(ctx)
+	owners := finding.NewTreeOwners(v.Registers, directories, states, v.AmongOthers)
+	return func(tree Worktree) []ident.Lane { return owners.Of(tree.Register, tree.Workstation, tree.Lane) }, cmp.Or(directoriesErr, statesErr)
 }
 
+// TreesOf keeps one lane's.
+func (v *View) TreesOf(ctx context.Context, lane ident.Lane, trees []Worktree) ([]Worktree, error) {
+	owners, err := v.TreeOwners(ctx)
+	return lists.Where(trees, func(tree Worktree) bool { return slices.Contains(owners(tree), lane) }), err
+}
 func (v *View) unsaved(trees *Trees, facts finding.Facts) []finding.Tree {
 	if trees == nil {
 		return nil

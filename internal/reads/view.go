@@ -7,8 +7,7 @@ package reads
 import (
 	"cmp"
 	"context"
-	"errors"
-	"strings"
+	"slices"
 	"time"
 
 	"lanes-index/internal/fault"
@@ -27,26 +26,27 @@ type View struct {
 	Now       time.Time
 	Rows      loader.Rows
 	Registers ident.Registers
+	// Member is the register whose view this is. It is nil in the team's view, and in that of a register which is read alone.
+	Member *ident.Register
+	// Home is the workspace's register in the team's view, if that has it.
+	Home *ident.Register
 	// LeftOut has the registers that were asked for, and cannot answer.
 	LeftOut []LeftOut
-	// These two are those of a register that is read alone. AliasFiles is nil without a checkout.
-	Commit     string
+	// OthersUnread means that the sources stand in for a member's view, so nothing is known of the other registers.
+	OthersUnread bool
+	// Differing has the aliases that the member's toolkit reads otherwise than the index did.
+	Differing []DifferingAlias
+	// Commit is that of the member, or of a register that is read alone.
+	Commit string
+	// AliasFiles are those of a register that is read alone, and are nil without a checkout.
 	AliasFiles []workspace.AliasFile
 	// Checkout is that of one of the registers, if there is one. It is nil in a view of the past.
 	Checkout *workspace.Workspace
 	// AmongOthers means that the store has registers which the view lacks.
 	AmongOthers bool
-	// Widen, if it is set, opens those, for the notes that tell of them.
-	Widen func() (Wider, error)
 
 	loaded loaded
 	alarm  finding.Alarm
-}
-
-// Wider is the store around a register that is read alone.
-type Wider struct {
-	// All has every register, and Others all but that one.
-	All, Others *View
 }
 
 // LeftOut is a register that cannot answer. Its JSON fields are a contract.
@@ -75,8 +75,6 @@ type Answer[T any] struct {
 	// Incomplete means that it has found nothing, or a FREE, while a register could not answer.
 	Incomplete bool
 
-	// elsewhere, if set, says what other registers have that bears on this answer.
-	elsewhere lookout
 	// needsNoLog means that only LANES.md could hide an item, which the question then says itself.
 	needsNoLog bool
 }
@@ -85,10 +83,7 @@ type Answer[T any] struct {
 func Put[T any](ctx context.Context, v *View, question Question[T]) (Answer[T], error) {
 	answer, err := question(ctx, v)
 	answer.Now = v.Now
-	if name, isUnknown := errors.AsType[*Unknown](err); isUnknown && strings.Contains(name.What, "repository") {
-		// Whoever is about to land there for the first time must hear of a freeze.
-		answer.Notes = v.lookElsewhere(ctx, lookFor(nil, name.Name))
-	} else if err != nil {
+	if err != nil {
 		answer.Notes = nil
 	}
 	if err != nil && fault.KindOf(err) != fault.NotFound {
@@ -99,8 +94,7 @@ func Put[T any](ctx context.Context, v *View, question Question[T]) (Answer[T], 
 	if err != nil || doubtErr != nil {
 		return answer, cmp.Or(doubtErr, err)
 	}
-	answer.Incomplete = len(v.LeftOut) > 0 && len(answer.Items) == 0 || answer.Verdict != nil && answer.Verdict.Word == finding.NotKnown
-	answer.Notes = append(answer.Notes, v.lookElsewhere(ctx, answer.elsewhere)...)
+	answer.Incomplete = answer.Incomplete || len(v.LeftOut) > 0 && len(answer.Items) == 0 || answer.Verdict != nil && answer.Verdict.Word == finding.NotKnown
 	return answer, nil
 }
 
@@ -114,7 +108,7 @@ func (v *View) doubts(ctx context.Context, foundNothing bool) (notes []Note, err
 	if mirrors := lists.Where(v.Registers, func(r *ident.Register) bool { return r.Mirror }); len(mirrors) > 0 {
 		notes = append(notes, Note{Kind: IsAMirror, About: lists.Join(lists.Map(mirrors, func(r *ident.Register) string { return r.Source }))})
 	}
-	return append(notes, DoubtCheckout(ctx, v.Checkout)...), err
+	return slices.Concat(notes, v.doubtTeam(), DoubtCheckout(ctx, v.Checkout)), err
 }
 
 // DoubtCheckout says how long a checkout has heard nothing from other workstations, if that is long.
@@ -143,7 +137,7 @@ func (v *View) Clock() finding.Clock {
 
 // whole is the register of an item that is no lane's, such as a repository's figures.
 func (v *View) whole() *ident.Register {
-	if only := v.Registers[0]; only.Label() == "" {
+	if only := v.Registers[0]; !only.IsAmongOthers() {
 		return only
 	}
 	return ident.All

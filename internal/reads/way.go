@@ -24,8 +24,11 @@ func (b *briefing) addMains(ctx context.Context) error {
 
 	repos := slices.Concat([]string{b.wanted.repo, record.Value(b.facts.States.Of(lane).Home)},
 		lists.Map(lists.Where(brief.Holds, func(h Hold) bool { return h.Holds }), Hold.Repo), lists.Map(queues, Landing.RepoName))
-	brief.repos = lists.Distinct(lists.Where(repos, func(repo string) bool { return repo != "" && matches(b.wanted.repo, repo) }), register.Fold)
-	brief.Landings = lists.Where(others, func(l Landing) bool { return slices.ContainsFunc(brief.repos, l.Mains.Has) })
-	b.notes = append(presumedOn(brief.Landings, brief.repos...), unplacedFreezes(others)...)
+	for _, own := range lists.Where(brief.Own, func(l Landing) bool { return l.Kind == register.Landing && l.Outcome == nil }) {
+		repos = append(repos, own.Mains.Likeliest())
+	}
+	repos = lists.Distinct(lists.Where(repos, func(repo string) bool { return repo != "" && matches(b.wanted.repo, repo) }), register.Fold)
+	brief.Landings = lists.Where(others, func(l Landing) bool { return slices.ContainsFunc(repos, l.Mains.Has) })
+	b.notes = append(presumedOn(brief.Landings, repos...), unplacedFreezes(others)...)
 	return cmp.Or(err, queuesErr)
 }

@@ -18,7 +18,7 @@ func (q Who) Ask(ctx context.Context, v *View) (answer Answer[Hold], _ error) {
 	if err != nil {
 		return answer, err
 	}
-	answer.Nothing, answer.elsewhere = "no lane has written a line on "+object.Name, lookFor([]rules.Object{object}, object.Repo)
+	answer.Nothing = "no lane has written a line on " + object.Name
 	positions, err := v.Rows.OnObject(ctx, object.Key)
 	lines, err := v.judged(ctx, positions, err)
 	if err != nil {
@@ -31,7 +31,7 @@ func (q Who) Ask(ctx context.Context, v *View) (answer Answer[Hold], _ error) {
 	if len(lines) == 0 && !object.CanBeHeld() {
 		return answer, v.noObject(ctx, q.Object)
 	}
-	answer.Verdict = finding.VerdictOn(object, lines, len(v.LeftOut) == 0)
+	answer.Verdict = finding.VerdictOn(object, lines, v.seesAllOf(object.Repo))
 	answer.Items = lists.Map(lines, func(h *finding.Hold) Hold { return Hold{Hold: h, Verdict: answer.Verdict.Word} })
 	if len(answer.Verdict.Lanes) > 0 {
 		return answer, nil

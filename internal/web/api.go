@@ -23,7 +23,7 @@ type apiAnswer struct {
 	Commit *string         `json:"commit"`
 	Lag    *int            `json:"lag"`
 	Items  json.RawMessage `json:"items"`
-	// Registers and LeftOut are those of an answer for all of them.
+	// Registers are those of the team's view, and LeftOut those that it or a member's view lacks.
 	Registers []apiRegister   `json:"registers,omitempty"`
 	LeftOut   []reads.LeftOut `json:"left_out,omitempty"`
 }
@@ -46,14 +46,18 @@ type apiFailure struct {
 type apiAsker struct {
 	*open.Snapshot
 	settings reads.Settings
+	ownLines bool
 }
 
 func (a apiAsker) Ask(ctx context.Context, question command.Question) (command.Reply, error) {
-	view, err := a.Named(ctx, a.settings)
+	openView := a.Named
+	if a.ownLines {
+		openView = a.OwnLines
+	}
+	view, err := openView(ctx, a.settings)
 	if err != nil {
 		return command.Reply{}, err
 	}
-	view.Widen = nil // the API has no notes
 	reply, origin, err := open.AskIndexed(ctx, view, question)
 	reply.Origin = origin
 	if err == nil && reply.Incomplete && reply.Empty {
@@ -119,7 +123,7 @@ func (s *site) answerAPI(r *http.Request) (answer apiAnswer, _ error) {
 		turns = s.searches
 	}
 	err = turns.read(r.Context(), index, func(ctx context.Context, snapshot *open.Snapshot) error {
-		reply, err := flags.Ask(ctx, apiAsker{snapshot, s.Settings})
+		reply, err := flags.Ask(ctx, apiAsker{snapshot, s.Settings, read.OwnLines})
 		if err == nil {
 			answer, err = bodyOf(reply)
 		}

@@ -6,6 +6,7 @@ import (
 
 	"lanes-index/internal/finding"
 	"lanes-index/internal/reads"
+	"lanes-index/internal/record"
 )
 
 // findingGroup is one kind of thing that needs attention.
@@ -40,8 +41,9 @@ type attentionPage struct {
 	findingGroup
 	List paged[finding.Finding]
 	// InDoubt is that of the visit.
-	InDoubt   bool
-	Elsewhere []reads.Note
+	InDoubt bool
+	// Whose names the member, if the page keeps to one.
+	Whose string
 }
 
 func loadAttention(ctx context.Context, v *visit) (attentionPage, error) {
@@ -53,6 +55,5 @@ func loadAttention(ctx context.Context, v *visit) (attentionPage, error) {
 	if err != nil {
 		return attentionPage{}, err
 	}
-	elsewhere, err := v.incidentsElsewhere(ctx)
-	return attentionPage{groupOf(kind, answer.Items), paginate(v, answer.Items), v.inDoubt, elsewhere}, err
+	return attentionPage{groupOf(kind, answer.Items), paginate(v, answer.Items), v.inDoubt, record.Value(v.view.Member).Short}, nil
 }

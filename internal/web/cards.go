@@ -5,13 +5,14 @@ import (
 
 	"lanes-index/internal/finding"
 	"lanes-index/internal/reads"
+	"lanes-index/internal/reads/open"
 	"lanes-index/internal/rules"
 )
 
 // card is a lane, a repository or an object, cut to fit a page.
 type card struct {
 	reads.Card
-	Notes     []reads.Note
+	Notes     []notice
 	Holds     firstFew[reads.Hold]
 	Attention firstFew[finding.Finding]
 	// Rows are its events, oldest first.
@@ -25,7 +26,7 @@ func loadCard(ctx context.Context, v *visit, subject string, events int) (card, 
 	}
 	found := answer.Items[0]
 	rows, err := v.timeline(ctx, found.Events)
-	return card{found, answer.Notes, few(v, "holds", found.Holds, pageSize), few(v, "attention", found.Attention, 10), rows}, err
+	return card{found, v.notices(answer.Notes), few(v, "holds", found.Holds, pageSize), few(v, "attention", found.Attention, 10), rows}, err
 }
 
 const allEvents = -1
@@ -37,6 +38,10 @@ type repoPage struct {
 	Queued   firstFew[reads.Landing]
 	Strip    strip
 	Timeline []eventRow
+	// Earlier leads to the rest of its events, whichever registers wrote them.
+	Earlier string
+	// OfAll means that this link leaves a member's view.
+	OfAll bool
 }
 
 func loadRepo(ctx context.Context, v *visit) (p repoPage, err error) {
@@ -50,6 +55,11 @@ func loadRepo(ctx context.Context, v *visit) (p repoPage, err error) {
 	if err != nil {
 		return p, err
 	}
+	to := v.links
+	if p.OfAll = v.view.Member != nil; p.OfAll {
+		to = to.in(open.AllSources)
+	}
+	p.Earlier = to.To("/timeline", "repo", p.Name, "limit", "500") + "#list"
 	known, err := v.roll(ctx)
 	p.Lanes, p.Landings = few(v, "lanes", laneRows(p.Card.Lanes, known), pageSize), newOpenList(v, "landings", p.Card.Landings, pageSize)
 	p.Queued, p.Strip, p.Timeline = few(v, "queued", p.Card.Queued, pageSize), newStrip(v, history.StintsOn(p.Name), days), latestFirst(p.Rows)

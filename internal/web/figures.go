@@ -25,7 +25,8 @@ type dayCount struct {
 // loadActivity counts the events of some days, oldest first. They end at the last day that has any, so that
 // a quiet register still has a picture. A stamp from the future does not move that.
 func loadActivity(ctx context.Context, v *visit, days int) ([]dayCount, error) {
-	latest, err := v.view.Rows.Events(ctx, loader.EventFilter{Window: rules.Window{Since: 1, Until: v.view.Now.Unix() + 1}, Limit: 1})
+	own, _, _ := v.ownLines("") // The overview has no parameter that could fail.
+	latest, err := own.Rows.Events(ctx, loader.EventFilter{Window: rules.Window{Since: 1, Until: v.view.Now.Unix() + 1}, Limit: 1})
 	if err != nil || len(latest) == 0 {
 		return nil, err
 	}
@@ -33,7 +34,7 @@ func loadActivity(ctx context.Context, v *visit, days int) ([]dayCount, error) {
 	events := map[int64]int64{}
 	for seconds, alike := range lists.GroupBy(all, func(w rules.Window) int64 { return w.Until - w.Since }) { // they differ when the clocks change
 		starts := lists.Map(alike, func(w rules.Window) int64 { return w.Since })
-		registers, err := eachRegister(ctx, v, func(records store.Records) (map[int64]int64, error) {
+		registers, err := eachRegister(ctx, v, own, func(records store.Records) (map[int64]int64, error) {
 			return records.EventsPerDay(ctx, starts, seconds)
 		})
 		if err != nil {

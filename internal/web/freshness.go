@@ -72,16 +72,15 @@ func (v *visit) freshness(ctx context.Context, index open.Index) freshness {
 			f.Lag, f.Lagging = each.Lag, each.Source
 		}
 	}
-	// A register that is read alone can clash with these too.
 	f.LeftOut = v.snapshot.LeftOut()
 	names := v.snapshot.ShortNames()
 	for _, source := range slices.Sorted(maps.Keys(attempts)) {
-		shown := source == f.Source || index.All && names[source] != "" || !strings.HasPrefix(source, record.RegisterSource)
+		shown := source == f.Source || len(names) > 1 && names[source] != "" || !strings.HasPrefix(source, record.RegisterSource)
 		if cause := attempts[source].LastError; cause != "" && shown {
 			f.Failures = append(f.Failures, failure{source, cause})
 		}
 	}
-	f.Choices = v.registerChoices(index, f.Source)
+	f.Choices = v.registerChoices()
 	return f
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"lanes-index/internal/fault"
 	"lanes-index/internal/finding"
+	"lanes-index/internal/ident"
 	"lanes-index/internal/incident"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/reads"
@@ -20,8 +21,9 @@ type homePage struct {
 	Incidents, ToTidy firstFew[incidentCard]
 	// InDoubt is that of the visit.
 	InDoubt bool
-	// Elsewhere tells of the incidents that a page of all registers would add.
-	Elsewhere []reads.Note
+	Notes   []notice
+	// Obstructions are those that concern a member.
+	Obstructions firstFew[obstructionRow]
 	// Raised are the kinds of attention that have any item, and Clear the others.
 	Raised, Clear    []findingGroup
 	Landing, Freezes openList
@@ -29,6 +31,9 @@ type homePage struct {
 	Text             string
 	Choices          []choice
 	Lanes            paged[laneRow]
+	// Whose names the member, and OthersOpen tells of the landings and freezes of other registers.
+	Whose      string
+	OthersOpen []notice
 	// ClosedMatches counts the lanes that only the state filter hides. ShowAll leads to them.
 	ClosedMatches int
 	ShowAll       string
@@ -59,18 +64,20 @@ func laneRows(lanes []reads.Lane, known roll) []laneRow {
 }
 
 func loadHome(ctx context.Context, v *visit) (p homePage, _ error) {
-	incidents, err := reads.Incidents{All: true}.Ask(ctx, v.view.View)
+	overview, err := reads.Incidents{All: true}.Overview(ctx, v.view.View)
 	if err != nil {
 		return p, err
 	}
-	needed := len(incidents.Items) // the tidy ones come last
-	if at := slices.IndexFunc(incidents.Items, func(i incident.Incident) bool { return i.Level == incident.Tidy }); at >= 0 {
+	incidents := overview.Items[0].Incidents
+	needed := len(incidents) // the tidy ones come last
+	if at := slices.IndexFunc(incidents, func(i incident.Incident) bool { return i.Level == incident.Tidy }); at >= 0 {
 		needed = at
 	}
-	p.Incidents, p.ToTidy = v.incidentCards("incidents", incidents.Items[:needed], noLimit), v.incidentCards("tidy", incidents.Items[needed:], 12)
-	p.Elsewhere, err = v.incidentsElsewhere(ctx)
-	if err != nil {
-		return p, err
+	p.Incidents, p.ToTidy = v.incidentCards("incidents", incidents[:needed], noLimit), v.incidentCards("tidy", incidents[needed:], 12)
+	p.Notes = v.notices(overview.Notes)
+	if member := v.view.Member; member != nil {
+		p.Whose = member.Short
+		p.Obstructions = v.obstructionRows(overview.Items[0].Obstructions, func(lane ident.Lane) bool { return lane.Register == member })
 	}
 	attention, err := ask(ctx, v, reads.Attention{}.Ask)
 	if err != nil {
@@ -89,6 +96,7 @@ func loadHome(ctx context.Context, v *visit) (p homePage, _ error) {
 		return p, err
 	}
 	p.Landing, p.Freezes = newOpenList(v, "landing", ofKind(landings.Items, register.Landing), 12), newOpenList(v, "frozen", ofKind(landings.Items, register.Hold), 12)
+	p.OthersOpen = v.notices(lists.Where(landings.Notes, func(note reads.Note) bool { return note.Kind == reads.OthersAreOpen }))
 	p.InDoubt = v.inDoubt || slices.ContainsFunc(attention.Items, func(f finding.Finding) bool {
 		return f.Kind == finding.KindUnreadable && f.File == register.RegisterPath
 	})

@@ -1,10 +1,10 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
@@ -78,13 +78,12 @@ func counted(card incidentCard, sentence string) (parts []link) {
 }
 
 func loadIncident(ctx context.Context, v *visit) (incidentCard, error) {
-	answer, err := reads.Incidents{All: true}.Ask(ctx, v.view.View)
+	answer, err := reads.Incidents{ID: cmp.Or(v.name(), " ")}.Ask(ctx, v.view.View)
 	if err != nil {
 		return incidentCard{}, err
 	}
-	at := slices.IndexFunc(answer.Items, func(i incident.Incident) bool { return i.ID == v.name() })
-	if at < 0 {
-		return incidentCard{}, fault.NotFound.Errorf("no incident in what is shown here has that id, so it has ended or is another register's; the overview has those that are open")
+	if len(answer.Items) == 0 {
+		return incidentCard{}, fault.NotFound.Errorf("no open incident has that id, so it has ended; the overview has those that are open")
 	}
-	return incidentCard{answer.Items[at], true, true, noLimit, v.links}, nil
+	return incidentCard{answer.Items[0], true, true, noLimit, v.links}, nil
 }

@@ -16,17 +16,18 @@ import (
 
 type lanePage struct {
 	card
-	Brief     briefCard
-	Queued    firstFew[reads.Landing]
-	InDoubt   bool
-	Lane      reads.Lane
-	Row       record.Lane
-	OldNames  firstFew[string]
-	Picture   spanPicture
-	Landings  firstFew[finding.Part]
-	Freezes   firstFew[*finding.Freeze]
-	Pointers  firstFew[record.TranscriptPointer]
-	Worktrees firstFew[treeRow]
+	Brief        briefCard
+	Obstructions firstFew[obstructionRow]
+	Queued       firstFew[reads.Landing]
+	InDoubt      bool
+	Lane         reads.Lane
+	Row          record.Lane
+	OldNames     firstFew[string]
+	Picture      spanPicture
+	Landings     firstFew[finding.Part]
+	Freezes      firstFew[*finding.Freeze]
+	Pointers     firstFew[record.TranscriptPointer]
+	Worktrees    firstFew[treeRow]
 	// These tell not knowing of any worktree from having none. Unlisted is its workstation, if that has no inventory.
 	NoInventory bool
 	Unlisted    string
@@ -71,7 +72,8 @@ func loadLane(ctx context.Context, v *visit) (p lanePage, err error) {
 		return p, err
 	}
 	brief := answer.Items[0]
-	p.Brief, p.Notes = newBriefCard(v, brief), lists.WithoutRepeats(append(p.Notes, answer.Notes...))
+	p.Brief, p.Notes = newBriefCard(v, brief), lists.WithoutRepeats(append(p.Notes, v.notices(answer.Notes)...))
+	p.Obstructions = v.obstructionRows(brief.Obstructions(), func(other ident.Lane) bool { return other == lane })
 	// What it has lost is in the brief.
 	p.Holds, p.Queued = few(v, "holds", lists.Where(p.Card.Holds, func(h reads.Hold) bool { return !h.IsTaken() }), pageSize), few(v, "queued", p.Card.Queued, pageSize)
 	p.InDoubt = v.inDoubt || len(brief.Unread) > 0

@@ -67,19 +67,16 @@ func loadLine(ctx context.Context, v *visit) (p linePage, err error) {
 	return p, nil
 }
 
-// registerOfLine is the one that the parameter "in" names, which a view of one register can do without.
+// registerOfLine is the one that the parameter "in" names, or else the member, or else the only one.
 func (v *visit) registerOfLine() (*ident.Register, error) {
-	source, shown := v.parameter("in"), v.view.Registers
-	at := slices.IndexFunc(shown, func(r *ident.Register) bool { return r.Source == source })
-	switch {
-	case at >= 0:
-		return shown[at], nil
-	case source != "":
-		return nil, fault.NotFound.Errorf("%s is not among the registers that can be shown here; start from the overview", source)
-	case len(shown) > 1:
+	named, err := v.registerIn()
+	if named = cmp.Or(named, v.view.Member); named != nil || err != nil {
+		return named, err
+	}
+	if len(v.view.Registers) > 1 {
 		return nil, fault.BadInput.Errorf("a line is one register's; add in=register:<repository>")
 	}
-	return shown[0], nil
+	return v.view.Registers[0], nil
 }
 
 // linesAround has one line of a file among the kept lines that are near it, in order.

@@ -58,10 +58,18 @@ func (l links) Line(line ident.Line) string { return l.toLine(line) + "#line" }
 
 // toLine names the line's register apart from the visit's, so that a reader of all of them stays one.
 func (l links) toLine(line ident.Line, more ...string) string {
-	if line.Register.Label() != "" {
+	if line.Register.IsAmongOthers() {
 		more = append(more, "in", line.Register.Source)
 	}
 	return l.To("/line", append(more, "file", line.File, "n", fmt.Sprint(line.Ordinal))...)
+}
+
+// LinesNaming is the search for a lane's name, which keeps to its register since another may have a lane of that name.
+func (l links) LinesNaming(lane ident.Lane) string {
+	if lane.Register.IsAmongOthers() {
+		return l.To("/search", "q", lane.Name, "lane", "", "in", lane.Register.Source)
+	}
+	return l.To("/search", "q", lane.Name, "lane", "")
 }
 
 // ObjectIn links an object that a register's file names. A log's always has a page, since that line is on it.
@@ -72,7 +80,7 @@ func (l links) ObjectIn(in *ident.Register, file, name string) link {
 		return link{}
 	case name != strings.TrimSpace(name), file == register.RegisterPath && !rules.ParseObject(name, rules.NoAliases).WellFormed():
 		return link{Text: name}
-	case in.Label() != "": // another register may mean something else by its alias
+	case in.IsAmongOthers(): // another register may mean something else by its alias
 		return link{name, l.Object(in.Object(name).Name)}
 	}
 	return link{name, l.Object(name)}

@@ -2,7 +2,6 @@ package web
 
 import (
 	"context"
-	"slices"
 
 	"lanes-index/internal/command"
 	"lanes-index/internal/finding"
@@ -51,11 +50,6 @@ func loadObject(ctx context.Context, v *visit) (p objectPage, err error) {
 	}
 	if len(p.Events) == events {
 		p.Earlier = v.with("page", "1")
-	}
-	if slices.ContainsFunc(p.Notes, func(note reads.Note) bool {
-		return note.Kind == reads.HeldElsewhere || note.Kind == reads.LandingElsewhere
-	}) {
-		p.Troubles = append(p.Troubles, "taken in another register")
 	}
 	lines := finding.LinePerLane(reads.LinesOf(p.Card.Holds))
 	p.Holders = few(v, "verdict", p.Verdict.Holders(reads.LinesOf(p.Card.Holds)), pageSize)

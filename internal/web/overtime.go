@@ -57,7 +57,7 @@ func (f *form) keep(v *visit, err error) error {
 	if !reads.IsAnswer(err) {
 		return err
 	}
-	if f.Trouble = err.Error(); fault.KindOf(err) == fault.BadInput {
+	if f.Trouble = withoutFlags(err); fault.KindOf(err) == fault.BadInput {
 		v.status = http.StatusBadRequest
 	}
 	return nil
@@ -72,6 +72,7 @@ type timelinePage struct {
 	form
 	reads.Timeline
 	Verb string
+	Only narrowing
 	// Earlier leads to more, if the limit cut some.
 	Earlier string
 	Events  paged[eventRow]
@@ -88,7 +89,12 @@ func loadTimeline(ctx context.Context, v *visit) (p timelinePage, _ error) {
 	if !readable || given.err != nil {
 		return p, p.keep(v, given.err)
 	}
-	answer, err := ask(ctx, v, p.Ask)
+	lines, only, err := v.ownLines(p.Lane)
+	if err != nil {
+		return p, err
+	}
+	p.Only = v.narrowing(only)
+	answer, err := askOf(ctx, v, lines, p.Ask)
 	if err != nil {
 		return p, p.keep(v, err)
 	}
@@ -108,7 +114,7 @@ type markedCard struct {
 type leadPage struct {
 	form
 	reads.LeadBrief
-	Notes                     []reads.Note
+	Notes                     []notice
 	InDoubt                   bool
 	Incidents                 firstFew[markedCard]
 	Repos                     firstFew[figures.Change]
@@ -132,7 +138,7 @@ func loadLead(ctx context.Context, v *visit) (p leadPage, _ error) {
 		return few(v, id, latestFirst(eventRows(id, items, nil)), most)
 	}
 	marked := func(i reads.Marked) markedCard { return markedCard{v.incidentCard(i.Incident), i.New} }
-	p.Notes, p.InDoubt = answer.Notes, v.inDoubt
+	p.Notes, p.InDoubt = v.notices(answer.Notes), v.inDoubt
 	p.LeadBrief, p.Incidents, p.Repos = b, few(v, "incidents", lists.Map(b.Incidents, marked), most), few(v, "repos", b.Repos, most)
 	p.Freezes = few(v, "freezes", latestFirst(b.Freezes), most)
 	p.Takeovers, p.Rulings, p.Lanes = events("takeovers", b.Takeovers), events("rulings", b.Rulings), events("lanes", b.Lanes)

@@ -16,7 +16,7 @@ type problem struct {
 	Nearest      link
 	// Choices are what a name may mean.
 	Choices     []link
-	Notes       []reads.Note
+	Notes       []notice
 	Unavailable bool
 }
 
@@ -38,12 +38,14 @@ func (l links) problemWith(err error, status int) problem {
 			nearest.URL = l.Repo(unknown.Nearest)
 		}
 		return problem{Title: "No such " + unknown.What, Cause: "No " + unknown.What + " is called " + unknown.Name + ".", Nearest: nearest}
+	case isUnknown && unknown.What == reads.LaneSubject:
+		return problem{Title: "No such lane", Cause: "No lane is called " + unknown.Name + ".", Choices: []link{{"All the lanes", l.To("/", "state", "all") + "#list"}}}
 	case isUnknown:
 		return problem{Title: "No such " + unknown.What, Cause: err.Error()}
 	case status == http.StatusNotFound:
 		return problem{Title: "Not found", Cause: err.Error()}
 	case status == http.StatusBadRequest:
-		return problem{Title: "That cannot be asked", Cause: err.Error()}
+		return problem{Title: "That cannot be asked", Cause: withoutFlags(err)}
 	}
 	return problem{Title: "The index cannot answer: " + string(fault.KindOf(err)), Cause: err.Error(), Unavailable: true}
 }

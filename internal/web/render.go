@@ -33,7 +33,7 @@ func parseTemplates(to links) map[string]*template.Template {
 		"moment": momentOf, "stamp": stampOf, "counted": counted, "tone": toneOf, "span": term.Span, "pieces": pieces, "lasted": lasted, "lower": register.Fold, "id": itemID,
 		"baseName": path.Base, "phases": command.KnownPhases, "lane": record.Value[ident.Lane],
 		"asset": func(name string) string { return to.base + "/assets/" + name }, "source": func() string { return to.source },
-		"path": to.To, "laneURL": to.Lane, "repoURL": to.Repo, "lineURL": to.Line, "objectURL": to.Object, "objectIn": to.ObjectIn,
+		"path": to.To, "laneURL": to.Lane, "repoURL": to.Repo, "lineURL": to.Line, "objectURL": to.Object, "objectIn": to.ObjectIn, "linesNaming": to.LinesNaming,
 		"landingOf": func(in *ident.Register, repo *string, pr string) link {
 			if repo == nil {
 				return link{Text: "PR #" + pr}

@@ -23,7 +23,7 @@ type reportPage struct {
 	Charts   []chart
 	Figures  paged[figures.Row]
 	Pulls    phasePicture
-	Notes    []reads.Note
+	Notes    []notice
 }
 
 func loadReport(ctx context.Context, v *visit) (p reportPage, _ error) {
@@ -55,11 +55,11 @@ func (p *reportPage) loadRows(ctx context.Context, v *visit) error {
 		if err == nil {
 			p.Pulls, err = loadPhasePicture(ctx, v, pulls.Items, paginate(v, pulls.Items))
 		}
-		p.Notes = pulls.Notes
+		p.Notes = v.notices(pulls.Notes)
 		return err
 	}
 	rows, err := ask(ctx, v, p.Ask)
-	p.Figures, p.Notes = paginate(v, rows.Items), rows.Notes
+	p.Figures, p.Notes = paginate(v, rows.Items), v.notices(rows.Notes)
 	for _, row := range rows.Items {
 		p.Pulls.Page.Total += row.Landed
 	}

@@ -8,7 +8,6 @@ import (
 
 	"lanes-index/internal/ident"
 	"lanes-index/internal/lists"
-	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/store"
 )
@@ -16,8 +15,8 @@ import (
 // knownLane is a lane, by all its names.
 type knownLane struct {
 	ident.Lane
-	owner, workstation string
-	oldNames           []string
+	owner    string
+	oldNames []string
 }
 
 // roll is every lane that has a row or a log.
@@ -32,16 +31,15 @@ func (v *visit) roll(ctx context.Context) (roll, error) {
 	if v.view == nil {
 		return r, nil
 	}
-	owners, ownersErr := eachRegister(ctx, v, func(records store.Records) (map[string]string, error) { return records.Owners(ctx) })
+	owners, ownersErr := eachRegister(ctx, v, v.view.View, func(records store.Records) (map[string]string, error) { return records.Owners(ctx) })
 	directories, directoriesErr := v.view.Directories(ctx)
-	states, statesErr := v.view.States(ctx)
-	if err := cmp.Or(ownersErr, directoriesErr, statesErr); err != nil {
+	if err := cmp.Or(ownersErr, directoriesErr); err != nil {
 		return r, err
 	}
 	for n, own := range v.view.Registers {
 		oldNames := directories.Of(own).OldNames()
 		for _, lane := range lists.Map(directories.Of(own).All(), own.Lane) {
-			known := knownLane{lane, owners[n][lane.Name], record.Value(states.Of(lane).Workstation), oldNames[lane.Name]}
+			known := knownLane{lane, owners[n][lane.Name], oldNames[lane.Name]}
 			r.lanes[lane] = known
 			for _, name := range append([]string{register.Fold(lane.Name)}, known.oldNames...) {
 				r.byName[name] = append(r.byName[name], known)
@@ -51,17 +49,15 @@ func (v *visit) roll(ctx context.Context) (roll, error) {
 	return r, nil
 }
 
-// names lists them for a person, sorted.
-func (r roll) names() []string {
-	return slices.Sorted(slices.Values(ident.Names(slices.Collect(maps.Keys(r.lanes)))))
+// names lists the lanes of a register, or of all if that is nil, for a person.
+func (r roll) names(only *ident.Register) []string {
+	lanes := lists.Where(slices.Collect(maps.Keys(r.lanes)), func(lane ident.Lane) bool { return only == nil || lane.Register == only })
+	return slices.Sorted(slices.Values(ident.Names(lanes)))
 }
 
-// find is no lane unless just one has the name, or just one of those passes.
-func (r roll) find(name string, pass func(knownLane) bool) knownLane {
-	fitting := r.byName[register.Fold(name)]
-	if len(fitting) > 1 {
-		fitting = lists.Where(fitting, pass)
-	}
+// find is no lane unless a register has just one of that name.
+func (r roll) find(in *ident.Register, name string) knownLane {
+	fitting := lists.Where(r.byName[register.Fold(name)], func(lane knownLane) bool { return lane.Register == in })
 	if len(fitting) != 1 {
 		return knownLane{}
 	}

@@ -19,6 +19,7 @@ import (
 type searchPage struct {
 	Words  string
 	Choice choice
+	Only   narrowing
 	// Sessions has the lanes that a name or a session's prefix fits, if there are several.
 	Sessions []ident.Lane
 	Matches  paged[match]
@@ -31,8 +32,12 @@ type match struct {
 }
 
 func loadSearch(ctx context.Context, v *visit) (p searchPage, _ error) {
+	lines, only, err := v.ownLines(v.parameter("lane"))
+	if err != nil {
+		return p, err
+	}
 	known, err := v.roll(ctx)
-	p.Words, p.Choice = v.parameter("q"), v.choice("lane", "Lane", "Any lane", known.names())
+	p.Words, p.Choice, p.Only = v.parameter("q"), v.choice("lane", "Lane", "Any lane", known.names(only)), v.narrowing(only)
 	words := strings.Fields(strings.Trim(p.Words, `"“”`)) // as one puts around a phrase
 	if err != nil || len(words) == 0 {
 		return p, err
@@ -43,17 +48,14 @@ func loadSearch(ctx context.Context, v *visit) (p searchPage, _ error) {
 			return p, err
 		}
 	}
-	answer, err := ask(ctx, v, reads.Search{Words: words, Lane: p.Choice.Chosen}.Ask)
+	answer, err := askOf(ctx, v, lines, reads.Search{Words: words, Lane: p.Choice.Chosen}.Ask)
 	matches := make([]match, len(answer.Items))
 	for i, found := range answer.Items {
 		matches[i].Match = found
 	}
 	p.Matches = paginate(v, matches)
 	for i, found := range p.Matches.Items {
-		lane := known.find(found.Lane.Name, func(lane knownLane) bool { return lane.Register == found.Register })
-		if lane.Register != found.Register { // prose that names another register's lane
-			lane = knownLane{}
-		}
+		lane := known.find(found.Register, found.Lane.Name)
 		p.Matches.Items[i].LaneLink = lane.link(v.links, cmp.Or(lane.Lane, found.Lane).String())
 	}
 	p.anyWord, _ = regexp.Compile("(?i)" + strings.Join(lists.Map(words, regexp.QuoteMeta), "|"))

@@ -7,14 +7,12 @@ import (
 	"html/template"
 	"log/slog"
 	"net/http"
-	"slices"
 	"sync"
 	"time"
 
 	"lanes-index/internal/fault"
 	"lanes-index/internal/reads"
 	"lanes-index/internal/reads/open"
-	"lanes-index/internal/store"
 )
 
 const (
@@ -124,8 +122,8 @@ func serve[T any](s *site, p page[T]) http.HandlerFunc {
 		case err != nil:
 			status := statusOf(r, err)
 			trouble := frame[problem]{Name: "problem", Freshness: f.Freshness, Page: v.links.problemWith(err, status)}
-			trouble.Page.Notes = v.notesOnFailure
-			if _, isUnknown := errors.AsType[*reads.Unknown](err); isUnknown && v.lacksARegister() {
+			trouble.Page.Notes = v.notices(v.notesOnFailure)
+			if _, isUnknown := errors.AsType[*reads.Unknown](err); isUnknown && v.view != nil && v.view.MayBeLeftOut(err) {
 				trouble.Page.Cause += " It may be in a register that is left out."
 			}
 			if status == http.StatusServiceUnavailable {
@@ -142,22 +140,22 @@ func serve[T any](s *site, p page[T]) http.HandlerFunc {
 // build fills a frame, unless the browser has that version already.
 func build[T any](ctx context.Context, s *site, p page[T], v *visit, index open.Index, f *frame[T]) (err error) {
 	// These are for the page that says why this one cannot be shown.
-	f.Freshness.LeftOut, f.Freshness.Choices = v.snapshot.LeftOut(), v.registerChoices(index, "")
+	f.Freshness.LeftOut, f.Freshness.Choices = v.snapshot.LeftOut(), v.registerChoices()
 	v.view, err = v.snapshot.Named(ctx, v.settings)
-	if v.parameter("source") != "" && fault.KindOf(err) == fault.Wiped && slices.ContainsFunc(v.snapshot.Sources, store.Provenance.IsRegister) {
-		if _, absent := v.snapshot.Find(v.snapshot.SourceName()); absent != nil {
-			return fault.NotFound.Errorf("the index holds no %s; start from the overview, which lists its registers", index.Source)
-		}
+	if v.parameter("source") != "" && errors.Is(err, open.ErrAbsent) {
+		return fault.NotFound.Errorf("the index holds no %s; start from the overview, which lists its registers", index.Source)
 	}
 	if err != nil && !p.withoutRegister {
 		return err
 	}
 	// Only a register that is there gets links of its own, so no visitor can make the templates grow.
 	if v.parameter("source") != "" && err == nil {
-		v.links.source = open.AllSources
-		if !index.All {
-			v.links.source = v.view.Registers[0].Source
-		}
+		v.links.source = v.view.Origin.Source
+	}
+	if err != nil {
+		v.view = nil
+	} else if p.name == "lane" {
+		v.lane, _ = v.view.OneLane(ctx, v.name()) // The page reports a failure.
 	}
 	f.Freshness = v.freshness(ctx, index)
 	v.inDoubt = f.Freshness.InDoubt()

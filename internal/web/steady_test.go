@@ -65,12 +65,12 @@ func TestBrowserKeepsEachRemedyToItself(t *testing.T) {
 	t.Parallel()
 	d, b := onSQLite(t, "-20m a [LANDING] PR #1 into o/r main\n-1h z [HOLD] o/r main\n-2h b CLAIMED o/s#1\n-1h c CLAIMED o/s#1")
 	b.open("/")
-	b.run(`window.held = ` + remedyOf("if the freeze is over") + `; held.querySelector("button").focus(); getSelection().selectAllChildren(held.querySelector("code"))`)
+	b.run(`window.held = ` + remedyOf("if the freeze is over") + `; held.querySelector("button").focus(); getSelection().selectAllChildren(held.querySelector(".command > code"))`)
 	b.hears(d, "LANES.md: LANDED – lane a, PR #1 into o/r main")
 	b.until(remedyOf("if it merged") + ` && document.activeElement.parentElement === ` + remedyOf("if the freeze is over") + ` && String(getSelection()).includes("HOLD RELEASED")`)
 
 	// This one's own command changes, so what was selected is no longer true.
-	b.run(`window.held = ` + remedyOf("if c keeps it") + `; held.querySelector("button").focus(); getSelection().selectAllChildren(held.querySelector("code"))`)
+	b.run(`window.held = ` + remedyOf("if c keeps it") + `; held.querySelector("button").focus(); getSelection().selectAllChildren(held.querySelector(".command > code"))`)
 	b.hears(d, "-3h a CLAIMED o/s#1")
 	b.until(remedyOf("if a keeps it") + ` && document.activeElement.parentElement === ` + remedyOf("if c keeps it") + ` && String(getSelection()) === ""`)
 }

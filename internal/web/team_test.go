@@ -48,10 +48,10 @@ func eachTeam(t *testing.T, test func(t *testing.T, d dashboard)) {
 	}
 }
 
-// crawl visits every page that links lead to from one, but for those that switch the register.
+// crawl visits every page that links lead to from one, but for those that switch the register or say that they lead to all.
 func (d dashboard) crawl(start string, visit func(path string)) {
 	d.t.Helper()
-	switcher := regexp.MustCompile(`(?s)<details id="registers".*?</details>`)
+	switcher := regexp.MustCompile(`(?s)<details id="registers".*?</details>|<a [^>]*>[^<]*all registers</a>`)
 	seen := map[string]bool{start: true}
 	for queue := []string{start}; len(queue) > 0; queue = queue[1:] {
 		visit(queue[0])
@@ -95,22 +95,6 @@ func TestPagesShowClashesBetweenRegisters(t *testing.T) {
 		if page := d.request(http.MethodGet, "http://localhost/").Body.String(); !strings.Contains(page, "11 events in 30 days") {
 			t.Errorf("the chart does not add the registers up")
 		}
-	})
-}
-
-func TestAPageOfOneRegisterTellsOfTheOthers(t *testing.T) {
-	t.Parallel()
-	eachTeam(t, func(_ *testing.T, d dashboard) {
-		const dana, eli = "?source=register:acme/dana", "?source=register:acme/eli"
-		d.crawl("/"+eli, func(path string) { d.shows(path, 200, "register:acme/eli at", "!said at dana") })
-		d.shows("/objects/o%2Fr%232"+dana, 200, "FREE", "eli/kiln-1 holds o/r#2")
-		d.shows("/repos/o/r"+eli, 200, "o/r not frozen", "dana/kiln-2 has frozen o/r")
-		d.shows("/lanes/kiln-1"+eli, 200, "dana/kiln-2 has frozen o/r", "dana/kiln-1 holds o/r#1", "Brief")
-		d.shows("/"+eli, 200, "would add 3 incident(s)", "No incident within this register", "!All clear")
-		d.shows("/attention/collision"+eli, 200, "would add 3 incident(s)", "None.")
-		d.shows("/repos/o/new"+eli, 404, "No such repository", "dana/kiln-2 has frozen o/new")
-		d.shows("/digest"+eli, 200, "would add 3 incident(s)")
-		d.shows("/?source=register:no/such", 404, "holds no register:no/such")
 	})
 }
 

@@ -162,11 +162,13 @@ func TestBrowserSwitchesRegisterAndKeepsThePage(t *testing.T) {
 		b.do(chromedp.Click(".timeline a[href^='/lanes/']"))
 		b.until(textOf("h1") + `.startsWith("eli/kiln-1") && ` + says("dana/kiln-2"))
 		turnTo("dana")
-		b.until(textOf("h1") + `.startsWith("kiln-1") && ` + says("said at dana"))
+		b.until(textOf("h1") + `.startsWith("eli/kiln-1") && ` + says("register:acme/dana at"))
+		turnTo("eli")
+		b.until(textOf("h1") + `.startsWith("kiln-1") && ` + says("register:acme/eli at"))
 		b.do(chromedp.Click("#list .to-line"))
 		b.until(`document.querySelector("mark")`)
 		turnTo("All registers")
-		b.until(says("dana/lanes/log/kiln-1.md"))
+		b.until(says("eli/lanes/log/kiln-1.md"))
 	})
 }
 

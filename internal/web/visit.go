@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"lanes-index/internal/fault"
 	"lanes-index/internal/ident"
-	"lanes-index/internal/lists"
 	"lanes-index/internal/reads"
 	"lanes-index/internal/reads/open"
 	"lanes-index/internal/reads/team"
@@ -24,6 +24,8 @@ type visit struct {
 	// view is nil if no register can answer, which only a page that does without one can meet.
 	view     *open.Indexed
 	settings reads.Settings
+	// lane is the one whose page this is, if it is a lane's.
+	lane ident.Lane
 	// zone is where the days of a picture begin: that of the URL, or else the reader's.
 	zone *time.Location
 	// inDoubt means that an empty list proves nothing, since the index lacks something or a file cannot be read.
@@ -44,7 +46,12 @@ func (v *visit) parameter(name string) string {
 func (v *visit) name() string { return cmp.Or(v.request.PathValue("name"), v.parameter("name")) }
 
 func ask[T any](ctx context.Context, v *visit, question reads.Question[T]) (reads.Answer[T], error) {
-	answer, err := reads.Put(ctx, v.view.View, question)
+	return askOf(ctx, v, v.view.View, question)
+}
+
+// askOf is ask for a view that has been narrowed.
+func askOf[T any](ctx context.Context, v *visit, view *reads.View, question reads.Question[T]) (reads.Answer[T], error) {
+	answer, err := reads.Put(ctx, view, question)
 	if err != nil {
 		v.notesOnFailure = answer.Notes
 	}
@@ -52,21 +59,35 @@ func ask[T any](ctx context.Context, v *visit, question reads.Question[T]) (read
 	return answer, err
 }
 
-// incidentsElsewhere tells a page of one register of those that the team's would add.
-func (v *visit) incidentsElsewhere(ctx context.Context) ([]reads.Note, error) {
-	if v.view.Widen == nil {
-		return nil, nil
+// ownLines is the view for a list of lines, which keeps to one register: the one in the parameter "in", or that of a lane
+// with a label, or else the member. The register is nil if the list keeps to none.
+func (v *visit) ownLines(lane string) (*reads.View, *ident.Register, error) {
+	only, err := v.registerIn()
+	for _, r := range v.view.Registers {
+		if v.view.Member != nil && r.Unlabel(lane) != lane {
+			only = cmp.Or(only, r)
+		}
 	}
-	answer, err := ask(ctx, v, reads.Incidents{}.Ask)
-	return lists.Where(answer.Notes, reads.Note.IsOfOthers), err
+	if only = cmp.Or(only, v.view.Member); only == nil || len(v.view.Registers) == 1 {
+		return v.view.View, nil, err
+	}
+	return v.snapshot.Only(v.view.View, only), only, err
 }
 
-// lacksARegister reports whether one that was asked for is left out.
-func (v *visit) lacksARegister() bool { return v.view != nil && len(v.view.LeftOut) > 0 }
+// registerIn is the one that the parameter "in" names, or is nil if there is no such parameter.
+func (v *visit) registerIn() (*ident.Register, error) {
+	source := v.parameter("in")
+	if at := slices.IndexFunc(v.view.Registers, func(r *ident.Register) bool { return r.Source == source }); at >= 0 {
+		return v.view.Registers[at], nil
+	} else if source != "" {
+		return nil, fault.NotFound.Errorf("%s is not among the registers that can be shown here; start from the overview", source)
+	}
+	return nil, nil
+}
 
-// eachRegister makes a load that only pages need, of every register in the view, in shared round trips.
-func eachRegister[T any](ctx context.Context, v *visit, load func(store.Records) (T, error)) ([]T, error) {
-	return team.Each(ctx, v.snapshot.Together, v.view.Registers, func(r *ident.Register) (T, error) { return load(v.snapshot.Records(r.Source)) })
+// eachRegister makes a load that only pages need, of every register in a view, in shared round trips.
+func eachRegister[T any](ctx context.Context, v *visit, view *reads.View, load func(store.Records) (T, error)) ([]T, error) {
+	return team.Each(ctx, v.snapshot.Together, view.Registers, func(r *ident.Register) (T, error) { return load(v.snapshot.Records(r.Source)) })
 }
 
 // The script sends these with each request for the page's next version.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"lanes-index/internal/ident"
 	"lanes-index/internal/reads"
 	"lanes-index/internal/reads/open"
 	"lanes-index/internal/record"
@@ -37,10 +38,20 @@ func (t treeRow) trouble() int {
 
 func treeRows(ctx context.Context, v *visit, trees []reads.Worktree) (rows []treeRow, err error) {
 	known, err := v.roll(ctx)
+	owners := func(reads.Worktree) []ident.Lane { return nil }
+	if err == nil && v.view != nil {
+		owners, err = v.view.TreeOwners(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
 	for _, tree := range trees {
-		lane := known.find(tree.Lane, func(lane knownLane) bool { return sameWorkstation(lane.workstation, tree.Workstation) })
+		var lane knownLane
+		if possible := owners(tree); len(possible) == 1 {
+			lane = known.lanes[possible[0]]
+		}
 		for n, each := range append([]reads.Worktree{tree}, tree.LastKnown...) {
-			rows = append(rows, treeRow{each, lane.link(v.links, tree.Lane), n > 0, append([]string{tree.Lane, lane.String()}, lane.oldNames...)})
+			rows = append(rows, treeRow{each, lane.link(v.links, lane.Register.Label()+tree.Lane), n > 0, append([]string{tree.Lane, lane.String()}, lane.oldNames...)})
 		}
 	}
 	slices.SortStableFunc(rows, func(a, b treeRow) int { return cmp.Compare(b.trouble(), a.trouble()) })

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"strings"
 
 	"lanes-index/internal/config"
 	"lanes-index/internal/git"
+	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 )
 
@@ -25,19 +27,24 @@ func originName(url string) string {
 	return register.Sanitize(name)
 }
 
-// ToolkitWritesTo reports whether a register is the one in workspace.yaml, and the one that a call of the toolkit made
-// here would write to. Without that file, it is enough that the environment names its checkout, which may be nil.
-func ToolkitWritesTo(source string, checkout *Workspace) bool {
-	declared, _ := readDeclaration() // one that cannot be read declares nothing
+// ToolkitRegister returns the source of the register in workspace.yaml, provided that a call of the toolkit made here would write to it.
+// Without that file, it is enough that the environment names the checkout, which may be nil. Otherwise it is empty.
+func ToolkitRegister(ctx context.Context, checkout *Workspace) string {
+	declared, _ := readDeclaration() // A file that cannot be read declares nothing.
 	isAt := func(a, b string) bool { return a != "" && b != "" && config.RealPath(a) == config.RealPath(b) }
-	var root string
-	if checkout != nil {
-		root = checkout.Root
+	target, here := config.ExpandHome(cmp.Or(os.Getenv("LANES_REPO"), os.Getenv("LANES_WORKSPACE_ROOT"), declared.path)), record.Value(checkout)
+	var source string
+	switch {
+	case isAt(cmp.Or(declared.path, target), here.Root):
+		source = here.Source
+	case declared.path != "" && declared.repository != "":
+		source = SourceOf(declared.repository)
 	}
-	target := config.ExpandHome(cmp.Or(os.Getenv("LANES_REPO"), os.Getenv("LANES_WORKSPACE_ROOT"), declared.path))
-	isDeclared := isAt(declared.path, root) || declared.repository != "" && SourceOf(declared.repository) == source
-	if declared.path == "" {
-		return isAt(target, root)
+	if source == "" || isAt(target, declared.path) || isAt(target, here.Root) && source == here.Source {
+		return source
 	}
-	return isDeclared && (isAt(target, declared.path) || isAt(target, root))
+	if SameRepository(Workspace{Root: target}.Origin(ctx), strings.TrimPrefix(source, record.RegisterSource)) { // It is a lane's own clone.
+		return source
+	}
+	return ""
 }

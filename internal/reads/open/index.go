@@ -3,13 +3,15 @@ package open
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"errors"
 	"slices"
 	"strings"
 
 	"lanes-index/internal/config"
 	"lanes-index/internal/fault"
 	"lanes-index/internal/git"
+	"lanes-index/internal/lists"
+	"lanes-index/internal/reads"
 	"lanes-index/internal/record"
 	"lanes-index/internal/statedir"
 	"lanes-index/internal/steps"
@@ -21,12 +23,14 @@ import (
 type Index struct {
 	// Config is loaded for each read, so that mending it needs no restart.
 	Config config.Location
-	// Source names the register. If it is empty, that is the checkout's, or else the store's freshest.
+	// Source names the register, as it was typed. If it is empty, that is the checkout's, or else the store's only one, or else all.
 	Source string
 	// All means every register in the store, and Source is then empty.
 	All bool
 	// Checkout, if there is one of that register, gives the lag.
 	Checkout *workspace.Workspace
+	// AliasFiles, if they are not nil, are those of that checkout. Its register is then seen through them, as the sources would see it.
+	AliasFiles []workspace.AliasFile
 	// ObeysOff makes LANES_INDEX=off turn the read away.
 	ObeysOff bool
 	// Served means that people read its answers on other machines, whose toolkits write to their own registers.
@@ -36,20 +40,9 @@ type Index struct {
 // AllSources is the value of --source that means every register in the store.
 const AllSources = "all"
 
-// parseSource reads a reader's --source, which may name any register in the store. It is empty for the usual one.
-func parseSource(typed string) (string, error) {
-	if name, ok := strings.CutPrefix(typed, record.RegisterSource); ok {
-		return workspace.SourceOf(name), nil
-	}
-	if typed != "" && typed != "register" {
-		return "", fault.Refused.Errorf("--source takes register, register:<repository> or all; for an inventory use worktrees")
-	}
-	return "", nil
-}
-
 // WithCheckout uses a workspace if it is a checkout of the register that is meant.
 func (ix Index) WithCheckout(ws workspace.Workspace) Index {
-	if ix.Source == "" || ix.Source == ws.Source {
+	if ix.Source == "" || len(workspace.NamedBy(ix.Source, []string{ws.Source})) > 0 {
 		ix.Checkout = &ws
 	}
 	return ix
@@ -57,16 +50,20 @@ func (ix Index) WithCheckout(ws workspace.Workspace) Index {
 
 // Named is the same index with the register that a --source names, or as it is if that is empty.
 func (ix Index) Named(typed string) (Index, error) {
-	if typed == AllSources {
+	switch {
+	case typed == AllSources:
 		ix.All, ix.Source = true, ""
 		return ix, nil
+	case typed == "" || typed == "register":
+		return ix, nil
+	case !workspace.MayNameRegister(typed):
+		return ix, fault.Refused.Errorf("--source takes a register's name, or all; for an inventory use worktrees")
 	}
-	source, err := parseSource(typed)
-	if source == "" {
-		return ix, err
+	if name, _ := strings.CutPrefix(typed, record.RegisterSource); name != typed || strings.Contains(typed, ":") {
+		typed = workspace.SourceOf(name) // A pasted URL may hold a token.
 	}
 	checkout := ix.Checkout
-	ix.All, ix.Source, ix.Checkout = false, source, nil
+	ix.All, ix.Source, ix.Checkout = false, typed, nil
 	if checkout != nil {
 		ix = ix.WithCheckout(*checkout)
 	}
@@ -81,6 +78,12 @@ type Snapshot struct {
 	Successors store.Successors
 	// Journal is this workstation's.
 	Journal statedir.Journal
+	// meant is the source of the register that was named, under the name that it has in the store. It is empty if none was.
+	meant string
+	// shortNames is filled when it is first needed.
+	shortNames map[string]string
+	// canOnlyRead means that nobody can sync with this configuration.
+	canOnlyRead bool
 	// distance is that of the checkout's register.
 	distance git.Distance
 }
@@ -97,7 +100,7 @@ func (ix Index) Read(ctx context.Context, use func(*Snapshot) error) error {
 	}
 	tip := ix.landedTip(ctx)
 	return store.Read(ctx, cfg, func(opened *store.Snapshot) error {
-		snapshot := &Snapshot{Snapshot: opened, index: ix}
+		snapshot := &Snapshot{Snapshot: opened, index: ix, canOnlyRead: cfg.CanOnlyRead()}
 		if err := snapshot.survey(ctx, tip); err != nil {
 			return err
 		}
@@ -108,36 +111,55 @@ func (ix Index) Read(ctx context.Context, use func(*Snapshot) error) error {
 var errNoRegister = fault.Wiped.Errorf("the index holds no register; run `lanes-index sync` in a checkout of one")
 
 // SourceName is that of the register that is meant, or is empty if none was named.
-func (s *Snapshot) SourceName() string {
-	if s.index.Source != "" || s.index.Checkout == nil {
-		return s.index.Source
+func (s *Snapshot) SourceName() string { return s.meant }
+
+// IsTeams reports whether the reader is to get the team's view.
+func (s *Snapshot) IsTeams() bool { return s.index.All || s.meant == "" && len(s.Registers()) > 1 }
+
+// findMeant gives the register that was named the name that it has in the store.
+func (s *Snapshot) findMeant() error {
+	stored := s.sourceNames()
+	switch fitting := workspace.NamedBy(s.index.Source, stored); {
+	case s.index.Checkout != nil && !slices.Contains(stored, s.index.Source):
+		s.meant = workspace.StoredName(s.index.Checkout.Source, stored)
+	case s.index.Source == "" || len(fitting) == 0:
+		s.meant = s.index.Source
+	default:
+		// A register that has moved may be there under its old name too.
+		if current := lists.Distinct(fitting, s.Successors.Of); len(fitting) > 1 {
+			fitting = current
+		}
+		if s.meant = fitting[0]; len(fitting) > 1 {
+			return workspace.ErrSeveral(s.index.Source, fitting)
+		}
 	}
-	return s.index.Checkout.Source
+	return nil
 }
 
-// chooseRegister also returns a note if there was a choice to make, or if it is superseded.
-func (s *Snapshot) chooseRegister() (_ store.Provenance, note string, _ error) {
-	if name := s.SourceName(); name != "" {
-		named, err := s.Find(name)
-		if err != nil {
-			return named, "", err
-		}
-		if s.Successors[name] != "" {
-			note = name + " is " + s.Supersession(name)
-		}
-		return named, note, s.Check(named)
-	}
+// ErrAbsent is wrapped by the error for a register that the store lacks, though it has others.
+var ErrAbsent = errors.New("the index has no register")
+
+// Meant returns the provenance of the register that was named, or else of the only one.
+func (s *Snapshot) Meant() (store.Provenance, error) {
 	registers := s.Registers()
-	if len(registers) == 0 {
-		return store.Provenance{}, "", errNoRegister
+	if s.meant == "" && len(registers) == 1 {
+		return registers[0], nil
 	}
-	chosen := slices.MaxFunc(registers, func(a, b store.Provenance) int {
-		return cmp.Or(cmp.Compare(record.Flag(s.Check(a) == nil), record.Flag(s.Check(b) == nil)), cmp.Compare(a.IndexedUTC, b.IndexedUTC))
-	})
-	if len(registers) > 1 {
-		note = fmt.Sprintf("the index holds %d registers, and this is %s, the freshest that can answer; --source names another, or all", len(registers), chosen.Source)
+	named, absent := s.Find(s.meant)
+	next := "run `lanes-index sync` in its checkout"
+	if s.canOnlyRead {
+		next = "ask whoever hosts the index to add it"
 	}
-	return chosen, note, s.Check(chosen)
+	switch {
+	case absent == nil:
+		return named, nil
+	case s.meant == "":
+		return named, errNoRegister
+	case len(registers) == 0 && !s.canOnlyRead:
+		return named, absent
+	}
+	present := cmp.Or(reads.FirstFew(s.registerNames(), 10), "none")
+	return named, fault.Wiped.Errorf("%w called %s, and has %s; %s", ErrAbsent, strings.TrimPrefix(s.meant, record.RegisterSource), present, next)
 }
 
 // Caveats says why the tables may hold less than a person who queries them expects, or more.

@@ -1,11 +1,9 @@
 package open
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
-	"sync"
 	"time"
 
 	"lanes-index/internal/fault"
@@ -25,42 +23,104 @@ type Indexed struct {
 	Origin Origin
 }
 
-// Named opens what the index names: one register, or all.
+// Named opens what the reader is to see: the team's view, or else a member's. That of a store's only register is the register alone.
 func (s *Snapshot) Named(ctx context.Context, settings reads.Settings) (*Indexed, error) {
-	if s.index.All {
+	switch {
+	case s.IsTeams():
 		return s.Team(ctx, settings)
+	case len(s.Registers()) > 1:
+		return s.member(ctx, settings)
 	}
-	return s.Register(ctx, settings)
+	return s.OwnLines(ctx, settings)
 }
 
-// Register opens the register that is meant, through the aliases with which it was indexed.
-func (s *Snapshot) Register(ctx context.Context, settings reads.Settings) (*Indexed, error) {
-	provenance, note, err := s.chooseRegister()
+// OwnLines is Named for a read that shows a member nothing of the other registers, and so reads none of their rows.
+func (s *Snapshot) OwnLines(ctx context.Context, settings reads.Settings) (*Indexed, error) {
+	if s.IsTeams() {
+		return s.Team(ctx, settings)
+	}
+	provenance, origin, err := s.answeringMember()
 	if err != nil {
 		return nil, err
 	}
 	view, err := s.Alone(ctx, provenance, settings)
+	if err == nil && s.index.AliasFiles != nil {
+		err = s.useAliases(ctx, view, s.index.AliasFiles)
+	}
+	return &Indexed{view, origin}, err
+}
+
+// answeringMember fails unless the register that is meant can answer.
+func (s *Snapshot) answeringMember() (store.Provenance, Origin, error) {
+	provenance, err := s.Meant()
+	if err != nil {
+		return provenance, Origin{}, err
+	}
+	origin := s.originOf(provenance)
+	if s.Successors[provenance.Source] != "" {
+		origin.Notes = []string{provenance.Source + " is " + s.Supersession(provenance.Source)}
+	}
+	return provenance, origin, s.Check(provenance)
+}
+
+// member opens the team's view for one of its registers.
+func (s *Snapshot) member(ctx context.Context, settings reads.Settings) (*Indexed, error) {
+	provenance, origin, err := s.answeringMember()
 	if err != nil {
 		return nil, err
 	}
-	if view.AmongOthers {
-		view.Widen = s.widening(ctx, provenance.Source, settings)
+	registers, err := s.answeringRegisters(ctx)
+	if err != nil {
+		return nil, err
 	}
-	origin := s.originOf(provenance)
-	if note != "" {
-		origin.Notes = []string{note}
+	own := registers.Of(provenance.Source)
+	here, differing := own.Own, []reads.DifferingAlias(nil)
+	if s.index.AliasFiles != nil {
+		here = workspace.Aliases(s.index.AliasFiles)
+		if differing, err = s.differingAliases(ctx, own, here); len(differing) == 0 {
+			own.Own = here
+		}
 	}
-	return &Indexed{view, origin}, nil
+	team.Introduce(registers, s.ShortNames(), here)
+	team.SeenBy(own, registers)
+	if local := s.markLocal(ctx, registers); local != nil {
+		local.Guarded = false
+	}
+	view := s.join(registers, settings)
+	view.Member, view.Commit, view.Differing, origin.LeftOut = own, provenance.Commit, differing, view.LeftOut
+	origin.IsMembers = true
+	return &Indexed{view, origin}, err
 }
 
-// Alone opens any register that can answer, with no notes on the others.
+// markLocal finds the register to which the reader's toolkit writes. It is nil if there is none, or if the readers are on other machines.
+func (s *Snapshot) markLocal(ctx context.Context, registers ident.Registers) *ident.Register {
+	if s.index.Served && len(s.Registers()) > 1 {
+		return nil
+	}
+	source := workspace.ToolkitRegister(ctx, s.index.Checkout)
+	for _, r := range registers {
+		if r.Local = source != "" && r.Source == s.standingFor(workspace.StoredName(source, s.sourceNames())); r.Local {
+			return r
+		}
+	}
+	return nil
+}
+
+// Alone opens any register that can answer, by itself.
 func (s *Snapshot) Alone(ctx context.Context, provenance store.Provenance, settings reads.Settings) (*reads.View, error) {
 	own, err := s.registerOf(ctx, provenance)
-	amongOthers := len(s.Registers()) > 1
-	own.Foreign = amongOthers && s.index.Served || !workspace.ToolkitWritesTo(own.Source, s.checkoutOf(provenance))
+	registers := ident.Registers{own}
+	own.Guarded = s.markLocal(ctx, registers) == nil
 	return &reads.View{
-		Settings: settings, Now: time.Now(), Rows: s.Records(own.Source), Registers: ident.Registers{own}, Commit: provenance.Commit, AmongOthers: amongOthers,
+		Settings: settings, Now: time.Now(), Rows: s.Records(own.Source), Registers: registers, Commit: provenance.Commit, AmongOthers: len(s.Registers()) > 1,
 	}, err
+}
+
+// Only has the lines of one of a view's registers, under the names that they have in that view.
+func (s *Snapshot) Only(view *reads.View, only *ident.Register) *reads.View {
+	narrowed := s.join(ident.Registers{only}, view.Settings)
+	narrowed.LeftOut = nil
+	return narrowed
 }
 
 func (s *Snapshot) registerOf(ctx context.Context, provenance store.Provenance) (*ident.Register, error) {
@@ -75,19 +135,33 @@ func (s *Snapshot) originOf(p store.Provenance) Origin {
 }
 
 // ShortNames has each register's, by source.
-func (s *Snapshot) ShortNames() map[string]string { return team.ShortNames(s.registerNames()) }
+func (s *Snapshot) ShortNames() map[string]string {
+	if s.shortNames == nil {
+		s.shortNames = team.ShortNames(s.registerNames())
+	}
+	return s.shortNames
+}
 
 func (s *Snapshot) registerNames() []string {
 	return lists.Map(s.Registers(), func(p store.Provenance) string { return p.Source })
 }
 
+func (s *Snapshot) sourceNames() []string {
+	return lists.Map(s.Sources, func(p store.Provenance) string { return p.Source })
+}
+
 // Team opens every register that can answer, as one view.
 func (s *Snapshot) Team(ctx context.Context, settings reads.Settings) (*Indexed, error) {
-	registers, err := s.introduced(ctx)
+	registers, err := s.answeringRegisters(ctx)
 	if err != nil {
 		return nil, err
 	}
+	team.Introduce(registers, s.ShortNames(), nil)
+	s.markLocal(ctx, registers)
 	view := s.join(registers, settings)
+	if at := slices.IndexFunc(registers, func(r *ident.Register) bool { return r.Source == s.standingFor(s.meant) }); at >= 0 {
+		view.Home = registers[at]
+	}
 	origin := Origin{Engine: s.Engine, Source: AllSources, Registers: lists.Map(s.answering(), s.originOf), LeftOut: view.LeftOut}
 	for _, source := range slices.Sorted(maps.Keys(s.Successors)) {
 		origin.Notes = append(origin.Notes, source+" is left out: it is "+s.Supersession(source))
@@ -95,8 +169,8 @@ func (s *Snapshot) Team(ctx context.Context, settings reads.Settings) (*Indexed,
 	return &Indexed{view, origin}, nil
 }
 
-// introduced has the registers that can answer, with each other's aliases. It fails if there is none.
-func (s *Snapshot) introduced(ctx context.Context) (ident.Registers, error) {
+// answeringRegisters fails if there is none.
+func (s *Snapshot) answeringRegisters(ctx context.Context) (ident.Registers, error) {
 	all, current := s.Registers(), s.answering()
 	switch {
 	case len(all) == 0:
@@ -104,11 +178,7 @@ func (s *Snapshot) introduced(ctx context.Context) (ident.Registers, error) {
 	case len(current) == 0:
 		return nil, s.Check(all[0])
 	}
-	registers, err := team.Each(ctx, s.Together, current, func(p store.Provenance) (*ident.Register, error) { return s.registerOf(ctx, p) })
-	if err == nil {
-		team.Introduce(registers, s.registerNames())
-	}
-	return registers, err
+	return team.Each(ctx, s.Together, current, func(p store.Provenance) (*ident.Register, error) { return s.registerOf(ctx, p) })
 }
 
 func (s *Snapshot) join(registers ident.Registers, settings reads.Settings) *reads.View {
@@ -119,38 +189,32 @@ func (s *Snapshot) join(registers ident.Registers, settings reads.Settings) *rea
 	}
 }
 
-// widening opens the other registers once, however many questions of a page want them.
-func (s *Snapshot) widening(ctx context.Context, own string, settings reads.Settings) func() (reads.Wider, error) {
-	return sync.OnceValues(func() (reads.Wider, error) {
-		registers, err := s.introduced(ctx)
-		if err != nil {
-			return reads.Wider{}, err
-		}
-		others := lists.Where(registers, func(r *ident.Register) bool { return r.Source != own })
-		return reads.Wider{All: s.join(registers, settings), Others: s.join(others, settings)}, nil
-	})
-}
-
 // useAliases has one register's view see repositories as a checkout does. It fails if the stored
 // answers were derived otherwise, since they would then not equal those of the sources.
 func (s *Snapshot) useAliases(ctx context.Context, view *reads.View, files []workspace.AliasFile) error {
-	own := view.Registers[0]
-	source, stored, here := own.Source, own.Own, workspace.Aliases(files)
+	own, here := view.Registers[0], workspace.Aliases(files)
+	differing, err := s.differingAliases(ctx, own, here)
 	own.Own, own.Shared, view.AliasFiles = here, here, files
-	if maps.Equal(stored, here) {
-		return nil
+	if len(differing) > 0 {
+		return fault.Wiped.Errorf("%s; land or undo any edit of %s, then run `lanes-index sync`", differing[0], register.ReposPath)
 	}
-	state, err := s.Records(source).ResumeState(ctx)
+	return err
+}
+
+// differingAliases returns those under which a register's lines mean other repositories here than in its stored rows.
+func (s *Snapshot) differingAliases(ctx context.Context, stored *ident.Register, here register.Repos) ([]reads.DifferingAlias, error) {
+	if maps.Equal(stored.Own, here) {
+		return nil, nil
+	}
+	state, err := s.Records(stored.Source).ResumeState(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	alias, readable := delta.AliasInUse(state, here)
-	switch {
-	case !readable:
-		return fault.Wiped.Errorf("the index does not say which repository aliases it used; run `lanes-index reconcile`")
-	case alias != "":
-		return fault.Wiped.Errorf("the repository alias %s is %s here, and was %s when the index was written; land or undo any edit of %s, then run `lanes-index sync`",
-			alias, cmp.Or(here[alias], "not defined"), cmp.Or(stored[alias], "not defined"), register.ReposPath)
+	aliases, readable := delta.AliasesInUse(state, here)
+	if !readable {
+		return nil, fault.Wiped.Errorf("the index does not say which repository aliases it used; run `lanes-index reconcile`")
 	}
-	return nil
+	return lists.Map(aliases, func(alias string) reads.DifferingAlias {
+		return reads.DifferingAlias{Alias: alias, Here: here[alias], Stored: stored.Own[alias]}
+	}), nil
 }

@@ -18,6 +18,10 @@ import (
 // It needs no register, and uses one only to follow a lane's names.
 func (s Session) Worktrees(ctx context.Context, q reads.Worktrees) (reads.Answer[reads.Worktree], Origin, error) {
 	p := s.withoutWorkspace()
+	if s.Source != "" { // The register that it names may be one that only the store has.
+		resolved, err := s.resolve(ctx)
+		p.Index = s.Index || err == nil && resolved.Index
+	}
 	inCheckout := func() *rules.Directory {
 		directory, err := Session{Workspace: s.Workspace}.Directory(ctx)
 		if err != nil {
@@ -28,7 +32,7 @@ func (s Session) Worktrees(ctx context.Context, q reads.Worktrees) (reads.Answer
 	fromIndex := func(ctx context.Context, snapshot *Snapshot) result[reads.Answer[reads.Worktree]] {
 		return snapshot.worktrees(ctx, q, inCheckout)
 	}
-	r := fallingBack(ctx, p, fromIndex, func() (r result[reads.Answer[reads.Worktree]]) {
+	r := fallingBack(ctx, p, p.index, fromIndex, func() (r result[reads.Answer[reads.Worktree]]) {
 		var rows []record.Worktree
 		rows, r.err = source.Inventory(ctx, p.helper)
 		if r.err == nil {
@@ -51,8 +55,8 @@ func (s *Snapshot) worktrees(ctx context.Context, q reads.Worktrees, otherwise f
 		return result[reads.Answer[reads.Worktree]]{err: err}
 	}
 	answer, err := q.Among(rows, func() *rules.Directory {
-		provenance, _, err := s.chooseRegister()
-		if err != nil {
+		provenance, err := s.Meant()
+		if err != nil || s.Check(provenance) != nil {
 			return otherwise()
 		}
 		directory, err := s.Records(provenance.Source).Directory(ctx)

@@ -1,12 +1,15 @@
 package open
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"lanes-index/internal/fault"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/reads"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
@@ -20,7 +23,9 @@ type Origin struct {
 	Source, Commit string
 	IndexedUTC     string
 	Lag            *int // nil if that is not known
-	// Notes follow the line: which register was taken of several, which are superseded, or why the commit may be the wrong one.
+	// IsMembers marks a member's view, which saw the other registers too.
+	IsMembers bool
+	// Notes follow the line: which registers are superseded, or why the commit may be the wrong one.
 	Notes []string
 	// Inventories are the sources of an answer about worktrees.
 	Inventories []store.Provenance
@@ -33,15 +38,39 @@ type Origin struct {
 	AsOf time.Time
 }
 
-// Lines tell a person: one for each register of several, or else at most one.
-func (o Origin) Lines() (lines []string) {
-	for _, each := range o.Registers {
+// Lines tell a person. There is at most one, unless the reader wants one more for each register of several.
+func (o Origin) Lines(ofEach bool) (lines []string) {
+	if line := o.line(); line != "" {
+		lines = []string{line}
+	}
+	for i := 0; ofEach && i < len(o.Registers); i++ {
+		each := o.Registers[i]
 		lines = append(lines, fmt.Sprintf("%s; %s indexed %s", each.line(), each.Source, each.IndexedUTC))
 	}
-	if line := o.line(); line != "" && len(o.Registers)+len(o.LeftOut) == 0 {
-		return []string{line}
-	}
 	return lines
+}
+
+// teamLine counts the registers that answered, and says how fresh they are known to be.
+func (o Origin) teamLine() string {
+	oldest := slices.MinFunc(o.Registers, func(a, b Origin) int { return cmp.Compare(a.IndexedUTC, b.IndexedUTC) })
+	parts, unknown := []string{fmt.Sprintf("read: index (%s) of %d register(s), all indexed since %s", o.Engine, len(o.Registers), oldest.IndexedUTC)}, len(o.Registers)
+	for _, each := range lists.Where(o.Registers, func(each Origin) bool { return each.Lag != nil }) {
+		parts, unknown = append(parts, fmt.Sprintf("this workspace's is %d commits behind", *each.Lag)), unknown-1
+	}
+	if unknown > 0 {
+		parts = append(parts, fmt.Sprintf("the lag of %d is not known", unknown))
+	}
+	return strings.Join(parts, "; ")
+}
+
+// LeftOutNote names the first few registers that could not answer, with why, and counts the rest. It is empty if all could.
+func (o Origin) LeftOutNote() string {
+	const most = 3
+	parts := lists.Map(lists.First(o.LeftOut, most), func(left reads.LeftOut) string { return left.Source + " is left out: " + left.Cause })
+	if len(o.LeftOut) > most {
+		parts = append(parts, fmt.Sprintf("So are %d more; see `lanes-index status`", len(o.LeftOut)-most))
+	}
+	return strings.Join(parts, ". ")
 }
 
 // line is the one line that tells a person, or is empty for a plain read of the sources.
@@ -56,6 +85,8 @@ func (o Origin) line() string {
 			synced[i] = inventory.Source + " synced " + inventory.IndexedUTC
 		}
 		return fmt.Sprintf("read: index (%s) at %s", o.Engine, strings.Join(synced, "; "))
+	case len(o.Registers) > 0:
+		return o.teamLine()
 	case o.Engine != "":
 		behind := "unknown"
 		if o.Lag != nil {

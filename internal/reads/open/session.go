@@ -6,6 +6,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
+	"sync/atomic"
 	"time"
 
 	"lanes-index/internal/config"
@@ -18,6 +20,7 @@ import (
 	"lanes-index/internal/rules"
 	"lanes-index/internal/source"
 	"lanes-index/internal/source/direct"
+	"lanes-index/internal/statedir"
 	"lanes-index/internal/steps"
 	"lanes-index/internal/workspace"
 )
@@ -25,10 +28,12 @@ import (
 // Session is where one command line says to look.
 type Session struct {
 	Workspace string // the value of --workspace
-	// Index must come from a typed flag and from nothing else. Without it the store is never opened.
+	// Index must come from a typed flag and from nothing else. The store is opened only for it, or for a Source that only the store has.
 	Index  bool
 	Source string
 	At     string
+	// OwnLines marks a read that shows a member nothing of the other registers.
+	OwnLines bool
 }
 
 // place is a session, resolved.
@@ -39,6 +44,14 @@ type place struct {
 	helper   helper.Helper
 	// noCheckout is why the sources cannot answer, if index.Checkout is nil.
 	noCheckout error
+	// seen is what the index said of the checkout's register when it could last be opened.
+	seen atomic.Pointer[standing]
+}
+
+// standing is a register's name in the store, and whether the store has others.
+type standing struct {
+	source      string
+	amongOthers bool
 }
 
 func (s Session) withoutWorkspace() *place {
@@ -48,9 +61,6 @@ func (s Session) withoutWorkspace() *place {
 func (s Session) resolve(ctx context.Context) (*place, error) {
 	if s.Index && s.At != "" {
 		return nil, fault.BadInput.Errorf("--at cannot go with --index: the index has only the present, and git is the history")
-	}
-	if s.Source == AllSources && !s.Index {
-		return nil, fault.BadInput.Errorf("--source all needs --index: only the store has the other registers")
 	}
 	p := s.withoutWorkspace()
 	var err error
@@ -70,8 +80,12 @@ func (s Session) resolve(ctx context.Context) (*place, error) {
 		p.noCheckout = err
 	default:
 		p.index = p.index.WithCheckout(ws)
-		p.noCheckout = fault.Unread.Errorf("the workspace is a checkout of %s, and not of %s; "+
-			"read that with --index, or name its checkout with --workspace", ws.Source, p.index.Source)
+		p.noCheckout = fault.Unread.Errorf("the workspace is a checkout of %s, and not of %s; name that register's checkout with --workspace", ws.Source, p.index.Source)
+	}
+	if onlyInStore := p.index.All || p.index.Source != "" && p.index.Checkout == nil; onlyInStore {
+		if p.Index = true; s.At != "" {
+			return nil, fault.BadInput.Errorf("--at reads the workspace's history, so it cannot go with --source %s; name that register's checkout with --workspace", cmp.Or(p.index.Source, AllSources))
+		}
 	}
 	return p, nil
 }
@@ -98,6 +112,10 @@ func Ask[T any](ctx context.Context, s Session, use Use[T]) (T, Origin, error) {
 }
 
 func askAt[T any](ctx context.Context, p *place, use Use[T]) result[T] {
+	index := p.index
+	if p.Index && index.Checkout != nil && !index.All {
+		index.AliasFiles = append([]workspace.AliasFile{}, index.Checkout.AliasFiles(p.helper)...)
+	}
 	fromIndex := func(ctx context.Context, snapshot *Snapshot) (r result[T]) {
 		view, err := p.indexed(ctx, snapshot)
 		if err != nil {
@@ -107,21 +125,21 @@ func askAt[T any](ctx context.Context, p *place, use Use[T]) result[T] {
 		return r
 	}
 	if !p.index.All {
-		return fallingBack(ctx, p, fromIndex, func() result[T] { return askSources(ctx, p, use) })
+		return fallingBack(ctx, p, index, fromIndex, func() result[T] { return askSources(ctx, p, use) })
 	}
-	// There are no sources to fall back on, so the index gets longer, and its failure is the read's.
-	const patience = 30 * time.Second
-	r := askInTime(ctx, p.index, deadline.Or(patience), fromIndex)
+	// There are no sources to fall back on, so the failure of the index is the read's.
+	r := askInTime(ctx, index, deadline.Or(patience), fromIndex)
 	if r.err != nil && !reads.IsAnswer(r.err) {
 		r.err = fault.Unread.Errorf("the index cannot answer (%s), and only it has all the registers", fault.Labelled(r.err).Error())
 	}
 	return r
 }
 
-// AskIndexed uses a view of the index that is open already. A name that it lacks is not called unknown while a register is left out.
+// AskIndexed uses a view of the index that is open already. A name that it lacks is not called unknown while a register is left out,
+// unless that could only be the name of one of the member's lanes.
 func AskIndexed[T any](ctx context.Context, view *Indexed, use Use[T]) (T, Origin, error) {
 	value, err := use(ctx, view.View)
-	if fault.KindOf(err) == fault.NotFound && len(view.LeftOut) > 0 {
+	if fault.KindOf(err) == fault.NotFound && view.MayBeLeftOut(err) {
 		err = fault.Wiped.Errorf("%s may be what was meant, and cannot answer; in the others: %s", view.LeftOut[0].Source, err.Error())
 	}
 	return value, view.Origin, err
@@ -129,6 +147,7 @@ func AskIndexed[T any](ctx context.Context, view *Indexed, use Use[T]) (T, Origi
 
 // Directory knows the lanes of the session's register by name.
 func (s Session) Directory(ctx context.Context) (rules.Directory, error) {
+	s.OwnLines = true
 	directory, _, err := Ask(ctx, s, func(ctx context.Context, v *reads.View) (rules.Directory, error) {
 		directories, err := v.Directories(ctx)
 		return directories.Of(v.Registers[0]), err
@@ -136,27 +155,48 @@ func (s Session) Directory(ctx context.Context) (rules.Directory, error) {
 	return directory, err
 }
 
-// indexed sees one register through its checkout's aliases, if there is a checkout.
-func (p *place) indexed(ctx context.Context, snapshot *Snapshot) (*Indexed, error) {
-	view, err := snapshot.Named(ctx, p.settings)
-	if err != nil {
-		return nil, err
+func (p *place) indexed(ctx context.Context, snapshot *Snapshot) (view *Indexed, err error) {
+	own := snapshot.SourceName()
+	p.seen.Store(&standing{own, slices.ContainsFunc(snapshot.registerNames(), func(source string) bool { return source != own })})
+	if p.OwnLines {
+		view, err = snapshot.OwnLines(ctx, p.settings)
+	} else {
+		view, err = snapshot.Named(ctx, p.settings)
 	}
-	view.Checkout = p.index.Checkout
-	if !p.index.All && p.index.Checkout != nil {
-		err = snapshot.useAliases(ctx, view.View, p.index.Checkout.AliasFiles(p.helper))
+	if err == nil {
+		view.Checkout = p.index.Checkout
 	}
 	return view, err
 }
 
-// indexDeadline leaves the sources time to answer within five seconds.
-const indexDeadline = 3500 * time.Millisecond
+// standingInStore is what is known of the checkout's register there: from the index, if it could be opened, or else from this workstation's last sync.
+// A configuration that can only read is that of a team's store.
+func (p *place) standingInStore() standing {
+	if seen := p.seen.Load(); seen != nil {
+		return *seen
+	}
+	journal := statedir.Dir(config.StateDir()).Journal()
+	source := workspace.StoredName(p.index.Checkout.Source, journal.Sources())
+	cfg, err := p.index.Config.Load()
+	return standing{source, journal[source].AmongOthers || err == nil && cfg.CanOnlyRead()}
+}
 
-func fallingBack[T any](ctx context.Context, p *place, fromIndex func(context.Context, *Snapshot) result[T], fromSources func() result[T]) result[T] {
+const (
+	// indexDeadline leaves the sources time to answer within five seconds.
+	indexDeadline = 3500 * time.Millisecond
+	// patience is for a read that has no sources to fall back on.
+	patience = 30 * time.Second
+)
+
+func fallingBack[T any](ctx context.Context, p *place, index Index, fromIndex func(context.Context, *Snapshot) result[T], fromSources func() result[T]) result[T] {
 	if !p.Index {
 		return fromSources()
 	}
-	indexed := askInTime(ctx, p.index, min(deadline.Or(indexDeadline), indexDeadline), fromIndex)
+	limit := min(deadline.Or(indexDeadline), indexDeadline)
+	if p.noCheckout != nil && index.Checkout == nil {
+		limit = deadline.Or(patience)
+	}
+	indexed := askInTime(ctx, index, limit, fromIndex)
 	if indexed.err == nil || reads.IsAnswer(indexed.err) {
 		return indexed
 	}
@@ -222,13 +262,18 @@ func (p *place) objects(ctx context.Context) (*git.Objects, error) {
 func (p *place) viewAt(ctx context.Context, objects *git.Objects, at moment) (*reads.View, *direct.Rows, error) {
 	files := p.index.Checkout.AliasFiles(p.helper)
 	own := ident.Alone(p.index.Checkout.Source, workspace.Aliases(files))
-	if own.Foreign = !workspace.ToolkitWritesTo(own.Source, p.index.Checkout); own.Foreign {
+	own.Local = workspace.ToolkitRegister(ctx, p.index.Checkout) == own.Source
+	if own.Guarded = !own.Local; own.Guarded {
 		own.Origin = p.index.Checkout.Origin(ctx)
+	}
+	if p.Index && !p.OwnLines { // The sources stand in for the index, so the incidents must have the ids that they have there.
+		stored := p.standingInStore()
+		own.Source, own.AmongUnread = stored.source, stored.amongOthers
 	}
 	tree, err := source.ReadTree(objects, at.commit)
 	own.Mirror = err == nil && tree.HasMirrorMark
 	sources := direct.New(tree, own)
-	view := &reads.View{Settings: p.settings, Now: at.now, Rows: sources, Registers: ident.Registers{own}, Commit: at.commit.ID, AliasFiles: files}
+	view := &reads.View{Settings: p.settings, Now: at.now, Rows: sources, Registers: ident.Registers{own}, Commit: at.commit.ID, AliasFiles: files, OthersUnread: own.AmongUnread}
 	if p.At == "" {
 		view.Checkout = p.index.Checkout
 	}

@@ -38,6 +38,9 @@ func (ix Index) landedTip(ctx context.Context) <-chan git.Commit {
 func (s *Snapshot) survey(ctx context.Context, landed <-chan git.Commit) (err error) {
 	s.Journal = statedir.Dir(config.StateDir()).Journal()
 	s.Successors, err = s.Snapshot.Successors(ctx)
+	if err == nil {
+		err = s.findMeant()
+	}
 	tip, hasTip := <-landed
 	if own, absent := s.Find(s.SourceName()); hasTip && absent == nil {
 		written, _ := register.StampTime(own.IndexedUTC)

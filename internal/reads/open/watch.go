@@ -3,7 +3,6 @@ package open
 import (
 	"cmp"
 	"context"
-	"slices"
 	"time"
 
 	"lanes-index/internal/fault"
@@ -13,6 +12,7 @@ import (
 	"lanes-index/internal/reads"
 	"lanes-index/internal/record"
 	"lanes-index/internal/store"
+	"lanes-index/internal/workspace"
 )
 
 // Watch follows the incidents.
@@ -56,7 +56,7 @@ func (w Watch) Run(ctx context.Context, s Session, emit func(Look) error) error 
 	if err != nil {
 		return err
 	}
-	if !s.Index && p.index.Checkout == nil {
+	if !p.Index && p.index.Checkout == nil {
 		return p.noCheckout
 	}
 	watcher := watcher{Watch: w, place: p}
@@ -107,7 +107,7 @@ func (w *watcher) checkSource(ctx context.Context) error {
 	}
 	sources, _ := w.pulse.sources(ctx, w.place) // the first look reports a failure
 	registers := lists.Map(lists.Where(sources, store.Provenance.IsRegister), func(p store.Provenance) string { return p.Source })
-	if len(registers) == 0 || slices.Contains(registers, index.Source) {
+	if len(registers) == 0 || len(workspace.NamedBy(index.Source, registers)) > 0 {
 		return nil
 	}
 	return fault.NotFound.Errorf("the index has no %s; it has %s", index.Source, reads.FirstFew(registers, 10))
@@ -149,9 +149,6 @@ func (w *watcher) look(ctx context.Context) (Look, error) {
 	if r.err == nil {
 		sighting, w.seen = &r.value.Items[0], r.origin
 		soon(sighting.HoldsUntil)
-		if !w.place.index.All { // or it would turn to whichever register is freshest
-			w.place.index.Source = r.origin.Source
-		}
 	}
 	first := sighting != nil && !w.tracker.Started
 	changes := w.tracker.Next(sighting, unread, time.Now())
@@ -161,9 +158,6 @@ func (w *watcher) look(ctx context.Context) (Look, error) {
 // read never goes back in time by turning from the index to the sources or back, which would resolve what is open.
 func (w *watcher) read(ctx context.Context) sightingResult {
 	sight := func(ctx context.Context, v *reads.View) (reads.Answer[follow.Sighting], error) {
-		if w.tracker.Started {
-			v.Widen = nil // its note has been given
-		}
 		return reads.Put(ctx, v, w.Sight)
 	}
 	r := askAt(ctx, w.place, sight)
@@ -191,6 +185,8 @@ func (w *watcher) blame(r sightingResult, unread map[string]string) {
 	case r.err == nil:
 	case index.All:
 		unread[theIndex] = r.err.Error()
+	case index.Checkout != nil && w.place.Index:
+		unread[w.place.standingInStore().source] = r.err.Error()
 	case index.Checkout != nil:
 		unread[index.Checkout.Source] = r.err.Error()
 	case r.origin.Fallback == nil:

@@ -14,10 +14,11 @@ import (
 )
 
 // Introduce makes registers known to each other. Each gets the aliases of the others, but for those that two
-// define differently, and a short name that none of the store's sources shares.
-func Introduce(registers ident.Registers, sources []string) {
+// define differently, and its short name. The reader's aliases are some that no register has applied.
+func Introduce(registers ident.Registers, shortNames map[string]string, readers register.Repos) {
 	agreed, uneven := register.Repos{}, register.Repos{}
-	for alias, targets := range targetsByAlias(registers) {
+	defined := targetsByAlias(registers)
+	for alias, targets := range defined {
 		if len(lists.Distinct(targets, register.Fold)) > 1 {
 			continue
 		}
@@ -26,12 +27,16 @@ func Introduce(registers ident.Registers, sources []string) {
 			uneven[alias] = targets[0]
 		}
 	}
+	for alias, target := range readers {
+		if _, isDefined := defined[alias]; !isDefined {
+			agreed[alias], uneven[alias] = target, target
+		}
+	}
 	// A row does not say whether an alias led to its repository, so these are followed to their end.
 	uneven = flattened(uneven)
-	short := ShortNames(sources)
 	for _, r := range registers {
-		r.Short, r.Uneven, r.Shared = short[r.Source], uneven, maps.Clone(agreed)
-		r.Foreign = true
+		r.Short, r.Uneven, r.Shared = shortNames[r.Source], uneven, maps.Clone(agreed)
+		r.Guarded = true
 		maps.Copy(r.Shared, r.Own)
 		for alias, target := range r.Shared {
 			r.Shared[alias] = uneven.Resolve(target)
@@ -82,4 +87,11 @@ func ShortNames(sources []string) map[string]string {
 		}
 	}
 	return names
+}
+
+// SeenBy makes introduced registers those of one member's view.
+func SeenBy(member *ident.Register, registers ident.Registers) {
+	for _, r := range registers {
+		r.Member = member
+	}
 }

@@ -83,8 +83,8 @@ func Read(ctx context.Context, t *source.Tree, base Baseline) (*Delta, error) {
 	landed := register.Repos{}
 	landed.AddFile(landedText)
 	aliases := newRepoAliases(landed, base.Toolkit)
-	changedAlias, readable := AliasInUse(base.ResumeState, aliases.merged())
-	if hasState && readable && changedAlias == "" && !lastAliases.FromStore {
+	changedAliases, readable := AliasesInUse(base.ResumeState, aliases.merged())
+	if hasState && readable && len(changedAliases) == 0 && !lastAliases.FromStore {
 		d := &Delta{tree: t, aliases: aliases, state: previous, newAliases: !aliases.equal(lastAliases)}
 		if previous.ReposBlob != t.ReposBlob {
 			d.Scope.Files, d.otherProblems = []string{register.ReposPath}, rules.RepoAliasProblems(register.ReposPath, landedText)

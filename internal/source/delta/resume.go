@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
@@ -105,20 +106,19 @@ func decodeLine[T any](text string, number int) (value T, ok bool) {
 	return value, err == nil
 }
 
-// AliasInUse returns an alias that a line uses, and that is another in these aliases than it was
-// for the sync that stored a resume state. If there is none, both give the same rows.
-func AliasInUse(storedState string, aliases register.Repos) (alias string, readable bool) {
+// AliasesInUse returns the aliases that some line uses, and that are others in these aliases than they were
+// for the sync that stored a resume state. If there are none, both give the same rows.
+func AliasesInUse(storedState string, aliases register.Repos) (differing []string, readable bool) {
 	stored, hasAliases := decodeAliases(storedState)
 	named, hasNames := decodeLine[[]string](storedState, 1)
 	before := stored.merged()
 	for _, name := range named {
-		if differing := before.FirstDifference(aliases, name); differing != "" {
-			return differing, true
+		if alias := before.FirstDifference(aliases, name); alias != "" {
+			differing = append(differing, alias)
 		}
 	}
-	return "", hasAliases && hasNames
+	return lists.WithoutRepeats(differing), hasAliases && hasNames
 }
-
 func decodeAliases(text string) (repoAliases, bool) { return decodeLine[repoAliases](text, 0) }
 
 func decodeState(text string) (resumeState, bool) {

@@ -11,6 +11,7 @@ import (
 	"lanes-index/internal/lists"
 	"lanes-index/internal/reads"
 	"lanes-index/internal/reads/open"
+	"lanes-index/internal/reads/team"
 	"lanes-index/internal/sync"
 	"lanes-index/internal/testbed"
 	"lanes-index/internal/testbed/story"
@@ -55,6 +56,14 @@ func Read(t *testing.T, index open.Index, use func(*reads.View)) {
 func Files(text string) *reads.View {
 	registers, rows := story.Rows(text)
 	return &reads.View{Settings: reads.Settings{Limits: story.Limits}, Now: story.Now, Rows: rows, Registers: registers}
+}
+
+// Member is Files as one of the story's registers sees them.
+func Member(text, name string) *reads.View {
+	view := Files(text)
+	view.Member = view.Registers.Of(story.Source(name))
+	team.SeenBy(view.Member, view.Registers)
+	return view
 }
 
 // Answer puts a question to a story's files.

@@ -23,14 +23,23 @@ document.addEventListener("keydown", (event) => {
 
 document.addEventListener("click", async ({ target }) => {
   if (!target.matches(".remedy button")) return;
-  const command = target.previousElementSibling;
+  // A command is its check, which may be folded away or absent, and then its action.
+  const parts = [...target.previousElementSibling.querySelectorAll("code")];
+  const command = parts.map((part) => part.textContent).join("");
   let copied = true;
   try {
-    await navigator.clipboard.writeText(command.textContent);
+    await navigator.clipboard.writeText(command);
   } catch {
-    // Without HTTPS there is no navigator.clipboard. If this fails too, the command is left selected.
-    getSelection().selectAllChildren(command);
+    // Without HTTPS there is no navigator.clipboard. If this fails too, the command is left unfolded and selected.
+    const write = (event) => {
+      event.clipboardData.setData("text/plain", command);
+      event.preventDefault();
+    };
+    getSelection().setBaseAndExtent(parts[0], 0, parts.at(-1), parts.at(-1).childNodes.length);
+    document.addEventListener("copy", write);
     copied = document.execCommand("copy");
+    document.removeEventListener("copy", write);
+    if (!copied) parts[0].closest(".check")?.setAttribute("open", "");
   }
   target.textContent = copied ? "Copied" : "Selected";
   setTimeout(() => (target.textContent = "Copy"), 2000);
