@@ -171,6 +171,16 @@ func TestEveryReadSaysThatTheCheckoutIsOutOfTouch(t *testing.T) {
 	_, site := startServing(t, e, "exec lanes-index serve --listen 127.0.0.1:0")
 	_, page := get(t, site)
 	same(t, "the page doubts", true, strings.Contains(page, "has not fetched for over an hour") && !strings.Contains(page, "up to date"))
+	e.Git("-C", e.Origin, "branch", "topic", "main")
+	e.Git("clone", "--quiet", "--bare", e.Origin, "../copy.git")
+	for _, other := range [][]string{{"origin", "topic"}, {"../copy.git", "main"}} {
+		e.Git(append([]string{"fetch", "--quiet"}, other...)...)
+		says(true, "holds")
+	}
+	e.Git("-C", e.Origin, "branch", "--move", "main", "trunk")
+	e.Git("fetch", "--quiet")
+	says(true, "holds")
+	e.Git("-C", e.Origin, "branch", "--move", "trunk", "main")
 	e.Git("fetch", "--quiet")
 	says(false, "holds")
 

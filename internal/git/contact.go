@@ -10,8 +10,9 @@ import (
 	"time"
 )
 
-// LastFetch returns when any worktree of the checkout last fetched with success. It is zero if none is on record.
-func (r Repo) LastFetch(ctx context.Context) (last time.Time) {
+// LastFetch returns when any worktree of the checkout last fetched a branch from origin, and got the commit that has landed here.
+// A fetch of another branch, or from elsewhere, says nothing of that. It is zero if none is on record.
+func (r Repo) LastFetch(ctx context.Context, branch string) (last time.Time) {
 	dir := r.commonDir(ctx)
 	if dir == "" {
 		return last
@@ -22,36 +23,98 @@ func (r Repo) LastFetch(ctx context.Context) (last time.Time) {
 		folders = append(folders, filepath.Join(dir, "worktrees", worktree.Name()))
 	}
 	for _, folder := range folders {
-		info, err := os.Stat(filepath.Join(folder, "FETCH_HEAD"))
-		// A fetch that fails leaves the file empty.
-		if err == nil && info.Size() > 0 && info.ModTime().After(last) {
+		path := filepath.Join(folder, "FETCH_HEAD")
+		if info, err := os.Stat(path); err == nil && info.ModTime().After(last) && r.recordsLanded(ctx, dir, textOf(path), branch) {
 			last = info.ModTime()
 		}
+	}
+	// A later fetch of something else overwrites that file, but one that moved the branch is in its log too.
+	return later(last, r.lastLogged(ctx, dir, branch, "fetch", "pull"))
+}
+
+func later(times ...time.Time) time.Time { return slices.MaxFunc(times, time.Time.Compare) }
+
+// textOf is empty for a file that cannot be read, which is then no evidence.
+func textOf(path string) string {
+	text, _ := os.ReadFile(path)
+	return string(text)
+}
+
+// recordsLanded reads a FETCH_HEAD, whose lines are a commit, a mark, and "branch 'main' of URL".
+func (r Repo) recordsLanded(ctx context.Context, dir, fetchHead, branch string) bool {
+	for line := range strings.SplitSeq(fetchHead, "\n") {
+		before, url, isOfBranch := strings.Cut(line, "\tbranch '"+branch+"' of ")
+		if commit, _, _ := strings.Cut(before, "\t"); isOfBranch && r.isLanded(ctx, dir, commit, branch) && r.isOrigin(ctx, dir, url) {
+			return true
+		}
+	}
+	return false
+}
+
+// isLanded asks git only if the ref has no file of its own, since every read comes here.
+func (r Repo) isLanded(ctx context.Context, dir, commit, branch string) bool {
+	tip := strings.TrimSpace(textOf(filepath.Join(dir, landedRef(branch))))
+	if !isObjectID(tip) {
+		tip, _ = r.Tip(ctx, branch)
+	}
+	return tip == commit
+}
+
+// isOrigin takes a URL as FETCH_HEAD has it, without its user and its .git. It asks git only if the usual setting does not match.
+func (r Repo) isOrigin(ctx context.Context, dir, url string) bool {
+	isIt := func(origin string) bool {
+		origin = strings.TrimSuffix(strings.TrimRight(origin, "/"), ".git")
+		_, place, hasScheme := strings.Cut(origin, "://")
+		if !hasScheme {
+			place = origin
+		}
+		return origin == url || origin[:len(origin)-len(place)]+place[strings.Index(place, "@")+1:] == url
+	}
+	_, setting, _ := strings.Cut(textOf(filepath.Join(dir, "config")), "[remote \"origin\"]\n\turl = ")
+	if usual, _, _ := strings.Cut(setting, "\n"); isIt(usual) {
+		return true
+	}
+	origin, _, _ := r.OriginURL(ctx)
+	return isIt(origin)
+}
+
+// LastContact returns when the checkout is last known to have been level with origin's branch: by a fetch, a push or its cloning.
+// Where git has no record of those, it was no earlier than the landed commit was made. It is zero if git cannot say.
+func (r Repo) LastContact(ctx context.Context, branch string) time.Time {
+	dir := r.commonDir(ctx)
+	last := later(r.LastFetch(ctx, branch), r.lastLogged(ctx, dir, branch, "update by push"), r.lastLogged(ctx, dir, "HEAD", "clone"))
+	if last.IsZero() {
+		tip, _ := r.Landed(ctx, branch)
+		return tip.Time
 	}
 	return last
 }
 
-// LastContact returns when the checkout is last known to have had origin's branch: by a fetch, a push or its cloning.
-// Where git has no record of those, it was no earlier than the landed commit was made. It is zero if git cannot say.
-func (r Repo) LastContact(ctx context.Context, branch string) time.Time {
-	dir, fetched := r.commonDir(ctx), r.LastFetch(ctx)
-	logged := func(name string, actions ...string) time.Time {
-		return lastLogged(filepath.Join(dir, "logs", landedRef(name)), actions)
+// lastLogged finds one of some actions near the end of the reflog of one of origin's refs.
+func (r Repo) lastLogged(ctx context.Context, dir, name string, actions ...string) time.Time {
+	tables, err := os.Stat(filepath.Join(dir, "reftable"))
+	if err != nil {
+		return lastInFile(filepath.Join(dir, "logs", landedRef(name)), actions)
 	}
-	times := []time.Time{fetched, logged(branch, "update by push")}
-	if fetched.IsZero() {
-		times = append(times, logged(branch, "fetch", "pull"), logged("HEAD", "clone"))
+	// A reftable keeps its logs in no file that could be read here. A ref with no log is no evidence.
+	entries, _, _ := r.ask(ctx, "log", "--walk-reflogs", "--max-count=20", "--date=unix", "--format=%gd%x09%gs", landedRef(name), "--")
+	for line := range strings.SplitSeq(entries, "\n") {
+		entry, action, _ := strings.Cut(line, "\t")
+		if at, found := timeOfEntry(strings.TrimSuffix(entry[strings.LastIndex(entry, "{")+1:], "}"), action, actions, tables); found {
+			return at
+		}
 	}
-	// A reftable keeps its logs in no file that could be read here.
-	if slices.MaxFunc(times, time.Time.Compare).IsZero() || isDir(filepath.Join(dir, "reftable")) {
-		tip, _ := r.Landed(ctx, branch)
-		times = append(times, tip.Time)
-	}
-	return slices.MaxFunc(times, time.Time.Compare)
+	return time.Time{}
 }
 
-// lastLogged finds one of some actions near the end of a reflog. Both its line's time and its file's can be too late: the one follows GIT_COMMITTER_DATE, and gc rewrites the other.
-func lastLogged(reflog string, actions []string) time.Time {
+// timeOfEntry takes the earlier of a log entry's time and its file's. Both can be too late: the one follows GIT_COMMITTER_DATE, and gc rewrites the other.
+func timeOfEntry(stamp, action string, wanted []string, file os.FileInfo) (_ time.Time, isWanted bool) {
+	var seconds int64
+	_, err := fmt.Sscan(stamp, &seconds)
+	isWanted = slices.ContainsFunc(wanted, func(word string) bool { return strings.HasPrefix(action, word) })
+	return time.Unix(min(seconds, file.ModTime().Unix()), 0), isWanted && err == nil
+}
+func lastInFile(reflog string, actions []string) time.Time {
 	const enough = 4096
 	file, err := os.Open(reflog)
 	if err != nil {
@@ -66,10 +129,8 @@ func lastLogged(reflog string, actions []string) time.Time {
 	_, _ = file.ReadAt(tail, info.Size()-int64(len(tail))) // what cannot be read is not on record
 	for _, line := range slices.Backward(strings.Split(string(tail), "\n")) {
 		entry, action, _ := strings.Cut(line, "\t")
-		isWanted := slices.ContainsFunc(actions, func(word string) bool { return strings.HasPrefix(action, word) })
-		var seconds int64
-		if _, err := fmt.Sscan(entry[strings.LastIndex(entry, ">")+1:], &seconds); err == nil && isWanted {
-			return time.Unix(min(seconds, info.ModTime().Unix()), 0)
+		if at, found := timeOfEntry(entry[strings.LastIndex(entry, ">")+1:], action, actions, info); found {
+			return at
 		}
 	}
 	return time.Time{}

@@ -138,7 +138,7 @@ func (v *View) asOf(ctx context.Context) string {
 	}
 	commit := "register@" + record.ShortSHA(v.Commit)
 	if v.Checkout != nil {
-		if fetched := v.Checkout.Repo().LastFetch(ctx); fetched.IsZero() {
+		if fetched := v.Checkout.Repo().LastFetch(ctx, v.Checkout.Branch); fetched.IsZero() {
 			commit += " (no fetch is on record)"
 		} else {
 			commit += " (fetched " + register.Stamp(fetched) + ")"

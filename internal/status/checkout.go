@@ -28,7 +28,7 @@ func (r *Report) addWorkspace(ctx context.Context, ws workspace.Workspace) error
 	}
 	s.Tip = &tip.ID
 	r.Mirror, _ = source.IsMirror(objects, tip) // a sync says why a commit is no register
-	if fetched := ws.Repo().LastFetch(ctx); !fetched.IsZero() {
+	if fetched := ws.Repo().LastFetch(ctx, ws.Branch); !fetched.IsZero() {
 		r.LastFetchUTC = new(register.Stamp(fetched))
 	}
 	standing, err := hook.Check(ctx, ws)

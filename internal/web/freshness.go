@@ -50,7 +50,7 @@ func contactOf(ctx context.Context, index open.Index) (c contact) {
 	if index.Checkout == nil {
 		return c
 	}
-	if last := index.Checkout.Repo().LastFetch(ctx); !last.IsZero() {
+	if last := index.Checkout.Repo().LastFetch(ctx, index.Checkout.Branch); !last.IsZero() {
 		c.Fetched = register.Stamp(last)
 	}
 	c.OutOfTouch = len(reads.DoubtCheckout(ctx, index.Checkout)) > 0
