@@ -1,6 +1,8 @@
 package main
 
 import (
+	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -174,4 +176,37 @@ func TestFollowIncidentsEndsWithItsReaderOrAMistake(t *testing.T) {
 	e.Expect(64, "cannot go with --at", "incidents", "--follow", "--at", "1h")
 	testbed.Must(t, os.RemoveAll(filepath.Join(e.Home, ".agents")))
 	e.Expect(1, "no workspace", "incidents", "--follow")
+}
+
+func TestAFollowerTurnsToACheckoutThatWasClonedAgain(t *testing.T) {
+	t.Parallel()
+	e := estateWithStory(t, aLongFreeze)
+	w := watch(t, e, "")
+	w.tells("open long-freeze")
+	testbed.Must(t, os.Rename(e.Workspace, e.Workspace+".aside"))
+	w.tells("unknown " + testbed.Source)
+	same(t, "the clone's exit", 0, e.Wait(e.Start("git", "clone", "--quiet", e.Origin, e.Workspace)).Exit)
+	w.tells("known " + testbed.Source)
+	story.Land(e, "-0m z [HOLD RELEASED] o/r main", time.Now())
+	w.tells("resolved long-freeze")
+	w.stop()
+}
+
+func TestAFollowerWhosePipeIsFullEndsAtTheFirstSignal(t *testing.T) {
+	t.Parallel()
+	var text strings.Builder
+	for n := range 400 {
+		fmt.Fprintf(&text, "-5h z [HOLD] o/r%d main\n", n)
+	}
+	e := estateWithStory(t, text.String())
+	follower := exec.CommandContext(t.Context(), "lanes-index", "incidents", "--follow", "--json")
+	follower.Env = e.Env
+	out, err := follower.StdoutPipe()
+	testbed.Must(t, errors.Join(err, follower.Start()))
+	_, err = out.Read(make([]byte, 1)) // It has started to write far more than a pipe holds.
+	testbed.Must(t, errors.Join(err, follower.Process.Signal(syscall.SIGTERM)))
+	ended := make(chan error, 1)
+	go func() { ended <- follower.Wait() }()
+	testbed.Eventually(t, "it has ended", func() bool { return len(ended) > 0 })
+	testbed.Must(t, <-ended)
 }

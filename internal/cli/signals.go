@@ -32,7 +32,10 @@ func untilSignalled() context.Context {
 }
 
 // whileReadBySomeone ends when standard output is a pipe that has lost its reader. A write would tell too, but the next may be hours away.
+//
+// A follower whose pipe is full is stuck in a write, where it cannot notice a signal. So soon after one, the process ends without it.
 func whileReadBySomeone(ctx context.Context) context.Context {
+	context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, func() { os.Exit(0) }) })
 	ctx, end := context.WithCancel(ctx)
 	go func() {
 		defer end()

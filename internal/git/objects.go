@@ -9,7 +9,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
@@ -42,6 +44,8 @@ type Objects struct {
 	stopped  func() error // the reason that the process was killed, if it was
 	stop     context.CancelCauseFunc
 	partial  func() bool // whether this is a partial clone
+	// opened is the repository's .git as it was at the start, or is nil if it has none.
+	opened os.FileInfo
 }
 
 // Objects starts the reader. The caller must Close it.
@@ -50,6 +54,7 @@ func (r Repo) Objects(ctx context.Context) (*Objects, error) {
 	o := &Objects{
 		repo: r, stop: stop, stopped: func() error { return context.Cause(running) }, partial: func() bool { return r.isPartialClone(ctx) },
 	}
+	o.opened, _ = os.Stat(filepath.Join(string(r), ".git"))
 	o.cmd = proc.Command(running, environment, "git", "-C", string(r), "cat-file", "--batch")
 	o.cmd.Stderr = &o.stderr
 	requests, inErr := o.cmd.StdinPipe()
@@ -64,6 +69,12 @@ func (r Repo) Objects(ctx context.Context) (*Objects, error) {
 	}
 	o.requests, o.answers = requests, bufio.NewReaderSize(answers, 64<<10)
 	return o, nil
+}
+
+// WasReplaced reports whether the checkout has been moved or removed since the start. The process would go on reading the old one.
+func (o *Objects) WasReplaced() bool {
+	now, err := os.Stat(filepath.Join(string(o.repo), ".git"))
+	return o.opened != nil && (err != nil || !os.SameFile(o.opened, now))
 }
 
 // Close ends the process. It only reads, so it is killed rather than waited for;

@@ -161,6 +161,9 @@ func (r *feedReader) shorten(ctx context.Context, objects *git.Objects, at momen
 
 func (r *feedReader) waitForMove(ctx context.Context, objects *git.Objects) (moment, error) {
 	for {
+		if objects.WasReplaced() {
+			return moment{}, fault.Unread.Errorf("the checkout %s was moved or replaced; start again with --after and the last cursor", r.place.index.Checkout.Root)
+		}
 		at, err := r.place.moment(ctx, objects)
 		if err != nil || at.commit.ID != r.cursor || at.now.Unix() >= r.until {
 			return at, err

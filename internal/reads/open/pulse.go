@@ -47,6 +47,9 @@ func (l *pulse) sources(ctx context.Context, p *place) ([]store.Provenance, erro
 
 // tip asks a git that is running already.
 func (l *pulse) tip(ctx context.Context, p *place) (tip git.Commit, err error) {
+	if l.objects != nil && l.objects.WasReplaced() {
+		l.endGit()
+	}
 	if l.objects == nil {
 		l.objects, err = p.objects(ctx)
 	}
