@@ -7,6 +7,7 @@ import (
 	"iter"
 	"time"
 
+	"lanes-index/internal/fault"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/store"
@@ -87,7 +88,8 @@ func ahead[T any](items iter.Seq[T]) iter.Seq[T] {
 	return func(yield func(T) bool) {
 		ready, abandoned := make(chan T, 4), make(chan struct{})
 		defer close(abandoned)
-		go func() {
+		var producing fault.Group
+		producing.Go(func() {
 			defer close(ready)
 			for item := range items {
 				select {
@@ -96,11 +98,12 @@ func ahead[T any](items iter.Seq[T]) iter.Seq[T] {
 					return
 				}
 			}
-		}()
+		})
 		for item := range ready {
 			if !yield(item) {
 				return
 			}
 		}
+		producing.Wait()
 	}
 }

@@ -6,10 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
-	"golang.org/x/sync/errgroup"
-
+	"lanes-index/internal/fault"
 	"lanes-index/internal/git"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
@@ -29,11 +27,9 @@ func (d *Delta) readChanges(ctx context.Context, stored Stored) error {
 	}
 	// Git unpacks the files while the store is read.
 	var edited map[string]bool
-	var loading errgroup.Group
-	loading.Go(func() (err error) {
-		edited, err = d.loadChangedFiles(files.SourceFiles)
-		return err
-	})
+	var loadErr error
+	var loading fault.Group
+	loading.Go(func() { edited, loadErr = d.loadChangedFiles(files.SourceFiles) })
 	tables := []record.Table{record.Lanes, record.LaneAliases, record.LaneStates}
 	if d.newAliases {
 		tables = append(tables, record.RepoAliases)
@@ -44,12 +40,13 @@ func (d *Delta) readChanges(ctx context.Context, stored Stored) error {
 	if err == nil && oldRoster.Hash() != d.state.Roster {
 		err = errDoubtfulBaseline
 	}
-	if err := cmp.Or(loading.Wait(), err); err != nil {
+	loading.Wait()
+	if err := cmp.Or(loadErr, err); err != nil {
 		return err
 	}
 	// A large LANES.md is outlined while the lanes are named.
 	grew := true
-	var outlining sync.WaitGroup
+	var outlining fault.Group
 	defer outlining.Wait()
 	if f, earlier := d.tree.Register, d.state.Outline; f.Loaded {
 		f.SkippedLines = earlier.Lines

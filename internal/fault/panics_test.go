@@ -1,0 +1,18 @@
+package fault
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestAPanicOnAnotherGoroutineBecomesAnError(t *testing.T) {
+	err := Contain(func() error {
+		var group Group
+		group.Go(func() { panic("a line that nobody foresaw") })
+		group.Wait()
+		return nil
+	})
+	if err == nil || !strings.Contains(err.Error(), "a line that nobody foresaw") {
+		t.Errorf("got %v", err)
+	}
+}
