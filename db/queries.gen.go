@@ -10,6 +10,7 @@ import (
 
 // Queries is every query that both dialects have.
 type Queries interface {
+	AddCheck(ctx context.Context, source string) error
 	BreachesSince(ctx context.Context, source string, since int64) ([]record.FreezeBreach, error)
 	ClearEvents(ctx context.Context, source string) error
 	ClearFreezeBreaches(ctx context.Context, source string) error
@@ -34,6 +35,7 @@ type Queries interface {
 	ClearWorktrees(ctx context.Context, source string) error
 	ClosedLandingsNumbered(ctx context.Context, source string, numbersJSON string, since int64, until int64) ([]record.Landing, error)
 	CountClaims(ctx context.Context, source string, since int64, until int64) ([]CountClaimsRow, error)
+	DeleteCheck(ctx context.Context, source string) error
 	DeleteDerivation(ctx context.Context, source string) error
 	DeleteEvents(ctx context.Context, source string, idsJSON string) error
 	DeleteFreezeBreaches(ctx context.Context, source string, idsJSON string) error
@@ -66,6 +68,7 @@ type Queries interface {
 	EventsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.Event, error)
 	EventsOnObjects(ctx context.Context, source string, keysJSON string, since int64, verbs string) ([]record.Event, error)
 	EventsPerDay(ctx context.Context, source string, seconds int64, daysJSON string) ([]EventsPerDayRow, error)
+	ExpireCheck(ctx context.Context, source string) error
 	ExportEvents(ctx context.Context, source string, lanesJSON string) ([]ExportEventsRow, error)
 	ExportRegisterLines(ctx context.Context, source string) ([]ExportRegisterLinesRow, error)
 	FilesActiveSince(ctx context.Context, source string, since int64) ([]string, error)
@@ -91,6 +94,7 @@ type Queries interface {
 	LatestEventsOfLane(ctx context.Context, source string, lane string, repo string, since int64, until int64, verbs string, most int64) ([]record.Event, error)
 	LatestEventsOnObject(ctx context.Context, source string, objectKey string, lane string, repo string, since int64, until int64, verbs string, most int64) ([]record.Event, error)
 	LinksOfFiles(ctx context.Context, filesJSON string, source string) ([]record.Link, error)
+	ListChecks(ctx context.Context) ([]SourceCheck, error)
 	ListProvenance(ctx context.Context) ([]Provenance, error)
 	ListSources(ctx context.Context) ([]ListSourcesRow, error)
 	LogLinesByID(ctx context.Context, source string, idsJSON string) ([]record.LogLine, error)
@@ -127,6 +131,8 @@ type Queries interface {
 	PointersOfLanes(ctx context.Context, source string, lanesJSON string) ([]record.TranscriptPointer, error)
 	PresumedEvents(ctx context.Context, source string, since int64, until int64) ([]record.Event, error)
 	PutDerivation(ctx context.Context, source string, commitSHA string, version int64, memo string, mirror int64, origin *string, workstation *string, programVersion *string, register *string, ancestors *string) error
+	PutFailedCheck(ctx context.Context, source string, error *string) error
+	PutGoodCheck(ctx context.Context, source string, checkedUTC *string, dueUTC *string) error
 	QueuedFreezesOfFiles(ctx context.Context, filesJSON string, source string) ([]record.QueuedFreeze, error)
 	RecordIDs(ctx context.Context, source string) ([]RecordIDsRow, error)
 	RegisterLinesLike(ctx context.Context, source string, firstPattern string, secondPattern string, thirdPattern string) ([]RegisterLinesLikeRow, error)
@@ -139,6 +145,7 @@ type Queries interface {
 	SpansOfHeldObjects(ctx context.Context, source string, lane string) ([]record.HoldSpan, error)
 	StartsOnObjects(ctx context.Context, source string, keysJSON string) ([]StartsOnObjectsRow, error)
 	StateOfLane(ctx context.Context, source string, recordID string) ([]record.LaneState, error)
+	StoreTime(ctx context.Context) (int64, error)
 	StrayLandingsBetween(ctx context.Context, source string, since int64, until int64) ([]record.StrayLanding, error)
 	StrayLandingsNumbered(ctx context.Context, source string, numbersJSON string) ([]record.StrayLanding, error)
 	StrayLandingsOfFiles(ctx context.Context, filesJSON string, source string) ([]record.StrayLanding, error)
@@ -246,6 +253,14 @@ type LaneNamesRow struct {
 type LaneOwnersRow struct {
 	Lane  *string
 	Owner *string
+}
+
+// SourceCheck is a row of a query's result.
+type SourceCheck struct {
+	Source     string
+	CheckedUTC *string
+	DueUTC     *string
+	Error      *string
 }
 
 // Provenance is a row of a query's result.

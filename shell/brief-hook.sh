@@ -13,8 +13,8 @@ brief() {
 	if [ "$status" = 8 ]; then
 		said=$(ask -- "$1")
 		status=$?
-		[ "$status" != 0 ] || said="$said
-The index does not have this lane yet, so this brief is of its own register alone."
+		[ "$status" != 0 ] || said="$(printf '%s\n' "$said" | grep -v '^No other lane has written')
+The index does not have this lane yet, so other registers were not read, if there are any."
 	fi
 	case "$status $2 $said" in
 	"0 "*) printf '%s\n' "$said" ;;

@@ -63,6 +63,10 @@ func TestAMemberIsToldWhatConcernsThem(t *testing.T) {
 			eli.Store.Wipe()
 			same(t, "the verdict", "UNKNOWN: acme/mill#1, since not every register could answer\n", eli.Expect(1, "other registers were not read", indexed("who acme/mill#1")...).Stdout)
 			eli.Expect(1, "other registers were not read", indexed("incidents")...)
+			for _, read := range []string{"landings --repo acme/dock", "holds --repo acme/mill", "brief dana-wip/kiln-1"} {
+				eli.Expect(1, "other registers were not read", indexed(read)...)
+			}
+			eli.Expect(8, "unknown lane kiln-9", indexed("brief kiln-9")...)
 			eli.Expect(0, "Could not be read\n  the other registers", indexed("brief kiln-1")...)
 			eli.Expect(8, "FREE", "who", "acme/mill#1")
 			same(t, "a note beside lanes", false, strings.Contains(eli.Expect(0, "", indexed("lanes")...).Stderr, "other registers"))
@@ -97,6 +101,8 @@ func TestAnAliasThatTheHostLacksHidesNobody(t *testing.T) {
 	bo.Expect(0, "by ana-wip/a, kiln-1 (conflict)", indexed("who acme/kiln#7")...)
 	bo.Expect(1, "kiln acme/kiln >> lanes/repos.tsv", indexed("who acme/kiln#9")...)
 	bo.Expect(8, "FREE", indexed("who acme/dock#2")...)
+	bo.Expect(0, "by ana-wip/a, bo-wip/kiln-1 (conflict)", all("who kiln#7")...)
+	bo.Expect(1, "UNKNOWN", all("who acme/kiln#9")...)
 }
 
 func TestAReaderIsNeverToldToWrite(t *testing.T) {

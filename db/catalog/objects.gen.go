@@ -958,6 +958,18 @@ var Postgres = Dialect{
 			Create: []string{`CREATE TABLE schema_version (version integer NOT NULL, applied_utc text NOT NULL)`, `ALTER TABLE schema_version REPLICA IDENTITY FULL`},
 		},
 		{
+			Name: "source_checks", Kind: "table", Since: 7,
+			Comment: "A row for each register that a host follows, even one that it has never fetched. The times are by the store's clock",
+			Key:     []string{"source"},
+			Columns: []Column{
+				{Name: "source", Type: "text", NotNull: true, Comment: "The register"},
+				{Name: "checked_utc", Type: "text", Comment: "When the store was last found level with its remote, or null if it never was"},
+				{Name: "due_utc", Type: "text", Comment: "By when the next such check is due. After that, or if this is null, the register is out of touch"},
+				{Name: "error", Type: "text", Comment: "Why the last try failed, or null if it did not"},
+			},
+			Create: []string{`CREATE TABLE source_checks (source text NOT NULL, checked_utc text, due_utc text, error text, PRIMARY KEY (source))`},
+		},
+		{
 			Name: "source_files", Kind: "table", Since: 2, Until: 6,
 			Key: []string{"source", "record_id"},
 			Columns: []Column{
@@ -2699,6 +2711,22 @@ var SQLite = Dialect{
 			Create: []string{`CREATE TABLE schema_version (
     version     INTEGER NOT NULL,
     applied_utc TEXT NOT NULL
+)`},
+		},
+		{
+			Name: "source_checks", Kind: "table", Since: 6,
+			Key: []string{"source"},
+			Columns: []Column{
+				{Name: "source", Type: "TEXT", NotNull: true},
+				{Name: "checked_utc", Type: "TEXT"},
+				{Name: "due_utc", Type: "TEXT"},
+				{Name: "error", Type: "TEXT"},
+			},
+			Create: []string{`CREATE TABLE source_checks (
+    source      TEXT NOT NULL PRIMARY KEY,
+    checked_utc TEXT,
+    due_utc     TEXT,
+    error       TEXT
 )`},
 		},
 		{

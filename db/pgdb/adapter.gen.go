@@ -185,6 +185,11 @@ func (a Adapter) LinksOfFiles(ctx context.Context, filesJSON string, source stri
 	return lists.Map(found, func(row Link) record.Link { return record.Link(row) }), err
 }
 
+func (a Adapter) ListChecks(ctx context.Context) ([]db.SourceCheck, error) {
+	found, err := a.Queries.ListChecks(ctx)
+	return lists.Map(found, func(row SourceCheck) db.SourceCheck { return db.SourceCheck(row) }), err
+}
+
 func (a Adapter) ListProvenance(ctx context.Context) ([]db.Provenance, error) {
 	found, err := a.Queries.ListProvenance(ctx)
 	return lists.Map(found, func(row Provenance) db.Provenance { return db.Provenance(row) }), err

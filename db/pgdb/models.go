@@ -306,6 +306,18 @@ type RepoAlias struct {
 	RepoSpelling string
 }
 
+// A row for each register that a host follows, even one that it has never fetched. The times are by the store's clock
+type SourceCheck struct {
+	// The register
+	Source string
+	// When the store was last found level with its remote, or null if it never was
+	CheckedUTC *string
+	// By when the next such check is due. After that, or if this is null, the register is out of touch
+	DueUTC *string
+	// Why the last try failed, or null if it did not
+	Error *string
+}
+
 type SourceFile struct {
 	Source          string
 	RecordID        string

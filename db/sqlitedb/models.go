@@ -303,6 +303,13 @@ type RepoAlias struct {
 	RepoSpelling string
 }
 
+type SourceCheck struct {
+	Source     string
+	CheckedUTC *string
+	DueUTC     *string
+	Error      *string
+}
+
 type SourceFile struct {
 	Source          string
 	RecordID        string

@@ -136,7 +136,7 @@ func renderDetails(out *term.Screen, indent string, i incident.Incident) {
 	for _, remedy := range i.Remedies {
 		when := remedy.When
 		if remedy.Register.Label() != "" {
-			when += ", in " + remedy.Register.Source
+			when += ", in " + remedy.Register.Short
 		}
 		out.Cells(term.Plain.Cell(indent), term.Dim.Cell(when+":"))
 		renderCommand(out, indent+"  ", remedy)
@@ -157,8 +157,14 @@ var changeStyles = map[string]term.Style{follow.Resolved: term.Green, follow.Kno
 
 // RenderChange prints one line.
 func RenderChange(out *term.Screen, change follow.Change) {
-	cells := []term.Cell{term.Dim.Cell(change.UTC), changeStyles[change.Change].Cell(fmt.Sprintf("  %-8s  ", change.Change))}
+	word := change.Change
+	if change.Successor != nil {
+		word = "replaced"
+	}
+	cells := []term.Cell{term.Dim.Cell(change.UTC), changeStyles[word].Cell(fmt.Sprintf("  %-8s  ", word))}
 	switch i := change.Incident; {
+	case change.Successor != nil:
+		cells = append(cells, levelCell(i.Level), term.Plain.Cell("  "+i.Summary+"; it has become "), levelCell(change.Successor.Level), term.Plain.Cell("  "+change.Successor.Summary))
 	case change.Change == follow.Known:
 		cells = append(cells, term.Plain.Cell(change.Source+" can be read again"))
 	case i == nil:

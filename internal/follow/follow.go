@@ -11,6 +11,7 @@ import (
 	"lanes-index/internal/ident"
 	"lanes-index/internal/incident"
 	"lanes-index/internal/lists"
+	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 )
 
@@ -19,6 +20,10 @@ type Sighting struct {
 	Incidents []incident.Incident
 	// Registers has the sources that answered.
 	Registers []string
+	// Departed has the registers that have gone for good since the last sighting, so that their incidents end.
+	Departed []string
+	// Unfiltered has the incidents that a filter may have kept out too, since one that ends may have passed into any of them.
+	Unfiltered []incident.Incident
 	// HoldsUntil is how long it stays true unless something is written. It is zero if the clock alone can change nothing.
 	HoldsUntil time.Time
 
@@ -72,7 +77,34 @@ func (s *Sighting) covers(i *told) bool {
 	if i.Kind == incident.UnsavedWork && (s.treesUnread || s.treesInDoubt[laneOf(i.Lanes[0])]) {
 		return false
 	}
-	return !slices.ContainsFunc(registers, func(source string) bool { return !slices.Contains(s.Registers, source) })
+	return !slices.ContainsFunc(registers, s.lacks)
+}
+
+// lacks reports whether nothing is known of a register.
+func (s *Sighting) lacks(source string) bool {
+	return !slices.Contains(s.Registers, source) && !slices.Contains(s.Departed, source)
+}
+
+// heirs finds the most pressing incident that each hold, landing and freeze is in.
+func (s *Sighting) heirs() map[incident.Subject]int {
+	places := map[incident.Subject]int{}
+	for n, i := range slices.Backward(s.Unfiltered) {
+		for _, subject := range i.Subjects {
+			places[subject] = n
+		}
+	}
+	return places
+}
+
+// resolve says into which incident, if any, the subjects of one that is gone have passed.
+func (s *Sighting) resolve(gone *incident.Incident, heirs map[incident.Subject]int) Change {
+	change, first := Change{Change: Resolved, Incident: gone}, len(s.Unfiltered)
+	for _, subject := range gone.Subjects {
+		if n, passed := heirs[subject]; passed && n < first && s.Unfiltered[n].ID != gone.ID {
+			first, change.Successor, change.ReplacedBy = n, &s.Unfiltered[n], s.Unfiltered[n].ID
+		}
+	}
+	return change
 }
 
 // The kinds of Change.
@@ -83,6 +115,8 @@ const (
 	Resolved = "resolved"
 	Unknown  = "unknown"
 	Known    = "known"
+	// Departed is told only to a follower that says which registers have left.
+	Departed = "left"
 )
 
 // Change is a line of incidents --follow. It has an incident, or else what cannot be read and why. Its JSON fields are a contract.
@@ -90,8 +124,11 @@ type Change struct {
 	Change   string             `json:"change"`
 	UTC      string             `json:"utc"`
 	Incident *incident.Incident `json:"incident,omitempty"`
-	Source   string             `json:"source,omitempty"`
-	Cause    string             `json:"cause,omitempty"`
+	// ReplacedBy is the id of the Successor: the incident into which a resolved one's hold, landing or freeze has passed.
+	ReplacedBy string             `json:"replaced_by,omitempty"`
+	Successor  *incident.Incident `json:"-"`
+	Source     string             `json:"source,omitempty"`
+	Cause      string             `json:"cause,omitempty"`
 }
 
 // Tracker is what a follower has told so far. The zero value has told nothing.
@@ -124,12 +161,16 @@ func (t *Tracker) nextSources(s *Sighting, causes map[string]string) (changes []
 	}
 	for i := 0; s != nil && i < len(t.open); i++ {
 		for _, source := range registersOf(&t.open[i].Incident) {
-			if !slices.Contains(s.Registers, source) {
+			if s.lacks(source) {
 				unread[source] = "the index cannot answer for it, no longer has it, or has another that supersedes it"
 			}
 		}
 	}
 	maps.Copy(unread, causes)
+	for _, source := range record.Value(s).Departed {
+		changes = append(changes, Change{Change: Departed, Source: source})
+		delete(t.unread, source)
+	}
 	for _, source := range slices.Sorted(maps.Keys(unread)) {
 		if t.unread[source] == "" {
 			changes = append(changes, Change{Change: Unknown, Source: source, Cause: unread[source]})
@@ -147,6 +188,7 @@ func (t *Tracker) nextSources(s *Sighting, causes map[string]string) (changes []
 func (t *Tracker) nextIncidents(s *Sighting) (changes []Change) {
 	present := lists.Set(lists.Map(s.Incidents, func(i incident.Incident) string { return i.ID }))
 	var open []told
+	heirs := s.heirs()
 	before, kept := map[string]*incident.Incident{}, map[string]bool{}
 	for n := range t.open {
 		switch i := &t.open[n]; {
@@ -155,7 +197,7 @@ func (t *Tracker) nextIncidents(s *Sighting) (changes []Change) {
 		case present[i.ID]:
 			before[i.ID] = &i.Incident
 		default:
-			changes = append(changes, Change{Change: Resolved, Incident: &i.Incident})
+			changes = append(changes, s.resolve(&i.Incident, heirs))
 		}
 	}
 	for n := range s.Incidents {

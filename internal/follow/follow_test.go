@@ -38,7 +38,11 @@ func (f *follower) sees(text, want string, unreadable ...string) {
 		if c.Incident == nil {
 			return c.Change + " " + c.Source
 		}
-		return c.Change + " " + story.Table([]incident.Incident{*c.Incident}, "Kind Lanes")[0]
+		told := c.Change + " " + story.Table([]incident.Incident{*c.Incident}, "Kind Lanes")[0]
+		if c.ReplacedBy != "" {
+			told += " by " + c.ReplacedBy[:strings.LastIndex(c.ReplacedBy, "-")]
+		}
+		return told
 	}))
 }
 
@@ -164,4 +168,17 @@ func TestNothingChangesBeforeASightingSays(t *testing.T) {
 			t.Error("the clock changed nothing")
 		}
 	}
+}
+
+func TestAnIncidentThatPassesIntoAnotherIsReplaced(t *testing.T) {
+	const stuck = "08:00 a [LANDING] PR #1 into o/r main\n"
+	f := follower{t: t}
+	f.sees(stuck, "open stale-landing|a")
+	f.sees(stuck+"11:30 z [HOLD] o/r main", "resolved stale-landing|a by landing-in-freeze\nopened landing-in-freeze|a,z")
+	f.sees(stuck+"11:30 z [HOLD] o/r main\n11:40 a [LANDING WITHDRAWN] PR #1", "resolved landing-in-freeze|a,z")
+
+	// So it is if a filter keeps the other out.
+	f = follower{t: t, question: reads.Incidents{Kind: "stale-claim"}}
+	f.sees("01:00 a CLAIMED o/r#1", "open stale-claim|a")
+	f.sees("01:00 a CLAIMED o/r#1\n11:00 b CLAIMED o/r#1", "resolved stale-claim|a by collision")
 }

@@ -66,7 +66,10 @@ func (r *Register) Label() string {
 
 // Unlabel takes its own label off a typed name. A name with another's label stays as it is, and is unknown here.
 func (r *Register) Unlabel(typed string) string {
-	if label := r.Short + "/"; r.IsAmongOthers() && len(typed) > len(label) && rules.SameName(typed[:len(label)], label) {
+	if !r.IsAmongOthers() {
+		return typed
+	}
+	if label := r.Short + "/"; len(typed) > len(label) && rules.SameName(typed[:len(label)], label) {
 		return typed[len(label):]
 	}
 	return typed

@@ -9,6 +9,7 @@ import (
 	"lanes-index/internal/ident"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
+	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
 )
 
@@ -91,6 +92,7 @@ func (i *Incident) about(holds ...*finding.Hold) {
 	for _, hold := range holds {
 		i.in(hold.Repo())
 		i.at(hold.Line())
+		i.Subjects = append(i.Subjects, Subject{hold.Register.Source, register.Claimed, hold.PresentLane.Name, hold.Key()})
 	}
 }
 

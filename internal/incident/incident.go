@@ -94,6 +94,8 @@ type Incident struct {
 	Advice string `json:"advice"`
 
 	Lanes []ident.Lane `json:"-"`
+	// Subjects are the holds, the landing or the freeze that it is about.
+	Subjects []Subject `json:"-"`
 	// Began is when it became an incident, which for one of age is later than UTC. It is zero if that is not known.
 	Began time.Time `json:"-"`
 	repos []string
@@ -101,6 +103,9 @@ type Incident struct {
 	// anywhere marks one that may hide something of any lane or repository.
 	anywhere bool
 }
+
+// Subject names a hold, a landing or a freeze in a form that outlasts a view, and stays when it passes into another incident.
+type Subject struct{ source, sort, lane, name string }
 
 // Involves reports whether the incident names or blocks a lane, or may.
 func (i Incident) Involves(lane ident.Lane) bool {

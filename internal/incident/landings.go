@@ -75,6 +75,7 @@ func (g *grouper) ofLandings() (found []Incident) {
 func (g *grouper) aboutLanding(kind Kind, l *finding.Landing, repo string) Incident {
 	i := newIncident(kind, l.Line.Register, l.Row.WrittenLane, l.Row.PR, register.Fold(record.Value(l.Row.RepoSpelling)))
 	i.Lanes, i.mains = []ident.Lane{l.PresentLane}, l.Mains
+	i.Subjects = []Subject{{l.Line.Register.Source, register.Landing, l.Row.WrittenLane, l.Repo + "#" + l.Row.PR}}
 	if repo != l.Repo {
 		i.Objects = []string{repo + "#" + l.Row.PR}
 	} else if repo != "" {
@@ -149,6 +150,7 @@ func (g *grouper) ofFreezes() (found []Incident) {
 		lane := freeze.PresentLane
 		i := newIncident(LongFreeze, lane.Register, register.Fold(freeze.Row.WrittenLane), register.Fold(record.Value(freeze.Row.RepoSpelling)), freeze.UTC)
 		i.Lanes, i.mains = []ident.Lane{lane}, freeze.Mains
+		i.Subjects = []Subject{{lane.Register.Source, register.Hold, freeze.Row.WrittenLane, freeze.Repo}}
 		i.in(freeze.Mains.Likeliest())
 		i.at(freeze.Line)
 		i.UTC, i.Began = record.NullIfEmpty(freeze.UTC), g.becameLong(freeze)

@@ -143,7 +143,7 @@ func (b *briefing) addPresent(ctx context.Context, trees *Trees) (err error) {
 	if err != nil {
 		return err
 	}
-	brief.Incidents = b.wanted.incidents(b.facts)
+	brief.Incidents = b.wanted.among(incident.Group(b.facts))
 	brief.Obstructions = func() []incident.Obstruction {
 		return lists.Where(incident.Obstructions(b.facts), func(o incident.Obstruction) bool { return o.Involves(lane) })
 	}

@@ -57,6 +57,7 @@ func (q Holds) Ask(ctx context.Context, v *View) (Answer[Hold], error) {
 	if err != nil || len(answer.Items) > 0 {
 		return answer, err
 	}
+	answer.Incomplete = q.Repo != "" && !v.seesAllOf(wanted.repo)
 	answer.Notes, err = v.doubtHolds(ctx)
 	return answer, cmp.Or(err, v.checkRepo(ctx, q.Repo))
 }

@@ -46,18 +46,26 @@ func (q Incidents) Ask(ctx context.Context, v *View) (Answer[incident.Incident],
 	return answer, err
 }
 
-func (q Incidents) find(ctx context.Context, v *View) (answer Answer[incident.Incident], facts finding.Facts, _ error) {
+// search is what finding the incidents went through: the facts, and all that they amount to before any filter.
+type search struct {
+	facts finding.Facts
+	all   []incident.Incident
+}
+
+func (q Incidents) find(ctx context.Context, v *View) (answer Answer[incident.Incident], through search, _ error) {
+	var facts finding.Facts
 	if err := cmp.Or(checkChoice("kind", q.Kind, IncidentKinds()), checkChoice("level", q.Level, IncidentLevels())); err != nil {
-		return answer, facts, err
+		return answer, through, err
 	}
 	wanted, err := v.filter(ctx, q.Lane, q.Repo)
 	if err == nil {
 		facts, err = v.Facts(ctx, wanted.lanes, v.Now.Add(-breachesLast), q.Trees)
 	}
 	if err != nil {
-		return answer, facts, err
+		return answer, through, err
 	}
-	matching := lists.Where(wanted.incidents(facts), func(i incident.Incident) bool {
+	through = search{facts, incident.Group(facts)}
+	matching := lists.Where(wanted.among(through.all), func(i incident.Incident) bool {
 		return matches(q.ID, i.ID) && matches(q.Kind, string(i.Kind)) && matches(q.Level, string(i.Level))
 	})
 	var toTidy, ofOthers int
@@ -75,10 +83,10 @@ func (q Incidents) find(ctx context.Context, v *View) (answer Answer[incident.In
 	doubts := v.doubtTrees(q.Trees, facts)
 	answer.Notes = slices.Concat(counting(MoreToTidy, toTidy), counting(OthersHaveIncidents, ofOthers), doubts)
 	if len(answer.Items) > 0 {
-		return answer, facts, nil
+		return answer, through, nil
 	}
 	answer.Nothing, answer.Incomplete = q.nothing(v.asOf(ctx), len(doubts) > 0), v.OthersUnread
-	return answer, facts, v.checkRepo(ctx, q.Repo)
+	return answer, through, v.checkRepo(ctx, q.Repo)
 }
 
 // concerns is true for any incident if the member is nil.
@@ -94,10 +102,10 @@ type Overview struct {
 
 // Overview is Ask for a page, with one item. It has Obstructions only in a member's view.
 func (q Incidents) Overview(ctx context.Context, v *View) (Answer[Overview], error) {
-	found, facts, err := q.find(ctx, v)
+	found, through, err := q.find(ctx, v)
 	overview := Overview{Incidents: found.Items}
 	if err == nil && v.Member != nil {
-		overview.Obstructions = lists.Where(incident.Obstructions(facts), func(o incident.Obstruction) bool { return o.Concerns(v.Member) })
+		overview.Obstructions = lists.Where(incident.Obstructions(through.facts), func(o incident.Obstruction) bool { return o.Concerns(v.Member) })
 	}
 	return Answer[Overview]{Notes: found.Notes, Items: []Overview{overview}}, err
 }
@@ -110,9 +118,9 @@ func checkChoice(what, typed string, choices []string) error {
 	return fault.BadInput.Errorf("%w", unknown(what, typed, choices, "the "+what+"s are "+strings.Join(choices, ", ")))
 }
 
-// incidents has those of every level that name or block one of the lanes, and of which some part is in the repository.
-func (f filter) incidents(facts finding.Facts) []incident.Incident {
-	return lists.Where(incident.Group(facts), func(i incident.Incident) bool {
+// among keeps the incidents of every level that name or block one of the lanes, and of which some part is in the repository.
+func (f filter) among(all []incident.Incident) []incident.Incident {
+	return lists.Where(all, func(i incident.Incident) bool {
 		return (f.lanes == nil || slices.ContainsFunc(f.lanes, i.Involves)) && (f.repo == "" || i.IsIn(f.repo))
 	})
 }
@@ -152,7 +160,8 @@ func (v *View) asOf(ctx context.Context) string {
 
 // Sight is Ask for a follower, with one item.
 func (q Incidents) Sight(ctx context.Context, v *View) (Answer[follow.Sighting], error) {
-	found, facts, err := q.find(ctx, v)
+	found, through, err := q.find(ctx, v)
+	facts := through.facts
 	if err != nil {
 		return Answer[follow.Sighting]{}, err
 	}
@@ -164,6 +173,10 @@ func (q Incidents) Sight(ctx context.Context, v *View) (Answer[follow.Sighting],
 		TreesOf:  lists.Map(v.treesInDoubt(q.Trees, facts), func(tree ownedTree) ident.Lane { return tree.owner }),
 		AllTrees: q.Trees.failure() != nil,
 	}
-	sighting := follow.NewSighting(found.Items, v.Registers, unread, v.alarm.Time)
+	inTouch := lists.Where(v.Registers, func(r *ident.Register) bool {
+		return !slices.ContainsFunc(v.LeftOut, func(left LeftOut) bool { return left.Source == r.Source })
+	})
+	sighting := follow.NewSighting(found.Items, inTouch, unread, v.alarm.Time)
+	sighting.Unfiltered = through.all
 	return Answer[follow.Sighting]{Notes: found.Notes, Items: []follow.Sighting{sighting}}, nil
 }

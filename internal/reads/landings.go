@@ -153,6 +153,7 @@ func (q Landings) Ask(ctx context.Context, v *View) (Answer[Landing], error) {
 		}
 		return answer, nil
 	}
+	answer.Incomplete = repo != "" && !v.seesAllOf(repo)
 	// Nothing is open only as far as the lines can be read.
 	if unplaced := lists.Where(all, func(l Landing) bool { return l.Repo == nil }); len(unplaced) > 0 {
 		answer.Nothing = fmt.Sprintf("no open landing or freeze names %s, but %d name no repository; see `lanes-index landings`", repo, len(unplaced))

@@ -107,7 +107,7 @@ func (q Lead) Ask(ctx context.Context, v *View) (Answer[LeadBrief], error) {
 		return answer, err
 	}
 	brief.Unread = append(append([]string{}, q.Trees.failure()...), lists.Map(v.doubtTrees(q.Trees, facts), Note.String)...)
-	answer.Notes = counting(OthersHaveIncidents, brief.addIncidents(filter{repo: repo}.incidents(facts), since))
+	answer.Notes = counting(OthersHaveIncidents, brief.addIncidents(filter{repo: repo}.among(incident.Group(facts)), since))
 	err = cmp.Or(brief.addFreezes(ctx, v, repo, period), brief.addLandings(ctx, v, repo, rules.Window{Since: period.Since, Until: v.Now.Unix() + 1}))
 	brief.Unread = append(brief.Unread, v.unreadRegisters()...)
 	answer.Items = []LeadBrief{brief}

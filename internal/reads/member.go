@@ -45,7 +45,7 @@ func (v *View) typedAliases() ident.Registers {
 	return ident.Registers{v.Member}
 }
 
-// DifferingAlias is a repository alias that some line of the member uses. Here is what the member's toolkit takes it for,
+// DifferingAlias is a repository alias that some line of the workspace's register uses. Here is what its toolkit takes it for,
 // and Stored what the index did. Either is empty if the alias is not defined there.
 type DifferingAlias struct{ Alias, Here, Stored string }
 
@@ -61,7 +61,7 @@ func (a DifferingAlias) remedy() string {
 // seesAllOf reports whether every line on a repository is in the view, under that name.
 func (v *View) seesAllOf(repo string) bool {
 	standsForIt := func(a DifferingAlias) bool {
-		return slices.ContainsFunc([]string{a.Alias, a.Here, a.Stored}, func(name string) bool { return name != "" && v.Member.Shared.Root(name) == v.Member.Shared.Root(repo) })
+		return slices.ContainsFunc([]string{a.Alias, a.Here, a.Stored}, func(name string) bool { return name != "" && v.Home.Shared.Root(name) == v.Home.Shared.Root(repo) })
 	}
 	return len(v.LeftOut) == 0 && !v.OthersUnread && !slices.ContainsFunc(v.Differing, standsForIt)
 }
@@ -79,16 +79,21 @@ func (v *View) doubtTeam() (notes []Note) {
 
 // unreadRegisters is for a brief, which lists what it may lack.
 func (v *View) unreadRegisters() []string {
-	unread := lists.Map(v.LeftOut, func(left LeftOut) string { return left.Source + ", which is left out" })
+	unread := lists.Map(v.LeftOut, func(left LeftOut) string { return left.Source + ", which is " + left.Standing() })
 	if v.OthersUnread {
 		unread = append(unread, "the other registers")
 	}
 	return unread
 }
 
-// MayBeLeftOut reports whether what a question did not find may be in a register that is left out. A member's own lane cannot be.
+// MayBeLeftOut reports whether what a question did not find may be in a register that is left out. A member's own lane can only be in the member.
 func (v *View) MayBeLeftOut(notFound error) bool {
+	isOwn := v.Member != nil && v.IsOwnLane(notFound)
+	return slices.ContainsFunc(v.LeftOut, func(left LeftOut) bool { return !isOwn || left.Source == v.Member.Source })
+}
+
+// IsOwnLane reports whether what a question did not find is a lane that has no other register's label.
+func (v *View) IsOwnLane(notFound error) bool {
 	name, isName := errors.AsType[*Unknown](notFound)
-	isOwnLane := v.Member != nil && isName && strings.HasPrefix(name.What, LaneSubject) && !strings.Contains(v.Member.Unlabel(name.Name), "/")
-	return len(v.LeftOut) > 0 && !isOwnLane
+	return isName && strings.HasPrefix(name.What, LaneSubject) && !strings.Contains(v.Member.Unlabel(name.Name), "/")
 }

@@ -120,7 +120,7 @@ func TestAnothersLanesHaveLabelsInJSON(t *testing.T) {
 
 func TestFreeIsUnknownOnlyWhereAnAliasDiffers(t *testing.T) {
 	bo := memberOf("bo", clash)
-	bo.Differing = []DifferingAlias{{Alias: "dock", Here: "acme/dock"}}
+	bo.Home, bo.Differing = bo.Member, []DifferingAlias{{Alias: "dock", Here: "acme/dock"}}
 	for object, want := range map[string]string{"acme/dock#5": "UNKNOWN", "acme/kiln#5": "FREE", "acme/dock#1": "HELD"} {
 		answer, err := Put(t.Context(), bo, Who{object}.Ask)
 		testbed.Must(t, err)

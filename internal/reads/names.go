@@ -39,6 +39,9 @@ func unknown(what, name string, known []string, otherwise string) error {
 }
 
 func unknownLane(typed string, known []string) error {
+	if label, _, isLabelled := strings.Cut(typed, "/"); isLabelled && !slices.ContainsFunc(known, func(name string) bool { return strings.Contains(name, "/") }) {
+		return unknown("lane", typed, nil, "this read keeps to one register, so ask for a lane of another with --source "+label)
+	}
 	return unknown("lane", typed, known, "`lanes-index lanes --closed` lists them all")
 }
 

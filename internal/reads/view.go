@@ -28,13 +28,13 @@ type View struct {
 	Registers ident.Registers
 	// Member is the register whose view this is. It is nil in the team's view, and in that of a register which is read alone.
 	Member *ident.Register
-	// Home is the workspace's register in the team's view, if that has it.
+	// Home is the workspace's register, if the view has it among others.
 	Home *ident.Register
-	// LeftOut has the registers that were asked for, and cannot answer.
+	// LeftOut has the registers that were asked for, and cannot answer or are out of touch.
 	LeftOut []LeftOut
 	// OthersUnread means that the sources stand in for a member's view, so nothing is known of the other registers.
 	OthersUnread bool
-	// Differing has the aliases that the member's toolkit reads otherwise than the index did.
+	// Differing has the aliases that the workspace's toolkit reads otherwise than the index did.
 	Differing []DifferingAlias
 	// Commit is that of the member, or of a register that is read alone.
 	Commit string
@@ -49,11 +49,23 @@ type View struct {
 	alarm  finding.Alarm
 }
 
-// LeftOut is a register that cannot answer. Its JSON fields are a contract.
+// LeftOut is a register of which not all is known. It cannot answer, or else it is out of touch. Its JSON fields are a contract.
 type LeftOut struct {
 	Source string `json:"source"`
 	Cause  string `json:"cause"`
+	// OutOfTouch means that its rows still count, and that they may lack what has been written since its host last reached it.
+	OutOfTouch bool `json:"-"`
 }
+
+// Standing says in a few words what is wrong with it.
+func (l LeftOut) Standing() string {
+	if l.OutOfTouch {
+		return "out of touch"
+	}
+	return "left out"
+}
+
+func (l LeftOut) String() string { return l.Source + " is " + l.Standing() + ": " + l.Cause }
 
 // Question is a read, with its parameters.
 type Question[T any] func(context.Context, *View) (Answer[T], error)

@@ -40,6 +40,7 @@ type Report struct {
 	Sources      []*Source `json:"sources"`
 
 	branch, describedStore string
+	canOnlyRead            bool
 	noCheckout             bool // nothing names a workspace, as on a dashboard's host
 }
 
@@ -76,9 +77,14 @@ type Source struct {
 	TwinOf *string `json:"twin_of"`
 	// Diverged means that its history has been rewritten, so that no sync moves it.
 	Diverged bool `json:"diverged"`
+	// These three are of a register that a host follows: when it was last level with its remote, why the last try failed, and whether that is too long ago.
+	CheckedUTC *string `json:"checked_utc"`
+	CheckError *string `json:"check_error"`
+	OutOfTouch bool    `json:"out_of_touch"`
 
 	pending, stop error // why it needs a sync, and why none can move it
 	supersession  string
+	isFollowed    bool
 }
 
 // source finds or adds an entry.
@@ -121,6 +127,9 @@ func Gather(ctx context.Context, chosenWorkspace string) (r *Report, err error) 
 		s.LastAttempt, s.LastSuccess, s.Outcome = null(entry.LastAttempt), null(entry.LastSuccess), null(entry.Outcome)
 		s.LastError, s.OwnerError = null(entry.LastError), null(entry.Warning)
 		s.Running = entry.Running
+		if s.OutOfTouch && s.Outcome != nil {
+			s.Outcome = new("before it went out of touch")
+		}
 	}
 	slices.SortFunc(r.Sources, func(a, b *Source) int {
 		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a.Source, b.Source))
@@ -149,6 +158,7 @@ func (r *Report) addIndex(ctx context.Context, index open.Index) error {
 	}
 	r.Store, r.Location, r.Configuration = cfg.Store, cfg.SQLite, record.NullIfEmpty(cfg.Path)
 	r.describedStore, r.Warning = cfg.Describe(), record.NullIfEmpty(cfg.Warning)
+	r.canOnlyRead = cfg.CanOnlyRead()
 	if cfg.Store == config.Postgres {
 		r.Location = cfg.Schema
 	}
@@ -156,6 +166,11 @@ func (r *Report) addIndex(ctx context.Context, index open.Index) error {
 		r.Schema = new(record.Schema)
 		if index.Checkout != nil { // Its register is the only source so far.
 			r.Sources[0].Source = snapshot.SourceName()
+		}
+		for _, check := range snapshot.Checks {
+			s := r.source(check.Source)
+			s.isFollowed, s.OutOfTouch = true, snapshot.IsOutOfTouch(check.Source)
+			s.CheckedUTC, s.CheckError = record.NullIfEmpty(check.CheckedUTC), record.NullIfEmpty(check.Error)
 		}
 		for _, provenance := range snapshot.Sources {
 			s := r.source(provenance.Source)

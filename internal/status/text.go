@@ -7,6 +7,7 @@ import (
 
 	"lanes-index/internal/fault"
 	"lanes-index/internal/hook"
+	"lanes-index/internal/quote"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/term"
@@ -50,6 +51,16 @@ func (r *Report) printSource(out *term.Screen, s *Source) {
 	field("provenance", "%s", r.provenance(s))
 	if s.TwinOf != nil {
 		field("twin", "it is %s", s.supersession)
+	}
+	if s.isFollowed {
+		field("checked", "%s", cmp.Or(record.Value(s.CheckedUTC), "never"))
+	}
+	if s.CheckError != nil {
+		field("check error", "%s", *s.CheckError)
+	}
+	if s.OutOfTouch {
+		field("touch", "it is out of touch, so what it has now is not known. Mend its host or its remote. Only if it has left the team for good, "+
+			"take it off the host's list and run `lanes-index forget %s`", quote.Shell(s.Source))
 	}
 	if s.stop != nil {
 		field("stopped", "%v", s.stop)
@@ -104,7 +115,9 @@ func (r *Report) printSource(out *term.Screen, s *Source) {
 	}
 	if s.Tip != nil {
 		field("fetched", "%s", r.fetched())
-		field("hook", "%s", hookAdvice[record.Value(r.Hook)])
+		if !r.canOnlyRead {
+			field("hook", "%s", hookAdvice[record.Value(r.Hook)])
+		}
 	}
 	if s.UnknownOwners > 0 {
 		why := cmp.Or(record.Value(r.HelperError), record.Value(s.OwnerError), "the next sync asks the toolkit again")

@@ -10,36 +10,36 @@ import (
 // Probe asks again and again how far each source has been written. The caller must Close it.
 type Probe struct{ open *Store }
 
-// Sources is Store.Sources, as the reader. Between calls it keeps a connection to Postgres, outside any transaction.
+// Contents is Store.Contents, as the reader. Between calls it keeps a connection to Postgres, outside any transaction.
 // It keeps no SQLite file open, since that may be replaced.
-func (p *Probe) Sources(ctx context.Context, location config.Location) (sources []Provenance, err error) {
+func (p *Probe) Contents(ctx context.Context, location config.Location) (contents Contents, err error) {
 	if p.open != nil {
 		err = p.open.conn.Begin(ctx, driver.Snapshot)
 		if err == nil {
-			sources, err = p.open.Sources(ctx)
+			contents, err = p.open.Contents(ctx)
 			p.open.conn.Rollback()
 		}
 		if err == nil {
-			return sources, nil
+			return contents, nil
 		}
 		p.Close() // the server may only have ended an idle session
 	}
 	cfg, err := location.Load()
 	if err != nil {
-		return nil, err
+		return Contents{}, err
 	}
 	s, err := Open(ctx, cfg, Options{Access: driver.AsReader})
 	if err != nil {
-		return nil, err
+		return Contents{}, err
 	}
 	if err = s.CheckSchema(); err == nil {
-		sources, err = s.Sources(ctx)
+		contents, err = s.Contents(ctx)
 	}
 	s.conn.Rollback()
 	if p.open = s; err != nil || cfg.Store != config.Postgres {
 		p.Close()
 	}
-	return sources, err
+	return contents, err
 }
 
 // Close ends the connection, if one is kept.

@@ -20,8 +20,7 @@ type Snapshot struct {
 	store *Store
 	// Engine is sqlite or postgres.
 	Engine string
-	// Sources has every source with a provenance, by name.
-	Sources []Provenance
+	Contents
 	// sharing is set while Together runs.
 	sharing bool
 }
@@ -108,11 +107,11 @@ func Read(ctx context.Context, cfg config.Config, use func(*Snapshot) error) err
 	if err := s.CheckSchema(); err != nil {
 		return err
 	}
-	sources, err := s.Sources(ctx)
+	contents, err := s.Contents(ctx)
 	if err != nil {
 		return err
 	}
-	return use(&Snapshot{store: s, Engine: cfg.Store, Sources: sources})
+	return use(&Snapshot{store: s, Engine: cfg.Store, Contents: contents})
 }
 
 // Sources has every source with a provenance, by name. The store must have this binary's schema.
@@ -133,12 +132,12 @@ func (s *Store) Sources(ctx context.Context) ([]Provenance, error) {
 }
 
 // Find returns a source's provenance.
-func (s *Snapshot) Find(source string) (Provenance, error) {
-	at := slices.IndexFunc(s.Sources, func(p Provenance) bool { return p.Source == source })
+func (c Contents) Find(source string) (Provenance, error) {
+	at := slices.IndexFunc(c.Sources, func(p Provenance) bool { return p.Source == source })
 	if at < 0 {
 		return Provenance{}, fault.Wiped.Errorf("the index has no provenance for %s; run `lanes-index sync`", source)
 	}
-	return s.Sources[at], nil
+	return c.Sources[at], nil
 }
 
 // Records returns a source's rows.

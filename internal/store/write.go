@@ -114,7 +114,7 @@ func (w *Write) finish(ctx context.Context, gone map[record.Table][]string, resu
 	return conn.Commit(ctx)
 }
 
-// Forget removes a source's rows and its provenance, in one transaction.
+// Forget removes a source's rows, its provenance and its check, in one transaction.
 func (s *Store) Forget(ctx context.Context, source string) error {
 	err := s.forget(ctx, source)
 	if err != nil {
@@ -131,6 +131,9 @@ func (s *Store) forget(ctx context.Context, source string) error {
 		if err := db.Clear(ctx, s.conn, table, source); err != nil {
 			return err
 		}
+	}
+	if err := s.conn.DeleteCheck(ctx, source); err != nil {
+		return err
 	}
 	if err := s.conn.DeleteDerivation(ctx, source); err != nil {
 		return err

@@ -42,19 +42,17 @@ func PlanForget(ctx context.Context, cfg config.Config, typed string) (plan Forg
 	if err != nil {
 		return plan, err
 	}
-	source, err := sourceNamed(typed, slices.Sorted(maps.Keys(commits)))
-	if err != nil {
+	// Only a current store has checks, but one that lacks the source should say that first.
+	contents, schemaErr := store.Contents{}, s.CheckSchema()
+	if schemaErr == nil {
+		contents, schemaErr = s.Contents(ctx)
+	}
+	source, err := sourceNamed(typed, slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(contents.Names(), maps.Keys(commits))))))
+	if err = cmp.Or(err, schemaErr); err != nil {
 		return plan, err
 	}
 	plan.Source = source
-	if err := s.CheckSchema(); err != nil {
-		return plan, err
-	}
-	sources, err := s.Sources(ctx)
-	if err != nil {
-		return plan, err
-	}
-	for _, other := range sources {
+	for _, other := range contents.Sources {
 		if other.Source == source {
 			plan.Register = other.Register
 		} else if other.Register == source {

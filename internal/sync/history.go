@@ -2,6 +2,7 @@ package sync
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -21,6 +22,12 @@ import (
 type divergence struct {
 	indexed string
 	error
+}
+
+// IsDivergence reports whether a sync failed because its history will never lead to the indexed commit.
+func IsDivergence(err error) bool {
+	_, is := errors.AsType[divergence](err)
+	return is
 }
 
 // checkForward keeps the provenance from moving back. Being behind is normal on a

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"net/http"
 	"net/url"
 	"strings"
@@ -26,6 +27,8 @@ type apiAnswer struct {
 	// Registers are those of the team's view, and LeftOut those that it or a member's view lacks.
 	Registers []apiRegister   `json:"registers,omitempty"`
 	LeftOut   []reads.LeftOut `json:"left_out,omitempty"`
+	// OutOfTouch has those whose rows are in the answer, and may lack what has been written lately.
+	OutOfTouch []reads.LeftOut `json:"out_of_touch,omitempty"`
 }
 
 type apiRegister struct {
@@ -61,7 +64,7 @@ func (a apiAsker) Ask(ctx context.Context, question command.Question) (command.R
 	reply, origin, err := open.AskIndexed(ctx, view, question)
 	reply.Origin = origin
 	if err == nil && reply.Incomplete && reply.Empty {
-		err = fault.Wiped.Errorf("UNKNOWN: the registers that answered have nothing, and %s is left out: %s", origin.LeftOut[0].Source, origin.LeftOut[0].Cause)
+		err = fault.Wiped.Errorf("UNKNOWN: the registers that answered have nothing, and %s", cmp.Or(origin.LeftOutNote(), "a repository alias is another here than in the index"))
 	}
 	return reply, err
 }
@@ -80,7 +83,8 @@ func bodyOf(reply command.Reply) (apiAnswer, error) {
 		Registers: lists.Map(origin.Registers, func(each open.Origin) apiRegister {
 			return apiRegister{each.Source, each.Commit, each.IndexedUTC, each.Lag}
 		}),
-		LeftOut: origin.LeftOut,
+		LeftOut:    lists.Where(origin.LeftOut, func(left reads.LeftOut) bool { return !left.OutOfTouch }),
+		OutOfTouch: lists.Where(origin.LeftOut, func(left reads.LeftOut) bool { return left.OutOfTouch }),
 	}, err
 }
 
@@ -124,6 +128,9 @@ func (s *site) answerAPI(r *http.Request) (answer apiAnswer, _ error) {
 	}
 	err = turns.read(r.Context(), index, func(ctx context.Context, snapshot *open.Snapshot) error {
 		reply, err := flags.Ask(ctx, apiAsker{snapshot, s.Settings, read.OwnLines})
+		if given.Has("source") && errors.Is(err, open.ErrAbsent) {
+			return fault.NotFound.Errorf("%s", err.Error())
+		}
 		if err == nil {
 			answer, err = bodyOf(reply)
 		}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"lanes-index/internal/lists"
 	"lanes-index/internal/store"
 )
 
@@ -23,8 +24,10 @@ func (s *site) versionOf(v *visit, f freshness) string {
 		URL, Zone, Unfolded string
 		Sources             []store.Provenance
 		Freshness           freshness
+		Syncs               []string
 	}{
 		s.started.UnixNano(), v.request.URL.Path + "?" + v.request.URL.Query().Encode(), v.zone.String(), v.request.Header.Get(unfoldedHeader), v.snapshot.Sources, f,
+		lists.Map(v.snapshot.Journal.Sources(), func(source string) string { return v.snapshot.Journal[source].LastSuccess }),
 	})
 	return hex.EncodeToString(hash.Sum(nil)[:12])
 }

@@ -16,15 +16,18 @@ import (
 // freshness is what every page says about the snapshot that it shows. Its source is empty if no register can answer.
 type freshness struct {
 	open.Origin
-	// Synced is later than IndexedUTC if this workstation has since found nothing new. Of several registers, it is the earliest.
-	Synced string
-	// Of several registers, LongestUnsynced is the one with that time, and Lagging the one whose lag is known.
-	LongestUnsynced, Lagging string
-	HasCheckout              bool
+	// Synced is later than IndexedUTC if this workstation or a host has since found nothing new. Of several registers, it is the earliest,
+	// and LongestUnsynced is the one with that time. Neither is part of a page's version, or each check would have every page built again.
+	Synced, LongestUnsynced string `json:"-"`
+	// Lagging is the one of several registers whose lag is known.
+	Lagging string
+	// Troubles are those of the host's chat.
+	Troubles    []string
+	HasCheckout bool
 	// Mirror means that a register's files only follow the toolkit's SQL register.
 	Mirror bool
 	contact
-	// Failures are of this workstation's last syncs, of the registers shown and of its inventory.
+	// Failures are of this workstation's last syncs, of the registers shown and of its inventory, and of a host's last checks.
 	Failures []failure
 	// Choices lead to each register, if the store has several.
 	Choices []registerChoice
@@ -76,15 +79,20 @@ func (v *visit) freshness(ctx context.Context, index open.Index) freshness {
 	names := v.snapshot.ShortNames()
 	for _, source := range slices.Sorted(maps.Keys(attempts)) {
 		shown := source == f.Source || len(names) > 1 && names[source] != "" || !strings.HasPrefix(source, record.RegisterSource)
-		if cause := attempts[source].LastError; cause != "" && shown {
+		if cause := attempts[source].LastError; cause != "" && shown && v.snapshot.Checks.Of(source).Error == "" {
 			f.Failures = append(f.Failures, failure{source, cause})
+		}
+	}
+	for _, check := range v.snapshot.Checks { // A register that is out of touch has its own notice.
+		if check.Error != "" && !slices.ContainsFunc(f.LeftOut, func(left reads.LeftOut) bool { return left.Source == check.Source }) {
+			f.Failures = append(f.Failures, failure{check.Source, check.Error})
 		}
 	}
 	f.Choices = v.registerChoices()
 	return f
 }
 
-// synced is later than when a source was indexed if this workstation has since found nothing new.
+// synced is later than when a source was indexed if this workstation or a host has since found nothing new.
 func (v *visit) synced(source, indexed string) string {
-	return max(indexed, v.snapshot.Journal[source].LastSuccess)
+	return max(indexed, v.snapshot.Journal[source].LastSuccess, v.snapshot.Checks.Of(source).CheckedUTC)
 }

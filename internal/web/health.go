@@ -16,7 +16,7 @@ func (s *site) checkHealth(ctx context.Context, snapshot *open.Snapshot) error {
 	return err
 }
 
-// health stays 200 while a register is left out, since a proxy would otherwise hide those that can answer.
+// health stays 200 while a register is left out or out of touch, since a proxy would otherwise hide those that can answer.
 func (s *site) health(w http.ResponseWriter, r *http.Request) {
 	var leftOut []reads.LeftOut
 	err := s.probes.read(r.Context(), s.Index, func(ctx context.Context, snapshot *open.Snapshot) error {
@@ -32,6 +32,6 @@ func (s *site) health(w http.ResponseWriter, r *http.Request) {
 		_, _ = fmt.Fprintln(w, "ok")
 	}
 	for _, left := range leftOut {
-		_, _ = fmt.Fprintf(w, "%s is left out: %s\n", left.Source, left.Cause)
+		_, _ = fmt.Fprintln(w, left)
 	}
 }

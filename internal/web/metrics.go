@@ -47,9 +47,10 @@ type gauges struct{ lag, syncAge, rows, unreadable, attention, holds, landings, 
 func (s *site) metrics(w http.ResponseWriter, r *http.Request) {
 	up := &gauge{name: "lanes_index_up", help: "1 if the register can be read from the store, as /healthz says."}
 	sourceUp := &gauge{name: "lanes_index_source_up", help: "1 if a register or an inventory can answer, and 0 while it is left out."}
+	outOfTouch := &gauge{name: "lanes_index_source_out_of_touch", help: "1 if a host follows a register, and has not found it level with its remote for ten intervals."}
 	g := &gauges{
 		lag:         gauge{name: "lanes_index_lag_commits", help: "Landed commits that the index lacks. Absent without a checkout that can tell."},
-		syncAge:     gauge{name: "lanes_index_last_sync_age_seconds", help: "Time since the source was last written, or found current by this workstation."},
+		syncAge:     gauge{name: "lanes_index_last_sync_age_seconds", help: "Time since the source was last written, or found current by this workstation or a host."},
 		rows:        gauge{name: "lanes_index_rows", help: "Rows in each table."},
 		unreadable:  gauge{name: "lanes_index_unreadable_lines", help: "Log lines that fail the grammar."},
 		attention:   gauge{name: "lanes_index_attention", help: "Items of each kind that need attention."},
@@ -67,6 +68,11 @@ func (s *site) metrics(w http.ResponseWriter, r *http.Request) {
 				sourceUp.set(record.Flag(snapshot.Check(provenance) == nil), "source", provenance.Source)
 			}
 		}
+		for _, source := range lists.Where(snapshot.Names(), func(source string) bool {
+			return strings.HasPrefix(source, record.RegisterSource) && snapshot.Successors[source] == ""
+		}) {
+			outOfTouch.set(record.Flag(snapshot.IsOutOfTouch(source)), "source", source)
+		}
 		if err := s.checkHealth(ctx, snapshot); err != nil {
 			return err
 		}
@@ -80,11 +86,11 @@ func (s *site) metrics(w http.ResponseWriter, r *http.Request) {
 		}
 		return g.addBetweenRegisters(ctx, snapshot, s.Settings)
 	})
-	shown := []*gauge{up, sourceUp, &g.lag, &g.syncAge, &g.rows, &g.unreadable, &g.attention, &g.holds, &g.landings, &g.freezeAge, &g.incidents, &g.incidentAge}
+	shown := []*gauge{up, sourceUp, outOfTouch, &g.lag, &g.syncAge, &g.rows, &g.unreadable, &g.attention, &g.holds, &g.landings, &g.freezeAge, &g.incidents, &g.incidentAge}
 	up.set(record.Flag(err == nil))
 	if err != nil {
 		statusOf(r, err)  // which logs it
-		shown = shown[:2] // a count that failed must not be scraped as zero
+		shown = shown[:3] // a count that failed must not be scraped as zero
 	}
 	w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
 	for _, each := range shown {
@@ -105,7 +111,7 @@ func (g *gauges) addSource(ctx context.Context, snapshot *open.Snapshot, provena
 	if lag := snapshot.Lag(provenance); lag != nil {
 		g.lag.set(int64(*lag), "source", source)
 	}
-	if seconds, ok := secondsSince(max(provenance.IndexedUTC, lastSuccess)); ok {
+	if seconds, ok := secondsSince(max(provenance.IndexedUTC, lastSuccess, snapshot.Checks.Of(source).CheckedUTC)); ok {
 		g.syncAge.set(seconds, "source", source)
 	}
 	if provenance.RowsMissing {
@@ -182,7 +188,7 @@ func (g *gauges) addBetweenRegisters(ctx context.Context, snapshot *open.Snapsho
 	all, err := reads.Incidents{}.Ask(ctx, view.View)
 	between := lists.Where(all.Items, func(i incident.Incident) bool { return i.Register == nil })
 	g.nameIncidents(open.AllSources, between)
-	if len(view.LeftOut) == 0 { // or there may be more
+	if !slices.ContainsFunc(view.LeftOut, func(left reads.LeftOut) bool { return !left.OutOfTouch }) { // or there may be more
 		g.countIncidents(open.AllSources, between, incident.KindsBetweenRegisters)
 	}
 	return err

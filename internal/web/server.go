@@ -28,6 +28,8 @@ type Options struct {
 	// Besides loopback, a request's Host may be one of Hosts or, with AnyAddress, any IP address.
 	Hosts      []string
 	AnyAddress bool
+	// Troubles, if it is set, says what is wrong with the process that serves it, a sentence each.
+	Troubles func() []string
 }
 
 // Serve answers until ctx ends, and then lets the open requests finish.

@@ -124,7 +124,7 @@ func serve[T any](s *site, p page[T]) http.HandlerFunc {
 			trouble := frame[problem]{Name: "problem", Freshness: f.Freshness, Page: v.links.problemWith(err, status)}
 			trouble.Page.Notes = v.notices(v.notesOnFailure)
 			if _, isUnknown := errors.AsType[*reads.Unknown](err); isUnknown && v.view != nil && v.view.MayBeLeftOut(err) {
-				trouble.Page.Cause += " It may be in a register that is left out."
+				trouble.Page.Cause += " It may be in a register that is " + v.view.LeftOut[0].Standing() + "."
 			}
 			if status == http.StatusServiceUnavailable {
 				trouble.Outage = trouble.Page.Title + ". " + trouble.Page.Cause
@@ -158,6 +158,9 @@ func build[T any](ctx context.Context, s *site, p page[T], v *visit, index open.
 		v.lane, _ = v.view.OneLane(ctx, v.name()) // The page reports a failure.
 	}
 	f.Freshness = v.freshness(ctx, index)
+	if s.Troubles != nil {
+		f.Freshness.Troubles = s.Troubles()
+	}
 	v.inDoubt = f.Freshness.InDoubt()
 	version := s.versionOf(v, f.Freshness)
 	if known := v.request.Header.Get("If-None-Match"); known != "" && isCurrent(known, version) {

@@ -13,7 +13,8 @@ import (
 // registerChoice leads to the page that is shown, in another view.
 type registerChoice struct {
 	link
-	Synced  string
+	// Synced is no part of a page's version, since it changes with each check.
+	Synced  string `json:"-"`
 	Current bool
 }
 

@@ -1,4 +1,5 @@
--- Schema 6: what it takes to tell one story of a pull request, and to keep one account of a repository's freezes.
+-- Schema 6: what it takes to tell one story of a pull request, to keep one account of a repository's freezes,
+-- and to tell a quiet register from one that its host cannot reach.
 -- `migrate` then fills the new columns, by deriving each register again from its stored lines.
 
 -- +goose Up
@@ -7,6 +8,13 @@ ALTER TABLE stray_landings ADD COLUMN recorded_late bigint NOT NULL DEFAULT 0;
 ALTER TABLE stray_landings ADD COLUMN presumed text;
 ALTER TABLE freezes ADD COLUMN presumed_later text;
 ALTER TABLE events ADD COLUMN presumed text;
+
+CREATE TABLE source_checks (
+    source      text NOT NULL PRIMARY KEY,
+    checked_utc text,
+    due_utc     text,
+    error       text
+);
 
 CREATE INDEX landings_by_number ON landings (source, substr(ltrim(pr, '0'), 1, 200), state, closed_epoch);
 CREATE INDEX events_presumed ON events (source, sort_epoch) WHERE presumed IS NOT NULL;
@@ -55,6 +63,11 @@ SELECT c.source, c.lane, c.repo, c.pr, c.object_key, c.state, c.attempts,
     to_timestamp(c.landed_epoch) AS landed_at
 FROM claimed AS c;
 
+COMMENT ON TABLE source_checks IS 'A row for each register that a host follows, even one that it has never fetched. The times are by the store''s clock';
+COMMENT ON COLUMN source_checks.source IS 'The register';
+COMMENT ON COLUMN source_checks.checked_utc IS 'When the store was last found level with its remote, or null if it never was';
+COMMENT ON COLUMN source_checks.due_utc IS 'By when the next such check is due. After that, or if this is null, the register is out of touch';
+COMMENT ON COLUMN source_checks.error IS 'Why the last try failed, or null if it did not';
 COMMENT ON COLUMN landings.closed_ordinal IS 'The line that closed it';
 COMMENT ON COLUMN stray_landings.recorded_late IS '1 if it was recorded late, so that epoch is not when it merged';
 COMMENT ON COLUMN stray_landings.presumed IS 'The indexer''s own: what else a person would read as its repository, before any alias';
@@ -95,6 +108,7 @@ SELECT c.source, c.lane, c.repo, c.pr, c.object_key, c.state, c.attempts,
 FROM claimed AS c;
 COMMENT ON COLUMN pull_requests.claimed_at IS 'The lane''s first CLAIMED or TAKEOVER of it, or of what its OPENED links it to, that is not after that OPENED';
 
+DROP TABLE source_checks;
 DROP INDEX events_presumed;
 DROP INDEX landings_by_number;
 ALTER TABLE events DROP COLUMN presumed;

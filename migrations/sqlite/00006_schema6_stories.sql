@@ -1,4 +1,5 @@
--- Schema 6: what it takes to tell one story of a pull request, and to keep one account of a repository's freezes.
+-- Schema 6: what it takes to tell one story of a pull request, to keep one account of a repository's freezes,
+-- and to tell a quiet register from one that its host cannot reach.
 -- `migrate` then fills the new columns, by deriving each register again from its stored lines.
 
 -- +goose Up
@@ -7,6 +8,13 @@ ALTER TABLE stray_landings ADD COLUMN recorded_late INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE stray_landings ADD COLUMN presumed TEXT;
 ALTER TABLE freezes ADD COLUMN presumed_later TEXT;
 ALTER TABLE events ADD COLUMN presumed TEXT;
+
+CREATE TABLE source_checks (
+    source      TEXT NOT NULL PRIMARY KEY,
+    checked_utc TEXT,
+    due_utc     TEXT,
+    error       TEXT
+);
 
 CREATE INDEX landings_by_number ON landings (source, ltrim(pr, '0'), state, closed_epoch);
 CREATE INDEX events_presumed ON events (source, sort_epoch) WHERE presumed IS NOT NULL;
@@ -89,6 +97,7 @@ SELECT c.source, c.lane, c.repo, c.pr, c.object_key, c.state, c.attempts,
     strftime('%Y-%m-%dT%H:%M:%SZ', c.landed_epoch, 'unixepoch') AS landed_at
 FROM claimed AS c;
 
+DROP TABLE source_checks;
 DROP INDEX events_presumed;
 DROP INDEX landings_by_number;
 ALTER TABLE events DROP COLUMN presumed;

@@ -29,8 +29,6 @@ type Index struct {
 	All bool
 	// Checkout, if there is one of that register, gives the lag.
 	Checkout *workspace.Workspace
-	// AliasFiles, if they are not nil, are those of that checkout. Its register is then seen through them, as the sources would see it.
-	AliasFiles []workspace.AliasFile
 	// ObeysOff makes LANES_INDEX=off turn the read away.
 	ObeysOff bool
 	// Served means that people read its answers on other machines, whose toolkits write to their own registers.
@@ -108,17 +106,22 @@ func (ix Index) Read(ctx context.Context, use func(*Snapshot) error) error {
 	})
 }
 
-var errNoRegister = fault.Wiped.Errorf("the index holds no register; run `lanes-index sync` in a checkout of one")
+func (s *Snapshot) errNoRegister() error {
+	if len(s.Checks) > 0 {
+		return fault.Wiped.Errorf("the index holds no register yet; as for %s, %s", s.Checks[0].Source, Silence(s.Checks[0]))
+	}
+	return fault.Wiped.Errorf("the index holds no register; run `lanes-index sync` in a checkout of one")
+}
 
 // SourceName is that of the register that is meant, or is empty if none was named.
 func (s *Snapshot) SourceName() string { return s.meant }
 
 // IsTeams reports whether the reader is to get the team's view.
-func (s *Snapshot) IsTeams() bool { return s.index.All || s.meant == "" && len(s.Registers()) > 1 }
+func (s *Snapshot) IsTeams() bool { return s.index.All || s.meant == "" && s.Size() > 1 }
 
 // findMeant gives the register that was named the name that it has in the store.
 func (s *Snapshot) findMeant() error {
-	stored := s.sourceNames()
+	stored := s.Names()
 	switch fitting := workspace.NamedBy(s.index.Source, stored); {
 	case s.index.Checkout != nil && !slices.Contains(stored, s.index.Source):
 		s.meant = workspace.StoredName(s.index.Checkout.Source, stored)
@@ -154,7 +157,9 @@ func (s *Snapshot) Meant() (store.Provenance, error) {
 	case absent == nil:
 		return named, nil
 	case s.meant == "":
-		return named, errNoRegister
+		return named, s.errNoRegister()
+	case s.Checks.Of(s.meant).Source != "":
+		return named, fault.Wiped.Errorf("%s has not been indexed yet: %s", s.meant, Silence(s.Checks.Of(s.meant)))
 	case len(registers) == 0 && !s.canOnlyRead:
 		return named, absent
 	}
@@ -174,6 +179,9 @@ func (s *Snapshot) Caveats() []string {
 		} else if err := s.Check(provenance); err != nil {
 			caveats = append(caveats, err.Error())
 		}
+	}
+	for _, left := range lists.Where(s.LeftOut(), func(left reads.LeftOut) bool { return left.OutOfTouch }) {
+		caveats = append(caveats, left.String())
 	}
 	return caveats
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"lanes-index/internal/fault"
+	"lanes-index/internal/helper"
 	"lanes-index/internal/ident"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/reads"
@@ -28,7 +29,7 @@ func (s *Snapshot) Named(ctx context.Context, settings reads.Settings) (*Indexed
 	switch {
 	case s.IsTeams():
 		return s.Team(ctx, settings)
-	case len(s.Registers()) > 1:
+	case s.Size() > 1:
 		return s.member(ctx, settings)
 	}
 	return s.OwnLines(ctx, settings)
@@ -44,8 +45,11 @@ func (s *Snapshot) OwnLines(ctx context.Context, settings reads.Settings) (*Inde
 		return nil, err
 	}
 	view, err := s.Alone(ctx, provenance, settings)
-	if err == nil && s.index.AliasFiles != nil {
-		err = s.useAliases(ctx, view, s.index.AliasFiles)
+	view.LeftOut = lists.Where(s.LeftOut(), func(left reads.LeftOut) bool { return left.Source == provenance.Source })
+	origin.LeftOut = view.LeftOut
+	// A dashboard has no sources to fall back on, so it keeps to the stored aliases.
+	if err == nil && s.index.Checkout != nil && !s.index.Served {
+		err = s.useAliases(ctx, view, s.index.Checkout.AliasFiles(helper.Find()))
 	}
 	return &Indexed{view, origin}, err
 }
@@ -69,37 +73,28 @@ func (s *Snapshot) member(ctx context.Context, settings reads.Settings) (*Indexe
 	if err != nil {
 		return nil, err
 	}
-	registers, err := s.answeringRegisters(ctx)
+	whole, err := s.Team(ctx, settings)
 	if err != nil {
 		return nil, err
 	}
-	own := registers.Of(provenance.Source)
-	here, differing := own.Own, []reads.DifferingAlias(nil)
-	if s.index.AliasFiles != nil {
-		here = workspace.Aliases(s.index.AliasFiles)
-		if differing, err = s.differingAliases(ctx, own, here); len(differing) == 0 {
-			own.Own = here
-		}
+	view := whole.View
+	view.Member, view.Commit = view.Registers.Of(provenance.Source), provenance.Commit
+	team.SeenBy(view.Member, view.Registers)
+	for _, r := range view.Registers {
+		r.Guarded = !r.Local
 	}
-	team.Introduce(registers, s.ShortNames(), here)
-	team.SeenBy(own, registers)
-	if local := s.markLocal(ctx, registers); local != nil {
-		local.Guarded = false
-	}
-	view := s.join(registers, settings)
-	view.Member, view.Commit, view.Differing, origin.LeftOut = own, provenance.Commit, differing, view.LeftOut
-	origin.IsMembers = true
-	return &Indexed{view, origin}, err
+	origin.LeftOut, origin.IsMembers = view.LeftOut, true
+	return &Indexed{view, origin}, nil
 }
 
 // markLocal finds the register to which the reader's toolkit writes. It is nil if there is none, or if the readers are on other machines.
 func (s *Snapshot) markLocal(ctx context.Context, registers ident.Registers) *ident.Register {
-	if s.index.Served && len(s.Registers()) > 1 {
+	if s.index.Served && s.Size() > 1 {
 		return nil
 	}
 	source := workspace.ToolkitRegister(ctx, s.index.Checkout)
 	for _, r := range registers {
-		if r.Local = source != "" && r.Source == s.standingFor(workspace.StoredName(source, s.sourceNames())); r.Local {
+		if r.Local = source != "" && r.Source == s.standingFor(workspace.StoredName(source, s.Names())); r.Local {
 			return r
 		}
 	}
@@ -119,7 +114,7 @@ func (s *Snapshot) Alone(ctx context.Context, provenance store.Provenance, setti
 // Only has the lines of one of a view's registers, under the names that they have in that view.
 func (s *Snapshot) Only(view *reads.View, only *ident.Register) *reads.View {
 	narrowed := s.join(ident.Registers{only}, view.Settings)
-	narrowed.LeftOut = nil
+	narrowed.LeftOut = lists.Where(view.LeftOut, func(left reads.LeftOut) bool { return left.Source == only.Source })
 	return narrowed
 }
 
@@ -131,7 +126,7 @@ func (s *Snapshot) registerOf(ctx context.Context, provenance store.Provenance) 
 }
 
 func (s *Snapshot) originOf(p store.Provenance) Origin {
-	return Origin{Engine: s.Engine, Source: p.Source, Commit: p.Commit, IndexedUTC: p.IndexedUTC, Lag: s.Lag(p)}
+	return Origin{Engine: s.Engine, Source: p.Source, Commit: p.Commit, IndexedUTC: p.IndexedUTC, Lag: s.Lag(p), Check: s.Checks.Of(p.Source)}
 }
 
 // ShortNames has each register's, by source.
@@ -146,25 +141,34 @@ func (s *Snapshot) registerNames() []string {
 	return lists.Map(s.Registers(), func(p store.Provenance) string { return p.Source })
 }
 
-func (s *Snapshot) sourceNames() []string {
-	return lists.Map(s.Sources, func(p store.Provenance) string { return p.Source })
-}
-
 // Team opens every register that can answer, as one view.
 func (s *Snapshot) Team(ctx context.Context, settings reads.Settings) (*Indexed, error) {
 	registers, err := s.answeringRegisters(ctx)
 	if err != nil {
 		return nil, err
 	}
-	team.Introduce(registers, s.ShortNames(), nil)
+	var home *ident.Register
+	var here register.Repos
+	var differing []reads.DifferingAlias
+	if at := slices.IndexFunc(registers, func(r *ident.Register) bool { return r.Source == s.standingFor(s.meant) }); at >= 0 && s.index.Checkout != nil {
+		// The workspace's register is seen through its toolkit's aliases, as far as its stored rows allow.
+		home, here = registers[at], workspace.Aliases(s.index.Checkout.AliasFiles(helper.Find()))
+		if differing, err = s.differingAliases(ctx, home, here); err != nil {
+			return nil, err
+		} else if len(differing) == 0 {
+			home.Own = here
+		}
+	}
+	team.Introduce(registers, s.ShortNames(), here)
 	s.markLocal(ctx, registers)
 	view := s.join(registers, settings)
-	if at := slices.IndexFunc(registers, func(r *ident.Register) bool { return r.Source == s.standingFor(s.meant) }); at >= 0 {
-		view.Home = registers[at]
-	}
+	view.Home, view.Differing = home, differing
 	origin := Origin{Engine: s.Engine, Source: AllSources, Registers: lists.Map(s.answering(), s.originOf), LeftOut: view.LeftOut}
 	for _, source := range slices.Sorted(maps.Keys(s.Successors)) {
 		origin.Notes = append(origin.Notes, source+" is left out: it is "+s.Supersession(source))
+	}
+	if s.index.Checkout != nil && !slices.Contains(s.Names(), s.meant) {
+		origin.Notes = append(origin.Notes, "this workspace's register, "+s.meant+", is not in the index, so this answer lacks its lines")
 	}
 	return &Indexed{view, origin}, nil
 }
@@ -174,7 +178,7 @@ func (s *Snapshot) answeringRegisters(ctx context.Context) (ident.Registers, err
 	all, current := s.Registers(), s.answering()
 	switch {
 	case len(all) == 0:
-		return nil, errNoRegister
+		return nil, s.errNoRegister()
 	case len(current) == 0:
 		return nil, s.Check(all[0])
 	}

@@ -32,7 +32,7 @@ func (s Session) Worktrees(ctx context.Context, q reads.Worktrees) (reads.Answer
 	fromIndex := func(ctx context.Context, snapshot *Snapshot) result[reads.Answer[reads.Worktree]] {
 		return snapshot.worktrees(ctx, q, inCheckout)
 	}
-	r := fallingBack(ctx, p, p.index, fromIndex, func() (r result[reads.Answer[reads.Worktree]]) {
+	r := fallingBack(ctx, p, fromIndex, func() (r result[reads.Answer[reads.Worktree]]) {
 		var rows []record.Worktree
 		rows, r.err = source.Inventory(ctx, p.helper)
 		if r.err == nil {

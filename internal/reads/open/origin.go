@@ -1,7 +1,6 @@
 package open
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -23,6 +22,8 @@ type Origin struct {
 	Source, Commit string
 	IndexedUTC     string
 	Lag            *int // nil if that is not known
+	// Check is that of the register, if a host follows it. It is no part of what a page depends on, since it changes with every round.
+	Check store.Check `json:"-"`
 	// IsMembers marks a member's view, which saw the other registers too.
 	IsMembers bool
 	// Notes follow the line: which registers are superseded, or why the commit may be the wrong one.
@@ -50,25 +51,32 @@ func (o Origin) Lines(ofEach bool) (lines []string) {
 	return lines
 }
 
+// FreshUTC is the latest time at which its register is known to have had no more than the index has.
+func (o Origin) FreshUTC() string { return max(o.IndexedUTC, o.Check.CheckedUTC) }
+
+// Unfollowed counts the registers whose lag nothing tells: no host follows them, and there is no checkout of them here.
+func (o Origin) Unfollowed() int {
+	return len(lists.Where(o.Registers, func(each Origin) bool { return each.Lag == nil && each.Check.Source == "" }))
+}
+
 // teamLine counts the registers that answered, and says how fresh they are known to be.
 func (o Origin) teamLine() string {
-	oldest := slices.MinFunc(o.Registers, func(a, b Origin) int { return cmp.Compare(a.IndexedUTC, b.IndexedUTC) })
-	parts, unknown := []string{fmt.Sprintf("read: index (%s) of %d register(s), all indexed since %s", o.Engine, len(o.Registers), oldest.IndexedUTC)}, len(o.Registers)
+	parts := []string{fmt.Sprintf("read: index (%s) of %d register(s), all indexed or checked since %s", o.Engine, len(o.Registers), slices.Min(lists.Map(o.Registers, Origin.FreshUTC)))}
 	for _, each := range lists.Where(o.Registers, func(each Origin) bool { return each.Lag != nil }) {
-		parts, unknown = append(parts, fmt.Sprintf("this workspace's is %d commits behind", *each.Lag)), unknown-1
+		parts = append(parts, fmt.Sprintf("this workspace's is %d commits behind", *each.Lag))
 	}
-	if unknown > 0 {
-		parts = append(parts, fmt.Sprintf("the lag of %d is not known", unknown))
+	if unknown := o.Unfollowed(); unknown > 0 {
+		parts = append(parts, fmt.Sprintf("no host follows %d, whose lag is not known", unknown))
 	}
 	return strings.Join(parts, "; ")
 }
 
-// LeftOutNote names the first few registers that could not answer, with why, and counts the rest. It is empty if all could.
+// LeftOutNote names the first few registers that are left out or out of touch, with why, and counts the rest. It is empty if none is.
 func (o Origin) LeftOutNote() string {
 	const most = 3
-	parts := lists.Map(lists.First(o.LeftOut, most), func(left reads.LeftOut) string { return left.Source + " is left out: " + left.Cause })
+	parts := lists.Map(lists.First(o.LeftOut, most), reads.LeftOut.String)
 	if len(o.LeftOut) > most {
-		parts = append(parts, fmt.Sprintf("So are %d more; see `lanes-index status`", len(o.LeftOut)-most))
+		parts = append(parts, fmt.Sprintf("The same goes for %d more; see `lanes-index status`", len(o.LeftOut)-most))
 	}
 	return strings.Join(parts, ". ")
 }

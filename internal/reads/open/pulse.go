@@ -29,20 +29,23 @@ func (l *pulse) take(ctx context.Context, p *place) (b beat) {
 		b.tip, b.aliases, b.failed = tip.ID, fmt.Sprint(checkout.AliasFiles(p.helper)), err != nil
 	}
 	if p.Index {
-		sources, err := l.sources(ctx, p)
+		contents, err := l.contents(ctx, p)
 		journal := statedir.Dir(config.StateDir()).Journal() // a sync that finds a divergence writes only this
-		for _, s := range sources {
+		for _, s := range contents.Sources {
 			b.index += fmt.Sprintln(s.Source, s.Commit, s.IndexedUTC, s.Revision, s.Current, s.RowsMissing, journal[s.Source].DivergedFrom)
+		}
+		for _, check := range contents.Checks { // A good check that follows another changes no answer.
+			b.index += fmt.Sprintln(check.Source, check.Overdue, check.Overdue && check.Error != "")
 		}
 		b.failed = b.failed || err != nil
 	}
 	return b
 }
 
-func (l *pulse) sources(ctx context.Context, p *place) ([]store.Provenance, error) {
+func (l *pulse) contents(ctx context.Context, p *place) (store.Contents, error) {
 	ctx, cancel := context.WithTimeout(ctx, indexDeadline)
 	defer cancel()
-	return l.probe.Sources(ctx, p.index.Config)
+	return l.probe.Contents(ctx, p.index.Config)
 }
 
 // tip asks a git that is running already.

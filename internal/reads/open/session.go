@@ -16,12 +16,14 @@ import (
 	"lanes-index/internal/git"
 	"lanes-index/internal/helper"
 	"lanes-index/internal/ident"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/reads"
 	"lanes-index/internal/rules"
 	"lanes-index/internal/source"
 	"lanes-index/internal/source/direct"
 	"lanes-index/internal/statedir"
 	"lanes-index/internal/steps"
+	"lanes-index/internal/store"
 	"lanes-index/internal/workspace"
 )
 
@@ -34,6 +36,8 @@ type Session struct {
 	At     string
 	// OwnLines marks a read that shows a member nothing of the other registers.
 	OwnLines bool
+	// NoWorkspace marks a reader that speaks for no checkout, whatever lies around it.
+	NoWorkspace bool
 }
 
 // place is a session, resolved.
@@ -72,7 +76,10 @@ func (s Session) resolve(ctx context.Context) (*place, error) {
 	if err != nil {
 		return nil, err
 	}
-	ws, err := workspace.Find(ctx, s.Workspace, p.helper)
+	ws, err := workspace.Workspace{}, workspace.ErrNone
+	if !s.NoWorkspace {
+		ws, err = workspace.Find(ctx, s.Workspace, p.helper)
+	}
 	switch {
 	case err != nil && (s.Workspace != "" || fault.KindOf(err) == fault.Refused):
 		return nil, err
@@ -82,12 +89,17 @@ func (s Session) resolve(ctx context.Context) (*place, error) {
 		p.index = p.index.WithCheckout(ws)
 		p.noCheckout = fault.Unread.Errorf("the workspace is a checkout of %s, and not of %s; name that register's checkout with --workspace", ws.Source, p.index.Source)
 	}
-	if onlyInStore := p.index.All || p.index.Source != "" && p.index.Checkout == nil; onlyInStore {
+	if p.isOnlyInStore() {
 		if p.Index = true; s.At != "" {
 			return nil, fault.BadInput.Errorf("--at reads the workspace's history, so it cannot go with --source %s; name that register's checkout with --workspace", cmp.Or(p.index.Source, AllSources))
 		}
 	}
 	return p, nil
+}
+
+// isOnlyInStore reports whether it asks for all the registers, or for one of which there is no checkout here.
+func (p *place) isOnlyInStore() bool {
+	return p.index.All || p.index.Source != "" && p.index.Checkout == nil
 }
 
 // Use is what a read does with a view.
@@ -112,10 +124,6 @@ func Ask[T any](ctx context.Context, s Session, use Use[T]) (T, Origin, error) {
 }
 
 func askAt[T any](ctx context.Context, p *place, use Use[T]) result[T] {
-	index := p.index
-	if p.Index && index.Checkout != nil && !index.All {
-		index.AliasFiles = append([]workspace.AliasFile{}, index.Checkout.AliasFiles(p.helper)...)
-	}
 	fromIndex := func(ctx context.Context, snapshot *Snapshot) (r result[T]) {
 		view, err := p.indexed(ctx, snapshot)
 		if err != nil {
@@ -124,13 +132,13 @@ func askAt[T any](ctx context.Context, p *place, use Use[T]) result[T] {
 		r.value, r.origin, r.err = AskIndexed(ctx, view, use)
 		return r
 	}
-	if !p.index.All {
-		return fallingBack(ctx, p, index, fromIndex, func() result[T] { return askSources(ctx, p, use) })
+	if !p.isOnlyInStore() {
+		return fallingBack(ctx, p, fromIndex, func() result[T] { return askSources(ctx, p, use) })
 	}
 	// There are no sources to fall back on, so the failure of the index is the read's.
-	r := askInTime(ctx, index, deadline.Or(patience), fromIndex)
-	if r.err != nil && !reads.IsAnswer(r.err) {
-		r.err = fault.Unread.Errorf("the index cannot answer (%s), and only it has all the registers", fault.Labelled(r.err).Error())
+	r := askInTime(ctx, p.index, deadline.Or(patience), fromIndex)
+	if r.err != nil && !reads.IsAnswer(r.err) && !errors.Is(r.err, ErrAbsent) {
+		r.err = fault.Unread.Errorf("the index cannot answer (%s), and only it has %s", fault.Labelled(r.err).Error(), cmp.Or(p.index.Source, "all the registers"))
 	}
 	return r
 }
@@ -140,7 +148,7 @@ func askAt[T any](ctx context.Context, p *place, use Use[T]) result[T] {
 func AskIndexed[T any](ctx context.Context, view *Indexed, use Use[T]) (T, Origin, error) {
 	value, err := use(ctx, view.View)
 	if fault.KindOf(err) == fault.NotFound && view.MayBeLeftOut(err) {
-		err = fault.Wiped.Errorf("%s may be what was meant, and cannot answer; in the others: %s", view.LeftOut[0].Source, err.Error())
+		err = fault.Wiped.Errorf("%s may be what was meant, and is %s; as far as is known: %s", view.LeftOut[0].Source, view.LeftOut[0].Standing(), err.Error())
 	}
 	return value, view.Origin, err
 }
@@ -157,7 +165,8 @@ func (s Session) Directory(ctx context.Context) (rules.Directory, error) {
 
 func (p *place) indexed(ctx context.Context, snapshot *Snapshot) (view *Indexed, err error) {
 	own := snapshot.SourceName()
-	p.seen.Store(&standing{own, slices.ContainsFunc(snapshot.registerNames(), func(source string) bool { return source != own })})
+	registers := append(snapshot.registerNames(), lists.Map(snapshot.Unindexed(), func(check store.Check) string { return check.Source })...)
+	p.seen.Store(&standing{own, slices.ContainsFunc(registers, func(source string) bool { return source != own })})
 	if p.OwnLines {
 		view, err = snapshot.OwnLines(ctx, p.settings)
 	} else {
@@ -188,15 +197,15 @@ const (
 	patience = 30 * time.Second
 )
 
-func fallingBack[T any](ctx context.Context, p *place, index Index, fromIndex func(context.Context, *Snapshot) result[T], fromSources func() result[T]) result[T] {
+func fallingBack[T any](ctx context.Context, p *place, fromIndex func(context.Context, *Snapshot) result[T], fromSources func() result[T]) result[T] {
 	if !p.Index {
 		return fromSources()
 	}
 	limit := min(deadline.Or(indexDeadline), indexDeadline)
-	if p.noCheckout != nil && index.Checkout == nil {
+	if p.noCheckout != nil && p.index.Checkout == nil {
 		limit = deadline.Or(patience)
 	}
-	indexed := askInTime(ctx, index, limit, fromIndex)
+	indexed := askInTime(ctx, p.index, limit, fromIndex)
 	if indexed.err == nil || reads.IsAnswer(indexed.err) {
 		return indexed
 	}
@@ -246,6 +255,9 @@ func askSources[T any](ctx context.Context, p *place, use Use[T]) result[T] {
 		return result[T]{err: err}
 	}
 	value, err := use(ctx, view)
+	if fault.KindOf(err) == fault.NotFound && view.OthersUnread && !view.IsOwnLane(err) {
+		err = fault.Unread.Errorf("other registers were not read, and may have what was meant; in this one: %s", err.Error())
+	}
 	origin := p.originAt(moment)
 	doubts, doubtErr := p.doubts(ctx, view, moment)
 	origin.Notes = doubts

@@ -106,16 +106,51 @@ func (s *Snapshot) Supersession(source string) string {
 		s.Successors[source], quote.Shell(source))
 }
 
-// LeftOut lists the store's registers that cannot answer.
+// LeftOut lists the store's registers that cannot answer, and then those that are only out of touch.
 func (s *Snapshot) LeftOut() (left []reads.LeftOut) {
+	isListed := map[string]bool{}
 	for _, provenance := range s.Registers() {
 		if err := s.Check(provenance); err != nil {
-			left = append(left, reads.LeftOut{Source: provenance.Source, Cause: err.Error()})
+			cause := err.Error()
+			if failure := s.Checks.Of(provenance.Source).Error; failure != "" && s.CheckHistory(provenance) != nil {
+				cause = failure // The host's message has the command for its own clone.
+			}
+			left, isListed[provenance.Source] = append(left, reads.LeftOut{Source: provenance.Source, Cause: cause}), true
+		}
+	}
+	for _, check := range s.Checks {
+		if s.IsOutOfTouch(check.Source) && !isListed[check.Source] {
+			left = append(left, reads.LeftOut{Source: check.Source, Cause: Silence(check), OutOfTouch: true})
 		}
 	}
 	return left
 }
 
+// IsOutOfTouch reports whether a host follows a register, and has not found it level with its remote for too long.
+// A superseded register never is, and nor is the workspace's own, whose checkout says how fresh it is.
+func (s *Snapshot) IsOutOfTouch(source string) bool {
+	isOwn := s.index.Checkout != nil && source == s.meant
+	return s.Checks.Of(source).Overdue && s.Successors[source] == "" && !isOwn
+}
+
+// Silence says since when and why a register is out of touch.
+func Silence(check store.Check) string {
+	if check.CheckedUTC == "" {
+		return "it has never been found level with its remote (" + cmp.Or(check.Error, "its host has yet to finish a try") + ")"
+	}
+	return "it was last level with its remote at " + check.CheckedUTC + " (" + cmp.Or(check.Error, "its host has stopped, is held up, or no longer lists it") + ")"
+}
+
+// Size counts the store's registers, with those that a host follows and has never indexed.
+func (s *Snapshot) Size() int { return len(s.Registers()) + len(s.Unindexed()) }
+
+// Unindexed has the checks of the registers that have no rows yet.
+func (s *Snapshot) Unindexed() []store.Check {
+	return lists.Where(s.Checks, func(check store.Check) bool {
+		_, absent := s.Find(check.Source)
+		return absent != nil
+	})
+}
 func (s *Snapshot) answering() []store.Provenance {
 	return lists.Where(s.Registers(), func(p store.Provenance) bool { return s.Check(p) == nil })
 }

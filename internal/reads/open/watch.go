@@ -3,6 +3,8 @@ package open
 import (
 	"cmp"
 	"context"
+	"slices"
+	"strings"
 	"time"
 
 	"lanes-index/internal/fault"
@@ -11,7 +13,6 @@ import (
 	"lanes-index/internal/lists"
 	"lanes-index/internal/reads"
 	"lanes-index/internal/record"
-	"lanes-index/internal/store"
 	"lanes-index/internal/workspace"
 )
 
@@ -19,6 +20,8 @@ import (
 type Watch struct {
 	reads.Incidents
 	Worktrees bool
+	// HasLeft, if it is set, says whether a register that the index no longer has is gone for good. Its incidents then end.
+	HasLeft func(source string) bool
 }
 
 // Look is what came of one read.
@@ -97,6 +100,8 @@ type watcher struct {
 	retry time.Duration
 	// seen is where the last sighting came from.
 	seen Origin
+	// present has the registers that the index had then.
+	present []string
 }
 
 // checkSource fails for a register that only the index could have, if that has others and not this one.
@@ -105,8 +110,8 @@ func (w *watcher) checkSource(ctx context.Context) error {
 	if index.Source == "" || index.Checkout != nil {
 		return nil
 	}
-	sources, _ := w.pulse.sources(ctx, w.place) // the first look reports a failure
-	registers := lists.Map(lists.Where(sources, store.Provenance.IsRegister), func(p store.Provenance) string { return p.Source })
+	contents, _ := w.pulse.contents(ctx, w.place) // the first look reports a failure
+	registers := lists.Where(contents.Names(), func(source string) bool { return strings.HasPrefix(source, record.RegisterSource) })
 	if len(registers) == 0 || len(workspace.NamedBy(index.Source, registers)) > 0 {
 		return nil
 	}
@@ -149,10 +154,27 @@ func (w *watcher) look(ctx context.Context) (Look, error) {
 	if r.err == nil {
 		sighting, w.seen = &r.value.Items[0], r.origin
 		soon(sighting.HoldsUntil)
+		w.findDeparted(sighting, r.origin)
 	}
 	first := sighting != nil && !w.tracker.Started
 	changes := w.tracker.Next(sighting, unread, time.Now())
 	return Look{Changes: changes, Origin: w.seen, Notes: r.value.Notes, First: first, Open: w.tracker.Open()}, nil
+}
+
+// findDeparted tells a sighting which registers have left. One that is absent and may come back stays among those that are present.
+func (w *watcher) findDeparted(sighting *follow.Sighting, origin Origin) {
+	if w.HasLeft == nil {
+		return
+	}
+	now := slices.Concat(sighting.Registers, lists.Map(origin.LeftOut, func(left reads.LeftOut) string { return left.Source }))
+	for _, source := range lists.Where(w.present, func(source string) bool { return !slices.Contains(now, source) }) {
+		if w.HasLeft(source) {
+			sighting.Departed = append(sighting.Departed, source)
+		} else {
+			now = append(now, source)
+		}
+	}
+	w.present = now
 }
 
 // read never goes back in time by turning from the index to the sources or back, which would resolve what is open.
@@ -177,6 +199,9 @@ func (w *watcher) read(ctx context.Context) sightingResult {
 func (w *watcher) blame(r sightingResult, unread map[string]string) {
 	for _, left := range r.origin.LeftOut {
 		unread[left.Source] = left.Cause
+		if left.OutOfTouch {
+			unread[left.Source] = "it is out of touch, since " + left.Cause
+		}
 	}
 	if r.origin.Fallback != nil {
 		unread[theIndex] = fault.Labelled(r.origin.Fallback).Error()

@@ -32,7 +32,7 @@ func (m *Migrator) Check(ctx context.Context, schema int64) (found Findings, err
 	if failure != nil && !isBlind {
 		return found, failure
 	}
-	written := append(lists.Map(record.Tables, func(table record.Table) string { return string(table) }), "provenance", "derivations")
+	written := append(lists.Map(record.Tables, func(table record.Table) string { return string(table) }), "provenance", "derivations", "source_checks")
 	found.Roles, found.Notes, err = m.conn.CheckRoles(ctx, m.present(), written)
 	if isBlind && len(found.Roles) > 0 {
 		found.Notes = append(found.Notes, "the rest cannot be checked until the reader can read "+driver.VersionTable)

@@ -1,0 +1,2 @@
+-- name: StoreTime :one
+SELECT CAST(strftime('%s', 'now') AS bigint) AS epoch;
