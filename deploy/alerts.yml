@@ -12,6 +12,11 @@ groups:
         for: 5m
         annotations:
           summary: "{{ $labels.source }} cannot answer, so what it holds is not known; the dashboard's /healthz says why."
+      - alert: LanesIndexOutOfTouch
+        expr: lanes_index_source_out_of_touch == 1
+        for: 2m
+        annotations:
+          summary: "The host cannot keep {{ $labels.source }} level with its remote, so what it holds now is not known; /healthz says why."
       - alert: LanesIndexNotSyncing
         expr: lanes_index_last_sync_age_seconds{source=~"register:.*"} > 900 or lanes_index_lag_commits > 0
         for: 10m

@@ -130,3 +130,18 @@ tests:
           - exp_labels: {source: "register:b", id: collision-1, kind: collision}
             exp_annotations:
               summary: "collision between x,y in o/r; `lanes-index incidents --index --source register:b --kind collision` has the remedy."
+
+  - name: a register that is out of touch has an alert until it is reached again
+    interval: 1m
+    input_series:
+      - series: 'lanes_index_source_out_of_touch{source="register:acme/wip"}'
+        values: 0x2 1x5 0x5
+    alert_rule_test:
+      - {eval_time: 2m, alertname: LanesIndexOutOfTouch}
+      - eval_time: 6m
+        alertname: LanesIndexOutOfTouch
+        exp_alerts:
+          - exp_labels: {source: "register:acme/wip"}
+            exp_annotations:
+              summary: "The host cannot keep register:acme/wip level with its remote, so what it holds now is not known; /healthz says why."
+      - {eval_time: 11m, alertname: LanesIndexOutOfTouch}

@@ -130,14 +130,15 @@ func TestDigestIsMailedWhateverFails(t *testing.T) {
 	e.Program("mail", `echo "to $3"; cat`)
 	mails := func(piece string) {
 		t.Helper()
-		r := e.Wait(e.Start("sh", "-ec", unitCommands(t, "lanes-index-digest.service")))
+		// The first five fields of a crontab's line say when.
+		line := strings.SplitN(strings.TrimSpace(manualBlocks(t, "brief.md", "crontab")[0]), " ", 6)[5]
+		r := e.Wait(e.Start("sh", "-ec", strings.ReplaceAll(line, "/usr/local/bin/", "")))
 		if r.Exit != 0 || !strings.Contains(r.Stdout, "to lead@example.com") || !strings.Contains(r.Stdout, piece) {
 			t.Errorf("want %q, got %+v", piece, r)
 		}
 	}
+	e.Expect(0, "", "sync")
 	mails("wait for legal")
 	testbed.Must(t, os.RemoveAll(e.StatePath("")))
-	mails("wait for legal")
-	e.Program("git", "exit 128")
-	mails("git cat-file failed")
+	mails("the index cannot answer")
 }

@@ -9,15 +9,9 @@ import (
 	"lanes-index/internal/testbed"
 )
 
-// unitCommands is a unit's ExecStart lines as a script, with the variables that it sets.
-func unitCommands(t *testing.T, name string) string {
-	t.Helper()
-	return commandsOfUnit(t, testbed.Project("deploy/"+name))
-}
-
-// asForeground has the dashboard's unit take a free port, and be the process that the test ends.
+// asForeground has the unit take a free port, and be the process that the test ends.
 func asForeground(script string) string {
-	return strings.TrimSpace(strings.NewReplacer("lanes-index serve", "exec lanes-index serve", ":7420", ":0").Replace(script))
+	return strings.TrimSpace(strings.NewReplacer("lanes-index host", "exec lanes-index host", ":7420", ":0").Replace(script))
 }
 
 func commandsOfUnit(t *testing.T, path string) string {
@@ -37,8 +31,9 @@ func commandsOfUnit(t *testing.T, path string) string {
 func TestDeploymentAnswersThroughItsProxy(t *testing.T) {
 	t.Parallel()
 	e := testbed.New(t, config.SQLite)
-	same(t, "the sync unit's exit", 0, e.Wait(e.Start("sh", "-c", "cd wip\n"+unitCommands(t, "lanes-index-sync.service"))).Exit)
-	_, site := startServing(t, e, asForeground(unitCommands(t, "lanes-index.service")))
+	h := newHosting(t, e, e.Origin)
+	h.Expect(0, "is level", "host", "--once")
+	_, site := startServing(t, e, asForeground(commandsOfUnit(t, testbed.Project("deploy/lanes-index.service"))))
 	proxy := testbed.Nginx(t, strings.TrimSuffix(site, "/"), true)
 	for _, visit := range []struct {
 		host, password string

@@ -77,7 +77,7 @@ func TestTeamSeesWhatNoRegisterCan(t *testing.T) {
 			people := newTeam(t, store, "acme/dana-wip", danasStory, "acme/eli-wip", elisStory)
 			dana, eli := people[0], people[1]
 			who := dana.Expect(0, "HELD: acme/kiln#7 by dana-wip/kiln-1, eli-wip/kiln-1 (conflict)", all("who acme/kiln#7")...)
-			same(t, "stderr", true, regexp.MustCompile(`^read: index \(\w+\) of 2 register\(s\), all indexed since \S+Z; .* 0 commits behind; the lag of 1 is not known\n$`).MatchString(who.Stderr))
+			same(t, "stderr", true, regexp.MustCompile(`^read: index \(\w+\) of 2 register\(s\), all indexed or checked since \S+Z; .* 0 commits behind; no host follows 1, whose lag is not known\n$`).MatchString(who.Stderr))
 			verbose := dana.Expect(0, "HELD", all("who acme/kiln#7 --verbose")...)
 			same(t, "lines on when each was indexed", 2, len(regexp.MustCompile(`(?m)^read: index .*; register:acme/\S+ indexed \S+Z$`).FindAllString(verbose.Stderr, -1)))
 			dana.Expect(0, "it is held at once by eli-wip/kiln-1, dana-wip/kiln-1", all("attention")...)
@@ -256,46 +256,15 @@ func TestWritesOfTwoRegistersDoNotWaitForEachOther(t *testing.T) {
 
 func TestManualTakesATeamFromNothingToADashboard(t *testing.T) {
 	t.Parallel()
-	host := testbed.New(t, config.Postgres) // provisioned, as the runbook's own test shows
-	testbed.Must(t, os.RemoveAll(filepath.Join(host.Home, ".agents")))
-	var origins []string
-	var last *testbed.Estate
-	for name, text := range map[string]string{"dana-wip": danasStory, "eli-wip": elisStory, "fay-wip": "-1h dock-1 CLAIMED acme/dock#9"} {
-		last = testbed.New(t, config.SQLite)
-		testbed.Must(t, os.RemoveAll(filepath.Join(last.Workspace, "lanes")))
-		story.Land(last, text, time.Now())
-		origins = append(origins, filepath.Join(last.Root, name+".git"))
-		testbed.Must(t, os.Symlink(last.Origin, origins[len(origins)-1]))
-	}
-	host.Env = append(host.Env, "LANES_EDIT=absent", "REGISTERS="+strings.Join(origins, " "))
-	units := t.TempDir()
-	here := strings.NewReplacer("/var/lib/lanes-index", host.Home, "/etc/systemd/system", units, "deploy/", testbed.Project("deploy")+"/")
-	run := func(script string) string {
-		t.Helper()
-		r := host.Wait(host.Start("sh", "-ec", here.Replace(script)))
-		if r.Exit != 0 {
-			t.Fatalf("%s\n%+v", script, r)
-		}
-		return r.Stdout
-	}
-	steps := manualBlocks(t, "team.md", "sh")
-	if said := run(steps[0]); !strings.Contains(said, "acme/kiln#7 is held at once by dana-wip/kiln-1 and eli-wip/kiln-1") {
-		t.Errorf("the first question gave:\n%s", said)
-	}
-
-	story.Land(last, "-1m late-1 CLAIMED acme/late#1", time.Now())
-	host.Program("systemctl", `echo "$3"`)
-	started := strings.Fields(run(steps[1]))
-	same(t, "units", []string{"lanes-index-sync@dana-wip.timer", "lanes-index-sync@eli-wip.timer", "lanes-index-sync@fay-wip.timer", "lanes-index.service"}, started)
-	for _, name := range []string{"dana-wip", "eli-wip", "fay-wip"} { // as each timer would
-		run(strings.ReplaceAll(commandsOfUnit(t, filepath.Join(units, "lanes-index-sync@.service")), "%i", name))
-	}
-	_, site := startServing(t, host, asForeground(commandsOfUnit(t, filepath.Join(units, "lanes-index.service"))))
-	if status, body := get(t, site+"api/who?q=acme/late%231"); status != 200 || !strings.Contains(body, `"verdict":"HELD"`) {
+	dana, eli := newPerson(t, "dana-wip", danasStory), newPerson(t, "eli-wip", elisStory)
+	h := newHosting(t, testbed.New(t, config.SQLite))
+	steps := manualBlocks(t, "hosting.md", "sh")
+	ours := strings.NewReplacer("git@github.com:acme/ana-wip.git", dana.URL, "git@github.com:acme/bo-wip.git", eli.URL)
+	h.process, h.site = startServing(t, h.Estate, "exec "+strings.TrimSpace(ours.Replace(steps[0]))+" --listen 127.0.0.1:0")
+	const clash = "acme/kiln#7 is held at once by dana-wip/kiln-1 and eli-wip/kiln-1"
+	h.tells(clash)
+	h.Expect(0, clash, "incidents", "--source", "all")
+	if status, body := get(t, h.site); status != 200 || !strings.Contains(body, clash) {
 		t.Errorf("the dashboard gave %d %s", status, body)
-	}
-	host.Program("mail", "cat")
-	if digest := run(unitCommands(t, "lanes-index-digest.service")); !strings.Contains(digest, "held at once by dana-wip/kiln-1 and eli-wip/kiln-1") {
-		t.Errorf("the digest was:\n%s", digest)
 	}
 }

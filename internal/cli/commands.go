@@ -20,6 +20,7 @@ type subcommand struct {
 func subcommands() []subcommand {
 	return slices.Concat([]subcommand{
 		{"keep", "sync", "Bring the index up to what has landed.", &syncCmd{}},
+		{"keep", "host", "Follow a team's registers, serve its dashboard and tell its chat.", &hostCmd{}},
 		{"keep", "status", "Show how fresh the index is, and what last went wrong.", &statusCmd{}},
 		{"keep", "reconcile", "Compare every column with the source, and repair the difference.", &reconcileCmd{}},
 		{"keep", "migrate", "Create or upgrade the store. Needs no workspace.", &migrateCmd{}},

@@ -24,29 +24,50 @@ type serveCmd struct {
 }
 
 func (c serveCmd) Run(ctx context.Context, a *app) error {
-	options, err := c.options(ctx, a)
+	options, err := c.options()
 	if err != nil {
 		return err
 	}
+	ws, err := a.workspace(ctx)
+	if err == nil {
+		options.Index = options.Index.WithCheckout(ws)
+	} else if a.chosenWorkspace != "" {
+		return err
+	}
+	if options.Index.Checkout == nil {
+		a.note("no checkout of the register was found, so the lag is unknown; --workspace names one")
+	}
+	listener, err := c.listen()
+	if err != nil {
+		return err
+	}
+	announce(a, "serve", listener, options)
+	return web.Serve(ctx, listener, options)
+}
+
+func (c serveCmd) listen() (net.Listener, error) {
 	address, err := net.ResolveTCPAddr("tcp", c.Listen)
 	if err != nil {
-		return usagef("--listen %s is not HOST:PORT: %w", c.Listen, err)
+		return nil, usagef("--listen %s is not HOST:PORT: %w", c.Listen, err)
 	}
 	if !address.IP.IsLoopback() && !c.AllowRemote {
-		return fault.Refused.Errorf("%s is not a loopback address, and the dashboard has no login; "+
+		return nil, fault.Refused.Errorf("%s is not a loopback address, and the dashboard has no login; "+
 			"listen on 127.0.0.1, or add --allow-remote to let whoever can connect read the register", c.Listen)
 	}
 	listener, err := net.ListenTCP("tcp", address)
 	if err != nil {
-		return fmt.Errorf("the dashboard cannot start: %w; choose another address with --listen", err)
+		return nil, fmt.Errorf("the dashboard cannot start: %w; choose another address with --listen", err)
 	}
-	a.out.Linef("lanes-index serve: http://%s%s/ (Ctrl-C stops it)", listener.Addr(), options.BasePath)
+	return listener, nil
+}
+
+func announce(a *app, command string, listener net.Listener, options web.Options) {
+	a.out.Linef("lanes-index %s: http://%s%s/ (Ctrl-C stops it)", command, listener.Addr(), options.BasePath)
 	_ = a.out.Flush() // finish reports it
-	return web.Serve(ctx, listener, options)
 }
 
 // options refuses what no later sync could mend. A missing index is not that: the pages explain it.
-func (c serveCmd) options(ctx context.Context, a *app) (web.Options, error) {
+func (c serveCmd) options() (web.Options, error) {
 	options := web.Options{Index: open.Index{Config: config.Locate()}, AnyAddress: c.AllowRemote, Hosts: c.AllowHost}
 	for part := range strings.FieldsFuncSeq(c.BasePath, func(r rune) bool { return r == '/' }) {
 		if !register.IsLaneName(part) || strings.Trim(part, ".") == "" {
@@ -64,17 +85,5 @@ func (c serveCmd) options(ctx context.Context, a *app) (web.Options, error) {
 	if err == nil {
 		options.Index, err = options.Index.Named(c.Source)
 	}
-	if err != nil {
-		return options, err
-	}
-	ws, err := a.workspace(ctx)
-	if err == nil {
-		options.Index = options.Index.WithCheckout(ws)
-	} else if a.chosenWorkspace != "" {
-		return options, err
-	}
-	if options.Index.Checkout == nil {
-		a.note("no checkout of the register was found, so the lag is unknown; --workspace names one")
-	}
-	return options, nil
+	return options, err
 }

@@ -96,7 +96,7 @@ func (l Location) LoadWithoutPassfiles() (Config, error) {
 		return Config{}, fault.Refused.Errorf("LANES_INDEX_CONFIG names %s, which does not exist; create it, or unset the variable", l.Path)
 	}
 	if found {
-		text, err := readPrivate("the configuration", l.Path)
+		text, err := ReadPrivate("the configuration", l.Path)
 		if err != nil {
 			return Config{}, err
 		}
@@ -159,7 +159,7 @@ func (l Login) Passwords() (string, error) {
 	if l.Passfile == "" {
 		return "", nil
 	}
-	return readPrivate("the passfile", l.Passfile)
+	return ReadPrivate("the passfile", l.Passfile)
 }
 
 // Mode returns the toolkit's own mode= setting, and a warning if it is not one that we know. It vets

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/user"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"lanes-index/internal/fault"
@@ -111,8 +112,8 @@ func readRegular(path string) (string, error) {
 	return string(text), err
 }
 
-// readPrivate reads a file that nobody else can read and no commit can pick up.
-func readPrivate(what, path string) (string, error) {
+// ReadPrivate reads a file that nobody else can read and no commit can pick up.
+func ReadPrivate(what, path string) (string, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return "", fault.Refused.Errorf("%s %s cannot be read: %w; create it with mode 600, or correct its path",
@@ -150,4 +151,13 @@ func vetStorePath(path string) error {
 		return fault.Refused.Errorf("the SQLite store %s is not a regular file; set sqlite= to a file's path", path)
 	}
 	return nil
+}
+
+// Words splits a line of a list, and leaves out a comment, which starts at a word that starts with #.
+func Words(line string) []string {
+	words := strings.Fields(line)
+	if at := slices.IndexFunc(words, func(word string) bool { return strings.HasPrefix(word, "#") }); at >= 0 {
+		return words[:at]
+	}
+	return words
 }

@@ -1,5 +1,5 @@
-// Package git reads a checkout by running git. It never fetches, never reads the
-// working tree and never writes; a failed read is an error, not an absence.
+// Package git reads a checkout by running git. It never reads the working tree, and a failed read is an error, not an absence.
+// Only a Clone, which is a host's own, is ever fetched into or written.
 package git
 
 import (

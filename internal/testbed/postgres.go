@@ -211,15 +211,20 @@ func OnItsOwnServer(t testing.TB) *Estate {
 // RestartAsStandby takes an estate that is on its own server.
 func (e *Estate) RestartAsStandby() {
 	e.t.Helper()
+	e.Store.server.file("data/standby.signal", "")
+	e.RestartPostgres()
+}
+
+// RestartPostgres stops an estate's own server as a crash would, and starts it again, at an address that the configuration then has.
+func (e *Estate) RestartPostgres() {
+	e.t.Helper()
 	own := e.Store.server
 	own.halt()
-	own.file("data/standby.signal", "")
 	bin, err := findBinaries()
 	Must(e.t, errors.Join(err, own.serve(bin)))
 	e.Store.Address, e.Store.Server = own.clientAddress, own.address
 	e.Configure(e.Store.Settings())
 }
-
 func (s *server) stop() {
 	s.halt()
 	if s.dir != "" {

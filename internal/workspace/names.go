@@ -62,6 +62,9 @@ func (a address) isURLOf(name address) bool {
 	return a.host != "" && name.host == "" && strings.Count(name.path, "/") == 1 && a.endsIn(name.path)
 }
 
+// SameURL reports whether two URLs are of one repository.
+func SameURL(a, b string) bool { return addressOf(a) == addressOf(b) }
+
 // SameRegister reports whether two sources are one repository's: they are alike but for the way that it is reached,
 // or one is an owner/name and the other a URL that ends so.
 func SameRegister(a, b string) bool {

@@ -51,14 +51,33 @@ func Find(ctx context.Context, chosen string, h helper.Helper) (Workspace, error
 		return Workspace{}, fault.Unread.Errorf("the workspace %s is not a directory; clone the register there, "+
 			"or name its checkout with --workspace", root)
 	}
-	w := Workspace{Root: root, Branch: cmp.Or(os.Getenv("LANES_BRANCH"), "main")}
-	if strings.ContainsAny(w.Branch, " \t\r\n~^:?*[\\") || strings.Contains(w.Branch, "@{") {
-		return Workspace{}, fault.Refused.Errorf("LANES_BRANCH=%q is not a branch name; correct or unset it", w.Branch)
+	w := Workspace{Root: root}
+	if w.Branch, err = LandedBranch(); err != nil {
+		return Workspace{}, err
+	}
+	if name, err := os.ReadFile(w.namePath()); err == nil {
+		w.Source = strings.TrimSpace(string(name))
+		return w, nil
 	}
 	url, err := w.repositoryURL(ctx, declared)
 	w.Source = SourceOf(url)
 	return w, err
 }
+
+// LandedBranch is the one on which the toolkit's writes land.
+func LandedBranch() (string, error) {
+	branch := cmp.Or(os.Getenv("LANES_BRANCH"), "main")
+	if strings.ContainsAny(branch, " \t\r\n~^:?*[\\") || strings.Contains(branch, "@{") {
+		return "", fault.Refused.Errorf("LANES_BRANCH=%q is not a branch name; correct or unset it", branch)
+	}
+	return branch, nil
+}
+
+// namePath is a file that only a host's clone has. The host's list names that register, and its URL may not.
+func (w Workspace) namePath() string { return filepath.Join(w.Root, ".git", "lanes-index-source") }
+
+// WriteName lets a person give a host's clone to --workspace, and mean the register that the host does.
+func (w Workspace) WriteName() error { return os.WriteFile(w.namePath(), []byte(w.Source+"\n"), 0o600) }
 
 func (w *Workspace) repositoryURL(ctx context.Context, declared declaration) (string, error) {
 	declares := declared.repository != "" && declared.path != ""
