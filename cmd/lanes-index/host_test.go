@@ -161,7 +161,7 @@ func TestOneRoundMendsItsClonesAndNamesWhatFailed(t *testing.T) {
 
 	ana.Git("push", "--quiet", "--force", "origin", "HEAD~1:main")
 	said := h.Expect(1, "its history was rewritten", "host", "--once").Stderr
-	h.Expect(1, "out of touch", indexed("who o/s#9")...)
+	h.Expect(1, "has diverged, since its history was rewritten", indexed("who o/s#9")...)
 	accept := regexp.MustCompile("`(.*reconcile --reset.*)`").FindStringSubmatch(said)[1]
 	same(t, accept, 0, h.Wait(h.Start("sh", "-c", accept)).Exit)
 	h.Expect(0, "is level", "host", "--once")

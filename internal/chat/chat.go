@@ -2,6 +2,7 @@ package chat
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"sync"
@@ -75,6 +76,9 @@ func (c *Chat) keepFollowing(ctx context.Context, view string) {
 		err := fault.Contain(func() error { return c.follow(ctx, view) })
 		if ctx.Err() != nil {
 			return
+		}
+		if fault.KindOf(err) == fault.NotFound { // The name that the error has may be the end of a URL with a space in it.
+			err = errors.New("the index has no register of the name that follows its URL")
 		}
 		trouble := "The webhook on " + c.byView[view][0].name + " is told nothing, since " + err.Error()
 		if before, _ := c.unfollowed.Swap(view, trouble); before != trouble {

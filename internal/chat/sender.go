@@ -171,9 +171,9 @@ func (s *sender) report(trouble string) {
 	before := s.trouble
 	s.trouble = trouble
 	s.guard.Unlock()
-	switch {
-	case trouble == before:
-	case trouble == "":
+	switch trouble {
+	case before:
+	case "":
 		s.log("The webhook on " + s.name + " takes messages again")
 	default:
 		s.log(trouble)

@@ -84,7 +84,7 @@ func (w wording) change(c follow.Change) item {
 	case c.Change == follow.Known:
 		return item{text: "Known again: " + literal(c.Source, 120) + " can be read."}
 	case c.Change == follow.Departed:
-		return item{text: literal(c.Source, 120) + " has left the team, so its incidents end."}
+		return item{text: literal(c.Source, 120) + " has left the team, or has another name now. Any incident that only it had ends."}
 	case c.Successor != nil:
 		return item{text: "Replaced: " + literal(c.Incident.Summary, 280) + " has become " + headline(c.Successor), ended: 1}
 	case c.Change == follow.Resolved:

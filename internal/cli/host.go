@@ -76,6 +76,7 @@ func (c hostCmd) Run(ctx context.Context, a *app) error {
 
 // keepHosting runs the rounds, the dashboard and the chat until a signal comes, which is no failure.
 func (c hostCmd) keepHosting(ctx context.Context, a *app, h *host.Host, webhooksFile string) error {
+	exitSoonAfter(ctx, 5*time.Second)
 	webhooks, err := chat.ReadWebhooks(webhooksFile)
 	if err != nil {
 		return err
@@ -89,7 +90,7 @@ func (c hostCmd) keepHosting(ctx context.Context, a *app, h *host.Host, webhooks
 	if err != nil {
 		return err
 	}
-	defer listener.Close()
+	defer func() { _ = listener.Close() }() // The dashboard closes it too, once that has started.
 	// Each round tries the store again, so only a refusal is worth ending for.
 	if err := h.Enrol(ctx); host.IsWorthWaitingFor(err) {
 		a.note("waiting for the store: " + err.Error())

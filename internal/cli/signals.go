@@ -31,11 +31,14 @@ func untilSignalled() context.Context {
 	return ctx
 }
 
+// exitSoonAfter is for a command that runs until it is signalled. If its pipe is full it is stuck in a write, where it cannot notice that.
+func exitSoonAfter(signalled context.Context, grace time.Duration) {
+	context.AfterFunc(signalled, func() { time.AfterFunc(grace, func() { os.Exit(0) }) })
+}
+
 // whileReadBySomeone ends when standard output is a pipe that has lost its reader. A write would tell too, but the next may be hours away.
-//
-// A follower whose pipe is full is stuck in a write, where it cannot notice a signal. So soon after one, the process ends without it.
 func whileReadBySomeone(ctx context.Context) context.Context {
-	context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, func() { os.Exit(0) }) })
+	exitSoonAfter(ctx, time.Second)
 	ctx, end := context.WithCancel(ctx)
 	go func() {
 		defer end()

@@ -185,7 +185,7 @@ func (h *Host) follow(ctx context.Context, listed []remote) {
 		if f.stop != nil {
 			f.stop()
 		}
-		if ctx.Err() == nil {
+		if ctx.Err() == nil && !slices.ContainsFunc(listed, f.isSameRepository) {
 			h.Writer.Warn(f.name() + " is no longer followed. Its rows stay, and it will be out of touch; `lanes-index status` says what to do")
 		}
 		h.guard.Lock()

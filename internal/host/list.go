@@ -81,7 +81,7 @@ func (r remote) isSameRepository(other remote) bool { return workspace.SameURL(r
 
 // newRemote takes a URL, and perhaps a name. A path is relative to a folder. The error never has a URL that may hold a secret.
 func newRemote(words []string, folder string) (remote, error) {
-	url := words[0]
+	url := strings.Trim(words[0], `"'`)
 	scheme, rest, hasScheme := strings.Cut(url, "://")
 	beforeHost := rest[:strings.LastIndex(rest, "@")+1]
 	host, path, isSSH := strings.Cut(url, ":")
@@ -104,7 +104,7 @@ func newRemote(words []string, folder string) (remote, error) {
 	if len(words) > 1 {
 		name = strings.TrimPrefix(words[1], record.RegisterSource)
 	}
-	if plain, _ := git.RepositoryName(name); name == "" || words[0] == "" || plain != name || !register.IsText(name) || strings.ContainsAny(name, ":@") {
+	if plain, _ := git.RepositoryName(name); name == "" || strings.Trim(words[0], `"'`) == "" || plain != name || !register.IsText(name) || strings.ContainsAny(name, ":@") {
 		return remote{}, errors.New("gives the register no usable name; write a repository's URL, or in the file a name such as acme/bo-wip after it")
 	}
 	return remote{url, workspace.SourceOf(name)}, nil

@@ -24,7 +24,7 @@ func namesAndComplaints(t *testing.T, text string, following ...remote) []string
 
 func TestARegisterIsNamedAfterTheEndOfItsURL(t *testing.T) {
 	const text = "# the team\r\n\r\ngit@github.com:acme/ana-wip.git\r\nhttps://github.com/acme/ana-wip\r\n" +
-		"ssh://git@git.example.com:2222/group/acme/bo-wip.git/ # his\r\n/srv/git/acme/cy-wip/.git\r\nwork:di.git\tacme/di-wip\r\n"
+		"ssh://git@git.example.com:2222/group/acme/bo-wip.git/ # his\r\n/srv/git/acme/cy-wip/.git\r\n'work:di.git'\tacme/di-wip\r\n"
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
 	testbed.Must(t, err)
 	for _, saved := range []string{text, "\ufeff" + text, utf16} {

@@ -188,7 +188,9 @@ func (f *follower) recordIfLevel(ctx context.Context, tip string, fetched time.T
 // enrol finds the register's name in the store, and gives it a check there if it has none.
 func (f *follower) enrol(ctx context.Context, s *store.Store, contents store.Contents) (err error) {
 	name := f.nameIn(lists.Map(contents.Sources, func(p store.Provenance) string { return p.Source }))
-	f.stored.Store(&name)
+	if f.stored.Swap(&name) == nil && name != f.source {
+		f.host.Writer.Warn(f.source + " keeps the name that the store has for it, " + name)
+	}
 	// Somebody may have indexed it under another name before its first fetch.
 	if name != f.source && contents.Checks.Of(f.source).Source != "" {
 		err = s.Unfollow(ctx, f.source)

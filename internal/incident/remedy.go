@@ -94,6 +94,7 @@ func newRemedy(when string, in *ident.Register, all steps) Remedy {
 	if len(commenting) > 0 {
 		effects = append(effects, "It comments on "+enumerate(lists.Map(commenting, func(s step) string { return short(s.commentsOn.Name) }))+" on GitHub.")
 	}
-	remedy.Effects = append(effects, present(all, func(s step) string { return s.effect })...)
+	effects = append(effects, present(all, func(s step) string { return s.effect })...)
+	remedy.Effects = effects
 	return remedy
 }

@@ -63,7 +63,7 @@ func TestAMemberSeesWhatConcernsIt(t *testing.T) {
 func TestAnIncidentIsFoundByItsIDInAnyView(t *testing.T) {
 	id := answerTo(t, Incidents{Kind: "stale-claim"}.Ask, clash).Items[0].ID
 	story.Expect(t, "stale-claim|ana/dock-1", seen(t, memberOf("bo", clash), Incidents{ID: id}.Ask, "Kind Names"))
-	story.Expect(t, "", seen(t, memberOf("bo", clash), Incidents{ID: id[:len(id)-1]}.Ask, "Kind"))
+	story.Expect(t, "", seen(t, memberOf("ana", clash), Incidents{ID: id[:len(id)-1]}.Ask, "Kind"))
 }
 
 func TestALaneThatIsLandingHasThatRepositorysFreezeInItsWay(t *testing.T) {

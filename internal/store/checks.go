@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"lanes-index/db"
@@ -24,6 +25,13 @@ type Check struct {
 	Error string
 	// Overdue means that the next good check is late, or that there has been none.
 	Overdue bool
+	// wasCutShort means that a failure ended the last good check before its time.
+	wasCutShort bool
+}
+
+// HasPartedFrom reports whether the host has found that the remote's history no longer has a commit, which its Error then names.
+func (c Check) HasPartedFrom(commit string) bool {
+	return c.wasCutShort && strings.Contains(c.Error, "register@"+record.ShortSHA(commit))
 }
 
 // Checks has one for each register that a host follows, by name.
@@ -62,7 +70,7 @@ func (s *Store) Contents(ctx context.Context) (c Contents, _ error) {
 	})
 	for _, row := range rows {
 		due := register.Epoch(record.Value(row.DueUTC))
-		c.Checks = append(c.Checks, Check{row.Source, record.Value(row.CheckedUTC), record.Value(row.Error), due == nil || *due < now})
+		c.Checks = append(c.Checks, Check{row.Source, record.Value(row.CheckedUTC), record.Value(row.Error), due == nil || *due < now, due == nil})
 	}
 	slices.SortFunc(c.Checks, func(a, b Check) int { return cmp.Compare(a.Source, b.Source) })
 	return c, cmp.Or(sourcesErr, s.explain(cmp.Or(checksErr, clockErr)))

@@ -64,7 +64,16 @@ func (s *Snapshot) answeringMember() (store.Provenance, Origin, error) {
 	if s.Successors[provenance.Source] != "" {
 		origin.Notes = []string{provenance.Source + " is " + s.Supersession(provenance.Source)}
 	}
+	origin.Notes = append(origin.Notes, s.doubtOwn(provenance)...)
 	return provenance, origin, s.Check(provenance)
+}
+
+// doubtOwn tells a workspace that is not level with the index that its host will not make it so, since its own register is never out of touch.
+func (s *Snapshot) doubtOwn(p store.Provenance) []string {
+	if check, lag := s.Checks.Of(p.Source), s.Lag(p); s.checkoutOf(p) != nil && check.Overdue && (lag == nil || *lag > 0) {
+		return []string{"the index may lack this workspace's own lines, since " + Silence(check) + "; a read without --index has those of the checkout"}
+	}
+	return nil
 }
 
 // member opens the team's view for one of its registers.
@@ -167,7 +176,9 @@ func (s *Snapshot) Team(ctx context.Context, settings reads.Settings) (*Indexed,
 	for _, source := range slices.Sorted(maps.Keys(s.Successors)) {
 		origin.Notes = append(origin.Notes, source+" is left out: it is "+s.Supersession(source))
 	}
-	if s.index.Checkout != nil && !slices.Contains(s.Names(), s.meant) {
+	if own, absent := s.Find(s.meant); absent == nil {
+		origin.Notes = append(origin.Notes, s.doubtOwn(own)...)
+	} else if s.index.Checkout != nil {
 		origin.Notes = append(origin.Notes, "this workspace's register, "+s.meant+", is not in the index, so this answer lacks its lines")
 	}
 	return &Indexed{view, origin}, nil

@@ -137,18 +137,20 @@ func askAt[T any](ctx context.Context, p *place, use Use[T]) result[T] {
 	}
 	// There are no sources to fall back on, so the failure of the index is the read's.
 	r := askInTime(ctx, p.index, deadline.Or(patience), fromIndex)
-	if r.err != nil && !reads.IsAnswer(r.err) && !errors.Is(r.err, ErrAbsent) {
+	if r.err != nil && !reads.IsAnswer(r.err) && !errors.Is(r.err, ErrAbsent) && !errors.Is(r.err, errMayBeMeant) {
 		r.err = fault.Unread.Errorf("the index cannot answer (%s), and only it has %s", fault.Labelled(r.err).Error(), cmp.Or(p.index.Source, "all the registers"))
 	}
 	return r
 }
+
+var errMayBeMeant = errors.New("may be what was meant")
 
 // AskIndexed uses a view of the index that is open already. A name that it lacks is not called unknown while a register is left out,
 // unless that could only be the name of one of the member's lanes.
 func AskIndexed[T any](ctx context.Context, view *Indexed, use Use[T]) (T, Origin, error) {
 	value, err := use(ctx, view.View)
 	if fault.KindOf(err) == fault.NotFound && view.MayBeLeftOut(err) {
-		err = fault.Wiped.Errorf("%s may be what was meant, and is %s; as far as is known: %s", view.LeftOut[0].Source, view.LeftOut[0].Standing(), err.Error())
+		err = fault.Wiped.Errorf("%s %w, and is %s; as far as is known: %s", view.LeftOut[0].Source, errMayBeMeant, view.LeftOut[0].Standing(), err.Error())
 	}
 	return value, view.Origin, err
 }

@@ -65,11 +65,14 @@ func (s *Snapshot) Lag(provenance store.Provenance) *int {
 	return s.distance.Lag
 }
 
-// CheckHistory fails for a register that no sync here can move, as Wiped if it has diverged. Where no checkout can tell, this workstation's last sync may have.
+// CheckHistory fails for a register that no sync here can move, as Wiped if it has diverged. Where no checkout can tell, its host or this workstation's last sync may have.
 func (s *Snapshot) CheckHistory(p store.Provenance) error {
 	if s.checkoutOf(p) != nil && s.distance.TooShallow {
 		return fault.Unread.Errorf("the shallow clone %s does not reach back to the indexed register@%s, so no sync moves the index; "+
 			"run `git fetch --unshallow` there", s.index.Checkout.Root, record.ShortSHA(p.Commit))
+	}
+	if check := s.Checks.Of(p.Source); check.HasPartedFrom(p.Commit) {
+		return fault.Wiped.Errorf("%s has diverged, since %s", p.Source, check.Error)
 	}
 	diverged := p.Commit != "" && s.Journal[p.Source].DivergedFrom == p.Commit
 	if s.checkoutOf(p) != nil {
@@ -111,11 +114,7 @@ func (s *Snapshot) LeftOut() (left []reads.LeftOut) {
 	isListed := map[string]bool{}
 	for _, provenance := range s.Registers() {
 		if err := s.Check(provenance); err != nil {
-			cause := err.Error()
-			if failure := s.Checks.Of(provenance.Source).Error; failure != "" && s.CheckHistory(provenance) != nil {
-				cause = failure // The host's message has the command for its own clone.
-			}
-			left, isListed[provenance.Source] = append(left, reads.LeftOut{Source: provenance.Source, Cause: cause}), true
+			left, isListed[provenance.Source] = append(left, reads.LeftOut{Source: provenance.Source, Cause: err.Error()}), true
 		}
 	}
 	for _, check := range s.Checks {
