@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"runtime"
 
 	"lanes-index/internal/command"
 	"lanes-index/internal/fault"
@@ -48,6 +49,9 @@ func (c readCmd) Run(ctx context.Context, a *app) error {
 	if incidents, is := c.Own.(*command.Incidents); is && incidents.Follow {
 		return r.watch(ctx, *incidents)
 	}
+	// A read keeps most of what it allocates. Without this, which is never touched, the collector would run often and free little.
+	headroom := make([]byte, 16<<20)
+	defer runtime.KeepAlive(headroom)
 	return r.show(c.Own.Ask(ctx, r))
 }
 

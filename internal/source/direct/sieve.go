@@ -81,7 +81,7 @@ func numbersIn(text string) iter.Seq[string] {
 }
 
 // numberDigest has a bit for each of some numbers, which others may share. With it, a log that cannot be about an object need not be loaded again.
-type numberDigest [128]uint64
+type numberDigest [512]uint64
 
 func digestOf(text string) *numberDigest {
 	var digest numberDigest
