@@ -120,6 +120,10 @@ func BenchmarkCrowds(b *testing.B) {
 		{"ring", "incidents", func(n, size int) string {
 			return fmt.Sprintf("-1h taker-%d TAKEOVER o/r#1 ← lane:taker-%d", n, (n+1)%size)
 		}},
+		{"claims", "report --by collision", func(n, size int) string { return fmt.Sprintf("-%ds keen-%d CLAIMED o/r#1", size-n+9, n) }},
+		{"takeovers", "report --by collision", func(n, size int) string {
+			return fmt.Sprintf("-%ds keen-%d TAKEOVER o/r#1 ← lane:widget-1", size-n+9, n)
+		}},
 		{"lost-lines", "incidents", func(n, _ int) string {
 			return fmt.Sprintf("-1h a [LANDING] PR #1 into o/r%d main\nLANES.md: LANDED - lane a, PR #1 into o/r%[1]d main", n)
 		}},

@@ -101,6 +101,8 @@ type Queries interface {
 	LogLinesOfLanes(ctx context.Context, source string, lanesJSON string, narrativeOnly int64) ([]LogLinesOfLanesRow, error)
 	LogsWithUnreadableLines(ctx context.Context, source string) ([]string, error)
 	LostLinesOfFiles(ctx context.Context, filesJSON string, source string) ([]record.LostLine, error)
+	Milestones(ctx context.Context, source string, since int64, until int64) ([]record.Event, error)
+	ObjectsHeldBetween(ctx context.Context, fewest int64, source string, since int64, until int64) ([]ObjectsHeldBetweenRow, error)
 	OpenFreezes(ctx context.Context, source string) ([]record.Freeze, error)
 	OpenObjectsInRepos(ctx context.Context, source string, reposJSON string) ([]string, error)
 	OpenSpansOnObjects(ctx context.Context, source string, keysJSON string) ([]record.HoldSpan, error)
@@ -297,6 +299,13 @@ type LogLinesOfLanesRow struct {
 	File    string
 	Ordinal int64
 	Raw     string
+}
+
+// ObjectsHeldBetweenRow is a row of a query's result.
+type ObjectsHeldBetweenRow struct {
+	ObjectKey string
+	Lanes     int64
+	Latest    int64
 }
 
 // OpeningLinksRow is a row of a query's result.

@@ -1226,6 +1226,10 @@ var Postgres = Dialect{
 			Create: []string{`CREATE INDEX events_by_time ON events USING btree (source, sort_epoch)`},
 		},
 		{
+			Name: "events_milestones", Kind: "index", Table: "events", Since: 7,
+			Create: []string{`CREATE INDEX events_milestones ON events USING btree (source, sort_epoch) WHERE (verb = ANY (ARRAY['TAKEOVER'::text, 'RULED'::text, 'STARTED'::text, 'ENDED'::text, 'RETIRED'::text]))`},
+		},
+		{
 			Name: "events_presumed", Kind: "index", Table: "events", Since: 7,
 			Create: []string{`CREATE INDEX events_presumed ON events USING btree (source, sort_epoch) WHERE (presumed IS NOT NULL)`},
 		},
@@ -1240,6 +1244,10 @@ var Postgres = Dialect{
 		{
 			Name: "freezes_by_state", Kind: "index", Table: "freezes", Since: 4,
 			Create: []string{`CREATE INDEX freezes_by_state ON freezes USING btree (source, state, closed_epoch)`},
+		},
+		{
+			Name: "hold_spans_by_end", Kind: "index", Table: "hold_spans", Since: 7,
+			Create: []string{`CREATE INDEX hold_spans_by_end ON hold_spans USING btree (source, closed_epoch)`},
 		},
 		{
 			Name: "hold_spans_by_object", Kind: "index", Table: "hold_spans", Since: 4, Until: 5,
@@ -2964,6 +2972,14 @@ var SQLite = Dialect{
 			Create: []string{`CREATE INDEX events_by_time ON events (source, sort_epoch, verb)`},
 		},
 		{
+			Name: "events_claims", Kind: "index", Table: "events", Since: 6,
+			Create: []string{`CREATE INDEX events_claims ON events (source, sort_epoch, lane, repo, verb, epoch) WHERE verb IN ('CLAIMED', 'TAKEOVER')`},
+		},
+		{
+			Name: "events_milestones", Kind: "index", Table: "events", Since: 6,
+			Create: []string{`CREATE INDEX events_milestones ON events (source, sort_epoch) WHERE verb IN ('TAKEOVER', 'RULED', 'STARTED', 'ENDED', 'RETIRED')`},
+		},
+		{
 			Name: "events_presumed", Kind: "index", Table: "events", Since: 6,
 			Create: []string{`CREATE INDEX events_presumed ON events (source, sort_epoch) WHERE presumed IS NOT NULL`},
 		},
@@ -2978,6 +2994,10 @@ var SQLite = Dialect{
 		{
 			Name: "freezes_by_state", Kind: "index", Table: "freezes", Since: 3,
 			Create: []string{`CREATE INDEX freezes_by_state ON freezes (source, state, closed_epoch)`},
+		},
+		{
+			Name: "hold_spans_by_end", Kind: "index", Table: "hold_spans", Since: 6,
+			Create: []string{`CREATE INDEX hold_spans_by_end ON hold_spans (source, closed_epoch, opened_epoch, last_epoch, object_key, lane)`},
 		},
 		{
 			Name: "hold_spans_by_object", Kind: "index", Table: "hold_spans", Since: 3, Until: 4,

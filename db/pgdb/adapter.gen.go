@@ -215,6 +215,16 @@ func (a Adapter) LostLinesOfFiles(ctx context.Context, filesJSON string, source 
 	return lists.Map(found, func(row LostLine) record.LostLine { return record.LostLine(row) }), err
 }
 
+func (a Adapter) Milestones(ctx context.Context, source string, since int64, until int64) ([]record.Event, error) {
+	found, err := a.Queries.Milestones(ctx, source, since, until)
+	return lists.Map(found, func(row Event) record.Event { return record.Event(row) }), err
+}
+
+func (a Adapter) ObjectsHeldBetween(ctx context.Context, fewest int64, source string, since int64, until int64) ([]db.ObjectsHeldBetweenRow, error) {
+	found, err := a.Queries.ObjectsHeldBetween(ctx, fewest, source, since, until)
+	return lists.Map(found, func(row ObjectsHeldBetweenRow) db.ObjectsHeldBetweenRow { return db.ObjectsHeldBetweenRow(row) }), err
+}
+
 func (a Adapter) OpenFreezes(ctx context.Context, source string) ([]record.Freeze, error) {
 	found, err := a.Queries.OpenFreezes(ctx, source)
 	return lists.Map(found, func(row Freeze) record.Freeze { return record.Freeze(row) }), err

@@ -331,6 +331,48 @@ func (q *Queries) LatestEventsOnObject(ctx context.Context, source string, objec
 	return items, nil
 }
 
+const milestones = `-- name: Milestones :many
+SELECT source, record_id, utc, epoch, lane, verb, object, repo, text, file, ordinal, sort_epoch, object_key, presumed FROM events
+WHERE source = $1 AND sort_epoch >= $2 AND sort_epoch < $3
+    AND verb IN ('TAKEOVER', 'RULED', 'STARTED', 'ENDED', 'RETIRED')
+`
+
+// The verbs are those of register.MilestoneVerbs, and repeat the condition of an index.
+func (q *Queries) Milestones(ctx context.Context, source string, since int64, until int64) ([]Event, error) {
+	rows, err := q.db.Query(ctx, milestones, source, since, until)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Event
+	for rows.Next() {
+		var i Event
+		if err := rows.Scan(
+			&i.Source,
+			&i.RecordID,
+			&i.UTC,
+			&i.Epoch,
+			&i.Lane,
+			&i.Verb,
+			&i.Object,
+			&i.Repo,
+			&i.Text,
+			&i.File,
+			&i.Ordinal,
+			&i.SortEpoch,
+			&i.ObjectKey,
+			&i.Presumed,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const otherSpellingsOfObject = `-- name: OtherSpellingsOfObject :many
 SELECT DISTINCT CAST(object AS text) AS object FROM events
 WHERE source = $1 AND object_key = CAST($2 AS text) AND object <> object_key

@@ -295,6 +295,56 @@ func (q *Queries) LandingsOfLane(ctx context.Context, source string, lane string
 	return items, nil
 }
 
+const objectsHeldBetween = `-- name: ObjectsHeldBetween :many
+WITH spans AS (
+    SELECT a.object_key, a.lane, a.last_epoch FROM hold_spans AS a
+    WHERE a.source = ?2 AND a.closed_epoch >= CAST(?3 AS bigint) AND coalesce(a.opened_epoch, 0) < CAST(?4 AS bigint)
+    UNION ALL
+    SELECT b.object_key, b.lane, b.last_epoch FROM hold_spans AS b
+    WHERE b.source = ?2 AND b.closed_epoch IS NULL AND coalesce(b.opened_epoch, 0) < CAST(?4 AS bigint)
+),
+held AS (
+    SELECT object_key, CAST(CASE WHEN min(lane) = max(lane) THEN 1 ELSE 2 END AS bigint) AS lanes, CAST(coalesce(max(last_epoch), 0) AS bigint) AS latest
+    FROM spans GROUP BY object_key
+)
+SELECT object_key, lanes, latest FROM held WHERE lanes >= CAST(?1 AS bigint)
+`
+
+type ObjectsHeldBetweenRow struct {
+	ObjectKey string
+	Lanes     int64
+	Latest    int64
+}
+
+// The comparison of two lanes tells whether there are several, without a sort of each object's lanes. It has no HAVING, in which sqlc drops a SQLite parameter.
+func (q *Queries) ObjectsHeldBetween(ctx context.Context, fewest int64, source string, since int64, until int64) ([]ObjectsHeldBetweenRow, error) {
+	rows, err := q.db.QueryContext(ctx, objectsHeldBetween,
+		fewest,
+		source,
+		since,
+		until,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ObjectsHeldBetweenRow
+	for rows.Next() {
+		var i ObjectsHeldBetweenRow
+		if err := rows.Scan(&i.ObjectKey, &i.Lanes, &i.Latest); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const openFreezes = `-- name: OpenFreezes :many
 SELECT source, record_id, lane, repo, state, opened_utc, closed_utc, opened_epoch, closed_epoch, written_lane, repo_spelling, ordinal, last_hold_ordinal, note, reason, presumed, renewed_utc, presumed_later FROM freezes WHERE source = ?1 AND state = 'open'
 `

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"lanes-index/internal/figures"
+	"lanes-index/internal/finding"
+	"lanes-index/internal/ident"
 	"lanes-index/internal/incident"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/quote"
@@ -244,6 +246,9 @@ func (p briefPrinter) lead(b reads.LeadBrief) {
 	part(p, "Landed, against the period before", b.Repos, func(repo figures.Change) {
 		p.line(fmt.Sprintf("%s: %d (was %d)", cmp.Or(repo.Name, "no repository named"), repo.Landed, repo.LandedBefore))
 	})
+	part(p, "Collisions that ended, longest first", b.Collisions, func(c finding.PastCollision) {
+		p.line(p.ago(c.EndedUTC)+":", c.Name, "between", ident.Join(c.Lanes)+",", "for", term.Span(c.Seconds))
+	})
 	part(p, "Freezes", latestFirst(b.Freezes), p.freeze)
 	part(p, "Takeovers", latestFirst(b.Takeovers), p.event)
 	part(p, "Rulings", latestFirst(b.Rulings), p.event)
@@ -258,7 +263,7 @@ func (p briefPrinter) lead(b reads.LeadBrief) {
 	p.inline("Started", slices.Compact(slices.Sorted(slices.Values(started))))
 	p.inline("Ended", slices.Compact(slices.Sorted(slices.Values(ended))))
 	p.unread(b.Unread)
-	if len(b.Incidents)+len(b.Repos)+len(b.Freezes)+len(b.Takeovers)+len(b.Rulings)+len(b.Lanes)+len(b.Unread) == 0 {
+	if len(b.Incidents)+len(b.Repos)+len(b.Collisions)+len(b.Freezes)+len(b.Takeovers)+len(b.Rulings)+len(b.Lanes)+len(b.Unread) == 0 {
 		p.out.Linef("No incident to act on or watch, and no landing, freeze, takeover, ruling, start or end.")
 	}
 }

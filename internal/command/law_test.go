@@ -60,7 +60,7 @@ var moreCalls = []string{
 	"incidents --all --lane gizmo-3", "incidents --worktrees", "incidents --kind collision", "brief gadget-3 --worktrees", "brief mill-1", "brief --worktrees",
 	"attention --lane lead", "attention --kind queued-freeze", "timeline --repo widget --linked --limit 9", "timeline --object widget#1",
 	"show widget#1", "show acme/mill", "show gizmo-3", "show acme/mill#4", "who acme/mill#2", "who 3", "who acme/none#1", "landings --repo widget",
-	"holds --lane widgte-1", "holds --repo acme/mil", "lanes --ws osprey --state all", "report --since 30h", "search HOLD", "history gadget-3 --every-verb",
+	"holds --lane widgte-1", "holds --repo acme/mil", "lanes --ws osprey --state all", "report --since 30h", "report --by collision", "report --by week", "search HOLD", "history gadget-3 --every-verb",
 }
 
 // Some of these have an order that only JSON can be put in, and the label of one lane's history is a column.

@@ -115,6 +115,7 @@ func (l memberLaw) check() (shared int) {
 	for _, line := range []string{"attention", "holds", "landings", "report --since 30h --by lane", "report --since 30h --by pr"} {
 		l.isPartOfTheTeams(line, l.isOwn)
 	}
+	l.isPartOfTheTeams("report --since 30h --by collision", l.namesOrBlocks)
 	l.labelsOnlyOthers("holds --repo acme/widget")
 	l.labelsOnlyOthers("landings --repo acme/widget")
 	reply, lacking, shared := l.isPartOfTheTeams("incidents --all", l.namesOrBlocks)

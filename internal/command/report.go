@@ -10,6 +10,8 @@ import (
 
 	"lanes-index/internal/figures"
 	"lanes-index/internal/finding"
+	"lanes-index/internal/ident"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/reads"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
@@ -19,16 +21,21 @@ import (
 
 // Report is the flags of report, which its page has too.
 type Report struct {
-	Since string `placeholder:"WHEN" help:"From this stamp, this date or this long ago, inclusive. Default: 7 days before the end."`
+	Since string `placeholder:"WHEN" help:"From this stamp, this date or this long ago, inclusive. Default: 7 days before the end, or 8 weeks by week."`
 	Until string `placeholder:"WHEN" help:"Up to then, exclusive. Default: now."`
-	By    string `enum:"repo,lane,pr" default:"repo" help:"A row for each repo, each lane, or each pr that landed, with where its time went."`
+	By    string `enum:"repo,lane,week,pr,collision" default:"repo" help:"A row for each repo, lane or week; each pr that landed, with where its time went; or each collision."`
 	Repo  string `placeholder:"R" help:"Only in this repository."`
 }
 
 // Ask implements Flags.
 func (c Report) Ask(ctx context.Context, asker Asker) (Reply, error) {
-	if c.By == reads.ByPull {
+	switch c.By {
+	case reads.ByPull:
 		return listing(ctx, asker, reads.Report(c).Pulls, renderPulls)
+	case reads.ByCollision:
+		return listing(ctx, asker, reads.Report(c).Collisions, renderCollisions)
+	case reads.ByWeek:
+		return listing(ctx, asker, reads.Report(c).Weeks(time.UTC), c.render)
 	}
 	return listing(ctx, asker, reads.Report(c).Ask, c.render)
 }
@@ -40,7 +47,8 @@ func (c Report) render(out *term.Screen, answer reads.Answer[figures.Row]) {
 		}
 		return term.Plain.Cell(strconv.FormatInt(n, 10))
 	}
-	header := []string{strings.ToUpper(c.By), "LANDED", "", "MEDIAN", "P90", "CLAIMS", "TAKEOVERS", "FROZEN"}
+	header := []string{strings.ToUpper(c.By), "LANDED", "", "MEDIAN", "P90", "CLAIMS", "TAKEOVERS", "FROZEN", "COLLISIONS", "IN FREEZE"}
+	busiest := slices.Max(append(lists.Map(answer.Items, func(f figures.Row) int { return f.Landed }), 0))
 	if slices.ContainsFunc(answer.Items, func(f figures.Row) bool { return f.LandedUnmatched > 0 }) {
 		header = append(header, "UNMATCHED")
 	}
@@ -50,8 +58,9 @@ func (c Report) render(out *term.Screen, answer reads.Answer[figures.Row]) {
 			frozen = duration(&f.Frozen)
 		}
 		return []term.Cell{
-			term.Cyan.Cell(f.Title()), count(int64(f.Landed)), term.Green.Cell(bar(f.Landed, answer.Items[0].Landed)),
-			duration(f.LandingMedian), duration(f.LandingP90), count(f.Claims), count(f.Takeovers), frozen, count(int64(f.LandedUnmatched)),
+			term.Cyan.Cell(f.Title()), count(int64(f.Landed)), term.Green.Cell(bar(f.Landed, busiest)),
+			duration(f.LandingMedian), duration(f.LandingP90), count(f.Claims), count(f.Takeovers), frozen,
+			count(int64(f.Collisions)), count(int64(f.LandedInFreeze)), count(int64(f.LandedUnmatched)),
 		}[:len(header)]
 	})(out, answer)
 }
@@ -62,6 +71,14 @@ func duration(seconds *int64) term.Cell {
 	}
 	return term.Plain.Cell(term.Span(*seconds))
 }
+
+var renderCollisions = table([]string{"OBJECT", "LANES", "BEGAN", "ENDED", "LASTED"}, func(c finding.PastCollision, _ time.Time) []term.Cell {
+	ended := term.Red.Cell("not yet")
+	if c.EndedUTC != nil {
+		ended = term.Dim.Cell(*c.EndedUTC)
+	}
+	return []term.Cell{term.Cyan.Cell(c.Name), term.Plain.Cell(ident.Join(c.Lanes)), term.Dim.Cell(c.BeganUTC), ended, duration(&c.Seconds)}
+})
 
 func renderPulls(out *term.Screen, answer reads.Answer[finding.Phases]) {
 	table([]string{"PR", "LANE", "WORKING", "IN REVIEW", "LANDING", "FROZEN", "ATTEMPTS", "LANDED"}, func(p finding.Phases, _ time.Time) []term.Cell {

@@ -46,6 +46,7 @@ var Reads = []Read{
 		Examples: []string{
 			"--since 2026-09-01 --until 2026-10-06", "--since 2026-09-01 --until 2026-10-06 --by lane",
 			"--since 2026-09-01 --until 2026-10-06 --by pr", "--since 2026-09-01 --until 2026-10-06 --repo acme/widget",
+			"--since 2026-09-01 --until 2026-10-06 --by week", "--since 2026-09-01 --until 2026-10-06 --by collision",
 		},
 	},
 	{

@@ -26,6 +26,9 @@ type Row struct {
 	Claims        int64  `json:"claims"`
 	Takeovers     int64  `json:"takeovers"`
 	Frozen        int64  `json:"frozen_seconds"`
+	// Collisions counts those that began, and LandedInFreeze the pull requests that landed inside another lane's freeze.
+	Collisions     int `json:"collisions"`
+	LandedInFreeze int `json:"landed_in_freeze"`
 	// LandedUnmatched counts the pull requests that landed and have no LANDING at all. They are not in Landed.
 	LandedUnmatched int `json:"landed_unmatched"`
 
@@ -60,9 +63,11 @@ type Report struct {
 	Repo string
 	// Landed has the pull requests that landed in the window, and those that lack the stamp to tell.
 	Landed []*finding.Pull
-	// Only ByRepo and ByLane need these two.
-	Freezes *finding.FreezeAccount
-	Claims  []loader.ClaimCount
+	// ByPeriod and Changes need none of the rest. The collisions and the breaches may be of more than the window.
+	Collisions []finding.PastCollision
+	Breaches   finding.Breaches
+	Freezes    *finding.FreezeAccount
+	Claims     []loader.ClaimCount
 	// FullNames is needed only if some freeze names no owner.
 	FullNames finding.FullNames
 }
@@ -95,9 +100,11 @@ func (r Report) Counted() (landed, unmatched []*finding.Pull, omitted Omitted) {
 	return landed, unmatched, omitted
 }
 
+func (r Report) underRepo(_ ident.Lane, repo string, _ int64) heading { return heading{r.Whole, repo} }
+
 // ByRepo has a row for each repository that has any figure, the busiest first.
 func (r Report) ByRepo() ([]Row, Omitted) {
-	t := r.tally(func(_ ident.Lane, repo string) heading { return heading{r.Whole, repo} })
+	t := r.tally(r.underRepo)
 	for _, repo := range r.frozenRepos(t) {
 		t.addFrozen(heading{r.Whole, repo}, r.Freezes.Seconds(r.Freezes.On(repo), repo, r.Window))
 	}
@@ -142,29 +149,45 @@ func (r Report) frozenRepos(t *tally) []string {
 
 // ByLane has a row for each lane that has any figure, the busiest first. A lane's frozen time is that of its own freezes.
 func (r Report) ByLane() ([]Row, Omitted) {
-	t := r.tally(func(lane ident.Lane, _ string) heading { return heading{lane.Register, lane.Name} })
+	t := r.tally(func(lane ident.Lane, _ string, _ int64) heading { return heading{lane.Register, lane.Name} })
 	for lane, own := range lists.GroupBy(r.ownFreezes(), func(freeze *finding.Freeze) ident.Lane { return freeze.PresentLane }) {
 		t.addFrozen(heading{lane.Register, lane.Name}, r.Freezes.Seconds(own, r.Repo, r.Window))
 	}
 	return t.busiestFirst(), t.omitted
 }
 
-// tally has all but the frozen time, under the heading that a lane and a repository give.
-func (r Report) tally(under func(lane ident.Lane, repo string) heading) *tally {
+// tally has all but the frozen time, under the heading that a lane, a repository and a time give.
+func (r Report) tally(under func(lane ident.Lane, repo string, epoch int64) heading) *tally {
 	landed, unmatched, omitted := r.Counted()
 	t := &tally{rows: map[heading]*Row{}, omitted: omitted}
 	for _, p := range landed {
-		t.addLanded(under(p.Merge.Lane, p.Repo), p)
+		t.addLanded(under(p.Merge.Lane, p.Repo, *p.Merge.Epoch), p)
 	}
 	for _, p := range unmatched {
-		if h := under(p.Merge.Lane, p.Repo); h.name != "" {
+		if h := under(p.Merge.Lane, p.Repo, *p.Merge.Epoch); h.name != "" {
 			t.row(h).LandedUnmatched++
 		}
 	}
 	for _, count := range r.Claims {
 		if repo := record.Value(count.Repo); (r.Repo == "" || repo == r.Repo) && r.counts(r.Registers.Of(count.Source)) {
-			t.addClaims(under(r.Registers.Of(count.Source).Lane(record.Value(count.Lane)), repo), count)
+			t.addClaims(under(r.Registers.Of(count.Source).Lane(record.Value(count.Lane)), repo, r.Window.Since), count)
 		}
+	}
+	isWanted := func(lane ident.Lane, repo string, epoch int64) bool {
+		return r.counts(lane.Register) && (r.Repo == "" || repo == r.Repo) && r.Window.Holds(epoch)
+	}
+	for _, c := range r.Collisions {
+		lanes := lists.Where(c.Lanes, func(lane ident.Lane) bool { return isWanted(lane, c.Repo, c.Began) })
+		for _, h := range lists.Distinct(lanes, func(lane ident.Lane) heading { return under(lane, c.Repo, c.Began) }) {
+			if h.name == "" {
+				t.omitted.Unnamed++
+			} else {
+				t.row(h).Collisions++
+			}
+		}
+	}
+	for _, b := range lists.Where(r.Breaches, func(b finding.Breach) bool { return isWanted(b.Lane, b.Repo, b.Epoch) }) {
+		t.row(under(b.Lane, b.Repo, b.Epoch)).LandedInFreeze++
 	}
 	for _, freeze := range r.ownFreezes() {
 		if _, dated := r.Freezes.TimeOf(freeze, r.Repo); !dated {

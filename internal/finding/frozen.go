@@ -64,6 +64,11 @@ func (a *FreezeAccount) Seconds(freezes []*Freeze, repo string, window rules.Win
 	return a.timesOf(freezes, repo).byAny.secondsIn(window)
 }
 
+// SecondsOn is how much of a window a repository was frozen by any lane.
+func (a *FreezeAccount) SecondsOn(repo string, window rules.Window) int64 {
+	return a.timesOn(repo).byAny.secondsIn(window)
+}
+
 // SecondsAgainst is how much of a window a repository was frozen by any other lane than one.
 func (a *FreezeAccount) SecondsAgainst(lane ident.Lane, repo string, window rules.Window) int64 {
 	times := a.timesOn(repo)

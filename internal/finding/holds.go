@@ -120,6 +120,16 @@ func (f *Facts) Collisions() (found [][]*Hold) {
 	return found
 }
 
+// Contenders takes the lines on one object, with their leftovers marked. If several lanes really have it, that is a collision,
+// and it returns their lines. Otherwise it returns nil.
+func Contenders(holds []*Hold) []*Hold {
+	counting := lists.Where(holds, func(h *Hold) bool { return h.Counts() && !h.LetGo && !h.OnMereWord() })
+	if !slices.ContainsFunc(counting, func(h *Hold) bool { return h.PresentLane != counting[0].PresentLane }) {
+		return nil
+	}
+	return counting
+}
+
 // Leftovers has the holds that another lane took over, once MarkLeftovers has run.
 func (f *Facts) Leftovers() []*Hold { return lists.Where(f.Holds, (*Hold).IsLeftover) }
 

@@ -68,8 +68,8 @@ func (g *grouper) ofHolds() []Incident {
 		return untold
 	}
 	for _, holds := range g.Collisions() {
-		if len(lanesOf(counting(holds))) > 1 {
-			found = append(found, g.collision(take(holds...)))
+		if contenders := finding.Contenders(holds); contenders != nil {
+			found = append(found, g.collision(take(contenders...)))
 		}
 	}
 	for lane, holds := range g.EndedHolders() {

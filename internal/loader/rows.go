@@ -63,6 +63,8 @@ type Holds interface {
 	OnObject(ctx context.Context, key string) ([]rules.Position, error)
 	// SpansOf has the spans, open and past, of a lane of one register.
 	SpansOf(ctx context.Context, source string, lane rules.LaneLogs) ([]record.HoldSpan, error)
+	// HeldIn has the objects on which at least so many lanes, which is 1 or 2, had a span that may reach into a window.
+	HeldIn(ctx context.Context, window rules.Window, fewestLanes int64) ([]HeldObject, error)
 	// Takeovers has every TAKEOVER line on objects that are spelled so.
 	Takeovers(ctx context.Context, objects []string) ([]record.LogLine, error)
 }
@@ -115,6 +117,13 @@ type TextLine struct {
 	Source, File string
 	Ordinal      int64
 	Text         string
+}
+
+// HeldObject sums up some spans on one object.
+type HeldObject struct {
+	Key string
+	// Lanes is 1, or 2 for any more. Latest is the time of the last line of any of the spans, or is 0 if none has a usable stamp.
+	Lanes, Latest int64
 }
 
 // ClaimCount is how often a lane wrote CLAIMED or TAKEOVER in a repository. Counts of the same three add up.

@@ -9,6 +9,7 @@ import (
 
 	"lanes-index/internal/fault"
 	"lanes-index/internal/figures"
+	"lanes-index/internal/finding"
 	"lanes-index/internal/ident"
 	"lanes-index/internal/incident"
 	"lanes-index/internal/lists"
@@ -26,9 +27,11 @@ type LeadBrief struct {
 	Takeovers []TimelineItem   `json:"takeovers"`
 	Rulings   []TimelineItem   `json:"rulings"`
 	// Lanes has the lines with which a lane started or ended.
-	Lanes     []TimelineItem `json:"lanes"`
-	Freezes   []PastFreeze   `json:"freezes"`
-	Incidents []Marked       `json:"incidents"`
+	Lanes   []TimelineItem `json:"lanes"`
+	Freezes []PastFreeze   `json:"freezes"`
+	// Collisions are those that ended in the period.
+	Collisions []finding.PastCollision `json:"collisions"`
+	Incidents  []Marked                `json:"incidents"`
 	// ToTidy counts the incidents of that level, which are not listed.
 	ToTidy int `json:"to_tidy"`
 	// Unread says what could not be read, and so may be missing.
@@ -101,6 +104,13 @@ func (q Lead) Ask(ctx context.Context, v *View) (Answer[LeadBrief], error) {
 	if err := brief.addEvents(ctx, v, repo, period); err != nil {
 		return answer, err
 	}
+	past, err := v.collisionsAround(ctx, period)
+	if err != nil {
+		return answer, err
+	}
+	brief.Collisions = lists.Where(past.all, func(c finding.PastCollision) bool {
+		return c.EndedIn(period) && matches(repo, c.Repo) && c.Concerns(member)
+	})
 	// The breaches are those of the period, and those that are incidents now.
 	facts, err := v.Facts(ctx, nil, slices.MinFunc([]time.Time{since, v.Now.Add(-breachesLast)}, time.Time.Compare), q.Trees)
 	if err != nil {
@@ -140,8 +150,7 @@ func (b *LeadBrief) addLandings(ctx context.Context, v *View, repo string, perio
 }
 
 func (b *LeadBrief) addEvents(ctx context.Context, v *View, repo string, period rules.Window) error {
-	verbs := []string{register.Takeover, register.Ruled, register.Started, register.Ended, register.Retired}
-	events, _, err := v.eventsWithLinks(ctx, loader.EventFilter{Repo: repo, Verbs: verbs, Window: period}, true, false)
+	events, _, err := v.eventsWithLinks(ctx, loader.EventFilter{Repo: repo, Verbs: register.MilestoneVerbs, Window: period}, true, false)
 	items := lists.Where(v.timelineItems(events), func(e TimelineItem) bool { return isOf(b.member, e.Register) })
 	b.Takeovers = lists.Where(items, func(e TimelineItem) bool { return e.Verb == register.Takeover })
 	b.Rulings = lists.Where(items, func(e TimelineItem) bool { return e.Verb == register.Ruled })

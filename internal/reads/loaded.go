@@ -34,7 +34,10 @@ type loaded struct {
 	freezes    once[*finding.FreezeAccount]
 	frozenRepo string
 	frozenIn   rules.Window
-	fullNames  once[finding.FullNames]
+	// collisions has at least those around collisionsIn.
+	collisions   once[pastCollisions]
+	collisionsIn rules.Window
+	fullNames    once[finding.FullNames]
 	// hasOutcome holds the open landings whose outcomes have been looked for.
 	hasOutcome map[*finding.Landing]bool
 }

@@ -14,15 +14,22 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// Report asks for figures over a window, which is the last 7 days unless told.
+// Report asks for figures over a window, which is the last 7 days unless told, or the last 8 weeks if it is by week.
 type Report struct {
 	Since, Until string
-	By           string // repo or lane for Ask, and ByPull for Pulls
+	By           string // repo or lane for Ask, or else the constant of another question
 	Repo         string
 }
 
-// ByPull is the By of a report whose rows are pull requests.
-const ByPull = "pr"
+// These are the By of the reports whose rows are pull requests, collisions and weeks.
+const (
+	ByPull      = "pr"
+	ByCollision = "collision"
+	ByWeek      = "week"
+)
+
+// UsualWeeks is how far a report by week looks back.
+const UsualWeeks = 8
 
 const day = int64(24 * time.Hour / time.Second)
 
@@ -36,6 +43,9 @@ func (q Report) Window(v *View) (rules.Window, error) {
 	}
 	if q.Since == "" {
 		window.Since = end - 7*day
+		if q.By == ByWeek {
+			window.Since = end - UsualWeeks*7*day
+		}
 	}
 	return window, err
 }
@@ -55,19 +65,36 @@ func (v *View) landedReport(ctx context.Context, member *ident.Register, repo st
 	return figures.Report{Registers: v.Registers, Member: member, Whole: cmp.Or(member, v.whole()), Window: window, Repo: repo, Landed: landed}, err
 }
 
-// Ask is a Question. The busiest come first.
-func (q Report) Ask(ctx context.Context, v *View) (Answer[figures.Row], error) {
-	answer := Answer[figures.Row]{Nothing: "nothing was landed, claimed or frozen in that time; --since reaches further back"}
-	if !slices.Contains([]string{"", "repo", "lane"}, q.By) {
-		return answer, fault.BadInput.Errorf("--by %s is not repo, lane or pr", q.By)
+// whole has all that a report's rows are made of, but for the claims.
+func (q Report) whole(ctx context.Context, v *View) (report figures.Report, _ error) {
+	window, err := q.Window(v)
+	if err != nil {
+		return report, err
 	}
-	report, err := q.landed(ctx, v)
+	// The collisions come first, since from the sources that pass reads LANES.md beside the logs.
+	past, err := v.collisionsAround(ctx, window)
 	if err == nil {
-		report.Freezes, err = v.Freezes(ctx, report.Repo, report.Window)
+		report, err = q.landed(ctx, v)
+	}
+	if report.Collisions = past.all; err == nil {
+		report.Breaches, err = v.Breaches(ctx, window)
+	}
+	if err == nil {
+		report.Freezes, err = v.Freezes(ctx, report.Repo, window)
 	}
 	if err == nil && slices.ContainsFunc(report.Freezes.Freezes, func(f *finding.Freeze) bool { return !rules.HasOwner(f.Mains.Likeliest()) }) {
 		report.FullNames, err = v.fullNames(ctx)
 	}
+	return report, err
+}
+
+// Ask is a Question. The busiest come first.
+func (q Report) Ask(ctx context.Context, v *View) (Answer[figures.Row], error) {
+	answer := Answer[figures.Row]{Nothing: "nothing was landed, claimed or frozen in that time; --since reaches further back"}
+	if !slices.Contains([]string{"", "repo", "lane"}, q.By) {
+		return answer, fault.BadInput.Errorf("--by %s is not repo, lane, week, pr or collision", q.By)
+	}
+	report, err := q.whole(ctx, v)
 	if err == nil {
 		report.Claims, err = v.Rows.CountClaims(ctx, report.Window)
 	}

@@ -174,3 +174,6 @@ func Home(payload string) string {
 	}
 	return home
 }
+
+// MilestoneVerbs are those of the lines that a digest lists. They are few among the rest, so the store has an index of them.
+var MilestoneVerbs = []string{Takeover, Ruled, Started, Ended, Retired}

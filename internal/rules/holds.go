@@ -114,9 +114,22 @@ func (e *Act) takesFrom() (laneOnObject, bool) {
 	return laneOnObject{e.Object, register.Fold(lane)}, true
 }
 
+// TakesFrom is the folded name of the lane that a takeover names, or is empty.
+func (e *Act) TakesFrom() string {
+	from, _ := e.takesFrom()
+	return from.lane
+}
+
 // Positions applies the toolkit's rules of holding, for which each spelling is another object. They are in file order.
 func (h Holdings) Positions() []Position {
-	all := lastLines(Acts(h.Lines))
+	all := PositionsOf(Acts(h.Lines))
+	h.markUnpursued(all)
+	return all
+}
+
+// PositionsOf is Positions for some lines of one register, without what only the spans can tell.
+func PositionsOf(lines []Act) []Position {
+	all := lastLines(lines)
 	standing := newTakeovers(lists.Map(lists.Where(all, func(p Position) bool { return p.Verb == register.Takeover }), func(p Position) Act { return p.Act }))
 	takers := map[string][]string{} // by object; a crowd of displaced claims shares one list
 	for object, takeovers := range standing.on {
@@ -137,7 +150,6 @@ func (h Holdings) Positions() []Position {
 			p.State, p.DisplacedBy, p.DisplacedByCount = Displaced, displacers, len(displacers)
 		}
 	}
-	h.markUnpursued(all)
 	markCycles(all)
 	return all
 }

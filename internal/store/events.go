@@ -10,6 +10,7 @@ import (
 	"lanes-index/internal/lists"
 	"lanes-index/internal/loader"
 	"lanes-index/internal/record"
+	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
 )
 
@@ -31,6 +32,8 @@ func (r Records) Events(ctx context.Context, f loader.EventFilter) (events []rec
 		events, err = r.conn.LatestEventsOfLane(ctx, r.source, lane, f.Repo, f.Since, f.Until, verbs, most)
 	case f.Repo != "":
 		events, err = r.conn.LatestEventsInRepo(ctx, r.source, f.Repo, f.Since, f.Until, verbs, most)
+	case slices.Equal(f.Verbs, register.MilestoneVerbs):
+		events, err = r.conn.Milestones(ctx, r.source, f.Since, f.Until)
 	default:
 		events, err = r.conn.LatestEvents(ctx, r.source, f.Since, f.Until, verbs, most)
 	}

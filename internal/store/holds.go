@@ -7,6 +7,7 @@ import (
 	"lanes-index/db"
 	"lanes-index/internal/ident"
 	"lanes-index/internal/lists"
+	"lanes-index/internal/loader"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
@@ -85,6 +86,14 @@ func (r Records) SpansOf(ctx context.Context, _ string, lane rules.LaneLogs) ([]
 	}
 	spans, err := r.conn.HoldSpansOfFiles(ctx, db.List(files), r.source)
 	return spans, r.explain(err)
+}
+
+// HeldIn loads the objects that were held in a window.
+func (r Records) HeldIn(ctx context.Context, window rules.Window, fewestLanes int64) ([]loader.HeldObject, error) {
+	rows, err := r.conn.ObjectsHeldBetween(ctx, fewestLanes, r.source, window.Since, window.Until)
+	return lists.Map(rows, func(row db.ObjectsHeldBetweenRow) loader.HeldObject {
+		return loader.HeldObject{Key: row.ObjectKey, Lanes: row.Lanes, Latest: row.Latest}
+	}), r.explain(err)
 }
 
 // Takeovers loads the TAKEOVER lines on some objects.

@@ -3,6 +3,7 @@ package web
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"time"
 
 	"lanes-index/internal/finding"
@@ -16,8 +17,10 @@ import (
 // chart is a bar for each period, in a box that is 100 high.
 type chart struct {
 	ID, Title, Summary string
-	Zone               *time.Location
-	Bars               []bar
+	// Scale is the value at its top. Its foot is 0.
+	Scale string
+	Zone  *time.Location
+	Bars  []bar
 }
 
 type bar struct {
@@ -26,7 +29,10 @@ type bar struct {
 	Y, High      int64
 }
 
-func newChart(id, title, summary string, zone *time.Location, bars []bar) chart {
+func plainNumber(value int64) string { return strconv.FormatInt(value, 10) }
+
+// newChart takes the function that spells a bar's value.
+func newChart(id, title, summary string, zone *time.Location, bars []bar, spell func(int64) string) chart {
 	most := int64(1)
 	for _, b := range bars {
 		most = max(most, b.value)
@@ -35,7 +41,7 @@ func newChart(id, title, summary string, zone *time.Location, bars []bar) chart 
 		bars[i].High = (100*bars[i].value + most - 1) / most // rounded up, so that the least shows
 		bars[i].Y = 100 - bars[i].High
 	}
-	return chart{id, title, summary, zone, bars}
+	return chart{id, title, summary, spell(most), zone, bars}
 }
 
 // First is the oldest day.

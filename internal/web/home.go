@@ -120,7 +120,7 @@ func activityChart(ctx context.Context, v *visit) (chart, error) {
 		bars = append(bars, bar{Day: count.date, Reading: fmt.Sprint(count.events, " events"), value: count.events})
 		total += count.events
 	}
-	return newChart("activity", "Activity per day", fmt.Sprintf("%d events in %d days; days are %s", total, days, v.zone), v.zone, bars), err
+	return newChart("activity", "Activity per day", fmt.Sprintf("%d events in %d days; days are %s", total, days, v.zone), v.zone, bars, plainNumber), err
 }
 
 func (p *homePage) loadLanes(ctx context.Context, v *visit) error {

@@ -19,7 +19,9 @@ type objectPage struct {
 	LastLines firstFew[*finding.Hold]
 	Rulings   firstFew[eventRow]
 	Landings  openList
-	Lines     paged[eventRow]
+	// Collisions are those that are over.
+	Collisions firstFew[finding.PastCollision]
+	Lines      paged[eventRow]
 	// Time says where a pull request's went.
 	Time string
 	// Earlier leads to its first lines, if only the latest were loaded.
@@ -56,6 +58,13 @@ func loadObject(ctx context.Context, v *visit) (p objectPage, err error) {
 	p.Leftovers, p.LastLines = few(v, "leftovers", lists.Where(lines, (*finding.Hold).IsRemnant), 3), few(v, "holds", lines, pageSize)
 	p.Landings, p.Lines, p.Time = newOpenList(v, "landings", p.Card.Landings, pageSize), paginate(v, p.Rows), command.DescribePhases(p.Card)
 	p.Rulings = few(v, "rulings", eventRows("ruling", p.Card.Rulings, nil), pageSize)
+	if len(lines) > 1 {
+		collisions, err := v.view.CollisionsOn(ctx, v.name())
+		if err != nil {
+			return p, err
+		}
+		p.Collisions = few(v, "collisions", lists.Where(collisions, func(c finding.PastCollision) bool { return c.EndedUTC != nil }), 10)
+	}
 	return p, v.nameDisplacers(ctx, p.LastLines.Items)
 }
 

@@ -11,6 +11,7 @@ import (
 	"lanes-index/internal/command"
 	"lanes-index/internal/fault"
 	"lanes-index/internal/figures"
+	"lanes-index/internal/finding"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/reads"
 	"lanes-index/internal/register"
@@ -119,6 +120,7 @@ type leadPage struct {
 	Incidents                 firstFew[markedCard]
 	Repos                     firstFew[figures.Change]
 	Freezes                   firstFew[reads.PastFreeze]
+	Collisions                firstFew[finding.PastCollision]
 	Takeovers, Rulings, Lanes firstFew[eventRow]
 }
 
@@ -140,7 +142,7 @@ func loadLead(ctx context.Context, v *visit) (p leadPage, _ error) {
 	marked := func(i reads.Marked) markedCard { return markedCard{v.incidentCard(i.Incident), i.New} }
 	p.Notes, p.InDoubt = v.notices(answer.Notes), v.inDoubt
 	p.LeadBrief, p.Incidents, p.Repos = b, few(v, "incidents", lists.Map(b.Incidents, marked), most), few(v, "repos", b.Repos, most)
-	p.Freezes = few(v, "freezes", latestFirst(b.Freezes), most)
+	p.Freezes, p.Collisions = few(v, "freezes", latestFirst(b.Freezes), most), few(v, "collisions", b.Collisions, most)
 	p.Takeovers, p.Rulings, p.Lanes = events("takeovers", b.Takeovers), events("rulings", b.Rulings), events("lanes", b.Lanes)
 	return p, nil
 }

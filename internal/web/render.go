@@ -16,6 +16,7 @@ import (
 
 	"lanes-index/internal/command"
 	"lanes-index/internal/ident"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/term"
@@ -34,6 +35,7 @@ func parseTemplates(to links) map[string]*template.Template {
 		"baseName": path.Base, "phases": command.KnownPhases, "lane": record.Value[ident.Lane],
 		"asset": func(name string) string { return to.base + "/assets/" + name }, "source": func() string { return to.source },
 		"path": to.To, "laneURL": to.Lane, "repoURL": to.Repo, "lineURL": to.Line, "objectURL": to.Object, "objectIn": to.ObjectIn, "linesNaming": to.LinesNaming,
+		"firstLanes": func(lanes []ident.Lane) []ident.Lane { return lists.First(lanes, 8) },
 		"landingOf": func(in *ident.Register, repo *string, pr string) link {
 			if repo == nil {
 				return link{Text: "PR #" + pr}

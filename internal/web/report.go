@@ -3,6 +3,7 @@ package web
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"lanes-index/internal/command"
@@ -23,28 +24,56 @@ type reportPage struct {
 	Charts   []chart
 	Figures  paged[figures.Row]
 	Pulls    phasePicture
-	Notes    []notice
+	// Collisions are the longest of the window.
+	Collisions firstFew[finding.PastCollision]
+	Notes      []notice
 }
 
 func loadReport(ctx context.Context, v *visit) (p reportPage, _ error) {
 	given := parameters{Values: v.request.URL.Query()}
 	var flags command.Report
 	given.fill(&flags)
-	p.Report, p.Choice = reads.Report(flags), v.choice("by", "A row for each", "By repository", []string{"lane", reads.ByPull})
+	p.Report, p.Choice = reads.Report(flags), v.choice("by", "A row for each", "By repository", []string{"lane", reads.ByWeek, reads.ByPull, reads.ByCollision})
 	var readable bool
 	p.Times, readable = v.whenFields(whenField{Name: "since", Label: "Since", Hint: "7d"}, whenField{Name: "until", Label: "Until", Hint: "now"})
 	if !readable {
 		return p, nil
 	}
-	if err := p.loadRows(ctx, v); err != nil {
+	window, err := p.Window(v.view.View)
+	var trend chart
+	if err == nil { // The trend comes first, since its collisions include the window's.
+		trend, err = p.loadCollisions(ctx, v, window)
+	}
+	if err == nil {
+		err = p.loadRows(ctx, v)
+	}
+	if err != nil {
 		return p, p.keep(v, err)
 	}
-	window, _ := p.Window(v.view.View) // it has just been read
 	p.From, p.To = stampOf(window.Since), stampOf(window.Until)
 	by := unitFor(window, v.view.Now)
 	periods, err := loadPeriods(ctx, v, p.Report, window, by)
-	p.Charts = landingCharts(periods, by, v.zone)
+	p.Charts = slices.Insert(landingCharts(periods, by, v.zone), 1, trend)
 	return p, err
+}
+
+// loadCollisions lists the window's, and returns a chart of them by week. That reaches back at least the usual weeks, since one week is no trend.
+func (p *reportPage) loadCollisions(ctx context.Context, v *visit, window rules.Window) (chart, error) {
+	const longest, mostWeeks = 10, 104
+	end := min(window.Until, v.view.Now.Unix()+1)
+	drawn := rules.Window{Since: max(min(window.Since, end-reads.UsualWeeks*7*day), end-mostWeeks*7*day), Until: end}
+	all, _, err := v.view.CollisionsIn(ctx, rules.Window{Since: min(window.Since, drawn.Since), Until: window.Until}, p.Repo)
+	beganIn := func(w rules.Window) []finding.PastCollision {
+		return lists.Where(all, func(c finding.PastCollision) bool { return w.Holds(c.Began) })
+	}
+	if p.Collisions = few(v, "collisions", beganIn(window), longest); p.By == reads.ByCollision {
+		p.Collisions = few(v, "collisions", beganIn(window), pageSize)
+	}
+	bars := lists.Map(figures.WeeksOf(drawn, v.zone), func(week figures.Week) bar {
+		count := int64(len(beganIn(week.Window)))
+		return bar{Day: "week of " + week.Name, Reading: fmt.Sprint(count, " collision(s)"), value: count}
+	})
+	return newChart("collided", "Collisions a week", fmt.Sprintf("%d began; weeks are %s", len(beganIn(drawn)), v.zone), v.zone, bars, plainNumber), err
 }
 
 // loadRows draws the slowest few pull requests beside a table of another kind, unless finding them would hold that up.
@@ -58,7 +87,16 @@ func (p *reportPage) loadRows(ctx context.Context, v *visit) error {
 		p.Notes = v.notices(pulls.Notes)
 		return err
 	}
-	rows, err := ask(ctx, v, p.Ask)
+	question := p.Ask
+	switch p.By {
+	case reads.ByCollision:
+		collisions, err := ask(ctx, v, p.Report.Collisions)
+		p.Notes = v.notices(collisions.Notes)
+		return err
+	case reads.ByWeek:
+		question = p.Weeks(v.zone)
+	}
+	rows, err := ask(ctx, v, question)
 	p.Figures, p.Notes = paginate(v, rows.Items), v.notices(rows.Notes)
 	for _, row := range rows.Items {
 		p.Pulls.Page.Total += row.Landed
@@ -148,7 +186,7 @@ func landingCharts(periods []figures.Row, by unit, zone *time.Location) []chart 
 		times = append(times, bar{Day: period.Name, Reading: reading, value: record.Value(period.LandingMedian)})
 	}
 	return []chart{
-		newChart("landed", "Landings a "+string(by), fmt.Sprintf("%d landed; %ss are %s", total, by, zone), zone, counts),
-		newChart("times", "Landing time", fmt.Sprintf("Each %s's median, from the first attempt", by), zone, times),
+		newChart("landed", "Landings a "+string(by), fmt.Sprintf("%d landed; %ss are %s", total, by, zone), zone, counts, plainNumber),
+		newChart("times", "Landing time", fmt.Sprintf("Each %s's median, from the first attempt", by), zone, times, term.Span),
 	}
 }

@@ -27,7 +27,7 @@ func TestEveryPageAnswersForOddLines(t *testing.T) {
 			if d.options.Index.All {
 				label = "dana/"
 			}
-			paths := []string{"/", "/digest", "/timeline", "/report", "/report?by=pr", "/report?by=lane", "/search?q=HOLD", "/worktrees", "/metrics", "/repos/o/r", "/repos/o/s", "/repos/r"}
+			paths := []string{"/", "/digest", "/timeline", "/report", "/report?by=pr", "/report?by=lane", "/report?by=week", "/report?by=collision", "/search?q=HOLD", "/worktrees", "/metrics", "/repos/o/r", "/repos/o/s", "/repos/r"}
 			paths = slices.Concat(paths, lists.Map(story.OddObjects, root.Object), lists.Map(story.OddLanes, func(lane string) string { return root.Lane(label + lane) }),
 				lists.Map(finding.KindNames(), func(kind string) string { return "/attention/" + kind }))
 			home := d.request(http.MethodGet, "http://localhost/").Body.String()
@@ -75,4 +75,23 @@ func TestALandingKeepsItsMarkAcrossMidnight(t *testing.T) {
 	for _, path := range []string{"/timeline", "/lanes/a", "/repos/o/r", root.Object("o/r#1")} {
 		d.shows(path, 200, "LANDED o/r#1 during a freeze")
 	}
+}
+
+func TestPagesShowPastCollisions(t *testing.T) {
+	t.Parallel()
+	d := teamDashboard(t, config.SQLite, `
+		-30h a CLAIMED o/r#1
+		-5h b CLAIMED o/r#1
+		-2h a RELEASED o/r#1
+		-1h a CLAIMED o/r#2
+		-30m c CLAIMED o/r#2
+		-500h a CLAIMED o/r#3
+		-499h c CLAIMED o/r#3
+		-498h c RELEASED o/r#3`)
+	d.shows("/report", 200, "Landings a day", "Collisions a week 3 began", "Collisions 2", "o/r#1 a , b 3h 0m", "o/r#2 a , c", "so far", "!o/r#3")
+	d.shows("/report?by=collision&since=60d", 200, "Collisions 3", "o/r#3 a , c 1h 0m", "!Where the time went")
+	d.shows("/report?by=week", 200, "Collisions 3", "Week Landed")
+	d.shows("/digest", 200, "Collisions that ended o/r#1 a , b 3h 0m")
+	d.shows(root.Object("o/r#1"), 200, "Past collisions 1")
+	d.shows(root.Object("o/r#2"), 200, "!Past collisions")
 }

@@ -17,6 +17,8 @@ CREATE TABLE source_checks (
 );
 
 CREATE INDEX landings_by_number ON landings (source, substr(ltrim(pr, '0'), 1, 200), state, closed_epoch);
+CREATE INDEX hold_spans_by_end ON hold_spans (source, closed_epoch);
+CREATE INDEX events_milestones ON events (source, sort_epoch) WHERE verb IN ('TAKEOVER', 'RULED', 'STARTED', 'ENDED', 'RETIRED');
 CREATE INDEX events_presumed ON events (source, sort_epoch) WHERE presumed IS NOT NULL;
 
 CREATE OR REPLACE VIEW pull_requests AS
@@ -109,6 +111,8 @@ FROM claimed AS c;
 COMMENT ON COLUMN pull_requests.claimed_at IS 'The lane''s first CLAIMED or TAKEOVER of it, or of what its OPENED links it to, that is not after that OPENED';
 
 DROP TABLE source_checks;
+DROP INDEX hold_spans_by_end;
+DROP INDEX events_milestones;
 DROP INDEX events_presumed;
 DROP INDEX landings_by_number;
 ALTER TABLE events DROP COLUMN presumed;

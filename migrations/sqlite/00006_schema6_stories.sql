@@ -17,6 +17,11 @@ CREATE TABLE source_checks (
 );
 
 CREATE INDEX landings_by_number ON landings (source, ltrim(pr, '0'), state, closed_epoch);
+-- A report reads these two alone, and never their tables.
+CREATE INDEX hold_spans_by_end ON hold_spans (source, closed_epoch, opened_epoch, last_epoch, object_key, lane);
+CREATE INDEX events_claims ON events (source, sort_epoch, lane, repo, verb, epoch) WHERE verb IN ('CLAIMED', 'TAKEOVER');
+
+CREATE INDEX events_milestones ON events (source, sort_epoch) WHERE verb IN ('TAKEOVER', 'RULED', 'STARTED', 'ENDED', 'RETIRED');
 CREATE INDEX events_presumed ON events (source, sort_epoch) WHERE presumed IS NOT NULL;
 
 DROP VIEW pull_requests;
@@ -98,6 +103,9 @@ SELECT c.source, c.lane, c.repo, c.pr, c.object_key, c.state, c.attempts,
 FROM claimed AS c;
 
 DROP TABLE source_checks;
+DROP INDEX events_claims;
+DROP INDEX hold_spans_by_end;
+DROP INDEX events_milestones;
 DROP INDEX events_presumed;
 DROP INDEX landings_by_number;
 ALTER TABLE events DROP COLUMN presumed;

@@ -62,3 +62,18 @@ SELECT * FROM freeze_breaches WHERE source = sqlc.arg(source) AND epoch >= CAST(
 
 -- name: StrayLandingsOfLane :many
 SELECT * FROM stray_landings WHERE source = sqlc.arg(source) AND lane = CAST(sqlc.arg(lane) AS text);
+
+-- name: ObjectsHeldBetween :many
+-- The comparison of two lanes tells whether there are several, without a sort of each object's lanes. It has no HAVING, in which sqlc drops a SQLite parameter.
+WITH spans AS (
+    SELECT a.object_key, a.lane, a.last_epoch FROM hold_spans AS a
+    WHERE a.source = sqlc.arg(source) AND a.closed_epoch >= CAST(sqlc.arg(since) AS bigint) AND coalesce(a.opened_epoch, 0) < CAST(sqlc.arg(until) AS bigint)
+    UNION ALL
+    SELECT b.object_key, b.lane, b.last_epoch FROM hold_spans AS b
+    WHERE b.source = sqlc.arg(source) AND b.closed_epoch IS NULL AND coalesce(b.opened_epoch, 0) < CAST(sqlc.arg(until) AS bigint)
+),
+held AS (
+    SELECT object_key, CAST(CASE WHEN min(lane) = max(lane) THEN 1 ELSE 2 END AS bigint) AS lanes, CAST(coalesce(max(last_epoch), 0) AS bigint) AS latest
+    FROM spans GROUP BY object_key
+)
+SELECT object_key, lanes, latest FROM held WHERE lanes >= CAST(sqlc.arg(fewest) AS bigint);

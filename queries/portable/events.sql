@@ -10,6 +10,12 @@ WHERE source = sqlc.arg(source)
     AND (CAST(sqlc.arg(verbs) AS text) = '' OR replace(CAST(sqlc.arg(verbs) AS text), '|' || verb || '|', '') <> CAST(sqlc.arg(verbs) AS text))
 ORDER BY sort_epoch DESC, record_id DESC LIMIT CAST(sqlc.arg(most) AS bigint);
 
+-- name: Milestones :many
+-- The verbs are those of register.MilestoneVerbs, and repeat the condition of an index.
+SELECT * FROM events
+WHERE source = sqlc.arg(source) AND sort_epoch >= sqlc.arg(since) AND sort_epoch < sqlc.arg(until)
+    AND verb IN ('TAKEOVER', 'RULED', 'STARTED', 'ENDED', 'RETIRED');
+
 -- name: LatestEventsInRepo :many
 SELECT * FROM events
 WHERE source = sqlc.arg(source)

@@ -3,6 +3,7 @@ package team
 import (
 	"context"
 	"maps"
+	"slices"
 
 	"lanes-index/internal/ident"
 	"lanes-index/internal/lists"
@@ -107,6 +108,24 @@ func (j *joined) SpansOf(ctx context.Context, source string, lane rules.LaneLogs
 		spans[i].Repo, spans[i].ObjectKey = nullable(spans[i].Repo, m.repo), m.key(spans[i].ObjectKey)
 	}
 	return spans, err
+}
+
+// HeldIn asks each member for all that it held, since any of that may have been held in another too.
+// A lane that held two spellings which only the team's aliases join counts twice, which costs a replay and changes no answer.
+func (j *joined) HeldIn(ctx context.Context, window rules.Window, fewestLanes int64) ([]loader.HeldObject, error) {
+	held, err := rows(ctx, j, func(m *member) ([]loader.HeldObject, error) {
+		own, err := m.Rows.HeldIn(ctx, window, 1)
+		for i := range own {
+			own[i].Key = m.key(own[i].Key)
+		}
+		return own, err
+	})
+	byKey := make(map[string]loader.HeldObject, len(held))
+	for _, object := range held {
+		others := byKey[object.Key]
+		byKey[object.Key] = loader.HeldObject{Key: object.Key, Lanes: min(object.Lanes+others.Lanes, 2), Latest: max(object.Latest, others.Latest)}
+	}
+	return lists.Where(slices.Collect(maps.Values(byKey)), func(object loader.HeldObject) bool { return object.Lanes >= fewestLanes }), err
 }
 
 func (j *joined) Takeovers(ctx context.Context, objects []string) ([]record.LogLine, error) {

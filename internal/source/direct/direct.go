@@ -41,6 +41,8 @@ type Rows struct {
 	keepsLogs bool
 	// watched is the key of an object whose every line the summary of the logs is to keep.
 	watched string
+	// onEachSpan, if it is set, is shown every span that the summary of the logs goes through.
+	onEachSpan func(*record.HoldSpan)
 }
 
 var _ loader.Rows = (*Rows)(nil)

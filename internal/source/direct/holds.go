@@ -5,6 +5,7 @@ import (
 
 	"lanes-index/internal/ident"
 	"lanes-index/internal/lists"
+	"lanes-index/internal/loader"
 	"lanes-index/internal/record"
 	"lanes-index/internal/rules"
 	"lanes-index/internal/source"
@@ -73,6 +74,28 @@ func (r *Rows) SpansOf(_ context.Context, _ string, lane rules.LaneLogs) ([]reco
 	ofLane := func(group []*source.File) bool { return r.directory.Present(group[0].Lane) == lane.Name }
 	err := r.deriveLogs(wanted{Want: rules.Want{Spans: true}}, ofLane, all.Append, nothingMore)
 	return record.From(r.source, all.HoldSpans), err
+}
+
+// HeldIn has the objects that were held in a window. The pass that finds them makes the summary too, and leaves the logs loaded for the lines that are wanted next.
+func (r *Rows) HeldIn(_ context.Context, window rules.Window, fewestLanes int64) (held []loader.HeldObject, _ error) {
+	byKey, firstLanes := map[string]int{}, []string{}
+	r.logs, r.keepsLogs = nil, true
+	r.onEachSpan = func(span *record.HoldSpan) {
+		if span.ClosedEpoch != nil && *span.ClosedEpoch < window.Since || span.OpenedEpoch != nil && *span.OpenedEpoch >= window.Until {
+			return
+		}
+		at, known := byKey[span.ObjectKey]
+		if !known {
+			at, byKey[span.ObjectKey] = len(held), len(held)
+			held, firstLanes = append(held, loader.HeldObject{Key: span.ObjectKey, Lanes: 1}), append(firstLanes, span.Lane)
+		}
+		if held[at].Latest = max(held[at].Latest, record.Value(span.LastEpoch)); span.Lane != firstLanes[at] {
+			held[at].Lanes = 2
+		}
+	}
+	_, _, err := r.summarize()
+	r.onEachSpan = nil
+	return lists.Where(held, func(object loader.HeldObject) bool { return object.Lanes >= fewestLanes }), err
 }
 
 // Takeovers has the TAKEOVER lines on some objects.

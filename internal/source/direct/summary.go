@@ -46,7 +46,10 @@ func (r *Rows) summarizeLogs() (*logSummary, error) {
 			s.sessions = append(s.sessions, row)
 		}
 		onWatched = append(onWatched, rows.Events...)
-		for _, span := range rows.HoldSpans {
+		for i, span := range rows.HoldSpans {
+			if r.onEachSpan != nil {
+				r.onEachSpan(&rows.HoldSpans[i])
+			}
 			if repo := record.Value(span.Repo); !s.repos[repo] {
 				s.repos[strings.Clone(repo)] = true
 			}

@@ -1,0 +1,74 @@
+package figures
+
+import (
+	"sort"
+	"time"
+
+	"lanes-index/internal/ident"
+	"lanes-index/internal/loader"
+	"lanes-index/internal/record"
+	"lanes-index/internal/rules"
+)
+
+// Week is the part of a week that lies in a report's window. Name is the date of its Monday.
+type Week struct {
+	Name string
+	rules.Window
+}
+
+// Weeks follow each other, oldest first.
+type Weeks []Week
+
+// WeeksOf returns each week that a window touches. A week starts on Monday in a zone.
+func WeeksOf(window rules.Window, zone *time.Location) (weeks Weeks) {
+	first := time.Unix(window.Since, 0).In(zone)
+	monday := func(n int) (name string, start int64) {
+		// Noon names the day, since in some zones a day lacks its midnight.
+		noon := time.Date(first.Year(), first.Month(), first.Day()-(int(first.Weekday())+6)%7+7*n, 12, 0, 0, 0, zone)
+		midnight := time.Date(noon.Year(), noon.Month(), noon.Day(), 0, 0, 0, 0, zone)
+		if midnight.Day() != noon.Day() {
+			_, midnight = midnight.ZoneBounds()
+		}
+		return noon.Format(time.DateOnly), midnight.Unix()
+	}
+	for n := 0; ; n++ {
+		name, start := monday(n)
+		_, end := monday(n + 1)
+		inside := window.Within(rules.Window{Since: start, Until: end})
+		if inside.Since >= inside.Until {
+			return weeks
+		}
+		weeks = append(weeks, Week{name, inside})
+	}
+}
+
+// NameAt is that of the week that a time of the window is in.
+func (w Weeks) NameAt(epoch int64) string {
+	return w[sort.Search(len(w)-1, func(n int) bool { return epoch < w[n].Until })].Name
+}
+
+// ByWeek has a row for each week, empty ones too. It takes the window's CLAIMED and TAKEOVER lines in place of their counts.
+// A week's frozen time adds up that of the repositories which ByRepo has.
+func (r Report) ByWeek(weeks Weeks, claims []record.Event) ([]Row, Omitted) {
+	if len(weeks) == 0 {
+		return nil, Omitted{}
+	}
+	under := func(epoch int64) heading { return heading{r.Whole, weeks.NameAt(epoch)} }
+	t := r.tally(func(_ ident.Lane, _ string, epoch int64) heading { return under(epoch) })
+	for _, claim := range claims {
+		count := loader.ClaimCount{Source: claim.Source, Lane: claim.Lane, Repo: claim.Repo, Verb: claim.Verb, Dated: record.Flag(claim.Epoch != nil), Total: 1}
+		if r.Claims = append(r.Claims, count); r.counts(r.Registers.Of(claim.Source)) {
+			t.addClaims(under(claim.SortEpoch), count)
+		}
+	}
+	repos := r.frozenRepos(r.tally(r.underRepo))
+	for _, week := range weeks {
+		t.row(heading{r.Whole, week.Name})
+	}
+	for _, repo := range repos {
+		for _, week := range weeks {
+			t.row(heading{r.Whole, week.Name}).Frozen += r.Freezes.SecondsOn(repo, week.Window)
+		}
+	}
+	return t.byName(), t.omitted
+}
