@@ -2,11 +2,9 @@ package command
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
-	"lanes-index/internal/follow"
 	"lanes-index/internal/ident"
 	"lanes-index/internal/incident"
 	"lanes-index/internal/lists"
@@ -151,28 +149,4 @@ func renderCommand(out *term.Screen, indent string, remedy incident.Remedy) {
 	for _, effect := range remedy.Effects {
 		out.Cells(term.Plain.Cell(indent+"  "), term.Dim.Cell(effect))
 	}
-}
-
-var changeStyles = map[string]term.Style{follow.Resolved: term.Green, follow.Known: term.Green, follow.Unknown: term.BoldRed}
-
-// RenderChange prints one line.
-func RenderChange(out *term.Screen, change follow.Change) {
-	word := change.Change
-	if change.Successor != nil {
-		word = "replaced"
-	}
-	cells := []term.Cell{term.Dim.Cell(change.UTC), changeStyles[word].Cell(fmt.Sprintf("  %-8s  ", word))}
-	switch i := change.Incident; {
-	case change.Successor != nil:
-		cells = append(cells, levelCell(i.Level), term.Plain.Cell("  "+i.Summary+"; it has become "), levelCell(change.Successor.Level), term.Plain.Cell("  "+change.Successor.Summary))
-	case change.Change == follow.Known:
-		cells = append(cells, term.Plain.Cell(change.Source+" can be read again"))
-	case i == nil:
-		cells = append(cells, term.Plain.Cell(change.Source+" cannot be read: "+change.Cause))
-	case i.Blocks.Len() > 0 && change.Change != follow.Resolved:
-		cells = append(cells, levelCell(i.Level), term.Plain.Cell("  "+i.Summary), term.Yellow.Cell("; blocks "+i.Blocks.String()))
-	default:
-		cells = append(cells, levelCell(i.Level), term.Plain.Cell("  "+i.Summary))
-	}
-	out.Cells(cells...)
 }
