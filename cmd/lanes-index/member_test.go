@@ -69,6 +69,8 @@ func TestAMemberIsToldWhatConcernsThem(t *testing.T) {
 			eli.Expect(8, "unknown lane kiln-9", indexed("brief kiln-9")...)
 			eli.Expect(0, "Could not be read\n  the other registers", indexed("brief kiln-1")...)
 			eli.Expect(8, "FREE", "who", "acme/mill#1")
+			eli.Expect(0, "schema", "migrate")
+			eli.Expect(1, "other registers were not read", indexed("who acme/mill#1")...)
 			same(t, "a note beside lanes", false, strings.Contains(eli.Expect(0, "", indexed("lanes")...).Stderr, "other registers"))
 		})
 	}

@@ -180,7 +180,7 @@ func fallingBack[T any](ctx context.Context, p *place, fromIndex func(context.Co
 		return fromSources()
 	}
 	limit := min(deadline.Or(indexDeadline), indexDeadline)
-	if p.noCheckout != nil && p.index.Checkout == nil {
+	if p.noCheckout != nil && p.index.Checkout == nil { // The worktrees have no checkout, and still have a helper to fall back on.
 		limit = deadline.Or(patience)
 	}
 	indexed := askInTime(ctx, p.index, limit, fromIndex)

@@ -9,6 +9,7 @@ import (
 	"lanes-index/internal/git"
 	"lanes-index/internal/ident"
 	"lanes-index/internal/reads"
+	"lanes-index/internal/record"
 	"lanes-index/internal/source"
 	"lanes-index/internal/source/direct"
 	"lanes-index/internal/statedir"
@@ -24,18 +25,14 @@ type standing struct {
 	amongOthers bool
 }
 
-// standingInStore is what is known of the checkout's register there: from the index, if it could be opened, or else from this workstation's last sync.
-// A configuration that can only read is that of a team's store.
+// standingInStore is what is known of the checkout's register there: from this workstation's last sync, and from the index if that could be opened.
+// A configuration that can only read is that of a team's store. A store that has been emptied does not show that the others have gone.
 func (p *place) standingInStore() standing {
-	if seen := p.seen.Load(); seen != nil {
-		return *seen
-	}
-	journal := statedir.Dir(config.StateDir()).Journal()
-	source := workspace.StoredName(p.index.Checkout.Source, journal.Sources())
+	journal, seen := statedir.Dir(config.StateDir()).Journal(), record.Value(p.seen.Load())
+	source := workspace.StoredName(cmp.Or(seen.source, p.index.Checkout.Source), journal.Sources())
 	cfg, err := p.index.Config.Load()
-	return standing{source, journal[source].AmongOthers || err == nil && cfg.CanOnlyRead()}
+	return standing{source, seen.amongOthers || journal[source].AmongOthers || err == nil && cfg.CanOnlyRead()}
 }
-
 func askSources[T any](ctx context.Context, p *place, use Use[T]) result[T] {
 	defer steps.Start("reading the sources")()
 	objects, err := p.objects(ctx)
