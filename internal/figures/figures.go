@@ -179,9 +179,7 @@ func (r Report) tally(under func(lane ident.Lane, repo string, epoch int64) head
 	for _, c := range r.Collisions {
 		lanes := lists.Where(c.Lanes, func(lane ident.Lane) bool { return isWanted(lane, c.Repo, c.Began) })
 		for _, h := range lists.Distinct(lanes, func(lane ident.Lane) heading { return under(lane, c.Repo, c.Began) }) {
-			if h.name == "" {
-				t.omitted.Unnamed++
-			} else {
+			if h.name != "" { // The claims on such an object are counted among what is left out.
 				t.row(h).Collisions++
 			}
 		}

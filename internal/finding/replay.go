@@ -43,7 +43,7 @@ func (c PastCollision) Concerns(member *ident.Register) bool {
 }
 
 // PastCollisions takes every event on some objects. It returns their collisions, longest first,
-// and counts the lines that take up an object and have no usable stamp, which it leaves out.
+// and counts the lines that have no usable stamp. It leaves out those of them that take up an object.
 func PastCollisions(registers ident.Registers, events []record.Event, clock Clock) (found []PastCollision, undated int) {
 	inLogs := lists.Where(events, func(event record.Event) bool { return event.File != register.RegisterPath })
 	for _, own := range lists.GroupBy(inLogs, func(event record.Event) string { return *event.ObjectKey }) {
@@ -85,8 +85,7 @@ func inTime(registers ident.Registers, events []record.Event, clock Clock) (line
 		}
 		if clock.Believes(record.Value(event.UTC)) {
 			reached = max(reached, min(record.Value(event.Epoch), clock.Now.Unix()))
-		} else if register.IsOpenVerb(event.Verb) {
-			undated++
+		} else if undated++; register.IsOpenVerb(event.Verb) {
 			continue
 		}
 		lines = append(lines, timedLine{holdOfEvent(registers.Of(event.Source), event), event, reached})

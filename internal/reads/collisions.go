@@ -15,7 +15,7 @@ import (
 
 // This file loads the collisions of the past, and the report of each week.
 
-// pastCollisions is some collisions, longest first, and how many lines were left out of them for their stamps.
+// pastCollisions is some collisions, longest first, and how many lines on their objects have no usable stamp.
 type pastCollisions struct {
 	all     []finding.PastCollision
 	undated int
@@ -28,6 +28,9 @@ func (v *View) collisionsAround(ctx context.Context, window rules.Window) (pastC
 		had.collisions, had.collisionsIn = once[pastCollisions]{}, window
 	}
 	return v.loaded.collisions.get(func() (pastCollisions, error) {
+		if window.Until > v.Now.Unix() { // A line that is stamped ahead has been written all the same.
+			window.Until = rules.AllTime.Until
+		}
 		shared, err := v.Rows.HeldIn(ctx, window, 2)
 		if err != nil {
 			return pastCollisions{}, err
@@ -36,6 +39,11 @@ func (v *View) collisionsAround(ctx context.Context, window rules.Window) (pastC
 		written := lists.Where(shared, func(object loader.HeldObject) bool { return object.Latest >= window.Since })
 		return v.collisionsOn(ctx, lists.Map(written, func(object loader.HeldObject) string { return object.Key }))
 	})
+}
+
+// doubtCollisions is for an answer that has loaded some.
+func (v *View) doubtCollisions() []Note {
+	return counting(CollisionsUndated, v.loaded.collisions.value.undated)
 }
 
 func (v *View) collisionsOn(ctx context.Context, keys []string) (past pastCollisions, _ error) {
@@ -67,7 +75,7 @@ func (v *View) CollisionsIn(ctx context.Context, window rules.Window, typedRepo 
 	began := lists.Where(past.all, func(c finding.PastCollision) bool {
 		return window.Holds(c.Began) && matches(repo, c.Repo) && c.Concerns(v.Member)
 	})
-	return began, counting(Undated, past.undated), err
+	return began, v.doubtCollisions(), err
 }
 
 // Collisions is the Question of a report by collision. The longest come first.
@@ -102,7 +110,7 @@ func (q Report) Weeks(zone *time.Location) Question[figures.Row] {
 			return answer, err
 		}
 		rows, omitted := report.ByWeek(figures.WeeksOf(report.Window, zone), claims)
-		answer.Items, answer.Notes = rows, noteOmitted(omitted)
+		answer.Items, answer.Notes = rows, append(noteOmitted(omitted), v.doubtCollisions()...)
 		return answer, v.checkRepo(ctx, q.Repo)
 	}
 }

@@ -33,6 +33,16 @@ func TestPastCollisions(t *testing.T) {
 	})
 }
 
+func TestAStampThatIsAheadHidesNoCollisionInSilence(t *testing.T) {
+	const claimed, note = "08:00 a CLAIMED o/r#1\n", "1 line(s) on objects that several lanes held have no usable stamp, so a collision may be missing or too short"
+	for text, want := range map[string]string{
+		"12:06 b CLAIMED o/r#1": "o/r#1|12:00", "17:00 b CLAIMED o/r#1": note, "09:00 b CLAIMED o/r#1\n17:00 b RELEASED o/r#1": note,
+	} {
+		story.Expect(t, want, seen(t, viewOf(claimed+text), Report{}.Collisions, "Name BeganUTC"))
+	}
+	story.Expect(t, "o/r|0\n"+note, seen(t, viewOf(claimed+"17:00 b CLAIMED o/r#1"), Report{}.Ask, "Name Collisions"))
+}
+
 const eventfulWeeks = `
 	-200h a CLAIMED o/r#1
 	-199h b CLAIMED o/r#1

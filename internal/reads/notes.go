@@ -48,6 +48,7 @@ const (
 	MoreHaveLanded
 	LandedUnmatched
 	Undated
+	CollisionsUndated
 	NameNoRepo
 	OthersHaveIncidents
 	OthersAreOpen
@@ -111,6 +112,8 @@ func (n Note) Sentence() string {
 		return fmt.Sprintf("%d pull request(s) with a LANDED have no LANDING, and are not counted as landed; %d of them name no repository", n.Count, n.Part)
 	case Undated:
 		return fmt.Sprintf("%d landing(s), freeze(s) or claim(s) have no usable stamp, and are left out of the figures", n.Count)
+	case CollisionsUndated:
+		return fmt.Sprintf("%d line(s) on objects that several lanes held have no usable stamp, so a collision may be missing or too short", n.Count)
 	case NameNoRepo:
 		return fmt.Sprintf("%d landing(s), freeze(s) or claim(s) name no repository", n.Count)
 	case OthersHaveIncidents:

@@ -106,7 +106,7 @@ func (q Report) Ask(ctx context.Context, v *View) (Answer[figures.Row], error) {
 		addUp = report.ByLane
 	}
 	rows, omitted := addUp()
-	answer.Items, answer.Notes = rows, noteOmitted(omitted)
+	answer.Items, answer.Notes = rows, append(noteOmitted(omitted), v.doubtCollisions()...)
 	if len(rows) == 0 {
 		return answer, v.checkRepo(ctx, q.Repo)
 	}

@@ -33,12 +33,12 @@ func plainNumber(value int64) string { return strconv.FormatInt(value, 10) }
 
 // newChart takes the function that spells a bar's value.
 func newChart(id, title, summary string, zone *time.Location, bars []bar, spell func(int64) string) chart {
-	most := int64(1)
+	var most int64
 	for _, b := range bars {
 		most = max(most, b.value)
 	}
 	for i := range bars {
-		bars[i].High = (100*bars[i].value + most - 1) / most // rounded up, so that the least shows
+		bars[i].High = (100*bars[i].value + max(most-1, 0)) / max(most, 1) // rounded up, so that the least shows
 		bars[i].Y = 100 - bars[i].High
 	}
 	return chart{id, title, summary, spell(most), zone, bars}

@@ -61,7 +61,9 @@ func loadReport(ctx context.Context, v *visit) (p reportPage, _ error) {
 func (p *reportPage) loadCollisions(ctx context.Context, v *visit, window rules.Window) (chart, error) {
 	const longest, mostWeeks = 10, 104
 	end := min(window.Until, v.view.Now.Unix()+1)
-	drawn := rules.Window{Since: max(min(window.Since, end-reads.UsualWeeks*7*day), end-mostWeeks*7*day), Until: end}
+	// The weeks start one early, and that one is dropped, so that the first to be drawn is whole.
+	weeks := figures.WeeksOf(rules.Window{Since: max(min(window.Since, end-reads.UsualWeeks*7*day), end-mostWeeks*7*day) - 7*day, Until: end}, v.zone)[1:]
+	drawn := rules.Window{Since: weeks[0].Since, Until: end}
 	all, _, err := v.view.CollisionsIn(ctx, rules.Window{Since: min(window.Since, drawn.Since), Until: window.Until}, p.Repo)
 	beganIn := func(w rules.Window) []finding.PastCollision {
 		return lists.Where(all, func(c finding.PastCollision) bool { return w.Holds(c.Began) })
@@ -69,11 +71,11 @@ func (p *reportPage) loadCollisions(ctx context.Context, v *visit, window rules.
 	if p.Collisions = few(v, "collisions", beganIn(window), longest); p.By == reads.ByCollision {
 		p.Collisions = few(v, "collisions", beganIn(window), pageSize)
 	}
-	bars := lists.Map(figures.WeeksOf(drawn, v.zone), func(week figures.Week) bar {
+	bars := lists.Map(weeks, func(week figures.Week) bar {
 		count := int64(len(beganIn(week.Window)))
 		return bar{Day: "week of " + week.Name, Reading: fmt.Sprint(count, " collision(s)"), value: count}
 	})
-	return newChart("collided", "Collisions a week", fmt.Sprintf("%d began; weeks are %s", len(beganIn(drawn)), v.zone), v.zone, bars, plainNumber), err
+	return newChart("collided", "Collisions a week", fmt.Sprintf("%d began in %d weeks, in %s", len(beganIn(drawn)), len(weeks), v.zone), v.zone, bars, plainNumber), err
 }
 
 // loadRows draws the slowest few pull requests beside a table of another kind, unless finding them would hold that up.
