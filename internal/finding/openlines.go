@@ -133,7 +133,7 @@ func (o *openLines) judge(clock Clock) []*Hold {
 	}
 	claims := o.claims.ofTwoLanes()
 	takeovers, standForAll := o.takeoversThatMatter()
-	shown, verdicts := append(takeovers, claims...), map[string]rules.Position{}
+	shown, verdicts := slices.Concat(takeovers, claims), map[string]rules.Position{}
 	for _, p := range rules.PositionsOf(acts(shown)) {
 		verdicts[register.Fold(p.Lane)] = p
 	}
