@@ -10,7 +10,7 @@ import (
 	"time"
 )
 
-// LastFetch returns when any worktree of the checkout last fetched a branch from origin, and got the commit that has landed here.
+// LastFetch returns when any worktree of the checkout last fetched a branch from origin, and got a commit that has landed here.
 // A fetch of another branch, or from elsewhere, says nothing of that. It is zero if none is on record.
 func (r Repo) LastFetch(ctx context.Context, branch string) (last time.Time) {
 	dir := r.commonDir(ctx)
@@ -44,20 +44,24 @@ func textOf(path string) string {
 func (r Repo) recordsLanded(ctx context.Context, dir, fetchHead, branch string) bool {
 	for line := range strings.SplitSeq(fetchHead, "\n") {
 		before, url, isOfBranch := strings.Cut(line, "\tbranch '"+branch+"' of ")
-		if commit, _, _ := strings.Cut(before, "\t"); isOfBranch && r.isLanded(ctx, dir, commit, branch) && r.isOrigin(ctx, dir, url) {
+		if commit, _, _ := strings.Cut(before, "\t"); isOfBranch && r.hasLanded(ctx, dir, commit, branch) && r.isOrigin(ctx, dir, url) {
 			return true
 		}
 	}
 	return false
 }
 
-// isLanded asks git only if the ref has no file of its own, since every read comes here.
-func (r Repo) isLanded(ctx context.Context, dir, commit, branch string) bool {
-	tip := strings.TrimSpace(textOf(filepath.Join(dir, landedRef(branch))))
-	if !isObjectID(tip) {
-		tip, _ = r.Tip(ctx, branch)
+// hasLanded reports whether a commit is the landed one, or was until a push. It asks git only if the ref's files do not tell, since every read comes here.
+func (r Repo) hasLanded(ctx context.Context, dir, commit, branch string) bool {
+	reflog, _ := tailOf(filepath.Join(dir, "logs", landedRef(branch)))
+	switch {
+	case !isObjectID(commit):
+		return false
+	case strings.Contains(textOf(filepath.Join(dir, landedRef(branch)))+reflog, commit):
+		return true
 	}
-	return tip == commit
+	_, isAncestor, _ := r.ask(ctx, "merge-base", "--is-ancestor", commit, landedRef(branch))
+	return isAncestor
 }
 
 // isOrigin takes a URL as FETCH_HEAD has it, without its user and its .git. It asks git only if the usual setting does not match.
@@ -114,20 +118,30 @@ func timeOfEntry(stamp, action string, wanted []string, file os.FileInfo) (_ tim
 	isWanted = slices.ContainsFunc(wanted, func(word string) bool { return strings.HasPrefix(action, word) })
 	return time.Unix(min(seconds, file.ModTime().Unix()), 0), isWanted && err == nil
 }
-func lastInFile(reflog string, actions []string) time.Time {
+
+// tailOf is empty for a reflog that cannot be read.
+func tailOf(reflog string) (string, os.FileInfo) {
 	const enough = 4096
 	file, err := os.Open(reflog)
 	if err != nil {
-		return time.Time{}
+		return "", nil
 	}
 	defer func() { _ = file.Close() }()
 	info, err := file.Stat()
 	if err != nil {
-		return time.Time{}
+		return "", nil
 	}
 	tail := make([]byte, min(info.Size(), enough))
 	_, _ = file.ReadAt(tail, info.Size()-int64(len(tail))) // what cannot be read is not on record
-	for _, line := range slices.Backward(strings.Split(string(tail), "\n")) {
+	return string(tail), info
+}
+
+func lastInFile(reflog string, actions []string) time.Time {
+	tail, info := tailOf(reflog)
+	if info == nil {
+		return time.Time{}
+	}
+	for _, line := range slices.Backward(strings.Split(tail, "\n")) {
 		entry, action, _ := strings.Cut(line, "\t")
 		if at, found := timeOfEntry(entry[strings.LastIndex(entry, ">")+1:], action, actions, info); found {
 			return at
