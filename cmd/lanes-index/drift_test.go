@@ -126,7 +126,7 @@ func TestMigrateEndsWithTheCheck(t *testing.T) {
 		}
 		e.Expect(1, "migrate --check", "reconcile")
 		// Here it cannot even restore what is missing.
-		e.Store.Exec("DROP INDEX events_by_repo; DROP VIEW pull_requests; ALTER TABLE events DROP COLUMN repo")
+		e.Store.Exec("DROP INDEX events_by_repo; DROP INDEX IF EXISTS events_claims; DROP VIEW pull_requests; ALTER TABLE events DROP COLUMN repo")
 		e.Expect(1, "events.repo: the column is missing", "migrate")
 	})
 }

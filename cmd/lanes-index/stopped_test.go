@@ -183,6 +183,8 @@ func TestEveryReadSaysThatTheCheckoutIsOutOfTouch(t *testing.T) {
 	e.Git("-C", e.Origin, "branch", "--move", "trunk", "main")
 	e.Git("fetch", "--quiet")
 	says(false, "holds")
+	e.Land()
+	e.Expect(0, `"last_fetch_utc": "20`, "status", "--json") // A push does not unmake the fetch before it.
 
 	cloneOf(t, e)
 	says(false, "holds")

@@ -183,7 +183,7 @@ func TestAListHasOnlyTheCommandsThatItsReaderCanRun(t *testing.T) {
 		testbed.Must(t, err)
 		id := incidents.Items[0].ID
 		release := func(keeper string) string {
-			return "LANES_LANE=kiln-1 lanes-edit.sh release 'acme/kiln#7' 'kept by " + keeper + "/kiln-1 (remedy)'\n"
+			return "LANES_LANE=kiln-1 LANES_SESSION=" + story.Session + " lanes-edit.sh release 'acme/kiln#7' 'kept by " + keeper + "/kiln-1 (remedy)'\n"
 		}
 		for _, line := range []string{"incidents", "brief bo/kiln-1"} {
 			text := atBos(t, view, line)

@@ -115,7 +115,7 @@ func TestAnothersLanesHaveLabelsInJSON(t *testing.T) {
 		DisplacedBy []string `json:"displaced_by"`
 	}
 	testbed.Must(t, json.Unmarshal(text, &items))
-	story.Expect(t, "ana/a|ana/b\nana/b|\na|", story.Table(items, "Lane DisplacedBy"))
+	story.Expect(t, "ana/a|ana/b\na|\nana/b|", story.Table(items, "Lane DisplacedBy"))
 }
 
 func TestFreeIsUnknownOnlyWhereAnAliasDiffers(t *testing.T) {

@@ -49,8 +49,8 @@ func TestMetrics(t *testing.T) {
 		want := map[string]int{
 			"up": 1, "source_up register:acme/wip": 1, "source_up inventory:Osprey": 1, "lag_commits register:acme/wip": 1, "unreadable_lines register:acme/wip": 4,
 			"last_sync_age_seconds register:acme/wip": 1, "last_sync_age_seconds inventory:Osprey": 1, `last_sync_age_seconds ledger:"odd"\`: 1,
-			"rows inventory:Osprey worktrees": 4,
-			"holds register:acme/wip":         7, "open_landings register:acme/wip": 2,
+			"rows inventory:Osprey worktrees": 4, "source_out_of_touch register:acme/wip": 0,
+			"holds register:acme/wip": 7, "open_landings register:acme/wip": 2,
 		}
 		for table, rows := range map[string]int{
 			"source_files": 8, "lanes": 9, "log_lines": 34, "register_lines": 18, "register_notes": 6, "lane_aliases": 3, "transcript_pointers": 9,

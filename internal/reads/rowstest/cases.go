@@ -8,6 +8,7 @@ import (
 	"lanes-index/internal/loader"
 	"lanes-index/internal/record"
 	"lanes-index/internal/rules"
+	"lanes-index/internal/testbed/story"
 )
 
 func (s *suite) lines() {
@@ -59,8 +60,10 @@ func (s *suite) holds() {
 	got(s.rows.HeldAmong(s.ctx, []string{"o/t#4"}, []string{"o/r"})).are(s, "HeldAmong", "Lane Object", "a|o/r#1 b|short#01 b|short#2 d|o/t#4")
 	got(s.rows.OnObject(s.ctx, "o/r#1")).are(s, "OnObject", fields, "a|o/r#1|holding b|short#01|holding d|o/r#1|closed")
 	got(s.rows.OnObject(s.ctx, "")).are(s, "OnObject", fields, "")
-	got(s.rows.HeldIn(s.ctx, rules.AllTime, 2)).are(s, "HeldIn", "Key Lanes", "o/r#1|2")
-	got(s.rows.HeldIn(s.ctx, rules.Window{Since: 1, Until: 2}, 1)).are(s, "HeldIn", "Key", "")
+	shared, err := s.rows.HeldIn(s.ctx, rules.AllTime, 2)
+	s.names("HeldIn", "o/r#1|2 o/s#3|2", got(story.Table(shared, "Key Lanes"), err))
+	shared, err = s.rows.HeldIn(s.ctx, rules.Window{Since: 1, Until: 2}, 1)
+	s.names("HeldIn", "", got(story.Table(shared, "Key Lanes"), err))
 	got(s.rows.Takeovers(s.ctx, []string{"o/t#4", "O/S#3"})).are(s, "Takeovers", "Lane Object", "d|o/t#4")
 
 	directories, _ := s.rows.Directories(s.ctx) // it has a case of its own

@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -89,7 +90,7 @@ func argument(t *testing.T, query, parameter string, ids []string) string {
 	case "source":
 		if strings.HasSuffix(query, "Worktrees") {
 			return text("inventory:Osprey")
-		} else if query == "InsertProvenance" {
+		} else if query == "InsertProvenance" || query == "AddCheck" {
 			return text("register:new")
 		}
 		return text(testbed.Source)
@@ -114,7 +115,7 @@ func argument(t *testing.T, query, parameter string, ids []string) string {
 		return text("%a%")
 	case "fromID":
 		return text("")
-	case "commitSHA", "oldSHA", "indexedUTC", "memo", "origin", "ancestors", "workstation", "programVersion", "register":
+	case "commitSHA", "oldSHA", "indexedUTC", "memo", "origin", "ancestors", "workstation", "programVersion", "register", "checkedUTC", "dueUTC", "error":
 		return text("same")
 	case "lanesJSON":
 		return list("a")
@@ -134,7 +135,7 @@ func argument(t *testing.T, query, parameter string, ids []string) string {
 		return "86400"
 	case "since", "oldGeneration":
 		return "0"
-	case "firstLine", "narrativeOnly", "generation", "oldRevision", "mirror":
+	case "firstLine", "narrativeOnly", "generation", "oldRevision", "mirror", "fewest":
 		return "1"
 	case "until", "most", "pageSize", "lastLine":
 		return "2000000000"
@@ -182,8 +183,9 @@ func content(t *testing.T, conn driver.Conn) []string {
 	register, registerErr := conn.RecordIDs(ctx, testbed.Source)
 	inventory, inventoryErr := conn.RecordIDs(ctx, "inventory:Osprey")
 	sources, sourcesErr := conn.ListSources(ctx)
-	testbed.Must(t, errors.Join(registerErr, inventoryErr, sourcesErr))
-	return slices.Concat(rowsAsText(t, reflect.ValueOf(append(register, inventory...))), rowsAsText(t, reflect.ValueOf(sources)))
+	checks, checksErr := conn.ListChecks(ctx)
+	testbed.Must(t, errors.Join(registerErr, inventoryErr, sourcesErr, checksErr))
+	return slices.Concat(rowsAsText(t, reflect.ValueOf(append(register, inventory...))), rowsAsText(t, reflect.ValueOf(sources)), rowsAsText(t, reflect.ValueOf(checks)))
 }
 
 func filledStore(t *testing.T, engine string) (conn driver.Conn, ids []string) {
@@ -200,6 +202,7 @@ func filledStore(t *testing.T, engine string) (conn driver.Conn, ids []string) {
 		testbed.Must(t, err)
 	}
 	e.Store.Exec("UPDATE provenance SET commit_sha = 'same' WHERE generation IS NULL; UPDATE derivations SET revision = 1")
+	e.Store.Exec("INSERT INTO source_checks VALUES ('" + testbed.Source + "', 'then', 'soon', NULL)")
 	for _, table := range record.Tables {
 		ids = append(ids, e.Store.Query("SELECT record_id FROM "+string(table)).Lines()...)
 	}
@@ -227,7 +230,9 @@ func runEveryQuery(t *testing.T, engine string) map[string][]string {
 		if failure := results[len(results)-1]; !failure.IsNil() {
 			t.Fatalf("%s on %s: %v", method.Name, engine, failure)
 		}
-		if len(results) == 2 && !results[0].CanInt() {
+		if method.Name == "StoreTime" { // It is another at each call, so only its distance from this clock can be compared.
+			yielded[method.Name] = []string{time.Since(time.Unix(results[0].Int(), 0)).Round(time.Hour).String()}
+		} else if len(results) == 2 && !results[0].CanInt() {
 			yielded[method.Name] = rowsAsText(t, results[0])
 		} else if after := content(t, conn); !slices.Equal(before, after) {
 			yielded[method.Name] = after
