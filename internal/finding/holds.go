@@ -120,10 +120,12 @@ func (f *Facts) Collisions() (found [][]*Hold) {
 	return found
 }
 
+func (h *Hold) contends() bool { return h.Counts() && !h.LetGo && !h.OnMereWord() }
+
 // Contenders takes the lines on one object, with their leftovers marked. If several lanes really have it, that is a collision,
 // and it returns their lines. Otherwise it returns nil.
 func Contenders(holds []*Hold) []*Hold {
-	counting := lists.Where(holds, func(h *Hold) bool { return h.Counts() && !h.LetGo && !h.OnMereWord() })
+	counting := lists.Where(holds, (*Hold).contends)
 	if !slices.ContainsFunc(counting, func(h *Hold) bool { return h.PresentLane != counting[0].PresentLane }) {
 		return nil
 	}

@@ -48,7 +48,7 @@ func PastCollisions(registers ident.Registers, events []record.Event, clock Cloc
 	inLogs := lists.Where(events, func(event record.Event) bool { return event.File != register.RegisterPath })
 	for _, own := range lists.GroupBy(inLogs, func(event record.Event) string { return *event.ObjectKey }) {
 		lines, skipped := inTime(registers, own, clock)
-		r := replay{clock: clock, ofLane: map[ident.Lane][]*Hold{}, onSpelling: map[spelling]*openLines{}}
+		r := replay{clock: clock, ofLane: map[ident.Lane][]*Hold{}, onSpelling: map[spelling]*openLines{}, contending: map[*openLines][]*Hold{}}
 		for len(lines) > 0 {
 			count := 1
 			for count < len(lines) && lines[count].at == lines[0].at {
@@ -117,6 +117,10 @@ type spelling struct {
 type replay struct {
 	clock      Clock
 	onSpelling map[spelling]*openLines
+	// changed has the spellings that a step has touched. The others keep their verdicts, of which contending has
+	// the lines that count, so that a line costs the same however many registers have the object.
+	changed    map[*openLines]bool
+	contending map[*openLines][]*Hold
 	// ofLane has the open lines of each lane, of which there are several only under several spellings or names.
 	ofLane map[ident.Lane][]*Hold
 	// current is the collision that is under way, and joined has its lanes.
@@ -125,27 +129,31 @@ type replay struct {
 	found   []PastCollision
 }
 
+// linesOn is for a caller that may change them.
 func (r *replay) linesOn(line *Hold) *openLines {
 	key := spelling{line.Register, line.Object}
 	if r.onSpelling[key] == nil {
 		r.onSpelling[key] = newOpenLines()
 	}
+	r.changed[r.onSpelling[key]] = true
 	return r.onSpelling[key]
 }
 
 // step takes the lines of one second.
 func (r *replay) step(lines []timedLine) {
+	r.changed = map[*openLines]bool{}
 	for _, line := range lists.Where(lines, func(line timedLine) bool { return !line.OnMereWord() }) {
 		r.take(line)
 	}
 	for _, line := range lists.Where(lines, func(line timedLine) bool { return slices.Contains(register.ClosingVerbs, line.Verb) }) {
 		r.letGo(line)
 	}
-	var judged []*Hold
-	for _, open := range r.onSpelling {
-		judged = append(judged, open.judge(r.clock)...)
+	for open := range r.changed {
+		if r.contending[open] = lists.Where(open.judge(r.clock), (*Hold).contends); len(r.contending[open]) == 0 {
+			delete(r.contending, open)
+		}
 	}
-	contenders := Contenders(judged)
+	contenders := r.someContenders()
 	if contenders == nil {
 		r.end(&lines[0].at)
 		return
@@ -153,9 +161,12 @@ func (r *replay) step(lines []timedLine) {
 	isNew := r.current == nil
 	if isNew {
 		r.current, r.joined = &PastCollision{Name: *lines[0].event.ObjectKey, Repo: contenders[0].Repo(), Began: lines[0].at}, map[ident.Lane]bool{}
+		for open := range r.contending {
+			r.changed[open] = true
+		}
 	}
-	for _, open := range r.onSpelling {
-		contenders = slices.Concat(contenders, open.claims.joining(isNew), open.liveTakeovers.joining(isNew))
+	for open := range r.changed {
+		contenders = append(contenders, slices.Concat(r.contending[open], open.claims.joining(isNew), open.liveTakeovers.joining(isNew))...)
 	}
 	slices.SortFunc(contenders, func(a, b *Hold) int {
 		return cmp.Or(cmp.Compare(register.PadStamp(a.UTC), register.PadStamp(b.UTC)), a.PresentLane.Compare(b.PresentLane))
@@ -165,6 +176,18 @@ func (r *replay) step(lines []timedLine) {
 			r.joined[hold.PresentLane], r.current.Lanes = true, append(r.current.Lanes, hold.PresentLane)
 		}
 	}
+}
+
+// someContenders returns enough lines to show that there is a collision, or nil if there is none.
+func (r *replay) someContenders() []*Hold {
+	var shown []*Hold
+	for _, lines := range r.contending {
+		shown = append(shown, lines...)
+		if contenders := Contenders(shown); contenders != nil {
+			return contenders
+		}
+	}
+	return nil
 }
 
 // take has a line replace its log's last one on that spelling.
