@@ -15,7 +15,10 @@ import (
 
 var registers = flag.Int("registers", 20, "how many registers the team has")
 
-// BenchmarkTeam reads one register in Postgres, adds a team's with first syncs that run all at once, and reads them all.
+// syncsAtOnce is limited because a hundred first syncs that share two cores run into the time limit of a statement.
+const syncsAtOnce = 20
+
+// BenchmarkTeam reads one register in Postgres, adds a team's with first syncs that run side by side, and reads them all.
 func BenchmarkTeam(b *testing.B) {
 	program, first := build(b), newEstate(b, config.Postgres)
 	measure(b, first, program, "sync")
@@ -33,8 +36,13 @@ func BenchmarkTeam(b *testing.B) {
 		team = append(team, e)
 	}
 	var syncs sync.WaitGroup
+	running := make(chan struct{}, syncsAtOnce)
 	for _, e := range team {
-		syncs.Go(func() { measure(b, e, program, "sync") })
+		syncs.Go(func() {
+			running <- struct{}{}
+			defer func() { <-running }()
+			measure(b, e, program, "sync")
+		})
 	}
 	b.Run("who-during-first-syncs", func(b *testing.B) {
 		timeRounds(b, first, func() sample { return measure(b, first, program, strings.Fields(who)...) })
