@@ -2977,7 +2977,8 @@ var SQLite = Dialect{
 		},
 		{
 			Name: "events_milestones", Kind: "index", Table: "events", Since: 6,
-			Create: []string{`CREATE INDEX events_milestones ON events (source, sort_epoch) WHERE verb IN ('TAKEOVER', 'RULED', 'STARTED', 'ENDED', 'RETIRED')`},
+			Create: []string{`CREATE INDEX events_milestones ON events (source, sort_epoch)
+    WHERE verb = 'TAKEOVER' OR verb = 'RULED' OR verb = 'STARTED' OR verb = 'ENDED' OR verb = 'RETIRED'`},
 		},
 		{
 			Name: "events_presumed", Kind: "index", Table: "events", Since: 6,

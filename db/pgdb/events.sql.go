@@ -334,7 +334,7 @@ func (q *Queries) LatestEventsOnObject(ctx context.Context, source string, objec
 const milestones = `-- name: Milestones :many
 SELECT source, record_id, utc, epoch, lane, verb, object, repo, text, file, ordinal, sort_epoch, object_key, presumed FROM events
 WHERE source = $1 AND sort_epoch >= $2 AND sort_epoch < $3
-    AND verb IN ('TAKEOVER', 'RULED', 'STARTED', 'ENDED', 'RETIRED')
+    AND (verb = 'TAKEOVER' OR verb = 'RULED' OR verb = 'STARTED' OR verb = 'ENDED' OR verb = 'RETIRED')
 `
 
 // The verbs are those of register.MilestoneVerbs, and repeat the condition of an index.

@@ -21,7 +21,9 @@ CREATE INDEX landings_by_number ON landings (source, ltrim(pr, '0'), state, clos
 CREATE INDEX hold_spans_by_end ON hold_spans (source, closed_epoch, opened_epoch, last_epoch, object_key, lane);
 CREATE INDEX events_claims ON events (source, sort_epoch, lane, repo, verb, epoch) WHERE verb IN ('CLAIMED', 'TAKEOVER');
 
-CREATE INDEX events_milestones ON events (source, sort_epoch) WHERE verb IN ('TAKEOVER', 'RULED', 'STARTED', 'ENDED', 'RETIRED');
+-- For an IN of over two values, SQLite would build a temporary table each time that a row is written.
+CREATE INDEX events_milestones ON events (source, sort_epoch)
+    WHERE verb = 'TAKEOVER' OR verb = 'RULED' OR verb = 'STARTED' OR verb = 'ENDED' OR verb = 'RETIRED';
 CREATE INDEX events_presumed ON events (source, sort_epoch) WHERE presumed IS NOT NULL;
 
 DROP VIEW pull_requests;

@@ -14,7 +14,7 @@ ORDER BY sort_epoch DESC, record_id DESC LIMIT CAST(sqlc.arg(most) AS bigint);
 -- The verbs are those of register.MilestoneVerbs, and repeat the condition of an index.
 SELECT * FROM events
 WHERE source = sqlc.arg(source) AND sort_epoch >= sqlc.arg(since) AND sort_epoch < sqlc.arg(until)
-    AND verb IN ('TAKEOVER', 'RULED', 'STARTED', 'ENDED', 'RETIRED');
+    AND (verb = 'TAKEOVER' OR verb = 'RULED' OR verb = 'STARTED' OR verb = 'ENDED' OR verb = 'RETIRED');
 
 -- name: LatestEventsInRepo :many
 SELECT * FROM events
