@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -89,6 +90,8 @@ func newRemote(words []string, folder string) (remote, error) {
 	case strings.Contains(beforeHost, ":") || strings.Contains(rest, "?") || beforeHost != "" && !strings.Contains(scheme, "ssh") && scheme != "file",
 		!hasScheme && isSSH && !strings.Contains(host, "/") && strings.Contains(path, "@"):
 		return remote{}, errors.New("carries a user's password or token, which others could see; take it out, and give it to a git credential helper or use ssh")
+	case isWebhook(url):
+		return remote{}, errors.New("is a chat's webhook, which is a secret; move it to lanes-index.webhook")
 	case len(words) > 2:
 		return remote{}, errors.New("has more than a URL and a name; start a comment with #")
 	case hasScheme:
@@ -108,6 +111,12 @@ func newRemote(words []string, folder string) (remote, error) {
 		return remote{}, errors.New("gives the register no usable name; write a repository's URL, or in the file a name such as acme/bo-wip after it")
 	}
 	return remote{url, workspace.SourceOf(name)}, nil
+}
+
+// isWebhook recognises the incoming webhooks of Slack and Mattermost. Their file lies beside the list of registers, so one
+// may be pasted into the list, and its secret would then become a register's name.
+func isWebhook(url string) bool {
+	return regexp.MustCompile(`^https?://(hooks\.slack(-gov)?\.com/|.*/hooks/[a-z0-9]{26}/?$)`).MatchString(url)
 }
 
 // nameIn is the name that it has among a store's sources, which may know it by its URL.

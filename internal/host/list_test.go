@@ -56,3 +56,9 @@ func TestARegisterKeepsTheNameThatTheStoreHas(t *testing.T) {
 		{"/srv/git/acme/ana-wip.git", "register:acme/ana-wip"}, {"https://git.example.com/acme/bo-wip", "register:acme/bo-wip"}, {"x:acme/cy-wip", "register:acme/cy-wip"},
 	}, func(r remote) string { return r.nameIn(stored) }))
 }
+
+func TestAWebhookOnTheListIsRefusedAndNotRepeated(t *testing.T) {
+	const refusal = " of FILE is a chat's webhook, which is a secret; move it to lanes-index.webhook"
+	story.Expect(t, "register:hooks/wip\nline 1"+refusal+"\nline 2"+refusal, namesAndComplaints(t,
+		"https://hooks.slack.com/services/T0/B0/s3cret\nhttps://chat.example.com/hooks/s3crets3crets3crets3cret00 bo-wip\nhttps://git.example.com/hooks/wip"))
+}
