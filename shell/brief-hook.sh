@@ -46,6 +46,7 @@ session() {
 }
 
 brief "${LANES_LANE:-}" sure
-brief "${WORKBENCHES_CLAUDE_LANE:-}" sure
 brief "$(window)" guess
 brief "$(session)" guess
+# The launcher's variable comes last, since it goes stale when a running session is moved to another lane.
+brief "${WORKBENCHES_CLAUDE_LANE:-}" sure

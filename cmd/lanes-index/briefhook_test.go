@@ -51,15 +51,16 @@ func TestBriefHookFindsTheLane(t *testing.T) {
 	fed := "echo '" + dockInput + "' | "
 	for before, want := range map[string]string{
 		fed + "LANES_LANE=kiln-1 WORKBENCHES_CLAUDE_LANE=kiln-2 ": "kiln-1 PAUSED",
-		fed + "WORKBENCHES_CLAUDE_LANE=kiln-2 ":                   "kiln-2 ",
-		fed:                                                       "dock-1 PAUSED",
-		fed + "LANES_LANE=--help ":                                "dock-1 PAUSED",
-		fed + `tr , '\n' | `:                                      "dock-1 PAUSED",
-		fed + "tr 2 3 | ":                                         "",
-		"echo not json | ":                                        "",
-		"":                                                        "",
-		"<&- ":                                                    "",
-		"mkfifo open; 0<>open ":                                   "",
+		fed + "WORKBENCHES_CLAUDE_LANE=kiln-2 ":                   "dock-1 PAUSED",
+		fed + "tr 2 3 | WORKBENCHES_CLAUDE_LANE=kiln-2 ":          "kiln-2 ",
+		fed:                        "dock-1 PAUSED",
+		fed + "LANES_LANE=--help ": "dock-1 PAUSED",
+		fed + `tr , '\n' | `:       "dock-1 PAUSED",
+		fed + "tr 2 3 | ":          "",
+		"echo not json | ":         "",
+		"":                         "",
+		"<&- ":                     "",
+		"mkfifo open; 0<>open ":    "",
 	} {
 		expectHook(t, e, before+hook, want)
 	}
@@ -80,7 +81,7 @@ func TestBriefHookInTmux(t *testing.T) {
 		return []string{"-d", "-n", name, before + hook + " >" + name + ".part 2>&1; mv " + name + ".part " + name}
 	}
 	args := append([]string{"-S", "socket", "-f", os.DevNull, "new-session"}, window("zsh", "")...)
-	args = append(append(args, ";", "new-window"), window("kiln-1", "echo '"+dockInput+"' | ")...)
+	args = append(append(args, ";", "new-window"), window("kiln-1", "echo '"+dockInput+"' | WORKBENCHES_CLAUDE_LANE=kiln-2 ")...)
 	if r := e.Wait(e.Start("tmux", args...)); r.Exit != 0 {
 		t.Fatalf("tmux: %+v", r)
 	}
