@@ -60,9 +60,9 @@ func (g *grouper) candidatesFor(l *finding.Landing) candidates {
 }
 
 // pairedByLog is the landing that a lane's `log LANDED` on an object pairs with. It is the zero value if the toolkit refuses that call.
-func pairedByLog(lane ident.Lane, object string) writtenLanding {
+func (g *grouper) pairedByLog(lane ident.Lane, object string) writtenLanding {
 	own := lane.Register
-	if !isCallable(lane) || !isCallableObject(own, object) {
+	if !g.isCallable(lane) || !isCallableObject(own, object) {
 		return writtenLanding{}
 	}
 	repo, number, _ := strings.Cut(own.Own.SpellOut(object), "#")
@@ -74,7 +74,7 @@ func pairedByLog(lane ident.Lane, object string) writtenLanding {
 func (g *grouper) landedWriter(pull laneAndNumber, closed ...*finding.Landing) func(object string) steps {
 	closed = lists.Where(closed, g.isListed)
 	return func(object string) steps {
-		if paired := g.landingAs[pairedByLog(pull.lane, object)]; paired != nil && !slices.Contains(closed, paired) {
+		if paired := g.landingAs[g.pairedByLog(pull.lane, object)]; paired != nil && !slices.Contains(closed, paired) {
 			closed = append(closed, paired)
 		} else if len(closed) < len(g.landingsOf[pull]) {
 			return g.release(pull.lane, object, "it merged")
@@ -85,7 +85,7 @@ func (g *grouper) landedWriter(pull laneAndNumber, closed ...*finding.Landing) f
 
 // recordMerge closes a landing in LANES.md, and its pull request in the lane's log.
 func (g *grouper) recordMerge(l *finding.Landing) (all steps) {
-	closes := func(object string) bool { return pairedByLog(l.PresentLane, object) == asWritten(l) }
+	closes := func(object string) bool { return g.pairedByLog(l.PresentLane, object) == asWritten(l) }
 	own, write := g.candidatesFor(l), g.landedWriter(pullOf(l))
 	if !slices.ContainsFunc(own.held, func(h *finding.Hold) bool { return closes(h.Object) }) {
 		all = g.onLanding(register.Landed, l)
@@ -104,7 +104,7 @@ func (g *grouper) recordMerge(l *finding.Landing) (all steps) {
 func (g *grouper) withdraw(l *finding.Landing) steps {
 	all := g.onLanding(register.LandingWithdrawn, l)
 	for _, h := range g.candidatesFor(l).held {
-		if h.Holds && h.TakenOver == nil && h.Verb != register.Takeover && !h.OutOfReach() && isCallable(h.PresentLane) && isCallableObject(h.Register, h.Object) {
+		if h.Holds && h.TakenOver == nil && h.Verb != register.Takeover && !h.OutOfReach() && g.isCallable(h.PresentLane) && isCallableObject(h.Register, h.Object) {
 			all = append(all, g.log(h.PresentLane, register.Withdrawn, h.Object, signed("the landing is withdrawn"))...)
 		}
 	}

@@ -174,13 +174,13 @@ func TestRemediesOfLandingsAndFreezes(t *testing.T) {
 			10:00 a [LANDING] PR #7 into o/r main`, `
 			stale-landing
 			if it merged: a log LANDED 'o/r#7' '→' 'recorded late'
-			if it did not: append-line "LANDING WITHDRAWN — lane a, PR #7 into o/r main" && a log WITHDRAWN 'o/r#7' 'the landing is withdrawn'` + stillListed},
+			if it did not: a append-line "LANDING WITHDRAWN — lane a, PR #7 into o/r main" && a log WITHDRAWN 'o/r#7' 'the landing is withdrawn'` + stillListed},
 		{"a withdrawal starts no hold", `
 			row+ a LIVE
 			10:00 a [LANDING] PR #7 into o/r main`, `
 			stale-landing
 			if it merged: a log LANDED 'o/r#7' '→' 'recorded late'
-			if it did not: append-line "LANDING WITHDRAWN — lane a, PR #7 into o/r main"` + stillListed},
+			if it did not: a append-line "LANDING WITHDRAWN — lane a, PR #7 into o/r main"` + stillListed},
 		{"nor renews one that was taken over", `
 			09:00 a OPENED o/r#7
 			10:00 a [LANDING] PR #7 into o/r main
@@ -188,7 +188,7 @@ func TestRemediesOfLandingsAndFreezes(t *testing.T) {
 			11:10 b RELEASED o/r#7`, `
 			stale-landing
 			if it merged: a log LANDED 'o/r#7' '→' 'recorded late'
-			if it did not: append-line "LANDING WITHDRAWN — lane a, PR #7 into o/r main"` + stillListed + `
+			if it did not: a append-line "LANDING WITHDRAWN — lane a, PR #7 into o/r main"` + stillListed + `
 			leftover
 			to tidy up: a release 'o/r#7' 'taken over by b'
 			+ It comments on o/r#7 on GitHub.`},
@@ -198,16 +198,16 @@ func TestRemediesOfLandingsAndFreezes(t *testing.T) {
 			10:00 old [LANDING] PR #7 into o/r main
 			11:55 old [LANDING] PR #7 into o/s main`, `
 			stale-landing
-			if it merged: append-line "LANDED — lane old, PR #7 into o/r main → recorded late" && a release 'o/r#7' 'it merged'
+			if it merged: a append-line "LANDED — lane old, PR #7 into o/r main → recorded late" && a release 'o/r#7' 'it merged'
 			+ It comments on o/r#7 on GitHub.
-			if it did not: append-line "LANDING WITHDRAWN — lane old, PR #7 into o/r main" && a log WITHDRAWN 'o/r#7' 'the landing is withdrawn'` + stillListed},
+			if it did not: a append-line "LANDING WITHDRAWN — lane old, PR #7 into o/r main" && a log WITHDRAWN 'o/r#7' 'the landing is withdrawn'` + stillListed},
 		{"log cannot close a LANDING under an old name", `
 			aliases.tsv: old\ta
 			10:00 a OPENED o/r#7
 			10:00 old [LANDING] PR #7 into o/r main`, `
 			stale-landing
-			if it merged: append-line "LANDED — lane old, PR #7 into o/r main → recorded late" && a log LANDED 'o/r#7' '→' 'recorded late'
-			if it did not: append-line "LANDING WITHDRAWN — lane old, PR #7 into o/r main" && a log WITHDRAWN 'o/r#7' 'the landing is withdrawn'` + stillListed},
+			if it merged: a append-line "LANDED — lane old, PR #7 into o/r main → recorded late" && a log LANDED 'o/r#7' '→' 'recorded late'
+			if it did not: a append-line "LANDING WITHDRAWN — lane old, PR #7 into o/r main" && a log WITHDRAWN 'o/r#7' 'the landing is withdrawn'` + stillListed},
 		{"no line can name a landing with no repository, behind another", `
 			10:00 a [LANDING] PR #7
 			11:55 a [LANDING] PR #7 into o/r main`, `
@@ -217,44 +217,44 @@ func TestRemediesOfLandingsAndFreezes(t *testing.T) {
 			04T16:00 b [LANDING] PR #7 into o/r main
 			04T17:00 a [HOLD] o/r main`, `
 			long-freeze
-			if the work is over: append-line "HOLD RELEASED — lane a: o/r main"
-			if it must go on: append-line "HOLD (refresh) — lane a: o/r main"
+			if the work is over: a append-line "HOLD RELEASED — lane a: o/r main"
+			if it must go on: a append-line "HOLD (refresh) — lane a: o/r main"
 			+ The freeze stays, and is an incident again in 4 h.
 			landing-in-freeze
-			if the landing should wait: append-line "LANDING WITHDRAWN — lane b, PR #7 into o/r main"` + stillListed + `
+			if the landing should wait: b append-line "LANDING WITHDRAWN — lane b, PR #7 into o/r main"` + stillListed + `
 			if it merged: b LANES_SESSION=00000000-0000-0000-0000-000000000000 log LANDED 'o/r#7' '→' 'recorded late'
-			if the freeze is over: append-line "HOLD RELEASED — lane a: o/r main"`},
+			if the freeze is over: a append-line "HOLD RELEASED — lane a: o/r main"`},
 		{"a freeze of no repository, behind a later one", `
 			06:00 a [HOLD] everything
 			11:00 a [HOLD] o/r main`, `
 			long-freeze
-			if the work is over: append-line "HOLD — lane a: the open one, repeated for the next line" && append-line "HOLD RELEASED — lane a"
+			if the work is over: a append-line "HOLD — lane a: the open one, repeated for the next line" && a append-line "HOLD RELEASED — lane a"
 			+ It first repeats the open HOLD, since a line that names no repository is about the lane's latest freeze.
-			if it must go on: append-line "HOLD — lane a: the open one, repeated for the next line" && append-line "HOLD (refresh) — lane a"
+			if it must go on: a append-line "HOLD — lane a: the open one, repeated for the next line" && a append-line "HOLD (refresh) — lane a"
 			+ It first repeats the open HOLD, since a line that names no repository is about the lane's latest freeze.
 			+ The freeze stays, and is an incident again in 4 h.`},
 		{"and after an earlier one", `
 			11:00 a [HOLD] o/r main
 			06:00 a [HOLD] everything`, `
 			long-freeze
-			if the work is over: append-line "HOLD RELEASED — lane a"
-			if it must go on: append-line "HOLD (refresh) — lane a"
+			if the work is over: a append-line "HOLD RELEASED — lane a"
+			if it must go on: a append-line "HOLD (refresh) — lane a"
 			+ The freeze stays, and is an incident again in 4 h.`},
 		{"a LANDING that leaves out the owner", `
 			10:00 a OPENED o/r#7
 			10:00 a OPENED o/s#7
 			10:00 a [LANDING] PR #7 into r main`, `
 			stale-landing
-			if it merged: append-line "LANDED — lane a, PR #7 into r main → recorded late" && a log LANDED 'o/r#7' '→' 'recorded late'
-			if it did not: append-line "LANDING WITHDRAWN — lane a, PR #7 into r main" && a log WITHDRAWN 'o/r#7' 'the landing is withdrawn'` + stillListed},
+			if it merged: a append-line "LANDED — lane a, PR #7 into r main → recorded late" && a log LANDED 'o/r#7' '→' 'recorded late'
+			if it did not: a append-line "LANDING WITHDRAWN — lane a, PR #7 into r main" && a log WITHDRAWN 'o/r#7' 'the landing is withdrawn'` + stillListed},
 		{"one that fits two pull requests", `
 			10:00 a OPENED o/r#7
 			10:00 a OPENED o/s#7
 			10:00 a [LANDING] PR #7`, `
 			stale-landing
-			if it merged: append-line "LANDED — lane a, PR #7 → recorded late"
+			if it merged: a append-line "LANDED — lane a, PR #7 → recorded late"
 			+ The lane goes on holding o/r#7 and o/s#7, since its LANDING does not say which it was. Release that one.
-			if it did not: append-line "LANDING WITHDRAWN — lane a, PR #7"` + stillListed},
+			if it did not: a append-line "LANDING WITHDRAWN — lane a, PR #7"` + stillListed},
 		{"a merge during a freeze has none, and one that was recorded late is no incident", `
 			11:00 a [HOLD] o/r main
 			11:10 b [LANDED] PR #7 into o/r main
@@ -265,7 +265,7 @@ func TestRemediesOfLandingsAndFreezes(t *testing.T) {
 }
 
 func TestRemediesOfHandoffs(t *testing.T) {
-	const force = `a request-handoff a --force 'no answer to the handoff request' --session "${LANES_SESSION:-00000000-0000-0000-0000-000000000000}"`
+	const force = `a request-handoff a --force 'no answer to the handoff request' --session "${LANES_SESSION:-${CLAUDE_CODE_SESSION_ID:-00000000-0000-0000-0000-000000000000}}"`
 	const effects = `
 		+ It locks out whichever session is bound to a by then, even a live one.
 		+ A managed lane refuses it; ask its manager instead.`
@@ -273,7 +273,7 @@ func TestRemediesOfHandoffs(t *testing.T) {
 	story.Run(t, remediesOf, []story.Case{
 		{"a bound lane", "08:00 a STARTED\n11:00 a@ HANDOFF-REQUESTED", "handoff-unanswered\nif its session is gone: " + force + effects},
 		{"with a freeze, which a pause would turn into an incident", "08:00 a RESUMED\n10:00 a [HOLD] o/r main\n11:00 a@ HANDOFF-REQUESTED",
-			"handoff-unanswered\nif its session is gone, and its freeze of o/r is over: " + force + ` && append-line "HOLD RELEASED — lane a: o/r main"` + effects +
+			"handoff-unanswered\nif its session is gone, and its freeze of o/r is over: " + force + ` && a append-line "HOLD RELEASED — lane a: o/r main"` + effects +
 				"\n+ It releases the freeze too, since that of a paused lane is an incident. To keep the freeze, leave out append-line."},
 		{"a paused one", "08:00 a PAUSED\n11:00 a@ HANDOFF-REQUESTED", unbound},
 		{"one that only its row calls live", "row+ a LIVE\n11:00 a@ HANDOFF-REQUESTED", unbound},

@@ -95,8 +95,8 @@ func TestRemediesRunInOneRegister(t *testing.T) {
 			@dana repos.tsv: short\to/r
 			@dana 11:00 a [HOLD] short main
 			@eli 11:50 b [LANDING] PR #1 into short main`, `
-			eli|if the landing should wait|GUARD eli && append-line "LANDING WITHDRAWN — lane b, PR #1 into short main"
-			dana|if the freeze is over|GUARD dana && append-line "HOLD RELEASED — lane a: o/r main"`},
+			eli|if the landing should wait|GUARD eli && b append-line "LANDING WITHDRAWN — lane b, PR #1 into short main"
+			dana|if the freeze is over|GUARD dana && a append-line "HOLD RELEASED — lane a: o/r main"`},
 	})
 }
 

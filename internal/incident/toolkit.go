@@ -37,9 +37,21 @@ func word(text string) string {
 	return `"$(printf '` + octal.String() + `')"`
 }
 
-func isCallable(lane ident.Lane) bool {
-	return register.IsLaneName(lane.Name) && !strings.ContainsAny(lane.Name[:1], ".-")
+// whyNotCallable says why no call can act as a lane, or is empty if one can. Only a row in LANES.md is sure to keep the toolkit
+// from following a name through aliases.tsv, and so from writing as another lane.
+func (g *grouper) whyNotCallable(lane ident.Lane) string {
+	directory := g.Directories.Of(lane.Register)
+	other := directory.RenamedTo(lane.Name)
+	switch {
+	case !register.IsLaneName(lane.Name) || strings.ContainsAny(lane.Name[:1], ".-"):
+		return fmt.Sprintf("The toolkit refuses %s as a lane's name", Quoted(lane.Name))
+	case other != "" && (g.States.Of(lane).Archived != 0 || directory.IsOnCycle(lane.Name)):
+		return fmt.Sprintf("The toolkit may take the name %s for %s, to which it was once renamed", short(lane.Name), short(other))
+	}
+	return ""
 }
+
+func (g *grouper) isCallable(lane ident.Lane) bool { return g.whyNotCallable(lane) == "" }
 
 // isCallableObject refuses a leading dash too, which would be read as an option.
 func isCallableObject(in *ident.Register, object string) bool {
@@ -49,8 +61,8 @@ func isCallableObject(in *ident.Register, object string) bool {
 
 // asLane is a call that writes to a lane's log. The toolkit takes the session from the lane's row, and must be given one where that has none.
 func (g *grouper) asLane(lane ident.Lane, arguments ...string) steps {
-	if !isCallable(lane) {
-		return refusal(lane.Register, "The toolkit refuses %s as a lane's name: append the line to its log by hand, and push it.", Quoted(lane.Name))
+	if why := g.whyNotCallable(lane); why != "" {
+		return refusal(lane.Register, "%s: append the line to its log by hand, and push it.", why)
 	}
 	settings := "LANES_LANE=" + lane.Name
 	if state := g.States.Of(lane); state.RowSession == nil {
@@ -97,10 +109,10 @@ func (g *grouper) forceHandoff(lane ident.Lane, why string) steps {
 	switch {
 	case !g.States.IsBound(lane):
 		return refusal(lane.Register, "The toolkit forces no handoff of %s, since no session is bound to it. Start or resume the lane, which answers the request.", lane)
-	case !isCallable(lane):
+	case !g.isCallable(lane):
 		return g.asLane(lane)
 	}
-	command := fmt.Sprintf(`LANES_LANE=%s lanes-edit.sh request-handoff %[1]s --force %s --session "${LANES_SESSION:-%s}"`, lane.Name, word(why), noSession)
+	command := fmt.Sprintf(`LANES_LANE=%s lanes-edit.sh request-handoff %[1]s --force %s --session "${LANES_SESSION:-${CLAUDE_CODE_SESSION_ID:-%s}}"`, lane.Name, word(why), noSession)
 	return slices.Concat(steps{{in: lane.Register, command: command}},
 		effect(lane.Register, "It locks out whichever session is bound to %s by then, even a live one.", lane.Name),
 		effect(lane.Register, "A managed lane refuses it; ask its manager instead."))
@@ -115,11 +127,14 @@ func (g *grouper) appendLine(kind string, written ident.Lane, rest string) steps
 	case register.LandingWithdrawn, register.HoldReleased, register.HoldRefresh:
 		rest = signed(rest)
 	}
-	who, state := written.Name, g.States.Of(g.Directories.Present(written.Register, written.Name))
-	if workstation := record.Value(state.Workstation); register.IsLaneName(workstation) {
+	lane, who := g.Directories.Present(written.Register, written.Name), written.Name
+	if why := g.whyNotCallable(lane); why != "" {
+		return refusal(lane.Register, "%s: append a %s line to LANES.md by hand, and push it.", why, kind)
+	}
+	if workstation := record.Value(g.States.Of(lane).Workstation); register.IsLaneName(workstation) {
 		who += " (" + workstation + ")"
 	}
-	command := fmt.Sprintf(`lanes-edit.sh append-line "%s — lane %s, $(date -u +%%Y-%%m-%%dT%%H:%%M:%%SZ)%s"`, kind, who, rest)
+	command := fmt.Sprintf(`LANES_LANE=%s lanes-edit.sh append-line "%s — lane %s, $(date -u +%%Y-%%m-%%dT%%H:%%M:%%SZ)%s"`, lane.Name, kind, who, rest)
 	return steps{{in: written.Register, command: command}}
 }
 

@@ -40,8 +40,8 @@ func TestAnIncidentSpeaksInTheRegistersWords(t *testing.T) {
 		acme/kiln has been frozen by kiln-2 for 41 h|"for the cluster upgrade; expect 45 minutes". kiln-2 paused 40 h ago: usage reset
 		1 more to tidy, which block nobody; --all lists them`, asking(Incidents{}.Ask, "Summary Cause")(t, longFreeze))
 	story.Expect(t, `
-		if the work is over|lanes-edit.sh append-line "HOLD RELEASED — lane kiln-2 (Osprey), $(date -u +%Y-%m-%dT%H:%M:%SZ): acme/kiln main (remedy)"
-		if it must go on|lanes-edit.sh append-line "HOLD (refresh) — lane kiln-2 (Osprey), $(date -u +%Y-%m-%dT%H:%M:%SZ): acme/kiln main (remedy)"`,
+		if the work is over|LANES_LANE=kiln-2 lanes-edit.sh append-line "HOLD RELEASED — lane kiln-2 (Osprey), $(date -u +%Y-%m-%dT%H:%M:%SZ): acme/kiln main (remedy)"
+		if it must go on|LANES_LANE=kiln-2 lanes-edit.sh append-line "HOLD (refresh) — lane kiln-2 (Osprey), $(date -u +%Y-%m-%dT%H:%M:%SZ): acme/kiln main (remedy)"`,
 		story.Table(answerTo(t, Incidents{}.Ask, longFreeze).Items[0].Remedies, "When Command"))
 	story.Expect(t, "acme/x has been frozen by a for an unknown time, since it has no stamp", asking(Incidents{}.Ask, "Summary")(t, "LANES.md: HOLD — lane a: acme/x main"))
 }

@@ -194,3 +194,49 @@ func TestRegisterTextStaysTextInARemedy(t *testing.T) {
 	}
 	story.Expect(t, "silent-holder|The toolkit refuses \"$(touch${IFS}ran)\" as a lane's name: append the line to its log by hand, and push it.", story.Table(d.incidents(), "Kind Advice"))
 }
+
+func TestNoRemedyRunsUnderANameThatTheToolkitMayTakeForAnotherLanes(t *testing.T) {
+	t.Parallel()
+	const clash = `
+		row+ new LIVE
+		aliases.tsv: old\tnew
+		-2h new CLAIMED o/r#1
+		-1h old CLAIMED o/r#1
+		-9h old [HOLD] o/r main
+		`
+	const mayTake = "The toolkit may take the name old for new, to which it was once renamed: "
+	archived := newDesk(t, clash+"archive/LANES-retired.md: | `old` | "+story.Session+" | w | - | - | - | RETIRED |").incidents()
+	story.Expect(t, `
+		long-freeze|`+mayTake+`append a HOLD RELEASED line to LANES.md by hand, and push it.
+		collision|`+mayTake+`append the line to its log by hand, and push it.`, story.Table(archived, "Kind Advice"))
+	if slices.ContainsFunc(archived, func(i incident.Incident) bool { return len(i.Remedies) > 0 }) {
+		t.Errorf("a command is offered: %+v", archived)
+	}
+
+	// A name that has a row in LANES.md is itself.
+	live := newDesk(t, clash+"row+ old LIVE")
+	after := live.apply(live.incidents()[1].Remedies[0])
+	story.Expect(t, "long-freeze", story.Table(after.incidents(), "Kind"))
+	story.Expect(t, live.files[""]["lanes/log/new.md"], strings.Split(strings.TrimSpace(after.files[""]["lanes/log/new.md"]), "\n"))
+}
+
+func TestARemedyOfALaneWithNoRowIsAcceptedUnderRoutedWrites(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t, "-9h a STARTED\n-9h a [HOLD] o/r main")
+	after := d.mustRun("", "export LANES_ROUTE_WRITES=1; "+d.incidents()[0].Remedies[0].Command)
+	story.Expect(t, "", story.Table(after.incidents(), "Kind"))
+}
+
+func TestAForcedHandoffIsSignedByWhoeverPastesIt(t *testing.T) {
+	t.Parallel()
+	const agent, person = "aaaaaaaa-1111-4111-8111-111111111111", "bbbbbbbb-1111-4111-8111-111111111111"
+	d := newDesk(t, "-3h a STARTED\n-1h a@ HANDOFF-REQUESTED")
+	for settings, signer := range map[string]string{
+		"X=1": "00000000-0000-0000-0000-000000000000", "CLAUDE_CODE_SESSION_ID=" + agent: agent, "CLAUDE_CODE_SESSION_ID=" + agent + " LANES_SESSION=" + person: person,
+	} {
+		log := d.mustRun("", "export "+settings+"; "+d.incidents()[0].Remedies[0].Command).files[""]["lanes/log/a.md"]
+		if !strings.Contains(log, "forced by "+signer) {
+			t.Errorf("with %s:\n%s", settings, log)
+		}
+	}
+}

@@ -19,6 +19,7 @@ const toolkitsRegister = `
 	repos.tsv: was/r\to/r
 	repos.tsv: short\to/r
 	-3h a STARTED
+	-3h rowless STARTED
 	-3h b PAUSED
 	-3h b CLAIMED o/r#1
 	-3h b CLAIMED o/r#2
@@ -39,6 +40,7 @@ func TestStandInRefusesWhatTheToolkitDoes(t *testing.T) {
 		"LANES_LANE=a log RELEASED o/r#1": 2, "LANES_LANE=a log LANDED o/r#1 '→ sha'": 2, "LANES_LANE=a log NOTED lane:b text": 2, "LANES_LANE=a log NOTED lane:a": 2,
 		"LANES_LANE=a request-handoff a --force why": 2, "request-handoff a" + handoff: 2, "LANES_LANE=a EXAMPLE_MANAGED=a request-handoff a" + handoff: 2,
 		"LANES_LANE=b request-handoff b" + handoff: 8, "LANES_LANE=none request-handoff none" + handoff: 8,
+		"LANES_ROUTE_WRITES=1 append-line 'HOLD — lane rowless'": 2, "LANES_ROUTE_WRITES=1 append-line text": 2, "LANES_ROUTE_WRITES=1 LANES_LANE=none append-line 'HOLD — lane a'": 2,
 		"LANES_REPO= append-line text": 2, "who o/r#1": 64,
 	} {
 		if got := d.run("", callOf(call)); got.exit != exit || !strings.Contains(got.said, "refused") || !maps.Equal(got.files[""], d.files[""]) {
@@ -74,6 +76,8 @@ func TestStandInWritesWhatTheToolkitDoes(t *testing.T) {
 			LANES.md: LANDED — lane a, session 11111111@example, PR #2 into o/r main → sha`},
 		{"a WITHDRAWN in one", "LANES_LANE=a log WITHDRAWN o/r#2 why", "log/a.md: WITHDRAWN — lane a, session 11111111@example, o/r#2 — why"},
 		{"a line as it is", "append-line 'HOLD — short main'", "LANES.md: HOLD — short main"},
+		{"a routed line of a lane with a row", "LANES_ROUTE_WRITES=1 append-line 'HOLD — lane a, o/r main'", "LANES.md: HOLD — lane a, o/r main"},
+		{"a routed line of a named lane with a log", "LANES_ROUTE_WRITES=1 LANES_LANE=rowless append-line text", "LANES.md: text"},
 		{"a forced pause", "LANES_LANE=a request-handoff a --force why --session " + story.Requester, "log/a.md: PAUSED — lane a, session 22222222@example, " +
 			"lane:a → on behalf of 11111111; forced by 22222222@example/none; why why; host example; os unknown; container none — forced release"},
 	})

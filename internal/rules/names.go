@@ -32,6 +32,7 @@ type LaneLogs struct {
 // Directory knows every lane by any of its names.
 type Directory struct {
 	lanes    map[string]*LaneLogs // by folded present name
+	renames  register.Renames
 	renamed  map[string]register.Destination
 	spelling map[string]string // of each row and log, by folded name
 	first    map[string]string // by present name
@@ -39,7 +40,7 @@ type Directory struct {
 
 // NewDirectory takes the lanes of the rows, the register's before the archive's, and those of the logs in tree order.
 func NewDirectory(rows, logs []string, renames register.Renames) Directory {
-	d := Directory{lanes: make(map[string]*LaneLogs, len(rows)), spelling: make(map[string]string, len(rows))}
+	d := Directory{lanes: make(map[string]*LaneLogs, len(rows)), spelling: make(map[string]string, len(rows)), renames: renames}
 	for _, name := range rows {
 		key := register.Fold(name)
 		if d.lanes[key] == nil {
@@ -85,6 +86,20 @@ func (d Directory) Present(name string) string {
 	destination := d.renamed[key]
 	key = cmp.Or(destination.Cycle, destination.End, key)
 	return cmp.Or(d.spelling[key], key)
+}
+
+// RenamedTo returns the other name that aliases.tsv gives for a name, or nothing. A present name has one if it was used again
+// after a rename, or if it is on a cycle.
+func (d Directory) RenamedTo(name string) string {
+	if target := d.renames[register.Fold(name)]; !SameName(target, name) {
+		return target
+	}
+	return ""
+}
+
+// IsOnCycle reports whether a name's aliases lead back to it, past no lane that has a row.
+func (d Directory) IsOnCycle(name string) bool {
+	return d.renamed[register.Fold(name)].Cycle == register.Fold(name)
 }
 
 // Find follows a typed name to a lane.
