@@ -2,7 +2,7 @@ package main
 
 import (
 	"fmt"
-	"slices"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -33,9 +33,21 @@ var drifts = map[string][]drift{
 		{`ALTER TABLE lanes ADD COLUMN "My note" text`, []string{"lanes.My note: it is a column too many"}},
 		{"DROP VIEW freeze_history; CREATE VIEW freeze_history AS SELECT source FROM freezes", []string{"freeze_history: the view is defined otherwise"}},
 		{"DROP VIEW freeze_history; CREATE TABLE freeze_history (source text)", []string{"freeze_history: it is a table, and should be a view"}},
+		{"ALTER TABLE log_lines RENAME COLUMN written_lane TO writer", []string{"log_lines.written_lane: the column is missing", "log_lines.writer: it is a column too many"}},
+		{"ALTER TABLE freezes RENAME COLUMN reason TO why", []string{
+			"freezes.reason: the column is missing", "freezes.why: it is a column too many", "freeze_history: the view is defined otherwise",
+		}},
+		{"ALTER TABLE swap_states RENAME COLUMN state TO phase", []string{"swap_states.state: the column is missing. The fix keeps the rows", "swap_states.phase: it is a column too many"}},
+		{"ALTER TABLE provenance ADD COLUMN note text", []string{"provenance.note: it is a column too many. The fix keeps the rows"}},
+		{"CREATE UNIQUE INDEX \"My Key\" ON log_lines (file, ordinal)", []string{"log_lines: the index "}},
+		{"CREATE INDEX by_number ON landings ((100 / attempts)) WHERE attempts > 0", []string{"landings: the index by_number can refuse rows"}},
 		{"DELETE FROM schema_version", []string{"the row of schema_version: it does not say"}},
 	},
 	config.SQLite: {
+		{"ALTER TABLE lanes ADD COLUMN width integer AS (length(lane))", []string{"lanes.width: it is a column too many"}},
+		{"ALTER TABLE lanes DROP COLUMN handoff_path; ALTER TABLE lanes ADD COLUMN handoff_path text AS (lane)", []string{"lanes.handoff_path: the column is TEXT GENERATED"}},
+		{retyped("lost_lines", "subject   TEXT NOT NULL", "subject TEXT NOT NULL CHECK (subject <> 1) REFERENCES mine"), []string{"lost_lines: its definition has CHECK and REFERENCES"}},
+		{"CREATE TRIGGER audit AFTER INSERT ON lanes BEGIN INSERT INTO mine VALUES (1); END", []string{"lanes: the trigger audit"}},
 		{retyped("lane_aliases", "ordinal        INTEGER", "ordinal TEXT"), []string{"lane_aliases.ordinal: the column is TEXT, and should be INTEGER"}},
 		{retyped("lost_lines", "subject   TEXT NOT NULL", "subject TEXT"), []string{"lost_lines.subject: the column is TEXT, and should be TEXT NOT NULL"}},
 		{"CREATE TABLE copy AS SELECT * FROM register_notes; DROP TABLE register_notes; CREATE TABLE register_notes (source TEXT NOT NULL, record_id TEXT NOT NULL, ordinal BIGINT, raw TEXT, " +
@@ -43,6 +55,19 @@ var drifts = map[string][]drift{
 			[]string{"register_notes: the primary key is missing", "register_notes_by_ordinal: the index is missing"}},
 	},
 	config.Postgres: {
+		{"ALTER TABLE landings RENAME COLUMN attempts TO tries; ALTER TABLE links RENAME COLUMN lane TO who", []string{
+			"landings.attempts: the column is missing", "landings.tries", "links.lane: the column is missing", "links.who", "pull_requests: the view is defined otherwise",
+		}},
+		{"ALTER TABLE lanes DROP COLUMN handoff_path, ADD COLUMN handoff_path text GENERATED ALWAYS AS (lane) STORED", []string{"lanes.handoff_path: the column is text GENERATED"}},
+		{"ALTER TABLE swap_states ALTER COLUMN generation TYPE numeric, ALTER COLUMN digest DROP NOT NULL", []string{"swap_states.generation: the column is numeric", "swap_states.digest"}},
+		{"DROP VIEW freeze_history; CREATE MATERIALIZED VIEW freeze_history AS SELECT source FROM freezes", []string{"freeze_history: it is a materialized view, and should be a view"}},
+		{"ALTER TABLE lanes ADD CHECK (length(lane) < 99), ADD CONSTRAINT my_unique UNIQUE (record_id)", []string{"lanes: the constraint lanes_lane_check", "lanes: the constraint my_unique"}},
+		{"ALTER TABLE lanes ADD FOREIGN KEY (source) REFERENCES provenance", []string{"lanes: the constraint lanes_source_fkey", "provenance: the constraint lanes_source_fkey"}},
+		{"ALTER TABLE mine ADD COLUMN source text REFERENCES provenance", []string{"provenance: the constraint mine_source_fkey of mine"}},
+		{"ALTER TABLE lanes DROP CONSTRAINT lanes_pkey, ADD PRIMARY KEY (source, record_id) DEFERRABLE", []string{"lanes: its primary key is deferrable"}},
+		{"CREATE RULE quiet AS ON DELETE TO freezes DO INSTEAD NOTHING", []string{"freezes: the rule quiet"}},
+		{"CREATE TABLE more_freezes () INHERITS (freezes)", []string{"freezes: more_freezes inherits from freezes"}},
+		{"CREATE PUBLICATION mine FOR TABLE freezes; ALTER TABLE freezes REPLICA IDENTITY NOTHING", []string{"freezes: it is published with no replica identity"}},
 		{"ALTER TABLE lane_aliases ALTER COLUMN ordinal TYPE text", []string{"lane_aliases.ordinal: the column is text, and should be bigint"}},
 		{`ALTER TABLE lost_lines ALTER COLUMN record_id TYPE text COLLATE "default"`, []string{`lost_lines.record_id: the column is text NOT NULL, and should be text COLLATE "C"`}},
 		{"ALTER TABLE lost_lines ALTER COLUMN subject DROP NOT NULL", []string{"lost_lines.subject: the column is text, and should be text NOT NULL"}},
@@ -72,12 +97,11 @@ func TestMigrateFindsEachDriftAndItsStatementMendsIt(t *testing.T) {
 	t.Parallel()
 	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
 		e.Expect(0, "upserted", "sync")
-		e.Store.Exec("CREATE TABLE mine (n bigint); CREATE VIEW my_lanes AS SELECT record_id FROM source_files; CREATE INDEX my_index ON lanes (owner)")
-		// A column that is added again comes last, so each row's values are sorted.
+		e.Store.Exec(`CREATE TABLE mine (n bigint); CREATE VIEW my_lanes AS SELECT record_id, lane FROM lanes; CREATE VIEW my_panel AS SELECT lane FROM my_lanes;
+			CREATE INDEX my_index ON lanes (owner); CREATE INDEX my_search ON lanes (lower(lane), coalesce(home, 'a/b')) WHERE archived = 0 AND lane IN ('a', 'b');
+			INSERT INTO swap_states VALUES ('ledger:Heron', 's', 'mill-1', NULL, 7, 'SWAPPED', NULL, 'd', NULL, 'then', 1)`)
 		content := func() []string {
-			return slices.Sorted(slices.Values(lists.Map(lists.Where(e.Store.Content(), func(row string) bool { return !strings.HasPrefix(row, "derivations") }), func(row string) string {
-				return strings.Join(slices.Sorted(strings.SplitSeq(row, "|")), "|")
-			})))
+			return lists.Where(e.Store.Content(), func(row string) bool { return !regexp.MustCompile(`^(derivations|\w+_set_aside)`).MatchString(row) })
 		}
 		whole, roles := content(), strings.NewReplacer("WRITER", e.Store.Writer, "READER", e.Store.Reader)
 		for _, d := range append(drifts[""], drifts[e.Store.Kind]...) {
@@ -97,7 +121,10 @@ func TestMigrateFindsEachDriftAndItsStatementMendsIt(t *testing.T) {
 				}
 			}
 			e.Expect(0, "as the migrations build it", "migrate", "--check")
-			if lostRows := strings.Contains(d.want[0], "table is missing") || strings.Contains(d.want[0], "column is missing"); lostRows {
+			if strings.Contains(d.statements, "MATERIALIZED") { // It was kept, and would hold back a later fix.
+				e.Store.Exec("DROP MATERIALIZED VIEW freeze_history_set_aside_2")
+			}
+			if regexp.MustCompile(`table is missing|empties the table|the (trigger|rule) `).MatchString(found[0].Problem) {
 				e.Expect(0, "read: sources (index wiped", "lanes", "--index")
 				e.Expect(0, "register:acme/wip needs was dropped", "migrate", "--check", "--json")
 			}
@@ -106,7 +133,7 @@ func TestMigrateFindsEachDriftAndItsStatementMendsIt(t *testing.T) {
 			same(t, "the rows after "+d.statements, whole, content())
 		}
 		e.Expect(0, "nothing to apply", "migrate")
-		e.Store.Exec("DROP INDEX my_index") // which has lasted
+		e.Store.Exec("DROP INDEX my_index; DROP INDEX my_search") // They have lasted.
 	})
 }
 

@@ -21,9 +21,10 @@ func throughProxy(t *testing.T, e *testbed.Estate) *testbed.Proxy {
 	return proxy
 }
 
-// The catalog query holds 'CREATE' in quotes, so a statement is told by what follows the word.
+// The catalog query holds 'CREATE' in quotes, and the check's queries hold templates
+// of statements, so a statement is told by what follows the word.
 var (
-	ddl      = regexp.MustCompile(`(CREATE|ALTER|DROP) (SCHEMA|TABLE|INDEX|OR|DEFAULT)|GRANT (SELECT|USAGE)`)
+	ddl      = regexp.MustCompile(`(CREATE|ALTER|DROP) (SCHEMA|TABLE|INDEX|OR REPLACE VIEW|DEFAULT) [^%]|GRANT (SELECT|USAGE)`)
 	rowWrite = regexp.MustCompile(`INSERT INTO|UPDATE \w+\s+SET|DELETE FROM`)
 )
 

@@ -9,7 +9,7 @@ import (
 	"lanes-index/internal/lists"
 )
 
-// Kind is a kind of relation.
+// Kind is a kind of relation. A store may also hold kinds that no migration builds, such as a materialized view.
 type Kind string
 
 // The kinds, in the order in which they can be created.
@@ -34,7 +34,7 @@ type Object struct {
 
 // Column is one of a table or a view.
 type Column struct {
-	// Type has any collation too.
+	// Type includes any collation, and says if the column is generated.
 	Name, Type, Default, Comment string
 	NotNull                      bool
 }

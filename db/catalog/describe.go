@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -12,21 +13,26 @@ const (
 	// A type is named by what SQLite makes of it, so that BIGINT is INTEGER.
 	DescribeSQLite = `
 SELECT lower(m.name), m.type, iif(m.type = 'index', lower(m.tbl_name), ''), m.sql, '', '',
-    coalesce(c.name, ''), CASE WHEN c.type LIKE '%INT%' THEN 'INTEGER' WHEN c.type LIKE '%CHAR%' THEN 'TEXT' ELSE coalesce(upper(c.type), '') END,
+    coalesce(c.name, ''), CASE WHEN c.type LIKE '%INT%' THEN 'INTEGER' WHEN c.type LIKE '%CHAR%' THEN 'TEXT' ELSE coalesce(upper(c.type), '') END || iif(c.hidden, ' GENERATED', ''),
     coalesce(c.dflt_value, ''), '', iif(c."notnull", 'yes', ''),
     coalesce((SELECT group_concat(k.name ORDER BY k.pk) FROM pragma_table_info(iif(c.name IS NULL, NULL, m.name)) AS k WHERE k.pk > 0), '')
 FROM sqlite_master AS m
-LEFT JOIN pragma_table_info(iif(m.type = 'table' AND m.rootpage > 0, m.name, NULL)) AS c
+LEFT JOIN pragma_table_xinfo(iif(m.type = 'table' AND m.rootpage > 0, m.name, NULL)) AS c
 WHERE m.type <> 'trigger' AND m.name NOT LIKE 'sqlite_%'
 ORDER BY m.name, c.cid`
 
 	// DescribePostgres has no definition for a table, nor for a view, which each release prints in its own way.
+	// It leaves out the index of a constraint, which comes and goes with the constraint.
 	DescribePostgres = `
-SELECT c.relname::text, CASE c.relkind WHEN 'i' THEN 'index' WHEN 'v' THEN 'view' ELSE 'table' END, coalesce(t.relname::text, ''),
+SELECT c.relname::text,
+    CASE c.relkind WHEN 'i' THEN 'index' WHEN 'I' THEN 'index' WHEN 'v' THEN 'view' WHEN 'm' THEN 'materialized view' WHEN 'f' THEN 'foreign table'
+        WHEN 'S' THEN 'sequence' WHEN 'c' THEN 'type' ELSE 'table' END,
+    coalesce(t.relname::text, ''),
     coalesce(regexp_replace(pg_get_indexdef(i.indexrelid), ' ON .*? USING ', ' ON ' || t.relname || ' USING '), '') || CASE WHEN NOT i.indisvalid THEN ' INVALID' ELSE '' END,
     coalesce(obj_description(c.oid, 'pg_class'), ''), CASE c.relreplident WHEN 'f' THEN 'yes' ELSE '' END,
     coalesce(a.attname::text, ''),
-    concat_ws(' COLLATE ', format_type(a.atttypid, a.atttypmod), (SELECT quote_ident(collname) FROM pg_collation WHERE oid = a.attcollation AND collname <> 'default')),
+    concat_ws(' COLLATE ', format_type(a.atttypid, a.atttypmod), (SELECT quote_ident(collname) FROM pg_collation WHERE oid = a.attcollation AND collname <> 'default'))
+        || CASE WHEN a.attgenerated <> '' OR a.attidentity <> '' THEN ' GENERATED' ELSE '' END,
     coalesce((SELECT pg_get_expr(adbin, adrelid) FROM pg_attrdef WHERE adrelid = c.oid AND adnum = a.attnum), ''),
     coalesce(col_description(c.oid, a.attnum), ''), CASE WHEN a.attnotnull THEN 'yes' ELSE '' END,
     coalesce((SELECT string_agg(k.attname, ',' ORDER BY array_position(p.conkey, k.attnum))
@@ -36,8 +42,8 @@ FROM pg_class AS c
 JOIN pg_namespace AS n ON n.oid = c.relnamespace AND n.nspname = coalesce(current_setting('lanes_index.schema', true), 'public')
 LEFT JOIN pg_index AS i ON i.indexrelid = c.oid
 LEFT JOIN pg_class AS t ON t.oid = i.indrelid
-LEFT JOIN pg_attribute AS a ON a.attrelid = c.oid AND c.relkind <> 'i' AND a.attnum > 0 AND NOT a.attisdropped
-WHERE c.relkind IN ('r', 'p', 'v', 'i') AND i.indisprimary IS NOT true
+LEFT JOIN pg_attribute AS a ON a.attrelid = c.oid AND i.indexrelid IS NULL AND a.attnum > 0 AND NOT a.attisdropped
+WHERE NOT EXISTS (SELECT FROM pg_constraint WHERE conindid = c.oid AND contype IN ('p', 'u', 'x'))
 ORDER BY c.relname, a.attnum`
 )
 
@@ -83,3 +89,17 @@ func (o Object) CommentOn(column Column) []string {
 
 // Literal quotes text for either engine.
 func Literal(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
+
+// Identifier quotes a name for either engine.
+func Identifier(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
+
+// Skeleton is a statement without its comments and the text of its strings, and with single spaces, for finding keywords in.
+func Skeleton(statement string) string {
+	textOrComment := regexp.MustCompile(`(?s)'[^']*'|--[^\n]*|/\*.*?\*/`)
+	return strings.Join(strings.Fields(textOrComment.ReplaceAllStringFunc(statement, func(found string) string {
+		if found[0] == '\'' {
+			return "''"
+		}
+		return " "
+	})), " ")
+}

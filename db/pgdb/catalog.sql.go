@@ -9,6 +9,152 @@ import (
 	"context"
 )
 
+const additions = `-- name: Additions :many
+WITH tables AS (
+    SELECT c.oid, c.relname, c.relkind, c.relpersistence, c.relreplident, c.relrowsecurity AND c.relforcerowsecurity AS forces_security
+    FROM pg_catalog.pg_class AS c JOIN pg_catalog.pg_namespace AS n ON n.oid = c.relnamespace
+    WHERE n.nspname = $1::text AND c.relkind IN ('r', 'p')
+)
+SELECT a.relname::text AS table_name, a.problem::text AS problem, a.undo::text AS undo, a.loses_rows::bool AS loses_rows FROM (
+    SELECT t.relname, format('the constraint %I of %s can refuse rows: %s', k.conname, k.conrelid::regclass, pg_get_constraintdef(k.oid)) AS problem,
+        format('ALTER TABLE %s DROP CONSTRAINT IF EXISTS %I', k.conrelid::regclass, k.conname) AS undo, k.contype = 'f' AND k.confdeltype IN ('c', 'n', 'd') AND k.conrelid = t.oid AS loses_rows
+    FROM tables AS t JOIN pg_catalog.pg_constraint AS k ON t.oid IN (k.conrelid, k.confrelid) AND k.contype IN ('c', 'u', 'f', 'x') AND k.conislocal
+    UNION ALL
+    SELECT t.relname, 'its primary key is deferrable', '', false
+    FROM tables AS t JOIN pg_catalog.pg_constraint AS k ON k.conrelid = t.oid AND k.contype = 'p' AND k.condeferrable
+    UNION ALL
+    SELECT t.relname, format('the trigger %I can refuse, change or lose rows', g.tgname), format('DROP TRIGGER %I ON %I', g.tgname, t.relname), true
+    FROM tables AS t JOIN pg_catalog.pg_trigger AS g ON g.tgrelid = t.oid AND NOT g.tgisinternal AND g.tgenabled <> 'D'
+    UNION ALL
+    SELECT t.relname, format('the rule %I can refuse, change or lose rows', r.rulename), format('DROP RULE %I ON %I', r.rulename, t.relname), true
+    FROM tables AS t JOIN pg_catalog.pg_rewrite AS r ON r.ev_class = t.oid AND r.ev_enabled <> 'D'
+    UNION ALL
+    SELECT t.relname, 'the table is unlogged, so a crash empties it', format('ALTER TABLE %I SET LOGGED', t.relname), true
+    FROM tables AS t WHERE t.relpersistence = 'u'
+    UNION ALL
+    SELECT t.relname, 'row-level security is forced on its owner', format('ALTER TABLE %I NO FORCE ROW LEVEL SECURITY', t.relname), false
+    FROM tables AS t WHERE t.forces_security
+    UNION ALL
+    SELECT t.relname, 'the table is partitioned, so it refuses a row that fits no partition', '', false FROM tables AS t WHERE t.relkind = 'p'
+    UNION ALL
+    SELECT t.relname, format('%s inherits from %s, so they share rows', i.inhrelid::regclass, i.inhparent::regclass),
+        format(CASE WHEN child.relispartition THEN 'ALTER TABLE %2$s DETACH PARTITION %1$s' ELSE 'ALTER TABLE %1$s NO INHERIT %2$s' END, i.inhrelid::regclass, i.inhparent::regclass), true
+    FROM tables AS t JOIN pg_catalog.pg_inherits AS i ON t.oid IN (i.inhrelid, i.inhparent) AND t.relkind = 'r'
+    JOIN pg_catalog.pg_class AS child ON child.oid = i.inhrelid
+    UNION ALL
+    SELECT t.relname, 'it is published with no replica identity, so it refuses to change or delete rows', format('ALTER TABLE %I REPLICA IDENTITY FULL', t.relname), false
+    FROM tables AS t WHERE t.relreplident = 'n'
+        AND EXISTS (SELECT FROM pg_catalog.pg_publication_tables AS p WHERE p.schemaname = $1::text AND p.tablename = t.relname)
+) AS a
+ORDER BY 1, 2
+`
+
+type AdditionsRow struct {
+	TableName string
+	Problem   string
+	Undo      string
+	LosesRows bool
+}
+
+// What has been put on a table of the schema that can refuse, change or lose a row, other than an index. An empty undo means that no statement removes it.
+func (q *Queries) Additions(ctx context.Context, schemaName string) ([]AdditionsRow, error) {
+	rows, err := q.db.Query(ctx, additions, schemaName)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []AdditionsRow
+	for rows.Next() {
+		var i AdditionsRow
+		if err := rows.Scan(
+			&i.TableName,
+			&i.Problem,
+			&i.Undo,
+			&i.LosesRows,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const attachments = `-- name: Attachments :many
+WITH relations AS (
+    SELECT c.oid, c.relname, c.relowner, c.relacl, c.relnamespace
+    FROM pg_catalog.pg_class AS c JOIN pg_catalog.pg_namespace AS n ON n.oid = c.relnamespace
+    WHERE n.nspname = $1::text AND c.relkind IN ('r', 'p', 'v')
+)
+SELECT a.relname::text AS relation, a.kind::text AS kind, a.part::text AS part, a.take_off::text AS take_off, a.put_back::text AS put_back FROM (
+    SELECT t.relname, 'owner' AS kind, '' AS part, format('LOCK TABLE %I', t.relname) AS take_off,
+        format('ALTER TABLE %I OWNER TO %I', t.relname, pg_get_userbyid(t.relowner)) AS put_back
+    FROM relations AS t
+    UNION ALL
+    SELECT t.relname, 'privilege', lists.column_name, '',
+        format('GRANT %s%s ON %I TO %s%s', granted.privilege_type, ' (' || quote_ident(nullif(lists.column_name, '')) || ')', t.relname,
+            CASE WHEN granted.grantee = 0 THEN 'PUBLIC' ELSE quote_ident(pg_get_userbyid(granted.grantee)) END, CASE WHEN granted.is_grantable THEN ' WITH GRANT OPTION' END)
+    FROM relations AS t, LATERAL (
+        SELECT t.relacl AS acl, '' AS column_name
+        UNION ALL SELECT col.attacl, col.attname::text FROM pg_catalog.pg_attribute AS col WHERE col.attrelid = t.oid AND NOT col.attisdropped
+    ) AS lists, aclexplode(lists.acl) AS granted
+    WHERE granted.grantee <> t.relowner
+    UNION ALL
+    SELECT t.relname, 'publication', '', '', format('ALTER PUBLICATION %I ADD TABLE %I', p.pubname, t.relname)
+    FROM relations AS t JOIN pg_catalog.pg_publication_rel AS member ON member.prrelid = t.oid JOIN pg_catalog.pg_publication AS p ON p.oid = member.prpubid
+    UNION ALL
+    SELECT t.relname, 'view', CASE WHEN v.relnamespace = t.relnamespace THEN v.relname::text ELSE '' END,
+        format('CREATE OR REPLACE VIEW %s AS SELECT %s', v.oid::regclass, (
+            SELECT string_agg(format('NULL::%s%s AS %I', format_type(col.atttypid, col.atttypmod),
+                (SELECT format(' COLLATE %s.%I', k.collnamespace::regnamespace, k.collname) FROM pg_catalog.pg_collation AS k WHERE k.oid = col.attcollation AND k.collname <> 'default'),
+                col.attname), ', ' ORDER BY col.attnum)
+            FROM pg_catalog.pg_attribute AS col WHERE col.attrelid = v.oid AND col.attnum > 0)),
+        format('CREATE OR REPLACE VIEW %s%s AS %s', v.oid::regclass, ' WITH (' || array_to_string(v.reloptions, ', ') || ')', btrim(pg_get_viewdef(v.oid), ' ;'))
+    FROM relations AS t JOIN pg_catalog.pg_class AS v ON v.relkind = 'v' AND v.oid <> t.oid AND v.oid IN (
+        SELECT r.ev_class FROM pg_catalog.pg_depend AS d JOIN pg_catalog.pg_rewrite AS r ON r.oid = d.objid
+        WHERE d.classid = 'pg_catalog.pg_rewrite'::regclass AND d.refclassid = 'pg_catalog.pg_class'::regclass AND d.refobjid = t.oid)
+) AS a
+ORDER BY 1, 2, 5
+`
+
+type AttachmentsRow struct {
+	Relation string
+	Kind     string
+	Part     string
+	TakeOff  string
+	PutBack  string
+}
+
+// What a table or a view of the schema would lose, or be held back by, if it were dropped and made again.
+// A view that reads it is first pointed at nothing, so that the view keeps its own grants and the views on top of it.
+func (q *Queries) Attachments(ctx context.Context, schemaName string) ([]AttachmentsRow, error) {
+	rows, err := q.db.Query(ctx, attachments, schemaName)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []AttachmentsRow
+	for rows.Next() {
+		var i AttachmentsRow
+		if err := rows.Scan(
+			&i.Relation,
+			&i.Kind,
+			&i.Part,
+			&i.TakeOff,
+			&i.PutBack,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const blockers = `-- name: Blockers :many
 SELECT coalesce(l.pid, 0)::bigint AS pid, l.virtualtransaction::text AS transaction_id, coalesce(c.relname, '')::text AS relation,
     coalesce(a.usename, '')::text AS role_name, coalesce(a.application_name, '')::text AS application,
@@ -70,14 +216,23 @@ SELECT current_user::text AS role_name,
     coalesce(has_schema_privilege(n.oid, 'USAGE'), false)::bool AS may_use_schema,
     coalesce(has_schema_privilege(n.oid, 'CREATE'), false)::bool AS may_create_tables,
     coalesce(c.relname, '')::text AS relation,
-    (c.relkind = 'i' OR has_table_privilege(c.oid, 'SELECT') IS NOT false)::bool AS may_select,
+    (c.relkind IN ('i', 'I', 'c') OR has_table_privilege(c.oid, 'SELECT') IS NOT false)::bool AS may_select,
     coalesce(pg_has_role(c.relowner, 'USAGE'), false)::bool AS owns,
     coalesce(pg_get_userbyid(c.relowner), '')::text AS owner,
-    (CASE c.relkind WHEN 'i' THEN 'index' WHEN 'v' THEN 'view' ELSE 'table' END)::text AS kind,
-    coalesce(c.relrowsecurity AND row_security_active(c.oid), false)::bool AS hides_rows
+    (CASE c.relkind WHEN 'i' THEN 'index' WHEN 'I' THEN 'index' WHEN 'v' THEN 'view' WHEN 'm' THEN 'materialized view' WHEN 'f' THEN 'foreign table'
+        WHEN 'S' THEN 'sequence' WHEN 'c' THEN 'type' ELSE 'table' END)::text AS kind,
+    coalesce(c.relrowsecurity AND row_security_active(c.oid), false)::bool AS hides_rows,
+    (CASE WHEN c.relkind <> 'r' THEN ''
+        WHEN c.relpersistence = 'u' THEN 'is unlogged, so a crash empties it'
+        WHEN c.relhasrules AND EXISTS (SELECT FROM pg_catalog.pg_rewrite AS r WHERE r.ev_class = c.oid AND r.ev_enabled <> 'D' AND r.is_instead)
+            THEN 'has a rule that can drop rows'
+        -- The two lowest bits of tgtype mean FOR EACH ROW and BEFORE.
+        WHEN c.relhastriggers AND EXISTS (SELECT FROM pg_catalog.pg_trigger AS t WHERE t.tgrelid = c.oid AND t.tgenabled <> 'D' AND t.tgtype & 3 = 3)
+            THEN 'has a trigger that can drop or change rows'
+        ELSE '' END)::text AS hazard
 FROM (SELECT 1) AS always
 LEFT JOIN pg_catalog.pg_namespace AS n ON n.nspname = $1::text
-LEFT JOIN pg_catalog.pg_class AS c ON c.relnamespace = n.oid AND c.relkind IN ('r', 'p', 'v', 'i')
+LEFT JOIN pg_catalog.pg_class AS c ON c.relnamespace = n.oid
 `
 
 type CatalogRow struct {
@@ -93,6 +248,7 @@ type CatalogRow struct {
 	Owner           string
 	Kind            string
 	HidesRows       bool
+	Hazard          string
 }
 
 // One row per relation of the schema, or a single nameless row when it has none.
@@ -120,6 +276,7 @@ func (q *Queries) Catalog(ctx context.Context, schemaName string) ([]CatalogRow,
 			&i.Owner,
 			&i.Kind,
 			&i.HidesRows,
+			&i.Hazard,
 		); err != nil {
 			return nil, err
 		}
@@ -139,7 +296,12 @@ SELECT set_config('search_path', quote_ident($1::text), true),
     set_config('lock_timeout', $3::text, true),
     set_config('row_security', 'off', true), -- an error, rather than fewer rows
     set_config('default_statistics_target', '10', true), -- a quick ANALYZE
-    set_config('jit', 'off', true)
+    set_config('jit', 'off', true),
+    -- A database or a role may have other values for these, which change what a statement means or how a value is printed.
+    set_config('quote_all_identifiers', 'off', true), set_config('standard_conforming_strings', 'on', true),
+    set_config('array_nulls', 'on', true), set_config('transform_null_equals', 'off', true),
+    set_config('TimeZone', 'UTC', true), set_config('DateStyle', 'ISO, MDY', true), set_config('IntervalStyle', 'postgres', true),
+    set_config('extra_float_digits', '1', true), set_config('bytea_output', 'hex', true)
 `
 
 // Local to the transaction, so that a pooler can hand the connection on.
@@ -345,6 +507,28 @@ func (q *Queries) ReaderRights(ctx context.Context, schemaName string, roleName 
 		return nil, err
 	}
 	return items, nil
+}
+
+const roleExists = `-- name: RoleExists :one
+SELECT EXISTS (SELECT FROM pg_catalog.pg_roles WHERE rolname = $1::text)::bool AS found
+`
+
+func (q *Queries) RoleExists(ctx context.Context, roleName string) (bool, error) {
+	row := q.db.QueryRow(ctx, roleExists, roleName)
+	var found bool
+	err := row.Scan(&found)
+	return found, err
+}
+
+const roleOfSession = `-- name: RoleOfSession :one
+SELECT current_user::text AS role_name
+`
+
+func (q *Queries) RoleOfSession(ctx context.Context) (string, error) {
+	row := q.db.QueryRow(ctx, roleOfSession)
+	var role_name string
+	err := row.Scan(&role_name)
+	return role_name, err
 }
 
 const shareSchema = `-- name: ShareSchema :exec

@@ -110,7 +110,7 @@ func (v *viewTexts) note(path string) error {
 
 func (e engine) objects(ctx context.Context, db *sql.DB, views *viewTexts) ([]catalog.Object, error) {
 	rows, err := catalog.Texts(db.QueryContext(ctx, e.describe)) //nolint:rowserrcheck // Texts checks it
-	objects := lists.Where(catalog.Described(rows), func(o catalog.Object) bool { return o.Name != "goose_db_version" })
+	objects := lists.Where(catalog.Described(rows), func(o catalog.Object) bool { return !strings.HasPrefix(o.Name, "goose_db_version") })
 	for _, object := range objects {
 		object.Create[0] = cmp.Or(object.Create[0], views.definitions[object.Name], createTable(object))
 	}

@@ -32,12 +32,15 @@ type Options struct {
 	OnWait func()
 	// OnBlocked, if set, is told who is in a migration's way.
 	OnBlocked func(who string)
+	// Snapshot has everything that is asked see one state of the store. A reader always does.
+	Snapshot bool
 	// ToCheck opens a store for Check alone, however little of it this role may read.
 	ToCheck bool
 }
 
 // Open connects and inspects the store. The caller must Close it.
 func Open(ctx context.Context, cfg config.Config, options Options) (*Store, error) {
+	options.Snapshot = options.Snapshot || options.Access == driver.AsReader
 	s := &Store{options: options}
 	defer s.watchWait()()
 	var err error
@@ -50,7 +53,7 @@ func Open(ctx context.Context, cfg config.Config, options Options) (*Store, erro
 		return nil, err
 	}
 	s.schema, s.batching = migrate.New(s.conn, cfg), s.conn.Batching()
-	if options.Access == driver.AsReader {
+	if options.Snapshot {
 		err = s.conn.Begin(ctx, driver.Snapshot)
 	}
 	if err == nil && !options.ToCheck {
@@ -110,8 +113,14 @@ func (s *Store) Script(ctx context.Context, goal migrate.Goal) (migrate.Plan, st
 	return plan, script, s.explain(err)
 }
 
-// Check compares the store with what the migrations build.
+// Check compares the store with what the migrations build. It looks at one snapshot, so that a migration beside it is no drift.
 func (s *Store) Check(ctx context.Context, schema int64) (migrate.Findings, error) {
+	if !s.options.Snapshot {
+		if err := s.conn.Begin(ctx, driver.Snapshot); err != nil {
+			return migrate.Findings{}, s.explain(err)
+		}
+		defer s.conn.Rollback()
+	}
 	findings, err := s.schema.Check(ctx, schema)
 	return findings, s.explain(err)
 }

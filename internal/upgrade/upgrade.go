@@ -104,7 +104,7 @@ func (r Run) derive(ctx context.Context, s *store.Store, report *Report) error {
 
 // DryRun lists what Apply would do.
 func (r Run) DryRun(ctx context.Context) (*Report, error) {
-	s, err := r.open(ctx, store.Options{Access: driver.AsDryRun})
+	s, err := r.open(ctx, store.Options{Access: driver.AsDryRun, Snapshot: true})
 	if err != nil {
 		return nil, err
 	}
@@ -141,7 +141,7 @@ func (r Run) Check(ctx context.Context) (*Report, error) {
 	if r.Config.Store == config.SQLite { // it has no roles, and a missing file is then one with everything pending
 		access = driver.AsDryRun
 	}
-	s, err := r.open(ctx, store.Options{Access: access, ToCheck: true})
+	s, err := r.open(ctx, store.Options{Access: access, Snapshot: true, ToCheck: true})
 	if err != nil {
 		return nil, err
 	}
@@ -173,7 +173,7 @@ func (r Run) checked(findings migrate.Findings) *Report {
 
 // Script has what is pending as SQL for somebody else to run.
 func (r Run) Script(ctx context.Context) (string, error) {
-	s, err := r.open(ctx, store.Options{Access: driver.AsDryRun})
+	s, err := r.open(ctx, store.Options{Access: driver.AsDryRun, Snapshot: true})
 	if err != nil {
 		return "", err
 	}

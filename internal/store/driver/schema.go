@@ -2,7 +2,6 @@ package driver
 
 import (
 	"context"
-	"slices"
 
 	"lanes-index/db/catalog"
 	"lanes-index/internal/fault"
@@ -18,6 +17,8 @@ const (
 type Relation struct {
 	Name string
 	Kind catalog.Kind
+	// Hazard says how a table can lose rows with no error, as the end of a sentence about it. It is usually empty.
+	Hazard string
 }
 
 // Difference is one way in which a store is not what the migrations build. Its JSON fields are a contract.
@@ -34,6 +35,34 @@ type Dependent struct {
 	Relation, Column  string
 }
 
+// Addition is something that was put on a table, and that can refuse, change or lose its rows.
+type Addition struct {
+	Table, Problem string
+	// Undo is the statement that removes it. It is empty if the table must be built again.
+	Undo string
+	// LosesRows is true if rows may have been changed or lost already, with no error.
+	LosesRows bool
+}
+
+// AttachmentKind says what an Attachment is.
+type AttachmentKind string
+
+// The kinds of attachment that a caller tells apart.
+const (
+	Privilege   AttachmentKind = "privilege"
+	ReadingView AttachmentKind = "view"
+)
+
+// Attachment is something that a relation must get back if it is dropped and made again, such as its owner or a grant.
+type Attachment struct {
+	Relation string
+	Kind     AttachmentKind
+	// Part is the column of a privilege that covers only one, or the name of a reading view that is in the store's own schema.
+	Part string
+	// TakeOff runs before the relation is dropped, and may be empty. PutBack runs once the relation has been made again.
+	TakeOff, PutBack string
+}
+
 // Inspector asks the engine's own catalog, which sqlc does not know.
 type Inspector interface {
 	Relations(ctx context.Context) ([]Relation, error)
@@ -47,6 +76,12 @@ type Inspector interface {
 	BrokenViews(ctx context.Context, views []string) []string
 	// Dependents is empty for an engine that keeps no record of them.
 	Dependents(ctx context.Context) ([]Dependent, error)
+	// Additions lists what has been put on any table, apart from indexes. The wanted objects say what belongs there.
+	Additions(ctx context.Context, wanted []catalog.Object) ([]Addition, error)
+	// Attachments is empty for an engine that has no roles, and lets a table be dropped from under a view.
+	Attachments(ctx context.Context) ([]Attachment, error)
+	// IdentifyRoles finds out which role the other login is. It must run before anything that names the roles.
+	IdentifyRoles(ctx context.Context) error
 	// CheckReadable refuses unless this role sees every row of these relations, as last listed.
 	CheckReadable(relations []string) error
 	// CheckRoles finds where the reader cannot read some relations or can write to them, and where the writer cannot write those
@@ -92,40 +127,18 @@ type Blocker struct {
 
 // Scribe writes SQL for a person to run. Its statements have no final semicolon, and name no schema.
 type Scribe interface {
-	// Mend makes one part of a table as it should be.
-	Mend(drift Drift) []string
+	// SetAside frees the name of a relation, by giving it another if the engine can.
+	SetAside(found catalog.Object, newName string) string
 	// Fix makes one transaction of statements that create some relations, or none.
 	Fix(statements, created []string) string
 	// Script makes a whole migration of some statements, which alter the locked relations and leave the store with the built ones.
 	Script(statements, locked, built []string) string
 }
 
-// Drift is a part of a table that is not as it should be.
-type Drift struct {
-	Found, Wanted catalog.Object
-	// Column is empty if it is the key.
-	Column string
-	// Indexes are those that the table has now, and Views those of ours that read the column, each after those that it reads.
-	Indexes, Views []catalog.Object
-}
-
-// Filler stands in a column that may not be NULL, until a sync writes the row again.
-func Filler(column catalog.Column) string {
-	if column.Default != "" {
-		return column.Default
-	}
-	return "'0'" // which is text and a number
-}
+// CheckSaysHow is the next step after an error that an altered table can cause.
+const CheckSaysHow = "if a table was altered by hand, `lanes-index migrate --check` says how to mend it"
 
 // InTheWay refuses a migration that would drop or break something of a user's.
 func InTheWay(theirs string) error {
 	return fault.Refused.Errorf("this migration would drop or break what is not the index's: %s. Nothing was changed; drop that yourself, then run it again", theirs)
-}
-
-// AroundViews drops some views, each of which comes after those that it reads, and builds them again after some statements.
-func AroundViews(views []catalog.Object, statements ...string) []string {
-	for _, view := range views {
-		statements = slices.Concat([]string{"DROP VIEW " + view.Name}, statements, view.Statements())
-	}
-	return statements
 }

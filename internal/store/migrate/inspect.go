@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/pressly/goose/v3"
 
@@ -40,6 +41,8 @@ type Migrator struct {
 	recorded  []int64 // the versions in goose's table, ascending
 	// sawRecords is false for a reader that may not select from goose's table, which it does not need.
 	sawRecords bool
+	// attachments are loaded by a plan that may drop a relation and make it again.
+	attachments []driver.Attachment
 }
 
 // New returns a Migrator that has not looked at the store yet.
@@ -168,5 +171,24 @@ func (m *Migrator) CheckReadable() error {
 	case len(missing) > 0:
 		return fault.Wiped.Errorf("%s lacks %s; %s", place, strings.Join(missing, ", "), mend)
 	}
+	return m.checkRowsAreSafe()
+}
+
+// checkRowsAreSafe fails if a table that a sync writes can lose rows with no error, since a read would take the loss for an answer.
+func (m *Migrator) checkRowsAreSafe() error {
+	for _, relation := range m.relations {
+		hazard := relation.Hazard
+		if relation.Kind != catalog.Table {
+			hazard = "is a " + string(relation.Kind) + ", and should be a table"
+		}
+		if hazard != "" && slices.Contains(writtenTables(), relation.Name) {
+			return fault.Wiped.Errorf("in %s, %s %s; `lanes-index migrate --check` says how to mend it", m.cfg.Describe(), relation.Name, hazard)
+		}
+	}
 	return nil
 }
+
+// writtenTables lists the tables that a sync or a host writes.
+var writtenTables = sync.OnceValue(func() []string {
+	return append(lists.Map(record.Tables, func(table record.Table) string { return string(table) }), "provenance", "derivations", "source_checks")
+})

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"lanes-index/db/catalog"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/store/driver"
 )
 
@@ -22,6 +24,9 @@ type Watcher struct {
 // Apply brings the store to a goal and lets the reader read it, all in one transaction. While the store is busy it tries again.
 func (m *Migrator) Apply(ctx context.Context, goal Goal, watcher Watcher) (Plan, error) {
 	if err := m.conn.BeforeMigrating(ctx); err != nil {
+		return Plan{}, err
+	}
+	if err := m.conn.IdentifyRoles(ctx); err != nil {
 		return Plan{}, err
 	}
 	for wait := newWait(watcher); ; {
@@ -88,19 +93,34 @@ func (m *Migrator) carryOut(ctx context.Context, plan Plan, execute executor) er
 		}
 	}
 	for _, repair := range plan.Repairs {
-		for _, statement := range repair.statements {
-			if err := execute(ctx, statement); err != nil {
-				return err
-			}
+		if err := execute.each(ctx, repair.statements); err != nil {
+			return err
 		}
 	}
-	return m.runGoose(ctx, plan, execute)
+	if err := m.runGoose(ctx, plan, execute); err != nil || len(plan.Steps) == 0 {
+		return err
+	}
+	// A step may have made a view anew. Granting what a view still has changes nothing.
+	views := lists.Where(m.catalog.At(m.lastOf(plan.To)), func(object catalog.Object) bool { return object.Kind == catalog.View })
+	return execute.each(ctx, m.grantsOn(views...))
+}
+
+func (execute executor) each(ctx context.Context, statements []string) error {
+	for _, statement := range statements {
+		if err := execute(ctx, statement); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Script has what Apply would send, for somebody else to run. It is empty if there is nothing to do.
 func (m *Migrator) Script(ctx context.Context, goal Goal) (Plan, string, error) {
 	plan, err := m.plan(ctx, goal)
 	if err != nil || plan.Empty() {
+		return plan, "", err
+	}
+	if err := m.conn.IdentifyRoles(ctx); err != nil {
 		return plan, "", err
 	}
 	var statements []string

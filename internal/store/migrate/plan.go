@@ -50,6 +50,9 @@ type Goal struct {
 // Plan says what Apply would do, or why it would refuse. It changes nothing.
 func (m *Migrator) Plan(ctx context.Context, goal Goal) (Plan, error) {
 	plan, err := m.plan(ctx, goal)
+	if err == nil && !goal.Asked { // A person's migrate ends with the check, which says more.
+		err = m.checkRowsAreSafe()
+	}
 	if err != nil || plan.Empty() {
 		return plan, err
 	}
@@ -88,6 +91,12 @@ func (m *Migrator) plan(ctx context.Context, goal Goal) (Plan, error) {
 		return plan, err
 	}
 	var err error
+	if plan.From > 0 && (goal.CheckViews || len(plan.Steps) > 0) {
+		m.attachments, err = m.conn.Attachments(ctx)
+		if err != nil {
+			return plan, err
+		}
+	}
 	plan.Repairs, err = m.repairs(ctx, plan, goal.CheckViews)
 	return plan, err
 }

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"lanes-index/db/catalog"
-	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
 	"lanes-index/internal/store/driver"
@@ -20,7 +19,8 @@ type Repair struct {
 	// object is the relation that it is about, if it is about one.
 	object, problem string
 	statements      []string
-	created         []string // the tables and views among what it builds
+	// created has the tables and views that it builds, which then need an owner and grants. remade has the other relations that it puts right.
+	created, remade []string
 }
 
 // repairs lists tables, of which derivations is the first, then indexes, then views, and then rows.
@@ -68,7 +68,7 @@ func (m *Migrator) restoring(object catalog.Object, ours []catalog.Object) Repai
 	return repair
 }
 
-// markRowsLost keeps a table that was emptied, or lost a column, from being believed until each of its sources has been synced.
+// markRowsLost keeps a table that may have lost rows from being believed until each of its sources has been synced.
 // Their provenance stays, so they cannot fall back. A store of schema 1 has nowhere to note it, and no source there is believed.
 func (m *Migrator) markRowsLost(table catalog.Object, ours []catalog.Object) []string {
 	_, canNote := catalog.Find(ours, "derivations")
@@ -86,26 +86,47 @@ func sameColumns(a, b catalog.Object) bool {
 	return slices.EqualFunc(a.Columns, b.Columns, func(x, y catalog.Column) bool { return x.Name == y.Name && x.Type == y.Type })
 }
 
-// replacing keeps the grants on a view and the views that people built on it, where its columns allow. SQLite lists none.
+// replacing gives a view its right definition, and keeps its grants. Where its columns are right it is not dropped,
+// so that views which people built on it stay. SQLite lists no columns for a view, and lets those stay anyway.
 func (m *Migrator) replacing(found, view catalog.Object, ours []catalog.Object) Repair {
 	repair := Repair{Name: "the definition of " + view.Name, object: view.Name, problem: "the view is defined otherwise"}
 	if len(view.Columns) > 0 && sameColumns(found, view) {
 		repair.statements = []string{"CREATE OR REPLACE" + view.Create[0][len("CREATE"):]}
 		return repair
 	}
-	views := m.viewsOn(ours, func(other catalog.Object) bool { return other.Name == view.Name })
-	repair.statements, repair.created = driver.AroundViews(views), namesOf(views)
+	views := m.withViewsOnIt(view, ours)
+	for _, each := range views { // Each comes after the views that it reads, so it is dropped before them and made after them.
+		repair.statements = slices.Concat([]string{"DROP VIEW " + each.Name}, repair.statements, each.Statements(), m.grantsOn(each))
+	}
+	repair.created = namesOf(views)
 	return repair
 }
 
-// viewsOn lists those of our views that the store has and that pass, and those that read one of them.
-func (m *Migrator) viewsOn(ours []catalog.Object, pass func(view catalog.Object) bool) (views []catalog.Object) {
-	for _, view := range lists.Where(ours, func(o catalog.Object) bool { return o.Kind == catalog.View && m.Has(o.Name) }) {
-		if pass(view) || slices.ContainsFunc(views, func(read catalog.Object) bool { return mentions(view.Create[0], read.Name) }) {
-			views = append(views, view)
+// grantsOn returns the statements that give some relations the grants that they have now, once they have been made anew.
+func (m *Migrator) grantsOn(relations ...catalog.Object) (statements []string) {
+	for _, attachment := range m.attachments {
+		relation, isAmong := catalog.Find(relations, attachment.Relation)
+		if isAmong && attachment.Kind == driver.Privilege && (attachment.Part == "" || relation.Has(attachment.Part)) {
+			statements = append(statements, attachment.PutBack)
+		}
+	}
+	return statements
+}
+
+// withViewsOnIt lists one of our views, and those of ours in the store that read it.
+func (m *Migrator) withViewsOnIt(view catalog.Object, ours []catalog.Object) []catalog.Object {
+	views := []catalog.Object{view}
+	for _, other := range ours {
+		readsOne := slices.ContainsFunc(views, func(read catalog.Object) bool { return mentions(other.Create[0], read.Name) })
+		if other.Kind == catalog.View && other.Name != view.Name && readsOne && m.hasView(other.Name) {
+			views = append(views, other)
 		}
 	}
 	return views
+}
+
+func (m *Migrator) hasView(name string) bool {
+	return slices.ContainsFunc(m.relations, func(r driver.Relation) bool { return r.Name == name && r.Kind == catalog.View })
 }
 
 func (m *Migrator) restating(schema int64) Repair {

@@ -24,7 +24,9 @@ type Conn struct {
 	access         driver.Access
 	server         string // host and port, for messages
 	reader, writer config.Login
-	catalog        []pgdb.CatalogRow // never empty once Relations has run
+	// otherRole is the role of the login that this connection does not use, or is empty if that is not known.
+	otherRole string
+	catalog   []pgdb.CatalogRow // never empty once Relations has run
 }
 
 // Open logs in as the role that the access calls for.
@@ -78,7 +80,7 @@ func (c *Conn) Relations(ctx context.Context) ([]driver.Relation, error) {
 	var relations []driver.Relation
 	for _, row := range rows {
 		if row.Relation != "" {
-			relations = append(relations, driver.Relation{Name: row.Relation, Kind: catalog.Kind(row.Kind)})
+			relations = append(relations, driver.Relation{Name: row.Relation, Kind: catalog.Kind(row.Kind), Hazard: row.Hazard})
 		}
 	}
 	return relations, c.checkUsage()
@@ -109,6 +111,22 @@ func (c *Conn) Dependents(ctx context.Context) ([]driver.Dependent, error) {
 	rows, err := c.Queries.Dependents(ctx, c.schema)
 	return lists.Map(rows, func(row pgdb.DependentsRow) driver.Dependent {
 		return driver.Dependent{Description: row.Description, View: row.ViewName, Relation: row.Relation, Column: row.ColumnName}
+	}), err
+}
+
+// Additions implements driver.Inspector. No migration adds anything of the kind.
+func (c *Conn) Additions(ctx context.Context, _ []catalog.Object) ([]driver.Addition, error) {
+	rows, err := c.Queries.Additions(ctx, c.schema)
+	return lists.Map(rows, func(row pgdb.AdditionsRow) driver.Addition {
+		return driver.Addition{Table: row.TableName, Problem: row.Problem, Undo: row.Undo, LosesRows: row.LosesRows}
+	}), err
+}
+
+// Attachments implements driver.Inspector.
+func (c *Conn) Attachments(ctx context.Context) ([]driver.Attachment, error) {
+	rows, err := c.Queries.Attachments(ctx, c.schema)
+	return lists.Map(rows, func(row pgdb.AttachmentsRow) driver.Attachment {
+		return driver.Attachment{Relation: row.Relation, Kind: driver.AttachmentKind(row.Kind), Part: row.Part, TakeOff: row.TakeOff, PutBack: row.PutBack}
 	}), err
 }
 

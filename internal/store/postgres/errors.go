@@ -54,6 +54,10 @@ func (c *Conn) Explain(err error) error {
 		return brokenConnection(c.server, err)
 	}
 	kind, next := fault.Unreachable, "see the server's log, then try again"
+	// These classes are those of a bad value, a constraint, a mistyped statement and a trigger's own error.
+	if slices.Contains([]string{"22", "23", "42", "P0"}, e.Code[:min(2, len(e.Code))]) {
+		next = driver.CheckSaysHow
+	}
 	switch e.Code {
 	case insufficientPrivilege:
 		kind, next = fault.Refused, "an administrator must run: "+c.rowGrant()

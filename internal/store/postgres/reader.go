@@ -6,38 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"lanes-index/internal/config"
 	"lanes-index/internal/lists"
 	"lanes-index/internal/store/driver"
 )
-
-// roleOf is empty for a login that is absent or malformed.
-func roleOf(login config.Login) string {
-	if login.URL == "" {
-		return ""
-	}
-	settings, _ := parseLogin(login)
-	return settings["user"]
-}
-
-// roles names the two, as far as they are known. Our own is as the server has it, since a pooler may log in as another.
-func (c *Conn) roles() (writer, reader string) {
-	if c.access == driver.AsReader {
-		return roleOf(c.writer), c.catalog[0].RoleName
-	}
-	return c.catalog[0].RoleName, roleOf(c.reader)
-}
-
-// owner is the role that has the index's tables, or should have.
-func (c *Conn) owner() string {
-	for _, row := range c.catalog {
-		if row.Relation == "provenance" {
-			return row.Owner
-		}
-	}
-	writer, _ := c.roles()
-	return writer
-}
 
 // CheckRoles implements driver.Inspector.
 func (c *Conn) CheckRoles(ctx context.Context, read, written []string) (differences []driver.Difference, notes []string, err error) {
@@ -122,11 +93,10 @@ func (c *Conn) GrantReader(ctx context.Context, relations []string) ([]string, e
 	if c.reader.URL == "" {
 		return nil, nil
 	}
-	settings, err := parseLogin(c.reader)
-	if err != nil {
+	if _, err := parseLogin(c.reader); err != nil {
 		return []string{"the reader was granted nothing: " + err.Error()}, nil //nolint:nilerr // the migration itself is sound
 	}
-	reader, writer := settings["user"], c.catalog[0].RoleName
+	writer, reader := c.roles()
 	usage, tables := grantUsage(c.schema, reader), grantOnTables("SELECT", c.schema, reader)
 	rows, err := c.ReaderAccess(ctx, reader, c.schema)
 	if err != nil || reader == writer {

@@ -10,63 +10,12 @@ import (
 	"lanes-index/internal/store/driver"
 )
 
-// Mend implements driver.Scribe.
-func (*Conn) Mend(drift driver.Drift) []string {
-	found, exists := drift.Found.Column(drift.Column)
-	wanted, belongs := drift.Wanted.Column(drift.Column)
-	switch {
-	case drift.Column == "":
-		return mendKey(drift.Found, drift.Wanted)
-	case !belongs:
-		return []string{"ALTER TABLE " + drift.Wanted.Name + " DROP COLUMN " + ident(drift.Column)}
-	case !exists:
-		return addColumn(drift.Wanted, wanted)
+// SetAside implements driver.Scribe. ALTER TABLE renames every kind of relation but a type.
+func (*Conn) SetAside(found catalog.Object, newName string) string {
+	if found.Kind == "type" {
+		return "ALTER TYPE " + found.Name + " RENAME TO " + newName
 	}
-	alter := "ALTER TABLE " + drift.Wanted.Name + " ALTER COLUMN " + wanted.Name + " "
-	var statements []string
-	if found.Default != "" && (found.Default != wanted.Default || found.Type != wanted.Type) {
-		statements, found.Default = append(statements, alter+"DROP DEFAULT"), ""
-	}
-	if found.Type != wanted.Type {
-		plain, _, _ := strings.Cut(wanted.Type, " COLLATE ")
-		statements = append(statements, driver.AroundViews(drift.Views, fmt.Sprintf("%sTYPE %s USING %s::text::%s", alter, wanted.Type, wanted.Name, plain))...)
-	}
-	if found.Default != wanted.Default {
-		statements = append(statements, alter+"SET DEFAULT "+wanted.Default)
-	}
-	if found.NotNull != wanted.NotNull && wanted.NotNull {
-		fill := fmt.Sprintf("UPDATE %s SET %s = %s WHERE %[2]s IS NULL", drift.Wanted.Name, wanted.Name, driver.Filler(wanted))
-		statements = append(statements, fill, alter+"SET NOT NULL")
-	} else if found.NotNull != wanted.NotNull {
-		statements = append(statements, alter+"DROP NOT NULL")
-	}
-	return statements
-}
-
-func addColumn(table catalog.Object, column catalog.Column) []string {
-	alter, filled := "ALTER TABLE "+table.Name, column
-	if column.NotNull {
-		filled.Default = driver.Filler(column)
-	}
-	statements := []string{alter + " ADD COLUMN " + filled.Definition()}
-	if filled != column {
-		statements = append(statements, alter+" ALTER COLUMN "+column.Name+" DROP DEFAULT")
-	}
-	return append(statements, table.CommentOn(column)...)
-}
-
-// mendKey keeps one of the rows that have come to share a key.
-func mendKey(found, wanted catalog.Object) (statements []string) {
-	if len(found.Key) > 0 {
-		drop := fmt.Sprintf("    EXECUTE (SELECT format('ALTER TABLE %s DROP CONSTRAINT %%I', conname) FROM pg_constraint WHERE conrelid = '%[1]s'::regclass AND contype = 'p');", found.Name)
-		statements = append(statements, strings.TrimSuffix(block(drop), ";"))
-	}
-	if key := strings.Join(wanted.Key, ", "); key != "" {
-		statements = append(statements,
-			fmt.Sprintf("DELETE FROM %s WHERE ctid IN (SELECT ctid FROM (SELECT ctid, row_number() OVER (PARTITION BY %s) AS copy FROM %[1]s) AS copies WHERE copy > 1)", wanted.Name, key),
-			"ALTER TABLE "+wanted.Name+" ADD PRIMARY KEY ("+key+")")
-	}
-	return statements
+	return "ALTER TABLE " + found.Name + " RENAME TO " + newName
 }
 
 // Fix implements driver.Scribe. Whoever runs it, what it creates goes to the owner of the rest.

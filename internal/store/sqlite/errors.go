@@ -29,6 +29,8 @@ func (c *Conn) Explain(err error) error {
 		return c.corrupt(err)
 	case sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED:
 		return fault.Unreachable.Errorf("the store %s is locked by another program: %w; end that program's transaction and try again", c.path, err)
+	case sqlite3.SQLITE_CONSTRAINT:
+		return fault.Unreachable.Errorf("the store %s refused a row, so nothing was written: %w; %s", c.path, err, driver.CheckSaysHow)
 	case sqlite3.SQLITE_FULL:
 		return fault.Unreachable.Errorf("the disk that holds %s is full: %w; free some space and try again", c.path, err)
 	case sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_PERM:
@@ -44,7 +46,7 @@ func (c *Conn) Explain(err error) error {
 	if code, _ := resultCode(err); code == 0 {
 		err = fmt.Errorf("%w: %w", driver.ErrBadValue, err) // only reading a row into its struct fails without a code
 	}
-	return fault.Unreachable.Errorf("the store %s failed: %w; if a table was altered by hand, `lanes-index migrate --check` says how to mend it", c.path, err)
+	return fault.Unreachable.Errorf("the store %s failed: %w; %s", c.path, err, driver.CheckSaysHow)
 }
 
 func (c *Conn) corrupt(cause error) error {

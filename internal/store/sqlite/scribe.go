@@ -4,31 +4,15 @@ import (
 	"slices"
 	"strings"
 
-	"lanes-index/internal/store/driver"
+	"lanes-index/db/catalog"
 )
 
-// Mend implements driver.Scribe. SQLite alters next to nothing in place, so the table is built again, which mends every part of it.
-func (*Conn) Mend(drift driver.Drift) []string {
-	table := drift.Wanted.Name
-	var values []string
-	for _, column := range drift.Wanted.Columns {
-		value := "NULL"
-		if drift.Found.Has(column.Name) {
-			value = column.Name
-		}
-		if column.NotNull {
-			value = "coalesce(" + value + ", " + driver.Filler(column) + ")"
-		}
-		values = append(values, value)
+// SetAside implements driver.Scribe. SQLite can rename only a table.
+func (*Conn) SetAside(found catalog.Object, newName string) string {
+	if found.Kind == catalog.Table {
+		return "ALTER TABLE " + found.Name + " RENAME TO " + newName
 	}
-	statements := []string{
-		"CREATE TEMP TABLE kept_rows AS SELECT * FROM " + table, "DROP TABLE " + table, drift.Wanted.Create[0],
-		"INSERT OR REPLACE INTO " + table + " SELECT " + strings.Join(values, ", ") + " FROM kept_rows", "DROP TABLE kept_rows",
-	}
-	for _, index := range drift.Indexes {
-		statements = append(statements, index.Create[0])
-	}
-	return statements
+	return "DROP " + strings.ToUpper(string(found.Kind)) + " " + found.Name
 }
 
 // Fix implements driver.Scribe.

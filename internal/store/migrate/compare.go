@@ -1,0 +1,142 @@
+package migrate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"lanes-index/db/catalog"
+	"lanes-index/internal/lists"
+	"lanes-index/internal/store/driver"
+)
+
+// comparison holds a store's relations beside those that it should have, and collects the differences.
+type comparison struct {
+	*Migrator
+	found, wanted []catalog.Object
+	repairs       []Repair
+	additions     []driver.Addition
+	dependents    []driver.Dependent
+
+	differences []driver.Difference
+	// mendedBy maps each relation that a fix makes anew to the object of that fix's difference.
+	mendedBy map[string]string
+}
+
+// compare lists the differences in an order in which each fix can run once the earlier ones have.
+func (m *Migrator) compare(ctx context.Context, plan Plan) ([]driver.Difference, error) {
+	c := &comparison{Migrator: m, wanted: m.catalog.At(plan.version), repairs: plan.Repairs, mendedBy: map[string]string{}}
+	var described, added, depending error
+	c.found, described = m.conn.Describe(ctx)
+	c.additions, added = m.conn.Additions(ctx, c.wanted)
+	c.dependents, depending = m.conn.Dependents(ctx)
+	if err := errors.Join(described, added, depending); err != nil {
+		return nil, err
+	}
+	c.additions = append(c.additions, c.addedIndexes()...)
+
+	tables := lists.Where(c.wanted, func(object catalog.Object) bool { return object.Kind == catalog.Table })
+	for _, table := range tables {
+		c.compareRelation(table)
+	}
+	for _, addition := range c.additions {
+		c.reportAddition(addition, tables)
+	}
+	c.compareTableDefinitions(tables)
+	for _, indexOrView := range c.wanted[len(tables):] {
+		c.compareRelation(indexOrView)
+	}
+	for _, repair := range lists.Where(plan.Repairs, func(r Repair) bool { return r.object == "" }) {
+		c.differences = append(c.differences, driver.Difference{Object: repair.Name, Problem: repair.problem, Fix: Command(plan.To)})
+	}
+	return c.differences, nil
+}
+
+// report adds a difference about a relation or its column. If an earlier fix makes that relation anew, the new one only says so.
+func (c *comparison) report(object, problem string, repair Repair) {
+	relation, _, _ := strings.Cut(object, ".")
+	if earlier, isMended := c.mendedBy[relation]; isMended {
+		c.differences = append(c.differences, driver.Difference{Object: object, Problem: problem, Fix: "-- The fix of " + earlier + " mends this too."})
+		return
+	}
+	if theirs := c.inTheWayOf(repair); len(theirs) > 0 {
+		problem += ". The fix cannot keep " + strings.Join(theirs, " or ") + ": drop that first, and make it again afterwards"
+	}
+	c.differences = append(c.differences, driver.Difference{Object: object, Problem: problem, Fix: c.conn.Fix(repair.statements, repair.created)})
+	for _, name := range slices.Concat(repair.created, repair.remade) {
+		c.mendedBy[name] = object
+	}
+}
+
+// inTheWayOf describes the user's views that would stop a repair. They are those on a view that it drops and, for a table that
+// it builds again, the materialized ones and those that read a column which changes.
+func (c *comparison) inTheWayOf(repair Repair) []string {
+	return lists.Distinct(lists.Where(c.dependents, func(d driver.Dependent) bool {
+		if c.isOurs(d.View) || !strings.Contains(d.Description, "view ") {
+			return false
+		}
+		found, _ := catalog.Find(c.found, d.Relation)
+		wanted, _ := catalog.Find(c.wanted, d.Relation)
+		had, _ := found.Column(d.Column)
+		gets, _ := wanted.Column(d.Column)
+		return slices.Contains(repair.statements, "DROP VIEW "+d.Relation) ||
+			slices.Contains(repair.statements, "DROP TABLE "+d.Relation) && (strings.HasPrefix(d.Description, "materialized") || had.Type != gets.Type)
+	}), func(d driver.Dependent) string { return d.Description })
+}
+
+// compareRelation finds a relation that is missing or of another kind, and an index or a view that is defined otherwise.
+func (c *comparison) compareRelation(wanted catalog.Object) {
+	if at := slices.IndexFunc(c.repairs, func(r Repair) bool { return r.object == wanted.Name }); at >= 0 {
+		c.report(wanted.Name, c.repairs[at].problem, c.repairs[at])
+		return
+	}
+	found, exists := catalog.Find(c.found, wanted.Name)
+	repair := c.restoring(wanted, c.wanted)
+	switch {
+	case !exists: // Its name is that of a constraint's index, which is reported with the constraint.
+	case found.Kind != wanted.Kind:
+		repair.statements = slices.Insert(repair.statements, 0, c.conn.SetAside(found, c.nameToSetAside(found.Name)))
+		c.remakeViewsThatRead(&repair, wanted.Name) // They would follow the relation to its new name.
+		c.report(wanted.Name, fmt.Sprintf("it is a %s, and should be a %s", found.Kind, wanted.Kind), repair)
+	case wanted.Kind == catalog.Index && !strings.EqualFold(withoutLayout(found.Create[0]), withoutLayout(wanted.Create[0])):
+		repair.statements = slices.Insert(repair.statements, 0, "DROP INDEX "+found.Name)
+		if table, isOurs := catalog.Find(c.wanted, found.Table); isOurs && isUnique(found) {
+			repair.statements = append(repair.statements, c.markRowsLost(table, c.wanted)...)
+		}
+		c.report(wanted.Name, "the index is defined otherwise: "+found.Create[0], repair)
+	}
+}
+
+// nameToSetAside returns a name, made from a relation's own, that nothing in the store has.
+func (c *comparison) nameToSetAside(relation string) string {
+	name := relation + "_set_aside"
+	for n := 2; c.Has(name); n++ {
+		name = fmt.Sprint(relation, "_set_aside_", n)
+	}
+	return name
+}
+
+// remakeViewsThatRead extends a repair, so that our views on some relations get their right definitions again.
+func (c *comparison) remakeViewsThatRead(repair *Repair, relations ...string) {
+	for _, view := range c.wanted {
+		reads := func(relation string) bool {
+			isAttached := func(a driver.Attachment) bool {
+				return a.Kind == driver.ReadingView && a.Relation == relation && a.Part == view.Name
+			}
+			return relation != view.Name && mentions(view.Create[0], relation) || slices.ContainsFunc(c.attachments, isAttached)
+		}
+		if view.Kind == catalog.View && c.hasView(view.Name) && !slices.Contains(repair.created, view.Name) && slices.ContainsFunc(relations, reads) {
+			found, _ := catalog.Find(c.found, view.Name)
+			replaced := c.replacing(found, view, c.wanted)
+			repair.statements = append(repair.statements, replaced.statements...)
+			repair.created, repair.remade = append(repair.created, replaced.created...), append(repair.remade, view.Name)
+		}
+	}
+}
+
+// withoutLayout leaves out of a definition the quotes and spaces, which only its typist chose.
+func withoutLayout(definition string) string {
+	return strings.Join(strings.Fields(strings.ReplaceAll(definition, `"`, "")), "")
+}
