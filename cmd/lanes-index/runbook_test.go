@@ -23,8 +23,8 @@ func TestRunbook(t *testing.T) {
 	passfile := readFile(t, s.Passfile)
 	testbed.WriteFile(t, filepath.Join(operator.Home, ".pgpass"), passfile) // the administrator's
 	blocks := manualBlocks(t, "operating.md", "sh")
-	same(t, "blocks", 10, len(blocks))
-	const provision, build, verify, upgrade, byScript, rollBack, backUp, restore, remove = 0, 2, 3, 4, 5, 6, 7, 8, 9
+	same(t, "blocks", 11, len(blocks))
+	const provision, build, verify, upgrade, byScript, rollBack, backUp, restore, remove, setPasswords = 0, 2, 3, 4, 5, 6, 7, 8, 9, 10
 	run := func(block int, says string) {
 		t.Helper()
 		r := operator.Wait(operator.Start("env", "PATH="+filepath.Dir(testbed.PostgresProgram(t, "psql"))+":"+os.Getenv("PATH"),
@@ -34,8 +34,9 @@ func TestRunbook(t *testing.T) {
 		}
 	}
 	run(provision, "CREATE SCHEMA")
-	s.Exec(fmt.Sprintf("ALTER ROLE %s PASSWORD '%s'; ALTER ROLE %s PASSWORD '%[2]s'", s.Writer, testbed.Password, s.Reader))
-	testbed.WriteFile(t, filepath.Join(operator.Home, "passfile"), passfile)
+	testbed.WriteFile(t, filepath.Join(operator.Home, "passfile"), fmt.Sprintf("*:*:*:%s:%s\n*:*:*:%s:%[2]s\n", s.Writer, testbed.Password, s.Reader))
+	blocks[setPasswords] = strings.NewReplacer("lanes_index_writer", s.Writer, "lanes_index_reader", s.Reader).Replace(blocks[setPasswords])
+	run(setPasswords, "ALTER ROLE")
 	run(build, "applied")
 
 	dana, eli := operator.Teammate("acme/dana-wip"), operator.Teammate("acme/eli-wip")

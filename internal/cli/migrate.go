@@ -20,6 +20,8 @@ type migrateCmd struct {
 	To                *int64 `placeholder:"N" help:"The schema to end at. Default: the newest. 1 hands the store back to the Python indexer."`
 	JSON              bool   `xor:"form" name:"json" help:"Print one JSON object."`
 	PrintProvisioning bool   `xor:"mode,form" help:"Print the SQL that a Postgres administrator runs once, and connect to nothing."`
+	WriterRole        string `placeholder:"ROLE" help:"With --print-provisioning: the writer's role, if a pooler's login is not its name."`
+	ReaderRole        string `placeholder:"ROLE" help:"The same for the reader."`
 }
 
 func (c migrateCmd) Run(ctx context.Context, a *app) error {
@@ -27,8 +29,12 @@ func (c migrateCmd) Run(ctx context.Context, a *app) error {
 	if to < 1 || to > record.Schema {
 		return usagef("--to %d is not a schema; choose one from 1 to %d", to, record.Schema)
 	}
+	roles := postgres.Roles{Writer: c.WriterRole, Reader: c.ReaderRole}
 	if c.PrintProvisioning {
-		return printProvisioning(a.out)
+		return printProvisioning(a.out, roles)
+	}
+	if roles != (postgres.Roles{}) {
+		return usagef("--writer-role and --reader-role go only with --print-provisioning; otherwise migrate asks the server for the roles")
 	}
 	cfg, err := config.Locate().Load()
 	if err != nil {
@@ -69,12 +75,12 @@ func (c migrateCmd) show(a *app, report *upgrade.Report) error {
 	return nil
 }
 
-func printProvisioning(out io.Writer) error {
+func printProvisioning(out io.Writer, roles postgres.Roles) error {
 	cfg, err := config.Locate().LoadWithoutPassfiles()
 	if err != nil {
 		return err
 	}
-	sql, err := postgres.Provisioning(cfg)
+	sql, err := postgres.Provisioning(cfg, roles)
 	_, _ = io.WriteString(out, sql) // the flush reports it
 	return err
 }

@@ -215,6 +215,13 @@ func (e *Estate) RestartAsStandby() {
 	e.RestartPostgres()
 }
 
+// TrustEveryLogin has an estate's own server ask for no password.
+func (e *Estate) TrustEveryLogin() {
+	e.t.Helper()
+	e.Store.server.file("data/pg_hba.conf", "host all all 127.0.0.1/32 trust\n")
+	e.RestartPostgres()
+}
+
 // RestartPostgres stops an estate's own server as a crash would, and starts it again, at an address that the configuration then has.
 func (e *Estate) RestartPostgres() {
 	e.t.Helper()

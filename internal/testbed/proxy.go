@@ -2,6 +2,7 @@ package testbed
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"encoding/binary"
 	"io"
@@ -42,6 +43,8 @@ func Serve(t testing.TB, handle func(net.Conn)) string {
 type Proxy struct {
 	Address     string
 	Connections atomic.Int64
+	// Logins maps the names with which clients log in to the roles that the server is asked for, as a pooler may.
+	Logins map[string]string
 
 	t      testing.TB
 	open   atomic.Int64
@@ -89,6 +92,9 @@ func (p *Proxy) relay(server io.Writer, client *bufio.Reader) {
 		if _, err := io.ReadFull(client, message); err != nil {
 			return
 		}
+		if typeBytes == 0 {
+			message = p.asRole(message)
+		}
 		kind := rune(message[0])
 		if !p.note(message, waited && !strings.ContainsRune(followCopy, kind)) {
 			return
@@ -98,6 +104,15 @@ func (p *Proxy) relay(server io.Writer, client *bufio.Reader) {
 		}
 		waited = strings.ContainsRune(awaitAnswer, kind)
 	}
+}
+
+// asRole puts the role of a login into a startup message.
+func (p *Proxy) asRole(startup []byte) []byte {
+	for login, role := range p.Logins {
+		startup = bytes.Replace(startup, []byte("user\x00"+login+"\x00"), []byte("user\x00"+role+"\x00"), 1)
+	}
+	binary.BigEndian.PutUint32(startup, uint32(len(startup)))
+	return startup
 }
 
 // note records a message of the client's, and says whether it may pass.

@@ -1,7 +1,9 @@
 package postgres
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"lanes-index/db/catalog"
@@ -9,65 +11,71 @@ import (
 	"lanes-index/internal/fault"
 )
 
-// Provisioning returns the SQL that an administrator runs once. It takes the names
-// from the configuration where that has them, and connects to nothing.
-func Provisioning(cfg config.Config) (string, error) {
-	writer, reader := "lanes_index_writer", "lanes_index_reader"
-	var database string
-	for _, role := range []struct {
-		login config.Login
-		name  *string
-	}{{cfg.Reader, &reader}, {cfg.Writer, &writer}} {
-		if role.login.URL == "" {
-			continue
-		}
-		settings, err := parseLogin(role.login)
-		if err != nil {
+// Roles names the writer and the reader. An empty name is taken from that role's login.
+type Roles struct{ Writer, Reader string }
+
+// Provisioning returns the SQL that an administrator runs once. It connects to nothing.
+func Provisioning(cfg config.Config, named Roles) (string, error) {
+	for _, login := range []config.Login{cfg.Reader, cfg.Writer} {
+		if _, err := parseLogin(login); login.URL != "" && err != nil {
 			return "", err
 		}
-		*role.name, database = settings["user"], settings["dbname"]
 	}
+	writer := cmp.Or(named.Writer, likelyRole(cfg.Writer), "lanes_index_writer")
+	reader := cmp.Or(named.Reader, likelyRole(cfg.Reader), "lanes_index_reader")
 	if reader == writer {
 		return "", fault.Refused.Errorf("url= and reader_url= both name role %s; give the reader a role of its own", reader)
 	}
-	lines := []string{
+	schema := cfg.Schema
+	return strings.Join([]string{
 		"-- Run once with `psql -v ON_ERROR_STOP=1`, connected to the database that will hold the index,",
-		"-- as a superuser or as that database's owner with CREATEROLE.",
-		"-- Then give each role a password with psql's \\password, and put it in its passfile.",
+		"-- as a superuser or as that database's owner with CREATEROLE. Then give each role a password.",
 		"", "-- The WRITER, for migrate, sync and reconcile, and the SELECT-only READER.",
 		createRole(writer), createRole(reader),
-		"", "-- Only a superuser or a member of the writer may give it a schema.",
-		block(fmt.Sprintf("    IF NOT pg_has_role(%s, 'USAGE') THEN\n        GRANT %s TO CURRENT_USER;\n    END IF;", catalog.Literal(writer), ident(writer))),
-	}
-	if database != "" {
-		lines = append(lines, fmt.Sprintf("GRANT CONNECT ON DATABASE %s TO %s, %s;", ident(database), ident(writer), ident(reader)))
-	}
-	return strings.Join(append(lines,
-		"", "-- The writer may create in this schema, and nowhere else.",
-		fmt.Sprintf("CREATE SCHEMA IF NOT EXISTS %s AUTHORIZATION %s;", ident(cfg.Schema), ident(writer)),
-		grantCreate(cfg.Schema, writer),
-		"", "-- The reader may read and dump what is there now, and what the writer creates later.",
-		grantUsage(cfg.Schema, reader), grantOnTables("SELECT", cfg.Schema, reader),
-		fmt.Sprintf("GRANT SELECT ON ALL SEQUENCES IN SCHEMA %s TO %s;", ident(cfg.Schema), ident(reader)),
-		grantLater("TABLES", cfg.Schema, writer, reader), grantLater("SEQUENCES", cfg.Schema, writer, reader),
-		"", "-- Either role finds the tables in psql without naming the schema.",
-		setSearchPath(writer, cfg.Schema), setSearchPath(reader, cfg.Schema), "",
-	), "\n"), nil
+		block(execute("GRANT CONNECT ON DATABASE %I TO %I, %I", "current_database()", catalog.Literal(writer), catalog.Literal(reader))),
+		"", "-- Only a superuser or a member of the writer may give it a schema. If you may not become a member, the schema stays yours.",
+		ifAllowed(fmt.Sprintf("IF NOT pg_has_role(%s, 'USAGE') THEN\n    %s\nEND IF;", catalog.Literal(writer), execute("GRANT %I TO %I", catalog.Literal(writer), "current_user")),
+			fmt.Sprintf("CREATE SCHEMA IF NOT EXISTS %s AUTHORIZATION %s;", ident(schema), ident(writer))),
+		fmt.Sprintf("CREATE SCHEMA IF NOT EXISTS %s;", ident(schema)),
+		"", "-- The writer may create in this schema, and nowhere else. The reader may read and dump what is there now, and what the",
+		"-- writer creates later. Where you may not grant that, the writer may, and `lanes-index migrate` does it.",
+		ifAllowed(grantCreate(schema, writer), grantUsage(schema, reader)),
+		ifAllowed(grantOnTables("SELECT", schema, reader), fmt.Sprintf("GRANT SELECT ON ALL SEQUENCES IN SCHEMA %s TO %s;", ident(schema), ident(reader)),
+			grantLater("TABLES", schema, writer, reader), grantLater("SEQUENCES", schema, writer, reader)),
+		"", "-- Either role finds the tables in psql without naming the schema. lanes-index itself does not need this.",
+		ifAllowed(setSearchPath(writer, schema)), ifAllowed(setSearchPath(reader, schema)), "",
+	}, "\n"), nil
+}
+
+// likelyRole is a login's name without the project that Supabase's pooler wants after it, which is twenty letters.
+func likelyRole(login config.Login) string {
+	return regexp.MustCompile(`\.[a-z]{20}$`).ReplaceAllString(userOf(login), "")
 }
 
 // setSearchPath holds for the database that the script is run in, and no other.
 func setSearchPath(role, schema string) string {
-	return block(fmt.Sprintf("    EXECUTE format('ALTER ROLE %%I IN DATABASE %%I SET search_path = %%I', %s, current_database(), %s);", catalog.Literal(role), catalog.Literal(schema)))
+	return execute("ALTER ROLE %I IN DATABASE %I SET search_path = %I", catalog.Literal(role), "current_database()", catalog.Literal(schema))
 }
 
 // createRole can be run again, since Postgres has no CREATE ROLE IF NOT EXISTS.
 func createRole(role string) string {
-	return block(fmt.Sprintf("    CREATE ROLE %s LOGIN;\nEXCEPTION WHEN duplicate_object THEN NULL;", ident(role)))
+	return block(fmt.Sprintf("IF NOT EXISTS (SELECT FROM pg_roles WHERE rolname = %s) THEN\n    CREATE ROLE %s LOGIN;\nEND IF;", catalog.Literal(role), ident(role)))
+}
+
+// execute is PL/pgSQL that runs a statement with some names put in, each given as an SQL expression.
+func execute(statement string, names ...string) string {
+	return "EXECUTE format(" + catalog.Literal(statement) + ", " + strings.Join(names, ", ") + ");"
+}
+
+// ifAllowed runs some statements together, or says that the administrator may not. Since Postgres 16,
+// CREATEROLE gives no power over a role that somebody else created.
+func ifAllowed(statements ...string) string {
+	return block(append(statements, "EXCEPTION WHEN insufficient_privilege THEN RAISE NOTICE 'skipped a step that the index can do without: %', SQLERRM;")...)
 }
 
 // block wraps PL/pgSQL in a DO, under a tag that no name inside it holds.
-func block(body string) string {
-	tag := "$$"
+func block(statements ...string) string {
+	body, tag := "    "+strings.ReplaceAll(strings.Join(statements, "\n"), "\n", "\n    "), "$$"
 	for strings.Contains(body, tag) {
 		tag = "$x" + tag[1:]
 	}
