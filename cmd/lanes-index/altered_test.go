@@ -112,7 +112,7 @@ func TestADifferenceNamesTheViewsThatItsFixCannotKeep(t *testing.T) {
 	e.Expect(0, "applied", "migrate")
 	e.Store.Exec(`ALTER TABLE lanes ADD COLUMN mine text; CREATE VIEW one AS SELECT mine FROM lanes;
 		CREATE MATERIALIZED VIEW two AS SELECT lane FROM lanes; CREATE VIEW spared WITH (security_barrier) AS SELECT lane FROM lanes`)
-	e.Expect(1, "The fix cannot keep materialized view two or view one: drop that first", "migrate", "--check")
+	e.Expect(1, "The fix cannot keep materialized view two or view one: drop that first, and make it again afterwards. The fix points view spared at the new table", "migrate", "--check")
 	e.Store.Exec("DROP VIEW one; DROP MATERIALIZED VIEW two")
 	mend(t, e)
 	same(t, "the options of the view that stays", "{security_barrier=true}", e.Store.Text("SELECT reloptions FROM pg_class WHERE relname = 'spared'"))
@@ -135,4 +135,21 @@ func TestACheckBesideAMigrationSeesNoDrift(t *testing.T) {
 			same(t, "the migration's exit code", 0, e.Wait(migration).Exit)
 		}
 	})
+}
+
+func TestASQLiteFixStopsAtAnErrorAndNamesTheViewThatItBreaks(t *testing.T) {
+	t.Parallel()
+	e := testbed.New(t, config.SQLite)
+	e.Expect(0, "applied", "migrate")
+	e.Store.Exec("CREATE VIEW mine AS SELECT state FROM swap_states; ALTER TABLE swap_states RENAME COLUMN state TO phase")
+	difference := decode[migrateReport](t, e.Expect(1, "The fix cannot keep view mine", "migrate", "--check", "--json").Stdout).Differences[0]
+	paste := func() testbed.Result {
+		return e.Wait(e.Start("sh", "-c", `printf '%s\n' "$1" | sqlite3 "$2"`, "-", difference.Fix, e.Store.Path))
+	}
+	same(t, "the first paste", testbed.Result{}, paste())
+	e.Store.Exec("INSERT INTO swap_states VALUES ('ledger:Heron', 's', 'mill-1', NULL, 7, 'SWAPPED', NULL, 'd', NULL, 'then', 1)")
+	if again := paste(); !strings.Contains(again.Stderr, "already exists") {
+		t.Errorf("the second paste gave %+v", again)
+	}
+	same(t, "the ledger's row", "SWAPPED", e.Store.Text("SELECT state FROM swap_states"))
 }

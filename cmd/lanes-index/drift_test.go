@@ -38,12 +38,16 @@ var drifts = map[string][]drift{
 			"freezes.reason: the column is missing", "freezes.why: it is a column too many", "freeze_history: the view is defined otherwise",
 		}},
 		{"ALTER TABLE swap_states RENAME COLUMN state TO phase", []string{"swap_states.state: the column is missing. The fix keeps the rows", "swap_states.phase: it is a column too many"}},
+		{"ALTER TABLE transcript_pointers ADD COLUMN mine text", []string{"transcript_pointers.mine: it is a column too many. The fix keeps the rows"}},
+		{"ALTER TABLE schema_version RENAME COLUMN version TO v", []string{"schema_version.version: the column is missing", "schema_version.v: it is", "the row of schema_version"}},
+		{"ALTER TABLE goose_db_version RENAME COLUMN version_id TO v", []string{"goose_db_version: it lacks a column", "the rows of goose_db_version"}},
 		{"ALTER TABLE provenance ADD COLUMN note text", []string{"provenance.note: it is a column too many. The fix keeps the rows"}},
 		{"CREATE UNIQUE INDEX \"My Key\" ON log_lines (file, ordinal)", []string{"log_lines: the index "}},
 		{"CREATE INDEX by_number ON landings ((100 / attempts)) WHERE attempts > 0", []string{"landings: the index by_number can refuse rows"}},
 		{"DELETE FROM schema_version", []string{"the row of schema_version: it does not say"}},
 	},
 	config.SQLite: {
+		{"DROP VIEW holds; CREATE TABLE holds (a)", []string{"holds: it is a table, and should be a view"}},
 		{"ALTER TABLE lanes ADD COLUMN width integer AS (length(lane))", []string{"lanes.width: it is a column too many"}},
 		{"ALTER TABLE lanes DROP COLUMN handoff_path; ALTER TABLE lanes ADD COLUMN handoff_path text AS (lane)", []string{"lanes.handoff_path: the column is TEXT GENERATED"}},
 		{retyped("lost_lines", "subject   TEXT NOT NULL", "subject TEXT NOT NULL CHECK (subject <> 1) REFERENCES mine"), []string{"lost_lines: its definition has CHECK and REFERENCES"}},
@@ -99,7 +103,8 @@ func TestMigrateFindsEachDriftAndItsStatementMendsIt(t *testing.T) {
 		e.Expect(0, "upserted", "sync")
 		e.Store.Exec(`CREATE TABLE mine (n bigint); CREATE VIEW my_lanes AS SELECT record_id, lane FROM lanes; CREATE VIEW my_panel AS SELECT lane FROM my_lanes;
 			CREATE INDEX my_index ON lanes (owner); CREATE INDEX my_search ON lanes (lower(lane), coalesce(home, 'a/b')) WHERE archived = 0 AND lane IN ('a', 'b');
-			INSERT INTO swap_states VALUES ('ledger:Heron', 's', 'mill-1', NULL, 7, 'SWAPPED', NULL, 'd', NULL, 'then', 1)`)
+			INSERT INTO swap_states VALUES ('ledger:Heron', 's', 'mill-1', NULL, 7, 'SWAPPED', NULL, 'd', NULL, 'then', 1);
+			INSERT INTO transcript_pointers (source, record_id, digest, indexed_utc, schema_version) VALUES ('ledger:Heron', 'p', 'd', 'then', 1)`)
 		content := func() []string {
 			return lists.Where(e.Store.Content(), func(row string) bool { return !regexp.MustCompile(`^(derivations|\w+_set_aside)`).MatchString(row) })
 		}

@@ -62,9 +62,16 @@ func (f fakePostgres) answer(wire *pgproto3.Backend, statement string) (ok bool)
 	}
 	wire.Send(&pgproto3.ParseComplete{})
 	wire.Send(&pgproto3.BindComplete{})
+	var kinds string
+	var rows []string
 	if strings.HasPrefix(statement, "-- name: Catalog ") {
+		kinds, rows = "ttbbbbtbbttbt", f.catalog
+	} else if strings.HasPrefix(statement, "-- name: RoleExists ") {
+		kinds, rows = "b", []string{"t"}
+	}
+	if kinds != "" {
 		var columns pgproto3.RowDescription
-		for _, kind := range "ttbbbbtbbttb" {
+		for _, kind := range kinds {
 			oid := uint32(pgtype.TextOID)
 			if kind == 'b' {
 				oid = pgtype.BoolOID
@@ -72,7 +79,7 @@ func (f fakePostgres) answer(wire *pgproto3.Backend, statement string) (ok bool)
 			columns.Fields = append(columns.Fields, pgproto3.FieldDescription{Name: []byte("column"), DataTypeOID: oid})
 		}
 		wire.Send(&columns)
-		for _, row := range f.catalog {
+		for _, row := range rows {
 			wire.Send(&pgproto3.DataRow{Values: bytes.Split([]byte(row), []byte(","))})
 		}
 	} else {
@@ -85,10 +92,10 @@ func (f fakePostgres) answer(wire *pgproto3.Backend, statement string) (ok bool)
 func TestFailuresAreNamedWithoutAServer(t *testing.T) {
 	t.Parallel()
 	const (
-		noSchema = "role,qa,f,f,f,f,,t,f,role,table,f"
-		noUsage  = "role,qa,f,t,f,f,,t,f,role,table,f"
-		noCreate = "role,qa,f,t,t,f,,t,f,role,table,f"
-		hasTable = "role,qa,f,t,t,t,schema_version,t,t,role,table,f"
+		noSchema = "role,qa,f,f,f,f,,t,f,role,table,f,"
+		noUsage  = "role,qa,f,t,f,f,,t,f,role,table,f,"
+		noCreate = "role,qa,f,t,t,f,,t,f,role,table,f,"
+		hasTable = "role,qa,f,t,t,t,schema_version,t,t,role,table,f,"
 	)
 	// The messages are German, because only the code may decide.
 	dropped := &pgproto3.ErrorResponse{

@@ -20,8 +20,7 @@ func TestRunbook(t *testing.T) {
 	s := operator.Store
 	s.Exec(fmt.Sprintf("DROP SCHEMA lanes_index; DROP ROLE %s, %s", s.Writer, s.Reader))
 	testbed.Must(t, errors.Join(os.Remove(operator.ConfigPath()), os.RemoveAll(filepath.Join(operator.Home, ".agents"))))
-	passfile := readFile(t, s.Passfile)
-	testbed.WriteFile(t, filepath.Join(operator.Home, ".pgpass"), passfile) // the administrator's
+	operator.Env = append(operator.Env, "PGPASSFILE="+s.Passfile) // This is the administrator's.
 	blocks := manualBlocks(t, "operating.md", "sh")
 	same(t, "blocks", 11, len(blocks))
 	const provision, build, verify, upgrade, byScript, rollBack, backUp, restore, remove, setPasswords = 0, 2, 3, 4, 5, 6, 7, 8, 9, 10
@@ -60,7 +59,7 @@ func TestRunbook(t *testing.T) {
 	s.Exec("CREATE DATABASE " + s.Database + "_restored")
 	s.Database += "_restored"
 	run(provision, "CREATE SCHEMA")
-	run(restore, "as the migrations build it")
+	run(restore, "nothing to apply")
 	same(t, "the restored rows", rows, s.Dump())
 	same(t, "the team's holds", answer, operator.Expect(0, "", all("holds --json")...).Stdout)
 	dana.Configure(s.Settings())

@@ -1587,12 +1587,13 @@ claimed AS (
         ORDER BY claim.ended_epoch DESC NULLS FIRST, claim.epoch LIMIT 1) AS claimed_epoch
     FROM opened AS o
 )
-SELECT c.source, c.lane, c.repo, c.pr, c.object_key, c.state, c.attempts,
-    to_timestamp(c.claimed_epoch) AS claimed_at,
-    to_timestamp(c.opened_epoch) AS opened_at,
-    to_timestamp(c.timed_epoch) AS landing_at,
-    to_timestamp(c.landed_epoch) AS landed_at
-FROM claimed AS c`},
+-- A dump renames an alias that repeats an outer one, and the check would then take the restored view for another.
+SELECT source, lane, repo, pr, object_key, state, attempts,
+    to_timestamp(claimed_epoch) AS claimed_at,
+    to_timestamp(opened_epoch) AS opened_at,
+    to_timestamp(timed_epoch) AS landing_at,
+    to_timestamp(landed_epoch) AS landed_at
+FROM claimed`},
 		},
 	},
 }

@@ -127,8 +127,8 @@ type Blocker struct {
 
 // Scribe writes SQL for a person to run. Its statements have no final semicolon, and name no schema.
 type Scribe interface {
-	// SetAside frees the name of a relation, by giving it another if the engine can.
-	SetAside(found catalog.Object, newName string) string
+	// SetAside frees the name of a relation, and keeps the relation under a new name if the engine can.
+	SetAside(found catalog.Object, newName string) []string
 	// Fix makes one transaction of statements that create some relations, or none.
 	Fix(statements, created []string) string
 	// Script makes a whole migration of some statements, which alter the locked relations and leave the store with the built ones.

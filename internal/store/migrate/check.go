@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 
+	"lanes-index/db/catalog"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/store/driver"
 )
@@ -24,6 +26,9 @@ type Findings struct {
 // It must run inside a snapshot, or a migration beside it would look like drift.
 func (m *Migrator) Check(ctx context.Context, schema int64) (found Findings, err error) {
 	found.To = schema
+	if err := m.findUnreadableVersions(ctx); err != nil {
+		return found, err
+	}
 	failure := m.inspect(ctx)
 	isBlind := errors.Is(failure, driver.ErrPrivilege)
 	if failure != nil && !isBlind {
@@ -54,4 +59,17 @@ func Command(schema int64) string {
 		return fmt.Sprint("lanes-index migrate --to ", schema)
 	}
 	return "lanes-index migrate"
+}
+
+// findUnreadableVersions lets a check go on where the query for the versions would fail.
+func (m *Migrator) findUnreadableVersions(ctx context.Context) error {
+	// Listing the relations comes first in a snapshot, since that copes with a store that has none.
+	if _, err := m.conn.Relations(ctx); err != nil && !errors.Is(err, driver.ErrPrivilege) {
+		return err
+	}
+	described, err := m.conn.Describe(ctx)
+	m.unreadable = namesOf(lists.Where(described, func(table catalog.Object) bool {
+		return table.Name == driver.VersionTable && !table.Has("version") || table.Name == driver.GooseTable && !(table.Has("version_id") && table.Has("is_applied"))
+	}))
+	return err
 }

@@ -48,6 +48,9 @@ func (m *Migrator) compare(ctx context.Context, plan Plan) ([]driver.Difference,
 	for _, indexOrView := range c.wanted[len(tables):] {
 		c.compareRelation(indexOrView)
 	}
+	if slices.Contains(c.unreadable, driver.GooseTable) {
+		c.report(driver.GooseTable, "it lacks a column that goose needs", Repair{statements: []string{"DROP TABLE " + driver.GooseTable}})
+	}
 	for _, repair := range lists.Where(plan.Repairs, func(r Repair) bool { return r.object == "" }) {
 		c.differences = append(c.differences, driver.Difference{Object: repair.Name, Problem: repair.problem, Fix: Command(plan.To)})
 	}
@@ -61,29 +64,11 @@ func (c *comparison) report(object, problem string, repair Repair) {
 		c.differences = append(c.differences, driver.Difference{Object: object, Problem: problem, Fix: "-- The fix of " + earlier + " mends this too."})
 		return
 	}
-	if theirs := c.inTheWayOf(repair); len(theirs) > 0 {
-		problem += ". The fix cannot keep " + strings.Join(theirs, " or ") + ": drop that first, and make it again afterwards"
-	}
+	problem += c.whatBecomesOfViews(repair)
 	c.differences = append(c.differences, driver.Difference{Object: object, Problem: problem, Fix: c.conn.Fix(repair.statements, repair.created)})
 	for _, name := range slices.Concat(repair.created, repair.remade) {
 		c.mendedBy[name] = object
 	}
-}
-
-// inTheWayOf describes the user's views that would stop a repair. They are those on a view that it drops and, for a table that
-// it builds again, the materialized ones and those that read a column which changes.
-func (c *comparison) inTheWayOf(repair Repair) []string {
-	return lists.Distinct(lists.Where(c.dependents, func(d driver.Dependent) bool {
-		if c.isOurs(d.View) || !strings.Contains(d.Description, "view ") {
-			return false
-		}
-		found, _ := catalog.Find(c.found, d.Relation)
-		wanted, _ := catalog.Find(c.wanted, d.Relation)
-		had, _ := found.Column(d.Column)
-		gets, _ := wanted.Column(d.Column)
-		return slices.Contains(repair.statements, "DROP VIEW "+d.Relation) ||
-			slices.Contains(repair.statements, "DROP TABLE "+d.Relation) && (strings.HasPrefix(d.Description, "materialized") || had.Type != gets.Type)
-	}), func(d driver.Dependent) string { return d.Description })
 }
 
 // compareRelation finds a relation that is missing or of another kind, and an index or a view that is defined otherwise.
@@ -97,7 +82,7 @@ func (c *comparison) compareRelation(wanted catalog.Object) {
 	switch {
 	case !exists: // Its name is that of a constraint's index, which is reported with the constraint.
 	case found.Kind != wanted.Kind:
-		repair.statements = slices.Insert(repair.statements, 0, c.conn.SetAside(found, c.nameToSetAside(found.Name)))
+		repair.statements = append(c.conn.SetAside(found, c.nameToSetAside(found.Name)), repair.statements...)
 		c.remakeViewsThatRead(&repair, wanted.Name) // They would follow the relation to its new name.
 		c.report(wanted.Name, fmt.Sprintf("it is a %s, and should be a %s", found.Kind, wanted.Kind), repair)
 	case wanted.Kind == catalog.Index && !strings.EqualFold(withoutLayout(found.Create[0]), withoutLayout(wanted.Create[0])):

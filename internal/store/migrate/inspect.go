@@ -41,6 +41,8 @@ type Migrator struct {
 	recorded  []int64 // the versions in goose's table, ascending
 	// sawRecords is false for a reader that may not select from goose's table, which it does not need.
 	sawRecords bool
+	// unreadable has those of the two tables of versions that a check found to lack a column. Their rows are taken to be missing.
+	unreadable []string
 	// attachments are loaded by a plan that may drop a relation and make it again.
 	attachments []driver.Attachment
 }
@@ -135,10 +137,10 @@ func (m *Migrator) readVersions(ctx context.Context) error {
 	m.sawRecords = m.conn.CheckReadable([]string{driver.GooseTable}) == nil
 	// One statement, and so one round trip. sqlc cannot hold it, since no migration creates goose's table.
 	var selects []string
-	if m.Has(driver.VersionTable) {
+	if m.Has(driver.VersionTable) && !slices.Contains(m.unreadable, driver.VersionTable) {
 		selects = append(selects, "SELECT 'stated', version FROM "+driver.VersionTable)
 	}
-	if m.Has(driver.GooseTable) && m.sawRecords {
+	if m.Has(driver.GooseTable) && m.sawRecords && !slices.Contains(m.unreadable, driver.GooseTable) {
 		selects = append(selects, "SELECT 'recorded', version_id FROM "+driver.GooseTable+" WHERE is_applied AND version_id > 0")
 	}
 	if len(selects) == 0 {
@@ -182,7 +184,8 @@ func (m *Migrator) checkRowsAreSafe() error {
 			hazard = "is a " + string(relation.Kind) + ", and should be a table"
 		}
 		if hazard != "" && slices.Contains(writtenTables(), relation.Name) {
-			return fault.Wiped.Errorf("in %s, %s %s; `lanes-index migrate --check` says how to mend it", m.cfg.Describe(), relation.Name, hazard)
+			return fault.Wiped.Errorf("in %s, %s %s. Rows may be missing already, so run the fix that `lanes-index migrate --check` prints, which has them written again",
+				m.cfg.Describe(), relation.Name, hazard)
 		}
 	}
 	return nil

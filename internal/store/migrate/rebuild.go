@@ -74,9 +74,10 @@ func extraColumns(found, wanted catalog.Object) []string {
 	return lists.Where(found.Names(), func(name string) bool { return !wanted.Has(name) })
 }
 
-// isDerived reports whether a sync can write all of a table's rows again. The ledger's rows and the bookkeeping cannot be derived.
+// isDerived reports whether a sync can write all of a table's rows again. That is not so for the bookkeeping,
+// for the ledger's tables, or for transcript_pointers, in which the ledger has rows too.
 func isDerived(table catalog.Object) bool {
-	return slices.Contains(record.Tables, record.Table(table.Name))
+	return slices.Contains(record.Tables, record.Table(table.Name)) && record.Table(table.Name) != record.TranscriptPointers
 }
 
 func (c *comparison) whatBecomesOfRows(table catalog.Object) string {
@@ -136,8 +137,8 @@ func copyingBack(aside string, found, wanted catalog.Object) string {
 	var values []string
 	for place, column := range wanted.Columns {
 		old, exists := found.Column(column.Name)
-		// A column that stands where a missing one should is that one, under a new name.
-		if !exists && place < len(found.Columns) && !wanted.Has(found.Columns[place].Name) {
+		// A column that has the place and the definition of a missing one is that one, under a new name.
+		if !exists && place < len(found.Columns) && !wanted.Has(found.Columns[place].Name) && afterName(found.Columns[place]) == afterName(column) {
 			old, exists = found.Columns[place], true
 		}
 		value := "NULL"

@@ -77,3 +77,45 @@ func (m *Migrator) sparingViews(ctx context.Context, work func() error) error {
 	}
 	return nil
 }
+
+// whatBecomesOfViews returns the sentences that tell a user which of their views a repair cannot keep, and which it redefines.
+func (c *comparison) whatBecomesOfViews(repair Repair) (sentences string) {
+	var lost, redefined []string
+	for _, d := range slices.Concat(c.dependents, c.viewsByTheirText()) {
+		found, _ := catalog.Find(c.found, d.Relation)
+		wanted, _ := catalog.Find(c.wanted, d.Relation)
+		had, _ := found.Column(d.Column)
+		gets, _ := wanted.Column(d.Column)
+		isRebuilt := slices.Contains(repair.statements, "DROP TABLE "+d.Relation)
+		switch {
+		case c.isOurs(d.View) || !strings.Contains(d.Description, "view "):
+		case slices.Contains(repair.statements, "DROP VIEW "+d.Relation), isRebuilt && (strings.HasPrefix(d.Description, "materialized") || had.Type != gets.Type):
+			lost = append(lost, d.Description)
+		case isRebuilt:
+			redefined = append(redefined, d.Description)
+		}
+	}
+	if len(lost) > 0 {
+		sentences += ". The fix cannot keep " + strings.Join(lists.WithoutRepeats(lost), " or ") + ": drop that first, and make it again afterwards"
+	}
+	if redefined = lists.Where(redefined, func(view string) bool { return !slices.Contains(lost, view) }); len(redefined) > 0 {
+		sentences += ". The fix points " + strings.Join(lists.WithoutRepeats(redefined), " and ") + " at the new table, which only a member of the view's owner may do"
+	}
+	return sentences
+}
+
+// viewsByTheirText finds the views that name one of our tables and a column that it should not have.
+// It stands in for the record of dependencies that SQLite lacks. Postgres gives no text for a view.
+func (c *comparison) viewsByTheirText() (dependents []driver.Dependent) {
+	for _, table := range lists.Where(c.wanted, func(object catalog.Object) bool { return object.Kind == catalog.Table }) {
+		found, _ := catalog.Find(c.found, table.Name)
+		for _, column := range extraColumns(found, table) {
+			for _, view := range c.found {
+				if view.Kind == catalog.View && mentions(view.Create[0], table.Name) && mentions(view.Create[0], column) {
+					dependents = append(dependents, driver.Dependent{Description: "view " + view.Name, View: view.Name, Relation: table.Name, Column: column})
+				}
+			}
+		}
+	}
+	return dependents
+}

@@ -73,6 +73,8 @@ func (c *Conn) Explain(err error) error {
 		next = "try again, or raise LANES_INDEX_TIMEOUT"
 	case diskFull:
 		next = "the server's disk is full; free some space and try again"
+	case programLimitExceeded:
+		next = "if that index is your own, drop it, or make it on a prefix such as substr(raw, 1, 200)"
 	case untranslatable:
 		next = "the index needs a database whose encoding is UTF8"
 	}

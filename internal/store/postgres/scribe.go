@@ -11,21 +11,26 @@ import (
 )
 
 // SetAside implements driver.Scribe. ALTER TABLE renames every kind of relation but a type.
-func (*Conn) SetAside(found catalog.Object, newName string) string {
+func (*Conn) SetAside(found catalog.Object, newName string) []string {
 	if found.Kind == "type" {
-		return "ALTER TYPE " + found.Name + " RENAME TO " + newName
+		return []string{"ALTER TYPE " + found.Name + " RENAME TO " + newName}
 	}
-	return "ALTER TABLE " + found.Name + " RENAME TO " + newName
+	return []string{"ALTER TABLE " + found.Name + " RENAME TO " + newName}
 }
 
 // Fix implements driver.Scribe. Whoever runs it, what it creates goes to the owner of the rest.
 func (c *Conn) Fix(statements, created []string) string {
-	all := append([]string{"BEGIN", "SET LOCAL search_path = " + ident(c.schema)}, statements...)
+	all := append(c.begin(), statements...)
 	if owner := c.owner(); owner != "" {
 		all = append(all, lists.Map(created, func(relation string) string { return "ALTER TABLE " + relation + " OWNER TO " + ident(owner) })...)
 	}
 	writer, _ := c.roles()
 	return strings.Join(slices.Concat(all, c.grants(created, writer == c.owner()), []string{"COMMIT"}), ";\n") + ";"
+}
+
+// begin starts a transaction in which our SQL means the same, whatever the settings of the session that runs it.
+func (c *Conn) begin() []string {
+	return []string{"BEGIN", "SET LOCAL client_encoding = 'UTF8'", "SET LOCAL standard_conforming_strings = on", "SET LOCAL search_path = " + ident(c.schema)}
 }
 
 func (c *Conn) grants(relations []string, writerOwns bool) (statements []string) {
@@ -44,7 +49,7 @@ func (c *Conn) Script(statements, locked, built []string) string {
 	writer, reader := c.roles()
 	exists := c.catalog[0].SchemaExists
 	asWriter := !exists || c.CheckMayMigrate(locked) == nil
-	all := []string{"BEGIN", "SET LOCAL search_path = " + ident(c.schema), "SET LOCAL lock_timeout = " + milliseconds(lockBudget), c.lockOn("")}
+	all := append(c.begin(), "SET LOCAL lock_timeout = "+milliseconds(lockBudget), c.lockOn(""))
 	if len(locked) > 0 {
 		all = slices.Concat(all, keepOutVacuum(locked), []string{"SET LOCAL statement_timeout = " + milliseconds(lockBudget+lockGrace), c.lockOn(locked...)})
 	}

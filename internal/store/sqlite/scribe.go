@@ -7,20 +7,22 @@ import (
 	"lanes-index/db/catalog"
 )
 
-// SetAside implements driver.Scribe. SQLite can rename only a table.
-func (*Conn) SetAside(found catalog.Object, newName string) string {
+// SetAside implements driver.Scribe. SQLite renames nothing but a table, and not even that while any view is broken, so a table is copied.
+func (*Conn) SetAside(found catalog.Object, newName string) []string {
+	drop := "DROP " + strings.ToUpper(string(found.Kind)) + " " + found.Name
 	if found.Kind == catalog.Table {
-		return "ALTER TABLE " + found.Name + " RENAME TO " + newName
+		return []string{"CREATE TABLE " + newName + " AS SELECT * FROM " + found.Name, drop}
 	}
-	return "DROP " + strings.ToUpper(string(found.Kind)) + " " + found.Name
+	return []string{drop}
 }
 
-// Fix implements driver.Scribe.
+// Fix implements driver.Scribe. After an error, sqlite3 goes on with the next line that follows a final semicolon, and so would
+// reach the COMMIT. With each semicolon at the start of a line, it takes the whole fix as one piece, and stops at an error.
 func (*Conn) Fix(statements, _ []string) string {
 	if len(statements) > 1 {
 		statements = slices.Concat([]string{"BEGIN IMMEDIATE"}, statements, []string{"COMMIT"})
 	}
-	return strings.Join(statements, ";\n") + ";"
+	return strings.Join(statements, "\n; ") + ";"
 }
 
 // Script implements driver.Scribe.
