@@ -60,6 +60,9 @@ func TestAPoolersLoginIsNotTakenForARole(t *testing.T) {
 			same(t, "the warnings", "", e.Expect(0, "now at schema 4", "migrate", "--to", "4").Stderr)
 			mustRunSQL(t, e, e.Expect(0, "", "migrate", "--sql").Stdout)
 			s.Exec("DROP TABLE lane_sessions; REVOKE SELECT ON lanes FROM " + s.Reader)
+			if name == "with a project after the role" { // Only here can the reader tell which role the writer is.
+				s.Exec("REVOKE INSERT ON lanes FROM " + s.Writer)
+			}
 			mend(t, e)
 			e.Expect(0, "upserted", "sync")
 			e.Expect(0, "read: index", "holds", "--index")

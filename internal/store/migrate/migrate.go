@@ -8,8 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"lanes-index/db/catalog"
-	"lanes-index/internal/lists"
 	"lanes-index/internal/store/driver"
 )
 
@@ -93,25 +91,13 @@ func (m *Migrator) carryOut(ctx context.Context, plan Plan, execute executor) er
 		}
 	}
 	for _, repair := range plan.Repairs {
-		if err := execute.each(ctx, repair.statements); err != nil {
-			return err
+		for _, statement := range repair.statements {
+			if err := execute(ctx, statement); err != nil {
+				return err
+			}
 		}
 	}
-	if err := m.runGoose(ctx, plan, execute); err != nil || len(plan.Steps) == 0 {
-		return err
-	}
-	// A step may have made a view anew. Granting what a view still has changes nothing.
-	views := lists.Where(m.catalog.At(m.lastOf(plan.To)), func(object catalog.Object) bool { return object.Kind == catalog.View })
-	return execute.each(ctx, m.grantsOn(views...))
-}
-
-func (execute executor) each(ctx context.Context, statements []string) error {
-	for _, statement := range statements {
-		if err := execute(ctx, statement); err != nil {
-			return err
-		}
-	}
-	return nil
+	return m.runGoose(ctx, plan, execute)
 }
 
 // Script has what Apply would send, for somebody else to run. It is empty if there is nothing to do.

@@ -91,7 +91,7 @@ func (m *Migrator) plan(ctx context.Context, goal Goal) (Plan, error) {
 		return plan, err
 	}
 	var err error
-	if plan.From > 0 && (goal.CheckViews || len(plan.Steps) > 0) {
+	if plan.From > 0 && goal.CheckViews {
 		m.attachments, err = m.conn.Attachments(ctx)
 		if err != nil {
 			return plan, err
