@@ -8,6 +8,7 @@ import (
 	"lanes-index/internal/loader"
 	"lanes-index/internal/record"
 	"lanes-index/internal/rules"
+	"lanes-index/internal/when"
 )
 
 // Week is the part of a week that lies in a report's window. Name is the date of its Monday.
@@ -23,13 +24,8 @@ type Weeks []Week
 func WeeksOf(window rules.Window, zone *time.Location) (weeks Weeks) {
 	first := time.Unix(window.Since, 0).In(zone)
 	monday := func(n int) (name string, start int64) {
-		// Noon names the day, since in some zones a day lacks its midnight.
-		noon := time.Date(first.Year(), first.Month(), first.Day()-(int(first.Weekday())+6)%7+7*n, 12, 0, 0, 0, zone)
-		midnight := time.Date(noon.Year(), noon.Month(), noon.Day(), 0, 0, 0, 0, zone)
-		if midnight.Day() != noon.Day() {
-			_, midnight = midnight.ZoneBounds()
-		}
-		return noon.Format(time.DateOnly), midnight.Unix()
+		day := when.StartOfDay(first.Year(), first.Month(), first.Day()-(int(first.Weekday())+6)%7+7*n, zone)
+		return day.Format(time.DateOnly), day.Unix()
 	}
 	for n := 0; ; n++ {
 		name, start := monday(n)

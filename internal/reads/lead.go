@@ -76,7 +76,7 @@ func (q Lead) since(v *View) (time.Time, error) {
 
 // pastTime reads the --since of a brief, where one that has not come would read as nothing having happened.
 func (v *View) pastTime(typed string) (time.Time, error) {
-	since, err := v.When(v.Now, "since", typed)
+	since, err := v.When(v.Now, time.Time{}, "since", typed)
 	if err == nil && since.After(v.Now) {
 		err = fault.BadInput.Errorf("--since %s has not come yet; give a time in the past", typed)
 	}

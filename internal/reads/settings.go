@@ -41,11 +41,11 @@ func NewSettings() (Settings, error) {
 	return Settings{Limits: limits}, failure
 }
 
-// When reads the value of a flag that takes a time.
-func (s Settings) When(now time.Time, flag, text string) (time.Time, error) {
-	t, ok := when.Parse(text, now, s.Zone)
+// When reads the value of a flag that takes a time. For --until, start is the time of --since, and otherwise it is zero.
+func (s Settings) When(now, start time.Time, flag, text string) (time.Time, error) {
+	t, ok := when.ParseEnd(text, start, now, s.Zone)
 	if !ok {
-		return t, fault.BadInput.Errorf("--%s %s is not %s", flag, text, when.Forms)
+		return t, fault.BadInput.Errorf("--%s %s %s", flag, text, when.Complaint(text))
 	}
 	return t, nil
 }
@@ -53,6 +53,7 @@ func (s Settings) When(now time.Time, flag, text string) (time.Time, error) {
 // Window reads --since and --until. One that is empty sets no limit.
 func (s Settings) Window(now time.Time, since, until string) (rules.Window, error) {
 	window := rules.AllTime
+	var start time.Time
 	for _, limit := range []struct {
 		flag, text string
 		epoch      *int64
@@ -60,11 +61,11 @@ func (s Settings) Window(now time.Time, since, until string) (rules.Window, erro
 		if limit.text == "" {
 			continue
 		}
-		t, err := s.When(now, limit.flag, limit.text)
+		t, err := s.When(now, start, limit.flag, limit.text)
 		if err != nil {
 			return window, err
 		}
-		*limit.epoch = t.Unix()
+		*limit.epoch, start = t.Unix(), t
 	}
 	if window.Since > window.Until {
 		return window, fault.BadInput.Errorf("--since %s is later than --until %s; swap them", since, until)

@@ -119,7 +119,7 @@ func newStrip(v *visit, stints []finding.Stint, days []rules.Window) strip {
 	slices.SortStableFunc(notable, func(a, b finding.Stint) int { return cmp.Compare(b.From, a.From) })
 	s := strip{Zone: v.zone, Notable: few(v, "strip", notable, 5), Empty: len(stints) == 0}
 	for _, day := range days {
-		row, length := stripDay{Name: middleOf(day, v.zone).Format("Mon Jan 2")}, day.Until-day.Since
+		row, length := stripDay{Name: time.Unix(day.Since, 0).In(v.zone).Format("Mon Jan 2")}, day.Until-day.Since
 		for _, each := range stints {
 			if each.From < day.Until && each.To >= day.Since {
 				inside := day.Within(rules.Window{Since: each.From, Until: each.To})

@@ -10,6 +10,7 @@ import (
 	"lanes-index/internal/reads"
 	"lanes-index/internal/rules"
 	"lanes-index/internal/store"
+	"lanes-index/internal/when"
 )
 
 // This file loads what the pictures are drawn from. Only the index can answer for most of it.
@@ -47,7 +48,7 @@ func loadActivity(ctx context.Context, v *visit, days int) ([]dayCount, error) {
 		}
 	}
 	return lists.Map(all, func(w rules.Window) dayCount {
-		return dayCount{middleOf(w, v.zone).Format(time.DateOnly), events[w.Since]}
+		return dayCount{time.Unix(w.Since, 0).In(v.zone).Format(time.DateOnly), events[w.Since]}
 	}), nil
 }
 
@@ -55,17 +56,12 @@ func loadActivity(ctx context.Context, v *visit, days int) ([]dayCount, error) {
 func daysUpTo(t time.Time, count int) []rules.Window {
 	days := make([]rules.Window, count)
 	start := func(i int) int64 {
-		return time.Date(t.Year(), t.Month(), t.Day()-(count-1)+i, 0, 0, 0, 0, t.Location()).Unix()
+		return when.StartOfDay(t.Year(), t.Month(), t.Day()-(count-1)+i, t.Location()).Unix()
 	}
 	for i := range days {
 		days[i] = rules.Window{Since: start(i), Until: start(i + 1)}
 	}
 	return days
-}
-
-// middleOf names a day, where its start may not: in some zones a day can lack its midnight.
-func middleOf(day rules.Window, zone *time.Location) time.Time {
-	return time.Unix((day.Since+day.Until)/2, 0).In(zone)
 }
 
 // unit is how long each period of a chart is.
@@ -89,7 +85,7 @@ func unitFor(window rules.Window, now time.Time) unit {
 func (u unit) period(t time.Time) (name string, next time.Time) {
 	year, month, date := t.Date()
 	at := func(year int, month time.Month, date int) time.Time {
-		return time.Date(year, month, date, 0, 0, 0, 0, t.Location())
+		return when.StartOfDay(year, month, date, t.Location())
 	}
 	switch u {
 	case "week":
@@ -111,7 +107,7 @@ func loadPeriods(ctx context.Context, v *visit, report reads.Report, window rule
 	var names []string
 	for epoch := max(window.Since, 0); epoch < min(window.Until, v.view.Now.Unix()+1); {
 		name, next := period(epoch)
-		names, epoch = append(names, name), max(next.Unix(), epoch+3600) // in some zones a day can lack its midnight
+		names, epoch = append(names, name), next.Unix()
 	}
 	return report.ByPeriod(ctx, v.view.View, names, func(epoch int64) string {
 		name, _ := period(epoch)

@@ -180,8 +180,8 @@ func TestBrowserKeepsTheFormAfterABadTime(t *testing.T) {
 	inEachDeployment(t, func(_ dashboard, b tab) {
 		for _, path := range []string{"/report?by=lane", "/digest", "/timeline?lane=widget-1"} {
 			b.open(path)
-			b.do(chromedp.SendKeys("#since", "last tuesday"+kb.Enter))
-			b.until(`document.querySelector("#since[aria-invalid]")?.value === "last tuesday" && document.querySelector("#since + .error").innerText.includes("is not a stamp")`)
+			b.do(chromedp.SendKeys("#since", "next tuesday"+kb.Enter))
+			b.until(`document.querySelector("#since[aria-invalid]")?.value === "next tuesday" && document.querySelector("#since + .error").innerText.includes("is not a stamp")`)
 		}
 		b.until(`document.getElementById("lane").value === "widget-1"`)
 	})

@@ -28,19 +28,20 @@ type whenField struct {
 
 // whenFields reads a form's times. If one is wrong, the page keeps its form and says so beside the field.
 func (v *visit) whenFields(fields ...whenField) (_ []whenField, ok bool) {
+	now := time.Now()
+	var start time.Time // The fields are Since and then Until.
 	for i := range fields {
 		field := &fields[i]
 		field.Typed = v.parameter(field.Name)
 		if field.Typed == "" {
 			continue
 		}
-		now := time.Now()
-		t, err := v.settings.When(now, field.Name, field.Typed)
+		t, err := v.settings.When(now, start, field.Name, field.Typed)
 		if err != nil {
 			field.Error, v.status = strings.TrimPrefix(err.Error(), "--"+field.Name+" "), http.StatusBadRequest
 		} else {
-			elsewhere, _ := when.Parse(field.Typed, now, time.FixedZone("", 1))
-			field.Stamp, field.Zoned = register.Stamp(t), !elsewhere.Equal(t)
+			elsewhere, _ := when.ParseEnd(field.Typed, start, now, time.FixedZone("", 1))
+			field.Stamp, field.Zoned, start = register.Stamp(t), !elsewhere.Equal(t), t
 		}
 	}
 	return fields, v.status == http.StatusOK

@@ -38,7 +38,7 @@ func (f Feed) Run(ctx context.Context, s Session, emit func(reads.Answer[reads.T
 	if err != nil {
 		return err
 	}
-	window, err := reads.Settings{}.Window(time.Now(), "", f.Until)
+	window, err := reads.Settings{}.Window(time.Now(), f.Since, f.Until)
 	if err != nil {
 		return err
 	}

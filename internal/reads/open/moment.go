@@ -107,7 +107,7 @@ func (p *place) landedCommit(ctx context.Context, tip git.Commit) (string, error
 		return "", err
 	}
 	if id == "" {
-		return "", fault.BadInput.Errorf("--at %s is not %s, nor a commit that this clone has", p.At, when.Forms)
+		return "", fault.BadInput.Errorf("--at %s is no commit that this clone has, and %s", p.At, when.Complaint(p.At))
 	}
 	ancestry, err := checkout.Repo().Relate(ctx, tip.ID, id)
 	if ancestry == git.Unprovable {

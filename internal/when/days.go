@@ -1,0 +1,81 @@
+package when
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"lanes-index/internal/lists"
+)
+
+// onADay reads a day, a time of day, or both in either order. Now is in the zone that is meant. Start is as in ParseEnd.
+func onADay(text string, start, now time.Time) (time.Time, bool) {
+	text, clock, ok := cutClock(text)
+	if !ok {
+		return now, false
+	}
+	daysAfter := func(date time.Time, days int) time.Time {
+		return OnClock(time.Date(date.Year(), date.Month(), date.Day()+days, clock.Hour(), clock.Minute(), clock.Second(), 0, time.UTC), now.Location())
+	}
+	// nearest finds that time on a day that fits: the first after the start, or else the latest that has come.
+	nearest := func(fits func(time.Weekday) bool) time.Time {
+		from, step := now, -1
+		if !start.IsZero() {
+			from, step = start.In(now.Location()), 1
+		}
+		for days := 0; ; days += step {
+			if t := daysAfter(from, days); fits(t.Weekday()) && t.After(from) == (step > 0) {
+				return t
+			}
+		}
+	}
+	first, rest, _ := strings.Cut(strings.TrimPrefix(text, "week of "), " ")
+	weekday := weekdayOf(first)
+	switch {
+	case text == "":
+		return nearest(func(time.Weekday) bool { return true }), true
+	case text == "today":
+		return daysAfter(now, 0), true
+	case text == "yesterday":
+		return daysAfter(now, -1), true
+	case first == "last" && weekdayOf(rest) >= 0: // That is never today.
+		return daysAfter(now, -((int(now.Weekday())-weekdayOf(rest)+6)%7 + 1)), true
+	case weekday >= 0 && rest == "":
+		return nearest(func(day time.Weekday) bool { return int(day) == weekday }), true
+	case weekday < 0:
+		rest = strings.TrimSpace(first + " " + rest)
+	}
+	date, ok := dateOf(patterns().ordinal.ReplaceAllString(rest, "$1"), now)
+	return daysAfter(date, 0), ok && (weekday < 0 || weekday == int(date.Weekday()))
+}
+
+// cutClock takes a time of day out of a text. With none, the time is the start of the day.
+func cutClock(text string) (rest string, clock time.Time, ok bool) {
+	found := patterns().clock.FindStringSubmatch(text)
+	if found == nil {
+		return text, clock, true
+	}
+	typed := strings.NewReplacer(" ", "", "noon", "12:00", "midnight", "00:00").Replace(found[1])
+	clock, ok = parseAny(typed, "15:04", "15:04:05", "3:04pm", "3:04:05pm", "3pm")
+	return strings.TrimSpace(strings.Replace(text, found[0], " ", 1)), clock, ok
+}
+
+// weekdayOf counts from Sunday, and is -1 for a word that is no weekday.
+func weekdayOf(word string) int {
+	return slices.IndexFunc([]string{"sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"}, func(name string) bool {
+		return len(word) >= len("mon") && strings.HasPrefix(name, word)
+	})
+}
+
+// dateOf takes a date with no year for one of this year, unless that is over a month ahead.
+func dateOf(text string, now time.Time) (time.Time, bool) {
+	layouts := lists.Map([]string{"Jan 2", "January 2", "2 Jan", "2 January"}, func(layout string) string { return layout + " 2006" })
+	if date, ok := parseAny(text, append(layouts, time.DateOnly, "2006-01")...); ok {
+		return date, true
+	}
+	if date, ok := parseAny(text+" "+strconv.Itoa(now.Year()), layouts...); ok && date.Before(now.AddDate(0, 1, 0)) {
+		return date, true
+	}
+	return parseAny(text+" "+strconv.Itoa(now.Year()-1), layouts...)
+}
