@@ -69,7 +69,7 @@ func (m *Migrator) findUnreadableVersions(ctx context.Context) error {
 	}
 	described, err := m.conn.Describe(ctx)
 	m.unreadable = namesOf(lists.Where(described, func(table catalog.Object) bool {
-		return table.Name == driver.VersionTable && !table.Has("version") || table.Name == driver.GooseTable && !(table.Has("version_id") && table.Has("is_applied"))
+		return table.Name == driver.VersionTable && !table.Has("version") || table.Name == driver.GooseTable && (!table.Has("version_id") || !table.Has("is_applied"))
 	}))
 	return err
 }
