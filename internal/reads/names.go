@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"lanes-index/internal/fault"
 	"lanes-index/internal/ident"
@@ -242,4 +243,16 @@ func (v *View) HasLineOn(ctx context.Context, repo string) (bool, error) {
 	}
 	presumed, err := v.presumedEvents(ctx, loader.EventFilter{Repo: repo, Window: rules.AllTime})
 	return len(presumed) > 0, err
+}
+
+// Unwrap takes a name out of a sentence, as in "(acme/kiln #7).", and out of a link as Markdown or a chat writes it.
+func Unwrap(pasted string) string {
+	if _, target, isLink := strings.Cut(pasted, "]("); isLink {
+		pasted = target
+	} else if strings.HasPrefix(pasted, "<http") {
+		pasted, _, _ = strings.Cut(pasted, "|")
+	}
+	return strings.TrimFunc(strings.ReplaceAll(pasted, " #", "#"), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsNumber(r) && !strings.ContainsRune("#-_", r)
+	})
 }

@@ -1,6 +1,7 @@
 package reads
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -26,8 +27,19 @@ type Timeline struct {
 
 const usualLimit = 50
 
-// Ask is a Question.
+// Ask is a Question. A name counts as it was typed first, since a line can make any text an object.
+// If that finds nothing, the names are taken out of whatever they were pasted with.
 func (q Timeline) Ask(ctx context.Context, v *View) (Answer[TimelineItem], error) {
+	answer, err := q.ask(ctx, v)
+	bare := q
+	bare.Lane, bare.Repo, bare.Object = cmp.Or(Unwrap(q.Lane), q.Lane), cmp.Or(Unwrap(q.Repo), q.Repo), cmp.Or(Unwrap(q.Object), q.Object)
+	if len(answer.Items) > 0 || err != nil && !IsAnswer(err) || bare.Lane == q.Lane && bare.Repo == q.Repo && bare.Object == q.Object {
+		return answer, err
+	}
+	return bare.ask(ctx, v)
+}
+
+func (q Timeline) ask(ctx context.Context, v *View) (Answer[TimelineItem], error) {
 	if q.Limit == nil && q.Since == "" {
 		q.Limit = new(usualLimit)
 	}

@@ -3,6 +3,7 @@ package reads
 import (
 	"testing"
 
+	"lanes-index/internal/testbed"
 	"lanes-index/internal/testbed/story"
 )
 
@@ -27,4 +28,24 @@ func TestAnObjectsHistoryKeepsFileOrder(t *testing.T) {
 		08:59 a RELEASED o/r#1`
 	story.Expect(t, "NOTED\nCLAIMED\nRELEASED", story.Table(answerTo(t, Show{What: "o/r#1"}.Ask, text).Items[0].Events, "Verb"))
 	story.Expect(t, "RELEASED", story.Table(answerTo(t, Timeline{Object: "o/r#1", Limit: new(1)}.Ask, text).Items, "Verb"))
+}
+
+func TestTimelineTakesANameOutOfWhatItWasPastedWith(t *testing.T) {
+	view := viewOf("08:00 a CLAIMED o/r#1\n08:01 a CLAIMED o/r#2\n08:02 a CLAIMED o/r#2.")
+	for question, want := range map[*Timeline]string{
+		{Object: "(o/r #1)."}: "o/r#1", {Object: "o/r#2."}: "o/r#2.", {Object: "“o/r#2”", Lane: "`a`", Repo: "o/r,"}: "o/r#2",
+	} {
+		answer, err := question.Ask(t.Context(), view)
+		testbed.Must(t, err)
+		story.Expect(t, want, story.Table(answer.Items, "Object"))
+	}
+}
+
+func TestSearchTakesCurlyQuotesForStraightOnes(t *testing.T) {
+	view := viewOf("08:00 a NOTED — don't wait\n08:01 a NOTED — don’t wait\n08:02 a NOTED — do not wait")
+	for _, words := range [][]string{{"don't"}, {"don’t"}, {"“don’t", "wait”"}, {"‘don’t’"}} {
+		answer, err := Search{Words: words}.Ask(t.Context(), view)
+		testbed.Must(t, err)
+		story.Expect(t, "1\n2", story.Table(answer.Items, "Ordinal"))
+	}
 }

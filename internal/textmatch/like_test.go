@@ -9,7 +9,7 @@ import (
 
 func TestPatternsKeepWhatHasOneSpelling(t *testing.T) {
 	for word, want := range map[string]string{
-		"ruling": "%ruling%", "sweep": "%weep%", "flaky": "%a_y%", "office": "%o%ce%", "caf\u00e9": "%caf%", "q\u0301x": "%x%",
+		"ruling": "%ruling%", "don't": "%don_t%", "sweep": "%weep%", "flaky": "%a_y%", "office": "%o%ce%", "caf\u00e9": "%caf%", "q\u0301x": "%x%",
 		"設計": "%設計%", "привет": "%", "5%_6": "%5%6%", "acme/dock#7": "%acme/doc_#7%",
 	} {
 		if got := likePattern([]rune(word)); got != want {

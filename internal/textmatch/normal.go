@@ -1,8 +1,9 @@
-// Package textmatch compares text as search does: without regard to case or to Unicode's normal forms.
+// Package textmatch compares text as search does: without regard to case, to Unicode's normal forms, or to whether quotes are curly.
 package textmatch
 
 import (
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/cases"
@@ -29,7 +30,18 @@ func newNormalizer() *normalizer {
 }
 
 func (n *normalizer) whole(text string) string {
-	return norm.NFC.String(n.caser.String(norm.NFD.String(text)))
+	return strings.Map(Straighten, norm.NFC.String(n.caser.String(norm.NFD.String(text))))
+}
+
+// Straighten turns a curly quote or apostrophe, as phones and editors type them, into a straight one.
+func Straighten(r rune) rune {
+	switch r {
+	case '‘', '’', '‚', '‛':
+		return '\''
+	case '“', '”', '„', '‟':
+		return '"'
+	}
+	return r
 }
 
 // normal returns the text in that form, which is valid until the next call.
