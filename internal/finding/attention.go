@@ -182,10 +182,18 @@ func (o Obstacle) String() string {
 	return lists.JoinFirst(lists.Map(o.Oldest, func(freeze *Freeze) string { return freeze.PresentLane.String() }), o.Lanes)
 }
 
+// HaveFrozen is the verb of a sentence whose subject is those lanes.
+func (o Obstacle) HaveFrozen() string {
+	if o.Lanes > 1 {
+		return "have frozen"
+	}
+	return "has frozen"
+}
+
 func tellLandings(facts *Facts) (told []Finding) {
 	for _, l := range facts.LandingsInFreeze() {
 		repo, certain := l.Where()
-		detail := fmt.Sprintf("it is landing PR #%s into a main that %s has frozen", l.Row.PR, l.Obstacle)
+		detail := fmt.Sprintf("it is landing PR #%s into a main that %s %s", l.Row.PR, l.Obstacle, l.HaveFrozen())
 		item := aboutLanding(KindLandingInFreeze, l.Landing, detail+Presuming(repo, certain))
 		if l.IsWithdrawn() {
 			item.Detail += ", as the toolkit sees it; the landing was withdrawn"

@@ -119,3 +119,15 @@ func (o Obstruction) Involves(lane ident.Lane) bool {
 func (o Obstruction) Concerns(r *ident.Register) bool {
 	return o.Line.Register == r || o.Blocks.hasLaneOf(r)
 }
+
+// FrozenBy is the other lanes that have frozen the repository of a landing. Like Blocks, it only refers to their crowd.
+type FrozenBy struct {
+	freezes finding.Crowd[*finding.Freeze]
+	except  ident.Lane
+}
+
+// Len counts the lanes.
+func (f FrozenBy) Len() int { return f.freezes.Lanes(f.except) }
+
+// First has the oldest freeze of at most so many lanes.
+func (f FrozenBy) First(most int) []*finding.Freeze { return f.freezes.FirstOfEachLane(most, f.except) }

@@ -94,6 +94,8 @@ type Incident struct {
 	Advice string `json:"advice"`
 
 	Lanes []ident.Lane `json:"-"`
+	// FrozenBy has every lane whose freeze is in the way of a landing. Lanes has only the first few of them.
+	FrozenBy FrozenBy `json:"-"`
 	// Subjects are the holds, the landing or the freeze that it is about.
 	Subjects []Subject `json:"-"`
 	// Began is when it became an incident, which for one of age is later than UTC. It is zero if that is not known.
@@ -106,6 +108,11 @@ type Incident struct {
 
 // Subject names a hold, a landing or a freeze in a form that outlasts a view, and stays when it passes into another incident.
 type Subject struct{ source, sort, lane, name string }
+
+// Mark is a short text that is the same for equal subjects.
+func (s Subject) Mark() string {
+	return fmt.Sprintf("%.5x", sha256.Sum256([]byte(strings.Join([]string{s.source, s.sort, s.lane, s.name}, "\n"))))
+}
 
 // Involves reports whether the incident names or blocks a lane, or may.
 func (i Incident) Involves(lane ident.Lane) bool {

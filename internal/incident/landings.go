@@ -103,7 +103,8 @@ func (g *grouper) landingInFreeze(stopped finding.LandingInFreeze) Incident {
 		i.at(freeze.Line)
 	}
 	i.since(later(l.UTC, oldest.UTC), 0)
-	i.Summary = fmt.Sprintf("%s is landing %s into a main that %s has frozen", l.PresentLane, subject(l), Enumerate(ident.Names(i.Lanes[1:]), obstacle.Lanes))
+	i.Summary = fmt.Sprintf("%s is landing %s into a main that %s %s", l.PresentLane, subject(l), Enumerate(ident.Names(i.Lanes[1:]), obstacle.Lanes), obstacle.HaveFrozen())
+	i.FrozenBy = FrozenBy{g.FreezesOn(l.Mains), l.PresentLane}
 	i.Summary += finding.Presuming(repo, certain)
 	i.Cause = sentences(Quoted(record.Value(oldest.Row.Reason)), i.Cause)
 	i.Blocks = g.blockedOn(l.Mains, i.Lanes)
@@ -111,10 +112,22 @@ func (g *grouper) landingInFreeze(stopped finding.LandingInFreeze) Incident {
 	if l.Age != finding.Young || len(g.closers[l]) > 0 {
 		i.offer("if it merged", g.recordMerge(l))
 	}
-	if max(obstacle.Lanes, len(freezes)) <= few { // A crowd of them would be repeated for each landing.
+	switch {
+	case len(freezes) == 1:
 		i.offer("if the freeze is over", g.thaw(freezes...))
+	case max(obstacle.Lanes, len(freezes)) <= few: // A crowd of them would be repeated for each landing.
+		i.offer(fmt.Sprintf("if all %d freezes are over", len(freezes)), g.thaw(freezes...), whoseAreReleased(freezes))
 	}
 	return i
+}
+
+// whoseAreReleased says, in each register, which lanes' freezes a remedy ends.
+func whoseAreReleased(freezes []*finding.Freeze) (all steps) {
+	lanes := lists.Distinct(freezes, func(freeze *finding.Freeze) ident.Lane { return freeze.PresentLane })
+	for _, in := range lists.Distinct(lanes, func(lane ident.Lane) *ident.Register { return lane.Register }) {
+		all = append(all, effect(in, "It releases what %s froze.", names(lists.Where(lanes, func(lane ident.Lane) bool { return lane.Register == in })))...)
+	}
+	return all
 }
 
 func later(a, b string) string {

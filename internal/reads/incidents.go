@@ -15,6 +15,7 @@ import (
 	"lanes-index/internal/lists"
 	"lanes-index/internal/record"
 	"lanes-index/internal/register"
+	"lanes-index/internal/rules"
 )
 
 // Incidents asks what somebody has to do, most pressing first.
@@ -108,6 +109,29 @@ func (q Incidents) Overview(ctx context.Context, v *View) (Answer[Overview], err
 		overview.Obstructions = lists.Where(incident.Obstructions(through.facts), func(o incident.Obstruction) bool { return o.Concerns(v.Member) })
 	}
 	return Answer[Overview]{Notes: found.Notes, Items: []Overview{overview}}, err
+}
+
+// IncidentsAbout returns the team's incidents, of every level, about a card's repository or object, since those belong to nobody.
+func (v *View) IncidentsAbout(ctx context.Context, subject Subject) ([]incident.Incident, error) {
+	_, through, err := Incidents{All: true}.find(ctx, v)
+	if subject.Type == RepoSubject {
+		return filter{repo: subject.Name}.among(through.all), err
+	}
+	key := rules.ParseObject(subject.Name, v.Registers).Key
+	return lists.Where(through.all, func(i incident.Incident) bool {
+		return slices.ContainsFunc(i.Objects, func(object string) bool { return rules.ParseObject(object, v.Registers).Key == key })
+	}), err
+}
+
+// Successor returns the open incident that has a subject with a mark, if there is one.
+func (v *View) Successor(ctx context.Context, mark string) (*incident.Incident, error) {
+	_, through, err := Incidents{All: true}.find(ctx, v)
+	for _, i := range through.all {
+		if slices.ContainsFunc(i.Subjects, func(subject incident.Subject) bool { return subject.Mark() == mark }) {
+			return &i, err
+		}
+	}
+	return nil, err
 }
 
 // checkChoice lets an empty one pass.

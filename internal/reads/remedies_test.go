@@ -49,6 +49,7 @@ var everyRemedy = []string{
 func kindOfRemedy(i incident.Incident, remedy incident.Remedy) string {
 	when, _, _ := strings.Cut(remedy.When, " (part ")
 	when = regexp.MustCompile(`^if (\w+/)?\w keeps`).ReplaceAllString(when, "if L keeps")
+	when = regexp.MustCompile(`all \d freezes are`).ReplaceAllString(when, "the freeze is")
 	return string(i.Kind) + ": " + regexp.MustCompile(`freeze of .* is`).ReplaceAllString(when, "freeze is")
 }
 
