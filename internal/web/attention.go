@@ -34,9 +34,6 @@ func groupOf(kind finding.Kind, all []finding.Finding) findingGroup {
 	return findingGroup{kind, captions[kind], slices.DeleteFunc(slices.Clone(all), func(c finding.Finding) bool { return c.Kind != kind })}
 }
 
-// Top is as many as the overview has room for.
-func (g findingGroup) Top() []finding.Finding { return g.Items[:min(len(g.Items), 4)] }
-
 type attentionPage struct {
 	findingGroup
 	List paged[finding.Finding]

@@ -91,7 +91,7 @@ func openBrowser(t *testing.T, d dashboard) tab {
 	t.Cleanup(server.Close)
 	ctx, cancel := chromedp.NewContext(browser.ctx, chromedp.WithNewBrowserContext())
 	t.Cleanup(cancel)
-	ctx, cancel = context.WithTimeout(ctx, 3*time.Minute)
+	ctx, cancel = context.WithTimeout(ctx, 90*time.Second)
 	t.Cleanup(cancel)
 	_, err := chromedp.Call(ctx, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
 	testbed.Must(t, err)
@@ -113,7 +113,7 @@ func (b tab) until(condition string) {
 	b.t.Helper()
 	defer func() {
 		if b.t.Failed() {
-			page, _ := chromedp.Run(b.ctx, chromedp.Evaluate[string](`location.href + "\n" + document.body.innerText.replace(/\n+/g, " | ")`))
+			page, _ := chromedp.Run(b.ctx, chromedp.Evaluate[string](`location.href + " at " + innerWidth + "x" + innerHeight + ", scrolled " + scrollY + "\n" + document.body.innerText.replace(/\n+/g, " | ")`))
 			b.t.Logf("on %.2000s", page)
 		}
 	}()

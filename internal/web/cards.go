@@ -3,7 +3,8 @@ package web
 import (
 	"context"
 
-	"lanes-index/internal/finding"
+	"lanes-index/internal/incident"
+	"lanes-index/internal/lists"
 	"lanes-index/internal/reads"
 	"lanes-index/internal/reads/open"
 	"lanes-index/internal/rules"
@@ -12,9 +13,10 @@ import (
 // card is a lane, a repository or an object, cut to fit a page.
 type card struct {
 	reads.Card
-	Notes     []notice
-	Holds     firstFew[reads.Hold]
-	Attention firstFew[finding.Finding]
+	Notes []notice
+	Holds firstFew[reads.Hold]
+	// Incidents are those about a repository or an object. A lane's are in its brief.
+	Incidents firstFew[incidentCard]
 	// Rows are its events, oldest first.
 	Rows []eventRow
 }
@@ -26,7 +28,28 @@ func loadCard(ctx context.Context, v *visit, subject string, events int) (card, 
 	}
 	found := answer.Items[0]
 	rows, err := v.timeline(ctx, found.Events)
-	return card{found, v.notices(answer.Notes), few(v, "holds", found.Holds, pageSize), few(v, "attention", found.Attention, 10), rows}, err
+	var incidents []incident.Incident
+	if err == nil && subject != reads.LaneSubject {
+		incidents, err = v.view.IncidentsAbout(ctx, found.Subject)
+		found.Holds = v.markedAsIncidents(found.Holds, incidents)
+	}
+	return card{found, v.notices(answer.Notes), few(v, "holds", found.Holds, pageSize), v.incidentCards("incidents", incidents, 12), rows}, err
+}
+
+// markedAsIncidents returns copies of some holds that are marked as a conflict only if they are in a collision.
+// The toolkit also takes an ordinary takeover for one, and a page gives one answer.
+func (v *visit) markedAsIncidents(holds []reads.Hold, incidents []incident.Incident) []reads.Hold {
+	collides := map[string]bool{}
+	for _, i := range incidents {
+		if i.Kind == incident.Collision {
+			collides[rules.ParseObject(i.Objects[0], v.view.Registers).Key] = true
+		}
+	}
+	return lists.Map(holds, func(hold reads.Hold) reads.Hold {
+		hold.Hold = new(*hold.Hold)
+		hold.Conflict = hold.Conflict && collides[hold.Key()]
+		return hold
+	})
 }
 
 const allEvents = -1

@@ -106,28 +106,56 @@ type strip struct {
 type stripDay struct {
 	Name  string
 	Marks []stripMark
+	// High is the row's height in pixels, which grows with its tracks.
+	High int64
 }
 
 type stripMark struct {
 	finding.Stint
-	X, Wide int64
+	X, Y, Wide, High int64
 }
 
+// The measures of a row, in pixels. A landing that lasts over an hour would cover the others, so it is a thin line in a track under them.
+const (
+	stripHigh, trackHigh, mostTracks = 20, 5, 6
+	longLanding                      = 3600
+)
+
 func newStrip(v *visit, stints []finding.Stint, days []rules.Window) strip {
-	const axis, thinnest = 1000, 8
 	notable := lists.Where(stints, func(each finding.Stint) bool { return each.PR == "" || each.InFreeze })
 	slices.SortStableFunc(notable, func(a, b finding.Stint) int { return cmp.Compare(b.From, a.From) })
-	s := strip{Zone: v.zone, Notable: few(v, "strip", notable, 5), Empty: len(stints) == 0}
-	for _, day := range days {
-		row, length := stripDay{Name: time.Unix(day.Since, 0).In(v.zone).Format("Mon Jan 2")}, day.Until-day.Since
-		for _, each := range stints {
-			if each.From < day.Until && each.To >= day.Since {
-				inside := day.Within(rules.Window{Since: each.From, Until: each.To})
-				wide := max(axis*(inside.Until-inside.Since)/length, thinnest)
-				row.Marks = append(row.Marks, stripMark{each, min(axis*(inside.Since-day.Since)/length, axis-wide), wide})
-			}
+	rows := lists.Map(days, func(day rules.Window) stripDay { return newStripDay(stints, day, v.zone) })
+	return strip{Zone: v.zone, Days: rows, Notable: few(v, "strip", notable, 5), Empty: len(stints) == 0}
+}
+
+func newStripDay(stints []finding.Stint, day rules.Window, zone *time.Location) stripDay {
+	const axis, thinnest = 1000, 8
+	row, length := stripDay{Name: time.Unix(day.Since, 0).In(zone).Format("Mon Jan 2")}, day.Until-day.Since
+	var tracks [][]stripMark
+	for _, each := range stints {
+		if each.From >= day.Until || each.To < day.Since {
+			continue
 		}
-		s.Days = append(s.Days, row)
+		inside := day.Within(rules.Window{Since: each.From, Until: each.To})
+		wide := max(axis*(inside.Until-inside.Since)/length, thinnest)
+		mark := stripMark{Stint: each, X: min(axis*(inside.Since-day.Since)/length, axis-wide), Wide: wide, High: stripHigh}
+		switch {
+		case each.PR != "" && each.Seconds() > longLanding:
+			overlaps := func(other stripMark) bool { return other.X < mark.X+mark.Wide && mark.X < other.X+other.Wide }
+			track := slices.IndexFunc(tracks, func(marks []stripMark) bool { return !slices.ContainsFunc(marks, overlaps) })
+			if track < 0 && len(tracks) < mostTracks {
+				tracks = append(tracks, nil)
+			}
+			if track < 0 {
+				track = len(tracks) - 1
+			}
+			mark.Y, mark.High = stripHigh+int64(track)*trackHigh+1, trackHigh-1
+			tracks[track] = append(tracks[track], mark)
+		case each.PR != "" && !each.InFreeze:
+			mark.Y, mark.High = 4, stripHigh-8
+		}
+		row.Marks = append(row.Marks, mark)
 	}
-	return s
+	row.High = stripHigh + int64(len(tracks))*trackHigh
+	return row
 }

@@ -24,8 +24,8 @@ type homePage struct {
 	Notes   []notice
 	// Obstructions are those that concern a member.
 	Obstructions firstFew[obstructionRow]
-	// Raised are the kinds of attention that have any item, and Clear the others.
-	Raised, Clear    []findingGroup
+	// Findings has each kind of attention, for a link to its page.
+	Findings         []findingGroup
 	Landing, Freezes openList
 	Activity         chart
 	Text             string
@@ -83,13 +83,7 @@ func loadHome(ctx context.Context, v *visit) (p homePage, _ error) {
 	if err != nil {
 		return p, err
 	}
-	for _, kind := range finding.Kinds {
-		if group := groupOf(kind, attention.Items); len(group.Items) > 0 {
-			p.Raised = append(p.Raised, group)
-		} else {
-			p.Clear = append(p.Clear, group)
-		}
-	}
+	p.Findings = lists.Map(finding.Kinds, func(kind finding.Kind) findingGroup { return groupOf(kind, attention.Items) })
 	// The incidents have looked up the outcome of each landing, so these have it too.
 	landings, err := ask(ctx, v, reads.Landings{}.Ask)
 	if err != nil {

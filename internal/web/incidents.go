@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"lanes-index/internal/fault"
+	"lanes-index/internal/finding"
 	"lanes-index/internal/ident"
 	"lanes-index/internal/incident"
 	"lanes-index/internal/lists"
@@ -31,16 +32,22 @@ func (v *visit) incidentCard(i incident.Incident) incidentCard {
 // URL is its own page, which cuts nothing.
 func (c incidentCard) URL() string { return c.links.To("/incidents/" + c.ID) }
 
+// IsWhole reports whether the card is on that page.
+func (c incidentCard) IsWhole() bool { return c.most == noLimit }
+
 func cut[T any](c incidentCard, items []T, total int) firstFew[T] {
 	shown := lists.First(items, c.most)
 	return firstFew[T]{shown, total, total - len(shown), c.URL()}
 }
 
-// These four are its lists of links.
+// These are its lists of links.
 
 func (c incidentCard) FewLanes() firstFew[ident.Lane] { return cut(c, c.Lanes, len(c.Lanes)) }
 func (c incidentCard) FewObjects() firstFew[string]   { return cut(c, c.Objects, len(c.Objects)) }
 func (c incidentCard) FewLines() firstFew[ident.Line] { return cut(c, c.Lines, len(c.Lines)) }
+func (c incidentCard) FewFreezes() firstFew[*finding.Freeze] {
+	return cut(c, c.FrozenBy.First(c.most), c.FrozenBy.Len())
+}
 func (c incidentCard) FewBlocked() firstFew[incident.Waiter] {
 	return cut(c, c.Blocks.First(c.most), c.Blocks.Len())
 }
@@ -63,27 +70,61 @@ func (v *visit) incidentCards(id string, all []incident.Incident, limit int) fir
 
 const noLimit = math.MaxInt
 
-var andMore = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\band \d+ more\b`) })
+// countOrQuote matches the count at the end of a list of names, and the register's own words, in which such a count is none.
+var countOrQuote = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`".*"|\band \d+ more\b`) })
 
-// counted makes a link of each "and 3 more" in one of an incident's sentences.
-func counted(card incidentCard, sentence string) (parts []link) {
-	sentence, end := clip(sentence, longestText), 0
-	if strings.Contains(sentence, " more") && card.most != noLimit {
-		for _, found := range andMore().FindAllStringIndex(sentence, -1) {
-			parts = append(parts, link{Text: sentence[end:found[0]]}, link{sentence[found[0]:found[1]], card.URL()})
+// Headline is the summary, in which a count of the lanes or objects that it leaves out leads to the page that lists them.
+func (c incidentCard) Headline() (parts []link) {
+	summary, end := clip(c.Summary, longestText), 0
+	for _, found := range countOrQuote().FindAllStringIndex(summary, -1) {
+		if summary[found[0]] != '"' && !c.IsWhole() {
+			parts = append(parts, link{Text: summary[end:found[0]]}, link{summary[found[0]:found[1]], c.URL()})
 			end = found[1]
 		}
 	}
-	return append(parts, link{Text: sentence[end:]})
+	return append(parts, link{Text: summary[end:]})
 }
 
+// overError says that an incident which a page was showing is no longer open.
+type overError struct {
+	Sentence string
+	// Next leads to the incident that it has become, if there is one.
+	Next link
+}
+
+func (e *overError) Error() string { return e.Sentence }
+
+// loadIncident has an open page ask for its next version with the parameter "was", which marks what the incident is about.
+// The page can then tell an incident that has ended, or become another, from an id that never was one.
 func loadIncident(ctx context.Context, v *visit) (incidentCard, error) {
-	answer, err := reads.Incidents{ID: cmp.Or(v.name(), " ")}.Ask(ctx, v.view.View)
+	answer, err := ask(ctx, v, reads.Incidents{ID: cmp.Or(v.name(), " ")}.Ask)
 	if err != nil {
 		return incidentCard{}, err
 	}
 	if len(answer.Items) == 0 {
-		return incidentCard{}, fault.NotFound.Errorf("no open incident has that id, so it has ended; the overview has those that are open")
+		return incidentCard{}, whyNotOpen(ctx, v)
 	}
-	return incidentCard{answer.Items[0], true, true, noLimit, v.links}, nil
+	found, mark := answer.Items[0], "open"
+	if len(found.Subjects) > 0 {
+		mark = found.Subjects[0].Mark()
+	}
+	v.refresh = v.links.To("/incidents/"+found.ID, "was", mark)
+	return incidentCard{found, true, true, noLimit, v.links}, nil
+}
+
+func whyNotOpen(ctx context.Context, v *visit) error {
+	if v.parameter("was") == "" {
+		return fault.NotFound.Errorf("no open incident has that id; if one had it, it is over. The overview has those that are open")
+	}
+	successor, err := v.view.Successor(ctx, v.parameter("was"))
+	over := &overError{"This incident is over", link{"See the open incidents", v.links.To("/")}}
+	switch {
+	case err != nil:
+		return err
+	case successor != nil:
+		over = &overError{"This incident has become another", link{successor.Summary, v.incidentCard(*successor).URL()}}
+	case v.inDoubt:
+		over.Sentence = "This incident is no longer listed, but not everything could be read, so it may not be over"
+	}
+	return fault.NotFound.Errorf("%w", over)
 }

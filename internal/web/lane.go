@@ -75,7 +75,8 @@ func loadLane(ctx context.Context, v *visit) (p lanePage, err error) {
 	p.Brief, p.Notes = newBriefCard(v, brief), lists.WithoutRepeats(append(p.Notes, v.notices(answer.Notes)...))
 	p.Obstructions = v.obstructionRows(brief.Obstructions(), func(other ident.Lane) bool { return other == lane })
 	// What it has lost is in the brief.
-	p.Holds, p.Queued = few(v, "holds", lists.Where(p.Card.Holds, func(h reads.Hold) bool { return !h.IsTaken() }), pageSize), few(v, "queued", p.Card.Queued, pageSize)
+	held := lists.Where(p.Card.Holds, func(h reads.Hold) bool { return !h.IsTaken() })
+	p.Holds, p.Queued = few(v, "holds", v.markedAsIncidents(held, brief.Incidents), pageSize), few(v, "queued", p.Card.Queued, pageSize)
 	p.InDoubt = v.inDoubt || len(brief.Unread) > 0
 	past, err := loadCareer(ctx, v, lane)
 	if err != nil {

@@ -64,12 +64,25 @@ func (l links) toLine(line ident.Line, more ...string) string {
 	return l.To("/line", append(more, "file", line.File, "n", fmt.Sprint(line.Ordinal))...)
 }
 
-// LinesNaming is the search for a lane's name, which keeps to its register since another may have a lane of that name.
+// LinesNaming is the search for all of a lane's names. It keeps to the lane's register, since another may have a lane of that name.
 func (l links) LinesNaming(lane ident.Lane) string {
 	if lane.Register.IsAmongOthers() {
-		return l.To("/search", "q", lane.Name, "lane", "", "in", lane.Register.Source)
+		return l.To("/search", "naming", lane.Name, "in", lane.Register.Source)
 	}
-	return l.To("/search", "q", lane.Name, "lane", "")
+	return l.To("/search", "naming", lane.Name)
+}
+
+// Said cuts a line's text into pieces, of which each object is a link.
+func (l links) Said(in *ident.Register, text string) (pieces []link) {
+	rest := clip(text, longestText)
+	for word := range strings.FieldsSeq(rest) {
+		for _, object := range rules.ObjectsAmong(word, in.Own) {
+			if before, after, found := strings.Cut(rest, object.Written); found && !strings.HasSuffix(word, "…") {
+				pieces, rest = append(pieces, link{Text: before}, link{object.Written, l.Object(in.Object(object.Written).Name)}), after
+			}
+		}
+	}
+	return append(pieces, link{Text: rest})
 }
 
 // ObjectIn links an object that a register's file names. A log's always has a page, since that line is on it.

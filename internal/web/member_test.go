@@ -59,7 +59,7 @@ func TestAMemberSeesWhoBlocksWhomBeforeThereIsAnIncident(t *testing.T) {
 	d.shows("/?"+asEli, 200, "No incident concerns eli", "!All clear", frozen, landing, "!blocks dana/other (PR #1), a")
 	d.shows("/lanes/a?"+asEli, 200, frozen, "!is landing #3")
 	d.shows("/lanes/b?"+asEli, 200, landing, "!has frozen")
-	d.shows("/lanes/lead?"+asDana, 200, "lead has frozen o/r , which blocks eli/a (PR #2), other (PR #1)")
+	d.shows("/lanes/lead?"+asDana, 200, "lead has frozen o/r , which blocks eli/a (PR #2) , other (PR #1)")
 }
 
 func TestSwitchingRegisterKeepsALaneTheSameOne(t *testing.T) {

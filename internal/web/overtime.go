@@ -87,7 +87,7 @@ func loadTimeline(ctx context.Context, v *visit) (p timelinePage, _ error) {
 	p.Timeline = flags.Question()
 	p.Verb, p.Linked = strings.Join(p.Verbs, ", "), true
 	var readable bool
-	p.Times, readable = v.whenFields(whenField{Name: "since", Label: "Since", Hint: "36h, yesterday, a date"}, whenField{Name: "until", Label: "Until", Hint: "exclusive"})
+	p.Times, readable = v.whenFields(whenField{Name: "since", Label: "Since", Hint: "36h"}, whenField{Name: "until", Label: "Until", Hint: "now"})
 	if !readable || given.err != nil {
 		return p, p.keep(v, given.err)
 	}

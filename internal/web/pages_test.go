@@ -28,8 +28,7 @@ func TestPages(t *testing.T) {
 		d.sync(sync.ThisInventory)
 		d.addSecondInventory()
 		at := "register:acme/wip at " + e.Store.Indexed()[:12] + " synced"
-		d.shows("/", 200, at, "up to date", "2 Stale landings", "acme/gadget#41 gadget-3", "3 Stale claims", "acme/widget#1 widget-0",
-			"1 Freezes", "acme/mill mill-1", "4 Unreadable lines", "widget-2.md:7 widget-2", "other kinds have nothing", "Landing now 2", "Frozen now 1",
+		d.shows("/", 200, at, "up to date", "Collisions 0", "Stale landings 2", "Stale claims 3", "Freezes 1", "Unreadable lines 4", "Landing now 2", "Frozen now 1",
 			"Activity per day", "Lanes 8", "mill-1 LIVE (row) managed ledger-7 Heron", "gadget-3 STARTED legacy Heron acme/gadget acme/gadget#41")
 		d.shows("/?state=paused&ws=osprey", 200, "Lanes 1", "widget-2 PAUSED")
 		d.shows("/?state=closed", 200, "Lanes 1", "widget-0 RETIRED")
@@ -61,13 +60,13 @@ func TestPages(t *testing.T) {
 
 		e.Log("widget-1", "RELEASED", "acme/widget#4")
 		tip := e.Land()
-		d.shows("/", 200, at, "1 commit behind", "3 Stale claims")
+		d.shows("/", 200, at, "1 commit behind", "Stale claims 3")
 		d.sync(testbed.Source)
 		d.shows("/", 200, tip[:12], "up to date", "2 Stale claims")
 
 		d.options.Index.Source, d.options.Index.Checkout = "", nil
 		d.handler = newHandler(d.options)
-		d.shows("/", 200, tip[:12], "the lag is unknown", "2 Stale landings", "gadget-3 STARTED legacy Heron acme/gadget", "!up to date")
+		d.shows("/", 200, tip[:12], "the lag is unknown", "Stale landings 2", "gadget-3 STARTED legacy Heron acme/gadget", "!up to date")
 	})
 }
 
@@ -189,7 +188,7 @@ func TestLongListsArePaged(t *testing.T) {
 	d.shows("/lanes/busy", 200, "Holds 250", "and 150 more", "#249 é", "#150 é", "1–100 of 250 Next Last", "!#149 é", "!"+strings.Repeat("é", 1000))
 	d.shows("/lanes/busy?page=99", 200, "201–250 of 250 First Previous", "#49 é", "#0 é", "201–250 of 250 First Previous", "!Next")
 	d.shows("/line?file=lanes/log/busy.md&n=7", 200, "#6 — "+strings.Repeat("é", 5000)+" Needle")
-	d.shows("/?q=idle&page=2", 200, "All 253", "Lanes 250", "101–200 of 250")
+	d.shows("/?q=idle&page=2", 200, "Stale claims 253", "Lanes 250", "101–200 of 250")
 	d.shows("/attention/stale-claim?page=3", 200, "201–253 of 253")
 	d.shows("/search?q=needle", 200, "…éé", "é Needle", "1–100 of 250")
 }

@@ -81,6 +81,8 @@ func newOpenList(v *visit, id string, all []reads.Landing, limit int) openList {
 type choice struct {
 	Name, Label, Any, Chosen string
 	Values                   []string
+	// Captions has the text of each value that does not speak for itself.
+	Captions map[string]string
 }
 
 func (v *visit) choice(name, label, anything string, values []string) choice {
@@ -88,7 +90,7 @@ func (v *visit) choice(name, label, anything string, values []string) choice {
 	if !slices.Contains(values, chosen) {
 		values = append(values, chosen)
 	}
-	return choice{name, label, anything, chosen, slices.DeleteFunc(values, func(value string) bool { return value == "" })}
+	return choice{name, label, anything, chosen, slices.DeleteFunc(values, func(value string) bool { return value == "" }), nil}
 }
 
 func sortedOnce(values []string) []string {

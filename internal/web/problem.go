@@ -27,7 +27,10 @@ func loadNothing(context.Context, *visit) (problem, error) { return problem{}, e
 func (l links) problemWith(err error, status int) problem {
 	unknown, isUnknown := errors.AsType[*reads.Unknown](err)
 	ambiguous, isAmbiguous := errors.AsType[*reads.Ambiguous](err)
+	_, isOver := errors.AsType[*overError](err)
 	switch {
+	case isOver: // The bar above it says what has become of the incident.
+		return problem{Title: "No longer open", Cause: "No open incident has this id now."}
 	case isAmbiguous:
 		return l.choiceOf(ambiguous)
 	case errors.Is(err, errNoSuchPage):

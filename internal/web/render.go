@@ -31,10 +31,10 @@ func parseTemplates(to links) map[string]*template.Template {
 		"short": func(text string) string { return clip(text, 80) },
 		"text":  func(text string) string { return clip(text, longestText) },
 		"whole": term.Visible, "value": record.Value[string], "number": record.Value[int64], "sha": record.ShortSHA,
-		"moment": momentOf, "stamp": stampOf, "counted": counted, "tone": toneOf, "span": term.Span, "pieces": pieces, "lasted": lasted, "lower": register.Fold, "id": itemID,
+		"moment": momentOf, "stamp": stampOf, "tone": toneOf, "span": term.Span, "pieces": pieces, "lasted": lasted, "lower": register.Fold, "id": itemID,
 		"baseName": path.Base, "phases": command.KnownPhases, "lane": record.Value[ident.Lane],
 		"asset": func(name string) string { return to.base + "/assets/" + name }, "source": func() string { return to.source },
-		"path": to.To, "laneURL": to.Lane, "repoURL": to.Repo, "lineURL": to.Line, "objectURL": to.Object, "objectIn": to.ObjectIn, "linesNaming": to.LinesNaming,
+		"path": to.To, "laneURL": to.Lane, "repoURL": to.Repo, "lineURL": to.Line, "objectURL": to.Object, "objectIn": to.ObjectIn, "linesNaming": to.LinesNaming, "said": to.Said,
 		"firstLanes": func(lanes []ident.Lane) []ident.Lane { return lists.First(lanes, 8) },
 		"landingOf": func(in *ident.Register, repo *string, pr string) link {
 			if repo == nil {

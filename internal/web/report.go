@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -34,6 +35,8 @@ func loadReport(ctx context.Context, v *visit) (p reportPage, _ error) {
 	var flags command.Report
 	given.fill(&flags)
 	p.Report, p.Choice = reads.Report(flags), v.choice("by", "A row for each", "By repository", []string{"lane", reads.ByWeek, reads.ByPull, reads.ByCollision})
+	p.Choice.Captions = map[string]string{"lane": "By lane", reads.ByWeek: "By week", reads.ByPull: "By pull request", reads.ByCollision: "By collision"}
+	p.Repo = cmp.Or(reads.Unwrap(p.Repo), p.Repo)
 	var readable bool
 	p.Times, readable = v.whenFields(whenField{Name: "since", Label: "Since", Hint: "7d"}, whenField{Name: "until", Label: "Until", Hint: "now"})
 	if !readable {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -14,10 +15,14 @@ import (
 	"lanes-index/internal/lists"
 	"lanes-index/internal/reads"
 	"lanes-index/internal/rules"
+	"lanes-index/internal/textmatch"
 )
 
 type searchPage struct {
-	Words  string
+	Words string
+	// Naming is the lane whose names are looked for in place of words, and Names has the first few of them.
+	Naming string
+	Names  string
 	Choice choice
 	Only   narrowing
 	// Sessions has the lanes that a name or a session's prefix fits, if there are several.
@@ -38,17 +43,10 @@ func loadSearch(ctx context.Context, v *visit) (p searchPage, _ error) {
 	}
 	known, err := v.roll(ctx)
 	p.Words, p.Choice, p.Only = v.parameter("q"), v.choice("lane", "Lane", "Any lane", known.names(only)), v.narrowing(only)
-	words := strings.Fields(strings.Trim(p.Words, `"“”`)) // as one puts around a phrase
-	if err != nil || len(words) == 0 {
+	if err != nil {
 		return p, err
 	}
-	// The form on the page of results sends lane, even empty, and then it is the lines that are wanted.
-	if !v.request.URL.Query().Has("lane") {
-		if err := p.goToSubject(ctx, v); err != nil {
-			return p, err
-		}
-	}
-	answer, err := askOf(ctx, v, lines, reads.Search{Words: words, Lane: p.Choice.Chosen}.Ask)
+	words, answer, err := p.find(ctx, v, lines)
 	matches := make([]match, len(answer.Items))
 	for i, found := range answer.Items {
 		matches[i].Match = found
@@ -58,25 +56,47 @@ func loadSearch(ctx context.Context, v *visit) (p searchPage, _ error) {
 		lane := known.find(found.Register, found.Lane.Name)
 		p.Matches.Items[i].LaneLink = lane.link(v.links, cmp.Or(lane.Lane, found.Lane).String())
 	}
-	p.anyWord, _ = regexp.Compile("(?i)" + strings.Join(lists.Map(words, regexp.QuoteMeta), "|"))
+	anyQuote := strings.NewReplacer("'", "['‘’‚‛]", `"`, `["“”„‟]`)
+	p.anyWord, _ = regexp.Compile("(?i)" + anyQuote.Replace(strings.Map(textmatch.Straighten, strings.Join(lists.Map(words, regexp.QuoteMeta), "|"))))
 	return p, err
 }
 
-// unwrap takes a name out of a sentence, as in "(acme/kiln #7).", and out of a link as Markdown or a chat writes it.
-func unwrap(pasted string) string {
-	if _, target, isLink := strings.Cut(pasted, "]("); isLink {
-		pasted = target
-	} else if strings.HasPrefix(pasted, "<http") {
-		pasted, _, _ = strings.Cut(pasted, "|")
+// find returns the lines, and the words to mark in them.
+func (p *searchPage) find(ctx context.Context, v *visit, lines *reads.View) (words []string, answer reads.Answer[reads.Match], err error) {
+	if p.Naming = v.parameter("naming"); p.Naming != "" {
+		question := reads.LinesNaming{Lane: p.Naming, WrittenBy: p.Choice.Chosen}
+		if words, err = question.Names(ctx, lines); err == nil {
+			answer, err = askOf(ctx, v, lines, question.Ask)
+		}
+		p.Words, p.Names = p.Naming, lists.Join(words)
+		return lists.First(words, pageSize), answer, err
 	}
-	return strings.TrimFunc(strings.ReplaceAll(pasted, " #", "#"), func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsNumber(r) && !strings.ContainsRune("#-_", r)
-	})
+	words = wordsOf(p.Words)
+	if len(words) == 0 {
+		return nil, answer, nil
+	}
+	// The form on the page of results sends lane, even empty, and then it is the lines that are wanted.
+	if !v.request.URL.Query().Has("lane") {
+		if err := p.goToSubject(ctx, v); err != nil {
+			return nil, answer, err
+		}
+	}
+	answer, err = askOf(ctx, v, lines, reads.Search{Words: words, Lane: p.Choice.Chosen}.Ask)
+	return words, answer, err
+}
+
+// wordsOf splits what was typed, and takes off the quotes that people put around a word or a phrase.
+func wordsOf(typed string) []string {
+	words, quotes := strings.Fields(strings.Map(textmatch.Straighten, typed)), `"`
+	if slices.ContainsFunc(words, func(word string) bool { return word[0] == '\'' }) { // Otherwise a final ' is an apostrophe.
+		quotes += "'"
+	}
+	return lists.Where(lists.Map(words, func(word string) string { return strings.Trim(word, quotes) }), func(word string) bool { return word != "" })
 }
 
 // goToSubject returns a redirect if what was pasted has a page of its own.
 func (p *searchPage) goToSubject(ctx context.Context, v *visit) error {
-	pasted := unwrap(p.Words)
+	pasted := reads.Unwrap(p.Words)
 	if pasted == "" || strings.ContainsFunc(pasted, unicode.IsSpace) {
 		return nil
 	}

@@ -83,6 +83,8 @@ type frame[T any] struct {
 	Freshness freshness
 	// Outage is why the index cannot answer, if it cannot.
 	Outage string
+	// Over is set if the page's incident is no longer open.
+	Over *overError
 	// ETag names this version of the page, and Refresh is where to ask for the next if not at its own URL.
 	ETag, Refresh string
 	Page          T
@@ -126,6 +128,7 @@ func serve[T any](s *site, p page[T]) http.HandlerFunc {
 			if _, isUnknown := errors.AsType[*reads.Unknown](err); isUnknown && v.view != nil && v.view.MayBeLeftOut(err) {
 				trouble.Page.Cause += " It may be in a register that is " + v.view.LeftOut[0].Standing() + "."
 			}
+			trouble.Over, _ = errors.AsType[*overError](err)
 			if status == http.StatusServiceUnavailable {
 				trouble.Outage = trouble.Page.Title + ". " + trouble.Page.Cause
 			}

@@ -85,12 +85,12 @@ func TestNoLinkLeavesTheTeamsView(t *testing.T) {
 func TestPagesShowClashesBetweenRegisters(t *testing.T) {
 	t.Parallel()
 	eachTeam(t, func(t *testing.T, d dashboard) {
-		d.shows("/", 200, "Switch register", "Incidents 3", "1 Landings in a freeze", "Lanes 3")
+		d.shows("/", 200, "Switch register", "Incidents 3", "Landings in a freeze 1", "Lanes 3")
 		d.shows("/timeline", 200, "eli/kiln-3 LANDED o/r#3 during a freeze")
 		d.shows("/attention/collision", 200, "Collisions 2", "dana/kiln-1", "eli/kiln-1")
 		d.shows("/attention/landing-in-freeze", 200, "o/r#4 eli/kiln-3", "dana/kiln-2 has frozen")
-		d.shows("/objects/o%2Fr%231", 200, "HELD conflict", "Findings 2")
-		d.shows("/repos/o/r", 200, "o/r frozen", "eli/kiln-3: landing #3, during a freeze", "eli/kiln-3: landing #4, during a freeze", "Findings 4")
+		d.shows("/objects/o%2Fr%231", 200, "HELD conflict", "Incidents 1", "o/r#1 is held at once", "keeps it")
+		d.shows("/repos/o/r", 200, "o/r frozen", "Incidents 3", "eli/kiln-3: landing #3, during a freeze", "eli/kiln-3: landing #4, during a freeze")
 		d.shows("/report?by=lane", 200, "eli/kiln-3 1", "dana/kiln-1")
 		if page := d.request(http.MethodGet, "http://localhost/").Body.String(); !strings.Contains(page, "11 events in 30 days") {
 			t.Errorf("the chart does not add the registers up")

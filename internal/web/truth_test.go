@@ -30,7 +30,7 @@ func TestBrowserLeadsToTheRestAndToTheLines(t *testing.T) {
 		b.until(`document.querySelectorAll("#holds li").length === 130`)
 
 		b.open("/repos/o/other")
-		b.do(chromedp.Click("#attention .to-line"))
+		b.do(chromedp.Click("#incidents .to-line"))
 		b.until(`document.querySelector("mark")?.innerText.endsWith("o/other#1")`)
 	})
 }

@@ -1,5 +1,12 @@
-// What the hands do: / for the search box, the arrows within a chart, and the buttons that copy a remedy.
+// What the hands do: / for the search box, the arrows within a chart, the menu, and the buttons that copy a remedy.
 "use strict";
+
+function closeMenuUnlessAround(element) {
+  const menu = document.querySelector(".menu[open]");
+  if (menu && !menu.contains(element)) menu.open = false;
+}
+
+for (const type of ["pointerdown", "focusin"]) document.addEventListener(type, ({ target }) => closeMenuUnlessAround(target));
 
 document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
@@ -8,6 +15,10 @@ document.addEventListener("keydown", (event) => {
     const search = document.getElementById("search");
     search.focus();
     search.select();
+  } else if (event.key === "Escape") {
+    const menu = document.querySelector(".menu[open]");
+    if (menu?.contains(document.activeElement)) menu.firstElementChild.focus();
+    closeMenuUnlessAround(null);
   } else if (event.target.matches(".chart li")) {
     const day = event.target;
     const days = day.parentElement;

@@ -1,13 +1,13 @@
 // Keeps the page current by patching all of it, but for the values of a form that is being edited.
-// Rows and cards have ids, so the focus, a selection and the reader's place stay with their own items.
+// Rows, cards and links have ids, so the focus, a selection and the reader's place stay with their own items.
 "use strict";
 
 const period = 5000;
 const slow = 7000; // the page then says that it may be out of date, and goes on waiting
 const patience = 45000; // longer than the server lets a request wait its turn
 let etag = document.body.dataset.etag;
-let asking = false;
-let askAgain = false;
+let running = Promise.resolve();
+let waiting = null;
 
 function isEdited(control) {
   if (control === document.activeElement) return true;
@@ -21,67 +21,26 @@ function sayings() {
     [item.id, item.textContent.replace(/<?\d+ ?(min|days|[dhm])\b|line \d+|\s/g, "")]));
 }
 
-function isFolded(element) {
-  return Boolean(element.closest("details:not([open]) > :not(summary)"));
-}
-
-// commonest is the first of those that occur most often.
-function commonest(values) {
-  const count = (value) => values.filter((each) => each === value).length;
-  return values.reduce((best, value) => (count(value) > count(best) ? value : best), values[0]);
-}
-
-// holdPlace returns a function that scrolls back to what the reader was looking at.
-function holdPlace() {
-  const main = document.getElementById("main");
-  const top = (element) => element.getBoundingClientRect().top;
-  const underBar = document.querySelector(".status").getBoundingClientRect().bottom - 1;
-  const inView = (element) => element && element !== main && main.contains(element) && !isFolded(element) &&
-    element.getBoundingClientRect().bottom > underBar && top(element) < innerHeight;
-  const selected = getSelection().isCollapsed ? null : getSelection().anchorNode.parentElement;
-  const inHand = [document.activeElement, selected].filter((element) => inView(element) && top(element) >= 0);
-  const seen = scrollY > 0 ? [...main.querySelectorAll("[data-item], .head, .incident > *")].filter(inView) : [];
-  const before = new Map([...inHand, ...seen].map((element) => [element, top(element)]));
-  return () => {
-    // What is in hand decides. Otherwise most of what began in view does, since one row may have moved far.
-    // Where nothing began in view, as inside a tall remedy, the innermost thing around the view does.
-    const shifts = (elements) => elements.filter((each) => each.isConnected).map((each) => top(each) - before.get(each));
-    scrollBy(0, shifts(inHand)[0] ?? commonest(shifts(seen.filter((each) => before.get(each) >= underBar))) ?? shifts(seen).at(-1) ?? 0);
-  };
-}
-
-// successors has the items that follow an element in each list that it is in, nearest first.
-function successors(element) {
-  const found = [];
-  for (let outer = element; outer?.parentElement?.closest("main"); outer = outer.parentElement) {
-    for (let next = outer.nextElementSibling; next; next = next.nextElementSibling) if (next.id) found.push(next);
+// mayPatch leaves alone what the reader has typed or chosen. A drop-down still gets its new options, once it is closed.
+function mayPatch(old, fresh) {
+  if (!old.matches?.("input:not([type=hidden]), select") || !isEdited(old)) return true;
+  if (old.matches("input")) return false;
+  if (CSS.supports("selector(:open)") && old.matches(":open")) {
+    etag = "";
+  } else if (old.innerHTML !== fresh.innerHTML) {
+    const chosen = old.selectedOptions[0];
+    old.replaceChildren(...fresh.cloneNode(true).options);
+    if (![...old.options].some((option) => option.value === chosen.value)) old.append(chosen);
+    old.value = chosen.value;
   }
-  return found;
-}
-
-// holdHands returns a function that gives back the focus and the selection, which a row loses when it is moved.
-function holdHands() {
-  const focused = document.activeElement;
-  const heirs = successors(focused);
-  const { anchorNode, anchorOffset, focusNode, focusOffset, isCollapsed } = getSelection();
-  const text = String(getSelection());
-  return () => {
-    // If it has gone, the next Tab goes into what followed it. A Copy button never inherits the focus, or Enter would copy another command.
-    const heir = focused.isConnected ? focused : heirs.find((each) => each.isConnected);
-    if (heir && heir !== focused) heir.tabIndex = -1;
-    if (heir && document.activeElement !== heir) heir.focus({ preventScroll: true });
-    if (isCollapsed || String(getSelection()) === text) return;
-    if (!anchorNode.isConnected || !focusNode.isConnected) return getSelection().removeAllRanges();
-    const within = (node, offset) => Math.min(offset, node.length ?? node.childNodes.length);
-    getSelection().setBaseAndExtent(anchorNode, within(anchorNode, anchorOffset), focusNode, within(focusNode, focusOffset));
-  };
+  return false;
 }
 
 function patch(id, page) {
   Idiomorph.morph(document.getElementById(id), page.getElementById(id), {
     restoreFocus: false,
     callbacks: {
-      beforeNodeMorphed: (old) => !(old.matches?.("input:not([type=hidden]), select") && isEdited(old)),
+      beforeNodeMorphed: mayPatch,
       beforeAttributeUpdated: (name, element) => name !== "open" && !(name === "tabindex" && element === document.activeElement),
     },
   });
@@ -94,13 +53,13 @@ function follow(page) {
 }
 
 // show patches in one step, so that the page is never of two commits.
-// While the index cannot answer it keeps the rest, dimmed, so that the reader's place survives.
+// While the index cannot answer, and once the page's incident is over, it keeps the rest, dimmed.
 function show(page) {
-  const outage = Boolean(page.getElementById("outage"));
-  const keep = outage && !document.querySelector(".problem");
+  const keep = Boolean(page.querySelector("#outage, #over")) && !document.querySelector(".problem");
   const before = sayings();
   document.getElementById("offline").hidden = true;
   dress(page);
+  identifyLinks(page);
   document.title = page.title;
   document.body.classList.toggle("stale", keep);
   patch("status", page);
@@ -121,13 +80,6 @@ function doubt() {
   if (lag?.matches(".active")) Object.assign(lag, { className: "badge waiting", textContent: "lag not known now" });
 }
 
-// steadily makes a change without moving what the reader has in view or in hand.
-function steadily(change) {
-  const putBack = [holdHands(), holdPlace()];
-  change();
-  for (const each of putBack) each();
-}
-
 // fetchPage gives null if the page is as it was, and fails unless the answer is one of ours.
 async function fetchPage() {
   const unfolded = [...document.querySelectorAll(".incident[open]")].map((incident) => incident.id);
@@ -140,19 +92,27 @@ async function fetchPage() {
 }
 
 // A tab in the background asks too, as rarely as the browser allows, since its title has the count.
-async function refresh() {
-  askAgain = asking;
-  if (asking) return;
-  asking = true;
+// One request runs at a time. The promise is kept once a version that was asked for after the call has been shown.
+function refresh() {
+  waiting ??= running.then(() => {
+    waiting = null;
+    return ask().catch(reportError);
+  });
+  return (running = waiting);
+}
+
+async function ask() {
   const overdue = setTimeout(() => steadily(doubt), slow);
   const page = await fetchPage().catch(() => steadily(doubt));
   clearTimeout(overdue);
-  asking = false;
   if (page) {
     etag = page.body.dataset.etag;
     steadily(() => show(page));
   }
-  if (askAgain) refresh();
+}
+
+function countAges() {
+  steadily(() => dress(document));
 }
 
 // unfoldTarget opens the incident that a link names.
@@ -165,13 +125,8 @@ follow(document);
 unfoldTarget();
 if (document.querySelector(`[data-zone]:not([data-zone="${chosenZone()}"])`)) refresh(); // only now is the reader's zone known
 setInterval(refresh, period);
+setInterval(countAges, 15000);
 addEventListener("hashchange", unfoldTarget);
 document.addEventListener("toggle", ({ target }) => target.open && target.querySelector(":scope > .unloaded") && refresh(), true);
 document.addEventListener("visibilitychange", refresh);
 document.addEventListener("animationend", ({ target }) => target.classList.remove("changed"));
-document.documentElement.style.overflowAnchor = "none"; // holdPlace does that, in every browser
-new ResizeObserver(([bar]) => document.documentElement.style.setProperty("--bar-height", `${bar.target.offsetHeight}px`)).observe(document.querySelector(".status"));
-// Back shows the list that the server sent, so the controls must be as it sent them too.
-addEventListener("pageshow", (event) => {
-  if (event.persisted) for (const form of document.forms) form.reset();
-});

@@ -91,9 +91,8 @@ function turnTo(zone) {
 document.addEventListener("click", ({ target }) => {
   if (target.id !== "zone") return;
   turnTo(otherZone());
-  dress(document);
+  countAges();
   refresh();
 });
 
 dress(document);
-setInterval(() => dress(document), 15000);
