@@ -5,6 +5,10 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"time"
+
+	"lanes-index/internal/register"
+	"lanes-index/internal/when"
 
 	"github.com/alecthomas/kong"
 )
@@ -52,12 +56,19 @@ func usageError(err error, args []string) error {
 // doubtfulFlags tells of the flags that were typed and do not count, as a script's unset variable leaves them.
 func doubtfulFlags(invoked *kong.Context) (notes []string) {
 	times := map[*kong.Flag]int{}
+	var since, until string
 	for _, step := range invoked.Path {
 		flag := step.Flag
 		if flag == nil || flag.IsBool() || flag.IsCumulative() {
 			continue
 		}
 		times[flag]++
+		switch flag.Name {
+		case "since":
+			since = flag.Target.String()
+		case "until":
+			until = flag.Target.String()
+		}
 		if times[flag] == 2 {
 			notes = append(notes, fmt.Sprintf("--%s was given more than once, and only the last one counts", flag.Name))
 		}
@@ -66,5 +77,16 @@ func doubtfulFlags(invoked *kong.Context) (notes []string) {
 			notes = append(notes, fmt.Sprintf("--%s is empty, as an unset variable leaves it, so %s", flag.Name, meaning))
 		}
 	}
-	return notes
+	return append(notes, earlyEnd(since, until)...)
+}
+
+// earlyEnd has a note if an --until such as noon is not the latest noon, but an earlier one, which is the first after --since.
+func earlyEnd(since, until string) []string {
+	now := time.Now()
+	start, _ := when.Parse(since, now, nil)
+	latest, _ := when.Parse(until, now, nil)
+	if end, _ := when.ParseEnd(until, start, now, nil); end.Before(latest) {
+		return []string{fmt.Sprintf("--until %s is the first one after --since, %s; add a day for another", until, register.Stamp(end))}
+	}
+	return nil
 }

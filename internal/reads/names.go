@@ -256,3 +256,18 @@ func Unwrap(pasted string) string {
 		return !unicode.IsLetter(r) && !unicode.IsNumber(r) && !strings.ContainsRune("#-_", r)
 	})
 }
+
+// objectWithin returns the object inside a pasted text, such as "(acme/kiln#7).". It returns the text itself
+// if that holds no object, or if some line was written on exactly that text.
+func (v *View) objectWithin(ctx context.Context, pasted string) string {
+	// An error here comes up again when the caller reads the text.
+	literal, _ := v.typedObject(pasted)
+	inner, _ := v.typedObject(Unwrap(pasted))
+	if literal.WellFormed() || !inner.WellFormed() {
+		return pasted
+	}
+	if lines, err := v.Rows.OnObject(ctx, literal.Key); err != nil || len(lines) > 0 {
+		return pasted
+	}
+	return Unwrap(pasted)
+}

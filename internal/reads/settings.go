@@ -7,6 +7,7 @@ import (
 
 	"lanes-index/internal/fault"
 	"lanes-index/internal/finding"
+	"lanes-index/internal/register"
 	"lanes-index/internal/rules"
 	"lanes-index/internal/when"
 )
@@ -68,7 +69,8 @@ func (s Settings) Window(now time.Time, since, until string) (rules.Window, erro
 		*limit.epoch, start = t.Unix(), t
 	}
 	if window.Since > window.Until {
-		return window, fault.BadInput.Errorf("--since %s is later than --until %s; swap them", since, until)
+		return window, fault.BadInput.Errorf("--since %s (%s) is later than --until %s (%s); give the date that you mean, or swap them",
+			since, register.Stamp(time.Unix(window.Since, 0)), until, register.Stamp(time.Unix(window.Until, 0)))
 	}
 	return window, nil
 }

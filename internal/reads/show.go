@@ -65,6 +65,7 @@ type Show struct {
 
 // Ask is a Question with one item.
 func (q Show) Ask(ctx context.Context, v *View) (answer Answer[Card], _ error) {
+	q.What = v.objectWithin(ctx, q.What)
 	subject, err := q.subject(ctx, v)
 	if err != nil {
 		return answer, err

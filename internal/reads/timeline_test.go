@@ -49,3 +49,14 @@ func TestSearchTakesCurlyQuotesForStraightOnes(t *testing.T) {
 		story.Expect(t, "1\n2", story.Table(answer.Items, "Ordinal"))
 	}
 }
+
+func TestWhoAndShowTakeAnObjectOutOfWhatItWasPastedWith(t *testing.T) {
+	view := viewOf("08:00 a CLAIMED o/r#1\n08:02 b CLAIMED o/r#1.")
+	for pasted, want := range map[string]string{"“o/r#1”": "a", "(o/r #1),": "a", "o/r#1.": "b"} {
+		who, err := Who{pasted}.Ask(t.Context(), view)
+		testbed.Must(t, err)
+		card, err := Show{What: pasted}.Ask(t.Context(), view)
+		testbed.Must(t, err)
+		story.Expect(t, want+"\n"+want, story.Table(append(who.Items, card.Items[0].Holds...), "Lane"))
+	}
+}

@@ -14,6 +14,7 @@ type Who struct{ Object string }
 
 // Ask is a Question.
 func (q Who) Ask(ctx context.Context, v *View) (answer Answer[Hold], _ error) {
+	q.Object = v.objectWithin(ctx, q.Object)
 	object, err := v.typedObject(q.Object)
 	if err != nil {
 		return answer, err

@@ -83,7 +83,7 @@ func widthOf(disguise []rune) int {
 }
 
 // disguisesOfASCII are those of disguises that have any. Nearly every word is ASCII, and finding them all takes longer than a small search.
-var disguisesOfASCII = lists.Map(strings.Fields("' \" ; ` k s ss st ff fi fl ffi ffl i\u0307 \u02bcn a\u02be"), func(text string) []rune { return []rune(text) })
+var disguisesOfASCII = lists.Map(strings.Fields("' \" ; ` k s ss st ff fi fl ffi ffl i\u0307 'n a\u02be"), func(text string) []rune { return []rune(text) })
 
 // changing has the stretches of Unicode in which any rune has a case or a decomposition. The rest is six times as long.
 var changing = [][2]rune{{utf8.RuneSelf, 0x33FF}, {0xA640, 0xABFF}, {0xF900, 0x11FFF}, {0x16100, 0x16FFF}, {0x1D100, 0x1D1FF}, {0x1E900, 0x1E9FF}, {0x2F800, 0x2FA1F}}

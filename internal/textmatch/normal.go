@@ -36,7 +36,7 @@ func (n *normalizer) whole(text string) string {
 // Straighten turns a curly quote or apostrophe, as phones and editors type them, into a straight one.
 func Straighten(r rune) rune {
 	switch r {
-	case '‘', '’', '‚', '‛':
+	case '‘', '’', '‚', '‛', 'ʼ':
 		return '\''
 	case '“', '”', '„', '‟':
 		return '"'

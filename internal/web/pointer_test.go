@@ -54,7 +54,7 @@ func TestBrowserHoldsWhatIsUnderThePointer(t *testing.T) {
 	click := b.pointAt(cardOf("o/b") + `.querySelector("button")`)
 	for _, story := range []string{"-9h older [HOLD] o/old main", "-0m older [HOLD RELEASED] o/old main\n-0m a [HOLD RELEASED] o/a main"} {
 		b.hears(d, story)
-		b.until(heldStays)
+		b.until(heldStays + ` && ` + says("1 new incident") + ` === Boolean(` + cardOf("o/old") + `)`)
 	}
 	click()
 	b.until(`copied.length === 1 && copied[0].includes("lane b")`)

@@ -56,7 +56,7 @@ func loadSearch(ctx context.Context, v *visit) (p searchPage, _ error) {
 		lane := known.find(found.Register, found.Lane.Name)
 		p.Matches.Items[i].LaneLink = lane.link(v.links, cmp.Or(lane.Lane, found.Lane).String())
 	}
-	anyQuote := strings.NewReplacer("'", "['‘’‚‛]", `"`, `["“”„‟]`)
+	anyQuote := strings.NewReplacer("'", "['‘’‚‛ʼ]", `"`, `["“”„‟]`)
 	p.anyWord, _ = regexp.Compile("(?i)" + anyQuote.Replace(strings.Map(textmatch.Straighten, strings.Join(lists.Map(words, regexp.QuoteMeta), "|"))))
 	return p, err
 }

@@ -37,6 +37,10 @@ func onADay(text string, start, now time.Time) (time.Time, bool) {
 		return nearest(func(time.Weekday) bool { return true }), true
 	case text == "today":
 		return daysAfter(now, 0), true
+	case text == "tomorrow":
+		return daysAfter(now, 1), true
+	case text == "this week":
+		return daysAfter(now, -(int(now.Weekday())+6)%7), true
 	case text == "yesterday":
 		return daysAfter(now, -1), true
 	case first == "last" && weekdayOf(rest) >= 0: // That is never today.
@@ -46,7 +50,12 @@ func onADay(text string, start, now time.Time) (time.Time, bool) {
 	case weekday < 0:
 		rest = strings.TrimSpace(first + " " + rest)
 	}
-	date, ok := dateOf(patterns().ordinal.ReplaceAllString(rest, "$1"), now)
+	rest = patterns().ordinal.ReplaceAllString(rest, "$1")
+	date, ok := dateOf(rest, now)
+	// From Dec 28 until Jan 3 runs into the next year.
+	if next, lacksYear := dateOf(rest+" "+strconv.Itoa(date.Year()+1), now); lacksYear && daysAfter(date, 0).Before(start) && next.Before(now.AddDate(0, 1, 0)) {
+		date = next
+	}
 	return daysAfter(date, 0), ok && (weekday < 0 || weekday == int(date.Weekday()))
 }
 

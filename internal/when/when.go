@@ -12,7 +12,7 @@ import (
 )
 
 // Forms lists what Parse takes, for a message.
-const Forms = "a stamp (2026-10-02T08:00Z), a day with or without a time (2026-10-02, Oct 2 08:00, yesterday 18:00, Monday), now, or a duration (36h, 90 min, 2 days ago, 6 months)"
+const Forms = "a stamp (2026-10-02T08:00Z), a day with or without a time (2026-10-02, Oct 2 08:00, yesterday 18:00, Monday; a zone is like Europe/Berlin or +01:00), now, or a duration (36h, 90 min, 2 days ago, 6 months)"
 
 // patterns are for text in lower case, with single blanks and no commas. Only capitalM is for the text as it was typed.
 var patterns = sync.OnceValue(func() (p struct{ term, age, clock, ordinal, offset, capitalM *regexp.Regexp }) {
@@ -37,7 +37,7 @@ func ParseEnd(text string, start, now time.Time, zone *time.Location) (time.Time
 		return time.Time{}, false
 	}
 	text, zone, ok := cutZone(strings.TrimSpace(text), cmp.Or(zone, time.UTC))
-	text = strings.Join(strings.Fields(strings.NewReplacer(",", " ", "·", " ").Replace(strings.ToLower(text))), " ")
+	text = strings.Join(strings.Fields(strings.NewReplacer(",", " ", "·", " ", "a.m.", "am", "p.m.", "pm").Replace(strings.ToLower(text))), " ")
 	if !ok || text == "" {
 		return time.Time{}, false
 	}

@@ -21,7 +21,7 @@ func TestParse(t *testing.T) {
 		"10-05 00:00":             {"last 12 hours", "2026-10-05 01:00 +01:00", "Oct 4 7pm -5", "2026-10-05 05:30 UTC+0530", "2026-10-05 01:00:00+01"},
 		"10-04 00:00|10-04 11:00": {"Yesterday"},
 		"10-04 18:00|10-05 05:00": {"yesterday 18:00", "yesterday at 6pm", "yesterday, 6:00 PM", "18:00", "6pm yesterday", "at 6 pm yesterday"},
-		"10-05 00:00|10-04 11:00": {"2026-10-05", "Monday", "mon", "Oct 5", "5 October", "Monday, October 5, 2026", "week of 2026-10-05"},
+		"10-05 00:00|10-04 11:00": {"2026-10-05", "Monday", "this week", "mon", "Oct 5", "5 October", "Monday, October 5, 2026", "week of 2026-10-05"},
 		"09-29 00:00|10-05 11:00": {"Tuesday", "tues"},
 		"09-28 18:00|10-05 05:00": {"Monday 18:00"},
 		"10-05 18:00|10-05 05:00": {"2026-10-05 18:00", "2026-10-05T18:00:00", "Oct 5 18:00", "Oct 5, 18:00", "Oct 5, 2026, 18:00", "Oct 5, 18:00 · in 6h 0m", "Oct 5, 18:00\n1d 2h ago"},
@@ -87,10 +87,10 @@ func TestAnEndThatIsOnlyATimeOrAWeekdayComesAfterTheStart(t *testing.T) {
 	thursday := time.Date(2026, 12, 31, 6, 20, 0, 0, time.UTC)
 	for _, test := range [][3]string{
 		{"10pm", "7am", "12-31 07:00"}, {"Monday", "Friday", "01-01 00:00"}, {"Dec 1", "Tuesday", "12-08 00:00"}, {"Dec 1", "Tue 9am", "12-01 09:00"},
-		{"Dec 1 noon", "midnight", "12-02 00:00"}, {"Dec 1", "last Friday", "12-25 00:00"}, {"Dec 1", "yesterday 7am", "12-30 07:00"}, {"", "7am", "12-30 07:00"},
+		{"Dec 1 noon", "midnight", "12-02 00:00"}, {"Dec 1", "last Friday", "12-25 00:00"}, {"Dec 1", "yesterday 7am", "12-30 07:00"}, {"Dec 28", "Jan 3", "01-03 00:00"}, {"this week", "tomorrow 6 p.m.", "01-01 18:00"}, {"", "7am", "12-30 07:00"},
 	} {
 		start, _ := Parse(test[0], thursday, nil)
-		if got, _ := ParseEnd(test[1], start, thursday, nil); got.Format("01-02 15:04") != test[2] {
+		if got, _ := ParseEnd(test[1], start, thursday, nil); got.Format("01-02 15:04") != test[2] || got.Before(start) {
 			t.Errorf("from %q until %q ends at %v", test[0], test[1], got)
 		}
 	}

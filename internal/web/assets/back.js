@@ -32,8 +32,9 @@ function storedPlace() {
 
 function returnTo(place) {
   for (const [id, open] of place.open) document.getElementById(id)?.toggleAttribute("open", open);
+  removeRoom();
   const [id, top] = place.tops.find(([id]) => document.getElementById(id)) ?? [];
-  if (id) scrollBy(0, topOf(document.getElementById(id)) - top);
+  if (id) scrollExactly(topOf(document.getElementById(id)) - top);
   document.getElementById(place.focus)?.focus({ preventScroll: true });
 }
 

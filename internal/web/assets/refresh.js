@@ -8,6 +8,7 @@ const patience = 45000; // longer than the server lets a request wait its turn
 let etag = document.body.dataset.etag;
 let running = Promise.resolve();
 let waiting = null;
+const unseen = new Set(); // This has the ids of the new incidents that have not been in view.
 
 function isEdited(control) {
   if (control === document.activeElement) return true;
@@ -68,7 +69,17 @@ function show(page) {
   patch("main", page);
   for (const [id, saying] of sayings()) {
     if (before.size && before.get(id) !== saying) document.getElementById(id).classList.add("changed");
+    if (!before.has(id) && document.getElementById(id).matches(".incident")) unseen.add(id);
   }
+}
+
+// pointToUnseen shows a button while a new incident lies above the view, where holding the reader's place has put it.
+function pointToUnseen() {
+  const isAbove = (incident) => incident && !isFolded(incident) && topOf(incident) < barBottom();
+  for (const id of unseen) if (!isAbove(document.getElementById(id))) unseen.delete(id);
+  const button = document.getElementById("unseen");
+  button.hidden = unseen.size === 0;
+  setText(button, `↑ ${unseen.size} new incident${unseen.size === 1 ? "" : "s"}`);
 }
 
 function doubt() {
@@ -108,6 +119,7 @@ async function ask() {
   if (page) {
     etag = page.body.dataset.etag;
     steadily(() => show(page));
+    pointToUnseen();
   }
 }
 
@@ -126,6 +138,8 @@ unfoldTarget();
 if (document.querySelector(`[data-zone]:not([data-zone="${chosenZone()}"])`)) refresh(); // only now is the reader's zone known
 setInterval(refresh, period);
 setInterval(countAges, 15000);
+addEventListener("scroll", () => unseen.size && pointToUnseen());
+document.getElementById("unseen").addEventListener("click", () => [...document.querySelectorAll(".incident")].find(({ id }) => unseen.has(id))?.scrollIntoView());
 addEventListener("hashchange", unfoldTarget);
 document.addEventListener("toggle", ({ target }) => target.open && target.querySelector(":scope > .unloaded") && refresh(), true);
 document.addEventListener("visibilitychange", refresh);

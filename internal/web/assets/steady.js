@@ -40,6 +40,11 @@ function setRoom(side, pixels) {
   document.documentElement.style.setProperty(`--room-${side}`, `${pixels}px`);
 }
 
+function removeRoom() {
+  setRoom("above", 0);
+  setRoom("below", 0);
+}
+
 // scrollExactly scrolls by some pixels. Where the page ends too soon for that, it adds room.
 function scrollExactly(pixels) {
   const goal = scrollY + pixels;
@@ -58,13 +63,13 @@ function holdPlace() {
   const seen = scrollY > 0 ? [...document.querySelectorAll("main :is([data-item], .head, .incident > *)")].filter(isInView) : [];
   const before = new Map([...pointed, ...inHand, ...seen].map((element) => [element, topOf(element)]));
   return () => {
-    setRoom("above", 0);
-    setRoom("below", 0);
+    const roomWasInUse = scrollY > 0 && parseFloat(document.documentElement.style.getPropertyValue("--room-below")) > 0;
+    removeRoom();
     const shifts = (elements) => elements.filter((each) => each.isConnected).map((each) => topOf(each) - before.get(each));
-    if (shifts(pointed).length) return scrollExactly(shifts(pointed)[0]);
-    // With no pointer, what is in hand decides. Otherwise most of what began in view does, since one row may have moved far.
+    const scroll = shifts(pointed).length || roomWasInUse ? scrollExactly : (pixels) => scrollBy(0, pixels);
+    // What is under the pointer decides, and else what is in hand. Otherwise most of what began in view does, since one row may have moved far.
     // Where nothing began in view, as inside a tall remedy, the innermost thing around the view does.
-    scrollBy(0, shifts(inHand)[0] ?? commonest(shifts(seen.filter((each) => before.get(each) >= underBar))) ?? shifts(seen).at(-1) ?? 0);
+    scroll(shifts(pointed)[0] ?? shifts(inHand)[0] ?? commonest(shifts(seen.filter((each) => before.get(each) >= underBar))) ?? shifts(seen).at(-1) ?? 0);
   };
 }
 
