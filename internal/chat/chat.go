@@ -73,7 +73,7 @@ func (c *Chat) Troubles() []string {
 func (c *Chat) keepFollowing(ctx context.Context, view string) {
 	const pause = 10 * time.Second
 	for {
-		err := fault.Contain(func() error { return c.follow(ctx, view) })
+		err := fault.CatchPanic(func() error { return c.follow(ctx, view) })
 		if ctx.Err() != nil {
 			return
 		}
@@ -96,7 +96,7 @@ func (c *Chat) follow(ctx context.Context, view string) error {
 	// hushed has the registers that joined the list, and were unknown only until their first round.
 	hushed := map[string]follow.Change{}
 	watch := open.Watch{Incidents: reads.Incidents{Level: c.Level}, HasLeft: func(source string) bool { return !c.IsListed(source) }}
-	return watch.Run(ctx, open.Session{Index: true, Source: view, NoWorkspace: true}, func(look open.Look) error {
+	return watch.Run(ctx, open.Session{Index: true, Source: view, NoWorkspace: true}, func(look open.ReadResult) error {
 		c.unfollowed.Delete(view)
 		var summary *batch
 		var items []item
@@ -113,7 +113,7 @@ func (c *Chat) follow(ctx context.Context, view string) error {
 }
 
 // worthTelling holds back that a register is unknown until its first round has ended, and says nothing if that went well.
-func (c *Chat) worthTelling(look open.Look, hushed map[string]follow.Change) (changes []follow.Change) {
+func (c *Chat) worthTelling(look open.ReadResult, hushed map[string]follow.Change) (changes []follow.Change) {
 	for _, change := range look.Changes {
 		_, isHushed := hushed[change.Source]
 		switch {

@@ -35,7 +35,7 @@ func ReadWebhooks(path string) (webhooks []Webhook, _ error) {
 		return nil, err
 	}
 	for n, line := range strings.Split(strings.TrimPrefix(text, "\ufeff"), "\n") {
-		words := config.Words(line)
+		words := config.WordsOfListLine(line)
 		if len(words) == 0 {
 			continue
 		}

@@ -40,7 +40,7 @@ func (c hostCmd) check() error {
 		return usagef("--link must be the dashboard's address, such as https://lanes.example.com")
 	case c.Level != "" && !slices.Contains(reads.IncidentLevels(), c.Level):
 		return usagef("--level %s is not one of %s", c.Level, strings.Join(reads.IncidentLevels(), ", "))
-	case config.Off():
+	case config.IndexIsOff():
 		return fault.Refused.Errorf("LANES_INDEX=off, so a host would index nothing; unset it")
 	}
 	return nil
@@ -99,7 +99,7 @@ func (c hostCmd) keepHosting(ctx context.Context, a *app, h *host.Host, webhooks
 	}
 	announce(a, "host", listener, options)
 
-	told := chat.New(webhooks, chat.Options{Dashboard: c.Link, Level: c.Level, Log: a.note, IsListed: h.Lists, IsUntried: h.IsUntried})
+	told := chat.New(webhooks, chat.Options{Dashboard: c.Link, Level: c.Level, Log: a.note, IsListed: h.IsListed, IsUntried: h.IsUntried})
 	options.Troubles = told.Troubles
 	ctx, stop := context.WithCancel(ctx)
 	var running sync.WaitGroup

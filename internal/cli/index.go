@@ -45,5 +45,5 @@ func (c exportCmd) Run(ctx context.Context, a *app) (err error) {
 	if err == nil || fault.KindOf(err) == fault.Refused {
 		return err
 	}
-	return exitError{exitCannotAnswer, fault.Labelled(err)}
+	return exitError{exitCannotAnswer, fault.WithKindPrefix(err)}
 }

@@ -83,7 +83,7 @@ func (c serveCmd) options() (web.Options, error) {
 		options.Settings, err = reads.NewSettings()
 	}
 	if err == nil {
-		options.Index, err = options.Index.Named(c.Source)
+		options.Index, err = options.Index.WithSource(c.Source)
 	}
 	return options, err
 }

@@ -42,7 +42,7 @@ func (c sqlCmd) Run(ctx context.Context, a *app) error {
 	})
 	switch {
 	case err != nil:
-		return fmt.Errorf("index %w", fault.Labelled(err))
+		return fmt.Errorf("index %w", fault.WithKindPrefix(err))
 	case queryErr != nil:
 		return exitError{exitFailed, queryErr} // a mistake in it is no usage of the command line
 	case c.Format == "json":

@@ -13,9 +13,9 @@ import (
 
 // watch is incidents with --follow. It says where the answers come from whenever that is news, and gives each sort of note as it arises.
 func (r reader) watch(ctx context.Context, flags command.Incidents) error {
-	var last open.Look
+	var last open.ReadResult
 	watch := open.Watch{Incidents: flags.Question(), Worktrees: flags.Worktrees}
-	return watch.Run(whileReadBySomeone(ctx), r.session, func(look open.Look) error {
+	return watch.Run(whileReadBySomeone(ctx), r.session, func(look open.ReadResult) error {
 		if look.First || look.Origin.Engine != last.Origin.Engine {
 			r.noteOrigin(look.Origin)
 		}

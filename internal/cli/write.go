@@ -16,10 +16,10 @@ type sourceFlag struct {
 }
 
 func (a *app) isOff(command string) bool {
-	if config.Off() {
+	if config.IndexIsOff() {
 		a.out.Linef("lanes-index %s: LANES_INDEX=off - nothing indexed", command)
 	}
-	return config.Off()
+	return config.IndexIsOff()
 }
 
 // request vets the configuration first, so that a refusal comes before any file is created.

@@ -26,10 +26,10 @@ func (c brief) Ask(ctx context.Context, asker Asker) (Reply, error) {
 		return Reply{}, err
 	}
 	if c.Lane == "" {
-		return replying(ctx, asker, reads.Lead{Repo: c.Repo, Since: c.Since, Trees: trees}.Ask, func(answer reads.Answer[reads.LeadBrief]) Reply {
+		return replying(ctx, asker, reads.Digest{Repo: c.Repo, Since: c.Since, Trees: trees}.Ask, func(answer reads.Answer[reads.DigestBrief]) Reply {
 			b := answer.Items[0]
 			return objectOf(answer, func(out *term.Screen, how Invocation) {
-				c.print(out, how, answer.Now, b.Since, func(p briefPrinter) { p.lead(b) })
+				c.print(out, how, answer.Now, b.Since, func(p briefPrinter) { p.digest(b) })
 			})
 		})
 	}

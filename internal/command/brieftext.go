@@ -65,7 +65,7 @@ func (p briefPrinter) ago(stamp *string) string {
 	if !ok {
 		return "undated"
 	}
-	return incident.Lasting(p.now.Sub(t)) + " ago"
+	return incident.DurationInWords(p.now.Sub(t)) + " ago"
 }
 
 // clip keeps one long line from filling the screen. With --all nothing is cut.
@@ -225,15 +225,15 @@ func (p briefPrinter) freeze(f reads.PastFreeze) {
 	p.line(p.ago(f.OpenedUTC)+":", f.Lane.String(), "froze", cmp.Or(record.Value(f.Repo), strings.Join(f.Mains.Presumed(), " "), "no named repository")+",", end, incident.Quoted(f.Reason))
 }
 
-// lead has no blank lines, so that it fits on a screen.
-func (p briefPrinter) lead(b reads.LeadBrief) {
+// digest has no blank lines, so that it fits on a screen.
+func (p briefPrinter) digest(b reads.DigestBrief) {
 	p.out.Cells(term.Bold.Cell("Lanes since "+b.Since), term.Plain.Cell(" ("+p.ago(&b.Since)+")"))
-	fresh := slices.DeleteFunc(slices.Clone(b.Incidents), func(i reads.Marked) bool { return !i.New })
+	fresh := slices.DeleteFunc(slices.Clone(b.Incidents), func(i reads.DigestIncident) bool { return !i.New })
 	title := fmt.Sprintf("Incidents: %d, of which %d new", len(b.Incidents), len(fresh))
 	if b.ToTidy > 0 {
 		title += fmt.Sprintf(", and %d to tidy", b.ToTidy)
 	}
-	part(p, title, b.Incidents, func(i reads.Marked) {
+	part(p, title, b.Incidents, func(i reads.DigestIncident) {
 		var mark, blocks string
 		if i.New {
 			mark = " NEW"

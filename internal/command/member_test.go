@@ -150,7 +150,7 @@ func TestAMembersViewIsPartOfTheTeams(t *testing.T) {
 			index, _ := synced.Index(t, []string{config.SQLite, config.Postgres}[seed%2], text, story.Now)
 			synced.Read(t, index, func(team *reads.View) {
 				for _, name := range members(team) {
-					own, err := index.Named(name)
+					own, err := index.WithSource(name)
 					testbed.Must(t, err)
 					synced.Read(t, own, func(member *reads.View) { shared.Add(int64(memberLaw{t, name, text, member, team}.check())) })
 				}

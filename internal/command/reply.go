@@ -72,7 +72,7 @@ func objectOf[T any](answer reads.Answer[T], text func(*term.Screen, Invocation)
 // replying puts a question, and has reply make what it will of the answer.
 func replying[T any](ctx context.Context, asker Asker, question reads.Question[T], reply func(reads.Answer[T]) Reply) (Reply, error) {
 	return asker.Ask(ctx, func(ctx context.Context, view *reads.View) (Reply, error) {
-		answer, err := reads.Put(ctx, view, question)
+		answer, err := reads.AskWithNotes(ctx, view, question)
 		if err != nil {
 			return Reply{Notes: answer.Notes}, err
 		}

@@ -47,7 +47,7 @@ func (p *EventPrinter) Reply(batch reads.Answer[reads.TimelineItem]) Reply {
 // Render prints some events.
 func (p *EventPrinter) Render(out *term.Screen, answer reads.Answer[reads.TimelineItem]) {
 	var rows []term.Row
-	for _, event := range reads.Once(answer.Items) {
+	for _, event := range reads.EachLandingOnce(answer.Items) {
 		at := time.Unix(event.SortEpoch, 0).UTC()
 		day, clock := at.Format("Monday 2006-01-02")+" (UTC)", at.Format("15:04")
 		if !event.Dated {

@@ -70,8 +70,8 @@ func Locate() Location {
 	return Location{Path: filepath.Join(xdgDir("XDG_CONFIG_HOME", ".config"), "lanes-index.conf")}
 }
 
-// Off reports whether the user has switched the index off.
-func Off() bool { return os.Getenv("LANES_INDEX") == "off" }
+// IndexIsOff reports whether the user has switched the index off.
+func IndexIsOff() bool { return os.Getenv("LANES_INDEX") == "off" }
 
 // Load reads and vets the configuration. Every error is a refusal.
 func (l Location) Load() (Config, error) {

@@ -153,8 +153,8 @@ func vetStorePath(path string) error {
 	return nil
 }
 
-// Words splits a line of a list, and leaves out a comment, which starts at a word that starts with #.
-func Words(line string) []string {
+// WordsOfListLine splits a line of a list, and leaves out a comment, which starts at a word that starts with #.
+func WordsOfListLine(line string) []string {
 	words := strings.Fields(line)
 	if at := slices.IndexFunc(words, func(word string) bool { return strings.HasPrefix(word, "#") }); at >= 0 {
 		return words[:at]

@@ -32,11 +32,11 @@ type gatherer func(ctx context.Context, snapshot *open.Snapshot, emit func(part)
 // Register exports the register that --source names, or else the workspace's.
 func Register(ctx context.Context, dir, typedSource, chosenWorkspace string) error {
 	return run(ctx, dir, func(index open.Index) (open.Index, error) {
-		index, err := index.Named(typedSource)
+		index, err := index.WithSource(typedSource)
 		if index.All {
 			return index, fault.Refused.Errorf("export writes one register; name it with --source")
 		}
-		if err != nil || index.Source != "" || config.Off() {
+		if err != nil || index.Source != "" || config.IndexIsOff() {
 			return index, err
 		}
 		ws, err := workspace.Find(ctx, chosenWorkspace, helper.Find())
@@ -46,7 +46,7 @@ func Register(ctx context.Context, dir, typedSource, chosenWorkspace string) err
 
 // gatherRegister takes rows that an upgrade has left to be derived again too: the lines are the same in every schema.
 func gatherRegister(ctx context.Context, snapshot *open.Snapshot, emit func(part)) ([]string, error) {
-	provenance, err := snapshot.Meant()
+	provenance, err := snapshot.MemberProvenance()
 	if err == nil {
 		err = cmp.Or(snapshot.CheckHistory(provenance), provenance.CheckWhole())
 	}
@@ -111,7 +111,7 @@ func run(ctx context.Context, dir string, choose func(open.Index) (open.Index, e
 	if err != nil {
 		_ = writeParts(dir, func(emit func(part)) error { // the caller prints it too
 			emit(noMeta)
-			emit(part{name: "why", lines: []string{term.Visible(fault.Labelled(err).Error())}})
+			emit(part{name: "why", lines: []string{term.Visible(fault.WithKindPrefix(err).Error())}})
 			return nil
 		})
 	}

@@ -54,8 +54,8 @@ func HasKind(err error) bool {
 	return ok
 }
 
-// Labelled wraps err so that it reads "<kind>: <cause>". Some causes name their kind already, since a sync prints them bare.
-func Labelled(err error) error {
+// WithKindPrefix wraps err so that it reads "<kind>: <cause>". Some causes name their kind already, since a sync prints them bare.
+func WithKindPrefix(err error) error {
 	label := string(KindOf(err)) + ": "
 	if strings.HasPrefix(err.Error(), label) {
 		return err

@@ -11,7 +11,7 @@ func TestLabelledNamesTheKindOnce(t *testing.T) {
 		"unknown-schema: schema 9": UnknownSchema.Errorf("unknown-schema: schema 9"),
 		"unreachable: no answer":   errors.New("no answer"),
 	} {
-		if got := Labelled(err); got.Error() != want || !errors.Is(got, err) {
+		if got := WithKindPrefix(err); got.Error() != want || !errors.Is(got, err) {
 			t.Errorf("got %q, want %q around the same error", got, want)
 		}
 	}

@@ -8,8 +8,8 @@ import (
 	"sync/atomic"
 )
 
-// Contain turns a panic into an error, for work whose failure must not end a process that has other work. The log gets the stack.
-func Contain(work func() error) (err error) {
+// CatchPanic turns a panic into an error, for work whose failure must not end a process that has other work. The log gets the stack.
+func CatchPanic(work func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			slog.Error("a fault in lanes-index", "cause", cause, "stack", string(debug.Stack()))

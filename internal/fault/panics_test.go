@@ -6,7 +6,7 @@ import (
 )
 
 func TestAPanicOnAnotherGoroutineBecomesAnError(t *testing.T) {
-	err := Contain(func() error {
+	err := CatchPanic(func() error {
 		var group Group
 		group.Go(func() { panic("a line that nobody foresaw") })
 		group.Wait()

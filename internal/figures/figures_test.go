@@ -128,7 +128,7 @@ func TestEachPullRequestCountsOnce(t *testing.T) {
 		-2h b [LANDED] PR #2 into o/r main`
 	story.Expect(t, "o/r|2|3600", synced.Asking(reads.Report{}.Ask, "Name Landed LandingMedian")(t, text))
 	story.Expect(t, "b|2", synced.Asking(reads.Report{By: "lane"}.Ask, "Name Landed")(t, text))
-	story.Expect(t, "o/r|1|1", story.Table(synced.Answer(t, reads.Lead{}.Ask, text).Items[0].Repos, "Name Landed LandedBefore"))
+	story.Expect(t, "o/r|1|1", story.Table(synced.Answer(t, reads.Digest{}.Ask, text).Items[0].Repos, "Name Landed LandedBefore"))
 }
 
 func TestPercentilesOfMany(t *testing.T) {

@@ -108,7 +108,7 @@ func aboutHold(kind Kind, h *Hold, detail string) Finding {
 	}
 }
 
-func aboutMain(kind Kind, line OnMain, detail string) Finding {
+func aboutMain(kind Kind, line MainLine, detail string) Finding {
 	null := record.NullIfEmpty
 	return Finding{
 		Register: line.Line.Register, Kind: kind, Lane: &line.PresentLane, Repo: null(line.Repo), UTC: null(line.UTC),
@@ -117,7 +117,7 @@ func aboutMain(kind Kind, line OnMain, detail string) Finding {
 }
 
 func aboutLanding(kind Kind, l *Landing, detail string) Finding {
-	told := aboutMain(kind, l.OnMain, detail)
+	told := aboutMain(kind, l.MainLine, detail)
 	if l.Repo != "" {
 		told.Object = new(l.Repo + "#" + l.Row.PR)
 	}
@@ -194,7 +194,7 @@ func tellLandings(facts *Facts) (told []Finding) {
 	for _, l := range facts.LandingsInFreeze() {
 		repo, certain := l.Where()
 		detail := fmt.Sprintf("it is landing PR #%s into a main that %s %s", l.Row.PR, l.Obstacle, l.HaveFrozen())
-		item := aboutLanding(KindLandingInFreeze, l.Landing, detail+Presuming(repo, certain))
+		item := aboutLanding(KindLandingInFreeze, l.Landing, detail+PresumptionClause(repo, certain))
 		if l.IsWithdrawn() {
 			item.Detail += ", as the toolkit sees it; the landing was withdrawn"
 		} else if l.Outcome != nil {
@@ -222,7 +222,7 @@ func tellFreezes(facts *Facts) (told []Finding) {
 			presumed = lists.Join(repos) + ", as is presumed"
 		}
 		frozen := cmp.Or(rules.JoinPresent(", and of ", freeze.Repo, presumed), "a repository that it does not name for certain")
-		told = append(told, aboutMain(KindFreeze, freeze.OnMain, "it has frozen the main of "+frozen))
+		told = append(told, aboutMain(KindFreeze, freeze.MainLine, "it has frozen the main of "+frozen))
 	}
 	for _, queued := range facts.QueuedBehindFreezes() {
 		ahead := obstacleOf(facts.FreezesOn(queued.Mains))

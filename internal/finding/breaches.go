@@ -85,15 +85,15 @@ func (f *Facts) LandedInFreeze() []Breach {
 	return lists.Where(f.Breaches, func(b Breach) bool { return f.Believes(b.UTC) })
 }
 
-// Marks tells the LANDED lines that stand for a breach, in LANES.md and in the logs.
-type Marks struct {
+// BreachingLines tells the LANDED lines that stand for a breach, in LANES.md and in the logs.
+type BreachingLines struct {
 	lines map[ident.Line]bool
 	pulls map[stake]bool
 }
 
-// Marks returns those of the breaches.
-func (bs Breaches) Marks() Marks {
-	m := Marks{map[ident.Line]bool{}, map[stake]bool{}}
+// Lines returns those of the breaches.
+func (bs Breaches) Lines() BreachingLines {
+	m := BreachingLines{map[ident.Line]bool{}, map[stake]bool{}}
 	for _, b := range bs {
 		m.lines[b.Line], m.pulls[stake{b.Lane, b.Lane.Register.Object(b.Repo + "#" + b.PR).Key}] = true, true
 	}
@@ -102,6 +102,6 @@ func (bs Breaches) Marks() Marks {
 
 // Has takes a LANDED line, its lane and the key of its object. A pull request lands once, so the line in the lane's log
 // tells of the same landing as the one in LANES.md, however far apart their stamps are.
-func (m Marks) Has(line ident.Line, lane ident.Lane, key string) bool {
+func (m BreachingLines) Has(line ident.Line, lane ident.Lane, key string) bool {
 	return m.lines[line] || line.File != register.RegisterPath && m.pulls[stake{lane, key}]
 }

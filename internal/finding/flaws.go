@@ -98,22 +98,22 @@ func (line Unreadable) Mentions(object rules.Object) bool {
 		})
 }
 
-// Misnomers finds the holds that may have been meant for an object: those on its number, alone or after its repository's
+// MisspelledHolds finds the holds that may have been meant for an object: those on its number, alone or after its repository's
 // bare name, and those whose own object is garbled in a line that mentions it.
-type Misnomers struct {
+type MisspelledHolds struct {
 	// Keys are those of the objects whose holds are to be tried. There are none if no line has a bad object.
 	Keys       []string
 	parts      []string
 	mentioning map[ident.Line]bool
 }
 
-// MisnomersOf returns those of one object.
-func (f Flaws) MisnomersOf(object rules.Object) Misnomers {
+// HoldsMeantFor returns those of one object.
+func (f Flaws) HoldsMeantFor(object rules.Object) MisspelledHolds {
 	if object.Number == "" || !f.HasBadObject() {
-		return Misnomers{}
+		return MisspelledHolds{}
 	}
 	_, name, _ := strings.Cut(object.Repo, "/")
-	m := Misnomers{parts: []string{name + "#" + object.Number, "#" + object.Number, object.Number}, mentioning: map[ident.Line]bool{}}
+	m := MisspelledHolds{parts: []string{name + "#" + object.Number, "#" + object.Number, object.Number}, mentioning: map[ident.Line]bool{}}
 	m.Keys = slices.Clone(m.parts)
 	for _, problem := range lists.Where(f.Problems, isBadObject) {
 		if line := f.lineOf(problem); (Unreadable{Line: line, Text: problem.Raw}).Mentions(object) {
@@ -125,7 +125,7 @@ func (f Flaws) MisnomersOf(object rules.Object) Misnomers {
 }
 
 // Include reports whether a hold is one of them.
-func (m Misnomers) Include(hold *Hold) bool {
+func (m MisspelledHolds) Include(hold *Hold) bool {
 	return hold.Holds && !hold.OnMereWord() && (slices.Contains(m.parts, hold.Key()) || m.mentioning[hold.Line()])
 }
 

@@ -11,8 +11,8 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// OnMain is a line of LANES.md about a repository's main: a landing, a freeze or a place in the queue.
-type OnMain struct {
+// MainLine is a line of LANES.md about a repository's main: a landing, a freeze or a place in the queue.
+type MainLine struct {
 	Line        ident.Line
 	PresentLane ident.Lane
 	// Repo is in lower case, and Spelling is for people. Both are empty if the line names none.
@@ -23,8 +23,8 @@ type OnMain struct {
 	UTC string
 }
 
-func onMain(own *ident.Register, lane string, ordinal int64, repo, spelling, presumed, stamp *string) OnMain {
-	return OnMain{
+func onMain(own *ident.Register, lane string, ordinal int64, repo, spelling, presumed, stamp *string) MainLine {
+	return MainLine{
 		Line: own.Line(register.RegisterPath, ordinal), PresentLane: own.Lane(lane), Repo: record.Value(repo), Spelling: record.Value(own.SharedSpelling(spelling)),
 		Mains: rules.MainsOf(repo, presumed, own.Shared), UTC: record.Value(stamp),
 	}
@@ -42,11 +42,11 @@ func NewFreezes(registers ident.Registers, rows []record.Freeze) []*Freeze {
 	return freezes
 }
 
-func (o *OnMain) main() *OnMain { return o }
+func (o *MainLine) main() *MainLine { return o }
 
 // Landing is one that is open, or a LANDED that paired with nothing.
 type Landing struct {
-	OnMain
+	MainLine
 	Row record.Landing
 	// Age is Young for an unpaired LANDED.
 	Age Age
@@ -67,7 +67,7 @@ func (l *Landing) IsUnderWay() bool { return !l.IsWithdrawn() && l.Outcome == ni
 
 // Freeze is one that is open, or was.
 type Freeze struct {
-	OnMain
+	MainLine
 	Row *record.Freeze
 }
 
@@ -75,7 +75,7 @@ type Freeze struct {
 type Unsettled struct {
 	Landings, Unpaired []*Landing
 	Freezes            []*Freeze
-	Queue              []OnMain
+	Queue              []MainLine
 
 	freezes ByMains[*Freeze]
 }
@@ -84,7 +84,7 @@ type Unsettled struct {
 func NewUnsettled(registers ident.Registers, rows record.Set, clock Clock) *Unsettled {
 	u := &Unsettled{Freezes: NewFreezes(registers, rows.Freezes)}
 	for _, row := range rows.Landings {
-		landing := &Landing{OnMain: onMain(registers.Of(row.Source), row.Lane, row.Ordinal, row.Repo, row.RepoSpelling, row.Presumed, row.AttemptUTC), Row: row}
+		landing := &Landing{MainLine: onMain(registers.Of(row.Source), row.Lane, row.Ordinal, row.Repo, row.RepoSpelling, row.Presumed, row.AttemptUTC), Row: row}
 		if row.State == record.Open {
 			landing.Age = clock.AgeOf(landing.UTC, clock.StaleLanding)
 			u.Landings = append(u.Landings, landing)
@@ -97,14 +97,14 @@ func NewUnsettled(registers ident.Registers, rows record.Set, clock Clock) *Unse
 	}
 	inLineOrder(u.Landings)
 	inLineOrder(u.Unpaired)
-	ident.Interleave(u.Queue, func(line OnMain) ident.Line { return line.Line }, func(line OnMain) string { return line.UTC })
+	ident.Interleave(u.Queue, func(line MainLine) ident.Line { return line.Line }, func(line MainLine) string { return line.UTC })
 	for _, freeze := range u.Freezes {
 		u.freezes.Add(freeze.Mains, freeze.PresentLane, freeze)
 	}
 	return u
 }
 
-func inLineOrder[T interface{ main() *OnMain }](items []T) {
+func inLineOrder[T interface{ main() *MainLine }](items []T) {
 	ident.Interleave(items, func(item T) ident.Line { return item.main().Line }, func(item T) string { return item.main().UTC })
 }
 
@@ -182,22 +182,22 @@ func (f *Facts) AbandonedAt(freeze *Freeze) (at time.Time, abandoned bool) {
 }
 
 // QueuedBehindFreezes has the places in the queue of each repository that is frozen.
-func (f *Facts) QueuedBehindFreezes() []OnMain {
-	return lists.Where(f.Queue, func(queued OnMain) bool { return !f.FreezesOn(queued.Mains).IsEmpty() })
+func (f *Facts) QueuedBehindFreezes() []MainLine {
+	return lists.Where(f.Queue, func(queued MainLine) bool { return !f.FreezesOn(queued.Mains).IsEmpty() })
 }
 
-// Place is a lane's place in the queue of a repository. Number counts from 1, among the lanes that are Waiting there.
-type Place struct {
-	OnMain
+// QueuePlace is a lane's place in the queue of a repository. Number counts from 1, among the lanes that are Waiting there.
+type QueuePlace struct {
+	MainLine
 	Number, Waiting int
 }
 
-// Places passes over the lanes that have ended, which will never take their turns.
-func (u *Unsettled) Places(ended map[ident.Lane]bool) (places []Place) {
+// QueuePlaces passes over the lanes that have ended, which will never take their turns.
+func (u *Unsettled) QueuePlaces(ended map[ident.Lane]bool) (places []QueuePlace) {
 	waiting := map[string]int{} // by repository
-	for _, line := range lists.Where(u.Queue, func(line OnMain) bool { return !ended[line.PresentLane] }) {
+	for _, line := range lists.Where(u.Queue, func(line MainLine) bool { return !ended[line.PresentLane] }) {
 		waiting[line.Repo]++
-		places = append(places, Place{OnMain: line, Number: waiting[line.Repo]})
+		places = append(places, QueuePlace{MainLine: line, Number: waiting[line.Repo]})
 	}
 	for i := range places {
 		places[i].Waiting = waiting[places[i].Repo]

@@ -13,8 +13,8 @@ func (h *Hold) SpelledOut() string { return h.Register.Own.SpellOut(h.Object) }
 // InFormerLog is true if its lane has been renamed, and has left this log behind.
 func (h *Hold) InFormerLog() bool { return !rules.SameName(h.Lane, h.PresentLane.Name) }
 
-// OutOfReach is true of a line that no call of the toolkit can close, since that writes another spelling or to another log.
-func (h *Hold) OutOfReach() bool { return h.InFormerLog() || h.SpelledOut() != h.Object }
+// ToolkitCannotClose is true of a line that no call of the toolkit can close, since that writes another spelling or to another log.
+func (h *Hold) ToolkitCannotClose() bool { return h.InFormerLog() || h.SpelledOut() != h.Object }
 
 // MarkLetGo takes the closing lines on the holds that are out of reach.
 func MarkLetGo(holds []*Hold, closings []record.Event, clock Clock) {

@@ -23,7 +23,7 @@ type Unreadable struct {
 // LostLine is one that has not been made good.
 type LostLine struct {
 	Unreadable
-	rules.Meaning
+	rules.IntendedLine
 	// Log is the name of its log, if it is in one. PresentLane is no lane if the line has none.
 	Log         string
 	PresentLane ident.Lane
@@ -39,7 +39,7 @@ func (f *Facts) LostLines() (found []*LostLine) {
 			continue
 		}
 		// Its own aliases, since those decided what would make it good.
-		lost := &LostLine{Unreadable: line, Meaning: rules.MeaningOf(line.File, register.Line{Ordinal: line.Ordinal, Raw: line.Text}.Clean(), own.Own)}
+		lost := &LostLine{Unreadable: line, IntendedLine: rules.IntendedBy(line.File, register.Line{Ordinal: line.Ordinal, Raw: line.Text}.Clean(), own.Own)}
 		if _, stillLost := f.StillLost[line.Line]; lost.Subject != "" && !stillLost {
 			continue
 		}

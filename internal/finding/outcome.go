@@ -107,9 +107,9 @@ func InFileOrder(events []record.Event) {
 	}
 }
 
-// Behind returns the stories of some open landings and holds, once each. The stories have every number that those have.
+// StoriesOf returns the stories of some open landings and holds, once each. The stories have every number that those have.
 // When ReadLogs has been through them, markOutcomes tells each landing and hold what has become of its pull request.
-func (ps Pulls) Behind(landings []*Landing, holds []*Hold) (stories []*Pull, markOutcomes func()) {
+func (ps Pulls) StoriesOf(landings []*Landing, holds []*Hold) (stories []*Pull, markOutcomes func()) {
 	byLanding, byKey := ps.ByLanding(), map[string]*Pull{}
 	for _, l := range landings {
 		stories = append(stories, byLanding[l.Line])

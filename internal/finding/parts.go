@@ -9,8 +9,8 @@ import (
 	"lanes-index/internal/record"
 )
 
-// Part is a lane's part in the landing of one pull request.
-type Part struct {
+// LandingPart is a lane's part in the landing of one pull request.
+type LandingPart struct {
 	*Pull
 	// Standing says in a few words how that has turned out. IsOpen means that it has not yet.
 	Standing string
@@ -35,24 +35,24 @@ func (p *Pull) landingOf(lane ident.Lane) *record.Landing {
 }
 
 // PartsOf takes the pull requests that involve a lane, with the logs read. It has the open ones first, and then the latest.
-func PartsOf(lane ident.Lane, pulls []*Pull) []Part {
-	parts := lists.Map(pulls, func(p *Pull) Part { return p.partOf(lane) })
-	slices.SortFunc(parts, func(a, b Part) int {
+func PartsOf(lane ident.Lane, pulls []*Pull) []LandingPart {
+	parts := lists.Map(pulls, func(p *Pull) LandingPart { return p.partOf(lane) })
+	slices.SortFunc(parts, func(a, b LandingPart) int {
 		return cmp.Or(cmp.Compare(record.Flag(b.IsOpen), record.Flag(a.IsOpen)), cmp.Compare(b.ordinal, a.ordinal))
 	})
 	return parts
 }
 
-func (p *Pull) partOf(lane ident.Lane) Part {
+func (p *Pull) partOf(lane ident.Lane) LandingPart {
 	if p.landedBy(lane) {
-		part := Part{Pull: p, Standing: HasLanded, Seconds: p.LandingSeconds(), UTC: record.Value(stampOf(p.Merge.Epoch)), ordinal: p.Merge.Line.Ordinal}
+		part := LandingPart{Pull: p, Standing: HasLanded, Seconds: p.LandingSeconds(), UTC: record.Value(stampOf(p.Merge.Epoch)), ordinal: p.Merge.Line.Ordinal}
 		if !p.HasLanding() {
 			part.Standing += ", with no LANDING"
 		}
 		return part
 	}
 	landing := p.landingOf(lane)
-	part := Part{Pull: p, Standing: landing.State, UTC: record.Value(landing.AttemptUTC), ordinal: landing.Ordinal}
+	part := LandingPart{Pull: p, Standing: landing.State, UTC: record.Value(landing.AttemptUTC), ordinal: landing.Ordinal}
 	switch {
 	case p.Outcome != nil:
 		part.Standing = p.Outcome.String()

@@ -136,8 +136,8 @@ func between(from, to *int64) *int64 {
 	return new(max(*to-*from, 0))
 }
 
-// Waits says which freezes AddFrozen needs: those of a window, on one repository or, if that is empty, on any.
-func Waits(pulls []Phases) (repo string, window rules.Window, anyWaited bool) {
+// FreezesNeededBy says which freezes AddFrozen needs: those of a window, on one repository or, if that is empty, on any.
+func FreezesNeededBy(pulls []Phases) (repo string, window rules.Window, anyWaited bool) {
 	for _, pull := range pulls {
 		switch {
 		case pull.Wait == nil:

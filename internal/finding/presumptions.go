@@ -13,7 +13,7 @@ import (
 
 // Presumption is an open line that is taken to be about a repository which the rules do not read in it.
 type Presumption struct {
-	OnMain
+	MainLine
 	Kind, Presumed string
 }
 
@@ -22,11 +22,11 @@ func (u *Unsettled) Presumptions() (found []Presumption) {
 	var lines []Presumption
 	for _, l := range u.Landings {
 		if !l.IsWithdrawn() {
-			lines = append(lines, Presumption{OnMain: l.OnMain, Kind: register.Landing})
+			lines = append(lines, Presumption{MainLine: l.MainLine, Kind: register.Landing})
 		}
 	}
 	for _, freeze := range u.Freezes {
-		lines = append(lines, Presumption{OnMain: freeze.OnMain, Kind: register.Hold})
+		lines = append(lines, Presumption{MainLine: freeze.MainLine, Kind: register.Hold})
 	}
 	var named []string
 	for _, line := range lines {
@@ -39,20 +39,20 @@ func (u *Unsettled) Presumptions() (found []Presumption) {
 			meant = append(meant, lists.First(families[name], 2)...) // One of two is not the line's own name.
 		}
 		if at := slices.IndexFunc(meant, func(repo string) bool { return repo != line.Repo }); at >= 0 {
-			found = append(found, Presumption{line.OnMain, line.Kind, meant[at]})
+			found = append(found, Presumption{line.MainLine, line.Kind, meant[at]})
 		}
 	}
 	return found
 }
 
-// HasUnplainLine reports whether any line may be about a repository under another name than its own.
-func (u *Unsettled) HasUnplainLine() bool {
+// HasLineWithPresumedRepo reports whether any line may be about a repository under another name than its own.
+func (u *Unsettled) HasLineWithPresumedRepo() bool {
 	return slices.ContainsFunc(u.Landings, func(l *Landing) bool { return !l.Mains.IsPlain() }) ||
 		slices.ContainsFunc(u.Freezes, func(f *Freeze) bool { return !f.Mains.IsPlain() })
 }
 
-// Presuming ends a sentence about two lines that meet only by a presumption.
-func Presuming(repo string, certain bool) string {
+// PresumptionClause ends a sentence about two lines that meet only by a presumption.
+func PresumptionClause(repo string, certain bool) string {
 	if certain {
 		return ""
 	}

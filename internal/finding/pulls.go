@@ -79,11 +79,11 @@ func NewPulls(registers ident.Registers, parts ...record.Set) Pulls {
 	for _, rows := range parts {
 		for i := range rows.Landings {
 			if row := &rows.Landings[i]; row.State != record.Unpaired { // An unpaired LANDED is among the strays too.
-				lines[rules.Number(row.PR)] = append(lines[rules.Number(row.PR)], landingLine(registers.Of(row.Source), row))
+				lines[rules.CanonicalNumber(row.PR)] = append(lines[rules.CanonicalNumber(row.PR)], landingLine(registers.Of(row.Source), row))
 			}
 		}
 		for _, row := range rows.StrayLandings {
-			lines[rules.Number(row.PR)] = append(lines[rules.Number(row.PR)], strayLine(registers.Of(row.Source), row))
+			lines[rules.CanonicalNumber(row.PR)] = append(lines[rules.CanonicalNumber(row.PR)], strayLine(registers.Of(row.Source), row))
 		}
 	}
 	pulls := Pulls{byNumber: make(map[string][]*Pull, len(lines))}
@@ -116,8 +116,8 @@ func (ps Pulls) HasBareName() bool {
 	return slices.ContainsFunc(ps.All, func(p *Pull) bool { return p.Repo != "" && !rules.HasOwner(p.Repo) })
 }
 
-// Complete gives those repositories the owners with which the rest of the registers' lines name them.
-func (ps Pulls) Complete(names FullNames) {
+// AddOwners gives those repositories the owners with which the rest of the registers' lines name them.
+func (ps Pulls) AddOwners(names FullNames) {
 	for _, p := range ps.All {
 		p.Repo = cmp.Or(names.Of(p.Repo), p.Repo)
 	}
@@ -182,7 +182,7 @@ func (p *Pull) latest(pass func(*pullLine) bool) *record.Landing {
 
 // Of returns the story of an object, which has no line of LANES.md yet if it is not among them.
 func (ps Pulls) Of(object rules.Object) *Pull {
-	for _, p := range ps.byNumber[rules.Number(object.Number)] {
+	for _, p := range ps.byNumber[rules.CanonicalNumber(object.Number)] {
 		if p.Key() == object.Key {
 			return p
 		}

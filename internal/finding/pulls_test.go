@@ -104,7 +104,7 @@ func TestALandingIsMarkedInBothFilesAcrossMidnight(t *testing.T) {
 	testbed.Must(t, err)
 	events, err := reads.Timeline{}.Ask(t.Context(), view)
 	testbed.Must(t, err)
-	story.Expect(t, "04T23:59\n00:01", story.Table(lists.Where(events.Items, func(e reads.TimelineItem) bool { return e.LandedInFreeze(breaches.Marks()) }), "UTC"))
+	story.Expect(t, "04T23:59\n00:01", story.Table(lists.Where(events.Items, func(e reads.TimelineItem) bool { return e.LandedInFreeze(breaches.Lines()) }), "UTC"))
 }
 
 func TestStintsOnAMain(t *testing.T) {

@@ -204,7 +204,7 @@ func (r *replay) take(line timedLine) {
 
 // letGo has a closing line end those of its lane's open lines that the toolkit cannot reach.
 func (r *replay) letGo(closing timedLine) {
-	outOfReach := lists.Where(r.ofLane[closing.PresentLane], (*Hold).OutOfReach)
+	outOfReach := lists.Where(r.ofLane[closing.PresentLane], (*Hold).ToolkitCannotClose)
 	MarkLetGo(outOfReach, []record.Event{closing.event}, r.clock)
 	for _, hold := range outOfReach {
 		r.linesOn(hold).dropIfSpent(hold)

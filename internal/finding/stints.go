@@ -48,7 +48,7 @@ func (h MainHistory) StintsOn(repo string) (stints []Stint) {
 			add(Stint{Lane: freeze.PresentLane, Line: freeze.Line}, &lasted.Since, &lasted.Until)
 		}
 	}
-	marks := h.Breaches.Marks()
+	marks := h.Breaches.Lines()
 	landed := lists.Where(h.Landed, func(p *Pull) bool { return rules.Mains{Named: p.Repo}.Has(repo) })
 	slices.SortFunc(landed, func(a, b *Pull) int { return a.Merge.Line.Compare(b.Merge.Line) })
 	for _, p := range landed {

@@ -14,14 +14,14 @@ type Tree struct {
 	Dirty, Unpushed   int64
 }
 
-// HasLeft reports whether a lane has ended, or has been paused for so long that its trees are at risk.
-func (f *Facts) HasLeft(lane ident.Lane) bool {
+// HasEndedOrPausedLong reports whether a lane has ended, or has been paused for so long that its trees are at risk.
+func (f *Facts) HasEndedOrPausedLong(lane ident.Lane) bool {
 	return f.States.HasEnded(lane) || f.States.IsPaused(lane) && f.AgeOf(record.Value(f.States.Of(lane).StateUTC), f.Silence) == Old
 }
 
 // UnsavedWork has the trees of each lane that has left.
 func (f *Facts) UnsavedWork() map[ident.Lane][]Tree {
-	return lists.GroupBy(lists.Where(f.Unsaved, func(tree Tree) bool { return f.HasLeft(tree.Lane) }), func(tree Tree) ident.Lane { return tree.Lane })
+	return lists.GroupBy(lists.Where(f.Unsaved, func(tree Tree) bool { return f.HasEndedOrPausedLong(tree.Lane) }), func(tree Tree) ident.Lane { return tree.Lane })
 }
 
 // TreeOwners finds the lanes of worktrees. Two people can each have a lane of one name, so a tree is of its inventory's register.

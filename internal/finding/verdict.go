@@ -83,7 +83,7 @@ func VerdictOn(object rules.Object, lines []*Hold, allAnswered bool) *Verdict {
 func (u *Unsettled) WithLandings(object rules.Object, lines []*Hold) (_ []*Hold, doubtful []*Landing) {
 	holding := lists.Set(lists.Map(lists.Where(lines, func(h *Hold) bool { return h.Holds }), (*Hold).Holder))
 	for _, l := range u.Landings {
-		if rules.Number(l.Row.PR) != rules.Number(object.Number) {
+		if rules.CanonicalNumber(l.Row.PR) != rules.CanonicalNumber(object.Number) {
 			continue
 		}
 		own, pull := l.Line.Register, l.Spelling+"#"+l.Row.PR

@@ -28,7 +28,7 @@ func (f *follower) sees(text, want string, unreadable ...string) {
 	f.t.Helper()
 	var sighting *follow.Sighting
 	if text != "" {
-		sighting = &synced.Answer(f.t, f.question.Sight, text).Items[0]
+		sighting = &synced.Answer(f.t, f.question.AskForFollower, text).Items[0]
 	}
 	causes := map[string]string{}
 	for _, source := range unreadable {
@@ -127,7 +127,7 @@ func sightingAt(t *testing.T, text string, now time.Time) follow.Sighting {
 	t.Helper()
 	view := synced.Files(text)
 	view.Now = now
-	answer, err := reads.Incidents{All: true}.Sight(t.Context(), view)
+	answer, err := reads.Incidents{All: true}.AskForFollower(t.Context(), view)
 	testbed.Must(t, err)
 	return answer.Items[0]
 }

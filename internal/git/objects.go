@@ -141,9 +141,9 @@ type Commit struct {
 	Time     time.Time // the committer's
 }
 
-// Outdates reports whether a tip was committed well after an index was written. A clone that has such a tip, and
+// CommittedWellAfter reports whether a tip was committed well after an index was written. A clone that has such a tip, and
 // lacks the indexed commit, is not merely behind: the commits that lead up to that one were all made before.
-func (c Commit) Outdates(written time.Time) bool {
+func (c Commit) CommittedWellAfter(written time.Time) bool {
 	const clocksDiffer = 5 * time.Minute
 	return !written.IsZero() && c.Time.Sub(written) > clocksDiffer
 }

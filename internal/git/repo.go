@@ -75,8 +75,8 @@ const (
 	Unprovable // a shallow clone lacks the history that would tell
 )
 
-// Relate compares tip with indexed.
-func (r Repo) Relate(ctx context.Context, tip, indexed string) (Ancestry, error) {
+// AncestryOf compares tip with indexed.
+func (r Repo) AncestryOf(ctx context.Context, tip, indexed string) (Ancestry, error) {
 	present, err := r.has(ctx, indexed)
 	if err != nil {
 		return 0, err
@@ -159,8 +159,8 @@ type Distance struct {
 	TooShallow bool
 }
 
-// Measure compares a tip with the commit that an index was written at, and when.
-func (r Repo) Measure(ctx context.Context, tip Commit, indexed string, written time.Time) Distance {
+// DistanceFrom compares a tip with the commit that an index was written at, and when.
+func (r Repo) DistanceFrom(ctx context.Context, tip Commit, indexed string, written time.Time) Distance {
 	if indexed == tip.ID {
 		return Distance{Lag: new(0)}
 	}
@@ -171,7 +171,7 @@ func (r Repo) Measure(ctx context.Context, tip Commit, indexed string, written t
 	var ahead, behind int
 	_, unknown := fmt.Sscan(answer, &ahead, &behind)
 	switch {
-	case unknown != nil && !tip.Outdates(written):
+	case unknown != nil && !tip.CommittedWellAfter(written):
 		return Distance{}
 	case unknown == nil && (ahead == 0 || behind == 0):
 		return Distance{Lag: &behind}

@@ -50,8 +50,8 @@ func Find() Helper {
 	return ""
 }
 
-// Absence says why there is no helper, or is nil if there is one.
-func (h Helper) Absence() error {
+// WhyMissing says why there is no helper, or is nil if there is one.
+func (h Helper) WhyMissing() error {
 	if h != "" {
 		return nil
 	}
@@ -62,7 +62,7 @@ func (h Helper) Absence() error {
 }
 
 func (h Helper) run(ctx context.Context, deadline time.Duration, env []string, args ...string) (proc.Result, error) {
-	if err := h.Absence(); err != nil {
+	if err := h.WhyMissing(); err != nil {
 		return proc.Result{}, err
 	}
 	env = append([]string{"LANES_NO_FETCH=1", "LANES_NO_GITHUB=1", "LANES_INDEX=off"}, env...)

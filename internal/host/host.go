@@ -204,8 +204,8 @@ func (h *Host) follow(ctx context.Context, listed []remote) {
 	}
 }
 
-// Lists reports whether a source is on the list.
-func (h *Host) Lists(source string) bool {
+// IsListed reports whether a source is on the list.
+func (h *Host) IsListed(source string) bool {
 	return slices.ContainsFunc(h.all(), func(f *follower) bool { return f.name() == source })
 }
 

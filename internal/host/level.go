@@ -102,7 +102,7 @@ func (f *follower) sync(ctx context.Context, tip string) (isAhead bool, err erro
 		Request: request,
 		Run: func(ctx context.Context, options sync.Options) (outcome sync.Outcome, err error) {
 			outcome.Source = request.Source
-			err = fault.Contain(func() (err error) {
+			err = fault.CatchPanic(func() (err error) {
 				outcome, err = sync.Run(ctx, request, options)
 				return err
 			})

@@ -59,7 +59,7 @@ func (l List) read(following []remote, mayBeAbsent bool) (remotes []remote, skip
 		add(fmt.Sprintf("URL %d", n+1), []string{strings.TrimSpace(url)}, ".")
 	}
 	for n, line := range strings.Split(string(text), "\n") {
-		if words := config.Words(line); len(words) > 0 {
+		if words := config.WordsOfListLine(line); len(words) > 0 {
 			add(fmt.Sprintf("line %d of %s", n+1, l.File), words, filepath.Dir(l.File))
 		}
 	}

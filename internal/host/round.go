@@ -80,7 +80,7 @@ func (f *follower) start(ctx context.Context) {
 func (f *follower) round(ctx context.Context) error {
 	defer f.hasTried()
 	var tip string
-	err := fault.Contain(func() (err error) {
+	err := fault.CatchPanic(func() (err error) {
 		if f.stored.Load() == nil {
 			err = f.host.withStore(ctx, func(s *store.Store, contents store.Contents) error { return f.enrol(ctx, s, contents) })
 		}

@@ -86,7 +86,7 @@ func (g *grouper) arrangeWaiting() {
 
 // Obstruction is an open freeze or a landing under way for which other lanes wait, whether or not it is old enough to be an incident.
 type Obstruction struct {
-	finding.OnMain
+	finding.MainLine
 	// PR is empty for a freeze.
 	PR     string
 	Blocks Blocks
@@ -96,16 +96,16 @@ type Obstruction struct {
 func Obstructions(facts finding.Facts) (found []Obstruction) {
 	g := &grouper{Facts: &facts}
 	g.arrangeWaiting()
-	add := func(line finding.OnMain, pr string) {
+	add := func(line finding.MainLine, pr string) {
 		if blocks := g.blockedOn(line.Mains, []ident.Lane{line.PresentLane}); blocks.Len() > 0 {
 			found = append(found, Obstruction{line, pr, blocks})
 		}
 	}
 	for _, freeze := range g.Freezes {
-		add(freeze.OnMain, "")
+		add(freeze.MainLine, "")
 	}
 	for _, l := range lists.Where(g.Landings, (*finding.Landing).IsUnderWay) {
-		add(l.OnMain, l.Row.PR)
+		add(l.MainLine, l.Row.PR)
 	}
 	return found
 }

@@ -75,7 +75,7 @@ func mostPressingFirst(a, b Incident) int {
 // These three name a lane and a log in an incident's id, so that a rename does not change that.
 
 func (g *grouper) firstName(lane ident.Lane) string {
-	return g.Directories.Of(lane.Register).First(lane.Name)
+	return g.Directories.Of(lane.Register).OriginalName(lane.Name)
 }
 
 // firstLogName keeps a log's own name if its lane has left one behind, since each may have an incident of its own.

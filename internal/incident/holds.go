@@ -39,7 +39,7 @@ func (g *grouper) arrangeHolds() {
 	g.listed = lists.GroupBy(g.Holds, spellingOf)
 	g.Holds = lists.Where(g.Holds, func(h *finding.Hold) bool { return !h.LetGo && !h.OnMereWord() }) // a lost line tells of the second
 	g.numbered = lists.GroupBy(g.Holds, func(h *finding.Hold) laneAndNumber {
-		return laneAndNumber{h.PresentLane, rules.Number(h.Parsed.Number)}
+		return laneAndNumber{h.PresentLane, rules.CanonicalNumber(h.Parsed.Number)}
 	})
 	g.onTarget = map[target]targeted{}
 	for each, holds := range lists.GroupBy(g.Holds, targetOf) {

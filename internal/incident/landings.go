@@ -19,7 +19,7 @@ type laneAndNumber struct {
 }
 
 func pullOf(l *finding.Landing) laneAndNumber {
-	return laneAndNumber{l.PresentLane, rules.Number(l.Row.PR)}
+	return laneAndNumber{l.PresentLane, rules.CanonicalNumber(l.Row.PR)}
 }
 
 // subject is the pull request, for a sentence.
@@ -36,7 +36,7 @@ func frozen(freeze *finding.Freeze) string {
 }
 
 // presuming ends a summary about a line that is taken to be on more than the rules read.
-func presuming(line finding.OnMain) string {
+func presuming(line finding.MainLine) string {
 	if len(line.Mains.Presumed()) == 0 {
 		return ""
 	}
@@ -105,7 +105,7 @@ func (g *grouper) landingInFreeze(stopped finding.LandingInFreeze) Incident {
 	i.since(later(l.UTC, oldest.UTC), 0)
 	i.Summary = fmt.Sprintf("%s is landing %s into a main that %s %s", l.PresentLane, subject(l), Enumerate(ident.Names(i.Lanes[1:]), obstacle.Lanes), obstacle.HaveFrozen())
 	i.FrozenBy = FrozenBy{g.FreezesOn(l.Mains), l.PresentLane}
-	i.Summary += finding.Presuming(repo, certain)
+	i.Summary += finding.PresumptionClause(repo, certain)
 	i.Cause = sentences(Quoted(record.Value(oldest.Row.Reason)), i.Cause)
 	i.Blocks = g.blockedOn(l.Mains, i.Lanes)
 	i.offer("if the landing should wait", g.withdraw(l))
@@ -140,7 +140,7 @@ func later(a, b string) string {
 func (g *grouper) staleLanding(l *finding.Landing) Incident {
 	i := g.aboutLanding(StaleLanding, l, l.Mains.Likeliest())
 	i.since(l.UTC, g.StaleLanding)
-	i.Summary = fmt.Sprintf("%s has been landing %s %s", l.PresentLane, subject(l), g.forHowLong(l.UTC)) + presuming(l.OnMain)
+	i.Summary = fmt.Sprintf("%s has been landing %s %s", l.PresentLane, subject(l), g.forHowLong(l.UTC)) + presuming(l.MainLine)
 	i.Cause = sentences(Quoted(record.Value(l.Row.Reason)), i.Cause, g.stopped(l.PresentLane))
 	i.Blocks = g.blockedOn(l.Mains, i.Lanes)
 	if l.Outcome == nil {
@@ -149,7 +149,7 @@ func (g *grouper) staleLanding(l *finding.Landing) Incident {
 		return i
 	}
 	i.at(l.Outcome.Line)
-	i.Summary = fmt.Sprintf("%s was %s%s, and the toolkit still lists %s as landing it", subject(l), l.Outcome, g.ago(l.Outcome.UTC()), l.PresentLane) + presuming(l.OnMain)
+	i.Summary = fmt.Sprintf("%s was %s%s, and the toolkit still lists %s as landing it", subject(l), l.Outcome, g.ago(l.Outcome.UTC()), l.PresentLane) + presuming(l.MainLine)
 	if l.Outcome.Word == finding.HasLanded {
 		i.offer("if it merged", g.recordMerge(l))
 	} else {
@@ -167,7 +167,7 @@ func (g *grouper) ofFreezes() (found []Incident) {
 		i.in(freeze.Mains.Likeliest())
 		i.at(freeze.Line)
 		i.UTC, i.Began = record.NullIfEmpty(freeze.UTC), g.becameLong(freeze)
-		i.Summary = fmt.Sprintf("%s has been frozen by %s %s", frozen(freeze), lane, g.forHowLong(freeze.UTC)) + g.renewal(freeze) + presuming(freeze.OnMain)
+		i.Summary = fmt.Sprintf("%s has been frozen by %s %s", frozen(freeze), lane, g.forHowLong(freeze.UTC)) + g.renewal(freeze) + presuming(freeze.MainLine)
 		i.Cause = sentences(Quoted(record.Value(freeze.Row.Reason)), g.stopped(lane))
 		i.Blocks = g.blockedOn(freeze.Mains, i.Lanes)
 		i.offer("if the work is over", g.thaw(freeze))
@@ -204,13 +204,13 @@ func (g *grouper) renewal(freeze *finding.Freeze) string {
 
 func (g *grouper) ofBreaches() []Incident {
 	return lists.Map(g.LandedInFreeze(), func(breach finding.Breach) Incident {
-		i := newIncident(LandedInFreeze, breach.Lane.Register, g.firstName(breach.Lane), breach.Repo, rules.Number(breach.PR))
+		i := newIncident(LandedInFreeze, breach.Lane.Register, g.firstName(breach.Lane), breach.Repo, rules.CanonicalNumber(breach.PR))
 		i.Lanes, i.Objects = []ident.Lane{breach.Lane, breach.FrozenBy}, []string{breach.Repo + "#" + breach.PR}
 		i.in(breach.Repo)
 		i.at(breach.Line, breach.FreezeLine)
 		i.since(breach.UTC, 0)
 		i.Summary = fmt.Sprintf("%s landed %s%s, while %s had it frozen", breach.Lane, i.listObjects(), g.ago(breach.UTC), breach.FrozenBy)
-		i.Summary += finding.Presuming(breach.Repo, !breach.Presumed)
+		i.Summary += finding.PresumptionClause(breach.Repo, !breach.Presumed)
 		i.Cause = Quoted(breach.Reason)
 		i.Advice = fmt.Sprintf("Tell %s, whose work the merge may have disturbed. No line undoes it.", breach.FrozenBy)
 		return i

@@ -24,7 +24,7 @@ func mainsOf(lost *finding.LostLine) rules.Mains {
 }
 
 func (g *grouper) landingsLike(lost *finding.LostLine) []*finding.Landing {
-	return g.landingsOf[laneAndNumber{lost.PresentLane, rules.Number(lost.PR)}]
+	return g.landingsOf[laneAndNumber{lost.PresentLane, rules.CanonicalNumber(lost.PR)}]
 }
 
 func (g *grouper) arrangeLostLines() {
@@ -148,7 +148,7 @@ func (g *grouper) mendLogLine(i *Incident, lost *finding.LostLine) {
 	released := endWith(func(object string) steps { return g.release(lane, object, why) })
 	switch {
 	case lost.Kind == register.Landed && lost.Object.Number != "":
-		i.offer("if it merged", endWith(g.landedWriter(laneAndNumber{lane, rules.Number(lost.Object.Number)})))
+		i.offer("if it merged", endWith(g.landedWriter(laneAndNumber{lane, rules.CanonicalNumber(lost.Object.Number)})))
 	case lost.Kind == register.Closed:
 		i.offer("to end the hold, as it meant to", endWith(func(object string) steps {
 			return g.log(lane, register.Closed, object, append(closedBy(lost), signed(why))...)
@@ -178,8 +178,8 @@ func (g *grouper) mendLandingLine(i *Incident, lost *finding.LostLine) {
 	l := g.meantToClose[lost]
 	if l == nil { // the landing that the line speaks of, which the rules do not have
 		l = &finding.Landing{
-			OnMain: finding.OnMain{Line: lost.Line, PresentLane: lost.PresentLane, Repo: repoOf(lost), Mains: mainsOf(lost)},
-			Row:    record.Landing{WrittenLane: lost.Lane, PR: lost.PR, RepoSpelling: new(lost.Register.Own.Resolve(lost.Repo))},
+			MainLine: finding.MainLine{Line: lost.Line, PresentLane: lost.PresentLane, Repo: repoOf(lost), Mains: mainsOf(lost)},
+			Row:      record.Landing{WrittenLane: lost.Lane, PR: lost.PR, RepoSpelling: new(lost.Register.Own.Resolve(lost.Repo))},
 		}
 	}
 	switch lost.Kind {

@@ -104,7 +104,7 @@ func (g *grouper) recordMerge(l *finding.Landing) (all steps) {
 func (g *grouper) withdraw(l *finding.Landing) steps {
 	all := g.onLanding(register.LandingWithdrawn, l)
 	for _, h := range g.candidatesFor(l).held {
-		if h.Holds && h.TakenOver == nil && h.Verb != register.Takeover && !h.OutOfReach() && g.isCallable(h.PresentLane) && isCallableObject(h.Register, h.Object) {
+		if h.Holds && h.TakenOver == nil && h.Verb != register.Takeover && !h.ToolkitCannotClose() && g.isCallable(h.PresentLane) && isCallableObject(h.Register, h.Object) {
 			all = append(all, g.log(h.PresentLane, register.Withdrawn, h.Object, signed("the landing is withdrawn"))...)
 		}
 	}
@@ -136,7 +136,7 @@ func (g *grouper) thaw(freezes ...*finding.Freeze) (all steps) {
 // refresh renews a freeze.
 func (g *grouper) refresh(freeze *finding.Freeze) steps {
 	return append(g.onFreeze(register.HoldRefresh, freeze),
-		effect(freeze.Line.Register, "The freeze stays, and is an incident again in %s.", Lasting(g.Freeze))...)
+		effect(freeze.Line.Register, "The freeze stays, and is an incident again in %s.", DurationInWords(g.Freeze))...)
 }
 
 // onFreeze writes a line about a freeze, spelled as its HOLD was.

@@ -29,8 +29,8 @@ type targeted struct {
 func newTargeted(holds []*finding.Hold) targeted {
 	return targeted{
 		counting:   counting(holds),
-		takeovers:  lists.Where(holds, func(h *finding.Hold) bool { return h.Verb == register.Takeover && !h.OutOfReach() }),
-		outOfReach: lists.Where(holds, (*finding.Hold).OutOfReach),
+		takeovers:  lists.Where(holds, func(h *finding.Hold) bool { return h.Verb == register.Takeover && !h.ToolkitCannotClose() }),
+		outOfReach: lists.Where(holds, (*finding.Hold).ToolkitCannotClose),
 	}
 }
 
@@ -92,7 +92,7 @@ func (g *grouper) claimAlone(lane ident.Lane, object string, released []*finding
 	spelled := lane.Register.Own.SpellOut(object)
 	listed, gone := g.listed[spelling{lane.Register, spelled}], lists.Set(released)
 	isRival := func(h *finding.Hold) bool { return h.PresentLane != lane || h.InFormerLog() }
-	if at := slices.IndexFunc(listed, func(h *finding.Hold) bool { return isRival(h) && h.OutOfReach() }); at >= 0 {
+	if at := slices.IndexFunc(listed, func(h *finding.Hold) bool { return isRival(h) && h.ToolkitCannotClose() }); at >= 0 {
 		return refusal(lane.Register, "The toolkit refuses a claim of %s while %s has it open, and cannot close that line. Release it there by hand, then commit and push it.",
 			short(spelled), listed[at].Line())
 	}

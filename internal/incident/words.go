@@ -29,8 +29,8 @@ func Enumerate(names []string, total int) string {
 
 func enumerate(names []string) string { return Enumerate(names, len(names)) }
 
-// Lasting writes a duration in one unit, as a person would say it.
-func Lasting(d time.Duration) string {
+// DurationInWords writes a duration in one unit, as a person would say it.
+func DurationInWords(d time.Duration) string {
 	const day = 24 * time.Hour
 	switch {
 	case d < 2*time.Hour:
@@ -65,7 +65,7 @@ func (g *grouper) forHowLong(stamp string) string {
 		return "for an unknown time, since " + doubt
 	}
 	t, _ := register.StampTime(stamp)
-	return "for " + Lasting(g.Now.Sub(t))
+	return "for " + DurationInWords(g.Now.Sub(t))
 }
 
 // ago starts with a space, and is empty for a stamp that cannot be believed.
@@ -74,7 +74,7 @@ func (g *grouper) ago(stamp string) string {
 		return ""
 	}
 	t, _ := register.StampTime(stamp)
-	return " " + Lasting(g.Now.Sub(t)) + " ago"
+	return " " + DurationInWords(g.Now.Sub(t)) + " ago"
 }
 
 // stopped says when and why a lane paused or ended, and is empty for one at work.

@@ -164,7 +164,7 @@ func (b *briefing) addTrees(ctx context.Context, trees *Trees) error {
 	for _, tree := range lists.Where(own, Worktree.IsUnknown) {
 		b.brief.Unread = append(b.brief.Unread, fmt.Sprintf("its worktrees on %s: %s", tree.Workstation, cmp.Or(record.Value(tree.Unread), "no counts for "+tree.Path)))
 	}
-	if workstation := trees.Missed(b.facts.States.Of(b.brief.Lane).Workstation); workstation != "" {
+	if workstation := trees.UnlistedWorkstation(b.facts.States.Of(b.brief.Lane).Workstation); workstation != "" {
 		b.brief.Unread = append(b.brief.Unread, "its worktrees on "+workstation+": that workstation's were not listed")
 	}
 	return err
@@ -205,7 +205,7 @@ func (b *briefing) addPast(ctx context.Context) error {
 	}
 	events, err := b.eventsAbout(ctx, keys, b.since.Add(-landingDelay).Unix())
 	byOthers := lists.Where(b.timelineItems(events), func(e TimelineItem) bool { return record.Value(e.Lane) != b.brief.Lane && e.Verb != register.Ruled })
-	b.brief.Rulings, b.brief.Events = b.timelineItems(rulings), append([]TimelineItem{}, Once(byOthers)...)
+	b.brief.Rulings, b.brief.Events = b.timelineItems(rulings), append([]TimelineItem{}, EachLandingOnce(byOthers)...)
 	b.brief.Unread = append(b.brief.Unread, b.facts.UnreadAbout(b.brief.Lane, keys)...)
 	return err
 }

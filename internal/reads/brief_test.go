@@ -176,8 +176,8 @@ func TestDigestHasTheFreezesThatBeganOrEnded(t *testing.T) {
 	story.Expect(t, `
 		o/r|b|for the upgrade|expired|01T12:00|02:00
 		o/s|c|overnight|released|03:00|04:00
-		o/r|d||open|05:00|-`, story.Table(answerTo(t, Lead{}.Ask, text).Items[0].Freezes, fields))
-	story.Expect(t, "c", story.Table(answerTo(t, Lead{Repo: "o/s"}.Ask, text).Items[0].Freezes, "Lane"))
+		o/r|d||open|05:00|-`, story.Table(answerTo(t, Digest{}.Ask, text).Items[0].Freezes, fields))
+	story.Expect(t, "c", story.Table(answerTo(t, Digest{Repo: "o/s"}.Ask, text).Items[0].Freezes, "Lane"))
 }
 
 func TestBriefLooksBackPastAForcedPause(t *testing.T) {
@@ -204,7 +204,7 @@ func TestBriefLooksBackPastAForcedPause(t *testing.T) {
 func TestBriefSaysWhatItCouldNotRead(t *testing.T) {
 	failed := &Trees{Err: errors.New("the toolkit failed")}
 	story.Expect(t, "the worktrees: the toolkit failed", answerTo(t, Brief{Lane: "a", Trees: failed}.Ask, "08:00 a NOTED").Items[0].Unread)
-	story.Expect(t, "the worktrees: the toolkit failed", answerTo(t, Lead{Trees: failed}.Ask, "08:00 a NOTED").Items[0].Unread)
+	story.Expect(t, "the worktrees: the toolkit failed", answerTo(t, Digest{Trees: failed}.Ask, "08:00 a NOTED").Items[0].Unread)
 	trees := &Trees{Items: []Worktree{{Lane: "a", Path: "/a", Dirty: new(int64(1))}, {Lane: "b", Dirty: new(int64(1))}, {Lane: "a", Workstation: "w", Unread: new("why")}}}
 	trees.Workstations = []string{"Osprey"}
 	b := answerTo(t, Brief{Lane: "a", Trees: trees}.Ask, "08:00 a NOTED").Items[0]
@@ -247,7 +247,7 @@ func TestEveryLineOnAConcernSinceThePauseIsToldOnce(t *testing.T) {
 }
 
 func TestLeadsBrief(t *testing.T) {
-	b := answerTo(t, Lead{Since: "30h"}.Ask, `
+	b := answerTo(t, Digest{Since: "30h"}.Ask, `
 		-61h a [LANDING] PR #1 into o/r main
 		-61h a [LANDED] PR #1
 		-31h a [LANDING] PR #2 into o/r main
@@ -279,6 +279,6 @@ func TestDigestCountsLandingsOfBothPeriods(t *testing.T) {
 	for pr, hoursAgo := range []int{25, 19, 15, 11, 9, 2} {
 		text += fmt.Sprintf("-%dh a [LANDING] PR #%d into o/r main\n-%[1]dh a [LANDED] PR #%[2]d\n", hoursAgo, pr+1)
 	}
-	b := answerTo(t, Lead{Since: "10h"}.Ask, text).Items[0]
+	b := answerTo(t, Digest{Since: "10h"}.Ask, text).Items[0]
 	story.Expect(t, "o/r|2|3", story.Table(b.Repos, "Name Landed LandedBefore"))
 }

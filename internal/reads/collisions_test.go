@@ -65,7 +65,7 @@ func TestACollisionCountsWhereItBeganAndForEachOfItsLanes(t *testing.T) {
 	if weeks := answerTo(t, Report{By: ByWeek}.Weeks(time.UTC), eventfulWeeks).Items; len(weeks) != 9 || weeks[0].Name != "2026-08-10" {
 		t.Errorf("eight weeks back touch %d, from %s", len(weeks), weeks[0].Name)
 	}
-	story.Expect(t, "o/r#1|a,b|709200", story.Table(answerTo(t, Lead{}.Ask, eventfulWeeks).Items[0].Collisions, "Name Names Seconds"))
+	story.Expect(t, "o/r#1|a,b|709200", story.Table(answerTo(t, Digest{}.Ask, eventfulWeeks).Items[0].Collisions, "Name Names Seconds"))
 }
 
 func TestAMembersReportHasTheCollisionsOfItsLanes(t *testing.T) {

@@ -52,7 +52,7 @@ func (v *View) mayBeOn(ctx context.Context, object rules.Object) (notes []Note, 
 			notes = append(notes, Note{Kind: LineMayBeAboutIt, Line: line.Line})
 		}
 	}
-	misnomers := flaws.MisnomersOf(object)
+	misnomers := flaws.HoldsMeantFor(object)
 	if len(misnomers.Keys) == 0 {
 		return notes, nil
 	}

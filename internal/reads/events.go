@@ -63,13 +63,13 @@ func (e TimelineItem) Gist() string {
 }
 
 // LandedInFreeze reports whether it is a LANDED that has one of these marks.
-func (e TimelineItem) LandedInFreeze(marks finding.Marks) bool {
+func (e TimelineItem) LandedInFreeze(marks finding.BreachingLines) bool {
 	return e.Verb == register.Landed && marks.Has(e.Line(), record.Value(e.Lane), e.objectKey)
 }
 
-// Once drops the second telling of each landing that stands in both its lane's log and LANES.md.
+// EachLandingOnce drops the second telling of each landing that stands in both its lane's log and LANES.md.
 // It is for people: programs get both lines.
-func Once(events []TimelineItem) []TimelineItem {
+func EachLandingOnce(events []TimelineItem) []TimelineItem {
 	const sameActSeconds = 10 * 60
 	type act struct {
 		in           *ident.Register

@@ -74,7 +74,7 @@ func (v *View) Facts(ctx context.Context, lanes ident.Choice, breachesSince time
 
 // holdsAround widens some lanes' holds to those that decide whom their incidents block, and how their lost lines can be mended.
 func (v *View) holdsAround(ctx context.Context, lanes ident.Choice, facts finding.Facts, lost []record.LostLine) ([]*finding.Hold, error) {
-	if facts.HasUnplainLine() { // only every hold can tell which repositories it meets
+	if facts.HasLineWithPresumedRepo() { // only every hold can tell which repositories it meets
 		return v.openHolds(ctx, nil)
 	}
 	present, busy := map[string]bool{}, map[string]bool{} // by repository
@@ -84,14 +84,14 @@ func (v *View) holdsAround(ctx context.Context, lanes ident.Choice, facts findin
 			present[hold.Repo()], keys = true, append(keys, hold.Key())
 		}
 	}
-	note := func(line finding.OnMain, blocks bool) {
+	note := func(line finding.MainLine, blocks bool) {
 		present[line.Repo], busy[line.Repo] = present[line.Repo] || lanes.Has(line.PresentLane), busy[line.Repo] || blocks
 	}
 	for _, landing := range slices.Concat(facts.Landings, facts.Unpaired) {
-		note(landing.OnMain, true)
+		note(landing.MainLine, true)
 	}
 	for _, freeze := range facts.Freezes {
-		note(freeze.OnMain, true)
+		note(freeze.MainLine, true)
 	}
 	for _, queued := range facts.Queue {
 		note(queued, false)
@@ -122,7 +122,7 @@ func (v *View) mark(ctx context.Context, holds []*finding.Hold) error {
 		return err
 	}
 	finding.MarkLeftovers(holds, rules.Acts(takeovers), directories, v.Clock())
-	outOfReach := lists.Where(holds, (*finding.Hold).OutOfReach)
+	outOfReach := lists.Where(holds, (*finding.Hold).ToolkitCannotClose)
 	if len(outOfReach) == 0 {
 		return nil
 	}

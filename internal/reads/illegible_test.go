@@ -21,7 +21,7 @@ func viewOfFiles(files map[string]string) *View {
 
 func askFiles[T any](t *testing.T, files map[string]string, question Question[T], fields string) []string {
 	t.Helper()
-	answer, err := Put(t.Context(), viewOfFiles(files), question)
+	answer, err := AskWithNotes(t.Context(), viewOfFiles(files), question)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -189,7 +189,7 @@ func TestTheTreesOfAnotherWorkstationAreNotKnown(t *testing.T) {
 func TestAMirrorSaysThatItMayLag(t *testing.T) {
 	view := viewOf("11:00 a CLAIMED o/r#1")
 	view.Registers[0].Mirror = true
-	answer, err := Put(t.Context(), view, Who{"o/r#2"}.Ask)
+	answer, err := AskWithNotes(t.Context(), view, Who{"o/r#2"}.Ask)
 	if err != nil || len(answer.Notes) != 1 || !strings.Contains(answer.Notes[0].String(), "may lag") {
 		t.Errorf("got %v, %v", answer.Notes, err)
 	}

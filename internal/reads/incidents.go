@@ -182,8 +182,8 @@ func (v *View) asOf(ctx context.Context) string {
 	return commit
 }
 
-// Sight is Ask for a follower, with one item.
-func (q Incidents) Sight(ctx context.Context, v *View) (Answer[follow.Sighting], error) {
+// AskForFollower is Ask for a follower, with one item.
+func (q Incidents) AskForFollower(ctx context.Context, v *View) (Answer[follow.Sighting], error) {
 	found, through, err := q.find(ctx, v)
 	facts := through.facts
 	if err != nil {

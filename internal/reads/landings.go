@@ -79,7 +79,7 @@ func (l Landing) Object() string {
 // key is that of its Object.
 func (l Landing) key() string { return l.Register.Object(l.Object()).Key }
 
-func newLanding(kind string, line finding.OnMain, writtenLane string, note, reason *string) Landing {
+func newLanding(kind string, line finding.MainLine, writtenLane string, note, reason *string) Landing {
 	own := line.Line.Register
 	return Landing{
 		Register: own, Kind: kind, Lane: own.Lane(writtenLane), Repo: record.NullIfEmpty(line.Spelling), UTC: record.NullIfEmpty(line.UTC),
@@ -92,14 +92,14 @@ func (v *View) openLandings(ctx context.Context) ([]Landing, error) {
 	open, err := v.Unsettled(ctx)
 	pulls := func(kind string, landings []*finding.Landing) []Landing {
 		return lists.Map(landings, func(l *finding.Landing) Landing {
-			landing := newLanding(kind, l.OnMain, l.Row.WrittenLane, l.Row.Note, l.Row.Reason)
+			landing := newLanding(kind, l.MainLine, l.Row.WrittenLane, l.Row.Note, l.Row.Reason)
 			landing.PR, landing.Stale, landing.Withdrawn = &l.Row.PR, l.Age == finding.Old, l.IsWithdrawn()
 			landing.Outcome = l.Outcome
 			return landing
 		})
 	}
 	freezes := lists.Map(open.Freezes, func(f *finding.Freeze) Landing {
-		freeze := newLanding(register.Hold, f.OnMain, f.Row.WrittenLane, f.Row.Note, f.Row.Reason)
+		freeze := newLanding(register.Hold, f.MainLine, f.Row.WrittenLane, f.Row.Note, f.Row.Reason)
 		freeze.RenewedUTC = f.Row.RenewedUTC
 		return freeze
 	})
@@ -109,15 +109,15 @@ func (v *View) openLandings(ctx context.Context) ([]Landing, error) {
 // queued has the places in queues that pass a filter.
 func (v *View) queued(ctx context.Context, wanted filter) ([]Landing, error) {
 	open, err := v.Unsettled(ctx)
-	isWanted := func(line finding.OnMain) bool { return wanted.passesOn(line.PresentLane, line.Mains) }
+	isWanted := func(line finding.MainLine) bool { return wanted.passesOn(line.PresentLane, line.Mains) }
 	places := []Landing{}
 	if err != nil || !slices.ContainsFunc(open.Queue, isWanted) {
 		return places, err
 	}
 	ended, err := v.ended(ctx)
-	for _, place := range open.Places(ended) {
-		if isWanted(place.OnMain) {
-			queued := newLanding(register.QueuedHold, place.OnMain, place.PresentLane.Name, nil, nil)
+	for _, place := range open.QueuePlaces(ended) {
+		if isWanted(place.MainLine) {
+			queued := newLanding(register.QueuedHold, place.MainLine, place.PresentLane.Name, nil, nil)
 			queued.Place, queued.Waiting = place.Number, place.Waiting
 			places = append(places, queued)
 		}

@@ -35,7 +35,7 @@ func memberOf(name, text string) *View {
 // seen gives some fields of a question's items, and then its notes.
 func seen[T any](t *testing.T, view *View, question Question[T], fields string) []string {
 	t.Helper()
-	answer, err := Put(t.Context(), view, question)
+	answer, err := AskWithNotes(t.Context(), view, question)
 	testbed.Must(t, err)
 	return append(story.Table(answer.Items, fields), lists.Map(answer.Notes, Note.String)...)
 }
@@ -53,7 +53,7 @@ func TestAMemberSeesWhatConcernsIt(t *testing.T) {
 	story.Expect(t, "collision|kiln-1\nlanding-in-freeze|kiln-2", seen(t, bo, Attention{}.Ask, "Kind Lane"))
 	story.Expect(t, "frozen", seen(t, bo, Show{What: "acme/kiln"}.Ask, "State"))
 	story.Expect(t, "acme/kiln|1|0|21600", seen(t, bo, Report{}.Ask, "Name Claims Landed Frozen"))
-	digest, err := Lead{}.Ask(t.Context(), bo)
+	digest, err := Digest{}.Ask(t.Context(), bo)
 	testbed.Must(t, err)
 	if got := digest.Items[0]; len(got.Incidents) != 3 || len(got.Repos)+len(got.Freezes) > 0 || got.Register != bo.Member {
 		t.Errorf("the digest is not the member's: %+v", got)
@@ -122,7 +122,7 @@ func TestFreeIsUnknownOnlyWhereAnAliasDiffers(t *testing.T) {
 	bo := memberOf("bo", clash)
 	bo.Home, bo.Differing = bo.Member, []DifferingAlias{{Alias: "dock", Here: "acme/dock"}}
 	for object, want := range map[string]string{"acme/dock#5": "UNKNOWN", "acme/kiln#5": "FREE", "acme/dock#1": "HELD"} {
-		answer, err := Put(t.Context(), bo, Who{object}.Ask)
+		answer, err := AskWithNotes(t.Context(), bo, Who{object}.Ask)
 		testbed.Must(t, err)
 		if answer.Verdict.Word != want || answer.Incomplete != (want == "UNKNOWN") || !strings.Contains(answer.Notes[0].String(), `'%s\t%s\n' dock acme/dock >> lanes/repos.tsv`) {
 			t.Errorf("%s is %s, want %s, with the notes %v", object, answer.Verdict.Word, want, answer.Notes)

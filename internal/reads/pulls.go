@@ -30,11 +30,11 @@ func (v *View) pullsAround(ctx context.Context, numbers []string, landed []recor
 	if err != nil {
 		return finding.Pulls{}, err
 	}
-	numbers = lists.Distinct(numbers, rules.Number)
+	numbers = lists.Distinct(numbers, rules.CanonicalNumber)
 	closed, err := v.Rows.ClosedNumbered(ctx, numbers, window)
 	isWanted := lists.Set(numbers)
 	for _, l := range open.Landings {
-		if isWanted[rules.Number(l.Row.PR)] {
+		if isWanted[rules.CanonicalNumber(l.Row.PR)] {
 			closed.Landings = append(closed.Landings, l.Row)
 		}
 	}
@@ -43,7 +43,7 @@ func (v *View) pullsAround(ctx context.Context, numbers []string, landed []recor
 		return pulls, err
 	}
 	names, err := v.fullNames(ctx)
-	pulls.Complete(names)
+	pulls.AddOwners(names)
 	return pulls, err
 }
 
@@ -92,7 +92,7 @@ func (v *View) readLogs(ctx context.Context, pulls []*finding.Pull) error {
 }
 
 // PartsOf has a lane's part in each pull request that it has landed or tried to, given its own landings and stray LANDED lines.
-func (v *View) PartsOf(ctx context.Context, lane ident.Lane, own record.Set) ([]finding.Part, error) {
+func (v *View) PartsOf(ctx context.Context, lane ident.Lane, own record.Set) ([]finding.LandingPart, error) {
 	pulls, err := v.pullsNumbered(ctx, numbersOf(own))
 	involving := pulls.Involving(lane)
 	if err == nil {
@@ -110,7 +110,7 @@ func (v *View) markOutcomes(ctx context.Context, landings []*finding.Landing, ho
 	if err != nil {
 		return err
 	}
-	stories, mark := pulls.Behind(landings, holds)
+	stories, mark := pulls.StoriesOf(landings, holds)
 	if err := v.readLogs(ctx, stories); err != nil {
 		return err
 	}
@@ -217,7 +217,7 @@ func (v *View) phasesOf(ctx context.Context, pulls []toldPull) ([]finding.Phases
 		return nil, err
 	}
 	phases := lists.Map(pulls, func(p toldPull) finding.Phases { return p.Phases(p.lane, beginnings.Of(p.lane, p.Key()), v.Now) })
-	repo, waits, anyWaited := finding.Waits(phases)
+	repo, waits, anyWaited := finding.FreezesNeededBy(phases)
 	if !anyWaited {
 		return phases, nil
 	}

@@ -18,7 +18,7 @@ func viewOf(text string) *View {
 
 func answerTo[T any](t *testing.T, question Question[T], text string) Answer[T] {
 	t.Helper()
-	answer, err := Put(t.Context(), viewOf(text), question)
+	answer, err := AskWithNotes(t.Context(), viewOf(text), question)
 	if err != nil {
 		t.Fatal(err)
 	}

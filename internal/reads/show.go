@@ -260,7 +260,7 @@ func (c *Card) fillObject(ctx context.Context, v *View, typed string, answer *An
 		return err
 	}
 	c.Landings = lists.Where(landings, func(l Landing) bool {
-		return l.key() == object.Key || l.Mains.Has(object.Repo) && (l.Kind == register.Hold || rules.Number(*l.PR) == rules.Number(object.Number))
+		return l.key() == object.Key || l.Mains.Has(object.Repo) && (l.Kind == register.Hold || rules.CanonicalNumber(*l.PR) == rules.CanonicalNumber(object.Number))
 	})
 	if err := c.fillStory(ctx, v, object); err != nil {
 		return err

@@ -40,7 +40,7 @@ func TestABriefHasWhatOtherRegistersWrote(t *testing.T) {
 	story.Expect(t, "long-freeze\ncollision", asking(Incidents{Lane: "dana/kiln-1"}.Ask, "Kind")(t, twoPeople))
 	story.Expect(t, "eli/lead", story.Table(answerTo(t, Show{What: "acme/kiln#20"}.Ask, twoPeople).Items[0].Rulings, "Lane"))
 	onlyARuling := "@dana 11:00 a CLAIMED o/r#1\n@eli 11:00 lead RULED → o/r#1 — wait"
-	story.Expect(t, "eli/lead", story.Table(answerTo(t, Lead{Repo: "o/r"}.Ask, onlyARuling).Items[0].Rulings, "Lane"))
+	story.Expect(t, "eli/lead", story.Table(answerTo(t, Digest{Repo: "o/r"}.Ask, onlyARuling).Items[0].Rulings, "Lane"))
 }
 
 func TestNotesAddUp(t *testing.T) {
@@ -91,7 +91,7 @@ func TestNothingIsFreeWhileARegisterIsLeftOut(t *testing.T) {
 	view := viewOf(twoPeople + "\n@dana 11:00 a NOTED o/r#1\n@dana 11:00 a CLOSED o/r#1 → o/r#2")
 	view.LeftOut = []LeftOut{{Source: "register:acme/fay"}}
 	card := func(what string) string {
-		answer, err := Put(t.Context(), view, Show{What: what}.Ask)
+		answer, err := AskWithNotes(t.Context(), view, Show{What: what}.Ask)
 		testbed.Must(t, err)
 		return fmt.Sprint(answer.Items[0].State, "|", story.Table(answer.Items[0].Linked, "Verdict"), "|", answer.Incomplete)
 	}
@@ -100,7 +100,7 @@ func TestNothingIsFreeWhileARegisterIsLeftOut(t *testing.T) {
 		HELD|[HELD]|false
 		not known to be frozen|[]|false
 		frozen|[]|false`, []string{card("o/r#1"), card("kiln#21"), card("o/r"), card("kiln")})
-	lead, err := Lead{}.Ask(t.Context(), view)
+	lead, err := Digest{}.Ask(t.Context(), view)
 	testbed.Must(t, err)
 	brief, err := Brief{Lane: "a"}.Ask(t.Context(), view)
 	testbed.Must(t, err)

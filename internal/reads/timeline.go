@@ -56,8 +56,8 @@ func (q Timeline) ask(ctx context.Context, v *View) (Answer[TimelineItem], error
 	return answer, q.checkNames(ctx, v, filter, len(events)+leftOut == 0)
 }
 
-// Among is Ask for the events of a feed. It cuts none, or the cursor would pass them.
-func (q Timeline) Among(ctx context.Context, v *View, events []record.Event, checkNames bool) (Answer[TimelineItem], error) {
+// FilterFeed is Ask for the events of a feed. It cuts none, or the cursor would pass them.
+func (q Timeline) FilterFeed(ctx context.Context, v *View, events []record.Event, checkNames bool) (Answer[TimelineItem], error) {
 	filter, err := q.filter(ctx, v)
 	if err != nil {
 		return Answer[TimelineItem]{}, err

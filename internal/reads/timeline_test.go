@@ -18,7 +18,7 @@ func TestALandingInTwoFilesIsToldOnce(t *testing.T) {
 		08:10 a [LANDING] PR #1 into o/r main
 		09:00 a LANDED o/r#1
 		09:11 a [LANDED] PR #1`).Items
-	story.Expect(t, "08:00|LANDING\n09:00|LANDED\n09:11|LANDED", story.Table(Once(items), "UTC Verb"))
+	story.Expect(t, "08:00|LANDING\n09:00|LANDED\n09:11|LANDED", story.Table(EachLandingOnce(items), "UTC Verb"))
 }
 
 func TestAnObjectsHistoryKeepsFileOrder(t *testing.T) {

@@ -21,8 +21,8 @@ type Trees struct {
 	Err          error
 }
 
-// Missed gives back a lane's workstation, if the trees were read and those there are not among them.
-func (t *Trees) Missed(ofLane *string) string {
+// UnlistedWorkstation gives back a lane's workstation, if the trees were read and those there are not among them.
+func (t *Trees) UnlistedWorkstation(ofLane *string) string {
 	workstation := record.Value(ofLane)
 	isIt := func(listed string) bool {
 		return register.WorkstationKey(listed) == register.WorkstationKey(workstation)
@@ -88,11 +88,11 @@ func (v *View) treesInDoubt(trees *Trees, facts finding.Facts) []ownedTree {
 	}
 	unknown := v.owned(lists.Where(trees.Items, Worktree.IsUnknown), facts.Directories, facts.States)
 	for _, lane := range slices.SortedFunc(maps.Keys(facts.States), ident.Lane.Compare) {
-		if trees.Missed(facts.States[lane].Workstation) != "" {
+		if trees.UnlistedWorkstation(facts.States[lane].Workstation) != "" {
 			unknown = append(unknown, ownedTree{Worktree{Lane: lane.Name}, lane})
 		}
 	}
-	return lists.Where(unknown, func(tree ownedTree) bool { return facts.HasLeft(tree.owner) })
+	return lists.Where(unknown, func(tree ownedTree) bool { return facts.HasEndedOrPausedLong(tree.owner) })
 }
 
 func (v *View) doubtTrees(trees *Trees, facts finding.Facts) []Note {

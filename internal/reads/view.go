@@ -91,8 +91,8 @@ type Answer[T any] struct {
 	needsNoLog bool
 }
 
-// Put puts a question to a view, and adds what holds for every answer. One that fails may still have notes.
-func Put[T any](ctx context.Context, v *View, question Question[T]) (Answer[T], error) {
+// AskWithNotes puts a question to a view, and adds what holds for every answer. One that fails may still have notes.
+func AskWithNotes[T any](ctx context.Context, v *View, question Question[T]) (Answer[T], error) {
 	answer, err := question(ctx, v)
 	answer.Now = v.Now
 	if err != nil {

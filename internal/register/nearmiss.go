@@ -85,9 +85,9 @@ func NoteNearMiss(text string) string {
 	return "its first word must be followed by an em dash (—), with one plain space on each side"
 }
 
-// RunTogether returns the first word of a second line that is stuck to the end of this one,
+// StartOfGluedLine returns the first word of a second line that is stuck to the end of this one,
 // as happens when a file lacks its final newline. A line that is only quoted has a space or a quote before it.
-func RunTogether(text string) string {
+func StartOfGluedLine(text string) string {
 	const marker = dash + "lane "
 	for from := 0; ; {
 		at := indexSpaced(text[from:], marker)

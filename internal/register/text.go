@@ -42,10 +42,10 @@ type Line struct {
 }
 
 // Lines yields the sanitized lines of text, numbered from first.
-func Lines(text string, first int64) iter.Seq[Line] { return LinesAsTheyAre(Sanitize(text), first) }
+func Lines(text string, first int64) iter.Seq[Line] { return LinesOfValidText(Sanitize(text), first) }
 
-// LinesAsTheyAre is Lines for text that is known to pass IsText.
-func LinesAsTheyAre(text string, first int64) iter.Seq[Line] {
+// LinesOfValidText is Lines for text that is known to pass IsText.
+func LinesOfValidText(text string, first int64) iter.Seq[Line] {
 	return func(yield func(Line) bool) {
 		ordinal := first
 		for raw := range strings.Lines(text) {

@@ -13,9 +13,9 @@ type Aliases interface {
 // NoAliases leaves every repository as it is.
 var NoAliases Aliases = register.Repos(nil)
 
-// Noting returns aliases that put each name looked up, folded, into asked.
+// RecordingLookups returns aliases that put each name looked up, folded, into asked.
 // An alias that none of those names leads to can change without changing a row.
-func Noting(aliases Aliases, asked map[string]bool) Aliases { return noting{aliases, asked} }
+func RecordingLookups(aliases Aliases, asked map[string]bool) Aliases { return noting{aliases, asked} }
 
 type noting struct {
 	aliases Aliases

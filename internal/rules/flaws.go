@@ -41,7 +41,7 @@ func badStamp(path string, line register.Line, stamp string) record.RegisterProb
 
 // ReportRunTogether adds a problem if a second line is stuck to this one.
 func ReportRunTogether(path string, line register.Line, out *record.Set) {
-	if second := register.RunTogether(line.Clean()); second != "" {
+	if second := register.StartOfGluedLine(line.Clean()); second != "" {
 		out.RegisterProblems = append(out.RegisterProblems, lineProblem(path, line, RunTogether, fmt.Sprintf(
 			"two lines have run together, because the first had no final newline, so %s is lost and the first is misread; break the line before it", second)))
 	}
@@ -50,7 +50,7 @@ func ReportRunTogether(path string, line register.Line, out *record.Set) {
 // PlainRow reports whether a row has no flaw, so that editing it can change nothing but its lane.
 func PlainRow(raw string) bool {
 	return register.IsText(raw) && raw[0] == '|' && !strings.Contains(raw, "\r") &&
-		register.NoteNearMiss(raw) == "" && register.RunTogether(raw) == ""
+		register.NoteNearMiss(raw) == "" && register.StartOfGluedLine(raw) == ""
 }
 
 // FileFlaws has the words for each kind of flaw that is a whole file's.

@@ -8,8 +8,8 @@ import (
 	"lanes-index/internal/register"
 )
 
-// Joins reports whether a line with this verb links its own object with those in its payload, both ways.
-func Joins(verb string) bool { return verb == register.Opened || verb == register.Closed }
+// LinksBothWays reports whether a line with this verb links its own object with those in its payload, both ways.
+func LinksBothWays(verb string) bool { return verb == register.Opened || verb == register.Closed }
 
 // ObjectsAmong finds the objects among some words, once each. Punctuation around a word does not hide one.
 func ObjectsAmong(words string, repos Aliases) (objects []Object) {

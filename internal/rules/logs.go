@@ -12,8 +12,8 @@ import (
 	"lanes-index/internal/register"
 )
 
-// Want says which rows to derive. A read asks only for those that its question needs.
-type Want struct {
+// WantedRows says which rows to derive. A read asks only for those that its question needs.
+type WantedRows struct {
 	Lines, Events, Spans, Sessions, Problems, Links bool
 	// EventsOn asks, beside Spans, for the logs' events on the one object that has this key.
 	EventsOn string
@@ -24,7 +24,7 @@ type Want struct {
 }
 
 // WantAll is what a sync stores.
-var WantAll = Want{Lines: true, Events: true, Spans: true, Sessions: true, Problems: true, Links: true}
+var WantAll = WantedRows{Lines: true, Events: true, Spans: true, Sessions: true, Problems: true, Links: true}
 
 // Progress is what must be remembered of a file in order to derive only its new lines.
 type Progress struct {
@@ -63,7 +63,7 @@ func (p *Progress) turnsTo(session string) bool {
 // LogDeriver turns the lines of one lane's logs, in file order, into answers.
 type LogDeriver struct {
 	names      Names
-	want       Want
+	want       WantedRows
 	lane, home string
 	open       map[string]*record.HoldSpan // by object as written
 	lost       lostLines
@@ -71,7 +71,7 @@ type LogDeriver struct {
 
 // NewLogDeriver starts a lane, given its present name and its home. To resume,
 // pass the spans that are open on the objects of the lines to come, and the lost lines that are not made good.
-func NewLogDeriver(names Names, want Want, lane, home string, open record.Set) *LogDeriver {
+func NewLogDeriver(names Names, want WantedRows, lane, home string, open record.Set) *LogDeriver {
 	d := &LogDeriver{names: names, want: want, lane: lane, home: names.Repos.Key(home), open: map[string]*record.HoldSpan{}, lost: resumeLost(open.LostLines)}
 	for _, span := range open.HoldSpans {
 		d.open[span.Object] = &span
@@ -152,7 +152,7 @@ func (d *LogDeriver) addOwn(line *LogLine, epoch *int64, progress *Progress, out
 // AddUnreadable takes a line that fails the grammar.
 func (d *LogDeriver) AddUnreadable(path string, line register.Line) {
 	if d.want.Problems {
-		d.lost.add(path, line.Ordinal, d.lane, MeaningOf(path, line.Clean(), d.names.Repos).Subject)
+		d.lost.add(path, line.Ordinal, d.lane, IntendedBy(path, line.Clean(), d.names.Repos).Subject)
 	}
 }
 

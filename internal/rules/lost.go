@@ -11,8 +11,8 @@ import (
 	"lanes-index/internal/register"
 )
 
-// Meaning is what a line that does not count was most likely meant to say. A part that it lacks is empty.
-type Meaning struct {
+// IntendedLine is what a line that does not count was most likely meant to say. A part that it lacks is empty.
+type IntendedLine struct {
 	// Entry has its verb as Kind, and its repository as it is written.
 	register.Entry
 	// Object is the first that a log's line names.
@@ -21,13 +21,13 @@ type Meaning struct {
 	Subject string
 }
 
-// MeaningOf reads a line leniently. Of two that ran together in LANES.md, it is the second that was lost.
-func MeaningOf(path, text string, repos Aliases) Meaning {
+// IntendedBy reads a line leniently. Of two that ran together in LANES.md, it is the second that was lost.
+func IntendedBy(path, text string, repos Aliases) IntendedLine {
 	inLog := path != register.RegisterPath
-	if second := register.RunTogether(text); second != "" && !inLog {
+	if second := register.StartOfGluedLine(text); second != "" && !inLog {
 		text = text[max(strings.LastIndex(text, second+" — lane "), 0):]
 	}
-	m := Meaning{Entry: register.EntryOfKind(leadingVerb(text), text)}
+	m := IntendedLine{Entry: register.EntryOfKind(leadingVerb(text), text)}
 	var named Object
 	if objects := ObjectsAmong(text, repos); len(objects) > 0 {
 		named = objects[0]

@@ -74,8 +74,8 @@ func NewDirectory(rows, logs []string, renames register.Renames) Directory {
 	return d
 }
 
-// First is the folded name that a lane had before any rename, given its present one.
-func (d Directory) First(present string) string {
+// OriginalName is the folded name that a lane had before any rename, given its present one.
+func (d Directory) OriginalName(present string) string {
 	return cmp.Or(d.first[present], register.Fold(present))
 }
 

@@ -70,7 +70,7 @@ func join(written, head, tail string) string {
 	return head + tail
 }
 
-// Number is a pull request's digits as they compare, and as loaders take them.
-func Number(digits string) string { return strings.TrimLeft(digits, "0") }
+// CanonicalNumber is a pull request's digits as they compare, and as loaders take them.
+func CanonicalNumber(digits string) string { return strings.TrimLeft(digits, "0") }
 
 func trimZeros(digits string) string { return cmp.Or(strings.TrimLeft(digits, "0"), "0") }

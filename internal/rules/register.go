@@ -28,7 +28,7 @@ type RegisterProgress struct {
 // RegisterDeriver turns the lines of LANES.md, in file order, into answers.
 type RegisterDeriver struct {
 	names    Names
-	want     Want
+	want     WantedRows
 	progress *RegisterProgress
 	landings landings
 	freezes  freezes
@@ -37,7 +37,7 @@ type RegisterDeriver struct {
 }
 
 // NewRegisterDeriver starts at the top of the file, or resumes from the progress and the open rows of an earlier sync.
-func NewRegisterDeriver(names Names, want Want, progress *RegisterProgress, open record.Set) *RegisterDeriver {
+func NewRegisterDeriver(names Names, want WantedRows, progress *RegisterProgress, open record.Set) *RegisterDeriver {
 	if progress.Authors == nil {
 		progress.Authors = map[string]*Author{}
 	}
@@ -187,7 +187,7 @@ func (d *RegisterDeriver) reportLine(line register.Line, miss string, out *recor
 	}
 	ReportRunTogether(register.RegisterPath, line, out)
 	if len(out.RegisterProblems) > reported {
-		meant := MeaningOf(register.RegisterPath, line.Clean(), d.names.Repos)
+		meant := IntendedBy(register.RegisterPath, line.Clean(), d.names.Repos)
 		var lane string
 		if meant.Lane != "" {
 			lane = d.author(meant.Lane).Lane // so that renaming it derives this file again

@@ -44,7 +44,7 @@ func (f *File) newText() string { return f.Text[f.Skipped:] }
 // NewLines yields the lines that are to be derived.
 func (f *File) NewLines() iter.Seq[register.Line] {
 	if f.newTextIsValid() {
-		return register.LinesAsTheyAre(f.newText(), f.SkippedLines+1)
+		return register.LinesOfValidText(f.newText(), f.SkippedLines+1)
 	}
 	return register.Lines(f.newText(), f.SkippedLines+1)
 }
@@ -74,8 +74,8 @@ func (f *File) StartOver() {
 	f.State.Progress, f.State.Flaws, f.State.Repos = rules.Progress{}, nil, nil
 }
 
-// NoteStanding reads a log's new state lines.
-func (f *File) NoteStanding() {
+// ReadStateLines reads a log's new state lines.
+func (f *File) ReadStateLines() {
 	for line := range f.NewLines() {
 		f.State.Standing.Add(line, f.Lane)
 	}

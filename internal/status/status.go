@@ -98,9 +98,9 @@ func (r *Report) source(name string) *Source {
 
 // Gather never fails as a whole: err is the first failure, which the report shows too.
 func Gather(ctx context.Context, chosenWorkspace string) (r *Report, err error) {
-	r = &Report{Off: config.Off(), Sources: []*Source{}}
+	r = &Report{Off: config.IndexIsOff(), Sources: []*Source{}}
 	h := helper.Find()
-	if absence := h.Absence(); absence != nil {
+	if absence := h.WhyMissing(); absence != nil {
 		r.HelperError = new(absence.Error())
 	}
 	r.OtherIndexer = record.NullIfEmpty(otherIndexer(h))

@@ -88,8 +88,8 @@ func (r Records) Lane(ctx context.Context, name, logPath string) (rows record.Se
 	return rows, r.explain(err)
 }
 
-// Career loads a lane's rows, and its spans, landings, stray LANDED lines, freezes and transcript pointers, open and past.
-func (r Records) Career(ctx context.Context, lane rules.LaneLogs) (rows record.Set, err error) {
+// LaneHistory loads a lane's rows, and its spans, landings, stray LANDED lines, freezes and transcript pointers, open and past.
+func (r Records) LaneHistory(ctx context.Context, lane rules.LaneLogs) (rows record.Set, err error) {
 	rows.HoldSpans, err = r.SpansOf(ctx, r.source, lane)
 	if err == nil {
 		rows.Lanes, err = r.conn.RowsOfLane(ctx, r.source, lane.Name)

@@ -36,7 +36,7 @@ func (j *job) checkForward(ctx context.Context, tip git.Commit, from store.Check
 	if from.Commit == "" || j.Reset || from.Commit == tip.ID || slices.Contains(tip.Parents, from.Commit) {
 		return nil
 	}
-	ancestry, err := j.Workspace.Repo().Relate(ctx, tip.ID, from.Commit)
+	ancestry, err := j.Workspace.Repo().AncestryOf(ctx, tip.ID, from.Commit)
 	if err != nil {
 		return err
 	}
@@ -45,7 +45,7 @@ func (j *job) checkForward(ctx context.Context, tip git.Commit, from store.Check
 	switch {
 	case ancestry == git.Behind:
 		j.pass.Declined = fmt.Sprintf("%s does not descend from %s: this checkout is BEHIND; nothing written (run `git fetch`)", ours, indexed)
-	case ancestry == git.Absent && tip.Outdates(written):
+	case ancestry == git.Absent && tip.CommittedWellAfter(written):
 		return divergence{from.Commit, fmt.Errorf("%s has diverged: this clone lacks %s, though its %s was committed after that was indexed; nothing written. "+
 			"Run `git fetch` first; if that changes nothing and the rewritten history is right, run `lanes-index reconcile --reset`", j.Source, indexed, ours)}
 	case ancestry == git.Absent:
@@ -73,7 +73,7 @@ func (j *job) isUnrelatedToOwnStore(ctx context.Context, tip, indexed string) bo
 	if j.cfg.Store != config.SQLite || last.Commit != indexed {
 		return false
 	}
-	ancestry, err := git.Repo(last.Checkout).Relate(ctx, indexed, tip)
+	ancestry, err := git.Repo(last.Checkout).AncestryOf(ctx, indexed, tip)
 	return err != nil || ancestry != git.Descends
 }
 
@@ -96,7 +96,7 @@ func (j *job) findAncestors(ctx context.Context, objects *git.Objects, tip git.C
 		case isKnown:
 			found = append(found, commit)
 		case objects.Has(commit):
-			ancestry, err := j.Workspace.Repo().Relate(ctx, tip.ID, commit)
+			ancestry, err := j.Workspace.Repo().AncestryOf(ctx, tip.ID, commit)
 			if err != nil {
 				return "", err
 			}

@@ -181,7 +181,7 @@ func (l *ownerLookups) trouble() string {
 func (l *ownerLookups) warnings() []string {
 	const kept = "warning: %d known owner(s) were kept unverified: %v"
 	if l.keptWithoutHelper > 0 {
-		return []string{fmt.Sprintf(kept, l.keptWithoutHelper, l.helper.Absence())}
+		return []string{fmt.Sprintf(kept, l.keptWithoutHelper, l.helper.WhyMissing())}
 	}
 	if silent := l.where(func(q *question) bool { return q.keptOwner }); len(silent) > 0 {
 		return []string{fmt.Sprintf(kept, len(silent), silent[0].err)}

@@ -77,7 +77,7 @@ func (j *job) registerPass(ctx context.Context, lookups *ownerLookups, mayStartA
 			base.ResumeState = from.ResumeState
 			ownersDue := lookups.outstanding() || from.UnknownOwners > 0 && j.Helper != ""
 			base.EveryLane = ownersDue
-			if from.Commit == tip.ID && from.Ancestors == j.ancestors && !ownersDue && !delta.IsDue(from.ResumeState, base.Toolkit) {
+			if from.Commit == tip.ID && from.Ancestors == j.ancestors && !ownersDue && !delta.NeedsRereading(from.ResumeState, base.Toolkit) {
 				return nil
 			}
 		}

@@ -53,7 +53,7 @@ type apiAsker struct {
 }
 
 func (a apiAsker) Ask(ctx context.Context, question command.Question) (command.Reply, error) {
-	openView := a.Named
+	openView := a.OpenView
 	if a.ownLines {
 		openView = a.OwnLines
 	}
@@ -115,7 +115,7 @@ func (s *site) answerAPI(r *http.Request) (answer apiAnswer, _ error) {
 	given.fill(flags)
 	given.flag("index") // these two are what the API always does
 	given.flag("json")
-	index, err := s.Index.Named(given.text("source"))
+	index, err := s.Index.WithSource(given.text("source"))
 	if err != nil {
 		return answer, fault.BadInput.Errorf("%w", err)
 	}

@@ -23,7 +23,7 @@ type eventRow struct {
 
 // eventRows takes the name of the list, since a page may show one event in two.
 func eventRows(list string, events []reads.TimelineItem, breaches finding.Breaches) []eventRow {
-	rows, copies, marks := make([]eventRow, len(events)), map[string]int{}, breaches.Marks()
+	rows, copies, marks := make([]eventRow, len(events)), map[string]int{}, breaches.Lines()
 	for i, e := range events {
 		// Not by its ordinal, which archiving a row moves.
 		id := itemID(list, e.Register.Source, e.File, record.Value(e.UTC), record.Value(e.Lane).Name, e.Verb, record.Value(e.Object), e.Text)
@@ -35,7 +35,7 @@ func eventRows(list string, events []reads.TimelineItem, breaches finding.Breach
 
 // timeline is eventRows for a page's main list, in which a landing during a freeze stands out.
 func (v *visit) timeline(ctx context.Context, events []reads.TimelineItem) ([]eventRow, error) {
-	once := reads.Once(events)
+	once := reads.EachLandingOnce(events)
 	merged := lists.Where(once, func(e reads.TimelineItem) bool { return e.Verb == register.Landed })
 	if len(merged) == 0 {
 		return eventRows("event", once, nil), nil

@@ -12,7 +12,7 @@ import (
 
 // checkHealth decides the status of /healthz, and lanes_index_up.
 func (s *site) checkHealth(ctx context.Context, snapshot *open.Snapshot) error {
-	_, err := snapshot.Named(ctx, s.Settings)
+	_, err := snapshot.OpenView(ctx, s.Settings)
 	return err
 }
 
@@ -27,7 +27,7 @@ func (s *site) health(w http.ResponseWriter, r *http.Request) {
 	switch {
 	case err != nil:
 		w.WriteHeader(statusOf(r, err))
-		_, _ = fmt.Fprintln(w, fault.Labelled(err))
+		_, _ = fmt.Fprintln(w, fault.WithKindPrefix(err))
 	case len(leftOut) == 0:
 		_, _ = fmt.Fprintln(w, "ok")
 	}

@@ -24,7 +24,7 @@ type lanePage struct {
 	Row          record.Lane
 	OldNames     firstFew[string]
 	Picture      spanPicture
-	Landings     firstFew[finding.Part]
+	Landings     firstFew[finding.LandingPart]
 	Freezes      firstFew[*finding.Freeze]
 	Pointers     firstFew[record.TranscriptPointer]
 	Worktrees    firstFew[treeRow]
@@ -90,7 +90,7 @@ func loadLane(ctx context.Context, v *visit) (p lanePage, err error) {
 
 func (p *lanePage) loadTrees(ctx context.Context, v *visit, lane ident.Lane) error {
 	all := v.snapshot.Trees(ctx)
-	p.NoInventory, p.Unlisted = errors.Is(all.Err, open.ErrNoInventory), all.Missed(p.Lane.Workstation)
+	p.NoInventory, p.Unlisted = errors.Is(all.Err, open.ErrNoInventory), all.UnlistedWorkstation(p.Lane.Workstation)
 	if all.Err != nil && !p.NoInventory {
 		return all.Err
 	}
@@ -108,7 +108,7 @@ type career struct {
 	row      record.Lane // its first record; empty if it has none
 	oldNames []string
 	spans    []record.HoldSpan
-	landings []finding.Part
+	landings []finding.LandingPart
 	freezes  []*finding.Freeze
 	// pointers has the row's sessions and then the log's. A session that paused many times is listed once.
 	pointers []record.TranscriptPointer
@@ -122,7 +122,7 @@ func loadCareer(ctx context.Context, v *visit, lane ident.Lane) (career, error) 
 	directory := directories.Of(lane.Register)
 	logs, _ := directory.Find(lane.Name)
 	logs.Name = lane.Name // it may have written in LANES.md only
-	rows, err := v.snapshot.Records(lane.Register.Source).Career(ctx, logs)
+	rows, err := v.snapshot.Records(lane.Register.Source).LaneHistory(ctx, logs)
 	c := career{oldNames: directory.OldNames()[lane.Name], spans: rows.HoldSpans, freezes: finding.NewFreezes(v.view.Registers, rows.Freezes)}
 	if err == nil {
 		c.landings, err = v.view.PartsOf(ctx, lane, rows)

@@ -132,7 +132,7 @@ func (g *gauges) addRegister(ctx context.Context, snapshot *open.Snapshot, prove
 	if !canAnswer {
 		return nil
 	}
-	view, err := snapshot.Alone(ctx, provenance, settings)
+	view, err := snapshot.OpenAlone(ctx, provenance, settings)
 	if err != nil {
 		return err
 	}

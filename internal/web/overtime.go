@@ -113,9 +113,9 @@ type markedCard struct {
 	New  bool
 }
 
-type leadPage struct {
+type digestPage struct {
 	form
-	reads.LeadBrief
+	reads.DigestBrief
 	Notes                     []notice
 	InDoubt                   bool
 	Incidents                 firstFew[markedCard]
@@ -125,14 +125,14 @@ type leadPage struct {
 	Takeovers, Rulings, Lanes firstFew[eventRow]
 }
 
-func loadLead(ctx context.Context, v *visit) (p leadPage, _ error) {
+func loadDigest(ctx context.Context, v *visit) (p digestPage, _ error) {
 	const most = 20
 	var readable bool
 	p.Times, readable = v.whenFields(whenField{Name: "since", Label: "Since", Hint: "24h"})
 	if !readable {
 		return p, nil
 	}
-	answer, err := ask(ctx, v, reads.Lead{Since: v.parameter("since")}.Ask)
+	answer, err := ask(ctx, v, reads.Digest{Since: v.parameter("since")}.Ask)
 	if err != nil {
 		return p, p.keep(v, err)
 	}
@@ -140,9 +140,9 @@ func loadLead(ctx context.Context, v *visit) (p leadPage, _ error) {
 	events := func(id string, items []reads.TimelineItem) firstFew[eventRow] {
 		return few(v, id, latestFirst(eventRows(id, items, nil)), most)
 	}
-	marked := func(i reads.Marked) markedCard { return markedCard{v.incidentCard(i.Incident), i.New} }
+	marked := func(i reads.DigestIncident) markedCard { return markedCard{v.incidentCard(i.Incident), i.New} }
 	p.Notes, p.InDoubt = v.notices(answer.Notes), v.inDoubt
-	p.LeadBrief, p.Incidents, p.Repos = b, few(v, "incidents", lists.Map(b.Incidents, marked), most), few(v, "repos", b.Repos, most)
+	p.DigestBrief, p.Incidents, p.Repos = b, few(v, "incidents", lists.Map(b.Incidents, marked), most), few(v, "repos", b.Repos, most)
 	p.Freezes, p.Collisions = few(v, "freezes", latestFirst(b.Freezes), most), few(v, "collisions", b.Collisions, most)
 	p.Takeovers, p.Rulings, p.Lanes = events("takeovers", b.Takeovers), events("rulings", b.Rulings), events("lanes", b.Lanes)
 	return p, nil

@@ -65,7 +65,7 @@ func newHandler(options Options) http.Handler {
 	handle("/{$}", serve(s, page[homePage]{name: "home", load: loadHome}))
 	handle("/attention/{kind}", serve(s, page[attentionPage]{name: "attention", load: loadAttention}))
 	handle("/incidents/{name}", serve(s, page[incidentCard]{name: "incident", load: loadIncident}))
-	handle("/digest", serve(s, page[leadPage]{name: "digest", load: loadLead}))
+	handle("/digest", serve(s, page[digestPage]{name: "digest", load: loadDigest}))
 	handle("/timeline", serve(s, page[timelinePage]{name: "timeline", load: loadTimeline}))
 	handle("/report", serve(s, page[reportPage]{name: "report", load: loadReport}))
 	handle("/lanes/{name...}", serve(s, page[lanePage]{name: "lane", load: loadLane}))

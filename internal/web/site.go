@@ -105,7 +105,7 @@ func serve[T any](s *site, p page[T]) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		v := newVisit(s, r)
 		f := frame[T]{Name: p.name}
-		index, err := s.Index.Named(v.parameter("source"))
+		index, err := s.Index.WithSource(v.parameter("source"))
 		if err != nil {
 			err = fault.BadInput.Errorf("%w", err)
 		} else {
@@ -144,7 +144,7 @@ func serve[T any](s *site, p page[T]) http.HandlerFunc {
 func build[T any](ctx context.Context, s *site, p page[T], v *visit, index open.Index, f *frame[T]) (err error) {
 	// These are for the page that says why this one cannot be shown.
 	f.Freshness.LeftOut, f.Freshness.Choices = v.snapshot.LeftOut(), v.registerChoices()
-	v.view, err = v.snapshot.Named(ctx, v.settings)
+	v.view, err = v.snapshot.OpenView(ctx, v.settings)
 	if v.parameter("source") != "" && errors.Is(err, open.ErrAbsent) {
 		return fault.NotFound.Errorf("the index holds no %s; start from the overview, which lists its registers", index.Source)
 	}

@@ -21,7 +21,7 @@ type registerChoice struct {
 // registerChoices is empty where there is nothing to choose from.
 func (v *visit) registerChoices() []registerChoice {
 	registers, names, shown := v.snapshot.Registers(), v.snapshot.ShortNames(), v.shown()
-	if len(registers) < 2 && !v.snapshot.IsTeams() && v.parameter("source") == "" {
+	if len(registers) < 2 && !v.snapshot.WantsTeamView() && v.parameter("source") == "" {
 		return nil
 	}
 	choices := []registerChoice{{link{"All registers", v.samePageIn(open.AllSources)}, "", shown == open.AllSources}}

@@ -51,7 +51,7 @@ func ask[T any](ctx context.Context, v *visit, question reads.Question[T]) (read
 
 // askOf is ask for a view that has been narrowed.
 func askOf[T any](ctx context.Context, v *visit, view *reads.View, question reads.Question[T]) (reads.Answer[T], error) {
-	answer, err := reads.Put(ctx, view, question)
+	answer, err := reads.AskWithNotes(ctx, view, question)
 	if err != nil {
 		v.notesOnFailure = answer.Notes
 	}

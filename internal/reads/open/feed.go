@@ -114,7 +114,7 @@ func (r *feedReader) upTo(ctx context.Context, objects *git.Objects, at moment, 
 	if err != nil {
 		return batch{}, err
 	}
-	answer, err := r.Among(ctx, view, events, checkNames)
+	answer, err := r.FilterFeed(ctx, view, events, checkNames)
 	answer.Now = at.now
 	for i := range answer.Items {
 		answer.Items[i].Commit = at.commit.ID
@@ -201,7 +201,7 @@ func (r *feedReader) checkForward(ctx context.Context, tip git.Commit) error {
 	if tip.ID == r.cursor {
 		return nil
 	}
-	ancestry, err := checkout.Repo().Relate(ctx, tip.ID, r.cursor)
+	ancestry, err := checkout.Repo().AncestryOf(ctx, tip.ID, r.cursor)
 	if err != nil || ancestry == git.Descends {
 		return err
 	}

@@ -46,8 +46,8 @@ func (ix Index) WithCheckout(ws workspace.Workspace) Index {
 	return ix
 }
 
-// Named is the same index with the register that a --source names, or as it is if that is empty.
-func (ix Index) Named(typed string) (Index, error) {
+// WithSource is the same index with the register that a --source names, or as it is if that is empty.
+func (ix Index) WithSource(typed string) (Index, error) {
 	switch {
 	case typed == AllSources:
 		ix.All, ix.Source = true, ""
@@ -88,7 +88,7 @@ type Snapshot struct {
 
 // Read calls use with one snapshot. Holding nothing between reads is what lets a server recover by itself.
 func (ix Index) Read(ctx context.Context, use func(*Snapshot) error) error {
-	if ix.ObeysOff && config.Off() {
+	if ix.ObeysOff && config.IndexIsOff() {
 		return fault.Off.Errorf("LANES_INDEX=off; unset it to read the index")
 	}
 	defer steps.Start("reading the index")()
@@ -108,7 +108,7 @@ func (ix Index) Read(ctx context.Context, use func(*Snapshot) error) error {
 
 func (s *Snapshot) errNoRegister() error {
 	if len(s.Checks) > 0 {
-		return fault.Wiped.Errorf("the index holds no register yet; as for %s, %s", s.Checks[0].Source, Silence(s.Checks[0]))
+		return fault.Wiped.Errorf("the index holds no register yet; as for %s, %s", s.Checks[0].Source, WhyOutOfTouch(s.Checks[0]))
 	}
 	return fault.Wiped.Errorf("the index holds no register; run `lanes-index sync` in a checkout of one")
 }
@@ -116,8 +116,8 @@ func (s *Snapshot) errNoRegister() error {
 // SourceName is that of the register that is meant, or is empty if none was named.
 func (s *Snapshot) SourceName() string { return s.meant }
 
-// IsTeams reports whether the reader is to get the team's view.
-func (s *Snapshot) IsTeams() bool { return s.index.All || s.meant == "" && s.Size() > 1 }
+// WantsTeamView reports whether the reader is to get the team's view.
+func (s *Snapshot) WantsTeamView() bool { return s.index.All || s.meant == "" && s.Size() > 1 }
 
 // findMeant gives the register that was named the name that it has in the store.
 func (s *Snapshot) findMeant() error {
@@ -142,8 +142,8 @@ func (s *Snapshot) findMeant() error {
 // ErrAbsent is wrapped by the error for a register that the store lacks, though it has others.
 var ErrAbsent = errors.New("the index has no register")
 
-// Meant returns the provenance of the register that was named, or else of the only one.
-func (s *Snapshot) Meant() (store.Provenance, error) {
+// MemberProvenance returns the provenance of the register that was named, or else of the only one.
+func (s *Snapshot) MemberProvenance() (store.Provenance, error) {
 	registers := s.Registers()
 	if s.meant == "" && len(registers) == 1 {
 		return registers[0], nil
@@ -159,7 +159,7 @@ func (s *Snapshot) Meant() (store.Provenance, error) {
 	case s.meant == "":
 		return named, s.errNoRegister()
 	case s.Checks.Of(s.meant).Source != "":
-		return named, fault.Wiped.Errorf("%s has not been indexed yet: %s", s.meant, Silence(s.Checks.Of(s.meant)))
+		return named, fault.Wiped.Errorf("%s has not been indexed yet: %s", s.meant, WhyOutOfTouch(s.Checks.Of(s.meant)))
 	case len(registers) == 0 && !s.canOnlyRead:
 		return named, absent
 	}

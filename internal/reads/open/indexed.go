@@ -22,10 +22,10 @@ type Indexed struct {
 	Origin Origin
 }
 
-// Named opens what the reader is to see: the team's view, or else a member's. That of a store's only register is the register alone.
-func (s *Snapshot) Named(ctx context.Context, settings reads.Settings) (*Indexed, error) {
+// OpenView opens what the reader is to see: the team's view, or else a member's. That of a store's only register is the register alone.
+func (s *Snapshot) OpenView(ctx context.Context, settings reads.Settings) (*Indexed, error) {
 	switch {
-	case s.IsTeams():
+	case s.WantsTeamView():
 		return s.Team(ctx, settings)
 	case s.Size() > 1:
 		return s.member(ctx, settings)
@@ -35,14 +35,14 @@ func (s *Snapshot) Named(ctx context.Context, settings reads.Settings) (*Indexed
 
 // OwnLines is Named for a read that shows a member nothing of the other registers, and so reads none of their rows.
 func (s *Snapshot) OwnLines(ctx context.Context, settings reads.Settings) (*Indexed, error) {
-	if s.IsTeams() {
+	if s.WantsTeamView() {
 		return s.Team(ctx, settings)
 	}
 	provenance, origin, err := s.answeringMember()
 	if err != nil {
 		return nil, err
 	}
-	view, err := s.Alone(ctx, provenance, settings)
+	view, err := s.OpenAlone(ctx, provenance, settings)
 	view.LeftOut = lists.Where(s.LeftOut(), func(left reads.LeftOut) bool { return left.Source == provenance.Source })
 	origin.LeftOut = view.LeftOut
 	// A dashboard has no sources to fall back on, so it keeps to the stored aliases.
@@ -54,7 +54,7 @@ func (s *Snapshot) OwnLines(ctx context.Context, settings reads.Settings) (*Inde
 
 // answeringMember fails unless the register that is meant can answer.
 func (s *Snapshot) answeringMember() (store.Provenance, Origin, error) {
-	provenance, err := s.Meant()
+	provenance, err := s.MemberProvenance()
 	if err != nil {
 		return provenance, Origin{}, err
 	}
@@ -69,7 +69,7 @@ func (s *Snapshot) answeringMember() (store.Provenance, Origin, error) {
 // doubtOwn tells a workspace that is not level with the index that its host will not make it so, since its own register is never out of touch.
 func (s *Snapshot) doubtOwn(p store.Provenance) []string {
 	if check, lag := s.Checks.Of(p.Source), s.Lag(p); s.checkoutOf(p) != nil && check.Overdue && (lag == nil || *lag > 0) {
-		return []string{"the index may lack this workspace's own lines, since " + Silence(check) + "; a read without --index has those of the checkout"}
+		return []string{"the index may lack this workspace's own lines, since " + WhyOutOfTouch(check) + "; a read without --index has those of the checkout"}
 	}
 	return nil
 }
@@ -108,8 +108,8 @@ func (s *Snapshot) markLocal(ctx context.Context, registers ident.Registers) *id
 	return nil
 }
 
-// Alone opens any register that can answer, by itself.
-func (s *Snapshot) Alone(ctx context.Context, provenance store.Provenance, settings reads.Settings) (*reads.View, error) {
+// OpenAlone opens any register that can answer, by itself.
+func (s *Snapshot) OpenAlone(ctx context.Context, provenance store.Provenance, settings reads.Settings) (*reads.View, error) {
 	own, err := s.registerOf(ctx, provenance)
 	registers := ident.Registers{own}
 	own.Guarded = s.markLocal(ctx, registers) == nil
@@ -166,7 +166,7 @@ func (s *Snapshot) Team(ctx context.Context, settings reads.Settings) (*Indexed,
 			home.Own = here
 		}
 	}
-	team.Introduce(registers, s.ShortNames(), here)
+	team.ShareNamesAndAliases(registers, s.ShortNames(), here)
 	s.markLocal(ctx, registers)
 	view := s.join(registers, settings)
 	view.Home, view.Differing = home, differing

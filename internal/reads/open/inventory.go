@@ -55,7 +55,7 @@ func (s *Snapshot) worktrees(ctx context.Context, q reads.Worktrees, otherwise f
 		return result[reads.Answer[reads.Worktree]]{err: err}
 	}
 	answer, err := q.Among(rows, func() *rules.Directory {
-		provenance, err := s.Meant()
+		provenance, err := s.MemberProvenance()
 		if err != nil || s.Check(provenance) != nil {
 			return otherwise()
 		}

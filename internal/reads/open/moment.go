@@ -109,7 +109,7 @@ func (p *place) landedCommit(ctx context.Context, tip git.Commit) (string, error
 	if id == "" {
 		return "", fault.BadInput.Errorf("--at %s is no commit that this clone has, and %s", p.At, when.Complaint(p.At))
 	}
-	ancestry, err := checkout.Repo().Relate(ctx, tip.ID, id)
+	ancestry, err := checkout.Repo().AncestryOf(ctx, tip.ID, id)
 	if ancestry == git.Unprovable {
 		return id, beyondShallow(ctx, checkout.Repo(), p.At)
 	}

@@ -86,7 +86,7 @@ func (o Origin) line() string {
 	commit := "register@" + record.ShortSHA(o.Commit)
 	switch {
 	case o.Fallback != nil:
-		return fmt.Sprintf("read: sources (index %v)", fault.Labelled(o.Fallback))
+		return fmt.Sprintf("read: sources (index %v)", fault.WithKindPrefix(o.Fallback))
 	case len(o.Inventories) > 0:
 		synced := make([]string, len(o.Inventories))
 		for i, inventory := range o.Inventories {

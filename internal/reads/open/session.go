@@ -56,7 +56,7 @@ func (s Session) resolve(ctx context.Context) (*place, error) {
 	}
 	p := s.withoutWorkspace()
 	var err error
-	p.index, err = p.index.Named(s.Source)
+	p.index, err = p.index.WithSource(s.Source)
 	if err != nil {
 		return nil, err
 	}
@@ -126,7 +126,7 @@ func askAt[T any](ctx context.Context, p *place, use Use[T]) result[T] {
 	// There are no sources to fall back on, so the failure of the index is the read's.
 	r := askInTime(ctx, p.index, deadline.Or(patience), fromIndex)
 	if r.err != nil && !reads.IsAnswer(r.err) && !errors.Is(r.err, ErrAbsent) && !errors.Is(r.err, errMayBeMeant) {
-		r.err = fault.Unread.Errorf("the index cannot answer (%s), and only it has %s", fault.Labelled(r.err).Error(), cmp.Or(p.index.Source, "all the registers"))
+		r.err = fault.Unread.Errorf("the index cannot answer (%s), and only it has %s", fault.WithKindPrefix(r.err).Error(), cmp.Or(p.index.Source, "all the registers"))
 	}
 	return r
 }
@@ -160,7 +160,7 @@ func (p *place) indexed(ctx context.Context, snapshot *Snapshot) (view *Indexed,
 	if p.OwnLines {
 		view, err = snapshot.OwnLines(ctx, p.settings)
 	} else {
-		view, err = snapshot.Named(ctx, p.settings)
+		view, err = snapshot.OpenView(ctx, p.settings)
 	}
 	if err == nil {
 		view.Checkout = p.index.Checkout
@@ -190,7 +190,7 @@ func fallingBack[T any](ctx context.Context, p *place, fromIndex func(context.Co
 	r := fromSources()
 	r.origin.Fallback = indexed.err
 	if r.err != nil && errors.Is(r.err, p.noCheckout) {
-		r.err = fault.Unread.Errorf("the index cannot answer (%s), and nor can the sources: %w", fault.Labelled(indexed.err).Error(), r.err)
+		r.err = fault.Unread.Errorf("the index cannot answer (%s), and nor can the sources: %w", fault.WithKindPrefix(indexed.err).Error(), r.err)
 	}
 	return r
 }

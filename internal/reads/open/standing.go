@@ -44,7 +44,7 @@ func (s *Snapshot) survey(ctx context.Context, landed <-chan git.Commit) (err er
 	tip, hasTip := <-landed
 	if own, absent := s.Find(s.SourceName()); hasTip && absent == nil {
 		written, _ := register.StampTime(own.IndexedUTC)
-		s.distance = s.index.Checkout.Repo().Measure(ctx, tip, own.Commit, written)
+		s.distance = s.index.Checkout.Repo().DistanceFrom(ctx, tip, own.Commit, written)
 	}
 	return err
 }
@@ -119,7 +119,7 @@ func (s *Snapshot) LeftOut() (left []reads.LeftOut) {
 	}
 	for _, check := range s.Checks {
 		if s.IsOutOfTouch(check.Source) && !isListed[check.Source] {
-			left = append(left, reads.LeftOut{Source: check.Source, Cause: Silence(check), OutOfTouch: true})
+			left = append(left, reads.LeftOut{Source: check.Source, Cause: WhyOutOfTouch(check), OutOfTouch: true})
 		}
 	}
 	return left

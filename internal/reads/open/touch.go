@@ -16,8 +16,8 @@ func (s *Snapshot) IsOutOfTouch(source string) bool {
 	return s.Checks.Of(source).Overdue && s.Successors[source] == "" && !isOwn
 }
 
-// Silence says since when and why a register is out of touch.
-func Silence(check store.Check) string {
+// WhyOutOfTouch says since when and why a register is out of touch.
+func WhyOutOfTouch(check store.Check) string {
 	if check.CheckedUTC == "" {
 		return "it has never been found level with its remote (" + cmp.Or(check.Error, "its host has yet to finish a try") + ")"
 	}

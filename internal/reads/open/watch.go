@@ -24,8 +24,8 @@ type Watch struct {
 	HasLeft func(source string) bool
 }
 
-// Look is what came of one read.
-type Look struct {
+// ReadResult is what came of one read.
+type ReadResult struct {
 	Changes []follow.Change
 	// Origin is that of the last read that gave an answer.
 	Origin Origin
@@ -51,7 +51,7 @@ const (
 
 // Run emits a look at the start, and one each time that something has been written or the clock may have changed an incident, until ctx ends.
 // Only a mistake in the question or the workspace ends it with an error, and only at the start.
-func (w Watch) Run(ctx context.Context, s Session, emit func(Look) error) error {
+func (w Watch) Run(ctx context.Context, s Session, emit func(ReadResult) error) error {
 	if s.At != "" {
 		return errFollowingThePast
 	}
@@ -120,7 +120,7 @@ func (w *watcher) checkSource(ctx context.Context) error {
 
 type sightingResult = result[reads.Answer[follow.Sighting]]
 
-func (w *watcher) look(ctx context.Context) (Look, error) {
+func (w *watcher) look(ctx context.Context) (ReadResult, error) {
 	w.pulse.endGit() // or it would keep every pack that it has seen
 	// Round drops the monotonic reading, which stands still while a laptop sleeps.
 	started, unread := time.Now().Round(0), map[string]string{}
@@ -141,7 +141,7 @@ func (w *watcher) look(ctx context.Context) (Look, error) {
 	}
 	r := w.read(ctx)
 	if reads.IsAnswer(r.err) && !w.tracker.Started {
-		return Look{}, r.err
+		return ReadResult{}, r.err
 	}
 	w.blame(r, unread)
 	if r.err != nil || r.origin.Fallback != nil {
@@ -158,7 +158,7 @@ func (w *watcher) look(ctx context.Context) (Look, error) {
 	}
 	first := sighting != nil && !w.tracker.Started
 	changes := w.tracker.Next(sighting, unread, time.Now())
-	return Look{Changes: changes, Origin: w.seen, Notes: r.value.Notes, First: first, Open: w.tracker.Open()}, nil
+	return ReadResult{Changes: changes, Origin: w.seen, Notes: r.value.Notes, First: first, Open: w.tracker.Open()}, nil
 }
 
 // findDeparted tells a sighting which registers have left. One that is absent and may come back stays among those that are present.
@@ -180,7 +180,7 @@ func (w *watcher) findDeparted(sighting *follow.Sighting, origin Origin) {
 // read never goes back in time by turning from the index to the sources or back, which would resolve what is open.
 func (w *watcher) read(ctx context.Context) sightingResult {
 	sight := func(ctx context.Context, v *reads.View) (reads.Answer[follow.Sighting], error) {
-		return reads.Put(ctx, v, w.Sight)
+		return reads.AskWithNotes(ctx, v, w.AskForFollower)
 	}
 	r := askAt(ctx, w.place, sight)
 	switch {
@@ -188,7 +188,7 @@ func (w *watcher) read(ctx context.Context) sightingResult {
 	case r.origin.Engine != "" && record.Value(r.origin.Lag) > 0:
 		return askSources(ctx, w.place, sight)
 	case r.origin.Engine == "" && r.origin.Commit != w.seen.Commit:
-		if ancestry, err := w.place.index.Checkout.Repo().Relate(ctx, r.origin.Commit, w.seen.Commit); ancestry != git.Descends {
+		if ancestry, err := w.place.index.Checkout.Repo().AncestryOf(ctx, r.origin.Commit, w.seen.Commit); ancestry != git.Descends {
 			r.err = cmp.Or(err, fault.Unread.Errorf("the checkout lacks register@%s, which the index had; run `git fetch` in it", record.ShortSHA(w.seen.Commit)))
 		}
 	}
@@ -204,7 +204,7 @@ func (w *watcher) blame(r sightingResult, unread map[string]string) {
 		}
 	}
 	if r.origin.Fallback != nil {
-		unread[theIndex] = fault.Labelled(r.origin.Fallback).Error()
+		unread[theIndex] = fault.WithKindPrefix(r.origin.Fallback).Error()
 	}
 	switch index := w.place.index; {
 	case r.err == nil:

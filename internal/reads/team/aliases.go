@@ -13,9 +13,9 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// Introduce makes registers known to each other. Each gets the aliases of the others, but for those that two
+// ShareNamesAndAliases makes registers known to each other. Each gets the aliases of the others, but for those that two
 // define differently, and its short name. The reader's aliases are some that no register has applied.
-func Introduce(registers ident.Registers, shortNames map[string]string, readers register.Repos) {
+func ShareNamesAndAliases(registers ident.Registers, shortNames map[string]string, readers register.Repos) {
 	agreed, uneven := register.Repos{}, register.Repos{}
 	defined := targetsByAlias(registers)
 	for alias, targets := range defined {

@@ -57,7 +57,7 @@ func (d *Delta) readChanges(ctx context.Context, stored Stored) error {
 	}
 	for _, log := range d.tree.Logs {
 		if log.Loaded {
-			log.NoteStanding()
+			log.ReadStateLines()
 		}
 	}
 	renamed, rosterBefore := map[string]bool{}, d.state.Roster

@@ -119,7 +119,7 @@ func (d *Delta) readAll() error {
 		}
 	}
 	for _, log := range d.tree.Logs {
-		log.NoteStanding()
+		log.ReadStateLines()
 	}
 	d.state.Outline, _, _ = outlineOf(d.tree.Register.Text, outline{})
 	d.state.Register.Mirror = d.tree.HasMirrorMark

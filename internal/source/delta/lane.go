@@ -39,7 +39,7 @@ func (d *Delta) readOneLane(ctx context.Context, stored Stored) error {
 		return err
 	}
 	before, grew := log.State.Standing, skipStoredLines(log, &rows.SourceFiles[0])
-	log.NoteStanding()
+	log.ReadStateLines()
 	if !grew || log.State.Standing != before {
 		return errNotOneLane
 	}

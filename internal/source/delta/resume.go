@@ -136,9 +136,9 @@ func decodeState(text string) (resumeState, bool) {
 	return state, ok
 }
 
-// IsDue reports whether a commit must be read although it is the one that a resume state was written at: the rows came from the
+// NeedsRereading reports whether a commit must be read although it is the one that a resume state was written at: the rows came from the
 // store's own lines, or the toolkit's aliases are others now. Those are no part of the commit. Nil is no file, which changes nothing.
-func IsDue(storedState string, toolkit register.Repos) bool {
+func NeedsRereading(storedState string, toolkit register.Repos) bool {
 	stored, ok := decodeAliases(storedState)
 	return !ok || stored.FromStore || toolkit != nil && !stored.equal(newRepoAliases(stored.Register, toolkit))
 }

@@ -19,7 +19,7 @@ const Piece = 1000
 // Deriver turns files into records.
 type Deriver struct {
 	Names rules.Names
-	Want  rules.Want
+	Want  rules.WantedRows
 	// Fields adds payload_fields, which only the store has a use for.
 	Fields bool
 	// Sieve, if it is set, spares the work on each line that fails it. Rows that depend on such a line are then wrong, but for their order.
@@ -45,7 +45,7 @@ func (d *Deriver) namesFor(f *source.File) rules.Names {
 	if f.State.Repos == nil {
 		f.State.Repos = map[string]bool{}
 	}
-	return rules.Names{Lanes: d.Names.Lanes, Repos: rules.Noting(d.Names.Repos, f.State.Repos)}
+	return rules.Names{Lanes: d.Names.Lanes, Repos: rules.RecordingLookups(d.Names.Repos, f.State.Repos)}
 }
 
 func (d *Deriver) lineDone() bool {

@@ -78,7 +78,7 @@ func (r *Rows) setRoster(roster derive.Roster) {
 
 // wanted is which rows to derive and, if there is a sieve, from which lines.
 type wanted struct {
-	rules.Want
+	rules.WantedRows
 	sieve func(line string) bool
 }
 
@@ -88,7 +88,7 @@ func (r *Rows) deriver(want wanted, visit func(record.Set)) *derive.Deriver {
 		visit(rows)
 		return true
 	}
-	return &derive.Deriver{Names: rules.Names{Lanes: r.directory, Repos: r.repos}, Want: want.Want, Sieve: want.sieve, Yield: yield}
+	return &derive.Deriver{Names: rules.Names{Lanes: r.directory, Repos: r.repos}, Want: want.WantedRows, Sieve: want.sieve, Yield: yield}
 }
 
 // eachLoaded visits groups of logs with their text, while git inflates the next few. The text is then let go, unless it is to be kept.
@@ -126,7 +126,7 @@ func (r *Rows) deriveLogs(want wanted, pass func(group []*source.File) bool, vis
 	return r.eachLoaded(groups, func(group []*source.File) {
 		for _, log := range group {
 			if !r.noted[log] {
-				log.NoteStanding()
+				log.ReadStateLines()
 				r.noted[log] = true
 			}
 		}

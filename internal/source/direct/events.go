@@ -15,7 +15,7 @@ import (
 
 // eachEvent is find for a visitor of events alone.
 func (r *Rows) eachEvent(lane string, verbs []string, visit func(*record.Event)) error {
-	return r.find(search{Want: rules.Want{Events: true, EventsBy: lane}, verbs: verbs}, func(rows record.Set) {
+	return r.find(search{WantedRows: rules.WantedRows{Events: true, EventsBy: lane}, verbs: verbs}, func(rows record.Set) {
 		for i := range rows.Events {
 			visit(&rows.Events[i])
 		}

@@ -28,7 +28,7 @@ func (r *Rows) EventsSince(earlier *Rows) ([]record.Event, error) {
 			}
 		}
 	}
-	want := wanted{Want: rules.Want{Events: true}}
+	want := wanted{WantedRows: rules.WantedRows{Events: true}}
 	if len(added[register.RegisterPath]) > 0 {
 		if _, err := r.deriveRegister(want, visit); err != nil {
 			return nil, err

@@ -72,7 +72,7 @@ func (r *Rows) OnObject(_ context.Context, key string) ([]rules.Position, error)
 func (r *Rows) SpansOf(_ context.Context, _ string, lane rules.LaneLogs) ([]record.HoldSpan, error) {
 	var all record.Set
 	ofLane := func(group []*source.File) bool { return r.directory.Present(group[0].Lane) == lane.Name }
-	err := r.deriveLogs(wanted{Want: rules.Want{Spans: true}}, ofLane, all.Append, nothingMore)
+	err := r.deriveLogs(wanted{WantedRows: rules.WantedRows{Spans: true}}, ofLane, all.Append, nothingMore)
 	return record.From(r.source, all.HoldSpans), err
 }
 

@@ -43,9 +43,9 @@ func (r *Rows) ClosedNumbered(_ context.Context, numbers []string, except rules.
 	isWanted := lists.Set(numbers)
 	landings := rowsWhere(s, landingsOf, func(row *record.Landing) bool {
 		landedOutside := row.State == record.Landed && (row.ClosedEpoch == nil || !except.Holds(*row.ClosedEpoch))
-		return (landedOutside || row.State == record.Expired) && isWanted[rules.Number(row.PR)]
+		return (landedOutside || row.State == record.Expired) && isWanted[rules.CanonicalNumber(row.PR)]
 	})
-	strays := rowsWhere(s, straysOf, func(row *record.StrayLanding) bool { return isWanted[rules.Number(row.PR)] })
+	strays := rowsWhere(s, straysOf, func(row *record.StrayLanding) bool { return isWanted[rules.CanonicalNumber(row.PR)] })
 	return record.Set{Landings: record.From(r.source, landings), StrayLandings: record.From(r.source, strays)}, nil
 }
 

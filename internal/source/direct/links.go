@@ -24,7 +24,7 @@ func (r *Rows) mentionsOf(keys []string) (*mentions, error) {
 		return r.mentions, nil
 	}
 	m := &mentions{keys: lists.Set(keys)}
-	err := r.find(search{Want: rules.Want{Events: true, Links: true}, objects: sieveOfObjects(keys)}, func(rows record.Set) {
+	err := r.find(search{WantedRows: rules.WantedRows{Events: true, Links: true}, objects: sieveOfObjects(keys)}, func(rows record.Set) {
 		links := lists.Where(rows.Links, func(link record.Link) bool { return m.keys[link.SubjectKey] || m.keys[link.ObjectKey] })
 		linking := lists.Set(lists.Map(links, eventOf))
 		m.links = append(m.links, record.From(r.source, links)...)
@@ -51,7 +51,7 @@ func (r *Rows) JoiningLinks(_ context.Context, keys []string) ([]record.Link, er
 	m, err := r.mentionsOf(keys)
 	isWanted := lists.Set(keys)
 	return lists.Where(m.links, func(link record.Link) bool {
-		return rules.Joins(link.Verb) && (isWanted[link.SubjectKey] || isWanted[link.ObjectKey])
+		return rules.LinksBothWays(link.Verb) && (isWanted[link.SubjectKey] || isWanted[link.ObjectKey])
 	}), err
 }
 
@@ -74,7 +74,7 @@ func (r *Rows) EventsLinkingTo(_ context.Context, keys []string) ([]record.Event
 
 // EventsLinkingInto has the events elsewhere that have an object of a repository in their payloads.
 func (r *Rows) EventsLinkingInto(_ context.Context, repo string) (events []record.Event, _ error) {
-	err := r.deriveLogs(wanted{Want: rules.Want{Events: true, Links: true}}, everyLane, func(rows record.Set) {
+	err := r.deriveLogs(wanted{WantedRows: rules.WantedRows{Events: true, Links: true}}, everyLane, func(rows record.Set) {
 		if into := lists.Where(rows.Links, func(link record.Link) bool { return link.OtherRepo != 0 && link.Repo == repo }); len(into) > 0 {
 			events = append(events, eventsWith(into, rows.Events)...)
 		}

@@ -42,8 +42,8 @@ func sieveOfObjects(keys []string) *objectSieve {
 		case len(key) >= mayBeShortened || len(s.names) > mostNames:
 			return nil
 		case strings.HasSuffix(key, "#"+end) && register.IsDigits(end):
-			s.numbers[rules.Number(end)] = true
-			s.digest.add(rules.Number(end))
+			s.numbers[rules.CanonicalNumber(end)] = true
+			s.digest.add(rules.CanonicalNumber(end))
 		case key != "":
 			s.names = append(s.names, end)
 		}
@@ -72,7 +72,7 @@ func numbersIn(text string) iter.Seq[string] {
 			rest := text
 			for at := strings.IndexByte(rest, mark); at >= 0; at = strings.IndexByte(rest, mark) {
 				rest = rest[at+1:]
-				if digits := register.LeadingDigits(rest); digits != "" && !yield(rules.Number(digits)) {
+				if digits := register.LeadingDigits(rest); digits != "" && !yield(rules.CanonicalNumber(digits)) {
 					return
 				}
 			}
@@ -111,7 +111,7 @@ func (d *numberDigest) meets(other *numberDigest) bool {
 // search says where to look for events.
 type search struct {
 	// Its EventsBy limits the logs to that lane's own too.
-	rules.Want
+	rules.WantedRows
 	// LANES.md is left out if no verb is one of its kinds.
 	verbs []string
 	// objects is the sieve of some, if only their events are wanted.
@@ -138,15 +138,15 @@ func (r *Rows) find(s search, visit func(record.Set)) error {
 		return (s.EventsBy == "" || r.directory.Present(group[0].Lane) == s.EventsBy) &&
 			(s.objects == nil || slices.ContainsFunc(group, func(log *source.File) bool { return s.objects.mayPassSomeOf(r.digests[log]) }))
 	}
-	searchLogs := func() error { return r.deriveLogs(wanted{s.Want, inLogs}, mayHaveSome, visitInTurn, nothingMore) }
+	searchLogs := func() error { return r.deriveLogs(wanted{s.WantedRows, inLogs}, mayHaveSome, visitInTurn, nothingMore) }
 	if len(s.verbs) > 0 && !slices.ContainsFunc(s.verbs, func(verb string) bool { return slices.Contains(register.Kinds, verb) }) {
 		return searchLogs()
 	}
 	searchRegister := func() error {
 		if inRegister == nil {
-			return r.summarizeRegisterAnew(s.Want, visitInTurn)
+			return r.summarizeRegisterAnew(s.WantedRows, visitInTurn)
 		}
-		_, err := r.deriveRegister(wanted{s.Want, inRegister}, visitInTurn)
+		_, err := r.deriveRegister(wanted{s.WantedRows, inRegister}, visitInTurn)
 		return err
 	}
 	return r.onTwoCores(searchRegister, searchLogs)

@@ -77,7 +77,7 @@ func (r *Rows) summarizeLogs() (*logSummary, error) {
 		}
 		open, onWatched = open[:0], onWatched[:0]
 	}
-	if err := r.deriveLogs(wanted{Want: rules.Want{Spans: true, Problems: true, Sessions: true, EventsOn: r.watched}}, everyLane, visit, done); err != nil {
+	if err := r.deriveLogs(wanted{WantedRows: rules.WantedRows{Spans: true, Problems: true, Sessions: true, EventsOn: r.watched}}, everyLane, visit, done); err != nil {
 		return nil, err
 	}
 	for i, span := range s.held.Spans {
@@ -152,16 +152,16 @@ func problemsOf(rows *record.Set) []record.RegisterProblem { return rows.Registe
 
 func (r *Rows) summarizeRegister() (_ *registerSummary, err error) {
 	if r.register == nil {
-		err = r.summarizeRegisterAnew(rules.Want{}, func(record.Set) {})
+		err = r.summarizeRegisterAnew(rules.WantedRows{}, func(record.Set) {})
 	}
 	return r.register, err
 }
 
 // summarizeRegisterAnew also hands the events that are wanted to visit, so that one pass serves a question that needs both.
-func (r *Rows) summarizeRegisterAnew(want rules.Want, visit func(record.Set)) (err error) {
+func (r *Rows) summarizeRegisterAnew(want rules.WantedRows, visit func(record.Set)) (err error) {
 	s := &registerSummary{}
 	want.Problems, want.Sessions, want.PresumedEvents = true, true, true
-	s.progress, err = r.deriveRegister(wanted{Want: want}, func(rows record.Set) {
+	s.progress, err = r.deriveRegister(wanted{WantedRows: want}, func(rows record.Set) {
 		visit(record.Set{Events: rows.Events})
 		rows.Events = lists.Where(rows.Events, func(event record.Event) bool { return event.Presumed != nil })
 		s.pieces = append(s.pieces, rows)

@@ -48,7 +48,7 @@ type Conn interface {
 	Transactor
 	Inspector
 	Migrator
-	Scribe
+	ScriptWriter
 
 	Batching() Batching
 	// Together runs tasks that only read, one at a time and inside a snapshot. A remote engine

@@ -125,8 +125,8 @@ type Blocker struct {
 	Who string
 }
 
-// Scribe writes SQL for a person to run. Its statements have no final semicolon, and name no schema.
-type Scribe interface {
+// ScriptWriter writes SQL for a person to run. Its statements have no final semicolon, and name no schema.
+type ScriptWriter interface {
 	// SetAside frees the name of a relation, and keeps the relation under a new name if the engine can.
 	SetAside(found catalog.Object, newName string) []string
 	// Fix makes one transaction of statements that create some relations, or none.

@@ -29,7 +29,7 @@ func (m *Migrator) Check(ctx context.Context, schema int64) (found Findings, err
 	if err := m.findUnreadableVersions(ctx); err != nil {
 		return found, err
 	}
-	failure := m.inspect(ctx)
+	failure := m.readRelationsAndVersions(ctx)
 	isBlind := errors.Is(failure, driver.ErrPrivilege)
 	if failure != nil && !isBlind {
 		return found, failure
@@ -45,7 +45,7 @@ func (m *Migrator) Check(ctx context.Context, schema int64) (found Findings, err
 	if err := cmp.Or(err, failure); err != nil {
 		return found, err
 	}
-	found.Plan, err = m.plan(ctx, Goal{Schema: schema, CheckViews: true, Asked: true})
+	found.Plan, err = m.planForAnyRole(ctx, Goal{Schema: schema, CheckViews: true, Asked: true})
 	if err != nil {
 		return found, err
 	}

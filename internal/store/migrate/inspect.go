@@ -103,7 +103,7 @@ func (m *Migrator) lastOf(schema int64) (version int64) {
 
 // Inspect reads what the store holds. It refuses one that is another program's, or a newer binary's, or that this role cannot read.
 func (m *Migrator) Inspect(ctx context.Context) error {
-	if err := m.inspect(ctx); err != nil {
+	if err := m.readRelationsAndVersions(ctx); err != nil {
 		return err
 	}
 	return m.conn.CheckReadable(m.present())
@@ -112,7 +112,7 @@ func (m *Migrator) Inspect(ctx context.Context) error {
 // present lists the tables and views of the schema that the store says it has. A later schema's names may be a user's here.
 func (m *Migrator) present() []string { return m.tablesAndViewsOf(cmp.Or(m.stated, record.Schema)) }
 
-func (m *Migrator) inspect(ctx context.Context) error {
+func (m *Migrator) readRelationsAndVersions(ctx context.Context) error {
 	var err error
 	m.relations, err = m.conn.Relations(ctx)
 	if err != nil {

@@ -102,7 +102,7 @@ func (m *Migrator) carryOut(ctx context.Context, plan Plan, execute executor) er
 
 // Script has what Apply would send, for somebody else to run. It is empty if there is nothing to do.
 func (m *Migrator) Script(ctx context.Context, goal Goal) (Plan, string, error) {
-	plan, err := m.plan(ctx, goal)
+	plan, err := m.planForAnyRole(ctx, goal)
 	if err != nil || plan.Empty() {
 		return plan, "", err
 	}

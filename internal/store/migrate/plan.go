@@ -49,7 +49,7 @@ type Goal struct {
 
 // Plan says what Apply would do, or why it would refuse. It changes nothing.
 func (m *Migrator) Plan(ctx context.Context, goal Goal) (Plan, error) {
-	plan, err := m.plan(ctx, goal)
+	plan, err := m.planForAnyRole(ctx, goal)
 	if err == nil && !goal.Asked { // A person's migrate ends with the check, which says more.
 		err = m.checkRowsAreSafe()
 	}
@@ -59,8 +59,8 @@ func (m *Migrator) Plan(ctx context.Context, goal Goal) (Plan, error) {
 	return plan, m.conn.CheckMayMigrate(m.altered())
 }
 
-// plan is Plan for a role that need not be the one to carry it out.
-func (m *Migrator) plan(ctx context.Context, goal Goal) (Plan, error) {
+// planForAnyRole is Plan for a role that need not be the one to carry it out.
+func (m *Migrator) planForAnyRole(ctx context.Context, goal Goal) (Plan, error) {
 	plan := Plan{To: goal.Schema}
 	if m.sawRecords {
 		plan.unrecorded = slices.DeleteFunc(m.versionsUpTo(m.evidentVersion()), func(v int64) bool { return slices.Contains(m.recorded, v) })

@@ -10,7 +10,7 @@ import (
 	"lanes-index/internal/store/driver"
 )
 
-// SetAside implements driver.Scribe. ALTER TABLE renames every kind of relation but a type.
+// SetAside implements driver.ScriptWriter. ALTER TABLE renames every kind of relation but a type.
 func (*Conn) SetAside(found catalog.Object, newName string) []string {
 	if found.Kind == "type" {
 		return []string{"ALTER TYPE " + found.Name + " RENAME TO " + newName}
@@ -18,7 +18,7 @@ func (*Conn) SetAside(found catalog.Object, newName string) []string {
 	return []string{"ALTER TABLE " + found.Name + " RENAME TO " + newName}
 }
 
-// Fix implements driver.Scribe. Whoever runs it, what it creates goes to the owner of the rest.
+// Fix implements driver.ScriptWriter. Whoever runs it, what it creates goes to the owner of the rest.
 func (c *Conn) Fix(statements, created []string) string {
 	all := append(c.begin(), statements...)
 	if owner := c.owner(); owner != "" {
@@ -44,7 +44,7 @@ func (c *Conn) grants(relations []string, writerOwns bool) (statements []string)
 	return statements
 }
 
-// Script implements driver.Scribe. It builds as the writer if that could have done so itself, so that the owners come out the same.
+// Script implements driver.ScriptWriter. It builds as the writer if that could have done so itself, so that the owners come out the same.
 func (c *Conn) Script(statements, locked, built []string) string {
 	writer, reader := c.roles()
 	exists := c.catalog[0].SchemaExists

@@ -7,7 +7,7 @@ import (
 	"lanes-index/db/catalog"
 )
 
-// SetAside implements driver.Scribe. SQLite renames nothing but a table, and not even that while any view is broken, so a table is copied.
+// SetAside implements driver.ScriptWriter. SQLite renames nothing but a table, and not even that while any view is broken, so a table is copied.
 func (*Conn) SetAside(found catalog.Object, newName string) []string {
 	drop := "DROP " + strings.ToUpper(string(found.Kind)) + " " + found.Name
 	if found.Kind == catalog.Table {
@@ -16,7 +16,7 @@ func (*Conn) SetAside(found catalog.Object, newName string) []string {
 	return []string{drop}
 }
 
-// Fix implements driver.Scribe. After an error, sqlite3 goes on with the next line that follows a final semicolon, and so would
+// Fix implements driver.ScriptWriter. After an error, sqlite3 goes on with the next line that follows a final semicolon, and so would
 // reach the COMMIT. With each semicolon at the start of a line, it takes the whole fix as one piece, and stops at an error.
 func (*Conn) Fix(statements, _ []string) string {
 	if len(statements) > 1 {
@@ -25,7 +25,7 @@ func (*Conn) Fix(statements, _ []string) string {
 	return strings.Join(statements, "\n; ") + ";"
 }
 
-// Script implements driver.Scribe.
+// Script implements driver.ScriptWriter.
 func (*Conn) Script(statements, _, _ []string) string {
 	const head = "-- Run it with `sqlite3 FILE <script`, which the first line stops at any error.\n.bail on\n.timeout 10000\n"
 	return head + strings.Join(slices.Concat([]string{chooseLayout, "BEGIN IMMEDIATE"}, statements, []string{"COMMIT"}), ";\n") + ";\n"

@@ -77,7 +77,7 @@ func RowsOf(files map[string]map[string]string) (ident.Registers, loader.Rows) {
 		}
 		registers, members = append(registers, own), append(members, team.Member{Register: own, Rows: direct.New(tree, own)})
 	}
-	team.Introduce(registers, team.ShortNames(lists.Map(registers, func(r *ident.Register) string { return r.Source })), nil)
+	team.ShareNamesAndAliases(registers, team.ShortNames(lists.Map(registers, func(r *ident.Register) string { return r.Source })), nil)
 	return registers, team.Join(members, InTurn)
 }
 

@@ -43,7 +43,7 @@ func Index(t *testing.T, engine, text string, now time.Time) (open.Index, *testb
 func Read(t *testing.T, index open.Index, use func(*reads.View)) {
 	t.Helper()
 	testbed.Must(t, index.Read(t.Context(), func(snapshot *open.Snapshot) error {
-		view, err := snapshot.Named(t.Context(), reads.Settings{Limits: story.Limits})
+		view, err := snapshot.OpenView(t.Context(), reads.Settings{Limits: story.Limits})
 		if err == nil {
 			view.Now = story.Now
 			use(view.View)
@@ -69,7 +69,7 @@ func Member(text, name string) *reads.View {
 // Answer puts a question to a story's files.
 func Answer[T any](t *testing.T, question reads.Question[T], text string) reads.Answer[T] {
 	t.Helper()
-	answer, err := reads.Put(t.Context(), Files(text), question)
+	answer, err := reads.AskWithNotes(t.Context(), Files(text), question)
 	testbed.Must(t, err)
 	return answer
 }

@@ -19,8 +19,8 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// LeadBrief is what happened in a period, and what is wrong now.
-type LeadBrief struct {
+// DigestBrief is what happened in a period, and what is wrong now.
+type DigestBrief struct {
 	Register  *ident.Register  `json:"source,omitzero"`
 	Since     string           `json:"since"`
 	Repos     []figures.Change `json:"repos"`
@@ -31,7 +31,7 @@ type LeadBrief struct {
 	Freezes []PastFreeze   `json:"freezes"`
 	// Collisions are those that ended in the period.
 	Collisions []finding.PastCollision `json:"collisions"`
-	Incidents  []Marked                `json:"incidents"`
+	Incidents  []DigestIncident        `json:"incidents"`
 	// ToTidy counts the incidents of that level, which are not listed.
 	ToTidy int `json:"to_tidy"`
 	// Unread says what could not be read, and so may be missing.
@@ -55,19 +55,19 @@ type PastFreeze struct {
 	Mains rules.Mains `json:"-"`
 }
 
-// Marked is an incident, and whether it began in the period.
-type Marked struct {
+// DigestIncident is an incident, and whether it began in the period.
+type DigestIncident struct {
 	incident.Incident
 	New bool `json:"new"`
 }
 
-// Lead asks for a lead's brief.
-type Lead struct {
+// Digest asks for a lead's brief.
+type Digest struct {
 	Repo, Since string
 	Trees       *Trees
 }
 
-func (q Lead) since(v *View) (time.Time, error) {
+func (q Digest) since(v *View) (time.Time, error) {
 	if q.Since == "" {
 		return v.Now.Add(-usualPeriod), nil
 	}
@@ -84,8 +84,8 @@ func (v *View) pastTime(typed string) (time.Time, error) {
 }
 
 // Ask is a Question with one item.
-func (q Lead) Ask(ctx context.Context, v *View) (Answer[LeadBrief], error) {
-	answer := Answer[LeadBrief]{}
+func (q Digest) Ask(ctx context.Context, v *View) (Answer[DigestBrief], error) {
+	answer := Answer[DigestBrief]{}
 	since, err := q.since(v)
 	if err == nil {
 		err = v.checkRepo(ctx, q.Repo)
@@ -98,7 +98,7 @@ func (q Lead) Ask(ctx context.Context, v *View) (Answer[LeadBrief], error) {
 	if repo != "" { // A repository belongs to nobody.
 		member = nil
 	}
-	brief := LeadBrief{Register: cmp.Or(member, v.whole()), member: member, Since: register.Stamp(since), Incidents: []Marked{}}
+	brief := DigestBrief{Register: cmp.Or(member, v.whole()), member: member, Since: register.Stamp(since), Incidents: []DigestIncident{}}
 	// The events come first, since from the sources they leave the logs loaded for the rest.
 	period := rules.Window{Since: since.Unix(), Until: v.Now.Add(rules.ClockSlack).Unix()}
 	if err := brief.addEvents(ctx, v, repo, period); err != nil {
@@ -120,12 +120,12 @@ func (q Lead) Ask(ctx context.Context, v *View) (Answer[LeadBrief], error) {
 	answer.Notes = counting(OthersHaveIncidents, brief.addIncidents(filter{repo: repo}.among(incident.Group(facts)), since))
 	err = cmp.Or(brief.addFreezes(ctx, v, repo, period), brief.addLandings(ctx, v, repo, rules.Window{Since: period.Since, Until: v.Now.Unix() + 1}))
 	brief.Unread = append(brief.Unread, v.unreadRegisters()...)
-	answer.Items = []LeadBrief{brief}
+	answer.Items = []DigestBrief{brief}
 	return answer, err
 }
 
 // addIncidents returns how many it would have listed, had they concerned the member.
-func (b *LeadBrief) addIncidents(all []incident.Incident, since time.Time) (ofOthers int) {
+func (b *DigestBrief) addIncidents(all []incident.Incident, since time.Time) (ofOthers int) {
 	for _, i := range all {
 		switch {
 		case !concerns(b.member, i):
@@ -133,12 +133,12 @@ func (b *LeadBrief) addIncidents(all []incident.Incident, since time.Time) (ofOt
 		case i.Level == incident.Tidy:
 			b.ToTidy++
 		default:
-			b.Incidents = append(b.Incidents, Marked{i, !i.Began.Before(since)})
+			b.Incidents = append(b.Incidents, DigestIncident{i, !i.Began.Before(since)})
 		}
 	}
 	return ofOthers
 }
-func (b *LeadBrief) addLandings(ctx context.Context, v *View, repo string, period rules.Window) error {
+func (b *DigestBrief) addLandings(ctx context.Context, v *View, repo string, period rules.Window) error {
 	withPeriodBefore := rules.Window{Since: 2*period.Since - v.Now.Unix(), Until: period.Until}
 	report, err := v.landedReport(ctx, b.member, repo, withPeriodBefore)
 	changes, unmatched := report.Changes(period.Since)
@@ -149,7 +149,7 @@ func (b *LeadBrief) addLandings(ctx context.Context, v *View, repo string, perio
 	return err
 }
 
-func (b *LeadBrief) addEvents(ctx context.Context, v *View, repo string, period rules.Window) error {
+func (b *DigestBrief) addEvents(ctx context.Context, v *View, repo string, period rules.Window) error {
 	events, _, err := v.eventsWithLinks(ctx, loader.EventFilter{Repo: repo, Verbs: register.MilestoneVerbs, Window: period}, true, false)
 	items := lists.Where(v.timelineItems(events), func(e TimelineItem) bool { return isOf(b.member, e.Register) })
 	b.Takeovers = lists.Where(items, func(e TimelineItem) bool { return e.Verb == register.Takeover })
@@ -159,7 +159,7 @@ func (b *LeadBrief) addEvents(ctx context.Context, v *View, repo string, period 
 }
 
 // addFreezes has them in the order in which they began.
-func (b *LeadBrief) addFreezes(ctx context.Context, v *View, repo string, period rules.Window) error {
+func (b *DigestBrief) addFreezes(ctx context.Context, v *View, repo string, period rules.Window) error {
 	account, err := v.Freezes(ctx, repo, period)
 	isInside := func(epoch *int64) bool { return epoch != nil && period.Holds(*epoch) }
 	b.Freezes = make([]PastFreeze, 0, len(account.Freezes))
