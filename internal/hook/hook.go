@@ -60,8 +60,8 @@ func authorOf(path string) author {
 }
 
 func refuseEdited(path string) error {
-	return fault.Refused.Errorf("%s has been edited since lanes-index wrote it, so it stays as it is; "+
-		"move your lines elsewhere and delete it, or change it by hand", path)
+	return fault.Refused.Errorf("%s has been edited since lanes-index wrote it, or has no checksum to show otherwise, so it stays as it is; "+
+		"move any lines of yours elsewhere and delete it, or change it by hand", path)
 }
 
 // hooksAreOff recognises core.hooksPath=/dev/null and its like.

@@ -3,7 +3,6 @@ package hook
 import (
 	"crypto/sha256"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"lanes-index/internal/quote"
@@ -44,14 +43,8 @@ func checksumLine(body string) string {
 	return fmt.Sprintf("# checksum %.8x\n", sha256.Sum256([]byte(body)))
 }
 
-// isUnedited reports whether a hook that has our signature is still as some release wrote it.
+// isUnedited reports whether a hook that has our signature still matches its checksum.
 func isUnedited(text string) bool {
-	rest := strings.TrimPrefix(text, signature)
-	if line, body, _ := strings.Cut(rest, "\n"); line+"\n" == checksumLine(body) {
-		return true
-	}
-	// The hook of schema 2's release has no checksum, and differs between checkouts in three words.
-	const released = "# checksum 61846bfecb9152f0\n"
-	words := regexp.MustCompile(`(?m)^(PATH=\$PATH:|export LANES_BRANCH=|\t\tlanes_index_nudge --workspace )(?:[\w/.+:@-]|'[^']*'|\\')+$`)
-	return checksumLine(words.ReplaceAllString(rest, "$1")) == released
+	line, body, _ := strings.Cut(strings.TrimPrefix(text, signature), "\n")
+	return line+"\n" == checksumLine(body)
 }
