@@ -3,6 +3,7 @@ package cli
 import (
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/alecthomas/kong"
 
@@ -16,27 +17,53 @@ type subcommand struct {
 	flags             any
 }
 
-// subcommands has them in the order of the help.
+// dailyExamples has the commands that people use every day, in the order of the help, each with arguments that show its use.
+// The overview has the first example of each command, and the command's own help has them all.
+var dailyExamples = []string{
+	"incidents", "incidents --repo acme/kiln --index",
+	"brief kiln-1", "brief --since yesterday",
+	"who acme/kiln#21", "who https://github.com/acme/kiln/pull/21",
+	"show acme/kiln", "show kiln-1",
+	"timeline --since 2h", "timeline --since 10pm --until 7am --repo acme/kiln",
+	"serve", "serve --listen 127.0.0.1:8080",
+}
+
+func commandOf(example string) string { return strings.Fields(example)[0] }
+
+// exampleLines indents some examples, which has kong print them as they are.
+func exampleLines(examples []string) string {
+	return "    lanes-index " + strings.Join(examples, "\n    lanes-index ")
+}
+
+// subcommands returns every command, in the order of the help.
 func subcommands() []subcommand {
-	return slices.Concat([]subcommand{
+	all := append(lists.Map(command.Reads, readCommand), []subcommand{
+		{"ask", "serve", "Serve the read-only dashboard.", &serveCmd{}},
+		{"ask", "sql", "Run one read-only SQL statement on the index.", &sqlCmd{}},
+
 		{"keep", "sync", "Bring the index up to what has landed.", &syncCmd{}},
 		{"keep", "host", "Follow a team's registers, serve its dashboard and tell its chat.", &hostCmd{}},
 		{"keep", "status", "Show how fresh the index is, and what last went wrong.", &statusCmd{}},
 		{"keep", "reconcile", "Compare every column with the source, and repair the difference.", &reconcileCmd{}},
-		{"keep", "migrate", "Create or upgrade the store. Needs no workspace.", &migrateCmd{}},
+		{"keep", "migrate", "Create, upgrade or check the store.", &migrateCmd{}},
 		{"keep", "forget", "Remove one register or inventory from the store.", &forgetCmd{}},
-	}, lists.Map(command.Reads, readCommand), []subcommand{
-		{"index", "serve", "Serve the read-only dashboard.", &serveCmd{}},
-		{"index", "sql", "Run one read-only SQL statement.", &sqlCmd{}},
-		{"index", "export", "Write the files behind the toolkit's own --index reads.", &exportCmd{}},
 
-		{"setup", "hook", "Nudge the index whenever a fetch or a push moves origin's branch.", &hookCmd{}},
+		{"setup", "hook", "Sync whenever a fetch or a push moves origin's branch.", &hookCmd{}},
 		{"setup", "completion", "Print the line that turns on completion in bash, zsh or fish.", &completionCmd{}},
-		{"setup", "mode", "Print 'index'. The toolkit asks this before every write.", &modeCmd{}},
-		{"setup", "register", "With 'read', print 'mode index'. Newer toolkits ask this before they read.", &registerCmd{}},
 		{"setup", "help", "Explain a command.", &helpCmd{}},
 		{"setup", "version", "Print the version.", &versionCmd{}},
-	})
+
+		{"toolkit", "mode", "Print 'index'. The toolkit asks this before every write.", &modeCmd{}},
+		{"toolkit", "register", "With 'read', print 'mode index'. Newer toolkits ask this before they read.", &registerCmd{}},
+		{"toolkit", "export", "Write the files behind the toolkit's own --index reads.", &exportCmd{}},
+	}...)
+	var daily []subcommand
+	for _, name := range lists.Distinct(dailyExamples, commandOf) {
+		at := slices.IndexFunc(all, func(c subcommand) bool { return c.name == name })
+		all[at].group = "daily"
+		daily = append(daily, all[at])
+	}
+	return append(daily, lists.Where(all, func(c subcommand) bool { return c.group != "daily" })...)
 }
 
 func readCommand(read command.Read) subcommand {
@@ -46,7 +73,8 @@ func readCommand(read command.Read) subcommand {
 	return subcommand{"ask", read.Name, read.Help, &readCmd{Own: read.New(), ownLines: read.OwnLines}}
 }
 
-// commandsFor has only the one that a command line starts with, if that needs no other. Modelling them all takes kong longer than a short command does.
+// commandsFor returns only the command that a command line starts with, unless help or completion needs the others.
+// Modelling every command takes kong longer than a short command takes to run.
 func commandsFor(args []string) []subcommand {
 	all := subcommands()
 	at := slices.IndexFunc(all, func(c subcommand) bool { return len(args) > 0 && c.name == args[0] })
@@ -56,18 +84,29 @@ func commandsFor(args []string) []subcommand {
 	return all[at : at+1]
 }
 
+func addExamples(parser *kong.Kong) error {
+	for _, node := range parser.Model.Children {
+		if own := lists.Where(dailyExamples, func(example string) bool { return commandOf(example) == node.Name }); len(own) > 0 {
+			node.Detail = "For example:\n\n" + exampleLines(own)
+		}
+	}
+	return nil
+}
+
 func newParser(line *commandLine, version string, commands []subcommand) *kong.Kong {
 	return kong.Must(line, append(lists.Map(commands, func(c subcommand) kong.Option { return kong.DynamicCommand(c.name, c.help, c.group, c.flags) }),
 		kong.Name("lanes-index"),
-		kong.Description("Keeps a derived SQL index of a lane register, and answers questions across lanes.\n\n"+
-			"Start with `lanes-index sync`, then `lanes-index incidents`."),
+		kong.Description("Says what is held in a lane register, what is wrong, and what to do about it. A question reads the register's files, "+
+			"or the SQL index that `sync` keeps if you add --index. For example:\n\n"+exampleLines(lists.Unique(dailyExamples, commandOf))),
 		kong.Vars{"version": "lanes-index " + version},
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true, FlagsLast: true}),
+		kong.PostBuild(addExamples),
 		kong.ExplicitGroups([]kong.Group{
+			{Key: "daily", Title: "Every day:"},
+			{Key: "ask", Title: "More questions:"},
 			{Key: "keep", Title: "Keep the index:"},
-			{Key: "ask", Title: "Ask the sources, or the index with --index:"},
-			{Key: "index", Title: "Read the index:"},
 			{Key: "setup", Title: "Set up:"},
+			{Key: "toolkit", Title: "For the toolkit, which runs these itself:"},
 		}),
 	)...)
 }

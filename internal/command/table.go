@@ -19,7 +19,7 @@ type Read struct {
 	OfWorkstations bool
 }
 
-// Reads has them all, in the order of the help.
+// Reads lists every read.
 var Reads = []Read{
 	{
 		Name: "incidents", Help: "Say what is wrong, whom it blocks, and the command that mends it.", New: flags[Incidents],
