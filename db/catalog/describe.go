@@ -6,11 +6,12 @@ import (
 	"strings"
 )
 
-// Each query has a row for each column of each relation, or one for a relation with none, and only text. The generator
-// runs it on what the migrations build, and a check on a store, so that the two are described alike.
+// These queries describe the relations of a store. Each returns only text, with a row for each column of each relation,
+// or a single row for a relation without columns. The generator runs them on what the migrations build, and a check
+// runs them on a live store, so that the two are described alike.
 const (
-	// DescribeSQLite leaves out the columns of views and virtual tables, since listing those of a broken one is an error.
-	// A type is named by what SQLite makes of it, so that BIGINT is INTEGER.
+	// DescribeSQLite leaves out the columns of views and virtual tables, since listing the columns of a broken view or
+	// virtual table is an error. It names a type as SQLite understands it, so that BIGINT is INTEGER.
 	DescribeSQLite = `
 SELECT lower(m.name), m.type, iif(m.type = 'index', lower(m.tbl_name), ''), m.sql, '', '',
     coalesce(c.name, ''), CASE WHEN c.type LIKE '%INT%' THEN 'INTEGER' WHEN c.type LIKE '%CHAR%' THEN 'TEXT' ELSE coalesce(upper(c.type), '') END || iif(c.hidden, ' GENERATED', ''),
@@ -21,8 +22,8 @@ LEFT JOIN pragma_table_xinfo(iif(m.type = 'table' AND m.rootpage > 0, m.name, NU
 WHERE m.type <> 'trigger' AND m.name NOT LIKE 'sqlite_%'
 ORDER BY m.name, c.cid`
 
-	// DescribePostgres has no definition for a table, nor for a view, which each release prints in its own way.
-	// It leaves out the index of a constraint, which comes and goes with the constraint.
+	// DescribePostgres returns no definition for a table, nor for a view, which each release of Postgres prints in its
+	// own way. It leaves out the index of a constraint, which comes and goes with the constraint.
 	DescribePostgres = `
 SELECT c.relname::text,
     CASE c.relkind WHEN 'i' THEN 'index' WHEN 'I' THEN 'index' WHEN 'v' THEN 'view' WHEN 'm' THEN 'materialized view' WHEN 'f' THEN 'foreign table'
@@ -47,15 +48,17 @@ WHERE NOT EXISTS (SELECT FROM pg_constraint WHERE conindid = c.oid AND contype I
 ORDER BY c.relname, a.attnum`
 )
 
-// Described reads the rows of either query. Create has a definition, if the engine gave one, and a table's replica identity.
+// Described turns the rows of DescribeSQLite or DescribePostgres into objects. An object's Create starts with its
+// definition, which is empty if the engine gave none. For a table with a full replica identity, the statement that sets
+// the identity follows.
 func Described(rows [][]string) (objects []Object) {
 	for _, row := range rows {
-		name, kind, table, definition, comment, identifiedInFull := row[0], Kind(row[1]), row[2], row[3], row[4], row[5] != ""
+		name, kind, table, definition, comment, hasFullReplicaIdentity := row[0], Kind(row[1]), row[2], row[3], row[4], row[5] != ""
 		column, key := Column{Name: row[6], Type: row[7], Default: row[8], Comment: row[9], NotNull: row[10] != ""}, row[11]
 		if len(objects) == 0 || objects[len(objects)-1].Name != name {
 			object := Object{Name: name, Kind: kind, Table: table, Comment: comment, Create: []string{definition}}
 			object.Key = slices.Collect(strings.FieldsFuncSeq(key, func(r rune) bool { return r == ',' }))
-			if identifiedInFull {
+			if hasFullReplicaIdentity {
 				object.Create = append(object.Create, "ALTER TABLE "+name+" REPLICA IDENTITY FULL")
 			}
 			objects = append(objects, object)
@@ -67,7 +70,7 @@ func Described(rows [][]string) (objects []Object) {
 	return objects
 }
 
-// Statements builds the object whole, with its comments.
+// Statements returns the SQL that creates the object and sets the comments on it and on its columns.
 func (o Object) Statements() []string {
 	statements := slices.Clone(o.Create)
 	if o.Comment != "" {
@@ -79,7 +82,7 @@ func (o Object) Statements() []string {
 	return statements
 }
 
-// CommentOn has no statement for a column without a comment.
+// CommentOn returns the statement that sets a column's comment, or nil if the column has no comment.
 func (o Object) CommentOn(column Column) []string {
 	if column.Comment == "" {
 		return nil
@@ -87,13 +90,14 @@ func (o Object) CommentOn(column Column) []string {
 	return []string{"COMMENT ON COLUMN " + o.Name + "." + column.Name + " IS " + Literal(column.Comment)}
 }
 
-// Literal quotes text for either engine.
+// Literal quotes text as an SQL string, for either engine.
 func Literal(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
 
-// Identifier quotes a name for either engine.
+// Identifier quotes a name as an SQL identifier, for either engine.
 func Identifier(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
 
-// Skeleton is a statement without its comments and the text of its strings, and with single spaces, for finding keywords in.
+// Skeleton returns a statement with its comments removed, its strings emptied and its white space collapsed, so that a
+// search for a keyword finds only real keywords.
 func Skeleton(statement string) string {
 	textOrComment := regexp.MustCompile(`(?s)'[^']*'|--[^\n]*|/\*.*?\*/`)
 	return strings.Join(strings.Fields(textOrComment.ReplaceAllStringFunc(statement, func(found string) string {

@@ -2,7 +2,8 @@ package catalog
 
 import "database/sql"
 
-// Texts collects the rows of a query whose columns are all text or numbers, and none NULL.
+// Texts reads the rows of a query as strings, and closes them. Every column must be text or a number, and not NULL. If
+// err is not nil, Texts returns it, so that the call can wrap a query directly.
 func Texts(rows *sql.Rows, err error) ([][]string, error) {
 	if err != nil {
 		return nil, err
