@@ -8,25 +8,28 @@ import (
 	"lanes-index/internal/record"
 )
 
-// Checkpoint is where a source stands in the store: the value that a write compares and swaps.
+// Checkpoint is the state of one source in the store. A write succeeds only if the source is still at the Checkpoint
+// that the writer read.
 type Checkpoint struct {
-	Indexed    bool // the source has a provenance
+	// Indexed means that the source has a provenance. If it is false, the other fields are zero.
+	Indexed    bool
 	Commit     string
 	Generation int64
-	// Current means that this binary's rules derived the rows at Commit, and no repair came since.
+	// Current means that this binary's rules derived the rows at Commit, and that no table has been repaired since.
 	Current     bool
 	ResumeState string
-	// These are as in Provenance.
+	// Origin, Register, IndexedUTC and Ancestors mean the same as in Provenance.
 	Origin, Register, IndexedUTC string
 	Ancestors                    Commits
 	UnknownOwners                int64
-	revision, schema             int64
+	revision, schemaVersion      int64
 }
 
-// Checkpoint reads a source's. It refuses a source that a newer binary derived.
+// Checkpoint returns a source's checkpoint, which is zero if the source has no provenance. It fails for a source that a
+// newer binary derived.
 func (s *Store) Checkpoint(ctx context.Context, source string) (Checkpoint, error) {
-	defer s.watchWait()()
-	if !s.schema.Complete() {
+	defer s.reportIfSlow()()
+	if !s.migrator.Complete() {
 		return s.unmigratedCheckpoint(ctx, source)
 	}
 	rows, err := s.conn.GetCheckpoint(ctx, source)
@@ -39,27 +42,29 @@ func (s *Store) Checkpoint(ctx context.Context, source string) (Checkpoint, erro
 		Indexed: true, Commit: commit, Generation: record.Value(row.Generation),
 		Current:     isCurrent(commit, record.Value(row.DerivedSHA), derivation),
 		ResumeState: record.Value(row.Memo), Origin: record.Value(row.Origin), UnknownOwners: row.UnknownOwners, Register: record.Value(row.Register),
-		revision: record.Value(row.Revision), schema: row.SchemaVersion, IndexedUTC: row.IndexedUTC, Ancestors: Commits(record.Value(row.Ancestors)),
-	}, refuseNewer(source, derivation)
+		revision: record.Value(row.Revision), schemaVersion: row.SchemaVersion, IndexedUTC: row.IndexedUTC, Ancestors: Commits(record.Value(row.Ancestors)),
+	}, refuseNewerDerivation(source, derivation)
 }
 
-// CheckpointAmong is Checkpoint and Commits, in one round trip.
+// CheckpointAmong returns the results of both Checkpoint and Commits, in one round trip.
 func (s *Store) CheckpointAmong(ctx context.Context, source string) (from Checkpoint, commits map[string]string, _ error) {
-	var ownErr, othersErr error
+	var checkpointErr, commitsErr error
 	s.conn.Together(ctx, []func(){
-		func() { from, ownErr = s.Checkpoint(ctx, source) },
-		func() { commits, othersErr = s.Commits(ctx) },
+		func() { from, checkpointErr = s.Checkpoint(ctx, source) },
+		func() { commits, commitsErr = s.Commits(ctx) },
 	})
-	return from, commits, cmp.Or(ownErr, othersErr)
+	return from, commits, cmp.Or(checkpointErr, commitsErr)
 }
 
-// isCurrent compares the commits too, because a writer that knows nothing of derivations may have moved the provenance.
+// isCurrent reports whether this binary's rules derived a source's rows at the commit in its provenance. It compares
+// the commits because a writer that knows nothing of derivations may have moved the provenance.
 func isCurrent(commit, derivedCommit string, derivation int64) bool {
 	return derivation == record.Derivation && derivedCommit == commit
 }
 
-// refuseNewer keeps two releases from deriving one source again in turn, for ever.
-func refuseNewer(source string, derivation int64) error {
+// refuseNewerDerivation fails if newer rules than this binary's derived the source. Otherwise two releases would take
+// turns at deriving the source again, for ever.
+func refuseNewerDerivation(source string, derivation int64) error {
 	if derivation <= record.Derivation {
 		return nil
 	}
@@ -67,9 +72,10 @@ func refuseNewer(source string, derivation int64) error {
 		"so it was left alone; upgrade lanes-index", source, derivation, record.Derivation)
 }
 
-// unmigratedCheckpoint serves a dry run, which may not bring the store up to date first.
+// unmigratedCheckpoint returns what a store without the whole schema knows of a source's checkpoint. A dry run needs
+// this, since it may not bring the store up to date first.
 func (s *Store) unmigratedCheckpoint(ctx context.Context, source string) (Checkpoint, error) {
-	if !s.schema.Has("provenance") {
+	if !s.migrator.Has("provenance") {
 		return Checkpoint{}, nil
 	}
 	rows, err := s.conn.ListProvenance(ctx)
@@ -84,7 +90,7 @@ func (s *Store) unmigratedCheckpoint(ctx context.Context, source string) (Checkp
 // Commits maps every source to the commit in its provenance.
 func (s *Store) Commits(ctx context.Context) (map[string]string, error) {
 	commits := map[string]string{}
-	if !s.schema.Has("provenance") {
+	if !s.migrator.Has("provenance") {
 		return commits, nil
 	}
 	rows, err := s.conn.ListProvenance(ctx)

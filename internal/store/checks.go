@@ -14,30 +14,33 @@ import (
 	"lanes-index/internal/register"
 )
 
-// This file keeps what a host has found out about the remotes of the registers that it follows. All its times are the store's own.
+// This file stores what a host has found out about the remotes of the registers that it follows. All the stored times
+// come from the store's clock.
 
-// Check is how a host's checks of one register have gone.
+// Check records how a host's comparisons of one register with its remote have gone.
 type Check struct {
 	Source string
-	// CheckedUTC is when the register was last found level with its remote, and is empty if it never was.
+	// CheckedUTC is when the register was last found up to date with its remote. It is empty if that never happened.
 	CheckedUTC string
-	// Error is why the last try failed, and is empty if it did not.
+	// Error says why the last check failed. It is empty if that check succeeded.
 	Error string
-	// Overdue means that the next good check is late, or that there has been none.
+	// Overdue means that the next successful check is late, or that no check has succeeded yet.
 	Overdue bool
-	// wasCutShort means that a failure ended the last good check before its time.
-	wasCutShort bool
+	// hasNoDueTime means that a failure made the last successful check expire early, or that no check has succeeded
+	// yet.
+	hasNoDueTime bool
 }
 
-// HasPartedFrom reports whether the host has found that the remote's history no longer has a commit, which its Error then names.
+// HasPartedFrom reports whether the host has found that the remote's history no longer contains the commit. The check's
+// Error then names that commit.
 func (c Check) HasPartedFrom(commit string) bool {
-	return c.wasCutShort && strings.Contains(c.Error, "register@"+record.ShortSHA(commit))
+	return c.hasNoDueTime && strings.Contains(c.Error, "register@"+record.ShortSHA(commit))
 }
 
-// Checks has one for each register that a host follows, by name.
+// Checks holds a Check for each register that a host follows, sorted by source.
 type Checks []Check
 
-// Of is the zero value for a register that no host follows.
+// Of returns the Check of a register, or the zero Check if no host follows the register.
 func (c Checks) Of(source string) Check {
 	if at := slices.IndexFunc(c, func(check Check) bool { return check.Source == source }); at >= 0 {
 		return c[at]
@@ -45,20 +48,20 @@ func (c Checks) Of(source string) Check {
 	return Check{}
 }
 
-// Contents is what a store has of each source, besides its rows.
+// Contents is what a store knows of each source, apart from the source's rows.
 type Contents struct {
-	// Sources has every source with a provenance, by name.
+	// Sources holds the provenance of every source that has one, sorted by source.
 	Sources []Provenance
 	Checks  Checks
 }
 
-// Names lists every source that has a provenance or a check.
+// Names returns the sorted names of the sources that have a provenance or a check.
 func (c Contents) Names() []string {
 	indexed, followed := lists.Map(c.Sources, func(p Provenance) string { return p.Source }), lists.Map(c.Checks, func(check Check) string { return check.Source })
 	return slices.Compact(slices.Sorted(slices.Values(append(indexed, followed...))))
 }
 
-// Contents takes one round trip. The store must have this binary's schema.
+// Contents loads every provenance and every check, in one round trip. The store must have this binary's schema.
 func (s *Store) Contents(ctx context.Context) (c Contents, _ error) {
 	var rows []db.SourceCheck
 	var now int64
@@ -76,18 +79,20 @@ func (s *Store) Contents(ctx context.Context) (c Contents, _ error) {
 	return c, cmp.Or(sourcesErr, s.explain(cmp.Or(checksErr, clockErr)))
 }
 
-// Follow says that a host follows a register, unless that is on record. It then has never been found level.
+// Follow records that a host follows a register, unless that is recorded already. The new Check says that the register
+// has never been found up to date with its remote.
 func (s *Store) Follow(ctx context.Context, source string) error {
 	return s.writeCheck(ctx, source, func() error { return s.conn.AddCheck(ctx, source) })
 }
 
-// Unfollow removes a register's check, and nothing else.
+// Unfollow removes a register's Check, and leaves the register's rows and provenance alone.
 func (s *Store) Unfollow(ctx context.Context, source string) error {
 	return s.writeCheck(ctx, source, func() error { return s.conn.DeleteCheck(ctx, source) })
 }
 
-// RecordLevel says that a register was level with its remote at a time of this process's clock, and how long that counts.
-func (s *Store) RecordLevel(ctx context.Context, source string, at time.Time, lasts time.Duration) error {
+// RecordLevel records that a register was up to date with its remote at the given time, which is on this process's
+// clock. The check becomes overdue once validFor has passed since then.
+func (s *Store) RecordLevel(ctx context.Context, source string, at time.Time, validFor time.Duration) error {
 	return s.writeCheck(ctx, source, func() error {
 		now, err := s.conn.StoreTime(ctx)
 		if err != nil {
@@ -95,11 +100,12 @@ func (s *Store) RecordLevel(ctx context.Context, source string, at time.Time, la
 		}
 		checked := now - int64(time.Since(at).Seconds())
 		stamp := func(epoch int64) *string { return new(register.Stamp(time.Unix(epoch, 0))) }
-		return s.conn.PutGoodCheck(ctx, source, stamp(checked), stamp(checked+int64(math.Ceil(lasts.Seconds()))))
+		return s.conn.PutGoodCheck(ctx, source, stamp(checked), stamp(checked+int64(math.Ceil(validFor.Seconds()))))
 	})
 }
 
-// RecordFailure says why a try failed. The last good check counts for as long as it would have, unless the register is known to have parted from its remote.
+// RecordFailure records why a check of a register failed. The last successful check stays valid for as long as it would
+// have, unless hasParted says that the register's history has parted from its remote's.
 func (s *Store) RecordFailure(ctx context.Context, source, cause string, hasParted bool) error {
 	return s.writeCheck(ctx, source, func() error {
 		err := s.conn.PutFailedCheck(ctx, source, new(register.Sanitize(cause)))
@@ -109,6 +115,8 @@ func (s *Store) RecordFailure(ctx context.Context, source, cause string, hasPart
 		return err
 	})
 }
+
+// writeCheck calls write in a write transaction for the source, and commits unless write fails.
 func (s *Store) writeCheck(ctx context.Context, source string, write func() error) error {
 	err := s.conn.BeginWrite(ctx, source)
 	if err == nil {

@@ -8,8 +8,8 @@ import (
 	"lanes-index/internal/record"
 )
 
-// AddDigests adds the digests of a register's rows within a scope that is not everything.
-// The queries that it takes do not grow in number with the scope.
+// AddDigests loads the digests of a register's rows within a scope, and adds them to into. The scope must not be
+// Everything. The number of queries does not grow with the scope.
 func (s *Store) AddDigests(ctx context.Context, source string, scope record.Scope, into record.Digests) error {
 	if err := s.addLineDigests(ctx, source, scope, into); err != nil {
 		return s.explain(err)
@@ -22,7 +22,8 @@ func (s *Store) AddDigests(ctx context.Context, source string, scope record.Scop
 	return s.explain(err)
 }
 
-// addLineDigests trusts the digest column, and so does not read the lines.
+// addLineDigests adds the digests for the scope's LogLanes, Register and Cells. It trusts the stored digest column, and
+// so does not read the lines.
 func (s *Store) addLineDigests(ctx context.Context, source string, scope record.Scope, into record.Digests) error {
 	if len(scope.LogLanes) > 0 {
 		rows, err := s.conn.DigestsOfLanes(ctx, source, db.List(scope.LogLanes))

@@ -14,34 +14,36 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// Events loads the latest events that pass a filter, oldest first, through the index that narrows them most.
+// Events loads the latest events that pass a filter, oldest first. It picks the query whose SQL index narrows the
+// events most.
 func (r Records) Events(ctx context.Context, f loader.EventFilter) (events []record.Event, err error) {
-	lane, possible := f.Lanes.In(r.source)
-	verbs, most := barList(f.Verbs), int64(f.Limit)
-	if most == 0 {
-		most = math.MaxInt64
+	lane, canMatch := f.Lanes.In(r.source)
+	verbs, limit := barDelimited(f.Verbs), int64(f.Limit)
+	if limit == 0 {
+		limit = math.MaxInt64
 	}
 	switch {
-	case !possible:
+	case !canMatch:
 	case f.Presumed:
 		events, err = r.conn.PresumedEvents(ctx, r.source, f.Since, f.Until)
 		events = slices.DeleteFunc(events, func(event record.Event) bool { return !f.Pass(&event) })
 	case f.ObjectKey != "":
-		events, err = r.conn.LatestEventsOnObject(ctx, r.source, f.ObjectKey, lane, f.Repo, f.Since, f.Until, verbs, most)
+		events, err = r.conn.LatestEventsOnObject(ctx, r.source, f.ObjectKey, lane, f.Repo, f.Since, f.Until, verbs, limit)
 	case lane != "":
-		events, err = r.conn.LatestEventsOfLane(ctx, r.source, lane, f.Repo, f.Since, f.Until, verbs, most)
+		events, err = r.conn.LatestEventsOfLane(ctx, r.source, lane, f.Repo, f.Since, f.Until, verbs, limit)
 	case f.Repo != "":
-		events, err = r.conn.LatestEventsInRepo(ctx, r.source, f.Repo, f.Since, f.Until, verbs, most)
+		events, err = r.conn.LatestEventsInRepo(ctx, r.source, f.Repo, f.Since, f.Until, verbs, limit)
 	case slices.Equal(f.Verbs, register.MilestoneVerbs):
 		events, err = r.conn.Milestones(ctx, r.source, f.Since, f.Until)
 	default:
-		events, err = r.conn.LatestEvents(ctx, r.source, f.Since, f.Until, verbs, most)
+		events, err = r.conn.LatestEvents(ctx, r.source, f.Since, f.Until, verbs, limit)
 	}
 	return f.Latest(events), r.explain(err)
 }
 
-// barList writes |a|b|, in which both dialects can look for a value alike. It is empty, which is any, if there are none.
-func barList(values []string) string {
+// barDelimited joins values as |a|b|, a form in which both dialects can look for a value with the same SQL. With no
+// values it returns the empty string, which the queries take to match any value.
+func barDelimited(values []string) string {
 	if len(values) == 0 {
 		return ""
 	}
@@ -56,19 +58,20 @@ func (r Records) CountClaims(ctx context.Context, window rules.Window) ([]loader
 	}), r.explain(err)
 }
 
-// KnownRepos lists the repositories of the events.
+// KnownRepos returns the distinct repositories that the register's events are in.
 func (r Records) KnownRepos(ctx context.Context) ([]string, error) {
 	repos, err := r.conn.ReposOfEvents(ctx, r.source)
 	return repos, r.explain(err)
 }
 
-// KnownVerbs lists their verbs.
+// KnownVerbs returns the distinct verbs of the register's events.
 func (r Records) KnownVerbs(ctx context.Context) ([]string, error) {
 	verbs, err := r.conn.VerbsOfEvents(ctx, r.source)
 	return verbs, r.explain(err)
 }
 
-// EventsPerDay counts the events of the days that start at these times, and last so many seconds.
+// EventsPerDay maps the start of a day to the number of events in that day. The days begin at the Unix times in starts,
+// and each lasts the given number of seconds.
 func (r Records) EventsPerDay(ctx context.Context, starts []int64, seconds int64) (map[int64]int64, error) {
 	rows, err := r.conn.EventsPerDay(ctx, r.source, seconds, db.List(starts))
 	counts := map[int64]int64{}
@@ -78,32 +81,33 @@ func (r Records) EventsPerDay(ctx context.Context, starts []int64, seconds int64
 	return counts, r.explain(err)
 }
 
-// JoiningLinks loads the links that join these objects to others.
+// JoiningLinks loads the links of OPENED and CLOSED lines that lead from or to the objects with the given keys.
 func (r Records) JoiningLinks(ctx context.Context, keys []string) ([]record.Link, error) {
 	links, err := r.conn.JoiningLinks(ctx, r.source, db.List(keys))
-	// A link between two of them is found from both ends.
+	// A link between two of the given objects is found from both ends, so the repeat is dropped.
 	return lists.Unique(links, func(link record.Link) string { return link.RecordID }), r.explain(err)
 }
 
-// EventsLinkingTo loads the events that have one of these objects in their payloads.
+// EventsLinkingTo loads the events whose payloads name an object with one of the given keys.
 func (r Records) EventsLinkingTo(ctx context.Context, keys []string) ([]record.Event, error) {
 	events, err := r.conn.EventsLinkingToObjects(ctx, r.source, db.List(keys))
 	return events, r.explain(err)
 }
 
-// EventsLinkingInto loads the events elsewhere that have an object of a repository in their payloads.
+// EventsLinkingInto loads the events outside a repository whose payloads name an object of that repository.
 func (r Records) EventsLinkingInto(ctx context.Context, repo string) ([]record.Event, error) {
 	events, err := r.conn.EventsLinkingIntoRepo(ctx, r.source, repo)
 	return events, r.explain(err)
 }
 
-// EventsOn loads the events on some objects.
+// EventsOn loads the events on the objects with the given keys, from the Unix time since onwards. An empty list of
+// verbs matches any verb.
 func (r Records) EventsOn(ctx context.Context, keys []string, since int64, verbs []string) ([]record.Event, error) {
-	events, err := r.conn.EventsOnObjects(ctx, r.source, db.List(keys), since, barList(verbs))
+	events, err := r.conn.EventsOnObjects(ctx, r.source, db.List(keys), since, barDelimited(verbs))
 	return events, r.explain(err)
 }
 
-// OpeningLinks loads the links from the OPENED lines on some objects.
+// OpeningLinks loads the links from the OPENED lines on the objects with the given keys.
 func (r Records) OpeningLinks(ctx context.Context, keys []string) ([]loader.OpeningLink, error) {
 	rows, err := r.conn.OpeningLinks(ctx, r.source, db.List(keys))
 	return lists.Map(rows, func(row db.OpeningLinksRow) loader.OpeningLink {
@@ -111,7 +115,7 @@ func (r Records) OpeningLinks(ctx context.Context, keys []string) ([]loader.Open
 	}), r.explain(err)
 }
 
-// Starts loads the lines with which lanes took up some objects.
+// Starts loads the dated CLAIMED, TAKEOVER and OPENED lines on the objects with the given keys.
 func (r Records) Starts(ctx context.Context, keys []string) ([]loader.Start, error) {
 	rows, err := r.conn.StartsOnObjects(ctx, r.source, db.List(keys))
 	return lists.Map(rows, func(row db.StartsOnObjectsRow) loader.Start {
@@ -119,7 +123,7 @@ func (r Records) Starts(ctx context.Context, keys []string) ([]loader.Start, err
 	}), r.explain(err)
 }
 
-// HasEventIn reports whether anything has happened in a repository.
+// HasEventIn reports whether the register has any event in a repository.
 func (r Records) HasEventIn(ctx context.Context, repo string) (bool, error) {
 	events, err := r.Events(ctx, loader.EventFilter{Repo: repo, Window: rules.AllTime, Limit: 1})
 	return len(events) > 0, err

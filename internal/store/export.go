@@ -7,16 +7,17 @@ import (
 	"lanes-index/internal/record"
 )
 
-// The rows of the export's own queries.
+// These types are the rows of the queries that only the export uses.
 type (
-	// EventLine is a log line with its fields joined by US. Raw is set only if it is unreadable, or may have a CR or a BOM.
+	// EventLine is a log line whose fields are joined by the ASCII unit separator. Raw is set only if the line is
+	// unreadable, or may have a carriage return or a byte order mark.
 	EventLine = db.ExportEventsRow
 	// RawLine is a line of LANES.md.
 	RawLine = db.ExportRegisterLinesRow
 )
 
-// EachLog visits the logs in the order given, with their lines in the export's form.
-// It loads about a page of lines at a time, since fresh memory costs more than a query.
+// EachLog calls visit for each log, in the order given, with the log's lines in the export's form. It loads about a
+// page of lines at a time, since allocating fresh memory costs more than another query.
 func (r Records) EachLog(ctx context.Context, logs []record.SourceFile, visit func(path string, lines []EventLine)) error {
 	for len(logs) > 0 {
 		var lanes []string
@@ -40,7 +41,7 @@ func (r Records) EachLog(ctx context.Context, logs []record.SourceFile, visit fu
 	return nil
 }
 
-// OriginalRegisterLines loads the register lines of the four kinds that the toolkit reads.
+// OriginalRegisterLines loads the lines of LANES.md that are of the four kinds that the toolkit reads.
 func (r Records) OriginalRegisterLines(ctx context.Context) ([]RawLine, error) {
 	lines, err := r.conn.ExportRegisterLines(ctx, r.source)
 	return lines, r.explain(err)

@@ -13,10 +13,10 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// Held loads the open lines on what some lanes have open.
+// Held loads every lane's open line on each object that one of the chosen lanes has open.
 func (r Records) Held(ctx context.Context, lanes ident.Choice) ([]rules.Position, error) {
-	lane, possible := lanes.In(r.source)
-	if !possible {
+	lane, canMatch := lanes.In(r.source)
+	if !canMatch {
 		return nil, nil
 	}
 	spans, err := r.conn.SpansOfHeldObjects(ctx, r.source, lane)
@@ -26,7 +26,7 @@ func (r Records) Held(ctx context.Context, lanes ident.Choice) ([]rules.Position
 	return r.positionsOf(ctx, spans)
 }
 
-// HeldAmong loads the open lines on some objects, and in some repositories.
+// HeldAmong loads the open lines on the objects with the given keys, and on all objects in the given repositories.
 func (r Records) HeldAmong(ctx context.Context, keys, repos []string) ([]rules.Position, error) {
 	if len(repos) > 0 {
 		inRepos, err := r.conn.OpenObjectsInRepos(ctx, r.source, db.List(repos))
@@ -42,6 +42,7 @@ func (r Records) HeldAmong(ctx context.Context, keys, repos []string) ([]rules.P
 	return r.positionsOf(ctx, spans)
 }
 
+// positionsOf loads the last line of each open span, and returns the positions that the rules make of those lines.
 func (r Records) positionsOf(ctx context.Context, spans []record.HoldSpan) ([]rules.Position, error) {
 	var ids []string
 	for _, span := range spans {
@@ -56,23 +57,24 @@ func (r Records) positionsOf(ctx context.Context, spans []record.HoldSpan) ([]ru
 	return rules.Holdings{Lines: lines, Spans: spans}.Positions(), r.explain(err)
 }
 
-// OnObject loads each lane's last line on one object, under any spelling.
+// OnObject loads each lane's last line on the object with a key, however the line spells the object.
 func (r Records) OnObject(ctx context.Context, key string) ([]rules.Position, error) {
 	if key == "" {
 		return nil, nil
 	}
-	var on rules.Holdings
+	var holdings rules.Holdings
 	spellings, err := r.conn.OtherSpellingsOfObject(ctx, r.source, key)
 	if err == nil {
-		on.Lines, err = r.conn.LastLinesOnObjects(ctx, r.source, db.List(append(spellings, key)))
+		holdings.Lines, err = r.conn.LastLinesOnObjects(ctx, r.source, db.List(append(spellings, key)))
 	}
-	if err == nil && len(on.Lines) > 0 {
-		on.Spans, err = r.conn.OpenSpansOnObjects(ctx, r.source, db.List([]string{key}))
+	if err == nil && len(holdings.Lines) > 0 {
+		holdings.Spans, err = r.conn.OpenSpansOnObjects(ctx, r.source, db.List([]string{key}))
 	}
-	return on.Positions(), r.explain(err)
+	return holdings.Positions(), r.explain(err)
 }
 
-// OpenSpansOn loads the open spans on the objects with these keys, and those in which one was OPENED.
+// OpenSpansOn loads the open spans on the objects with the given keys. It also loads the closed spans in which such an
+// object was OPENED, since those show whether a claim is stale.
 func (r Records) OpenSpansOn(ctx context.Context, keys []string) ([]record.HoldSpan, error) {
 	spans, err := r.conn.OpenSpansOnObjects(ctx, r.source, db.List(keys))
 	return spans, r.explain(err)
@@ -88,7 +90,7 @@ func (r Records) SpansOf(ctx context.Context, _ string, lane rules.LaneLogs) ([]
 	return spans, r.explain(err)
 }
 
-// HeldIn loads the objects that were held in a window.
+// HeldIn loads the objects that at least fewestLanes lanes may have held during a window. fewestLanes is 1 or 2.
 func (r Records) HeldIn(ctx context.Context, window rules.Window, fewestLanes int64) ([]loader.HeldObject, error) {
 	rows, err := r.conn.ObjectsHeldBetween(ctx, fewestLanes, r.source, window.Since, window.Until)
 	return lists.Map(rows, func(row db.ObjectsHeldBetweenRow) loader.HeldObject {
@@ -96,7 +98,7 @@ func (r Records) HeldIn(ctx context.Context, window rules.Window, fewestLanes in
 	}), r.explain(err)
 }
 
-// Takeovers loads the TAKEOVER lines on some objects.
+// Takeovers loads the TAKEOVER lines on the given objects, in exactly those spellings.
 func (r Records) Takeovers(ctx context.Context, objects []string) ([]record.LogLine, error) {
 	lines, err := r.conn.TakeoversOfObjects(ctx, r.source, db.List(objects))
 	return lines, r.explain(err)

@@ -12,8 +12,9 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// Directory loads the names and the aliases, and nothing of the lanes' lines.
+// Directory loads the lanes' names and aliases, without reading any of the lanes' lines.
 func (r Records) Directory(ctx context.Context) (rules.Directory, error) {
+	// The query marks the name of a log with part 2, and the name in a row with 0 or 1.
 	const logPart = 2
 	names, err := r.conn.LaneNames(ctx, r.source)
 	if err != nil {
@@ -31,13 +32,13 @@ func (r Records) Directory(ctx context.Context) (rules.Directory, error) {
 	return rules.NewDirectory(rows, logs, rules.RenamesOf(aliases.LaneAliases)), err
 }
 
-// Directories has the one register's.
+// Directories returns a map whose only entry is this register's Directory.
 func (r Records) Directories(ctx context.Context) (ident.Directories, error) {
 	directory, err := r.Directory(ctx)
 	return ident.Directories{r.source: directory}, err
 }
 
-// Owners maps each lane to the owner in its first record.
+// Owners maps each lane to the owner in the lane's first row of the lanes table.
 func (r Records) Owners(ctx context.Context) (map[string]string, error) {
 	rows, err := r.conn.LaneOwners(ctx, r.source)
 	owners := make(map[string]string, len(rows))
@@ -47,24 +48,24 @@ func (r Records) Owners(ctx context.Context) (map[string]string, error) {
 	return owners, r.explain(err)
 }
 
-// Roster loads the files, the lanes and the lane aliases.
+// Roster loads the register's rows of source_files, lanes and lane_aliases.
 func (r Records) Roster(ctx context.Context) (record.Set, error) {
 	return r.Tables(ctx, record.SourceFiles, record.Lanes, record.LaneAliases)
 }
 
-// LaneStates loads every lane's.
+// LaneStates loads the state of every lane.
 func (r Records) LaneStates(ctx context.Context) ([]record.LaneState, error) {
 	rows, err := r.Tables(ctx, record.LaneStates)
 	return rows.LaneStates, err
 }
 
-// EndedLanes lists those that are ended, retired or archived.
+// EndedLanes returns the lanes that are ended, retired or archived.
 func (r Records) EndedLanes(ctx context.Context) ([]loader.LaneName, error) {
 	lanes, err := r.conn.EndedLanes(ctx, r.source)
 	return lists.Map(lanes, func(lane string) loader.LaneName { return loader.LaneName{Source: r.source, Lane: lane} }), r.explain(err)
 }
 
-// RowsOf loads a lane's records in lanes, the register's first.
+// RowsOf loads one lane's rows of the lanes table. Rows from LANES.md come before rows from the archive.
 func (r Records) RowsOf(ctx context.Context, lane ident.Lane) ([]record.Lane, error) {
 	rows, err := r.conn.RowsOfLane(ctx, r.source, lane.Name)
 	return rows, r.explain(err)
@@ -76,7 +77,7 @@ func (r Records) Sessions(ctx context.Context, prefix string) ([]record.LaneSess
 	return sessions, r.explain(err)
 }
 
-// Lane loads one lane's rows in lanes and in lane_states, and its log's in source_files.
+// Lane loads one lane's rows of lanes and lane_states, and the row of source_files for the log at logPath.
 func (r Records) Lane(ctx context.Context, name, logPath string) (rows record.Set, err error) {
 	rows.Lanes, err = r.conn.RowsOfLane(ctx, r.source, name)
 	if err == nil {
@@ -88,7 +89,8 @@ func (r Records) Lane(ctx context.Context, name, logPath string) (rows record.Se
 	return rows, r.explain(err)
 }
 
-// LaneHistory loads a lane's rows, and its spans, landings, stray LANDED lines, freezes and transcript pointers, open and past.
+// LaneHistory loads one lane's rows of the lanes table, and all its spans, landings, stray LANDED lines, freezes and
+// transcript pointers, whether open or past.
 func (r Records) LaneHistory(ctx context.Context, lane rules.LaneLogs) (rows record.Set, err error) {
 	rows.HoldSpans, err = r.SpansOf(ctx, r.source, lane)
 	if err == nil {

@@ -32,7 +32,8 @@ func (r Records) LogLines(ctx context.Context, filter loader.LineFilter) (_ []re
 	}), r.explain(err)
 }
 
-// logsActiveSince keeps a log with a line that cannot be read or dated too, since that may be as late.
+// logsActiveSince returns the given lanes whose logs have a line at or after a Unix time. It also keeps a log with a
+// line that cannot be read or dated, since that line may be as recent.
 func (r Records) logsActiveSince(ctx context.Context, lanes []string, epoch int64) ([]string, error) {
 	paths, err := r.conn.FilesActiveSince(ctx, r.source, epoch)
 	if err != nil {
@@ -64,7 +65,7 @@ func (r Records) Problems(ctx context.Context) ([]record.RegisterProblem, error)
 	return rows.RegisterProblems, err
 }
 
-// RegisterProblems loads those of LANES.md.
+// RegisterProblems loads the problems that are in LANES.md.
 func (r Records) RegisterProblems(ctx context.Context) ([]record.RegisterProblem, error) {
 	problems, err := r.conn.RegisterProblemsOfFiles(ctx, db.List([]string{register.RegisterPath}), r.source)
 	return problems, r.explain(err)
@@ -76,51 +77,52 @@ func (r Records) HandoffRequests(ctx context.Context) ([]record.LogLine, error) 
 	return lines, r.explain(err)
 }
 
-// LostLines loads all that are still lost.
+// LostLines loads the lines that do not count, and that their lanes have not yet made good.
 func (r Records) LostLines(ctx context.Context) ([]record.LostLine, error) {
 	rows, err := r.Tables(ctx, record.LostLines)
 	return rows.LostLines, err
 }
 
-// LostLinesIn loads those of some files.
+// LostLinesIn loads the lost lines that are in the files with the given paths.
 func (r Records) LostLinesIn(ctx context.Context, paths []string) ([]record.LostLine, error) {
 	lines, err := r.conn.LostLinesOfFiles(ctx, db.List(lists.Map(paths, record.FileKey)), r.source)
 	return lines, r.explain(err)
 }
 
-// Search has SQL narrow the lines, and compares those that are left.
+// Search returns the lines that contain all the typed words. SQL narrows the lines with LIKE patterns, and textmatch
+// then compares the lines that are left.
 func (r Records) Search(ctx context.Context, typed []string) ([]loader.TextLine, error) {
-	like := append(textmatch.NewWords(typed).LikePatterns(), "%", "%", "%")
-	// Each read has its own, since they may run at once.
-	keeper := func(found *[]loader.TextLine, most int) func(file string, line register.Line) {
+	patterns := append(textmatch.NewWords(typed).LikePatterns(), "%", "%", "%")
+	// Each of the two reads gets its own matcher and its own slice of results, since the reads may run at once.
+	newCollector := func(found *[]loader.TextLine, capacity int) func(file string, line register.Line) {
 		words := textmatch.NewWords(typed)
-		*found = make([]loader.TextLine, 0, most)
+		*found = make([]loader.TextLine, 0, capacity)
 		return func(file string, line register.Line) {
 			if text := line.Clean(); words.AllPlainlyIn(text) || words.AllIn(text) {
 				*found = append(*found, loader.TextLine{Source: r.source, File: file, Ordinal: line.Ordinal, Text: text})
 			}
 		}
 	}
-	var entries, others []loader.TextLine
+	var registerLines, otherLines []loader.TextLine
 	err := r.conn.Both(ctx, func(queries db.Queries) error {
-		rows, err := queries.OtherLinesLike(ctx, r.source, like[0], like[1], like[2])
-		keep := keeper(&others, len(rows))
+		rows, err := queries.OtherLinesLike(ctx, r.source, patterns[0], patterns[1], patterns[2])
+		keep := newCollector(&otherLines, len(rows))
 		for _, row := range rows {
 			keep(row.File, register.Line{Ordinal: row.Ordinal, Raw: row.Raw})
 		}
 		return err
 	}, func(queries db.Queries) error {
-		rows, err := queries.RegisterLinesLike(ctx, r.source, like[0], like[1], like[2])
-		keep := keeper(&entries, len(rows))
+		rows, err := queries.RegisterLinesLike(ctx, r.source, patterns[0], patterns[1], patterns[2])
+		keep := newCollector(&registerLines, len(rows))
 		for _, row := range rows {
 			keep(register.RegisterPath, register.Line{Ordinal: row.Ordinal, Raw: row.Raw})
 		}
 		return err
 	})
-	return append(entries, others...), r.explain(err)
+	return append(registerLines, otherLines...), r.explain(err)
 }
 
-// LinesBetween loads the kept lines of one file, from one ordinal to another.
+// LinesBetween loads the stored lines of one file whose ordinals lie from first to last, inclusive.
 func (r Records) LinesBetween(ctx context.Context, path string, first, last int64) ([]register.Line, error) {
 	rows, err := r.conn.TextLinesBetween(ctx, r.source, register.LaneOfLog(path), first, last)
 	var lines []register.Line

@@ -7,22 +7,23 @@ import (
 	"lanes-index/internal/store/driver"
 )
 
-// Probe asks again and again how far each source has been written. The caller must Close it.
-type Probe struct{ open *Store }
+// Probe polls a store for how far each source has been written. The zero Probe is ready to use, and the caller must
+// Close it.
+type Probe struct{ keptStore *Store }
 
-// Contents is Store.Contents, as the reader. Between calls it keeps a connection to Postgres, outside any transaction.
-// It keeps no SQLite file open, since that may be replaced.
+// Contents returns the store's Contents, using the reader's login. Between calls it keeps a connection to Postgres,
+// outside any transaction. It keeps no SQLite file open, since the file may be replaced.
 func (p *Probe) Contents(ctx context.Context, location config.Location) (contents Contents, err error) {
-	if p.open != nil {
-		err = p.open.conn.Begin(ctx, driver.Snapshot)
+	if p.keptStore != nil {
+		err = p.keptStore.conn.Begin(ctx, driver.Snapshot)
 		if err == nil {
-			contents, err = p.open.Contents(ctx)
-			p.open.conn.Rollback()
+			contents, err = p.keptStore.Contents(ctx)
+			p.keptStore.conn.Rollback()
 		}
 		if err == nil {
 			return contents, nil
 		}
-		p.Close() // the server may only have ended an idle session
+		p.Close() // The server may only have ended an idle session, so connect again.
 	}
 	cfg, err := location.Load()
 	if err != nil {
@@ -36,16 +37,16 @@ func (p *Probe) Contents(ctx context.Context, location config.Location) (content
 		contents, err = s.Contents(ctx)
 	}
 	s.conn.Rollback()
-	if p.open = s; err != nil || cfg.Store != config.Postgres {
+	if p.keptStore = s; err != nil || cfg.Store != config.Postgres {
 		p.Close()
 	}
 	return contents, err
 }
 
-// Close ends the connection, if one is kept.
+// Close ends the connection that the Probe has kept, if there is one.
 func (p *Probe) Close() {
-	if p.open != nil {
-		p.open.Close()
-		p.open = nil
+	if p.keptStore != nil {
+		p.keptStore.Close()
+		p.keptStore = nil
 	}
 }

@@ -13,8 +13,8 @@ import (
 	"lanes-index/internal/store/driver"
 )
 
-// Select runs one statement that only reads. The engine enforces that; checking the
-// first word as well keeps out what a read-only transaction allows, such as COPY TO.
+// Select runs one statement that a user typed, which may only read, and gives up after limit. The engine enforces the
+// reading. The first word is checked as well, to keep out what a read-only transaction allows, such as COPY TO.
 func (s *Snapshot) Select(ctx context.Context, statement string, limit time.Duration) (driver.Result, error) {
 	var result driver.Result
 	if !slices.Contains([]string{"select", "with", "values", "table", "explain"}, firstWord(statement)) {
@@ -29,6 +29,7 @@ func (s *Snapshot) Select(ctx context.Context, statement string, limit time.Dura
 	return result, s.store.explain(err)
 }
 
+// firstWord returns a statement's first word in lower case, skipping comments and opening parentheses.
 func firstWord(sql string) string {
 	sql = driver.SkipSpace(sql)
 	for strings.HasPrefix(sql, "(") {

@@ -18,11 +18,11 @@ import (
 // Snapshot is the index as the reader sees it in one transaction.
 type Snapshot struct {
 	store *Store
-	// Engine is sqlite or postgres.
+	// Engine is "sqlite" or "postgres".
 	Engine string
 	Contents
-	// sharing is set while Together runs.
-	sharing bool
+	// inTogether is true while Together runs, so that a nested call can be refused.
+	inTogether bool
 }
 
 // Provenance says where a source's rows came from, and whether they can be believed.
@@ -30,31 +30,34 @@ type Provenance struct {
 	Source, Commit, IndexedUTC string
 	Generation                 *int64
 	Schema                     int64
-	// Current is false from an upgrade or a repair until the source's next sync.
+	// Current is false after an upgrade or a repair, until the source is synced again.
 	Current bool
-	// RowsMissing is true from the repair of one of its tables until its next sync.
+	// RowsMissing is true after one of the source's tables has been repaired, until the source is synced again.
 	RowsMissing bool
 	// Mirror marks a register that has moved to the toolkit's SQL register.
 	Mirror bool
-	// Origin names the origin of the checkout from which a register was last read in full.
+	// Origin names the git origin of the checkout from which a register was last read in full.
 	Origin string
-	// Register is the one that an inventory belongs to, or is empty.
+	// Register names the register that an inventory belongs to, or is empty.
 	Register string
 	Writer   Writer
-	// Ancestors has the commits in a register's history at which others stood when it was last synced.
+	// Ancestors holds the commits in this register's history at which other registers stood when this register was last
+	// synced.
 	Ancestors Commits
 	// Revision changes with every write of the source.
-	Revision   int64
-	derivation int64
+	Revision          int64
+	derivationVersion int64
 }
 
-// Writer is who last synced a source with a change. It is zero if that was before schema 5.
+// Writer identifies the workstation and the program version that last changed a source in a sync. It is zero if that
+// sync was before schema 5.
 type Writer struct{ Workstation, Version string }
 
-// Derivable reports whether the store has all of a register's lines, and only lacks this binary's answers for them.
+// Derivable reports whether the store has all of a register's lines, and lacks only the rows that this binary would
+// derive from them.
 func (p Provenance) Derivable() bool {
-	const withAliases = 3
-	return p.IsRegister() && !p.Current && !p.RowsMissing && p.Schema >= withAliases && p.derivation <= record.Derivation
+	const firstSchemaWithAliases = 3
+	return p.IsRegister() && !p.Current && !p.RowsMissing && p.Schema >= firstSchemaWithAliases && p.derivationVersion <= record.Derivation
 }
 
 // IsRegister reports whether the source is a register.
@@ -63,7 +66,7 @@ func (p Provenance) IsRegister() bool { return strings.HasPrefix(p.Source, recor
 // IsInventory reports whether the source is a workstation's inventory.
 func (p Provenance) IsInventory() bool { return strings.HasPrefix(p.Source, record.InventorySource) }
 
-// InventoryWorkstation is the one that an inventory is named after.
+// InventoryWorkstation returns the workstation that an inventory's source is named after.
 func (p Provenance) InventoryWorkstation() string {
 	workstation, _, _ := strings.Cut(strings.TrimPrefix(p.Source, record.InventorySource), "@")
 	return workstation
@@ -79,7 +82,7 @@ func (p Provenance) CheckWhole() error {
 
 // CheckCurrent fails unless the source's rows are what this binary would derive.
 func (p Provenance) CheckCurrent() error {
-	if err := cmp.Or(refuseNewer(p.Source, p.derivation), p.CheckWhole()); err != nil || p.Current {
+	if err := cmp.Or(refuseNewerDerivation(p.Source, p.derivationVersion), p.CheckWhole()); err != nil || p.Current {
 		return err
 	}
 	if p.Derivable() {
@@ -88,7 +91,8 @@ func (p Provenance) CheckCurrent() error {
 	return fault.Wiped.Errorf("%s has not been derived again since the index was upgraded or repaired; run `lanes-index sync`", p.Source)
 }
 
-// CheckAnswers is CheckCurrent for a register, and CheckWhole for any other source.
+// CheckAnswers fails unless reads can rely on the source's rows. It applies CheckCurrent to a register, and CheckWhole
+// to any other source.
 func (p Provenance) CheckAnswers() error {
 	if p.IsRegister() {
 		return p.CheckCurrent()
@@ -96,8 +100,8 @@ func (p Provenance) CheckAnswers() error {
 	return p.CheckWhole()
 }
 
-// Read connects as the reader and calls use with one snapshot of a whole, current
-// schema. It creates nothing and sends no DDL.
+// Read connects as the reader and calls use with one snapshot of the store. It fails unless the store has the whole of
+// this binary's schema. It creates nothing and sends no DDL.
 func Read(ctx context.Context, cfg config.Config, use func(*Snapshot) error) error {
 	s, err := Open(ctx, cfg, Options{Access: driver.AsReader})
 	if err != nil {
@@ -114,7 +118,8 @@ func Read(ctx context.Context, cfg config.Config, use func(*Snapshot) error) err
 	return use(&Snapshot{store: s, Engine: cfg.Store, Contents: contents})
 }
 
-// Sources has every source with a provenance, by name. The store must have this binary's schema.
+// Sources returns the provenance of every source that has one, sorted by source. The store must have this binary's
+// schema.
 func (s *Store) Sources(ctx context.Context) ([]Provenance, error) {
 	rows, err := s.conn.ListSources(ctx)
 	text := record.Value[string]
@@ -123,7 +128,7 @@ func (s *Store) Sources(ctx context.Context) ([]Provenance, error) {
 		return Provenance{
 			Source: row.Source, Commit: commit, IndexedUTC: row.IndexedUTC, Generation: row.Generation, Schema: row.SchemaVersion,
 			Current: isCurrent(commit, text(row.DerivedSHA), derivation), RowsMissing: record.Value(row.RowsLost) != 0,
-			Revision: record.Value(row.Revision), derivation: derivation, Mirror: record.Value(row.Mirror) != 0, Origin: text(row.Origin),
+			Revision: record.Value(row.Revision), derivationVersion: derivation, Mirror: record.Value(row.Mirror) != 0, Origin: text(row.Origin),
 			Register: text(row.Register), Ancestors: Commits(text(row.Ancestors)), Writer: Writer{text(row.Workstation), text(row.ProgramVersion)},
 		}
 	})
@@ -131,7 +136,7 @@ func (s *Store) Sources(ctx context.Context) ([]Provenance, error) {
 	return sources, s.explain(err)
 }
 
-// Find returns a source's provenance.
+// Find returns a source's provenance, or an error of kind fault.Wiped if the source has none.
 func (c Contents) Find(source string) (Provenance, error) {
 	at := slices.IndexFunc(c.Sources, func(p Provenance) bool { return p.Source == source })
 	if at < 0 {
@@ -140,19 +145,20 @@ func (c Contents) Find(source string) (Provenance, error) {
 	return c.Sources[at], nil
 }
 
-// Records returns a source's rows.
+// Records returns a loader of one source's rows, as this snapshot sees them.
 func (s *Snapshot) Records(source string) Records { return s.store.Records(source) }
 
-var errNested = errors.New("a read that shares its round trips tried to share them again, which is a fault in lanes-index")
+var errNestedTogether = errors.New("a read that shares its round trips tried to share them again, which is a fault in lanes-index")
 
-// Together runs so many reads of the snapshot in as few round trips as the longest of them takes, and returns the first error.
-// A task must not call it again: on Postgres the inner tasks would read the outer ones' results. Both stores refuse that.
+// Together calls task with each index below count, and returns the first error. The tasks read the snapshot, and all of
+// them together take only as many round trips as the longest. A task must not call Together, since on Postgres the
+// inner tasks would read the outer tasks' results. A nested call fails on both engines.
 func (s *Snapshot) Together(ctx context.Context, count int, task func(i int) error) error {
-	if s.sharing {
-		return errNested
+	if s.inTogether {
+		return errNestedTogether
 	}
-	s.sharing = true
-	defer func() { s.sharing = false }()
+	s.inTogether = true
+	defer func() { s.inTogether = false }()
 	errs, tasks := make([]error, count), make([]func(), count)
 	for i := range tasks {
 		tasks[i] = func() { errs[i] = task(i) }

@@ -1,5 +1,5 @@
-// Package store keeps the index in SQLite or Postgres. Rows and provenance change in one
-// transaction, and every error that leaves it has a fault.Kind and names its cause.
+// Package store keeps the index in SQLite or Postgres. Rows and provenance change in one transaction, and every error
+// that leaves the package has a fault.Kind and names its cause.
 package store
 
 import (
@@ -17,24 +17,25 @@ import (
 // Store is one connection to the index. It is not safe for concurrent use.
 type Store struct {
 	conn     driver.Conn
-	schema   *migrate.Migrator
+	migrator *migrate.Migrator
 	batching driver.Batching
 	options  Options
 }
 
-// Waiting is what to tell a person from Options.OnWait.
+// Waiting is the message to show a person when Options.OnWait is called.
 const Waiting = "waiting for the store, whose lock another session may hold"
 
 // Options say how to open a store.
 type Options struct {
 	Access driver.Access
-	// OnWait, if set, is called from another goroutine when the store keeps us waiting, as a lock does.
+	// OnWait, if set, is called from another goroutine when the store is slow to answer, as it is while locked.
 	OnWait func()
-	// OnBlocked, if set, is told who is in a migration's way.
+	// OnBlocked, if set, is called with a description of the database sessions that block a migration.
 	OnBlocked func(who string)
-	// Snapshot has everything that is asked see one state of the store. A reader always does.
+	// Snapshot makes every query see the same state of the store. It is always on for a reader.
 	Snapshot bool
-	// ToCheck opens a store for Check alone, however little of it this role may read.
+	// ToCheck skips the inspection, so that a store opens however little of it this role may read. Only Check may then
+	// be called.
 	ToCheck bool
 }
 
@@ -42,7 +43,7 @@ type Options struct {
 func Open(ctx context.Context, cfg config.Config, options Options) (*Store, error) {
 	options.Snapshot = options.Snapshot || options.Access == driver.AsReader
 	s := &Store{options: options}
-	defer s.watchWait()()
+	defer s.reportIfSlow()()
 	var err error
 	if cfg.Store == config.Postgres {
 		s.conn, err = postgres.Open(ctx, cfg, options.Access)
@@ -52,12 +53,12 @@ func Open(ctx context.Context, cfg config.Config, options Options) (*Store, erro
 	if err != nil {
 		return nil, err
 	}
-	s.schema, s.batching = migrate.New(s.conn, cfg), s.conn.Batching()
+	s.migrator, s.batching = migrate.New(s.conn, cfg), s.conn.Batching()
 	if options.Snapshot {
 		err = s.conn.Begin(ctx, driver.Snapshot)
 	}
 	if err == nil && !options.ToCheck {
-		err = s.schema.Inspect(ctx)
+		err = s.migrator.Inspect(ctx)
 	}
 	if err != nil {
 		s.Close()
@@ -66,7 +67,7 @@ func Open(ctx context.Context, cfg config.Config, options Options) (*Store, erro
 	return s, nil
 }
 
-// CheckLogin refuses a URL that is needed and is absent or malformed, without connecting.
+// CheckLogin fails if the store is Postgres and the login's URL is absent or malformed. It does not connect.
 func CheckLogin(cfg config.Config, login config.Login) error {
 	if cfg.Store != config.Postgres {
 		return nil
@@ -77,6 +78,7 @@ func CheckLogin(cfg config.Config, login config.Login) error {
 // Close ends the connection, and with it any open transaction.
 func (s *Store) Close() { s.conn.Close() }
 
+// explain gives an engine's error a fault.Kind and a next step. It returns nil, or an error that has a kind, unchanged.
 func (s *Store) explain(err error) error {
 	if err == nil || fault.HasKind(err) {
 		return err
@@ -84,8 +86,8 @@ func (s *Store) explain(err error) error {
 	return s.conn.Explain(err)
 }
 
-// watchWait tells of a wait that has not ended within a moment.
-func (s *Store) watchWait() (ended func()) {
+// reportIfSlow calls Options.OnWait after a moment, unless the returned function has been called by then.
+func (s *Store) reportIfSlow() (stop func()) {
 	if s.options.OnWait == nil {
 		return func() {}
 	}
@@ -93,27 +95,28 @@ func (s *Store) watchWait() (ended func()) {
 	return func() { timer.Stop() }
 }
 
-// Plan says what Migrate would do, or why it would refuse.
+// Plan returns what Migrate would do, or the error with which Migrate would refuse.
 func (s *Store) Plan(ctx context.Context, goal migrate.Goal) (migrate.Plan, error) {
-	plan, err := s.schema.Plan(ctx, goal)
+	plan, err := s.migrator.Plan(ctx, goal)
 	return plan, s.explain(err)
 }
 
-// Migrate brings the store to a schema, and lets the reader read it.
+// Migrate brings the store to the goal's schema, and grants the reader's role access to it.
 func (s *Store) Migrate(ctx context.Context, goal migrate.Goal) (migrate.Plan, error) {
-	locked := s.watchWait()
-	defer locked()
-	plan, err := s.schema.Apply(ctx, goal, migrate.Watcher{Locked: locked, Blocked: s.options.OnBlocked})
+	stopTimer := s.reportIfSlow()
+	defer stopTimer()
+	plan, err := s.migrator.Apply(ctx, goal, migrate.Watcher{Locked: stopTimer, Blocked: s.options.OnBlocked})
 	return plan, s.explain(err)
 }
 
-// Script has the SQL that Migrate would send.
+// Script returns the plan for a goal and the SQL that Migrate would send, without running that SQL.
 func (s *Store) Script(ctx context.Context, goal migrate.Goal) (migrate.Plan, string, error) {
-	plan, script, err := s.schema.Script(ctx, goal)
+	plan, script, err := s.migrator.Script(ctx, goal)
 	return plan, script, s.explain(err)
 }
 
-// Check compares the store with what the migrations build. It looks at one snapshot, so that a migration beside it is no drift.
+// Check compares the store with what the migrations build. It looks at one snapshot, so that a concurrent migration is
+// not mistaken for drift.
 func (s *Store) Check(ctx context.Context, schema int64) (migrate.Findings, error) {
 	if !s.options.Snapshot {
 		if err := s.conn.Begin(ctx, driver.Snapshot); err != nil {
@@ -121,11 +124,12 @@ func (s *Store) Check(ctx context.Context, schema int64) (migrate.Findings, erro
 		}
 		defer s.conn.Rollback()
 	}
-	findings, err := s.schema.Check(ctx, schema)
+	findings, err := s.migrator.Check(ctx, schema)
 	return findings, s.explain(err)
 }
 
-// Prepare migrates a store that is absent, damaged or, if it is SQLite, older, and sends a sound one nothing.
+// Prepare migrates a store that is absent or damaged, or a SQLite store with an older schema. It changes nothing in a
+// store that is sound.
 func (s *Store) Prepare(ctx context.Context, goal migrate.Goal) (migrate.Plan, error) {
 	plan, err := s.Plan(ctx, goal)
 	if err != nil || plan.Empty() {
@@ -135,9 +139,9 @@ func (s *Store) Prepare(ctx context.Context, goal migrate.Goal) (migrate.Plan, e
 }
 
 // CheckSchema fails unless the store has the whole of this binary's schema.
-func (s *Store) CheckSchema() error { return s.schema.CheckReadable() }
+func (s *Store) CheckSchema() error { return s.migrator.CheckReadable() }
 
-// CheckIntegrity finds damage in parts of the store that no query has touched.
+// CheckIntegrity fails if the store is damaged, even in a part that no query has touched.
 func (s *Store) CheckIntegrity(ctx context.Context) error {
 	return s.explain(s.conn.CheckIntegrity(ctx))
 }

@@ -10,37 +10,39 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// Commits is a set of them, as a column keeps it.
+// Commits is a set of commit ids in the form in which a column stores it: sorted, and separated by spaces.
 type Commits string
 
-// CommitsOf is the same for the same ids in any order.
+// CommitsOf returns the set of the given commit ids. Their order and any repeats make no difference.
 func CommitsOf(ids []string) Commits {
 	return Commits(strings.Join(slices.Compact(slices.Sorted(slices.Values(ids))), " "))
 }
 
-// Has reports whether an id is among them.
+// Has reports whether a commit id is in the set.
 func (c Commits) Has(id string) bool { return slices.Contains(strings.Fields(string(c)), id) }
 
-// follows reports whether another register's commit is in this one's history. Of two at one commit, the one written later follows.
-func (p Provenance) follows(other Provenance) bool {
+// comesAfter reports whether the other register's commit is in this register's history. Of two registers at the same
+// commit, the register that was written later comes after.
+func (p Provenance) comesAfter(other Provenance) bool {
 	if p.Commit != other.Commit {
 		return p.Ancestors.Has(other.Commit)
 	}
 	return p.Commit != "" && cmp.Or(cmp.Compare(p.IndexedUTC, other.IndexedUTC), cmp.Compare(p.Source, other.Source)) > 0
 }
 
-// Successors has, for each register that is superseded, the one that stands for it, which is not.
+// Successors maps each superseded register to the register that replaces it, which is never itself superseded.
 type Successors map[string]string
 
-// Of is a register itself unless it is superseded.
+// Of returns the register that replaces source, or source itself if it is not superseded.
 func (s Successors) Of(source string) string { return cmp.Or(s[source], source) }
 
-// Successors finds each register whose commit is in the history of another that has all its lanes, as after a move or a rename.
-// It loads nothing unless two share a history. One with no lane yet is a fresh copy of a template, and stays its own.
+// Successors finds the superseded registers. A register is superseded if its commit is in the history of another
+// register that has all its lanes, as after a move or a rename. A register with no lane yet is a fresh copy of a
+// template, and is never superseded. Nothing is loaded unless two registers share a history.
 func (s *Store) Successors(ctx context.Context, sources []Provenance) (Successors, error) {
 	registers := lists.Where(sources, func(p Provenance) bool { return p.IsRegister() && !p.RowsMissing })
 	related := lists.Where(registers, func(p Provenance) bool {
-		return slices.ContainsFunc(registers, func(other Provenance) bool { return p.follows(other) || other.follows(p) })
+		return slices.ContainsFunc(registers, func(other Provenance) bool { return p.comesAfter(other) || other.comesAfter(p) })
 	})
 	lanes, errs, loads := make([]rules.Directory, len(related)), make([]error, len(related)), make([]func(), len(related))
 	for i, p := range related {
@@ -50,14 +52,15 @@ func (s *Store) Successors(ctx context.Context, sources []Provenance) (Successor
 	next := Successors{}
 	for i, earlier := range related {
 		for j, later := range related {
-			if next[earlier.Source] == "" && later.follows(earlier) && hasEveryLane(lanes[j], lanes[i]) {
+			if next[earlier.Source] == "" && later.comesAfter(earlier) && hasEveryLane(lanes[j], lanes[i]) {
 				next[earlier.Source] = later.Source
 			}
 		}
 	}
-	return next.followed(), cmp.Or(errs...)
+	return next.resolveChains(), cmp.Or(errs...)
 }
 
+// hasEveryLane reports whether the earlier directory has at least one lane, and the later directory knows them all.
 func hasEveryLane(later, earlier rules.Directory) bool {
 	lanes := earlier.All()
 	return len(lanes) > 0 && !slices.ContainsFunc(lanes, func(lane string) bool {
@@ -66,8 +69,9 @@ func hasEveryLane(later, earlier rules.Directory) bool {
 	})
 }
 
-// followed leads each to the end of its chain. Only a store that was edited by hand has a ring, and that supersedes nothing.
-func (s Successors) followed() Successors {
+// resolveChains maps each superseded register to the last register in its chain of successors. It leaves out a chain
+// that runs in a circle, which only a store that was altered by hand can have.
+func (s Successors) resolveChains() Successors {
 	ends := Successors{}
 	for source, end := range s {
 		for range len(s) {
@@ -80,7 +84,7 @@ func (s Successors) followed() Successors {
 	return ends
 }
 
-// Successors is that of the snapshot's sources.
+// Successors finds the superseded registers among the snapshot's sources, as Store.Successors does.
 func (s *Snapshot) Successors(ctx context.Context) (Successors, error) {
 	return s.store.Successors(ctx, s.Sources)
 }

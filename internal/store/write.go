@@ -14,33 +14,35 @@ import (
 // ErrMoved means that another process changed the source after its Checkpoint was read.
 var ErrMoved = errors.New("the index moved")
 
-// Advance is where a write takes a source.
+// Advance is the provenance that a write gives a source.
 type Advance struct {
 	record.Stamp
-	Generation *int64 // inventories only
-	// These are as in Provenance. One that is empty keeps what is stored.
+	// Generation is set only for an inventory.
+	Generation *int64
+	// Origin, Register and Writer mean the same as in Provenance. An empty value keeps the stored value.
 	Origin, Register string
 	Writer           Writer
-	// These two replace what is stored.
+	// Mirror and Ancestors always replace the stored values.
 	Mirror    bool
 	Ancestors Commits
-	// InPlace leaves the provenance as it is, for a write that has read nothing of the source.
+	// InPlace leaves the provenance as it is. It is for a write that derives rows from stored lines, without reading
+	// the source's files.
 	InPlace bool
 }
 
-// Write is an open transaction whose provenance has been swapped. Closing the store
-// before Commit undoes it.
+// Write is an open transaction in which a source's provenance has already been swapped. Closing the store before Commit
+// undoes the whole write.
 type Write struct {
-	store   *Store
-	next    Advance
-	pending record.Set
-	written int
+	store      *Store
+	advance    Advance
+	unsentRows record.Set
+	rowsPut    int
 }
 
-// Begin opens a transaction and swaps the provenance first, so that a writer
-// which has lost the race sends no rows. Then the error is ErrMoved.
+// Begin opens a write that takes a source from one checkpoint to the next. It swaps the provenance first, so that a
+// writer which has lost a race sends no rows. Such a writer gets ErrMoved.
 func (s *Store) Begin(ctx context.Context, from Checkpoint, next Advance) (*Write, error) {
-	defer s.watchWait()()
+	defer s.reportIfSlow()()
 	if err := s.conn.BeginWrite(ctx, next.Source); err != nil {
 		return nil, s.explain(err)
 	}
@@ -49,7 +51,7 @@ func (s *Store) Begin(ctx context.Context, from Checkpoint, next Advance) (*Writ
 	if from.Indexed {
 		utc, schema := next.UTC, int64(record.Schema)
 		if next.InPlace {
-			utc, schema = from.IndexedUTC, from.schema
+			utc, schema = from.IndexedUTC, from.schemaVersion
 		}
 		swapped, err = s.conn.SwapProvenance(ctx, &next.Commit, next.Generation, utc, schema, next.Source, from.Commit, from.Generation, from.revision, record.Schema)
 	} else {
@@ -59,40 +61,41 @@ func (s *Store) Begin(ctx context.Context, from Checkpoint, next Advance) (*Writ
 		s.conn.Rollback()
 		return nil, cmp.Or(s.explain(err), ErrMoved)
 	}
-	return &Write{store: s, next: next}, nil
+	return &Write{store: s, advance: next}, nil
 }
 
-// Put upserts rows.
+// Put inserts or replaces rows. It holds them back until they fill a batch, or until Commit.
 func (w *Write) Put(ctx context.Context, rows record.Set) error {
-	w.written += rows.Len()
-	w.pending.Append(rows)
-	if w.pending.Len() < w.store.batching.Write {
+	w.rowsPut += rows.Len()
+	w.unsentRows.Append(rows)
+	if w.unsentRows.Len() < w.store.batching.Write {
 		return nil
 	}
 	return w.store.explain(w.flush(ctx))
 }
 
 func (w *Write) flush(ctx context.Context) error {
-	rows := w.pending
-	w.pending = record.Set{}
-	return w.store.conn.Put(ctx, w.next.Source, &rows)
+	rows := w.unsentRows
+	w.unsentRows = record.Set{}
+	return w.store.conn.Put(ctx, w.advance.Source, &rows)
 }
 
-// Commit removes the rows that are gone, keeps the resume state for the next sync, and makes the whole write visible.
+// Commit deletes the rows whose ids are in gone, stores the resume state for the next sync, and makes the whole write
+// visible.
 func (w *Write) Commit(ctx context.Context, gone map[record.Table][]string, resumeState string) error {
-	if err := w.finish(ctx, gone, resumeState); err != nil {
+	if err := w.flushAndCommit(ctx, gone, resumeState); err != nil {
 		return w.store.explain(err)
 	}
-	const many = 2000
+	const heavyWriteRows = 2000
 	var heavilyWritten []string
-	if w.written > many {
-		heavilyWritten = lists.Map(record.TablesOf(w.next.Source), func(table record.Table) string { return string(table) })
+	if w.rowsPut > heavyWriteRows {
+		heavilyWritten = lists.Map(record.TablesOf(w.advance.Source), func(table record.Table) string { return string(table) })
 	}
 	w.store.conn.AfterWrite(ctx, heavilyWritten)
 	return nil
 }
 
-func (w *Write) finish(ctx context.Context, gone map[record.Table][]string, resumeState string) error {
+func (w *Write) flushAndCommit(ctx context.Context, gone map[record.Table][]string, resumeState string) error {
 	const idsAtOnce = 20_000
 	conn := w.store.conn
 	if err := w.flush(ctx); err != nil {
@@ -100,12 +103,12 @@ func (w *Write) finish(ctx context.Context, gone map[record.Table][]string, resu
 	}
 	for _, table := range record.Tables {
 		for ids := range slices.Chunk(gone[table], idsAtOnce) {
-			if err := db.Delete(ctx, conn, table, w.next.Source, ids); err != nil {
+			if err := db.Delete(ctx, conn, table, w.advance.Source, ids); err != nil {
 				return err
 			}
 		}
 	}
-	next, null := w.next, record.NullIfEmpty
+	next, null := w.advance, record.NullIfEmpty
 	err := conn.PutDerivation(ctx, next.Source, next.Commit, record.Derivation, resumeState, record.Flag(next.Mirror),
 		null(next.Origin), null(next.Writer.Workstation), null(next.Writer.Version), null(next.Register), null(string(next.Ancestors)))
 	if err != nil {
@@ -114,16 +117,16 @@ func (w *Write) finish(ctx context.Context, gone map[record.Table][]string, resu
 	return conn.Commit(ctx)
 }
 
-// Forget removes a source's rows, its provenance and its check, in one transaction.
+// Forget removes a source's rows, its provenance and its Check, in one transaction.
 func (s *Store) Forget(ctx context.Context, source string) error {
-	err := s.forget(ctx, source)
+	err := s.deleteSource(ctx, source)
 	if err != nil {
 		s.conn.Rollback()
 	}
 	return s.explain(err)
 }
 
-func (s *Store) forget(ctx context.Context, source string) error {
+func (s *Store) deleteSource(ctx context.Context, source string) error {
 	if err := s.conn.BeginWrite(ctx, source); err != nil {
 		return err
 	}

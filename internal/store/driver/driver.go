@@ -1,5 +1,5 @@
-// Package driver is the contract between the store and an engine. Logic is written
-// once, above it; only what really differs between the engines lies below.
+// Package driver is the contract between the store and a database engine. Logic is written once, on top of this
+// contract; only what really differs between the engines is in their own packages.
 package driver
 
 import (
@@ -13,29 +13,31 @@ import (
 // Access is what a process may do to the store.
 type Access int
 
-// The kinds of access.
+// These are the kinds of access to a store.
 const (
 	// AsReader uses the reader's login, and creates nothing.
 	AsReader Access = iota
-	// AsWriter creates a missing SQLite file.
+	// AsWriter uses the writer's login, and creates the SQLite file if it is missing.
 	AsWriter
-	// AsDryRun looks through the writer's eyes and changes nothing; a missing store is empty.
+	// AsDryRun uses the writer's login, but changes nothing. It treats a missing store as an empty store.
 	AsDryRun
 )
 
-// The usual deadlines.
+// These are the default limits on a wait for a lock and on one statement.
 const (
 	LockDeadline      = 10 * time.Second
 	StatementDeadline = 30 * time.Second
 )
 
-// Transaction is a kind of transaction.
+// Transaction says which kind of transaction Begin starts.
 type Transaction int
 
-// The kinds of transaction.
+// These are the kinds of transaction.
 const (
-	Snapshot  Transaction = iota // read-only, blind to what commits meanwhile, and wholly before or after any migration
-	Exclusive                    // it keeps out every other writer, or fails with a *Busy
+	// Snapshot is read-only, does not see what others commit meanwhile, and lies wholly before or after any migration.
+	Snapshot Transaction = iota
+	// Exclusive keeps out every other writer. If it cannot get its lock in time it fails, on Postgres with a *Busy.
+	Exclusive
 )
 
 // Batching is how many rows to read and to write at a time. A remote server wants
@@ -50,24 +52,27 @@ type Conn interface {
 	Migrator
 	ScriptWriter
 
+	// Batching returns the batch sizes that suit the engine.
 	Batching() Batching
-	// Together runs tasks that only read, one at a time and inside a snapshot. A remote engine
-	// interleaves them so that they share round trips; they must not call Together themselves.
+	// Together runs read-only tasks, one at a time and inside a snapshot. A remote engine interleaves the tasks so that
+	// they share round trips. A task must not call Together itself.
 	Together(ctx context.Context, tasks []func())
-	// Both runs two long reads of one snapshot, at once if the engine would otherwise leave a core idle.
+	// Both runs two long reads of one snapshot. It runs them at once if the engine would otherwise leave a core idle.
 	Both(ctx context.Context, first, second func(db.Queries) error) error
-	// AfterWrite does the housekeeping that a committed write calls for. It is best effort.
+	// AfterWrite does the housekeeping that a committed write calls for, and ignores failures. heavilyWritten names the
+	// tables that may have gained many rows.
 	AfterWrite(ctx context.Context, heavilyWritten []string)
-	// Select runs a statement that a user typed, and lets it do nothing but read.
+	// Select runs a statement that a user typed, and refuses it if it would do anything but read.
 	Select(ctx context.Context, statement string, into *Result) error
-	// Explain gives an engine's error its kind, its cause and the next step.
+	// Explain turns an engine's error into an error that has a fault.Kind, and names the cause and the next step.
 	Explain(err error) error
 }
 
 // Transactor starts and ends transactions.
 type Transactor interface {
 	Begin(ctx context.Context, kind Transaction) error
-	// BeginWrite keeps out migrations and other writes of the source. Where the engine allows, other sources are written meanwhile.
+	// BeginWrite starts a transaction that keeps out migrations and other writes of the same source. Where the engine
+	// allows, other sources can be written meanwhile.
 	BeginWrite(ctx context.Context, source string) error
 	Commit(ctx context.Context) error
 	Rollback()
@@ -75,12 +80,13 @@ type Transactor interface {
 	Close()
 }
 
-// The errors that the layers above act on.
+// Callers of a driver test for these errors with errors.Is.
 var (
 	// ErrCorrupt is wrapped by the error of a SQLite file that is damaged or is no database.
 	ErrCorrupt = errors.New("is corrupt")
-	// ErrPrivilege is matched by the refusal of a role that lacks one.
+	// ErrPrivilege is wrapped by the error that says that a role lacks a privilege.
 	ErrPrivilege = errors.New("an administrator must run")
-	// ErrBadValue is wrapped when a column holds a value of another type, which only SQLite allows.
+	// ErrBadValue is wrapped by the error of reading a value of the wrong type for its column. Only SQLite lets a
+	// column hold such a value.
 	ErrBadValue = errors.New("a row could not be read")
 )

@@ -9,7 +9,7 @@ import (
 // ValueKind says how a value of a Result is to be shown.
 type ValueKind int
 
-// The kinds of value.
+// These are the kinds of value that a cell of a Result can hold.
 const (
 	Null ValueKind = iota
 	Text
@@ -27,35 +27,37 @@ type Value struct {
 type Result struct {
 	Columns []string
 	Rows    [][]Value
-	size    int
+	// estimatedBytes estimates the bytes of memory that Rows takes.
+	estimatedBytes int
 }
 
-const largestResult = 256 << 20
+// maxResultBytes is the most bytes of memory that a Result may take.
+const maxResultBytes = 256 << 20
 
-// Add appends a row, unless the result has grown too large to hold.
+// Add appends a row to the result. It fails instead if the result would grow too large to hold in memory.
 func (r *Result) Add(row []Value) error {
 	const cellOverhead = 48
 	for _, value := range row {
-		r.size += len(value.Text) + cellOverhead
+		r.estimatedBytes += len(value.Text) + cellOverhead
 	}
-	if r.size > largestResult {
+	if r.estimatedBytes > maxResultBytes {
 		return fault.BadInput.Errorf("the result is over 256 MiB; add a LIMIT, or select fewer columns")
 	}
 	r.Rows = append(r.Rows, row)
 	return nil
 }
 
-// NotARead refuses a statement that would do more than read.
+// NotARead returns the error that refuses a user's statement because it would do more than read.
 func NotARead(why string) error {
 	return fault.Refused.Errorf("sql runs one statement that only reads, and %s; change the register through the toolkit", why)
 }
 
-// BadStatement reports a mistake in a statement, of which the store is innocent.
-func BadStatement(said string) error {
-	return fault.BadInput.Errorf("the statement failed: %s; correct it (docs/schema.md lists the tables)", said)
+// BadStatement returns the error for a mistake in a user's statement, as opposed to a fault of the store.
+func BadStatement(engineMessage string) error {
+	return fault.BadInput.Errorf("the statement failed: %s; correct it (docs/schema.md lists the tables)", engineMessage)
 }
 
-// SkipSpace drops the blanks and comments that lead a statement.
+// SkipSpace returns sql without its leading comments, and without white space at either end.
 func SkipSpace(sql string) string {
 	for {
 		sql = strings.TrimSpace(sql)

@@ -7,17 +7,18 @@ import (
 	"lanes-index/internal/fault"
 )
 
-// The two tables that hold only versions.
+// These two tables hold only versions: goose's record of the migrations applied, and the store's schema number.
 const (
 	GooseTable   = "goose_db_version"
 	VersionTable = "schema_version"
 )
 
-// Relation is something that a store holds under a name.
+// Relation is a table, an index, a view or anything else that a store holds under a name.
 type Relation struct {
 	Name string
 	Kind catalog.Kind
-	// Hazard says how a table can lose rows with no error, as the end of a sentence about it. It is usually empty.
+	// Hazard says how a table can lose rows with no error, worded to follow the table's name in a sentence. It is empty
+	// if there is no such risk.
 	Hazard string
 }
 
@@ -28,26 +29,28 @@ type Difference struct {
 	Fix     string `json:"fix"`
 }
 
-// Dependent is something other than an index that rests on a relation, or on one column of it.
+// Dependent is something other than an index, such as a view, that depends on a relation or on one of its columns.
 type Dependent struct {
-	// Description is for a person. View is its name if it is a view of the store's own schema.
+	// Description names the dependent for a person. View is the dependent's name if it is a view in the store's own
+	// schema, and is empty otherwise.
 	Description, View string
 	Relation, Column  string
 }
 
-// Addition is something that was put on a table, and that can refuse, change or lose its rows.
+// Addition is something that a user has put on a table, such as a trigger or a constraint, and that can refuse, change
+// or lose the table's rows.
 type Addition struct {
 	Table, Problem string
-	// Undo is the statement that removes it. It is empty if the table must be built again.
+	// Undo is the statement that removes the addition. It is empty if the table must be built again instead.
 	Undo string
-	// LosesRows is true if rows may have been changed or lost already, with no error.
+	// LosesRows is true if the addition may already have changed or lost rows, with no error.
 	LosesRows bool
 }
 
 // AttachmentKind says what an Attachment is.
 type AttachmentKind string
 
-// The kinds of attachment that a caller tells apart.
+// These are the kinds of attachment that callers treat specially: a grant on the relation, and a view that reads it.
 const (
 	Privilege   AttachmentKind = "privilege"
 	ReadingView AttachmentKind = "view"
@@ -57,88 +60,102 @@ const (
 type Attachment struct {
 	Relation string
 	Kind     AttachmentKind
-	// Part is the column of a privilege that covers only one, or the name of a reading view that is in the store's own schema.
+	// Part names the column of a Privilege that covers only one column, or a ReadingView that is in the store's own
+	// schema. It is empty otherwise.
 	Part string
-	// TakeOff runs before the relation is dropped, and may be empty. PutBack runs once the relation has been made again.
+	// TakeOff is the SQL to run before the relation is dropped, and may be empty. PutBack is the SQL to run once the
+	// relation has been made again.
 	TakeOff, PutBack string
 }
 
-// Inspector asks the engine's own catalog, which sqlc does not know.
+// Inspector finds out what a store holds from the engine's own catalog, which sqlc does not know.
 type Inspector interface {
+	// Relations returns the name, the kind and any hazard of each relation in the store.
 	Relations(ctx context.Context) ([]Relation, error)
-	// Describe has every relation as the generated catalog would. It costs far more than Relations.
+	// Describe returns every relation in the form that the generated catalog uses. It costs far more than Relations.
 	Describe(ctx context.Context) ([]catalog.Object, error)
-	// Texts runs a query that has no NULL.
+	// Texts runs a query and returns its rows as strings. The query must not return NULL.
 	Texts(ctx context.Context, query string) ([][]string, error)
-	// ViewIsIntact reports whether a view still has the definition that it was given.
+	// ViewIsIntact reports whether the store's view still has the definition that the catalog gives it.
 	ViewIsIntact(ctx context.Context, view catalog.Object) (bool, error)
-	// BrokenViews finds those among some views that cannot be read. An engine that lets none break has none.
+	// BrokenViews returns the given views that cannot be read. It returns nil on an engine that lets no view break.
 	BrokenViews(ctx context.Context, views []string) []string
-	// Dependents is empty for an engine that keeps no record of them.
+	// Dependents returns what depends on the store's relations, or nil on an engine that keeps no record of that.
 	Dependents(ctx context.Context) ([]Dependent, error)
-	// Additions lists what has been put on any table, apart from indexes. The wanted objects say what belongs there.
+	// Additions returns what users have put on any table, apart from indexes. Whatever the wanted objects define is not
+	// an addition.
 	Additions(ctx context.Context, wanted []catalog.Object) ([]Addition, error)
-	// Attachments is empty for an engine that has no roles, and lets a table be dropped from under a view.
+	// Attachments returns what each relation must get back if it is made again. It returns nil on an engine that has no
+	// roles and lets a table be dropped from under a view.
 	Attachments(ctx context.Context) ([]Attachment, error)
-	// IdentifyRoles finds out which role the other login is. It must run before anything that names the roles.
+	// IdentifyRoles finds out the role of the login, reader or writer, that this connection does not use. It must run
+	// before anything that names the roles.
 	IdentifyRoles(ctx context.Context) error
-	// CheckReadable refuses unless this role sees every row of these relations, as last listed.
+	// CheckReadable fails unless this connection's role can see every row of the given relations. It goes by what the
+	// last call of Relations found.
 	CheckReadable(relations []string) error
-	// CheckRoles finds where the reader cannot read some relations or can write to them, and where the writer cannot write those
-	// that a sync does. A note says why the reader cannot be kept from writing.
+	// CheckRoles returns a difference wherever the reader cannot read, or can write to, a relation in read, and
+	// wherever the writer cannot write to a table in written. The notes say why the reader cannot be kept from writing.
 	CheckRoles(ctx context.Context, read, written []string) (differences []Difference, notes []string, err error)
-	// CheckIntegrity finds damage that no query has touched.
+	// CheckIntegrity fails if the store is damaged, even in a part that no query has touched.
 	CheckIntegrity(ctx context.Context) error
 }
 
-// Migrator is what changing the schema needs of an engine.
+// Migrator is what an engine must provide so that its schema can be changed.
 type Migrator interface {
-	// CheckMayMigrate refuses if this role may not create relations, or alter these.
+	// CheckMayMigrate fails if this connection's role may not create relations, or may not alter the given relations.
 	CheckMayMigrate(relations []string) error
-	// BeforeMigrating runs outside the migration's transaction.
+	// BeforeMigrating does any preparation that must happen outside the migration's transaction.
 	BeforeMigrating(ctx context.Context) error
-	// Lock keeps readers from these relations, in turn. It soon gives up, with a *Busy.
+	// Lock locks readers out of the given relations, one relation after another. If a relation is in use, Lock soon
+	// gives up and returns a *Busy.
 	Lock(ctx context.Context, relations []string) error
-	// Blockers lists the sessions that hold what a migration found busy.
+	// Blockers returns the sessions that hold the lock which a migration failed to get.
 	Blockers(ctx context.Context, busy *Busy) ([]Blocker, error)
-	// Execute runs a statement at once.
+	// Execute runs a statement at once, without queueing it.
 	Execute(ctx context.Context, statement string, args ...any) error
-	// ExplainFailedMigration runs after the rollback, and may look at the store again.
+	// ExplainFailedMigration turns a migration's error into a *Busy or a refusal where it can, and otherwise returns
+	// the error unchanged. It runs after the rollback, so it may query the store again.
 	ExplainFailedMigration(ctx context.Context, err error) error
-	// GrantReader lets the reader select from these relations. Its warnings name what it could not grant.
+	// GrantReader lets the reader's role select from the given relations. The warnings name what could not be granted.
 	GrantReader(ctx context.Context, relations []string) (warnings []string, err error)
 }
 
 // Busy is the error of a migration that did not get a lock in time.
 type Busy struct {
-	// Relation is empty if it was not a relation's, or is not known.
+	// Relation names the relation that could not be locked. It is empty if the lock was not on a relation, or if the
+	// relation is not known.
 	Relation string
 }
 
 func (b *Busy) Error() string { return "the store is busy" }
 
-// Blocker is a session that holds a lock.
+// Blocker is a database session that holds a lock which a migration needs.
 type Blocker struct {
-	// Transaction tells one that stays from one that comes and goes.
+	// Transaction identifies the session's transaction, so that a blocker that stays can be told from blockers that
+	// come and go.
 	Transaction string
-	// Who is for a person.
+	// Who describes the session for a person.
 	Who string
 }
 
-// ScriptWriter writes SQL for a person to run. Its statements have no final semicolon, and name no schema.
+// ScriptWriter writes SQL for a person to run. The statements that its methods take have no final semicolon, and name
+// no schema.
 type ScriptWriter interface {
-	// SetAside frees the name of a relation, and keeps the relation under a new name if the engine can.
+	// SetAside returns the statements that free a relation's name. They keep the relation under newName if the engine
+	// can.
 	SetAside(found catalog.Object, newName string) []string
-	// Fix makes one transaction of statements that create some relations, or none.
+	// Fix joins statements into the text of one transaction. created names the relations that they create, if any.
 	Fix(statements, created []string) string
-	// Script makes a whole migration of some statements, which alter the locked relations and leave the store with the built ones.
+	// Script joins statements into the text of a whole migration. locked names the relations that the statements alter,
+	// and built names the tables and views that the store has afterwards.
 	Script(statements, locked, built []string) string
 }
 
-// CheckSaysHow is the next step after an error that an altered table can cause.
+// CheckSaysHow is the advice that ends the message of an error which an altered table can cause.
 const CheckSaysHow = "if a table was altered by hand, `lanes-index migrate --check` says how to mend it"
 
-// InTheWay refuses a migration that would drop or break something of a user's.
-func InTheWay(theirs string) error {
-	return fault.Refused.Errorf("this migration would drop or break what is not the index's: %s. Nothing was changed; drop that yourself, then run it again", theirs)
+// InTheWay returns the error that refuses a migration because it would drop or break the described objects of a user's.
+func InTheWay(userObjects string) error {
+	return fault.Refused.Errorf("this migration would drop or break what is not the index's: %s. Nothing was changed; drop that yourself, then run it again", userObjects)
 }

@@ -6,7 +6,7 @@ import (
 	"lanes-index/db/catalog"
 )
 
-func TestAnIndexIsPlainIfItTakesEveryRow(t *testing.T) {
+func TestWhichIndexesAcceptEveryRow(t *testing.T) {
 	for definition, want := range map[string]bool{
 		`CREATE INDEX mine ON lanes (owner DESC, "home")`:                                                        true,
 		"CREATE INDEX mine ON lanes USING btree (lower(lane)) INCLUDE (home) WHERE (archived = (0)::bigint)":     true,
@@ -19,7 +19,7 @@ func TestAnIndexIsPlainIfItTakesEveryRow(t *testing.T) {
 		"CREATE INDEX mine ON log_lines (json_extract(raw, '$.home'))":                                           false,
 		"CREATE INDEX mine ON log_lines (raw ->> 'home')":                                                        false,
 	} {
-		if got := isPlain(catalog.Object{Create: []string{definition}}); got != want {
+		if got := acceptsEveryRow(catalog.Object{Create: []string{definition}}); got != want {
 			t.Errorf("%s: want %v", definition, want)
 		}
 	}

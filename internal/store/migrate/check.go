@@ -12,33 +12,34 @@ import (
 	"lanes-index/internal/store/driver"
 )
 
-// Findings are how a store differs from what the migrations build.
+// Findings describes how a store differs from what the migrations build.
 type Findings struct {
 	Plan
-	// Drift has what is wrong with the schema that the store has, in the order in which to mend it. The steps that it lacks are in Plan.
+	// Drift lists what is wrong with the schema that the store has, in the order in which to mend it. The migrations
+	// that the store lacks are in Plan instead.
 	Drift []driver.Difference
-	// Roles has what is wrong with the reader's privileges and the writer's.
+	// Roles lists what is wrong with the privileges of the reader and the writer.
 	Roles []driver.Difference
 	Notes []string
 }
 
-// Check inspects the store afresh and compares it with the catalog. It changes nothing, and needs no privilege that a reader lacks.
-// It must run inside a snapshot, or a migration beside it would look like drift.
+// Check inspects the store afresh and compares it with the catalog. It changes nothing, and needs no privilege that a
+// reader lacks. It must run inside a snapshot, or a concurrent migration would look like drift.
 func (m *Migrator) Check(ctx context.Context, schema int64) (found Findings, err error) {
 	found.To = schema
-	if err := m.findUnreadableVersions(ctx); err != nil {
+	if err := m.findBrokenVersionTables(ctx); err != nil {
 		return found, err
 	}
 	failure := m.readRelationsAndVersions(ctx)
-	isBlind := errors.Is(failure, driver.ErrPrivilege)
-	if failure != nil && !isBlind {
+	lacksPrivilege := errors.Is(failure, driver.ErrPrivilege)
+	if failure != nil && !lacksPrivilege {
 		return found, failure
 	}
 	if err := m.conn.IdentifyRoles(ctx); err != nil {
 		return found, err
 	}
-	found.Roles, found.Notes, err = m.conn.CheckRoles(ctx, m.present(), writtenTables())
-	if isBlind && len(found.Roles) > 0 {
+	found.Roles, found.Notes, err = m.conn.CheckRoles(ctx, m.relationsOfStatedSchema(), writtenTables())
+	if lacksPrivilege && len(found.Roles) > 0 {
 		found.Notes = append(found.Notes, "the rest cannot be checked until the reader can read "+driver.VersionTable)
 		return found, err
 	}
@@ -53,7 +54,7 @@ func (m *Migrator) Check(ctx context.Context, schema int64) (found Findings, err
 	return found, err
 }
 
-// Command is the one that takes a store to a schema.
+// Command returns the command line that takes a store to the given schema.
 func Command(schema int64) string {
 	if schema != record.Schema {
 		return fmt.Sprint("lanes-index migrate --to ", schema)
@@ -61,14 +62,15 @@ func Command(schema int64) string {
 	return "lanes-index migrate"
 }
 
-// findUnreadableVersions lets a check go on where the query for the versions would fail.
-func (m *Migrator) findUnreadableVersions(ctx context.Context) error {
-	// Listing the relations comes first in a snapshot, since that copes with a store that has none.
+// findBrokenVersionTables notes which of the two version tables lack a column, so that a check can go on where the
+// query for the versions would fail.
+func (m *Migrator) findBrokenVersionTables(ctx context.Context) error {
+	// Relations must be the first query of a snapshot, since only Relations copes with a store that has no tables.
 	if _, err := m.conn.Relations(ctx); err != nil && !errors.Is(err, driver.ErrPrivilege) {
 		return err
 	}
 	described, err := m.conn.Describe(ctx)
-	m.unreadable = namesOf(lists.Where(described, func(table catalog.Object) bool {
+	m.brokenVersionTables = namesOf(lists.Where(described, func(table catalog.Object) bool {
 		return table.Name == driver.VersionTable && !table.Has("version") || table.Name == driver.GooseTable && (!table.Has("version_id") || !table.Has("is_applied"))
 	}))
 	return err

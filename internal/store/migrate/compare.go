@@ -12,7 +12,8 @@ import (
 	"lanes-index/internal/store/driver"
 )
 
-// comparison holds a store's relations beside those that it should have, and collects the differences.
+// comparison holds the relations found in a store beside the relations that the store should have, and collects the
+// differences.
 type comparison struct {
 	*Migrator
 	found, wanted []catalog.Object
@@ -21,21 +22,22 @@ type comparison struct {
 	dependents    []driver.Dependent
 
 	differences []driver.Difference
-	// mendedBy maps each relation that a fix makes anew to the object of that fix's difference.
+	// mendedBy maps each relation that an earlier fix makes anew to the Object of the difference which has that fix.
 	mendedBy map[string]string
 }
 
-// compare lists the differences in an order in which each fix can run once the earlier ones have.
+// compare returns how the store differs from the catalog, in an order in which each fix can run once the earlier fixes
+// have run.
 func (m *Migrator) compare(ctx context.Context, plan Plan) ([]driver.Difference, error) {
-	c := &comparison{Migrator: m, wanted: m.catalog.At(plan.version), repairs: plan.Repairs, mendedBy: map[string]string{}}
-	var described, added, depending error
-	c.found, described = m.conn.Describe(ctx)
-	c.additions, added = m.conn.Additions(ctx, c.wanted)
-	c.dependents, depending = m.conn.Dependents(ctx)
-	if err := errors.Join(described, added, depending); err != nil {
+	c := &comparison{Migrator: m, wanted: m.catalog.At(plan.currentVersion), repairs: plan.Repairs, mendedBy: map[string]string{}}
+	var describeErr, additionsErr, dependentsErr error
+	c.found, describeErr = m.conn.Describe(ctx)
+	c.additions, additionsErr = m.conn.Additions(ctx, c.wanted)
+	c.dependents, dependentsErr = m.conn.Dependents(ctx)
+	if err := errors.Join(describeErr, additionsErr, dependentsErr); err != nil {
 		return nil, err
 	}
-	c.additions = append(c.additions, c.addedIndexes()...)
+	c.additions = append(c.additions, c.riskyUserIndexes()...)
 
 	tables := lists.Where(c.wanted, func(object catalog.Object) bool { return object.Kind == catalog.Table })
 	for _, table := range tables {
@@ -48,7 +50,7 @@ func (m *Migrator) compare(ctx context.Context, plan Plan) ([]driver.Difference,
 	for _, indexOrView := range c.wanted[len(tables):] {
 		c.compareRelation(indexOrView)
 	}
-	if slices.Contains(c.unreadable, driver.GooseTable) {
+	if slices.Contains(c.brokenVersionTables, driver.GooseTable) {
 		c.report(driver.GooseTable, "it lacks a column that goose needs", Repair{statements: []string{"DROP TABLE " + driver.GooseTable}})
 	}
 	for _, repair := range lists.Where(plan.Repairs, func(r Repair) bool { return r.object == "" }) {
@@ -57,33 +59,37 @@ func (m *Migrator) compare(ctx context.Context, plan Plan) ([]driver.Difference,
 	return c.differences, nil
 }
 
-// report adds a difference about a relation or its column. If an earlier fix makes that relation anew, the new one only says so.
+// report adds a difference about a relation or one of its columns. If an earlier fix makes that relation anew, the new
+// difference only refers to that fix.
 func (c *comparison) report(object, problem string, repair Repair) {
 	relation, _, _ := strings.Cut(object, ".")
 	if earlier, isMended := c.mendedBy[relation]; isMended {
 		c.differences = append(c.differences, driver.Difference{Object: object, Problem: problem, Fix: "-- The fix of " + earlier + " mends this too."})
 		return
 	}
-	problem += c.whatBecomesOfViews(repair)
+	problem += c.describeEffectOnViews(repair)
 	c.differences = append(c.differences, driver.Difference{Object: object, Problem: problem, Fix: c.conn.Fix(repair.statements, repair.created)})
 	for _, name := range slices.Concat(repair.created, repair.remade) {
 		c.mendedBy[name] = object
 	}
 }
 
-// compareRelation finds a relation that is missing or of another kind, and an index or a view that is defined otherwise.
+// compareRelation reports a relation that is missing or of the wrong kind, and an index or a view whose definition is
+// wrong.
 func (c *comparison) compareRelation(wanted catalog.Object) {
 	if at := slices.IndexFunc(c.repairs, func(r Repair) bool { return r.object == wanted.Name }); at >= 0 {
 		c.report(wanted.Name, c.repairs[at].problem, c.repairs[at])
 		return
 	}
 	found, exists := catalog.Find(c.found, wanted.Name)
-	repair := c.restoring(wanted, c.wanted)
+	repair := c.repairByRestoring(wanted, c.wanted)
 	switch {
-	case !exists: // Its name is that of a constraint's index, which is reported with the constraint.
+	case !exists:
+		// The index of a constraint has taken the name, and is reported with that constraint.
 	case found.Kind != wanted.Kind:
 		repair.statements = append(c.conn.SetAside(found, c.nameToSetAside(found.Name)), repair.statements...)
-		c.remakeViewsThatRead(&repair, wanted.Name) // They would follow the relation to its new name.
+		// The views that read the relation would otherwise follow it to its new name.
+		c.remakeViewsThatRead(&repair, wanted.Name)
 		c.report(wanted.Name, fmt.Sprintf("it is a %s, and should be a %s", found.Kind, wanted.Kind), repair)
 	case wanted.Kind == catalog.Index && !strings.EqualFold(withoutLayout(found.Create[0]), withoutLayout(wanted.Create[0])):
 		repair.statements = slices.Insert(repair.statements, 0, "DROP INDEX "+found.Name)
@@ -94,7 +100,7 @@ func (c *comparison) compareRelation(wanted catalog.Object) {
 	}
 }
 
-// nameToSetAside returns a name, made from a relation's own, that nothing in the store has.
+// nameToSetAside returns an unused name, such as lanes_set_aside, under which to keep an old relation.
 func (c *comparison) nameToSetAside(relation string) string {
 	name := relation + "_set_aside"
 	for n := 2; c.Has(name); n++ {
@@ -103,7 +109,8 @@ func (c *comparison) nameToSetAside(relation string) string {
 	return name
 }
 
-// remakeViewsThatRead extends a repair, so that our views on some relations get their right definitions again.
+// remakeViewsThatRead extends a repair so that the index's views which read the given relations get their right
+// definitions again.
 func (c *comparison) remakeViewsThatRead(repair *Repair, relations ...string) {
 	for _, view := range c.wanted {
 		reads := func(relation string) bool {
@@ -114,14 +121,14 @@ func (c *comparison) remakeViewsThatRead(repair *Repair, relations ...string) {
 		}
 		if view.Kind == catalog.View && c.hasView(view.Name) && !slices.Contains(repair.created, view.Name) && slices.ContainsFunc(relations, reads) {
 			found, _ := catalog.Find(c.found, view.Name)
-			replaced := c.replacing(found, view, c.wanted)
+			replaced := c.repairByReplacingView(found, view, c.wanted)
 			repair.statements = append(repair.statements, replaced.statements...)
 			repair.created, repair.remade = append(repair.created, replaced.created...), append(repair.remade, view.Name)
 		}
 	}
 }
 
-// withoutLayout leaves out of a definition the quotes and spaces, which only its typist chose.
+// withoutLayout returns a definition without its double quotes and white space, which do not affect its meaning.
 func withoutLayout(definition string) string {
 	return strings.Join(strings.Fields(strings.ReplaceAll(definition, `"`, "")), "")
 }

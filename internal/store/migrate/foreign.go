@@ -12,32 +12,35 @@ import (
 	"lanes-index/internal/store/driver"
 )
 
-// firstDefinition returns one of our objects as the migration that introduced it made it.
+// firstDefinition returns the named object as the migration that introduced it defined it. It reports false if no
+// migration builds an object of that name.
 func (m *Migrator) firstDefinition(name string) (catalog.Object, bool) {
 	return catalog.Find(m.catalog.Objects, name)
 }
 
+// isOurs reports whether any migration builds a relation with the given name.
 func (m *Migrator) isOurs(name string) bool {
-	_, named := m.firstDefinition(name)
-	return named
+	_, found := m.firstDefinition(name)
+	return found
 }
 
-// census sorts the store's tables, leaving out the two that only hold versions.
-type census struct {
+// tableCounts counts the store's tables by whether the migrations build them. It leaves out the two tables that hold
+// only versions.
+type tableCounts struct {
 	ours, others int
-	// newest is the goose version that introduced the latest of ours.
-	newest int64
+	// newestVersion is the goose version that introduced the newest of our tables in the store.
+	newestVersion int64
 }
 
-func (m *Migrator) takeCensus() census {
-	var c census
+func (m *Migrator) countTables() tableCounts {
+	var c tableCounts
 	for _, relation := range m.relations {
-		object, named := m.firstDefinition(relation.Name)
+		object, isOurs := m.firstDefinition(relation.Name)
 		switch {
 		case relation.Kind != catalog.Table, relation.Name == driver.VersionTable, relation.Name == driver.GooseTable:
-		case named:
+		case isOurs:
 			c.ours++
-			c.newest = max(c.newest, object.Since)
+			c.newestVersion = max(c.newestVersion, object.Since)
 		default:
 			c.others++
 		}
@@ -45,14 +48,16 @@ func (m *Migrator) takeCensus() census {
 	return c
 }
 
-func (m *Migrator) elsewhere() string {
+// adviceToUseAnotherStore returns the end of the message that refuses another program's store.
+func (m *Migrator) adviceToUseAnotherStore() string {
 	if m.cfg.Store == config.Postgres {
 		return "nothing was changed. Choose another schema for the index, with schema="
 	}
 	return "nothing was changed. Choose another file for the index's schema, with sqlite="
 }
 
-// refuseForeignTables finds another program's relations under our names. Beside our own bookkeeping they are ours, and were altered.
+// refuseForeignTables fails if another program's relations have names that the index needs. In a store that has the
+// index's bookkeeping tables, such relations are taken to be the index's own, altered by hand.
 func (m *Migrator) refuseForeignTables(ctx context.Context) error {
 	if len(m.relations) == 0 || m.Has("provenance") && m.Has("derivations") && m.Has(driver.VersionTable) {
 		return nil
@@ -62,13 +67,14 @@ func (m *Migrator) refuseForeignTables(ctx context.Context) error {
 		return err
 	}
 	var foreign []string
-	hasOurTables := m.takeCensus().ours > 0
+	hasOurTables := m.countTables().ours > 0
 	for _, relation := range m.relations {
-		object, named := m.firstDefinition(relation.Name)
-		found, _ := catalog.Find(described, relation.Name) // it has no columns if it has been dropped since it was listed
+		object, hasOurName := m.firstDefinition(relation.Name)
+		// found has no columns if the relation has been dropped since it was listed.
+		found, _ := catalog.Find(described, relation.Name)
 		lacksColumn := object.Kind == catalog.Table && len(found.Columns) > 0 &&
 			slices.ContainsFunc(object.Names(), func(name string) bool { return !found.Has(name) })
-		if named && (relation.Kind != object.Kind || lacksColumn || object.Kind != catalog.Table && !hasOurTables) {
+		if hasOurName && (relation.Kind != object.Kind || lacksColumn || object.Kind != catalog.Table && !hasOurTables) {
 			foreign = append(foreign, relation.Name)
 		}
 	}
@@ -77,43 +83,46 @@ func (m *Migrator) refuseForeignTables(ctx context.Context) error {
 	}
 	slices.Sort(foreign)
 	return fault.Refused.Errorf("%s holds another program's %s, under a name that the index needs; %s",
-		m.cfg.Describe(), strings.Join(foreign, ", "), m.elsewhere())
+		m.cfg.Describe(), strings.Join(foreign, ", "), m.adviceToUseAnotherStore())
 }
 
-// refuseForeignHistory finds versions that another application or a newer binary wrote.
+// refuseForeignHistory fails if the store's version tables were written by another application or by a newer binary.
 func (m *Migrator) refuseForeignHistory() error {
 	const unknown, untouched = "unknown-schema: the store", "so it was neither read nor written"
-	tables, lastOfFirst := m.takeCensus(), m.lastOf(1)
-	strange := slices.DeleteFunc(slices.Clone(m.recorded), func(version int64) bool {
-		return slices.ContainsFunc(m.files, func(f file) bool { return f.version == version })
+	tables, lastOfSchema1 := m.countTables(), m.lastVersionOf(1)
+	unknownVersions := slices.DeleteFunc(slices.Clone(m.recordedVersions), func(version int64) bool {
+		return slices.ContainsFunc(m.files, func(f migrationFile) bool { return f.version == version })
 	})
-	// The Python indexer never had goose's table, nor any that came after schema 1.
-	onlyOurs := tables.newest > lastOfFirst
-	recordsUpTo := func(last int64) bool { return slices.Equal(m.recorded, m.versionsUpTo(last)) }
+	// The Python indexer never had goose's table, nor any table that came after schema 1. So only this program can have
+	// built a store with a later table.
+	hasLaterTable := tables.newestVersion > lastOfSchema1
+	recordsUpTo := func(last int64) bool { return slices.Equal(m.recordedVersions, m.versionsUpTo(last)) }
 	var foreign bool
 	switch {
-	case onlyOurs, !m.Has(driver.GooseTable), !m.sawRecords:
+	case hasLaterTable, !m.Has(driver.GooseTable), !m.canReadGooseTable:
 	case tables.ours > 0:
-		foreign = m.stated <= 1 && (len(strange) > 0 || tables.others > 0 && !recordsUpTo(lastOfFirst))
-	default: // ours only if it is what emptying our store by hand leaves
-		foreign = tables.others > 0 || len(m.recorded) > 0 && !recordsUpTo(max(slices.Max(m.recorded), m.lastOf(2)))
+		foreign = m.statedSchema <= 1 && (len(unknownVersions) > 0 || tables.others > 0 && !recordsUpTo(lastOfSchema1))
+	default:
+		// With none of our tables, the store is ours only if it looks like our store with its tables dropped by hand.
+		foreign = tables.others > 0 || len(m.recordedVersions) > 0 && !recordsUpTo(max(slices.Max(m.recordedVersions), m.lastVersionOf(2)))
 	}
 	switch {
-	case m.stated > record.Schema:
+	case m.statedSchema > record.Schema:
 		return fault.UnknownSchema.Errorf("%s has schema %d and this lanes-index knows schema %d, %s; upgrade lanes-index",
-			unknown, m.stated, record.Schema, untouched)
-	case m.stated > 1 && (tables.ours == 0 || !onlyOurs && len(m.recorded) == 0):
+			unknown, m.statedSchema, record.Schema, untouched)
+	case m.statedSchema > 1 && (tables.ours == 0 || !hasLaterTable && len(m.recordedVersions) == 0):
 		return fault.UnknownSchema.Errorf("%s says that it has schema %d, and has none of that schema's tables, %s; "+
-			"another program wrote it, so give the index a store of its own", unknown, m.stated, untouched)
+			"another program wrote it, so give the index a store of its own", unknown, m.statedSchema, untouched)
 	case foreign:
 		return fault.Refused.Errorf("%s has another application's %s, to which the index would add its own versions; %s",
-			m.cfg.Describe(), driver.GooseTable, m.elsewhere())
-	case len(strange) > 0:
-		return fault.UnknownSchema.Errorf("%s has migration %d, which this lanes-index lacks, %s; upgrade lanes-index", unknown, strange[0], untouched)
+			m.cfg.Describe(), driver.GooseTable, m.adviceToUseAnotherStore())
+	case len(unknownVersions) > 0:
+		return fault.UnknownSchema.Errorf("%s has migration %d, which this lanes-index lacks, %s; upgrade lanes-index", unknown, unknownVersions[0], untouched)
 	}
 	return nil
 }
 
+// versionsUpTo returns the goose versions of the migration files, in ascending order, up to and including last.
 func (m *Migrator) versionsUpTo(last int64) []int64 {
 	var versions []int64
 	for _, f := range m.files {

@@ -23,15 +23,15 @@ func (m *Migrator) runGoose(ctx context.Context, plan Plan, execute executor) er
 	if m.cfg.Store == config.Postgres {
 		dialect = goose.DialectPostgres
 	}
-	lent := sql.OpenDB(lentConnection{execute})
-	defer lent.Close()
-	stock, err := database.NewStore(dialect, driver.GooseTable)
+	gooseDB := sql.OpenDB(gooseConnection{execute})
+	defer gooseDB.Close()
+	defaultStore, err := database.NewStore(dialect, driver.GooseTable)
 	if err != nil {
 		return err
 	}
-	versions := &versionStore{Store: stock, exists: m.Has(driver.GooseTable), applied: append([]int64{0}, m.recorded...)}
-	for _, version := range plan.unrecorded {
-		if err := versions.Insert(ctx, lent, database.InsertRequest{Version: version}); err != nil {
+	versions := &versionStore{Store: defaultStore, tableExists: m.Has(driver.GooseTable), applied: append([]int64{0}, m.recordedVersions...)}
+	for _, version := range plan.unrecordedVersions {
+		if err := versions.Insert(ctx, gooseDB, database.InsertRequest{Version: version}); err != nil {
 			return err
 		}
 	}
@@ -39,14 +39,14 @@ func (m *Migrator) runGoose(ctx context.Context, plan Plan, execute executor) er
 	if err != nil {
 		return err
 	}
-	provider, err := goose.NewProvider(goose.DialectCustom, lent, files,
+	provider, err := goose.NewProvider(goose.DialectCustom, gooseDB, files,
 		goose.WithStore(versions), goose.WithIsolateDDL(true), goose.WithAllowOutofOrder(true), goose.WithDisableGlobalRegistry(true))
 	if err != nil {
 		return err
 	}
-	_, err = provider.UpTo(ctx, m.lastOf(plan.To))
+	_, err = provider.UpTo(ctx, m.lastVersionOf(plan.To))
 	if err == nil {
-		_, err = provider.DownTo(ctx, m.lastOf(plan.To))
+		_, err = provider.DownTo(ctx, m.lastVersionOf(plan.To))
 	}
 	if partial, ok := errors.AsType[*goose.PartialError](err); ok {
 		return partial.Err
@@ -54,21 +54,22 @@ func (m *Migrator) runGoose(ctx context.Context, plan Plan, execute executor) er
 	return err
 }
 
-// versionStore is goose's table, as Inspect read it under the lock. The table is created with its
-// first row, because goose would create it before the migration that creates the schema to hold it.
+// versionStore answers goose's questions about its version table from what Inspect read under the lock. It creates the
+// table only when the first row is inserted, because goose would create the table before the migration that creates the
+// schema to hold it.
 type versionStore struct {
 	database.Store
-	exists  bool
-	applied []int64
+	tableExists bool
+	applied     []int64
 }
 
 func (s *versionStore) Insert(ctx context.Context, conn database.DBTxConn, row database.InsertRequest) error {
-	if !s.exists {
-		s.exists = true
+	if !s.tableExists {
+		s.tableExists = true
 		if err := s.CreateVersionTable(ctx, conn); err != nil {
 			return err
 		}
-		// The goose command expects its table to start at 0.
+		// The goose command-line tool expects its table to start with a row for version 0.
 		if err := s.Store.Insert(ctx, conn, database.InsertRequest{}); err != nil {
 			return err
 		}
@@ -96,20 +97,20 @@ func (s *versionStore) ListMigrations(context.Context, database.DBTxConn) ([]*da
 	}), nil
 }
 
-// lentConnection shows our connection to goose as a database/sql driver, so that
-// every file, the version rows and the grants commit together or not at all.
-type lentConnection struct{ execute executor }
+// gooseConnection presents our open connection to goose as a database/sql driver, so that every migration file, the
+// version rows and the grants commit together or not at all.
+type gooseConnection struct{ execute executor }
 
 var errOnlyExec = errors.New("a migration can only execute statements")
 
-func (c lentConnection) Connect(context.Context) (sqldriver.Conn, error) { return c, nil }
-func (c lentConnection) Driver() sqldriver.Driver                        { return c }
-func (c lentConnection) Open(string) (sqldriver.Conn, error)             { return c, nil }
-func (lentConnection) Prepare(string) (sqldriver.Stmt, error)            { return nil, errOnlyExec }
-func (lentConnection) Begin() (sqldriver.Tx, error)                      { return nil, errOnlyExec }
-func (lentConnection) Close() error                                      { return nil }
+func (c gooseConnection) Connect(context.Context) (sqldriver.Conn, error) { return c, nil }
+func (c gooseConnection) Driver() sqldriver.Driver                        { return c }
+func (c gooseConnection) Open(string) (sqldriver.Conn, error)             { return c, nil }
+func (gooseConnection) Prepare(string) (sqldriver.Stmt, error)            { return nil, errOnlyExec }
+func (gooseConnection) Begin() (sqldriver.Tx, error)                      { return nil, errOnlyExec }
+func (gooseConnection) Close() error                                      { return nil }
 
-func (c lentConnection) ExecContext(ctx context.Context, statement string, args []sqldriver.NamedValue) (sqldriver.Result, error) {
+func (c gooseConnection) ExecContext(ctx context.Context, statement string, args []sqldriver.NamedValue) (sqldriver.Result, error) {
 	values := lists.Map(args, func(arg sqldriver.NamedValue) any { return arg.Value })
 	return sqldriver.ResultNoRows, c.execute(ctx, statement, values...)
 }

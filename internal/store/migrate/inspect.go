@@ -1,5 +1,5 @@
-// Package migrate brings a store to a schema. Goose's table decides what is pending, and each
-// Up runs once. What was dropped by hand is restored from the generated catalog, never by a replay.
+// Package migrate brings a store to a schema. Goose's table decides which migrations are pending, and each Up runs
+// once. An object that was dropped by hand is restored from the generated catalog, never by replaying a migration.
 package migrate
 
 import (
@@ -23,27 +23,31 @@ import (
 	"lanes-index/migrations"
 )
 
-// file is a goose file, and the schema that a store has once it is applied.
-type file struct {
+// migrationFile is one of goose's files, with its version and the schema that a store has once the file is applied.
+type migrationFile struct {
 	name            string
 	version, schema int64
 }
 
-// Migrator knows what one store holds, and what it should.
+// Migrator inspects, migrates and repairs one store. It keeps what the store held at the last inspection, and the
+// catalog of what the store should hold.
 type Migrator struct {
 	conn    driver.Conn
 	cfg     config.Config
 	catalog catalog.Dialect
-	files   []file
+	files   []migrationFile
 
 	relations []driver.Relation
-	stated    int64   // what schema_version says, or 0
-	recorded  []int64 // the versions in goose's table, ascending
-	// sawRecords is false for a reader that may not select from goose's table, which it does not need.
-	sawRecords bool
-	// unreadable has those of the two tables of versions that a check found to lack a column. Their rows are taken to be missing.
-	unreadable []string
-	// attachments are loaded by a plan that may drop a relation and make it again.
+	// statedSchema is the schema number in the table schema_version, or 0 if there is none.
+	statedSchema int64
+	// recordedVersions holds the applied versions in goose's table, in ascending order.
+	recordedVersions []int64
+	// canReadGooseTable is false for a role that may not select from goose's table. A reader does not need that table.
+	canReadGooseTable bool
+	// brokenVersionTables names the version tables in which a check found a column missing. Their rows are taken to be
+	// missing too.
+	brokenVersionTables []string
+	// attachments is loaded only for a plan that may drop a relation and make it again.
 	attachments []driver.Attachment
 }
 
@@ -53,13 +57,13 @@ func New(conn driver.Conn, cfg config.Config) *Migrator {
 	if cfg.Store == config.Postgres {
 		m.catalog = catalog.Postgres
 	}
-	paths, _ := fs.Glob(migrations.Files, cfg.Store+"/*.sql") // the pattern is valid
+	paths, _ := fs.Glob(migrations.Files, cfg.Store+"/*.sql") // Glob fails only on a bad pattern.
 	for _, name := range paths {
 		version, err := goose.NumericComponent(name)
 		if err != nil {
-			continue // goose passes over it too
+			continue // Goose skips a file without a version too.
 		}
-		f := file{name: path.Base(name), version: version}
+		f := migrationFile{name: path.Base(name), version: version}
 		for _, known := range m.catalog.Migrations {
 			if known.Version <= version {
 				f.schema = known.Schema
@@ -67,32 +71,33 @@ func New(conn driver.Conn, cfg config.Config) *Migrator {
 		}
 		m.files = append(m.files, f)
 	}
-	slices.SortFunc(m.files, func(a, b file) int { return int(a.version - b.version) })
+	slices.SortFunc(m.files, func(a, b migrationFile) int { return int(a.version - b.version) })
 	return m
 }
 
-// Has reports whether the store held a relation when it was last inspected.
+// Has reports whether the store held a relation with the given name when it was last inspected.
 func (m *Migrator) Has(name string) bool {
 	return slices.ContainsFunc(m.relations, func(r driver.Relation) bool { return r.Name == name })
 }
 
 // Complete reports whether the store has every table and view of this binary's schema.
-func (m *Migrator) Complete() bool { return len(m.lacking()) == 0 }
+func (m *Migrator) Complete() bool { return len(m.missingRelations()) == 0 }
 
-func (m *Migrator) lacking() []string { return slices.DeleteFunc(m.tablesAndViews(), m.Has) }
+// missingRelations returns the names of the tables and views of this binary's schema that the store lacks.
+func (m *Migrator) missingRelations() []string { return slices.DeleteFunc(m.tablesAndViews(), m.Has) }
 
 func (m *Migrator) tablesAndViews() []string { return m.tablesAndViewsOf(record.Schema) }
 
 func (m *Migrator) tablesAndViewsOf(schema int64) []string {
-	return namesOf(lists.Where(m.catalog.At(m.lastOf(schema)), func(object catalog.Object) bool { return object.Kind != catalog.Index }))
+	return namesOf(lists.Where(m.catalog.At(m.lastVersionOf(schema)), func(object catalog.Object) bool { return object.Kind != catalog.Index }))
 }
 
 func namesOf(objects []catalog.Object) []string {
 	return lists.Map(objects, func(object catalog.Object) string { return object.Name })
 }
 
-// lastOf returns the last goose version of a schema.
-func (m *Migrator) lastOf(schema int64) (version int64) {
+// lastVersionOf returns the last goose version that belongs to a schema.
+func (m *Migrator) lastVersionOf(schema int64) (version int64) {
 	for _, f := range m.files {
 		if f.schema <= schema {
 			version = f.version
@@ -101,16 +106,20 @@ func (m *Migrator) lastOf(schema int64) (version int64) {
 	return version
 }
 
-// Inspect reads what the store holds. It refuses one that is another program's, or a newer binary's, or that this role cannot read.
+// Inspect reads which relations and versions the store holds. It fails if the store belongs to another program or to a
+// newer binary, or if this role cannot read the store.
 func (m *Migrator) Inspect(ctx context.Context) error {
 	if err := m.readRelationsAndVersions(ctx); err != nil {
 		return err
 	}
-	return m.conn.CheckReadable(m.present())
+	return m.conn.CheckReadable(m.relationsOfStatedSchema())
 }
 
-// present lists the tables and views of the schema that the store says it has. A later schema's names may be a user's here.
-func (m *Migrator) present() []string { return m.tablesAndViewsOf(cmp.Or(m.stated, record.Schema)) }
+// relationsOfStatedSchema returns the names of the tables and views of the schema that the store says it has. It leaves
+// out a later schema's names, which in this store may belong to a user's objects.
+func (m *Migrator) relationsOfStatedSchema() []string {
+	return m.tablesAndViewsOf(cmp.Or(m.statedSchema, record.Schema))
+}
 
 func (m *Migrator) readRelationsAndVersions(ctx context.Context) error {
 	var err error
@@ -133,14 +142,15 @@ func (m *Migrator) readRelationsAndVersions(ctx context.Context) error {
 }
 
 func (m *Migrator) readVersions(ctx context.Context) error {
-	m.stated, m.recorded = 0, nil
-	m.sawRecords = m.conn.CheckReadable([]string{driver.GooseTable}) == nil
-	// One statement, and so one round trip. sqlc cannot hold it, since no migration creates goose's table.
+	m.statedSchema, m.recordedVersions = 0, nil
+	m.canReadGooseTable = m.conn.CheckReadable([]string{driver.GooseTable}) == nil
+	// Both tables are read in one statement, to take one round trip. sqlc cannot generate that statement, since no
+	// migration creates goose's table.
 	var selects []string
-	if m.Has(driver.VersionTable) && !slices.Contains(m.unreadable, driver.VersionTable) {
+	if m.Has(driver.VersionTable) && !slices.Contains(m.brokenVersionTables, driver.VersionTable) {
 		selects = append(selects, "SELECT 'stated', version FROM "+driver.VersionTable)
 	}
-	if m.Has(driver.GooseTable) && m.sawRecords && !slices.Contains(m.unreadable, driver.GooseTable) {
+	if m.Has(driver.GooseTable) && m.canReadGooseTable && !slices.Contains(m.brokenVersionTables, driver.GooseTable) {
 		selects = append(selects, "SELECT 'recorded', version_id FROM "+driver.GooseTable+" WHERE is_applied AND version_id > 0")
 	}
 	if len(selects) == 0 {
@@ -148,35 +158,37 @@ func (m *Migrator) readVersions(ctx context.Context) error {
 	}
 	rows, err := m.conn.Texts(ctx, strings.Join(selects, " UNION ALL "))
 	for _, row := range rows {
-		if version, _ := strconv.ParseInt(row[1], 10, 64); row[0] == "stated" { // anything but a number states none
-			m.stated = max(m.stated, version)
+		// A version that is not a number parses as 0, which stands for no version.
+		if version, _ := strconv.ParseInt(row[1], 10, 64); row[0] == "stated" {
+			m.statedSchema = max(m.statedSchema, version)
 		} else {
-			m.recorded = append(m.recorded, version)
+			m.recordedVersions = append(m.recordedVersions, version)
 		}
 	}
-	m.recorded = slices.Compact(slices.Sorted(slices.Values(m.recorded)))
+	m.recordedVersions = slices.Compact(slices.Sorted(slices.Values(m.recordedVersions)))
 	return err
 }
 
 // CheckReadable fails unless a reader can rely on every table of this binary's schema.
 func (m *Migrator) CheckReadable() error {
-	const mend = "run `lanes-index sync` to build it"
-	place, missing := m.cfg.Describe(), m.lacking()
+	const advice = "run `lanes-index sync` to build it"
+	storeName, missing := m.cfg.Describe(), m.missingRelations()
 	switch {
 	case len(missing) == len(m.tablesAndViews()):
-		return fault.Wiped.Errorf("%s is absent or has no tables; %s", place, mend)
-	case m.stated == 0:
-		return fault.Wiped.Errorf("%s has no %s row; %s", place, driver.VersionTable, mend)
-	case m.stated < record.Schema:
+		return fault.Wiped.Errorf("%s is absent or has no tables; %s", storeName, advice)
+	case m.statedSchema == 0:
+		return fault.Wiped.Errorf("%s has no %s row; %s", storeName, driver.VersionTable, advice)
+	case m.statedSchema < record.Schema:
 		return fault.UnknownSchema.Errorf("%s has schema %d and this lanes-index reads schema %d; run `lanes-index migrate`",
-			place, m.stated, record.Schema)
+			storeName, m.statedSchema, record.Schema)
 	case len(missing) > 0:
-		return fault.Wiped.Errorf("%s lacks %s; %s", place, strings.Join(missing, ", "), mend)
+		return fault.Wiped.Errorf("%s lacks %s; %s", storeName, strings.Join(missing, ", "), advice)
 	}
 	return m.checkRowsAreSafe()
 }
 
-// checkRowsAreSafe fails if a table that a sync writes can lose rows with no error, since a read would take the loss for an answer.
+// checkRowsAreSafe fails if a table that a sync writes can lose rows with no error, since a read would take the
+// remaining rows for the whole answer.
 func (m *Migrator) checkRowsAreSafe() error {
 	for _, relation := range m.relations {
 		hazard := relation.Hazard
@@ -191,7 +203,7 @@ func (m *Migrator) checkRowsAreSafe() error {
 	return nil
 }
 
-// writtenTables lists the tables that a sync or a host writes.
+// writtenTables returns the names of the tables that a sync or a host writes.
 var writtenTables = sync.OnceValue(func() []string {
 	return append(lists.Map(record.Tables, func(table record.Table) string { return string(table) }), "provenance", "derivations", "source_checks")
 })

@@ -11,15 +11,16 @@ import (
 	"lanes-index/internal/store/driver"
 )
 
-// Watcher is told how a migration fares.
+// Watcher holds the callbacks through which a migration reports on its wait for locks.
 type Watcher struct {
-	// Locked is called once it has the store to itself, but for the readers.
+	// Locked is called once the migration has locked out every other writer. Readers may still be active.
 	Locked func()
-	// Blocked, if it is set, is told who has come to be in its way.
+	// Blocked, if set, is called with a description of the sessions that have begun to block the migration.
 	Blocked func(who string)
 }
 
-// Apply brings the store to a goal and lets the reader read it, all in one transaction. While the store is busy it tries again.
+// Apply brings the store to a goal and grants the reader's role access to it, all in one transaction. While the store
+// is busy it tries again, up to a time limit.
 func (m *Migrator) Apply(ctx context.Context, goal Goal, watcher Watcher) (Plan, error) {
 	if err := m.conn.BeforeMigrating(ctx); err != nil {
 		return Plan{}, err
@@ -27,7 +28,7 @@ func (m *Migrator) Apply(ctx context.Context, goal Goal, watcher Watcher) (Plan,
 	if err := m.conn.IdentifyRoles(ctx); err != nil {
 		return Plan{}, err
 	}
-	for wait := newWait(watcher); ; {
+	for wait := newLockWait(watcher); ; {
 		plan, err := m.applyInTransaction(ctx, goal, wait)
 		if err == nil {
 			return plan, nil
@@ -35,7 +36,7 @@ func (m *Migrator) Apply(ctx context.Context, goal Goal, watcher Watcher) (Plan,
 		m.conn.Rollback()
 		err = m.conn.ExplainFailedMigration(ctx, err)
 		if busy, isBusy := errors.AsType[*driver.Busy](err); isBusy {
-			err = wait.after(ctx, m.conn, busy)
+			err = wait.pauseOrGiveUp(ctx, m.conn, busy)
 		}
 		if err != nil {
 			return Plan{}, err
@@ -43,18 +44,18 @@ func (m *Migrator) Apply(ctx context.Context, goal Goal, watcher Watcher) (Plan,
 	}
 }
 
-func (m *Migrator) applyInTransaction(ctx context.Context, goal Goal, wait *wait) (Plan, error) {
+func (m *Migrator) applyInTransaction(ctx context.Context, goal Goal, wait *lockWait) (Plan, error) {
 	if err := m.conn.Begin(ctx, driver.Exclusive); err != nil {
 		return Plan{}, err
 	}
-	// Another process may have migrated while we waited for our turn.
+	// Inspect again, since another process may have migrated the store while this process waited for the lock.
 	if err := m.Inspect(ctx); err != nil {
 		return Plan{}, err
 	}
 	wait.Locked()
 	plan, err := m.Plan(ctx, goal)
 	if err == nil && !plan.Empty() {
-		err = m.change(ctx, plan, wait.missedFirst(m.locked(plan)))
+		err = m.lockAndMigrate(ctx, plan, wait.missedFirst(m.relationsToLock(plan)))
 	}
 	if err != nil {
 		return plan, err
@@ -66,11 +67,12 @@ func (m *Migrator) applyInTransaction(ctx context.Context, goal Goal, wait *wait
 	return plan, m.conn.Commit(ctx)
 }
 
-func (m *Migrator) change(ctx context.Context, plan Plan, locked []string) error {
-	if err := m.conn.Lock(ctx, locked); err != nil {
+// lockAndMigrate locks the given relations, runs the plan, and reads the store's relations and versions again.
+func (m *Migrator) lockAndMigrate(ctx context.Context, plan Plan, toLock []string) error {
+	if err := m.conn.Lock(ctx, toLock); err != nil {
 		return err
 	}
-	if err := m.sparingViews(ctx, func() error { return m.carryOut(ctx, plan, m.conn.Execute) }); err != nil {
+	if err := m.failIfViewsBreak(ctx, func() error { return m.runPlan(ctx, plan, m.conn.Execute) }); err != nil {
 		return err
 	}
 	var err error
@@ -81,10 +83,11 @@ func (m *Migrator) change(ctx context.Context, plan Plan, locked []string) error
 	return m.readVersions(ctx)
 }
 
-// executor runs a statement, or writes it down.
+// executor runs a statement, or records it for a script.
 type executor func(ctx context.Context, statement string, args ...any) error
 
-func (m *Migrator) carryOut(ctx context.Context, plan Plan, execute executor) error {
+// runPlan passes the statements of the plan's repairs, and then of its migrations, to execute.
+func (m *Migrator) runPlan(ctx context.Context, plan Plan, execute executor) error {
 	if m.Has(driver.GooseTable) {
 		if err := m.conn.CheckReadable([]string{driver.GooseTable}); err != nil {
 			return err
@@ -100,7 +103,8 @@ func (m *Migrator) carryOut(ctx context.Context, plan Plan, execute executor) er
 	return m.runGoose(ctx, plan, execute)
 }
 
-// Script has what Apply would send, for somebody else to run. It is empty if there is nothing to do.
+// Script returns the plan and the SQL that Apply would send, for somebody else to run. The SQL is empty if there is
+// nothing to do.
 func (m *Migrator) Script(ctx context.Context, goal Goal) (Plan, string, error) {
 	plan, err := m.planForAnyRole(ctx, goal)
 	if err != nil || plan.Empty() {
@@ -110,14 +114,15 @@ func (m *Migrator) Script(ctx context.Context, goal Goal) (Plan, string, error) 
 		return plan, "", err
 	}
 	var statements []string
-	err = m.carryOut(ctx, plan, func(_ context.Context, statement string, args ...any) error {
+	err = m.runPlan(ctx, plan, func(_ context.Context, statement string, args ...any) error {
 		statements = append(statements, strings.TrimSuffix(strings.TrimSpace(withArguments(statement, args)), ";"))
 		return nil
 	})
-	return plan, m.conn.Script(statements, m.locked(plan), m.tablesAndViewsOf(plan.To)), err
+	return plan, m.conn.Script(statements, m.relationsToLock(plan), m.tablesAndViewsOf(plan.To)), err
 }
 
-// withArguments serves goose's bookkeeping, whose only arguments are numbers and booleans.
+// withArguments writes a statement's arguments into its placeholders. It quotes nothing, because only goose's
+// bookkeeping has arguments, and those are numbers and booleans.
 func withArguments(statement string, args []any) string {
 	for i, arg := range args {
 		at := regexp.MustCompile(`\?|\$` + strconv.Itoa(i+1)).FindStringIndex(statement)

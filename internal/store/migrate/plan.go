@@ -12,66 +12,71 @@ import (
 	"lanes-index/internal/store/driver"
 )
 
-// Step is one goose file, run in one direction.
+// Step is one of goose's migration files, run up or down.
 type Step struct {
 	File string
 	Down bool
 }
 
-// Plan is what brings a store to a schema.
+// Plan lists the repairs and the migration steps that bring a store to a schema.
 type Plan struct {
-	From, To int64 // From is 0 for a store with no schema
-	// Repairs are made before any step.
+	// From is the schema that the store has, or 0 if it has none. To is the schema that the plan leads to.
+	From, To int64
+	// Repairs are made before any of the Steps run.
 	Repairs  []Repair
 	Steps    []Step
 	Warnings []string
 
-	version    int64   // goose's, as the store has it now
-	unrecorded []int64 // versions that were applied, and that goose's table has lost
+	// currentVersion is the goose version that the store has before the plan runs.
+	currentVersion int64
+	// unrecordedVersions holds the goose versions that were applied, but whose rows goose's table has lost.
+	unrecordedVersions []int64
 }
 
-// Empty reports whether there is nothing to do.
+// Empty reports whether the plan has no repairs and no steps.
 func (p Plan) Empty() bool { return len(p.Repairs)+len(p.Steps) == 0 }
 
-// Repaired names what the store should have had.
+// Repaired returns the name of each thing that the plan's repairs put back.
 func (p Plan) Repaired() []string {
 	return lists.Map(p.Repairs, func(r Repair) string { return r.Name })
 }
 
-// Goal is what a caller wants of the store.
+// Goal is the schema that a caller wants the store to have, with options for getting there.
 type Goal struct {
 	Schema int64
-	// CheckViews compares each view with its definition, which a sync has no time for.
+	// CheckViews has the plan compare each view with its definition in the catalog, which takes too long for a sync.
 	CheckViews bool
-	// Asked means that a person ran migrate. Nothing else may change the schema of a store that is everybody's.
+	// Asked means that a person ran migrate. Nothing else may change the schema of a shared Postgres store.
 	Asked bool
 }
 
-// Plan says what Apply would do, or why it would refuse. It changes nothing.
+// Plan returns what Apply would do, or the error with which Apply would refuse. It changes nothing.
 func (m *Migrator) Plan(ctx context.Context, goal Goal) (Plan, error) {
 	plan, err := m.planForAnyRole(ctx, goal)
-	if err == nil && !goal.Asked { // A person's migrate ends with the check, which says more.
+	// The migrate command skips this test, because it ends with the full check, which says more.
+	if err == nil && !goal.Asked {
 		err = m.checkRowsAreSafe()
 	}
 	if err != nil || plan.Empty() {
 		return plan, err
 	}
-	return plan, m.conn.CheckMayMigrate(m.altered())
+	return plan, m.conn.CheckMayMigrate(m.alterableRelations())
 }
 
-// planForAnyRole is Plan for a role that need not be the one to carry it out.
+// planForAnyRole works out the plan for a goal, without checking that this connection's role may carry it out.
 func (m *Migrator) planForAnyRole(ctx context.Context, goal Goal) (Plan, error) {
 	plan := Plan{To: goal.Schema}
-	if m.sawRecords {
-		plan.unrecorded = slices.DeleteFunc(m.versionsUpTo(m.evidentVersion()), func(v int64) bool { return slices.Contains(m.recorded, v) })
+	if m.canReadGooseTable {
+		plan.unrecordedVersions = slices.DeleteFunc(m.versionsUpTo(m.versionShownByTables()), func(v int64) bool { return slices.Contains(m.recordedVersions, v) })
 	}
-	applied := slices.Concat(m.recorded, m.versionsUpTo(m.evidentVersion()))
-	plan.version = slices.Max(append(applied, 0))
-	if plan.version == 0 && m.Has("provenance") {
-		plan.version = m.lastOf(1) // the Python indexer's store, which schema 1's files adopt
+	applied := slices.Concat(m.recordedVersions, m.versionsUpTo(m.versionShownByTables()))
+	plan.currentVersion = slices.Max(append(applied, 0))
+	if plan.currentVersion == 0 && m.Has("provenance") {
+		// The Python indexer built this store, and the migration files of schema 1 adopt it.
+		plan.currentVersion = m.lastVersionOf(1)
 	}
 	for _, f := range m.files {
-		if f.version <= plan.version {
+		if f.version <= plan.currentVersion {
 			plan.From = f.schema
 		}
 		if f.schema <= goal.Schema && !slices.Contains(applied, f.version) {
@@ -83,7 +88,7 @@ func (m *Migrator) planForAnyRole(ctx context.Context, goal Goal) (Plan, error) 
 			plan.Steps = append(plan.Steps, Step{File: f.name, Down: true})
 		}
 	}
-	if m.cfg.Store == config.Postgres && !goal.Asked && plan.From > 0 && plan.From != plan.To && m.takeCensus().ours > 0 {
+	if m.cfg.Store == config.Postgres && !goal.Asked && plan.From > 0 && plan.From != plan.To && m.countTables().ours > 0 {
 		return plan, fault.Refused.Errorf("%s has schema %d and this lanes-index writes schema %d, so nothing was written. The store is shared, so only "+
 			"`lanes-index migrate` upgrades it: have its operator run that. The other workstations then need this version", m.cfg.Describe(), plan.From, plan.To)
 	}
@@ -97,25 +102,26 @@ func (m *Migrator) planForAnyRole(ctx context.Context, goal Goal) (Plan, error) 
 			return plan, err
 		}
 	}
-	plan.Repairs, err = m.repairs(ctx, plan, goal.CheckViews)
+	plan.Repairs, err = m.planRepairs(ctx, plan, goal.CheckViews)
 	return plan, err
 }
 
-// evidentVersion is the goose version that the store's own tables show it to have reached
-// after schema 1. No Up to there may run again, whatever became of goose's record of it.
-func (m *Migrator) evidentVersion() int64 {
-	version := m.takeCensus().newest
-	if first := slices.IndexFunc(m.files, func(f file) bool { return f.schema == m.stated }); first >= 0 {
+// versionShownByTables returns the goose version that the store's own tables prove it to have reached, or 0 if that is
+// no later than schema 1. No Up through that version may run again, even if goose's table has lost its row.
+func (m *Migrator) versionShownByTables() int64 {
+	version := m.countTables().newestVersion
+	if first := slices.IndexFunc(m.files, func(f migrationFile) bool { return f.schema == m.statedSchema }); first >= 0 {
 		version = max(version, m.files[first].version)
 	}
-	if version <= m.lastOf(1) {
+	if version <= m.lastVersionOf(1) {
 		return 0
 	}
 	return version
 }
 
-// altered lists what a migration may change. The ledger's tables may have their own writer for an owner.
-func (m *Migrator) altered() []string {
+// alterableRelations returns the names of the tables and views that a migration may change. It leaves out the ledger's
+// tables, which lanes-index never writes, and which the ledger's own writer may own.
+func (m *Migrator) alterableRelations() []string {
 	names := slices.DeleteFunc(m.tablesAndViews(), func(name string) bool {
 		object, _ := m.firstDefinition(name)
 		return object.Has("record_id") && !slices.Contains(record.Tables, record.Table(name))
@@ -123,20 +129,21 @@ func (m *Migrator) altered() []string {
 	return append(names, driver.GooseTable)
 }
 
-// locked lists what a plan must have to itself, in the order in which readers take them: our own start
-// with the version, and a view comes before its tables. Restoring what is missing holds up no reader.
-func (m *Migrator) locked(plan Plan) []string {
-	var first, then []string
-	altered := m.altered()
-	for _, object := range m.catalog.At(plan.version) {
+// relationsToLock returns the relations that a plan must lock, in the order in which readers lock them: our readers
+// start with schema_version, and a view is locked before its tables. A plan that only restores missing objects locks
+// nothing, and so holds up no reader.
+func (m *Migrator) relationsToLock(plan Plan) []string {
+	var first, rest []string
+	alterable := m.alterableRelations()
+	for _, object := range m.catalog.At(plan.currentVersion) {
 		redefined := slices.ContainsFunc(plan.Repairs, func(r Repair) bool { return r.object == object.Name })
 		switch {
-		case !m.Has(object.Name) || !slices.Contains(altered, object.Name) || len(plan.Steps) == 0 && !redefined:
+		case !m.Has(object.Name) || !slices.Contains(alterable, object.Name) || len(plan.Steps) == 0 && !redefined:
 		case object.Name == driver.VersionTable, object.Kind == catalog.View:
 			first = append(first, object.Name)
 		default:
-			then = append(then, object.Name)
+			rest = append(rest, object.Name)
 		}
 	}
-	return append(first, then...)
+	return append(first, rest...)
 }

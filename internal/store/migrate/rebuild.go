@@ -14,40 +14,43 @@ import (
 
 // This file finds tables whose columns or key are wrong. Whatever is wrong, the fix builds the table again.
 
-// flaw is one thing that is wrong with the definition of a table. Its object is the table or a column of it.
+// flaw is one thing that is wrong with the definition of a table. Its object names the table, or table.column.
 type flaw struct{ object, problem string }
 
-// compareTableDefinitions gives all the flawed tables one fix, since a view that reads two of them cannot be made until both are right.
+// compareTableDefinitions reports the flaws of the given tables. All the flawed tables share one fix, since a view that
+// reads two of them cannot be made until both are right.
 func (c *comparison) compareTableDefinitions(tables []catalog.Object) {
 	var flaws []flaw
 	var flawed []catalog.Object
 	for _, wanted := range tables {
-		if own := c.flawsOf(wanted); len(own) > 0 {
-			own[0].problem += c.whatBecomesOfRows(wanted)
-			flaws, flawed = append(flaws, own...), append(flawed, wanted)
+		if tableFlaws := c.flawsOf(wanted); len(tableFlaws) > 0 {
+			tableFlaws[0].problem += c.describeEffectOnRows(wanted)
+			flaws, flawed = append(flaws, tableFlaws...), append(flawed, wanted)
 		}
 	}
-	repair := c.rebuilding(flawed)
+	repair := c.repairByRebuilding(flawed)
 	for _, each := range flaws {
 		c.report(each.object, each.problem, repair)
 	}
 }
 
+// flawsOf returns how the store's table differs from the wanted definition, or nil if the store has no such table.
 func (c *comparison) flawsOf(wanted catalog.Object) (flaws []flaw) {
 	found, _ := catalog.Find(c.found, wanted.Name)
 	if found.Kind != catalog.Table {
 		return nil
 	}
 	for _, column := range wanted.Columns {
-		have, exists := found.Column(column.Name)
-		if slices.Contains(found.Key, have.Name) && column.NotNull { // SQLite would allow NULL there, but nothing writes one.
-			have.NotNull = true
+		actual, exists := found.Column(column.Name)
+		// A key column counts as NOT NULL: SQLite would allow NULL there, but nothing writes a NULL key.
+		if slices.Contains(found.Key, actual.Name) && column.NotNull {
+			actual.NotNull = true
 		}
 		switch object := wanted.Name + "." + column.Name; {
 		case !exists:
 			flaws = append(flaws, flaw{object, "the column is missing"})
-		case afterName(have) != afterName(column):
-			flaws = append(flaws, flaw{object, fmt.Sprintf("the column is %s, and should be %s", afterName(have), afterName(column))})
+		case definitionWithoutName(actual) != definitionWithoutName(column):
+			flaws = append(flaws, flaw{object, fmt.Sprintf("the column is %s, and should be %s", definitionWithoutName(actual), definitionWithoutName(column))})
 		}
 	}
 	for _, column := range extraColumns(found, wanted) {
@@ -66,35 +69,39 @@ func (c *comparison) flawsOf(wanted catalog.Object) (flaws []flaw) {
 	return flaws
 }
 
-func afterName(column catalog.Column) string {
+func definitionWithoutName(column catalog.Column) string {
 	return strings.TrimPrefix(column.Definition(), column.Name+" ")
 }
 
+// extraColumns returns the names of the columns that the found table has and the wanted table lacks.
 func extraColumns(found, wanted catalog.Object) []string {
 	return lists.Where(found.Names(), func(name string) bool { return !wanted.Has(name) })
 }
 
-// isDerived reports whether a sync can write all of a table's rows again. That is not so for the bookkeeping,
-// for the ledger's tables, or for transcript_pointers, in which the ledger has rows too.
+// isDerived reports whether a sync can write all of a table's rows again. A sync cannot do so for the bookkeeping
+// tables, for the ledger's tables, or for transcript_pointers, in which the ledger has rows too.
 func isDerived(table catalog.Object) bool {
 	return slices.Contains(record.Tables, record.Table(table.Name)) && record.Table(table.Name) != record.TranscriptPointers
 }
 
-func (c *comparison) whatBecomesOfRows(table catalog.Object) string {
+// describeEffectOnRows returns the sentence that tells a user what rebuilding a table does to its rows.
+func (c *comparison) describeEffectOnRows(table catalog.Object) string {
 	if isDerived(table) {
 		return ". The fix empties the table, and the next sync of each source fills it"
 	}
 	return ". The fix keeps the rows, and leaves a copy of the old table as " + c.nameToSetAside(table.Name) + ", which you may drop"
 }
 
-// rebuilding drops some tables and makes them again, with their owners, grants and indexes, and the views that read them.
-func (c *comparison) rebuilding(tables []catalog.Object) Repair {
+// repairByRebuilding returns a repair that drops the given tables and makes them again, with their owners, grants and
+// indexes, and the views that read them.
+func (c *comparison) repairByRebuilding(tables []catalog.Object) Repair {
 	repair := Repair{remade: namesOf(tables)}
-	var takeOff, putBack, marks []string
+	var takeOff, putBack, rowsLostMarks []string
 	for _, attachment := range c.attachments {
 		if slices.Contains(repair.remade, attachment.Relation) && attachment.Kind != driver.Privilege {
 			takeOff = append(takeOff, attachment.TakeOff)
-			if !c.isOurs(attachment.Part) { // Our own views get their definitions from the catalog.
+			// The index's own views get their definitions from the catalog instead.
+			if !c.isOurs(attachment.Part) {
 				putBack = append(putBack, attachment.PutBack)
 			}
 		}
@@ -102,44 +109,47 @@ func (c *comparison) rebuilding(tables []catalog.Object) Repair {
 	repair.statements = lists.Where(lists.WithoutRepeats(takeOff), func(statement string) bool { return statement != "" })
 	for _, wanted := range tables {
 		found, _ := catalog.Find(c.found, wanted.Name)
-		again := slices.Insert(wanted.Statements(), 0, "DROP TABLE "+wanted.Name)
+		recreate := slices.Insert(wanted.Statements(), 0, "DROP TABLE "+wanted.Name)
 		if !isDerived(wanted) {
-			aside := c.nameToSetAside(wanted.Name)
-			again = slices.Concat([]string{"CREATE TABLE " + aside + " AS SELECT * FROM " + wanted.Name}, again, []string{copyingBack(aside, found, wanted)})
-			repair.created = append(repair.created, aside)
+			copyName := c.nameToSetAside(wanted.Name)
+			recreate = slices.Concat([]string{"CREATE TABLE " + copyName + " AS SELECT * FROM " + wanted.Name}, recreate, []string{copyBackStatement(copyName, found, wanted)})
+			repair.created = append(repair.created, copyName)
 		}
-		repair.statements = append(repair.statements, again...)
-		for _, index := range c.indexesFor(found, wanted) {
+		repair.statements = append(repair.statements, recreate...)
+		for _, index := range c.indexesAfterRebuild(found, wanted) {
 			repair.statements, repair.remade = append(repair.statements, index.Create[0]), append(repair.remade, index.Name)
 		}
-		marks = append(marks, c.markRowsLost(wanted, c.wanted)...)
+		rowsLostMarks = append(rowsLostMarks, c.markRowsLost(wanted, c.wanted)...)
 	}
 	repair.statements = slices.Concat(repair.statements, c.grantsOn(tables...))
 	c.remakeViewsThatRead(&repair, namesOf(tables)...)
-	repair.statements = slices.Concat(repair.statements, lists.WithoutRepeats(putBack), lists.WithoutRepeats(marks))
+	repair.statements = slices.Concat(repair.statements, lists.WithoutRepeats(putBack), lists.WithoutRepeats(rowsLostMarks))
 	return repair
 }
 
-// indexesFor lists the indexes that a rebuilt table gets: ours, and the user's plain ones whose columns stay.
-// One of ours whose name another table's index has is left to its own fix.
-func (c *comparison) indexesFor(found, wanted catalog.Object) []catalog.Object {
+// indexesAfterRebuild returns the indexes that a rebuilt table gets: the catalog's indexes, and each user's index that
+// accepts every row and whose columns stay. If an index on another table has taken the name of a catalog index, that
+// catalog index is left to its own fix.
+func (c *comparison) indexesAfterRebuild(found, wanted catalog.Object) []catalog.Object {
 	ours := lists.Where(c.wanted, func(index catalog.Object) bool {
 		present, exists := catalog.Find(c.found, index.Name)
 		return index.Table == wanted.Name && (!exists || present.Table == wanted.Name)
 	})
 	return append(ours, lists.Where(c.found, func(index catalog.Object) bool {
-		return index.Table == wanted.Name && !c.isOurs(index.Name) && isPlain(index) && !slices.ContainsFunc(extraColumns(found, wanted), isIndexedBy(index))
+		return index.Table == wanted.Name && !c.isOurs(index.Name) && acceptsEveryRow(index) && !slices.ContainsFunc(extraColumns(found, wanted), isIndexedBy(index))
 	})...)
 }
 
-// copyingBack fills a table from the copy of its old self. Of rows that have come to share a key, it takes one.
-func copyingBack(aside string, found, wanted catalog.Object) string {
+// copyBackStatement returns the INSERT that fills a rebuilt table from the copy of the old table. If several rows now
+// share a key, the INSERT keeps one of them.
+func copyBackStatement(copyName string, found, wanted catalog.Object) string {
 	var values []string
-	for place, column := range wanted.Columns {
+	for position, column := range wanted.Columns {
 		old, exists := found.Column(column.Name)
-		// A column that has the place and the definition of a missing one is that one, under a new name.
-		if !exists && place < len(found.Columns) && !wanted.Has(found.Columns[place].Name) && afterName(found.Columns[place]) == afterName(column) {
-			old, exists = found.Columns[place], true
+		// An unknown column with the position and the definition of a missing column is taken to be that column,
+		// renamed.
+		if !exists && position < len(found.Columns) && !wanted.Has(found.Columns[position].Name) && definitionWithoutName(found.Columns[position]) == definitionWithoutName(column) {
+			old, exists = found.Columns[position], true
 		}
 		value := "NULL"
 		if exists {
@@ -150,10 +160,11 @@ func copyingBack(aside string, found, wanted catalog.Object) string {
 			value = "CAST(" + value + " AS " + withoutCollation + ")"
 		}
 		if column.NotNull && !old.NotNull {
-			value = "coalesce(" + value + ", " + cmp.Or(column.Default, "'0'") + ")" // Either engine takes '0' for text and for a number.
+			// Both engines accept '0' as text and as a number.
+			value = "coalesce(" + value + ", " + cmp.Or(column.Default, "'0'") + ")"
 		}
 		values = append(values, value)
 	}
 	// Without a WHERE, SQLite would read ON as the start of a join's condition.
-	return fmt.Sprintf("INSERT INTO %s SELECT %s FROM %s WHERE true ON CONFLICT DO NOTHING", wanted.Name, strings.Join(values, ", "), aside)
+	return fmt.Sprintf("INSERT INTO %s SELECT %s FROM %s WHERE true ON CONFLICT DO NOTHING", wanted.Name, strings.Join(values, ", "), copyName)
 }

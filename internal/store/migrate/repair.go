@@ -12,20 +12,23 @@ import (
 	"lanes-index/internal/store/driver"
 )
 
-// Repair puts back something that the store should have had. It is SQL as text, since a script or a person may be the one to run it.
+// Repair puts back something that the store should have had. It holds SQL as text, since a script or a person may run
+// that SQL instead of this program.
 type Repair struct {
 	Name string
 
-	// object is the relation that it is about, if it is about one.
+	// object names the relation that the repair is about, or is empty. problem says what is wrong, for a person.
 	object, problem string
 	statements      []string
-	// created has the tables and views that it builds, which then need an owner and grants. remade has the other relations that it puts right.
+	// created names the tables and views that the repair builds, which then need an owner and grants. remade names the
+	// other relations that the repair puts right.
 	created, remade []string
 }
 
-// repairs lists tables, of which derivations is the first, then indexes, then views, and then rows.
-func (m *Migrator) repairs(ctx context.Context, plan Plan, checkViews bool) (repairs []Repair, err error) {
-	wanted := m.catalog.At(plan.version)
+// planRepairs returns the repairs that the store needs, in the order in which they must run: tables, starting with
+// derivations, then indexes, then views, and then the rows of the version tables.
+func (m *Migrator) planRepairs(ctx context.Context, plan Plan, checkViews bool) (planRepairs []Repair, err error) {
+	wanted := m.catalog.At(plan.currentVersion)
 	var found []catalog.Object
 	if checkViews && len(wanted) > 0 {
 		found, err = m.conn.Describe(ctx)
@@ -37,27 +40,29 @@ func (m *Migrator) repairs(ctx context.Context, plan Plan, checkViews bool) (rep
 		view, _ := catalog.Find(found, object.Name)
 		switch {
 		case !m.Has(object.Name):
-			repairs = append(repairs, m.restoring(object, wanted))
+			planRepairs = append(planRepairs, m.repairByRestoring(object, wanted))
 		case object.Kind == catalog.View && view.Kind == catalog.View:
 			intact, err := m.conn.ViewIsIntact(ctx, object)
 			if err != nil {
 				return nil, err
 			}
 			if !intact || !sameColumns(view, object) {
-				repairs = append(repairs, m.replacing(view, object, wanted))
+				planRepairs = append(planRepairs, m.repairByReplacingView(view, object, wanted))
 			}
 		}
 	}
-	if plan.From > 0 && m.stated != plan.From {
-		repairs = append(repairs, m.restating(plan.From))
+	if plan.From > 0 && m.statedSchema != plan.From {
+		planRepairs = append(planRepairs, m.repairStatedSchema(plan.From))
 	}
-	if len(plan.unrecorded) > 0 { // goose writes these
-		repairs = append(repairs, Repair{Name: "the rows of " + driver.GooseTable, problem: "some rows are missing"})
+	// This repair has no statements, because runGoose inserts the missing rows.
+	if len(plan.unrecordedVersions) > 0 {
+		planRepairs = append(planRepairs, Repair{Name: "the rows of " + driver.GooseTable, problem: "some rows are missing"})
 	}
-	return repairs, nil
+	return planRepairs, nil
 }
 
-func (m *Migrator) restoring(object catalog.Object, ours []catalog.Object) Repair {
+// repairByRestoring returns a repair that creates a missing object. For a table, it also marks the rows as lost.
+func (m *Migrator) repairByRestoring(object catalog.Object, ours []catalog.Object) Repair {
 	repair := Repair{Name: object.Name, object: object.Name, problem: "the " + string(object.Kind) + " is missing", statements: object.Statements()}
 	if object.Kind != catalog.Index {
 		repair.created = []string{object.Name}
@@ -68,8 +73,10 @@ func (m *Migrator) restoring(object catalog.Object, ours []catalog.Object) Repai
 	return repair
 }
 
-// markRowsLost keeps a table that may have lost rows from being believed until each of its sources has been synced.
-// Their provenance stays, so they cannot fall back. A store of schema 1 has nowhere to note it, and no source there is believed.
+// markRowsLost returns the statement that keeps reads from believing a table which may have lost rows, until each of
+// the table's sources has been synced. The provenance of those sources stays, so a later sync cannot take them back to
+// an older commit. A store of schema 1 has nowhere to note the loss and gets no statement, but no source there is
+// believed anyway.
 func (m *Migrator) markRowsLost(table catalog.Object, ours []catalog.Object) []string {
 	_, canNote := catalog.Find(ours, "derivations")
 	for _, kind := range []string{record.RegisterSource, record.InventorySource} {
@@ -86,23 +93,25 @@ func sameColumns(a, b catalog.Object) bool {
 	return slices.EqualFunc(a.Columns, b.Columns, func(x, y catalog.Column) bool { return x.Name == y.Name && x.Type == y.Type })
 }
 
-// replacing gives a view its right definition, and keeps its grants. Where its columns are right it is not dropped,
-// so that views which people built on it stay. SQLite lists no columns for a view, and lets those stay anyway.
-func (m *Migrator) replacing(found, view catalog.Object, ours []catalog.Object) Repair {
+// repairByReplacingView returns a repair that gives a view its right definition, and keeps its grants. If the view's
+// columns are right it is not dropped, so that the views which users built on it stay. On SQLite, which lists no
+// columns for a view, the view is always dropped, and the users' views stay anyway.
+func (m *Migrator) repairByReplacingView(found, view catalog.Object, ours []catalog.Object) Repair {
 	repair := Repair{Name: "the definition of " + view.Name, object: view.Name, problem: "the view is defined otherwise"}
 	if len(view.Columns) > 0 && sameColumns(found, view) {
 		repair.statements = []string{"CREATE OR REPLACE" + view.Create[0][len("CREATE"):]}
 		return repair
 	}
-	views := m.withViewsOnIt(view, ours)
-	for _, each := range views { // Each comes after the views that it reads, so it is dropped before them and made after them.
+	views := m.withDependentViews(view, ours)
+	// Each view is listed after the views that it reads, so it is dropped before them and made after them.
+	for _, each := range views {
 		repair.statements = slices.Concat([]string{"DROP VIEW " + each.Name}, repair.statements, each.Statements(), m.grantsOn(each))
 	}
 	repair.created = namesOf(views)
 	return repair
 }
 
-// grantsOn returns the statements that give some relations the grants that they have now, once they have been made anew.
+// grantsOn returns the statements that give the relations their present grants again, once they have been made anew.
 func (m *Migrator) grantsOn(relations ...catalog.Object) (statements []string) {
 	for _, attachment := range m.attachments {
 		relation, isAmong := catalog.Find(relations, attachment.Relation)
@@ -113,8 +122,9 @@ func (m *Migrator) grantsOn(relations ...catalog.Object) (statements []string) {
 	return statements
 }
 
-// withViewsOnIt lists one of our views, and those of ours in the store that read it.
-func (m *Migrator) withViewsOnIt(view catalog.Object, ours []catalog.Object) []catalog.Object {
+// withDependentViews returns one of the index's views, followed by each of the index's views in the store that reads
+// it, directly or not.
+func (m *Migrator) withDependentViews(view catalog.Object, ours []catalog.Object) []catalog.Object {
 	views := []catalog.Object{view}
 	for _, other := range ours {
 		readsOne := slices.ContainsFunc(views, func(read catalog.Object) bool { return mentions(other.Create[0], read.Name) })
@@ -129,9 +139,11 @@ func (m *Migrator) hasView(name string) bool {
 	return slices.ContainsFunc(m.relations, func(r driver.Relation) bool { return r.Name == name && r.Kind == catalog.View })
 }
 
-func (m *Migrator) restating(schema int64) Repair {
+// repairStatedSchema returns a repair that makes schema_version hold the given schema number.
+func (m *Migrator) repairStatedSchema(schema int64) Repair {
 	repair := Repair{Name: "the row of " + driver.VersionTable, problem: fmt.Sprint("it does not say ", schema)}
-	if m.stated != 0 { // a publication may refuse even a DELETE of nothing
+	// Delete only if there is a row, since a Postgres publication may refuse even a DELETE that matches nothing.
+	if m.statedSchema != 0 {
 		repair.statements = []string{"DELETE FROM " + driver.VersionTable}
 	}
 	repair.statements = append(repair.statements,

@@ -13,11 +13,13 @@ import (
 
 // This file keeps a migration from dropping or breaking what users have built in the store.
 
+// mentions reports whether an SQL definition contains a name as a whole word, ignoring case.
 func mentions(definition, name string) bool {
 	return regexp.MustCompile(`(?i)\b` + regexp.QuoteMeta(name) + `\b`).MatchString(definition)
 }
 
-// refuseWhatIsInTheWay finds a user's object under a name that the steps need, and whatever of theirs rests on a relation or a column that would go.
+// refuseWhatIsInTheWay fails if a user's object has a name that the plan's steps need, or depends on a relation or a
+// column that the steps would drop.
 func (m *Migrator) refuseWhatIsInTheWay(ctx context.Context, plan Plan) error {
 	if plan.From == 0 || len(plan.Steps) == 0 {
 		return nil
@@ -26,48 +28,52 @@ func (m *Migrator) refuseWhatIsInTheWay(ctx context.Context, plan Plan) error {
 	if err != nil {
 		return err
 	}
-	before, after := m.catalog.At(plan.version), m.catalog.At(m.lastOf(plan.To))
-	var theirs []string
+	before, after := m.catalog.At(plan.currentVersion), m.catalog.At(m.lastVersionOf(plan.To))
+	var obstacles []string
 	for _, object := range found {
 		_, wasOurs := catalog.Find(before, object.Name)
 		needed, isNeeded := catalog.Find(after, object.Name)
 		switch {
 		case wasOurs:
-		case isNeeded && needed.Since > m.lastOf(2): // schema 2 adopts what it finds
-			theirs = append(theirs, string(object.Kind)+" "+object.Name+", whose name the new schema needs, unless you rename it")
-		case object.Kind == catalog.Index && !m.isOurs(object.Name) && goes(object.Table, before, after, isIndexedBy(object)):
-			theirs = append(theirs, "index "+object.Name+" on "+object.Table)
+		case isNeeded && needed.Since > m.lastVersionOf(2):
+			// Only later schemas can clash, because schemas 1 and 2 adopt an object that already has the name.
+			obstacles = append(obstacles, string(object.Kind)+" "+object.Name+", whose name the new schema needs, unless you rename it")
+		case object.Kind == catalog.Index && !m.isOurs(object.Name) && dropsWhatIsUsed(object.Table, before, after, isIndexedBy(object)):
+			obstacles = append(obstacles, "index "+object.Name+" on "+object.Table)
 		}
 	}
 	dependents, err := m.conn.Dependents(ctx)
 	for _, d := range dependents {
 		_, isOurs := catalog.Find(before, d.View)
-		if !isOurs && goes(d.Relation, before, after, func(column string) bool { return column == d.Column }) {
-			theirs = append(theirs, d.Description+", which depends on "+d.Relation)
+		if !isOurs && dropsWhatIsUsed(d.Relation, before, after, func(column string) bool { return column == d.Column }) {
+			obstacles = append(obstacles, d.Description+", which depends on "+d.Relation)
 		}
 	}
-	if len(theirs) > 0 {
-		return driver.InTheWay(strings.Join(slices.Compact(theirs), "; "))
+	if len(obstacles) > 0 {
+		return driver.InTheWay(strings.Join(slices.Compact(obstacles), "; "))
 	}
 	return err
 }
 
-// goes reports whether a relation of ours is dropped, or a column of it that is in use.
-func goes(relation string, before, after []catalog.Object, inUse func(column string) bool) bool {
-	had, wasOurs := catalog.Find(before, relation)
-	left, stays := catalog.Find(after, relation)
-	return wasOurs && (!stays || slices.ContainsFunc(had.Names(), func(name string) bool { return !left.Has(name) && inUse(name) }))
+// dropsWhatIsUsed reports whether going from the objects in before to those in after drops one of the index's
+// relations, or a column of that relation for which inUse is true.
+func dropsWhatIsUsed(relation string, before, after []catalog.Object, inUse func(column string) bool) bool {
+	oldRelation, wasOurs := catalog.Find(before, relation)
+	newRelation, stays := catalog.Find(after, relation)
+	return wasOurs && (!stays || slices.ContainsFunc(oldRelation.Names(), func(name string) bool { return !newRelation.Has(name) && inUse(name) }))
 }
 
+// isIndexedBy returns a function that reports whether the index's definition mentions a column.
 func isIndexedBy(index catalog.Object) func(column string) bool {
 	_, columns, _ := strings.Cut(index.Create[0], "(")
 	return func(column string) bool { return mentions(columns, column) }
 }
 
-// sparingViews fails if some work breaks a user's view. Postgres would have refused the statement itself.
-func (m *Migrator) sparingViews(ctx context.Context, work func() error) error {
-	theirs := lists.Where(m.relations, func(r driver.Relation) bool { return r.Kind == catalog.View && !m.isOurs(r.Name) })
-	names := lists.Map(theirs, func(r driver.Relation) string { return r.Name })
+// failIfViewsBreak runs work, and fails if work has broken a user's view. Only SQLite needs this, since Postgres
+// refuses the offending statement itself.
+func (m *Migrator) failIfViewsBreak(ctx context.Context, work func() error) error {
+	userViews := lists.Where(m.relations, func(r driver.Relation) bool { return r.Kind == catalog.View && !m.isOurs(r.Name) })
+	names := lists.Map(userViews, func(r driver.Relation) string { return r.Name })
 	wasBroken := lists.Set(m.conn.BrokenViews(ctx, names))
 	if err := work(); err != nil {
 		return err
@@ -78,18 +84,19 @@ func (m *Migrator) sparingViews(ctx context.Context, work func() error) error {
 	return nil
 }
 
-// whatBecomesOfViews returns the sentences that tell a user which of their views a repair cannot keep, and which it redefines.
-func (c *comparison) whatBecomesOfViews(repair Repair) (sentences string) {
+// describeEffectOnViews returns the sentences that tell a user which of their views a repair cannot keep, and which it
+// redefines.
+func (c *comparison) describeEffectOnViews(repair Repair) (sentences string) {
 	var lost, redefined []string
-	for _, d := range slices.Concat(c.dependents, c.viewsByTheirText()) {
+	for _, d := range slices.Concat(c.dependents, c.viewsOnExtraColumns()) {
 		found, _ := catalog.Find(c.found, d.Relation)
 		wanted, _ := catalog.Find(c.wanted, d.Relation)
-		had, _ := found.Column(d.Column)
-		gets, _ := wanted.Column(d.Column)
+		oldColumn, _ := found.Column(d.Column)
+		newColumn, _ := wanted.Column(d.Column)
 		isRebuilt := slices.Contains(repair.statements, "DROP TABLE "+d.Relation)
 		switch {
 		case c.isOurs(d.View) || !strings.Contains(d.Description, "view "):
-		case slices.Contains(repair.statements, "DROP VIEW "+d.Relation), isRebuilt && (strings.HasPrefix(d.Description, "materialized") || had.Type != gets.Type):
+		case slices.Contains(repair.statements, "DROP VIEW "+d.Relation), isRebuilt && (strings.HasPrefix(d.Description, "materialized") || oldColumn.Type != newColumn.Type):
 			lost = append(lost, d.Description)
 		case isRebuilt:
 			redefined = append(redefined, d.Description)
@@ -104,9 +111,10 @@ func (c *comparison) whatBecomesOfViews(repair Repair) (sentences string) {
 	return sentences
 }
 
-// viewsByTheirText finds the views that name one of our tables and a column that it should not have.
-// It stands in for the record of dependencies that SQLite lacks. Postgres gives no text for a view.
-func (c *comparison) viewsByTheirText() (dependents []driver.Dependent) {
+// viewsOnExtraColumns returns the views whose text names one of the index's tables and a column that the table should
+// not have. It stands in for the record of dependencies that SQLite lacks. On Postgres it finds nothing, since Describe
+// gives no text for a view there.
+func (c *comparison) viewsOnExtraColumns() (dependents []driver.Dependent) {
 	for _, table := range lists.Where(c.wanted, func(object catalog.Object) bool { return object.Kind == catalog.Table }) {
 		found, _ := catalog.Find(c.found, table.Name)
 		for _, column := range extraColumns(found, table) {

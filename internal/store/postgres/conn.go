@@ -1,5 +1,5 @@
-// Package postgres keeps the index in one schema of a shared server. Nothing of a
-// connection outlives a transaction, so it works through a pooler.
+// Package postgres keeps the index in one schema of a shared server. No setting, lock or prepared statement outlives a
+// transaction, so the package works through a connection pooler.
 package postgres
 
 import (
@@ -17,19 +17,22 @@ import (
 	"lanes-index/internal/store/driver"
 )
 
-// Conn is one connection, as one role, to one schema.
+// Conn is one connection, as one role, to one schema. It implements driver.Conn.
 type Conn struct {
 	pgdb.Adapter
 	*pipeline
-	access         driver.Access
-	server         string // host and port, for messages
-	reader, writer config.Login
-	// otherRole is the role of the login that this connection does not use, or is empty if that is not known.
+	access driver.Access
+	// server is the host and the port, for messages.
+	server                   string
+	readerLogin, writerLogin config.Login
+	// otherRole is the role of the login, reader or writer, that this connection does not use. It is empty if that role
+	// is not known.
 	otherRole string
-	catalog   []pgdb.CatalogRow // never empty once Relations has run
+	// catalogRows describes each relation and this role's privileges. Once Relations has run, it has at least one row.
+	catalogRows []pgdb.CatalogRow
 }
 
-// Open logs in as the role that the access calls for.
+// Open connects with the reader's login for driver.AsReader, and with the writer's login otherwise.
 func Open(ctx context.Context, cfg config.Config, access driver.Access) (driver.Conn, error) {
 	login := cfg.Writer
 	if access == driver.AsReader {
@@ -39,32 +42,34 @@ func Open(ctx context.Context, cfg config.Config, access driver.Access) (driver.
 	if err != nil {
 		return nil, err
 	}
-	c := &Conn{pipeline: newPipeline(conn, cfg.Schema), access: access, server: server, reader: cfg.Reader, writer: cfg.Writer}
+	c := &Conn{pipeline: newPipeline(conn, cfg.Schema), access: access, server: server, readerLogin: cfg.Reader, writerLogin: cfg.Writer}
 	c.Adapter = pgdb.Adapter{Queries: pgdb.New(c.pipeline)}
 	return c, nil
 }
 
-// Batching implements driver.Conn.
+// Batching returns large batches, to save round trips to the server.
 func (*Conn) Batching() driver.Batching { return driver.Batching{Read: 25_000, Write: 40_000} }
 
-// BeforeMigrating implements driver.Migrator.
+// BeforeMigrating does nothing, since Postgres needs no preparation outside the migration's transaction.
 func (*Conn) BeforeMigrating(context.Context) error { return nil }
 
-// CheckIntegrity implements driver.Inspector. The server looks after its own files.
+// CheckIntegrity always succeeds, since the server looks after its own files.
 func (*Conn) CheckIntegrity(context.Context) error { return nil }
 
-// AfterWrite implements driver.Conn. Without fresh statistics the planner takes a new source for empty.
+// AfterWrite runs ANALYZE on the heavily written tables. Without fresh statistics, the planner assumes that a new
+// source has no rows.
 func (c *Conn) AfterWrite(ctx context.Context, heavilyWritten []string) {
 	if len(heavilyWritten) > 0 {
-		// For a table that this role does not own, the server only warns.
+		// ANALYZE is safe to try on a table that this role does not own, since the server only warns.
 		_ = c.Execute(ctx, "ANALYZE (SKIP_LOCKED) "+strings.Join(heavilyWritten, ", "))
 	}
 }
 
-// Relations implements driver.Inspector.
+// Relations returns the relations in the schema, and remembers this role's privileges on them for the other methods. It
+// fails if the role may not use the schema.
 func (c *Conn) Relations(ctx context.Context) ([]driver.Relation, error) {
 	rows, err := c.Catalog(ctx, c.schema)
-	if c.gateIsMissing(err) {
+	if c.readerLockFailed(err) {
 		c.Rollback()
 		if err = c.beginSnapshot(ctx); err == nil {
 			rows, err = c.Catalog(ctx, c.schema)
@@ -76,7 +81,7 @@ func (c *Conn) Relations(ctx context.Context) ([]driver.Relation, error) {
 	if len(rows) == 0 {
 		return nil, errors.New("its catalog gave no answer")
 	}
-	c.catalog = rows
+	c.catalogRows = rows
 	var relations []driver.Relation
 	for _, row := range rows {
 		if row.Relation != "" {
@@ -86,27 +91,28 @@ func (c *Conn) Relations(ctx context.Context) ([]driver.Relation, error) {
 	return relations, c.checkUsage()
 }
 
-// Describe implements driver.Inspector.
+// Describe returns every relation in the form that the generated catalog uses.
 func (c *Conn) Describe(ctx context.Context) ([]catalog.Object, error) {
 	rows, err := c.Texts(ctx, catalog.DescribePostgres)
 	return catalog.Described(rows), err
 }
 
-// Texts implements driver.Inspector.
+// Texts runs a query that returns no NULL, and returns its rows as strings.
 func (c *Conn) Texts(ctx context.Context, query string) ([][]string, error) {
 	rows, err := c.Query(ctx, query)
 	if err != nil {
 		return nil, err
 	}
 	return pgx.CollectRows(rows, func(row pgx.CollectableRow) ([]string, error) {
-		return lists.Map(row.RawValues(), func(text []byte) string { return string(text) }), nil // the pipeline asks for text
+		// The raw values are text, because the pipeline asks the server for text format.
+		return lists.Map(row.RawValues(), func(text []byte) string { return string(text) }), nil
 	})
 }
 
-// BrokenViews implements driver.Inspector.
+// BrokenViews returns nil, since Postgres refuses any change that would break a view.
 func (*Conn) BrokenViews(context.Context, []string) []string { return nil }
 
-// Dependents implements driver.Inspector.
+// Dependents returns what depends on the schema's relations, as the server has recorded it.
 func (c *Conn) Dependents(ctx context.Context) ([]driver.Dependent, error) {
 	rows, err := c.Queries.Dependents(ctx, c.schema)
 	return lists.Map(rows, func(row pgdb.DependentsRow) driver.Dependent {
@@ -114,7 +120,8 @@ func (c *Conn) Dependents(ctx context.Context) ([]driver.Dependent, error) {
 	}), err
 }
 
-// Additions implements driver.Inspector. No migration adds anything of the kind.
+// Additions returns what users have put on the schema's tables that can refuse, change or lose rows. It ignores the
+// wanted objects, since no migration adds anything of the kind.
 func (c *Conn) Additions(ctx context.Context, _ []catalog.Object) ([]driver.Addition, error) {
 	rows, err := c.Queries.Additions(ctx, c.schema)
 	return lists.Map(rows, func(row pgdb.AdditionsRow) driver.Addition {
@@ -122,7 +129,7 @@ func (c *Conn) Additions(ctx context.Context, _ []catalog.Object) ([]driver.Addi
 	}), err
 }
 
-// Attachments implements driver.Inspector.
+// Attachments returns what each relation must get back if it is made again, such as its owner and its grants.
 func (c *Conn) Attachments(ctx context.Context) ([]driver.Attachment, error) {
 	rows, err := c.Queries.Attachments(ctx, c.schema)
 	return lists.Map(rows, func(row pgdb.AttachmentsRow) driver.Attachment {
@@ -130,29 +137,33 @@ func (c *Conn) Attachments(ctx context.Context) ([]driver.Attachment, error) {
 	}), err
 }
 
-// ViewIsIntact implements driver.Inspector. The server rewrites a view's text, each release in
-// its own way, so the plans of the view and of its definition are compared. That needs no DDL.
+// ViewIsIntact reports whether a view still has the catalog's definition. The server rewrites a view's text, each
+// release in its own way, so the query plans of the view and of that definition are compared instead. That needs no
+// DDL.
 func (c *Conn) ViewIsIntact(ctx context.Context, view catalog.Object) (bool, error) {
 	_, definition, _ := strings.Cut(view.Create[0], " AS\n")
 	var wanted []string
-	found, err := c.plan(ctx, view.Name)
+	found, err := c.queryPlan(ctx, view.Name)
 	if err == nil {
-		wanted, err = c.plan(ctx, "("+definition+") AS "+view.Name)
+		wanted, err = c.queryPlan(ctx, "("+definition+") AS "+view.Name)
 	}
 	switch state := sqlState(err); {
-	case state == insufficientPrivilege: // it cannot be told, and the privilege is a difference of its own
+	case state == insufficientPrivilege:
+		// This role cannot plan the view, so assume that it is intact. The missing privilege is reported separately.
 		return true, nil
-	case strings.HasPrefix(state, "42"): // the definition does not fit the tables, so the view has another
+	case strings.HasPrefix(state, "42"):
+		// The catalog's definition does not fit the tables, so the view must have another definition.
 		return false, nil
 	}
 	return slices.Equal(found, wanted), err
 }
 
-// plan leaves a transaction usable even if it fails.
-func (c *Conn) plan(ctx context.Context, relation string) ([]string, error) {
+// queryPlan returns the lines of the server's plan for selecting from a relation. It uses a savepoint, so that an open
+// transaction stays usable even if the planning fails.
+func (c *Conn) queryPlan(ctx context.Context, relation string) ([]string, error) {
 	if c.inTx {
 		c.queued.Queue("SAVEPOINT planning")
-		defer c.Execute(ctx, "ROLLBACK TO planning") //nolint:errcheck // the next statement would fail too
+		defer c.Execute(ctx, "ROLLBACK TO planning") //nolint:errcheck // If this fails, the next statement fails too.
 	}
 	rows, err := c.Texts(ctx, "EXPLAIN (VERBOSE, COSTS OFF) SELECT * FROM "+relation)
 	return slices.DeleteFunc(slices.Concat(rows...), func(line string) bool { return strings.HasPrefix(line, "Query Identifier") }), err

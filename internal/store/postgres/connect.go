@@ -19,13 +19,14 @@ import (
 
 const connectDeadline = 5 * time.Second
 
-// CheckLogin refuses a URL that is absent or that cannot be honoured, without connecting.
+// CheckLogin fails if a login's URL is absent or has settings that cannot be honoured. It does not connect.
 func CheckLogin(login config.Login) error {
 	_, err := attemptsFor(login)
 	return err
 }
 
-// connect tries the login's hosts in turn, each with its own line of the passfile, as libpq does.
+// connect tries the login's hosts in turn, each with its own line of the passfile, as libpq does. It returns the first
+// connection that succeeds, with that server's host and port.
 func connect(ctx context.Context, login config.Login) (conn *pgx.Conn, server string, err error) {
 	attempts, err := attemptsFor(login)
 	if err != nil {
@@ -51,29 +52,32 @@ func connect(ctx context.Context, login config.Login) (conn *pgx.Conn, server st
 	return nil, "", fault.KindOf(err).Errorf("%s", strings.Join(failures, ". "))
 }
 
-// attempt is one host of a login.
-type attempt struct{ *pgx.ConnConfig }
+// hostAttempt holds the settings for connecting to one of a login's hosts.
+type hostAttempt struct{ *pgx.ConnConfig }
 
-func (a attempt) port() string   { return strconv.Itoa(int(a.Port)) }
-func (a attempt) server() string { return net.JoinHostPort(a.Host, a.port()) }
+func (a hostAttempt) port() string   { return strconv.Itoa(int(a.Port)) }
+func (a hostAttempt) server() string { return net.JoinHostPort(a.Host, a.port()) }
 
-func (a attempt) connect(ctx context.Context, passfile string) (*pgx.Conn, error) {
+func (a hostAttempt) connect(ctx context.Context, passfile string) (*pgx.Conn, error) {
 	a.Password = findPassword(passfile, a.Host, a.port(), a.Database, a.User)
-	if a.Password == "" && strings.HasPrefix(a.Host, "/") { // as in libpq, a socket is localhost too
+	// As in libpq, a passfile line for localhost also serves a Unix socket.
+	if a.Password == "" && strings.HasPrefix(a.Host, "/") {
 		a.Password = findPassword(passfile, "localhost", a.port(), a.Database, a.User)
 	}
 	if a.Password == "" {
-		a.RequireAuth = cmp.Or(a.RequireAuth, "none") // or pgx would send an empty one
+		// Refuse to authenticate, or pgx would send an empty password.
+		a.RequireAuth = cmp.Or(a.RequireAuth, "none")
 	}
-	stopDialling := limitDialling(a.ConnConfig)
+	stopDialling := makeDiallingStoppable(a.ConnConfig)
 	defer stopDialling()
 	return pgx.ConnectConfig(ctx, a.ConnConfig)
 }
 
-// limitDialling keeps pgx from sending a cancel request, on a second connection, when we give up
-// on a statement. It does that in the background, and a process that exits halfway through one
-// crashes pgbouncer 1.18 for all its clients. The server's statement_timeout ends the statement.
-func limitDialling(settings *pgx.ConnConfig) (stop func()) {
+// makeDiallingStoppable returns a function after whose call the settings open no new connection. That keeps pgx from
+// sending a cancel request, on a second connection, when we give up on a statement. pgx sends the request in the
+// background, and a process that exits halfway through it crashes pgbouncer 1.18 for all its clients. The server's
+// statement_timeout ends the statement instead.
+func makeDiallingStoppable(settings *pgx.ConnConfig) (stop func()) {
 	var stopped atomic.Bool
 	dial := settings.DialFunc
 	settings.DialFunc = func(ctx context.Context, network, address string) (net.Conn, error) {
@@ -85,14 +89,15 @@ func limitDialling(settings *pgx.ConnConfig) (stop func()) {
 	return func() { stopped.Store(true) }
 }
 
-func (a attempt) explain(err error, login config.Login) error {
+// explain turns a failure to connect into an error that has a fault.Kind, and names the cause and the next step.
+func (a hostAttempt) explain(err error, login config.Login) error {
 	e, answered := errors.AsType[*pgconn.PgError](err)
 	if !answered {
-		return a.explainSilence(err, login)
+		return a.explainWithoutServerError(err, login)
 	}
 	next := "see the server's log, then try again"
 	switch {
-	// A pooler has one SQLSTATE for every refusal, so there the words choose the advice, though never the kind.
+	// A pooler uses one SQLSTATE for every refusal, so its message chooses the advice, though never the fault.Kind.
 	case e.Code == invalidPassword, e.Code == protocolViolation && strings.Contains(e.Message, "authentication failed"):
 		next = "correct the password of " + a.User + " in " + login.Passfile + ", which has a wrong password"
 	case e.Code == invalidAuthorization:
@@ -101,18 +106,18 @@ func (a attempt) explain(err error, login config.Login) error {
 		next = "create that database, or correct " + login.Key + "="
 	case e.Code == insufficientPrivilege:
 		return fault.Refused.Errorf("Postgres at %s: %s; an administrator must run: GRANT CONNECT ON DATABASE %s TO %s;",
-			a.server(), serverSaid(e), ident(a.Database), ident(a.User))
+			a.server(), serverMessage(e), quoteIfNeeded(a.Database), quoteIfNeeded(a.User))
 	}
-	return fault.Unreachable.Errorf("Postgres at %s is unreachable: %s; %s", a.server(), serverSaid(e), next)
+	return fault.Unreachable.Errorf("Postgres at %s is unreachable: %s; %s", a.server(), serverMessage(e), next)
 }
 
-// explainSilence covers the failures in which the server said nothing.
-func (a attempt) explainSilence(err error, login config.Login) error {
+// explainWithoutServerError explains a failure to connect in which the server sent no error of its own.
+func (a hostAttempt) explainWithoutServerError(err error, login config.Login) error {
 	if connectErr, ok := errors.AsType[*pgconn.ConnectError](err); ok {
 		err = connectErr.Unwrap()
 	}
 	unreachable := "Postgres at " + a.server() + " is unreachable"
-	// pgx has no type for these two of its own errors.
+	// pgx has no error type for a missing password or a bad certificate, so match its messages.
 	wantsPassword := a.Password == "" && strings.Contains(err.Error(), "require_auth check failed")
 	badCertificate := strings.Contains(err.Error(), "x509: ")
 	switch {
@@ -124,5 +129,5 @@ func (a attempt) explainSilence(err error, login config.Login) error {
 		return fault.Unreachable.Errorf("%s: no line in %s matches %s:%s:%s:%s, so no password was sent; add one, with the host spelled as in %s=",
 			unreachable, login.Passfile, a.Host, a.port(), a.Database, a.User, login.Key)
 	}
-	return brokenConnection(a.server(), err)
+	return connectionError(a.server(), err)
 }

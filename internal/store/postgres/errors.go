@@ -16,27 +16,28 @@ import (
 	"lanes-index/internal/store/driver"
 )
 
-// The SQLSTATEs that have a cause and a next step of their own.
+// These are the SQLSTATE codes that this package treats specially, most of them with advice of their own.
 const (
-	insufficientPrivilege = "42501"
-	undefinedTable        = "42P01"
-	undefinedColumn       = "42703"
-	invalidSchemaName     = "3F000"
-	invalidCatalogName    = "3D000"
-	invalidPassword       = "28P01"
-	invalidAuthorization  = "28000"
-	readOnlyTransaction   = "25006"
-	lockNotAvailable      = "55P03"
-	queryCanceled         = "57014"
-	diskFull              = "53100"
-	programLimitExceeded  = "54000"
-	untranslatable        = "22P05"
-	protocolViolation     = "08P01"
-	dependentObjects      = "2BP01"
-	wrongObjectType       = "42809"
-	deadlockDetected      = "40P01"
+	insufficientPrivilege      = "42501"
+	undefinedTable             = "42P01"
+	undefinedColumn            = "42703"
+	invalidSchemaName          = "3F000"
+	invalidCatalogName         = "3D000"
+	invalidPassword            = "28P01"
+	invalidAuthorization       = "28000"
+	readOnlyTransaction        = "25006"
+	lockNotAvailable           = "55P03"
+	queryCanceled              = "57014"
+	diskFull                   = "53100"
+	programLimitExceeded       = "54000"
+	untranslatableCharacter    = "22P05"
+	protocolViolation          = "08P01"
+	dependentObjectsStillExist = "2BP01"
+	wrongObjectType            = "42809"
+	deadlockDetected           = "40P01"
 )
 
+// sqlState returns the SQLSTATE code of a server's error, or the empty string for any other error.
 func sqlState(err error) string {
 	if e, ok := errors.AsType[*pgconn.PgError](err); ok {
 		return e.Code
@@ -44,44 +45,48 @@ func sqlState(err error) string {
 	return ""
 }
 
-// serverSaid gives the server's message with its SQLSTATE, and without the detail, which can quote rows.
-func serverSaid(e *pgconn.PgError) string { return fmt.Sprintf("%s (SQLSTATE %s)", e.Message, e.Code) }
+// serverMessage returns the server's message with its SQLSTATE. It leaves out the detail, which can quote rows.
+func serverMessage(e *pgconn.PgError) string {
+	return fmt.Sprintf("%s (SQLSTATE %s)", e.Message, e.Code)
+}
 
-// Explain implements driver.Conn.
+// Explain turns an error of Postgres into an error that has a fault.Kind, and names the cause and the next step.
 func (c *Conn) Explain(err error) error {
 	e, ok := errors.AsType[*pgconn.PgError](err)
 	if !ok {
-		return brokenConnection(c.server, err)
+		return connectionError(c.server, err)
 	}
-	kind, next := fault.Unreachable, "see the server's log, then try again"
-	// These classes are those of a bad value, a constraint, a mistyped statement and a trigger's own error.
+	kind, advice := fault.Unreachable, "see the server's log, then try again"
+	// These SQLSTATE classes mean a bad value, a violated constraint, a mistyped statement and a trigger's own error.
+	// An altered table can cause any of them.
 	if slices.Contains([]string{"22", "23", "42", "P0"}, e.Code[:min(2, len(e.Code))]) {
-		next = driver.CheckSaysHow
+		advice = driver.CheckSaysHow
 	}
 	switch e.Code {
 	case insufficientPrivilege:
-		kind, next = fault.Refused, "an administrator must run: "+c.rowGrant()
+		kind, advice = fault.Refused, "an administrator must run: "+c.grantForThisRole()
 	case undefinedTable, invalidSchemaName:
-		kind, next = fault.Wiped, "run `lanes-index sync` to rebuild it"
+		kind, advice = fault.Wiped, "run `lanes-index sync` to rebuild it"
 	case undefinedColumn:
-		kind, next = fault.Wiped, "a table was altered, and `lanes-index migrate --check` says how to mend it"
+		kind, advice = fault.Wiped, "a table was altered, and `lanes-index migrate --check` says how to mend it"
 	case readOnlyTransaction:
-		kind, next = fault.Refused, "url= must name a primary server and a role that may write"
+		kind, advice = fault.Refused, "url= must name a primary server and a role that may write"
 	case lockNotAvailable:
-		next = "the index is locked by another session; find it in pg_stat_activity, or try again"
+		advice = "the index is locked by another session; find it in pg_stat_activity, or try again"
 	case queryCanceled:
-		next = "try again, or raise LANES_INDEX_TIMEOUT"
+		advice = "try again, or raise LANES_INDEX_TIMEOUT"
 	case diskFull:
-		next = "the server's disk is full; free some space and try again"
+		advice = "the server's disk is full; free some space and try again"
 	case programLimitExceeded:
-		next = "if that index is your own, drop it, or make it on a prefix such as substr(raw, 1, 200)"
-	case untranslatable:
-		next = "the index needs a database whose encoding is UTF8"
+		advice = "if that index is your own, drop it, or make it on a prefix such as substr(raw, 1, 200)"
+	case untranslatableCharacter:
+		advice = "the index needs a database whose encoding is UTF8"
 	}
-	return kind.Errorf("Postgres at %s: %s; %s", c.server, serverSaid(e), next)
+	return kind.Errorf("Postgres at %s: %s; %s", c.server, serverMessage(e), advice)
 }
 
-func brokenConnection(server string, err error) error {
+// connectionError returns the error for a server that could not be reached, or that stopped answering.
+func connectionError(server string, err error) error {
 	cause := oneLine(err)
 	netErr, isNet := errors.AsType[net.Error](err)
 	switch {
@@ -93,20 +98,23 @@ func brokenConnection(server string, err error) error {
 	return fault.Unreachable.Errorf("Postgres at %s is unreachable: %s; check the server and the network, then try again", server, cause)
 }
 
-// oneLine says once what pgx met in each of its attempts, with TLS and without.
+// oneLine returns an error's text on one line. pgx tries with TLS and without, and a failure that it reports for both
+// tries is given only once.
 func oneLine(err error) string {
 	attempts := slices.Compact(strings.Split(err.Error(), "\n"))
 	return strings.Join(strings.Fields(strings.Join(attempts, " ")), " ")
 }
 
-// ExplainFailedMigration implements driver.Migrator.
+// ExplainFailedMigration returns a *driver.Busy for a missed lock or a deadlock, and a refusal for a user's object in
+// the way or for a value too long to index. It returns any other error unchanged.
 func (c *Conn) ExplainFailedMigration(ctx context.Context, err error) error {
 	e, answered := errors.AsType[*pgconn.PgError](err)
 	switch {
 	case !answered:
 	case e.Code == lockNotAvailable, e.Code == deadlockDetected:
 		return &driver.Busy{}
-	case e.Code == dependentObjects: // this detail names objects, and quotes no row
+	case e.Code == dependentObjectsStillExist:
+		// This error's detail is safe to show: it names objects, and quotes no row.
 		return driver.InTheWay(strings.ReplaceAll(e.Detail, "\n", "; "))
 	case e.Code == programLimitExceeded:
 		if line, lookupErr := c.LargestObject(ctx); lookupErr == nil {

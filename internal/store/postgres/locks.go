@@ -14,38 +14,43 @@ import (
 	"lanes-index/internal/store/driver"
 )
 
-// gate has a reader wait out a migration before it takes its snapshot, which any SELECT would. With an older snapshot it
-// would see the old version beside the new tables. It also holds nothing else while it waits, and so is in no deadlock.
-func (p *pipeline) gate() []string {
+// readerLockStatements returns the statements that make a reader wait for a running migration to end. They must run
+// before any SELECT, which would take the reader's snapshot: with an older snapshot, the reader would see the old
+// version beside the new tables. The reader holds no other lock while it waits, and so is in no deadlock.
+func (p *pipeline) readerLockStatements() []string {
 	return []string{
-		"SET LOCAL lock_timeout = " + milliseconds(p.lockLimit()),
-		"LOCK TABLE " + ident(p.schema) + "." + driver.VersionTable + " IN ACCESS SHARE MODE",
+		"SET LOCAL lock_timeout = " + milliseconds(p.lockTimeout()),
+		"LOCK TABLE " + quoteIfNeeded(p.schema) + "." + driver.VersionTable + " IN ACCESS SHARE MODE",
 	}
 }
 
-// gateIsMissing takes the error of a snapshot's first round trip. The catalog can then say what the store lacks.
-func (p *pipeline) gateIsMissing(err error) bool {
-	gated := p.gated
-	p.gated = false
+// readerLockFailed reports whether err, the error of a snapshot's first round trip, means that schema_version is
+// missing or cannot be locked by this role. The caller can then start again without the lock, and learn from the
+// catalog what the store lacks. Only the first call for a snapshot can return true.
+func (p *pipeline) readerLockFailed(err error) bool {
+	gated := p.readerLockPending
+	p.readerLockPending = false
 	return gated && slices.Contains([]string{undefinedTable, invalidSchemaName, insufficientPrivilege, wrongObjectType}, sqlState(err))
 }
 
-// lockBudget bounds all of a migration's waits for locks, since readers queue behind it. Locking a view waits
-// for each of its tables too, which lockGrace more cuts short.
+// lockBudget bounds the total time that a migration waits for locks, since readers queue behind the migration. Locking
+// a view waits for each of its tables too, so the whole statement is cut short after a further lockGrace.
 const (
 	lockBudget = 400 * time.Millisecond
 	lockGrace  = 100 * time.Millisecond
 )
 
-// lockOn takes the empty name for the lock that keeps out writers and other migrations.
-func (p *pipeline) lockOn(relations ...string) string {
+// lockStatement returns the statement that locks the relations exclusively. The empty name stands for the advisory lock
+// that keeps out writers and other migrations.
+func (p *pipeline) lockStatement(relations ...string) string {
 	if relations[0] == "" {
 		return fmt.Sprintf("SELECT pg_advisory_xact_lock(hashtext('lanes-index'), hashtext(%s))", catalog.Literal(p.schema))
 	}
 	return "LOCK TABLE " + strings.Join(relations, ", ") + " IN ACCESS EXCLUSIVE MODE"
 }
 
-// Lock implements driver.Migrator.
+// Lock locks autovacuum and then readers out of the given relations. It returns a *driver.Busy if readers hold a
+// relation for too long.
 func (p *pipeline) Lock(ctx context.Context, relations []string) error {
 	if len(relations) == 0 {
 		return nil
@@ -56,8 +61,9 @@ func (p *pipeline) Lock(ctx context.Context, relations []string) error {
 	return p.lockInTurn(ctx, relations)
 }
 
-// keepOutVacuum takes a lock that no reader waits for. Autovacuum gives way only to a session that has
-// waited for deadlock_timeout, and a large table could otherwise keep a migration out for minutes.
+// keepOutVacuum returns the statements that take a lock which stops autovacuum, but which no reader waits for.
+// Autovacuum gives way only to a session that has waited for deadlock_timeout, and the vacuum of a large table could
+// otherwise keep a migration out for minutes.
 func keepOutVacuum(relations []string) []string {
 	return []string{
 		"SELECT set_config('lock_timeout', least(extract(epoch FROM current_setting('deadlock_timeout')::interval) * 1000 + 500, 5000)::int::text, true)",
@@ -65,37 +71,39 @@ func keepOutVacuum(relations []string) []string {
 	}
 }
 
-// lockInTurn has the server keep the time, so that it takes one round trip. We let go before
-// the server would look for a deadlock, which might otherwise choose a reader as its victim.
+// lockInTurn locks the relations one after another within lockBudget, or returns a *driver.Busy. The server keeps the
+// time, so that all the locks take one round trip. The wait ends before the server would look for a deadlock, since the
+// server might choose a reader as the victim.
 func (p *pipeline) lockInTurn(ctx context.Context, relations []string) error {
 	const now = "extract(epoch FROM clock_timestamp()) * 1000"
-	start := fmt.Sprintf("SELECT set_config('lanes_index.locks_due', (%s + least(%d, extract(epoch FROM current_setting('deadlock_timeout')::interval) * 400))::text, true)",
+	setDeadline := fmt.Sprintf("SELECT set_config('lanes_index.locks_due', (%s + least(%d, extract(epoch FROM current_setting('deadlock_timeout')::interval) * 400))::text, true)",
 		now, lockBudget.Milliseconds())
-	limit := fmt.Sprintf("SELECT set_config('lock_timeout', rest::text, true), set_config('statement_timeout', (rest + %d)::text, true) "+
+	setTimeouts := fmt.Sprintf("SELECT set_config('lock_timeout', rest::text, true), set_config('statement_timeout', (rest + %d)::text, true) "+
 		"FROM CAST(greatest(current_setting('lanes_index.locks_due')::numeric - %s, 1) AS int) AS rest", lockGrace.Milliseconds(), now)
-	if err := p.configure(ctx); err != nil {
+	if err := p.queueSettings(ctx); err != nil {
 		return err
 	}
-	p.queued.Queue(start)
+	p.queued.Queue(setDeadline)
 	var statements []statement
 	for _, relation := range relations {
-		statements = append(statements, statement{sql: limit}, statement{sql: p.lockOn(relation)})
+		statements = append(statements, statement{sql: setTimeouts}, statement{sql: p.lockStatement(relation)})
 	}
-	statements = append(statements, statement{sql: "SET LOCAL statement_timeout = " + milliseconds(p.statementLimit)})
+	statements = append(statements, statement{sql: "SET LOCAL statement_timeout = " + milliseconds(p.statementTimeout)})
 	results, finish := p.roundTrip(ctx, statements)
 	for i := range statements {
 		if _, err := results.Exec(); sqlState(err) == lockNotAvailable || sqlState(err) == queryCanceled {
-			_ = finish() // it has the same error
+			_ = finish() // finish returns the same error again.
 			return &driver.Busy{Relation: relations[min(i/2, len(relations)-1)]}
 		}
 	}
-	return cmp.Or(finish(), p.configure(ctx))
+	return cmp.Or(finish(), p.queueSettings(ctx))
 }
 
-// Blockers implements driver.Migrator. A view is busy through its tables too.
+// Blockers returns the sessions that hold a lock on the busy relation. It returns every session with a lock in the
+// schema if there is no such session, or if the relation is a view, which is busy through its tables too.
 func (c *Conn) Blockers(ctx context.Context, busy *driver.Busy) ([]driver.Blocker, error) {
 	rows, err := c.Queries.Blockers(ctx, c.schema)
-	isView := slices.ContainsFunc(c.catalog, func(row pgdb.CatalogRow) bool {
+	isView := slices.ContainsFunc(c.catalogRows, func(row pgdb.CatalogRow) bool {
 		return row.Relation == busy.Relation && row.Kind == string(catalog.View)
 	})
 	if exact := lists.Where(rows, func(row pgdb.BlockersRow) bool { return row.Relation == busy.Relation }); len(exact) > 0 && !isView {

@@ -22,10 +22,10 @@ import (
 	"lanes-index/internal/fault"
 )
 
-// forPGX are the parameters that pgx honours, with their defaults. Every one is always
-// given to it, because it would otherwise take the value of a PG* variable.
-func forPGX() settings {
-	return settings{
+// pgxDefaults returns the connection parameters that pgx honours, with their defaults. pgx is always given all of them,
+// because it would take a missing parameter from a PG* environment variable.
+func pgxDefaults() connectionSettings {
+	return connectionSettings{
 		"host": "", "port": "", "dbname": "", "user": "", "connect_timeout": "0", "target_session_attrs": "any",
 		"sslmode": "prefer", "sslrootcert": "", "sslcert": "", "sslkey": "", "sslcertmode": "allow", "sslsni": "1",
 		"sslnegotiation": "", "channel_binding": "", "require_auth": "", "min_protocol_version": "", "max_protocol_version": "",
@@ -33,31 +33,35 @@ func forPGX() settings {
 }
 
 var (
-	honouredHere = []string{
+	// handledParameters are the connection parameters that this package applies itself, rather than passing them to
+	// pgx.
+	handledParameters = []string{
 		"hostaddr", "application_name", "fallback_application_name", "options", "ssl", "requiressl", "database",
 		"keepalives", "keepalives_idle", "keepalives_interval", "keepalives_count",
 		"ssl_min_protocol_version", "ssl_max_protocol_version",
 	}
-	// We always speak UTF-8, never GSSAPI, and put a deadline on every statement.
-	harmless = []string{
+	// ignoredParameters are the connection parameters that are safe to ignore: this package always speaks UTF-8, never
+	// uses GSSAPI, and puts a deadline on every statement.
+	ignoredParameters = []string{
 		"client_encoding", "tcp_user_timeout", "gssencmode", "krbsrvname", "gsslib", "gssdelegation",
 		"sslcompression", "load_balance_hosts",
 	}
 )
 
-// vet refuses, by name, whatever would otherwise be ignored to the connection's harm.
-func (s settings) vet() error {
-	known := forPGX()
+// checkAndNormalize fails, naming the parameter, if ignoring a parameter would harm the connection. It also turns the
+// synonyms ssl, requiressl and database into sslmode and dbname.
+func (s connectionSettings) checkAndNormalize() error {
+	known := pgxDefaults()
 	for _, key := range slices.Sorted(maps.Keys(s)) {
 		_, passedOn := known[key]
 		switch {
 		case key == "gssencmode" && s[key] != "disable" && s[key] != "prefer":
 			return errors.New("demands GSSAPI encryption with gssencmode, which lanes-index cannot give; protect the connection with sslmode=verify-full")
-		case passedOn, slices.Contains(honouredHere, key), slices.Contains(harmless, key), s[key] == "":
+		case passedOn, slices.Contains(handledParameters, key), slices.Contains(ignoredParameters, key), s[key] == "":
 		case key == "service", key == "passfile":
 			return fmt.Errorf("sets %s, and only the configuration may say where a password comes from; spell the connection out, and use its passfile= key", key)
 		case strings.Trim(key, "abcdefghijklmnopqrstuvwxyz_") != "":
-			return errMalformed
+			return errMalformedURL
 		default:
 			return fmt.Errorf("sets %s, which lanes-index cannot honour and will not ignore; remove it", key)
 		}
@@ -69,25 +73,26 @@ func (s settings) vet() error {
 	return nil
 }
 
-// findTLSFiles makes relative paths start at the configuration, and fills in libpq's default files.
-func (s settings) findTLSFiles(login config.Login) {
-	for key, usual := range map[string]string{"sslrootcert": "root.crt", "sslcert": "postgresql.crt", "sslkey": "postgresql.key"} {
-		usual = config.ExpandHome("~/.postgresql/" + usual)
-		_, err := os.Stat(usual)
+// findTLSFiles resolves relative paths of TLS files against the configuration's folder, and fills in libpq's default
+// files where those exist.
+func (s connectionSettings) findTLSFiles(login config.Login) {
+	for key, defaultFile := range map[string]string{"sslrootcert": "root.crt", "sslcert": "postgresql.crt", "sslkey": "postgresql.key"} {
+		defaultFile = config.ExpandHome("~/.postgresql/" + defaultFile)
+		_, err := os.Stat(defaultFile)
 		switch {
 		case s[key] == "" && err == nil:
-			s[key] = usual
+			s[key] = defaultFile
 		case s[key] != "system":
 			s[key] = config.PathFrom(login.Dir, s[key])
 		}
 	}
 	if s["sslcert"] == "" {
-		s["sslkey"] = "" // as in libpq, a key without its certificate is not used
+		s["sslkey"] = "" // As in libpq, a key without its certificate is not used.
 	}
 }
 
-// attemptsFor lists the connections to try, in order.
-func attemptsFor(login config.Login) ([]attempt, error) {
+// attemptsFor returns the connections to try for a login, in order.
+func attemptsFor(login config.Login) ([]hostAttempt, error) {
 	s, err := parseLogin(login)
 	if err != nil {
 		return nil, err
@@ -102,38 +107,38 @@ func attemptsFor(login config.Login) ([]attempt, error) {
 	if len(ports) > 1 && len(ports) != len(hosts) || s["hostaddr"] != "" && len(addresses) != len(hosts) {
 		return nil, fault.Refused.Errorf("%s= lists different numbers of host, hostaddr and port values; give each host its own", login.Key)
 	}
-	rounds := []string{s["target_session_attrs"]}
-	if rounds[0] == "prefer-standby" {
-		rounds = []string{"standby", "any"}
+	sessionKinds := []string{s["target_session_attrs"]}
+	if sessionKinds[0] == "prefer-standby" {
+		sessionKinds = []string{"standby", "any"}
 	}
-	var attempts []attempt
-	for _, wanted := range rounds {
+	var attempts []hostAttempt
+	for _, wanted := range sessionKinds {
 		for i, host := range hosts {
-			one := maps.Clone(s)
-			one["host"], one["port"], one["hostaddr"] = host, ports[i%len(ports)], addresses[i%len(addresses)]
-			one["target_session_attrs"] = wanted
-			configured, err := one.configure()
+			hostSettings := maps.Clone(s)
+			hostSettings["host"], hostSettings["port"], hostSettings["hostaddr"] = host, ports[i%len(ports)], addresses[i%len(addresses)]
+			hostSettings["target_session_attrs"] = wanted
+			configured, err := hostSettings.pgxConfig()
 			if err != nil {
 				return nil, fault.Refused.Errorf("%s= %w", login.Key, err)
 			}
-			attempts = append(attempts, attempt{configured})
+			attempts = append(attempts, hostAttempt{configured})
 		}
 	}
 	return attempts, nil
 }
 
-// configure turns the settings of one host into pgx's.
-func (s settings) configure() (*pgx.ConnConfig, error) {
-	given := forPGX()
-	for key, usual := range given {
-		given[key] = cmp.Or(s[key], usual)
+// pgxConfig turns the settings of one host into pgx's configuration.
+func (s connectionSettings) pgxConfig() (*pgx.ConnConfig, error) {
+	given := pgxDefaults()
+	for key, defaultValue := range given {
+		given[key] = cmp.Or(s[key], defaultValue)
 	}
 	given["password"], given["sslpassword"], given["passfile"] = "", "", os.DevNull
-	c, err := pgx.ParseConfig(given.keywords())
+	c, err := pgx.ParseConfig(given.keywordString())
 	if err != nil {
 		return nil, explainParameters(err)
 	}
-	// Unnamed statements only, since a pooler may give each transaction another server connection.
+	// Use only unnamed statements, since a pooler may give each transaction another server connection.
 	c.DefaultQueryExecMode = pgx.QueryExecModeExec
 	c.ConnectTimeout = cmp.Or(c.ConnectTimeout, deadline.Or(connectDeadline))
 	c.RuntimeParams = map[string]string{
@@ -154,23 +159,25 @@ func (s settings) configure() (*pgx.ConnConfig, error) {
 	return c, s.limitTLSVersions(c)
 }
 
-// explainParameters passes on pgx's complaint without the settings that it quotes before it.
+// explainParameters rewords pgx's complaint about the connection parameters. It leaves out the settings that pgx quotes
+// before the complaint.
 func explainParameters(err error) error {
 	if fileErr, ok := errors.AsType[*os.PathError](err); ok {
 		return fmt.Errorf("names a TLS file that cannot be read: %w; correct its path", fileErr)
 	}
 	if _, ok := errors.AsType[*pgconn.ParseConfigError](err); !ok {
-		return errMalformed
+		return errMalformedURL
 	}
 	const quoteEnds = "`: "
 	complaint := err.Error()[strings.LastIndex(err.Error(), quoteEnds)+len(quoteEnds):]
 	return fmt.Errorf("is not a valid Postgres URL: %s; correct it", complaint)
 }
 
-func (s settings) dialer() (*net.Dialer, error) {
+// dialer returns a network dialer that applies the keepalive parameters.
+func (s connectionSettings) dialer() (*net.Dialer, error) {
 	var failure error
-	number := func(key, usual string) int {
-		n, err := strconv.Atoi(cmp.Or(s[key], usual))
+	number := func(key, defaultValue string) int {
+		n, err := strconv.Atoi(cmp.Or(s[key], defaultValue))
 		if err != nil {
 			failure = fmt.Errorf("sets %s to something other than a number; correct it", key)
 		}
@@ -185,7 +192,7 @@ func (s settings) dialer() (*net.Dialer, error) {
 	return dialer, failure
 }
 
-func (s settings) limitTLSVersions(c *pgx.ConnConfig) error {
+func (s connectionSettings) limitTLSVersions(c *pgx.ConnConfig) error {
 	versions := map[string]uint16{
 		"": 0, "tlsv1": tls.VersionTLS10, "tlsv1.1": tls.VersionTLS11, "tlsv1.2": tls.VersionTLS12, "tlsv1.3": tls.VersionTLS13,
 	}

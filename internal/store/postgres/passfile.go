@@ -6,8 +6,9 @@ import (
 	"lanes-index/internal/register"
 )
 
-// findPassword reads a passfile as libpq does. pgx's own reader trims blanks off a
-// password, and knows only two of the escapes.
+// findPassword returns the password on the first line of a passfile's text that matches the wanted host, port, database
+// and user, or the empty string if no line matches. It reads the text as libpq does. pgx's own reader trims blanks off
+// a password, and knows only two of the escapes.
 func findPassword(passfile string, wanted ...string) string {
 	for line := range strings.Lines(strings.TrimPrefix(passfile, register.BOM)) {
 		rest, matches := strings.TrimRight(line, "\r\n"), !strings.HasPrefix(line, "#")
@@ -25,7 +26,8 @@ func findPassword(passfile string, wanted ...string) string {
 	return ""
 }
 
-// cutField cuts at the first colon that no backslash protects.
+// cutField splits text at the first colon that no backslash escapes. It returns the field before the colon, unescaped,
+// and the text after the colon.
 func cutField(text string) (field, rest string) {
 	var unescaped strings.Builder
 	for i := 0; i < len(text); i++ {

@@ -18,89 +18,95 @@ import (
 	"lanes-index/internal/deadline"
 )
 
-// pipeline is the DBTX of the sqlc code. Inside a transaction it holds back each statement
-// whose result nobody needs, and sends it with the next one whose result somebody does: BEGIN
-// travels with the first query, and a small write with its COMMIT, which reports any failure.
-// Outside a transaction nothing is sure to follow, so nothing is held back.
+// pipeline is the connection through which sqlc's generated code runs its queries: sqlc's DBTX interface. Inside a
+// transaction it holds back each statement whose result nobody needs, and sends it with the next statement whose result
+// is needed. So BEGIN travels with the first query, and a small write travels with its COMMIT, which reports any
+// failure. Outside a transaction no statement is sure to follow, so nothing is held back.
 type pipeline struct {
 	conn   *pgx.Conn
 	schema string
 	queued *pgx.Batch
 	inTx   bool
-	// gated is set while a snapshot's first statement has yet to be answered, and migrating while a migration's transaction is open.
-	gated, migrating bool
-	// statementLimit is enforced by the server; we give up a little after it should have.
-	statementLimit time.Duration
-	// turns is set while Together runs.
-	turns *turns
+	// readerLockPending is true until a snapshot's lock on schema_version has been answered. migrating is true while a
+	// migration's transaction is open.
+	readerLockPending, migrating bool
+	// statementTimeout is enforced by the server. The client gives up a little after the server should have.
+	statementTimeout time.Duration
+	// scheduler is nil except while Together runs.
+	scheduler *taskScheduler
 }
 
 func newPipeline(conn *pgx.Conn, schema string) *pipeline {
-	return &pipeline{conn: conn, schema: schema, queued: &pgx.Batch{}, statementLimit: deadline.Or(driver.StatementDeadline)}
+	return &pipeline{conn: conn, schema: schema, queued: &pgx.Batch{}, statementTimeout: deadline.Or(driver.StatementDeadline)}
 }
 
+// milliseconds formats a timeout for a Postgres setting. The result is at least 1, since 0 would turn the timeout off.
 func milliseconds(d time.Duration) string { return strconv.FormatInt(max(d.Milliseconds(), 1), 10) }
 
-// lockLimit is below the statement's, so that a wait for a lock is reported as one.
-func (p *pipeline) lockLimit() time.Duration {
+// lockTimeout returns how long a statement may wait for a lock. That is less than the statement's timeout, so that a
+// long wait for a lock is reported as a lock problem.
+func (p *pipeline) lockTimeout() time.Duration {
 	if p.migrating {
 		return lockBudget
 	}
-	return min(deadline.Or(driver.LockDeadline), p.statementLimit*9/10)
+	return min(deadline.Or(driver.LockDeadline), p.statementTimeout*9/10)
 }
 
-func (p *pipeline) configure(ctx context.Context) error {
-	return pgdb.New(heldBack{p}).Configure(ctx, p.schema, milliseconds(p.statementLimit), milliseconds(p.lockLimit()))
+// queueSettings queues the statement that sets the schema and the timeouts for the current transaction.
+func (p *pipeline) queueSettings(ctx context.Context) error {
+	return pgdb.New(queueOnly{p}).Configure(ctx, p.schema, milliseconds(p.statementTimeout), milliseconds(p.lockTimeout()))
 }
 
-// Begin implements driver.Transactor.
+// Begin starts a transaction. A Snapshot is only queued, and is sent with its first query. An Exclusive transaction
+// takes the migration lock at once.
 func (p *pipeline) Begin(ctx context.Context, kind driver.Transaction) error {
 	if kind == driver.Snapshot {
-		return p.beginSnapshot(ctx, p.gate()...)
+		return p.beginSnapshot(ctx, p.readerLockStatements()...)
 	}
-	// Read committed, so that the statement after the lock sees what its last holder wrote.
+	// Use READ COMMITTED, so that the statement after the lock sees what the lock's last holder wrote.
 	p.inTx, p.migrating = true, true
 	p.queued.Queue("BEGIN ISOLATION LEVEL READ COMMITTED")
 	return p.lockInTurn(ctx, []string{""})
 }
 
+// beginSnapshot queues the start of a read-only transaction. The statements in first run before it takes its snapshot.
 func (p *pipeline) beginSnapshot(ctx context.Context, first ...string) error {
-	p.inTx, p.gated = true, len(first) > 0
+	p.inTx, p.readerLockPending = true, len(first) > 0
 	for _, statement := range append([]string{"BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY"}, first...) {
 		p.queued.Queue(statement)
 	}
-	return p.configure(ctx)
+	return p.queueSettings(ctx)
 }
 
-// BeginWrite implements driver.Transactor.
+// BeginWrite starts a transaction whose advisory locks keep out migrations and other writes of the same source.
 func (p *pipeline) BeginWrite(ctx context.Context, source string) error {
 	p.inTx = true
 	p.queued.Queue("BEGIN ISOLATION LEVEL READ COMMITTED")
 	queries := pgdb.New(p)
-	return errors.Join(p.configure(ctx), queries.ShareSchema(ctx, p.schema), queries.LockSource(ctx, p.schema, source))
+	return errors.Join(p.queueSettings(ctx), queries.ShareSchema(ctx, p.schema), queries.LockSource(ctx, p.schema, source))
 }
 
-// Commit implements driver.Transactor.
+// Commit sends the queued statements with a COMMIT, and returns the first failure among them.
 func (p *pipeline) Commit(ctx context.Context) error {
 	err := p.Execute(ctx, "COMMIT")
 	p.inTx, p.migrating = err != nil, false
 	return err
 }
 
-// Rollback implements driver.Transactor.
+// Rollback discards the queued statements and undoes the open transaction, if there is one.
 func (p *pipeline) Rollback() {
 	if p.inTx {
 		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 		defer cancel()
 		p.queued = &pgx.Batch{}
-		_ = p.Execute(ctx, "ROLLBACK") // a broken connection rolls back by itself
+		_ = p.Execute(ctx, "ROLLBACK") // If the connection is broken, the server rolls back by itself.
 		p.inTx, p.migrating = false, false
 	}
 }
 
-// Close implements driver.Transactor.
+// Close rolls back any open transaction and ends the connection.
 func (p *pipeline) Close() {
-	// A pooler drops a server connection whose client leaves in mid-transaction.
+	// Roll back first, because a pooler drops a server connection whose client leaves in mid-transaction.
 	p.Rollback()
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
@@ -108,13 +114,15 @@ func (p *pipeline) Close() {
 }
 
 func (p *pipeline) withDeadline(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithTimeout(ctx, p.statementLimit+2*time.Second)
+	return context.WithTimeout(ctx, p.statementTimeout+2*time.Second)
 }
 
-// send sends a statement. Its result is the next to read, and finish must be called after it.
+// send sends a statement, after any that are queued. The statement's result is the next to read from results, and the
+// caller must call finish after reading it.
 func (p *pipeline) send(ctx context.Context, sql string, args []any) (results pgx.BatchResults, finish func() error) {
-	if p.turns != nil {
-		return p.turns.await(statement{sql, args}), func() error { return nil } // Together ends the round trip
+	if p.scheduler != nil {
+		// finish has nothing to do here, because Together ends the shared round trip.
+		return p.scheduler.await(statement{sql, args}), func() error { return nil }
 	}
 	return p.roundTrip(ctx, []statement{{sql, args}})
 }
@@ -124,21 +132,22 @@ type statement struct {
 	args []any
 }
 
-// roundTrip sends the queued statements and these, and passes over the results of the former.
+// roundTrip sends the queued statements and the given statements in one batch, and skips the results of the queued
+// statements. The caller must call finish after reading the other results.
 func (p *pipeline) roundTrip(ctx context.Context, statements []statement) (results pgx.BatchResults, finish func() error) {
 	if !p.inTx {
-		// The batch is then a transaction of its own, and needs its own settings.
-		_ = p.configure(ctx) // only queues
+		// Outside a transaction the batch is a transaction of its own, and needs its own settings.
+		_ = p.queueSettings(ctx) // Queueing cannot fail.
 	}
-	batch, earlier := p.queued, p.queued.Len()
+	batch, queuedCount := p.queued, p.queued.Len()
 	for _, each := range statements {
 		batch.Queue(each.sql, each.args...)
 	}
 	p.queued = &pgx.Batch{}
 	ctx, cancel := p.withDeadline(ctx)
 	results = p.conn.SendBatch(ctx, batch)
-	for range earlier {
-		_, _ = results.Exec() // an error sticks, and comes out of the next read
+	for range queuedCount {
+		_, _ = results.Exec() // An error is kept, and the next read of results returns it.
 	}
 	return results, func() error {
 		defer cancel()
@@ -152,30 +161,32 @@ func (p *pipeline) execNow(ctx context.Context, sql string, args []any) (pgconn.
 	return tag, cmp.Or(err, finish())
 }
 
-// Execute implements driver.Migrator.
+// Execute sends a statement at once, after any that are queued.
 func (p *pipeline) Execute(ctx context.Context, sql string, args ...any) error {
 	_, err := p.execNow(ctx, sql, args)
 	return err
 }
 
-// heldBack queues a statement even outside a transaction, for settings that must travel with the next.
-type heldBack struct{ *pipeline }
+// queueOnly is a pipeline whose Exec always queues, even outside a transaction. It is for the settings, which must
+// travel with the next statement.
+type queueOnly struct{ *pipeline }
 
-func (h heldBack) Exec(_ context.Context, sql string, args ...any) (pgconn.CommandTag, error) {
+func (h queueOnly) Exec(_ context.Context, sql string, args ...any) (pgconn.CommandTag, error) {
 	h.queued.Queue(sql, args...)
 	return pgconn.CommandTag{}, nil
 }
 
-// Exec queues a statement of a transaction, unless sqlc's header on it says that its row count is read.
+// Exec queues a statement inside a transaction if sqlc's header marks it :exec, which means that nobody reads its row
+// count. Exec sends any other statement at once.
 func (p *pipeline) Exec(ctx context.Context, sql string, args ...any) (pgconn.CommandTag, error) {
 	header, _, _ := strings.Cut(sql, "\n")
 	if p.inTx && strings.HasSuffix(header, " :exec") {
-		return heldBack{p}.Exec(ctx, sql, args...)
+		return queueOnly{p}.Exec(ctx, sql, args...)
 	}
 	return p.execNow(ctx, sql, args)
 }
 
-// Query sends what is queued, and the query.
+// Query sends the queued statements and the query in one round trip, and returns the query's rows.
 func (p *pipeline) Query(ctx context.Context, sql string, args ...any) (pgx.Rows, error) {
 	results, finish := p.send(ctx, sql, args)
 	rows, err := results.Query()
@@ -185,7 +196,7 @@ func (p *pipeline) Query(ctx context.Context, sql string, args ...any) (pgx.Rows
 	return &batchRows{rows, sync.OnceValue(finish)}, nil
 }
 
-// batchRows ends the round trip when its rows end.
+// batchRows wraps a query's rows, and finishes the round trip when the rows are closed.
 type batchRows struct {
 	pgx.Rows
 	finish func() error
@@ -198,12 +209,13 @@ func (r *batchRows) Err() error {
 	return cmp.Or(r.Rows.Err(), r.finish())
 }
 
-// QueryRow sends what is queued, and the query.
+// QueryRow sends the queued statements and the query in one round trip, and returns the query's one row.
 func (p *pipeline) QueryRow(ctx context.Context, sql string, args ...any) pgx.Row {
 	results, finish := p.send(ctx, sql, args)
 	return batchRow{results.QueryRow(), finish}
 }
 
+// batchRow wraps a query's one row, and finishes the round trip when the row is scanned.
 type batchRow struct {
 	pgx.Row
 	finish func() error
@@ -211,37 +223,39 @@ type batchRow struct {
 
 func (r batchRow) Scan(dest ...any) error { return cmp.Or(r.Row.Scan(dest...), r.finish()) }
 
-// fewRows is about where COPY's three round trips start to pay for themselves.
-const fewRows = 200
+// copyThreshold is the number of rows above which COPY is used. At about this size, its three round trips start to pay
+// for themselves.
+const copyThreshold = 200
 
-// CopyFrom uses COPY for many rows, and queues INSERTs for a few.
+// CopyFrom writes rows into a table, inside a transaction. It uses COPY for many rows, and queues INSERTs for a few.
 func (p *pipeline) CopyFrom(ctx context.Context, table pgx.Identifier, columns []string, source pgx.CopyFromSource) (int64, error) {
 	if !p.inTx {
 		return 0, errors.New("rows are written only inside a transaction")
 	}
-	var few [][]any
-	for len(few) <= fewRows && source.Next() {
+	var firstRows [][]any
+	for len(firstRows) <= copyThreshold && source.Next() {
 		values, err := source.Values()
 		if err != nil {
 			return 0, err
 		}
-		few = append(few, values)
+		firstRows = append(firstRows, values)
 	}
-	if len(few) <= fewRows {
+	if len(firstRows) <= copyThreshold {
 		insert := insertStatement(table, columns)
-		for _, values := range few {
+		for _, values := range firstRows {
 			p.queued.Queue(insert, values...)
 		}
-		return int64(len(few)), source.Err()
+		return int64(len(firstRows)), source.Err()
 	}
-	if err := p.Execute(ctx, "SELECT"); err != nil { // sends what is queued
+	// COPY cannot join a batch, so an empty SELECT sends the queued statements first.
+	if err := p.Execute(ctx, "SELECT"); err != nil {
 		return 0, err
 	}
 	ctx, cancel := p.withDeadline(ctx)
 	defer cancel()
 	return p.conn.CopyFrom(ctx, table, columns, pgx.CopyFromFunc(func() (values []any, err error) {
-		if len(few) > 0 {
-			values, few = few[0], few[1:]
+		if len(firstRows) > 0 {
+			values, firstRows = firstRows[0], firstRows[1:]
 			return values, nil
 		}
 		if !source.Next() {
@@ -251,7 +265,8 @@ func (p *pipeline) CopyFrom(ctx context.Context, table pgx.Identifier, columns [
 	}))
 }
 
-// insertStatement is built from the names in a sqlc query, never from the register's text.
+// insertStatement returns an INSERT with a placeholder for each column. The names come from a sqlc query, never from
+// the register's text, so the columns need no quoting.
 func insertStatement(table pgx.Identifier, columns []string) string {
 	parameters := make([]string, len(columns))
 	for i := range columns {

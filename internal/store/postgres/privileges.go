@@ -11,11 +11,12 @@ import (
 
 const writerPrivileges = "SELECT, INSERT, UPDATE, DELETE"
 
-// rowGrant is what gives this role the tables.
-func (c *Conn) rowGrant() string {
+// grantForThisRole returns the GRANT that gives this connection's role the privileges that it needs on the tables.
+func (c *Conn) grantForThisRole() string {
 	role := c.conn.Config().User
-	if len(c.catalog) > 0 {
-		role = c.catalog[0].RoleName // a pooler may log in as another
+	if len(c.catalogRows) > 0 {
+		// Prefer the role that the server reports, since a pooler may log in as another role than the URL names.
+		role = c.catalogRows[0].RoleName
 	}
 	if c.access == driver.AsReader {
 		return grantOnTables("SELECT", c.schema, role)
@@ -23,59 +24,61 @@ func (c *Conn) rowGrant() string {
 	return grantOnTables(writerPrivileges, c.schema, role)
 }
 
-func (c *Conn) refuse(lacks, fix string) error {
+// privilegeError returns the error that says what this role lacks, and which SQL an administrator must run.
+func (c *Conn) privilegeError(lacks, fix string) error {
 	return fault.Refused.Errorf("role %s in database %s %s; %w: %s",
-		c.catalog[0].RoleName, c.catalog[0].DatabaseName, lacks, driver.ErrPrivilege, fix)
+		c.catalogRows[0].RoleName, c.catalogRows[0].DatabaseName, lacks, driver.ErrPrivilege, fix)
 }
 
+// checkUsage fails if the schema exists and this role lacks USAGE on it.
 func (c *Conn) checkUsage() error {
-	me := c.catalog[0]
+	rights := c.catalogRows[0]
 	switch {
-	case !me.SchemaExists || me.MayUseSchema:
+	case !rights.SchemaExists || rights.MayUseSchema:
 		return nil
 	case c.access == driver.AsReader:
-		return c.refuse("lacks USAGE on schema "+c.schema, grantUsage(c.schema, me.RoleName)+" "+c.rowGrant())
+		return c.privilegeError("lacks USAGE on schema "+c.schema, grantUsage(c.schema, rights.RoleName)+" "+c.grantForThisRole())
 	}
-	return c.refuse("lacks USAGE and CREATE on schema "+c.schema, grantCreate(c.schema, me.RoleName))
+	return c.privilegeError("lacks USAGE and CREATE on schema "+c.schema, grantCreate(c.schema, rights.RoleName))
 }
 
-// CheckReadable implements driver.Inspector.
+// CheckReadable fails if this role lacks SELECT on one of the relations, or if row-level security may hide rows of one.
 func (c *Conn) CheckReadable(relations []string) error {
-	for _, row := range c.catalog {
+	for _, row := range c.catalogRows {
 		switch {
 		case !slices.Contains(relations, row.Relation):
 		case !row.MaySelect:
-			return c.refuse("lacks SELECT on "+c.schema+"."+row.Relation, c.rowGrant())
+			return c.privilegeError("lacks SELECT on "+c.schema+"."+row.Relation, c.grantForThisRole())
 		case row.HidesRows:
-			return c.refuse("may be shown only some rows of "+c.schema+"."+row.Relation+", which has row-level security",
-				fmt.Sprintf("ALTER TABLE %s.%s DISABLE ROW LEVEL SECURITY;", ident(c.schema), row.Relation))
+			return c.privilegeError("may be shown only some rows of "+c.schema+"."+row.Relation+", which has row-level security",
+				fmt.Sprintf("ALTER TABLE %s.%s DISABLE ROW LEVEL SECURITY;", quoteIfNeeded(c.schema), row.Relation))
 		}
 	}
 	return nil
 }
 
-// CheckMayMigrate implements driver.Migrator.
+// CheckMayMigrate fails if this role may not create the schema or tables in it, or does not own the given relations.
 func (c *Conn) CheckMayMigrate(relations []string) error {
-	me := c.catalog[0]
-	role, schema := ident(me.RoleName), ident(c.schema)
+	rights := c.catalogRows[0]
+	role, schema := quoteIfNeeded(rights.RoleName), quoteIfNeeded(c.schema)
 	switch {
-	case !me.SchemaExists && !me.MayCreateSchema:
-		return c.refuse("lacks CREATE on the database, and schema "+c.schema+" does not exist",
+	case !rights.SchemaExists && !rights.MayCreateSchema:
+		return c.privilegeError("lacks CREATE on the database, and schema "+c.schema+" does not exist",
 			fmt.Sprintf("CREATE SCHEMA %s AUTHORIZATION %s; or else: GRANT CREATE ON DATABASE %s TO %s;",
-				schema, role, ident(me.DatabaseName), role))
-	case me.SchemaExists && !me.MayCreateTables:
-		return c.refuse("lacks CREATE on schema "+c.schema+", and a migration is due",
+				schema, role, quoteIfNeeded(rights.DatabaseName), role))
+	case rights.SchemaExists && !rights.MayCreateTables:
+		return c.privilegeError("lacks CREATE on schema "+c.schema+", and a migration is due",
 			fmt.Sprintf("GRANT CREATE ON SCHEMA %s TO %s;", schema, role))
 	}
 	var fixes []string
-	for _, row := range c.catalog {
+	for _, row := range c.catalogRows {
 		if !row.Owns && slices.Contains(relations, row.Relation) {
 			fixes = append(fixes, fmt.Sprintf("ALTER TABLE %s.%s OWNER TO %s;", schema, row.Relation, role))
 		}
 	}
 	slices.Sort(fixes)
 	if len(fixes) > 0 {
-		return c.refuse("does not own the tables of schema "+c.schema+", and a migration is due", strings.Join(fixes, " "))
+		return c.privilegeError("does not own the tables of schema "+c.schema+", and a migration is due", strings.Join(fixes, " "))
 	}
 	return nil
 }

@@ -11,10 +11,11 @@ import (
 	"lanes-index/internal/fault"
 )
 
-// Roles names the writer and the reader. An empty name is taken from that role's login.
+// Roles names the writer's role and the reader's role. An empty name is taken from that role's login.
 type Roles struct{ Writer, Reader string }
 
-// Provisioning returns the SQL that an administrator runs once. It connects to nothing.
+// Provisioning returns the SQL that an administrator runs once to create the roles and the schema. It connects to
+// nothing.
 func Provisioning(cfg config.Config, named Roles) (string, error) {
 	for _, login := range []config.Login{cfg.Reader, cfg.Writer} {
 		if _, err := parseLogin(login); login.URL != "" && err != nil {
@@ -32,49 +33,52 @@ func Provisioning(cfg config.Config, named Roles) (string, error) {
 		"-- as a superuser or as that database's owner with CREATEROLE. Then give each role a password.",
 		"", "-- The WRITER, for migrate, sync and reconcile, and the SELECT-only READER.",
 		createRole(writer), createRole(reader),
-		block(execute("GRANT CONNECT ON DATABASE %I TO %I, %I", "current_database()", catalog.Literal(writer), catalog.Literal(reader))),
+		doBlock(executeFormat("GRANT CONNECT ON DATABASE %I TO %I, %I", "current_database()", catalog.Literal(writer), catalog.Literal(reader))),
 		"", "-- Only a superuser or a member of the writer may give it a schema. If you may not become a member, the schema stays yours.",
-		ifAllowed(fmt.Sprintf("IF NOT pg_has_role(%s, 'USAGE') THEN\n    %s\nEND IF;", catalog.Literal(writer), execute("GRANT %I TO %I", catalog.Literal(writer), "current_user")),
-			fmt.Sprintf("CREATE SCHEMA IF NOT EXISTS %s AUTHORIZATION %s;", ident(schema), ident(writer))),
-		fmt.Sprintf("CREATE SCHEMA IF NOT EXISTS %s;", ident(schema)),
+		ifAllowed(fmt.Sprintf("IF NOT pg_has_role(%s, 'USAGE') THEN\n    %s\nEND IF;", catalog.Literal(writer), executeFormat("GRANT %I TO %I", catalog.Literal(writer), "current_user")),
+			fmt.Sprintf("CREATE SCHEMA IF NOT EXISTS %s AUTHORIZATION %s;", quoteIfNeeded(schema), quoteIfNeeded(writer))),
+		fmt.Sprintf("CREATE SCHEMA IF NOT EXISTS %s;", quoteIfNeeded(schema)),
 		"", "-- The writer may create in this schema, and nowhere else. The reader may read and dump what is there now, and what the",
 		"-- writer creates later. Where you may not grant that, the writer may, and `lanes-index migrate` does it.",
 		ifAllowed(grantCreate(schema, writer), grantUsage(schema, reader)),
-		ifAllowed(grantOnTables("SELECT", schema, reader), fmt.Sprintf("GRANT SELECT ON ALL SEQUENCES IN SCHEMA %s TO %s;", ident(schema), ident(reader)),
-			grantLater("TABLES", schema, writer, reader), grantLater("SEQUENCES", schema, writer, reader)),
+		ifAllowed(grantOnTables("SELECT", schema, reader), fmt.Sprintf("GRANT SELECT ON ALL SEQUENCES IN SCHEMA %s TO %s;", quoteIfNeeded(schema), quoteIfNeeded(reader)),
+			grantOnFutureObjects("TABLES", schema, writer, reader), grantOnFutureObjects("SEQUENCES", schema, writer, reader)),
 		"", "-- Either role finds the tables in psql without naming the schema. lanes-index itself does not need this.",
 		ifAllowed(setSearchPath(writer, schema)), ifAllowed(setSearchPath(reader, schema)), "",
 	}, "\n"), nil
 }
 
-// likelyRole is a login's name without the project that Supabase's pooler wants after it, which is twenty letters.
+// likelyRole guesses a login's role without connecting. It returns the user name without the project suffix that
+// Supabase's pooler wants, which is a dot and twenty letters.
 func likelyRole(login config.Login) string {
 	return regexp.MustCompile(`\.[a-z]{20}$`).ReplaceAllString(userOf(login), "")
 }
 
-// setSearchPath holds for the database that the script is run in, and no other.
+// setSearchPath returns PL/pgSQL that sets a role's search_path, only in the database that the script is run in.
 func setSearchPath(role, schema string) string {
-	return execute("ALTER ROLE %I IN DATABASE %I SET search_path = %I", catalog.Literal(role), "current_database()", catalog.Literal(schema))
+	return executeFormat("ALTER ROLE %I IN DATABASE %I SET search_path = %I", catalog.Literal(role), "current_database()", catalog.Literal(schema))
 }
 
-// createRole can be run again, since Postgres has no CREATE ROLE IF NOT EXISTS.
+// createRole returns SQL that creates a role unless it exists. It uses a DO block, since Postgres has no CREATE ROLE IF
+// NOT EXISTS.
 func createRole(role string) string {
-	return block(fmt.Sprintf("IF NOT EXISTS (SELECT FROM pg_roles WHERE rolname = %s) THEN\n    CREATE ROLE %s LOGIN;\nEND IF;", catalog.Literal(role), ident(role)))
+	return doBlock(fmt.Sprintf("IF NOT EXISTS (SELECT FROM pg_roles WHERE rolname = %s) THEN\n    CREATE ROLE %s LOGIN;\nEND IF;", catalog.Literal(role), quoteIfNeeded(role)))
 }
 
-// execute is PL/pgSQL that runs a statement with some names put in, each given as an SQL expression.
-func execute(statement string, names ...string) string {
+// executeFormat returns PL/pgSQL that runs a statement with names put in for its %I placeholders. Each name is given as
+// an SQL expression.
+func executeFormat(statement string, names ...string) string {
 	return "EXECUTE format(" + catalog.Literal(statement) + ", " + strings.Join(names, ", ") + ");"
 }
 
-// ifAllowed runs some statements together, or says that the administrator may not. Since Postgres 16,
-// CREATEROLE gives no power over a role that somebody else created.
+// ifAllowed returns a DO block that runs the statements together, or skips them with a notice if the administrator
+// lacks a privilege. Since Postgres 16, CREATEROLE gives no power over a role that somebody else created.
 func ifAllowed(statements ...string) string {
-	return block(append(statements, "EXCEPTION WHEN insufficient_privilege THEN RAISE NOTICE 'skipped a step that the index can do without: %', SQLERRM;")...)
+	return doBlock(append(statements, "EXCEPTION WHEN insufficient_privilege THEN RAISE NOTICE 'skipped a step that the index can do without: %', SQLERRM;")...)
 }
 
-// block wraps PL/pgSQL in a DO, under a tag that no name inside it holds.
-func block(statements ...string) string {
+// doBlock wraps PL/pgSQL statements in a DO block. It picks a dollar-quote tag that does not occur in the statements.
+func doBlock(statements ...string) string {
 	body, tag := "    "+strings.ReplaceAll(strings.Join(statements, "\n"), "\n", "\n    "), "$$"
 	for strings.Contains(body, tag) {
 		tag = "$x" + tag[1:]

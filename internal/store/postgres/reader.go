@@ -10,11 +10,12 @@ import (
 	"lanes-index/internal/store/driver"
 )
 
-// CheckRoles implements driver.Inspector.
+// CheckRoles returns a difference wherever the reader cannot read, or can write to, a relation in read, and wherever
+// the writer cannot write to a table in written. The notes say why the reader cannot be kept from writing.
 func (c *Conn) CheckRoles(ctx context.Context, read, written []string) (differences []driver.Difference, notes []string, err error) {
-	writer, reader := c.roles()
-	if reader != "" && reader != writer && writer != "" && reader == c.owner() {
-		// Mending either role as it is named would lock the real writer out.
+	writer, reader := c.roleNames()
+	if reader != "" && reader != writer && writer != "" && reader == c.tableOwner() {
+		// The two logins may be swapped. Fixing either role's privileges as it is named would lock the real writer out.
 		return nil, []string{"the reader " + reader + " owns the tables, so it can write; swap url= and reader_url= if they are the wrong way round, or else give it a role of its own"}, nil
 	}
 	differences, notes, err = c.checkReader(ctx, read)
@@ -25,24 +26,26 @@ func (c *Conn) CheckRoles(ctx context.Context, read, written []string) (differen
 	for _, table := range lists.Where(unwritable, func(table string) bool { return slices.Contains(written, table) }) {
 		differences = append(differences, driver.Difference{
 			Object: table, Problem: "the writer " + writer + " cannot write to it",
-			Fix: fmt.Sprintf("GRANT %s ON %s.%s TO %s;", writerPrivileges, ident(c.schema), table, ident(writer)),
+			Fix: fmt.Sprintf("GRANT %s ON %s.%s TO %s;", writerPrivileges, quoteIfNeeded(c.schema), table, quoteIfNeeded(writer)),
 		})
 	}
 	return differences, notes, err
 }
 
+// checkReader returns a difference wherever the reader cannot read the given relations, or can write to them.
 func (c *Conn) checkReader(ctx context.Context, relations []string) (differences []driver.Difference, notes []string, err error) {
-	writer, reader := c.roles()
-	if reader == "" || !c.catalog[0].SchemaExists {
+	writer, reader := c.roleNames()
+	if reader == "" || !c.catalogRows[0].SchemaExists {
 		return nil, nil, nil
 	}
 	rows, err := c.ReaderRights(ctx, c.schema, reader)
 	switch {
-	case err != nil || len(rows) == 0: // GrantReader tells of a role that does not exist
+	case err != nil || len(rows) == 0:
+		// No rows means that the reader's role does not exist, which GrantReader reports.
 		return nil, nil, err
 	case rows[0].IsSuperuser:
 		return nil, []string{"the reader " + reader + " is a superuser, so it can write; give it a role of its own"}, nil
-	case reader == writer || writer == "" && reader == c.owner():
+	case reader == writer || writer == "" && reader == c.tableOwner():
 		return nil, []string{"the reader " + reader + " is the writer, so it can write; give it a role of its own"}, nil
 	}
 	add := func(object, problem string, fixes ...string) {
@@ -56,9 +59,9 @@ func (c *Conn) checkReader(ctx context.Context, relations []string) (differences
 		if !slices.Contains(relations, row.Relation) {
 			continue
 		}
-		table := ident(c.schema) + "." + row.Relation
+		table := quoteIfNeeded(c.schema) + "." + row.Relation
 		if !row.MaySelect {
-			add(row.Relation, "cannot read it, since it lacks SELECT", fmt.Sprintf("GRANT SELECT ON %s TO %s;", table, ident(reader)))
+			add(row.Relation, "cannot read it, since it lacks SELECT", fmt.Sprintf("GRANT SELECT ON %s TO %s;", table, quoteIfNeeded(reader)))
 		}
 		if row.HidesRows {
 			add(row.Relation, "cannot read all of it, since it has row-level security", fmt.Sprintf("ALTER TABLE %s DISABLE ROW LEVEL SECURITY;", table))
@@ -69,7 +72,7 @@ func (c *Conn) checkReader(ctx context.Context, relations []string) (differences
 		for _, role := range row.WritingRoles {
 			if !slices.Contains(memberships, role) {
 				memberships = append(memberships, role)
-				add(row.Relation, "can write to it, and perhaps to more, as a member of "+role, fmt.Sprintf("REVOKE %s FROM %s;", role, ident(reader)),
+				add(row.Relation, "can write to it, and perhaps to more, as a member of "+role, fmt.Sprintf("REVOKE %s FROM %s;", role, quoteIfNeeded(reader)),
 					grantUsage(c.schema, reader), c.grantSelect(relations, reader)+";")
 			}
 		}
@@ -77,54 +80,57 @@ func (c *Conn) checkReader(ctx context.Context, relations []string) (differences
 	return differences, nil, nil
 }
 
-// grantSelect covers those of some relations that exist.
+// grantSelect returns the statement that grants a role SELECT on each of the given relations that exists.
 func (c *Conn) grantSelect(relations []string, role string) string {
 	var tables []string
-	for _, row := range c.catalog {
+	for _, row := range c.catalogRows {
 		if slices.Contains(relations, row.Relation) {
-			tables = append(tables, ident(c.schema)+"."+row.Relation)
+			tables = append(tables, quoteIfNeeded(c.schema)+"."+row.Relation)
 		}
 	}
-	return "GRANT SELECT ON " + strings.Join(slices.Sorted(slices.Values(tables)), ", ") + " TO " + ident(role)
+	return "GRANT SELECT ON " + strings.Join(slices.Sorted(slices.Values(tables)), ", ") + " TO " + quoteIfNeeded(role)
 }
 
-// GrantReader asks the catalog first, so that it sends only what is both needed and allowed.
+// GrantReader lets the reader's role select from the given relations, and returns warnings for what it could not grant.
+// It asks the catalog first, so that it sends only the grants that are both needed and allowed.
 func (c *Conn) GrantReader(ctx context.Context, relations []string) ([]string, error) {
-	if c.reader.URL == "" {
+	if c.readerLogin.URL == "" {
 		return nil, nil
 	}
-	if _, err := parseLogin(c.reader); err != nil {
-		return []string{"the reader was granted nothing: " + err.Error()}, nil //nolint:nilerr // the migration itself is sound
+	if _, err := parseLogin(c.readerLogin); err != nil {
+		return []string{"the reader was granted nothing: " + err.Error()}, nil //nolint:nilerr // The migration is sound.
 	}
-	writer, reader := c.roles()
-	usage, tables := grantUsage(c.schema, reader), grantOnTables("SELECT", c.schema, reader)
+	writer, reader := c.roleNames()
+	usageGrant, tablesGrant := grantUsage(c.schema, reader), grantOnTables("SELECT", c.schema, reader)
 	rows, err := c.ReaderAccess(ctx, reader, c.schema)
 	if err != nil || reader == writer {
 		return nil, err
 	}
 	if len(rows) == 0 {
 		return []string{fmt.Sprintf("the reader's role %s does not exist; an administrator must run: CREATE ROLE %s LOGIN; %s %s",
-			reader, ident(reader), usage, tables)}, nil
+			reader, quoteIfNeeded(reader), usageGrant, tablesGrant)}, nil
 	}
 	access := rows[0]
 	var allowed, denied []string
 	if !access.HasUsage && access.MayGrantUsage {
-		allowed = append(allowed, usage)
+		allowed = append(allowed, usageGrant)
 	} else if !access.HasUsage {
-		denied = append(denied, usage)
+		denied = append(denied, usageGrant)
 	}
 	for _, table := range access.Unreadable {
-		forDumps := strings.HasPrefix(table, driver.GooseTable) // and its sequence: pg_dump reads both
+		// The prefix matches goose's table and its sequence. pg_dump needs to read both.
+		forDumps := strings.HasPrefix(table, driver.GooseTable)
 		switch {
-		case !slices.Contains(relations, table) && !forDumps: // somebody else's, so not ours to give
+		case !slices.Contains(relations, table) && !forDumps:
+			// This table is somebody else's, so access to it is not ours to grant.
 		case slices.Contains(access.Grantable, table):
-			allowed = append(allowed, fmt.Sprintf("GRANT SELECT ON %s.%s TO %s;", ident(c.schema), table, ident(reader)))
-		case !forDumps && !slices.Contains(denied, tables):
-			denied = append(denied, tables)
+			allowed = append(allowed, fmt.Sprintf("GRANT SELECT ON %s.%s TO %s;", quoteIfNeeded(c.schema), table, quoteIfNeeded(reader)))
+		case !forDumps && !slices.Contains(denied, tablesGrant):
+			denied = append(denied, tablesGrant)
 		}
 	}
 	if !access.HasDefault && access.MayCreateTables {
-		allowed = append(allowed, grantLater("TABLES", c.schema, writer, reader))
+		allowed = append(allowed, grantOnFutureObjects("TABLES", c.schema, writer, reader))
 	}
 	for _, grant := range allowed {
 		if err := c.Execute(ctx, grant); err != nil {

@@ -10,9 +10,10 @@ import (
 	"lanes-index/internal/store/driver"
 )
 
-// This file finds out which roles the two logins are. A pooler may take a login such as ROLE.PROJECT, and connect as ROLE.
+// This file finds out which roles the reader's and the writer's logins are. A pooler may take a login such as
+// ROLE.PROJECT, and connect as ROLE.
 
-// userOf returns the name with which a login connects. It is empty for a login that is absent or malformed.
+// userOf returns the user name with which a login connects, or the empty string if the login is absent or malformed.
 func userOf(login config.Login) string {
 	if login.URL == "" {
 		return ""
@@ -21,19 +22,20 @@ func userOf(login config.Login) string {
 	return settings["user"]
 }
 
-// IdentifyRoles implements driver.Inspector. Most logins are the name of a role, so a second login is the last resort.
-// A reader never makes one, since it must not use the writer's credential.
+// IdentifyRoles finds out the role of the login that this connection does not use. Most user names are the name of a
+// role, so connecting with the other login is the last resort. A reader never does that, since it must not use the
+// writer's credential.
 func (c *Conn) IdentifyRoles(ctx context.Context) error {
-	own, other := c.writer, c.reader
+	thisLogin, otherLogin := c.writerLogin, c.readerLogin
 	if c.access == driver.AsReader {
-		own, other = other, own
+		thisLogin, otherLogin = otherLogin, thisLogin
 	}
-	c.otherRole = userOf(other)
+	c.otherRole = userOf(otherLogin)
 	if c.otherRole == "" {
 		return nil
 	}
-	// If the pooler has cut a suffix from our own login, it cuts the same one from the other.
-	if suffix, wasCut := strings.CutPrefix(userOf(own), c.catalog[0].RoleName); wasCut {
+	// If the pooler has cut a suffix from this connection's user name, it cuts the same suffix from the other login's.
+	if suffix, wasCut := strings.CutPrefix(userOf(thisLogin), c.catalogRows[0].RoleName); wasCut {
 		c.otherRole = strings.TrimSuffix(c.otherRole, suffix)
 	}
 	exists, err := c.RoleExists(ctx, c.otherRole)
@@ -42,12 +44,13 @@ func (c *Conn) IdentifyRoles(ctx context.Context) error {
 	case c.access == driver.AsReader:
 		c.otherRole = ""
 	default:
-		c.otherRole = cmp.Or(askForRole(ctx, other), c.otherRole)
+		c.otherRole = cmp.Or(askForRole(ctx, otherLogin), c.otherRole)
 	}
 	return err
 }
 
-// askForRole logs in and returns the session's role. It is empty if that fails, as it does for a role that has yet to be created.
+// askForRole logs in and returns the session's role. It returns the empty string if that fails, as it does for a role
+// that has yet to be created.
 func askForRole(ctx context.Context, login config.Login) string {
 	conn, _, err := connect(ctx, login)
 	if err != nil {
@@ -59,21 +62,21 @@ func askForRole(ctx context.Context, login config.Login) string {
 	return role
 }
 
-// roles names the writer and the reader. Either is empty if it is not known.
-func (c *Conn) roles() (writer, reader string) {
+// roleNames returns the writer's role and the reader's role. A name is empty if it is not known.
+func (c *Conn) roleNames() (writer, reader string) {
 	if c.access == driver.AsReader {
-		return c.otherRole, c.catalog[0].RoleName
+		return c.otherRole, c.catalogRows[0].RoleName
 	}
-	return c.catalog[0].RoleName, c.otherRole
+	return c.catalogRows[0].RoleName, c.otherRole
 }
 
-// owner is the role that owns the index's tables, or that should.
-func (c *Conn) owner() string {
-	for _, row := range c.catalog {
+// tableOwner returns the role that owns the index's tables. If they do not exist yet, it returns the writer's role.
+func (c *Conn) tableOwner() string {
+	for _, row := range c.catalogRows {
 		if row.Relation == "provenance" {
 			return row.Owner
 		}
 	}
-	writer, _ := c.roles()
+	writer, _ := c.roleNames()
 	return writer
 }

@@ -12,15 +12,16 @@ import (
 	"lanes-index/internal/store/driver"
 )
 
-// Select implements driver.Conn.
+// Select runs a statement that a user typed, in the open read-only transaction. The server ends the statement at the
+// context's deadline.
 func (c *Conn) Select(ctx context.Context, statement string, result *driver.Result) error {
 	if end, ok := ctx.Deadline(); ok {
-		c.statementLimit = time.Until(end)
+		c.statementTimeout = time.Until(end)
 	}
-	if err := c.configure(ctx); err != nil {
+	if err := c.queueSettings(ctx); err != nil {
 		return err
 	}
-	err := c.collect(ctx, statement, result)
+	err := c.collectRows(ctx, statement, result)
 	e, answered := errors.AsType[*pgconn.PgError](err)
 	switch {
 	case !answered:
@@ -28,12 +29,12 @@ func (c *Conn) Select(ctx context.Context, statement string, result *driver.Resu
 	case e.Code == queryCanceled:
 		return context.DeadlineExceeded
 	case e.Code == readOnlyTransaction || e.Code == insufficientPrivilege:
-		return driver.NotARead("the server refused this one: " + serverSaid(e))
+		return driver.NotARead("the server refused this one: " + serverMessage(e))
 	}
-	return driver.BadStatement(serverSaid(e))
+	return driver.BadStatement(serverMessage(e))
 }
 
-func (c *Conn) collect(ctx context.Context, statement string, result *driver.Result) error {
+func (c *Conn) collectRows(ctx context.Context, statement string, result *driver.Result) error {
 	rows, err := c.Query(ctx, statement)
 	if err != nil {
 		return err
@@ -52,7 +53,8 @@ func (c *Conn) collect(ctx context.Context, statement string, result *driver.Res
 	}
 	for rows.Next() {
 		row := make([]driver.Value, len(kinds))
-		for i, raw := range rows.RawValues() { // the pipeline asks for text
+		// The raw values are text, because the pipeline asks the server for text format.
+		for i, raw := range rows.RawValues() {
 			if kinds[i] == driver.Boolean && raw != nil {
 				row[i] = driver.Value{Kind: driver.Boolean, Text: strconv.FormatBool(string(raw) == "t")}
 			} else if raw != nil {

@@ -16,10 +16,11 @@ const reservedWords = " all analyse analyze and any array as asc asymmetric auth
 	"outer overlaps placing primary references returning right select session_user similar some symmetric " +
 	"system_user table tablesample then to trailing true union unique user using variadic verbose when where window with "
 
-// ident quotes a name only if it has to, since people read and paste these statements.
-func ident(name string) string {
-	const first = "abcdefghijklmnopqrstuvwxyz_"
-	if name != "" && strings.Trim(name, first+"0123456789") == "" && strings.Contains(first, name[:1]) &&
+// quoteIfNeeded returns a name as an SQL identifier. It adds quotes only if it has to, since people read and paste
+// these statements.
+func quoteIfNeeded(name string) string {
+	const firstCharacters = "abcdefghijklmnopqrstuvwxyz_"
+	if name != "" && strings.Trim(name, firstCharacters+"0123456789") == "" && strings.Contains(firstCharacters, name[:1]) &&
 		!strings.Contains(reservedWords, " "+name+" ") {
 		return name
 	}
@@ -27,19 +28,20 @@ func ident(name string) string {
 }
 
 func grantUsage(schema, role string) string {
-	return fmt.Sprintf("GRANT USAGE ON SCHEMA %s TO %s;", ident(schema), ident(role))
+	return fmt.Sprintf("GRANT USAGE ON SCHEMA %s TO %s;", quoteIfNeeded(schema), quoteIfNeeded(role))
 }
 
 func grantCreate(schema, role string) string {
-	return fmt.Sprintf("GRANT USAGE, CREATE ON SCHEMA %s TO %s;", ident(schema), ident(role))
+	return fmt.Sprintf("GRANT USAGE, CREATE ON SCHEMA %s TO %s;", quoteIfNeeded(schema), quoteIfNeeded(role))
 }
 
 func grantOnTables(privileges, schema, role string) string {
-	return fmt.Sprintf("GRANT %s ON ALL TABLES IN SCHEMA %s TO %s;", privileges, ident(schema), ident(role))
+	return fmt.Sprintf("GRANT %s ON ALL TABLES IN SCHEMA %s TO %s;", privileges, quoteIfNeeded(schema), quoteIfNeeded(role))
 }
 
-// grantLater covers the TABLES or SEQUENCES that the writer has yet to create.
-func grantLater(what, schema, writer, reader string) string {
+// grantOnFutureObjects returns the statement that lets the reader select from whatever the writer creates later.
+// objectKind is TABLES or SEQUENCES.
+func grantOnFutureObjects(objectKind, schema, writer, reader string) string {
 	return fmt.Sprintf("ALTER DEFAULT PRIVILEGES FOR ROLE %s IN SCHEMA %s GRANT SELECT ON %s TO %s;",
-		ident(writer), ident(schema), what, ident(reader))
+		quoteIfNeeded(writer), quoteIfNeeded(schema), objectKind, quoteIfNeeded(reader))
 }

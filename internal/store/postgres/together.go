@@ -9,27 +9,29 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
-// turns lets tasks take turns on one connection. Each runs until it needs a result, the statements
-// of all travel in one round trip, and each then reads its own result, in the order that they were sent.
-type turns struct {
+// taskScheduler lets tasks take turns on one connection. Each task runs until it needs a result. The statements of all
+// the tasks then travel in one round trip, and each task reads its own result, in the order in which the statements
+// were sent.
+type taskScheduler struct {
 	// pause hands control from the running task back to Together.
 	pause   func(statement) bool
 	results pgx.BatchResults
 }
 
-// await returns when the statement's result is the next to read.
-func (t *turns) await(s statement) pgx.BatchResults {
+// await pauses the running task until its statement has been sent, and returns when that statement's result is the next
+// to read.
+func (t *taskScheduler) await(s statement) pgx.BatchResults {
 	pause := t.pause
 	pause(s)
-	t.pause = pause // other tasks have run meanwhile
+	t.pause = pause // Other tasks have run meanwhile, and replaced t.pause with their own.
 	return t.results
 }
 
-// Together implements driver.Conn.
+// Together runs the tasks as coroutines, so that the statements which they are all waiting on share one round trip.
 func (p *pipeline) Together(ctx context.Context, tasks []func()) {
-	t := &turns{}
-	p.turns = t
-	defer func() { p.turns = nil }()
+	t := &taskScheduler{}
+	p.scheduler = t
+	defer func() { p.scheduler = nil }()
 	var running []func() (statement, bool)
 	for _, task := range tasks {
 		resume, stop := iter.Pull(func(pause func(statement) bool) {
@@ -48,7 +50,7 @@ func (p *pipeline) Together(ctx context.Context, tasks []func()) {
 				waiting, statements = append(waiting, resume), append(statements, next)
 			}
 		}
-		_ = finish() // each task has had its own result, or the error
+		_ = finish() // Each task has already received its own result, or the error.
 		if len(waiting) == 0 {
 			return
 		}
@@ -57,7 +59,7 @@ func (p *pipeline) Together(ctx context.Context, tasks []func()) {
 	}
 }
 
-// Both implements driver.Conn. A second connection would cost the server more than it saves.
+// Both runs the two reads one after the other. A second connection would cost the server more than it saves.
 func (c *Conn) Both(_ context.Context, first, second func(db.Queries) error) error {
 	if err := first(c); err != nil {
 		return err

@@ -12,14 +12,15 @@ import (
 	"lanes-index/internal/fault"
 )
 
-// settings are libpq's connection parameters, by keyword.
-type settings map[string]string
+// connectionSettings maps the keywords of libpq's connection parameters to their values.
+type connectionSettings map[string]string
 
-// errMalformed quotes nothing, since a URL that does not parse may hold a secret.
-var errMalformed = errors.New("is not a valid Postgres URL; write postgres://user@host:port/database?sslmode=require")
+// errMalformedURL does not quote the URL, since a URL that does not parse may hold a secret.
+var errMalformedURL = errors.New("is not a valid Postgres URL; write postgres://user@host:port/database?sslmode=require")
 
-// parseLogin reads a login's URL, in either of libpq's forms, and nothing else.
-func parseLogin(login config.Login) (settings, error) {
+// parseLogin returns the settings in a login's URL, which is in libpq's URL form or its keyword form. It reads no PG*
+// variable and no service file.
+func parseLogin(login config.Login) (connectionSettings, error) {
 	if login.URL == "" {
 		role := "WRITER"
 		if login.Key != "url" {
@@ -33,7 +34,7 @@ func parseLogin(login config.Login) (settings, error) {
 	}
 	s, err := parse(login.URL)
 	if err == nil {
-		err = s.vet()
+		err = s.checkAndNormalize()
 	}
 	if err != nil {
 		return nil, fault.Refused.Errorf("%s= %w", login.Key, err)
@@ -49,8 +50,8 @@ func parseLogin(login config.Login) (settings, error) {
 	return s, nil
 }
 
-// parseURL is not net/url's, which takes neither a list of hosts nor a socket's folder.
-func parseURL(text string) (settings, error) {
+// parseURL parses a postgres:// URL. net/url cannot, since it takes neither a list of hosts nor a socket's folder.
+func parseURL(text string) (connectionSettings, error) {
 	_, text, _ = strings.Cut(text, "://")
 	text, query, _ := strings.Cut(text, "?")
 	authority, database, _ := strings.Cut(text, "/")
@@ -70,29 +71,30 @@ func parseURL(text string) (settings, error) {
 	for parameter := range strings.FieldsFuncSeq(query, func(r rune) bool { return r == '&' }) {
 		key, value, ok := strings.Cut(parameter, "=")
 		if !ok {
-			return nil, errMalformed
+			return nil, errMalformedURL
 		}
 		pairs = append(pairs, [2]string{key, value})
 	}
-	s := settings{}
+	s := connectionSettings{}
 	for _, pair := range pairs {
 		value, err := url.PathUnescape(pair[1])
 		if err != nil {
-			return nil, errMalformed
+			return nil, errMalformedURL
 		}
 		s[pair[0]] = value
 	}
 	return s, nil
 }
 
-func parseKeywords(text string) (settings, error) {
+// parseKeywords parses libpq's keyword form, such as host=db user='a b'.
+func parseKeywords(text string) (connectionSettings, error) {
 	pair := regexp.MustCompile(`^\s*(\w+)\s*=\s*(?:'((?:[^'\\]|\\.)*)'|((?:[^\s'\\]|\\.)(?:[^\s\\]|\\.)*)|$)`)
 	escape := regexp.MustCompile(`\\(.)`)
-	s := settings{}
+	s := connectionSettings{}
 	for strings.TrimSpace(text) != "" {
 		match := pair.FindStringSubmatch(text)
 		if match == nil {
-			return nil, errMalformed
+			return nil, errMalformedURL
 		}
 		s[match[1]] = escape.ReplaceAllString(match[2]+match[3], "$1")
 		text = text[len(match[0]):]
@@ -100,8 +102,8 @@ func parseKeywords(text string) (settings, error) {
 	return s, nil
 }
 
-// keywords writes settings in the form that pgx reads.
-func (s settings) keywords() string {
+// keywordString returns the settings as key='value' pairs, the form that pgx parses.
+func (s connectionSettings) keywordString() string {
 	escape := strings.NewReplacer(`\`, `\\`, `'`, `\'`)
 	var text strings.Builder
 	for key, value := range s {

@@ -13,12 +13,13 @@ import (
 	"lanes-index/internal/store/driver"
 )
 
-// Texts implements driver.Inspector.
+// Texts runs a query that returns no NULL, and returns its rows as strings.
 func (c *Conn) Texts(ctx context.Context, query string) ([][]string, error) {
-	return catalog.Texts(c.QueryContext(ctx, query)) //nolint:rowserrcheck // Texts checks it
+	return catalog.Texts(c.QueryContext(ctx, query)) //nolint:rowserrcheck // catalog.Texts checks rows.Err.
 }
 
-// Relations implements driver.Inspector. A trigger can drop a row only by RAISE(IGNORE), or by writing to its own table.
+// Relations returns the tables, indexes and views in the file. A table has a hazard if a trigger on it can drop a row,
+// which a trigger can do only by RAISE(IGNORE) or by writing to its own table.
 func (c *Conn) Relations(ctx context.Context) ([]driver.Relation, error) {
 	rows, err := c.Texts(ctx, `
 SELECT lower(name), type, iif(lower(name) IN (
@@ -31,7 +32,8 @@ FROM sqlite_master WHERE type <> 'trigger' AND name NOT LIKE 'sqlite_%'`)
 	}), err
 }
 
-// Additions implements driver.Inspector. SQLite keeps a table's constraints only in the text of its definition.
+// Additions returns the triggers and the extra constraints on the wanted tables. It searches the text of each table's
+// definition, since SQLite keeps constraints nowhere else.
 func (c *Conn) Additions(ctx context.Context, wanted []catalog.Object) (additions []driver.Addition, err error) {
 	rows, err := c.Texts(ctx, "SELECT type, name, lower(tbl_name), sql FROM sqlite_master WHERE type IN ('table', 'trigger') ORDER BY name")
 	for _, row := range rows {
@@ -53,25 +55,26 @@ func (c *Conn) Additions(ctx context.Context, wanted []catalog.Object) (addition
 	return additions, err
 }
 
-// constraintsIn lists the keywords of a table's definition that restrict its rows, other than NOT NULL and PRIMARY KEY.
+// constraintsIn returns the keywords in a table's definition that restrict the table's rows, other than NOT NULL and
+// PRIMARY KEY.
 func constraintsIn(definition string) []string {
 	keywords := regexp.MustCompile(`\b(CHECK|UNIQUE|REFERENCES|COLLATE|ON CONFLICT)\b`)
 	return lists.WithoutRepeats(keywords.FindAllString(strings.ToUpper(catalog.Skeleton(definition)), -1))
 }
 
-// Attachments implements driver.Inspector.
+// Attachments returns nil, since SQLite has no owners or grants, and keeps a view whose table is dropped.
 func (*Conn) Attachments(context.Context) ([]driver.Attachment, error) { return nil, nil }
 
-// IdentifyRoles implements driver.Inspector.
+// IdentifyRoles does nothing, since SQLite has no roles.
 func (*Conn) IdentifyRoles(context.Context) error { return nil }
 
-// Describe implements driver.Inspector.
+// Describe returns every relation in the form that the generated catalog uses.
 func (c *Conn) Describe(ctx context.Context) ([]catalog.Object, error) {
 	rows, err := c.Texts(ctx, catalog.DescribeSQLite)
 	return catalog.Described(rows), err
 }
 
-// BrokenViews implements driver.Inspector. SQLite lets a table be dropped from under a view.
+// BrokenViews returns the given views that cannot be read. SQLite lets a table be dropped from under a view.
 func (c *Conn) BrokenViews(ctx context.Context, views []string) []string {
 	return lists.Where(views, func(view string) bool {
 		_, err := c.Texts(ctx, "SELECT * FROM "+catalog.Identifier(view)+" LIMIT 0")
@@ -79,50 +82,51 @@ func (c *Conn) BrokenViews(ctx context.Context, views []string) []string {
 	})
 }
 
-// ViewIsIntact implements driver.Inspector. SQLite keeps a view as it was typed.
+// ViewIsIntact reports whether a view's text is the same as in the catalog. SQLite keeps that text as it was typed.
 func (c *Conn) ViewIsIntact(ctx context.Context, view catalog.Object) (bool, error) {
 	var definition string
 	err := c.QueryRowContext(ctx, "SELECT sql FROM sqlite_master WHERE lower(name) = ?", view.Name).Scan(&definition)
 	return definition == view.Create[0], err
 }
 
-// CheckIntegrity implements driver.Inspector.
+// CheckIntegrity runs SQLite's integrity check, and returns an error that wraps driver.ErrCorrupt if it finds damage.
 func (c *Conn) CheckIntegrity(ctx context.Context) error {
 	var verdict string
 	err := c.QueryRowContext(ctx, "PRAGMA integrity_check(1)").Scan(&verdict)
 	if err != nil || verdict == "ok" {
 		return err
 	}
-	return c.corrupt(errors.New(quote.Excerpt(verdict)))
+	return c.corruptError(errors.New(quote.Excerpt(verdict)))
 }
 
-// CheckReadable implements driver.Inspector. A file has no roles.
+// CheckReadable always succeeds, since SQLite has no roles.
 func (*Conn) CheckReadable([]string) error { return nil }
 
-// CheckMayMigrate implements driver.Migrator.
+// CheckMayMigrate always succeeds, since SQLite has no roles.
 func (*Conn) CheckMayMigrate([]string) error { return nil }
 
-// GrantReader implements driver.Migrator.
+// GrantReader does nothing, since SQLite has no roles.
 func (*Conn) GrantReader(context.Context, []string) ([]string, error) { return nil, nil }
 
-// Dependents implements driver.Inspector.
+// Dependents returns nil, since SQLite keeps no record of what depends on a relation.
 func (*Conn) Dependents(context.Context) ([]driver.Dependent, error) { return nil, nil }
 
-// CheckRoles implements driver.Inspector.
+// CheckRoles finds nothing, since SQLite has no roles.
 func (*Conn) CheckRoles(context.Context, []string, []string) ([]driver.Difference, []string, error) {
 	return nil, nil, nil
 }
 
-// Lock implements driver.Migrator. Readers go on reading the old image.
+// Lock does nothing, since SQLite's readers go on seeing the old contents until a migration commits.
 func (*Conn) Lock(context.Context, []string) error { return nil }
 
-// Blockers implements driver.Migrator.
+// Blockers returns nil, since SQLite cannot say who holds a lock.
 func (*Conn) Blockers(context.Context, *driver.Busy) ([]driver.Blocker, error) { return nil, nil }
 
-// ExplainFailedMigration implements driver.Migrator. SQLite has no code for what keeps it from dropping a column, and only these words.
+// ExplainFailedMigration turns an error about a user's view, trigger or index into a refusal that names the object. It
+// matches the message, since SQLite has no result code for an object that keeps a column from being dropped.
 func (*Conn) ExplainFailedMigration(_ context.Context, err error) error {
-	if theirs := regexp.MustCompile(`error in ((?:view|trigger|index) .*?)(?: after drop column)?: `).FindStringSubmatch(err.Error()); theirs != nil {
-		return driver.InTheWay(theirs[1])
+	if match := regexp.MustCompile(`error in ((?:view|trigger|index) .*?)(?: after drop column)?: `).FindStringSubmatch(err.Error()); match != nil {
+		return driver.InTheWay(match[1])
 	}
 	return err
 }

@@ -15,17 +15,19 @@ import (
 	"lanes-index/internal/store/driver"
 )
 
-// Conn is one connection to a file.
+// Conn is one connection to a SQLite file. It implements driver.Conn.
 type Conn struct {
 	sqlitedb.Adapter
 	session
 	pool   *sql.DB
 	path   string
 	access driver.Access
-	file   os.FileInfo // nil for the empty stand-in of a dry run
-	inTx   bool
-	// abandoned is set while a statement that could not be interrupted still has the session.
-	abandoned bool
+	// fileInfo identifies the file that was opened. It is nil in a dry run on a missing file, which uses an empty
+	// database in memory instead.
+	fileInfo os.FileInfo
+	inTx     bool
+	// statementAbandoned means that a statement which could not be interrupted is still running on the session.
+	statementAbandoned bool
 }
 
 // Open connects to the file at path.
@@ -46,18 +48,18 @@ func Open(ctx context.Context, path string, access driver.Access) (driver.Conn, 
 	return c, nil
 }
 
-// connect opens the file and reads its schema, which is when a bad mount or file shows.
+// connect opens the file and reads its schema, so that a bad mount or a bad file fails here.
 func (c *Conn) connect(ctx context.Context, pragmas ...string) error {
 	pragmas = append(pragmas, fmt.Sprintf("busy_timeout(%d)", deadline.Or(driver.LockDeadline).Milliseconds()), "temp_store(memory)")
 	if c.access != driver.AsWriter {
-		// Not mode=ro: only a connection that may write removes the WAL's files as it closes.
+		// Use query_only rather than mode=ro: only a connection that may write removes the WAL's files as it closes.
 		pragmas = append(pragmas, "query_only(1)")
 	}
 	options := url.Values{"mode": {"rw"}, "_pragma": pragmas}
-	if c.file == nil {
+	if c.fileInfo == nil {
 		options.Set("mode", "memory")
 	}
-	// Through url.URL, or a ?, # or % in the path would open another file.
+	// Build the address with url.URL, or a ?, # or % in the path would open another file.
 	connector, err := engine.NewConnector((&url.URL{Scheme: "file", Path: c.path, RawQuery: options.Encode()}).String())
 	if err != nil {
 		return err
@@ -75,16 +77,16 @@ func (c *Conn) connect(ctx context.Context, pragmas ...string) error {
 	return err
 }
 
-// Batching implements driver.Conn.
+// Batching returns small batches, since a local file has no round trips to save and small batches save memory.
 func (*Conn) Batching() driver.Batching { return driver.Batching{Read: 1000, Write: 1} }
 
-// Execute implements driver.Migrator.
+// Execute runs a statement at once, without keeping it prepared.
 func (c *Conn) Execute(ctx context.Context, statement string, args ...any) error {
 	_, err := c.Conn.ExecContext(ctx, statement, args...)
 	return err
 }
 
-// Begin implements driver.Transactor.
+// Begin starts a transaction. An Exclusive transaction takes the file's write lock at once.
 func (c *Conn) Begin(ctx context.Context, kind driver.Transaction) error {
 	statement := "BEGIN"
 	if kind == driver.Exclusive {
@@ -95,26 +97,26 @@ func (c *Conn) Begin(ctx context.Context, kind driver.Transaction) error {
 	return err
 }
 
-// Commit implements driver.Transactor.
+// Commit commits the open transaction, and then fails if the file has been deleted or replaced.
 func (c *Conn) Commit(ctx context.Context) error {
 	if err := c.Execute(ctx, "COMMIT"); err != nil {
 		return err
 	}
 	c.inTx = false
-	return c.vanished()
+	return c.checkFileStillThere()
 }
 
-// Rollback implements driver.Transactor.
+// Rollback undoes the open transaction, if there is one.
 func (c *Conn) Rollback() {
 	if c.inTx {
 		c.inTx = false
-		_ = c.Execute(context.Background(), "ROLLBACK") // some errors have rolled back already
+		_ = c.Execute(context.Background(), "ROLLBACK") // After some errors SQLite has rolled back already.
 	}
 }
 
-// Close implements driver.Transactor.
+// Close rolls back any open transaction and closes the file. It does nothing after a statement has been abandoned.
 func (c *Conn) Close() {
-	if c.abandoned {
+	if c.statementAbandoned {
 		return
 	}
 	for _, statement := range c.prepared {
@@ -124,17 +126,18 @@ func (c *Conn) Close() {
 		c.Rollback()
 		_ = c.Conn.Close()
 	}
-	_ = c.pool.Close() // what was committed is in the WAL, whatever becomes of the checkpoint
+	// Closing checkpoints the WAL. That may fail harmlessly, since whatever was committed is safe in the WAL.
+	_ = c.pool.Close()
 	c.session = session{}
 }
 
-// session is the DBTX of the sqlc code.
+// session is the connection through which sqlc's generated code runs its queries: sqlc's DBTX interface.
 type session struct {
 	*sql.Conn
 	prepared map[string]*sql.Stmt
 }
 
-// ExecContext prepares each statement of a write once, rather than once for each row.
+// ExecContext runs a statement and keeps it prepared, so that a write prepares it once rather than once for each row.
 func (s *session) ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error) {
 	statement, ok := s.prepared[query]
 	if !ok {
@@ -145,23 +148,24 @@ func (s *session) ExecContext(ctx context.Context, query string, args ...any) (s
 		}
 		s.prepared[query] = statement
 	}
-	// database/sql would take these pointers apart by reflection.
+	// Dereference the pointers here, since database/sql would do so by slower reflection.
 	for i, arg := range args {
 		switch column := arg.(type) {
 		case *string:
-			args[i] = nullable(column)
+			args[i] = valueOrNil(column)
 		case *int64:
-			args[i] = nullable(column)
+			args[i] = valueOrNil(column)
 		}
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	// The driver watches a cancellable context with a goroutine per statement.
+	// Leave out ctx, since the driver would start a goroutine for each statement to watch a cancellable context.
 	return statement.ExecContext(context.Background(), args...)
 }
 
-// QueryContext lets one of our own queries finish, since the driver would watch the context anew for every row.
+// QueryContext runs one of the program's own queries. Once started, the query cannot be cancelled, since the driver
+// would otherwise watch the context anew for every row.
 func (s *session) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -169,17 +173,17 @@ func (s *session) QueryContext(ctx context.Context, query string, args ...any) (
 	return s.Conn.QueryContext(context.WithoutCancel(ctx), query, args...)
 }
 
-func nullable[T any](column *T) any {
+func valueOrNil[T any](column *T) any {
 	if column == nil {
 		return nil
 	}
 	return *column
 }
 
-// BeginWrite implements driver.Transactor. A file has one writer at a time.
+// BeginWrite starts an Exclusive transaction whatever the source, since a SQLite file has one writer at a time.
 func (c *Conn) BeginWrite(ctx context.Context, _ string) error { return c.Begin(ctx, driver.Exclusive) }
 
-// Together implements driver.Conn. There are no round trips to share.
+// Together runs the tasks one after another, since a local file has no round trips to share.
 func (*Conn) Together(_ context.Context, tasks []func()) {
 	for _, task := range tasks {
 		task()

@@ -12,6 +12,7 @@ import (
 	"lanes-index/internal/store/driver"
 )
 
+// resultCode returns SQLite's primary and extended result codes for an error, or zeros if it is not SQLite's error.
 func resultCode(err error) (primary, extended int) {
 	if e, ok := errors.AsType[*engine.Error](err); ok {
 		return e.Code() & 0xff, e.Code()
@@ -19,14 +20,14 @@ func resultCode(err error) (primary, extended int) {
 	return 0, 0
 }
 
-// Explain implements driver.Conn.
+// Explain turns an error of SQLite into an error that has a fault.Kind, and names the cause and the next step.
 func (c *Conn) Explain(err error) error {
-	if gone := c.vanished(); gone != nil {
+	if gone := c.checkFileStillThere(); gone != nil {
 		return gone
 	}
 	switch code, _ := resultCode(err); code {
 	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
-		return c.corrupt(err)
+		return c.corruptError(err)
 	case sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED:
 		return fault.Unreachable.Errorf("the store %s is locked by another program: %w; end that program's transaction and try again", c.path, err)
 	case sqlite3.SQLITE_CONSTRAINT:
@@ -44,12 +45,13 @@ func (c *Conn) Explain(err error) error {
 		return fault.Unreachable.Errorf("the store %s did not answer in time: %w; it may be locked, so try again", c.path, err)
 	}
 	if code, _ := resultCode(err); code == 0 {
-		err = fmt.Errorf("%w: %w", driver.ErrBadValue, err) // only reading a row into its struct fails without a code
+		// The only failure without a result code is that of scanning a row into its struct.
+		err = fmt.Errorf("%w: %w", driver.ErrBadValue, err)
 	}
 	return fault.Unreachable.Errorf("the store %s failed: %w; %s", c.path, err, driver.CheckSaysHow)
 }
 
-func (c *Conn) corrupt(cause error) error {
+func (c *Conn) corruptError(cause error) error {
 	return fault.Unreachable.Errorf("the store %s %w: %w; `lanes-index reconcile --reset` moves it aside and builds a new one",
 		c.path, driver.ErrCorrupt, cause)
 }

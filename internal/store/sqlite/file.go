@@ -17,12 +17,13 @@ import (
 	"lanes-index/internal/fault"
 )
 
-// The files that SQLite keeps beside a database.
-var sidecars = []string{"-wal", "-shm", "-journal"}
+// sidecarSuffixes holds the suffixes of the files that SQLite keeps beside a database.
+var sidecarSuffixes = []string{"-wal", "-shm", "-journal"}
 
-// findFile notes which file we are about to open. Only a writer creates it, or changes its mode.
+// findFile records which file is about to be opened, so that a later replacement can be noticed. Only a writer creates
+// a missing file, or makes the file's permissions private.
 func (c *Conn) findFile(ctx context.Context) (err error) {
-	c.file, err = os.Stat(c.path)
+	c.fileInfo, err = os.Stat(c.path)
 	if errors.Is(err, fs.ErrNotExist) {
 		switch c.access {
 		case driver.AsReader:
@@ -30,14 +31,14 @@ func (c *Conn) findFile(ctx context.Context) (err error) {
 		case driver.AsDryRun:
 			return nil
 		case driver.AsWriter:
-			err = c.takingTurns(ctx, c.createFile)
+			err = c.withFolderLock(ctx, c.createFile)
 			if err == nil {
-				c.file, err = os.Stat(c.path)
+				c.fileInfo, err = os.Stat(c.path)
 			}
 		}
 	}
-	if err == nil && c.access == driver.AsWriter && c.file.Mode().Perm()&0o077 != 0 {
-		_ = os.Chmod(c.path, 0o600) // some mounts have no modes
+	if err == nil && c.access == driver.AsWriter && c.fileInfo.Mode().Perm()&0o077 != 0 {
+		_ = os.Chmod(c.path, 0o600) // Some mounts do not support permissions.
 	}
 	if err != nil {
 		return fault.Unreachable.Errorf("the store cannot be opened: %w; check that its folder can be written, or set sqlite=", err)
@@ -51,7 +52,7 @@ func (c *Conn) createFile() error {
 		return nil
 	}
 	// A deleted database's WAL must not be replayed into the new one.
-	for _, suffix := range sidecars {
+	for _, suffix := range sidecarSuffixes {
 		_ = os.Remove(path + suffix)
 	}
 	file, err := os.OpenFile(path, os.O_CREATE|os.O_WRONLY, 0o600)
@@ -61,9 +62,9 @@ func (c *Conn) createFile() error {
 	return file.Close()
 }
 
-// takingTurns locks the store's folder, since SQLite's own locks cover neither
-// creating the file nor changing its journal mode.
-func (c *Conn) takingTurns(ctx context.Context, work func() error) error {
+// withFolderLock runs work while holding a lock on the store's folder, since SQLite's own locks cover neither creating
+// the file nor changing its journal mode.
+func (c *Conn) withFolderLock(ctx context.Context, work func() error) error {
 	dir := filepath.Dir(c.path)
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
@@ -72,15 +73,16 @@ func (c *Conn) takingTurns(ctx context.Context, work func() error) error {
 	defer cancel()
 	lock := flock.New(dir, flock.SetFlag(os.O_RDONLY))
 	defer lock.Close()
-	_, _ = lock.TryLockContext(ctx, 2*time.Millisecond) // a mount without flock still gets a store
+	// Go on without the lock if it cannot be had, so that a mount without flock still gets a store.
+	_, _ = lock.TryLockContext(ctx, 2*time.Millisecond)
 	return work()
 }
 
-// vanished reports that our file is no longer the one at the path: SQLite would go
-// on writing to a deleted file without complaint.
-func (c *Conn) vanished() error {
+// checkFileStillThere fails if the open file is no longer the file at the store's path. SQLite would go on writing to a
+// deleted file without complaint.
+func (c *Conn) checkFileStillThere() error {
 	now, err := os.Stat(c.path)
-	if c.file == nil || err == nil && os.SameFile(c.file, now) {
+	if c.fileInfo == nil || err == nil && os.SameFile(c.fileInfo, now) {
 		return nil
 	}
 	return fault.Missing.Errorf("the store %s was deleted or replaced while in use; run `lanes-index sync` to build it again", c.path)
@@ -93,8 +95,8 @@ func MoveAside(path string) (string, error) {
 	if err := os.Rename(path, aside); err != nil {
 		return "", fault.Unreachable.Errorf("the corrupt store cannot be moved aside: %w; remove it by hand", err)
 	}
-	for _, suffix := range sidecars {
-		_ = os.Rename(path+suffix, aside+suffix) // usually not there
+	for _, suffix := range sidecarSuffixes {
+		_ = os.Rename(path+suffix, aside+suffix) // These files usually do not exist.
 	}
 	return aside, nil
 }

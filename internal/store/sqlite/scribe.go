@@ -7,7 +7,8 @@ import (
 	"lanes-index/db/catalog"
 )
 
-// SetAside implements driver.ScriptWriter. SQLite renames nothing but a table, and not even that while any view is broken, so a table is copied.
+// SetAside returns the statements that drop a relation, after copying it to newName if it is a table. SQLite can rename
+// only a table, and not even a table while any view is broken.
 func (*Conn) SetAside(found catalog.Object, newName string) []string {
 	drop := "DROP " + strings.ToUpper(string(found.Kind)) + " " + found.Name
 	if found.Kind == catalog.Table {
@@ -16,8 +17,9 @@ func (*Conn) SetAside(found catalog.Object, newName string) []string {
 	return []string{drop}
 }
 
-// Fix implements driver.ScriptWriter. After an error, sqlite3 goes on with the next line that follows a final semicolon, and so would
-// reach the COMMIT. With each semicolon at the start of a line, it takes the whole fix as one piece, and stops at an error.
+// Fix joins statements into one transaction for the sqlite3 shell. After an error, the shell goes on with the next line
+// that follows a final semicolon, and so would reach the COMMIT. With each semicolon at the start of a line, the shell
+// takes the whole fix as one piece, and stops at an error.
 func (*Conn) Fix(statements, _ []string) string {
 	if len(statements) > 1 {
 		statements = slices.Concat([]string{"BEGIN IMMEDIATE"}, statements, []string{"COMMIT"})
@@ -25,8 +27,8 @@ func (*Conn) Fix(statements, _ []string) string {
 	return strings.Join(statements, "\n; ") + ";"
 }
 
-// Script implements driver.ScriptWriter.
+// Script joins a migration's statements into one transaction for the sqlite3 shell, which stops at the first error.
 func (*Conn) Script(statements, _, _ []string) string {
 	const head = "-- Run it with `sqlite3 FILE <script`, which the first line stops at any error.\n.bail on\n.timeout 10000\n"
-	return head + strings.Join(slices.Concat([]string{chooseLayout, "BEGIN IMMEDIATE"}, statements, []string{"COMMIT"}), ";\n") + ";\n"
+	return head + strings.Join(slices.Concat([]string{layoutPragmas, "BEGIN IMMEDIATE"}, statements, []string{"COMMIT"}), ";\n") + ";\n"
 }

@@ -16,29 +16,30 @@ import (
 	"lanes-index/internal/store/driver"
 )
 
-// Select implements driver.Conn.
+// Select runs one statement that a user typed, under an authorizer that lets it do nothing but read.
 func (c *Conn) Select(ctx context.Context, statement string, result *driver.Result) error {
 	statement, more := firstStatement(statement)
 	if more {
 		return driver.NotARead("this is more than one")
 	}
-	if err := c.authorize(onlyReads); err != nil {
+	if err := c.setAuthorizer(allowOnlyReads); err != nil {
 		return err
 	}
-	// The driver can be interrupted only until the first row. After that the statement
-	// is left running, and ends with the process.
+	// The driver can interrupt a statement only until its first row. A statement that times out later is left running,
+	// and ends with the process.
 	var rows driver.Result
 	done := make(chan error, 1)
-	go func() { done <- c.collect(ctx, statement, &rows) }()
+	go func() { done <- c.collectRows(ctx, statement, &rows) }()
 	var err error
 	select {
 	case err = <-done:
 	case <-ctx.Done():
-		c.abandoned = true
+		c.statementAbandoned = true
 		return ctx.Err()
 	}
 	*result = rows
-	_ = c.authorize(nil) // it only lets our ROLLBACK through
+	// The authorizer is removed only so that our own ROLLBACK is allowed.
+	_ = c.setAuthorizer(nil)
 	switch code, _ := resultCode(err); code {
 	case sqlite3.SQLITE_AUTH, sqlite3.SQLITE_READONLY:
 		return driver.NotARead("this one would do more")
@@ -48,8 +49,8 @@ func (c *Conn) Select(ctx context.Context, statement string, result *driver.Resu
 	return err
 }
 
-// firstStatement cuts at the first semicolon outside quotes and comments.
-// Postgres refuses a second statement by itself, but this driver would run it.
+// firstStatement returns sql up to the first semicolon outside quotes and comments, and reports whether more SQL
+// follows. Postgres refuses a second statement by itself, but this driver would run it.
 func firstStatement(sql string) (statement string, more bool) {
 	sql = strings.TrimSpace(sql)
 	for rest := driver.SkipSpace(sql); rest != ""; rest = driver.SkipSpace(rest) {
@@ -67,17 +68,19 @@ func firstStatement(sql string) (statement string, more bool) {
 	return sql, false
 }
 
-func onlyReads(action engine.AuthorizerActionCode, name, _, _, _ string) engine.AuthorizerReturnCode {
-	describes := []string{"table_info", "table_xinfo", "table_list", "index_list", "index_info", "index_xinfo"}
+// allowOnlyReads is a SQLite authorizer that allows reading, and the pragmas that describe tables and indexes.
+func allowOnlyReads(action engine.AuthorizerActionCode, name, _, _, _ string) engine.AuthorizerReturnCode {
+	describingPragmas := []string{"table_info", "table_xinfo", "table_list", "index_list", "index_info", "index_xinfo"}
 	switch {
 	case action == engine.AuthSelect, action == engine.AuthRead, action == engine.AuthFunction, action == engine.AuthRecursive,
-		action == engine.AuthPragma && slices.Contains(describes, name):
+		action == engine.AuthPragma && slices.Contains(describingPragmas, name):
 		return engine.AuthorizerOK
 	}
 	return engine.AuthorizerDeny
 }
 
-func (c *Conn) authorize(rule engine.AuthorizerFn) error {
+// setAuthorizer installs the function that SQLite asks before each action of a statement. A nil rule allows everything.
+func (c *Conn) setAuthorizer(rule engine.AuthorizerFn) error {
 	return c.Raw(func(conn any) error {
 		registerer, ok := conn.(engine.AuthorizerRegisterer)
 		if !ok {
@@ -87,8 +90,9 @@ func (c *Conn) authorize(rule engine.AuthorizerFn) error {
 	})
 }
 
-func (c *Conn) collect(ctx context.Context, statement string, result *driver.Result) error {
-	rows, err := c.Conn.QueryContext(ctx, statement) // not the session's, which cannot be cancelled
+func (c *Conn) collectRows(ctx context.Context, statement string, result *driver.Result) error {
+	// Bypass session.QueryContext, whose queries cannot be cancelled.
+	rows, err := c.Conn.QueryContext(ctx, statement)
 	if err != nil {
 		return err
 	}
@@ -101,7 +105,7 @@ func (c *Conn) collect(ctx context.Context, statement string, result *driver.Res
 		row := make([]driver.Value, len(result.Columns))
 		targets := make([]any, len(row))
 		for i := range row {
-			targets[i] = (*cell)(&row[i])
+			targets[i] = (*scannedValue)(&row[i])
 		}
 		if err := cmp.Or(rows.Scan(targets...), result.Add(row)); err != nil {
 			return err
@@ -110,21 +114,21 @@ func (c *Conn) collect(ctx context.Context, statement string, result *driver.Res
 	return rows.Err()
 }
 
-// cell scans a column of any type.
-type cell driver.Value
+// scannedValue is a driver.Value into which database/sql can scan a column of any type.
+type scannedValue driver.Value
 
-func (c *cell) Scan(column any) error {
+func (c *scannedValue) Scan(column any) error {
 	switch value := column.(type) {
 	case nil:
-		*c = cell{}
+		*c = scannedValue{}
 	case int64:
-		*c = cell{Kind: driver.Number, Text: strconv.FormatInt(value, 10)}
+		*c = scannedValue{Kind: driver.Number, Text: strconv.FormatInt(value, 10)}
 	case float64:
-		*c = cell{Kind: driver.Number, Text: strconv.FormatFloat(value, 'g', -1, 64)}
+		*c = scannedValue{Kind: driver.Number, Text: strconv.FormatFloat(value, 'g', -1, 64)}
 	case []byte:
-		*c = cell{Kind: driver.Text, Text: `\x` + hex.EncodeToString(value)}
+		*c = scannedValue{Kind: driver.Text, Text: `\x` + hex.EncodeToString(value)}
 	default:
-		*c = cell{Kind: driver.Text, Text: fmt.Sprint(value)}
+		*c = scannedValue{Kind: driver.Text, Text: fmt.Sprint(value)}
 	}
 	return nil
 }

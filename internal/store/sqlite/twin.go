@@ -9,7 +9,8 @@ import (
 	"lanes-index/internal/store/driver"
 )
 
-// Both implements driver.Conn. The second read goes to a twin connection and, if that fails in any way, to this one afterwards.
+// Both runs the first read on this connection and, at the same time, the second read on a twin connection to the same
+// file. If the twin fails in any way, the second read runs on this connection afterwards.
 func (c *Conn) Both(ctx context.Context, first, second func(db.Queries) error) error {
 	var journal string
 	sources, err := c.ListSources(ctx)
@@ -19,25 +20,27 @@ func (c *Conn) Both(ctx context.Context, first, second func(db.Queries) error) e
 	if err != nil {
 		return err
 	}
-	twin := make(chan error, 1)
+	twinResult := make(chan error, 1)
 	go func() {
-		if journal != "wal" { // a writer that waits for us would keep the twin waiting
-			twin <- errNoTwin
+		// Without WAL, a writer that waits for this connection would keep the twin waiting.
+		if journal != "wal" {
+			twinResult <- errSnapshotNotShared
 			return
 		}
-		twin <- onTwin(ctx, c.path, sources, second)
+		twinResult <- readOnTwinConnection(ctx, c.path, sources, second)
 	}()
 	err = first(c)
-	if failed := <-twin != nil; failed && err == nil {
+	if failed := <-twinResult != nil; failed && err == nil {
 		return second(c)
 	}
 	return err
 }
 
-var errNoTwin = errors.New("no other connection has this snapshot")
+var errSnapshotNotShared = errors.New("no other connection has this snapshot")
 
-// onTwin reads only if it finds the same provenance, with which every row moves.
-func onTwin(ctx context.Context, path string, sources []db.ListSourcesRow, read func(db.Queries) error) error {
+// readOnTwinConnection calls read on a new connection, but only if that connection finds the provenance in sources.
+// Every change of a row changes the provenance, so the new connection then sees the same rows.
+func readOnTwinConnection(ctx context.Context, path string, sources []db.ListSourcesRow, read func(db.Queries) error) error {
 	twin, err := Open(ctx, path, driver.AsReader)
 	if err != nil {
 		return err
@@ -46,8 +49,8 @@ func onTwin(ctx context.Context, path string, sources []db.ListSourcesRow, read 
 	if err := twin.Begin(ctx, driver.Snapshot); err != nil {
 		return err
 	}
-	if own, err := twin.ListSources(ctx); err != nil || !reflect.DeepEqual(own, sources) {
-		return errNoTwin
+	if twinSources, err := twin.ListSources(ctx); err != nil || !reflect.DeepEqual(twinSources, sources) {
+		return errSnapshotNotShared
 	}
 	return read(twin)
 }

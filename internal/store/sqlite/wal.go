@@ -16,20 +16,22 @@ import (
 	"lanes-index/internal/store/driver"
 )
 
-// Larger pages mean fewer system calls, which this driver pays dearly for. Only a new file takes them.
-const chooseLayout = "PRAGMA page_size = 16384; PRAGMA journal_mode = WAL"
+// layoutPragmas turns WAL on and chooses large pages. Larger pages mean fewer system calls, which are slow in this
+// driver. Only a new file takes the page size.
+const layoutPragmas = "PRAGMA page_size = 16384; PRAGMA journal_mode = WAL"
 
-// BeforeMigrating turns WAL on, so that readers and the writer do not wait for each other.
-// It is tried only here, which keeps a mount that lacks WAL from failing at every sync.
+// BeforeMigrating turns WAL on, so that readers and the writer do not wait for each other. WAL is tried only here, so
+// that a mount which cannot support it does not fail at every sync.
 func (c *Conn) BeforeMigrating(ctx context.Context) error {
-	return c.takingTurns(ctx, func() error {
-		err := c.Execute(ctx, chooseLayout)
+	return c.withFolderLock(ctx, func() error {
+		err := c.Execute(ctx, layoutPragmas)
 		for tries := 0; isBusy(err) && tries < 5; tries++ {
-			time.Sleep(10 * time.Millisecond) // SQLite skips its busy handler for this one
+			// SQLite skips its busy handler when it changes the journal mode, so wait here.
+			time.Sleep(10 * time.Millisecond)
 			err = c.Execute(ctx, "PRAGMA journal_mode = WAL")
 		}
 		if err == nil {
-			// Only a write shows whether the shared memory works.
+			// Only a write shows whether the shared memory that WAL needs works on this mount.
 			err = c.Execute(ctx, "BEGIN IMMEDIATE; ROLLBACK")
 		}
 		if c.walFailed(err) {
@@ -45,7 +47,8 @@ func isBusy(err error) bool {
 	return code == sqlite3.SQLITE_BUSY
 }
 
-// walFailed recognises a mount that cannot share memory, as some under WSL2 and containers cannot.
+// walFailed reports whether an error comes from a mount that cannot share memory, which WAL needs. Some mounts under
+// WSL2 and in containers cannot.
 func (c *Conn) walFailed(err error) bool {
 	if err == nil || c.unwritableSidecar() != "" {
 		return false
@@ -59,8 +62,8 @@ func (c *Conn) walFailed(err error) bool {
 	}
 }
 
-// leaveWAL reconnects with the rollback journal. Exclusive locking needs no shared
-// memory, so it can read the WAL one last time.
+// leaveWAL switches the file from WAL to the rollback journal, and reconnects. It first connects with exclusive
+// locking, which needs no shared memory and so can read the WAL one last time.
 func (c *Conn) leaveWAL(ctx context.Context) error {
 	if err := c.connect(ctx, "locking_mode(exclusive)"); err != nil {
 		return err
@@ -73,24 +76,25 @@ func (c *Conn) leaveWAL(ctx context.Context) error {
 	return c.connect(ctx)
 }
 
-// AfterWrite implements driver.Conn. SQLite starts its WAL afresh only at a moment with no
-// reader, and a busy dashboard leaves none. So a WAL that has outgrown the store is emptied here.
+// AfterWrite empties a WAL that has outgrown the store. SQLite starts its WAL afresh only at a moment with no reader,
+// and a busy dashboard leaves no such moment.
 func (c *Conn) AfterWrite(ctx context.Context, _ []string) {
-	const smallEnough, readersGrace = 4 << 20, 750 * time.Millisecond
+	const toleratedWALSize, readersGrace = 4 << 20, 750 * time.Millisecond
 	wal, err := os.Stat(config.RealPath(c.path) + "-wal")
-	if err != nil || wal.Size() <= max(smallEnough, c.file.Size()) {
+	if err != nil || wal.Size() <= max(toleratedWALSize, c.fileInfo.Size()) {
 		return
 	}
-	// A reader that outlasts the grace leaves it to the next write.
+	// If a reader takes longer than readersGrace, the WAL is left for the next write to empty.
 	_ = c.Execute(ctx, fmt.Sprintf("PRAGMA busy_timeout = %d; PRAGMA wal_checkpoint(TRUNCATE); PRAGMA busy_timeout = %d",
 		readersGrace.Milliseconds(), deadline.Or(driver.LockDeadline).Milliseconds()))
 }
 
-// unwritableSidecar returns the -wal or -shm file that is there and that we may not write, as after a run under sudo.
+// unwritableSidecar returns the path of a -wal, -shm or -journal file that exists and that this process may not write,
+// as after a run under sudo. It returns the empty string if there is none.
 func (c *Conn) unwritableSidecar() string {
-	for _, suffix := range sidecars {
+	for _, suffix := range sidecarSuffixes {
 		path := config.RealPath(c.path) + suffix
-		// Not by opening it: closing any descriptor of a file drops SQLite's locks on it.
+		// Test the access without opening the file: closing any descriptor of a file drops SQLite's locks on it.
 		if errors.Is(unix.Access(path, unix.R_OK|unix.W_OK), fs.ErrPermission) {
 			return path
 		}

@@ -32,7 +32,8 @@ func TestGivingUpOnAStatementSendsNoCancelRequest(t *testing.T) {
 		t.Fatalf("the statement was not given up: %v", err)
 	}
 
-	// pgx cancels before it ends the session, so a request would have been counted by then.
+	// pgx sends any cancel request before it ends the session, so the proxy has counted the request once the session is
+	// gone.
 	testbed.Eventually(t, "the server ends the statement and the session", func() bool {
 		return e.Store.Text("SELECT count(*) FROM pg_stat_activity WHERE usename = '"+e.Store.Reader+"'") == "0"
 	})
@@ -41,17 +42,17 @@ func TestGivingUpOnAStatementSendsNoCancelRequest(t *testing.T) {
 	}
 }
 
-// A plan that holds each of the source's rows against the list of ids makes a first sync quadratic.
-func TestReplacingRowsOfASourceThatStatisticsLackReadsNoOthers(t *testing.T) {
+// A query plan that compares each of the source's rows with the list of ids would make a first sync quadratic.
+func TestDeletingRowsOfAnUnanalyzedSourceReadsNoOtherRows(t *testing.T) {
 	t.Parallel()
 	const many = 3000
 	e := testbed.New(t, config.Postgres)
-	write(t, migrateTo(t, e, record.Schema), "commit", fullSet(many), nil)
+	commitWrite(t, migrateTo(t, e, record.Schema), "commit", rowsForEveryTable(many), nil)
 	testbed.Must(t, e.Store.ExecAs(e.Store.Writer, "ANALYZE"))
 
 	const newcomer = "register:acme/newcomer"
-	ctx, conn := t.Context(), connect(t, e)
-	rows := record.NewDiff(record.Digests{}, record.Stamp{Source: newcomer}).Changed(fullSet(many))
+	ctx, conn := t.Context(), connectAsWriter(t, e)
+	rows := record.NewDiff(record.Digests{}, record.Stamp{Source: newcomer}).Changed(rowsForEveryTable(many))
 	testbed.Must(t, conn.Begin(ctx, driver.Exclusive))
 	testbed.Must(t, conn.Put(ctx, newcomer, &rows))
 	rowsRead := func(table record.Table) int {

@@ -29,7 +29,7 @@ import (
 	"lanes-index/internal/workspace"
 )
 
-func connect(t *testing.T, e *testbed.Estate) driver.Conn {
+func connectAsWriter(t *testing.T, e *testbed.Estate) driver.Conn {
 	t.Helper()
 	cfg := e.Config()
 	conn, err := sqlite.Open(t.Context(), cfg.SQLite, driver.AsWriter)
@@ -47,14 +47,15 @@ func TestStatementOutsideATransactionIsSentAtOnce(t *testing.T) {
 	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
 		migrateTo(t, e, record.Schema)
 		e.Store.Exec("INSERT INTO provenance VALUES ('a', NULL, NULL, 'then', 1)")
-		testbed.Must(t, connect(t, e).DeleteProvenance(t.Context(), "a"))
+		testbed.Must(t, connectAsWriter(t, e).DeleteProvenance(t.Context(), "a"))
 		if rows := e.Store.Text("SELECT count(*) FROM provenance"); rows != "0" {
 			t.Errorf("the statement reported success, and left %s row", rows)
 		}
 	})
 }
 
-// everyKindOfRow gives each table a row, and each query one that the arguments below match.
+// everyKindOfRow is a story that gives each table a row, and gives each query a row that matches the values which
+// argument returns.
 const everyKindOfRow = `
 	LANES.md: | ` + "`a` | `" + story.Session + "`" + ` | Osprey | - | - | - | LIVE |
 	aliases.tsv: old\ta
@@ -81,7 +82,7 @@ const everyKindOfRow = `
 	LANES.md: LANDING - lane a, PR #3
 	LANES.md: prose`
 
-// argument is the value, as JSON, of a query's parameter.
+// argument returns the value, as JSON, to pass for a query's parameter. It fails the test for an unknown parameter.
 func argument(t *testing.T, query, parameter string, ids []string) string {
 	t.Helper()
 	text := strconv.Quote
@@ -146,7 +147,8 @@ func argument(t *testing.T, query, parameter string, ids []string) string {
 	return ""
 }
 
-// parameterNames lists each query's, less the context. Reflection does not know them.
+// parameterNames maps each query to the names of its parameters, without the context. It reads them from the generated
+// source, since reflection does not know them.
 func parameterNames(t *testing.T) map[string][]string {
 	t.Helper()
 	text, err := os.ReadFile(testbed.Project("db/queries.gen.go"))
@@ -160,9 +162,10 @@ func parameterNames(t *testing.T) map[string][]string {
 	return names
 }
 
-// varying is what differs between two estates: stamps of writing, and commits.
-var varying = regexp.MustCompile(`"(IndexedUTC|Provenance|CommitSHA|DerivedSHA)":"[^"s]*"|"Origin":"/[^"]*"`)
+// varyingFields matches the JSON fields that differ between two estates: times of writing, commits and origin paths.
+var varyingFields = regexp.MustCompile(`"(IndexedUTC|Provenance|CommitSHA|DerivedSHA)":"[^"s]*"|"Origin":"/[^"]*"`)
 
+// rowsAsText returns a query's result as sorted lines of JSON, one for each row, without the varyingFields.
 func rowsAsText(t *testing.T, result reflect.Value) (rows []string) {
 	t.Helper()
 	if result.Kind() != reflect.Slice {
@@ -171,13 +174,14 @@ func rowsAsText(t *testing.T, result reflect.Value) (rows []string) {
 	for i := range result.Len() {
 		row, err := json.Marshal(result.Index(i).Interface())
 		testbed.Must(t, err)
-		rows = append(rows, varying.ReplaceAllString(string(row), ""))
+		rows = append(rows, varyingFields.ReplaceAllString(string(row), ""))
 	}
 	return slices.Sorted(slices.Values(rows))
 }
 
-// content is what a statement that returns no rows may have changed.
-func content(t *testing.T, conn driver.Conn) []string {
+// storeContent returns, as text, what a statement without a result may have changed: the record ids, the provenance and
+// the checks.
+func storeContent(t *testing.T, conn driver.Conn) []string {
 	t.Helper()
 	ctx := t.Context()
 	register, registerErr := conn.RecordIDs(ctx, testbed.Source)
@@ -188,6 +192,7 @@ func content(t *testing.T, conn driver.Conn) []string {
 	return slices.Concat(rowsAsText(t, reflect.ValueOf(append(register, inventory...))), rowsAsText(t, reflect.ValueOf(sources)), rowsAsText(t, reflect.ValueOf(checks)))
 }
 
+// filledStore syncs everyKindOfRow into a new store, and returns a connection to the store and the ids of all its rows.
 func filledStore(t *testing.T, engine string) (conn driver.Conn, ids []string) {
 	t.Helper()
 	e := testbed.New(t, engine)
@@ -206,17 +211,18 @@ func filledStore(t *testing.T, engine string) (conn driver.Conn, ids []string) {
 	for _, table := range record.Tables {
 		ids = append(ids, e.Store.Query("SELECT record_id FROM "+string(table)).Lines()...)
 	}
-	return connect(t, e), ids
+	return connectAsWriter(t, e), ids
 }
 
-// runEveryQuery finds the queries by reflection, so that a new one cannot be left out. It returns
-// the rows that each gave or, for a statement, the content that it left.
+// runEveryQuery maps each query to the rows that it returned or, for a statement that writes, to the content that it
+// left. It finds the queries by reflection, so that a new query cannot be left out.
 func runEveryQuery(t *testing.T, engine string) map[string][]string {
 	t.Helper()
 	conn, ids := filledStore(t, engine)
-	before, parameters, yielded := content(t, conn), parameterNames(t), map[string][]string{}
+	before, parameters, outcomes := storeContent(t, conn), parameterNames(t), map[string][]string{}
 	for method := range reflect.TypeFor[db.Queries]().Methods() {
-		if method.Name == "Put" { // TestEveryTableGivesBackWhatWasPut has it
+		// TestEveryTableGivesBackWhatWasPut covers Put.
+		if method.Name == "Put" {
 			continue
 		}
 		arguments := []reflect.Value{reflect.ValueOf(t.Context())}
@@ -230,19 +236,20 @@ func runEveryQuery(t *testing.T, engine string) map[string][]string {
 		if failure := results[len(results)-1]; !failure.IsNil() {
 			t.Fatalf("%s on %s: %v", method.Name, engine, failure)
 		}
-		if method.Name == "StoreTime" { // It is another at each call, so only its distance from this clock can be compared.
-			yielded[method.Name] = []string{time.Since(time.Unix(results[0].Int(), 0)).Round(time.Hour).String()}
+		// The store's time differs at each call, so only its distance from this process's clock can be compared.
+		if method.Name == "StoreTime" {
+			outcomes[method.Name] = []string{time.Since(time.Unix(results[0].Int(), 0)).Round(time.Hour).String()}
 		} else if len(results) == 2 && !results[0].CanInt() {
-			yielded[method.Name] = rowsAsText(t, results[0])
-		} else if after := content(t, conn); !slices.Equal(before, after) {
-			yielded[method.Name] = after
+			outcomes[method.Name] = rowsAsText(t, results[0])
+		} else if after := storeContent(t, conn); !slices.Equal(before, after) {
+			outcomes[method.Name] = after
 		}
 		conn.Rollback()
-		if len(yielded[method.Name]) == 0 {
+		if len(outcomes[method.Name]) == 0 {
 			t.Errorf("%s on %s found or changed no row; add one to the story, or mend its arguments", method.Name, engine)
 		}
 	}
-	return yielded
+	return outcomes
 }
 
 func TestEveryQueryGivesTheSameRowsOnBothEngines(t *testing.T) {

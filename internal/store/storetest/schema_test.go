@@ -14,8 +14,9 @@ import (
 	"lanes-index/internal/testbed"
 )
 
-// columns lists each table's columns in order, with what both dialects can say of them.
-func columns(s *testbed.Store) []string {
+// describeColumns returns a sorted line for each column of each table, with what both dialects can say of the column:
+// its position, its name, whether it is text and whether it is NOT NULL.
+func describeColumns(s *testbed.Store) []string {
 	query := `SELECT table_name, ordinal_position, column_name, data_type IN ('text', 'timestamp with time zone'), is_nullable = 'NO'
 		FROM information_schema.columns WHERE table_schema = 'lanes_index' AND table_name <> 'goose_db_version'`
 	if s.Kind == config.SQLite {
@@ -31,14 +32,14 @@ func TestBothDialectsHaveTheSameColumns(t *testing.T) {
 	for _, schema := range []int64{1, record.Schema, 1} {
 		migrateTo(t, sqlite, schema)
 		migrateTo(t, postgres, schema)
-		if diff := cmp.Diff(columns(sqlite.Store), columns(postgres.Store)); diff != "" || len(columns(sqlite.Store)) < 100 {
+		if diff := cmp.Diff(describeColumns(sqlite.Store), describeColumns(postgres.Store)); diff != "" || len(describeColumns(sqlite.Store)) < 100 {
 			t.Errorf("schema %d (-sqlite +postgres):\n%s", schema, diff)
 		}
 	}
 }
 
-// definitions describes every relation as the engine itself sees it.
-func definitions(s *testbed.Store) []string {
+// describeRelations returns the definitions of all the store's relations as the engine itself gives them, sorted.
+func describeRelations(s *testbed.Store) []string {
 	query := `SELECT table_name || column_name || data_type || is_nullable || coalesce(collation_name, '')
 		FROM information_schema.columns WHERE table_schema = 'lanes_index'
 		UNION ALL SELECT indexdef FROM pg_indexes WHERE schemaname = 'lanes_index'
@@ -58,11 +59,11 @@ func TestRepairRestoresEachObjectAsTheMigrationsMadeIt(t *testing.T) {
 			dialect, cascade = catalog.Postgres, " CASCADE"
 		}
 		migrateTo(t, e, record.Schema)
-		want := definitions(e.Store)
+		want := describeRelations(e.Store)
 		for _, object := range dialect.At(math.MaxInt64) {
 			e.Store.Exec(fmt.Sprint("DROP ", object.Kind, " ", object.Name, cascade))
 			migrateTo(t, e, record.Schema).Close()
-			if diff := cmp.Diff(want, definitions(e.Store)); diff != "" {
+			if diff := cmp.Diff(want, describeRelations(e.Store)); diff != "" {
 				t.Fatalf("after restoring %s (-want +got):\n%s", object.Name, diff)
 			}
 		}
@@ -75,11 +76,11 @@ func TestEveryDownGivesTheSchemaBeforeIt(t *testing.T) {
 		built := map[int64][]string{}
 		for schema := int64(1); schema <= record.Schema; schema++ {
 			migrateTo(t, e, schema)
-			built[schema] = definitions(e.Store)
+			built[schema] = describeRelations(e.Store)
 		}
 		for schema := int64(record.Schema - 1); schema >= 1; schema-- {
 			migrateTo(t, e, schema)
-			if diff := cmp.Diff(built[schema], definitions(e.Store)); diff != "" {
+			if diff := cmp.Diff(built[schema], describeRelations(e.Store)); diff != "" {
 				t.Errorf("schema %d (-up +down):\n%s", schema, diff)
 			}
 		}

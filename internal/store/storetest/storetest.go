@@ -1,3 +1,3 @@
-// Package storetest is the conformance suite of the store: each test runs on both engines.
-// It has no code but its tests.
+// Package storetest is the conformance suite of the store. Each test runs on both engines, unless it is about Postgres
+// alone. The package has no code but its tests.
 package storetest

@@ -28,8 +28,8 @@ func migrateTo(t *testing.T, e *testbed.Estate, schema int64) *store.Store {
 	return s
 }
 
-// fullSet has rows in every table, and a different value in every column.
-func fullSet(rows int) (set record.Set) {
+// rowsForEveryTable returns a set with the given number of rows in every table, and a different value in every column.
+func rowsForEveryTable(rows int) (set record.Set) {
 	for _, table := range reflect.ValueOf(&set).Elem().Fields() {
 		table.Set(reflect.MakeSlice(table.Type(), rows, rows))
 		for i := range rows {
@@ -53,25 +53,26 @@ func advanceTo(commit string) store.Advance {
 	return store.Advance{Stamp: record.Stamp{Source: testbed.Source, Commit: commit}}
 }
 
-func checkpoint(t *testing.T, s *store.Store) store.Checkpoint {
+func checkpointOf(t *testing.T, s *store.Store) store.Checkpoint {
 	t.Helper()
 	found, err := s.Checkpoint(t.Context(), testbed.Source)
 	testbed.Must(t, err)
 	return found
 }
 
-func write(t *testing.T, s *store.Store, commit string, rows record.Set, gone map[record.Table][]string) {
+func commitWrite(t *testing.T, s *store.Store, commit string, rows record.Set, gone map[record.Table][]string) {
 	t.Helper()
-	w, err := s.Begin(t.Context(), checkpoint(t, s), advanceTo(commit))
+	w, err := s.Begin(t.Context(), checkpointOf(t, s), advanceTo(commit))
 	testbed.Must(t, err)
 	testbed.Must(t, errors.Join(w.Put(t.Context(), rows), w.Commit(t.Context(), gone, "")))
 }
 
-// sqlc can generate wrong code without a word, so each table's queries run against the real engine.
+// sqlc can generate wrong code without any warning, so each table's queries run against the real engine.
 func TestEveryTableGivesBackWhatWasPut(t *testing.T) {
 	t.Parallel()
 	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
-		const many = 1001 // past a page of SQLite's, and enough for COPY
+		// This is more rows than a page holds on SQLite, and enough rows for Postgres to use COPY.
+		const many = 1001
 		s, last := migrateTo(t, e, record.Schema), map[record.Table][]string{}
 		for _, table := range record.Tables {
 			last[table] = []string{fmt.Sprintf("RecordID'%04d", many-1)}
@@ -80,10 +81,10 @@ func TestEveryTableGivesBackWhatWasPut(t *testing.T) {
 			put, left int
 			gone      map[record.Table][]string
 		}{{3, 3, nil}, {many, many, nil}, {0, many - 1, last}} {
-			write(t, s, "commit", fullSet(step.put), step.gone)
+			commitWrite(t, s, "commit", rowsForEveryTable(step.put), step.gone)
 			got, err := s.Rows(t.Context(), testbed.Source, record.Tables...)
 			testbed.Must(t, err)
-			if want := fullSet(step.left); !reflect.DeepEqual(want, got) {
+			if want := rowsForEveryTable(step.left); !reflect.DeepEqual(want, got) {
 				t.Fatalf("%d rows put (-want +got):\n%.3000s", step.put, cmp.Diff(want, got))
 			}
 		}
@@ -94,9 +95,10 @@ func TestSwapFailsOnceAnotherWriteHasCommitted(t *testing.T) {
 	t.Parallel()
 	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
 		winner, loser := migrateTo(t, e, record.Schema), migrateTo(t, e, record.Schema)
-		for _, commit := range []string{"first", "second", "second"} { // a reconcile writes at the same commit
-			read := checkpoint(t, loser)
-			write(t, winner, commit, record.Set{}, nil)
+		// The last commit is repeated, because a reconcile writes without changing the commit.
+		for _, commit := range []string{"first", "second", "second"} {
+			read := checkpointOf(t, loser)
+			commitWrite(t, winner, commit, record.Set{}, nil)
 			_, err := loser.Begin(t.Context(), read, advanceTo("stale"))
 			if !errors.Is(err, store.ErrMoved) || e.Store.Indexed() != commit {
 				t.Fatalf("after %s: got %v, and the provenance is %s", commit, err, e.Store.Indexed())
@@ -109,8 +111,8 @@ func TestSwapFailsOnceTheSchemaHasChanged(t *testing.T) {
 	t.Parallel()
 	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
 		s := migrateTo(t, e, record.Schema)
-		write(t, s, "first", record.Set{}, nil)
-		read := checkpoint(t, s)
+		commitWrite(t, s, "first", record.Set{}, nil)
+		read := checkpointOf(t, s)
 		for _, schema := range []int{record.Schema + 1, record.Schema - 1} {
 			e.Store.Exec(fmt.Sprint("UPDATE schema_version SET version = ", schema))
 			if _, err := s.Begin(t.Context(), read, advanceTo("second")); !errors.Is(err, store.ErrMoved) {
@@ -124,10 +126,10 @@ func TestProvenanceMovedByAnotherProgramIsNotCurrent(t *testing.T) {
 	t.Parallel()
 	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
 		s := migrateTo(t, e, record.Schema)
-		write(t, s, "first", record.Set{}, nil)
-		before := checkpoint(t, s)
+		commitWrite(t, s, "first", record.Set{}, nil)
+		before := checkpointOf(t, s)
 		e.Store.Exec("UPDATE provenance SET commit_sha = 'second'")
-		if after := checkpoint(t, s); !before.Current || after.Current {
+		if after := checkpointOf(t, s); !before.Current || after.Current {
 			t.Errorf("before: %+v; after: %+v", before, after)
 		}
 	})
