@@ -1,4 +1,5 @@
-// Package upgrade is the migrate command: it takes a store to a schema and leaves it answering, or says what that would take.
+// Package upgrade is the migrate command. It takes a store to a schema and leaves the store able to answer reads, or
+// reports what that would take.
 package upgrade
 
 import (
@@ -19,11 +20,11 @@ import (
 	"lanes-index/internal/term"
 )
 
-// Run is one store, the schema that is wanted of it, and a person to tell.
+// Run is one run of the migrate command: the store, the schema that it should get, and where to report progress.
 type Run struct {
 	Config config.Config
 	Schema int64
-	// Note must be safe for concurrent use.
+	// Note shows a message to the user. It must be safe for concurrent use.
 	Note     func(string)
 	Progress *term.Progress
 }
@@ -38,8 +39,8 @@ func (r Run) open(ctx context.Context, options store.Options) (*store.Store, err
 	return store.Open(ctx, r.Config, options)
 }
 
-// Apply migrates, derives again what older rules derived, and checks the result. A store that is altered so that
-// it cannot be migrated gives a report of that, as well as the error.
+// Apply migrates the store, checks the result, and derives again the registers that older rules derived. If the
+// migration fails in a store that has been altered, Apply returns a report of the alterations as well as the error.
 func (r Run) Apply(ctx context.Context) (*Report, error) {
 	s, err := r.open(ctx, store.Options{Access: driver.AsWriter})
 	if err != nil {
@@ -56,26 +57,28 @@ func (r Run) Apply(ctx context.Context) (*Report, error) {
 		return nil, failure
 	}
 	if failure != nil {
-		return r.checked(findings), failure
+		return r.reportOfCheck(findings), failure
 	}
-	report := r.newReport(applying, plan)
-	report.Applied, report.Differences = filesOf(plan), append(report.Differences, findings.Drift...)
+	report := r.newReport(modeApply, plan)
+	report.Applied, report.Differences = stepFiles(plan), append(report.Differences, findings.Drift...)
 	report.Warnings = append(append(report.Warnings, plan.Warnings...), findings.Notes...)
 	for _, d := range findings.Roles {
-		if len(plan.Warnings) == 0 || !lacksAGrant(d) { // those that could not be granted are told already
+		// The plan's warnings already name the grants that could not be made.
+		if len(plan.Warnings) == 0 || !lacksAGrant(d) {
 			report.Warnings = append(report.Warnings, fmt.Sprintf("%s: %s; an administrator must run: %s", d.Object, d.Problem, d.Fix))
 		}
 	}
 	if err == nil && r.Schema == record.Schema {
-		err = r.derive(ctx, s, report)
+		err = r.deriveStaleRegisters(ctx, s, report)
 	}
 	return report, err
 }
 
 func lacksAGrant(d driver.Difference) bool { return strings.HasPrefix(d.Fix, "GRANT ") }
 
-// derive takes one register at a time, each in a transaction of its own, so a second run goes on where one was cut short.
-func (r Run) derive(ctx context.Context, s *store.Store, report *Report) error {
+// deriveStaleRegisters derives again each register whose rows are not current. Each register gets a transaction of its
+// own, so a second run goes on where an interrupted run stopped.
+func (r Run) deriveStaleRegisters(ctx context.Context, s *store.Store, report *Report) error {
 	sources, err := s.Sources(ctx)
 	if err != nil {
 		return err
@@ -102,7 +105,7 @@ func (r Run) derive(ctx context.Context, s *store.Store, report *Report) error {
 	return nil
 }
 
-// DryRun lists what Apply would do.
+// DryRun reports what Apply would do, and changes nothing.
 func (r Run) DryRun(ctx context.Context) (*Report, error) {
 	s, err := r.open(ctx, store.Options{Access: driver.AsDryRun, Snapshot: true})
 	if err != nil {
@@ -113,16 +116,17 @@ func (r Run) DryRun(ctx context.Context) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	report := r.newReport(planning, plan)
-	report.Pending = filesOf(plan)
+	report := r.newReport(modeDryRun, plan)
+	report.Pending = stepFiles(plan)
 	if plan.Empty() && r.Schema == record.Schema {
-		err = noteWhoCannotAnswer(ctx, s, report)
+		err = noteUnreadySources(ctx, s, report)
 	}
 	return report, err
 }
 
-// noteWhoCannotAnswer keeps a sound schema from passing for a store that answers.
-func noteWhoCannotAnswer(ctx context.Context, s *store.Store, report *Report) error {
+// noteUnreadySources adds to the report each source that cannot answer reads yet, so that a sound schema is not
+// mistaken for a store that is ready.
+func noteUnreadySources(ctx context.Context, s *store.Store, report *Report) error {
 	sources, err := s.Sources(ctx)
 	for _, source := range sources {
 		if source.Derivable() {
@@ -135,10 +139,11 @@ func noteWhoCannotAnswer(ctx context.Context, s *store.Store, report *Report) er
 	return err
 }
 
-// Check compares the store with what the migrations build, as the reader.
+// Check compares the store with what the migrations build. On Postgres it uses the reader's login.
 func (r Run) Check(ctx context.Context) (*Report, error) {
 	access := driver.AsReader
-	if r.Config.Store == config.SQLite { // it has no roles, and a missing file is then one with everything pending
+	// SQLite has no roles, and a dry run reports a missing file as a store with every migration pending.
+	if r.Config.Store == config.SQLite {
 		access = driver.AsDryRun
 	}
 	s, err := r.open(ctx, store.Options{Access: access, Snapshot: true, ToCheck: true})
@@ -150,16 +155,17 @@ func (r Run) Check(ctx context.Context) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	report := r.checked(findings)
+	report := r.reportOfCheck(findings)
 	if len(report.Differences) == 0 && r.Schema == record.Schema {
-		err = noteWhoCannotAnswer(ctx, s, report)
+		err = noteUnreadySources(ctx, s, report)
 	}
 	return report, err
 }
 
-func (r Run) checked(findings migrate.Findings) *Report {
-	report := r.newReport(checking, findings.Plan)
-	report.Pending, report.Repairs, report.Warnings = filesOf(findings.Plan), []string{}, append(report.Warnings, findings.Notes...)
+// reportOfCheck turns the findings of a check into a Report, in which each pending migration is a difference too.
+func (r Run) reportOfCheck(findings migrate.Findings) *Report {
+	report := r.newReport(modeCheck, findings.Plan)
+	report.Pending, report.Repairs, report.Warnings = stepFiles(findings.Plan), []string{}, append(report.Warnings, findings.Notes...)
 	report.Differences = append(append(report.Differences, findings.Drift...), findings.Roles...)
 	for _, step := range findings.Steps {
 		problem := "the migration is pending"
@@ -171,7 +177,7 @@ func (r Run) checked(findings migrate.Findings) *Report {
 	return report
 }
 
-// Script has what is pending as SQL for somebody else to run.
+// Script returns the pending migrations and repairs as SQL, for somebody else to run.
 func (r Run) Script(ctx context.Context) (string, error) {
 	s, err := r.open(ctx, store.Options{Access: driver.AsDryRun, Snapshot: true})
 	if err != nil {
