@@ -10,18 +10,21 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// EventFilter selects the latest events. Its names are those of the events table, and an empty one is any.
+// EventFilter selects the latest events that match all its fields. Lanes, repositories and objects are named as in the
+// events table. An empty name or list matches every event, but Window must be set, if only to rules.AllTime.
 type EventFilter struct {
 	Lanes           ident.Choice
 	Repo, ObjectKey string
 	Verbs           []string
-	// Presumed selects only the events that a person may read as being about another repository than their own.
+	// Presumed selects only the landing and freeze lines that a person may read as being about another repository than
+	// the one that the rules read in them.
 	Presumed bool
 	rules.Window
-	Limit int // 0 is all
+	// Limit is how many of the latest events to keep. Zero keeps them all.
+	Limit int
 }
 
-// Pass reports whether the filter lets an event through, whatever its limit.
+// Pass reports whether an event matches the filter. It ignores Limit, which Latest applies.
 func (f *EventFilter) Pass(event *record.Event) bool {
 	is := func(wanted string, column *string) bool { return wanted == "" || wanted == record.Value(column) }
 	lane, possible := f.Lanes.In(event.Source)
@@ -29,7 +32,7 @@ func (f *EventFilter) Pass(event *record.Event) bool {
 		(!f.Presumed || event.Presumed != nil) && (len(f.Verbs) == 0 || slices.Contains(f.Verbs, event.Verb))
 }
 
-// Latest sorts events oldest first, and keeps as many of the last as the filter allows.
+// Latest sorts events in place, oldest first, and returns the last Limit of them, or all if Limit is 0.
 func (f *EventFilter) Latest(events []record.Event) []record.Event {
 	slices.SortFunc(events, func(a, b record.Event) int {
 		if a.SortEpoch != b.SortEpoch {
@@ -43,16 +46,19 @@ func (f *EventFilter) Latest(events []record.Event) []record.Event {
 	return slices.Delete(events, 0, len(events)-f.Limit)
 }
 
-// LineFilter selects lines of some logs. One that cannot be read always passes, since it may have been any.
+// LineFilter selects lines from the given logs. An unreadable line always passes, since its verb and stamp are not
+// known.
 type LineFilter struct {
-	// Logs are named as their files are, and not by their lanes' present names.
-	Logs          []ident.Lane
+	// Logs lists the logs to read. Each log goes by the name of its file, and not by its lane's present name.
+	Logs []ident.Lane
+	// NarrativeOnly selects only the NOTED and RULED lines.
 	NarrativeOnly bool
-	// Since is a stamp, or is empty. Stamps compare as text, as they do in the toolkit.
+	// Since is the earliest stamp to select, or is empty for no limit. Stamps compare as text, as they do in the
+	// toolkit.
 	Since string
 }
 
-// LogsOf names the logs that are wanted of one register.
+// LogsOf returns the names of the filter's logs that belong to the register with the given source.
 func (f *LineFilter) LogsOf(source string) (names []string) {
 	for _, log := range f.Logs {
 		if log.Register.Source == source {
@@ -62,7 +68,8 @@ func (f *LineFilter) LogsOf(source string) (names []string) {
 	return names
 }
 
-// Pass reports whether the filter lets a readable line of one of its logs through.
+// Pass reports whether a readable line with this verb and stamp matches the filter. It does not check which log the
+// line is in.
 func (f *LineFilter) Pass(verb, stamp string) bool {
 	return (!f.NarrativeOnly || register.IsNarrative(verb)) && (f.Since == "" || register.PadStamp(stamp) >= f.Since)
 }

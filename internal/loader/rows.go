@@ -10,11 +10,14 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// Rows has one contract for all its methods. Each returns exactly the rows that it describes, once each, with their
-// Source set, and in any order unless it names one. Keys and repositories, given and returned, are those by which
-// all its registers know them; a column that is a spelling stays as its own register has it.
-// A method that only narrows the rows of another is here because some read would be markedly slower without it.
-// Package rowstest holds every implementation to this.
+// Rows loads the rows that the reads work on. Every method keeps the same contract: it returns exactly the rows that it
+// describes, once each, with their Source set, and in any order unless its comment names an order.
+//
+// Object keys and repository names, in arguments and in results, are the shared ones by which all the loader's
+// registers know them. A column that holds a spelling stays as the row's own register spells it.
+//
+// A method that only narrows the rows of another method exists because some read would be markedly slower without it.
+// Package rowstest checks every implementation against this contract.
 type Rows interface {
 	Lines
 	Lanes
@@ -23,122 +26,143 @@ type Rows interface {
 	Events
 }
 
-// Lines supplies what was written, and what is wrong with it.
+// Lines loads the lines that were written, and the problems found in them.
 type Lines interface {
+	// LogLines returns the log lines that pass the filter.
 	LogLines(ctx context.Context, filter LineFilter) ([]record.LogLine, error)
-	// UnreadableLines has the log lines that fail the grammar.
+	// UnreadableLines returns the log lines that fail the grammar.
 	UnreadableLines(ctx context.Context) ([]record.LogLine, error)
+	// HandoffRequests returns every HANDOFF-REQUESTED line.
 	HandoffRequests(ctx context.Context) ([]record.LogLine, error)
-	// Problems has all that is wrong with lines and files besides being unreadable.
+	// Problems returns every problem with a line or a file, other than the unreadable log lines.
 	Problems(ctx context.Context) ([]record.RegisterProblem, error)
-	// RegisterProblems has those of LANES.md.
+	// RegisterProblems returns only the problems that are in LANES.md.
 	RegisterProblems(ctx context.Context) ([]record.RegisterProblem, error)
-	// LostLines has the lines that do not count, name something, and have not been made good.
+	// LostLines returns the lines that do not count although they name an object or a repository, and that no later
+	// line has made good.
 	LostLines(ctx context.Context) ([]record.LostLine, error)
-	// Search has the kept lines of the logs, the register and the archive that hold all the words, as textmatch compares.
+	// Search returns the stored lines of the logs, LANES.md and the archive that contain all the words. It compares
+	// text as package textmatch does.
 	Search(ctx context.Context, words []string) ([]TextLine, error)
 }
 
-// Lanes supplies who there is.
+// Lanes loads which lanes exist, with their names, states and sessions.
 type Lanes interface {
+	// Directories returns each register's directory, which finds a lane by its present name or a former one.
 	Directories(ctx context.Context) (ident.Directories, error)
-	// Roster has the rows of source_files, lanes and lane_aliases. What only a sync can know of them may be missing.
+	// Roster returns the rows of the tables source_files, lanes and lane_aliases. Columns that only a sync can fill may
+	// be empty.
 	Roster(ctx context.Context) (record.Set, error)
-	// RowsOf has one lane's records in lanes, the register's before the archive's.
+	// RowsOf returns one lane's records in the lanes table. Its rows in LANES.md come before its rows in the archive.
 	RowsOf(ctx context.Context, lane ident.Lane) ([]record.Lane, error)
+	// LaneStates returns the current state of every lane.
 	LaneStates(ctx context.Context) ([]record.LaneState, error)
-	// EndedLanes lists those that are ended, retired or archived.
+	// EndedLanes returns the lanes that are ended, retired or archived.
 	EndedLanes(ctx context.Context) ([]LaneName, error)
-	// Sessions has those whose ids start with a prefix.
+	// Sessions returns the sessions whose ids start with prefix.
 	Sessions(ctx context.Context, prefix string) ([]record.LaneSession, error)
 }
 
-// Holds supplies who has what. Each position is judged by its own register's lines alone.
+// Holds loads which lane holds which object. Each position is judged only by the lines of its own register.
 type Holds interface {
-	// Held has every open line on each object that one of the lanes has open.
+	// Held returns every lane's open line on each object that one of the given lanes has open. A nil choice means any
+	// lane.
 	Held(ctx context.Context, lanes ident.Choice) ([]rules.Position, error)
-	// HeldAmong has every open line on the objects with some keys, and on those in some repositories.
+	// HeldAmong returns every open line on an object that has one of the keys, or that is in one of the repositories.
 	HeldAmong(ctx context.Context, keys, repos []string) ([]rules.Position, error)
-	// OnObject has each lane's last line, open or not, on each spelling of the object with a key.
+	// OnObject returns each lane's last line, open or closed, on each spelling of the object with the given key.
 	OnObject(ctx context.Context, key string) ([]rules.Position, error)
-	// SpansOf has the spans, open and past, of a lane of one register.
+	// SpansOf returns the open and past spans of one lane, in the register with the given source.
 	SpansOf(ctx context.Context, source string, lane rules.LaneLogs) ([]record.HoldSpan, error)
-	// HeldIn has the objects on which at least so many lanes, which is 1 or 2, had a span that may reach into a window.
+	// HeldIn returns the objects on which at least fewestLanes lanes had a span that may overlap the window.
+	// fewestLanes must be 1 or 2.
 	HeldIn(ctx context.Context, window rules.Window, fewestLanes int64) ([]HeldObject, error)
-	// Takeovers has every TAKEOVER line on objects that are spelled so.
+	// Takeovers returns every TAKEOVER line whose object has exactly one of the given spellings.
 	Takeovers(ctx context.Context, objects []string) ([]record.LogLine, error)
 }
 
-// Landings supplies what LANES.md says of the repositories' mains.
+// Landings loads the landings and freezes that LANES.md records for the repositories' main branches.
 type Landings interface {
-	// Unsettled has the landings that are open or unpaired, the open freezes and the queue.
+	// Unsettled returns the landings that are open or unpaired, the open freezes, and the queued freezes.
 	Unsettled(ctx context.Context) (record.Set, error)
-	// Landed has the landings that landed in a window and the stray LANDED lines in it, with those that lack the stamp to tell.
+	// Landed returns the landings that landed in the window, and the stray LANDED lines stamped in it. It includes the
+	// rows of both kinds that have no usable stamp, since they may belong to the window.
 	Landed(ctx context.Context, window rules.Window) (record.Set, error)
-	// ClosedNumbered has the stray LANDED lines of the pull requests with these numbers, which have no leading zeros, and their landings
-	// that have landed or expired. It leaves out the landings that landed in a window, for a caller that has those from Landed.
+	// ClosedNumbered returns the landed or expired landings, and the stray LANDED lines, of the pull requests with the
+	// given numbers. The numbers must have no leading zeros. Landings that landed in the window except are left out,
+	// for a caller that already has them from Landed.
 	ClosedNumbered(ctx context.Context, numbers []string, except rules.Window) (record.Set, error)
-	// Freezes has those that are not known to have ended before a window, or to have begun after it.
-	// Given some repositories, it has only the freezes that name one of those, and those that have a presumption.
+	// Freezes returns the freezes that may overlap the window: all but the freezes known to have ended before it or
+	// begun after it. If repos is not empty, it returns only the freezes that name one of those repositories, or that
+	// have a presumed repository.
 	Freezes(ctx context.Context, window rules.Window, repos []string) ([]record.Freeze, error)
-	// Breaches has the LANDED lines, from a time on, that lie inside another lane's freeze in their own file.
+	// Breaches returns the LANDED lines, stamped at or after the Unix time since, that lie inside another lane's freeze
+	// in the same LANES.md.
 	Breaches(ctx context.Context, since int64) ([]record.FreezeBreach, error)
 }
 
-// Events supplies what happened, and what it says of other objects.
+// Events loads the events, and the links from events to the objects in their payloads.
 type Events interface {
-	// Events has the latest that pass the filter, oldest first.
+	// Events returns the latest events that pass the filter, oldest first.
 	Events(ctx context.Context, filter EventFilter) ([]record.Event, error)
-	// EventsOn has the events whose own object has one of these keys, from a time on. No verbs is any.
+	// EventsOn returns the events written on an object with one of the keys, from the Unix time since onwards. An empty
+	// list of verbs means any verb.
 	EventsOn(ctx context.Context, keys []string, since int64, verbs []string) ([]record.Event, error)
-	// EventsLinkingTo has the events that have one of these objects in their payloads.
+	// EventsLinkingTo returns the events whose payloads name an object with one of the keys.
 	EventsLinkingTo(ctx context.Context, keys []string) ([]record.Event, error)
-	// EventsLinkingInto has the events elsewhere that have an object of this repository in their payloads.
+	// EventsLinkingInto returns the events outside a repository whose payloads name an object in that repository.
 	EventsLinkingInto(ctx context.Context, repo string) ([]record.Event, error)
-	// JoiningLinks has the links of OPENED and CLOSED lines, from or to the objects with these keys.
+	// JoiningLinks returns the links made by OPENED and CLOSED lines, from or to the objects with the given keys.
 	JoiningLinks(ctx context.Context, keys []string) ([]record.Link, error)
-	// OpeningLinks has the links from the OPENED lines on these objects, and Starts the dated CLAIMED, TAKEOVER and OPENED lines on them.
-	// They are narrow, since a report loads them for every pull request that landed.
+	// OpeningLinks returns the links made by the OPENED lines on the objects with the given keys. Its rows have few
+	// columns, since a report loads them for every pull request that landed.
 	OpeningLinks(ctx context.Context, keys []string) ([]OpeningLink, error)
+	// Starts returns the CLAIMED, TAKEOVER and OPENED lines that have a usable stamp, on the objects with the given
+	// keys. Its rows have few columns, since a report loads them for every pull request that landed.
 	Starts(ctx context.Context, keys []string) ([]Start, error)
+	// CountClaims counts the CLAIMED and TAKEOVER lines in the window, by lane, repository and verb.
 	CountClaims(ctx context.Context, window rules.Window) ([]ClaimCount, error)
-	// HasEventIn could be asked of Events, but from the sources that would take another pass over every file.
+	// HasEventIn reports whether any event is in the repository. The Events method could tell that too, but from the
+	// sources it would take another pass over every file.
 	HasEventIn(ctx context.Context, repo string) (bool, error)
-	// KnownRepos and KnownVerbs list those of the events.
+	// KnownRepos returns every repository that some event is in.
 	KnownRepos(ctx context.Context) ([]string, error)
+	// KnownVerbs returns every verb that some event has.
 	KnownVerbs(ctx context.Context) ([]string, error)
 }
 
-// LaneName is a lane's present name, as a row has it.
+// LaneName identifies a lane by its register's source and its present name.
 type LaneName struct{ Source, Lane string }
 
-// TextLine is a line of any file, cleaned.
+// TextLine is the cleaned text of one line of any register file, with the line's location.
 type TextLine struct {
 	Source, File string
 	Ordinal      int64
 	Text         string
 }
 
-// HeldObject sums up some spans on one object.
+// HeldObject summarises the spans on one object that Holds.HeldIn selected.
 type HeldObject struct {
 	Key string
-	// Lanes is 1, or 2 for any more. Latest is the time of the last line of any of the spans, or is 0 if none has a usable stamp.
+	// Lanes is 1 if one lane had the spans, and 2 if two or more lanes did. Latest is the Unix time of the last line in
+	// any of the spans, or is 0 if no line has a usable stamp.
 	Lanes, Latest int64
 }
 
-// ClaimCount is how often a lane wrote CLAIMED or TAKEOVER in a repository. Counts of the same three add up.
+// ClaimCount is how often a lane wrote CLAIMED or TAKEOVER in a repository. Several counts may have the same lane,
+// repository and verb, and the caller adds those up.
 type ClaimCount struct {
 	Source     string
 	Lane, Repo *string
 	Verb       string
-	// Dated of the Total have a usable stamp.
+	// Total counts all the lines, and Dated counts the lines that have a usable stamp.
 	Dated, Total int64
 }
 
-// OpeningLink joins the key of a pull request to that of an object which a lane's OPENED of it names.
+// OpeningLink says that a lane's OPENED line on the pull request SubjectKey names the object ObjectKey in its payload.
 type OpeningLink struct{ Source, Lane, SubjectKey, ObjectKey string }
 
-// Start is a line with which a lane took up an object.
+// Start is a CLAIMED, TAKEOVER or OPENED line, with which a lane took up an object.
 type Start struct {
 	Source, Lane, ObjectKey, Verb string
 	Epoch                         int64

@@ -11,17 +11,17 @@ import (
 	"lanes-index/internal/record"
 )
 
-// Attention asks what a lead should look at, most urgent kind first, and within a kind the oldest first.
+// Attention asks for the findings that a lead should look at. An empty Lane, Repo or Kind matches every finding.
 type Attention struct{ Lane, Repo, Kind string }
 
-// Ask is a Question.
+// Ask returns the matching findings, most urgent kind first, and within a kind the oldest first.
 func (q Attention) Ask(ctx context.Context, v *View) (Answer[finding.Finding], error) {
 	answer := Answer[finding.Finding]{Nothing: "nothing needs attention"}
 	if q != (Attention{}) {
 		answer.Nothing = "nothing that needs attention matches"
 	}
 	if q.Kind != "" && !slices.Contains(finding.Kinds, finding.Kind(q.Kind)) {
-		return answer, fault.BadInput.Errorf("%w", unknown("kind", q.Kind, finding.KindNames(), "the kinds are "+strings.Join(finding.KindNames(), ", ")))
+		return answer, fault.BadInput.Errorf("%w", unknownNameError("kind", q.Kind, finding.KindNames(), "the kinds are "+strings.Join(finding.KindNames(), ", ")))
 	}
 	wanted, err := v.filter(ctx, q.Lane, q.Repo)
 	if err != nil {
@@ -29,7 +29,7 @@ func (q Attention) Ask(ctx context.Context, v *View) (Answer[finding.Finding], e
 	}
 	all, err := v.findings(ctx, wanted)
 	answer.Items = lists.Where(all, func(f finding.Finding) bool {
-		return matches(q.Kind, string(f.Kind)) && isOf(v.memberFor(wanted), f.Register)
+		return matchesFilter(q.Kind, string(f.Kind)) && belongsToMember(v.registerFilter(wanted), f.Register)
 	})
 	if err == nil && len(answer.Items) == 0 {
 		err = v.checkRepo(ctx, q.Repo)
@@ -37,20 +37,22 @@ func (q Attention) Ask(ctx context.Context, v *View) (Answer[finding.Finding], e
 	return answer, err
 }
 
-func (v *View) findings(ctx context.Context, wanted filter) ([]finding.Finding, error) {
+// findings returns the findings that pass a filter. A finding about a file that may hide anything passes every filter.
+func (v *View) findings(ctx context.Context, wanted listFilter) ([]finding.Finding, error) {
 	holds, err := v.openHolds(ctx, wanted.lanes)
 	if err != nil {
 		return nil, err
 	}
 	all, err := v.findingsAbout(ctx, holds, wanted.repo)
 	return lists.Where(all, func(f finding.Finding) bool {
-		return f.Anywhere || wanted.passes(record.Value(f.Lane), record.Value(f.Repo)) || wanted.passesOn(record.Value(f.Lane), f.Mains)
+		return f.Anywhere || wanted.passes(record.Value(f.Lane), record.Value(f.Repo)) || wanted.passesOnMains(record.Value(f.Lane), f.Mains)
 	}), err
 }
 
-// findingsAbout covers these holds, and every landing, freeze and unreadable line. A silent lane is told with what it holds in a repository, or in any.
+// findingsAbout returns the findings about the given holds, and about every landing, freeze and unreadable line. The
+// finding for a silent lane lists what that lane holds in repo or, if repo is empty, in any repository.
 func (v *View) findingsAbout(ctx context.Context, holds []*finding.Hold, repo string) ([]finding.Finding, error) {
-	facts, err := v.factsAbout(ctx, holds)
+	facts, err := v.factsForFindings(ctx, holds)
 	if err != nil {
 		return nil, err
 	}

@@ -18,7 +18,7 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// LaneBrief is what a lane must know to go on.
+// LaneBrief is what a lane must know to resume its work.
 type LaneBrief struct {
 	Register    *ident.Register `json:"source,omitzero"`
 	Lane        ident.Lane      `json:"lane"`
@@ -27,25 +27,29 @@ type LaneBrief struct {
 	HandoffPath *string         `json:"handoff_path"`
 	// ForcedPause is nil unless the lane's last pause was forced on it.
 	ForcedPause *ForcedPause `json:"forced_pause"`
-	// LastNote is nil if it has written none.
+	// LastNote is the lane's last NOTED line, or is nil if the lane has written none.
 	LastNote *TimelineItem `json:"last_note"`
-	// Own has its open landings and freezes, and its places in queues.
+	// Own lists the lane's open landings and freezes, and its places in freeze queues.
 	Own []Landing `json:"own"`
-	// Holds has what it was displaced from, too.
+	// Holds lists the lane's holds, including the holds that a takeover displaced.
 	Holds []Hold `json:"holds"`
-	// Events are other lanes' lines about its concerns since then, or just before. Rulings are of any age, and are not among them.
+	// Events lists what other lanes wrote about this lane's concerns, from shortly before Since onwards. It leaves out
+	// RULED lines, which Rulings lists whatever their age.
 	Events    []TimelineItem      `json:"events"`
 	Rulings   []TimelineItem      `json:"rulings"`
 	Landings  []Landing           `json:"landings"`
 	Incidents []incident.Incident `json:"incidents"`
-	// Worktrees is nil unless they were asked for and could be read.
+	// Worktrees lists the lane's worktrees that have unsaved work. It is nil unless the worktrees were asked for and
+	// could be read.
 	Worktrees []Worktree `json:"worktrees"`
-	// Unread says what could not be read, and so may be missing.
+	// Unread lists what could not be read, and so may be missing from the brief.
 	Unread []string `json:"unread"`
 
-	// SinceWhat says in a few words what happened at Since, if that was not typed.
+	// SinceWhat says in a few words what happened at Since, such as "it paused". It is empty if Since was typed, or is
+	// not the time of one of the lane's lines.
 	SinceWhat string `json:"-"`
-	// Obstructions finds the freezes and landings that block it, and those with which it blocks others.
+	// Obstructions returns the freezes and landings that block the lane, and the ones with which the lane blocks
+	// others.
 	Obstructions func() []incident.Obstruction `json:"-"`
 }
 
@@ -56,33 +60,34 @@ type ForcedPause struct {
 	Why string `json:"why"`
 }
 
-// Brief asks for one lane's, by any of its names or by a session.
+// Brief asks for one lane's LaneBrief. Lane may be any of the lane's names, or the id of one of its sessions.
 type Brief struct {
 	Lane, Repo, Since string
 	Trees             *Trees
 }
 
-const usualPeriod = 24 * time.Hour
+// defaultLookBack is how far back a brief or a digest looks when nothing else sets its start.
+const defaultLookBack = 24 * time.Hour
 
-// Ask is a Question with one item.
+// Ask returns the lane's brief as the answer's only item.
 func (q Brief) Ask(ctx context.Context, v *View) (answer Answer[LaneBrief], _ error) {
 	lane, err := v.laneOrSession(ctx, q.Lane)
 	if err != nil {
 		return answer, err
 	}
-	b := briefing{View: v, brief: LaneBrief{Register: lane.Register, Lane: lane, Unread: []string{}}, wanted: filter{lanes: ident.Choice{lane}}}
+	b := briefBuilder{View: v, brief: LaneBrief{Register: lane.Register, Lane: lane, Unread: []string{}}, wanted: listFilter{lanes: ident.Choice{lane}}}
 	b.wanted.repo, err = v.RepoName(q.Repo)
 	if err != nil {
 		return answer, err
 	}
 	for _, step := range []func() error{
 		func() error { return v.checkRepo(ctx, q.Repo) },
-		func() error { return b.findSince(ctx, q.Since) },
-		func() error { return b.addPresent(ctx, q.Trees) },
-		func() error { return b.addMains(ctx) },
+		func() error { return b.setSince(ctx, q.Since) },
+		func() error { return b.addCurrentState(ctx, q.Trees) },
+		func() error { return b.addLandingsAndFreezes(ctx) },
 		func() error { return b.addLastNote(ctx) },
-		func() error { return b.addTrees(ctx, q.Trees) },
-		func() error { return b.addPast(ctx) },
+		func() error { return b.addWorktrees(ctx, q.Trees) },
+		func() error { return b.addEventsAndRulings(ctx) },
 	} {
 		if err := step(); err != nil {
 			return answer, err
@@ -94,6 +99,8 @@ func (q Brief) Ask(ctx context.Context, v *View) (answer Answer[LaneBrief], _ er
 	return answer, nil
 }
 
+// laneOrSession returns the lane that a typed name means. If no lane has that name, it tries the name as the start of a
+// session's id.
 func (v *View) laneOrSession(ctx context.Context, typed string) (ident.Lane, error) {
 	typed = strings.TrimPrefix(strings.TrimSpace(typed), register.LanePrefix)
 	lane, notFound := v.OneLane(ctx, cmp.Or(typed, " "))
@@ -102,7 +109,7 @@ func (v *View) laneOrSession(ctx context.Context, typed string) (ident.Lane, err
 	}
 	lanes, err := v.lanesOfSession(ctx, register.Fold(typed))
 	if err == nil && len(lanes) > 1 {
-		lanes, err = v.preferRows(ctx, lanes, register.Fold(typed))
+		lanes, err = v.preferLanesWithRowSession(ctx, lanes, register.Fold(typed))
 	}
 	switch {
 	case err != nil:
@@ -115,35 +122,37 @@ func (v *View) laneOrSession(ctx context.Context, typed string) (ident.Lane, err
 	return lane, notFound
 }
 
-// preferRows keeps the lanes whose rows end in a session, if any does. In the others it may only have signed a line.
-func (v *View) preferRows(ctx context.Context, lanes []ident.Lane, session string) ([]ident.Lane, error) {
+// preferLanesWithRowSession keeps the lanes whose row in LANES.md lists the session last, since in the other lanes the
+// session may only have signed a line. If no row does, it returns all the lanes.
+func (v *View) preferLanesWithRowSession(ctx context.Context, lanes []ident.Lane, session string) ([]ident.Lane, error) {
 	states, err := v.States(ctx)
-	if bound := lists.Where(lanes, func(lane ident.Lane) bool {
+	if withRowSession := lists.Where(lanes, func(lane ident.Lane) bool {
 		return strings.HasPrefix(record.Value(states.Of(lane).RowSession), session)
-	}); len(bound) > 0 {
-		return bound, err
+	}); len(withRowSession) > 0 {
+		return withRowSession, err
 	}
 	return lanes, err
 }
 
-// briefing is a brief in the making.
-type briefing struct {
+// briefBuilder holds a LaneBrief that is being built, and the state that the building steps share.
+type briefBuilder struct {
 	*View
 	brief  LaneBrief
-	wanted filter
+	wanted listFilter
 	since  time.Time
 	facts  finding.Facts
 	notes  []Note
 }
 
-// addPresent adds where the lane stands now.
-func (b *briefing) addPresent(ctx context.Context, trees *Trees) (err error) {
+// addCurrentState loads the facts, and adds the lane's incidents, obstructions, holds, state and handoff path to the
+// brief.
+func (b *briefBuilder) addCurrentState(ctx context.Context, trees *Trees) (err error) {
 	brief, lane := &b.brief, b.brief.Lane
-	b.facts, err = b.Facts(ctx, b.wanted.lanes, b.Now.Add(-breachesLast), trees)
+	b.facts, err = b.Facts(ctx, b.wanted.lanes, b.Now.Add(-breachLifetime), trees)
 	if err != nil {
 		return err
 	}
-	brief.Incidents = b.wanted.among(incident.Group(b.facts))
+	brief.Incidents = b.wanted.keepIncidents(incident.Group(b.facts))
 	brief.Obstructions = func() []incident.Obstruction {
 		return lists.Where(incident.Obstructions(b.facts), func(o incident.Obstruction) bool { return o.Involves(lane) })
 	}
@@ -154,14 +163,16 @@ func (b *briefing) addPresent(ctx context.Context, trees *Trees) (err error) {
 	return err
 }
 
-func (b *briefing) addTrees(ctx context.Context, trees *Trees) error {
-	if failure := trees.failure(); trees == nil || failure != nil {
+// addWorktrees adds the lane's worktrees that have unsaved work, and records in Unread any worktrees that could not be
+// checked.
+func (b *briefBuilder) addWorktrees(ctx context.Context, trees *Trees) error {
+	if failure := trees.readFailure(); trees == nil || failure != nil {
 		b.brief.Unread = append(b.brief.Unread, failure...)
 		return nil
 	}
-	own, err := b.TreesOf(ctx, b.brief.Lane, trees.Items)
-	b.brief.Worktrees = lists.Where(own, Worktree.IsUnsaved)
-	for _, tree := range lists.Where(own, Worktree.IsUnknown) {
+	laneTrees, err := b.TreesOf(ctx, b.brief.Lane, trees.Items)
+	b.brief.Worktrees = lists.Where(laneTrees, Worktree.IsUnsaved)
+	for _, tree := range lists.Where(laneTrees, Worktree.IsUnknown) {
 		b.brief.Unread = append(b.brief.Unread, fmt.Sprintf("its worktrees on %s: %s", tree.Workstation, cmp.Or(record.Value(tree.Unread), "no counts for "+tree.Path)))
 	}
 	if workstation := trees.UnlistedWorkstation(b.facts.States.Of(b.brief.Lane).Workstation); workstation != "" {
@@ -170,32 +181,35 @@ func (b *briefing) addTrees(ctx context.Context, trees *Trees) error {
 	return err
 }
 
-// concerns are the keys of what the lane has open, of what it had open at the time, and of what is linked to either.
-func (b *briefing) concerns(ctx context.Context) ([]string, error) {
+// concernKeys returns the keys of the objects that the brief is about: the objects that the lane has open now or had
+// open at b.since, and the objects linked to any of those.
+func (b *briefBuilder) concernKeys(ctx context.Context) ([]string, error) {
 	lane := b.brief.Lane
 	logs, _ := b.facts.Directories.Of(lane.Register).Find(lane.Name)
 	spans, err := b.Rows.SpansOf(ctx, lane.Register.Source, logs)
 	if err != nil {
 		return nil, err
 	}
-	then := b.since.Unix()
+	sinceEpoch := b.since.Unix()
 	keys := lists.Distinct(lists.Where(spans, func(span record.HoldSpan) bool {
-		heldThen := record.Value(span.OpenedEpoch) <= then && record.Value(span.ClosedEpoch) > then
-		return (span.Closed == 0 || heldThen) && matches(b.wanted.repo, record.Value(span.Repo))
+		heldAtSince := record.Value(span.OpenedEpoch) <= sinceEpoch && record.Value(span.ClosedEpoch) > sinceEpoch
+		return (span.Closed == 0 || heldAtSince) && matchesFilter(b.wanted.repo, record.Value(span.Repo))
 	}), func(span record.HoldSpan) string { return span.ObjectKey })
 	if len(keys) == 0 {
 		return nil, nil
 	}
-	linked, err := b.linkedTo(ctx, keys)
-	return append(keys, lists.Map(linked, Linked.key)...), err
+	linked, err := b.linkedObjects(ctx, keys)
+	return append(keys, lists.Map(linked, Linked.objectKey)...), err
 }
 
-// landingDelay is how long after its stamp a line may reach the register, and so be news to a lane that paused in between.
-const landingDelay = 15 * time.Minute
+// maxArrivalDelay is how long after its stamp a line may reach the register. A line stamped that much before a pause
+// may still be news to the lane that paused.
+const maxArrivalDelay = 15 * time.Minute
 
-// addPast adds what others have written about the lane's concerns.
-func (b *briefing) addPast(ctx context.Context) error {
-	keys, err := b.concerns(ctx)
+// addEventsAndRulings adds the rulings on the lane's concerns, and what other lanes have written about those concerns
+// since the brief's start.
+func (b *briefBuilder) addEventsAndRulings(ctx context.Context) error {
+	keys, err := b.concernKeys(ctx)
 	if err != nil {
 		return err
 	}
@@ -203,7 +217,7 @@ func (b *briefing) addPast(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	events, err := b.eventsAbout(ctx, keys, b.since.Add(-landingDelay).Unix())
+	events, err := b.eventsAbout(ctx, keys, b.since.Add(-maxArrivalDelay).Unix())
 	byOthers := lists.Where(b.timelineItems(events), func(e TimelineItem) bool { return record.Value(e.Lane) != b.brief.Lane && e.Verb != register.Ruled })
 	b.brief.Rulings, b.brief.Events = b.timelineItems(rulings), append([]TimelineItem{}, EachLandingOnce(byOthers)...)
 	b.brief.Unread = append(b.brief.Unread, b.facts.UnreadAbout(b.brief.Lane, keys)...)

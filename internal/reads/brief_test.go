@@ -11,8 +11,9 @@ import (
 	"lanes-index/internal/testbed/story"
 )
 
-// briefOf writes each part of a lane's brief under a letter: what it Holds, Events, Rulings, Landings, Incidents and what is Unread.
-func briefOf(lane string) func(*testing.T, string) []string {
+// briefLines returns a function that renders a lane's brief as lines. After the first, each line starts with the
+// initial of its part: Holds, Events, Rulings, Landings, Incidents or Unread.
+func briefLines(lane string) func(*testing.T, string) []string {
 	return func(t *testing.T, text string) []string {
 		t.Helper()
 		b := answerTo(t, Brief{Lane: lane}.Ask, text).Items[0]
@@ -30,7 +31,7 @@ func briefOf(lane string) func(*testing.T, string) []string {
 }
 
 func TestBriefOfALane(t *testing.T) {
-	story.Run(t, briefOf("a"), []story.Case{
+	story.Run(t, briefLines("a"), []story.Case{
 		{"a takeover during the pause, which went on to land", `
 			row a PAUSED
 			07:00 a CLAIMED o/r#1
@@ -113,7 +114,7 @@ func TestBriefOfALane(t *testing.T) {
 			L HOLD|c
 			I long-freeze`},
 	})
-	story.Expect(t, "a|NO LOG|04T12:00|-", briefOf(story.Session[:8])(t, "08:00 a NOTED"))
+	story.Expect(t, "a|NO LOG|04T12:00|-", briefLines(story.Session[:8])(t, "08:00 a NOTED"))
 }
 
 func TestBriefOfWhatIsOpenOnTheMains(t *testing.T) {
@@ -181,7 +182,7 @@ func TestDigestHasTheFreezesThatBeganOrEnded(t *testing.T) {
 }
 
 func TestBriefLooksBackPastAForcedPause(t *testing.T) {
-	const dead = `
+	const deadLaneStory = `
 		06:00 a PAUSED
 		07:00 a RESUMED
 		07:10 a OPENED o/r#1
@@ -193,11 +194,11 @@ func TestBriefLooksBackPastAForcedPause(t *testing.T) {
 		items := answerTo(t, Brief{Lane: "a"}.Ask, text).Items
 		return append(story.Table(items, "Since ForcedPause"), story.Table(items[0].Events, "UTC")...)
 	}
-	const forced = "07:10|{09:10 " + story.Requester + "@heron/none no answer}\n08:00"
+	const wantForcedPause = "07:10|{09:10 " + story.Requester + "@heron/none no answer}\n08:00"
 	story.Run(t, sinceAndWhy, []story.Case{
-		{"to its own last line", dead, forced},
-		{"also once it has resumed", dead + "\n11:58 a RESUMED\n11:59 a [HOLD] o/s main", forced},
-		{"until it pauses itself", dead + "\n10:00 a RESUMED\n11:00 a PAUSED", "11:00|-"},
+		{"to its own last line", deadLaneStory, wantForcedPause},
+		{"also once it has resumed", deadLaneStory + "\n11:58 a RESUMED\n11:59 a [HOLD] o/s main", wantForcedPause},
+		{"until it pauses itself", deadLaneStory + "\n10:00 a RESUMED\n11:00 a PAUSED", "11:00|-"},
 	})
 }
 
@@ -211,7 +212,7 @@ func TestBriefSaysWhatItCouldNotRead(t *testing.T) {
 	story.Expect(t, "/a\nits worktrees on w: why", append(story.Table(b.Worktrees, "Path"), b.Unread...))
 }
 
-// The concerns are worked out here from the story's words, with none of the rules.
+// This test works out the lane's concerns from the generated lines alone, so that it shares no rule with the code.
 func TestEveryLineOnAConcernSinceThePauseIsToldOnce(t *testing.T) {
 	for seed := range uint64(200) {
 		random := rand.New(rand.NewPCG(seed, 22))
@@ -219,34 +220,34 @@ func TestEveryLineOnAConcernSinceThePauseIsToldOnce(t *testing.T) {
 		held := []string{object(), object()}
 		text := fmt.Sprintf("-9h a CLAIMED %s\n-9h a CLAIMED %s\n-5h a PAUSED\n", held[0], held[1])
 		type line struct {
-			hoursAgo          int
-			verb, own, linked string
+			hoursAgo              int
+			verb, subject, linked string
 		}
 		lines, concerns := make([]line, 25), slices.Clone(held)
 		for n := range lines {
 			l := line{random.IntN(9), []string{"NOTED", "OPENED", "CLOSED", "TAKEOVER", "RULED", "CLAIMED"}[random.IntN(6)], object(), object()}
 			lines[n] = l
-			text += fmt.Sprintf("-%dh %c %s %s → %s — line %d\n", l.hoursAgo, 'b'+random.IntN(3), l.verb, l.own, l.linked, n)
-			if (l.verb == "OPENED" || l.verb == "CLOSED") && (slices.Contains(held, l.own) || slices.Contains(held, l.linked)) {
-				concerns = append(concerns, l.own, l.linked)
+			text += fmt.Sprintf("-%dh %c %s %s → %s — line %d\n", l.hoursAgo, 'b'+random.IntN(3), l.verb, l.subject, l.linked, n)
+			if (l.verb == "OPENED" || l.verb == "CLOSED") && (slices.Contains(held, l.subject) || slices.Contains(held, l.linked)) {
+				concerns = append(concerns, l.subject, l.linked)
 			}
 		}
 		var want, got []string
 		for n, l := range lines {
-			if (l.hoursAgo <= 5 || l.verb == "RULED") && (slices.Contains(concerns, l.own) || slices.Contains(concerns, l.linked)) {
+			if (l.hoursAgo <= 5 || l.verb == "RULED") && (slices.Contains(concerns, l.subject) || slices.Contains(concerns, l.linked)) {
 				want = append(want, fmt.Sprint("line ", n))
 			}
 		}
 		b := answerTo(t, Brief{Lane: "a"}.Ask, text).Items[0]
-		for _, told := range append(b.Events, b.Rulings...) {
-			_, number, _ := strings.Cut(told.Text, "line ")
+		for _, item := range append(b.Events, b.Rulings...) {
+			_, number, _ := strings.Cut(item.Text, "line ")
 			got = append(got, "line "+number)
 		}
 		story.Expect(t, strings.Join(slices.Sorted(slices.Values(want)), "\n"), slices.Sorted(slices.Values(got)))
 	}
 }
 
-func TestLeadsBrief(t *testing.T) {
+func TestDigestOfAPeriod(t *testing.T) {
 	b := answerTo(t, Digest{Since: "30h"}.Ask, `
 		-61h a [LANDING] PR #1 into o/r main
 		-61h a [LANDED] PR #1

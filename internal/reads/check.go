@@ -6,10 +6,10 @@ import (
 	"lanes-index/internal/finding"
 )
 
-// Check asks what the toolkit will misread or pass over, in file order.
+// Check asks for the lines and files that the toolkit will misread or skip.
 type Check struct{}
 
-// Ask is a Question.
+// Ask returns every problem in the registers, in file order.
 func (Check) Ask(ctx context.Context, v *View) (answer Answer[finding.Problem], _ error) {
 	flaws, err := v.flaws(ctx)
 	if err != nil {

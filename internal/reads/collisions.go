@@ -13,72 +13,77 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// This file loads the collisions of the past, and the report of each week.
+// This file loads past collisions, and the report by week.
 
-// pastCollisions is some collisions, longest first, and how many lines on their objects have no usable stamp.
+// pastCollisions holds some collisions, longest first, and counts the lines on their objects that have no usable stamp.
 type pastCollisions struct {
-	all     []finding.PastCollision
-	undated int
+	all          []finding.PastCollision
+	undatedLines int
 }
 
-// collisionsAround has at least those that began or ended in a window. The spans only pick the objects on which
-// several lanes had a hold then, since they cannot tell a leftover from a collision.
+// collisionsAround returns the collisions that began or ended in a window, and perhaps others. Spans cannot tell a
+// leftover from a collision, so they serve only to pick the objects that several lanes held in the window.
 func (v *View) collisionsAround(ctx context.Context, window rules.Window) (pastCollisions, error) {
-	if had := &v.loaded; !had.collisions.done || window.Within(had.collisionsIn) != window {
-		had.collisions, had.collisionsIn = once[pastCollisions]{}, window
+	if cache := &v.cache; !cache.collisions.isLoaded || window.Within(cache.collisionsWindow) != window {
+		cache.collisions, cache.collisionsWindow = cached[pastCollisions]{}, window
 	}
-	return v.loaded.collisions.get(func() (pastCollisions, error) {
-		if window.Until > v.Now.Unix() { // A line that is stamped ahead has been written all the same.
+	return v.cache.collisions.get(func() (pastCollisions, error) {
+		if window.Until > v.Now.Unix() {
+			// A window that reaches the present also covers lines stamped in the future, since they are already
+			// written.
 			window.Until = rules.AllTime.Until
 		}
-		shared, err := v.Rows.HeldIn(ctx, window, 2)
+		heldBySeveral, err := v.Rows.HeldIn(ctx, window, 2)
 		if err != nil {
 			return pastCollisions{}, err
 		}
-		// A collision begins and ends with a line.
-		written := lists.Where(shared, func(object loader.HeldObject) bool { return object.Latest >= window.Since })
-		return v.collisionsOn(ctx, lists.Map(written, func(object loader.HeldObject) string { return object.Key }))
+		// A collision begins and ends with a line, so skip the objects whose last line is older than the window.
+		writtenSince := lists.Where(heldBySeveral, func(object loader.HeldObject) bool { return object.Latest >= window.Since })
+		return v.collisionsOnKeys(ctx, lists.Map(writtenSince, func(object loader.HeldObject) string { return object.Key }))
 	})
 }
 
-// doubtCollisions is for an answer that has loaded some.
-func (v *View) doubtCollisions() []Note {
-	return counting(CollisionsUndated, v.loaded.collisions.value.undated)
+// undatedCollisionNotes returns a note that counts the undated lines on the objects that collisionsAround last loaded.
+// It returns nil if there are no such lines.
+func (v *View) undatedCollisionNotes() []Note {
+	return countNote(CollisionsUndated, v.cache.collisions.value.undatedLines)
 }
 
-func (v *View) collisionsOn(ctx context.Context, keys []string) (past pastCollisions, _ error) {
+// collisionsOnKeys works out every past collision on the objects with the given keys, by replaying their events.
+func (v *View) collisionsOnKeys(ctx context.Context, keys []string) (past pastCollisions, _ error) {
 	if len(keys) == 0 {
 		return past, nil
 	}
 	events, err := v.Rows.EventsOn(ctx, keys, rules.AllTime.Since, nil)
-	past.all, past.undated = finding.PastCollisions(v.Registers, events, v.Clock())
+	past.all, past.undatedLines = finding.PastCollisions(v.Registers, events, v.Clock())
 	return past, err
 }
 
-// CollisionsOn has all those of one object, longest first.
+// CollisionsOn returns every collision that there has been on a typed object, longest first.
 func (v *View) CollisionsOn(ctx context.Context, typed string) ([]finding.PastCollision, error) {
-	object, err := v.typedObject(typed)
+	object, err := v.parseTypedObject(typed)
 	if err != nil {
 		return nil, err
 	}
-	past, err := v.collisionsOn(ctx, []string{object.Key})
+	past, err := v.collisionsOnKeys(ctx, []string{object.Key})
 	return past.all, err
 }
 
-// CollisionsIn has those that began in a window and concern the member, in a typed repository or in any.
+// CollisionsIn returns the collisions that began in a window, in the typed repository or, if that is empty, in any. A
+// member's view keeps only the collisions that concern the member.
 func (v *View) CollisionsIn(ctx context.Context, window rules.Window, typedRepo string) ([]finding.PastCollision, []Note, error) {
 	repo, err := v.RepoName(typedRepo)
 	if err != nil {
 		return nil, nil, err
 	}
 	past, err := v.collisionsAround(ctx, window)
-	began := lists.Where(past.all, func(c finding.PastCollision) bool {
-		return window.Holds(c.Began) && matches(repo, c.Repo) && c.Concerns(v.Member)
+	beganInWindow := lists.Where(past.all, func(c finding.PastCollision) bool {
+		return window.Holds(c.Began) && matchesFilter(repo, c.Repo) && c.Concerns(v.Member)
 	})
-	return began, v.doubtCollisions(), err
+	return beganInWindow, v.undatedCollisionNotes(), err
 }
 
-// Collisions is the Question of a report by collision. The longest come first.
+// Collisions answers a report by collision. It returns the collisions that began in the report's window, longest first.
 func (q Report) Collisions(ctx context.Context, v *View) (answer Answer[finding.PastCollision], _ error) {
 	answer.Nothing = "no collision began in that time; --since reaches further back"
 	window, err := q.Window(v)
@@ -91,17 +96,18 @@ func (q Report) Collisions(ctx context.Context, v *View) (answer Answer[finding.
 	return answer, err
 }
 
-// mostWeeks is about forty years of them.
-const mostWeeks = 2000
+// maxWeeks is the most weeks that a report by week may cover, which is about forty years.
+const maxWeeks = 2000
 
-// Weeks is the Question of a report by week, whose weeks start in a zone. The oldest comes first.
+// Weeks returns the Question for a report by week, with weeks that start in the given time zone. The oldest week comes
+// first.
 func (q Report) Weeks(zone *time.Location) Question[figures.Row] {
 	return func(ctx context.Context, v *View) (answer Answer[figures.Row], _ error) {
 		answer.Nothing = "that time has no week"
-		if window, err := q.Window(v); err == nil && (window.Until-window.Since)/(7*day) > mostWeeks {
-			return answer, fault.BadInput.Errorf("that time has over %d weeks; give a later --since", mostWeeks)
+		if window, err := q.Window(v); err == nil && (window.Until-window.Since)/(7*secondsPerDay) > maxWeeks {
+			return answer, fault.BadInput.Errorf("that time has over %d weeks; give a later --since", maxWeeks)
 		}
-		report, err := q.whole(ctx, v)
+		report, err := q.loadAllButClaims(ctx, v)
 		if err != nil {
 			return answer, err
 		}
@@ -110,7 +116,7 @@ func (q Report) Weeks(zone *time.Location) Question[figures.Row] {
 			return answer, err
 		}
 		rows, omitted := report.ByWeek(figures.WeeksOf(report.Window, zone), claims)
-		answer.Items, answer.Notes = rows, append(noteOmitted(omitted), v.doubtCollisions()...)
+		answer.Items, answer.Notes = rows, append(omissionNotes(omitted), v.undatedCollisionNotes()...)
 		return answer, v.checkRepo(ctx, q.Repo)
 	}
 }

@@ -18,7 +18,7 @@ import (
 )
 
 func TestPastCollisions(t *testing.T) {
-	story.Run(t, asking(Report{}.Collisions, "Name Names BeganUTC EndedUTC Seconds"), []story.Case{
+	story.Run(t, answerTable(Report{}.Collisions, "Name Names BeganUTC EndedUTC Seconds"), []story.Case{
 		{"one that was mended, and one that lasts", "08:00 a CLAIMED o/r#1\n09:00 b CLAIMED O/R#01\n09:30 a RELEASED o/r#1\n10:00 c OPENED o/r#1", `
 			o/r#1|b,c|10:00|-|7200
 			o/r#1|a,b|09:00|09:30|1800`},
@@ -38,12 +38,14 @@ func TestAStampThatIsAheadHidesNoCollisionInSilence(t *testing.T) {
 	for text, want := range map[string]string{
 		"12:06 b CLAIMED o/r#1": "o/r#1|12:00", "17:00 b CLAIMED o/r#1": note, "09:00 b CLAIMED o/r#1\n17:00 b RELEASED o/r#1": note,
 	} {
-		story.Expect(t, want, seen(t, viewOf(claimed+text), Report{}.Collisions, "Name BeganUTC"))
+		story.Expect(t, want, answerTableInView(t, viewOfStory(claimed+text), Report{}.Collisions, "Name BeganUTC"))
 	}
-	story.Expect(t, "o/r|0\n"+note, seen(t, viewOf(claimed+"17:00 b CLAIMED o/r#1"), Report{}.Ask, "Name Collisions"))
+	story.Expect(t, "o/r|0\n"+note, answerTableInView(t, viewOfStory(claimed+"17:00 b CLAIMED o/r#1"), Report{}.Ask, "Name Collisions"))
 }
 
-const eventfulWeeks = `
+// eventfulWeeksStory has a collision that began in an earlier week, a collision that began today, and a landing in a
+// freeze.
+const eventfulWeeksStory = `
 	-200h a CLAIMED o/r#1
 	-199h b CLAIMED o/r#1
 	-2h b RELEASED o/r#1
@@ -57,28 +59,29 @@ const eventfulWeeks = `
 
 func TestACollisionCountsWhereItBeganAndForEachOfItsLanes(t *testing.T) {
 	const figures = "Name Claims Collisions Landed LandedInFreeze Frozen"
-	story.Expect(t, "o/r|0|0|1|1|7200\no/s|2|1|0|0|21600", asking(Report{}.Ask, figures)(t, eventfulWeeks))
-	story.Expect(t, "a|1|1|1|1|0\nc|1|1|0|0|0\nz|0|0|0|0|21600", asking(Report{By: "lane"}.Ask, figures)(t, eventfulWeeks))
-	// The stories end at noon on Monday the 5th.
+	story.Expect(t, "o/r|0|0|1|1|7200\no/s|2|1|0|0|21600", answerTable(Report{}.Ask, figures)(t, eventfulWeeksStory))
+	story.Expect(t, "a|1|1|1|1|0\nc|1|1|0|0|0\nz|0|0|0|0|21600", answerTable(Report{By: "lane"}.Ask, figures)(t, eventfulWeeksStory))
+	// In every story it is noon on Monday 5 October 2026, so the last week starts that day.
 	story.Expect(t, "2026-09-21|2|1|0|0|0\n2026-09-28|0|0|0|0|0\n2026-10-05|2|1|1|1|28800",
-		asking(Report{By: ByWeek, Since: "2026-09-27"}.Weeks(time.UTC), figures)(t, eventfulWeeks))
-	if weeks := answerTo(t, Report{By: ByWeek}.Weeks(time.UTC), eventfulWeeks).Items; len(weeks) != 9 || weeks[0].Name != "2026-08-10" {
+		answerTable(Report{By: ByWeek, Since: "2026-09-27"}.Weeks(time.UTC), figures)(t, eventfulWeeksStory))
+	if weeks := answerTo(t, Report{By: ByWeek}.Weeks(time.UTC), eventfulWeeksStory).Items; len(weeks) != 9 || weeks[0].Name != "2026-08-10" {
 		t.Errorf("eight weeks back touch %d, from %s", len(weeks), weeks[0].Name)
 	}
-	story.Expect(t, "o/r#1|a,b|709200", story.Table(answerTo(t, Digest{}.Ask, eventfulWeeks).Items[0].Collisions, "Name Names Seconds"))
+	story.Expect(t, "o/r#1|a,b|709200", story.Table(answerTo(t, Digest{}.Ask, eventfulWeeksStory).Items[0].Collisions, "Name Names Seconds"))
 }
 
 func TestAMembersReportHasTheCollisionsOfItsLanes(t *testing.T) {
-	const text = clash + "\n@ana 10:00 kiln-1 CLAIMED acme/dock#1"
-	story.Expect(t, "acme/kiln#7|ana/kiln-1,kiln-1", seen(t, memberOf("bo", text), Report{}.Collisions, "Name Names"))
-	story.Expect(t, "kiln-1|1", seen(t, memberOf("bo", text), Report{By: "lane"}.Ask, "Name Collisions"))
-	story.Expect(t, "dock-1|1\nkiln-1|2\nlead|0", seen(t, memberOf("ana", text), Report{By: "lane"}.Ask, "Name Collisions"))
+	const text = clashingRegistersStory + "\n@ana 10:00 kiln-1 CLAIMED acme/dock#1"
+	story.Expect(t, "acme/kiln#7|ana/kiln-1,kiln-1", answerTableInView(t, memberView("bo", text), Report{}.Collisions, "Name Names"))
+	story.Expect(t, "kiln-1|1", answerTableInView(t, memberView("bo", text), Report{By: "lane"}.Ask, "Name Collisions"))
+	story.Expect(t, "dock-1|1\nkiln-1|2\nlead|0", answerTableInView(t, memberView("ana", text), Report{By: "lane"}.Ask, "Name Collisions"))
 }
 
-var replays = flag.Int("replays", 60, "how many seeded histories to hold the report of collisions to")
+var replayCount = flag.Int("replays", 60, "how many seeded histories to hold the report of collisions to")
 
-// honestHistory has the lines of each minute, of which there may be several.
-func honestHistory(random *rand.Rand) (preamble string, minutes []string) {
+// randomHistoryByMinute returns a random story whose stamps are in file order. The preamble defines the aliases, and
+// each item of minutes holds the one or two lines written in that minute.
+func randomHistoryByMinute(random *rand.Rand) (preamble string, minutes []string) {
 	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
 	owners := [][]string{{""}, {"@ana ", "@ana ", "@bo "}}[random.IntN(2)]
 	for _, owner := range lists.WithoutRepeats(owners) {
@@ -102,35 +105,35 @@ func honestHistory(random *rand.Rand) (preamble string, minutes []string) {
 	return preamble, minutes
 }
 
-// The files up to each minute are what incidents --at would read of that minute's commit.
+// The story up to each minute is what `incidents --at` would read at that minute's commit.
 func TestAReportCoversExactlyTheTimesAtWhichIncidentsHadACollision(t *testing.T) {
 	t.Parallel()
 	rowsSeen := 0
-	for seed := range *replays {
-		preamble, minutes := honestHistory(rand.New(rand.NewPCG(uint64(seed), 41)))
-		whole := preamble + strings.Join(minutes, "")
-		rows, lanesOfRow := answerTo(t, Report{}.Collisions, whole).Items, map[int][]string{}
+	for seed := range *replayCount {
+		preamble, minutes := randomHistoryByMinute(rand.New(rand.NewPCG(uint64(seed), 41)))
+		wholeStory := preamble + strings.Join(minutes, "")
+		rows, lanesOfRow := answerTo(t, Report{}.Collisions, wholeStory).Items, map[int][]string{}
 		for minute := range minutes {
-			then, err := Incidents{Kind: string(incident.Collision)}.Ask(t.Context(), viewOf(preamble+strings.Join(minutes[:minute+1], "")))
+			incidentsThen, err := Incidents{Kind: string(incident.Collision)}.Ask(t.Context(), viewOfStory(preamble+strings.Join(minutes[:minute+1], "")))
 			testbed.Must(t, err)
 			at := story.Now.Add(time.Duration(minute-60) * time.Minute).Unix()
 			covers := func(c finding.PastCollision) bool { return c.Began <= at && at < c.Began+c.Seconds }
-			for _, i := range then.Items {
+			for _, i := range incidentsThen.Items {
 				row := slices.IndexFunc(rows, func(c finding.PastCollision) bool { return covers(c) && c.Name == i.Objects[0] })
 				lanesOfRow[row] = append(lanesOfRow[row], ident.Names(i.Lanes)...)
 			}
-			if _, lacksARow := lanesOfRow[-1]; lacksARow || len(lists.Where(rows, covers)) != len(then.Items) {
-				t.Fatalf("seed %d at 11:%02d: incidents has %v, and the report %v, of\n%s", seed, minute, story.Table(then.Items, "Objects Lanes"), story.Table(rows, "Name Names BeganUTC EndedUTC"), whole)
+			if _, lacksARow := lanesOfRow[-1]; lacksARow || len(lists.Where(rows, covers)) != len(incidentsThen.Items) {
+				t.Fatalf("seed %d at 11:%02d: incidents has %v, and the report %v, of\n%s", seed, minute, story.Table(incidentsThen.Items, "Objects Lanes"), story.Table(rows, "Name Names BeganUTC EndedUTC"), wholeStory)
 			}
 		}
 		for n, row := range rows {
 			if want, got := slices.Compact(slices.Sorted(slices.Values(lanesOfRow[n]))), slices.Sorted(slices.Values(ident.Names(row.Lanes))); !slices.Equal(want, got) {
-				t.Fatalf("seed %d: the row from %s has %v, want %v, of\n%s", seed, row.BeganUTC, got, want, whole)
+				t.Fatalf("seed %d: the row from %s has %v, want %v, of\n%s", seed, row.BeganUTC, got, want, wholeStory)
 			}
 		}
 		rowsSeen += len(rows)
 	}
-	if rowsSeen < *replays {
+	if rowsSeen < *replayCount {
 		t.Errorf("the histories had only %d collisions", rowsSeen)
 	}
 }

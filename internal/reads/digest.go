@@ -19,29 +19,29 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// DigestBrief is what happened in a period, and what is wrong now.
+// DigestBrief is a lead's summary: what happened in a period, and what is wrong now.
 type DigestBrief struct {
 	Register  *ident.Register  `json:"source,omitzero"`
 	Since     string           `json:"since"`
 	Repos     []figures.Change `json:"repos"`
 	Takeovers []TimelineItem   `json:"takeovers"`
 	Rulings   []TimelineItem   `json:"rulings"`
-	// Lanes has the lines with which a lane started or ended.
+	// Lanes lists the lines with which a lane started, ended or retired in the period.
 	Lanes   []TimelineItem `json:"lanes"`
 	Freezes []PastFreeze   `json:"freezes"`
-	// Collisions are those that ended in the period.
+	// Collisions lists the collisions that ended in the period.
 	Collisions []finding.PastCollision `json:"collisions"`
 	Incidents  []DigestIncident        `json:"incidents"`
-	// ToTidy counts the incidents of that level, which are not listed.
+	// ToTidy counts the incidents of level tidy, which Incidents leaves out.
 	ToTidy int `json:"to_tidy"`
-	// Unread says what could not be read, and so may be missing.
+	// Unread lists what could not be read, and so may be missing from the digest.
 	Unread []string `json:"unread"`
 
-	// member is the register to which it keeps, or is nil.
+	// member is the one register that the digest covers, or is nil if it covers them all.
 	member *ident.Register
 }
 
-// PastFreeze is one that began or ended in the period. ClosedUTC is nil while it is open.
+// PastFreeze is a freeze that began or ended in a digest's period. ClosedUTC is nil while the freeze is open.
 type PastFreeze struct {
 	Register  *ident.Register `json:"source,omitzero"`
 	Repo      *string         `json:"repo"`
@@ -55,27 +55,29 @@ type PastFreeze struct {
 	Mains rules.Mains `json:"-"`
 }
 
-// DigestIncident is an incident, and whether it began in the period.
+// DigestIncident is an open incident in a digest. New means that the incident began in the digest's period.
 type DigestIncident struct {
 	incident.Incident
 	New bool `json:"new"`
 }
 
-// Digest asks for a lead's brief.
+// Digest asks for a DigestBrief, which is a lead's summary of the period from Since until now.
 type Digest struct {
 	Repo, Since string
 	Trees       *Trees
 }
 
-func (q Digest) since(v *View) (time.Time, error) {
+// periodStart returns the time given in Since or, if that is empty, the time a day ago.
+func (q Digest) periodStart(v *View) (time.Time, error) {
 	if q.Since == "" {
-		return v.Now.Add(-usualPeriod), nil
+		return v.Now.Add(-defaultLookBack), nil
 	}
-	return v.pastTime(q.Since)
+	return v.parsePastTime(q.Since)
 }
 
-// pastTime reads the --since of a brief, where one that has not come would read as nothing having happened.
-func (v *View) pastTime(typed string) (time.Time, error) {
+// parsePastTime parses the --since of a brief or a digest. It refuses a time in the future, which would read as if
+// nothing had happened.
+func (v *View) parsePastTime(typed string) (time.Time, error) {
 	since, err := v.When(v.Now, time.Time{}, "since", typed)
 	if err == nil && since.After(v.Now) {
 		err = fault.BadInput.Errorf("--since %s has not come yet; give a time in the past", typed)
@@ -83,23 +85,24 @@ func (v *View) pastTime(typed string) (time.Time, error) {
 	return since, err
 }
 
-// Ask is a Question with one item.
+// Ask returns the digest as the answer's only item.
 func (q Digest) Ask(ctx context.Context, v *View) (Answer[DigestBrief], error) {
 	answer := Answer[DigestBrief]{}
-	since, err := q.since(v)
+	since, err := q.periodStart(v)
 	if err == nil {
 		err = v.checkRepo(ctx, q.Repo)
 	}
 	if err != nil {
 		return answer, err
 	}
-	repo, _ := v.RepoName(q.Repo) // checkRepo has read it
+	repo, _ := v.RepoName(q.Repo) // checkRepo has already reported any error in the name.
 	member := v.Member
-	if repo != "" { // A repository belongs to nobody.
+	if repo != "" {
+		// A repository belongs to no one register, so its digest covers the whole team.
 		member = nil
 	}
-	brief := DigestBrief{Register: cmp.Or(member, v.whole()), member: member, Since: register.Stamp(since), Incidents: []DigestIncident{}}
-	// The events come first, since from the sources they leave the logs loaded for the rest.
+	brief := DigestBrief{Register: cmp.Or(member, v.soleRegisterOrAll()), member: member, Since: register.Stamp(since), Incidents: []DigestIncident{}}
+	// Load the events first. When reading from the sources, that leaves the logs loaded for the later steps.
 	period := rules.Window{Since: since.Unix(), Until: v.Now.Add(rules.ClockSlack).Unix()}
 	if err := brief.addEvents(ctx, v, repo, period); err != nil {
 		return answer, err
@@ -109,26 +112,27 @@ func (q Digest) Ask(ctx context.Context, v *View) (Answer[DigestBrief], error) {
 		return answer, err
 	}
 	brief.Collisions = lists.Where(past.all, func(c finding.PastCollision) bool {
-		return c.EndedIn(period) && matches(repo, c.Repo) && c.Concerns(member)
+		return c.EndedIn(period) && matchesFilter(repo, c.Repo) && c.Concerns(member)
 	})
-	// The breaches are those of the period, and those that are incidents now.
-	facts, err := v.Facts(ctx, nil, slices.MinFunc([]time.Time{since, v.Now.Add(-breachesLast)}, time.Time.Compare), q.Trees)
+	// Load the breaches from far enough back to cover both the period and every breach that is still an incident.
+	facts, err := v.Facts(ctx, nil, slices.MinFunc([]time.Time{since, v.Now.Add(-breachLifetime)}, time.Time.Compare), q.Trees)
 	if err != nil {
 		return answer, err
 	}
-	brief.Unread = append(append([]string{}, q.Trees.failure()...), lists.Map(v.doubtTrees(q.Trees, facts), Note.String)...)
-	answer.Notes = counting(OthersHaveIncidents, brief.addIncidents(filter{repo: repo}.among(incident.Group(facts)), since))
+	brief.Unread = append(append([]string{}, q.Trees.readFailure()...), lists.Map(v.treesInDoubtNotes(q.Trees, facts), Note.String)...)
+	answer.Notes = countNote(OthersHaveIncidents, brief.addIncidents(listFilter{repo: repo}.keepIncidents(incident.Group(facts)), since))
 	err = cmp.Or(brief.addFreezes(ctx, v, repo, period), brief.addLandings(ctx, v, repo, rules.Window{Since: period.Since, Until: v.Now.Unix() + 1}))
 	brief.Unread = append(brief.Unread, v.unreadRegisters()...)
 	answer.Items = []DigestBrief{brief}
 	return answer, err
 }
 
-// addIncidents returns how many it would have listed, had they concerned the member.
+// addIncidents lists the incidents that concern the member, but only counts those of level tidy. It returns how many
+// more incidents it would have listed, had they concerned the member.
 func (b *DigestBrief) addIncidents(all []incident.Incident, since time.Time) (ofOthers int) {
 	for _, i := range all {
 		switch {
-		case !concerns(b.member, i):
+		case !concernsMember(b.member, i):
 			ofOthers += int(record.Flag(i.Level != incident.Tidy))
 		case i.Level == incident.Tidy:
 			b.ToTidy++
@@ -138,6 +142,8 @@ func (b *DigestBrief) addIncidents(all []incident.Incident, since time.Time) (of
 	}
 	return ofOthers
 }
+
+// addLandings adds each repository's landing figures for the period, beside those for an equally long period before it.
 func (b *DigestBrief) addLandings(ctx context.Context, v *View, repo string, period rules.Window) error {
 	withPeriodBefore := rules.Window{Since: 2*period.Since - v.Now.Unix(), Until: period.Until}
 	report, err := v.landedReport(ctx, b.member, repo, withPeriodBefore)
@@ -149,22 +155,23 @@ func (b *DigestBrief) addLandings(ctx context.Context, v *View, repo string, per
 	return err
 }
 
+// addEvents adds the period's takeovers and rulings, and the lines with which lanes started or ended.
 func (b *DigestBrief) addEvents(ctx context.Context, v *View, repo string, period rules.Window) error {
 	events, _, err := v.eventsWithLinks(ctx, loader.EventFilter{Repo: repo, Verbs: register.MilestoneVerbs, Window: period}, true, false)
-	items := lists.Where(v.timelineItems(events), func(e TimelineItem) bool { return isOf(b.member, e.Register) })
+	items := lists.Where(v.timelineItems(events), func(e TimelineItem) bool { return belongsToMember(b.member, e.Register) })
 	b.Takeovers = lists.Where(items, func(e TimelineItem) bool { return e.Verb == register.Takeover })
 	b.Rulings = lists.Where(items, func(e TimelineItem) bool { return e.Verb == register.Ruled })
 	b.Lanes = lists.Where(items, func(e TimelineItem) bool { return register.IsStateVerb(e.Verb) && !register.IsFork(e.Text) })
 	return err
 }
 
-// addFreezes has them in the order in which they began.
+// addFreezes adds the freezes that began or ended in the period, in the order of their HOLD lines.
 func (b *DigestBrief) addFreezes(ctx context.Context, v *View, repo string, period rules.Window) error {
 	account, err := v.Freezes(ctx, repo, period)
 	isInside := func(epoch *int64) bool { return epoch != nil && period.Holds(*epoch) }
 	b.Freezes = make([]PastFreeze, 0, len(account.Freezes))
 	for _, f := range account.On(repo) {
-		if isOf(b.member, f.Line.Register) && (isInside(f.Row.OpenedEpoch) || isInside(f.Row.ClosedEpoch)) {
+		if belongsToMember(b.member, f.Line.Register) && (isInside(f.Row.OpenedEpoch) || isInside(f.Row.ClosedEpoch)) {
 			b.Freezes = append(b.Freezes, PastFreeze{
 				Register: f.Line.Register, Repo: record.NullIfEmpty(f.Spelling), Lane: f.PresentLane, Reason: record.Value(f.Row.Reason),
 				State: f.Row.State, OpenedUTC: f.Row.OpenedUTC, ClosedUTC: f.Row.ClosedUTC, Line: f.Line, Mains: f.Mains,

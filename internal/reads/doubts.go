@@ -11,36 +11,40 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// This file loads what was written and does not count, and notes it beside an answer that it could change.
+// This file finds lines that were written but do not count, and turns them into notes beside the answers that they
+// could change.
 
-// IllegibleFiles has the paths of the files whose lines cannot be told apart.
+// IllegibleFiles returns the paths of the files whose lines cannot be told apart.
 func (v *View) IllegibleFiles(ctx context.Context) ([]string, error) {
 	problems, err := v.problems(ctx)
-	return lists.Map(v.doubtEachFile(problems), func(note Note) string { return note.Line.File }), err
+	return lists.Map(v.illegibleFileNotes(problems), func(note Note) string { return note.Line.File }), err
 }
 
-func (v *View) doubtEachFile(problems []record.RegisterProblem) []Note {
+// illegibleFileNotes returns a note for each file whose lines cannot be told apart.
+func (v *View) illegibleFileNotes(problems []record.RegisterProblem) []Note {
 	files := finding.Flaws{Registers: v.Registers, Problems: problems}.IllegibleFiles()
 	return lists.Map(files, func(file finding.Unreadable) Note { return Note{Kind: FileIsIllegible, Line: file.Line} })
 }
 
-// doubtFiles names the first few of those files, for an answer that has found nothing.
-func (v *View) doubtFiles(problems []record.RegisterProblem) []Note {
-	return lists.First(v.doubtEachFile(problems), mostNotes)
+// firstIllegibleFileNotes returns notes for the first few illegible files, to go with an answer that has found nothing.
+func (v *View) firstIllegibleFileNotes(problems []record.RegisterProblem) []Note {
+	return lists.First(v.illegibleFileNotes(problems), maxNotesOfAKind)
 }
 
-// doubtHolds counts the lines that may hide a hold.
-func (v *View) doubtHolds(ctx context.Context) ([]Note, error) {
+// lostLogLineNotes returns a note that counts the lost log lines, any of which may hide a hold. It returns nil if no
+// log line is lost.
+func (v *View) lostLogLineNotes(ctx context.Context) ([]Note, error) {
 	lost, err := v.lostLines(ctx)
-	return counting(LogLinesDoNotCount, len(lists.Where(lost, func(row record.LostLine) bool { return row.File != register.RegisterPath }))), err
+	return countNote(LogLinesDoNotCount, len(lists.Where(lost, func(row record.LostLine) bool { return row.File != register.RegisterPath }))), err
 }
 
-func (v *View) lineOf(row record.LostLine) ident.Line {
+func (v *View) locateLostLine(row record.LostLine) ident.Line {
 	return v.Registers.Of(row.Source).Line(row.File, row.Ordinal)
 }
 
-// mayBeOn tells of the lines that may have been meant to hold an object, and that the toolkit does not take so.
-func (v *View) mayBeOn(ctx context.Context, object rules.Object) (notes []Note, _ error) {
+// possibleHoldNotes returns a note for each line that may have been meant to hold an object, but that the toolkit does
+// not read that way. It also notes each illegible file.
+func (v *View) possibleHoldNotes(ctx context.Context, object rules.Object) (notes []Note, _ error) {
 	flaws, err := v.flaws(ctx)
 	if err != nil {
 		return nil, err
@@ -56,7 +60,7 @@ func (v *View) mayBeOn(ctx context.Context, object rules.Object) (notes []Note, 
 	if len(misnomers.Keys) == 0 {
 		return notes, nil
 	}
-	holds, err := v.holdsAmong(ctx, misnomers.Keys, nil)
+	holds, err := v.openHoldsOn(ctx, misnomers.Keys, nil)
 	for _, hold := range lists.Where(holds, misnomers.Include) {
 		notes = append(notes, Note{Kind: HeldUnderPartOfItsName, Lane: hold.PresentLane, About: hold.Object, Line: hold.Line()})
 	}

@@ -25,31 +25,33 @@ type TimelineItem struct {
 	Text     string          `json:"text"`
 	File     string          `json:"file"`
 	Ordinal  int64           `json:"ordinal"`
-	// Commit is the tip at which a feed found it.
+	// Commit is the register's tip at which a feed found the event. It is empty outside a feed.
 	Commit string `json:"commit,omitempty"`
 
-	// SortEpoch is its time or, if its stamp is unusable and Dated is false, that of the line before it.
+	// SortEpoch is the event's Unix time. If the event's stamp is unusable, Dated is false and SortEpoch is the time of
+	// the line before it.
 	SortEpoch int64 `json:"-"`
 	Dated     bool  `json:"-"`
 	objectKey string
 }
 
-// Line is where it stands.
+// Line returns the register, file and line number of the event.
 func (e TimelineItem) Line() ident.Line { return e.Register.Line(e.File, e.Ordinal) }
 
 func (v *View) timelineItems(rows []record.Event) []TimelineItem {
 	events := make([]TimelineItem, len(rows))
 	for i, row := range rows {
-		own := v.Registers.Of(row.Source)
+		reg := v.Registers.Of(row.Source)
 		events[i] = TimelineItem{
-			Register: own, UTC: row.UTC, Lane: own.LaneOrNil(row.Lane), Verb: row.Verb, Object: row.Object, Repo: row.Repo, Text: row.Text, File: row.File, Ordinal: row.Ordinal,
+			Register: reg, UTC: row.UTC, Lane: reg.LaneOrNil(row.Lane), Verb: row.Verb, Object: row.Object, Repo: row.Repo, Text: row.Text, File: row.File, Ordinal: row.Ordinal,
 			SortEpoch: row.SortEpoch, Dated: row.Epoch != nil, objectKey: record.Value(row.ObjectKey),
 		}
 	}
 	return events
 }
 
-// Gist is the text for a person. A state line's folder, profile and window would push its reason off the screen.
+// Gist returns the event's text for a person. It drops a state line's dir, profile and window fields, which would push
+// the reason off the screen.
 func (e TimelineItem) Gist() string {
 	if !register.IsStateVerb(e.Verb) {
 		return e.Text
@@ -62,21 +64,22 @@ func (e TimelineItem) Gist() string {
 	return rules.JoinPresent(" — ", strings.Join(fields, "; "), reason)
 }
 
-// LandedInFreeze reports whether it is a LANDED that has one of these marks.
+// LandedInFreeze reports whether the event is a LANDED line that marks lists as having landed inside a freeze.
 func (e TimelineItem) LandedInFreeze(marks finding.BreachingLines) bool {
 	return e.Verb == register.Landed && marks.Has(e.Line(), record.Value(e.Lane), e.objectKey)
 }
 
-// EachLandingOnce drops the second telling of each landing that stands in both its lane's log and LANES.md.
-// It is for people: programs get both lines.
+// EachLandingOnce drops the second copy of each LANDING or LANDED that stands in both its lane's log and LANES.md, and
+// keeps the longer text. It is for output to people: programs get both lines.
 func EachLandingOnce(events []TimelineItem) []TimelineItem {
 	const sameActSeconds = 10 * 60
 	type act struct {
-		in           *ident.Register
+		reg          *ident.Register
 		lane         ident.Lane
 		verb, object string
 	}
-	untold := map[act]int{} // the position of a line that has no twin yet
+	// unpaired maps each act to the index in kept of a line whose copy in the other file has not been seen yet.
+	unpaired := map[act]int{}
 	var kept []TimelineItem
 	for _, event := range events {
 		if event.objectKey == "" || event.Verb != register.Landing && event.Verb != register.Landed {
@@ -84,30 +87,31 @@ func EachLandingOnce(events []TimelineItem) []TimelineItem {
 			continue
 		}
 		key := act{event.Register, record.Value(event.Lane), event.Verb, event.objectKey}
-		at, waits := untold[key]
-		if !waits || (kept[at].File == register.RegisterPath) == (event.File == register.RegisterPath) || event.SortEpoch-kept[at].SortEpoch > sameActSeconds {
-			untold[key] = len(kept)
+		firstCopy, isUnpaired := unpaired[key]
+		if !isUnpaired || (kept[firstCopy].File == register.RegisterPath) == (event.File == register.RegisterPath) || event.SortEpoch-kept[firstCopy].SortEpoch > sameActSeconds {
+			unpaired[key] = len(kept)
 			kept = append(kept, event)
 			continue
 		}
-		delete(untold, key)
-		if len(event.Text) > len(kept[at].Text) {
-			kept[at].Text = event.Text
+		delete(unpaired, key)
+		if len(event.Text) > len(kept[firstCopy].Text) {
+			kept[firstCopy].Text = event.Text
 		}
 	}
 	return kept
 }
 
-// events has the latest that pass a filter, oldest first. An object's history keeps each file's order, since its last line decides who holds.
-func (v *View) events(ctx context.Context, filter loader.EventFilter) ([]record.Event, error) {
+// latestEvents returns the latest events that pass a filter, oldest first. The events on one object keep each file's
+// order instead, since a lane's last line in its file decides who holds the object.
+func (v *View) latestEvents(ctx context.Context, filter loader.EventFilter) ([]record.Event, error) {
 	if filter.ObjectKey == "" {
 		return v.eventsWithPresumed(ctx, filter)
 	}
-	// A late line with an early stamp lies before the latest, so some more are loaded than are kept.
-	const margin = 200
+	// A line that is late in its file but has an early stamp could miss the limit, so load more events than are kept.
+	const extraEvents = 200
 	limit := filter.Limit
 	if limit > 0 {
-		filter.Limit += margin
+		filter.Limit += extraEvents
 	}
 	events, err := v.Rows.Events(ctx, filter)
 	finding.InFileOrder(events)
@@ -117,39 +121,45 @@ func (v *View) events(ctx context.Context, filter loader.EventFilter) ([]record.
 	return events, err
 }
 
-// eventsWithPresumed adds to a repository's events the landing and freeze lines that are presumed to be about it.
+// eventsWithPresumed returns the latest events that pass a filter. If the filter names a repository, it includes the
+// landing and freeze lines that are only presumed to be about that repository.
 func (v *View) eventsWithPresumed(ctx context.Context, filter loader.EventFilter) ([]record.Event, error) {
 	events, err := v.Rows.Events(ctx, filter)
 	if err != nil || filter.Repo == "" {
 		return events, err
 	}
 	if filter.Limit > 0 && len(events) == filter.Limit {
-		filter.Since = events[0].SortEpoch // No older one can be among the latest.
+		// The limit is already reached, so no older event can be among the latest.
+		filter.Since = events[0].SortEpoch
 	}
 	presumed, err := v.presumedEvents(ctx, filter)
 	return filter.Latest(append(events, presumed...)), err
 }
 
-// presumedEvents has all the events that pass a filter only because they are presumed to be in its repository.
+// presumedEvents returns all the events that pass a filter only because they are presumed to be in the filter's
+// repository.
 func (v *View) presumedEvents(ctx context.Context, filter loader.EventFilter) ([]record.Event, error) {
 	events, err := v.Rows.Events(ctx, loader.EventFilter{Presumed: true, Window: filter.Window})
 	return lists.Where(events, func(event record.Event) bool { return v.passesByPresumption(filter, &event) }), err
 }
 
+// passesByPresumption reports whether an event is presumed to be in the filter's repository, and passes the rest of the
+// filter.
 func (v *View) passesByPresumption(filter loader.EventFilter, event *record.Event) bool {
 	repo := filter.Repo
 	filter.Repo = ""
 	return repo != "" && finding.IsPresumedIn(repo, event, v.Registers) && filter.Pass(event)
 }
 
-// eventsWithLinks adds the lines that pass only by their payloads or, if they are not wanted, may count them.
-func (v *View) eventsWithLinks(ctx context.Context, filter loader.EventFilter, wanted, count bool) (events []record.Event, leftOut int, err error) {
-	events, err = v.events(ctx, filter)
-	if err != nil || !wanted && !count {
+// eventsWithLinks returns the latest events that pass a filter. If includeLinked is set, it adds the events that match
+// only by an object in their payloads. Otherwise, if countLinked is set, it counts such events in leftOut.
+func (v *View) eventsWithLinks(ctx context.Context, filter loader.EventFilter, includeLinked, countLinked bool) (events []record.Event, leftOut int, err error) {
+	events, err = v.latestEvents(ctx, filter)
+	if err != nil || !includeLinked && !countLinked {
 		return events, 0, err
 	}
-	linking, err := v.linking(ctx, filter)
-	if !wanted || len(linking) == 0 {
+	linking, err := v.eventsMatchingByPayload(ctx, filter)
+	if !includeLinked || len(linking) == 0 {
 		return events, len(linking), err
 	}
 	events = filter.Latest(append(events, linking...))

@@ -14,10 +14,11 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// This file loads what package finding works on.
+// This file loads the facts from which package finding detects conditions.
 
-// factsAbout has enough for the findings that attention prints, about these holds and about everything in LANES.md.
-func (v *View) factsAbout(ctx context.Context, holds []*finding.Hold) (facts finding.Facts, err error) {
+// factsForFindings loads enough facts for the findings that `attention` prints, about the given holds and about
+// everything in LANES.md.
+func (v *View) factsForFindings(ctx context.Context, holds []*finding.Hold) (facts finding.Facts, err error) {
 	facts = finding.Facts{Clock: v.Clock(), Holds: holds}
 	facts.Unsettled, err = v.Unsettled(ctx)
 	if err == nil {
@@ -34,14 +35,15 @@ func (v *View) factsAbout(ctx context.Context, holds []*finding.Hold) (facts fin
 	return facts, err
 }
 
-// Facts has enough for the incidents that name or block some lanes, or for all.
+// Facts loads enough facts for the incidents that name or block the given lanes, or for all incidents if lanes is nil.
+// It looks for unsaved work only if trees is not nil.
 func (v *View) Facts(ctx context.Context, lanes ident.Choice, breachesSince time.Time, trees *Trees) (finding.Facts, error) {
-	// The holds come first, since from the sources that pass reads LANES.md beside the logs.
+	// Load the holds first. When reading from the sources, that pass reads LANES.md in parallel with the logs.
 	holds, err := v.openHolds(ctx, lanes)
 	if err != nil {
 		return finding.Facts{}, err
 	}
-	facts, err := v.factsAbout(ctx, holds)
+	facts, err := v.factsForFindings(ctx, holds)
 	if err == nil {
 		facts.Directories, err = v.Directories(ctx)
 	}
@@ -56,7 +58,7 @@ func (v *View) Facts(ctx context.Context, lanes ident.Choice, breachesSince time
 	}
 	lost, err := v.lostLines(ctx)
 	if err == nil && lanes != nil {
-		facts.Holds, err = v.holdsAround(ctx, lanes, facts, lost)
+		facts.Holds, err = v.widenHolds(ctx, lanes, facts, lost)
 	}
 	if err == nil {
 		err = v.markOutcomes(ctx, facts.Landings, facts.WaitingPulls()...)
@@ -66,49 +68,54 @@ func (v *View) Facts(ctx context.Context, lanes ident.Choice, breachesSince time
 	}
 	facts.StillLost = map[ident.Line]record.LostLine{}
 	for _, row := range lost {
-		facts.StillLost[v.lineOf(row)] = row
+		facts.StillLost[v.locateLostLine(row)] = row
 	}
-	facts.Unsaved = v.unsaved(trees, facts)
-	return facts, v.addLines(ctx, &facts)
+	facts.Unsaved = v.unsavedTrees(trees, facts)
+	return facts, v.addLeftoversAndRequests(ctx, &facts)
 }
 
-// holdsAround widens some lanes' holds to those that decide whom their incidents block, and how their lost lines can be mended.
-func (v *View) holdsAround(ctx context.Context, lanes ident.Choice, facts finding.Facts, lost []record.LostLine) ([]*finding.Hold, error) {
-	if facts.HasLineWithPresumedRepo() { // only every hold can tell which repositories it meets
+// widenHolds returns the given lanes' holds, together with the other holds that decide whom those lanes' incidents
+// block and how their lost lines can be mended.
+func (v *View) widenHolds(ctx context.Context, lanes ident.Choice, facts finding.Facts, lost []record.LostLine) ([]*finding.Hold, error) {
+	if facts.HasLineWithPresumedRepo() {
+		// It takes every hold to tell which repositories a line with a presumed repository may be about.
 		return v.openHolds(ctx, nil)
 	}
-	present, busy := map[string]bool{}, map[string]bool{} // by repository
+	// Both maps are keyed by repository: whether the lanes have work there, and whether a landing or freeze blocks it.
+	hasWork, isBlocked := map[string]bool{}, map[string]bool{}
 	var keys []string
 	for _, hold := range facts.Holds {
 		if lanes.Has(hold.PresentLane) {
-			present[hold.Repo()], keys = true, append(keys, hold.Key())
+			hasWork[hold.Repo()], keys = true, append(keys, hold.Key())
 		}
 	}
-	note := func(line finding.MainLine, blocks bool) {
-		present[line.Repo], busy[line.Repo] = present[line.Repo] || lanes.Has(line.PresentLane), busy[line.Repo] || blocks
+	addLine := func(line finding.MainLine, blocks bool) {
+		hasWork[line.Repo], isBlocked[line.Repo] = hasWork[line.Repo] || lanes.Has(line.PresentLane), isBlocked[line.Repo] || blocks
 	}
 	for _, landing := range slices.Concat(facts.Landings, facts.Unpaired) {
-		note(landing.MainLine, true)
+		addLine(landing.MainLine, true)
 	}
 	for _, freeze := range facts.Freezes {
-		note(freeze.MainLine, true)
+		addLine(freeze.MainLine, true)
 	}
 	for _, queued := range facts.Queue {
-		note(queued, false)
+		addLine(queued, false)
 	}
-	repos := lists.Where(slices.Collect(maps.Keys(busy)), func(repo string) bool { return busy[repo] && present[repo] })
-	own := lists.Where(lost, func(row record.LostLine) bool { return lanes.Has(v.Registers.Of(row.Source).Lane(row.Lane)) })
-	if len(repos)+len(own) == 0 {
+	repos := lists.Where(slices.Collect(maps.Keys(isBlocked)), func(repo string) bool { return isBlocked[repo] && hasWork[repo] })
+	lostOfLanes := lists.Where(lost, func(row record.LostLine) bool { return lanes.Has(v.Registers.Of(row.Source).Lane(row.Lane)) })
+	if len(repos)+len(lostOfLanes) == 0 {
 		return facts.Holds, nil
 	}
-	if slices.ContainsFunc(facts.Unreadable, func(line finding.Unreadable) bool { return line.MereWord }) { // its row does not say what it meant
+	if slices.ContainsFunc(facts.Unreadable, func(line finding.Unreadable) bool { return line.MereWord }) {
+		// The row of a hold on a mere word does not say which object was meant, so load every hold.
 		return v.openHolds(ctx, nil)
 	}
-	return v.holdsAmong(ctx, append(keys, lists.Distinct(own, func(row record.LostLine) string { return row.Subject })...), repos)
+	return v.openHoldsOn(ctx, append(keys, lists.Distinct(lostOfLanes, func(row record.LostLine) string { return row.Subject })...), repos)
 }
 
-// mark finds the leftovers among some holds, and those that were let go.
-func (v *View) mark(ctx context.Context, holds []*finding.Hold) error {
+// markLeftovers marks the holds that another lane took over. It also marks the holds that the toolkit cannot close and
+// that their lanes have let go.
+func (v *View) markLeftovers(ctx context.Context, holds []*finding.Hold) error {
 	holds = lists.Where(holds, (*finding.Hold).IsOpen)
 	if len(holds) == 0 {
 		return nil
@@ -131,8 +138,9 @@ func (v *View) mark(ctx context.Context, holds []*finding.Hold) error {
 	return err
 }
 
-func (v *View) addLines(ctx context.Context, facts *finding.Facts) error {
-	if err := v.mark(ctx, facts.Holds); err != nil {
+// addLeftoversAndRequests marks the leftovers among the facts' holds, and adds the handoff requests to the facts.
+func (v *View) addLeftoversAndRequests(ctx context.Context, facts *finding.Facts) error {
+	if err := v.markLeftovers(ctx, facts.Holds); err != nil {
 		return err
 	}
 	requests, err := v.Rows.HandoffRequests(ctx)
@@ -142,7 +150,8 @@ func (v *View) addLines(ctx context.Context, facts *finding.Facts) error {
 	return err
 }
 
-// troublesOf takes an object's lines, whose leftovers have been marked.
+// troublesOf returns the troubles of an object, given the lanes' last lines on it. The caller must have passed those
+// lines to markLeftovers.
 func (v *View) troublesOf(ctx context.Context, object rules.Object, lines []*finding.Hold) (_ finding.Troubles, err error) {
 	facts := finding.Facts{Clock: v.Clock(), Holds: lines}
 	facts.Unsettled, err = v.Unsettled(ctx)

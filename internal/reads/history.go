@@ -24,15 +24,17 @@ type HistoryLine struct {
 	Text string `json:"text"`
 }
 
-// History asks for one lane's lines in file order, or several lanes' by stamp, as the toolkit prints them.
+// History asks for log lines as the toolkit prints them. Exactly one of Lane, Repo and All must be set. Repo selects
+// the lanes whose home is that repository.
 type History struct {
 	Lane, Repo string
 	All        bool
 	Since      string
-	EveryVerb  bool
+	// EveryVerb lists all the lines, and not only the NOTED and RULED ones.
+	EveryVerb bool
 }
 
-// Validate finds what is wrong with the question, without a register to ask.
+// Validate checks the question's parameters, as far as that is possible without reading a register.
 func (q History) Validate() error {
 	if record.Flag(q.Lane != "")+record.Flag(q.All)+record.Flag(q.Repo != "") != 1 {
 		return fault.BadInput.Errorf("history takes exactly one of <lane>, --all and --repo R")
@@ -41,7 +43,7 @@ func (q History) Validate() error {
 	return err
 }
 
-// Ask is a Question.
+// Ask returns one lane's lines in file order, or several lanes' lines sorted by stamp.
 func (q History) Ask(ctx context.Context, v *View) (Answer[HistoryLine], error) {
 	answer := Answer[HistoryLine]{Nothing: "no NOTED or RULED line matches; --every-verb shows the others"}
 	if q.EveryVerb {
@@ -58,7 +60,7 @@ func (q History) Ask(ctx context.Context, v *View) (Answer[HistoryLine], error) 
 	if q.Since != "" {
 		wanted.Since = register.Stamp(time.Unix(window.Since, 0))
 	}
-	wanted.Logs, err = q.logs(ctx, v)
+	wanted.Logs, err = q.logsToRead(ctx, v)
 	if err != nil {
 		return answer, err
 	}
@@ -77,33 +79,36 @@ func (q History) Ask(ctx context.Context, v *View) (Answer[HistoryLine], error) 
 	return answer, err
 }
 
-func (q History) logs(ctx context.Context, v *View) (logs []ident.Lane, _ error) {
+// logsToRead returns the logs of the lanes that the question selects, each under the name of its file.
+func (q History) logsToRead(ctx context.Context, v *View) (logsToRead []ident.Lane, _ error) {
 	directories, err := v.Directories(ctx)
 	if err != nil {
 		return nil, err
 	}
-	lanes, err := q.lanes(ctx, v, directories)
+	lanes, err := q.selectedLanes(ctx, v, directories)
 	for _, lane := range lanes {
 		found, _ := directories.Of(lane.Register).Find(lane.Name)
 		names := found.Logs
-		if q.Lane == "" || len(names) == 0 { // of one lane, the toolkit reads only its own log
+		// For a single lane, the toolkit reads only the log under its present name, and no log under a former name.
+		if q.Lane == "" || len(names) == 0 {
 			names = slices.Concat(names, found.FormerLogs)
 		}
-		logs = append(logs, lists.Map(names, lane.Register.Lane)...)
+		logsToRead = append(logsToRead, lists.Map(names, lane.Register.Lane)...)
 	}
-	return logs, err
+	return logsToRead, err
 }
 
-func (q History) lanes(ctx context.Context, v *View, directories ident.Directories) (lanes []ident.Lane, _ error) {
+// selectedLanes returns the lanes that the question's Lane, All or Repo selects.
+func (q History) selectedLanes(ctx context.Context, v *View, directories ident.Directories) (selectedLanes []ident.Lane, _ error) {
 	switch {
 	case q.Lane != "":
-		lanes = v.listedLanes(directories, q.Lane)
-		if len(lanes) == 0 {
-			return nil, unknownLane(q.Lane, v.laneNames(directories, q.Lane))
+		selectedLanes = v.lanesWithRowOrLog(directories, q.Lane)
+		if len(selectedLanes) == 0 {
+			return nil, unknownLaneError(q.Lane, v.laneSuggestions(directories, q.Lane))
 		}
 	case q.All:
 		for _, r := range v.Registers {
-			lanes = append(lanes, lists.Map(directories.Of(r).All(), r.Lane)...)
+			selectedLanes = append(selectedLanes, lists.Map(directories.Of(r).All(), r.Lane)...)
 		}
 	default:
 		repo, err := v.RepoName(q.Repo)
@@ -113,11 +118,11 @@ func (q History) lanes(ctx context.Context, v *View, directories ident.Directori
 		states, err := v.States(ctx)
 		return lists.Where(slices.Collect(maps.Keys(states)), func(lane ident.Lane) bool { return record.Value(states[lane].Home) == repo }), err
 	}
-	return lanes, nil
+	return selectedLanes, nil
 }
 
-// historyText is what a line says after its verb. The toolkit's form leaves out the object,
-// which is all that a line such as CLAIMED has, so the other verbs put it first.
+// historyText returns the text to print after a line's verb. NOTED and RULED lines get the toolkit's form, which leaves
+// out the object. Other lines start with their object, since that may be all that a line such as CLAIMED has.
 func historyText(e rules.Act) string {
 	if register.IsNarrative(e.Verb) && e.Payload != "" {
 		return e.Payload + " — " + e.FreeText
@@ -129,6 +134,7 @@ func historyText(e rules.Act) string {
 	return rules.JoinPresent(" — ", head, e.FreeText)
 }
 
+// unreadableWarnings returns the warnings that the toolkit prints about the unreadable lines among lines, file by file.
 func (v *View) unreadableWarnings(lines []record.LogLine) (warnings []string) {
 	byFile := map[ident.Line][]register.Unreadable{}
 	for i := range lines {

@@ -13,37 +13,39 @@ import (
 // Hold is a finding.Hold as the reads print it.
 type Hold struct {
 	*finding.Hold
-	// Verdict is that of the whole object. Only who sets it.
+	// Verdict is the verdict on the object as a whole, such as HELD. Only Who.Ask sets it.
 	Verdict string `json:"verdict,omitempty"`
 }
 
-// MarshalJSON labels the lanes of another register than the member's, which the line has as bare names.
+// MarshalJSON writes the hold as JSON. In a member's view it adds a label to the lanes of any other register, since the
+// line has only their bare names.
 func (h Hold) MarshalJSON() ([]byte, error) {
 	type fields Hold
-	if in := h.Register; in.Member != nil && in != in.Member {
-		label := func(name string) string { return in.Lane(name).String() }
+	if reg := h.Register; reg.Member != nil && reg != reg.Member {
+		label := func(name string) string { return reg.Lane(name).String() }
 		h.Hold = new(*h.Hold)
 		h.Lane, h.DisplacedBy = label(h.Lane), lists.Map(lists.First(h.DisplacedBy, rules.MostPrinted), label)
 	}
 	return json.Marshal(fields(h))
 }
 
+// holdsWhere returns the holds for which pass is true, wrapped for printing.
 func holdsWhere(holds []*finding.Hold, pass func(*finding.Hold) bool) []Hold {
 	return lists.Map(lists.Where(holds, pass), func(h *finding.Hold) Hold { return Hold{Hold: h} })
 }
 
-// LinesOf returns the lines behind some holds.
+// LinesOf returns the finding.Hold inside each of the holds.
 func LinesOf(holds []Hold) []*finding.Hold {
 	return lists.Map(holds, func(h Hold) *finding.Hold { return h.Hold })
 }
 
-// Holds asks what is held now. The zero value is everything.
+// Holds asks what is held now. The zero value asks for every hold, and Stale keeps only the stale claims.
 type Holds struct {
 	Lane, Repo string
 	Stale      bool
 }
 
-// Ask is a Question.
+// Ask returns the matching holds, sorted by object. It leaves out the holds that a takeover displaced.
 func (q Holds) Ask(ctx context.Context, v *View) (Answer[Hold], error) {
 	answer := Answer[Hold]{Nothing: "no hold matches"}
 	wanted, err := v.filter(ctx, q.Lane, q.Repo)
@@ -52,12 +54,12 @@ func (q Holds) Ask(ctx context.Context, v *View) (Answer[Hold], error) {
 	}
 	holds, err := v.openHolds(ctx, wanted.lanes)
 	answer.Items = holdsWhere(holds, func(h *finding.Hold) bool {
-		return h.Holds && (q.Repo != "" || isOf(v.memberFor(wanted), h.Register)) && wanted.passes(h.PresentLane, h.Repo()) && (h.Stale || !q.Stale)
+		return h.Holds && (q.Repo != "" || belongsToMember(v.registerFilter(wanted), h.Register)) && wanted.passes(h.PresentLane, h.Repo()) && (h.Stale || !q.Stale)
 	})
 	if err != nil || len(answer.Items) > 0 {
 		return answer, err
 	}
-	answer.Incomplete = q.Repo != "" && !v.seesAllOf(wanted.repo)
-	answer.Notes, err = v.doubtHolds(ctx)
+	answer.Incomplete = q.Repo != "" && !v.seesAllLinesOn(wanted.repo)
+	answer.Notes, err = v.lostLogLineNotes(ctx)
 	return answer, cmp.Or(err, v.checkRepo(ctx, q.Repo))
 }

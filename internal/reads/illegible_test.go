@@ -19,7 +19,9 @@ func viewOfFiles(files map[string]string) *View {
 	return &View{Settings: Settings{Limits: story.Limits}, Now: story.Now, Rows: rows, Registers: registers}
 }
 
-func askFiles[T any](t *testing.T, files map[string]string, question Question[T], fields string) []string {
+// answerTableOfFiles asks a question of one register's files. It returns a line with the named fields of each item, and
+// then a line for each note.
+func answerTableOfFiles[T any](t *testing.T, files map[string]string, question Question[T], fields string) []string {
 	t.Helper()
 	answer, err := AskWithNotes(t.Context(), viewOfFiles(files), question)
 	if err != nil {
@@ -69,23 +71,23 @@ func TestAFileWhoseLinesCannotBeToldApartIsOneIncident(t *testing.T) {
 				note = "what is in " + test.path + " is not known, since its lines cannot be told apart; see `lanes-index check`"
 			}
 			for _, question := range []Incidents{{All: true}, {Lane: "b"}, {Repo: "o/s"}} {
-				story.Expect(t, incident, askFiles(t, files, question.Ask, "Kind Level Summary"))
+				story.Expect(t, incident, answerTableOfFiles(t, files, question.Ask, "Kind Level Summary"))
 			}
-			story.Expect(t, note, askFiles(t, files, Who{"o/s#1"}.Ask, "Lane"))
-			story.Expect(t, note, askFiles(t, files, Holds{}.Ask, "Lane"))
-			story.Expect(t, note, askFiles(t, files, Lanes{State: "paused"}.Ask, "Lane"))
-			story.Expect(t, note, askFiles(t, files, Timeline{Since: "1m"}.Ask, "Lane"))
+			story.Expect(t, note, answerTableOfFiles(t, files, Who{"o/s#1"}.Ask, "Lane"))
+			story.Expect(t, note, answerTableOfFiles(t, files, Holds{}.Ask, "Lane"))
+			story.Expect(t, note, answerTableOfFiles(t, files, Lanes{State: "paused"}.Ask, "Lane"))
+			story.Expect(t, note, answerTableOfFiles(t, files, Timeline{Since: "1m"}.Ask, "Lane"))
 			if test.cause == "" {
 				return
 			}
-			if causes := askFiles(t, files, Incidents{}.Ask, "Cause"); !strings.Contains(causes[0], test.cause) {
+			if causes := answerTableOfFiles(t, files, Incidents{}.Ask, "Cause"); !strings.Contains(causes[0], test.cause) {
 				t.Errorf("the cause is %q", causes)
 			}
-			story.Expect(t, test.path, askFiles(t, files, Attention{Lane: "b", Kind: "unreadable"}.Ask, "File"))
-			story.Expect(t, test.path+", whose lines cannot be told apart", askFiles(t, files, Brief{Lane: "b"}.Ask, "Unread"))
+			story.Expect(t, test.path, answerTableOfFiles(t, files, Attention{Lane: "b", Kind: "unreadable"}.Ask, "File"))
+			story.Expect(t, test.path+", whose lines cannot be told apart", answerTableOfFiles(t, files, Brief{Lane: "b"}.Ask, "Unread"))
 			if test.path == lanes {
-				story.Expect(t, note, askFiles(t, files, Landings{}.Ask, "Lane"))
-				story.Expect(t, "not known to be frozen\n"+note, askFiles(t, files, Show{What: "o/s"}.Ask, "State"))
+				story.Expect(t, note, answerTableOfFiles(t, files, Landings{}.Ask, "Lane"))
+				story.Expect(t, "not known to be frozen\n"+note, answerTableOfFiles(t, files, Show{What: "o/s"}.Ask, "State"))
 			}
 		})
 	}
@@ -110,21 +112,21 @@ func TestAnExampleAboveTheTableIsNoNearMiss(t *testing.T) {
 		{[]string{"```", "HOLD — lane x: o/r main", "```", table}, "2|no-stamp"},
 	} {
 		files := map[string]string{register.RegisterPath: strings.Join(test.lines, "\n") + "\n"}
-		story.Expect(t, test.want, askFiles(t, files, Check{}.Ask, "Ordinal Kind"))
+		story.Expect(t, test.want, answerTableOfFiles(t, files, Check{}.Ask, "Ordinal Kind"))
 		if test.want == "" {
-			story.Expect(t, "", askFiles(t, files, Incidents{All: true}.Ask, "Kind"))
+			story.Expect(t, "", answerTableOfFiles(t, files, Incidents{All: true}.Ask, "Kind"))
 		}
 	}
 }
 
 func TestAHoldOnAMereWordIsALostLine(t *testing.T) {
-	const both = "01:00 a CLAIMED for #41\n11:00 b CLAIMED for #42\n11:00 c STARTED → home o/r\n"
-	story.Run(t, asking(Incidents{All: true}.Ask, "Kind Level Lanes Objects"), []story.Case{
-		{"and no collision, nor stale", both, "lost-line|act|a|\nlost-line|act|b|"},
+	const twoWordClaims = "01:00 a CLAIMED for #41\n11:00 b CLAIMED for #42\n11:00 c STARTED → home o/r\n"
+	story.Run(t, answerTable(Incidents{All: true}.Ask, "Kind Level Lanes Objects"), []story.Case{
+		{"and no collision, nor stale", twoWordClaims, "lost-line|act|a|\nlost-line|act|b|"},
 		{"each of a lane's is one", "11:00 a CLAIMED for #41\n11:01 a CLAIMED for #42\n11:02 a CLAIMED o/r#42", "lost-line|act|a|"},
-		{"made good by its lane's line on the number", both + "11:10 a CLAIMED o/r#041\n11:10 a RELEASED o/r#42", "lost-line|act|b|"},
+		{"made good by its lane's line on the number", twoWordClaims + "11:10 a CLAIMED o/r#041\n11:10 a RELEASED o/r#42", "lost-line|act|b|"},
 		{"by any of its numbers", "11:00 a CLAIMED issues 41 and 42\n11:10 a RELEASED o/r#42", ""},
-		{"by a closing line on the word", both + "11:10 b RELEASED for\n11:10 a RELEASED with #41\n11:10 a NOTED for #41", "lost-line|act|a|"},
+		{"by a closing line on the word", twoWordClaims + "11:10 b RELEASED for\n11:10 a RELEASED with #41\n11:10 a NOTED for #41", "lost-line|act|a|"},
 		{"not by an earlier line", "10:00 a RELEASED o/r#41\n11:00 a CLAIMED for #41", "lost-line|act|a|"},
 		{"one that goes on to name its object", "11:00 a CLAIMED for o/r#41", "lost-line|act|a|o/r#41"},
 		{"one with no number", "11:00 a CLAIMED everything", "lost-line|act|a|"},
@@ -135,19 +137,19 @@ func TestAHoldOnAMereWordIsALostLine(t *testing.T) {
 		{"nor are digits", "11:00 a CLAIMED 41\n11:00 b CLAIMED 41", "collision|act|a,b|41"},
 	})
 	story.Expect(t, "if the work goes on\nif the work is over", story.Table(answerTo(t, Incidents{}.Ask, "11:00 a CLAIMED for o/r#41").Items[0].Remedies, "When"))
-	story.Expect(t, "a|false\nb|false", asking(Holds{}.Ask, "Lane Conflict")(t, both))
-	story.Expect(t, "stale-claim|a\nunreadable|a\nunreadable|b", asking(Attention{}.Ask, "Kind Lane")(t, both))
-	story.Expect(t, "lanes/log/b.md:1 may be about it, and cannot be read; see `lanes-index check`", asking(Who{"o/r#42"}.Ask, "Lane")(t, both))
-	story.Expect(t, "", asking(Who{"o/r#4"}.Ask, "Lane")(t, both))
+	story.Expect(t, "a|false\nb|false", answerTable(Holds{}.Ask, "Lane Conflict")(t, twoWordClaims))
+	story.Expect(t, "stale-claim|a\nunreadable|a\nunreadable|b", answerTable(Attention{}.Ask, "Kind Lane")(t, twoWordClaims))
+	story.Expect(t, "lanes/log/b.md:1 may be about it, and cannot be read; see `lanes-index check`", answerTable(Who{"o/r#42"}.Ask, "Lane")(t, twoWordClaims))
+	story.Expect(t, "", answerTable(Who{"o/r#4"}.Ask, "Lane")(t, twoWordClaims))
 	story.Expect(t, "2 log line(s) name something and do not count, so a hold may be missing; see `lanes-index incidents --kind lost-line`",
-		asking(Holds{Repo: "o/r"}.Ask, "Lane")(t, both))
+		answerTable(Holds{Repo: "o/r"}.Ask, "Lane")(t, twoWordClaims))
 }
 
-func TestFreeDoubtsWhatHasPartOfTheName(t *testing.T) {
+func TestAFreeObjectNotesHoldsOnPartOfItsName(t *testing.T) {
 	story.Expect(t, `
 		lanes/log/d.md:1 may be about it, and cannot be read; see `+"`lanes-index check`"+`
 		a holds R#1, which may be this (lanes/log/a.md:1); see `+"`lanes-index check`"+`
-		b holds #1, which may be this (lanes/log/b.md:1); see `+"`lanes-index check`", asking(Who{"o/r#1"}.Ask, "Lane")(t, `
+		b holds #1, which may be this (lanes/log/b.md:1); see `+"`lanes-index check`", answerTable(Who{"o/r#1"}.Ask, "Lane")(t, `
 		repos.tsv: short\to/r
 		11:00 a CLAIMED R#1
 		11:00 b CLAIMED #1
@@ -156,11 +158,11 @@ func TestFreeDoubtsWhatHasPartOfTheName(t *testing.T) {
 		11:10 c RELEASED 1
 		log/d.md: CLAIMED - short#1`))
 	story.Expect(t, "a holds o/r#1,, which may be this (lanes/log/a.md:1); see `lanes-index check`",
-		asking(Who{"o/r#2"}.Ask, "Lane")(t, "11:00 a CLAIMED o/r#1, o/r#2\n11:00 b CLAIMED o/r#3, o/r#4\n11:00 c STARTED → home o/r"))
+		answerTable(Who{"o/r#2"}.Ask, "Lane")(t, "11:00 a CLAIMED o/r#1, o/r#2\n11:00 b CLAIMED o/r#3, o/r#4\n11:00 c STARTED → home o/r"))
 }
 
 func TestABriefNeverLooksBackFromTheFuture(t *testing.T) {
-	if _, err := (Brief{Lane: "a", Since: "2099-01-01"}).Ask(t.Context(), viewOf("11:00 a STARTED")); fault.KindOf(err) != fault.BadInput {
+	if _, err := (Brief{Lane: "a", Since: "2099-01-01"}).Ask(t.Context(), viewOfStory("11:00 a STARTED")); fault.KindOf(err) != fault.BadInput {
 		t.Errorf("got %v", err)
 	}
 	brief := answerTo(t, Brief{Lane: "a"}.Ask, "11:00 a CLAIMED o/r#1\n12:40 a PAUSED\n11:50 b NOTED → o/r#1").Items[0]
@@ -187,7 +189,7 @@ func TestTheTreesOfAnotherWorkstationAreNotKnown(t *testing.T) {
 }
 
 func TestAMirrorSaysThatItMayLag(t *testing.T) {
-	view := viewOf("11:00 a CLAIMED o/r#1")
+	view := viewOfStory("11:00 a CLAIMED o/r#1")
 	view.Registers[0].Mirror = true
 	answer, err := AskWithNotes(t.Context(), view, Who{"o/r#2"}.Ask)
 	if err != nil || len(answer.Notes) != 1 || !strings.Contains(answer.Notes[0].String(), "may lag") {

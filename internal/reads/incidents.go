@@ -18,62 +18,65 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// Incidents asks what somebody has to do, most pressing first.
+// Incidents asks for the open incidents, each of which is something that somebody has to do.
 type Incidents struct {
-	// ID asks for one, whatever its level and register.
+	// ID selects the one incident with that id, whatever its level and register.
 	ID                      string
 	Lane, Repo, Kind, Level string
-	// All lists the tidy ones too, unless Level asks for another.
+	// All also lists the incidents of level tidy, unless Level asks for a different level.
 	All bool
-	// Trees, if it is not nil, is where to look for unsaved work.
+	// Trees holds the worktrees in which to look for unsaved work. If it is nil, unsaved work is not looked for.
 	Trees *Trees
 }
 
-// IncidentKinds spells the kinds.
+// IncidentKinds returns the name of every kind of incident.
 func IncidentKinds() []string {
 	return lists.Distinct(incident.Kinds, func(kind incident.Kind) string { return string(kind) })
 }
 
-// IncidentLevels spells the levels.
+// IncidentLevels returns the name of every level of incident.
 func IncidentLevels() []string {
 	return lists.Map(incident.Levels, func(level incident.Level) string { return string(level) })
 }
 
-const breachesLast = 24 * time.Hour
+// breachLifetime is how long a pull request that landed inside a freeze remains an incident.
+const breachLifetime = 24 * time.Hour
 
-// Ask is a Question.
+// Ask returns the matching incidents, most pressing first.
 func (q Incidents) Ask(ctx context.Context, v *View) (Answer[incident.Incident], error) {
 	answer, _, err := q.find(ctx, v)
 	return answer, err
 }
 
-// search is what finding the incidents went through: the facts, and all that they amount to before any filter.
-type search struct {
+// unfilteredIncidents holds the facts that Incidents.find loaded, and all the incidents that follow from those facts
+// before any filter is applied.
+type unfilteredIncidents struct {
 	facts finding.Facts
 	all   []incident.Incident
 }
 
-func (q Incidents) find(ctx context.Context, v *View) (answer Answer[incident.Incident], through search, _ error) {
+// find answers the question, and also returns the facts and the unfiltered incidents behind the answer.
+func (q Incidents) find(ctx context.Context, v *View) (answer Answer[incident.Incident], unfiltered unfilteredIncidents, _ error) {
 	var facts finding.Facts
 	if err := cmp.Or(checkChoice("kind", q.Kind, IncidentKinds()), checkChoice("level", q.Level, IncidentLevels())); err != nil {
-		return answer, through, err
+		return answer, unfiltered, err
 	}
 	wanted, err := v.filter(ctx, q.Lane, q.Repo)
 	if err == nil {
-		facts, err = v.Facts(ctx, wanted.lanes, v.Now.Add(-breachesLast), q.Trees)
+		facts, err = v.Facts(ctx, wanted.lanes, v.Now.Add(-breachLifetime), q.Trees)
 	}
 	if err != nil {
-		return answer, through, err
+		return answer, unfiltered, err
 	}
-	through = search{facts, incident.Group(facts)}
-	matching := lists.Where(wanted.among(through.all), func(i incident.Incident) bool {
-		return matches(q.ID, i.ID) && matches(q.Kind, string(i.Kind)) && matches(q.Level, string(i.Level))
+	unfiltered = unfilteredIncidents{facts, incident.Group(facts)}
+	matching := lists.Where(wanted.keepIncidents(unfiltered.all), func(i incident.Incident) bool {
+		return matchesFilter(q.ID, i.ID) && matchesFilter(q.Kind, string(i.Kind)) && matchesFilter(q.Level, string(i.Level))
 	})
 	var toTidy, ofOthers int
 	for _, i := range matching {
 		isListed := q.ID != "" || q.All || q.Level != "" || i.Level != incident.Tidy
 		switch {
-		case q.ID == "" && !concerns(v.memberFor(wanted), i):
+		case q.ID == "" && !concernsMember(v.registerFilter(wanted), i):
 			ofOthers += int(record.Flag(isListed))
 		case isListed:
 			answer.Items = append(answer.Items, i)
@@ -81,52 +84,56 @@ func (q Incidents) find(ctx context.Context, v *View) (answer Answer[incident.In
 			toTidy++
 		}
 	}
-	doubts := v.doubtTrees(q.Trees, facts)
-	answer.Notes = slices.Concat(counting(MoreToTidy, toTidy), counting(OthersHaveIncidents, ofOthers), doubts)
+	treeNotes := v.treesInDoubtNotes(q.Trees, facts)
+	answer.Notes = slices.Concat(countNote(MoreToTidy, toTidy), countNote(OthersHaveIncidents, ofOthers), treeNotes)
 	if len(answer.Items) > 0 {
-		return answer, through, nil
+		return answer, unfiltered, nil
 	}
-	answer.Nothing, answer.Incomplete = q.nothing(v.asOf(ctx), len(doubts) > 0), v.OthersUnread
-	return answer, through, v.checkRepo(ctx, q.Repo)
+	answer.Nothing, answer.Incomplete = q.emptyMessage(v.describeFreshness(ctx), len(treeNotes) > 0), v.OthersUnread
+	return answer, unfiltered, v.checkRepo(ctx, q.Repo)
 }
 
-// concerns is true for any incident if the member is nil.
-func concerns(member *ident.Register, i incident.Incident) bool {
+// concernsMember reports whether an incident concerns the member. If member is nil, every incident does.
+func concernsMember(member *ident.Register, i incident.Incident) bool {
 	return member == nil || i.Concerns(member)
 }
 
-// Overview is the incidents that concern a member, and the freezes and landings that do, however young they are.
+// Overview holds the incidents that concern a member. It also holds the freezes and landings that concern the member,
+// even if they are too young to be incidents.
 type Overview struct {
 	Incidents    []incident.Incident
 	Obstructions []incident.Obstruction
 }
 
-// Overview is Ask for a page, with one item. It has Obstructions only in a member's view.
+// Overview answers the question for the overview page, with a single item. The item has Obstructions only in a member's
+// view.
 func (q Incidents) Overview(ctx context.Context, v *View) (Answer[Overview], error) {
-	found, through, err := q.find(ctx, v)
+	found, unfiltered, err := q.find(ctx, v)
 	overview := Overview{Incidents: found.Items}
 	if err == nil && v.Member != nil {
-		overview.Obstructions = lists.Where(incident.Obstructions(through.facts), func(o incident.Obstruction) bool { return o.Concerns(v.Member) })
+		overview.Obstructions = lists.Where(incident.Obstructions(unfiltered.facts), func(o incident.Obstruction) bool { return o.Concerns(v.Member) })
 	}
 	return Answer[Overview]{Notes: found.Notes, Items: []Overview{overview}}, err
 }
 
-// IncidentsAbout returns the team's incidents, of every level, about a card's repository or object, since those belong to nobody.
+// IncidentsAbout returns the incidents of every level about a card's repository or object. It covers the whole team
+// even in a member's view, since repositories and objects belong to no one register.
 func (v *View) IncidentsAbout(ctx context.Context, subject Subject) ([]incident.Incident, error) {
-	_, through, err := Incidents{All: true}.find(ctx, v)
+	_, unfiltered, err := Incidents{All: true}.find(ctx, v)
 	if subject.Type == RepoSubject {
-		return filter{repo: subject.Name}.among(through.all), err
+		return listFilter{repo: subject.Name}.keepIncidents(unfiltered.all), err
 	}
 	key := rules.ParseObject(subject.Name, v.Registers).Key
-	return lists.Where(through.all, func(i incident.Incident) bool {
+	return lists.Where(unfiltered.all, func(i incident.Incident) bool {
 		return slices.ContainsFunc(i.Objects, func(object string) bool { return rules.ParseObject(object, v.Registers).Key == key })
 	}), err
 }
 
-// Successor returns the open incident that has a subject with a mark, if there is one.
+// Successor returns the open incident that has a subject with the given incident.Subject.Mark, or nil if there is none.
+// A page uses it to find what an incident that is no longer open has turned into.
 func (v *View) Successor(ctx context.Context, mark string) (*incident.Incident, error) {
-	_, through, err := Incidents{All: true}.find(ctx, v)
-	for _, i := range through.all {
+	_, unfiltered, err := Incidents{All: true}.find(ctx, v)
+	for _, i := range unfiltered.all {
 		if slices.ContainsFunc(i.Subjects, func(subject incident.Subject) bool { return subject.Mark() == mark }) {
 			return &i, err
 		}
@@ -134,22 +141,24 @@ func (v *View) Successor(ctx context.Context, mark string) (*incident.Incident, 
 	return nil, err
 }
 
-// checkChoice lets an empty one pass.
+// checkChoice fails unless typed is empty or is one of the choices. The parameter what names the option in the error.
 func checkChoice(what, typed string, choices []string) error {
 	if typed == "" || slices.Contains(choices, typed) {
 		return nil
 	}
-	return fault.BadInput.Errorf("%w", unknown(what, typed, choices, "the "+what+"s are "+strings.Join(choices, ", ")))
+	return fault.BadInput.Errorf("%w", unknownNameError(what, typed, choices, "the "+what+"s are "+strings.Join(choices, ", ")))
 }
 
-// among keeps the incidents of every level that name or block one of the lanes, and of which some part is in the repository.
-func (f filter) among(all []incident.Incident) []incident.Incident {
+// keepIncidents returns the incidents, of any level, that name or block one of the filter's lanes and are at least
+// partly in the filter's repository.
+func (f listFilter) keepIncidents(all []incident.Incident) []incident.Incident {
 	return lists.Where(all, func(i incident.Incident) bool {
 		return (f.lanes == nil || slices.ContainsFunc(f.lanes, i.Involves)) && (f.repo == "" || i.IsIn(f.repo))
 	})
 }
 
-func (q Incidents) nothing(asOf string, inDoubt bool) string {
+// emptyMessage returns what to say when no incident was found. inDoubt means that some worktrees could not be checked.
+func (q Incidents) emptyMessage(asOf string, inDoubt bool) string {
 	switch {
 	case q.Kind == string(incident.UnsavedWork) && q.Trees == nil:
 		return "unsaved work is not looked for without --worktrees"
@@ -163,8 +172,9 @@ func (q Incidents) nothing(asOf string, inDoubt bool) string {
 	return "nothing to do, as of " + asOf
 }
 
-// asOf says how far an answer of nothing can be trusted.
-func (v *View) asOf(ctx context.Context) string {
+// describeFreshness returns the words that follow "as of" in an empty answer, so that the reader can tell how far to
+// trust that answer.
+func (v *View) describeFreshness(ctx context.Context) string {
 	if v.Commit == "" {
 		return "when each register was indexed"
 	}
@@ -182,25 +192,26 @@ func (v *View) asOf(ctx context.Context) string {
 	return commit
 }
 
-// AskForFollower is Ask for a follower, with one item.
+// AskForFollower answers the question for --follow. The only item is a sighting of the incidents that are open now.
 func (q Incidents) AskForFollower(ctx context.Context, v *View) (Answer[follow.Sighting], error) {
-	found, through, err := q.find(ctx, v)
-	facts := through.facts
+	found, unfiltered, err := q.find(ctx, v)
+	facts := unfiltered.facts
 	if err != nil {
 		return Answer[follow.Sighting]{}, err
 	}
 	for _, breach := range facts.Breaches {
-		facts.HasPassed(time.Unix(breach.Epoch+1, 0).Add(breachesLast)) // it is then no longer loaded
+		// Set the alarm for the moment when the breach is too old to be loaded, since its incident ends then.
+		facts.HasPassed(time.Unix(breach.Epoch+1, 0).Add(breachLifetime))
 	}
 	unread := follow.Unread{
 		Files:    lists.Map(facts.IllegibleFiles(), func(file finding.Unreadable) ident.Line { return file.Line }),
 		TreesOf:  lists.Map(v.treesInDoubt(q.Trees, facts), func(tree ownedTree) ident.Lane { return tree.owner }),
-		AllTrees: q.Trees.failure() != nil,
+		AllTrees: q.Trees.readFailure() != nil,
 	}
 	inTouch := lists.Where(v.Registers, func(r *ident.Register) bool {
 		return !slices.ContainsFunc(v.LeftOut, func(left LeftOut) bool { return left.Source == r.Source })
 	})
 	sighting := follow.NewSighting(found.Items, inTouch, unread, v.alarm.Time)
-	sighting.Unfiltered = through.all
+	sighting.Unfiltered = unfiltered.all
 	return Answer[follow.Sighting]{Notes: found.Notes, Items: []follow.Sighting{sighting}}, nil
 }

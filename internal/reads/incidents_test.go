@@ -19,7 +19,7 @@ func TestUnsavedWork(t *testing.T) {
 	story.Expect(t, `
 		b paused 25 h ago, and left 1 changed file|in w:/b
 		a ended 60 min ago, and left 2 unpushed commits|in w:/old
-		whether d left unsaved work is not known; see `+"`lanes-index worktrees`, on their workstations", asking(Incidents{Trees: trees}.Ask, "Summary Cause")(t, `
+		whether d left unsaved work is not known; see `+"`lanes-index worktrees`, on their workstations", answerTable(Incidents{Trees: trees}.Ask, "Summary Cause")(t, `
 		aliases.tsv: old\ta
 		11:00 a ENDED
 		-25h b PAUSED
@@ -27,7 +27,8 @@ func TestUnsavedWork(t *testing.T) {
 		11:00 d ENDED`))
 }
 
-const longFreeze = `
+// longFreezeStory has a 41-hour freeze by a paused lane, a lane queued behind that freeze, and a leftover.
+const longFreezeStory = `
 	row kiln-2 LIVE
 	-41h kiln-2 [HOLD] acme/kiln main 89abcdef for the cluster upgrade; expect 45 minutes
 	-40h kiln-2 PAUSED → dir /w — usage reset
@@ -38,25 +39,25 @@ const longFreeze = `
 func TestAnIncidentSpeaksInTheRegistersWords(t *testing.T) {
 	story.Expect(t, `
 		acme/kiln has been frozen by kiln-2 for 41 h|"for the cluster upgrade; expect 45 minutes". kiln-2 paused 40 h ago: usage reset
-		1 more to tidy, which block nobody; --all lists them`, asking(Incidents{}.Ask, "Summary Cause")(t, longFreeze))
+		1 more to tidy, which block nobody; --all lists them`, answerTable(Incidents{}.Ask, "Summary Cause")(t, longFreezeStory))
 	story.Expect(t, `
 		if the work is over|LANES_LANE=kiln-2 lanes-edit.sh append-line "HOLD RELEASED — lane kiln-2 (Osprey), $(date -u +%Y-%m-%dT%H:%M:%SZ): acme/kiln main (remedy)"
 		if it must go on|LANES_LANE=kiln-2 lanes-edit.sh append-line "HOLD (refresh) — lane kiln-2 (Osprey), $(date -u +%Y-%m-%dT%H:%M:%SZ): acme/kiln main (remedy)"`,
-		story.Table(answerTo(t, Incidents{}.Ask, longFreeze).Items[0].Remedies, "When Command"))
-	story.Expect(t, "acme/x has been frozen by a for an unknown time, since it has no stamp", asking(Incidents{}.Ask, "Summary")(t, "LANES.md: HOLD — lane a: acme/x main"))
+		story.Table(answerTo(t, Incidents{}.Ask, longFreezeStory).Items[0].Remedies, "When Command"))
+	story.Expect(t, "acme/x has been frozen by a for an unknown time, since it has no stamp", answerTable(Incidents{}.Ask, "Summary")(t, "LANES.md: HOLD — lane a: acme/x main"))
 }
 
 func TestIncidentFilters(t *testing.T) {
 	for want, question := range map[string]Incidents{
 		"long-freeze": {Lane: "kiln-3", All: true}, "leftover": {Repo: "acme/dock", All: true}, "": {Kind: "collision"},
 	} {
-		story.Expect(t, want, asking(question.Ask, "Kind")(t, longFreeze))
+		story.Expect(t, want, answerTable(question.Ask, "Kind")(t, longFreezeStory))
 	}
 }
 
 func TestAnIncidentKeepsItsIDWhenLinesMove(t *testing.T) {
-	const text = longFreeze + "\nLANES.md: LANDING - lane a, PR #1"
-	ids := asking(Incidents{All: true}.Ask, "ID")
+	const text = longFreezeStory + "\nLANES.md: LANDING - lane a, PR #1"
+	ids := answerTable(Incidents{All: true}.Ask, "ID")
 	story.Expect(t, strings.Join(ids(t, text), "\n"), ids(t, "row x LIVE\n"+text+"\n-1h dock-2 LANDED acme/dock#1"))
 }
 
@@ -75,9 +76,9 @@ func TestLinks(t *testing.T) {
 	story.Expect(t, "acme/kiln#21 — wait for legal\nsmall steps", story.Table(card.Rulings, "Text"))
 	story.Expect(t, "acme/dock#3|FREE\nacme/kiln#20|HELD", story.Table(answerTo(t, Show{What: "kiln#21"}.Ask, text).Items[0].Linked, "Object Verdict"))
 	story.Expect(t, "OPENED\n1 more line(s) name it in their payloads, as rulings and pull requests do; --linked adds them",
-		asking(Timeline{Object: "acme/kiln#21"}.Ask, "Verb")(t, text))
-	story.Expect(t, "OPENED\nRULED", asking(Timeline{Object: "acme/kiln#21", Linked: true}.Ask, "Verb")(t, text))
-	story.Expect(t, "a\nb\nlead", asking(Timeline{Repo: "acme/dock", Linked: true}.Ask, "Lane")(t, text))
+		answerTable(Timeline{Object: "acme/kiln#21"}.Ask, "Verb")(t, text))
+	story.Expect(t, "OPENED\nRULED", answerTable(Timeline{Object: "acme/kiln#21", Linked: true}.Ask, "Verb")(t, text))
+	story.Expect(t, "a\nb\nlead", answerTable(Timeline{Repo: "acme/dock", Linked: true}.Ask, "Lane")(t, text))
 }
 
 func TestGistOfAStateLine(t *testing.T) {

@@ -15,11 +15,12 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// Landing is an open LANDING, an open freeze (HOLD), a LANDED that paired with nothing, or a place in a queue (QUEUED-HOLD).
+// Landing is an unsettled line of LANES.md as the reads print it: an open LANDING, an open freeze (HOLD), a LANDED that
+// paired with no LANDING, or a place in a freeze queue (QUEUED-HOLD).
 type Landing struct {
 	Register *ident.Register `json:"source,omitzero"`
 	Kind     string          `json:"kind"`
-	// Lane is as the line has it.
+	// Lane is the lane's name as the line spells it. For a place in a queue, it is the lane's present name.
 	Lane    ident.Lane `json:"lane"`
 	Repo    *string    `json:"repo"`
 	PR      *string    `json:"pr"`
@@ -27,15 +28,17 @@ type Landing struct {
 	Stale   bool       `json:"stale"`
 	Note    string     `json:"note"`
 	Ordinal int64      `json:"ordinal"`
-	// Reason has the words of a freeze's HOLD, or of a landing's last attempt.
+	// Reason is the free text of a freeze's HOLD line, or of a landing's last attempt.
 	Reason string `json:"reason"`
 	// Withdrawn marks a landing that its lane has given up, and that the toolkit still lists.
 	Withdrawn bool `json:"withdrawn"`
-	// Outcome is set if its pull request has landed or is closed. The read landings, which is the toolkit's, does not look for that.
+	// Outcome is set if the landing's pull request has already landed or is closed. The `landings` read leaves it nil,
+	// since that read answers as the toolkit does.
 	Outcome *finding.Outcome `json:"outcome,omitempty"`
-	// RenewedUTC is that of a freeze's last HOLD (refresh).
+	// RenewedUTC is the stamp of a freeze's last HOLD (refresh), or is nil if there was no refresh.
 	RenewedUTC *string `json:"renewed_utc"`
-	// Place counts from 1, among the Waiting lanes of its queue.
+	// Place is the lane's position in a freeze queue, counted from 1, and Waiting is how many lanes are in that queue.
+	// Both are 0 unless the line is a QUEUED-HOLD.
 	Place   int `json:"place,omitzero"`
 	Waiting int `json:"waiting,omitzero"`
 
@@ -43,7 +46,8 @@ type Landing struct {
 	Mains       rules.Mains `json:"-"`
 }
 
-// Remark has its own words, and then what has been written about it since.
+// Remark returns the line's quoted reason, followed by what has happened since, such as a renewal or an outcome. For a
+// QUEUED-HOLD it returns the place in the queue.
 func (l Landing) Remark() string {
 	if l.Place > 0 {
 		return fmt.Sprintf("place %d of %d", l.Place, l.Waiting)
@@ -54,7 +58,8 @@ func (l Landing) Remark() string {
 	return rules.JoinPresent("; ", incident.Quoted(l.Reason), l.Note, l.WhatBecameOfIt())
 }
 
-// WhatBecameOfIt is empty unless it has an outcome.
+// WhatBecameOfIt describes the pull request's outcome, as in "already landed by a". It returns "" if there is no
+// outcome.
 func (l Landing) WhatBecameOfIt() string {
 	if l.Outcome == nil {
 		return ""
@@ -62,13 +67,14 @@ func (l Landing) WhatBecameOfIt() string {
 	return "already " + l.Outcome.String()
 }
 
-// Line is where it stands.
+// Line returns the location of the line in LANES.md.
 func (l Landing) Line() ident.Line { return l.Register.Line(register.RegisterPath, l.Ordinal) }
 
-// RepoName is the repository in lower case, or is empty if the line names none.
+// RepoName returns the repository in lower case, or "" if the line names no repository.
 func (l Landing) RepoName() string { return register.Fold(record.Value(l.Repo)) }
 
-// Object is the pull request, or is empty for a freeze and for a landing that names no repository.
+// Object returns the pull request as repo#number. It returns "" for a freeze, and for a landing that names no
+// repository.
 func (l Landing) Object() string {
 	if l.Repo == nil || l.PR == nil {
 		return ""
@@ -76,21 +82,22 @@ func (l Landing) Object() string {
 	return *l.Repo + "#" + *l.PR
 }
 
-// key is that of its Object.
-func (l Landing) key() string { return l.Register.Object(l.Object()).Key }
+// objectKey returns the key of the pull request that Object returns.
+func (l Landing) objectKey() string { return l.Register.Object(l.Object()).Key }
 
 func newLanding(kind string, line finding.MainLine, writtenLane string, note, reason *string) Landing {
-	own := line.Line.Register
+	reg := line.Line.Register
 	return Landing{
-		Register: own, Kind: kind, Lane: own.Lane(writtenLane), Repo: record.NullIfEmpty(line.Spelling), UTC: record.NullIfEmpty(line.UTC),
+		Register: reg, Kind: kind, Lane: reg.Lane(writtenLane), Repo: record.NullIfEmpty(line.Spelling), UTC: record.NullIfEmpty(line.UTC),
 		Note: record.Value(note), Reason: record.Value(reason), Ordinal: line.Line.Ordinal, PresentLane: line.PresentLane, Mains: line.Mains,
 	}
 }
 
-// openLandings has the open landings, then the open freezes, then the unpaired LANDED lines, each in the order of their lines.
+// openLandings returns the open landings, then the open freezes, then the unpaired LANDED lines. Each group is in the
+// order of its lines.
 func (v *View) openLandings(ctx context.Context) ([]Landing, error) {
 	open, err := v.Unsettled(ctx)
-	pulls := func(kind string, landings []*finding.Landing) []Landing {
+	toLandings := func(kind string, landings []*finding.Landing) []Landing {
 		return lists.Map(landings, func(l *finding.Landing) Landing {
 			landing := newLanding(kind, l.MainLine, l.Row.WrittenLane, l.Row.Note, l.Row.Reason)
 			landing.PR, landing.Stale, landing.Withdrawn = &l.Row.PR, l.Age == finding.Old, l.IsWithdrawn()
@@ -103,18 +110,18 @@ func (v *View) openLandings(ctx context.Context) ([]Landing, error) {
 		freeze.RenewedUTC = f.Row.RenewedUTC
 		return freeze
 	})
-	return slices.Concat(pulls(register.Landing, open.Landings), freezes, pulls(register.Landed, open.Unpaired)), err
+	return slices.Concat(toLandings(register.Landing, open.Landings), freezes, toLandings(register.Landed, open.Unpaired)), err
 }
 
-// queued has the places in queues that pass a filter.
-func (v *View) queued(ctx context.Context, wanted filter) ([]Landing, error) {
+// queuePlaces returns the places in freeze queues that pass a filter.
+func (v *View) queuePlaces(ctx context.Context, wanted listFilter) ([]Landing, error) {
 	open, err := v.Unsettled(ctx)
-	isWanted := func(line finding.MainLine) bool { return wanted.passesOn(line.PresentLane, line.Mains) }
+	isWanted := func(line finding.MainLine) bool { return wanted.passesOnMains(line.PresentLane, line.Mains) }
 	places := []Landing{}
 	if err != nil || !slices.ContainsFunc(open.Queue, isWanted) {
 		return places, err
 	}
-	ended, err := v.ended(ctx)
+	ended, err := v.endedLanes(ctx)
 	for _, place := range open.QueuePlaces(ended) {
 		if isWanted(place.MainLine) {
 			queued := newLanding(register.QueuedHold, place.MainLine, place.PresentLane.Name, nil, nil)
@@ -125,12 +132,13 @@ func (v *View) queued(ctx context.Context, wanted filter) ([]Landing, error) {
 	return places, err
 }
 
-// Landings asks what is landing and frozen now.
+// Landings asks what is landing and what is frozen now, in Repo or, if that is empty, in any repository.
 type Landings struct{ Repo string }
 
-// Ask is a Question.
+// Ask returns the open landings, the open freezes and the unpaired LANDED lines. Without a Repo, a member's view lists
+// only the member's lines and counts the rest in a note.
 func (q Landings) Ask(ctx context.Context, v *View) (Answer[Landing], error) {
-	answer := Answer[Landing]{Nothing: "no landing or freeze is open", needsNoLog: true}
+	answer := Answer[Landing]{Nothing: "no landing or freeze is open", readsOnlyLanesMD: true}
 	repo, err := v.RepoName(q.Repo)
 	if err != nil {
 		return answer, err
@@ -140,46 +148,48 @@ func (q Landings) Ask(ctx context.Context, v *View) (Answer[Landing], error) {
 		return answer, err
 	}
 	if repo == "" && v.Member != nil {
-		own := lists.Where(all, func(l Landing) bool { return l.Register == v.Member })
+		ofMember := lists.Where(all, func(l Landing) bool { return l.Register == v.Member })
 		answer.Nothing = "no landing or freeze of " + v.Member.Short + " is open"
-		answer.Notes, all = counting(OthersAreOpen, len(all)-len(own)), own
+		answer.Notes, all = countNote(OthersAreOpen, len(all)-len(ofMember)), ofMember
 	}
-	answer.Items = lists.Where(all, func(l Landing) bool { return matches(repo, l.RepoName()) })
-	presumed := presumedOn(all, repo)
+	answer.Items = lists.Where(all, func(l Landing) bool { return matchesFilter(repo, l.RepoName()) })
+	presumed := presumedRepoNotes(all, repo)
 	answer.Notes = append(answer.Notes, presumed...)
 	if len(answer.Items) > 0 {
 		if repo != "" {
-			answer.Notes = append(answer.Notes, unplacedFreezes(all)...)
+			answer.Notes = append(answer.Notes, freezeWithoutRepoNotes(all)...)
 		}
 		return answer, nil
 	}
-	answer.Incomplete = repo != "" && !v.seesAllOf(repo)
-	// Nothing is open only as far as the lines can be read.
-	if unplaced := lists.Where(all, func(l Landing) bool { return l.Repo == nil }); len(unplaced) > 0 {
-		answer.Nothing = fmt.Sprintf("no open landing or freeze names %s, but %d name no repository; see `lanes-index landings`", repo, len(unplaced))
+	answer.Incomplete = repo != "" && !v.seesAllLinesOn(repo)
+	// An empty answer holds only for the lines that could be read for certain, so mention the other lines.
+	if withoutRepo := lists.Where(all, func(l Landing) bool { return l.Repo == nil }); len(withoutRepo) > 0 {
+		answer.Nothing = fmt.Sprintf("no open landing or freeze names %s, but %d name no repository; see `lanes-index landings`", repo, len(withoutRepo))
 	}
 	if len(presumed) > 0 {
 		answer.Nothing = "no open landing or freeze names " + repo + " for certain"
 	}
 	problems, err := v.Rows.RegisterProblems(ctx)
-	answer.Notes = append(answer.Notes, counting(LinesDoNotCount, len(lists.Where(problems, finding.IsLostInRegister)))...)
-	answer.Notes = append(answer.Notes, v.doubtFiles(problems)...)
+	answer.Notes = append(answer.Notes, countNote(LinesDoNotCount, len(lists.Where(problems, finding.IsLostInRegister)))...)
+	answer.Notes = append(answer.Notes, v.firstIllegibleFileNotes(problems)...)
 	return answer, cmp.Or(err, v.checkRepo(ctx, q.Repo))
 }
 
-// presumedOn tells of the open lines that are only presumed to be on one of some repositories.
-func presumedOn(open []Landing, repos ...string) (notes []Note) {
+// presumedRepoNotes returns notes for the first few open landings and freezes that are only presumed to be about one of
+// the repositories.
+func presumedRepoNotes(open []Landing, repos ...string) (notes []Note) {
 	for _, l := range open {
 		at := slices.IndexFunc(repos, l.Mains.Has)
 		if at >= 0 && l.Kind != register.Landed && !slices.Contains(repos, l.RepoName()) {
 			notes = append(notes, Note{Kind: PresumedOnIt, Line: l.Line(), Lane: l.PresentLane, About: repos[at]})
 		}
 	}
-	return lists.First(notes, mostNotes)
+	return lists.First(notes, maxNotesOfAKind)
 }
 
-// unplacedFreezes tells of those that may be on any repository.
-func unplacedFreezes(open []Landing) []Note {
-	unplaced := lists.Where(open, func(l Landing) bool { return l.Kind == register.Hold && l.Repo == nil && len(l.Mains.Presumed()) == 0 })
-	return counting(FreezesNameNoRepo, len(unplaced))
+// freezeWithoutRepoNotes returns a note that counts the open freezes with no named or presumed repository, since those
+// freezes may be on any repository. It returns nil if there are none.
+func freezeWithoutRepoNotes(open []Landing) []Note {
+	withoutRepo := lists.Where(open, func(l Landing) bool { return l.Kind == register.Hold && l.Repo == nil && len(l.Mains.Presumed()) == 0 })
+	return countNote(FreezesNameNoRepo, len(withoutRepo))
 }

@@ -14,45 +14,48 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// Linked is an object that an OPENED or a CLOSED line joins to another, and who has it.
+// Linked is an object that an OPENED or a CLOSED line links to another object, with the verdict on who has it.
 type Linked struct {
-	// Register is that of the first such line.
+	// Register is the register of the first line that makes the link.
 	Register *ident.Register  `json:"source,omitzero"`
 	Object   string           `json:"object"`
 	Verdict  string           `json:"verdict"`
 	Troubles finding.Troubles `json:"troubles"`
 
-	parsed rules.Object
+	parsedObject rules.Object
 }
 
-// linkedTo lists the objects that are one hop from some others, sorted, without their verdicts.
-func (v *View) linkedTo(ctx context.Context, keys []string) ([]Linked, error) {
+// linkedObjects returns the objects that are one link away from the objects with the given keys, sorted by key. It
+// leaves their verdicts and troubles unset.
+func (v *View) linkedObjects(ctx context.Context, keys []string) ([]Linked, error) {
 	links, err := v.Rows.JoiningLinks(ctx, keys)
 	slices.SortFunc(links, func(a, b record.Link) int {
 		return cmp.Or(cmp.Compare(a.RecordID, b.RecordID), cmp.Compare(a.Source, b.Source))
 	})
 	seen, linked := lists.Set(keys), []Linked{}
 	for _, link := range links {
-		own := v.Registers.Of(link.Source)
-		subject := own.Object(link.Subject)
+		reg := v.Registers.Of(link.Source)
+		subject := reg.Object(link.Subject)
 		if !subject.WellFormed() {
 			continue
 		}
-		named := rules.ParseObject(link.Object, rules.NoAliases) // it has been through them
-		named.Key = link.ObjectKey
-		for _, object := range []rules.Object{subject, named} {
+		// The aliases were already applied to the linked object when its row was derived.
+		inPayload := rules.ParseObject(link.Object, rules.NoAliases)
+		inPayload.Key = link.ObjectKey
+		for _, object := range []rules.Object{subject, inPayload} {
 			if !seen[object.Key] {
-				seen[object.Key], linked = true, append(linked, Linked{Register: own, Object: object.Name, parsed: object})
+				seen[object.Key], linked = true, append(linked, Linked{Register: reg, Object: object.Name, parsedObject: object})
 			}
 		}
 	}
-	slices.SortFunc(linked, func(a, b Linked) int { return cmp.Compare(a.key(), b.key()) })
+	slices.SortFunc(linked, func(a, b Linked) int { return cmp.Compare(a.objectKey(), b.objectKey()) })
 	return linked, err
 }
 
-func (l Linked) key() string { return l.parsed.Key }
+func (l Linked) objectKey() string { return l.parsedObject.Key }
 
-// eventsAbout has the events on some objects, and those that have one in their payloads, once each and oldest first.
+// eventsAbout returns the events that are on one of the given objects or name one in their payloads, from the Unix time
+// since onwards. Each event comes once, oldest first, except that the events of one file keep that file's order.
 func (v *View) eventsAbout(ctx context.Context, keys []string, since int64, verbs ...string) ([]record.Event, error) {
 	if len(keys) == 0 {
 		return nil, nil
@@ -69,54 +72,56 @@ func (v *View) eventsAbout(ctx context.Context, keys []string, since int64, verb
 	return events, err
 }
 
-// linking has the events that pass a filter only by an object in their payloads.
-func (v *View) linking(ctx context.Context, filter loader.EventFilter) (events []record.Event, err error) {
-	loose := filter
-	loose.ObjectKey, loose.Repo = "", ""
+// eventsMatchingByPayload returns the events that match a filter's object or repository only through an object in their
+// payloads, and that pass the rest of the filter.
+func (v *View) eventsMatchingByPayload(ctx context.Context, filter loader.EventFilter) (events []record.Event, err error) {
+	anyObject := filter
+	anyObject.ObjectKey, anyObject.Repo = "", ""
 	switch {
 	case filter.ObjectKey != "":
-		if !matches(filter.Repo, rules.ParseObject(filter.ObjectKey, v.Registers).Repo) {
+		if !matchesFilter(filter.Repo, rules.ParseObject(filter.ObjectKey, v.Registers).Repo) {
 			return nil, nil
 		}
 		events, err = v.Rows.EventsLinkingTo(ctx, []string{filter.ObjectKey})
 	case filter.Repo != "":
 		events, err = v.Rows.EventsLinkingInto(ctx, filter.Repo)
 	}
-	return lists.Where(events, func(event record.Event) bool { return loose.Pass(&event) && !filter.Pass(&event) }), err
+	return lists.Where(events, func(event record.Event) bool { return anyObject.Pass(&event) && !filter.Pass(&event) }), err
 }
 
-// fillLinks adds what is linked to an object, and the rulings on any of them.
+// fillLinks adds to an object's card the linked objects with their verdicts, and the rulings on the object or on any
+// linked object.
 func (c *Card) fillLinks(ctx context.Context, v *View, object rules.Object) (err error) {
-	c.Linked, err = v.linkedTo(ctx, []string{object.Key})
+	c.Linked, err = v.linkedObjects(ctx, []string{object.Key})
 	if err != nil {
 		return err
 	}
-	keys := lists.Map(c.Linked, Linked.key)
+	keys := lists.Map(c.Linked, Linked.objectKey)
 	rulings, err := v.eventsAbout(ctx, append(slices.Clone(keys), object.Key), rules.AllTime.Since, register.Ruled)
 	c.Rulings = v.timelineItems(rulings)
 	if err != nil || len(keys) == 0 {
 		return err
 	}
-	holds, err := v.holdsAmong(ctx, keys, nil)
+	holds, err := v.openHoldsOn(ctx, keys, nil)
 	if err != nil {
 		return err
 	}
 	isLinked := lists.Set(keys)
 	holds = lists.Where(holds, func(h *finding.Hold) bool { return isLinked[h.Key()] })
-	if err := v.mark(ctx, holds); err != nil {
+	if err := v.markLeftovers(ctx, holds); err != nil {
 		return err
 	}
 	byKey := lists.GroupBy(holds, (*finding.Hold).Key)
 	for i := range c.Linked {
 		other := &c.Linked[i]
-		lines, _, err := v.withLandings(ctx, other.parsed, byKey[other.key()])
+		lines, _, err := v.withLandings(ctx, other.parsedObject, byKey[other.objectKey()])
 		if err == nil {
-			other.Troubles, err = v.troublesOf(ctx, other.parsed, lines)
+			other.Troubles, err = v.troublesOf(ctx, other.parsedObject, lines)
 		}
 		if err != nil {
 			return err
 		}
-		other.Verdict = finding.VerdictOn(other.parsed, lines, len(v.LeftOut) == 0).Word
+		other.Verdict = finding.VerdictOn(other.parsedObject, lines, len(v.LeftOut) == 0).Word
 	}
 	return nil
 }

@@ -13,9 +13,12 @@ import (
 	"lanes-index/internal/testbed/story"
 )
 
-// These are the reads of a member's view, with the answers worked by hand. The law in package command covers the rest.
+// These tests cover the reads in a member's view, with answers worked out from the manual. The test of the law of
+// several registers, in package command, covers the rest.
 
-const clash = `
+// clashingRegistersStory has two registers that claim the same issue. A lane of bo is also landing into a freeze of
+// ana.
+const clashingRegistersStory = `
 	@ana 06:00 lead [HOLD] acme/kiln main
 	@ana 10:00 kiln-1 CLAIMED acme/kiln#7
 	@ana 01:00 dock-1 CLAIMED acme/dock#1
@@ -25,15 +28,17 @@ const clash = `
 	@bo 10:30 kiln-1 CLAIMED acme/kiln#7
 	@bo 11:50 kiln-2 [LANDING] PR #9 into acme/kiln main`
 
-func memberOf(name, text string) *View {
-	view := viewOf(text)
+// memberView returns a view of a story's registers, as the member with the given name sees them.
+func memberView(name, text string) *View {
+	view := viewOfStory(text)
 	view.Member = view.Registers.Of(story.Source(name))
 	team.SeenBy(view.Member, view.Registers)
 	return view
 }
 
-// seen gives some fields of a question's items, and then its notes.
-func seen[T any](t *testing.T, view *View, question Question[T], fields string) []string {
+// answerTableInView asks a question of a view. It returns a line with the named fields of each item, and then a line
+// for each note.
+func answerTableInView[T any](t *testing.T, view *View, question Question[T], fields string) []string {
 	t.Helper()
 	answer, err := AskWithNotes(t.Context(), view, question)
 	testbed.Must(t, err)
@@ -41,18 +46,18 @@ func seen[T any](t *testing.T, view *View, question Question[T], fields string) 
 }
 
 func TestAMemberSeesWhatConcernsIt(t *testing.T) {
-	bo := memberOf("bo", clash)
+	bo := memberView("bo", clashingRegistersStory)
 	story.Expect(t, `
 		long-freeze|ana/lead|kiln-2 (landing #9)
 		collision|ana/kiln-1,kiln-1|
 		landing-in-freeze|kiln-2,ana/lead|
-		1 more incident(s) concern only other registers; --source all lists them`, seen(t, bo, Incidents{}.Ask, "Kind Names Blocks"))
-	story.Expect(t, "kiln-1|true", seen(t, bo, Holds{}.Ask, "PresentLane Conflict"))
-	story.Expect(t, "ana/kiln-1\nkiln-1", seen(t, bo, Holds{Repo: "acme/kiln"}.Ask, "PresentLane"))
-	story.Expect(t, "LANDING|kiln-2\n2 landing(s) or freeze(s) of other registers are open; --repo or --source all lists them", seen(t, bo, Landings{}.Ask, "Kind Lane"))
-	story.Expect(t, "collision|kiln-1\nlanding-in-freeze|kiln-2", seen(t, bo, Attention{}.Ask, "Kind Lane"))
-	story.Expect(t, "frozen", seen(t, bo, Show{What: "acme/kiln"}.Ask, "State"))
-	story.Expect(t, "acme/kiln|1|0|21600", seen(t, bo, Report{}.Ask, "Name Claims Landed Frozen"))
+		1 more incident(s) concern only other registers; --source all lists them`, answerTableInView(t, bo, Incidents{}.Ask, "Kind Names Blocks"))
+	story.Expect(t, "kiln-1|true", answerTableInView(t, bo, Holds{}.Ask, "PresentLane Conflict"))
+	story.Expect(t, "ana/kiln-1\nkiln-1", answerTableInView(t, bo, Holds{Repo: "acme/kiln"}.Ask, "PresentLane"))
+	story.Expect(t, "LANDING|kiln-2\n2 landing(s) or freeze(s) of other registers are open; --repo or --source all lists them", answerTableInView(t, bo, Landings{}.Ask, "Kind Lane"))
+	story.Expect(t, "collision|kiln-1\nlanding-in-freeze|kiln-2", answerTableInView(t, bo, Attention{}.Ask, "Kind Lane"))
+	story.Expect(t, "frozen", answerTableInView(t, bo, Show{What: "acme/kiln"}.Ask, "State"))
+	story.Expect(t, "acme/kiln|1|0|21600", answerTableInView(t, bo, Report{}.Ask, "Name Claims Landed Frozen"))
 	digest, err := Digest{}.Ask(t.Context(), bo)
 	testbed.Must(t, err)
 	if got := digest.Items[0]; len(got.Incidents) != 3 || len(got.Repos)+len(got.Freezes) > 0 || got.Register != bo.Member {
@@ -61,13 +66,13 @@ func TestAMemberSeesWhatConcernsIt(t *testing.T) {
 }
 
 func TestAnIncidentIsFoundByItsIDInAnyView(t *testing.T) {
-	id := answerTo(t, Incidents{Kind: "stale-claim"}.Ask, clash).Items[0].ID
-	story.Expect(t, "stale-claim|ana/dock-1", seen(t, memberOf("bo", clash), Incidents{ID: id}.Ask, "Kind Names"))
-	story.Expect(t, "", seen(t, memberOf("ana", clash), Incidents{ID: id[:len(id)-1]}.Ask, "Kind"))
+	id := answerTo(t, Incidents{Kind: "stale-claim"}.Ask, clashingRegistersStory).Items[0].ID
+	story.Expect(t, "stale-claim|ana/dock-1", answerTableInView(t, memberView("bo", clashingRegistersStory), Incidents{ID: id}.Ask, "Kind Names"))
+	story.Expect(t, "", answerTableInView(t, memberView("ana", clashingRegistersStory), Incidents{ID: id[:len(id)-1]}.Ask, "Kind"))
 }
 
 func TestALaneThatIsLandingHasThatRepositorysFreezeInItsWay(t *testing.T) {
-	brief, err := Brief{Lane: "kiln-2"}.Ask(t.Context(), memberOf("bo", clash))
+	brief, err := Brief{Lane: "kiln-2"}.Ask(t.Context(), memberView("bo", clashingRegistersStory))
 	testbed.Must(t, err)
 	story.Expect(t, "HOLD|ana/lead", story.Table(brief.Items[0].Landings, "Kind Lane"))
 }
@@ -80,17 +85,17 @@ func TestAYoungFreezeIsInTheWayBeforeItIsAnIncident(t *testing.T) {
 		@ana 11:00 other OPENED o/t#1
 		@bo 11:00 a OPENED o/r#2
 		@bo 11:55 b [LANDING] PR #3 into o/s main`
-	overview, err := Incidents{}.Overview(t.Context(), memberOf("bo", text))
+	overview, err := Incidents{}.Overview(t.Context(), memberView("bo", text))
 	testbed.Must(t, err)
 	story.Expect(t, "ana/lead|o/r||a (PR #2)\nb|o/s|3|ana/lead (PR #1)", story.Table(overview.Items[0].Obstructions, "PresentLane Repo PR Blocks"))
 	story.Expect(t, "", story.Table[incident.Incident](overview.Items[0].Incidents, "Kind"))
 }
 
-func TestABareNameIsTheMembersAndALabelIsAnothers(t *testing.T) {
-	bo := memberOf("bo", clash)
+func TestABareNameMeansTheMembersLaneAndALabelPicksTheRegister(t *testing.T) {
+	bo := memberView("bo", clashingRegistersStory)
 	bo.LeftOut = []LeftOut{{Source: story.Source("cy")}}
 	for typed, want := range map[string]string{"kiln-1": "kiln-1|bo", "bo/kiln-1": "kiln-1|bo", "ana/kiln-1": "ana/kiln-1|ana"} {
-		story.Expect(t, want, seen(t, bo, Show{What: typed}.Ask, "Name Register"))
+		story.Expect(t, want, answerTableInView(t, bo, Show{What: typed}.Ask, "Name Register"))
 	}
 	for typed, mayBeLeftOut := range map[string]bool{"dock-1": false, "cy/dock-1": true} {
 		_, err := Brief{Lane: typed}.Ask(t.Context(), bo)
@@ -98,15 +103,15 @@ func TestABareNameIsTheMembersAndALabelIsAnothers(t *testing.T) {
 			t.Errorf("brief %s: %v, and it may be left out: %v", typed, err, bo.MayBeLeftOut(err))
 		}
 	}
-	everyone := viewOf(clash)
+	everyone := viewOfStory(clashingRegistersStory)
 	everyone.Home = everyone.Registers.Of(story.Source("bo"))
-	story.Expect(t, "bo/kiln-1", seen(t, everyone, Brief{Lane: "kiln-1"}.Ask, "Lane"))
-	story.Expect(t, "kiln-1|bo", seen(t, everyone, Show{What: "kiln-1"}.Ask, "Name Register"))
-	story.Expect(t, "ana/dock-1", seen(t, everyone, Brief{Lane: "dock-1"}.Ask, "Lane"))
+	story.Expect(t, "bo/kiln-1", answerTableInView(t, everyone, Brief{Lane: "kiln-1"}.Ask, "Lane"))
+	story.Expect(t, "kiln-1|bo", answerTableInView(t, everyone, Show{What: "kiln-1"}.Ask, "Name Register"))
+	story.Expect(t, "ana/dock-1", answerTableInView(t, everyone, Brief{Lane: "dock-1"}.Ask, "Lane"))
 }
 
-func TestAnothersLanesHaveLabelsInJSON(t *testing.T) {
-	who, err := Who{"o/r#1"}.Ask(t.Context(), memberOf("bo", "@ana 09:00 a CLAIMED o/r#1\n@ana 10:00 b TAKEOVER o/r#1\n@bo 11:00 a CLAIMED o/r#1"))
+func TestLanesOfOtherRegistersHaveLabelsInJSON(t *testing.T) {
+	who, err := Who{"o/r#1"}.Ask(t.Context(), memberView("bo", "@ana 09:00 a CLAIMED o/r#1\n@ana 10:00 b TAKEOVER o/r#1\n@bo 11:00 a CLAIMED o/r#1"))
 	testbed.Must(t, err)
 	text, err := json.Marshal(who.Items)
 	testbed.Must(t, err)
@@ -119,7 +124,7 @@ func TestAnothersLanesHaveLabelsInJSON(t *testing.T) {
 }
 
 func TestFreeIsUnknownOnlyWhereAnAliasDiffers(t *testing.T) {
-	bo := memberOf("bo", clash)
+	bo := memberView("bo", clashingRegistersStory)
 	bo.Home, bo.Differing = bo.Member, []DifferingAlias{{Alias: "dock", Here: "acme/dock"}}
 	for object, want := range map[string]string{"acme/dock#5": "UNKNOWN", "acme/kiln#5": "FREE", "acme/dock#1": "HELD"} {
 		answer, err := AskWithNotes(t.Context(), bo, Who{object}.Ask)

@@ -18,12 +18,14 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// This file turns what a person typed into the lanes, repositories and objects that rows have.
+// This file turns the names that a person typed into lanes, repositories and objects as the rows name them.
 
-// Unknown is a name that no register has seen. It is an answer, and no failure of the index.
+// Unknown is the error for a name that no register has seen. It counts as an answer, and not as a failure of the index.
 type Unknown struct {
+	// What is the kind of name, such as "lane". Nearest is the known name closest to Name, or is empty if none is
+	// close.
 	What, Name, Nearest string
-	// Otherwise is the next step if nothing is near.
+	// Otherwise is the advice to give if Nearest is empty.
 	Otherwise string
 }
 
@@ -34,22 +36,27 @@ func (u *Unknown) Error() string {
 	return fmt.Sprintf("unknown %s %s; did you mean %s?", u.What, u.Name, u.Nearest)
 }
 
-func unknown(what, name string, known []string, otherwise string) error {
-	slices.Sort(known) // the first of equally near ones wins
+// unknownNameError returns a fault.NotFound that suggests the nearest known name, or else gives the advice in
+// otherwise. It sorts known in place.
+func unknownNameError(what, name string, known []string, otherwise string) error {
+	// Sorting makes the suggestion stable, since the first of several equally near names wins.
+	slices.Sort(known)
 	return fault.NotFound.Errorf("%w", &Unknown{what, name, rules.Nearest(name, known), otherwise})
 }
 
-func unknownLane(typed string, known []string) error {
+// unknownLaneError returns the error for a typed lane that does not exist. If the name has a register's label and no
+// known name has one, the error advises --source.
+func unknownLaneError(typed string, known []string) error {
 	if label, _, isLabelled := strings.Cut(typed, "/"); isLabelled && !slices.ContainsFunc(known, func(name string) bool { return strings.Contains(name, "/") }) {
-		return unknown("lane", typed, nil, "this read keeps to one register, so ask for a lane of another with --source "+label)
+		return unknownNameError("lane", typed, nil, "this read keeps to one register, so ask for a lane of another with --source "+label)
 	}
-	return unknown("lane", typed, known, "`lanes-index lanes --closed` lists them all")
+	return unknownNameError("lane", typed, known, "`lanes-index lanes --closed` lists them all")
 }
 
-// Ambiguous is a name that means different things in different registers.
+// Ambiguous is the error for a typed name that means different things in different registers.
 type Ambiguous struct {
 	Typed string
-	// Type is the type of subject that each of the choices is.
+	// Type is the subject type of the choices: LaneSubject, RepoSubject or ObjectSubject.
 	Type    string
 	Choices []string
 }
@@ -62,8 +69,9 @@ func (a *Ambiguous) Error() string {
 	return fmt.Sprintf("the registers' aliases take %s to different repositories; type one of %s", a.Typed, choices)
 }
 
-// onlyLane takes the lanes that a name fits, of which there is at least one. Of several, it means the workspace's own.
-func (v *View) onlyLane(typed string, fitting []ident.Lane) (ident.Lane, error) {
+// chooseLane picks one of the lanes that a typed name fits, of which there must be at least one. Among several it picks
+// the lane of the workspace's register, and fails with Ambiguous if there is no such lane.
+func (v *View) chooseLane(typed string, fitting []ident.Lane) (ident.Lane, error) {
 	if at := slices.IndexFunc(fitting, func(lane ident.Lane) bool { return lane.Register == v.Home }); at >= 0 {
 		return fitting[at], nil
 	}
@@ -73,14 +81,16 @@ func (v *View) onlyLane(typed string, fitting []ident.Lane) (ident.Lane, error) 
 	return fitting[0], nil
 }
 
-// presentLanes has what a typed name would be called in each register, whether or not that has such a lane.
-func (v *View) presentLanes(directories ident.Directories, typed string) ident.Choice {
-	return lists.Map(v.registersOfName(typed), func(r *ident.Register) ident.Lane { return directories.Present(r, r.Unlabel(typed)) })
+// laneInEachRegister returns the present name that a typed lane would have in each register that is searched, whether
+// or not that register has such a lane.
+func (v *View) laneInEachRegister(directories ident.Directories, typed string) ident.Choice {
+	return lists.Map(v.registersForLaneName(typed), func(r *ident.Register) ident.Lane { return directories.Present(r, r.Unlabel(typed)) })
 }
 
-// listedLanes has the lanes of a name that have a row or a log.
-func (v *View) listedLanes(directories ident.Directories, typed string) (found []ident.Lane) {
-	for _, r := range v.registersOfName(typed) {
+// lanesWithRowOrLog returns the lanes that a typed name fits and that have a row or a log, at most one for each
+// register.
+func (v *View) lanesWithRowOrLog(directories ident.Directories, typed string) (found []ident.Lane) {
+	for _, r := range v.registersForLaneName(typed) {
 		if lane, isListed := directories.Of(r).Find(r.Unlabel(typed)); isListed {
 			found = append(found, r.Lane(lane.Name))
 		}
@@ -88,9 +98,10 @@ func (v *View) listedLanes(directories ident.Directories, typed string) (found [
 	return found
 }
 
-// laneNames has those to suggest for a typed name, with their labels if it seems to have one.
-func (v *View) laneNames(directories ident.Directories, typed string) (names []string) {
-	for _, r := range v.registersOfName(typed) {
+// laneSuggestions returns the lane names to suggest for a mistyped name. They carry their registers' labels if the
+// typed name seems to have a label.
+func (v *View) laneSuggestions(directories ident.Directories, typed string) (names []string) {
+	for _, r := range v.registersForLaneName(typed) {
 		for _, name := range directories.Of(r).All() {
 			if strings.Contains(typed, "/") {
 				name = r.Lane(name).SeenFrom(nil)
@@ -101,86 +112,94 @@ func (v *View) laneNames(directories ident.Directories, typed string) (names []s
 	return names
 }
 
-// knownLanes fails unless a name fits some lane. It also knows one that has neither row nor log, and has written in LANES.md.
-func (v *View) knownLanes(ctx context.Context, typed string) ([]ident.Lane, error) {
+// lanesNamed returns the lanes that a typed name fits, and fails if there are none. If no lane of that name has a row
+// or a log, it looks for a lane that has written only in LANES.md.
+func (v *View) lanesNamed(ctx context.Context, typed string) ([]ident.Lane, error) {
 	directories, err := v.Directories(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if listed := v.listedLanes(directories, typed); len(listed) > 0 {
+	if listed := v.lanesWithRowOrLog(directories, typed); len(listed) > 0 {
 		return listed, nil
 	}
-	possible := v.presentLanes(directories, register.Sanitize(typed))
-	events, err := v.Rows.Events(ctx, loader.EventFilter{Lanes: possible, Window: rules.AllTime})
+	candidates := v.laneInEachRegister(directories, register.Sanitize(typed))
+	events, err := v.Rows.Events(ctx, loader.EventFilter{Lanes: candidates, Window: rules.AllTime})
 	hasWritten := lists.Set(lists.Map(events, func(event record.Event) string { return event.Source }))
 	if err == nil && len(events) == 0 {
-		err = unknownLane(typed, v.laneNames(directories, typed))
+		err = unknownLaneError(typed, v.laneSuggestions(directories, typed))
 	}
-	return lists.Where(possible, func(lane ident.Lane) bool { return hasWritten[lane.Register.Source] }), err
+	return lists.Where(candidates, func(lane ident.Lane) bool { return hasWritten[lane.Register.Source] }), err
 }
 
-// laneFilter is nil, which is any lane, for the empty name.
+// laneFilter returns the lanes that a typed name selects, and fails if the name is unknown. For an empty name it
+// returns nil, which selects every lane.
 func (v *View) laneFilter(ctx context.Context, typed string) (ident.Choice, error) {
 	if typed == "" {
 		return nil, nil
 	}
-	known, err := v.knownLanes(ctx, typed)
+	known, err := v.lanesNamed(ctx, typed)
 	if err != nil {
 		return nil, err
 	}
 	directories, err := v.Directories(ctx)
-	// A register that does not list the name may still have lines under it in LANES.md.
-	possible := slices.Concat(known, v.presentLanes(directories, register.Sanitize(typed)))
-	return lists.Unique(possible, func(lane ident.Lane) *ident.Register { return lane.Register }), err
+	// A register with no row or log for the name may still have lines under that name in LANES.md.
+	candidates := slices.Concat(known, v.laneInEachRegister(directories, register.Sanitize(typed)))
+	return lists.Unique(candidates, func(lane ident.Lane) *ident.Register { return lane.Register }), err
 }
 
-// OneLane fails unless a typed name fits exactly one.
+// OneLane returns the lane that a typed name means. It fails if the name is unknown, or fits several lanes of which
+// none is in the workspace's register.
 func (v *View) OneLane(ctx context.Context, typed string) (ident.Lane, error) {
-	known, err := v.knownLanes(ctx, typed)
+	known, err := v.lanesNamed(ctx, typed)
 	if err != nil {
 		return ident.Lane{}, err
 	}
-	return v.onlyLane(typed, known)
+	return v.chooseLane(typed, known)
 }
 
-// repoURL matches any page of a repository, and the addresses from which it is cloned.
-var repoURL = sync.OnceValue(func() *regexp.Regexp {
+// repoURLPattern matches the URL of any GitHub page of a repository, and the repository's clone addresses. It captures
+// owner/repo.
+var repoURLPattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)^(?:[a-z]+://)?(?:git@|www\.)?github\.com[:/]([^/]+/[^/?#]+?)(?:\.git)?(?:[/?#].*)?$`)
 })
 
-// RepoName is a typed repository as rows have it. It is empty, which is any, for the empty name.
+// RepoName converts a typed repository, alias or GitHub URL to the name that the rows use. An empty name stays empty,
+// which a filter takes as any repository.
 func (v *View) RepoName(typed string) (string, error) {
 	typed = register.Sanitize(typed)
 	if strings.Contains(register.Fold(typed), "github.com") {
-		typed = repoURL().ReplaceAllString(typed, "$1")
+		typed = repoURLPattern().ReplaceAllString(typed, "$1")
 	}
-	if meanings := v.typedAliases().Meanings(typed); len(meanings) > 1 {
+	if meanings := v.aliasesForTypedNames().Meanings(typed); len(meanings) > 1 {
 		return "", fault.BadInput.Errorf("%w", &Ambiguous{typed, RepoSubject, meanings})
 	}
-	return v.typedAliases().Key(typed), nil
+	return v.aliasesForTypedNames().Key(typed), nil
 }
 
-// typedObject reads an object through the registers' aliases.
-func (v *View) typedObject(typed string) (rules.Object, error) {
-	object := rules.ParseObject(register.Sanitize(strings.TrimSpace(typed)), v.typedAliases())
+// parseTypedObject parses a typed object through the registers' aliases. It fails with Ambiguous if the registers take
+// the object's repository alias to different repositories.
+func (v *View) parseTypedObject(typed string) (rules.Object, error) {
+	object := rules.ParseObject(register.Sanitize(strings.TrimSpace(typed)), v.aliasesForTypedNames())
 	if object.Repo == "" {
 		return object, nil
 	}
-	at := strings.IndexAny(object.Written, "#:")
-	if meanings := v.typedAliases().Meanings(object.Written[:at]); len(meanings) > 1 {
-		choices := lists.Map(meanings, func(repo string) string { return repo + object.Written[at:] })
+	repoEnd := strings.IndexAny(object.Written, "#:")
+	if meanings := v.aliasesForTypedNames().Meanings(object.Written[:repoEnd]); len(meanings) > 1 {
+		choices := lists.Map(meanings, func(repo string) string { return repo + object.Written[repoEnd:] })
 		return object, fault.BadInput.Errorf("%w", &Ambiguous{object.Written, ObjectSubject, choices})
 	}
 	return object, nil
 }
 
-// filter is the lane and the repository by which a list is narrowed. Either may be any.
-type filter struct {
+// listFilter narrows a list to some lanes and a repository. Nil lanes match any lane, and an empty repo matches any
+// repository.
+type listFilter struct {
 	lanes ident.Choice
 	repo  string
 }
 
-func (v *View) filter(ctx context.Context, lane, repo string) (f filter, err error) {
+// filter turns a typed lane and a typed repository into a listFilter. Either name may be empty.
+func (v *View) filter(ctx context.Context, lane, repo string) (f listFilter, err error) {
 	f.lanes, err = v.laneFilter(ctx, lane)
 	if err == nil {
 		f.repo, err = v.RepoName(repo)
@@ -188,17 +207,18 @@ func (v *View) filter(ctx context.Context, lane, repo string) (f filter, err err
 	return f, err
 }
 
-func (f filter) passes(lane ident.Lane, repo string) bool {
-	return f.lanes.Has(lane) && matches(f.repo, repo)
+func (f listFilter) passes(lane ident.Lane, repo string) bool {
+	return f.lanes.Has(lane) && matchesFilter(f.repo, repo)
 }
 
-// passesOn is passes for a landing or a freeze, which may be only presumed to be on the repository.
-func (f filter) passesOn(lane ident.Lane, mains rules.Mains) bool {
+// passesOnMains reports whether a landing or a freeze passes the filter. Unlike passes, it also accepts a line that is
+// only presumed to be about the repository.
+func (f listFilter) passesOnMains(lane ident.Lane, mains rules.Mains) bool {
 	return f.lanes.Has(lane) && (f.repo == "" || mains.Has(f.repo))
 }
 
-// checkRepo fails if no register has seen a typed repository. A question
-// calls it when it has found nothing, so that a typo does not read as all clear.
+// checkRepo fails if no register has seen the typed repository. A question calls checkRepo when it has found nothing,
+// so that a typo does not read as all clear.
 func (v *View) checkRepo(ctx context.Context, typed string) error {
 	repo, err := v.RepoName(typed)
 	if err != nil || typed == "" {
@@ -225,14 +245,15 @@ func (v *View) checkRepo(ctx context.Context, typed string) error {
 			known = append(known, alias, register.Fold(target))
 		}
 	}
-	// A line that has only the bare name does not make that the name under which the others are found.
-	if fuller := lists.Where(known, func(name string) bool { return strings.HasSuffix(name, "/"+repo) }); len(fuller) > 0 && err == nil {
-		return fault.NotFound.Errorf("%w", &Unknown{What: "repository", Name: typed, Nearest: slices.Min(fuller)})
+	// If the typed name is the bare name of a known owner/name, suggest the full name. A line may use the bare name,
+	// but the repository's other lines would not be found under it.
+	if fullNames := lists.Where(known, func(name string) bool { return strings.HasSuffix(name, "/"+repo) }); len(fullNames) > 0 && err == nil {
+		return fault.NotFound.Errorf("%w", &Unknown{What: "repository", Name: typed, Nearest: slices.Min(fullNames)})
 	}
 	if err != nil || slices.Contains(known, repo) {
 		return err
 	}
-	return unknown("repository", typed, known, "write it as owner/repo, or as an alias in "+register.ReposPath)
+	return unknownNameError("repository", typed, known, "write it as owner/repo, or as an alias in "+register.ReposPath)
 }
 
 // HasLineOn reports whether any event is in a repository, or is presumed to be.
@@ -245,7 +266,8 @@ func (v *View) HasLineOn(ctx context.Context, repo string) (bool, error) {
 	return len(presumed) > 0, err
 }
 
-// Unwrap takes a name out of a sentence, as in "(acme/kiln #7).", and out of a link as Markdown or a chat writes it.
+// Unwrap extracts a name from pasted text. It drops the punctuation around the name, as in "(acme/kiln #7).", and takes
+// the target of a Markdown or chat link.
 func Unwrap(pasted string) string {
 	if _, target, isLink := strings.Cut(pasted, "]("); isLink {
 		pasted = target
@@ -257,12 +279,12 @@ func Unwrap(pasted string) string {
 	})
 }
 
-// objectWithin returns the object inside a pasted text, such as "(acme/kiln#7).". It returns the text itself
-// if that holds no object, or if some line was written on exactly that text.
-func (v *View) objectWithin(ctx context.Context, pasted string) string {
-	// An error here comes up again when the caller reads the text.
-	literal, _ := v.typedObject(pasted)
-	inner, _ := v.typedObject(Unwrap(pasted))
+// objectInPastedText returns the object inside a pasted text, such as "(acme/kiln#7).". It returns the text unchanged
+// if the text contains no object, or if some line was written on exactly that text.
+func (v *View) objectInPastedText(ctx context.Context, pasted string) string {
+	// These errors can be ignored, since they come up again when the caller parses the text.
+	literal, _ := v.parseTypedObject(pasted)
+	inner, _ := v.parseTypedObject(Unwrap(pasted))
 	if literal.WellFormed() || !inner.WellFormed() {
 		return pasted
 	}

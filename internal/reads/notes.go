@@ -11,22 +11,25 @@ import (
 	"lanes-index/internal/term"
 )
 
-// Note is something to know beside an answer. It is a value until it is printed, and its kind says which fields it has.
+// Note is a remark to show beside an answer. It becomes text only when it is printed, and its Kind decides which of the
+// other fields are set.
 type Note struct {
 	Kind NoteKind
-	// Count is how many things it is about, and Part how many of those are of some sort.
+	// Count is how many things the note is about. Part is how many of those name no repository, in a note of kind
+	// LandedUnmatched.
 	Count, Part int
 	Lane        ident.Lane
 	Line        ident.Line
-	// About names an object, a repository, some lanes or some registers, or is a cause.
+	// About is the text that the note's sentence includes: an object, a repository, some lanes, some registers or a
+	// cause.
 	About string
 	Age   time.Duration
 }
 
-// NoteKind is what a note says.
+// NoteKind selects the sentence that a note prints.
 type NoteKind int
 
-// The kinds. Sentence has the words of each.
+// These are the kinds of note. Note.Sentence has the wording of each kind.
 const (
 	UnknownName NoteKind = iota
 	OutOfTouch
@@ -56,7 +59,7 @@ const (
 	AliasDiffers
 )
 
-// flagAdvice has, for the kinds that a flag helps with, what to type. A page gives a link in its place.
+// flagAdvice maps a kind of note to advice on which flag or command to type next. A web page shows a link instead.
 var flagAdvice = map[NoteKind]string{
 	LogLinesDoNotCount:  "see `lanes-index incidents --kind lost-line`",
 	MoreToTidy:          "--all lists them",
@@ -69,7 +72,7 @@ var flagAdvice = map[NoteKind]string{
 
 func (n Note) String() string { return rules.JoinPresent("; ", n.Sentence(), flagAdvice[n.Kind]) }
 
-// Sentence is what it says, without any advice on flags.
+// Sentence returns the text of the note, without the advice on flags that String adds.
 func (n Note) Sentence() string {
 	switch n.Kind {
 	case UnknownName, AliasDiffers:
@@ -126,20 +129,21 @@ func (n Note) Sentence() string {
 	return ""
 }
 
-// counting is no note if there is nothing to count.
-func counting(kind NoteKind, count int) []Note {
+// countNote returns one note of the given kind and count, or nil if the count is 0.
+func countNote(kind NoteKind, count int) []Note {
 	if count == 0 {
 		return nil
 	}
 	return []Note{{Kind: kind, Count: count}}
 }
 
-const mostNotes = 10
+// maxNotesOfAKind limits the notes that each name one file or line, so that they do not bury the answer.
+const maxNotesOfAKind = 10
 
-// FirstFew joins the start of a list, and counts the rest.
-func FirstFew(items []string, few int) string {
-	if len(items) > few {
-		return fmt.Sprintf("%s +%d more", strings.Join(items[:few], " "), len(items)-few)
+// FirstFew joins the first few items with spaces, and counts the rest, as in "a b +3 more".
+func FirstFew(items []string, limit int) string {
+	if len(items) > limit {
+		return fmt.Sprintf("%s +%d more", strings.Join(items[:limit], " "), len(items)-limit)
 	}
 	return strings.Join(items, " ")
 }

@@ -13,8 +13,9 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// findSince settles how far back a lane's brief looks, and whether its last pause was forced.
-func (b *briefing) findSince(ctx context.Context, typed string) (err error) {
+// setSince decides how far back the lane's brief looks, and records whether the lane's last pause was forced. The
+// argument is the typed --since, which may be empty.
+func (b *briefBuilder) setSince(ctx context.Context, typed string) (err error) {
 	defer func() { b.brief.Since = register.Stamp(b.since) }()
 	pause, err := b.lastPause(ctx)
 	if err != nil {
@@ -25,24 +26,27 @@ func (b *briefing) findSince(ctx context.Context, typed string) (err error) {
 	}
 	switch {
 	case typed != "":
-		b.since, err = b.pastTime(typed)
+		b.since, err = b.parsePastTime(typed)
 	case pause.Epoch == nil:
-		b.since = b.Now.Add(-usualPeriod)
+		b.since = b.Now.Add(-defaultLookBack)
 	case b.brief.ForcedPause == nil:
 		b.since, b.brief.SinceWhat = time.Unix(*pause.Epoch, 0), "it paused"
 	default:
-		err = b.lookBackPast(ctx, pause)
+		err = b.setSinceBeforeForcedPause(ctx, pause)
 	}
-	if b.since.After(b.Now) { // the lane's clock is fast, by no more than this
+	if b.since.After(b.Now) {
+		// The lane's clock is fast, but by no more than ClockSlack, since lastPause ignores any later stamp.
 		b.since, b.brief.SinceWhat = b.since.Add(-rules.ClockSlack), ""
 	}
 	return err
 }
 
-// lastLine is the lane's last with a verb that passes, or is zero.
-func (b *briefing) lastLine(ctx context.Context, verb string, pass func(record.Event) bool) (record.Event, error) {
-	const enough = 50 // to find the last in the file, though a clock has stepped back
-	lines, err := b.Rows.Events(ctx, loader.EventFilter{Lanes: b.wanted.lanes, Verbs: []string{verb}, Window: rules.AllTime, Limit: enough})
+// lastLine returns the lane's last line that has the verb and for which pass is true. It returns the zero Event if
+// there is no such line among the latest lines with that verb.
+func (b *briefBuilder) lastLine(ctx context.Context, verb string, pass func(record.Event) bool) (record.Event, error) {
+	// Load several lines, since the last line in the file may not have the latest stamp if a clock stepped back.
+	const linesToLoad = 50
+	lines, err := b.Rows.Events(ctx, loader.EventFilter{Lanes: b.wanted.lanes, Verbs: []string{verb}, Window: rules.AllTime, Limit: linesToLoad})
 	if lines = lists.Where(lines, pass); len(lines) == 0 {
 		return record.Event{}, err
 	}
@@ -50,15 +54,17 @@ func (b *briefing) lastLine(ctx context.Context, verb string, pass func(record.E
 	return lines[len(lines)-1], err
 }
 
-// lastPause is zero if the lane has none whose stamp can be believed.
-func (b *briefing) lastPause(ctx context.Context) (record.Event, error) {
+// lastPause returns the lane's last PAUSED line that has a believable stamp and is not about a fork. It returns the
+// zero Event if there is none.
+func (b *briefBuilder) lastPause(ctx context.Context) (record.Event, error) {
 	return b.lastLine(ctx, register.Paused, func(event record.Event) bool {
 		return event.Epoch != nil && *event.Epoch <= b.Now.Add(rules.ClockSlack).Unix() && !register.IsFork(event.Text)
 	})
 }
 
-// addLastNote passes over a remedy's, which would hide what the lane itself meant to do next.
-func (b *briefing) addLastNote(ctx context.Context) error {
+// addLastNote adds the lane's last NOTED line to the brief. It skips the "still at work" note that a remedy writes,
+// which would hide what the lane itself meant to do next.
+func (b *briefBuilder) addLastNote(ctx context.Context) error {
 	note, err := b.lastLine(ctx, register.Noted, func(event record.Event) bool { return event.Text != incident.StillAtWork })
 	if note.Verb != "" {
 		b.brief.LastNote = &b.timelineItems([]record.Event{note})[0]
@@ -66,16 +72,18 @@ func (b *briefing) addLastNote(ctx context.Context) error {
 	return err
 }
 
-// lookBackPast goes to the last line that the lane itself wrote before a forced pause, since it may have been dead from then on.
-func (b *briefing) lookBackPast(ctx context.Context, pause record.Event) error {
+// setSinceBeforeForcedPause starts the brief at the last line that the lane itself wrote before a forced pause, since
+// the lane may have been dead from then on. Without such a line, the brief starts at the pause or a day ago, whichever
+// is earlier.
+func (b *briefBuilder) setSinceBeforeForcedPause(ctx context.Context, pause record.Event) error {
 	events, err := b.Rows.Events(ctx, loader.EventFilter{Lanes: b.wanted.lanes, Window: rules.AllTime})
-	own := lists.Where(events, func(event record.Event) bool {
+	writtenByLane := lists.Where(events, func(event record.Event) bool {
 		isEarlier := event.Epoch != nil && *event.Epoch <= *pause.Epoch && (event.File != pause.File || event.Ordinal < pause.Ordinal)
 		return isEarlier && !register.IsByAnother(event.Verb, event.Text, event.Text)
 	})
-	b.since = time.Unix(min(*pause.Epoch, b.Now.Add(-usualPeriod).Unix()), 0)
-	if len(own) > 0 {
-		b.since, b.brief.SinceWhat = time.Unix(*own[len(own)-1].Epoch, 0), "its own last line"
+	b.since = time.Unix(min(*pause.Epoch, b.Now.Add(-defaultLookBack).Unix()), 0)
+	if len(writtenByLane) > 0 {
+		b.since, b.brief.SinceWhat = time.Unix(*writtenByLane[len(writtenByLane)-1].Epoch, 0), "its own last line"
 	}
 	return err
 }

@@ -14,15 +14,17 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// This file loads the stories of pull requests, and the account of the freezes.
+// This file loads the story of each pull request, which is all that the lines say of it, and the account of when the
+// repositories were frozen.
 
-// pullsNumbered has the stories of the pull requests with some numbers, as far as LANES.md tells them.
+// pullsNumbered returns the stories of the pull requests with the given numbers, as far as LANES.md tells them.
 func (v *View) pullsNumbered(ctx context.Context, numbers []string) (finding.Pulls, error) {
-	return v.pullsAround(ctx, numbers, nil, rules.Window{})
+	return v.pullsNumberedReusing(ctx, numbers, nil, rules.Window{})
 }
 
-// pullsAround is pullsNumbered for a caller that has loaded the landings that landed in a window.
-func (v *View) pullsAround(ctx context.Context, numbers []string, landed []record.Landing, window rules.Window) (finding.Pulls, error) {
+// pullsNumberedReusing is like pullsNumbered, for a caller that has already loaded the landings that landed in a
+// window. It reuses those landings instead of loading them again.
+func (v *View) pullsNumberedReusing(ctx context.Context, numbers []string, landed []record.Landing, window rules.Window) (finding.Pulls, error) {
 	if len(numbers) == 0 {
 		return finding.Pulls{}, nil
 	}
@@ -42,43 +44,45 @@ func (v *View) pullsAround(ctx context.Context, numbers []string, landed []recor
 	if err != nil || !pulls.HasBareName() {
 		return pulls, err
 	}
-	names, err := v.fullNames(ctx)
+	names, err := v.fullRepoNames(ctx)
 	pulls.AddOwners(names)
 	return pulls, err
 }
 
-func (v *View) fullNames(ctx context.Context) (finding.FullNames, error) {
-	return v.loaded.fullNames.get(func() (finding.FullNames, error) {
+// fullRepoNames returns the table that expands a bare repository name to owner/name, built from the repositories of all
+// events.
+func (v *View) fullRepoNames(ctx context.Context) (finding.FullNames, error) {
+	return v.cache.fullRepoNames.get(func() (finding.FullNames, error) {
 		known, err := v.Rows.KnownRepos(ctx)
 		return finding.NewFullNames(known), err
 	})
 }
 
-// landedIn has the pull requests that landed in a window, and those that lack the stamp to tell.
-func (v *View) landedIn(ctx context.Context, window rules.Window) ([]*finding.Pull, error) {
-	if v.loaded.landedIn != window {
-		v.loaded.landedIn, v.loaded.landed = window, once[[]*finding.Pull]{}
+// pullsLandedIn returns the pull requests that landed in a window, and the ones that landed with no usable stamp.
+func (v *View) pullsLandedIn(ctx context.Context, window rules.Window) ([]*finding.Pull, error) {
+	if v.cache.landedWindow != window {
+		v.cache.landedWindow, v.cache.landedPulls = window, cached[[]*finding.Pull]{}
 	}
-	return v.loaded.landed.get(func() ([]*finding.Pull, error) {
+	return v.cache.landedPulls.get(func() ([]*finding.Pull, error) {
 		rows, err := v.Rows.Landed(ctx, window)
 		if err != nil {
 			return nil, err
 		}
-		numbers := numbersOf(rows)
+		numbers := pullNumbersOf(rows)
 		dated := slices.DeleteFunc(rows.Landings, func(row record.Landing) bool { return row.ClosedEpoch == nil })
-		pulls, err := v.pullsAround(ctx, numbers, dated, window)
+		pulls, err := v.pullsNumberedReusing(ctx, numbers, dated, window)
 		return pulls.LandedIn(window), err
 	})
 }
 
-// numbersOf has the number of each of some landings and stray LANDED lines.
-func numbersOf(rows record.Set) []string {
+// pullNumbersOf returns the pull request number of each landing and each stray LANDED line in rows.
+func pullNumbersOf(rows record.Set) []string {
 	return append(lists.Map(rows.Landings, func(row record.Landing) string { return row.PR }),
 		lists.Map(rows.StrayLandings, func(row record.StrayLanding) string { return row.PR })...)
 }
 
-// readLogs adds to some stories the outcomes that only the logs tell.
-func (v *View) readLogs(ctx context.Context, pulls []*finding.Pull) error {
+// addOutcomesFromLogs reads the lanes' logs for the outcome of each pull request that has no LANDED in LANES.md.
+func (v *View) addOutcomesFromLogs(ctx context.Context, pulls []*finding.Pull) error {
 	pulls = lists.Where(pulls, func(p *finding.Pull) bool { return p.Merge == nil && p.Key() != "" })
 	if len(pulls) == 0 {
 		return nil
@@ -91,82 +95,86 @@ func (v *View) readLogs(ctx context.Context, pulls []*finding.Pull) error {
 	return err
 }
 
-// PartsOf has a lane's part in each pull request that it has landed or tried to, given its own landings and stray LANDED lines.
-func (v *View) PartsOf(ctx context.Context, lane ident.Lane, own record.Set) ([]finding.LandingPart, error) {
-	pulls, err := v.pullsNumbered(ctx, numbersOf(own))
+// PartsOf returns a lane's part in each pull request that the lane has landed or tried to land. laneRows must hold the
+// lane's landings and stray LANDED lines.
+func (v *View) PartsOf(ctx context.Context, lane ident.Lane, laneRows record.Set) ([]finding.LandingPart, error) {
+	pulls, err := v.pullsNumbered(ctx, pullNumbersOf(laneRows))
 	involving := pulls.Involving(lane)
 	if err == nil {
-		err = v.readLogs(ctx, involving)
+		err = v.addOutcomesFromLogs(ctx, involving)
 	}
 	return finding.PartsOf(lane, involving), err
 }
 
-// markOutcomes finds what has become of the pull requests of some open landings, and of some holds.
-// It looks at each landing once, and at none that was withdrawn.
+// markOutcomes sets the Outcome of the given open landings and holds, if their pull requests have landed or are closed.
+// It looks at each landing only once in a view, and skips withdrawn landings.
 func (v *View) markOutcomes(ctx context.Context, landings []*finding.Landing, holds ...*finding.Hold) error {
-	landings = lists.Where(landings, func(l *finding.Landing) bool { return !l.IsWithdrawn() && !v.loaded.hasOutcome[l] })
+	landings = lists.Where(landings, func(l *finding.Landing) bool { return !l.IsWithdrawn() && !v.cache.outcomeChecked[l] })
 	numbers := lists.Map(landings, func(l *finding.Landing) string { return l.Row.PR })
 	pulls, err := v.pullsNumbered(ctx, append(numbers, lists.Map(holds, func(h *finding.Hold) string { return h.Parsed.Number })...))
 	if err != nil {
 		return err
 	}
-	stories, mark := pulls.StoriesOf(landings, holds)
-	if err := v.readLogs(ctx, stories); err != nil {
+	stories, setOutcomes := pulls.StoriesOf(landings, holds)
+	if err := v.addOutcomesFromLogs(ctx, stories); err != nil {
 		return err
 	}
-	mark()
-	if v.loaded.hasOutcome == nil {
-		v.loaded.hasOutcome = map[*finding.Landing]bool{}
+	setOutcomes()
+	if v.cache.outcomeChecked == nil {
+		v.cache.outcomeChecked = map[*finding.Landing]bool{}
 	}
-	maps.Copy(v.loaded.hasOutcome, lists.Set(landings))
+	maps.Copy(v.cache.outcomeChecked, lists.Set(landings))
 	return nil
 }
 
-// markOutcomesOn is markOutcomes for the open landings that pass a filter.
-func (v *View) markOutcomesOn(ctx context.Context, wanted filter) error {
+// markFilteredOutcomes calls markOutcomes on the open landings that pass a filter.
+func (v *View) markFilteredOutcomes(ctx context.Context, wanted listFilter) error {
 	open, err := v.Unsettled(ctx)
 	if err != nil {
 		return err
 	}
-	return v.markOutcomes(ctx, lists.Where(open.Landings, func(l *finding.Landing) bool { return wanted.passesOn(l.PresentLane, l.Mains) }))
+	return v.markOutcomes(ctx, lists.Where(open.Landings, func(l *finding.Landing) bool { return wanted.passesOnMains(l.PresentLane, l.Mains) }))
 }
 
-// Freezes has the account of at least the freezes that may have lain in a window on a repository or, if that is empty, on any.
+// Freezes returns an account of the freezes that may overlap a window, on repo or, if that is empty, on any repository.
+// The account may hold other freezes too.
 func (v *View) Freezes(ctx context.Context, repo string, window rules.Window) (*finding.FreezeAccount, error) {
-	if had := &v.loaded; !had.freezes.done || !matches(had.frozenRepo, repo) || window.Within(had.frozenIn) != window {
-		had.freezes, had.frozenRepo, had.frozenIn = once[*finding.FreezeAccount]{}, repo, window
+	if cache := &v.cache; !cache.freezes.isLoaded || !matchesFilter(cache.freezesRepo, repo) || window.Within(cache.freezesWindow) != window {
+		cache.freezes, cache.freezesRepo, cache.freezesWindow = cached[*finding.FreezeAccount]{}, repo, window
 	}
-	return v.loaded.freezes.get(func() (*finding.FreezeAccount, error) {
+	return v.cache.freezes.get(func() (*finding.FreezeAccount, error) {
 		rows, err := v.Rows.Freezes(ctx, window, v.Registers.NamesMeeting(repo))
 		return finding.NewFreezeAccount(v.Registers, rows, v.Now), err
 	})
 }
 
-// Breaches has at least the pull requests that landed in a window, and inside another lane's freeze.
+// Breaches returns the pull requests that landed inside another lane's freeze during a window, and perhaps others.
 func (v *View) Breaches(ctx context.Context, window rules.Window) (finding.Breaches, error) {
-	withinFiles, err := v.Rows.Breaches(ctx, window.Since)
+	sameFileBreaches, err := v.Rows.Breaches(ctx, window.Since)
 	if err != nil {
 		return nil, err
 	}
-	withinFiles = lists.Where(withinFiles, func(row record.FreezeBreach) bool { return window.Holds(*row.Epoch) })
-	if len(v.Registers) == 1 { // There is no other file to compare with.
-		pulls, err := v.pullsNumbered(ctx, lists.Map(withinFiles, func(row record.FreezeBreach) string { return row.PR }))
-		return finding.NewBreaches(v.Registers, pulls.LandedIn(window), withinFiles, nil), err
+	sameFileBreaches = lists.Where(sameFileBreaches, func(row record.FreezeBreach) bool { return window.Holds(*row.Epoch) })
+	if len(v.Registers) == 1 {
+		// With one register, there is no other LANES.md whose freezes must be compared with these landings.
+		pulls, err := v.pullsNumbered(ctx, lists.Map(sameFileBreaches, func(row record.FreezeBreach) string { return row.PR }))
+		return finding.NewBreaches(v.Registers, pulls.LandedIn(window), sameFileBreaches, nil), err
 	}
 	account, err := v.Freezes(ctx, "", window)
-	if err != nil || len(account.Freezes)+len(withinFiles) == 0 {
+	if err != nil || len(account.Freezes)+len(sameFileBreaches) == 0 {
 		return nil, err
 	}
-	landed, err := v.landedIn(ctx, window)
-	return finding.NewBreaches(v.Registers, landed, withinFiles, account), err
+	landed, err := v.pullsLandedIn(ctx, window)
+	return finding.NewBreaches(v.Registers, landed, sameFileBreaches, account), err
 }
 
-// MainHistory has what happened in a window on the main of a repository, and perhaps of others.
+// MainHistory returns the freezes, landings and breaches on a repository's main during a window. The result may cover
+// other repositories too.
 func (v *View) MainHistory(ctx context.Context, repo string, window rules.Window) (h finding.MainHistory, err error) {
 	h.Window, h.Now = window, v.Now
 	h.Freezes, err = v.Freezes(ctx, repo, window)
 	if err == nil {
-		h.Landed, err = v.landedIn(ctx, window)
+		h.Landed, err = v.pullsLandedIn(ctx, window)
 	}
 	if err == nil {
 		h.Breaches, err = v.Breaches(ctx, window)
@@ -175,20 +183,20 @@ func (v *View) MainHistory(ctx context.Context, repo string, window rules.Window
 		h.Open, err = v.Unsettled(ctx)
 	}
 	if err == nil {
-		err = v.markOutcomesOn(ctx, filter{repo: repo})
+		err = v.markFilteredOutcomes(ctx, listFilter{repo: repo})
 	}
 	return h, err
 }
 
-// toldPull is a pull request, and the lane that its story is told of.
-type toldPull struct {
+// pullWithLane is a pull request, with the lane from whose side its phases are measured.
+type pullWithLane struct {
 	*finding.Pull
 	lane ident.Lane
 }
 
-// beginnings has enough for the phases of some pull requests.
-func (v *View) beginnings(ctx context.Context, pulls []toldPull) (*finding.Beginnings, error) {
-	keys := lists.Distinct(pulls, func(p toldPull) string { return p.Key() })
+// loadBeginnings loads when the work on each pull request was claimed and opened, which its phases are measured from.
+func (v *View) loadBeginnings(ctx context.Context, pulls []pullWithLane) (*finding.Beginnings, error) {
+	keys := lists.Distinct(pulls, func(p pullWithLane) string { return p.Key() })
 	links, err := v.Rows.OpeningLinks(ctx, keys)
 	if err != nil {
 		return nil, err
@@ -207,27 +215,28 @@ func (v *View) beginnings(ctx context.Context, pulls []toldPull) (*finding.Begin
 	return beginnings, err
 }
 
-// phasesOf has those of each pull request, in the same order.
-func (v *View) phasesOf(ctx context.Context, pulls []toldPull) ([]finding.Phases, error) {
+// phasesOf returns how long each pull request spent in work, review and landing, in the same order as pulls.
+func (v *View) phasesOf(ctx context.Context, pulls []pullWithLane) ([]finding.Phases, error) {
 	if len(pulls) == 0 {
 		return nil, nil
 	}
-	beginnings, err := v.beginnings(ctx, pulls)
+	beginnings, err := v.loadBeginnings(ctx, pulls)
 	if err != nil {
 		return nil, err
 	}
-	phases := lists.Map(pulls, func(p toldPull) finding.Phases { return p.Phases(p.lane, beginnings.Of(p.lane, p.Key()), v.Now) })
-	repo, waits, anyWaited := finding.FreezesNeededBy(phases)
+	phases := lists.Map(pulls, func(p pullWithLane) finding.Phases { return p.Phases(p.lane, beginnings.Of(p.lane, p.Key()), v.Now) })
+	repo, waitWindow, anyWaited := finding.FreezesNeededBy(phases)
 	if !anyWaited {
 		return phases, nil
 	}
-	account, err := v.Freezes(ctx, repo, waits)
+	account, err := v.Freezes(ctx, repo, waitWindow)
 	account.AddFrozen(phases)
 	return phases, err
 }
 
-// fillStory adds the phases and the outcome of an object, if it is a pull request: one that has a landing, a LANDED or an OPENED.
-func (c *Card) fillStory(ctx context.Context, v *View, object rules.Object) error {
+// fillPullStory adds the phases and the outcome to an object's card, if the object is a pull request. An object counts
+// as a pull request if it has a landing, a LANDED or an OPENED.
+func (c *Card) fillPullStory(ctx context.Context, v *View, object rules.Object) error {
 	if object.Number == "" {
 		return nil
 	}
@@ -235,7 +244,7 @@ func (c *Card) fillStory(ctx context.Context, v *View, object rules.Object) erro
 	if err != nil {
 		return err
 	}
-	pull := toldPull{Pull: pulls.Of(object)}
+	pull := pullWithLane{Pull: pulls.Of(object)}
 	if pull.lane = pull.Lane(); pull.lane.Name == "" {
 		opened, err := v.Rows.Events(ctx, loader.EventFilter{ObjectKey: object.Key, Verbs: []string{register.Opened}, Window: rules.AllTime, Limit: 1})
 		if err != nil || len(opened) == 0 {
@@ -243,10 +252,10 @@ func (c *Card) fillStory(ctx context.Context, v *View, object rules.Object) erro
 		}
 		pull.lane = v.Registers.Of(opened[0].Source).Lane(*opened[0].Lane)
 	}
-	if err := v.readLogs(ctx, []*finding.Pull{pull.Pull}); err != nil {
+	if err := v.addOutcomesFromLogs(ctx, []*finding.Pull{pull.Pull}); err != nil {
 		return err
 	}
-	phases, err := v.phasesOf(ctx, []toldPull{pull})
+	phases, err := v.phasesOf(ctx, []pullWithLane{pull})
 	if err == nil {
 		c.Phases, c.Outcome = &phases[0], pull.Outcome
 	}

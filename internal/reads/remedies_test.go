@@ -20,10 +20,10 @@ import (
 	"lanes-index/internal/testbed/story"
 )
 
-var histories = flag.Int("histories", 24, "how many seeded registers to paste every remedy into")
+var historyCount = flag.Int("histories", 24, "how many seeded registers to paste every remedy into")
 
-// alternatives has an incident's remedies, each with all its parts.
-func alternatives(i incident.Incident) (all [][]incident.Remedy) {
+// alternativeRemedies groups an incident's remedies into alternatives, each of which lists all its parts in order.
+func alternativeRemedies(i incident.Incident) (all [][]incident.Remedy) {
 	for _, remedy := range i.Remedies {
 		if !strings.Contains(remedy.When, "(part ") || strings.Contains(remedy.When, "(part 1 ") {
 			all = append(all, nil)
@@ -33,8 +33,8 @@ func alternatives(i incident.Incident) (all [][]incident.Remedy) {
 	return all
 }
 
-// everyRemedy has each kind of incident with each case that it has a remedy for.
-var everyRemedy = []string{
+// everyRemedyKind lists each kind of incident with each case for which that kind has a remedy.
+var everyRemedyKind = []string{
 	"collision: if L keeps it", "collision: if nobody keeps it",
 	"landing-in-freeze: if the landing should wait", "landing-in-freeze: if it merged", "landing-in-freeze: if the freeze is over",
 	"long-freeze: if the work is over", "long-freeze: if it must go on",
@@ -46,6 +46,7 @@ var everyRemedy = []string{
 	"silent-holder: if the work was dropped", "silent-holder: if it goes on", "leftover: to tidy up",
 }
 
+// kindOfRemedy returns a remedy's entry in everyRemedyKind, by taking the names and counts out of its condition.
 func kindOfRemedy(i incident.Incident, remedy incident.Remedy) string {
 	when, _, _ := strings.Cut(remedy.When, " (part ")
 	when = regexp.MustCompile(`^if (\w+/)?\w keeps`).ReplaceAllString(when, "if L keeps")
@@ -53,8 +54,8 @@ func kindOfRemedy(i incident.Incident, remedy incident.Remedy) string {
 	return string(i.Kind) + ": " + regexp.MustCompile(`freeze of .* is`).ReplaceAllString(when, "freeze is")
 }
 
-// rareCases adds what few seeds come upon.
-const rareCases = `
+// rareCasesStory adds the cases that few random seeds produce.
+const rareCasesStory = `
 	-1m g STARTED
 	log/g.md: CLAIMED - o/u#1
 	-9h e CLAIMED o/t#1
@@ -69,80 +70,83 @@ const rareCases = `
 	LANES.md: HOLD – lane i: o/v main
 `
 
-// untimely finds what no remedy but that of a lost LANDING may write.
-var untimely = regexp.MustCompile(`"LANDING —|log LANDING`)
+// writesLandingPattern matches a command that writes a LANDING line. Only the remedy for a lost LANDING may do that.
+var writesLandingPattern = regexp.MustCompile(`"LANDING —|log LANDING`)
 
 func TestEachRemedyIsAcceptedAndEndsItsIncident(t *testing.T) {
 	t.Parallel()
-	var pasted sync.Map
+	var pastedKinds sync.Map
 	t.Cleanup(func() {
-		for _, kind := range everyRemedy {
-			if _, found := pasted.Load(kind); !found {
+		for _, kind := range everyRemedyKind {
+			if _, found := pastedKinds.Load(kind); !found {
 				t.Errorf("never pasted: %s", kind)
 			}
 		}
 	})
-	for seed := range *histories {
+	for seed := range *historyCount {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			random := rand.New(rand.NewPCG(uint64(seed), 21))
 			text := story.Random(random, 10+seed%5*10)
 			switch {
 			case seed == 0:
-				text += rareCases
+				text += rareCasesStory
 			case seed%4 == 3:
 				text = story.Team(map[string]string{"dana": story.Random(random, 15), "eli": story.Random(random, 15), "fay": story.Random(random, 15)})
 			}
 			t.Log(text)
-			d := newDesk(t, text)
-			before := d.incidents()
+			fixture := newToolkitFixture(t, text)
+			before := fixture.incidents()
 			for _, i := range before {
-				for _, parts := range alternatives(i) {
+				for _, parts := range alternativeRemedies(i) {
 					kind := kindOfRemedy(i, parts[0])
-					pasted.Store(kind, true)
-					if !slices.Contains(everyRemedy, kind) || untimely.MatchString(parts[0].Command) != strings.HasSuffix(kind, "still landing") {
+					pastedKinds.Store(kind, true)
+					if !slices.Contains(everyRemedyKind, kind) || writesLandingPattern.MatchString(parts[0].Command) != strings.HasSuffix(kind, "still landing") {
 						t.Errorf("%s: %s", kind, parts[0].Command)
 					}
-					for _, left := range d.apply(parts...).incidents() {
-						if left.ID == i.ID || !wasKnown(left, before) {
-							t.Fatalf("%s\n%s\nleaves: %s", i.Summary, story.Table(parts, "When Command"), left.Summary)
+					for _, remaining := range fixture.applyRemedy(parts...).incidents() {
+						if remaining.ID == i.ID || !wasKnown(remaining, before) {
+							t.Fatalf("%s\n%s\nleaves: %s", i.Summary, story.Table(parts, "When Command"), remaining.Summary)
 						}
 					}
 				}
 			}
-			pasteOn(t, d, 3*len(before))
+			applyRemediesUntilDone(t, fixture, 3*len(before))
 		})
 	}
 }
 
-// wasKnown is true of an incident that there was, and of one that is uncovered: one of its lines was in another,
-// or it is a stale claim on what its lane was left with.
-func wasKnown(left incident.Incident, before []incident.Incident) bool {
+// wasKnown reports whether an incident that remains after a remedy existed before it, or was only hidden by an earlier
+// incident. It counts as hidden if it shares a line with an earlier incident, or is a stale claim that shares a lane
+// and an object with one.
+func wasKnown(remaining incident.Incident, before []incident.Incident) bool {
 	return slices.ContainsFunc(before, func(i incident.Incident) bool {
-		sameHold := left.Kind == incident.StaleClaim && overlap(left.Objects, i.Objects) && overlap(ident.Names(left.Lanes), ident.Names(i.Lanes))
-		return i.ID == left.ID || sameHold || overlap(lists.Map(left.Lines, ident.Line.String), lists.Map(i.Lines, ident.Line.String))
+		sameHold := remaining.Kind == incident.StaleClaim && overlap(remaining.Objects, i.Objects) && overlap(ident.Names(remaining.Lanes), ident.Names(i.Lanes))
+		return i.ID == remaining.ID || sameHold || overlap(lists.Map(remaining.Lines, ident.Line.String), lists.Map(i.Lines, ident.Line.String))
 	})
 }
 
+// overlap reports whether two lists share a string, ignoring case.
 func overlap(a, b []string) bool {
 	return slices.ContainsFunc(a, func(x string) bool {
 		return slices.ContainsFunc(b, func(y string) bool { return strings.EqualFold(x, y) })
 	})
 }
 
-// pasteOn ends every incident that has a remedy. What is left must be of the few sorts that the toolkit cannot end.
-func pasteOn(t *testing.T, d desk, most int) {
+// applyRemediesUntilDone applies up to maxRemedies remedies, until no incident has one. It then checks that the
+// remaining incidents are of the few sorts that the toolkit cannot end.
+func applyRemediesUntilDone(t *testing.T, fixture toolkitFixture, maxRemedies int) {
 	t.Helper()
 	hasRemedy := func(i incident.Incident) bool { return len(i.Remedies) > 0 }
-	for range most {
-		open := lists.Where(d.incidents(), hasRemedy)
+	for range maxRemedies {
+		open := lists.Where(fixture.incidents(), hasRemedy)
 		if len(open) == 0 {
 			break
 		}
-		d = d.apply(alternatives(open[0])[0]...)
+		fixture = fixture.applyRemedy(alternativeRemedies(open[0])[0]...)
 	}
 	beyondTheToolkit := regexp.MustCompile(`^(landed-in-freeze Tell|lost-line What it meant|lost-line Have its lane|lost-line The toolkit no longer|handoff-unanswered The toolkit forces no|leftover Leave it|stale-landing Its LANDING names no)`)
-	for _, i := range d.incidents() {
+	for _, i := range fixture.incidents() {
 		if hasRemedy(i) || !beyondTheToolkit.MatchString(string(i.Kind)+" "+i.Advice) {
 			t.Errorf("left: %s: %s", i.Summary, i.Advice)
 		}
@@ -151,7 +155,7 @@ func pasteOn(t *testing.T, d desk, most int) {
 
 func TestARemedyDoesNotMakeADeadLaneLookAlive(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t, `
+	fixture := newToolkitFixture(t, `
 		-50h a STARTED
 		-49h a OPENED o/r#6
 		-49h a CLAIMED o/r#7
@@ -162,43 +166,44 @@ func TestARemedyDoesNotMakeADeadLaneLookAlive(t *testing.T) {
 		-48h a [LANDING] PR #9 into o/r main
 		-30h b NOTED → o/r#6 — found the bug
 		-20m a@ HANDOFF-REQUESTED`)
-	for _, i := range lists.Where(d.incidents(), func(i incident.Incident) bool { return i.Level == incident.Act }) {
+	for _, i := range lists.Where(fixture.incidents(), func(i incident.Incident) bool { return i.Level == incident.Act }) {
 		remedy := i.Remedies[0]
-		if slices.Contains(i.Objects, "o/r#9") { // which did not merge
+		if slices.Contains(i.Objects, "o/r#9") {
+			// This pull request did not merge, which is the case of the second remedy.
 			remedy = i.Remedies[1]
 		}
-		d = d.apply(remedy)
+		fixture = fixture.applyRemedy(remedy)
 	}
-	story.Expect(t, "silent-holder", story.Table(d.incidents(), "Kind"))
-	brief, err := Brief{Lane: "a"}.Ask(t.Context(), d.view())
+	story.Expect(t, "silent-holder", story.Table(fixture.incidents(), "Kind"))
+	brief, err := Brief{Lane: "a"}.Ask(t.Context(), fixture.view())
 	testbed.Must(t, err)
 	story.Expect(t, "b|NOTED", story.Table(brief.Items[0].Events, "Lane Verb"))
 }
 
 func TestRegisterTextStaysTextInARemedy(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t, "-9h a CLAIMED o/r:openspec/changes/$(touch${IFS}ran)`touch${IFS}ran`'\"\\\x1b[2J! — $(touch ran) `touch ran` '\n"+
+	fixture := newToolkitFixture(t, "-9h a CLAIMED o/r:openspec/changes/$(touch${IFS}ran)`touch${IFS}ran`'\"\\\x1b[2J! — $(touch ran) `touch ran` '\n"+
 		"repos.tsv: short\\t$(touch ran)\n-9h a [HOLD] short main $(touch ran)\n"+
 		"log/$(touch${IFS}ran).md: TAKEOVER — lane x, session s@w, 2026-01-02T00:00Z, o/r#2 ← lane:b\n"+
 		"log/b.md: CLAIMED — lane b, session s@w, 2026-01-01T00:00Z, o/r#2")
-	pasted := 0
-	for _, i := range d.incidents() {
+	pastedCount := 0
+	for _, i := range fixture.incidents() {
 		for _, remedy := range lists.First(i.Remedies, 1) {
 			if term.Visible(remedy.Command) != remedy.Command {
 				t.Errorf("a terminal would alter %q", remedy.Command)
 			}
-			d, pasted = d.apply(remedy), pasted+1
+			fixture, pastedCount = fixture.applyRemedy(remedy), pastedCount+1
 		}
 	}
-	if _, err := os.Stat(filepath.Join(d.root, "ran")); err == nil || pasted != 3 {
-		t.Errorf("of %d remedies, one ran the register's text: %v", pasted, err == nil)
+	if _, err := os.Stat(filepath.Join(fixture.root, "ran")); err == nil || pastedCount != 3 {
+		t.Errorf("of %d remedies, one ran the register's text: %v", pastedCount, err == nil)
 	}
-	story.Expect(t, "silent-holder|The toolkit refuses \"$(touch${IFS}ran)\" as a lane's name: append the line to its log by hand, and push it.", story.Table(d.incidents(), "Kind Advice"))
+	story.Expect(t, "silent-holder|The toolkit refuses \"$(touch${IFS}ran)\" as a lane's name: append the line to its log by hand, and push it.", story.Table(fixture.incidents(), "Kind Advice"))
 }
 
 func TestNoRemedyRunsUnderANameThatTheToolkitMayTakeForAnotherLanes(t *testing.T) {
 	t.Parallel()
-	const clash = `
+	const renamedLaneStory = `
 		row+ new LIVE
 		aliases.tsv: old\tnew
 		-2h new CLAIMED o/r#1
@@ -206,7 +211,7 @@ func TestNoRemedyRunsUnderANameThatTheToolkitMayTakeForAnotherLanes(t *testing.T
 		-9h old [HOLD] o/r main
 		`
 	const mayTake = "The toolkit may take the name old for new, to which it was once renamed: "
-	archived := newDesk(t, clash+"archive/LANES-retired.md: | `old` | "+story.Session+" | w | - | - | - | RETIRED |").incidents()
+	archived := newToolkitFixture(t, renamedLaneStory+"archive/LANES-retired.md: | `old` | "+story.Session+" | w | - | - | - | RETIRED |").incidents()
 	story.Expect(t, `
 		long-freeze|`+mayTake+`append a HOLD RELEASED line to LANES.md by hand, and push it.
 		collision|`+mayTake+`append the line to its log by hand, and push it.`, story.Table(archived, "Kind Advice"))
@@ -214,28 +219,28 @@ func TestNoRemedyRunsUnderANameThatTheToolkitMayTakeForAnotherLanes(t *testing.T
 		t.Errorf("a command is offered: %+v", archived)
 	}
 
-	// A name that has a row in LANES.md is itself.
-	live := newDesk(t, clash+"row+ old LIVE")
-	after := live.apply(live.incidents()[1].Remedies[0])
+	// A name with a row of its own in LANES.md is not taken for the lane that it was once renamed to.
+	live := newToolkitFixture(t, renamedLaneStory+"row+ old LIVE")
+	after := live.applyRemedy(live.incidents()[1].Remedies[0])
 	story.Expect(t, "long-freeze", story.Table(after.incidents(), "Kind"))
 	story.Expect(t, live.files[""]["lanes/log/new.md"], strings.Split(strings.TrimSpace(after.files[""]["lanes/log/new.md"]), "\n"))
 }
 
 func TestARemedyOfALaneWithNoRowIsAcceptedUnderRoutedWrites(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t, "-9h a STARTED\n-9h a [HOLD] o/r main")
-	after := d.mustRun("", "export LANES_ROUTE_WRITES=1; "+d.incidents()[0].Remedies[0].Command)
+	fixture := newToolkitFixture(t, "-9h a STARTED\n-9h a [HOLD] o/r main")
+	after := fixture.mustRun("", "export LANES_ROUTE_WRITES=1; "+fixture.incidents()[0].Remedies[0].Command)
 	story.Expect(t, "", story.Table(after.incidents(), "Kind"))
 }
 
 func TestAForcedHandoffIsSignedByWhoeverPastesIt(t *testing.T) {
 	t.Parallel()
 	const agent, person = "aaaaaaaa-1111-4111-8111-111111111111", "bbbbbbbb-1111-4111-8111-111111111111"
-	d := newDesk(t, "-3h a STARTED\n-1h a@ HANDOFF-REQUESTED")
+	fixture := newToolkitFixture(t, "-3h a STARTED\n-1h a@ HANDOFF-REQUESTED")
 	for settings, signer := range map[string]string{
 		"X=1": "00000000-0000-0000-0000-000000000000", "CLAUDE_CODE_SESSION_ID=" + agent: agent, "CLAUDE_CODE_SESSION_ID=" + agent + " LANES_SESSION=" + person: person,
 	} {
-		log := d.mustRun("", "export "+settings+"; "+d.incidents()[0].Remedies[0].Command).files[""]["lanes/log/a.md"]
+		log := fixture.mustRun("", "export "+settings+"; "+fixture.incidents()[0].Remedies[0].Command).files[""]["lanes/log/a.md"]
 		if !strings.Contains(log, "forced by "+signer) {
 			t.Errorf("with %s:\n%s", settings, log)
 		}

@@ -14,44 +14,47 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// Report asks for figures over a window, which is the last 7 days unless told, or the last 8 weeks if it is by week.
+// Report asks for figures over a window of time. The default window is the last 7 days, or the last 8 weeks for a
+// report by week.
 type Report struct {
 	Since, Until string
-	By           string // repo or lane for Ask, or else the constant of another question
-	Repo         string
+	// By says what each row is about: "repo" (the default) or "lane" for Ask, or else ByPull, ByCollision or ByWeek.
+	By   string
+	Repo string
 }
 
-// These are the By of the reports whose rows are pull requests, collisions and weeks.
+// These are the values of Report.By for the reports whose rows are pull requests, collisions and weeks.
 const (
 	ByPull      = "pr"
 	ByCollision = "collision"
 	ByWeek      = "week"
 )
 
-// UsualWeeks is how far a report by week looks back.
+// UsualWeeks is how many weeks a report by week covers by default.
 const UsualWeeks = 8
 
-const day = int64(24 * time.Hour / time.Second)
+const secondsPerDay = int64(24 * time.Hour / time.Second)
 
-// Window is the time that the report covers.
+// Window returns the time that the report covers, with the defaults applied.
 func (q Report) Window(v *View) (rules.Window, error) {
 	window, err := v.Window(v.Now, q.Since, q.Until)
 	end := window.Until
 	if q.Until == "" {
 		end = v.Now.Unix()
-		window.Until = end + 1 // with what was written this second
+		window.Until = end + 1 // The extra second includes what was written just now.
 	}
 	if q.Since == "" {
-		window.Since = end - 7*day
+		window.Since = end - 7*secondsPerDay
 		if q.By == ByWeek {
-			window.Since = end - UsualWeeks*7*day
+			window.Since = end - UsualWeeks*7*secondsPerDay
 		}
 	}
 	return window, err
 }
 
-// landed has a report's window, its repository and what landed.
-func (q Report) landed(ctx context.Context, v *View) (figures.Report, error) {
+// loadLanded returns a figures.Report that has the window, the repository and the pull requests that landed, but no
+// freezes, breaches, collisions or claims.
+func (q Report) loadLanded(ctx context.Context, v *View) (figures.Report, error) {
 	window, windowErr := q.Window(v)
 	repo, repoErr := v.RepoName(q.Repo)
 	if err := cmp.Or(windowErr, repoErr); err != nil {
@@ -60,21 +63,23 @@ func (q Report) landed(ctx context.Context, v *View) (figures.Report, error) {
 	return v.landedReport(ctx, v.Member, repo, window)
 }
 
+// landedReport starts a figures.Report with the pull requests that landed in a window. A nil member covers every
+// register.
 func (v *View) landedReport(ctx context.Context, member *ident.Register, repo string, window rules.Window) (figures.Report, error) {
-	landed, err := v.landedIn(ctx, window)
-	return figures.Report{Registers: v.Registers, Member: member, Whole: cmp.Or(member, v.whole()), Window: window, Repo: repo, Landed: landed}, err
+	landed, err := v.pullsLandedIn(ctx, window)
+	return figures.Report{Registers: v.Registers, Member: member, Whole: cmp.Or(member, v.soleRegisterOrAll()), Window: window, Repo: repo, Landed: landed}, err
 }
 
-// whole has all that a report's rows are made of, but for the claims.
-func (q Report) whole(ctx context.Context, v *View) (report figures.Report, _ error) {
+// loadAllButClaims returns a figures.Report with everything that its rows are added up from, except the claims.
+func (q Report) loadAllButClaims(ctx context.Context, v *View) (report figures.Report, _ error) {
 	window, err := q.Window(v)
 	if err != nil {
 		return report, err
 	}
-	// The collisions come first, since from the sources that pass reads LANES.md beside the logs.
+	// Load the collisions first. When reading from the sources, that pass reads LANES.md in parallel with the logs.
 	past, err := v.collisionsAround(ctx, window)
 	if err == nil {
-		report, err = q.landed(ctx, v)
+		report, err = q.loadLanded(ctx, v)
 	}
 	if report.Collisions = past.all; err == nil {
 		report.Breaches, err = v.Breaches(ctx, window)
@@ -83,18 +88,18 @@ func (q Report) whole(ctx context.Context, v *View) (report figures.Report, _ er
 		report.Freezes, err = v.Freezes(ctx, report.Repo, window)
 	}
 	if err == nil && slices.ContainsFunc(report.Freezes.Freezes, func(f *finding.Freeze) bool { return !rules.HasOwner(f.Mains.Likeliest()) }) {
-		report.FullNames, err = v.fullNames(ctx)
+		report.FullNames, err = v.fullRepoNames(ctx)
 	}
 	return report, err
 }
 
-// Ask is a Question. The busiest come first.
+// Ask returns a row of figures for each repository, or for each lane if By is "lane". The busiest comes first.
 func (q Report) Ask(ctx context.Context, v *View) (Answer[figures.Row], error) {
 	answer := Answer[figures.Row]{Nothing: "nothing was landed, claimed or frozen in that time; --since reaches further back"}
 	if !slices.Contains([]string{"", "repo", "lane"}, q.By) {
 		return answer, fault.BadInput.Errorf("--by %s is not repo, lane, week, pr or collision", q.By)
 	}
-	report, err := q.whole(ctx, v)
+	report, err := q.loadAllButClaims(ctx, v)
 	if err == nil {
 		report.Claims, err = v.Rows.CountClaims(ctx, report.Window)
 	}
@@ -106,23 +111,24 @@ func (q Report) Ask(ctx context.Context, v *View) (Answer[figures.Row], error) {
 		addUp = report.ByLane
 	}
 	rows, omitted := addUp()
-	answer.Items, answer.Notes = rows, append(noteOmitted(omitted), v.doubtCollisions()...)
+	answer.Items, answer.Notes = rows, append(omissionNotes(omitted), v.undatedCollisionNotes()...)
 	if len(rows) == 0 {
 		return answer, v.checkRepo(ctx, q.Repo)
 	}
 	return answer, nil
 }
 
-// Pulls is the Question of a report by pull request. The slowest come first.
+// Pulls answers a report by pull request. It returns the phases of each pull request that landed in the window, slowest
+// first.
 func (q Report) Pulls(ctx context.Context, v *View) (Answer[finding.Phases], error) {
 	answer := Answer[finding.Phases]{Nothing: "no pull request landed in that time; --since reaches further back"}
-	report, err := q.landed(ctx, v)
+	report, err := q.loadLanded(ctx, v)
 	if err != nil {
 		return answer, err
 	}
 	landed, _, omitted := report.Counted()
-	answer.Notes = noteOmitted(omitted)
-	answer.Items, err = v.phasesOf(ctx, lists.Map(landed, func(p *finding.Pull) toldPull { return toldPull{p, p.Lane()} }))
+	answer.Notes = omissionNotes(omitted)
+	answer.Items, err = v.phasesOf(ctx, lists.Map(landed, func(p *finding.Pull) pullWithLane { return pullWithLane{p, p.Lane()} }))
 	slices.SortFunc(answer.Items, func(a, b finding.Phases) int {
 		if a.Total() != b.Total() {
 			return cmp.Compare(b.Total(), a.Total())
@@ -135,18 +141,20 @@ func (q Report) Pulls(ctx context.Context, v *View) (Answer[finding.Phases], err
 	return answer, err
 }
 
-// ByPeriod has the landing figures of each of some periods, by name. Period names the one that a time is in.
+// ByPeriod returns a row of landing figures for each of the named periods. The function period must return the name of
+// the period that a Unix time is in.
 func (q Report) ByPeriod(ctx context.Context, v *View, periods []string, period func(epoch int64) string) ([]figures.Row, error) {
-	report, err := q.landed(ctx, v)
+	report, err := q.loadLanded(ctx, v)
 	if err != nil {
 		return nil, err
 	}
 	return report.ByPeriod(periods, period), nil
 }
 
-func noteOmitted(omitted figures.Omitted) (notes []Note) {
+// omissionNotes returns notes that count what a report's figures leave out.
+func omissionNotes(omitted figures.Omitted) (notes []Note) {
 	if omitted.Unmatched > 0 {
 		notes = []Note{{Kind: LandedUnmatched, Count: omitted.Unmatched, Part: omitted.Unplaced}}
 	}
-	return slices.Concat(notes, counting(Undated, omitted.Undated), counting(NameNoRepo, omitted.Unnamed))
+	return slices.Concat(notes, countNote(Undated, omitted.Undated), countNote(NameNoRepo, omitted.Unnamed))
 }

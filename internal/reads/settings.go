@@ -12,26 +12,28 @@ import (
 	"lanes-index/internal/when"
 )
 
-// Settings are how a reader sees time.
+// Settings holds a reader's time settings: the ages at which things need attention, and the time zone.
 type Settings struct {
 	finding.Limits
-	// Zone is that of a typed time that names none. Nil is UTC.
+	// Zone is the time zone for a typed time that names no zone. Nil means UTC.
 	Zone *time.Location
 }
 
-// NewSettings reads them from the toolkit's own variables.
+// NewSettings reads the age limits from the toolkit's environment variables, such as LANES_STALE_HOURS. It fails if a
+// variable is negative or is not a number.
 func NewSettings() (Settings, error) {
 	var failure error
-	threshold := func(variable string, usual float64, unit time.Duration) time.Duration {
+	threshold := func(variable string, value float64, unit time.Duration) time.Duration {
 		if text := os.Getenv(variable); text != "" {
 			var err error
-			usual, err = strconv.ParseFloat(text, 64)
-			if err != nil || !(usual >= 0) {
+			value, err = strconv.ParseFloat(text, 64)
+			if err != nil || !(value >= 0) {
 				failure = fault.Refused.Errorf("%s=%q is not a number; correct or unset it", variable, text)
 			}
 		}
-		const century = 100 * 365 * 24 * float64(time.Hour) // a larger one could overflow
-		return time.Duration(min(usual*float64(unit), century))
+		// Limits are capped at a century, since a much larger value would overflow a time.Duration.
+		const century = 100 * 365 * 24 * float64(time.Hour)
+		return time.Duration(min(value*float64(unit), century))
 	}
 	limits := finding.Limits{
 		StaleClaim:   threshold("LANES_STALE_HOURS", 4, time.Hour),
@@ -42,7 +44,8 @@ func NewSettings() (Settings, error) {
 	return Settings{Limits: limits}, failure
 }
 
-// When reads the value of a flag that takes a time. For --until, start is the time of --since, and otherwise it is zero.
+// When parses the value of a flag that takes a time. For --until, start is the time of --since, and for other flags it
+// is zero.
 func (s Settings) When(now, start time.Time, flag, text string) (time.Time, error) {
 	t, ok := when.ParseEnd(text, start, now, s.Zone)
 	if !ok {
@@ -51,7 +54,7 @@ func (s Settings) When(now, start time.Time, flag, text string) (time.Time, erro
 	return t, nil
 }
 
-// Window reads --since and --until. One that is empty sets no limit.
+// Window parses the values of --since and --until. An empty value leaves that end of the window open.
 func (s Settings) Window(now time.Time, since, until string) (rules.Window, error) {
 	window := rules.AllTime
 	var start time.Time

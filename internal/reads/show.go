@@ -17,56 +17,59 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// Card is all that matters now of a lane, a repository or an object.
+// Card is everything that matters now about one lane, repository or object, as `show` prints it.
 type Card struct {
 	Subject
-	// State is the lane's, frozen or not frozen, or the word of the verdict.
+	// State is a lane's state, whether a repository is frozen, the word of an object's verdict, or how many lanes a
+	// session's prefix fits.
 	State   string           `json:"state"`
 	Verdict *finding.Verdict `json:"verdict,omitempty"`
-	// Troubles are those of an object.
+	// Troubles lists what is wrong with an object, such as a conflict. It is empty for other subjects.
 	Troubles finding.Troubles `json:"troubles"`
-	// Lanes has the lane itself, those whose home the repository is, or those that a session's prefix fits.
+	// Lanes depends on the subject. A lane's card has that lane, a repository's card has the lanes whose home is that
+	// repository, and a session's card has the lanes that the prefix fits.
 	Lanes    []Lane    `json:"lanes"`
 	Holds    []Hold    `json:"holds"`
 	Landings []Landing `json:"landings"`
-	// Queued has the places in a repository's queue, or a lane's in any.
+	// Queued lists the places in a repository's freeze queue, or a lane's places in every such queue.
 	Queued    []Landing         `json:"queued"`
 	Attention []finding.Finding `json:"attention"`
 	Events    []TimelineItem    `json:"events"`
-	// Rulings are those on an object and on what is linked to it, oldest first.
+	// Rulings lists the rulings on an object and on the objects linked to it, oldest first.
 	Rulings []TimelineItem `json:"rulings"`
 	Linked  []Linked       `json:"linked"`
-	// Phases is nil unless it is a pull request.
+	// Phases is nil unless the subject is a pull request.
 	Phases *finding.Phases `json:"phases"`
-	// Outcome is nil unless it is a pull request that has landed or is closed.
+	// Outcome is nil unless the subject is a pull request that has landed or is closed.
 	Outcome *finding.Outcome `json:"outcome"`
-	// HandoffPath is that in a lane's row.
+	// HandoffPath is the path of the handoff file in a lane's row, or is nil if there is none.
 	HandoffPath *string `json:"handoff_path"`
 }
 
-// The states of a repository.
+// These are the values of Card.State for a repository.
 const (
 	Frozen    = "frozen"
 	NotFrozen = "not frozen"
-	// NotKnownFrozen stands for NotFrozen when a register could not answer, or its LANES.md cannot be read.
+	// NotKnownFrozen replaces NotFrozen when a register could not answer, or a LANES.md cannot be read.
 	NotKnownFrozen = "not known to be frozen"
 )
 
-// Show asks for one card.
+// Show asks for the Card of the lane, repository, object or session that What names.
 type Show struct {
 	What string
-	// Type, if set, is what What is known to be.
+	// Type is the subject type of What, such as LaneSubject, if the caller knows it. If Type is empty, Ask works it
+	// out.
 	Type string
-	// Events is how many of the latest to include: 10 if it is 0, and all if it is negative.
+	// Events is how many of the latest events to include. Zero means 10, and a negative number means all.
 	Events int
-	// Linked adds to them the lines that have the subject in their payloads.
+	// Linked also includes the events that name the subject only in their payloads.
 	Linked bool
 }
 
-// Ask is a Question with one item.
+// Ask returns the subject's card as the answer's only item.
 func (q Show) Ask(ctx context.Context, v *View) (answer Answer[Card], _ error) {
-	q.What = v.objectWithin(ctx, q.What)
-	subject, err := q.subject(ctx, v)
+	q.What = v.objectInPastedText(ctx, q.What)
+	subject, err := q.findSubject(ctx, v)
 	if err != nil {
 		return answer, err
 	}
@@ -74,24 +77,24 @@ func (q Show) Ask(ctx context.Context, v *View) (answer Answer[Card], _ error) {
 		Subject: subject, Troubles: finding.Troubles{}, Lanes: []Lane{}, Holds: []Hold{}, Landings: []Landing{}, Queued: []Landing{},
 		Attention: []finding.Finding{}, Events: []TimelineItem{}, Rulings: []TimelineItem{}, Linked: []Linked{},
 	}
-	about := loader.EventFilter{Window: rules.AllTime, Limit: max(cmp.Or(q.Events, 10), 0)}
+	eventFilter := loader.EventFilter{Window: rules.AllTime, Limit: max(cmp.Or(q.Events, 10), 0)}
 	switch subject.Type {
 	case SessionSubject:
 		card.State = fmt.Sprintf("fits %d lanes", len(subject.Lanes))
-		all, err := v.lanes(ctx, nil)
+		all, err := v.describeLanes(ctx, nil)
 		card.Lanes = lists.Where(all, func(lane Lane) bool { return slices.Contains(subject.Lanes, lane.Lane) })
 		answer.Items = []Card{card}
 		return answer, err
 	case LaneSubject:
-		about.Lanes = subject.Lanes
+		eventFilter.Lanes = subject.Lanes
 	case RepoSubject:
-		about.Repo = subject.Name
+		eventFilter.Repo = subject.Name
 	default:
-		object, _ := v.typedObject(q.What) // who reports it
-		about.ObjectKey = object.Key
+		object, _ := v.parseTypedObject(q.What) // Who.Ask reports this error, when fillObject calls it.
+		eventFilter.ObjectKey = object.Key
 	}
-	// The events come first, since from the sources their pass over LANES.md serves the rest.
-	events, _, err := v.eventsWithLinks(ctx, about, q.Linked, false)
+	// Load the events first. When reading from the sources, their pass over LANES.md also serves the later steps.
+	events, _, err := v.eventsWithLinks(ctx, eventFilter, q.Linked, false)
 	if err != nil {
 		return answer, err
 	}
@@ -108,7 +111,8 @@ func (q Show) Ask(ctx context.Context, v *View) (answer Answer[Card], _ error) {
 	return answer, err
 }
 
-func (q Show) subject(ctx context.Context, v *View) (Subject, error) {
+// findSubject works out which lane, repository, object or session q.What names.
+func (q Show) findSubject(ctx context.Context, v *View) (Subject, error) {
 	switch q.Type {
 	case LaneSubject:
 		lane, err := v.OneLane(ctx, cmp.Or(q.What, " "))
@@ -116,12 +120,12 @@ func (q Show) subject(ctx context.Context, v *View) (Subject, error) {
 	case RepoSubject:
 		return v.repoSubject(ctx, cmp.Or(q.What, " "))
 	case ObjectSubject:
-		object, err := v.typedObject(q.What)
-		return Subject{Register: v.whole(), Type: ObjectSubject, Name: object.Name}, err
+		object, err := v.parseTypedObject(q.What)
+		return Subject{Register: v.soleRegisterOrAll(), Type: ObjectSubject, Name: object.Name}, err
 	}
 	subject, err := v.Identify(ctx, q.What)
 	if err == nil && subject.Type == LaneSubject {
-		lane, err := v.onlyLane(q.What, subject.Lanes)
+		lane, err := v.chooseLane(q.What, subject.Lanes)
 		if err != nil {
 			return subject, err
 		}
@@ -129,15 +133,16 @@ func (q Show) subject(ctx context.Context, v *View) (Subject, error) {
 	}
 	isNumber := register.IsDigits(q.What) && len(q.What) < shortestSessionPrefix
 	if fault.KindOf(err) == fault.NotFound && (isNumber || strings.ContainsAny(q.What, "#:")) {
-		// A line may have been written on it all the same. If none was, who says what to type.
-		return Subject{Register: v.whole(), Type: ObjectSubject, Name: q.What}, nil
+		// The text looks like a malformed object, but a line may have been written on it all the same. If no line was,
+		// Who.Ask tells the user what to type.
+		return Subject{Register: v.soleRegisterOrAll(), Type: ObjectSubject, Name: q.What}, nil
 	}
 	return subject, err
 }
 
-// fill has the lists that a lane's card and a repository's share.
-func (c *Card) fill(ctx context.Context, v *View, wanted filter) error {
-	lanes, err := v.lanes(ctx, wanted.lanes)
+// fillSharedLists fills the lists that both a lane's card and a repository's card have.
+func (c *Card) fillSharedLists(ctx context.Context, v *View, wanted listFilter) error {
+	lanes, err := v.describeLanes(ctx, wanted.lanes)
 	if err != nil {
 		return err
 	}
@@ -145,31 +150,32 @@ func (c *Card) fill(ctx context.Context, v *View, wanted filter) error {
 	if err != nil {
 		return err
 	}
-	if err := v.markOutcomesOn(ctx, wanted); err != nil {
+	if err := v.markFilteredOutcomes(ctx, wanted); err != nil {
 		return err
 	}
 	landings, err := v.openLandings(ctx)
 	if err != nil {
 		return err
 	}
-	c.Lanes = lists.Where(lanes, func(l Lane) bool { return matches(wanted.repo, l.homeName()) })
+	c.Lanes = lists.Where(lanes, func(l Lane) bool { return matchesFilter(wanted.repo, l.homeRepo()) })
 	c.Holds = holdsWhere(holds, func(h *finding.Hold) bool { return h.Holds && wanted.passes(h.PresentLane, h.Repo()) })
-	c.Landings = lists.Where(landings, func(l Landing) bool { return wanted.passesOn(l.PresentLane, l.Mains) })
+	c.Landings = lists.Where(landings, func(l Landing) bool { return wanted.passesOnMains(l.PresentLane, l.Mains) })
 	c.Attention, err = v.findings(ctx, wanted)
 	if err == nil {
-		c.Queued, err = v.queued(ctx, wanted)
+		c.Queued, err = v.queuePlaces(ctx, wanted)
 	}
 	if err != nil {
 		return err
 	}
-	return v.mark(ctx, LinesOf(c.Holds))
+	return v.markLeftovers(ctx, LinesOf(c.Holds))
 }
 
 func (c *Card) fillLane(ctx context.Context, v *View) (err error) {
-	if err := c.fill(ctx, v, filter{lanes: c.Subject.Lanes}); err != nil {
+	if err := c.fillSharedLists(ctx, v, listFilter{lanes: c.Subject.Lanes}); err != nil {
 		return err
 	}
-	c.State = rules.NoLog // unless it has a row or a log, it has written only in LANES.md
+	// This state remains only for a lane with no row and no log, which has written only in LANES.md.
+	c.State = rules.NoLog
 	for _, lane := range c.Lanes {
 		c.State = lane.State
 	}
@@ -177,7 +183,8 @@ func (c *Card) fillLane(ctx context.Context, v *View) (err error) {
 	return err
 }
 
-// handoffPath is nil if the lane has no row, or its cell is empty or a dash.
+// handoffPath returns the handoff file in a lane's row. It returns nil if the lane has no row, or if the cell is empty
+// or a dash.
 func (v *View) handoffPath(ctx context.Context, lane ident.Lane) (*string, error) {
 	rows, err := v.Rows.RowsOf(ctx, lane)
 	if err != nil || len(rows) == 0 || strings.Trim(record.Value(rows[0].HandoffPath), "-–—") == "" {
@@ -187,19 +194,19 @@ func (v *View) handoffPath(ctx context.Context, lane ident.Lane) (*string, error
 }
 
 func (c *Card) fillRepo(ctx context.Context, v *View, answer *Answer[Card]) (err error) {
-	if err := c.fill(ctx, v, filter{repo: c.Name}); err != nil {
+	if err := c.fillSharedLists(ctx, v, listFilter{repo: c.Name}); err != nil {
 		return err
 	}
 	switch {
 	case slices.ContainsFunc(c.Landings, func(l Landing) bool { return l.Kind == register.Hold }):
 		c.State = Frozen
-	case !v.seesAllOf(c.Name):
+	case !v.seesAllLinesOn(c.Name):
 		c.State = NotKnownFrozen
 	default:
 		c.State = NotFrozen
 	}
-	answer.Notes, err = v.doubtThaw(ctx, c.Name)
-	answer.Notes = append(presumedOn(c.Landings, c.Name), answer.Notes...)
+	answer.Notes, err = v.lostFreezeLineNotes(ctx, c.Name)
+	answer.Notes = append(presumedRepoNotes(c.Landings, c.Name), answer.Notes...)
 	if err != nil || c.State == Frozen {
 		return err
 	}
@@ -208,20 +215,21 @@ func (c *Card) fillRepo(ctx context.Context, v *View, answer *Answer[Card]) (err
 		return err
 	}
 	problems, err := v.Rows.RegisterProblems(ctx)
-	illegible := v.doubtFiles(problems)
+	illegible := v.firstIllegibleFileNotes(problems)
 	if len(illegible) > 0 {
 		c.State = NotKnownFrozen
 	}
-	answer.Notes = slices.Concat(answer.Notes, unplacedFreezes(open), illegible)
+	answer.Notes = slices.Concat(answer.Notes, freezeWithoutRepoNotes(open), illegible)
 	return err
 }
 
-// doubtThaw notes the freeze lines on a repository that do not count, so that a typo does not read as not frozen.
-func (v *View) doubtThaw(ctx context.Context, repo string) (notes []Note, _ error) {
+// lostFreezeLineNotes returns a note for each freeze line on a repository that does not count, so that a typo in such a
+// line does not read as "not frozen".
+func (v *View) lostFreezeLineNotes(ctx context.Context, repo string) (notes []Note, _ error) {
 	lost, err := v.lostLines(ctx)
 	for _, row := range lost {
 		if row.Subject == rules.FrozenMain(repo) {
-			notes = append(notes, Note{Kind: FreezeLineDoesNotCount, Line: v.lineOf(row)})
+			notes = append(notes, Note{Kind: FreezeLineDoesNotCount, Line: v.locateLostLine(row)})
 		}
 	}
 	slices.SortFunc(notes, func(a, b Note) int { return cmp.Compare(a.String(), b.String()) })
@@ -229,14 +237,14 @@ func (v *View) doubtThaw(ctx context.Context, repo string) (notes []Note, _ erro
 }
 
 func (c *Card) fillObject(ctx context.Context, v *View, typed string, answer *Answer[Card]) error {
-	who, err := Who{typed}.Ask(ctx, v)
+	whoAnswer, err := Who{typed}.Ask(ctx, v)
 	if err != nil {
 		return err
 	}
-	answer.Notes, answer.Verdict = who.Notes, who.Verdict
-	c.State, c.Verdict, c.Holds = who.Verdict.Word, who.Verdict, who.Items
-	object, _ := v.typedObject(typed) // who has read it
-	lines := LinesOf(who.Items)
+	answer.Notes, answer.Verdict = whoAnswer.Notes, whoAnswer.Verdict
+	c.State, c.Verdict, c.Holds = whoAnswer.Verdict.Word, whoAnswer.Verdict, whoAnswer.Items
+	object, _ := v.parseTypedObject(typed) // Who.Ask has already reported any error in the name.
+	lines := LinesOf(whoAnswer.Items)
 	findings, err := v.findingsAbout(ctx, lists.Where(lines, func(h *finding.Hold) bool { return h.Landing == nil }), "")
 	if err != nil {
 		return err
@@ -249,7 +257,7 @@ func (c *Card) fillObject(ctx context.Context, v *View, typed string, answer *An
 	c.Attention = lists.Where(findings, func(f finding.Finding) bool {
 		return isLanding[f.Line()] || f.Object != nil && f.Register.Object(*f.Object).Key == object.Key
 	})
-	if err := v.mark(ctx, LinesOf(c.Holds)); err != nil {
+	if err := v.markLeftovers(ctx, LinesOf(c.Holds)); err != nil {
 		return err
 	}
 	if c.Troubles, err = v.troublesOf(ctx, object, lines); err != nil {
@@ -260,9 +268,9 @@ func (c *Card) fillObject(ctx context.Context, v *View, typed string, answer *An
 		return err
 	}
 	c.Landings = lists.Where(landings, func(l Landing) bool {
-		return l.key() == object.Key || l.Mains.Has(object.Repo) && (l.Kind == register.Hold || rules.CanonicalNumber(*l.PR) == rules.CanonicalNumber(object.Number))
+		return l.objectKey() == object.Key || l.Mains.Has(object.Repo) && (l.Kind == register.Hold || rules.CanonicalNumber(*l.PR) == rules.CanonicalNumber(object.Number))
 	})
-	if err := c.fillStory(ctx, v, object); err != nil {
+	if err := c.fillPullStory(ctx, v, object); err != nil {
 		return err
 	}
 	return c.fillLinks(ctx, v, object)

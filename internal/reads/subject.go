@@ -17,26 +17,27 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// The types of subject.
+// These are the values of Subject.Type.
 const (
-	LaneSubject    = "lane"
-	RepoSubject    = "repo"
-	ObjectSubject  = "object"
-	SessionSubject = "session" // only for a prefix that fits several lanes
+	LaneSubject   = "lane"
+	RepoSubject   = "repo"
+	ObjectSubject = "object"
+	// SessionSubject is used only for a session prefix that fits several lanes.
+	SessionSubject = "session"
 )
 
-// Subject is what a typed word stands for.
+// Subject is the lane, repository, object or session that a typed word stands for.
 type Subject struct {
 	Register *ident.Register `json:"source,omitzero"`
 	Type     string          `json:"type"`
 	Name     string          `json:"name"`
-	// Session is the id or prefix by which a lane was found.
+	// Session is the session id or prefix by which the lanes were found. It is empty if they were found by name.
 	Session string `json:"session,omitempty"`
-	// Lanes has every lane that the word fits.
+	// Lanes lists every lane that the typed word fits.
 	Lanes []ident.Lane `json:"-"`
 }
 
-// Title is its name for a person.
+// Title returns the subject's name as it is shown to a person.
 func (s Subject) Title() string {
 	if s.Type == LaneSubject {
 		return s.Lanes[0].String()
@@ -50,23 +51,25 @@ func laneSubject(lanes ...ident.Lane) Subject {
 
 func (v *View) repoSubject(ctx context.Context, typed string) (Subject, error) {
 	repo, err := v.RepoName(typed)
-	return Subject{Register: v.whole(), Type: RepoSubject, Name: repo}, cmp.Or(err, v.checkRepo(ctx, typed))
+	return Subject{Register: v.soleRegisterOrAll(), Type: RepoSubject, Name: repo}, cmp.Or(err, v.checkRepo(ctx, typed))
 }
 
+// shortestSessionPrefix is the fewest characters that can be taken for the start of a session's id.
 const shortestSessionPrefix = 8
 
-// Identify finds the lanes, object, repository or session that a word means, in that order.
+// Identify returns what a typed word stands for. It tries the word as a lane, an object, a repository and a session, in
+// that order.
 func (v *View) Identify(ctx context.Context, typed string) (Subject, error) {
 	typed = register.Sanitize(strings.TrimSpace(typed))
 	directories, err := v.Directories(ctx)
 	if err != nil {
 		return Subject{}, err
 	}
-	if lanes := v.listedLanes(directories, strings.TrimPrefix(typed, register.LanePrefix)); len(lanes) > 0 {
+	if lanes := v.lanesWithRowOrLog(directories, strings.TrimPrefix(typed, register.LanePrefix)); len(lanes) > 0 {
 		return laneSubject(lanes...), nil
 	}
-	if object, err := v.typedObject(typed); err != nil || object.CanBeHeld() {
-		return Subject{Register: v.whole(), Type: ObjectSubject, Name: object.Name}, err
+	if object, err := v.parseTypedObject(typed); err != nil || object.CanBeHeld() {
+		return Subject{Register: v.soleRegisterOrAll(), Type: ObjectSubject, Name: object.Name}, err
 	}
 	hasLabel := slices.ContainsFunc(v.Registers, func(r *ident.Register) bool { return r.Unlabel(typed) != typed })
 	if strings.Contains(typed, "/") || v.Registers.Has(typed) {
@@ -84,14 +87,17 @@ func (v *View) Identify(ctx context.Context, typed string) (Subject, error) {
 		subject.Session = typed
 		return subject, nil
 	case len(lanes) > 1:
-		return Subject{Register: v.whole(), Type: SessionSubject, Name: typed, Session: typed, Lanes: lanes}, nil
+		return Subject{Register: v.soleRegisterOrAll(), Type: SessionSubject, Name: typed, Session: typed, Lanes: lanes}, nil
 	}
-	return Subject{}, unknown("lane, repository or session", typed, v.laneNames(directories, typed),
+	return Subject{}, unknownNameError("lane, repository or session", typed, v.laneSuggestions(directories, typed),
 		"give a lane, owner/repo, owner/repo#12, or 8 or more characters of a session's id")
 }
 
+// lanesOfSession returns the lanes whose log or row has a session id that starts with prefix, sorted by name. It
+// returns nil if the prefix is too short. A member's view returns only the member's lanes.
 func (v *View) lanesOfSession(ctx context.Context, prefix string) ([]ident.Lane, error) {
-	prefix, _, _ = strings.Cut(prefix, "@") // as a line has it, with the workstation
+	// A session that was pasted from a log line ends in @workstation.
+	prefix, _, _ = strings.Cut(prefix, "@")
 	if len(prefix) < shortestSessionPrefix || !register.IsLaneName(prefix) {
 		return nil, nil
 	}
@@ -107,24 +113,26 @@ func (v *View) lanesOfSession(ctx context.Context, prefix string) ([]ident.Lane,
 	roster, err := v.Rows.Roster(ctx)
 	for _, row := range roster.Lanes {
 		var ids []string
-		_ = json.Unmarshal([]byte(record.Value(row.SessionIDs)), &ids) // a damaged list names none
+		// A damaged list of ids is treated as naming no session.
+		_ = json.Unmarshal([]byte(record.Value(row.SessionIDs)), &ids)
 		if slices.ContainsFunc(ids, func(id string) bool { return strings.HasPrefix(id, prefix) }) {
 			lanes = append(lanes, directories.Present(v.Registers.Of(row.Source), record.Value(row.Lane)))
 		}
 	}
-	lanes = lists.Where(lanes, func(lane ident.Lane) bool { return isOf(v.Member, lane.Register) })
+	lanes = lists.Where(lanes, func(lane ident.Lane) bool { return belongsToMember(v.Member, lane.Register) })
 	slices.SortFunc(lanes, ident.Lane.Compare)
 	return slices.Compact(lanes), err
 }
 
-// noObject says what typed is instead of an object, and which objects may have been meant.
-func (v *View) noObject(ctx context.Context, typed string) error {
+// notAnObjectError returns the error for typed text that is not an object. The error says what the text names instead,
+// and which objects may have been meant.
+func (v *View) notAnObjectError(ctx context.Context, typed string) error {
 	typed = strings.TrimSpace(typed)
-	what, candidates, err := v.candidatesFor(ctx, typed)
+	clause, candidates, err := v.candidateObjects(ctx, typed)
 	if err != nil {
 		return err
 	}
-	message := fmt.Sprintf("%s is not an object%s; type owner/repo#12, owner/repo:openspec/changes/<name> or a GitHub URL", typed, what)
+	message := fmt.Sprintf("%s is not an object%s; type owner/repo#12, owner/repo:openspec/changes/<name> or a GitHub URL", typed, clause)
 	if len(candidates) > 0 {
 		slices.Sort(candidates)
 		message += ". Candidates: " + FirstFew(slices.Compact(candidates), 10)
@@ -132,7 +140,9 @@ func (v *View) noObject(ctx context.Context, typed string) error {
 	return fault.NotFound.Errorf("%s", message)
 }
 
-func (v *View) candidatesFor(ctx context.Context, typed string) (what string, objects []string, _ error) {
+// candidateObjects returns the objects that typed may have been meant as: the objects with that number, or the objects
+// held by that lane or in that repository. It also returns a clause for the error, such as " but a lane".
+func (v *View) candidateObjects(ctx context.Context, typed string) (clause string, objects []string, _ error) {
 	number := typed[strings.LastIndex(typed, "#")+1:]
 	if register.IsDigits(number) {
 		objects, err := v.objectsNumbered(ctx, number)
@@ -152,18 +162,19 @@ func (v *View) candidatesFor(ctx context.Context, typed string) (what string, ob
 	})
 	switch {
 	case subject.Type == RepoSubject:
-		what = " but a repository"
+		clause = " but a repository"
 	case subject.Session != "":
-		what = " but a session of " + strings.Join(ident.Names(subject.Lanes), ", ")
+		clause = " but a session of " + strings.Join(ident.Names(subject.Lanes), ", ")
 	case subject.Type == LaneSubject:
-		what = " but a lane"
+		clause = " but a lane"
 	default:
 		return "", nil, err
 	}
-	return what + " (see `lanes-index show`)", lists.Distinct(held, func(h *finding.Hold) string { return h.Object }), err
+	return clause + " (see `lanes-index show`)", lists.Distinct(held, func(h *finding.Hold) string { return h.Object }), err
 }
 
-// objectsNumbered has the keys of the issues and pull requests that have a number, and that some line is on.
+// objectsNumbered returns the keys of the issues and pull requests, in any repository, that have the given number and
+// at least one event.
 func (v *View) objectsNumbered(ctx context.Context, number string) ([]string, error) {
 	repos, err := v.Rows.KnownRepos(ctx)
 	if err != nil {

@@ -14,36 +14,37 @@ import (
 	"lanes-index/internal/register"
 )
 
-// Timeline asks for the events, oldest first.
+// Timeline asks for the events that match all its fields. An empty field matches every event.
 type Timeline struct {
 	Since, Until       string
 	Lane, Repo, Object string
 	Verbs              []string
-	// Linked has Object and Repo also select the lines that have such an object in their payloads.
+	// Linked makes Object and Repo also select the lines that name a matching object in their payloads.
 	Linked bool
-	// Limit keeps the latest so many, or all if it is 0. If it is nil that is 50, unless Since is set.
+	// Limit is how many of the latest events to keep, and 0 keeps them all. Nil means 50, or all if Since is set.
 	Limit *int
 }
 
-const usualLimit = 50
+const defaultEventLimit = 50
 
-// Ask is a Question. A name counts as it was typed first, since a line can make any text an object.
-// If that finds nothing, the names are taken out of whatever they were pasted with.
+// Ask returns the matching events, oldest first. It first tries the names exactly as typed, since a line can make any
+// text an object. If that finds nothing, it tries again without the punctuation or link that they were pasted with.
 func (q Timeline) Ask(ctx context.Context, v *View) (Answer[TimelineItem], error) {
-	answer, err := q.ask(ctx, v)
-	bare := q
-	bare.Lane, bare.Repo, bare.Object = cmp.Or(Unwrap(q.Lane), q.Lane), cmp.Or(Unwrap(q.Repo), q.Repo), cmp.Or(Unwrap(q.Object), q.Object)
-	if len(answer.Items) > 0 || err != nil && !IsAnswer(err) || bare.Lane == q.Lane && bare.Repo == q.Repo && bare.Object == q.Object {
+	answer, err := q.askLiterally(ctx, v)
+	unwrapped := q
+	unwrapped.Lane, unwrapped.Repo, unwrapped.Object = cmp.Or(Unwrap(q.Lane), q.Lane), cmp.Or(Unwrap(q.Repo), q.Repo), cmp.Or(Unwrap(q.Object), q.Object)
+	if len(answer.Items) > 0 || err != nil && !IsAnswer(err) || unwrapped.Lane == q.Lane && unwrapped.Repo == q.Repo && unwrapped.Object == q.Object {
 		return answer, err
 	}
-	return bare.ask(ctx, v)
+	return unwrapped.askLiterally(ctx, v)
 }
 
-func (q Timeline) ask(ctx context.Context, v *View) (Answer[TimelineItem], error) {
+// askLiterally answers the question with the lane, repository and object exactly as q has them.
+func (q Timeline) askLiterally(ctx context.Context, v *View) (Answer[TimelineItem], error) {
 	if q.Limit == nil && q.Since == "" {
-		q.Limit = new(usualLimit)
+		q.Limit = new(defaultEventLimit)
 	}
-	filter, err := q.filter(ctx, v)
+	filter, err := q.eventFilter(ctx, v)
 	if err != nil {
 		return Answer[TimelineItem]{}, err
 	}
@@ -51,21 +52,22 @@ func (q Timeline) ask(ctx context.Context, v *View) (Answer[TimelineItem], error
 	if err != nil {
 		return Answer[TimelineItem]{}, err
 	}
-	answer := q.answer(v, events)
-	answer.Notes = append(answer.Notes, counting(MoreAreLinked, leftOut)...)
+	answer := q.limitedAnswer(v, events)
+	answer.Notes = append(answer.Notes, countNote(MoreAreLinked, leftOut)...)
 	return answer, q.checkNames(ctx, v, filter, len(events)+leftOut == 0)
 }
 
-// FilterFeed is Ask for the events of a feed. It cuts none, or the cursor would pass them.
+// FilterFeed applies the question to the events that a feed has found. It ignores Limit, since the feed's cursor would
+// move past any event that was cut. If checkNames is set and no event matches, it fails for an unknown name.
 func (q Timeline) FilterFeed(ctx context.Context, v *View, events []record.Event, checkNames bool) (Answer[TimelineItem], error) {
-	filter, err := q.filter(ctx, v)
+	filter, err := q.eventFilter(ctx, v)
 	if err != nil {
 		return Answer[TimelineItem]{}, err
 	}
 	filter.Limit = 0
 	linking := map[string]bool{}
 	if q.Linked && len(events) > 0 {
-		found, err := v.linking(ctx, filter)
+		found, err := v.eventsMatchingByPayload(ctx, filter)
 		if err != nil {
 			return Answer[TimelineItem]{}, err
 		}
@@ -79,44 +81,48 @@ func (q Timeline) FilterFeed(ctx context.Context, v *View, events []record.Event
 	finding.InFileOrder(events)
 	answer := Answer[TimelineItem]{Items: v.timelineItems(events), Nothing: "no event has landed since then"}
 	if checkNames && len(events) == 0 {
-		filter.Verbs = lists.Where(filter.Verbs, func(verb string) bool { return !isToolkitVerb(verb) }) // a usual one may be yet to come
+		// A toolkit verb that no line has used yet is no mistake in a feed, since such a line may still come.
+		filter.Verbs = lists.Where(filter.Verbs, func(verb string) bool { return !isToolkitVerb(verb) })
 		err = q.checkNames(ctx, v, filter, true)
 	}
 	return answer, err
 }
 
-// filter asks for one event more than the limit, to tell whether that cut any.
-func (q Timeline) filter(ctx context.Context, v *View) (filter loader.EventFilter, err error) {
-	const mostLimit = 1 << 30
+// eventFilter turns the question into a filter for the loader. The filter asks for one event more than the limit, so
+// that the caller can tell whether the limit cut any events.
+func (q Timeline) eventFilter(ctx context.Context, v *View) (eventFilter loader.EventFilter, err error) {
+	const maxLimit = 1 << 30
 	limit := record.Value(q.Limit)
 	if limit < 0 {
-		return filter, fault.BadInput.Errorf("--limit %d is negative; give a number of events, or 0 for all", limit)
+		return eventFilter, fault.BadInput.Errorf("--limit %d is negative; give a number of events, or 0 for all", limit)
 	}
 	if limit > 0 {
-		filter.Limit = min(limit, mostLimit) + 1
+		eventFilter.Limit = min(limit, maxLimit) + 1
 	}
-	filter.Window, err = v.Window(v.Now, q.Since, q.Until)
+	eventFilter.Window, err = v.Window(v.Now, q.Since, q.Until)
 	if err != nil {
-		return filter, err
+		return eventFilter, err
 	}
-	object, err := v.typedObject(q.Object)
+	object, err := v.parseTypedObject(q.Object)
 	if err != nil {
-		return filter, err
+		return eventFilter, err
 	}
 	for _, typed := range q.Verbs {
-		filter.Verbs = append(filter.Verbs, spellVerb(register.Sanitize(typed)))
+		eventFilter.Verbs = append(eventFilter.Verbs, canonicalVerb(register.Sanitize(typed)))
 	}
 	wanted, err := v.filter(ctx, q.Lane, q.Repo)
-	filter.Lanes, filter.Repo, filter.ObjectKey = wanted.lanes, wanted.repo, object.Key
-	return filter, err
+	eventFilter.Lanes, eventFilter.Repo, eventFilter.ObjectKey = wanted.lanes, wanted.repo, object.Key
+	return eventFilter, err
 }
 
+// toolkitVerbs returns the verbs of log lines, and the kinds of landing and freeze lines.
 func toolkitVerbs() []string { return slices.Concat(register.Verbs, register.Kinds) }
 
 func isToolkitVerb(verb string) bool { return slices.Contains(toolkitVerbs(), verb) }
 
-// spellVerb lets the toolkit's verbs be typed in any case.
-func spellVerb(typed string) string {
+// canonicalVerb returns the toolkit's spelling of a verb that was typed in any case. It returns any other text
+// unchanged.
+func canonicalVerb(typed string) string {
 	for _, verb := range toolkitVerbs() {
 		if strings.EqualFold(verb, typed) {
 			return verb
@@ -125,38 +131,41 @@ func spellVerb(typed string) string {
 	return typed
 }
 
-func (q Timeline) answer(v *View, events []record.Event) Answer[TimelineItem] {
+// limitedAnswer builds the answer from the loaded events. If they include the one event beyond the limit, it drops that
+// event and marks the answer as cut.
+func (q Timeline) limitedAnswer(v *View, events []record.Event) Answer[TimelineItem] {
 	answer := Answer[TimelineItem]{Items: v.timelineItems(events), Nothing: "no event matches"}
 	if limit := record.Value(q.Limit); limit > 0 && len(events) > limit {
 		answer.Items, answer.Cut = answer.Items[1:], true
-		answer.Notes = counting(EventsWereCut, limit)
+		answer.Notes = countNote(EventsWereCut, limit)
 	}
 	return answer
 }
 
-// checkNames fails for a name that the register has never seen. A mistyped verb is caught even beside a good one.
+// checkNames fails for a verb, object or repository that the register has never seen. A mistyped verb fails even if
+// events were found, but the other names are checked only if foundNothing is set.
 func (q Timeline) checkNames(ctx context.Context, v *View, filter loader.EventFilter, foundNothing bool) error {
-	doubtful := lists.Where(filter.Verbs, func(verb string) bool { return foundNothing || !isToolkitVerb(verb) })
-	if len(doubtful) > 0 {
+	verbsToCheck := lists.Where(filter.Verbs, func(verb string) bool { return foundNothing || !isToolkitVerb(verb) })
+	if len(verbsToCheck) > 0 {
 		known, err := v.Rows.KnownVerbs(ctx)
 		if err != nil {
 			return err
 		}
-		for _, verb := range doubtful {
+		for _, verb := range verbsToCheck {
 			if slices.Contains(known, verb) {
 				continue
 			}
 			if isToolkitVerb(verb) {
 				return fault.NotFound.Errorf("no event matches: the register has never seen the verb %s", verb)
 			}
-			return unknown("verb", verb, append(known, toolkitVerbs()...), "the register has never seen it")
+			return unknownNameError("verb", verb, append(known, toolkitVerbs()...), "the register has never seen it")
 		}
 	}
 	if !foundNothing {
 		return nil
 	}
-	if object, _ := v.typedObject(q.Object); q.Object != "" && !object.WellFormed() {
-		return v.noObject(ctx, q.Object)
+	if object, _ := v.parseTypedObject(q.Object); q.Object != "" && !object.WellFormed() {
+		return v.notAnObjectError(ctx, q.Object)
 	}
 	return v.checkRepo(ctx, q.Repo)
 }

@@ -31,7 +31,7 @@ func TestAnObjectsHistoryKeepsFileOrder(t *testing.T) {
 }
 
 func TestTimelineTakesANameOutOfWhatItWasPastedWith(t *testing.T) {
-	view := viewOf("08:00 a CLAIMED o/r#1\n08:01 a CLAIMED o/r#2\n08:02 a CLAIMED o/r#2.")
+	view := viewOfStory("08:00 a CLAIMED o/r#1\n08:01 a CLAIMED o/r#2\n08:02 a CLAIMED o/r#2.")
 	for question, want := range map[*Timeline]string{
 		{Object: "(o/r #1)."}: "o/r#1", {Object: "o/r#2."}: "o/r#2.", {Object: "“o/r#2”", Lane: "`a`", Repo: "o/r,"}: "o/r#2",
 	} {
@@ -42,7 +42,7 @@ func TestTimelineTakesANameOutOfWhatItWasPastedWith(t *testing.T) {
 }
 
 func TestSearchTakesCurlyQuotesForStraightOnes(t *testing.T) {
-	view := viewOf("08:00 a NOTED — don't wait\n08:01 a NOTED — don’t wait\n08:02 a NOTED — do not wait")
+	view := viewOfStory("08:00 a NOTED — don't wait\n08:01 a NOTED — don’t wait\n08:02 a NOTED — do not wait")
 	for _, words := range [][]string{{"don't"}, {"don’t"}, {"“don’t", "wait”"}, {"‘don’t’"}} {
 		answer, err := Search{Words: words}.Ask(t.Context(), view)
 		testbed.Must(t, err)
@@ -51,7 +51,7 @@ func TestSearchTakesCurlyQuotesForStraightOnes(t *testing.T) {
 }
 
 func TestWhoAndShowTakeAnObjectOutOfWhatItWasPastedWith(t *testing.T) {
-	view := viewOf("08:00 a CLAIMED o/r#1\n08:02 b CLAIMED o/r#1.")
+	view := viewOfStory("08:00 a CLAIMED o/r#1\n08:02 b CLAIMED o/r#1.")
 	for pasted, want := range map[string]string{"“o/r#1”": "a", "(o/r #1),": "a", "o/r#1.": "b"} {
 		who, err := Who{pasted}.Ask(t.Context(), view)
 		testbed.Must(t, err)

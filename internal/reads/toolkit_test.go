@@ -9,9 +9,10 @@ import (
 	"lanes-index/internal/testbed/story"
 )
 
-// These hold the stand-in to what the toolkit does, or the remedies that it accepts would prove nothing.
+// These tests check that the stand-in toolkit behaves as the real toolkit does. Otherwise the remedy tests, which run
+// against the stand-in, would prove nothing.
 
-const toolkitsRegister = `
+const standInStory = `
 	row+ a LIVE
 	row b LIVE
 	archive/LANES-retired.md: | ` + "`gone`" + ` | ` + story.Session + ` | w | - | - | - | RETIRED |
@@ -30,7 +31,7 @@ const toolkitsRegister = `
 func TestStandInRefusesWhatTheToolkitDoes(t *testing.T) {
 	t.Parallel()
 	const handoff = " --force why --session " + story.Requester
-	d := newDesk(t, toolkitsRegister)
+	fixture := newToolkitFixture(t, standInStory)
 	for call, exit := range map[string]int{
 		"release o/r#9 why": 2, "LANES_LANE=b release o/r#9 why": 2, "LANES_LANE=gone release o/r#9 why": 2, "LANES_LANE=none release o/r#9 why": 2,
 		"LANES_LANE=a LANES_SESSION=unknown release o/r#9 why": 2, "LANES_LANE=.a release o/r#9 why": 2,
@@ -43,25 +44,25 @@ func TestStandInRefusesWhatTheToolkitDoes(t *testing.T) {
 		"LANES_ROUTE_WRITES=1 append-line 'HOLD — lane rowless'": 2, "LANES_ROUTE_WRITES=1 append-line text": 2, "LANES_ROUTE_WRITES=1 LANES_LANE=none append-line 'HOLD — lane a'": 2,
 		"LANES_REPO= append-line text": 2, "who o/r#1": 64,
 	} {
-		if got := d.run("", callOf(call)); got.exit != exit || !strings.Contains(got.said, "refused") || !maps.Equal(got.files[""], d.files[""]) {
-			t.Errorf("%s: want exit %d and nothing written, got %d: %s", call, exit, got.exit, got.said)
+		if got := fixture.run("", toolkitCommand(call)); got.exitCode != exit || !strings.Contains(got.output, "refused") || !maps.Equal(got.files[""], fixture.files[""]) {
+			t.Errorf("%s: want exit %d and nothing written, got %d: %s", call, exit, got.exitCode, got.output)
 		}
 	}
 }
 
-// callOf puts the toolkit's name after a call's variables.
-func callOf(call string) string {
+// toolkitCommand makes a shell command of a call, by inserting lanes-edit.sh after any leading variable assignments.
+func toolkitCommand(call string) string {
 	return regexp.MustCompile(`^(\w+=\S* )*`).ReplaceAllString(call, "${0}lanes-edit.sh ")
 }
 
 func TestStandInWritesWhatTheToolkitDoes(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t, toolkitsRegister)
+	fixture := newToolkitFixture(t, standInStory)
 	written := func(t *testing.T, call string) (lines []string) {
 		t.Helper()
-		after := d.mustRun("", callOf(call)).files[""]
+		after := fixture.mustRun("", toolkitCommand(call)).files[""]
 		for _, path := range []string{"lanes/log/a.md", "lanes/log/gone.md", "lanes/LANES.md"} {
-			if line := strings.TrimSpace(strings.TrimPrefix(after[path], d.files[""][path])); line != "" {
+			if line := strings.TrimSpace(strings.TrimPrefix(after[path], fixture.files[""][path])); line != "" {
 				lines = append(lines, path[len("lanes/"):]+": "+regexp.MustCompile(`-[-0-9]{27}|, 20\S+Z`).ReplaceAllString(line, ""))
 			}
 		}

@@ -1,7 +1,7 @@
-// Package reads answers questions about any number of registers. A question is one typed function from a View
-// to an Answer, and knows neither where the rows come from nor how many registers they are of.
+// Package reads answers questions about any number of registers. A question is a typed function from a View to an
+// Answer. It knows neither where the rows come from nor how many registers they belong to.
 //
-// The JSON fields of its types are a contract, and are only ever added to.
+// The JSON fields of this package's types are a contract: fields may be added, but never changed or removed.
 package reads
 
 import (
@@ -22,42 +22,49 @@ import (
 // View is what a question sees: one register or several, each at one commit. It is not safe for concurrent use.
 type View struct {
 	Settings
-	// Now is when ages run until.
+	// Now is the time up to which ages are measured.
 	Now       time.Time
 	Rows      loader.Rows
 	Registers ident.Registers
-	// Member is the register whose view this is. It is nil in the team's view, and in that of a register which is read alone.
+	// Member is the register from whose side the team's registers are read. It is nil in the team's view, and when a
+	// register is read alone.
 	Member *ident.Register
-	// Home is the workspace's register, if the view has it among others.
+	// Home is the workspace's register, if the view has that register among others. Otherwise it is nil.
 	Home *ident.Register
-	// LeftOut has the registers that were asked for, and cannot answer or are out of touch.
+	// LeftOut lists the registers that were asked for, but that cannot answer or are out of touch.
 	LeftOut []LeftOut
-	// OthersUnread means that the sources stand in for a member's view, so nothing is known of the other registers.
+	// OthersUnread means that one register's files stand in for a member's view, so nothing is known of the other
+	// registers.
 	OthersUnread bool
-	// Differing has the aliases that the workspace's toolkit reads otherwise than the index did.
+	// Differing lists the repository aliases that the workspace's toolkit reads differently from the index.
 	Differing []DifferingAlias
-	// Commit is that of the member, or of a register that is read alone.
+	// Commit is the commit at which the member, or a register that is read alone, is seen. It is empty in the team's
+	// view.
 	Commit string
-	// AliasFiles are those of a register that is read alone, and are nil without a checkout.
+	// AliasFiles holds the repository alias files of a register that is read alone. It is nil without a checkout.
 	AliasFiles []workspace.AliasFile
-	// Checkout is that of one of the registers, if there is one. It is nil in a view of the past.
+	// Checkout is the local checkout of one of the registers. It is nil if there is no checkout, and in a view of the
+	// past.
 	Checkout *workspace.Workspace
-	// AmongOthers means that the store has registers which the view lacks.
+	// AmongOthers means that the store has other registers than the ones in this view.
 	AmongOthers bool
 
-	loaded loaded
-	alarm  finding.Alarm
+	cache viewCache
+	// alarm records the earliest time at which the clock alone can change a finding.
+	alarm finding.Alarm
 }
 
-// LeftOut is a register of which not all is known. It cannot answer, or else it is out of touch. Its JSON fields are a contract.
+// LeftOut describes a register that is not fully known, because it cannot answer or is out of touch. Its JSON fields
+// are a contract.
 type LeftOut struct {
 	Source string `json:"source"`
 	Cause  string `json:"cause"`
-	// OutOfTouch means that its rows still count, and that they may lack what has been written since its host last reached it.
+	// OutOfTouch means that the register's rows are still used, but may lack what was written since the team's host
+	// last reached the register.
 	OutOfTouch bool `json:"-"`
 }
 
-// Standing says in a few words what is wrong with it.
+// Standing returns "out of touch" or "left out", whichever describes the register.
 func (l LeftOut) Standing() string {
 	if l.OutOfTouch {
 		return "out of touch"
@@ -67,31 +74,35 @@ func (l LeftOut) Standing() string {
 
 func (l LeftOut) String() string { return l.Source + " is " + l.Standing() + ": " + l.Cause }
 
-// Question is a read, with its parameters.
+// Question is a read whose parameters are already bound, such as the method value Who{object}.Ask.
 type Question[T any] func(context.Context, *View) (Answer[T], error)
 
-// Answer is complete before any of it is shown, so a failing index leaves no partial output.
+// Answer is the result of a Question. It is built in full before any of it is shown, so a failing index leaves no
+// partial output.
 type Answer[T any] struct {
 	Items []T
-	// Warnings are the toolkit's own lines, and Notes are ours.
+	// Warnings holds the warnings that the toolkit would print, in its words. Notes holds this program's remarks.
 	Warnings []string
 	Notes    []Note
-	// Nothing is what to say if there are no items.
+	// Nothing is the message to show if there are no items.
 	Nothing string
-	// Cut means that a limit left some out.
+	// Cut means that a limit left some items out.
 	Cut bool
-	// Verdict is set by the questions about one object.
+	// Verdict says who has the object, for a question about one object. It is nil for other questions.
 	Verdict *finding.Verdict
 
+	// Now is the time as of which the question was answered.
 	Now time.Time
-	// Incomplete means that it has found nothing, or a FREE, while a register could not answer.
+	// Incomplete means that the question found nothing, or found an object free, while some register could not answer.
 	Incomplete bool
 
-	// needsNoLog means that only LANES.md could hide an item, which the question then says itself.
-	needsNoLog bool
+	// readsOnlyLanesMD means that no flaw in a log could hide an item. The question then adds its own notes about
+	// LANES.md, and AskWithNotes adds none about illegible files.
+	readsOnlyLanesMD bool
 }
 
-// AskWithNotes puts a question to a view, and adds what holds for every answer. One that fails may still have notes.
+// AskWithNotes asks a question of a view, and adds the notes and the time that every answer carries. If the error is a
+// fault.NotFound, the answer may still have notes.
 func AskWithNotes[T any](ctx context.Context, v *View, question Question[T]) (Answer[T], error) {
 	answer, err := question(ctx, v)
 	answer.Now = v.Now
@@ -101,59 +112,63 @@ func AskWithNotes[T any](ctx context.Context, v *View, question Question[T]) (An
 	if err != nil && fault.KindOf(err) != fault.NotFound {
 		return answer, err
 	}
-	doubts, doubtErr := v.doubts(ctx, (err != nil || len(answer.Items) == 0) && !answer.needsNoLog)
-	answer.Notes = lists.WithoutRepeats(append(answer.Notes, doubts...))
-	if err != nil || doubtErr != nil {
-		return answer, cmp.Or(doubtErr, err)
+	notes, notesErr := v.missingDataNotes(ctx, (err != nil || len(answer.Items) == 0) && !answer.readsOnlyLanesMD)
+	answer.Notes = lists.WithoutRepeats(append(answer.Notes, notes...))
+	if err != nil || notesErr != nil {
+		return answer, cmp.Or(notesErr, err)
 	}
 	answer.Incomplete = answer.Incomplete || len(v.LeftOut) > 0 && len(answer.Items) == 0 || answer.Verdict != nil && answer.Verdict.Word == finding.NotKnown
 	return answer, nil
 }
 
-// doubts says why the view may lack something that has been written.
-func (v *View) doubts(ctx context.Context, foundNothing bool) (notes []Note, err error) {
+// missingDataNotes returns notes on why the view may lack something that has been written. It mentions illegible files
+// only if foundNothing is set.
+func (v *View) missingDataNotes(ctx context.Context, foundNothing bool) (notes []Note, err error) {
 	if foundNothing {
 		var problems []record.RegisterProblem
 		problems, err = v.problems(ctx)
-		notes = v.doubtFiles(problems)
+		notes = v.firstIllegibleFileNotes(problems)
 	}
 	if mirrors := lists.Where(v.Registers, func(r *ident.Register) bool { return r.Mirror }); len(mirrors) > 0 {
 		notes = append(notes, Note{Kind: IsAMirror, About: lists.Join(lists.Map(mirrors, func(r *ident.Register) string { return r.Source }))})
 	}
-	return slices.Concat(notes, v.doubtTeam(), DoubtCheckout(ctx, v.Checkout)), err
+	return slices.Concat(notes, v.teamGapNotes(), DoubtCheckout(ctx, v.Checkout)), err
 }
 
-// DoubtCheckout says how long a checkout has heard nothing from other workstations, if that is long.
+// DoubtCheckout returns a note if the checkout last fetched or pushed over an hour ago, and so may lack what other
+// workstations wrote. It returns nil if there is no checkout, or no record of a fetch or push.
 func DoubtCheckout(ctx context.Context, checkout *workspace.Workspace) []Note {
-	const long = time.Hour
+	const longSilence = time.Hour
 	if checkout == nil {
 		return nil
 	}
-	last := checkout.Repo().LastContact(ctx, checkout.Branch)
-	if last.IsZero() || time.Since(last) <= long {
+	lastContact := checkout.Repo().LastContact(ctx, checkout.Branch)
+	if lastContact.IsZero() || time.Since(lastContact) <= longSilence {
 		return nil
 	}
-	return []Note{{Kind: OutOfTouch, Age: time.Since(last), About: checkout.Root}}
+	return []Note{{Kind: OutOfTouch, Age: time.Since(lastContact), About: checkout.Root}}
 }
 
-// IsAnswer reports whether an error is about the question, and so would be the same from any view.
+// IsAnswer reports whether an error is about the question itself, such as bad input or an unknown name, and so would be
+// the same from any view.
 func IsAnswer(err error) bool {
 	kind := fault.KindOf(err)
 	return kind == fault.BadInput || kind == fault.NotFound
 }
 
-// Clock tells ages as of the view.
+// Clock returns a clock that measures ages up to v.Now, against the view's limits.
 func (v *View) Clock() finding.Clock {
 	return finding.Clock{Limits: v.Limits, Now: v.Now, Alarm: &v.alarm}
 }
 
-// whole is the register of an item that is no lane's, such as a repository's figures.
-func (v *View) whole() *ident.Register {
-	if only := v.Registers[0]; !only.IsAmongOthers() {
-		return only
+// soleRegisterOrAll returns the register to name in an item that belongs to no lane, such as a repository's figures.
+// That is the view's register if it is read alone, and ident.All otherwise.
+func (v *View) soleRegisterOrAll() *ident.Register {
+	if first := v.Registers[0]; !first.IsAmongOthers() {
+		return first
 	}
 	return ident.All
 }
 
-// matches is true for an empty filter.
-func matches(filter, value string) bool { return filter == "" || filter == value }
+// matchesFilter reports whether value equals filter. An empty filter matches every value.
+func matchesFilter(filter, value string) bool { return filter == "" || filter == value }

@@ -9,19 +9,19 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// Who asks for each lane's last line on an object, under every spelling.
+// Who asks who has an object, under any of the object's spellings.
 type Who struct{ Object string }
 
-// Ask is a Question.
+// Ask returns each lane's last line on the object and any open landing of it, with a verdict such as HELD or FREE.
 func (q Who) Ask(ctx context.Context, v *View) (answer Answer[Hold], _ error) {
-	q.Object = v.objectWithin(ctx, q.Object)
-	object, err := v.typedObject(q.Object)
+	q.Object = v.objectInPastedText(ctx, q.Object)
+	object, err := v.parseTypedObject(q.Object)
 	if err != nil {
 		return answer, err
 	}
 	answer.Nothing = "no lane has written a line on " + object.Name
 	positions, err := v.Rows.OnObject(ctx, object.Key)
-	lines, err := v.judged(ctx, positions, err)
+	lines, err := v.holdsFromPositions(ctx, positions, err)
 	if err != nil {
 		return answer, err
 	}
@@ -30,21 +30,22 @@ func (q Who) Ask(ctx context.Context, v *View) (answer Answer[Hold], _ error) {
 		return answer, err
 	}
 	if len(lines) == 0 && !object.CanBeHeld() {
-		return answer, v.noObject(ctx, q.Object)
+		return answer, v.notAnObjectError(ctx, q.Object)
 	}
-	answer.Verdict = finding.VerdictOn(object, lines, v.seesAllOf(object.Repo))
+	answer.Verdict = finding.VerdictOn(object, lines, v.seesAllLinesOn(object.Repo))
 	answer.Items = lists.Map(lines, func(h *finding.Hold) Hold { return Hold{Hold: h, Verdict: answer.Verdict.Word} })
 	if len(answer.Verdict.Lanes) > 0 {
 		return answer, nil
 	}
-	doubts, err := v.doubtFreedom(ctx, object, len(lines) > 0)
-	answer.Notes = append(answer.Notes, doubts...)
+	takenNotes, err := v.mayBeTakenNotes(ctx, object, len(lines) > 0)
+	answer.Notes = append(answer.Notes, takenNotes...)
 	return answer, err
 }
 
-// doubtFreedom says why an object that nobody holds may be taken all the same.
-func (v *View) doubtFreedom(ctx context.Context, object rules.Object, hasLines bool) ([]Note, error) {
-	notes, err := v.mayBeOn(ctx, object)
+// mayBeTakenNotes returns notes on why an object that nobody holds may be taken all the same. If the object has no
+// lines, it also notes a repository name that no register has seen.
+func (v *View) mayBeTakenNotes(ctx context.Context, object rules.Object, hasLines bool) ([]Note, error) {
+	notes, err := v.possibleHoldNotes(ctx, object)
 	if err == nil && !hasLines {
 		err = v.checkRepo(ctx, object.Repo)
 	}
@@ -54,14 +55,15 @@ func (v *View) doubtFreedom(ctx context.Context, object rules.Object, hasLines b
 	return notes, err
 }
 
-// withLandings adds an object's open landings to its lines, and notes those that only may be of it.
+// withLandings adds an object's open landings to the lines on that object. It returns a note for each open landing that
+// may be of the object, but is not certain to be.
 func (v *View) withLandings(ctx context.Context, object rules.Object, lines []*finding.Hold) ([]*finding.Hold, []Note, error) {
 	if object.Number == "" {
 		return lines, nil, nil
 	}
 	open, err := v.Unsettled(ctx)
-	lines, doubtful := open.WithLandings(object, lines)
-	return lines, lists.Map(doubtful, func(l *finding.Landing) Note {
+	lines, possibleLandings := open.WithLandings(object, lines)
+	return lines, lists.Map(possibleLandings, func(l *finding.Landing) Note {
 		if l.Mains.Has(object.Repo) {
 			return Note{Kind: PresumedOnIt, Lane: l.PresentLane, About: object.Name, Line: l.Line}
 		}

@@ -11,7 +11,8 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// Worktree is one tree of a workstation, or a lane whose trees could not be read.
+// Worktree is one git worktree on a workstation. If Unread is set, it stands instead for a lane whose worktrees could
+// not be read.
 type Worktree struct {
 	Workstation string  `json:"workstation"`
 	Lane        string  `json:"lane"`
@@ -24,13 +25,16 @@ type Worktree struct {
 	LastCommit  *string `json:"last_commit"`
 	Dirty       *int64  `json:"dirty_count"`
 	Unpushed    *int64  `json:"unpushed_count"`
-	Unread      *string `json:"unread"` // why the lane could not be read
-	// Only a sync asks GitHub, so the command leaves these out to answer alike from the sources.
+	Unread      *string `json:"unread"` // Unread says why the lane's worktrees could not be read.
+	// PRNumber and PRState come from GitHub, which only a sync asks. The JSON leaves them out, so that the command
+	// gives the same answer from the sources as from the index.
 	PRNumber *int64  `json:"-"`
 	PRState  *string `json:"-"`
-	// LastKnown has the unsaved work of a lane that could not be read, from when it last could. Only the index has that.
+	// LastKnown is set for a lane that could not be read. It lists the worktrees that had unsaved work when the lane
+	// was last read, which only the index remembers.
 	LastKnown []Worktree `json:"-"`
-	// Inventory is the source that lists it, and Register the one that that belongs to. Each is empty if it is not known.
+	// Inventory is the source that lists the worktree, and Register is the register that the inventory belongs to. Each
+	// is empty if it is not known.
 	Inventory string `json:"-"`
 	Register  string `json:"-"`
 }
@@ -38,32 +42,33 @@ type Worktree struct {
 // IsUnsaved reports whether the tree is known to have work that exists nowhere else.
 func (t Worktree) IsUnsaved() bool { return record.Value(t.Dirty) > 0 || record.Value(t.Unpushed) > 0 }
 
-// IsUnknown reports whether it may have such work, for all that the inventory says.
+// IsUnknown reports whether the inventory lacks the counts to tell if the worktree has unsaved work.
 func (t Worktree) IsUnknown() bool { return !t.IsUnsaved() && (t.Dirty == nil || t.Unpushed == nil) }
 
-// Worktrees asks for one lane's trees, under any of its names, or for all.
+// Worktrees asks for one lane's worktrees, under any of the lane's names. An empty Lane asks for every worktree.
 type Worktrees struct{ Lane string }
 
-// Among calls names only if it has a lane to look for. That gives nil if there is no register to ask.
-func (q Worktrees) Among(rows []record.Worktree, names func() *rules.Directory) (Answer[Worktree], error) {
+// Among answers the question from the given inventory rows. It calls loadDirectory only if q.Lane is set, and
+// loadDirectory returns nil if there is no register to ask.
+func (q Worktrees) Among(rows []record.Worktree, loadDirectory func() *rules.Directory) (Answer[Worktree], error) {
 	answer := Answer[Worktree]{Items: worktreesOf(rows), Nothing: "no worktree matches", Now: time.Now()}
 	if q.Lane == "" {
 		return answer, nil
 	}
-	directory := names()
+	directory := loadDirectory()
 	known := cmp.Or(directory, &rules.Directory{})
 	answer.Items = lists.Where(answer.Items, func(tree Worktree) bool { return known.Present(tree.Lane) == known.Present(q.Lane) })
 	if _, found := known.Find(q.Lane); !found && directory != nil && len(answer.Items) == 0 {
-		return answer, unknownLane(q.Lane, directory.All())
+		return answer, unknownLaneError(q.Lane, directory.All())
 	}
 	return answer, nil
 }
 
-// worktreesOf lists trees by workstation and lane. An unread lane
-// is one item: the rows that the index keeps for it may no longer be true.
+// worktreesOf converts inventory rows to worktrees, sorted by workstation and lane. A lane that could not be read
+// becomes a single item, since the rows that the index keeps for that lane may no longer be true.
 func worktreesOf(rows []record.Worktree) (trees []Worktree) {
-	type laneAt struct{ inventory, workstation, lane string }
-	unread := map[laneAt]bool{}
+	type laneKey struct{ inventory, workstation, lane string }
+	unread := map[laneKey]bool{}
 	rows = slices.SortedFunc(slices.Values(rows), func(a, b record.Worktree) int {
 		return cmp.Or(cmp.Compare(a.RecordID, b.RecordID), cmp.Compare(a.Source, b.Source))
 	})
@@ -75,19 +80,19 @@ func worktreesOf(rows []record.Worktree) (trees []Worktree) {
 			PRNumber: row.PRNumber, PRState: row.PRState, Inventory: row.Source,
 		}
 		if why, ok := row.Unread(); ok {
-			tree.Unread, tree.Branch, unread[laneAt{tree.Inventory, tree.Workstation, tree.Lane}] = &why, nil, true
+			tree.Unread, tree.Branch, unread[laneKey{tree.Inventory, tree.Workstation, tree.Lane}] = &why, nil, true
 		}
 		trees = append(trees, tree)
 	}
 	slices.SortStableFunc(trees, func(a, b Worktree) int {
 		return cmp.Or(cmp.Compare(a.Workstation, b.Workstation), cmp.Compare(register.Fold(a.Lane), register.Fold(b.Lane)))
 	})
-	laneOf := func(tree Worktree) laneAt { return laneAt{tree.Inventory, tree.Workstation, tree.Lane} }
-	unsaved := lists.GroupBy(lists.Where(trees, Worktree.IsUnsaved), laneOf)
+	keyOf := func(tree Worktree) laneKey { return laneKey{tree.Inventory, tree.Workstation, tree.Lane} }
+	unsaved := lists.GroupBy(lists.Where(trees, Worktree.IsUnsaved), keyOf)
 	for i, tree := range trees {
 		if tree.Unread != nil {
-			trees[i].LastKnown = unsaved[laneOf(tree)]
+			trees[i].LastKnown = unsaved[keyOf(tree)]
 		}
 	}
-	return slices.DeleteFunc(trees, func(tree Worktree) bool { return tree.Unread == nil && unread[laneOf(tree)] })
+	return slices.DeleteFunc(trees, func(tree Worktree) bool { return tree.Unread == nil && unread[keyOf(tree)] })
 }
