@@ -10,63 +10,65 @@ import (
 	"lanes-index/internal/register"
 )
 
-// heading is what a row is about: a lane of one register, or a repository or a period of them all.
+// heading identifies a report's row: a lane of one register, or a repository or a period across the registers.
 type heading struct {
-	of   *ident.Register
-	name string
+	register *ident.Register
+	name     string
 }
 
-// tally gathers figures under headings.
+// tally accumulates a report's rows by heading, and counts the items that fit no row.
 type tally struct {
 	rows    map[heading]*Row
 	omitted Omitted
 }
 
+// row returns the row for a heading, and creates it if there is none yet.
 func (t *tally) row(h heading) *Row {
 	if t.rows[h] == nil {
-		t.rows[h] = &Row{Register: h.of, Name: h.name}
+		t.rows[h] = &Row{Register: h.register, Name: h.name}
 	}
 	return t.rows[h]
 }
 
-func (t *tally) addLanded(under heading, p *finding.Pull) {
+func (t *tally) addLanded(h heading, p *finding.Pull) {
 	if timed := p.TimedLanding(); timed != nil && timed.TimedEpoch == nil && !p.Merge.RecordedLate {
 		t.omitted.Undated++
 	}
-	if under.name == "" {
+	if h.name == "" {
 		t.omitted.Unnamed++
 		return
 	}
-	row := t.row(under)
+	row := t.row(h)
 	row.Landed++
 	if seconds := p.LandingSeconds(); seconds != nil {
-		row.durations = append(row.durations, *seconds)
+		row.landingSeconds = append(row.landingSeconds, *seconds)
 	}
 }
 
-func (t *tally) addFrozen(under heading, seconds int64) {
+func (t *tally) addFrozen(h heading, seconds int64) {
 	if seconds > 0 {
-		t.row(under).Frozen = seconds
+		t.row(h).Frozen = seconds
 	}
 }
 
-func (t *tally) addClaims(under heading, count loader.ClaimCount) {
+func (t *tally) addClaims(h heading, count loader.ClaimCount) {
 	t.omitted.Undated += int(count.Total - count.Dated)
 	switch {
 	case count.Dated == 0:
-	case under.name == "":
+	case h.name == "":
 		t.omitted.Unnamed += int(count.Dated)
 	case count.Verb == register.Claimed:
-		t.row(under).Claims += count.Dated
+		t.row(h).Claims += count.Dated
 	default:
-		t.row(under).Takeovers += count.Dated
+		t.row(h).Takeovers += count.Dated
 	}
 }
 
-func (t *tally) byName() (all []Row) {
+// rowsByName fills in each row's landing percentiles, and returns the rows sorted by name.
+func (t *tally) rowsByName() (all []Row) {
 	for _, row := range t.rows {
-		slices.Sort(row.durations)
-		row.LandingMedian, row.LandingP90 = nearestRank(row.durations, 50), nearestRank(row.durations, 90)
+		slices.Sort(row.landingSeconds)
+		row.LandingMedian, row.LandingP90 = percentile(row.landingSeconds, 50), percentile(row.landingSeconds, 90)
 		all = append(all, *row)
 	}
 	slices.SortFunc(all, func(a, b Row) int {
@@ -75,13 +77,14 @@ func (t *tally) byName() (all []Row) {
 	return all
 }
 
-func (t *tally) busiestFirst() []Row {
-	all := t.byName()
+func (t *tally) rowsBusiestFirst() []Row {
+	all := t.rowsByName()
 	slices.SortStableFunc(all, func(a, b Row) int { return cmp.Compare(b.Landed, a.Landed) })
 	return all
 }
 
-func nearestRank(sorted []int64, percent int) *int64 {
+// percentile returns a percentile of sorted values by the nearest-rank method, or nil if there are no values.
+func percentile(sorted []int64, percent int) *int64 {
 	if len(sorted) == 0 {
 		return nil
 	}

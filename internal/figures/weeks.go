@@ -17,10 +17,10 @@ type Week struct {
 	rules.Window
 }
 
-// Weeks follow each other, oldest first.
+// Weeks is a list of consecutive weeks, oldest first.
 type Weeks []Week
 
-// WeeksOf returns each week that a window touches. A week starts on Monday in a zone.
+// WeeksOf returns each week that a window touches. A week starts on Monday in the given time zone.
 func WeeksOf(window rules.Window, zone *time.Location) (weeks Weeks) {
 	first := time.Unix(window.Since, 0).In(zone)
 	monday := func(n int) (name string, start int64) {
@@ -38,26 +38,26 @@ func WeeksOf(window rules.Window, zone *time.Location) (weeks Weeks) {
 	}
 }
 
-// NameAt is that of the week that a time of the window is in.
+// NameAt returns the name of the week that a time falls in. The time must be inside the report's window.
 func (w Weeks) NameAt(epoch int64) string {
 	return w[sort.Search(len(w)-1, func(n int) bool { return epoch < w[n].Until })].Name
 }
 
-// ByWeek has a row for each week, empty ones too. It takes the window's CLAIMED and TAKEOVER lines in place of their counts.
-// A week's frozen time adds up that of the repositories which ByRepo has.
+// ByWeek returns a row for each week, including empty weeks. It takes the window's CLAIMED and TAKEOVER lines in place
+// of r.Claims, whose counts have no dates. A week's frozen time is the sum over the repositories that ByRepo lists.
 func (r Report) ByWeek(weeks Weeks, claims []record.Event) ([]Row, Omitted) {
 	if len(weeks) == 0 {
 		return nil, Omitted{}
 	}
-	under := func(epoch int64) heading { return heading{r.Whole, weeks.NameAt(epoch)} }
-	t := r.tally(func(_ ident.Lane, _ string, epoch int64) heading { return under(epoch) })
+	weekHeading := func(epoch int64) heading { return heading{r.Whole, weeks.NameAt(epoch)} }
+	t := r.tallyBy(func(_ ident.Lane, _ string, epoch int64) heading { return weekHeading(epoch) })
 	for _, claim := range claims {
 		count := loader.ClaimCount{Source: claim.Source, Lane: claim.Lane, Repo: claim.Repo, Verb: claim.Verb, Dated: record.Flag(claim.Epoch != nil), Total: 1}
-		if r.Claims = append(r.Claims, count); r.counts(r.Registers.Of(claim.Source)) {
-			t.addClaims(under(claim.SortEpoch), count)
+		if r.Claims = append(r.Claims, count); r.countsRegister(r.Registers.Of(claim.Source)) {
+			t.addClaims(weekHeading(claim.SortEpoch), count)
 		}
 	}
-	repos := r.frozenRepos(r.tally(r.underRepo))
+	repos := r.frozenRepos(r.tallyBy(r.repoHeading))
 	for _, week := range weeks {
 		t.row(heading{r.Whole, week.Name})
 	}
@@ -66,5 +66,5 @@ func (r Report) ByWeek(weeks Weeks, claims []record.Event) ([]Row, Omitted) {
 			t.row(heading{r.Whole, week.Name}).Frozen += r.Freezes.SecondsOn(repo, week.Window)
 		}
 	}
-	return t.byName(), t.omitted
+	return t.rowsByName(), t.omitted
 }

@@ -14,7 +14,7 @@ import (
 func TestAWeekStartsOnMondayInItsZone(t *testing.T) {
 	berlin, err := time.LoadLocation("Europe/Berlin")
 	testbed.Must(t, err)
-	// It is already Monday in Berlin, where the clocks go back in that week.
+	// At this time it is still Sunday in UTC but already Monday in Berlin, where the clocks go back during that week.
 	since := time.Date(2026, 10, 18, 23, 0, 0, 0, time.UTC).Unix()
 	hours := func(zone *time.Location) []string {
 		return lists.Map(WeeksOf(rules.Window{Since: since, Until: since + 200*3600}, zone), func(w Week) string { return fmt.Sprint(w.Name, " ", (w.Until-w.Since)/3600) })

@@ -12,10 +12,10 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// Kind is a kind of thing that needs attention.
+// Kind names a condition that needs attention, such as a collision or a stale claim.
 type Kind string
 
-// The kinds.
+// These are the kinds of finding.
 const (
 	KindCollision       Kind = "collision"
 	KindLandingInFreeze Kind = "landing-in-freeze"
@@ -28,25 +28,25 @@ const (
 	KindUnreadable      Kind = "unreadable"
 )
 
-// Kinds lists them, most urgent first.
+// Kinds lists every kind of finding, most urgent first.
 var Kinds = []Kind{KindCollision, KindLandingInFreeze, KindStaleLanding, KindStaleClaim, KindEndedHolder, KindSilentHolder, KindFreeze, KindQueuedFreeze, KindUnreadable}
 
-// KindNames spells them.
+// KindNames returns the kinds of finding as strings, most urgent first.
 func KindNames() []string {
 	return lists.Distinct(Kinds, func(kind Kind) string { return string(kind) })
 }
 
-// Urgency is how soon somebody should act.
+// Urgency says how soon somebody should act on a finding.
 type Urgency string
 
-// The urgencies.
+// These are the values of Urgency, most urgent first.
 const (
 	Now    Urgency = "alarm"
 	Soon   Urgency = "waiting"
 	ToKnow Urgency = "to-know"
 )
 
-// Urgency is for colouring.
+// Urgency returns how urgent a finding of this kind is, which decides the colour that it is shown in.
 func (k Kind) Urgency() Urgency {
 	switch k {
 	case KindCollision, KindLandingInFreeze, KindStaleLanding:
@@ -66,26 +66,27 @@ type Finding struct {
 	Repo     *string         `json:"repo"`
 	UTC      *string         `json:"utc"`
 	Detail   string          `json:"detail"`
-	// File and Ordinal are those of the line behind it. Text is that line, if it cannot be read.
+	// File and Ordinal locate the line that caused the finding. Text is that line's text, and is set only if the line
+	// is unreadable.
 	File    string `json:"file"`
 	Ordinal int64  `json:"ordinal"`
 	Text    string `json:"line,omitempty"`
 	// FailsGrammar marks a log line that the toolkit cannot read.
 	FailsGrammar bool `json:"-"`
 
-	// Mains has the repositories that a landing or a freeze may be on.
+	// Mains holds the repositories that the landing or freeze may be on. It is empty for a finding about a log line.
 	Mains rules.Mains `json:"-"`
-	// Anywhere marks a file that may hide something of any lane or repository.
+	// Anywhere marks a finding about an illegible file, which may hide a line about any lane or repository.
 	Anywhere bool `json:"-"`
 }
 
-// Line is where the line behind it stands.
+// Line returns the location of the line that caused the finding.
 func (f Finding) Line() ident.Line { return f.Register.Line(f.File, f.Ordinal) }
 
-// Findings lists them all, most urgent kind first, and within a kind the oldest first.
-// A silent lane is told with what it holds in one repository or, if that is empty, in any.
+// Findings returns every finding, most urgent kind first, and oldest first within a kind. The finding about a silent
+// lane lists what the lane holds in repo, or in any repository if repo is empty.
 func (f *Facts) Findings(repo string) []Finding {
-	all := slices.Concat(tellCollisions(f), tellHolds(f), tellSilences(f, repo), tellLandings(f), tellFreezes(f), tellUnreadable(f))
+	all := slices.Concat(collisionFindings(f), holdFindings(f), silenceFindings(f, repo), landingFindings(f), freezeFindings(f), unreadableFindings(f))
 	slices.SortStableFunc(all, mostUrgentFirst)
 	return all
 }
@@ -94,38 +95,38 @@ func mostUrgentFirst(a, b Finding) int {
 	switch {
 	case a.Kind != b.Kind:
 		return cmp.Compare(slices.Index(Kinds, a.Kind), slices.Index(Kinds, b.Kind))
-	case a.Kind == KindUnreadable: // they have no stamps, and are in the order of their lines already
+	case a.Kind == KindUnreadable: // Unreadable lines have no stamps, and are already in file order.
 		return 0
 	}
 	return cmp.Or(cmp.Compare(register.PadStamp(record.Value(a.UTC)), register.PadStamp(record.Value(b.UTC))), a.Line().Compare(b.Line()))
 }
 
-func aboutHold(kind Kind, h *Hold, detail string) Finding {
-	null := record.NullIfEmpty
+func findingAboutHold(kind Kind, h *Hold, detail string) Finding {
+	nullIfEmpty := record.NullIfEmpty
 	return Finding{
-		Register: h.Register, Kind: kind, Lane: &h.PresentLane, Object: null(h.Object), Repo: null(h.Repo()), UTC: null(h.UTC),
+		Register: h.Register, Kind: kind, Lane: &h.PresentLane, Object: nullIfEmpty(h.Object), Repo: nullIfEmpty(h.Repo()), UTC: nullIfEmpty(h.UTC),
 		Detail: detail, File: h.File, Ordinal: h.Ordinal,
 	}
 }
 
-func aboutMain(kind Kind, line MainLine, detail string) Finding {
-	null := record.NullIfEmpty
+func findingAboutMainLine(kind Kind, line MainLine, detail string) Finding {
+	nullIfEmpty := record.NullIfEmpty
 	return Finding{
-		Register: line.Line.Register, Kind: kind, Lane: &line.PresentLane, Repo: null(line.Repo), UTC: null(line.UTC),
+		Register: line.Line.Register, Kind: kind, Lane: &line.PresentLane, Repo: nullIfEmpty(line.Repo), UTC: nullIfEmpty(line.UTC),
 		Detail: detail, File: line.Line.File, Ordinal: line.Line.Ordinal, Mains: line.Mains,
 	}
 }
 
-func aboutLanding(kind Kind, l *Landing, detail string) Finding {
-	told := aboutMain(kind, l.MainLine, detail)
+func findingAboutLanding(kind Kind, l *Landing, detail string) Finding {
+	item := findingAboutMainLine(kind, l.MainLine, detail)
 	if l.Repo != "" {
-		told.Object = new(l.Repo + "#" + l.Row.PR)
+		item.Object = new(l.Repo + "#" + l.Row.PR)
 	}
-	return told
+	return item
 }
 
-// tellCollisions has an item for each lane.
-func tellCollisions(facts *Facts) (told []Finding) {
+// collisionFindings returns one finding for each lane in each collision.
+func collisionFindings(facts *Facts) (findings []Finding) {
 	for _, holds := range facts.Collisions() {
 		involved := lists.Where(holds, func(h *Hold) bool { return h.Conflict || h.InCycle })
 		involved = lists.Unique(involved, (*Hold).Holder)
@@ -135,36 +136,39 @@ func tellCollisions(facts *Facts) (told []Finding) {
 			if hold.InCycle {
 				detail = lanes + " took it from each other in a cycle, so the toolkit shows no holder"
 			}
-			told = append(told, aboutHold(KindCollision, hold, detail))
+			findings = append(findings, findingAboutHold(KindCollision, hold, detail))
 		}
 	}
-	return told
+	return findings
 }
 
-func tellHolds(facts *Facts) (told []Finding) {
+// holdFindings returns the findings about stale claims, and about the holds of lanes that have ended.
+func holdFindings(facts *Facts) (findings []Finding) {
 	for _, hold := range facts.StaleClaims() {
 		if hold.ClaimAge == Old {
-			told = append(told, aboutHold(KindStaleClaim, hold, fmt.Sprintf("it was claimed over %g h ago, and has no pull request", facts.StaleClaim.Hours())))
+			findings = append(findings, findingAboutHold(KindStaleClaim, hold, fmt.Sprintf("it was claimed over %g h ago, and has no pull request", facts.StaleClaim.Hours())))
 		}
 	}
 	for _, holds := range facts.EndedHolders() {
 		for _, hold := range holds {
 			if hold.Holds {
-				told = append(told, aboutHold(KindEndedHolder, hold, "its holder has ended, and ending a lane releases nothing"))
+				findings = append(findings, findingAboutHold(KindEndedHolder, hold, "its holder has ended, and ending a lane releases nothing"))
 			}
 		}
 	}
-	return told
+	return findings
 }
 
-func tellSilences(facts *Facts, repo string) (told []Finding) {
+// silenceFindings returns one finding for each silent lane that holds something in repo, or in any repository if repo
+// is empty.
+func silenceFindings(facts *Facts, repo string) (findings []Finding) {
 	for _, silence := range facts.SilentHolders() {
 		holds := lists.Where(silence.Holds, func(h *Hold) bool { return h.Holds && (repo == "" || h.Repo() == repo) })
 		if len(holds) == 0 {
 			continue
 		}
 		objects := lists.Distinct(holds, func(h *Hold) string { return h.Object })
-		item := aboutHold(KindSilentHolder, holds[0], fmt.Sprintf("it has written no line for over %g h, and holds %s", facts.Silence.Hours(), lists.Join(objects)))
+		item := findingAboutHold(KindSilentHolder, holds[0], fmt.Sprintf("it has written no line for over %g h, and holds %s", facts.Silence.Hours(), lists.Join(objects)))
 		item.UTC = &silence.LastUTC
 		if len(holds) > 1 {
 			item.Object = nil
@@ -172,17 +176,17 @@ func tellSilences(facts *Facts, repo string) (told []Finding) {
 		if len(lists.Distinct(holds, (*Hold).Repo)) > 1 {
 			item.Repo = nil
 		}
-		told = append(told, item)
+		findings = append(findings, item)
 	}
-	return told
+	return findings
 }
 
-// String names the first few lanes, and counts the rest.
+// String names the first few lanes that have frozen the repository, and counts the rest.
 func (o Obstacle) String() string {
 	return lists.JoinFirst(lists.Map(o.Oldest, func(freeze *Freeze) string { return freeze.PresentLane.String() }), o.Lanes)
 }
 
-// HaveFrozen is the verb of a sentence whose subject is those lanes.
+// HaveFrozen returns "has frozen" or "have frozen", to agree with the number of lanes in the obstacle.
 func (o Obstacle) HaveFrozen() string {
 	if o.Lanes > 1 {
 		return "have frozen"
@@ -190,18 +194,19 @@ func (o Obstacle) HaveFrozen() string {
 	return "has frozen"
 }
 
-func tellLandings(facts *Facts) (told []Finding) {
+// landingFindings returns the findings about landings inside another lane's freeze, and about stale landings.
+func landingFindings(facts *Facts) (findings []Finding) {
 	for _, l := range facts.LandingsInFreeze() {
 		repo, certain := l.Where()
 		detail := fmt.Sprintf("it is landing PR #%s into a main that %s %s", l.Row.PR, l.Obstacle, l.HaveFrozen())
-		item := aboutLanding(KindLandingInFreeze, l.Landing, detail+PresumptionClause(repo, certain))
+		item := findingAboutLanding(KindLandingInFreeze, l.Landing, detail+PresumptionClause(repo, certain))
 		if l.IsWithdrawn() {
 			item.Detail += ", as the toolkit sees it; the landing was withdrawn"
 		} else if l.Outcome != nil {
 			item.Detail += ", as the toolkit sees it; the pull request was " + l.Outcome.String()
 		}
 		item.Repo, item.Object = &repo, new(repo+"#"+l.Row.PR)
-		told = append(told, item)
+		findings = append(findings, item)
 	}
 	for _, l := range facts.StaleLandings() {
 		if l.Age == Old {
@@ -209,43 +214,44 @@ func tellLandings(facts *Facts) (told []Finding) {
 			if l.IsWithdrawn() {
 				detail = fmt.Sprintf("the toolkit still counts PR #%s as landing, though that was withdrawn", l.Row.PR)
 			}
-			told = append(told, aboutLanding(KindStaleLanding, l, rules.JoinPresent("; ", detail, record.Value(l.Row.Note))))
+			findings = append(findings, findingAboutLanding(KindStaleLanding, l, rules.JoinPresent("; ", detail, record.Value(l.Row.Note))))
 		}
 	}
-	return told
+	return findings
 }
 
-func tellFreezes(facts *Facts) (told []Finding) {
+// freezeFindings returns a finding for each open freeze, and for each lane that is queued behind a freeze.
+func freezeFindings(facts *Facts) (findings []Finding) {
 	for _, freeze := range facts.Freezes {
 		var presumed string
 		if repos := freeze.Mains.Presumed(); len(repos) > 0 {
 			presumed = lists.Join(repos) + ", as is presumed"
 		}
 		frozen := cmp.Or(rules.JoinPresent(", and of ", freeze.Repo, presumed), "a repository that it does not name for certain")
-		told = append(told, aboutMain(KindFreeze, freeze.MainLine, "it has frozen the main of "+frozen))
+		findings = append(findings, findingAboutMainLine(KindFreeze, freeze.MainLine, "it has frozen the main of "+frozen))
 	}
 	for _, queued := range facts.QueuedBehindFreezes() {
 		ahead := obstacleOf(facts.FreezesOn(queued.Mains))
-		told = append(told, aboutMain(KindQueuedFreeze, queued, "it is queued behind the freeze of "+ahead.String()))
+		findings = append(findings, findingAboutMainLine(KindQueuedFreeze, queued, "it is queued behind the freeze of "+ahead.String()))
 	}
-	return told
+	return findings
 }
 
-func tellUnreadable(facts *Facts) []Finding {
-	standsForFile, isALine := map[ident.Line]bool{}, map[ident.Line]bool{}
+func unreadableFindings(facts *Facts) []Finding {
+	hasFileFlaw, hasLineFlaw := map[ident.Line]bool{}, map[ident.Line]bool{}
 	for _, line := range facts.Unreadable {
 		if line.WholeFile {
-			standsForFile[line.Line] = true
+			hasFileFlaw[line.Line] = true
 		} else {
-			isALine[line.Line] = true
+			hasLineFlaw[line.Line] = true
 		}
 	}
-	// A file is told only where none of its lines stands for it.
-	told := lists.Where(facts.Unreadable, func(line Unreadable) bool { return !line.WholeFile || !isALine[line.Line] })
-	return lists.Map(told, func(line Unreadable) Finding {
+	// An illegible file gets a separate finding only if no unreadable line is reported at the same place.
+	reported := lists.Where(facts.Unreadable, func(line Unreadable) bool { return !line.WholeFile || !hasLineFlaw[line.Line] })
+	return lists.Map(reported, func(line Unreadable) Finding {
 		item := Finding{
 			Register: line.Register, Kind: KindUnreadable, Detail: line.Cause, File: line.File, Ordinal: line.Ordinal, Text: line.Text,
-			FailsGrammar: line.Why != "", Anywhere: standsForFile[line.Line],
+			FailsGrammar: line.Why != "", Anywhere: hasFileFlaw[line.Line],
 		}
 		if lane := register.LaneOfLine(line.File, line.Text); lane != "" {
 			item.Lane = new(facts.Directories.Present(line.Register, lane))

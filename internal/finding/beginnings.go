@@ -13,90 +13,99 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// Beginning says when the work on a pull request began, and when it was opened. What the lines do not tell is nil.
+// Beginning says when the work on a pull request was claimed, and when the pull request was opened, in Unix seconds. A
+// time that the lines do not give is nil.
 type Beginning struct{ Claimed, Opened *int64 }
 
-// stake is one lane's part in one object.
-type stake struct {
-	lane ident.Lane
-	key  string
+// laneOnObject is a map key that pairs a lane with the key of an object.
+type laneOnObject struct {
+	lane      ident.Lane
+	objectKey string
 }
 
-// opening is an OPENED line.
-type opening struct {
+// openedLine records which lane wrote an OPENED line, and when.
+type openedLine struct {
 	lane  ident.Lane
 	epoch int64
 }
 
-// Beginnings has how lanes took up some pull requests, and the objects that those are linked to.
+// Beginnings records when lanes claimed and opened some pull requests, and when they claimed the objects that those
+// pull requests are linked to.
 type Beginnings struct {
 	registers ident.Registers
-	// opened has each lane's first OPENED of an object, and under no lane the first of all.
-	opened map[stake]opening
-	linked map[stake][]string
-	// stints has a lane's on an object, in order. Until AddEnds, each claim stands for one that has not ended.
-	stints map[stake][]rules.Window
+	// firstOpened holds each lane's first OPENED of an object. The entry with the zero lane holds the first OPENED by
+	// any lane.
+	firstOpened map[laneOnObject]openedLine
+	// linkedKeys holds the keys of the objects that a lane's OPENED of a pull request names.
+	linkedKeys map[laneOnObject][]string
+	// stints holds the periods for which a lane had claimed an object, in order. Until AddEnds is called, each claim
+	// stands for a stint that has not ended.
+	stints map[laneOnObject][]rules.Window
 }
 
-// NewBeginnings takes the links from the OPENED lines on the pull requests, and the starts at both ends of those.
+// NewBeginnings indexes how the work on some pull requests began. links are the links in their OPENED lines, and starts
+// are the lines that took up the pull requests or the linked objects.
 func NewBeginnings(registers ident.Registers, links []loader.OpeningLink, starts []loader.Start) *Beginnings {
 	b := &Beginnings{
-		registers: registers, opened: make(map[stake]opening, len(starts)), stints: make(map[stake][]rules.Window, len(links)), linked: make(map[stake][]string, len(links)),
+		registers: registers, firstOpened: make(map[laneOnObject]openedLine, len(starts)), stints: make(map[laneOnObject][]rules.Window, len(links)), linkedKeys: make(map[laneOnObject][]string, len(links)),
 	}
 	for _, link := range links {
-		own := stake{registers.Of(link.Source).Lane(link.Lane), link.SubjectKey}
-		b.linked[own] = append(b.linked[own], link.ObjectKey)
+		pair := laneOnObject{registers.Of(link.Source).Lane(link.Lane), link.SubjectKey}
+		b.linkedKeys[pair] = append(b.linkedKeys[pair], link.ObjectKey)
 	}
 	for _, start := range starts {
-		own := stake{registers.Of(start.Source).Lane(start.Lane), start.ObjectKey}
+		pair := laneOnObject{registers.Of(start.Source).Lane(start.Lane), start.ObjectKey}
 		if isClaim(start.Verb) {
-			b.stints[own] = append(b.stints[own], rules.Window{Since: start.Epoch, Until: rules.AllTime.Until})
+			b.stints[pair] = append(b.stints[pair], rules.Window{Since: start.Epoch, Until: rules.AllTime.Until})
 			continue
 		}
-		for _, of := range [...]stake{own, {key: own.key}} {
-			first, known := b.opened[of]
-			if !known || cmp.Or(cmp.Compare(start.Epoch, first.epoch), own.lane.Compare(first.lane)) < 0 {
-				b.opened[of] = opening{own.lane, start.Epoch}
+		for _, entry := range [...]laneOnObject{pair, {objectKey: pair.objectKey}} {
+			first, known := b.firstOpened[entry]
+			if !known || cmp.Or(cmp.Compare(start.Epoch, first.epoch), pair.lane.Compare(first.lane)) < 0 {
+				b.firstOpened[entry] = openedLine{pair.lane, start.Epoch}
 			}
 		}
 	}
 	return b
 }
 
-// work is what led to a pull request: the lane that opened it, when that was, and the objects that the lane may have claimed for it.
-type work struct {
-	lane   ident.Lane
-	opened *int64
-	keys   []string
+// pullOrigin is what led to a pull request: the lane that opened it, when that was, and the objects that the lane may
+// have claimed for it.
+type pullOrigin struct {
+	lane       ident.Lane
+	opened     *int64
+	objectKeys []string
 }
 
-// workOf goes by a lane's own first OPENED. A pull request that the lane only took over has the work and the review of the lane that opened it.
-func (b *Beginnings) workOf(lane ident.Lane, key string) work {
-	w := work{lane: lane}
-	if first := cmp.Or(b.opened[stake{lane, key}], b.opened[stake{key: key}]); first.lane.Name != "" {
-		w.lane, w.opened = first.lane, &first.epoch
+// originOf returns the origin of a pull request, going by the lane's first OPENED of it. If the lane only took the pull
+// request over, the work and the review are those of the lane that first opened it.
+func (b *Beginnings) originOf(lane ident.Lane, key string) pullOrigin {
+	origin := pullOrigin{lane: lane}
+	if first := cmp.Or(b.firstOpened[laneOnObject{lane, key}], b.firstOpened[laneOnObject{objectKey: key}]); first.lane.Name != "" {
+		origin.lane, origin.opened = first.lane, &first.epoch
 	}
-	w.keys = append([]string{key}, b.linked[stake{w.lane, key}]...)
-	return w
+	origin.objectKeys = append([]string{key}, b.linkedKeys[laneOnObject{origin.lane, key}]...)
+	return origin
 }
 
-// EndsNeeded returns the keys of the objects whose events must be added before Of can choose among a pull request's claims.
-// Most pull requests have only one claim, and need none.
+// EndsNeeded returns the keys of the objects whose events AddEnds needs before Of can choose among a pull request's
+// claims. It returns nil if there are fewer than two claims, as for most pull requests.
 func (b *Beginnings) EndsNeeded(lane ident.Lane, key string) []string {
-	w, claims := b.workOf(lane, key), 0
-	for _, each := range w.keys {
-		claims += len(b.stints[stake{w.lane, each}])
+	origin, claims := b.originOf(lane, key), 0
+	for _, objectKey := range origin.objectKeys {
+		claims += len(b.stints[laneOnObject{origin.lane, objectKey}])
 	}
 	if claims < 2 {
 		return nil
 	}
-	return w.keys
+	return origin.objectKeys
 }
 
-// StintVerbs are those of the events that AddEnds needs.
+// StintVerbs lists the verbs of the events that AddEnds needs.
 var StintVerbs = append([]string{register.Claimed, register.Takeover}, register.ClosingVerbs...)
 
-// AddEnds takes the events on the objects that EndsNeeded has named, and works out the lanes' stints on those anew.
+// AddEnds works out when the lanes' stints ended, from the events on the objects that EndsNeeded named. It replaces the
+// stints that were known for those objects.
 func (b *Beginnings) AddEnds(events []record.Event) {
 	dated := lists.Where(events, func(event record.Event) bool { return event.Epoch != nil && event.File != register.RegisterPath })
 	slices.SortFunc(dated, func(a, b record.Event) int {
@@ -106,59 +115,60 @@ func (b *Beginnings) AddEnds(events []record.Event) {
 		InFileOrder(history)
 		for lane, stints := range b.stintsIn(history) {
 			slices.SortFunc(stints, func(a, b rules.Window) int { return cmp.Compare(a.Since, b.Since) })
-			b.stints[stake{lane, key}] = stints
+			b.stints[laneOnObject{lane, key}] = stints
 		}
 	}
 }
 
 func isClaim(verb string) bool { return verb == register.Claimed || verb == register.Takeover }
 
-// stintsIn takes the lines on one object, in turn. A stint ends with its lane's closing line, or when another lane closes
-// the object or takes it over. One that has not ended lasts for all time.
+// stintsIn returns each lane's stints on one object, given the object's lines in time order. A stint ends with its
+// lane's closing line, or when another lane closes the object or takes it over. A stint that has not ended lasts for
+// all time.
 func (b *Beginnings) stintsIn(history []record.Event) map[ident.Lane][]rules.Window {
-	stints, open := map[ident.Lane][]rules.Window{}, map[ident.Lane]bool{}
-	end := func(lane ident.Lane, epoch int64) {
+	stints, hasOpenStint := map[ident.Lane][]rules.Window{}, map[ident.Lane]bool{}
+	endStint := func(lane ident.Lane, epoch int64) {
 		stints[lane][len(stints[lane])-1].Until = epoch
-		delete(open, lane)
+		delete(hasOpenStint, lane)
 	}
 	for _, event := range history {
 		writer := b.registers.Of(event.Source).Lane(*event.Lane)
 		if event.Verb == register.Closed || event.Verb == register.Landed || event.Verb == register.Takeover {
-			for lane := range open {
+			for lane := range hasOpenStint {
 				if lane != writer {
-					end(lane, *event.Epoch)
+					endStint(lane, *event.Epoch)
 				}
 			}
 		}
-		if isClaim(event.Verb) && !open[writer] {
-			stints[writer], open[writer] = append(stints[writer], rules.Window{Since: *event.Epoch, Until: rules.AllTime.Until}), true
-		} else if !isClaim(event.Verb) && open[writer] {
-			end(writer, *event.Epoch)
+		if isClaim(event.Verb) && !hasOpenStint[writer] {
+			stints[writer], hasOpenStint[writer] = append(stints[writer], rules.Window{Since: *event.Epoch, Until: rules.AllTime.Until}), true
+		} else if !isClaim(event.Verb) && hasOpenStint[writer] {
+			endStint(writer, *event.Epoch)
 		}
 	}
 	return stints
 }
 
-// Of returns the beginning of a pull request whose story is told of a lane. The work starts with the claim that began the
-// latest stint before the OPENED, so an issue that was closed and claimed again starts anew. Of stints on several objects,
-// it is the one that lasted until latest, and of those that lasted until the OPENED, the earliest.
+// Of returns the beginning of a pull request, as seen from a lane. The work starts with the claim that began the latest
+// stint before the OPENED, so an issue that was closed and claimed again starts anew. Among stints on several objects,
+// Of picks the stint that ended last. If several lasted until the OPENED, it picks the earliest.
 func (b *Beginnings) Of(lane ident.Lane, key string) Beginning {
-	w := b.workOf(lane, key)
-	opened := *cmp.Or(w.opened, &rules.AllTime.Until)
+	origin := b.originOf(lane, key)
+	opened := *cmp.Or(origin.opened, &rules.AllTime.Until)
 	var best *rules.Window
-	for _, each := range w.keys {
-		stints := b.stints[stake{w.lane, each}]
-		begun := sort.Search(len(stints), func(i int) bool { return stints[i].Since > opened })
-		if begun == 0 {
+	for _, objectKey := range origin.objectKeys {
+		stints := b.stints[laneOnObject{origin.lane, objectKey}]
+		begunCount := sort.Search(len(stints), func(i int) bool { return stints[i].Since > opened })
+		if begunCount == 0 {
 			continue
 		}
-		stint := rules.Window{Since: stints[begun-1].Since, Until: min(stints[begun-1].Until, opened)}
+		stint := rules.Window{Since: stints[begunCount-1].Since, Until: min(stints[begunCount-1].Until, opened)}
 		if best == nil || cmp.Or(cmp.Compare(stint.Until, best.Until), cmp.Compare(best.Since, stint.Since)) > 0 {
 			best = &stint
 		}
 	}
 	if best == nil {
-		return Beginning{Opened: w.opened}
+		return Beginning{Opened: origin.opened}
 	}
-	return Beginning{&best.Since, w.opened}
+	return Beginning{&best.Since, origin.opened}
 }

@@ -10,32 +10,35 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// Breach is a pull request that landed inside another lane's freeze. It names the oldest such freeze.
+// Breach is a pull request that landed inside another lane's freeze. If there were several freezes, it names the
+// oldest.
 type Breach struct {
-	// Line is that of the LANDED.
+	// Line locates the LANDED, and FreezeLine locates the freeze's HOLD.
 	Line, FreezeLine ident.Line
 	Lane, FrozenBy   ident.Lane
 	Repo, PR, UTC    string
 	Epoch            int64
 	Reason           string
-	// Presumed means that the two lines do not name Repo alike.
+	// Presumed means that the LANDED and the HOLD do not both name Repo, so the match rests on a presumption.
 	Presumed bool
 }
 
-// Breaches are in the order of their lines.
+// Breaches is a list of breaches, in the order of their LANDED lines.
 type Breaches []Breach
 
-// NewBreaches takes the pull requests that have landed, and keeps those that did so in a freeze. A further LANDED of one is no breach.
+// NewBreaches returns a breach for each of the landed pull requests that landed inside another lane's freeze. A
+// repeated LANDED of a pull request is no breach.
 //
-// Each register's rules have compared the lines of its own file by their places, and withinFiles is what they found.
-// Between two files only the stamps can tell, which takes the account of the freezes. It is nil for one register.
+// withinFiles holds the breaches that each register's rules found by comparing the positions of lines in its LANES.md.
+// Lines in two registers can be compared only by their stamps, which needs the account of the freezes. account is nil
+// if there is only one register.
 func NewBreaches(registers ident.Registers, landed []*Pull, withinFiles []record.FreezeBreach, account *FreezeAccount) (found Breaches) {
 	byLine := map[ident.Line]Breach{}
 	for _, row := range withinFiles {
-		own := registers.Of(row.Source)
-		line := own.Line(register.RegisterPath, row.Ordinal)
+		reg := registers.Of(row.Source)
+		line := reg.Line(register.RegisterPath, row.Ordinal)
 		byLine[line] = Breach{
-			Line: line, FreezeLine: own.Line(register.RegisterPath, row.FreezeOrdinal), Lane: own.Lane(row.Lane), FrozenBy: own.Lane(row.FrozenBy),
+			Line: line, FreezeLine: reg.Line(register.RegisterPath, row.FreezeOrdinal), Lane: reg.Lane(row.Lane), FrozenBy: reg.Lane(row.FrozenBy),
 			Repo: row.Repo, PR: row.PR, UTC: record.Value(row.UTC), Epoch: record.Value(row.Epoch), Reason: record.Value(row.Reason), Presumed: row.Presumed != 0,
 		}
 	}
@@ -43,13 +46,15 @@ func NewBreaches(registers ident.Registers, landed []*Pull, withinFiles []record
 	for mains, pulls := range lists.GroupBy(timed, func(p *Pull) rules.Mains { return p.Merge.Mains }) {
 		var freezes []*Freeze
 		if account != nil {
-			freezes = account.meeting(mains)
+			freezes = account.freezesOnMains(mains)
 		}
 		for _, p := range pulls {
 			breach, isBreach := byLine[p.Merge.Line]
-			at := slices.IndexFunc(freezes, func(freeze *Freeze) bool { return freeze.Line == breach.FreezeLine || p.Merge.liesIn(freeze, mains) })
-			if at >= 0 && freezes[at].Line != breach.FreezeLine {
-				breach, isBreach = p.breachOf(freezes[at], mains), true
+			oldest := slices.IndexFunc(freezes, func(freeze *Freeze) bool {
+				return freeze.Line == breach.FreezeLine || p.Merge.isInFreezeByStamps(freeze, mains)
+			})
+			if oldest >= 0 && freezes[oldest].Line != breach.FreezeLine {
+				breach, isBreach = p.breachOf(freezes[oldest], mains), true
 			}
 			if isBreach {
 				found = append(found, breach)
@@ -68,40 +73,42 @@ func (p *Pull) breachOf(freeze *Freeze, mains rules.Mains) Breach {
 	}
 }
 
-// liesIn goes by the stamps. It is only for a freeze that the register's rules have not compared it with: one of another register,
-// or an earlier one of another lane that a missing alias may have hidden.
-func (m *Merge) liesIn(freeze *Freeze, mains rules.Mains) bool {
+// isInFreezeByStamps reports whether the stamps put the merge inside a freeze. It is false for a freeze that the
+// register's rules have already compared with the merge. That leaves the freezes of other registers, and another lane's
+// earlier freeze that a missing alias may have hidden.
+func (m *Merge) isInFreezeByStamps(freeze *Freeze, mains rules.Mains) bool {
 	if freeze.Row.State != record.Open && *m.Epoch >= record.Value(freeze.Row.ClosedEpoch) || record.Value(freeze.Row.OpenedEpoch) > *m.Epoch {
 		return false
 	}
 	repo, _ := mains.Meet(freeze.Mains)
-	began, own := rules.FrozenSince(freeze.Row, repo, freeze.Line.Register.Shared), m.Line.Register
-	wasNotCompared := freeze.Line.Register != own || freeze.PresentLane != m.Lane && freeze.Line.Ordinal < m.Line.Ordinal && own.LacksAliasOf(freeze.Repo)
+	began, mergeRegister := rules.FrozenSince(freeze.Row, repo, freeze.Line.Register.Shared), m.Line.Register
+	wasNotCompared := freeze.Line.Register != mergeRegister || freeze.PresentLane != m.Lane && freeze.Line.Ordinal < m.Line.Ordinal && mergeRegister.LacksAliasOf(freeze.Repo)
 	return wasNotCompared && began != nil && *began <= *m.Epoch
 }
 
-// LandedInFreeze leaves out a breach that is stamped far ahead.
+// LandedInFreeze returns the breaches, except any whose stamp is too far ahead to be believed.
 func (f *Facts) LandedInFreeze() []Breach {
 	return lists.Where(f.Breaches, func(b Breach) bool { return f.Believes(b.UTC) })
 }
 
-// BreachingLines tells the LANDED lines that stand for a breach, in LANES.md and in the logs.
+// BreachingLines recognises the LANDED lines that record a breach, both in LANES.md and in the logs.
 type BreachingLines struct {
 	lines map[ident.Line]bool
-	pulls map[stake]bool
+	pulls map[laneOnObject]bool
 }
 
-// Lines returns those of the breaches.
+// Lines returns the set of LANDED lines that record these breaches.
 func (bs Breaches) Lines() BreachingLines {
-	m := BreachingLines{map[ident.Line]bool{}, map[stake]bool{}}
+	breaching := BreachingLines{map[ident.Line]bool{}, map[laneOnObject]bool{}}
 	for _, b := range bs {
-		m.lines[b.Line], m.pulls[stake{b.Lane, b.Lane.Register.Object(b.Repo + "#" + b.PR).Key}] = true, true
+		breaching.lines[b.Line], breaching.pulls[laneOnObject{b.Lane, b.Lane.Register.Object(b.Repo + "#" + b.PR).Key}] = true, true
 	}
-	return m
+	return breaching
 }
 
-// Has takes a LANDED line, its lane and the key of its object. A pull request lands once, so the line in the lane's log
-// tells of the same landing as the one in LANES.md, however far apart their stamps are.
+// Has reports whether a LANDED line records a breach, given the line's lane and the key of its object. A pull request
+// lands once, so the LANDED in the lane's log records the same landing as the LANDED in LANES.md, however far apart
+// their stamps are.
 func (m BreachingLines) Has(line ident.Line, lane ident.Lane, key string) bool {
-	return m.lines[line] || line.File != register.RegisterPath && m.pulls[stake{lane, key}]
+	return m.lines[line] || line.File != register.RegisterPath && m.pulls[laneOnObject{lane, key}]
 }

@@ -10,138 +10,146 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// ByMains finds, among many items, those that may be on the main of some repositories. The zero value is empty.
+// ByMains indexes items, such as freezes, by the repositories whose main they may be on. The zero value is empty.
 //
-// A bare name meets every repository of that name, so thousands of questions can each have thousands of items for an answer.
-// The items are therefore kept in groups, one for each name, and an answer only refers to the few groups that it is made of.
+// A repository name without an owner matches every repository of that name, so thousands of lookups can each match
+// thousands of items. The items are therefore kept in groups, one for each name, and a lookup's result only refers to
+// the few groups that it is made of.
 type ByMains[T any] struct {
-	items  []T
-	lanes  []ident.Lane
-	groups map[rules.NameGroup]*group
-	counts map[countOf]*laneCount
+	items      []T
+	itemLanes  []ident.Lane
+	groups     map[rules.NameGroup]*itemGroup
+	laneCounts map[laneCountKey]*laneCount
 }
 
-// group has the places of some items, in order. The rest is filled in when it is first needed.
-type group struct {
-	places []int
-	byLane map[ident.Lane][]int
-	// firsts has the place of each lane's first item.
-	firsts []int
-	// lanesOf counts the lanes of each register.
-	lanesOf map[*ident.Register]int
+// itemGroup holds the indexes of the items that are filed under one name, in order. Crowd.withLaneIndex fills in the
+// other fields when they are first needed.
+type itemGroup struct {
+	indexes []int
+	byLane  map[ident.Lane][]int
+	// firstOfEachLane holds the index of each lane's first item.
+	firstOfEachLane []int
+	// lanesByRegister counts the group's lanes in each register.
+	lanesByRegister map[*ident.Register]int
 }
 
-// laneCount is how many lanes some groups have between them, and countOf says which: those of an earlier count, and one more.
+// laneCount caches how many different lanes some groups have between them. laneCountKey identifies those groups, as the
+// groups of an earlier count plus one more group.
 type (
-	laneCount struct{ lanes int }
-	countOf   struct {
+	laneCount    struct{ lanes int }
+	laneCountKey struct {
 		earlier *laneCount
-		next    *group
+		next    *itemGroup
 	}
 )
 
-// Add takes an item of a lane. All must be added before any is asked for.
-func (b *ByMains[T]) Add(on rules.Mains, lane ident.Lane, item T) {
+// Add files a lane's item under the mains that it may be on. Every item must be added before the first call of On.
+func (b *ByMains[T]) Add(mains rules.Mains, lane ident.Lane, item T) {
 	if b.groups == nil {
-		b.groups, b.counts = map[rules.NameGroup]*group{}, map[countOf]*laneCount{}
+		b.groups, b.laneCounts = map[rules.NameGroup]*itemGroup{}, map[laneCountKey]*laneCount{}
 	}
-	place := len(b.items)
-	for _, name := range on.FiledUnder() {
+	index := len(b.items)
+	for _, name := range mains.FiledUnder() {
 		if b.groups[name] == nil {
-			b.groups[name] = &group{}
+			b.groups[name] = &itemGroup{}
 		}
-		b.groups[name].places = append(b.groups[name].places, place)
+		b.groups[name].indexes = append(b.groups[name].indexes, index)
 	}
-	b.items, b.lanes = append(b.items, item), append(b.lanes, lane)
+	b.items, b.itemLanes = append(b.items, item), append(b.itemLanes, lane)
 }
 
-// Crowd is the items that may be on some mains. The zero value has none.
+// Crowd is the set of items that may be on the main of some repositories. The zero value is empty.
 type Crowd[T any] struct {
-	of *ByMains[T]
-	// groups has the largest first.
-	groups []*group
+	byMains *ByMains[T]
+	// groups holds the groups that make up the crowd, largest first.
+	groups []*itemGroup
 }
 
-// On returns the items whose mains meet these.
+// On returns the items that may be on one of the given mains.
 func (b *ByMains[T]) On(mains rules.Mains) Crowd[T] {
-	crowd := Crowd[T]{of: b}
+	crowd := Crowd[T]{byMains: b}
 	for _, name := range mains.SoughtUnder() {
 		if g := b.groups[name]; g != nil {
 			crowd.groups = append(crowd.groups, g)
 		}
 	}
-	slices.SortStableFunc(crowd.groups, func(a, b *group) int { return cmp.Compare(len(b.places), len(a.places)) })
+	slices.SortStableFunc(crowd.groups, func(a, b *itemGroup) int { return cmp.Compare(len(b.indexes), len(a.indexes)) })
 	return crowd
 }
 
-// IsEmpty reports whether it has no item.
+// IsEmpty reports whether the crowd has no items.
 func (c Crowd[T]) IsEmpty() bool { return len(c.groups) == 0 }
 
-// All returns every item, in the order in which they were added. It is the one method that costs as much as the crowd is large.
+// All returns every item of the crowd, in the order in which they were added. It is the only method whose cost grows
+// with the size of the crowd on every call.
 func (c Crowd[T]) All() []T {
-	return c.itemsAt(c.merged(func(g *group) []int { return g.places }))
+	return c.itemsAt(c.mergedIndexes(func(g *itemGroup) []int { return g.indexes }))
 }
 
-func (c Crowd[T]) merged(placesOf func(*group) []int) []int {
-	places := slices.Concat(lists.Map(c.groups, placesOf)...)
-	slices.Sort(places)
-	return slices.Compact(places)
+// mergedIndexes returns the item indexes that indexesOf picks from each group, sorted and without repeats.
+func (c Crowd[T]) mergedIndexes(indexesOf func(*itemGroup) []int) []int {
+	indexes := slices.Concat(lists.Map(c.groups, indexesOf)...)
+	slices.Sort(indexes)
+	return slices.Compact(indexes)
 }
 
-func (c Crowd[T]) itemsAt(places []int) []T {
-	return lists.Map(places, func(place int) T { return c.of.items[place] })
+func (c Crowd[T]) itemsAt(indexes []int) []T {
+	return lists.Map(indexes, func(index int) T { return c.byMains.items[index] })
 }
 
-func (c Crowd[T]) indexed(g *group) *group {
+// withLaneIndex returns g, after filling in its per-lane fields if they are still empty.
+func (c Crowd[T]) withLaneIndex(g *itemGroup) *itemGroup {
 	if g.byLane == nil {
-		laneAt := func(place int) ident.Lane { return c.of.lanes[place] }
-		g.byLane, g.firsts = lists.GroupBy(g.places, laneAt), lists.Unique(g.places, laneAt)
-		g.lanesOf = map[*ident.Register]int{}
+		laneAt := func(index int) ident.Lane { return c.byMains.itemLanes[index] }
+		g.byLane, g.firstOfEachLane = lists.GroupBy(g.indexes, laneAt), lists.Unique(g.indexes, laneAt)
+		g.lanesByRegister = map[*ident.Register]int{}
 		for lane := range g.byLane {
-			g.lanesOf[lane.Register]++
+			g.lanesByRegister[lane.Register]++
 		}
 	}
 	return g
 }
 
-// Has reports whether a lane has an item.
+// Has reports whether a lane has an item in the crowd.
 func (c Crowd[T]) Has(lane ident.Lane) bool {
-	return slices.ContainsFunc(c.groups, func(g *group) bool { return c.indexed(g).byLane[lane] != nil })
+	return slices.ContainsFunc(c.groups, func(g *itemGroup) bool { return c.withLaneIndex(g).byLane[lane] != nil })
 }
 
-// HasLaneOf reports whether a lane of a register has an item, other than some, which must differ from each other.
+// HasLaneOf reports whether the crowd has an item of any lane of register r, apart from the lanes in except. A lane
+// must not appear twice in except.
 func (c Crowd[T]) HasLaneOf(r *ident.Register, except ...ident.Lane) bool {
-	return slices.ContainsFunc(c.groups, func(g *group) bool {
-		excepted := lists.Where(except, func(lane ident.Lane) bool { return lane.Register == r && c.indexed(g).byLane[lane] != nil })
-		return c.indexed(g).lanesOf[r] > len(excepted)
+	return slices.ContainsFunc(c.groups, func(g *itemGroup) bool {
+		excepted := lists.Where(except, func(lane ident.Lane) bool { return lane.Register == r && c.withLaneIndex(g).byLane[lane] != nil })
+		return c.withLaneIndex(g).lanesByRegister[r] > len(excepted)
 	})
 }
 
-// Lanes counts the lanes that have an item, other than some, which must differ from each other.
+// Lanes counts the lanes that have an item in the crowd, apart from the lanes in except. A lane must not appear twice
+// in except.
 func (c Crowd[T]) Lanes(except ...ident.Lane) int {
 	var count *laneCount
 	for n, g := range c.groups {
-		key := countOf{count, g}
-		if c.of.counts[key] == nil {
-			earlier := Crowd[T]{c.of, c.groups[:n]}
-			added := lists.Where(c.indexed(g).firsts, func(place int) bool { return !earlier.Has(c.of.lanes[place]) })
-			c.of.counts[key] = &laneCount{record.Value(count).lanes + len(added)}
+		key := laneCountKey{count, g}
+		if c.byMains.laneCounts[key] == nil {
+			earlier := Crowd[T]{c.byMains, c.groups[:n]}
+			added := lists.Where(c.withLaneIndex(g).firstOfEachLane, func(index int) bool { return !earlier.Has(c.byMains.itemLanes[index]) })
+			c.byMains.laneCounts[key] = &laneCount{record.Value(count).lanes + len(added)}
 		}
-		count = c.of.counts[key]
+		count = c.byMains.laneCounts[key]
 	}
 	return record.Value(count).lanes - len(lists.Where(except, c.Has))
 }
 
-// FirstOfEachLane returns the first item of each of at most so many lanes, other than some, in order.
-func (c Crowd[T]) FirstOfEachLane(most int, except ...ident.Lane) []T {
-	enough := max(most, most+len(except)) // The sum may overflow.
-	places := c.merged(func(g *group) []int { return lists.First(c.indexed(g).firsts, enough) })
-	places = lists.Unique(places, func(place int) ident.Lane { return c.of.lanes[place] })
-	places = slices.DeleteFunc(places, func(place int) bool { return slices.Contains(except, c.of.lanes[place]) })
-	return c.itemsAt(lists.First(places, most))
+// FirstOfEachLane returns the first item of each lane, in order, up to limit items. It skips the lanes in except.
+func (c Crowd[T]) FirstOfEachLane(limit int, except ...ident.Lane) []T {
+	enough := max(limit, limit+len(except)) // Taking the maximum guards against the sum overflowing.
+	indexes := c.mergedIndexes(func(g *itemGroup) []int { return lists.First(c.withLaneIndex(g).firstOfEachLane, enough) })
+	indexes = lists.Unique(indexes, func(index int) ident.Lane { return c.byMains.itemLanes[index] })
+	indexes = slices.DeleteFunc(indexes, func(index int) bool { return slices.Contains(except, c.byMains.itemLanes[index]) })
+	return c.itemsAt(lists.First(indexes, limit))
 }
 
-// Of returns at most so many items of one lane, in order.
-func (c Crowd[T]) Of(lane ident.Lane, most int) []T {
-	return c.itemsAt(lists.First(c.merged(func(g *group) []int { return lists.First(c.indexed(g).byLane[lane], most) }), most))
+// Of returns a lane's items in the crowd, in order, up to limit items.
+func (c Crowd[T]) Of(lane ident.Lane, limit int) []T {
+	return c.itemsAt(lists.First(c.mergedIndexes(func(g *itemGroup) []int { return lists.First(c.withLaneIndex(g).byLane[lane], limit) }), limit))
 }

@@ -1,8 +1,9 @@
-// Package finding detects each condition that a person may have to look at, once, from the rows of any number
-// of registers. Attention prints its findings, and package incident groups them. It does no I/O and reads no clock.
+// Package finding detects the conditions that a person may have to look at, from the rows of any number of registers.
+// Each condition is detected in one place: the attention command prints the findings, and package incident groups them.
+// The package does no I/O and reads no clock.
 //
-// Each detector is a method of Facts, and finds the widest form of its condition. What only one of its two
-// users wants, such as an age that is merely in doubt, is marked and left for the other to pass over.
+// Each detector is a method of Facts, and finds the widest form of its condition. A case that only attention or only
+// package incident wants, such as an age that is merely in doubt, is marked so that the other can skip it.
 package finding
 
 import (
@@ -15,37 +16,40 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// Facts are what the detectors work on. One that was not loaded gives no findings.
+// Facts holds the rows that the detectors work on. A field that was not loaded gives no findings.
 type Facts struct {
 	Clock
 	Directories ident.Directories
 	States      States
-	// Holds has the open lines, displaced ones too, on each object that has any. Findings keep their order.
+	// Holds lists the open log lines on every object, including lines that a takeover has displaced. Findings keep the
+	// order of this list.
 	Holds []*Hold
 	*Unsettled
 	Unreadable []Unreadable
-	// StillLost has the lines that name something and have not been made good.
+	// StillLost holds the lost lines that name a subject and that no later line has made good.
 	StillLost map[ident.Line]record.LostLine
 	Requests  []Request
 	Breaches  Breaches
 	Unsaved   []Tree
 }
 
-// Limits are the ages at which something needs a person.
+// Limits holds the ages beyond which a claim, a landing, a lane's silence or a freeze needs a person's attention.
 type Limits struct{ StaleClaim, StaleLanding, Silence, Freeze time.Duration }
 
-// Clock tells ages.
+// Clock compares stamps with the present time, to tell whether something is older than its limit.
 type Clock struct {
 	Limits
 	Now time.Time
-	// Alarm, if it is not nil, is told of each time at which one of the clock's answers would be another.
+	// Alarm, if it is not nil, records the earliest future time at which one of the clock's answers would change.
 	Alarm *Alarm
 }
 
-// Alarm keeps the earliest time at which the clock alone can change a finding. It is zero if there is none.
+// Alarm holds the earliest time at which a finding can change merely because time passes. It is zero if there is no
+// such time.
 type Alarm struct{ time.Time }
 
-// HasPassed reports whether a time is before now. Every finding that depends on the clock must ask through this.
+// HasPassed reports whether t is before now, and otherwise notes t in the Alarm. Every finding that depends on the time
+// must compare through this method, or a follower will not wake up for it.
 func (c Clock) HasPassed(t time.Time) bool {
 	passed := c.Now.After(t)
 	if !passed && c.Alarm != nil && (c.Alarm.IsZero() || t.Before(c.Alarm.Time)) {
@@ -54,17 +58,18 @@ func (c Clock) HasPassed(t time.Time) bool {
 	return passed
 }
 
-// Age is how a stamp stands to a limit.
+// Age says whether a stamp is older than a limit, or cannot be believed.
 type Age int
 
-// The ages. What is open under a stamp that cannot be believed would never grow old, so incidents count it as old.
+// These are the values of Age. InDoubt is the age of a stamp that cannot be believed. An open line with such a stamp
+// would never grow old, so incidents count it as old.
 const (
 	Young Age = iota
 	Old
 	InDoubt
 )
 
-// AgeOf is Young at the limit itself.
+// AgeOf returns the age of a stamp, measured against a limit. A stamp that is exactly as old as the limit is Young.
 func (c Clock) AgeOf(stamp string, limit time.Duration) Age {
 	t, inCalendar := register.StampTime(stamp)
 	switch {
@@ -76,16 +81,16 @@ func (c Clock) AgeOf(stamp string, limit time.Duration) Age {
 	return InDoubt
 }
 
-// Believes reports whether a stamp is in the calendar, and no further ahead than a clock may be.
+// Believes reports whether a stamp is a real date and time, and is at most rules.ClockSlack ahead of now.
 func (c Clock) Believes(stamp string) bool {
 	t, inCalendar := register.StampTime(stamp)
 	return inCalendar && c.HasPassed(t.Add(-rules.ClockSlack-time.Nanosecond))
 }
 
-// States has each lane's.
+// States maps each lane to its current state.
 type States map[ident.Lane]*record.LaneState
 
-// NewStates keeps the rows.
+// NewStates indexes the rows by lane. The map points into rows, and does not copy them.
 func NewStates(registers ident.Registers, rows []record.LaneState) States {
 	states := make(States, len(rows))
 	for i := range rows {
@@ -94,7 +99,7 @@ func NewStates(registers ident.Registers, rows []record.LaneState) States {
 	return states
 }
 
-// Of is empty for a lane that has neither row nor log.
+// Of returns a lane's state, and never nil. For a lane with neither a row nor a log, only the name is filled in.
 func (s States) Of(lane ident.Lane) *record.LaneState {
 	if state := s[lane]; state != nil {
 		return state
@@ -102,21 +107,23 @@ func (s States) Of(lane ident.Lane) *record.LaneState {
 	return &record.LaneState{Lane: lane.Name}
 }
 
-// HasEnded is true of a lane that is retired or archived, too.
+// HasEnded reports whether a lane has ended, retired or been archived.
 func (s States) HasEnded(lane ident.Lane) bool { return s.Of(lane).Closed != 0 }
 
-// IsBound reports whether the last state line of the lane's present log is a STARTED or a RESUMED.
+// IsBound reports whether a lane is bound to a session: the last state line in the log under its present name is a
+// STARTED or a RESUMED.
 func (s States) IsBound(lane ident.Lane) bool {
 	state := s.Of(lane)
 	return (state.State == register.Started || state.State == register.Resumed) && rules.SameName(register.LaneOfLog(record.Value(state.StateFile)), lane.Name)
 }
 
-// IsPaused is false once it has ended.
+// IsPaused reports whether a lane is paused. It is false for a lane that has ended.
 func (s States) IsPaused(lane ident.Lane) bool {
 	return !s.HasEnded(lane) && strings.HasPrefix(s.Of(lane).State, register.Paused)
 }
 
-// stoppedAt is when a lane that has paused or ended did so. No line says when one was archived.
+// stoppedAt returns the time at which a paused or ended lane stopped. The time is not known for a lane that was
+// archived without ending, since no line records the archiving.
 func (s States) stoppedAt(lane ident.Lane) (_ time.Time, known bool) {
 	state := s.Of(lane)
 	if word, _, _ := strings.Cut(state.State, " "); state.Archived != 0 && word != register.Ended && word != register.Retired {

@@ -16,13 +16,15 @@ import (
 	"lanes-index/internal/testbed/synced"
 )
 
-// The findings that these tests expect are worked by hand from docs/reads.md and docs/incidents.md. It is noon in every story.
+// The findings that these tests expect were worked out from docs/reads.md and docs/incidents.md. It is noon in every
+// story.
 
-// detecting gives the lines that tell makes of a story's facts, sorted, since not every detector has an order.
-func detecting(tell func(*finding.Facts) []string) func(*testing.T, string) []string {
+// sortedFindings returns a runner that passes a story's facts to describe. The runner sorts the resulting lines, since
+// not every detector has a fixed order.
+func sortedFindings(describe func(*finding.Facts) []string) func(*testing.T, string) []string {
 	return func(t *testing.T, text string) []string {
 		t.Helper()
-		return slices.Sorted(slices.Values(tell(factsOf(t, text))))
+		return slices.Sorted(slices.Values(describe(factsOf(t, text))))
 	}
 }
 
@@ -33,11 +35,12 @@ func factsOf(t *testing.T, text string) *finding.Facts {
 	return &facts
 }
 
-func lanesOf(holds []*finding.Hold) string {
+func holderNames(holds []*finding.Hold) string {
 	return strings.Join(lists.Map(holds, func(h *finding.Hold) string { return h.PresentLane.String() }), ",")
 }
 
-func rows[T any](items []*T, fields string) []string {
+// tableOf formats the named fields of each item as one line, like story.Table for a slice of pointers.
+func tableOf[T any](items []*T, fields string) []string {
 	return story.Table(lists.Map(items, func(item *T) T { return *item }), fields)
 }
 
@@ -54,7 +57,7 @@ func TestAges(t *testing.T) {
 }
 
 func TestCollisions(t *testing.T) {
-	story.Run(t, detecting(func(f *finding.Facts) []string { return lists.Map(f.Collisions(), lanesOf) }), []story.Case{
+	story.Run(t, sortedFindings(func(f *finding.Facts) []string { return lists.Map(f.Collisions(), holderNames) }), []story.Case{
 		{"one for an object, however many registers and spellings", `
 			@dana repos.tsv: short\to/r
 			@dana 11:00 a CLAIMED o/r#1
@@ -93,7 +96,7 @@ func TestCollisions(t *testing.T) {
 }
 
 func TestLeftoversAreOfOneRegister(t *testing.T) {
-	story.Expect(t, "eli/a", []string{lanesOf(factsOf(t, `
+	story.Expect(t, "eli/a", []string{holderNames(factsOf(t, `
 		@dana 07:00 c TAKEOVER o/r#2
 		@dana 08:00 a CLAIMED o/r#1
 		@eli 08:00 a CLAIMED o/r#1
@@ -102,7 +105,7 @@ func TestLeftoversAreOfOneRegister(t *testing.T) {
 }
 
 func TestStaleClaims(t *testing.T) {
-	story.Run(t, detecting(func(f *finding.Facts) []string { return rows(f.StaleClaims(), "PresentLane Object Stale") }), []story.Case{
+	story.Run(t, sortedFindings(func(f *finding.Facts) []string { return tableOf(f.StaleClaims(), "PresentLane Object Stale") }), []story.Case{
 		{"one whose age is in doubt is found, and not called stale", `
 			07:59 a CLAIMED o/r#1
 			08:00 a CLAIMED o/r#2
@@ -133,12 +136,12 @@ func TestHoldersThatAreGone(t *testing.T) {
 }
 
 func TestLandingsInFreeze(t *testing.T) {
-	tell := func(f *finding.Facts) []string {
+	describe := func(f *finding.Facts) []string {
 		return lists.Map(f.LandingsInFreeze(), func(l finding.LandingInFreeze) string {
-			return fmt.Sprint(l.PresentLane, "|", l.Lanes, "|", strings.Join(rows(l.Oldest, "PresentLane"), ","))
+			return fmt.Sprint(l.PresentLane, "|", l.Lanes, "|", strings.Join(tableOf(l.Oldest, "PresentLane"), ","))
 		})
 	}
-	story.Run(t, detecting(tell), []story.Case{
+	story.Run(t, sortedFindings(describe), []story.Case{
 		{"every other lane's freeze counts, the oldest first", `
 			@eli 10:00 a [HOLD] o/r main
 			@dana 10:01 a [HOLD] o/r main
@@ -181,16 +184,16 @@ func TestWhatIsOpenOnAMain(t *testing.T) {
 		@eli 10:00 d [LANDING] PR #3 into o/v main
 		@eli LANES.md: LANDING — lane d, PR #4 into o/v main
 		@dana 11:31 d [LANDING] PR #5 into o/v main`)
-	story.Expect(t, "eli/a\ndana/b", rows(facts.LongFreezes(), "PresentLane"))
+	story.Expect(t, "eli/a\ndana/b", tableOf(facts.LongFreezes(), "PresentLane"))
 	story.Expect(t, "dana/c|o/r", story.Table(facts.QueuedBehindFreezes(), "PresentLane Repo"))
 	number := func(l *finding.Landing) string { return l.Row.PR }
-	// Each file keeps its order, though a clock stepped back or a line has no stamp.
+	// The landings of each file keep their order, even where a clock stepped back or a line has no stamp.
 	story.Expect(t, "1\n2\n3\n4\n5", lists.Map(facts.Landings, number))
 	story.Expect(t, "1\n3\n4", lists.Map(facts.StaleLandings(), number))
 }
 
 func TestLandedInFreeze(t *testing.T) {
-	story.Run(t, detecting(func(f *finding.Facts) []string { return story.Table(f.LandedInFreeze(), "Lane PR FrozenBy Line") }), []story.Case{
+	story.Run(t, sortedFindings(func(f *finding.Facts) []string { return story.Table(f.LandedInFreeze(), "Lane PR FrozenBy Line") }), []story.Case{
 		{"between registers, from the stamp of the HOLD until that of its end", `
 			@dana 09:00 a [HOLD] o/r main
 			@dana 10:00 a [HOLD RELEASED] o/r main
@@ -228,7 +231,7 @@ func TestLandedInFreeze(t *testing.T) {
 }
 
 func TestLostLines(t *testing.T) {
-	story.Run(t, detecting(func(f *finding.Facts) []string { return rows(f.LostLines(), "Line PresentLane Subject") }), []story.Case{
+	story.Run(t, sortedFindings(func(f *finding.Facts) []string { return tableOf(f.LostLines(), "Line PresentLane Subject") }), []story.Case{
 		{"only its own lane makes one good", `
 			log/a.md: CLAIMED - o/r#1
 			@dana 11:00 a RELEASED o/r#1

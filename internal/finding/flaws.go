@@ -12,15 +12,15 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// This file finds what was written and does not count, so that no answer takes it for not written.
+// This file finds the lines that were written but do not count, so that no answer treats them as never written.
 
-// Flaws are the rows that say what is wrong with some registers' lines and files.
+// Flaws holds the rows that say what is wrong with some registers' lines and files.
 type Flaws struct {
 	Registers ident.Registers
-	// InLogs has the log lines that fail the grammar, and Problems has all else.
+	// InLogs holds the log lines that fail the grammar, and Problems holds every other flaw.
 	InLogs   []record.LogLine
 	Problems []record.RegisterProblem
-	// Lost is needed only if HasBadObject.
+	// Lost holds the lost lines that have not been made good. It needs to be loaded only if HasBadObject is true.
 	Lost []record.LostLine
 }
 
@@ -33,15 +33,16 @@ func isBadObject(problem record.RegisterProblem) bool { return problem.Kind == r
 // HasBadObject reports whether any log line has an object of no known form.
 func (f Flaws) HasBadObject() bool { return slices.ContainsFunc(f.Problems, isBadObject) }
 
-// IsLostInRegister reports whether a problem is that of a line which was meant as a landing or a freeze, and does not count.
+// IsLostInRegister reports whether a problem is about a line of LANES.md that was meant as a landing or a freeze, but
+// does not count.
 func IsLostInRegister(problem record.RegisterProblem) bool {
 	return problem.File == register.RegisterPath && (problem.Kind == rules.NearMiss || problem.Kind == rules.RunTogether)
 }
 
-// Unreadable returns the lines that do not count, in logs and in LANES.md, and the files whose lines cannot be told apart.
-// If it is asked to, it adds the log lines that ran together.
+// Unreadable returns the lines that do not count, in the logs and in LANES.md, and the files whose lines cannot be told
+// apart. If runTogetherInLogs is true, it also returns the log lines that ran together.
 func (f Flaws) Unreadable(runTogetherInLogs bool) []Unreadable {
-	lines := slices.Concat(f.failingTheGrammar(), f.holdsOnMereWords(), f.IllegibleFiles())
+	lines := slices.Concat(f.linesFailingGrammar(), f.lostMereWordHolds(), f.IllegibleFiles())
 	for _, problem := range f.Problems {
 		if IsLostInRegister(problem) || runTogetherInLogs && problem.Kind == rules.RunTogether {
 			lines = append(lines, Unreadable{Line: f.lineOf(problem), Text: problem.Raw, Cause: problem.Problem})
@@ -51,7 +52,7 @@ func (f Flaws) Unreadable(runTogetherInLogs bool) []Unreadable {
 	return slices.CompactFunc(lines, func(a, b Unreadable) bool { return a.Line == b.Line && a.WholeFile == b.WholeFile })
 }
 
-func (f Flaws) failingTheGrammar() []Unreadable {
+func (f Flaws) linesFailingGrammar() []Unreadable {
 	return lists.Map(f.InLogs, func(row record.LogLine) Unreadable {
 		line := register.Line{Ordinal: record.Value(row.Ordinal), Raw: record.Value(row.Raw)}
 		return Unreadable{
@@ -61,8 +62,8 @@ func (f Flaws) failingTheGrammar() []Unreadable {
 	})
 }
 
-// holdsOnMereWords returns those that have not been made good.
-func (f Flaws) holdsOnMereWords() (lines []Unreadable) {
+// lostMereWordHolds returns the log lines that hold a mere word in place of an object, and have not been made good.
+func (f Flaws) lostMereWordHolds() (lines []Unreadable) {
 	isLost := lists.Set(lists.Map(f.Lost, func(row record.LostLine) ident.Line { return f.Registers.Of(row.Source).Line(row.File, row.Ordinal) }))
 	for _, problem := range lists.Where(f.Problems, isBadObject) {
 		if line := f.lineOf(problem); isLost[line] {
@@ -72,7 +73,8 @@ func (f Flaws) holdsOnMereWords() (lines []Unreadable) {
 	return lines
 }
 
-// IllegibleFiles has one item for each file whose lines cannot be told apart, with the flaw that is the cause of any others.
+// IllegibleFiles returns one item for each file whose lines cannot be told apart. If a file has several such flaws, the
+// item names the flaw that causes the others.
 func (f Flaws) IllegibleFiles() []Unreadable {
 	flaws := lists.Where(f.Problems, rules.MakesIllegible)
 	slices.SortFunc(flaws, func(a, b record.RegisterProblem) int {
@@ -98,52 +100,55 @@ func (line Unreadable) Mentions(object rules.Object) bool {
 		})
 }
 
-// MisspelledHolds finds the holds that may have been meant for an object: those on its number, alone or after its repository's
-// bare name, and those whose own object is garbled in a line that mentions it.
+// MisspelledHolds recognises the holds that may have been meant for an object. Such a hold is on the object's number
+// alone, or on its name without the owner, or has a garbled object in a line that mentions the right object.
 type MisspelledHolds struct {
-	// Keys are those of the objects whose holds are to be tried. There are none if no line has a bad object.
-	Keys       []string
-	parts      []string
-	mentioning map[ident.Line]bool
+	// Keys lists the objects whose holds should be loaded and passed to Include. It is empty if no line has a bad
+	// object.
+	Keys            []string
+	partialNames    []string
+	mentioningLines map[ident.Line]bool
 }
 
-// HoldsMeantFor returns those of one object.
+// HoldsMeantFor returns a matcher for the misspelled holds that may have been meant for an object.
 func (f Flaws) HoldsMeantFor(object rules.Object) MisspelledHolds {
 	if object.Number == "" || !f.HasBadObject() {
 		return MisspelledHolds{}
 	}
 	_, name, _ := strings.Cut(object.Repo, "/")
-	m := MisspelledHolds{parts: []string{name + "#" + object.Number, "#" + object.Number, object.Number}, mentioning: map[ident.Line]bool{}}
-	m.Keys = slices.Clone(m.parts)
+	misspelled := MisspelledHolds{partialNames: []string{name + "#" + object.Number, "#" + object.Number, object.Number}, mentioningLines: map[ident.Line]bool{}}
+	misspelled.Keys = slices.Clone(misspelled.partialNames)
 	for _, problem := range lists.Where(f.Problems, isBadObject) {
 		if line := f.lineOf(problem); (Unreadable{Line: line, Text: problem.Raw}).Mentions(object) {
 			fields, _ := register.ParseLogLine(register.Line{Raw: problem.Raw}.Clean(), "")
-			m.Keys, m.mentioning[line] = append(m.Keys, line.Register.Object(fields.Object).Key), true
+			misspelled.Keys, misspelled.mentioningLines[line] = append(misspelled.Keys, line.Register.Object(fields.Object).Key), true
 		}
 	}
-	return m
+	return misspelled
 }
 
-// Include reports whether a hold is one of them.
+// Include reports whether a hold is misspelled, and may have been meant for the object.
 func (m MisspelledHolds) Include(hold *Hold) bool {
-	return hold.Holds && !hold.OnMereWord() && (slices.Contains(m.parts, hold.Key()) || m.mentioning[hold.Line()])
+	return hold.Holds && !hold.OnMereWord() && (slices.Contains(m.partialNames, hold.Key()) || m.mentioningLines[hold.Line()])
 }
 
-// UnreadAbout names the files, and the lost lines of other lanes, that may say something about the objects with some keys.
+// UnreadAbout describes the unreadable text that may be about the objects with the given keys: every illegible file,
+// and the lost lines of lanes other than the given lane.
 func (f *Facts) UnreadAbout(lane ident.Lane, keys []string) (unread []string) {
 	for _, file := range f.IllegibleFiles() {
 		unread = append(unread, file.Register.Label()+file.File+", whose lines cannot be told apart")
 	}
-	concerns := map[string]string{} // It has each by its key, and by its number, which is all that some lines have.
+	// This map finds an object's key by the key itself and by its "#number", since some lines give only the number.
+	keyBySubject := map[string]string{}
 	for _, key := range slices.Sorted(slices.Values(keys)) {
-		concerns[key] = key
-		if at := strings.LastIndex(key, "#"); at > 0 {
-			concerns[key[at:]] = cmp.Or(concerns[key[at:]], key)
+		keyBySubject[key] = key
+		if hashAt := strings.LastIndex(key, "#"); hashAt > 0 {
+			keyBySubject[key[hashAt:]] = cmp.Or(keyBySubject[key[hashAt:]], key)
 		}
 	}
 	for _, line := range f.Unreadable {
 		lost := f.StillLost[line.Line]
-		switch about := cmp.Or(lists.Map(rules.Subjects(lost), func(subject string) string { return concerns[subject] })...); {
+		switch about := cmp.Or(lists.Map(rules.Subjects(lost), func(subject string) string { return keyBySubject[subject] })...); {
 		case about == "" || line.WholeFile || line.Register.Lane(lost.Lane) == lane:
 		case about == lost.Subject:
 			unread = append(unread, line.String()+", which is about "+about)

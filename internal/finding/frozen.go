@@ -12,24 +12,26 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// FreezeAccount is the one account of when the repositories were frozen, and by whom. A freeze is on every repository that
-// its mains meet, as it is for an incident. It is not safe for concurrent use.
+// FreezeAccount is the single record of when the repositories were frozen, and by which lanes. A freeze counts for
+// every repository that its Mains may mean, as it does in an incident. A FreezeAccount is not safe for concurrent use.
 type FreezeAccount struct {
-	// Freezes are open or over, in the order of their lines.
+	// Freezes holds both open and ended freezes, in the order of their lines.
 	Freezes []*Freeze
-	// byMains is filled when it is first needed.
+	// byMains indexes Freezes by repository. It is nil until it is first needed.
 	byMains *ByMains[*Freeze]
 	now     int64
-	// latest is that of the repository that was last asked about. To keep them all could cost the square of the freezes.
-	latest *frozenTimes
+	// cachedTimes holds the frozen times of the repository that was last asked about. Caching every repository could
+	// take memory in proportion to the square of the number of freezes.
+	cachedTimes *frozenTimes
 }
 
-// NewFreezeAccount takes the rows of loader.Rows.Freezes. A freeze that is open lasts until now.
+// NewFreezeAccount builds the account from the rows that loader.Rows.Freezes returns. An open freeze lasts until now.
 func NewFreezeAccount(registers ident.Registers, rows []record.Freeze, now time.Time) *FreezeAccount {
 	return &FreezeAccount{Freezes: NewFreezes(registers, rows), now: now.Unix()}
 }
 
-func (a *FreezeAccount) meeting(mains rules.Mains) []*Freeze {
+// freezesOnMains returns the freezes that may be on one of the given mains, in the order of their lines.
+func (a *FreezeAccount) freezesOnMains(mains rules.Mains) []*Freeze {
 	if a.byMains == nil {
 		a.byMains = &ByMains[*Freeze]{}
 		for _, freeze := range a.Freezes {
@@ -39,15 +41,17 @@ func (a *FreezeAccount) meeting(mains rules.Mains) []*Freeze {
 	return a.byMains.On(mains).All()
 }
 
-// On returns the freezes that may be on a repository, or all if that is empty, in the order of their lines.
+// On returns the freezes that may be on a repository, in the order of their lines. If repo is empty, it returns every
+// freeze.
 func (a *FreezeAccount) On(repo string) []*Freeze {
 	if repo == "" {
 		return a.Freezes
 	}
-	return a.meeting(rules.Mains{Named: repo})
+	return a.freezesOnMains(rules.Mains{Named: repo})
 }
 
-// TimeOf says when a freeze lay on a repository or, if that is empty, on any. It is not dated if it lacks a usable stamp at either end.
+// TimeOf returns the period for which a freeze was on repo, or on any repository if repo is empty. dated is false if
+// the start or the end has no usable stamp.
 func (a *FreezeAccount) TimeOf(freeze *Freeze, repo string) (_ rules.Window, dated bool) {
 	began, ended := freeze.Row.OpenedEpoch, freeze.Row.ClosedEpoch
 	if repo != "" {
@@ -59,44 +63,49 @@ func (a *FreezeAccount) TimeOf(freeze *Freeze, repo string) (_ rules.Window, dat
 	return rules.Window{Since: record.Value(began), Until: record.Value(ended)}, began != nil && ended != nil
 }
 
-// Seconds is how much of a window at least one of some freezes lay on a repository or, if that is empty, on any.
+// Seconds returns how many seconds of a window at least one of the given freezes was on repo, or on any repository if
+// repo is empty.
 func (a *FreezeAccount) Seconds(freezes []*Freeze, repo string, window rules.Window) int64 {
-	return a.timesOf(freezes, repo).byAny.secondsIn(window)
+	return a.frozenTimesOf(freezes, repo).byAnyLane.secondsIn(window)
 }
 
-// SecondsOn is how much of a window a repository was frozen by any lane.
+// SecondsOn returns how many seconds of a window a repository was frozen by any lane.
 func (a *FreezeAccount) SecondsOn(repo string, window rules.Window) int64 {
-	return a.timesOn(repo).byAny.secondsIn(window)
+	return a.frozenTimesOn(repo).byAnyLane.secondsIn(window)
 }
 
-// SecondsAgainst is how much of a window a repository was frozen by any other lane than one.
+// SecondsAgainst returns how many seconds of a window a repository was frozen by a lane other than the given lane.
 func (a *FreezeAccount) SecondsAgainst(lane ident.Lane, repo string, window rules.Window) int64 {
-	times := a.timesOn(repo)
-	return times.byAny.secondsIn(window) - times.byOneAlone[lane].secondsIn(window)
+	times := a.frozenTimesOn(repo)
+	return times.byAnyLane.secondsIn(window) - times.byOneLaneAlone[lane].secondsIn(window)
 }
 
-// TimesAgainst returns the stretches that SecondsAgainst adds up, in order.
+// TimesAgainst returns, in order, the parts of a window in which a repository was frozen by a lane other than the given
+// lane. SecondsAgainst is their total length.
 func (a *FreezeAccount) TimesAgainst(lane ident.Lane, repo string, window rules.Window) []rules.Window {
 	others := lists.Where(a.On(repo), func(freeze *Freeze) bool { return freeze.PresentLane != lane })
-	inside := lists.Map(a.timesOf(others, repo).byAny.windows, window.Within)
+	inside := lists.Map(a.frozenTimesOf(others, repo).byAnyLane.windows, window.Within)
 	return lists.Where(inside, func(w rules.Window) bool { return w.Since < w.Until })
 }
 
-func (a *FreezeAccount) timesOn(repo string) *frozenTimes {
-	if a.latest == nil || a.latest.repo != repo {
-		a.latest = a.timesOf(a.On(repo), repo)
+// frozenTimesOn returns when a repository was frozen, and caches the answer until another repository is asked about.
+func (a *FreezeAccount) frozenTimesOn(repo string) *frozenTimes {
+	if a.cachedTimes == nil || a.cachedTimes.repo != repo {
+		a.cachedTimes = a.frozenTimesOf(a.On(repo), repo)
 	}
-	return a.latest
+	return a.cachedTimes
 }
 
-// frozenTimes says when one repository was frozen: by any lane, and by each lane while no other had it frozen.
+// frozenTimes says when one repository was frozen: by any lane, and by each lane while no other lane had it frozen.
 type frozenTimes struct {
-	repo       string
-	byAny      stretches
-	byOneAlone map[ident.Lane]stretches
+	repo           string
+	byAnyLane      stretches
+	byOneLaneAlone map[ident.Lane]stretches
 }
 
-func (a *FreezeAccount) timesOf(freezes []*Freeze, repo string) *frozenTimes {
+// frozenTimesOf works out when the given freezes were on a repository, by going through their starts and ends in time
+// order. It skips the freezes that lack a usable stamp.
+func (a *FreezeAccount) frozenTimesOf(freezes []*Freeze, repo string) *frozenTimes {
 	type edge struct {
 		epoch  int64
 		lane   ident.Lane
@@ -109,51 +118,52 @@ func (a *FreezeAccount) timesOf(freezes []*Freeze, repo string) *frozenTimes {
 		}
 	}
 	slices.SortFunc(edges, func(a, b edge) int { return cmp.Or(cmp.Compare(a.epoch, b.epoch), cmp.Compare(b.change, a.change)) })
-	times, open := &frozenTimes{repo: repo, byOneAlone: map[ident.Lane]stretches{}}, map[ident.Lane]int{}
+	times, openByLane := &frozenTimes{repo: repo, byOneLaneAlone: map[ident.Lane]stretches{}}, map[ident.Lane]int{}
 	for i, e := range edges {
-		if len(open) > 0 && edges[i-1].epoch < e.epoch {
-			passed := rules.Window{Since: edges[i-1].epoch, Until: e.epoch}
-			times.byAny = times.byAny.with(passed)
-			if len(open) == 1 {
-				for lane := range open {
-					times.byOneAlone[lane] = times.byOneAlone[lane].with(passed)
+		if len(openByLane) > 0 && edges[i-1].epoch < e.epoch {
+			sinceLastEdge := rules.Window{Since: edges[i-1].epoch, Until: e.epoch}
+			times.byAnyLane = times.byAnyLane.withWindow(sinceLastEdge)
+			if len(openByLane) == 1 {
+				for lane := range openByLane {
+					times.byOneLaneAlone[lane] = times.byOneLaneAlone[lane].withWindow(sinceLastEdge)
 				}
 			}
 		}
-		open[e.lane] += e.change
-		if open[e.lane] == 0 {
-			delete(open, e.lane)
+		openByLane[e.lane] += e.change
+		if openByLane[e.lane] == 0 {
+			delete(openByLane, e.lane)
 		}
 	}
 	return times
 }
 
-// stretches are windows that do not overlap, in order. With each goes the sum of those up to its end, so that any part of them adds up quickly.
+// stretches is a list of windows that do not overlap, in order. runningTotals holds the seconds up to the end of each
+// window, so that the seconds inside any period can be added up quickly.
 type stretches struct {
-	windows []rules.Window
-	sums    []int64
+	windows       []rules.Window
+	runningTotals []int64
 }
 
-// with adds a window that starts no earlier than the last one ends.
-func (s stretches) with(window rules.Window) stretches {
+// withWindow returns the stretches with one more window, which must not start before the last window ends.
+func (s stretches) withWindow(window rules.Window) stretches {
 	last, seconds := len(s.windows)-1, window.Until-window.Since
 	switch {
 	case last < 0:
 		return stretches{[]rules.Window{window}, []int64{seconds}}
 	case s.windows[last].Until == window.Since:
-		s.windows[last].Until, s.sums[last] = window.Until, s.sums[last]+seconds
+		s.windows[last].Until, s.runningTotals[last] = window.Until, s.runningTotals[last]+seconds
 		return s
 	}
-	return stretches{append(s.windows, window), append(s.sums, s.sums[last]+seconds)}
+	return stretches{append(s.windows, window), append(s.runningTotals, s.runningTotals[last]+seconds)}
 }
 
 func (s stretches) secondsBefore(epoch int64) int64 {
-	begun := sort.Search(len(s.windows), func(i int) bool { return s.windows[i].Since >= epoch })
-	if begun == 0 {
+	begunCount := sort.Search(len(s.windows), func(i int) bool { return s.windows[i].Since >= epoch })
+	if begunCount == 0 {
 		return 0
 	}
-	last := s.windows[begun-1]
-	return s.sums[begun-1] - (last.Until - min(last.Until, epoch))
+	last := s.windows[begunCount-1]
+	return s.runningTotals[begunCount-1] - (last.Until - min(last.Until, epoch))
 }
 
 func (s stretches) secondsIn(window rules.Window) int64 {

@@ -15,41 +15,43 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// randomMains are few, so that they meet in every way: alike, by a bare name, and by a presumption.
+// randomMains returns a named and a presumed repository, either of which may be nil. It draws from few names, so that
+// the results match in every way: exactly, by a name without an owner, and by a presumption.
 func randomMains(random *rand.Rand) (repo, presumed *string) {
 	names := []string{"", "o/r", "p/r", "r", "o/s", "s"}
 	return record.NullIfEmpty(names[random.IntN(len(names))]), record.NullIfEmpty(names[random.IntN(len(names))*random.IntN(2)])
 }
 
-// The expected figures come from counting the seconds one by one, which shares nothing with the account's sums.
+// The expected figures come from counting the frozen seconds one by one, which shares no code with the sums in
+// FreezeAccount.
 func TestFrozenSecondsAreThoseCountedOneByOne(t *testing.T) {
-	own := ident.Alone("register:acme/wip", nil)
+	reg := ident.Alone("register:acme/wip", nil)
 	for seed := range uint64(200) {
 		random := rand.New(rand.NewPCG(seed, 38))
 		rows := make([]record.Freeze, random.IntN(12))
 		for i := range rows {
-			rows[i] = record.Freeze{Source: own.Source, Lane: fmt.Sprint(random.IntN(3)), Ordinal: int64(i), State: record.Open, OpenedEpoch: new(random.Int64N(60))}
+			rows[i] = record.Freeze{Source: reg.Source, Lane: fmt.Sprint(random.IntN(3)), Ordinal: int64(i), State: record.Open, OpenedEpoch: new(random.Int64N(60))}
 			rows[i].Repo, rows[i].Presumed = randomMains(random)
 			if random.IntN(4) > 0 {
 				rows[i].State, rows[i].ClosedEpoch = record.Released, new(*rows[i].OpenedEpoch+random.Int64N(20)-2)
 			}
 		}
 		const now = 50
-		account := finding.NewFreezeAccount(ident.Registers{own}, rows, time.Unix(now, 0))
+		account := finding.NewFreezeAccount(ident.Registers{reg}, rows, time.Unix(now, 0))
 		for _, repo := range []string{"o/r", "o/s", "r"} {
-			lane, window := own.Lane(fmt.Sprint(random.IntN(3))), rules.Window{Since: random.Int64N(40), Until: 20 + random.Int64N(60)}
-			var want, drawn int64
+			lane, window := reg.Lane(fmt.Sprint(random.IntN(3))), rules.Window{Since: random.Int64N(40), Until: 20 + random.Int64N(60)}
+			var want, inStretches int64
 			for second := window.Since; second < window.Until; second++ {
 				want += record.Flag(slices.ContainsFunc(rows, func(row record.Freeze) bool {
 					covers := *row.OpenedEpoch <= second && second < *cmp.Or(row.ClosedEpoch, new(int64(now)))
-					return covers && row.Lane != lane.Name && rules.MainsOf(row.Repo, row.Presumed, own.Own).Has(repo)
+					return covers && row.Lane != lane.Name && rules.MainsOf(row.Repo, row.Presumed, reg.Own).Has(repo)
 				}))
 			}
 			for _, stretch := range account.TimesAgainst(lane, repo, window) {
-				drawn += stretch.Until - stretch.Since
+				inStretches += stretch.Until - stretch.Since
 			}
-			if got := account.SecondsAgainst(lane, repo, window); got != want || drawn != want {
-				t.Fatalf("seed %d, %s: %d seconds, and %d drawn; want %d", seed, repo, got, drawn, want)
+			if got := account.SecondsAgainst(lane, repo, window); got != want || inStretches != want {
+				t.Fatalf("seed %d, %s: %d seconds, and %d drawn; want %d", seed, repo, got, inStretches, want)
 			}
 		}
 	}
@@ -57,25 +59,25 @@ func TestFrozenSecondsAreThoseCountedOneByOne(t *testing.T) {
 
 func TestACrowdIsTheItemsThatMeetItsMains(t *testing.T) {
 	type item struct {
-		place int
+		index int
 		lane  ident.Lane
 		mains rules.Mains
 	}
-	own := ident.Alone("register:acme/wip", nil)
+	reg := ident.Alone("register:acme/wip", nil)
 	for seed := range uint64(200) {
 		random := rand.New(rand.NewPCG(seed, 38))
-		draw := func(place int) item {
+		randomItem := func(index int) item {
 			repo, presumed := randomMains(random)
-			return item{place, own.Lane(fmt.Sprint(random.IntN(7))), rules.MainsOf(repo, presumed, own.Own)}
+			return item{index, reg.Lane(fmt.Sprint(random.IntN(7))), rules.MainsOf(repo, presumed, reg.Own)}
 		}
 		var all []item
 		var byMains finding.ByMains[item]
-		for place := range random.IntN(25) {
-			all = append(all, draw(place))
-			byMains.Add(all[place].mains, all[place].lane, all[place])
+		for index := range random.IntN(25) {
+			all = append(all, randomItem(index))
+			byMains.Add(all[index].mains, all[index].lane, all[index])
 		}
 		for range 10 {
-			asker := draw(0)
+			asker := randomItem(0)
 			meeting := lists.Where(all, func(i item) bool { return asker.mains.Meets(i.mains) })
 			ofAsker := lists.Where(meeting, func(i item) bool { return i.lane == asker.lane })
 			others := lists.Unique(lists.Where(meeting, func(i item) bool { return i.lane != asker.lane }), func(i item) ident.Lane { return i.lane })

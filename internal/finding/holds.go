@@ -12,69 +12,76 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// Hold is a lane's last line on an object, and what that line amounts to among all the registers' lines. Its JSON fields are a contract.
+// Hold is a lane's last line on an object, and what that line means once every register's lines are considered. Its
+// JSON fields are a contract.
 type Hold struct {
 	Register *ident.Register `json:"source,omitzero"`
 	rules.Position
-	// Stale marks a claim that is Old.
+	// Stale marks a claim that is older than the limit and has led to no pull request.
 	Stale bool `json:"stale"`
-	// Conflict marks a hold on something that another lane holds too, under any spelling.
+	// Conflict marks a hold on an object that another lane holds too, under any spelling.
 	Conflict bool `json:"conflict"`
 	// EndedHolder marks a hold of a lane that is ended, retired or archived.
 	EndedHolder bool `json:"ended_holder"`
-	// TakenBy is the lane that took the object over, even if the toolkit counts this line again. MarkLeftovers sets it.
+	// TakenBy is the lane that took the object over, or nil. MarkLeftovers sets it, even if the toolkit counts this
+	// line as a hold again.
 	TakenBy *ident.Lane `json:"taken_by,omitempty"`
 
-	// PresentLane has the lane's name now. Lane is that of its log.
+	// PresentLane is the lane under its present name. The Lane field has the name of the log, which may be an old name.
 	PresentLane ident.Lane   `json:"-"`
 	Parsed      rules.Object `json:"-"`
-	// ClaimAge is Young unless it is a claim that has led to no pull request.
+	// ClaimAge is the age of a claim that has led to no pull request. It is Young for every other line.
 	ClaimAge Age `json:"-"`
-	// LetGo marks one that is out of reach, and whose lane has since written all that it can to end it. MarkLetGo sets it.
+	// LetGo marks a hold that the toolkit cannot close, but whose lane has since written a closing line under the
+	// present names. MarkLetGo sets it.
 	LetGo bool `json:"-"`
-	// Outcome is set for a pull request that has landed or is closed, if the hold would otherwise wait on a main. Pulls.Behind sets it.
+	// Outcome says that the held pull request has landed or is closed. Pulls.StoriesOf sets it, and only for a hold
+	// that would otherwise be waiting for a repository's main.
 	Outcome *Outcome `json:"-"`
-	// Landing is set if the line is no log's, but that of an open landing in LANES.md.
+	// Landing is nil for a line of a log. It is set if this Hold stands for an open landing in LANES.md.
 	Landing *Landing `json:"-"`
 }
 
-// Line is where it stands.
+// Line returns the location of the hold's line.
 func (h *Hold) Line() ident.Line { return h.Register.Line(h.File, h.Ordinal) }
 
-// Writer is its lane under the name of its log.
+// Writer returns the lane under the name of the log that the line is in, which may be an old name.
 func (h *Hold) Writer() ident.Lane { return h.Register.Lane(h.Lane) }
 
-// Repo is the object's repository, or is empty if it has the shape of no object.
+// Repo returns the repository of the held object, or "" if the object is not well formed.
 func (h *Hold) Repo() string { return h.Parsed.Repo }
 
-// Key is that of its object.
+// Key returns the key of the held object, which is the same for every spelling.
 func (h *Hold) Key() string { return h.Parsed.Key }
 
-// IsPullRequest reports whether its verb shows the object to be a pull request.
+// IsPullRequest reports whether the line's verb shows that the object is a pull request. A CLAIMED or a TAKEOVER does
+// not, since it may be on an issue.
 func (h *Hold) IsPullRequest() bool {
 	return h.Verb != register.Claimed && h.Verb != register.Takeover && h.Parsed.Number != ""
 }
 
-// OnMereWord is true of a line whose object names nothing, so that two of them are about different things.
+// OnMereWord reports whether the line's object is a mere word, which names nothing. Two lines on the same word are not
+// about the same thing.
 func (h *Hold) OnMereWord() bool { return rules.IsMereWord(h.Object, h.Payload) }
 
-// Holder is PresentLane.
+// Holder returns PresentLane. It is a method so that it can be passed as a function.
 func (h *Hold) Holder() ident.Lane { return h.PresentLane }
 
-// Lanes says who wrote a line, and whether they have ended.
+// Lanes holds what NewHolds needs to find the lane that wrote a line, and to tell whether that lane has ended.
 type Lanes struct {
 	Registers   ident.Registers
 	Directories ident.Directories
 	Ended       map[ident.Lane]bool
 }
 
-// NewHolds adds to each register's own verdicts what depends on the clock, the aliases and the other lanes. They are in file order.
+// NewHolds turns the positions that each register's rules found into holds, in file order. It adds what depends on the
+// clock, the aliases and the other lanes.
 func NewHolds(positions []rules.Position, lanes Lanes, clock Clock) []*Hold {
 	values, holds := make([]Hold, len(positions)), make([]*Hold, len(positions))
-	firstHolder, contested := map[string]ident.Lane{}, map[string]bool{} // by key
+	firstHolder, contested := map[string]ident.Lane{}, map[string]bool{} // Both maps are keyed by object key.
 	for i, p := range positions {
-		own := lanes.Registers.Of(p.Source)
-		values[i] = Hold{Register: own, Position: p, PresentLane: lanes.Directories.Present(own, p.Lane), Parsed: own.Object(p.Object)}
+		reg := lanes.Registers.Of(p.Source)
+		values[i] = Hold{Register: reg, Position: p, PresentLane: lanes.Directories.Present(reg, p.Lane), Parsed: reg.Object(p.Object)}
 		hold := &values[i]
 		holds[i] = hold
 		if p.Unpursued {
@@ -93,26 +100,28 @@ func NewHolds(positions []rules.Position, lanes Lanes, clock Clock) []*Hold {
 	return holds
 }
 
-// MarkLeftovers takes every TAKEOVER on the holds' objects. None counts in another register than its own.
+// MarkLeftovers marks the holds whose objects another lane took over. takeovers must have every TAKEOVER on the holds'
+// objects. A takeover counts only within the register that it was written in.
 func MarkLeftovers(holds []*Hold, takeovers []rules.Act, directories ident.Directories, clock Clock) {
-	past := map[string]rules.Takeovers{}
-	for source, own := range lists.GroupBy(takeovers, func(line rules.Act) string { return line.Source }) {
-		past[source] = rules.PastTakeovers(own, clock.Believes)
+	pastBySource := map[string]rules.Takeovers{}
+	for source, ofRegister := range lists.GroupBy(takeovers, func(line rules.Act) string { return line.Source }) {
+		pastBySource[source] = rules.PastTakeovers(ofRegister, clock.Believes)
 	}
 	for _, hold := range holds {
-		past[hold.Source].Mark(&hold.Position)
+		pastBySource[hold.Source].Mark(&hold.Position)
 		if hold.IsLeftover() {
 			hold.TakenBy = new(directories.Present(hold.Register, hold.TakenOver.Lane))
 		}
 	}
 }
 
-// claimsIt is true of a line that holds, and of one that would if takeovers did not form a cycle.
-func (h *Hold) claimsIt() bool { return h.Holds || h.InCycle }
+// holdsOrIsInCycle reports whether the line holds its object, or would if takeovers did not form a cycle.
+func (h *Hold) holdsOrIsInCycle() bool { return h.Holds || h.InCycle }
 
-// Collisions has the lines on each object that several lanes have, or that takeovers pass round in a cycle. Leftovers are among them.
+// Collisions returns the lines on each object that several lanes hold, or that takeovers pass round in a cycle. The
+// lines include leftovers.
 func (f *Facts) Collisions() (found [][]*Hold) {
-	for _, holds := range lists.GroupBy(lists.Where(f.Holds, func(h *Hold) bool { return h.claimsIt() && !h.OnMereWord() }), (*Hold).Key) {
+	for _, holds := range lists.GroupBy(lists.Where(f.Holds, func(h *Hold) bool { return h.holdsOrIsInCycle() && !h.OnMereWord() }), (*Hold).Key) {
 		if slices.ContainsFunc(holds, func(h *Hold) bool { return h.Conflict || h.InCycle }) {
 			found = append(found, holds)
 		}
@@ -120,29 +129,31 @@ func (f *Facts) Collisions() (found [][]*Hold) {
 	return found
 }
 
-func (h *Hold) contends() bool { return h.Counts() && !h.LetGo && !h.OnMereWord() }
+// isContender reports whether the line can be part of a collision: its lane really has the object, has not let it go,
+// and the object is no mere word.
+func (h *Hold) isContender() bool { return h.Counts() && !h.LetGo && !h.OnMereWord() }
 
-// Contenders takes the lines on one object, with their leftovers marked. If several lanes really have it, that is a collision,
-// and it returns their lines. Otherwise it returns nil.
+// Contenders returns the lines that collide on one object, or nil unless several lanes really have the object. holds
+// must be the lines on that object, with their leftovers marked.
 func Contenders(holds []*Hold) []*Hold {
-	counting := lists.Where(holds, (*Hold).contends)
+	counting := lists.Where(holds, (*Hold).isContender)
 	if !slices.ContainsFunc(counting, func(h *Hold) bool { return h.PresentLane != counting[0].PresentLane }) {
 		return nil
 	}
 	return counting
 }
 
-// Leftovers has the holds that another lane took over, once MarkLeftovers has run.
+// Leftovers returns the holds whose objects another lane took over. MarkLeftovers must have run first.
 func (f *Facts) Leftovers() []*Hold { return lists.Where(f.Holds, (*Hold).IsLeftover) }
 
-// StaleClaims has the claims that have led to no pull request, and are not Young.
+// StaleClaims returns the claims that have led to no pull request, and whose age is Old or InDoubt.
 func (f *Facts) StaleClaims() []*Hold {
 	return lists.Where(f.Holds, func(h *Hold) bool { return h.ClaimAge != Young })
 }
 
-// EndedHolders has what each lane that has ended still holds.
+// EndedHolders maps each lane that has ended to the holds that it still has.
 func (f *Facts) EndedHolders() map[ident.Lane][]*Hold {
-	return lists.GroupBy(lists.Where(f.Holds, func(h *Hold) bool { return h.claimsIt() && f.States.HasEnded(h.PresentLane) }), (*Hold).Holder)
+	return lists.GroupBy(lists.Where(f.Holds, func(h *Hold) bool { return h.holdsOrIsInCycle() && f.States.HasEnded(h.PresentLane) }), (*Hold).Holder)
 }
 
 // Silence is a lane that holds something, has not ended, and has written nothing for longer than the limit.
@@ -150,13 +161,14 @@ type Silence struct {
 	Lane    ident.Lane
 	Holds   []*Hold
 	LastUTC string
-	// Excused marks a lane that has paused itself, and is within the longer limit that it has.
+	// Excused marks a lane that paused itself, and is still within the longer limit that SilenceLimit gives it.
 	Excused bool
 }
 
-// SilentHolders has one for each such lane.
+// SilentHolders returns a Silence for each lane that holds something, has not ended, and has written nothing for longer
+// than the limit.
 func (f *Facts) SilentHolders() (found []Silence) {
-	for lane, holds := range lists.GroupBy(lists.Where(f.Holds, (*Hold).claimsIt), (*Hold).Holder) {
+	for lane, holds := range lists.GroupBy(lists.Where(f.Holds, (*Hold).holdsOrIsInCycle), (*Hold).Holder) {
 		last := record.Value(f.States.Of(lane).LastUTC)
 		if !f.States.HasEnded(lane) && f.AgeOf(last, f.Silence) == Old {
 			found = append(found, Silence{lane, holds, last, f.AgeOf(last, f.SilenceLimit(lane)) != Old})
@@ -165,9 +177,10 @@ func (f *Facts) SilentHolders() (found []Silence) {
 	return found
 }
 
-// SilenceLimit gives a lane that has paused itself longer, since a night or a weekend is no incident.
+// SilenceLimit returns how long a lane may stay silent. A lane that paused itself gets three times the usual limit,
+// since a night or a weekend is no incident.
 func (f *Facts) SilenceLimit(lane ident.Lane) time.Duration {
-	const century = 100 * 365 * 24 * time.Hour // three of them would overflow
+	const century = 100 * 365 * 24 * time.Hour // Three centuries would overflow a time.Duration.
 	if f.States.IsPaused(lane) && f.States.Of(lane).ForcedBy == nil {
 		return 3 * min(f.Silence, century/2)
 	}

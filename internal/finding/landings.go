@@ -15,76 +15,81 @@ import (
 type MainLine struct {
 	Line        ident.Line
 	PresentLane ident.Lane
-	// Repo is in lower case, and Spelling is for people. Both are empty if the line names none.
+	// Repo is the repository in lower case, and Spelling is its name as shown to people. Both are empty if the line
+	// names no repository.
 	Repo, Spelling string
-	// Mains adds the repositories that it is presumed to be about.
+	// Mains holds Repo and any other repositories that the line is presumed to be about.
 	Mains rules.Mains
-	// UTC is that of a landing's last attempt, and of a freeze's start.
+	// UTC is the line's stamp. For a landing it is the stamp of the last attempt, and for a freeze that of the start.
 	UTC string
 }
 
-func onMain(own *ident.Register, lane string, ordinal int64, repo, spelling, presumed, stamp *string) MainLine {
+func newMainLine(reg *ident.Register, lane string, ordinal int64, repo, spelling, presumed, stamp *string) MainLine {
 	return MainLine{
-		Line: own.Line(register.RegisterPath, ordinal), PresentLane: own.Lane(lane), Repo: record.Value(repo), Spelling: record.Value(own.SharedSpelling(spelling)),
-		Mains: rules.MainsOf(repo, presumed, own.Shared), UTC: record.Value(stamp),
+		Line: reg.Line(register.RegisterPath, ordinal), PresentLane: reg.Lane(lane), Repo: record.Value(repo), Spelling: record.Value(reg.SharedSpelling(spelling)),
+		Mains: rules.MainsOf(repo, presumed, reg.Shared), UTC: record.Value(stamp),
 	}
 }
 
-// NewFreezes has some rows, open or over, in the order of their lines.
+// NewFreezes turns rows of open or ended freezes into Freezes, in the order of their lines.
 func NewFreezes(registers ident.Registers, rows []record.Freeze) []*Freeze {
 	values, freezes := make([]Freeze, len(rows)), make([]*Freeze, len(rows))
 	for i := range rows {
 		row := &rows[i]
-		values[i] = Freeze{onMain(registers.Of(row.Source), row.Lane, row.Ordinal, row.Repo, row.RepoSpelling, row.Presumed, row.OpenedUTC), row}
+		values[i] = Freeze{newMainLine(registers.Of(row.Source), row.Lane, row.Ordinal, row.Repo, row.RepoSpelling, row.Presumed, row.OpenedUTC), row}
 		freezes[i] = &values[i]
 	}
-	inLineOrder(freezes)
+	sortInLineOrder(freezes)
 	return freezes
 }
 
-func (o *MainLine) main() *MainLine { return o }
+// mainLine lets sortInLineOrder reach the MainLine that a Landing or a Freeze embeds.
+func (o *MainLine) mainLine() *MainLine { return o }
 
-// Landing is one that is open, or a LANDED that paired with nothing.
+// Landing is an open landing, or a LANDED line that paired with no LANDING.
 type Landing struct {
 	MainLine
 	Row record.Landing
-	// Age is Young for an unpaired LANDED.
+	// Age is the age of the landing's last attempt. It is always Young for an unpaired LANDED.
 	Age Age
-	// Outcome is nil unless its pull request has landed or is closed, though the toolkit still lists this landing. Pulls.Behind sets it.
+	// Outcome is nil unless the pull request has landed or is closed while the toolkit still lists this landing.
+	// Pulls.StoriesOf sets it.
 	Outcome *Outcome
 }
 
-// Key is that of its pull request, in the repository that it is likeliest to be on.
+// Key returns the object key of the landing's pull request, in the repository that the landing is most likely on.
 func (l *Landing) Key() string {
 	return l.Line.Register.Object(l.Mains.Likeliest() + "#" + l.Row.PR).Key
 }
 
-// IsWithdrawn reports whether its lane has given it up. The toolkit still lists it.
+// IsWithdrawn reports whether the lane has given the landing up. The toolkit still lists a withdrawn landing.
 func (l *Landing) IsWithdrawn() bool { return l.Row.Withdrawn != 0 }
 
-// IsUnderWay reports whether its lane still means to merge: it is not withdrawn, and its pull request has no outcome.
+// IsUnderWay reports whether the lane still means to merge: the landing is not withdrawn, and its pull request has
+// neither landed nor been closed.
 func (l *Landing) IsUnderWay() bool { return !l.IsWithdrawn() && l.Outcome == nil }
 
-// Freeze is one that is open, or was.
+// Freeze is a lane's ban on landing in a repository. It may be open or may have ended.
 type Freeze struct {
 	MainLine
 	Row *record.Freeze
 }
 
-// Unsettled is what is open on the repositories' mains. Each list is in the order of the lines.
+// Unsettled holds what is still open on the repositories' mains: landings, unpaired LANDED lines, freezes, and the
+// lanes that are queued to freeze. Each list is in the order of its lines.
 type Unsettled struct {
 	Landings, Unpaired []*Landing
 	Freezes            []*Freeze
 	Queue              []MainLine
 
-	freezes ByMains[*Freeze]
+	freezesByMains ByMains[*Freeze]
 }
 
-// NewUnsettled takes the rows of loader.Rows.Unsettled.
+// NewUnsettled builds an Unsettled from the rows that loader.Rows.Unsettled returns.
 func NewUnsettled(registers ident.Registers, rows record.Set, clock Clock) *Unsettled {
 	u := &Unsettled{Freezes: NewFreezes(registers, rows.Freezes)}
 	for _, row := range rows.Landings {
-		landing := &Landing{MainLine: onMain(registers.Of(row.Source), row.Lane, row.Ordinal, row.Repo, row.RepoSpelling, row.Presumed, row.AttemptUTC), Row: row}
+		landing := &Landing{MainLine: newMainLine(registers.Of(row.Source), row.Lane, row.Ordinal, row.Repo, row.RepoSpelling, row.Presumed, row.AttemptUTC), Row: row}
 		if row.State == record.Open {
 			landing.Age = clock.AgeOf(landing.UTC, clock.StaleLanding)
 			u.Landings = append(u.Landings, landing)
@@ -93,33 +98,35 @@ func NewUnsettled(registers ident.Registers, rows record.Set, clock Clock) *Unse
 		}
 	}
 	for _, row := range rows.QueuedFreezes {
-		u.Queue = append(u.Queue, onMain(registers.Of(row.Source), row.Lane, row.Ordinal, &row.Repo, &row.Repo, nil, row.UTC))
+		u.Queue = append(u.Queue, newMainLine(registers.Of(row.Source), row.Lane, row.Ordinal, &row.Repo, &row.Repo, nil, row.UTC))
 	}
-	inLineOrder(u.Landings)
-	inLineOrder(u.Unpaired)
+	sortInLineOrder(u.Landings)
+	sortInLineOrder(u.Unpaired)
 	ident.Interleave(u.Queue, func(line MainLine) ident.Line { return line.Line }, func(line MainLine) string { return line.UTC })
 	for _, freeze := range u.Freezes {
-		u.freezes.Add(freeze.Mains, freeze.PresentLane, freeze)
+		u.freezesByMains.Add(freeze.Mains, freeze.PresentLane, freeze)
 	}
 	return u
 }
 
-func inLineOrder[T interface{ main() *MainLine }](items []T) {
-	ident.Interleave(items, func(item T) ident.Line { return item.main().Line }, func(item T) string { return item.main().UTC })
+func sortInLineOrder[T interface{ mainLine() *MainLine }](items []T) {
+	ident.Interleave(items, func(item T) ident.Line { return item.mainLine().Line }, func(item T) string { return item.mainLine().UTC })
 }
 
-// FreezesOn has the open freezes that may be on some mains, oldest first.
-func (u *Unsettled) FreezesOn(mains rules.Mains) Crowd[*Freeze] { return u.freezes.On(mains) }
+// FreezesOn returns the open freezes that may be on one of the given mains, oldest first.
+func (u *Unsettled) FreezesOn(mains rules.Mains) Crowd[*Freeze] { return u.freezesByMains.On(mains) }
 
-// Obstacle is the other lanes that have frozen a repository.
+// Obstacle describes the lanes whose freezes keep another lane from landing in a repository.
 type Obstacle struct {
-	// Oldest has the oldest freeze of each of the first few, so that a crowd does not cost its size for each of its members.
+	// Oldest holds the oldest freeze of each of the first few lanes. Keeping every lane's freeze for every landing
+	// would take quadratic time when there are many of both.
 	Oldest []*Freeze
-	// Lanes counts them all.
+	// Lanes counts all the freezing lanes, including any that Oldest leaves out.
 	Lanes int
 }
 
-// FrozenAgainst is empty if the lane may land there, or if no repository is named.
+// FrozenAgainst returns the other lanes' freezes that keep a lane from landing on the given mains. The Obstacle is
+// empty if the lane may land there, or if mains names no repository.
 func (u *Unsettled) FrozenAgainst(lane ident.Lane, mains rules.Mains) Obstacle {
 	return obstacleOf(u.FreezesOn(mains), lane)
 }
@@ -134,13 +141,14 @@ type LandingInFreeze struct {
 	Obstacle
 }
 
-// Where is the repository of the landing and the oldest freeze. It is certain only if none of those kept rests on a presumption.
+// Where returns the repository that the landing shares with the oldest freeze. certain is true only if the landing and
+// every freeze in Oldest name that repository, so that nothing is presumed.
 func (l LandingInFreeze) Where() (repo string, certain bool) {
 	repo, _ = l.Mains.Meet(l.Oldest[0].Mains)
 	return repo, !slices.ContainsFunc(l.Oldest, func(freeze *Freeze) bool { return freeze.Repo != l.Repo || l.Repo == "" })
 }
 
-// LandingsInFreeze has them in the order of their lines.
+// LandingsInFreeze returns the open landings on repositories that another lane has frozen, in the order of their lines.
 func (f *Facts) LandingsInFreeze() (found []LandingInFreeze) {
 	for _, landing := range f.Landings {
 		if obstacle := f.FrozenAgainst(landing.PresentLane, landing.Mains); obstacle.Lanes > 0 {
@@ -150,12 +158,13 @@ func (f *Facts) LandingsInFreeze() (found []LandingInFreeze) {
 	return found
 }
 
-// StaleLandings has the open landings, withdrawn or not, that are not Young.
+// StaleLandings returns the open landings, withdrawn or not, whose age is Old or InDoubt.
 func (f *Facts) StaleLandings() []*Landing {
 	return lists.Where(f.Landings, func(l *Landing) bool { return l.Age != Young })
 }
 
-// LongFreezes has those that nobody has vouched for lately: none of their stamps is Young, or their lanes have stopped since.
+// LongFreezes returns the open freezes that nobody has confirmed lately. Either the start and the last renewal are both
+// too old or in doubt, or the lane has paused or ended since.
 func (f *Facts) LongFreezes() []*Freeze {
 	return lists.Where(f.Freezes, func(freeze *Freeze) bool {
 		_, abandoned := f.AbandonedAt(freeze)
@@ -163,10 +172,11 @@ func (f *Facts) LongFreezes() []*Freeze {
 	})
 }
 
-// RenewedUTC is the stamp of its last HOLD (refresh), or is empty.
+// RenewedUTC returns the stamp of the freeze's last HOLD (refresh), or "" if there is none.
 func (f *Freeze) RenewedUTC() string { return record.Value(f.Row.RenewedUTC) }
 
-// AbandonedAt reports whether a freeze's lane has paused or ended since it began or was renewed, and when, if that is known.
+// AbandonedAt reports whether a freeze's lane has paused or ended since the freeze began or was last renewed. at is the
+// time when the lane stopped, or zero if that is not known.
 func (f *Facts) AbandonedAt(freeze *Freeze) (at time.Time, abandoned bool) {
 	if !f.States.IsPaused(freeze.PresentLane) && !f.States.HasEnded(freeze.PresentLane) {
 		return at, false
@@ -175,26 +185,29 @@ func (f *Facts) AbandonedAt(freeze *Freeze) (at time.Time, abandoned bool) {
 	renewed, _ := register.StampTime(freeze.RenewedUTC())
 	isRenewed := f.Believes(freeze.RenewedUTC())
 	stopped, known := f.States.stoppedAt(freeze.PresentLane)
-	if !known || !f.HasPassed(stopped.Add(-time.Nanosecond)) { // a refresh could otherwise never come after it
+	// A stop that is stamped in the future is treated as undated, since no refresh could otherwise come after it.
+	if !known || !f.HasPassed(stopped.Add(-time.Nanosecond)) {
 		return at, !isRenewed
 	}
 	return stopped, !stopped.Before(began) && (!isRenewed || stopped.After(renewed))
 }
 
-// QueuedBehindFreezes has the places in the queue of each repository that is frozen.
+// QueuedBehindFreezes returns the QUEUED-HOLD lines that are waiting on a repository which is now frozen.
 func (f *Facts) QueuedBehindFreezes() []MainLine {
 	return lists.Where(f.Queue, func(queued MainLine) bool { return !f.FreezesOn(queued.Mains).IsEmpty() })
 }
 
-// QueuePlace is a lane's place in the queue of a repository. Number counts from 1, among the lanes that are Waiting there.
+// QueuePlace is a lane's place in the queue to freeze a repository. Number counts from 1, and Waiting is the length of
+// the queue.
 type QueuePlace struct {
 	MainLine
 	Number, Waiting int
 }
 
-// QueuePlaces passes over the lanes that have ended, which will never take their turns.
+// QueuePlaces returns the place of each queued lane. It skips the lanes that have ended, which will never take their
+// turns.
 func (u *Unsettled) QueuePlaces(ended map[ident.Lane]bool) (places []QueuePlace) {
-	waiting := map[string]int{} // by repository
+	waiting := map[string]int{} // This counts the queued lanes of each repository.
 	for _, line := range lists.Where(u.Queue, func(line MainLine) bool { return !ended[line.PresentLane] }) {
 		waiting[line.Repo]++
 		places = append(places, QueuePlace{MainLine: line, Number: waiting[line.Repo]})
@@ -211,7 +224,7 @@ func (f *Facts) WaitingPulls() []*Hold {
 	for _, l := range f.StaleLandings() {
 		stale.Add(l.Mains, l.PresentLane, l)
 	}
-	isHeldUp := map[string]bool{} // by repository
+	isHeldUp := map[string]bool{} // The keys are repositories.
 	pulls := lists.Where(f.Holds, func(h *Hold) bool { return h.Holds && h.IsPullRequest() })
 	for _, repo := range lists.Distinct(pulls, (*Hold).Repo) {
 		mains := rules.Mains{Named: repo}

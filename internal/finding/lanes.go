@@ -12,32 +12,34 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// Request is a HANDOFF-REQUESTED line.
+// Request is a HANDOFF-REQUESTED line, with which another session asks for a lane.
 type Request struct {
 	rules.Act
 	PresentLane ident.Lane
 }
 
-// Requester is the session that asked, and its host.
+// Requester describes the session that asked for the handoff and its host, as in "session ID on HOST".
 func (r Request) Requester() string {
 	return rules.JoinPresent(" on ", "session "+r.Session, cmp.Or(register.RequestingHost(r.Payload), r.Workstation))
 }
 
-// Wait is in seconds unless it has a unit.
+// Wait returns how long the requester will wait for an answer. A number without a unit means seconds, and a missing or
+// malformed wait means five minutes.
 func (r Request) Wait() time.Duration {
-	const usual = 300 * time.Second
+	const defaultWait = 300 * time.Second
 	text, _, _ := strings.Cut(register.Field(r.Payload, "wait"), " ")
 	if register.IsDigits(text) {
 		text += "s"
 	}
 	wait, err := time.ParseDuration(text)
 	if err != nil {
-		return usual
+		return defaultWait
 	}
 	return wait
 }
 
-// isAnswered looks for a state line after a request. In another of the lane's logs, only the stamps can tell.
+// isAnswered reports whether the lane has written a state line after the request. If that line is in another of the
+// lane's logs, only the stamps can tell which came first.
 func (f *Facts) isAnswered(request Request) bool {
 	state := f.States.Of(request.PresentLane)
 	switch {
@@ -49,7 +51,8 @@ func (f *Facts) isAnswered(request Request) bool {
 	return !rules.SameName(request.Lane, state.Lane) || register.PadStamp(record.Value(state.StateUTC)) >= register.PadStamp(request.UTC)
 }
 
-// UnansweredRequests has those whose wait has passed.
+// UnansweredRequests returns the handoff requests that have no answer, and whose wait has passed or whose stamp is in
+// doubt.
 func (f *Facts) UnansweredRequests() []Request {
 	return lists.Where(f.Requests, func(request Request) bool {
 		return !f.isAnswered(request) && f.AgeOf(request.UTC, request.Wait()) != Young

@@ -7,32 +7,36 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// SpelledOut is its object as the toolkit would write it now.
+// SpelledOut returns the hold's object as the toolkit would write it now, with the register's aliases resolved.
 func (h *Hold) SpelledOut() string { return h.Register.Own.SpellOut(h.Object) }
 
-// InFormerLog is true if its lane has been renamed, and has left this log behind.
+// InFormerLog reports whether the hold is in a log that its lane left behind when it was renamed.
 func (h *Hold) InFormerLog() bool { return !rules.SameName(h.Lane, h.PresentLane.Name) }
 
-// ToolkitCannotClose is true of a line that no call of the toolkit can close, since that writes another spelling or to another log.
+// ToolkitCannotClose reports whether no call of the toolkit can close the hold, because the toolkit would write another
+// spelling of the object, or would write to another log.
 func (h *Hold) ToolkitCannotClose() bool { return h.InFormerLog() || h.SpelledOut() != h.Object }
 
-// MarkLetGo takes the closing lines on the holds that are out of reach.
+// MarkLetGo sets LetGo on each hold whose lane has since written a closing line under the present names. holds are the
+// holds that the toolkit cannot close, and closings are the closing lines on their objects.
 func MarkLetGo(holds []*Hold, closings []record.Event, clock Clock) {
-	type laneOnObject struct {
+	type laneOnSpelling struct {
 		source, lane, object string
 	}
 	inLogs := lists.Where(closings, func(line record.Event) bool { return line.File != register.RegisterPath })
-	written := lists.GroupBy(inLogs, func(line record.Event) laneOnObject {
-		return laneOnObject{line.Source, record.Value(line.Lane), register.Fold(record.Value(line.Object))}
+	closingsByLane := lists.GroupBy(inLogs, func(line record.Event) laneOnSpelling {
+		return laneOnSpelling{line.Source, record.Value(line.Lane), register.Fold(record.Value(line.Object))}
 	})
 	for _, hold := range holds {
-		for _, closing := range written[laneOnObject{hold.Source, hold.PresentLane.Name, register.Fold(hold.SpelledOut())}] {
+		for _, closing := range closingsByLane[laneOnSpelling{hold.Source, hold.PresentLane.Name, register.Fold(hold.SpelledOut())}] {
 			hold.LetGo = hold.LetGo || hold.isFollowedBy(closing, clock)
 		}
 	}
 }
 
-// isFollowedBy goes by the stamps between two logs. A stamp that cannot be believed would otherwise never be passed.
+// isFollowedBy reports whether a line was written after the hold. Lines in two different logs are compared by their
+// stamps. If the hold's stamp cannot be believed, every line of another log counts as later, since otherwise none ever
+// would.
 func (h *Hold) isFollowedBy(line record.Event, clock Clock) bool {
 	if line.File == h.File {
 		return line.Ordinal > h.Ordinal

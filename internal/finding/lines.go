@@ -10,55 +10,60 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// Unreadable is a line that was meant to say something, and that no tool acts on.
+// Unreadable is a line that was meant to record something, but is written so that the toolkit does not count it.
 type Unreadable struct {
 	ident.Line
 	Text string
-	// Cause is in a person's words. Why is the toolkit's reason, for a log's line.
+	// Cause explains the flaw in plain words. Why is the toolkit's reason, and is set only for a log line that fails
+	// the grammar.
 	Cause, Why string
-	// MereWord marks a hold on one, and WholeFile stands for a file whose lines cannot be told apart.
+	// MereWord marks a line that holds a mere word in place of an object. WholeFile marks an item that stands for a
+	// whole file whose lines cannot be told apart.
 	MereWord, WholeFile bool
 }
 
-// LostLine is one that has not been made good.
+// LostLine is a line that does not count and has not been made good, together with what it probably meant.
 type LostLine struct {
 	Unreadable
 	rules.IntendedLine
-	// Log is the name of its log, if it is in one. PresentLane is no lane if the line has none.
+	// Log is the name of the log that the line is in, or "" for a line of LANES.md. PresentLane is zero if the line
+	// belongs to no lane.
 	Log         string
 	PresentLane ident.Lane
 }
 
-// LostLines keeps the order of Unreadable. A line that names nothing can never be made good.
+// LostLines returns the lines that do not count and have not been made good, in the order of f.Unreadable. A line that
+// names no subject can never be made good.
 func (f *Facts) LostLines() (found []*LostLine) {
 	illegible := lists.Set(lists.Map(f.IllegibleFiles(), func(file Unreadable) ident.Line { return file.Register.Line(file.File, 0) }))
 	for _, line := range f.Unreadable {
-		own := line.Register
-		// Saving the file again mends them all. A file that only lacks its table has lines of its own.
-		if line.WholeFile || illegible[own.Line(line.File, 0)] && (register.LooksUTF16(line.Text) || strings.Contains(strings.TrimSuffix(line.Text, "\r"), "\r")) {
+		reg := line.Register
+		// Skip the lines that a file's encoding or line endings spoiled, since saving the file again mends them all. A
+		// file that only lacks its table can still have lost lines.
+		if line.WholeFile || illegible[reg.Line(line.File, 0)] && (register.LooksUTF16(line.Text) || strings.Contains(strings.TrimSuffix(line.Text, "\r"), "\r")) {
 			continue
 		}
-		// Its own aliases, since those decided what would make it good.
-		lost := &LostLine{Unreadable: line, IntendedLine: rules.IntendedBy(line.File, register.Line{Ordinal: line.Ordinal, Raw: line.Text}.Clean(), own.Own)}
+		// The line is read with its own register's aliases, since those aliases decided what would make it good.
+		lost := &LostLine{Unreadable: line, IntendedLine: rules.IntendedBy(line.File, register.Line{Ordinal: line.Ordinal, Raw: line.Text}.Clean(), reg.Own)}
 		if _, stillLost := f.StillLost[line.Line]; lost.Subject != "" && !stillLost {
 			continue
 		}
 		if line.MereWord && lost.Object.Key == "" {
 			lost.Subject = ""
 		}
-		lost.Subject, lost.Object = own.SharedSubject(lost.Subject), own.Object(lost.Object.Written)
+		lost.Subject, lost.Object = reg.SharedSubject(lost.Subject), reg.Object(lost.Object.Written)
 		if line.File != register.RegisterPath {
 			lost.Log = register.LaneOfLog(line.File)
 		}
-		if written := cmp.Or(lost.Log, lost.Lane); written != "" {
-			lost.PresentLane = f.Directories.Present(own, written)
+		if writtenLane := cmp.Or(lost.Log, lost.Lane); writtenLane != "" {
+			lost.PresentLane = f.Directories.Present(reg, writtenLane)
 		}
 		found = append(found, lost)
 	}
 	return found
 }
 
-// IllegibleFiles has those whose lines cannot be told apart.
+// IllegibleFiles returns one item for each file whose lines cannot be told apart.
 func (f *Facts) IllegibleFiles() []Unreadable {
 	return lists.Where(f.Unreadable, func(line Unreadable) bool { return line.WholeFile })
 }

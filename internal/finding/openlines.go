@@ -9,27 +9,31 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// byLog has at most one line of each log, by the log's folded name.
-type byLog map[string]*Hold
+// linesByLog maps the lower-case name of a log to one line of that log.
+type linesByLog map[string]*Hold
 
-func logOf(line *Hold) string { return register.Fold(line.Lane) }
+// logKey returns the key under which a line is kept in a linesByLog.
+func logKey(line *Hold) string { return register.Fold(line.Lane) }
 
-func (b byLog) lines() []*Hold { return slices.Collect(maps.Values(b)) }
+func (b linesByLog) lines() []*Hold { return slices.Collect(maps.Values(b)) }
 
-// alikeLines are lines that the rules treat alike, so that two of them can stand for all.
-type alikeLines struct {
-	byLog
-	// unseen have come since a collision last took them in.
-	unseen []*Hold
-	// count is the rules' last answer for them.
-	count bool
+// equivalentLines is a set of open lines that the rules treat alike, so that two of the lines can stand for all.
+type equivalentLines struct {
+	linesByLog
+	// notYetJoined holds the lines that were added since the set's lines last joined a collision.
+	notYetJoined []*Hold
+	// countAsHolds is the rules' latest answer to whether these lines really hold the object.
+	countAsHolds bool
 }
 
-func (a *alikeLines) add(line *Hold) { a.byLog[logOf(line)], a.unseen = line, append(a.unseen, line) }
+func (a *equivalentLines) add(line *Hold) {
+	a.linesByLog[logKey(line)], a.notYetJoined = line, append(a.notYetJoined, line)
+}
 
-// ofTwoLanes are enough to make a collision, if they count.
-func (a *alikeLines) ofTwoLanes() (two []*Hold) {
-	for _, line := range a.byLog {
+// linesOfTwoLanes returns up to two lines, each of a different lane. Two such lines are enough to make a collision, if
+// they count as holds.
+func (a *equivalentLines) linesOfTwoLanes() (two []*Hold) {
+	for _, line := range a.linesByLog {
 		if len(two) == 0 || line.PresentLane != two[0].PresentLane {
 			two = append(two, line)
 		}
@@ -40,121 +44,129 @@ func (a *alikeLines) ofTwoLanes() (two []*Hold) {
 	return two
 }
 
-// joining returns them if they count: all of them for a collision that begins, and otherwise those that it has yet to take in.
-func (a *alikeLines) joining(begins bool) (lines []*Hold) {
-	if !a.count {
+// linesJoiningCollision returns the lines that join a collision now: every line if the collision is new, and otherwise
+// the lines that have not joined yet. It returns nil if the lines do not count as holds.
+func (a *equivalentLines) linesJoiningCollision(isNewCollision bool) (lines []*Hold) {
+	if !a.countAsHolds {
 		return nil
 	}
-	if lines = lists.Where(a.unseen, func(line *Hold) bool { return a.byLog[logOf(line)] == line }); begins {
+	if lines = lists.Where(a.notYetJoined, func(line *Hold) bool { return a.linesByLog[logKey(line)] == line }); isNewCollision {
 		lines = a.lines()
 	}
-	a.unseen = nil
+	a.notYetJoined = nil
 	return lines
 }
 
-// openLines has each log's open line on one spelling. To judge them all after every line would cost their square,
-// so it keeps apart those that can still count, and shows the rules only as many as can change their answer.
+// openLines holds each log's open line on one spelling of an object. Judging all of them after every new line would
+// take quadratic time. So it keeps apart the lines that can still count, and shows the rules only as many lines as can
+// change the answer.
 type openLines struct {
-	all, takeovers byLog
-	// claims are the lines that can still count and are no takeovers, and liveTakeovers the takeovers that can.
-	claims, liveTakeovers alikeLines
-	// timesNamed counts the takeovers by the lane that they take from. Only a live takeover that is so named can be displaced, and challenged has those.
-	timesNamed map[string]int
-	challenged byLog
-	// newTakeovers have come since the rules were last asked, and hasCycle is whether they found one then.
+	all, takeovers linesByLog
+	// claims and liveTakeovers hold the lines that can still count. liveTakeovers has the TAKEOVER lines, and claims
+	// has all the others.
+	claims, liveTakeovers equivalentLines
+	// timesTakenFrom counts, for each lane, the open takeovers that name it as the lane they take from.
+	timesTakenFrom map[string]int
+	// challengedTakeovers holds the live takeovers whose lane a takeover names. No other live takeover can be
+	// displaced.
+	challengedTakeovers linesByLog
+	// newTakeovers holds the takeovers that were added since judge last ran. hasCycle says whether that run found a
+	// cycle of takeovers.
 	newTakeovers []*Hold
 	hasCycle     bool
 }
 
 func newOpenLines() *openLines {
 	return &openLines{
-		all: byLog{}, takeovers: byLog{}, claims: alikeLines{byLog: byLog{}}, liveTakeovers: alikeLines{byLog: byLog{}}, timesNamed: map[string]int{}, challenged: byLog{},
+		all: linesByLog{}, takeovers: linesByLog{}, claims: equivalentLines{linesByLog: linesByLog{}}, liveTakeovers: equivalentLines{linesByLog: linesByLog{}}, timesTakenFrom: map[string]int{}, challengedTakeovers: linesByLog{},
 	}
 }
 
 func (o *openLines) add(line *Hold) {
-	o.all[logOf(line)] = line
+	o.all[logKey(line)] = line
 	if line.Verb != register.Takeover {
 		o.claims.add(line)
 		return
 	}
-	o.takeovers[logOf(line)], o.newTakeovers = line, append(o.newTakeovers, line)
+	o.takeovers[logKey(line)], o.newTakeovers = line, append(o.newTakeovers, line)
 	o.liveTakeovers.add(line)
-	o.timesNamed[line.TakesFrom()]++
-	o.review(logOf(line), line.TakesFrom())
+	o.timesTakenFrom[line.TakesFrom()]++
+	o.updateChallenged(logKey(line), line.TakesFrom())
 }
 
-// remove returns a log's open line, or nil.
+// remove deletes a log's open line and returns it. It returns nil if the log has no open line.
 func (o *openLines) remove(log string) *Hold {
 	log = register.Fold(log)
 	line, wasTakeover := o.all[log], o.takeovers[log] != nil
-	for _, lines := range []byLog{o.all, o.takeovers, o.claims.byLog, o.liveTakeovers.byLog} {
+	for _, lines := range []linesByLog{o.all, o.takeovers, o.claims.linesByLog, o.liveTakeovers.linesByLog} {
 		delete(lines, log)
 	}
 	if wasTakeover {
-		o.timesNamed[line.TakesFrom()]--
-		o.review(log, line.TakesFrom())
+		o.timesTakenFrom[line.TakesFrom()]--
+		o.updateChallenged(log, line.TakesFrom())
 	}
 	return line
 }
 
-// dropIfSpent takes a line that was taken over or let go out of those that can still count.
+// dropIfSpent removes a line from the lines that can still count, if the line was taken over or let go.
 func (o *openLines) dropIfSpent(line *Hold) {
 	if line.LetGo || line.TakenOver != nil {
-		delete(o.claims.byLog, logOf(line))
-		delete(o.liveTakeovers.byLog, logOf(line))
-		o.review(logOf(line))
+		delete(o.claims.linesByLog, logKey(line))
+		delete(o.liveTakeovers.linesByLog, logKey(line))
+		o.updateChallenged(logKey(line))
 	}
 }
 
-// review works out again whether some logs' takeovers are challenged.
-func (o *openLines) review(logs ...string) {
+// updateChallenged works out again whether the takeovers of the given logs belong in challengedTakeovers.
+func (o *openLines) updateChallenged(logs ...string) {
 	for _, log := range logs {
-		if live := o.liveTakeovers.byLog[log]; live != nil && o.timesNamed[log] > 0 {
-			o.challenged[log] = live
+		if live := o.liveTakeovers.linesByLog[log]; live != nil && o.timesTakenFrom[log] > 0 {
+			o.challengedTakeovers[log] = live
 		} else {
-			delete(o.challenged, log)
+			delete(o.challengedTakeovers, log)
 		}
 	}
 }
 
-// judge returns the lines that it has shown to the rules, with their verdicts.
+// judge passes the lines that can change the answer through the rules of holding. It returns those lines, with Holds
+// and InCycle set.
 func (o *openLines) judge(clock Clock) []*Hold {
 	acts := func(lines []*Hold) []rules.Act {
 		return lists.Map(lines, func(line *Hold) rules.Act { return line.Act })
 	}
 	if len(o.newTakeovers) > 0 {
 		past := rules.PastTakeovers(acts(o.newTakeovers), clock.Believes)
-		named := lists.Map(o.newTakeovers, func(line *Hold) *Hold { return o.liveTakeovers.byLog[line.TakesFrom()] })
+		named := lists.Map(o.newTakeovers, func(line *Hold) *Hold { return o.liveTakeovers.linesByLog[line.TakesFrom()] })
 		for _, line := range append(o.claims.lines(), lists.Where(named, func(line *Hold) bool { return line != nil })...) {
 			past.Mark(&line.Position)
 			o.dropIfSpent(line)
 		}
 	}
-	claims := o.claims.ofTwoLanes()
+	claims := o.claims.linesOfTwoLanes()
 	takeovers, standForAll := o.takeoversThatMatter()
 	shown, verdicts := slices.Concat(takeovers, claims), map[string]rules.Position{}
 	for _, p := range rules.PositionsOf(acts(shown)) {
 		verdicts[register.Fold(p.Lane)] = p
 	}
 	for _, line := range shown {
-		line.Holds, line.InCycle = verdicts[logOf(line)].Holds, verdicts[logOf(line)].InCycle
+		line.Holds, line.InCycle = verdicts[logKey(line)].Holds, verdicts[logKey(line)].InCycle
 	}
-	o.claims.count, o.liveTakeovers.count = slices.ContainsFunc(claims, (*Hold).Counts), standForAll && slices.ContainsFunc(takeovers, (*Hold).Counts)
+	o.claims.countAsHolds, o.liveTakeovers.countAsHolds = slices.ContainsFunc(claims, (*Hold).Counts), standForAll && slices.ContainsFunc(takeovers, (*Hold).Counts)
 	o.hasCycle, o.newTakeovers = slices.ContainsFunc(shown, func(line *Hold) bool { return line.InCycle }), nil
 	return shown
 }
 
-// takeoversThatMatter returns them all if one may displace a live one, or be in a cycle. Otherwise two stand for all that are live,
-// and if there are none any other will do, since each displaces the claims.
+// takeoversThatMatter returns the takeovers that the rules need to see. It returns every takeover if one of them may
+// displace a live takeover, or may be in a cycle. Otherwise two takeovers stand for all the live ones, and standForAll
+// is true. If none is live, any one takeover will do, since each displaces the claims.
 func (o *openLines) takeoversThatMatter() (_ []*Hold, standForAll bool) {
-	if o.hasCycle || len(o.challenged) > 0 || slices.ContainsFunc(o.newTakeovers, func(line *Hold) bool { return o.timesNamed[logOf(line)] > 0 }) {
+	if o.hasCycle || len(o.challengedTakeovers) > 0 || slices.ContainsFunc(o.newTakeovers, func(line *Hold) bool { return o.timesTakenFrom[logKey(line)] > 0 }) {
 		return o.takeovers.lines(), false
 	}
-	if len(o.liveTakeovers.byLog) == 0 {
+	if len(o.liveTakeovers.linesByLog) == 0 {
 		for _, line := range o.takeovers {
 			return []*Hold{line}, false
 		}
 	}
-	return o.liveTakeovers.ofTwoLanes(), true
+	return o.liveTakeovers.linesOfTwoLanes(), true
 }

@@ -11,28 +11,29 @@ import (
 	"lanes-index/internal/register"
 )
 
-// The words of an Outcome.
+// These are the values of Outcome.Word.
 const (
 	HasLanded = "landed"
 	IsClosed  = "closed"
 )
 
-// Outcome is what has become of a pull request, and the line that says so. It stops the pull request's clocks.
+// Outcome says that a pull request has landed or was closed, and which line says so. A pull request's phases are not
+// timed past its outcome.
 type Outcome struct {
 	Word string
 	Lane ident.Lane
 	Line ident.Line
-	// epoch is nil if the line does not tell when that happened.
+	// epoch is when the pull request landed or was closed. It is nil if the line does not tell.
 	epoch *int64
 }
 
-// UTC is when it happened, or is empty if the line does not tell.
+// UTC returns when the pull request landed or was closed, or "" if the line does not tell.
 func (o *Outcome) UTC() string { return record.Value(stampOf(o.epoch)) }
 
-// String says it after the pull request's name, as in "landed by a".
+// String returns a phrase to follow the pull request's name, such as "landed by kiln-1".
 func (o *Outcome) String() string { return o.Word + " by " + o.Lane.String() }
 
-// MarshalJSON writes fields that are a contract.
+// MarshalJSON writes the outcome's word, lane, stamp and line. The JSON fields are a contract.
 func (o *Outcome) MarshalJSON() ([]byte, error) {
 	return json.Marshal(struct {
 		Word string     `json:"word"`
@@ -42,26 +43,27 @@ func (o *Outcome) MarshalJSON() ([]byte, error) {
 	}{o.Word, o.Lane, stampOf(o.epoch), o.Line})
 }
 
-// takingUp are the verbs with which a lane takes up an object. A WITHDRAWN holds it too, and only steps back.
-var takingUp = []string{register.Claimed, register.Takeover, register.Opened, register.Landing}
+// takeUpVerbs lists the verbs with which a lane takes up an object. WITHDRAWN is left out: it keeps the object held,
+// but is only a step back.
+var takeUpVerbs = []string{register.Claimed, register.Takeover, register.Opened, register.Landing}
 
-// OutcomeVerbs are those of the events that ReadLogs needs.
-var OutcomeVerbs = append([]string{register.Landed, register.Closed}, takingUp...)
+// OutcomeVerbs lists the verbs of the events that Pull.ReadLogs needs.
+var OutcomeVerbs = append([]string{register.Landed, register.Closed}, takeUpVerbs...)
 
-// ReadLogs takes the events on the pull request. If LANES.md does not have it landed, its outcome is a LANDED or a CLOSED
-// in a log, provided that nobody has taken it up since.
+// ReadLogs sets the pull request's Outcome from the events on it, unless LANES.md already shows that it landed. The
+// outcome is a LANDED or a CLOSED in a log, provided that no lane has taken the pull request up since.
 func (p *Pull) ReadLogs(registers ident.Registers, events []record.Event, clock Clock) {
 	if p.Merge != nil {
 		return
 	}
 	p.Outcome = nil
-	for _, event := range p.inTurn(events, clock) {
+	for _, event := range p.eventsInOrder(events, clock) {
 		switch {
-		case slices.Contains(takingUp, event.Verb):
+		case slices.Contains(takeUpVerbs, event.Verb):
 			p.Outcome = nil
 		case event.Verb == register.Landed && (p.Outcome == nil || p.Outcome.Word == IsClosed), event.Verb == register.Closed && p.Outcome == nil:
-			own := registers.Of(event.Source)
-			p.Outcome = &Outcome{Word: register.Fold(event.Verb), Lane: own.Lane(*event.Lane), Line: own.Line(event.File, event.Ordinal)}
+			reg := registers.Of(event.Source)
+			p.Outcome = &Outcome{Word: register.Fold(event.Verb), Lane: reg.Lane(*event.Lane), Line: reg.Line(event.File, event.Ordinal)}
 			if !register.IsRecordedLate(event.Text) && clock.Believes(record.Value(event.UTC)) {
 				p.Outcome.epoch = event.Epoch
 			}
@@ -69,8 +71,8 @@ func (p *Pull) ReadLogs(registers ident.Registers, events []record.Event, clock 
 	}
 }
 
-// inTurn puts the logs' events, and the last attempt of each landing, in the order in which they happened.
-func (p *Pull) inTurn(events []record.Event, clock Clock) []record.Event {
+// eventsInOrder returns the logs' events, and the last attempt of each landing, in the order in which they happened.
+func (p *Pull) eventsInOrder(events []record.Event, clock Clock) []record.Event {
 	events = lists.Where(events, func(event record.Event) bool { return event.File != register.RegisterPath })
 	for _, l := range p.landings {
 		attempt := record.Event{Source: l.landing.Source, File: register.RegisterPath, Ordinal: l.landing.Ordinal, Verb: register.Landing, UTC: l.landing.AttemptUTC}
@@ -79,12 +81,14 @@ func (p *Pull) inTurn(events []record.Event, clock Clock) []record.Event {
 		events = append(events, attempt)
 	}
 	for i, event := range events {
-		if event.Epoch != nil && !clock.Believes(*event.UTC) { // No line of another file could otherwise come after it.
+		// An event whose stamp cannot be believed sorts first, since no line of another file could otherwise come after
+		// it.
+		if event.Epoch != nil && !clock.Believes(*event.UTC) {
 			events[i].SortEpoch = 0
 		}
 	}
-	// Of two lines with one stamp, the one that ends the pull request is the later.
-	isEnding := func(event record.Event) int64 { return record.Flag(!slices.Contains(takingUp, event.Verb)) }
+	// When two lines have the same stamp, the line that ends the pull request sorts last.
+	isEnding := func(event record.Event) int64 { return record.Flag(!slices.Contains(takeUpVerbs, event.Verb)) }
 	slices.SortFunc(events, func(a, b record.Event) int {
 		return cmp.Or(cmp.Compare(a.SortEpoch, b.SortEpoch), cmp.Compare(isEnding(a), isEnding(b)), cmp.Compare(a.File, b.File), cmp.Compare(a.Source, b.Source))
 	})
@@ -92,23 +96,24 @@ func (p *Pull) inTurn(events []record.Event, clock Clock) []record.Event {
 	return events
 }
 
-// InFileOrder takes events that are sorted by time, and has those of each file swap places until they are in its order.
-// A clock that stepped back then cannot put a release before its claim.
+// InFileOrder reorders events that are sorted by time, so that the events of each file follow that file's order. Events
+// only swap places with others of the same file. A clock that stepped back then cannot put a release before its claim.
 func InFileOrder(events []record.Event) {
 	type file struct{ source, path string }
 	fileOf := func(event record.Event) file { return file{event.Source, event.File} }
 	byFile := lists.GroupBy(events, fileOf)
-	for _, own := range byFile {
-		slices.SortFunc(own, func(a, b record.Event) int { return cmp.Compare(a.Ordinal, b.Ordinal) })
+	for _, ofFile := range byFile {
+		slices.SortFunc(ofFile, func(a, b record.Event) int { return cmp.Compare(a.Ordinal, b.Ordinal) })
 	}
 	for i, event := range events {
-		own := fileOf(event)
-		events[i], byFile[own] = byFile[own][0], byFile[own][1:]
+		ofFile := fileOf(event)
+		events[i], byFile[ofFile] = byFile[ofFile][0], byFile[ofFile][1:]
 	}
 }
 
-// StoriesOf returns the stories of some open landings and holds, once each. The stories have every number that those have.
-// When ReadLogs has been through them, markOutcomes tells each landing and hold what has become of its pull request.
+// StoriesOf returns the pull requests of some open landings and holds, without repeats. ps must cover every pull
+// request number that the landings and holds have. After calling ReadLogs on each story, call markOutcomes to copy the
+// outcomes to the landings and holds.
 func (ps Pulls) StoriesOf(landings []*Landing, holds []*Hold) (stories []*Pull, markOutcomes func()) {
 	byLanding, byKey := ps.ByLanding(), map[string]*Pull{}
 	for _, l := range landings {

@@ -9,32 +9,34 @@ import (
 	"lanes-index/internal/record"
 )
 
-// LandingPart is a lane's part in the landing of one pull request.
+// LandingPart describes what one lane did towards landing a pull request, and how that turned out.
 type LandingPart struct {
 	*Pull
-	// Standing says in a few words how that has turned out. IsOpen means that it has not yet.
+	// Standing says in a few words how the lane's landing turned out. IsOpen means that the landing is still under way.
 	Standing string
 	IsOpen   bool
-	// Seconds is how long the landing took, if the lane landed it and the lines tell.
+	// Seconds is how long the landing took. It is nil unless this lane landed the pull request and the stamps are
+	// usable.
 	Seconds *int64
-	// UTC is the stamp of the lane's LANDED, or else of its last attempt.
+	// UTC is the stamp of the lane's LANDED, or of its last LANDING if the lane did not land the pull request.
 	UTC string
-	// ordinal is that line's.
+	// ordinal is the position in LANES.md of the line that UTC comes from.
 	ordinal int64
 }
 
 // Involving returns the pull requests that a lane has landed, or has tried to.
 func (ps Pulls) Involving(lane ident.Lane) []*Pull {
-	return lists.Where(ps.All, func(p *Pull) bool { return p.landedBy(lane) || p.landingOf(lane) != nil })
+	return lists.Where(ps.All, func(p *Pull) bool { return p.landedBy(lane) || p.latestLandingOf(lane) != nil })
 }
 
 func (p *Pull) landedBy(lane ident.Lane) bool { return p.Merge != nil && p.Merge.Lane == lane }
 
-func (p *Pull) landingOf(lane ident.Lane) *record.Landing {
-	return p.latest(func(l *pullLine) bool { return l.lane == lane })
+func (p *Pull) latestLandingOf(lane ident.Lane) *record.Landing {
+	return p.latestLanding(func(l *pullLine) bool { return l.lane == lane })
 }
 
-// PartsOf takes the pull requests that involve a lane, with the logs read. It has the open ones first, and then the latest.
+// PartsOf returns a lane's part in each pull request: the open landings first, and then the most recent first. pulls
+// must come from Pulls.Involving, and ReadLogs must have been called on each.
 func PartsOf(lane ident.Lane, pulls []*Pull) []LandingPart {
 	parts := lists.Map(pulls, func(p *Pull) LandingPart { return p.partOf(lane) })
 	slices.SortFunc(parts, func(a, b LandingPart) int {
@@ -51,7 +53,7 @@ func (p *Pull) partOf(lane ident.Lane) LandingPart {
 		}
 		return part
 	}
-	landing := p.landingOf(lane)
+	landing := p.latestLandingOf(lane)
 	part := LandingPart{Pull: p, Standing: landing.State, UTC: record.Value(landing.AttemptUTC), ordinal: landing.Ordinal}
 	switch {
 	case p.Outcome != nil:

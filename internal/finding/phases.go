@@ -10,11 +10,11 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// Phases says where one pull request's time went. What the lines do not tell is nil, and so is a phase that has not ended.
-// Its JSON fields are a contract.
+// Phases divides a pull request's time into work, review and landing. A time that the lines do not give is nil, and so
+// is the length of a phase that has not ended. Its JSON fields are a contract.
 type Phases struct {
 	Register *ident.Register `json:"source,omitzero"`
-	// Name starts with its # if the landing names no repository.
+	// Name is the pull request's name, such as "acme/kiln#21", or just "#21" if the landing names no repository.
 	Name       string     `json:"name"`
 	Lane       ident.Lane `json:"lane"`
 	Attempts   int64      `json:"attempts"`
@@ -25,30 +25,34 @@ type Phases struct {
 	Work       *int64     `json:"work_seconds"`
 	Review     *int64     `json:"review_seconds"`
 	Landing    *int64     `json:"landing_seconds"`
-	// Frozen is how much of its review and its landing, as far as they have come, lay inside other lanes' freezes. AddFrozen sets it.
+	// Frozen is how many seconds of the review and the landing so far were inside other lanes' freezes.
+	// FreezeAccount.AddFrozen sets it.
 	Frozen *int64 `json:"frozen_seconds"`
 
-	// Unfinished is how long the phase that has not ended has lasted: until now, or until the pull request was closed.
+	// Unfinished is how many seconds the pull request has spent in its current phase, up to now or until it was closed.
 	Unfinished *int64 `json:"-"`
-	// Wait is the time of which Frozen is a part. It is nil if that or the repository is not known.
+	// Wait is the period of the review and the landing, within which Frozen is counted. It is nil if that period or the
+	// repository is not known.
 	Wait *rules.Window `json:"-"`
 	Repo string        `json:"-"`
 }
 
-// Total adds up the phases that are known.
+// Total returns the sum of the work, review and landing seconds. A phase that is not known counts as 0.
 func (p Phases) Total() int64 {
 	return record.Value(p.Work) + record.Value(p.Review) + record.Value(p.Landing)
 }
 
-// isBeforeMerge reports whether a landing had an attempt by the time that its pull request landed, if it has.
-func (p *Pull) isBeforeMerge(l *pullLine, attempt *int64) bool {
+// wasAttemptedBeforeMerge reports whether a landing's attempt came no later than the merge of its pull request. It is
+// true if the pull request has not landed.
+func (p *Pull) wasAttemptedBeforeMerge(l *pullLine, attempt *int64) bool {
 	if p.Merge == nil || l.lane.Register == p.Merge.Line.Register && l.landing.Ordinal < p.Merge.Line.Ordinal {
 		return true
 	}
 	return attempt != nil && p.Merge.Epoch != nil && *attempt <= *p.Merge.Epoch
 }
 
-// wasOpenAtMerge is true of a landing that only a further LANDED has closed, since such a line changes no figure.
+// wasOpenAtMerge reports whether a landing was still open when its pull request landed. That includes a landing which
+// only a repeated LANDED has closed, since such a line must change no figure.
 func (p *Pull) wasOpenAtMerge(l *pullLine) bool {
 	switch {
 	case l.merge == nil:
@@ -59,18 +63,18 @@ func (p *Pull) wasOpenAtMerge(l *pullLine) bool {
 	return record.Value(l.merge.Epoch) >= record.Value(p.Merge.Epoch)
 }
 
-// TimedLanding returns the landing from whose first attempt it is timed, or nil. That is the one of the lane that landed it,
-// or else the latest that is open and not withdrawn.
+// TimedLanding returns the landing from whose first attempt the pull request is timed, or nil. That is the landing of
+// the lane that landed it, or else the latest landing that is open and not withdrawn.
 func (p *Pull) TimedLanding() *record.Landing {
-	if p.Merge != nil && p.Merge.closed != nil {
-		return p.Merge.closed
+	if p.Merge != nil && p.Merge.closedLanding != nil {
+		return p.Merge.closedLanding
 	}
-	canTime := func(l *pullLine) bool { return p.isBeforeMerge(l, l.landing.TimedEpoch) }
-	own := p.latest(func(l *pullLine) bool { return p.Merge != nil && l.lane == p.Merge.Lane && canTime(l) })
-	return cmp.Or(own, p.latest(func(l *pullLine) bool { return l.landing.Withdrawn == 0 && p.wasOpenAtMerge(l) && canTime(l) }))
+	canTime := func(l *pullLine) bool { return p.wasAttemptedBeforeMerge(l, l.landing.TimedEpoch) }
+	ofMergingLane := p.latestLanding(func(l *pullLine) bool { return p.Merge != nil && l.lane == p.Merge.Lane && canTime(l) })
+	return cmp.Or(ofMergingLane, p.latestLanding(func(l *pullLine) bool { return l.landing.Withdrawn == 0 && p.wasOpenAtMerge(l) && canTime(l) }))
 }
 
-// Attempt is the time from which its landing is timed, or is nil.
+// Attempt returns the time from which the pull request's landing is timed, or nil if that is not known.
 func (p *Pull) Attempt() *int64 {
 	if timed := p.TimedLanding(); timed != nil {
 		return timed.TimedEpoch
@@ -78,20 +82,23 @@ func (p *Pull) Attempt() *int64 {
 	return nil
 }
 
-// LandingSeconds is nil unless it has landed, and the lines tell both when that began and when it merged.
-func (p *Pull) LandingSeconds() *int64 { return between(p.Attempt(), p.Merge.When()) }
+// LandingSeconds returns how long the landing took. It is nil unless the pull request has landed, and the lines tell
+// both when the landing began and when it merged.
+func (p *Pull) LandingSeconds() *int64 { return secondsBetween(p.Attempt(), p.Merge.When()) }
 
-// Attempts counts the LANDING lines of all its lanes, but for those of a landing that began after it had landed.
+// Attempts counts every lane's LANDING lines for the pull request. It leaves out any landing that began after the pull
+// request had landed.
 func (p *Pull) Attempts() (count int64) {
 	for _, l := range p.landings {
-		if p.isBeforeMerge(l, l.landing.OpenedEpoch) {
+		if p.wasAttemptedBeforeMerge(l, l.landing.OpenedEpoch) {
 			count += l.landing.Attempts
 		}
 	}
 	return count
 }
 
-// Lane is the one that landed it, or else the one that is landing it, or last tried to. It is no lane if none has.
+// Lane returns the lane that landed the pull request, or else the lane that is landing it or last tried to. It returns
+// the zero Lane if no lane has tried.
 func (p *Pull) Lane() ident.Lane {
 	if p.Merge != nil {
 		return p.Merge.Lane
@@ -105,38 +112,42 @@ func (p *Pull) Lane() ident.Lane {
 	return ident.Lane{}
 }
 
-// Phases has no Frozen yet. The lane is the one that the story is told of, and the beginning is that lane's.
+// Phases returns the pull request's phases as seen from a lane, given the beginning that Beginnings.Of returns for that
+// lane. It leaves Frozen for FreezeAccount.AddFrozen to set.
 func (p *Pull) Phases(lane ident.Lane, beginning Beginning, now time.Time) Phases {
 	claimed, opened, attempt, landed := beginning.Claimed, beginning.Opened, p.Attempt(), p.Merge.When()
 	phases := Phases{
 		Register: lane.Register, Name: p.Name(), Lane: lane, Attempts: p.Attempts(), Repo: p.Repo,
 		ClaimedUTC: stampOf(claimed), OpenedUTC: stampOf(opened), LandingUTC: stampOf(attempt), LandedUTC: stampOf(landed),
-		Work: between(claimed, opened), Review: between(opened, attempt), Landing: between(attempt, landed),
+		Work: secondsBetween(claimed, opened), Review: secondsBetween(opened, attempt), Landing: secondsBetween(attempt, landed),
 	}
-	// A landing whose stamp is unusable has begun all the same, so nobody knows how long the review took.
-	reached := cmp.Or(attempt, opened)
+	// A landing whose stamp is unusable has still begun, so the review has ended at an unknown time and Unfinished
+	// stays nil.
+	lastPhaseStart := cmp.Or(attempt, opened)
 	switch {
 	case p.Merge != nil || attempt == nil && p.TimedLanding() != nil:
 	case p.Outcome == nil:
-		phases.Unfinished = between(reached, new(now.Unix()))
+		phases.Unfinished = secondsBetween(lastPhaseStart, new(now.Unix()))
 	default:
-		phases.Unfinished = between(reached, p.Outcome.epoch)
+		phases.Unfinished = secondsBetween(lastPhaseStart, p.Outcome.epoch)
 	}
-	if since := cmp.Or(phases.Landing, phases.Unfinished); p.Repo != "" && cmp.Or(phases.Review, since) != nil {
-		phases.Wait = &rules.Window{Since: *reached - record.Value(phases.Review), Until: *reached + record.Value(since)}
+	if lastPhaseSeconds := cmp.Or(phases.Landing, phases.Unfinished); p.Repo != "" && cmp.Or(phases.Review, lastPhaseSeconds) != nil {
+		phases.Wait = &rules.Window{Since: *lastPhaseStart - record.Value(phases.Review), Until: *lastPhaseStart + record.Value(lastPhaseSeconds)}
 	}
 	return phases
 }
 
-// between is never below 0, since two clocks can disagree.
-func between(from, to *int64) *int64 {
+// secondsBetween returns the seconds from one time to another, or nil if either time is nil. The result is never below
+// 0, since two clocks can disagree.
+func secondsBetween(from, to *int64) *int64 {
 	if from == nil || to == nil {
 		return nil
 	}
 	return new(max(*to-*from, 0))
 }
 
-// FreezesNeededBy says which freezes AddFrozen needs: those of a window, on one repository or, if that is empty, on any.
+// FreezesNeededBy returns the repository and the window whose freezes AddFrozen needs for some pull requests. repo is
+// empty if they are in several repositories. anyWaited is false if no freezes are needed.
 func FreezesNeededBy(pulls []Phases) (repo string, window rules.Window, anyWaited bool) {
 	for _, pull := range pulls {
 		switch {
@@ -153,7 +164,7 @@ func FreezesNeededBy(pulls []Phases) (repo string, window rules.Window, anyWaite
 	return repo, window, anyWaited
 }
 
-// AddFrozen works out how long each of some pull requests has waited under other lanes' freezes.
+// AddFrozen sets Frozen on each pull request to the time that it has waited under other lanes' freezes.
 func (a *FreezeAccount) AddFrozen(pulls []Phases) {
 	byRepo := map[string][]*Phases{}
 	for i := range pulls {

@@ -12,7 +12,8 @@ import (
 
 const phaseFields = "Name Lane Work Review Landing Frozen"
 
-// landedAt10 is claimed at six, opened at seven, and lands from half past nine.
+// landedAt10 is the story of a pull request that is claimed at 06:00, opened at 07:00, starts landing at 09:30 and
+// lands at 10:00.
 const landedAt10 = `
 	06:00 a CLAIMED o/r#20
 	07:00 a OPENED o/r#21 ← o/r#20
@@ -108,7 +109,7 @@ func TestTheClocksOfAPullRequest(t *testing.T) {
 	const opened = "06:00 a CLAIMED o/r#20\n07:00 a OPENED o/r#21 ← o/r#20\n08:00 b [HOLD] o/r main\n08:30 b [HOLD RELEASED] o/r main\n"
 	const landing = opened + "09:30 a [LANDING] PR #21 into o/r main\n"
 	const frozenNow = "11:00 z [HOLD] o/r master\n"
-	onCard := func(t *testing.T, text string) []string {
+	phasesOnCard := func(t *testing.T, text string) []string {
 		t.Helper()
 		card := synced.Answer(t, reads.Show{What: "o/r#21"}.Ask, text).Items[0]
 		if card.Phases == nil {
@@ -120,7 +121,7 @@ func TestTheClocksOfAPullRequest(t *testing.T) {
 		}
 		return row
 	}
-	story.Run(t, onCard, []story.Case{
+	story.Run(t, phasesOnCard, []story.Case{
 		{"an issue has none", "06:00 a CLAIMED o/r#21\n07:00 a CLOSED o/r#21", ""},
 		{"in review, with the freezes so far", opened + frozenNow, "a|3600|-|-|18000|5400"},
 		{"landing, with the freezes since the attempt too", landing + frozenNow, "a|3600|9000|-|9000|5400"},

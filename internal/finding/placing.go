@@ -10,25 +10,26 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// This file settles which repository each of the lines with one number is about.
+// This file decides which repository each landing line is about, among the lines that share a pull request number.
 
-// sole gathers repositories, and knows whether they are all the same one.
-type sole struct {
+// soleRepo keeps the first repository that it is given, and notes whether it has also been given a different one.
+type soleRepo struct {
 	repo    string
 	several bool
 }
 
-func (s sole) with(repo string) sole {
-	return sole{cmp.Or(s.repo, repo), s.several || s.repo != "" && s.repo != repo}
+func (s soleRepo) withRepo(repo string) soleRepo {
+	return soleRepo{cmp.Or(s.repo, repo), s.several || s.repo != "" && s.repo != repo}
 }
 
-// byPullRequest takes the lines that have one number, and settles the repository of each.
-func byPullRequest(lines []*pullLine) [][]*pullLine {
+// groupByPullRequest takes lines that share a pull request number, decides the repository of each line, and groups the
+// lines by pull request.
+func groupByPullRequest(lines []*pullLine) [][]*pullLine {
 	if len(lines) == 1 {
 		return [][]*pullLine{lines}
 	}
 	completeBareNames(lines)
-	inDoubt := placeByLane(lines)
+	inDoubt := inferReposFromLanes(lines)
 	type identity struct {
 		root string
 		lane ident.Lane
@@ -39,26 +40,28 @@ func byPullRequest(lines []*pullLine) [][]*pullLine {
 		}
 		return identity{root: l.lane.Register.Shared.Root(l.repo)}
 	})
-	// A LANDED that may be of either of its lane's landings is of no third pull request.
-	maps.DeleteFunc(groups, func(id identity, own []*pullLine) bool {
-		return inDoubt[id.lane] && !slices.ContainsFunc(own, func(l *pullLine) bool { return l.landing != nil })
+	// A LANDED that may belong to any of its lane's several landings is dropped, so that it does not count as a
+	// separate pull request.
+	maps.DeleteFunc(groups, func(id identity, group []*pullLine) bool {
+		return inDoubt[id.lane] && !slices.ContainsFunc(group, func(l *pullLine) bool { return l.landing != nil })
 	})
 	return slices.Collect(maps.Values(groups))
 }
 
-// FullNames knows with which owners each bare name is written.
-type FullNames map[string]sole
+// FullNames maps a repository name without an owner, such as "kiln", to the owner/name that lines write for it.
+type FullNames map[string]soleRepo
 
-// NewFullNames passes over the repositories that have no owner.
+// NewFullNames indexes repositories by their names without the owner. It skips any repository that has no owner.
 func NewFullNames(repos []string) FullNames {
 	names := FullNames{}
 	for _, repo := range lists.Where(repos, rules.HasOwner) {
-		names[rules.BareName(repo)] = names[rules.BareName(repo)].with(repo)
+		names[rules.BareName(repo)] = names[rules.BareName(repo)].withRepo(repo)
 	}
 	return names
 }
 
-// Of returns the one owner/name that a bare name may stand for. It is empty if there are none or several.
+// Of returns the only owner/name that a name without an owner may stand for. It returns "" if there are none or
+// several.
 func (n FullNames) Of(bare string) string {
 	if n[bare].several {
 		return ""
@@ -66,7 +69,8 @@ func (n FullNames) Of(bare string) string {
 	return n[bare].repo
 }
 
-// completeBareNames gives a repository that has no owner the one owner with which other lines name it.
+// completeBareNames adds the owner to each line's repository that lacks one, if the other lines name that repository
+// with exactly one owner.
 func completeBareNames(lines []*pullLine) {
 	names := NewFullNames(lists.Map(lines, func(l *pullLine) string { return l.repo }))
 	for _, l := range lines {
@@ -74,17 +78,18 @@ func completeBareNames(lines []*pullLine) {
 	}
 }
 
-// placeByLane gives a line that names no repository the one in which its lane has a landing or, failing that, a LANDED.
-// It returns the lanes that have landings in several.
-func placeByLane(lines []*pullLine) (inDoubt map[ident.Lane]bool) {
-	landingIn, landedIn := map[ident.Lane]sole{}, map[ident.Lane]sole{}
+// inferReposFromLanes fills in the repository of each line that names none. It uses the repository in which the line's
+// lane has a landing or, failing that, a LANDED. inDoubt marks the lanes for which that fails because they have
+// landings in several repositories.
+func inferReposFromLanes(lines []*pullLine) (inDoubt map[ident.Lane]bool) {
+	landingIn, landedIn := map[ident.Lane]soleRepo{}, map[ident.Lane]soleRepo{}
 	for _, l := range lines {
 		switch {
 		case l.repo == "":
 		case l.landing != nil:
-			landingIn[l.lane] = landingIn[l.lane].with(l.repo)
+			landingIn[l.lane] = landingIn[l.lane].withRepo(l.repo)
 		default:
-			landedIn[l.lane] = landedIn[l.lane].with(l.repo)
+			landedIn[l.lane] = landedIn[l.lane].withRepo(l.repo)
 		}
 	}
 	inDoubt = map[ident.Lane]bool{}

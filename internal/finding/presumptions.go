@@ -11,13 +11,15 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// Presumption is an open line that is taken to be about a repository which the rules do not read in it.
+// Presumption is an open landing or freeze line that is taken to be about a repository, although the rules do not read
+// that repository in the line.
 type Presumption struct {
 	MainLine
 	Kind, Presumed string
 }
 
-// Presumptions has one for each such line. A bare name makes one only beside another open line that it meets.
+// Presumptions returns the open landings and freezes that are presumed to be about a repository. A name without an
+// owner gives a presumption only if another open line has that name with an owner.
 func (u *Unsettled) Presumptions() (found []Presumption) {
 	var lines []Presumption
 	for _, l := range u.Landings {
@@ -32,26 +34,29 @@ func (u *Unsettled) Presumptions() (found []Presumption) {
 	for _, line := range lines {
 		named = append(append(named, line.Repo), line.Mains.Presumed()...)
 	}
-	families := lists.GroupBy(lists.WithoutRepeats(named), rules.BareName)
+	reposByBareName := lists.GroupBy(lists.WithoutRepeats(named), rules.BareName)
 	for _, line := range lists.Where(lines, func(line Presumption) bool { return !line.Mains.IsPlain() }) {
-		meant := line.Mains.Presumed()
+		candidates := line.Mains.Presumed()
 		for _, name := range line.Mains.All() {
-			meant = append(meant, lists.First(families[name], 2)...) // One of two is not the line's own name.
+			// Two names are enough, since at least one of them differs from the line's own repository.
+			candidates = append(candidates, lists.First(reposByBareName[name], 2)...)
 		}
-		if at := slices.IndexFunc(meant, func(repo string) bool { return repo != line.Repo }); at >= 0 {
-			found = append(found, Presumption{line.MainLine, line.Kind, meant[at]})
+		if at := slices.IndexFunc(candidates, func(repo string) bool { return repo != line.Repo }); at >= 0 {
+			found = append(found, Presumption{line.MainLine, line.Kind, candidates[at]})
 		}
 	}
 	return found
 }
 
-// HasLineWithPresumedRepo reports whether any line may be about a repository under another name than its own.
+// HasLineWithPresumedRepo reports whether any open landing or freeze may be about a repository other than the one that
+// the rules read in its line.
 func (u *Unsettled) HasLineWithPresumedRepo() bool {
 	return slices.ContainsFunc(u.Landings, func(l *Landing) bool { return !l.Mains.IsPlain() }) ||
 		slices.ContainsFunc(u.Freezes, func(f *Freeze) bool { return !f.Mains.IsPlain() })
 }
 
-// PresumptionClause ends a sentence about two lines that meet only by a presumption.
+// PresumptionClause returns a clause that says two lines are only presumed to mean the same repository, for the end of
+// a sentence about them. It returns "" if the match is certain.
 func PresumptionClause(repo string, certain bool) string {
 	if certain {
 		return ""
@@ -59,7 +64,8 @@ func PresumptionClause(repo string, certain bool) string {
 	return "; it is presumed that both mean " + quote.Clip(repo, 120)
 }
 
-// IsPresumedIn reports whether a person would take an event to be in a repository, though the rules read none in it or another.
+// IsPresumedIn reports whether a person would take an event to be about repo, although the rules read another
+// repository in the line, or none.
 func IsPresumedIn(repo string, event *record.Event, registers ident.Registers) bool {
 	return event.Presumed != nil && record.Value(event.Repo) != repo && rules.MainsOf(event.Repo, event.Presumed, registers.Of(event.Source).Shared).Has(repo)
 }

@@ -13,35 +13,35 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// Problem is one that check finds.
+// Problem is a flaw in a register that the check command reports.
 type Problem struct {
 	Register *ident.Register `json:"source,omitzero"`
 	rules.Problem
 }
 
-// Line is where it is.
+// Line returns the location of the line that has the problem.
 func (p Problem) Line() ident.Line { return p.Register.Line(p.File, p.Ordinal) }
 
 func problemAt(line ident.Line, kind, text string) Problem {
 	return Problem{line.Register, rules.Problem{File: line.File, Ordinal: line.Ordinal, Kind: kind, Problem: text}}
 }
 
-// Problems returns what the toolkit will misread or pass over, in file order. The facts need the directories, what is
-// unsettled and every hold. The roster has the rows of loader.Rows.Roster.
+// Problems returns what the toolkit will misread or skip, in file order. The facts must have Directories, Unsettled and
+// every hold loaded. roster holds the rows that loader.Rows.Roster returns.
 func (f *Facts) Problems(flaws Flaws, roster record.Set) []Problem {
-	all := slices.Concat(f.lineProblems(flaws), rosterProblems(flaws.Registers, roster), f.takeoverCycles(), f.agelessLines(), f.presumedRepos())
+	all := slices.Concat(f.lineProblems(flaws), rosterProblems(flaws.Registers, roster), f.takeoverCycleProblems(), f.neverStaleProblems(), f.presumedRepoProblems())
 	slices.SortFunc(all, func(a, b Problem) int { return cmp.Or(a.Line().Compare(b.Line()), cmp.Compare(a.Kind, b.Kind)) })
 	return all
 }
 
 func (f *Facts) lineProblems(flaws Flaws) (problems []Problem) {
-	for _, line := range flaws.failingTheGrammar() {
+	for _, line := range flaws.linesFailingGrammar() {
 		problems = append(problems, problemAt(line.Line, rules.Unreadable, fmt.Sprintf("unreadable: %s (%s)", line.Cause, line.Why)))
 	}
 	for _, row := range flaws.Problems {
 		line := flaws.lineOf(row)
 		switch row.Kind {
-		case rules.CREndings: // The file's problem of the kind cr says it.
+		case rules.CREndings: // The same file has a problem of the kind "cr", which already reports this.
 		case rules.ForeignRelease:
 			if ending := f.lineThatWouldRelease(line, row.Raw); ending != "" {
 				problems = append(problems, problemAt(line, row.Kind, row.Problem+"; this would end it: "+ending))
@@ -53,18 +53,19 @@ func (f *Facts) lineProblems(flaws Flaws) (problems []Problem) {
 	return problems
 }
 
-// lineThatWouldRelease is empty unless the freeze that a foreign release was meant for is still open.
+// lineThatWouldRelease takes a release that one lane wrote for another lane's freeze, which has no effect. It returns
+// the line that would really end that freeze, or "" if the freeze is no longer open.
 func (f *Facts) lineThatWouldRelease(release ident.Line, text string) string {
-	own := release.Register
+	reg := release.Register
 	entry, _ := register.ParseEntry(text)
-	lane, repo := f.Directories.Present(own, register.LaneSpokenFor(text)), own.Shared.Key(rules.FrozenRepo(entry, text, own.Own))
-	meant := lists.Where(f.Freezes, func(freeze *Freeze) bool {
+	lane, repo := f.Directories.Present(reg, register.LaneSpokenFor(text)), reg.Shared.Key(rules.FrozenRepo(entry, text, reg.Own))
+	candidates := lists.Where(f.Freezes, func(freeze *Freeze) bool {
 		return freeze.PresentLane == lane && freeze.Line.Ordinal < release.Ordinal && (repo == "" || repo == freeze.Repo)
 	})
-	if len(meant) == 0 {
+	if len(candidates) == 0 {
 		return ""
 	}
-	freeze := slices.MaxFunc(meant, func(a, b *Freeze) int { return cmp.Compare(a.Row.LastHoldOrdinal, b.Row.LastHoldOrdinal) }).Row
+	freeze := slices.MaxFunc(candidates, func(a, b *Freeze) int { return cmp.Compare(a.Row.LastHoldOrdinal, b.Row.LastHoldOrdinal) }).Row
 	line := fmt.Sprintf("%s — lane %s, %s", register.HoldReleased, freeze.WrittenLane, cmp.Or(entry.UTC, "<stamp>"))
 	if freeze.RepoSpelling != nil {
 		line += ": " + *freeze.RepoSpelling + " main"
@@ -72,9 +73,9 @@ func (f *Facts) lineThatWouldRelease(release ident.Line, text string) string {
 	return line
 }
 
-// agelessLines reports what is open and cannot go stale, since its stamp is missing or ahead.
-// A stamp that is not in the calendar has a problem already.
-func (f *Facts) agelessLines() (problems []Problem) {
+// neverStaleProblems reports the open landings, freezes and holds that cannot go stale, because their stamp is missing
+// or in the future. A stamp that is no real date is already reported as another problem.
+func (f *Facts) neverStaleProblems() (problems []Problem) {
 	report := func(line ident.Line, verb, stamp string) {
 		switch {
 		case stamp == "":
@@ -96,8 +97,9 @@ func (f *Facts) agelessLines() (problems []Problem) {
 	return problems
 }
 
-// presumedRepos reports the open lines that incidents take to be about more than the toolkit and `landings` do.
-func (f *Facts) presumedRepos() []Problem {
+// presumedRepoProblems reports the open lines that incidents presume to be about a repository which the toolkit and the
+// landings command do not read in them.
+func (f *Facts) presumedRepoProblems() []Problem {
 	return lists.Map(f.Presumptions(), func(p Presumption) Problem {
 		phrase := p.Presumed + " main"
 		if p.Kind == register.Landing {
@@ -112,7 +114,8 @@ func (f *Facts) presumedRepos() []Problem {
 	})
 }
 
-// rosterProblems takes each register by itself, since each has a table and aliases of its own.
+// rosterProblems reports what is wrong with the lanes' rows, log names and aliases. It checks each register separately,
+// since each has its own table and aliases.
 func rosterProblems(registers ident.Registers, roster record.Set) (problems []Problem) {
 	lanes := lists.GroupBy(roster.Lanes, func(row record.Lane) string { return row.Source })
 	files := lists.GroupBy(roster.SourceFiles, func(row record.SourceFile) string { return row.Source })
@@ -125,11 +128,11 @@ func rosterProblems(registers ident.Registers, roster record.Set) (problems []Pr
 	return problems
 }
 
-// takeoverCycles reports each object's once, at the first of its lines.
-func (f *Facts) takeoverCycles() (problems []Problem) {
+// takeoverCycleProblems reports each cycle of takeovers once, at the first of its lines.
+func (f *Facts) takeoverCycleProblems() (problems []Problem) {
 	type spelling struct {
-		in     *ident.Register
-		object string
+		register *ident.Register
+		object   string
 	}
 	inCycles := lists.Where(f.Holds, func(h *Hold) bool { return h.InCycle })
 	for _, members := range lists.GroupBy(inCycles, func(h *Hold) spelling { return spelling{h.Register, h.Object} }) {

@@ -40,6 +40,7 @@ func TestCheckGivesTheLineThatWouldEndAnotherLanesFreeze(t *testing.T) {
 	story.Expect(t, "", problemsOf(t, text+"\nLANES.md: "+ending))
 }
 
+// problemsOf returns the problems that the check command finds in a story, each as its line number and text.
 func problemsOf(t *testing.T, text string) []string {
 	t.Helper()
 	return lists.Map(synced.Answer(t, reads.Check{}.Ask, text).Items, func(p finding.Problem) string {

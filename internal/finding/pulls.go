@@ -12,21 +12,24 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// This file gathers the lines of LANES.md by the pull request that they are about. The toolkit keeps each lane's apart.
+// This file groups the lines of LANES.md by the pull request that they are about. The toolkit, in contrast, keeps each
+// lane's lines apart.
 
-// Pull is the one story of a pull request, whichever lanes and registers wrote its lines.
+// Pull is the story of one pull request: all that LANES.md says about it, whichever lanes and registers wrote the
+// lines.
 type Pull struct {
-	// Repo is empty if its lines name no repository. It is then known only by its lane and its Number.
+	// Repo is empty if the lines name no repository. The pull request is then known only by its lane and its Number.
 	Repo, Number string
-	// Merge is the LANDED at which it landed, or is nil.
+	// Merge is the LANDED line at which the pull request landed, or nil if it has not landed.
 	Merge *Merge
-	// Outcome is nil while its clocks run. That of the logs needs ReadLogs.
+	// Outcome is nil until the pull request has landed or is closed. An outcome that only the logs record is set by
+	// ReadLogs.
 	Outcome *Outcome
 
-	// in is the register whose aliases Repo is read with, and key is filled when it is first needed.
-	in  *ident.Register
-	key string
-	// landings has its landings in any state, in the order of their last attempts.
+	// aliasRegister is the register whose aliases Repo is read with. key caches the result of Key.
+	aliasRegister *ident.Register
+	key           string
+	// landings holds the pull request's landings in any state, in the order of their last attempts.
 	landings []*pullLine
 }
 
@@ -34,17 +37,18 @@ type Pull struct {
 type Merge struct {
 	Line ident.Line
 	Lane ident.Lane
-	// Mains has the repositories that the line, or the landing that it closed, may be on.
+	// Mains holds the repositories that the line, or the landing that it closed, may be on.
 	Mains rules.Mains
-	// Epoch is that of its stamp. One that is RecordedLate does not say when the pull request merged.
+	// Epoch is the line's stamp in Unix seconds, or nil if the stamp is unusable. If RecordedLate is set, the stamp
+	// does not say when the pull request merged.
 	Epoch        *int64
 	RecordedLate bool
 
-	// closed is the landing that the toolkit pairs it with, if there is one.
-	closed *record.Landing
+	// closedLanding is the landing that the toolkit pairs with this LANDED, or nil if there is none.
+	closedLanding *record.Landing
 }
 
-// When is the time at which the pull request merged, or is nil if the line does not tell.
+// When returns the time at which the pull request merged. It returns nil if m is nil or the line does not tell.
 func (m *Merge) When() *int64 {
 	if m == nil || m.RecordedLate {
 		return nil
@@ -52,71 +56,75 @@ func (m *Merge) When() *int64 {
 	return m.Epoch
 }
 
-// pullLine is a landing, a LANDED that closed none, or both a landing and the LANDED that closed it.
+// pullLine is one entry in a pull request's story: a landing, a LANDED that closed no landing, or a landing together
+// with the LANDED that closed it.
 type pullLine struct {
 	lane  ident.Lane
 	mains rules.Mains
-	// repo is the one that it is taken to be about, or is empty.
+	// repo is the repository that the line is taken to be about, or "" if that is not known.
 	repo    string
 	landing *record.Landing
 	merge   *Merge
 }
 
-func (l *pullLine) line() ident.Line {
+func (l *pullLine) lastAttemptLine() ident.Line {
 	return l.lane.Register.Line(register.RegisterPath, l.landing.Ordinal)
 }
 
-// Pulls has the stories of all the pull requests that have some numbers.
+// Pulls holds the stories of all the pull requests that have certain numbers, in any repository.
 type Pulls struct {
-	// All is in no set order.
+	// All lists every pull request, in no particular order.
 	All      []*Pull
 	byNumber map[string][]*Pull
 }
 
-// NewPulls takes, in any number of parts, every landing and every stray LANDED line that has one of those numbers, once each.
+// NewPulls groups landings and stray LANDED lines into the stories of their pull requests. For each number that occurs,
+// the parts must between them have every such row exactly once.
 func NewPulls(registers ident.Registers, parts ...record.Set) Pulls {
-	lines := map[string][]*pullLine{} // by number
+	linesByNumber := map[string][]*pullLine{} // The keys are pull request numbers.
 	for _, rows := range parts {
 		for i := range rows.Landings {
-			if row := &rows.Landings[i]; row.State != record.Unpaired { // An unpaired LANDED is among the strays too.
-				lines[rules.CanonicalNumber(row.PR)] = append(lines[rules.CanonicalNumber(row.PR)], landingLine(registers.Of(row.Source), row))
+			// An unpaired LANDED is skipped here, since it is among the stray landings too.
+			if row := &rows.Landings[i]; row.State != record.Unpaired {
+				linesByNumber[rules.CanonicalNumber(row.PR)] = append(linesByNumber[rules.CanonicalNumber(row.PR)], pullLineOfLanding(registers.Of(row.Source), row))
 			}
 		}
 		for _, row := range rows.StrayLandings {
-			lines[rules.CanonicalNumber(row.PR)] = append(lines[rules.CanonicalNumber(row.PR)], strayLine(registers.Of(row.Source), row))
+			linesByNumber[rules.CanonicalNumber(row.PR)] = append(linesByNumber[rules.CanonicalNumber(row.PR)], pullLineOfStray(registers.Of(row.Source), row))
 		}
 	}
-	pulls := Pulls{byNumber: make(map[string][]*Pull, len(lines))}
-	for number, alike := range lines {
+	pulls := Pulls{byNumber: make(map[string][]*Pull, len(linesByNumber))}
+	for number, sameNumber := range linesByNumber {
 		first := len(pulls.All)
-		for _, own := range byPullRequest(alike) {
-			pulls.All = append(pulls.All, newPull(cmp.Or(number, "0"), own))
+		for _, ofPull := range groupByPullRequest(sameNumber) {
+			pulls.All = append(pulls.All, newPull(cmp.Or(number, "0"), ofPull))
 		}
 		pulls.byNumber[number] = slices.Clip(pulls.All[first:])
 	}
 	return pulls
 }
 
-func landingLine(own *ident.Register, row *record.Landing) *pullLine {
-	l := &pullLine{lane: own.Lane(row.Lane), mains: rules.MainsOf(row.Repo, row.Presumed, own.Shared), landing: row}
+func pullLineOfLanding(reg *ident.Register, row *record.Landing) *pullLine {
+	l := &pullLine{lane: reg.Lane(row.Lane), mains: rules.MainsOf(row.Repo, row.Presumed, reg.Shared), landing: row}
 	if l.repo = l.mains.Likeliest(); row.State == record.Landed {
-		l.merge = &Merge{own.Line(register.RegisterPath, record.Value(row.ClosedOrdinal)), l.lane, l.mains, row.ClosedEpoch, row.RecordedLate != 0, row}
+		l.merge = &Merge{reg.Line(register.RegisterPath, record.Value(row.ClosedOrdinal)), l.lane, l.mains, row.ClosedEpoch, row.RecordedLate != 0, row}
 	}
 	return l
 }
 
-func strayLine(own *ident.Register, row record.StrayLanding) *pullLine {
-	lane, mains := own.Lane(row.Lane), rules.MainsOf(row.Repo, row.Presumed, own.Shared)
-	merge := &Merge{own.Line(register.RegisterPath, row.Ordinal), lane, mains, row.Epoch, row.RecordedLate != 0, nil}
+func pullLineOfStray(reg *ident.Register, row record.StrayLanding) *pullLine {
+	lane, mains := reg.Lane(row.Lane), rules.MainsOf(row.Repo, row.Presumed, reg.Shared)
+	merge := &Merge{reg.Line(register.RegisterPath, row.Ordinal), lane, mains, row.Epoch, row.RecordedLate != 0, nil}
 	return &pullLine{lane: lane, mains: mains, repo: mains.Likeliest(), merge: merge}
 }
 
-// HasBareName reports whether the lines of some pull request never give its repository an owner.
+// HasBareName reports whether any pull request's repository is known only by a name without an owner.
 func (ps Pulls) HasBareName() bool {
 	return slices.ContainsFunc(ps.All, func(p *Pull) bool { return p.Repo != "" && !rules.HasOwner(p.Repo) })
 }
 
-// AddOwners gives those repositories the owners with which the rest of the registers' lines name them.
+// AddOwners completes each repository name that lacks an owner, using the owner that the registers' other lines write
+// for it.
 func (ps Pulls) AddOwners(names FullNames) {
 	for _, p := range ps.All {
 		p.Repo = cmp.Or(names.Of(p.Repo), p.Repo)
@@ -125,26 +133,28 @@ func (ps Pulls) AddOwners(names FullNames) {
 
 func newPull(number string, lines []*pullLine) *Pull {
 	p := &Pull{Number: number, Merge: firstMerge(lines)}
-	named := lines[0]
+	namingLine := lines[0]
 	for _, l := range lines {
 		if l.landing != nil {
 			p.landings = append(p.landings, l)
 		}
 		if l.merge != nil && l.merge == p.Merge {
-			named = l
+			namingLine = l
 		}
 	}
 	if len(p.landings) > 1 {
-		ident.Interleave(p.landings, (*pullLine).line, func(l *pullLine) string { return record.Value(l.landing.AttemptUTC) })
+		ident.Interleave(p.landings, (*pullLine).lastAttemptLine, func(l *pullLine) string { return record.Value(l.landing.AttemptUTC) })
 	}
-	p.Repo, p.in = named.repo, named.lane.Register
+	p.Repo, p.aliasRegister = namingLine.repo, namingLine.lane.Register
 	if p.Merge != nil {
 		p.Outcome = &Outcome{Word: HasLanded, Lane: p.Merge.Lane, Line: p.Merge.Line, epoch: p.Merge.When()}
 	}
 	return p
 }
 
-// firstMerge takes one that was recorded late only if there is no other. Within a file the first is by its place, and between files by its stamp.
+// firstMerge returns the LANDED at which a pull request landed, or nil. Within a file the first is the nearest to the
+// top, and between files it has the earliest stamp. A LANDED that was recorded late is chosen only if there is no
+// other.
 func firstMerge(lines []*pullLine) *Merge {
 	if len(lines) == 1 {
 		return lines[0].merge
@@ -157,30 +167,33 @@ func firstMerge(lines []*pullLine) *Merge {
 	return cmp.Or(merges...)
 }
 
-// Name starts with its # if its lines name no repository.
+// Name returns the pull request's name, such as "acme/kiln#21", or just "#21" if its lines name no repository.
 func (p *Pull) Name() string { return p.Repo + "#" + p.Number }
 
-// Key is that of its object, or is empty if its lines name no repository.
+// Key returns the pull request's object key, or "" if its lines name no repository.
 func (p *Pull) Key() string {
 	if p.key == "" && p.Repo != "" {
-		p.key = p.in.Object(p.Name()).Key
+		p.key = p.aliasRegister.Object(p.Name()).Key
 	}
 	return p.key
 }
 
-// HasLanding reports whether any lane has written a LANDING of it. Without one, its LANDED counts only as unmatched.
+// HasLanding reports whether any lane has written a LANDING for the pull request. Without a LANDING, a report counts
+// the LANDED only as unmatched.
 func (p *Pull) HasLanding() bool { return len(p.landings) > 0 }
 
-func (p *Pull) latest(pass func(*pullLine) bool) *record.Landing {
+// latestLanding returns the most recently attempted landing that matches, or nil if none does.
+func (p *Pull) latestLanding(matches func(*pullLine) bool) *record.Landing {
 	for _, l := range slices.Backward(p.landings) {
-		if pass(l) {
+		if matches(l) {
 			return l.landing
 		}
 	}
 	return nil
 }
 
-// Of returns the story of an object, which has no line of LANES.md yet if it is not among them.
+// Of returns the story of the pull request that an object names. If ps does not have it, Of returns a new story without
+// any line of LANES.md.
 func (ps Pulls) Of(object rules.Object) *Pull {
 	for _, p := range ps.byNumber[rules.CanonicalNumber(object.Number)] {
 		if p.Key() == object.Key {
@@ -190,22 +203,23 @@ func (ps Pulls) Of(object rules.Object) *Pull {
 	return &Pull{Repo: object.Repo, key: object.Key, Number: object.Number}
 }
 
-// ByLanding finds the story of each of their landings by the line of its last attempt.
+// ByLanding maps the line of each landing's last attempt to the story of its pull request.
 func (ps Pulls) ByLanding() map[ident.Line]*Pull {
 	byLine := map[ident.Line]*Pull{}
 	for _, p := range ps.All {
 		for _, l := range p.landings {
-			byLine[l.line()] = p
+			byLine[l.lastAttemptLine()] = p
 		}
 	}
 	return byLine
 }
 
-// LandedIn returns those that landed in a window, and those whose LANDED lacks the stamp to tell.
+// LandedIn returns the pull requests that landed in a window, and those whose LANDED has no usable stamp.
 func (ps Pulls) LandedIn(window rules.Window) []*Pull {
 	return lists.Where(ps.All, func(p *Pull) bool { return p.Merge != nil && (p.Merge.Epoch == nil || window.Holds(*p.Merge.Epoch)) })
 }
 
+// stampOf formats Unix seconds as a register's stamp. It returns nil for nil.
 func stampOf(epoch *int64) *string {
 	if epoch == nil {
 		return nil

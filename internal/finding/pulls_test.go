@@ -16,32 +16,32 @@ import (
 )
 
 func TestAPullRequestLandsOnce(t *testing.T) {
-	const stuck = "08:00 a [LANDING] PR #1 into o/r main\n"
-	const byB = "10:00 b [LANDED] PR #1 into o/r main\n"
-	const late = "11:00 a [LANDED] PR #1 into o/r main → recorded late\n"
-	const unmatched = "1 pull request(s) with a LANDED have no LANDING, and are not counted as landed; "
+	const stuckLanding = "08:00 a [LANDING] PR #1 into o/r main\n"
+	const landedByB = "10:00 b [LANDED] PR #1 into o/r main\n"
+	const lateLanded = "11:00 a [LANDED] PR #1 into o/r main → recorded late\n"
+	const unmatchedNote = "1 pull request(s) with a LANDED have no LANDING, and are not counted as landed; "
 	story.Run(t, synced.Asking(reads.Report{}.Pulls, "Name Lane Attempts LandingUTC LandedUTC"), []story.Case{
-		{"for the lane of the LANDED, by its own landing", stuck + "09:50 b [LANDING] PR #1 into o/r main\n10:00 b [LANDED] PR #1", "o/r#1|b|2|09:50|10:00"},
-		{"a late LANDED is not its landing if it has another", stuck + "09:50 b [LANDING] PR #1 into o/r main\n10:00 b [LANDED] PR #1\n" + late, "o/r#1|b|2|09:50|10:00"},
-		{"even if the late one came first", stuck + "09:00 a [LANDED] PR #1 → recorded late\n" + byB, "o/r#1|b|1|-|10:00"},
-		{"and is, if it has none", stuck + "11:00 b [LANDED] PR #1 into o/r main → recorded late", "o/r#1|b|1|08:00|-"},
-		{"with no landing of that lane, from the latest that is open", "07:00 c [LANDING] PR #1 into o/r main\n" + stuck + "08:30 a [LANDING] PR #1 into o/r main\n" + byB, "o/r#1|b|3|08:00|10:00"},
-		{"which a further LANDED does not change", stuck + byB + late, "o/r#1|b|1|08:00|10:00"},
-		{"and not from one that was withdrawn", stuck + "08:10 a [LANDING WITHDRAWN] PR #1\n" + byB, "o/r#1|b|1|-|10:00"},
-		{"nor from one that began afterwards", byB + "10:30 a [LANDING] PR #1 into o/r main", "o/r#1|b|0|-|10:00"},
-		{"at the first LANDED in the file, whatever the stamps", stuck + "10:05 a [LANDED] PR #1\n" + byB, "o/r#1|a|1|08:00|10:05"},
-		{"and between files by the stamps", "@dana " + stuck + "@dana 10:05 a [LANDED] PR #1\n@eli " + byB, "o/r#1|eli/b|1|08:00|10:00"},
-		{"before the window, though it is written again inside", "-200h a [LANDING] PR #1 into o/r main\n-199h a [LANDED] PR #1\n" + stuck + "08:10 a [LANDED] PR #1\n" + byB, ""},
-		{"across a rename", "aliases.tsv: a\\tnew\n" + stuck + "09:00 c [LANDING] PR #1 into o/r main\n10:00 new [LANDED] PR #1", "o/r#1|new|2|08:00|10:00"},
+		{"for the lane of the LANDED, by its own landing", stuckLanding + "09:50 b [LANDING] PR #1 into o/r main\n10:00 b [LANDED] PR #1", "o/r#1|b|2|09:50|10:00"},
+		{"a late LANDED is not its landing if it has another", stuckLanding + "09:50 b [LANDING] PR #1 into o/r main\n10:00 b [LANDED] PR #1\n" + lateLanded, "o/r#1|b|2|09:50|10:00"},
+		{"even if the late one came first", stuckLanding + "09:00 a [LANDED] PR #1 → recorded late\n" + landedByB, "o/r#1|b|1|-|10:00"},
+		{"and is, if it has none", stuckLanding + "11:00 b [LANDED] PR #1 into o/r main → recorded late", "o/r#1|b|1|08:00|-"},
+		{"with no landing of that lane, from the latest that is open", "07:00 c [LANDING] PR #1 into o/r main\n" + stuckLanding + "08:30 a [LANDING] PR #1 into o/r main\n" + landedByB, "o/r#1|b|3|08:00|10:00"},
+		{"which a further LANDED does not change", stuckLanding + landedByB + lateLanded, "o/r#1|b|1|08:00|10:00"},
+		{"and not from one that was withdrawn", stuckLanding + "08:10 a [LANDING WITHDRAWN] PR #1\n" + landedByB, "o/r#1|b|1|-|10:00"},
+		{"nor from one that began afterwards", landedByB + "10:30 a [LANDING] PR #1 into o/r main", "o/r#1|b|0|-|10:00"},
+		{"at the first LANDED in the file, whatever the stamps", stuckLanding + "10:05 a [LANDED] PR #1\n" + landedByB, "o/r#1|a|1|08:00|10:05"},
+		{"and between files by the stamps", "@dana " + stuckLanding + "@dana 10:05 a [LANDED] PR #1\n@eli " + landedByB, "o/r#1|eli/b|1|08:00|10:00"},
+		{"before the window, though it is written again inside", "-200h a [LANDING] PR #1 into o/r main\n-199h a [LANDED] PR #1\n" + stuckLanding + "08:10 a [LANDED] PR #1\n" + landedByB, ""},
+		{"across a rename", "aliases.tsv: a\\tnew\n" + stuckLanding + "09:00 c [LANDING] PR #1 into o/r main\n10:00 new [LANDED] PR #1", "o/r#1|new|2|08:00|10:00"},
 		{"under any spelling", "repos.tsv: short\\to/r\n08:00 a [LANDING] PR #01 into short main\n10:00 b [LANDED] PR #1 into O/R main", "o/r#1|b|1|08:00|10:00"},
-		{"or presumption", "08:00 a [LANDING] PR #1 into o/r master\n09:00 c [LANDING] PR #1 into r main\n" + byB, "o/r#1|b|2|09:00|10:00"},
-		{"a LANDING with no repository is of the one that its lane's LANDED names", "08:00 b [LANDING] PR #1\n" + byB, "o/r#1|b|1|08:00|10:00"},
+		{"or presumption", "08:00 a [LANDING] PR #1 into o/r master\n09:00 c [LANDING] PR #1 into r main\n" + landedByB, "o/r#1|b|2|09:00|10:00"},
+		{"a LANDING with no repository is of the one that its lane's LANDED names", "08:00 b [LANDING] PR #1\n" + landedByB, "o/r#1|b|1|08:00|10:00"},
 		{"a LANDED with none is of neither of two, and of no third", `
 			08:00 a [LANDING] PR #1 into o/r main
 			08:01 a [LANDING] PR #1 into o/s main
 			10:00 A [LANDED] PR #1`, ""},
-		{"nor of another lane's", stuck + "10:00 b [LANDED] PR #1\n10:01 b [LANDED] PR #1", unmatched + "1 of them name no repository"},
-		{"one with no LANDING at all is unmatched, once", "08:00 a [LANDING] PR #1 into o/s main\n" + byB + byB, unmatched + "0 of them name no repository"},
+		{"nor of another lane's", stuckLanding + "10:00 b [LANDED] PR #1\n10:01 b [LANDED] PR #1", unmatchedNote + "1 of them name no repository"},
+		{"one with no LANDING at all is unmatched, once", "08:00 a [LANDING] PR #1 into o/s main\n" + landedByB + landedByB, unmatchedNote + "0 of them name no repository"},
 	})
 }
 

@@ -12,18 +12,19 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// This file finds the collisions of the past. It goes through an object's lines in time, and after each second that has any
-// it puts the lines that are then open through the rules that find today's collisions.
+// This file finds past collisions. It replays an object's lines in time order. After each second that has a line, it
+// passes the lines that are then open through the same rules that find today's collisions.
 
-// PastCollision is a stretch of time for which incidents would have had a collision on an object. Its JSON fields are a contract.
+// PastCollision is a period during which the incidents command would have reported a collision on an object. Its JSON
+// fields are a contract.
 type PastCollision struct {
-	// Register is ident.All if its lanes are of several.
+	// Register is the register of the colliding lanes, or ident.All if they are of several registers.
 	Register *ident.Register `json:"source,omitzero"`
 	Name     string          `json:"name"`
-	// Names spells Lanes, which are in the order in which they joined it.
+	// Names holds the printed names of Lanes. Both lists are in the order in which the lanes joined the collision.
 	Names    []string `json:"lanes"`
 	BeganUTC string   `json:"began_utc"`
-	// EndedUTC is nil while it lasts, and Seconds then run until now.
+	// EndedUTC is nil while the collision lasts, and Seconds then counts up to now.
 	EndedUTC *string `json:"ended_utc"`
 	Seconds  int64   `json:"seconds"`
 
@@ -32,32 +33,32 @@ type PastCollision struct {
 	Began int64        `json:"-"`
 }
 
-// EndedIn reports whether it is over, and ended in a window.
+// EndedIn reports whether the collision is over, and ended inside a window.
 func (c PastCollision) EndedIn(window rules.Window) bool {
 	return c.EndedUTC != nil && window.Holds(c.Began+c.Seconds)
 }
 
-// Concerns reports whether one of its lanes is a member's. It is true for no member.
+// Concerns reports whether any of the colliding lanes is in the member's register. It is always true if member is nil.
 func (c PastCollision) Concerns(member *ident.Register) bool {
 	return member == nil || slices.ContainsFunc(c.Lanes, func(lane ident.Lane) bool { return lane.Register == member })
 }
 
-// PastCollisions takes every event on some objects. It returns their collisions, longest first,
-// and counts the lines that have no usable stamp. It leaves out those of them that take up an object.
+// PastCollisions returns the collisions on some objects, longest first, given every event on those objects. undated
+// counts the lines that have no usable stamp. Such a line is left out of the replay if its verb would hold the object.
 func PastCollisions(registers ident.Registers, events []record.Event, clock Clock) (found []PastCollision, undated int) {
 	inLogs := lists.Where(events, func(event record.Event) bool { return event.File != register.RegisterPath })
-	for _, own := range lists.GroupBy(inLogs, func(event record.Event) string { return *event.ObjectKey }) {
-		lines, skipped := inTime(registers, own, clock)
-		r := replay{clock: clock, ofLane: map[ident.Lane][]*Hold{}, onSpelling: map[spelling]*openLines{}, contending: map[*openLines][]*Hold{}}
+	for _, onObject := range lists.GroupBy(inLogs, func(event record.Event) string { return *event.ObjectKey }) {
+		lines, skipped := linesInTimeOrder(registers, onObject, clock)
+		r := collisionReplay{clock: clock, openByLane: map[ident.Lane][]*Hold{}, openBySpelling: map[spelling]*openLines{}, contending: map[*openLines][]*Hold{}}
 		for len(lines) > 0 {
-			count := 1
-			for count < len(lines) && lines[count].at == lines[0].at {
-				count++
+			inSameSecond := 1
+			for inSameSecond < len(lines) && lines[inSameSecond].epoch == lines[0].epoch {
+				inSameSecond++
 			}
-			r.step(lines[:count])
-			lines = lines[count:]
+			r.replaySecond(lines[:inSameSecond])
+			lines = lines[inSameSecond:]
 		}
-		r.end(nil)
+		r.endCollision(nil)
 		found, undated = append(found, r.found...), undated+skipped
 	}
 	slices.SortFunc(found, func(a, b PastCollision) int {
@@ -66,36 +67,38 @@ func PastCollisions(registers ident.Registers, events []record.Event, clock Cloc
 	return found, undated
 }
 
-// timedLine is a log's line, and when it is taken to have been written.
+// timedLine is a line of a log, with the time at which it is taken to have been written.
 type timedLine struct {
 	*Hold
 	event record.Event
-	at    int64
+	epoch int64
 }
 
-// inTime keeps each file in its own order, and nothing later than now. A closing line with no usable stamp comes straight after the line before it.
-func inTime(registers ident.Registers, events []record.Event, clock Clock) (lines []timedLine, undated int) {
+// linesInTimeOrder sorts an object's lines by time, but keeps the order within each file and dates no line later than
+// now. A closing line with no usable stamp comes straight after the line before it. undated counts the lines with no
+// usable stamp.
+func linesInTimeOrder(registers ident.Registers, events []record.Event, clock Clock) (lines []timedLine, undated int) {
 	slices.SortFunc(events, func(a, b record.Event) int {
 		return cmp.Or(cmp.Compare(a.Source, b.Source), cmp.Compare(a.File, b.File), cmp.Compare(a.Ordinal, b.Ordinal))
 	})
-	var reached int64
+	var latestInFile int64
 	for n, event := range events {
 		if n == 0 || event.File != events[n-1].File || event.Source != events[n-1].Source {
-			reached = 0
+			latestInFile = 0
 		}
 		if clock.Believes(record.Value(event.UTC)) {
-			reached = max(reached, min(record.Value(event.Epoch), clock.Now.Unix()))
+			latestInFile = max(latestInFile, min(record.Value(event.Epoch), clock.Now.Unix()))
 		} else if undated++; register.IsOpenVerb(event.Verb) {
 			continue
 		}
-		lines = append(lines, timedLine{holdOfEvent(registers.Of(event.Source), event), event, reached})
+		lines = append(lines, timedLine{holdOfEvent(registers.Of(event.Source), event), event, latestInFile})
 	}
-	slices.SortStableFunc(lines, func(a, b timedLine) int { return cmp.Compare(a.at, b.at) })
+	slices.SortStableFunc(lines, func(a, b timedLine) int { return cmp.Compare(a.epoch, b.epoch) })
 	return lines, undated
 }
 
-// holdOfEvent has as much of a line as the rules of holding read.
-func holdOfEvent(own *ident.Register, event record.Event) *Hold {
+// holdOfEvent turns an event into a Hold, filling in only the fields that the rules of holding read.
+func holdOfEvent(reg *ident.Register, event record.Event) *Hold {
 	act := rules.Act{
 		UTC: record.Value(event.UTC), Lane: register.LaneOfLog(event.File), Verb: event.Verb, Object: record.Value(event.Object),
 		File: event.File, Ordinal: event.Ordinal, Source: event.Source,
@@ -104,82 +107,84 @@ func holdOfEvent(own *ident.Register, event record.Event) *Hold {
 	if ref, payload, _ := strings.Cut(act.Payload, " "); ref == "←" || ref == "→" {
 		act.Ref, act.Payload = ref, payload
 	}
-	return &Hold{Register: own, Position: rules.Position{Act: act}, PresentLane: own.Lane(record.Value(event.Lane)), Parsed: own.Object(act.Object)}
+	return &Hold{Register: reg, Position: rules.Position{Act: act}, PresentLane: reg.Lane(record.Value(event.Lane)), Parsed: reg.Object(act.Object)}
 }
 
 // spelling is an object as one register's lines write it. A takeover displaces only lines of its own spelling.
 type spelling struct {
-	in     *ident.Register
-	object string
+	register *ident.Register
+	object   string
 }
 
-// replay is the state of one object.
-type replay struct {
-	clock      Clock
-	onSpelling map[spelling]*openLines
-	// changed has the spellings that a step has touched. The others keep their verdicts, of which contending has
-	// the lines that count, so that a line costs the same however many registers have the object.
-	changed    map[*openLines]bool
+// collisionReplay is the state of one object while its lines are replayed.
+type collisionReplay struct {
+	clock          Clock
+	openBySpelling map[spelling]*openLines
+	// changedSpellings marks the spellings that the current second's lines have touched. The other spellings keep their
+	// verdicts, so that a line costs the same however many registers have the object.
+	changedSpellings map[*openLines]bool
+	// contending holds, for each spelling, the lines that counted as holds when it was last judged.
 	contending map[*openLines][]*Hold
-	// ofLane has the open lines of each lane, of which there are several only under several spellings or names.
-	ofLane map[ident.Lane][]*Hold
-	// current is the collision that is under way, and joined has its lanes.
-	current *PastCollision
-	joined  map[ident.Lane]bool
-	found   []PastCollision
+	// openByLane holds each lane's open lines. A lane has several only if it wrote under several spellings or lane
+	// names.
+	openByLane map[ident.Lane][]*Hold
+	// current is the collision that is under way, or nil. joinedLanes is the set of its lanes.
+	current     *PastCollision
+	joinedLanes map[ident.Lane]bool
+	found       []PastCollision
 }
 
-// linesOn is for a caller that may change them.
-func (r *replay) linesOn(line *Hold) *openLines {
+// linesToChange returns the open lines on the same spelling as a line, and marks that spelling as changed.
+func (r *collisionReplay) linesToChange(line *Hold) *openLines {
 	key := spelling{line.Register, line.Object}
-	if r.onSpelling[key] == nil {
-		r.onSpelling[key] = newOpenLines()
+	if r.openBySpelling[key] == nil {
+		r.openBySpelling[key] = newOpenLines()
 	}
-	r.changed[r.onSpelling[key]] = true
-	return r.onSpelling[key]
+	r.changedSpellings[r.openBySpelling[key]] = true
+	return r.openBySpelling[key]
 }
 
-// step takes the lines of one second.
-func (r *replay) step(lines []timedLine) {
-	r.changed = map[*openLines]bool{}
+// replaySecond applies the lines that were written in one second, and then begins, extends or ends the collision.
+func (r *collisionReplay) replaySecond(lines []timedLine) {
+	r.changedSpellings = map[*openLines]bool{}
 	for _, line := range lists.Where(lines, func(line timedLine) bool { return !line.OnMereWord() }) {
-		r.take(line)
+		r.applyLine(line)
 	}
 	for _, line := range lists.Where(lines, func(line timedLine) bool { return slices.Contains(register.ClosingVerbs, line.Verb) }) {
-		r.letGo(line)
+		r.markLetGoBy(line)
 	}
-	for open := range r.changed {
-		if r.contending[open] = lists.Where(open.judge(r.clock), (*Hold).contends); len(r.contending[open]) == 0 {
+	for open := range r.changedSpellings {
+		if r.contending[open] = lists.Where(open.judge(r.clock), (*Hold).isContender); len(r.contending[open]) == 0 {
 			delete(r.contending, open)
 		}
 	}
 	contenders := r.someContenders()
 	if contenders == nil {
-		r.end(&lines[0].at)
+		r.endCollision(&lines[0].epoch)
 		return
 	}
 	isNew := r.current == nil
 	if isNew {
-		r.current, r.joined = &PastCollision{Name: *lines[0].event.ObjectKey, Repo: contenders[0].Repo(), Began: lines[0].at}, map[ident.Lane]bool{}
+		r.current, r.joinedLanes = &PastCollision{Name: *lines[0].event.ObjectKey, Repo: contenders[0].Repo(), Began: lines[0].epoch}, map[ident.Lane]bool{}
 		for open := range r.contending {
-			r.changed[open] = true
+			r.changedSpellings[open] = true
 		}
 	}
-	for open := range r.changed {
-		contenders = append(contenders, slices.Concat(r.contending[open], open.claims.joining(isNew), open.liveTakeovers.joining(isNew))...)
+	for open := range r.changedSpellings {
+		contenders = append(contenders, slices.Concat(r.contending[open], open.claims.linesJoiningCollision(isNew), open.liveTakeovers.linesJoiningCollision(isNew))...)
 	}
 	slices.SortFunc(contenders, func(a, b *Hold) int {
 		return cmp.Or(cmp.Compare(register.PadStamp(a.UTC), register.PadStamp(b.UTC)), a.PresentLane.Compare(b.PresentLane))
 	})
 	for _, hold := range contenders {
-		if !r.joined[hold.PresentLane] {
-			r.joined[hold.PresentLane], r.current.Lanes = true, append(r.current.Lanes, hold.PresentLane)
+		if !r.joinedLanes[hold.PresentLane] {
+			r.joinedLanes[hold.PresentLane], r.current.Lanes = true, append(r.current.Lanes, hold.PresentLane)
 		}
 	}
 }
 
 // someContenders returns enough lines to show that there is a collision, or nil if there is none.
-func (r *replay) someContenders() []*Hold {
+func (r *collisionReplay) someContenders() []*Hold {
 	var shown []*Hold
 	for _, lines := range r.contending {
 		shown = append(shown, lines...)
@@ -190,29 +195,30 @@ func (r *replay) someContenders() []*Hold {
 	return nil
 }
 
-// take has a line replace its log's last one on that spelling.
-func (r *replay) take(line timedLine) {
-	open, own := r.linesOn(line.Hold), r.ofLane[line.PresentLane]
+// applyLine replaces a log's open line on a spelling with a newer line. A closing line only removes the open line.
+func (r *collisionReplay) applyLine(line timedLine) {
+	open, laneLines := r.linesToChange(line.Hold), r.openByLane[line.PresentLane]
 	replaced := open.remove(line.Lane)
-	own = slices.DeleteFunc(own, func(h *Hold) bool { return h == replaced })
+	laneLines = slices.DeleteFunc(laneLines, func(h *Hold) bool { return h == replaced })
 	if register.IsOpenVerb(line.Verb) {
 		open.add(line.Hold)
-		own = append(own, line.Hold)
+		laneLines = append(laneLines, line.Hold)
 	}
-	r.ofLane[line.PresentLane] = own
+	r.openByLane[line.PresentLane] = laneLines
 }
 
-// letGo has a closing line end those of its lane's open lines that the toolkit cannot reach.
-func (r *replay) letGo(closing timedLine) {
-	outOfReach := lists.Where(r.ofLane[closing.PresentLane], (*Hold).ToolkitCannotClose)
+// markLetGoBy applies a closing line to the open lines of its lane that the toolkit cannot close.
+func (r *collisionReplay) markLetGoBy(closing timedLine) {
+	outOfReach := lists.Where(r.openByLane[closing.PresentLane], (*Hold).ToolkitCannotClose)
 	MarkLetGo(outOfReach, []record.Event{closing.event}, r.clock)
 	for _, hold := range outOfReach {
-		r.linesOn(hold).dropIfSpent(hold)
+		r.linesToChange(hold).dropIfSpent(hold)
 	}
 }
 
-// end closes the collision that is under way, if there is one. With no time, that still lasts.
-func (r *replay) end(at *int64) {
+// endCollision records the collision that is under way, if there is one, as ending at the given time. A nil time means
+// that the collision still lasts.
+func (r *collisionReplay) endCollision(at *int64) {
 	c := r.current
 	if r.current = nil; c == nil {
 		return

@@ -12,18 +12,19 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// This file says how a lane stands to an object, once the leftovers among its lines have been marked.
+// This file describes a lane's relation to an object. It relies on MarkLeftovers having marked the object's lines.
 
 // IsOpen reports whether the line holds the object, or would if no takeover displaced it.
 func (h *Hold) IsOpen() bool { return h.Holds || h.State == rules.Displaced }
 
-// IsTaken reports whether the object of an open line is another lane's now.
+// IsTaken reports whether another lane has taken the object. It is meant only for an open line.
 func (h *Hold) IsTaken() bool { return !h.Holds || h.IsLeftover() }
 
-// IsRemnant reports whether only the toolkit takes it for a hold: it is a leftover, or was let go. It needs them marked.
+// IsRemnant reports whether only the toolkit still counts the line as a hold, because it is a leftover or was let go.
+// MarkLeftovers and MarkLetGo must have run first.
 func (h *Hold) IsRemnant() bool { return h.Holds && (h.IsLeftover() || h.LetGo) }
 
-// Describe puts the state into words.
+// Describe returns the hold's state for people to read, with what is wrong with it or which lanes displaced it.
 func (h *Hold) Describe() string {
 	switch marks := h.Marks(); {
 	case marks != "":
@@ -35,7 +36,7 @@ func (h *Hold) Describe() string {
 	return h.State
 }
 
-// Marks lists what is amiss with a hold.
+// Marks returns what is wrong with a hold as a comma-separated list, such as "conflict, stale", or "" if nothing is.
 func (h *Hold) Marks() string {
 	if h.IsRemnant() {
 		return Leftover
@@ -46,11 +47,12 @@ func (h *Hold) Marks() string {
 		}
 		return ""
 	}
-	return rules.JoinPresent(", ", mark(h.Conflict, InConflict), mark(h.EndedHolder, holderEnded), mark(h.Stale, isStale))
+	return rules.JoinPresent(", ", mark(h.Conflict, InConflict), mark(h.EndedHolder, troubleHolderEnded), mark(h.Stale, troubleStale))
 }
 
-// bearing ranks a lane's lines by how much they say of who has the object.
-func (h *Hold) bearing() int {
+// holdingRank ranks a line by how strongly it shows that its lane has the object. A real hold ranks highest, then a
+// remnant, then a landing that is under way.
+func (h *Hold) holdingRank() int {
 	switch {
 	case h.Holds && !h.IsRemnant() || h.InCycle:
 		return 3
@@ -62,27 +64,29 @@ func (h *Hold) bearing() int {
 	return 0
 }
 
-// LinePerLane keeps one line for a lane that has written under several names or spellings.
-// That is the one that says most of who has the object, and of equals the latest.
+// LinePerLane keeps one line for each lane, since a lane may have written under several names or spellings. It keeps
+// the line that most strongly shows that the lane has the object, and the latest line if there is a tie.
 func LinePerLane(lines []*Hold) []*Hold {
 	byLane := lists.GroupBy(lines, (*Hold).Holder)
 	return lists.Map(lists.Distinct(lines, (*Hold).Holder), func(lane ident.Lane) *Hold {
 		return slices.MaxFunc(byLane[lane], func(a, b *Hold) int {
-			return cmp.Or(cmp.Compare(a.bearing(), b.bearing()), cmp.Compare(register.PadStamp(a.UTC), register.PadStamp(b.UTC)))
+			return cmp.Or(cmp.Compare(a.holdingRank(), b.holdingRank()), cmp.Compare(register.PadStamp(a.UTC), register.PadStamp(b.UTC)))
 		})
 	})
 }
 
-// Holders returns the lanes of the verdict by their present names, less those that have only a remnant among the object's lines.
+// Holders returns the verdict's lanes under their present names. It leaves out any lane that has only a remnant among
+// the object's lines.
 func (v Verdict) Holders(lines []*Hold) []ident.Lane {
 	inVerdict := lists.Set(v.Lanes)
 	return lists.Distinct(lists.Where(lines, func(h *Hold) bool {
-		return inVerdict[h.Writer()] && !h.IsRemnant() && (h.bearing() > 0 || h.Landing != nil)
+		return inVerdict[h.Writer()] && !h.IsRemnant() && (h.holdingRank() > 0 || h.Landing != nil)
 	}), (*Hold).Holder)
 }
 
-// EndAtTakeovers closes those of a lane's spans that another lane took over. The lane itself never did, so their rows are still open.
-func EndAtTakeovers(own *ident.Register, spans []record.HoldSpan, holds []*Hold) {
+// EndAtTakeovers closes, in place, the spans of a lane whose objects another lane took over. The lane wrote no closing
+// line for them, so their rows are still open.
+func EndAtTakeovers(reg *ident.Register, spans []record.HoldSpan, holds []*Hold) {
 	ends := map[ident.Line]*int64{}
 	for _, hold := range lists.Where(holds, (*Hold).IsTaken) {
 		ends[hold.Line()] = register.Epoch(hold.UTC) // A line that was displaced from the start never held.
@@ -91,7 +95,7 @@ func EndAtTakeovers(own *ident.Register, spans []record.HoldSpan, holds []*Hold)
 		}
 	}
 	for i, span := range spans {
-		if end, taken := ends[own.Line(span.LastFile, span.LastOrdinal)]; taken && span.Closed == 0 {
+		if end, taken := ends[reg.Line(span.LastFile, span.LastOrdinal)]; taken && span.Closed == 0 {
 			spans[i].Closed, spans[i].ClosedEpoch, spans[i].ClosedUTC = 1, end, new(register.Stamp(time.Unix(record.Value(end), 0)))
 		}
 	}

@@ -9,33 +9,35 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// Stint is the time that a freeze or a landing lasted on a repository's main. One that goes on lasts until now.
+// Stint is the period for which a freeze or a landing lasted on a repository's main. A stint that is still open lasts
+// until now.
 type Stint struct {
 	Lane ident.Lane
 	Line ident.Line
-	// PR is empty for a freeze.
+	// PR is the number of the pull request for a landing, and is empty for a freeze.
 	PR       string
 	From, To int64
 	// InFreeze marks a landing that merged, or is under way, inside another lane's freeze.
 	InFreeze bool
 }
 
-// Seconds is how long it has lasted.
+// Seconds returns the length of the stint.
 func (s Stint) Seconds() int64 { return s.To - s.From }
 
-// MainHistory is what has happened on the repositories' mains in a window.
+// MainHistory holds the freezes and landings on the repositories' main branches during a window of time.
 type MainHistory struct {
 	Window  rules.Window
 	Now     time.Time
 	Freezes *FreezeAccount
-	// Landed has the pull requests that landed in the window.
+	// Landed holds the pull requests that landed in the window.
 	Landed   []*Pull
 	Breaches Breaches
-	// Open needs the outcomes of its landings marked.
+	// Open holds the open landings and freezes. The Outcome of each landing must already be set.
 	Open *Unsettled
 }
 
-// StintsOn returns a repository's freezes and then its landings, as far as they have stamps and lie in the window.
+// StintsOn returns the stints of a repository's freezes, and then of its landings. It leaves out any stint that lacks a
+// stamp or lies wholly outside the window.
 func (h MainHistory) StintsOn(repo string) (stints []Stint) {
 	add := func(s Stint, from, to *int64) {
 		if from != nil && to != nil && *to >= h.Window.Since && *from < h.Window.Until {
@@ -44,19 +46,19 @@ func (h MainHistory) StintsOn(repo string) (stints []Stint) {
 		}
 	}
 	for _, freeze := range h.Freezes.On(repo) {
-		if lasted, dated := h.Freezes.TimeOf(freeze, repo); dated {
-			add(Stint{Lane: freeze.PresentLane, Line: freeze.Line}, &lasted.Since, &lasted.Until)
+		if period, dated := h.Freezes.TimeOf(freeze, repo); dated {
+			add(Stint{Lane: freeze.PresentLane, Line: freeze.Line}, &period.Since, &period.Until)
 		}
 	}
-	marks := h.Breaches.Lines()
+	breaching := h.Breaches.Lines()
 	landed := lists.Where(h.Landed, func(p *Pull) bool { return rules.Mains{Named: p.Repo}.Has(repo) })
 	slices.SortFunc(landed, func(a, b *Pull) int { return a.Merge.Line.Compare(b.Merge.Line) })
 	for _, p := range landed {
-		began := p.Merge.Epoch // One that has no duration is a mere mark.
+		began := p.Merge.Epoch // A landing with no known duration becomes a stint of zero length.
 		if p.LandingSeconds() != nil {
 			began = p.Attempt()
 		}
-		add(Stint{Lane: p.Merge.Lane, Line: p.Merge.Line, PR: p.Number, InFreeze: marks.lines[p.Merge.Line]}, began, p.Merge.Epoch)
+		add(Stint{Lane: p.Merge.Lane, Line: p.Merge.Line, PR: p.Number, InFreeze: breaching.lines[p.Merge.Line]}, began, p.Merge.Epoch)
 	}
 	for _, l := range h.Open.Landings {
 		if l.IsUnderWay() && l.Mains.Has(repo) {

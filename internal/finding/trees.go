@@ -14,43 +14,47 @@ type Tree struct {
 	Dirty, Unpushed   int64
 }
 
-// HasEndedOrPausedLong reports whether a lane has ended, or has been paused for so long that its trees are at risk.
+// HasEndedOrPausedLong reports whether a lane has ended, or has been paused for so long that the work in its worktrees
+// is at risk.
 func (f *Facts) HasEndedOrPausedLong(lane ident.Lane) bool {
 	return f.States.HasEnded(lane) || f.States.IsPaused(lane) && f.AgeOf(record.Value(f.States.Of(lane).StateUTC), f.Silence) == Old
 }
 
-// UnsavedWork has the trees of each lane that has left.
+// UnsavedWork maps each lane that has ended, or has been paused for long, to its worktrees with unsaved work.
 func (f *Facts) UnsavedWork() map[ident.Lane][]Tree {
 	return lists.GroupBy(lists.Where(f.Unsaved, func(tree Tree) bool { return f.HasEndedOrPausedLong(tree.Lane) }), func(tree Tree) ident.Lane { return tree.Lane })
 }
 
-// TreeOwners finds the lanes of worktrees. Two people can each have a lane of one name, so a tree is of its inventory's register.
-// Where that is not known and the tree could be another's, it is of a register only if that has a lane on its workstation.
+// TreeOwners finds the lane that a worktree belongs to. Two people can each have a lane of the same name, so a worktree
+// belongs to the register of the inventory that lists it. If that register is not known and several are possible, a
+// register qualifies only if it has a lane on the worktree's workstation.
 type TreeOwners struct {
 	registers   ident.Registers
 	directories ident.Directories
 	states      States
-	// amongOthers means that the store has more registers than these.
-	amongOthers bool
-	present     map[presence]bool
+	// storeHasOthers means that the store has other registers besides those in registers.
+	storeHasOthers bool
+	hasLaneOn      map[registerOnWorkstation]bool
 }
 
-// presence says that a register has a lane on a workstation.
-type presence struct {
-	of          *ident.Register
+// registerOnWorkstation is a map key that pairs a register with a workstation on which it has a lane.
+type registerOnWorkstation struct {
+	register    *ident.Register
 	workstation string
 }
 
-// NewTreeOwners takes the lanes of some registers, and whether the store has other registers too.
-func NewTreeOwners(registers ident.Registers, directories ident.Directories, states States, amongOthers bool) TreeOwners {
-	present := map[presence]bool{}
+// NewTreeOwners indexes the lanes of some registers by workstation. storeHasOthers says whether the store has other
+// registers too.
+func NewTreeOwners(registers ident.Registers, directories ident.Directories, states States, storeHasOthers bool) TreeOwners {
+	hasLaneOn := map[registerOnWorkstation]bool{}
 	for lane, state := range states {
-		present[presence{lane.Register, register.WorkstationKey(record.Value(state.Workstation))}] = true
+		hasLaneOn[registerOnWorkstation{lane.Register, register.WorkstationKey(record.Value(state.Workstation))}] = true
 	}
-	return TreeOwners{registers, directories, states, amongOthers, present}
+	return TreeOwners{registers, directories, states, storeHasOthers, hasLaneOn}
 }
 
-// Of returns the lanes that a tree may be of. The source is that of its inventory's register, or is empty if that is not known.
+// Of returns the lanes that a worktree may belong to. source identifies the register of the worktree's inventory, and
+// is empty if that register is not known.
 func (t TreeOwners) Of(source, workstation, lane string) []ident.Lane {
 	owners := lists.Map(t.registers, func(r *ident.Register) ident.Lane { return t.directories.Present(r, lane) })
 	if source != "" {
@@ -59,10 +63,10 @@ func (t TreeOwners) Of(source, workstation, lane string) []ident.Lane {
 	if listed := lists.Where(owners, func(owner ident.Lane) bool { return t.states[owner] != nil }); len(listed) > 0 {
 		owners = listed
 	}
-	if len(owners) == 1 && !t.amongOthers {
+	if len(owners) == 1 && !t.storeHasOthers {
 		return owners
 	}
 	return lists.Where(owners, func(owner ident.Lane) bool {
-		return t.present[presence{owner.Register, register.WorkstationKey(workstation)}]
+		return t.hasLaneOn[registerOnWorkstation{owner.Register, register.WorkstationKey(workstation)}]
 	})
 }

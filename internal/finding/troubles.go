@@ -7,30 +7,32 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// The troubles of an object, which its verdict does not tell since that is the toolkit's.
+// These are the troubles that an object can have. A Verdict does not include them, since it only repeats what the
+// toolkit would say.
 const (
-	InConflict   = "conflict"
-	InFreeze     = "in a freeze"
-	Leftover     = "leftover"
-	Withdrawn    = "withdrawn"
-	holderEnded  = "holder ended"
-	holderSilent = "holder silent"
-	isStale      = "stale"
+	InConflict          = "conflict"
+	InFreeze            = "in a freeze"
+	Leftover            = "leftover"
+	Withdrawn           = "withdrawn"
+	troubleHolderEnded  = "holder ended"
+	troubleHolderSilent = "holder silent"
+	troubleStale        = "stale"
 )
 
-// Troubles is what is amiss with an object, the worst first.
+// Troubles lists what is wrong with an object, worst first.
 type Troubles []string
 
-// Has reports whether it is among them.
+// Has reports whether the list contains a trouble.
 func (t Troubles) Has(trouble string) bool { return slices.Contains(t, trouble) }
 
-// TroublesOf returns those of an object. The facts have that object's lines alone, with their leftovers marked, and the outcome of its landings.
-// A leftover is no other trouble.
+// TroublesOf returns the troubles of an object. The facts must hold only that object's lines, with their leftovers
+// marked, and its landings must have their outcomes set. A leftover is reported only as a leftover, and causes no other
+// trouble.
 func (f Facts) TroublesOf(object rules.Object) Troubles {
 	hasRemnant := slices.ContainsFunc(f.Holds, (*Hold).IsRemnant)
 	f.Holds = lists.Where(f.Holds, func(h *Hold) bool { return h.Holds && !h.IsRemnant() })
 	landings := f.LandingsOf(object)
-	wanted := lists.Where(landings, func(l *Landing) bool { return !l.IsWithdrawn() })
+	notWithdrawn := lists.Where(landings, func(l *Landing) bool { return !l.IsWithdrawn() })
 	troubles := Troubles{}
 	add := func(trouble string, applies bool) {
 		if applies {
@@ -38,15 +40,15 @@ func (f Facts) TroublesOf(object rules.Object) Troubles {
 		}
 	}
 	add(InConflict, len(lists.Distinct(f.Holds, (*Hold).Holder)) > 1 && !f.Holds[0].OnMereWord())
-	add(InFreeze, slices.ContainsFunc(wanted, func(l *Landing) bool { return l.IsUnderWay() && f.FrozenAgainst(l.PresentLane, l.Mains).Lanes > 0 }))
-	add(holderEnded, len(f.EndedHolders()) > 0)
-	add(isStale, len(f.StaleClaims()) > 0 || slices.ContainsFunc(wanted, func(l *Landing) bool { return l.Age != Young }))
-	add(holderSilent, slices.ContainsFunc(f.SilentHolders(), func(silence Silence) bool { return !silence.Excused }))
-	if len(wanted) > 0 && wanted[0].Outcome != nil {
-		troubles = append(troubles, "already "+wanted[0].Outcome.Word)
+	add(InFreeze, slices.ContainsFunc(notWithdrawn, func(l *Landing) bool { return l.IsUnderWay() && f.FrozenAgainst(l.PresentLane, l.Mains).Lanes > 0 }))
+	add(troubleHolderEnded, len(f.EndedHolders()) > 0)
+	add(troubleStale, len(f.StaleClaims()) > 0 || slices.ContainsFunc(notWithdrawn, func(l *Landing) bool { return l.Age != Young }))
+	add(troubleHolderSilent, slices.ContainsFunc(f.SilentHolders(), func(silence Silence) bool { return !silence.Excused }))
+	if len(notWithdrawn) > 0 && notWithdrawn[0].Outcome != nil {
+		troubles = append(troubles, "already "+notWithdrawn[0].Outcome.Word)
 	}
 	add(Leftover, hasRemnant)
-	add(Withdrawn, len(landings) > 0 && len(wanted) == 0)
+	add(Withdrawn, len(landings) > 0 && len(notWithdrawn) == 0)
 	return troubles
 }
 

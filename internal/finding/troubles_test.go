@@ -12,6 +12,7 @@ import (
 	"lanes-index/internal/testbed/synced"
 )
 
+// cardOf returns the card that the show command gives for o/r#1 in a story.
 func cardOf(t *testing.T, text string) reads.Card {
 	t.Helper()
 	return synced.Answer(t, reads.Show{What: "o/r#1"}.Ask, text).Items[0]
@@ -44,7 +45,7 @@ func TestALanesLastLine(t *testing.T) {
 	const landing = "08:00 a LANDING o/r#1\n08:00 a [LANDING] PR #1 into o/r main\n"
 	lastLines := func(t *testing.T, text string) []string {
 		t.Helper()
-		return rows(finding.LinePerLane(reads.LinesOf(cardOf(t, text).Holds)), "PresentLane Verb UTC")
+		return tableOf(finding.LinePerLane(reads.LinesOf(cardOf(t, text).Holds)), "PresentLane Verb UTC")
 	}
 	story.Run(t, lastLines, []story.Case{
 		{"a line that holds, before a later one under another spelling", "08:00 a OPENED o/r#1\n09:00 a RELEASED O/R#1", "a|OPENED|08:00"},

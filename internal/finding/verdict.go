@@ -10,31 +10,31 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// The words of a Verdict.
+// These are the values of Verdict.Word.
 const (
 	Held      = "HELD"
 	Contested = "CONTESTED"
 	InLanding = "LANDING"
 	Free      = "FREE"
-	// NotKnown stands for Free when a register could not answer.
+	// NotKnown replaces Free when a register could not answer, since that register may hold the object.
 	NotKnown = "UNKNOWN"
 )
 
-// Verdict is who has an object.
+// Verdict says who has an object, as the toolkit would report it.
 type Verdict struct {
 	Word   string `json:"word"`
 	Object string `json:"object"`
-	// Names spells Lanes, with their labels.
+	// Names holds the printed names of Lanes, with their registers' labels.
 	Names    []string `json:"lanes"`
 	Conflict bool     `json:"conflict"`
-	// Spellings are those that lines were written with, if any is not Object.
+	// Spellings lists the ways in which the lines spell the object. It is empty if they all spell it as Object does.
 	Spellings []string `json:"spellings"`
 
-	// Lanes hold it, contest it or are landing it.
+	// Lanes lists the lanes that hold the object, contest it or are landing it.
 	Lanes []ident.Lane `json:"-"`
 }
 
-// Detail is what follows the word.
+// Detail returns the text that is printed after the verdict's Word, such as "acme/kiln#20 by kiln-1".
 func (v Verdict) Detail() string {
 	lanes := strings.Join(v.Names, ", ")
 	switch {
@@ -52,7 +52,8 @@ func (v Verdict) Detail() string {
 	return v.Object + " by " + lanes
 }
 
-// VerdictOn is the toolkit's verdict on an object's lines. It is FREE only if every register could answer.
+// VerdictOn returns the toolkit's verdict on an object's lines. The verdict is FREE only if every register could
+// answer.
 func VerdictOn(object rules.Object, lines []*Hold, allAnswered bool) *Verdict {
 	verdict := &Verdict{Word: Free, Object: object.Name, Spellings: []string{}}
 	if !allAnswered {
@@ -78,22 +79,23 @@ func VerdictOn(object rules.Object, lines []*Hold, allAnswered bool) *Verdict {
 	return verdict
 }
 
-// WithLandings adds to an object's lines the open landings of the lanes whose logs do not show that they hold it.
-// It also returns the landings that only may be of the object, since they are presumed to be on its repository or name none.
+// WithLandings returns an object's lines, plus a line for each open landing of the object whose lane does not hold it
+// according to the logs. doubtful lists the landings that may or may not be of the object, because they are only
+// presumed to be on its repository or name no repository.
 func (u *Unsettled) WithLandings(object rules.Object, lines []*Hold) (_ []*Hold, doubtful []*Landing) {
 	holding := lists.Set(lists.Map(lists.Where(lines, func(h *Hold) bool { return h.Holds }), (*Hold).Holder))
 	for _, l := range u.Landings {
 		if rules.CanonicalNumber(l.Row.PR) != rules.CanonicalNumber(object.Number) {
 			continue
 		}
-		own, pull := l.Line.Register, l.Spelling+"#"+l.Row.PR
-		switch isOnIt := l.Repo != "" && own.Object(pull).Key == object.Key; {
-		case !isOnIt && l.Mains.Has(object.Repo), l.Repo == "" && len(l.Mains.Presumed()) == 0:
+		reg, pull := l.Line.Register, l.Spelling+"#"+l.Row.PR
+		switch isOnObject := l.Repo != "" && reg.Object(pull).Key == object.Key; {
+		case !isOnObject && l.Mains.Has(object.Repo), l.Repo == "" && len(l.Mains.Presumed()) == 0:
 			doubtful = append(doubtful, l)
-		case isOnIt && !holding[l.PresentLane]:
-			line := rules.Act{UTC: l.UTC, Lane: l.Row.WrittenLane, Verb: register.Landing, Object: pull, File: l.Line.File, Ordinal: l.Line.Ordinal, Source: own.Source}
+		case isOnObject && !holding[l.PresentLane]:
+			line := rules.Act{UTC: l.UTC, Lane: l.Row.WrittenLane, Verb: register.Landing, Object: pull, File: l.Line.File, Ordinal: l.Line.Ordinal, Source: reg.Source}
 			lines = append(lines, &Hold{
-				Register: own, Position: rules.Position{Act: line, State: "landing", DisplacedBy: []string{}},
+				Register: reg, Position: rules.Position{Act: line, State: "landing", DisplacedBy: []string{}},
 				Stale: l.Age == Old, PresentLane: l.PresentLane, Parsed: object, Landing: l,
 			})
 		}
