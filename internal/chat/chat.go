@@ -15,61 +15,64 @@ import (
 	"lanes-index/internal/reads/open"
 )
 
-// Options say what to tell.
+// Options say which incidents a Chat posts, and how it links to them.
 type Options struct {
-	// Dashboard is the address for links, and Level the only one to tell of. Either may be empty.
+	// Dashboard is the dashboard's URL, or empty for messages without links. Level, if set, limits the messages to
+	// incidents of that level.
 	Dashboard, Level string
 	Log              func(string)
-	// IsListed reports whether the host follows a register, and IsUntried whether its first round has yet to end.
+	// IsListed reports whether the host follows a register. IsUntried reports whether a listed register has yet to
+	// finish its first round.
 	IsListed, IsUntried func(source string) bool
 }
 
-// Chat has a follower for each view, and a sender for each URL.
+// Chat posts changes of incidents to webhooks. It follows each view once, and has one sender for each URL.
 type Chat struct {
 	Options
-	senders []*sender
-	byView  map[string][]*sender
-	// unfollowed has, by view, why that cannot be followed.
-	unfollowed sync.Map
+	senders       []*sender
+	sendersByView map[string][]*sender
+	// troubleByView maps each view that cannot be followed to a sentence that says why.
+	troubleByView sync.Map
 }
 
-// New contacts nothing.
+// New returns a Chat for the webhooks. Nothing is contacted until Run is called.
 func New(webhooks []Webhook, options Options) *Chat {
-	c, byURL := &Chat{Options: options, byView: map[string][]*sender{}}, map[string]*sender{}
+	c, byURL := &Chat{Options: options, sendersByView: map[string][]*sender{}}, map[string]*sender{}
 	for _, hook := range webhooks {
 		if byURL[hook.url] == nil {
 			byURL[hook.url] = &sender{Webhook: hook, log: options.Log, wake: make(chan struct{}, 1)}
 			c.senders = append(c.senders, byURL[hook.url])
 		}
-		c.byView[hook.view] = lists.WithoutRepeats(append(c.byView[hook.view], byURL[hook.url]))
+		c.sendersByView[hook.view] = lists.WithoutRepeats(append(c.sendersByView[hook.view], byURL[hook.url]))
 	}
 	return c
 }
 
-// Run tells the webhooks until ctx ends.
+// Run follows the incidents and posts their changes to the webhooks, until ctx ends.
 func (c *Chat) Run(ctx context.Context) {
 	var running sync.WaitGroup
 	for _, s := range c.senders {
 		running.Go(func() { s.run(ctx) })
 	}
-	for view := range c.byView {
+	for view := range c.sendersByView {
 		running.Go(func() { c.keepFollowing(ctx, view) })
 	}
 	running.Wait()
 }
 
-// Troubles has a sentence for each webhook that is not being told.
+// Troubles returns a sentence for each webhook that is not getting its messages, with the reason.
 func (c *Chat) Troubles() []string {
 	troubles := lists.Map(c.senders, (*sender).lastTrouble)
-	for _, view := range slices.Sorted(maps.Keys(c.byView)) {
-		cause, _ := c.unfollowed.Load(view)
+	for _, view := range slices.Sorted(maps.Keys(c.sendersByView)) {
+		cause, _ := c.troubleByView.Load(view)
 		text, _ := cause.(string)
 		troubles = append(troubles, text)
 	}
 	return lists.Where(troubles, func(trouble string) bool { return trouble != "" })
 }
 
-// keepFollowing starts again after a failure, such as a register's name that the store does not have yet.
+// keepFollowing follows a view until ctx ends. After a failure, such as a register that the store does not have yet, it
+// pauses and starts again.
 func (c *Chat) keepFollowing(ctx context.Context, view string) {
 	const pause = 10 * time.Second
 	for {
@@ -77,11 +80,12 @@ func (c *Chat) keepFollowing(ctx context.Context, view string) {
 		if ctx.Err() != nil {
 			return
 		}
-		if fault.KindOf(err) == fault.NotFound { // The name that the error has may be the end of a URL with a space in it.
+		// The error quotes the register's name, which may really be the end of a secret URL that has a space in it.
+		if fault.KindOf(err) == fault.NotFound {
 			err = errors.New("the index has no register of the name that follows its URL")
 		}
-		trouble := "The webhook on " + c.byView[view][0].name + " is told nothing, since " + err.Error()
-		if before, _ := c.unfollowed.Swap(view, trouble); before != trouble {
+		trouble := "The webhook on " + c.sendersByView[view][0].location + " is told nothing, since " + err.Error()
+		if before, _ := c.troubleByView.Swap(view, trouble); before != trouble {
 			c.Log(trouble)
 		}
 		select {
@@ -91,44 +95,47 @@ func (c *Chat) keepFollowing(ctx context.Context, view string) {
 	}
 }
 
+// follow watches the incidents of one view. It queues a summary of the first read for the view's senders, and then each
+// later change.
 func (c *Chat) follow(ctx context.Context, view string) error {
-	words, started := wording{c.Dashboard, view}, false
-	// hushed has the registers that joined the list, and were unknown only until their first round.
-	hushed := map[string]follow.Change{}
+	format, started := formatter{c.Dashboard, view}, false
+	// heldBack holds the Unknown change of each newly listed register, until the register's first round has ended.
+	heldBack := map[string]follow.Change{}
 	watch := open.Watch{Incidents: reads.Incidents{Level: c.Level}, HasLeft: func(source string) bool { return !c.IsListed(source) }}
-	return watch.Run(ctx, open.Session{Index: true, Source: view, NoWorkspace: true}, func(look open.ReadResult) error {
-		c.unfollowed.Delete(view)
-		var summary *batch
-		var items []item
+	return watch.Run(ctx, open.Session{Index: true, Source: view, NoWorkspace: true}, func(result open.ReadResult) error {
+		c.troubleByView.Delete(view)
+		var summary *message
+		var items []wordedChange
 		if started {
-			items = lists.Map(c.worthTelling(look, hushed), words.change)
+			items = lists.Map(c.changesToPost(result, heldBack), format.describeChange)
 		} else {
-			summary, started = words.summary(look.Changes), true
+			summary, started = format.summary(result.Changes), true
 		}
-		for _, s := range c.byView[view] {
-			s.queue(summary, items)
+		for _, s := range c.sendersByView[view] {
+			s.enqueue(summary, items)
 		}
 		return nil
 	})
 }
 
-// worthTelling holds back that a register is unknown until its first round has ended, and says nothing if that went well.
-func (c *Chat) worthTelling(look open.ReadResult, hushed map[string]follow.Change) (changes []follow.Change) {
-	for _, change := range look.Changes {
-		_, isHushed := hushed[change.Source]
+// changesToPost returns the changes of a read that the webhooks should get. The news that a register is unknown waits
+// in heldBack until the register's first round has ended, and is dropped if that round succeeded.
+func (c *Chat) changesToPost(result open.ReadResult, heldBack map[string]follow.Change) (changes []follow.Change) {
+	for _, change := range result.Changes {
+		_, isHeldBack := heldBack[change.Source]
 		switch {
 		case change.Change == follow.Unknown && c.IsUntried(change.Source):
-			hushed[change.Source] = change
-		case change.Change == follow.Known && isHushed:
-			delete(hushed, change.Source)
+			heldBack[change.Source] = change
+		case change.Change == follow.Known && isHeldBack:
+			delete(heldBack, change.Source)
 		default:
 			changes = append(changes, change)
 		}
 	}
-	for _, left := range look.Origin.LeftOut {
-		if change, isHushed := hushed[left.Source]; isHushed && !c.IsUntried(left.Source) {
+	for _, left := range result.Origin.LeftOut {
+		if change, isHeldBack := heldBack[left.Source]; isHeldBack && !c.IsUntried(left.Source) {
 			change.Cause, changes = left.Cause, append(changes, change)
-			delete(hushed, left.Source)
+			delete(heldBack, left.Source)
 		}
 	}
 	return changes

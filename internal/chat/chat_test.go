@@ -17,8 +17,9 @@ import (
 	"lanes-index/internal/testbed/story"
 )
 
+// startSender runs a sender for url until the test ends. The test fails if the sender logs the URL's secret.
 func startSender(t *testing.T, url string) *sender {
-	s := New([]Webhook{{url: url, name: "line 1"}}, Options{Log: func(line string) {
+	s := New([]Webhook{{url: url, location: "line 1"}}, Options{Log: func(line string) {
 		if strings.Contains(line, testbed.ChatSecret) {
 			t.Errorf("the log has the URL: %s", line)
 		}
@@ -27,22 +28,22 @@ func startSender(t *testing.T, url string) *sender {
 	return s
 }
 
-func opened(names ...string) []item {
-	return lists.Map(names, func(name string) item { return item{text: name, opened: 1} })
+func openingChanges(names ...string) []wordedChange {
+	return lists.Map(names, func(name string) wordedChange { return wordedChange{text: name, opened: 1} })
 }
 
-func TestChangesThatWaitTravelTogetherAndInOrder(t *testing.T) {
+func TestWaitingChangesAreSentTogetherAndInOrder(t *testing.T) {
 	t.Parallel()
 	mock := testbed.NewChat(t)
 	mock.Refuse(http.StatusTooManyRequests, http.StatusBadGateway)
 	s := startSender(t, mock.URL)
-	s.queue(&batch{listed: []string{"summary"}, isSummary: true}, nil)
+	s.enqueue(&message{lines: []string{"summary"}, isSummary: true}, nil)
 	var names []string
 	for n := range 23 {
 		names = append(names, fmt.Sprint("change ", n))
 	}
-	s.queue(nil, opened(names...))
-	s.queue(nil, []item{{text: "late", ended: 1}})
+	s.enqueue(nil, openingChanges(names...))
+	s.enqueue(nil, []wordedChange{{text: "late", ended: 1}})
 	testbed.Eventually(t, "both are taken", func() bool { return len(mock.Messages()) == 2 })
 	want := "summary\n" + strings.Join(names[:20], "\n") + "\nAnd 4 more change(s): 3 opened, and 1 ended."
 	story.Expect(t, want, strings.Split(strings.Join(mock.Messages(), "\n"), "\n"))
@@ -54,15 +55,15 @@ func TestChangesThatWaitTravelTogetherAndInOrder(t *testing.T) {
 	}
 }
 
-func TestARefusedMessageIsDroppedAndToldOfUntilOneGetsThrough(t *testing.T) {
+func TestARefusedMessageIsDroppedAndReportedUntilAnotherIsDelivered(t *testing.T) {
 	t.Parallel()
 	for _, status := range []int{http.StatusNotFound, http.StatusFound} {
 		mock := testbed.NewChat(t)
 		mock.Refuse(status)
 		s := startSender(t, mock.URL)
-		s.queue(nil, opened("first"))
+		s.enqueue(nil, openingChanges("first"))
 		testbed.Eventually(t, "it says so", func() bool { return strings.Contains(s.lastTrouble(), fmt.Sprint("refused a message with ", status)) })
-		s.queue(nil, opened("second"))
+		s.enqueue(nil, openingChanges("second"))
 		testbed.Eventually(t, "that has passed", func() bool { return s.lastTrouble() == "" })
 		story.Expect(t, "second", mock.Messages())
 	}
@@ -72,10 +73,10 @@ func TestRegisterTextMentionsNobody(t *testing.T) {
 	t.Parallel()
 	stale := &incident.Incident{ID: "stale-landing-1", Level: incident.Act, Summary: "a` <!channel> @all & [x](y)\nnext"}
 	worse := &incident.Incident{Level: incident.Act, Summary: "in a freeze"}
-	words := wording{"https://lanes.example.invalid/", "all"}
-	const said = "`a' &lt;!channel&gt; @\u200ball &amp; [x](y)\\nnext`"
-	story.Expect(t, "Opened: ACT "+said+" https://lanes.example.invalid/incidents/stale-landing-1?source=all\nReplaced: "+said+" has become ACT `in a freeze`", []string{
-		words.change(follow.Change{Change: follow.Opened, Incident: stale}).text, words.change(follow.Change{Change: follow.Resolved, Incident: stale, Successor: worse}).text,
+	format := formatter{"https://lanes.example.invalid/", "all"}
+	const escaped = "`a' &lt;!channel&gt; @\u200ball &amp; [x](y)\\nnext`"
+	story.Expect(t, "Opened: ACT "+escaped+" https://lanes.example.invalid/incidents/stale-landing-1?source=all\nReplaced: "+escaped+" has become ACT `in a freeze`", []string{
+		format.describeChange(follow.Change{Change: follow.Opened, Incident: stale}).text, format.describeChange(follow.Change{Change: follow.Resolved, Incident: stale, Successor: worse}).text,
 	})
 }
 
@@ -90,16 +91,16 @@ func TestTheWebhooksFile(t *testing.T) {
 	webhooks, err := ReadWebhooks(path)
 	testbed.Must(t, err)
 	story.Expect(t, url+" all\n"+url+"2 bo-wip", lists.Map(webhooks, func(hook Webhook) string { return hook.url + " " + hook.view }))
-	refuses := func(says string) {
+	expectRefusal := func(want string) {
 		t.Helper()
-		if _, err := ReadWebhooks(path); fault.KindOf(err) != fault.Refused || !strings.Contains(err.Error(), says) || strings.Contains(err.Error(), "secret") {
-			t.Errorf("want a refusal with %q and no URL, got %v", says, err)
+		if _, err := ReadWebhooks(path); fault.KindOf(err) != fault.Refused || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
+			t.Errorf("want a refusal with %q and no URL, got %v", want, err)
 		}
 	}
 	for _, line := range []string{"chat.example.invalid/secret", url + " " + url, "bo-wip " + url} {
 		testbed.WriteFile(t, path, "\n"+line)
-		refuses("line 2 of")
+		expectRefusal("line 2 of")
 	}
 	testbed.Must(t, os.Chmod(path, 0o640))
-	refuses("chmod 600")
+	expectRefusal("chmod 600")
 }

@@ -1,5 +1,5 @@
-// Package chat tells incoming webhooks of Slack or Mattermost how a team's incidents change.
-// A webhook's URL is a secret, so no message and no error of this package has one: they name its line in the file.
+// Package chat posts the changes of a team's incidents to incoming webhooks of Slack or Mattermost. A webhook's URL is
+// a secret, so the package's logs and errors never contain it. They name a webhook by its line in the webhooks' file.
 package chat
 
 import (
@@ -16,16 +16,16 @@ import (
 	"lanes-index/internal/workspace"
 )
 
-// Webhook is a line of the file.
+// Webhook is one line of the webhooks' file: a URL to post to, and the view whose incidents are posted there.
 type Webhook struct {
 	url string
-	// name says which line it is.
-	name string
-	// view is the register whose member's view it gets, or all.
+	// location names the webhook's line and file. Messages use it in place of the secret URL.
+	location string
+	// view names the register whose member's view the webhook gets. It is "all" for the team's view.
 	view string
 }
 
-// ReadWebhooks returns none if there is no such file.
+// ReadWebhooks parses the webhooks' file at path. If the file does not exist, it returns no webhooks and no error.
 func ReadWebhooks(path string) (webhooks []Webhook, _ error) {
 	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -39,13 +39,13 @@ func ReadWebhooks(path string) (webhooks []Webhook, _ error) {
 		if len(words) == 0 {
 			continue
 		}
-		hook := Webhook{url: strings.Trim(words[0], `"'<>`), name: fmt.Sprintf("line %d of %s", n+1, path), view: open.AllSources}
+		hook := Webhook{url: strings.Trim(words[0], `"'<>`), location: fmt.Sprintf("line %d of %s", n+1, path), view: open.AllSources}
 		if len(words) > 1 {
 			hook.view = words[1]
 		}
-		// A second URL in the place of a name would be printed as one.
+		// A second URL on the line is refused, since it would be taken for a register's name and printed.
 		if !IsWebAddress(hook.url) || len(words) > 2 || strings.Contains(hook.view, "://") || !workspace.MayNameRegister(hook.view) {
-			return nil, fault.Refused.Errorf("%s is not a URL that starts with https:// and, after it, at most a register's name; write each webhook on a line of its own", hook.name)
+			return nil, fault.Refused.Errorf("%s is not a URL that starts with https:// and, after it, at most a register's name; write each webhook on a line of its own", hook.location)
 		}
 		webhooks = append(webhooks, hook)
 	}

@@ -13,100 +13,106 @@ import (
 	"lanes-index/internal/term"
 )
 
-// This file words the changes, in the markup that Slack and Mattermost share.
+// This file turns changes of incidents into chat messages, in the markup that Slack and Mattermost share.
 
-// mostListed is how many changes one message has room for.
-const mostListed = 20
+// maxListed is the most changes that one message spells out.
+const maxListed = 20
 
-// item is one change in words.
-type item struct {
+// wordedChange is one change, as a line of a chat message.
+type wordedChange struct {
 	text string
-	// opened is 1 if an incident has opened, and ended if one has ended.
+	// opened is 1 if the change opens an incident, and ended is 1 if it ends an incident. Otherwise they are 0.
 	opened, ended int
 }
 
-// batch is the changes that wait for one message. It keeps the first few, and counts the rest.
-type batch struct {
-	listed              []string
-	more, opened, ended int
-	// isSummary marks the message of a start, to which no change is added.
+// message collects the changes for one chat message. It keeps the text of the first maxListed, and counts the rest.
+type message struct {
+	lines []string
+	// omitted counts the changes that did not fit. opened and ended count the omitted changes that opened or ended an
+	// incident.
+	omitted, opened, ended int
+	// isSummary marks the summary that is sent when following starts. No change is added to a summary.
 	isSummary bool
 }
 
-func (b *batch) add(i item) {
-	if len(b.listed) < mostListed {
-		b.listed = append(b.listed, i.text)
+func (m *message) add(change wordedChange) {
+	if len(m.lines) < maxListed {
+		m.lines = append(m.lines, change.text)
 		return
 	}
-	b.more, b.opened, b.ended = b.more+1, b.opened+i.opened, b.ended+i.ended
+	m.omitted, m.opened, m.ended = m.omitted+1, m.opened+change.opened, m.ended+change.ended
 }
 
-func (b *batch) String() string {
-	text := strings.Join(b.listed, "\n")
-	if b.more > 0 {
-		text += fmt.Sprintf("\nAnd %d more change(s): %d opened, and %d ended.", b.more, b.opened, b.ended)
+func (m *message) String() string {
+	text := strings.Join(m.lines, "\n")
+	if m.omitted > 0 {
+		text += fmt.Sprintf("\nAnd %d more change(s): %d opened, and %d ended.", m.omitted, m.opened, m.ended)
 	}
 	return text
 }
 
-// literal keeps a register's text from being read as markup, and from mentioning anybody.
-func literal(text string, longest int) string {
+// codeSpan escapes and clips text from a register, and puts it in backticks. The text then cannot be read as markup or
+// mention anybody.
+func codeSpan(text string, longest int) string {
 	escaped := strings.NewReplacer("`", "'", "&", "&amp;", "<", "&lt;", ">", "&gt;", "@", "@\u200b").Replace(term.Visible(text))
 	return "`" + quote.Clip(escaped, longest) + "`"
 }
 
-// wording is for one view. Its dashboard is empty if the messages have no links.
-type wording struct{ dashboard, view string }
+// formatter writes the chat messages of one view. Its dashboard URL is empty if the messages have no links.
+type formatter struct{ dashboard, view string }
 
-func (w wording) link(path string) string {
-	if w.dashboard == "" {
+// link returns the dashboard's URL for a path in the formatter's view, or "" if there is no dashboard.
+func (f formatter) link(path string) string {
+	if f.dashboard == "" {
 		return ""
 	}
-	return strings.TrimRight(w.dashboard, "/") + path + "?source=" + url.QueryEscape(w.view)
+	return strings.TrimRight(f.dashboard, "/") + path + "?source=" + url.QueryEscape(f.view)
 }
 
 func headline(i *incident.Incident) string {
-	return strings.ToUpper(string(i.Level)) + " " + literal(i.Summary, 280)
+	return strings.ToUpper(string(i.Level)) + " " + codeSpan(i.Summary, 280)
 }
 
-func (w wording) incident(i *incident.Incident) string {
+// describeIncident returns an incident's headline, the lanes that it blocks, and a link to its page.
+func (f formatter) describeIncident(i *incident.Incident) string {
 	var blocks string
 	if i.Blocks.Len() > 0 {
-		blocks = "blocks " + literal(i.Blocks.String(), 140)
+		blocks = "blocks " + codeSpan(i.Blocks.String(), 140)
 	}
-	return rules.JoinPresent(" ", headline(i), blocks, w.link("/incidents/"+i.ID))
+	return rules.JoinPresent(" ", headline(i), blocks, f.link("/incidents/"+i.ID))
 }
 
-func (w wording) change(c follow.Change) item {
+func (f formatter) describeChange(c follow.Change) wordedChange {
 	switch {
 	case c.Change == follow.Unknown:
-		return item{text: "Not known: " + literal(c.Source, 120) + " cannot be read, so this channel may miss its changes: " + literal(c.Cause, 560)}
+		return wordedChange{text: "Not known: " + codeSpan(c.Source, 120) + " cannot be read, so this channel may miss its changes: " + codeSpan(c.Cause, 560)}
 	case c.Change == follow.Known:
-		return item{text: "Known again: " + literal(c.Source, 120) + " can be read."}
+		return wordedChange{text: "Known again: " + codeSpan(c.Source, 120) + " can be read."}
 	case c.Change == follow.Departed:
-		return item{text: literal(c.Source, 120) + " has left the team, or has another name now. Any incident that only it had ends."}
+		return wordedChange{text: codeSpan(c.Source, 120) + " has left the team, or has another name now. Any incident that only it had ends."}
 	case c.Successor != nil:
-		return item{text: "Replaced: " + literal(c.Incident.Summary, 280) + " has become " + headline(c.Successor), ended: 1}
+		return wordedChange{text: "Replaced: " + codeSpan(c.Incident.Summary, 280) + " has become " + headline(c.Successor), ended: 1}
 	case c.Change == follow.Resolved:
-		return item{text: "Resolved: " + literal(c.Incident.Summary, 280), ended: 1}
+		return wordedChange{text: "Resolved: " + codeSpan(c.Incident.Summary, 280), ended: 1}
 	case c.Change == follow.Changed:
-		return item{text: "Changed: " + w.incident(c.Incident)}
+		return wordedChange{text: "Changed: " + f.describeIncident(c.Incident)}
 	}
-	return item{text: "Opened: " + w.incident(c.Incident), opened: 1}
+	return wordedChange{text: "Opened: " + f.describeIncident(c.Incident), opened: 1}
 }
 
-// summary takes the changes of a follower's first look.
-func (w wording) summary(changes []follow.Change) *batch {
-	const mostPressing = 3
+// summary returns the message that is sent when following starts, given the changes of the first read. It counts the
+// open incidents, describes the most pressing, and names the registers that could not be read.
+func (f formatter) summary(changes []follow.Change) *message {
+	const maxDescribed = 3
 	open := lists.Where(changes, func(c follow.Change) bool { return c.Incident != nil })
-	lines := []string{rules.JoinPresent(" ", fmt.Sprintf("Following the lanes. Incidents known to be open: %d.", len(open)), w.link("/"))}
-	lines = append(lines, lists.Map(lists.First(open, mostPressing), func(c follow.Change) string { return w.incident(c.Incident) })...)
+	lines := []string{rules.JoinPresent(" ", fmt.Sprintf("Following the lanes. Incidents known to be open: %d.", len(open)), f.link("/"))}
+	lines = append(lines, lists.Map(lists.First(open, maxDescribed), func(c follow.Change) string { return f.describeIncident(c.Incident) })...)
 	unread := lists.Where(changes, func(c follow.Change) bool { return c.Change == follow.Unknown })
-	for _, c := range lists.First(unread, mostListed) {
-		lines = append(lines, "Not read yet: "+literal(c.Source, 120)+", "+literal(c.Cause, 400))
+	for _, c := range lists.First(unread, maxListed) {
+		lines = append(lines, "Not read yet: "+codeSpan(c.Source, 120)+", "+codeSpan(c.Cause, 400))
 	}
-	if len(unread) > mostListed {
-		lines = append(lines, fmt.Sprintf("Nor are %d more.", len(unread)-mostListed))
+	if len(unread) > maxListed {
+		lines = append(lines, fmt.Sprintf("Nor are %d more.", len(unread)-maxListed))
 	}
-	return &batch{listed: lines, isSummary: true}
+	return &message{lines: lines, isSummary: true}
 }

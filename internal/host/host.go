@@ -1,6 +1,6 @@
-// Package host keeps a team's index current. It follows each register's remote in a clone of its own, syncs what moved
-// as the command line would, and records each check in the store, so that a reader can tell a quiet register from a dead one.
-// It adds no rule.
+// Package host keeps a team's index current. It follows each register's remote in a private clone, and syncs new
+// commits as the command line would. It records each check in the store, so that a reader can tell a quiet register
+// from one that cannot be reached. It adds no rule about what a register means.
 package host
 
 import (
@@ -26,39 +26,43 @@ import (
 	"lanes-index/internal/workspace"
 )
 
-// Options say what to follow, and how.
+// Options say which registers a Host follows, and how.
 type Options struct {
 	List
+	// Every is the interval between two rounds of one register.
 	Every  time.Duration
 	Config config.Location
-	// Writer syncs, and its Warn is the host's log.
+	// Writer runs the syncs. Its Warn function also serves as the host's log.
 	Writer sync.Writer
 }
 
-// intervalsInTouch is for how many intervals a good check counts.
+// intervalsInTouch is how many intervals a register stays in touch after a successful check.
 const intervalsInTouch = 10
 
-// fetchSpacing is the least time between the starts of two fetches. An ssh server drops connections that all come at once.
+// fetchSpacing is the least time between the starts of two fetches. An ssh server drops a burst of connections.
 const fetchSpacing = 40 * time.Millisecond
 
-// Host follows the registers of a list. The caller must Close it.
+// Host keeps the registers on a list synced with their remotes. The caller must Close it.
 type Host struct {
 	Options
-	branch string
-	lock   *flock.Flock
-	// listed is the list as it stood at the start, and hadFile whether its file has ever been read.
-	listed  []remote
-	hadFile bool
-	// fetchTurn ticks when a fetch may start. A register holds nothing while it fetches, so one that hangs delays no other.
+	branch    string
+	stateLock *flock.Flock
+	// initialList holds the registers that were listed when the host started.
+	initialList []remote
+	// listFileSeen is true once the list's file has been read. From then on, a missing file is an error.
+	listFileSeen bool
+	// fetchTurn ticks each time a fetch may start. A fetch holds no lock, so a hung fetch delays no other register.
 	fetchTurn *time.Ticker
-	// syncTurn and storeTurns let one sync run at a time, and bound the connections to the store.
+	// syncTurn and storeTurns are semaphores. syncTurn lets one sync run at a time, and storeTurns limits the
+	// connections to the store.
 	syncTurn, storeTurns chan struct{}
 
-	guard     stdsync.Mutex
-	followers map[remote]*follower
+	followersMutex stdsync.Mutex
+	followers      map[remote]*follower
 }
 
-// New refuses what no later round could mend. It takes the state folder for itself, and contacts nothing.
+// New returns a Host that has locked the state folder. It fails on faults that no later round could mend, such as a bad
+// list or configuration. It contacts neither the store nor any remote.
 func New(options Options) (*Host, error) {
 	h := &Host{Options: options, followers: map[remote]*follower{}, syncTurn: make(chan struct{}, 1), storeTurns: make(chan struct{}, 2)}
 	listed, skipped, listErr := options.read(nil, !options.Required)
@@ -79,63 +83,65 @@ func New(options Options) (*Host, error) {
 	if err != nil {
 		return nil, err
 	}
-	_, absent := os.Stat(options.File)
-	h.listed, h.branch, h.hadFile = listed, branch, absent == nil
-	h.lock = flock.New(filepath.Join(config.StateDir(), "lanes-index.host"))
-	if taken, err := h.lock.TryLock(); !taken {
+	_, statErr := os.Stat(options.File)
+	h.initialList, h.branch, h.listFileSeen = listed, branch, statErr == nil
+	h.stateLock = flock.New(filepath.Join(config.StateDir(), "lanes-index.host"))
+	if taken, err := h.stateLock.TryLock(); !taken {
 		return nil, cmp.Or(err, fault.Refused.Errorf("another host is running on the state folder %s; stop that one, or give this one its own XDG_STATE_HOME", config.StateDir()))
 	}
 	h.fetchTurn = time.NewTicker(fetchSpacing)
 	for _, r := range listed {
 		h.followers[r] = h.newFollower(r)
 	}
-	h.removeOtherClones()
+	h.removeUnlistedClones()
 	return h, nil
 }
 
-// Close lets another host start.
+// Close unlocks the state folder, so that another host can start.
 func (h *Host) Close() {
 	h.fetchTurn.Stop()
-	_ = h.lock.Close()
+	_ = h.stateLock.Close()
 }
 
 func clonesDir() string { return filepath.Join(config.StateDir(), "lanes-index.clones") }
 
-// removeOtherClones runs only at the start, so that a list which is read half-saved costs no clone.
-func (h *Host) removeOtherClones() {
-	kept := lists.Set(lists.Map(h.all(), func(f *follower) string { return filepath.Base(f.clone.Dir) }))
-	entries, _ := os.ReadDir(clonesDir()) // There is none at the first start.
+// removeUnlistedClones deletes the clones of registers that are not on the list. It runs only at the start, so that
+// reading a half-saved list later never deletes a clone.
+func (h *Host) removeUnlistedClones() {
+	kept := lists.Set(lists.Map(h.sortedFollowers(), func(f *follower) string { return filepath.Base(f.clone.Dir) }))
+	entries, _ := os.ReadDir(clonesDir()) // The folder does not exist at the first start.
 	for _, entry := range entries {
 		if !kept[entry.Name()] {
-			_ = os.RemoveAll(filepath.Join(clonesDir(), entry.Name())) // The next start tries again.
+			// If the removal fails, the next start tries again.
+			_ = os.RemoveAll(filepath.Join(clonesDir(), entry.Name()))
 		}
 	}
 }
 
-func (h *Host) all() []*follower {
-	h.guard.Lock()
-	defer h.guard.Unlock()
+func (h *Host) sortedFollowers() []*follower {
+	h.followersMutex.Lock()
+	defer h.followersMutex.Unlock()
 	return slices.SortedFunc(maps.Values(h.followers), func(a, b *follower) int { return cmp.Compare(a.source, b.source) })
 }
 
-// Enrol records that the host follows each register, so that none reads as fine before it has been fetched.
-// It fails with an Unreachable error if the store is down, which is worth waiting for.
+// Enrol records in the store that the host follows each register, so that no register looks healthy before its first
+// fetch. If the store is down, the error is of kind Unreachable, and the caller may wait and try again.
 func (h *Host) Enrol(ctx context.Context) error {
 	return h.withStore(ctx, func(s *store.Store, contents store.Contents) (err error) {
-		for _, f := range h.all() {
+		for _, f := range h.sortedFollowers() {
 			err = cmp.Or(err, f.enrol(ctx, s, contents))
 		}
 		return err
 	})
 }
 
-// Once does one round. Its error names each register that failed.
+// Once runs one round for every register, all at the same time. Its error names each register that failed.
 func (h *Host) Once(ctx context.Context) error {
-	followers := h.all()
+	followers := h.sortedFollowers()
 	failures := make([]error, len(followers))
 	var rounds stdsync.WaitGroup
 	for n, f := range followers {
-		rounds.Go(func() { failures[n] = f.round(ctx) })
+		rounds.Go(func() { failures[n] = f.runRound(ctx) })
 	}
 	rounds.Wait()
 	var failed []string
@@ -150,50 +156,53 @@ func (h *Host) Once(ctx context.Context) error {
 	return nil
 }
 
-// Run follows the list until ctx ends, and returns once no git of its own is running.
+// Run keeps the listed registers synced until ctx ends, and reads the list again at each interval. It returns once
+// every git process that it started has ended.
 func (h *Host) Run(ctx context.Context) {
 	complaints := map[string]bool{}
-	for ticks, listed := time.Tick(h.Every), h.listed; ctx.Err() == nil; {
-		h.follow(ctx, listed)
+	for ticks, listed := time.Tick(h.Every), h.initialList; ctx.Err() == nil; {
+		h.updateFollowers(ctx, listed)
 		select {
 		case <-ticks:
-			listed, complaints = h.readAgain(listed, complaints)
+			listed, complaints = h.rereadList(listed, complaints)
 		case <-ctx.Done():
 		}
 	}
-	h.follow(ctx, nil)
+	h.updateFollowers(ctx, nil)
 }
 
-// readAgain logs each thing that is wrong with the list once, for as long as it stays wrong.
-func (h *Host) readAgain(last []remote, logged map[string]bool) (listed []remote, complaints map[string]bool) {
-	listed, skipped, err := h.read(last, !h.hadFile)
-	said := lists.Map(skipped, func(err error) string { return "skipped: " + err.Error() })
+// rereadList reads the list again, and returns the last list if the file cannot be read. It logs only the complaints
+// that are not in logged, and returns all current complaints, so that a lasting fault is logged once.
+func (h *Host) rereadList(last []remote, logged map[string]bool) (listed []remote, complaints map[string]bool) {
+	listed, skipped, err := h.read(last, !h.listFileSeen)
+	messages := lists.Map(skipped, func(err error) string { return "skipped: " + err.Error() })
 	if err != nil {
-		listed, said = last, []string{err.Error() + "; the last list stands"}
-	} else if _, absent := os.Stat(h.File); absent == nil {
-		h.hadFile = true
+		listed, messages = last, []string{err.Error() + "; the last list stands"}
+	} else if _, statErr := os.Stat(h.File); statErr == nil {
+		h.listFileSeen = true
 	}
-	for _, complaint := range lists.Where(said, func(complaint string) bool { return !logged[complaint] }) {
+	for _, complaint := range lists.Where(messages, func(complaint string) bool { return !logged[complaint] }) {
 		h.Writer.Warn(complaint)
 	}
-	return listed, lists.Set(said)
+	return listed, lists.Set(messages)
 }
 
-// follow stops the followers of the registers that are no longer listed, and starts one for each that has none running.
-func (h *Host) follow(ctx context.Context, listed []remote) {
-	for _, f := range lists.Where(h.all(), func(f *follower) bool { return !slices.Contains(listed, f.remote) }) {
+// updateFollowers stops the followers of registers that are no longer listed, and starts a follower for each listed
+// register that has none running.
+func (h *Host) updateFollowers(ctx context.Context, listed []remote) {
+	for _, f := range lists.Where(h.sortedFollowers(), func(f *follower) bool { return !slices.Contains(listed, f.remote) }) {
 		if f.stop != nil {
 			f.stop()
 		}
 		if ctx.Err() == nil && !slices.ContainsFunc(listed, f.isSameRepository) {
 			h.Writer.Warn(f.name() + " is no longer followed. Its rows stay, and it will be out of touch; `lanes-index status` says what to do")
 		}
-		h.guard.Lock()
+		h.followersMutex.Lock()
 		delete(h.followers, f.remote)
-		h.guard.Unlock()
+		h.followersMutex.Unlock()
 	}
-	h.guard.Lock()
-	defer h.guard.Unlock()
+	h.followersMutex.Lock()
+	defer h.followersMutex.Unlock()
 	for _, r := range listed {
 		if h.followers[r] == nil {
 			h.followers[r] = h.newFollower(r)
@@ -204,28 +213,28 @@ func (h *Host) follow(ctx context.Context, listed []remote) {
 	}
 }
 
-// IsListed reports whether a source is on the list.
+// IsListed reports whether the register with the given source name is on the host's list.
 func (h *Host) IsListed(source string) bool {
-	return slices.ContainsFunc(h.all(), func(f *follower) bool { return f.name() == source })
+	return slices.ContainsFunc(h.sortedFollowers(), func(f *follower) bool { return f.name() == source })
 }
 
-// IsUntried reports whether a source is on the list, and its first round has yet to end.
+// IsUntried reports whether a register is on the list and has not yet finished its first round.
 func (h *Host) IsUntried(source string) bool {
-	return slices.ContainsFunc(h.all(), func(f *follower) bool { return f.name() == source && !f.isTried() })
+	return slices.ContainsFunc(h.sortedFollowers(), func(f *follower) bool { return f.name() == source && !f.isTried() })
 }
 
-// AwaitFirstRound returns when each register that is on the list now has been tried, or when ctx ends.
+// AwaitFirstRound waits until every register now on the list has finished its first round, or until ctx ends.
 func (h *Host) AwaitFirstRound(ctx context.Context) {
-	for _, f := range h.all() {
+	for _, f := range h.sortedFollowers() {
 		select {
-		case <-f.tried:
+		case <-f.firstRoundDone:
 		case <-ctx.Done():
 		}
 	}
 }
 
-// inTurn waits for one of some turns, and holds it while it works.
-func inTurn(ctx context.Context, turns chan struct{}, work func() error) error {
+// withTurn waits for a free slot in the semaphore turns, and holds the slot while work runs.
+func withTurn(ctx context.Context, turns chan struct{}, work func() error) error {
 	select {
 	case turns <- struct{}{}:
 		defer func() { <-turns }()
@@ -235,7 +244,7 @@ func inTurn(ctx context.Context, turns chan struct{}, work func() error) error {
 	}
 }
 
-// IsWorthWaitingFor reports whether an error is that of a store which is down.
+// IsWorthWaitingFor reports whether err means that the store is down, so that a later try may succeed.
 func IsWorthWaitingFor(err error) bool {
 	return err != nil && fault.KindOf(err) == fault.Unreachable && !errors.Is(err, context.Canceled)
 }

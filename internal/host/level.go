@@ -17,14 +17,15 @@ import (
 	"lanes-index/internal/workspace"
 )
 
-// This file makes the store level with one register's remote.
+// This file brings the store level with one register's remote, which means that both are at the same commit.
 
-// level returns the tip at which the store and the remote both stood. A store that is ahead of what was fetched may only have
-// been nudged since, so it fetches again. If the remote still lacks a commit that the store had before that, history was rewritten.
-func (f *follower) level(ctx context.Context) (tip string, err error) {
-	const mostFetches = 4
-	var lacked string
-	for range mostFetches {
+// bringLevel fetches and syncs until the store is at the remote's tip, and returns that tip. A store that is ahead of
+// the fetched tip may just have been synced by somebody else since the fetch, so bringLevel fetches again. If the
+// remote then still lacks the same indexed commit, its history was rewritten.
+func (f *follower) bringLevel(ctx context.Context) (tip string, err error) {
+	const maxFetches = 4
+	var missingFromRemote string
+	for range maxFetches {
 		select {
 		case <-f.host.fetchTurn.C:
 		case <-ctx.Done():
@@ -33,70 +34,72 @@ func (f *follower) level(ctx context.Context) (tip string, err error) {
 		if tip, err = f.clone.Update(ctx); err != nil {
 			return "", err
 		}
-		fetched := time.Now()
-		indexed, isLevel, err := f.recordIfLevel(ctx, tip, fetched)
+		fetchedAt := time.Now()
+		indexed, isLevel, err := f.recordIfLevel(ctx, tip, fetchedAt)
 		if isLevel || err != nil {
 			return tip, err
 		}
-		switch isAhead, err := f.syncMending(ctx, tip); {
+		switch isAhead, err := f.syncOrReclone(ctx, tip); {
 		case err != nil:
 			return "", err
-		case isAhead && indexed == lacked && lacked != "":
-			return "", f.rewritten(indexed)
+		case isAhead && indexed == missingFromRemote && missingFromRemote != "":
+			return "", f.rewrittenError(indexed)
 		case isAhead:
-			lacked = indexed
+			missingFromRemote = indexed
 			continue
 		}
-		if _, isLevel, err := f.recordIfLevel(ctx, tip, fetched); isLevel || err != nil {
+		if _, isLevel, err := f.recordIfLevel(ctx, tip, fetchedAt); isLevel || err != nil {
 			return tip, err
 		}
 	}
 	return "", errors.New("the store moved under each of several fetches; the next round tries again")
 }
 
-// inputs is all that a sync of a tip goes by.
-func inputs(tip string) string {
+// syncInputs returns a string of everything that a sync depends on: the tip, and the toolkit's repository aliases.
+func syncInputs(tip string) string {
 	return fmt.Sprint(tip, workspace.ReadAliases(workspace.ToolkitAliasPath(helper.Find())))
 }
 
-// recordIfLevel returns the commit at which the store stands. It is level only if that is the tip, and no sync would change it.
-func (f *follower) recordIfLevel(ctx context.Context, tip string, fetched time.Time) (indexed string, isLevel bool, err error) {
+// recordIfLevel records a successful check if the store is level: it is at the tip, and another sync would change
+// nothing. Either way, it returns the commit that the store has indexed.
+func (f *follower) recordIfLevel(ctx context.Context, tip string, fetchedAt time.Time) (indexed string, isLevel bool, err error) {
 	err = f.host.withStore(ctx, func(s *store.Store, contents store.Contents) error {
 		if err := f.enrol(ctx, s, contents); err != nil {
 			return err
 		}
-		provenance, _ := contents.Find(f.name()) // One that is absent stands at no commit.
-		if indexed, isLevel = provenance.Commit, provenance.Commit == tip && provenance.CheckCurrent() == nil && f.synced == inputs(tip); !isLevel {
+		provenance, _ := contents.Find(f.name()) // A register that the store lacks has an empty commit.
+		if indexed, isLevel = provenance.Commit, provenance.Commit == tip && provenance.CheckCurrent() == nil && f.lastSyncInputs == syncInputs(tip); !isLevel {
 			return nil
 		}
-		return s.RecordLevel(ctx, f.name(), fetched, intervalsInTouch*f.host.Every)
+		return s.RecordLevel(ctx, f.name(), fetchedAt, intervalsInTouch*f.host.Every)
 	})
 	return indexed, isLevel, err
 }
 
-// syncMending makes the clone again if a sync cannot read it. It does so once for a tip, since the commit itself may be at fault.
-func (f *follower) syncMending(ctx context.Context, tip string) (isAhead bool, err error) {
+// syncOrReclone syncs the tip. If the sync cannot read the clone, it clones again and retries. It clones only once for
+// each tip, since the commit itself may be at fault.
+func (f *follower) syncOrReclone(ctx context.Context, tip string) (isAhead bool, err error) {
 	isAhead, err = f.sync(ctx, tip)
-	if err != nil && fault.KindOf(err) == fault.Unread && f.remadeAt != tip {
+	if err != nil && fault.KindOf(err) == fault.Unread && f.remadeAtTip != tip {
 		if tip, err = f.clone.Remake(ctx); err == nil {
-			f.remadeAt = tip
+			f.remadeAtTip = tip
 			isAhead, err = f.sync(ctx, tip)
 		}
 	}
 	if err == nil {
-		f.remadeAt = ""
+		f.remadeAtTip = ""
 	}
 	return isAhead, err
 }
 
-// sync reports whether the store has a commit that the tip does not descend from.
+// sync indexes the clone's tip. isAhead is true if the store has a commit that the tip does not descend from.
 func (f *follower) sync(ctx context.Context, tip string) (isAhead bool, err error) {
 	checkout := workspace.Workspace{Root: f.clone.Dir, Branch: f.clone.Branch, Source: f.name()}
 	if err := checkout.WriteName(); err != nil {
 		return false, err
 	}
-	goesBy := inputs(tip)
-	// With no Helper, the sync never runs the toolkit.
+	currentInputs := syncInputs(tip)
+	// The request has no Helper, so the sync never runs the toolkit.
 	request := sync.Request{Source: checkout.Source, Workspace: checkout, Config: f.host.Config, ToolkitAliases: workspace.ToolkitAliasPath(helper.Find())}
 	task := sync.Task{
 		Request: request,
@@ -114,20 +117,21 @@ func (f *follower) sync(ctx context.Context, tip string) (isAhead bool, err erro
 			}
 		},
 	}
-	err = inTurn(ctx, f.host.syncTurn, func() error { return f.host.Writer.RunWhenFree(ctx, task) })
+	err = withTurn(ctx, f.host.syncTurn, func() error { return f.host.Writer.RunWhenFree(ctx, task) })
 	if sync.IsDivergence(err) {
 		return true, nil
 	}
 	if err == nil && !isAhead {
-		f.synced = goesBy
+		f.lastSyncInputs = currentInputs
 	}
 	return isAhead, err
 }
 
 var errRewritten = errors.New("its history was rewritten")
 
-// rewritten has the whole command that accepts the remote's history, for the host's user to run in any shell.
-func (f *follower) rewritten(indexed string) error {
+// rewrittenError returns the error for a remote whose history was rewritten. The error gives the command that accepts
+// the new history, with its environment variables, so that the host's user can run it in any shell.
+func (f *follower) rewrittenError(indexed string) error {
 	var words []string
 	for _, name := range []string{"LANES_INDEX_CONFIG", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "LANES_BRANCH"} {
 		if value := os.Getenv(name); name == "LANES_INDEX_CONFIG" && value != "" {

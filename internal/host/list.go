@@ -24,20 +24,22 @@ import (
 // remote is a register on the host's list.
 type remote struct {
 	url string
-	// source is the name that it gets if the store has none for it.
+	// source is the register's name in the store, unless the store already knows the register by another name.
 	source string
 }
 
 // List says which registers to follow.
 type List struct {
 	URLs []string
-	// File has more of them, one a line. It must be there at the start only if it is Required.
+	// File is the path of a file with more URLs, one on each line. The file may be missing at the start, unless
+	// Required is set.
 	File     string
 	Required bool
 }
 
-// read returns the registers that can be followed, and what is wrong with each of the others. Of two that have one name,
-// it keeps the one that is followed already. It fails if the file cannot be read, unless that may be absent and is.
+// read returns the registers that can be followed, and an error for each entry that it skips. If two repositories would
+// get the same name, it prefers the one in following. It fails if the file cannot be read, but accepts a missing file
+// if mayBeAbsent is set.
 func (l List) read(following []remote, mayBeAbsent bool) (remotes []remote, skipped []error, _ error) {
 	saved, err := os.ReadFile(l.File)
 	if err != nil && (!mayBeAbsent || !errors.Is(err, fs.ErrNotExist)) {
@@ -80,14 +82,15 @@ func (l List) read(following []remote, mayBeAbsent bool) (remotes []remote, skip
 
 func (r remote) isSameRepository(other remote) bool { return workspace.SameURL(r.url, other.url) }
 
-// newRemote takes a URL, and perhaps a name. A path is relative to a folder. The error never has a URL that may hold a secret.
+// newRemote parses the words of one list entry: a URL and an optional name. A relative path is resolved against folder.
+// The error never repeats the URL, which may hold a secret.
 func newRemote(words []string, folder string) (remote, error) {
 	url := strings.Trim(words[0], `"'`)
 	scheme, rest, hasScheme := strings.Cut(url, "://")
-	beforeHost := rest[:strings.LastIndex(rest, "@")+1]
+	userInfo := rest[:strings.LastIndex(rest, "@")+1]
 	host, path, isSSH := strings.Cut(url, ":")
 	switch {
-	case strings.Contains(beforeHost, ":") || strings.Contains(rest, "?") || beforeHost != "" && !strings.Contains(scheme, "ssh") && scheme != "file",
+	case strings.Contains(userInfo, ":") || strings.Contains(rest, "?") || userInfo != "" && !strings.Contains(scheme, "ssh") && scheme != "file",
 		!hasScheme && isSSH && !strings.Contains(host, "/") && strings.Contains(path, "@"):
 		return remote{}, errors.New("carries a user's password or token, which others could see; take it out, and give it to a git credential helper or use ssh")
 	case isWebhook(url):
@@ -107,20 +110,21 @@ func newRemote(words []string, folder string) (remote, error) {
 	if len(words) > 1 {
 		name = strings.TrimPrefix(words[1], record.RegisterSource)
 	}
-	if plain, _ := git.RepositoryName(name); name == "" || strings.Trim(words[0], `"'`) == "" || plain != name || !register.IsText(name) || strings.ContainsAny(name, ":@") {
+	if plainName, _ := git.RepositoryName(name); name == "" || strings.Trim(words[0], `"'`) == "" || plainName != name || !register.IsText(name) || strings.ContainsAny(name, ":@") {
 		return remote{}, errors.New("gives the register no usable name; write a repository's URL, or in the file a name such as acme/bo-wip after it")
 	}
 	return remote{url, workspace.SourceOf(name)}, nil
 }
 
-// isWebhook recognises the incoming webhooks of Slack and Mattermost. Their file lies beside the list of registers, so one
-// may be pasted into the list, and its secret would then become a register's name.
+// isWebhook reports whether url is an incoming webhook of Slack or Mattermost. The webhooks' file lies beside the list
+// of registers, so a webhook may be pasted into the wrong file, where its secret would become a register's name.
 func isWebhook(url string) bool {
 	return regexp.MustCompile(`^https?://(hooks\.slack(-gov)?\.com/|.*/hooks/[a-z0-9]{26}/?$)`).MatchString(url)
 }
 
-// nameIn is the name that it has among a store's sources, which may know it by its URL.
-func (r remote) nameIn(stored []string) string {
+// nameInStore returns the name under which the store knows the register, which may be made from its URL. It returns
+// r.source if the register is not among the stored sources.
+func (r remote) nameInStore(stored []string) string {
 	for _, name := range []string{r.source, workspace.SourceOf(r.url)} {
 		if found := workspace.StoredName(name, stored); slices.Contains(stored, found) {
 			return found

@@ -12,6 +12,8 @@ import (
 	"lanes-index/internal/testbed/story"
 )
 
+// namesAndComplaints reads text as a list of registers. It returns their names, and then the error of each skipped
+// line.
 func namesAndComplaints(t *testing.T, text string, following ...remote) []string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "list")
@@ -43,7 +45,7 @@ func TestAURLWithASecretIsRefusedAndNotRepeated(t *testing.T) {
 	}
 }
 
-func TestOfTwoRepositoriesWithOneNameTheOneThatIsFollowedStays(t *testing.T) {
+func TestANameClashKeepsTheRepositoryAlreadyFollowed(t *testing.T) {
 	story.Expect(t, `
 		register:acme/wip
 		two:acme/wip and one:acme/wip would both be register:acme/wip; in FILE, write another name after one of them`,
@@ -54,7 +56,7 @@ func TestARegisterKeepsTheNameThatTheStoreHas(t *testing.T) {
 	stored := []string{"register:/srv/git/acme/ana-wip", "register:ssh://git.example.com/acme/bo-wip"}
 	story.Expect(t, strings.Join(stored, "\n")+"\nregister:acme/cy-wip", lists.Map([]remote{
 		{"/srv/git/acme/ana-wip.git", "register:acme/ana-wip"}, {"https://git.example.com/acme/bo-wip", "register:acme/bo-wip"}, {"x:acme/cy-wip", "register:acme/cy-wip"},
-	}, func(r remote) string { return r.nameIn(stored) }))
+	}, func(r remote) string { return r.nameInStore(stored) }))
 }
 
 func TestAWebhookOnTheListIsRefusedAndNotRepeated(t *testing.T) {

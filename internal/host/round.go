@@ -22,52 +22,57 @@ import (
 	"lanes-index/internal/store/migrate"
 )
 
-// follower does the rounds of one register, on a goroutine of its own.
+// follower keeps one register synced, on its own goroutine. Each attempt to fetch and sync is called a round.
 type follower struct {
 	remote
 	host  *Host
 	clone git.Clone
-	// stored is the register's name in the store, once that has been read.
-	stored atomic.Pointer[string]
-	// tried is closed when the first round has ended.
-	tried    chan struct{}
-	hasTried func()
-	// stop ends its rounds, and waits for that. It is nil until they have started.
+	// storedName is the register's name in the store. It is nil until the store has been read.
+	storedName atomic.Pointer[string]
+	// firstRoundDone is closed when the first round has ended.
+	firstRoundDone chan struct{}
+	// markTried closes firstRoundDone. It is safe to call more than once.
+	markTried func()
+	// stop cancels the follower's rounds, and waits until they have ended. It is nil until start is called.
 	stop func()
 
-	// synced is what the last sync went by, or is empty if the next round must sync whatever it finds.
-	synced string
-	// remadeAt is the tip at which a sync's failure last had the clone made again, and tidiedAt the one at which it was last tidied.
-	remadeAt, tidiedAt string
-	// logged is the state that the log last gave.
-	logged string
+	// lastSyncInputs is the syncInputs of the last successful sync. It is empty if the next round must sync even when
+	// the store is already at the tip.
+	lastSyncInputs string
+	// remadeAtTip is the tip at which a failed sync last caused a fresh clone. tidiedAtTip is the tip at which the
+	// clone was last repacked.
+	remadeAtTip, tidiedAtTip string
+	// lastLogged is the last state that was written to the log, with its digits removed.
+	lastLogged string
 }
 
 func (h *Host) newFollower(r remote) *follower {
 	folder := fmt.Sprintf("%.8x", sha256.Sum256([]byte(r.url+"\n"+h.branch)))
-	f := &follower{remote: r, host: h, clone: git.Clone{Dir: filepath.Join(clonesDir(), folder), URL: r.url, Branch: h.branch}, tried: make(chan struct{})}
-	f.hasTried = stdsync.OnceFunc(func() { close(f.tried) })
+	f := &follower{remote: r, host: h, clone: git.Clone{Dir: filepath.Join(clonesDir(), folder), URL: r.url, Branch: h.branch}, firstRoundDone: make(chan struct{})}
+	f.markTried = stdsync.OnceFunc(func() { close(f.firstRoundDone) })
 	return f
 }
 
-func (f *follower) name() string { return cmp.Or(record.Value(f.stored.Load()), f.source) }
+// name returns the register's name in the store, or its name from the list until the store has been read.
+func (f *follower) name() string { return cmp.Or(record.Value(f.storedName.Load()), f.source) }
 
 func (f *follower) isTried() bool {
 	select {
-	case <-f.tried:
+	case <-f.firstRoundDone:
 		return true
 	default:
 		return false
 	}
 }
 
+// start runs a round now and at each interval after, on a new goroutine, until ctx ends or stop is called.
 func (f *follower) start(ctx context.Context) {
 	ctx, cancel := context.WithCancel(ctx)
 	var running stdsync.WaitGroup
 	f.stop = func() { cancel(); running.Wait() }
 	running.Go(func() {
 		for ticks := time.Tick(f.host.Every); ctx.Err() == nil; {
-			_ = f.round(ctx) // It has been logged and recorded.
+			_ = f.runRound(ctx) // runRound has already logged and recorded the error.
 			select {
 			case <-ticks:
 			case <-ctx.Done():
@@ -76,62 +81,68 @@ func (f *follower) start(ctx context.Context) {
 	})
 }
 
-// round tries once to make the store level with the remote, and records how that went.
-func (f *follower) round(ctx context.Context) error {
-	defer f.hasTried()
+// runRound tries once to bring the store level with the remote, and records the outcome in the log and the store.
+func (f *follower) runRound(ctx context.Context) error {
+	defer f.markTried()
 	var tip string
 	err := fault.CatchPanic(func() (err error) {
-		if f.stored.Load() == nil {
+		if f.storedName.Load() == nil {
 			err = f.host.withStore(ctx, func(s *store.Store, contents store.Contents) error { return f.enrol(ctx, s, contents) })
 		}
 		if err == nil {
-			tip, err = f.level(ctx)
+			tip, err = f.bringLevel(ctx)
 		}
 		return err
 	})
 	switch {
 	case ctx.Err() != nil:
 	case err != nil:
-		f.synced = ""
-		f.log(f.name() + " failed: " + err.Error())
-		// If the store is what failed, the register goes out of touch with no cause on record.
+		f.lastSyncInputs = ""
+		f.logIfChanged(f.name() + " failed: " + err.Error())
+		// If the store itself has failed, this write fails too, and the register goes out of touch with no cause on
+		// record.
 		_ = f.host.withStore(ctx, func(s *store.Store, _ store.Contents) error {
 			return s.RecordFailure(ctx, f.name(), err.Error(), errors.Is(err, errRewritten))
 		})
 	default:
-		f.log(f.name() + " is level with its remote")
-		f.hasTried()
-		f.tidy(ctx, tip)
+		f.logIfChanged(f.name() + " is level with its remote")
+		f.markTried()
+		f.tidyClone(ctx, tip)
 	}
 	return err
 }
 
-// log passes over a state that differs from the last only in its numbers, such as how long a connection took to fail.
-func (f *follower) log(state string) {
-	if gist := regexp.MustCompile(`\d+`).ReplaceAllString(state, ""); gist != f.logged {
-		f.logged = gist
+// logIfChanged logs a state, unless it differs from the last logged state only in its numbers, such as how long a
+// connection took to fail.
+func (f *follower) logIfChanged(state string) {
+	if withoutDigits := regexp.MustCompile(`\d+`).ReplaceAllString(state, ""); withoutDigits != f.lastLogged {
+		f.lastLogged = withoutDigits
 		f.host.Writer.Warn(state)
 	}
 }
 
-func (f *follower) tidy(ctx context.Context, tip string) {
-	if tip == f.tidiedAt {
+// tidyClone lets git repack the clone, once for each tip. A failure means that the clone is damaged.
+func (f *follower) tidyClone(ctx context.Context, tip string) {
+	if tip == f.tidiedAtTip {
 		return
 	}
-	f.tidiedAt = tip
+	f.tidiedAtTip = tip
 	if err := f.clone.Tidy(ctx); err != nil && ctx.Err() == nil {
 		f.host.Writer.Warn(fmt.Sprintf("the clone of %s cannot be tidied, so it will be made again: %v", f.name(), err))
-		_ = os.RemoveAll(filepath.Join(f.clone.Dir, ".git", "objects")) // The next fetch then fails, and makes the clone again.
+		// Without its objects, the clone's next fetch fails, and the clone is then made again.
+		_ = os.RemoveAll(filepath.Join(f.clone.Dir, ".git", "objects"))
 	}
 }
 
-// enrol finds the register's name in the store, and gives it a check there if it has none.
+// enrol looks up the register's name in the store, and records there that a host follows the register, unless that is
+// already on record.
 func (f *follower) enrol(ctx context.Context, s *store.Store, contents store.Contents) (err error) {
-	name := f.nameIn(lists.Map(contents.Sources, func(p store.Provenance) string { return p.Source }))
-	if f.stored.Swap(&name) == nil && name != f.source {
+	name := f.nameInStore(lists.Map(contents.Sources, func(p store.Provenance) string { return p.Source }))
+	if f.storedName.Swap(&name) == nil && name != f.source {
 		f.host.Writer.Warn(f.source + " keeps the name that the store has for it, " + name)
 	}
-	// Somebody may have indexed it under another name before its first fetch.
+	// Somebody may have indexed the register under another name since it was enrolled. The check under the list's name
+	// is then removed.
 	if name != f.source && contents.Checks.Of(f.source).Source != "" {
 		err = s.Unfollow(ctx, f.source)
 	}
@@ -141,9 +152,9 @@ func (f *follower) enrol(ctx context.Context, s *store.Store, contents store.Con
 	return err
 }
 
-// withStore connects as the writer, and creates or mends the store as a sync would.
+// withStore connects to the store as the writer, creates or repairs the store as a sync would, and calls use.
 func (h *Host) withStore(ctx context.Context, use func(*store.Store, store.Contents) error) error {
-	return inTurn(ctx, h.storeTurns, func() error {
+	return withTurn(ctx, h.storeTurns, func() error {
 		cfg, err := h.Config.Load()
 		if err != nil {
 			return err
