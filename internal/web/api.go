@@ -18,19 +18,21 @@ import (
 	"lanes-index/internal/store"
 )
 
-// apiAnswer is the body of a success. Items is what the command prints with --json.
+// apiAnswer is the JSON body of a successful API response. Items is what the same command prints with --json.
 type apiAnswer struct {
 	Source string          `json:"source"`
 	Commit *string         `json:"commit"`
 	Lag    *int            `json:"lag"`
 	Items  json.RawMessage `json:"items"`
-	// Registers are those of the team's view, and LeftOut those that it or a member's view lacks.
+	// Registers lists the registers in the team's view. LeftOut lists the registers that are missing from the team's
+	// view or a member's, because they cannot answer.
 	Registers []apiRegister   `json:"registers,omitempty"`
 	LeftOut   []reads.LeftOut `json:"left_out,omitempty"`
-	// OutOfTouch has those whose rows are in the answer, and may lack what has been written lately.
+	// OutOfTouch lists the registers whose rows are in the answer but may lack recent lines.
 	OutOfTouch []reads.LeftOut `json:"out_of_touch,omitempty"`
 }
 
+// apiRegister says how current one register of an API answer is.
 type apiRegister struct {
 	Source     string `json:"source"`
 	Commit     string `json:"commit"`
@@ -38,6 +40,7 @@ type apiRegister struct {
 	Lag        *int   `json:"lag"`
 }
 
+// apiFailure is the JSON body of a failed API response.
 type apiFailure struct {
 	Error struct {
 		Kind  fault.Kind `json:"kind"`
@@ -45,16 +48,17 @@ type apiFailure struct {
 	} `json:"error"`
 }
 
-// apiAsker is the API's command.Asker.
+// apiAsker implements command.Asker for the API. It answers questions from one snapshot of the index.
 type apiAsker struct {
 	*open.Snapshot
 	settings reads.Settings
-	ownLines bool
+	// memberOnly makes a member's view open the member's register alone.
+	memberOnly bool
 }
 
 func (a apiAsker) Ask(ctx context.Context, question command.Question) (command.Reply, error) {
 	openView := a.OpenView
-	if a.ownLines {
+	if a.memberOnly {
 		openView = a.OwnLines
 	}
 	view, err := openView(ctx, a.settings)
@@ -73,8 +77,9 @@ func (a apiAsker) Trees(ctx context.Context) (*reads.Trees, error) {
 	return a.Snapshot.Trees(ctx), nil
 }
 
-// bodyOf names every inventory as the source of an answer about worktrees. They have no commit.
-func bodyOf(reply command.Reply) (apiAnswer, error) {
+// newAPIAnswer turns a read's reply into a response body. An answer about worktrees names every inventory as its
+// source, and has no commit.
+func newAPIAnswer(reply command.Reply) (apiAnswer, error) {
 	origin := reply.Origin
 	inventories := lists.Map(origin.Inventories, func(p store.Provenance) string { return p.Source })
 	items, err := json.Marshal(reply.JSON)
@@ -88,19 +93,20 @@ func bodyOf(reply command.Reply) (apiAnswer, error) {
 	}, err
 }
 
-func (s *site) api(w http.ResponseWriter, r *http.Request) {
+func (s *site) serveAPI(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "application/json")
 	answer, err := s.answerAPI(r)
 	if err == nil {
-		_ = json.NewEncoder(w).Encode(answer) // the client has gone
+		_ = json.NewEncoder(w).Encode(answer) // An error means that the client has gone.
 		return
 	}
 	var failure apiFailure
 	failure.Error.Kind, failure.Error.Cause = fault.KindOf(err), err.Error()
-	w.WriteHeader(statusOf(r, err))
-	_ = json.NewEncoder(w).Encode(failure) // the client has gone
+	w.WriteHeader(httpStatusOf(r, err))
+	_ = json.NewEncoder(w).Encode(failure) // An error means that the client has gone.
 }
 
+// answerAPI runs the read that the request's path names, with the query parameters as its flags.
 func (s *site) answerAPI(r *http.Request) (answer apiAnswer, _ error) {
 	values, err := url.ParseQuery(r.URL.RawQuery)
 	if err != nil {
@@ -111,28 +117,29 @@ func (s *site) answerAPI(r *http.Request) (answer apiAnswer, _ error) {
 		names := lists.Map(command.Reads, func(read command.Read) string { return read.Name })
 		return answer, fault.NotFound.Errorf("there is no read called %s; the reads are %s", r.PathValue("read"), strings.Join(names, ", "))
 	}
-	flags, given := read.New(), &parameters{Values: values}
-	given.fill(flags)
-	given.flag("index") // these two are what the API always does
-	given.flag("json")
-	index, err := s.Index.WithSource(given.text("source"))
+	flags, params := read.New(), &queryParameters{Values: values}
+	params.fillFlags(flags)
+	// The parameters index and json are accepted and ignored, since the API always behaves as if both were set.
+	params.boolean("index")
+	params.boolean("json")
+	index, err := s.Index.WithSource(params.text("source"))
 	if err != nil {
 		return answer, fault.BadInput.Errorf("%w", err)
 	}
-	if err := given.check(); err != nil {
+	if err := params.validate(); err != nil {
 		return answer, err
 	}
-	turns := s.pages
+	readQueue := s.pageQueue
 	if read.Heavy {
-		turns = s.searches
+		readQueue = s.searchQueue
 	}
-	err = turns.read(r.Context(), index, func(ctx context.Context, snapshot *open.Snapshot) error {
+	err = readQueue.withSnapshot(r.Context(), index, func(ctx context.Context, snapshot *open.Snapshot) error {
 		reply, err := flags.Ask(ctx, apiAsker{snapshot, s.Settings, read.OwnLines})
-		if given.Has("source") && errors.Is(err, open.ErrAbsent) {
+		if params.Has("source") && errors.Is(err, open.ErrAbsent) {
 			return fault.NotFound.Errorf("%s", err.Error())
 		}
 		if err == nil {
-			answer, err = bodyOf(reply)
+			answer, err = newAPIAnswer(reply)
 		}
 		return err
 	})

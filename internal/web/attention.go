@@ -9,13 +9,14 @@ import (
 	"lanes-index/internal/record"
 )
 
-// findingGroup is one kind of thing that needs attention.
+// findingGroup holds the findings of one kind, with that kind's caption.
 type findingGroup struct {
 	Kind finding.Kind
 	caption
 	Items []finding.Finding
 }
 
+// caption is the heading and the one-line explanation that a page shows for a kind of finding.
 type caption struct{ Title, Meaning string }
 
 var captions = map[finding.Kind]caption{
@@ -30,16 +31,16 @@ var captions = map[finding.Kind]caption{
 	finding.KindUnreadable:      {"Unreadable lines", "Lines that no tool acts on"},
 }
 
-func groupOf(kind finding.Kind, all []finding.Finding) findingGroup {
+func findingsOfKind(kind finding.Kind, all []finding.Finding) findingGroup {
 	return findingGroup{kind, captions[kind], slices.DeleteFunc(slices.Clone(all), func(c finding.Finding) bool { return c.Kind != kind })}
 }
 
 type attentionPage struct {
 	findingGroup
 	List paged[finding.Finding]
-	// InDoubt is that of the visit.
+	// InDoubt means that the index may be incomplete, so an empty list proves nothing.
 	InDoubt bool
-	// Whose names the member, if the page keeps to one.
+	// Whose is the short name of the member whose view this is. It is empty in any other view.
 	Whose string
 }
 
@@ -52,5 +53,5 @@ func loadAttention(ctx context.Context, v *visit) (attentionPage, error) {
 	if err != nil {
 		return attentionPage{}, err
 	}
-	return attentionPage{groupOf(kind, answer.Items), paginate(v, answer.Items), v.inDoubt, record.Value(v.view.Member).Short}, nil
+	return attentionPage{findingsOfKind(kind, answer.Items), paginate(v, answer.Items), v.inDoubt, record.Value(v.view.Member).Short}, nil
 }

@@ -23,19 +23,20 @@ import (
 	"lanes-index/internal/testbed"
 )
 
-var screenshots = flag.String("screenshots", "", "a folder in which to save a picture of each page")
+var screenshotDir = flag.String("screenshots", "", "a folder in which to save a picture of each page")
 
-// tab is a page of real, headless Chromium, on a dashboard served from this process.
-type tab struct {
+// browserTab is a tab of real, headless Chromium, on a dashboard that this process serves.
+type browserTab struct {
 	t      *testing.T
 	ctx    context.Context
 	server *httptest.Server
-	// home is the overview's URL, less its last slash.
-	home string
+	// baseURL is the overview's URL, without its last slash.
+	baseURL string
 }
 
-// inEachDeployment runs a test on the sample as one person has it, and as a team does: on Postgres, under a path of a real proxy.
-func inEachDeployment(t *testing.T, test func(d dashboard, b tab)) {
+// inEachDeployment runs a browser test twice on the sample register. One run is a single person's setup, on SQLite. The
+// other is a team's, on Postgres and under a path of a real nginx proxy.
+func inEachDeployment(t *testing.T, test func(d dashboard, b browserTab)) {
 	t.Helper()
 	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
 		d := newDashboard(t, e)
@@ -46,14 +47,15 @@ func inEachDeployment(t *testing.T, test func(d dashboard, b tab)) {
 		}
 		b := openBrowser(t, d)
 		if d.options.BasePath != "" {
-			b.home = testbed.Nginx(t, b.server.URL, false) + d.options.BasePath
+			b.baseURL = testbed.Nginx(t, b.server.URL, false) + d.options.BasePath
 		}
 		test(d, b)
 	})
 }
 
-// browser is the one Chromium of these tests, since starting it costs more than most of them do. Its context is nil if it is not installed.
-var browser struct {
+// sharedBrowser is the one Chromium process that all tests share, since starting it takes longer than most tests do.
+// Its ctx is nil if Chromium is not installed.
+var sharedBrowser struct {
 	start stdsync.Once
 	ctx   context.Context
 	err   error
@@ -72,44 +74,45 @@ func startBrowser() {
 	}
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.DisableGPU,
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // it will not start as root otherwise
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // Chromium's sandbox does not start as root.
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
 	var ctx context.Context
-	ctx, browser.stop = chromedp.NewExecAllocator(context.Background(), options...)
-	browser.ctx, _ = chromedp.NewContext(ctx) // stopping the allocator ends it
-	browser.err = chromedp.Do(browser.ctx)
+	ctx, sharedBrowser.stop = chromedp.NewExecAllocator(context.Background(), options...)
+	// The cancel function is not needed, since stopping the allocator ends this context too.
+	sharedBrowser.ctx, _ = chromedp.NewContext(ctx)
+	sharedBrowser.err = chromedp.Do(sharedBrowser.ctx)
 }
 
-// openBrowser gives a test a window of its own, which shares no storage with any other.
-func openBrowser(t *testing.T, d dashboard) tab {
+// openBrowser serves a dashboard and opens a new window for it. The window shares no storage with any other test's.
+func openBrowser(t *testing.T, d dashboard) browserTab {
 	t.Helper()
-	if browser.start.Do(startBrowser); browser.ctx == nil {
+	if sharedBrowser.start.Do(startBrowser); sharedBrowser.ctx == nil {
 		testbed.Skip(t, "install Chromium (`apt-get install chromium-headless-shell`), or set LANES_TEST_CHROMIUM to it")
 	}
-	testbed.Must(t, browser.err)
+	testbed.Must(t, sharedBrowser.err)
 	server := httptest.NewServer(d.handler)
 	t.Cleanup(server.Close)
-	ctx, cancel := chromedp.NewContext(browser.ctx, chromedp.WithNewBrowserContext())
+	ctx, cancel := chromedp.NewContext(sharedBrowser.ctx, chromedp.WithNewBrowserContext())
 	t.Cleanup(cancel)
 	ctx, cancel = context.WithTimeout(ctx, 90*time.Second)
 	t.Cleanup(cancel)
 	_, err := chromedp.Call(ctx, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
 	testbed.Must(t, err)
-	return tab{t, ctx, server, server.URL}
+	return browserTab{t, ctx, server, server.URL}
 }
 
-func (b tab) do(steps ...chromedp.Action[chromedp.Void]) {
+func (b browserTab) do(steps ...chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
 	testbed.Must(b.t, chromedp.Do(b.ctx, steps...))
 }
 
-func (b tab) open(path string) {
+func (b browserTab) open(path string) {
 	b.t.Helper()
-	b.do(chromedp.Navigate(b.home + path))
+	b.do(chromedp.Navigate(b.baseURL + path))
 }
 
-// until waits for a JavaScript condition, through any navigation.
-func (b tab) until(condition string) {
+// waitUntil waits until a JavaScript condition is true, even across a navigation. On failure it logs the page's text.
+func (b browserTab) waitUntil(condition string) {
 	b.t.Helper()
 	defer func() {
 		if b.t.Failed() {
@@ -123,26 +126,29 @@ func (b tab) until(condition string) {
 	})
 }
 
-// inView is true of an element that is on the screen, whole, with nothing in front of it.
-func inView(element string) string {
+// isInView returns a JavaScript condition: the element is wholly on the screen, and nothing covers it.
+func isInView(element string) string {
 	return `((element) => {
 		const box = element.getBoundingClientRect();
 		return box.top >= 0 && box.bottom <= innerHeight && element.contains(document.elementFromPoint(box.left + 2, box.top + 2));
 	})(` + element + `)`
 }
 
-func says(text string) string { return "document.body.innerText.includes(" + strconv.Quote(text) + ")" }
+// pageSays returns a JavaScript condition: the page's visible text contains the given text.
+func pageSays(text string) string {
+	return "document.body.innerText.includes(" + strconv.Quote(text) + ")"
+}
 
-func (b tab) run(script string) {
+func (b browserTab) runScript(script string) {
 	b.t.Helper()
 	_, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool]("{"+script+"}; true"))
 	testbed.Must(b.t, err)
 }
 
-// refresh does at once what the page's timer does.
-func (b tab) refresh() {
+// refresh makes the page fetch its next version now, without waiting for its timer.
+func (b browserTab) refresh() {
 	b.t.Helper()
-	b.run(`document.dispatchEvent(new Event("visibilitychange"))`)
+	b.runScript(`document.dispatchEvent(new Event("visibilitychange"))`)
 }
 
 func TestBrowserShowsRegisterTextAsText(t *testing.T) {
@@ -156,16 +162,16 @@ func TestBrowserShowsRegisterTextAsText(t *testing.T) {
 	d.sync(testbed.Source)
 	b := openBrowser(t, d)
 	for _, path := range []string{
-		"/?ws=" + url.QueryEscape(markup), root.Lane(markup), "/lanes/widget-1", root.Object("javascript:" + markup),
-		"/attention/stale-claim", "/timeline", "/search?q=" + url.QueryEscape(markup) + "&lane=", root.Lane("absent" + markup),
+		"/?ws=" + url.QueryEscape(markup), rootLinks.Lane(markup), "/lanes/widget-1", rootLinks.Object("javascript:" + markup),
+		"/attention/stale-claim", "/timeline", "/search?q=" + url.QueryEscape(markup) + "&lane=", rootLinks.Lane("absent" + markup),
 	} {
 		b.open(path)
-		b.until(says(markup) + ` && !document.querySelector("#injected, main img, a[href^=javascript]") && !` + says("\u202e"))
+		b.waitUntil(pageSays(markup) + ` && !document.querySelector("#injected, main img, a[href^=javascript]") && !` + pageSays("\u202e"))
 	}
-	// The links lead where they should, whatever the name holds.
+	// A link must lead to the right page, whatever characters the lane's name has.
 	b.open("/?q=injected")
 	b.do(chromedp.Click("tbody th a[href*=injected]"))
-	b.until(says("The row as written"))
+	b.waitUntil(pageSays("The row as written"))
 }
 
 func TestBrowserPagesFitEveryScreenAndScheme(t *testing.T) {
@@ -187,17 +193,17 @@ func TestBrowserPagesFitEveryScreenAndScheme(t *testing.T) {
 		})
 		testbed.Must(t, err)
 		for _, path := range []string{
-			"/", "/lanes/" + testbed.GeneratedLane, root.Object(testbed.GeneratedObject), "/repos/acme/billing", "/timeline", "/report?since=30d",
+			"/", "/lanes/" + testbed.GeneratedLane, rootLinks.Object(testbed.GeneratedObject), "/repos/acme/billing", "/timeline", "/report?since=30d",
 			"/line?file=lanes/LANES.md&n=90", "/search?q=slow+query", "/worktrees", "/digest?since=30d", "/attention/unreadable", "/absent",
 		} {
 			b.open(path)
-			b.until(fmt.Sprintf(`getComputedStyle(document.body).backgroundColor === %q && document.documentElement.scrollWidth <= innerWidth`, screen.background))
-			b.until(`[...document.querySelectorAll(".badge:not(.long)")].every((badge) => badge.offsetHeight < 2 * parseFloat(getComputedStyle(badge).lineHeight))`)
-			if *screenshots != "" {
+			b.waitUntil(fmt.Sprintf(`getComputedStyle(document.body).backgroundColor === %q && document.documentElement.scrollWidth <= innerWidth`, screen.background))
+			b.waitUntil(`[...document.querySelectorAll(".badge:not(.long)")].every((badge) => badge.offsetHeight < 2 * parseFloat(getComputedStyle(badge).lineHeight))`)
+			if *screenshotDir != "" {
 				picture, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
 				testbed.Must(t, err)
 				name := strings.FieldsFunc(path+"/overview", func(r rune) bool { return r == '/' || r == '?' })[0]
-				testbed.Must(t, os.WriteFile(filepath.Join(*screenshots, screen.name+"-"+name+".png"), picture, 0o644))
+				testbed.Must(t, os.WriteFile(filepath.Join(*screenshotDir, screen.name+"-"+name+".png"), picture, 0o644))
 			}
 		}
 	}

@@ -10,35 +10,38 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// card is a lane, a repository or an object, cut to fit a page.
-type card struct {
+// subjectCard holds what the pages of a lane, a repository and an object share, with each list cut to fit a page.
+type subjectCard struct {
 	reads.Card
 	Notes []notice
 	Holds firstFew[reads.Hold]
-	// Incidents are those about a repository or an object. A lane's are in its brief.
+	// Incidents holds the incidents about a repository or an object. A lane's incidents are in its brief instead.
 	Incidents firstFew[incidentCard]
-	// Rows are its events, oldest first.
+	// Rows holds the subject's events, oldest first.
 	Rows []eventRow
 }
 
-func loadCard(ctx context.Context, v *visit, subject string, events int) (card, error) {
-	answer, err := ask(ctx, v, reads.Show{What: v.name(), Type: subject, Events: events, Linked: true}.Ask)
+// loadSubjectCard loads the card of the lane, repository or object that the URL names, with its latest maxEvents
+// events.
+func loadSubjectCard(ctx context.Context, v *visit, subjectType string, maxEvents int) (subjectCard, error) {
+	answer, err := ask(ctx, v, reads.Show{What: v.subjectName(), Type: subjectType, Events: maxEvents, Linked: true}.Ask)
 	if err != nil {
-		return card{}, err
+		return subjectCard{}, err
 	}
 	found := answer.Items[0]
-	rows, err := v.timeline(ctx, found.Events)
+	rows, err := v.timelineRows(ctx, found.Events)
 	var incidents []incident.Incident
-	if err == nil && subject != reads.LaneSubject {
+	if err == nil && subjectType != reads.LaneSubject {
 		incidents, err = v.view.IncidentsAbout(ctx, found.Subject)
-		found.Holds = v.markedAsIncidents(found.Holds, incidents)
+		found.Holds = v.clearFalseConflicts(found.Holds, incidents)
 	}
-	return card{found, v.notices(answer.Notes), few(v, "holds", found.Holds, pageSize), v.incidentCards("incidents", incidents, 12), rows}, err
+	return subjectCard{found, v.notices(answer.Notes), takeFirstFew(v, "holds", found.Holds, pageSize), v.incidentCards("incidents", incidents, 12), rows}, err
 }
 
-// markedAsIncidents returns copies of some holds that are marked as a conflict only if they are in a collision.
-// The toolkit also takes an ordinary takeover for one, and a page gives one answer.
-func (v *visit) markedAsIncidents(holds []reads.Hold, incidents []incident.Incident) []reads.Hold {
+// clearFalseConflicts returns copies of the holds, in which a conflict stays marked only if the object has a collision
+// among the incidents. The toolkit also calls an ordinary takeover a conflict, which would contradict the page's
+// incidents.
+func (v *visit) clearFalseConflicts(holds []reads.Hold, incidents []incident.Incident) []reads.Hold {
 	collides := map[string]bool{}
 	for _, i := range incidents {
 		if i.Kind == incident.Collision {
@@ -52,23 +55,24 @@ func (v *visit) markedAsIncidents(holds []reads.Hold, incidents []incident.Incid
 	})
 }
 
+// allEvents is the limit that makes loadSubjectCard load every event.
 const allEvents = -1
 
 type repoPage struct {
-	card
+	subjectCard
 	Lanes    firstFew[laneRow]
-	Landings openList
+	Landings openLandingList
 	Queued   firstFew[reads.Landing]
-	Strip    strip
+	Strip    weekStrip
 	Timeline []eventRow
-	// Earlier leads to the rest of its events, whichever registers wrote them.
+	// Earlier is the URL of a longer timeline of the repository, with the events of every register.
 	Earlier string
-	// OfAll means that this link leaves a member's view.
+	// OfAll is true if the Earlier link leaves a member's view for the team's view.
 	OfAll bool
 }
 
 func loadRepo(ctx context.Context, v *visit) (p repoPage, err error) {
-	p.card, err = loadCard(ctx, v, reads.RepoSubject, 50)
+	p.subjectCard, err = loadSubjectCard(ctx, v, reads.RepoSubject, 50)
 	if err != nil {
 		return p, err
 	}
@@ -78,13 +82,13 @@ func loadRepo(ctx context.Context, v *visit) (p repoPage, err error) {
 	if err != nil {
 		return p, err
 	}
-	to := v.links
+	timelineLinks := v.links
 	if p.OfAll = v.view.Member != nil; p.OfAll {
-		to = to.in(open.AllSources)
+		timelineLinks = timelineLinks.forSource(open.AllSources)
 	}
-	p.Earlier = to.To("/timeline", "repo", p.Name, "limit", "500") + "#list"
-	known, err := v.roll(ctx)
-	p.Lanes, p.Landings = few(v, "lanes", laneRows(p.Card.Lanes, known), pageSize), newOpenList(v, "landings", p.Card.Landings, pageSize)
-	p.Queued, p.Strip, p.Timeline = few(v, "queued", p.Card.Queued, pageSize), newStrip(v, history.StintsOn(p.Name), days), latestFirst(p.Rows)
+	p.Earlier = timelineLinks.To("/timeline", "repo", p.Name, "limit", "500") + "#list"
+	roster, err := v.loadRoster(ctx)
+	p.Lanes, p.Landings = takeFirstFew(v, "lanes", laneRows(p.Card.Lanes, roster), pageSize), newOpenLandingList(v, "landings", p.Card.Landings, pageSize)
+	p.Queued, p.Strip, p.Timeline = takeFirstFew(v, "queued", p.Card.Queued, pageSize), newWeekStrip(v, history.StintsOn(p.Name), days), latestFirst(p.Rows)
 	return p, err
 }

@@ -13,13 +13,15 @@ import (
 	"lanes-index/internal/store"
 )
 
-// pageLife is how long a page stays current while nothing is written. The clock alone makes a claim stale, or a freeze long.
-const pageLife = time.Minute
+// pageLifetime is how long a page counts as current while nothing is written. Pages must expire, since the mere passing
+// of time makes a claim stale or a freeze long.
+const pageLifetime = time.Minute
 
-// versionOf hashes all that a page follows from, but for the clock.
-func (s *site) versionOf(v *visit, f freshness) string {
+// pageVersion returns a hash of everything that a page's content depends on, except the current time.
+func (s *site) pageVersion(v *visit, f freshness) string {
 	hash := sha256.New()
-	_ = json.NewEncoder(hash).Encode(struct { // neither a hash nor these values can fail
+	// Encoding these values cannot fail, and neither can writing to a hash.
+	_ = json.NewEncoder(hash).Encode(struct {
 		Server              int64
 		URL, Zone, Unfolded string
 		Sources             []store.Provenance
@@ -32,11 +34,13 @@ func (s *site) versionOf(v *visit, f freshness) string {
 	return hex.EncodeToString(hash.Sum(nil)[:12])
 }
 
-// entityTag also says when the page was built. It is weak, since ages differ between two builds of one version.
+// entityTag returns an ETag made of a page's version and the time at which the page was built. The tag is weak, since
+// two builds of one version show different ages.
 func entityTag(version string) string { return fmt.Sprintf(`W/"%s-%d"`, version, time.Now().Unix()) }
 
-func isCurrent(tag, version string) bool {
+// isTagCurrent reports whether a browser's ETag names this version of the page, and is younger than pageLifetime.
+func isTagCurrent(tag, version string) bool {
 	built, sameVersion := strings.CutPrefix(strings.Trim(strings.TrimPrefix(tag, "W/"), `"`), version+"-")
 	seconds, err := strconv.ParseInt(built, 10, 64)
-	return sameVersion && err == nil && time.Since(time.Unix(seconds, 0)) < pageLife
+	return sameVersion && err == nil && time.Since(time.Unix(seconds, 0)) < pageLifetime
 }

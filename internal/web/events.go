@@ -17,35 +17,39 @@ import (
 type eventRow struct {
 	reads.TimelineItem
 	ID string
-	// InFreeze marks a LANDED inside another lane's freeze.
+	// InFreeze marks a LANDED event that happened during another lane's freeze.
 	InFreeze bool
 }
 
-// eventRows takes the name of the list, since a page may show one event in two.
-func eventRows(list string, events []reads.TimelineItem, breaches finding.Breaches) []eventRow {
-	rows, copies, marks := make([]eventRow, len(events)), map[string]int{}, breaches.Lines()
+// eventRows gives each event an element id, and marks the landings that are among the breaches. Each id starts with
+// listName, since a page may show one event in two lists.
+func eventRows(listName string, events []reads.TimelineItem, breaches finding.Breaches) []eventRow {
+	rows, copies, breachLines := make([]eventRow, len(events)), map[string]int{}, breaches.Lines()
 	for i, e := range events {
-		// Not by its ordinal, which archiving a row moves.
-		id := itemID(list, e.Register.Source, e.File, record.Value(e.UTC), record.Value(e.Lane).Name, e.Verb, record.Value(e.Object), e.Text)
+		// The id leaves out the line's number, which changes when a row above the line is archived.
+		id := itemID(listName, e.Register.Source, e.File, record.Value(e.UTC), record.Value(e.Lane).Name, e.Verb, record.Value(e.Object), e.Text)
 		copies[id]++
-		rows[i] = eventRow{e, fmt.Sprint(id, "-", copies[id]), e.LandedInFreeze(marks)}
+		rows[i] = eventRow{e, fmt.Sprint(id, "-", copies[id]), e.LandedInFreeze(breachLines)}
 	}
 	return rows
 }
 
-// timeline is eventRows for a page's main list, in which a landing during a freeze stands out.
-func (v *visit) timeline(ctx context.Context, events []reads.TimelineItem) ([]eventRow, error) {
-	once := reads.EachLandingOnce(events)
-	merged := lists.Where(once, func(e reads.TimelineItem) bool { return e.Verb == register.Landed })
-	if len(merged) == 0 {
-		return eventRows("event", once, nil), nil
+// timelineRows returns the rows of a page's main list of events. It shows each landing once, and marks the landings
+// that happened during a freeze.
+func (v *visit) timelineRows(ctx context.Context, events []reads.TimelineItem) ([]eventRow, error) {
+	distinct := reads.EachLandingOnce(events)
+	landed := lists.Where(distinct, func(e reads.TimelineItem) bool { return e.Verb == register.Landed })
+	if len(landed) == 0 {
+		return eventRows("event", distinct, nil), nil
 	}
-	// A log's LANDED is marked by its twin in LANES.md, which may have been written earlier or later.
-	times := lists.Map(merged, func(e reads.TimelineItem) int64 { return e.SortEpoch })
-	breaches, err := v.view.Breaches(ctx, rules.Window{Since: slices.Min(times) - day, Until: slices.Max(times) + day})
-	return eventRows("event", once, breaches), err
+	// A LANDED in a log is marked through the matching line in LANES.md. That line may have an earlier or a later
+	// stamp, so the window is a day wider on each side.
+	times := lists.Map(landed, func(e reads.TimelineItem) int64 { return e.SortEpoch })
+	breaches, err := v.view.Breaches(ctx, rules.Window{Since: slices.Min(times) - secondsPerDay, Until: slices.Max(times) + secondsPerDay})
+	return eventRows("event", distinct, breaches), err
 }
 
+// latestFirst reverses a list that is oldest first, in place, and returns it.
 func latestFirst[T any](events []T) []T {
 	slices.Reverse(events)
 	return events

@@ -13,29 +13,31 @@ import (
 	"lanes-index/internal/when"
 )
 
-// This file loads what the pictures are drawn from. Only the index can answer for most of it.
+// This file loads the numbers that the charts are drawn from. Most of them can come only from the index.
 
-const day = int64(24 * time.Hour / time.Second)
+const secondsPerDay = int64(24 * time.Hour / time.Second)
 
-// dayCount is the events of one day in the zone of the visit.
+// dayCount is the number of events on one day, in the visit's time zone.
 type dayCount struct {
 	date   string
 	events int64
 }
 
-// loadActivity counts the events of some days, oldest first. They end at the last day that has any, so that
-// a quiet register still has a picture. A stamp from the future does not move that.
+// loadActivity counts the events on each of the given number of days, oldest first. The range ends on the last day that
+// has an event, so that a quiet register still has a chart. Stamps in the future are ignored in choosing that day.
 func loadActivity(ctx context.Context, v *visit, days int) ([]dayCount, error) {
-	own, _, _ := v.ownLines("") // The overview has no parameter that could fail.
-	latest, err := own.Rows.Events(ctx, loader.EventFilter{Window: rules.Window{Since: 1, Until: v.view.Now.Unix() + 1}, Limit: 1})
+	// The error is ignored: only the parameter "in" can cause one, and the overview does not use that parameter.
+	view, _, _ := v.viewForLines("")
+	latest, err := view.Rows.Events(ctx, loader.EventFilter{Window: rules.Window{Since: 1, Until: v.view.Now.Unix() + 1}, Limit: 1})
 	if err != nil || len(latest) == 0 {
 		return nil, err
 	}
-	all := daysUpTo(time.Unix(latest[0].SortEpoch, 0).In(v.zone), days)
+	dayWindows := daysUpTo(time.Unix(latest[0].SortEpoch, 0).In(v.zone), days)
 	events := map[int64]int64{}
-	for seconds, alike := range lists.GroupBy(all, func(w rules.Window) int64 { return w.Until - w.Since }) { // they differ when the clocks change
-		starts := lists.Map(alike, func(w rules.Window) int64 { return w.Since })
-		registers, err := eachRegister(ctx, v, own, func(records store.Records) (map[int64]int64, error) {
+	// Days are grouped by their length, which differs when the clocks change.
+	for seconds, sameLength := range lists.GroupBy(dayWindows, func(w rules.Window) int64 { return w.Until - w.Since }) {
+		starts := lists.Map(sameLength, func(w rules.Window) int64 { return w.Since })
+		registers, err := loadFromEachRegister(ctx, v, view, func(records store.Records) (map[int64]int64, error) {
 			return records.EventsPerDay(ctx, starts, seconds)
 		})
 		if err != nil {
@@ -47,12 +49,12 @@ func loadActivity(ctx context.Context, v *visit, days int) ([]dayCount, error) {
 			}
 		}
 	}
-	return lists.Map(all, func(w rules.Window) dayCount {
+	return lists.Map(dayWindows, func(w rules.Window) dayCount {
 		return dayCount{time.Unix(w.Since, 0).In(v.zone).Format(time.DateOnly), events[w.Since]}
 	}), nil
 }
 
-// daysUpTo has so many days in the zone of a time, of which the last is its own.
+// daysUpTo returns count consecutive days in t's time zone, oldest first. The last is the day that contains t.
 func daysUpTo(t time.Time, count int) []rules.Window {
 	days := make([]rules.Window, count)
 	start := func(i int) int64 {
@@ -64,45 +66,46 @@ func daysUpTo(t time.Time, count int) []rules.Window {
 	return days
 }
 
-// unit is how long each period of a chart is.
-type unit string
+// periodUnit is the length of each period of a chart: "day", "week", "month" or "year".
+type periodUnit string
 
-// unitFor is the shortest with which a whole window still fits in a chart.
-func unitFor(window rules.Window, now time.Time) unit {
-	const mostBars = 92
-	switch days := (min(window.Until, now.Unix()) - window.Since) / day; {
-	case days <= mostBars:
+// periodUnitFor returns the shortest unit with which the whole window fits in one chart.
+func periodUnitFor(window rules.Window, now time.Time) periodUnit {
+	const maxBars = 92
+	switch days := (min(window.Until, now.Unix()) - window.Since) / secondsPerDay; {
+	case days <= maxBars:
 		return "day"
-	case days <= 7*mostBars:
+	case days <= 7*maxBars:
 		return "week"
-	case days <= 30*mostBars:
+	case days <= 30*maxBars:
 		return "month"
 	}
 	return "year"
 }
 
-// period names the one that a time is in, and says when the next starts.
-func (u unit) period(t time.Time) (name string, next time.Time) {
+// periodAt returns the name of the period that contains t, and the start of the next period.
+func (u periodUnit) periodAt(t time.Time) (name string, next time.Time) {
 	year, month, date := t.Date()
-	at := func(year int, month time.Month, date int) time.Time {
+	startOf := func(year int, month time.Month, date int) time.Time {
 		return when.StartOfDay(year, month, date, t.Location())
 	}
 	switch u {
 	case "week":
 		monday := date - (int(t.Weekday())+6)%7
-		return "week of " + at(year, month, monday).Format(time.DateOnly), at(year, month, monday+7)
+		return "week of " + startOf(year, month, monday).Format(time.DateOnly), startOf(year, month, monday+7)
 	case "month":
-		return t.Format("2006-01"), at(year, month+1, 1)
+		return t.Format("2006-01"), startOf(year, month+1, 1)
 	case "year":
-		return t.Format("2006"), at(year+1, 1, 1)
+		return t.Format("2006"), startOf(year+1, 1, 1)
 	}
-	return t.Format(time.DateOnly), at(year, month, date+1)
+	return t.Format(time.DateOnly), startOf(year, month, date+1)
 }
 
-// loadPeriods has a report's landing figures over time, oldest first, in the reader's zone.
-func loadPeriods(ctx context.Context, v *visit, report reads.Report, window rules.Window, by unit) ([]figures.Row, error) {
+// loadPeriods returns a report's landing figures for each period of the window, oldest first. The periods follow the
+// visit's time zone.
+func loadPeriods(ctx context.Context, v *visit, report reads.Report, window rules.Window, by periodUnit) ([]figures.Row, error) {
 	period := func(epoch int64) (string, time.Time) {
-		return by.period(time.Unix(epoch, 0).In(v.zone))
+		return by.periodAt(time.Unix(epoch, 0).In(v.zone))
 	}
 	var names []string
 	for epoch := max(window.Since, 0); epoch < min(window.Until, v.view.Now.Unix()+1); {

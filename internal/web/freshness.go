@@ -13,43 +13,47 @@ import (
 	"lanes-index/internal/register"
 )
 
-// freshness is what every page says about the snapshot that it shows. Its source is empty if no register can answer.
+// freshness is what every page's status bar says about how current its data is. Its Source is empty if no register can
+// answer.
 type freshness struct {
 	open.Origin
-	// Synced is later than IndexedUTC if this workstation or a host has since found nothing new. Of several registers, it is the earliest,
-	// and LongestUnsynced is the one with that time. Neither is part of a page's version, or each check would have every page built again.
+	// Synced is when the register was last known to be current. It is later than IndexedUTC if this workstation or a
+	// host has since found nothing new. With several registers it is the earliest such time, and LongestUnsynced names
+	// that register. Both are left out of a page's version, or each check would rebuild every page.
 	Synced, LongestUnsynced string `json:"-"`
-	// Lagging is the one of several registers whose lag is known.
+	// Lagging names the register that Lag refers to, when the view has several registers.
 	Lagging string
-	// Troubles are those of the host's chat.
+	// Troubles has a sentence for each chat webhook of the host that is not getting its messages.
 	Troubles    []string
 	HasCheckout bool
-	// Mirror means that a register's files only follow the toolkit's SQL register.
+	// Mirror means that some register's files are only a copy of the toolkit's SQL register, and may lag behind it.
 	Mirror bool
-	contact
-	// Failures are of this workstation's last syncs, of the registers shown and of its inventory, and of a host's last checks.
-	Failures []failure
-	// Choices lead to each register, if the store has several.
+	originContact
+	// Failures lists the sources whose last sync on this workstation failed, among the registers shown and the
+	// inventory. It also lists the registers whose last check by a host failed.
+	Failures []syncFailure
+	// Choices holds the links of the menu that switches register. It is empty if there is nothing to choose from.
 	Choices []registerChoice
 }
 
-// contact is when the checkout heard from origin. Fetched is empty if no fetch is on record.
-type contact struct {
+// originContact says when the checkout last heard from origin. Fetched is empty if no fetch is on record.
+type originContact struct {
 	Fetched    string
 	OutOfTouch bool
 }
 
-type failure struct{ Source, Cause string }
+// syncFailure says why the last sync or check of a source failed.
+type syncFailure struct{ Source, Cause string }
 
-// Behind is the lag, or 0 if that is unknown.
+// Behind returns how many commits the index is behind the checkout, or 0 if that is unknown.
 func (f freshness) Behind() int { return record.Value(f.Lag) }
 
-// InDoubt reports whether the index lacks something or may well, so that an empty list is no all clear.
+// InDoubt reports whether the index is or may be incomplete. An empty list then does not mean that all is well.
 func (f freshness) InDoubt() bool {
 	return f.Behind() > 0 || f.HasCheckout && f.Lag == nil || f.OutOfTouch || f.Mirror || len(f.Failures)+len(f.LeftOut) > 0
 }
 
-func contactOf(ctx context.Context, index open.Index) (c contact) {
+func lastOriginContact(ctx context.Context, index open.Index) (c originContact) {
 	if index.Checkout == nil {
 		return c
 	}
@@ -60,15 +64,16 @@ func contactOf(ctx context.Context, index open.Index) (c contact) {
 	return c
 }
 
-func (v *visit) freshness(ctx context.Context, index open.Index) freshness {
-	f, attempts := freshness{HasCheckout: index.Checkout != nil, contact: contactOf(ctx, index)}, v.snapshot.Journal
+// loadFreshness gathers what the status bar says about the visit's snapshot.
+func (v *visit) loadFreshness(ctx context.Context, index open.Index) freshness {
+	f, journal := freshness{HasCheckout: index.Checkout != nil, originContact: lastOriginContact(ctx, index)}, v.snapshot.Journal
 	if v.view != nil {
 		f.Origin = v.view.Origin
-		f.Synced = v.synced(f.Source, f.IndexedUTC)
+		f.Synced = v.lastSynced(f.Source, f.IndexedUTC)
 		f.Mirror = slices.ContainsFunc(v.view.Registers, func(r *ident.Register) bool { return r.Mirror })
 	}
 	for _, each := range f.Registers {
-		if at := v.synced(each.Source, each.IndexedUTC); f.Synced == "" || at < f.Synced {
+		if at := v.lastSynced(each.Source, each.IndexedUTC); f.Synced == "" || at < f.Synced {
 			f.Synced, f.LongestUnsynced = at, each.Source
 		}
 		if each.Lag != nil {
@@ -77,22 +82,24 @@ func (v *visit) freshness(ctx context.Context, index open.Index) freshness {
 	}
 	f.LeftOut = v.snapshot.LeftOut()
 	names := v.snapshot.ShortNames()
-	for _, source := range slices.Sorted(maps.Keys(attempts)) {
+	for _, source := range slices.Sorted(maps.Keys(journal)) {
 		shown := source == f.Source || len(names) > 1 && names[source] != "" || !strings.HasPrefix(source, record.RegisterSource)
-		if cause := attempts[source].LastError; cause != "" && shown && v.snapshot.Checks.Of(source).Error == "" {
-			f.Failures = append(f.Failures, failure{source, cause})
+		if cause := journal[source].LastError; cause != "" && shown && v.snapshot.Checks.Of(source).Error == "" {
+			f.Failures = append(f.Failures, syncFailure{source, cause})
 		}
 	}
-	for _, check := range v.snapshot.Checks { // A register that is out of touch has its own notice.
+	// A register that is left out or out of touch already has a notice, so its failed check is not listed again.
+	for _, check := range v.snapshot.Checks {
 		if check.Error != "" && !slices.ContainsFunc(f.LeftOut, func(left reads.LeftOut) bool { return left.Source == check.Source }) {
-			f.Failures = append(f.Failures, failure{check.Source, check.Error})
+			f.Failures = append(f.Failures, syncFailure{check.Source, check.Error})
 		}
 	}
 	f.Choices = v.registerChoices()
 	return f
 }
 
-// synced is later than when a source was indexed if this workstation or a host has since found nothing new.
-func (v *visit) synced(source, indexed string) string {
+// lastSynced returns when a source was last known to be current: when it was indexed, or when this workstation or a
+// host last found nothing new.
+func (v *visit) lastSynced(source, indexed string) string {
 	return max(indexed, v.snapshot.Journal[source].LastSuccess, v.snapshot.Checks.Of(source).CheckedUTC)
 }

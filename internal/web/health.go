@@ -10,23 +10,25 @@ import (
 	"lanes-index/internal/reads/open"
 )
 
-// checkHealth decides the status of /healthz, and lanes_index_up.
+// checkHealth returns an error if the dashboard's view cannot be opened. The result decides both the status of /healthz
+// and the metric lanes_index_up.
 func (s *site) checkHealth(ctx context.Context, snapshot *open.Snapshot) error {
 	_, err := snapshot.OpenView(ctx, s.Settings)
 	return err
 }
 
-// health stays 200 while a register is left out or out of touch, since a proxy would otherwise hide those that can answer.
-func (s *site) health(w http.ResponseWriter, r *http.Request) {
+// serveHealth answers /healthz. The status stays 200 while one register is left out or out of touch, since a proxy
+// would otherwise also hide the registers that can answer.
+func (s *site) serveHealth(w http.ResponseWriter, r *http.Request) {
 	var leftOut []reads.LeftOut
-	err := s.probes.read(r.Context(), s.Index, func(ctx context.Context, snapshot *open.Snapshot) error {
+	err := s.healthQueue.withSnapshot(r.Context(), s.Index, func(ctx context.Context, snapshot *open.Snapshot) error {
 		leftOut = snapshot.LeftOut()
 		return s.checkHealth(ctx, snapshot)
 	})
 	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
 	switch {
 	case err != nil:
-		w.WriteHeader(statusOf(r, err))
+		w.WriteHeader(httpStatusOf(r, err))
 		_, _ = fmt.Fprintln(w, fault.WithKindPrefix(err))
 	case len(leftOut) == 0:
 		_, _ = fmt.Fprintln(w, "ok")

@@ -17,24 +17,27 @@ import (
 	"lanes-index/internal/rules"
 )
 
+// homePage is the data of the overview page.
 type homePage struct {
 	Incidents, ToTidy firstFew[incidentCard]
-	// InDoubt is that of the visit.
+	// InDoubt means that the index may be incomplete, so an empty list proves nothing.
 	InDoubt bool
 	Notes   []notice
-	// Obstructions are those that concern a member.
+	// Obstructions lists the freezes and landings in which the member's lanes block or wait. It is empty outside a
+	// member's view.
 	Obstructions firstFew[obstructionRow]
-	// Findings has each kind of attention, for a link to its page.
+	// Findings has a group for each kind of finding, so that the overview can link to each kind's page.
 	Findings         []findingGroup
-	Landing, Freezes openList
+	Landing, Freezes openLandingList
 	Activity         chart
 	Text             string
-	Choices          []choice
+	Choices          []dropDown
 	Lanes            paged[laneRow]
-	// Whose names the member, and OthersOpen tells of the landings and freezes of other registers.
-	Whose      string
+	// Whose is the short name of the member whose view this is. It is empty in any other view.
+	Whose string
+	// OthersOpen tells a member that other registers have open landings or freezes.
 	OthersOpen []notice
-	// ClosedMatches counts the lanes that only the state filter hides. ShowAll leads to them.
+	// ClosedMatches counts the matching lanes that only the state filter hides. ShowAll is the URL that shows them too.
 	ClosedMatches int
 	ShowAll       string
 }
@@ -44,21 +47,21 @@ type laneRow struct {
 	Owner string
 }
 
-// FirstHolds is as many as a row has room for.
+// FirstHolds returns as many of the lane's holds as fit in a table row, and counts the rest.
 func (r laneRow) FirstHolds() firstFew[reads.Hold] {
 	shown := lists.First(r.Held, 2)
 	return firstFew[reads.Hold]{Items: shown, More: len(r.Held) - len(shown)}
 }
 
-// reposOf has a lane's home, and where it holds something.
-func reposOf(lane reads.Lane) []string {
+// reposOfLane returns the repositories in which a lane holds something, and its home repository.
+func reposOfLane(lane reads.Lane) []string {
 	return append(lists.Map(lane.Held, reads.Hold.Repo), register.Fold(record.Value(lane.Home)))
 }
 
-func laneRows(lanes []reads.Lane, known roll) []laneRow {
+func laneRows(lanes []reads.Lane, roster laneRoster) []laneRow {
 	rows := make([]laneRow, len(lanes))
 	for i, lane := range lanes {
-		rows[i] = laneRow{lane, known.lanes[lane.Lane].owner}
+		rows[i] = laneRow{lane, roster.lanes[lane.Lane].owner}
 	}
 	return rows
 }
@@ -69,11 +72,11 @@ func loadHome(ctx context.Context, v *visit) (p homePage, _ error) {
 		return p, err
 	}
 	incidents := overview.Items[0].Incidents
-	needed := len(incidents) // the tidy ones come last
+	firstTidy := len(incidents) // Incidents of level tidy are sorted last.
 	if at := slices.IndexFunc(incidents, func(i incident.Incident) bool { return i.Level == incident.Tidy }); at >= 0 {
-		needed = at
+		firstTidy = at
 	}
-	p.Incidents, p.ToTidy = v.incidentCards("incidents", incidents[:needed], noLimit), v.incidentCards("tidy", incidents[needed:], 12)
+	p.Incidents, p.ToTidy = v.incidentCards("incidents", incidents[:firstTidy], noLimit), v.incidentCards("tidy", incidents[firstTidy:], 12)
 	p.Notes = v.notices(overview.Notes)
 	if member := v.view.Member; member != nil {
 		p.Whose = member.Short
@@ -83,13 +86,14 @@ func loadHome(ctx context.Context, v *visit) (p homePage, _ error) {
 	if err != nil {
 		return p, err
 	}
-	p.Findings = lists.Map(finding.Kinds, func(kind finding.Kind) findingGroup { return groupOf(kind, attention.Items) })
-	// The incidents have looked up the outcome of each landing, so these have it too.
+	p.Findings = lists.Map(finding.Kinds, func(kind finding.Kind) findingGroup { return findingsOfKind(kind, attention.Items) })
+	// Loading the incidents has already looked up the outcome of each landing, so these landings have their outcomes
+	// too.
 	landings, err := ask(ctx, v, reads.Landings{}.Ask)
 	if err != nil {
 		return p, err
 	}
-	p.Landing, p.Freezes = newOpenList(v, "landing", ofKind(landings.Items, register.Landing), 12), newOpenList(v, "frozen", ofKind(landings.Items, register.Hold), 12)
+	p.Landing, p.Freezes = newOpenLandingList(v, "landing", landingsOfKind(landings.Items, register.Landing), 12), newOpenLandingList(v, "frozen", landingsOfKind(landings.Items, register.Hold), 12)
 	p.OthersOpen = v.notices(lists.Where(landings.Notes, func(note reads.Note) bool { return note.Kind == reads.OthersAreOpen }))
 	p.InDoubt = v.inDoubt || slices.ContainsFunc(attention.Items, func(f finding.Finding) bool {
 		return f.Kind == finding.KindUnreadable && f.File == register.RegisterPath
@@ -101,7 +105,7 @@ func loadHome(ctx context.Context, v *visit) (p homePage, _ error) {
 	return p, p.loadLanes(ctx, v)
 }
 
-func ofKind(landings []reads.Landing, kind string) []reads.Landing {
+func landingsOfKind(landings []reads.Landing, kind string) []reads.Landing {
 	return slices.DeleteFunc(slices.Clone(landings), func(l reads.Landing) bool { return l.Kind != kind })
 }
 
@@ -114,45 +118,47 @@ func activityChart(ctx context.Context, v *visit) (chart, error) {
 		bars = append(bars, bar{Day: count.date, Reading: fmt.Sprint(count.events, " events"), value: count.events})
 		total += count.events
 	}
-	return newChart("activity", "Activity per day", fmt.Sprintf("%d events in %d days; days are %s", total, days, v.zone), v.zone, bars, plainNumber), err
+	return newChart("activity", "Activity per day", fmt.Sprintf("%d events in %d days; days are %s", total, days, v.zone), v.zone, bars, formatCount), err
 }
 
+// loadLanes fills in the overview's table of lanes, filtered by the URL's parameters, and the filters' drop-downs.
 func (p *homePage) loadLanes(ctx context.Context, v *visit) error {
-	known, err := v.roll(ctx)
+	roster, err := v.loadRoster(ctx)
 	if err != nil {
 		return err
 	}
-	p.Text, p.ShowAll = v.parameter("q"), v.with("state", "all")
+	p.Text, p.ShowAll = v.parameter("q"), v.urlWith("state", "all")
 	repo, err := v.view.RepoName(v.parameter("repo"))
 	if err != nil {
 		return err
 	}
-	// Each word, and each hold, counts as it is written and as the aliases spell it out.
+	// Each typed word and each hold is matched both as it is written and with its repository alias expanded.
 	words := lists.Map(strings.Fields(p.Text), func(word string) []string {
 		return []string{word, v.view.Registers.Resolve(word), rules.ParseObject(word, v.view.Registers).Name}
 	})
-	fails := func(lane reads.Lane) bool {
-		if repo != "" && !slices.Contains(reposOf(lane), repo) {
+	isFilteredOut := func(lane reads.Lane) bool {
+		if repo != "" && !slices.Contains(reposOfLane(lane), repo) {
 			return true
 		}
 		return len(words) > 0 && !hasEachWord(words, slices.Concat(
-			[]string{lane.Lane.String(), lane.State, known.lanes[lane.Lane].owner, record.Value(lane.Workstation), record.Value(lane.Home)},
-			lane.Holds, lists.Map(lane.Held, func(h reads.Hold) string { return h.Parsed.Name }), known.lanes[lane.Lane].oldNames))
+			[]string{lane.Lane.String(), lane.State, roster.lanes[lane.Lane].owner, record.Value(lane.Workstation), record.Value(lane.Home)},
+			lane.Holds, lists.Map(lane.Held, func(h reads.Hold) string { return h.Parsed.Name }), roster.lanes[lane.Lane].oldNames))
 	}
-	matching := func(state string) ([]reads.Lane, error) {
+	lanesInState := func(state string) ([]reads.Lane, error) {
 		answer, err := ask(ctx, v, reads.Lanes{Workstation: v.parameter("ws"), State: state}.Ask)
 		if fault.KindOf(err) == fault.NotFound {
-			err = nil // an old link's filter; the list says that nothing matches
+			// An old link may filter by a name that has gone. The list then says that nothing matches.
+			err = nil
 		}
-		return slices.DeleteFunc(answer.Items, fails), err
+		return slices.DeleteFunc(answer.Items, isFilteredOut), err
 	}
-	shown, err := matching(v.parameter("state"))
+	shown, err := lanesInState(v.parameter("state"))
 	if err != nil {
 		return err
 	}
-	p.Lanes = paginate(v, laneRows(shown, known))
+	p.Lanes = paginate(v, laneRows(shown, roster))
 	if p.Text != "" || len(shown) == 0 {
-		inAnyState, err := matching("all")
+		inAnyState, err := lanesInState("all")
 		if err != nil {
 			return err
 		}
@@ -161,12 +167,12 @@ func (p *homePage) loadLanes(ctx context.Context, v *visit) error {
 	all, err := ask(ctx, v, reads.Lanes{Closed: true}.Ask)
 	var repos, workstations []string
 	for _, lane := range all.Items {
-		repos, workstations = append(repos, reposOf(lane)...), append(workstations, record.Value(lane.Workstation))
+		repos, workstations = append(repos, reposOfLane(lane)...), append(workstations, record.Value(lane.Workstation))
 	}
-	p.Choices = []choice{
-		v.choice("state", "State", "Open lanes", []string{"active", "paused", "closed", "all"}),
-		v.choice("ws", "Workstation", "Any workstation", workstationsOnce(workstations, v.parameter("ws"))),
-		v.choice("repo", "Repository", "Any repository", sortedOnce(repos)),
+	p.Choices = []dropDown{
+		v.newDropDown("state", "State", "Open lanes", []string{"active", "paused", "closed", "all"}),
+		v.newDropDown("ws", "Workstation", "Any workstation", distinctWorkstations(workstations, v.parameter("ws"))),
+		v.newDropDown("repo", "Repository", "Any repository", sortedDistinct(repos)),
 	}
 	return err
 }

@@ -16,51 +16,56 @@ import (
 	"lanes-index/internal/reads"
 )
 
-// incidentCard is an incident in a list. One that is not Loaded is only its headline, until the script asks for the rest.
+// incidentCard is an incident as a page shows it. Open means that the card starts unfolded. A card that is not Loaded
+// has only its headline, until the page's script asks for the rest.
 type incidentCard struct {
 	incident.Incident
 	Open, Loaded bool
-	// most bounds each of its lists of links, which may be of a crowd.
-	most  int
-	links links
+	// maxLinks limits each of the card's lists of links, since an incident can involve very many lanes or objects.
+	maxLinks int
+	links    links
 }
 
 func (v *visit) incidentCard(i incident.Incident) incidentCard {
-	return incidentCard{Incident: i, most: 8, links: v.links}
+	return incidentCard{Incident: i, maxLinks: 8, links: v.links}
 }
 
-// URL is its own page, which cuts nothing.
+// URL returns the address of the incident's own page, where no list is cut short.
 func (c incidentCard) URL() string { return c.links.To("/incidents/" + c.ID) }
 
-// IsWhole reports whether the card is on that page.
-func (c incidentCard) IsWhole() bool { return c.most == noLimit }
+// IsWhole reports whether the card is on the incident's own page, and so shows every list in full.
+func (c incidentCard) IsWhole() bool { return c.maxLinks == noLimit }
 
-func cut[T any](c incidentCard, items []T, total int) firstFew[T] {
-	shown := lists.First(items, c.most)
+// cutToFitCard keeps the first items of one of a card's lists, and links to the incident's page for the rest.
+func cutToFitCard[T any](c incidentCard, items []T, total int) firstFew[T] {
+	shown := lists.First(items, c.maxLinks)
 	return firstFew[T]{shown, total, total - len(shown), c.URL()}
 }
 
-// These are its lists of links.
+// These methods return the card's lists of links, each cut to fit the card.
 
-func (c incidentCard) FewLanes() firstFew[ident.Lane] { return cut(c, c.Lanes, len(c.Lanes)) }
-func (c incidentCard) FewObjects() firstFew[string]   { return cut(c, c.Objects, len(c.Objects)) }
-func (c incidentCard) FewLines() firstFew[ident.Line] { return cut(c, c.Lines, len(c.Lines)) }
+func (c incidentCard) FewLanes() firstFew[ident.Lane] { return cutToFitCard(c, c.Lanes, len(c.Lanes)) }
+func (c incidentCard) FewObjects() firstFew[string] {
+	return cutToFitCard(c, c.Objects, len(c.Objects))
+}
+func (c incidentCard) FewLines() firstFew[ident.Line] { return cutToFitCard(c, c.Lines, len(c.Lines)) }
 func (c incidentCard) FewFreezes() firstFew[*finding.Freeze] {
-	return cut(c, c.FrozenBy.First(c.most), c.FrozenBy.Len())
+	return cutToFitCard(c, c.FrozenBy.First(c.maxLinks), c.FrozenBy.Len())
 }
 func (c incidentCard) FewBlocked() firstFew[incident.Waiter] {
-	return cut(c, c.Blocks.First(c.most), c.Blocks.Len())
+	return cutToFitCard(c, c.Blocks.First(c.maxLinks), c.Blocks.Len())
 }
 
-// incidentCards has one for each of the first few, and for each that the reader has unfolded, wherever that has moved to.
-func (v *visit) incidentCards(id string, all []incident.Incident, limit int) firstFew[incidentCard] {
-	const open, loaded = 12, 25
-	unfolded, first := lists.Set(strings.Fields(v.request.Header.Get(unfoldedHeader))), few(v, id, all, limit)
+// incidentCards returns cards for the first limit incidents. It adds a card for any later incident that the reader has
+// unfolded, so that the card does not vanish when it moves down the list.
+func (v *visit) incidentCards(sectionID string, all []incident.Incident, limit int) firstFew[incidentCard] {
+	const maxUnfolded, maxLoaded = 12, 25
+	unfolded, first := lists.Set(strings.Fields(v.request.Header.Get(unfoldedHeader))), takeFirstFew(v, sectionID, all, limit)
 	cards := firstFew[incidentCard]{Total: len(all), Rest: first.Rest}
 	for n, i := range all {
 		if n < len(first.Items) || unfolded[i.ID] {
 			card := v.incidentCard(i)
-			card.Open, card.Loaded = n < open, n < loaded || unfolded[i.ID]
+			card.Open, card.Loaded = n < maxUnfolded, n < maxLoaded || unfolded[i.ID]
 			cards.Items = append(cards.Items, card)
 		}
 	}
@@ -70,12 +75,14 @@ func (v *visit) incidentCards(id string, all []incident.Incident, limit int) fir
 
 const noLimit = math.MaxInt
 
-// countOrQuote matches the count at the end of a list of names, and the register's own words, in which such a count is none.
+// countOrQuote matches the "and N more" that ends a list of names. It also matches text quoted from the register, so
+// that the same words inside a quotation can be skipped.
 var countOrQuote = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`".*"|\band \d+ more\b`) })
 
-// Headline is the summary, in which a count of the lanes or objects that it leaves out leads to the page that lists them.
+// Headline returns the incident's summary in parts. Each "and N more" becomes a link to the incident's page, which
+// lists the lanes or objects that were left out.
 func (c incidentCard) Headline() (parts []link) {
-	summary, end := clip(c.Summary, longestText), 0
+	summary, end := clipText(c.Summary, maxTextBytes), 0
 	for _, found := range countOrQuote().FindAllStringIndex(summary, -1) {
 		if summary[found[0]] != '"' && !c.IsWhole() {
 			parts = append(parts, link{Text: summary[end:found[0]]}, link{summary[found[0]:found[1]], c.URL()})
@@ -85,44 +92,47 @@ func (c incidentCard) Headline() (parts []link) {
 	return append(parts, link{Text: summary[end:]})
 }
 
-// overError says that an incident which a page was showing is no longer open.
-type overError struct {
+// incidentOverError says that the incident which a page was showing is no longer open.
+type incidentOverError struct {
 	Sentence string
-	// Next leads to the incident that it has become, if there is one.
+	// Next links to the incident that replaced this one, or to the overview if none did.
 	Next link
 }
 
-func (e *overError) Error() string { return e.Sentence }
+func (e *incidentOverError) Error() string { return e.Sentence }
 
-// loadIncident has an open page ask for its next version with the parameter "was", which marks what the incident is about.
-// The page can then tell an incident that has ended, or become another, from an id that never was one.
+// loadIncident loads the page of one incident. The page refreshes itself with the parameter "was", a fingerprint of the
+// incident's subject. The server can then tell an incident that has ended or been replaced from an id that never
+// existed.
 func loadIncident(ctx context.Context, v *visit) (incidentCard, error) {
-	answer, err := ask(ctx, v, reads.Incidents{ID: cmp.Or(v.name(), " ")}.Ask)
+	answer, err := ask(ctx, v, reads.Incidents{ID: cmp.Or(v.subjectName(), " ")}.Ask)
 	if err != nil {
 		return incidentCard{}, err
 	}
 	if len(answer.Items) == 0 {
-		return incidentCard{}, whyNotOpen(ctx, v)
+		return incidentCard{}, explainMissingIncident(ctx, v)
 	}
-	found, mark := answer.Items[0], "open"
+	found, fingerprint := answer.Items[0], "open"
 	if len(found.Subjects) > 0 {
-		mark = found.Subjects[0].Mark()
+		fingerprint = found.Subjects[0].Mark()
 	}
-	v.refresh = v.links.To("/incidents/"+found.ID, "was", mark)
+	v.refreshURL = v.links.To("/incidents/"+found.ID, "was", fingerprint)
 	return incidentCard{found, true, true, noLimit, v.links}, nil
 }
 
-func whyNotOpen(ctx context.Context, v *visit) error {
+// explainMissingIncident returns the error for an id that no open incident has. If the page was showing that incident,
+// the error says whether it is over or has been replaced.
+func explainMissingIncident(ctx context.Context, v *visit) error {
 	if v.parameter("was") == "" {
 		return fault.NotFound.Errorf("no open incident has that id; if one had it, it is over. The overview has those that are open")
 	}
 	successor, err := v.view.Successor(ctx, v.parameter("was"))
-	over := &overError{"This incident is over", link{"See the open incidents", v.links.To("/")}}
+	over := &incidentOverError{"This incident is over", link{"See the open incidents", v.links.To("/")}}
 	switch {
 	case err != nil:
 		return err
 	case successor != nil:
-		over = &overError{"This incident has become another", link{successor.Summary, v.incidentCard(*successor).URL()}}
+		over = &incidentOverError{"This incident has become another", link{successor.Summary, v.incidentCard(*successor).URL()}}
 	case v.inDoubt:
 		over.Sentence = "This incident is no longer listed, but not everything could be read, so it may not be over"
 	}

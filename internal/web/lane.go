@@ -15,7 +15,7 @@ import (
 )
 
 type lanePage struct {
-	card
+	subjectCard
 	Brief        briefCard
 	Obstructions firstFew[obstructionRow]
 	Queued       firstFew[reads.Landing]
@@ -28,12 +28,14 @@ type lanePage struct {
 	Freezes      firstFew[*finding.Freeze]
 	Pointers     firstFew[record.TranscriptPointer]
 	Worktrees    firstFew[treeRow]
-	// These tell not knowing of any worktree from having none. Unlisted is its workstation, if that has no inventory.
+	// NoInventory and Unlisted tell "not known" from "has no worktrees". NoInventory means that no inventory is
+	// indexed. Unlisted names the lane's workstation, if that workstation has no inventory.
 	NoInventory bool
 	Unlisted    string
 	Timeline    paged[eventRow]
 }
 
+// briefCard is a lane's brief, with each list cut to fit the lane's page.
 type briefCard struct {
 	reads.LaneBrief
 	Taken           firstFew[reads.Hold]
@@ -44,21 +46,21 @@ type briefCard struct {
 }
 
 func newBriefCard(v *visit, b reads.LaneBrief) briefCard {
-	const most = 10
+	const maxItems = 10
 	taken := slices.DeleteFunc(slices.Clone(b.Holds), func(hold reads.Hold) bool { return !hold.IsTaken() })
 	var note []reads.TimelineItem
 	if b.LastNote != nil {
 		note = append(note, *b.LastNote)
 	}
 	return briefCard{
-		b, few(v, "taken", taken, most), few(v, "rulings", latestFirst(eventRows("ruling", b.Rulings, nil)), most),
-		few(v, "meanwhile", latestFirst(eventRows("meanwhile", b.Events, nil)), most), few(v, "way", b.Landings, most), v.incidentCards("incidents", b.Incidents, noLimit),
+		b, takeFirstFew(v, "taken", taken, maxItems), takeFirstFew(v, "rulings", latestFirst(eventRows("ruling", b.Rulings, nil)), maxItems),
+		takeFirstFew(v, "meanwhile", latestFirst(eventRows("meanwhile", b.Events, nil)), maxItems), takeFirstFew(v, "way", b.Landings, maxItems), v.incidentCards("incidents", b.Incidents, noLimit),
 		eventRows("note", note, nil),
 	}
 }
 
 func loadLane(ctx context.Context, v *visit) (p lanePage, err error) {
-	p.card, err = loadCard(ctx, v, reads.LaneSubject, allEvents)
+	p.subjectCard, err = loadSubjectCard(ctx, v, reads.LaneSubject, allEvents)
 	if err != nil {
 		return p, err
 	}
@@ -67,82 +69,86 @@ func loadLane(ctx context.Context, v *visit) (p lanePage, err error) {
 	if len(p.Lanes) > 0 {
 		p.Lane = p.Lanes[0]
 	}
-	answer, err := ask(ctx, v, reads.Brief{Lane: v.name()}.Ask)
+	answer, err := ask(ctx, v, reads.Brief{Lane: v.subjectName()}.Ask)
 	if err != nil {
 		return p, err
 	}
 	brief := answer.Items[0]
 	p.Brief, p.Notes = newBriefCard(v, brief), lists.WithoutRepeats(append(p.Notes, v.notices(answer.Notes)...))
 	p.Obstructions = v.obstructionRows(brief.Obstructions(), func(other ident.Lane) bool { return other == lane })
-	// What it has lost is in the brief.
+	// Holds that another lane has taken are shown in the brief, and not in the list of holds.
 	held := lists.Where(p.Card.Holds, func(h reads.Hold) bool { return !h.IsTaken() })
-	p.Holds, p.Queued = few(v, "holds", v.markedAsIncidents(held, brief.Incidents), pageSize), few(v, "queued", p.Card.Queued, pageSize)
+	p.Holds, p.Queued = takeFirstFew(v, "holds", v.clearFalseConflicts(held, brief.Incidents), pageSize), takeFirstFew(v, "queued", p.Card.Queued, pageSize)
 	p.InDoubt = v.inDoubt || len(brief.Unread) > 0
-	past, err := loadCareer(ctx, v, lane)
+	history, err := loadLaneHistory(ctx, v, lane)
 	if err != nil {
 		return p, err
 	}
-	finding.EndAtTakeovers(lane.Register, past.spans, reads.LinesOf(brief.Holds))
-	p.Row, p.OldNames, p.Picture = past.row, few(v, "facts", past.oldNames, 20), newSpanPicture(past.spans, v.view.Now)
-	p.Landings, p.Freezes, p.Pointers = few(v, "landings", past.landings, 8), few(v, "freezes", past.freezes, 8), few(v, "pointers", past.pointers, 8)
+	finding.EndAtTakeovers(lane.Register, history.spans, reads.LinesOf(brief.Holds))
+	p.Row, p.OldNames, p.Picture = history.row, takeFirstFew(v, "facts", history.oldNames, 20), newSpanPicture(history.spans, v.view.Now)
+	p.Landings, p.Freezes, p.Pointers = takeFirstFew(v, "landings", history.landings, 8), takeFirstFew(v, "freezes", history.freezes, 8), takeFirstFew(v, "pointers", history.pointers, 8)
 	return p, p.loadTrees(ctx, v, lane)
 }
 
 func (p *lanePage) loadTrees(ctx context.Context, v *visit, lane ident.Lane) error {
-	all := v.snapshot.Trees(ctx)
-	p.NoInventory, p.Unlisted = errors.Is(all.Err, open.ErrNoInventory), all.UnlistedWorkstation(p.Lane.Workstation)
-	if all.Err != nil && !p.NoInventory {
-		return all.Err
+	allTrees := v.snapshot.Trees(ctx)
+	p.NoInventory, p.Unlisted = errors.Is(allTrees.Err, open.ErrNoInventory), allTrees.UnlistedWorkstation(p.Lane.Workstation)
+	if allTrees.Err != nil && !p.NoInventory {
+		return allTrees.Err
 	}
-	own, err := v.view.TreesOf(ctx, lane, all.Items)
+	laneTrees, err := v.view.TreesOf(ctx, lane, allTrees.Items)
 	if err != nil {
 		return err
 	}
-	rows, err := treeRows(ctx, v, own)
-	p.Worktrees = few(v, "trees", rows, pageSize)
+	rows, err := treeRows(ctx, v, laneTrees)
+	p.Worktrees = takeFirstFew(v, "trees", rows, pageSize)
 	return err
 }
 
-// career is a lane's past. Each list has what is open first, however old it is, and then the latest.
-type career struct {
-	row      record.Lane // its first record; empty if it has none
+// laneHistory is a lane's past. Landings and freezes that are still open come first, however old they are. Otherwise
+// the lists of spans, landings and freezes are latest first.
+type laneHistory struct {
+	// row is the lane's first row in the register's table. It is the zero value if the lane has no row.
+	row      record.Lane
 	oldNames []string
 	spans    []record.HoldSpan
 	landings []finding.LandingPart
 	freezes  []*finding.Freeze
-	// pointers has the row's sessions and then the log's. A session that paused many times is listed once.
+	// pointers lists the sessions in the lane's row, and then the sessions in its log. A session that paused many times
+	// is listed once.
 	pointers []record.TranscriptPointer
 }
 
-func loadCareer(ctx context.Context, v *visit, lane ident.Lane) (career, error) {
+func loadLaneHistory(ctx context.Context, v *visit, lane ident.Lane) (laneHistory, error) {
 	directories, err := v.view.Directories(ctx)
 	if err != nil {
-		return career{}, err
+		return laneHistory{}, err
 	}
 	directory := directories.Of(lane.Register)
 	logs, _ := directory.Find(lane.Name)
-	logs.Name = lane.Name // it may have written in LANES.md only
+	logs.Name = lane.Name // The directory lacks a lane that has written only in LANES.md.
 	rows, err := v.snapshot.Records(lane.Register.Source).LaneHistory(ctx, logs)
-	c := career{oldNames: directory.OldNames()[lane.Name], spans: rows.HoldSpans, freezes: finding.NewFreezes(v.view.Registers, rows.Freezes)}
+	history := laneHistory{oldNames: directory.OldNames()[lane.Name], spans: rows.HoldSpans, freezes: finding.NewFreezes(v.view.Registers, rows.Freezes)}
 	if err == nil {
-		c.landings, err = v.view.PartsOf(ctx, lane, rows)
+		history.landings, err = v.view.PartsOf(ctx, lane, rows)
 	}
 	if len(rows.Lanes) > 0 {
-		c.row = rows.Lanes[0]
+		history.row = rows.Lanes[0]
 	}
-	slices.SortFunc(c.spans, func(a, b record.HoldSpan) int { return cmp.Compare(b.RecordID, a.RecordID) })
-	slices.SortFunc(c.freezes, func(a, b *finding.Freeze) int {
-		return cmp.Or(openFirst(a.Row.State, b.Row.State), cmp.Compare(b.Row.RecordID, a.Row.RecordID))
+	slices.SortFunc(history.spans, func(a, b record.HoldSpan) int { return cmp.Compare(b.RecordID, a.RecordID) })
+	slices.SortFunc(history.freezes, func(a, b *finding.Freeze) int {
+		return cmp.Or(compareOpenFirst(a.Row.State, b.Row.State), cmp.Compare(b.Row.RecordID, a.Row.RecordID))
 	})
 	slices.SortFunc(rows.TranscriptPointers, func(a, b record.TranscriptPointer) int {
 		return cmp.Or(cmp.Compare(record.Value(b.Kind), record.Value(a.Kind)), cmp.Compare(record.Value(b.Position), record.Value(a.Position)))
 	})
-	c.pointers = slices.CompactFunc(rows.TranscriptPointers, func(a, b record.TranscriptPointer) bool {
+	history.pointers = slices.CompactFunc(rows.TranscriptPointers, func(a, b record.TranscriptPointer) bool {
 		return record.Value(a.Kind) == record.Value(b.Kind) && record.Value(a.TranscriptID) == record.Value(b.TranscriptID)
 	})
-	return c, err
+	return history, err
 }
 
-func openFirst(a, b string) int {
+// compareOpenFirst orders two states so that an open one sorts before any other.
+func compareOpenFirst(a, b string) int {
 	return int(record.Flag(b == record.Open) - record.Flag(a == record.Open))
 }

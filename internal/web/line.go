@@ -18,20 +18,22 @@ import (
 	"lanes-index/internal/store"
 )
 
+// linePage shows one line of a register's file among its neighbours.
 type linePage struct {
 	ident.Line
 	Lane  link
 	Lines []register.Line
-	// Gone means that the line which the page was showing is in no file any more.
+	// Gone means that the line which the page was showing has since been edited or removed.
 	Gone bool
 }
 
-// ID stays with a line as others are removed above it.
-func (linePage) ID(line register.Line) string { return lineMark(line) }
+// ID returns an element id for a line. The id does not change when lines above it are removed.
+func (linePage) ID(line register.Line) string { return lineFingerprint(line) }
 
-// loadLine follows a line that has moved, once the page has named it by more than its number.
+// loadLine loads the page of one line. The page refreshes itself with the line's fingerprint in the parameter "line",
+// so that it can follow a line that moves.
 func loadLine(ctx context.Context, v *visit) (p linePage, err error) {
-	const reach = 8
+	const contextLines = 8
 	p.File = v.request.URL.Query().Get("file")
 	p.Ordinal, err = strconv.ParseInt(v.parameter("n"), 10, 32)
 	if err != nil {
@@ -47,19 +49,19 @@ func loadLine(ctx context.Context, v *visit) (p linePage, err error) {
 		return p, err
 	}
 	directory := directories.Of(p.Register)
-	if mark := v.parameter("line"); mark != "" {
-		file, ordinal, err := findLine(ctx, records, directory, p.Line, mark)
+	if fingerprint := v.parameter("line"); fingerprint != "" {
+		file, ordinal, err := findLine(ctx, records, directory, p.Line, fingerprint)
 		if p.Gone = file == ""; err != nil || p.Gone {
 			return p, err
 		}
 		p.File, p.Ordinal = file, ordinal
 	}
-	p.Lines, err = linesAround(ctx, records, p.File, p.Ordinal, reach)
+	p.Lines, err = linesAround(ctx, records, p.File, p.Ordinal, contextLines)
 	if err != nil {
 		return p, err
 	}
 	line := p.Lines[slices.IndexFunc(p.Lines, func(line register.Line) bool { return line.Ordinal == p.Ordinal })]
-	v.refresh = v.links.toLine(p.Line, "line", lineMark(line))
+	v.refreshURL = v.links.lineURL(p.Line, "line", lineFingerprint(line))
 	if strings.HasPrefix(p.File, register.LogDir) {
 		lane := directories.Present(p.Register, register.LaneOfLog(p.File)).String()
 		p.Lane = link{lane, v.links.Lane(lane)}
@@ -67,9 +69,10 @@ func loadLine(ctx context.Context, v *visit) (p linePage, err error) {
 	return p, nil
 }
 
-// registerOfLine is the one that the parameter "in" names, or else the member, or else the only one.
+// registerOfLine returns the register of the requested line: the one that the parameter "in" names, or else the
+// member's register, or else the view's only register.
 func (v *visit) registerOfLine() (*ident.Register, error) {
-	named, err := v.registerIn()
+	named, err := v.requestedRegister()
 	if named = cmp.Or(named, v.view.Member); named != nil || err != nil {
 		return named, err
 	}
@@ -79,9 +82,10 @@ func (v *visit) registerOfLine() (*ident.Register, error) {
 	return v.view.Registers[0], nil
 }
 
-// linesAround has one line of a file among the kept lines that are near it, in order.
-func linesAround(ctx context.Context, records store.Records, path string, ordinal, reach int64) ([]register.Line, error) {
-	lines, err := records.LinesBetween(ctx, register.Sanitize(path), ordinal-reach, ordinal+reach)
+// linesAround returns a line of a file with the indexed lines up to contextLines before and after it, in order. It
+// fails with NotFound if the index lacks the line itself.
+func linesAround(ctx context.Context, records store.Records, path string, ordinal, contextLines int64) ([]register.Line, error) {
+	lines, err := records.LinesBetween(ctx, register.Sanitize(path), ordinal-contextLines, ordinal+contextLines)
 	if err == nil && !slices.ContainsFunc(lines, func(line register.Line) bool { return line.Ordinal == ordinal }) {
 		err = fault.NotFound.Errorf("the index has no line %d of %s; archiving a row moves the lines after it, so search for its text", ordinal, path)
 	}
@@ -89,45 +93,49 @@ func linesAround(ctx context.Context, records store.Records, path string, ordina
 	return lines, err
 }
 
-// lineMark stays with a line when it moves, and with a row when it is edited too.
-func lineMark(line register.Line) string {
-	return markOf(cmp.Or(register.Fold(register.RowLane(line.Clean())), line.Raw))
+// lineFingerprint returns a hash that identifies a line even after the line has moved. A row of the lanes' table is
+// identified by its lane's name, so its fingerprint also survives an edit.
+func lineFingerprint(line register.Line) string {
+	return fingerprintOf(cmp.Or(register.Fold(register.RowLane(line.Clean())), line.Raw))
 }
 
-func markOf(text string) string {
+func fingerprintOf(text string) string {
 	sum := sha256.Sum256([]byte(text))
 	return hex.EncodeToString(sum[:6])
 }
 
-// findLine finds the line with a mark that is nearest to where it was. A row may have gone to the archive, and a row or a log may have been renamed.
-// The path is empty if it is nowhere.
-func findLine(ctx context.Context, records store.Records, directory rules.Directory, was ident.Line, mark string) (string, int64, error) {
+// findLine returns the path and number of the line with a fingerprint, choosing the match nearest to the line's old
+// place. It allows for a row that was archived, and for a row or a log that was renamed. The path is empty if no line
+// matches.
+func findLine(ctx context.Context, records store.Records, directory rules.Directory, oldPlace ident.Line, fingerprint string) (string, int64, error) {
 	type search struct {
 		path        string
 		first, last int64
 	}
-	paths := []string{was.File}
-	if was.File == register.RegisterPath {
+	paths := []string{oldPlace.File}
+	if oldPlace.File == register.RegisterPath {
 		paths = append(paths, register.ArchivePath)
-	} else if strings.HasPrefix(was.File, register.LogDir) {
-		lane, _ := directory.Find(register.LaneOfLog(was.File))
+	} else if strings.HasPrefix(oldPlace.File, register.LogDir) {
+		lane, _ := directory.Find(register.LaneOfLog(oldPlace.File))
 		for _, log := range slices.Concat(lane.Logs, lane.FormerLogs) {
 			paths = append(paths, register.PathsOfLog(log)...)
 		}
 	}
-	searches := append([]search{{was.File, was.Ordinal, was.Ordinal}}, lists.Map(lists.WithoutRepeats(paths), func(path string) search { return search{path, 1, math.MaxInt32} })...)
+	searches := append([]search{{oldPlace.File, oldPlace.Ordinal, oldPlace.Ordinal}}, lists.Map(lists.WithoutRepeats(paths), func(path string) search { return search{path, 1, math.MaxInt32} })...)
 	oldNames := directory.OldNames()
-	hasMark := func(line register.Line) bool {
-		return lineMark(line) == mark || slices.ContainsFunc(oldNames[register.RowLane(line.Clean())], func(old string) bool { return markOf(old) == mark })
+	hasFingerprint := func(line register.Line) bool {
+		return lineFingerprint(line) == fingerprint || slices.ContainsFunc(oldNames[register.RowLane(line.Clean())], func(old string) bool { return fingerprintOf(old) == fingerprint })
 	}
-	distance := func(line register.Line) int64 { return max(line.Ordinal-was.Ordinal, was.Ordinal-line.Ordinal) }
+	distance := func(line register.Line) int64 {
+		return max(line.Ordinal-oldPlace.Ordinal, oldPlace.Ordinal-line.Ordinal)
+	}
 	for _, s := range searches {
 		lines, err := records.LinesBetween(ctx, register.Sanitize(s.path), s.first, s.last)
 		if err != nil {
 			return "", 0, err
 		}
-		if same := lists.Where(lines, hasMark); len(same) > 0 {
-			return s.path, slices.MinFunc(same, func(a, b register.Line) int { return cmp.Compare(distance(a), distance(b)) }).Ordinal, nil
+		if matches := lists.Where(lines, hasFingerprint); len(matches) > 0 {
+			return s.path, slices.MinFunc(matches, func(a, b register.Line) int { return cmp.Compare(distance(a), distance(b)) }).Ordinal, nil
 		}
 	}
 	return "", 0, nil

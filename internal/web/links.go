@@ -11,13 +11,14 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// links makes the URLs of the pages. Each keeps to the register that the visit chose, if it chose one.
+// links builds the URLs of the dashboard's pages, under the path base. If source is set, each URL keeps that choice of
+// register.
 type links struct{ base, source string }
 
-// link is text that leads somewhere, or nowhere if its URL is empty.
+// link is a text with its URL. If the URL is empty, the text is shown plain.
 type link struct{ Text, URL string }
 
-// To is one of our own paths, with some parameters as names and values in turn.
+// To returns the URL of a dashboard path. The query parameters are given as alternating names and values.
 func (l links) To(path string, parameters ...string) string {
 	query := url.Values{}
 	for pair := range slices.Chunk(append(parameters, "source", l.source), 2) {
@@ -31,40 +32,46 @@ func (l links) To(path string, parameters ...string) string {
 	return l.base + path + "?" + query.Encode()
 }
 
-// in leads to the pages of one register, or of all.
-func (l links) in(source string) links { return links{l.base, source} }
+// forSource returns links that lead to the view of one register, or to the team's view if source is "all".
+func (l links) forSource(source string) links { return links{l.base, source} }
 
-func (l links) named(folder, name, escaped string) string {
-	// A browser would resolve these before it sent them.
+// namedPage returns the URL of the page for a name under a folder such as /lanes/. escaped is the name as a URL path.
+func (l links) namedPage(folder, name, escaped string) string {
+	// A browser would resolve path segments such as ".." before it sent the request, so such a name goes in a
+	// parameter.
 	if slices.ContainsFunc(strings.Split(escaped, "/"), func(part string) bool { return strings.Trim(part, ".") == "" }) {
 		return l.To(folder, "name", name)
 	}
 	return l.To(folder + escaped)
 }
 
-// Lane is a lane's page.
-func (l links) Lane(name string) string { return l.named("/lanes/", name, url.PathEscape(name)) }
+// Lane returns the URL of a lane's page.
+func (l links) Lane(name string) string { return l.namedPage("/lanes/", name, url.PathEscape(name)) }
 
-// Object is an object's page.
-func (l links) Object(name string) string { return l.named("/objects/", name, url.PathEscape(name)) }
+// Object returns the URL of an object's page.
+func (l links) Object(name string) string {
+	return l.namedPage("/objects/", name, url.PathEscape(name))
+}
 
-// Repo is a repository's page.
+// Repo returns the URL of a repository's page.
 func (l links) Repo(name string) string {
-	return l.named("/repos/", name, strings.ReplaceAll(url.PathEscape(name), "%2F", "/"))
+	return l.namedPage("/repos/", name, strings.ReplaceAll(url.PathEscape(name), "%2F", "/"))
 }
 
-// Line is a line of a register among its neighbours.
-func (l links) Line(line ident.Line) string { return l.toLine(line) + "#line" }
+// Line returns the URL of the page that shows a register's line among its neighbours, scrolled to that line.
+func (l links) Line(line ident.Line) string { return l.lineURL(line) + "#line" }
 
-// toLine names the line's register apart from the visit's, so that a reader of all of them stays one.
-func (l links) toLine(line ident.Line, more ...string) string {
+// lineURL returns the URL of a line's page, with any extra parameters. The line's register goes in the parameter "in"
+// and not in "source", so that a reader of the team's view stays in that view.
+func (l links) lineURL(line ident.Line, extra ...string) string {
 	if line.Register.IsAmongOthers() {
-		more = append(more, "in", line.Register.Source)
+		extra = append(extra, "in", line.Register.Source)
 	}
-	return l.To("/line", append(more, "file", line.File, "n", fmt.Sprint(line.Ordinal))...)
+	return l.To("/line", append(extra, "file", line.File, "n", fmt.Sprint(line.Ordinal))...)
 }
 
-// LinesNaming is the search for all of a lane's names. It keeps to the lane's register, since another may have a lane of that name.
+// LinesNaming returns the URL of a search for all of a lane's names. The search is limited to the lane's register,
+// since another register may have a lane of the same name.
 func (l links) LinesNaming(lane ident.Lane) string {
 	if lane.Register.IsAmongOthers() {
 		return l.To("/search", "naming", lane.Name, "in", lane.Register.Source)
@@ -72,9 +79,9 @@ func (l links) LinesNaming(lane ident.Lane) string {
 	return l.To("/search", "naming", lane.Name)
 }
 
-// Said cuts a line's text into pieces, of which each object is a link.
+// Said splits a line's text into pieces, and makes each object that the text mentions a link.
 func (l links) Said(in *ident.Register, text string) (pieces []link) {
-	rest := clip(text, longestText)
+	rest := clipText(text, maxTextBytes)
 	for word := range strings.FieldsSeq(rest) {
 		for _, object := range rules.ObjectsAmong(word, in.Own) {
 			if before, after, found := strings.Cut(rest, object.Written); found && !strings.HasSuffix(word, "…") {
@@ -85,15 +92,17 @@ func (l links) Said(in *ident.Register, text string) (pieces []link) {
 	return append(pieces, link{Text: rest})
 }
 
-// ObjectIn links an object that a register's file names. A log's always has a page, since that line is on it.
-// A landing's has one only if it is well formed, and a lane's own object is no object.
+// ObjectIn returns a link to an object that a register's file names. An object in a log always has a page, which shows
+// at least that line. An object in LANES.md has a page only if it is well formed. A lane:<name> is not a real object,
+// and gives an empty link.
 func (l links) ObjectIn(in *ident.Register, file, name string) link {
 	switch {
 	case strings.HasPrefix(name, register.LanePrefix) || strings.TrimSpace(name) == "":
 		return link{}
 	case name != strings.TrimSpace(name), file == register.RegisterPath && !rules.ParseObject(name, rules.NoAliases).WellFormed():
 		return link{Text: name}
-	case in.IsAmongOthers(): // another register may mean something else by its alias
+	// The alias is expanded here, since another register may use the same alias for another repository.
+	case in.IsAmongOthers():
 		return link{name, l.Object(in.Object(name).Name)}
 	}
 	return link{name, l.Object(name)}

@@ -20,14 +20,14 @@ import (
 	"lanes-index/internal/store"
 )
 
-// gauge writes Prometheus's text format. Its client library is left out because
-// every sync would pay for that package's initialisation.
+// gauge collects the samples of one metric in Prometheus's text format. Prometheus's client library is not used,
+// because every sync would pay for that package's initialisation.
 type gauge struct {
 	name, help string
 	samples    strings.Builder
 }
 
-// set takes the labels as names and values in turn.
+// set adds a sample. The labels are given as alternating names and values.
 func (g *gauge) set(value int64, labels ...string) {
 	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
 	var pairs []string
@@ -41,14 +41,15 @@ func (g *gauge) set(value int64, labels ...string) {
 	fmt.Fprintf(&g.samples, "%s%s %d\n", g.name, selector, value)
 }
 
-// gauges are the figures, which a failure leaves out.
-type gauges struct{ lag, syncAge, rows, unreadable, attention, holds, landings, freezeAge, incidents, incidentAge gauge }
+// indexGauges holds the metrics that are counted from the index. If any read fails, the response leaves all of them
+// out.
+type indexGauges struct{ lag, syncAge, rows, unreadable, attention, holds, landings, freezeAge, incidents, incidentAge gauge }
 
-func (s *site) metrics(w http.ResponseWriter, r *http.Request) {
+func (s *site) serveMetrics(w http.ResponseWriter, r *http.Request) {
 	up := &gauge{name: "lanes_index_up", help: "1 if the register can be read from the store, as /healthz says."}
 	sourceUp := &gauge{name: "lanes_index_source_up", help: "1 if a register or an inventory can answer, and 0 while it is left out."}
 	outOfTouch := &gauge{name: "lanes_index_source_out_of_touch", help: "1 if a host follows a register, and has not found it level with its remote for ten intervals."}
-	g := &gauges{
+	g := &indexGauges{
 		lag:         gauge{name: "lanes_index_lag_commits", help: "Landed commits that the index lacks. Absent without a checkout that can tell."},
 		syncAge:     gauge{name: "lanes_index_last_sync_age_seconds", help: "Time since the source was last written, or found current by this workstation or a host."},
 		rows:        gauge{name: "lanes_index_rows", help: "Rows in each table."},
@@ -60,8 +61,9 @@ func (s *site) metrics(w http.ResponseWriter, r *http.Request) {
 		landings:    gauge{name: "lanes_index_open_landings", help: "Landings that are open now."},
 		freezeAge:   gauge{name: "lanes_index_oldest_freeze_age_seconds", help: "Age of the oldest open freeze, or 0 for none. Absent if none of them has a usable stamp."},
 	}
-	err := s.scrapes.read(r.Context(), s.Index, func(ctx context.Context, snapshot *open.Snapshot) error {
-		// A superseded register would repeat every alert, and would never be synced again.
+	err := s.metricsQueue.withSnapshot(r.Context(), s.Index, func(ctx context.Context, snapshot *open.Snapshot) error {
+		// A register that another has superseded is skipped. It would repeat every alert, and would never be synced
+		// again.
 		sources := append(snapshot.Registers(), lists.Where(snapshot.Sources, func(p store.Provenance) bool { return !p.IsRegister() })...)
 		for _, provenance := range sources {
 			if provenance.IsRegister() || provenance.IsInventory() {
@@ -89,8 +91,9 @@ func (s *site) metrics(w http.ResponseWriter, r *http.Request) {
 	shown := []*gauge{up, sourceUp, outOfTouch, &g.lag, &g.syncAge, &g.rows, &g.unreadable, &g.attention, &g.holds, &g.landings, &g.freezeAge, &g.incidents, &g.incidentAge}
 	up.set(record.Flag(err == nil))
 	if err != nil {
-		statusOf(r, err)  // which logs it
-		shown = shown[:3] // a count that failed must not be scraped as zero
+		httpStatusOf(r, err) // The call is made only to log the error.
+		// Only the three gauges of health are kept, since a count that failed must not be scraped as zero.
+		shown = shown[:3]
 	}
 	w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
 	for _, each := range shown {
@@ -100,13 +103,15 @@ func (s *site) metrics(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// secondsSince knows no age for a stamp that is far ahead, which would read as just now for as long.
+// secondsSince returns a stamp's age, and whether the stamp is usable. A stamp far in the future is not usable, since
+// its age would read as zero until that time came.
 func secondsSince(stamp string) (int64, bool) {
 	t, _ := register.StampTime(stamp)
 	return max(0, int64(time.Since(t).Seconds())), finding.Clock{Now: time.Now()}.Believes(stamp)
 }
 
-func (g *gauges) addSource(ctx context.Context, snapshot *open.Snapshot, provenance store.Provenance, lastSuccess string) error {
+// addSource adds the metrics that any source can have: its lag, the age of its last sync, and its rows in each table.
+func (g *indexGauges) addSource(ctx context.Context, snapshot *open.Snapshot, provenance store.Provenance, lastSuccess string) error {
 	source := provenance.Source
 	if lag := snapshot.Lag(provenance); lag != nil {
 		g.lag.set(int64(*lag), "source", source)
@@ -126,8 +131,9 @@ func (g *gauges) addSource(ctx context.Context, snapshot *open.Snapshot, provena
 	return err
 }
 
-// addRegister passes over any other source, and a register that cannot answer.
-func (g *gauges) addRegister(ctx context.Context, snapshot *open.Snapshot, provenance store.Provenance, settings reads.Settings) error {
+// addRegister adds the metrics of one register's incidents, findings, holds and landings. It skips a source that is not
+// a register, and a register that cannot answer.
+func (g *indexGauges) addRegister(ctx context.Context, snapshot *open.Snapshot, provenance store.Provenance, settings reads.Settings) error {
 	canAnswer := provenance.IsRegister() && snapshot.Check(provenance) == nil
 	if !canAnswer {
 		return nil
@@ -141,18 +147,18 @@ func (g *gauges) addRegister(ctx context.Context, snapshot *open.Snapshot, prove
 	landings, landingsErr := reads.Landings{}.Ask(ctx, view)
 	source := provenance.Source
 	incidents, incidentsErr := reads.Incidents{All: true}.Ask(ctx, view)
-	g.nameIncidents(source, incidents.Items)
-	g.countIncidents(source, incidents.Items, incident.Kinds)
+	g.addIncidentAges(source, incidents.Items)
+	g.addIncidentCounts(source, incidents.Items, incident.Kinds)
 	for _, kind := range finding.Kinds {
-		g.attention.set(int64(len(groupOf(kind, attention.Items).Items)), "source", source, "kind", string(kind))
+		g.attention.set(int64(len(findingsOfKind(kind, attention.Items).Items)), "source", source, "kind", string(kind))
 	}
 	var inLogs int64
-	for _, line := range groupOf(finding.KindUnreadable, attention.Items).Items {
+	for _, line := range findingsOfKind(finding.KindUnreadable, attention.Items).Items {
 		inLogs += record.Flag(line.FailsGrammar)
 	}
 	g.unreadable.set(inLogs, "source", source)
 	illegible, illegibleErr := view.IllegibleFiles(ctx)
-	// Where such a file may hide some, a 0 would be no finding.
+	// An illegible log may hide holds, so a count of 0 is reported only if every log is legible.
 	if len(holds.Items) > 0 || !slices.ContainsFunc(illegible, func(path string) bool { return strings.HasPrefix(path, register.LogDir) }) {
 		g.holds.set(int64(len(holds.Items)), "source", source)
 	}
@@ -160,11 +166,13 @@ func (g *gauges) addRegister(ctx context.Context, snapshot *open.Snapshot, prove
 	return cmp.Or(incidentsErr, attentionErr, holdsErr, landingsErr, illegibleErr)
 }
 
-func (g *gauges) addLandings(source string, open []reads.Landing, legible bool) {
-	if landings := len(ofKind(open, register.Landing)); landings > 0 || legible {
+// addLandings adds the number of open landings and the age of the oldest freeze. legible says whether LANES.md could be
+// read. If not, finding none proves nothing, and no zero is reported.
+func (g *indexGauges) addLandings(source string, open []reads.Landing, legible bool) {
+	if landings := len(landingsOfKind(open, register.Landing)); landings > 0 || legible {
 		g.landings.set(int64(landings), "source", source)
 	}
-	freezes := ofKind(open, register.Hold)
+	freezes := landingsOfKind(open, register.Hold)
 	oldest, known := int64(0), len(freezes) == 0 && legible
 	for _, freeze := range freezes {
 		if seconds, ok := secondsSince(record.Value(freeze.UTC)); ok {
@@ -177,7 +185,7 @@ func (g *gauges) addLandings(source string, open []reads.Landing, legible bool) 
 }
 
 // addBetweenRegisters counts the incidents between registers, under the source "all".
-func (g *gauges) addBetweenRegisters(ctx context.Context, snapshot *open.Snapshot, settings reads.Settings) error {
+func (g *indexGauges) addBetweenRegisters(ctx context.Context, snapshot *open.Snapshot, settings reads.Settings) error {
 	if len(snapshot.ShortNames()) < 2 {
 		return nil
 	}
@@ -187,28 +195,31 @@ func (g *gauges) addBetweenRegisters(ctx context.Context, snapshot *open.Snapsho
 	}
 	all, err := reads.Incidents{}.Ask(ctx, view.View)
 	between := lists.Where(all.Items, func(i incident.Incident) bool { return i.Register == nil })
-	g.nameIncidents(open.AllSources, between)
-	if !slices.ContainsFunc(view.LeftOut, func(left reads.LeftOut) bool { return !left.OutOfTouch }) { // or there may be more
-		g.countIncidents(open.AllSources, between, incident.KindsBetweenRegisters)
+	g.addIncidentAges(open.AllSources, between)
+	// The counts are given only if no register is left out, since otherwise there may be more incidents.
+	if !slices.ContainsFunc(view.LeftOut, func(left reads.LeftOut) bool { return !left.OutOfTouch }) {
+		g.addIncidentCounts(open.AllSources, between, incident.KindsBetweenRegisters)
 	}
 	return err
 }
 
-// nameIncidents bounds its series and their labels, since the register decides both.
-func (g *gauges) nameIncidents(source string, incidents []incident.Incident) {
-	const mostNamed, longestLabel = 50, 200
-	for _, i := range lists.First(incidents, mostNamed) { // those to act on come first
+// addIncidentAges adds a sample with the age of each incident of level act. It limits the number of samples and the
+// length of their labels, since a register's text could make either unbounded.
+func (g *indexGauges) addIncidentAges(source string, incidents []incident.Incident) {
+	const maxSamples, maxLabelLength = 50, 200
+	for _, i := range lists.First(incidents, maxSamples) { // Incidents of level act are sorted first.
 		if i.Level == incident.Act {
 			seconds, dated := secondsSince(record.Value(i.UTC))
 			g.incidentAge.set(seconds*record.Flag(dated), "source", source, "id", i.ID, "kind", string(i.Kind),
-				"repo", quote.Clip(record.Value(i.Repo), longestLabel), "lanes", quote.Clip(strings.Join(i.Names, ","), longestLabel))
+				"repo", quote.Clip(record.Value(i.Repo), maxLabelLength), "lanes", quote.Clip(strings.Join(i.Names, ","), maxLabelLength))
 		}
 	}
 }
 
-func (g *gauges) countIncidents(source string, incidents []incident.Incident, kinds []incident.Kind) {
+func (g *indexGauges) addIncidentCounts(source string, incidents []incident.Incident, kinds []incident.Kind) {
 	for _, kind := range kinds {
-		if kind == incident.UnsavedWork { // it is not looked for, so 0 would be untrue
+		// Unsaved work is not looked for here, so a count of 0 would be untrue.
+		if kind == incident.UnsavedWork {
 			continue
 		}
 		for _, level := range kind.Levels() {

@@ -33,7 +33,7 @@ func TestMetrics(t *testing.T) {
 		testbed.Must(t, err)
 		got := map[string]int{}
 		for name, family := range families {
-			if strings.Contains(name, "incident") { // they have a test of their own
+			if strings.Contains(name, "incident") { // The incident metrics have a separate test.
 				continue
 			}
 			for _, metric := range family.GetMetric() {
@@ -76,17 +76,17 @@ func TestOldestFreezeHasAnAgeOnceOneHasAStamp(t *testing.T) {
 	d.Write(register.RegisterPath, "HOLD — lane widget-1, session s@Osprey, "+twoHoursAgo+": acme/kit main\n")
 	d.Land()
 	d.sync(testbed.Source)
-	d.shows("/metrics", 200, `lanes_index_oldest_freeze_age_seconds{source="register:acme/wip"} 72`)
+	d.expectPage("/metrics", 200, `lanes_index_oldest_freeze_age_seconds{source="register:acme/wip"} 72`)
 }
 
-func TestMetricsNameIncidentsAndBoundThem(t *testing.T) {
+func TestMetricsListALimitedNumberOfIncidents(t *testing.T) {
 	t.Parallel()
 	d := newDashboard(t, testbed.New(t, config.SQLite))
 	text := "-20h a [HOLD] o/r main\n-1m b [QUEUED-HOLD] o/r main\n-30h q\"\\x CLAIMED o/s#0\n"
 	for n := range 60 {
 		text += fmt.Sprintf("-9h c CLAIMED o/s#%d\n", n+1)
 	}
-	d.tellOnly(text)
+	d.replaceWithStory(text)
 	parser := expfmt.NewTextParser(model.LegacyValidation)
 	families, err := parser.TextToMetricFamilies(d.request(http.MethodGet, "http://localhost/metrics").Body)
 	testbed.Must(t, err)
@@ -109,8 +109,8 @@ func TestMetricsNameIncidentsAndBoundThem(t *testing.T) {
 func TestMetricsLeaveOutWhatAnIllegibleFileHides(t *testing.T) {
 	t.Parallel()
 	d := newDashboard(t, testbed.New(t, config.SQLite))
-	d.tellOnly("-1h a CLAIMED o/r#1\nLANES.md: # Lanes\rHOLD — lane b: o/r main")
-	d.shows("/metrics", 200, "lanes_index_holds", "!lanes_index_open_landings", "!lanes_index_oldest_freeze_age_seconds")
-	d.tellOnly("log/a.md: # a\r# b")
-	d.shows("/metrics", 200, "!lanes_index_holds", "lanes_index_open_landings", "lanes_index_oldest_freeze_age_seconds")
+	d.replaceWithStory("-1h a CLAIMED o/r#1\nLANES.md: # Lanes\rHOLD — lane b: o/r main")
+	d.expectPage("/metrics", 200, "lanes_index_holds", "!lanes_index_open_landings", "!lanes_index_oldest_freeze_age_seconds")
+	d.replaceWithStory("log/a.md: # a\r# b")
+	d.expectPage("/metrics", 200, "!lanes_index_holds", "lanes_index_open_landings", "lanes_index_oldest_freeze_age_seconds")
 }

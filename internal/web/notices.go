@@ -10,9 +10,10 @@ import (
 	"lanes-index/internal/reads/open"
 )
 
-// This file words the reads' notes and errors for a page, whose reader has links and fields where a command has flags.
+// This file rewords the notes and errors of the reads for web pages, which have links and form fields in place of
+// flags.
 
-// notice is a note, and where it leads if anywhere.
+// notice is a note as a page shows it: a sentence, and an optional link to follow.
 type notice struct {
 	Sentence string
 	Next     link
@@ -20,28 +21,29 @@ type notice struct {
 
 func (v *visit) notices(notes []reads.Note) []notice {
 	return lists.Map(lists.WithoutRepeats(notes), func(note reads.Note) notice {
-		told := notice{Sentence: note.Sentence()}
+		result := notice{Sentence: note.Sentence()}
 		switch note.Kind {
 		case reads.OthersHaveIncidents, reads.OthersAreOpen:
-			told.Next = link{"See all registers", v.samePageIn(open.AllSources)}
+			result.Next = link{"See all registers", v.samePageIn(open.AllSources)}
 		case reads.NameNoRepo:
-			told.Next = link{"The report by lane counts them", v.with("by", "lane")}
+			result.Next = link{"The report by lane counts them", v.urlWith("by", "lane")}
 		case reads.LogLinesDoNotCount:
-			told.Next = link{"See the unreadable lines", v.links.To("/attention/unreadable")}
+			result.Next = link{"See the unreadable lines", v.links.To("/attention/unreadable")}
 		default:
 		}
-		return told
+		return result
 	})
 }
 
-var leadingFlag = sync.OnceValue(func() *regexp.Regexp {
+var flagPattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(^|\s)--(since|until|by|limit|verb|object|lane|repo)\b`)
 })
 
-// withoutFlags names the field of a form where an error names the flag.
-func withoutFlags(err error) string {
+// messageWithoutFlags returns an error's text for a page. A flag such as --since becomes the name of the form's field,
+// and an unknown lane points to the overview.
+func messageWithoutFlags(err error) string {
 	if unknown, is := errors.AsType[*reads.Unknown](err); is && unknown.What == reads.LaneSubject && unknown.Nearest == "" {
 		return "unknown lane " + unknown.Name + "; the overview lists them all"
 	}
-	return leadingFlag().ReplaceAllString(err.Error(), "$1$2")
+	return flagPattern().ReplaceAllString(err.Error(), "$1$2")
 }

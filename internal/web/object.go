@@ -12,24 +12,26 @@ import (
 )
 
 type objectPage struct {
-	card
-	// Holders are the lanes of the verdict by their present names, less those of the Leftovers.
+	subjectCard
+	// Holders lists the lanes that the verdict names, under their present names. It omits lanes that have only a
+	// leftover hold.
 	Holders   firstFew[ident.Lane]
 	Leftovers firstFew[*finding.Hold]
 	LastLines firstFew[*finding.Hold]
 	Rulings   firstFew[eventRow]
-	Landings  openList
-	// Collisions are those that are over.
+	Landings  openLandingList
+	// Collisions lists the collisions on the object that have ended.
 	Collisions firstFew[finding.PastCollision]
 	Lines      paged[eventRow]
-	// Time says where a pull request's went.
+	// Time says how long a pull request spent in each phase.
 	Time string
-	// Earlier leads to its first lines, if only the latest were loaded.
+	// Earlier is the URL of the object's first lines. It is set only if the page loaded just the latest lines.
 	Earlier string
 }
 
-// toneOf is the class of a verdict's badge. Only what somebody is at work on, with no trouble, is green.
-func toneOf(verdict string, troubles finding.Troubles) string {
+// badgeClassOf returns the CSS class of a verdict's badge. The green class, "active", is only for an object that
+// somebody is working on without trouble.
+func badgeClassOf(verdict string, troubles finding.Troubles) string {
 	switch {
 	case verdict == finding.Contested || troubles.Has(finding.InConflict) || troubles.Has(finding.InFreeze):
 		return "alarm"
@@ -42,34 +44,35 @@ func toneOf(verdict string, troubles finding.Troubles) string {
 }
 
 func loadObject(ctx context.Context, v *visit) (p objectPage, err error) {
-	events := pageSize
+	maxEvents := pageSize
 	if v.parameter("page") != "" {
-		events = allEvents
+		maxEvents = allEvents
 	}
-	p.card, err = loadCard(ctx, v, reads.ObjectSubject, events)
+	p.subjectCard, err = loadSubjectCard(ctx, v, reads.ObjectSubject, maxEvents)
 	if err != nil {
 		return p, err
 	}
-	if len(p.Events) == events {
-		p.Earlier = v.with("page", "1")
+	if len(p.Events) == maxEvents {
+		p.Earlier = v.urlWith("page", "1")
 	}
 	lines := finding.LinePerLane(reads.LinesOf(p.Card.Holds))
-	p.Holders = few(v, "verdict", p.Verdict.Holders(reads.LinesOf(p.Card.Holds)), pageSize)
-	p.Leftovers, p.LastLines = few(v, "leftovers", lists.Where(lines, (*finding.Hold).IsRemnant), 3), few(v, "holds", lines, pageSize)
-	p.Landings, p.Lines, p.Time = newOpenList(v, "landings", p.Card.Landings, pageSize), paginate(v, p.Rows), command.DescribePhases(p.Card)
-	p.Rulings = few(v, "rulings", eventRows("ruling", p.Card.Rulings, nil), pageSize)
+	p.Holders = takeFirstFew(v, "verdict", p.Verdict.Holders(reads.LinesOf(p.Card.Holds)), pageSize)
+	p.Leftovers, p.LastLines = takeFirstFew(v, "leftovers", lists.Where(lines, (*finding.Hold).IsRemnant), 3), takeFirstFew(v, "holds", lines, pageSize)
+	p.Landings, p.Lines, p.Time = newOpenLandingList(v, "landings", p.Card.Landings, pageSize), paginate(v, p.Rows), command.DescribePhases(p.Card)
+	p.Rulings = takeFirstFew(v, "rulings", eventRows("ruling", p.Card.Rulings, nil), pageSize)
 	if len(lines) > 1 {
-		collisions, err := v.view.CollisionsOn(ctx, v.name())
+		collisions, err := v.view.CollisionsOn(ctx, v.subjectName())
 		if err != nil {
 			return p, err
 		}
-		p.Collisions = few(v, "collisions", lists.Where(collisions, func(c finding.PastCollision) bool { return c.EndedUTC != nil }), 10)
+		p.Collisions = takeFirstFew(v, "collisions", lists.Where(collisions, func(c finding.PastCollision) bool { return c.EndedUTC != nil }), 10)
 	}
-	return p, v.nameDisplacers(ctx, p.LastLines.Items)
+	return p, v.updateDisplacerNames(ctx, p.LastLines.Items)
 }
 
-// nameDisplacers gives those that a page shows their present names. The list may be shared, so it is replaced.
-func (v *visit) nameDisplacers(ctx context.Context, lines []*finding.Hold) error {
+// updateDisplacerNames gives the lanes that displaced each hold their present names, keeping as many as a page shows.
+// It replaces each DisplacedBy slice and does not edit it, since holds may share the slice.
+func (v *visit) updateDisplacerNames(ctx context.Context, lines []*finding.Hold) error {
 	if len(lines) == 0 {
 		return nil
 	}

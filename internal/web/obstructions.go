@@ -6,19 +6,20 @@ import (
 	"lanes-index/internal/lists"
 )
 
-// obstructionRow is a freeze or a landing, and those of its waiting lanes that matter to the page.
+// obstructionRow is a freeze or a landing, with the lanes that wait for it and are relevant to the page.
 type obstructionRow struct {
 	incident.Obstruction
 	Waiting firstFew[incident.Waiter]
 }
 
-// obstructionRows takes what says whether a lane is the page's own. Of their own lines all the waiting lanes are named, and of others' only theirs.
-func (v *visit) obstructionRows(all []incident.Obstruction, isOwn func(ident.Lane) bool) firstFew[obstructionRow] {
-	const id, mostRows, mostLanes = "blocked", 12, 8
-	shown := few(v, id, all, mostRows)
+// obstructionRows builds the list "Who blocks whom". isPageLane reports whether the page is about a lane. If such a
+// lane causes the obstruction, its row names every waiting lane. Other rows name only the page's own waiting lanes.
+func (v *visit) obstructionRows(all []incident.Obstruction, isPageLane func(ident.Lane) bool) firstFew[obstructionRow] {
+	const sectionID, maxRows, maxLanes = "blocked", 12, 8
+	shown := takeFirstFew(v, sectionID, all, maxRows)
 	rows := lists.Map(shown.Items, func(o incident.Obstruction) obstructionRow {
-		waiting := lists.Where(o.Blocks.First(o.Blocks.Len()), func(w incident.Waiter) bool { return isOwn(o.PresentLane) || isOwn(w.Lane) })
-		first := lists.First(waiting, mostLanes)
+		waiting := lists.Where(o.Blocks.First(o.Blocks.Len()), func(w incident.Waiter) bool { return isPageLane(o.PresentLane) || isPageLane(w.Lane) })
+		first := lists.First(waiting, maxLanes)
 		return obstructionRow{o, firstFew[incident.Waiter]{first, len(waiting), len(waiting) - len(first), v.links.Repo(o.Mains.Likeliest())}}
 	})
 	return firstFew[obstructionRow]{rows, shown.Total, shown.More, shown.Rest}

@@ -16,86 +16,86 @@ import (
 	"lanes-index/internal/testbed"
 )
 
-// These tests leave a page open while the register, the index and the server change under it.
+// These tests leave a page open while the register, the index and the server change.
 
-// hears lands more of a story, and waits until the page shows that commit.
-func (b tab) hears(d dashboard, story string) {
+// landAndAwait lands more lines of a story, syncs them, and waits until the page shows the new commit.
+func (b browserTab) landAndAwait(d dashboard, story string) {
 	b.t.Helper()
-	commit := d.tell(story)
+	commit := d.landStory(story)
 	b.refresh()
-	b.until(says(commit[:12]))
+	b.waitUntil(pageSays(commit[:12]))
 }
 
-func TestBrowserPatchesWhatIsInHand(t *testing.T) {
+func TestBrowserRefreshKeepsTheFocusAndSelection(t *testing.T) {
 	t.Parallel()
-	inEachDeployment(t, func(d dashboard, b tab) {
-		d.tellOnly("-3h a CLAIMED o/r#1\n-3h b STARTED\n-2h c STARTED")
+	inEachDeployment(t, func(d dashboard, b browserTab) {
+		d.replaceWithStory("-3h a CLAIMED o/r#1\n-3h b STARTED\n-2h c STARTED")
 		b.do(chromedp.EmulateViewport(1280, 300))
 		b.open("/")
-		b.until(says("All clear, as of") + ` && document.title === "Overview · lanes-index"`)
+		b.waitUntil(pageSays("All clear, as of") + ` && document.title === "Overview · lanes-index"`)
 
-		b.run(`window.held = document.querySelector("#list a[href$='/lanes/a']"); held.focus(); window.was = held.getBoundingClientRect().top`)
-		b.hears(d, "-1h a PAUSED\n-1m new CLAIMED o/r#1")
-		b.until(`document.activeElement === held && Math.abs(held.getBoundingClientRect().top - was) < 1`)
-		b.until(`held.closest("tr").innerText.includes("PAUSED") && held.closest("tr").matches(".changed") && document.title === "(1) Overview · lanes-index"`)
-		b.until(`!document.querySelector("#list a[href$='/lanes/c']").closest("tr").matches(".changed")`)
+		b.runScript(`window.held = document.querySelector("#list a[href$='/lanes/a']"); held.focus(); window.was = held.getBoundingClientRect().top`)
+		b.landAndAwait(d, "-1h a PAUSED\n-1m new CLAIMED o/r#1")
+		b.waitUntil(`document.activeElement === held && Math.abs(held.getBoundingClientRect().top - was) < 1`)
+		b.waitUntil(`held.closest("tr").innerText.includes("PAUSED") && held.closest("tr").matches(".changed") && document.title === "(1) Overview · lanes-index"`)
+		b.waitUntil(`!document.querySelector("#list a[href$='/lanes/c']").closest("tr").matches(".changed")`)
 
-		b.run(`getSelection().selectAllChildren(document.querySelector("#list a[href$='/lanes/b']")); document.getElementById("findings").open = true`)
-		b.hears(d, "-0m b PAUSED")
-		b.until(`String(getSelection()) === "b" && document.querySelector("#list tbody th").innerText === "b" && document.getElementById("findings").open`)
+		b.runScript(`getSelection().selectAllChildren(document.querySelector("#list a[href$='/lanes/b']")); document.getElementById("findings").open = true`)
+		b.landAndAwait(d, "-0m b PAUSED")
+		b.waitUntil(`String(getSelection()) === "b" && document.querySelector("#list tbody th").innerText === "b" && document.getElementById("findings").open`)
 
-		b.open(root.Object("o/r#1"))
-		b.run(`document.querySelector("#verdict a").focus()`)
-		b.hears(d, "-0m b TAKEOVER o/r#1 ← lane:a")
-		b.until(`document.getElementById("verdict").innerText === "Held by b."`)
+		b.open(rootLinks.Object("o/r#1"))
+		b.runScript(`document.querySelector("#verdict a").focus()`)
+		b.landAndAwait(d, "-0m b TAKEOVER o/r#1 ← lane:a")
+		b.waitUntil(`document.getElementById("verdict").innerText === "Held by b."`)
 	})
 }
 
 func TestBrowserLeavesAFormThatIsBeingEdited(t *testing.T) {
 	t.Parallel()
-	inEachDeployment(t, func(d dashboard, b tab) {
+	inEachDeployment(t, func(d dashboard, b browserTab) {
 		b.open("/")
 		b.do(chromedp.SendKeys("#filter", "gad"))
 		_, err := chromedp.Call(b.ctx, input.ImeSetComposition, input.ImeSetCompositionParams{Text: "せっ", SelectionStart: 2, SelectionEnd: 2})
 		testbed.Must(b.t, err)
-		b.hears(d, "-0m new-1 STARTED")
+		b.landAndAwait(d, "-0m new-1 STARTED")
 		_, err = chromedp.Call(b.ctx, input.InsertText, input.InsertTextParams{Text: "設"})
 		testbed.Must(b.t, err)
-		b.until(`document.activeElement.value === "gad設" && ` + says("new-1"))
+		b.waitUntil(`document.activeElement.value === "gad設" && ` + pageSays("new-1"))
 
 		b.do(chromedp.Click("#ws"))
-		b.until(`document.querySelector("#ws:open")`)
-		b.hears(d, "-0m new-2 STARTED")
-		b.until(`document.querySelector("#ws:open") && document.getElementById("filter").value === "gad設" && ` + says("new-2"))
+		b.waitUntil(`document.querySelector("#ws:open")`)
+		b.landAndAwait(d, "-0m new-2 STARTED")
+		b.waitUntil(`document.querySelector("#ws:open") && document.getElementById("filter").value === "gad設" && ` + pageSays("new-2"))
 		b.do(chromedp.KeyEvent(kb.Escape))
 	})
 }
 
 func TestBrowserKeepsNoticesInViewAndTheReadersPlace(t *testing.T) {
 	t.Parallel()
-	inEachDeployment(t, func(d dashboard, b tab) {
+	inEachDeployment(t, func(d dashboard, b browserTab) {
 		b.do(chromedp.EmulateViewport(1024, 500))
 		b.open("/timeline")
-		b.run(`window.row = document.querySelector("#list li:nth-child(25)"); row.scrollIntoView({block: "center"}); window.was = row.getBoundingClientRect().top`)
+		b.runScript(`window.row = document.querySelector("#list li:nth-child(25)"); row.scrollIntoView({block: "center"}); window.was = row.getBoundingClientRect().top`)
 		const inPlace = ` && scrollY > 400 && row.isConnected && Math.abs(row.getBoundingClientRect().top - was) < 2`
 
 		d.Store.Wipe()
 		b.refresh()
-		b.until(`document.getElementById("outage") && ` + inView(`document.getElementById("outage")`) + ` && !document.querySelector("#lag.active")`)
+		b.waitUntil(`document.getElementById("outage") && ` + isInView(`document.getElementById("outage")`) + ` && !document.querySelector("#lag.active")`)
 		d.sync(testbed.Source)
 		b.refresh()
-		b.until(`!document.getElementById("outage") && document.querySelector("#lag.active")` + inPlace)
+		b.waitUntil(`!document.getElementById("outage") && document.querySelector("#lag.active")` + inPlace)
 
-		b.hears(d, "-0m new STARTED\n-0m new CLAIMED o/r#1")
-		b.until(says("o/r#1") + inPlace)
+		b.landAndAwait(d, "-0m new STARTED\n-0m new CLAIMED o/r#1")
+		b.waitUntil(pageSays("o/r#1") + inPlace)
 
 		b.server.Close()
 		b.refresh()
-		b.until(says("server is not answering") + ` && !document.querySelector("#lag.active") && ` + inView(`document.getElementById("offline")`))
+		b.waitUntil(pageSays("server is not answering") + ` && !document.querySelector("#lag.active") && ` + isInView(`document.getElementById("offline")`))
 	})
 }
 
-// Not parallel, since it needs a state folder of its own.
+// This test is not parallel, since it sets an environment variable to get its own state folder.
 func TestBrowserShowsAFailedSyncUntilOneSucceeds(t *testing.T) {
 	t.Setenv("XDG_STATE_HOME", t.TempDir())
 	d := newDashboard(t, testbed.New(t, config.SQLite))
@@ -111,16 +111,16 @@ func TestBrowserShowsAFailedSyncUntilOneSucceeds(t *testing.T) {
 	testbed.Must(t, syncInventory(working))
 	b := openBrowser(t, d)
 	b.open("/timeline")
-	b.run(`scrollTo(0, document.body.scrollHeight)`)
+	b.runScript(`scrollTo(0, document.body.scrollHeight)`)
 	if syncInventory(filepath.Join(t.TempDir(), "gone.sh")) == nil {
 		t.Fatal("an inventory was read without a helper")
 	}
 	b.refresh()
-	b.until(says("The last sync of inventory:Osprey failed") + ` && scrollY > 400 && ` + inView(`document.querySelector("#status .notice")`))
-	d.shows("/worktrees", 200, "but a sync failed", "feat/cache", "!up to date")
+	b.waitUntil(pageSays("The last sync of inventory:Osprey failed") + ` && scrollY > 400 && ` + isInView(`document.querySelector("#status .notice")`))
+	d.expectPage("/worktrees", 200, "but a sync failed", "feat/cache", "!up to date")
 	testbed.Must(t, syncInventory(working))
 	b.refresh()
-	b.until(says("up to date") + ` && !` + says("failed"))
+	b.waitUntil(pageSays("up to date") + ` && !` + pageSays("failed"))
 }
 
 func TestBrowserRecoversByItself(t *testing.T) {
@@ -128,36 +128,36 @@ func TestBrowserRecoversByItself(t *testing.T) {
 	d := newDashboard(t, testbed.New(t, config.SQLite))
 	b := openBrowser(t, d)
 	b.open("/")
-	b.until(says("cannot answer: missing"))
+	b.waitUntil(pageSays("cannot answer: missing"))
 	d.sync(testbed.Source)
-	b.until(says("Incidents"))
+	b.waitUntil(pageSays("Incidents"))
 }
 
-func TestBrowserFollowsALine(t *testing.T) {
+func TestBrowserFollowsALineThatMoves(t *testing.T) {
 	t.Parallel()
-	inEachDeployment(t, func(d dashboard, b tab) {
-		d.tellOnly("row old RETIRED\nrow a LIVE\n-1h a [HOLD] o/r main\nrow b LIVE")
+	inEachDeployment(t, func(d dashboard, b browserTab) {
+		d.replaceWithStory("row old RETIRED\nrow a LIVE\n-1h a [HOLD] o/r main\nrow b LIVE")
 		lines := strings.SplitAfter(d.Read(register.RegisterPath), "\n")
 		b.open("/timeline")
 		b.do(chromedp.Click(".timeline .to-line"))
-		b.until(says("LANES.md:3") + ` && document.querySelector("mark").innerText.startsWith("HOLD")`)
+		b.waitUntil(pageSays("LANES.md:3") + ` && document.querySelector("mark").innerText.startsWith("HOLD")`)
 		d.Write(register.RegisterPath, lines[1]+lines[2]+lines[3])
-		b.hears(d, "")
-		b.until(says("LANES.md:2") + ` && document.querySelector("mark").innerText.startsWith("HOLD")`)
+		b.landAndAwait(d, "")
+		b.waitUntil(pageSays("LANES.md:2") + ` && document.querySelector("mark").innerText.startsWith("HOLD")`)
 		d.Write(register.RegisterPath, lines[1]+lines[3])
-		b.hears(d, "")
-		b.until(says("has gone") + ` && !document.querySelector("mark")`)
+		b.landAndAwait(d, "")
+		b.waitUntil(pageSays("has gone") + ` && !document.querySelector("mark")`)
 	})
 }
 
 func TestBrowserIdleTabIsToldThatNothingChanged(t *testing.T) {
 	t.Parallel()
-	inEachDeployment(t, func(d dashboard, b tab) {
-		d.tellOnly("-1h a STARTED")
+	inEachDeployment(t, func(d dashboard, b browserTab) {
+		d.replaceWithStory("-1h a STARTED")
 		b.open("/timeline")
 		b.refresh()
-		b.until(`performance.getEntriesByType("resource").some((entry) => entry.responseStatus === 304) && ` + says("1h 0m ago"))
-		b.run(`const Real = Date; window.Date = class extends Real { constructor(value = Real.now() + 7200000) { super(value); } }; dress(document)`)
-		b.until(says("3h 0m ago"))
+		b.waitUntil(`performance.getEntriesByType("resource").some((entry) => entry.responseStatus === 304) && ` + pageSays("1h 0m ago"))
+		b.runScript(`const Real = Date; window.Date = class extends Real { constructor(value = Real.now() + 7200000) { super(value); } }; dress(document)`)
+		b.waitUntil(pageSays("3h 0m ago"))
 	})
 }

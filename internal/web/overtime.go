@@ -18,18 +18,21 @@ import (
 	"lanes-index/internal/when"
 )
 
-// whenField is a time that was typed into a form, and how it was read or why it could not be.
-type whenField struct {
+// timeField is a form field for a time. Stamp is the time that the Typed text was read as, and Error says why the text
+// could not be read.
+type timeField struct {
 	Name, Label, Hint, Typed string
 	Stamp, Error             string
-	// Zoned means that the same text would be another time in another zone.
+	// Zoned means that the typed text would be a different time in another time zone.
 	Zoned bool
 }
 
-// whenFields reads a form's times. If one is wrong, the page keeps its form and says so beside the field.
-func (v *visit) whenFields(fields ...whenField) (_ []whenField, ok bool) {
+// parseTimeFields fills in a form's time fields from the URL. If a time cannot be read, it sets that field's Error and
+// the status 400, and ok is false. The page then keeps its form, and shows the error beside the field.
+func (v *visit) parseTimeFields(fields ...timeField) (_ []timeField, ok bool) {
 	now := time.Now()
-	var start time.Time // The fields are Since and then Until.
+	// The field Since comes first, and Until is read relative to it.
+	var start time.Time
 	for i := range fields {
 		field := &fields[i]
 		field.Typed = v.parameter(field.Name)
@@ -40,85 +43,88 @@ func (v *visit) whenFields(fields ...whenField) (_ []whenField, ok bool) {
 		if err != nil {
 			field.Error, v.status = strings.TrimPrefix(err.Error(), "--"+field.Name+" "), http.StatusBadRequest
 		} else {
-			elsewhere, _ := when.ParseEnd(field.Typed, start, now, time.FixedZone("", 1))
-			field.Stamp, field.Zoned, start = register.Stamp(t), !elsewhere.Equal(t), t
+			inOtherZone, _ := when.ParseEnd(field.Typed, start, now, time.FixedZone("", 1))
+			field.Stamp, field.Zoned, start = register.Stamp(t), !inOtherZone.Equal(t), t
 		}
 	}
 	return fields, v.status == http.StatusOK
 }
 
-// form is what the pages with filters share.
-type form struct {
-	Times []whenField
-	// Trouble is what else is wrong with the filters, which stay on the page to be corrected.
+// filterForm is the state of the form that the timeline, digest and report pages share.
+type filterForm struct {
+	Times []timeField
+	// Trouble describes a fault in a filter other than the times. The filters stay on the page so that they can be
+	// corrected.
 	Trouble string
 }
 
-// keep turns an error about the filters into the form's trouble.
-func (f *form) keep(v *visit, err error) error {
+// absorbFilterError stores an error about the filters in f.Trouble, and returns nil so that the page is still shown. It
+// returns any other error unchanged.
+func (f *filterForm) absorbFilterError(v *visit, err error) error {
 	if !reads.IsAnswer(err) {
 		return err
 	}
-	if f.Trouble = withoutFlags(err); fault.KindOf(err) == fault.BadInput {
+	if f.Trouble = messageWithoutFlags(err); fault.KindOf(err) == fault.BadInput {
 		v.status = http.StatusBadRequest
 	}
 	return nil
 }
 
 // Refused reports whether the filters could not be used, in which case the page has no list to show.
-func (f form) Refused() bool {
-	return f.Trouble != "" || slices.ContainsFunc(f.Times, func(field whenField) bool { return field.Error != "" })
+func (f filterForm) Refused() bool {
+	return f.Trouble != "" || slices.ContainsFunc(f.Times, func(field timeField) bool { return field.Error != "" })
 }
 
 type timelinePage struct {
-	form
+	filterForm
 	reads.Timeline
 	Verb string
-	Only narrowing
-	// Earlier leads to more, if the limit cut some.
+	Only registerFilter
+	// Earlier is the URL of the same timeline with a higher limit. It is empty unless the limit cut some events.
 	Earlier string
 	Events  paged[eventRow]
 }
 
 func loadTimeline(ctx context.Context, v *visit) (p timelinePage, _ error) {
-	given := parameters{Values: v.request.URL.Query()}
+	params := queryParameters{Values: v.request.URL.Query()}
 	var flags command.Timeline
-	given.fill(&flags)
+	params.fillFlags(&flags)
 	p.Timeline = flags.Question()
 	p.Verb, p.Linked = strings.Join(p.Verbs, ", "), true
-	var readable bool
-	p.Times, readable = v.whenFields(whenField{Name: "since", Label: "Since", Hint: "36h"}, whenField{Name: "until", Label: "Until", Hint: "now"})
-	if !readable || given.err != nil {
-		return p, p.keep(v, given.err)
+	var timesOK bool
+	p.Times, timesOK = v.parseTimeFields(timeField{Name: "since", Label: "Since", Hint: "36h"}, timeField{Name: "until", Label: "Until", Hint: "now"})
+	if !timesOK || params.err != nil {
+		return p, p.absorbFilterError(v, params.err)
 	}
-	lines, only, err := v.ownLines(p.Lane)
+	view, only, err := v.viewForLines(p.Lane)
 	if err != nil {
 		return p, err
 	}
-	p.Only = v.narrowing(only)
-	answer, err := askOf(ctx, v, lines, p.Ask)
+	p.Only = v.newRegisterFilter(only)
+	answer, err := askView(ctx, v, view, p.Ask)
 	if err != nil {
-		return p, p.keep(v, err)
+		return p, p.absorbFilterError(v, err)
 	}
 	if answer.Cut {
-		p.Earlier = v.with("limit", fmt.Sprint(10*len(answer.Items)))
+		p.Earlier = v.urlWith("limit", fmt.Sprint(10*len(answer.Items)))
 	}
-	rows, err := v.timeline(ctx, answer.Items)
+	rows, err := v.timelineRows(ctx, answer.Items)
 	p.Events = paginate(v, latestFirst(rows))
 	return p, err
 }
 
-type markedCard struct {
+// digestIncident is an incident on the digest page. New means that it began within the digest's period.
+type digestIncident struct {
 	Card incidentCard
 	New  bool
 }
 
 type digestPage struct {
-	form
+	filterForm
 	reads.DigestBrief
 	Notes                     []notice
 	InDoubt                   bool
-	Incidents                 firstFew[markedCard]
+	Incidents                 firstFew[digestIncident]
 	Repos                     firstFew[figures.Change]
 	Freezes                   firstFew[reads.PastFreeze]
 	Collisions                firstFew[finding.PastCollision]
@@ -126,24 +132,24 @@ type digestPage struct {
 }
 
 func loadDigest(ctx context.Context, v *visit) (p digestPage, _ error) {
-	const most = 20
-	var readable bool
-	p.Times, readable = v.whenFields(whenField{Name: "since", Label: "Since", Hint: "24h"})
-	if !readable {
+	const maxItems = 20
+	var timesOK bool
+	p.Times, timesOK = v.parseTimeFields(timeField{Name: "since", Label: "Since", Hint: "24h"})
+	if !timesOK {
 		return p, nil
 	}
 	answer, err := ask(ctx, v, reads.Digest{Since: v.parameter("since")}.Ask)
 	if err != nil {
-		return p, p.keep(v, err)
+		return p, p.absorbFilterError(v, err)
 	}
-	b := answer.Items[0]
+	digest := answer.Items[0]
 	events := func(id string, items []reads.TimelineItem) firstFew[eventRow] {
-		return few(v, id, latestFirst(eventRows(id, items, nil)), most)
+		return takeFirstFew(v, id, latestFirst(eventRows(id, items, nil)), maxItems)
 	}
-	marked := func(i reads.DigestIncident) markedCard { return markedCard{v.incidentCard(i.Incident), i.New} }
+	toDigestIncident := func(i reads.DigestIncident) digestIncident { return digestIncident{v.incidentCard(i.Incident), i.New} }
 	p.Notes, p.InDoubt = v.notices(answer.Notes), v.inDoubt
-	p.DigestBrief, p.Incidents, p.Repos = b, few(v, "incidents", lists.Map(b.Incidents, marked), most), few(v, "repos", b.Repos, most)
-	p.Freezes, p.Collisions = few(v, "freezes", latestFirst(b.Freezes), most), few(v, "collisions", b.Collisions, most)
-	p.Takeovers, p.Rulings, p.Lanes = events("takeovers", b.Takeovers), events("rulings", b.Rulings), events("lanes", b.Lanes)
+	p.DigestBrief, p.Incidents, p.Repos = digest, takeFirstFew(v, "incidents", lists.Map(digest.Incidents, toDigestIncident), maxItems), takeFirstFew(v, "repos", digest.Repos, maxItems)
+	p.Freezes, p.Collisions = takeFirstFew(v, "freezes", latestFirst(digest.Freezes), maxItems), takeFirstFew(v, "collisions", digest.Collisions, maxItems)
+	p.Takeovers, p.Rulings, p.Lanes = events("takeovers", digest.Takeovers), events("rulings", digest.Rulings), events("lanes", digest.Lanes)
 	return p, nil
 }

@@ -17,56 +17,57 @@ import (
 	"lanes-index/internal/testbed/story"
 )
 
-var root links
+// rootLinks builds URLs with no base path and no chosen register.
+var rootLinks links
 
 func TestPages(t *testing.T) {
 	t.Parallel()
 	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
 		d := newDashboard(t, e)
 		d.sync(testbed.Source)
-		d.shows("/worktrees", 200, "No inventory is indexed")
+		d.expectPage("/worktrees", 200, "No inventory is indexed")
 		d.sync(sync.ThisInventory)
 		d.addSecondInventory()
-		at := "register:acme/wip at " + e.Store.Indexed()[:12] + " synced"
-		d.shows("/", 200, at, "up to date", "Collisions 0", "Stale landings 2", "Stale claims 3", "Freezes 1", "Unreadable lines 4", "Landing now 2", "Frozen now 1",
+		statusLine := "register:acme/wip at " + e.Store.Indexed()[:12] + " synced"
+		d.expectPage("/", 200, statusLine, "up to date", "Collisions 0", "Stale landings 2", "Stale claims 3", "Freezes 1", "Unreadable lines 4", "Landing now 2", "Frozen now 1",
 			"Activity per day", "Lanes 8", "mill-1 LIVE (row) managed ledger-7 Heron", "gadget-3 STARTED legacy Heron acme/gadget acme/gadget#41")
-		d.shows("/?state=paused&ws=osprey", 200, "Lanes 1", "widget-2 PAUSED")
-		d.shows("/?state=closed", 200, "Lanes 1", "widget-0 RETIRED")
-		d.shows("/?repo=acme/gizmo&q=WIDGET%233", 200, "Lanes 1", "gadget-3 STARTED")
-		d.shows("/?q=nothing&page=-3", 200, "No lane matches")
-		d.shows("/attention/unreadable", 200, at, "widget-2.md:7 widget-2 a millisecond stamp", "— lane widget-2, session")
-		d.shows("/lanes/WIDGET-2", 200, at, "widget-2 PAUSED", "waiting for review", "Holds 1 acme/widget#2", "Landings 1 acme/widget#8 landed",
+		d.expectPage("/?state=paused&ws=osprey", 200, "Lanes 1", "widget-2 PAUSED")
+		d.expectPage("/?state=closed", 200, "Lanes 1", "widget-0 RETIRED")
+		d.expectPage("/?repo=acme/gizmo&q=WIDGET%233", 200, "Lanes 1", "gadget-3 STARTED")
+		d.expectPage("/?q=nothing&page=-3", 200, "No lane matches")
+		d.expectPage("/attention/unreadable", 200, statusLine, "widget-2.md:7 widget-2 a millisecond stamp", "— lane widget-2, session")
+		d.expectPage("/lanes/WIDGET-2", 200, statusLine, "widget-2 PAUSED", "waiting for review", "Holds 1 acme/widget#2", "Landings 1 acme/widget#8 landed",
 			"Freezes 1 acme/widget released", "Holds over time", "Transcript pointers 3", "claude, paused at line 13", "/work/widget", "usage reset", "設計を見直す")
-		d.shows("/lanes/gismo-3", 200, "gadget-3 STARTED", "Formerly gismo-3, gizmo-3", "feat/old-name")
-		d.shows("/lanes/rowless-1", 200, "a log and no row")
-		d.shows("/lanes/mill-1", 200, "Freezes 1 acme/mill open")
-		d.shows("/lanes/widgte-1", 404, at, "Did you mean widget-1")
-		d.shows("/repos/acme/mill", 200, "acme/mill frozen", "HOLD mill-1")
-		d.shows("/repos/acme/gizmo", 200, "acme/gadget not frozen", "acme/gadget#41 LANDING", "Lanes at home here 1", "Timeline")
-		d.shows(root.Object("widget#3"), 200, at, "acme/widget#3 HELD holder silent Held by gadget-3", "displaced by gadget-3, widget-2",
+		d.expectPage("/lanes/gismo-3", 200, "gadget-3 STARTED", "Formerly gismo-3, gizmo-3", "feat/old-name")
+		d.expectPage("/lanes/rowless-1", 200, "a log and no row")
+		d.expectPage("/lanes/mill-1", 200, "Freezes 1 acme/mill open")
+		d.expectPage("/lanes/widgte-1", 404, statusLine, "Did you mean widget-1")
+		d.expectPage("/repos/acme/mill", 200, "acme/mill frozen", "HOLD mill-1")
+		d.expectPage("/repos/acme/gizmo", 200, "acme/gadget not frozen", "acme/gadget#41 LANDING", "Lanes at home here 1", "Timeline")
+		d.expectPage(rootLinks.Object("widget#3"), 200, statusLine, "acme/widget#3 HELD holder silent Held by gadget-3", "displaced by gadget-3, widget-2",
 			"How that came about", "widget-1 CLAIMED", "widget-2 TAKEOVER", "gadget-3 TAKEOVER")
-		d.shows(root.Object("acme/till#5"), 200, "LANDING stale Being landed by widget-1", "!FREE")
-		d.shows(root.Object("acme/widget#404"), 200, "FREE No lane has written")
-		d.shows("/timeline?lane=gizmo-3&verb=opened", 200, "Timeline 1", "gadget-3 OPENED acme/gadget#41")
-		d.shows("/timeline?lane=widgte-1", 200, "did you mean widget-1", "!No event matches")
-		d.shows("/report?since=2026-10-01&until=2026-10-06", 200, "2026-10-02: 2 landed", "Where the time went", "acme/widget 2 5m")
-		d.shows("/search?q=rebased+green", 200, at, "Search 1", "lanes/log/widget-1.md:")
-		d.shows("/search?q=%22rebased+green%22", 200, "Search 1")
-		d.shows("/search?q=takeover&lane=gadget-3", 200, "Search 1")
-		d.shows("/worktrees", 200, at, "inventory:Heron", "inventory:Osprey", "unread permission denied", "feat/cache RUNNING 2 dirty 1 unpushed", "feat/old-name")
-		d.shows("/worktrees?ws=Heron", 200, "Worktrees 1", "feat/old-name")
-		d.shows("/attention/none", 404, "No such page")
-		d.shows("/none", 404, "No such page")
+		d.expectPage(rootLinks.Object("acme/till#5"), 200, "LANDING stale Being landed by widget-1", "!FREE")
+		d.expectPage(rootLinks.Object("acme/widget#404"), 200, "FREE No lane has written")
+		d.expectPage("/timeline?lane=gizmo-3&verb=opened", 200, "Timeline 1", "gadget-3 OPENED acme/gadget#41")
+		d.expectPage("/timeline?lane=widgte-1", 200, "did you mean widget-1", "!No event matches")
+		d.expectPage("/report?since=2026-10-01&until=2026-10-06", 200, "2026-10-02: 2 landed", "Where the time went", "acme/widget 2 5m")
+		d.expectPage("/search?q=rebased+green", 200, statusLine, "Search 1", "lanes/log/widget-1.md:")
+		d.expectPage("/search?q=%22rebased+green%22", 200, "Search 1")
+		d.expectPage("/search?q=takeover&lane=gadget-3", 200, "Search 1")
+		d.expectPage("/worktrees", 200, statusLine, "inventory:Heron", "inventory:Osprey", "unread permission denied", "feat/cache RUNNING 2 dirty 1 unpushed", "feat/old-name")
+		d.expectPage("/worktrees?ws=Heron", 200, "Worktrees 1", "feat/old-name")
+		d.expectPage("/attention/none", 404, "No such page")
+		d.expectPage("/none", 404, "No such page")
 
 		e.Log("widget-1", "RELEASED", "acme/widget#4")
 		tip := e.Land()
-		d.shows("/", 200, at, "1 commit behind", "Stale claims 3")
+		d.expectPage("/", 200, statusLine, "1 commit behind", "Stale claims 3")
 		d.sync(testbed.Source)
-		d.shows("/", 200, tip[:12], "up to date", "2 Stale claims")
+		d.expectPage("/", 200, tip[:12], "up to date", "2 Stale claims")
 
 		d.options.Index.Source, d.options.Index.Checkout = "", nil
 		d.handler = newHandler(d.options)
-		d.shows("/", 200, tip[:12], "the lag is unknown", "Stale landings 2", "gadget-3 STARTED legacy Heron acme/gadget", "!up to date")
+		d.expectPage("/", 200, tip[:12], "the lag is unknown", "Stale landings 2", "gadget-3 STARTED legacy Heron acme/gadget", "!up to date")
 	})
 }
 
@@ -86,9 +87,9 @@ func TestReportDrawsWhereTheTimeWent(t *testing.T) {
 		-1h c [LANDED] PR #7`, time.Now())
 	d.sync(testbed.Source)
 	const slowest = "o/r#21 10h 0m a : working 2h 0m, in review 7h 0m, landing 1h 0m, under others' freezes 1h 0m"
-	d.shows("/report?since=1d", 200, "Where the time went 2", "Working 2h 0m In review 7h 0m Landing 1h 0m", slowest, "o/s#7 1h 0m", "Repository")
-	d.shows("/report?since=1d&by=pr&repo=o/s", 200, "1 landed", "Where the time went 1", "Working not known", "o/s#7", "!o/r#21", "!Takeovers")
-	d.shows("/report?repo=o/x", 200, "unknown repository", "!No pull request")
+	d.expectPage("/report?since=1d", 200, "Where the time went 2", "Working 2h 0m In review 7h 0m Landing 1h 0m", slowest, "o/s#7 1h 0m", "Repository")
+	d.expectPage("/report?since=1d&by=pr&repo=o/s", 200, "1 landed", "Where the time went 1", "Working not known", "o/s#7", "!o/r#21", "!Takeovers")
+	d.expectPage("/report?repo=o/x", 200, "unknown repository", "!No pull request")
 	page := d.request(http.MethodGet, "http://localhost/report?since=1d&by=pr").Body.String()
 	story.Expect(t, `
 		class="work" x="0" width="200"
@@ -96,12 +97,12 @@ func TestReportDrawsWhereTheTimeWent(t *testing.T) {
 		class="land" x="900" width="100"
 		class="freeze" x="400" width="100"
 		class="land" x="0" width="100"`, regexp.MustCompile(`class="\w+" x="\d+" width="\d+"`).FindAllString(page, -1))
-	if !strings.Contains(page, `href="`+root.Object("o/r#21")+`"`) {
+	if !strings.Contains(page, `href="`+rootLinks.Object("o/r#21")+`"`) {
 		t.Error("the bar leads nowhere")
 	}
-	d.shows(root.Object("o/r#21"), 200, "Time: working 2h 0m, in review 7h 0m")
-	d.shows("/digest", 200, "Freezes that began or ended o/r b released for the upgrade")
-	d.shows("/lanes/a", 200, "Queued o/s QUEUED-HOLD a place 1 of 1", "Its last note", "next: the changelog")
+	d.expectPage(rootLinks.Object("o/r#21"), 200, "Time: working 2h 0m, in review 7h 0m")
+	d.expectPage("/digest", 200, "Freezes that began or ended o/r b released for the upgrade")
+	d.expectPage("/lanes/a", 200, "Queued o/s QUEUED-HOLD a place 1 of 1", "Its last note", "next: the changelog")
 }
 
 func TestPastedNameLeadsToItsPage(t *testing.T) {
@@ -109,10 +110,10 @@ func TestPastedNameLeadsToItsPage(t *testing.T) {
 	d := newDashboard(t, testbed.New(t, config.SQLite))
 	d.sync(testbed.Source)
 	for pasted, want := range map[string]string{
-		"acme/widget#3": root.Object("acme/widget#3"), "https://github.com/acme/widget/pull/7": root.Object("acme/widget#7"),
+		"acme/widget#3": rootLinks.Object("acme/widget#3"), "https://github.com/acme/widget/pull/7": rootLinks.Object("acme/widget#7"),
 		"gizmo-3": "/lanes/gadget-3", "33333333-3333-4333-8333-333333333333": "/lanes/widget-2", "acme/mill": "/repos/acme/mill",
-		"“acme/widget#3”,": root.Object("acme/widget#3"), "**acme/widget#3**": root.Object("acme/widget#3"), "<acme/widget#3>.": root.Object("acme/widget#3"),
-		"[the fix](https://github.com/acme/widget/pull/7)": root.Object("acme/widget#7"), "<https://github.com/acme/widget/pull/7|the fix>": root.Object("acme/widget#7"),
+		"“acme/widget#3”,": rootLinks.Object("acme/widget#3"), "**acme/widget#3**": rootLinks.Object("acme/widget#3"), "<acme/widget#3>.": rootLinks.Object("acme/widget#3"),
+		"[the fix](https://github.com/acme/widget/pull/7)": rootLinks.Object("acme/widget#7"), "<https://github.com/acme/widget/pull/7|the fix>": rootLinks.Object("acme/widget#7"),
 		"https://github.com/acme/mill": "/repos/acme/mill", "git@github.com:acme/mill.git": "/repos/acme/mill", "github.com/Acme/Mill/tree/main/": "/repos/acme/mill",
 		"src/app.go:12": "", "docs/readme.md#3": "", "acme/mill:12": "", "https://github.com/acme/unheard-of": "",
 	} {
@@ -122,7 +123,7 @@ func TestPastedNameLeadsToItsPage(t *testing.T) {
 	}
 }
 
-var addresses = regexp.MustCompile(`(?:href|src|action)="([^"#]+)`)
+var linkTargetPattern = regexp.MustCompile(`(?:href|src|action)="([^"#]+)`)
 
 func TestEveryLinkLeadsToAPageUnderTheBasePath(t *testing.T) {
 	t.Parallel()
@@ -145,7 +146,7 @@ func TestEveryLinkLeadsToAPageUnderTheBasePath(t *testing.T) {
 			if response.Code >= 400 || !strings.HasPrefix(path, "/team/") {
 				t.Errorf("%s, linked from %s: status %d", path, foundOn[path], response.Code)
 			}
-			for _, match := range addresses.FindAllStringSubmatch(response.Body.String(), -1) {
+			for _, match := range linkTargetPattern.FindAllStringSubmatch(response.Body.String(), -1) {
 				next := html.UnescapeString(match[1])
 				if page, _, _ := strings.Cut(path, "?"); strings.HasPrefix(next, "?") {
 					next = page + next
@@ -161,7 +162,8 @@ func TestEveryLinkLeadsToAPageUnderTheBasePath(t *testing.T) {
 	})
 }
 
-// In a cycle of aliases, following a name twice leads to another lane than following it once.
+// In a cycle of aliases, resolving a name twice gives a different lane from resolving it once. The page must not mix
+// the two lanes up.
 func TestLanePageShowsItsOwnTimeline(t *testing.T) {
 	t.Parallel()
 	d := newDashboard(t, testbed.New(t, config.SQLite))
@@ -170,7 +172,7 @@ func TestLanePageShowsItsOwnTimeline(t *testing.T) {
 	d.Log("pong", "NOTED", "lane:pong — said by pong")
 	d.Land()
 	d.sync(testbed.Source)
-	d.shows("/lanes/ping", 200, "ping · lanes-index", "said by ping", "!said by pong")
+	d.expectPage("/lanes/ping", 200, "ping · lanes-index", "said by ping", "!said by pong")
 }
 
 func TestLongListsArePaged(t *testing.T) {
@@ -185,10 +187,10 @@ func TestLongListsArePaged(t *testing.T) {
 	d.Write("lanes/LANES.md", rows.String())
 	d.Land()
 	d.sync(testbed.Source)
-	d.shows("/lanes/busy", 200, "Holds 250", "and 150 more", "#249 é", "#150 é", "1–100 of 250 Next Last", "!#149 é", "!"+strings.Repeat("é", 1000))
-	d.shows("/lanes/busy?page=99", 200, "201–250 of 250 First Previous", "#49 é", "#0 é", "201–250 of 250 First Previous", "!Next")
-	d.shows("/line?file=lanes/log/busy.md&n=7", 200, "#6 — "+strings.Repeat("é", 5000)+" Needle")
-	d.shows("/?q=idle&page=2", 200, "Stale claims 253", "Lanes 250", "101–200 of 250")
-	d.shows("/attention/stale-claim?page=3", 200, "201–253 of 253")
-	d.shows("/search?q=needle", 200, "…éé", "é Needle", "1–100 of 250")
+	d.expectPage("/lanes/busy", 200, "Holds 250", "and 150 more", "#249 é", "#150 é", "1–100 of 250 Next Last", "!#149 é", "!"+strings.Repeat("é", 1000))
+	d.expectPage("/lanes/busy?page=99", 200, "201–250 of 250 First Previous", "#49 é", "#0 é", "201–250 of 250 First Previous", "!Next")
+	d.expectPage("/line?file=lanes/log/busy.md&n=7", 200, "#6 — "+strings.Repeat("é", 5000)+" Needle")
+	d.expectPage("/?q=idle&page=2", 200, "Stale claims 253", "Lanes 250", "101–200 of 250")
+	d.expectPage("/attention/stale-claim?page=3", 200, "201–253 of 253")
+	d.expectPage("/search?q=needle", 200, "…éé", "é Needle", "1–100 of 250")
 }

@@ -18,87 +18,94 @@ const pageSize = 100
 type paged[T any] struct {
 	Items              []T
 	First, Last, Total int
-	// These URLs are empty on the first page, and on the last.
+	// ToFirst and ToPrevious are empty on the first page. ToNext and ToLast are empty on the last page.
 	ToFirst, ToPrevious string
 	ToNext, ToLast      string
 }
 
+// paginate returns the page of a list that the parameter "page" asks for, or the nearest page that exists.
 func paginate[T any](v *visit, all []T) paged[T] {
-	number, _ := strconv.Atoi(v.parameter("page")) // anything else is the first
+	// A missing or malformed number means the first page.
+	number, _ := strconv.Atoi(v.parameter("page"))
 	pages := max(1, (len(all)+pageSize-1)/pageSize)
 	number = max(1, min(number, pages))
-	to := func(number int) string { return v.with("page", fmt.Sprint(number)) }
+	pageURL := func(number int) string { return v.urlWith("page", fmt.Sprint(number)) }
 	p := paged[T]{First: (number-1)*pageSize + 1, Last: min(number*pageSize, len(all)), Total: len(all)}
 	p.Items = all[p.First-1 : p.Last]
 	if number > 1 {
-		p.ToFirst, p.ToPrevious = to(1), to(number-1)
+		p.ToFirst, p.ToPrevious = pageURL(1), pageURL(number-1)
 	}
 	if number < pages {
-		p.ToNext, p.ToLast = to(number+1), to(pages)
+		p.ToNext, p.ToLast = pageURL(number+1), pageURL(pages)
 	}
 	return p
 }
 
-// with is this page's list with one parameter changed.
-func (v *visit) with(name, value string) string {
+// urlWith returns the URL of this page's list with one parameter changed. The URL leads to the first page of the list,
+// unless the parameter is "page".
+func (v *visit) urlWith(name, value string) string {
 	parameters := v.request.URL.Query()
 	parameters.Del("page")
 	parameters.Set(name, value)
 	return "?" + parameters.Encode() + "#list"
 }
 
-// firstFew is a list on a page whose paging belongs to another list.
+// firstFew holds the first items of a list, and counts the rest in More. It is for a page's secondary lists, since only
+// the main list has a pager.
 type firstFew[T any] struct {
 	Items       []T
 	Total, More int
-	// Rest leads to the same page with all of them.
+	// Rest is the URL of a page that shows the whole list.
 	Rest string
 }
 
-// few cuts the list in the section with an id, unless the visit asks for all of that.
-func few[T any](v *visit, id string, all []T, limit int) firstFew[T] {
-	if v.parameter("all") == id {
+// takeFirstFew keeps the first limit items of the list in one section of a page. It keeps every item if the parameter
+// "all" names that section.
+func takeFirstFew[T any](v *visit, sectionID string, all []T, limit int) firstFew[T] {
+	if v.parameter("all") == sectionID {
 		limit = len(all)
 	}
 	shown := min(len(all), limit)
 	parameters := v.request.URL.Query()
-	parameters.Set("all", id)
-	return firstFew[T]{all[:shown], len(all), len(all) - shown, "?" + parameters.Encode() + "#" + id}
+	parameters.Set("all", sectionID)
+	return firstFew[T]{all[:shown], len(all), len(all) - shown, "?" + parameters.Encode() + "#" + sectionID}
 }
 
-// openList is some open landings and freezes. A withdrawn landing, which only the toolkit still takes for open, stands apart.
-type openList struct {
+// openLandingList is a list of open landings and freezes. Withdrawn landings, which only the toolkit still counts as
+// open, are listed separately.
+type openLandingList struct {
 	firstFew[reads.Landing]
 	Withdrawn firstFew[reads.Landing]
 }
 
-func newOpenList(v *visit, id string, all []reads.Landing, limit int) openList {
+func newOpenLandingList(v *visit, sectionID string, all []reads.Landing, limit int) openLandingList {
 	isWithdrawn := func(l reads.Landing) bool { return l.Withdrawn }
-	return openList{few(v, id, slices.DeleteFunc(slices.Clone(all), isWithdrawn), limit), few(v, "withdrawn", lists.Where(all, isWithdrawn), limit)}
+	return openLandingList{takeFirstFew(v, sectionID, slices.DeleteFunc(slices.Clone(all), isWithdrawn), limit), takeFirstFew(v, "withdrawn", lists.Where(all, isWithdrawn), limit)}
 }
 
-// choice is a drop-down filter. The empty value, shown as Any, lets everything through.
-type choice struct {
+// dropDown is a filter in the form of a drop-down list. Its empty value, labelled with Any, filters nothing out.
+type dropDown struct {
 	Name, Label, Any, Chosen string
 	Values                   []string
-	// Captions has the text of each value that does not speak for itself.
+	// Captions maps a value to the text that is shown for it. A value with no entry is shown as it is.
 	Captions map[string]string
 }
 
-func (v *visit) choice(name, label, anything string, values []string) choice {
+// newDropDown returns the drop-down for the parameter name. The value in the URL is always among its options.
+func (v *visit) newDropDown(name, label, anyLabel string, values []string) dropDown {
 	chosen := v.parameter(name)
 	if !slices.Contains(values, chosen) {
 		values = append(values, chosen)
 	}
-	return choice{name, label, anything, chosen, slices.DeleteFunc(values, func(value string) bool { return value == "" }), nil}
+	return dropDown{name, label, anyLabel, chosen, slices.DeleteFunc(values, func(value string) bool { return value == "" }), nil}
 }
 
-func sortedOnce(values []string) []string {
+func sortedDistinct(values []string) []string {
 	return slices.Compact(slices.Sorted(slices.Values(values)))
 }
 
-// workstationsOnce has one spelling of each: the one that was chosen, or else the shortest.
-func workstationsOnce(names []string, chosen string) []string {
+// distinctWorkstations returns one spelling of each workstation's name: the chosen spelling, or else the shortest.
+func distinctWorkstations(names []string, chosen string) []string {
 	slices.SortFunc(names, func(a, b string) int {
 		return cmp.Or(cmp.Compare(register.WorkstationKey(a), register.WorkstationKey(b)), cmp.Compare(len(a), len(b)), cmp.Compare(a, b))
 	})
@@ -113,7 +120,8 @@ func sameWorkstation(a, b string) bool {
 	return register.WorkstationKey(a) == register.WorkstationKey(b)
 }
 
-// hasEachWord looks for some spelling of each word in any of the columns, without case.
+// hasEachWord reports whether every word occurs in some column, ignoring case. Each word is a list of spellings, of
+// which any one may match.
 func hasEachWord(words [][]string, columns []string) bool {
 	shown := strings.ToLower(strings.Join(columns, "\n"))
 	isShown := func(spelling string) bool { return strings.Contains(shown, strings.ToLower(spelling)) }

@@ -14,20 +14,22 @@ import (
 	"lanes-index/internal/fault"
 )
 
-// parameters reads a query string as a read's flags. It keeps the first that is wrong, and the names that were asked for.
-type parameters struct {
+// queryParameters reads a URL's query as the flags of a read. It remembers the first error, and the name of every
+// parameter that was looked up.
+type queryParameters struct {
 	url.Values
-	known []string
-	err   error
+	knownNames []string
+	err        error
 }
 
-func (p *parameters) text(name string) string {
-	p.known = append(p.known, name)
+func (p *queryParameters) text(name string) string {
+	p.knownNames = append(p.knownNames, name)
 	return strings.TrimSpace(p.Get(name))
 }
 
-// fill sets a read's flags from the parameters of the same names, and its argument from q.
-func (p *parameters) fill(flags command.Flags) {
+// fillFlags sets a read's flags from the parameters of the same names, and its positional argument from the parameter
+// q.
+func (p *queryParameters) fillFlags(flags command.Flags) {
 	model := kong.Must(flags, kong.NoDefaultHelp()).Model
 	for _, argument := range model.Positional {
 		text := p.text("q")
@@ -49,7 +51,7 @@ func (p *parameters) fill(flags command.Flags) {
 		case *string:
 			*target = p.text(flag.Name)
 		case *bool:
-			*target = p.flag(flag.Name)
+			*target = p.boolean(flag.Name)
 		case **int:
 			*target = p.number(flag.Name)
 		case *[]string:
@@ -58,8 +60,8 @@ func (p *parameters) fill(flags command.Flags) {
 	}
 }
 
-// flag is true if it is there with no value.
-func (p *parameters) flag(name string) bool {
+// boolean returns the value of a true-or-false parameter. A parameter that is present with no value is true.
+func (p *queryParameters) boolean(name string) bool {
 	text := p.text(name)
 	if text == "" {
 		return p.Has(name)
@@ -71,7 +73,8 @@ func (p *parameters) flag(name string) bool {
 	return set
 }
 
-func (p *parameters) number(name string) *int {
+// number returns the value of an integer parameter, or nil if the parameter is missing or empty.
+func (p *queryParameters) number(name string) *int {
 	text := p.text(name)
 	if text == "" {
 		return nil
@@ -83,9 +86,9 @@ func (p *parameters) number(name string) *int {
 	return &number
 }
 
-// list takes a repeated parameter, and commas, as the command line does.
-func (p *parameters) list(name string) (values []string) {
-	p.known = append(p.known, name)
+// list returns the values of a parameter, which may be repeated or separated by commas, as on the command line.
+func (p *queryParameters) list(name string) (values []string) {
+	p.knownNames = append(p.knownNames, name)
 	for value := range strings.SplitSeq(strings.Join(p.Values[name], ","), ",") {
 		if strings.TrimSpace(value) != "" {
 			values = append(values, strings.TrimSpace(value))
@@ -94,17 +97,18 @@ func (p *parameters) list(name string) (values []string) {
 	return values
 }
 
-// check fails for a parameter that was not asked for, since a mistyped filter would otherwise pass for none.
-func (p *parameters) check() error {
+// validate fails if the query has a parameter that was never looked up, since a mistyped filter would otherwise be
+// silently ignored. Otherwise it returns the first error in a value.
+func (p *queryParameters) validate() error {
 	for _, name := range slices.Sorted(maps.Keys(p.Values)) {
 		switch {
-		case slices.Contains(p.known, name):
+		case slices.Contains(p.knownNames, name):
 		case name == "follow":
 			return fault.BadInput.Errorf("the API answers once; to follow, use the command line")
 		case name == "at" || name == "after":
 			return fault.BadInput.Errorf("%s needs git's history, and the index has only the present; use the command line", name)
 		default:
-			return fault.BadInput.Errorf("this read has no parameter %s; it has %s", name, strings.Join(p.known, ", "))
+			return fault.BadInput.Errorf("this read has no parameter %s; it has %s", name, strings.Join(p.knownNames, ", "))
 		}
 	}
 	return p.err

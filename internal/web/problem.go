@@ -10,11 +10,11 @@ import (
 	"lanes-index/internal/reads"
 )
 
-// problem is the page that stands in for one that cannot be shown.
-type problem struct {
+// problemPage is the error page, which is shown in place of a page that cannot be built.
+type problemPage struct {
 	Title, Cause string
 	Nearest      link
-	// Choices are what a name may mean.
+	// Choices holds links to offer the reader, such as each thing that an ambiguous name may mean.
 	Choices     []link
 	Notes       []notice
 	Unavailable bool
@@ -22,44 +22,48 @@ type problem struct {
 
 var errNoSuchPage = fault.NotFound.Errorf("there is no such page")
 
-func loadNothing(context.Context, *visit) (problem, error) { return problem{}, errNoSuchPage }
+func loadNoSuchPage(context.Context, *visit) (problemPage, error) {
+	return problemPage{}, errNoSuchPage
+}
 
-func (l links) problemWith(err error, status int) problem {
+// problemPageFor returns the error page that explains err.
+func (l links) problemPageFor(err error, status int) problemPage {
 	unknown, isUnknown := errors.AsType[*reads.Unknown](err)
 	ambiguous, isAmbiguous := errors.AsType[*reads.Ambiguous](err)
-	_, isOver := errors.AsType[*overError](err)
+	_, isOver := errors.AsType[*incidentOverError](err)
 	switch {
-	case isOver: // The bar above it says what has become of the incident.
-		return problem{Title: "No longer open", Cause: "No open incident has this id now."}
+	case isOver: // The status bar says what has become of the incident.
+		return problemPage{Title: "No longer open", Cause: "No open incident has this id now."}
 	case isAmbiguous:
-		return l.choiceOf(ambiguous)
+		return l.ambiguityPage(ambiguous)
 	case errors.Is(err, errNoSuchPage):
-		return problem{Title: "No such page", Cause: "Start from the overview, or search."}
+		return problemPage{Title: "No such page", Cause: "Start from the overview, or search."}
 	case isUnknown && unknown.Nearest != "" && (unknown.What == "lane" || unknown.What == "repository"):
 		nearest := link{unknown.Nearest, l.Lane(unknown.Nearest)}
 		if unknown.What == "repository" {
 			nearest.URL = l.Repo(unknown.Nearest)
 		}
-		return problem{Title: "No such " + unknown.What, Cause: "No " + unknown.What + " is called " + unknown.Name + ".", Nearest: nearest}
+		return problemPage{Title: "No such " + unknown.What, Cause: "No " + unknown.What + " is called " + unknown.Name + ".", Nearest: nearest}
 	case isUnknown && unknown.What == reads.LaneSubject:
-		return problem{Title: "No such lane", Cause: "No lane is called " + unknown.Name + ".", Choices: []link{{"All the lanes", l.To("/", "state", "all") + "#list"}}}
+		return problemPage{Title: "No such lane", Cause: "No lane is called " + unknown.Name + ".", Choices: []link{{"All the lanes", l.To("/", "state", "all") + "#list"}}}
 	case isUnknown:
-		return problem{Title: "No such " + unknown.What, Cause: err.Error()}
+		return problemPage{Title: "No such " + unknown.What, Cause: err.Error()}
 	case status == http.StatusNotFound:
-		return problem{Title: "Not found", Cause: err.Error()}
+		return problemPage{Title: "Not found", Cause: err.Error()}
 	case status == http.StatusBadRequest:
-		return problem{Title: "That cannot be asked", Cause: withoutFlags(err)}
+		return problemPage{Title: "That cannot be asked", Cause: messageWithoutFlags(err)}
 	}
-	return problem{Title: "The index cannot answer: " + string(fault.KindOf(err)), Cause: err.Error(), Unavailable: true}
+	return problemPage{Title: "The index cannot answer: " + string(fault.KindOf(err)), Cause: err.Error(), Unavailable: true}
 }
 
-func (l links) choiceOf(ambiguous *reads.Ambiguous) problem {
-	cause, page := "The registers' aliases take that name to different repositories.", l.Repo
+// ambiguityPage returns the error page that asks which lane, repository or object a name means.
+func (l links) ambiguityPage(ambiguous *reads.Ambiguous) problemPage {
+	cause, urlOf := "The registers' aliases take that name to different repositories.", l.Repo
 	switch ambiguous.Type {
 	case reads.LaneSubject:
-		cause, page = "Several registers have a lane of that name.", l.Lane
+		cause, urlOf = "Several registers have a lane of that name.", l.Lane
 	case reads.ObjectSubject:
-		page = l.Object
+		urlOf = l.Object
 	}
-	return problem{Title: "Which " + ambiguous.Typed + "?", Cause: cause, Choices: lists.Map(ambiguous.Choices, func(name string) link { return link{name, page(name)} })}
+	return problemPage{Title: "Which " + ambiguous.Typed + "?", Cause: cause, Choices: lists.Map(ambiguous.Choices, func(name string) link { return link{name, urlOf(name)} })}
 }

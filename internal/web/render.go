@@ -23,15 +23,16 @@ import (
 )
 
 //go:embed templates assets
-var files embed.FS
+var embeddedFiles embed.FS
 
-// parseTemplates runs when a page is first asked for, so that a sync does not pay for it.
+// parseTemplates returns each page's template by name, with URL functions that use the given links. It is not run at
+// package initialisation, so that a sync does not pay for it.
 func parseTemplates(to links) map[string]*template.Template {
 	shared := template.Must(template.New("layout.html").Funcs(template.FuncMap{
-		"short": func(text string) string { return clip(text, 80) },
-		"text":  func(text string) string { return clip(text, longestText) },
+		"short": func(text string) string { return clipText(text, 80) },
+		"text":  func(text string) string { return clipText(text, maxTextBytes) },
 		"whole": term.Visible, "value": record.Value[string], "number": record.Value[int64], "sha": record.ShortSHA,
-		"moment": momentOf, "stamp": stampOf, "tone": toneOf, "span": term.Span, "pieces": pieces, "lasted": lasted, "lower": register.Fold, "id": itemID,
+		"moment": displayTimeOf, "stamp": stampOfEpoch, "tone": badgeClassOf, "span": term.Span, "pieces": splitAtBackticks, "lasted": durationBetween, "lower": register.Fold, "id": itemID,
 		"baseName": path.Base, "phases": command.KnownPhases, "lane": record.Value[ident.Lane],
 		"asset": func(name string) string { return to.base + "/assets/" + name }, "source": func() string { return to.source },
 		"path": to.To, "laneURL": to.Lane, "repoURL": to.Repo, "lineURL": to.Line, "objectURL": to.Object, "objectIn": to.ObjectIn, "linesNaming": to.LinesNaming, "said": to.Said,
@@ -42,29 +43,32 @@ func parseTemplates(to links) map[string]*template.Template {
 			}
 			return to.ObjectIn(in, register.RegisterPath, *repo+"#"+pr)
 		},
-	}).ParseFS(files, "templates/shared/*.html"))
+	}).ParseFS(embeddedFiles, "templates/shared/*.html"))
 	pages := map[string]*template.Template{}
-	names, _ := fs.Glob(files, "templates/*.html") // the pattern is valid
+	names, _ := fs.Glob(embeddedFiles, "templates/*.html") // Glob fails only for a malformed pattern.
 	for _, name := range names {
-		pages[strings.TrimSuffix(path.Base(name), ".html")] = template.Must(template.Must(shared.Clone()).ParseFS(files, name))
+		pages[strings.TrimSuffix(path.Base(name), ".html")] = template.Must(template.Must(shared.Clone()).ParseFS(embeddedFiles, name))
 	}
 	return pages
 }
 
-// itemID gives a row an id that stays with it from one commit to the next, so that the focus and a selection do too.
+// itemID returns an element id for a row that stays the same from one commit to the next. A refresh then keeps the
+// focus and the selection on that row.
 func itemID(kind string, parts ...string) string {
 	return fmt.Sprintf("%s-%.6x", kind, sha256.Sum256([]byte(strings.Join(parts, "\n"))))
 }
 
-// lasted is empty unless both ends are known.
-func lasted(from, to *int64) string {
+// durationBetween formats the time between two Unix times. It returns "" if either is nil.
+func durationBetween(from, to *int64) string {
 	if from == nil || to == nil {
 		return ""
 	}
 	return term.Span(max(*to-*from, 0))
 }
 
-func render[T any](w http.ResponseWriter, status int, page *template.Template, content frame[T]) {
+// render writes a page. It renders into a buffer first, so that a failed template gives a status 500 and not half a
+// page.
+func render[T any](w http.ResponseWriter, status int, page *template.Template, content pageFrame[T]) {
 	var html bytes.Buffer
 	if err := page.Execute(&html, content); err != nil {
 		slog.Error("a page failed to render", "page", content.Name, "cause", err.Error())
@@ -73,13 +77,14 @@ func render[T any](w http.ResponseWriter, status int, page *template.Template, c
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.WriteHeader(status)
-	_, _ = html.WriteTo(w) // the browser has gone
+	_, _ = html.WriteTo(w) // An error means that the browser has gone.
 }
 
-const longestText = 1500
+const maxTextBytes = 1500
 
-// clip bounds a page whatever the register holds, and shows the characters that would reorder it.
-func clip(text string, limit int) string {
+// clipText cuts text to limit bytes, so that no register can make a page huge. It also makes visible the control
+// characters that could reorder the text on screen.
+func clipText(text string, limit int) string {
 	if len(text) <= limit {
 		return term.Visible(text)
 	}
@@ -89,32 +94,35 @@ func clip(text string, limit int) string {
 	return term.Visible(text[:limit]) + "…"
 }
 
-// moment is a stamp as it reads without the script, which puts it in the reader's zone and keeps its age counting.
-type moment struct{ Stamp, Clock, Age string }
+// displayTime is a stamp as a page shows it without JavaScript. The page's script converts it to the reader's time
+// zone, and keeps its age up to date.
+type displayTime struct{ Stamp, Clock, Age string }
 
-// momentOf has only a Clock for a stamp that is not in the calendar.
-func momentOf(stamp string) moment {
+// displayTimeOf formats a stamp for a page. For a stamp that is not a valid time, it sets only Clock, to the stamp's
+// text.
+func displayTimeOf(stamp string) displayTime {
 	t, ok := register.StampTime(stamp)
 	if !ok {
-		return moment{Clock: clip(stamp, 80)}
+		return displayTime{Clock: clipText(stamp, 80)}
 	}
 	age := term.Age(time.Since(t)) + " ago"
 	if time.Until(t) > time.Minute {
 		age = "in " + term.Age(time.Until(t))
 	}
-	return moment{register.Stamp(t), t.Format("2006-01-02 15:04 UTC"), age}
+	return displayTime{register.Stamp(t), t.Format("2006-01-02 15:04 UTC"), age}
 }
 
-// piece is part of a text, which a template may set off from the rest.
-type piece struct {
+// textPiece is part of a text. A template highlights the piece if it is Marked.
+type textPiece struct {
 	Text   string
 	Marked bool
 }
 
-// pieces marks the commands in one of our messages, which stand between backticks.
-func pieces(message string) (all []piece) {
-	for i, text := range strings.Split(clip(message, 4000), "`") {
-		all = append(all, piece{text, i%2 == 1})
+// splitAtBackticks splits one of the program's own messages into pieces, and marks the commands, which stand between
+// backticks.
+func splitAtBackticks(message string) (all []textPiece) {
+	for i, text := range strings.Split(clipText(message, 4000), "`") {
+		all = append(all, textPiece{text, i%2 == 1})
 	}
 	return all
 }

@@ -18,72 +18,75 @@ import (
 )
 
 type reportPage struct {
-	form
+	filterForm
 	reads.Report
 	From, To string
-	Choice   choice
+	Choice   dropDown
 	Charts   []chart
 	Figures  paged[figures.Row]
 	Pulls    phasePicture
-	// Collisions are the longest of the window.
+	// Collisions lists the collisions that began in the report's window, longest first.
 	Collisions firstFew[finding.PastCollision]
 	Notes      []notice
 }
 
 func loadReport(ctx context.Context, v *visit) (p reportPage, _ error) {
-	given := parameters{Values: v.request.URL.Query()}
+	params := queryParameters{Values: v.request.URL.Query()}
 	var flags command.Report
-	given.fill(&flags)
-	p.Report, p.Choice = reads.Report(flags), v.choice("by", "A row for each", "By repository", []string{"lane", reads.ByWeek, reads.ByPull, reads.ByCollision})
+	params.fillFlags(&flags)
+	p.Report, p.Choice = reads.Report(flags), v.newDropDown("by", "A row for each", "By repository", []string{"lane", reads.ByWeek, reads.ByPull, reads.ByCollision})
 	p.Choice.Captions = map[string]string{"lane": "By lane", reads.ByWeek: "By week", reads.ByPull: "By pull request", reads.ByCollision: "By collision"}
 	p.Repo = cmp.Or(reads.Unwrap(p.Repo), p.Repo)
-	var readable bool
-	p.Times, readable = v.whenFields(whenField{Name: "since", Label: "Since", Hint: "7d"}, whenField{Name: "until", Label: "Until", Hint: "now"})
-	if !readable {
+	var timesOK bool
+	p.Times, timesOK = v.parseTimeFields(timeField{Name: "since", Label: "Since", Hint: "7d"}, timeField{Name: "until", Label: "Until", Hint: "now"})
+	if !timesOK {
 		return p, nil
 	}
 	window, err := p.Window(v.view.View)
 	var trend chart
-	if err == nil { // The trend comes first, since its collisions include the window's.
+	// The trend is loaded before the rows, since the collisions that it loads include all of the window's collisions.
+	if err == nil {
 		trend, err = p.loadCollisions(ctx, v, window)
 	}
 	if err == nil {
 		err = p.loadRows(ctx, v)
 	}
 	if err != nil {
-		return p, p.keep(v, err)
+		return p, p.absorbFilterError(v, err)
 	}
-	p.From, p.To = stampOf(window.Since), stampOf(window.Until)
-	by := unitFor(window, v.view.Now)
+	p.From, p.To = stampOfEpoch(window.Since), stampOfEpoch(window.Until)
+	by := periodUnitFor(window, v.view.Now)
 	periods, err := loadPeriods(ctx, v, p.Report, window, by)
 	p.Charts = slices.Insert(landingCharts(periods, by, v.zone), 1, trend)
 	return p, err
 }
 
-// loadCollisions lists the window's, and returns a chart of them by week. That reaches back at least the usual weeks, since one week is no trend.
+// loadCollisions sets p.Collisions, and returns a chart of collisions by week. The chart covers at least
+// reads.UsualWeeks, even for a short window, since one week shows no trend.
 func (p *reportPage) loadCollisions(ctx context.Context, v *visit, window rules.Window) (chart, error) {
-	const longest, mostWeeks = 10, 104
+	const maxListed, maxWeeks = 10, 104
 	end := min(window.Until, v.view.Now.Unix()+1)
-	// The weeks start one early, and that one is dropped, so that the first to be drawn is whole.
-	weeks := figures.WeeksOf(rules.Window{Since: max(min(window.Since, end-reads.UsualWeeks*7*day), end-mostWeeks*7*day) - 7*day, Until: end}, v.zone)[1:]
+	// The range starts a week early and its first week is dropped, so that the first week in the chart is complete.
+	weeks := figures.WeeksOf(rules.Window{Since: max(min(window.Since, end-reads.UsualWeeks*7*secondsPerDay), end-maxWeeks*7*secondsPerDay) - 7*secondsPerDay, Until: end}, v.zone)[1:]
 	drawn := rules.Window{Since: weeks[0].Since, Until: end}
 	all, _, err := v.view.CollisionsIn(ctx, rules.Window{Since: min(window.Since, drawn.Since), Until: window.Until}, p.Repo)
 	beganIn := func(w rules.Window) []finding.PastCollision {
 		return lists.Where(all, func(c finding.PastCollision) bool { return w.Holds(c.Began) })
 	}
-	if p.Collisions = few(v, "collisions", beganIn(window), longest); p.By == reads.ByCollision {
-		p.Collisions = few(v, "collisions", beganIn(window), pageSize)
+	if p.Collisions = takeFirstFew(v, "collisions", beganIn(window), maxListed); p.By == reads.ByCollision {
+		p.Collisions = takeFirstFew(v, "collisions", beganIn(window), pageSize)
 	}
 	bars := lists.Map(weeks, func(week figures.Week) bar {
 		count := int64(len(beganIn(week.Window)))
 		return bar{Day: "week of " + week.Name, Reading: fmt.Sprint(count, " collision(s)"), value: count}
 	})
-	return newChart("collided", "Collisions a week", fmt.Sprintf("%d began in %d weeks, in %s", len(beganIn(drawn)), len(weeks), v.zone), v.zone, bars, plainNumber), err
+	return newChart("collided", "Collisions a week", fmt.Sprintf("%d began in %d weeks, in %s", len(beganIn(drawn)), len(weeks), v.zone), v.zone, bars, formatCount), err
 }
 
-// loadRows draws the slowest few pull requests beside a table of another kind, unless finding them would hold that up.
+// loadRows loads the report's table. Beside a table of figures it also draws the slowest pull requests, unless so many
+// landed that ranking them would delay the page.
 func (p *reportPage) loadRows(ctx context.Context, v *visit) error {
-	const slowest, mostToRank = 10, 600
+	const maxDrawn, maxToRank = 10, 600
 	if p.By == reads.ByPull {
 		pulls, err := ask(ctx, v, p.Report.Pulls)
 		if err == nil {
@@ -106,33 +109,36 @@ func (p *reportPage) loadRows(ctx context.Context, v *visit) error {
 	for _, row := range rows.Items {
 		p.Pulls.Page.Total += row.Landed
 	}
-	if err == nil && p.Pulls.Page.Total <= mostToRank {
+	if err == nil && p.Pulls.Page.Total <= maxToRank {
 		var pulls reads.Answer[finding.Phases]
 		pulls, err = ask(ctx, v, p.Report.Pulls)
 		if err == nil {
-			p.Pulls, err = loadPhasePicture(ctx, v, pulls.Items, paged[finding.Phases]{Items: lists.First(pulls.Items, slowest), Total: len(pulls.Items)})
+			p.Pulls, err = loadPhasePicture(ctx, v, pulls.Items, paged[finding.Phases]{Items: lists.First(pulls.Items, maxDrawn), Total: len(pulls.Items)})
 		}
 	}
-	if p.Pulls.Page.Total > slowest {
-		p.Pulls.ToAll = v.with("by", reads.ByPull)
+	if p.Pulls.Page.Total > maxDrawn {
+		p.Pulls.ToAll = v.urlWith("by", reads.ByPull)
 	}
 	return err
 }
 
-// phasePicture has a bar for each pull request of one page, on an axis that is 1000 wide and as long as the slowest of them.
+// phasePicture draws a bar of phases for each pull request on one page of the report. The slowest of those pull
+// requests fills the axis, which is 1000 units wide.
 type phasePicture struct {
 	Page    paged[finding.Phases]
 	Medians finding.Phases
 	Bars    []phaseBar
-	// ToAll leads to the others, if not all are drawn.
+	// ToAll is the URL of the report that draws every pull request. It is empty if no pull request is left out here.
 	ToAll string
 }
 
+// phaseBar is the bar of one pull request in a phasePicture.
 type phaseBar struct {
 	finding.Phases
 	Parts []barPart
 }
 
+// barPart is one rectangle of a phaseBar. Its CSS class names the phase, or a freeze.
 type barPart struct {
 	Class   string
 	X, Wide int64
@@ -154,15 +160,18 @@ func loadPhasePicture(ctx context.Context, v *visit, all []finding.Phases, page 
 	return picture, nil
 }
 
-func newPhaseBar(pull finding.Phases, frozen []rules.Window, longest int64) phaseBar {
-	const axis, thinnest = 1000, 3
+// newPhaseBar lays out a pull request's phases, and the freezes that it waited through. axisSeconds is the time that
+// the whole axis stands for.
+func newPhaseBar(pull finding.Phases, frozen []rules.Window, axisSeconds int64) phaseBar {
+	const axisWidth, minWidth = 1000, 3
 	bar := phaseBar{Phases: pull}
 	add := func(class string, from, seconds int64) {
-		wide := max(axis*seconds/longest, thinnest)
-		part, last := barPart{class, min(axis*from/longest, axis-wide), wide}, len(bar.Parts)-1
+		width := max(axisWidth*seconds/axisSeconds, minWidth)
+		part, last := barPart{class, min(axisWidth*from/axisSeconds, axisWidth-width), width}, len(bar.Parts)-1
 		switch {
 		case seconds == 0:
-		case last >= 0 && bar.Parts[last].Class == class && part.X <= bar.Parts[last].X+bar.Parts[last].Wide: // Freezes that touch are drawn as one.
+		// Freezes that touch are drawn as one rectangle.
+		case last >= 0 && bar.Parts[last].Class == class && part.X <= bar.Parts[last].X+bar.Parts[last].Wide:
 			bar.Parts[last].Wide = max(bar.Parts[last].Wide, part.X+part.Wide-bar.Parts[last].X)
 		default:
 			bar.Parts = append(bar.Parts, part)
@@ -178,7 +187,8 @@ func newPhaseBar(pull finding.Phases, frozen []rules.Window, longest int64) phas
 	return bar
 }
 
-func landingCharts(periods []figures.Row, by unit, zone *time.Location) []chart {
+// landingCharts returns two charts: the number of landings in each period, and each period's median landing time.
+func landingCharts(periods []figures.Row, by periodUnit, zone *time.Location) []chart {
 	var counts, times []bar
 	total := 0
 	for _, period := range periods {
@@ -191,7 +201,7 @@ func landingCharts(periods []figures.Row, by unit, zone *time.Location) []chart 
 		times = append(times, bar{Day: period.Name, Reading: reading, value: record.Value(period.LandingMedian)})
 	}
 	return []chart{
-		newChart("landed", "Landings a "+string(by), fmt.Sprintf("%d landed; %ss are %s", total, by, zone), zone, counts, plainNumber),
+		newChart("landed", "Landings a "+string(by), fmt.Sprintf("%d landed; %ss are %s", total, by, zone), zone, counts, formatCount),
 		newChart("times", "Landing time", fmt.Sprintf("Each %s's median, from the first attempt", by), zone, times, term.Span),
 	}
 }

@@ -20,40 +20,42 @@ import (
 
 type searchPage struct {
 	Words string
-	// Naming is the lane whose names are looked for in place of words, and Names has the first few of them.
+	// Naming is set if the search is for a lane's names and not for words. It is that lane, and Names lists the first
+	// few of its names.
 	Naming string
 	Names  string
-	Choice choice
-	Only   narrowing
-	// Sessions has the lanes that a name or a session's prefix fits, if there are several.
+	Choice dropDown
+	Only   registerFilter
+	// Sessions lists the lanes that the typed name or session prefix could mean, if there are several.
 	Sessions []ident.Lane
-	Matches  paged[match]
-	anyWord  *regexp.Regexp // nil if the words are not UTF-8
+	Matches  paged[searchMatch]
+	// anyWord matches any of the search words, for highlighting. It is nil if the words are not valid UTF-8.
+	anyWord *regexp.Regexp
 }
 
-type match struct {
+type searchMatch struct {
 	reads.Match
 	LaneLink link
 }
 
 func loadSearch(ctx context.Context, v *visit) (p searchPage, _ error) {
-	lines, only, err := v.ownLines(v.parameter("lane"))
+	view, only, err := v.viewForLines(v.parameter("lane"))
 	if err != nil {
 		return p, err
 	}
-	known, err := v.roll(ctx)
-	p.Words, p.Choice, p.Only = v.parameter("q"), v.choice("lane", "Lane", "Any lane", known.names(only)), v.narrowing(only)
+	roster, err := v.loadRoster(ctx)
+	p.Words, p.Choice, p.Only = v.parameter("q"), v.newDropDown("lane", "Lane", "Any lane", roster.names(only)), v.newRegisterFilter(only)
 	if err != nil {
 		return p, err
 	}
-	words, answer, err := p.find(ctx, v, lines)
-	matches := make([]match, len(answer.Items))
+	words, answer, err := p.findMatches(ctx, v, view)
+	matches := make([]searchMatch, len(answer.Items))
 	for i, found := range answer.Items {
 		matches[i].Match = found
 	}
 	p.Matches = paginate(v, matches)
 	for i, found := range p.Matches.Items {
-		lane := known.find(found.Register, found.Lane.Name)
+		lane := roster.find(found.Register, found.Lane.Name)
 		p.Matches.Items[i].LaneLink = lane.link(v.links, cmp.Or(lane.Lane, found.Lane).String())
 	}
 	anyQuote := strings.NewReplacer("'", "['‘’‚‛ʼ]", `"`, `["“”„‟]`)
@@ -61,41 +63,44 @@ func loadSearch(ctx context.Context, v *visit) (p searchPage, _ error) {
 	return p, err
 }
 
-// find returns the lines, and the words to mark in them.
-func (p *searchPage) find(ctx context.Context, v *visit, lines *reads.View) (words []string, answer reads.Answer[reads.Match], err error) {
+// findMatches runs the search. It returns the words to highlight, and the matching lines.
+func (p *searchPage) findMatches(ctx context.Context, v *visit, view *reads.View) (words []string, answer reads.Answer[reads.Match], err error) {
 	if p.Naming = v.parameter("naming"); p.Naming != "" {
 		question := reads.LinesNaming{Lane: p.Naming, WrittenBy: p.Choice.Chosen}
-		if words, err = question.Names(ctx, lines); err == nil {
-			answer, err = askOf(ctx, v, lines, question.Ask)
+		if words, err = question.Names(ctx, view); err == nil {
+			answer, err = askView(ctx, v, view, question.Ask)
 		}
 		p.Words, p.Names = p.Naming, lists.Join(words)
 		return lists.First(words, pageSize), answer, err
 	}
-	words = wordsOf(p.Words)
+	words = searchWords(p.Words)
 	if len(words) == 0 {
 		return nil, answer, nil
 	}
-	// The form on the page of results sends lane, even empty, and then it is the lines that are wanted.
+	// The form on the results page always sends the parameter "lane", even if it is empty. A reader who uses that form
+	// wants the matching lines, and not a redirect.
 	if !v.request.URL.Query().Has("lane") {
-		if err := p.goToSubject(ctx, v); err != nil {
+		if err := p.redirectToSubject(ctx, v); err != nil {
 			return nil, answer, err
 		}
 	}
-	answer, err = askOf(ctx, v, lines, reads.Search{Words: words, Lane: p.Choice.Chosen}.Ask)
+	answer, err = askView(ctx, v, view, reads.Search{Words: words, Lane: p.Choice.Chosen}.Ask)
 	return words, answer, err
 }
 
-// wordsOf splits what was typed, and takes off the quotes that people put around a word or a phrase.
-func wordsOf(typed string) []string {
+// searchWords splits the typed text into words, and removes the quotes that people put around a word or a phrase.
+func searchWords(typed string) []string {
 	words, quotes := strings.Fields(strings.Map(textmatch.Straighten, typed)), `"`
-	if slices.ContainsFunc(words, func(word string) bool { return word[0] == '\'' }) { // Otherwise a final ' is an apostrophe.
+	// Single quotes are removed only if some word starts with one. Otherwise a final ' is an apostrophe.
+	if slices.ContainsFunc(words, func(word string) bool { return word[0] == '\'' }) {
 		quotes += "'"
 	}
 	return lists.Where(lists.Map(words, func(word string) string { return strings.Trim(word, quotes) }), func(word string) bool { return word != "" })
 }
 
-// goToSubject returns a redirect if what was pasted has a page of its own.
-func (p *searchPage) goToSubject(ctx context.Context, v *visit) error {
+// redirectToSubject returns a redirectError if the search text names a lane, an object or a repository that has a page.
+// If the text fits several lanes, it lists them in p.Sessions.
+func (p *searchPage) redirectToSubject(ctx context.Context, v *visit) error {
 	pasted := reads.Unwrap(p.Words)
 	if pasted == "" || strings.ContainsFunc(pasted, unicode.IsSpace) {
 		return nil
@@ -108,35 +113,37 @@ func (p *searchPage) goToSubject(ctx context.Context, v *visit) error {
 	}
 	switch {
 	case subject.Type == reads.LaneSubject && len(subject.Lanes) == 1:
-		return redirect(v.links.Lane(subject.Title()))
+		return redirectError(v.links.Lane(subject.Title()))
 	case subject.Type == reads.ObjectSubject:
-		// With a dot, it is a place in a file, as in docs/readme.md#3, unless some line has that repository.
+		// A name with a file extension, such as docs/readme.md#3, is taken for a place in a file, unless some line
+		// mentions a repository of that name.
 		if repo := rules.ParseObject(subject.Name, v.view.Registers).Repo; path.Ext(repo) != "" && !strings.Contains(pasted, "github.com") {
 			if seen, err := v.view.HasLineOn(ctx, repo); err != nil || !seen {
 				return err
 			}
 		}
-		return redirect(v.links.Object(subject.Name))
-	case subject.Type == reads.RepoSubject && strings.Contains(pasted, "/"): // an alias is an ordinary word too
-		return redirect(v.links.Repo(subject.Name))
+		return redirectError(v.links.Object(subject.Name))
+	// A repository's name must have a slash here, since a bare alias may also be an ordinary word to search for.
+	case subject.Type == reads.RepoSubject && strings.Contains(pasted, "/"):
+		return redirectError(v.links.Repo(subject.Name))
 	}
 	p.Sessions = subject.Lanes
 	return nil
 }
 
-// Excerpt is the part of a line around its first match, with the words marked.
-func (p searchPage) Excerpt(line string) (all []piece) {
-	const lead = 600
+// Excerpt returns the part of a line around its first match, in pieces, with the search words marked.
+func (p searchPage) Excerpt(line string) (all []textPiece) {
+	const bytesBefore = 600
 	if p.anyWord == nil {
-		return []piece{{Text: clip(line, longestText)}}
+		return []textPiece{{Text: clipText(line, maxTextBytes)}}
 	}
-	if first := p.anyWord.FindStringIndex(line); first != nil && first[0] > 2*lead {
-		line = "…" + strings.ToValidUTF8(line[first[0]-lead:], "")
+	if first := p.anyWord.FindStringIndex(line); first != nil && first[0] > 2*bytesBefore {
+		line = "…" + strings.ToValidUTF8(line[first[0]-bytesBefore:], "")
 	}
-	line, end := clip(line, longestText), 0
+	line, end := clipText(line, maxTextBytes), 0
 	for _, found := range p.anyWord.FindAllStringIndex(line, 50) {
-		all = append(all, piece{Text: line[end:found[0]]}, piece{line[found[0]:found[1]], true})
+		all = append(all, textPiece{Text: line[end:found[0]]}, textPiece{line[found[0]:found[1]], true})
 		end = found[1]
 	}
-	return append(all, piece{Text: line[end:]})
+	return append(all, textPiece{Text: line[end:]})
 }

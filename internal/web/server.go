@@ -1,5 +1,5 @@
-// Package web is the dashboard and its API. It has no rules of its own: it connects as the
-// reader, answers GET only, and renders the same reads as the command line.
+// Package web serves the dashboard and its API. It has no rules of its own: it connects to the store as the reader,
+// answers only GET and HEAD, and renders the same reads as the command line.
 package web
 
 import (
@@ -25,20 +25,22 @@ type Options struct {
 	Settings reads.Settings
 	// BasePath is empty, or a path such as /team under which everything is served.
 	BasePath string
-	// Besides loopback, a request's Host may be one of Hosts or, with AnyAddress, any IP address.
-	Hosts      []string
+	// Hosts lists the names that a request's Host header may have, besides localhost and the loopback addresses.
+	Hosts []string
+	// AnyAddress also allows any IP address in the Host header.
 	AnyAddress bool
-	// Troubles, if it is set, says what is wrong with the process that serves it, a sentence each.
+	// Troubles, if set, returns a sentence for each thing that is wrong with the process that serves the dashboard.
 	Troubles func() []string
 }
 
-// Serve answers until ctx ends, and then lets the open requests finish.
+// Serve serves the dashboard on listener until ctx ends, and then gives open requests a few seconds to finish.
 func Serve(ctx context.Context, listener net.Listener, options Options) error {
 	server := &http.Server{
 		Handler: newHandler(options), MaxHeaderBytes: 64 << 10, ErrorLog: slog.NewLogLogger(slog.Default().Handler(), slog.LevelError),
 		ReadTimeout: 10 * time.Second, WriteTimeout: queueDeadline + readDeadline + 20*time.Second, IdleTimeout: time.Minute,
 	}
-	// Little is live between pages, so without this, which is never touched, the collector would run several times for each.
+	// The heap is tiny between requests, so the garbage collector would run several times for each page. This
+	// allocation, which is never touched, makes the collector run less often.
 	headroom := make([]byte, 32<<20)
 	defer runtime.KeepAlive(headroom)
 	failed := make(chan error, 1)
@@ -53,35 +55,36 @@ func Serve(ctx context.Context, listener net.Listener, options Options) error {
 	if err := server.Shutdown(grace); !errors.Is(err, context.DeadlineExceeded) {
 		return err
 	}
-	return server.Close() // a browser's spare connections never finish
+	return server.Close() // A browser's spare connections never finish, so they are cut off.
 }
 
 func newHandler(options Options) http.Handler {
 	options.Index.Served = true
-	s := &site{Options: options, started: time.Now(), pages: newQueue(4), searches: newQueue(2), probes: newQueue(2), scrapes: newQueue(1)}
+	s := &site{Options: options, started: time.Now(), pageQueue: newRequestQueue(4), searchQueue: newRequestQueue(2), healthQueue: newRequestQueue(2), metricsQueue: newRequestQueue(1)}
 	s.templatesFor(links{base: options.BasePath})
 	routes := http.NewServeMux()
 	handle := func(pattern string, handler http.Handler) { routes.Handle(options.BasePath+pattern, handler) }
-	handle("/{$}", serve(s, page[homePage]{name: "home", load: loadHome}))
-	handle("/attention/{kind}", serve(s, page[attentionPage]{name: "attention", load: loadAttention}))
-	handle("/incidents/{name}", serve(s, page[incidentCard]{name: "incident", load: loadIncident}))
-	handle("/digest", serve(s, page[digestPage]{name: "digest", load: loadDigest}))
-	handle("/timeline", serve(s, page[timelinePage]{name: "timeline", load: loadTimeline}))
-	handle("/report", serve(s, page[reportPage]{name: "report", load: loadReport}))
-	handle("/lanes/{name...}", serve(s, page[lanePage]{name: "lane", load: loadLane}))
-	handle("/repos/{name...}", serve(s, page[repoPage]{name: "repo", load: loadRepo}))
-	handle("/objects/{name...}", serve(s, page[objectPage]{name: "object", load: loadObject}))
-	handle("/line", serve(s, page[linePage]{name: "line", load: loadLine}))
-	handle("/search", serve(s, page[searchPage]{name: "search", load: loadSearch, queue: s.searches}))
-	handle("/worktrees", serve(s, page[worktreesPage]{name: "worktrees", load: loadWorktrees, withoutRegister: true}))
-	handle("/", serve(s, page[problem]{name: "problem", load: loadNothing, withoutRegister: true}))
-	handle("/assets/{file}", http.StripPrefix(options.BasePath, http.FileServerFS(files)))
-	handle("/api/{read...}", http.HandlerFunc(s.api))
-	handle("/healthz", http.HandlerFunc(s.health))
-	handle("/metrics", http.HandlerFunc(s.metrics))
+	handle("/{$}", pageHandler(s, pageSpec[homePage]{name: "home", load: loadHome}))
+	handle("/attention/{kind}", pageHandler(s, pageSpec[attentionPage]{name: "attention", load: loadAttention}))
+	handle("/incidents/{name}", pageHandler(s, pageSpec[incidentCard]{name: "incident", load: loadIncident}))
+	handle("/digest", pageHandler(s, pageSpec[digestPage]{name: "digest", load: loadDigest}))
+	handle("/timeline", pageHandler(s, pageSpec[timelinePage]{name: "timeline", load: loadTimeline}))
+	handle("/report", pageHandler(s, pageSpec[reportPage]{name: "report", load: loadReport}))
+	handle("/lanes/{name...}", pageHandler(s, pageSpec[lanePage]{name: "lane", load: loadLane}))
+	handle("/repos/{name...}", pageHandler(s, pageSpec[repoPage]{name: "repo", load: loadRepo}))
+	handle("/objects/{name...}", pageHandler(s, pageSpec[objectPage]{name: "object", load: loadObject}))
+	handle("/line", pageHandler(s, pageSpec[linePage]{name: "line", load: loadLine}))
+	handle("/search", pageHandler(s, pageSpec[searchPage]{name: "search", load: loadSearch, queue: s.searchQueue}))
+	handle("/worktrees", pageHandler(s, pageSpec[worktreesPage]{name: "worktrees", load: loadWorktrees, worksWithoutRegister: true}))
+	handle("/", pageHandler(s, pageSpec[problemPage]{name: "problem", load: loadNoSuchPage, worksWithoutRegister: true}))
+	handle("/assets/{file}", http.StripPrefix(options.BasePath, http.FileServerFS(embeddedFiles)))
+	handle("/api/{read...}", http.HandlerFunc(s.serveAPI))
+	handle("/healthz", http.HandlerFunc(s.serveHealth))
+	handle("/metrics", http.HandlerFunc(s.serveMetrics))
 	return options.guard(routes)
 }
 
+// guard wraps a handler. It sets the security headers, and refuses unknown hosts and any method but GET and HEAD.
 func (o Options) guard(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		defer steps.Start("request", slog.String("path", r.URL.Path))()
@@ -93,7 +96,7 @@ func (o Options) guard(next http.Handler) http.Handler {
 		header.Set("Referrer-Policy", "no-referrer")
 		header.Set("Cache-Control", "no-store")
 		switch {
-		case !o.knowsHost(r.Host):
+		case !o.isAllowedHost(r.Host):
 			http.Error(w, "This dashboard does not answer to that host name; use its address, or restart it with --allow-host NAME.", http.StatusForbidden)
 		case r.Method != http.MethodGet && r.Method != http.MethodHead:
 			header.Set("Allow", "GET, HEAD")
@@ -104,9 +107,9 @@ func (o Options) guard(next http.Handler) http.Handler {
 	})
 }
 
-// knowsHost keeps out a web page whose own name has been pointed at this machine.
-// An allowed name without a port matches every port.
-func (o Options) knowsHost(host string) bool {
+// isAllowedHost reports whether a request's Host header is allowed. The check keeps out a foreign web page whose domain
+// has been pointed at the dashboard's address (DNS rebinding). An allowed name without a port matches every port.
+func (o Options) isAllowedHost(host string) bool {
 	name, _, err := net.SplitHostPort(host)
 	if err != nil {
 		name = host
@@ -115,7 +118,7 @@ func (o Options) knowsHost(host string) bool {
 	if err == nil && (ip.IsLoopback() || o.AnyAddress) {
 		return true
 	}
-	// A browser leaves out the usual ports.
+	// A browser omits ports 80 and 443 from the header, but an allowed name may include them.
 	spellings := []string{name, host, host + ":80", host + ":443"}
 	return slices.ContainsFunc(append([]string{"localhost"}, o.Hosts...), func(allowed string) bool {
 		return slices.ContainsFunc(spellings, func(spelling string) bool { return strings.EqualFold(allowed, spelling) })

@@ -16,17 +16,20 @@ import (
 )
 
 const (
+	// queueDeadline is how long a request may wait for its turn to use the index.
 	queueDeadline = 30 * time.Second
-	readDeadline  = 10 * time.Second
+	// readDeadline is how long a request may then spend reading the index.
+	readDeadline = 10 * time.Second
 )
 
-// queue lets a few requests use the index at a time, so that a crowd of tabs cannot use up a server's connections.
-type queue chan struct{}
+// requestQueue lets only a few requests use the index at a time, so that many open tabs cannot use up the database's
+// connections.
+type requestQueue chan struct{}
 
-func newQueue(width int) queue { return make(queue, width) }
+func newRequestQueue(width int) requestQueue { return make(requestQueue, width) }
 
-// read connects for one request.
-func (q queue) read(ctx context.Context, index open.Index, use func(context.Context, *open.Snapshot) error) error {
+// withSnapshot waits for a turn in the queue, connects to the index, and calls use with a snapshot of it.
+func (q requestQueue) withSnapshot(ctx context.Context, index open.Index, use func(context.Context, *open.Snapshot) error) error {
 	select {
 	case q <- struct{}{}:
 		defer func() { <-q }()
@@ -40,17 +43,20 @@ func (q queue) read(ctx context.Context, index open.Index, use func(context.Cont
 	return index.Read(ctx, func(snapshot *open.Snapshot) error { return use(ctx, snapshot) })
 }
 
+// site is the state that all requests to the dashboard share.
 type site struct {
 	Options
 	started time.Time
-	// templates has a set for each register that has been visited, since their links differ.
+	// templates caches a set of parsed templates for each view that has been visited, since each view has different
+	// links.
 	templates sync.Map
-	// Each has its own, so that a probe never waits for a page, nor a page for a search.
-	pages, searches, probes, scrapes queue
+	// Each kind of request has its own queue, so that a health probe never waits for a page, nor a page for a search.
+	pageQueue, searchQueue, healthQueue, metricsQueue requestQueue
 }
 
-// statusOf also logs a failure that is the server's, unless the client has gone.
-func statusOf(r *http.Request, err error) int {
+// httpStatusOf returns the HTTP status for an error. It also logs an error that is the server's fault, unless the
+// client has gone.
+func httpStatusOf(r *http.Request, err error) int {
 	switch fault.KindOf(err) {
 	case fault.BadInput:
 		return http.StatusBadRequest
@@ -64,28 +70,31 @@ func statusOf(r *http.Request, err error) int {
 	}
 }
 
-// page is a template, and what fills it.
-type page[T any] struct {
-	name            string
-	load            func(context.Context, *visit) (T, error)
-	queue           queue // nil for the usual one
-	withoutRegister bool
+// pageSpec describes one page: the name of its template, and the function that loads its data.
+type pageSpec[T any] struct {
+	name string
+	load func(context.Context, *visit) (T, error)
+	// queue is where the page's requests wait. If it is nil, they wait in the site's pageQueue.
+	queue requestQueue
+	// worksWithoutRegister means that the page can be shown even if no register can answer.
+	worksWithoutRegister bool
 }
 
-// redirect is the error of a page that is another's.
-type redirect string
+// redirectError is returned by a page's load function to send the browser to another URL.
+type redirectError string
 
-func (r redirect) Error() string { return "see " + string(r) }
+func (r redirectError) Error() string { return "see " + string(r) }
 
-// frame is what the layout gets: the parts around a page, and the page.
-type frame[T any] struct {
+// pageFrame is the data of the layout template: the status bar, and the page itself.
+type pageFrame[T any] struct {
 	Name      string
 	Freshness freshness
-	// Outage is why the index cannot answer, if it cannot.
+	// Outage says why the index cannot answer. It is empty while the index can.
 	Outage string
 	// Over is set if the page's incident is no longer open.
-	Over *overError
-	// ETag names this version of the page, and Refresh is where to ask for the next if not at its own URL.
+	Over *incidentOverError
+	// ETag names this version of the page. Refresh is the URL to ask for the next version, or empty for the page's own
+	// URL.
 	ETag, Refresh string
 	Page          T
 }
@@ -99,22 +108,24 @@ func (s *site) templatesFor(to links) map[string]*template.Template {
 	return pages
 }
 
+// errUnchanged means that the browser already has the current version of the page.
 var errUnchanged = errors.New("the page has not changed")
 
-func serve[T any](s *site, p page[T]) http.HandlerFunc {
+// pageHandler returns the handler of a page. It responds with the page, a redirect, a status 304 or the error page.
+func pageHandler[T any](s *site, p pageSpec[T]) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		v := newVisit(s, r)
-		f := frame[T]{Name: p.name}
+		f := pageFrame[T]{Name: p.name}
 		index, err := s.Index.WithSource(v.parameter("source"))
 		if err != nil {
 			err = fault.BadInput.Errorf("%w", err)
 		} else {
-			err = cmp.Or(p.queue, s.pages).read(r.Context(), index, func(ctx context.Context, snapshot *open.Snapshot) error {
+			err = cmp.Or(p.queue, s.pageQueue).withSnapshot(r.Context(), index, func(ctx context.Context, snapshot *open.Snapshot) error {
 				v.snapshot = snapshot
-				return build(ctx, s, p, v, index, &f)
+				return buildPage(ctx, s, p, v, index, &f)
 			})
 		}
-		target, redirected := errors.AsType[redirect](err)
+		target, redirected := errors.AsType[redirectError](err)
 		switch {
 		case redirected:
 			http.Redirect(w, r, string(target), http.StatusSeeOther)
@@ -122,17 +133,17 @@ func serve[T any](s *site, p page[T]) http.HandlerFunc {
 			w.Header().Set("ETag", f.ETag)
 			w.WriteHeader(http.StatusNotModified)
 		case err != nil:
-			status := statusOf(r, err)
-			trouble := frame[problem]{Name: "problem", Freshness: f.Freshness, Page: v.links.problemWith(err, status)}
-			trouble.Page.Notes = v.notices(v.notesOnFailure)
+			status := httpStatusOf(r, err)
+			errorFrame := pageFrame[problemPage]{Name: "problem", Freshness: f.Freshness, Page: v.links.problemPageFor(err, status)}
+			errorFrame.Page.Notes = v.notices(v.notesOnFailure)
 			if _, isUnknown := errors.AsType[*reads.Unknown](err); isUnknown && v.view != nil && v.view.MayBeLeftOut(err) {
-				trouble.Page.Cause += " It may be in a register that is " + v.view.LeftOut[0].Standing() + "."
+				errorFrame.Page.Cause += " It may be in a register that is " + v.view.LeftOut[0].Standing() + "."
 			}
-			trouble.Over, _ = errors.AsType[*overError](err)
+			errorFrame.Over, _ = errors.AsType[*incidentOverError](err)
 			if status == http.StatusServiceUnavailable {
-				trouble.Outage = trouble.Page.Title + ". " + trouble.Page.Cause
+				errorFrame.Outage = errorFrame.Page.Title + ". " + errorFrame.Page.Cause
 			}
-			render(w, status, s.templatesFor(v.links)["problem"], trouble)
+			render(w, status, s.templatesFor(v.links)["problem"], errorFrame)
 		default:
 			w.Header().Set("ETag", f.ETag)
 			render(w, v.status, s.templatesFor(v.links)[p.name], f)
@@ -140,37 +151,39 @@ func serve[T any](s *site, p page[T]) http.HandlerFunc {
 	}
 }
 
-// build fills a frame, unless the browser has that version already.
-func build[T any](ctx context.Context, s *site, p page[T], v *visit, index open.Index, f *frame[T]) (err error) {
-	// These are for the page that says why this one cannot be shown.
+// buildPage opens the view and fills in the frame. It returns errUnchanged, without loading the page, if the browser
+// already has the current version.
+func buildPage[T any](ctx context.Context, s *site, p pageSpec[T], v *visit, index open.Index, f *pageFrame[T]) (err error) {
+	// These fields are set first, so that the error page has them if the view cannot be opened.
 	f.Freshness.LeftOut, f.Freshness.Choices = v.snapshot.LeftOut(), v.registerChoices()
 	v.view, err = v.snapshot.OpenView(ctx, v.settings)
 	if v.parameter("source") != "" && errors.Is(err, open.ErrAbsent) {
 		return fault.NotFound.Errorf("the index holds no %s; start from the overview, which lists its registers", index.Source)
 	}
-	if err != nil && !p.withoutRegister {
+	if err != nil && !p.worksWithoutRegister {
 		return err
 	}
-	// Only a register that is there gets links of its own, so no visitor can make the templates grow.
+	// Only a register that exists gets its own links, so that a visitor cannot grow the cache of templates with made-up
+	// names.
 	if v.parameter("source") != "" && err == nil {
 		v.links.source = v.view.Origin.Source
 	}
 	if err != nil {
 		v.view = nil
 	} else if p.name == "lane" {
-		v.lane, _ = v.view.OneLane(ctx, v.name()) // The page reports a failure.
+		v.lane, _ = v.view.OneLane(ctx, v.subjectName()) // loadLane reports an unknown lane.
 	}
-	f.Freshness = v.freshness(ctx, index)
+	f.Freshness = v.loadFreshness(ctx, index)
 	if s.Troubles != nil {
 		f.Freshness.Troubles = s.Troubles()
 	}
 	v.inDoubt = f.Freshness.InDoubt()
-	version := s.versionOf(v, f.Freshness)
-	if known := v.request.Header.Get("If-None-Match"); known != "" && isCurrent(known, version) {
-		f.ETag = known
+	version := s.pageVersion(v, f.Freshness)
+	if browserTag := v.request.Header.Get("If-None-Match"); browserTag != "" && isTagCurrent(browserTag, version) {
+		f.ETag = browserTag
 		return errUnchanged
 	}
 	f.Page, err = p.load(ctx, v)
-	f.ETag, f.Refresh = entityTag(version), v.refresh
+	f.ETag, f.Refresh = entityTag(version), v.refreshURL
 	return err
 }

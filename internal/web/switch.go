@@ -10,46 +10,47 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// registerChoice leads to the page that is shown, in another view.
+// registerChoice is an entry of the menu that switches register. It links to the current page in another view.
 type registerChoice struct {
 	link
-	// Synced is no part of a page's version, since it changes with each check.
+	// Synced is left out of a page's version, since it changes with each check.
 	Synced  string `json:"-"`
 	Current bool
 }
 
-// registerChoices is empty where there is nothing to choose from.
+// registerChoices returns the entries of the menu that switches register, or nil if there is nothing to choose from.
 func (v *visit) registerChoices() []registerChoice {
-	registers, names, shown := v.snapshot.Registers(), v.snapshot.ShortNames(), v.shown()
+	registers, names, shown := v.snapshot.Registers(), v.snapshot.ShortNames(), v.shownSource()
 	if len(registers) < 2 && !v.snapshot.WantsTeamView() && v.parameter("source") == "" {
 		return nil
 	}
 	choices := []registerChoice{{link{"All registers", v.samePageIn(open.AllSources)}, "", shown == open.AllSources}}
 	for _, p := range registers {
-		choices = append(choices, registerChoice{link{names[p.Source], v.samePageIn(p.Source)}, v.synced(p.Source, p.IndexedUTC), p.Source == shown})
+		choices = append(choices, registerChoice{link{names[p.Source], v.samePageIn(p.Source)}, v.lastSynced(p.Source, p.IndexedUTC), p.Source == shown})
 	}
 	return choices
 }
 
-// shown is the source of the view, or is empty if there is none.
-func (v *visit) shown() string {
+// shownSource returns the source of the view that the page shows, or "" if no view is open.
+func (v *visit) shownSource() string {
 	if v.view == nil {
 		return ""
 	}
 	return v.view.Origin.Source
 }
 
-// samePageIn keeps the path and the filters. A lane and a line stay those of their own register, whichever view shows them.
+// samePageIn returns the URL of the current page, with its filters, in the view of another source. A lane or a line in
+// the URL still refers to its own register, whichever view shows it.
 func (v *visit) samePageIn(source string) string {
-	to, query := v.links.in(source), v.request.URL.Query()
+	to, query := v.links.forSource(source), v.request.URL.Query()
 	path := strings.TrimPrefix(v.request.URL.EscapedPath(), v.links.base)
 	switch {
-	case strings.HasPrefix(path, "//"): // A browser would take that for a host.
+	case strings.HasPrefix(path, "//"): // A browser would read a path that starts with // as a host name.
 		return to.To("/")
 	case strings.HasPrefix(path, "/lanes/"):
-		return to.Lane(v.laneSeenFrom(source, cmp.Or(v.lane.SeenFrom(nil), v.name())))
-	case path == "/line" && v.shown() != open.AllSources:
-		query.Set("in", cmp.Or(query.Get("in"), v.snapshot.SourceName(), v.shown()))
+		return to.Lane(v.laneSeenFrom(source, cmp.Or(v.lane.SeenFrom(nil), v.subjectName())))
+	case path == "/line" && v.shownSource() != open.AllSources:
+		query.Set("in", cmp.Or(query.Get("in"), v.snapshot.SourceName(), v.shownSource()))
 	case query.Get("lane") != "":
 		query.Set("lane", v.laneSeenFrom(source, query.Get("lane")))
 	}
@@ -58,11 +59,12 @@ func (v *visit) samePageIn(source string) string {
 	return v.links.base + path + "?" + query.Encode()
 }
 
-// laneSeenFrom is the name that a lane of this page has in the view of a source. In the team's view a bare name is no one register's, and stays bare.
+// laneSeenFrom converts a lane's name from the current view to the view of source, by adding or removing its register's
+// label. A bare name in the team's view belongs to no single register, so it stays bare.
 func (v *visit) laneSeenFrom(source, lane string) string {
 	names := v.snapshot.ShortNames()
-	if own := names[v.shown()]; own != "" && !strings.Contains(lane, "/") {
-		lane = own + "/" + lane
+	if shownRegister := names[v.shownSource()]; shownRegister != "" && !strings.Contains(lane, "/") {
+		lane = shownRegister + "/" + lane
 	}
 	if label := names[source] + "/"; source != open.AllSources && len(lane) > len(label) && rules.SameName(lane[:len(label)], label) {
 		return lane[len(label):]
@@ -70,17 +72,19 @@ func (v *visit) laneSeenFrom(source, lane string) string {
 	return lane
 }
 
-// narrowing says to which register a list of lines keeps, if it keeps to one of several.
-type narrowing struct {
+// registerFilter says to which register a list of lines is limited. Register is nil if the list is not limited to one
+// of several.
+type registerFilter struct {
 	Register *ident.Register
-	// In is the parameter that says so, if there is one, and ToAll leads to the same list of every register.
+	// In is the value of the parameter "in", which may be empty. ToAll is the URL of the same list for every register.
 	In, ToAll string
 }
 
-func (v *visit) narrowing(only *ident.Register) narrowing {
-	wider, _ := url.Parse(v.samePageIn(open.AllSources)) // It has just been encoded.
+func (v *visit) newRegisterFilter(only *ident.Register) registerFilter {
+	// samePageIn has just encoded the URL, so parsing it cannot fail.
+	wider, _ := url.Parse(v.samePageIn(open.AllSources))
 	query := wider.Query()
 	query.Del("in")
 	wider.RawQuery = query.Encode()
-	return narrowing{only, v.parameter("in"), wider.String()}
+	return registerFilter{only, v.parameter("in"), wider.String()}
 }

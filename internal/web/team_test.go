@@ -15,7 +15,8 @@ import (
 	"lanes-index/internal/testbed/synced"
 )
 
-const clashes = `
+// clashingTeamStory is a story of two registers that clash in a lane's name, an alias, a claim and a freeze.
+const clashingTeamStory = `
 	@dana repos.tsv: app\tone/app
 	@eli repos.tsv: app\ttwo/app
 	@dana -2h kiln-1 CLAIMED o/r#1 — said at dana
@@ -30,7 +31,7 @@ const clashes = `
 	@eli -80m kiln-3 [LANDED] PR #3
 	@eli -5m kiln-3 [LANDING] PR #4 into o/r main`
 
-// teamDashboard is that of serve --source all, on a host with no checkout.
+// teamDashboard returns a story's dashboard as `serve --source all` would show it on a host with no checkout.
 func teamDashboard(t *testing.T, engine, text string) dashboard {
 	t.Helper()
 	index, store := synced.Index(t, engine, text, time.Now())
@@ -38,17 +39,19 @@ func teamDashboard(t *testing.T, engine, text string) dashboard {
 	return dashboard{&testbed.Estate{Store: store}, t, options, newHandler(options)}
 }
 
-func eachTeam(t *testing.T, test func(t *testing.T, d dashboard)) {
+// onEachTeamStore runs a test on the dashboard of clashingTeamStory, once on SQLite and once on Postgres.
+func onEachTeamStore(t *testing.T, test func(t *testing.T, d dashboard)) {
 	t.Helper()
 	for _, engine := range []string{config.SQLite, config.Postgres} {
 		t.Run(engine, func(t *testing.T) {
 			t.Parallel()
-			test(t, teamDashboard(t, engine, clashes))
+			test(t, teamDashboard(t, engine, clashingTeamStory))
 		})
 	}
 }
 
-// crawl visits every page that links lead to from one, but for those that switch the register or say that they lead to all.
+// crawl calls visit for every page that links lead to from start. It skips the links that switch register or lead to
+// all registers.
 func (d dashboard) crawl(start string, visit func(path string)) {
 	d.t.Helper()
 	switcher := regexp.MustCompile(`(?s)<details id="registers".*?</details>|<a [^>]*>[^<]*all registers</a>`)
@@ -56,7 +59,7 @@ func (d dashboard) crawl(start string, visit func(path string)) {
 	for queue := []string{start}; len(queue) > 0; queue = queue[1:] {
 		visit(queue[0])
 		page := switcher.ReplaceAllString(d.request(http.MethodGet, "http://localhost"+queue[0]).Body.String(), "")
-		for _, match := range addresses.FindAllStringSubmatch(page, -1) {
+		for _, match := range linkTargetPattern.FindAllStringSubmatch(page, -1) {
 			target, _, _ := strings.Cut(html.UnescapeString(match[1]), "#")
 			if strings.HasPrefix(target, "/") && !strings.HasPrefix(target, "/assets/") && !seen[target] {
 				seen[target], queue = true, append(queue, target)
@@ -70,28 +73,28 @@ func (d dashboard) crawl(start string, visit func(path string)) {
 
 func TestNoLinkLeavesTheTeamsView(t *testing.T) {
 	t.Parallel()
-	eachTeam(t, func(_ *testing.T, d dashboard) {
-		d.crawl("/", func(path string) { d.shows(path, 200, "2 registers") })
-		d.shows("/lanes/dana%2Fkiln-1", 200, "dana/kiln-1", "In its way", "eli/kiln-1 CLAIMED o/r#1 said at eli", "o/r#1 is held at once", "conflict", "Timeline 3")
-		d.shows("/lanes/kiln-3", 200, "eli/kiln-3", "into a main that dana/kiln-2 has frozen")
-		d.shows("/lanes/kiln-1", 400, "Which kiln-1?", "dana/kiln-1 , eli/kiln-1")
-		d.shows("/search?q=kiln-1", 200, "That fits each of dana/kiln-1 , eli/kiln-1")
-		d.shows("/objects/app%235", 400, "Which app#5?", "one/app#5 , two/app#5")
-		d.shows("/line?file=lanes/log/kiln-1.md&n=1&in=register:acme/eli", 200, "2 registers", "eli/lanes/log/kiln-1.md:1", "said at eli", "!said at dana")
-		d.shows("/line?file=lanes/log/kiln-1.md&n=1", 400, "add in=register:")
+	onEachTeamStore(t, func(_ *testing.T, d dashboard) {
+		d.crawl("/", func(path string) { d.expectPage(path, 200, "2 registers") })
+		d.expectPage("/lanes/dana%2Fkiln-1", 200, "dana/kiln-1", "In its way", "eli/kiln-1 CLAIMED o/r#1 said at eli", "o/r#1 is held at once", "conflict", "Timeline 3")
+		d.expectPage("/lanes/kiln-3", 200, "eli/kiln-3", "into a main that dana/kiln-2 has frozen")
+		d.expectPage("/lanes/kiln-1", 400, "Which kiln-1?", "dana/kiln-1 , eli/kiln-1")
+		d.expectPage("/search?q=kiln-1", 200, "That fits each of dana/kiln-1 , eli/kiln-1")
+		d.expectPage("/objects/app%235", 400, "Which app#5?", "one/app#5 , two/app#5")
+		d.expectPage("/line?file=lanes/log/kiln-1.md&n=1&in=register:acme/eli", 200, "2 registers", "eli/lanes/log/kiln-1.md:1", "said at eli", "!said at dana")
+		d.expectPage("/line?file=lanes/log/kiln-1.md&n=1", 400, "add in=register:")
 	})
 }
 
 func TestPagesShowClashesBetweenRegisters(t *testing.T) {
 	t.Parallel()
-	eachTeam(t, func(t *testing.T, d dashboard) {
-		d.shows("/", 200, "Switch register", "Incidents 3", "Landings in a freeze 1", "Lanes 3")
-		d.shows("/timeline", 200, "eli/kiln-3 LANDED o/r#3 during a freeze")
-		d.shows("/attention/collision", 200, "Collisions 2", "dana/kiln-1", "eli/kiln-1")
-		d.shows("/attention/landing-in-freeze", 200, "o/r#4 eli/kiln-3", "dana/kiln-2 has frozen")
-		d.shows("/objects/o%2Fr%231", 200, "HELD conflict", "Incidents 1", "o/r#1 is held at once", "keeps it")
-		d.shows("/repos/o/r", 200, "o/r frozen", "Incidents 3", "eli/kiln-3: landing #3, during a freeze", "eli/kiln-3: landing #4, during a freeze")
-		d.shows("/report?by=lane", 200, "eli/kiln-3 1", "dana/kiln-1")
+	onEachTeamStore(t, func(t *testing.T, d dashboard) {
+		d.expectPage("/", 200, "Switch register", "Incidents 3", "Landings in a freeze 1", "Lanes 3")
+		d.expectPage("/timeline", 200, "eli/kiln-3 LANDED o/r#3 during a freeze")
+		d.expectPage("/attention/collision", 200, "Collisions 2", "dana/kiln-1", "eli/kiln-1")
+		d.expectPage("/attention/landing-in-freeze", 200, "o/r#4 eli/kiln-3", "dana/kiln-2 has frozen")
+		d.expectPage("/objects/o%2Fr%231", 200, "HELD conflict", "Incidents 1", "o/r#1 is held at once", "keeps it")
+		d.expectPage("/repos/o/r", 200, "o/r frozen", "Incidents 3", "eli/kiln-3: landing #3, during a freeze", "eli/kiln-3: landing #4, during a freeze")
+		d.expectPage("/report?by=lane", 200, "eli/kiln-3 1", "dana/kiln-1")
 		if page := d.request(http.MethodGet, "http://localhost/").Body.String(); !strings.Contains(page, "11 events in 30 days") {
 			t.Errorf("the chart does not add the registers up")
 		}
@@ -100,24 +103,24 @@ func TestPagesShowClashesBetweenRegisters(t *testing.T) {
 
 func TestARegisterThatIsLeftOutTakesNoPageDown(t *testing.T) {
 	t.Parallel()
-	eachTeam(t, func(_ *testing.T, d dashboard) {
+	onEachTeamStore(t, func(_ *testing.T, d dashboard) {
 		const named = "register:acme/dana is left out"
 		d.Store.Exec("UPDATE derivations SET version = 0 WHERE source = 'register:acme/dana'")
 		for _, start := range []string{"/", "/?source=register:acme/eli"} {
-			d.crawl(start, func(path string) { d.shows(path, 200, named) })
+			d.crawl(start, func(path string) { d.expectPage(path, 200, named) })
 		}
 		for path, status := range map[string]int{
 			"/search?q=upgrade": 200, "/search?q=said&lane=kiln-2": 404, "/timeline?lane=kiln-2": 200, "/?ws=Heron": 200,
 			"/lanes/kiln-2": 404, "/repos/one/app": 404, "/absent": 404, "/line?file=lanes/LANES.md&n=1&in=register:acme/dana": 404,
 			"/?source=register:acme/dana": 503,
 		} {
-			d.shows(path, status, named)
+			d.expectPage(path, status, named)
 		}
-		d.shows("/lanes/kiln-2", 404, "It may be in a register that is left out")
-		d.shows("/objects/o%2Fr%239", 200, "UNKNOWN")
-		d.shows("/repos/o/r", 200, "not known to be frozen")
-		d.shows("/attention/freeze", 200, "None in what is known", "!None.")
-		d.shows("/", 200, "No incident in what is indexed", "!No freeze is open.")
+		d.expectPage("/lanes/kiln-2", 404, "It may be in a register that is left out")
+		d.expectPage("/objects/o%2Fr%239", 200, "UNKNOWN")
+		d.expectPage("/repos/o/r", 200, "not known to be frozen")
+		d.expectPage("/attention/freeze", 200, "None in what is known", "!None.")
+		d.expectPage("/", 200, "No incident in what is indexed", "!No freeze is open.")
 	})
 }
 
@@ -133,6 +136,6 @@ func TestTheRegisterThatIsBehindIsNamed(t *testing.T) {
 	d.options.Index.All, d.options.Index.Source = true, ""
 	d.handler = newHandler(d.options)
 	for _, path := range []string{"/", "/timeline", "/worktrees", "/lanes/wip%2Fwidget-1"} {
-		d.shows(path, 200, "register:ana/other the longest ago", "register:acme/wip is 1 commit behind")
+		d.expectPage(path, 200, "register:ana/other the longest ago", "register:acme/wip is 1 commit behind")
 	}
 }

@@ -11,21 +11,21 @@ import (
 	"lanes-index/internal/sync"
 )
 
-// These tests demand that what a page says at a glance is so.
+// These tests check that what a page says at a glance, in its headings, badges and colours, is true.
 
-// textOf is that of the first element that a selector finds, with single blanks.
+// textOf returns JavaScript that gives the text of the first element matching a selector, with white space collapsed.
 func textOf(selector string) string {
 	return fmt.Sprintf(`document.querySelector(%q)?.innerText.replace(/\s+/g, " ").trim()`, selector)
 }
 
-func (b tab) finds(selector, want string) {
+func (b browserTab) waitForText(selector, want string) {
 	b.t.Helper()
-	b.until(fmt.Sprintf(`%s === %q`, textOf(selector), want))
+	b.waitUntil(fmt.Sprintf(`%s === %q`, textOf(selector), want))
 }
 
-func TestBrowserCallsALeftoverOne(t *testing.T) {
+func TestBrowserLabelsALeftoverHold(t *testing.T) {
 	t.Parallel()
-	_, b := onSQLite(t, `
+	_, b := browseStory(t, `
 		-9h a CLAIMED o/r#1
 		-9h a CLAIMED o/r#2
 		-8h b TAKEOVER o/r#1 ← lane:a
@@ -34,23 +34,23 @@ func TestBrowserCallsALeftoverOne(t *testing.T) {
 		-2h b TAKEOVER o/r#2 ← lane:a
 		-1h b OPENED o/r#2
 		-1h a OPENED o/r#3`)
-	b.open(root.Object("o/r#1"))
-	b.finds("#heading", "o/r#1 HELD leftover")
-	b.finds("#verdict", "Only a leftover holds it. The toolkit still counts the CLAIMED of a, which b took over.")
-	b.until(`!document.querySelector("main .active")`)
-	b.open(root.Object("o/r#2"))
-	b.finds("#verdict", "Held by b. The toolkit still counts the CLAIMED of a, which b took over.")
+	b.open(rootLinks.Object("o/r#1"))
+	b.waitForText("#heading", "o/r#1 HELD leftover")
+	b.waitForText("#verdict", "Only a leftover holds it. The toolkit still counts the CLAIMED of a, which b took over.")
+	b.waitUntil(`!document.querySelector("main .active")`)
+	b.open(rootLinks.Object("o/r#2"))
+	b.waitForText("#verdict", "Held by b. The toolkit still counts the CLAIMED of a, which b took over.")
 	b.open("/lanes/a")
-	b.until(textOf("#taken") + `.includes("o/r#1 was taken over by b") && document.querySelectorAll("#holds li").length === 1`)
+	b.waitUntil(textOf("#taken") + `.includes("o/r#1 was taken over by b") && document.querySelectorAll("#holds li").length === 1`)
 	for _, path := range []string{"/", "/repos/o/r"} {
 		b.open(path)
-		b.until(`/o\/r#1 (CLAIMED a )?leftover/.test(` + textOf("main") + `)`)
+		b.waitUntil(`/o\/r#1 (CLAIMED a )?leftover/.test(` + textOf("main") + `)`)
 	}
 }
 
-func TestBrowserDrawsNoTroubleGreen(t *testing.T) {
+func TestBrowserNeverColoursATroubledObjectGreen(t *testing.T) {
 	t.Parallel()
-	_, b := onSQLite(t, `
+	_, b := browseStory(t, `
 		-1h a OPENED o/r#1 ← o/s#2 o/s#3 o/s#4 o/s#5 o/f#6 o/s#7 o/s#8 o/s#9
 		-1h b CLAIMED o/s#2
 		-1h c CLAIMED o/s#2
@@ -65,25 +65,25 @@ func TestBrowserDrawsNoTroubleGreen(t *testing.T) {
 		-1h c CLAIMED o/s#8
 		-9m c [QUEUED-HOLD] o/f main
 		-8m a [QUEUED-HOLD] o/f main`)
-	b.open(root.Object("o/r#1"))
-	b.finds("#linked ul", "o/f#6 LANDING in a freeze o/s#2 HELD conflict o/s#3 HELD stale o/s#4 HELD holder ended o/s#5 LANDING withdrawn o/s#7 HELD holder silent o/s#8 HELD o/s#9 FREE")
-	b.until(`[...document.querySelectorAll("#linked .active")].map((badge) => badge.previousElementSibling.innerText).join() === "o/s#8"`)
+	b.open(rootLinks.Object("o/r#1"))
+	b.waitForText("#linked ul", "o/f#6 LANDING in a freeze o/s#2 HELD conflict o/s#3 HELD stale o/s#4 HELD holder ended o/s#5 LANDING withdrawn o/s#7 HELD holder silent o/s#8 HELD o/s#9 FREE")
+	b.waitUntil(`[...document.querySelectorAll("#linked .active")].map((badge) => badge.previousElementSibling.innerText).join() === "o/s#8"`)
 
-	b.open(root.Object("o/s#5"))
-	b.finds("#verdict", "The toolkit still lists a landing that was withdrawn by b.")
+	b.open(rootLinks.Object("o/s#5"))
+	b.waitForText("#verdict", "The toolkit still lists a landing that was withdrawn by b.")
 	b.open("/")
-	b.until(textOf("#landing") + `.match(/^Landing now 1 o.f#6 .* 1 withdrawn, which the toolkit still lists$/)`)
+	b.waitUntil(textOf("#landing") + `.match(/^Landing now 1 o.f#6 .* 1 withdrawn, which the toolkit still lists$/)`)
 	b.open("/repos/o/s")
-	b.until(textOf("#landings") + `.startsWith("Open landings and freezes 0")`)
+	b.waitUntil(textOf("#landings") + `.startsWith("Open landings and freezes 0")`)
 	b.open("/lanes/b")
-	b.until(textOf("#landings") + `.includes("o/s#5 withdrawn")`)
+	b.waitUntil(textOf("#landings") + `.includes("o/s#5 withdrawn")`)
 	b.open("/repos/o/f")
-	b.until(textOf("#queued") + `.match(/c place 1 of 2.* a place 2 of 2/)`)
+	b.waitUntil(textOf("#queued") + `.match(/c place 1 of 2.* a place 2 of 2/)`)
 }
 
 func TestBrowserKnowsALaneByItsPresentName(t *testing.T) {
 	t.Parallel()
-	d, b := onSQLite(t, `
+	d, b := browseStory(t, `
 		row before LIVE
 		-2h x CLAIMED o/r#2
 		-1h before TAKEOVER o/r#2 — needle
@@ -91,39 +91,39 @@ func TestBrowserKnowsALaneByItsPresentName(t *testing.T) {
 		-9m before RELEASED o/r#1
 		-5m before [LANDING] PR #1 into o/r main`)
 	b.open("/line?file=lanes/log/before.md&n=2")
-	b.until(`location.search.includes("line=")`)
-	b.run(`window.row = ""; fetch("/line?file=lanes/LANES.md&n=1").then((page) => page.text()).then((page) => (row = new DOMParser().parseFromString(page, "text/html").body.dataset.refresh))`)
-	b.until(`row`)
+	b.waitUntil(`location.search.includes("line=")`)
+	b.runScript(`window.row = ""; fetch("/line?file=lanes/LANES.md&n=1").then((page) => page.text()).then((page) => (row = new DOMParser().parseFromString(page, "text/html").body.dataset.refresh))`)
+	b.waitUntil(`row`)
 	d.Git("mv", "lanes/log/before.md", "lanes/log/after.md")
 	d.Write(register.RegisterPath, strings.Replace(d.Read(register.RegisterPath), "`before`", "`after`", 1))
-	b.hears(d, `aliases.tsv: before\tafter`)
-	b.until(says("lanes/log/after.md:2") + ` && ` + textOf("mark") + `.startsWith("OPENED")`)
-	b.run(`location.href = row`)
-	b.until(textOf("mark") + "?.startsWith('| `after`')")
+	b.landAndAwait(d, `aliases.tsv: before\tafter`)
+	b.waitUntil(pageSays("lanes/log/after.md:2") + ` && ` + textOf("mark") + `.startsWith("OPENED")`)
+	b.runScript(`location.href = row`)
+	b.waitUntil(textOf("mark") + "?.startsWith('| `after`')")
 
-	d.tell("-4m before NOTED o/r#1 — needle")
-	b.open(root.Object("o/r#1"))
-	b.finds("#verdict", "Being landed by after.")
-	b.until(`[...document.querySelectorAll("#holds tbody th")].map((cell) => cell.innerText).join() === "after"`)
+	d.landStory("-4m before NOTED o/r#1 — needle")
+	b.open(rootLinks.Object("o/r#1"))
+	b.waitForText("#verdict", "Being landed by after.")
+	b.waitUntil(`[...document.querySelectorAll("#holds tbody th")].map((cell) => cell.innerText).join() === "after"`)
 	b.open("/search?q=before+needle")
-	b.until(`[...document.querySelectorAll(".matches .dim")].map((lane) => lane.innerText).join() === "after,after"`)
+	b.waitUntil(`[...document.querySelectorAll(".matches .dim")].map((lane) => lane.innerText).join() === "after,after"`)
 }
 
 func TestBrowserShowsWhatWasLastKnownOfAnUnreadLane(t *testing.T) {
 	t.Parallel()
-	d, b := onSQLite(t, "-1h widget-1 STARTED")
+	d, b := browseStory(t, "-1h widget-1 STARTED")
 	d.sync(sync.ThisInventory)
 	d.Store.Exec(`INSERT INTO worktrees (source, record_id, workstation, lane, path, branch, digest, provenance, indexed_utc, schema_version)
 		VALUES ('inventory:Osprey', 'widget-1:' || char(31) || 'unread', 'Osprey', 'widget-1', '', 'unreadable inventory (disk gone)', '', '', '2026-10-05T08:00:00Z', 5)`)
 	for _, path := range []string{"/lanes/widget-1", "/worktrees?only=unsaved"} {
 		b.open(path)
-		b.until(textOf("main") + `.match(/unread disk gone widget-1 Osprey .{0,60} last known 2 dirty 1 unpushed/)`)
+		b.waitUntil(textOf("main") + `.match(/unread disk gone widget-1 Osprey .{0,60} last known 2 dirty 1 unpushed/)`)
 	}
 }
 
 func TestBrowserFiltersTheLanesThroughAliases(t *testing.T) {
 	t.Parallel()
-	_, b := onSQLite(t, `
+	_, b := browseStory(t, `
 		repos.tsv: oven\tacme/kiln
 		-1h home STARTED → home acme/kiln
 		-1h plain CLAIMED acme/kiln#1
@@ -131,61 +131,61 @@ func TestBrowserFiltersTheLanesThroughAliases(t *testing.T) {
 		-1h other CLAIMED acme/dock#2`)
 	for _, query := range []string{"repo=acme/kiln", "repo=oven", "q=acme/kiln", "q=OVEN"} {
 		b.open("/?" + query)
-		b.until(listed("aliased", "home", "plain"))
+		b.waitUntil(listsLanes("aliased", "home", "plain"))
 	}
 	b.open("/?q=oven%231")
-	b.until(listed("plain"))
+	b.waitUntil(listsLanes("plain"))
 }
 
 func TestBrowserSwitchesRegisterAndKeepsThePage(t *testing.T) {
 	t.Parallel()
-	eachTeam(t, func(t *testing.T, d dashboard) {
-		d.options.Index.All = false // as a plain serve has it
+	onEachTeamStore(t, func(t *testing.T, d dashboard) {
+		d.options.Index.All = false // This is how serve runs without --source all.
 		d.handler = newHandler(d.options)
 		b := openBrowser(t, d)
-		turnTo := func(name string) {
+		switchTo := func(name string) {
 			b.do(chromedp.EmulateViewport(360, 700), chromedp.Click("#registers summary"))
-			b.until(`document.querySelector("#registers[open] ul").getBoundingClientRect().right <= 360`)
-			b.run(fmt.Sprintf(`[...document.querySelectorAll("#registers a")].find((a) => a.innerText === %q).click()`, name))
-			b.finds("#registers [aria-current]", "") // it is folded again
-			b.until(fmt.Sprintf(`document.querySelector("#registers [aria-current]").textContent === %q`, name))
+			b.waitUntil(`document.querySelector("#registers[open] ul").getBoundingClientRect().right <= 360`)
+			b.runScript(fmt.Sprintf(`[...document.querySelectorAll("#registers a")].find((a) => a.innerText === %q).click()`, name))
+			b.waitForText("#registers [aria-current]", "") // The menu is folded again on the new page.
+			b.waitUntil(fmt.Sprintf(`document.querySelector("#registers [aria-current]").textContent === %q`, name))
 		}
 		for _, path := range []string{"/", "/absent", "/worktrees", "/lanes/nobody"} {
 			b.open(path)
-			b.until(says("Switch register"))
+			b.waitUntil(pageSays("Switch register"))
 		}
 		b.open("/timeline?verb=claimed&lane=kiln-1")
-		turnTo("eli")
-		b.until(says("said at eli") + ` && !` + says("said at dana"))
-		turnTo("All registers")
-		b.until(`document.getElementById("lane").value === "eli/kiln-1" && document.getElementById("verb").value === "claimed"`)
+		switchTo("eli")
+		b.waitUntil(pageSays("said at eli") + ` && !` + pageSays("said at dana"))
+		switchTo("All registers")
+		b.waitUntil(`document.getElementById("lane").value === "eli/kiln-1" && document.getElementById("verb").value === "claimed"`)
 		b.do(chromedp.Click(".timeline a[href^='/lanes/']"))
-		b.until(textOf("h1") + `.startsWith("eli/kiln-1") && ` + says("dana/kiln-2"))
-		turnTo("dana")
-		b.until(textOf("h1") + `.startsWith("eli/kiln-1") && ` + says("register:acme/dana at"))
-		turnTo("eli")
-		b.until(textOf("h1") + `.startsWith("kiln-1") && ` + says("register:acme/eli at"))
+		b.waitUntil(textOf("h1") + `.startsWith("eli/kiln-1") && ` + pageSays("dana/kiln-2"))
+		switchTo("dana")
+		b.waitUntil(textOf("h1") + `.startsWith("eli/kiln-1") && ` + pageSays("register:acme/dana at"))
+		switchTo("eli")
+		b.waitUntil(textOf("h1") + `.startsWith("kiln-1") && ` + pageSays("register:acme/eli at"))
 		b.do(chromedp.Click("#list .to-line"))
-		b.until(`document.querySelector("mark")`)
-		turnTo("All registers")
-		b.until(says("eli/lanes/log/kiln-1.md"))
+		b.waitUntil(`document.querySelector("mark")`)
+		switchTo("All registers")
+		b.waitUntil(pageSays("eli/lanes/log/kiln-1.md"))
 	})
 }
 
 func TestBrowserKeepsATeamsPageCurrent(t *testing.T) {
 	t.Parallel()
-	eachTeam(t, func(t *testing.T, d dashboard) {
+	onEachTeamStore(t, func(t *testing.T, d dashboard) {
 		b := openBrowser(t, d)
 		b.open("/")
-		b.run(cardOf("is held at once") + `.querySelector("a[href*='objects']").click()`)
-		b.finds("#heading", "o/r#1 HELD conflict")
-		b.finds("#verdict", "Held by dana/kiln-1, eli/kiln-1.")
-		b.run(`document.querySelector("#verdict a:last-of-type").focus()`)
+		b.runScript(cardWithHeadline("is held at once") + `.querySelector("a[href*='objects']").click()`)
+		b.waitForText("#heading", "o/r#1 HELD conflict")
+		b.waitForText("#verdict", "Held by dana/kiln-1, eli/kiln-1.")
+		b.runScript(`document.querySelector("#verdict a:last-of-type").focus()`)
 		d.Store.Exec("UPDATE derivations SET version = 0 WHERE source = 'register:acme/dana'")
 		b.refresh()
-		b.until(says("register:acme/dana is left out") + ` && ` + textOf("#verdict") + ` === "Held by eli/kiln-1."`)
+		b.waitUntil(pageSays("register:acme/dana is left out") + ` && ` + textOf("#verdict") + ` === "Held by eli/kiln-1."`)
 		b.open("/report?by=pr")
 		b.do(chromedp.Click(".phases a"))
-		b.until(says("Time: landing 10m 0s"))
+		b.waitUntil(pageSays("Time: landing 10m 0s"))
 	})
 }

@@ -16,25 +16,27 @@ import (
 	"lanes-index/internal/store"
 )
 
-// visit is one request for a page, and one snapshot of the index.
+// visit holds the state of one request for a page, including the snapshot of the index that the page is built from.
 type visit struct {
 	request  *http.Request
 	links    links
 	snapshot *open.Snapshot
-	// view is nil if no register can answer, which only a page that does without one can meet.
+	// view is nil if no register can answer. Only a page with worksWithoutRegister is loaded in that case.
 	view     *open.Indexed
 	settings reads.Settings
-	// lane is the one whose page this is, if it is a lane's.
+	// lane is the lane that the page is about. It is set only on a lane's page.
 	lane ident.Lane
-	// zone is where the days of a picture begin: that of the URL, or else the reader's.
+	// zone is the time zone in which the days of a chart begin. It comes from the URL, or else from the browser, or is
+	// UTC.
 	zone *time.Location
 	// inDoubt means that an empty list proves nothing, since the index lacks something or a file cannot be read.
 	inDoubt bool
 
-	// A page may set these: its status if that is not 200, and where to ask for its next version if that is not its own URL.
-	status  int
-	refresh string
-	// notesOnFailure are for the page that stands in for it.
+	// status is the response's HTTP status, which is 200 unless the page's load function changes it.
+	status int
+	// refreshURL is where the page asks for its next version. It is empty for the page's own URL.
+	refreshURL string
+	// notesOnFailure holds the notes of a question that failed, for the error page to show.
 	notesOnFailure []reads.Note
 }
 
@@ -42,15 +44,18 @@ func (v *visit) parameter(name string) string {
 	return strings.TrimSpace(v.request.URL.Query().Get(name))
 }
 
-// name is what the path names. One that a browser would take for a path of dots comes as a parameter.
-func (v *visit) name() string { return cmp.Or(v.request.PathValue("name"), v.parameter("name")) }
+// subjectName returns the lane, repository, object or incident that the URL names. The name is in the path, or in the
+// parameter "name" if a browser would resolve it as a path of dots.
+func (v *visit) subjectName() string { return cmp.Or(v.request.PathValue("name"), v.parameter("name")) }
 
+// ask puts a question to the visit's view.
 func ask[T any](ctx context.Context, v *visit, question reads.Question[T]) (reads.Answer[T], error) {
-	return askOf(ctx, v, v.view.View, question)
+	return askView(ctx, v, v.view.View, question)
 }
 
-// askOf is ask for a view that has been narrowed.
-func askOf[T any](ctx context.Context, v *visit, view *reads.View, question reads.Question[T]) (reads.Answer[T], error) {
+// askView puts a question to a given view, such as one limited to a single register. It updates v.inDoubt from the
+// answer's notes, and keeps the notes if the question fails.
+func askView[T any](ctx context.Context, v *visit, view *reads.View, question reads.Question[T]) (reads.Answer[T], error) {
 	answer, err := reads.AskWithNotes(ctx, view, question)
 	if err != nil {
 		v.notesOnFailure = answer.Notes
@@ -59,10 +64,11 @@ func askOf[T any](ctx context.Context, v *visit, view *reads.View, question read
 	return answer, err
 }
 
-// ownLines is the view for a list of lines, which keeps to one register: the one in the parameter "in", or that of a lane
-// with a label, or else the member. The register is nil if the list keeps to none.
-func (v *visit) ownLines(lane string) (*reads.View, *ident.Register, error) {
-	only, err := v.registerIn()
+// viewForLines returns the view for a list of lines, and the register to which that view is limited. The register is
+// the one in the parameter "in", or else the one in lane's label, or else the member's. It is nil if the view is not
+// limited.
+func (v *visit) viewForLines(lane string) (*reads.View, *ident.Register, error) {
+	only, err := v.requestedRegister()
 	for _, r := range v.view.Registers {
 		if v.view.Member != nil && r.Unlabel(lane) != lane {
 			only = cmp.Or(only, r)
@@ -74,8 +80,8 @@ func (v *visit) ownLines(lane string) (*reads.View, *ident.Register, error) {
 	return v.snapshot.Only(v.view.View, only), only, err
 }
 
-// registerIn is the one that the parameter "in" names, or is nil if there is no such parameter.
-func (v *visit) registerIn() (*ident.Register, error) {
+// requestedRegister returns the register that the parameter "in" names, or nil if there is no such parameter.
+func (v *visit) requestedRegister() (*ident.Register, error) {
 	source := v.parameter("in")
 	if at := slices.IndexFunc(v.view.Registers, func(r *ident.Register) bool { return r.Source == source }); at >= 0 {
 		return v.view.Registers[at], nil
@@ -85,18 +91,20 @@ func (v *visit) registerIn() (*ident.Register, error) {
 	return nil, nil
 }
 
-// eachRegister makes a load that only pages need, of every register in a view, in shared round trips.
-func eachRegister[T any](ctx context.Context, v *visit, view *reads.View, load func(store.Records) (T, error)) ([]T, error) {
+// loadFromEachRegister calls load for every register in a view, and batches the queries into shared round trips. It is
+// for queries that only pages need.
+func loadFromEachRegister[T any](ctx context.Context, v *visit, view *reads.View, load func(store.Records) (T, error)) ([]T, error) {
 	return team.Each(ctx, v.snapshot.Together, view.Registers, func(r *ident.Register) (T, error) { return load(v.snapshot.Records(r.Source)) })
 }
 
-// The script sends these with each request for the page's next version.
+// The page's script sends these headers with each refresh. They carry the reader's time zone, and the ids of the
+// incidents that the reader has unfolded.
 const (
 	zoneHeader     = "Lanes-Zone"
 	unfoldedHeader = "Lanes-Unfolded"
 )
 
-// zoneNamed is nil for a name that is no zone's.
+// zoneNamed returns the time zone with a name, or nil if the name is empty, unknown or "Local".
 func zoneNamed(name string) *time.Location {
 	zone, err := time.LoadLocation(name)
 	if err != nil || name == "" || name == "Local" {
@@ -107,7 +115,7 @@ func zoneNamed(name string) *time.Location {
 
 func newVisit(s *site, r *http.Request) *visit {
 	v := &visit{request: r, links: links{base: s.BasePath}, settings: s.Settings, status: http.StatusOK}
-	// A typed time depends on the URL alone, so that a link means one period to every reader.
+	// The zone for typed times comes from the URL alone, so that a link means the same period to every reader.
 	v.settings.Zone = zoneNamed(v.parameter("tz"))
 	v.zone = cmp.Or(v.settings.Zone, zoneNamed(r.Header.Get(zoneHeader)), time.UTC)
 	return v

@@ -26,21 +26,24 @@ import (
 	"lanes-index/internal/workspace"
 )
 
-// These tests run in this process, so it is this process that must not see the developer's home.
+// TestMain gives this process an empty home folder. The dashboard runs in this process, and must not see the
+// developer's files.
 func TestMain(m *testing.M) {
 	home, err := os.MkdirTemp("", "lanes-index-home-")
 	if err = cmp.Or(err, os.Setenv("HOME", home), os.Unsetenv("XDG_STATE_HOME"), os.Setenv("LANES_NO_GITHUB", "1")); err != nil {
 		panic(err)
 	}
-	slog.SetDefault(slog.New(slog.DiscardHandler)) // several tests break the index on purpose
+	// Logging is turned off, since several tests break the index on purpose.
+	slog.SetDefault(slog.New(slog.DiscardHandler))
 	code := testbed.Suite{M: m}.Run()
-	if browser.stop != nil {
-		browser.stop()
+	if sharedBrowser.stop != nil {
+		sharedBrowser.stop()
 	}
 	_ = os.RemoveAll(home)
 	os.Exit(code)
 }
 
+// dashboard is a test estate with the HTTP handler that serves its index.
 type dashboard struct {
 	*testbed.Estate
 	t       *testing.T
@@ -73,7 +76,7 @@ func (d dashboard) sync(sources ...string) {
 	}
 }
 
-// addSecondInventory has another workstation list a tree under a lane's old name.
+// addSecondInventory adds the inventory of a second workstation, which lists a worktree under a lane's old name.
 func (d dashboard) addSecondInventory() {
 	d.Store.Exec(`INSERT INTO provenance VALUES ('inventory:Heron', NULL, 1, '2026-10-05T08:00:00Z', 3);
 		INSERT INTO worktrees (source, record_id, workstation, lane, path, branch, digest, provenance, indexed_utc, schema_version)
@@ -86,13 +89,14 @@ func (d dashboard) request(method, url string) *httptest.ResponseRecorder {
 	return response
 }
 
-var tags = regexp.MustCompile(`(?s)<select.*?</select>|<[^>]*>`)
+var markupPattern = regexp.MustCompile(`(?s)<select.*?</select>|<[^>]*>`)
 
-// shows demands a status, and a page whose text has these pieces in this order. A piece after ! must be absent.
-func (d dashboard) shows(path string, status int, pieces ...string) {
+// expectPage fetches a path, and checks its status and that its text has the pieces in order. A piece that starts with
+// ! must be absent from the whole page.
+func (d dashboard) expectPage(path string, status int, pieces ...string) {
 	d.t.Helper()
 	response := d.request(http.MethodGet, "http://127.0.0.1:7420"+path)
-	text := strings.Join(strings.Fields(html.UnescapeString(tags.ReplaceAllString(response.Body.String(), " "))), " ")
+	text := strings.Join(strings.Fields(html.UnescapeString(markupPattern.ReplaceAllString(response.Body.String(), " "))), " ")
 	if response.Code != status {
 		d.t.Errorf("%s: status %d, want %d:\n%.2000s", path, response.Code, status, text)
 	}
@@ -122,15 +126,15 @@ func TestIndexThatCannotAnswerIsExplainedAndRecovers(t *testing.T) {
 					t.Errorf("%s: %d\n%s", path, body.Code, body.Body)
 				}
 			}
-			d.shows("/metrics", 200, "lanes_index_up 0", "!lanes_index_rows")
+			d.expectPage("/metrics", 200, "lanes_index_up 0", "!lanes_index_rows")
 			d.sync(sync.ThisInventory)
-			d.shows("/worktrees", 200, "no commit of the register", "feat/cache")
-			d.shows("/healthz", 503)
-			d.shows("/metrics", 200, "lanes_index_up 0")
-			d.shows("/api/holds", 503, `{"error":{"kind":"`)
+			d.expectPage("/worktrees", 200, "no commit of the register", "feat/cache")
+			d.expectPage("/healthz", 503)
+			d.expectPage("/metrics", 200, "lanes_index_up 0")
+			d.expectPage("/api/holds", 503, `{"error":{"kind":"`)
 			d.sync(testbed.Source)
-			d.shows("/", 200, "Lanes 8")
-			d.shows("/healthz", 200, "ok")
+			d.expectPage("/", 200, "Lanes 8")
+			d.expectPage("/healthz", 200, "ok")
 			e.Store.Wipe()
 		}
 	})
@@ -161,7 +165,7 @@ func TestOnlyGETFromAKnownHost(t *testing.T) {
 	}
 }
 
-func TestCrowdDuringSyncsIsAnswered(t *testing.T) {
+func TestCrowdOfRequestsIsAnsweredDuringSyncs(t *testing.T) {
 	t.Parallel()
 	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
 		d := newDashboard(t, e)
@@ -185,17 +189,17 @@ func TestCrowdDuringSyncsIsAnswered(t *testing.T) {
 	})
 }
 
-// tell lands more of a story, and syncs.
-func (d dashboard) tell(text string) (commit string) {
+// landStory appends a story's lines to the register, syncs them, and returns the new commit.
+func (d dashboard) landStory(text string) (commit string) {
 	d.t.Helper()
 	commit = story.Land(d.Estate, text, time.Now())
 	d.sync(testbed.Source)
 	return commit
 }
 
-// tellOnly puts a story in place of the sample.
-func (d dashboard) tellOnly(text string) {
+// replaceWithStory replaces the whole register with a story, and syncs it.
+func (d dashboard) replaceWithStory(text string) {
 	d.t.Helper()
 	testbed.Must(d.t, os.RemoveAll(filepath.Join(d.Workspace, "lanes")))
-	d.tell(text)
+	d.landStory(text)
 }

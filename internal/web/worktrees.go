@@ -17,14 +17,15 @@ import (
 type treeRow struct {
 	reads.Worktree
 	LaneLink link
-	// Outdated marks what was last known of a lane that could not be read since.
+	// Outdated marks the last known state of a worktree whose lane could not be read since.
 	Outdated bool
-	// names are all by which its lane is known.
-	names []string
+	// laneNames holds every name of the worktree's lane, for the filter to match.
+	laneNames []string
 }
 
-// trouble ranks a lane that could not be read first, then work that exists on one machine only, then trees that may have some.
-func (t treeRow) trouble() int {
+// urgency ranks a row for sorting. A lane that could not be read ranks highest, then work that exists on one machine
+// only, then a worktree that may have such work. Any other row is 0.
+func (t treeRow) urgency() int {
 	switch {
 	case t.Unread != nil || t.Outdated:
 		return 3
@@ -36,8 +37,9 @@ func (t treeRow) trouble() int {
 	return 0
 }
 
+// treeRows returns the table rows of some worktrees, most urgent first. A row links to its lane if only one lane fits.
 func treeRows(ctx context.Context, v *visit, trees []reads.Worktree) (rows []treeRow, err error) {
-	known, err := v.roll(ctx)
+	roster, err := v.loadRoster(ctx)
 	owners := func(reads.Worktree) []ident.Lane { return nil }
 	if err == nil && v.view != nil {
 		owners, err = v.view.TreeOwners(ctx)
@@ -48,21 +50,21 @@ func treeRows(ctx context.Context, v *visit, trees []reads.Worktree) (rows []tre
 	for _, tree := range trees {
 		var lane knownLane
 		if possible := owners(tree); len(possible) == 1 {
-			lane = known.lanes[possible[0]]
+			lane = roster.lanes[possible[0]]
 		}
 		for n, each := range append([]reads.Worktree{tree}, tree.LastKnown...) {
 			rows = append(rows, treeRow{each, lane.link(v.links, lane.Register.Label()+tree.Lane), n > 0, append([]string{tree.Lane, lane.String()}, lane.oldNames...)})
 		}
 	}
-	slices.SortStableFunc(rows, func(a, b treeRow) int { return cmp.Compare(b.trouble(), a.trouble()) })
+	slices.SortStableFunc(rows, func(a, b treeRow) int { return cmp.Compare(b.urgency(), a.urgency()) })
 	return rows, err
 }
 
 type worktreesPage struct {
 	Inventories []store.Provenance
-	Listed      int // before any filter
+	Listed      int // Listed counts the worktrees before any filter is applied.
 	Text        string
-	Choices     []choice
+	Choices     []dropDown
 	Trees       paged[treeRow]
 }
 
@@ -77,12 +79,12 @@ func loadWorktrees(ctx context.Context, v *visit) (p worktreesPage, _ error) {
 		workstations = append(workstations, row.Workstation)
 	}
 	p.Inventories, p.Listed, p.Text = origin.Inventories, len(rows), v.parameter("q")
-	p.Choices = []choice{v.choice("ws", "Workstation", "Any workstation", workstationsOnce(workstations, v.parameter("ws"))), v.choice("only", "Only", "Every tree", []string{"unsaved"})}
+	p.Choices = []dropDown{v.newDropDown("ws", "Workstation", "Any workstation", distinctWorkstations(workstations, v.parameter("ws"))), v.newDropDown("only", "Only", "Every tree", []string{"unsaved"})}
 	workstation, onlyUnsaved := v.parameter("ws"), v.parameter("only") == "unsaved"
 	words := slices.Collect(slices.Chunk(strings.Fields(p.Text), 1))
 	p.Trees = paginate(v, slices.DeleteFunc(rows, func(row treeRow) bool {
-		return workstation != "" && !sameWorkstation(workstation, row.Workstation) || onlyUnsaved && row.trouble() == 0 ||
-			len(words) > 0 && !hasEachWord(words, append([]string{row.Workstation, row.Path, record.Value(row.Branch), record.Value(row.Lifecycle)}, row.names...))
+		return workstation != "" && !sameWorkstation(workstation, row.Workstation) || onlyUnsaved && row.urgency() == 0 ||
+			len(words) > 0 && !hasEachWord(words, append([]string{row.Workstation, row.Path, record.Value(row.Branch), record.Value(row.Lifecycle)}, row.laneNames...))
 	}))
 	return p, err
 }

@@ -1,12 +1,14 @@
-// Has Back and a reload return to what the reader had unfolded and was reading. The browser would restore
-// only a number of pixels, in a page that is folded again and may have gained or lost items since.
+// This script makes Back and reload return to the sections that the reader had unfolded and the item they were reading.
+// The browser alone would restore only a pixel offset, in a page that is folded again and may have gained or lost
+// items.
 "use strict";
 
 function storageKey() {
   return location.pathname + location.search;
 }
 
-// leavePlace stores which sections are open, and where the items in view are. The item that was last used comes first.
+// leavePlace saves which sections are open, where the visible items are, and what has the focus. The focused item is
+// saved first, so that returnTo prefers it.
 function leavePlace() {
   const used = document.activeElement.closest("[data-item]");
   const items = [used, ...document.querySelectorAll("[data-item]")].filter(isInView);
@@ -18,7 +20,7 @@ function leavePlace() {
   try {
     sessionStorage.setItem(storageKey(), JSON.stringify(place));
   } catch {
-    // Storage can be forbidden or full, and the browser then does what it can.
+    // Storage can be forbidden or full. The reader then gets only the browser's own scroll restoration.
   }
 }
 
@@ -30,6 +32,7 @@ function storedPlace() {
   }
 }
 
+// returnTo restores a place that leavePlace saved: the open sections, the scroll position and the focus.
 function returnTo(place) {
   for (const [id, open] of place.open) document.getElementById(id)?.toggleAttribute("open", open);
   removeRoom();
@@ -40,12 +43,14 @@ function returnTo(place) {
 
 addEventListener("pagehide", leavePlace);
 addEventListener("pageshow", async (event) => {
-  // Back shows the list that the server sent, so the controls must be as it sent them too.
+  // A page from the back-forward cache shows the list that the server sent, so its filters are reset to match that
+  // list.
   if (event.persisted) for (const form of document.forms) form.reset();
   const place = !event.persisted && performance.getEntriesByType("navigation")[0]?.type !== "navigate" && storedPlace();
   if (!place) return;
   returnTo(place);
-  // The bodies of the later incidents have yet to be fetched, and the browser scrolls once more after this event.
+  // The place is restored again after a refresh, since the bodies of the later incidents have yet to be fetched, and
+  // the browser scrolls once more after this event.
   await refresh();
   returnTo(place);
 });

@@ -1,4 +1,5 @@
-// What the hands do: / for the search box, the arrows within a chart, the menu, and the buttons that copy a remedy.
+// This script handles keys and clicks: / for the search box, the arrow keys within a chart, closing the menu, and the
+// buttons that copy a remedy.
 "use strict";
 
 function closeMenuUnlessAround(element) {
@@ -34,14 +35,15 @@ document.addEventListener("keydown", (event) => {
 
 document.addEventListener("click", async ({ target }) => {
   if (!target.matches(".remedy button")) return;
-  // A command is its check, which may be folded away or absent, and then its action.
+  // A remedy's command has two parts: a check, which may be folded away or absent, and then the action.
   const parts = [...target.previousElementSibling.querySelectorAll("code")];
   const command = parts.map((part) => part.textContent).join("");
   let copied = true;
   try {
     await navigator.clipboard.writeText(command);
   } catch {
-    // Without HTTPS there is no navigator.clipboard. If this fails too, the command is left unfolded and selected.
+    // Without HTTPS there is no navigator.clipboard, so execCommand is tried. If that fails too, the command is left
+    // unfolded and selected for the reader to copy.
     const write = (event) => {
       event.clipboardData.setData("text/plain", command);
       event.preventDefault();

@@ -1,14 +1,17 @@
-// Keeps the page current by patching all of it, but for the values of a form that is being edited.
-// Rows, cards and links have ids, so the focus, a selection and the reader's place stay with their own items.
+// This script keeps the page current, by fetching it again and patching everything except form values that are being
+// edited. Rows, cards and links have ids, so the focus, the selection and the reader's place stay with the same items.
 "use strict";
 
 const period = 5000;
-const slow = 7000; // the page then says that it may be out of date, and goes on waiting
-const patience = 45000; // longer than the server lets a request wait its turn
+// After this many milliseconds without a response, the page warns that it may be out of date, and goes on waiting.
+const slow = 7000;
+// A request is aborted after this many milliseconds, which is longer than the server lets it wait for its turn.
+const patience = 45000;
 let etag = document.body.dataset.etag;
 let running = Promise.resolve();
 let waiting = null;
-const unseen = new Set(); // This has the ids of the new incidents that have not been in view.
+// unseen holds the ids of the new incidents that the reader has not yet had in view.
+const unseen = new Set();
 
 function isEdited(control) {
   if (control === document.activeElement) return true;
@@ -16,13 +19,14 @@ function isEdited(control) {
   return control.selectedIndex !== Math.max(0, [...control.options].findIndex((option) => option.defaultSelected));
 }
 
-// sayings has what each item says, less the ages, which change with no news.
+// sayings maps each item's id to its text, without the ages and line numbers, which change even when there is no news.
 function sayings() {
   return new Map([...document.querySelectorAll("[data-item]")].map((item) =>
     [item.id, item.textContent.replace(/<?\d+ ?(min|days|[dhm])\b|line \d+|\s/g, "")]));
 }
 
-// mayPatch leaves alone what the reader has typed or chosen. A drop-down still gets its new options, once it is closed.
+// mayPatch reports whether an element may be patched. It protects a control in which the reader has typed or chosen
+// something. Such a drop-down still gets its new options, once it is closed.
 function mayPatch(old, fresh) {
   if (!old.matches?.("input:not([type=hidden]), select") || !isEdited(old)) return true;
   if (old.matches("input")) return false;
@@ -47,14 +51,15 @@ function patch(id, page) {
   });
 }
 
-// follow takes up the URL under which a page names what it shows more exactly.
+// follow replaces the address with the page's refresh URL, if it has one. That URL identifies the page's line or
+// incident even after a change.
 function follow(page) {
   const url = page.body.dataset.refresh;
   if (url) history.replaceState(null, "", url + location.hash);
 }
 
-// show patches in one step, so that the page is never of two commits.
-// While the index cannot answer, and once the page's incident is over, it keeps the rest, dimmed.
+// show patches a fetched page into the document in one step, so that the reader never sees a mix of two commits. If the
+// index cannot answer, or the page's incident is over, it patches only the status bar and dims the old content.
 function show(page) {
   const keep = Boolean(page.querySelector("#outage, #over")) && !document.querySelector(".problem");
   const before = sayings();
@@ -73,7 +78,8 @@ function show(page) {
   }
 }
 
-// pointToUnseen shows a button while a new incident lies above the view, where holding the reader's place has put it.
+// pointToUnseen shows a button while a new incident is above the visible area. Keeping the reader's place can push a
+// new incident up there.
 function pointToUnseen() {
   const isAbove = (incident) => incident && !isFolded(incident) && topOf(incident) < barBottom();
   for (const id of unseen) if (!isAbove(document.getElementById(id))) unseen.delete(id);
@@ -82,6 +88,7 @@ function pointToUnseen() {
   setText(button, `↑ ${unseen.size} new incident${unseen.size === 1 ? "" : "s"}`);
 }
 
+// doubt marks the page as possibly out of date, because the server is not answering.
 function doubt() {
   etag = "";
   document.getElementById("offline").hidden = false;
@@ -91,7 +98,8 @@ function doubt() {
   if (lag?.matches(".active")) Object.assign(lag, { className: "badge waiting", textContent: "lag not known now" });
 }
 
-// fetchPage gives null if the page is as it was, and fails unless the answer is one of ours.
+// fetchPage fetches and parses the page again, or returns null if the page has not changed. It throws if the response
+// is not a dashboard page, such as a proxy's error.
 async function fetchPage() {
   const unfolded = [...document.querySelectorAll(".incident[open]")].map((incident) => incident.id);
   const headers = { "Lanes-Zone": chosenZone(), "Lanes-Unfolded": unfolded.slice(-200).join(" "), ...(etag && { "If-None-Match": etag }) };
@@ -102,8 +110,9 @@ async function fetchPage() {
   return page;
 }
 
-// A tab in the background asks too, as rarely as the browser allows, since its title has the count.
-// One request runs at a time. The promise is kept once a version that was asked for after the call has been shown.
+// refresh fetches and shows the page's next version, one request at a time. Its promise resolves once a request that
+// started after the call has been handled. A background tab refreshes too, as often as the browser lets it, since the
+// tab's title shows the number of incidents.
 function refresh() {
   waiting ??= running.then(() => {
     waiting = null;
@@ -112,6 +121,7 @@ function refresh() {
   return (running = waiting);
 }
 
+// ask makes one request for the page, and shows the result.
 async function ask() {
   const overdue = setTimeout(() => steadily(doubt), slow);
   const page = await fetchPage().catch(() => steadily(doubt));
@@ -127,7 +137,7 @@ function countAges() {
   steadily(() => dress(document));
 }
 
-// unfoldTarget opens the incident that a link names.
+// unfoldTarget opens the incident that the URL's fragment names.
 function unfoldTarget() {
   const target = document.getElementById(location.hash.slice(1));
   if (target?.matches(".incident")) target.open = true;
@@ -135,7 +145,9 @@ function unfoldTarget() {
 
 follow(document);
 unfoldTarget();
-if (document.querySelector(`[data-zone]:not([data-zone="${chosenZone()}"])`)) refresh(); // only now is the reader's zone known
+// The server did not know the reader's time zone on the first request, so a chart drawn in another zone is fetched
+// again.
+if (document.querySelector(`[data-zone]:not([data-zone="${chosenZone()}"])`)) refresh();
 setInterval(refresh, period);
 setInterval(countAges, 15000);
 addEventListener("scroll", () => unseen.size && pointToUnseen());

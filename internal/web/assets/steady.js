@@ -1,8 +1,11 @@
-// Changes the page without moving what the reader has in view, in hand or under the pointer.
+// This script lets the page change without moving what the reader is looking at, has focused or selected, or is
+// pointing at.
 "use strict";
 
-let pointer = null; // This is where the mouse rests. It is null once the mouse has left, or the keyboard has taken over.
-let slidUnderPointer = null; // This is a link or a button that a change has put where another was.
+// pointer is the mouse's position. It is null once the mouse has left the page, or the reader has used a key or touch.
+let pointer = null;
+// slidUnderPointer is a link or a button that a change of the page has moved under the resting mouse, or else null.
+let slidUnderPointer = null;
 
 function underPointer() {
   return pointer && document.elementFromPoint(pointer.x, pointer.y);
@@ -16,17 +19,18 @@ function topOf(element) {
   return element.getBoundingClientRect().top;
 }
 
+// barBottom returns the position of the sticky status bar's lower edge.
 function barBottom() {
   return document.querySelector(".status").getBoundingClientRect().bottom - 1;
 }
 
-// isInView reports whether some of an element of the page's content shows below the bar.
+// isInView reports whether an element of the main content is at least partly visible below the status bar.
 function isInView(element) {
   return Boolean(element?.parentElement?.closest("main")) && !isFolded(element) &&
     element.getBoundingClientRect().bottom > barBottom() && topOf(element) < innerHeight;
 }
 
-// commonest returns the first of the values that occur most often.
+// commonest returns the value that occurs most often, or the first such value if there is a tie.
 function commonest(values) {
   const count = (value) => values.filter((each) => each === value).length;
   return values.reduce((best, value) => (count(value) > count(best) ? value : best), values[0]);
@@ -36,6 +40,7 @@ function withAncestors(element) {
   return element ? [element, ...withAncestors(element.parentElement)] : [];
 }
 
+// setRoom sets the blank padding "above" or "below" the main content.
 function setRoom(side, pixels) {
   document.documentElement.style.setProperty(`--room-${side}`, `${pixels}px`);
 }
@@ -45,7 +50,7 @@ function removeRoom() {
   setRoom("below", 0);
 }
 
-// scrollExactly scrolls by some pixels. Where the page ends too soon for that, it adds room.
+// scrollExactly scrolls by a number of pixels. If the page is too short for that, it adds blank room above or below.
 function scrollExactly(pixels) {
   const goal = scrollY + pixels;
   const { height } = document.body.getBoundingClientRect();
@@ -54,7 +59,7 @@ function scrollExactly(pixels) {
   scrollTo(scrollX, goal);
 }
 
-// holdPlace returns a function that scrolls back to what the reader was looking at.
+// holdPlace notes where the visible elements are, and returns a function that scrolls them back there after a change.
 function holdPlace() {
   const underBar = barBottom();
   const pointed = withAncestors(underPointer()).filter(isInView);
@@ -67,8 +72,9 @@ function holdPlace() {
     removeRoom();
     const shifts = (elements) => elements.filter((each) => each.isConnected).map((each) => topOf(each) - before.get(each));
     const scroll = shifts(pointed).length || roomWasInUse ? scrollExactly : (pixels) => scrollBy(0, pixels);
-    // What is under the pointer decides, and else what is in hand. Otherwise most of what began in view does, since one row may have moved far.
-    // Where nothing began in view, as inside a tall remedy, the innermost thing around the view does.
+    // The scroll follows the element under the pointer, or else the focused or selected element. Failing that, it
+    // follows the commonest shift of the items whose tops were visible, since a single row may have moved far. If no
+    // top was visible, as inside a tall remedy, it follows the innermost item that surrounds the visible area.
     scroll(shifts(pointed)[0] ?? shifts(inHand)[0] ?? commonest(shifts(seen.filter((each) => before.get(each) >= underBar))) ?? shifts(seen).at(-1) ?? 0);
   };
 }
@@ -83,8 +89,8 @@ function successors(element) {
   return found;
 }
 
-// holdFocus returns a function that gives back the focus, which a row loses when it is moved.
-// If the focused element has gone, the next Tab goes into what followed it.
+// holdFocus returns a function that restores the focus, which a row loses when a patch moves it. If the focused element
+// has gone, the focus passes to the item that followed it, so that Tab goes on from there.
 function holdFocus() {
   const focused = document.activeElement;
   const heirs = successors(focused);
@@ -95,7 +101,7 @@ function holdFocus() {
   };
 }
 
-// holdSelection returns a function that selects the same words again, or selects nothing if they have gone.
+// holdSelection returns a function that selects the same words again, or clears the selection if the words have gone.
 function holdSelection() {
   const selection = getSelection();
   if (selection.isCollapsed) return () => {};
@@ -117,7 +123,8 @@ function holdSelection() {
   };
 }
 
-// watchPointer returns a function that notes a link or a button which has come under the pointer, as when a card has gone.
+// watchPointer returns a function that sets slidUnderPointer if a change has moved another link or button under the
+// pointer, as happens when a card disappears.
 function watchPointer() {
   const control = () => underPointer()?.closest("a, button");
   const before = control();
@@ -126,15 +133,15 @@ function watchPointer() {
   };
 }
 
-// steadily makes a change to the page.
+// steadily calls change, and then restores the reader's focus, selection and scroll position.
 function steadily(change) {
   const putBack = [holdFocus(), holdSelection(), holdPlace(), watchPointer()];
   change();
   for (const each of putBack) each();
 }
 
-// identifyLinks gives each link an id, made of its target and the item that it is in. A patch then moves the link, and does not
-// turn it into the one that has taken its place in a list.
+// identifyLinks gives each link an id, made of its target and the item that contains it. When a list changes, a patch
+// then moves each link, instead of rewriting it into the link that has taken its place.
 function identifyLinks(page) {
   const counts = new Map();
   for (const link of page.querySelectorAll("[data-live] a[href]:not([id])")) {
@@ -150,7 +157,8 @@ document.addEventListener("pointermove", ({ pointerType, clientX: x, clientY: y 
 });
 document.documentElement.addEventListener("pointerleave", () => (pointer = null));
 document.addEventListener("keydown", () => (pointer = slidUnderPointer = null));
-// The first click on something that has slid under the pointer was meant for what was there before.
+// The first click on a control that has slid under the pointer is swallowed, since it was meant for the control that
+// was there before.
 document.addEventListener("click", (event) => {
   if (slidUnderPointer?.contains(event.target)) {
     event.preventDefault();
@@ -162,5 +170,6 @@ document.addEventListener("click", (event) => {
 }, true);
 
 identifyLinks(document);
-document.documentElement.style.overflowAnchor = "none"; // holdPlace does the browser's anchoring, alike in every browser.
+// The browser's scroll anchoring is turned off, since holdPlace does that job the same way in every browser.
+document.documentElement.style.overflowAnchor = "none";
 new ResizeObserver(([bar]) => document.documentElement.style.setProperty("--bar-height", `${bar.target.offsetHeight}px`)).observe(document.querySelector(".status"));

@@ -1,15 +1,16 @@
-// Shows each stamp in the reader's zone, or in UTC on request, and keeps its age counting.
-// A link whose filters were read in some zone shows that one.
+// This script shows each stamp in the reader's time zone, or in UTC on request, and keeps each age up to date. If the
+// URL's filters were read in a particular zone, the page uses that zone instead.
 "use strict";
 
 const ownZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 
+// linkedZone returns the time zone in which the URL's filters were read, or "" if the URL implies no zone.
 function linkedZone() {
   const timeZone = new URLSearchParams(location.search).get("tz");
   try {
     if (timeZone && new Intl.DateTimeFormat("en", { timeZone })) return timeZone;
   } catch {
-    // The server takes that for none too.
+    // An unknown zone is ignored, as it is on the server.
   }
   return document.querySelector("[data-zoned]") ? "UTC" : "";
 }
@@ -26,11 +27,11 @@ function preferredZone() {
   try {
     return localStorage.getItem("utc") ? "UTC" : ownZone;
   } catch {
-    return ownZone; // storage can be forbidden
+    return ownZone; // The browser may forbid access to storage.
   }
 }
 
-// age has the two largest units, as the command line does.
+// age formats a duration in its two largest units, such as "3h 5m ago", as the command line does.
 function age(milliseconds) {
   const minutes = Math.floor(Math.abs(milliseconds) / 60000);
   const hours = Math.floor(minutes / 60);
@@ -39,15 +40,16 @@ function age(milliseconds) {
   return milliseconds < -60000 ? `in ${text}` : `${text} ago`;
 }
 
-// setText leaves equal text alone, since writing it again would drop a selection.
+// setText sets an element's text only if the text differs, since writing it again would drop a selection.
 function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
-// dress turns a page as the server sent it into what this reader is to see.
+// dress adapts a page from the server to this reader. It puts times in the chosen zone, updates their ages, adds the
+// timeline's day headings, and shows the buttons that need JavaScript.
 function dress(page) {
   const timeZone = chosenZone();
-  // In one language, so that the filters can read what the page prints.
+  // Dates are always in US English, so that the filters can parse a date that is copied from the page.
   const format = (options) => new Intl.DateTimeFormat("en-US", { timeZone, hourCycle: "h23", ...options }).format;
   const clock = { month: "short", day: "numeric", hour: "2-digit", minute: "2-digit" };
   const [thisYear, anyYear, year] = [format(clock), format({ ...clock, year: "numeric" }), format({ year: "numeric" })];
@@ -73,7 +75,8 @@ function dress(page) {
   setText(page.getElementById("zone"), other === timeZone ? "Times are UTC" : `Times are ${timeZone}; use ${other}`);
 }
 
-// turnTo keeps the period, by putting stamps for the filters that were typed in the old zone.
+// turnTo switches the page to another time zone. It replaces times that were typed in the old zone with absolute
+// stamps, so that the filters still cover the same period.
 function turnTo(zone) {
   const url = new URL(location);
   if (linkedZone()) {
@@ -84,7 +87,7 @@ function turnTo(zone) {
   try {
     localStorage.setItem("utc", zone === ownZone ? "" : "yes");
   } catch {
-    // It then lasts only as long as the link's.
+    // Without storage, the choice lasts only as long as the URL names the zone.
   }
 }
 

@@ -1,0 +1,77 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"lanes-index/internal/ident"
+	"lanes-index/internal/lists"
+	"lanes-index/internal/register"
+	"lanes-index/internal/store"
+)
+
+// knownLane is a lane with its owner and its former names.
+type knownLane struct {
+	ident.Lane
+	owner    string
+	oldNames []string
+}
+
+// laneRoster holds every lane that has a row or a log.
+type laneRoster struct {
+	lanes map[ident.Lane]knownLane
+	// byName lists each lane under its present name and its former names, in lower case.
+	byName map[string][]knownLane
+}
+
+// loadRoster returns the lanes of the view's registers, or an empty roster if there is no view. It needs the index,
+// since the sources cannot give the owners without a call to the toolkit for each lane.
+func (v *visit) loadRoster(ctx context.Context) (laneRoster, error) {
+	r := laneRoster{map[ident.Lane]knownLane{}, map[string][]knownLane{}}
+	if v.view == nil {
+		return r, nil
+	}
+	owners, ownersErr := loadFromEachRegister(ctx, v, v.view.View, func(records store.Records) (map[string]string, error) { return records.Owners(ctx) })
+	directories, directoriesErr := v.view.Directories(ctx)
+	if err := cmp.Or(ownersErr, directoriesErr); err != nil {
+		return r, err
+	}
+	for n, reg := range v.view.Registers {
+		oldNames := directories.Of(reg).OldNames()
+		for _, lane := range lists.Map(directories.Of(reg).All(), reg.Lane) {
+			known := knownLane{lane, owners[n][lane.Name], oldNames[lane.Name]}
+			r.lanes[lane] = known
+			for _, name := range append([]string{register.Fold(lane.Name)}, known.oldNames...) {
+				r.byName[name] = append(r.byName[name], known)
+			}
+		}
+	}
+	return r, nil
+}
+
+// names returns the sorted display names of one register's lanes, or of all lanes if only is nil.
+func (r laneRoster) names(only *ident.Register) []string {
+	lanes := lists.Where(slices.Collect(maps.Keys(r.lanes)), func(lane ident.Lane) bool { return only == nil || lane.Register == only })
+	return slices.Sorted(slices.Values(ident.Names(lanes)))
+}
+
+// find returns the lane that has or had a name in a register. It returns the zero value unless exactly one lane
+// matches.
+func (r laneRoster) find(in *ident.Register, name string) knownLane {
+	fitting := lists.Where(r.byName[register.Fold(name)], func(lane knownLane) bool { return lane.Register == in })
+	if len(fitting) != 1 {
+		return knownLane{}
+	}
+	return fitting[0]
+}
+
+// link returns text as a link to the lane's page. For the zero lane it returns plain text, since a name from an
+// inventory or from prose may belong to no lane.
+func (l knownLane) link(to links, text string) link {
+	if l.Name == "" {
+		return link{Text: text}
+	}
+	return link{text, to.Lane(l.String())}
+}
