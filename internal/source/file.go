@@ -9,36 +9,44 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// File is one source file of a commit.
+// File is one file of a register at one commit, and what is known of it so far.
 type File struct {
+	// Kind is one of record's kinds of file, such as record.LogFile. Blob is the id of the file's git blob.
 	Path, Kind, Blob string
-	Lane             string // logs only
-	Order            int64  // logs only
+	// Lane is the lane that a log's file name gives, and Order is the log's position in git's listing. Neither is set
+	// for a file that is not a log.
+	Lane  string
+	Order int64
 
+	// Loaded means that Text holds the file's content.
 	Loaded bool
 	Text   string
-	// The lines to derive start at the byte Skipped, after SkippedLines others. Both are 0 unless the file only grew.
-	Skipped      int
-	SkippedLines int64
-	validTail    int // so many bytes at its end are known to need no sanitizing
+	// Skipped counts the bytes, and SkippedLines the lines, that an earlier sync derived and that this one passes over.
+	// Both are 0 unless the file only grew.
+	Skipped        int
+	SkippedLines   int64
+	validTailBytes int // validTailBytes is how many bytes at the end of Text are known to need no sanitizing.
 
+	// LineCount is the number of LFs in the file, plus one. UnreadableCount counts the lines of a log that fail the
+	// grammar.
 	LineCount, UnreadableCount int64
 	State                      FileState
 }
 
-// FileState lets a file be derived from where it ended, or not be read at all.
+// FileState is what a sync remembers of a file, so that the next sync can derive only the file's new lines, or need not
+// read the file at all.
 type FileState struct {
-	// Lane and LaneHome are the present name and the home under which a log's lines were taken.
+	// Lane and LaneHome are the lane's present name and home repository as they were when the log was derived.
 	Lane     string         `json:"lane,omitempty"`
 	LaneHome string         `json:"lane_home,omitempty"`
 	Standing rules.Standing `json:"standing,omitzero"`
 	Progress rules.Progress `json:"progress,omitzero"`
 	Flaws    []string       `json:"flaws,omitempty"`
-	// Repos has the folded names that were looked up among the repository aliases for its lines.
+	// Repos is the set of folded names that were looked up among the repository aliases for the file's lines.
 	Repos map[string]bool `json:"repos,omitempty"`
 }
 
-// newText is the part of the file that is to be derived.
+// newText returns the part of the file that is to be derived.
 func (f *File) newText() string { return f.Text[f.Skipped:] }
 
 // NewLines yields the lines that are to be derived.
@@ -49,39 +57,42 @@ func (f *File) NewLines() iter.Seq[register.Line] {
 	return register.Lines(f.newText(), f.SkippedLines+1)
 }
 
-// newTextIsValid remembers a yes, since a file is passed over several times.
+// newTextIsValid reports whether the text to be derived needs no sanitizing. It caches a true answer, because a file is
+// scanned several times.
 func (f *File) newTextIsValid() bool {
 	text := f.newText()
-	if len(text) > f.validTail && register.IsText(text) {
-		f.validTail = len(text)
+	if len(text) > f.validTailBytes && register.IsText(text) {
+		f.validTailBytes = len(text)
 	}
-	return len(text) <= f.validTail
+	return len(text) <= f.validTailBytes
 }
 
-// NewFlaws reports how those lines were badly saved, but for the kinds that are reported already.
+// NewFlaws returns the ways in which the text to be derived was badly saved, such as with CRLF line endings. It leaves
+// out the kinds of flaw that are listed in reported.
 func (f *File) NewFlaws(reported []string) []record.RegisterProblem {
 	return rules.Flaws(f.Path, f.newText(), f.newTextIsValid(), f.SkippedLines+1, reported)
 }
 
-// SetText makes the file loaded.
+// SetText stores the file's content, counts its lines and marks the file as loaded.
 func (f *File) SetText(text string) {
 	f.Text, f.Loaded, f.LineCount = text, true, int64(strings.Count(text, "\n"))+1
 }
 
-// StartOver has a file derived from its first line. What its state lines said still holds.
+// StartOver resets the file so that it is derived from its first line. It keeps the lane's name, home and standing in
+// State.
 func (f *File) StartOver() {
 	f.Skipped, f.SkippedLines, f.UnreadableCount = 0, 0, 0
 	f.State.Progress, f.State.Flaws, f.State.Repos = rules.Progress{}, nil, nil
 }
 
-// ReadStateLines reads a log's new state lines.
+// ReadStateLines updates a log's State.Standing from its new state lines, such as STARTED and PAUSED.
 func (f *File) ReadStateLines() {
 	for line := range f.NewLines() {
 		f.State.Standing.Add(line, f.Lane)
 	}
 }
 
-// Record is the file's row in source_files.
+// Record returns the file's row in source_files.
 func (f *File) Record() record.SourceFile {
 	row := record.SourceFile{RecordID: record.ID(f.Path), Kind: &f.Kind, BlobSHA: &f.Blob, LineCount: &f.LineCount}
 	if f.Kind == record.LogFile {

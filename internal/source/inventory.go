@@ -12,7 +12,8 @@ import (
 	"lanes-index/internal/register"
 )
 
-// Inventory asks the toolkit for this workstation's trees and unread lanes.
+// Inventory asks the toolkit for this workstation's worktrees. A lane that the toolkit could not read is returned as a
+// marker row.
 func Inventory(ctx context.Context, h helper.Helper) ([]record.Worktree, error) {
 	text, err := h.Inventory(ctx)
 	if err != nil {
@@ -21,27 +22,27 @@ func Inventory(ctx context.Context, h helper.Helper) ([]record.Worktree, error) 
 	return ParseInventory(text)
 }
 
-// ParseInventory reads the answer to `worktrees --all`. It is all or nothing:
-// a tree that a partial answer leaves out would look removed.
+// ParseInventory parses the output of `lanes-edit.sh worktrees --all`. It rejects output that is partial or has a bad
+// line, because a worktree that was left out would look as if it had been removed.
 func ParseInventory(text string) ([]record.Worktree, error) {
 	const treeFields, unreadFields = 16, 4
 	var trees []record.Worktree
-	repeats := map[string]int{}
+	timesSeen := map[string]int{}
 	for line := range register.Lines(text, 1) {
 		fields := strings.Split(line.Clean(), record.US)
 		switch {
 		case line.Blank():
 		case fields[0] == "TREE" && len(fields) == treeFields && fields[2] != "":
 			id := fields[2] + ":" + fields[4]
-			repeats[id]++
-			if repeats[id] > 1 {
-				id += record.US + strconv.Itoa(repeats[id])
+			timesSeen[id]++
+			if timesSeen[id] > 1 {
+				id += record.US + strconv.Itoa(timesSeen[id])
 			}
-			trees = append(trees, parseTree(record.ID(id), fields))
+			trees = append(trees, parseWorktree(record.ID(id), fields))
 		case fields[0] == "UNREAD" && len(fields) == unreadFields && fields[2] != "":
 			marker := record.UnreadMarker(fields[1], fields[2], fields[3])
-			repeats[marker.RecordID]++
-			if repeats[marker.RecordID] == 1 {
+			timesSeen[marker.RecordID]++
+			if timesSeen[marker.RecordID] == 1 {
 				trees = append(trees, marker)
 			}
 		case fields[0] == "PARTIAL":
@@ -55,7 +56,8 @@ func ParseInventory(text string) ([]record.Worktree, error) {
 	return trees, nil
 }
 
-func parseTree(id string, fields []string) record.Worktree {
+// parseWorktree makes a row from the fields of a TREE line. An empty field, or a count that is not a number, is NULL.
+func parseWorktree(id string, fields []string) record.Worktree {
 	text := func(n int) *string { return record.NullIfEmpty(fields[n]) }
 	count := func(n int) *int64 {
 		value, err := strconv.ParseUint(fields[n], 10, 63)
@@ -71,7 +73,7 @@ func parseTree(id string, fields []string) record.Worktree {
 	}
 }
 
-// InventoryLine writes a row as the line that it was parsed from.
+// InventoryLine formats a row of worktrees as the TREE or UNREAD line that it was parsed from.
 func InventoryLine(tree *record.Worktree) string {
 	text := record.Value[string]
 	count := func(n *int64) string {

@@ -10,23 +10,23 @@ import (
 )
 
 func FuzzInventory(f *testing.F) {
-	tree := strings.ReplaceAll("TREE|w|a|o|/p|b||RUNNING|3||1|||x|-1|p\n", "|", record.US)
-	f.Add(tree + tree + "UNREAD\x1fw\x1fa\x1fwhy)")
+	treeLine := strings.ReplaceAll("TREE|w|a|o|/p|b||RUNNING|3||1|||x|-1|p\n", "|", record.US)
+	f.Add(treeLine + treeLine + "UNREAD\x1fw\x1fa\x1fwhy)")
 	f.Add("PARTIAL\x1fw\x1fwhy")
 	f.Fuzz(func(t *testing.T, text string) {
 		rows, err := ParseInventory(text)
 		if err != nil {
 			return
 		}
-		ids, trees := map[string]bool{}, 0
+		ids, treeRows := map[string]bool{}, 0
 		for _, row := range rows {
 			if ids[row.RecordID] = true; strings.HasPrefix(InventoryLine(&row), "TREE") {
-				trees++
+				treeRows++
 			}
 		}
-		listed := slices.DeleteFunc(slices.Collect(register.Lines(text, 1)), func(line register.Line) bool { return !strings.HasPrefix(line.Clean(), "TREE") })
-		if trees != len(listed) || len(ids) != len(rows) {
-			t.Fatalf("%d trees of %d, and %d ids for %d rows", trees, len(listed), len(ids), len(rows))
+		treeLines := slices.DeleteFunc(slices.Collect(register.Lines(text, 1)), func(line register.Line) bool { return !strings.HasPrefix(line.Clean(), "TREE") })
+		if treeRows != len(treeLines) || len(ids) != len(rows) {
+			t.Fatalf("%d trees of %d, and %d ids for %d rows", treeRows, len(treeLines), len(ids), len(rows))
 		}
 	})
 }

@@ -1,5 +1,5 @@
-// Package source reads the files of a commit of the register, and the inventory. Neither it nor
-// the packages below it import the store, so no stored row can change what the sources answer.
+// Package source reads a register's files at one commit, and a workstation's inventory of worktrees. Neither this
+// package nor its subpackages import the store, so no stored row can change an answer that comes from the files.
 package source
 
 import (
@@ -14,25 +14,30 @@ import (
 	"lanes-index/internal/register"
 )
 
-// Tree is the register's files at one commit. The archive and the aliases are nil if they are not there.
+// Tree holds a register's files at one commit.
 type Tree struct {
+	// Register is LANES.md, Archive is the file of archived rows, and Aliases is aliases.tsv. Archive and Aliases are
+	// nil if the commit lacks those files.
 	Register, Archive, Aliases *File
-	Logs                       []*File // in git's order
-	ReposBlob                  string
-	HasMirrorMark              bool
+	Logs                       []*File // The logs are in git's order.
+	// ReposBlob is the id of the git blob of repos.tsv, or is empty if the commit lacks that file.
+	ReposBlob string
+	// HasMirrorMark means that the commit has lanes/STORE, so the files only mirror the toolkit's SQL register.
+	HasMirrorMark bool
 	// Read fetches a file's text.
 	Read func(*File) (string, error)
 }
 
-// RosterFiles lists the files that hold rows and lane aliases.
+// RosterFiles returns LANES.md, followed by the archive and aliases.tsv if they exist. These files hold the lanes' rows
+// and aliases.
 func (t *Tree) RosterFiles() []*File {
 	return slices.DeleteFunc([]*File{t.Register, t.Archive, t.Aliases}, func(f *File) bool { return f == nil })
 }
 
-// Files lists them all.
+// Files returns the roster files, followed by the logs.
 func (t *Tree) Files() []*File { return append(t.RosterFiles(), t.Logs...) }
 
-// Load reads the files that are not loaded yet.
+// Load reads the text of each given file that is not loaded yet.
 func (t *Tree) Load(files ...*File) error {
 	for _, f := range files {
 		if f.Loaded {
@@ -47,22 +52,22 @@ func (t *Tree) Load(files ...*File) error {
 	return nil
 }
 
-// ErrNoRegister is wrapped by the error of a commit that has no LANES.md.
+// ErrNoRegister is wrapped in the error that ReadTree returns for a commit with no LANES.md.
 var ErrNoRegister = errors.New("it is not a register")
 
-// ReadTree lists a commit's files, and loads none.
+// ReadTree lists the register's files at a commit, without loading their text.
 func ReadTree(objects *git.Objects, commit git.Commit) (*Tree, error) {
 	root, err := objects.Tree(commit.Tree)
-	// open lists the folder called name; a folder that is not there is empty.
-	open := func(parent []git.Entry, name string) (entries []git.Entry) {
+	// listFolder returns the entries of the subfolder called name, or nil if there is no such folder.
+	listFolder := func(parent []git.Entry, name string) (entries []git.Entry) {
 		at := slices.IndexFunc(parent, func(e git.Entry) bool { return e.Name == name && e.IsDir() })
 		if at >= 0 && err == nil {
 			entries, err = objects.Tree(parent[at].ID)
 		}
 		return entries
 	}
-	lanes := open(root, "lanes")
-	archive, logs := open(lanes, "archive"), open(lanes, "log")
+	lanes := listFolder(root, "lanes")
+	archive, logs := listFolder(lanes, "archive"), listFolder(lanes, "log")
 	if err != nil {
 		return nil, err
 	}
@@ -85,6 +90,7 @@ func ReadTree(objects *git.Objects, commit git.Commit) (*Tree, error) {
 	return t, nil
 }
 
+// findFile returns the file in folder that has the base name of filePath, or nil if there is none.
 func findFile(folder []git.Entry, filePath, kind string) *File {
 	at := slices.IndexFunc(folder, func(e git.Entry) bool { return e.Name == path.Base(filePath) && e.IsFile() })
 	if at < 0 {
@@ -93,12 +99,14 @@ func findFile(folder []git.Entry, filePath, kind string) *File {
 	return &File{Path: filePath, Kind: kind, Blob: folder[at].ID}
 }
 
-// IsMirror reports whether a commit says that the estate has moved to the toolkit's own SQL register.
+// IsMirror reports whether a commit has lanes/STORE, which says that the register has moved to the toolkit's own SQL
+// register.
 func IsMirror(objects *git.Objects, commit git.Commit) (bool, error) {
 	t, err := ReadTree(objects, commit)
 	return err == nil && t.HasMirrorMark, err
 }
 
+// logFiles returns a File for each log in the log folder, each with a distinct path.
 func logFiles(folder []git.Entry) []*File {
 	var logs []*File
 	taken := make(map[string]bool, len(folder))
@@ -108,7 +116,7 @@ func logFiles(folder []git.Entry) []*File {
 		}
 		path := register.LogDir + register.Sanitize(entry.Name)
 		lane := register.LaneOfLog(path)
-		if taken[path] { // two names that differ only in invalid bytes
+		if taken[path] { // Two file names differ only in their invalid bytes.
 			path = fmt.Sprintf("%s~%x", path, entry.Name)
 		}
 		taken[path] = true
@@ -117,12 +125,12 @@ func logFiles(folder []git.Entry) []*File {
 	return logs
 }
 
-// ByLane groups logs by their lane without case. The logs of a group share record ids and holds.
+// ByLane groups logs by the lane in their file names, ignoring case. The logs of a group share record ids and holds.
 func ByLane(logs []*File) [][]*File {
 	return GroupLogs(logs, func(log *File) string { return register.Fold(log.Lane) })
 }
 
-// GroupLogs groups logs by a key, and keeps their order.
+// GroupLogs groups logs by a key. The groups, and the logs in each, stay in the order given.
 func GroupLogs(logs []*File, key func(*File) string) [][]*File {
 	var groups [][]*File
 	position := make(map[string]int, len(logs))
@@ -138,7 +146,7 @@ func GroupLogs(logs []*File, key func(*File) string) [][]*File {
 	return groups
 }
 
-// LandedAliases reads the commit's repos.tsv, which may be absent.
+// LandedAliases returns the text of repos.tsv at the commit, or the empty string if the commit lacks that file.
 func (t *Tree) LandedAliases() (string, error) {
 	if t.ReposBlob == "" {
 		return "", nil

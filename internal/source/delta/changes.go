@@ -16,7 +16,8 @@ import (
 	"lanes-index/internal/source/derive"
 )
 
-// readChanges reads the files that differ from the stored ones. Of a file that only grew, only the new lines are derived.
+// readChanges loads the files that differ from the stored ones. If a file only grew, only its new lines will be
+// derived.
 func (d *Delta) readChanges(ctx context.Context, stored Stored) error {
 	files, err := stored.Tables(ctx, record.SourceFiles)
 	if err != nil {
@@ -25,13 +26,13 @@ func (d *Delta) readChanges(ctx context.Context, stored Stored) error {
 	if len(files.SourceFiles) != len(d.state.files) {
 		return errDoubtfulBaseline
 	}
-	// Git unpacks the files while the store is read.
-	var edited map[string]bool
+	// Git loads the changed files in the background while the store is read.
+	var editedLanes map[string]bool
 	var loadErr error
 	var loading fault.Group
-	loading.Go(func() { edited, loadErr = d.loadChangedFiles(files.SourceFiles) })
+	loading.Go(func() { editedLanes, loadErr = d.loadChangedFiles(files.SourceFiles) })
 	tables := []record.Table{record.Lanes, record.LaneAliases, record.LaneStates}
-	if d.newAliases {
+	if d.aliasesChanged {
 		tables = append(tables, record.RepoAliases)
 	}
 	d.Loaded, err = stored.Tables(ctx, tables...)
@@ -44,15 +45,15 @@ func (d *Delta) readChanges(ctx context.Context, stored Stored) error {
 	if err := cmp.Or(loadErr, err); err != nil {
 		return err
 	}
-	// A large LANES.md is outlined while the lanes are named.
-	grew := true
+	// LANES.md can be large, so its outline is computed while the lanes are named.
+	registerOnlyGrew := true
 	var outlining fault.Group
 	defer outlining.Wait()
 	if f, earlier := d.tree.Register, d.state.Outline; f.Loaded {
 		f.SkippedLines = earlier.Lines
-		outlining.Go(func() { d.state.Outline, f.Skipped, grew = outlineOf(f.Text, earlier) })
+		outlining.Go(func() { d.state.Outline, f.Skipped, registerOnlyGrew = outlineOf(f.Text, earlier) })
 	}
-	if err := d.redoLogs(edited, true); err != nil {
+	if err := d.restartLogs(editedLanes, true); err != nil {
 		return err
 	}
 	for _, log := range d.tree.Logs {
@@ -60,22 +61,23 @@ func (d *Delta) readChanges(ctx context.Context, stored Stored) error {
 			log.ReadStateLines()
 		}
 	}
-	renamed, rosterBefore := map[string]bool{}, d.state.Roster
+	renamedLanes, rosterBefore := map[string]bool{}, d.state.Roster
 	for _, log := range d.nameLanes(oldRoster) {
-		renamed[register.Fold(log.Lane)] = !edited[register.Fold(log.Lane)]
+		renamedLanes[register.Fold(log.Lane)] = !editedLanes[register.Fold(log.Lane)]
 	}
 	d.Scope.Cells = d.state.Roster != rosterBefore
-	if err := d.redoLogs(renamed, false); err != nil {
+	if err := d.restartLogs(renamedLanes, false); err != nil {
 		return err
 	}
 	outlining.Wait()
-	if err := d.placeRegister(grew); err != nil {
+	if err := d.restartRegisterIfNeeded(registerOnlyGrew); err != nil {
 		return err
 	}
 	return d.loadOpenRows(ctx, stored)
 }
 
-// loadChangedFiles returns the folded lanes whose logs changed otherwise than by growing.
+// loadChangedFiles loads each file whose blob differs from the stored one. It returns the folded names of the lanes
+// whose logs must be derived from the start, as when a log was edited or removed.
 func (d *Delta) loadChangedFiles(stored []record.SourceFile) (edited map[string]bool, err error) {
 	before := make(map[string]*record.SourceFile, len(stored))
 	for i, row := range stored {
@@ -85,7 +87,7 @@ func (d *Delta) loadChangedFiles(stored []record.SourceFile) (edited map[string]
 	for _, f := range d.tree.Files() {
 		old := before[record.ID(f.Path)]
 		delete(before, record.ID(f.Path))
-		f.State, err = d.state.file(f.Path)
+		f.State, err = d.state.fileState(f.Path)
 		if err != nil {
 			return nil, err
 		}
@@ -104,7 +106,7 @@ func (d *Delta) loadChangedFiles(stored []record.SourceFile) (edited map[string]
 			if old != nil && !skipStoredLines(f, old) {
 				edited[register.Fold(f.Lane)] = true
 			}
-		case record.RegisterFile: // placeRegister decides
+		case record.RegisterFile: // restartRegisterIfNeeded deals with LANES.md.
 		default:
 			f.StartOver()
 			d.Scope.Files = append(d.Scope.Files, f.Path)
@@ -119,7 +121,8 @@ func (d *Delta) loadChangedFiles(stored []record.SourceFile) (edited map[string]
 		d.Scope.LogLanes = append(d.Scope.LogLanes, *gone.Lane)
 	}
 	for _, group := range source.ByLane(d.tree.Logs) {
-		// Where a lane has two logs, a line added to one can take an id or a hold from the other.
+		// If a lane has two logs, a line added to one log can take a record id or a hold from the other log, so both
+		// are derived again.
 		if len(group) > 1 && slices.ContainsFunc(group, func(log *source.File) bool { return log.Loaded }) {
 			edited[register.Fold(group[0].Lane)] = true
 		}
@@ -127,7 +130,8 @@ func (d *Delta) loadChangedFiles(stored []record.SourceFile) (edited map[string]
 	return edited, nil
 }
 
-// skipStoredLines reports whether the file starts with the whole of its stored blob, and if so passes over that.
+// skipStoredLines reports whether the file starts with the whole of its stored blob. If so, it marks that part as
+// skipped, so that only the appended lines are derived.
 func skipStoredLines(f *source.File, old *record.SourceFile) bool {
 	lines, rest := record.Value(old.LineCount)-1, f.Text
 	for n := int64(0); n < lines && rest != ""; n++ {
@@ -141,8 +145,9 @@ func skipStoredLines(f *source.File, old *record.SourceFile) bool {
 	return true
 }
 
-// redoLogs has the logs of some folded lanes derived from their first lines, and puts their stored rows in scope.
-func (d *Delta) redoLogs(lanes map[string]bool, forgetStanding bool) error {
+// restartLogs loads the logs of the given folded lanes to be derived from their first lines, and adds their stored rows
+// to the scope. With forgetStanding, it also clears what their state lines said.
+func (d *Delta) restartLogs(lanes map[string]bool, forgetStanding bool) error {
 	for _, log := range d.tree.Logs {
 		if !lanes[register.Fold(log.Lane)] {
 			continue
@@ -159,14 +164,16 @@ func (d *Delta) redoLogs(lanes map[string]bool, forgetStanding bool) error {
 	return nil
 }
 
-// placeRegister decides from which line LANES.md is derived, if from any.
-func (d *Delta) placeRegister(grew bool) error {
-	f, redo := d.tree.Register, !grew || d.state.Register.Mirror != d.tree.HasMirrorMark
-	redo = redo || f.Loaded && !d.state.Register.PastPreamble
-	for written, author := range d.state.Register.Authors {
-		redo = redo || author == nil || author.Lane != d.names.Lanes.Present(written)
+// restartRegisterIfNeeded loads LANES.md to be derived from its first line, if the stored progress cannot be resumed.
+// That is so if the file changed other than by growing, if it changed before its table was found, if lanes/STORE came
+// or went, or if a lane that wrote in the file was renamed.
+func (d *Delta) restartRegisterIfNeeded(onlyGrew bool) error {
+	f, restart := d.tree.Register, !onlyGrew || d.state.Register.Mirror != d.tree.HasMirrorMark
+	restart = restart || f.Loaded && !d.state.Register.PastPreamble
+	for spelling, author := range d.state.Register.Authors {
+		restart = restart || author == nil || author.Lane != d.names.Lanes.Present(spelling)
 	}
-	if !redo {
+	if !restart {
 		return nil
 	}
 	f.StartOver()
@@ -175,48 +182,48 @@ func (d *Delta) placeRegister(grew bool) error {
 	return d.tree.Load(f)
 }
 
-// loadOpenRows loads what the appended lines may continue or close.
+// loadOpenRows loads the stored spans, landings, freezes and lost lines that the appended lines may continue or close.
 func (d *Delta) loadOpenRows(ctx context.Context, stored Stored) error {
-	var mayHaveLost []string
+	var filesWithLostLines []string
 	if d.tree.Register.Loaded && !d.Scope.Register {
-		mayHaveLost = append(mayHaveLost, register.RegisterPath)
+		filesWithLostLines = append(filesWithLostLines, register.RegisterPath)
 		var err error
-		d.open, err = stored.Unsettled(ctx)
+		d.openRows, err = stored.Unsettled(ctx)
 		if err != nil {
 			return err
 		}
-		d.open.Landings = slices.DeleteFunc(d.open.Landings, func(row record.Landing) bool { return row.State != record.Open })
+		d.openRows.Landings = slices.DeleteFunc(d.openRows.Landings, func(row record.Landing) bool { return row.State != record.Open })
 	}
-	keys, grown := map[string]bool{}, map[string]bool{}
+	objectKeys, grownLogs := map[string]bool{}, map[string]bool{}
 	for _, log := range d.tree.Logs {
 		if log.Skipped == 0 {
 			continue
 		}
-		grown[log.Path] = true
+		grownLogs[log.Path] = true
 		if log.UnreadableCount > 0 || log.State.Progress.HeldAWord {
-			mayHaveLost = append(mayHaveLost, log.Path)
+			filesWithLostLines = append(filesWithLostLines, log.Path)
 		}
 		for line := range log.NewLines() {
 			event, _ := line.Parse(log.Lane)
 			for _, object := range slices.AppendSeq([]string{event.Object}, rules.Mentions(event)) {
-				keys[rules.ParseObject(object, d.names.Repos).Key] = true
+				objectKeys[rules.ParseObject(object, d.names.Repos).Key] = true
 			}
 		}
 	}
-	if len(keys) > 0 {
-		spans, err := stored.OpenSpansOn(ctx, slices.Sorted(maps.Keys(keys)))
+	if len(objectKeys) > 0 {
+		spans, err := stored.OpenSpansOn(ctx, slices.Sorted(maps.Keys(objectKeys)))
 		if err != nil {
 			return err
 		}
-		d.open.HoldSpans = slices.DeleteFunc(spans, func(span record.HoldSpan) bool { return span.Closed != 0 || !grown[span.LastFile] })
+		d.openRows.HoldSpans = slices.DeleteFunc(spans, func(span record.HoldSpan) bool { return span.Closed != 0 || !grownLogs[span.LastFile] })
 	}
-	if len(mayHaveLost) > 0 {
+	if len(filesWithLostLines) > 0 {
 		var err error
-		d.open.LostLines, err = stored.LostLinesIn(ctx, mayHaveLost)
+		d.openRows.LostLines, err = stored.LostLinesIn(ctx, filesWithLostLines)
 		if err != nil {
 			return err
 		}
 	}
-	d.Loaded.Append(d.open)
+	d.Loaded.Append(d.openRows)
 	return nil
 }

@@ -1,5 +1,5 @@
-// Package delta works out what a sync must derive again, and keeps the state that it resumes from.
-// Whatever it skips, the rows must come out as a first sync would write them.
+// Package delta works out which parts of a register a sync must derive again, and keeps the state that the next sync
+// resumes from. Whatever is skipped, the rows must come out as a first sync would write them.
 package delta
 
 import (
@@ -15,59 +15,69 @@ import (
 	"lanes-index/internal/source/derive"
 )
 
-// Stored is what an index holds of a register, as far as a sync needs it in order to go on from there.
+// Stored reads the rows that an index already holds of a register, as far as a sync needs them in order to resume.
 type Stored interface {
 	Tables(ctx context.Context, tables ...record.Table) (record.Set, error)
 	Directory(ctx context.Context) (rules.Directory, error)
-	// Lane has one lane's rows in lanes and in lane_states, and its log's in source_files.
+	// Lane returns one lane's rows in lanes and lane_states, and the row of its log in source_files.
 	Lane(ctx context.Context, name, logPath string) (record.Set, error)
-	// OpenSpansOn has at least the open spans on the objects with these keys.
+	// OpenSpansOn returns the open spans on the objects with these keys, and may return other spans too.
 	OpenSpansOn(ctx context.Context, keys []string) ([]record.HoldSpan, error)
 	LostLinesIn(ctx context.Context, paths []string) ([]record.LostLine, error)
-	// Unsettled has the landings that are open or unpaired, the open freezes and the queue.
+	// Unsettled returns the open or unpaired landings, the open freezes and the queued freezes.
 	Unsettled(ctx context.Context) (record.Set, error)
 }
 
-// Baseline is where a sync starts from.
+// Baseline is what the index holds before a sync, with which the new commit is compared.
 type Baseline struct {
 	Stored Stored
-	// ResumeState is empty unless the stored rows can be trusted, and then only what has changed is read.
+	// ResumeState is the state that the last sync stored. Leave it empty if the stored rows cannot be trusted, and
+	// every file is then read.
 	ResumeState string
-	// Toolkit is nil on a workstation without the toolkit's aliases, which keeps the stored ones.
+	// Toolkit holds the toolkit's repository aliases. It is nil on a workstation that lacks them, and the stored
+	// aliases are then kept.
 	Toolkit register.Repos
-	// EveryLane says that the caller needs the lanes that did not change too.
+	// EveryLane asks for Delta.Lanes to include the lanes that did not change.
 	EveryLane bool
 }
 
-// Delta is one commit of the register, read as far as it differs from a baseline.
-// Reading is done: deriving its records needs no more I/O.
+// Delta holds the files of one commit that differ from a baseline. They are already loaded, so deriving their rows
+// needs no more I/O.
 type Delta struct {
-	// Scope is the part of the register that is derived afresh. A stored row there that is not derived again is removed.
+	// Scope is the part of the register that is derived afresh. A stored row in that part is removed unless it is
+	// derived again.
 	Scope record.Scope
-	// Loaded has the stored rows outside Scope that were read in order to resume. The same goes for them.
+	// Loaded holds the stored rows outside Scope that were read in order to resume. These rows too are removed unless
+	// they are derived again.
 	Loaded record.Set
-	// Lanes has the lanes that are derived. The owners are for the caller to set.
+	// Lanes holds the derived lane records. The caller must set their owners.
 	Lanes []record.Lane
 
-	tree          *source.Tree
-	roster        derive.Roster
-	names         rules.Names
-	oneLane       string // if set, the tree has only this lane's log, and the roster is empty
-	aliases       repoAliases
-	newAliases    bool // the rows of repo_aliases are to be derived
-	state         resumeState
-	otherProblems []record.RegisterProblem // that no derived line gives, such as those of repos.tsv
-	cells         []record.TranscriptPointer
-	open          record.Set // the spans, landings, freezes and lost lines that appended lines may continue
+	tree   *source.Tree
+	roster derive.Roster
+	names  rules.Names
+	// onlyLane is set if a single lane's log changed. The tree then has no other log, and the roster is empty.
+	onlyLane string
+	aliases  repoAliases
+	// aliasesChanged means that the rows of repo_aliases must be derived again.
+	aliasesChanged bool
+	state          resumeState
+	// otherProblems holds the problems that no derived line gives, such as those of repos.tsv.
+	otherProblems []record.RegisterProblem
+	cellPointers  []record.TranscriptPointer
+	// openRows holds the stored spans, landings, freezes and lost lines that appended lines may continue or close.
+	openRows record.Set
 }
 
+// errDoubtfulBaseline makes Read give up on the baseline and read every file.
 var errDoubtfulBaseline = errors.New("the stored rows are not the ones that the last sync wrote")
 
-// Read loads what has changed. Any doubt about the baseline means a full read, as does a change of an alias that a line uses.
+// Read loads the files that have changed since the baseline. It loads every file if the baseline is in any doubt, or if
+// a repository alias that some line uses has changed.
 func Read(ctx context.Context, t *source.Tree, base Baseline) (*Delta, error) {
 	var err error
 	lastAliases, hasAliases := decodeAliases(base.ResumeState)
-	previous, hasState := decodeState(base.ResumeState)
+	lastState, hasState := decodeState(base.ResumeState)
 	if base.Toolkit == nil && hasAliases {
 		base.Toolkit = lastAliases.Toolkit
 	} else if base.Toolkit == nil {
@@ -76,18 +86,18 @@ func Read(ctx context.Context, t *source.Tree, base Baseline) (*Delta, error) {
 	if err != nil {
 		return nil, err
 	}
-	landedText, err := t.LandedAliases()
+	reposText, err := t.LandedAliases()
 	if err != nil {
 		return nil, err
 	}
-	landed := register.Repos{}
-	landed.AddFile(landedText)
-	aliases := newRepoAliases(landed, base.Toolkit)
+	registerAliases := register.Repos{}
+	registerAliases.AddFile(reposText)
+	aliases := newRepoAliases(registerAliases, base.Toolkit)
 	changedAliases, readable := AliasesInUse(base.ResumeState, aliases.merged())
 	if hasState && readable && len(changedAliases) == 0 && !lastAliases.FromStore {
-		d := &Delta{tree: t, aliases: aliases, state: previous, newAliases: !aliases.equal(lastAliases)}
-		if previous.ReposBlob != t.ReposBlob {
-			d.Scope.Files, d.otherProblems = []string{register.ReposPath}, rules.RepoAliasProblems(register.ReposPath, landedText)
+		d := &Delta{tree: t, aliases: aliases, state: lastState, aliasesChanged: !aliases.equal(lastAliases)}
+		if lastState.ReposBlob != t.ReposBlob {
+			d.Scope.Files, d.otherProblems = []string{register.ReposPath}, rules.RepoAliasProblems(register.ReposPath, reposText)
 		}
 		err := errNotOneLane
 		if !base.EveryLane {
@@ -100,8 +110,8 @@ func Read(ctx context.Context, t *source.Tree, base Baseline) (*Delta, error) {
 			return d, err
 		}
 	}
-	d := &Delta{tree: t, aliases: aliases, newAliases: true, Scope: record.Scope{Everything: true, Cells: true}}
-	d.otherProblems = rules.RepoAliasProblems(register.ReposPath, landedText)
+	d := &Delta{tree: t, aliases: aliases, aliasesChanged: true, Scope: record.Scope{Everything: true, Cells: true}}
+	d.otherProblems = rules.RepoAliasProblems(register.ReposPath, reposText)
 	return d, d.readAll()
 }
 
@@ -110,6 +120,7 @@ func storedToolkitAliases(ctx context.Context, stored Stored) (register.Repos, e
 	return storedAliases(rows.RepoAliases).Toolkit, err
 }
 
+// readAll loads every file, and prepares each to be derived from its first line.
 func (d *Delta) readAll() error {
 	for _, f := range d.tree.Files() {
 		f.StartOver()
@@ -127,53 +138,54 @@ func (d *Delta) readAll() error {
 	return nil
 }
 
-// nameLanes settles which lanes there are. It returns the logs whose lane has another name or home than their states say.
+// nameLanes works out which lanes exist and what each is now called. It returns the logs whose lane has a different
+// name or home than when they were last derived.
 func (d *Delta) nameLanes(stored derive.Roster) (moved []*source.File) {
 	d.roster = stored.Updated(d.tree)
 	d.state.Roster = d.roster.Hash()
 	d.names = rules.Names{Lanes: d.roster.Directory(d.tree.Logs), Repos: d.aliases.merged()}
-	d.Lanes, d.cells = d.roster.LaneRecords(d.tree.Logs)
+	d.Lanes, d.cellPointers = d.roster.LaneRecords(d.tree.Logs)
 	for _, group := range derive.ByPresentLane(d.tree.Logs, d.names.Lanes) {
 		moved = append(moved, derive.NameLogs(group, d.names.Lanes)...)
 	}
 	return moved
 }
 
-// IsMirror reports whether the commit has lanes/STORE.
+// IsMirror reports whether the commit has lanes/STORE, which marks its files as a mirror of the toolkit's SQL register.
 func (d *Delta) IsMirror() bool { return d.state.Register.Mirror }
 
-// files lists those whose rows in source_files and whose states are derived.
-func (d *Delta) files() []*source.File {
-	if d.oneLane != "" {
+// filesToRecord returns the files whose rows in source_files and whose resume states this sync writes.
+func (d *Delta) filesToRecord() []*source.File {
+	if d.onlyLane != "" {
 		return d.tree.Logs
 	}
 	return d.tree.Files()
 }
 
-// Sets derives the records a piece at a time, so that parsing can run beside
-// the writes and no more than a piece need be held. Range over it once.
+// Sets derives the rows in batches, so that parsing can run alongside the writes and only a batch need be in memory.
+// Range over the result only once.
 func (d *Delta) Sets() iter.Seq[record.Set] {
 	return func(yield func(record.Set) bool) {
 		deriver := &derive.Deriver{Names: d.names, Want: rules.WantAll, Fields: true, Yield: yield}
-		open := map[string]record.Set{}
-		for _, span := range d.open.HoldSpans {
-			rows := open[span.LastFile]
+		openByFile := map[string]record.Set{}
+		for _, span := range d.openRows.HoldSpans {
+			rows := openByFile[span.LastFile]
 			rows.HoldSpans = append(rows.HoldSpans, span)
-			open[span.LastFile] = rows
+			openByFile[span.LastFile] = rows
 		}
-		for _, lost := range d.open.LostLines {
-			rows := open[lost.File]
+		for _, lost := range d.openRows.LostLines {
+			rows := openByFile[lost.File]
 			rows.LostLines = append(rows.LostLines, lost)
-			open[lost.File] = rows
+			openByFile[lost.File] = rows
 		}
-		inRegister := d.open
-		inRegister.LostLines = open[register.RegisterPath].LostLines
+		openInRegister := d.openRows
+		openInRegister.LostLines = openByFile[register.RegisterPath].LostLines
 		for _, group := range source.ByLane(d.tree.Logs) {
-			if group[0].Loaded && !deriver.Logs(group, open[group[0].Path]) {
+			if group[0].Loaded && !deriver.Logs(group, openByFile[group[0].Path]) {
 				return
 			}
 		}
-		if d.tree.Register.Loaded && !deriver.Register(d.tree.Register, &d.state.Register, inRegister) {
+		if d.tree.Register.Loaded && !deriver.Register(d.tree.Register, &d.state.Register, openInRegister) {
 			return
 		}
 		for _, f := range d.tree.RosterFiles()[1:] {
@@ -182,20 +194,21 @@ func (d *Delta) Sets() iter.Seq[record.Set] {
 			}
 		}
 		deriver.Rows.RegisterProblems = append(deriver.Rows.RegisterProblems, d.otherProblems...)
-		described := d.names.Lanes.All()
-		if d.oneLane != "" {
-			described = []string{d.oneLane}
+		laneNames := d.names.Lanes.All()
+		if d.onlyLane != "" {
+			laneNames = []string{d.onlyLane}
 		}
-		// These come last, because deriving a file counts its unreadable lines and finds its latest stamp.
+		// The lanes' states and the files' rows come last, because deriving a file is what counts its unreadable lines
+		// and finds its latest stamp.
 		deriver.Rows.Lanes, deriver.Rows.LaneAliases = slices.Clone(d.Lanes), d.roster.AliasRecords()
-		deriver.Rows.LaneStates = derive.LaneStates(described, d.names, d.Lanes, d.tree.Logs, d.state.Register)
-		for _, f := range d.files() {
+		deriver.Rows.LaneStates = derive.LaneStates(laneNames, d.names, d.Lanes, d.tree.Logs, d.state.Register)
+		for _, f := range d.filesToRecord() {
 			deriver.Rows.SourceFiles = append(deriver.Rows.SourceFiles, f.Record())
 		}
 		if d.Scope.Cells {
-			deriver.Rows.TranscriptPointers = d.cells
+			deriver.Rows.TranscriptPointers = d.cellPointers
 		}
-		if d.newAliases {
+		if d.aliasesChanged {
 			deriver.Rows.RepoAliases = d.aliases.records()
 		}
 		deriver.Flush()
@@ -205,10 +218,10 @@ func (d *Delta) Sets() iter.Seq[record.Set] {
 // ResumeState returns the text to hand back as the next read's Baseline.ResumeState. Call it once Sets has ended.
 func (d *Delta) ResumeState() string {
 	d.state.ReposBlob = d.tree.ReposBlob
-	if d.oneLane == "" {
-		d.state.files, d.state.named = map[string]storedFile{}, nil
+	if d.onlyLane == "" {
+		d.state.files, d.state.reposNamed = map[string]storedFile{}, nil
 	}
-	for _, f := range d.files() {
+	for _, f := range d.filesToRecord() {
 		d.state.setFile(f)
 	}
 	return encodeState(d.aliases, d.state)

@@ -12,7 +12,7 @@ import (
 	"lanes-index/internal/source/derive"
 )
 
-// ordinalsOf lists the lines of text that are to be kept.
+// ordinalsOf returns the line numbers in text, apart from those of the lines for which skipped returns true.
 func ordinalsOf(text string, skipped func(register.Line) bool) (ordinals []int64) {
 	for line := range register.Lines(text, 1) {
 		if !skipped(line) {
@@ -22,7 +22,7 @@ func ordinalsOf(text string, skipped func(register.Line) bool) (ordinals []int64
 	return ordinals
 }
 
-func fileWith(path, lane, text string) *source.File {
+func loadedFile(path, lane, text string) *source.File {
 	f := &source.File{Path: path, Lane: lane}
 	f.SetText(text)
 	return f
@@ -44,7 +44,7 @@ func FuzzRegisterKeepsEveryLine(f *testing.F) {
 	f.Add("\ufeff| `a` | s |\r\n\n| `A` |\n| `a~register:3` |\nLANDING — lane a\n\xff\x00")
 	f.Add(strings.Repeat("note\n| `a` |\n", derive.Piece))
 	f.Fuzz(func(t *testing.T, text string) {
-		all := deriveEverything(t, &source.Tree{Register: fileWith(register.RegisterPath, "", text)})
+		all := deriveEverything(t, &source.Tree{Register: loadedFile(register.RegisterPath, "", text)})
 		var kept []int64
 		ids := map[string]bool{}
 		for _, lane := range all.Lanes {
@@ -66,13 +66,13 @@ func FuzzRegisterKeepsEveryLine(f *testing.F) {
 func FuzzLogsKeepEveryLine(f *testing.F) {
 	f.Add("PAUSED — lane a, session s@w, 2026-10-02T08:00Z, o → transcript \"t\\\t\"; a b; a c\n# x\n\r\njunk")
 	f.Fuzz(func(t *testing.T, text string) {
-		twins := &source.Tree{
-			Register: fileWith(register.RegisterPath, "", ""),
-			Logs:     []*source.File{fileWith("lanes/log/a", "a", text), fileWith("lanes/log/a.md", "a", text)},
+		twoLogsOfOneLane := &source.Tree{
+			Register: loadedFile(register.RegisterPath, "", ""),
+			Logs:     []*source.File{loadedFile("lanes/log/a", "a", text), loadedFile("lanes/log/a.md", "a", text)},
 		}
 		var kept []int64
 		ids := map[string]bool{}
-		for _, line := range deriveEverything(t, twins).LogLines {
+		for _, line := range deriveEverything(t, twoLogsOfOneLane).LogLines {
 			if kept, ids[line.RecordID] = append(kept, *line.Ordinal), true; line.Readable() && !json.Valid([]byte(*line.PayloadFields)) {
 				t.Fatalf("payload_fields is %s", *line.PayloadFields)
 			}

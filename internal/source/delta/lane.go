@@ -10,10 +10,12 @@ import (
 	"lanes-index/internal/source"
 )
 
+// errNotOneLane means that readOneLane's shortcut does not apply, so readChanges must be used.
 var errNotOneLane = errors.New("the commit may concern several lanes")
 
-// readOneLane handles the commonest commit, in which a lane's only log gained lines that are no state lines.
-// Nothing of any other lane can have changed then, so it reads none of their rows or states.
+// readOneLane is a shortcut for the commonest commit, in which a lane's only log gained lines and none is a state line.
+// No other lane can have changed then, so their rows and states are not read. It returns errNotOneLane for any other
+// commit.
 func (d *Delta) readOneLane(ctx context.Context, stored Stored) error {
 	log := d.onlyChangedLog()
 	if log == nil {
@@ -31,29 +33,30 @@ func (d *Delta) readOneLane(ctx context.Context, stored Stored) error {
 	if err != nil {
 		return err
 	}
-	log.State, err = d.state.file(log.Path)
+	log.State, err = d.state.fileState(log.Path)
 	if err != nil || log.State.Lane != lane || len(rows.LaneStates) != 1 || len(rows.SourceFiles) != 1 {
 		return errNotOneLane
 	}
 	if err := d.tree.Load(log); err != nil {
 		return err
 	}
-	before, grew := log.State.Standing, skipStoredLines(log, &rows.SourceFiles[0])
+	standingBefore, onlyGrew := log.State.Standing, skipStoredLines(log, &rows.SourceFiles[0])
 	log.ReadStateLines()
-	if !grew || log.State.Standing != before {
+	if !onlyGrew || log.State.Standing != standingBefore {
 		return errNotOneLane
 	}
 	log.UnreadableCount = record.Value(rows.SourceFiles[0].UnreadableCount)
 	d.tree = &source.Tree{Register: d.tree.Register, ReposBlob: d.tree.ReposBlob, Logs: []*source.File{log}}
-	d.oneLane, d.names = lane, rules.Names{Lanes: directory, Repos: d.aliases.merged()}
+	d.onlyLane, d.names = lane, rules.Names{Lanes: directory, Repos: d.aliases.merged()}
 	d.Loaded, d.Lanes = rows, slices.Clone(rows.Lanes)
 	return d.loadOpenRows(ctx, stored)
 }
 
-// onlyChangedLog is nil unless one stored log is all that differs.
+// onlyChangedLog returns the one log that changed since the last sync. It returns nil if no log changed, if the log is
+// new, or if anything else changed too.
 func (d *Delta) onlyChangedLog() (changed *source.File) {
 	files := d.tree.Files()
-	if len(files) != len(d.state.files) || d.newAliases || d.state.ReposBlob != d.tree.ReposBlob || d.state.Register.Mirror != d.tree.HasMirrorMark {
+	if len(files) != len(d.state.files) || d.aliasesChanged || d.state.ReposBlob != d.tree.ReposBlob || d.state.Register.Mirror != d.tree.HasMirrorMark {
 		return nil
 	}
 	for _, f := range files {

@@ -14,24 +14,29 @@ import (
 	"lanes-index/internal/source"
 )
 
-// resumeState is what the next sync needs and no table holds. It is stored with the provenance.
+// resumeState holds what the next sync needs in order to derive only new lines, and that no table of rows has. It is
+// stored with the provenance.
 type resumeState struct {
 	Register  rules.RegisterProgress `json:"register"`
 	ReposBlob string                 `json:"repos_blob"`
 	Outline   outline                `json:"outline"`
-	Roster    string                 `json:"roster"` // a hash of the rows and alias lines
+	// Roster is a hash of the lanes' table rows and the lines of aliases.tsv.
+	Roster string `json:"roster"`
 
-	files map[string]storedFile // by quoted path
-	// named has the repositories that the lines name, as they were looked up among the aliases.
-	named []string
+	files map[string]storedFile // The keys are paths, quoted by strconv.Quote.
+	// reposNamed lists the repositories that the register's lines name, as they were looked up among the aliases.
+	reposNamed []string
 }
 
-// storedFile keeps a file's state as JSON, so that a sync decodes only those that it needs.
+// storedFile is one file's entry in the resume state. The file's state stays encoded as JSON, so that a sync decodes
+// only the states that it needs.
 type storedFile struct{ blob, state string }
 
+// blobOf returns the id of a file's blob at the last sync, or the empty string if the file is new.
 func (s *resumeState) blobOf(path string) string { return s.files[strconv.Quote(path)].blob }
 
-func (s *resumeState) file(path string) (state source.FileState, err error) {
+// fileState decodes a file's stored state. The state of a new file is zero.
+func (s *resumeState) fileState(path string) (state source.FileState, err error) {
 	if stored, known := s.files[strconv.Quote(path)]; known && json.Unmarshal([]byte(stored.state), &state) != nil {
 		err = errDoubtfulBaseline
 	}
@@ -39,24 +44,26 @@ func (s *resumeState) file(path string) (state source.FileState, err error) {
 }
 
 func (s *resumeState) setFile(f *source.File) {
-	encoded, _ := json.Marshal(f.State) // strings and numbers cannot fail
+	encoded, _ := json.Marshal(f.State) // Marshalling strings and numbers cannot fail.
 	s.files[strconv.Quote(f.Path)] = storedFile{f.Blob, string(encoded)}
-	s.named = slices.AppendSeq(s.named, maps.Keys(f.State.Repos))
+	s.reposNamed = slices.AppendSeq(s.reposNamed, maps.Keys(f.State.Repos))
 }
 
-// repoAliases are the two files' aliases, of which the register's come first.
+// repoAliases holds the repository aliases of the register's repos.tsv and of the toolkit's own file. The register's
+// aliases take precedence.
 type repoAliases struct {
 	Register register.Repos `json:"register,omitempty"`
 	Toolkit  register.Repos `json:"toolkit,omitempty"`
-	// FromStore means that neither file was read, nor any other.
+	// FromStore means that the rows were derived from the store's own lines, without reading any file.
 	FromStore bool `json:"from_store,omitempty"`
 }
 
-// newRepoAliases leaves out the toolkit's that the register's hide, as the table does.
-func newRepoAliases(landed, toolkit register.Repos) repoAliases {
+// newRepoAliases combines the two sets of aliases. Like the repo_aliases table, it leaves out each toolkit alias that
+// the register overrides.
+func newRepoAliases(fromRegister, toolkit register.Repos) repoAliases {
 	toolkit = maps.Clone(toolkit)
-	maps.DeleteFunc(toolkit, func(alias, _ string) bool { return landed[alias] != "" })
-	return repoAliases{Register: landed, Toolkit: toolkit}
+	maps.DeleteFunc(toolkit, func(alias, _ string) bool { return fromRegister[alias] != "" })
+	return repoAliases{Register: fromRegister, Toolkit: toolkit}
 }
 
 func (a repoAliases) equal(b repoAliases) bool {
@@ -70,6 +77,7 @@ func (a repoAliases) merged() register.Repos {
 	return all
 }
 
+// records returns the rows of repo_aliases.
 func (a repoAliases) records() []record.RepoAlias {
 	var rows []record.RepoAlias
 	for alias, repo := range a.merged() {
@@ -82,35 +90,40 @@ func (a repoAliases) records() []record.RepoAlias {
 	return rows
 }
 
-const sharedLines = 3
+// headerLines is how many lines of a stored resume state come before the lines of the files.
+const headerLines = 3
 
-// A stored resume state is lines of JSON: the aliases, the repositories that the lines name, and the rest. A line for each file follows.
-// A sync with nothing new decodes only the first, and a read at most the first two.
+// encodeState returns a resume state as it is stored. It starts with three lines of JSON: the aliases, the repositories
+// that the register's lines name, and the rest of the state. A line for each file follows. A sync with nothing new
+// decodes only the first line, and a read decodes at most the first two.
 func encodeState(aliases repoAliases, state resumeState) string {
-	first, _ := json.Marshal(aliases) // strings and numbers cannot fail
-	second, _ := json.Marshal(slices.Compact(slices.Sorted(slices.Values(state.named))))
-	third, _ := json.Marshal(state)
-	lines := []string{string(first), string(second), string(third)}
+	aliasesJSON, _ := json.Marshal(aliases) // Marshalling strings and numbers cannot fail.
+	reposJSON, _ := json.Marshal(slices.Compact(slices.Sorted(slices.Values(state.reposNamed))))
+	stateJSON, _ := json.Marshal(state)
+	lines := []string{string(aliasesJSON), string(reposJSON), string(stateJSON)}
 	for _, path := range slices.Sorted(maps.Keys(state.files)) {
 		lines = append(lines, path+"\t"+state.files[path].blob+"\t"+state.files[path].state)
 	}
 	return strings.Join(lines, "\n")
 }
 
-func decodeLine[T any](text string, number int) (value T, ok bool) {
-	lines := strings.SplitN(text, "\n", sharedLines+1)
-	if len(lines) <= sharedLines {
+// decodeHeaderLine decodes one header line of a stored resume state, counting from 0. It returns false if the state is
+// missing or damaged.
+func decodeHeaderLine[T any](text string, number int) (value T, ok bool) {
+	lines := strings.SplitN(text, "\n", headerLines+1)
+	if len(lines) <= headerLines {
 		return value, false
 	}
 	err := json.Unmarshal([]byte(lines[number]), &value)
 	return value, err == nil
 }
 
-// AliasesInUse returns the aliases that some line uses, and that are others in these aliases than they were
-// for the sync that stored a resume state. If there are none, both give the same rows.
+// AliasesInUse compares the given aliases with those of the sync that stored a resume state. It returns each alias that
+// differs and that some line uses. If there is none, both sets of aliases give the same rows. readable is false if the
+// state cannot be decoded.
 func AliasesInUse(storedState string, aliases register.Repos) (differing []string, readable bool) {
 	stored, hasAliases := decodeAliases(storedState)
-	named, hasNames := decodeLine[[]string](storedState, 1)
+	named, hasNames := decodeHeaderLine[[]string](storedState, 1)
 	before := stored.merged()
 	for _, name := range named {
 		if alias := before.FirstDifference(aliases, name); alias != "" {
@@ -119,25 +132,27 @@ func AliasesInUse(storedState string, aliases register.Repos) (differing []strin
 	}
 	return lists.WithoutRepeats(differing), hasAliases && hasNames
 }
-func decodeAliases(text string) (repoAliases, bool) { return decodeLine[repoAliases](text, 0) }
+func decodeAliases(text string) (repoAliases, bool) { return decodeHeaderLine[repoAliases](text, 0) }
 
 func decodeState(text string) (resumeState, bool) {
-	state, ok := decodeLine[resumeState](text, 2)
+	state, ok := decodeHeaderLine[resumeState](text, 2)
 	if !ok {
 		return state, false
 	}
 	state.files = map[string]storedFile{}
-	for _, line := range strings.Split(text, "\n")[sharedLines:] {
+	for _, line := range strings.Split(text, "\n")[headerLines:] {
 		path, rest, _ := strings.Cut(line, "\t")
 		blob, encoded, _ := strings.Cut(rest, "\t")
 		state.files[path] = storedFile{blob, encoded}
 	}
-	state.named, ok = decodeLine[[]string](text, 1)
+	state.reposNamed, ok = decodeHeaderLine[[]string](text, 1)
 	return state, ok
 }
 
-// NeedsRereading reports whether a commit must be read although it is the one that a resume state was written at: the rows came from the
-// store's own lines, or the toolkit's aliases are others now. Those are no part of the commit. Nil is no file, which changes nothing.
+// NeedsRereading reports whether a commit must be read again although the resume state was written at that commit. That
+// is so if the state cannot be decoded, if the rows were derived from the store's own lines, or if the toolkit's
+// aliases, which are not in the commit, have changed. A nil toolkit means that its file is absent, which is not a
+// change.
 func NeedsRereading(storedState string, toolkit register.Repos) bool {
 	stored, ok := decodeAliases(storedState)
 	return !ok || stored.FromStore || toolkit != nil && !stored.equal(newRepoAliases(stored.Register, toolkit))

@@ -15,11 +15,12 @@ import (
 	"lanes-index/internal/source"
 )
 
-// ErrIncomplete means that an index does not have a register's files, so only a sync can derive it.
+// ErrIncomplete means that a register's files cannot be rebuilt from the index, so only a sync can derive the register.
 var ErrIncomplete = errors.New("the store lacks some of its lines")
 
-// FromStore derives a register again from the lines that an index keeps of it, given its last resume state, of any release.
-// Those lack comments and repos.tsv, so the stored aliases, owners and flaws of whole files stand, and the next sync reads everything.
+// FromStore prepares to derive a register again from the lines that the index keeps of it. resumeState is the
+// register's last resume state, which any release may have written. The stored lines lack comments and repos.tsv, so
+// the stored aliases, owners and whole-file flaws are kept, and the next sync reads every file.
 func FromStore(ctx context.Context, stored Stored, resumeState string) (*Delta, error) {
 	rows, err := stored.Tables(ctx, record.SourceFiles, record.Lanes, record.LaneAliases, record.LogLines,
 		record.RegisterLines, record.RegisterNotes, record.RepoAliases, record.RegisterProblems)
@@ -31,9 +32,9 @@ func FromStore(ctx context.Context, stored Stored, resumeState string) (*Delta, 
 	if tree.Register == nil {
 		return nil, ErrIncomplete
 	}
-	previous, _ := decodeLine[resumeHead](resumeState, 2)
+	previous, _ := decodeHeaderLine[stableResumeState](resumeState, 2)
 	tree.HasMirrorMark = previous.Register.Mirror
-	d := &Delta{tree: tree, aliases: storedAliases(rows.RepoAliases), newAliases: true, Scope: record.Scope{Everything: true, Cells: true}}
+	d := &Delta{tree: tree, aliases: storedAliases(rows.RepoAliases), aliasesChanged: true, Scope: record.Scope{Everything: true, Cells: true}}
 	d.aliases.FromStore = true
 	if err := d.readAll(); err != nil {
 		return nil, err
@@ -49,31 +50,33 @@ func FromStore(ctx context.Context, stored Stored, resumeState string) (*Delta, 
 	return d, nil
 }
 
-// keepFlaws keeps the problems that the stored lines cannot show again, and has none of them looked for.
+// keepFlaws carries over the stored problems that the stored lines cannot reveal again, and stops the derivation from
+// looking for them.
 func (d *Delta) keepFlaws(problems []record.RegisterProblem, files map[string]map[int64]string) {
-	flaws := map[string][]string{}
+	kindsByFile := map[string][]string{}
 	for _, problem := range problems {
-		words, isFlaw := rules.FileFlaws[problem.Kind]
+		description, isFlaw := rules.FileFlaws[problem.Kind]
 		if _, hasLine := files[problem.File][problem.Ordinal]; isFlaw || !hasLine && problem.Kind != rules.NoTable {
-			problem.Problem = cmp.Or(words, problem.Problem)
-			d.otherProblems, flaws[problem.File] = append(d.otherProblems, problem), append(flaws[problem.File], problem.Kind)
+			problem.Problem = cmp.Or(description, problem.Problem)
+			d.otherProblems, kindsByFile[problem.File] = append(d.otherProblems, problem), append(kindsByFile[problem.File], problem.Kind)
 		}
 	}
-	// An older release did not tell a file's CR endings from a stray CR, so those are looked for. A file that is noted as UTF-16 would not be searched.
-	settled := lists.Where(slices.Collect(maps.Keys(rules.FileFlaws)), func(kind string) bool { return kind != rules.CREndings && kind != rules.UTF16 })
+	// An older release did not tell CR line endings from a stray CR, so CR endings are still looked for. UTF-16 is left
+	// off the list too, because a file that is marked as UTF-16 is not searched for any other flaw.
+	notLookedFor := lists.Where(slices.Collect(maps.Keys(rules.FileFlaws)), func(kind string) bool { return kind != rules.CREndings && kind != rules.UTF16 })
 	for _, f := range d.tree.Files() {
-		f.State.Flaws = slices.Concat(settled, flaws[f.Path])
+		f.State.Flaws = slices.Concat(notLookedFor, kindsByFile[f.Path])
 	}
 }
 
-// resumeHead is the part of a resume state that every release since schema 4 writes alike.
-type resumeHead struct {
+// stableResumeState is the part of a resume state that every release since schema 4 writes in the same way.
+type stableResumeState struct {
 	Register struct {
 		Mirror bool `json:"mirror"`
 	} `json:"register"`
 }
 
-// storedLines has each line's text, by path and ordinal.
+// storedLines returns the text of each stored line, by path and then by line number.
 func storedLines(rows record.Set) map[string]map[int64]string {
 	files := map[string]map[int64]string{}
 	put := func(path string, ordinal *int64, raw *string) {
@@ -100,7 +103,8 @@ func storedLines(rows record.Set) map[string]map[int64]string {
 	return files
 }
 
-// storedTree gives each file its lines in their places, and blank ones between them.
+// storedTree rebuilds a tree from stored lines. Each line keeps its line number, and a line that was not stored is
+// blank.
 func storedTree(rows []record.SourceFile, files map[string]map[int64]string) *source.Tree {
 	tree, lengths := &source.Tree{}, map[string]int64{}
 	for _, row := range rows {
@@ -131,13 +135,14 @@ func storedTree(rows []record.SourceFile, files map[string]map[int64]string) *so
 	return tree
 }
 
+// storedAliases rebuilds the repository aliases from the rows of repo_aliases.
 func storedAliases(rows []record.RepoAlias) repoAliases {
-	of := func(origin string) register.Repos {
+	withOrigin := func(origin string) register.Repos {
 		aliases := register.Repos{}
 		for _, row := range lists.Where(rows, func(row record.RepoAlias) bool { return row.Origin == origin }) {
 			aliases[row.Alias] = row.RepoSpelling
 		}
 		return aliases
 	}
-	return newRepoAliases(of(record.FromRegister), of(record.FromToolkit))
+	return newRepoAliases(withOrigin(record.FromRegister), withOrigin(record.FromToolkit))
 }

@@ -7,7 +7,8 @@ import (
 	"lanes-index/internal/register"
 )
 
-// fieldsJSON writes a payload's fields as an object, in the order that they were written.
+// fieldsJSON returns a payload's fields as a JSON object, in the order that they were written. A repeated name keeps
+// its first value.
 func fieldsJSON(payload string) string {
 	if payload == "" {
 		return "{}"
@@ -22,7 +23,7 @@ func fieldsJSON(payload string) string {
 		if len(seen) > 1 {
 			out = append(out, ',')
 		}
-		out = appendJSON(append(appendJSON(out, name), ':'), value)
+		out = appendJSONString(append(appendJSONString(out, name), ':'), value)
 	}
 	return string(append(out, '}'))
 }
@@ -33,16 +34,17 @@ func listJSON(items []string) *string {
 		if i > 0 {
 			out = append(out, ',')
 		}
-		out = appendJSON(out, item)
+		out = appendJSONString(out, item)
 	}
 	return new(string(append(out, ']')))
 }
 
-// appendJSON appends sanitized text as a JSON string. Nearly all of it needs no escape.
-func appendJSON(out []byte, text string) []byte {
+// appendJSONString appends sanitized text as a JSON string. It avoids json.Marshal for text that needs no escaping,
+// which is nearly all text.
+func appendJSONString(out []byte, text string) []byte {
 	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r == '"' || r == '\\' }) {
 		return append(append(append(out, '"'), text...), '"')
 	}
-	quoted, _ := json.Marshal(text) // a string cannot fail
+	quoted, _ := json.Marshal(text) // Marshalling a string cannot fail.
 	return append(out, quoted...)
 }

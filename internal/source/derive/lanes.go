@@ -12,7 +12,7 @@ import (
 	"lanes-index/internal/source"
 )
 
-// standingOf combines the standings of logs, of which the later count for more.
+// standingOf combines the standings of one lane's logs. What a later log says overrides an earlier log.
 func standingOf(logs []*source.File) rules.Standing {
 	var standing rules.Standing
 	for _, log := range logs {
@@ -21,27 +21,28 @@ func standingOf(logs []*source.File) rules.Standing {
 	return standing
 }
 
-// LaneRecords makes a record of every row, every archived row and every log with no row, and a pointer of each session in a row.
-func (r Roster) LaneRecords(logs []*source.File) (lanes []record.Lane, cells []record.TranscriptPointer) {
+// LaneRecords returns a lane record for each row of LANES.md, each archived row, and each lane that has a log but no
+// row. It also returns a transcript pointer for each session in a row's sessions cell.
+func (r Roster) LaneRecords(logs []*source.File) (lanes []record.Lane, pointers []record.TranscriptPointer) {
 	standings := map[string]rules.Standing{}
 	for _, group := range source.ByLane(logs) {
 		standings[register.Fold(group[0].Lane)] = standingOf(group)
 	}
 	lanes = make([]record.Lane, 0, len(r.Rows)+len(r.Archived))
-	named := map[string]bool{} // by folded lane
-	ids := map[string]bool{}
+	hasRecord := map[string]bool{} // The keys are folded lane names.
+	usedIDs := map[string]bool{}
 	add := func(lane record.Lane, name, repeatSuffix string, sessions []string) {
 		key, id := register.Fold(name), name
-		// A row may be named like another's repeat, hence the loop.
-		for taken := named[key] || ids[id]; taken; taken = ids[id] {
+		// A repeated lane's id gets a suffix. Another lane may have that very name, so loop until the id is free.
+		for taken := hasRecord[key] || usedIDs[id]; taken; taken = usedIDs[id] {
 			id += repeatSuffix
 		}
-		named[key], ids[id] = true, true
+		hasRecord[key], usedIDs[id] = true, true
 		lane.RecordID, lane.Lane, lane.SessionIDs = record.ID(id), &name, listJSON(sessions)
 		lane.Home, lane.LastSession = record.NullIfEmpty(standings[key].Home), record.NullIfEmpty(standings[key].Session)
 		for i := range sessions {
 			lane.LastSession = &sessions[i]
-			cells = append(cells, record.TranscriptPointer{
+			pointers = append(pointers, record.TranscriptPointer{
 				RecordID: record.ID(id + ":cell:" + strconv.Itoa(i+1)), Lane: &name,
 				Kind: new(record.CellPointer), TranscriptID: &sessions[i], Position: new(int64(i + 1)),
 			})
@@ -61,20 +62,21 @@ func (r Roster) LaneRecords(logs []*source.File) (lanes []record.Lane, cells []r
 	addRows(r.Rows, register.RegisterPath, record.RegisterFile, 0)
 	addRows(r.Archived, register.ArchivePath, record.ArchiveFile, 1)
 
-	oldNames := r.oldNamesByLane(named)
+	oldNames := r.oldNamesByLane(hasRecord)
 	for _, log := range logs {
-		if !named[register.Fold(log.Lane)] {
+		if !hasRecord[register.Fold(log.Lane)] {
 			add(record.Lane{Archived: new(int64(0))}, log.Lane, "~log", nil)
 		}
 	}
 	for i := range lanes {
 		lanes[i].Aliases = listJSON(oldNames[register.Fold(*lanes[i].Lane)])
 	}
-	return lanes, cells
+	return lanes, pointers
 }
 
-// oldNamesByLane lists, by folded lane, the old names whose chains end there, placed and spelled
-// as on their last lines. A cycle has no end, so there the first name with a row decides.
+// oldNamesByLane maps each folded lane name to the old names whose chains of renames end at that lane. Each old name is
+// ordered and spelled as on its last line in aliases.tsv. A cycle of renames has no end, so its names go to the first
+// lane along it that has a row.
 func (r Roster) oldNamesByLane(hasRow map[string]bool) map[string][]string {
 	renames := register.Renames{}
 	lastLine := map[string]int{}
@@ -104,45 +106,49 @@ func (r Roster) oldNamesByLane(hasRow map[string]bool) map[string][]string {
 	return byLane
 }
 
-// ByPresentLane groups logs by the lane that they belong to now. Those left under its old names come before its own.
+// ByPresentLane groups logs by the lane that they belong to now, after any renames. In each group, the logs under the
+// lane's old names come before those under its present name.
 func ByPresentLane(logs []*source.File, directory rules.Directory) [][]*source.File {
 	groups := source.GroupLogs(logs, func(log *source.File) string { return directory.Present(log.Lane) })
 	for _, group := range groups {
-		isOwn := func(log *source.File) int64 {
+		hasPresentName := func(log *source.File) int64 {
 			return record.Flag(rules.SameName(log.Lane, directory.Present(log.Lane)))
 		}
-		slices.SortStableFunc(group, func(a, b *source.File) int { return cmp.Compare(isOwn(a), isOwn(b)) })
+		slices.SortStableFunc(group, func(a, b *source.File) int { return cmp.Compare(hasPresentName(a), hasPresentName(b)) })
 	}
 	return groups
 }
 
-// LaneStates describes some lanes, from their records and from the states of files that have been derived.
-func LaneStates(described []string, names rules.Names, lanes []record.Lane, logs []*source.File, progress rules.RegisterProgress) []record.LaneState {
+// LaneStates returns the state of each named lane. The logs and LANES.md must already have been derived, since the
+// states come from their progress as well as from the lane records.
+func LaneStates(laneNames []string, names rules.Names, lanes []record.Lane, logs []*source.File, progress rules.RegisterProgress) []record.LaneState {
 	rows := make(map[string]*record.Lane, len(lanes))
 	for i, lane := range slices.Backward(lanes) {
 		rows[register.Fold(*lane.Lane)] = &lanes[i]
 	}
-	standings, files := map[string]rules.Standing{}, map[string][]rules.Progress{}
+	standings, progressByLane := map[string]rules.Standing{}, map[string][]rules.Progress{}
 	for _, group := range ByPresentLane(logs, names.Lanes) {
 		lane := names.Lanes.Present(group[0].Lane)
 		standings[lane] = standingOf(group)
 		for _, log := range group {
-			files[lane] = append(files[lane], log.State.Progress)
+			progressByLane[lane] = append(progressByLane[lane], log.State.Progress)
 		}
 	}
-	// Sorted, since two spellings may have stamps that are equal and are written differently.
-	for _, written := range slices.Sorted(maps.Keys(progress.Authors)) {
-		author := progress.Authors[written]
-		files[author.Lane] = append(files[author.Lane], author.Progress)
+	// The spellings are sorted to keep the result stable: two spellings of a lane may have stamps that are equal but
+	// written differently.
+	for _, spelling := range slices.Sorted(maps.Keys(progress.Authors)) {
+		author := progress.Authors[spelling]
+		progressByLane[author.Lane] = append(progressByLane[author.Lane], author.Progress)
 	}
 	var states []record.LaneState
-	for _, lane := range described {
-		states = append(states, rules.LaneState(names, lane, rows[register.Fold(lane)], standings[lane], files[lane]))
+	for _, lane := range laneNames {
+		states = append(states, rules.LaneState(names, lane, rows[register.Fold(lane)], standings[lane], progressByLane[lane]))
 	}
 	return states
 }
 
-// NameLogs notes the lane and its home in each of its logs' states, and returns the logs that had others.
+// NameLogs records a lane's present name and home in the state of each of its logs. It returns the logs whose state had
+// a different name or home.
 func NameLogs(group []*source.File, directory rules.Directory) (moved []*source.File) {
 	lane, home := directory.Present(group[0].Lane), standingOf(group).Home
 	for _, log := range group {

@@ -13,31 +13,36 @@ import (
 	"lanes-index/internal/source"
 )
 
-// Piece is about how many rows are derived before they are handed on, which bounds memory whatever a file's size.
+// Piece is how many lines are derived before their rows are passed to Yield. It bounds memory, whatever a file's size.
 const Piece = 1000
 
-// Deriver turns files into records.
+// Deriver turns the lines of files into rows, and passes the rows to Yield in batches.
 type Deriver struct {
 	Names rules.Names
 	Want  rules.WantedRows
-	// Fields adds payload_fields, which only the store has a use for.
+	// Fields asks for the payload_fields column to be filled. Only the store uses that column.
 	Fields bool
-	// Sieve, if it is set, spares the work on each line that fails it. Rows that depend on such a line are then wrong, but for their order.
+	// Sieve, if it is set, saves work by skipping each line for which it returns false. Rows that depend on a skipped
+	// line are then wrong, but events still sort correctly.
 	Sieve func(line string) bool
 
-	Rows  record.Set
-	lines int // taken in since rows was last handed on
+	// Rows collects the rows that have not yet been passed to Yield.
+	Rows record.Set
+	// linesSinceFlush counts the lines derived since the last call of Yield.
+	linesSinceFlush int
+	// Yield receives each batch of rows, and returns false to stop the derivation.
 	Yield func(record.Set) bool
 }
 
-// Flush hands on the rows so far, and reports whether more are wanted.
+// Flush passes the collected rows to Yield, and reports whether Yield wants more.
 func (d *Deriver) Flush() bool {
 	rows := d.Rows
-	d.Rows, d.lines = record.Set{}, 0
+	d.Rows, d.linesSinceFlush = record.Set{}, 0
 	return d.Yield(rows)
 }
 
-// namesFor has a sync note in a file's state which repositories its lines name.
+// namesFor returns the names with which to derive a file. For a sync, each repository that is looked up through them is
+// also recorded in the file's state.
 func (d *Deriver) namesFor(f *source.File) rules.Names {
 	if !d.Want.Lines {
 		return d.Names
@@ -48,12 +53,13 @@ func (d *Deriver) namesFor(f *source.File) rules.Names {
 	return rules.Names{Lanes: d.Names.Lanes, Repos: rules.RecordingLookups(d.Names.Repos, f.State.Repos)}
 }
 
-func (d *Deriver) lineDone() bool {
-	d.lines++
-	return d.lines < Piece || d.Flush()
+// finishLine counts a derived line and flushes a full batch. It reports whether to go on deriving.
+func (d *Deriver) finishLine() bool {
+	d.linesSinceFlush++
+	return d.linesSinceFlush < Piece || d.Flush()
 }
 
-// Flaws notes how a file's new text was badly saved.
+// Flaws adds a problem for each new way in which a file was badly saved, and records its kind in the file's state.
 func (d *Deriver) Flaws(f *source.File) {
 	if !d.Want.Problems {
 		return
@@ -65,57 +71,61 @@ func (d *Deriver) Flaws(f *source.File) {
 	slices.Sort(f.State.Flaws)
 }
 
-// parsedLine backs the nullable columns of one log line with a single allocation.
+// parsedLine is a parsed log line. The nullable columns of the line's row point into it, so the row costs a single
+// allocation.
 type parsedLine struct {
 	rules.LogLine
-	fields, why string
-	unreadable  int64
+	payloadFields, whyUnreadable string
+	unreadable                   int64
 }
 
-// Logs derives the new lines of one lane's logs, whose states name the lane and its home.
+// Logs derives the new lines of one lane's logs, and reports whether Yield wants more. NameLogs must already have put
+// the lane and its home in the logs' states. open holds the rows that an earlier sync left open.
 func (d *Deriver) Logs(group []*source.File, open record.Set) bool {
-	lines := rules.NewLogDeriver(d.namesFor(group[0]), d.Want, group[0].State.Lane, group[0].State.LaneHome, open)
+	lineRules := rules.NewLogDeriver(d.namesFor(group[0]), d.Want, group[0].State.Lane, group[0].State.LaneHome, open)
 	ids := lineIDs{}
-	if len(group) > 1 { // only two files of one lane can want the same id
+	if len(group) > 1 { // Record ids can clash only if the lane has several logs.
 		ids.taken = map[string]bool{}
 	}
 	for _, log := range group {
 		d.Flaws(log)
 		var reused parsedLine
-		for line := range d.sifted(log.NewLines(), &log.State.Progress.SortEpoch, stampInLogOf(log.Lane)) {
+		for line := range d.linesPassingSieve(log.NewLines(), &log.State.Progress.SortEpoch, stampInLogOf(log.Lane)) {
 			if d.Want.Problems {
 				rules.ReportRunTogether(log.Path, line, &d.Rows)
 			}
 			if line.YieldsNothing() {
 				continue
 			}
-			p := &reused
+			parsed := &reused
 			if d.Want.Lines {
-				p = &parsedLine{}
-				p.ID = ids.next(log, ":", line.Ordinal)
+				parsed = &parsedLine{}
+				parsed.ID = ids.next(log, ":", line.Ordinal)
 			}
-			p.Path, p.Line = log.Path, line
-			p.LogFields, p.why = line.Parse(log.Lane)
-			if p.why == "" {
-				lines.Add(&p.LogLine, &log.State.Progress, &d.Rows)
+			parsed.Path, parsed.Line = log.Path, line
+			parsed.LogFields, parsed.whyUnreadable = line.Parse(log.Lane)
+			if parsed.whyUnreadable == "" {
+				lineRules.Add(&parsed.LogLine, &log.State.Progress, &d.Rows)
 			} else {
 				log.UnreadableCount++
-				lines.AddUnreadable(log.Path, line)
+				lineRules.AddUnreadable(log.Path, line)
 			}
 			if d.Want.Lines {
-				d.addLine(p, log, ids)
+				d.addLogLine(parsed, log, ids)
 			}
-			if !d.lineDone() {
+			if !d.finishLine() {
 				return false
 			}
 		}
 	}
-	lines.Finish(&d.Rows)
+	lineRules.Finish(&d.Rows)
 	return d.Flush()
 }
 
+// lineIDs gives out unique record ids for the lines of one lane's logs. If taken is nil, no clash is looked for.
 type lineIDs struct{ taken map[string]bool }
 
+// next returns a line's record id. The id starts with the lane's name or, if that id is taken, with the log's path.
 func (ids lineIDs) next(log *source.File, infix string, ordinal int64) string {
 	number := strconv.FormatInt(ordinal, 10)
 	key := log.Lane + infix + number
@@ -127,9 +137,10 @@ func (ids lineIDs) next(log *source.File, infix string, ordinal int64) string {
 	return record.ID(key)
 }
 
-func (d *Deriver) addLine(p *parsedLine, log *source.File, ids lineIDs) {
-	if d.Fields && p.why == "" {
-		p.fields = fieldsJSON(p.Payload)
+// addLogLine adds a line's row of log_lines, and a transcript pointer if it is a PAUSED line that names a transcript.
+func (d *Deriver) addLogLine(p *parsedLine, log *source.File, ids lineIDs) {
+	if d.Fields && p.whyUnreadable == "" {
+		p.payloadFields = fieldsJSON(p.Payload)
 	}
 	if d.Rows.LogLines == nil {
 		d.Rows.LogLines = make([]record.LogLine, 0, min(log.LineCount-log.SkippedLines, Piece))
@@ -146,21 +157,23 @@ func (d *Deriver) addLine(p *parsedLine, log *source.File, ids lineIDs) {
 	}
 }
 
+// record returns the line's row of log_lines.
 func (p *parsedLine) record(lane *string) record.LogLine {
 	row := record.LogLine{
 		RecordID: p.ID, Lane: lane, File: &p.Path, Ordinal: &p.Line.Ordinal, Unreadable: &p.unreadable, Raw: &p.Line.Raw,
 	}
-	if p.why != "" {
-		p.unreadable, row.UnreadableWhy = 1, &p.why
+	if p.whyUnreadable != "" {
+		p.unreadable, row.UnreadableWhy = 1, &p.whyUnreadable
 		return row
 	}
 	row.Verb, row.Session, row.Workstation, row.UTC = &p.Verb, &p.Session, &p.Workstation, &p.UTC
-	row.Object, row.Ref, row.Payload, row.PayloadFields = &p.Object, &p.Ref, &p.Payload, &p.fields
+	row.Object, row.Ref, row.Payload, row.PayloadFields = &p.Object, &p.Ref, &p.Payload, &p.payloadFields
 	row.FreeText, row.WrittenLane = &p.FreeText, &p.WrittenLane
 	return row
 }
 
-// LinesAt parses some lines of a loaded log. The records keep none of the rest alive.
+// LinesAt parses the lines of a loaded log for which pick returns true. It copies their text, so that the rest of the
+// log can be freed.
 func LinesAt(f *source.File, pick func(register.Line) bool) []record.LogLine {
 	var rows []record.LogLine
 	for line := range f.NewLines() {
@@ -172,10 +185,10 @@ func LinesAt(f *source.File, pick func(register.Line) bool) []record.LogLine {
 	return rows
 }
 
-// LineOf parses one line of a lane's log, for a read.
+// LineOf parses one line of a lane's log into a row for a read. The row has no record id or payload fields.
 func LineOf(lane, path string, line register.Line) record.LogLine {
 	p := &parsedLine{}
 	p.Path, p.Line = path, line
-	p.LogFields, p.why = line.Parse(lane)
+	p.LogFields, p.whyUnreadable = line.Parse(lane)
 	return p.record(&lane)
 }

@@ -9,53 +9,56 @@ import (
 	"lanes-index/internal/source"
 )
 
-// registerLine backs the nullable columns of one line of LANES.md with a single allocation.
+// registerLine is a parsed line of LANES.md. The nullable columns of the line's row point into it, so the row costs a
+// single allocation.
 type registerLine struct {
 	register.Line
 	register.Entry
 }
 
-// Register derives the new lines of LANES.md that are no rows. To go on from an earlier read, pass what that left open.
+// Register derives the new lines of LANES.md, apart from the lanes' table rows, and reports whether Yield wants more.
+// To resume from an earlier sync, pass that sync's progress and the rows that it left open.
 func (d *Deriver) Register(f *source.File, progress *rules.RegisterProgress, open record.Set) bool {
 	d.Flaws(f)
-	lines := rules.NewRegisterDeriver(d.namesFor(f), d.Want, progress, open)
-	lines.FindTable(f.NewLines(), &d.Rows)
-	for line := range d.sifted(f.NewLines(), &progress.SortEpoch, stampInRegister) {
+	lineRules := rules.NewRegisterDeriver(d.namesFor(f), d.Want, progress, open)
+	lineRules.FindTable(f.NewLines(), &d.Rows)
+	for line := range d.linesPassingSieve(f.NewLines(), &progress.SortEpoch, stampInRegister) {
 		text := line.Clean()
 		if line.Blank() {
 			continue
 		}
 		entry, isEntry := register.ParseEntry(text)
 		if isEntry {
-			lines.AddEntry(line, entry, &d.Rows)
+			lineRules.AddEntry(line, entry, &d.Rows)
 		} else {
-			lines.AddNote(line, &d.Rows)
+			lineRules.AddNote(line, &d.Rows)
 		}
 		if d.Want.Lines && register.RowLane(text) == "" {
 			d.addRegisterLine(&registerLine{line, entry})
 		}
-		if !d.lineDone() {
+		if !d.finishLine() {
 			return false
 		}
 	}
-	lines.Finish(&d.Rows)
+	lineRules.Finish(&d.Rows)
 	return d.Flush()
 }
 
+// addRegisterLine adds a landing or freeze line to register_lines, and any other line to register_notes.
 func (d *Deriver) addRegisterLine(l *registerLine) {
 	id := strconv.FormatInt(l.Ordinal, 10)
 	if l.Kind == "" {
 		d.Rows.RegisterNotes = append(d.Rows.RegisterNotes, record.RegisterNote{RecordID: id, Ordinal: &l.Ordinal, Raw: &l.Raw})
 		return
 	}
-	null := func(column *string) *string {
+	nullIfEmpty := func(column *string) *string {
 		if *column == "" {
 			return nil
 		}
 		return column
 	}
 	d.Rows.RegisterLines = append(d.Rows.RegisterLines, record.RegisterLine{
-		RecordID: id, Kind: &l.Kind, Lane: null(&l.Lane), Repo: null(&l.Repo), PR: null(&l.PR),
-		Tip: null(&l.Tip), UTC: null(&l.UTC), Session: null(&l.Session), Ordinal: &l.Ordinal, Raw: &l.Raw,
+		RecordID: id, Kind: &l.Kind, Lane: nullIfEmpty(&l.Lane), Repo: nullIfEmpty(&l.Repo), PR: nullIfEmpty(&l.PR),
+		Tip: nullIfEmpty(&l.Tip), UTC: nullIfEmpty(&l.UTC), Session: nullIfEmpty(&l.Session), Ordinal: &l.Ordinal, Raw: &l.Raw,
 	})
 }

@@ -15,13 +15,14 @@ import (
 	"lanes-index/internal/source"
 )
 
-// Roster has the lines that say which lanes there are, each list in file order.
-// An unchanged file's may come from the index, which keeps them byte for byte.
+// Roster holds the lines that say which lanes exist: the rows of LANES.md, the archived rows and the lines of
+// aliases.tsv, each in file order. The lines of an unchanged file may come from the index, which keeps them byte for
+// byte.
 type Roster struct {
 	Rows, Archived, Aliases []register.Line
 }
 
-// StoredRoster takes the lines from the rows of lanes and lane_aliases.
+// StoredRoster rebuilds a roster from the stored rows of lanes and lane_aliases.
 func StoredRoster(stored record.Set) Roster {
 	var r Roster
 	for _, lane := range stored.Lanes {
@@ -42,9 +43,10 @@ func StoredRoster(stored record.Set) Roster {
 	return r
 }
 
-// Updated replaces the lines of each file that is loaded, and drops those of a vanished one.
+// Updated returns the roster with fresh lines for each file that is loaded in the tree, and with no lines for a file
+// that the tree lacks. The lines of an unloaded file stay as they are.
 func (r Roster) Updated(t *source.Tree) Roster {
-	pick := func(f *source.File, stored []register.Line, scan func(text string) []register.Line) []register.Line {
+	linesOf := func(f *source.File, stored []register.Line, scan func(text string) []register.Line) []register.Line {
 		switch {
 		case f == nil:
 			return nil
@@ -53,14 +55,15 @@ func (r Roster) Updated(t *source.Tree) Roster {
 		}
 		return stored
 	}
-	return Roster{pick(t.Register, r.Rows, rowLines), pick(t.Archive, r.Archived, rowLines), pick(t.Aliases, r.Aliases, nonBlankLines)}
+	return Roster{linesOf(t.Register, r.Rows, rowLines), linesOf(t.Archive, r.Archived, rowLines), linesOf(t.Aliases, r.Aliases, nonBlankLines)}
 }
 
 func nonBlankLines(text string) []register.Line {
 	return slices.DeleteFunc(slices.Collect(register.Lines(text, 1)), register.Line.Blank)
 }
 
-// rowLines sanitizes only the rows, which are a hundredth of the file, and copies them so as not to keep the rest alive.
+// rowLines returns the lanes' table rows in a file's text. It sanitizes only those rows, which are about a hundredth of
+// the file, and copies them so that the rest of the text can be freed.
 func rowLines(text string) []register.Line {
 	var rows []register.Line
 	var line register.Line
@@ -73,12 +76,12 @@ func rowLines(text string) []register.Line {
 	return rows
 }
 
-// Hash identifies the lines.
+// Hash returns a hash of the roster's lines and their line numbers.
 func (r Roster) Hash() string {
 	hash := sha256.New()
 	for i, lines := range [][]register.Line{r.Rows, r.Archived, r.Aliases} {
 		for _, line := range lines {
-			_, _ = fmt.Fprintf(hash, "%d %d %s\n", i, line.Ordinal, line.Raw) // a hash cannot fail
+			_, _ = fmt.Fprintf(hash, "%d %d %s\n", i, line.Ordinal, line.Raw) // Writing to a hash cannot fail.
 		}
 	}
 	return hex.EncodeToString(hash.Sum(nil)[:16])
@@ -92,7 +95,7 @@ func (r Roster) renames() register.Renames {
 	return renames
 }
 
-// Directory names the lanes of the rows and of these logs.
+// Directory returns the directory of the lanes that have a row in the roster or one of the given logs.
 func (r Roster) Directory(logs []*source.File) rules.Directory {
 	var rowNames, logNames []string
 	for _, line := range slices.Concat(r.Rows, r.Archived) {
@@ -104,7 +107,7 @@ func (r Roster) Directory(logs []*source.File) rules.Directory {
 	return rules.NewDirectory(rowNames, logNames, r.renames())
 }
 
-// AliasRecords makes the rows of lane_aliases.
+// AliasRecords returns the rows of lane_aliases, one for each non-blank line of aliases.tsv.
 func (r Roster) AliasRecords() []record.LaneAlias {
 	var rows []record.LaneAlias
 	for _, line := range r.Aliases {

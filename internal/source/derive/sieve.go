@@ -7,26 +7,27 @@ import (
 	"lanes-index/internal/register"
 )
 
-// sifted has the lines that pass the sieve. An undated event sorts with the one before it,
-// so before each line sortEpoch catches up with those that were passed over. stampOf is empty for a line that is no event.
-func (d *Deriver) sifted(lines iter.Seq[register.Line], sortEpoch *int64, stampOf func(register.Line) string) iter.Seq[register.Line] {
+// linesPassingSieve yields the lines that pass d.Sieve. An undated event sorts with the event before it, so before each
+// line is yielded, sortEpoch is set to the last usable stamp among the lines that were skipped. stampOf must return the
+// empty string for a line that is not an event.
+func (d *Deriver) linesPassingSieve(lines iter.Seq[register.Line], sortEpoch *int64, stampOf func(register.Line) string) iter.Seq[register.Line] {
 	if d.Sieve == nil {
 		return lines
 	}
 	return func(yield func(register.Line) bool) {
-		var passedOver []register.Line
+		var skipped []register.Line
 		for line := range lines {
 			if !d.Sieve(line.Clean()) {
-				passedOver = append(passedOver, line)
+				skipped = append(skipped, line)
 				continue
 			}
-			for _, earlier := range slices.Backward(passedOver) {
+			for _, earlier := range slices.Backward(skipped) {
 				if epoch := register.Epoch(stampOf(earlier)); epoch != nil {
 					*sortEpoch = *epoch
 					break
 				}
 			}
-			passedOver = passedOver[:0]
+			skipped = skipped[:0]
 			if !yield(line) {
 				return
 			}
@@ -34,11 +35,14 @@ func (d *Deriver) sifted(lines iter.Seq[register.Line], sortEpoch *int64, stampO
 	}
 }
 
+// stampInRegister returns the stamp of a landing or freeze line of LANES.md, or the empty string for any other line.
 func stampInRegister(line register.Line) string {
 	entry, _ := register.ParseEntry(line.Clean())
 	return entry.UTC
 }
 
+// stampInLogOf returns a function that gives the stamp of a line in the lane's log, or the empty string if the line is
+// not an event.
 func stampInLogOf(lane string) func(register.Line) string {
 	return func(line register.Line) string {
 		fields, why := line.Parse(lane)

@@ -1,4 +1,4 @@
-// Package direct gives the reads the rows that they would find in an index, straight from a commit's files.
+// Package direct loads rows straight from a commit's files, so that the reads get the same rows without an index.
 package direct
 
 import (
@@ -17,42 +17,46 @@ import (
 	"lanes-index/internal/source/derive"
 )
 
-// Rows is loader.Rows, which describes its methods, for the register's files. It reads only those that a question needs, a lane at
-// a time, and keeps only the rows that were asked for. It is not safe for concurrent use.
+// Rows implements loader.Rows over a register's files; see that interface for each method's contract. It reads only the
+// files that a question needs, a lane at a time, and keeps only the rows that were asked for. It is not safe for
+// concurrent use.
 type Rows struct {
-	// WithoutSieves has every search parse every line. That is only slower, and a test holds the sieves to it.
+	// WithoutSieves makes every search parse every line. That is slower but must give the same rows, so a test uses it
+	// to check the sieves.
 	WithoutSieves bool
 
-	tree   *source.Tree
-	source string
-	repos  register.Repos
+	tree        *source.Tree
+	source      string
+	repoAliases register.Repos
 
-	// These are filled when they are first needed.
-	roster    *derive.Roster
-	directory rules.Directory
-	logs      *logSummary
-	register  *registerSummary
-	mentions  *mentions
-	// noted has the logs whose standings are known.
-	noted map[*source.File]bool
-	// digests has the numbers in each log that has been summarized.
-	digests map[*source.File]*numberDigest
-	// keepsLogs is set by the first search of them through a sieve, which is seldom a question's only pass.
-	keepsLogs bool
-	// watched is the key of an object whose every line the summary of the logs is to keep.
-	watched string
-	// onEachSpan, if it is set, is shown every span that the summary of the logs goes through.
+	// The fields from roster to mentions are caches, which are filled on first use.
+	roster          *derive.Roster
+	directory       rules.Directory
+	logSummary      *logSummary
+	registerSummary *registerSummary
+	mentions        *mentions
+	// stateLinesRead is the set of logs whose state lines have been read.
+	stateLinesRead map[*source.File]bool
+	// numbersByLog records which object numbers may occur in each log that has been summarized.
+	numbersByLog map[*source.File]*numberBitmap
+	// keepLogsLoaded keeps each log's text in memory after a pass. It is set when another pass is likely, as after a
+	// search of all the logs through a sieve.
+	keepLogsLoaded bool
+	// watchedKey is the key of an object whose spans and lines the summary of the logs must all keep, or is empty.
+	watchedKey string
+	// onEachSpan, if it is set, is called with every span while the logs are summarized.
 	onEachSpan func(*record.HoldSpan)
 }
 
 var _ loader.Rows = (*Rows)(nil)
 
-// New opens a commit's files as those of a register.
-func New(tree *source.Tree, of *ident.Register) *Rows {
-	return &Rows{tree: tree, source: of.Source, repos: of.Own, noted: map[*source.File]bool{}, digests: map[*source.File]*numberDigest{}}
+// New returns the loader for a register, given its files at one commit.
+func New(tree *source.Tree, reg *ident.Register) *Rows {
+	return &Rows{tree: tree, source: reg.Source, repoAliases: reg.Own, stateLinesRead: map[*source.File]bool{}, numbersByLog: map[*source.File]*numberBitmap{}}
 }
 
-// Earlier opens a commit for EventsSince to start from. One from before the register began has no lines.
+// Earlier opens a commit to pass to EventsSince as the earlier view. A commit from before the register began is treated
+// as having no lines.
 func Earlier(objects *git.Objects, commit git.Commit) (*Rows, error) {
 	tree, err := source.ReadTree(objects, commit)
 	if errors.Is(err, source.ErrNoRegister) {
@@ -61,6 +65,7 @@ func Earlier(objects *git.Objects, commit git.Commit) (*Rows, error) {
 	return &Rows{tree: tree}, err
 }
 
+// loadRoster fills r.roster and r.directory, unless that is already done.
 func (r *Rows) loadRoster() error {
 	if r.roster != nil {
 		return nil
@@ -76,23 +81,25 @@ func (r *Rows) setRoster(roster derive.Roster) {
 	r.roster, r.directory = &roster, roster.Directory(r.tree.Logs)
 }
 
-// wanted is which rows to derive and, if there is a sieve, from which lines.
-type wanted struct {
+// deriveRequest says which kinds of row to derive and, if it has a sieve, from which lines.
+type deriveRequest struct {
 	rules.WantedRows
 	sieve func(line string) bool
 }
 
-func (r *Rows) deriver(want wanted, visit func(record.Set)) *derive.Deriver {
+// newDeriver returns a Deriver that passes each batch of rows to visit, with the events' source filled in.
+func (r *Rows) newDeriver(want deriveRequest, visit func(record.Set)) *derive.Deriver {
 	yield := func(rows record.Set) bool {
 		record.From(r.source, rows.Events)
 		visit(rows)
 		return true
 	}
-	return &derive.Deriver{Names: rules.Names{Lanes: r.directory, Repos: r.repos}, Want: want.WantedRows, Sieve: want.sieve, Yield: yield}
+	return &derive.Deriver{Names: rules.Names{Lanes: r.directory, Repos: r.repoAliases}, Want: want.WantedRows, Sieve: want.sieve, Yield: yield}
 }
 
-// eachLoaded visits groups of logs with their text, while git inflates the next few. The text is then let go, unless it is to be kept.
-func (r *Rows) eachLoaded(groups [][]*source.File, visit func(group []*source.File)) error {
+// forEachLoadedGroup loads each group of logs and visits it, while git inflates the next few groups. It then frees the
+// group's text, unless keepLogsLoaded is set.
+func (r *Rows) forEachLoadedGroup(groups [][]*source.File, visit func(group []*source.File)) error {
 	ready := make(chan []*source.File, 8)
 	var err error
 	go func() {
@@ -108,7 +115,7 @@ func (r *Rows) eachLoaded(groups [][]*source.File, visit func(group []*source.Fi
 	for group := range ready {
 		visit(group)
 		for _, log := range group {
-			if !r.keepsLogs {
+			if !r.keepLogsLoaded {
 				log.Text, log.Loaded = "", false
 			}
 		}
@@ -116,43 +123,47 @@ func (r *Rows) eachLoaded(groups [][]*source.File, visit func(group []*source.Fi
 	return err
 }
 
-// deriveLogs derives the logs of the present lanes that pass, and tells of each lane once it is done.
-func (r *Rows) deriveLogs(want wanted, pass func(group []*source.File) bool, visit func(record.Set), done func(group []*source.File)) error {
+// deriveLogs derives the logs of each lane that includeLane accepts, and passes the rows to visit. It calls afterLane
+// once each lane is derived, while that lane's logs are still loaded.
+func (r *Rows) deriveLogs(want deriveRequest, includeLane func(group []*source.File) bool, visit func(record.Set), afterLane func(group []*source.File)) error {
 	if err := r.loadRoster(); err != nil {
 		return err
 	}
-	d := r.deriver(want, visit)
-	groups := slices.DeleteFunc(derive.ByPresentLane(r.tree.Logs, r.directory), func(group []*source.File) bool { return !pass(group) })
-	return r.eachLoaded(groups, func(group []*source.File) {
+	d := r.newDeriver(want, visit)
+	groups := slices.DeleteFunc(derive.ByPresentLane(r.tree.Logs, r.directory), func(group []*source.File) bool { return !includeLane(group) })
+	return r.forEachLoadedGroup(groups, func(group []*source.File) {
 		for _, log := range group {
-			if !r.noted[log] {
+			if !r.stateLinesRead[log] {
 				log.ReadStateLines()
-				r.noted[log] = true
+				r.stateLinesRead[log] = true
 			}
 		}
-		if want.sieve != nil { // deriving leaves each log's progress in it, which a sieve would falsify
+		// Deriving records each log's progress in its File. A sieve would make that progress wrong, so use copies.
+		if want.sieve != nil {
 			group = lists.Map(group, func(log *source.File) *source.File { return new(*log) })
 		}
 		for _, log := range group {
 			log.StartOver()
 		}
 		derive.NameLogs(group, r.directory)
-		for _, twins := range source.ByLane(group) {
-			d.Logs(twins, record.Set{})
+		for _, sameName := range source.ByLane(group) {
+			d.Logs(sameName, record.Set{})
 		}
-		done(group)
+		afterLane(group)
 	})
 }
 
+// everyLane and doNothing are the defaults for the includeLane and afterLane arguments of deriveLogs.
 func everyLane([]*source.File) bool { return true }
-func nothingMore([]*source.File)    {}
+func doNothing([]*source.File)      {}
 
-func (r *Rows) deriveRegister(want wanted, visit func(record.Set)) (rules.RegisterProgress, error) {
+// deriveRegister derives LANES.md from its first line, and passes the rows to visit.
+func (r *Rows) deriveRegister(want deriveRequest, visit func(record.Set)) (rules.RegisterProgress, error) {
 	progress := rules.RegisterProgress{Mirror: r.tree.HasMirrorMark}
 	err := cmp.Or(r.loadRoster(), r.tree.Load(r.tree.Register))
 	if err == nil {
 		r.tree.Register.StartOver()
-		r.deriver(want, visit).Register(r.tree.Register, &progress, record.Set{})
+		r.newDeriver(want, visit).Register(r.tree.Register, &progress, record.Set{})
 	}
 	return progress, err
 }

@@ -13,16 +13,17 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// eachEvent is find for a visitor of events alone.
+// eachEvent visits every event by a lane with one of the verbs, and possibly others. An empty lane or an empty list of
+// verbs matches all.
 func (r *Rows) eachEvent(lane string, verbs []string, visit func(*record.Event)) error {
-	return r.find(search{WantedRows: rules.WantedRows{Events: true, EventsBy: lane}, verbs: verbs}, func(rows record.Set) {
+	return r.findEvents(eventSearch{WantedRows: rules.WantedRows{Events: true, EventsBy: lane}, verbs: verbs}, func(rows record.Set) {
 		for i := range rows.Events {
 			visit(&rows.Events[i])
 		}
 	})
 }
 
-// Events has the latest events that pass a filter, oldest first.
+// Events returns the latest events that pass a filter, oldest first.
 func (r *Rows) Events(_ context.Context, filter loader.EventFilter) ([]record.Event, error) {
 	if filter.Presumed {
 		s, err := r.summarizeRegister()
@@ -44,13 +45,13 @@ func (r *Rows) Events(_ context.Context, filter loader.EventFilter) ([]record.Ev
 		events = append(events, *event)
 		if filter.Limit > 0 && len(events)/2 > filter.Limit {
 			events = filter.Latest(events)
-			filter.Since = events[0].SortEpoch // nothing older can be among the latest now
+			filter.Since = events[0].SortEpoch // No older event can now be among the latest.
 		}
 	})
 	return filter.Latest(events), err
 }
 
-// CountClaims counts the CLAIMED and TAKEOVER lines in a window.
+// CountClaims counts the CLAIMED and TAKEOVER lines in a window, by lane, repository and verb.
 func (r *Rows) CountClaims(_ context.Context, window rules.Window) ([]loader.ClaimCount, error) {
 	type group struct{ lane, repo, verb string }
 	var counts []loader.ClaimCount
@@ -72,7 +73,8 @@ func (r *Rows) CountClaims(_ context.Context, window rules.Window) ([]loader.Cla
 	return counts, err
 }
 
-func (r *Rows) valuesOf(column func(*record.Event) string) ([]string, error) {
+// distinctValues returns the distinct non-empty values of one column of the events, in no set order.
+func (r *Rows) distinctValues(column func(*record.Event) string) ([]string, error) {
 	seen := map[string]bool{}
 	err := r.eachEvent("", nil, func(event *record.Event) {
 		if value := column(event); value != "" && !seen[value] {
@@ -82,17 +84,18 @@ func (r *Rows) valuesOf(column func(*record.Event) string) ([]string, error) {
 	return slices.Collect(maps.Keys(seen)), err
 }
 
-// KnownRepos lists the repositories of the events.
+// KnownRepos returns the repositories that occur in the events.
 func (r *Rows) KnownRepos(context.Context) ([]string, error) {
-	return r.valuesOf(func(event *record.Event) string { return record.Value(event.Repo) })
+	return r.distinctValues(func(event *record.Event) string { return record.Value(event.Repo) })
 }
 
-// KnownVerbs lists their verbs.
+// KnownVerbs returns the verbs that occur in the events.
 func (r *Rows) KnownVerbs(context.Context) ([]string, error) {
-	return r.valuesOf(func(event *record.Event) string { return event.Verb })
+	return r.distinctValues(func(event *record.Event) string { return event.Verb })
 }
 
-// EventsOn has the events on some objects.
+// EventsOn returns the events on the objects with these keys, from the time since onwards. An empty list of verbs
+// matches every verb.
 func (r *Rows) EventsOn(_ context.Context, keys []string, since int64, verbs []string) ([]record.Event, error) {
 	m, err := r.mentionsOf(keys)
 	isWanted, filter := lists.Set(keys), loader.EventFilter{Window: rules.Window{Since: since, Until: rules.AllTime.Until}, Verbs: verbs}
@@ -101,16 +104,17 @@ func (r *Rows) EventsOn(_ context.Context, keys []string, since int64, verbs []s
 	}), err
 }
 
-// HasEventIn looks first at what a question about holds has loaded already.
+// HasEventIn reports whether any event is in a repository. It first tries the summary of the logs, if that is already
+// made, to save a pass over the files.
 func (r *Rows) HasEventIn(ctx context.Context, repo string) (bool, error) {
-	if r.logs != nil && r.logs.repos[repo] {
+	if r.logSummary != nil && r.logSummary.reposEverHeld[repo] {
 		return true, nil
 	}
 	events, err := r.Events(ctx, loader.EventFilter{Repo: repo, Window: rules.AllTime, Limit: 1})
 	return len(events) > 0, err
 }
 
-// Starts has the lines with which lanes took up some objects.
+// Starts returns the dated CLAIMED, TAKEOVER and OPENED lines on the objects with these keys.
 func (r *Rows) Starts(ctx context.Context, keys []string) ([]loader.Start, error) {
 	events, err := r.EventsOn(ctx, keys, rules.AllTime.Since, []string{register.Claimed, register.Takeover, register.Opened})
 	return lists.Map(lists.Where(events, func(event record.Event) bool { return event.Epoch != nil }), func(event record.Event) loader.Start {

@@ -9,9 +9,9 @@ import (
 	"lanes-index/internal/source"
 )
 
-// EventsSince returns the events whose lines are in this view and were not in an earlier one, whatever their
-// stamps. Lines are matched by their text and how often it occurs, so one that only moved is not new.
-// It reads only the files that differ, given that the earlier view has read the roster.
+// EventsSince returns the events whose lines are in this view and were not in an earlier one, whatever their stamps.
+// Lines are matched by their text and how often it occurs, so a line that only moved is not new. If the earlier view
+// has loaded its roster, only the files that differ are read.
 func (r *Rows) EventsSince(earlier *Rows) ([]record.Event, error) {
 	if earlier.roster != nil && slices.EqualFunc(r.tree.RosterFiles(), earlier.tree.RosterFiles(), sameBlob) {
 		r.setRoster(*earlier.roster)
@@ -28,27 +28,27 @@ func (r *Rows) EventsSince(earlier *Rows) ([]record.Event, error) {
 			}
 		}
 	}
-	want := wanted{WantedRows: rules.WantedRows{Events: true}}
+	want := deriveRequest{WantedRows: rules.WantedRows{Events: true}}
 	if len(added[register.RegisterPath]) > 0 {
 		if _, err := r.deriveRegister(want, visit); err != nil {
 			return nil, err
 		}
 	}
-	grew := func(group []*source.File) bool {
+	hasNewLines := func(group []*source.File) bool {
 		return slices.ContainsFunc(group, func(log *source.File) bool { return len(added[log.Path]) > 0 })
 	}
-	err = r.deriveLogs(want, grew, visit, nothingMore)
+	err = r.deriveLogs(want, hasNewLines, visit, doNothing)
 	return events, err
 }
 
 func sameBlob(a, b *source.File) bool { return a.Path == b.Path && a.Blob == b.Blob }
 
-// addedLines finds the new ordinals of each path. A line is looked for first in its own
-// File as it was, and then among the lines that any other file no longer has.
+// addedLines returns the line numbers of the new lines, by path. A line is not new if the earlier version of its file
+// had it, or if it was removed from another file.
 func addedLines(before, after *source.Tree) (map[string]map[int64]bool, error) {
-	old := map[string]*source.File{}
+	oldByPath := map[string]*source.File{}
 	for _, f := range append([]*source.File{before.Register}, before.Logs...) {
-		old[f.Path] = f
+		oldByPath[f.Path] = f
 	}
 	type candidate struct {
 		path string
@@ -57,13 +57,13 @@ func addedLines(before, after *source.Tree) (map[string]map[int64]bool, error) {
 	var candidates []candidate
 	removed := map[string]int{}
 	for _, f := range append([]*source.File{after.Register}, after.Logs...) {
-		was := old[f.Path]
-		delete(old, f.Path)
-		if was != nil && was.Blob == f.Blob {
+		oldFile := oldByPath[f.Path]
+		delete(oldByPath, f.Path)
+		if oldFile != nil && oldFile.Blob == f.Blob {
 			continue
 		}
-		// Through the later tree, since the earlier one's reader may have been closed.
-		had, err := countLines(after, was)
+		// The old file is read through the later tree, because the earlier tree's reader may have been closed.
+		oldCounts, err := countLines(after, oldFile)
 		if err == nil {
 			err = after.Load(f)
 		}
@@ -71,20 +71,20 @@ func addedLines(before, after *source.Tree) (map[string]map[int64]bool, error) {
 			return nil, err
 		}
 		for line := range f.NewLines() {
-			if had[line.Clean()] > 0 {
-				had[line.Clean()]--
+			if oldCounts[line.Clean()] > 0 {
+				oldCounts[line.Clean()]--
 			} else {
 				candidates = append(candidates, candidate{f.Path, line})
 			}
 		}
-		addCounts(removed, had)
+		addCounts(removed, oldCounts)
 	}
-	for _, gone := range old {
-		had, err := countLines(after, gone)
+	for _, gone := range oldByPath {
+		oldCounts, err := countLines(after, gone)
 		if err != nil {
 			return nil, err
 		}
-		addCounts(removed, had)
+		addCounts(removed, oldCounts)
 	}
 	added := map[string]map[int64]bool{}
 	for _, c := range candidates {
@@ -100,6 +100,7 @@ func addedLines(before, after *source.Tree) (map[string]map[int64]bool, error) {
 	return added, nil
 }
 
+// countLines loads a file, and counts how often the text of each line occurs. A nil file has no lines.
 func countLines(t *source.Tree, f *source.File) (map[string]int, error) {
 	counts := map[string]int{}
 	if f == nil {

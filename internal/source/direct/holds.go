@@ -11,56 +11,60 @@ import (
 	"lanes-index/internal/source"
 )
 
-// openLine is a position, and what a question may select it by.
+// openLine is a lane's position on an object that it has open, with the object parsed so that a question can select by
+// key or repository.
 type openLine struct {
 	rules.Position
 	object rules.Object
 }
 
+// positions fills in the source of the holdings' lines, and returns the positions that the rules work out from them.
 func (r *Rows) positions(holdings rules.Holdings) []rules.Position {
 	record.From(r.source, holdings.Lines)
 	return holdings.Positions()
 }
 
-// heldWhere has every open line on each object of which one passes.
+// heldWhere finds the objects that have an open line for which pass returns true, and returns every open line on those
+// objects.
 func (r *Rows) heldWhere(pass func(*openLine) bool) (positions []rules.Position, _ error) {
 	logs, _, err := r.summarize()
 	if err != nil {
 		return nil, err
 	}
-	if logs.open == nil {
-		logs.open = lists.Map(r.positions(logs.held), func(p rules.Position) openLine { return openLine{p, rules.ParseObject(p.Object, r.repos)} })
+	if logs.openLines == nil {
+		logs.openLines = lists.Map(r.positions(logs.held), func(p rules.Position) openLine { return openLine{p, rules.ParseObject(p.Object, r.repoAliases)} })
 	}
 	isWanted := map[string]bool{}
-	for i := range logs.open {
-		if line := &logs.open[i]; pass(line) {
+	for i := range logs.openLines {
+		if line := &logs.openLines[i]; pass(line) {
 			isWanted[line.object.Key] = true
 		}
 	}
-	for i := range logs.open {
-		if line := &logs.open[i]; isWanted[line.object.Key] {
+	for i := range logs.openLines {
+		if line := &logs.openLines[i]; isWanted[line.object.Key] {
 			positions = append(positions, line.Position)
 		}
 	}
 	return positions, nil
 }
 
-// Held has the open lines on what some lanes have open.
+// Held returns every open line on each object that one of the chosen lanes has open.
 func (r *Rows) Held(_ context.Context, lanes ident.Choice) ([]rules.Position, error) {
 	name, possible := lanes.In(r.source)
 	return r.heldWhere(func(line *openLine) bool { return possible && (name == "" || r.directory.Present(line.Lane) == name) })
 }
 
-// HeldAmong has the open lines on some objects, and in some repositories.
+// HeldAmong returns the open lines on the objects that have one of these keys or are in one of these repositories.
 func (r *Rows) HeldAmong(_ context.Context, keys, repos []string) ([]rules.Position, error) {
 	hasKey, inRepo := lists.Set(keys), lists.Set(repos)
 	return r.heldWhere(func(line *openLine) bool { return hasKey[line.object.Key] || inRepo[line.object.Repo] })
 }
 
-// OnObject has each lane's last line on one object, under any spelling.
+// OnObject returns each lane's last line on the object with this key, under any spelling.
 func (r *Rows) OnObject(_ context.Context, key string) ([]rules.Position, error) {
-	// A question about an object goes on to ask for the summary, so the same pass makes that.
-	r.logs, r.watched = nil, key
+	// A question about an object also needs the summary of the logs, so one pass collects the object's lines and makes
+	// the summary.
+	r.logSummary, r.watchedKey = nil, key
 	logs, _, err := r.summarize()
 	if err != nil {
 		return nil, err
@@ -68,25 +72,26 @@ func (r *Rows) OnObject(_ context.Context, key string) ([]rules.Position, error)
 	return r.positions(logs.watched), nil
 }
 
-// SpansOf has a lane's spans, open and past.
+// SpansOf returns a lane's spans, both open and closed.
 func (r *Rows) SpansOf(_ context.Context, _ string, lane rules.LaneLogs) ([]record.HoldSpan, error) {
 	var all record.Set
 	ofLane := func(group []*source.File) bool { return r.directory.Present(group[0].Lane) == lane.Name }
-	err := r.deriveLogs(wanted{WantedRows: rules.WantedRows{Spans: true}}, ofLane, all.Append, nothingMore)
+	err := r.deriveLogs(deriveRequest{WantedRows: rules.WantedRows{Spans: true}}, ofLane, all.Append, doNothing)
 	return record.From(r.source, all.HoldSpans), err
 }
 
-// HeldIn has the objects that were held in a window. The pass that finds them makes the summary too, and leaves the logs loaded for the lines that are wanted next.
+// HeldIn returns the objects that at least fewestLanes lanes may have held in a window. The same pass makes the summary
+// of the logs, and leaves the logs loaded because the caller asks for the objects' lines next.
 func (r *Rows) HeldIn(_ context.Context, window rules.Window, fewestLanes int64) (held []loader.HeldObject, _ error) {
-	byKey, firstLanes := map[string]int{}, []string{}
-	r.logs, r.keepsLogs = nil, true
+	indexByKey, firstLanes := map[string]int{}, []string{}
+	r.logSummary, r.keepLogsLoaded = nil, true
 	r.onEachSpan = func(span *record.HoldSpan) {
 		if span.ClosedEpoch != nil && *span.ClosedEpoch < window.Since || span.OpenedEpoch != nil && *span.OpenedEpoch >= window.Until {
 			return
 		}
-		at, known := byKey[span.ObjectKey]
+		at, known := indexByKey[span.ObjectKey]
 		if !known {
-			at, byKey[span.ObjectKey] = len(held), len(held)
+			at, indexByKey[span.ObjectKey] = len(held), len(held)
 			held, firstLanes = append(held, loader.HeldObject{Key: span.ObjectKey, Lanes: 1}), append(firstLanes, span.Lane)
 		}
 		if held[at].Latest = max(held[at].Latest, record.Value(span.LastEpoch)); span.Lane != firstLanes[at] {
@@ -98,7 +103,7 @@ func (r *Rows) HeldIn(_ context.Context, window rules.Window, fewestLanes int64)
 	return lists.Where(held, func(object loader.HeldObject) bool { return object.Lanes >= fewestLanes }), err
 }
 
-// Takeovers has the TAKEOVER lines on some objects.
+// Takeovers returns the TAKEOVER lines on the objects, which must be spelled as they are in the lines.
 func (r *Rows) Takeovers(_ context.Context, objects []string) ([]record.LogLine, error) {
 	logs, _, err := r.summarize()
 	if err != nil {

@@ -9,7 +9,7 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// Unsettled has the landings that are open or unpaired, the open freezes and the queue.
+// Unsettled returns the open or unpaired landings, the open freezes and the queued freezes.
 func (r *Rows) Unsettled(context.Context) (record.Set, error) {
 	s, err := r.summarizeRegister()
 	if err != nil {
@@ -22,7 +22,8 @@ func (r *Rows) Unsettled(context.Context) (record.Set, error) {
 	}, nil
 }
 
-// Landed has the landings and the stray LANDED lines that may lie in a window.
+// Landed returns the landings that landed in a window and the stray LANDED lines in that window. It includes those that
+// have no usable stamp.
 func (r *Rows) Landed(_ context.Context, window rules.Window) (record.Set, error) {
 	s, err := r.summarizeRegister()
 	if err != nil {
@@ -30,11 +31,12 @@ func (r *Rows) Landed(_ context.Context, window rules.Window) (record.Set, error
 	}
 	mayLieInside := func(epoch *int64) bool { return epoch == nil || window.Holds(*epoch) }
 	landings := rowsWhere(s, landingsOf, func(row *record.Landing) bool { return row.State == record.Landed && mayLieInside(row.ClosedEpoch) })
-	strays := rowsWhere(s, straysOf, func(row *record.StrayLanding) bool { return mayLieInside(row.Epoch) })
+	strays := rowsWhere(s, strayLandingsOf, func(row *record.StrayLanding) bool { return mayLieInside(row.Epoch) })
 	return record.Set{Landings: record.From(r.source, landings), StrayLandings: record.From(r.source, strays)}, nil
 }
 
-// ClosedNumbered has the closed landings and the stray LANDED lines of the pull requests with some numbers.
+// ClosedNumbered returns the landed or expired landings, and the stray LANDED lines, of the pull requests with these
+// numbers. It leaves out the landings that landed in the window except.
 func (r *Rows) ClosedNumbered(_ context.Context, numbers []string, except rules.Window) (record.Set, error) {
 	s, err := r.summarizeRegister()
 	if err != nil {
@@ -45,11 +47,12 @@ func (r *Rows) ClosedNumbered(_ context.Context, numbers []string, except rules.
 		landedOutside := row.State == record.Landed && (row.ClosedEpoch == nil || !except.Holds(*row.ClosedEpoch))
 		return (landedOutside || row.State == record.Expired) && isWanted[rules.CanonicalNumber(row.PR)]
 	})
-	strays := rowsWhere(s, straysOf, func(row *record.StrayLanding) bool { return isWanted[rules.CanonicalNumber(row.PR)] })
+	strays := rowsWhere(s, strayLandingsOf, func(row *record.StrayLanding) bool { return isWanted[rules.CanonicalNumber(row.PR)] })
 	return record.Set{Landings: record.From(r.source, landings), StrayLandings: record.From(r.source, strays)}, nil
 }
 
-// Freezes has those that may have lasted into a window.
+// Freezes returns the freezes that may overlap a window. If repos is not empty, it returns only the freezes that name
+// one of those repositories or whose repository is presumed.
 func (r *Rows) Freezes(_ context.Context, window rules.Window, repos []string) ([]record.Freeze, error) {
 	s, err := r.summarizeRegister()
 	if err != nil {
@@ -61,7 +64,7 @@ func (r *Rows) Freezes(_ context.Context, window rules.Window, repos []string) (
 	})), nil
 }
 
-// Breaches has the LANDED lines inside another lane's freeze, from a time on.
+// Breaches returns the LANDED lines that lie inside another lane's freeze and are stamped at or after since.
 func (r *Rows) Breaches(_ context.Context, since int64) ([]record.FreezeBreach, error) {
 	s, err := r.summarizeRegister()
 	if err != nil {

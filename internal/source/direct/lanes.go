@@ -14,13 +14,13 @@ import (
 	"lanes-index/internal/source/derive"
 )
 
-// Directories has the one register's.
+// Directories returns a map with one entry, which is this register's directory of lanes.
 func (r *Rows) Directories(context.Context) (ident.Directories, error) {
 	err := r.loadRoster()
 	return ident.Directories{r.source: r.directory}, err
 }
 
-// Roster has the files, the lanes and the lane aliases.
+// Roster returns the rows of source_files, lanes and lane_aliases.
 func (r *Rows) Roster(context.Context) (record.Set, error) {
 	if err := r.loadRoster(); err != nil {
 		return record.Set{}, err
@@ -32,24 +32,24 @@ func (r *Rows) Roster(context.Context) (record.Set, error) {
 	}, nil
 }
 
-// RowsOf has one lane's records in lanes.
+// RowsOf returns one lane's records in the lanes table.
 func (r *Rows) RowsOf(ctx context.Context, lane ident.Lane) ([]record.Lane, error) {
 	roster, err := r.Roster(ctx)
 	return slices.DeleteFunc(roster.Lanes, func(row record.Lane) bool { return *row.Lane != lane.Name }), err
 }
 
-// LaneStates describes every lane.
+// LaneStates returns the state of every lane.
 func (r *Rows) LaneStates(context.Context) ([]record.LaneState, error) {
 	_, lanesFile, err := r.summarize()
 	if err != nil {
 		return nil, err
 	}
 	lanes, _ := r.roster.LaneRecords(r.tree.Logs)
-	states := derive.LaneStates(r.directory.All(), rules.Names{Lanes: r.directory, Repos: r.repos}, lanes, r.tree.Logs, lanesFile.progress)
+	states := derive.LaneStates(r.directory.All(), rules.Names{Lanes: r.directory, Repos: r.repoAliases}, lanes, r.tree.Logs, lanesFile.progress)
 	return record.From(r.source, states), nil
 }
 
-// EndedLanes lists those that are ended, retired or archived.
+// EndedLanes returns the lanes that are ended, retired or archived.
 func (r *Rows) EndedLanes(ctx context.Context) (ended []loader.LaneName, _ error) {
 	states, err := r.LaneStates(ctx)
 	for _, state := range states {
@@ -60,7 +60,7 @@ func (r *Rows) EndedLanes(ctx context.Context) (ended []loader.LaneName, _ error
 	return ended, err
 }
 
-// Sessions has the sessions whose ids start with a prefix.
+// Sessions returns the sessions whose ids start with prefix.
 func (r *Rows) Sessions(_ context.Context, prefix string) ([]record.LaneSession, error) {
 	logs, lanesFile, err := r.summarize()
 	if err != nil {

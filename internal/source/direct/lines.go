@@ -14,9 +14,10 @@ import (
 	"lanes-index/internal/textmatch"
 )
 
+// pickLines loads the logs, and parses the lines for which pick returns true.
 func (r *Rows) pickLines(logs []*source.File, pick func(log *source.File, line register.Line) bool) ([]record.LogLine, error) {
 	var lines []record.LogLine
-	err := r.eachLoaded(source.ByLane(logs), func(group []*source.File) {
+	err := r.forEachLoadedGroup(source.ByLane(logs), func(group []*source.File) {
 		for _, log := range group {
 			lines = append(lines, derive.LinesAt(log, func(line register.Line) bool { return pick(log, line) })...)
 		}
@@ -24,7 +25,7 @@ func (r *Rows) pickLines(logs []*source.File, pick func(log *source.File, line r
 	return record.From(r.source, lines), err
 }
 
-// LogLines has the lines that pass a filter.
+// LogLines returns the log lines that pass a filter. An unreadable line of a wanted log always passes.
 func (r *Rows) LogLines(_ context.Context, filter loader.LineFilter) ([]record.LogLine, error) {
 	isWanted := lists.Set(filter.LogsOf(r.source))
 	logs := lists.Where(r.tree.Logs, func(log *source.File) bool { return isWanted[log.Lane] })
@@ -34,28 +35,28 @@ func (r *Rows) LogLines(_ context.Context, filter loader.LineFilter) ([]record.L
 	})
 }
 
-// UnreadableLines has the log lines that fail the grammar.
+// UnreadableLines returns the log lines that fail the grammar.
 func (r *Rows) UnreadableLines(context.Context) ([]record.LogLine, error) {
 	summary, err := r.summarizeLogs()
 	if err != nil {
 		return nil, err
 	}
-	return r.pickLines(summary.withUnreadable, func(log *source.File, line register.Line) bool {
+	return r.pickLines(summary.logsWithUnreadable, func(log *source.File, line register.Line) bool {
 		_, why := line.Parse(log.Lane)
 		return why != ""
 	})
 }
 
-// HandoffRequests has every HANDOFF-REQUESTED line.
+// HandoffRequests returns every HANDOFF-REQUESTED line.
 func (r *Rows) HandoffRequests(context.Context) ([]record.LogLine, error) {
 	logs, _, err := r.summarize()
 	if err != nil {
 		return nil, err
 	}
-	return record.From(r.source, slices.Clone(logs.requests)), nil
+	return record.From(r.source, slices.Clone(logs.handoffRequests)), nil
 }
 
-// Problems has what a sync would put in register_problems.
+// Problems returns the rows that a sync would write to register_problems.
 func (r *Rows) Problems(context.Context) ([]record.RegisterProblem, error) {
 	logs, lanesFile, err := r.summarize()
 	if err != nil {
@@ -69,7 +70,7 @@ func (r *Rows) Problems(context.Context) ([]record.RegisterProblem, error) {
 	return record.From(r.source, problems), err
 }
 
-// RegisterProblems has those of LANES.md, and reads no log.
+// RegisterProblems returns the problems of LANES.md alone, without reading any log.
 func (r *Rows) RegisterProblems(context.Context) ([]record.RegisterProblem, error) {
 	summary, err := r.summarizeRegister()
 	if err != nil {
@@ -78,39 +79,40 @@ func (r *Rows) RegisterProblems(context.Context) ([]record.RegisterProblem, erro
 	return record.From(r.source, rowsWhere(summary, problemsOf, nil)), nil
 }
 
-// LostLines has the lines that are still lost.
+// LostLines returns the lines that do not count and that their lanes have not yet made good.
 func (r *Rows) LostLines(context.Context) ([]record.LostLine, error) {
 	logs, lanesFile, err := r.summarize()
 	if err != nil {
 		return nil, err
 	}
-	return record.From(r.source, slices.Concat(logs.lost, rowsWhere(lanesFile, func(rows *record.Set) []record.LostLine { return rows.LostLines }, nil))), nil
+	return record.From(r.source, slices.Concat(logs.lostLines, rowsWhere(lanesFile, func(rows *record.Set) []record.LostLine { return rows.LostLines }, nil))), nil
 }
 
-// Search looks in the lines that an index keeps of the logs, the register and the archive.
+// Search returns the lines of the logs, LANES.md and the archive that contain all the typed words. It looks only at the
+// lines that an index would keep.
 func (r *Rows) Search(_ context.Context, typed []string) (found []loader.TextLine, _ error) {
 	if err := r.loadRoster(); err != nil {
 		return nil, err
 	}
 	words := textmatch.NewWords(typed)
-	try := func(path string, line register.Line) {
+	addIfMatches := func(path string, line register.Line) {
 		if text := line.Clean(); words.AllIn(text) {
 			found = append(found, loader.TextLine{Source: r.source, File: path, Ordinal: line.Ordinal, Text: text})
 		}
 	}
 	for line := range r.tree.Register.NewLines() {
 		if !line.Blank() {
-			try(register.RegisterPath, line)
+			addIfMatches(register.RegisterPath, line)
 		}
 	}
 	for _, line := range r.roster.Archived {
-		try(register.ArchivePath, line)
+		addIfMatches(register.ArchivePath, line)
 	}
-	err := r.eachLoaded(source.ByLane(r.tree.Logs), func(group []*source.File) {
+	err := r.forEachLoadedGroup(source.ByLane(r.tree.Logs), func(group []*source.File) {
 		for _, log := range group {
 			for line := range log.NewLines() {
 				if !line.YieldsNothing() {
-					try(log.Path, line)
+					addIfMatches(log.Path, line)
 				}
 			}
 		}

@@ -11,42 +11,44 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// mentions has the links from and to some objects, and the events that are on one or have such a link.
+// mentions holds the links from and to a set of objects, and the events that are on one of the objects or that have
+// such a link.
 type mentions struct {
 	keys   map[string]bool
 	events []record.Event
 	links  []record.Link
 }
 
-// mentionsOf keeps what it finds, since a question goes on to ask more of the same objects.
+// mentionsOf returns the mentions of at least the objects with these keys. It caches the result, because a question
+// usually asks several things about the same objects.
 func (r *Rows) mentionsOf(keys []string) (*mentions, error) {
 	if r.mentions != nil && !slices.ContainsFunc(keys, func(key string) bool { return !r.mentions.keys[key] }) {
 		return r.mentions, nil
 	}
-	m := &mentions{keys: lists.Set(keys)}
-	err := r.find(search{WantedRows: rules.WantedRows{Events: true, Links: true}, objects: sieveOfObjects(keys)}, func(rows record.Set) {
-		links := lists.Where(rows.Links, func(link record.Link) bool { return m.keys[link.SubjectKey] || m.keys[link.ObjectKey] })
-		linking := lists.Set(lists.Map(links, eventOf))
-		m.links = append(m.links, record.From(r.source, links)...)
-		m.events = append(m.events, lists.Where(rows.Events, func(event record.Event) bool {
-			return event.ObjectKey != nil && m.keys[*event.ObjectKey] || linking[event.RecordID]
+	found := &mentions{keys: lists.Set(keys)}
+	err := r.findEvents(eventSearch{WantedRows: rules.WantedRows{Events: true, Links: true}, objects: sieveOfObjects(keys)}, func(rows record.Set) {
+		links := lists.Where(rows.Links, func(link record.Link) bool { return found.keys[link.SubjectKey] || found.keys[link.ObjectKey] })
+		linkingEventIDs := lists.Set(lists.Map(links, eventIDOf))
+		found.links = append(found.links, record.From(r.source, links)...)
+		found.events = append(found.events, lists.Where(rows.Events, func(event record.Event) bool {
+			return event.ObjectKey != nil && found.keys[*event.ObjectKey] || linkingEventIDs[event.RecordID]
 		})...)
 	})
 	if err == nil {
-		r.mentions = m
+		r.mentions = found
 	}
-	return m, err
+	return found, err
 }
 
-func eventOf(link record.Link) string { return link.EventID }
+func eventIDOf(link record.Link) string { return link.EventID }
 
-// eventsWith keeps the events that have one of some links.
-func eventsWith(links []record.Link, events []record.Event) []record.Event {
-	linking := lists.Set(lists.Map(links, eventOf))
-	return lists.Where(events, func(event record.Event) bool { return linking[event.RecordID] })
+// eventsWithLinks returns the events that any of the links belongs to.
+func eventsWithLinks(links []record.Link, events []record.Event) []record.Event {
+	linkingEventIDs := lists.Set(lists.Map(links, eventIDOf))
+	return lists.Where(events, func(event record.Event) bool { return linkingEventIDs[event.RecordID] })
 }
 
-// JoiningLinks has the links that join these objects to others.
+// JoiningLinks returns the links of OPENED and CLOSED lines that lead from or to the objects with these keys.
 func (r *Rows) JoiningLinks(_ context.Context, keys []string) ([]record.Link, error) {
 	m, err := r.mentionsOf(keys)
 	isWanted := lists.Set(keys)
@@ -55,7 +57,7 @@ func (r *Rows) JoiningLinks(_ context.Context, keys []string) ([]record.Link, er
 	}), err
 }
 
-// OpeningLinks has the links from the OPENED lines on some objects.
+// OpeningLinks returns the links of the OPENED lines on the objects with these keys.
 func (r *Rows) OpeningLinks(_ context.Context, keys []string) ([]loader.OpeningLink, error) {
 	m, err := r.mentionsOf(keys)
 	isWanted := lists.Set(keys)
@@ -65,19 +67,19 @@ func (r *Rows) OpeningLinks(_ context.Context, keys []string) ([]loader.OpeningL
 	}), err
 }
 
-// EventsLinkingTo has the events that have one of these objects in their payloads.
+// EventsLinkingTo returns the events whose payloads name an object with one of these keys.
 func (r *Rows) EventsLinkingTo(_ context.Context, keys []string) ([]record.Event, error) {
 	m, err := r.mentionsOf(keys)
 	isWanted := lists.Set(keys)
-	return eventsWith(lists.Where(m.links, func(link record.Link) bool { return isWanted[link.ObjectKey] }), m.events), err
+	return eventsWithLinks(lists.Where(m.links, func(link record.Link) bool { return isWanted[link.ObjectKey] }), m.events), err
 }
 
-// EventsLinkingInto has the events elsewhere that have an object of a repository in their payloads.
+// EventsLinkingInto returns the events outside a repository whose payloads name an object in that repository.
 func (r *Rows) EventsLinkingInto(_ context.Context, repo string) (events []record.Event, _ error) {
-	err := r.deriveLogs(wanted{WantedRows: rules.WantedRows{Events: true, Links: true}}, everyLane, func(rows record.Set) {
+	err := r.deriveLogs(deriveRequest{WantedRows: rules.WantedRows{Events: true, Links: true}}, everyLane, func(rows record.Set) {
 		if into := lists.Where(rows.Links, func(link record.Link) bool { return link.OtherRepo != 0 && link.Repo == repo }); len(into) > 0 {
-			events = append(events, eventsWith(into, rows.Events)...)
+			events = append(events, eventsWithLinks(into, rows.Events)...)
 		}
-	}, nothingMore)
+	}, doNothing)
 	return events, err
 }

@@ -12,9 +12,11 @@ import (
 	"lanes-index/internal/source"
 )
 
-// A sieve passes at least the lines whose events a question can want, and is far quicker than parsing them. Nil passes all.
+// sieve is a test of a raw line that is far quicker than parsing it. It must pass every line whose event a question
+// could want, and may pass others. A nil sieve passes every line.
 type sieve func(line string) bool
 
+// sieveOfVerbs returns a sieve that passes the lines containing any of the verbs, or nil if there are no verbs.
 func sieveOfVerbs(verbs []string) sieve {
 	if len(verbs) == 0 {
 		return nil
@@ -24,26 +26,29 @@ func sieveOfVerbs(verbs []string) sieve {
 	}
 }
 
-// objectSieve goes by the end of each key, which no alias changes. It passes every landing line with an object's number, so they still pair.
+// objectSieve passes the lines that may be about certain objects. It looks for the number or name that ends each
+// object's key, since no alias changes that part. It passes every landing line with an object's number, so LANDING and
+// LANDED lines still pair.
 type objectSieve struct {
 	numbers map[string]bool
 	names   []string
-	// digest is that of the numbers.
-	digest numberDigest
+	// numberBits holds the same numbers as a bitmap, for comparing with a whole log's bitmap.
+	numberBits numberBitmap
 }
 
-// sieveOfObjects is nil if the keys are too many or too long for one.
+// sieveOfObjects returns a sieve for the objects with these keys. It returns nil if there are too many names to look
+// for, or if a key is so long that it may have been shortened.
 func sieveOfObjects(keys []string) *objectSieve {
-	const mostNames, mayBeShortened = 50, 100
+	const maxNames, longKeyLength = 50, 100
 	s := &objectSieve{numbers: map[string]bool{}}
 	for _, key := range keys {
 		end := key[strings.LastIndexAny(key, "#:")+1:]
 		switch {
-		case len(key) >= mayBeShortened || len(s.names) > mostNames:
+		case len(key) >= longKeyLength || len(s.names) > maxNames:
 			return nil
 		case strings.HasSuffix(key, "#"+end) && register.IsDigits(end):
 			s.numbers[rules.CanonicalNumber(end)] = true
-			s.digest.add(rules.CanonicalNumber(end))
+			s.numberBits.add(rules.CanonicalNumber(end))
 		case key != "":
 			s.names = append(s.names, end)
 		}
@@ -60,12 +65,13 @@ func (s *objectSieve) passes(line string) bool {
 	return slices.ContainsFunc(s.names, func(name string) bool { return strings.Contains(line, name) })
 }
 
-// mayPassSomeOf takes the digest of a whole log, which is nil if that has not been read.
-func (s *objectSieve) mayPassSomeOf(log *numberDigest) bool {
-	return log == nil || len(s.names) > 0 || log.meets(&s.digest)
+// mayMatchLog reports whether any line of a log may pass the sieve, given the bitmap of the log's numbers. The bitmap
+// is nil if the log has not been summarized.
+func (s *objectSieve) mayMatchLog(logNumbers *numberBitmap) bool {
+	return logNumbers == nil || len(s.names) > 0 || logNumbers.intersects(&s.numberBits)
 }
 
-// numbersIn yields the digits after each #, and after each / as in a URL.
+// numbersIn yields each number that follows a #, or a / as in a URL, without its leading zeros.
 func numbersIn(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for _, mark := range [...]byte{'#', '/'} {
@@ -80,18 +86,19 @@ func numbersIn(text string) iter.Seq[string] {
 	}
 }
 
-// numberDigest has a bit for each of some numbers, which others may share. With it, a log that cannot be about an object need not be loaded again.
-type numberDigest [512]uint64
+// numberBitmap is a lossy set of numbers, in which different numbers may share a bit. It shows when a log cannot be
+// about an object, so that the log need not be loaded again.
+type numberBitmap [512]uint64
 
-func digestOf(text string) *numberDigest {
-	var digest numberDigest
+func bitmapOfNumbersIn(text string) *numberBitmap {
+	var bitmap numberBitmap
 	for number := range numbersIn(text) {
-		digest.add(number)
+		bitmap.add(number)
 	}
-	return &digest
+	return &bitmap
 }
 
-func (d *numberDigest) add(number string) {
+func (d *numberBitmap) add(number string) {
 	var bit uint
 	for _, digit := range []byte(number) {
 		bit = (10*bit + uint(digit-'0')) % uint(64*len(d))
@@ -99,7 +106,7 @@ func (d *numberDigest) add(number string) {
 	d[bit/64] |= 1 << (bit % 64)
 }
 
-func (d *numberDigest) meets(other *numberDigest) bool {
+func (d *numberBitmap) intersects(other *numberBitmap) bool {
 	for i := range d {
 		if d[i]&other[i] != 0 {
 			return true
@@ -108,46 +115,49 @@ func (d *numberDigest) meets(other *numberDigest) bool {
 	return false
 }
 
-// search says where to look for events.
-type search struct {
-	// Its EventsBy limits the logs to that lane's own too.
+// eventSearch says which rows to derive, and narrows down the files and lines to derive them from.
+type eventSearch struct {
+	// The EventsBy field of WantedRows also limits the search to that lane's logs.
 	rules.WantedRows
-	// LANES.md is left out if no verb is one of its kinds.
+	// verbs lists the verbs that are wanted, or is empty for all. LANES.md is skipped if it can hold none of them.
 	verbs []string
-	// objects is the sieve of some, if only their events are wanted.
+	// objects is set if only the events about certain objects are wanted.
 	objects *objectSieve
 }
 
-// find visits at least the events that a search describes, in no set order.
-func (r *Rows) find(s search, visit func(record.Set)) error {
+// findEvents visits every event that a search describes, and possibly others, in no set order.
+func (r *Rows) findEvents(query eventSearch, visit func(record.Set)) error {
 	if r.WithoutSieves {
-		s.verbs, s.objects, s.EventsBy = nil, nil, ""
+		query.verbs, query.objects, query.EventsBy = nil, nil, ""
 	}
-	inLogs, inRegister := sieveOfVerbs(s.verbs), sieve(nil) // In LANES.md, a line of one verb depends on those of others.
-	if s.objects != nil {
-		inLogs, inRegister = s.objects.passes, s.objects.passes
+	// LANES.md is not sieved by verb, because the meaning of a line there depends on lines with other verbs.
+	logSieve, registerSieve := sieveOfVerbs(query.verbs), sieve(nil)
+	if query.objects != nil {
+		logSieve, registerSieve = query.objects.passes, query.objects.passes
 	}
-	r.keepsLogs = r.keepsLogs || inLogs != nil && s.EventsBy == ""
+	r.keepLogsLoaded = r.keepLogsLoaded || logSieve != nil && query.EventsBy == ""
 	var visiting sync.Mutex
 	visitInTurn := func(rows record.Set) {
 		visiting.Lock()
 		defer visiting.Unlock()
 		visit(rows)
 	}
-	mayHaveSome := func(group []*source.File) bool {
-		return (s.EventsBy == "" || r.directory.Present(group[0].Lane) == s.EventsBy) &&
-			(s.objects == nil || slices.ContainsFunc(group, func(log *source.File) bool { return s.objects.mayPassSomeOf(r.digests[log]) }))
+	laneMayMatch := func(group []*source.File) bool {
+		return (query.EventsBy == "" || r.directory.Present(group[0].Lane) == query.EventsBy) &&
+			(query.objects == nil || slices.ContainsFunc(group, func(log *source.File) bool { return query.objects.mayMatchLog(r.numbersByLog[log]) }))
 	}
-	searchLogs := func() error { return r.deriveLogs(wanted{s.WantedRows, inLogs}, mayHaveSome, visitInTurn, nothingMore) }
-	if len(s.verbs) > 0 && !slices.ContainsFunc(s.verbs, func(verb string) bool { return slices.Contains(register.Kinds, verb) }) {
+	searchLogs := func() error {
+		return r.deriveLogs(deriveRequest{query.WantedRows, logSieve}, laneMayMatch, visitInTurn, doNothing)
+	}
+	if len(query.verbs) > 0 && !slices.ContainsFunc(query.verbs, func(verb string) bool { return slices.Contains(register.Kinds, verb) }) {
 		return searchLogs()
 	}
 	searchRegister := func() error {
-		if inRegister == nil {
-			return r.summarizeRegisterAnew(s.WantedRows, visitInTurn)
+		if registerSieve == nil {
+			return r.summarizeRegisterAnew(query.WantedRows, visitInTurn)
 		}
-		_, err := r.deriveRegister(wanted{s.WantedRows, inRegister}, visitInTurn)
+		_, err := r.deriveRegister(deriveRequest{query.WantedRows, registerSieve}, visitInTurn)
 		return err
 	}
-	return r.onTwoCores(searchRegister, searchLogs)
+	return r.runInParallel(searchRegister, searchLogs)
 }

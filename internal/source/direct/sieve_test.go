@@ -12,7 +12,7 @@ import (
 )
 
 func TestASieveLosesNoSpellingOfAnObject(t *testing.T) {
-	long := "o/r:openspec/changes/" + strings.Repeat("x", 300)
+	longObject := "o/r:openspec/changes/" + strings.Repeat("x", 300)
 	_, rows := story.Rows(`
 		repos.tsv: short\to/r
 		08:00 a CLAIMED short#007
@@ -23,9 +23,9 @@ func TestASieveLosesNoSpellingOfAnObject(t *testing.T) {
 		08:05 b [LANDED] PR #07
 		08:06 a CLAIMED Short:openspec/changes/Big
 		08:07 a CLAIMED for
-		08:08 a CLAIMED ` + long)
+		08:08 a CLAIMED ` + longObject)
 	for key, want := range map[string]string{
-		"o/r#7": "08:00 08:01 08:04 08:05", "o/r:openspec/changes/Big": "08:06", "for": "08:07", rules.ParseObject(long, rules.NoAliases).Key: "08:08",
+		"o/r#7": "08:00 08:01 08:04 08:05", "o/r:openspec/changes/Big": "08:06", "for": "08:07", rules.ParseObject(longObject, rules.NoAliases).Key: "08:08",
 	} {
 		events, err := rows.Events(t.Context(), loader.EventFilter{ObjectKey: key, Window: rules.AllTime})
 		testbed.Must(t, err)
@@ -37,7 +37,7 @@ func TestASieveLosesNoSpellingOfAnObject(t *testing.T) {
 }
 
 func TestAnUndatedEventSortsWithALineThatTheSieveWouldPassOver(t *testing.T) {
-	nine := story.Now.Unix() - 3*3600
+	nineOClock := story.Now.Unix() - 3*3600
 	for text, filter := range map[string]loader.EventFilter{
 		"08:00 a CLAIMED o/r#1\n09:00 a NOTED\n41T00:00 a CLAIMED o/r#1":                                                                       {Verbs: []string{"CLAIMED"}},
 		"08:00 a CLAIMED o/r#1\n08:30 a NOTED\n09:00 a NOTED\n41T00:00 a NOTED\nlog/a.md: NOTED - 2026-10-05T11:00Z\n41T00:00 a CLAIMED o/r#1": {ObjectKey: "o/r#1"},
@@ -47,7 +47,7 @@ func TestAnUndatedEventSortsWithALineThatTheSieveWouldPassOver(t *testing.T) {
 		_, rows := story.Rows(text)
 		filter.Window = rules.AllTime
 		events, err := rows.Events(t.Context(), filter)
-		if err != nil || len(events) != 2 || events[1].Epoch != nil || events[1].SortEpoch != nine {
+		if err != nil || len(events) != 2 || events[1].Epoch != nil || events[1].SortEpoch != nineOClock {
 			t.Errorf("%s: got %v, %v", text, story.Table(events, "UTC SortEpoch"), err)
 		}
 	}

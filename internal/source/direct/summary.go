@@ -15,79 +15,83 @@ import (
 	"lanes-index/internal/source/derive"
 )
 
-// logSummary is the little that is left of the logs once all that has ended is dropped.
-// One pass makes it, since most questions need some of it and some need it all.
+// logSummary holds the little that the questions need from all the logs, which is mostly what is still open. It is made
+// in a single pass, because most questions need part of it and some need all of it.
 type logSummary struct {
+	// held has the open spans and their last lines. watched has every span and line on the object of Rows.watchedKey.
 	held, watched rules.Holdings
-	// open is what the rules make of held, once that is needed.
-	open           []openLine
-	problems       []record.RegisterProblem
-	withUnreadable []*source.File
-	lost           []record.LostLine
-	sessions       []record.LaneSession
-	// takeovers and requests are the lines with the verbs TAKEOVER and HANDOFF-REQUESTED.
-	takeovers, requests []record.LogLine
-	repos               map[string]bool // in which something was ever held
+	// openLines caches the positions that the rules work out from held. It is nil until it is first needed.
+	openLines          []openLine
+	problems           []record.RegisterProblem
+	logsWithUnreadable []*source.File
+	lostLines          []record.LostLine
+	sessions           []record.LaneSession
+	// takeovers holds the TAKEOVER lines, and handoffRequests holds the HANDOFF-REQUESTED lines.
+	takeovers, handoffRequests []record.LogLine
+	// reposEverHeld is the set of repositories in which some object was ever held.
+	reposEverHeld map[string]bool
 }
 
+// summarizeLogs returns the summary of the logs, which it makes on first use.
 func (r *Rows) summarizeLogs() (*logSummary, error) {
-	if r.logs != nil {
-		return r.logs, nil
+	if r.logSummary != nil {
+		return r.logSummary, nil
 	}
-	s := &logSummary{repos: map[string]bool{}}
-	opened := map[string]bool{}
-	var open []record.HoldSpan
-	var onWatched []record.Event
+	summary := &logSummary{reposEverHeld: map[string]bool{}}
+	everOpened := map[string]bool{}
+	var openSpans []record.HoldSpan
+	var watchedEvents []record.Event
 	visit := func(rows record.Set) {
-		s.problems = append(s.problems, rows.RegisterProblems...)
-		s.lost = append(s.lost, rows.LostLines...)
+		summary.problems = append(summary.problems, rows.RegisterProblems...)
+		summary.lostLines = append(summary.lostLines, rows.LostLines...)
 		for _, row := range rows.LaneSessions {
 			row.Session = strings.Clone(row.Session)
-			s.sessions = append(s.sessions, row)
+			summary.sessions = append(summary.sessions, row)
 		}
-		onWatched = append(onWatched, rows.Events...)
+		watchedEvents = append(watchedEvents, rows.Events...)
 		for i, span := range rows.HoldSpans {
 			if r.onEachSpan != nil {
 				r.onEachSpan(&rows.HoldSpans[i])
 			}
-			if repo := record.Value(span.Repo); !s.repos[repo] {
-				s.repos[strings.Clone(repo)] = true
+			if repo := record.Value(span.Repo); !summary.reposEverHeld[repo] {
+				summary.reposEverHeld[strings.Clone(repo)] = true
 			}
-			if span.HasOpened != 0 && !opened[span.Object] {
-				opened[strings.Clone(span.Object)] = true
+			if span.HasOpened != 0 && !everOpened[span.Object] {
+				everOpened[strings.Clone(span.Object)] = true
 			}
-			if span.ObjectKey == r.watched && r.watched != "" {
-				s.watched.Spans = append(s.watched.Spans, span)
+			if span.ObjectKey == r.watchedKey && r.watchedKey != "" {
+				summary.watched.Spans = append(summary.watched.Spans, span)
 			}
 			if span.Closed == 0 {
-				open = append(open, span)
+				openSpans = append(openSpans, span)
 			}
 		}
 	}
-	done := func(group []*source.File) {
+	afterLane := func(group []*source.File) {
 		for _, log := range group {
-			r.digests[log] = digestOf(log.Text)
-			s.keepLastLines(log, open)
-			s.keepWatchedLines(log, onWatched)
-			s.takeovers = append(s.takeovers, linesWithVerb(log, register.Takeover)...)
-			s.requests = append(s.requests, linesWithVerb(log, register.HandoffRequested)...)
+			r.numbersByLog[log] = bitmapOfNumbersIn(log.Text)
+			summary.keepOpenSpans(log, openSpans)
+			summary.keepWatchedLines(log, watchedEvents)
+			summary.takeovers = append(summary.takeovers, linesWithVerb(log, register.Takeover)...)
+			summary.handoffRequests = append(summary.handoffRequests, linesWithVerb(log, register.HandoffRequested)...)
 			if log.UnreadableCount > 0 {
-				s.withUnreadable = append(s.withUnreadable, log)
+				summary.logsWithUnreadable = append(summary.logsWithUnreadable, log)
 			}
 		}
-		open, onWatched = open[:0], onWatched[:0]
+		openSpans, watchedEvents = openSpans[:0], watchedEvents[:0]
 	}
-	if err := r.deriveLogs(wanted{WantedRows: rules.WantedRows{Spans: true, Problems: true, Sessions: true, EventsOn: r.watched}}, everyLane, visit, done); err != nil {
+	if err := r.deriveLogs(deriveRequest{WantedRows: rules.WantedRows{Spans: true, Problems: true, Sessions: true, EventsOn: r.watchedKey}}, everyLane, visit, afterLane); err != nil {
 		return nil, err
 	}
-	for i, span := range s.held.Spans {
-		s.held.Spans[i].HasOpened = record.Flag(opened[span.Object])
+	for i, span := range summary.held.Spans {
+		summary.held.Spans[i].HasOpened = record.Flag(everOpened[span.Object])
 	}
-	r.logs = s
-	return s, nil
+	r.logSummary = summary
+	return summary, nil
 }
 
-func (s *logSummary) keepLastLines(log *source.File, open []record.HoldSpan) {
+// keepOpenSpans adds to s.held each open span whose last line is in this log, together with that line.
+func (s *logSummary) keepOpenSpans(log *source.File, open []record.HoldSpan) {
 	last := map[int64]bool{}
 	for _, span := range open {
 		if span.LastFile == log.Path {
@@ -97,9 +101,10 @@ func (s *logSummary) keepLastLines(log *source.File, open []record.HoldSpan) {
 			})
 		}
 	}
-	s.held.Lines = append(s.held.Lines, linesNumbered(log, last)...)
+	s.held.Lines = append(s.held.Lines, linesAtOrdinals(log, last)...)
 }
 
+// keepWatchedLines adds to s.watched the lines of this log that the events came from.
 func (s *logSummary) keepWatchedLines(log *source.File, events []record.Event) {
 	ordinals := map[int64]bool{}
 	for _, event := range events {
@@ -107,7 +112,7 @@ func (s *logSummary) keepWatchedLines(log *source.File, events []record.Event) {
 			ordinals[event.Ordinal] = true
 		}
 	}
-	s.watched.Lines = append(s.watched.Lines, linesNumbered(log, ordinals)...)
+	s.watched.Lines = append(s.watched.Lines, linesAtOrdinals(log, ordinals)...)
 }
 
 func linesWithVerb(log *source.File, verb string) []record.LogLine {
@@ -118,24 +123,26 @@ func linesWithVerb(log *source.File, verb string) []record.LogLine {
 	return slices.DeleteFunc(lines, func(line record.LogLine) bool { return record.Value(line.Verb) != verb })
 }
 
-func linesNumbered(f *source.File, ordinals map[int64]bool) []record.LogLine {
+func linesAtOrdinals(f *source.File, ordinals map[int64]bool) []record.LogLine {
 	if len(ordinals) == 0 {
 		return nil
 	}
 	return derive.LinesAt(f, func(line register.Line) bool { return ordinals[line.Ordinal] })
 }
 
-// registerSummary has all that LANES.md yields but for its lines, and for the events that rest on no presumption. That is small beside its text, which stays loaded.
+// registerSummary holds the rows derived from LANES.md, apart from the lines themselves. Of the events, it keeps only
+// those whose repository is presumed. It is small compared with the file's text, which stays loaded.
 type registerSummary struct {
-	// pieces are as they were derived, since joining them would copy them several times.
-	pieces   []record.Set
+	// batches holds the rows in the batches in which they were derived, since joining them would copy the rows several
+	// times.
+	batches  []record.Set
 	progress rules.RegisterProgress
 }
 
-// rowsWhere has those of one table that pass.
+// rowsWhere returns the summary's rows of one table for which pass returns true. A nil pass keeps every row.
 func rowsWhere[T any](s *registerSummary, table func(*record.Set) []T, pass func(*T) bool) (kept []T) {
-	for i := range s.pieces {
-		rows := table(&s.pieces[i])
+	for i := range s.batches {
+		rows := table(&s.batches[i])
 		for n := range rows {
 			if pass == nil || pass(&rows[n]) {
 				kept = append(kept, rows[n])
@@ -145,44 +152,48 @@ func rowsWhere[T any](s *registerSummary, table func(*record.Set) []T, pass func
 	return kept
 }
 
-func landingsOf(rows *record.Set) []record.Landing         { return rows.Landings }
-func straysOf(rows *record.Set) []record.StrayLanding      { return rows.StrayLandings }
-func freezesOf(rows *record.Set) []record.Freeze           { return rows.Freezes }
-func problemsOf(rows *record.Set) []record.RegisterProblem { return rows.RegisterProblems }
+func landingsOf(rows *record.Set) []record.Landing           { return rows.Landings }
+func strayLandingsOf(rows *record.Set) []record.StrayLanding { return rows.StrayLandings }
+func freezesOf(rows *record.Set) []record.Freeze             { return rows.Freezes }
+func problemsOf(rows *record.Set) []record.RegisterProblem   { return rows.RegisterProblems }
 
+// summarizeRegister returns the summary of LANES.md, which it makes on first use.
 func (r *Rows) summarizeRegister() (_ *registerSummary, err error) {
-	if r.register == nil {
+	if r.registerSummary == nil {
 		err = r.summarizeRegisterAnew(rules.WantedRows{}, func(record.Set) {})
 	}
-	return r.register, err
+	return r.registerSummary, err
 }
 
-// summarizeRegisterAnew also hands the events that are wanted to visit, so that one pass serves a question that needs both.
+// summarizeRegisterAnew makes the summary of LANES.md even if one is cached. It also passes the wanted events to visit,
+// so that one pass serves a question that needs both the summary and events.
 func (r *Rows) summarizeRegisterAnew(want rules.WantedRows, visit func(record.Set)) (err error) {
 	s := &registerSummary{}
 	want.Problems, want.Sessions, want.PresumedEvents = true, true, true
-	s.progress, err = r.deriveRegister(wanted{WantedRows: want}, func(rows record.Set) {
+	s.progress, err = r.deriveRegister(deriveRequest{WantedRows: want}, func(rows record.Set) {
 		visit(record.Set{Events: rows.Events})
 		rows.Events = lists.Where(rows.Events, func(event record.Event) bool { return event.Presumed != nil })
-		s.pieces = append(s.pieces, rows)
+		s.batches = append(s.batches, rows)
 	})
 	if err == nil {
-		r.register = s
+		r.registerSummary = s
 	}
 	return err
 }
 
-// onTwoCores runs work on LANES.md beside work on the logs. Only the second may read from git, so that file is loaded first.
-func (r *Rows) onTwoCores(onRegister, onLogs func() error) error {
+// runInParallel runs onRegister and onLogs at the same time. Only onLogs may read from git, so LANES.md is loaded
+// first.
+func (r *Rows) runInParallel(onRegister, onLogs func() error) error {
 	if err := cmp.Or(r.loadRoster(), r.tree.Load(r.tree.Register)); err != nil {
 		return err
 	}
-	var other errgroup.Group
-	other.Go(onRegister)
+	var background errgroup.Group
+	background.Go(onRegister)
 	err := onLogs()
-	return cmp.Or(err, other.Wait())
+	return cmp.Or(err, background.Wait())
 }
 
+// summarize returns the summaries of the logs and of LANES.md, which it makes in parallel.
 func (r *Rows) summarize() (*logSummary, *registerSummary, error) {
 	onRegister := func() error {
 		_, err := r.summarizeRegister()
@@ -192,6 +203,6 @@ func (r *Rows) summarize() (*logSummary, *registerSummary, error) {
 		_, err := r.summarizeLogs()
 		return err
 	}
-	err := r.onTwoCores(onRegister, onLogs)
-	return r.logs, r.register, err
+	err := r.runInParallel(onRegister, onLogs)
+	return r.logSummary, r.registerSummary, err
 }
