@@ -1,5 +1,5 @@
-// Package reconcile repairs the index from its sources. It trusts no stored digest,
-// and writes through the same path as a sync, so the two cannot disagree.
+// Package reconcile repairs the index from its sources. It trusts no stored digest, and writes through the same code as
+// a sync, so a reconcile and a sync cannot disagree.
 package reconcile
 
 import (
@@ -16,25 +16,25 @@ import (
 	"lanes-index/internal/term"
 )
 
-// Options are the command's flags.
+// Options holds the flags of the reconcile command.
 type Options struct {
 	DryRun, Reset bool
 }
 
-// Run reconciles one source and prints the report. A dry run takes no lock and records
-// nothing, since it may create no file.
+// Run reconciles one source and prints the report. A dry run must create no file, so it takes no lock and records
+// nothing in the journal.
 func Run(ctx context.Context, writer sync.Writer, req sync.Request, options Options, out *term.Screen) error {
 	task := sync.Task{
 		Request: req,
-		Run: func(ctx context.Context, mode sync.Options) (sync.Outcome, error) {
-			mode.Verify, mode.DryRun, mode.Reset = true, options.DryRun, options.Reset
-			return verify(ctx, writer, req, mode)
+		Run: func(ctx context.Context, syncOptions sync.Options) (sync.Outcome, error) {
+			syncOptions.Verify, syncOptions.DryRun, syncOptions.Reset = true, options.DryRun, options.Reset
+			return syncOrReplaceStore(ctx, writer, req, syncOptions)
 		},
 		Report: func(outcome sync.Outcome) {
 			for _, warning := range outcome.Warnings {
 				writer.Warn(warning)
 			}
-			report(out, outcome, options.DryRun)
+			printReport(out, outcome, options.DryRun)
 		},
 	}
 	if !options.DryRun {
@@ -47,24 +47,26 @@ func Run(ctx context.Context, writer sync.Writer, req sync.Request, options Opti
 	return err
 }
 
-func verify(ctx context.Context, writer sync.Writer, req sync.Request, mode sync.Options) (sync.Outcome, error) {
-	outcome, err := sync.Run(ctx, req, mode)
-	if !errors.Is(err, driver.ErrCorrupt) || !mode.Reset || mode.DryRun {
+// syncOrReplaceStore runs the sync. If the SQLite store is corrupt and this is a reset but not a dry run, it moves the
+// store aside and runs the sync again.
+func syncOrReplaceStore(ctx context.Context, writer sync.Writer, req sync.Request, options sync.Options) (sync.Outcome, error) {
+	outcome, err := sync.Run(ctx, req, options)
+	if !errors.Is(err, driver.ErrCorrupt) || !options.Reset || options.DryRun {
 		return outcome, err
 	}
 	cfg, err := req.Config.Load()
 	if err != nil {
 		return outcome, err
 	}
-	aside, err := sqlite.MoveAside(cfg.SQLite)
+	movedTo, err := sqlite.MoveAside(cfg.SQLite)
 	if err != nil {
 		return outcome, err
 	}
-	writer.Warn("the corrupt store was moved to " + aside)
-	return sync.Run(ctx, req, mode)
+	writer.Warn("the corrupt store was moved to " + movedTo)
+	return sync.Run(ctx, req, options)
 }
 
-func report(out *term.Screen, outcome sync.Outcome, dryRun bool) {
+func printReport(out *term.Screen, outcome sync.Outcome, dryRun bool) {
 	if outcome.Declined != "" {
 		out.Linef("lanes-index reconcile: %s - %s", outcome.Subject(), outcome.Declined)
 		return

@@ -11,49 +11,57 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// Entry is how the last attempts on one source went. An unreachable store could not hold it.
+// Entry records how the last attempts to sync one source went. It is kept in a file, because a store that cannot be
+// reached could not record the failure.
 type Entry struct {
-	// Commit is where this workstation last took a register, and Checkout where it read that.
-	Commit      string `json:"commit,omitempty"`
-	Checkout    string `json:"checkout,omitempty"`
-	Workstation string `json:"workstation,omitempty"` // the name under which it wrote
+	// Commit is the commit at which this workstation last indexed the register, and Checkout is the folder that it read
+	// the commit from.
+	Commit   string `json:"commit,omitempty"`
+	Checkout string `json:"checkout,omitempty"`
+	// Workstation is the name under which this machine last wrote the source.
+	Workstation string `json:"workstation,omitempty"`
+	// LastAttempt and LastSuccess are UTC stamps.
 	LastAttempt string `json:"last_attempt"`
 	LastSuccess string `json:"last_success,omitempty"`
-	Outcome     string `json:"outcome,omitempty"`    // of the last success
-	Warning     string `json:"warning,omitempty"`    // of the last success
-	LastError   string `json:"last_error,omitempty"` // cleared by a success
-	// DivergedFrom is an indexed commit that the landed branch was found not to lead to. A success clears it.
+	// Outcome describes the last success, and Warning says why that sync left some owners unknown.
+	Outcome string `json:"outcome,omitempty"`
+	Warning string `json:"warning,omitempty"`
+	// LastError is the error of the last attempt. A success clears it.
+	LastError string `json:"last_error,omitempty"`
+	// DivergedFrom is an indexed commit from which the register's branch was found to have diverged. A success clears
+	// it.
 	DivergedFrom string `json:"diverged_from,omitempty"`
-	// AmongOthers means that the last success found other registers in the store.
+	// AmongOthers means that the last successful sync found other registers in the store.
 	AmongOthers bool     `json:"among_others,omitempty"`
 	Running     *Attempt `json:"running,omitempty"`
 }
 
-// Attempt is a sync that has started. It is noted first, since a process that is killed can note nothing.
+// Attempt is a sync that has started and not yet ended. It is recorded before the work begins, because a process that
+// is killed can record nothing.
 type Attempt struct {
 	PID     int    `json:"pid"`
 	Started string `json:"started_utc"`
 }
 
-// Journal maps a source to its entry.
+// Journal is the content of the status file. It maps the name of each source to its entry.
 type Journal map[string]Entry
 
-// Sources lists those that have an entry.
+// Sources returns the sources that have an entry, sorted by name.
 func (j Journal) Sources() []string { return slices.Sorted(maps.Keys(j)) }
 
 func (d Dir) journalPath() string { return filepath.Join(string(d), "lanes-index.status.json") }
 
-// alivePath is locked for as long as a holder of the writer's lock lives. Testing the
-// writer's lock itself would turn a nudge away, and a process id may be a zombie's or reused.
+// alivePath returns the file that the holder of the writer's lock keeps locked, to show that it is alive. Testing the
+// writer's lock itself could turn a sync away, and a process id may belong to a zombie or have been reused.
 func (d Dir) alivePath() string { return filepath.Join(string(d), "lanes-index.alive") }
 
-// Journal reads the status file, and creates nothing. One that is missing, damaged or not ours is empty.
-// An attempt whose process has gone is given as a failure.
+// Journal reads the status file, and creates nothing. It returns an empty journal if the file is missing, damaged or in
+// another format. An attempt whose process has died is returned as a failure.
 func (d Dir) Journal() Journal {
 	alive := flock.New(d.alivePath(), flock.SetFlag(os.O_RDONLY))
 	defer alive.Close()
 	nobodyAlive, err := alive.TryRLock()
-	nobodyAlive = nobodyAlive || err != nil // there is no such file
+	nobodyAlive = nobodyAlive || err != nil // An error means that the file does not exist.
 
 	var journal Journal
 	text, _ := os.ReadFile(d.journalPath())
@@ -62,14 +70,15 @@ func (d Dir) Journal() Journal {
 	}
 	for source, entry := range journal {
 		if entry.Running != nil && nobodyAlive {
-			journal[source] = entry.abandoned()
+			journal[source] = entry.asAbandoned()
 		}
 	}
 	maps.DeleteFunc(journal, func(_ string, entry Entry) bool { return entry.LastAttempt == "" && entry.Running == nil })
 	return journal
 }
 
-func (e Entry) abandoned() Entry {
+// asAbandoned returns the entry with its running attempt turned into a failure, for a process that has died.
+func (e Entry) asAbandoned() Entry {
 	e.LastAttempt = e.Running.Started
 	e.LastError = fmt.Sprintf("the last attempt (pid %d) did not end: it was killed, or ran out of memory; run `lanes-index sync`", e.Running.PID)
 	if e.LastSuccess != "" {
@@ -79,11 +88,11 @@ func (e Entry) abandoned() Entry {
 	return e
 }
 
-// Save replaces the status file. The caller holds the lock.
+// Save replaces the status file. The caller must hold the writer's lock.
 func (d Dir) Save(journal Journal) error {
 	text, err := json.MarshalIndent(journal, "", "  ")
 	if err != nil {
 		return err
 	}
-	return unusable(replaceFile(d.journalPath(), append(text, '\n')))
+	return explainFolderError(replaceFile(d.journalPath(), append(text, '\n')))
 }

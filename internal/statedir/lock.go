@@ -1,9 +1,9 @@
-// Package statedir keeps a workstation's files beside the store: the writer's lock,
-// the marks of syncs that found it held, and the record of the last attempts.
+// Package statedir keeps a workstation's files beside the store: the writer's lock, the marks, and the journal of the
+// last attempts. A mark is a file by which a sync that found the lock held asks the holder to do its work.
 //
-// No nudge is lost and none waits. A sync that finds the lock held leaves a mark and
-// tries the lock once more; a holder lets go and looks for marks once more.
-// Whichever of the two comes second sees the other.
+// No nudge (a request to sync) is lost, and none waits. A sync that finds the lock held leaves a mark and tries the
+// lock once more; a holder releases the lock and looks for marks once more. Whichever of the two comes second sees the
+// other.
 package statedir
 
 import (
@@ -22,58 +22,59 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// Dir is the state folder.
+// Dir is the path of the state folder.
 type Dir string
 
-// Lock is the right to write the index from this workstation. M is the type of its marks.
+// Lock is the right to write the index from this workstation. M is the type of the request that a mark holds.
 type Lock[M any] struct {
-	dir         Dir
-	file, alive *flock.Flock
-	marks       string
+	dir                   Dir
+	writerLock, aliveLock *flock.Flock
+	marksDir              string
 }
 
-// NewLock creates the state folder, and takes nothing yet.
+// NewLock creates the state folder and returns its lock, without taking the lock.
 func NewLock[M any](dir Dir) (*Lock[M], error) {
 	if err := os.MkdirAll(string(dir), 0o700); err != nil {
-		return nil, unusable(err)
+		return nil, explainFolderError(err)
 	}
 	return &Lock[M]{
-		file: flock.New(filepath.Join(string(dir), "lanes-index.lock")),
-		dir:  dir, alive: flock.New(dir.alivePath()),
-		marks: filepath.Join(string(dir), "lanes-index.marks"),
+		writerLock: flock.New(filepath.Join(string(dir), "lanes-index.lock")),
+		dir:        dir, aliveLock: flock.New(dir.alivePath()),
+		marksDir: filepath.Join(string(dir), "lanes-index.marks"),
 	}, nil
 }
 
-func unusable(err error) error {
+// explainFolderError adds advice to an error from the state folder. It returns nil for nil.
+func explainFolderError(err error) error {
 	if err == nil {
 		return nil
 	}
 	return fmt.Errorf("the state folder cannot be used: %w; check its free space and permissions, or set XDG_STATE_HOME", err)
 }
 
-// Path returns the lock's file.
-func (l *Lock[M]) Path() string { return l.file.Path() }
+// Path returns the path of the lock file.
+func (l *Lock[M]) Path() string { return l.writerLock.Path() }
 
-// Try takes the lock if it is free.
+// Try takes the lock if it is free, and reports whether it did.
 func (l *Lock[M]) Try() (bool, error) {
-	taken, err := l.file.TryLock()
-	return taken, unusable(err)
+	taken, err := l.writerLock.TryLock()
+	return taken, explainFolderError(err)
 }
 
-// Wait takes the lock, or returns false once ctx ends.
+// Wait blocks until it has taken the lock. It returns false if ctx ends first.
 func (l *Lock[M]) Wait(ctx context.Context) (bool, error) {
-	taken, err := l.file.TryLockContext(ctx, 20*time.Millisecond)
+	taken, err := l.writerLock.TryLockContext(ctx, 20*time.Millisecond)
 	if !taken && ctx.Err() != nil {
-		return false, nil //nolint:nilerr // the wait ran out
+		return false, nil //nolint:nilerr // Running out of time is not an error.
 	}
-	return taken, unusable(err)
+	return taken, explainFolderError(err)
 }
 
-// A mark is renamed while it is served: a new nudge then makes a new mark,
-// and if the holder is killed, the next holder finds this one.
-const waiting, serving = ".mark", ".serving"
+// A mark's file is renamed from the first suffix to the second while it is served. A new nudge then makes a new mark,
+// and if the holder is killed, the next holder still finds the renamed one.
+const waitingSuffix, servingSuffix = ".mark", ".serving"
 
-// TryOrMark takes the lock, or leaves a mark that its holder is sure to see.
+// TryOrMark takes the lock if it is free. Otherwise it leaves a mark that the lock's holder is sure to see.
 func (l *Lock[M]) TryOrMark(mark M) (taken bool, err error) {
 	taken, err = l.Try()
 	if taken || err != nil {
@@ -83,76 +84,80 @@ func (l *Lock[M]) TryOrMark(mark M) (taken bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	// Named by its content, so that a burst of equal nudges is one mark.
-	path := filepath.Join(l.marks, fmt.Sprintf("%.12x", sha256.Sum256(text))+waiting)
-	if err := errors.Join(os.MkdirAll(l.marks, 0o700), replaceFile(path, text)); err != nil {
-		return false, unusable(err)
+	// A mark's file is named after its content, so that a burst of equal nudges leaves only one mark.
+	path := filepath.Join(l.marksDir, fmt.Sprintf("%.12x", sha256.Sum256(text))+waitingSuffix)
+	if err := errors.Join(os.MkdirAll(l.marksDir, 0o700), replaceFile(path, text)); err != nil {
+		return false, explainFolderError(err)
 	}
 	taken, err = l.Try()
 	if taken {
-		_ = os.Remove(path) // the caller serves it; if it stays, it is served twice
+		// The caller does the mark's work. If the removal fails, the work is merely done twice.
+		_ = os.Remove(path)
 	}
 	return taken, err
 }
 
-// Begin shows that the lock's new holder is alive, and returns the journal as earlier holders left it.
+// Begin signals that the lock's new holder is alive, and returns the journal as earlier holders left it.
 func (l *Lock[M]) Begin() (Journal, error) {
 	journal := l.dir.Journal()
-	return journal, unusable(l.alive.Lock())
+	return journal, explainFolderError(l.aliveLock.Lock())
 }
 
-// Claim is a mark that its holder has taken up.
+// Claim is a mark that the lock's holder has undertaken to serve. Pass its Name to Served once the work is done.
 type Claim[M any] struct {
 	Name string
 	Mark M
 }
 
-// Claim takes up the marks that are waiting. With leftovers it takes up those of a holder that was interrupted, too.
-func (l *Lock[M]) Claim(leftovers bool) ([]Claim[M], error) {
+// Claim claims and returns the marks that are waiting. With includeAbandoned, it also returns the marks that an
+// interrupted holder claimed and never finished.
+func (l *Lock[M]) Claim(includeAbandoned bool) ([]Claim[M], error) {
 	var claims []Claim[M]
-	for _, name := range l.pending() {
-		path := filepath.Join(l.marks, name)
-		err := os.Rename(path+waiting, path+serving)
-		if errors.Is(err, fs.ErrNotExist) && !leftovers {
+	for _, name := range l.markNames() {
+		path := filepath.Join(l.marksDir, name)
+		err := os.Rename(path+waitingSuffix, path+servingSuffix)
+		if errors.Is(err, fs.ErrNotExist) && !includeAbandoned {
 			continue
 		} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return claims, unusable(err)
+			return claims, explainFolderError(err)
 		}
 		claim := Claim[M]{Name: name}
-		text, _ := os.ReadFile(path + serving)
+		text, _ := os.ReadFile(path + servingSuffix)
 		if json.Unmarshal(text, &claim.Mark) == nil {
 			claims = append(claims, claim)
-		} else if err := l.Served(name); err != nil { // damaged, so it can never be served
+		} else if err := l.Served(name); err != nil { // A damaged mark can never be served.
 			return claims, err
 		}
 	}
 	return claims, nil
 }
 
-// Served removes a claimed mark.
+// Served removes a claimed mark whose work is done.
 func (l *Lock[M]) Served(name string) error {
-	return unusable(os.RemoveAll(filepath.Join(l.marks, name+serving)))
+	return explainFolderError(os.RemoveAll(filepath.Join(l.marksDir, name+servingSuffix)))
 }
 
-// Release lets go, and reports whether any mark is left. If one is, the caller must Try again:
-// it may have been made just now, by a sync that found the lock held.
+// Release releases the lock, and reports whether any mark is left. If one is, the caller must Try again: the mark may
+// have been made just now, by a sync that found the lock held.
 func (l *Lock[M]) Release() (marksLeft bool, err error) {
-	err = errors.Join(l.alive.Unlock(), l.file.Unlock())
-	return len(l.pending()) > 0, unusable(err)
+	err = errors.Join(l.aliveLock.Unlock(), l.writerLock.Unlock())
+	return len(l.markNames()) > 0, explainFolderError(err)
 }
 
-func (l *Lock[M]) pending() []string {
-	entries, _ := os.ReadDir(l.marks) // no folder: no marks
+// markNames returns the names of the marks that are waiting or being served, without their suffixes.
+func (l *Lock[M]) markNames() []string {
+	entries, _ := os.ReadDir(l.marksDir) // If the folder is missing, there are no marks.
 	var names []string
 	for _, entry := range entries {
-		if extension := filepath.Ext(entry.Name()); extension == waiting || extension == serving {
+		if extension := filepath.Ext(entry.Name()); extension == waitingSuffix || extension == servingSuffix {
 			names = append(names, strings.TrimSuffix(entry.Name(), extension))
 		}
 	}
 	return slices.Compact(names)
 }
 
-// replaceFile is atomic for readers. It does not sync: these files are hints, and a damaged one is replaced.
+// replaceFile replaces a file so that readers see either the old content or the new. It does not flush to disk, because
+// these files are only hints, and a damaged one is replaced.
 func replaceFile(path string, content []byte) error {
 	temporary, err := os.CreateTemp(filepath.Dir(path), ".new-*")
 	if err != nil {

@@ -17,8 +17,9 @@ func newLock(t *testing.T, dir Dir) *Lock[int] {
 	return lock
 }
 
-// nudge does what a sync does, and reports each mark that it served, its own included.
-func nudge(ctx context.Context, t *testing.T, lock *Lock[int], mark int, serve func(int)) {
+// simulateSync uses the lock as a sync does. It calls serve for each mark that it serves, including the mark that it
+// was given.
+func simulateSync(ctx context.Context, t *testing.T, lock *Lock[int], mark int, serve func(int)) {
 	t.Helper()
 	taken, err := lock.TryOrMark(mark)
 	if taken {
@@ -43,13 +44,13 @@ func nudge(ctx context.Context, t *testing.T, lock *Lock[int], mark int, serve f
 	}
 }
 
-// The holder has listed the marks for the last time when this one is made.
+// Each new mark is made after the holder has listed the marks, so only the check in Release can find it.
 func TestMarkMadeAsTheHolderLetsGo(t *testing.T) {
 	dir := Dir(t.TempDir())
 	var served []int
-	nudge(t.Context(), t, newLock(t, dir), 0, func(mark int) {
+	simulateSync(t.Context(), t, newLock(t, dir), 0, func(mark int) {
 		if served = append(served, mark); mark < 3 {
-			nudge(t.Context(), t, newLock(t, dir), mark+1, func(int) { t.Error("the lock was taken twice") })
+			simulateSync(t.Context(), t, newLock(t, dir), mark+1, func(int) { t.Error("the lock was taken twice") })
 		}
 	})
 	if !slices.Equal(served, []int{0, 1, 2, 3}) {
@@ -64,7 +65,7 @@ func TestRacingNudgesAreAllServed(t *testing.T) {
 		var nudges sync.WaitGroup
 		for mark := range 3 {
 			lock := newLock(t, dir)
-			nudges.Go(func() { nudge(t.Context(), t, lock, mark, func(mark int) { served.Store(mark, true) }) })
+			nudges.Go(func() { simulateSync(t.Context(), t, lock, mark, func(mark int) { served.Store(mark, true) }) })
 		}
 		nudges.Wait()
 		for mark := range 3 {
@@ -79,15 +80,15 @@ func TestInterruptedHolderLeavesItsMarkToTheNext(t *testing.T) {
 	dir := Dir(t.TempDir())
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
-	nudge(ctx, t, newLock(t, dir), 0, func(mark int) {
+	simulateSync(ctx, t, newLock(t, dir), 0, func(mark int) {
 		if mark == 0 {
-			nudge(ctx, t, newLock(t, dir), 1, nil)
+			simulateSync(ctx, t, newLock(t, dir), 1, nil)
 		} else {
 			interrupt()
 		}
 	})
 	var served []int
-	nudge(t.Context(), t, newLock(t, dir), 2, func(mark int) { served = append(served, mark) })
+	simulateSync(t.Context(), t, newLock(t, dir), 2, func(mark int) { served = append(served, mark) })
 	if !slices.Equal(served, []int{2, 1}) {
 		t.Errorf("served %v", served)
 	}

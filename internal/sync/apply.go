@@ -13,23 +13,26 @@ import (
 	"lanes-index/internal/store"
 )
 
-// change is everything that the write needs; nothing in it waits on git or the toolkit.
-type change struct {
-	from        store.Checkpoint
-	next        store.Advance
-	resumeState func() string // once derived has ended
+// pendingWrite holds everything that one write needs, so that the write never waits for git or the toolkit.
+type pendingWrite struct {
+	from store.Checkpoint
+	next store.Advance
+	// resumeState returns the state to store. It may be called only after derived has been read to its end.
+	resumeState func() string
 	derived     iter.Seq[record.Set]
-	stored      record.Digests // of the scope that derived covers
+	// storedDigests holds the digests of the stored rows that derived replaces.
+	storedDigests record.Digests
 }
 
-// apply writes the difference in one transaction, or opens none if there is no difference.
-func (j *job) apply(ctx context.Context, c change) error {
-	j.step("writing")
+// apply writes the rows that differ in one transaction. It opens no transaction in a dry run, or if nothing has
+// changed.
+func (j *job) apply(ctx context.Context, c pendingWrite) error {
+	j.startStep("writing")
 	c.next.Source, c.next.UTC = j.Source, register.Stamp(time.Now())
-	diff := record.NewDiff(c.stored, c.next.Stamp)
+	diff := record.NewDiff(c.storedDigests, c.next.Stamp)
 	// Parsing, hashing and writing each have a goroutine.
-	changed := ahead(func(yield func(record.Set) bool) {
-		for rows := range ahead(c.derived) {
+	changed := prefetch(func(yield func(record.Set) bool) {
+		for rows := range prefetch(c.derived) {
 			if !yield(diff.Changed(rows)) {
 				return
 			}
@@ -37,7 +40,7 @@ func (j *job) apply(ctx context.Context, c change) error {
 	})
 
 	var write *store.Write
-	begin := func() (err error) {
+	beginOnce := func() (err error) {
 		if write == nil {
 			write, err = j.store.Begin(ctx, c.from, c.next)
 		}
@@ -48,7 +51,7 @@ func (j *job) apply(ctx context.Context, c change) error {
 		if rows.Len() == 0 || j.DryRun {
 			continue
 		}
-		if err := begin(); err != nil {
+		if err := beginOnce(); err != nil {
 			return err
 		}
 		written += rows.Len()
@@ -58,23 +61,24 @@ func (j *job) apply(ctx context.Context, c change) error {
 		}
 	}
 	gone, counts := diff.Finish()
-	j.pass.Counts = counts
+	j.passOutcome.Counts = counts
 	resumeState := c.resumeState()
-	learnt := cmp.Or(c.next.Origin, c.from.Origin) != c.from.Origin || cmp.Or(c.next.Register, c.from.Register) != c.from.Register ||
+	metadataChanged := cmp.Or(c.next.Origin, c.from.Origin) != c.from.Origin || cmp.Or(c.next.Register, c.from.Register) != c.from.Register ||
 		c.next.Ancestors != c.from.Ancestors
-	advances := !c.from.Current || c.from.Commit != c.next.Commit || c.from.ResumeState != resumeState || learnt
-	if j.DryRun || write == nil && len(gone) == 0 && !advances {
+	checkpointChanged := !c.from.Current || c.from.Commit != c.next.Commit || c.from.ResumeState != resumeState || metadataChanged
+	if j.DryRun || write == nil && len(gone) == 0 && !checkpointChanged {
 		return j.confirmUnmoved(ctx, c.from)
 	}
-	if err := begin(); err != nil {
+	if err := beginOnce(); err != nil {
 		return err
 	}
-	j.pass.Wrote = true
+	j.passOutcome.Wrote = true
 	return write.Commit(ctx, gone, resumeState)
 }
 
-// confirmUnmoved stands in for the swap when nothing is written: the rows were
-// read in several queries, and belong together only if nobody wrote between them.
+// confirmUnmoved returns store.ErrMoved if the source's checkpoint is no longer from. It replaces the swap of the
+// provenance when nothing is written: the rows were read in several queries, and are consistent only if nobody wrote in
+// between.
 func (j *job) confirmUnmoved(ctx context.Context, from store.Checkpoint) error {
 	now, err := j.store.Checkpoint(ctx, j.Source)
 	if err == nil && now != from {
@@ -83,8 +87,8 @@ func (j *job) confirmUnmoved(ctx context.Context, from store.Checkpoint) error {
 	return err
 }
 
-// ahead produces items on another goroutine, a little ahead of their reader.
-func ahead[T any](items iter.Seq[T]) iter.Seq[T] {
+// prefetch runs an iterator on another goroutine, a few items ahead of the reader.
+func prefetch[T any](items iter.Seq[T]) iter.Seq[T] {
 	return func(yield func(T) bool) {
 		ready, abandoned := make(chan T, 4), make(chan struct{})
 		defer close(abandoned)

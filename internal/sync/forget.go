@@ -16,18 +16,20 @@ import (
 	"lanes-index/internal/workspace"
 )
 
-// Forgettable is what Forget would remove, and what it would leave behind.
+// Forgettable describes what Forget would remove from the store, and which related sources it would leave.
 type Forgettable struct {
-	// Source is its name in the store.
+	// Source is the name that the source has in the store.
 	Source string
-	// Counts are of the tables that have any of its rows.
+	// Counts holds the number of the source's rows in each table that has any.
 	Counts []db.RowsPerTableRow
-	// Register is the one that an inventory belongs to, and Inventories are those that belong to a register.
+	// Register is set for an inventory, and names the register that it belongs to. Inventories is set for a register,
+	// and names the inventories that belong to it.
 	Register    string
 	Inventories []string
 }
 
-// PlanForget creates and changes nothing.
+// PlanForget finds the source that the user typed, and returns what Forget would remove. It creates and changes
+// nothing.
 func PlanForget(ctx context.Context, cfg config.Config, typed string) (plan Forgettable, _ error) {
 	if !workspace.MayNameRegister(typed) && len(record.TablesOf(typed)) == 0 {
 		return plan, fault.Refused.Errorf("forget takes a register's name or inventory:<Workstation>, as `lanes-index status` names them; " +
@@ -42,7 +44,8 @@ func PlanForget(ctx context.Context, cfg config.Config, typed string) (plan Forg
 	if err != nil {
 		return plan, err
 	}
-	// Only a current store has checks, but one that lacks the source should say that first.
+	// Contents needs a current schema. But if the source is not in the store, that error is reported before the
+	// schema's.
 	contents, schemaErr := store.Contents{}, s.CheckSchema()
 	if schemaErr == nil {
 		contents, schemaErr = s.Contents(ctx)
@@ -66,6 +69,7 @@ func PlanForget(ctx context.Context, cfg config.Config, typed string) (plan Forg
 	return plan, err
 }
 
+// sourceNamed returns the stored source that a typed name fits. It fails if no source fits, or if several do.
 func sourceNamed(typed string, stored []string) (string, error) {
 	if slices.Contains(stored, typed) && len(record.TablesOf(typed)) > 0 {
 		return typed, nil
@@ -80,14 +84,14 @@ func sourceNamed(typed string, stored []string) (string, error) {
 	}
 }
 
-// Forget waits for the lock, takes a source out of the store, and drops what is on record of it here.
+// Forget waits for the lock, removes a source from the store, and removes its entry from this workstation's journal.
 func (w Writer) Forget(ctx context.Context, cfg config.Config, source string) error {
 	l, err := w.waitForLock(ctx)
 	if err != nil {
 		return err
 	}
 	err = w.forget(ctx, cfg, source)
-	return cmp.Or(err, w.hold(ctx, l, nil))
+	return cmp.Or(err, w.runAndRelease(ctx, l, nil))
 }
 
 func (w Writer) forget(ctx context.Context, cfg config.Config, source string) error {

@@ -17,30 +17,34 @@ import (
 	"lanes-index/internal/workspace"
 )
 
-// markPoll is how often a holder that is waiting on the toolkit looks for new marks.
-const markPoll = 50 * time.Millisecond
+// markPollInterval is how often the lock's holder looks for new marks while any run is under way.
+const markPollInterval = 50 * time.Millisecond
 
-// lockHolder does the work of this process while it has the workstation's lock. Each request runs on a goroutine of its own, so that one which
-// waits for the toolkit holds up no other, and a nudge for a request that is running joins that run.
+// lockHolder does this process's work while it has the workstation's lock. Each request runs on its own goroutine, so a
+// request that waits for the toolkit delays no other. A nudge for a request that is already running joins that run.
 type lockHolder struct {
 	Writer
 	lock    *lock
 	journal statedir.Journal
 	running map[Request]*worker
 	ended   chan *worker
-	// broken is a failure of the state folder, after which no more marks are taken up.
-	broken error
+	// stateDirErr is a failure of the state folder. Once it is set, no more marks are claimed.
+	stateDirErr error
 
-	storeTurn, inventoryTurn sync.Mutex
+	// storeMutex lets one run at a time use the store, and inventoryMutex lets one run at a time sync an inventory.
+	storeMutex, inventoryMutex sync.Mutex
 }
 
+// worker is one task that is running on its own goroutine.
 type worker struct {
 	Task
-	own    bool
-	nudged chan struct{}
-	marks  map[string]bool // by name
-	// entry is the journal's key for the attempt, until the run has named its source.
-	entry string
+	// isCallersTask is set for the task that this process took the lock for, and not for a task that came from a mark.
+	isCallersTask bool
+	nudged        chan struct{}
+	// markNames is the set of marks that this run serves.
+	markNames map[string]bool
+	// journalKey is the source under which the journal records the attempt, until the run has named its source.
+	journalKey string
 
 	outcome Outcome
 	err     error
@@ -50,127 +54,134 @@ func newLockHolder(w Writer, l *lock) *lockHolder {
 	return &lockHolder{Writer: w, lock: l, running: map[Request]*worker{}, ended: make(chan *worker)}
 }
 
-// work returns once nothing is running and no mark is waiting, with the error of the caller's own task.
-func (h *lockHolder) work(ctx context.Context, own *Task) (ownErr error) {
-	h.journal, h.broken = h.lock.Begin()
-	if own != nil {
-		h.start(ctx, &worker{Task: *own, own: true, marks: map[string]bool{}})
+// runUntilIdle runs the caller's task, if any, and serves marks until nothing is running and no mark is waiting. It
+// returns the error of the caller's task.
+func (h *lockHolder) runUntilIdle(ctx context.Context, callersTask *Task) (callersErr error) {
+	h.journal, h.stateDirErr = h.lock.Begin()
+	if callersTask != nil {
+		h.startWorker(ctx, &worker{Task: *callersTask, isCallersTask: true, markNames: map[string]bool{}})
 	}
-	poll := time.NewTicker(markPoll)
+	poll := time.NewTicker(markPollInterval)
 	defer poll.Stop()
-	for leftovers := true; ; leftovers = false {
-		h.takeUpMarks(ctx, leftovers)
+	for includeAbandoned := true; ; includeAbandoned = false {
+		h.claimMarks(ctx, includeAbandoned)
 		if len(h.running) == 0 {
-			return ownErr
+			return callersErr
 		}
 		select {
 		case <-poll.C:
 		case w := <-h.ended:
-			h.finish(ctx, w)
-			if w.own {
-				ownErr = w.err
+			h.finishWorker(ctx, w)
+			if w.isCallersTask {
+				callersErr = w.err
 			}
 		}
 	}
 }
 
-func (h *lockHolder) takeUpMarks(ctx context.Context, leftovers bool) {
-	if ctx.Err() != nil || h.broken != nil {
+// claimMarks starts a worker for each waiting mark, or nudges the worker that is already running the same request.
+func (h *lockHolder) claimMarks(ctx context.Context, includeAbandoned bool) {
+	if ctx.Err() != nil || h.stateDirErr != nil {
 		return
 	}
 	var claims []statedir.Claim[Request]
-	claims, h.broken = h.lock.Claim(leftovers)
+	claims, h.stateDirErr = h.lock.Claim(includeAbandoned)
 	for _, claim := range claims {
 		w := h.running[claim.Mark]
 		if w == nil {
-			h.start(ctx, &worker{Task: h.syncTask(claim.Mark), marks: map[string]bool{claim.Name: true}})
+			h.startWorker(ctx, &worker{Task: h.syncTask(claim.Mark), markNames: map[string]bool{claim.Name: true}})
 			continue
 		}
-		w.marks[claim.Name] = true
+		w.markNames[claim.Name] = true
 		select {
 		case w.nudged <- struct{}{}:
-		default: // it has one waiting already
+		default: // The worker already has a nudge waiting.
 		}
 	}
 }
 
-func (h *lockHolder) start(ctx context.Context, w *worker) {
-	w.nudged, w.entry = make(chan struct{}, 1), h.entryFor(w.Request)
+// startWorker records the attempt in the journal, and runs the worker's task on a new goroutine.
+func (h *lockHolder) startWorker(ctx context.Context, w *worker) {
+	w.nudged, w.journalKey = make(chan struct{}, 1), h.guessJournalKey(w.Request)
 	h.running[w.Request] = w
-	entry := h.journal[w.entry]
+	entry := h.journal[w.journalKey]
 	entry.Running = &statedir.Attempt{PID: os.Getpid(), Started: register.Stamp(time.Now())}
-	h.journal[w.entry] = entry
-	_ = stateDir().Save(h.journal) // saving the outcome reports a failure
-	options := Options{Progress: h.Progress, nudged: w.nudged, storeTurn: &h.storeTurn, OnWait: sync.OnceFunc(func() { h.Warn(store.Waiting) })}
+	h.journal[w.journalKey] = entry
+	_ = stateDir().Save(h.journal) // If the journal cannot be saved, recordOutcome reports that later.
+	options := Options{Progress: h.Progress, nudged: w.nudged, storeMutex: &h.storeMutex, OnWait: sync.OnceFunc(func() { h.Warn(store.Waiting) })}
 	options.Version, options.Workstation = h.Version, entry.Workstation
 	if entry.LastSuccess != "" {
-		options.lastWritten = w.entry
+		options.lastWrittenSource = w.journalKey
 	}
 	go func() {
 		if w.Request.IsInventory() {
-			h.inventoryTurn.Lock() // one listing at a time
-			defer h.inventoryTurn.Unlock()
+			h.inventoryMutex.Lock() // Only one run at a time lists the worktrees.
+			defer h.inventoryMutex.Unlock()
 		}
 		w.outcome, w.err = w.Run(ctx, options)
 		h.ended <- w
 	}()
 }
 
-// entryFor guesses a request's source from the journal, since that has yet to be named by the toolkit and the store.
-func (h *lockHolder) entryFor(req Request) string {
+// guessJournalKey guesses a request's source from the journal, because the toolkit and the store have yet to name the
+// source. For an inventory, it picks the inventory that was attempted last.
+func (h *lockHolder) guessJournalKey(req Request) string {
 	if !req.IsInventory() {
 		return workspace.StoredName(req.Source, h.journal.Sources())
 	}
-	entry := req.Source
+	latest := req.Source
 	for known := range h.journal {
-		if strings.HasPrefix(known, record.InventorySource) && h.journal[known].LastAttempt >= h.journal[entry].LastAttempt {
-			entry = known
+		if strings.HasPrefix(known, record.InventorySource) && h.journal[known].LastAttempt >= h.journal[latest].LastAttempt {
+			latest = known
 		}
 	}
-	return entry
+	return latest
 }
 
-func (h *lockHolder) finish(ctx context.Context, w *worker) {
+// finishWorker records and reports the result of a worker that has ended. It then removes the worker's marks, or runs
+// the request again if a nudge is still waiting.
+func (h *lockHolder) finishWorker(ctx context.Context, w *worker) {
 	delete(h.running, w.Request)
 	if w.err != nil && ctx.Err() != nil {
-		w.err = context.Cause(ctx) // whatever failed, failed because of this
+		w.err = context.Cause(ctx) // The interruption is the real cause of the failure.
 	}
-	h.record(w)
+	h.recordOutcome(w)
 	switch {
 	case w.err == nil:
 		w.Report(w.outcome)
-	case !w.own && ctx.Err() == nil:
+	case !w.isCallersTask && ctx.Err() == nil:
 		h.Warn(fmt.Sprintf("the sync of %s that was left for this one failed: %v", w.Request.Source, w.err))
 	}
 	switch {
-	case ctx.Err() != nil: // its marks stay, for the next holder
+	case ctx.Err() != nil: // The worker's marks stay for the next holder.
 	case len(w.nudged) > 0:
-		h.start(ctx, &worker{Task: h.syncTask(w.Request), marks: w.marks})
+		h.startWorker(ctx, &worker{Task: h.syncTask(w.Request), markNames: w.markNames})
 	default:
-		for name := range w.marks {
-			h.broken = cmp.Or(h.broken, h.lock.Served(name))
+		for name := range w.markNames {
+			h.stateDirErr = cmp.Or(h.stateDirErr, h.lock.Served(name))
 		}
 	}
 }
 
-func (h *lockHolder) record(w *worker) {
-	begun := h.journal[w.entry]
-	begun.Running = nil
-	h.journal[w.entry] = begun
+// recordOutcome writes a worker's success or failure to the journal.
+func (h *lockHolder) recordOutcome(w *worker) {
+	guessedEntry := h.journal[w.journalKey]
+	guessedEntry.Running = nil
+	h.journal[w.journalKey] = guessedEntry
 	source := w.outcome.Source
-	// A run that failed before its source was named belongs to the source that such a run last had.
+	// If a run failed before it could name its source, the failure is recorded under the source that was guessed.
 	if source == ThisInventory || source == w.Request.Source && !w.Request.IsInventory() && w.err != nil {
-		source = w.entry
+		source = w.journalKey
 	}
-	if begun.LastAttempt == "" || source != w.entry && (w.entry == ThisInventory || workspace.SameRegister(source, w.entry)) {
-		delete(h.journal, w.entry)
+	if guessedEntry.LastAttempt == "" || source != w.journalKey && (w.journalKey == ThisInventory || workspace.SameRegister(source, w.journalKey)) {
+		delete(h.journal, w.journalKey)
 	}
 	entry, now := h.journal[source], register.Stamp(time.Now())
 	switch {
 	case w.err != nil:
 		entry.LastAttempt, entry.LastError = now, w.err.Error()
-		if diverged, is := errors.AsType[divergence](w.err); is {
-			entry.DivergedFrom = diverged.indexed
+		if diverged, ok := errors.AsType[divergenceError](w.err); ok {
+			entry.DivergedFrom = diverged.indexedCommit
 		}
 	case w.outcome.Uncompared:
 		entry.LastAttempt, entry.LastError = now, ""
@@ -185,7 +196,7 @@ func (h *lockHolder) record(w *worker) {
 	if w.err == nil {
 		entry.AmongOthers = w.outcome.AmongOthers
 	}
-	entry.Workstation = cmp.Or(w.outcome.Workstation, begun.Workstation)
+	entry.Workstation = cmp.Or(w.outcome.Workstation, guessedEntry.Workstation)
 	h.journal[source] = entry
 	if err := stateDir().Save(h.journal); err != nil {
 		h.Warn(err.Error())

@@ -16,8 +16,9 @@ import (
 	"lanes-index/internal/store"
 )
 
-// inventory lets go of the store while the toolkit and gh work, which can take minutes.
-func (j *job) inventory(ctx context.Context, plainName string) error {
+// syncInventory indexes this workstation's worktrees. plainName is inventory:<Workstation>, with no register after it.
+// The store is closed while the toolkit and gh work, which can take minutes.
+func (j *job) syncInventory(ctx context.Context, plainName string) error {
 	var from store.Checkpoint
 	var stored record.Set
 	register := j.Workspace.Source
@@ -34,12 +35,12 @@ func (j *job) inventory(ctx context.Context, plainName string) error {
 	if err != nil {
 		return err
 	}
-	j.step("listing the worktrees")
+	j.startStep("listing the worktrees")
 	listed, err := source.Inventory(ctx, j.Helper)
 	if err != nil {
 		return err
 	}
-	j.step("asking about pull requests")
+	j.startStep("asking about pull requests")
 	j.setPullRequests(ctx, listed, stored.Worktrees)
 	trees := j.mergeLanes(ctx, groupByLane(listed), groupByLane(stored.Worktrees))
 	slices.SortFunc(trees, func(a, b record.Worktree) int { return cmp.Compare(a.RecordID, b.RecordID) })
@@ -47,8 +48,8 @@ func (j *job) inventory(ctx context.Context, plainName string) error {
 	digests := record.Digests{}
 	digests.AddRows(stored)
 	return j.withStore(ctx, func(store.Checkpoint) error {
-		return j.apply(ctx, change{
-			from: from, stored: digests, derived: slices.Values([]record.Set{{Worktrees: trees}}), resumeState: func() string { return "" },
+		return j.apply(ctx, pendingWrite{
+			from: from, storedDigests: digests, derived: slices.Values([]record.Set{{Worktrees: trees}}), resumeState: func() string { return "" },
 			next: store.Advance{
 				Stamp: record.Stamp{Commit: record.Fingerprint(trees)}, Generation: new(from.Generation + 1),
 				Register: register, Writer: store.Writer{Workstation: j.Workstation, Version: j.Version},
@@ -57,40 +58,41 @@ func (j *job) inventory(ctx context.Context, plainName string) error {
 	})
 }
 
-// chooseInventory keeps two people whose workstations have one name from removing each other's trees. It is given the checkpoint
-// of the source with the plain name, which is the first's, and returns that of the source that it has made the job's.
+// chooseInventory sets the job's source, and returns that source's checkpoint. It keeps two people whose workstations
+// share a name from removing each other's worktrees: the first to sync keeps the plain name, whose checkpoint is plain,
+// and the other gets a name that includes their register.
 func (j *job) chooseInventory(ctx context.Context, plain store.Checkpoint, register string) (store.Checkpoint, error) {
-	own := inventoryOf(j.Source, register)
-	if register == "" { // with no workspace, only this machine's own record can tell
-		own = j.lastWritten
+	ourName := qualifiedInventoryName(j.Source, register)
+	if register == "" { // With no workspace, only this machine's journal can tell which inventory it writes.
+		ourName = j.lastWrittenSource
 	}
-	if own == j.Source {
+	if ourName == j.Source {
 		return plain, nil
 	}
-	var apart store.Checkpoint
+	var qualified store.Checkpoint
 	var err error
-	if strings.HasPrefix(own, j.Source+"@") {
-		apart, err = j.store.Checkpoint(ctx, own)
+	if strings.HasPrefix(ourName, j.Source+"@") {
+		qualified, err = j.store.Checkpoint(ctx, ourName)
 	}
-	isFree := plain.Register == "" || plain.Register == register
-	if err == nil && !isFree && !apart.Indexed {
-		isFree, err = j.isOneRegister(ctx, plain.Register, register)
+	mayUsePlain := plain.Register == "" || plain.Register == register
+	if err == nil && !mayUsePlain && !qualified.Indexed {
+		mayUsePlain, err = j.isSameRegister(ctx, plain.Register, register)
 	}
 	switch {
 	case err != nil:
-		return apart, err
-	case !apart.Indexed && isFree:
+		return qualified, err
+	case !qualified.Indexed && mayUsePlain:
 		return plain, nil
-	case !apart.Indexed && register == "":
+	case !qualified.Indexed && register == "":
 		return plain, fault.Refused.Errorf("%s belongs to %s, and with no workspace this may be another person's workstation of that name; "+
 			"name your register's checkout with --workspace", j.Source, plain.Register)
 	}
-	j.Source = own
-	return apart, nil
+	j.Source = ourName
+	return qualified, nil
 }
 
-// isOneRegister reports whether two names are one register's, from before and after a move.
-func (j *job) isOneRegister(ctx context.Context, a, b string) (bool, error) {
+// isSameRegister reports whether two names belong to the same register, from before and after it was moved.
+func (j *job) isSameRegister(ctx context.Context, a, b string) (bool, error) {
 	sources, err := j.store.Sources(ctx)
 	if err != nil {
 		return false, err
@@ -99,15 +101,18 @@ func (j *job) isOneRegister(ctx context.Context, a, b string) (bool, error) {
 	return successors.Of(a) == successors.Of(b), err
 }
 
-// inventoryOf names the inventory of a register that was not the first to have a workstation's name.
-func inventoryOf(plainName, register string) string {
+// qualifiedInventoryName returns the source name for an inventory whose plain name was taken by another register's
+// workstation.
+func qualifiedInventoryName(plainName, register string) string {
 	return record.ID(plainName + "@" + strings.TrimPrefix(register, record.RegisterSource))
 }
 
 // laneTrees is one lane's part of an inventory.
 type laneTrees struct {
-	trees      []record.Worktree
-	marker     *record.Worktree
+	trees []record.Worktree
+	// unreadMarker is the row which says that the toolkit could not read the lane, or is nil.
+	unreadMarker *record.Worktree
+	// generation is the highest generation among the lane's worktrees.
 	generation int64
 }
 
@@ -116,7 +121,7 @@ func groupByLane(rows []record.Worktree) map[string]laneTrees {
 	for _, row := range rows {
 		lane := lanes[record.Value(row.Lane)]
 		if _, unread := row.Unread(); unread {
-			lane.marker = &row
+			lane.unreadMarker = &row
 		} else {
 			lane.trees, lane.generation = append(lane.trees, row), max(lane.generation, record.Value(row.Generation))
 		}
@@ -125,21 +130,22 @@ func groupByLane(rows []record.Worktree) map[string]laneTrees {
 	return lanes
 }
 
-// mergeLanes decides, lane by lane, whether the listed rows or the stored ones stand.
+// mergeLanes returns the inventory's new rows. The listed rows replace the stored rows, lane by lane, unless the lane
+// could not be read or its generation went back. A reconcile accepts a lower generation.
 func (j *job) mergeLanes(ctx context.Context, listed, stored map[string]laneTrees) (rows []record.Worktree) {
 	j.askVanishedLanes(ctx, listed, stored)
 	for _, name := range slices.Sorted(maps.Keys(listed)) {
 		now, before := listed[name], stored[name]
 		switch {
-		case now.marker != nil:
-			why, _ := now.marker.Unread()
+		case now.unreadMarker != nil:
+			why, _ := now.unreadMarker.Unread()
 			j.notef("lane %s is unread (%s); its rows are kept as they are", name, why)
 			for _, kept := range before.trees {
 				if !slices.ContainsFunc(now.trees, func(tree record.Worktree) bool { return tree.RecordID == kept.RecordID }) {
 					rows = append(rows, kept)
 				}
 			}
-			rows = append(rows, *now.marker)
+			rows = append(rows, *now.unreadMarker)
 		case now.generation >= before.generation:
 		case j.Verify:
 			j.notef("lane %s: generation went back from %d to %d", name, before.generation, now.generation)
@@ -153,29 +159,29 @@ func (j *job) mergeLanes(ctx context.Context, listed, stored map[string]laneTree
 	return rows
 }
 
-// askVanishedLanes adds to listed the lanes that had trees and now list none,
-// each with the generation that lane-state gives, or as unread.
+// askVanishedLanes adds to listed each lane that had worktrees and now has none. The lane gets the generation that the
+// toolkit's lane-state command gives, or is marked as unread if that command fails.
 func (j *job) askVanishedLanes(ctx context.Context, listed, stored map[string]laneTrees) {
-	var hung error
+	var timeoutErr error
 	for name, before := range stored {
 		if _, ok := listed[name]; ok || len(before.trees) == 0 || name == "" {
 			continue
 		}
 		var lane laneTrees
-		err := hung // one timeout is enough to wait for
-		if hung == nil {
+		err := timeoutErr // After one timeout, the toolkit is not asked again.
+		if timeoutErr == nil {
 			lane.generation, err = j.Helper.Generation(ctx, name)
 		}
 		if errors.Is(err, deadline.ErrPassed) {
-			hung = err
+			timeoutErr = err
 		}
 		if err != nil {
-			lane.marker = new(record.UnreadMarker(record.Value(before.trees[0].Workstation), name, err.Error()))
+			lane.unreadMarker = new(record.UnreadMarker(record.Value(before.trees[0].Workstation), name, err.Error()))
 		}
 		listed[name] = lane
 	}
 }
 
 func (j *job) notef(format string, args ...any) {
-	j.pass.Notes = append(j.pass.Notes, fmt.Sprintf(format, args...))
+	j.passOutcome.Notes = append(j.passOutcome.Notes, fmt.Sprintf(format, args...))
 }

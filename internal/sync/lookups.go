@@ -18,29 +18,36 @@ import (
 )
 
 const (
-	parallelCalls = 8
-	// grace is how long rows wait for an owner. A helper that answers within it makes no owner flicker through unknown.
-	grace = 1500 * time.Millisecond
-	// After this many timeouts in a row the toolkit is taken to be hung, and the rest are left for the next sync.
-	hopeless = 2 * parallelCalls
+	// maxOwnerCalls is how many calls to the toolkit may run at once.
+	maxOwnerCalls = 8
+	// ownerGracePeriod is how long a write waits for the toolkit to name an owner. If the toolkit answers in that time,
+	// the owner is never stored as unknown in between.
+	ownerGracePeriod = 1500 * time.Millisecond
+	// maxTimeoutsInARow is the number of timeouts after which the toolkit is taken to be hung. The remaining lanes are
+	// left for the next sync.
+	maxTimeoutsInARow = 2 * maxOwnerCalls
 )
 
-// question is one call to the toolkit, about a lane as its rows were when it was asked.
-type question struct {
-	lane, rows string
-	asked      time.Time
+// ownerQuestion is one call to the toolkit that asks who owns a lane.
+type ownerQuestion struct {
+	// rowText is the text of the lane's table rows when the question was asked.
+	lane, rowText string
+	askedAt       time.Time
 
-	done  chan struct{} // closed once owner and err are set
+	done  chan struct{} // done is closed once owner and err are set.
 	owner string
 	err   error
 
-	// confirmed means that the ref was read after the answer came, so that comparing rows shows whether it holds.
+	// confirmed means that the branch's tip was read after the answer came. The answer then holds if the lane's rows at
+	// that tip equal rowText.
 	confirmed bool
-	settled   bool // written, or of no more use
-	keptOwner bool // it timed out, and the stored owner stayed
+	// settled means that the answer has been written, or is of no more use.
+	settled bool
+	// keptOwner means that the call timed out, and the stored owner was kept.
+	keptOwner bool
 }
 
-func (q *question) answered() bool {
+func (q *ownerQuestion) answered() bool {
 	select {
 	case <-q.done:
 		return true
@@ -49,28 +56,31 @@ func (q *question) answered() bool {
 	}
 }
 
-// ownerLookups asks the toolkit in the background, across the passes of one run. Only that run's goroutine uses it.
+// ownerLookups asks the toolkit about owners in the background, across the passes of one run. Only that run's goroutine
+// may call its methods.
 type ownerLookups struct {
-	helper    helper.Helper
-	questions map[string]*question // the latest for each lane
-	// call asks one question, when a slot is free.
-	call  func(*question)
+	helper helper.Helper
+	// questions maps each lane to the latest question about it.
+	questions map[string]*ownerQuestion
+	// call puts one question to the toolkit, waiting first if too many calls are running.
+	call  func(*ownerQuestion)
 	calls sync.WaitGroup
 	stop  context.CancelFunc
 
+	// keptWithoutHelper counts the stored owners that a reconcile could not verify because the toolkit is missing.
 	keptWithoutHelper int
 }
 
 func newOwnerLookups(ctx context.Context, h helper.Helper, ws workspace.Workspace) *ownerLookups {
 	ctx, stop := context.WithCancel(ctx)
-	slots := make(chan struct{}, parallelCalls)
+	slots := make(chan struct{}, maxOwnerCalls)
 	var timeouts atomic.Int32
-	call := func(q *question) {
+	call := func(q *ownerQuestion) {
 		defer close(q.done)
 		slots <- struct{}{}
 		defer func() { <-slots }()
-		if timeouts.Load() >= hopeless {
-			q.err = fmt.Errorf("the toolkit timed out %d times in a row, giving %w, so it was not asked about every lane", hopeless, deadline.ErrPassed)
+		if timeouts.Load() >= maxTimeoutsInARow {
+			q.err = fmt.Errorf("the toolkit timed out %d times in a row, giving %w, so it was not asked about every lane", maxTimeoutsInARow, deadline.ErrPassed)
 			return
 		}
 		q.owner, q.err = h.Owner(ctx, ws.Root, ws.Branch, q.lane)
@@ -80,25 +90,25 @@ func newOwnerLookups(ctx context.Context, h helper.Helper, ws workspace.Workspac
 			timeouts.Store(0)
 		}
 	}
-	return &ownerLookups{helper: h, questions: map[string]*question{}, call: call, stop: stop}
+	return &ownerLookups{helper: h, questions: map[string]*ownerQuestion{}, call: call, stop: stop}
 }
 
-// close ends the calls that are still running, and leaves no helper behind.
+// close cancels the calls that are still running, and waits so that no toolkit process is left behind.
 func (l *ownerLookups) close() {
 	l.stop()
 	l.calls.Wait()
 }
 
-func (l *ownerLookups) start(due []*question) {
-	// In no fixed order, or lanes that hang would starve the same others in every sync.
+func (l *ownerLookups) startCalls(due []*ownerQuestion) {
+	// The order is random, or lanes whose calls hang would starve the same other lanes in every sync.
 	rand.Shuffle(len(due), func(i, j int) { due[i], due[j] = due[j], due[i] })
 	for _, q := range due {
 		l.calls.Go(func() { l.call(q) })
 	}
 }
 
-func (l *ownerLookups) where(test func(*question) bool) []*question {
-	var found []*question
+func (l *ownerLookups) questionsWhere(test func(*ownerQuestion) bool) []*ownerQuestion {
+	var found []*ownerQuestion
 	for _, q := range l.questions {
 		if test(q) {
 			found = append(found, q)
@@ -107,44 +117,46 @@ func (l *ownerLookups) where(test func(*question) bool) []*question {
 	return found
 }
 
-func (l *ownerLookups) unanswered() []*question {
-	return l.where(func(q *question) bool { return !q.answered() })
+func (l *ownerLookups) unanswered() []*ownerQuestion {
+	return l.questionsWhere(func(q *ownerQuestion) bool { return !q.answered() })
 }
 
-func (l *ownerLookups) unconfirmed() []*question {
-	return l.where(func(q *question) bool { return q.answered() && !q.confirmed })
+// unconfirmed returns the questions that were answered after the branch's tip was last read.
+func (l *ownerLookups) unconfirmed() []*ownerQuestion {
+	return l.questionsWhere(func(q *ownerQuestion) bool { return q.answered() && !q.confirmed })
 }
 
-func (l *ownerLookups) outstanding() bool {
-	return len(l.where(func(q *question) bool { return !q.settled })) > 0
+func (l *ownerLookups) hasUnsettled() bool {
+	return len(l.questionsWhere(func(q *ownerQuestion) bool { return !q.settled })) > 0
 }
 
-// confirmAnswers is called just before the ref is read.
-func (l *ownerLookups) confirmAnswers() { confirm(l.unconfirmed()) }
+// confirmAnswers marks every answer so far as confirmed. Call it just before reading the branch's tip.
+func (l *ownerLookups) confirmAnswers() { markConfirmed(l.unconfirmed()) }
 
-func confirm(questions []*question) {
+func markConfirmed(questions []*ownerQuestion) {
 	for _, q := range questions {
 		q.confirmed = true
 	}
 }
 
-func settle(questions []*question) {
+func markSettled(questions []*ownerQuestion) {
 	for _, q := range questions {
 		q.settled = true
 	}
 }
 
-// forgetFailures has the next pass ask again about the owners that are still unknown, as a new sync would.
+// forgetFailures makes the next pass ask again about the owners that are still unknown, as a new sync would.
 func (l *ownerLookups) forgetFailures() {
-	maps.DeleteFunc(l.questions, func(_ string, q *question) bool { return q.settled && q.err != nil && !q.keptOwner })
+	maps.DeleteFunc(l.questions, func(_ string, q *ownerQuestion) bool { return q.settled && q.err != nil && !q.keptOwner })
 }
 
-// waitBriefly waits until each question is answered or has had its grace. A dry run has no later pass, so it waits for all.
+// waitBriefly waits until each question is answered or its grace period is over. With forAll it waits for every answer,
+// which a dry run needs because it has no later pass.
 func (l *ownerLookups) waitBriefly(ctx context.Context, forAll bool) error {
 	for _, q := range l.unanswered() {
 		var graceOver <-chan time.Time
 		if !forAll {
-			graceOver = time.After(time.Until(q.asked.Add(grace)))
+			graceOver = time.After(time.Until(q.askedAt.Add(ownerGracePeriod)))
 		}
 		select {
 		case <-q.done:
@@ -155,36 +167,38 @@ func (l *ownerLookups) waitBriefly(ctx context.Context, forAll bool) error {
 	return context.Cause(ctx)
 }
 
-// waitForNews returns when another pass is due: all are answered, some have been for a while, or there was a nudge.
-func (l *ownerLookups) waitForNews(ctx context.Context, nudged chan struct{}) error {
-	const poll, batch = 25 * time.Millisecond, 2 * time.Second
+// waitForNextPass returns when another pass is due: when every question is answered, when a nudge arrives, or when it
+// has waited for batchDelay and has an answer to write.
+func (l *ownerLookups) waitForNextPass(ctx context.Context, nudged chan struct{}) error {
+	const pollInterval, batchDelay = 25 * time.Millisecond, 2 * time.Second
 	started := time.Now()
 	for ctx.Err() == nil && len(nudged) == 0 && len(l.unanswered()) > 0 {
-		if time.Since(started) > batch && len(l.where(func(q *question) bool { return q.answered() && !q.settled })) > 0 {
+		if time.Since(started) > batchDelay && len(l.questionsWhere(func(q *ownerQuestion) bool { return q.answered() && !q.settled })) > 0 {
 			break
 		}
-		time.Sleep(poll)
+		time.Sleep(pollInterval)
 	}
 	return context.Cause(ctx)
 }
 
-// trouble explains the first lane that the toolkit did not answer for.
-func (l *ownerLookups) trouble() string {
-	failed := l.where(func(q *question) bool { return q.answered() && q.err != nil })
+// firstFailure returns the error of the first lane, by name, whose call failed. It returns the empty string if no call
+// failed.
+func (l *ownerLookups) firstFailure() string {
+	failed := l.questionsWhere(func(q *ownerQuestion) bool { return q.answered() && q.err != nil })
 	if len(failed) == 0 {
 		return ""
 	}
-	return slices.MinFunc(failed, func(a, b *question) int { return cmp.Compare(a.lane, b.lane) }).err.Error()
+	return slices.MinFunc(failed, func(a, b *ownerQuestion) int { return cmp.Compare(a.lane, b.lane) }).err.Error()
 }
 
-// warnings tell of the owners that a reconcile kept without being able to verify them.
+// warnings returns a warning if any stored owners were kept without being verified.
 func (l *ownerLookups) warnings() []string {
-	const kept = "warning: %d known owner(s) were kept unverified: %v"
+	const format = "warning: %d known owner(s) were kept unverified: %v"
 	if l.keptWithoutHelper > 0 {
-		return []string{fmt.Sprintf(kept, l.keptWithoutHelper, l.helper.WhyMissing())}
+		return []string{fmt.Sprintf(format, l.keptWithoutHelper, l.helper.WhyMissing())}
 	}
-	if silent := l.where(func(q *question) bool { return q.keptOwner }); len(silent) > 0 {
-		return []string{fmt.Sprintf(kept, len(silent), silent[0].err)}
+	if timedOut := l.questionsWhere(func(q *ownerQuestion) bool { return q.keptOwner }); len(timedOut) > 0 {
+		return []string{fmt.Sprintf(format, len(timedOut), timedOut[0].err)}
 	}
 	return nil
 }

@@ -6,23 +6,26 @@ import (
 	"lanes-index/internal/record"
 )
 
-// Outcome is how a run ended that did not fail.
+// Outcome is the result of a run that did not fail.
 type Outcome struct {
 	Source, Store string
-	Commit        string // registers only
+	Commit        string // Commit is empty for an inventory.
 	Workstation   string
 	Wrote         bool
-	// Declined explains why a checkout was not allowed to move the index.
+	// Declined says why the checkout was not allowed to move the index. It is empty if the checkout was allowed to.
 	Declined string
-	// Uncompared means that its clone lacks the indexed commit, so that nothing says whether the index is current.
+	// Uncompared means that the clone lacks the indexed commit, so it is not known whether the index is current.
 	Uncompared bool
 	// AmongOthers means that the store has other registers too.
 	AmongOthers bool
 	Counts      map[record.Table]record.Counts
-	Repairs     []string // of the schema
-	Notes       []string // part of the answer
-	Warnings    []string
-	// OwnerTrouble is why some owners stayed unknown. It is for status, since every sync would repeat it.
+	// Repairs lists the repairs to the schema that were made, or that a dry run would make.
+	Repairs []string
+	// Notes holds remarks that are printed as part of the result, and not as warnings.
+	Notes    []string
+	Warnings []string
+	// OwnerTrouble says why some owners stayed unknown. Only the status command shows it, because every sync would
+	// repeat the same warning.
 	OwnerTrouble string
 }
 
@@ -36,7 +39,7 @@ func (o Outcome) Total() (total record.Counts) {
 	return total
 }
 
-// Subject names the source, its commit and the store.
+// Subject returns a heading that names the source, its commit and the store.
 func (o Outcome) Subject() string {
 	if o.Commit == "" {
 		return fmt.Sprintf("%s (%s)", o.Source, o.Store)
@@ -44,7 +47,7 @@ func (o Outcome) Subject() string {
 	return fmt.Sprintf("%s at register@%s (%s)", o.Source, record.ShortSHA(o.Commit), o.Store)
 }
 
-// Summary says what a sync did.
+// Summary returns one line that says what the sync did.
 func (o Outcome) Summary() string {
 	switch total := o.Total(); {
 	case o.Declined != "":
@@ -57,10 +60,10 @@ func (o Outcome) Summary() string {
 	return "the index is at the tip; nothing to write"
 }
 
-// add takes in a later pass of the same run.
-func (o *Outcome) add(later Outcome) {
+// addPass merges the outcome of a later pass of the same run into o.
+func (o *Outcome) addPass(later Outcome) {
 	if later.Declined != "" && o.Wrote {
-		return // what this run wrote is still the news
+		return // The earlier write matters more than a later pass being declined.
 	}
 	o.Source, o.Commit, o.Declined, o.Wrote = later.Source, later.Commit, later.Declined, o.Wrote || later.Wrote
 	o.Uncompared, o.AmongOthers = later.Uncompared, later.AmongOthers

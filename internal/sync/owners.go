@@ -12,22 +12,23 @@ import (
 	"lanes-index/internal/register"
 )
 
-// ownersOfPass is what one pass knows of its lanes' owners.
+// ownersOfPass holds what one pass of a sync knows about who owns each lane.
 type ownersOfPass struct {
 	lookups *ownerLookups
-	rows    map[string]string // the text of each folded lane's rows
-	// known has the stored owners that still hold, since their lanes' rows are unchanged.
+	// rowText maps each folded lane name to the text of the lane's table rows.
+	rowText map[string]string
+	// known maps a lane to its stored owner, if that owner still holds because the lane's rows are unchanged.
 	known map[string]string
 }
 
-// ask puts a question for each lane whose owner is not known or, with all, for every lane.
+// ask starts a call to the toolkit for each lane whose owner is not known or, with all, for every lane.
 func (l *ownerLookups) ask(lanes, stored []record.Lane, all bool) ownersOfPass {
 	owners := ownersOfPass{l, rowTexts(lanes), make(map[string]string, len(stored))}
 	before := rowTexts(stored)
 	for _, lane := range stored {
 		name, owner := record.Value(lane.Lane), record.Value(lane.Owner)
 		key := register.Fold(name)
-		if rows, stays := owners.rows[key]; stays && rows == before[key] && owner != "" && owner != record.UnknownOwner {
+		if rows, stays := owners.rowText[key]; stays && rows == before[key] && owner != "" && owner != record.UnknownOwner {
 			owners.known[name] = owner
 		}
 	}
@@ -37,33 +38,34 @@ func (l *ownerLookups) ask(lanes, stored []record.Lane, all bool) ownersOfPass {
 		}
 		return owners
 	}
-	var due []*question
+	var due []*ownerQuestion
 	for _, lane := range lanes {
 		name := *lane.Lane
-		rows, earlier := owners.rows[register.Fold(name)], l.questions[name]
-		// A lane never has two calls at once. If its rows change under one, it is asked about again afterwards.
-		outdated := earlier != nil && earlier.rows != rows && earlier.confirmed
+		rows, earlier := owners.rowText[register.Fold(name)], l.questions[name]
+		// A lane never has two calls at once. If its rows change during a call, it is asked about again after that
+		// call.
+		outdated := earlier != nil && earlier.rowText != rows && earlier.confirmed
 		if outdated || earlier == nil && (all || owners.known[name] == "") {
-			l.questions[name] = &question{lane: name, rows: rows, asked: time.Now(), done: make(chan struct{})}
+			l.questions[name] = &ownerQuestion{lane: name, rowText: rows, askedAt: time.Now(), done: make(chan struct{})}
 			due = append(due, l.questions[name])
 		}
 	}
-	l.start(due)
+	l.startCalls(due)
 	return owners
 }
 
-// fill sets each lane's owner. It returns the questions that need no further pass once these lanes are written.
-func (o ownersOfPass) fill(lanes []record.Lane) (finished []*question) {
-	again := map[*question]bool{}
+// setOwners sets each lane's owner. It returns the questions that need no further pass once these lanes are written.
+func (o ownersOfPass) setOwners(lanes []record.Lane) (finished []*ownerQuestion) {
+	mustAskAgain := map[*ownerQuestion]bool{}
 	for i, lane := range lanes {
 		owner := cmp.Or(o.known[*lane.Lane], record.UnknownOwner)
 		switch q := o.lookups.questions[*lane.Lane]; {
 		case q == nil || !q.confirmed:
-		case q.rows != o.rows[register.Fold(*lane.Lane)]:
-			again[q] = true
+		case q.rowText != o.rowText[register.Fold(*lane.Lane)]:
+			mustAskAgain[q] = true
 		case q.err == nil:
 			owner = q.owner
-		case errors.Is(q.err, deadline.ErrPassed): // silence is no reason to forget an owner
+		case errors.Is(q.err, deadline.ErrPassed): // A timeout is no reason to forget an owner.
 			q.keptOwner = owner != record.UnknownOwner
 		default:
 			owner = record.UnknownOwner
@@ -71,14 +73,15 @@ func (o ownersOfPass) fill(lanes []record.Lane) (finished []*question) {
 		lanes[i].Owner = &owner
 	}
 	for _, q := range o.lookups.questions {
-		if q.confirmed && !again[q] {
+		if q.confirmed && !mustAskAgain[q] {
 			finished = append(finished, q)
 		}
 	}
 	return finished
 }
 
-// rowTexts joins each folded lane's rows, sorted, since moving a row does not change its owner.
+// rowTexts maps each folded lane name to the joined text of the lane's table rows. The rows are sorted, because moving
+// a row does not change the lane's owner.
 func rowTexts(lanes []record.Lane) map[string]string {
 	rows := make(map[string][]string, len(lanes))
 	for _, lane := range lanes {
@@ -86,9 +89,9 @@ func rowTexts(lanes []record.Lane) map[string]string {
 		rows[key] = append(rows[key], record.Value(lane.RowText))
 	}
 	texts := make(map[string]string, len(rows))
-	for key, own := range rows {
-		slices.Sort(own)
-		texts[key] = strings.Join(own, "\n")
+	for key, laneRows := range rows {
+		slices.Sort(laneRows)
+		texts[key] = strings.Join(laneRows, "\n")
 	}
 	return texts
 }

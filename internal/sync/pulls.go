@@ -19,26 +19,29 @@ import (
 	"lanes-index/internal/register"
 )
 
-const parallelLookUps = 4
+// maxGitHubCalls is how many calls to gh may run at once, and also how many timeouts in a row end the lookups.
+const maxGitHubCalls = 4
 
-// lookUp is one branch of one repository, and every tree that is on it.
-type lookUp struct {
+// branchLookup is one branch whose pull request is to be looked up, with every worktree that is on the branch.
+type branchLookup struct {
 	repo, branch string
 	trees        []*record.Worktree
 }
 
-// setPullRequests is best effort: when gh cannot say, what was known of the same branch stays.
+// setPullRequests fills in the pull request of each listed worktree. If gh cannot answer, a worktree that is still on
+// the same branch keeps its stored pull request.
 func (j *job) setPullRequests(ctx context.Context, listed, stored []record.Worktree) {
 	due := carryOverPullRequests(listed, stored, j.Verify)
 	if j.NoGitHub || !helper.HasGitHubCLI() {
 		return
 	}
-	if err := askGitHub(ctx, lookUpsFor(ctx, due)); err != nil {
-		j.pass.Warnings = append(j.pass.Warnings, fmt.Sprintf("some pull requests were not refreshed: gh: %v; see `gh auth status`", err))
+	if err := askGitHub(ctx, branchLookupsFor(ctx, due)); err != nil {
+		j.passOutcome.Warnings = append(j.passOutcome.Warnings, fmt.Sprintf("some pull requests were not refreshed: gh: %v; see `gh auth status`", err))
 	}
 }
 
-// carryOverPullRequests returns the trees whose pull requests may have changed.
+// carryOverPullRequests copies the stored pull request to each listed worktree that is still on the same branch. It
+// returns the worktrees whose pull requests may have changed or, with all, every worktree on a branch.
 func carryOverPullRequests(listed, stored []record.Worktree, all bool) (due []*record.Worktree) {
 	known := make(map[string]record.Worktree, len(stored))
 	for _, tree := range stored {
@@ -64,22 +67,23 @@ func carryOverPullRequests(listed, stored []record.Worktree, all bool) (due []*r
 
 func onRealBranch(tree *record.Worktree) bool {
 	branch := record.Value(tree.Branch)
-	// No ref holds a space, which rules out "detached <sha>" and the marker of an unread lane.
+	// A branch name cannot contain a space, which rules out "detached <sha>" and the marker of an unread lane.
 	return record.Value(tree.Path) != "" && !strings.Contains(branch, " ") && !strings.HasPrefix(branch, "-") &&
 		!slices.Contains([]string{"", "HEAD", "detached"}, branch)
 }
 
-// lookUpsFor lists each branch once. Those with no known pull request come first, in no
-// fixed order, so that a run which is cut short does not leave out the same ones every time.
-func lookUpsFor(ctx context.Context, trees []*record.Worktree) []*lookUp {
+// branchLookupsFor returns one lookup for each GitHub branch that the worktrees are on. Branches with no known pull
+// request come first. The order is otherwise random, so that a run which is cut short does not miss the same branches
+// every time.
+func branchLookupsFor(ctx context.Context, trees []*record.Worktree) []*branchLookup {
 	rand.Shuffle(len(trees), func(i, j int) { trees[i], trees[j] = trees[j], trees[i] })
 	slices.SortStableFunc(trees, func(a, b *record.Worktree) int {
 		return cmp.Compare(record.Flag(a.PRNumber != nil), record.Flag(b.PRNumber != nil))
 	})
-	var lookUps []*lookUp
-	byBranch := map[[2]string]*lookUp{}
+	var lookups []*branchLookup
+	byBranch := map[[2]string]*branchLookup{}
 	for _, tree := range trees {
-		url, configured, _ := git.Repo(*tree.Path).OriginURL(ctx) // the tree may be gone
+		url, configured, _ := git.Repo(*tree.Path).OriginURL(ctx) // The worktree may have been deleted.
 		repo, onGitHub := git.RepositoryName(configured)
 		if !onGitHub {
 			repo, onGitHub = git.RepositoryName(url)
@@ -89,45 +93,49 @@ func lookUpsFor(ctx context.Context, trees []*record.Worktree) []*lookUp {
 		}
 		key := [2]string{register.Fold(repo), *tree.Branch}
 		if byBranch[key] == nil {
-			byBranch[key] = &lookUp{repo: repo, branch: *tree.Branch}
-			lookUps = append(lookUps, byBranch[key])
+			byBranch[key] = &branchLookup{repo: repo, branch: *tree.Branch}
+			lookups = append(lookups, byBranch[key])
 		}
 		byBranch[key].trees = append(byBranch[key].trees, tree)
 	}
-	return lookUps
+	return lookups
 }
 
-// askGitHub stops at the first rate-limit error, and once gh has hung several times in a row.
-func askGitHub(ctx context.Context, lookUps []*lookUp) error {
-	var limited atomic.Bool
+// askGitHub looks up each branch's pull request with gh, and returns the first error. It stops at a rate-limit error,
+// or once gh has timed out several times in a row.
+func askGitHub(ctx context.Context, lookups []*branchLookup) error {
+	var rateLimited atomic.Bool
 	var timeouts atomic.Int32
 	var calls errgroup.Group
-	calls.SetLimit(parallelLookUps)
-	for i, l := range lookUps {
+	calls.SetLimit(maxGitHubCalls)
+	for i, lookup := range lookups {
 		calls.Go(func() error {
-			if limited.Load() || timeouts.Load() >= parallelLookUps {
+			if rateLimited.Load() || timeouts.Load() >= maxGitHubCalls {
 				return nil
 			}
-			found, err := helper.FindPullRequest(ctx, l.repo, l.branch)
+			found, err := helper.FindPullRequest(ctx, lookup.repo, lookup.branch)
 			switch {
 			case errors.Is(err, helper.ErrRateLimit):
-				limited.Store(true)
+				rateLimited.Store(true)
 			case errors.Is(err, deadline.ErrPassed):
 				timeouts.Add(1)
 			case err == nil:
 				timeouts.Store(0)
-				l.set(found)
+				lookup.setPullRequest(found)
 			}
 			return err
 		})
 		if i == 0 {
-			_ = calls.Wait() // alone, so that a limit that is already reached costs one call; the group keeps the error
+			// The first call runs alone, so that a rate limit that is already reached costs only one call. The group
+			// keeps the error for the final Wait.
+			_ = calls.Wait()
 		}
 	}
 	return calls.Wait()
 }
 
-func (l *lookUp) set(found helper.PullRequest) {
+// setPullRequest records a pull request on every worktree of the branch. A number of 0 means that the branch has none.
+func (l *branchLookup) setPullRequest(found helper.PullRequest) {
 	for _, tree := range l.trees {
 		tree.PRNumber, tree.PRState = nil, nil
 		if found.Number != 0 {

@@ -12,11 +12,13 @@ import (
 	"lanes-index/internal/workspace"
 )
 
-// errRefMoved means that the toolkit's new answers cannot be used until the rows that they are about have been read again.
+// errRefMoved means that the register's branch moved while the toolkit was asked about owners. The toolkit's new
+// answers cannot be used until the lanes' rows have been read again.
 var errRefMoved = errors.New("the landed branch moved")
 
-// register makes passes until the rows are in, and every owner that the toolkit gives. A quick one needs one pass.
-func (j *job) register(ctx context.Context, outcome *Outcome) error {
+// syncRegister makes passes until the register's rows are written, along with every owner that the toolkit gives. If
+// the toolkit answers quickly, one pass is enough.
+func (j *job) syncRegister(ctx context.Context, outcome *Outcome) error {
 	lookups := newOwnerLookups(ctx, j.Helper, j.Workspace)
 	defer lookups.close()
 	for {
@@ -25,7 +27,7 @@ func (j *job) register(ctx context.Context, outcome *Outcome) error {
 			lookups.forgetFailures()
 		default:
 		}
-		err := j.retrying(outcome, func() error {
+		err := j.runWithRetries(outcome, func() error {
 			err := j.registerPass(ctx, lookups, true)
 			if errors.Is(err, errRefMoved) {
 				err = j.registerPass(ctx, lookups, false)
@@ -35,47 +37,49 @@ func (j *job) register(ctx context.Context, outcome *Outcome) error {
 		if err != nil {
 			return err
 		}
-		if j.pass.Declined != "" || !lookups.outstanding() {
-			outcome.OwnerTrouble = lookups.trouble()
+		if j.passOutcome.Declined != "" || !lookups.hasUnsettled() {
+			outcome.OwnerTrouble = lookups.firstFailure()
 			outcome.Warnings = append(outcome.Warnings, lookups.warnings()...)
 			return nil
 		}
-		j.Verify, j.Reset = false, false // the rows are verified, and only owners are to follow
-		j.step("waiting for the toolkit")
-		if err := lookups.waitForNews(ctx, j.nudged); err != nil {
+		j.Verify, j.Reset = false, false // The rows are verified, so later passes only add owners.
+		j.startStep("waiting for the toolkit")
+		if err := lookups.waitForNextPass(ctx, j.nudged); err != nil {
 			return err
 		}
 	}
 }
 
+// registerPass reads the register at the tip of its branch, and writes what has changed. It returns errRefMoved only if
+// mayStartAgain is set.
 func (j *job) registerPass(ctx context.Context, lookups *ownerLookups, mayStartAgain bool) error {
-	// Git starts up while the store opens.
+	// Git is started first, so that it starts up while the store opens.
 	objects, err := j.Workspace.Repo().Objects(ctx)
 	if err != nil {
 		return err
 	}
 	defer objects.Close()
 	return j.withStore(ctx, func(from store.Checkpoint) error {
-		j.step("reading the register")
+		j.startStep("reading the register")
 		lookups.confirmAnswers()
 		tip, err := objects.Tip(j.Workspace.Branch)
 		if err != nil {
 			return err
 		}
-		j.pass.Commit = tip.ID
-		j.pass.AmongOthers = j.isAmongOthers(from.Commit, from.Ancestors)
-		if err := j.checkForward(ctx, tip, from); err != nil || j.pass.Declined != "" {
+		j.passOutcome.Commit = tip.ID
+		j.passOutcome.AmongOthers = j.isAmongOthers(from.Commit, from.Ancestors)
+		if err := j.checkMovesForward(ctx, tip, from); err != nil || j.passOutcome.Declined != "" {
 			return err
 		}
 		j.ancestors, err = j.findAncestors(ctx, objects, tip, from)
 		if err != nil {
 			return err
 		}
-		j.pass.AmongOthers = j.isAmongOthers(tip.ID, j.ancestors)
+		j.passOutcome.AmongOthers = j.isAmongOthers(tip.ID, j.ancestors)
 		base := delta.Baseline{Stored: j.store.Records(j.Source), Toolkit: workspace.ReadAliases(j.ToolkitAliases)}
 		if from.Current && !j.Verify {
 			base.ResumeState = from.ResumeState
-			ownersDue := lookups.outstanding() || from.UnknownOwners > 0 && j.Helper != ""
+			ownersDue := lookups.hasUnsettled() || from.UnknownOwners > 0 && j.Helper != ""
 			base.EveryLane = ownersDue
 			if from.Commit == tip.ID && from.Ancestors == j.ancestors && !ownersDue && !delta.NeedsRereading(from.ResumeState, base.Toolkit) {
 				return nil
@@ -93,63 +97,68 @@ func (j *job) registerPass(ctx context.Context, lookups *ownerLookups, mayStartA
 	})
 }
 
+// writeDelta asks the toolkit for the lanes' owners, waits briefly for the answers, and writes the rows that differ.
 func (j *job) writeDelta(ctx context.Context, from store.Checkpoint, changed *delta.Delta, lookups *ownerLookups, mayStartAgain bool) error {
 	storedLanes, err := j.storedLanes(ctx, changed)
 	if err != nil {
 		return err
 	}
-	workstation := j.askWorkstation(ctx, changed.Scope.Everything)
+	awaitWorkstation := j.askWorkstation(ctx, changed.Scope.Everything)
 	owners := lookups.ask(changed.Lanes, storedLanes, j.Verify)
-	j.step("reading the index")
+	j.startStep("reading the index")
 	stored, err := j.storedDigests(ctx, changed)
 	if err != nil {
 		return err
 	}
-	j.step("asking the toolkit")
+	j.startStep("asking the toolkit")
 	if err := lookups.waitBriefly(ctx, j.DryRun); err != nil {
 		return err
 	}
-	// The toolkit reads the ref, not our commit, so its new answers hold only if the ref stayed.
-	if fresh := lookups.unconfirmed(); len(fresh) > 0 {
+	// The toolkit reads the branch, not the commit being indexed, so its new answers hold only if the branch has not
+	// moved.
+	if newAnswers := lookups.unconfirmed(); len(newAnswers) > 0 {
 		tip, err := j.Workspace.Repo().Tip(ctx, j.Workspace.Branch)
 		switch {
 		case err != nil:
 			return err
-		case tip == j.pass.Commit:
-			confirm(fresh)
+		case tip == j.passOutcome.Commit:
+			markConfirmed(newAnswers)
 		case mayStartAgain:
 			return errRefMoved
 		}
 	}
-	used := owners.fill(changed.Lanes)
-	j.warnOfTwins(from)
+	finishedQuestions := owners.setOwners(changed.Lanes)
+	j.warnOfSecondName(from)
 	next := store.Advance{
-		Stamp: record.Stamp{Commit: j.pass.Commit}, Mirror: changed.IsMirror(), Ancestors: j.ancestors,
-		Writer: store.Writer{Workstation: workstation(), Version: j.Version},
+		Stamp: record.Stamp{Commit: j.passOutcome.Commit}, Mirror: changed.IsMirror(), Ancestors: j.ancestors,
+		Writer: store.Writer{Workstation: awaitWorkstation(), Version: j.Version},
 	}
-	if changed.Scope.Everything { // asking git would double the cost of a small sync
+	// Only a full read looks up the origin, because asking git would double the cost of a small sync.
+	if changed.Scope.Everything {
 		next.Origin = j.Workspace.Origin(ctx)
 	}
-	err = j.apply(ctx, change{from: from, next: next, derived: changed.Sets(), resumeState: changed.ResumeState, stored: stored})
+	err = j.apply(ctx, pendingWrite{from: from, next: next, derived: changed.Sets(), resumeState: changed.ResumeState, storedDigests: stored})
 	if err == nil {
-		settle(used)
+		markSettled(finishedQuestions)
 	}
 	return err
 }
 
+// storedLanes returns the lane records that the store has, so that their owners can be kept.
 func (j *job) storedLanes(ctx context.Context, changed *delta.Delta) ([]record.Lane, error) {
 	if !changed.Scope.Everything {
 		return changed.Loaded.Lanes, nil
 	}
 	rows, err := j.store.Rows(ctx, j.Source, record.Lanes)
 	if errors.Is(err, driver.ErrBadValue) {
-		return nil, nil // they are about to be rewritten
+		return nil, nil // The damaged rows are about to be rewritten.
 	}
 	return rows.Lanes, err
 }
 
-// storedDigests covers what the delta replaces. A full read trusts no stored digest: after
-// an upgrade or a repair, or in a reconcile, a matching one does not prove that a row is ours.
+// storedDigests returns the digests of the stored rows that the delta replaces. A full read computes them afresh from
+// the columns, because after an upgrade or a repair, or in a reconcile, a stored digest does not prove that its row is
+// intact.
 func (j *job) storedDigests(ctx context.Context, changed *delta.Delta) (record.Digests, error) {
 	if changed.Scope.Everything {
 		return j.store.VerifiedDigests(ctx, j.Source, record.Digests.AddRows)

@@ -12,25 +12,27 @@ import (
 	"lanes-index/internal/workspace"
 )
 
-// ThisInventory is the source of a Request before the toolkit has named the workstation.
+// ThisInventory is the source of a Request for this workstation's inventory, until the toolkit has named the
+// workstation.
 const ThisInventory = "inventory"
 
-// Request names a source and all that is needed to index it. It is also the mark
-// that a sync leaves, so it must mean the same to another process.
+// Request names a source and holds all that is needed to index it. A sync that finds the lock held saves its Request as
+// a mark, so a Request must mean the same to another process.
 type Request struct {
 	Source    string              `json:"source"`
 	Workspace workspace.Workspace `json:"workspace"`
 	Helper    helper.Helper       `json:"helper"`
 	Config    config.Location     `json:"config"`
-	// These two stand in for the environment of the process that was asked.
+	// ToolkitAliases is the path of the toolkit's repository aliases, and NoGitHub forbids calling gh. Both come from
+	// the environment of the requesting process, which the lock's holder may not share.
 	ToolkitAliases string `json:"toolkit_aliases,omitempty"`
 	NoGitHub       bool   `json:"no_github,omitempty"`
 }
 
-// IsInventory tells the two kinds of source apart.
+// IsInventory reports whether the request is for an inventory rather than a register.
 func (r Request) IsInventory() bool { return strings.HasPrefix(r.Source, ThisInventory) }
 
-// NewRequest resolves the value of --source. It refuses any that is not this workstation's to write.
+// NewRequest makes a request from the value of --source. It refuses a source that this workstation may not write.
 func NewRequest(ctx context.Context, source, chosenWorkspace string) (req Request, err error) {
 	if err := CheckSourceKind(source); err != nil {
 		return req, err
@@ -38,7 +40,8 @@ func NewRequest(ctx context.Context, source, chosenWorkspace string) (req Reques
 	req = Request{Source: source, Helper: helper.Find(), Config: config.Locate()}
 	req.NoGitHub = req.IsInventory() && helper.GitHubForbidden()
 	req.Workspace, err = workspace.Find(ctx, chosenWorkspace, req.Helper)
-	if err != nil && req.IsInventory() && chosenWorkspace == "" { // it only says whose the inventory is
+	// An inventory can be synced without a workspace, which only says whose inventory it is.
+	if err != nil && req.IsInventory() && chosenWorkspace == "" {
 		req.Workspace, err = workspace.Workspace{}, nil
 	}
 	switch {
@@ -46,36 +49,39 @@ func NewRequest(ctx context.Context, source, chosenWorkspace string) (req Reques
 		return req, err
 	case req.IsInventory():
 		req.Source, err = inventorySource(ctx, req.Helper)
-		if strings.EqualFold(source, inventoryOf(req.Source, req.Workspace.Source)) {
+		if strings.EqualFold(source, qualifiedInventoryName(req.Source, req.Workspace.Source)) {
 			return req, err
 		}
 	default:
 		req.Source, req.ToolkitAliases = req.Workspace.Source, workspace.ToolkitAliasPath(req.Helper)
 	}
 	if err == nil && source != "register" && !strings.EqualFold(source, req.Source) && !workspace.SameRegister(source, req.Source) {
-		err = foreign(source, "; this workstation's is "+req.Source)
+		err = foreignSourceError(source, "; this workstation's is "+req.Source)
 	}
 	return req, err
 }
 
-// CheckSourceKind refuses, without starting anything, a source that can never be ours.
+// CheckSourceKind refuses a source that is neither a register nor an inventory. It starts no process.
 func CheckSourceKind(source string) error {
 	kind, _, _ := strings.Cut(source, ":")
 	if kind != "register" && kind != ThisInventory {
-		return foreign(source, "")
+		return foreignSourceError(source, "")
 	}
 	return nil
 }
 
-func foreign(source, ours string) error {
+// foreignSourceError returns the refusal of a source that this workstation may not write. hint is added to the message.
+func foreignSourceError(source, hint string) error {
 	kind, name, ok := strings.Cut(source, ":")
 	if ok && strings.Contains(name, "@") {
-		name, _ = git.RepositoryName(name) // a pasted remote URL may hold a token
+		// A pasted remote URL may contain a token, which must not be printed.
+		name, _ = git.RepositoryName(name)
 		source = kind + ":" + name
 	}
-	return fault.Refused.Errorf("%s is not this workstation's to write%s; use --source register or --source inventory", source, ours)
+	return fault.Refused.Errorf("%s is not this workstation's to write%s; use --source register or --source inventory", source, hint)
 }
 
+// inventorySource asks the toolkit for this workstation's name, and returns the source name of its inventory.
 func inventorySource(ctx context.Context, h helper.Helper) (string, error) {
 	workstation, err := h.Workstation(ctx)
 	if err != nil {

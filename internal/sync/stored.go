@@ -9,19 +9,20 @@ import (
 	"lanes-index/internal/store"
 )
 
-// DeriveStored brings one register's answers up to this binary's rules from the lines that the store has. It is a write like a
-// sync's, so it stops no reader, but it leaves the provenance as it is. It has nothing to do if a sync has got there first.
+// DeriveStored derives one register's rows again under this binary's rules, from the lines that the store has. It
+// writes as a sync does, so it blocks no reader, but it leaves the provenance unchanged. It does nothing if a sync has
+// already brought the rows up to date.
 func DeriveStored(ctx context.Context, s *store.Store, source string, options Options) error {
 	j := &job{Request: Request{Source: source}, Options: options, store: s, endStep: func() {}}
 	defer func() { j.endStep() }()
-	return j.retrying(&Outcome{}, func() error {
+	return j.runWithRetries(&Outcome{}, func() error {
 		from, err := s.Checkpoint(ctx, source)
 		if err != nil || from.Current || !from.Indexed {
 			return err
 		}
-		j.step("reading the index")
+		j.startStep("reading the index")
 		changed, err := delta.FromStore(ctx, s.Records(source), from.ResumeState)
-		if errors.Is(err, delta.ErrIncomplete) { // as it may seem while a sync is writing
+		if errors.Is(err, delta.ErrIncomplete) { // A concurrent sync can make the lines look incomplete.
 			err = errors.Join(j.confirmUnmoved(ctx, from), err)
 		}
 		if err != nil {
@@ -32,6 +33,6 @@ func DeriveStored(ctx context.Context, s *store.Store, source string, options Op
 			return err
 		}
 		next := store.Advance{Stamp: record.Stamp{Commit: from.Commit}, Mirror: changed.IsMirror(), Ancestors: from.Ancestors, InPlace: true}
-		return j.apply(ctx, change{from: from, next: next, derived: changed.Sets(), resumeState: changed.ResumeState, stored: stored})
+		return j.apply(ctx, pendingWrite{from: from, next: next, derived: changed.Sets(), resumeState: changed.ResumeState, storedDigests: stored})
 	})
 }

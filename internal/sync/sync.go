@@ -1,6 +1,6 @@
-// Package sync moves a source forward in the index. There is one write path, which reconcile
-// shares: each pass swaps the provenance and writes the rows that differ, in one transaction.
-// None is open while git or the toolkit works, so an owner that it gives late is written by a further pass.
+// Package sync brings a source's rows in the index up to date. There is one write path, which reconcile shares: in one
+// transaction, each pass compares and swaps the provenance and writes the rows that differ. No transaction is open
+// while git or the toolkit works, so an owner that the toolkit gives late is written by a further pass.
 package sync
 
 import (
@@ -25,46 +25,51 @@ import (
 	"lanes-index/internal/workspace"
 )
 
-// Options turn a sync into a reconcile, and connect it to its caller.
+// Options holds the flags that turn a sync into a reconcile, and the hooks that connect a run to its caller.
 type Options struct {
-	Verify bool // trust nothing stored: read everything, ask about everything, compare every column
+	// Verify trusts nothing that is stored: every file is read, every owner and pull request is asked about again, and
+	// every column is compared.
+	Verify bool
 	DryRun bool
-	Reset  bool // accept a commit that does not descend from the indexed one
+	// Reset accepts a commit that does not descend from the indexed commit.
+	Reset bool
 
-	// Version is this program's, and Workstation the name that this machine last had, if any. The store records both.
+	// Version is this program's version, and Workstation is the name that this machine last wrote under, if any. The
+	// store records both.
 	Version, Workstation string
-	// lastWritten is the source that such a request last came to on this machine, or is empty.
-	lastWritten string
+	// lastWrittenSource is the source that this kind of request last wrote from this machine, or is empty.
+	lastWrittenSource string
 
 	Progress *term.Progress
 	// OnWait is called when the store keeps the run waiting.
 	OnWait func()
-	// nudged has a value when the source may have moved since the run last read it.
+	// nudged holds a value when another sync was requested, so the source may have moved since this run read it.
 	nudged chan struct{}
-	// storeTurn is held while the store is in use, by one of the runs of a process at a time.
-	storeTurn *sync.Mutex
+	// storeMutex is held while the store is open, so that the runs of one process use the store one at a time.
+	storeMutex *sync.Mutex
 }
 
-// job is one run on one source.
+// job holds the state of one call of Run or DeriveStored, which indexes one source.
 type job struct {
 	Request
 	Options
 	cfg   config.Config
 	store *store.Store
-	// commits has where every source stood when the store was opened.
-	commits map[string]string
-	// ancestors has those of them that are in the history of the commit being indexed.
+	// indexedCommits maps every source to the commit that it was indexed at when the store was opened.
+	indexedCommits map[string]string
+	// ancestors holds the other registers' indexed commits that are in the history of the commit being indexed.
 	ancestors store.Commits
-	// pass is the outcome of the read and write that are under way.
-	pass    Outcome
+	// passOutcome collects the outcome of the current pass, which is one read and one write.
+	passOutcome Outcome
+	// endStep ends the timing of the current step.
 	endStep func()
 }
 
-// attempts bounds the rereads after another writer or a migration moved the index.
-const attempts = 4
+// maxAttempts is how many times a pass is tried if another writer or a migration keeps changing the index under it.
+const maxAttempts = 4
 
-// Run indexes one source. Unless it is a dry run, the caller holds the lock.
-// The outcome names the source even when there is an error.
+// Run indexes one source. The caller must hold the writer's lock, unless this is a dry run. The outcome names the
+// source even when there is an error.
 func Run(ctx context.Context, req Request, options Options) (Outcome, error) {
 	defer options.Progress.Clear()
 	cfg, err := req.Config.Load()
@@ -75,50 +80,51 @@ func Run(ctx context.Context, req Request, options Options) (Outcome, error) {
 	if err != nil {
 		return outcome, err
 	}
-	options.storeTurn = cmp.Or(options.storeTurn, &sync.Mutex{})
+	options.storeMutex = cmp.Or(options.storeMutex, &sync.Mutex{})
 	j := &job{Request: req, Options: options, cfg: cfg, endStep: func() {}}
 	defer func() { j.endStep() }()
 	if req.IsInventory() {
-		err = j.retrying(&outcome, func() error { return j.inventory(ctx, req.Source) })
+		err = j.runWithRetries(&outcome, func() error { return j.syncInventory(ctx, req.Source) })
 	} else {
-		err = j.register(ctx, &outcome)
+		err = j.syncRegister(ctx, &outcome)
 	}
 	outcome.Workstation = j.Workstation
 	return outcome, err
 }
 
-// retrying runs a pass, and again if it lost the swap, or if a table was not as it had just found it, as after a migration.
-func (j *job) retrying(outcome *Outcome, pass func() error) (err error) {
-	for range attempts {
-		j.pass = Outcome{}
+// runWithRetries runs a pass, and adds its result to outcome. It tries again if another writer moved the provenance
+// first, or if a table changed during the pass, as it does in a migration.
+func (j *job) runWithRetries(outcome *Outcome, pass func() error) (err error) {
+	for range maxAttempts {
+		j.passOutcome = Outcome{}
 		err = pass()
-		j.pass.Source, outcome.Source = j.Source, j.Source
+		j.passOutcome.Source, outcome.Source = j.Source, j.Source
 		if err == nil {
-			outcome.add(j.pass)
+			outcome.addPass(j.passOutcome)
 		}
 		if fault.KindOf(err) != fault.Wiped && !errors.Is(err, store.ErrMoved) {
 			return err
 		}
 	}
 	if errors.Is(err, store.ErrMoved) {
-		return fmt.Errorf("%s: %w under this sync %d times; nothing written, so run it again", j.Source, err, attempts)
+		return fmt.Errorf("%s: %w under this sync %d times; nothing written, so run it again", j.Source, err, maxAttempts)
 	}
 	return err
 }
 
-// step ends the step before it.
-func (j *job) step(name string) {
+// startStep ends the current step, and starts timing and showing the named step.
+func (j *job) startStep(name string) {
 	j.endStep()
 	j.endStep = steps.Start(name, slog.String("source", j.Source))
 	j.Progress.Step(name)
 }
 
-// withStore connects, migrates if that is due, and reads where the source stands. That
-// comes before the source is read, so what is read is never older than the checkpoint.
+// withStore opens the store, migrates it if that is due, and calls use with the source's checkpoint. The checkpoint is
+// read before the source, so what is read from the source is never older than the checkpoint.
 func (j *job) withStore(ctx context.Context, use func(store.Checkpoint) error) (err error) {
-	j.storeTurn.Lock()
-	defer j.storeTurn.Unlock()
-	j.step("opening the store")
+	j.storeMutex.Lock()
+	defer j.storeMutex.Unlock()
+	j.startStep("opening the store")
 	options := store.Options{Access: driver.AsWriter, OnWait: j.OnWait}
 	if j.DryRun {
 		options.Access = driver.AsDryRun
@@ -127,12 +133,12 @@ func (j *job) withStore(ctx context.Context, use func(store.Checkpoint) error) (
 	if err != nil {
 		return err
 	}
-	defer j.store.Close() // which ends an unfinished write
+	defer j.store.Close() // Closing the store rolls back an unfinished write.
 	if err := j.prepareStore(ctx); err != nil {
 		return err
 	}
 	from, commits, err := j.store.CheckpointAmong(ctx, j.Source)
-	j.commits = commits
+	j.indexedCommits = commits
 	if stored := j.storedName(j.Source); err == nil && stored != j.Source {
 		j.Source = stored
 		from, err = j.store.Checkpoint(ctx, stored)
@@ -143,14 +149,17 @@ func (j *job) withStore(ctx context.Context, use func(store.Checkpoint) error) (
 	return use(from)
 }
 
-// storedName is the name that a register has in the store, which may be a URL of its repository.
+// storedName returns the name that a register has in the store, which may be a URL of its repository. The name of any
+// other kind of source is returned unchanged.
 func (j *job) storedName(source string) string {
 	if !strings.HasPrefix(source, record.RegisterSource) {
 		return source
 	}
-	return workspace.StoredName(source, slices.Collect(maps.Keys(j.commits)))
+	return workspace.StoredName(source, slices.Collect(maps.Keys(j.indexedCommits)))
 }
 
+// prepareStore migrates and repairs the schema, or in a dry run only plans to. A reset also checks the store's
+// integrity.
 func (j *job) prepareStore(ctx context.Context) error {
 	prepare := j.store.Prepare
 	if j.DryRun {
@@ -161,9 +170,9 @@ func (j *job) prepareStore(ctx context.Context) error {
 		return err
 	}
 	if len(plan.Repairs) > 0 {
-		j.pass.Repairs = plan.Repaired()
+		j.passOutcome.Repairs = plan.Repaired()
 	}
-	j.pass.Warnings = append(j.pass.Warnings, plan.Warnings...)
+	j.passOutcome.Warnings = append(j.passOutcome.Warnings, plan.Warnings...)
 	if j.Reset {
 		return j.store.CheckIntegrity(ctx)
 	}

@@ -8,24 +8,25 @@ import (
 	"time"
 )
 
-// askWorkstation starts to find the name under which this machine writes, and returns a function that waits for it.
-// A small sync takes the one that the last had, since a call of the toolkit would cost more than all the rest.
-func (j *job) askWorkstation(ctx context.Context, afresh bool) func() string {
-	const patience = 1500 * time.Millisecond
-	if j.DryRun || j.Workstation != "" && !afresh {
+// askWorkstation starts to look up the name under which this machine writes, and returns a function that waits for the
+// name. Unless askAgain is set, it reuses the last sync's name, because calling the toolkit would cost more than the
+// rest of a small sync.
+func (j *job) askWorkstation(ctx context.Context, askAgain bool) func() string {
+	const timeout = 1500 * time.Millisecond
+	if j.DryRun || j.Workstation != "" && !askAgain {
 		return func() string { return j.Workstation }
 	}
-	named := make(chan string, 1)
+	answer := make(chan string, 1)
 	go func() {
-		ctx, cancel := context.WithTimeout(ctx, patience)
+		ctx, cancel := context.WithTimeout(ctx, timeout)
 		defer cancel()
-		name, _ := j.Helper.Workstation(ctx) // the toolkit is optional
-		named <- name
+		name, _ := j.Helper.Workstation(ctx) // The toolkit is optional, so an error is ignored.
+		answer <- name
 	}()
 	return func() string {
 		host, _ := os.Hostname()
 		host, _, _ = strings.Cut(host, ".")
-		j.Workstation = cmp.Or(<-named, j.Workstation, host)
+		j.Workstation = cmp.Or(<-answer, j.Workstation, host)
 		return j.Workstation
 	}
 }

@@ -12,25 +12,27 @@ import (
 	"lanes-index/internal/term"
 )
 
-// Writer is the one process on this workstation that writes the index, for as long as it holds the lock.
+// Writer runs syncs under the workstation's lock, so that only one process on the workstation writes the index at a
+// time.
 type Writer struct {
-	// Version is this program's.
+	// Version is this program's version.
 	Version  string
 	Progress *term.Progress
-	// Report is told of every sync that this process runs, its own and the marks'.
+	// Report is called with the outcome of every successful sync that this process runs, including those that other
+	// processes requested by a mark.
 	Report func(Outcome)
-	// Warn is told what went wrong besides the caller's own work. It must be safe for concurrent use.
+	// Warn is called with each problem that is not returned as the caller's error. It must be safe for concurrent use.
 	Warn func(string)
 	// HandOver, if set, starts another process to serve the marks that an interruption has left.
 	HandOver func() error
 }
 
-// Task is the work for which a process took the lock.
+// Task is work that runs under the writer's lock.
 type Task struct {
 	Request Request
-	// Run is given the options that connect it to the writer.
+	// Run does the work, with the options that connect it to the writer.
 	Run func(context.Context, Options) (Outcome, error)
-	// Report is told of a success.
+	// Report is called with the outcome if Run succeeds.
 	Report func(Outcome)
 }
 
@@ -42,8 +44,8 @@ func (w Writer) syncTask(req Request) Task {
 	return Task{req, func(ctx context.Context, options Options) (Outcome, error) { return Run(ctx, req, options) }, w.Report}
 }
 
-// Sync indexes a source. If another process holds the lock, it leaves that
-// process a mark and returns at once, with the lock's path.
+// Sync indexes a source. If another process holds the lock, Sync leaves a mark for that process and returns the lock's
+// path at once. Otherwise heldLock is empty.
 func (w Writer) Sync(ctx context.Context, req Request) (heldLock string, err error) {
 	l, err := statedir.NewLock[Request](stateDir())
 	if err != nil {
@@ -56,10 +58,11 @@ func (w Writer) Sync(ctx context.Context, req Request) (heldLock string, err err
 	if !taken {
 		return l.Path(), nil
 	}
-	return "", w.hold(ctx, l, new(w.syncTask(req)))
+	return "", w.runAndRelease(ctx, l, new(w.syncTask(req)))
 }
 
-// ServeMarks serves what an interrupted holder left, unless another has taken the lock and will.
+// ServeMarks serves the marks that an interrupted holder left. It does nothing if another process has the lock, because
+// that process will serve them.
 func (w Writer) ServeMarks(ctx context.Context) error {
 	l, err := statedir.NewLock[Request](stateDir())
 	if err != nil {
@@ -69,7 +72,7 @@ func (w Writer) ServeMarks(ctx context.Context) error {
 	if !taken {
 		return err
 	}
-	return w.hold(ctx, l, nil)
+	return w.runAndRelease(ctx, l, nil)
 }
 
 // RunWhenFree waits for the lock, and then runs a task.
@@ -78,7 +81,7 @@ func (w Writer) RunWhenFree(ctx context.Context, task Task) error {
 	if err != nil {
 		return err
 	}
-	return w.hold(ctx, l, &task)
+	return w.runAndRelease(ctx, l, &task)
 }
 
 func (w Writer) waitForLock(ctx context.Context) (*lock, error) {
@@ -100,27 +103,28 @@ func (w Writer) waitForLock(ctx context.Context) (*lock, error) {
 	return l, nil
 }
 
-// hold runs the caller's own task, if any, and serves every mark, even one made as it lets go. It returns the task's error.
-func (w Writer) hold(ctx context.Context, l *lock, own *Task) (ownErr error) {
+// runAndRelease runs the caller's task, if any, serves every mark, and releases the lock. It takes the lock again for a
+// mark that was made during the release. It returns the error of the caller's task.
+func (w Writer) runAndRelease(ctx context.Context, l *lock, callersTask *Task) (callersErr error) {
 	for {
-		s := newLockHolder(w, l)
-		ownErr = cmp.Or(ownErr, s.work(ctx, own))
-		own = nil
+		holder := newLockHolder(w, l)
+		callersErr = cmp.Or(callersErr, holder.runUntilIdle(ctx, callersTask))
+		callersTask = nil
 		marksLeft, err := l.Release()
-		err = cmp.Or(s.broken, err)
-		var again bool
+		err = cmp.Or(holder.stateDirErr, err)
+		var retaken bool
 		switch {
 		case err != nil || !marksLeft:
 		case ctx.Err() == nil:
-			again, err = l.Try() // if another process has it, that one serves them
+			retaken, err = l.Try() // If another process has the lock, that process serves the marks.
 		case w.HandOver != nil:
 			err = w.HandOver()
 		}
 		if err != nil {
 			w.Warn(err.Error())
 		}
-		if !again {
-			return ownErr
+		if !retaken {
+			return callersErr
 		}
 	}
 }
