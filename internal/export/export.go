@@ -1,7 +1,7 @@
-// Package export writes the files behind the toolkit's own `--index` reads.
+// Package export writes the files that the toolkit's own `--index` reads use.
 //
-// The toolkit takes exit 0 and a meta file as success, so everything comes from
-// one snapshot, an old meta goes first, and the new one is written last.
+// The toolkit takes exit status 0 and a file called meta as success. So all the files come from one snapshot, any old
+// meta file is removed first, and the new one is written last.
 package export
 
 import (
@@ -23,15 +23,16 @@ import (
 	"lanes-index/internal/workspace"
 )
 
-// The toolkit kills an export at 30 s, and then has no reason to show.
-const deadline = 25 * time.Second
+// timeLimit ends an export in time to say why it failed. The toolkit kills an export at 30 s, and then has no reason to
+// show.
+const timeLimit = 25 * time.Second
 
-// gatherer emits an export's files, and returns the lines of meta that follow store=.
-type gatherer func(ctx context.Context, snapshot *open.Snapshot, emit func(part)) (meta []string, err error)
+// gatherer emits an export's files, and returns the lines of the meta file that follow its store= line.
+type gatherer func(ctx context.Context, snapshot *open.Snapshot, emit func(filePart)) (meta []string, err error)
 
-// Register exports the register that --source names, or else the workspace's.
+// Register writes to dir the export of the register that --source names, or else of the workspace's register.
 func Register(ctx context.Context, dir, typedSource, chosenWorkspace string) error {
-	return run(ctx, dir, func(index open.Index) (open.Index, error) {
+	return writeExport(ctx, dir, func(index open.Index) (open.Index, error) {
 		index, err := index.WithSource(typedSource)
 		if index.All {
 			return index, fault.Refused.Errorf("export writes one register; name it with --source")
@@ -44,8 +45,9 @@ func Register(ctx context.Context, dir, typedSource, chosenWorkspace string) err
 	}, gatherRegister)
 }
 
-// gatherRegister takes rows that an upgrade has left to be derived again too: the lines are the same in every schema.
-func gatherRegister(ctx context.Context, snapshot *open.Snapshot, emit func(part)) ([]string, error) {
+// gatherRegister is the gatherer for a register. It accepts rows that are still to be derived again after an upgrade,
+// because the exported lines are the same in every schema.
+func gatherRegister(ctx context.Context, snapshot *open.Snapshot, emit func(filePart)) ([]string, error) {
 	provenance, err := snapshot.MemberProvenance()
 	if err == nil {
 		err = cmp.Or(snapshot.CheckHistory(provenance), provenance.CheckWhole())
@@ -57,12 +59,12 @@ func gatherRegister(ctx context.Context, snapshot *open.Snapshot, emit func(part
 	return meta, emitRegister(ctx, snapshot.Records(provenance.Source), emit)
 }
 
-// Worktrees exports every workstation's inventory.
+// Worktrees writes to dir the export of every workstation's inventory.
 func Worktrees(ctx context.Context, dir string) error {
-	return run(ctx, dir, func(index open.Index) (open.Index, error) { return index, nil }, gatherWorktrees)
+	return writeExport(ctx, dir, func(index open.Index) (open.Index, error) { return index, nil }, gatherWorktrees)
 }
 
-func gatherWorktrees(ctx context.Context, snapshot *open.Snapshot, emit func(part)) ([]string, error) {
+func gatherWorktrees(ctx context.Context, snapshot *open.Snapshot, emit func(filePart)) ([]string, error) {
 	sources, trees, err := snapshot.Inventories(ctx)
 	if err != nil {
 		return nil, err
@@ -72,10 +74,12 @@ func gatherWorktrees(ctx context.Context, snapshot *open.Snapshot, emit func(par
 		lines = append(lines, source.InventoryLine(&trees[i]))
 	}
 	slices.Sort(lines)
-	emit(part{name: "worktrees", lines: lines})
+	emit(filePart{name: "worktrees", lines: lines})
 	return inventoryMeta(sources), nil
 }
 
+// inventoryMeta returns a line of the meta file for each inventory. The line ends with the error of this workstation's
+// last attempt to sync that inventory, if the attempt failed.
 func inventoryMeta(sources []store.Provenance) (meta []string) {
 	journal := statedir.Dir(config.StateDir()).Journal()
 	for _, s := range sources {
@@ -88,30 +92,32 @@ func inventoryMeta(sources []store.Provenance) (meta []string) {
 	return meta
 }
 
-// run writes what gather emits and then meta, or else why.
-func run(ctx context.Context, dir string, choose func(open.Index) (open.Index, error), gather gatherer) error {
-	ctx, cancel := context.WithTimeout(ctx, deadline)
+// writeExport writes the files that gather emits, and then the meta file. If anything fails, it leaves no meta file,
+// and puts the error in a file called why.
+func writeExport(ctx context.Context, dir string, chooseIndex func(open.Index) (open.Index, error), gather gatherer) error {
+	ctx, cancel := context.WithTimeout(ctx, timeLimit)
 	defer cancel()
-	noMeta := part{name: "meta", absent: true}
-	err := writeParts(dir, func(emit func(part)) error {
-		emit(noMeta)
-		emit(part{name: "why", absent: true})
-		index, err := choose(open.Index{Config: config.Locate(), ObeysOff: true})
+	removeMeta := filePart{name: "meta", absent: true}
+	err := writeParts(dir, func(emit func(filePart)) error {
+		emit(removeMeta)
+		emit(filePart{name: "why", absent: true})
+		index, err := chooseIndex(open.Index{Config: config.Locate(), ObeysOff: true})
 		if err != nil {
 			return err
 		}
 		return index.Read(ctx, func(snapshot *open.Snapshot) error {
 			meta, err := gather(ctx, snapshot, emit)
 			if err == nil {
-				emit(part{name: "meta", lines: append([]string{"store=" + snapshot.Engine}, meta...)})
+				emit(filePart{name: "meta", lines: append([]string{"store=" + snapshot.Engine}, meta...)})
 			}
 			return err
 		})
 	})
 	if err != nil {
-		_ = writeParts(dir, func(emit func(part)) error { // the caller prints it too
-			emit(noMeta)
-			emit(part{name: "why", lines: []string{term.Visible(fault.WithKindPrefix(err).Error())}})
+		// A failure to write the reason is ignored, because the caller prints the reason too.
+		_ = writeParts(dir, func(emit func(filePart)) error {
+			emit(removeMeta)
+			emit(filePart{name: "why", lines: []string{term.Visible(fault.WithKindPrefix(err).Error())}})
 			return nil
 		})
 	}

@@ -10,20 +10,20 @@ import (
 	"syscall"
 )
 
-// part is some lines of one file of an export; every line gets an LF.
-type part struct {
+// filePart is some or all of the lines of one exported file. Each line is written with an LF.
+type filePart struct {
 	name  string
 	lines []string
-	// absent files are removed, so that an earlier export's cannot pass for this one's.
+	// absent means that the file is removed, so that a file from an earlier export cannot pass for part of this one.
 	absent bool
-	// continues adds the lines to the file, which an earlier part began.
+	// continues means that the lines are appended to a file that an earlier part began.
 	continues bool
 }
 
-// writeParts writes, in order, the parts that produce emits while it goes on reading.
-// It writes none after the first that fails.
-func writeParts(dir string, produce func(emit func(part)) error) error {
-	parts, written := make(chan part, 4), make(chan error)
+// writeParts writes the parts that produce emits, in order, on another goroutine so that produce can go on reading.
+// After a write fails, it writes no further part.
+func writeParts(dir string, produce func(emit func(filePart)) error) error {
+	parts, written := make(chan filePart, 4), make(chan error)
 	go func() {
 		var err error
 		buffer := bufio.NewWriterSize(nil, 128<<10)
@@ -34,7 +34,7 @@ func writeParts(dir string, produce func(emit func(part)) error) error {
 		}
 		written <- err
 	}()
-	err := produce(func(p part) { parts <- p })
+	err := produce(func(p filePart) { parts <- p })
 	close(parts)
 	if writeErr := <-written; writeErr != nil {
 		return fmt.Errorf("cannot write the export: %w; check the folder's permissions and free space", writeErr)
@@ -42,8 +42,8 @@ func writeParts(dir string, produce func(emit func(part)) error) error {
 	return err
 }
 
-func (p part) write(path string, buffer *bufio.Writer) error {
-	// Removed rather than truncated, so that a link left there is not followed.
+func (p filePart) write(path string, buffer *bufio.Writer) error {
+	// An old file is removed rather than truncated, so that a link left in its place is not followed.
 	if !p.continues {
 		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
@@ -58,7 +58,7 @@ func (p part) write(path string, buffer *bufio.Writer) error {
 	}
 	buffer.Reset(out)
 	for _, line := range p.lines {
-		_, _ = buffer.WriteString(line) // Flush reports it
+		_, _ = buffer.WriteString(line) // Flush reports any write error.
 		_ = buffer.WriteByte('\n')
 	}
 	return errors.Join(buffer.Flush(), out.Close())

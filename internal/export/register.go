@@ -12,7 +12,8 @@ import (
 	"lanes-index/internal/store"
 )
 
-func emitRegister(ctx context.Context, records store.Records, emit func(part)) error {
+// emitRegister emits the stored lines of LANES.md, the archive and the lane aliases, and then the logs.
+func emitRegister(ctx context.Context, records store.Records, emit func(filePart)) error {
 	tables, err := records.Roster(ctx)
 	if err != nil {
 		return err
@@ -36,12 +37,13 @@ func emitRegister(ctx context.Context, records store.Records, emit func(part)) e
 	lacks := func(kind string) bool {
 		return !slices.ContainsFunc(tables.SourceFiles, func(f record.SourceFile) bool { return record.Value(f.Kind) == kind })
 	}
-	emit(part{name: "register", lines: inFileOrder(registerLines)})
-	emit(part{name: "archive", lines: inFileOrder(archived), absent: lacks(record.ArchiveFile)})
-	emit(part{name: "aliases", lines: inFileOrder(aliases), absent: lacks(record.AliasesFile)})
+	emit(filePart{name: "register", lines: inFileOrder(registerLines)})
+	emit(filePart{name: "archive", lines: inFileOrder(archived), absent: lacks(record.ArchiveFile)})
+	emit(filePart{name: "aliases", lines: inFileOrder(aliases), absent: lacks(record.AliasesFile)})
 	return emitLogs(ctx, records, tables.SourceFiles, emit)
 }
 
+// inFileOrder sorts lines by their line numbers, and returns their text.
 func inFileOrder(lines []store.RawLine) []string {
 	slices.SortFunc(lines, func(a, b store.RawLine) int { return cmp.Compare(record.Value(a.Ordinal), record.Value(b.Ordinal)) })
 	texts := make([]string, len(lines))
@@ -51,32 +53,35 @@ func inFileOrder(lines []store.RawLine) []string {
 	return texts
 }
 
-func emitLogs(ctx context.Context, records store.Records, files []record.SourceFile, emit func(part)) error {
+// emitLogs emits three files: events has the readable log lines, logs has the logs' paths, and warn has the warnings
+// about unreadable lines.
+func emitLogs(ctx context.Context, records store.Records, files []record.SourceFile, emit func(filePart)) error {
 	logs := slices.DeleteFunc(files, func(f record.SourceFile) bool { return record.Value(f.Kind) != record.LogFile })
 	slices.SortFunc(logs, func(a, b record.SourceFile) int { return cmp.Compare(record.Value(a.LsOrder), record.Value(b.LsOrder)) })
 	var paths, warnings []string
-	emit(part{name: "events"})
+	emit(filePart{name: "events"})
 	err := records.EachLog(ctx, logs, func(path string, lines []store.EventLine) {
 		slices.SortFunc(lines, func(a, b store.EventLine) int { return cmp.Compare(a.Ordinal, b.Ordinal) })
 		events := make([]string, 0, len(lines))
 		var unreadable []register.Unreadable
 		for _, line := range lines {
-			if event, why := asTheShellParses(line); why != "" {
+			if event, why := asToolkitParses(line); why != "" {
 				unreadable = append(unreadable, register.Unreadable{Ordinal: line.Ordinal, Why: why})
 			} else {
 				events = append(events, event)
 			}
 		}
-		emit(part{name: "events", lines: events, continues: true})
+		emit(filePart{name: "events", lines: events, continues: true})
 		paths, warnings = append(paths, path), append(warnings, register.Warnings(path, unreadable)...)
 	})
-	emit(part{name: "logs", lines: paths})
-	emit(part{name: "warn", lines: warnings})
+	emit(filePart{name: "logs", lines: paths})
+	emit(filePart{name: "warn", lines: warnings})
 	return err
 }
 
-// asTheShellParses puts back the CR or BOM that the parsed columns leave out.
-func asTheShellParses(line store.EventLine) (event, whyUnreadable string) {
+// asToolkitParses returns a log line's fields as the toolkit would parse them, or why the toolkit cannot read the line.
+// The stored columns leave out a CR or BOM that the toolkit keeps, so such a line is parsed again from its raw text.
+func asToolkitParses(line store.EventLine) (event, whyUnreadable string) {
 	if line.Raw == "" {
 		return line.Fields, ""
 	}

@@ -14,9 +14,11 @@ import (
 	"lanes-index/internal/workspace"
 )
 
+// addWorkspace adds what the checkout knows to the report: its tip, whether it is a mirror, its last fetch and its
+// hook.
 func (r *Report) addWorkspace(ctx context.Context, ws workspace.Workspace) error {
 	r.Workspace, r.branch = &ws.Root, ws.Branch
-	s := r.source(ws.Source)
+	s := r.findOrAddSource(ws.Source)
 	objects, err := ws.Repo().Objects(ctx)
 	if err != nil {
 		return err
@@ -27,7 +29,7 @@ func (r *Report) addWorkspace(ctx context.Context, ws workspace.Workspace) error
 		return err
 	}
 	s.Tip = &tip.ID
-	r.Mirror, _ = source.IsMirror(objects, tip) // a sync says why a commit is no register
+	r.Mirror, _ = source.IsMirror(objects, tip) // A commit that is not a register is left for a sync to report.
 	if fetched := ws.Repo().LastFetch(ctx, ws.Branch); !fetched.IsZero() {
 		r.LastFetchUTC = new(register.Stamp(fetched))
 	}
@@ -36,8 +38,8 @@ func (r *Report) addWorkspace(ctx context.Context, ws workspace.Workspace) error
 	return err
 }
 
-// otherIndexer returns a lanes-index that the toolkit would run and that is not this program.
-// The toolkit prefers the one beside its helper, and nudges the one on PATH.
+// otherIndexer returns the path of a different lanes-index that the toolkit would run, or the empty string if there is
+// none. The toolkit prefers the lanes-index beside lanes-edit.sh, and its nudges run the one on PATH.
 func otherIndexer(h helper.Helper) string {
 	self, err := os.Executable()
 	if err != nil {
@@ -56,6 +58,7 @@ func otherIndexer(h helper.Helper) string {
 	return ""
 }
 
+// sameProgram reports whether two paths are the same file, or files with the same content.
 func sameProgram(a, b string) bool {
 	infoA, errA := os.Stat(a)
 	infoB, errB := os.Stat(b)

@@ -1,5 +1,5 @@
-// Package status reports how fresh the index is. Each part that fails is reported
-// as failing, and the rest is still shown.
+// Package status reports how fresh the index is. If part of the report cannot be gathered, the failure is shown in its
+// place and the other parts are still shown.
 package status
 
 import (
@@ -21,47 +21,54 @@ import (
 
 // Report is the answer of `status`. Its JSON fields are only ever added to.
 type Report struct {
-	Store          string   `json:"store"`
-	Location       string   `json:"location"`      // the SQLite file, or the Postgres schema
-	Configuration  *string  `json:"configuration"` // null for the defaults
+	Store string `json:"store"`
+	// Location is the SQLite file or the Postgres schema.
+	Location string `json:"location"`
+	// Configuration is the path of the configuration file, or nil if the defaults are in use.
+	Configuration  *string  `json:"configuration"`
 	Schema         *int     `json:"schema"`
 	IndexError     *Failure `json:"index_error"`
 	Workspace      *string  `json:"workspace"`
 	WorkspaceError *string  `json:"workspace_error"`
 	HelperError    *string  `json:"helper_error"`
-	Off            bool     `json:"off"`
-	// These three are of the workspace. A fetch that is not on record is null.
+	// Off means that LANES_INDEX=off is set.
+	Off bool `json:"off"`
+	// LastFetchUTC, Hook and Mirror describe the workspace. LastFetchUTC is nil if no fetch is on record.
 	LastFetchUTC *string        `json:"last_fetch_utc"`
 	Hook         *hook.Standing `json:"hook"`
 	Mirror       bool           `json:"mirror"`
 	// OtherIndexer is the lanes-index that the toolkit runs, if that is not this program.
-	OtherIndexer *string   `json:"other_indexer"`
-	Warning      *string   `json:"warning"` // about the configuration
-	Sources      []*Source `json:"sources"`
+	OtherIndexer *string `json:"other_indexer"`
+	// Warning is a warning about the configuration, or nil.
+	Warning *string   `json:"warning"`
+	Sources []*Source `json:"sources"`
 
-	branch, describedStore string
-	canOnlyRead            bool
-	noCheckout             bool // nothing names a workspace, as on a dashboard's host
+	branch, storeDescription string
+	canOnlyRead              bool
+	// noCheckout means that no workspace is configured, as on a dashboard's host.
+	noCheckout bool
 }
 
-// Failure is why the index cannot answer.
+// Failure says why the index cannot answer.
 type Failure struct {
 	Kind  fault.Kind `json:"kind"`
 	Cause string     `json:"cause"`
 }
 
-// Source is one source that the index, the workspace or the status file knows.
+// Source is the status of one source that the index, the workspace or the status file knows of.
 type Source struct {
 	Source     string  `json:"source"`
 	Commit     *string `json:"commit_sha"`
 	Generation *int64  `json:"generation"`
 	IndexedUTC *string `json:"indexed_utc"`
 	Schema     *int64  `json:"schema_version"`
-	// These two are of the last sync that changed it, and Register is the one that an inventory belongs to.
-	WrittenBy     *string           `json:"written_by"`
-	WrittenWith   *string           `json:"written_with"`
-	Register      *string           `json:"register"`
-	NeedsSync     bool              `json:"needs_sync"` // upgraded or repaired since its last sync
+	// WrittenBy and WrittenWith are the workstation and the program version of the last sync that changed the source.
+	// Register is the register that an inventory belongs to.
+	WrittenBy   *string `json:"written_by"`
+	WrittenWith *string `json:"written_with"`
+	Register    *string `json:"register"`
+	// NeedsSync means that the index was upgraded or repaired since the source's last sync.
+	NeedsSync     bool              `json:"needs_sync"`
 	Tip           *string           `json:"tip"`
 	Lag           *int              `json:"lag"`
 	Worktrees     *int              `json:"worktrees"`
@@ -73,22 +80,27 @@ type Source struct {
 	LastError     *string           `json:"last_error"`
 	OwnerError    *string           `json:"owner_error"`
 	Running       *statedir.Attempt `json:"running"`
-	// TwinOf is the register that supersedes it.
+	// TwinOf names the register that supersedes this one, as after a move or a rename.
 	TwinOf *string `json:"twin_of"`
-	// Diverged means that its history has been rewritten, so that no sync moves it.
+	// Diverged means that the register's history was rewritten, so no sync can update its rows.
 	Diverged bool `json:"diverged"`
-	// These three are of a register that a host follows: when it was last level with its remote, why the last try failed, and whether that is too long ago.
+	// The next three fields are set only for a register that a host follows. CheckedUTC is when the register was last
+	// found level with its remote, CheckError is why the last check failed, and OutOfTouch means that the register has
+	// not been found level for too long.
 	CheckedUTC *string `json:"checked_utc"`
 	CheckError *string `json:"check_error"`
 	OutOfTouch bool    `json:"out_of_touch"`
 
-	pending, stop error // why it needs a sync, and why none can move it
-	supersession  string
-	isFollowed    bool
+	// whyPending says why the source needs a sync, and whyStopped says why no sync can update it. Each may be nil.
+	whyPending, whyStopped error
+	// supersededAdvice says which register supersedes this one, and what to do about that.
+	supersededAdvice string
+	// isFollowed means that a host follows the register.
+	isFollowed bool
 }
 
-// source finds or adds an entry.
-func (r *Report) source(name string) *Source {
+// findOrAddSource returns the report's entry for a source, and adds the entry if there is none.
+func (r *Report) findOrAddSource(name string) *Source {
 	at := slices.IndexFunc(r.Sources, func(s *Source) bool { return s.Source == name })
 	if at < 0 {
 		at, r.Sources = len(r.Sources), append(r.Sources, &Source{Source: name})
@@ -96,12 +108,13 @@ func (r *Report) source(name string) *Source {
 	return r.Sources[at]
 }
 
-// Gather never fails as a whole: err is the first failure, which the report shows too.
+// Gather collects the report, and returns it even if parts fail. err is the index's failure, or else the workspace's,
+// and the report shows both.
 func Gather(ctx context.Context, chosenWorkspace string) (r *Report, err error) {
 	r = &Report{Off: config.IndexIsOff(), Sources: []*Source{}}
 	h := helper.Find()
-	if absence := h.WhyMissing(); absence != nil {
-		r.HelperError = new(absence.Error())
+	if whyMissing := h.WhyMissing(); whyMissing != nil {
+		r.HelperError = new(whyMissing.Error())
 	}
 	r.OtherIndexer = record.NullIfEmpty(otherIndexer(h))
 	index, journal := open.Index{Config: config.Locate()}, statedir.Dir(config.StateDir()).Journal()
@@ -123,33 +136,34 @@ func Gather(ctx context.Context, chosenWorkspace string) (r *Report, err error) 
 		workspaceErr = nil
 	}
 	for name, entry := range journal {
-		s, null := r.source(name), record.NullIfEmpty
-		s.LastAttempt, s.LastSuccess, s.Outcome = null(entry.LastAttempt), null(entry.LastSuccess), null(entry.Outcome)
-		s.LastError, s.OwnerError = null(entry.LastError), null(entry.Warning)
+		s, nullIfEmpty := r.findOrAddSource(name), record.NullIfEmpty
+		s.LastAttempt, s.LastSuccess, s.Outcome = nullIfEmpty(entry.LastAttempt), nullIfEmpty(entry.LastSuccess), nullIfEmpty(entry.Outcome)
+		s.LastError, s.OwnerError = nullIfEmpty(entry.LastError), nullIfEmpty(entry.Warning)
 		s.Running = entry.Running
 		if s.OutOfTouch && s.Outcome != nil {
 			s.Outcome = new("before it went out of touch")
 		}
 	}
 	slices.SortFunc(r.Sources, func(a, b *Source) int {
-		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a.Source, b.Source))
+		return cmp.Or(cmp.Compare(sortRank(a), sortRank(b)), cmp.Compare(a.Source, b.Source))
 	})
 	return r, cmp.Or(indexErr, workspaceErr)
 }
 
-func (s *Source) is(prefix string) bool { return strings.HasPrefix(s.Source, prefix) }
+func (s *Source) hasPrefix(prefix string) bool { return strings.HasPrefix(s.Source, prefix) }
 
-// rank puts the workspace's register first, then other registers.
-func rank(s *Source) int {
+// sortRank orders the sources: first the workspace's register, then other registers, and then the rest.
+func sortRank(s *Source) int {
 	switch {
 	case s.Tip != nil:
 		return 0
-	case s.is(record.RegisterSource):
+	case s.hasPrefix(record.RegisterSource):
 		return 1
 	}
 	return 2
 }
 
+// addIndex adds the configuration, and what the store knows of each source, to the report.
 func (r *Report) addIndex(ctx context.Context, index open.Index) error {
 	cfg, err := index.Config.Load()
 	if err != nil {
@@ -157,30 +171,30 @@ func (r *Report) addIndex(ctx context.Context, index open.Index) error {
 		return err
 	}
 	r.Store, r.Location, r.Configuration = cfg.Store, cfg.SQLite, record.NullIfEmpty(cfg.Path)
-	r.describedStore, r.Warning = cfg.Describe(), record.NullIfEmpty(cfg.Warning)
+	r.storeDescription, r.Warning = cfg.Describe(), record.NullIfEmpty(cfg.Warning)
 	r.canOnlyRead = cfg.CanOnlyRead()
 	if cfg.Store == config.Postgres {
 		r.Location = cfg.Schema
 	}
 	return index.Read(ctx, func(snapshot *open.Snapshot) error {
 		r.Schema = new(record.Schema)
-		if index.Checkout != nil { // Its register is the only source so far.
+		if index.Checkout != nil { // The checkout's register is the only source so far.
 			r.Sources[0].Source = snapshot.SourceName()
 		}
 		for _, check := range snapshot.Checks {
-			s := r.source(check.Source)
+			s := r.findOrAddSource(check.Source)
 			s.isFollowed, s.OutOfTouch = true, snapshot.IsOutOfTouch(check.Source)
 			s.CheckedUTC, s.CheckError = record.NullIfEmpty(check.CheckedUTC), record.NullIfEmpty(check.Error)
 		}
 		for _, provenance := range snapshot.Sources {
-			s := r.source(provenance.Source)
+			s := r.findOrAddSource(provenance.Source)
 			s.Commit, s.Generation = record.NullIfEmpty(provenance.Commit), provenance.Generation
 			s.IndexedUTC, s.Schema = &provenance.IndexedUTC, &provenance.Schema
-			null := record.NullIfEmpty
-			s.WrittenBy, s.WrittenWith, s.Register = null(provenance.Writer.Workstation), null(provenance.Writer.Version), null(provenance.Register)
-			s.pending, s.stop = provenance.CheckAnswers(), snapshot.CheckHistory(provenance)
-			s.NeedsSync, s.Diverged, s.Lag = s.pending != nil, fault.KindOf(s.stop) == fault.Wiped, snapshot.Lag(provenance)
-			s.TwinOf, s.supersession = null(snapshot.Successors[s.Source]), snapshot.Supersession(s.Source)
+			nullIfEmpty := record.NullIfEmpty
+			s.WrittenBy, s.WrittenWith, s.Register = nullIfEmpty(provenance.Writer.Workstation), nullIfEmpty(provenance.Writer.Version), nullIfEmpty(provenance.Register)
+			s.whyPending, s.whyStopped = provenance.CheckAnswers(), snapshot.CheckHistory(provenance)
+			s.NeedsSync, s.Diverged, s.Lag = s.whyPending != nil, fault.KindOf(s.whyStopped) == fault.Wiped, snapshot.Lag(provenance)
+			s.TwinOf, s.supersededAdvice = nullIfEmpty(snapshot.Successors[s.Source]), snapshot.Supersession(s.Source)
 			if provenance.RowsMissing {
 				continue
 			}
@@ -188,19 +202,20 @@ func (r *Report) addIndex(ctx context.Context, index open.Index) error {
 			if err != nil {
 				return err
 			}
-			s.count(rows)
+			s.countRows(rows)
 		}
 		return nil
 	})
 }
 
-func (s *Source) count(rows record.Set) {
+// countRows counts the source's unknown owners and, for an inventory, its worktrees and unread lanes.
+func (s *Source) countRows(rows record.Set) {
 	for _, lane := range rows.Lanes {
 		if record.Value(lane.Owner) == record.UnknownOwner {
 			s.UnknownOwners++
 		}
 	}
-	if !s.is(record.InventorySource) {
+	if !s.hasPrefix(record.InventorySource) {
 		return
 	}
 	s.Worktrees, s.UnreadLanes = new(0), new(0)
