@@ -4,26 +4,27 @@ import (
 	"strings"
 )
 
-// Alias is a line of aliases.tsv. A comment has no fields.
+// Alias is one line of aliases.tsv or repos.tsv: an old name, the new name and an optional stamp.
 type Alias struct {
 	Old, New, UTC string
 }
 
-// ParseAlias splits a non-blank line of aliases.tsv.
+// ParseAlias splits a line of an alias file at its tabs. It returns the zero Alias for a comment line.
 func ParseAlias(text string) Alias {
-	if strings.HasPrefix(trim(text), "#") {
+	if strings.HasPrefix(trimBlanks(text), "#") {
 		return Alias{}
 	}
 	oldName, rest, _ := strings.Cut(text, "\t")
 	newName, rest, _ := strings.Cut(rest, "\t")
 	stamp, _, _ := strings.Cut(rest, "\t")
-	return Alias{trim(oldName), trim(newName), trim(stamp)}
+	return Alias{trimBlanks(oldName), trimBlanks(newName), trimBlanks(stamp)}
 }
 
-// Renames maps a folded old name to the name on its last line.
+// Renames maps each folded old lane name to its new name. If several lines rename a lane, the last line wins.
 type Renames map[string]string
 
-// Add records one line, if it has both names. Call it in file order, so that the last line wins.
+// Add records an alias, and reports whether it had both names. An alias that lacks one is ignored. Call Add in file
+// order, so that the last line wins.
 func (r Renames) Add(alias Alias) bool {
 	if alias.Old == "" || alias.New == "" {
 		return false
@@ -32,44 +33,44 @@ func (r Renames) Add(alias Alias) bool {
 	return true
 }
 
-// Destination is where a chain of aliases leads. Both names are folded.
+// Destination says where a chain of lane aliases leads. Both of its names are folded.
 type Destination struct {
-	// End is the chain's last name, before any repeats.
+	// End is the last name that the chain reaches before it stops or repeats a name.
 	End string
-	// Cycle is the first name of the chain that lies on a cycle, if it runs into one.
+	// Cycle is the first name of the chain that lies on a cycle. It is empty if the chain runs into no cycle.
 	Cycle string
 }
 
-// Follow finds the destination of every old name, in time linear in their number.
-// A chain ends early at a name for which stop is true.
+// Follow returns the Destination of every old name, in time linear in the number of aliases. A chain ends early at a
+// name for which stop returns true.
 func (r Renames) Follow(stop func(folded string) bool) map[string]Destination {
-	found := make(map[string]Destination, len(r))
+	destinations := make(map[string]Destination, len(r))
 	for start := range r {
 		var path []string
 		onPath := map[string]int{}
 		name := start
-		destination, known := found[name]
+		destination, known := destinations[name]
 		for !known {
-			first, repeats := onPath[name]
+			cycleStart, repeats := onPath[name]
 			switch {
 			case repeats:
-				cycle := path[first:]
+				cycle := path[cycleStart:]
 				for i, member := range cycle {
-					found[member] = Destination{End: cycle[(i+len(cycle)-1)%len(cycle)], Cycle: member}
+					destinations[member] = Destination{End: cycle[(i+len(cycle)-1)%len(cycle)], Cycle: member}
 				}
-				path = path[:first]
+				path = path[:cycleStart]
 			case r[name] == "" || stop(name):
-				found[name] = Destination{End: name}
+				destinations[name] = Destination{End: name}
 			default:
 				onPath[name] = len(path)
 				path = append(path, name)
 				name = Fold(r[name])
 			}
-			destination, known = found[name]
+			destination, known = destinations[name]
 		}
 		for _, passed := range path {
-			found[passed] = destination
+			destinations[passed] = destination
 		}
 	}
-	return found
+	return destinations
 }

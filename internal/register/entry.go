@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 )
 
-// The kinds of register line. The first four are the ones that schema 1 and the export know.
+// These are the kinds of landing and freeze line in LANES.md. Schema 1 and the export know only the first four.
 const (
 	Landing          = "LANDING"
 	Landed           = "LANDED"
@@ -23,29 +23,29 @@ const (
 	LandingExpired   = "LANDING EXPIRED"
 )
 
-// Kinds lists them all.
+// Kinds lists every kind of landing and freeze line.
 var Kinds = []string{
 	Landing, Landed, Hold, HoldReleased, HoldRefresh, HoldRunID,
 	HoldWithdrawn, HoldExpired, QueuedHold, LandingWithdrawn, LandingExpired,
 }
 
-// EndsFreeze reports whether a kind ends its lane's freeze.
+// EndsFreeze reports whether a line of this kind ends the freeze of the lane that wrote it.
 func EndsFreeze(kind string) bool {
 	return kind == HoldReleased || kind == HoldWithdrawn || kind == HoldExpired
 }
 
-// IsAboutLanding reports whether a kind is one of a landing's, and so not of a freeze's.
+// IsAboutLanding reports whether a line of this kind is about a landing. Every other kind is about a freeze.
 func IsAboutLanding(kind string) bool { return strings.HasPrefix(kind, Landing) || kind == Landed }
 
-// Entry is a register line. Most are typed by hand, so each field is the first
-// match anywhere in the line, or empty.
+// Entry holds the fields of a landing or freeze line in LANES.md. People type most of these lines, so each field is the
+// first match anywhere in the line, or is empty if nothing matches.
 type Entry struct {
 	Kind, Lane, PR, Repo, UTC, Session, Tip string
 }
 
-// ParseEntry reports whether text is a register line, and finds its fields.
-// The scanners are written out because regexp took most of a first sync's parsing;
-// the tests hold them to the equivalent expressions.
+// ParseEntry returns the fields of a landing or freeze line, and reports whether text is such a line. It uses plain
+// scanning functions because regexp took most of a first sync's parsing time. The tests check those functions against
+// the equivalent regular expressions.
 func ParseEntry(text string) (Entry, bool) {
 	kind := entryKind(text)
 	if kind == "" {
@@ -54,18 +54,19 @@ func ParseEntry(text string) (Entry, bool) {
 	return EntryOfKind(kind, text), true
 }
 
-// EntryOfKind finds the fields of a line, however it starts.
+// EntryOfKind returns the fields that it finds in text, with the given kind. It does not check how the line starts.
 func EntryOfKind(kind, text string) Entry {
 	entry := Entry{
 		Kind: kind,
 		Lane: MentionedLane(text),
-		PR:   firstAfter(text, LeadingDigits, "PR #", "#"),
+		PR:   firstValueAfter(text, LeadingDigits, "PR #", "#"),
 		Repo: IntoRepo(text),
 		UTC:  firstStamp(text),
-		Tip:  firstAfter(text, commitWord, "→ ", " main "),
+		Tip:  firstValueAfter(text, leadingCommitID, "→ ", " main "),
 	}
-	if strings.Contains(text, "@") { // far quicker to rule out than the word
-		entry.Session = firstAfter(text, sessionBeforeAt, "session ")
+	// Most lines have no session, and looking for "@" rules that out far faster than looking for the word "session".
+	if strings.Contains(text, "@") {
+		entry.Session = firstValueAfter(text, sessionBeforeAt, "session ")
 	}
 	if entry.Repo == "" {
 		entry.Repo = ownerAndRepoBeforeMain(text)
@@ -73,20 +74,21 @@ func EntryOfKind(kind, text string) Entry {
 	return entry
 }
 
-// IntoRepo returns X of the first "into X main".
-func IntoRepo(text string) string { return firstAfter(text, repoBeforeMain, "into ") }
+// IntoRepo returns the X of the first "into X main" in text, or the empty string.
+func IntoRepo(text string) string { return firstValueAfter(text, repoBeforeMain, "into ") }
 
-// ToolkitCounts reports whether the toolkit takes a LANDING or LANDED line for one. It is stricter than ParseEntry.
+// ToolkitCounts returns the number after "PR #", and reports whether the toolkit would count this LANDING or LANDED
+// line. The toolkit is stricter than ParseEntry.
 func ToolkitCounts(text string, entry Entry) (pr string, counts bool) {
-	pr = firstAfter(text, LeadingDigits, "PR #")
+	pr = firstValueAfter(text, LeadingDigits, "PR #")
 	rest, ok := strings.CutPrefix(text, entry.Kind)
-	return pr, ok && strings.HasPrefix(rest, dash) && entry.Lane != "" && pr != ""
+	return pr, ok && strings.HasPrefix(rest, spacedDash) && entry.Lane != "" && pr != ""
 }
 
-// LaneSpokenFor returns X of "for lane X".
-func LaneSpokenFor(text string) string { return firstAfter(text, name, "for lane ") }
+// LaneSpokenFor returns the X of the first "for lane X" in text, or the empty string.
+func LaneSpokenFor(text string) string { return firstValueAfter(text, leadingName, "for lane ") }
 
-// WordsBeforeMain yields each name or path that stands before the whole word main.
+// WordsBeforeMain yields each name or path in text that stands directly before the whole word "main".
 func WordsBeforeMain(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for {
@@ -106,13 +108,13 @@ func WordsBeforeMain(text string) iter.Seq[string] {
 	}
 }
 
-// Prose is what a register line says after its stamp or, if it has none, after its kind.
+// Prose returns what the entry's line says after its stamp or, if the line has no stamp, after its kind.
 func (e Entry) Prose(text string) string {
 	_, rest, _ := strings.Cut(text, cmp.Or(e.UTC, e.Kind))
-	return trim(strings.TrimLeft(rest, " \t,:—-"))
+	return trimBlanks(strings.TrimLeft(rest, " \t,:—-"))
 }
 
-// Reason is what a landing or a freeze says after naming its pull request, its main and its commit.
+// Reason returns the free text of a landing or freeze line: what follows its pull request, its "main" and its commit.
 func (e Entry) Reason(text string) string {
 	const punctuation = " \t,:;.—-"
 	rest := e.Prose(text)
@@ -122,30 +124,33 @@ func (e Entry) Reason(text string) string {
 		rest = after
 	}
 	rest = strings.TrimLeft(rest, punctuation)
-	return strings.TrimLeft(rest[len(commitWord(rest)):], punctuation)
+	return strings.TrimLeft(rest[len(leadingCommitID(rest)):], punctuation)
 }
 
-// NoteAuthor finds who wrote a note such as "PAUSED — lane a, …", and when. Prose has no author.
+// NoteAuthor returns the lane and the stamp of a note such as "PAUSED — lane a, …". Both are empty for a line of
+// ordinary prose.
 func NoteAuthor(text string) (lane, stamp string) {
-	word := span(text, func(c byte) bool { return isUpper(c) || c == '-' })
-	rest, ok := strings.CutPrefix(text[len(word):], dash+"lane ")
+	word := prefixWhile(text, func(c byte) bool { return isUpper(c) || c == '-' })
+	rest, ok := strings.CutPrefix(text[len(word):], spacedDash+"lane ")
 	if word == "" || !ok {
 		return "", ""
 	}
-	return name(rest), firstStamp(rest)
+	return leadingName(rest), firstStamp(rest)
 }
 
-func name(text string) string { return span(text, isNameByte) }
+func leadingName(text string) string { return prefixWhile(text, isNameByte) }
 
-// MentionedLane returns the name after the first "lane " in a line of LANES.md.
+// MentionedLane returns the name after the first "lane " in a line of LANES.md, or the empty string.
 func MentionedLane(text string) string {
-	return firstAfter(text, name, "lane ")
+	return firstValueAfter(text, leadingName, "lane ")
 }
 
+// entryKind returns the kind with which text starts, or the empty string. The kind must be followed by an em dash or a
+// hyphen, with blanks on both sides.
 func entryKind(text string) string {
 	for _, kind := range Kinds {
 		rest, ok := strings.CutPrefix(text, kind)
-		gap := span(rest, isBlank)
+		gap := prefixWhile(rest, isBlank)
 		if !ok || gap == "" {
 			continue
 		}
@@ -158,11 +163,12 @@ func entryKind(text string) string {
 	return ""
 }
 
-// firstAfter returns the first value that take finds after a marker, trying the markers in turn.
-func firstAfter(text string, take func(rest string) string, markers ...string) string {
+// firstValueAfter returns the first non-empty value that take reads from the text after a marker. It tries every
+// occurrence of one marker before it tries the next marker.
+func firstValueAfter(text string, take func(rest string) string, markers ...string) string {
 	for _, marker := range markers {
 		for rest := text; ; {
-			at := indexSpaced(rest, marker)
+			at := indexOfMarker(rest, marker)
 			if at < 0 {
 				break
 			}
@@ -175,11 +181,11 @@ func firstAfter(text string, take func(rest string) string, markers ...string) s
 	return ""
 }
 
-// LeadingDigits is empty unless the text starts with one.
-func LeadingDigits(text string) string { return span(text, isDigit) }
+// LeadingDigits returns the digits with which text starts, or the empty string.
+func LeadingDigits(text string) string { return prefixWhile(text, isDigit) }
 
 func repoBeforeMain(text string) string {
-	repo := span(text, func(c byte) bool { return isNameByte(c) || c == '/' })
+	repo := prefixWhile(text, func(c byte) bool { return isNameByte(c) || c == '/' })
 	if !strings.HasPrefix(text[len(repo):], " main") {
 		return ""
 	}
@@ -193,19 +199,24 @@ func sessionBeforeAt(text string) string {
 	return ""
 }
 
-func commitWord(text string) string {
-	hex := span(text, isLowerHex)
+// leadingCommitID returns the word with which text starts if that is 7 to 40 lower-case hex digits, and otherwise the
+// empty string.
+func leadingCommitID(text string) string {
+	hex := prefixWhile(text, isLowerHex)
 	if len(hex) < 7 || len(hex) > 40 || continuesWord(text[len(hex):]) {
 		return ""
 	}
 	return hex
 }
 
+// continuesWord reports whether rest starts with a letter, a digit or an underscore, so that the word before it has not
+// ended.
 func continuesWord(rest string) bool {
 	r, _ := utf8.DecodeRuneInString(rest)
 	return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r)
 }
 
+// ownerAndRepoBeforeMain returns the owner/repo of the first "owner/repo main" in text, or the empty string.
 func ownerAndRepoBeforeMain(text string) string {
 	nameStart := func(end int) int {
 		for end > 0 && isNameByte(text[end-1]) {
@@ -214,7 +225,7 @@ func ownerAndRepoBeforeMain(text string) string {
 		return end
 	}
 	for from := 0; ; {
-		at := indexSpaced(text[from:], " main")
+		at := indexOfMarker(text[from:], " main")
 		if at < 0 {
 			return ""
 		}

@@ -25,8 +25,9 @@ func TestParseEntry(t *testing.T) {
 	}
 }
 
-// firstOf is the spec's table for one field, as regular expressions.
-func firstOf(patterns ...string) func(string) string {
+// firstMatchOf returns a function that tries the patterns in turn, and gives the first group of the first match. The
+// patterns state the specification of one field of an Entry.
+func firstMatchOf(patterns ...string) func(string) string {
 	var choices []*regexp.Regexp
 	for _, pattern := range patterns {
 		choices = append(choices, regexp.MustCompile(strings.ReplaceAll(pattern, `\b`, `(?:$|[^\pL\p{Nd}_])`)))
@@ -42,21 +43,21 @@ func firstOf(patterns ...string) func(string) string {
 }
 
 var (
-	slowKind = firstOf(`^(LANDING|LANDED|HOLD|HOLD RELEASED|HOLD \(refresh\)|HOLD \(run id\)|HOLD WITHDRAWN|HOLD EXPIRED|` +
+	kindByRegexp = firstMatchOf(`^(LANDING|LANDED|HOLD|HOLD RELEASED|HOLD \(refresh\)|HOLD \(run id\)|HOLD WITHDRAWN|HOLD EXPIRED|` +
 		`QUEUED-HOLD|LANDING WITHDRAWN|LANDING EXPIRED)[ \t]+[—-][ \t]`)
-	slowLane    = firstOf(`lane ([\w.-]+)`)
-	slowPR      = firstOf(`PR #(\d+)`, `#(\d+)`)
-	slowRepo    = firstOf(`into ([\w/.-]+) main`, `([\w.-]+/[\w.-]+) main\b`)
-	slowStamp   = firstOf(`(\d{4}-\d\d-\d\dT\d\d:\d\d(?::\d\d)?Z)`)
-	slowSession = firstOf(`session ([^, @]+)@`)
-	slowTip     = firstOf(`→ ([0-9a-f]{7,40})\b`, ` main ([0-9a-f]{7,40})\b`)
+	laneByRegexp    = firstMatchOf(`lane ([\w.-]+)`)
+	prByRegexp      = firstMatchOf(`PR #(\d+)`, `#(\d+)`)
+	repoByRegexp    = firstMatchOf(`into ([\w/.-]+) main`, `([\w.-]+/[\w.-]+) main\b`)
+	stampByRegexp   = firstMatchOf(`(\d{4}-\d\d-\d\dT\d\d:\d\d(?::\d\d)?Z)`)
+	sessionByRegexp = firstMatchOf(`session ([^, @]+)@`)
+	tipByRegexp     = firstMatchOf(`→ ([0-9a-f]{7,40})\b`, ` main ([0-9a-f]{7,40})\b`)
 )
 
 func checkAgainstExpressions(t *testing.T, text string) {
 	t.Helper()
 	var want Entry
-	if kind := slowKind(text); kind != "" {
-		want = Entry{kind, slowLane(text), slowPR(text), slowRepo(text), slowStamp(text), slowSession(text), slowTip(text)}
+	if kind := kindByRegexp(text); kind != "" {
+		want = Entry{kind, laneByRegexp(text), prByRegexp(text), repoByRegexp(text), stampByRegexp(text), sessionByRegexp(text), tipByRegexp(text)}
 	}
 	if got, _ := ParseEntry(text); got != want {
 		t.Fatalf("%q:\n got %q\nwant %q", text, got, want)

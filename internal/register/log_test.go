@@ -7,9 +7,9 @@ import (
 	"unicode/utf8"
 )
 
-const head = "NOTED — lane a, session s@w, 2026-10-02T08:00Z, "
+const lineBeforeObject = "NOTED — lane a, session s@w, 2026-10-02T08:00Z, "
 
-func TestParseEventSplitsTheRemainder(t *testing.T) {
+func TestParseLogLineSplitsWhatFollowsTheObject(t *testing.T) {
 	for _, test := range []struct{ rest, object, ref, payload, freeText string }{
 		{"o/r#1", "o/r#1", "", "", ""},
 		{"", "", "", "", ""},
@@ -23,7 +23,7 @@ func TestParseEventSplitsTheRemainder(t *testing.T) {
 		{"o/r#1 —", "o/r#1", "", "—", ""},
 	} {
 		want := LogFields{"NOTED", "a", "s", "w", "2026-10-02T08:00Z", test.object, test.ref, test.payload, test.freeText}
-		if got, why := ParseLogLine(head+test.rest, "file"); got != want || why != "" {
+		if got, why := ParseLogLine(lineBeforeObject+test.rest, "file"); got != want || why != "" {
 			t.Errorf("%q:\n got %q (%s)\nwant %q", test.rest, got, why, want)
 		}
 	}
@@ -66,26 +66,26 @@ func TestFields(t *testing.T) {
 }
 
 func FuzzLog(f *testing.F) {
-	for _, seed := range []string{head + "o/r#1 → a b; c \"d\" — e\r\n\n# x", BOM + head + "lane:x\n\x00\xff\xe2\x80", "\r"} {
+	for _, seed := range []string{lineBeforeObject + "o/r#1 → a b; c \"d\" — e\r\n\n# x", BOM + lineBeforeObject + "lane:x\n\x00\xff\xe2\x80", "\r"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		var raws []string
+		var rawLines []string
 		for line := range Lines(text, 1) {
-			if raws = append(raws, line.Raw); line.Ordinal != int64(len(raws)) {
-				t.Fatalf("line %d has ordinal %d", len(raws), line.Ordinal)
+			if rawLines = append(rawLines, line.Raw); line.Ordinal != int64(len(rawLines)) {
+				t.Fatalf("line %d has ordinal %d", len(rawLines), line.Ordinal)
 			}
 			event, why := line.Parse("a")
-			if _, shells := ParseLogLine(line.Raw, "a"); why != shells || (why == "") == (event.UTC == "") || Diagnose(line) == "" {
-				t.Fatalf("%q gives %q and %q, where the toolkit has %q", line.Raw, event, why, shells)
+			if _, toolkitWhy := ParseLogLine(line.Raw, "a"); why != toolkitWhy || (why == "") == (event.UTC == "") || Diagnose(line) == "" {
+				t.Fatalf("%q gives %q and %q, where the toolkit has %q", line.Raw, event, why, toolkitWhy)
 			}
 			parts := event.Verb + " " + event.Object + " " + event.Payload + " " + event.FreeText + " " + Field(event.Payload, "a")
 			if !utf8.ValidString(parts) || strings.Contains(parts, "\x00") {
 				t.Fatalf("Postgres could not store %q", parts)
 			}
 		}
-		if want := strings.TrimSuffix(Sanitize(text), "\n"); strings.Join(raws, "\n") != want || strings.Count(want, "\n") < strings.Count(text, "\n")-1 {
-			t.Fatalf("lines were lost: %q", raws)
+		if want := strings.TrimSuffix(Sanitize(text), "\n"); strings.Join(rawLines, "\n") != want || strings.Count(want, "\n") < strings.Count(text, "\n")-1 {
+			t.Fatalf("lines were lost: %q", rawLines)
 		}
 	})
 }

@@ -5,33 +5,37 @@ import (
 	"strings"
 )
 
-const windows1252 = "its em dash (—) was saved as, or passed through, Windows-1252; type the dash again, and save the file as UTF-8"
+const windows1252Advice = "its em dash (—) was saved as, or passed through, Windows-1252; type the dash again, and save the file as UTF-8"
 
-// What Windows-1252 makes of an em or en dash: a byte that is not UTF-8, or three characters.
+// mangledDashes lists what Windows-1252 makes of an em or en dash: a byte that is not UTF-8, or the start of a run of
+// wrong characters.
 var mangledDashes = []string{"\uFFFD", "â€", "Ã¢"}
 
 func startsWithAny(text string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
 
+// hasMangledDash reports whether the text before "lane " has one of mangledDashes and no real em dash.
 func hasMangledDash(text string) bool {
 	head, _, found := strings.Cut(text, "lane ")
 	return found && !strings.Contains(head, "—") &&
 		slices.ContainsFunc(mangledDashes, func(mangled string) bool { return strings.Contains(head, mangled) })
 }
 
-// attempt matches what stands before, in and after the kind of a line that was meant as a register line.
-var attempt = lazyRegexp(`^([\s\p{Zs}|>*_` + "`" + `+-]*(?:\d+\. )?)` +
+// nearMissPattern matches a line that may have been meant as a landing or a freeze. Its three groups are the markup
+// before the kind, the kind in any case, and the rest of the line.
+var nearMissPattern = lazyRegexp(`^([\s\p{Zs}|>*_` + "`" + `+-]*(?:\d+\. )?)` +
 	`(?i:(HOLD ?(?:\(refresh[^)]{0,12}\)|refresh\w*)|(?:LANDING|HOLD)(?: (?:RELEASED|WITHDRAWN|EXPIRED|\(run id\)))?|LANDED|QUEUED-HOLD))` +
 	`[*_` + "`" + `]*[\s\p{Zs}]*(.*)`)
 
-// IsMeantAsRefresh reports whether some text starts with HOLD (refresh), however that is spelled.
+// IsMeantAsRefresh reports whether text starts with "HOLD (refresh)" or a variant of it, such as "Hold refresh".
 func IsMeantAsRefresh(text string) bool {
 	rest, isHold := strings.CutPrefix(Fold(text[:min(len(text), len(HoldRefresh))]), "hold")
 	return isHold && strings.HasPrefix(strings.TrimLeft(rest, " ("), "refresh")
 }
 
-// NearMiss says why a line that was meant as a landing or a freeze does not count as one. It is empty for one that counts.
+// NearMiss says why the entry's line does not count as a landing or a freeze. It returns the empty string if the line
+// counts.
 func (e Entry) NearMiss(text string) string {
 	pr, counts := ToolkitCounts(text, e)
 	switch {
@@ -41,21 +45,23 @@ func (e Entry) NearMiss(text string) string {
 		return ""
 	case pr == "":
 		return "it has no `PR #<number>`, which the toolkit needs"
-	case strings.HasPrefix(trim(text[len(e.Kind):]), "-"):
+	case strings.HasPrefix(trimBlanks(text[len(e.Kind):]), "-"):
 		return "a hyphen stands where the toolkit needs an em dash (—)"
 	}
 	return "the toolkit needs exactly one plain space on each side of the dash"
 }
 
-// NoteNearMiss is NearMiss for a line that ParseEntry has not taken.
+// NoteNearMiss says why a line that ParseEntry rejected, but that was meant as a landing or a freeze, does not count.
+// It returns the empty string for an ordinary note.
 func NoteNearMiss(text string) string {
-	// Nearly every note fails this, and is spared the pattern.
+	// Nearly every note lacks both "hold" and "land" near its start, so this cheap test spares it the regular
+	// expression.
 	const longestLead = 40
 	head := Fold(text[:min(len(text), longestLead)])
 	if !strings.Contains(head, "hold") && !strings.Contains(head, "land") {
 		return ""
 	}
-	match := attempt().FindStringSubmatch(text)
+	match := nearMissPattern().FindStringSubmatch(text)
 	if match == nil || MentionedLane(text) == "" {
 		return ""
 	}
@@ -64,13 +70,13 @@ func NoteNearMiss(text string) string {
 	hasDash := startsWithAny(rest, "—", "–", "- ", "--", "-lane", "−", "―", "‒", "? ") || startsWithAny(rest, mangledDashes...)
 	laneFollows := !strings.ContainsFunc(separator, func(r rune) bool { return r < 0x80 && isNameByte(byte(r)) && r != '-' })
 	inCapitals := slices.Contains(Kinds, kind)
-	// "Landing lane a was slow" and "LANDING is slow for lane a" are prose.
+	// Prose such as "Landing lane a was slow" or "LANDING is slow for lane a" must not be reported.
 	meant := inCapitals && (hasDash || laneFollows) || hasDash && laneFollows
 	switch {
 	case !meant:
 		return ""
 	case hasMangledDash(text):
-		return windows1252
+		return windows1252Advice
 	case strings.Contains(lead, "|"):
 		return "a Markdown formatter has wrapped it into the table; take it out of its cell, and keep the formatter off this file"
 	case lead != "":
@@ -85,27 +91,28 @@ func NoteNearMiss(text string) string {
 	return "its first word must be followed by an em dash (—), with one plain space on each side"
 }
 
-// StartOfGluedLine returns the first word of a second line that is stuck to the end of this one,
-// as happens when a file lacks its final newline. A line that is only quoted has a space or a quote before it.
+// StartOfGluedLine detects a second line that is stuck to the end of text, as happens when a file lacks its final
+// newline. It returns that line's verb or kind, "the row of <lane>" for a row, or else the empty string. A line that is
+// only quoted has a space or a quote mark before it, and is passed over.
 func StartOfGluedLine(text string) string {
-	const marker = dash + "lane "
+	const marker = spacedDash + "lane "
 	for from := 0; ; {
-		at := indexSpaced(text[from:], marker)
+		at := indexOfMarker(text[from:], marker)
 		if at < 0 {
-			return rowRunTogether(text)
+			return describeGluedRow(text)
 		}
 		before := text[:from+at]
 		from += at + len(marker)
-		if !strings.Contains(before, "Z") && span(before, isUpper) == before {
-			continue // the line's own verb
+		if !strings.Contains(before, "Z") && prefixWhile(before, isUpper) == before {
+			continue // This marker follows the first line's own verb.
 		}
-		word := longestSuffix(before)
+		word := trailingVerbOrKind(before)
 		lead := strings.TrimSuffix(before, word)
 		if word == "" || strings.Trim(lead, "#*_ \t") == "" {
 			continue
 		}
 		last := lead[len(lead)-1]
-		// After a capital it is part of a longer verb, unless a stamp ends there.
+		// A word that follows a capital letter is the tail of a longer verb, unless that capital is the Z of a stamp.
 		partOfVerb := last == '-' || isUpper(last) && last != 'Z' && !strings.Contains(lead, " ")
 		if !partOfVerb && !strings.ContainsRune(" \t\r\"'`([*_", rune(last)) && !strings.HasSuffix(lead, "“") {
 			return word
@@ -113,7 +120,8 @@ func StartOfGluedLine(text string) string {
 	}
 }
 
-func longestSuffix(text string) (longest string) {
+// trailingVerbOrKind returns the longest log verb or line kind with which text ends, or the empty string.
+func trailingVerbOrKind(text string) (longest string) {
 	for _, words := range [][]string{Verbs, Kinds} {
 		for _, word := range words {
 			if len(word) > len(longest) && strings.HasSuffix(text, word) {
@@ -124,7 +132,9 @@ func longestSuffix(text string) (longest string) {
 	return longest
 }
 
-func rowRunTogether(text string) string {
+// describeGluedRow returns "the row of <lane>" if a whole table row is stuck to the end of text, and otherwise the
+// empty string.
+func describeGluedRow(text string) string {
 	if !strings.HasSuffix(text, "|") {
 		return ""
 	}

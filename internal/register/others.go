@@ -2,31 +2,38 @@ package register
 
 import "strings"
 
-// This file reads the lines that others write in a lane's name. None of them shows that the lane itself is alive.
+// This file recognises the lines that somebody else writes in a lane's name. Such a line does not show that the lane
+// itself is alive.
 
-// RecordedLate is the payload of a LANDED that was written after the fact. Its stamp is not that of the merge.
+// RecordedLate is the payload of a LANDED line that was written after the fact, and whose stamp is therefore not the
+// time of the merge.
 const RecordedLate = "recorded late"
 
-// IsRecordedLate reports whether a LANDED line, or what it says after its stamp, ends so.
-func IsRecordedLate(text string) bool { return strings.HasSuffix(trim(text), "→ "+RecordedLate) }
-
-// ByRemedy ends a line with which a remedy ends something in a lane's name.
-const ByRemedy = "(remedy)"
-
-// IsByRemedy takes a line, or what it says after its stamp.
-func IsByRemedy(text string) bool {
-	return strings.HasSuffix(trim(text), ByRemedy) || IsRecordedLate(text)
+// IsRecordedLate reports whether text ends in "→ recorded late". The text may be a whole LANDED line, or only what
+// follows its stamp.
+func IsRecordedLate(text string) bool {
+	return strings.HasSuffix(trimBlanks(text), "→ "+RecordedLate)
 }
 
-// IsByAnother takes a line's verb, its payload, and the line or its end.
+// ByRemedy is the mark at the end of a line that a remedy writes to end or renew something in a lane's name.
+const ByRemedy = "(remedy)"
+
+// IsByRemedy reports whether a remedy wrote a line. The text may be the whole line, or only what follows its stamp.
+func IsByRemedy(text string) bool {
+	return strings.HasSuffix(trimBlanks(text), ByRemedy) || IsRecordedLate(text)
+}
+
+// IsByAnother reports whether somebody other than the lane wrote a log line: it is a handoff request, a forced pause or
+// a remedy's line. The text may be the whole line, or only its end.
 func IsByAnother(verb, payload, text string) bool {
 	return verb == HandoffRequested || verb == Paused && ParseForcing(payload).By != "" || IsByRemedy(text)
 }
 
-// Forcing is who forced a pause, as ID@host/container, and why.
+// Forcing says who forced a lane to pause, as ID@host/container, and why.
 type Forcing struct{ By, Why string }
 
-// ParseForcing reads the payload of a PAUSED line. It is zero for a lane's own pause.
+// ParseForcing reads who forced a pause from the payload of a PAUSED line. It returns the zero Forcing if the lane
+// paused itself.
 func ParseForcing(payload string) Forcing {
 	if !strings.HasPrefix(payload, "on behalf of ") {
 		return Forcing{}
@@ -34,16 +41,17 @@ func ParseForcing(payload string) Forcing {
 	_, rest, _ := strings.Cut(payload, "; forced by ")
 	by, _, _ := strings.Cut(rest, "; ")
 	_, why, _ := strings.Cut(rest, "; why ")
-	if end := strings.LastIndex(why, "; host "); end >= 0 { // the last, since a person's words may have one too
+	// Cut at the last "; host ", since the reason that a person typed may contain those words too.
+	if end := strings.LastIndex(why, "; host "); end >= 0 {
 		why = why[:end]
 	}
-	return Forcing{trim(by), trim(why)}
+	return Forcing{trimBlanks(by), trimBlanks(why)}
 }
 
-// RequestingHost reads the payload of a HANDOFF-REQUESTED line. It is empty if that names none.
+// RequestingHost returns the host that the payload of a HANDOFF-REQUESTED line names, or the empty string.
 func RequestingHost(payload string) string {
 	if host, named := strings.CutPrefix(Field(payload, "by"), "host "); named {
-		return trim(host)
+		return trimBlanks(host)
 	}
 	return ""
 }

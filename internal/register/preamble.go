@@ -9,14 +9,16 @@ import (
 
 // Preamble is the part of LANES.md above its table, where the file explains itself.
 type Preamble struct {
-	// Table is the ordinal of the table's first line, or 0 if there is none.
+	// Table is the ordinal of the table's first line, or 0 if the file has no table.
 	Table int64
-	// Final means that no line which is appended can change any of this.
-	Final  bool
+	// Final is true once a table has been found outside a code fence, so that no appended line can change the preamble.
+	Final bool
+	// fenced holds the ordinals of the lines that are inside a code fence.
 	fenced map[int64]bool
 }
 
-// ReadPreamble takes the file's lines from its first, and reads no further than the table.
+// ReadPreamble finds the table and the code fences above it. The lines must start at the top of LANES.md. It stops
+// reading at the first line of the table.
 func ReadPreamble(lines iter.Seq[Line]) Preamble {
 	p := Preamble{fenced: map[int64]bool{}}
 	var fence string
@@ -28,10 +30,12 @@ func ReadPreamble(lines iter.Seq[Line]) Preamble {
 		case isTable && fence == "":
 			p.Table, p.Final = line.Ordinal, true
 			return p
-		case isTable: // a template of a row, unless no table follows, as when a fence was left open
+		// A row inside a fence is only a template. It is taken for the table if no other table follows, as happens when
+		// a fence was left open.
+		case isTable:
 			p.Table = cmp.Or(p.Table, line.Ordinal)
 		case fence == "" && startsWithAny(mark, "```", "~~~") && !strings.Contains(strings.TrimLeft(mark, "`"), "`"):
-			fence = span(mark, func(c byte) bool { return c == mark[0] })
+			fence = prefixWhile(mark, func(c byte) bool { return c == mark[0] })
 		case fence != "" && strings.HasPrefix(mark, fence):
 			fence = ""
 		case fence != "":

@@ -7,87 +7,99 @@ import (
 	"lanes-index/internal/lists"
 )
 
-// This file reads a landing or a freeze as a person would. Its subject is the first thing that it names,
-// so a repository that is only in its reason is none; and a subject with another branch than the trunk is none either.
+// This file finds the repository of a landing or freeze line as a person would. The line's subject is the first
+// repository that it names. A repository that appears only in the reason is not a subject, and neither is one that is
+// named with a branch other than the trunk.
 
 var (
-	trunks = []string{"main", "master", "trunk"}
-	// leadIns may stand before the subject, and sequels after one that has no branch.
-	leadIns = []string{
+	trunkNames = []string{"main", "master", "trunk"}
+	// leadInWords may stand before the repository that a line is about.
+	leadInWords = []string{
 		"pr", "on", "of", "in", "into", "onto", "to", "the", "repo", "repository", "branch", "no", "merge", "merges", "merging",
 		"freeze", "freezes", "freezing", "frozen", "hold", "holds", "holding", "lock", "locking",
 	}
-	sequels = []string{"for", "until", "while", "during", "because", "frozen", "and", "+", "&"}
-	// labels are followed by a value, which is no subject.
-	labels = []string{"lane", "session", "window"}
-	// branches are the plain words that are more likely a branch than the start of a reason.
-	branches = []string{"release", "hotfix", "develop", "dev", "development", "staging", "stable", "production", "prod", "next", "beta", "canary", "qa", "lts", "maintenance"}
-	// branchFolders make a branch look like owner/name.
-	branchFolders = []string{"release", "releases", "hotfix", "feature", "feat", "fix", "origin", "refs"}
+	// phraseEndWords may follow a repository that is named without a branch.
+	phraseEndWords = []string{"for", "until", "while", "during", "because", "frozen", "and", "+", "&"}
+	// fieldLabels are the words that are followed by a value, such as a lane's name, which must not be taken for a
+	// repository.
+	fieldLabels = []string{"lane", "session", "window"}
+	// likelyBranchNames are the plain words that, after a repository, more likely name a branch than start a reason.
+	likelyBranchNames = []string{"release", "hotfix", "develop", "dev", "development", "staging", "stable", "production", "prod", "next", "beta", "canary", "qa", "lts", "maintenance"}
+	// branchPrefixes start branch names such as release/1.2, which would otherwise look like owner/name.
+	branchPrefixes = []string{"release", "releases", "hotfix", "feature", "feat", "fix", "origin", "refs"}
 )
 
-// word is one of a line's, folded and without its markup. The zero value is the end of the line.
-type word struct {
+// proseWord is one word of a line, in lower case and without its markup. The zero value stands for the end of the line.
+type proseWord struct {
 	text string
-	// opens and closes are the punctuation before and after it.
-	opens, closes string
+	// punctuationBefore and punctuationAfter hold the punctuation that stood around the word.
+	punctuationBefore, punctuationAfter string
 }
 
-func nextWord(text string) (_ word, rest string) {
+// nextWord returns the first word of text, and the text that follows it.
+func nextWord(text string) (_ proseWord, rest string) {
 	const markup, punctuation = "`*_\"'“”", "()[]<>,;:.!"
 	raw, rest, _ := strings.Cut(strings.TrimLeft(text, " \t"), " ")
-	if raw != "" && isPlainEnd(raw[0]) && isPlainEnd(raw[len(raw)-1]) && !strings.Contains(raw, "'") && !strings.Contains(raw, "’") { // as most are
-		return word{text: Fold(raw)}, rest
+	// Most words have no markup, punctuation or apostrophe, and need no trimming.
+	if raw != "" && isPlainEdge(raw[0]) && isPlainEdge(raw[len(raw)-1]) && !strings.Contains(raw, "'") && !strings.Contains(raw, "’") {
+		return proseWord{text: Fold(raw)}, rest
 	}
 	inner := strings.TrimLeft(raw, markup+punctuation)
-	w := word{text: strings.TrimRight(inner, markup+punctuation), opens: strings.Trim(raw[:len(raw)-len(inner)], markup)}
-	w.closes = strings.Trim(inner[len(w.text):], markup)
+	w := proseWord{text: strings.TrimRight(inner, markup+punctuation), punctuationBefore: strings.Trim(raw[:len(raw)-len(inner)], markup)}
+	w.punctuationAfter = strings.Trim(inner[len(w.text):], markup)
 	w.text = strings.TrimSuffix(strings.TrimSuffix(Fold(w.text), "'s"), "’s")
 	return w, rest
 }
 
-func isPlainEnd(c byte) bool { return isNameByte(c) && c != '.' && c != '_' }
+// isPlainEdge reports whether a byte at either end of a word is sure to be neither markup nor punctuation.
+func isPlainEdge(c byte) bool { return isNameByte(c) && c != '.' && c != '_' }
 
-func (w word) isDash() bool {
+// isDash reports whether the word has nothing but dashes and arrows. That is also true at the end of the line.
+func (w proseWord) isDash() bool {
 	return strings.TrimLeftFunc(w.text, func(r rune) bool { return r == '—' || r == '–' || r == '-' || r == '→' }) == ""
 }
 
-func (w word) listGoesOn() bool { return w.closes == "," || w.closes == ";" }
-
-func isTrunk(branch string) bool {
-	return slices.Contains(trunks, strings.TrimPrefix(branch, "origin/"))
+func (w proseWord) continuesList() bool {
+	return w.punctuationAfter == "," || w.punctuationAfter == ";"
 }
 
-// PresumedRepos lists the repositories on whose main a person would take a register line to be. They are folded, and some may be no repository's name.
+func isTrunk(branch string) bool {
+	return slices.Contains(trunkNames, strings.TrimPrefix(branch, "origin/"))
+}
+
+// PresumedRepos returns the repositories whose main a person would take a landing or freeze line to be about. The names
+// are folded, and some of them may not be real repositories.
 func PresumedRepos(kind, text string) []string {
 	if !IsAboutLanding(kind) {
-		// Fields that nobody has foreseen may stand before the stamp, and the subject seldom does.
+		// Try the text after the stamp first. Unforeseen fields may stand before the stamp, and the repository seldom
+		// does.
 		prose := Entry{Kind: kind, UTC: firstStamp(text)}.Prose(text)
 		for _, part := range []string{prose, strings.TrimPrefix(text, kind)} {
-			if repos := subjects(part); len(repos) > 0 {
+			if repos := leadingRepos(part); len(repos) > 0 {
 				return repos
 			}
 		}
-		return beforeReason(prose)
+		return repoBeforeReason(prose)
 	}
-	if _, target, found := strings.Cut(text, " into "); found && !strings.Contains(afterNumber(text[:len(text)-len(target)]), dash) {
-		if repos := subjects(target); len(repos) > 0 {
+	if _, target, found := strings.Cut(text, " into "); found && !strings.Contains(afterPRMarker(text[:len(text)-len(target)]), spacedDash) {
+		if repos := leadingRepos(target); len(repos) > 0 {
 			return repos[:1]
 		}
 		if branch, _ := nextWord(target); !isTrunk(branch.text) {
 			return nil
 		}
 	}
-	head, _, _ := strings.Cut(afterNumber(text), dash)
-	return lists.First(subjects(head), 1)
+	head, _, _ := strings.Cut(afterPRMarker(text), spacedDash)
+	return lists.First(leadingRepos(head), 1)
 }
 
-// beforeReason reads an owner/name that runs straight into plain words, as in "acme/mint cluster upgrade", if those name no branch.
-func beforeReason(text string) []string {
+// repoBeforeReason returns an owner/name that runs straight into plain words, as in "acme/mint cluster upgrade". It
+// returns nil if those words may name a branch.
+func repoBeforeReason(text string) []string {
 	w, rest := nextWord(skipLeadIn(text))
-	repo, branch := splitBranch(w.text)
+	repo, branch := splitRepoAndBranch(w.text)
 	next, _ := nextWord(rest)
-	isPlain := strings.Trim(next.text, "abcdefghijklmnopqrstuvwxyz") == "" && !slices.Contains(branches, next.text)
+	isPlain := strings.Trim(next.text, "abcdefghijklmnopqrstuvwxyz") == "" && !slices.Contains(likelyBranchNames, next.text)
 	mayNameBranch := slices.ContainsFunc(strings.Fields(rest), func(later string) bool {
 		w, _ := nextWord(later)
 		return isTrunk(w.text) || w.text == "branch"
@@ -98,59 +110,61 @@ func beforeReason(text string) []string {
 	return []string{repo}
 }
 
-// afterNumber is what follows a landing's "PR #", or is empty.
-func afterNumber(text string) string {
+// afterPRMarker returns what follows the first "PR #" in a landing line, or the empty string.
+func afterPRMarker(text string) string {
 	_, rest, _ := strings.Cut(text, "PR #")
 	return rest
 }
 
-// subjects reads one repository with its branch, or a list of them.
-func subjects(text string) (repos []string) {
-	const most = 8
+// leadingRepos returns the repository, or the list of repositories, that text names after any lead-in words.
+func leadingRepos(text string) (repos []string) {
+	const maxRepos = 8
 	text = skipLeadIn(text)
-	for len(repos) < most {
-		repo, rest, goesOn := subject(text)
+	for len(repos) < maxRepos {
+		repo, rest, listContinues := leadingRepo(text)
 		next, afterNext := nextWord(rest)
-		// Further on in a list, only the end of its phrase tells a repository from the start of a reason.
-		if repo == "" || len(repos) > 0 && (!goesOn && !endsPhrase(next) || !strings.Contains(text[:len(text)-len(rest)], "/") && !hasTrunk(text, rest)) {
+		// A later item of a list may really be the start of a reason. It counts only if its phrase ends there, and if
+		// it has a slash or is followed by a trunk's name.
+		if repo == "" || len(repos) > 0 && (!listContinues && !endsPhrase(next) || !strings.Contains(text[:len(text)-len(rest)], "/") && !endsInTrunk(text, rest)) {
 			break
 		}
-		if commitWord(next.text) != "" {
-			rest, goesOn = afterNext, next.listGoesOn()
+		if leadingCommitID(next.text) != "" {
+			rest, listContinues = afterNext, next.continuesList()
 			next, afterNext = nextWord(rest)
 		}
 		repos, text = append(repos, repo), rest
 		if next.text == "and" || next.text == "+" || next.text == "&" {
 			text = afterNext
-		} else if !goesOn {
+		} else if !listContinues {
 			break
 		}
 	}
 	return repos
 }
 
-// hasTrunk reports whether the part of a text before its rest ends in a trunk's name.
-func hasTrunk(text, rest string) bool {
+// endsInTrunk reports whether the last word of text before its suffix rest is a trunk's name, such as main.
+func endsInTrunk(text, rest string) bool {
 	read := strings.Fields(text[:len(text)-len(rest)])
 	last, _ := nextWord(read[len(read)-1])
 	return isTrunk(last.text)
 }
 
-// skipLeadIn passes over who wrote the line and when, and the words that lead up to its subject.
+// skipLeadIn returns text from the first word that may be a repository. It skips who wrote the line and when, and any
+// lead-in words. It returns the empty string if the reason or the end of the line comes first.
 func skipLeadIn(text string) string {
 	for sawTrunk := false; text != ""; {
 		w, rest := nextWord(text)
 		switch {
-		case slices.Contains(labels, w.text):
+		case slices.Contains(fieldLabels, w.text):
 			_, rest = nextWord(rest)
-			if workstation, _ := nextWord(rest); workstation.opens == "(" {
+			if workstation, _ := nextWord(rest); workstation.punctuationBefore == "(" {
 				_, rest, _ = strings.Cut(rest, ")")
 			}
-		case w.isDash() && sawTrunk: // the reason starts here
+		case w.isDash() && sawTrunk: // A dash after "main" starts the reason.
 			return ""
 		case isTrunk(w.text):
 			sawTrunk = true
-		case w.isDash() || slices.Contains(leadIns, w.text) || isNumberOrTime(w.text):
+		case w.isDash() || slices.Contains(leadInWords, w.text) || isNumberOrTime(w.text):
 		default:
 			return text
 		}
@@ -163,38 +177,42 @@ func isNumberOrTime(text string) bool {
 	return strings.Trim(text, "#0123456789-:.tz") == "" && strings.ContainsAny(text, "0123456789")
 }
 
-// subject reads a repository whose branch is the trunk, or is not given. It reports whether a comma or the like follows.
-func subject(text string) (repo, rest string, comma bool) {
+// leadingRepo returns the repository with which text starts, if its branch is the trunk or is not given. Otherwise repo
+// is empty. It also returns the remaining text, and whether a comma or a semicolon follows.
+func leadingRepo(text string) (repo, rest string, comma bool) {
 	w, rest := nextWord(text)
-	repo, branch := splitBranch(w.text)
+	repo, branch := splitRepoAndBranch(w.text)
 	next, afterNext := nextWord(rest)
 	if branch == "" && next.text == "branch" {
 		next, afterNext = nextWord(afterNext)
 		branch = next.text
 	}
-	switch isSetOff := w.closes != "" || next.opens != ""; {
+	switch isSetOff := w.punctuationAfter != "" || next.punctuationBefore != ""; {
 	case branch != "" && !isTrunk(branch):
 		return "", text, false
 	case isTrunk(next.text):
-		return repo, afterNext, next.listGoesOn()
-	case branch == "" && !strings.Contains(repo, "/") && !next.isDash(): // an ordinary word, as in "waiting for"
+		return repo, afterNext, next.continuesList()
+	// A bare word that runs into other words is ordinary prose, as in "waiting for".
+	case branch == "" && !strings.Contains(repo, "/") && !next.isDash():
 		return "", text, false
 	case branch != "" || endsPhrase(next) || isSetOff && !strings.HasPrefix(next.text, "release") && !strings.HasPrefix(next.text, "hotfix"):
-		return repo, rest, w.listGoesOn()
+		return repo, rest, w.continuesList()
 	}
 	return "", text, false
 }
 
-func endsPhrase(next word) bool {
-	return next.isDash() || slices.Contains(sequels, next.text) || commitWord(next.text) != ""
+// endsPhrase reports whether the next word shows that the name before it is complete, and has no branch after it.
+func endsPhrase(next proseWord) bool {
+	return next.isDash() || slices.Contains(phraseEndWords, next.text) || leadingCommitID(next.text) != ""
 }
 
-// splitBranch takes apart a name, a URL, and the likes of owner/name:branch. Its repository is empty if the word can be none.
-func splitBranch(text string) (repo, branch string) {
+// splitRepoAndBranch splits a word such as owner/name, owner/name:branch or a GitHub URL. The repository is empty if
+// the word cannot name one.
+func splitRepoAndBranch(text string) (repo, branch string) {
 	if _, path, found := strings.Cut(text, "github.com"); found {
 		text = strings.TrimLeft(path, "/:")
 	}
-	repo = span(text, func(c byte) bool { return isNameByte(c) || c == '/' })
+	repo = prefixWhile(text, func(c byte) bool { return isNameByte(c) || c == '/' })
 	if rest := text[len(repo):]; rest != "" {
 		if rest[0] != ':' && rest[0] != '@' {
 			return "", ""
@@ -208,7 +226,7 @@ func splitBranch(text string) (repo, branch string) {
 	if strings.HasPrefix(branch, "pull/") {
 		branch = ""
 	}
-	if slices.Contains(branchFolders, parts[0]) {
+	if slices.Contains(branchPrefixes, parts[0]) {
 		return "", ""
 	}
 	return strings.TrimSuffix(strings.Join(parts, "/"), ".git"), branch

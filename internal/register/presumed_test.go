@@ -6,7 +6,7 @@ import (
 )
 
 func TestPresumedRepos(t *testing.T) {
-	const signed = " — lane a (Osprey), window w, 2026-10-05T08:00:00Z: "
+	const laneAndStamp = " — lane a (Osprey), window w, 2026-10-05T08:00:00Z: "
 	check := func(kind, line, want string) {
 		t.Helper()
 		if got := strings.Join(PresumedRepos(kind, line), " "); got != want {
@@ -34,7 +34,7 @@ func TestPresumedRepos(t *testing.T) {
 		},
 	} {
 		for _, text := range texts {
-			check(Hold, Hold+signed+text, want)
+			check(Hold, Hold+laneAndStamp+text, want)
 		}
 	}
 	check(Hold, "HOLD — acme/mint master, lane a, 2026-10-05T08:00Z", "acme/mint")
@@ -48,7 +48,7 @@ func TestPresumedRepos(t *testing.T) {
 		"": {"PR #3", "PR #3 into acme/mint release-1.2", "PR #3 into main", "PR #3 — needs acme/mint", "PR #3 of acme/mint into release/2", "PR #3 — docs", "PR #3 → 4f2a9c1 done"},
 	} {
 		for _, text := range texts {
-			check(Landing, Landing+signed+text, want)
+			check(Landing, Landing+laneAndStamp+text, want)
 		}
 	}
 }

@@ -9,7 +9,7 @@ import (
 // Repos maps a folded repository alias to owner/repo. The nil value has no aliases.
 type Repos map[string]string
 
-// AddFile records the aliases of a repos.tsv that no earlier file gave.
+// AddFile adds the aliases in the text of a repos.tsv. An alias that is already known keeps its earlier meaning.
 func (r Repos) AddFile(text string) {
 	for line := range Lines(text, 1) {
 		alias := ParseAlias(line.Clean())
@@ -20,13 +20,14 @@ func (r Repos) AddFile(text string) {
 	}
 }
 
-// Resolve follows one alias, if repo is one.
+// Resolve returns the repository that an alias stands for, following one alias only. A name that is not an alias is
+// returned unchanged.
 func (r Repos) Resolve(repo string) string { return cmp.Or(r[Fold(repo)], repo) }
 
-// Key is equal for two spellings of one repository.
+// Key returns the resolved repository in lower case, so that two spellings of one repository compare equal.
 func (r Repos) Key(repo string) string { return Fold(r.Resolve(repo)) }
 
-// SpellOut is an object as the toolkit writes it, which is with its repository taken through one alias.
+// SpellOut returns an object as the toolkit would write it, with its repository resolved through one alias.
 func (r Repos) SpellOut(object string) string {
 	at := strings.IndexAny(object, "#:")
 	if at <= 0 || !r.Has(object[:at]) {
@@ -35,15 +36,16 @@ func (r Repos) SpellOut(object string) string {
 	return r.Resolve(object[:at]) + object[at:]
 }
 
-// mostHops bounds a chain of aliases.
-const mostHops = 16
+// maxAliasHops is the most aliases that are followed in one chain.
+const maxAliasHops = 16
 
-// Root follows aliases to their end, where Resolve takes one hop. It tells that a short
-// name, the repository's old name and its new one are the same, so that none looks free.
+// Root follows a chain of aliases to its end, where Resolve takes only one hop, and returns the folded name. A short
+// name, a repository's old name and its new name thus compare equal, so that a held object looks free under none of
+// them. For a cycle it returns the member that sorts first.
 func (r Repos) Root(repo string) string {
 	var passed []string
 	repo = Fold(repo)
-	for r[repo] != "" && len(passed) < mostHops {
+	for r[repo] != "" && len(passed) < maxAliasHops {
 		if at := slices.Index(passed, repo); at >= 0 {
 			return slices.Min(passed[at:])
 		}
@@ -56,10 +58,11 @@ func (r Repos) Root(repo string) string {
 // Has reports whether name is an alias.
 func (r Repos) Has(name string) bool { return r[Fold(name)] != "" }
 
-// FirstDifference follows a name through both sets of aliases. It returns the first alias on which they disagree, or the empty string.
+// FirstDifference follows a name through both sets of aliases. It returns the first alias on which the two sets
+// disagree, or the empty string if they agree.
 func (r Repos) FirstDifference(other Repos, name string) string {
 	name = Fold(name)
-	for range mostHops + 1 {
+	for range maxAliasHops + 1 {
 		if r[name] != other[name] {
 			return name
 		}

@@ -6,16 +6,16 @@ import (
 	"unicode"
 )
 
-// Row is a lane's line in the table of LANES.md or the archive. A nil cell is missing.
+// Row is a lane's line in the table of LANES.md or of the archive. A cell that the line lacks is nil.
 type Row struct {
 	Lane                                       string
 	SessionIDs                                 []string
 	Workstation, Started, Objects, HandoffPath *string
-	// State is nil unless the row splits into exactly seven cells: it is never guessed.
+	// State is nil unless the row splits into exactly seven cells, because a state is never guessed.
 	State *string
 }
 
-// RowLane returns the lane that a row names, or the empty string if text is no row.
+// RowLane returns the lane that a table row names, or the empty string if text is not a row.
 func RowLane(text string) string {
 	if !strings.HasPrefix(text, "|") {
 		return ""
@@ -27,7 +27,7 @@ func RowLane(text string) string {
 	return ""
 }
 
-// ParseRow splits a line for which RowLane found a lane.
+// ParseRow splits a table row into its cells. Call it only on a line in which RowLane found a lane.
 func ParseRow(text string) Row {
 	const handoffCell = 6
 	pieces := strings.SplitN(text, "|", handoffCell+2)
@@ -35,31 +35,32 @@ func ParseRow(text string) Row {
 		if n >= len(pieces) {
 			return nil
 		}
-		return new(trim(pieces[n]))
+		return new(trimBlanks(pieces[n]))
 	}
 	row := Row{
 		Lane: RowLane(text), State: stateCell(text),
 		Workstation: cell(3), Started: cell(4), Objects: cell(5), HandoffPath: cell(handoffCell),
 	}
 	if sessions := cell(2); sessions != nil {
-		row.SessionIDs = uuids(*sessions)
+		row.SessionIDs = uuidsIn(*sessions)
 	}
 	return row
 }
 
+// stateCell returns the seventh cell of a row, or nil unless the row has exactly seven cells.
 func stateCell(text string) *string {
 	const separators = 6
-	body, closed := strings.CutSuffix(trim(text), "|")
+	body, closed := strings.CutSuffix(trimBlanks(text), "|")
 	if !closed || strings.Count(body, " | ") != separators {
 		return nil
 	}
-	return new(trim(strings.Split(body, " | ")[separators]))
+	return new(trimBlanks(strings.Split(body, " | ")[separators]))
 }
 
-func uuids(text string) []string {
+func uuidsIn(text string) []string {
 	var ids []string
 	for len(text) >= len(uuidShape) {
-		if hasShape(text, uuidShape) {
+		if startsWithShape(text, uuidShape) {
 			ids, text = append(ids, Fold(text[:len(uuidShape)])), text[len(uuidShape):]
 		} else {
 			text = text[1:]
@@ -68,25 +69,27 @@ func uuids(text string) []string {
 	return ids
 }
 
-// IsTableHeader reports whether a line that is no row has the seven cells of the register's table.
+// IsTableHeader reports whether a line has the seven cells of the register's table. Call it only on a line that is not
+// a lane's row.
 func IsTableHeader(text string) bool { return strings.HasPrefix(text, "|") && stateCell(text) != nil }
 
-// StateWord returns the word that opens a row's state and the stamp after it.
-// Both are empty for a state that is free text.
+// StateWord returns the word that opens a row's state cell, such as LIVE, and the stamp after that word. Both results
+// are empty if the cell is free text.
 func StateWord(state string) (word, stamp string) {
 	head, rest, _ := strings.Cut(state, " · ")
-	word = strings.Trim(trim(head), "*")
+	word = strings.Trim(trimBlanks(head), "*")
 	switch word {
 	case "LIVE", Paused, Landed, Ended, Retired, "HANDED OFF", "MIGRATED":
 	default:
-		if pr, ok := strings.CutPrefix(word, "LANDING #"); !ok || span(pr, isDigit) != pr {
+		if pr, ok := strings.CutPrefix(word, "LANDING #"); !ok || prefixWhile(pr, isDigit) != pr {
 			return "", ""
 		}
 	}
 	return word, leadingStamp(rest)
 }
 
-// WorkstationIn returns the workstation in a row's third cell, which reads "workstation / env / user". It is empty if the cell names none.
+// WorkstationIn returns the workstation in a row's third cell, which reads "workstation / env / user". It returns the
+// empty string if the cell names no workstation.
 func WorkstationIn(cell string) string {
 	if end := strings.IndexAny(cell, "/ \t"); end >= 0 {
 		cell = cell[:end]
@@ -98,7 +101,8 @@ func WorkstationIn(cell string) string {
 	return cell
 }
 
-// WorkstationKey is equal for every spelling of a workstation: it has no case and no domain. An IP address stays whole.
+// WorkstationKey returns a workstation's name in lower case and without its domain, so that all its spellings compare
+// equal. An IP address stays whole.
 func WorkstationKey(name string) string {
 	if host, _, _ := strings.Cut(name, "."); host != "" && !IsDigits(host) {
 		name = host
@@ -106,7 +110,8 @@ func WorkstationKey(name string) string {
 	return Fold(name)
 }
 
-// LaneOfLine is the lane of a line's log or row, or else the one that a line of LANES.md names.
+// LaneOfLine returns the lane that a line belongs to: the lane of its log, or of its row, or else the lane that its
+// text mentions.
 func LaneOfLine(path, text string) string {
 	if strings.HasPrefix(path, LogDir) {
 		return LaneOfLog(path)
@@ -114,7 +119,8 @@ func LaneOfLine(path, text string) string {
 	return cmp.Or(RowLane(text), MentionedLane(text))
 }
 
-// StampOfLine is the stamp of any line of LANES.md but a row, whose stamps do not say when it was put there.
+// StampOfLine returns the first stamp in a line of LANES.md. It returns the empty string for a row, whose stamps do not
+// say when the row was written.
 func StampOfLine(text string) string {
 	if RowLane(text) != "" {
 		return ""

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 )
 
-// The register's paths in its repository.
+// These are the paths of a register's files within its git repository.
 const (
 	RegisterPath = "lanes/LANES.md"
 	ArchivePath  = "lanes/archive/LANES-retired.md"
@@ -27,12 +27,12 @@ const BOM = "\ufeff"
 // Sanitize replaces NUL and invalid UTF-8 with U+FFFD, since Postgres stores neither.
 func Sanitize(text string) string {
 	if !utf8.ValidString(text) {
-		text, _ = unicode.UTF8.NewDecoder().String(text) // replaces, never fails
+		text, _ = unicode.UTF8.NewDecoder().String(text) // The decoder replaces bad bytes, and never fails.
 	}
 	return strings.ReplaceAll(text, "\x00", "\uFFFD")
 }
 
-// IsText reports whether Sanitize would leave text as it is. UTF-16 fails by its NULs.
+// IsText reports whether Sanitize would leave text unchanged. It is false for UTF-16 text, which contains NULs.
 func IsText(text string) bool { return utf8.ValidString(text) && !strings.Contains(text, "\x00") }
 
 // Line is one line of a file, without its LF.
@@ -44,7 +44,7 @@ type Line struct {
 // Lines yields the sanitized lines of text, numbered from first.
 func Lines(text string, first int64) iter.Seq[Line] { return LinesOfValidText(Sanitize(text), first) }
 
-// LinesOfValidText is Lines for text that is known to pass IsText.
+// LinesOfValidText is like Lines, but does not sanitize. The text must be known to pass IsText.
 func LinesOfValidText(text string, first int64) iter.Seq[Line] {
 	return func(yield func(Line) bool) {
 		ordinal := first
@@ -57,7 +57,7 @@ func LinesOfValidText(text string, first int64) iter.Seq[Line] {
 	}
 }
 
-// Clean is the line without what an editor added: a trailing CR, and the file's BOM.
+// Clean returns the line without what an editor may have added: a trailing CR and, on the first line, a BOM.
 func (l Line) Clean() string {
 	text := strings.TrimSuffix(l.Raw, "\r")
 	if l.Ordinal == 1 {
@@ -66,12 +66,12 @@ func (l Line) Clean() string {
 	return text
 }
 
-// Blank reports whether the line would be blank in a clean file.
-func (l Line) Blank() bool { return trim(l.Clean()) == "" }
+// Blank reports whether the line has only spaces and tabs, apart from a trailing CR or a BOM.
+func (l Line) Blank() bool { return trimBlanks(l.Clean()) == "" }
 
-// Fold lower-cases ASCII only, which is how lane names and repositories compare.
+// Fold returns name with its ASCII letters in lower case. Lane names and repositories are compared in this form.
 func Fold(name string) string {
-	first := len(span(name, func(c byte) bool { return !isUpper(c) }))
+	first := len(prefixWhile(name, func(c byte) bool { return !isUpper(c) }))
 	if first == len(name) {
 		return name
 	}
@@ -87,8 +87,9 @@ func Fold(name string) string {
 // IsDigits reports whether text is one or more digits.
 func IsDigits(text string) bool { return text != "" && LeadingDigits(text) == text }
 
-// IsLaneName reports whether name is within the grammar of lane names.
-func IsLaneName(name string) bool { return name != "" && span(name, isNameByte) == name }
+// IsLaneName reports whether name is a valid lane name: one or more ASCII letters, digits, dots, underscores or
+// hyphens.
+func IsLaneName(name string) bool { return name != "" && prefixWhile(name, isNameByte) == name }
 
 // LaneOfLog returns the lane that the log at path belongs to.
 func LaneOfLog(path string) string {
@@ -105,13 +106,13 @@ func PathsOfLog(lane string) []string {
 	return []string{stem + ".md", stem, stem + ".MD", stem + ".Md", stem + ".mD"}
 }
 
-// StampLayout formats a UTC time as a stamp.
+// StampLayout is the time layout of a stamp, which is a UTC time as the register writes it.
 const StampLayout = "2006-01-02T15:04:05Z"
 
-// Stamp returns the stamp of t.
+// Stamp formats t as a register's stamp, in UTC and to the second.
 func Stamp(t time.Time) string { return t.UTC().Format(StampLayout) }
 
-// PadStamp gives a minute stamp its seconds, so that stamps sort as text.
+// PadStamp adds ":00" to a stamp that has no seconds, so that stamps sort correctly as text.
 func PadStamp(stamp string) string {
 	if len(stamp) == len(minuteShape) {
 		return stamp[:len(stamp)-1] + ":00Z"
@@ -119,14 +120,14 @@ func PadStamp(stamp string) string {
 	return stamp
 }
 
-// StampTime converts a stamp. It fails for a date that is not in the calendar.
+// StampTime converts a stamp to a time. It returns false if the stamp is malformed, or its date is not in the calendar.
 func StampTime(stamp string) (time.Time, bool) {
-	// RFC3339 has a fast path, and the shape keeps out all that it allows besides a stamp.
+	// time.Parse has a fast path for RFC3339. That layout allows more than a stamp does, so the shape is checked too.
 	t, err := time.Parse(time.RFC3339, PadStamp(stamp))
 	return t, err == nil && leadingStamp(stamp) == stamp
 }
 
-// Epoch is a stamp in Unix seconds, or nil if it is missing or not in the calendar.
+// Epoch returns a stamp's time in Unix seconds, or nil if the stamp is missing or not in the calendar.
 func Epoch(stamp string) *int64 {
 	t, ok := StampTime(stamp)
 	if !ok {
@@ -135,14 +136,14 @@ func Epoch(stamp string) *int64 {
 	return new(t.Unix())
 }
 
-// Shapes for hasShape: 9 stands for a digit, and x for a hex digit.
+// These are the patterns for startsWithShape. In each, 9 stands for a digit and x for a hex digit.
 const (
 	minuteShape = "9999-99-99T99:99Z"
 	secondShape = "9999-99-99T99:99:99Z"
 	uuidShape   = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx"
 )
 
-func hasShape(text, shape string) bool {
+func startsWithShape(text, shape string) bool {
 	if len(text) < len(shape) {
 		return false
 	}
@@ -159,9 +160,10 @@ func hasShape(text, shape string) bool {
 	return true
 }
 
+// leadingStamp returns the stamp with which text starts, or the empty string. It does not check the calendar.
 func leadingStamp(text string) string {
 	for _, shape := range [...]string{secondShape, minuteShape} {
-		if hasShape(text, shape) {
+		if startsWithShape(text, shape) {
 			return text[:len(shape)]
 		}
 	}
@@ -169,10 +171,10 @@ func leadingStamp(text string) string {
 }
 
 // IsUUID reports whether text is exactly one 8-4-4-4-12 hex id.
-func IsUUID(text string) bool { return len(text) == len(uuidShape) && hasShape(text, uuidShape) }
+func IsUUID(text string) bool { return len(text) == len(uuidShape) && startsWithShape(text, uuidShape) }
 
-// span returns the longest prefix of text whose bytes all pass.
-func span(text string, pass func(byte) bool) string {
+// prefixWhile returns the longest prefix of text in which pass accepts every byte.
+func prefixWhile(text string, pass func(byte) bool) string {
 	for i := range len(text) {
 		if !pass(text[i]) {
 			return text[:i]
@@ -181,9 +183,10 @@ func span(text string, pass func(byte) bool) string {
 	return text
 }
 
-// indexSpaced is strings.Index. That hops from one first byte of the marker to the next, which in prose
-// is slow for a marker that starts with a space, so the rest is looked for and the space checked afterwards.
-func indexSpaced(text, marker string) int {
+// indexOfMarker returns the same as strings.Index, but is faster for a marker that starts with a space. strings.Index
+// stops at each occurrence of the marker's first byte, and prose is full of spaces. So this function searches for the
+// rest of the marker, and checks the space afterwards.
+func indexOfMarker(text, marker string) int {
 	rest, spaced := strings.CutPrefix(marker, " ")
 	if !spaced {
 		return strings.Index(text, marker)
@@ -210,8 +213,8 @@ func isNameByte(c byte) bool {
 	return isDigit(c) || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || c == '.' || c == '_' || c == '-'
 }
 
-func trim(text string) string {
-	text = text[len(span(text, isBlank)):]
+func trimBlanks(text string) string {
+	text = text[len(prefixWhile(text, isBlank)):]
 	for text != "" && isBlank(text[len(text)-1]) {
 		text = text[:len(text)-1]
 	}

@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 )
 
-// Unreadable is a log line that failed the grammar.
+// Unreadable is a log line that does not fit the toolkit's grammar, with the toolkit's reason.
 type Unreadable struct {
 	Ordinal int64
 	Why     string
@@ -26,30 +26,30 @@ func Warnings(path string, lines []Unreadable) (warnings []string) {
 		"so a line no parser reads is a hold no tool will mention again", len(lines)))
 }
 
-// LooksUTF16 recognises sanitized UTF-16 text, in which every other byte was a NUL.
+// LooksUTF16 reports whether sanitized text was probably UTF-16, in which every other byte was a NUL.
 func LooksUTF16(text string) bool {
 	return text != "" && strings.Count(text, "\uFFFD")*5 >= utf8.RuneCountInString(text)*2
 }
 
-// IsConflictMarker recognises the lines that git leaves in a file that did not merge.
+// IsConflictMarker reports whether text is one of the marker lines that git leaves in a file that did not merge.
 func IsConflictMarker(text string) bool {
 	head, _, _ := strings.Cut(text, " ")
 	return head == "<<<<<<<" || head == ">>>>>>>" || head == "|||||||" || text == "======="
 }
 
-// Compiled on first use, since a sync never needs them.
+// These patterns are compiled on first use, since a sync never needs them.
 var (
 	fractionalStamp = lazyRegexp(`T\d\d:\d\d:\d\d[.,]\d+`)
 	offsetStamp     = lazyRegexp(`T\d\d:\d\d(:\d\d)?[+-]\d\d`)
 	wrongDash       = lazyRegexp(`^\s*\S+\s+(-+|–)\s+lane `)
-	tightDash       = lazyRegexp(`^\s*\S+?[\s\p{Zs}]*—[\s\p{Zs}]*lane\b`)
+	badlySpacedDash = lazyRegexp(`^\s*\S+?[\s\p{Zs}]*—[\s\p{Zs}]*lane\b`)
 )
 
 func lazyRegexp(pattern string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
-// Diagnose says in a person's words what probably made a log line unreadable.
+// Diagnose explains in plain words what probably made a log line unreadable.
 func Diagnose(line Line) string {
 	text := line.Clean()
 	_, why := ParseLogLine(text, "")
@@ -63,7 +63,7 @@ func Diagnose(line Line) string {
 	case line.Ordinal == 1 && strings.HasPrefix(line.Raw, BOM) && (why == "" || Line{Raw: text}.YieldsNothing()):
 		return "a BOM hides the start of the line; save the file as UTF-8 without a BOM"
 	case hasMangledDash(text):
-		return windows1252
+		return windows1252Advice
 	case wrongDash().MatchString(text):
 		return "a hyphen or an en dash stands where the em dash (—) belongs"
 	case why == whyNoStamp && fractionalStamp().MatchString(text):
@@ -72,7 +72,7 @@ func Diagnose(line Line) string {
 		return "the stamp has a zone offset; the toolkit reads UTC, ending in Z"
 	case why == whyNoStamp:
 		return "the stamp is missing, or is not written like 2026-10-02T08:00:11Z"
-	case tightDash().MatchString(text) && !strings.Contains(text, dash+"lane "):
+	case badlySpacedDash().MatchString(text) && !strings.Contains(text, spacedDash+"lane "):
 		return "the dash needs exactly one plain space on each side"
 	case strings.HasPrefix(why, whyTwoWords):
 		return "the verb is more than one word; a line such as HOLD RELEASED belongs in LANES.md"
