@@ -2,7 +2,7 @@ package rules
 
 import "lanes-index/internal/register"
 
-// Aliases looks repositories up, as register.Repos does.
+// Aliases resolves repository aliases. Its methods mean the same as those of register.Repos.
 type Aliases interface {
 	Has(name string) bool
 	Resolve(repo string) string
@@ -10,26 +10,29 @@ type Aliases interface {
 	Root(repo string) string
 }
 
-// NoAliases leaves every repository as it is.
+// NoAliases is an empty set of aliases, which resolves every repository to itself.
 var NoAliases Aliases = register.Repos(nil)
 
-// RecordingLookups returns aliases that put each name looked up, folded, into asked.
-// An alias that none of those names leads to can change without changing a row.
-func RecordingLookups(aliases Aliases, asked map[string]bool) Aliases { return noting{aliases, asked} }
+// RecordingLookups wraps aliases so that every name that is looked up is added, folded, to asked. An alias that none of
+// those names leads to can then change without changing any derived row.
+func RecordingLookups(aliases Aliases, asked map[string]bool) Aliases {
+	return recordingAliases{aliases, asked}
+}
 
-type noting struct {
+// recordingAliases is the Aliases that RecordingLookups returns.
+type recordingAliases struct {
 	aliases Aliases
 	asked   map[string]bool
 }
 
-func (n noting) note(name string) string {
+func (n recordingAliases) recordLookup(name string) string {
 	if key := register.Fold(name); key != "" && !n.asked[key] {
 		n.asked[key] = true
 	}
 	return name
 }
 
-func (n noting) Has(name string) bool       { return n.aliases.Has(n.note(name)) }
-func (n noting) Resolve(repo string) string { return n.aliases.Resolve(n.note(repo)) }
-func (n noting) Key(repo string) string     { return n.aliases.Key(n.note(repo)) }
-func (n noting) Root(repo string) string    { return n.aliases.Root(n.note(repo)) }
+func (n recordingAliases) Has(name string) bool       { return n.aliases.Has(n.recordLookup(name)) }
+func (n recordingAliases) Resolve(repo string) string { return n.aliases.Resolve(n.recordLookup(repo)) }
+func (n recordingAliases) Key(repo string) string     { return n.aliases.Key(n.recordLookup(repo)) }
+func (n recordingAliases) Root(repo string) string    { return n.aliases.Root(n.recordLookup(repo)) }

@@ -10,7 +10,7 @@ import (
 	"lanes-index/internal/register"
 )
 
-// The kinds of problem that other answers look for.
+// These are the kinds of problem that other packages look for by name.
 const (
 	Unreadable     = "unreadable"
 	NearMiss       = "near-miss"
@@ -20,7 +20,7 @@ const (
 	BadObject      = "bad-object"
 	NoTable        = "no-table"
 	UTF16          = "utf-16"
-	// CREndings goes with a flaw of the kind cr, where that hides whole lines.
+	// CREndings is reported beside a flaw of the kind "cr" when the lone CRs hide whole lines.
 	CREndings = "cr-endings"
 )
 
@@ -35,11 +35,11 @@ func lineProblem(path string, line register.Line, kind, problem string) record.R
 	}
 }
 
-func badStamp(path string, line register.Line, stamp string) record.RegisterProblem {
+func badStampProblem(path string, line register.Line, stamp string) record.RegisterProblem {
 	return lineProblem(path, line, BadStamp, "the stamp "+stamp+" is not in the calendar, so the line has no age and never goes stale; correct it")
 }
 
-// ReportRunTogether adds a problem if a second line is stuck to this one.
+// ReportRunTogether adds a problem to out if a second line is stuck to the end of the given line.
 func ReportRunTogether(path string, line register.Line, out *record.Set) {
 	if second := register.StartOfGluedLine(line.Clean()); second != "" {
 		out.RegisterProblems = append(out.RegisterProblems, lineProblem(path, line, RunTogether, fmt.Sprintf(
@@ -47,13 +47,13 @@ func ReportRunTogether(path string, line register.Line, out *record.Set) {
 	}
 }
 
-// PlainRow reports whether a row has no flaw, so that editing it can change nothing but its lane.
+// PlainRow reports whether a table row has no flaw, in which case editing the row can affect only its own lane.
 func PlainRow(raw string) bool {
 	return register.IsText(raw) && raw[0] == '|' && !strings.Contains(raw, "\r") &&
 		register.NoteNearMiss(raw) == "" && register.StartOfGluedLine(raw) == ""
 }
 
-// FileFlaws has the words for each kind of flaw that is a whole file's.
+// FileFlaws maps each kind of flaw that affects a whole file to the message that describes it.
 var FileFlaws = map[string]string{
 	"bom":       "a BOM starts the file: the toolkit keeps it as part of the first field; save the file as UTF-8 without a BOM",
 	UTF16:       "the file is not UTF-8: it looks like UTF-16, so nothing in it can be read; save it as UTF-8",
@@ -64,9 +64,9 @@ var FileFlaws = map[string]string{
 	"conflict":  "a merge-conflict marker was committed; finish the merge",
 }
 
-// Flaws reports each way in which a file was badly saved, once, at the first line that shows it.
-// The text is unsanitized and starts at line first, and isText is what register.IsText says of it.
-// What was reported of earlier lines is not reported again.
+// Flaws returns a problem for each way in which a file was badly saved, at the first line that shows it. The text is
+// unsanitized and starts at line number first, and isText must be the result of register.IsText(text). The kinds in
+// reported were found in earlier lines, and are not returned again.
 func Flaws(path, text string, isText bool, first int64, reported []string) []record.RegisterProblem {
 	var problems []record.RegisterProblem
 	lineAt := func(offset int) register.Line {
@@ -74,15 +74,15 @@ func Flaws(path, text string, isText bool, first int64, reported []string) []rec
 		raw, _, _ := strings.Cut(text[start:], "\n")
 		return register.Line{Ordinal: first + int64(strings.Count(text[:start], "\n")), Raw: register.Sanitize(raw)}
 	}
-	found := func(offset int, kind string) {
+	report := func(offset int, kind string) {
 		if offset >= 0 && !slices.Contains(reported, kind) {
 			line := lineAt(offset)
-			line.Raw = "" // it is the file's flaw, and the line may be the whole file
+			line.Raw = "" // The flaw belongs to the file, and this one line may be as long as the whole file.
 			problems = append(problems, lineProblem(path, line, kind, FileFlaws[kind]))
 		}
 	}
 	if first == 1 && strings.HasPrefix(text, register.BOM) {
-		found(0, "bom")
+		report(0, "bom")
 	}
 	if slices.Contains(reported, UTF16) {
 		return problems
@@ -90,25 +90,28 @@ func Flaws(path, text string, isText bool, first int64, reported []string) []rec
 	if !isText && !slices.Contains(reported, "not-utf-8") {
 		offset := firstBadByte(text)
 		if line := lineAt(offset); line.Ordinal == 1 && register.LooksUTF16(line.Raw) {
-			found(offset, UTF16)
+			report(offset, UTF16)
 			return problems
 		}
-		found(offset, "not-utf-8")
+		report(offset, "not-utf-8")
 	}
 	atEnd, inside := firstCRs(text)
-	if atEnd >= 0 && (atEnd < len(text)-1 || strings.Count(lineAt(atEnd).Raw, "\r") == 1) { // or it is the last of several lone ones
-		found(atEnd, "crlf")
+	// A CR at the very end of the file is not a CRLF ending if its line has other CRs: it is the last of the lone ones.
+	if atEnd >= 0 && (atEnd < len(text)-1 || strings.Count(lineAt(atEnd).Raw, "\r") == 1) {
+		report(atEnd, "crlf")
 	}
-	found(inside, "cr")
+	report(inside, "cr")
 	if inside >= 0 {
-		found(firstCREnding(text, inside), CREndings)
+		report(firstCREnding(text, inside), CREndings)
 	}
-	if !strings.HasPrefix(path, register.LogDir) { // there it is an unreadable line
-		found(firstConflict(text), "conflict")
+	// In a log, a conflict marker is already reported as an unreadable line.
+	if !strings.HasPrefix(path, register.LogDir) {
+		report(firstConflict(text), "conflict")
 	}
 	return problems
 }
 
+// firstBadByte returns the offset of the first NUL or invalid UTF-8 in text, or -1.
 func firstBadByte(text string) int {
 	for offset, r := range text {
 		if r == 0 || r == utf8.RuneError && !strings.HasPrefix(text[offset:], "\uFFFD") {
@@ -118,7 +121,8 @@ func firstBadByte(text string) int {
 	return -1
 }
 
-// firstCRs finds the first CR that ends a line, and the first that does not.
+// firstCRs returns the offsets of the first CR that ends a line and of the first CR inside a line. Each is -1 if there
+// is no such CR.
 func firstCRs(text string) (atEnd, inside int) {
 	atEnd, inside = -1, -1
 	for from := 0; atEnd < 0 || inside < 0; {
@@ -137,7 +141,8 @@ func firstCRs(text string) (atEnd, inside int) {
 	return atEnd, inside
 }
 
-// firstCREnding finds a lone CR that is followed by something like a line, and so is no stray one in a line's words.
+// firstCREnding returns the offset of the first CR, at or after from, that is followed by something like a new line of
+// the register, or -1. That tells a CR line ending from a stray CR among a line's words.
 func firstCREnding(text string, from int) int {
 	for {
 		at := strings.IndexByte(text[from:], '\r')
@@ -155,6 +160,7 @@ func firstCREnding(text string, from int) int {
 	}
 }
 
+// firstConflict returns the offset of the first line that opens a merge conflict, or -1.
 func firstConflict(text string) int {
 	offset := 0
 	for line := range strings.Lines(text) {
@@ -166,7 +172,8 @@ func firstConflict(text string) int {
 	return -1
 }
 
-// RepoAliasProblems reports the lines of a repos.tsv that give no alias, or one that nothing can match.
+// RepoAliasProblems returns the flaws of a repos.tsv, and a problem for each line that gives no alias or an unusable
+// alias.
 func RepoAliasProblems(path, text string) []record.RegisterProblem {
 	problems := Flaws(path, text, register.IsText(text), 1, nil)
 	for line := range register.Lines(text, 1) {

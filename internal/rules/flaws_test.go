@@ -63,14 +63,14 @@ func TestFlawsOfAFileAreReportedOnceAtTheirFirstLine(t *testing.T) {
 		"\xff\xfea\x00\r\x00\n\x00":  "1|utf-16",
 		"a\n<<<<<<< HEAD\n=======\n": "2|conflict",
 	} {
-		rows := derivedFrom(t, map[string]string{register.RegisterPath: story.Header, register.ArchivePath: text})
+		rows := deriveFiles(t, map[string]string{register.RegisterPath: story.Header, register.ArchivePath: text})
 		story.Expect(t, want, story.Table(rows.RegisterProblems, "Ordinal Kind"))
 	}
 	story.Expect(t, "", story.Table(rules.Flaws("f", "a\r\n", true, 9, []string{"crlf"}), "Kind"))
 }
 
 func TestProblemsOfTheRoster(t *testing.T) {
-	rows := derived(t, `
+	rows := deriveStory(t, `
 		row a LIVE
 		row A LIVE
 		row b LIVE | stray

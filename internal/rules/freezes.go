@@ -14,20 +14,24 @@ import (
 
 type laneAndRepo struct{ lane, repo string }
 
-// freezes pairs the HOLD lines. People read these and the toolkit does not, so they are read leniently.
-type freezes struct {
-	open   map[string]*openList[record.Freeze] // by present name
+// freezeTracker pairs each HOLD line with the line that ends it. Only people read freeze lines, and the toolkit does
+// not, so they are read leniently.
+type freezeTracker struct {
+	// open maps each lane's present name to the lane's open freezes.
+	open   map[string]*openList[record.Freeze]
 	queued map[laneAndRepo]record.QueuedFreeze
-	byName map[NameGroup][]*record.Freeze // the open ones, oldest first
-	repos  Aliases
+	// byRepoName indexes the open freezes by the repositories that they may be on. Each list is oldest first.
+	byRepoName map[NameGroup][]*record.Freeze
+	repos      Aliases
 }
 
-func resumeFreezes(rows []record.Freeze, queued []record.QueuedFreeze, repos Aliases) freezes {
-	f := freezes{map[string]*openList[record.Freeze]{}, map[laneAndRepo]record.QueuedFreeze{}, map[NameGroup][]*record.Freeze{}, repos}
+// resumeFreezes returns a tracker that starts with the open and queued freezes of an earlier sync.
+func resumeFreezes(rows []record.Freeze, queued []record.QueuedFreeze, repos Aliases) freezeTracker {
+	f := freezeTracker{map[string]*openList[record.Freeze]{}, map[laneAndRepo]record.QueuedFreeze{}, map[NameGroup][]*record.Freeze{}, repos}
 	byLastHold := func(a, b record.Freeze) int { return cmp.Compare(a.LastHoldOrdinal, b.LastHoldOrdinal) }
 	for _, row := range slices.SortedFunc(slices.Values(rows), byLastHold) {
 		listFor(f.open, row.Lane).put(record.Value(row.Repo), row.LastHoldOrdinal, &row)
-		f.file(&row)
+		f.addToIndex(&row)
 	}
 	for _, row := range queued {
 		f.queued[laneAndRepo{row.Lane, row.Repo}] = row
@@ -35,30 +39,33 @@ func resumeFreezes(rows []record.Freeze, queued []record.QueuedFreeze, repos Ali
 	return f
 }
 
-// file enters an open row in byName, and unfile takes it out.
-func (f freezes) file(row *record.Freeze) {
+// addToIndex adds an open freeze to byRepoName, unless it is already there.
+func (f freezeTracker) addToIndex(row *record.Freeze) {
 	for _, name := range f.mainsOf(row).FiledUnder() {
-		if at, filed := slices.BinarySearchFunc(f.byName[name], row, byFirstHold); !filed {
-			f.byName[name] = slices.Insert(f.byName[name], at, row)
+		if at, filed := slices.BinarySearchFunc(f.byRepoName[name], row, byFirstHold); !filed {
+			f.byRepoName[name] = slices.Insert(f.byRepoName[name], at, row)
 		}
 	}
 }
 
-func (f freezes) unfile(row *record.Freeze) {
+// removeFromIndex removes a freeze from byRepoName. The freeze must be there.
+func (f freezeTracker) removeFromIndex(row *record.Freeze) {
 	for _, name := range f.mainsOf(row).FiledUnder() {
-		at, _ := slices.BinarySearchFunc(f.byName[name], row, byFirstHold)
-		if f.byName[name] = slices.Delete(f.byName[name], at, at+1); len(f.byName[name]) == 0 {
-			delete(f.byName, name)
+		at, _ := slices.BinarySearchFunc(f.byRepoName[name], row, byFirstHold)
+		if f.byRepoName[name] = slices.Delete(f.byRepoName[name], at, at+1); len(f.byRepoName[name]) == 0 {
+			delete(f.byRepoName, name)
 		}
 	}
 }
 
-func (f freezes) mainsOf(row *record.Freeze) Mains { return MainsOf(row.Repo, row.Presumed, f.repos) }
+func (f freezeTracker) mainsOf(row *record.Freeze) Mains {
+	return MainsOf(row.Repo, row.Presumed, f.repos)
+}
 
-// oldest returns the first open freeze that may be on some mains and that passes, or nil.
-func (f freezes) oldest(on Mains, pass func(*record.Freeze) bool) (found *record.Freeze) {
-	for _, name := range on.SoughtUnder() {
-		rows := f.byName[name]
+// oldestOn returns the oldest open freeze that may be on the given mains and that pass accepts, or nil.
+func (f freezeTracker) oldestOn(mains Mains, pass func(*record.Freeze) bool) (found *record.Freeze) {
+	for _, name := range mains.SoughtUnder() {
+		rows := f.byRepoName[name]
 		if at := slices.IndexFunc(rows, pass); at >= 0 && (found == nil || rows[at].Ordinal < found.Ordinal) {
 			found = rows[at]
 		}
@@ -66,15 +73,17 @@ func (f freezes) oldest(on Mains, pass func(*record.Freeze) bool) (found *record
 	return found
 }
 
-// meant is the freeze of a line in which the rules read none that is open. One that a person would take it to name comes before the lane's latest.
-func (f freezes) meant(lane string, on Mains) *record.Freeze {
-	named := f.oldest(on, func(row *record.Freeze) bool { return row.Lane == lane && (on.Named == "" || row.Repo == nil) })
-	return cmp.Or(named, f.open[lane].onOrLatest(on.Named))
+// freezeMeantBy returns the freeze that a lane's line is about, when the line names no repository or one on which the
+// lane has no open freeze. It prefers a freeze that a person would take the line to name. Otherwise a line without a
+// repository means the lane's latest freeze. It returns nil if no freeze fits.
+func (f freezeTracker) freezeMeantBy(lane string, mains Mains) *record.Freeze {
+	named := f.oldestOn(mains, func(row *record.Freeze) bool { return row.Lane == lane && (mains.Named == "" || row.Repo == nil) })
+	return cmp.Or(named, f.open[lane].inRepoOrLatest(mains.Named))
 }
 
-// split parts the names of a freeze that is only presumed into those that a release ends, and those that stay frozen.
-// A release that names none of them ends them all.
-func (f freezes) split(row *record.Freeze, released Mains) (ended, left *string) {
+// splitPresumed divides a freeze's presumed repositories into those that a release ends and those that stay frozen. The
+// release ends them all if it names none of them, or if the freeze has a repository for certain.
+func (f freezeTracker) splitPresumed(row *record.Freeze, released Mains) (ended, left *string) {
 	isNamed := func(name string) bool { return released.Meets(MainsOf(nil, &name, f.repos)) }
 	names := strings.Fields(record.Value(row.Presumed))
 	if row.Repo != nil || !slices.ContainsFunc(names, isNamed) {
@@ -86,7 +95,8 @@ func (f freezes) split(row *record.Freeze, released Mains) (ended, left *string)
 
 func byFirstHold(a, b *record.Freeze) int { return cmp.Compare(a.Ordinal, b.Ordinal) }
 
-// FrozenRepo is the repository of a freeze line: its own column, unless a known alias stands before main earlier than that does.
+// FrozenRepo returns the repository that a freeze line names, as written. That is line.Repo, unless the line has no
+// "into X main" and a known alias stands before an earlier "main".
 func FrozenRepo(line register.Entry, text string, repos Aliases) string {
 	if register.IntoRepo(text) != "" {
 		return line.Repo
@@ -102,18 +112,18 @@ func FrozenRepo(line register.Entry, text string, repos Aliases) string {
 	return line.Repo
 }
 
-// add takes a line, and returns what it is about.
-func (f freezes) add(line *registerLine, out *record.Set) lineSubject {
+// add applies the next freeze line, which may queue, open, continue or end a freeze. It returns what the line is about.
+func (f freezeTracker) add(line *registerLine, out *record.Set) lineSubject {
 	written := FrozenRepo(line.Entry, line.text, f.repos)
 	spelling := f.repos.Resolve(written)
-	repo, null := register.Fold(spelling), record.NullIfEmpty
+	repo, nullIfEmpty := register.Fold(spelling), record.NullIfEmpty
 	if line.lane == "" {
 		return lineSubject{repo: repo}
 	}
-	row, on := f.open[line.lane].on(repo), Mains{}
+	row, mains := f.open[line.lane].inRepo(repo), Mains{}
 	if line.Kind != register.Hold && line.Kind != register.QueuedHold && (row == nil || repo == "") {
-		on = MainsOf(&repo, presume(nil, line, written), f.repos)
-		row = f.meant(line.lane, on)
+		mains = MainsOf(&repo, addPresumed(nil, line, written), f.repos)
+		row = f.freezeMeantBy(line.lane, mains)
 	}
 	if row != nil {
 		repo = cmp.Or(record.Value(row.Repo), repo)
@@ -122,14 +132,14 @@ func (f freezes) add(line *registerLine, out *record.Set) lineSubject {
 	if row != nil {
 		about.presumed = row.Presumed
 	} else if line.Kind != register.Hold {
-		about.presumed = presume(nil, line, written)
+		about.presumed = addPresumed(nil, line, written)
 	}
 	delete(f.queued, laneAndRepo{line.lane, repo})
 	switch line.Kind {
 	case register.QueuedHold:
 		if repo != "" {
 			f.queued[laneAndRepo{line.lane, repo}] = record.QueuedFreeze{
-				RecordID: line.id(), Lane: line.lane, Repo: repo, UTC: null(line.UTC), Ordinal: line.ordinal,
+				RecordID: line.id(), Lane: line.lane, Repo: repo, UTC: nullIfEmpty(line.UTC), Ordinal: line.ordinal,
 			}
 		}
 	case register.Hold, register.HoldRefresh, register.HoldRunID:
@@ -144,28 +154,29 @@ func (f freezes) add(line *registerLine, out *record.Set) lineSubject {
 		}
 		if row == nil {
 			row = &record.Freeze{
-				RecordID: line.id(), Lane: line.lane, Repo: null(repo), State: record.Open, OpenedUTC: null(line.UTC), OpenedEpoch: line.epoch,
-				WrittenLane: line.Lane, RepoSpelling: null(spelling), Ordinal: line.ordinal, Reason: reasonOf(line),
+				RecordID: line.id(), Lane: line.lane, Repo: nullIfEmpty(repo), State: record.Open, OpenedUTC: nullIfEmpty(line.UTC), OpenedEpoch: line.epoch,
+				WrittenLane: line.Lane, RepoSpelling: nullIfEmpty(spelling), Ordinal: line.ordinal, Reason: reasonOf(line),
 			}
 		}
-		about.presumed = presume(nil, line, written)
+		about.presumed = addPresumed(nil, line, written)
 		row.LastHoldOrdinal = line.ordinal
-		extend(row, line, about.presumed)
-		f.file(row)
+		extendPresumed(row, line, about.presumed)
+		f.addToIndex(row)
 		listFor(f.open, line.lane).put(repo, line.ordinal, row)
 	default:
 		if row != nil {
-			about.presumed = f.release(row, line, on, out)
+			about.presumed = f.release(row, line, mains, out)
 		}
 	}
 	return about
 }
 
-// extend adds to a freeze the names that one of its HOLD lines is presumed to be about. Those that a repeat adds are frozen only from then on.
-func extend(row *record.Freeze, line *registerLine, presumed *string) {
+// extendPresumed adds to a freeze the repositories that one of its HOLD lines is presumed to be about. A repository
+// that a repeated HOLD adds is frozen only from that line's time, which is kept in PresumedLater.
+func extendPresumed(row *record.Freeze, line *registerLine, presumed *string) {
 	names := strings.Fields(record.Value(row.Presumed))
 	for name := range strings.FieldsSeq(record.Value(presumed)) {
-		if slices.Contains(names, name) || len(names) == mostPresumed {
+		if slices.Contains(names, name) || len(names) == maxPresumed {
 			continue
 		}
 		names = append(names, name)
@@ -176,12 +187,14 @@ func extend(row *record.Freeze, line *registerLine, presumed *string) {
 	row.Presumed = record.NullIfEmpty(strings.Join(names, " "))
 }
 
-// FrozenSince is when a freeze began on one of the repositories that it may be on. It is nil if its HOLD has no usable stamp.
+// FrozenSince returns the Unix time at which a freeze began on one of the repositories that it may be on. It returns
+// nil if the HOLD has no usable stamp.
 func FrozenSince(row *record.Freeze, repo string, repos Aliases) *int64 {
 	if row.PresumedLater == nil || MainsOf(row.Repo, nil, repos).Has(repo) {
 		return row.OpenedEpoch
 	}
-	for added := range strings.FieldsSeq(*row.PresumedLater) { // The latest come first, for a name that was released and added again.
+	// PresumedLater lists the latest additions first, so a name that was released and added again gets its latest time.
+	for added := range strings.FieldsSeq(*row.PresumedLater) {
 		name, seconds, _ := strings.Cut(added, "@")
 		if epoch, err := strconv.ParseInt(seconds, 10, 64); err == nil && MainsOf(nil, &name, repos).Has(repo) {
 			return &epoch
@@ -190,34 +203,37 @@ func FrozenSince(row *record.Freeze, repo string, repos Aliases) *int64 {
 	return row.OpenedEpoch
 }
 
-// release ends a freeze, or the part of it that the line names, and returns the presumed names that it ended.
-func (f freezes) release(row *record.Freeze, line *registerLine, on Mains, out *record.Set) *string {
-	f.unfile(row)
+// release ends a freeze, or the part of it that the line names. It returns the presumed repositories that it released.
+func (f freezeTracker) release(row *record.Freeze, line *registerLine, released Mains, out *record.Set) *string {
+	f.removeFromIndex(row)
 	ended := *row
-	// HOLD RELEASED leaves it released, and so on.
+	// The new state is the kind's last word in lower case: released, withdrawn or expired.
 	ended.State = register.Fold(strings.TrimPrefix(line.Kind, register.Hold+" "))
 	ended.ClosedUTC, ended.ClosedEpoch = record.NullIfEmpty(line.UTC), line.epoch
-	ended.Presumed, row.Presumed = f.split(row, on)
+	ended.Presumed, row.Presumed = f.splitPresumed(row, released)
 	if row.Presumed != nil {
-		ended.RecordID = line.id() // The part that stays open keeps the id of the HOLD.
-		f.file(row)
+		// The part that stays open keeps the HOLD line's id, so the released part takes the id of the release line.
+		ended.RecordID = line.id()
+		f.addToIndex(row)
 	} else {
 		f.open[row.Lane].remove(record.Value(row.Repo))
 	}
-	if f.open[row.Lane].empty() {
+	if f.open[row.Lane].isEmpty() {
 		delete(f.open, row.Lane)
 	}
 	out.Freezes = append(out.Freezes, ended)
 	return ended.Presumed
 }
 
-// noteBreach records a LANDED into a repository that another lane has frozen, and names the oldest such freeze.
-func (f freezes) noteBreach(line *registerLine, landed lineSubject, out *record.Set) {
-	if len(f.open) == 0 || len(f.open) == 1 && f.open[line.lane] != nil { // most landings are inside their lane's own freeze alone
+// noteBreach records a breach if a LANDED line merges into a repository that another lane has frozen. The breach names
+// the oldest such freeze.
+func (f freezeTracker) noteBreach(line *registerLine, landed lineSubject, out *record.Set) {
+	// Skip the search in the usual case, where no lane but the landing's own has a freeze open.
+	if len(f.open) == 0 || len(f.open) == 1 && f.open[line.lane] != nil {
 		return
 	}
-	mains := MainsOf(&landed.repo, presume(landed.presumed, line, register.IntoRepo(line.text)), f.repos)
-	freeze := f.oldest(mains, func(row *record.Freeze) bool { return row.Lane != line.lane })
+	mains := MainsOf(&landed.repo, addPresumed(landed.presumed, line, register.IntoRepo(line.text)), f.repos)
+	freeze := f.oldestOn(mains, func(row *record.Freeze) bool { return row.Lane != line.lane })
 	if freeze == nil {
 		return
 	}
@@ -228,7 +244,8 @@ func (f freezes) noteBreach(line *registerLine, landed lineSubject, out *record.
 	})
 }
 
-func (f freezes) finish(out *record.Set) {
+// finish adds the freezes that are still open or queued to out.
+func (f freezeTracker) finish(out *record.Set) {
 	out.Freezes = appendOpen(out.Freezes, f.open)
 	for _, row := range f.queued {
 		out.QueuedFreezes = append(out.QueuedFreezes, row)

@@ -27,7 +27,7 @@ type Act struct {
 	Source      string `json:"-"`
 }
 
-// Acts returns the readable lines, in file order.
+// Acts converts the readable log lines to Acts, and returns them in file order.
 func Acts(lines []record.LogLine) []Act {
 	kept := make([]Act, 0, len(lines))
 	text := record.Value[string]
@@ -49,38 +49,39 @@ func inFileOrder(a, b Act) int {
 	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Source, b.Source), cmp.Compare(a.Ordinal, b.Ordinal))
 }
 
-// ByStamp orders events as the toolkit's history does.
+// ByStamp compares two log lines by stamp and then in file order, as the toolkit's history does.
 func ByStamp(a, b Act) int {
 	return cmp.Or(cmp.Compare(register.PadStamp(a.UTC), register.PadStamp(b.UTC)), inFileOrder(a, b))
 }
 
-// Holdings is what the rules of holding need to know of some objects, in one register.
+// Holdings has the rows of one register that are needed to decide who holds some objects.
 type Holdings struct {
-	// Lines has at least the last line of each lane that has one of the objects open.
+	// Lines includes at least the last line of each lane that has one of the objects open.
 	Lines []record.LogLine
-	// Spans has at least those that are open on the objects, and those in which one was OPENED.
+	// Spans includes at least the objects' open spans, and every span on them that has an OPENED line.
 	Spans []record.HoldSpan
 }
 
-// The states of a Position.
+// These are the values of Position.State.
 const (
 	Holding   = "holding"
 	Closed    = "closed"
 	Displaced = "displaced"
 )
 
-// MostPrinted bounds each list of lanes that JSON repeats for every item, since a crowd would otherwise print its own square.
+// MostPrinted is the most lanes in a list that JSON repeats for every item. Without a limit, n lanes on one object
+// would print n lists of n names.
 const MostPrinted = 100
 
-// Takers names the logs whose takeovers displace a line.
+// Takers lists the lanes whose takeovers displace a line, by the names of their logs.
 type Takers []string
 
-// MarshalJSON has the first MostPrinted.
+// MarshalJSON writes only the first MostPrinted names.
 func (t Takers) MarshalJSON() ([]byte, error) {
 	return json.Marshal(lists.First([]string(t), MostPrinted))
 }
 
-// Position is a lane's last line on one spelling of an object, and what that line amounts to.
+// Position is a lane's last line on one spelling of an object, with the verdict on whether that line holds the object.
 type Position struct {
 	Act
 	Holds            bool   `json:"holds"`
@@ -89,24 +90,29 @@ type Position struct {
 	DisplacedByCount int    `json:"displaced_by_count"`
 	// Unpursued marks a claim that has led to no pull request, which goes stale with age.
 	Unpursued bool `json:"-"`
-	// InCycle marks a takeover that is one of three or more which displace each other.
+	// InCycle marks a takeover that is one of three or more which displace each other in a circle.
 	InCycle bool `json:"-"`
-	// TakenOver is the takeover that would displace it, had the taker written nothing since. Takeovers.Mark sets it.
+	// TakenOver is the takeover that would displace this line if the taker had written nothing since, or nil.
+	// Takeovers.Mark sets it.
 	TakenOver *Act `json:"-"`
 }
 
-// IsLeftover is true whether or not the toolkit counts the hold at the moment, which it does again once the taker writes on.
+// IsLeftover reports whether another lane took the object over from this line, outside a takeover cycle. That stays
+// true when the taker writes a further line, although the toolkit then counts the old hold again.
 func (p *Position) IsLeftover() bool { return p.TakenOver != nil && !p.InCycle }
 
-// Counts reports whether the lane really has the object.
+// Counts reports whether the lane really has the object: its line holds and is not a leftover, or is part of a takeover
+// cycle.
 func (p *Position) Counts() bool { return p.Holds && !p.IsLeftover() || p.InCycle }
 
-type laneOnObject struct{ object, lane string } // the lane is folded
+// laneOnObject is a map key made of an object as written and a folded lane name.
+type laneOnObject struct{ object, lane string }
 
-func (e *Act) key() laneOnObject { return laneOnObject{e.Object, register.Fold(e.Lane)} }
+func (e *Act) laneAndObject() laneOnObject { return laneOnObject{e.Object, register.Fold(e.Lane)} }
 
-// takesFrom returns the lane that a takeover names, on its object.
-func (e *Act) takesFrom() (laneOnObject, bool) {
+// takenFromKey returns the object and the lane that a TAKEOVER names with "← lane:X". It returns false for any other
+// line.
+func (e *Act) takenFromKey() (laneOnObject, bool) {
 	lane, ok := strings.CutPrefix(e.Payload, register.LanePrefix)
 	if e.Verb != register.Takeover || e.Ref != "←" || !ok {
 		return laneOnObject{}, false
@@ -114,35 +120,38 @@ func (e *Act) takesFrom() (laneOnObject, bool) {
 	return laneOnObject{e.Object, register.Fold(lane)}, true
 }
 
-// TakesFrom is the folded name of the lane that a takeover names, or is empty.
+// TakesFrom returns the folded name of the lane that a TAKEOVER names with "← lane:X", or the empty string.
 func (e *Act) TakesFrom() string {
-	from, _ := e.takesFrom()
+	from, _ := e.takenFromKey()
 	return from.lane
 }
 
-// Positions applies the toolkit's rules of holding, for which each spelling is another object. They are in file order.
+// Positions returns each lane's last line on each object, in file order, judged by the toolkit's rules of holding.
+// Those rules treat each spelling as a separate object.
 func (h Holdings) Positions() []Position {
 	all := PositionsOf(Acts(h.Lines))
 	h.markUnpursued(all)
 	return all
 }
 
-// PositionsOf is Positions for some lines of one register, without what only the spans can tell.
+// PositionsOf is like Holdings.Positions for some lines of one register. It leaves Unpursued unset, since that needs
+// the spans.
 func PositionsOf(lines []Act) []Position {
-	all := lastLines(lines)
-	standing := newTakeovers(lists.Map(lists.Where(all, func(p Position) bool { return p.Verb == register.Takeover }), func(p Position) Act { return p.Act }))
-	takers := map[string][]string{} // by object; a crowd of displaced claims shares one list
-	for object, takeovers := range standing.on {
-		takers[object] = lists.Map(takeovers, laneOf)
+	positions := lastLines(lines)
+	standingTakeovers := newTakeovers(lists.Map(lists.Where(positions, func(p Position) bool { return p.Verb == register.Takeover }), func(p Position) Act { return p.Act }))
+	// All the displaced claims on one object share one list of takers, since there may be very many such claims.
+	takersByObject := map[string][]string{}
+	for object, takeovers := range standingTakeovers.byObject {
+		takersByObject[object] = lists.Map(takeovers, laneOf)
 	}
-	for i := range all {
-		p := &all[i]
+	for i := range positions {
+		p := &positions[i]
 		if !register.IsOpenVerb(p.Verb) {
 			continue
 		}
-		displacers := takers[p.Object]
+		displacers := takersByObject[p.Object]
 		if p.Verb == register.Takeover {
-			displacers = lists.Map(lists.Where(standing.aimedAt(&p.Act), p.yieldsTo), laneOf)
+			displacers = lists.Map(lists.Where(standingTakeovers.aimedAt(&p.Act), p.yieldsTo), laneOf)
 		}
 		if len(displacers) == 0 {
 			p.Holds, p.State = true, Holding
@@ -150,49 +159,53 @@ func PositionsOf(lines []Act) []Position {
 			p.State, p.DisplacedBy, p.DisplacedByCount = Displaced, displacers, len(displacers)
 		}
 	}
-	markCycles(all)
-	return all
+	markCycles(positions)
+	return positions
 }
 
+// lastLines returns a closed Position for each lane's last line on each object. It skips lines about a lane itself.
 func lastLines(lines []Act) []Position {
 	last := make(map[laneOnObject]int, len(lines))
 	for i := range lines {
-		last[lines[i].key()] = i
+		last[lines[i].laneAndObject()] = i
 	}
 	all := make([]Position, 0, len(last))
 	for i, line := range lines {
-		if last[line.key()] == i && !strings.HasPrefix(line.Object, register.LanePrefix) {
+		if last[line.laneAndObject()] == i && !strings.HasPrefix(line.Object, register.LanePrefix) {
 			all = append(all, Position{Act: line, State: Closed, DisplacedBy: []string{}})
 		}
 	}
 	return all
 }
 
-func (h Holdings) markUnpursued(all []Position) {
-	type place struct {
+// markUnpursued marks each claim that holds, unless some lane has written OPENED on its object or a later OPENED in the
+// same log mentions that object.
+func (h Holdings) markUnpursued(positions []Position) {
+	type fileLine struct {
 		file    string
 		ordinal int64
 	}
-	opened, mentioned := map[string]bool{}, map[place]bool{}
+	opened, mentioned := map[string]bool{}, map[fileLine]bool{}
 	for _, span := range h.Spans {
 		if span.HasOpened != 0 {
 			opened[span.Object] = true
 		}
 		if span.Mentioned != 0 {
-			mentioned[place{span.LastFile, span.LastOrdinal}] = true
+			mentioned[fileLine{span.LastFile, span.LastOrdinal}] = true
 		}
 	}
-	for i, p := range all {
-		all[i].Unpursued = p.Holds && p.Verb == register.Claimed && !opened[p.Object] && !mentioned[place{p.File, p.Ordinal}]
+	for i, p := range positions {
+		positions[i].Unpursued = p.Holds && p.Verb == register.Claimed && !opened[p.Object] && !mentioned[fileLine{p.File, p.Ordinal}]
 	}
 }
 
-// markCycles walks from each takeover to the one that it names. Each names at most one, so no step is taken twice.
-func markCycles(all []Position) {
+// markCycles sets InCycle on the takeovers that form a cycle. It walks from each takeover to the takeover of the lane
+// that it names. Each names at most one lane, so no step is taken twice.
+func markCycles(positions []Position) {
 	takeovers := map[laneOnObject]*Position{}
-	for i := range all {
-		if all[i].Verb == register.Takeover {
-			takeovers[all[i].key()] = &all[i]
+	for i := range positions {
+		if positions[i].Verb == register.Takeover {
+			takeovers[positions[i].laneAndObject()] = &positions[i]
 		}
 	}
 	visited := map[*Position]bool{}
@@ -201,10 +214,10 @@ func markCycles(all []Position) {
 		for p != nil && !visited[p] {
 			visited[p] = true
 			path = append(path, p)
-			named, _ := p.takesFrom()
+			named, _ := p.takenFromKey()
 			p = takeovers[named]
 		}
-		// Two that name each other both hold, which is a conflict and no cycle.
+		// Two takeovers that name each other both hold. That is a conflict, so a cycle needs at least three.
 		if start := slices.Index(path, p); start >= 0 && len(path)-start > 2 {
 			for _, member := range path[start:] {
 				member.InCycle = true

@@ -9,16 +9,17 @@ import (
 	"lanes-index/internal/testbed/story"
 )
 
-func positions(fields string) func(*testing.T, string) []string {
+// positionFields returns a function for story.Run that prints the named fields of each Position in a story.
+func positionFields(fields string) func(*testing.T, string) []string {
 	return func(t *testing.T, text string) []string {
 		t.Helper()
-		rows := derived(t, text)
+		rows := deriveStory(t, text)
 		return story.Table(rules.Holdings{Lines: rows.LogLines, Spans: rows.HoldSpans}.Positions(), fields)
 	}
 }
 
 func TestWhoHolds(t *testing.T) {
-	story.Run(t, positions("Lane Object State DisplacedBy InCycle"), []story.Case{
+	story.Run(t, positionFields("Lane Object State DisplacedBy InCycle"), []story.Case{
 		{"the five open verbs hold", `
 			08:00 a CLAIMED o/r#1
 			08:00 a TAKEOVER o/r#2
@@ -93,7 +94,7 @@ func TestWhoHolds(t *testing.T) {
 }
 
 func TestWhichClaimsCanGoStale(t *testing.T) {
-	story.Run(t, positions("Lane Object Unpursued"), []story.Case{
+	story.Run(t, positionFields("Lane Object Unpursued"), []story.Case{
 		{"only a claim that holds", `
 			08:00 a CLAIMED o/r#1
 			08:00 a CLAIMED o/r#2
@@ -129,7 +130,7 @@ func TestWhichClaimsCanGoStale(t *testing.T) {
 	})
 }
 
-func TestSpans(t *testing.T) {
+func TestHoldSpans(t *testing.T) {
 	spans := func(s record.Set) []record.HoldSpan { return s.HoldSpans }
 	story.Run(t, rowsOf(spans, "Lane Object Repo FirstVerb LastVerb OpenedUTC ClosedUTC Closed"), []story.Case{
 		{"one for each stint", `

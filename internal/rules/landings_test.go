@@ -7,10 +7,10 @@ import (
 	"lanes-index/internal/testbed/story"
 )
 
-func landings(s record.Set) []record.Landing { return s.Landings }
+func landingRows(s record.Set) []record.Landing { return s.Landings }
 
 func TestLandings(t *testing.T) {
-	story.Run(t, rowsOf(landings, "Lane Repo PR State Attempts OpenedUTC AttemptUTC ClosedUTC Tip"), []story.Case{
+	story.Run(t, rowsOf(landingRows, "Lane Repo PR State Attempts OpenedUTC AttemptUTC ClosedUTC Tip"), []story.Case{
 		{"a repeat counts once, and the age runs from it", `
 			08:00 a [LANDING] PR #1 into o/r main
 			09:00 a [LANDING] PR #1 into O/R main`, `a|o/r|1|open|2|08:00|09:00|-|-`},
@@ -60,7 +60,7 @@ func TestLandings(t *testing.T) {
 }
 
 func TestWithdrawingALandingClosesNothing(t *testing.T) {
-	story.Run(t, rowsOf(landings, "Lane State Note"), []story.Case{
+	story.Run(t, rowsOf(landingRows, "Lane State Note"), []story.Case{
 		{"it shows", `
 			08:00 a [LANDING] PR #1 into o/r main
 			08:10 a [LANDING WITHDRAWN] PR #1`, `a|open|LANDING WITHDRAWN at line 2 closes nothing`},
@@ -131,7 +131,7 @@ func TestFreezes(t *testing.T) {
 	})
 }
 
-func TestQueue(t *testing.T) {
+func TestQueuedFreezes(t *testing.T) {
 	queue := func(s record.Set) []record.QueuedFreeze { return s.QueuedFreezes }
 	story.Run(t, rowsOf(queue, "Lane Repo UTC"), []story.Case{
 		{"a lane stays queued through other lanes' lines and its own elsewhere", `

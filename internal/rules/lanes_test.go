@@ -52,7 +52,7 @@ func TestLaneStates(t *testing.T) {
 }
 
 func TestLaneNames(t *testing.T) {
-	renames := rules.RenamesOf(derived(t, `
+	renames := rules.RenamesOf(deriveStory(t, `
 		aliases.tsv: a\twrong
 		aliases.tsv: A\tb
 		aliases.tsv: b\tRow

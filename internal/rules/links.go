@@ -8,10 +8,11 @@ import (
 	"lanes-index/internal/register"
 )
 
-// LinksBothWays reports whether a line with this verb links its own object with those in its payload, both ways.
+// LinksBothWays reports whether a line with this verb links its object and the objects in its payload in both
+// directions.
 func LinksBothWays(verb string) bool { return verb == register.Opened || verb == register.Closed }
 
-// ObjectsAmong finds the objects among some words, once each. Punctuation around a word does not hide one.
+// ObjectsAmong returns the distinct objects that are named in a text. It ignores punctuation around a word.
 func ObjectsAmong(words string, repos Aliases) (objects []Object) {
 	if !mayBeObject(words) {
 		return nil
@@ -30,11 +31,13 @@ func ObjectsAmong(words string, repos Aliases) (objects []Object) {
 	return objects
 }
 
-// mayBeObject is stricter than ParseObject about a colon, or a terminal's window such as kiln:1 would be one.
+// mayBeObject reports whether text could name an object. It is stricter than ParseObject about a colon, so that a
+// terminal's window such as kiln:1 is not taken for an object.
 func mayBeObject(text string) bool {
 	return strings.Contains(text, "#") || strings.Contains(text, ":openspec/changes/") || strings.Contains(text, "/issues/") || strings.Contains(text, "/pull")
 }
 
+// addLinks adds a link from a log line's own object, subject, to each object in its payload.
 func (d *LogDeriver) addLinks(line *LogLine, subject Object, epoch *int64, out *record.Set) {
 	for i, object := range ObjectsAmong(line.Payload, d.names.Repos) {
 		eventID := record.LineID(line.Path, line.Line.Ordinal)

@@ -12,46 +12,51 @@ import (
 	"lanes-index/internal/register"
 )
 
-// WantedRows says which rows to derive. A read asks only for those that its question needs.
+// WantedRows says which rows to derive. A read asks only for the rows that its question needs.
 type WantedRows struct {
 	Lines, Events, Spans, Sessions, Problems, Links bool
-	// EventsOn asks, beside Spans, for the logs' events on the one object that has this key.
+	// EventsOn is the key of one object whose log events are wanted even if Events is false. Set Spans with it.
 	EventsOn string
-	// EventsBy limits the Events of LANES.md to those of the lane that has this present name.
+	// EventsBy, unless it is empty, limits the events of LANES.md to those of the lane with this present name.
 	EventsBy string
-	// PresumedEvents asks for the events of LANES.md that are presumed to be about a repository, whatever else is wanted.
+	// PresumedEvents asks for the events of LANES.md that are presumed to be about a repository, even if Events is
+	// false.
 	PresumedEvents bool
 }
 
-// WantAll is what a sync stores.
+// WantAll asks for every kind of row, as a sync does.
 var WantAll = WantedRows{Lines: true, Events: true, Spans: true, Sessions: true, Problems: true, Links: true}
 
-// Progress is what must be remembered of a file in order to derive only its new lines.
+// Progress is what a sync must remember about a file in order to derive only its new lines next time.
 type Progress struct {
-	SortEpoch int64 `json:"sort,omitempty"` // of its last event
-	// These two are of its lane's own lines. LastUTC is the greatest stamp that is in the calendar.
+	// SortEpoch is the Unix time of the file's last event that has a valid stamp.
+	SortEpoch int64 `json:"sort,omitempty"`
+	// LastUTC is the greatest valid stamp, and Session the last session, among the lines that the lane wrote itself.
 	LastUTC string `json:"last,omitempty"`
 	Session string `json:"session,omitempty"`
-	// HeldAWord marks a log that may have lost lines though it has no unreadable one.
+	// HeldAWord marks a log with a hold on a mere word (see IsMereWord). Such a log may have lost lines even though all
+	// its lines are readable.
 	HeldAWord bool `json:"held_a_word,omitempty"`
 }
 
-// noteStamp takes in that of one of the lane's own lines.
+// noteStamp advances LastUTC to the stamp of a line that the lane wrote itself. It ignores an invalid stamp, for which
+// epoch is nil.
 func (p *Progress) noteStamp(stamp string, epoch *int64) {
 	if epoch != nil {
-		p.LastUTC = later(p.LastUTC, stamp)
+		p.LastUTC = laterStamp(p.LastUTC, stamp)
 	}
 }
 
-func later(a, b string) string {
+func laterStamp(a, b string) string {
 	if register.PadStamp(b) > register.PadStamp(a) {
 		return b
 	}
 	return a
 }
 
-// turnsTo reports whether a line's session is worth recording, and another than the last.
-func (p *Progress) turnsTo(session string) bool {
+// switchSession records a line's session, and reports whether the session has changed. It ignores an empty or "unknown"
+// session.
+func (p *Progress) switchSession(session string) bool {
 	session = register.Fold(session)
 	if session == "" || session == "unknown" || session == p.Session {
 		return false
@@ -60,42 +65,45 @@ func (p *Progress) turnsTo(session string) bool {
 	return true
 }
 
-// LogDeriver turns the lines of one lane's logs, in file order, into answers.
+// LogDeriver derives rows from the lines of one lane's logs, which it must be given in file order.
 type LogDeriver struct {
 	names      Names
 	want       WantedRows
 	lane, home string
-	open       map[string]*record.HoldSpan // by object as written
-	lost       lostLines
+	// openSpans maps each object, as written, to the lane's open span on it.
+	openSpans map[string]*record.HoldSpan
+	lost      lostLines
 }
 
-// NewLogDeriver starts a lane, given its present name and its home. To resume,
-// pass the spans that are open on the objects of the lines to come, and the lost lines that are not made good.
+// NewLogDeriver returns a deriver for one lane, given the lane's present name and home repository. To resume an earlier
+// sync, pass in open the spans that are open on the objects of the coming lines, and the lost lines that have not been
+// made good.
 func NewLogDeriver(names Names, want WantedRows, lane, home string, open record.Set) *LogDeriver {
-	d := &LogDeriver{names: names, want: want, lane: lane, home: names.Repos.Key(home), open: map[string]*record.HoldSpan{}, lost: resumeLost(open.LostLines)}
+	d := &LogDeriver{names: names, want: want, lane: lane, home: names.Repos.Key(home), openSpans: map[string]*record.HoldSpan{}, lost: resumeLostLines(open.LostLines)}
 	for _, span := range open.HoldSpans {
-		d.open[span.Object] = &span
+		d.openSpans[span.Object] = &span
 	}
 	return d
 }
 
-// LogLine is a readable line, and where it stands.
+// LogLine is a readable log line, with its place in the register.
 type LogLine struct {
 	register.LogFields
-	Path, ID string // ID is that of its row in log_lines
+	// Path is the path of the log, and ID is the id of the line's row in log_lines.
+	Path, ID string
 	Line     register.Line
 }
 
-// Add takes the next line.
+// Add derives the wanted rows from the next readable line, adds them to out, and updates the log's progress.
 func (d *LogDeriver) Add(line *LogLine, progress *Progress, out *record.Set) {
 	epoch := register.Epoch(line.UTC)
 	if epoch != nil {
 		progress.SortEpoch = *epoch
 	} else if d.want.Problems {
-		out.RegisterProblems = append(out.RegisterProblems, badStamp(line.Path, line.Line, line.UTC))
+		out.RegisterProblems = append(out.RegisterProblems, badStampProblem(line.Path, line.Line, line.UTC))
 	}
 	if !register.IsByAnother(line.Verb, line.Payload, line.Line.Clean()) {
-		d.addOwn(line, epoch, progress, out)
+		d.noteLaneActivity(line, epoch, progress, out)
 	}
 	aboutLane := strings.HasPrefix(line.Object, register.LanePrefix)
 	if d.want.Problems && !aboutLane && !register.IsObject(line.Object) {
@@ -108,11 +116,11 @@ func (d *LogDeriver) Add(line *LogLine, progress *Progress, out *record.Set) {
 		object = ParseObject(line.Object, d.names.Repos)
 	}
 	if d.want.Events || (d.want.EventsOn != "" && object.Key == d.want.EventsOn) {
-		null := record.NullIfEmpty
+		nullIfEmpty := record.NullIfEmpty
 		out.Events = append(out.Events, record.Event{
-			RecordID: record.LineID(line.Path, line.Line.Ordinal), UTC: null(line.UTC), Epoch: epoch, Lane: &d.lane, Verb: line.Verb,
-			Object: null(line.Object), Repo: null(object.Repo), Text: eventText(line.LogFields), File: line.Path, Ordinal: line.Line.Ordinal,
-			SortEpoch: progress.SortEpoch, ObjectKey: null(object.Key),
+			RecordID: record.LineID(line.Path, line.Line.Ordinal), UTC: nullIfEmpty(line.UTC), Epoch: epoch, Lane: &d.lane, Verb: line.Verb,
+			Object: nullIfEmpty(line.Object), Repo: nullIfEmpty(object.Repo), Text: eventText(line.LogFields), File: line.Path, Ordinal: line.Line.Ordinal,
+			SortEpoch: progress.SortEpoch, ObjectKey: nullIfEmpty(object.Key),
 		})
 	}
 	if d.want.Links {
@@ -133,44 +141,47 @@ func (d *LogDeriver) Add(line *LogLine, progress *Progress, out *record.Set) {
 		d.advanceSpan(line, object, epoch, out)
 	}
 	for word := range Mentions(line.LogFields) {
-		if span := d.open[word]; span != nil && span.LastFile == line.Path {
+		if span := d.openSpans[word]; span != nil && span.LastFile == line.Path {
 			span.Mentioned = 1
 		}
 	}
 }
 
-// addOwn takes in what only a line that the lane wrote itself can say.
-func (d *LogDeriver) addOwn(line *LogLine, epoch *int64, progress *Progress, out *record.Set) {
+// noteLaneActivity records the stamp and the session of a line that the lane wrote itself. Lines that others write in
+// its name say nothing about either.
+func (d *LogDeriver) noteLaneActivity(line *LogLine, epoch *int64, progress *Progress, out *record.Set) {
 	progress.noteStamp(line.UTC, epoch)
-	if progress.turnsTo(line.Session) && d.want.Sessions {
+	if progress.switchSession(line.Session) && d.want.Sessions {
 		out.LaneSessions = append(out.LaneSessions, record.LaneSession{
 			RecordID: record.LineID(line.Path, line.Line.Ordinal), Lane: d.lane, Session: progress.Session,
 		})
 	}
 }
 
-// AddUnreadable takes a line that fails the grammar.
+// AddUnreadable records a line that does not fit the grammar as a lost line, if problems are wanted.
 func (d *LogDeriver) AddUnreadable(path string, line register.Line) {
 	if d.want.Problems {
 		d.lost.add(path, line.Ordinal, d.lane, IntendedBy(path, line.Clean(), d.names.Repos).Subject)
 	}
 }
 
-// addMereWord takes a hold on one for a lost line, since the toolkit shows what it meant as free.
+// addMereWord records a hold on a mere word as a lost line, since the toolkit shows the object that was meant as free.
 func (d *LogDeriver) addMereWord(line *LogLine, progress *Progress) {
 	if register.IsOpenVerb(line.Verb) {
 		progress.HeldAWord = true
-		d.lost.add(line.Path, line.Line.Ordinal, d.lane, wordSubject(line.LogFields))
+		d.lost.add(line.Path, line.Line.Ordinal, d.lane, mereWordSubject(line.LogFields))
 	}
 }
 
+// makeGood settles the lane's lost lines that are about this line's object, or about an object in its payload.
 func (d *LogDeriver) makeGood(line *LogLine) {
 	for _, object := range append(ObjectsAmong(line.Payload, d.names.Repos), ParseObject(line.Object, d.names.Repos)) {
-		d.lost.makeGood(d.lane, object.Key, object.Repo, FrozenMain(object.Repo), numbered(object.Number))
+		d.lost.makeGood(d.lane, object.Key, object.Repo, FrozenMain(object.Repo), prSubject(object.Number))
 	}
 }
 
-// Mentions yields the words of an OPENED line's payload. A claim on one of them is being pursued.
+// Mentions yields the words of an OPENED line's payload, and nothing for any other line. A claim on an object among
+// those words has led to a pull request.
 func Mentions(event register.LogFields) iter.Seq[string] {
 	if event.Verb != register.Opened {
 		return strings.FieldsSeq("")
@@ -178,8 +189,9 @@ func Mentions(event register.LogFields) iter.Seq[string] {
 	return strings.FieldsSeq(event.Payload)
 }
 
+// advanceSpan opens, continues or closes the lane's span on the line's object. It adds a span that closes to out.
 func (d *LogDeriver) advanceSpan(line *LogLine, object Object, epoch *int64, out *record.Set) {
-	span, opens := d.open[line.Object], register.IsOpenVerb(line.Verb)
+	span, opens := d.openSpans[line.Object], register.IsOpenVerb(line.Verb)
 	if span == nil && !opens {
 		return
 	}
@@ -188,7 +200,7 @@ func (d *LogDeriver) advanceSpan(line *LogLine, object Object, epoch *int64, out
 			RecordID: record.LineID(line.Path, line.Line.Ordinal), Lane: d.lane, Object: line.Object, Repo: record.NullIfEmpty(object.Repo),
 			FirstVerb: line.Verb, OpenedUTC: line.UTC, OpenedEpoch: epoch, ObjectKey: object.Key,
 		}
-		d.open[line.Object] = span
+		d.openSpans[line.Object] = span
 	}
 	span.LastVerb, span.LastFile, span.LastOrdinal, span.LastLineID, span.Mentioned = line.Verb, line.Path, line.Line.Ordinal, line.ID, 0
 	span.LastEpoch = epoch
@@ -198,19 +210,19 @@ func (d *LogDeriver) advanceSpan(line *LogLine, object Object, epoch *int64, out
 	if !opens {
 		span.Closed, span.ClosedUTC, span.ClosedEpoch = 1, new(line.UTC), epoch
 		out.HoldSpans = append(out.HoldSpans, *span)
-		delete(d.open, line.Object)
+		delete(d.openSpans, line.Object)
 	}
 }
 
-// Finish yields the spans that are still open, and the lines that are still lost.
+// Finish adds to out the spans that are still open, and the lost lines that have not been made good.
 func (d *LogDeriver) Finish(out *record.Set) {
 	d.lost.finish(out)
-	for _, object := range slices.Sorted(maps.Keys(d.open)) {
-		out.HoldSpans = append(out.HoldSpans, *d.open[object])
+	for _, object := range slices.Sorted(maps.Keys(d.openSpans)) {
+		out.HoldSpans = append(out.HoldSpans, *d.openSpans[object])
 	}
 }
 
-// eventText is what a line says after its object.
+// eventText returns what a log line says after its object: the payload and the free text.
 func eventText(e register.LogFields) string {
 	head := e.Payload
 	if e.Ref != "" && !strings.HasPrefix(e.Object, register.LanePrefix) {

@@ -11,43 +11,46 @@ import (
 	"lanes-index/internal/register"
 )
 
-// IntendedLine is what a line that does not count was most likely meant to say. A part that it lacks is empty.
+// IntendedLine is what a line that does not count was most likely meant to say. A part that the line lacks is empty.
 type IntendedLine struct {
-	// Entry has its verb as Kind, and its repository as it is written.
+	// Entry holds the line's fields. Its Kind may be a log verb, and its Repo is as the line wrote it.
 	register.Entry
-	// Object is the first that a log's line names.
+	// Object is the first object that the line names. It is set only for a line of a log.
 	Object Object
-	// Subject is what a later line must be about in order to make it good. It is empty if the line names nothing.
+	// Subject is what a later line must be about in order to make this line good. It is empty if this line names
+	// nothing.
 	Subject string
 }
 
-// IntendedBy reads a line leniently. Of two that ran together in LANES.md, it is the second that was lost.
+// IntendedBy reads a line that does not count leniently, and returns what it was meant to say. If two lines ran
+// together in LANES.md, it reads the second, since that is the line that was lost.
 func IntendedBy(path, text string, repos Aliases) IntendedLine {
 	inLog := path != register.RegisterPath
 	if second := register.StartOfGluedLine(text); second != "" && !inLog {
 		text = text[max(strings.LastIndex(text, second+" — lane "), 0):]
 	}
-	m := IntendedLine{Entry: register.EntryOfKind(leadingVerb(text), text)}
-	var named Object
+	intended := IntendedLine{Entry: register.EntryOfKind(leadingVerb(text), text)}
+	var firstObject Object
 	if objects := ObjectsAmong(text, repos); len(objects) > 0 {
-		named = objects[0]
+		firstObject = objects[0]
 	}
-	aboutFreeze := slices.Contains(register.Kinds, m.Kind) && !register.IsAboutLanding(m.Kind)
+	aboutFreeze := slices.Contains(register.Kinds, intended.Kind) && !register.IsAboutLanding(intended.Kind)
 	switch {
 	case aboutFreeze:
-		m.Repo = FrozenRepo(m.Entry, text, repos)
-		m.Subject = FrozenMain(repos.Key(m.Repo))
-	case inLog && named.Key != "":
-		m.Object, m.Subject = named, named.Key
-	case m.PR != "" && (!inLog || strings.Contains(text, "PR #")):
-		m.Repo, m.Subject = cmp.Or(m.Repo, named.Repo), numbered(m.PR)
+		intended.Repo = FrozenRepo(intended.Entry, text, repos)
+		intended.Subject = FrozenMain(repos.Key(intended.Repo))
+	case inLog && firstObject.Key != "":
+		intended.Object, intended.Subject = firstObject, firstObject.Key
+	case intended.PR != "" && (!inLog || strings.Contains(text, "PR #")):
+		intended.Repo, intended.Subject = cmp.Or(intended.Repo, firstObject.Repo), prSubject(intended.PR)
 	default:
-		m.Subject = repos.Key(m.Repo)
+		intended.Subject = repos.Key(intended.Repo)
 	}
-	return m
+	return intended
 }
 
-// leadingVerb finds the toolkit's verb or kind that starts a line, past any markup and in any case.
+// leadingVerb returns the log verb or line kind with which text starts, ignoring markup and case. It returns the empty
+// string if there is none.
 func leadingVerb(text string) (longest string) {
 	const longestVerb = 20
 	text = strings.TrimLeftFunc(text, func(r rune) bool { return !unicode.IsLetter(r) })
@@ -63,7 +66,7 @@ func leadingVerb(text string) (longest string) {
 	return longest
 }
 
-// FrozenMain is the subject of a freeze line.
+// FrozenMain returns the Subject of a lost freeze line, which is "<repo> main". It is empty if repo is empty.
 func FrozenMain(repo string) string {
 	if repo == "" {
 		return ""
@@ -71,16 +74,16 @@ func FrozenMain(repo string) string {
 	return repo + " main"
 }
 
-// numbered is the subject of a landing line.
-func numbered(pr string) string {
+// prSubject returns the Subject of a lost landing line, which is "#<number>". It is empty if pr is empty.
+func prSubject(pr string) string {
 	if pr == "" {
 		return ""
 	}
 	return "#" + trimZeros(pr)
 }
 
-// IsMereWord reports whether a log line's object names nothing, as the for of "CLAIMED — …, for #41".
-// So does a repository or a label whose number was set apart, as in "acme/mint #41".
+// IsMereWord reports whether a log line's object names nothing, like the word "for" in "CLAIMED — …, for #41". It is
+// also true for a repository or a label whose number was set apart from it, as in "acme/mint #41".
 func IsMereWord(object, payload string) bool {
 	if strings.ContainsAny(object, "0123456789#") {
 		return false
@@ -91,17 +94,19 @@ func IsMereWord(object, payload string) bool {
 	return !strings.ContainsAny(object, "/:") || (isNumber(first) || isNumber(second)) && !register.IsObject(object) && !strings.HasPrefix(object, register.LanePrefix)
 }
 
-// wordSubject is that of a hold on a mere word: the word in quotes, which no other subject has, and the first few numbers that follow it.
-func wordSubject(line register.LogFields) string {
-	const most, longest = 8, 20
+// mereWordSubject returns the Subject of a hold on a mere word: the word in quotes, and then the first few numbers that
+// follow it. No other kind of subject starts with a quote mark.
+func mereWordSubject(line register.LogFields) string {
+	const maxNumbers, maxDigits = 8, 20
 	numbers := strings.FieldsFunc(line.Payload+" "+line.FreeText, func(r rune) bool { return r < '0' || r > '9' })
-	numbers = lists.Where(numbers, func(digits string) bool { return len(digits) <= longest })
-	return strings.Join(append([]string{quotedWord(line.Object)}, lists.First(lists.Distinct(numbers, numbered), most)...), " ")
+	numbers = lists.Where(numbers, func(digits string) bool { return len(digits) <= maxDigits })
+	return strings.Join(append([]string{quotedWord(line.Object)}, lists.First(lists.Distinct(numbers, prSubject), maxNumbers)...), " ")
 }
 
 func quotedWord(word string) string { return `"` + word + `"` }
 
-// Subjects lists what a row of lost_lines is about. A later line on any one of them makes it good.
+// Subjects returns everything that a lost line is about. A later line on any one of these subjects makes the lost line
+// good.
 func Subjects(row record.LostLine) []string {
 	if strings.HasPrefix(row.Subject, `"`) {
 		return strings.Split(row.Subject, " ")
@@ -111,15 +116,17 @@ func Subjects(row record.LostLine) []string {
 
 type laneAndSubject struct{ lane, subject string }
 
-// lostLines has the lines of a file that wait to be made good, under each of their subjects.
+// lostLines holds the lines that wait to be made good. A line is listed under its lane and each of its subjects.
 type lostLines map[laneAndSubject][]*waitingLine
 
+// waitingLine is a lost line that several keys of lostLines may share.
 type waitingLine struct {
 	record.LostLine
+	// settled is true once the line has been made good, or finish has added it to the output.
 	settled bool
 }
 
-func resumeLost(rows []record.LostLine) lostLines {
+func resumeLostLines(rows []record.LostLine) lostLines {
 	lost := lostLines{}
 	for _, row := range rows {
 		lost.put(row)
@@ -135,13 +142,15 @@ func (l lostLines) put(row record.LostLine) {
 	}
 }
 
+// add records a lost line. It skips a line with no subject, since nothing could make that line good.
 func (l lostLines) add(path string, ordinal int64, lane, subject string) {
 	if subject != "" {
 		l.put(record.LostLine{RecordID: record.LineID(path, ordinal), File: path, Ordinal: ordinal, Lane: lane, Subject: subject})
 	}
 }
 
-// makeGood takes a readable line of a lane. A lost line that names no lane is made good by any.
+// makeGood settles a lane's lost lines on some subjects, because the lane has written a readable line about them. A
+// lost line that names no lane is settled by any lane's line.
 func (l lostLines) makeGood(lane string, subjects ...string) {
 	for _, subject := range subjects {
 		for _, key := range [...]laneAndSubject{{lane, subject}, {"", subject}} {
@@ -153,6 +162,7 @@ func (l lostLines) makeGood(lane string, subjects ...string) {
 	}
 }
 
+// finish adds each lost line that has not been made good to out, once.
 func (l lostLines) finish(out *record.Set) {
 	for _, lines := range l {
 		for _, line := range lines {

@@ -10,33 +10,35 @@ import (
 	"lanes-index/internal/register"
 )
 
-// Mains is the repositories on whose main a landing or a freeze may be. It is comparable.
+// Mains is the set of repositories whose main branch a landing or a freeze may be about. It can be compared with ==.
 type Mains struct {
-	// Named is the one that the rules read, in lower case, or is empty.
+	// Named is the repository that the rules read in the line, in lower case. It is empty if they read none.
 	Named string
-	// presumed has the others that a person would read, with spaces between them.
+	// presumed lists, separated by spaces, the other repositories that a person would read in the line.
 	presumed string
 }
 
-// mostPresumed bounds the names that one row is presumed to be about.
-const mostPresumed = 16
+// maxPresumed is the most repositories that one row can be presumed to be about.
+const maxPresumed = 16
 
-// presume adds what a person would read in a line to a row's column of such names. It leaves out the one that the rules read there.
-func presume(column *string, line *registerLine, read string) *string {
+// addPresumed returns a row's Presumed column, extended by the repositories that a person would read in a line. It
+// leaves out namedRepo, which the rules read there themselves. It returns nil for an empty list.
+func addPresumed(column *string, line *registerLine, namedRepo string) *string {
 	names := strings.Fields(record.Value(column))
 	for _, name := range register.PresumedRepos(line.Kind, line.text) {
-		if name != register.Fold(read) && !slices.Contains(names, name) && len(names) < mostPresumed {
+		if name != register.Fold(namedRepo) && !slices.Contains(names, name) && len(names) < maxPresumed {
 			names = append(names, record.Key(name))
 		}
 	}
 	return record.NullIfEmpty(strings.Join(names, " "))
 }
 
-// MainsOf takes a row's columns. The rules follow one alias, and a person follows them all.
+// MainsOf returns the Mains of a row, given its Repo and Presumed columns. The rules follow only one alias, but a
+// person follows the whole chain, so the end of the chain is presumed as well.
 func MainsOf(repo, presumed *string, repos Aliases) Mains {
 	named := record.Value(repo)
 	names := []string{repos.Root(named)}
-	if presumed == nil && names[0] == named { // Nearly every line is so.
+	if presumed == nil && names[0] == named { // Nearly every line presumes nothing.
 		return Mains{Named: named}
 	}
 	for name := range strings.FieldsSeq(record.Value(presumed)) {
@@ -46,7 +48,7 @@ func MainsOf(repo, presumed *string, repos Aliases) Mains {
 	return Mains{named, strings.Join(lists.WithoutRepeats(others), " ")}
 }
 
-// All lists every name, the one that the rules read first.
+// All returns every repository in the set, with Named first.
 func (m Mains) All() []string {
 	if m.presumed == "" && m.Named != "" {
 		return []string{m.Named}
@@ -54,7 +56,8 @@ func (m Mains) All() []string {
 	return strings.Fields(m.Named + " " + m.presumed)
 }
 
-// Likeliest is the repository that the rules read, or else the first with an owner that is presumed. It is empty if there is neither.
+// Likeliest returns Named, or else the first presumed repository that has an owner. It returns the empty string if
+// there is neither.
 func (m Mains) Likeliest() string {
 	if m.Named != "" {
 		return m.Named
@@ -62,36 +65,40 @@ func (m Mains) Likeliest() string {
 	return cmp.Or(m.Presumed()...)
 }
 
-// IsPlain reports whether it can only be the one repository that the rules read, or none.
+// IsPlain reports whether the set leaves no doubt: nothing is presumed, and Named is empty or has an owner.
 func (m Mains) IsPlain() bool { return m.presumed == "" && (m.Named == "" || HasOwner(m.Named)) }
 
-// Presumed lists those with an owner. A bare word is no repository until it meets one.
+// Presumed returns the presumed repositories that have an owner. A bare word is left out, since it counts as a
+// repository only when it matches another line's repository.
 func (m Mains) Presumed() []string { return lists.Where(strings.Fields(m.presumed), HasOwner) }
 
-// HasOwner reports whether a repository's name is more than a bare one.
+// HasOwner reports whether a repository's name includes its owner, as in owner/name.
 func HasOwner(repo string) bool { return strings.Contains(repo, "/") }
 
-// BareName is a repository's name without its owner.
+// BareName returns a repository's name without its owner.
 func BareName(repo string) string { return repo[strings.LastIndex(repo, "/")+1:] }
 
-// NameGroup is the lines that have one name or, for a family, any name that ends in it.
+// NameGroup is a key for indexing lines by repository. It stands for the lines with exactly one repository name or, if
+// anyOwner is set, for the lines with that bare name under any owner or none.
 type NameGroup struct {
 	name     string
-	isFamily bool
+	anyOwner bool
 }
 
-// FiledUnder returns the groups that a line on these mains is in.
+// FiledUnder returns the groups under which an index must list a line that is on these mains.
 func (m Mains) FiledUnder() []NameGroup { return m.groups(func(string) bool { return true }) }
 
-// SoughtUnder returns the groups that, between them, have exactly the lines that meet these mains.
+// SoughtUnder returns the groups to look up in an index in order to find exactly the lines that meet these mains.
 func (m Mains) SoughtUnder() []NameGroup {
 	return m.groups(func(name string) bool { return !HasOwner(name) })
 }
 
-func (m Mains) groups(withFamily func(name string) bool) []NameGroup {
+// groups returns two groups for each repository: one for its name, and one for its bare name with anyOwner as the
+// callback decides. It leaves out repeats.
+func (m Mains) groups(withAnyOwner func(name string) bool) []NameGroup {
 	groups := make([]NameGroup, 0, 2)
 	for _, name := range m.All() {
-		for _, group := range [...]NameGroup{{name, false}, {BareName(name), withFamily(name)}} {
+		for _, group := range [...]NameGroup{{name, false}, {BareName(name), withAnyOwner(name)}} {
 			if !slices.Contains(groups, group) {
 				groups = append(groups, group)
 			}
@@ -100,7 +107,8 @@ func (m Mains) groups(withFamily func(name string) bool) []NameGroup {
 	return groups
 }
 
-// Meet returns a repository that both may be on, under the fuller of its two names. It is empty if there is none.
+// Meet returns a repository that is in both sets, or the empty string. A bare name matches any owner/name that ends in
+// it, and the fuller name is returned. The match is certain only if both sets have the same Named.
 func (m Mains) Meet(other Mains) (repo string, certain bool) {
 	if m.Named == other.Named && m.Named != "" {
 		return m.Named, true
@@ -117,11 +125,11 @@ func (m Mains) Meet(other Mains) (repo string, certain bool) {
 	return "", false
 }
 
-// Meets reports whether there is one.
+// Meets reports whether the two sets may have a repository in common.
 func (m Mains) Meets(other Mains) bool {
 	met, _ := m.Meet(other)
 	return met != ""
 }
 
-// Has reports whether the line may be on a repository.
+// Has reports whether the set may include a repository.
 func (m Mains) Has(repo string) bool { return m.Meets(Mains{Named: repo}) }

@@ -47,7 +47,7 @@ func TestEachPresumedRepositoryHasItsOwnTime(t *testing.T) {
 	freezes := func(rows record.Set) []record.Freeze { return rows.Freezes }
 	story.Expect(t, "o/s o/r|open|-\no/r|released|10:00", rowsOf(freezes, "Presumed State ClosedUTC")(t, text))
 	var began []string
-	for _, row := range derived(t, text).Freezes {
+	for _, row := range deriveStory(t, text).Freezes {
 		for repo := range strings.FieldsSeq(*row.Presumed) {
 			began = append(began, row.State+" "+repo+" "+time.Unix(*rules.FrozenSince(&row, repo, rules.NoAliases), 0).UTC().Format("15:04"))
 		}
@@ -78,7 +78,7 @@ func TestWhereALandingWasClosed(t *testing.T) {
 		08:00 a [LANDING] PR #1
 		08:05 b [LANDED] PR #1 into o/r master → recorded late
 		08:10 a [LANDED] PR #1 into o/r master`
-	story.Expect(t, "1|3|o/r", rowsOf(landings, "Ordinal ClosedOrdinal Presumed")(t, text))
+	story.Expect(t, "1|3|o/r", rowsOf(landingRows, "Ordinal ClosedOrdinal Presumed")(t, text))
 	story.Expect(t, "2|1|o/r", rowsOf(func(rows record.Set) []record.StrayLanding { return rows.StrayLandings }, "Ordinal RecordedLate Presumed")(t, text))
 }
 
@@ -99,15 +99,15 @@ func TestBreaches(t *testing.T) {
 	})
 }
 
-func TestTheTable(t *testing.T) {
+func TestAFileWithoutATableIsReported(t *testing.T) {
 	for text, want := range map[string]string{"": "no-table false", "prose\n": "no-table true"} {
-		problems := derivedFrom(t, map[string]string{register.RegisterPath: text}).RegisterProblems
+		problems := deriveFiles(t, map[string]string{register.RegisterPath: text}).RegisterProblems
 		story.Expect(t, want, lists.Map(problems, func(p record.RegisterProblem) string { return fmt.Sprint(p.Kind, " ", rules.MakesIllegible(p)) }))
 	}
 }
 
 func TestAResumedSyncKeepsWhatWasOpen(t *testing.T) {
-	before := derived(t, "08:00 z [HOLD] o/r master\n08:00 q [QUEUED-HOLD] o/r main\n08:10 a [LANDING] PR #1 into o/r main\nLANES.md: HOLD – lane y: o/s main")
+	before := deriveStory(t, "08:00 z [HOLD] o/r master\n08:00 q [QUEUED-HOLD] o/r main\n08:10 a [LANDING] PR #1 into o/r main\nLANES.md: HOLD – lane y: o/s main")
 	deriver := rules.NewRegisterDeriver(rules.Names{Repos: rules.NoAliases}, rules.WantAll, &rules.RegisterProgress{PastPreamble: true}, before)
 	var after record.Set
 	for line := range register.Lines(story.Files("09:00 A [LANDED] PR #1\n09:10 z [HOLD RELEASED] o/r main\n09:20 y [HOLD RELEASED] o/s main", story.Now)[register.RegisterPath], 9) {

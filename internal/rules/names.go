@@ -16,29 +16,36 @@ import (
 	"lanes-index/internal/register"
 )
 
-// Names holds both kinds of alias, through which every answer sees its lanes and repositories.
+// Names holds the lane aliases and the repository aliases. Every derived row names its lane and repository through
+// them.
 type Names struct {
 	Lanes Directory
 	Repos Aliases
 }
 
-// LaneLogs is a lane that has a row or a log, and the logs that are its own.
+// LaneLogs names a lane that has a row or a log, and lists the lane's logs.
 type LaneLogs struct {
-	Name string // its present name
-	// Logs has the names of its own logs, and FormerLogs those that were left under its old names.
+	// Name is the lane's present name.
+	Name string
+	// Logs names the logs under the lane's present name, and FormerLogs the logs that it left under its old names.
 	Logs, FormerLogs []string
 }
 
-// Directory knows every lane by any of its names.
+// Directory finds each lane of a register by its present name or by any of its old names.
 type Directory struct {
-	lanes    map[string]*LaneLogs // by folded present name
-	renames  register.Renames
-	renamed  map[string]register.Destination
-	spelling map[string]string // of each row and log, by folded name
-	first    map[string]string // by present name
+	// lanes maps each folded present name to its lane.
+	lanes   map[string]*LaneLogs
+	renames register.Renames
+	// destinations maps each folded old name to where its aliases lead.
+	destinations map[string]register.Destination
+	// spelling maps the folded name of each row and log to the name as it is written there.
+	spelling map[string]string
+	// originalNames maps a renamed lane's present name to the folded name that it had first.
+	originalNames map[string]string
 }
 
-// NewDirectory takes the lanes of the rows, the register's before the archive's, and those of the logs in tree order.
+// NewDirectory builds a Directory from the lane names of the rows and of the logs. The rows of LANES.md must come
+// before the archive's, and the logs must be in the order of the git tree.
 func NewDirectory(rows, logs []string, renames register.Renames) Directory {
 	d := Directory{lanes: make(map[string]*LaneLogs, len(rows)), spelling: make(map[string]string, len(rows)), renames: renames}
 	for _, name := range rows {
@@ -47,7 +54,7 @@ func NewDirectory(rows, logs []string, renames register.Renames) Directory {
 			d.lanes[key], d.spelling[key] = &LaneLogs{Name: name}, name
 		}
 	}
-	d.renamed = renames.Follow(func(key string) bool { return d.lanes[key] != nil })
+	d.destinations = renames.Follow(func(key string) bool { return d.lanes[key] != nil })
 	for _, name := range logs {
 		key := register.Fold(name)
 		d.spelling[key] = cmp.Or(d.spelling[key], name)
@@ -64,32 +71,33 @@ func NewDirectory(rows, logs []string, renames register.Renames) Directory {
 		}
 		*list = append(*list, name)
 	}
-	d.first = map[string]string{}
-	later := lists.Set(lists.Map(slices.Collect(maps.Values(renames)), register.Fold))
+	d.originalNames = map[string]string{}
+	isRenameTarget := lists.Set(lists.Map(slices.Collect(maps.Values(renames)), register.Fold))
 	for _, name := range slices.Sorted(maps.Keys(renames)) {
-		if present := d.Present(name); !later[name] && d.first[present] == "" {
-			d.first[present] = name
+		if present := d.Present(name); !isRenameTarget[name] && d.originalNames[present] == "" {
+			d.originalNames[present] = name
 		}
 	}
 	return d
 }
 
-// OriginalName is the folded name that a lane had before any rename, given its present one.
+// OriginalName returns the folded name that a lane had before any rename, given its present name.
 func (d Directory) OriginalName(present string) string {
-	return cmp.Or(d.first[present], register.Fold(present))
+	return cmp.Or(d.originalNames[present], register.Fold(present))
 }
 
-// Present returns the name that a lane has now: that of the first row along its aliases, or else their end.
-// A name on a cycle without rows stays itself, and one with neither row nor log is in lower case.
+// Present returns the name that a lane has now. It follows the aliases to the first name that has a row, or else to
+// their end. A name on an alias cycle without rows stays itself, and a name with neither a row nor a log is returned in
+// lower case.
 func (d Directory) Present(name string) string {
 	key := register.Fold(name)
-	destination := d.renamed[key]
+	destination := d.destinations[key]
 	key = cmp.Or(destination.Cycle, destination.End, key)
 	return cmp.Or(d.spelling[key], key)
 }
 
-// RenamedTo returns the other name that aliases.tsv gives for a name, or nothing. A present name has one if it was used again
-// after a rename, or if it is on a cycle.
+// RenamedTo returns the different name to which aliases.tsv renames a name, or the empty string. Even a present name
+// has such an alias if it was used again after a rename, or if it is on a cycle.
 func (d Directory) RenamedTo(name string) string {
 	if target := d.renames[register.Fold(name)]; !SameName(target, name) {
 		return target
@@ -97,12 +105,13 @@ func (d Directory) RenamedTo(name string) string {
 	return ""
 }
 
-// IsOnCycle reports whether a name's aliases lead back to it, past no lane that has a row.
+// IsOnCycle reports whether a name's aliases lead back to that name without passing a lane that has a row.
 func (d Directory) IsOnCycle(name string) bool {
-	return d.renamed[register.Fold(name)].Cycle == register.Fold(name)
+	return d.destinations[register.Fold(name)].Cycle == register.Fold(name)
 }
 
-// Find follows a typed name to a lane.
+// Find returns the lane that a typed name stands for, in any case and through any aliases. It returns false if there is
+// no such lane.
 func (d Directory) Find(typed string) (LaneLogs, bool) {
 	lane := d.lanes[register.Fold(d.Present(typed))]
 	if lane == nil {
@@ -120,10 +129,10 @@ func (d Directory) All() []string {
 	return names
 }
 
-// OldNames lists, by present name, the folded names that lead to each lane, sorted.
+// OldNames maps each renamed lane's present name to its old names, which are folded and sorted.
 func (d Directory) OldNames() map[string][]string {
 	old := map[string][]string{}
-	for _, name := range slices.Sorted(maps.Keys(d.renamed)) {
+	for _, name := range slices.Sorted(maps.Keys(d.destinations)) {
 		present := d.Present(name)
 		if register.Fold(present) != name {
 			old[present] = append(old[present], name)
@@ -132,7 +141,7 @@ func (d Directory) OldNames() map[string][]string {
 	return old
 }
 
-// RenamesOf reads the rows of lane_aliases, in any order.
+// RenamesOf builds the lane renames from the rows of lane_aliases, which may be in any order.
 func RenamesOf(aliases []record.LaneAlias) register.Renames {
 	renames := register.Renames{}
 	for _, alias := range inOrdinalOrder(aliases) {
@@ -147,7 +156,7 @@ func inOrdinalOrder(aliases []record.LaneAlias) []record.LaneAlias {
 	})
 }
 
-// Nearest returns the name that typed was most likely meant to be, if any is close.
+// Nearest returns the one of names that typed was most likely meant to be, or the empty string if none is close.
 func Nearest(typed string, names []string) (nearest string) {
 	const longestWorthComparing = 300
 	if len(typed) > longestWorthComparing {
@@ -170,5 +179,5 @@ func Nearest(typed string, names []string) (nearest string) {
 	return nearest
 }
 
-// SameName compares as lanes and repositories do.
+// SameName reports whether two lane or repository names are equal, ignoring ASCII case.
 func SameName(a, b string) bool { return register.Fold(a) == register.Fold(b) }

@@ -12,31 +12,33 @@ import (
 
 // Object is an issue, a pull request or a change, however it was spelled.
 type Object struct {
-	// Written is the text that was read, or what a URL stands for.
+	// Written is the text that was parsed or, for a GitHub URL, the owner/repo#number that it stands for.
 	Written string
-	// Name is its usual spelling: through the repository aliases, with no leading zeros.
+	// Name is the object's usual spelling, with its repository alias resolved and no leading zeros in its number.
 	Name string
-	// Key is equal for every spelling of one object.
+	// Key is the same for every spelling of one object, so objects are compared by it.
 	Key string
-	// Repo is in lower case. It is empty for text that has the shape of no object.
+	// Repo is the object's repository, in lower case. It is empty if the text does not have the shape of an object.
 	Repo string
-	// Number is that of an issue or a pull request.
+	// Number is the number of an issue or a pull request, without leading zeros. It is empty for any other object.
 	Number string
 }
 
-// WellFormed reports whether the text named something that could be held.
+// WellFormed reports whether the text had the shape of an object, with a repository of the form owner/repo.
 func (o Object) WellFormed() bool {
 	return register.IsRepo(o.Repo)
 }
 
-// CanBeHeld is stricter: the toolkit would take it. A file and a line, such as src/app.go:12, is well formed too.
+// CanBeHeld reports whether the toolkit would accept the object. It is stricter than WellFormed, which also accepts a
+// file and a line number such as src/app.go:12.
 func (o Object) CanBeHeld() bool { return register.IsObject(o.Name) }
 
 var gitHubURL = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)^(?:https?://)?(?:www\.)?github\.com/([^/]+/[^/]+)/(?:issues|pulls?)/(\d+)(?:[/?#].*)?$`)
 })
 
-// ParseObject reads an object as a line or a person spells it.
+// ParseObject parses an object as a line or a person spells it, which may be a GitHub URL. For text that is not an
+// object, it sets only Written, Name and Key.
 func ParseObject(text string, repos Aliases) Object {
 	if strings.Count(text, "/") >= 4 {
 		text = gitHubURL().ReplaceAllString(text, "$1#$2")
@@ -52,25 +54,28 @@ func ParseObject(text string, repos Aliases) Object {
 	case rest[0] == ':' && len(rest) > 1:
 	case register.IsDigits(rest[1:]):
 		number = trimZeros(rest[1:])
-		rest = join(rest, "#", number)
+		rest = concatReusing(rest, "#", number)
 	default:
 		return asWritten
 	}
 	return Object{
-		Name: join(text, repos.Resolve(repo), rest), Key: record.Key(join(text, repos.Root(repo), rest)),
+		Name: concatReusing(text, repos.Resolve(repo), rest), Key: record.Key(concatReusing(text, repos.Root(repo), rest)),
 		Written: text, Repo: repos.Key(repo), Number: number,
 	}
 }
 
-// join is head+tail, without allocating in the usual case that this is what was written.
-func join(written, head, tail string) string {
+// concatReusing returns head+tail. In the usual case that this equals written, it returns written and allocates
+// nothing.
+func concatReusing(written, head, tail string) string {
 	if len(written) == len(head)+len(tail) && strings.HasPrefix(written, head) && strings.HasSuffix(written, tail) {
 		return written
 	}
 	return head + tail
 }
 
-// CanonicalNumber is a pull request's digits as they compare, and as loaders take them.
+// CanonicalNumber returns a pull request's number without leading zeros, which is the form that is compared and that
+// loaders take. A number that is all zeros becomes the empty string.
 func CanonicalNumber(digits string) string { return strings.TrimLeft(digits, "0") }
 
+// trimZeros removes a number's leading zeros. Unlike CanonicalNumber, it returns "0" if no digit is left.
 func trimZeros(digits string) string { return cmp.Or(strings.TrimLeft(digits, "0"), "0") }

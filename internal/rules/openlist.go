@@ -1,73 +1,80 @@
 package rules
 
-// openList holds what one lane has open, at most one thing for each repository, in the order of
-// their last lines. A closed item's place stays in order until a look-up skips it, so that closing takes constant time.
+// openList holds one lane's open landings or freezes, at most one for each repository, in the order of their last
+// lines. A closed item's entry stays in the order slice until a look-up skips it, so that closing takes constant time.
 type openList[T any] struct {
-	byRepo map[string]placed[T]
-	order  []place
+	byRepo map[string]openItem[T]
+	order  []orderEntry
 }
 
-type place struct {
+// orderEntry records that a repository's item was put in the list by the line with this ordinal.
+type orderEntry struct {
 	repo    string
 	ordinal int64
 }
 
-type placed[T any] struct {
+// openItem is an item of an openList, with the ordinal of its last line.
+type openItem[T any] struct {
 	item    *T
 	ordinal int64
 }
 
-func (l *openList[T]) empty() bool { return l == nil || len(l.byRepo) == 0 }
+func (l *openList[T]) isEmpty() bool { return l == nil || len(l.byRepo) == 0 }
 
-func (l *openList[T]) on(repo string) *T {
+// inRepo returns the item that is open in a repository, or nil. The list may be nil.
+func (l *openList[T]) inRepo(repo string) *T {
 	if l == nil {
 		return nil
 	}
 	return l.byRepo[repo].item
 }
 
-// put opens an item, or moves it to the end.
+// put adds a repository's open item at the end of the order, or moves it there.
 func (l *openList[T]) put(repo string, ordinal int64, item *T) {
 	if l.byRepo == nil {
-		l.byRepo = map[string]placed[T]{}
+		l.byRepo = map[string]openItem[T]{}
 	}
-	l.byRepo[repo] = placed[T]{item, ordinal}
-	l.order = append(l.order, place{repo, ordinal})
+	l.byRepo[repo] = openItem[T]{item, ordinal}
+	l.order = append(l.order, orderEntry{repo, ordinal})
 }
 
 func (l *openList[T]) remove(repo string) { delete(l.byRepo, repo) }
 
-func (l *openList[T]) holds(p place) bool { return l.byRepo[p.repo].ordinal == p.ordinal }
+// isCurrent reports whether an entry still stands for an open item, which has not been closed or moved since.
+func (l *openList[T]) isCurrent(entry orderEntry) bool {
+	return l.byRepo[entry.repo].ordinal == entry.ordinal
+}
 
 func (l *openList[T]) latest() *T {
-	if l.empty() {
+	if l.isEmpty() {
 		return nil
 	}
-	for !l.holds(l.order[len(l.order)-1]) {
+	for !l.isCurrent(l.order[len(l.order)-1]) {
 		l.order = l.order[:len(l.order)-1]
 	}
-	return l.on(l.order[len(l.order)-1].repo)
+	return l.inRepo(l.order[len(l.order)-1].repo)
 }
 
 func (l *openList[T]) earliest() *T {
-	if l.empty() {
+	if l.isEmpty() {
 		return nil
 	}
-	for !l.holds(l.order[0]) {
+	for !l.isCurrent(l.order[0]) {
 		l.order = l.order[1:]
 	}
-	return l.on(l.order[0].repo)
+	return l.inRepo(l.order[0].repo)
 }
 
-// onOrLatest finds what a line is about, which is the latest if it names no repository.
-func (l *openList[T]) onOrLatest(repo string) *T {
+// inRepoOrLatest returns the item that is open in a repository or, if repo is empty, the latest item. It returns nil if
+// there is no such item.
+func (l *openList[T]) inRepoOrLatest(repo string) *T {
 	if repo == "" {
 		return l.latest()
 	}
-	return l.on(repo)
+	return l.inRepo(repo)
 }
 
-// listFor returns a map's list, which it adds if there is none.
+// listFor returns the list under a key, and first adds an empty list if the key has none.
 func listFor[K comparable, T any](lists map[K]*openList[T], key K) *openList[T] {
 	if lists[key] == nil {
 		lists[key] = &openList[T]{}
@@ -75,6 +82,7 @@ func listFor[K comparable, T any](lists map[K]*openList[T], key K) *openList[T] 
 	return lists[key]
 }
 
+// appendOpen appends a copy of every open item in the lists to rows, in no particular order.
 func appendOpen[K comparable, T any](rows []T, lists map[K]*openList[T]) []T {
 	for _, list := range lists {
 		for _, open := range list.byRepo {

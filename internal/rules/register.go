@@ -10,44 +10,49 @@ import (
 	"lanes-index/internal/register"
 )
 
-// Author is what LANES.md has shown of one spelling of a lane.
+// Author is what a sync remembers about the lines that a lane wrote in LANES.md under one of its names.
 type Author struct {
-	Lane string `json:"lane"` // the present name under which its lines were taken
+	// Lane is the present name that the lane had when these lines were derived.
+	Lane string `json:"lane"`
 	Progress
 }
 
-// RegisterProgress is what must be remembered of LANES.md in order to derive only its new lines.
+// RegisterProgress is what a sync must remember about LANES.md in order to derive only its new lines next time.
 type RegisterProgress struct {
-	Mirror bool `json:"mirror,omitempty"` // the commit has lanes/STORE
-	// PastPreamble means that the table has been found for good. Until then the file is derived from its top.
-	PastPreamble bool               `json:"past_preamble,omitempty"`
-	SortEpoch    int64              `json:"sort,omitempty"`
-	Authors      map[string]*Author `json:"authors,omitempty"` // by folded name, as written
+	// Mirror is true if the commit has the file lanes/STORE, which marks the register as a mirror.
+	Mirror bool `json:"mirror,omitempty"`
+	// PastPreamble is true once the table has been found for good. Until then, each sync derives the file from its top.
+	PastPreamble bool  `json:"past_preamble,omitempty"`
+	SortEpoch    int64 `json:"sort,omitempty"`
+	// Authors maps each lane name that the lines use, folded but not renamed, to its Author.
+	Authors map[string]*Author `json:"authors,omitempty"`
 }
 
-// RegisterDeriver turns the lines of LANES.md, in file order, into answers.
+// RegisterDeriver derives rows from the lines of LANES.md, which it must be given in file order.
 type RegisterDeriver struct {
 	names    Names
 	want     WantedRows
 	progress *RegisterProgress
-	landings landings
-	freezes  freezes
+	landings landingTracker
+	freezes  freezeTracker
 	lost     lostLines
 	preamble register.Preamble
 }
 
-// NewRegisterDeriver starts at the top of the file, or resumes from the progress and the open rows of an earlier sync.
+// NewRegisterDeriver returns a deriver that starts at the top of LANES.md, or that resumes from the progress and the
+// open rows of an earlier sync.
 func NewRegisterDeriver(names Names, want WantedRows, progress *RegisterProgress, open record.Set) *RegisterDeriver {
 	if progress.Authors == nil {
 		progress.Authors = map[string]*Author{}
 	}
 	return &RegisterDeriver{
 		names: names, want: want, progress: progress, landings: resumeLandings(open.Landings, progress.Mirror),
-		freezes: resumeFreezes(open.Freezes, open.QueuedFreezes, names.Repos), lost: resumeLost(open.LostLines),
+		freezes: resumeFreezes(open.Freezes, open.QueuedFreezes, names.Repos), lost: resumeLostLines(open.LostLines),
 	}
 }
 
-// FindTable looks ahead through the lines that are to be added, unless an earlier sync has passed the table.
+// FindTable looks ahead for the table in the lines that are about to be added, and reports a problem if there is no
+// table. It does nothing if an earlier sync has found the table, or if problems are not wanted.
 func (d *RegisterDeriver) FindTable(lines iter.Seq[register.Line], out *record.Set) {
 	if d.progress.PastPreamble || !d.want.Problems {
 		return
@@ -61,33 +66,35 @@ func (d *RegisterDeriver) FindTable(lines iter.Seq[register.Line], out *record.S
 		"the file has no table of seven cells, so no lane has a row or a state in it; restore the table, or check that this is the register")
 	for line := range lines {
 		if !line.Blank() {
-			problem.Raw = quote.Clip(line.Clean(), longestReason)
+			problem.Raw = quote.Clip(line.Clean(), maxReasonLength)
 			break
 		}
 	}
 	out.RegisterProblems = append(out.RegisterProblems, problem)
 }
 
-// registerLine is an entry, seen through the aliases.
+// registerLine is a landing or freeze line of LANES.md, with its place, its time and its lane's present name.
 type registerLine struct {
 	register.Entry
 	text    string
 	ordinal int64
-	lane    string // its present name
+	lane    string // This is the lane's present name, where Entry.Lane is the name as written.
 	epoch   *int64
 }
 
-// lineSubject is what a line of LANES.md is about. A freeze line has no pr.
+// lineSubject says which repository and pull request a line of LANES.md is about. For a freeze line, pr is empty.
 type lineSubject struct {
 	repo, pr string
-	// presumed has what else a person would read as its repository, in the line itself or in those that it continues or closes.
+	// presumed lists the other repositories that a person would read in the line itself, or in the lines that it
+	// continues or closes. It is nil if there are none.
 	presumed *string
-	// merged marks a LANDED that the toolkit counts, whether or not it closed a landing.
+	// merged marks a LANDED line that the toolkit counts, whether or not the line closed a landing.
 	merged bool
 }
 
 func (l *registerLine) id() string { return record.LineID(register.RegisterPath, l.ordinal) }
 
+// author returns the Author for a lane name as a line wrote it, and creates that Author on first use.
 func (d *RegisterDeriver) author(written string) *Author {
 	key := register.Fold(written)
 	if d.progress.Authors[key] == nil {
@@ -96,63 +103,66 @@ func (d *RegisterDeriver) author(written string) *Author {
 	return d.progress.Authors[key]
 }
 
-// AddNote takes a line that is no register line. It may be a row.
+// AddNote takes the next line of LANES.md if that is neither a landing nor a freeze line. The line may be a table row.
 func (d *RegisterDeriver) AddNote(line register.Line, out *record.Set) {
 	text := line.Clean()
 	if lane, stamp := register.NoteAuthor(text); lane != "" {
 		d.author(lane).noteStamp(stamp, register.Epoch(stamp))
 	}
-	d.reportLine(line, register.NoteNearMiss(text), out)
+	d.reportNearMissOrGlued(line, register.NoteNearMiss(text), out)
 }
 
-// AddEntry takes a register line.
+// AddEntry takes the next line of LANES.md if that is a landing or freeze line, and adds the rows derived from it to
+// out.
 func (d *RegisterDeriver) AddEntry(line register.Line, entry register.Entry, out *record.Set) {
-	l := &registerLine{Entry: entry, text: line.Clean(), ordinal: line.Ordinal, epoch: register.Epoch(entry.UTC)}
-	isExample := d.preamble.Quotes(line) && entry.NearMiss(l.text) != ""
-	if l.epoch != nil {
-		d.progress.SortEpoch = *l.epoch
+	parsed := &registerLine{Entry: entry, text: line.Clean(), ordinal: line.Ordinal, epoch: register.Epoch(entry.UTC)}
+	isExample := d.preamble.Quotes(line) && entry.NearMiss(parsed.text) != ""
+	if parsed.epoch != nil {
+		d.progress.SortEpoch = *parsed.epoch
 	} else if entry.UTC != "" && d.want.Problems && !isExample {
-		out.RegisterProblems = append(out.RegisterProblems, badStamp(register.RegisterPath, line, entry.UTC))
+		out.RegisterProblems = append(out.RegisterProblems, badStampProblem(register.RegisterPath, line, entry.UTC))
 	}
 	if entry.Lane != "" {
-		l.lane = d.author(entry.Lane).Lane
+		parsed.lane = d.author(entry.Lane).Lane
 	}
-	if entry.Lane != "" && !register.IsByRemedy(l.text) {
+	if entry.Lane != "" && !register.IsByRemedy(parsed.text) {
 		author := d.author(entry.Lane)
-		author.noteStamp(entry.UTC, l.epoch)
-		if author.turnsTo(entry.Session) && d.want.Sessions {
-			out.LaneSessions = append(out.LaneSessions, record.LaneSession{RecordID: l.id(), Lane: l.lane, Session: author.Session})
+		author.noteStamp(entry.UTC, parsed.epoch)
+		if author.switchSession(entry.Session) && d.want.Sessions {
+			out.LaneSessions = append(out.LaneSessions, record.LaneSession{RecordID: parsed.id(), Lane: parsed.lane, Session: author.Session})
 		}
 	}
 	var about lineSubject
-	var miss string
+	var nearMiss string
 	if register.IsAboutLanding(entry.Kind) {
-		about, miss = d.landings.add(l, d.names, out)
+		about, nearMiss = d.landings.add(parsed, d.names, out)
 	} else {
-		d.reportForeignRelease(line, l, out)
-		about = d.freezes.add(l, out)
+		d.reportForeignRelease(line, parsed, out)
+		about = d.freezes.add(parsed, out)
 	}
-	miss = cmp.Or(entry.NearMiss(l.text), miss)
+	nearMiss = cmp.Or(entry.NearMiss(parsed.text), nearMiss)
 	switch {
-	case miss != "":
+	case nearMiss != "":
 	case !register.IsAboutLanding(entry.Kind):
-		d.lost.makeGood(l.lane, about.repo, FrozenMain(about.repo))
+		d.lost.makeGood(parsed.lane, about.repo, FrozenMain(about.repo))
 	default:
-		d.lost.makeGood(l.lane, about.repo, numbered(about.pr))
+		d.lost.makeGood(parsed.lane, about.repo, prSubject(about.pr))
 	}
-	if about.merged && !register.IsRecordedLate(l.text) {
-		d.freezes.noteBreach(l, about, out)
+	if about.merged && !register.IsRecordedLate(parsed.text) {
+		d.freezes.noteBreach(parsed, about, out)
 	}
-	d.reportLine(line, miss, out)
+	d.reportNearMissOrGlued(line, nearMiss, out)
 	if about.presumed == nil && about.repo != "" && (!HasOwner(about.repo) || d.names.Repos.Has(about.repo)) {
-		about.presumed = new(about.repo) // A bare name, or an alias that an alias led to, may stand for another repository.
+		// A name with no owner, or a name that is still an alias after one hop, may stand for another repository.
+		about.presumed = new(about.repo)
 	}
-	if d.want.Events && (d.want.EventsBy == "" || d.want.EventsBy == l.lane) || d.want.PresumedEvents && about.presumed != nil {
-		out.Events = append(out.Events, d.event(l, about))
+	if d.want.Events && (d.want.EventsBy == "" || d.want.EventsBy == parsed.lane) || d.want.PresumedEvents && about.presumed != nil {
+		out.Events = append(out.Events, d.newEvent(parsed, about))
 	}
 }
 
-// reportForeignRelease notes a release that says it is for another lane. Whether that lane's freeze is still open is for a read to say.
+// reportForeignRelease reports a line that tries to end another lane's freeze with "for lane X". It is left to a read
+// to check whether that freeze is still open.
 func (d *RegisterDeriver) reportForeignRelease(line register.Line, l *registerLine, out *record.Set) {
 	if !d.want.Problems || !register.EndsFreeze(l.Kind) {
 		return
@@ -163,10 +173,10 @@ func (d *RegisterDeriver) reportForeignRelease(line register.Line, l *registerLi
 	}
 }
 
-func (d *RegisterDeriver) event(l *registerLine, about lineSubject) record.Event {
-	repo, pr, null := about.repo, about.pr, record.NullIfEmpty
+func (d *RegisterDeriver) newEvent(l *registerLine, about lineSubject) record.Event {
+	repo, pr, nullIfEmpty := about.repo, about.pr, record.NullIfEmpty
 	event := record.Event{
-		RecordID: l.id(), UTC: null(l.UTC), Epoch: l.epoch, Lane: null(l.lane), Verb: l.Kind, Repo: null(repo), Text: l.Prose(l.text),
+		RecordID: l.id(), UTC: nullIfEmpty(l.UTC), Epoch: l.epoch, Lane: nullIfEmpty(l.lane), Verb: l.Kind, Repo: nullIfEmpty(repo), Text: l.Prose(l.text),
 		File: register.RegisterPath, Ordinal: l.ordinal, SortEpoch: d.progress.SortEpoch, Presumed: about.presumed,
 	}
 	if repo != "" && pr != "" {
@@ -176,7 +186,9 @@ func (d *RegisterDeriver) event(l *registerLine, about lineSubject) record.Event
 	return event
 }
 
-func (d *RegisterDeriver) reportLine(line register.Line, miss string, out *record.Set) {
+// reportNearMissOrGlued reports a line that nearly counts, for the reason in miss, or that has a second line stuck to
+// it. It also records such a line as lost. Examples that are quoted in the preamble are skipped.
+func (d *RegisterDeriver) reportNearMissOrGlued(line register.Line, miss string, out *record.Set) {
 	if !d.want.Problems || d.preamble.Quotes(line) {
 		return
 	}
@@ -190,13 +202,14 @@ func (d *RegisterDeriver) reportLine(line register.Line, miss string, out *recor
 		meant := IntendedBy(register.RegisterPath, line.Clean(), d.names.Repos)
 		var lane string
 		if meant.Lane != "" {
-			lane = d.author(meant.Lane).Lane // so that renaming it derives this file again
+			// Going through author records the name, so that renaming the lane makes a sync derive this file again.
+			lane = d.author(meant.Lane).Lane
 		}
 		d.lost.add(register.RegisterPath, line.Ordinal, lane, meant.Subject)
 	}
 }
 
-// Finish yields what is still open or queued.
+// Finish adds to out the open landings, the open and queued freezes, and the lost lines that have not been made good.
 func (d *RegisterDeriver) Finish(out *record.Set) {
 	d.landings.finish(out)
 	d.freezes.finish(out)
@@ -204,5 +217,5 @@ func (d *RegisterDeriver) Finish(out *record.Set) {
 }
 
 func reasonOf(line *registerLine) *string {
-	return record.NullIfEmpty(quote.Clip(line.Reason(line.text), longestReason))
+	return record.NullIfEmpty(quote.Clip(line.Reason(line.text), maxReasonLength))
 }

@@ -18,7 +18,7 @@ type Problem struct {
 	Problem string `json:"problem"`
 }
 
-// RosterProblems reports what is wrong with the rows, the names of the logs and the lane aliases.
+// RosterProblems returns what is wrong with the lanes' rows, the names of the logs and the lane aliases.
 func RosterProblems(roster record.Set) []Problem {
 	return slices.Concat(rowProblems(roster.Lanes), logProblems(roster.SourceFiles), aliasProblems(roster.LaneAliases))
 }
@@ -34,7 +34,7 @@ func rowProblems(lanes []record.Lane) (problems []Problem) {
 				"unsplittable row: %s's does not split into seven cells, so its state is unknown; look for a stray or missing \" | \"", name)})
 		}
 		if path != register.RegisterPath {
-			continue // a name may be retired more than once
+			continue // The archive may repeat a name, since a name can be retired more than once.
 		}
 		if earlier, repeated := firstRow[register.Fold(name)]; repeated {
 			problems = append(problems, Problem{path, ordinal, "duplicate-row", fmt.Sprintf(
@@ -70,7 +70,7 @@ func aliasProblems(aliases []record.LaneAlias) (problems []Problem) {
 	renames := RenamesOf(aliases)
 	destinations := renames.Follow(func(string) bool { return false })
 	reported := map[string]bool{}
-	// From the end, so that a cycle is reported once, at the line that closed it.
+	// Go through the aliases from the last line, so that a cycle is reported once, at the line that closed it.
 	for _, alias := range slices.Backward(inOrdinalOrder(aliases)) {
 		old, ordinal, raw := record.Value(alias.OldName), record.Value(alias.Ordinal), record.Value(alias.Raw)
 		if (old == "") != (alias.NewName == nil) && !register.LooksUTF16(raw) {

@@ -11,15 +11,16 @@ import (
 	"lanes-index/internal/testbed/story"
 )
 
-// The rows that these tests expect are worked by hand from the toolkit's rules, as docs/reads.md states them.
+// The rows that these tests expect are worked out from the toolkit's rules, as docs/reads.md states them.
 
-// derived is what a first sync makes of a story.
-func derived(t *testing.T, text string) record.Set {
+// deriveStory returns the rows that a first sync derives from a story, which is a register in short form.
+func deriveStory(t *testing.T, text string) record.Set {
 	t.Helper()
-	return derivedFrom(t, story.Files(text, story.Now))
+	return deriveFiles(t, story.Files(text, story.Now))
 }
 
-func derivedFrom(t *testing.T, files map[string]string) (all record.Set) {
+// deriveFiles returns the rows that a first sync derives from a register's files, given by path.
+func deriveFiles(t *testing.T, files map[string]string) (all record.Set) {
 	t.Helper()
 	tree, _ := story.TreeOf(files)
 	read, err := delta.Read(t.Context(), tree, delta.Baseline{Toolkit: register.Repos{}})
@@ -32,11 +33,12 @@ func derivedFrom(t *testing.T, files map[string]string) (all record.Set) {
 	return all
 }
 
-// rowsOf gives some fields of one table's rows, in the order of their ids.
+// rowsOf returns a function for story.Run that derives a story, and prints the named fields of one table's rows in the
+// order of their ids.
 func rowsOf[Row any](table func(record.Set) []Row, fields string) func(*testing.T, string) []string {
 	return func(t *testing.T, text string) []string {
 		t.Helper()
-		rows := table(derived(t, text))
+		rows := table(deriveStory(t, text))
 		id := func(row Row) string { return story.Table([]Row{row}, "RecordID")[0] }
 		slices.SortFunc(rows, func(a, b Row) int { return cmp.Compare(id(a), id(b)) })
 		return story.Table(rows, fields)

@@ -9,21 +9,23 @@ import (
 	"lanes-index/internal/register"
 )
 
-// Standing is what a log's state lines say of its lane.
+// Standing is what the state lines of a log, such as STARTED and PAUSED, say about its lane.
 type Standing struct {
-	Home        string `json:"home,omitempty"`
-	Session     string `json:"session,omitempty"` // of the last PAUSED or RESUMED line
+	Home string `json:"home,omitempty"`
+	// Session is the session of the last PAUSED or RESUMED line that has a valid session id.
+	Session     string `json:"session,omitempty"`
 	Verb        string `json:"verb,omitempty"`
 	UTC         string `json:"utc,omitempty"`
 	Workstation string `json:"workstation,omitempty"`
-	// These four are of the line that gave the verb.
+	// File, Ordinal, Reason and ForcedBy describe the last state line, which is the line that set Verb.
 	File     string `json:"-"`
 	Ordinal  int64  `json:"ordinal,omitempty"`
 	Reason   string `json:"reason,omitempty"`
 	ForcedBy string `json:"forced_by,omitempty"`
 }
 
-// Add takes the log's next line. It parses only the state lines, so it can run ahead of a LogDeriver, which needs the home.
+// Add updates the standing with the log's next line. It parses only state lines, so it is cheap to run ahead of a
+// LogDeriver, which needs the lane's home.
 func (s *Standing) Add(line register.Line, lane string) {
 	verb, _, _ := strings.Cut(strings.TrimLeft(line.Clean(), " \t"), " ")
 	if !register.IsStateVerb(strings.TrimRight(verb, "\t")) {
@@ -41,14 +43,14 @@ func (s *Standing) Add(line register.Line, lane string) {
 	if event.Verb == register.Paused {
 		forcing = register.ParseForcing(event.Payload)
 	}
-	clip := func(text string) string { return strings.Clone(quote.Clip(text, longestReason)) }
+	clip := func(text string) string { return strings.Clone(quote.Clip(text, maxReasonLength)) }
 	s.Ordinal, s.Reason, s.ForcedBy = line.Ordinal, clip(cmp.Or(forcing.Why, event.FreeText)), clip(forcing.By)
 	if event.Verb == register.Started || event.Verb == register.Resumed {
 		s.Home = cmp.Or(register.Home(event.Payload), s.Home)
 	}
 }
 
-// Then is the standing once a further log of the lane has been read.
+// Then returns the lane's standing after a further log, given that log's path and its own standing.
 func (s Standing) Then(path string, next Standing) Standing {
 	if next.Verb != "" {
 		s.Verb, s.UTC, s.Workstation = next.Verb, next.UTC, next.Workstation
@@ -58,14 +60,15 @@ func (s Standing) Then(path string, next Standing) Standing {
 	return s
 }
 
-// longestReason bounds the words that an answer repeats from a line.
-const longestReason = 160
+// maxReasonLength limits how much of a line's free text is copied into a row.
+const maxReasonLength = 160
 
 // NoLog is the state of a lane about which neither a log nor its row says anything usable.
 const NoLog = "NO LOG"
 
-// LaneState describes a lane from its first record in lanes, which is nil if it has only logs
-// under old names, from its logs' standing, and from the progress of each file that it wrote in.
+// LaneState builds a lane's row of lane_states. It takes the lane's first record in the lanes table, the standing from
+// its logs, and the progress of each file that it wrote in. The record is nil if the lane has only logs under old
+// names.
 func LaneState(names Names, lane string, row *record.Lane, standing Standing, files []Progress) record.LaneState {
 	row = cmp.Or(row, &record.Lane{})
 	workstation := cmp.Or(register.WorkstationIn(record.Value(row.Workstation)), standing.Workstation)
@@ -76,11 +79,11 @@ func LaneState(names Names, lane string, row *record.Lane, standing Standing, fi
 	} else if word != "" {
 		state = word + " (row)"
 	}
-	var last string
+	var lastUTC string
 	for _, file := range files {
-		last = later(last, file.LastUTC)
+		lastUTC = laterStamp(lastUTC, file.LastUTC)
 	}
-	archived, null := record.Value(row.Archived) != 0, record.NullIfEmpty
+	archived, nullIfEmpty := record.Value(row.Archived) != 0, record.NullIfEmpty
 	var rowSession *string
 	if hasIDs := record.Value(row.SessionIDs) != "[]"; hasIDs && !archived {
 		rowSession = row.LastSession
@@ -90,15 +93,16 @@ func LaneState(names Names, lane string, row *record.Lane, standing Standing, fi
 		stateOrdinal = &standing.Ordinal
 	}
 	return record.LaneState{
-		StateFile: null(standing.File), StateOrdinal: stateOrdinal, Reason: null(standing.Reason), ForcedBy: null(standing.ForcedBy),
-		RowSession: rowSession, OwnSession: null(lastSession(files)),
-		RecordID: record.ID(lane), Lane: lane, State: state, StateUTC: null(stamp), LastUTC: null(last), LastEpoch: register.Epoch(last),
-		Home: null(names.Repos.Key(standing.Home)), HomeSpelling: null(names.Repos.Resolve(standing.Home)), Workstation: null(workstation),
+		StateFile: nullIfEmpty(standing.File), StateOrdinal: stateOrdinal, Reason: nullIfEmpty(standing.Reason), ForcedBy: nullIfEmpty(standing.ForcedBy),
+		RowSession: rowSession, OwnSession: nullIfEmpty(lastSession(files)),
+		RecordID: record.ID(lane), Lane: lane, State: state, StateUTC: nullIfEmpty(stamp), LastUTC: nullIfEmpty(lastUTC), LastEpoch: register.Epoch(lastUTC),
+		Home: nullIfEmpty(names.Repos.Key(standing.Home)), HomeSpelling: nullIfEmpty(names.Repos.Resolve(standing.Home)), Workstation: nullIfEmpty(workstation),
 		Closed: record.Flag(archived || word == register.Ended || word == register.Retired), Archived: record.Flag(archived),
 	}
 }
 
-// lastSession is that of the file which the lane last wrote in, among those whose session is an id.
+// lastSession returns the session of the file in which the lane wrote most recently. It considers only files whose
+// session is a UUID, and returns the empty string if there are none.
 func lastSession(files []Progress) string {
 	var last Progress
 	for _, file := range files {

@@ -7,49 +7,55 @@ import (
 	"lanes-index/internal/register"
 )
 
-// Takeovers is some TAKEOVER lines of one register, arranged by what each can displace.
+// Takeovers indexes some TAKEOVER lines of one register by what each line can displace.
 type Takeovers struct {
-	on     map[string][]*Act       // by object
-	naming map[laneOnObject][]*Act // by the lane that they take it from
+	// byObject maps each object, as written, to the takeovers of it.
+	byObject map[string][]*Act
+	// byNamedLane maps a lane and an object to the takeovers that name that lane with "← lane:X".
+	byNamedLane map[laneOnObject][]*Act
 }
 
 func newTakeovers(lines []Act) Takeovers {
 	t := Takeovers{map[string][]*Act{}, map[laneOnObject][]*Act{}}
 	for i := range lines {
 		line := &lines[i]
-		t.on[line.Object] = append(t.on[line.Object], line)
-		if from, names := line.takesFrom(); names {
-			t.naming[from] = append(t.naming[from], line)
+		t.byObject[line.Object] = append(t.byObject[line.Object], line)
+		if from, names := line.takenFromKey(); names {
+			t.byNamedLane[from] = append(t.byNamedLane[from], line)
 		}
 	}
 	return t
 }
 
-// PastTakeovers takes every TAKEOVER on some objects, whatever its lane wrote afterwards.
+// PastTakeovers indexes the given TAKEOVER lines, latest first, and drops those whose stamp is not believed. Pass every
+// TAKEOVER on the objects of interest, whatever its lane wrote afterwards.
 func PastTakeovers(lines []Act, believes func(stamp string) bool) Takeovers {
-	// One that is stamped a year ahead would make a leftover of every later claim, and hide real collisions.
+	// A takeover that is stamped a year ahead would make a leftover of every later claim, and so hide real collisions.
 	believed := lists.Where(lines, func(line Act) bool { return believes(line.UTC) })
 	slices.SortFunc(believed, func(a, b Act) int { return ByStamp(b, a) })
 	return newTakeovers(believed)
 }
 
-// aimedAt has every takeover of a line's object, unless the line is a takeover itself: that yields only to one that names its lane.
+// aimedAt returns the takeovers that could displace an open line. That is every takeover of the line's object, unless
+// the line is itself a takeover, which yields only to a takeover that names its lane.
 func (t Takeovers) aimedAt(held *Act) []*Act {
 	if held.Verb == register.Takeover {
-		return t.naming[held.key()]
+		return t.byNamedLane[held.laneAndObject()]
 	}
-	return t.on[held.Object]
+	return t.byObject[held.Object]
 }
 
-// yieldsTo is false for a takeover by the line's own lane, or by the lane that it took the object from.
+// yieldsTo reports whether a takeover can displace this line. It cannot if it is by the line's own lane, or by the lane
+// that this line took the object from.
 func (e *Act) yieldsTo(takeover *Act) bool {
-	from, _ := e.takesFrom()
+	from, _ := e.takenFromKey()
 	return !SameName(takeover.Lane, e.Lane) && !SameName(takeover.Lane, from.lane)
 }
 
 func laneOf(line *Act) string { return line.Lane }
 
-// Mark applies the rule for leftovers to an open line: the latest of the past takeovers that it yields to must be stamped no earlier.
+// Mark sets p.TakenOver to the latest takeover that the open line p yields to, unless that takeover is stamped earlier
+// than p. The receiver must come from PastTakeovers.
 func (t Takeovers) Mark(p *Position) {
 	latestFirst := t.aimedAt(&p.Act)
 	at := slices.IndexFunc(latestFirst, p.yieldsTo)

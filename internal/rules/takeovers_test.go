@@ -11,10 +11,11 @@ import (
 	"lanes-index/internal/testbed/story"
 )
 
-// leftovers gives each open line's lane, whether that really has the object, and whose takeover left it over.
-func leftovers(t *testing.T, text string) (lines []string) {
+// describeOpenLines prints three things for each open line of a story: its lane, whether that lane really has the
+// object, and the lane whose takeover made the line a leftover.
+func describeOpenLines(t *testing.T, text string) (lines []string) {
 	t.Helper()
-	rows := derived(t, text)
+	rows := deriveStory(t, text)
 	past := rules.PastTakeovers(lists.Where(rules.Acts(rows.LogLines), func(line rules.Act) bool { return line.Verb == register.Takeover }), finding.Clock{Now: story.Now}.Believes)
 	for _, p := range (rules.Holdings{Lines: rows.LogLines, Spans: rows.HoldSpans}).Positions() {
 		if p.State == rules.Closed {
@@ -31,7 +32,7 @@ func leftovers(t *testing.T, text string) (lines []string) {
 }
 
 func TestLeftovers(t *testing.T) {
-	story.Run(t, leftovers, []story.Case{
+	story.Run(t, describeOpenLines, []story.Case{
 		{"a claim stays one after the taker has written on", `
 			08:00 a CLAIMED o/r#1
 			09:00 b TAKEOVER o/r#1
