@@ -12,56 +12,61 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// grouper is the facts, arranged for looking things up.
+// grouper holds the facts from which incidents are made, with indexes for looking them up.
 type grouper struct {
 	*finding.Facts
-	onObject    map[string][]*finding.Hold // by key
-	onTarget    map[target]targeted
-	ownOnObject map[laneAndKey][]*finding.Hold
-	numbered    map[laneAndNumber][]*finding.Hold
-	// listed alone has the holds that were let go, which the toolkit still counts.
-	listed map[spelling][]*finding.Hold
-	// keptDown has the displaced lines that are no leftovers.
-	keptDown map[spelling][]*finding.Hold
-	// silent has the lanes whose silence is not excused.
-	silent map[ident.Lane]finding.Silence
-	// landingsOn has the landings that are under way.
-	landingsOn finding.ByMains[*finding.Landing]
-	// landingsOf has every open landing.
-	landingsOf map[laneAndNumber][]*finding.Landing
-	// landingAs has each as the toolkit tells them apart, and latestAs the latest of a lane and a number, under no repository.
-	landingAs, latestAs map[writtenLanding]*finding.Landing
-	// candidates keeps what candidatesFor has found, by the key that a landing spells.
-	candidates map[laneAndKey]candidates
-	freezesOf  map[ident.Lane][]*finding.Freeze
-	long       map[*finding.Freeze]bool
-	waiters    finding.ByMains[Waiter]
-	lost       []*finding.LostLine
-	// meantToClose has the open landing of a lost line, and closers is its reverse.
-	meantToClose map[*finding.LostLine]*finding.Landing
-	closers      map[*finding.Landing][]*finding.LostLine
-	// told has the landings that are in an incident.
-	told map[*finding.Landing]bool
+	// holdsByObject maps each object's key to the open lines on that object.
+	holdsByObject        map[string][]*finding.Hold
+	holdsByTarget        map[callTarget]targetHolds
+	holdsByLaneAndObject map[laneAndObject][]*finding.Hold
+	holdsByLaneAndNumber map[laneAndNumber][]*finding.Hold
+	// listedBySpelling holds every open line that the toolkit lists. Unlike the other indexes of holds, it includes the
+	// holds that were let go, which the toolkit still counts.
+	listedBySpelling map[spelledObject][]*finding.Hold
+	// displacedBySpelling holds the lines that a takeover displaces but that are not leftovers. Such a line would count
+	// again if the takeover were released.
+	displacedBySpelling map[spelledObject][]*finding.Hold
+	// silentLanes holds the silent lanes whose silence is not excused.
+	silentLanes map[ident.Lane]finding.Silence
+	// landingsByMains finds the landings that are under way in a repository.
+	landingsByMains finding.ByMains[*finding.Landing]
+	// landingsByNumber maps a lane and a pull request's number to all the open landings with that lane and number.
+	landingsByNumber map[laneAndNumber][]*finding.Landing
+	// landingAsWritten finds an open landing by the key that the toolkit pairs it by. latestAsWritten finds the latest
+	// landing of a lane and a number, by that key without its repository.
+	landingAsWritten, latestAsWritten map[writtenLanding]*finding.Landing
+	// candidateCache keeps the results of candidatesFor, by the lane and the object key that a landing spells.
+	candidateCache map[laneAndObject]candidateHolds
+	freezesByLane  map[ident.Lane][]*finding.Freeze
+	isLongFreeze   map[*finding.Freeze]bool
+	waiters        finding.ByMains[Waiter]
+	lostLines      []*finding.LostLine
+	// landingMeantBy maps a lost line to the open landing that it was meant to close. lostClosingLines is the reverse.
+	landingMeantBy   map[*finding.LostLine]*finding.Landing
+	lostClosingLines map[*finding.Landing][]*finding.LostLine
+	// landingHasIncident marks the landings that are already in an incident.
+	landingHasIncident map[*finding.Landing]bool
 }
 
-// Group lists the incidents that the findings amount to, in order. The leftovers, the holds that were let go and the outcomes of the landings must have been marked.
+// Group returns the incidents that the facts amount to, most pressing first. The caller must already have marked the
+// leftovers, the holds that were let go and the outcomes of the landings.
 func Group(facts finding.Facts) []Incident {
 	facts.Holds = slices.SortedFunc(slices.Values(facts.Holds), func(a, b *finding.Hold) int { return rules.ByStamp(a.Act, b.Act) })
 	g := &grouper{Facts: &facts}
-	g.arrangeHolds()
-	g.arrangeLandings()
-	g.arrangeWaiting()
-	g.arrangeLostLines()
-	// Landings come before lost lines, since they take in the lines that were meant to close them.
-	all := slices.Concat(g.ofHolds(), g.ofLandings(), g.ofFreezes(), g.ofBreaches(), g.ofLostLines(), g.ofRequests(), g.ofTrees())
+	g.indexHolds()
+	g.indexLandingsAndFreezes()
+	g.indexWaiters()
+	g.indexLostLines()
+	// Landings must come before lost lines, since a landing's incident absorbs the lost lines meant to close it.
+	all := slices.Concat(g.holdIncidents(), g.landingIncidents(), g.longFreezeIncidents(), g.breachIncidents(), g.lostLineIncidents(), g.handoffIncidents(), g.unsavedWorkIncidents())
 	for i := range all {
-		all[i].place()
+		all[i].assignRegister()
 	}
 	slices.SortFunc(all, mostPressingFirst)
 	return all
 }
 
-// mostPressingFirst orders by level, then by how many lanes each blocks, then oldest first.
+// mostPressingFirst orders incidents by level, then by how many lanes each blocks, and then oldest first.
 func mostPressingFirst(a, b Incident) int {
 	if a.Level != b.Level {
 		return cmp.Compare(slices.Index(Levels, a.Level), slices.Index(Levels, b.Level))
@@ -72,23 +77,26 @@ func mostPressingFirst(a, b Incident) int {
 	return cmp.Or(cmp.Compare(register.PadStamp(record.Value(a.UTC)), register.PadStamp(record.Value(b.UTC))), cmp.Compare(a.ID, b.ID))
 }
 
-// These three name a lane and a log in an incident's id, so that a rename does not change that.
-
-func (g *grouper) firstName(lane ident.Lane) string {
+// originalLaneName returns the name that a lane had before any rename. An incident's id is made from that name, so that
+// renaming the lane does not change the id.
+func (g *grouper) originalLaneName(lane ident.Lane) string {
 	return g.Directories.Of(lane.Register).OriginalName(lane.Name)
 }
 
-// firstLogName keeps a log's own name if its lane has left one behind, since each may have an incident of its own.
-func (g *grouper) firstLogName(in *ident.Register, log string) string {
-	if lane, known := g.Directories.Of(in).Find(log); known && len(lane.FormerLogs) == 0 {
-		return g.firstName(in.Lane(lane.Name))
+// originalLogName returns the name that stands for a log in an incident's id, which is usually the lane's original
+// name. If the lane has left a log under an old name, each log keeps its own name, since each may have its own
+// incident.
+func (g *grouper) originalLogName(reg *ident.Register, log string) string {
+	if lane, known := g.Directories.Of(reg).Find(log); known && len(lane.FormerLogs) == 0 {
+		return g.originalLaneName(reg.Lane(lane.Name))
 	}
 	return register.Fold(log)
 }
 
-func (g *grouper) firstPath(in *ident.Register, path string) string {
-	if log := register.LaneOfLog(path); strings.HasPrefix(path, register.LogDir) && !rules.SameName(g.firstLogName(in, log), log) {
-		return register.LogDir + g.firstLogName(in, log) + path[len(register.LogDir+log):]
+// originalPath returns the path that stands for a file in an incident's id. For a log, the path uses originalLogName.
+func (g *grouper) originalPath(reg *ident.Register, path string) string {
+	if log := register.LaneOfLog(path); strings.HasPrefix(path, register.LogDir) && !rules.SameName(g.originalLogName(reg, log), log) {
+		return register.LogDir + g.originalLogName(reg, log) + path[len(register.LogDir+log):]
 	}
 	return path
 }

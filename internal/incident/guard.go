@@ -10,25 +10,27 @@ import (
 	"lanes-index/internal/record"
 )
 
-// guard is a command that fails unless the toolkit would write to a checkout of this register.
-// It asks git for that checkout's origin, since a name in workspace.yaml says nothing of a checkout in LANES_REPO.
-func guard(in *ident.Register) string {
-	name := strings.TrimPrefix(in.Source, record.RegisterSource)
-	paths := []string{pathOf(name)}
-	switch origin := pathOf(in.Origin); {
-	case origin == "" || strings.HasPrefix(origin, ".") || strings.EqualFold(origin, paths[0]): // a relative one is another from each checkout
+// guardCommand returns a shell command that fails unless the toolkit would write to a checkout of the given register.
+// The command asks git for that checkout's origin, since a name in workspace.yaml says nothing about a checkout in
+// LANES_REPO.
+func guardCommand(reg *ident.Register) string {
+	name := strings.TrimPrefix(reg.Source, record.RegisterSource)
+	paths := []string{repoPathOf(name)}
+	switch origin := repoPathOf(reg.Origin); {
+	// These origins add nothing to the name. A relative path is of no use, since it differs from checkout to checkout.
+	case origin == "" || strings.HasPrefix(origin, ".") || strings.EqualFold(origin, paths[0]):
 	case strings.Contains(name, "/"):
 		paths = append(paths, origin)
-	default: // a name with no owner fits everybody's
+	default: // A name with no owner would match everybody's register, so only the origin will do.
 		paths = []string{origin}
 	}
 	pattern := `(^|[/:])(` + strings.Join(lists.Map(paths, regexp.QuoteMeta), "|") + `)(\.git)?/*$`
 	return fmt.Sprintf(`{ git -C "${LANES_REPO:-$(lanes-edit.sh workspace-root)}" remote get-url origin | grep -Eiq %s || { echo %s >&2; false; }; }`,
-		word(pattern), word("nothing written: this is for the register "+name+", and your toolkit writes to another"))
+		shellWord(pattern), shellWord("nothing written: this is for the register "+name+", and your toolkit writes to another"))
 }
 
-// pathOf leaves out a repository's scheme and host, which differ with the way that each person reaches it.
-func pathOf(repository string) string {
+// repoPathOf returns a repository's address without its scheme and host, which depend on how each person reaches it.
+func repoPathOf(repository string) string {
 	if _, rest, isURL := strings.Cut(repository, "://"); isURL {
 		_, repository, _ = strings.Cut(rest, "/")
 	} else if host, rest, hasHost := strings.Cut(repository, ":"); hasHost && !strings.Contains(host, "/") {

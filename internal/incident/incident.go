@@ -1,5 +1,6 @@
-// Package incident groups findings by their cause, into things for one person to do: each real problem once,
-// with whom it blocks and the commands that would end it. It does no I/O, reads no clock and runs nothing.
+// Package incident groups findings by their cause into incidents, each of which is one thing for one person to do. Each
+// real problem appears once, with the lanes that it blocks and the commands that would end it. The package does no I/O,
+// reads no clock and runs nothing.
 package incident
 
 import (
@@ -16,10 +17,10 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// Kind is a kind of incident.
+// Kind says which sort of problem an incident is, such as a collision or a stale claim.
 type Kind string
 
-// The kinds.
+// These are the kinds of incident, which docs/incidents.md describes.
 const (
 	Collision         Kind = "collision"
 	LandingInFreeze   Kind = "landing-in-freeze"
@@ -35,29 +36,29 @@ const (
 	Leftover          Kind = "leftover"
 )
 
-// Kinds lists them all. A hold or a landing is in the first that fits it.
+// Kinds lists every kind of incident. A hold or a landing goes into the first kind that fits it.
 var Kinds = []Kind{
 	Collision, LandingInFreeze, LongFreeze, StaleLanding, EndedHolder, StaleClaim,
 	HandoffUnanswered, LostLine, UnsavedWork, LandedInFreeze, SilentHolder, Leftover,
 }
 
-// KindsBetweenRegisters are those whose lanes can be of several.
+// KindsBetweenRegisters lists the kinds of incident that can involve lanes of several registers.
 var KindsBetweenRegisters = []Kind{Collision, LandingInFreeze, LandedInFreeze}
 
-// Level is how soon somebody is needed.
+// Level says how soon an incident needs a person.
 type Level string
 
-// The levels.
+// These are the levels of an incident.
 const (
 	Act   Level = "act"
 	Watch Level = "watch"
 	Tidy  Level = "tidy"
 )
 
-// Levels lists them all, the most pressing first.
+// Levels lists every level, the most pressing first.
 var Levels = []Level{Act, Watch, Tidy}
 
-// Levels lists those that the kind can have, the usual one first.
+// Levels returns the levels that an incident of this kind can have, the usual level first.
 func (k Kind) Levels() []Level {
 	switch k {
 	case LandedInFreeze, SilentHolder:
@@ -74,72 +75,80 @@ func (k Kind) Levels() []Level {
 type Incident struct {
 	// ID stays the same for as long as the incident lasts.
 	ID string `json:"id"`
-	// Register is nil for an incident between registers.
+	// Register is the register that the incident belongs to. It is nil if the incident's lanes are of several
+	// registers.
 	Register *ident.Register `json:"source"`
 	Kind     Kind            `json:"kind"`
 	Level    Level           `json:"level"`
 	Summary  string          `json:"summary"`
-	// Cause is in the register's own words, and is empty if it has none.
+	// Cause explains the incident, in the register's own words where possible. It is empty if the lines give no reason.
 	Cause string  `json:"cause"`
 	UTC   *string `json:"utc"`
 	Repo  *string `json:"repo"`
-	// Names spells Lanes, as they are seen from its register.
+	// Names holds the names of Lanes for JSON. A lane from outside the incident's register has its register's label.
 	Names       []string     `json:"lanes"`
 	Objects     []string     `json:"objects"`
 	Blocks      Blocks       `json:"blocks"`
 	BlocksCount int          `json:"blocks_count"`
 	Lines       []ident.Line `json:"lines"`
 	Remedies    []Remedy     `json:"remedies"`
-	// Advice says what to do where the toolkit has no call for it, and is otherwise empty.
+	// Advice says what to do when no toolkit command can end the incident. It is otherwise empty.
 	Advice string `json:"advice"`
 
 	Lanes []ident.Lane `json:"-"`
-	// FrozenBy has every lane whose freeze is in the way of a landing. Lanes has only the first few of them.
+	// FrozenBy holds every lane whose freeze is in the way of the incident's landing. Lanes has only the first few of
+	// them.
 	FrozenBy FrozenBy `json:"-"`
-	// Subjects are the holds, the landing or the freeze that it is about.
+	// Subjects identifies the holds, the landing or the freeze that the incident is about.
 	Subjects []Subject `json:"-"`
-	// Began is when it became an incident, which for one of age is later than UTC. It is zero if that is not known.
+	// Began is when the condition became an incident. That is later than UTC for a kind with an age limit, such as a
+	// stale claim. It is zero if the time is not known.
 	Began time.Time `json:"-"`
 	repos []string
 	mains rules.Mains
-	// anywhere marks one that may hide something of any lane or repository.
-	anywhere bool
+	// mayConcernAnything marks an incident about an illegible file, which may hide lines about any lane or repository.
+	mayConcernAnything bool
 }
 
-// Subject names a hold, a landing or a freeze in a form that outlasts a view, and stays when it passes into another incident.
-type Subject struct{ source, sort, lane, name string }
+// Subject identifies a hold, a landing or a freeze. It stays the same from one read to the next, and when that thing
+// passes into another incident.
+type Subject struct{ source, kind, lane, name string }
 
-// Mark is a short text that is the same for equal subjects.
+// Mark returns a short hash that is the same for equal subjects.
 func (s Subject) Mark() string {
-	return fmt.Sprintf("%.5x", sha256.Sum256([]byte(strings.Join([]string{s.source, s.sort, s.lane, s.name}, "\n"))))
+	return fmt.Sprintf("%.5x", sha256.Sum256([]byte(strings.Join([]string{s.source, s.kind, s.lane, s.name}, "\n"))))
 }
 
-// Involves reports whether the incident names or blocks a lane, or may.
+// Involves reports whether the incident names or blocks a lane. An incident about an illegible file involves every
+// lane.
 func (i Incident) Involves(lane ident.Lane) bool {
-	return slices.Contains(i.Lanes, lane) || i.Blocks.has(lane) || i.anywhere
+	return slices.Contains(i.Lanes, lane) || i.Blocks.has(lane) || i.mayConcernAnything
 }
 
-// Concerns reports whether it is a register's own, or names or blocks one of its lanes.
+// Concerns reports whether the incident belongs to a register, or names or blocks one of that register's lanes.
 func (i Incident) Concerns(r *ident.Register) bool {
 	return i.Register == r || slices.ContainsFunc(i.Lanes, func(lane ident.Lane) bool { return lane.Register == r }) || i.Blocks.hasLaneOf(r)
 }
 
-// IsIn reports whether any of it is in a repository, or is presumed to be. Repo is nil if there are several.
+// IsIn reports whether any part of the incident is in a repository, or is presumed to be. Comparing Repo is not enough,
+// since Repo is nil for an incident in several repositories.
 func (i Incident) IsIn(repo string) bool {
-	return slices.Contains(i.repos, repo) || i.mains.Has(repo) || i.anywhere
+	return slices.Contains(i.repos, repo) || i.mains.Has(repo) || i.mayConcernAnything
 }
 
-// newIncident takes the parts that tell one incident of a kind from another. None may be an ordinal, since archiving moves those.
-func newIncident(kind Kind, in *ident.Register, parts ...string) Incident {
-	sum := sha256.Sum256([]byte(strings.Join(append(parts, in.Source), "\n")))
+// newIncident returns an empty incident whose id is a hash of the register and the given parts. The parts must tell it
+// from other incidents of its kind. No part may be a line's ordinal, since archiving changes ordinals.
+func newIncident(kind Kind, reg *ident.Register, parts ...string) Incident {
+	sum := sha256.Sum256([]byte(strings.Join(append(parts, reg.Source), "\n")))
 	return Incident{
-		ID: fmt.Sprintf("%s-%.5x", kind, sum), Register: in, Kind: kind, Level: kind.Levels()[0],
+		ID: fmt.Sprintf("%s-%.5x", kind, sum), Register: reg, Kind: kind, Level: kind.Levels()[0],
 		Objects: []string{}, Lines: []ident.Line{}, Remedies: []Remedy{},
 	}
 }
 
-// place settles whose incident it is, once its lanes are known.
-func (i *Incident) place() {
+// assignRegister sets the register that the incident belongs to, and the fields for JSON that follow from it. Call it
+// once the incident's lanes are known.
+func (i *Incident) assignRegister() {
 	if len(i.Lanes) > 0 {
 		i.Register = i.Lanes[0].Register
 	}
@@ -150,15 +159,16 @@ func (i *Incident) place() {
 	i.Blocks.seenFrom, i.BlocksCount = i.Register, i.Blocks.Len()
 }
 
-// since sets the stamp from which it dates, and how long after that it began.
-func (i *Incident) since(stamp string, grace time.Duration) {
+// setSince sets UTC to the stamp from which the incident dates, and Began to that time plus grace.
+func (i *Incident) setSince(stamp string, grace time.Duration) {
 	i.UTC = record.NullIfEmpty(stamp)
 	if t, ok := register.StampTime(stamp); ok {
 		i.Began = t.Add(grace)
 	}
 }
 
-func (i *Incident) in(repo string) {
+// addRepo adds a repository to the incident. Repo is set only while the incident has exactly one.
+func (i *Incident) addRepo(repo string) {
 	if repo == "" || slices.Contains(i.repos, repo) {
 		return
 	}
@@ -168,4 +178,4 @@ func (i *Incident) in(repo string) {
 	}
 }
 
-func (i *Incident) at(lines ...ident.Line) { i.Lines = append(i.Lines, lines...) }
+func (i *Incident) addLines(lines ...ident.Line) { i.Lines = append(i.Lines, lines...) }

@@ -13,7 +13,7 @@ import (
 	"lanes-index/internal/testbed/synced"
 )
 
-// The incidents that these tests expect are worked by hand from docs/incidents.md. It is noon in every story.
+// The incidents that these tests expect are worked out from docs/incidents.md. The time is noon in every story.
 
 func incidentsOf(t *testing.T, text string) []incident.Incident {
 	t.Helper()
@@ -22,16 +22,16 @@ func incidentsOf(t *testing.T, text string) []incident.Incident {
 	return incident.Group(facts)
 }
 
-// grouping gives some fields of a story's incidents.
-func grouping(fields string) func(*testing.T, string) []string {
+// incidentFields returns a function for story.Run that prints the named fields of each incident in a story.
+func incidentFields(fields string) func(*testing.T, string) []string {
 	return func(t *testing.T, text string) []string {
 		t.Helper()
 		return story.Table(incidentsOf(t, text), fields)
 	}
 }
 
-func TestHolds(t *testing.T) {
-	story.Run(t, grouping("Kind Level Lanes Objects UTC"), []story.Case{
+func TestIncidentsAboutHolds(t *testing.T) {
+	story.Run(t, incidentFields("Kind Level Lanes Objects UTC"), []story.Case{
 		{"one collision, under any spelling, and its holds are in nothing else", `
 			01T08:00 a CLAIMED o/r#1
 			09:00 b CLAIMED O/R#01
@@ -139,7 +139,7 @@ func TestAnIdOutlastsARename(t *testing.T) {
 }
 
 func TestLandingsAndFreezes(t *testing.T) {
-	story.Run(t, grouping("Kind Lanes Repo Blocks"), []story.Case{
+	story.Run(t, incidentFields("Kind Lanes Repo Blocks"), []story.Case{
 		{"a short freeze, a lane's landing in its own, and a withdrawn landing need nobody", `
 			11:54 a [HOLD] o/r main
 			11:55 a [LANDING] PR #1 into o/r main
@@ -188,8 +188,8 @@ func TestLandingsAndFreezes(t *testing.T) {
 	})
 }
 
-func TestLines(t *testing.T) {
-	story.Run(t, grouping("Kind Level Lanes Objects Lines"), []story.Case{
+func TestHandoffRequestsAndLostLines(t *testing.T) {
+	story.Run(t, incidentFields("Kind Level Lanes Objects Lines"), []story.Case{
 		{"a request waits 300 s, or as long as it says, for a state line that is no fork's", `
 			11:54 a HANDOFF-REQUESTED
 			11:55 a PAUSED → fork x

@@ -10,8 +10,9 @@ import (
 	"lanes-index/internal/testbed/story"
 )
 
-// withRemedies gives each incident's kind, summary and blocked lanes, and then the case of each of its remedies.
-func withRemedies(t *testing.T, text string) (lines []string) {
+// summariesAndRemedyCases prints each incident's kind, summary and blocked lanes, and then the When of each of its
+// remedies.
+func summariesAndRemedyCases(t *testing.T, text string) (lines []string) {
 	t.Helper()
 	for _, i := range incidentsOf(t, text) {
 		lines = append(append(lines, story.Table([]incident.Incident{i}, "Kind Summary Blocks")...), story.Table(i.Remedies, "When")...)
@@ -21,7 +22,7 @@ func withRemedies(t *testing.T, text string) (lines []string) {
 
 func TestALandingOfAPullRequestThatIsOver(t *testing.T) {
 	const stuck = "08:00 a [LANDING] PR #1 into o/r main\n"
-	story.Run(t, withRemedies, []story.Case{
+	story.Run(t, summariesAndRemedyCases, []story.Case{
 		{"landed by another lane, it is in no freeze", stuck + "09:00 b [LANDED] PR #1 into o/r main\n11:00 z [HOLD] o/r main", `
 			stale-landing|o/r#1 was landed by b 3 h ago, and the toolkit still lists a as landing it|
 			if it merged`},
@@ -52,10 +53,10 @@ func TestALaneThatHasFrozenARepositoryTwiceIsNamedOnce(t *testing.T) {
 		11:10 a [HOLD] acme/dock main and acme/kiln main
 		11:20 a OPENED acme/kiln#7
 		11:50 b [LANDING] PR #8 into acme/kiln main`
-	story.Expect(t, "b,a|0", grouping("Lanes BlocksCount")(t, twice))
-	story.Expect(t, "b is landing acme/kiln#8 into a main that a has frozen|c (queued)", grouping("Summary Blocks")(t, twice+"\n11:55 c [QUEUED-HOLD] acme/kiln main"))
-	thaw := incidentsOf(t, twice)[0].Remedies[1]
-	story.Expect(t, "acme/kiln main\nacme/dock main", regexp.MustCompile(`acme/\w+ main`).FindAllString(thaw.Command, -1))
+	story.Expect(t, "b,a|0", incidentFields("Lanes BlocksCount")(t, twice))
+	story.Expect(t, "b is landing acme/kiln#8 into a main that a has frozen|c (queued)", incidentFields("Summary Blocks")(t, twice+"\n11:55 c [QUEUED-HOLD] acme/kiln main"))
+	releaseRemedy := incidentsOf(t, twice)[0].Remedies[1]
+	story.Expect(t, "acme/kiln main\nacme/dock main", regexp.MustCompile(`acme/\w+ main`).FindAllString(releaseRemedy.Command, -1))
 }
 
 func TestAForcedHandoffReleasesTheFreezesThatThePauseWouldMakeLong(t *testing.T) {

@@ -15,74 +15,80 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// repoOf is the repository that a lost line of LANES.md names, as all the registers know it.
-func repoOf(lost *finding.LostLine) string { return lost.Register.Shared.Key(lost.Repo) }
+// repoOfLostLine returns the repository that a lost line of LANES.md names, resolved through the aliases that all the
+// registers share.
+func repoOfLostLine(lost *finding.LostLine) string { return lost.Register.Shared.Key(lost.Repo) }
 
-// mainsOf is those of the line that a remedy would write for a lost one.
-func mainsOf(lost *finding.LostLine) rules.Mains {
-	return rules.MainsOf(new(repoOf(lost)), nil, lost.Register.Shared)
+// mainsOfLostLine returns the Mains that a lost line would have if a remedy wrote it again.
+func mainsOfLostLine(lost *finding.LostLine) rules.Mains {
+	return rules.MainsOf(new(repoOfLostLine(lost)), nil, lost.Register.Shared)
 }
 
-func (g *grouper) landingsLike(lost *finding.LostLine) []*finding.Landing {
-	return g.landingsOf[laneAndNumber{lost.PresentLane, rules.CanonicalNumber(lost.PR)}]
+// landingsNamedBy returns the open landings that have the lane and the pull request number of a lost line.
+func (g *grouper) landingsNamedBy(lost *finding.LostLine) []*finding.Landing {
+	return g.landingsByNumber[laneAndNumber{lost.PresentLane, rules.CanonicalNumber(lost.PR)}]
 }
 
-func (g *grouper) arrangeLostLines() {
+// indexLostLines collects the lost lines, and matches each one that was meant to close a landing with that landing.
+func (g *grouper) indexLostLines() {
 	type pullInRepo struct {
 		laneAndNumber
 		repo string
 	}
 	latestIn := map[pullInRepo]*finding.Landing{}
 	for _, l := range g.Landings {
-		latestIn[pullInRepo{pullOf(l), l.Repo}] = l
+		latestIn[pullInRepo{laneAndNumberOf(l), l.Repo}] = l
 	}
-	g.lost = g.LostLines()
-	g.meantToClose, g.closers = map[*finding.LostLine]*finding.Landing{}, map[*finding.Landing][]*finding.LostLine{}
-	for _, lost := range g.lost {
+	g.lostLines = g.LostLines()
+	g.landingMeantBy, g.lostClosingLines = map[*finding.LostLine]*finding.Landing{}, map[*finding.Landing][]*finding.LostLine{}
+	for _, lost := range g.lostLines {
 		if lost.Log != "" || lost.PR == "" || !register.IsAboutLanding(lost.Kind) || lost.Kind == register.Landing {
 			continue
 		}
-		if alike := g.landingsLike(lost); len(alike) > 0 {
-			meant := cmp.Or(latestIn[pullInRepo{pullOf(alike[0]), repoOf(lost)}], alike[0])
-			g.meantToClose[lost], g.closers[meant] = meant, append(g.closers[meant], lost)
+		if alike := g.landingsNamedBy(lost); len(alike) > 0 {
+			meant := cmp.Or(latestIn[pullInRepo{laneAndNumberOf(alike[0]), repoOfLostLine(lost)}], alike[0])
+			g.landingMeantBy[lost], g.lostClosingLines[meant] = meant, append(g.lostClosingLines[meant], lost)
 		}
 	}
 }
 
-func (g *grouper) ofLostLines() (found []Incident) {
+// lostLineIncidents returns an incident for each illegible file and each lost line. It skips a lost line that is
+// already part of a landing's incident.
+func (g *grouper) lostLineIncidents() (found []Incident) {
 	type textInFile struct {
-		in         *ident.Register
+		reg        *ident.Register
 		file, text string
 	}
-	found = lists.Map(g.IllegibleFiles(), g.illegibleFile)
+	found = lists.Map(g.IllegibleFiles(), g.illegibleFileIncident)
 	copies := map[textInFile]int{}
-	for _, lost := range g.lost {
-		if !g.told[g.meantToClose[lost]] {
+	for _, lost := range g.lostLines {
+		if !g.landingHasIncident[g.landingMeantBy[lost]] {
 			same := textInFile{lost.Register, lost.File, lost.Text}
 			copies[same]++
-			found = append(found, g.lostLine(lost, copies[same]))
+			found = append(found, g.lostLineIncident(lost, copies[same]))
 		}
 	}
 	return found
 }
 
-func (g *grouper) illegibleFile(file finding.Unreadable) Incident {
-	i := newIncident(LostLine, file.Register, g.firstPath(file.Register, file.File))
-	i.at(file.Line)
+func (g *grouper) illegibleFileIncident(file finding.Unreadable) Incident {
+	i := newIncident(LostLine, file.Register, g.originalPath(file.Register, file.File))
+	i.addLines(file.Line)
 	if strings.HasPrefix(file.File, register.LogDir) {
 		i.Lanes = []ident.Lane{g.Directories.Present(file.Register, register.LaneOfLog(file.File))}
 	}
-	i.anywhere = true
-	i.Summary = fmt.Sprintf("the lines of %s%s cannot be told apart, so what it says is not known", file.Register.Label(), short(file.File))
+	i.mayConcernAnything = true
+	i.Summary = fmt.Sprintf("the lines of %s%s cannot be told apart, so what it says is not known", file.Register.Label(), clipName(file.File))
 	i.Cause, i.Advice = file.Cause, "Mend the file by hand, then commit and push it."
 	return i
 }
 
-func (g *grouper) lostLine(lost *finding.LostLine, copyNumber int) Incident {
-	i := newIncident(LostLine, lost.Register, g.firstPath(lost.Register, lost.File), lost.Text, strconv.Itoa(copyNumber))
-	i.at(lost.Line)
-	i.since(lost.UTC, 0)
-	i.in(cmp.Or(lost.Object.Repo, repoOf(lost)))
+// lostLineIncident returns the incident for one lost line. copyNumber gives identical lines of one file different ids.
+func (g *grouper) lostLineIncident(lost *finding.LostLine, copyNumber int) Incident {
+	i := newIncident(LostLine, lost.Register, g.originalPath(lost.Register, lost.File), lost.Text, strconv.Itoa(copyNumber))
+	i.addLines(lost.Line)
+	i.setSince(lost.UTC, 0)
+	i.addRepo(cmp.Or(lost.Object.Repo, repoOfLostLine(lost)))
 	what, hasLane := cmp.Or(lost.Kind, "line"), lost.PresentLane.Name != ""
 	if hasLane {
 		i.Lanes, what = []ident.Lane{lost.PresentLane}, what+" of "+lost.PresentLane.String()
@@ -92,26 +98,26 @@ func (g *grouper) lostLine(lost *finding.LostLine, copyNumber int) Incident {
 	case lost.Subject == "":
 		i.Level = Tidy
 	case lost.Object.Name != "":
-		i.Objects, what = []string{lost.Object.Name}, what+" on "+short(lost.Object.Name)
+		i.Objects, what = []string{lost.Object.Name}, what+" on "+clipName(lost.Object.Name)
 	case strings.HasPrefix(lost.Subject, "#") && i.Repo != nil:
-		i.Objects, what = []string{*i.Repo + lost.Subject}, what+" on "+short(*i.Repo+lost.Subject)
+		i.Objects, what = []string{*i.Repo + lost.Subject}, what+" on "+clipName(*i.Repo+lost.Subject)
 	default:
-		what += " on " + short(strings.Replace(lost.Subject, "#", "PR #", 1))
+		what += " on " + clipName(strings.Replace(lost.Subject, "#", "PR #", 1))
 	}
 	verdict := "does not count"
 	if lost.MereWord {
 		verdict = "holds a mere word, so what it meant looks free"
 	}
-	i.Summary = fmt.Sprintf("the %s %s (%s)", what, verdict, lost.Register.Line(short(lost.File), lost.Ordinal))
+	i.Summary = fmt.Sprintf("the %s %s (%s)", what, verdict, lost.Register.Line(clipName(lost.File), lost.Ordinal))
 	i.Cause = lost.Cause
 	switch {
 	case lost.Subject == "" || !hasLane:
 	case lost.Log != "":
-		g.mendLogLine(&i, lost)
+		g.offerLogLineRemedies(&i, lost)
 	case strings.HasPrefix(lost.Subject, "#"):
-		g.mendLandingLine(&i, lost)
+		g.offerLandingLineRemedies(&i, lost)
 	case !register.IsAboutLanding(lost.Kind):
-		g.mendFreezeLine(&i, lost)
+		g.offerFreezeLineRemedies(&i, lost)
 	}
 	switch {
 	case len(i.Remedies) > 0 || i.Advice != "":
@@ -126,9 +132,10 @@ func (g *grouper) lostLine(lost *finding.LostLine, copyNumber int) Incident {
 	return i
 }
 
-// Each of these offers the line that was meant only where writing it starts no other incident.
+// Each offer…Remedies method below offers to write the intended line only where that would start no other incident.
 
-func (g *grouper) mendLogLine(i *Incident, lost *finding.LostLine) {
+// offerLogLineRemedies adds the remedies, or the advice, for a lost line of a log.
+func (g *grouper) offerLogLineRemedies(i *Incident, lost *finding.LostLine) {
 	lane, object := lost.PresentLane, lost.Object.Written
 	if lost.Object.Key == "" {
 		return
@@ -138,33 +145,34 @@ func (g *grouper) mendLogLine(i *Incident, lost *finding.LostLine) {
 		return
 	}
 	const why = "its earlier line could not be read"
-	open, own := g.onObject[lost.Object.Key], g.ownOnObject[laneAndKey{lane, lost.Object.Key}]
+	allHolds, laneHolds := g.holdsByObject[lost.Object.Key], g.holdsByLaneAndObject[laneAndObject{lane, lost.Object.Key}]
 	endWith := func(closing func(object string) steps) steps {
-		if len(own) == 0 {
+		if len(laneHolds) == 0 {
 			return closing(object)
 		}
-		return append(g.end(own, func(h *finding.Hold) steps { return closing(h.Object) }), g.releaseKeptDown(own)...)
+		return append(g.endHolds(laneHolds, func(h *finding.Hold) steps { return closing(h.Object) }), g.releaseDisplaced(laneHolds)...)
 	}
-	released := endWith(func(object string) steps { return g.release(lane, object, why) })
+	releaseSteps := endWith(func(object string) steps { return g.releaseCall(lane, object, why) })
 	switch {
 	case lost.Kind == register.Landed && lost.Object.Number != "":
-		i.offer("if it merged", endWith(g.landedWriter(laneAndNumber{lane, rules.CanonicalNumber(lost.Object.Number)})))
+		i.offerRemedy("if it merged", endWith(g.landedWriter(laneAndNumber{lane, rules.CanonicalNumber(lost.Object.Number)})))
 	case lost.Kind == register.Closed:
-		i.offer("to end the hold, as it meant to", endWith(func(object string) steps {
-			return g.log(lane, register.Closed, object, append(closedBy(lost), signed(why))...)
+		i.offerRemedy("to end the hold, as it meant to", endWith(func(object string) steps {
+			return g.logCall(lane, register.Closed, object, append(closedPayloadArgs(lost), withRemedyMark(why))...)
 		}))
 	case slices.Contains(register.ClosingVerbs, lost.Kind):
-		i.offer("to end the hold, as it meant to", released)
+		i.offerRemedy("to end the hold, as it meant to", releaseSteps)
 	case lost.Kind == register.Claimed:
-		if len(open) == 0 && !g.States.HasEnded(lane) {
-			i.offer("if the work goes on", g.claimAlone(lane, object, nil))
+		if len(allHolds) == 0 && !g.States.HasEnded(lane) {
+			i.offerRemedy("if the work goes on", g.claimAfterClearing(lane, object, nil))
 		}
-		i.offer("if the work is over", released)
+		i.offerRemedy("if the work is over", releaseSteps)
 	}
 }
 
-// closedBy is the payload of a lost CLOSED, as arguments, so that its link is written again too.
-func closedBy(lost *finding.LostLine) []string {
+// closedPayloadArgs returns the payload of a lost CLOSED line as arguments for the toolkit, so that the new line links
+// to the same object. It returns nil if the payload has no object that the toolkit accepts.
+func closedPayloadArgs(lost *finding.LostLine) []string {
 	_, payload, _ := strings.Cut(lost.Text, "→")
 	payload, _, _ = strings.Cut(payload, "—")
 	objects := lists.Where(rules.ObjectsAmong(payload, lost.Register.Own), func(object rules.Object) bool { return isCallableObject(lost.Register, object.Written) })
@@ -174,42 +182,45 @@ func closedBy(lost *finding.LostLine) []string {
 	return []string{"→", objects[0].Written}
 }
 
-func (g *grouper) mendLandingLine(i *Incident, lost *finding.LostLine) {
-	l := g.meantToClose[lost]
-	if l == nil { // the landing that the line speaks of, which the rules do not have
+// offerLandingLineRemedies adds the remedies for a lost landing line of LANES.md.
+func (g *grouper) offerLandingLineRemedies(i *Incident, lost *finding.LostLine) {
+	l := g.landingMeantBy[lost]
+	// No open landing matches the lost line, so make up the landing that the line speaks of.
+	if l == nil {
 		l = &finding.Landing{
-			MainLine: finding.MainLine{Line: lost.Line, PresentLane: lost.PresentLane, Repo: repoOf(lost), Mains: mainsOf(lost)},
+			MainLine: finding.MainLine{Line: lost.Line, PresentLane: lost.PresentLane, Repo: repoOfLostLine(lost), Mains: mainsOfLostLine(lost)},
 			Row:      record.Landing{WrittenLane: lost.Lane, PR: lost.PR, RepoSpelling: new(lost.Register.Own.Resolve(lost.Repo))},
 		}
 	}
 	switch lost.Kind {
 	case register.Landing:
-		if g.FrozenAgainst(lost.PresentLane, l.Mains).Lanes == 0 && len(g.landingsLike(lost)) == 0 {
-			i.offer("if it is still landing", g.onLanding(register.Landing, l))
+		if g.FrozenAgainst(lost.PresentLane, l.Mains).Lanes == 0 && len(g.landingsNamedBy(lost)) == 0 {
+			i.offerRemedy("if it is still landing", g.writeAboutLanding(register.Landing, l))
 		}
-		i.offer("if it is no longer landing", g.withdraw(l))
+		i.offerRemedy("if it is no longer landing", g.withdrawLanding(l))
 	case register.Landed:
-		i.offer("if it merged", g.recordMerge(l))
+		i.offerRemedy("if it merged", g.recordMerge(l))
 	case register.LandingWithdrawn, register.LandingExpired:
-		i.offer("if it is no longer landing", g.withdraw(l))
+		i.offerRemedy("if it is no longer landing", g.withdrawLanding(l))
 	}
 }
 
-func (g *grouper) mendFreezeLine(i *Incident, lost *finding.LostLine) {
+// offerFreezeLineRemedies adds the remedies for a lost freeze line of LANES.md.
+func (g *grouper) offerFreezeLineRemedies(i *Incident, lost *finding.LostLine) {
 	if !slices.Contains(register.Kinds, lost.Kind) {
 		return
 	}
-	repo, writer, spelled := repoOf(lost), lost.Register.Lane(lost.Lane), lost.Register.Own.Resolve(lost.Repo)
-	end := g.freezeLine(register.HoldReleased, writer, spelled)
-	if own := lists.Where(g.freezesOf[lost.PresentLane], func(freeze *finding.Freeze) bool { return freeze.Repo == repo }); len(own) > 0 {
-		end = g.thaw(own...)
+	repo, writer, spelled := repoOfLostLine(lost), lost.Register.Lane(lost.Lane), lost.Register.Own.Resolve(lost.Repo)
+	releaseSteps := g.appendFreezeLine(register.HoldReleased, writer, spelled)
+	if laneFreezes := lists.Where(g.freezesByLane[lost.PresentLane], func(freeze *finding.Freeze) bool { return freeze.Repo == repo }); len(laneFreezes) > 0 {
+		releaseSteps = g.releaseFreezes(laneFreezes...)
 		if lost.Kind == register.HoldRefresh {
-			i.offer("if the freeze is still wanted", g.refresh(own[0]))
+			i.offerRemedy("if the freeze is still wanted", g.renewFreeze(laneFreezes[0]))
 		}
 	}
-	stopsALanding := g.landingsOn.On(mainsOf(lost)).Lanes(lost.PresentLane) > 0
-	if lost.Kind == register.Hold && !stopsALanding && g.stopped(lost.PresentLane) == "" {
-		i.offer("if the freeze is still wanted", g.freezeLine(register.Hold, writer, spelled))
+	stopsALanding := g.landingsByMains.On(mainsOfLostLine(lost)).Lanes(lost.PresentLane) > 0
+	if lost.Kind == register.Hold && !stopsALanding && g.describeStop(lost.PresentLane) == "" {
+		i.offerRemedy("if the freeze is still wanted", g.appendFreezeLine(register.Hold, writer, spelled))
 	}
-	i.offer("if the freeze is over", end)
+	i.offerRemedy("if the freeze is over", releaseSteps)
 }

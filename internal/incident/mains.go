@@ -13,139 +13,152 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// This file works out the calls that end landings, and end or renew freezes.
+// This file works out the toolkit calls that end landings, and that end or renew freezes.
 
-// writtenLanding is what the toolkit pairs a LANDED with a LANDING by.
+// writtenLanding is the key by which the toolkit pairs a LANDED with a LANDING: the lane and the number as written, and
+// the folded repository.
 type writtenLanding struct {
 	lane     ident.Lane
 	pr, repo string
 }
 
-func asWritten(l *finding.Landing) writtenLanding {
+func writtenLandingOf(l *finding.Landing) writtenLanding {
 	return writtenLanding{l.Line.Register.Lane(l.Row.WrittenLane), l.Row.PR, register.Fold(record.Value(l.Row.RepoSpelling))}
 }
 
-func (w writtenLanding) inAnyRepo() writtenLanding { return writtenLanding{lane: w.lane, pr: w.pr} }
+func (w writtenLanding) withoutRepo() writtenLanding { return writtenLanding{lane: w.lane, pr: w.pr} }
 
-// isListed is false for the landing that a lost line speaks of, which the toolkit does not have.
-func (g *grouper) isListed(l *finding.Landing) bool { return g.landingAs[asWritten(l)] == l }
-
-// candidates are the open lines of a landing's lane that may be on its pull request.
-type candidates struct {
-	// held has them if they are all on one pull request. Of those that no call can tell apart, it has one.
-	held []*finding.Hold
-	// unsure names the pull requests if there are several, as there can be for a LANDING with no owner or no repository.
-	unsure string
+// toolkitListsLanding reports whether the toolkit lists a landing as open. It is false for a landing that was made up
+// from a lost line.
+func (g *grouper) toolkitListsLanding(l *finding.Landing) bool {
+	return g.landingAsWritten[writtenLandingOf(l)] == l
 }
 
-func (g *grouper) candidatesFor(l *finding.Landing) candidates {
-	own := laneAndKey{l.PresentLane, l.Line.Register.Object(record.Value(l.Row.RepoSpelling) + "#" + l.Row.PR).Key}
-	found, known := g.candidates[own]
+// candidateHolds describes the open log lines of a landing's lane that may be on the landing's pull request.
+type candidateHolds struct {
+	// holds lists those lines if they are all on one pull request. Of lines that no toolkit call can tell apart, it
+	// keeps only one.
+	holds []*finding.Hold
+	// ambiguousPulls names the pull requests if several fit, as can happen when a LANDING gives no owner or no
+	// repository. It is otherwise empty.
+	ambiguousPulls string
+}
+
+// candidatesFor returns the open log lines of a landing's lane that may be on its pull request.
+func (g *grouper) candidatesFor(l *finding.Landing) candidateHolds {
+	pull := laneAndObject{l.PresentLane, l.Line.Register.Object(record.Value(l.Row.RepoSpelling) + "#" + l.Row.PR).Key}
+	found, known := g.candidateCache[pull]
 	if known {
 		return found
 	}
-	holds := g.ownOnObject[own]
+	holds := g.holdsByLaneAndObject[pull]
 	if !rules.HasOwner(l.Repo) {
-		holds = lists.Where(g.numbered[pullOf(l)], func(h *finding.Hold) bool {
-			return h.Key() == own.key || h.IsPullRequest() && (l.Repo == "" || strings.HasSuffix(h.Repo(), "/"+l.Repo))
+		holds = lists.Where(g.holdsByLaneAndNumber[laneAndNumberOf(l)], func(h *finding.Hold) bool {
+			return h.Key() == pull.key || h.IsPullRequest() && (l.Repo == "" || strings.HasSuffix(h.Repo(), "/"+l.Repo))
 		})
 	}
 	if len(lists.Distinct(holds, (*finding.Hold).Key)) > 1 {
-		found.unsure = enumerate(lists.Distinct(holds, func(h *finding.Hold) string { return short(h.Parsed.Name) }))
+		found.ambiguousPulls = enumerate(lists.Distinct(holds, func(h *finding.Hold) string { return clipName(h.Parsed.Name) }))
 	} else {
-		found.held = lists.Unique(holds, func(h *finding.Hold) string { return fmt.Sprint(h.InFormerLog(), h.Object) })
+		found.holds = lists.Unique(holds, func(h *finding.Hold) string { return fmt.Sprint(h.InFormerLog(), h.Object) })
 	}
-	g.candidates[own] = found
+	g.candidateCache[pull] = found
 	return found
 }
 
-// pairedByLog is the landing that a lane's `log LANDED` on an object pairs with. It is the zero value if the toolkit refuses that call.
-func (g *grouper) pairedByLog(lane ident.Lane, object string) writtenLanding {
-	own := lane.Register
-	if !g.isCallable(lane) || !isCallableObject(own, object) {
+// keyClosedByLog returns the key of the landing that a lane's `log LANDED` call on an object would close. It returns
+// the zero value if the toolkit refuses that call.
+func (g *grouper) keyClosedByLog(lane ident.Lane, object string) writtenLanding {
+	laneRegister := lane.Register
+	if !g.isCallable(lane) || !isCallableObject(laneRegister, object) {
 		return writtenLanding{}
 	}
-	repo, number, _ := strings.Cut(own.Own.SpellOut(object), "#")
-	return writtenLanding{lane, number, own.Own.Key(repo)}
+	repo, number, _ := strings.Cut(laneRegister.Own.SpellOut(object), "#")
+	return writtenLanding{lane, number, laneRegister.Own.Key(repo)}
 }
 
-// landedWriter writes a lane's LANDED of one number in both files, on one spelling after another, given the landings that are closed already.
-// While one is open that the line for LANES.md would miss, that would be a lost line, and so the log gets a release instead.
+// landedWriter returns a function that writes a lane's LANDED for one pull request, in both the log and LANES.md. Call
+// that function once for each spelling of the object. The landings in closed count as already closed.
+// If the line in LANES.md would miss a landing that is still open, it would be a lost line, so the function writes a
+// release to the log instead.
 func (g *grouper) landedWriter(pull laneAndNumber, closed ...*finding.Landing) func(object string) steps {
-	closed = lists.Where(closed, g.isListed)
+	closed = lists.Where(closed, g.toolkitListsLanding)
 	return func(object string) steps {
-		if paired := g.landingAs[g.pairedByLog(pull.lane, object)]; paired != nil && !slices.Contains(closed, paired) {
+		if paired := g.landingAsWritten[g.keyClosedByLog(pull.lane, object)]; paired != nil && !slices.Contains(closed, paired) {
 			closed = append(closed, paired)
-		} else if len(closed) < len(g.landingsOf[pull]) {
-			return g.release(pull.lane, object, "it merged")
+		} else if len(closed) < len(g.landingsByNumber[pull]) {
+			return g.releaseCall(pull.lane, object, "it merged")
 		}
-		return g.log(pull.lane, register.Landed, object, "→", register.RecordedLate)
+		return g.logCall(pull.lane, register.Landed, object, "→", register.RecordedLate)
 	}
 }
 
-// recordMerge closes a landing in LANES.md, and its pull request in the lane's log.
+// recordMerge returns the steps that close a landing in LANES.md, and end the hold on its pull request in the lane's
+// log.
 func (g *grouper) recordMerge(l *finding.Landing) (all steps) {
-	closes := func(object string) bool { return g.pairedByLog(l.PresentLane, object) == asWritten(l) }
-	own, write := g.candidatesFor(l), g.landedWriter(pullOf(l))
-	if !slices.ContainsFunc(own.held, func(h *finding.Hold) bool { return closes(h.Object) }) {
-		all = g.onLanding(register.Landed, l)
-		if plain := record.Value(l.Row.RepoSpelling) + "#" + l.Row.PR; closes(plain) {
-			all = write(plain)
+	closesLanding := func(object string) bool { return g.keyClosedByLog(l.PresentLane, object) == writtenLandingOf(l) }
+	candidates, writeLanded := g.candidatesFor(l), g.landedWriter(laneAndNumberOf(l))
+	if !slices.ContainsFunc(candidates.holds, func(h *finding.Hold) bool { return closesLanding(h.Object) }) {
+		all = g.writeAboutLanding(register.Landed, l)
+		if pullObject := record.Value(l.Row.RepoSpelling) + "#" + l.Row.PR; closesLanding(pullObject) {
+			all = writeLanded(pullObject)
 		}
-		write = g.landedWriter(pullOf(l), l)
+		writeLanded = g.landedWriter(laneAndNumberOf(l), l)
 	}
-	if own.unsure != "" {
-		all = append(all, effect(l.Line.Register, "The lane goes on holding %s, since its LANDING does not say which it was. Release that one.", own.unsure)...)
+	if candidates.ambiguousPulls != "" {
+		all = append(all, effectStep(l.Line.Register, "The lane goes on holding %s, since its LANDING does not say which it was. Release that one.", candidates.ambiguousPulls)...)
 	}
-	return slices.Concat(all, g.end(own.held, func(h *finding.Hold) steps { return write(h.Object) }), g.releaseKeptDown(own.held))
+	return slices.Concat(all, g.endHolds(candidates.holds, func(h *finding.Hold) steps { return writeLanded(h.Object) }), g.releaseDisplaced(candidates.holds))
 }
 
-// withdraw writes to the log only over a line that holds and keeps none down, where a WITHDRAWN changes nobody's standing.
-func (g *grouper) withdraw(l *finding.Landing) steps {
-	all := g.onLanding(register.LandingWithdrawn, l)
-	for _, h := range g.candidatesFor(l).held {
+// withdrawLanding returns the steps that withdraw a landing in LANES.md. They also write WITHDRAWN to the log, but only
+// after a line that holds and displaces no other, where the new line changes nobody's hold.
+func (g *grouper) withdrawLanding(l *finding.Landing) steps {
+	all := g.writeAboutLanding(register.LandingWithdrawn, l)
+	for _, h := range g.candidatesFor(l).holds {
 		if h.Holds && h.TakenOver == nil && h.Verb != register.Takeover && !h.ToolkitCannotClose() && g.isCallable(h.PresentLane) && isCallableObject(h.Register, h.Object) {
-			all = append(all, g.log(h.PresentLane, register.Withdrawn, h.Object, signed("the landing is withdrawn"))...)
+			all = append(all, g.logCall(h.PresentLane, register.Withdrawn, h.Object, withRemedyMark("the landing is withdrawn"))...)
 		}
 	}
-	if g.isListed(l) {
-		all = append(all, effect(l.Line.Register, "The toolkit goes on listing the landing, since only a LANDED closes one for it.")...)
+	if g.toolkitListsLanding(l) {
+		all = append(all, effectStep(l.Line.Register, "The toolkit goes on listing the landing, since only a LANDED closes one for it.")...)
 	}
 	return all
 }
 
-// onLanding writes a line about a landing, spelled as its LANDING was. One with no repository goes to the latest of its lane and number.
-func (g *grouper) onLanding(kind string, l *finding.Landing) steps {
-	own := l.Line.Register
-	if l.Repo == "" && g.isListed(l) {
-		if latest := g.latestAs[asWritten(l).inAnyRepo()]; latest != l && (kind == register.Landed || !latest.IsWithdrawn()) {
-			return refusal(own, "Its LANDING names no repository, so a %s for it would be taken for that of %s. Settle that landing first.", kind, subject(latest))
+// writeAboutLanding returns the step that appends a line about a landing, spelled as its LANDING was. A line with no
+// repository applies to the latest landing of its lane and number, so the step is a refusal if that is another landing.
+func (g *grouper) writeAboutLanding(kind string, l *finding.Landing) steps {
+	laneRegister := l.Line.Register
+	if l.Repo == "" && g.toolkitListsLanding(l) {
+		if latest := g.latestAsWritten[writtenLandingOf(l).withoutRepo()]; latest != l && (kind == register.Landed || !latest.IsWithdrawn()) {
+			return refusalStep(laneRegister, "Its LANDING names no repository, so a %s for it would be taken for that of %s. Settle that landing first.", kind, pullInWords(latest))
 		}
 	}
-	return g.landingLine(kind, own.Lane(l.Row.WrittenLane), l.Row.PR, record.Value(l.Row.RepoSpelling))
+	return g.appendLandingLine(kind, laneRegister.Lane(l.Row.WrittenLane), l.Row.PR, record.Value(l.Row.RepoSpelling))
 }
 
-// thaw ends some freezes.
-func (g *grouper) thaw(freezes ...*finding.Freeze) (all steps) {
+// releaseFreezes returns the steps that append a HOLD RELEASED line for each freeze.
+func (g *grouper) releaseFreezes(freezes ...*finding.Freeze) (all steps) {
 	for _, freeze := range freezes {
-		all = append(all, g.onFreeze(register.HoldReleased, freeze)...)
+		all = append(all, g.writeAboutFreeze(register.HoldReleased, freeze)...)
 	}
 	return all
 }
 
-// refresh renews a freeze.
-func (g *grouper) refresh(freeze *finding.Freeze) steps {
-	return append(g.onFreeze(register.HoldRefresh, freeze),
-		effect(freeze.Line.Register, "The freeze stays, and is an incident again in %s.", DurationInWords(g.Freeze))...)
+// renewFreeze returns the steps that append a HOLD (refresh) line for a freeze.
+func (g *grouper) renewFreeze(freeze *finding.Freeze) steps {
+	return append(g.writeAboutFreeze(register.HoldRefresh, freeze),
+		effectStep(freeze.Line.Register, "The freeze stays, and is an incident again in %s.", DurationInWords(g.Freeze))...)
 }
 
-// onFreeze writes a line about a freeze, spelled as its HOLD was.
-func (g *grouper) onFreeze(kind string, freeze *finding.Freeze) (all steps) {
+// writeAboutFreeze returns the steps that append a line about a freeze, spelled as its HOLD was.
+func (g *grouper) writeAboutFreeze(kind string, freeze *finding.Freeze) (all steps) {
 	writer := freeze.Line.Register.Lane(freeze.Row.WrittenLane)
 	isLater := func(other *finding.Freeze) bool { return other.Row.LastHoldOrdinal > freeze.Row.LastHoldOrdinal }
-	if freeze.Repo == "" && slices.ContainsFunc(g.freezesOf[freeze.PresentLane], isLater) {
-		all = append(g.appendLine(register.Hold, writer, signed(": the open one, repeated for the next line")),
-			effect(writer.Register, "It first repeats the open HOLD, since a line that names no repository is about the lane's latest freeze.")...)
+	if freeze.Repo == "" && slices.ContainsFunc(g.freezesByLane[freeze.PresentLane], isLater) {
+		all = append(g.appendLine(register.Hold, writer, withRemedyMark(": the open one, repeated for the next line")),
+			effectStep(writer.Register, "It first repeats the open HOLD, since a line that names no repository is about the lane's latest freeze.")...)
 	}
-	return append(all, g.freezeLine(kind, writer, record.Value(freeze.Row.RepoSpelling))...)
+	return append(all, g.appendFreezeLine(kind, writer, record.Value(freeze.Row.RepoSpelling))...)
 }

@@ -9,99 +9,109 @@ import (
 	"lanes-index/internal/register"
 )
 
-// This file works out the calls that end or renew holds.
+// This file works out the toolkit calls that end or renew holds.
 
-// target is what one call of the toolkit is about. It ends each of the lane's holds that it would spell so.
-type target struct {
+// callTarget is the lane and the object that one toolkit call is about. The call ends each of the lane's holds whose
+// object the toolkit would spell that way.
+type callTarget struct {
 	lane   ident.Lane
 	object string
 }
 
-func targetOf(h *finding.Hold) target { return target{h.PresentLane, h.SpelledOut()} }
+func targetOf(h *finding.Hold) callTarget { return callTarget{h.PresentLane, h.SpelledOut()} }
 
-// targeted is the open lines that one call ends together. A lane with many old logs has as many, each with an incident
-// of its own, so what those have in common is worked out once.
-type targeted struct {
-	// counting has the lines by which the lane really has the object, and takeovers those that can keep another down.
-	counting, takeovers, outOfReach []*finding.Hold
+// targetHolds groups the open lines that one toolkit call ends together. A lane with many old logs has many such lines,
+// each with its own incident, so what those incidents share is worked out once.
+type targetHolds struct {
+	// counting lists the lines by which the lane really has the object, takeovers the lines that can displace another,
+	// and unclosable the lines that the toolkit will go on listing because no call can close them.
+	counting, takeovers, unclosable []*finding.Hold
 }
 
-func newTargeted(holds []*finding.Hold) targeted {
-	return targeted{
-		counting:   counting(holds),
+func newTargetHolds(holds []*finding.Hold) targetHolds {
+	return targetHolds{
+		counting:   countingHolds(holds),
 		takeovers:  lists.Where(holds, func(h *finding.Hold) bool { return h.Verb == register.Takeover && !h.ToolkitCannotClose() }),
-		outOfReach: lists.Where(holds, (*finding.Hold).ToolkitCannotClose),
+		unclosable: lists.Where(holds, (*finding.Hold).ToolkitCannotClose),
 	}
 }
 
-// endedWith has the open lines that end when one does, itself among them.
-func (g *grouper) endedWith(hold *finding.Hold) targeted { return g.onTarget[targetOf(hold)] }
+// holdsEndedWith returns the open lines that end when the given hold ends, including that hold.
+func (g *grouper) holdsEndedWith(hold *finding.Hold) targetHolds {
+	return g.holdsByTarget[targetOf(hold)]
+}
 
-// end writes one closing line for each target, and says which holds the toolkit will go on listing.
-func (g *grouper) end(holds []*finding.Hold, closing func(*finding.Hold) steps) (all steps) {
+// endHolds returns the steps that write one closing line for each call target among the holds. Their effects say which
+// holds the toolkit will go on listing.
+func (g *grouper) endHolds(holds []*finding.Hold, closing func(*finding.Hold) steps) (all steps) {
 	for _, hold := range lists.Unique(holds, targetOf) {
 		all = append(all, closing(hold)...)
-		listed := g.endedWith(hold).outOfReach
-		for _, ended := range lists.First(listed, few) {
+		listed := g.holdsEndedWith(hold).unclosable
+		for _, ended := range lists.First(listed, maxListed) {
 			if ended.InFormerLog() {
-				all = append(all, effect(ended.Register, "The toolkit goes on listing %s under the old name %s, to whose log it no longer writes.", short(ended.Object), short(ended.Lane))...)
+				all = append(all, effectStep(ended.Register, "The toolkit goes on listing %s under the old name %s, to whose log it no longer writes.", clipName(ended.Object), clipName(ended.Lane))...)
 			} else {
-				all = append(all, effect(ended.Register, "The toolkit goes on listing %s, since it can write only %s.", short(ended.Object), short(ended.SpelledOut()))...)
+				all = append(all, effectStep(ended.Register, "The toolkit goes on listing %s, since it can write only %s.", clipName(ended.Object), clipName(ended.SpelledOut()))...)
 			}
 		}
-		if more := int64(len(listed) - few); more > 0 {
-			all = append(all, effect(hold.Register, "It goes on listing %s on %s in the same way.", count(more, "more line"), short(hold.SpelledOut()))...)
+		if more := int64(len(listed) - maxListed); more > 0 {
+			all = append(all, effectStep(hold.Register, "It goes on listing %s on %s in the same way.", countWithNoun(more, "more line"), clipName(hold.SpelledOut()))...)
 		}
 	}
 	return all
 }
 
+// releaseEach returns the steps that release the holds, and leave alone any lines that those holds displace.
 func (g *grouper) releaseEach(why string, holds []*finding.Hold) steps {
-	return g.end(holds, func(h *finding.Hold) steps { return g.release(h.PresentLane, h.Object, why) })
+	return g.endHolds(holds, func(h *finding.Hold) steps { return g.releaseCall(h.PresentLane, h.Object, why) })
 }
 
-// giveUp releases holds, with what they keep down.
-func (g *grouper) giveUp(why string, holds ...*finding.Hold) steps {
-	return append(g.releaseEach(why, holds), g.releaseKeptDown(holds)...)
+// releaseWithDisplaced returns the steps that release the holds, and also the lines that those holds displace.
+func (g *grouper) releaseWithDisplaced(why string, holds ...*finding.Hold) steps {
+	return append(g.releaseEach(why, holds), g.releaseDisplaced(holds)...)
 }
 
-// releaseKeptDown releases the lines that the takeovers among some ending holds have displaced, which would come back as holds.
-// One whose lane has the object anyway is left, since the release would end that hold too.
-func (g *grouper) releaseKeptDown(ending []*finding.Hold) (all steps) {
+// releaseDisplaced returns the steps that release the lines displaced by any takeover among the ending holds, since
+// those lines would otherwise hold again. It skips a line whose lane has the object anyway, since the release would end
+// that hold too.
+func (g *grouper) releaseDisplaced(ending []*finding.Hold) (all steps) {
 	done := lists.Set(lists.Map(ending, targetOf))
 	var takeovers []*finding.Hold
 	for _, hold := range lists.Unique(ending, targetOf) {
-		takeovers = append(takeovers, g.endedWith(hold).takeovers...)
+		takeovers = append(takeovers, g.holdsEndedWith(hold).takeovers...)
 	}
 	for _, takeover := range lists.Unique(takeovers, spellingOf) {
-		for _, down := range g.keptDown[spellingOf(takeover)] {
-			if done[targetOf(down)] || len(g.endedWith(down).counting) > 0 {
+		for _, displaced := range g.displacedBySpelling[spellingOf(takeover)] {
+			if done[targetOf(displaced)] || len(g.holdsEndedWith(displaced).counting) > 0 {
 				continue
 			}
-			done[targetOf(down)] = true
-			all = append(all, g.releaseEach("displaced by "+takeover.PresentLane.Name, []*finding.Hold{down})...)
-			all = append(all, effect(down.Register, "It releases %s for %s too, whose displaced line would otherwise count again.", short(down.Object), short(down.PresentLane.Name))...)
+			done[targetOf(displaced)] = true
+			all = append(all, g.releaseEach("displaced by "+takeover.PresentLane.Name, []*finding.Hold{displaced})...)
+			all = append(all, effectStep(displaced.Register, "It releases %s for %s too, whose displaced line would otherwise count again.", clipName(displaced.Object), clipName(displaced.PresentLane.Name))...)
 		}
 	}
 	return all
 }
 
-// claimAlone claims an object that no other lane really has. The toolkit refuses that while another log has it open, so what
-// other lanes have left on it goes first, unless it is among those released already. The lane's own former log counts as another's.
-func (g *grouper) claimAlone(lane ident.Lane, object string, released []*finding.Hold) steps {
+// claimAfterClearing returns the steps that claim an object which no other lane really has. The toolkit refuses a claim
+// while another log has the object open, so the steps first release such lines, except those in released. A log under
+// the lane's own old name counts as another log.
+func (g *grouper) claimAfterClearing(lane ident.Lane, object string, released []*finding.Hold) steps {
 	spelled := lane.Register.Own.SpellOut(object)
-	listed, gone := g.listed[spelling{lane.Register, spelled}], lists.Set(released)
+	listed, isReleased := g.listedBySpelling[spelledObject{lane.Register, spelled}], lists.Set(released)
 	isRival := func(h *finding.Hold) bool { return h.PresentLane != lane || h.InFormerLog() }
 	if at := slices.IndexFunc(listed, func(h *finding.Hold) bool { return isRival(h) && h.ToolkitCannotClose() }); at >= 0 {
-		return refusal(lane.Register, "The toolkit refuses a claim of %s while %s has it open, and cannot close that line. Release it there by hand, then commit and push it.",
-			short(spelled), listed[at].Line())
+		return refusalStep(lane.Register, "The toolkit refuses a claim of %s while %s has it open, and cannot close that line. Release it there by hand, then commit and push it.",
+			clipName(spelled), listed[at].Line())
 	}
-	left := lists.Where(listed, func(h *finding.Hold) bool { return isRival(h) && !gone[h] })
-	return append(g.releaseEach("kept by "+lane.Name, left), g.claim(lane, object)...)
+	toRelease := lists.Where(listed, func(h *finding.Hold) bool { return isRival(h) && !isReleased[h] })
+	return append(g.releaseEach("kept by "+lane.Name, toRelease), g.claimCall(lane, object)...)
 }
 
-// renew claims a hold's object again. One that is out of reach is let go first, since the claim will be another line than its own.
-func (g *grouper) renew(hold *finding.Hold, released []*finding.Hold) steps {
-	letGo := g.releaseEach("to be claimed again", lists.First(g.endedWith(hold).outOfReach, 1)) // One release ends them all.
-	return append(letGo, g.claimAlone(hold.PresentLane, hold.Object, released)...)
+// renewClaim returns the steps that claim a hold's object again. A hold that the toolkit cannot close is released
+// first, since the new claim goes under another spelling or into another log, and so does not replace it.
+func (g *grouper) renewClaim(hold *finding.Hold, released []*finding.Hold) steps {
+	// One release covers every unclosable line of the target, so the first such line is enough.
+	letGo := g.releaseEach("to be claimed again", lists.First(g.holdsEndedWith(hold).unclosable, 1))
+	return append(letGo, g.claimAfterClearing(hold.PresentLane, hold.Object, released)...)
 }

@@ -10,22 +10,22 @@ import (
 )
 
 var (
-	guarded     = regexp.MustCompile(`\{ git .* for the register acme/(\w+),.*false; }; }`)
-	boilerplate = strings.NewReplacer("lanes-edit.sh ", "", "LANES_LANE=", "", " LANES_SESSION="+story.Session, "", ", $(date -u +%Y-%m-%dT%H:%M:%SZ)", "", " (Osprey)", "", " (remedy)", "")
+	guardPattern = regexp.MustCompile(`\{ git .* for the register acme/(\w+),.*false; }; }`)
+	boilerplate  = strings.NewReplacer("lanes-edit.sh ", "", "LANES_LANE=", "", " LANES_SESSION="+story.Session, "", ", $(date -u +%Y-%m-%dT%H:%M:%SZ)", "", " (Osprey)", "", " (remedy)", "")
 )
 
-// shortened leaves out of a command what most have.
-func shortened(command string) string {
-	return boilerplate.Replace(guarded.ReplaceAllString(command, "GUARD $1"))
+// withoutBoilerplate shortens a remedy's command by removing the parts that most commands share.
+func withoutBoilerplate(command string) string {
+	return boilerplate.Replace(guardPattern.ReplaceAllString(command, "GUARD $1"))
 }
 
-// remediesOf writes each incident's kind, with a line for each remedy, effect and advice.
+// remediesOf prints the kind of each incident in a story, and then a line for each remedy, effect and piece of advice.
 func remediesOf(t *testing.T, text string) (lines []string) {
 	t.Helper()
 	for _, i := range incidentsOf(t, text) {
 		lines = append(lines, string(i.Kind))
 		for _, remedy := range i.Remedies {
-			lines = append(lines, remedy.When+": "+shortened(remedy.Command))
+			lines = append(lines, remedy.When+": "+withoutBoilerplate(remedy.Command))
 			for _, effect := range remedy.Effects {
 				lines = append(lines, "+ "+effect)
 			}
@@ -153,7 +153,7 @@ func TestRemediesOfHolds(t *testing.T) {
 
 func TestAHoldOutOfTheToolkitsReachCanBeLetGo(t *testing.T) {
 	const aliased, renamed = "repos.tsv: old/r\\tnew/r\n", "aliases.tsv: old\\ta\n"
-	story.Run(t, grouping("Kind"), []story.Case{
+	story.Run(t, incidentFields("Kind"), []story.Case{
 		{"by a closing line as the alias spells it", aliased + "06:00 a CLAIMED old/r#1\n07:00 a CLOSED new/r#1", ""},
 		{"and then collides with nobody", aliased + "06:00 a CLAIMED old/r#1\n07:00 a RELEASED new/r#1\n11:00 b CLAIMED new/r#1", ""},
 		{"not by an earlier one", aliased + "07:00 a RELEASED new/r#1\n06:00 a CLAIMED old/r#1", "stale-claim"},
@@ -279,12 +279,12 @@ func TestRemediesOfHandoffs(t *testing.T) {
 		{"one that only its row calls live", "row+ a LIVE\n11:00 a@ HANDOFF-REQUESTED", unbound},
 		{"one that started under another name", "aliases.tsv: old\\ta\n08:00 old STARTED\n11:00 a@ HANDOFF-REQUESTED", unbound},
 	})
-	story.Expect(t, "a has not answered a request to hand off for 60 min; session "+story.Requester+" on heron asked", grouping("Summary")(t, "11:00 a@ HANDOFF-REQUESTED"))
+	story.Expect(t, "a has not answered a request to hand off for 60 min; session "+story.Requester+" on heron asked", incidentFields("Summary")(t, "11:00 a@ HANDOFF-REQUESTED"))
 }
 
 func TestLinesOfOthersDoNotEndASilence(t *testing.T) {
 	const silent = "04T06:00 a STARTED\n04T06:00 a OPENED o/r#1\n"
-	story.Run(t, grouping("Kind UTC Cause"), []story.Case{
+	story.Run(t, incidentFields("Kind UTC Cause"), []story.Case{
 		{"a request", silent + "11:58 a@ HANDOFF-REQUESTED", "silent-holder|04T06:00|"},
 		{"a forced pause, which earns no longer limit", silent + "11:00 a@ PAUSED no answer; host is down", "silent-holder|04T06:00|a was paused by force 60 min ago: no answer; host is down"},
 		{"its own pause does", silent + "04T07:00 a PAUSED", ""},

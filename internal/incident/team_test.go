@@ -12,7 +12,7 @@ import (
 )
 
 func TestEachThingIsInOneIncidentAmongRegisters(t *testing.T) {
-	story.Run(t, grouping("Register Kind Names Blocks"), []story.Case{
+	story.Run(t, incidentFields("Register Kind Names Blocks"), []story.Case{
 		{"two lanes of one register and one of another are one collision, and no stale claim", `
 			@dana 06:00 a CLAIMED o/r#1
 			@dana 07:00 b CLAIMED o/r#1
@@ -62,7 +62,7 @@ func TestALaneOfAnotherRegisterHasItsLabelInJSON(t *testing.T) {
 
 func TestACollisionKeepsItsIDAsRegistersJoinIt(t *testing.T) {
 	const within = "@eli 11:00 a CLAIMED o/r#1\n@eli 11:00 b CLAIMED o/r#1\n@dana 09:00 c NOTED\n"
-	ids := grouping("ID")
+	ids := incidentFields("ID")
 	story.Expect(t, ids(t, within)[0], ids(t, within+"@dana 10:00 c CLAIMED o/r#1"))
 	same := ids(t, "07:00 a [HOLD] o/r main\n@dana 09:00 c NOTED\n@eli 09:00 c NOTED")
 	if len(same) != 2 || same[0] == same[1] {
@@ -73,7 +73,7 @@ func TestACollisionKeepsItsIDAsRegistersJoinIt(t *testing.T) {
 func TestRemediesRunInOneRegister(t *testing.T) {
 	remedies := func(t *testing.T, text string) []string {
 		t.Helper()
-		return lists.Map(story.Table(incidentsOf(t, text)[0].Remedies, "Register When Command"), shortened)
+		return lists.Map(story.Table(incidentsOf(t, text)[0].Remedies, "Register When Command"), withoutBoilerplate)
 	}
 	story.Run(t, remedies, []story.Case{
 		{"each in the register that must give way", `
@@ -101,7 +101,7 @@ func TestRemediesRunInOneRegister(t *testing.T) {
 }
 
 func TestGivingUpATakeoverReleasesOnlyWhatItKeepsDown(t *testing.T) {
-	// Each takeover is older than the claim that it displaces, which is so no leftover.
+	// Each takeover is older than the claim that it displaces, so that claim is not a leftover.
 	found := incidentsOf(t, `
 		10:00 a TAKEOVER o/r#1
 		11:00 b CLAIMED o/r#1
@@ -112,7 +112,7 @@ func TestGivingUpATakeoverReleasesOnlyWhatItKeepsDown(t *testing.T) {
 }
 
 func TestALostLineIsAboutTheObjectThatAllKnow(t *testing.T) {
-	story.Expect(t, "o/new|o/new#1", grouping("Repo Objects")(t, `
+	story.Expect(t, "o/new|o/new#1", incidentFields("Repo Objects")(t, `
 		@dana repos.tsv: o/old\to/new
 		@eli log/a.md: CLAIMED - o/old#1`))
 }

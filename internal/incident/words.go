@@ -13,14 +13,16 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// few is how many things a sentence names before it counts the rest, and how many alternatives a remedy offers.
-const few = lists.Few
+// maxListed is how many things a sentence names before it counts the rest, and how many alternative remedies an
+// incident offers.
+const maxListed = lists.Few
 
-// Enumerate writes "a, b and c", or the first few and a count of the total.
+// Enumerate joins names as "a, b and c". If total is larger than lists.Few, it joins only that many names, and counts
+// the rest as "and 3 more".
 func Enumerate(names []string, total int) string {
 	switch {
-	case total > few:
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:few], ", "), total-few)
+	case total > maxListed:
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:maxListed], ", "), total-maxListed)
 	case total > 1:
 		return strings.Join(names[:total-1], ", ") + " and " + names[total-1]
 	}
@@ -29,7 +31,7 @@ func Enumerate(names []string, total int) string {
 
 func enumerate(names []string) string { return Enumerate(names, len(names)) }
 
-// DurationInWords writes a duration in one unit, as a person would say it.
+// DurationInWords formats a duration in a single unit, as a person would say it: "45 min", "5 h" or "3 days".
 func DurationInWords(d time.Duration) string {
 	const day = 24 * time.Hour
 	switch {
@@ -41,13 +43,13 @@ func DurationInWords(d time.Duration) string {
 	return fmt.Sprintf("%d days", d/day)
 }
 
-// names enumerates lanes.
-func names(lanes []ident.Lane) string {
-	return Enumerate(ident.Names(lists.First(lanes, few)), len(lanes))
+// enumerateLanes names the first few lanes for a sentence, and counts the rest.
+func enumerateLanes(lanes []ident.Lane) string {
+	return Enumerate(ident.Names(lists.First(lanes, maxListed)), len(lanes))
 }
 
-// doubt says why a stamp cannot be believed, or is empty.
-func (g *grouper) doubt(stamp string) string {
+// whyStampIsDoubted says why a stamp cannot be believed. It returns the empty string for a believable stamp.
+func (g *grouper) whyStampIsDoubted(stamp string) string {
 	switch {
 	case g.Believes(stamp):
 		return ""
@@ -59,32 +61,35 @@ func (g *grouper) doubt(stamp string) string {
 	return "its stamp " + stamp + " is ahead"
 }
 
-// forHowLong ends a summary with the time since a stamp, or with why there is none.
+// forHowLong returns the time since a stamp as a phrase such as "for 5 h". If the stamp cannot be believed, the phrase
+// says why the time is unknown.
 func (g *grouper) forHowLong(stamp string) string {
-	if doubt := g.doubt(stamp); doubt != "" {
+	if doubt := g.whyStampIsDoubted(stamp); doubt != "" {
 		return "for an unknown time, since " + doubt
 	}
 	t, _ := register.StampTime(stamp)
 	return "for " + DurationInWords(g.Now.Sub(t))
 }
 
-// ago starts with a space, and is empty for a stamp that cannot be believed.
-func (g *grouper) ago(stamp string) string {
-	if g.doubt(stamp) != "" {
+// agoSuffix returns the time since a stamp as a phrase such as " 5 h ago", with a leading space. It returns the empty
+// string if the stamp cannot be believed.
+func (g *grouper) agoSuffix(stamp string) string {
+	if g.whyStampIsDoubted(stamp) != "" {
 		return ""
 	}
 	t, _ := register.StampTime(stamp)
 	return " " + DurationInWords(g.Now.Sub(t)) + " ago"
 }
 
-// stopped says when and why a lane paused or ended, and is empty for one at work.
-func (g *grouper) stopped(lane ident.Lane) string {
+// describeStop says when and why a lane paused or ended. It returns the empty string for a lane that is at work.
+func (g *grouper) describeStop(lane ident.Lane) string {
 	if !g.States.HasEnded(lane) && !g.States.IsPaused(lane) {
 		return ""
 	}
 	return rules.JoinPresent(": ", lane.String()+" "+g.howItStopped(lane), record.Value(g.States.Of(lane).Reason))
 }
 
+// howItStopped returns a phrase such as "ended 5 h ago" or "was archived", to follow a stopped lane's name.
 func (g *grouper) howItStopped(lane ident.Lane) string {
 	state := g.States.Of(lane)
 	word, _, _ := strings.Cut(state.State, " ")
@@ -94,10 +99,11 @@ func (g *grouper) howItStopped(lane ident.Lane) string {
 	if state.ForcedBy != nil {
 		word = "was paused by force"
 	}
-	return register.Fold(word) + g.ago(record.Value(state.StateUTC))
+	return register.Fold(word) + g.agoSuffix(record.Value(state.StateUTC))
 }
 
-// Quoted sets off the register's own words, and is empty if there are none.
+// Quoted puts words from the register in quote marks, and clips them if they are long. It returns the empty string if
+// there are no words.
 func Quoted(words string) string {
 	const longest = 160
 	if words == "" {
@@ -106,12 +112,12 @@ func Quoted(words string) string {
 	return `"` + quote.Clip(words, longest) + `"`
 }
 
-func sentences(parts ...string) string { return rules.JoinPresent(". ", parts...) }
+func joinSentences(parts ...string) string { return rules.JoinPresent(". ", parts...) }
 
-// short bounds an object in a sentence, since a line can make anything one.
-func short(object string) string { return quote.Clip(object, 120) }
+// clipName shortens an object or another name for use in a sentence, since a line can contain a name of any length.
+func clipName(object string) string { return quote.Clip(object, 120) }
 
-func count(n int64, noun string) string {
+func countWithNoun(n int64, noun string) string {
 	if n != 1 {
 		noun += "s"
 	}
