@@ -8,17 +8,18 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// Lane is a lane of one register. The zero value is no lane.
-// In JSON it is its bare name, since the item that it is in says which register that is. A member's view labels the others' lanes there too.
+// Lane is a lane of one register. The zero value means no lane. In JSON a lane is its bare name, since the enclosing
+// item names the register. In a member's view, the lanes of the other registers have their labels in JSON too.
 type Lane struct {
 	Register *Register
 	Name     string
 }
 
-// Lane is the one with exactly this name.
+// Lane returns the register's lane with exactly this name. It follows no alias, and does not check that the lane
+// exists.
 func (r *Register) Lane(name string) Lane { return Lane{r, name} }
 
-// LaneOrNil reads a nullable column.
+// LaneOrNil returns the lane that a nullable column names, or nil if the column is NULL.
 func (r *Register) LaneOrNil(name *string) *Lane {
 	if name == nil {
 		return nil
@@ -26,7 +27,8 @@ func (r *Register) LaneOrNil(name *string) *Lane {
 	return &Lane{r, *name}
 }
 
-// String is the name for a person, which may be typed too.
+// String returns the lane's name with its register's label, if any, as people read and type it. It returns "" for the
+// zero Lane.
 func (l Lane) String() string {
 	if l.Name == "" {
 		return ""
@@ -34,18 +36,20 @@ func (l Lane) String() string {
 	return l.Register.Label() + l.Name
 }
 
-// MarshalText is for encoding/json.
+// MarshalText returns the name that the lane has in a JSON item of the same register.
 func (l Lane) MarshalText() ([]byte, error) { return []byte(l.InJSON(l.Register)), nil }
 
-// InJSON is its name within an item of some register, or of none.
-func (l Lane) InJSON(item *Register) string {
+// InJSON returns the lane's name within a JSON item of the given register, which is nil for an item of no register. In
+// a member's view the name is always the one that String returns.
+func (l Lane) InJSON(itemRegister *Register) string {
 	if l.Register != nil && l.Register.Member != nil {
 		return l.String()
 	}
-	return l.SeenFrom(item)
+	return l.SeenFrom(itemRegister)
 }
 
-// SeenFrom is its name for the people of some register: bare in its own, and labelled in any other.
+// SeenFrom returns the lane's name as the people of the home register know it. The name is bare if the lane belongs to
+// home or its register is read alone, and otherwise has its register's label.
 func (l Lane) SeenFrom(home *Register) string {
 	if l.Register == home || !l.Register.IsAmongOthers() {
 		return l.Name
@@ -53,7 +57,7 @@ func (l Lane) SeenFrom(home *Register) string {
 	return l.Register.Short + "/" + l.Name
 }
 
-// Compare orders lanes by name, and those of one name by register.
+// Compare orders lanes by name, and lanes with the same name by register.
 func (l Lane) Compare(other Lane) int {
 	if l.Name != other.Name || l.Register == other.Register {
 		return cmp.Compare(l.Name, other.Name)
@@ -61,7 +65,7 @@ func (l Lane) Compare(other Lane) int {
 	return cmp.Compare(l.Register.Source, other.Register.Source)
 }
 
-// Names spells some lanes for a person.
+// Names returns the name of each lane, as String prints it.
 func Names(lanes []Lane) []string { return lists.Map(lanes, Lane.String) }
 
 // Join names the first few lanes for a sentence, and counts the rest.
@@ -69,13 +73,14 @@ func Join(lanes []Lane) string {
 	return lists.JoinFirst(Names(lists.First(lanes, lists.Few)), len(lanes))
 }
 
-// Choice is the lanes that one typed name fits, at most one of each register. Nil is any lane.
+// Choice holds the lanes that one typed name fits, at most one from each register. A nil Choice allows every lane.
 type Choice []Lane
 
-// Has reports whether a lane passes.
+// Has reports whether the choice allows a lane.
 func (c Choice) Has(lane Lane) bool { return c == nil || slices.Contains(c, lane) }
 
-// In returns the name that is chosen in a register, which is empty for any. It is not possible if none there can pass.
+// In returns the name of the chosen lane in the register with this source, or "" if the choice allows every lane.
+// possible is false if the choice allows no lane of that register.
 func (c Choice) In(source string) (name string, possible bool) {
 	for _, lane := range c {
 		if lane.Register.Source == source {
@@ -85,13 +90,13 @@ func (c Choice) In(source string) (name string, possible bool) {
 	return "", c == nil
 }
 
-// Directories has each register's, by source.
+// Directories maps each register's source to the directory of that register's lanes.
 type Directories map[string]rules.Directory
 
-// Of knows the lanes of one register.
+// Of returns the directory of one register's lanes.
 func (d Directories) Of(r *Register) rules.Directory { return d[r.Source] }
 
-// Present is the lane that a name in one register's files stands for now.
+// Present returns the lane that a name written in a register's files stands for now, after any renames.
 func (d Directories) Present(r *Register, written string) Lane {
 	return Lane{r, d[r.Source].Present(written)}
 }

@@ -9,21 +9,22 @@ import (
 	"lanes-index/internal/register"
 )
 
-// Line is where a line stands. Its JSON fields are a contract.
+// Line locates a line by its register, its file and its number in that file. Other programs rely on its JSON fields.
 type Line struct {
 	File     string    `json:"file"`
 	Ordinal  int64     `json:"ordinal"`
 	Register *Register `json:"source,omitzero"`
 }
 
-// Line is one of the register's.
+// Line returns the location of a line in one of the register's files.
 func (r *Register) Line(file string, ordinal int64) Line { return Line{file, ordinal, r} }
 
+// String returns the location as file:number, after the register's label if it has one.
 func (l Line) String() string {
 	return l.Register.Label() + l.File + ":" + strconv.FormatInt(l.Ordinal, 10)
 }
 
-// Compare orders lines by path, then by register, and then as their file has them.
+// Compare orders lines by the path of their file, then by register, and then by line number.
 func (l Line) Compare(other Line) int {
 	switch {
 	case l.File != other.File:
@@ -34,8 +35,8 @@ func (l Line) Compare(other Line) int {
 	return cmp.Compare(l.Ordinal, other.Ordinal)
 }
 
-// Interleave sorts items by their lines, but merges the registers' copies of LANES.md by the stamps.
-// Each copy keeps its own order, so an item without a stamp, or with an early one, stays behind the one before it.
+// Interleave sorts items by the location of their lines, but merges the items of several registers' LANES.md files by
+// their stamps. Each file keeps its order, so an item with no stamp, or an early one, stays behind the item above it.
 func Interleave[T any](items []T, line func(T) Line, stamp func(T) string) {
 	slices.SortStableFunc(items, func(a, b T) int { return line(a).Compare(line(b)) })
 	inLanesFile := func(item T) bool { return line(item).File == register.RegisterPath }
@@ -50,19 +51,19 @@ func Interleave[T any](items []T, line func(T) Line, stamp func(T) string) {
 	if line(items[start]).Register == line(items[end-1]).Register {
 		return
 	}
-	type timed struct {
-		item    T
-		reached int64
+	type timedItem struct {
+		item      T
+		sortEpoch int64
 	}
-	reached := map[*Register]int64{}
-	merged := lists.Map(items[start:end], func(item T) timed {
-		own := line(item).Register
+	latestEpoch := map[*Register]int64{}
+	merged := lists.Map(items[start:end], func(item T) timedItem {
+		itemRegister := line(item).Register
 		if epoch := register.Epoch(stamp(item)); epoch != nil {
-			reached[own] = max(reached[own], *epoch)
+			latestEpoch[itemRegister] = max(latestEpoch[itemRegister], *epoch)
 		}
-		return timed{item, reached[own]}
+		return timedItem{item, latestEpoch[itemRegister]}
 	})
-	slices.SortStableFunc(merged, func(a, b timed) int { return cmp.Compare(a.reached, b.reached) })
+	slices.SortStableFunc(merged, func(a, b timedItem) int { return cmp.Compare(a.sortEpoch, b.sortEpoch) })
 	for i, each := range merged {
 		items[start+i] = each.item
 	}

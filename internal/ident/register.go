@@ -1,5 +1,6 @@
-// Package ident names registers, lanes and lines so that those of several registers can be told apart.
-// Each is a value that knows its register, and gets a label only when it is printed. It does no I/O.
+// Package ident identifies registers, lanes and lines, so that the lanes and lines of several registers can be told
+// apart. Each lane and line is a value that knows its register, and gets that register's label only when it is printed.
+// The package does no I/O.
 package ident
 
 import (
@@ -12,51 +13,58 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// Register is one of those that a read covers. A read has one value for each, so they compare by address.
-// In JSON it is its source, and a field tagged omitzero leaves it out where it is read alone.
+// Register is one of the registers that a read covers. A read has one value for each register, so they compare by
+// address. In JSON a register is its Source, and a field tagged omitzero is left out when the register is read alone.
 type Register struct {
 	Source string
-	// Short is its label among others, as in short/lane. It is empty when it is read alone.
+	// Short is the register's short name, which labels its lanes as in short/lane. It is empty when the register is
+	// read alone.
 	Short string
-	// Member is the register for which it is read, if the read is a member's view. The member's own lanes and files have no label.
+	// Member is the register whose view is being read, and is nil unless the read is a member's view. The lanes and
+	// files of that register have no label.
 	Member *Register
-	// Own has the aliases that its toolkit reads, and with which its rows were derived.
+	// Own holds the repository aliases that this register's toolkit reads, and with which its rows were derived.
 	Own register.Repos
-	// Shared adds the other registers' aliases. Objects and repositories compare through it.
+	// Shared holds the aliases in Own and the other registers' aliases. Objects and repositories are compared through
+	// Shared.
 	Shared register.Repos
-	// Uneven has those of the shared aliases that some register lacks, and so has not applied to its rows.
+	// Uneven holds the shared aliases that some register lacks, and therefore has not applied to its rows.
 	Uneven register.Repos
 
-	// Mirror means that it has moved to the toolkit's SQL register, so that the toolkit writes these files no more.
+	// Mirror means that the register has moved to the toolkit's SQL register, so the toolkit no longer writes these
+	// files.
 	Mirror bool
-	// Local means that a call of the toolkit, made where the answer is read, writes to it.
+	// Local means that the toolkit, if it is called where the answer is read, writes to this register.
 	Local bool
 	// Guarded means that each remedy first checks which register the toolkit would write to.
 	Guarded bool
-	// AmongUnread means that it is read alone in place of a member's view, so its incidents keep the ids that they have there.
+	// AmongUnread means that the register is read alone in place of a member's view. Its incidents then keep the ids
+	// that they have in that view.
 	AmongUnread bool
-	// Origin names the repository that its checkouts fetch from. It may be empty unless the register is Guarded.
+	// Origin names the git repository that the register's checkouts fetch from. It may be empty unless Guarded is set.
 	Origin string
 }
 
-// Alone is a register that is read by itself.
+// Alone returns a register that is read by itself, and so has no label and only its own repository aliases.
 func Alone(source string, aliases register.Repos) *Register {
 	return &Register{Source: source, Own: aliases, Shared: aliases}
 }
 
-// All stands for every register, in an item that adds them up.
+// All stands for every register, in an item that covers several registers, such as a total.
 var All = &Register{Source: "all", Short: "all"}
 
-// IsZero is for encoding/json.
+// IsZero reports whether the register is read alone, in which case encoding/json omits a field tagged omitzero.
 func (r *Register) IsZero() bool { return r.Short == "" }
 
-// MarshalText is for encoding/json.
+// MarshalText returns the register's source, which is how JSON names a register.
 func (r *Register) MarshalText() ([]byte, error) { return []byte(r.Source), nil }
 
-// IsAmongOthers reports whether it is read as one of several, in the team's view or a member's.
+// IsAmongOthers reports whether the register is read as one of several, in the team's view or a member's view. It
+// returns false for a nil register.
 func (r *Register) IsAmongOthers() bool { return r != nil && r.Short != "" }
 
-// Label is what stands before its lanes and files in text.
+// Label returns the prefix, such as "dana/", of the register's lanes and files in text. It returns "" if the register
+// is read alone, or is the member whose view is being read.
 func (r *Register) Label() string {
 	if !r.IsAmongOthers() || r == r.Member {
 		return ""
@@ -64,7 +72,8 @@ func (r *Register) Label() string {
 	return r.Short + "/"
 }
 
-// Unlabel takes its own label off a typed name. A name with another's label stays as it is, and is unknown here.
+// Unlabel removes this register's label from a typed name. A name with another register's label is returned unchanged,
+// and so matches nothing in this register.
 func (r *Register) Unlabel(typed string) string {
 	if !r.IsAmongOthers() {
 		return typed
@@ -75,10 +84,11 @@ func (r *Register) Unlabel(typed string) string {
 	return typed
 }
 
-// Object reads one as a line of this register spells it.
+// Object parses an object as it is written in a line of this register, and resolves it through the shared aliases.
 func (r *Register) Object(written string) rules.Object { return rules.ParseObject(written, r.Shared) }
 
-// SharedSpelling takes a repository, as its rows spell it, to the name that it has among all the registers.
+// SharedSpelling translates a repository from its spelling in this register's rows to the name that all the registers
+// share. It returns nil for nil.
 func (r *Register) SharedSpelling(repo *string) *string {
 	if repo == nil || !r.Uneven.Has(*repo) {
 		return repo
@@ -86,7 +96,8 @@ func (r *Register) SharedSpelling(repo *string) *string {
 	return new(r.Uneven.Resolve(*repo))
 }
 
-// LacksAliasOf reports whether another register has a name for a repository that this one's rules took for a different one.
+// LacksAliasOf reports whether another register has an alias for repo that this register lacks. This register's rules
+// then took that alias for a different repository.
 func (r *Register) LacksAliasOf(repo string) bool {
 	for alias := range r.Uneven {
 		if !r.Own.Has(alias) && r.Uneven.Key(alias) == repo {
@@ -96,7 +107,8 @@ func (r *Register) LacksAliasOf(repo string) bool {
 	return false
 }
 
-// SharedSubject is SharedSpelling for what a lost line names: an object's key, a repository, or a repository's main.
+// SharedSubject translates the subject of a lost line to the name that all the registers share. The subject is an
+// object's key, a repository, or a repository's main.
 func (r *Register) SharedSubject(subject string) string {
 	if object := r.Object(subject); object.Repo != "" {
 		return object.Key
@@ -105,23 +117,26 @@ func (r *Register) SharedSubject(subject string) string {
 	return r.Uneven.Key(repo) + subject[len(repo):]
 }
 
-// Registers are those of one read, by source. As rules.Aliases, they resolve a name that a person typed.
+// Registers holds the registers of one read, sorted by source. It implements rules.Aliases, to resolve a repository's
+// name that a person typed.
 type Registers []*Register
 
-// Of is the register of a row.
+// Of returns the register with this source, which must be in the list.
 func (rs Registers) Of(source string) *Register {
 	at, _ := slices.BinarySearchFunc(rs, source, func(r *Register, source string) int { return cmp.Compare(r.Source, source) })
 	return rs[at]
 }
 
-// Meanings lists the repositories that an alias stands for. It has several if the registers define it differently.
+// Meanings returns the repositories that an alias stands for. There are several if the registers define the alias
+// differently.
 func (rs Registers) Meanings(alias string) []string {
 	defining := lists.Where(rs, func(r *Register) bool { return r.Shared.Has(alias) })
 	return lists.Distinct(defining, func(r *Register) string { return r.Shared.Key(alias) })
 }
 
-// NamesMeeting returns each name that the rules may have read in a line which is on a repository: its own, its bare name,
-// and the aliases that lead to either. It is nil, which is any, for a name that has no owner, since that meets every owner's.
+// NamesMeeting returns each name under which the rules may have recorded a line about repo: the full name, the name
+// without its owner, and the aliases that lead to either. If repo has no owner it matches a repository of any owner, so
+// the result is nil, which means any name.
 func (rs Registers) NamesMeeting(repo string) []string {
 	if !rules.HasOwner(repo) {
 		return nil
@@ -137,7 +152,8 @@ func (rs Registers) NamesMeeting(repo string) []string {
 	return names
 }
 
-// aliasesFor is nil, which leaves a name as it is, unless one of them knows it.
+// aliasesFor returns the shared aliases of the first register that has name as an alias. If no register does, it
+// returns nil, which resolves every name to itself.
 func (rs Registers) aliasesFor(name string) register.Repos {
 	for _, r := range rs {
 		if r.Shared.Has(name) {
@@ -147,14 +163,14 @@ func (rs Registers) aliasesFor(name string) register.Repos {
 	return nil
 }
 
-// Has implements rules.Aliases.
+// Has reports whether any of the registers has name as a repository alias.
 func (rs Registers) Has(name string) bool { return rs.aliasesFor(name) != nil }
 
-// Resolve implements rules.Aliases.
+// Resolve follows one alias, and returns repo unchanged if no register has it as an alias.
 func (rs Registers) Resolve(repo string) string { return rs.aliasesFor(repo).Resolve(repo) }
 
-// Key implements rules.Aliases.
+// Key returns the result of Resolve in lower case, so that two spellings of one repository compare equal.
 func (rs Registers) Key(repo string) string { return rs.aliasesFor(repo).Key(repo) }
 
-// Root implements rules.Aliases.
+// Root follows a chain of aliases to its end, and returns that repository's name in lower case.
 func (rs Registers) Root(repo string) string { return rs.aliasesFor(repo).Root(repo) }

@@ -13,34 +13,35 @@ import (
 	"lanes-index/internal/workspace"
 )
 
-// This file compares the repository aliases of a checkout with those under which its register was indexed.
+// This file compares the repository aliases of a checkout with the aliases under which its register was indexed.
 
-// useAliases has one register's view see repositories as a checkout does. It fails if the stored
-// answers were derived otherwise, since they would then not equal those of the sources.
-func (s *Snapshot) useAliases(ctx context.Context, view *reads.View, files []workspace.AliasFile) error {
-	own, here := view.Registers[0], workspace.Aliases(files)
-	differing, err := s.differingAliases(ctx, own, here)
-	own.Own, own.Shared, view.AliasFiles = here, here, files
+// useCheckoutAliases gives the view of a single register the repository aliases in a checkout's files. It fails if
+// those aliases would change the stored rows, since the index would then answer differently from the sources.
+func (s *Snapshot) useCheckoutAliases(ctx context.Context, view *reads.View, files []workspace.AliasFile) error {
+	viewed, checkoutAliases := view.Registers[0], workspace.Aliases(files)
+	differing, err := s.differingAliases(ctx, viewed, checkoutAliases)
+	viewed.Own, viewed.Shared, view.AliasFiles = checkoutAliases, checkoutAliases, files
 	if len(differing) > 0 {
 		return fault.Wiped.Errorf("%s; land or undo any edit of %s, then run `lanes-index sync`", differing[0], register.ReposPath)
 	}
 	return err
 }
 
-// differingAliases returns those under which a register's lines mean other repositories here than in its stored rows.
-func (s *Snapshot) differingAliases(ctx context.Context, stored *ident.Register, here register.Repos) ([]reads.DifferingAlias, error) {
-	if maps.Equal(stored.Own, here) {
+// differingAliases returns the aliases that the register's lines use, and that name one repository in the checkout and
+// another in the stored rows.
+func (s *Snapshot) differingAliases(ctx context.Context, stored *ident.Register, checkoutAliases register.Repos) ([]reads.DifferingAlias, error) {
+	if maps.Equal(stored.Own, checkoutAliases) {
 		return nil, nil
 	}
 	state, err := s.Records(stored.Source).ResumeState(ctx)
 	if err != nil {
 		return nil, err
 	}
-	aliases, readable := delta.AliasesInUse(state, here)
+	aliases, readable := delta.AliasesInUse(state, checkoutAliases)
 	if !readable {
 		return nil, fault.Wiped.Errorf("the index does not say which repository aliases it used; run `lanes-index reconcile`")
 	}
 	return lists.Map(aliases, func(alias string) reads.DifferingAlias {
-		return reads.DifferingAlias{Alias: alias, Here: here[alias], Stored: stored.Own[alias]}
+		return reads.DifferingAlias{Alias: alias, Here: checkoutAliases[alias], Stored: stored.Own[alias]}
 	}), nil
 }

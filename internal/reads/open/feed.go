@@ -13,20 +13,23 @@ import (
 	"lanes-index/internal/source/direct"
 )
 
-// Feed is the events whose lines have landed since a commit, whatever their stamps.
+// Feed asks for the events whose lines have landed since a commit, whatever their stamps.
 type Feed struct {
 	reads.Timeline
-	After  string // empty for the tip
+	// After names the commit after which the feed starts. If it is empty, the feed starts at the tip of the landed
+	// branch.
+	After  string
 	Follow bool
 }
 
-// feedPoll is how often a follower looks at the ref, through a git that is running already.
-const feedPoll = 400 * time.Millisecond
+// feedPollInterval is how often a following feed checks whether the branch has moved. The check is cheap, since it asks
+// a git process that is already running.
+const feedPollInterval = 400 * time.Millisecond
 
 var errFollowingThePast = fault.BadInput.Errorf("--follow goes on from the present, so it cannot go with --at")
 
-// Run emits one batch and, when following, one more each time that the branch moves, until ctx ends or Until has passed.
-// The commit in a batch's origin is the cursor from which to go on.
+// Run emits one batch of events. With Follow, it emits another each time the branch moves, until ctx ends or Until has
+// passed. The commit in a batch's origin is the cursor from which a later feed can continue.
 func (f Feed) Run(ctx context.Context, s Session, emit func(reads.Answer[reads.TimelineItem], Origin) error) error {
 	switch {
 	case s.Index:
@@ -34,7 +37,7 @@ func (f Feed) Run(ctx context.Context, s Session, emit func(reads.Answer[reads.T
 	case f.Follow && s.At != "":
 		return errFollowingThePast
 	}
-	p, err := s.resolve(ctx)
+	resolved, err := s.resolve(ctx)
 	if err != nil {
 		return err
 	}
@@ -42,11 +45,11 @@ func (f Feed) Run(ctx context.Context, s Session, emit func(reads.Answer[reads.T
 	if err != nil {
 		return err
 	}
-	reader := feedReader{Feed: f, place: p, until: window.Until}
+	reader := feedReader{Feed: f, session: resolved, untilEpoch: window.Until}
 	for {
-		next, err := reader.next(ctx)
+		next, err := reader.nextBatch(ctx)
 		if f.Follow && ctx.Err() != nil {
-			return nil //nolint:nilerr // a signal is how following ends
+			return nil //nolint:nilerr // A signal is the normal way to stop following.
 		}
 		if err != nil {
 			return err
@@ -57,129 +60,136 @@ func (f Feed) Run(ctx context.Context, s Session, emit func(reads.Answer[reads.T
 	}
 }
 
+// feedReader reads the batches of a Feed, and remembers where the last batch ended.
 type feedReader struct {
 	Feed
-	place *place
-	// cursor and earlier are the commit of the last batch, and its view.
-	cursor  string
-	earlier *direct.Rows
-	until   int64
-	// finished means that a batch has reached the tip after until.
+	session *resolvedSession
+	// cursor is the commit at which the last batch ended, and cursorRows loads the rows of that commit.
+	cursor     string
+	cursorRows *direct.Rows
+	untilEpoch int64
+	// finished means that a batch has reached the tip after the feed's Until time, so no more batches follow.
 	finished bool
 }
 
-// next uses a git of its own for each batch, so that nothing grows while it follows.
-func (r *feedReader) next(ctx context.Context) (batch, error) {
-	objects, err := r.place.objects(ctx)
+// nextBatch waits for the next batch, returns it and advances the cursor. It starts a new git process for each batch,
+// so that memory does not grow while the feed is followed.
+func (r *feedReader) nextBatch(ctx context.Context) (feedBatch, error) {
+	objects, err := r.session.openObjects(ctx)
 	if err != nil {
-		return batch{}, err
+		return feedBatch{}, err
 	}
 	defer objects.Close()
-	first := r.earlier == nil
+	isFirstBatch := r.cursorRows == nil
 	at, err := r.waitForMove(ctx, objects)
-	if err == nil && first {
-		err = r.start(ctx, objects, at.commit)
+	if err == nil && isFirstBatch {
+		err = r.setFirstCursor(ctx, objects, at.commit)
 	}
 	if err == nil {
-		err = r.checkForward(ctx, at.commit)
+		err = r.checkDescendsFromCursor(ctx, at.commit)
 	}
 	if err != nil {
-		return batch{}, err
+		return feedBatch{}, err
 	}
-	found, err := r.upTo(ctx, objects, at, first)
+	found, err := r.batchUpTo(ctx, objects, at, isFirstBatch)
 	if limit := record.Value(r.Limit); err == nil && limit > 0 && len(found.Items) > limit {
-		found, err = r.shorten(ctx, objects, at, found)
+		found, err = r.shortenToLimit(ctx, objects, at, found)
 	}
-	if first && r.place.At == "" {
-		found.Notes = append(found.Notes, reads.DoubtCheckout(ctx, r.place.index.Checkout)...)
+	if isFirstBatch && r.session.At == "" {
+		found.Notes = append(found.Notes, reads.DoubtCheckout(ctx, r.session.index.Checkout)...)
 	}
-	r.cursor, r.earlier = found.origin.Commit, found.sources
-	r.finished = r.cursor == at.commit.ID && at.now.Unix() >= r.until
+	r.cursor, r.cursorRows = found.origin.Commit, found.rows
+	r.finished = r.cursor == at.commit.ID && at.now.Unix() >= r.untilEpoch
 	return found, err
 }
 
-// batch is the events between the cursor and a later commit, and that commit's view.
-type batch struct {
+// feedBatch holds the events between the cursor and a later commit, with the origin and the rows of that later commit.
+type feedBatch struct {
 	reads.Answer[reads.TimelineItem]
-	origin  Origin
-	sources *direct.Rows
+	origin Origin
+	rows   *direct.Rows
 }
 
-func (r *feedReader) upTo(ctx context.Context, objects *git.Objects, at moment, checkNames bool) (batch, error) {
-	view, sources, err := r.place.viewAt(ctx, objects, at)
+// batchUpTo returns the events that pass the feed's filters and landed after the cursor, up to the given commit.
+func (r *feedReader) batchUpTo(ctx context.Context, objects *git.Objects, at moment, checkNames bool) (feedBatch, error) {
+	view, sources, err := r.session.viewAt(ctx, objects, at)
 	if err != nil {
-		return batch{}, err
+		return feedBatch{}, err
 	}
-	events, err := sources.EventsSince(r.earlier)
+	events, err := sources.EventsSince(r.cursorRows)
 	if err != nil {
-		return batch{}, err
+		return feedBatch{}, err
 	}
 	answer, err := r.FilterFeed(ctx, view, events, checkNames)
 	answer.Now = at.now
 	for i := range answer.Items {
 		answer.Items[i].Commit = at.commit.ID
 	}
-	return batch{answer, r.place.originAt(at), sources}, err
+	return feedBatch{answer, r.session.originAt(at), sources}, err
 }
 
-// shorten stops a batch at the last commit that keeps it within the limit. A cursor is a whole commit,
-// so if the first one with any events has too many, the batch is that one's.
-func (r *feedReader) shorten(ctx context.Context, objects *git.Objects, at moment, whole batch) (batch, error) {
-	commits, err := r.place.index.Checkout.Repo().Between(ctx, r.cursor, at.commit.ID)
+// shortenToLimit ends a batch at the last commit that keeps it within the limit. A cursor cannot point inside a commit,
+// so if the first commit with any events already has too many, the batch holds all the events of that commit.
+func (r *feedReader) shortenToLimit(ctx context.Context, objects *git.Objects, at moment, whole feedBatch) (feedBatch, error) {
+	commits, err := r.session.index.Checkout.Repo().Between(ctx, r.cursor, at.commit.ID)
 	if err != nil {
 		return whole, err
 	}
-	var within batch
-	over := whole
+	var withinLimit feedBatch
+	overLimit := whole
 	for low, high := 0, len(commits)-1; low < high; {
 		middle := (low + high) / 2
 		commit, err := objects.Commit(commits[middle])
 		if err != nil {
 			return whole, err
 		}
-		tried, err := r.upTo(ctx, objects, moment{commit: commit, now: at.now}, false)
+		tried, err := r.batchUpTo(ctx, objects, moment{commit: commit, now: at.now}, false)
 		switch {
-		case errors.Is(err, source.ErrNoRegister) || reads.IsAnswer(err): // the register, or the lane asked for, began later
+		case errors.Is(err, source.ErrNoRegister) || reads.IsAnswer(err):
+			// The register, or the lane that was asked for, did not exist yet at this commit.
 			low = middle + 1
 		case err != nil:
 			return whole, err
 		case len(tried.Items) <= *r.Limit:
-			within, low = tried, middle+1
+			withinLimit, low = tried, middle+1
 		default:
-			over, high = tried, middle
+			overLimit, high = tried, middle
 		}
 	}
-	if len(within.Items) == 0 {
-		within = over
-		within.Notes = append(within.Notes, reads.Note{Kind: reads.CommitOverLimit, Count: len(over.Items)})
+	if len(withinLimit.Items) == 0 {
+		withinLimit = overLimit
+		withinLimit.Notes = append(withinLimit.Notes, reads.Note{Kind: reads.CommitOverLimit, Count: len(overLimit.Items)})
 	}
-	if within.origin.Commit != at.commit.ID && !r.Follow {
-		within.Notes = append(within.Notes, reads.Note{Kind: reads.MoreHaveLanded})
+	if withinLimit.origin.Commit != at.commit.ID && !r.Follow {
+		withinLimit.Notes = append(withinLimit.Notes, reads.Note{Kind: reads.MoreHaveLanded})
 	}
-	return within, nil
+	return withinLimit, nil
 }
 
+// waitForMove returns the moment to read, as soon as its commit differs from the cursor or the feed's Until time has
+// passed.
 func (r *feedReader) waitForMove(ctx context.Context, objects *git.Objects) (moment, error) {
 	for {
 		if objects.WasReplaced() {
-			return moment{}, fault.Unread.Errorf("the checkout %s was moved or replaced; start again with --after and the last cursor", r.place.index.Checkout.Root)
+			return moment{}, fault.Unread.Errorf("the checkout %s was moved or replaced; start again with --after and the last cursor", r.session.index.Checkout.Root)
 		}
-		at, err := r.place.moment(ctx, objects)
-		if err != nil || at.commit.ID != r.cursor || at.now.Unix() >= r.until {
+		at, err := r.session.chooseMoment(ctx, objects)
+		if err != nil || at.commit.ID != r.cursor || at.now.Unix() >= r.untilEpoch {
 			return at, err
 		}
 		select {
-		case <-time.After(feedPoll):
+		case <-time.After(feedPollInterval):
 		case <-ctx.Done():
 			return at, ctx.Err()
 		}
 	}
 }
 
-func (r *feedReader) start(ctx context.Context, objects *git.Objects, tip git.Commit) (err error) {
+// setFirstCursor puts the cursor at the commit that --after names, or else at the tip.
+func (r *feedReader) setFirstCursor(ctx context.Context, objects *git.Objects, tip git.Commit) (err error) {
 	after := tip
 	if r.After != "" {
-		id, err := resolveCommit(ctx, r.place.index.Checkout.Repo(), r.After)
+		id, err := resolveCommit(ctx, r.session.index.Checkout.Repo(), r.After)
 		if err != nil {
 			return err
 		}
@@ -192,12 +202,13 @@ func (r *feedReader) start(ctx context.Context, objects *git.Objects, tip git.Co
 		}
 	}
 	r.cursor = after.ID
-	r.earlier, err = direct.Earlier(objects, after)
+	r.cursorRows, err = direct.Earlier(objects, after)
 	return err
 }
 
-func (r *feedReader) checkForward(ctx context.Context, tip git.Commit) error {
-	checkout := r.place.index.Checkout
+// checkDescendsFromCursor returns an error unless tip is the cursor's commit or a descendant of that commit.
+func (r *feedReader) checkDescendsFromCursor(ctx context.Context, tip git.Commit) error {
+	checkout := r.session.index.Checkout
 	if tip.ID == r.cursor {
 		return nil
 	}
@@ -206,7 +217,7 @@ func (r *feedReader) checkForward(ctx context.Context, tip git.Commit) error {
 		return err
 	}
 	if ancestry == git.Unprovable {
-		return beyondShallow(ctx, checkout.Repo(), record.ShortSHA(r.cursor))
+		return errIfShallow(ctx, checkout.Repo(), record.ShortSHA(r.cursor))
 	}
 	return fault.Unread.Errorf("origin/%s (%s) does not descend from %s: its history was rewritten, or this clone is behind; "+
 		"run `git fetch`, or start again from `--after %s`", checkout.Branch, record.ShortSHA(tip.ID), record.ShortSHA(r.cursor), tip.ID)

@@ -19,26 +19,28 @@ import (
 	"lanes-index/internal/workspace"
 )
 
-// Index is the store as a reader sees it, and which of its registers is meant.
+// Index tells a read where to find the store, and which of the store's registers to read.
 type Index struct {
-	// Config is loaded for each read, so that mending it needs no restart.
+	// Config locates the configuration file. The file is loaded for each read, so that mending it needs no restart.
 	Config config.Location
-	// Source names the register, as it was typed. If it is empty, that is the checkout's, or else the store's only one, or else all.
+	// Source names the register to read, as it was typed. If Source is empty, the read covers the checkout's register,
+	// or else the store's only register, or else all the registers.
 	Source string
-	// All means every register in the store, and Source is then empty.
+	// All selects every register in the store. Source is then empty.
 	All bool
-	// Checkout, if there is one of that register, gives the lag.
+	// Checkout is a checkout of the chosen register, from which the index's lag is measured. It is nil if there is
+	// none.
 	Checkout *workspace.Workspace
-	// ObeysOff makes LANES_INDEX=off turn the read away.
+	// ObeysOff makes Read fail when LANES_INDEX=off is set.
 	ObeysOff bool
-	// Served means that people read its answers on other machines, whose toolkits write to their own registers.
+	// Served means that people read the answers on other machines, where the toolkit may write to another register.
 	Served bool
 }
 
 // AllSources is the value of --source that means every register in the store.
 const AllSources = "all"
 
-// WithCheckout uses a workspace if it is a checkout of the register that is meant.
+// WithCheckout returns the index with ws as its Checkout, unless Source names a register other than the workspace's.
 func (ix Index) WithCheckout(ws workspace.Workspace) Index {
 	if ix.Source == "" || len(workspace.NamedBy(ix.Source, []string{ws.Source})) > 0 {
 		ix.Checkout = &ws
@@ -46,7 +48,8 @@ func (ix Index) WithCheckout(ws workspace.Workspace) Index {
 	return ix
 }
 
-// WithSource is the same index with the register that a --source names, or as it is if that is empty.
+// WithSource returns the index with the register that a --source value names, and drops a Checkout of any other
+// register. An empty value, or "register", leaves the index unchanged.
 func (ix Index) WithSource(typed string) (Index, error) {
 	switch {
 	case typed == AllSources:
@@ -58,7 +61,7 @@ func (ix Index) WithSource(typed string) (Index, error) {
 		return ix, fault.Refused.Errorf("--source takes a register's name, or all; for an inventory use worktrees")
 	}
 	if name, _ := strings.CutPrefix(typed, record.RegisterSource); name != typed || strings.Contains(typed, ":") {
-		typed = workspace.SourceOf(name) // A pasted URL may hold a token.
+		typed = workspace.SourceOf(name) // A pasted URL may hold an access token, which SourceOf drops.
 	}
 	checkout := ix.Checkout
 	ix.All, ix.Source, ix.Checkout = false, typed, nil
@@ -68,25 +71,27 @@ func (ix Index) WithSource(typed string) (Index, error) {
 	return ix, nil
 }
 
-// Snapshot is the index in one read transaction.
+// Snapshot is the index as one read transaction sees it.
 type Snapshot struct {
 	*store.Snapshot
 	index Index
-	// Successors says which registers are superseded.
+	// Successors maps each superseded register to the register that replaces it.
 	Successors store.Successors
-	// Journal is this workstation's.
+	// Journal is this workstation's record of its last sync of each source.
 	Journal statedir.Journal
-	// meant is the source of the register that was named, under the name that it has in the store. It is empty if none was.
-	meant string
-	// shortNames is filled when it is first needed.
+	// chosenSource is the store's name for the register that --source or the checkout chose. It is empty if neither
+	// chose a register.
+	chosenSource string
+	// shortNames caches the result of ShortNames, and is nil until the first call.
 	shortNames map[string]string
 	// canOnlyRead means that nobody can sync with this configuration.
 	canOnlyRead bool
-	// distance is that of the checkout's register.
-	distance git.Distance
+	// checkoutDistance says how far the indexed commit of the checkout's register is from the checkout's tip.
+	checkoutDistance git.Distance
 }
 
-// Read calls use with one snapshot. Holding nothing between reads is what lets a server recover by itself.
+// Read opens a snapshot of the store, calls use with it, and closes it. Nothing stays open between reads, so a server
+// recovers by itself from a failure of the store.
 func (ix Index) Read(ctx context.Context, use func(*Snapshot) error) error {
 	if ix.ObeysOff && config.IndexIsOff() {
 		return fault.Off.Errorf("LANES_INDEX=off; unset it to read the index")
@@ -96,10 +101,10 @@ func (ix Index) Read(ctx context.Context, use func(*Snapshot) error) error {
 	if err != nil {
 		return err
 	}
-	tip := ix.landedTip(ctx)
+	tip := ix.startReadingTip(ctx)
 	return store.Read(ctx, cfg, func(opened *store.Snapshot) error {
 		snapshot := &Snapshot{Snapshot: opened, index: ix, canOnlyRead: cfg.CanOnlyRead()}
-		if err := snapshot.survey(ctx, tip); err != nil {
+		if err := snapshot.inspectRegisters(ctx, tip); err != nil {
 			return err
 		}
 		return use(snapshot)
@@ -113,61 +118,65 @@ func (s *Snapshot) errNoRegister() error {
 	return fault.Wiped.Errorf("the index holds no register; run `lanes-index sync` in a checkout of one")
 }
 
-// SourceName is that of the register that is meant, or is empty if none was named.
-func (s *Snapshot) SourceName() string { return s.meant }
+// SourceName returns the store's name for the register that --source or the checkout chose, or "" if neither chose one.
+func (s *Snapshot) SourceName() string { return s.chosenSource }
 
-// WantsTeamView reports whether the reader is to get the team's view.
-func (s *Snapshot) WantsTeamView() bool { return s.index.All || s.meant == "" && s.Size() > 1 }
+// WantsTeamView reports whether the reader gets the team's view: either all registers were asked for, or none was
+// chosen and the store has several.
+func (s *Snapshot) WantsTeamView() bool { return s.index.All || s.chosenSource == "" && s.Size() > 1 }
 
-// findMeant gives the register that was named the name that it has in the store.
-func (s *Snapshot) findMeant() error {
+// resolveChosenSource sets chosenSource to the store's name for the chosen register. It fails if the typed name fits
+// several registers.
+func (s *Snapshot) resolveChosenSource() error {
 	stored := s.Names()
 	switch fitting := workspace.NamedBy(s.index.Source, stored); {
 	case s.index.Checkout != nil && !slices.Contains(stored, s.index.Source):
-		s.meant = workspace.StoredName(s.index.Checkout.Source, stored)
+		s.chosenSource = workspace.StoredName(s.index.Checkout.Source, stored)
 	case s.index.Source == "" || len(fitting) == 0:
-		s.meant = s.index.Source
+		s.chosenSource = s.index.Source
 	default:
-		// A register that has moved may be there under its old name too.
+		// A register that has moved may also be stored under its old name, which must not count as a second match.
 		if current := lists.Distinct(fitting, s.Successors.Of); len(fitting) > 1 {
 			fitting = current
 		}
-		if s.meant = fitting[0]; len(fitting) > 1 {
+		if s.chosenSource = fitting[0]; len(fitting) > 1 {
 			return workspace.ErrSeveral(s.index.Source, fitting)
 		}
 	}
 	return nil
 }
 
-// ErrAbsent is wrapped by the error for a register that the store lacks, though it has others.
+// ErrAbsent is wrapped by the error that says the store lacks the chosen register, when the store has other registers
+// or the configuration can only read.
 var ErrAbsent = errors.New("the index has no register")
 
-// MemberProvenance returns the provenance of the register that was named, or else of the only one.
+// MemberProvenance returns the provenance of the chosen register or, if none was chosen, of the store's only register.
 func (s *Snapshot) MemberProvenance() (store.Provenance, error) {
 	registers := s.Registers()
-	if s.meant == "" && len(registers) == 1 {
+	if s.chosenSource == "" && len(registers) == 1 {
 		return registers[0], nil
 	}
-	named, absent := s.Find(s.meant)
-	next := "run `lanes-index sync` in its checkout"
+	named, findErr := s.Find(s.chosenSource)
+	advice := "run `lanes-index sync` in its checkout"
 	if s.canOnlyRead {
-		next = "ask whoever hosts the index to add it"
+		advice = "ask whoever hosts the index to add it"
 	}
 	switch {
-	case absent == nil:
+	case findErr == nil:
 		return named, nil
-	case s.meant == "":
+	case s.chosenSource == "":
 		return named, s.errNoRegister()
-	case s.Checks.Of(s.meant).Source != "":
-		return named, fault.Wiped.Errorf("%s has not been indexed yet: %s", s.meant, WhyOutOfTouch(s.Checks.Of(s.meant)))
+	case s.Checks.Of(s.chosenSource).Source != "":
+		return named, fault.Wiped.Errorf("%s has not been indexed yet: %s", s.chosenSource, WhyOutOfTouch(s.Checks.Of(s.chosenSource)))
 	case len(registers) == 0 && !s.canOnlyRead:
-		return named, absent
+		return named, findErr
 	}
-	present := cmp.Or(reads.FirstFew(s.registerNames(), 10), "none")
-	return named, fault.Wiped.Errorf("%w called %s, and has %s; %s", ErrAbsent, strings.TrimPrefix(s.meant, record.RegisterSource), present, next)
+	storedNames := cmp.Or(reads.FirstFew(s.registerNames(), 10), "none")
+	return named, fault.Wiped.Errorf("%w called %s, and has %s; %s", ErrAbsent, strings.TrimPrefix(s.chosenSource, record.RegisterSource), storedNames, advice)
 }
 
-// Caveats says why the tables may hold less than a person who queries them expects, or more.
+// Caveats returns warnings for a person who queries the tables directly. Each says why the tables may hold fewer or
+// more rows than that person expects.
 func (s *Snapshot) Caveats() []string {
 	if len(s.Sources) == 0 {
 		return []string{"the store has never been synced, so its tables are empty; run `lanes-index sync`"}

@@ -16,24 +16,26 @@ import (
 	"lanes-index/internal/workspace"
 )
 
-// Indexed is a view of the index, and where its rows came from.
+// Indexed is a view of the index, together with the Origin that says where its rows came from.
 type Indexed struct {
 	*reads.View
 	Origin Origin
 }
 
-// OpenView opens what the reader is to see: the team's view, or else a member's. That of a store's only register is the register alone.
+// OpenView opens the team's view if the reader wants it, and otherwise the chosen member's view. If the store has only
+// one register, the member's view is that register alone.
 func (s *Snapshot) OpenView(ctx context.Context, settings reads.Settings) (*Indexed, error) {
 	switch {
 	case s.WantsTeamView():
 		return s.Team(ctx, settings)
 	case s.Size() > 1:
-		return s.member(ctx, settings)
+		return s.openMemberView(ctx, settings)
 	}
 	return s.OwnLines(ctx, settings)
 }
 
-// OwnLines is Named for a read that shows a member nothing of the other registers, and so reads none of their rows.
+// OwnLines is like OpenView, for a read that shows a member nothing of the other registers. It opens the member's
+// register alone, so the other registers' rows are never loaded.
 func (s *Snapshot) OwnLines(ctx context.Context, settings reads.Settings) (*Indexed, error) {
 	if s.WantsTeamView() {
 		return s.Team(ctx, settings)
@@ -45,14 +47,14 @@ func (s *Snapshot) OwnLines(ctx context.Context, settings reads.Settings) (*Inde
 	view, err := s.OpenAlone(ctx, provenance, settings)
 	view.LeftOut = lists.Where(s.LeftOut(), func(left reads.LeftOut) bool { return left.Source == provenance.Source })
 	origin.LeftOut = view.LeftOut
-	// A dashboard has no sources to fall back on, so it keeps to the stored aliases.
+	// A dashboard cannot fall back on the sources if the aliases differ, so it keeps to the stored aliases.
 	if err == nil && s.index.Checkout != nil && !s.index.Served {
-		err = s.useAliases(ctx, view, s.index.Checkout.AliasFiles(helper.Find()))
+		err = s.useCheckoutAliases(ctx, view, s.index.Checkout.AliasFiles(helper.Find()))
 	}
 	return &Indexed{view, origin}, err
 }
 
-// answeringMember fails unless the register that is meant can answer.
+// answeringMember returns the provenance and origin of the chosen register. It fails if that register cannot answer.
 func (s *Snapshot) answeringMember() (store.Provenance, Origin, error) {
 	provenance, err := s.MemberProvenance()
 	if err != nil {
@@ -62,29 +64,30 @@ func (s *Snapshot) answeringMember() (store.Provenance, Origin, error) {
 	if s.Successors[provenance.Source] != "" {
 		origin.Notes = []string{provenance.Source + " is " + s.Supersession(provenance.Source)}
 	}
-	origin.Notes = append(origin.Notes, s.doubtOwn(provenance)...)
+	origin.Notes = append(origin.Notes, s.workspaceLagNotes(provenance)...)
 	return provenance, origin, s.Check(provenance)
 }
 
-// doubtOwn tells a workspace that is not level with the index that its host will not make it so, since its own register is never out of touch.
-func (s *Snapshot) doubtOwn(p store.Provenance) []string {
+// workspaceLagNotes returns a warning if the index may be behind the workspace and the host's check of that register is
+// overdue. The workspace's register is never reported as out of touch, so nothing else would warn the reader.
+func (s *Snapshot) workspaceLagNotes(p store.Provenance) []string {
 	if check, lag := s.Checks.Of(p.Source), s.Lag(p); s.checkoutOf(p) != nil && check.Overdue && (lag == nil || *lag > 0) {
 		return []string{"the index may lack this workspace's own lines, since " + WhyOutOfTouch(check) + "; a read without --index has those of the checkout"}
 	}
 	return nil
 }
 
-// member opens the team's view for one of its registers.
-func (s *Snapshot) member(ctx context.Context, settings reads.Settings) (*Indexed, error) {
+// openMemberView opens all the registers that can answer, as seen from the chosen register.
+func (s *Snapshot) openMemberView(ctx context.Context, settings reads.Settings) (*Indexed, error) {
 	provenance, origin, err := s.answeringMember()
 	if err != nil {
 		return nil, err
 	}
-	whole, err := s.Team(ctx, settings)
+	teamView, err := s.Team(ctx, settings)
 	if err != nil {
 		return nil, err
 	}
-	view := whole.View
+	view := teamView.View
 	view.Member, view.Commit = view.Registers.Of(provenance.Source), provenance.Commit
 	team.SeenBy(view.Member, view.Registers)
 	for _, r := range view.Registers {
@@ -94,49 +97,53 @@ func (s *Snapshot) member(ctx context.Context, settings reads.Settings) (*Indexe
 	return &Indexed{view, origin}, nil
 }
 
-// markLocal finds the register to which the reader's toolkit writes. It is nil if there is none, or if the readers are on other machines.
-func (s *Snapshot) markLocal(ctx context.Context, registers ident.Registers) *ident.Register {
+// markLocalRegister sets Local on the register to which the reader's toolkit writes, and returns that register. It
+// returns nil if there is none, or if a store of several registers is served to readers on other machines.
+func (s *Snapshot) markLocalRegister(ctx context.Context, registers ident.Registers) *ident.Register {
 	if s.index.Served && s.Size() > 1 {
 		return nil
 	}
 	source := workspace.ToolkitRegister(ctx, s.index.Checkout)
 	for _, r := range registers {
-		if r.Local = source != "" && r.Source == s.standingFor(workspace.StoredName(source, s.Names())); r.Local {
+		if r.Local = source != "" && r.Source == s.listedName(workspace.StoredName(source, s.Names())); r.Local {
 			return r
 		}
 	}
 	return nil
 }
 
-// OpenAlone opens any register that can answer, by itself.
+// OpenAlone opens a view of one register by itself. The register need not be the chosen one, but must be able to
+// answer.
 func (s *Snapshot) OpenAlone(ctx context.Context, provenance store.Provenance, settings reads.Settings) (*reads.View, error) {
-	own, err := s.registerOf(ctx, provenance)
-	registers := ident.Registers{own}
-	own.Guarded = s.markLocal(ctx, registers) == nil
+	alone, err := s.loadRegister(ctx, provenance)
+	registers := ident.Registers{alone}
+	alone.Guarded = s.markLocalRegister(ctx, registers) == nil
 	return &reads.View{
-		Settings: settings, Now: time.Now(), Rows: s.Records(own.Source), Registers: registers, Commit: provenance.Commit, AmongOthers: len(s.Registers()) > 1,
+		Settings: settings, Now: time.Now(), Rows: s.Records(alone.Source), Registers: registers, Commit: provenance.Commit, AmongOthers: len(s.Registers()) > 1,
 	}, err
 }
 
-// Only has the lines of one of a view's registers, under the names that they have in that view.
+// Only returns a view of just one of a view's registers. Its lanes and repositories keep the names that they have in
+// the wider view.
 func (s *Snapshot) Only(view *reads.View, only *ident.Register) *reads.View {
-	narrowed := s.join(ident.Registers{only}, view.Settings)
+	narrowed := s.joinedView(ident.Registers{only}, view.Settings)
 	narrowed.LeftOut = lists.Where(view.LeftOut, func(left reads.LeftOut) bool { return left.Source == only.Source })
 	return narrowed
 }
 
-func (s *Snapshot) registerOf(ctx context.Context, provenance store.Provenance) (*ident.Register, error) {
+// loadRegister returns the register that a provenance describes, with its stored repository aliases.
+func (s *Snapshot) loadRegister(ctx context.Context, provenance store.Provenance) (*ident.Register, error) {
 	aliases, err := s.Records(provenance.Source).Repos(ctx)
-	own := ident.Alone(provenance.Source, aliases)
-	own.Mirror, own.Origin = provenance.Mirror, provenance.Origin
-	return own, err
+	loaded := ident.Alone(provenance.Source, aliases)
+	loaded.Mirror, loaded.Origin = provenance.Mirror, provenance.Origin
+	return loaded, err
 }
 
 func (s *Snapshot) originOf(p store.Provenance) Origin {
 	return Origin{Engine: s.Engine, Source: p.Source, Commit: p.Commit, IndexedUTC: p.IndexedUTC, Lag: s.Lag(p), Check: s.Checks.Of(p.Source)}
 }
 
-// ShortNames has each register's, by source.
+// ShortNames returns a map from each register's source to its short name.
 func (s *Snapshot) ShortNames() map[string]string {
 	if s.shortNames == nil {
 		s.shortNames = team.ShortNames(s.registerNames())
@@ -155,46 +162,47 @@ func (s *Snapshot) Team(ctx context.Context, settings reads.Settings) (*Indexed,
 		return nil, err
 	}
 	var home *ident.Register
-	var here register.Repos
+	var checkoutAliases register.Repos
 	var differing []reads.DifferingAlias
-	if at := slices.IndexFunc(registers, func(r *ident.Register) bool { return r.Source == s.standingFor(s.meant) }); at >= 0 && s.index.Checkout != nil {
-		// The workspace's register is seen through its toolkit's aliases, as far as its stored rows allow.
-		home, here = registers[at], workspace.Aliases(s.index.Checkout.AliasFiles(helper.Find()))
-		if differing, err = s.differingAliases(ctx, home, here); err != nil {
+	if at := slices.IndexFunc(registers, func(r *ident.Register) bool { return r.Source == s.listedName(s.chosenSource) }); at >= 0 && s.index.Checkout != nil {
+		// The workspace's register takes the checkout's aliases, provided that they would not change its stored rows.
+		home, checkoutAliases = registers[at], workspace.Aliases(s.index.Checkout.AliasFiles(helper.Find()))
+		if differing, err = s.differingAliases(ctx, home, checkoutAliases); err != nil {
 			return nil, err
 		} else if len(differing) == 0 {
-			home.Own = here
+			home.Own = checkoutAliases
 		}
 	}
-	team.ShareNamesAndAliases(registers, s.ShortNames(), here)
-	s.markLocal(ctx, registers)
-	view := s.join(registers, settings)
+	team.ShareNamesAndAliases(registers, s.ShortNames(), checkoutAliases)
+	s.markLocalRegister(ctx, registers)
+	view := s.joinedView(registers, settings)
 	view.Home, view.Differing = home, differing
-	origin := Origin{Engine: s.Engine, Source: AllSources, Registers: lists.Map(s.answering(), s.originOf), LeftOut: view.LeftOut}
+	origin := Origin{Engine: s.Engine, Source: AllSources, Registers: lists.Map(s.answeringProvenances(), s.originOf), LeftOut: view.LeftOut}
 	for _, source := range slices.Sorted(maps.Keys(s.Successors)) {
 		origin.Notes = append(origin.Notes, source+" is left out: it is "+s.Supersession(source))
 	}
-	if own, absent := s.Find(s.meant); absent == nil {
-		origin.Notes = append(origin.Notes, s.doubtOwn(own)...)
+	if chosen, findErr := s.Find(s.chosenSource); findErr == nil {
+		origin.Notes = append(origin.Notes, s.workspaceLagNotes(chosen)...)
 	} else if s.index.Checkout != nil {
-		origin.Notes = append(origin.Notes, "this workspace's register, "+s.meant+", is not in the index, so this answer lacks its lines")
+		origin.Notes = append(origin.Notes, "this workspace's register, "+s.chosenSource+", is not in the index, so this answer lacks its lines")
 	}
 	return &Indexed{view, origin}, nil
 }
 
-// answeringRegisters fails if there is none.
+// answeringRegisters loads the registers that can answer. It fails if no register can.
 func (s *Snapshot) answeringRegisters(ctx context.Context) (ident.Registers, error) {
-	all, current := s.Registers(), s.answering()
+	all, answering := s.Registers(), s.answeringProvenances()
 	switch {
 	case len(all) == 0:
 		return nil, s.errNoRegister()
-	case len(current) == 0:
+	case len(answering) == 0:
 		return nil, s.Check(all[0])
 	}
-	return team.Each(ctx, s.Together, current, func(p store.Provenance) (*ident.Register, error) { return s.registerOf(ctx, p) })
+	return team.Each(ctx, s.Together, answering, func(p store.Provenance) (*ident.Register, error) { return s.loadRegister(ctx, p) })
 }
 
-func (s *Snapshot) join(registers ident.Registers, settings reads.Settings) *reads.View {
+// joinedView returns one view over the stored rows of all the given registers.
+func (s *Snapshot) joinedView(registers ident.Registers, settings reads.Settings) *reads.View {
 	members := lists.Map(registers, func(r *ident.Register) team.Member { return team.Member{Register: r, Rows: s.Records(r.Source)} })
 	return &reads.View{
 		Settings: settings, Now: time.Now(), Rows: team.Join(members, s.Together), Registers: registers,

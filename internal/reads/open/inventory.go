@@ -14,67 +14,73 @@ import (
 	"lanes-index/internal/store"
 )
 
-// Worktrees answers from this workstation's helper or, if the session says so, from every workstation's indexed inventory.
-// It needs no register, and uses one only to follow a lane's names.
+// Worktrees lists this workstation's worktrees by asking the toolkit or, if the session uses the index, every
+// workstation's worktrees from the indexed inventories. It needs no register, and reads one only to follow a lane's
+// renames.
 func (s Session) Worktrees(ctx context.Context, q reads.Worktrees) (reads.Answer[reads.Worktree], Origin, error) {
-	p := s.withoutWorkspace()
-	if s.Source != "" { // The register that it names may be one that only the store has.
+	rs := s.withoutWorkspace()
+	// Source may name a register that only the store has, which implies --index.
+	if s.Source != "" {
 		resolved, err := s.resolve(ctx)
-		p.Index = s.Index || err == nil && resolved.Index
+		rs.Index = s.Index || err == nil && resolved.Index
 	}
-	inCheckout := func() *rules.Directory {
+	checkoutDirectory := func() *rules.Directory {
 		directory, err := Session{Workspace: s.Workspace}.Directory(ctx)
 		if err != nil {
 			return nil
 		}
 		return &directory
 	}
-	fromIndex := func(ctx context.Context, snapshot *Snapshot) result[reads.Answer[reads.Worktree]] {
-		return snapshot.worktrees(ctx, q, inCheckout)
+	fromIndex := func(ctx context.Context, snapshot *Snapshot) askResult[reads.Answer[reads.Worktree]] {
+		return snapshot.askWorktrees(ctx, q, checkoutDirectory)
 	}
-	r := fallingBack(ctx, p, fromIndex, func() (r result[reads.Answer[reads.Worktree]]) {
+	r := askWithFallback(ctx, rs, fromIndex, func() (r askResult[reads.Answer[reads.Worktree]]) {
 		var rows []record.Worktree
-		rows, r.err = source.Inventory(ctx, p.helper)
+		rows, r.err = source.Inventory(ctx, rs.helper)
 		if r.err == nil {
-			r.value, r.err = q.Among(rows, inCheckout)
+			r.value, r.err = q.Among(rows, checkoutDirectory)
 		}
 		return r
 	})
 	return r.value, r.origin, r.err
 }
 
-// Worktrees answers from a snapshot of the index that is open already.
+// Worktrees lists every workstation's worktrees from the inventories in this snapshot.
 func (s *Snapshot) Worktrees(ctx context.Context, q reads.Worktrees) (reads.Answer[reads.Worktree], Origin, error) {
-	r := s.worktrees(ctx, q, func() *rules.Directory { return nil })
+	r := s.askWorktrees(ctx, q, func() *rules.Directory { return nil })
 	return r.value, r.origin, r.err
 }
 
-func (s *Snapshot) worktrees(ctx context.Context, q reads.Worktrees, otherwise func() *rules.Directory) result[reads.Answer[reads.Worktree]] {
+// askWorktrees answers q from the indexed inventories. It follows a lane's renames through the chosen register, or
+// through fallbackDirectory if that register cannot answer.
+func (s *Snapshot) askWorktrees(ctx context.Context, q reads.Worktrees, fallbackDirectory func() *rules.Directory) askResult[reads.Answer[reads.Worktree]] {
 	inventories, rows, err := s.Inventories(ctx)
 	if err != nil {
-		return result[reads.Answer[reads.Worktree]]{err: err}
+		return askResult[reads.Answer[reads.Worktree]]{err: err}
 	}
 	answer, err := q.Among(rows, func() *rules.Directory {
 		provenance, err := s.MemberProvenance()
 		if err != nil || s.Check(provenance) != nil {
-			return otherwise()
+			return fallbackDirectory()
 		}
 		directory, err := s.Records(provenance.Source).Directory(ctx)
 		if err != nil {
-			return otherwise()
+			return fallbackDirectory()
 		}
 		return &directory
 	})
 	for i, tree := range answer.Items {
 		inventory, _ := s.Find(tree.Inventory)
-		if _, err := s.Find(inventory.Register); err == nil { // or it has been renamed, and the name says nothing
-			answer.Items[i].Register = s.standingFor(inventory.Register)
+		// If the store lacks the inventory's register, that register has been renamed, and its old name says nothing.
+		if _, err := s.Find(inventory.Register); err == nil {
+			answer.Items[i].Register = s.listedName(inventory.Register)
 		}
 	}
-	return result[reads.Answer[reads.Worktree]]{answer, Origin{Engine: s.Engine, Inventories: inventories}, err}
+	return askResult[reads.Answer[reads.Worktree]]{answer, Origin{Engine: s.Engine, Inventories: inventories}, err}
 }
 
-// Inventories returns the inventories whose rows are whole, and all their rows. It fails if there is none.
+// Inventories returns the inventories that have no rows missing, and all their worktrees. It fails with ErrNoInventory
+// if there is no such inventory.
 func (s *Snapshot) Inventories(ctx context.Context) ([]store.Provenance, []record.Worktree, error) {
 	sources := lists.Where(s.Sources, func(p store.Provenance) bool { return p.IsInventory() && !p.RowsMissing })
 	if len(sources) == 0 {
@@ -91,22 +97,24 @@ func (s *Snapshot) Inventories(ctx context.Context) ([]store.Provenance, []recor
 	return sources, trees, nil
 }
 
-// ErrNoInventory tells an index that knows of no worktrees from workstations that have none.
+// ErrNoInventory means that no workstation's worktrees have been indexed, which differs from the workstations having no
+// worktrees.
 var ErrNoInventory = errors.New("the index holds no inventory")
 
-// Trees has all the worktrees that Worktrees would list, and says of which workstations.
+// Trees returns all the worktrees that Worktrees would list, with the names of the workstations that the list covers.
 func (s Session) Trees(ctx context.Context) (*reads.Trees, Origin) {
 	answer, origin, err := s.Worktrees(ctx, reads.Worktrees{})
 	trees := treesOf(answer, origin, err)
-	if err == nil && len(trees.Workstations) == 0 { // a listing with no line does not say whose it is
-		var here string
-		here, trees.Err = helper.Find().Workstation(ctx)
-		trees.Workstations = []string{here}
+	// An empty listing does not name its workstation, so the toolkit is asked for the name.
+	if err == nil && len(trees.Workstations) == 0 {
+		var workstation string
+		workstation, trees.Err = helper.Find().Workstation(ctx)
+		trees.Workstations = []string{workstation}
 	}
 	return trees, origin
 }
 
-// Trees has those of every inventory.
+// Trees returns the worktrees of every inventory in the snapshot, with the names of their workstations.
 func (s *Snapshot) Trees(ctx context.Context) *reads.Trees {
 	return treesOf(s.Worktrees(ctx, reads.Worktrees{}))
 }

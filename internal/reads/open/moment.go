@@ -16,27 +16,27 @@ import (
 	"lanes-index/internal/when"
 )
 
-// moment is the commit that a read of the sources is about, and the time that ages run until.
+// moment is the commit at which the sources are read, and the time that counts as now when ages are worked out.
 type moment struct {
 	commit git.Commit
 	now    time.Time
-	// tip is set if the commit was chosen by its time.
+	// tip is the id of the landed branch's tip if --at chose the commit by a time. Otherwise it is empty.
 	tip string
 }
 
-// moment is the tip and the present, unless --at says otherwise.
-func (p *place) moment(ctx context.Context, objects *git.Objects) (moment, error) {
-	checkout := p.index.Checkout
+// chooseMoment returns the commit and time that --at names, or else the landed branch's tip and the present time.
+func (rs *resolvedSession) chooseMoment(ctx context.Context, objects *git.Objects) (moment, error) {
+	checkout := rs.index.Checkout
 	tip, err := objects.Tip(checkout.Branch)
-	if err != nil || p.At == "" {
+	if err != nil || rs.At == "" {
 		return moment{commit: tip, now: time.Now()}, err
 	}
-	asOf, isTime := when.Parse(p.At, time.Now(), nil)
+	asOf, isTime := when.Parse(rs.At, time.Now(), nil)
 	var id string
 	if isTime {
 		id, err = commitAsOf(ctx, checkout.Repo(), tip, asOf)
 	} else {
-		id, err = p.landedCommit(ctx, tip)
+		id, err = rs.landedCommit(ctx, tip)
 	}
 	if err != nil {
 		return moment{}, err
@@ -48,8 +48,9 @@ func (p *place) moment(ctx context.Context, objects *git.Objects) (moment, error
 	return moment{commit, asOf, tip.ID}, err
 }
 
-// doubts warns of the signs that a commit chosen by its time is not what had landed then.
-func (p *place) doubts(ctx context.Context, v *reads.View, at moment) (warnings []string, _ error) {
+// momentWarnings returns a warning for each sign that a commit which --at chose by a time is not what had landed at
+// that time. The signs are a line stamped much later, and a later merge.
+func (rs *resolvedSession) momentWarnings(ctx context.Context, v *reads.View, at moment) (warnings []string, _ error) {
 	if at.tip == "" {
 		return nil, nil
 	}
@@ -63,58 +64,62 @@ func (p *place) doubts(ctx context.Context, v *reads.View, at moment) (warnings 
 		warnings = append(warnings, fmt.Sprintf("warning: %s:%d is stamped %s, over an hour after the time asked for, so a clock was wrong and this may be a later state%s",
 			event.File, event.Ordinal, register.Stamp(time.Unix(event.SortEpoch, 0)), advice))
 	}
-	merge, err := p.index.Checkout.Repo().FirstMerge(ctx, at.commit.ID, at.tip)
+	merge, err := rs.index.Checkout.Repo().FirstMerge(ctx, at.commit.ID, at.tip)
 	if merge != "" {
 		warnings = append(warnings, fmt.Sprintf("warning: the merge %s came later, and lines on its other side may have landed by then%s", record.ShortSHA(merge), advice))
 	}
 	return warnings, err
 }
 
-// beyondShallow is the error of a shallow clone that lacks what was asked for, and nil in any other.
-func beyondShallow(ctx context.Context, repo git.Repo, what string) error {
+// errIfShallow returns an error that says a shallow clone does not reach back to the wanted commit or time. It returns
+// nil if the clone is not shallow.
+func errIfShallow(ctx context.Context, repo git.Repo, wanted string) error {
 	shallow, err := repo.IsShallow(ctx)
 	if shallow {
-		return fault.Unread.Errorf("the shallow clone %s does not reach back to %s; run `git fetch --unshallow` there", string(repo), what)
+		return fault.Unread.Errorf("the shallow clone %s does not reach back to %s; run `git fetch --unshallow` there", string(repo), wanted)
 	}
 	return err
 }
 
-// resolveCommit is empty for a name that is no commit here. A shallow clone cannot say that of an id or an ancestor.
+// resolveCommit returns the id of the named commit, or "" if the clone has no such commit. In a shallow clone, an
+// unknown name that looks like an id or an ancestor is an error, since the commit may only be too old for the clone.
 func resolveCommit(ctx context.Context, repo git.Repo, name string) (string, error) {
 	id, err := repo.Resolve(ctx, name)
 	mayBeOlder := strings.ContainsAny(name, "~^") || len(name) >= 4 && strings.Trim(register.Fold(name), "0123456789abcdef") == ""
 	if id == "" && err == nil && mayBeOlder {
-		err = beyondShallow(ctx, repo, name)
+		err = errIfShallow(ctx, repo, name)
 	}
 	return id, err
 }
 
+// commitAsOf returns the id of the latest commit, from tip back along first parents, that is not later than asOf.
 func commitAsOf(ctx context.Context, repo git.Repo, tip git.Commit, asOf time.Time) (string, error) {
 	id, err := repo.AsOf(ctx, tip.ID, asOf)
 	if id != "" || err != nil {
 		return id, err
 	}
-	if err := beyondShallow(ctx, repo, register.Stamp(asOf)); err != nil {
+	if err := errIfShallow(ctx, repo, register.Stamp(asOf)); err != nil {
 		return "", err
 	}
 	return "", fault.NotFound.Errorf("%s is before the register's first commit", register.Stamp(asOf))
 }
 
-func (p *place) landedCommit(ctx context.Context, tip git.Commit) (string, error) {
-	checkout := p.index.Checkout
-	id, err := resolveCommit(ctx, checkout.Repo(), p.At)
+// landedCommit returns the id of the commit that --at names. It fails unless that commit is tip or an ancestor of tip.
+func (rs *resolvedSession) landedCommit(ctx context.Context, tip git.Commit) (string, error) {
+	checkout := rs.index.Checkout
+	id, err := resolveCommit(ctx, checkout.Repo(), rs.At)
 	if err != nil {
 		return "", err
 	}
 	if id == "" {
-		return "", fault.BadInput.Errorf("--at %s is no commit that this clone has, and %s", p.At, when.Complaint(p.At))
+		return "", fault.BadInput.Errorf("--at %s is no commit that this clone has, and %s", rs.At, when.Complaint(rs.At))
 	}
 	ancestry, err := checkout.Repo().AncestryOf(ctx, tip.ID, id)
 	if ancestry == git.Unprovable {
-		return id, beyondShallow(ctx, checkout.Repo(), p.At)
+		return id, errIfShallow(ctx, checkout.Repo(), rs.At)
 	}
 	if err == nil && ancestry != git.Descends {
-		err = fault.BadInput.Errorf("--at %s is a commit that has not landed on origin/%s; give one that has, or %s", p.At, checkout.Branch, when.Forms)
+		err = fault.BadInput.Errorf("--at %s is a commit that has not landed on origin/%s; give one that has, or %s", rs.At, checkout.Branch, when.Forms)
 	}
 	return id, err
 }

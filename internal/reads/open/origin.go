@@ -21,45 +21,51 @@ type Origin struct {
 	Engine         string
 	Source, Commit string
 	IndexedUTC     string
-	Lag            *int // nil if that is not known
-	// Check is that of the register, if a host follows it. It is no part of what a page depends on, since it changes with every round.
+	// Lag counts the landed commits that the index lacks. It is nil if the count is not known.
+	Lag *int
+	// Check is the host's latest check of the register, if a host follows it. It is left out of the JSON that makes up
+	// a page's version, or every round of checks would rebuild every page.
 	Check store.Check `json:"-"`
-	// IsMembers marks a member's view, which saw the other registers too.
+	// IsMembers marks an answer from a member's view, for which the other registers were read too.
 	IsMembers bool
-	// Notes follow the line: which registers are superseded, or why the commit may be the wrong one.
+	// Notes are printed after the origin's line. They say, for example, which registers are superseded, or why the
+	// commit may be the wrong one.
 	Notes []string
-	// Inventories are the sources of an answer about worktrees.
+	// Inventories holds the indexed inventories from which an answer about worktrees came.
 	Inventories []store.Provenance
-	// Registers are those of an answer for all of them, and LeftOut those that could not answer.
+	// Registers holds the origin of each register that answered in the team's view. LeftOut holds the registers that
+	// could not answer or are out of touch.
 	Registers []Origin
 	LeftOut   []reads.LeftOut
-	// Fallback is why the index did not answer, though it was asked.
+	// Fallback is the reason why the index was asked and did not answer. It is nil if the read did not fall back.
 	Fallback error
 	// AsOf is the time of the commit that --at chose.
 	AsOf time.Time
 }
 
-// Lines tell a person. There is at most one, unless the reader wants one more for each register of several.
-func (o Origin) Lines(ofEach bool) (lines []string) {
-	if line := o.line(); line != "" {
+// Lines returns the text that tells a person where the answer came from. That is at most one line, and with perRegister
+// one more line for each register of the team's view.
+func (o Origin) Lines(perRegister bool) (lines []string) {
+	if line := o.summaryLine(); line != "" {
 		lines = []string{line}
 	}
-	for i := 0; ofEach && i < len(o.Registers); i++ {
+	for i := 0; perRegister && i < len(o.Registers); i++ {
 		each := o.Registers[i]
-		lines = append(lines, fmt.Sprintf("%s; %s indexed %s", each.line(), each.Source, each.IndexedUTC))
+		lines = append(lines, fmt.Sprintf("%s; %s indexed %s", each.summaryLine(), each.Source, each.IndexedUTC))
 	}
 	return lines
 }
 
-// FreshUTC is the latest time at which its register is known to have had no more than the index has.
+// FreshUTC returns the latest time at which the index is known to have been up to date with the register.
 func (o Origin) FreshUTC() string { return max(o.IndexedUTC, o.Check.CheckedUTC) }
 
-// Unfollowed counts the registers whose lag nothing tells: no host follows them, and there is no checkout of them here.
+// Unfollowed counts the registers whose lag is unknown, because no host follows them and they have no checkout here.
 func (o Origin) Unfollowed() int {
 	return len(lists.Where(o.Registers, func(each Origin) bool { return each.Lag == nil && each.Check.Source == "" }))
 }
 
-// teamLine counts the registers that answered, and says how fresh they are known to be.
+// teamLine returns the origin's line for the team's view: how many registers answered, and how fresh they are known to
+// be.
 func (o Origin) teamLine() string {
 	parts := []string{fmt.Sprintf("read: index (%s) of %d register(s), all indexed or checked since %s", o.Engine, len(o.Registers), slices.Min(lists.Map(o.Registers, Origin.FreshUTC)))}
 	for _, each := range lists.Where(o.Registers, func(each Origin) bool { return each.Lag != nil }) {
@@ -71,18 +77,19 @@ func (o Origin) teamLine() string {
 	return strings.Join(parts, "; ")
 }
 
-// LeftOutNote names the first few registers that are left out or out of touch, with why, and counts the rest. It is empty if none is.
+// LeftOutNote returns a note that names the first few registers that are left out or out of touch, gives the reasons,
+// and counts the rest. It returns "" if there is no such register.
 func (o Origin) LeftOutNote() string {
-	const most = 3
-	parts := lists.Map(lists.First(o.LeftOut, most), reads.LeftOut.String)
-	if len(o.LeftOut) > most {
-		parts = append(parts, fmt.Sprintf("The same goes for %d more; see `lanes-index status`", len(o.LeftOut)-most))
+	const mostNamed = 3
+	parts := lists.Map(lists.First(o.LeftOut, mostNamed), reads.LeftOut.String)
+	if len(o.LeftOut) > mostNamed {
+		parts = append(parts, fmt.Sprintf("The same goes for %d more; see `lanes-index status`", len(o.LeftOut)-mostNamed))
 	}
 	return strings.Join(parts, ". ")
 }
 
-// line is the one line that tells a person, or is empty for a plain read of the sources.
-func (o Origin) line() string {
+// summaryLine returns the line that says where the answer came from, or "" for a plain read of the sources.
+func (o Origin) summaryLine() string {
 	commit := "register@" + record.ShortSHA(o.Commit)
 	switch {
 	case o.Fallback != nil:

@@ -1,5 +1,6 @@
-// Package open chooses and opens the view that a read gets: the index if that was asked for and can answer, and otherwise
-// the sources; one register, or all of a store's. Nothing else makes that choice. It also words the lines that say which it was.
+// Package open chooses and opens the view that a read gets. The view is of the index if the index was asked for and can
+// answer, and otherwise of the sources. It covers one register, or all the registers in a store. No other package makes
+// that choice. This package also words the lines that tell the reader where an answer came from.
 package open
 
 import (
@@ -21,129 +22,137 @@ import (
 	"lanes-index/internal/workspace"
 )
 
-// Session is where one command line says to look.
+// Session holds the flags with which one command line says where to read.
 type Session struct {
-	Workspace string // the value of --workspace
-	// Index must come from a typed flag and from nothing else. The store is opened only for it, or for a Source that only the store has.
+	Workspace string // Workspace is the value of --workspace.
+	// Index asks for an answer from the index, and must come only from a typed --index. The store is opened only if
+	// Index is set, or if Source names a register that only the store has.
 	Index  bool
 	Source string
 	At     string
 	// OwnLines marks a read that shows a member nothing of the other registers.
 	OwnLines bool
-	// NoWorkspace marks a reader that speaks for no checkout, whatever lies around it.
+	// NoWorkspace stops the search for a checkout, for a reader that must not depend on where it runs.
 	NoWorkspace bool
 }
 
-// place is a session, resolved.
-type place struct {
+// resolvedSession is a Session together with what was found for it: the settings, the index, the checkout and the
+// toolkit.
+type resolvedSession struct {
 	Session
 	settings reads.Settings
 	index    Index
 	helper   helper.Helper
-	// noCheckout is why the sources cannot answer, if index.Checkout is nil.
-	noCheckout error
-	// seen is what the index said of the checkout's register when it could last be opened.
-	seen atomic.Pointer[standing]
+	// errNoCheckout says why the sources cannot answer when index.Checkout is nil.
+	errNoCheckout error
+	// lastMembership is what the index said of the checkout's register the last time that the index could be opened. It
+	// is nil until then.
+	lastMembership atomic.Pointer[storeMembership]
 }
 
-func (s Session) withoutWorkspace() *place {
-	return &place{Session: s, helper: helper.Find(), index: Index{Config: config.Locate(), ObeysOff: true}}
+// withoutWorkspace locates the configuration and the toolkit for the session, and looks for no checkout.
+func (s Session) withoutWorkspace() *resolvedSession {
+	return &resolvedSession{Session: s, helper: helper.Find(), index: Index{Config: config.Locate(), ObeysOff: true}}
 }
 
-func (s Session) resolve(ctx context.Context) (*place, error) {
+// resolve checks the session's flags, and finds its settings and its checkout. It turns Index on if only the store can
+// answer.
+func (s Session) resolve(ctx context.Context) (*resolvedSession, error) {
 	if s.Index && s.At != "" {
 		return nil, fault.BadInput.Errorf("--at cannot go with --index: the index has only the present, and git is the history")
 	}
-	p := s.withoutWorkspace()
+	resolved := s.withoutWorkspace()
 	var err error
-	p.index, err = p.index.WithSource(s.Source)
+	resolved.index, err = resolved.index.WithSource(s.Source)
 	if err != nil {
 		return nil, err
 	}
-	p.settings, err = reads.NewSettings()
+	resolved.settings, err = reads.NewSettings()
 	if err != nil {
 		return nil, err
 	}
 	ws, err := workspace.Workspace{}, workspace.ErrNone
 	if !s.NoWorkspace {
-		ws, err = workspace.Find(ctx, s.Workspace, p.helper)
+		ws, err = workspace.Find(ctx, s.Workspace, resolved.helper)
 	}
 	switch {
 	case err != nil && (s.Workspace != "" || fault.KindOf(err) == fault.Refused):
 		return nil, err
 	case err != nil:
-		p.noCheckout = err
+		resolved.errNoCheckout = err
 	default:
-		p.index = p.index.WithCheckout(ws)
-		p.noCheckout = fault.Unread.Errorf("the workspace is a checkout of %s, and not of %s; name that register's checkout with --workspace", ws.Source, p.index.Source)
+		resolved.index = resolved.index.WithCheckout(ws)
+		resolved.errNoCheckout = fault.Unread.Errorf("the workspace is a checkout of %s, and not of %s; name that register's checkout with --workspace", ws.Source, resolved.index.Source)
 	}
-	if p.isOnlyInStore() {
-		if p.Index = true; s.At != "" {
-			return nil, fault.BadInput.Errorf("--at reads the workspace's history, so it cannot go with --source %s; name that register's checkout with --workspace", cmp.Or(p.index.Source, AllSources))
+	if resolved.isOnlyInStore() {
+		if resolved.Index = true; s.At != "" {
+			return nil, fault.BadInput.Errorf("--at reads the workspace's history, so it cannot go with --source %s; name that register's checkout with --workspace", cmp.Or(resolved.index.Source, AllSources))
 		}
 	}
-	return p, nil
+	return resolved, nil
 }
 
-// isOnlyInStore reports whether it asks for all the registers, or for one of which there is no checkout here.
-func (p *place) isOnlyInStore() bool {
-	return p.index.All || p.index.Source != "" && p.index.Checkout == nil
+// isOnlyInStore reports whether the session asks for all the registers, or for a register that has no checkout here.
+func (rs *resolvedSession) isOnlyInStore() bool {
+	return rs.index.All || rs.index.Source != "" && rs.index.Checkout == nil
 }
 
-// Use is what a read does with a view.
+// Use is a function that computes a read's answer from a view.
 type Use[T any] = func(context.Context, *reads.View) (T, error)
 
-// result is what a read gave. It has its origin even when it failed.
-type result[T any] struct {
+// askResult holds the value, the origin and the error of one read. The origin may be set even if the read failed.
+type askResult[T any] struct {
 	value  T
 	origin Origin
 	err    error
 }
 
-// Ask uses a view of the index if the session says so and that can answer, and otherwise one of the sources.
-// It returns the origin even when there is an error.
+// Ask calls use with a view of the index, if the session asks for the index and the index can answer. Otherwise it
+// calls use with a view of the sources. It returns the origin even when there is an error.
 func Ask[T any](ctx context.Context, s Session, use Use[T]) (T, Origin, error) {
-	var r result[T]
-	p, err := s.resolve(ctx)
+	var r askResult[T]
+	resolved, err := s.resolve(ctx)
 	if r.err = err; err == nil {
-		r = askAt(ctx, p, use)
+		r = askResolved(ctx, resolved, use)
 	}
 	return r.value, r.origin, r.err
 }
 
-func askAt[T any](ctx context.Context, p *place, use Use[T]) result[T] {
-	fromIndex := func(ctx context.Context, snapshot *Snapshot) (r result[T]) {
-		view, err := p.indexed(ctx, snapshot)
+// askResolved does the work of Ask for a session that is already resolved.
+func askResolved[T any](ctx context.Context, rs *resolvedSession, use Use[T]) askResult[T] {
+	fromIndex := func(ctx context.Context, snapshot *Snapshot) (r askResult[T]) {
+		view, err := rs.openIndexView(ctx, snapshot)
 		if err != nil {
-			return result[T]{err: err}
+			return askResult[T]{err: err}
 		}
 		r.value, r.origin, r.err = AskIndexed(ctx, view, use)
 		return r
 	}
-	if !p.isOnlyInStore() {
-		return fallingBack(ctx, p, fromIndex, func() result[T] { return askSources(ctx, p, use) })
+	if !rs.isOnlyInStore() {
+		return askWithFallback(ctx, rs, fromIndex, func() askResult[T] { return askSources(ctx, rs, use) })
 	}
-	// There are no sources to fall back on, so the failure of the index is the read's.
-	r := askInTime(ctx, p.index, deadline.Or(patience), fromIndex)
-	if r.err != nil && !reads.IsAnswer(r.err) && !errors.Is(r.err, ErrAbsent) && !errors.Is(r.err, errMayBeMeant) {
-		r.err = fault.Unread.Errorf("the index cannot answer (%s), and only it has %s", fault.WithKindPrefix(r.err).Error(), cmp.Or(p.index.Source, "all the registers"))
+	// There are no sources to fall back on, so the read fails if the index fails.
+	r := askIndexWithin(ctx, rs.index, deadline.Or(deadlineWithoutFallback), fromIndex)
+	if r.err != nil && !reads.IsAnswer(r.err) && !errors.Is(r.err, ErrAbsent) && !errors.Is(r.err, errMayBeInLeftOut) {
+		r.err = fault.Unread.Errorf("the index cannot answer (%s), and only it has %s", fault.WithKindPrefix(r.err).Error(), cmp.Or(rs.index.Source, "all the registers"))
 	}
 	return r
 }
 
-var errMayBeMeant = errors.New("may be what was meant")
+// errMayBeInLeftOut is wrapped by the error for a name that was not found, but may be in a register that is left out.
+var errMayBeInLeftOut = errors.New("may be what was meant")
 
-// AskIndexed uses a view of the index that is open already. A name that it lacks is not called unknown while a register is left out,
-// unless that could only be the name of one of the member's lanes.
+// AskIndexed calls use with a view of the index that is already open. While a register is left out, a name that the
+// view lacks is not reported as unknown, unless the name could only be that of one of the member's lanes.
 func AskIndexed[T any](ctx context.Context, view *Indexed, use Use[T]) (T, Origin, error) {
 	value, err := use(ctx, view.View)
 	if fault.KindOf(err) == fault.NotFound && view.MayBeLeftOut(err) {
-		err = fault.Wiped.Errorf("%s %w, and is %s; as far as is known: %s", view.LeftOut[0].Source, errMayBeMeant, view.LeftOut[0].Standing(), err.Error())
+		err = fault.Wiped.Errorf("%s %w, and is %s; as far as is known: %s", view.LeftOut[0].Source, errMayBeInLeftOut, view.LeftOut[0].Standing(), err.Error())
 	}
 	return value, view.Origin, err
 }
 
-// Directory knows the lanes of the session's register by name.
+// Directory returns the directory of lane names for the session's register.
 func (s Session) Directory(ctx context.Context) (rules.Directory, error) {
 	s.OwnLines = true
 	directory, _, err := Ask(ctx, s, func(ctx context.Context, v *reads.View) (rules.Directory, error) {
@@ -153,55 +162,62 @@ func (s Session) Directory(ctx context.Context) (rules.Directory, error) {
 	return directory, err
 }
 
-func (p *place) indexed(ctx context.Context, snapshot *Snapshot) (view *Indexed, err error) {
-	own := snapshot.SourceName()
+// openIndexView opens the view of a snapshot that the session asks for, and records the register's membership in the
+// store for a later fallback.
+func (rs *resolvedSession) openIndexView(ctx context.Context, snapshot *Snapshot) (view *Indexed, err error) {
+	chosen := snapshot.SourceName()
 	registers := append(snapshot.registerNames(), lists.Map(snapshot.Unindexed(), func(check store.Check) string { return check.Source })...)
-	p.seen.Store(&standing{own, slices.ContainsFunc(registers, func(source string) bool { return source != own })})
-	if p.OwnLines {
-		view, err = snapshot.OwnLines(ctx, p.settings)
+	rs.lastMembership.Store(&storeMembership{chosen, slices.ContainsFunc(registers, func(source string) bool { return source != chosen })})
+	if rs.OwnLines {
+		view, err = snapshot.OwnLines(ctx, rs.settings)
 	} else {
-		view, err = snapshot.OpenView(ctx, p.settings)
+		view, err = snapshot.OpenView(ctx, rs.settings)
 	}
 	if err == nil {
-		view.Checkout = p.index.Checkout
+		view.Checkout = rs.index.Checkout
 	}
 	return view, err
 }
 
 const (
-	// indexDeadline leaves the sources time to answer within five seconds.
+	// indexDeadline limits a read of the index, so that the sources still have time to answer within five seconds.
 	indexDeadline = 3500 * time.Millisecond
-	// patience is for a read that has no sources to fall back on.
-	patience = 30 * time.Second
+	// deadlineWithoutFallback limits a read of the index that has no sources to fall back on.
+	deadlineWithoutFallback = 30 * time.Second
 )
 
-func fallingBack[T any](ctx context.Context, p *place, fromIndex func(context.Context, *Snapshot) result[T], fromSources func() result[T]) result[T] {
-	if !p.Index {
+// askWithFallback calls fromIndex if the session uses the index. It calls fromSources if the session does not, or if
+// the index fails for a reason other than a mistake in the question.
+func askWithFallback[T any](ctx context.Context, rs *resolvedSession, fromIndex func(context.Context, *Snapshot) askResult[T], fromSources func() askResult[T]) askResult[T] {
+	if !rs.Index {
 		return fromSources()
 	}
 	limit := min(deadline.Or(indexDeadline), indexDeadline)
-	if p.noCheckout != nil && p.index.Checkout == nil { // The worktrees have no checkout, and still have a helper to fall back on.
-		limit = deadline.Or(patience)
+	// With no checkout to fall back on, the index gets more time. A read of the worktrees never sets errNoCheckout,
+	// since it can fall back on the toolkit.
+	if rs.errNoCheckout != nil && rs.index.Checkout == nil {
+		limit = deadline.Or(deadlineWithoutFallback)
 	}
-	indexed := askInTime(ctx, p.index, limit, fromIndex)
+	indexed := askIndexWithin(ctx, rs.index, limit, fromIndex)
 	if indexed.err == nil || reads.IsAnswer(indexed.err) {
 		return indexed
 	}
 	r := fromSources()
 	r.origin.Fallback = indexed.err
-	if r.err != nil && errors.Is(r.err, p.noCheckout) {
+	if r.err != nil && errors.Is(r.err, rs.errNoCheckout) {
 		r.err = fault.Unread.Errorf("the index cannot answer (%s), and nor can the sources: %w", fault.WithKindPrefix(indexed.err).Error(), r.err)
 	}
 	return r
 }
 
-func askInTime[T any](ctx context.Context, index Index, limit time.Duration, fromIndex func(context.Context, *Snapshot) result[T]) result[T] {
+// askIndexWithin calls fromIndex with a snapshot of the index, and gives up shortly after the time limit.
+func askIndexWithin[T any](ctx context.Context, index Index, limit time.Duration, fromIndex func(context.Context, *Snapshot) askResult[T]) askResult[T] {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	// On its own goroutine, since a hung mount ignores every deadline.
-	done := make(chan result[T], 1)
+	// The read runs on a separate goroutine, since a hung mount ignores every deadline.
+	done := make(chan askResult[T], 1)
 	go func() {
-		var r result[T]
+		var r askResult[T]
 		err := index.Read(ctx, func(snapshot *Snapshot) error {
 			r = fromIndex(ctx, snapshot)
 			return r.err
@@ -213,6 +229,6 @@ func askInTime[T any](ctx context.Context, index Index, limit time.Duration, fro
 	case r := <-done:
 		return r
 	case <-time.After(limit + 200*time.Millisecond):
-		return result[T]{err: fault.Unreachable.Errorf("%w; see `lanes-index status`", deadline.Passed(limit))}
+		return askResult[T]{err: fault.Unreachable.Errorf("%w; see `lanes-index status`", deadline.Passed(limit))}
 	}
 }

@@ -17,78 +17,84 @@ import (
 	"lanes-index/internal/workspace"
 )
 
-// This file opens the view of a checkout's own files.
+// This file opens a view of the sources, which are the register's files in a checkout.
 
-// standing is a register's name in the store, and whether the store has others.
-type standing struct {
+// storeMembership holds a register's name in the store, and whether the store has other registers.
+type storeMembership struct {
 	source      string
 	amongOthers bool
 }
 
-// standingInStore is what is known of the checkout's register there: from this workstation's last sync, and from the index if that could be opened.
-// A configuration that can only read is that of a team's store. A store that has been emptied does not show that the others have gone.
-func (p *place) standingInStore() standing {
-	journal, seen := statedir.Dir(config.StateDir()).Journal(), record.Value(p.seen.Load())
-	source := workspace.StoredName(cmp.Or(seen.source, p.index.Checkout.Source), journal.Sources())
-	cfg, err := p.index.Config.Load()
-	return standing{source, seen.amongOthers || journal[source].AmongOthers || err == nil && cfg.CanOnlyRead()}
+// membershipInStore returns what is known of the checkout's register in the store, from this workstation's last sync
+// and from the index if it could be opened. A configuration that can only read implies a team's store. Any one sign of
+// other registers is enough, since an emptied store does not prove that they have gone.
+func (rs *resolvedSession) membershipInStore() storeMembership {
+	journal, seen := statedir.Dir(config.StateDir()).Journal(), record.Value(rs.lastMembership.Load())
+	source := workspace.StoredName(cmp.Or(seen.source, rs.index.Checkout.Source), journal.Sources())
+	cfg, err := rs.index.Config.Load()
+	return storeMembership{source, seen.amongOthers || journal[source].AmongOthers || err == nil && cfg.CanOnlyRead()}
 }
-func askSources[T any](ctx context.Context, p *place, use Use[T]) result[T] {
+
+// askSources calls use with a view of the checkout's files, at the landed branch's tip or where --at says.
+func askSources[T any](ctx context.Context, rs *resolvedSession, use Use[T]) askResult[T] {
 	defer steps.Start("reading the sources")()
-	objects, err := p.objects(ctx)
+	objects, err := rs.openObjects(ctx)
 	if err != nil {
-		return result[T]{err: err}
+		return askResult[T]{err: err}
 	}
 	defer objects.Close()
-	moment, err := p.moment(ctx, objects)
+	moment, err := rs.chooseMoment(ctx, objects)
 	if err != nil {
-		return result[T]{err: err}
+		return askResult[T]{err: err}
 	}
-	view, _, err := p.viewAt(ctx, objects, moment)
+	view, _, err := rs.viewAt(ctx, objects, moment)
 	if err != nil {
-		return result[T]{err: err}
+		return askResult[T]{err: err}
 	}
 	value, err := use(ctx, view)
 	if fault.KindOf(err) == fault.NotFound && view.OthersUnread && !view.IsOwnLane(err) {
 		err = fault.Unread.Errorf("other registers were not read, and may have what was meant; in this one: %s", err.Error())
 	}
-	origin := p.originAt(moment)
-	doubts, doubtErr := p.doubts(ctx, view, moment)
-	origin.Notes = doubts
-	return result[T]{value, origin, cmp.Or(err, doubtErr)}
+	origin := rs.originAt(moment)
+	warnings, warningsErr := rs.momentWarnings(ctx, view, moment)
+	origin.Notes = warnings
+	return askResult[T]{value, origin, cmp.Or(err, warningsErr)}
 }
 
-func (p *place) objects(ctx context.Context) (*git.Objects, error) {
-	if p.index.Checkout == nil {
-		return nil, p.noCheckout
+// openObjects starts a git process that reads the checkout's objects. The caller must close the result.
+func (rs *resolvedSession) openObjects(ctx context.Context) (*git.Objects, error) {
+	if rs.index.Checkout == nil {
+		return nil, rs.errNoCheckout
 	}
-	return p.index.Checkout.Repo().Objects(ctx)
+	return rs.index.Checkout.Repo().Objects(ctx)
 }
 
-func (p *place) viewAt(ctx context.Context, objects *git.Objects, at moment) (*reads.View, *direct.Rows, error) {
-	files := p.index.Checkout.AliasFiles(p.helper)
-	own := ident.Alone(p.index.Checkout.Source, workspace.Aliases(files))
-	own.Local = workspace.ToolkitRegister(ctx, p.index.Checkout) == own.Source
-	if own.Guarded = !own.Local; own.Guarded {
-		own.Origin = p.index.Checkout.Origin(ctx)
+// viewAt returns a view of the checkout's register at a moment, and the loader behind that view.
+func (rs *resolvedSession) viewAt(ctx context.Context, objects *git.Objects, at moment) (*reads.View, *direct.Rows, error) {
+	files := rs.index.Checkout.AliasFiles(rs.helper)
+	viewed := ident.Alone(rs.index.Checkout.Source, workspace.Aliases(files))
+	viewed.Local = workspace.ToolkitRegister(ctx, rs.index.Checkout) == viewed.Source
+	if viewed.Guarded = !viewed.Local; viewed.Guarded {
+		viewed.Origin = rs.index.Checkout.Origin(ctx)
 	}
-	if p.Index && !p.OwnLines { // The sources stand in for the index, so the incidents must have the ids that they have there.
-		stored := p.standingInStore()
-		own.Source, own.AmongUnread = stored.source, stored.amongOthers
+	// The sources stand in for the index here, so the incidents must get the ids that they have in the index.
+	if rs.Index && !rs.OwnLines {
+		stored := rs.membershipInStore()
+		viewed.Source, viewed.AmongUnread = stored.source, stored.amongOthers
 	}
 	tree, err := source.ReadTree(objects, at.commit)
-	own.Mirror = err == nil && tree.HasMirrorMark
-	sources := direct.New(tree, own)
-	view := &reads.View{Settings: p.settings, Now: at.now, Rows: sources, Registers: ident.Registers{own}, Commit: at.commit.ID, AliasFiles: files, OthersUnread: own.AmongUnread}
-	if p.At == "" {
-		view.Checkout = p.index.Checkout
+	viewed.Mirror = err == nil && tree.HasMirrorMark
+	sources := direct.New(tree, viewed)
+	view := &reads.View{Settings: rs.settings, Now: at.now, Rows: sources, Registers: ident.Registers{viewed}, Commit: at.commit.ID, AliasFiles: files, OthersUnread: viewed.AmongUnread}
+	if rs.At == "" {
+		view.Checkout = rs.index.Checkout
 	}
 	return view, sources, err
 }
 
-func (p *place) originAt(at moment) Origin {
-	origin := Origin{Source: p.index.Checkout.Source, Commit: at.commit.ID}
-	if p.At != "" {
+func (rs *resolvedSession) originAt(at moment) Origin {
+	origin := Origin{Source: rs.index.Checkout.Source, Commit: at.commit.ID}
+	if rs.At != "" {
 		origin.AsOf = at.commit.Time
 	}
 	return origin

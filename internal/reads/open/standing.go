@@ -18,10 +18,11 @@ import (
 	"lanes-index/internal/workspace"
 )
 
-// This file decides which of a snapshot's registers count, and which of those can answer.
+// This file decides which of a snapshot's registers count, and which registers can answer.
 
-// landedTip has git start while the store opens. It gives nothing without a checkout that can be read.
-func (ix Index) landedTip(ctx context.Context) <-chan git.Commit {
+// startReadingTip reads the tip of the landed branch in the background, so that git starts while the store opens. The
+// channel closes without a value if there is no checkout, or if git cannot read it.
+func (ix Index) startReadingTip(ctx context.Context) <-chan git.Commit {
 	found := make(chan git.Commit, 1)
 	go func() {
 		defer close(found)
@@ -35,21 +36,23 @@ func (ix Index) landedTip(ctx context.Context) <-chan git.Commit {
 	return found
 }
 
-func (s *Snapshot) survey(ctx context.Context, landed <-chan git.Commit) (err error) {
+// inspectRegisters fills in a new snapshot's journal, successors and chosen register, and measures how far the index is
+// behind the checkout.
+func (s *Snapshot) inspectRegisters(ctx context.Context, landedTip <-chan git.Commit) (err error) {
 	s.Journal = statedir.Dir(config.StateDir()).Journal()
 	s.Successors, err = s.Snapshot.Successors(ctx)
 	if err == nil {
-		err = s.findMeant()
+		err = s.resolveChosenSource()
 	}
-	tip, hasTip := <-landed
-	if own, absent := s.Find(s.SourceName()); hasTip && absent == nil {
-		written, _ := register.StampTime(own.IndexedUTC)
-		s.distance = s.index.Checkout.Repo().DistanceFrom(ctx, tip, own.Commit, written)
+	tip, hasTip := <-landedTip
+	if chosen, findErr := s.Find(s.SourceName()); hasTip && findErr == nil {
+		indexedAt, _ := register.StampTime(chosen.IndexedUTC)
+		s.checkoutDistance = s.index.Checkout.Repo().DistanceFrom(ctx, tip, chosen.Commit, indexedAt)
 	}
 	return err
 }
 
-// checkoutOf is nil unless the workspace is one of that source.
+// checkoutOf returns the workspace if it is a checkout of the provenance's source, and otherwise nil.
 func (s *Snapshot) checkoutOf(provenance store.Provenance) *workspace.Workspace {
 	if provenance.Source != s.SourceName() {
 		return nil
@@ -57,17 +60,20 @@ func (s *Snapshot) checkoutOf(provenance store.Provenance) *workspace.Workspace 
 	return s.index.Checkout
 }
 
-// Lag counts the landed commits that a source lacks. It is nil without a checkout of it that can tell.
+// Lag returns the number of landed commits that the index lacks for a source. It returns nil if there is no checkout of
+// that source, or if the checkout cannot tell.
 func (s *Snapshot) Lag(provenance store.Provenance) *int {
 	if s.checkoutOf(provenance) == nil {
 		return nil
 	}
-	return s.distance.Lag
+	return s.checkoutDistance.Lag
 }
 
-// CheckHistory fails for a register that no sync here can move, as Wiped if it has diverged. Where no checkout can tell, its host or this workstation's last sync may have.
+// CheckHistory returns an error if no sync here can advance a register, because the clone is too shallow or the history
+// has diverged. The error for a divergence is of kind Wiped. Where no checkout can tell, the host's check or this
+// workstation's last sync may have found the divergence.
 func (s *Snapshot) CheckHistory(p store.Provenance) error {
-	if s.checkoutOf(p) != nil && s.distance.TooShallow {
+	if s.checkoutOf(p) != nil && s.checkoutDistance.TooShallow {
 		return fault.Unread.Errorf("the shallow clone %s does not reach back to the indexed register@%s, so no sync moves the index; "+
 			"run `git fetch --unshallow` there", s.index.Checkout.Root, record.ShortSHA(p.Commit))
 	}
@@ -76,7 +82,7 @@ func (s *Snapshot) CheckHistory(p store.Provenance) error {
 	}
 	diverged := p.Commit != "" && s.Journal[p.Source].DivergedFrom == p.Commit
 	if s.checkoutOf(p) != nil {
-		diverged = s.distance.Diverged || diverged && s.distance.Lag == nil
+		diverged = s.checkoutDistance.Diverged || diverged && s.checkoutDistance.Lag == nil
 	}
 	if !diverged {
 		return nil
@@ -85,31 +91,32 @@ func (s *Snapshot) CheckHistory(p store.Provenance) error {
 		"run `git fetch` in its checkout, and then `lanes-index reconcile --reset` if history was rewritten", p.Source, record.ShortSHA(p.Commit))
 }
 
-// Check fails unless a source can answer.
+// Check returns the reason why a source cannot answer, or nil if it can.
 func (s *Snapshot) Check(p store.Provenance) error {
 	return cmp.Or(s.CheckHistory(p), p.CheckAnswers())
 }
 
-// Registers has each register once, however many names the store has for it. One that was asked for by a superseded name goes by that.
+// Registers returns the provenance of each register once, however many names the store has for it. A register that was
+// chosen by a superseded name is listed under that name.
 func (s *Snapshot) Registers() []store.Provenance {
-	return lists.Where(s.Sources, func(p store.Provenance) bool { return p.IsRegister() && s.standingFor(p.Source) == p.Source })
+	return lists.Where(s.Sources, func(p store.Provenance) bool { return p.IsRegister() && s.listedName(p.Source) == p.Source })
 }
 
-// standingFor is the name under which Registers has a register.
-func (s *Snapshot) standingFor(source string) string {
-	if meant := s.SourceName(); !s.index.All && s.Successors.Of(source) == s.Successors.Of(meant) {
-		return meant
+// listedName returns the name under which Registers lists the register with this source.
+func (s *Snapshot) listedName(source string) string {
+	if chosen := s.SourceName(); !s.index.All && s.Successors.Of(source) == s.Successors.Of(chosen) {
+		return chosen
 	}
 	return s.Successors.Of(source)
 }
 
-// Supersession says what stands for a superseded register, and what to do about that.
+// Supersession returns a phrase that names the successor of a superseded register, and says how to remove the old one.
 func (s *Snapshot) Supersession(source string) string {
 	return fmt.Sprintf("superseded by %s, which has its history and its lanes; if it was moved or renamed, run `lanes-index forget %s`",
 		s.Successors[source], quote.Shell(source))
 }
 
-// LeftOut lists the store's registers that cannot answer, and then those that are only out of touch.
+// LeftOut returns the store's registers that cannot answer, followed by the registers that are only out of touch.
 func (s *Snapshot) LeftOut() (left []reads.LeftOut) {
 	isListed := map[string]bool{}
 	for _, provenance := range s.Registers() {
@@ -125,6 +132,7 @@ func (s *Snapshot) LeftOut() (left []reads.LeftOut) {
 	return left
 }
 
-func (s *Snapshot) answering() []store.Provenance {
+// answeringProvenances returns the provenance of each register that can answer.
+func (s *Snapshot) answeringProvenances() []store.Provenance {
 	return lists.Where(s.Registers(), func(p store.Provenance) bool { return s.Check(p) == nil })
 }

@@ -9,11 +9,11 @@ import (
 
 // This file reads what a host has recorded of the registers that it follows.
 
-// IsOutOfTouch reports whether a host follows a register, and has not found it level with its remote for too long.
-// A superseded register never is, and nor is the workspace's own, whose checkout says how fresh it is.
+// IsOutOfTouch reports whether a host follows a register, and has gone too long without finding it level with its
+// remote. It is false for a superseded register, and for the workspace's register, whose checkout says how fresh it is.
 func (s *Snapshot) IsOutOfTouch(source string) bool {
-	isOwn := s.index.Checkout != nil && source == s.meant
-	return s.Checks.Of(source).Overdue && s.Successors[source] == "" && !isOwn
+	hasCheckout := s.index.Checkout != nil && source == s.chosenSource
+	return s.Checks.Of(source).Overdue && s.Successors[source] == "" && !hasCheckout
 }
 
 // WhyOutOfTouch says since when and why a register is out of touch.
@@ -24,13 +24,13 @@ func WhyOutOfTouch(check store.Check) string {
 	return "it was last level with its remote at " + check.CheckedUTC + " (" + cmp.Or(check.Error, "its host has stopped, is held up, or no longer lists it") + ")"
 }
 
-// Size counts the store's registers, with those that a host follows and has never indexed.
+// Size counts the store's registers, including the registers that a host follows and has never indexed.
 func (s *Snapshot) Size() int { return len(s.Registers()) + len(s.Unindexed()) }
 
-// Unindexed has the checks of the registers that have no rows yet.
+// Unindexed returns the host's checks of the registers that have not been indexed yet.
 func (s *Snapshot) Unindexed() []store.Check {
 	return lists.Where(s.Checks, func(check store.Check) bool {
-		_, absent := s.Find(check.Source)
-		return absent != nil
+		_, findErr := s.Find(check.Source)
+		return findErr != nil
 	})
 }

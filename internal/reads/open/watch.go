@@ -16,66 +16,72 @@ import (
 	"lanes-index/internal/workspace"
 )
 
-// Watch follows the incidents.
+// Watch asks for the incidents again and again, and reports how they change.
 type Watch struct {
 	reads.Incidents
 	Worktrees bool
-	// HasLeft, if it is set, says whether a register that the index no longer has is gone for good. Its incidents then end.
+	// HasLeft, if it is set, reports whether a register that the index no longer has is gone for good. The incidents of
+	// such a register end.
 	HasLeft func(source string) bool
 }
 
-// ReadResult is what came of one read.
+// ReadResult holds the changes that one read of a Watch found.
 type ReadResult struct {
 	Changes []follow.Change
-	// Origin is that of the last read that gave an answer.
+	// Origin says where the last successful read got its answer.
 	Origin Origin
 	Notes  []reads.Note
-	// First marks the first that could be read. Its changes have all of the Open incidents.
+	// First marks the first read that succeeded, whose Changes list every open incident. Open counts the open
+	// incidents.
 	First bool
 	Open  int
 }
 
-// What a change calls a source that is no register.
+// These names stand in a follow.Change's Source when the index or the worktrees, and not a register, cannot be read.
 const (
-	theIndex     = "index"
-	theWorktrees = "worktrees"
+	indexSourceName     = "index"
+	worktreesSourceName = "worktrees"
 )
 
 const (
-	watchPoll = time.Second
-	// A read that failed is tried again as soon as anything changes. If nothing seems to, the wait doubles from the first of these to the second.
+	// watchPollInterval is how often a watcher checks whether anything has been written.
+	watchPollInterval = time.Second
+	// A failed read is tried again as soon as anything changes. If nothing seems to change, the wait between tries
+	// doubles from shortestRetry up to longestRetry.
 	shortestRetry, longestRetry = 2 * time.Second, 2 * time.Minute
-	// treesPoll is for a workstation's own worktrees, whose changes nothing announces.
-	treesPoll = time.Minute
+	// worktreesPollInterval is how often this workstation's worktrees are read again, since nothing announces their
+	// changes.
+	worktreesPollInterval = time.Minute
 )
 
-// Run emits a look at the start, and one each time that something has been written or the clock may have changed an incident, until ctx ends.
-// Only a mistake in the question or the workspace ends it with an error, and only at the start.
+// Run emits a ReadResult at the start, and another each time something has been written or the clock may have changed
+// an incident, until ctx ends. A failed read ends Run only at the start, and only for a mistake in the question or the
+// workspace.
 func (w Watch) Run(ctx context.Context, s Session, emit func(ReadResult) error) error {
 	if s.At != "" {
 		return errFollowingThePast
 	}
-	p, err := s.resolve(ctx)
+	resolved, err := s.resolve(ctx)
 	if err != nil {
 		return err
 	}
-	if !p.Index && p.index.Checkout == nil {
-		return p.noCheckout
+	if !resolved.Index && resolved.index.Checkout == nil {
+		return resolved.errNoCheckout
 	}
-	watcher := watcher{Watch: w, place: p}
-	defer watcher.pulse.close()
+	watcher := watcher{Watch: w, session: resolved}
+	defer watcher.detector.close()
 	if err := watcher.checkSource(ctx); err != nil {
 		return err
 	}
-	for ticks := time.Tick(watchPoll); ; {
-		if now := watcher.pulse.take(ctx, p); now != watcher.beat || time.Now().After(watcher.due) {
-			watcher.beat = now
-			look, err := watcher.look(ctx)
+	for ticks := time.Tick(watchPollInterval); ; {
+		if current := watcher.detector.takeFingerprint(ctx, resolved); current != watcher.lastFingerprint || time.Now().After(watcher.nextReadAt) {
+			watcher.lastFingerprint = current
+			outcome, err := watcher.readChanges(ctx)
 			if ctx.Err() != nil {
-				return nil // a signal is how following ends
+				return nil // A signal is the normal way to stop following.
 			}
 			if err == nil {
-				err = emit(look)
+				err = emit(outcome)
 			}
 			if err != nil {
 				return err
@@ -89,28 +95,31 @@ func (w Watch) Run(ctx context.Context, s Session, emit func(ReadResult) error) 
 	}
 }
 
+// watcher holds the state of a running Watch.
 type watcher struct {
 	Watch
-	place   *place
-	pulse   pulse
-	tracker follow.Tracker
-	// beat was taken just before the last read, and due is when to read again though it stays the same.
-	beat  beat
-	due   time.Time
-	retry time.Duration
-	// seen is where the last sighting came from.
-	seen Origin
-	// present has the registers that the index had then.
-	present []string
+	session  *resolvedSession
+	detector changeDetector
+	tracker  follow.Tracker
+	// lastFingerprint was taken just before the last read. nextReadAt is when to read again even if the fingerprint
+	// stays the same.
+	lastFingerprint fingerprint
+	nextReadAt      time.Time
+	retryDelay      time.Duration
+	// lastOrigin says where the last successful read got its answer.
+	lastOrigin Origin
+	// knownRegisters holds the sources of the registers that the index has had and that have not left for good.
+	knownRegisters []string
 }
 
-// checkSource fails for a register that only the index could have, if that has others and not this one.
+// checkSource returns an error if --source names a register with no checkout here, and the index has other registers
+// but not that one.
 func (w *watcher) checkSource(ctx context.Context) error {
-	index := w.place.index
+	index := w.session.index
 	if index.Source == "" || index.Checkout != nil {
 		return nil
 	}
-	contents, _ := w.pulse.contents(ctx, w.place) // the first look reports a failure
+	contents, _ := w.detector.storeContents(ctx, w.session) // The first read reports any failure of the store.
 	registers := lists.Where(contents.Names(), func(source string) bool { return strings.HasPrefix(source, record.RegisterSource) })
 	if len(registers) == 0 || len(workspace.NamedBy(index.Source, registers)) > 0 {
 		return nil
@@ -118,85 +127,89 @@ func (w *watcher) checkSource(ctx context.Context) error {
 	return fault.NotFound.Errorf("the index has no %s; it has %s", index.Source, reads.FirstFew(registers, 10))
 }
 
-type sightingResult = result[reads.Answer[follow.Sighting]]
+type sightingResult = askResult[reads.Answer[follow.Sighting]]
 
-func (w *watcher) look(ctx context.Context) (ReadResult, error) {
-	w.pulse.endGit() // or it would keep every pack that it has seen
-	// Round drops the monotonic reading, which stands still while a laptop sleeps.
+// readChanges reads the incidents once, returns how they have changed, and schedules the next read.
+func (w *watcher) readChanges(ctx context.Context) (ReadResult, error) {
+	// The git process is ended before each read, or it would hold on to every pack file that it has seen.
+	w.detector.closeGit()
+	// Round drops the monotonic clock's reading, which stands still while a laptop sleeps.
 	started, unread := time.Now().Round(0), map[string]string{}
-	w.due = started.AddDate(1, 0, 0)
-	soon := func(t time.Time) {
-		if !t.IsZero() && t.Before(w.due) {
-			w.due = t
+	w.nextReadAt = started.AddDate(1, 0, 0)
+	readAgainBy := func(t time.Time) {
+		if !t.IsZero() && t.Before(w.nextReadAt) {
+			w.nextReadAt = t
 		}
 	}
 	if w.Worktrees {
-		var from Origin
-		if w.Trees, from = w.place.Trees(ctx); w.Trees.Err != nil {
-			unread[theWorktrees] = w.Trees.Err.Error()
+		var treesOrigin Origin
+		if w.Trees, treesOrigin = w.session.Trees(ctx); w.Trees.Err != nil {
+			unread[worktreesSourceName] = w.Trees.Err.Error()
 		}
-		if from.Engine == "" {
-			soon(started.Add(treesPoll))
+		if treesOrigin.Engine == "" {
+			readAgainBy(started.Add(worktreesPollInterval))
 		}
 	}
-	r := w.read(ctx)
+	r := w.readSighting(ctx)
 	if reads.IsAnswer(r.err) && !w.tracker.Started {
 		return ReadResult{}, r.err
 	}
-	w.blame(r, unread)
+	w.recordUnread(r, unread)
 	if r.err != nil || r.origin.Fallback != nil {
-		w.retry = min(max(2*w.retry, shortestRetry), longestRetry)
-		soon(started.Add(w.retry))
+		w.retryDelay = min(max(2*w.retryDelay, shortestRetry), longestRetry)
+		readAgainBy(started.Add(w.retryDelay))
 	} else {
-		w.retry = 0
+		w.retryDelay = 0
 	}
 	var sighting *follow.Sighting
 	if r.err == nil {
-		sighting, w.seen = &r.value.Items[0], r.origin
-		soon(sighting.HoldsUntil)
+		sighting, w.lastOrigin = &r.value.Items[0], r.origin
+		readAgainBy(sighting.HoldsUntil)
 		w.findDeparted(sighting, r.origin)
 	}
 	first := sighting != nil && !w.tracker.Started
 	changes := w.tracker.Next(sighting, unread, time.Now())
-	return ReadResult{Changes: changes, Origin: w.seen, Notes: r.value.Notes, First: first, Open: w.tracker.Open()}, nil
+	return ReadResult{Changes: changes, Origin: w.lastOrigin, Notes: r.value.Notes, First: first, Open: w.tracker.Open()}, nil
 }
 
-// findDeparted tells a sighting which registers have left. One that is absent and may come back stays among those that are present.
+// findDeparted adds the registers that have left for good to sighting.Departed. A register that is absent but may come
+// back stays in knownRegisters.
 func (w *watcher) findDeparted(sighting *follow.Sighting, origin Origin) {
 	if w.HasLeft == nil {
 		return
 	}
-	now := slices.Concat(sighting.Registers, lists.Map(origin.LeftOut, func(left reads.LeftOut) string { return left.Source }))
-	for _, source := range lists.Where(w.present, func(source string) bool { return !slices.Contains(now, source) }) {
+	stillKnown := slices.Concat(sighting.Registers, lists.Map(origin.LeftOut, func(left reads.LeftOut) string { return left.Source }))
+	for _, source := range lists.Where(w.knownRegisters, func(source string) bool { return !slices.Contains(stillKnown, source) }) {
 		if w.HasLeft(source) {
 			sighting.Departed = append(sighting.Departed, source)
 		} else {
-			now = append(now, source)
+			stillKnown = append(stillKnown, source)
 		}
 	}
-	w.present = now
+	w.knownRegisters = stillKnown
 }
 
-// read never goes back in time by turning from the index to the sources or back, which would resolve what is open.
-func (w *watcher) read(ctx context.Context) sightingResult {
-	sight := func(ctx context.Context, v *reads.View) (reads.Answer[follow.Sighting], error) {
+// readSighting reads the current incidents. When the read switches between the index and the sources, it never accepts
+// an older commit than before, since that would make open incidents look resolved.
+func (w *watcher) readSighting(ctx context.Context) sightingResult {
+	askIncidents := func(ctx context.Context, v *reads.View) (reads.Answer[follow.Sighting], error) {
 		return reads.AskWithNotes(ctx, v, w.AskForFollower)
 	}
-	r := askAt(ctx, w.place, sight)
+	r := askResolved(ctx, w.session, askIncidents)
 	switch {
-	case r.err != nil || !w.tracker.Started || (r.origin.Engine == "") == (w.seen.Engine == ""):
+	case r.err != nil || !w.tracker.Started || (r.origin.Engine == "") == (w.lastOrigin.Engine == ""):
 	case r.origin.Engine != "" && record.Value(r.origin.Lag) > 0:
-		return askSources(ctx, w.place, sight)
-	case r.origin.Engine == "" && r.origin.Commit != w.seen.Commit:
-		if ancestry, err := w.place.index.Checkout.Repo().AncestryOf(ctx, r.origin.Commit, w.seen.Commit); ancestry != git.Descends {
-			r.err = cmp.Or(err, fault.Unread.Errorf("the checkout lacks register@%s, which the index had; run `git fetch` in it", record.ShortSHA(w.seen.Commit)))
+		return askSources(ctx, w.session, askIncidents)
+	case r.origin.Engine == "" && r.origin.Commit != w.lastOrigin.Commit:
+		if ancestry, err := w.session.index.Checkout.Repo().AncestryOf(ctx, r.origin.Commit, w.lastOrigin.Commit); ancestry != git.Descends {
+			r.err = cmp.Or(err, fault.Unread.Errorf("the checkout lacks register@%s, which the index had; run `git fetch` in it", record.ShortSHA(w.lastOrigin.Commit)))
 		}
 	}
 	return r
 }
 
-// blame says what could not be read.
-func (w *watcher) blame(r sightingResult, unread map[string]string) {
+// recordUnread adds to unread each register, or the index, that the read could not use, with the reason.
+func (w *watcher) recordUnread(r sightingResult, unread map[string]string) {
 	for _, left := range r.origin.LeftOut {
 		unread[left.Source] = left.Cause
 		if left.OutOfTouch {
@@ -204,17 +217,17 @@ func (w *watcher) blame(r sightingResult, unread map[string]string) {
 		}
 	}
 	if r.origin.Fallback != nil {
-		unread[theIndex] = fault.WithKindPrefix(r.origin.Fallback).Error()
+		unread[indexSourceName] = fault.WithKindPrefix(r.origin.Fallback).Error()
 	}
-	switch index := w.place.index; {
+	switch index := w.session.index; {
 	case r.err == nil:
 	case index.All:
-		unread[theIndex] = r.err.Error()
-	case index.Checkout != nil && w.place.Index:
-		unread[w.place.standingInStore().source] = r.err.Error()
+		unread[indexSourceName] = r.err.Error()
+	case index.Checkout != nil && w.session.Index:
+		unread[w.session.membershipInStore().source] = r.err.Error()
 	case index.Checkout != nil:
 		unread[index.Checkout.Source] = r.err.Error()
 	case r.origin.Fallback == nil:
-		unread[cmp.Or(index.Source, theIndex)] = r.err.Error()
+		unread[cmp.Or(index.Source, indexSourceName)] = r.err.Error()
 	}
 }

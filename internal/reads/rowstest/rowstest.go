@@ -1,4 +1,5 @@
-// Package rowstest holds every implementation of loader.Rows to its contract, with one story and rows that were worked out by hand.
+// Package rowstest checks that an implementation of loader.Rows keeps the interface's contract. It uses one story, and
+// expected rows that were worked out from that contract.
 package rowstest
 
 import (
@@ -15,8 +16,9 @@ import (
 	"lanes-index/internal/testbed/story"
 )
 
-// Story has, for each method, rows that it must return and rows that it must not. In one register or in
-// its two it gives the same ones, although only dana has the alias by which eli writes some of its lines.
+// Story is the test data, which has rows that each method must return and rows that it must not. It gives the same rows
+// whether it is read as one register or as the two registers dana and eli, although only dana defines the alias that
+// some of eli's lines use.
 const Story = `
 	@dana repos.tsv: short\to/r
 	@dana repos.tsv: broken
@@ -56,33 +58,35 @@ const Story = `
 	@dana 10:06 c [QUEUED-HOLD] o/u master
 	@eli LANES.md: HOLD – lane d: o/t main`
 
-// lanesOfEli are in the second register, where there are two.
+// lanesOfEli names the lanes that are in the second register when Story is read as two registers.
 var lanesOfEli = []string{"b", "d"}
 
-// Run checks some loaders of Story.
+// Run checks every method of rows, which must be a loader of Story. It also fails if a method has no case.
 func Run(t *testing.T, registers ident.Registers, rows loader.Rows) {
 	t.Helper()
-	s := &suite{t: t, ctx: t.Context(), registers: registers, rows: rows, checked: map[string]bool{}}
-	s.lines()
-	s.lanes()
-	s.holds()
-	s.landings()
-	s.events()
+	s := &suite{t: t, ctx: t.Context(), registers: registers, rows: rows, checkedMethods: map[string]bool{}}
+	s.checkLines()
+	s.checkLanes()
+	s.checkHolds()
+	s.checkLandings()
+	s.checkEvents()
 	for method := range reflect.TypeFor[loader.Rows]().Methods() {
-		if !s.checked[method.Name] {
+		if !s.checkedMethods[method.Name] {
 			t.Errorf("the suite has no case for %s", method.Name)
 		}
 	}
 }
 
+// suite holds the loader under test, and records which of its methods have been checked.
 type suite struct {
-	t         *testing.T
-	ctx       context.Context
-	registers ident.Registers
-	rows      loader.Rows
-	checked   map[string]bool
+	t              *testing.T
+	ctx            context.Context
+	registers      ident.Registers
+	rows           loader.Rows
+	checkedMethods map[string]bool
 }
 
+// lane returns the named lane of Story, in the register that has it.
 func (s *suite) lane(name string) ident.Lane {
 	if slices.Contains(lanesOfEli, name) {
 		return s.registers[len(s.registers)-1].Lane(name)
@@ -90,51 +94,57 @@ func (s *suite) lane(name string) ident.Lane {
 	return s.registers[0].Lane(name)
 }
 
-func at(clock string) int64 { return *register.Epoch("2026-10-05T" + clock + "Z") }
+// epochAt returns the Unix time of a clock time, such as "09:02", on the day of the story.
+func epochAt(clock string) int64 { return *register.Epoch("2026-10-05T" + clock + "Z") }
 
-// loaded is what a method returned.
-type loaded[Row any] struct {
+// loadResult holds the rows and the error that a loader's method returned.
+type loadResult[Row any] struct {
 	rows []Row
 	err  error
 }
 
-func got[Row any](rows []Row, err error) loaded[Row] { return loaded[Row]{rows, err} }
+// resultOf wraps the results of a loader's method, so that a check can be chained onto the call.
+func resultOf[Row any](rows []Row, err error) loadResult[Row] { return loadResult[Row]{rows, err} }
 
-// inOrder compares some fields of the rows. A row that has a lane must be of that lane's register, and any other of some register.
-func (l loaded[Row]) inOrder(s *suite, method, fields string) []string {
+// fieldsInOrder returns the named fields of each row as text, in the loader's order. It also checks each row's source:
+// a row with a lane must come from that lane's register, and any other row from one of the registers.
+func (l loadResult[Row]) fieldsInOrder(s *suite, method, fields string) []string {
 	s.t.Helper()
-	s.checked[method] = true
+	s.checkedMethods[method] = true
 	testbed.Must(s.t, l.err)
 	for _, row := range l.rows {
 		source := story.Table([]Row{row}, "Source")[0]
-		isRight := slices.ContainsFunc(s.registers, func(r *ident.Register) bool { return r.Source == source })
+		hasRightSource := slices.ContainsFunc(s.registers, func(r *ident.Register) bool { return r.Source == source })
 		if reflect.ValueOf(row).FieldByName("Lane").IsValid() {
 			lane := story.Table([]Row{row}, "Lane")[0]
-			isRight = isRight && (lane == "-" || s.lane(lane).Register.Source == source)
+			hasRightSource = hasRightSource && (lane == "-" || s.lane(lane).Register.Source == source)
 		}
-		if !isRight {
+		if !hasRightSource {
 			s.t.Errorf("%s gave a row of the source %q: %+v", method, source, row)
 		}
 	}
 	return story.Table(l.rows, fields)
 }
 
-// are takes the rows in any order. In want they are sorted, with a space between them.
-func (l loaded[Row]) are(s *suite, method, fields, want string) {
+// expectRows checks the named fields of the rows, which may come in any order. want lists the rows sorted, with spaces
+// between them.
+func (l loadResult[Row]) expectRows(s *suite, method, fields, want string) {
 	s.t.Helper()
-	s.same(method, want, slices.Sorted(slices.Values(l.inOrder(s, method, fields))))
+	s.expectInOrder(method, want, slices.Sorted(slices.Values(l.fieldsInOrder(s, method, fields))))
 }
 
-func (s *suite) same(method, want string, rows []string) {
+// expectInOrder checks that rows, joined by spaces, equal want, and records that the method has been checked.
+func (s *suite) expectInOrder(method, want string, rows []string) {
 	s.t.Helper()
-	s.checked[method] = true
+	s.checkedMethods[method] = true
 	if text := strings.Join(rows, " "); text != want {
 		s.t.Errorf("%s:\nwant %s\n got %s", method, want, text)
 	}
 }
 
-func (s *suite) names(method, want string, l loaded[string]) {
+// expectNames checks a list of strings, which may come in any order. want lists them sorted, with spaces between them.
+func (s *suite) expectNames(method, want string, l loadResult[string]) {
 	s.t.Helper()
 	testbed.Must(s.t, l.err)
-	s.same(method, want, slices.Sorted(slices.Values(l.rows)))
+	s.expectInOrder(method, want, slices.Sorted(slices.Values(l.rows)))
 }

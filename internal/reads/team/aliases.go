@@ -13,9 +13,10 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// ShareNamesAndAliases makes registers known to each other. Each gets the aliases of the others, but for those that two
-// define differently, and its short name. The reader's aliases are some that no register has applied.
-func ShareNamesAndAliases(registers ident.Registers, shortNames map[string]string, readers register.Repos) {
+// ShareNamesAndAliases prepares registers to be read together. Each gets its short name and the other registers'
+// repository aliases, except any alias that two registers define differently. readerAliases holds the aliases of the
+// reader's checkout, which are shared too where no register defines them.
+func ShareNamesAndAliases(registers ident.Registers, shortNames map[string]string, readerAliases register.Repos) {
 	agreed, uneven := register.Repos{}, register.Repos{}
 	defined := targetsByAlias(registers)
 	for alias, targets := range defined {
@@ -27,13 +28,14 @@ func ShareNamesAndAliases(registers ident.Registers, shortNames map[string]strin
 			uneven[alias] = targets[0]
 		}
 	}
-	for alias, target := range readers {
+	for alias, target := range readerAliases {
 		if _, isDefined := defined[alias]; !isDefined {
 			agreed[alias], uneven[alias] = target, target
 		}
 	}
-	// A row does not say whether an alias led to its repository, so these are followed to their end.
-	uneven = flattened(uneven)
+	// A row does not say whether an alias led to its repository, so each uneven alias is followed to the end of its
+	// chain.
+	uneven = flattenAliases(uneven)
 	for _, r := range registers {
 		r.Short, r.Uneven, r.Shared = shortNames[r.Source], uneven, maps.Clone(agreed)
 		r.Guarded = true
@@ -44,6 +46,7 @@ func ShareNamesAndAliases(registers ident.Registers, shortNames map[string]strin
 	}
 }
 
+// targetsByAlias maps each alias to its target in each register that defines the alias.
 func targetsByAlias(registers ident.Registers) map[string][]string {
 	targets := map[string][]string{}
 	for _, r := range registers {
@@ -54,8 +57,8 @@ func targetsByAlias(registers ident.Registers) map[string][]string {
 	return targets
 }
 
-// flattened has each alias lead to the end of its chain in one hop.
-func flattened(aliases register.Repos) register.Repos {
+// flattenAliases returns a copy of the aliases in which each leads to the end of its chain in one hop.
+func flattenAliases(aliases register.Repos) register.Repos {
 	spelling := map[string]string{}
 	for _, target := range slices.Sorted(maps.Values(aliases)) {
 		spelling[register.Fold(target)] = target
@@ -70,17 +73,18 @@ func flattened(aliases register.Repos) register.Repos {
 	return flat
 }
 
-// ShortNames gives each register the shortest end of its name that no other's shares: dana-wip, or else acme/dana-wip.
+// ShortNames maps each register's source to the shortest ending of its name that no other register shares, such as
+// dana-wip, or else acme/dana-wip.
 func ShortNames(sources []string) map[string]string {
 	ending := func(source string, parts int) string {
 		all := strings.Split(strings.TrimPrefix(source, record.RegisterSource), "/")
 		return strings.Join(all[max(len(all)-parts, 0):], "/")
 	}
 	names := map[string]string{}
-	for _, own := range sources {
-		for parts := 1; parts <= strings.Count(own, "/")+1; parts++ {
-			names[own] = ending(own, parts)
-			alike := lists.Where(sources, func(other string) bool { return rules.SameName(ending(other, parts), names[own]) })
+	for _, source := range sources {
+		for parts := 1; parts <= strings.Count(source, "/")+1; parts++ {
+			names[source] = ending(source, parts)
+			alike := lists.Where(sources, func(other string) bool { return rules.SameName(ending(other, parts), names[source]) })
 			if len(alike) == 1 {
 				break
 			}
@@ -89,7 +93,7 @@ func ShortNames(sources []string) map[string]string {
 	return names
 }
 
-// SeenBy makes introduced registers those of one member's view.
+// SeenBy marks the registers as read in one member's view. They must have been through ShareNamesAndAliases.
 func SeenBy(member *ident.Register, registers ident.Registers) {
 	for _, r := range registers {
 		r.Member = member

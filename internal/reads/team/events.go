@@ -10,93 +10,96 @@ import (
 	"lanes-index/internal/rules"
 )
 
-func (j *joined) Events(ctx context.Context, filter loader.EventFilter) ([]record.Event, error) {
-	spell := func(m *member) (own []loader.EventFilter) {
-		for _, repo := range m.ownRepos(filter.Repo) {
-			for _, key := range m.ownKeys(filter.ObjectKey) {
+func (j *joinedLoader) Events(ctx context.Context, filter loader.EventFilter) ([]record.Event, error) {
+	filtersFor := func(m *member) (filters []loader.EventFilter) {
+		for _, repo := range m.repoSpellings(filter.Repo) {
+			for _, key := range m.keySpellings(filter.ObjectKey) {
 				spelled := filter
 				spelled.Repo, spelled.ObjectKey = repo, key
-				own = append(own, spelled)
+				filters = append(filters, spelled)
 			}
 		}
-		return own
+		return filters
 	}
-	events, err := rowsBySpelling(ctx, j, spell, func(m *member, own loader.EventFilter) ([]record.Event, error) {
-		return m.events(m.Rows.Events(ctx, own))
+	events, err := joinRowsBySpelling(ctx, j, filtersFor, func(m *member, spelled loader.EventFilter) ([]record.Event, error) {
+		return m.translateEvents(m.Rows.Events(ctx, spelled))
 	})
 	return filter.Latest(events), err
 }
 
-func (j *joined) EventsOn(ctx context.Context, keys []string, since int64, verbs []string) ([]record.Event, error) {
-	return rows(ctx, j, func(m *member) ([]record.Event, error) {
-		return m.events(m.Rows.EventsOn(ctx, m.ownKeys(keys...), since, verbs))
+func (j *joinedLoader) EventsOn(ctx context.Context, keys []string, since int64, verbs []string) ([]record.Event, error) {
+	return joinRows(ctx, j, func(m *member) ([]record.Event, error) {
+		return m.translateEvents(m.Rows.EventsOn(ctx, m.keySpellings(keys...), since, verbs))
 	})
 }
 
-func (j *joined) EventsLinkingTo(ctx context.Context, keys []string) ([]record.Event, error) {
-	return rows(ctx, j, func(m *member) ([]record.Event, error) {
-		return m.events(m.Rows.EventsLinkingTo(ctx, m.ownKeys(keys...)))
+func (j *joinedLoader) EventsLinkingTo(ctx context.Context, keys []string) ([]record.Event, error) {
+	return joinRows(ctx, j, func(m *member) ([]record.Event, error) {
+		return m.translateEvents(m.Rows.EventsLinkingTo(ctx, m.keySpellings(keys...)))
 	})
 }
 
-// EventsLinkingInto drops what its own register took for elsewhere, and what it found under two spellings.
-func (j *joined) EventsLinkingInto(ctx context.Context, repo string) ([]record.Event, error) {
-	events, err := rowsBySpelling(ctx, j, func(m *member) []string { return m.ownRepos(repo) },
-		func(m *member, own string) ([]record.Event, error) {
-			return m.events(m.Rows.EventsLinkingInto(ctx, own))
+// EventsLinkingInto drops the events that turn out to be in repo itself once the aliases are shared. An event that was
+// found under two spellings of repo is returned once.
+func (j *joinedLoader) EventsLinkingInto(ctx context.Context, repo string) ([]record.Event, error) {
+	events, err := joinRowsBySpelling(ctx, j, func(m *member) []string { return m.repoSpellings(repo) },
+		func(m *member, spelling string) ([]record.Event, error) {
+			return m.translateEvents(m.Rows.EventsLinkingInto(ctx, spelling))
 		})
 	elsewhere := lists.Where(events, func(event record.Event) bool { return record.Value(event.Repo) != repo })
 	return lists.Unique(elsewhere, func(event record.Event) [2]string { return [2]string{event.Source, event.RecordID} }), err
 }
 
-func (j *joined) JoiningLinks(ctx context.Context, keys []string) ([]record.Link, error) {
-	return rows(ctx, j, func(m *member) ([]record.Link, error) { return m.links(m.Rows.JoiningLinks(ctx, m.ownKeys(keys...))) })
+func (j *joinedLoader) JoiningLinks(ctx context.Context, keys []string) ([]record.Link, error) {
+	return joinRows(ctx, j, func(m *member) ([]record.Link, error) {
+		return m.translateLinks(m.Rows.JoiningLinks(ctx, m.keySpellings(keys...)))
+	})
 }
 
-func (j *joined) OpeningLinks(ctx context.Context, keys []string) ([]loader.OpeningLink, error) {
-	return rows(ctx, j, func(m *member) ([]loader.OpeningLink, error) {
-		links, err := m.Rows.OpeningLinks(ctx, m.ownKeys(keys...))
+func (j *joinedLoader) OpeningLinks(ctx context.Context, keys []string) ([]loader.OpeningLink, error) {
+	return joinRows(ctx, j, func(m *member) ([]loader.OpeningLink, error) {
+		links, err := m.Rows.OpeningLinks(ctx, m.keySpellings(keys...))
 		for i := range links {
-			links[i].SubjectKey, links[i].ObjectKey = m.key(links[i].SubjectKey), m.key(links[i].ObjectKey)
+			links[i].SubjectKey, links[i].ObjectKey = m.sharedKey(links[i].SubjectKey), m.sharedKey(links[i].ObjectKey)
 		}
 		return links, err
 	})
 }
 
-func (j *joined) Starts(ctx context.Context, keys []string) ([]loader.Start, error) {
-	return rows(ctx, j, func(m *member) ([]loader.Start, error) {
-		starts, err := m.Rows.Starts(ctx, m.ownKeys(keys...))
+func (j *joinedLoader) Starts(ctx context.Context, keys []string) ([]loader.Start, error) {
+	return joinRows(ctx, j, func(m *member) ([]loader.Start, error) {
+		starts, err := m.Rows.Starts(ctx, m.keySpellings(keys...))
 		for i := range starts {
-			starts[i].ObjectKey = m.key(starts[i].ObjectKey)
+			starts[i].ObjectKey = m.sharedKey(starts[i].ObjectKey)
 		}
 		return starts, err
 	})
 }
 
-func (j *joined) CountClaims(ctx context.Context, window rules.Window) ([]loader.ClaimCount, error) {
-	return rows(ctx, j, func(m *member) ([]loader.ClaimCount, error) {
+func (j *joinedLoader) CountClaims(ctx context.Context, window rules.Window) ([]loader.ClaimCount, error) {
+	return joinRows(ctx, j, func(m *member) ([]loader.ClaimCount, error) {
 		counts, err := m.Rows.CountClaims(ctx, window)
 		for i := range counts {
-			counts[i].Repo = nullable(counts[i].Repo, m.repo)
+			counts[i].Repo = translateNullable(counts[i].Repo, m.sharedRepo)
 		}
 		return counts, err
 	})
 }
 
-func (j *joined) KnownRepos(ctx context.Context) ([]string, error) {
-	return names(ctx, j, func(m *member) ([]string, error) {
+func (j *joinedLoader) KnownRepos(ctx context.Context) ([]string, error) {
+	return joinNames(ctx, j, func(m *member) ([]string, error) {
 		repos, err := m.Rows.KnownRepos(ctx)
-		return lists.Map(repos, m.repo), err
+		return lists.Map(repos, m.sharedRepo), err
 	})
 }
 
-func (j *joined) KnownVerbs(ctx context.Context) ([]string, error) {
-	return names(ctx, j, func(m *member) ([]string, error) { return m.Rows.KnownVerbs(ctx) })
+func (j *joinedLoader) KnownVerbs(ctx context.Context) ([]string, error) {
+	return joinNames(ctx, j, func(m *member) ([]string, error) { return m.Rows.KnownVerbs(ctx) })
 }
 
-func (j *joined) HasEventIn(ctx context.Context, repo string) (bool, error) {
-	answers, err := rowsBySpelling(ctx, j, func(m *member) []string { return m.ownRepos(repo) }, func(m *member, own string) ([]bool, error) {
-		has, err := m.Rows.HasEventIn(ctx, own)
+func (j *joinedLoader) HasEventIn(ctx context.Context, repo string) (bool, error) {
+	answers, err := joinRowsBySpelling(ctx, j, func(m *member) []string { return m.repoSpellings(repo) }, func(m *member, spelling string) ([]bool, error) {
+		has, err := m.Rows.HasEventIn(ctx, spelling)
 		return []bool{has}, err
 	})
 	return slices.Contains(answers, true), err

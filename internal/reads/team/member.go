@@ -8,72 +8,78 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// member translates between the names in a register's rows and those that the team shares.
-// They differ where another register has an alias that this one lacks.
+// member translates between the repository names in one register's rows and the names that the team shares. The names
+// differ where another register has an alias that this register lacks.
 type member struct {
 	Member
-	// These have, by shared name, the other names that its rows may have in their columns repo and object_key.
-	otherRepos, otherRoots map[string][]string
+	// otherRepoNames maps a repository's shared name to the other names that it may have in the repo column of this
+	// register's rows. otherRootNames does the same for the object_key column.
+	otherRepoNames, otherRootNames map[string][]string
 }
 
-func newMember(of Member) *member {
-	m := &member{of, map[string][]string{}, map[string][]string{}}
+func newMember(base Member) *member {
+	m := &member{base, map[string][]string{}, map[string][]string{}}
 	for alias := range m.Uneven {
 		if shared := m.Uneven.Key(alias); shared != alias {
-			m.otherRepos[shared] = append(m.otherRepos[shared], alias)
+			m.otherRepoNames[shared] = append(m.otherRepoNames[shared], alias)
 		}
 	}
 	for alias := range m.Shared {
-		own := m.Own.Root(alias)
-		if shared := m.Shared.Root(own); shared != own && !slices.Contains(m.otherRoots[shared], own) {
-			m.otherRoots[shared] = append(m.otherRoots[shared], own)
+		registerRoot := m.Own.Root(alias)
+		if shared := m.Shared.Root(registerRoot); shared != registerRoot && !slices.Contains(m.otherRootNames[shared], registerRoot) {
+			m.otherRootNames[shared] = append(m.otherRootNames[shared], registerRoot)
 		}
 	}
 	return m
 }
 
-// ownRepos spells some repositories as its rows may have them.
-func (m *member) ownRepos(shared ...string) (own []string) {
+// repoSpellings returns every name that this register's rows may have for the repositories with these shared names.
+func (m *member) repoSpellings(shared ...string) (spellings []string) {
 	for _, repo := range shared {
-		own = append(append(own, repo), m.otherRepos[repo]...)
+		spellings = append(append(spellings, repo), m.otherRepoNames[repo]...)
 	}
-	return own
+	return spellings
 }
 
-// ownKeys does the same for objects.
-func (m *member) ownKeys(shared ...string) (own []string) {
+// keySpellings returns every key that this register's rows may have for the objects with these shared keys.
+func (m *member) keySpellings(shared ...string) (spellings []string) {
 	for _, key := range shared {
-		own = append(own, key)
+		spellings = append(spellings, key)
 		if repo := rules.ParseObject(key, rules.NoAliases).Repo; repo != "" {
-			for _, root := range m.otherRoots[repo] {
-				own = append(own, root+key[len(repo):])
+			for _, root := range m.otherRootNames[repo] {
+				spellings = append(spellings, root+key[len(repo):])
 			}
 		}
 	}
-	return own
+	return spellings
 }
 
-// The methods below go the other way. They replace a column's pointer and never write through it, since rows may share those.
+// The functions below translate the names in this register's rows to the shared names. They replace a column's pointer
+// and never write through it, since several rows may share one pointer.
 
-func (m *member) repo(own string) string { return m.Uneven.Key(own) }
+// sharedRepo returns the shared name of a repository that this register's rows name.
+func (m *member) sharedRepo(stored string) string { return m.Uneven.Key(stored) }
 
-func (m *member) key(own string) string {
-	if len(m.otherRoots) == 0 {
-		return own
+// sharedKey returns the shared key of an object whose key is in this register's rows.
+func (m *member) sharedKey(stored string) string {
+	if len(m.otherRootNames) == 0 {
+		return stored
 	}
-	return m.Object(own).Key
+	return m.Object(stored).Key
 }
 
-// name is for an object that has been through its own aliases, and is no key.
-func (m *member) name(own string) string {
-	repo := rules.ParseObject(own, rules.NoAliases).Repo
+// sharedObject returns the shared spelling of an object that this register's aliases have already resolved. Unlike
+// sharedKey, it changes only the repository's part.
+func (m *member) sharedObject(stored string) string {
+	repo := rules.ParseObject(stored, rules.NoAliases).Repo
 	if !m.Uneven.Has(repo) {
-		return own
+		return stored
 	}
-	return m.repo(repo) + own[len(repo):]
+	return m.sharedRepo(repo) + stored[len(repo):]
 }
 
-func nullable(column *string, translate func(string) string) *string {
+// translateNullable returns the translated value of a nullable column, or nil if the column is NULL.
+func translateNullable(column *string, translate func(string) string) *string {
 	if column == nil {
 		return nil
 	}
@@ -83,48 +89,50 @@ func nullable(column *string, translate func(string) string) *string {
 	return column
 }
 
-func (m *member) events(rows []record.Event, err error) ([]record.Event, error) {
+func (m *member) translateEvents(rows []record.Event, err error) ([]record.Event, error) {
 	for i := range rows {
 		row := &rows[i]
-		row.Repo, row.ObjectKey = nullable(row.Repo, m.repo), nullable(row.ObjectKey, m.key)
-		if row.File == register.RegisterPath { // a log's is as it was written
-			row.Object = nullable(row.Object, m.name)
+		row.Repo, row.ObjectKey = translateNullable(row.Repo, m.sharedRepo), translateNullable(row.ObjectKey, m.sharedKey)
+		// Only an object in LANES.md is translated. An object in a log stays as it was written.
+		if row.File == register.RegisterPath {
+			row.Object = translateNullable(row.Object, m.sharedObject)
 		}
 	}
 	return rows, err
 }
 
-func (m *member) links(rows []record.Link, err error) ([]record.Link, error) {
+func (m *member) translateLinks(rows []record.Link, err error) ([]record.Link, error) {
 	for i := range rows {
 		row := &rows[i]
-		row.Object, row.Repo, row.SubjectKey, row.ObjectKey = m.name(row.Object), m.repo(row.Repo), m.key(row.SubjectKey), m.key(row.ObjectKey)
+		row.Object, row.Repo, row.SubjectKey, row.ObjectKey = m.sharedObject(row.Object), m.sharedRepo(row.Repo), m.sharedKey(row.SubjectKey), m.sharedKey(row.ObjectKey)
 	}
 	return rows, err
 }
 
-func (m *member) landings(rows []record.Landing, err error) ([]record.Landing, error) {
+func (m *member) translateLandings(rows []record.Landing, err error) ([]record.Landing, error) {
 	for i := range rows {
-		rows[i].Repo, rows[i].ObjectKey = nullable(rows[i].Repo, m.repo), nullable(rows[i].ObjectKey, m.key)
+		rows[i].Repo, rows[i].ObjectKey = translateNullable(rows[i].Repo, m.sharedRepo), translateNullable(rows[i].ObjectKey, m.sharedKey)
 	}
 	return rows, err
 }
 
-func (m *member) freezes(rows []record.Freeze, err error) ([]record.Freeze, error) {
+func (m *member) translateFreezes(rows []record.Freeze, err error) ([]record.Freeze, error) {
 	for i := range rows {
-		rows[i].Repo = nullable(rows[i].Repo, m.repo)
+		rows[i].Repo = translateNullable(rows[i].Repo, m.sharedRepo)
 	}
 	return rows, err
 }
 
-// mains is for the tables that LANES.md fills.
-func (m *member) mains(rows record.Set, err error) (record.Set, error) {
-	rows.Landings, _ = m.landings(rows.Landings, nil)
-	rows.Freezes, _ = m.freezes(rows.Freezes, nil)
+// translateLanesFileRows gives the shared names to the landings, freezes, queued freezes and stray landings in rows,
+// which all come from LANES.md.
+func (m *member) translateLanesFileRows(rows record.Set, err error) (record.Set, error) {
+	rows.Landings, _ = m.translateLandings(rows.Landings, nil)
+	rows.Freezes, _ = m.translateFreezes(rows.Freezes, nil)
 	for i := range rows.QueuedFreezes {
-		rows.QueuedFreezes[i].Repo = m.repo(rows.QueuedFreezes[i].Repo)
+		rows.QueuedFreezes[i].Repo = m.sharedRepo(rows.QueuedFreezes[i].Repo)
 	}
 	for i := range rows.StrayLandings {
-		rows.StrayLandings[i].Repo = nullable(rows.StrayLandings[i].Repo, m.repo)
+		rows.StrayLandings[i].Repo = translateNullable(rows.StrayLandings[i].Repo, m.sharedRepo)
 	}
 	return rows, err
 }

@@ -1,5 +1,6 @@
-// Package team makes one set of loaders out of several registers'. It asks them all in shared round trips,
-// each in its own spellings, and joins their rows under the names that they share. It joins no answers.
+// Package team joins the loaders of several registers into one loader.Rows. It queries the registers in shared round
+// trips, each under its own spellings of repositories, and returns their rows under the names that they share. It joins
+// only rows, never answers.
 package team
 
 import (
@@ -12,31 +13,32 @@ import (
 	"lanes-index/internal/record"
 )
 
-// Member is a register, and its own loaders.
+// Member is one register of a team, with the loader of that register's rows.
 type Member struct {
 	*ident.Register
 	Rows loader.Rows
 }
 
-// Together runs so many tasks that read, and returns the first error.
+// Together runs count tasks that read rows, so that they can share round trips, and returns the first error.
 type Together func(ctx context.Context, count int, task func(i int) error) error
 
-// Join takes members whose aliases have been shared, in the order of their sources.
+// Join returns one loader over the rows of all the members. The members must be sorted by source, and must have been
+// through ShareNamesAndAliases.
 func Join(members []Member, together Together) loader.Rows {
-	return &joined{lists.Map(members, newMember), together}
+	return &joinedLoader{lists.Map(members, newMember), together}
 }
 
-// joined is loader.Rows, which describes its methods.
-type joined struct {
+// joinedLoader implements loader.Rows over several registers. That interface documents its methods.
+type joinedLoader struct {
 	members  []*member
 	together Together
 }
 
-func (j *joined) of(source string) *member {
+func (j *joinedLoader) memberOf(source string) *member {
 	return j.members[slices.IndexFunc(j.members, func(m *member) bool { return m.Source == source })]
 }
 
-// Each makes some loads in shared round trips, and returns their results in order.
+// Each calls load for each of asks, in shared round trips, and returns the results in the order of asks.
 func Each[Ask, T any](ctx context.Context, together Together, asks []Ask, load func(Ask) (T, error)) ([]T, error) {
 	results := make([]T, len(asks))
 	err := together(ctx, len(asks), func(i int) (err error) {
@@ -46,14 +48,14 @@ func Each[Ask, T any](ctx context.Context, together Together, asks []Ask, load f
 	return results, err
 }
 
-// rows joins what every member loads.
-func rows[Row any](ctx context.Context, j *joined, load func(*member) ([]Row, error)) ([]Row, error) {
+// joinRows calls load for every member, and concatenates the rows.
+func joinRows[Row any](ctx context.Context, j *joinedLoader, load func(*member) ([]Row, error)) ([]Row, error) {
 	parts, err := Each(ctx, j.together, j.members, load)
 	return slices.Concat(parts...), err
 }
 
-// sets is rows for several tables at once.
-func sets(ctx context.Context, j *joined, load func(*member) (record.Set, error)) (all record.Set, _ error) {
+// joinSets calls load for every member, and appends the rows table by table.
+func joinSets(ctx context.Context, j *joinedLoader, load func(*member) (record.Set, error)) (all record.Set, _ error) {
 	parts, err := Each(ctx, j.together, j.members, load)
 	for _, part := range parts {
 		all.Append(part)
@@ -61,25 +63,26 @@ func sets(ctx context.Context, j *joined, load func(*member) (record.Set, error)
 	return all, err
 }
 
-// names is rows for a list of names, each of which is to come once.
-func names(ctx context.Context, j *joined, load func(*member) ([]string, error)) ([]string, error) {
-	all, err := rows(ctx, j, load)
+// joinNames calls load for every member, and returns the names sorted and without repeats.
+func joinNames(ctx context.Context, j *joinedLoader, load func(*member) ([]string, error)) ([]string, error) {
+	all, err := joinRows(ctx, j, load)
 	slices.Sort(all)
 	return slices.Compact(all), err
 }
 
-// rowsBySpelling is rows for a loader that takes one name, which a member may have under several spellings.
-func rowsBySpelling[Name, Row any](ctx context.Context, j *joined, spell func(*member) []Name, load func(*member, Name) ([]Row, error)) ([]Row, error) {
-	type ask struct {
+// joinRowsBySpelling calls load for each spelling that each member may have of one name, and concatenates the rows. It
+// serves the loaders that take a single name and not a list.
+func joinRowsBySpelling[Name, Row any](ctx context.Context, j *joinedLoader, spellings func(*member) []Name, load func(*member, Name) ([]Row, error)) ([]Row, error) {
+	type request struct {
 		member *member
 		name   Name
 	}
-	var asks []ask
+	var requests []request
 	for _, m := range j.members {
-		for _, name := range spell(m) {
-			asks = append(asks, ask{m, name})
+		for _, name := range spellings(m) {
+			requests = append(requests, request{m, name})
 		}
 	}
-	parts, err := Each(ctx, j.together, asks, func(a ask) ([]Row, error) { return load(a.member, a.name) })
+	parts, err := Each(ctx, j.together, requests, func(a request) ([]Row, error) { return load(a.member, a.name) })
 	return slices.Concat(parts...), err
 }

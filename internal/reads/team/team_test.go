@@ -41,8 +41,8 @@ func TestRegistersShareTheAliasesThatNoTwoDefineDifferently(t *testing.T) {
 	story.Expect(t, "mid/r\nold", slices.Sorted(maps.Keys(registers[0].Uneven)))
 }
 
-// Only dana has the alias by which eli writes.
-const borrowedAlias = `
+// borrowedAliasStory has two registers. The lines of eli use the alias "short", which only dana defines.
+const borrowedAliasStory = `
 	@dana repos.tsv: short\to/r
 	@dana 08:00 a CLAIMED o/r#1
 	@eli 08:01 b CLAIMED short#1
@@ -52,7 +52,7 @@ const borrowedAlias = `
 	@dana 08:05 a [HOLD] o/s main`
 
 func TestRowsAreAskedForAndReturnedUnderTheSharedNames(t *testing.T) {
-	registers, rows := story.Rows(borrowedAlias)
+	registers, rows := story.Rows(borrowedAliasStory)
 	events, err := rows.Events(t.Context(), loader.EventFilter{Repo: "o/r", Window: rules.AllTime, Limit: 3})
 	testbed.Must(t, err)
 	story.Expect(t, "08:02|short#2|o/r#2\n08:03|-|-\n08:04|o/r#3|o/r#3", story.Table(events, "UTC Object ObjectKey"))
@@ -64,22 +64,24 @@ func TestRowsAreAskedForAndReturnedUnderTheSharedNames(t *testing.T) {
 	testbed.Must(t, err)
 	story.Expect(t, "b|o/r|short", story.Table(freezes, "Lane Repo RepoSpelling"))
 
-	// A lane's holds come with the other registers' lines on the same objects, and with no others.
+	// A lane's holds come with the other registers' lines on the same objects, and with no line on any other object.
 	held, err := rows.Held(t.Context(), ident.Choice{registers[0].Lane("a")})
 	testbed.Must(t, err)
 	story.Expect(t, "a|o/r#1\nb|short#1", story.Table(held, "Lane Object"))
 }
 
-// failing is a register whose rows cannot be loaded.
-type failing struct{ loader.Rows }
+// failingLoader is a loader whose Unsettled method always fails.
+type failingLoader struct{ loader.Rows }
 
 var errUnreachable = errors.New("the store has gone")
 
-func (failing) Unsettled(context.Context) (record.Set, error) { return record.Set{}, errUnreachable }
+func (failingLoader) Unsettled(context.Context) (record.Set, error) {
+	return record.Set{}, errUnreachable
+}
 
 func TestOneRegistersFailureFailsTheJoinedLoad(t *testing.T) {
-	_, sound := story.Rows("08:00 a [HOLD] o/r main")
-	members := []team.Member{{Register: ident.Alone("register:a", nil), Rows: sound}, {Register: ident.Alone("register:b", nil), Rows: failing{}}}
+	_, working := story.Rows("08:00 a [HOLD] o/r main")
+	members := []team.Member{{Register: ident.Alone("register:a", nil), Rows: working}, {Register: ident.Alone("register:b", nil), Rows: failingLoader{}}}
 	if _, err := team.Join(members, story.InTurn).Unsettled(t.Context()); !errors.Is(err, errUnreachable) {
 		t.Errorf("got %v", err)
 	}
