@@ -1,5 +1,5 @@
-// Package cli is the command line. Answers go to stdout and notes to stderr;
-// an error is printed once, here, where it becomes an exit code.
+// Package cli is the command line. Answers go to stdout, and notes go to stderr. A command returns its error to this
+// package, which prints the error once and turns it into an exit code.
 package cli
 
 import (
@@ -20,43 +20,45 @@ import (
 	"lanes-index/internal/workspace"
 )
 
-// The exit codes, which the toolkit and other programs rely on.
+// These are the exit codes, which the toolkit and other programs rely on.
 const (
 	exitFailed       = 1
 	exitRefused      = 2
 	exitCannotAnswer = 3
-	exitNothing      = 8
+	exitNothingFound = 8
 	exitUsage        = 64
 	exitSQLRegister  = 78
 )
 
-// commandLine has the flags that every command takes.
-type commandLine struct {
+// globalFlags holds the flags that every command takes.
+type globalFlags struct {
 	Workspace string           `help:"The register's checkout. Default: the one that the toolkit uses, or the one around the current directory." placeholder:"DIR" predictor:"dir"`
 	Verbose   bool             `help:"Log each step, with how long it took, to stderr."`
 	Version   kong.VersionFlag `help:"Print the version."`
 }
 
-// app is what every command runs with.
+// app holds what every command needs: the version, the global flags, and the screens for stdout and stderr.
 type app struct {
 	version, chosenWorkspace string
 	verbose                  bool
 	out, notes               *term.Screen
-	noting                   sync.Mutex
+	notesMutex               sync.Mutex
 }
 
 func (a *app) workspace(ctx context.Context) (workspace.Workspace, error) {
 	return workspace.Find(ctx, a.chosenWorkspace, helper.Find())
 }
 
+// note prints one line to stderr at once. It is safe to call from several goroutines.
 func (a *app) note(text string) {
-	a.noting.Lock()
-	defer a.noting.Unlock()
+	a.notesMutex.Lock()
+	defer a.notesMutex.Unlock()
 	a.notes.Linef("lanes-index: %s", text)
-	_ = a.notes.Flush() // there is nowhere left to report it
+	_ = a.notes.Flush() // If stderr fails, there is nowhere left to report the failure.
 }
 
-// exitError chooses the exit code. With no cause, the command has said all there is.
+// exitError is an error that sets the exit code. If cause is nil, the command has already said what went wrong, and
+// nothing more is printed.
 type exitError struct {
 	code  int
 	cause error
@@ -65,17 +67,19 @@ type exitError struct {
 func (e exitError) Error() string { return fmt.Sprint(e.cause) }
 func (e exitError) Unwrap() error { return e.cause }
 
+// usagef returns an error for a mistake on the command line, which exits with exitUsage.
 func usagef(format string, args ...any) error {
 	return exitError{exitUsage, fmt.Errorf(format, args...)}
 }
 
 // Main runs one command line and returns its exit code.
 func Main(version string, args []string) int {
-	// The other PG* variables can be overridden for each login; pgx gives no way to ignore this one.
+	// The other PG* variables can be overridden for each login, but pgx gives no way to ignore PGSERVICE.
 	_ = os.Unsetenv("PGSERVICE")
-	var line commandLine
-	parser := newParser(&line, version, commandsFor(args))
-	ctx := sync.OnceValue(untilSignalled) // it starts threads, and the shortest commands have no use for it
+	var globals globalFlags
+	parser := newParser(&globals, version, commandsFor(args))
+	// The context is made on first use, since catching signals starts threads that the shortest commands do not need.
+	ctx := sync.OnceValue(untilSignalled)
 	completeAndExit(ctx, parser)
 
 	a := &app{version: version, out: term.NewScreen(os.Stdout), notes: term.NewScreen(os.Stderr)}
@@ -83,24 +87,25 @@ func Main(version string, args []string) int {
 	if err != nil {
 		return a.finish(usageError(err, args))
 	}
-	a.chosenWorkspace, a.verbose = line.Workspace, line.Verbose
-	for _, doubt := range doubtfulFlags(invoked) {
-		a.note(doubt)
+	a.chosenWorkspace, a.verbose = globals.Workspace, globals.Verbose
+	for _, warning := range flagWarnings(invoked) {
+		a.note(warning)
 	}
 	if err := invoked.BindToProvider(ctx); err != nil {
 		return a.finish(err)
 	}
-	if line.Verbose {
+	if globals.Verbose {
 		slog.SetDefault(slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelDebug})))
 	}
 	defer steps.Start("done", slog.String("command", invoked.Selected().Name))()
 	err = invoked.Run(a)
 	if err != nil && ctx().Err() != nil {
-		err = context.Cause(ctx()) // whatever failed, failed because of this
+		err = context.Cause(ctx()) // The signal caused the failure, so the signal is reported.
 	}
 	return a.finish(err)
 }
 
+// finish flushes stdout, prints the command's error if there is one, and returns the exit code.
 func (a *app) finish(err error) int {
 	flushErr := a.out.Flush()
 	if flushErr != nil && !errors.Is(flushErr, syscall.EPIPE) {
@@ -109,22 +114,22 @@ func (a *app) finish(err error) int {
 	if err == nil {
 		return 0
 	}
-	exit, chosen := errors.AsType[exitError](err)
+	exit, hasExitCode := errors.AsType[exitError](err)
 	kind := fault.KindOf(err)
 	switch {
 	case kind == fault.Refused:
 		a.note("REFUSED: " + err.Error())
 		return exitRefused
-	case !chosen || exit.cause != nil:
+	case !hasExitCode || exit.cause != nil:
 		a.note(err.Error())
 	}
 	switch {
-	case chosen:
+	case hasExitCode:
 		return exit.code
 	case kind == fault.BadInput:
 		return exitUsage
 	case kind == fault.NotFound:
-		return exitNothing
+		return exitNothingFound
 	}
 	return exitFailed
 }

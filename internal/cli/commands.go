@@ -11,14 +11,15 @@ import (
 	"lanes-index/internal/lists"
 )
 
-// subcommand is a row of the help. Its flags are a pointer to a struct with kong's tags and a Run method.
+// subcommand describes one command, and its row in the help. Its flags field points to a struct with kong's tags and a
+// Run method.
 type subcommand struct {
 	group, name, help string
 	flags             any
 }
 
-// dailyExamples has the commands that people use every day, in the order of the help, each with arguments that show its use.
-// The overview has the first example of each command, and the command's own help has them all.
+// dailyExamples holds example command lines for the commands that people use every day, in the order of the help. The
+// main help shows the first example of each command, and a command's help shows all its examples.
 var dailyExamples = []string{
 	"incidents", "incidents --repo acme/kiln --index",
 	"brief kiln-1", "brief --since yesterday",
@@ -30,14 +31,14 @@ var dailyExamples = []string{
 
 func commandOf(example string) string { return strings.Fields(example)[0] }
 
-// exampleLines indents some examples, which has kong print them as they are.
+// exampleLines returns the examples as indented lines, since kong does not rewrap indented text.
 func exampleLines(examples []string) string {
 	return "    lanes-index " + strings.Join(examples, "\n    lanes-index ")
 }
 
 // subcommands returns every command, in the order of the help.
 func subcommands() []subcommand {
-	all := append(lists.Map(command.Reads, readCommand), []subcommand{
+	all := append(lists.Map(command.Reads, subcommandOfRead), []subcommand{
 		{"ask", "serve", "Serve the read-only dashboard.", &serveCmd{}},
 		{"ask", "sql", "Run one read-only SQL statement on the index.", &sqlCmd{}},
 
@@ -66,15 +67,15 @@ func subcommands() []subcommand {
 	return append(daily, lists.Where(all, func(c subcommand) bool { return c.group != "daily" })...)
 }
 
-func readCommand(read command.Read) subcommand {
+func subcommandOfRead(read command.Read) subcommand {
 	if read.OfWorkstations {
 		return subcommand{"ask", read.Name, read.Help, &workstationsCmd{Own: read.New()}}
 	}
 	return subcommand{"ask", read.Name, read.Help, &readCmd{Own: read.New(), ownLines: read.OwnLines}}
 }
 
-// commandsFor returns only the command that a command line starts with, unless help or completion needs the others.
-// Modelling every command takes kong longer than a short command takes to run.
+// commandsFor returns only the command that args start with, unless help or completion needs every command. Building
+// kong's model of every command takes longer than a short command takes to run.
 func commandsFor(args []string) []subcommand {
 	all := subcommands()
 	at := slices.IndexFunc(all, func(c subcommand) bool { return len(args) > 0 && c.name == args[0] })
@@ -84,17 +85,18 @@ func commandsFor(args []string) []subcommand {
 	return all[at : at+1]
 }
 
+// addExamples adds each daily command's examples to that command's help.
 func addExamples(parser *kong.Kong) error {
 	for _, node := range parser.Model.Children {
-		if own := lists.Where(dailyExamples, func(example string) bool { return commandOf(example) == node.Name }); len(own) > 0 {
-			node.Detail = "For example:\n\n" + exampleLines(own)
+		if examples := lists.Where(dailyExamples, func(example string) bool { return commandOf(example) == node.Name }); len(examples) > 0 {
+			node.Detail = "For example:\n\n" + exampleLines(examples)
 		}
 	}
 	return nil
 }
 
-func newParser(line *commandLine, version string, commands []subcommand) *kong.Kong {
-	return kong.Must(line, append(lists.Map(commands, func(c subcommand) kong.Option { return kong.DynamicCommand(c.name, c.help, c.group, c.flags) }),
+func newParser(globals *globalFlags, version string, commands []subcommand) *kong.Kong {
+	return kong.Must(globals, append(lists.Map(commands, func(c subcommand) kong.Option { return kong.DynamicCommand(c.name, c.help, c.group, c.flags) }),
 		kong.Name("lanes-index"),
 		kong.Description("Says what is held in a lane register, what is wrong, and what to do about it. A question reads the register's files, "+
 			"or the SQL index that `sync` keeps if you add --index. For example:\n\n"+exampleLines(lists.Unique(dailyExamples, commandOf))),

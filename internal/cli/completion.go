@@ -22,8 +22,8 @@ type completionCmd struct {
 	Shell string `arg:"" enum:"bash,zsh,fish" help:"bash, zsh or fish."`
 }
 
-// Each script has the shell call us back with COMP_LINE set. For --flag=value we answer with the value
-// alone, which is what bash wants; the other two replace the whole word.
+// Each script makes the shell call lanes-index with COMP_LINE set. For --flag=value, lanes-index answers with the value
+// alone, as bash expects. zsh and fish replace the whole word, so their scripts allow for the flag.
 const (
 	bashCompletion = "complete -C lanes-index lanes-index\n"
 	zshCompletion  = `(( $+functions[compdef] )) || { autoload -U compinit && compinit; }
@@ -53,8 +53,8 @@ func (c completionCmd) Run(a *app) error {
 	return err
 }
 
-// folders keeps a leading ~/, which the shell has not expanded yet.
-func folders(args complete.Args) []string {
+// predictFolders completes the name of a folder. It keeps a leading ~/, which the shell has not expanded yet.
+func predictFolders(args complete.Args) []string {
 	rest, inHome := strings.CutPrefix(args.Last, "~/")
 	if !inHome {
 		return complete.PredictDirs("*").Predict(args)
@@ -68,13 +68,14 @@ func folders(args complete.Args) []string {
 	return found
 }
 
-// completeAndExit answers a shell's completion request, if this process is one.
+// completeAndExit answers the shell and exits, if the shell started this process to complete a command line. Otherwise
+// it does nothing.
 func completeAndExit(ctx func() context.Context, parser *kong.Kong) {
 	if os.Getenv("COMP_LINE") == "" {
 		return
 	}
 	lanes := complete.PredictFunc(func(complete.Args) []string {
-		// The library shows a predictor only its own command's words.
+		// The library gives a predictor only the words of the subcommand, so --workspace is taken from COMP_LINE.
 		var session open.Session
 		words := strings.Fields(strings.ReplaceAll(os.Getenv("COMP_LINE"), "--workspace=", "--workspace "))
 		if at := slices.Index(words, "--workspace"); at >= 0 && at+1 < len(words) {
@@ -84,7 +85,7 @@ func completeAndExit(ctx func() context.Context, parser *kong.Kong) {
 		if err != nil {
 			return nil
 		}
-		// A row can name a lane with any text, and the shell would insert it unquoted.
+		// A row of LANES.md can name a lane with any text, and the shell would insert that text unquoted.
 		return slices.DeleteFunc(directory.All(), func(name string) bool { return !register.IsLaneName(name) })
 	})
 	kongplete.Complete(parser,
@@ -93,6 +94,6 @@ func completeAndExit(ctx func() context.Context, parser *kong.Kong) {
 		kongplete.WithPredictor("incident", complete.PredictSet(reads.IncidentKinds()...)),
 		kongplete.WithPredictor("level", complete.PredictSet(reads.IncidentLevels()...)),
 		kongplete.WithPredictor("register", complete.PredictSet(open.AllSources, "register:")),
-		kongplete.WithPredictor("dir", complete.PredictFunc(folders)),
+		kongplete.WithPredictor("dir", complete.PredictFunc(predictFolders)),
 		kongplete.WithPredictor("source", complete.PredictSet("register", "inventory")))
 }

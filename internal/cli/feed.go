@@ -10,8 +10,8 @@ import (
 	"lanes-index/internal/term"
 )
 
-// feed is timeline with --after or --follow. It prints a cursor after each batch.
-func (r reader) feed(ctx context.Context, flags command.Timeline) error {
+// runFeed runs the timeline command with --after or --follow. It prints a cursor to stderr after each batch.
+func (r readRunner) runFeed(ctx context.Context, flags command.Timeline) error {
 	if r.session.Source == open.AllSources {
 		return usagef("--after and --follow read one checkout's history, so they cannot go with --source all")
 	}
@@ -20,41 +20,45 @@ func (r reader) feed(ctx context.Context, flags command.Timeline) error {
 	if !flags.Follow && after == "" {
 		latest, err := flags.Ask(ctx, r)
 		if err != nil {
-			return r.show(latest, err)
+			return r.printReply(latest, err)
 		}
-		return r.showBatch(latest)
+		return r.printBatch(latest)
 	}
 	if flags.Follow {
-		ctx = whileReadBySomeone(ctx)
+		ctx = untilStdoutCloses(ctx)
 	}
 	feed := open.Feed{Timeline: flags.Question(), After: after, Follow: flags.Follow}
 	return feed.Run(ctx, r.session, func(batch reads.Answer[reads.TimelineItem], origin open.Origin) error {
 		if flags.Follow {
 			defer r.noteCursor(origin)
-			return r.showFollowed(batch, &printer)
+			return r.printFollowedBatch(batch, &printer)
 		}
 		reply := printer.Reply(batch)
 		reply.Origin = origin
-		return r.showBatch(reply)
+		return r.printBatch(reply)
 	})
 }
 
-func (r reader) noteCursor(origin open.Origin) {
+func (r readRunner) noteCursor(origin open.Origin) {
 	r.notes.Linef("cursor: %s", origin.Commit)
-	_ = r.notes.Flush() // there is nowhere left to report it
+	_ = r.notes.Flush() // If stderr fails, there is nowhere left to report the failure.
 }
 
-func (r reader) showBatch(batch command.Reply) error {
+// printBatch prints the one batch of a feed that is not followed, and then its cursor. An empty batch exits with
+// exitNothingFound.
+func (r readRunner) printBatch(batch command.Reply) error {
 	defer r.noteCursor(batch.Origin)
-	err := r.show(batch, nil)
+	err := r.printReply(batch, nil)
 	if batch.Empty {
-		r.note(batch.Nothing) // here, so that the cursor comes last
-		return exitError{code: exitNothing}
+		// The message is printed here and not returned, so that the cursor is the last line on stderr.
+		r.note(batch.Nothing)
+		return exitError{code: exitNothingFound}
 	}
 	return err
 }
 
-func (r reader) showFollowed(batch reads.Answer[reads.TimelineItem], printer *command.EventPrinter) error {
+// printFollowedBatch prints and flushes one batch of a followed feed. With --json it prints one event on each line.
+func (r readRunner) printFollowedBatch(batch reads.Answer[reads.TimelineItem], printer *command.EventPrinter) error {
 	if r.json {
 		for _, event := range batch.Items {
 			if err := term.JSONLine(r.out, event); err != nil {

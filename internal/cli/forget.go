@@ -20,7 +20,7 @@ func (c forgetCmd) Run(ctx context.Context, a *app) error {
 	}
 	plan, err := sync.PlanForget(ctx, cfg, c.Source)
 	if err == nil && !c.DryRun {
-		err = a.writer().Forget(ctx, cfg, plan.Source)
+		err = a.syncWriter().Forget(ctx, cfg, plan.Source)
 	}
 	if err != nil {
 		return err

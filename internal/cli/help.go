@@ -35,9 +35,11 @@ func (versionCmd) Run(a *app, invoked *kong.Context) error {
 	return nil
 }
 
-// sqlRegisterCommands are those of the toolkit's own SQL register, which its newer Python indexer has.
+// sqlRegisterCommands names the commands of the toolkit's SQL register. The toolkit's newer Python indexer implements
+// them, and this program does not.
 var sqlRegisterCommands = []string{"ready", "bootstrap", "login", "set-mode", "register", "journal", "render", "import", "cutover", "rollback", "outage"}
 
+// usageError turns an error from parsing args into a usage error that points to the right help.
 func usageError(err error, args []string) error {
 	help := "lanes-index --help"
 	parse, parsed := errors.AsType[*kong.ParseError](err)
@@ -53,35 +55,37 @@ func usageError(err error, args []string) error {
 	return usagef("%w; see `%s`", err, help)
 }
 
-// doubtfulFlags tells of the flags that were typed and do not count, as a script's unset variable leaves them.
-func doubtfulFlags(invoked *kong.Context) (notes []string) {
-	times := map[*kong.Flag]int{}
+// flagWarnings returns a warning for each flag that may not do what was meant: a flag that is given twice, an empty
+// --at or --after as a script's unset variable leaves it, and an --until that is read as an earlier day.
+func flagWarnings(invoked *kong.Context) (notes []string) {
+	timesGiven := map[*kong.Flag]int{}
 	var since, until string
 	for _, step := range invoked.Path {
 		flag := step.Flag
 		if flag == nil || flag.IsBool() || flag.IsCumulative() {
 			continue
 		}
-		times[flag]++
+		timesGiven[flag]++
 		switch flag.Name {
 		case "since":
 			since = flag.Target.String()
 		case "until":
 			until = flag.Target.String()
 		}
-		if times[flag] == 2 {
+		if timesGiven[flag] == 2 {
 			notes = append(notes, fmt.Sprintf("--%s was given more than once, and only the last one counts", flag.Name))
 		}
 		meaning := map[string]string{"at": "this is the present", "after": "the feed starts from the present"}[flag.Name]
-		if meaning != "" && times[flag] == 1 && reflect.Indirect(flag.Target).String() == "" {
+		if meaning != "" && timesGiven[flag] == 1 && reflect.Indirect(flag.Target).String() == "" {
 			notes = append(notes, fmt.Sprintf("--%s is empty, as an unset variable leaves it, so %s", flag.Name, meaning))
 		}
 	}
-	return append(notes, earlyEnd(since, until)...)
+	return append(notes, earlyUntilWarning(since, until)...)
 }
 
-// earlyEnd has a note if an --until such as noon is not the latest noon, but an earlier one, which is the first after --since.
-func earlyEnd(since, until string) []string {
+// earlyUntilWarning returns a warning if an --until such as "noon" is read as the first noon after --since, and that is
+// earlier than the latest noon. Otherwise it returns nil.
+func earlyUntilWarning(since, until string) []string {
 	now := time.Now()
 	start, _ := when.Parse(since, now, nil)
 	latest, _ := when.Parse(until, now, nil)

@@ -32,7 +32,7 @@ type hostCmd struct {
 // shortestInterval keeps a mistyped --every from hammering the remotes.
 const shortestInterval = 100 * time.Millisecond
 
-func (c hostCmd) check() error {
+func (c hostCmd) checkFlags() error {
 	switch {
 	case c.Every < shortestInterval:
 		return usagef("--every %v is under %v; give a time such as 30s or 2m", c.Every, shortestInterval)
@@ -47,7 +47,7 @@ func (c hostCmd) check() error {
 }
 
 func (c hostCmd) Run(ctx context.Context, a *app) error {
-	if err := c.check(); err != nil {
+	if err := c.checkFlags(); err != nil {
 		return err
 	}
 	location := config.Locate()
@@ -74,7 +74,8 @@ func (c hostCmd) Run(ctx context.Context, a *app) error {
 	return h.Once(ctx)
 }
 
-// keepHosting runs the rounds, the dashboard and the chat until a signal comes, which is no failure.
+// keepHosting runs the rounds of syncs, the dashboard and the chat until a signal comes. Stopping on a signal is not an
+// error.
 func (c hostCmd) keepHosting(ctx context.Context, a *app, h *host.Host, webhooksFile string) error {
 	exitSoonAfter(ctx, 5*time.Second)
 	webhooks, err := chat.ReadWebhooks(webhooksFile)
@@ -82,7 +83,7 @@ func (c hostCmd) keepHosting(ctx context.Context, a *app, h *host.Host, webhooks
 		return err
 	}
 	c.Dashboard.Source = cmp.Or(c.Dashboard.Source, open.AllSources)
-	options, err := c.Dashboard.options()
+	options, err := c.Dashboard.webOptions()
 	if err != nil {
 		return err
 	}
@@ -90,17 +91,17 @@ func (c hostCmd) keepHosting(ctx context.Context, a *app, h *host.Host, webhooks
 	if err != nil {
 		return err
 	}
-	defer func() { _ = listener.Close() }() // The dashboard closes it too, once that has started.
-	// Each round tries the store again, so only a refusal is worth ending for.
+	defer func() { _ = listener.Close() }() // The dashboard also closes the listener, once it has started.
+	// Each round tries the store again, so the host gives up only on an error that waiting cannot mend.
 	if err := h.Enrol(ctx); host.IsWorthWaitingFor(err) {
 		a.note("waiting for the store: " + err.Error())
 	} else if err != nil && ctx.Err() == nil {
 		return fault.Refused.Errorf("%w", err)
 	}
-	announce(a, "host", listener, options)
+	announceAddress(a, "host", listener, options)
 
-	told := chat.New(webhooks, chat.Options{Dashboard: c.Link, Level: c.Level, Log: a.note, IsListed: h.IsListed, IsUntried: h.IsUntried})
-	options.Troubles = told.Troubles
+	notifier := chat.New(webhooks, chat.Options{Dashboard: c.Link, Level: c.Level, Log: a.note, IsListed: h.IsListed, IsUntried: h.IsUntried})
+	options.Troubles = notifier.Troubles
 	ctx, stop := context.WithCancel(ctx)
 	var running sync.WaitGroup
 	defer running.Wait()
@@ -111,7 +112,7 @@ func (c hostCmd) keepHosting(ctx context.Context, a *app, h *host.Host, webhooks
 		waiting, cancel := context.WithTimeout(ctx, longestWaitForSummary)
 		defer cancel()
 		h.AwaitFirstRound(waiting)
-		told.Run(ctx)
+		notifier.Run(ctx)
 	})
 	return web.Serve(ctx, listener, options)
 }

@@ -24,7 +24,7 @@ func (c statusCmd) Run(ctx context.Context, a *app) error {
 	if failure == nil || fault.KindOf(failure) == fault.Refused {
 		return failure
 	}
-	return exitError{code: exitFailed} // the report has the cause
+	return exitError{code: exitFailed} // The printed report already gives the cause.
 }
 
 type exportCmd struct {

@@ -45,7 +45,7 @@ func (c migrateCmd) Run(ctx context.Context, a *app) error {
 	switch {
 	case c.SQL:
 		script, err := run.Script(ctx)
-		_, _ = io.WriteString(a.out, script) // the flush reports it
+		_, _ = io.WriteString(a.out, script) // The flush in app.finish reports any failure to write.
 		return err
 	case c.DryRun:
 		work = run.DryRun
@@ -57,10 +57,12 @@ func (c migrateCmd) Run(ctx context.Context, a *app) error {
 	if report == nil {
 		return err
 	}
-	return cmp.Or(err, c.show(a, report))
+	return cmp.Or(err, c.printReport(a, report))
 }
 
-func (c migrateCmd) show(a *app, report *upgrade.Report) error {
+// printReport prints a migration's report. It returns an error that exits with exitFailed if the report lists
+// differences.
+func (c migrateCmd) printReport(a *app, report *upgrade.Report) error {
 	for _, note := range report.Notes() {
 		a.note(note)
 	}
@@ -81,6 +83,6 @@ func printProvisioning(out io.Writer, roles postgres.Roles) error {
 		return err
 	}
 	sql, err := postgres.Provisioning(cfg, roles)
-	_, _ = io.WriteString(out, sql) // the flush reports it
+	_, _ = io.WriteString(out, sql) // The flush in app.finish reports any failure to write.
 	return err
 }

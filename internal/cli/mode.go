@@ -8,9 +8,10 @@ import (
 
 type modeCmd struct{}
 
-func (modeCmd) Run(a *app) error { return a.sayMode("index") }
+func (modeCmd) Run(a *app) error { return a.printMode("index") }
 
-// registerCmd is the one command of the toolkit's SQL register that it runs whatever the mode.
+// registerCmd implements `register read`. That is the only command of the toolkit's SQL register that the toolkit runs
+// whatever the mode.
 type registerCmd struct {
 	Read registerReadCmd `cmd:"" passthrough:"" help:"Print 'mode index', whatever the flags. Newer toolkits ask this before they read."`
 }
@@ -19,10 +20,11 @@ type registerReadCmd struct {
 	Flags []string `arg:"" optional:"" help:"The toolkit's; they change nothing."`
 }
 
-func (registerReadCmd) Run(a *app) error { return a.sayMode("mode index") }
+func (registerReadCmd) Run(a *app) error { return a.printMode("mode index") }
 
-// sayMode opens no store, since the toolkit waits for it.
-func (a *app) sayMode(answer string) error {
+// printMode prints answer, or fails if the configuration says mode=primary. It opens no store, since the toolkit waits
+// for the answer.
+func (a *app) printMode(answer string) error {
 	location := config.Locate()
 	mode, warning := location.Mode()
 	if mode == "primary" {

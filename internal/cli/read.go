@@ -12,26 +12,28 @@ import (
 	"lanes-index/internal/term"
 )
 
-// outputFlags has no env tag, and must never get one: only a typed --index opens the store.
+// outputFlags holds the flags that every read takes. They must never get an env tag, since only a typed --index may
+// open the store.
 type outputFlags struct {
 	Index bool `help:"Answer from the index. If it cannot answer, the sources do."`
 	JSON  bool `name:"json" help:"Print JSON."`
 }
 
-// readFlags are those of every read of the register.
+// readFlags holds the flags that every read of a register takes.
 type readFlags struct {
 	outputFlags
 	At     string `placeholder:"WHEN|COMMIT" help:"Answer as of a landed commit, or of a stamp, a date or so long ago (36h, 7d)."`
 	Source string `placeholder:"S" predictor:"register" help:"Whose view to read: a register's name, or all. Any but the workspace's implies --index. Default: the workspace's, or else all."`
 }
 
-// readCmd is a read of the register, and workstationsCmd one that is not.
+// readCmd is the command for a read of a register. Its Own field holds the flags that are specific to that read.
 type readCmd struct {
 	Own command.Flags `embed:""`
 	readFlags
 	ownLines bool
 }
 
+// workstationsCmd is the command for a read that is about workstations and not a register, such as worktrees.
 type workstationsCmd struct {
 	Own command.Flags `embed:""`
 	outputFlags
@@ -42,37 +44,38 @@ func (c workstationsCmd) Run(ctx context.Context, a *app) error {
 }
 
 func (c readCmd) Run(ctx context.Context, a *app) error {
-	r := reader{a, c.JSON, open.Session{Workspace: a.chosenWorkspace, Index: c.Index, Source: c.Source, At: c.At, OwnLines: c.ownLines}}
-	if timeline, is := c.Own.(*command.Timeline); is && (timeline.After != nil || timeline.Follow) {
-		return r.feed(ctx, *timeline)
+	r := readRunner{a, c.JSON, open.Session{Workspace: a.chosenWorkspace, Index: c.Index, Source: c.Source, At: c.At, OwnLines: c.ownLines}}
+	if timeline, ok := c.Own.(*command.Timeline); ok && (timeline.After != nil || timeline.Follow) {
+		return r.runFeed(ctx, *timeline)
 	}
-	if incidents, is := c.Own.(*command.Incidents); is && incidents.Follow {
-		return r.watch(ctx, *incidents)
+	if incidents, ok := c.Own.(*command.Incidents); ok && incidents.Follow {
+		return r.runWatch(ctx, *incidents)
 	}
-	// A read keeps most of what it allocates. Without this, which is never touched, the collector would run often and free little.
+	// A read keeps most of what it allocates, so the garbage collector would run often and free little. This buffer,
+	// which is never touched, makes the collector run less often.
 	headroom := make([]byte, 16<<20)
 	defer runtime.KeepAlive(headroom)
-	return r.show(c.Own.Ask(ctx, r))
+	return r.printReply(c.Own.Ask(ctx, r))
 }
 
-// reader is the command line's command.Asker, and prints the replies.
-type reader struct {
+// readRunner runs a read for the command line. It implements command.Asker, and prints the replies.
+type readRunner struct {
 	*app
 	json    bool
 	session open.Session
 }
 
-func (r reader) Ask(ctx context.Context, question command.Question) (command.Reply, error) {
+func (r readRunner) Ask(ctx context.Context, question command.Question) (command.Reply, error) {
 	reply, origin, err := open.Ask(ctx, r.session, question)
 	reply.Origin = origin
 	return reply, err
 }
 
-func (r reader) Worktrees(ctx context.Context, question reads.Worktrees) (reads.Answer[reads.Worktree], open.Origin, error) {
+func (r readRunner) Worktrees(ctx context.Context, question reads.Worktrees) (reads.Answer[reads.Worktree], open.Origin, error) {
 	return r.session.Worktrees(ctx, question)
 }
 
-func (r reader) Trees(ctx context.Context) (*reads.Trees, error) {
+func (r readRunner) Trees(ctx context.Context) (*reads.Trees, error) {
 	if r.session.At != "" {
 		return nil, usagef("--worktrees cannot go with --at: the worktrees have no past")
 	}
@@ -85,8 +88,9 @@ func (r reader) Trees(ctx context.Context) (*reads.Trees, error) {
 
 var errIncomplete = errors.New("the registers that answered have nothing, and it is not known what the others have")
 
-// show prints a reply, or what stands for one.
-func (r reader) show(reply command.Reply, failure error) error {
+// printReply prints a reply with its origin and notes, or only the origin and notes if the read failed. It returns the
+// error that decides the exit code.
+func (r readRunner) printReply(reply command.Reply, failure error) error {
 	r.noteOrigin(reply.Origin)
 	if failure != nil {
 		if r.json && fault.KindOf(failure) == fault.NotFound {
@@ -98,7 +102,7 @@ func (r reader) show(reply command.Reply, failure error) error {
 	for _, warning := range reply.Warnings {
 		r.notes.Verbatim(term.Yellow.Cell(warning))
 	}
-	_ = r.notes.Flush() // there is nowhere left to report it
+	_ = r.notes.Flush() // If stderr fails, there is nowhere left to report the failure.
 	if s := r.session; !r.json {
 		reply.Text(r.out, command.Invocation{Workspace: s.Workspace, At: s.At, Source: s.Source, Index: s.Index, Origin: reply.Origin})
 	} else if err := term.JSON(r.out, reply.JSON); err != nil {
@@ -109,17 +113,18 @@ func (r reader) show(reply command.Reply, failure error) error {
 	case reply.Incomplete:
 		return errIncomplete
 	case reply.Nothing != "":
-		return exitError{exitNothing, errors.New(reply.Nothing)}
+		return exitError{exitNothingFound, errors.New(reply.Nothing)}
 	case reply.FoundFault:
 		return exitError{code: exitFailed}
 	}
 	return nil
 }
 
+// noteOrigin prints to stderr where an answer came from, and which registers it leaves out.
 func (a *app) noteOrigin(origin open.Origin) {
 	for _, line := range origin.Lines(a.verbose) {
 		a.notes.Linef("%s", line)
-		_ = a.notes.Flush() // there is nowhere left to report it
+		_ = a.notes.Flush() // If stderr fails, there is nowhere left to report the failure.
 	}
 	if note := origin.LeftOutNote(); note != "" {
 		a.note(note)
@@ -129,9 +134,9 @@ func (a *app) noteOrigin(origin open.Origin) {
 	}
 }
 
-// noteAfterAnswer puts notes where a person will see them, below the answer.
+// noteAfterAnswer flushes the answer and then prints the notes, so that a person sees them below the answer.
 func (a *app) noteAfterAnswer(notes []reads.Note) {
-	_ = a.out.Flush() // finish reports it
+	_ = a.out.Flush() // app.finish reports any failure to write.
 	for _, note := range notes {
 		a.note(note.String())
 	}

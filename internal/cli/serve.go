@@ -24,7 +24,7 @@ type serveCmd struct {
 }
 
 func (c serveCmd) Run(ctx context.Context, a *app) error {
-	options, err := c.options()
+	options, err := c.webOptions()
 	if err != nil {
 		return err
 	}
@@ -41,10 +41,11 @@ func (c serveCmd) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	announce(a, "serve", listener, options)
+	announceAddress(a, "serve", listener, options)
 	return web.Serve(ctx, listener, options)
 }
 
+// listen opens the --listen address. It refuses an address other than loopback unless --allow-remote was given.
 func (c serveCmd) listen() (net.Listener, error) {
 	address, err := net.ResolveTCPAddr("tcp", c.Listen)
 	if err != nil {
@@ -61,13 +62,14 @@ func (c serveCmd) listen() (net.Listener, error) {
 	return listener, nil
 }
 
-func announce(a *app, command string, listener net.Listener, options web.Options) {
+func announceAddress(a *app, command string, listener net.Listener, options web.Options) {
 	a.out.Linef("lanes-index %s: http://%s%s/ (Ctrl-C stops it)", command, listener.Addr(), options.BasePath)
-	_ = a.out.Flush() // finish reports it
+	_ = a.out.Flush() // app.finish reports any failure to write.
 }
 
-// options refuses what no later sync could mend. A missing index is not that: the pages explain it.
-func (c serveCmd) options() (web.Options, error) {
+// webOptions builds the dashboard's options, and fails on any mistake that no later sync could mend. A missing index is
+// not such a mistake, since the pages explain it.
+func (c serveCmd) webOptions() (web.Options, error) {
 	options := web.Options{Index: open.Index{Config: config.Locate()}, AnyAddress: c.AllowRemote, Hosts: c.AllowHost}
 	for part := range strings.FieldsFuncSeq(c.BasePath, func(r rune) bool { return r == '/' }) {
 		if !register.IsLaneName(part) || strings.Trim(part, ".") == "" {

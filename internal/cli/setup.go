@@ -20,7 +20,8 @@ type (
 )
 
 func (hookInstallCmd) Run(ctx context.Context, a *app) error {
-	// A configuration that cannot be loaded is for the sync to report, since it may be mended later.
+	// If the configuration cannot be loaded, the hook is still installed, since the file may be mended later. Until
+	// then each sync reports the error.
 	if cfg, err := config.Locate().Load(); err == nil && cfg.CanOnlyRead() {
 		return fault.Refused.Errorf("%s has no writer's login, so every sync that the hook started would fail; "+
 			"the team's host keeps your register indexed, and you need no hook", cfg.Path)
@@ -35,9 +36,9 @@ func (a *app) changeHook(ctx context.Context, change func(context.Context, works
 	if err != nil {
 		return err
 	}
-	done, err := change(ctx, ws)
+	summary, err := change(ctx, ws)
 	if err == nil {
-		a.out.Linef("lanes-index hook: %s", done)
+		a.out.Linef("lanes-index hook: %s", summary)
 	}
 	return err
 }

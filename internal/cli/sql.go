@@ -27,7 +27,7 @@ type sqlCmd struct {
 }
 
 func (c sqlCmd) Run(ctx context.Context, a *app) error {
-	statement, err := c.statement(ctx)
+	statement, err := c.readStatement(ctx)
 	if err != nil {
 		return err
 	}
@@ -44,7 +44,8 @@ func (c sqlCmd) Run(ctx context.Context, a *app) error {
 	case err != nil:
 		return fmt.Errorf("index %w", fault.WithKindPrefix(err))
 	case queryErr != nil:
-		return exitError{exitFailed, queryErr} // a mistake in it is no usage of the command line
+		// A mistake in the statement is not a usage error of the command line, so it does not exit with exitUsage.
+		return exitError{exitFailed, queryErr}
 	case c.Format == "json":
 		return term.JSON(a.out, jsonRows(result))
 	case c.Format == "csv":
@@ -64,18 +65,19 @@ func (c sqlCmd) Run(ctx context.Context, a *app) error {
 	return nil
 }
 
-func (c sqlCmd) statement(ctx context.Context) (string, error) {
-	const longest = 1 << 20
+// readStatement returns the SQL statement, from the argument or, for "-", from standard input.
+func (c sqlCmd) readStatement(ctx context.Context) (string, error) {
+	const maxBytes = 1 << 20
 	statement := c.Statement
 	if statement == "-" {
-		// A read of standard input cannot be given up, so a signal has to end the process.
+		// A read of standard input cannot be cancelled, so a signal has to end the process.
 		stop := context.AfterFunc(ctx, func() { os.Exit(exitFailed) })
-		text, err := io.ReadAll(io.LimitReader(os.Stdin, longest+1))
+		text, err := io.ReadAll(io.LimitReader(os.Stdin, maxBytes+1))
 		stop()
 		if err != nil {
 			return "", fmt.Errorf("cannot read the statement from standard input: %w", err)
 		}
-		if len(text) > longest || !register.IsText(string(text)) {
+		if len(text) > maxBytes || !register.IsText(string(text)) {
 			return "", usagef("the statement on standard input is over 1 MiB, or is not UTF-8; shorten it, or save it as UTF-8")
 		}
 		statement = strings.TrimPrefix(string(text), register.BOM)
@@ -86,17 +88,18 @@ func (c sqlCmd) statement(ctx context.Context) (string, error) {
 	return statement, nil
 }
 
-// jsonRows builds the objects by hand, since a map would lose the columns' order.
+// jsonRows returns a JSON object for each row. It writes the objects' text itself, since a map would lose the order of
+// the columns.
 func jsonRows(result driver.Result) []json.RawMessage {
 	quote := func(text string) []byte {
-		quoted, _ := json.Marshal(text) // a string cannot fail
+		quoted, _ := json.Marshal(text) // Marshalling a string cannot fail.
 		return quoted
 	}
 	var keys [][]byte
 	taken := map[string]bool{}
 	for _, column := range result.Columns {
 		key := column
-		for n := 2; taken[key]; n++ { // a join can repeat a name
+		for n := 2; taken[key]; n++ { // A join can repeat a column's name, so a repeat gets a suffix.
 			key = fmt.Sprintf("%s_%d", column, n)
 		}
 		taken[key], keys = true, append(keys, quote(key))
@@ -108,7 +111,7 @@ func jsonRows(result driver.Result) []json.RawMessage {
 			text := []byte(value.Text)
 			if value.Kind == driver.Null {
 				text = []byte("null")
-			} else if value.Kind == driver.Text || !json.Valid(text) { // JSON has no NaN or Infinity
+			} else if value.Kind == driver.Text || !json.Valid(text) { // JSON has no number for NaN or Infinity.
 				text = quote(value.Text)
 			}
 			members[j] = fmt.Appendf(nil, "%s:%s", keys[j], text)
@@ -121,7 +124,7 @@ func jsonRows(result driver.Result) []json.RawMessage {
 func writeCSV(out *term.Screen, result driver.Result) error {
 	cell := func(value driver.Value) string {
 		text := value.Text
-		// A leading apostrophe makes a spreadsheet show the cell instead of running it.
+		// A leading apostrophe makes a spreadsheet show the cell as text instead of running it as a formula.
 		trimmed := strings.TrimSpace(text)
 		if value.Kind == driver.Text && text != "" &&
 			(strings.ContainsAny(text[:1], "\t\r") || trimmed != "" && strings.ContainsAny(trimmed[:1], "=+-@")) {

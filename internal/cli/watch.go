@@ -11,29 +11,30 @@ import (
 	"lanes-index/internal/term"
 )
 
-// watch is incidents with --follow. It says where the answers come from whenever that is news, and gives each sort of note as it arises.
-func (r reader) watch(ctx context.Context, flags command.Incidents) error {
-	var last open.ReadResult
+// runWatch runs the incidents command with --follow. It prints where the answers come from at the start, and whenever
+// that changes between the index and the sources. It prints a note only if the previous read had no note of that kind.
+func (r readRunner) runWatch(ctx context.Context, flags command.Incidents) error {
+	var previous open.ReadResult
 	watch := open.Watch{Incidents: flags.Question(), Worktrees: flags.Worktrees}
-	return watch.Run(whileReadBySomeone(ctx), r.session, func(look open.ReadResult) error {
-		if look.First || look.Origin.Engine != last.Origin.Engine {
-			r.noteOrigin(look.Origin)
+	return watch.Run(untilStdoutCloses(ctx), r.session, func(current open.ReadResult) error {
+		if current.First || current.Origin.Engine != previous.Origin.Engine {
+			r.noteOrigin(current.Origin)
 		}
-		for _, change := range look.Changes {
+		for _, change := range current.Changes {
 			if !r.json {
 				command.RenderChange(r.out, change)
 			} else if err := term.JSONLine(r.out, change); err != nil {
 				return err
 			}
 		}
-		r.noteAfterAnswer(lists.Where(look.Notes, func(note reads.Note) bool {
-			return !slices.ContainsFunc(last.Notes, func(given reads.Note) bool { return given.Kind == note.Kind })
+		r.noteAfterAnswer(lists.Where(current.Notes, func(note reads.Note) bool {
+			return !slices.ContainsFunc(previous.Notes, func(given reads.Note) bool { return given.Kind == note.Kind })
 		}))
-		if look.First {
-			r.notes.Linef("following: %d open", look.Open)
-			_ = r.notes.Flush() // there is nowhere left to report it
+		if current.First {
+			r.notes.Linef("following: %d open", current.Open)
+			_ = r.notes.Flush() // If stderr fails, there is nowhere left to report the failure.
 		}
-		last = look
+		previous = current
 		return r.out.Flush()
 	})
 }

@@ -15,15 +15,17 @@ type sourceFlag struct {
 	Source string `default:"register" placeholder:"S" predictor:"source" help:"What to index: register (the default), or inventory for this workstation's worktrees."`
 }
 
-func (a *app) isOff(command string) bool {
+// reportIfOff reports whether LANES_INDEX=off is set, and if so prints that the command indexed nothing.
+func (a *app) reportIfOff(command string) bool {
 	if config.IndexIsOff() {
 		a.out.Linef("lanes-index %s: LANES_INDEX=off - nothing indexed", command)
 	}
 	return config.IndexIsOff()
 }
 
-// request vets the configuration first, so that a refusal comes before any file is created.
-func (a *app) request(ctx context.Context, source string) (sync.Request, error) {
+// syncRequest returns the request to index a source. It checks the configuration first, so that a refusal comes before
+// any file is created.
+func (a *app) syncRequest(ctx context.Context, source string) (sync.Request, error) {
 	cfg, err := config.Locate().Load()
 	if err == nil {
 		err = store.CheckLogin(cfg, cfg.Writer)
@@ -37,7 +39,8 @@ func (a *app) request(ctx context.Context, source string) (sync.Request, error) 
 	return sync.NewRequest(ctx, source, a.chosenWorkspace)
 }
 
-func (a *app) writer() sync.Writer {
+// syncWriter returns a sync.Writer that prints outcomes to stdout, and warnings and progress to stderr.
+func (a *app) syncWriter() sync.Writer {
 	return sync.Writer{
 		Version:  a.version,
 		Progress: term.NewProgress(os.Stderr),
@@ -51,7 +54,7 @@ func (a *app) writer() sync.Writer {
 			for _, note := range outcome.Notes {
 				a.out.Linef("  %s", note)
 			}
-			_ = a.out.Flush() // finish reports it
+			_ = a.out.Flush() // app.finish reports any failure to write.
 		},
 	}
 }
@@ -63,12 +66,14 @@ type syncCmd struct {
 }
 
 func (c syncCmd) Run(ctx context.Context, a *app) error {
-	if a.isOff("sync") {
+	if a.reportIfOff("sync") {
 		return nil
 	}
 	if c.ServeMarks {
-		writer := a.writer()
-		writer.HandOver = nil // whoever signals this one too wants them all gone
+		writer := a.syncWriter()
+		// This sync took over from an interrupted one. Whoever signals it too wants all syncs gone, so it starts no
+		// other.
+		writer.HandOver = nil
 		return writer.ServeMarks(ctx)
 	}
 	if c.Detach {
@@ -81,11 +86,11 @@ func (c syncCmd) Run(ctx context.Context, a *app) error {
 		}
 		return sync.Detach(args)
 	}
-	req, err := a.request(ctx, c.Source)
+	req, err := a.syncRequest(ctx, c.Source)
 	if err != nil {
 		return err
 	}
-	heldLock, err := a.writer().Sync(ctx, req)
+	heldLock, err := a.syncWriter().Sync(ctx, req)
 	if heldLock != "" {
 		a.out.Linef("lanes-index sync: another sync holds %s; it will index %s before it ends", heldLock, req.Source)
 	}
@@ -99,12 +104,12 @@ type reconcileCmd struct {
 }
 
 func (c reconcileCmd) Run(ctx context.Context, a *app) error {
-	if a.isOff("reconcile") {
+	if a.reportIfOff("reconcile") {
 		return nil
 	}
-	req, err := a.request(ctx, c.Source)
+	req, err := a.syncRequest(ctx, c.Source)
 	if err != nil {
 		return err
 	}
-	return reconcile.Run(ctx, a.writer(), req, reconcile.Options{DryRun: c.DryRun, Reset: c.Reset}, a.out)
+	return reconcile.Run(ctx, a.syncWriter(), req, reconcile.Options{DryRun: c.DryRun, Reset: c.Reset}, a.out)
 }

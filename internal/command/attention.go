@@ -11,18 +11,20 @@ import (
 	"lanes-index/internal/term"
 )
 
-type attention struct {
+// attentionFlags holds the flags of the attention command, which lists the raw findings.
+type attentionFlags struct {
 	Lane string `placeholder:"L" predictor:"lane" help:"Only this lane's."`
 	Repo string `placeholder:"R" help:"Only in this repository."`
 	Kind string `placeholder:"K" predictor:"kind" help:"Only this kind, such as collision or stale-claim."`
 }
 
-func (c attention) Ask(ctx context.Context, asker Asker) (Reply, error) {
+func (c attentionFlags) Ask(ctx context.Context, asker Asker) (Reply, error) {
 	return listing(ctx, asker, reads.Attention(c).Ask, renderAttention)
 }
 
 var urgencyStyles = map[finding.Urgency]term.Style{finding.Now: term.BoldRed, finding.Soon: term.BoldYellow, finding.ToKnow: term.Bold}
 
+// renderAttention prints the findings under a heading for each kind. The findings must be grouped by kind.
 func renderAttention(out *term.Screen, answer reads.Answer[finding.Finding]) {
 	counts := map[finding.Kind]int{}
 	for _, item := range answer.Items {
@@ -34,7 +36,7 @@ func renderAttention(out *term.Screen, answer reads.Answer[finding.Finding]) {
 		if item.Kind == finding.KindUnreadable {
 			subject = item.Line().String()
 		}
-		rows[i] = term.Row{Whole: true, Cells: []term.Cell{laneCell(item.Lane), orDash(&subject), age(answer.Now, item.UTC), term.Plain.Cell(item.Detail)}}
+		rows[i] = term.Row{Whole: true, Cells: []term.Cell{laneCell(item.Lane), textOrDash(&subject), ageCell(answer.Now, item.UTC), term.Plain.Cell(item.Detail)}}
 		if i == 0 || item.Kind != answer.Items[i-1].Kind {
 			rows[i].Heading = urgencyStyles[item.Kind.Urgency()].Cell(fmt.Sprintf("%s (%d)", item.Kind, counts[item.Kind]))
 			rows[i].Apart = i > 0

@@ -12,7 +12,8 @@ import (
 	"lanes-index/internal/term"
 )
 
-type brief struct {
+// briefFlags holds the flags of the brief command, which prints one lane's brief or, with no lane, a lead's digest.
+type briefFlags struct {
 	Lane  string `arg:"" optional:"" predictor:"lane" help:"A lane, by its name, an old one or a session id. With none, a lead's digest."`
 	Repo  string `placeholder:"R" help:"Only what concerns this repository."`
 	Since string `placeholder:"WHEN" help:"From when. Default: the lane's last pause (its own last line, if that was forced), or else 24 hours ago."`
@@ -20,57 +21,63 @@ type brief struct {
 	treesFlag
 }
 
-func (c brief) Ask(ctx context.Context, asker Asker) (Reply, error) {
+func (c briefFlags) Ask(ctx context.Context, asker Asker) (Reply, error) {
 	trees, err := c.trees(ctx, asker)
 	if err != nil {
 		return Reply{}, err
 	}
 	if c.Lane == "" {
-		return replying(ctx, asker, reads.Digest{Repo: c.Repo, Since: c.Since, Trees: trees}.Ask, func(answer reads.Answer[reads.DigestBrief]) Reply {
+		return askAndReply(ctx, asker, reads.Digest{Repo: c.Repo, Since: c.Since, Trees: trees}.Ask, func(answer reads.Answer[reads.DigestBrief]) Reply {
 			b := answer.Items[0]
-			return objectOf(answer, func(out *term.Screen, how Invocation) {
-				c.print(out, how, answer.Now, b.Since, func(p briefPrinter) { p.digest(b) })
+			return objectReply(answer, func(out *term.Screen, how Invocation) {
+				c.printToFit(out, how, answer.Now, b.Since, func(p briefPrinter) { p.printDigest(b) })
 			})
 		})
 	}
-	return replying(ctx, asker, reads.Brief{Lane: c.Lane, Repo: c.Repo, Since: c.Since, Trees: trees}.Ask, func(answer reads.Answer[reads.LaneBrief]) Reply {
+	return askAndReply(ctx, asker, reads.Brief{Lane: c.Lane, Repo: c.Repo, Since: c.Since, Trees: trees}.Ask, func(answer reads.Answer[reads.LaneBrief]) Reply {
 		b := answer.Items[0]
-		return objectOf(answer, func(out *term.Screen, how Invocation) {
-			c.print(out, how, answer.Now, b.Since, func(p briefPrinter) { p.lane(b) })
+		return objectReply(answer, func(out *term.Screen, how Invocation) {
+			c.printToFit(out, how, answer.Now, b.Since, func(p briefPrinter) { p.printLaneBrief(b) })
 		})
 	})
 }
 
-// longestBrief is in bytes. An agent cuts a hook's output at about 10,000 characters, and the notes need room too.
-const longestBrief = 9000
+// maxBriefBytes limits the text of a brief. A coding agent cuts a hook's output at about 10,000 characters, and the
+// notes need room too.
+const maxBriefBytes = 9000
 
-// room is how many items a part may have, and how many bytes a piece of the register's text, and all the remedies' commands.
-type room struct{ items, text, commands int }
+// briefLimits caps the items in each section of a brief, the bytes in each piece of text from the register, and the
+// bytes in all the remedies' commands together.
+type briefLimits struct{ maxItems, maxTextBytes, maxCommandBytes int }
 
-// rooms are tried in turn, until the brief fits.
-var rooms = []room{{10, 300, longestBrief}, {10, 300, 1500}, {10, 160, 1000}, {5, 160, 800}, {3, 160, 400}, {1, 80, 0}}
+// shrinkingLimits holds ever tighter limits, which are tried in turn until the brief fits in maxBriefBytes.
+var shrinkingLimits = []briefLimits{{10, 300, maxBriefBytes}, {10, 300, 1500}, {10, 160, 1000}, {5, 160, 800}, {3, 160, 400}, {1, 80, 0}}
 
-func (c brief) print(out *term.Screen, how Invocation, now time.Time, since string, parts func(briefPrinter)) {
-	rest := c.uncut(how, since)
+// printToFit calls printSections under the loosest limits that keep the brief within maxBriefBytes. With --all there
+// are no limits.
+func (c briefFlags) printToFit(out *term.Screen, how Invocation, now time.Time, since string, printSections func(briefPrinter)) {
+	uncutCommand := c.uncutCommand(how, since)
 	if c.All {
-		parts(briefPrinter{out, now, room{math.MaxInt32, math.MaxInt32, math.MaxInt32}, c.Repo, rest})
+		printSections(briefPrinter{out, now, briefLimits{math.MaxInt32, math.MaxInt32, math.MaxInt32}, c.Repo, uncutCommand})
 		return
 	}
 	var text []byte
-	for _, each := range rooms {
-		if text = out.Draft(func(draft *term.Screen) { parts(briefPrinter{draft, now, each, c.Repo, rest}) }); len(text) <= longestBrief {
+	for _, limits := range shrinkingLimits {
+		if text = out.Draft(func(draft *term.Screen) { printSections(briefPrinter{draft, now, limits, c.Repo, uncutCommand}) }); len(text) <= maxBriefBytes {
 			break
 		}
 	}
-	if len(text) > longestBrief { // only a name or a path of thousands of bytes comes to this
-		const mark = "The rest is cut; --all gives it.\n"
-		text = append(text[:bytes.LastIndexByte(text[:longestBrief-len(mark)], '\n')+1], mark...)
+	// Only a name or a path of thousands of bytes makes a brief too long under the tightest limits.
+	if len(text) > maxBriefBytes {
+		const cutNotice = "The rest is cut; --all gives it.\n"
+		text = append(text[:bytes.LastIndexByte(text[:maxBriefBytes-len(cutNotice)], '\n')+1], cutNotice...)
 	}
-	_, _ = out.Write(text) // Flush reports it
+	_, _ = out.Write(text) // A later Flush reports any failure to write.
 }
 
-// uncut is the command that gives the same brief whole. It has --index only if it must, since for one register the index and the sources print the same bytes.
-func (c brief) uncut(how Invocation, since string) string {
+// uncutCommand returns the command line that prints the same brief with nothing cut. It adds --index only where the
+// answer needs it, since for one register the index and the sources must print the same bytes.
+func (c briefFlags) uncutCommand(how Invocation, since string) string {
 	words := []string{"lanes-index", "brief", "--all", "--since", since}
 	for _, flag := range [][2]string{{"--repo", c.Repo}, {"--at", how.At}, {"--source", how.Source}, {"--workspace", how.Workspace}} {
 		if flag[1] != "" {

@@ -20,46 +20,53 @@ import (
 	"lanes-index/internal/term"
 )
 
-// briefPrinter spends few bytes, since a lane pays for each that it reads.
+// briefPrinter prints a brief in as few bytes as it can, since a lane's agent pays for each byte that it reads.
 type briefPrinter struct {
-	out  *term.Screen
-	now  time.Time
-	room room
-	repo string // the only one that it is about, if any
-	rest string // the command that gives what was cut
+	out    *term.Screen
+	now    time.Time
+	limits briefLimits
+	// repo is the value of --repo, and is empty if the brief covers every repository.
+	repo string
+	// uncutCommand is the command line that prints the brief with nothing cut.
+	uncutCommand string
 }
 
+// cutNote returns the note that says how many of a section's items are shown, or an empty cell if all of them are.
 func (p briefPrinter) cutNote(total int) term.Cell {
-	if total <= p.room.items {
+	if total <= p.limits.maxItems {
 		return term.Cell{}
 	}
-	return term.Dim.Cell(fmt.Sprintf(" (%d of %d; for all: %s)", p.room.items, total, p.rest))
+	return term.Dim.Cell(fmt.Sprintf(" (%d of %d; for all: %s)", p.limits.maxItems, total, p.uncutCommand))
 }
 
-// part prints a heading and a line or so for each item, or nothing if there is none.
-func part[T any](p briefPrinter, title string, items []T, each func(T)) {
+// printSection prints a heading, and calls printItem for as many items as the limit allows. It prints nothing if there
+// are no items.
+func printSection[T any](p briefPrinter, title string, items []T, printItem func(T)) {
 	if len(items) == 0 {
 		return
 	}
 	p.out.Cells(term.Bold.Cell(title), p.cutNote(len(items)))
-	for _, item := range lists.First(items, p.room.items) {
-		each(item)
+	for _, item := range lists.First(items, p.limits.maxItems) {
+		printItem(item)
 	}
 }
 
-// inline prints a part whose items fit on one line.
-func (p briefPrinter) inline(title string, items []string) {
+// printInline prints a section on one line, with commas between its items. It prints nothing if there are no items.
+func (p briefPrinter) printInline(title string, items []string) {
 	if len(items) == 0 {
 		return
 	}
-	p.room.items = max(p.room.items, rooms[0].items) // they are short
-	p.out.Cells(term.Bold.Cell(title+": "), term.Plain.Cell(strings.Join(lists.Map(lists.First(items, p.room.items), p.clip), ", ")), p.cutNote(len(items)))
+	// Inline items are short, so they always get at least the loosest limit.
+	p.limits.maxItems = max(p.limits.maxItems, shrinkingLimits[0].maxItems)
+	p.out.Cells(term.Bold.Cell(title+": "), term.Plain.Cell(strings.Join(lists.Map(lists.First(items, p.limits.maxItems), p.clip), ", ")), p.cutNote(len(items)))
 }
 
-func (p briefPrinter) line(parts ...string) {
+// printLine prints one indented line of the parts that are not empty, each clipped to the limit.
+func (p briefPrinter) printLine(parts ...string) {
 	p.out.Cells(term.Plain.Cell("  " + rules.JoinPresent(" ", lists.Map(parts, p.clip)...)))
 }
 
+// ago returns the age of a stamp in words, ending in "ago", or "undated" if the stamp is nil or invalid.
 func (p briefPrinter) ago(stamp *string) string {
 	t, ok := register.StampTime(record.Value(stamp))
 	if !ok {
@@ -68,26 +75,29 @@ func (p briefPrinter) ago(stamp *string) string {
 	return incident.DurationInWords(p.now.Sub(t)) + " ago"
 }
 
-// clip keeps one long line from filling the screen. With --all nothing is cut.
-func (p briefPrinter) clip(text string) string { return quote.Clip(term.Visible(text), p.room.text) }
-
-func (p briefPrinter) event(e reads.TimelineItem) {
-	p.line(p.ago(e.UTC)+":", record.Value(e.Lane).String(), e.Verb, eventSubject(e), e.Gist())
+// clip shortens text to the limit, so that one long line cannot fill the screen. With --all nothing is cut.
+func (p briefPrinter) clip(text string) string {
+	return quote.Clip(term.Visible(text), p.limits.maxTextBytes)
 }
 
-// latestFirst is for a part that may be cut, where the latest matter most.
+func (p briefPrinter) printEvent(e reads.TimelineItem) {
+	p.printLine(p.ago(e.UTC)+":", record.Value(e.Lane).String(), e.Verb, eventSubject(e), e.Gist())
+}
+
+// latestFirst returns a reversed copy of items that are in order of time, so that a cut section keeps the latest items.
 func latestFirst[T any](items []T) []T {
 	items = slices.Clone(items)
 	slices.Reverse(items)
 	return items
 }
 
-func (p briefPrinter) unread(parts []string) {
-	part(p, "Could not be read", parts, func(text string) { p.line(text) })
+// printUnread prints the section that says what could not be read, and so may be missing from the brief.
+func (p briefPrinter) printUnread(parts []string) {
+	printSection(p, "Could not be read", parts, func(text string) { p.printLine(text) })
 }
 
-// subjectOf names a landing's pull request, or a freeze's repository.
-func subjectOf(l reads.Landing) string {
+// landingSubject returns the pull request of a landing, or the repository of a freeze.
+func landingSubject(l reads.Landing) string {
 	repo := cmp.Or(record.Value(l.Repo), strings.Join(l.Mains.Presumed(), " "))
 	if l.PR != nil {
 		return repo + "#" + *l.PR
@@ -95,21 +105,24 @@ func subjectOf(l reads.Landing) string {
 	return repo
 }
 
-// way has the freezes first, and keeps its room however little the other parts get.
-func (p briefPrinter) way(open []reads.Landing) {
-	p.room.items = max(p.room.items, rooms[0].items)
+// printObstacles prints the open freezes and landings that are in the lane's way, freezes first. This section always
+// gets at least the loosest limit on items, however much the other sections are cut.
+func (p briefPrinter) printObstacles(open []reads.Landing) {
+	p.limits.maxItems = max(p.limits.maxItems, shrinkingLimits[0].maxItems)
 	isFreeze := func(l reads.Landing) bool { return l.Kind == register.Hold }
-	part(p, "In its way", append(lists.Where(open, isFreeze), slices.DeleteFunc(slices.Clone(open), isFreeze)...), func(l reads.Landing) {
-		p.line(p.ago(l.UTC)+":", l.PresentLane.String(), l.Kind, subjectOf(l), incident.Quoted(l.Reason), p.standing(l))
+	printSection(p, "In its way", append(lists.Where(open, isFreeze), slices.DeleteFunc(slices.Clone(open), isFreeze)...), func(l reads.Landing) {
+		p.printLine(p.ago(l.UTC)+":", l.PresentLane.String(), l.Kind, landingSubject(l), incident.Quoted(l.Reason), p.landingStatus(l))
 	})
 }
 
-func (p briefPrinter) own(l reads.Landing) {
-	p.line(p.ago(l.UTC)+":", l.Kind, subjectOf(l), incident.Quoted(l.Reason), p.standing(l))
+// printOwnLanding prints one of the briefed lane's open landings, freezes or places in a queue.
+func (p briefPrinter) printOwnLanding(l reads.Landing) {
+	p.printLine(p.ago(l.UTC)+":", l.Kind, landingSubject(l), incident.Quoted(l.Reason), p.landingStatus(l))
 }
 
-// standing is a freeze's last renewal, a landing's outcome or a place in a queue, or is empty.
-func (p briefPrinter) standing(l reads.Landing) string {
+// landingStatus returns, in parentheses, a freeze's last renewal, a landing's outcome or a place in a queue. It returns
+// "" if none applies.
+func (p briefPrinter) landingStatus(l reads.Landing) string {
 	switch {
 	case l.RenewedUTC != nil:
 		return "(renewed " + p.ago(l.RenewedUTC) + ")"
@@ -121,36 +134,38 @@ func (p briefPrinter) standing(l reads.Landing) string {
 	return ""
 }
 
-// lastNote gets more room than other text, since it says what to do next.
-func (p briefPrinter) lastNote(note reads.TimelineItem) {
-	p.room.text *= 4
+// printLastNote prints the lane's last note. The note gets four times the room of other text, since it says what to do
+// next.
+func (p briefPrinter) printLastNote(note reads.TimelineItem) {
+	p.limits.maxTextBytes *= 4
 	p.out.Cells(term.Bold.Cell("Its last note, "+p.ago(note.UTC)+": "), term.Plain.Cell(p.clip(rules.JoinPresent(" ", eventSubject(note), note.Text))))
 }
 
-// incident returns how many bytes its commands took.
-func (p briefPrinter) incident(i incident.Incident, b reads.LaneBrief) int {
-	for _, l := range lists.First(b.Landings, p.room.items) { // its reason has just been given
+// printIncident prints an incident of a lane's brief, and returns the number of bytes that its remedies' commands took.
+func (p briefPrinter) printIncident(i incident.Incident, b reads.LaneBrief) int {
+	// printObstacles has already quoted a freeze's reason, so the incident's cause does not repeat that reason.
+	for _, l := range lists.First(b.Landings, p.limits.maxItems) {
 		if l.Reason != "" && slices.Contains(i.Lines, l.Line()) {
 			i.Cause = strings.TrimPrefix(strings.TrimPrefix(i.Cause, incident.Quoted(l.Reason)), ". ")
 		}
 	}
-	i = readable(i)
-	length := 0
+	i = withShortRemedies(i)
+	commandBytes := 0
 	for _, remedy := range i.Remedies {
-		length += len(remedy.Command)
+		commandBytes += len(remedy.Command)
 	}
 	switch {
-	case !slices.Contains(i.Lanes, b.Lane): // it is for another lane to mend
-		i.Remedies, i.Advice, length = nil, "", 0
-	case length > p.room.commands: // half a command could do harm
-		i.Remedies, i.Advice, length = nil, "For its remedies: "+p.rest, 0
+	case !slices.Contains(i.Lanes, b.Lane): // The incident is for another lane to mend.
+		i.Remedies, i.Advice, commandBytes = nil, "", 0
+	case commandBytes > p.limits.maxCommandBytes: // Half a command could do harm, so no command is printed.
+		i.Remedies, i.Advice, commandBytes = nil, "For its remedies: "+p.uncutCommand, 0
 	}
 	p.out.Cells(term.Plain.Cell("  "), levelCell(i.Level), term.Plain.Cell(" "+i.Summary))
 	renderDetails(p.out, "    ", i)
-	return length
+	return commandBytes
 }
 
-func (p briefPrinter) lane(b reads.LaneBrief) {
+func (p briefPrinter) printLaneBrief(b reads.LaneBrief) {
 	head := " " + b.State
 	if b.HandoffPath != nil {
 		head += "; handoff " + p.clip(*b.HandoffPath)
@@ -172,14 +187,14 @@ func (p briefPrinter) lane(b reads.LaneBrief) {
 			held = append(held, hold.Object+" "+hold.Verb)
 		}
 	}
-	p.way(b.Landings)
-	part(p, "Lost", taken, func(hold reads.Hold) { p.takenHold(hold, b.Incidents) })
-	p.inline("Holds", held)
-	part(p, "Its own, still open", b.Own, p.own)
+	p.printObstacles(b.Landings)
+	printSection(p, "Lost", taken, func(hold reads.Hold) { p.printTakenHold(hold, b.Incidents) })
+	p.printInline("Holds", held)
+	printSection(p, "Its own, still open", b.Own, p.printOwnLanding)
 	if b.LastNote != nil {
-		p.lastNote(*b.LastNote)
+		p.printLastNote(*b.LastNote)
 	}
-	part(p, "Rulings, latest first", latestFirst(b.Rulings), p.event)
+	printSection(p, "Rulings, latest first", latestFirst(b.Rulings), p.printEvent)
 	since := b.Since
 	if b.SinceWhat != "" {
 		since = b.SinceWhat + ", " + p.ago(&b.Since)
@@ -188,52 +203,54 @@ func (p briefPrinter) lane(b reads.LaneBrief) {
 	if slices.ContainsFunc(b.Events, func(e reads.TimelineItem) bool { return register.PadStamp(record.Value(e.UTC)) < b.Since }) {
 		title += ", or just before"
 	}
-	part(p, title+", latest first", latestFirst(b.Events), p.event)
+	printSection(p, title+", latest first", latestFirst(b.Events), p.printEvent)
 	incidents := lists.Where(b.Incidents, func(i incident.Incident) bool { return i.Kind != incident.Leftover })
-	part(p, "Incidents", incidents, func(i incident.Incident) { p.room.commands -= p.incident(i, b) })
-	part(p, "Unsaved work", b.Worktrees, func(tree reads.Worktree) {
-		p.line(fmt.Sprintf("%s:%s: %d dirty, %d unpushed", tree.Workstation, tree.Path, record.Value(tree.Dirty), record.Value(tree.Unpushed)))
+	printSection(p, "Incidents", incidents, func(i incident.Incident) { p.limits.maxCommandBytes -= p.printIncident(i, b) })
+	printSection(p, "Unsaved work", b.Worktrees, func(tree reads.Worktree) {
+		p.printLine(fmt.Sprintf("%s:%s: %d dirty, %d unpushed", tree.Workstation, tree.Path, record.Value(tree.Dirty), record.Value(tree.Unpushed)))
 	})
-	p.unread(b.Unread)
+	p.printUnread(b.Unread)
 	if len(b.Events)+len(b.Unread) == 0 {
 		p.out.Linef("No other lane has written on %s since %s.", work, since)
 	}
 }
 
-func (p briefPrinter) takenHold(hold reads.Hold, incidents []incident.Incident) {
+// printTakenHold prints a hold that another lane now has. If a leftover incident covers the hold, it adds how to let go
+// of the hold.
+func (p briefPrinter) printTakenHold(hold reads.Hold, incidents []incident.Incident) {
 	at := slices.IndexFunc(incidents, func(i incident.Incident) bool {
 		return i.Kind == incident.Leftover && i.Lines[0] == hold.Line()
 	})
 	if at < 0 {
-		p.line(hold.Object, "is", hold.Describe())
+		p.printLine(hold.Object, "is", hold.Describe())
 		return
 	}
-	leftover := readable(incidents[at])
+	leftover := withShortRemedies(incidents[at])
 	if len(leftover.Remedies) == 0 {
-		p.line(hold.Object, "was taken over by", hold.TakenBy.String(), p.ago(leftover.UTC)+".", leftover.Advice)
+		p.printLine(hold.Object, "was taken over by", hold.TakenBy.String(), p.ago(leftover.UTC)+".", leftover.Advice)
 		return
 	}
-	p.line(hold.Object, "was taken over by", hold.TakenBy.String(), p.ago(leftover.UTC)+"; to let go of it:")
+	p.printLine(hold.Object, "was taken over by", hold.TakenBy.String(), p.ago(leftover.UTC)+"; to let go of it:")
 	renderCommand(p.out, "    ", leftover.Remedies[0])
 }
 
-func (p briefPrinter) freeze(f reads.PastFreeze) {
+func (p briefPrinter) printFreeze(f reads.PastFreeze) {
 	end := "still open"
 	if f.State != record.Open {
 		end = f.State + " " + p.ago(f.ClosedUTC)
 	}
-	p.line(p.ago(f.OpenedUTC)+":", f.Lane.String(), "froze", cmp.Or(record.Value(f.Repo), strings.Join(f.Mains.Presumed(), " "), "no named repository")+",", end, incident.Quoted(f.Reason))
+	p.printLine(p.ago(f.OpenedUTC)+":", f.Lane.String(), "froze", cmp.Or(record.Value(f.Repo), strings.Join(f.Mains.Presumed(), " "), "no named repository")+",", end, incident.Quoted(f.Reason))
 }
 
-// digest has no blank lines, so that it fits on a screen.
-func (p briefPrinter) digest(b reads.DigestBrief) {
+// printDigest prints a lead's digest. It prints no blank lines, so that the digest fits on a screen.
+func (p briefPrinter) printDigest(b reads.DigestBrief) {
 	p.out.Cells(term.Bold.Cell("Lanes since "+b.Since), term.Plain.Cell(" ("+p.ago(&b.Since)+")"))
-	fresh := slices.DeleteFunc(slices.Clone(b.Incidents), func(i reads.DigestIncident) bool { return !i.New })
-	title := fmt.Sprintf("Incidents: %d, of which %d new", len(b.Incidents), len(fresh))
+	newIncidents := slices.DeleteFunc(slices.Clone(b.Incidents), func(i reads.DigestIncident) bool { return !i.New })
+	title := fmt.Sprintf("Incidents: %d, of which %d new", len(b.Incidents), len(newIncidents))
 	if b.ToTidy > 0 {
 		title += fmt.Sprintf(", and %d to tidy", b.ToTidy)
 	}
-	part(p, title, b.Incidents, func(i reads.DigestIncident) {
+	printSection(p, title, b.Incidents, func(i reads.DigestIncident) {
 		var mark, blocks string
 		if i.New {
 			mark = " NEW"
@@ -243,15 +260,15 @@ func (p briefPrinter) digest(b reads.DigestBrief) {
 		}
 		p.out.Cells(term.Plain.Cell("  "), levelCell(i.Level), term.Bold.Cell(mark), term.Plain.Cell(" "+i.Summary+blocks))
 	})
-	part(p, "Landed, against the period before", b.Repos, func(repo figures.Change) {
-		p.line(fmt.Sprintf("%s: %d (was %d)", cmp.Or(repo.Name, "no repository named"), repo.Landed, repo.LandedBefore))
+	printSection(p, "Landed, against the period before", b.Repos, func(repo figures.Change) {
+		p.printLine(fmt.Sprintf("%s: %d (was %d)", cmp.Or(repo.Name, "no repository named"), repo.Landed, repo.LandedBefore))
 	})
-	part(p, "Collisions that ended, longest first", b.Collisions, func(c finding.PastCollision) {
-		p.line(p.ago(c.EndedUTC)+":", c.Name, "between", ident.Join(c.Lanes)+",", "for", term.Span(c.Seconds))
+	printSection(p, "Collisions that ended, longest first", b.Collisions, func(c finding.PastCollision) {
+		p.printLine(p.ago(c.EndedUTC)+":", c.Name, "between", ident.Join(c.Lanes)+",", "for", term.Span(c.Seconds))
 	})
-	part(p, "Freezes", latestFirst(b.Freezes), p.freeze)
-	part(p, "Takeovers", latestFirst(b.Takeovers), p.event)
-	part(p, "Rulings", latestFirst(b.Rulings), p.event)
+	printSection(p, "Freezes", latestFirst(b.Freezes), p.printFreeze)
+	printSection(p, "Takeovers", latestFirst(b.Takeovers), p.printEvent)
+	printSection(p, "Rulings", latestFirst(b.Rulings), p.printEvent)
 	var started, ended []string
 	for _, line := range b.Lanes {
 		if line.Verb == register.Started {
@@ -260,9 +277,9 @@ func (p briefPrinter) digest(b reads.DigestBrief) {
 			ended = append(ended, record.Value(line.Lane).String())
 		}
 	}
-	p.inline("Started", slices.Compact(slices.Sorted(slices.Values(started))))
-	p.inline("Ended", slices.Compact(slices.Sorted(slices.Values(ended))))
-	p.unread(b.Unread)
+	p.printInline("Started", slices.Compact(slices.Sorted(slices.Values(started))))
+	p.printInline("Ended", slices.Compact(slices.Sorted(slices.Values(ended))))
+	p.printUnread(b.Unread)
 	if len(b.Incidents)+len(b.Repos)+len(b.Collisions)+len(b.Freezes)+len(b.Takeovers)+len(b.Rulings)+len(b.Lanes)+len(b.Unread) == 0 {
 		p.out.Linef("No incident to act on or watch, and no landing, freeze, takeover, ruling, start or end.")
 	}

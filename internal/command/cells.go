@@ -11,8 +11,8 @@ import (
 	"lanes-index/internal/term"
 )
 
-// table renders one row for each item, under a header, or nothing if there is none.
-func table[T any](header []string, row func(item T, now time.Time) []term.Cell) renderer[T] {
+// tableRenderer returns a renderer that prints a header and one row for each item, or nothing if there are no items.
+func tableRenderer[T any](header []string, row func(item T, now time.Time) []term.Cell) renderer[T] {
 	return func(out *term.Screen, answer reads.Answer[T]) {
 		rows := make([][]term.Cell, len(answer.Items))
 		for i, item := range answer.Items {
@@ -24,7 +24,8 @@ func table[T any](header []string, row func(item T, now time.Time) []term.Cell) 
 	}
 }
 
-func orDash(text *string) term.Cell {
+// textOrDash returns a cell with the text, or with a dim dash if the text is nil or empty.
+func textOrDash(text *string) term.Cell {
 	if record.Value(text) == "" {
 		return term.Dim.Cell("-")
 	}
@@ -33,20 +34,22 @@ func orDash(text *string) term.Cell {
 
 func laneCell(lane *ident.Lane) term.Cell {
 	if lane == nil {
-		return orDash(nil)
+		return textOrDash(nil)
 	}
 	return term.Cyan.Cell(lane.String())
 }
 
-func age(now time.Time, stamp *string) term.Cell {
+// ageCell returns a cell with the time that has passed since a stamp, or with a dash if the stamp is nil or invalid.
+func ageCell(now time.Time, stamp *string) term.Cell {
 	t, ok := register.StampTime(record.Value(stamp))
 	if !ok {
-		return orDash(nil)
+		return textOrDash(nil)
 	}
 	return term.Plain.Cell(term.Age(now.Sub(t)))
 }
 
-func staleNote(stale bool, note string) term.Cell {
+// staleNoteCell returns a cell with the note. If stale is set, the cell is yellow and starts with "stale".
+func staleNoteCell(stale bool, note string) term.Cell {
 	if stale {
 		return term.Yellow.Cell(rules.JoinPresent("; ", "stale", note))
 	}

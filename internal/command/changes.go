@@ -7,11 +7,11 @@ import (
 	"lanes-index/internal/term"
 )
 
-// This file prints what a follower of the incidents tells.
+// This file prints the changes that `incidents --follow` reports.
 
 var changeStyles = map[string]term.Style{follow.Resolved: term.Green, follow.Known: term.Green, follow.Unknown: term.BoldRed}
 
-// RenderChange prints one line.
+// RenderChange prints one line for a change to an incident, or to whether a source can be read.
 func RenderChange(out *term.Screen, change follow.Change) {
 	word := change.Change
 	if change.Successor != nil {

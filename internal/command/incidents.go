@@ -13,7 +13,7 @@ import (
 	"lanes-index/internal/term"
 )
 
-// Incidents is the flags of incidents, which the command line can follow too.
+// Incidents holds the flags of the incidents command. It is exported because the command line handles --follow itself.
 type Incidents struct {
 	ID    string `arg:"" optional:"" name:"id" help:"One incident in full, whatever its level and register."`
 	Lane  string `placeholder:"L" predictor:"lane" help:"Only those that name or block this lane."`
@@ -25,16 +25,17 @@ type Incidents struct {
 	Follow bool `local:"" help:"Go on, with a line for each change: opened, changed or resolved, and what cannot be read."`
 }
 
-// Question lacks the trees.
+// Question returns the question that the flags ask. Its Trees field is left nil, for the caller to fill in.
 func (c Incidents) Question() reads.Incidents {
 	return reads.Incidents{ID: strings.TrimSpace(c.ID), Lane: c.Lane, Repo: c.Repo, Kind: c.Kind, Level: c.Level, All: c.All}
 }
 
+// treesFlag is the --worktrees flag, which the brief and incidents commands share.
 type treesFlag struct {
 	Worktrees bool `help:"Also look for unsaved work, in the trees that the worktrees command lists."`
 }
 
-// trees is nil unless they were asked for.
+// trees returns the worktrees if --worktrees was given, and otherwise nil.
 func (f treesFlag) trees(ctx context.Context, asker Asker) (*reads.Trees, error) {
 	if !f.Worktrees {
 		return nil, nil
@@ -42,7 +43,7 @@ func (f treesFlag) trees(ctx context.Context, asker Asker) (*reads.Trees, error)
 	return asker.Trees(ctx)
 }
 
-// Ask implements Flags.
+// Ask returns the list of incidents or, if an id was given, that one incident in full.
 func (c Incidents) Ask(ctx context.Context, asker Asker) (Reply, error) {
 	c.Worktrees = c.Worktrees || strings.HasPrefix(c.ID, string(incident.UnsavedWork))
 	trees, err := c.trees(ctx, asker)
@@ -55,7 +56,7 @@ func (c Incidents) Ask(ctx context.Context, asker Asker) (Reply, error) {
 	question := c.Question()
 	question.Trees = trees
 	if question.ID != "" {
-		return listing(ctx, asker, question.Ask, renderInFull)
+		return listing(ctx, asker, question.Ask, renderIncidentsInFull)
 	}
 	return listing(ctx, asker, question.Ask, renderIncidents)
 }
@@ -68,12 +69,13 @@ func renderIncidents(out *term.Screen, answer reads.Answer[incident.Incident]) {
 			out.Cells()
 		}
 		indent := renderHeadline(out, i)
-		renderDetails(out, indent, readable(i))
+		renderDetails(out, indent, withShortRemedies(i))
 	}
 }
 
-// renderInFull has the whole of each command, and every lane and line.
-func renderInFull(out *term.Screen, answer reads.Answer[incident.Incident]) {
+// renderIncidentsInFull prints each incident with its remedies' whole commands, and lists all its lanes, objects and
+// lines.
+func renderIncidentsInFull(out *term.Screen, answer reads.Answer[incident.Incident]) {
 	for _, i := range answer.Items {
 		indent := renderHeadline(out, i)
 		renderDetails(out, indent, i)
@@ -91,21 +93,22 @@ func renderInFull(out *term.Screen, answer reads.Answer[incident.Incident]) {
 	}
 }
 
-// readable shortens the remedies of an incident in a list. Those for the reader's own register lose their check, and
-// those for other registers give way to one line that says whose they are. A register that is read alone keeps them as they are.
-func readable(i incident.Incident) incident.Incident {
-	isOthers := func(r incident.Remedy) bool { return r.Register.IsAmongOthers() && !r.Register.Local }
-	others := lists.Where(i.Remedies, isOthers)
-	i.Remedies = slices.DeleteFunc(slices.Clone(i.Remedies), isOthers)
+// withShortRemedies returns an incident with its remedies shortened for a list. A remedy for the reader's register
+// loses its check of which register the toolkit writes to. The remedies for other registers are replaced by one
+// sentence that names those registers. Any other remedy of a register that is read alone stays as it is.
+func withShortRemedies(i incident.Incident) incident.Incident {
+	isForOtherRegister := func(r incident.Remedy) bool { return r.Register.IsAmongOthers() && !r.Register.Local }
+	otherRemedies := lists.Where(i.Remedies, isForOtherRegister)
+	i.Remedies = slices.DeleteFunc(slices.Clone(i.Remedies), isForOtherRegister)
 	for n, remedy := range i.Remedies {
 		if remedy.Register.Local {
 			i.Remedies[n].Command = remedy.Action
 		}
 	}
-	if len(others) == 0 {
+	if len(otherRemedies) == 0 {
 		return i
 	}
-	whose := "for " + lists.Join(lists.Distinct(others, func(r incident.Remedy) string { return r.Register.Short })) + " to mend"
+	whose := "for " + lists.Join(lists.Distinct(otherRemedies, func(r incident.Remedy) string { return r.Register.Short })) + " to mend"
 	if len(i.Remedies) > 0 {
 		whose = "otherwise " + whose
 	}
@@ -117,13 +120,14 @@ func levelCell(level incident.Level) term.Cell {
 	return levelStyles[level].Cell(strings.ToUpper(string(level)))
 }
 
-// renderHeadline returns the indent of the lines below it.
+// renderHeadline prints an incident's level and summary, and returns the indent for the lines below them.
 func renderHeadline(out *term.Screen, i incident.Incident) (indent string) {
 	out.Cells(levelCell(i.Level), term.Bold.Cell("  "+i.Summary))
 	return strings.Repeat(" ", len(i.Level)+2)
 }
 
-// renderDetails breaks no line itself, so that a command can be copied whole.
+// renderDetails prints an incident's cause, whom it blocks, its remedies and its advice. It wraps no line, so that a
+// command can be copied whole.
 func renderDetails(out *term.Screen, indent string, i incident.Incident) {
 	if i.Cause != "" {
 		out.Cells(term.Plain.Cell(indent + i.Cause))

@@ -32,16 +32,18 @@ import (
 	gocmp "github.com/google/go-cmp/cmp"
 )
 
-var cuts = flag.Int("cuts", 40, "how many seeded registers to cut into three")
+var cutSeeds = flag.Int("cuts", 40, "how many seeded registers to cut into three")
 
 func TestMain(m *testing.M) { os.Exit(testbed.Suite{M: m}.Run()) }
 
-// viewAsker puts every read to one view. The worktrees are of no register, and so are the same either way.
+// viewAsker is an Asker that puts every question to one view. Its worktrees are fixed, since they belong to no register
+// and so are the same for a whole register and a cut one.
 type viewAsker struct{ view *reads.View }
 
 func (a viewAsker) Ask(ctx context.Context, question Question) (Reply, error) {
+	// Each question gets a fresh view, so that no read depends on what an earlier read loaded.
 	fresh := reads.View{Settings: a.view.Settings, Now: a.view.Now, Rows: a.view.Rows, Registers: a.view.Registers, Member: a.view.Member, Commit: "same"}
-	return question(ctx, &fresh) // so that no read leans on what an earlier one loaded
+	return question(ctx, &fresh)
 }
 
 func (viewAsker) Worktrees(context.Context, reads.Worktrees) (reads.Answer[reads.Worktree], open.Origin, error) {
@@ -55,7 +57,7 @@ func (viewAsker) Trees(context.Context) (*reads.Trees, error) {
 	}}, nil
 }
 
-// moreCalls join the table's examples, for the filters and mistakes that those lack.
+// moreCalls is run along with the examples in Reads, to cover the filters and typing mistakes that the examples lack.
 var moreCalls = []string{
 	"incidents --all --lane gizmo-3", "incidents --worktrees", "incidents --kind collision", "brief gadget-3 --worktrees", "brief mill-1", "brief --worktrees",
 	"attention --lane lead", "attention --kind queued-freeze", "timeline --repo widget --linked --limit 9", "timeline --object widget#1",
@@ -63,16 +65,19 @@ var moreCalls = []string{
 	"holds --lane widgte-1", "holds --repo acme/mil", "lanes --ws osprey --state all", "report --since 30h", "report --by collision", "report --by week", "search HOLD", "history gadget-3 --every-verb",
 }
 
-// Some of these have an order that only JSON can be put in, and the label of one lane's history is a column.
+// comparedByJSONOnly names the reads whose text differs between a whole register and a cut one. Some print items in an
+// order that can be normalized only in JSON, and one lane's history gains a column for the label.
 var comparedByJSONOnly = []string{"incidents", "brief", "check", "history"}
 
-// said is all that one call gives, less what the law excepts.
-type said struct {
+// callOutput holds everything that one call of a read gives, except what may differ when a register is cut into
+// several.
+type callOutput struct {
 	JSON, Text, Failure, Nothing string
 	Notes                        []string
 	FoundFault                   bool
 }
 
+// replyTo parses a command line, such as "holds --stale", and runs that read on the view.
 func replyTo(t *testing.T, view *reads.View, line string) (Reply, error) {
 	t.Helper()
 	words := strings.Fields(line)
@@ -83,22 +88,24 @@ func replyTo(t *testing.T, view *reads.View, line string) (Reply, error) {
 	return flags.Ask(t.Context(), viewAsker{view})
 }
 
-func call(t *testing.T, view *reads.View, line string, excepted []string) (said, bool) {
+// comparableOutput runs a command line on the view, and returns its output without labels or the excepted JSON fields.
+// It also reports whether the answer had any items.
+func comparableOutput(t *testing.T, view *reads.View, line string, excepted []string) (callOutput, bool) {
 	t.Helper()
 	read, _ := Find(strings.Fields(line)[0])
 	reply, err := replyTo(t, view, line)
 	if err != nil {
-		return said{Failure: string(fault.KindOf(err)) + ": " + unlabelled(err.Error())}, false
+		return callOutput{Failure: string(fault.KindOf(err)) + ": " + unlabelled(err.Error())}, false
 	}
-	s := said{JSON: comparableJSON(t, reply, read.Name, excepted), Nothing: reply.Nothing, FoundFault: reply.FoundFault}
+	s := callOutput{JSON: comparableJSON(t, reply, read.Name, excepted), Nothing: reply.Nothing, FoundFault: reply.FoundFault}
 	s.Notes = slices.Sorted(slices.Values(lists.Map(append(lists.Map(reply.Notes, reads.Note.String), reply.Warnings...), unlabelled)))
 	if !slices.Contains(comparedByJSONOnly, read.Name) {
-		s.Text = strings.Join(strings.Fields(unlabelled(printed(t, reply))), " ")
+		s.Text = strings.Join(strings.Fields(unlabelled(textOf(t, reply))), " ")
 	}
 	return s, !reply.Empty
 }
 
-func printed(t *testing.T, reply Reply) string {
+func textOf(t *testing.T, reply Reply) string {
 	t.Helper()
 	var text strings.Builder
 	out := term.NewScreen(&text)
@@ -108,17 +115,21 @@ func printed(t *testing.T, reply Reply) string {
 }
 
 var (
-	labels      = regexp.MustCompile(`\b(dana|eli|fay)/| \(part \d of \d\)`)
-	lineNumbers = regexp.MustCompile(`(LANES\.md:|\bline )\d+`)
+	labelPattern      = regexp.MustCompile(`\b(dana|eli|fay)/| \(part \d of \d\)`)
+	lineNumberPattern = regexp.MustCompile(`(LANES\.md:|\bline )\d+`)
 )
 
+// unlabelled removes from text what differs when a register is cut into several, such as labels and line numbers.
 func unlabelled(text string) string {
-	text = strings.ReplaceAll(text, "is open on widget", "is open on acme/widget") // a register's own rules word this note
-	return lineNumbers.ReplaceAllString(labels.ReplaceAllString(text, ""), "${1}N")
+	// Each register's rules word this note, so a register that lacks the alias leaves the repository's short name in
+	// it.
+	text = strings.ReplaceAll(text, "is open on widget", "is open on acme/widget")
+	return lineNumberPattern.ReplaceAllString(labelPattern.ReplaceAllString(text, ""), "${1}N")
 }
 
-// exceptedFields are those that the law leaves out. A remedy counts by its case, since its command runs in one register.
-// Where a register lacks an alias its toolkit refuses that name, and so there may be no remedy.
+// exceptedFields returns the JSON fields that may differ when a register is cut into several. A remedy is compared by
+// when it applies and not by its command, which runs in one register. If a register lacks an alias, its toolkit refuses
+// that name and there may be no remedy, so the remedies and advice are excepted too.
 func exceptedFields(team *reads.View) []string {
 	fields := []string{"source", "id", "command", "effects"}
 	if len(team.Registers[0].Uneven) > 0 {
@@ -127,25 +138,28 @@ func exceptedFields(team *reads.View) []string {
 	return fields
 }
 
-// comparableJSON drops some fields, and the line numbers of LANES.md.
+// comparableJSON returns a reply's JSON without labels, the excepted fields or the line numbers of LANES.md.
 func comparableJSON(t *testing.T, reply Reply, read string, excepted []string) string {
 	t.Helper()
 	text, err := json.Marshal(reply.JSON)
 	testbed.Must(t, err)
 	var value any
 	testbed.Must(t, json.Unmarshal([]byte(unlabelled(string(text))), &value))
-	value = pruned(value, excepted)
-	if items, isList := value.([]any); isList && read == "check" { // each file has its own flaws
-		slices.SortFunc(items, byText)
+	value = withoutFields(value, excepted)
+	// Each register has its own LANES.md with its own flaws, so the order of check's items differs.
+	if items, isList := value.([]any); isList && read == "check" {
+		slices.SortFunc(items, compareAsText)
 	}
 	text, err = json.MarshalIndent(value, "", " ")
 	testbed.Must(t, err)
 	return string(text)
 }
 
-func byText(a, b any) int { return cmp.Compare(fmt.Sprint(a), fmt.Sprint(b)) }
+func compareAsText(a, b any) int { return cmp.Compare(fmt.Sprint(a), fmt.Sprint(b)) }
 
-func pruned(value any, excepted []string) any {
+// withoutFields removes the excepted fields and the ordinals of LANES.md lines from decoded JSON, at every depth. It
+// also merges adjacent remedies that have become equal, and sorts tied incidents.
+func withoutFields(value any, excepted []string) any {
 	switch value := value.(type) {
 	case map[string]any:
 		for _, field := range excepted {
@@ -155,22 +169,23 @@ func pruned(value any, excepted []string) any {
 			delete(value, "ordinal")
 		}
 		for name, field := range value {
-			value[name] = pruned(field, excepted)
+			value[name] = withoutFields(field, excepted)
 		}
 		if remedies, isIncident := value["remedies"].([]any); isIncident {
-			value["remedies"] = slices.CompactFunc(remedies, func(a, b any) bool { return byText(a, b) == 0 })
+			value["remedies"] = slices.CompactFunc(remedies, func(a, b any) bool { return compareAsText(a, b) == 0 })
 		}
 	case []any:
 		for i := range value {
-			value[i] = pruned(value[i], excepted)
+			value[i] = withoutFields(value[i], excepted)
 		}
-		sortEqualIncidents(value)
+		sortTiedIncidents(value)
 	}
 	return value
 }
 
-// sortEqualIncidents orders those that only their ids tell apart, and leaves any other list as it is.
-func sortEqualIncidents(items []any) {
+// sortTiedIncidents sorts by their text each run of incidents whose order depends only on their ids. It leaves a list
+// of any other items unchanged.
+func sortTiedIncidents(items []any) {
 	rank := func(item any) string {
 		fields, _ := item.(map[string]any)
 		blocks, isIncident := fields["blocks"].([]any)
@@ -183,18 +198,21 @@ func sortEqualIncidents(items []any) {
 		for end = start; end < len(items) && rank(items[end]) == rank(items[start]); {
 			end++
 		}
-		slices.SortFunc(items[start:end], byText)
+		slices.SortFunc(items[start:end], compareAsText)
 	}
 }
 
-// tally is what the seeds have come to, so that the test cannot pass on histories in which nothing happens.
-type tally struct {
+// seedCoverage records which reads found something and which kinds of incident lay between registers, over all the
+// seeds. It keeps the test from passing on histories in which nothing happens.
+type seedCoverage struct {
 	sync.Mutex
-	answered map[string]bool
-	between  map[incident.Kind]bool
+	answeredReads         map[string]bool
+	kindsBetweenRegisters map[incident.Kind]bool
 }
 
-func (seen *tally) compare(t *testing.T, text string, team *reads.View) {
+// compareWithWhole checks that every call gives the same output for the team's view of a story as for the same story in
+// one register. It records what the calls covered.
+func (coverage *seedCoverage) compareWithWhole(t *testing.T, text string, team *reads.View) {
 	t.Helper()
 	whole := synced.Files(story.Whole(text))
 	calls := slices.Clone(moreCalls)
@@ -203,8 +221,8 @@ func (seen *tally) compare(t *testing.T, text string, team *reads.View) {
 	}
 	var answered []string
 	for _, line := range calls {
-		want, hasItems := call(t, whole, line, exceptedFields(team))
-		got, _ := call(t, team, line, exceptedFields(team))
+		want, hasItems := comparableOutput(t, whole, line, exceptedFields(team))
+		got, _ := comparableOutput(t, team, line, exceptedFields(team))
 		if diff := gocmp.Diff(want, got); diff != "" {
 			t.Fatalf("%s (-whole +cut):\n%s\nof\n%s", line, diff, text)
 		}
@@ -214,41 +232,41 @@ func (seen *tally) compare(t *testing.T, text string, team *reads.View) {
 	}
 	incidents, err := reads.Incidents{}.Ask(t.Context(), team)
 	testbed.Must(t, err)
-	seen.Lock()
-	defer seen.Unlock()
-	maps.Copy(seen.answered, lists.Set(answered))
+	coverage.Lock()
+	defer coverage.Unlock()
+	maps.Copy(coverage.answeredReads, lists.Set(answered))
 	for _, i := range incidents.Items {
-		seen.between[i.Kind] = seen.between[i.Kind] || i.Register == nil
+		coverage.kindsBetweenRegisters[i.Kind] = coverage.kindsBetweenRegisters[i.Kind] || i.Register == nil
 	}
 }
 
-// The first few seeds go through each store, and the rest join the files, which is far quicker.
 func TestCuttingARegisterChangesNoAnswer(t *testing.T) {
 	t.Parallel()
+	// The first few seeds are read through SQLite or Postgres. The rest are read from the files, which is far quicker.
 	const throughStores = 8
-	seen := &tally{answered: map[string]bool{}, between: map[incident.Kind]bool{}}
+	coverage := &seedCoverage{answeredReads: map[string]bool{}, kindsBetweenRegisters: map[incident.Kind]bool{}}
 	t.Cleanup(func() {
 		for _, read := range Reads {
-			if !read.OfWorkstations && !seen.answered[read.Name] {
+			if !read.OfWorkstations && !coverage.answeredReads[read.Name] {
 				t.Errorf("no example of %s found anything", read.Name)
 			}
 		}
 		for _, kind := range incident.Kinds {
-			if want := slices.Contains(incident.KindsBetweenRegisters, kind); seen.between[kind] != want {
+			if want := slices.Contains(incident.KindsBetweenRegisters, kind); coverage.kindsBetweenRegisters[kind] != want {
 				t.Errorf("%s lay between registers: %v, want %v", kind, !want, want)
 			}
 		}
 	})
-	for seed := range *cuts {
+	for seed := range *cutSeeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			text := story.Cut(rand.New(rand.NewPCG(uint64(seed), 28)), 120-seed%5*25, seed/2%2 == 1)
 			if seed >= throughStores {
-				seen.compare(t, text, synced.Files(text))
+				coverage.compareWithWhole(t, text, synced.Files(text))
 				return
 			}
 			index, _ := synced.Index(t, []string{config.SQLite, config.Postgres}[seed%2], text, story.Now)
-			synced.Read(t, index, func(team *reads.View) { seen.compare(t, text, team) })
+			synced.Read(t, index, func(team *reads.View) { coverage.compareWithWhole(t, text, team) })
 		})
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"lanes-index/internal/term"
 )
 
-type history struct {
+type historyFlags struct {
 	Lane      string `arg:"" optional:"" predictor:"lane" help:"One lane, by its name or an old one."`
 	All       bool   `help:"Every lane, by stamp."`
 	Repo      string `placeholder:"R" help:"The lanes whose home is this repository, by stamp."`
@@ -17,7 +17,7 @@ type history struct {
 	EveryVerb bool   `help:"Every line, not only NOTED and RULED."`
 }
 
-func (c history) Ask(ctx context.Context, asker Asker) (Reply, error) {
+func (c historyFlags) Ask(ctx context.Context, asker Asker) (Reply, error) {
 	question := reads.History{Lane: c.Lane, All: c.All, Repo: c.Repo, Since: c.Since, EveryVerb: c.EveryVerb}
 	if err := question.Validate(); err != nil {
 		return Reply{}, err
@@ -34,12 +34,12 @@ func (c history) Ask(ctx context.Context, asker Asker) (Reply, error) {
 	})
 }
 
-type search struct {
+type searchFlags struct {
 	Words []string `arg:"" name:"word" help:"Text that the line must hold, in any case."`
 	Lane  string   `placeholder:"L" predictor:"lane" help:"Only this lane's log, its rows, and the register's lines that name it."`
 }
 
-func (c search) Ask(ctx context.Context, asker Asker) (Reply, error) {
+func (c searchFlags) Ask(ctx context.Context, asker Asker) (Reply, error) {
 	return listing(ctx, asker, reads.Search(c).Ask, func(out *term.Screen, answer reads.Answer[reads.Match]) {
 		for _, match := range answer.Items {
 			out.Verbatim(term.Cyan.Cell(match.Line().String()+": "), term.Plain.Cell(match.Text))
@@ -47,11 +47,11 @@ func (c search) Ask(ctx context.Context, asker Asker) (Reply, error) {
 	})
 }
 
-type check struct{}
+type checkFlags struct{}
 
-func (check) Ask(ctx context.Context, asker Asker) (Reply, error) {
-	return replying(ctx, asker, reads.Check{}.Ask, func(answer reads.Answer[finding.Problem]) Reply {
-		reply := listOf(answer, renderProblems)
+func (checkFlags) Ask(ctx context.Context, asker Asker) (Reply, error) {
+	return askAndReply(ctx, asker, reads.Check{}.Ask, func(answer reads.Answer[finding.Problem]) Reply {
+		reply := listReply(answer, renderProblems)
 		reply.FoundFault = !reply.Empty
 		return reply
 	})

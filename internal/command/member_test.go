@@ -21,15 +21,17 @@ import (
 	gocmp "github.com/google/go-cmp/cmp"
 )
 
-// printedItem is one item of a list, as a program reads it.
+// printedItem is one item of a read's JSON list, as another program would decode it.
 type printedItem struct {
 	Source        *string
 	Lane          string
 	Lanes, Blocks []string
 
+	// text is the item's whole JSON, without labels.
 	text string
 }
 
+// itemsOf runs a command line on the view, and returns the items of its JSON list along with the reply.
 func itemsOf(t *testing.T, view *reads.View, line string) ([]printedItem, Reply) {
 	t.Helper()
 	reply, err := replyTo(t, view, line)
@@ -40,93 +42,101 @@ func itemsOf(t *testing.T, view *reads.View, line string) ([]printedItem, Reply)
 	testbed.Must(t, json.Unmarshal(text, &raw))
 	return lists.Map(raw, func(one json.RawMessage) (item printedItem) {
 		testbed.Must(t, json.Unmarshal(one, &item))
-		item.text = labels.ReplaceAllString(string(one), "")
+		item.text = labelPattern.ReplaceAllString(string(one), "")
 		return item
 	}), reply
 }
 
-// memberLaw compares one member's view with the team's. It knows whose an item is only from the JSON of the team's view.
-type memberLaw struct {
-	t            *testing.T
-	name, story  string
-	member, team *reads.View
+// viewComparison compares one member's view with the team's view. It learns which register an item belongs to only from
+// the item's JSON.
+type viewComparison struct {
+	t                     *testing.T
+	memberName, storyText string
+	memberView, teamView  *reads.View
 }
 
-func (l memberLaw) same(line string, want, got any) {
-	l.t.Helper()
+func (c viewComparison) expectSame(line string, want, got any) {
+	c.t.Helper()
 	if diff := gocmp.Diff(want, got); diff != "" {
-		l.t.Fatalf("%s of %s (-team +member):\n%s\nof\n%s", line, l.name, diff, l.story)
+		c.t.Fatalf("%s of %s (-team +member):\n%s\nof\n%s", line, c.memberName, diff, c.storyText)
 	}
 }
 
-// isTheTeamsAnswer takes the same call as each view spells it.
-func (l memberLaw) isTheTeamsAnswer(ofTeam, ofMember string) {
-	want, _ := call(l.t, l.team, ofTeam, nil)
-	got, _ := call(l.t, l.member, ofMember, nil)
+// expectTeamsAnswer checks that the member's view answers as the team's view does. teamLine and memberLine are the same
+// call, as each view spells it.
+func (c viewComparison) expectTeamsAnswer(teamLine, memberLine string) {
+	want, _ := comparableOutput(c.t, c.teamView, teamLine, nil)
+	got, _ := comparableOutput(c.t, c.memberView, memberLine, nil)
 	want.Nothing, got.Nothing = "", ""
-	l.same(ofMember, want, got)
+	c.expectSame(memberLine, want, got)
 }
 
-// isPartOfTheTeams returns how many of the team's items it lacks, and how many of its own are not the member's.
-func (l memberLaw) isPartOfTheTeams(line string, concerns func(printedItem) bool) (reply Reply, lacking, ofOthers int) {
-	all, _ := itemsOf(l.t, l.team, line)
-	shown, reply := itemsOf(l.t, l.member, line)
+// expectPartOfTeamsAnswer checks that the member's view lists exactly the team's items that concerns accepts. It
+// returns the member's reply, how many of the team's items that reply lacks, and how many of its items do not belong to
+// the member's register.
+func (c viewComparison) expectPartOfTeamsAnswer(line string, concerns func(printedItem) bool) (reply Reply, lacking, ofOthers int) {
+	all, _ := itemsOf(c.t, c.teamView, line)
+	shown, reply := itemsOf(c.t, c.memberView, line)
 	texts := func(items []printedItem) []string {
 		return lists.Map(items, func(item printedItem) string { return item.text })
 	}
-	l.same(line, texts(lists.Where(all, concerns)), texts(shown))
-	return reply, len(all) - len(shown), len(shown) - len(lists.Where(shown, l.isOwn))
+	c.expectSame(line, texts(lists.Where(all, concerns)), texts(shown))
+	return reply, len(all) - len(shown), len(shown) - len(lists.Where(shown, c.belongsToMember))
 }
 
-func (l memberLaw) isOwn(item printedItem) bool {
-	return record.Value(item.Source) == story.Source(l.name)
+func (c viewComparison) belongsToMember(item printedItem) bool {
+	return record.Value(item.Source) == story.Source(c.memberName)
 }
 
-func (l memberLaw) namesOrBlocks(item printedItem) bool {
-	return l.isOwn(item) || slices.ContainsFunc(append(item.Lanes, item.Blocks...), func(lane string) bool { return strings.HasPrefix(lane, l.name+"/") })
+// concernsMember reports whether an item belongs to the member's register, or names or blocks one of the member's
+// lanes.
+func (c viewComparison) concernsMember(item printedItem) bool {
+	return c.belongsToMember(item) || slices.ContainsFunc(append(item.Lanes, item.Blocks...), func(lane string) bool { return strings.HasPrefix(lane, c.memberName+"/") })
 }
 
-// labelsOnlyOthers looks at the lists of a repository, in which the lanes of all registers meet.
-func (l memberLaw) labelsOnlyOthers(line string) {
-	items, _ := itemsOf(l.t, l.member, line)
+// expectOnlyOthersLabelled checks that the member's view labels the lanes of other registers, and not the member's
+// lanes. The call should list one repository's items, since the lanes of all registers meet there.
+func (c viewComparison) expectOnlyOthersLabelled(line string) {
+	items, _ := itemsOf(c.t, c.memberView, line)
 	for _, item := range items {
 		owner, _, isLabelled := strings.Cut(item.Lane, "/")
-		if isLabelled == l.isOwn(item) || isLabelled && story.Source(owner) != *item.Source {
-			l.t.Fatalf("%s of %s calls a lane of %s %s", line, l.name, *item.Source, item.Lane)
+		if isLabelled == c.belongsToMember(item) || isLabelled && story.Source(owner) != *item.Source {
+			c.t.Fatalf("%s of %s calls a lane of %s %s", line, c.memberName, *item.Source, item.Lane)
 		}
 	}
 }
 
-// check returns how many incidents the member sees that are not its own alone.
-func (l memberLaw) check() (shared int) {
+// checkAllReads compares the two views on many calls. It returns how many of the incidents that the member sees do not
+// belong to the member's register alone.
+func (c viewComparison) checkAllReads() (shared int) {
 	for _, line := range []string{
 		"who acme/widget#3", "who acme/mill#2", "show acme/widget#1", "show acme/mill#4", "show acme/widget", "show acme/mill",
 		"holds --repo acme/widget", "landings --repo acme/mill", "brief --repo acme/widget --since 30h",
 	} {
-		l.isTheTeamsAnswer(line, line)
+		c.expectTeamsAnswer(line, line)
 	}
-	states, err := l.team.States(l.t.Context())
-	testbed.Must(l.t, err)
+	states, err := c.teamView.States(c.t.Context())
+	testbed.Must(c.t, err)
 	for lane := range states {
-		typed := strings.TrimPrefix(lane.String(), l.name+"/")
-		l.isTheTeamsAnswer("brief "+lane.String(), "brief "+typed)
-		l.isTheTeamsAnswer("show "+lane.String(), "show "+typed)
+		typed := strings.TrimPrefix(lane.String(), c.memberName+"/")
+		c.expectTeamsAnswer("brief "+lane.String(), "brief "+typed)
+		c.expectTeamsAnswer("show "+lane.String(), "show "+typed)
 	}
 	for _, line := range []string{"attention", "holds", "landings", "report --since 30h --by lane", "report --since 30h --by pr"} {
-		l.isPartOfTheTeams(line, l.isOwn)
+		c.expectPartOfTeamsAnswer(line, c.belongsToMember)
 	}
-	l.isPartOfTheTeams("report --since 30h --by collision", l.namesOrBlocks)
-	l.labelsOnlyOthers("holds --repo acme/widget")
-	l.labelsOnlyOthers("landings --repo acme/widget")
-	reply, lacking, shared := l.isPartOfTheTeams("incidents --all", l.namesOrBlocks)
+	c.expectPartOfTeamsAnswer("report --since 30h --by collision", c.concernsMember)
+	c.expectOnlyOthersLabelled("holds --repo acme/widget")
+	c.expectOnlyOthersLabelled("landings --repo acme/widget")
+	reply, lacking, shared := c.expectPartOfTeamsAnswer("incidents --all", c.concernsMember)
 	counted := lists.Where(reply.Notes, func(note reads.Note) bool { return note.Kind == reads.OthersHaveIncidents })
-	l.same("the note of incidents", lacking, append(counted, reads.Note{})[0].Count)
+	c.expectSame("the note of incidents", lacking, append(counted, reads.Note{})[0].Count)
 	return shared
 }
 
-// The first few seeds go through each store, and the rest join the files, which is far quicker.
 func TestAMembersViewIsPartOfTheTeams(t *testing.T) {
 	t.Parallel()
+	// The first few seeds are read through SQLite or Postgres. The rest are read from the files, which is far quicker.
 	const seeds, throughStores = 12, 4
 	var shared atomic.Int64
 	t.Cleanup(func() {
@@ -143,42 +153,47 @@ func TestAMembersViewIsPartOfTheTeams(t *testing.T) {
 			}
 			if seed >= throughStores {
 				for _, name := range members(synced.Files(text)) {
-					shared.Add(int64(memberLaw{t, name, text, synced.Member(text, name), synced.Files(text)}.check()))
+					shared.Add(int64(viewComparison{t, name, text, synced.Member(text, name), synced.Files(text)}.checkAllReads()))
 				}
 				return
 			}
 			index, _ := synced.Index(t, []string{config.SQLite, config.Postgres}[seed%2], text, story.Now)
 			synced.Read(t, index, func(team *reads.View) {
 				for _, name := range members(team) {
-					own, err := index.WithSource(name)
+					memberIndex, err := index.WithSource(name)
 					testbed.Must(t, err)
-					synced.Read(t, own, func(member *reads.View) { shared.Add(int64(memberLaw{t, name, text, member, team}.check())) })
+					synced.Read(t, memberIndex, func(member *reads.View) {
+						shared.Add(int64(viewComparison{t, name, text, member, team}.checkAllReads()))
+					})
 				}
 			})
 		})
 	}
 }
 
-const clash = `
+// collisionStory has two registers, ana and bo, whose lanes claim the same issue. bo also starts a landing during ana's
+// freeze.
+const collisionStory = `
 	@ana 06:00 lead [HOLD] acme/kiln main for the upgrade
 	@ana 10:00 kiln-1 CLAIMED acme/kiln#7
 	@ana 01:00 dock-1 CLAIMED acme/dock#1
 	@bo 10:30 kiln-1 CLAIMED acme/kiln#7
 	@bo 11:50 kiln-2 [LANDING] PR #9 into acme/kiln main`
 
-// atBos is the text of a read in the view of a member, or of all, for somebody whose toolkit writes to bo.
-func atBos(t *testing.T, view *reads.View, line string) string {
+// textForBo returns the text of a read, in a member's view or the team's, for a reader whose toolkit writes to the
+// register bo.
+func textForBo(t *testing.T, view *reads.View, line string) string {
 	t.Helper()
-	own := view.Registers.Of(story.Source("bo"))
-	own.Local, own.Guarded = true, view.Member == nil
+	bo := view.Registers.Of(story.Source("bo"))
+	bo.Local, bo.Guarded = true, view.Member == nil
 	reply, err := replyTo(t, view, line)
 	testbed.Must(t, err)
-	return printed(t, reply)
+	return textOf(t, reply)
 }
 
 func TestAListHasOnlyTheCommandsThatItsReaderCanRun(t *testing.T) {
 	t.Parallel()
-	for name, view := range map[string]*reads.View{"member": synced.Member(clash, "bo"), "team": synced.Files(clash)} {
+	for name, view := range map[string]*reads.View{"member": synced.Member(collisionStory, "bo"), "team": synced.Files(collisionStory)} {
 		incidents, err := reads.Incidents{Kind: "collision"}.Ask(t.Context(), view)
 		testbed.Must(t, err)
 		id := incidents.Items[0].ID
@@ -186,7 +201,7 @@ func TestAListHasOnlyTheCommandsThatItsReaderCanRun(t *testing.T) {
 			return "LANES_LANE=kiln-1 LANES_SESSION=" + story.Session + " lanes-edit.sh release 'acme/kiln#7' 'kept by " + keeper + "/kiln-1 (remedy)'\n"
 		}
 		for _, line := range []string{"incidents", "brief bo/kiln-1"} {
-			text := atBos(t, view, line)
+			text := textForBo(t, view, line)
 			for part, want := range map[string]bool{
 				"  " + release("ana"): true, release("bo"): false, "remote get-url": false,
 				"It is otherwise for ana to mend: lanes-index incidents " + id + " --source all\n": true,
@@ -196,7 +211,7 @@ func TestAListHasOnlyTheCommandsThatItsReaderCanRun(t *testing.T) {
 				}
 			}
 		}
-		if text := atBos(t, view, "incidents "+id); !strings.Contains(text, "false; }; } && "+release("bo")) || !strings.Contains(text, "ana/lanes/log/kiln-1.md:1") {
+		if text := textForBo(t, view, "incidents "+id); !strings.Contains(text, "false; }; } && "+release("bo")) || !strings.Contains(text, "ana/lanes/log/kiln-1.md:1") {
 			t.Errorf("the whole incident in the %s's view lacks the checked command or its line:\n%s", name, text)
 		}
 	}

@@ -23,7 +23,8 @@ import (
 
 var oddSeeds = flag.Int("odd", 40, "how many seeded registers with odd lines to read")
 
-// oddCalls has every read of the register, about each name that an odd story has.
+// oddCalls returns command lines that cover every read of a register, and ask about each lane, object and repository in
+// the stories with odd lines.
 func oddCalls(view *reads.View) []string {
 	calls := []string{
 		"incidents --all", "incidents --worktrees", "brief", "brief --since 100h --all", "attention", "timeline --limit 0", "timeline --verb landed,closed",
@@ -44,8 +45,9 @@ func oddCalls(view *reads.View) []string {
 	return calls
 }
 
-// everythingSaid is one call's JSON, and its text and notes or else its failure. Only a name that the story lacks may fail.
-func everythingSaid(t *testing.T, view *reads.View, line string) (asJSON, asText string) {
+// fullOutput runs a command line, and returns its JSON, and its text with its notes. For a name that the story lacks,
+// it returns "null" and the error's message. Any other error fails the test.
+func fullOutput(t *testing.T, view *reads.View, line string) (asJSON, asText string) {
 	t.Helper()
 	reply, err := replyTo(t, view, line)
 	if fault.KindOf(err) == fault.NotFound {
@@ -54,7 +56,7 @@ func everythingSaid(t *testing.T, view *reads.View, line string) (asJSON, asText
 	testbed.Must(t, err)
 	data, err := json.Marshal(reply.JSON)
 	testbed.Must(t, err)
-	return string(data), printed(t, reply) + strings.Join(lists.Map(reply.Notes, reads.Note.String), "\n")
+	return string(data), textOf(t, reply) + strings.Join(lists.Map(reply.Notes, reads.Note.String), "\n")
 }
 
 var listsOfLanes = regexp.MustCompile(`"(?:lanes|blocks|displaced_by)":(\["[^]]*\])`)
@@ -73,7 +75,7 @@ func TestEveryReadAnswersForOddLines(t *testing.T) {
 			text := story.OddTeam(seed)
 			view := synced.Files(text)
 			for _, line := range oddCalls(view) {
-				asJSON, asText := everythingSaid(t, view, line)
+				asJSON, asText := fullOutput(t, view, line)
 				repeated := story.RepeatedLane(asText + asJSON)
 				for _, list := range listsOfLanes.FindAllStringSubmatch(asJSON, -1) {
 					var names []string
@@ -97,11 +99,12 @@ func TestTheSievesChangeNoAnswer(t *testing.T) {
 			t.Parallel()
 			text := story.Odd(rand.New(rand.NewPCG(uint64(seed), 39)), 5+seed%4*15)
 			for _, line := range oddCalls(synced.Files(text)) {
-				// Each call has files of its own, since what an earlier one has loaded decides which logs are passed over.
+				// Each call gets a fresh view of the files, since what an earlier call loaded decides which logs are
+				// skipped.
 				whole := synced.Files(text)
 				whole.Rows.(*direct.Rows).WithoutSieves = true
-				wantJSON, wantText := everythingSaid(t, whole, line)
-				gotJSON, gotText := everythingSaid(t, synced.Files(text), line)
+				wantJSON, wantText := fullOutput(t, whole, line)
+				gotJSON, gotText := fullOutput(t, synced.Files(text), line)
 				if diff := gocmp.Diff(wantText+wantJSON, gotText+gotJSON); diff != "" {
 					t.Fatalf("%s (-whole +sieved):\n%s\nof\n%s", line, diff, text)
 				}
@@ -119,8 +122,8 @@ func TestTheIndexAnswersForOddLinesAsTheSourcesDo(t *testing.T) {
 			index, _ := synced.Index(t, []string{config.SQLite, config.Postgres}[seed%2], text, story.Now)
 			synced.Read(t, index, func(indexed *reads.View) {
 				for _, line := range oddCalls(indexed) {
-					want, _ := call(t, synced.Files(text), line, []string{"command"})
-					got, _ := call(t, indexed, line, []string{"command"})
+					want, _ := comparableOutput(t, synced.Files(text), line, []string{"command"})
+					got, _ := comparableOutput(t, indexed, line, []string{"command"})
 					if diff := gocmp.Diff(want, got); diff != "" {
 						t.Fatalf("%s (-sources +index):\n%s\nof\n%s", line, diff, text)
 					}

@@ -19,7 +19,7 @@ import (
 	"lanes-index/internal/term"
 )
 
-// Report is the flags of report, which its page has too.
+// Report holds the flags of the report command. The dashboard's report page takes the same flags.
 type Report struct {
 	Since string `placeholder:"WHEN" help:"From this stamp, this date or this long ago, inclusive. Default: 7 days before the end, or 8 weeks by week."`
 	Until string `placeholder:"WHEN" help:"Up to then, exclusive. Default: now."`
@@ -27,7 +27,7 @@ type Report struct {
 	Repo  string `placeholder:"R" help:"Only in this repository."`
 }
 
-// Ask implements Flags.
+// Ask returns the report, with the kind of rows that --by chooses.
 func (c Report) Ask(ctx context.Context, asker Asker) (Reply, error) {
 	switch c.By {
 	case reads.ByPull:
@@ -35,12 +35,13 @@ func (c Report) Ask(ctx context.Context, asker Asker) (Reply, error) {
 	case reads.ByCollision:
 		return listing(ctx, asker, reads.Report(c).Collisions, renderCollisions)
 	case reads.ByWeek:
-		return listing(ctx, asker, reads.Report(c).Weeks(time.UTC), c.render)
+		return listing(ctx, asker, reads.Report(c).Weeks(time.UTC), c.renderFigures)
 	}
-	return listing(ctx, asker, reads.Report(c).Ask, c.render)
+	return listing(ctx, asker, reads.Report(c).Ask, c.renderFigures)
 }
 
-func (c Report) render(out *term.Screen, answer reads.Answer[figures.Row]) {
+// renderFigures prints a row of figures for each repository, lane or week.
+func (c Report) renderFigures(out *term.Screen, answer reads.Answer[figures.Row]) {
 	count := func(n int64) term.Cell {
 		if n == 0 {
 			return term.Dim.Cell("0")
@@ -52,38 +53,38 @@ func (c Report) render(out *term.Screen, answer reads.Answer[figures.Row]) {
 	if slices.ContainsFunc(answer.Items, func(f figures.Row) bool { return f.LandedUnmatched > 0 }) {
 		header = append(header, "UNMATCHED")
 	}
-	table(header, func(f figures.Row, _ time.Time) []term.Cell {
-		frozen := orDash(nil)
+	tableRenderer(header, func(f figures.Row, _ time.Time) []term.Cell {
+		frozen := textOrDash(nil)
 		if f.Frozen > 0 {
-			frozen = duration(&f.Frozen)
+			frozen = durationCell(&f.Frozen)
 		}
 		return []term.Cell{
-			term.Cyan.Cell(f.Title()), count(int64(f.Landed)), term.Green.Cell(bar(f.Landed, busiest)),
-			duration(f.LandingMedian), duration(f.LandingP90), count(f.Claims), count(f.Takeovers), frozen,
+			term.Cyan.Cell(f.Title()), count(int64(f.Landed)), term.Green.Cell(countBar(f.Landed, busiest)),
+			durationCell(f.LandingMedian), durationCell(f.LandingP90), count(f.Claims), count(f.Takeovers), frozen,
 			count(int64(f.Collisions)), count(int64(f.LandedInFreeze)), count(int64(f.LandedUnmatched)),
 		}[:len(header)]
 	})(out, answer)
 }
 
-func duration(seconds *int64) term.Cell {
+func durationCell(seconds *int64) term.Cell {
 	if seconds == nil {
-		return orDash(nil)
+		return textOrDash(nil)
 	}
 	return term.Plain.Cell(term.Span(*seconds))
 }
 
-var renderCollisions = table([]string{"OBJECT", "LANES", "BEGAN", "ENDED", "LASTED"}, func(c finding.PastCollision, _ time.Time) []term.Cell {
+var renderCollisions = tableRenderer([]string{"OBJECT", "LANES", "BEGAN", "ENDED", "LASTED"}, func(c finding.PastCollision, _ time.Time) []term.Cell {
 	ended := term.Red.Cell("not yet")
 	if c.EndedUTC != nil {
 		ended = term.Dim.Cell(*c.EndedUTC)
 	}
-	return []term.Cell{term.Cyan.Cell(c.Name), term.Plain.Cell(ident.Join(c.Lanes)), term.Dim.Cell(c.BeganUTC), ended, duration(&c.Seconds)}
+	return []term.Cell{term.Cyan.Cell(c.Name), term.Plain.Cell(ident.Join(c.Lanes)), term.Dim.Cell(c.BeganUTC), ended, durationCell(&c.Seconds)}
 })
 
 func renderPulls(out *term.Screen, answer reads.Answer[finding.Phases]) {
-	table([]string{"PR", "LANE", "WORKING", "IN REVIEW", "LANDING", "FROZEN", "ATTEMPTS", "LANDED"}, func(p finding.Phases, _ time.Time) []term.Cell {
+	tableRenderer([]string{"PR", "LANE", "WORKING", "IN REVIEW", "LANDING", "FROZEN", "ATTEMPTS", "LANDED"}, func(p finding.Phases, _ time.Time) []term.Cell {
 		return []term.Cell{
-			term.Cyan.Cell(p.Name), laneCell(&p.Lane), duration(p.Work), duration(p.Review), duration(p.Landing), duration(p.Frozen),
+			term.Cyan.Cell(p.Name), laneCell(&p.Lane), durationCell(p.Work), durationCell(p.Review), durationCell(p.Landing), durationCell(p.Frozen),
 			term.Plain.Cell(strconv.FormatInt(p.Attempts, 10)), term.Dim.Cell(*cmp.Or(p.LandedUTC, new(register.RecordedLate))),
 		}
 	})(out, answer)
@@ -92,8 +93,9 @@ func renderPulls(out *term.Screen, answer reads.Answer[finding.Phases]) {
 	}
 }
 
-// bar is rounded up, so that one landing shows.
-func bar(value, most int) string {
+// countBar returns a bar whose length shows value as a share of most. The length is rounded up, so that even one
+// landing shows.
+func countBar(value, most int) string {
 	const widest = 20
 	if value == 0 {
 		return ""
@@ -101,19 +103,20 @@ func bar(value, most int) string {
 	return strings.Repeat("▇", (value*widest+most-1)/most)
 }
 
-// KnownPhases names the phases that are known, and is empty if none is.
+// KnownPhases describes how long each known phase of a pull request took, as in "working 1h 0m, in review 2h 30m". It
+// returns "" if no phase is known.
 func KnownPhases(p finding.Phases) string {
-	part := func(name string, seconds *int64) string {
+	describe := func(name string, seconds *int64) string {
 		if seconds == nil {
 			return ""
 		}
 		return name + " " + term.Span(*seconds)
 	}
-	return rules.JoinPresent(", ", part("working", p.Work), part("in review", p.Review), part("landing", p.Landing), part("under others' freezes", p.Frozen))
+	return rules.JoinPresent(", ", describe("working", p.Work), describe("in review", p.Review), describe("landing", p.Landing), describe("under others' freezes", p.Frozen))
 }
 
-// DescribePhases says where the time of a card's pull request went, with how long the phase that has not ended has lasted.
-// It is empty if none of that is known.
+// DescribePhases says how long each phase of a card's pull request took, including a phase that has not ended. It
+// returns "" if no phase is known.
 func DescribePhases(card reads.Card) string {
 	if card.Phases == nil {
 		return ""
@@ -130,7 +133,7 @@ func DescribePhases(card reads.Card) string {
 		until = "until it was " + card.Outcome.Word
 	}
 	unfinished := phase + " for " + term.Age(time.Duration(*p.Unfinished)*time.Second) + " " + until
-	// The frozen time covers the unfinished phase too, so it comes after that.
+	// The time under freezes includes time in the unfinished phase, so it is printed after that phase.
 	var frozen string
 	if record.Value(p.Frozen) > 0 {
 		frozen = KnownPhases(finding.Phases{Frozen: p.Frozen})

@@ -11,14 +11,14 @@ import (
 	"lanes-index/internal/term"
 )
 
-type show struct {
+type showFlags struct {
 	What string `arg:"" predictor:"lane" help:"A lane, a session id or 8 or more of its first characters, a repository, or an object."`
 }
 
-func (c show) Ask(ctx context.Context, asker Asker) (Reply, error) {
-	return replying(ctx, asker, reads.Show{What: c.What}.Ask, func(answer reads.Answer[reads.Card]) Reply {
+func (c showFlags) Ask(ctx context.Context, asker Asker) (Reply, error) {
+	return askAndReply(ctx, asker, reads.Show{What: c.What}.Ask, func(answer reads.Answer[reads.Card]) Reply {
 		card := answer.Items[0]
-		reply := objectOf(answer, func(out *term.Screen, _ Invocation) { renderCard(out, card, answer.Now) })
+		reply := objectReply(answer, func(out *term.Screen, _ Invocation) { renderCard(out, card, answer.Now) })
 		if card.Type == reads.ObjectSubject && len(card.Holds)+len(card.Events) == 0 {
 			reply.Nothing = "no lane has written a line on " + card.Name
 		}
@@ -26,6 +26,8 @@ func (c show) Ask(ctx context.Context, asker Asker) (Reply, error) {
 	})
 }
 
+// renderCard prints the card of an object, a lane or a repository: a head that depends on its type, and then its
+// sections.
 func renderCard(out *term.Screen, card reads.Card, now time.Time) {
 	switch card.Type {
 	case reads.ObjectSubject:
@@ -38,24 +40,24 @@ func renderCard(out *term.Screen, card reads.Card, now time.Time) {
 		}
 	case reads.LaneSubject:
 		renderLaneHead(out, card, now)
-		section(out, "Holds", card.Holds, now, renderHolds)
+		renderSection(out, "Holds", card.Holds, now, renderHolds)
 	default:
 		style := term.Plain
 		if card.State == reads.Frozen {
 			style = term.BoldRed
 		}
 		out.Cells(term.Bold.Cell(card.Name), term.Plain.Cell("  "), style.Cell(card.State))
-		section(out, "Lanes", card.Lanes, now, renderLanes)
-		section(out, "Holds", card.Holds, now, renderHolds)
+		renderSection(out, "Lanes", card.Lanes, now, renderLanes)
+		renderSection(out, "Holds", card.Holds, now, renderHolds)
 	}
-	section(out, "Rulings", card.Rulings, now, new(EventPrinter).Render)
-	section(out, "Linked", card.Linked, now, table([]string{"OBJECT", "VERDICT", "NOTE"}, func(linked reads.Linked, _ time.Time) []term.Cell {
+	renderSection(out, "Rulings", card.Rulings, now, new(EventPrinter).Render)
+	renderSection(out, "Linked", card.Linked, now, tableRenderer([]string{"OBJECT", "VERDICT", "NOTE"}, func(linked reads.Linked, _ time.Time) []term.Cell {
 		return []term.Cell{term.Plain.Cell(linked.Object), term.Plain.Cell(linked.Verdict), term.Yellow.Cell(strings.Join(linked.Troubles, ", "))}
 	}))
-	section(out, "Landings and freezes", card.Landings, now, renderLandings)
-	section(out, "Queued", card.Queued, now, renderLandings)
-	section(out, "Needs attention", card.Attention, now, renderAttention)
-	section(out, "Latest events", card.Events, now, new(EventPrinter).Render)
+	renderSection(out, "Landings and freezes", card.Landings, now, renderLandings)
+	renderSection(out, "Queued", card.Queued, now, renderLandings)
+	renderSection(out, "Needs attention", card.Attention, now, renderAttention)
+	renderSection(out, "Latest events", card.Events, now, new(EventPrinter).Render)
 }
 
 func renderLaneHead(out *term.Screen, card reads.Card, now time.Time) {
@@ -73,7 +75,7 @@ func renderLaneHead(out *term.Screen, card reads.Card, now time.Time) {
 	}
 	facts := rules.JoinPresent(" · ",
 		fact("session ", card.Session, ""), fact("on ", record.Value(lane.Workstation), ""), fact("home ", record.Value(lane.Home), ""),
-		fact("in this state for ", age(now, lane.UTC).Text, ""), fact("last line ", age(now, lane.LastUTC).Text, " ago"))
+		fact("in this state for ", ageCell(now, lane.UTC).Text, ""), fact("last line ", ageCell(now, lane.LastUTC).Text, " ago"))
 	if facts != "" {
 		out.Cells(term.Dim.Cell(facts))
 	}
@@ -82,8 +84,8 @@ func renderLaneHead(out *term.Screen, card reads.Card, now time.Time) {
 	}
 }
 
-// section is left out if it has no items.
-func section[T any](out *term.Screen, title string, items []T, now time.Time, render renderer[T]) {
+// renderSection prints a blank line, a title and the items. It prints nothing if there are no items.
+func renderSection[T any](out *term.Screen, title string, items []T, now time.Time, render renderer[T]) {
 	if len(items) > 0 {
 		out.Cells()
 		out.Cells(term.Underlined.Cell(title))

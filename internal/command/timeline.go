@@ -12,7 +12,8 @@ import (
 	"lanes-index/internal/term"
 )
 
-// Timeline is the flags of timeline, which its page has too. Those tagged local need git, so the API has none of them.
+// Timeline holds the flags of the timeline command, which the dashboard's timeline page takes too. The flags tagged
+// local need git, so the API does not offer them.
 type Timeline struct {
 	Since  string   `placeholder:"WHEN" help:"From this stamp, this date or this long ago (36h, 7d), inclusive."`
 	Until  string   `placeholder:"WHEN" help:"Up to then, exclusive."`
@@ -26,25 +27,27 @@ type Timeline struct {
 	Follow bool     `local:"" help:"Go on as the landed branch moves. It never fetches."`
 }
 
-// Question leaves out --after and --follow, which make it a feed.
+// Question returns the question that the flags ask. It leaves out --after and --follow, which turn the read into a
+// feed.
 func (c Timeline) Question() reads.Timeline {
 	return reads.Timeline{Since: c.Since, Until: c.Until, Lane: c.Lane, Repo: c.Repo, Object: c.Object, Verbs: c.Verb, Limit: c.Limit, Linked: c.Linked}
 }
 
-// Ask implements Flags.
+// Ask returns the events that pass the flags' filters.
 func (c Timeline) Ask(ctx context.Context, asker Asker) (Reply, error) {
 	return listing(ctx, asker, c.Question().Ask, new(EventPrinter).Render)
 }
 
-// EventPrinter writes events under the headings of their days, and remembers the last, for a feed's next batch.
+// EventPrinter prints events under a heading for each day. It remembers the last day, so that a feed's next batch does
+// not repeat the heading.
 type EventPrinter struct{ day string }
 
-// Reply is that of one batch.
+// Reply returns the reply for one batch of a feed, with p as the printer of its text.
 func (p *EventPrinter) Reply(batch reads.Answer[reads.TimelineItem]) Reply {
-	return listOf(batch, p.Render)
+	return listReply(batch, p.Render)
 }
 
-// Render prints some events.
+// Render prints a row for each event, with a heading wherever the day changes.
 func (p *EventPrinter) Render(out *term.Screen, answer reads.Answer[reads.TimelineItem]) {
 	var rows []term.Row
 	for _, event := range reads.EachLandingOnce(answer.Items) {
@@ -67,7 +70,8 @@ func (p *EventPrinter) Render(out *term.Screen, answer reads.Answer[reads.Timeli
 	out.Outline(rows)
 }
 
-// eventSubject is empty for a line that is about its own lane.
+// eventSubject returns an event's object, or else its repository. It returns "" for a line that is about the lane
+// itself.
 func eventSubject(event reads.TimelineItem) string {
 	if strings.HasPrefix(record.Value(event.Object), register.LanePrefix) {
 		return ""

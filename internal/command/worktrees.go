@@ -9,14 +9,14 @@ import (
 	"lanes-index/internal/term"
 )
 
-type worktrees struct {
+type worktreesFlags struct {
 	Lane string `arg:"" optional:"" predictor:"lane" help:"Only this lane's."`
 }
 
-func (c worktrees) Ask(ctx context.Context, asker Asker) (Reply, error) {
+func (c worktreesFlags) Ask(ctx context.Context, asker Asker) (Reply, error) {
 	answer, origin, err := asker.Worktrees(ctx, reads.Worktrees(c))
 	header := []string{"WORKSTATION", "LANE", "PATH", "BRANCH", "LIFECYCLE", "DIRTY", "UNPUSHED", "SEEN"}
-	reply := listOf(answer, table(header, worktreeRow))
+	reply := listReply(answer, tableRenderer(header, worktreeRow))
 	reply.Origin = origin
 	return reply, err
 }
@@ -29,12 +29,12 @@ func worktreeRow(tree reads.Worktree, now time.Time) []term.Cell {
 	count := func(n *int64) term.Cell {
 		switch {
 		case n == nil:
-			return orDash(nil)
+			return textOrDash(nil)
 		case *n == 0:
 			return term.Plain.Cell("0")
 		}
 		return term.Yellow.Cell(strconv.FormatInt(*n, 10))
 	}
-	return append(row, orDash(&tree.Path), orDash(tree.Branch), orDash(tree.Lifecycle),
-		count(tree.Dirty), count(tree.Unpushed), age(now, tree.LastSeenUTC))
+	return append(row, textOrDash(&tree.Path), textOrDash(tree.Branch), textOrDash(tree.Lifecycle),
+		count(tree.Dirty), count(tree.Unpushed), ageCell(now, tree.LastSeenUTC))
 }
