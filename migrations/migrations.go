@@ -1,12 +1,12 @@
 // Package migrations embeds the goose files, which are the project's only DDL.
 //
-// Each Up runs once. Only schema 1's may be replayed, which is how a store of the
-// Python indexer's is adopted. Run scripts/generate after adding a file.
+// Each Up runs once. Only the Up of schema 1 may be replayed, which is how a store that the Python indexer made is
+// adopted. Run scripts/generate after adding a file.
 package migrations
 
 import "embed"
 
-// Files holds one folder per dialect.
+// Files holds the migration files, in one folder for each dialect.
 //
 //go:embed postgres/*.sql sqlite/*.sql
 var Files embed.FS

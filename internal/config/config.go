@@ -1,5 +1,5 @@
-// Package config finds and vets the configuration. It creates nothing, and no
-// error of its own repeats a URL or an unparsed line, since either may hold a secret.
+// Package config finds and validates the configuration. It creates nothing. Its errors never repeat a URL or an
+// unparsed line, since either may hold a secret.
 package config
 
 import (
@@ -15,7 +15,7 @@ import (
 	"lanes-index/internal/fault"
 )
 
-// The stores.
+// These are the kinds of store that the store= setting can name.
 const (
 	SQLite   = "sqlite"
 	Postgres = "postgres"
@@ -24,22 +24,25 @@ const (
 // DefaultSchema is the Postgres schema used when the file names none.
 const DefaultSchema = "lanes_index"
 
-// Config is a vetted configuration.
+// Config is a validated configuration, with its defaults filled in.
 type Config struct {
-	Path   string // the file, or empty for the defaults
-	Store  string
+	Path string // Path is the configuration file. It is empty if there is no file.
+	// Store is the kind of store: SQLite or Postgres.
+	Store string
+	// SQLite is the path of the SQLite store.
 	SQLite string
 	Schema string
 	Writer Login
 	Reader Login
-	// Warning is about a setting that is accepted, and may not do what was meant.
+	// Warning describes a setting that is accepted but may not do what was meant. It is empty if there is none.
 	Warning string
 }
 
-// CanOnlyRead reports whether it has a reader's login and no writer's, as a member of a hosted team has.
+// CanOnlyRead reports whether the store is Postgres and the configuration has no writer's login, which is how a member
+// of a hosted team is set up.
 func (c Config) CanOnlyRead() bool { return c.Store == Postgres && c.Writer.URL == "" }
 
-// Describe names the store for a message.
+// Describe returns the kind of store with its schema or path, for use in a message.
 func (c Config) Describe() string {
 	if c.Store == Postgres {
 		return "postgres schema " + c.Schema
@@ -49,10 +52,10 @@ func (c Config) Describe() string {
 
 // Login is how one role reaches Postgres. URL holds no password.
 type Login struct {
-	Key      string // the key that sets URL, for messages
+	Key      string // Key is the setting that URL came from, for use in messages.
 	URL      string
 	Passfile string
-	Dir      string // the configuration's folder, where a relative path in URL starts
+	Dir      string // Dir is the configuration's folder, where a relative path in URL starts.
 }
 
 // Location is where a process looks for its configuration.
@@ -61,7 +64,8 @@ type Location struct {
 	Required bool   `json:"required"`
 }
 
-// Locate returns this process's location.
+// Locate returns where this process looks for its configuration: the file that LANES_INDEX_CONFIG names, which must
+// exist, or else the default file, which is optional.
 func Locate() Location {
 	if chosen := os.Getenv("LANES_INDEX_CONFIG"); chosen != "" {
 		path, _ := filepath.Abs(ExpandHome(chosen))
@@ -73,7 +77,7 @@ func Locate() Location {
 // IndexIsOff reports whether the user has switched the index off.
 func IndexIsOff() bool { return os.Getenv("LANES_INDEX") == "off" }
 
-// Load reads and vets the configuration. Every error is a refusal.
+// Load reads and validates the configuration and its password files. Every error has the kind fault.Refused.
 func (l Location) Load() (Config, error) {
 	cfg, err := l.LoadWithoutPassfiles()
 	if err != nil {
@@ -87,7 +91,7 @@ func (l Location) Load() (Config, error) {
 	return cfg, nil
 }
 
-// LoadWithoutPassfiles is Load for a command that comes before there are any passwords.
+// LoadWithoutPassfiles is like Load but does not check the password files, for a command that runs before they exist.
 func (l Location) LoadWithoutPassfiles() (Config, error) {
 	var file settings
 	_, err := os.Lstat(l.Path)
@@ -109,21 +113,23 @@ func (l Location) LoadWithoutPassfiles() (Config, error) {
 	if found {
 		cfg.Path, cfg.Warning = l.Path, file.modeWarning(l.Path)
 	}
-	if err := cfg.vet(); err != nil {
+	if err := cfg.validate(); err != nil {
 		return Config{}, err
 	}
 	return cfg, nil
 }
 
-// resolve fills in the defaults. A relative path starts at dir, the file's own
-// folder, because a nudge can come from any working directory.
+// resolve turns the settings into a Config, and fills in the defaults. A relative path starts at dir, the
+// configuration's folder, because a background sync can be started from any working directory.
 func (s settings) resolve(dir string) Config {
 	path := func(value string) string { return PathFrom(dir, value) }
 	store := cmp.Or(s.store, SQLite)
 	if s.store == "" && (s.url != "" || s.readerURL != "" && s.sqlite == "" && s.registerURL == "") {
 		store = Postgres
 	}
-	if store == SQLite && s.url == "" && s.registerURL != "" { // these are then the toolkit's, and no fault of theirs is ours
+	// With only the toolkit's SQL register configured, the reader's login and the passfiles are the toolkit's settings.
+	// A mistake in them must not stop the index.
+	if store == SQLite && s.url == "" && s.registerURL != "" {
 		s.readerURL, s.passfile, s.readerPassfile = "", "", ""
 	}
 	return Config{
@@ -135,7 +141,7 @@ func (s settings) resolve(dir string) Config {
 	}
 }
 
-func (c Config) vet() error {
+func (c Config) validate() error {
 	if c.Store != SQLite && c.Store != Postgres {
 		return fault.Refused.Errorf("%s: store= must be sqlite or postgres", c.Path)
 	}
@@ -149,7 +155,7 @@ func (c Config) vet() error {
 		}
 	}
 	if c.Store == SQLite {
-		return vetStorePath(c.SQLite)
+		return validateStorePath(c.SQLite)
 	}
 	return nil
 }
@@ -162,10 +168,11 @@ func (l Login) Passwords() (string, error) {
 	return ReadPrivate("the passfile", l.Passfile)
 }
 
-// Mode returns the toolkit's own mode= setting, and a warning if it is not one that we know. It vets
-// nothing else: the toolkit asks before every write, and no fault of the index's configuration may stop one.
+// Mode returns the toolkit's mode= setting, and a warning if the mode is unknown or the file cannot be read. It
+// validates nothing else: the toolkit asks before every write, and a mistake in the index's settings must not stop a
+// write.
 func (l Location) Mode() (mode, warning string) {
-	text, err := readRegular(l.Path)
+	text, err := readRegularFile(l.Path)
 	if err != nil && (l.Required || !errors.Is(err, fs.ErrNotExist)) {
 		return "", fmt.Sprintf("%s cannot be read (%v), so the mode is taken to be index", l.Path, err)
 	}
@@ -173,6 +180,7 @@ func (l Location) Mode() (mode, warning string) {
 	return file.mode, file.modeWarning(l.Path)
 }
 
+// modeWarning returns a warning about an unknown mode= setting, or the empty string if the mode is known.
 func (s settings) modeWarning(path string) string {
 	if slices.Contains([]string{"", "index", "primary"}, s.mode) {
 		return ""

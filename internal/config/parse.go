@@ -11,15 +11,16 @@ import (
 	"lanes-index/internal/register"
 )
 
-// settings are a file's values as written.
+// settings holds the values of a configuration file as they were written, without defaults.
 type settings struct {
 	store, sqlite, schema, mode              string
 	url, passfile, readerURL, readerPassfile string
-	// registerURL is the toolkit's, for a SQL register of its own.
+	// registerURL is the toolkit's setting for its SQL register, which is not the index.
 	registerURL string
 }
 
-func (s *settings) field(key string) *string {
+// fieldFor returns where to store the value of a key, or nil if the key is unknown.
+func (s *settings) fieldFor(key string) *string {
 	switch key {
 	case "store":
 		return &s.store
@@ -41,43 +42,45 @@ func (s *settings) field(key string) *string {
 		return &s.registerURL
 	}
 	if key == "render_key" || strings.HasPrefix(key, "register_") {
-		return new("") // the toolkit's own
+		return new("") // The key belongs to the toolkit, so its value is discarded.
 	}
 	return nil
 }
 
-// parse reads every line that it can, and reports the first that it cannot.
+// parse returns the settings of every valid line, and an error for the first invalid line.
 func parse(text string) (settings, error) {
 	var s settings
 	if strings.Contains(text, "\x00") {
 		return s, errors.New("it holds NUL bytes, as a UTF-16 file does; save it as UTF-8")
 	}
-	var first error
+	var firstErr error
 	// Old Mac line ends would otherwise turn the whole file into one value or comment.
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 	for line := range register.Lines(text, 1) {
-		if err := s.set(strings.TrimSpace(line.Clean())); err != nil {
-			first = cmp.Or(first, fmt.Errorf("line %d %w", line.Ordinal, err))
+		if err := s.applyLine(strings.TrimSpace(line.Clean())); err != nil {
+			firstErr = cmp.Or(firstErr, fmt.Errorf("line %d %w", line.Ordinal, err))
 		}
 	}
 	s.store, s.mode = strings.ToLower(s.store), strings.ToLower(s.mode)
-	return s, first
+	return s, firstErr
 }
 
-func (s *settings) set(line string) error {
+// applyLine stores the value of one key=value line. It ignores a blank line and a comment.
+func (s *settings) applyLine(line string) error {
 	if line == "" || line[0] == '#' {
 		return nil
 	}
 	key, value, found := strings.Cut(line, "=")
 	key = strings.ToLower(strings.TrimSpace(key))
-	// Anything but a plain word before the = may be a pasted secret, so it is not quoted.
+	// Anything but a plain word before the = may be a pasted secret, so the error does not repeat the line.
 	if !found || !register.IsLaneName(key) {
 		return errors.New("is not key=value; correct it, or start it with #")
 	}
-	field := s.field(key)
+	field := s.fieldFor(key)
 	if field == nil {
 		named := "a key"
-		if strings.Trim(value, "= \t") != "" { // base64 ends in = too
+		// A pasted base64 secret ends in = too, so the error names the key only if a value follows.
+		if strings.Trim(value, "= \t") != "" {
 			named = "the key `" + key + "`, which"
 		}
 		return fmt.Errorf("sets %s lanes-index does not know; the keys are "+
@@ -85,7 +88,7 @@ func (s *settings) set(line string) error {
 	}
 	value = strings.TrimSpace(value)
 	*field = unquote(value)
-	// It could as well be part of a path, so it is neither dropped nor kept in silence.
+	// A # after a value could start a comment or be part of a path, so the line is reported as an error.
 	if before, _, commented := strings.Cut(strings.ReplaceAll(value, "\t", " "), " # "); commented && *field == value {
 		*field = unquote(strings.TrimSpace(before))
 		return fmt.Errorf("has a # after the value of %s; give the comment a line of its own, or quote the value", key)
@@ -100,14 +103,14 @@ func unquote(value string) string {
 	return value
 }
 
-// carriesPassword recognises user:password@ and a password keyword, in URL or
-// keyword form, in any case and however it is percent-encoded.
+// carriesPassword reports whether a connection string has user:password@ or a password keyword. It checks both the URL
+// form and the keyword form, in any case and with any percent-encoding.
 func carriesPassword(dsn string) bool {
 	if dsn == "" {
 		return false
 	}
 	if _, rest, isURL := strings.Cut(dsn, "://"); isURL {
-		// A password may hold / or ?, so its @ counts if it comes before either.
+		// A password may hold a / or a ?, so look for the @ before the first / and also before the first ?.
 		for _, end := range []string{"/", "?"} {
 			head, _, _ := strings.Cut(rest, end)
 			if at := strings.LastIndex(head, "@"); at >= 0 && strings.Contains(percentDecode(head[:at]), ":") {
@@ -118,7 +121,7 @@ func carriesPassword(dsn string) bool {
 	return regexp.MustCompile(`(?i)(password|passwd|\bpwd|\bpass)\s*=`).MatchString(percentDecode(dsn))
 }
 
-// percentDecode decodes every valid escape, where url.PathUnescape gives up at the first bad one.
+// percentDecode decodes every valid escape in text. Unlike url.PathUnescape, it does not give up at an invalid escape.
 func percentDecode(text string) string {
 	return regexp.MustCompile(`%[0-9a-fA-F]{2}`).ReplaceAllStringFunc(text, func(escape string) string {
 		decoded, _ := url.PathUnescape(escape)

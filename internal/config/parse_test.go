@@ -69,7 +69,7 @@ func FuzzConfiguration(f *testing.F) {
 		if _, err := parse(text + "\n" + secret + "\nnot_a_key=" + secret); err == nil || strings.Contains(err.Error(), secret) {
 			t.Fatalf("want a refusal that keeps the secret, got %v", err)
 		}
-		// No line before it hides a later one: the toolkit's write depends on mode being found.
+		// No earlier line may hide the mode= line, since the toolkit's writes depend on finding it.
 		if got, _ := parse(strings.ReplaceAll(text, "\x00", "") + "\nmode=primary"); got.mode != "primary" {
 			t.Fatalf("the last line was lost: %+v", got)
 		}

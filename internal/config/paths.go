@@ -14,7 +14,7 @@ import (
 	"lanes-index/internal/register"
 )
 
-func home() string {
+func homeDir() string {
 	if dir, err := os.UserHomeDir(); err == nil {
 		return dir
 	}
@@ -24,15 +24,15 @@ func home() string {
 	return "/"
 }
 
-// ExpandHome expands a leading ~.
+// ExpandHome replaces a leading ~ in a path with the user's home folder.
 func ExpandHome(path string) string {
 	if path == "~" || strings.HasPrefix(path, "~/") {
-		return filepath.Join(home(), path[1:])
+		return filepath.Join(homeDir(), path[1:])
 	}
 	return path
 }
 
-// PathFrom resolves a path of the configuration, whose folder is dir. The empty path stays empty.
+// PathFrom resolves a path that was written in a configuration file in the folder dir. An empty path stays empty.
 func PathFrom(dir, path string) string {
 	path = ExpandHome(path)
 	if path == "" || filepath.IsAbs(path) {
@@ -41,21 +41,23 @@ func PathFrom(dir, path string) string {
 	return filepath.Join(dir, path)
 }
 
+// xdgDir returns the openRepoTools folder under the folder that an XDG variable names. If the variable holds no
+// absolute path, it uses fallback under the home folder.
 func xdgDir(variable, fallback string) string {
 	base := os.Getenv(variable)
 	if !filepath.IsAbs(base) {
-		base = filepath.Join(home(), fallback)
+		base = filepath.Join(homeDir(), fallback)
 	}
 	return filepath.Join(base, "openRepoTools")
 }
 
-// StateDir holds the lock, the marks, the status file and, by default, the SQLite store.
+// StateDir returns the folder for the sync's lock and marks, the status file and, by default, the SQLite store.
 func StateDir() string { return xdgDir("XDG_STATE_HOME", ".local/state") }
 
-// AgentsDir is the toolkit's folder, which holds workspace.yaml.
+// AgentsDir returns the toolkit's folder, which holds workspace.yaml.
 func AgentsDir() string { return ExpandHome(cmp.Or(os.Getenv("AGENT_PROTOCOL_ROOT"), "~/.agents")) }
 
-// RealPath resolves the symlinks of a path that may not exist yet, dangling ones too.
+// RealPath returns an absolute path with its symlinks resolved, even dangling ones. The path need not exist.
 func RealPath(path string) string {
 	path, _ = filepath.Abs(path)
 	var rest string
@@ -79,7 +81,7 @@ func RealPath(path string) string {
 	return filepath.Join(path, rest)
 }
 
-// Within reports whether path is dir or lies under it, symlinks resolved.
+// Within reports whether path is dir or lies under it, after resolving the symlinks in both.
 func Within(path, dir string) bool {
 	relative, err := filepath.Rel(RealPath(dir), RealPath(path))
 	return err == nil && filepath.IsLocal(relative)
@@ -99,8 +101,8 @@ func WorkTreeAround(path string) string {
 
 var errNotRegular = errors.New("not a regular file")
 
-// readRegular refuses before it opens, since opening a FIFO would hang.
-func readRegular(path string) (string, error) {
+// readRegularFile returns the text of a regular file. It checks the file's type first, since opening a FIFO would hang.
+func readRegularFile(path string) (string, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return "", err
@@ -112,7 +114,8 @@ func readRegular(path string) (string, error) {
 	return string(text), err
 }
 
-// ReadPrivate reads a file that nobody else can read and no commit can pick up.
+// ReadPrivate returns the text of a file that may hold secrets. It refuses a file that other users or agents can read,
+// or that a commit could pick up. Errors describe the file as what, such as "the passfile".
 func ReadPrivate(what, path string) (string, error) {
 	info, err := os.Stat(path)
 	if err != nil {
@@ -132,7 +135,7 @@ func ReadPrivate(what, path string) (string, error) {
 	if Within(path, AgentsDir()) {
 		return "", fault.Refused.Errorf("%s %s is under the agents folder %s, which agents read; move it out", what, path, AgentsDir())
 	}
-	text, err := readRegular(path)
+	text, err := readRegularFile(path)
 	if err != nil {
 		return "", fault.Refused.Errorf("%s cannot be read: %w; make yourself its owner", what, err)
 	}
@@ -142,7 +145,7 @@ func ReadPrivate(what, path string) (string, error) {
 	return text, nil
 }
 
-func vetStorePath(path string) error {
+func validateStorePath(path string) error {
 	if tree := WorkTreeAround(path); tree != "" {
 		return fault.Refused.Errorf("the SQLite store %s is inside the git work tree %s, where it could be committed; "+
 			"set sqlite= to a path outside it", path, tree)
@@ -153,7 +156,8 @@ func vetStorePath(path string) error {
 	return nil
 }
 
-// WordsOfListLine splits a line of a list, and leaves out a comment, which starts at a word that starts with #.
+// WordsOfListLine splits one line of a list file into words. A word that starts with # begins a comment, which is left
+// out.
 func WordsOfListLine(line string) []string {
 	words := strings.Fields(line)
 	if at := slices.IndexFunc(words, func(word string) bool { return strings.HasPrefix(word, "#") }); at >= 0 {

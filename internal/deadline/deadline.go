@@ -1,4 +1,5 @@
-// Package deadline says how long to wait. Every wait goes through Or, so one variable can change them all.
+// Package deadline says how long to wait. Every time limit goes through Or, so that one environment variable can change
+// them all.
 package deadline
 
 import (
@@ -11,7 +12,7 @@ import (
 // ErrPassed is wrapped by the error of anything that ran past its deadline.
 var ErrPassed = errors.New("no answer")
 
-// Or returns usual, unless LANES_INDEX_TIMEOUT sets every deadline instead.
+// Or returns the time limit in LANES_INDEX_TIMEOUT if that is a positive duration, and otherwise usual.
 func Or(usual time.Duration) time.Duration {
 	chosen, err := time.ParseDuration(os.Getenv("LANES_INDEX_TIMEOUT"))
 	if err != nil || chosen <= 0 {
@@ -20,7 +21,7 @@ func Or(usual time.Duration) time.Duration {
 	return chosen
 }
 
-// Passed returns the error for something that said nothing within limit.
+// Passed returns the error for an operation that gave no answer within limit. The error wraps ErrPassed.
 func Passed(limit time.Duration) error {
 	return fmt.Errorf("timed out, %w within %s", ErrPassed, limit)
 }

@@ -10,39 +10,40 @@ import (
 	"strings"
 )
 
-// Kind is part of the command-line contract: other programs match these words.
+// Kind is a category of failure. Its values are part of the command-line contract: other programs match these words.
 type Kind string
 
-// The kinds of failure.
+// These are the kinds of failure.
 const (
-	Missing       Kind = "missing"        // no SQLite file
-	Wiped         Kind = "wiped"          // no schema, table, version row or provenance
-	Unreachable   Kind = "unreachable"    // the store did not answer, or is corrupt
-	UnknownSchema Kind = "unknown-schema" // the store's schema is not this binary's
-	Refused       Kind = "refused"        // configuration or privilege
-	Unread        Kind = "unread"         // the source failed
-	Off           Kind = "off"            // LANES_INDEX=off
+	Missing       Kind = "missing"        // The SQLite file does not exist.
+	Wiped         Kind = "wiped"          // The schema, a table, the version row or the provenance is missing.
+	Unreachable   Kind = "unreachable"    // The store did not answer, or is corrupt.
+	UnknownSchema Kind = "unknown-schema" // The store's schema is not the one that this binary uses.
+	Refused       Kind = "refused"        // The configuration is wrong, or a privilege is missing.
+	Unread        Kind = "unread"         // The sources could not be read.
+	Off           Kind = "off"            // The user has set LANES_INDEX=off.
 
-	// These two are about the question, and say nothing against the index.
+	// BadInput and NotFound mean that the question was at fault, and not the index.
 	BadInput Kind = "bad-input"
 	NotFound Kind = "not-found"
 )
 
-type kinded struct {
+// kindedError is an error with a Kind attached.
+type kindedError struct {
 	error
 	kind Kind
 }
 
-func (e kinded) Unwrap() error { return e.error }
+func (e kindedError) Unwrap() error { return e.error }
 
 // Errorf is fmt.Errorf with the kind attached.
 func (k Kind) Errorf(format string, args ...any) error {
-	return kinded{fmt.Errorf(format, args...), k}
+	return kindedError{fmt.Errorf(format, args...), k}
 }
 
 // KindOf returns the outermost kind in err's chain, or Unreachable if it has none.
 func KindOf(err error) Kind {
-	if e, ok := errors.AsType[kinded](err); ok {
+	if e, ok := errors.AsType[kindedError](err); ok {
 		return e.kind
 	}
 	return Unreachable
@@ -50,11 +51,12 @@ func KindOf(err error) Kind {
 
 // HasKind reports whether err was given a kind.
 func HasKind(err error) bool {
-	_, ok := errors.AsType[kinded](err)
+	_, ok := errors.AsType[kindedError](err)
 	return ok
 }
 
-// WithKindPrefix wraps err so that it reads "<kind>: <cause>". Some causes name their kind already, since a sync prints them bare.
+// WithKindPrefix wraps err so that it reads "<kind>: <cause>". It leaves an error that already starts with its kind
+// alone. Some errors do, because a sync prints them without a prefix.
 func WithKindPrefix(err error) error {
 	label := string(KindOf(err)) + ": "
 	if strings.HasPrefix(err.Error(), label) {

@@ -5,7 +5,7 @@ import (
 	"testing"
 )
 
-func TestLabelledNamesTheKindOnce(t *testing.T) {
+func TestWithKindPrefixNamesTheKindOnce(t *testing.T) {
 	for want, err := range map[string]error{
 		"wiped: no tables":         Wiped.Errorf("no tables"),
 		"unknown-schema: schema 9": UnknownSchema.Errorf("unknown-schema: schema 9"),

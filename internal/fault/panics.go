@@ -8,7 +8,8 @@ import (
 	"sync/atomic"
 )
 
-// CatchPanic turns a panic into an error, for work whose failure must not end a process that has other work. The log gets the stack.
+// CatchPanic runs work, and turns a panic into an error and logs its stack. It is for work whose failure must not end a
+// process that has other work to do.
 func CatchPanic(work func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -19,13 +20,13 @@ func CatchPanic(work func() error) (err error) {
 	return work()
 }
 
-// Group is a sync.WaitGroup that hands a goroutine's panic to whoever waits for it, so that Contain can reach it.
+// Group is like sync.WaitGroup, but passes a goroutine's panic on to the caller of Wait, where CatchPanic can catch it.
 type Group struct {
 	running  sync.WaitGroup
 	panicked atomic.Pointer[string]
 }
 
-// Go starts some work.
+// Go runs work in a new goroutine.
 func (g *Group) Go(work func()) {
 	g.running.Go(func() {
 		defer func() {
@@ -37,7 +38,7 @@ func (g *Group) Go(work func()) {
 	})
 }
 
-// Wait returns when all the work has ended, and panics if any of it did.
+// Wait returns when all the goroutines have ended, and panics if any of them panicked.
 func (g *Group) Wait() {
 	g.running.Wait()
 	if cause := g.panicked.Swap(nil); cause != nil {

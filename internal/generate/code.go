@@ -14,9 +14,9 @@ import (
 	"lanes-index/db/catalog"
 )
 
-// sqlc gives each dialect its own copy of every row type. This reads what it wrote
-// for SQLite, and declares each type and query once. Both dialects are then adapted
-// to those declarations, so a query that one lacks or types differently fails to compile.
+// sqlc gives each dialect its own copy of every row type. This file reads the code that sqlc wrote for SQLite, and
+// declares each type and query once. Both dialects are then adapted to those declarations, so a query that one dialect
+// lacks or types differently fails to compile.
 
 type field struct{ Name, Type string }
 
@@ -25,81 +25,85 @@ type structType struct {
 	Fields []field
 }
 
-// table is a record table and its row type.
+// table describes a record table and its row type, for the templates.
 type table struct {
 	Name, Plural string
 	Row          structType
-	// Texts and Numbers are the expressions whose values a digest covers.
+	// Texts and Numbers hold Go expressions for the text and integer columns that a row's digest covers.
 	Texts, Numbers []string
-	// Stamped tables have digest, provenance, indexed_utc and schema_version.
+	// Stamped means that the table has the columns digest, provenance, indexed_utc and schema_version. StampsCommit
+	// means that each write also sets provenance to its commit.
 	Stamped, StampsCommit bool
-	// ByLine tables have a query for the rows that came from some files.
+	// ByLine means that the table has a query for the rows that came from given files.
 	ByLine bool
 }
 
+// query describes a query method that sqlc generated.
 type query struct {
 	Name    string
 	Params  []field
-	Returns string // as sqlc spells it; empty for only an error
-	// Row is the struct that it returns, if any, and Shared its name outside the dialect.
+	Returns string // Returns is the result type as sqlc spells it. It is empty if the query returns only an error.
+	// Row is the struct that the query returns, if any. Shared is that struct's name outside the dialect's package.
 	Row, Shared string
-	Many        bool // Returns is a slice
+	Many        bool // Many means that the query returns a slice of Row.
 }
 
-type code struct {
+// templateData is what the templates of Go code are filled from.
+type templateData struct {
 	Schema  int64
 	Tables  []table
-	Rows    []structType // of the queries that return no record type
+	Rows    []structType // Rows holds the result types of the queries that do not return a record type.
 	Queries []query
 	Package string
 }
 
+// generateFromSQLC writes the row types, the shared query interface and each dialect's adapter.
 func generateFromSQLC() error {
 	structs, methods, err := parsePackage("db/sqlitedb")
 	if err != nil {
 		return err
 	}
 	migrations := catalog.SQLite.Migrations
-	c := code{Schema: migrations[len(migrations)-1].Schema}
-	shared := map[string]string{}
+	data := templateData{Schema: migrations[len(migrations)-1].Schema}
+	sharedNames := map[string]string{}
 	for _, object := range recordTables(catalog.SQLite).Ours {
 		plural := camelCase(object.Name)
 		row := structs[strings.TrimPrefix(methods["Page"+plural].Returns, "[]")]
-		c.Tables = append(c.Tables, newTable(object, row))
-		shared[row.Name] = "record." + row.Name
-		delete(methods, "Put"+plural) // each dialect writes rows in its own way
+		data.Tables = append(data.Tables, newTable(object, row))
+		sharedNames[row.Name] = "record." + row.Name
+		delete(methods, "Put"+plural) // Each dialect writes rows in its own way.
 	}
 	for _, name := range slices.Sorted(maps.Keys(methods)) {
 		q := methods[name]
 		row, returnsRows := structs[strings.TrimPrefix(q.Returns, "[]")]
 		if returnsRows {
-			if shared[row.Name] == "" {
-				shared[row.Name] = "db." + row.Name
-				c.Rows = append(c.Rows, row)
+			if sharedNames[row.Name] == "" {
+				sharedNames[row.Name] = "db." + row.Name
+				data.Rows = append(data.Rows, row)
 			}
-			q.Row, q.Shared, q.Many = row.Name, shared[row.Name], q.Returns != row.Name
+			q.Row, q.Shared, q.Many = row.Name, sharedNames[row.Name], q.Returns != row.Name
 		}
-		c.Queries = append(c.Queries, q)
+		data.Queries = append(data.Queries, q)
 	}
-	sqlite, postgres := c, c
+	sqlite, postgres := data, data
 	sqlite.Package, postgres.Package = "sqlitedb", "pgdb"
 	return errors.Join(
-		render("internal/record/rows.gen.go", "rows.go.tmpl", c),
-		render("db/queries.gen.go", "queries.go.tmpl", c),
+		render("internal/record/rows.gen.go", "rows.go.tmpl", data),
+		render("db/queries.gen.go", "queries.go.tmpl", data),
 		render("db/sqlitedb/adapter.gen.go", "adapter.go.tmpl", sqlite),
 		render("db/pgdb/adapter.gen.go", "adapter.go.tmpl", postgres),
 		recordInputs(),
 	)
 }
 
-// Local is Shared as package db spells it.
+// Local returns the name of the query's row type as it is written inside package db.
 func (q query) Local() string { return strings.TrimPrefix(q.Shared, "db.") }
 
 func newTable(object catalog.Object, row structType) table {
 	name := object.Name
 	t := table{Name: name, Plural: camelCase(name), Row: row, ByLine: isByLine(object)}
 	t.Stamped = slices.Contains(row.Fields, field{"Digest", "string"})
-	// A worktree's provenance is the last field of its inventory line, so it is content.
+	// A worktree's provenance is the last field of its inventory line, so it counts as content and is not stamped.
 	t.StampsCommit = t.Stamped && name != "worktrees"
 	envelope := []string{"Source", "RecordID", "Digest", "IndexedUTC", "SchemaVersion"}
 	for _, f := range row.Fields {
@@ -119,9 +123,10 @@ func newTable(object catalog.Object, row structType) table {
 	return t
 }
 
+// parsePackage returns the structs and the query methods that sqlc generated in dir, each by name.
 func parsePackage(dir string) (map[string]structType, map[string]query, error) {
 	structs, methods := map[string]structType{}, map[string]query{}
-	paths, _ := filepath.Glob(dir + "/*.sql.go") // the pattern is valid
+	paths, _ := filepath.Glob(dir + "/*.sql.go") // Glob fails only on an invalid pattern.
 	for _, path := range append(paths, dir+"/models.go") {
 		file, err := parser.ParseFile(token.NewFileSet(), path, nil, 0)
 		if err != nil {
@@ -134,7 +139,8 @@ func parsePackage(dir string) (map[string]structType, map[string]query, error) {
 					structs[node.Name.Name] = structType{node.Name.Name, fieldsOf(declared.Fields)}
 				}
 			case *ast.FuncDecl:
-				q := query{Name: node.Name.Name, Params: fieldsOf(node.Type.Params)[1:]} // less the context
+				// The first parameter, the context, is left out.
+				q := query{Name: node.Name.Name, Params: fieldsOf(node.Type.Params)[1:]}
 				if results := node.Type.Results.List; len(results) == 2 {
 					q.Returns = types.ExprString(results[0].Type)
 				}

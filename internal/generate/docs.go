@@ -15,32 +15,35 @@ import (
 
 const (
 	schemaPage = "docs/schema.md"
-	// generatedFrom starts the part of the page that is written here, which runs to its end.
-	generatedFrom = "<!-- `go generate ./...` writes the rest of this page, from the COMMENTs in migrations/postgres. -->\n"
+	// generatedMarker starts the generated part of the schema page, which runs to the page's end.
+	generatedMarker = "<!-- `go generate ./...` writes the rest of this page, from the COMMENTs in migrations/postgres. -->\n"
 )
 
+// documentSchema rewrites the generated part of the schema page.
 func documentSchema(postgres catalog.Dialect) error {
 	page, err := os.ReadFile(schemaPage)
 	if err != nil {
 		return err
 	}
-	byHand, _, _ := strings.Cut(string(page), generatedFrom)
-	tables, err := describe(postgres.At(math.MaxInt64))
+	introduction, _, _ := strings.Cut(string(page), generatedMarker)
+	tables, err := describeRelations(postgres.At(math.MaxInt64))
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(schemaPage, []byte(byHand+generatedFrom+tables), 0o644)
+	return os.WriteFile(schemaPage, []byte(introduction+generatedMarker+tables), 0o644)
 }
 
-// sections are those of the page, in order.
+// sections holds the headings of the schema page, in order.
 var sections = []string{"Views", "Answers: what the lines mean", "Records: the lines as they are", "Bookkeeping"}
 
+// sectionOf returns the index in sections of the heading under which a table or view belongs.
 func sectionOf(relation catalog.Object) int {
 	return slices.Index([]bool{relation.Kind == catalog.View, relation.Has("record_id") && !relation.Has("digest"), relation.Has("digest"), true}, true)
 }
 
-// describe fails for each relation and column that has no comment.
-func describe(objects []catalog.Object) (string, error) {
+// describeRelations returns Markdown that documents the tables and views. The error names each relation and column that
+// has no COMMENT.
+func describeRelations(objects []catalog.Object) (string, error) {
 	relations := lists.Where(objects, func(o catalog.Object) bool { return o.Kind != catalog.Index })
 	slices.SortStableFunc(relations, func(a, b catalog.Object) int { return cmp.Compare(sectionOf(a), sectionOf(b)) })
 	common := commonColumns(relations)
@@ -51,9 +54,9 @@ func describe(objects []catalog.Object) (string, error) {
 		if i == 0 || sectionOf(relation) != sectionOf(relations[i-1]) {
 			page.WriteString("\n## " + sections[sectionOf(relation)] + "\n")
 		}
-		own := lists.Where(relation.Columns, func(c catalog.Column) bool { return !slices.ContainsFunc(common, meansTheSame(c)) })
-		fmt.Fprintf(&page, "\n### `%s`\n\n%s.\n%s", relation.Name, relation.Comment, columnTable(own))
-		for _, column := range append(own, catalog.Column{Comment: relation.Comment}) {
+		specificColumns := lists.Where(relation.Columns, func(c catalog.Column) bool { return !slices.ContainsFunc(common, meansTheSame(c)) })
+		fmt.Fprintf(&page, "\n### `%s`\n\n%s.\n%s", relation.Name, relation.Comment, columnTable(specificColumns))
+		for _, column := range append(specificColumns, catalog.Column{Comment: relation.Comment}) {
 			if column.Comment == "" {
 				undescribed = append(undescribed, fmt.Errorf("%s has no COMMENT; describe it in migrations/postgres", strings.TrimSuffix(relation.Name+"."+column.Name, ".")))
 			}
@@ -62,11 +65,12 @@ func describe(objects []catalog.Object) (string, error) {
 	return page.String(), errors.Join(undescribed...)
 }
 
+// meansTheSame returns a test for whether a column has the same name and the same non-empty comment as column a.
 func meansTheSame(a catalog.Column) func(catalog.Column) bool {
 	return func(b catalog.Column) bool { return a.Name == b.Name && a.Comment == b.Comment && a.Comment != "" }
 }
 
-// commonColumns are those that every table of records has, with one meaning.
+// commonColumns returns the columns that every table of records has, with the same meaning in each.
 func commonColumns(relations []catalog.Object) []catalog.Column {
 	records := lists.Where(relations, func(o catalog.Object) bool { return o.Has("digest") })
 	return lists.Where(records[0].Columns, func(column catalog.Column) bool {

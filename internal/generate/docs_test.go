@@ -12,11 +12,11 @@ import (
 )
 
 func TestSchemaPageIsTheCatalogs(t *testing.T) {
-	tables, err := describe(catalog.Postgres.At(math.MaxInt64))
+	tables, err := describeRelations(catalog.Postgres.At(math.MaxInt64))
 	testbed.Must(t, err)
 	page, err := os.ReadFile(testbed.Project(schemaPage))
 	testbed.Must(t, err)
-	if !strings.HasSuffix(string(page), generatedFrom+tables) {
+	if !strings.HasSuffix(string(page), generatedMarker+tables) {
 		t.Errorf("%s was edited below its mark; change the COMMENTs, and run `go generate ./...`", schemaPage)
 	}
 }
@@ -25,7 +25,7 @@ func TestAColumnWithoutACommentFailsTheGenerator(t *testing.T) {
 	objects := catalog.Postgres.At(math.MaxInt64)
 	objects[0].Columns = append(slices.Clone(objects[0].Columns), catalog.Column{Name: "width", Type: "bigint"})
 	objects[1].Comment = ""
-	_, err := describe(objects)
+	_, err := describeRelations(objects)
 	for _, want := range []string{objects[0].Name + ".width has no COMMENT", objects[1].Name + " has no COMMENT"} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("want %q, got %v", want, err)

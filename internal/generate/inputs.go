@@ -10,11 +10,11 @@ import (
 
 const inputsPath = "db/inputs.sum"
 
-// inputs lists a checksum of each file from which code is generated.
-func inputs(project fs.FS) (string, error) {
+// inputChecksums returns a line for each file from which code is generated, with the file's checksum and path.
+func inputChecksums(project fs.FS) (string, error) {
 	var list strings.Builder
 	for _, pattern := range []string{"sqlc.yaml", "migrations/*/*.sql", "queries/*/*.sql", "internal/generate/templates/*"} {
-		paths, _ := fs.Glob(project, pattern) // the patterns are valid
+		paths, _ := fs.Glob(project, pattern) // Glob fails only on an invalid pattern.
 		for _, path := range paths {
 			text, err := fs.ReadFile(project, path)
 			if err != nil {
@@ -26,9 +26,10 @@ func inputs(project fs.FS) (string, error) {
 	return list.String(), nil
 }
 
-// recordInputs is the last step, so that a test can tell a whole run from sqlc's part of one.
+// recordInputs writes the checksums of the generator's inputs. It is the last step, so that a test can tell a whole run
+// from a run of sqlc alone.
 func recordInputs() error {
-	list, err := inputs(os.DirFS("."))
+	list, err := inputChecksums(os.DirFS("."))
 	if err != nil {
 		return err
 	}

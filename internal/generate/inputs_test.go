@@ -10,11 +10,11 @@ import (
 )
 
 func TestGeneratedCodeIsCurrent(t *testing.T) {
-	now, err := inputs(os.DirFS(testbed.Project(".")))
+	current, err := inputChecksums(os.DirFS(testbed.Project(".")))
 	testbed.Must(t, err)
 	recorded, err := os.ReadFile(testbed.Project(inputsPath))
 	testbed.Must(t, err)
-	if diff := cmp.Diff(string(recorded), now); diff != "" {
+	if diff := cmp.Diff(string(recorded), current); diff != "" {
 		t.Errorf("the generated code is stale; run `go generate ./...`, since `sqlc generate` does only a part. These changed:\n%s", diff)
 	}
 }

@@ -1,5 +1,5 @@
-// Command generate writes everything that follows from the migrations and the queries,
-// so that a table or a column is spelled out by hand only in its migration.
+// Command generate writes everything that follows from the migrations and the queries, so that a table or a column is
+// declared only in its migration.
 //
 // It runs in the project's root, twice: `generate schema` before sqlc, for the catalog
 // and each record table's queries, and `generate code` after it, for the row types and

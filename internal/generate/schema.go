@@ -18,6 +18,8 @@ import (
 	"lanes-index/internal/testbed"
 )
 
+// generateFromSchema runs the migrations on scratch databases. From the result it writes the catalog, the schema page
+// and each record table's queries.
 func generateFromSchema(ctx context.Context) error {
 	url, stop, err := testbed.StartPostgres()
 	if err != nil {
@@ -42,13 +44,15 @@ func generateFromSchema(ctx context.Context) error {
 	)
 }
 
+// engine is a scratch database of one dialect, with the folder of its migrations and the query that describes its
+// objects.
 type engine struct {
 	dialect             goose.Dialect
 	driver, dsn, folder string
-	describe            string
+	describeQuery       string
 }
 
-// history applies the migrations one at a time, and notes what each leaves.
+// history applies the migrations one at a time, and returns the objects that exist after each migration.
 func (e engine) history(ctx context.Context) (catalog.Dialect, error) {
 	var history catalog.Dialect
 	db, err := sql.Open(e.driver, e.dsn)
@@ -56,7 +60,7 @@ func (e engine) history(ctx context.Context) (catalog.Dialect, error) {
 		return history, err
 	}
 	defer db.Close()
-	db.SetMaxOpenConns(1) // each connection to :memory: is another database
+	db.SetMaxOpenConns(1) // Each connection to :memory: would open a separate database.
 	folder := "migrations/" + e.folder
 	provider, err := goose.NewProvider(e.dialect, db, os.DirFS(folder))
 	if err != nil {
@@ -67,10 +71,10 @@ func (e engine) history(ctx context.Context) (catalog.Dialect, error) {
 		if _, err := provider.UpTo(ctx, file.Version); err != nil {
 			return history, fmt.Errorf("%s: %w", folder, err)
 		}
-		if err := views.note(folder + "/" + file.Path); err != nil {
+		if err := views.addFromMigration(folder + "/" + file.Path); err != nil {
 			return history, err
 		}
-		objects, err := e.objects(ctx, db, views)
+		objects, err := e.currentObjects(ctx, db, views)
 		if err != nil {
 			return history, err
 		}
@@ -81,7 +85,7 @@ func (e engine) history(ctx context.Context) (catalog.Dialect, error) {
 			}
 		}
 		history.Migrations = append(history.Migrations, migration)
-		history.Objects = merge(history.Objects, objects, file.Version)
+		history.Objects = mergeObjects(history.Objects, objects, file.Version)
 	}
 	order := []catalog.Kind{catalog.Table, catalog.Index, catalog.View}
 	slices.SortStableFunc(history.Objects, func(a, b catalog.Object) int {
@@ -91,33 +95,36 @@ func (e engine) history(ctx context.Context) (catalog.Dialect, error) {
 	return history, nil
 }
 
-var createView = regexp.MustCompile(`(?ms)^CREATE (?:OR REPLACE )?VIEW (\w+) AS\s(.*?);$`)
+var createViewPattern = regexp.MustCompile(`(?ms)^CREATE (?:OR REPLACE )?VIEW (\w+) AS\s(.*?);$`)
 
-// viewTexts has the views as the migrations spell them, since each Postgres release prints them in its own way.
+// viewTexts holds the views' definitions as the migrations spell them, since each Postgres release prints a view in its
+// own way.
 type viewTexts struct {
-	names       []string // as they were created, so each comes after those that it reads
+	names       []string // names is in order of creation, so each view comes after the views that it reads.
 	definitions map[string]string
 }
 
-func (v *viewTexts) note(path string) error {
+// addFromMigration records the views that the Up part of a migration file creates.
+func (v *viewTexts) addFromMigration(path string) error {
 	text, err := os.ReadFile(path)
 	up, _, _ := strings.Cut(string(text), "-- +goose Down")
-	for _, match := range createView.FindAllStringSubmatch(up, -1) {
+	for _, match := range createViewPattern.FindAllStringSubmatch(up, -1) {
 		v.names, v.definitions[match[1]] = append(v.names, match[1]), "CREATE VIEW "+match[1]+" AS\n"+match[2]
 	}
 	return err
 }
 
-func (e engine) objects(ctx context.Context, db *sql.DB, views *viewTexts) ([]catalog.Object, error) {
-	rows, err := catalog.Texts(db.QueryContext(ctx, e.describe)) //nolint:rowserrcheck // Texts checks it
+// currentObjects returns the tables, indexes and views that the database has now, apart from goose's.
+func (e engine) currentObjects(ctx context.Context, db *sql.DB, views *viewTexts) ([]catalog.Object, error) {
+	rows, err := catalog.Texts(db.QueryContext(ctx, e.describeQuery)) //nolint:rowserrcheck // catalog.Texts checks rows.Err.
 	objects := lists.Where(catalog.Described(rows), func(o catalog.Object) bool { return !strings.HasPrefix(o.Name, "goose_db_version") })
 	for _, object := range objects {
-		object.Create[0] = cmp.Or(object.Create[0], views.definitions[object.Name], createTable(object))
+		object.Create[0] = cmp.Or(object.Create[0], views.definitions[object.Name], createTableSQL(object))
 	}
 	return objects, err
 }
 
-func createTable(table catalog.Object) string {
+func createTableSQL(table catalog.Object) string {
 	parts := lists.Map(table.Columns, catalog.Column.Definition)
 	if len(table.Key) > 0 {
 		parts = append(parts, "PRIMARY KEY ("+strings.Join(table.Key, ", ")+")")
@@ -125,30 +132,31 @@ func createTable(table catalog.Object) string {
 	return "CREATE TABLE " + table.Name + " (" + strings.Join(parts, ", ") + ")"
 }
 
-// merge ends the definitions that a version changed or dropped, and starts those that it made.
-func merge(known, now []catalog.Object, version int64) []catalog.Object {
+// mergeObjects adds the objects that exist after a migration to the known definitions. It sets Until on each definition
+// that the migration changed or dropped, and Since on each that it made.
+func mergeObjects(known, current []catalog.Object, version int64) []catalog.Object {
 	for i, old := range known {
 		if old.Until != 0 {
 			continue
 		}
-		at := slices.IndexFunc(now, func(o catalog.Object) bool { return slices.Equal(o.Statements(), old.Statements()) })
+		at := slices.IndexFunc(current, func(o catalog.Object) bool { return slices.Equal(o.Statements(), old.Statements()) })
 		if at < 0 {
 			known[i].Until = version
 		} else {
-			now = slices.Delete(now, at, at+1)
+			current = slices.Delete(current, at, at+1)
 		}
 	}
-	for _, object := range now {
+	for _, object := range current {
 		object.Since = version
 		known = append(known, object)
 	}
 	return known
 }
 
-// tableLists are the tables whose rows have a source and a record id.
+// tableLists holds the tables whose rows have a source and a record id. Ours leaves out the ledgerTables.
 type tableLists struct{ Ours, All []catalog.Object }
 
-// ledgerTables are created by us, and filled by another writer.
+// ledgerTables are the tables that lanes-index creates and another program fills.
 var ledgerTables = []string{"swap_states", "job_summaries"}
 
 func recordTables(dialect catalog.Dialect) tableLists {
@@ -165,7 +173,7 @@ func recordTables(dialect catalog.Dialect) tableLists {
 	return tables
 }
 
-// answersByName are the tables of answers whose record id is a name.
+// answersByName lists the tables of answers whose record id is a name rather than a line of a file.
 var answersByName = []string{"lane_states", "repo_aliases"}
 
 // isByLine reports whether a table's record ids start with a record.LineID. A sync replaces such rows a file at a time.

@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// OriginURL returns the URL that git fetches origin from, or nothing if there is no such remote.
-// The last of its configured URLs, unrewritten, is lastListed.
+// OriginURL returns the URL that git fetches origin from, or the empty string if there is no such remote. It also
+// returns the last of origin's configured URLs, before any insteadOf rewriting, as lastListed.
 func (r Repo) OriginURL(ctx context.Context) (url, lastListed string, err error) {
 	settings, _, err := r.ask(ctx, "config", "--get-regexp", `^(remote\.origin\.url|url\..*\.insteadof)$`)
 	for line := range strings.SplitSeq(settings, "\n") {
@@ -27,14 +27,15 @@ func (r Repo) OriginURL(ctx context.Context) (url, lastListed string, err error)
 	case !strings.Contains(settings, "\n"):
 		return lastListed, lastListed, nil
 	}
-	url, _, err = r.ask(ctx, "ls-remote", "--get-url", "origin") // contacts nothing
+	url, _, err = r.ask(ctx, "ls-remote", "--get-url", "origin") // With --get-url, ls-remote contacts no remote.
 	return url, lastListed, err
 }
 
-// commonDir is the git folder that all of a repository's worktrees share. It is empty if git cannot say.
+// commonDir returns the git folder that all of a repository's worktrees share, or the empty string if git cannot say.
 func (r Repo) commonDir(ctx context.Context) string {
-	if own := filepath.Join(string(r), ".git"); isDir(filepath.Join(own, "objects")) { // which spares every read a process
-		resolved, _ := filepath.EvalSymlinks(own)
+	// In an ordinary checkout the answer is .git, which saves every read from starting a git process.
+	if dotGit := filepath.Join(string(r), ".git"); isDir(filepath.Join(dotGit, "objects")) {
+		resolved, _ := filepath.EvalSymlinks(dotGit)
 		return resolved
 	}
 	dir, _, _ := r.ask(ctx, "rev-parse", "--path-format=absolute", "--git-common-dir")
@@ -57,11 +58,12 @@ func (r Repo) isPartialClone(ctx context.Context) bool {
 	return partial
 }
 
-// RepositoryName strips from a remote URL its credentials, .git, and a GitHub prefix.
+// RepositoryName returns a remote URL without its credentials and its final .git. A GitHub URL is cut down to
+// owner/repo.
 func RepositoryName(url string) (name string, onGitHub bool) {
 	name = strings.TrimSpace(url)
 	if scheme, rest, ok := strings.Cut(name, "://"); ok {
-		// The last @, because a password may hold one, or a slash.
+		// Cut at the last @, because a password may itself hold an @ or a slash.
 		rest = rest[strings.LastIndex(rest, "@")+1:]
 		rest, _, _ = strings.Cut(rest, "?")
 		name = scheme + "://" + rest
@@ -76,7 +78,7 @@ func RepositoryName(url string) (name string, onGitHub bool) {
 	return name[len(prefix):], prefix != ""
 }
 
-// HookDirs returns where git looks for hooks, and the repository's own folder.
+// HookDirs returns the folder in which git looks for hooks, and the repository's git folder.
 func (r Repo) HookDirs(ctx context.Context) (hooks, gitDir string, err error) {
 	answer, _, err := r.ask(ctx, "rev-parse", "--path-format=absolute", "--git-path", "hooks", "--git-common-dir")
 	hooks, gitDir, _ = strings.Cut(answer, "\n")

@@ -18,28 +18,29 @@ import (
 	"lanes-index/internal/quote"
 )
 
-// Clone is a host's own copy of a remote's branch, with no working tree. It is the only repository that this program writes to.
-// It is not safe for concurrent use.
+// Clone is a copy of a remote's branch that a team's host keeps for itself, with no working tree. It is the only kind
+// of repository that this program writes to. It is not safe for concurrent use.
 type Clone struct {
 	Dir, URL, Branch string
 }
 
-// stallDeadline is how long a transfer may go without progress. There is no limit on its length.
+// stallDeadline is how long a transfer may go without progress. There is no limit on the transfer's total time.
 const stallDeadline = time.Minute
 
 var errStalled = errors.New("the remote made no progress")
 
-// These keep git, ssh and credential helpers from asking a person anything.
-var withoutPrompts = []string{"GIT_TERMINAL_PROMPT=0", "GIT_ASKPASS=", "SSH_ASKPASS_REQUIRE=never", "GCM_INTERACTIVE=never", "LC_ALL=C"}
+// noPromptEnv holds the variables that keep git, ssh and credential helpers from asking a person anything.
+var noPromptEnv = []string{"GIT_TERMINAL_PROMPT=0", "GIT_ASKPASS=", "SSH_ASKPASS_REQUIRE=never", "GCM_INTERACTIVE=never", "LC_ALL=C"}
 
-// cloneSettings keep each transfer as a pack, since only then does git report its progress, and leave all tidying to Tidy.
+// cloneSettings make git keep each transfer as a pack, since only then does it report progress. They also leave all
+// housekeeping to Tidy.
 var cloneSettings = []string{
 	"fetch.unpackLimit=1", "maintenance.auto=false", "core.logAllRefUpdates=false", "core.hooksPath=/dev/null",
 	"gc.auto=1000", "gc.autoPackLimit=30", "gc.autoDetach=false", "gc.pruneExpire=now",
 }
 
-// Update fetches the branch, and returns its tip. A clone that cannot be fetched into is made again, since it may be
-// locked, damaged or absent. If that fails too, the remote is at fault, and the old clone stays.
+// Update fetches the branch, and returns its tip. If the fetch fails, Update clones afresh, since the clone may be
+// locked, damaged or absent. If cloning fails too, the remote is at fault, and the old clone stays.
 func (c Clone) Update(ctx context.Context) (tip string, err error) {
 	err = c.transfer(ctx, "--git-dir="+c.gitDir(), "fetch", "--progress", "--no-tags", "--no-recurse-submodules", "--no-auto-gc", "--",
 		c.URL, "+refs/heads/"+c.Branch+":"+landedRef(c.Branch))
@@ -49,9 +50,10 @@ func (c Clone) Update(ctx context.Context) (tip string, err error) {
 	if err == nil {
 		return tip, nil
 	}
-	unfinished, _ := filepath.Glob(filepath.Join(c.gitDir(), "objects", "pack", "tmp_*")) // A folder that is absent has none.
+	// Find the packs that a failed fetch left behind. A missing folder has none.
+	unfinished, _ := filepath.Glob(filepath.Join(c.gitDir(), "objects", "pack", "tmp_*"))
 	for _, path := range unfinished {
-		_ = os.Remove(path) // The next failure tries again.
+		_ = os.Remove(path) // If this fails, the next failed fetch tries again.
 	}
 	if errors.Is(err, errStalled) || ctx.Err() != nil {
 		return "", err
@@ -59,10 +61,10 @@ func (c Clone) Update(ctx context.Context) (tip string, err error) {
 	return c.Remake(ctx)
 }
 
-// Remake clones the remote afresh, puts that in the old clone's place, and returns the branch's tip.
+// Remake clones the remote afresh, replaces the old clone with the new one, and returns the branch's tip.
 func (c Clone) Remake(ctx context.Context) (tip string, err error) {
 	draft := c.Dir + ".new"
-	defer func() { _ = os.RemoveAll(draft) }() // The next attempt removes it too.
+	defer func() { _ = os.RemoveAll(draft) }() // If this fails, the next Remake removes the draft.
 	err = errors.Join(os.RemoveAll(draft), os.MkdirAll(filepath.Dir(draft), 0o700))
 	if err == nil {
 		err = c.transfer(ctx, "clone", "--progress", "--no-local", "--no-checkout", "--no-tags", "--template=", "--origin=origin",
@@ -80,63 +82,65 @@ func (c Clone) Remake(ctx context.Context) (tip string, err error) {
 	return Repo(c.Dir).Tip(ctx, c.Branch)
 }
 
-// Tidy repacks the clone once it has many packs. A failure is that of a damaged clone.
+// Tidy repacks the clone once it has many packs. An error means that the clone is damaged.
 func (c Clone) Tidy(ctx context.Context) error {
-	const longest = 30 * time.Minute
-	result, err := proc.Run(ctx, longest, nil, "git", withSettings("--git-dir="+c.gitDir(), "gc", "--auto", "--quiet", "--force")...)
+	const timeLimit = 30 * time.Minute
+	result, err := proc.Run(ctx, timeLimit, nil, "git", withCloneSettings("--git-dir="+c.gitDir(), "gc", "--auto", "--quiet", "--force")...)
 	if err == nil && result.Exit != 0 {
 		err = result.Failure()
 	}
 	return err
 }
 
-// gitDir is always named, or git would look above a deleted clone for a repository, and write to that.
+// gitDir returns the clone's git folder. Commands that write must name it, or git would look for a repository above a
+// deleted clone, and write to that repository.
 func (c Clone) gitDir() string { return filepath.Join(c.Dir, ".git") }
 
-func withSettings(args ...string) (all []string) {
+func withCloneSettings(args ...string) (all []string) {
 	for _, setting := range cloneSettings {
 		all = append(all, "-c", setting)
 	}
 	return append(all, args...)
 }
 
+// transfer runs a git fetch or clone, and abandons it if git prints nothing for stallDeadline.
 func (c Clone) transfer(ctx context.Context, args ...string) error {
 	limit := deadline.Or(stallDeadline)
 	ctx, abandon := context.WithCancelCause(ctx)
 	defer abandon(nil)
-	said := &progress{limit: limit, watchdog: time.AfterFunc(limit, func() { abandon(fmt.Errorf("%w for %v", errStalled, limit)) })}
-	defer said.watchdog.Stop()
-	cmd := proc.Command(ctx, withoutPrompts, "git", withSettings(args...)...)
-	// In a session of its own, ssh has no terminal on which to ask for a passphrase.
-	cmd.SysProcAttr, cmd.Stderr = &syscall.SysProcAttr{Setsid: true}, said
+	output := &progressWriter{limit: limit, watchdog: time.AfterFunc(limit, func() { abandon(fmt.Errorf("%w for %v", errStalled, limit)) })}
+	defer output.watchdog.Stop()
+	cmd := proc.Command(ctx, noPromptEnv, "git", withCloneSettings(args...)...)
+	// In a separate Unix session, ssh has no terminal on which to ask for a passphrase.
+	cmd.SysProcAttr, cmd.Stderr = &syscall.SysProcAttr{Setsid: true}, output
 	switch err := cmd.Run(); {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
 	case cmd.ProcessState == nil:
 		return fmt.Errorf("cannot start git: %w; install git, or put it on PATH", err)
 	case !cmd.ProcessState.Success():
-		return fmt.Errorf("git cannot fetch %s from it: %s", c.Branch, said.complaints())
+		return fmt.Errorf("git cannot fetch %s from it: %s", c.Branch, output.errorText())
 	}
 	return nil
 }
 
-// progress takes any output of git for a sign of life, and keeps the end of it.
-type progress struct {
+// progressWriter receives git's stderr. It restarts the watchdog on any output, and keeps the end of the output.
+type progressWriter struct {
 	watchdog *time.Timer
 	limit    time.Duration
 	tail     []byte
 }
 
-func (p *progress) Write(text []byte) (int, error) {
-	const kept = 4096
+func (p *progressWriter) Write(text []byte) (int, error) {
+	const tailSize = 4096
 	p.watchdog.Reset(p.limit)
 	p.tail = append(p.tail, text...)
-	p.tail = bytes.Clone(p.tail[max(len(p.tail)-kept, 0):])
+	p.tail = bytes.Clone(p.tail[max(len(p.tail)-tailSize, 0):])
 	return len(text), nil
 }
 
-// complaints has what git said besides its progress, without any credentials that a rewritten URL brought in.
-func (p *progress) complaints() string {
+// errorText returns what git printed apart from its progress, without any credentials that a rewritten URL brought in.
+func (p *progressWriter) errorText() string {
 	isProgress := regexp.MustCompile(`^(Cloning into|(remote: )?(Enumerating|Counting|Compressing|Receiving|Resolving|Total) |Please make sure|and the repository exists|\s*$)`)
 	lines := lists.Where(strings.FieldsFunc(string(p.tail), func(r rune) bool { return r == '\n' || r == '\r' }), func(line string) bool { return !isProgress.MatchString(line) })
 	return quote.Clip(regexp.MustCompile(`://[^/\s]*@`).ReplaceAllString(strings.Join(lines, " "), "://"), 400)

@@ -22,7 +22,7 @@ import (
 	"lanes-index/internal/quote"
 )
 
-// The limits above which a source file is refused.
+// A source file is refused if it has more bytes or lines than these limits.
 const (
 	maxFileSize  = 256 << 20
 	maxFileLines = 2_000_000
@@ -36,26 +36,26 @@ var (
 // Objects reads refs, trees and blobs through one git process, since starting
 // git costs more than most reads. It is not safe for concurrent use.
 type Objects struct {
-	repo     Repo
-	cmd      *exec.Cmd
-	requests io.WriteCloser
-	answers  *bufio.Reader
-	stderr   strings.Builder
-	stopped  func() error // the reason that the process was killed, if it was
-	stop     context.CancelCauseFunc
-	partial  func() bool // whether this is a partial clone
-	// opened is the repository's .git as it was at the start, or is nil if it has none.
-	opened os.FileInfo
+	repo           Repo
+	cmd            *exec.Cmd
+	requests       io.WriteCloser
+	answers        *bufio.Reader
+	stderr         strings.Builder
+	stopCause      func() error // stopCause returns why the process was killed, or nil if it was not.
+	stop           context.CancelCauseFunc
+	isPartialClone func() bool
+	// gitDirAtStart describes the repository's .git as it was when the process started. It is nil if there was no .git.
+	gitDirAtStart os.FileInfo
 }
 
-// Objects starts the reader. The caller must Close it.
+// Objects starts a git process that reads the repository's objects. The caller must Close the result.
 func (r Repo) Objects(ctx context.Context) (*Objects, error) {
 	running, stop := context.WithCancelCause(ctx)
 	o := &Objects{
-		repo: r, stop: stop, stopped: func() error { return context.Cause(running) }, partial: func() bool { return r.isPartialClone(ctx) },
+		repo: r, stop: stop, stopCause: func() error { return context.Cause(running) }, isPartialClone: func() bool { return r.isPartialClone(ctx) },
 	}
-	o.opened, _ = os.Stat(filepath.Join(string(r), ".git"))
-	o.cmd = proc.Command(running, environment, "git", "-C", string(r), "cat-file", "--batch")
+	o.gitDirAtStart, _ = os.Stat(filepath.Join(string(r), ".git"))
+	o.cmd = proc.Command(running, readOnlyEnv, "git", "-C", string(r), "cat-file", "--batch")
 	o.cmd.Stderr = &o.stderr
 	requests, inErr := o.cmd.StdinPipe()
 	answers, outErr := o.cmd.StdoutPipe()
@@ -71,29 +71,31 @@ func (r Repo) Objects(ctx context.Context) (*Objects, error) {
 	return o, nil
 }
 
-// WasReplaced reports whether the checkout has been moved or removed since the start. The process would go on reading the old one.
+// WasReplaced reports whether the checkout has been moved or removed since the git process started. If so, the process
+// would go on reading the old checkout.
 func (o *Objects) WasReplaced() bool {
 	now, err := os.Stat(filepath.Join(string(o.repo), ".git"))
-	return o.opened != nil && (err != nil || !os.SameFile(o.opened, now))
+	return o.gitDirAtStart != nil && (err != nil || !os.SameFile(o.gitDirAtStart, now))
 }
 
-// Close ends the process. It only reads, so it is killed rather than waited for;
-// if we exit first, the end of its input ends it.
+// Close ends the git process. The process only reads, so it is killed rather than waited for. If this program exits
+// before the kill, git exits when its input closes.
 func (o *Objects) Close() {
 	o.stop(nil)
-	go func() { _ = o.cmd.Wait() }() // killed, or already waited for by died
+	go func() { _ = o.cmd.Wait() }() // The error is expected: git was killed, or explainExit already waited for it.
 }
 
+// read returns the id and content of the named object, which must be of type wantType.
 func (o *Objects) read(name, wantType string) (id, content string, err error) {
 	limit := deadline.Or(callDeadline)
 	watchdog := time.AfterFunc(limit, func() { o.stop(deadline.Passed(limit)) })
 	defer watchdog.Stop()
 	if _, err := io.WriteString(o.requests, name+"\n"); err != nil {
-		return "", "", o.died(err)
+		return "", "", o.explainExit(err)
 	}
 	header, err := o.answers.ReadString('\n')
 	if err != nil {
-		return "", "", o.died(err)
+		return "", "", o.explainExit(err)
 	}
 	if strings.HasSuffix(header, " missing\n") {
 		return "", "", errMissing
@@ -108,25 +110,26 @@ func (o *Objects) read(name, wantType string) (id, content string, err error) {
 	}
 	var body strings.Builder
 	body.Grow(size + 1)
-	for body.Len() <= size { // the content, then one LF
+	for body.Len() <= size { // Git sends the content and then one newline.
 		if _, err := o.answers.Peek(1); err != nil {
-			return "", "", o.died(err)
+			return "", "", o.explainExit(err)
 		}
 		ready, _ := o.answers.Peek(min(o.answers.Buffered(), size+1-body.Len()))
 		body.Write(ready)
-		_, _ = o.answers.Discard(len(ready)) // already buffered
+		_, _ = o.answers.Discard(len(ready)) // Discarding buffered bytes cannot fail.
 	}
 	return fields[0], body.String()[:size], nil
 }
 
-// died explains a broken pipe by what git said as it went.
-func (o *Objects) died(pipeErr error) error {
+// explainExit waits for git after its pipe broke, and returns the most helpful cause: why git was killed, what it
+// printed, or how it exited.
+func (o *Objects) explainExit(pipeErr error) error {
 	waitErr := o.cmd.Wait()
-	if cause := o.stopped(); cause != nil {
+	if cause := o.stopCause(); cause != nil {
 		return cause
 	}
-	if said := quote.Excerpt(o.stderr.String()); said != "" {
-		return errors.New(said)
+	if stderr := quote.Excerpt(o.stderr.String()); stderr != "" {
+		return errors.New(stderr)
 	}
 	if waitErr != nil {
 		return waitErr
@@ -138,14 +141,15 @@ func (o *Objects) died(pipeErr error) error {
 type Commit struct {
 	ID, Tree string
 	Parents  []string
-	Time     time.Time // the committer's
+	Time     time.Time // Time is the committer's date.
 }
 
-// CommittedWellAfter reports whether a tip was committed well after an index was written. A clone that has such a tip, and
-// lacks the indexed commit, is not merely behind: the commits that lead up to that one were all made before.
+// CommittedWellAfter reports whether c was committed well after the time at which an index was written. A clone that
+// has such a tip but lacks the indexed commit is not merely behind, because every ancestor of the indexed commit is
+// older than the index.
 func (c Commit) CommittedWellAfter(written time.Time) bool {
-	const clocksDiffer = 5 * time.Minute
-	return !written.IsZero() && c.Time.Sub(written) > clocksDiffer
+	const clockSkew = 5 * time.Minute
+	return !written.IsZero() && c.Time.Sub(written) > clockSkew
 }
 
 // Has reports whether the clone is known to have a commit.
@@ -157,11 +161,11 @@ func (o *Objects) Has(commit string) bool {
 	return err == nil
 }
 
-// Tip reads the commit that has landed on a branch.
+// Tip returns the latest commit that has landed on origin's branch, as far as this checkout knows.
 func (o *Objects) Tip(branch string) (Commit, error) {
 	commit, err := o.Commit(landedRef(branch))
 	if errors.Is(err, errMissing) {
-		return Commit{}, o.repo.noBranch(branch)
+		return Commit{}, o.repo.noBranchError(branch)
 	}
 	return commit, err
 }
@@ -170,7 +174,7 @@ func (o *Objects) Tip(branch string) (Commit, error) {
 func (o *Objects) Commit(name string) (Commit, error) {
 	id, content, err := o.read(name+"^{commit}", "commit")
 	if err != nil {
-		return Commit{}, o.repo.failed("cat-file", err)
+		return Commit{}, o.repo.commandError("cat-file", err)
 	}
 	commit := Commit{ID: id}
 	header, _, _ := strings.Cut(content, "\n\n")
@@ -182,14 +186,15 @@ func (o *Objects) Commit(name string) (Commit, error) {
 			commit.Parents = append(commit.Parents, value)
 		case "committer":
 			var seconds int64
-			_, _ = fmt.Sscan(value[strings.LastIndex(value, ">")+1:], &seconds) // git takes a garbled date for 0 too
+			// A garbled date counts as 0, as it does in git.
+			_, _ = fmt.Sscan(value[strings.LastIndex(value, ">")+1:], &seconds)
 			commit.Time = time.Unix(seconds, 0)
 		}
 	}
 	return commit, nil
 }
 
-// Entry is one name in a tree.
+// Entry is one file or folder in a git tree.
 type Entry struct{ Mode, Name, ID string }
 
 // IsFile reports whether the entry is a regular file, rather than a link or a submodule.
@@ -214,12 +219,12 @@ func (o *Objects) Tree(id string) ([]Entry, error) {
 		content = rest[idSize:]
 	}
 	if err != nil {
-		return nil, o.unread("tree "+id, err)
+		return nil, o.readError("tree "+id, err)
 	}
 	return entries, nil
 }
 
-// Blob reads a file; path only names it in errors.
+// Blob returns the content of the file with this blob id. The path is used only in errors.
 func (o *Objects) Blob(id, path string) (string, error) {
 	const refused = "so it was not read; archive or remove part of it"
 	_, content, err := o.read(id, "blob")
@@ -227,30 +232,31 @@ func (o *Objects) Blob(id, path string) (string, error) {
 	case errors.Is(err, errTooLarge):
 		return "", fault.Unread.Errorf("%s is over 256 MiB, %s", path, refused)
 	case err != nil:
-		return "", o.unread(fmt.Sprintf("%s (blob %s)", path, id), err)
+		return "", o.readError(fmt.Sprintf("%s (blob %s)", path, id), err)
 	case len(content) > maxFileLines && strings.Count(content[:len(content)-1], "\n") >= maxFileLines:
 		return "", fault.Unread.Errorf("%s has over 2,000,000 lines, %s", path, refused)
 	}
 	return content, nil
 }
 
-func (o *Objects) unread(what string, cause error) error {
-	if o.stopped() == nil && o.partial() {
+// readError explains why an object could not be read, with special advice for a partial clone.
+func (o *Objects) readError(what string, cause error) error {
+	if o.stopCause() == nil && o.isPartialClone() {
 		return fault.Unread.Errorf("%s is missing from the partial clone %s, and lanes-index never fetches; "+
 			"run `git fetch --refetch --no-filter origin` there", what, string(o.repo))
 	}
-	return o.repo.failed("cat-file", fmt.Errorf("%s: %w", what, cause))
+	return o.repo.commandError("cat-file", fmt.Errorf("%s: %w", what, cause))
 }
 
-// IsBlob reports whether content is what the blob with this id holds.
+// IsBlob reports whether content hashes to this git blob id.
 func IsBlob(id, content string) bool {
 	hash := sha256.New()
 	if len(id) == 2*sha1.Size {
 		hash = sha1.New()
 	}
-	buffered := bufio.NewWriterSize(hash, 32<<10) // or the whole of content would be copied
+	buffered := bufio.NewWriterSize(hash, 32<<10) // Without the buffer, the whole of content would be copied.
 	_, _ = fmt.Fprintf(buffered, "blob %d\x00", len(content))
 	_, _ = buffered.WriteString(content)
-	_ = buffered.Flush() // a hash cannot fail
+	_ = buffered.Flush() // Writing to a hash cannot fail.
 	return hex.EncodeToString(hash.Sum(nil)) == id
 }

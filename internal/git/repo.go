@@ -1,5 +1,5 @@
-// Package git reads a checkout by running git. It never reads the working tree, and a failed read is an error, not an absence.
-// Only a Clone, which is a host's own, is ever fetched into or written.
+// Package git reads a checkout by running git. It never reads the working tree, and it reports a failed read as an
+// error, never as a missing file. It fetches and writes only in a Clone, which a team's host keeps for itself.
 package git
 
 import (
@@ -16,18 +16,19 @@ import (
 
 const callDeadline = 20 * time.Second
 
-// The empty protocol list stops a partial clone from fetching on a git that is
-// too old for GIT_NO_LAZY_FETCH.
-var environment = []string{
+// readOnlyEnv keeps git from fetching, prompting or taking optional locks. The empty protocol list stops a partial
+// clone from fetching when git is too old for GIT_NO_LAZY_FETCH.
+var readOnlyEnv = []string{
 	"GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=", "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0",
-	// A replace ref or a graft is one clone's own, and would pass other content off under a commit's id.
+	// A replace ref or a graft exists in only one clone, and would show different content under a commit's id.
 	"GIT_NO_REPLACE_OBJECTS=1", "GIT_GRAFT_FILE=/dev/null/none",
 }
 
 // Repo is the path of a checkout, or of a folder inside one.
 type Repo string
 
-func (r Repo) failed(command string, cause error) error {
+// commandError wraps the failure of a git command in an error that says what to do about it.
+func (r Repo) commandError(command string, cause error) error {
 	if strings.Contains(cause.Error(), "safe.directory") {
 		return fault.Unread.Errorf("git distrusts %s, because another user owns it; if you trust that user, run: "+
 			"git config --global --add safe.directory %s", string(r), quote.Shell(string(r)))
@@ -36,48 +37,49 @@ func (r Repo) failed(command string, cause error) error {
 		command, string(r), cause)
 }
 
-// ask runs a command for which exit 1 means "no".
+// ask runs a git command and returns its output. Exit code 1 is not an error: it means "no", and makes yes false.
 func (r Repo) ask(ctx context.Context, args ...string) (answer string, yes bool, err error) {
-	result, err := proc.Run(ctx, callDeadline, environment, "git", append([]string{"-C", string(r)}, args...)...)
+	result, err := proc.Run(ctx, callDeadline, readOnlyEnv, "git", append([]string{"-C", string(r)}, args...)...)
 	if err == nil && result.Exit > 1 {
 		err = result.Failure()
 	}
 	if err != nil {
-		return "", false, r.failed(args[0], err)
+		return "", false, r.commandError(args[0], err)
 	}
 	return strings.TrimSuffix(result.Stdout, "\n"), result.Exit == 0, nil
 }
 
+// landedRef returns the full name of the ref that tracks a branch of origin.
 func landedRef(branch string) string { return "refs/remotes/origin/" + branch }
 
 // Tip returns the commit that has landed on a branch, as far as this checkout knows.
 func (r Repo) Tip(ctx context.Context, branch string) (string, error) {
 	commit, found, err := r.ask(ctx, "rev-parse", "--verify", "--quiet", landedRef(branch)+"^{commit}")
 	if err == nil && !found {
-		err = r.noBranch(branch)
+		err = r.noBranchError(branch)
 	}
 	return commit, err
 }
 
-func (r Repo) noBranch(branch string) error {
+func (r Repo) noBranchError(branch string) error {
 	return fault.Unread.Errorf("%s has no origin/%s; run `git fetch origin` there, or set LANES_BRANCH", string(r), branch)
 }
 
-// Ancestry is how a checkout's tip stands to an indexed commit.
+// Ancestry says how a checkout's tip is related to an indexed commit.
 type Ancestry int
 
-// The ancestries.
+// These are the ways in which a tip can be related to an indexed commit.
 const (
-	Descends Ancestry = iota // the tip is the indexed commit or comes after it
-	Behind                   // the indexed commit comes after the tip
-	Absent                   // this clone lacks the indexed commit
+	Descends Ancestry = iota // The tip is the indexed commit, or comes after it.
+	Behind                   // The indexed commit comes after the tip.
+	Absent                   // This clone lacks the indexed commit.
 	Diverged
-	Unprovable // a shallow clone lacks the history that would tell
+	Unprovable // The clone is shallow, and lacks the history that would tell.
 )
 
-// AncestryOf compares tip with indexed.
+// AncestryOf returns how a tip is related to an indexed commit.
 func (r Repo) AncestryOf(ctx context.Context, tip, indexed string) (Ancestry, error) {
-	present, err := r.has(ctx, indexed)
+	present, err := r.hasCommit(ctx, indexed)
 	if err != nil {
 		return 0, err
 	}
@@ -98,13 +100,14 @@ func (r Repo) AncestryOf(ctx context.Context, tip, indexed string) (Ancestry, er
 	return verdict, err
 }
 
-// isObjectID keeps a hand-edited provenance from reaching git as an option or a ref.
+// isObjectID reports whether text is a full SHA-1 or SHA-256 id. The check keeps a stored commit that someone has
+// altered from reaching git as an option or a ref.
 func isObjectID(text string) bool {
 	id, err := hex.DecodeString(text)
 	return err == nil && (len(id) == 20 || len(id) == 32)
 }
 
-func (r Repo) has(ctx context.Context, commit string) (bool, error) {
+func (r Repo) hasCommit(ctx context.Context, commit string) (bool, error) {
 	if !isObjectID(commit) {
 		return false, nil
 	}
@@ -112,9 +115,10 @@ func (r Repo) has(ctx context.Context, commit string) (bool, error) {
 	return id != "", err
 }
 
-// Resolve returns the commit that a person's name for it means, or nothing if this clone has no such commit.
+// Resolve returns the id of the commit that a typed name, such as HEAD~2, refers to. It returns the empty string if
+// this clone has no such commit.
 func (r Repo) Resolve(ctx context.Context, name string) (string, error) {
-	// These would make it an option, a range or a reflog entry.
+	// Git would take such a name for an option, a range or a reflog entry.
 	if name == "" || strings.ContainsAny(name[:1], "-^:") || strings.Contains(name, "..") || strings.Contains(name, "@{") {
 		return "", nil
 	}
@@ -131,13 +135,14 @@ func (r Repo) IsShallow(ctx context.Context) (bool, error) {
 	return answer == "true", err
 }
 
-// AsOf returns the first commit, from tip back along first parents, that is not later than when. It is empty if all are.
+// AsOf follows first parents back from tip, and returns the first commit that is not later than when. It returns the
+// empty string if every commit is later.
 func (r Repo) AsOf(ctx context.Context, tip string, when time.Time) (string, error) {
 	id, _, err := r.ask(ctx, "rev-list", "-1", "--first-parent", fmt.Sprint("--min-age=", max(when.Unix(), 0)), tip, "--")
 	return id, err
 }
 
-// Landed is Tip with the commit's time, and with no other field.
+// Landed returns the tip of origin's branch as a Commit in which only ID and Time are set.
 func (r Repo) Landed(ctx context.Context, branch string) (Commit, error) {
 	answer, _, err := r.ask(ctx, "rev-list", "-1", "--timestamp", landedRef(branch), "--")
 	if err != nil {
@@ -149,17 +154,17 @@ func (r Repo) Landed(ctx context.Context, branch string) (Commit, error) {
 	return Commit{ID: id, Time: time.Unix(seconds, 0)}, err
 }
 
-// Distance is how far an index is from a checkout.
+// Distance says how far an index lags behind a checkout.
 type Distance struct {
 	// Lag counts the landed commits that the index lacks. It is nil when the clone cannot tell.
 	Lag *int
-	// Diverged means that the index will never get to the tip.
+	// Diverged means that the indexed commit does not lead to the tip, so the index will never catch up.
 	Diverged bool
-	// TooShallow stands in its place in a clone whose depth may be all that hides the way there.
+	// TooShallow is set instead of Diverged in a shallow clone, whose missing history may hold a path to the tip.
 	TooShallow bool
 }
 
-// DistanceFrom compares a tip with the commit that an index was written at, and when.
+// DistanceFrom returns how far an index is behind tip, given the commit that it indexed and when it was written.
 func (r Repo) DistanceFrom(ctx context.Context, tip Commit, indexed string, written time.Time) Distance {
 	if indexed == tip.ID {
 		return Distance{Lag: new(0)}
@@ -169,24 +174,26 @@ func (r Repo) DistanceFrom(ctx context.Context, tip Commit, indexed string, writ
 	}
 	answer, _, _ := r.ask(ctx, "rev-list", "--count", "--left-right", indexed+"..."+tip.ID, "--")
 	var ahead, behind int
-	_, unknown := fmt.Sscan(answer, &ahead, &behind)
+	_, countErr := fmt.Sscan(answer, &ahead, &behind)
 	switch {
-	case unknown != nil && !tip.CommittedWellAfter(written):
+	case countErr != nil && !tip.CommittedWellAfter(written):
 		return Distance{}
-	case unknown == nil && (ahead == 0 || behind == 0):
+	case countErr == nil && (ahead == 0 || behind == 0):
 		return Distance{Lag: &behind}
 	}
-	shallow, _ := r.IsShallow(ctx) // the index has stopped either way
+	// The error is ignored, since the index has stopped advancing whether or not the clone is shallow.
+	shallow, _ := r.IsShallow(ctx)
 	return Distance{Diverged: !shallow, TooShallow: shallow}
 }
 
-// FirstMerge returns a merge on the first-parent line between a commit and tip, or nothing.
+// FirstMerge returns the newest merge commit on the first-parent line between after and tip, or the empty string if
+// there is none.
 func (r Repo) FirstMerge(ctx context.Context, after, tip string) (string, error) {
 	id, _, err := r.ask(ctx, "rev-list", "-1", "--first-parent", "--merges", after+".."+tip, "--")
 	return id, err
 }
 
-// Between lists the commits of tip's first-parent line that descend from another, oldest first.
+// Between returns the commits on tip's first-parent line that descend from the commit after, oldest first.
 func (r Repo) Between(ctx context.Context, after, tip string) ([]string, error) {
 	ids, _, err := r.ask(ctx, "rev-list", "--reverse", "--first-parent", "--ancestry-path", after+".."+tip, "--")
 	return strings.Fields(ids), err

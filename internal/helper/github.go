@@ -14,17 +14,18 @@ import (
 	"lanes-index/internal/register"
 )
 
-// PullRequest is a branch's latest pull request. The zero value means that it has none.
+// PullRequest is a branch's latest pull request. The zero value means that the branch has no pull request.
 type PullRequest struct {
 	Number   int64  `json:"number"`
 	State    string `json:"state"`
 	FromFork bool   `json:"isCrossRepository"`
 }
 
-// ErrRateLimit is wrapped by the error of a call that GitHub turned away. Further calls would only prolong that.
+// ErrRateLimit is wrapped by the error of a call that GitHub's rate limit refused. Further calls would only prolong the
+// refusal.
 var ErrRateLimit = errors.New("GitHub's rate limit was reached")
 
-// GitHubForbidden reports whether the user has asked that gh be left alone.
+// GitHubForbidden reports whether the user has set LANES_NO_GITHUB=1 to forbid running gh.
 func GitHubForbidden() bool { return os.Getenv("LANES_NO_GITHUB") == "1" }
 
 // HasGitHubCLI reports whether gh is installed.
@@ -33,11 +34,11 @@ func HasGitHubCLI() bool {
 	return err == nil
 }
 
-// FindPullRequest asks gh about one branch of owner/repo. A fork's branch of the same name is somebody else's.
-// The host is spelled out, or GH_HOST would redirect the question.
+// FindPullRequest asks gh for the newest pull request from a branch of owner/repo. It ignores a fork's branch of the
+// same name, which is somebody else's. It names github.com in full, or GH_HOST could send the question to another host.
 func FindPullRequest(ctx context.Context, repo, branch string) (PullRequest, error) {
 	const ghDeadline = 20 * time.Second
-	// Either of the forcing variables would have gh colour its JSON.
+	// CLICOLOR_FORCE and GH_FORCE_TTY are cleared, since either would make gh colour its JSON.
 	env := []string{"GH_PROMPT_DISABLED=1", "CLICOLOR_FORCE=", "GH_FORCE_TTY=", "NO_COLOR=1"}
 	result, err := proc.Run(ctx, ghDeadline, env, "gh",
 		"pr", "list", "--repo", "github.com/"+repo, "--head", branch, "--state", "all", "--json", "number,state,isCrossRepository", "--limit", "100")

@@ -1,5 +1,5 @@
-// Package helper asks the toolkit's lanes-edit.sh what only it knows.
-// The toolkit is optional, and an answer that it fails to give is never guessed.
+// Package helper runs the toolkit's lanes-edit.sh, and gh, to learn what the register's files do not say. The toolkit
+// is optional. If it fails to give an answer, this package never guesses one.
 package helper
 
 import (
@@ -20,26 +20,28 @@ import (
 )
 
 const (
-	fileName    = "lanes-edit.sh"
-	exitNothing = 8
-	// The real helper is a very large shell script. These are the Python indexer's deadlines for it.
+	scriptName = "lanes-edit.sh"
+	// exitNothingFound is the exit code with which the script says that it has nothing to report.
+	exitNothingFound = 8
+	// The real script is very large and slow. These are the deadlines that the Python indexer gave it.
 	laneDeadline      = 120 * time.Second
 	callDeadline      = 60 * time.Second
 	inventoryDeadline = 600 * time.Second
 )
 
-var errAbsent = errors.New("the toolkit's " + fileName + " was not found beside lanes-index or on PATH; set LANES_EDIT to it")
+var errScriptNotFound = errors.New("the toolkit's " + scriptName + " was not found beside lanes-index or on PATH; set LANES_EDIT to it")
 
 // Helper is the path of lanes-edit.sh, or empty when there is none.
 type Helper string
 
-// Find locates the toolkit. The path is absolute, so another process can use it.
+// Find returns the absolute path of lanes-edit.sh, which another process can use too. It tries LANES_EDIT if that is
+// set, and otherwise this program's folder and then PATH. The result is empty if the script is not found.
 func Find() Helper {
-	candidates := []string{fileName}
+	candidates := []string{scriptName}
 	if chosen := os.Getenv("LANES_EDIT"); chosen != "" {
 		candidates = []string{chosen}
 	} else if self, err := os.Executable(); err == nil {
-		candidates = []string{filepath.Join(filepath.Dir(self), fileName), fileName}
+		candidates = []string{filepath.Join(filepath.Dir(self), scriptName), scriptName}
 	}
 	for _, candidate := range candidates {
 		if found, err := exec.LookPath(candidate); err == nil {
@@ -50,7 +52,7 @@ func Find() Helper {
 	return ""
 }
 
-// WhyMissing says why there is no helper, or is nil if there is one.
+// WhyMissing returns an error that explains why lanes-edit.sh was not found, or nil if it was found.
 func (h Helper) WhyMissing() error {
 	if h != "" {
 		return nil
@@ -58,7 +60,7 @@ func (h Helper) WhyMissing() error {
 	if chosen := os.Getenv("LANES_EDIT"); chosen != "" {
 		return fmt.Errorf("the toolkit in LANES_EDIT, %s, is missing or not executable; correct or unset LANES_EDIT", chosen)
 	}
-	return errAbsent
+	return errScriptNotFound
 }
 
 func (h Helper) run(ctx context.Context, deadline time.Duration, env []string, args ...string) (proc.Result, error) {
@@ -71,16 +73,17 @@ func (h Helper) run(ctx context.Context, deadline time.Duration, env []string, a
 	return result, err
 }
 
-// answer returns the first line of a call that has to succeed.
+// answer runs a subcommand that must succeed, and returns the first line of its output.
 func (h Helper) answer(ctx context.Context, call string) (string, error) {
 	result, err := h.run(ctx, callDeadline, nil, call)
 	line, err := firstLine(result, err)
 	if err != nil {
-		return "", h.failed(call, err)
+		return "", h.callError(call, err)
 	}
 	return line, nil
 }
 
+// firstLine returns the first line of a call's output, or an error if the call failed or printed nothing.
 func firstLine(result proc.Result, err error) (string, error) {
 	line, _, _ := strings.Cut(result.Stdout, "\n")
 	line = strings.Trim(line, " \r")
@@ -95,7 +98,7 @@ func firstLine(result proc.Result, err error) (string, error) {
 	return line, nil
 }
 
-func (h Helper) failed(call string, cause error) error {
+func (h Helper) callError(call string, cause error) error {
 	if h == "" {
 		return fault.Unread.Errorf("%w", cause)
 	}
@@ -119,32 +122,33 @@ func (h Helper) Workstation(ctx context.Context) (string, error) {
 			"belongs to no source; give the toolkit the name, or run this on the host")
 	}
 	if name == "" || strings.ContainsFunc(name, func(r rune) bool { return r < ' ' || r == '\uFFFD' }) {
-		return "", h.failed("workstation", fmt.Errorf("%q is not a name", quote.Excerpt(name)))
+		return "", h.callError("workstation", fmt.Errorf("%q is not a name", quote.Excerpt(name)))
 	}
 	return name, nil
 }
 
-// Inventory returns the lines that describe this workstation's worktrees.
+// Inventory returns the lines that describe this workstation's worktrees. The text is empty if there are no worktrees.
 func (h Helper) Inventory(ctx context.Context) (string, error) {
 	result, err := h.run(ctx, inventoryDeadline, nil, "worktrees", "--all")
 	switch {
 	case err == nil && result.Exit == 0:
 		return result.Stdout, nil
-	case err == nil && result.Exit == exitNothing:
+	case err == nil && result.Exit == exitNothingFound:
 		return "", nil
 	case err == nil:
 		err = result.Failure()
 	}
-	return "", h.failed("worktrees --all", err)
+	return "", h.callError("worktrees --all", err)
 }
 
-// Generation returns the generation of a lane that lists no tree.
+// Generation asks the toolkit for the generation number of a lane for which the inventory lists no worktree. It returns
+// 0 if the toolkit has no number for the lane.
 func (h Helper) Generation(ctx context.Context, lane string) (int64, error) {
 	result, err := h.run(ctx, laneDeadline, nil, "lane-state", lane)
 	switch {
 	case err != nil:
 		return 0, fmt.Errorf("lane-state: %w", err)
-	case result.Exit == 1 || result.Exit == exitNothing:
+	case result.Exit == 1 || result.Exit == exitNothingFound:
 		return 0, nil
 	case result.Exit != 0:
 		return 0, fmt.Errorf("lane-state: %w", result.Failure())
@@ -155,23 +159,25 @@ func (h Helper) Generation(ctx context.Context, lane string) (int64, error) {
 		if key == "state" && value == "UNKNOWN-SCHEMA" {
 			return 0, errors.New("lane-state: UNKNOWN-SCHEMA")
 		} else if key == "generation" {
-			generation, _ = strconv.ParseInt(value, 10, 64) // not digits: none
+			generation, _ = strconv.ParseInt(value, 10, 64) // A value that is not a number counts as no generation.
 		}
 	}
 	return generation, nil
 }
 
-// Owner asks who manages a lane of a checkout. The error wraps deadline.ErrPassed if the toolkit never answered.
+// Owner asks the toolkit who manages a lane of the checkout at root. It returns "managed <owner>", or "legacy" for a
+// lane that nobody manages. The error wraps deadline.ErrPassed if the toolkit never answered.
 func (h Helper) Owner(ctx context.Context, root, branch, lane string) (string, error) {
-	// A mark from another workspace must not be answered from ours. LANES_REPO, which lanes export, would beat the root.
+	// The sync may be for another workspace than ours, so the toolkit is told which to read. LANES_REPO is set too,
+	// since lanes export it and it overrides LANES_WORKSPACE_ROOT.
 	env := []string{"LANES_REPO=" + root, "LANES_WORKSPACE_ROOT=" + root, "LANES_BRANCH=" + branch}
 	result, err := h.run(ctx, laneDeadline, env, "managed-projection", lane)
-	if err == nil && result.Exit == exitNothing {
+	if err == nil && result.Exit == exitNothingFound {
 		return "legacy", nil
 	}
 	owner, err := firstLine(result, err)
 	if err != nil {
-		return "", h.failed("managed-projection "+quote.Excerpt(lane), err)
+		return "", h.callError("managed-projection "+quote.Excerpt(lane), err)
 	}
 	return "managed " + owner, nil
 }

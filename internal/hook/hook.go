@@ -1,6 +1,6 @@
-// Package hook installs the git hook that nudges the index whenever the landed
-// branch moves. It writes only inside the repository's own git folder, and only
-// over a hook that it wrote and that nobody has edited.
+// Package hook installs the git hook that starts a background sync, or "nudges" the index, whenever origin's branch
+// moves. It writes only inside the repository's git folder, and overwrites only a hook that it wrote and that nobody
+// has edited.
 package hook
 
 import (
@@ -23,60 +23,61 @@ import (
 )
 
 const (
-	fileName = "reference-transaction"
-	// keptBinary is where in the git folder a copy of this program waits, in case the one on PATH is replaced.
-	keptBinary = "lanes-index/lanes-index"
+	hookName = "reference-transaction"
+	// fallbackBinary is the path, within the git folder, of a copy of this program. The hook runs the copy if the
+	// lanes-index on PATH has been replaced.
+	fallbackBinary = "lanes-index/lanes-index"
 )
 
-// instead is the line for a hook that someone else keeps. It leaves that hook's
-// stdin alone, and so nudges on any ref; a sync with nothing new is cheap.
-func instead(ws workspace.Workspace, path string) string {
+// adviceToAddLine tells the user which line to add to a hook that someone else maintains. The line leaves that hook's
+// stdin alone, so it starts a sync when any ref moves. A sync with nothing new is cheap.
+func adviceToAddLine(ws workspace.Workspace, path string) string {
 	return fmt.Sprintf(`add this line to %s instead: [ "$1" != committed ] || (lanes-index sync --detach --workspace %s </dev/null >/dev/null 2>&1 &)`,
 		path, quote.Shell(ws.Root))
 }
 
-// author says who wrote the hook at a path.
+// author says who wrote an existing hook file, if there is one.
 type author int
 
 const (
-	nobody author = iota
-	us
-	usAndOthers
-	someoneElse
+	writtenByNobody author = iota
+	writtenByUs
+	editedByOthers
+	writtenByOthers
 )
 
 func authorOf(path string) author {
 	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
-		return nobody
+		return writtenByNobody
 	}
-	text, _ := os.ReadFile(path) // one that cannot be read is not ours
+	text, _ := os.ReadFile(path) // A hook that cannot be read counts as someone else's.
 	switch {
 	case !strings.HasPrefix(string(text), signature):
-		return someoneElse
+		return writtenByOthers
 	case isUnedited(string(text)):
-		return us
+		return writtenByUs
 	}
-	return usAndOthers
+	return editedByOthers
 }
 
-func refuseEdited(path string) error {
+func editedHookError(path string) error {
 	return fault.Refused.Errorf("%s has been edited since lanes-index wrote it, or has no checksum to show otherwise, so it stays as it is; "+
 		"move any lines of yours elsewhere and delete it, or change it by hand", path)
 }
 
-// hooksAreOff recognises core.hooksPath=/dev/null and its like.
+// hooksAreOff reports whether the hooks path is not a folder, as with core.hooksPath=/dev/null.
 func hooksAreOff(dir string) bool {
 	info, err := os.Stat(dir)
 	return err == nil && !info.IsDir()
 }
 
-// Install writes the hook, and says what it did.
+// Install writes the hook, and returns a message that says what it did.
 func Install(ctx context.Context, ws workspace.Workspace) (string, error) {
 	dir, gitDir, err := ws.Repo().HookDirs(ctx)
 	if err != nil {
 		return "", err
 	}
-	path := filepath.Join(dir, fileName)
+	path := filepath.Join(dir, hookName)
 	switch {
 	case hooksAreOff(dir):
 		return "", fault.Refused.Errorf("hooks are off in this checkout, because core.hooksPath is %s; turn them on with "+
@@ -84,40 +85,40 @@ func Install(ctx context.Context, ws workspace.Workspace) (string, error) {
 	case config.Within(dir, gitDir):
 	case config.Within(dir, ws.Root):
 		return "", fault.Refused.Errorf("the hooks folder %s (core.hooksPath) is inside the work tree, where the hook would be committed; %s",
-			dir, instead(ws, path))
+			dir, adviceToAddLine(ws, path))
 	default:
-		return "", fault.Refused.Errorf("the hooks folder %s (core.hooksPath) may be shared with other repositories; %s", dir, instead(ws, path))
+		return "", fault.Refused.Errorf("the hooks folder %s (core.hooksPath) may be shared with other repositories; %s", dir, adviceToAddLine(ws, path))
 	}
 	switch authorOf(path) {
-	case someoneElse:
-		return "", fault.Refused.Errorf("%s is someone else's hook; %s", path, instead(ws, "it"))
-	case usAndOthers:
-		return "", refuseEdited(path)
-	case nobody, us:
+	case writtenByOthers:
+		return "", fault.Refused.Errorf("%s is someone else's hook; %s", path, adviceToAddLine(ws, "it"))
+	case editedByOthers:
+		return "", editedHookError(path)
+	case writtenByNobody, writtenByUs:
 	}
-	if err := write(path, filepath.Join(gitDir, keptBinary), ws.Branch); err != nil {
+	if err := writeHookAndBinary(path, filepath.Join(gitDir, fallbackBinary), ws.Branch); err != nil {
 		return "", fmt.Errorf("cannot write the hook: %w; check the permissions of %s", err, gitDir)
 	}
 	return fmt.Sprintf("installed %s; it nudges the index whenever origin/%s moves", path, ws.Branch), nil
 }
 
-func write(hookPath, keptPath, branch string) error {
+func writeHookAndBinary(hookPath, fallbackPath, branch string) error {
 	self, err := os.Executable()
 	if err != nil {
 		return err
 	}
-	// A copy, since an installer that writes in place would change a link too.
+	// The program is copied and not linked, since an installer that overwrites it in place would change a link too.
 	program, err := os.ReadFile(self)
 	if err != nil {
 		return err
 	}
-	if err := writeProgram(keptPath, program); err != nil {
+	if err := writeProgram(fallbackPath, program); err != nil {
 		return err
 	}
-	return writeProgram(hookPath, []byte(script(branch, filepath.Dir(self))))
+	return writeProgram(hookPath, []byte(hookScript(branch, filepath.Dir(self))))
 }
 
-// writeProgram is atomic, since git may run the hook at any moment.
+// writeProgram writes an executable file atomically, since git may run the hook at any moment.
 func writeProgram(path string, content []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
@@ -125,30 +126,30 @@ func writeProgram(path string, content []byte) error {
 	if err := renameio.WriteFile(path, content, 0o755, renameio.WithTempDir(filepath.Dir(path))); err != nil {
 		return err
 	}
-	return os.Chmod(path, 0o755) // the file has kept the mode of the one that it replaced
+	return os.Chmod(path, 0o755) // The new file has inherited the mode of the file that it replaced.
 }
 
-// Remove deletes the hook, and says what it did.
+// Remove deletes the hook and its copy of this program, and returns a message that says what it did.
 func Remove(ctx context.Context, ws workspace.Workspace) (string, error) {
 	dir, gitDir, err := ws.Repo().HookDirs(ctx)
 	if err != nil {
 		return "", err
 	}
-	path := filepath.Join(dir, fileName)
+	path := filepath.Join(dir, hookName)
 	// core.hooksPath may have been set since the hook was installed.
-	if usual := filepath.Join(gitDir, "hooks", fileName); isOurs(usual) {
+	if usual := filepath.Join(gitDir, "hooks", hookName); isOurs(usual) {
 		path = usual
 	}
 	switch authorOf(path) {
-	case nobody:
+	case writtenByNobody:
 		return "not installed; nothing to remove", nil
-	case someoneElse:
+	case writtenByOthers:
 		return "", fault.Refused.Errorf("%s is someone else's hook, so it stays; take any lanes-index line out of it by hand", path)
-	case usAndOthers:
-		return "", refuseEdited(path)
-	case us:
+	case editedByOthers:
+		return "", editedHookError(path)
+	case writtenByUs:
 	}
-	if err := errors.Join(os.Remove(path), os.RemoveAll(filepath.Join(gitDir, filepath.Dir(keptBinary)))); err != nil {
+	if err := errors.Join(os.Remove(path), os.RemoveAll(filepath.Join(gitDir, filepath.Dir(fallbackBinary)))); err != nil {
 		return "", fmt.Errorf("cannot remove the hook: %w; check the permissions of its folder", err)
 	}
 	return "removed " + path, nil
@@ -156,26 +157,26 @@ func Remove(ctx context.Context, ws workspace.Workspace) (string, error) {
 
 func isOurs(path string) bool {
 	who := authorOf(path)
-	return who == us || who == usAndOthers
+	return who == writtenByUs || who == editedByOthers
 }
 
-// Standing says whether a fetch will nudge the index.
+// Standing says whether the hook is in effect, and so whether a fetch will start a sync.
 type Standing string
 
-// The standings.
+// These are the states that the hook can be in.
 const (
 	Installed    Standing = "installed"
 	NotInstalled Standing = "not installed"
-	// Bypassed means that it is installed, and that core.hooksPath has git look elsewhere.
+	// Bypassed means that the hook is installed, but core.hooksPath makes git look for hooks elsewhere.
 	Bypassed Standing = "bypassed"
 )
 
-// Check finds the hook's standing. Somebody else's hook that runs lanes-index counts as installed.
+// Check returns whether the hook is installed. Somebody else's hook that runs lanes-index counts as installed.
 func Check(ctx context.Context, ws workspace.Workspace) (Standing, error) {
 	dir, gitDir, err := ws.Repo().HookDirs(ctx)
-	path, usual := filepath.Join(dir, fileName), filepath.Join(gitDir, "hooks", fileName)
+	path, usual := filepath.Join(dir, hookName), filepath.Join(gitDir, "hooks", hookName)
 	_, notRunnable := exec.LookPath(path)
-	text, _ := os.ReadFile(path) // usually not there
+	text, _ := os.ReadFile(path) // The file is often absent.
 	switch {
 	case notRunnable == nil && strings.Contains(string(text), "lanes-index"):
 		return Installed, err

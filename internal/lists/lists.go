@@ -1,8 +1,8 @@
-// Package lists has the few operations on slices that the standard library lacks.
-// None changes its argument, which may be shared, and none returns nil, which JSON would print as null.
+// Package lists has the few operations on slices that the standard library lacks. No function changes its argument,
+// which may be shared. None returns nil, which JSON would print as null, except First when it is given nil.
 package lists
 
-// Where returns the items that pass.
+// Where returns the items for which pass is true.
 func Where[T any](items []T, pass func(T) bool) []T {
 	kept := []T{}
 	for _, item := range items {
@@ -13,7 +13,7 @@ func Where[T any](items []T, pass func(T) bool) []T {
 	return kept
 }
 
-// Map returns a value of each item.
+// Map returns the result of calling value on each item.
 func Map[T, V any](items []T, value func(T) V) []V {
 	values := make([]V, len(items))
 	for i, item := range items {
@@ -22,7 +22,7 @@ func Map[T, V any](items []T, value func(T) V) []V {
 	return values
 }
 
-// Distinct lists a value of the items, once each, in their order.
+// Distinct calls value on each item, and returns the results without repeats, in order of first appearance.
 func Distinct[T any, V comparable](items []T, value func(T) V) []V {
 	values, seen := []V{}, map[V]bool{}
 	for _, item := range items {
@@ -34,12 +34,12 @@ func Distinct[T any, V comparable](items []T, value func(T) V) []V {
 	return values
 }
 
-// WithoutRepeats keeps the first of each value.
+// WithoutRepeats returns the values in their order, keeping only the first occurrence of each.
 func WithoutRepeats[T comparable](values []T) []T {
 	return Unique(values, func(value T) T { return value })
 }
 
-// Unique keeps the first item with each key.
+// Unique returns the items in their order, keeping only the first item that has each key.
 func Unique[T any, K comparable](items []T, key func(T) K) []T {
 	seen := map[K]bool{}
 	return Where(items, func(item T) bool {
@@ -50,7 +50,7 @@ func Unique[T any, K comparable](items []T, key func(T) K) []T {
 	})
 }
 
-// GroupBy keeps the items' order within each group.
+// GroupBy maps each key to the items that have it, in their original order.
 func GroupBy[T any, K comparable](items []T, key func(T) K) map[K][]T {
 	groups := map[K][]T{}
 	for _, item := range items {
@@ -60,7 +60,7 @@ func GroupBy[T any, K comparable](items []T, key func(T) K) map[K][]T {
 	return groups
 }
 
-// Set is for asking whether a value is among many.
+// Set returns a map in which each of the values is true, for quick membership tests.
 func Set[T comparable](values []T) map[T]bool {
 	set := make(map[T]bool, len(values))
 	for _, value := range values {
@@ -69,5 +69,5 @@ func Set[T comparable](values []T) map[T]bool {
 	return set
 }
 
-// First returns at most so many of the items, in the same array.
-func First[T any](items []T, most int) []T { return items[:min(len(items), most)] }
+// First returns the start of items, with a length of at most limit. The result shares its array with items.
+func First[T any](items []T, limit int) []T { return items[:min(len(items), limit)] }

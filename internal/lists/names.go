@@ -5,13 +5,13 @@ import (
 	"strings"
 )
 
-// Few is how many names a sentence has before it counts the rest.
+// Few is how many names a sentence lists before it says "and N more".
 const Few = 4
 
-// Join writes the first few names with commas between them, and counts the rest.
+// Join returns the first Few names with commas between them, followed by "and N more" if there are others.
 func Join(names []string) string { return JoinFirst(names, len(names)) }
 
-// JoinFirst is Join for a caller that has only the first few of the names.
+// JoinFirst is like Join, for a caller that knows the total number of names but has only the first Few.
 func JoinFirst(names []string, total int) string {
 	if total > Few {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:Few], ", "), total-Few)

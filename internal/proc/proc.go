@@ -1,5 +1,5 @@
-// Package proc starts the programs that we read from. Each runs with stdin closed
-// and under a deadline, and takes its own children with it when it is killed.
+// Package proc starts the programs that we read from. Each program runs under a deadline and without our stdin. When a
+// program is killed, its children are killed with it.
 package proc
 
 import (
@@ -21,7 +21,8 @@ import (
 	"lanes-index/internal/steps"
 )
 
-// repositoryVariables are set for a git hook, and would override `git -C` in our children.
+// repositoryVariables lists the environment variables that git sets for a hook. They would override `git -C` in the
+// programs that we start.
 var repositoryVariables = []string{
 	"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY",
 	"GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_QUARANTINE_PATH", "GIT_NAMESPACE", "GIT_PREFIX",
@@ -29,7 +30,8 @@ var repositoryVariables = []string{
 	"GIT_CONFIG_PARAMETERS", "GIT_REPLACE_REF_BASE",
 }
 
-// Command prepares a program that dies with ctx, with env added to our environment.
+// Command prepares a program that is killed when ctx ends. The program gets our environment without the
+// repositoryVariables, and with env added.
 func Command(ctx context.Context, env []string, program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Env = append(slices.DeleteFunc(os.Environ(), func(entry string) bool {
@@ -43,24 +45,25 @@ func Command(ctx context.Context, env []string, program string, args ...string) 
 	return cmd
 }
 
-// Result is what a program that ran to its end left behind.
+// Result holds the exit code and output of a program that ran to its end.
 type Result struct {
 	Exit           int
 	Stdout, Stderr string
 }
 
-// Failure describes an exit code that the caller did not expect.
+// Failure returns an error with the exit code and an excerpt of stderr, for an exit that the caller did not expect.
 func (r Result) Failure() error {
-	if said := quote.Excerpt(r.Stderr); said != "" {
-		return fmt.Errorf("exit %d: %s", r.Exit, said)
+	if stderr := quote.Excerpt(r.Stderr); stderr != "" {
+		return fmt.Errorf("exit %d: %s", r.Exit, stderr)
 	}
 	return fmt.Errorf("exit %d", r.Exit)
 }
 
-// Run waits for a program. A non-zero exit is a Result, not an error.
-func Run(ctx context.Context, usual time.Duration, env []string, program string, args ...string) (Result, error) {
+// Run runs a program and waits for it, for at most usualLimit unless LANES_INDEX_TIMEOUT overrides that. A non-zero
+// exit is a Result, not an error.
+func Run(ctx context.Context, usualLimit time.Duration, env []string, program string, args ...string) (Result, error) {
 	defer steps.Start("run", slog.String("command", filepath.Base(program)+" "+quote.Excerpt(strings.Join(args, " "))))()
-	limit := deadline.Or(usual)
+	limit := deadline.Or(usualLimit)
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, deadline.Passed(limit))
 	defer cancel()
 	var stdout, stderr cappedBuffer
@@ -80,7 +83,7 @@ func Run(ctx context.Context, usual time.Duration, env []string, program string,
 
 var errTooMuchOutput = errors.New("more than 64 MiB of output")
 
-// cappedBuffer keeps a runaway program from filling our memory.
+// cappedBuffer collects a program's output up to 64 MiB, so that a runaway program cannot fill our memory.
 type cappedBuffer struct {
 	kept       bytes.Buffer
 	overflowed bool

@@ -1,9 +1,9 @@
-// Package quote fits other people's text into our messages and scripts, where it must stay text.
+// Package quote makes other people's text safe to put into our messages and scripts, where it must stay text.
 package quote
 
 import "strings"
 
-// Shell makes text one word for a POSIX shell.
+// Shell quotes text, if necessary, so that a POSIX shell reads it as one word.
 func Shell(text string) string {
 	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-+:@"
 	if text != "" && strings.Trim(text, plain) == "" {
@@ -19,7 +19,8 @@ func Excerpt(text string) string {
 	return strings.ToValidUTF8(strings.Join(words, " "), "")
 }
 
-// Clip cuts text to at most so many bytes, at a whole character, and marks the cut.
+// Clip returns text unchanged if it has at most longest bytes. Otherwise it cuts text to that length, at a whole
+// character, and adds an ellipsis.
 func Clip(text string, longest int) string {
 	if len(text) <= longest {
 		return text

@@ -15,21 +15,21 @@ func (d Digests) add(table Table, id string, content digest) {
 	d[table][id] = content
 }
 
-// Add notes one stored row by its digest column. An empty digest matches nothing.
+// Add records one stored row, trusting its digest column. An empty digest matches no derived row.
 func (d Digests) Add(table Table, id, storedDigest string) {
 	d.add(table, id, parseDigest(storedDigest))
 }
 
-// AddRows notes stored rows by their columns, trusting no stored digest: a row whose
-// digest or schema is not what its columns give matches nothing, and is rewritten.
+// AddRows records stored rows, and computes each digest afresh from the row's columns. A row whose stored digest is
+// wrong, or whose schema version is not the current one, matches no derived row and so is rewritten.
 func (d Digests) AddRows(stored Set) { d.addRows(stored, false) }
 
-// AddRowsOfAnySchema is AddRows for a write that leaves a row alone if only its schema is another.
+// AddRowsOfAnySchema is like AddRows, but a row is not rewritten merely because it has another schema version.
 func (d Digests) AddRowsOfAnySchema(stored Set) { d.addRows(stored, true) }
 
 func (d Digests) addRows(stored Set, ofAnySchema bool) {
 	for _, table := range stored.tables() {
-		table.keep(func(row envelope, content digest) bool {
+		table.filter(func(row envelope, content digest) bool {
 			if row.digest != nil && (parseDigest(*row.digest) != content || !ofAnySchema && *row.schemaVersion != Schema) {
 				content = digest{}
 			}
@@ -39,17 +39,17 @@ func (d Digests) addRows(stored Set, ofAnySchema bool) {
 	}
 }
 
-// Scope is the part of a register that one read derived afresh, rather than added to.
-// A stored row inside it that was not derived is gone.
+// Scope is the part of a register that one sync derived afresh, rather than added to. A stored row inside the scope
+// that was not derived again is deleted.
 type Scope struct {
 	Everything bool
-	LogLanes   []string // the log lines and PAUSED pointers of these exact spellings
-	Files      []string // the answers that came from the lines of these paths
-	Register   bool     // the lines and notes of LANES.md
-	Cells      bool     // the session-cell pointers
+	LogLanes   []string // LogLanes covers the log lines and PAUSED pointers of the lanes with exactly these spellings.
+	Files      []string // Files covers the answers that came from the lines of these paths.
+	Register   bool     // Register covers the lines and notes of LANES.md.
+	Cells      bool     // Cells covers the transcript pointers from the session cells of LANES.md.
 }
 
-// Counts says what a write does to one table.
+// Counts says how many rows of one table a write keeps, upserts and removes.
 type Counts struct{ Kept, Upserted, Removed int }
 
 // Stamp is what every written row records about the write.
@@ -62,19 +62,20 @@ type Diff struct {
 	counts map[Table]Counts
 }
 
-// NewDiff starts a comparison. It consumes stored.
+// NewDiff starts a comparison with the stored digests. The Diff modifies stored, so the caller must not reuse it.
 func NewDiff(stored Digests, stamp Stamp) *Diff {
 	return &Diff{stamp: stamp, stored: stored, counts: map[Table]Counts{}}
 }
 
-// Changed returns the rows of derived that must be written, stamped. It reuses derived's slices.
+// Changed returns the rows of derived that are new or differ from the stored rows, with the write's stamp on them. It
+// reuses derived's slices.
 func (d *Diff) Changed(derived Set) Set {
 	for _, table := range derived.tables() {
 		if table.len() == 0 {
 			continue
 		}
 		stored, counts := d.stored[table.name()], d.counts[table.name()]
-		table.keep(func(row envelope, content digest) bool {
+		table.filter(func(row envelope, content digest) bool {
 			differs := stored[*row.id] != content
 			delete(stored, *row.id)
 			if differs {
@@ -100,7 +101,7 @@ func (d *Diff) stampRow(row envelope, content digest) {
 	}
 }
 
-// Finish returns the ids of the stored rows that nothing derived, and the counts.
+// Finish returns the ids of the stored rows that were not derived again, and the counts for each table.
 func (d *Diff) Finish() (gone map[Table][]string, counts map[Table]Counts) {
 	gone = map[Table][]string{}
 	for table, ids := range d.stored {

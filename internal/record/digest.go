@@ -6,8 +6,8 @@ import (
 	"encoding/hex"
 )
 
-// envelope points at the columns that say whose a row is, and when it was written.
-// The tables of answers have only the first two.
+// envelope points at a row's bookkeeping columns, which say what source the row belongs to and when it was written. In
+// the tables of answers only source and id are set.
 type envelope struct {
 	source, id, digest *string
 	provenance         **string
@@ -15,15 +15,15 @@ type envelope struct {
 	schemaVersion      *int64
 }
 
-// Row is a pointer to one of the record structs.
+// Row constrains a type parameter to be a pointer to one of the generated row structs.
 type Row[R any] interface {
 	*R
 	envelope() envelope
 	content(d *digester)
 }
 
-// digester hashes a row's own columns. Each is written with its length, and NULL
-// with none, so that no two rows share an encoding.
+// digester hashes a row's content columns. It writes each value with its length, and NULL with no length, so that no
+// two different rows share an encoding.
 type digester struct{ buf []byte }
 
 func (d *digester) text(columns ...*string) {
@@ -46,10 +46,11 @@ func (d *digester) number(columns ...*int64) {
 	}
 }
 
-// digest is 128 bits of a hash: ample against accident, and half the bytes in every row.
-// The zero value matches no row.
+// digest is 128 bits of the hash of a row's content. That is ample against accidental collisions, and takes half the
+// space of a full hash. The zero value matches no row.
 type digest [16]byte
 
+// sum returns the digest of the columns written so far, and resets the digester for the next row.
 func (d *digester) sum() digest {
 	sum := sha256.Sum256(d.buf)
 	d.buf = d.buf[:0]
@@ -58,6 +59,7 @@ func (d *digester) sum() digest {
 
 func (d digest) String() string { return hex.EncodeToString(d[:]) }
 
+// parseDigest decodes a digest column. It returns the zero digest if the text is malformed.
 func parseDigest(text string) digest {
 	var d digest
 	if len(text) != hex.EncodedLen(len(d)) {

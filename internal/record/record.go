@@ -1,7 +1,6 @@
-// Package record defines the rows of the index, their digests, and the difference
-// between two sets of them. It does no I/O. The sources and the store both yield
-// these types, which is what lets each answer be written once. The row types are
-// generated from the migrations, into rows.gen.go.
+// Package record defines the rows of the index, their digests, and the difference between two sets of rows. It does no
+// I/O. The sources and the store both yield these types, so the code for each answer is written only once. The row
+// types are generated from the migrations, into rows.gen.go.
 package record
 
 import (
@@ -21,7 +20,7 @@ const Derivation = 5
 // Table is the name of a record table.
 type Table string
 
-// The prefixes of source names.
+// Each source's name starts with one of these prefixes.
 const (
 	RegisterSource  = "register:"
 	InventorySource = "inventory:"
@@ -38,7 +37,7 @@ func TablesOf(source string) []Table {
 	return nil
 }
 
-// The values of source_files.kind.
+// These are the values of the column source_files.kind.
 const (
 	RegisterFile = "register"
 	ArchiveFile  = "archive"
@@ -46,13 +45,13 @@ const (
 	LogFile      = "log"
 )
 
-// The values of transcript_pointers.kind.
+// These are the values of the column transcript_pointers.kind.
 const (
 	CellPointer   = "session-cell"
 	PausedPointer = "paused"
 )
 
-// The values of landings.state and freezes.state.
+// These are the values of the columns landings.state and freezes.state.
 const (
 	Open      = "open"
 	Landed    = "landed"
@@ -62,45 +61,47 @@ const (
 	Expired   = "expired"
 )
 
-// The values of repo_aliases.origin.
+// These are the values of the column repo_aliases.origin.
 const (
 	FromRegister = "register"
 	FromToolkit  = "toolkit"
 )
 
-// UnknownOwner is the owner of a lane that the toolkit did not answer for.
+// UnknownOwner is stored as a lane's owner when the toolkit gave no answer about the lane.
 const UnknownOwner = "unknown"
 
-// US separates the fields of an inventory or export line.
+// US is the ASCII unit separator, which separates the fields of an inventory or export line.
 const US = "\x1f"
 
-// ID returns a key that fits any index: one over 1,000 bytes ends in a hash of itself.
-func ID(key string) string { return shorten(key, 1000) }
+// ID returns key as a record id that fits in any database index. A key of over 1,000 bytes is cut short, and ends in a
+// hash of the whole key.
+func ID(key string) string { return shortenWithHash(key, 1000) }
 
-// Key bounds text that shares an index with other long columns.
-func Key(text string) string { return shorten(text, 200) }
+// Key is like ID with a limit of 200 bytes, for text that shares a database index with other long columns.
+func Key(text string) string { return shortenWithHash(text, 200) }
 
-func shorten(text string, longest int) string {
-	const forHash = 100
+func shortenWithHash(text string, longest int) string {
+	const roomForHash = 100
 	if len(text) <= longest {
 		return text
 	}
 	sum := sha256.Sum256([]byte(text))
-	return strings.ToValidUTF8(text[:longest-forHash], "") + "~" + hex.EncodeToString(sum[:])
+	return strings.ToValidUTF8(text[:longest-roomForHash], "") + "~" + hex.EncodeToString(sum[:])
 }
 
-// FileKey starts the ids of a file's answers. It has no colon, or one file's ids could lie among those of
-// another, as in a.md and a.md:old. A slash stands for it, since no file's own name has one.
+// FileKey returns the prefix of the record ids of a file's answers. The prefix has no colon, or one file's ids could
+// sort among another's, as with a.md and a.md:old. A slash replaces each colon, since no file name holds a slash.
 func FileKey(path string) string { return Key(strings.ReplaceAll(path, ":", "/")) }
 
-// LineID is the record id of an answer that one line gave. A file's ids sort together, in its order.
+// LineID returns the record id of an answer that came from one line of a file. A file's ids sort together, in the order
+// of its lines.
 func LineID(path string, ordinal int64) string {
-	const zeros = "0000000" // as many as the most lines that a file may have
+	const zeros = "0000000" // There are enough digits for the most lines that a file may have.
 	number := strconv.FormatInt(ordinal, 10)
 	return FileKey(path) + ":" + zeros[min(len(number), len(zeros)):] + number
 }
 
-// Flag makes a column that is 0 or 1.
+// Flag returns 1 for true and 0 for false, which is how a boolean column is stored.
 func Flag(set bool) int64 {
 	if set {
 		return 1
@@ -108,7 +109,7 @@ func Flag(set bool) int64 {
 	return 0
 }
 
-// Value reads a nullable column, with NULL as the zero value.
+// Value returns the value of a nullable column, or the zero value for NULL.
 func Value[T any](column *T) (value T) {
 	if column != nil {
 		value = *column
@@ -116,7 +117,7 @@ func Value[T any](column *T) (value T) {
 	return value
 }
 
-// NullIfEmpty makes a nullable column.
+// NullIfEmpty returns text as a nullable column, which is nil if text is empty.
 func NullIfEmpty(text string) *string {
 	if text == "" {
 		return nil
@@ -124,10 +125,10 @@ func NullIfEmpty(text string) *string {
 	return &text
 }
 
-// Readable reports whether the line has its parsed columns.
+// Readable reports whether the log line could be parsed, and so has its parsed columns.
 func (r *LogLine) Readable() bool { return Value(r.Unreadable) == 0 }
 
-// Path returns the file's path, which is its record id unless that was shortened.
+// Path returns the file's path. That is the same as its record id, unless the id was shortened.
 func (r *SourceFile) Path() string {
 	for _, path := range register.PathsOfLog(Value(r.Lane)) {
 		if ID(path) == r.RecordID {
@@ -140,23 +141,23 @@ func (r *SourceFile) Path() string {
 // ShortSHA returns the first twelve digits of a commit or a fingerprint.
 func ShortSHA(sha string) string { return sha[:min(len(sha), 12)] }
 
-const unreadOpen, unreadClose = "unreadable inventory (", ")"
+const unreadPrefix, unreadSuffix = "unreadable inventory (", ")"
 
-func unreadID(lane string) string { return ID(lane + ":" + US + "unread") }
+func unreadMarkerID(lane string) string { return ID(lane + ":" + US + "unread") }
 
-// UnreadMarker returns the row that stands for a lane whose trees could not be read.
+// UnreadMarker returns the placeholder row for a lane whose worktrees could not be read.
 func UnreadMarker(workstation, lane, why string) Worktree {
 	return Worktree{
-		RecordID: unreadID(lane), Workstation: NullIfEmpty(workstation), Lane: &lane,
-		Path: new(""), Branch: new(unreadOpen + why + unreadClose),
+		RecordID: unreadMarkerID(lane), Workstation: NullIfEmpty(workstation), Lane: &lane,
+		Path: new(""), Branch: new(unreadPrefix + why + unreadSuffix),
 	}
 }
 
-// Unread reports whether the row is an UnreadMarker, and its reason. Only the id
-// decides, since a real branch could be named like a marker's.
+// Unread reports whether the row is an UnreadMarker, and returns the marker's reason. Only the id decides, since a real
+// branch could have a name like the text in a marker's Branch.
 func (r *Worktree) Unread() (why string, ok bool) {
-	if r.RecordID != unreadID(Value(r.Lane)) {
+	if r.RecordID != unreadMarkerID(Value(r.Lane)) {
 		return "", false
 	}
-	return strings.TrimSuffix(strings.TrimPrefix(Value(r.Branch), unreadOpen), unreadClose), true
+	return strings.TrimSuffix(strings.TrimPrefix(Value(r.Branch), unreadPrefix), unreadSuffix), true
 }

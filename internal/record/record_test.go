@@ -8,15 +8,15 @@ import (
 	"unicode/utf8"
 )
 
-// A column that its row's content method leaves out would never be updated.
+// If a row's content method left a column out of the digest, a change to that column would never be written.
 func TestEveryColumnChangesTheDigest(t *testing.T) {
-	for slot := range reflect.TypeFor[Set]().Fields() {
-		row := slot.Type.Elem()
+	for table := range reflect.TypeFor[Set]().Fields() {
+		row := table.Type.Elem()
 		seen := map[string]string{}
-		digest := func(what string, column []int, value reflect.Value) {
+		checkDigestIsNew := func(what string, column []int, value reflect.Value) {
 			var set Set
-			rows := reflect.MakeSlice(slot.Type, 1, 1)
-			if reflect.ValueOf(&set).Elem().FieldByIndex(slot.Index).Set(rows); column != nil {
+			rows := reflect.MakeSlice(table.Type, 1, 1)
+			if reflect.ValueOf(&set).Elem().FieldByIndex(table.Index).Set(rows); column != nil {
 				rows.Index(0).FieldByIndex(column).Set(value)
 			}
 			stored := Digests{}
@@ -30,10 +30,10 @@ func TestEveryColumnChangesTheDigest(t *testing.T) {
 			}
 			seen[sum] = what
 		}
-		digest("a row of NULLs", nil, reflect.Value{})
+		checkDigestIsNew("a row of NULLs", nil, reflect.Value{})
 		for column := range row.Fields() {
 			if column.Type.Kind() == reflect.Pointer && (column.Name != "Provenance" || row.Name() == "Worktree") {
-				digest("an empty "+column.Name, column.Index, reflect.New(column.Type.Elem()))
+				checkDigestIsNew("an empty "+column.Name, column.Index, reflect.New(column.Type.Elem()))
 			}
 		}
 	}

@@ -20,11 +20,12 @@ func (s *Set) IDs(name Table) []string {
 	return ids
 }
 
-// Cut keeps the first count rows of one table. If it had more, it returns the id of the next.
+// Cut keeps only the first count rows of one table. If the table had more, Cut returns the id of the first row that it
+// dropped.
 func (s *Set) Cut(name Table, count int) (nextID string, more bool) {
 	for _, table := range s.tables() {
 		if table.name() == name && table.len() > count {
-			return table.cut(count), true
+			return table.truncate(count), true
 		}
 	}
 	return "", false
@@ -34,12 +35,14 @@ func (s *Set) Cut(name Table, count int) (nextID string, more bool) {
 type anyTable interface {
 	name() Table
 	len() int
-	cut(count int) (nextID string)
+	// truncate keeps the first count rows, and returns the id of the first row that it dropped.
+	truncate(count int) (nextID string)
 	each(visit func(row envelope))
-	// keep drops the rows for which test is false. The digest is that of their content.
-	keep(test func(row envelope, content digest) bool)
+	// filter drops the rows for which test is false. It passes test the digest of each row's content.
+	filter(test func(row envelope, content digest) bool)
 }
 
+// typedTable implements anyTable for a slice of one row type.
 type typedTable[R any, P Row[R]] struct {
 	table Table
 	rows  *[]R
@@ -50,7 +53,7 @@ func tableOf[R any, P Row[R]](name Table, rows *[]R) anyTable { return typedTabl
 func (t typedTable[R, P]) name() Table { return t.table }
 func (t typedTable[R, P]) len() int    { return len(*t.rows) }
 
-func (t typedTable[R, P]) cut(count int) string {
+func (t typedTable[R, P]) truncate(count int) string {
 	nextID := *P(&(*t.rows)[count]).envelope().id
 	*t.rows = (*t.rows)[:count]
 	return nextID
@@ -62,7 +65,7 @@ func (t typedTable[R, P]) each(visit func(envelope)) {
 	}
 }
 
-func (t typedTable[R, P]) keep(test func(envelope, digest) bool) {
+func (t typedTable[R, P]) filter(test func(envelope, digest) bool) {
 	var d digester
 	rows, kept := *t.rows, 0
 	for i := range rows {
@@ -76,7 +79,7 @@ func (t typedTable[R, P]) keep(test func(envelope, digest) bool) {
 	*t.rows = rows[:kept]
 }
 
-// From sets the source of some rows, which deriving leaves empty, and returns them.
+// From sets the Source of each row in place, since deriving leaves it empty, and returns the rows.
 func From[R any, P Row[R]](source string, rows []R) []R {
 	for i := range rows {
 		*P(&rows[i]).envelope().source = source

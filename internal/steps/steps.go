@@ -1,4 +1,4 @@
-// Package steps times the parts of a command for --verbose. Without that flag, slog drops what it logs.
+// Package steps times the parts of a command for --verbose. Without that flag, slog drops this package's messages.
 package steps
 
 import (

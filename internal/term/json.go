@@ -6,13 +6,13 @@ import (
 	"strings"
 )
 
-// JSON writes value indented.
+// JSON writes value as indented JSON.
 func JSON[T any](s *Screen, value T) error { return writeJSON(s, value, "  ") }
 
-// JSONLine writes value on one line.
+// JSONLine writes value as JSON on one line.
 func JSONLine[T any](s *Screen, value T) error { return writeJSON(s, value, "") }
 
-// writeJSON escapes the controls that encoding/json lets through.
+// writeJSON writes value as JSON, and also escapes the control characters that encoding/json lets through.
 func writeJSON[T any](s *Screen, value T, indent string) error {
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
@@ -22,10 +22,10 @@ func writeJSON[T any](s *Screen, value T, indent string) error {
 		return err
 	}
 	for _, r := range text.String() {
-		if r >= '\x7f' && isHidden(r) {
-			s.put(fmt.Sprintf(`\u%04x`, r))
+		if r >= '\x7f' && needsEscape(r) {
+			s.writeRaw(fmt.Sprintf(`\u%04x`, r))
 		} else {
-			_, _ = s.out.WriteRune(r) // Flush reports it
+			_, _ = s.out.WriteRune(r) // Flush reports any write error.
 		}
 	}
 	return nil

@@ -19,7 +19,7 @@ type Progress struct {
 	timer   *time.Timer
 }
 
-// NewProgress returns nil unless out is a terminal.
+// NewProgress returns a Progress that draws on out, or nil if out is not a terminal or TERM is dumb.
 func NewProgress(out io.Writer) *Progress {
 	if !IsTerminal(out) || os.Getenv("TERM") == "dumb" {
 		return nil
@@ -27,7 +27,7 @@ func NewProgress(out io.Writer) *Progress {
 	return &Progress{out: out}
 }
 
-// Step says what is happening now.
+// Step sets the text that describes the current step.
 func (p *Progress) Step(text string) {
 	if p == nil {
 		return
@@ -50,7 +50,7 @@ func (p *Progress) draw() {
 	}
 }
 
-// Clear takes the line away, so that other output can follow.
+// Clear erases the progress line, so that other output can follow.
 func (p *Progress) Clear() {
 	if p == nil {
 		return

@@ -10,10 +10,10 @@ import (
 	"golang.org/x/term"
 )
 
-// Style is an SGR parameter.
+// Style is a colour or emphasis, written as the parameter of an ANSI SGR escape sequence.
 type Style string
 
-// The styles.
+// These are the styles in which text can be shown.
 const (
 	Plain  Style = ""
 	Bold   Style = "1"
@@ -30,10 +30,10 @@ const (
 
 // Screen is a buffered output stream. The first write error is kept for Flush.
 type Screen struct {
-	out      *bufio.Writer
-	terminal bool
-	colour   bool
-	columns  int // 0 unless it is a terminal that knows its width
+	out        *bufio.Writer
+	isTerminal bool
+	colour     bool
+	columns    int // columns is the terminal's width. It is 0 if the output is not a terminal or the width is unknown.
 }
 
 // IsTerminal reports whether w is a terminal.
@@ -46,30 +46,30 @@ func IsTerminal(w io.Writer) bool {
 func NewScreen(w io.Writer) *Screen {
 	terminal, columns := IsTerminal(w), 0
 	if file, ok := w.(*os.File); ok && terminal {
-		columns, _, _ = term.GetSize(int(file.Fd())) // unknown is 0
+		columns, _, _ = term.GetSize(int(file.Fd())) // On an error, the width is 0.
 	}
 	return &Screen{
 		columns: columns,
-		out:     bufio.NewWriterSize(w, 32<<10), terminal: terminal,
+		out:     bufio.NewWriterSize(w, 32<<10), isTerminal: terminal,
 		colour: terminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb",
 	}
 }
 
-// Write passes our own text through as it is.
+// Write writes p without escaping it, so p must not hold unescaped text from the register.
 func (s *Screen) Write(p []byte) (int, error) { return s.out.Write(p) }
 
-// Flush writes what is buffered.
+// Flush writes the buffered output, and returns the first write error, if there was one.
 func (s *Screen) Flush() error { return s.out.Flush() }
 
-func (s *Screen) put(texts ...string) {
+func (s *Screen) writeRaw(texts ...string) {
 	for _, text := range texts {
-		_, _ = s.out.WriteString(text) // Flush reports it
+		_, _ = s.out.WriteString(text) // Flush reports any write error.
 	}
 }
 
 // Linef writes one line with its control characters made visible.
 func (s *Screen) Linef(format string, args ...any) {
-	s.put(Visible(fmt.Sprintf(format, args...)), "\n")
+	s.writeRaw(Visible(fmt.Sprintf(format, args...)), "\n")
 }
 
 // Cell is a piece of text and how to show it.
@@ -81,17 +81,17 @@ type Cell struct {
 // Cell returns text in this style.
 func (style Style) Cell(text string) Cell { return Cell{text, style} }
 
-func (s *Screen) paint(text string, style Style) {
+func (s *Screen) writeStyled(text string, style Style) {
 	if s.colour && style != Plain && text != "" {
-		s.put("\x1b[", string(style), "m", text, "\x1b[0m")
+		s.writeRaw("\x1b[", string(style), "m", text, "\x1b[0m")
 	} else {
-		s.put(text)
+		s.writeRaw(text)
 	}
 }
 
 // ForTerminal makes control characters visible on a terminal, and leaves text for a pipe as it is.
 func (s *Screen) ForTerminal(text string) string {
-	if s.terminal {
+	if s.isTerminal {
 		return Visible(text)
 	}
 	return text
@@ -101,25 +101,25 @@ func (s *Screen) ForTerminal(text string) string {
 // and only a terminal gets colour and escapes.
 func (s *Screen) Verbatim(cells ...Cell) {
 	for _, cell := range cells {
-		s.paint(s.ForTerminal(cell.Text), cell.Style)
+		s.writeStyled(s.ForTerminal(cell.Text), cell.Style)
 	}
-	s.put("\n")
+	s.writeRaw("\n")
 }
 
 // Cells writes one line of styled pieces, with their control characters made visible.
 func (s *Screen) Cells(cells ...Cell) {
 	for _, cell := range cells {
-		s.paint(Visible(cell.Text), cell.Style)
+		s.writeStyled(Visible(cell.Text), cell.Style)
 	}
-	s.put("\n")
+	s.writeRaw("\n")
 }
 
-// Draft returns what some writing would put on the screen.
+// Draft returns the bytes that write would put on this screen, without showing them.
 func (s *Screen) Draft(write func(*Screen)) []byte {
 	var text bytes.Buffer
 	draft := *s
 	draft.out = bufio.NewWriter(&text)
 	write(&draft)
-	_ = draft.Flush() // a buffer does not fail
+	_ = draft.Flush() // Writing to a buffer cannot fail.
 	return text.Bytes()
 }

@@ -16,19 +16,19 @@ func (s *Screen) Table(header []string, rows [][]Cell) {
 		top[i] = Bold.Cell(title)
 	}
 	rows = append([][]Cell{top}, rows...)
-	widths := measure(rows)
+	widths := escapeAndMeasure(rows)
 	for _, row := range rows {
 		s.writeRow(0, row, widths)
 	}
 }
 
-// Row is a line of an Outline.
+// Row is one line of an Outline, with the heading that may come before it.
 type Row struct {
-	// Heading, if it has text, stands above the row, and Apart puts a blank line above that.
+	// Heading is printed above the row, if it has text. Apart puts a blank line before both.
 	Heading Cell
 	Apart   bool
 	Cells   []Cell
-	// Whole has a terminal wrap the last cell under itself, rather than cut it at the edge.
+	// Whole makes a long last cell wrap within its column on a terminal, rather than be cut at the edge.
 	Whole bool
 }
 
@@ -39,10 +39,10 @@ func (s *Screen) Outline(rows []Row) {
 	for i, row := range rows {
 		cells[i] = row.Cells
 	}
-	widths := measure(cells)
+	widths := escapeAndMeasure(cells)
 	for _, row := range rows {
 		if row.Apart {
-			s.put("\n")
+			s.writeRaw("\n")
 		}
 		if row.Heading.Text != "" {
 			s.Cells(row.Heading)
@@ -51,7 +51,8 @@ func (s *Screen) Outline(rows []Row) {
 		for _, width := range widths[:last] {
 			room -= width + columnGap
 		}
-		if room < narrowest { // a pipe, or too narrow to help
+		// The output is a pipe, or the terminal is too narrow for wrapping to help.
+		if room < narrowest {
 			s.writeRow(indent, row.Cells, widths)
 			continue
 		}
@@ -66,7 +67,8 @@ func (s *Screen) Outline(rows []Row) {
 	}
 }
 
-// cutAtWidth cuts at the last space that fits, if there is one.
+// cutAtWidth splits text so that head fits in room columns. It splits at the last space that fits, if that space is in
+// the second half of head, and otherwise in the middle of a word.
 func cutAtWidth(text string, room int) (head, rest string) {
 	end, used := 0, 0
 	for graphemes := uniseg.NewGraphemes(text); graphemes.Next(); {
@@ -82,7 +84,8 @@ func cutAtWidth(text string, room int) (head, rest string) {
 	return text, ""
 }
 
-func widthOf(text string) int {
+// screenWidth returns how many columns text takes on a terminal.
+func screenWidth(text string) int {
 	for i := range len(text) {
 		if text[i] >= utf8.RuneSelf {
 			return uniseg.StringWidth(text)
@@ -91,8 +94,8 @@ func widthOf(text string) int {
 	return len(text)
 }
 
-// measure makes every cell's control characters visible, and returns each column's width.
-func measure(rows [][]Cell) []int {
+// escapeAndMeasure makes every cell's control characters visible, in place, and returns each column's width.
+func escapeAndMeasure(rows [][]Cell) []int {
 	// One huge cell must not push every other row's columns off the screen.
 	const widest = 64
 	var widths []int
@@ -102,7 +105,7 @@ func measure(rows [][]Cell) []int {
 				widths = append(widths, 0)
 			}
 			row[i].Text = Visible(row[i].Text)
-			if width := widthOf(row[i].Text); width <= widest {
+			if width := screenWidth(row[i].Text); width <= widest {
 				widths[i] = max(widths[i], width)
 			}
 		}
@@ -110,16 +113,16 @@ func measure(rows [][]Cell) []int {
 	return widths
 }
 
-// writeRow leaves no blanks at the end of the line.
+// writeRow writes one row with its cells padded to the column widths. It leaves no blanks at the end of the line.
 func (s *Screen) writeRow(indent int, row []Cell, widths []int) {
 	gap := indent
 	for i, cell := range row {
 		if cell.Text != "" {
-			s.put(strings.Repeat(" ", gap))
-			s.paint(cell.Text, cell.Style)
+			s.writeRaw(strings.Repeat(" ", gap))
+			s.writeStyled(cell.Text, cell.Style)
 			gap = 0
 		}
-		gap += max(widths[i]-widthOf(cell.Text), 0) + columnGap
+		gap += max(widths[i]-screenWidth(cell.Text), 0) + columnGap
 	}
-	s.put("\n")
+	s.writeRaw("\n")
 }

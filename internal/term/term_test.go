@@ -6,11 +6,12 @@ import (
 	"time"
 )
 
-func shown(t *testing.T, terminal, colour bool, write func(*Screen)) string {
+// captureOutput returns what write prints on a screen that does or does not act as a terminal with colour.
+func captureOutput(t *testing.T, terminal, colour bool, write func(*Screen)) string {
 	t.Helper()
 	var out strings.Builder
 	screen := NewScreen(&out)
-	screen.terminal, screen.colour = terminal, colour
+	screen.isTerminal, screen.colour = terminal, colour
 	write(screen)
 	if err := screen.Flush(); err != nil {
 		t.Fatal(err)
@@ -19,7 +20,7 @@ func shown(t *testing.T, terminal, colour bool, write func(*Screen)) string {
 }
 
 func TestTableAlignsByWidthOnScreen(t *testing.T) {
-	got := shown(t, false, false, func(s *Screen) {
+	got := captureOutput(t, false, false, func(s *Screen) {
 		s.Table([]string{"A", "B"}, [][]Cell{{Red.Cell("設計"), Plain.Cell("x")}, {Plain.Cell("e\u0301\t"), Plain.Cell("y")}, {Plain.Cell("z"), {}}})
 	})
 	if want := "A     B\n設計  x\ne\u0301\\t   y\nz\n"; got != want {
@@ -37,11 +38,11 @@ func TestOnlyATerminalGetsColourAndEscapes(t *testing.T) {
 		{true, false, `\x1b[2J\x9b\u202e\r` + "\n"},
 		{true, true, "\x1b[31m" + `\x1b[2J\x9b\u202e\r` + "\x1b[0m\n"},
 	} {
-		if got := shown(t, test.terminal, test.colour, func(s *Screen) { s.Verbatim(Red.Cell(hostile)) }); got != test.want {
+		if got := captureOutput(t, test.terminal, test.colour, func(s *Screen) { s.Verbatim(Red.Cell(hostile)) }); got != test.want {
 			t.Errorf("got %q, want %q", got, test.want)
 		}
 	}
-	if got, want := shown(t, true, true, func(s *Screen) { _ = JSON(s, hostile) }), `"\u001b[2J\u009b\u202e\r"`+"\n"; got != want {
+	if got, want := captureOutput(t, true, true, func(s *Screen) { _ = JSON(s, hostile) }), `"\u001b[2J\u009b\u202e\r"`+"\n"; got != want {
 		t.Errorf("JSON: got %q, want %q", got, want)
 	}
 }

@@ -1,5 +1,5 @@
-// Package term writes for people. Text from the register stays text here:
-// nothing in it can move the cursor, recolour the screen or run in a shell.
+// Package term formats output for people. Text from the register stays text here: nothing in it can move the cursor,
+// recolour the screen or run in a shell.
 package term
 
 import (
@@ -10,28 +10,30 @@ import (
 	"unicode"
 )
 
-func isHidden(r rune) bool {
+// needsEscape reports whether r is a control character, a byte order mark or a character that reorders text.
+func needsEscape(r rune) bool {
 	return unicode.IsControl(r) || r > unicode.MaxLatin1 && (r == '\ufeff' || unicode.Is(unicode.Bidi_Control, r))
 }
 
-func isPlain(text string) bool {
+// isSafeToPrint reports whether text is valid UTF-8 with nothing to escape.
+func isSafeToPrint(text string) bool {
 	for _, r := range text {
-		if (r < ' ' || r > '~') && (r == unicode.ReplacementChar || isHidden(r)) {
+		if (r < ' ' || r > '~') && (r == unicode.ReplacementChar || needsEscape(r)) {
 			return false
 		}
 	}
 	return true
 }
 
-// Visible spells out control characters, and those that reorder text, as escapes.
+// Visible returns text with escapes, such as \x1b, in place of control characters and characters that reorder text.
 func Visible(text string) string {
-	if isPlain(text) {
+	if isSafeToPrint(text) {
 		return text
 	}
 	var out strings.Builder
 	for _, r := range strings.ToValidUTF8(text, "\uFFFD") {
 		switch {
-		case !isHidden(r):
+		case !needsEscape(r):
 			out.WriteRune(r)
 		case r == '\t':
 			out.WriteString(`\t`)
@@ -48,11 +50,11 @@ func Visible(text string) string {
 	return out.String()
 }
 
-// Age writes a duration in its two largest units, such as "3h 12m".
+// Age formats a duration in its two largest units, such as "3h 12m". Anything under a minute is "<1m".
 func Age(d time.Duration) string {
 	minutes := int64(d / time.Minute)
 	switch hours := minutes / 60; {
-	case minutes < 1: // a clock that stepped back, too
+	case minutes < 1: // This includes a negative age, from a clock that stepped back.
 		return "<1m"
 	case hours < 1:
 		return fmt.Sprintf("%dm", minutes)
@@ -63,7 +65,7 @@ func Age(d time.Duration) string {
 	}
 }
 
-// Span is Age for a measured number of seconds, where those below an hour count.
+// Span formats a number of seconds as Age does, but shows the seconds too if the total is under an hour.
 func Span(seconds int64) string {
 	switch {
 	case seconds < 60:

@@ -12,49 +12,52 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// LikePatterns has, for each word, a LIKE pattern that every line with that word fits. The most telling come first.
-// They only narrow a search: LIKE knows no case beyond ASCII, and no normal forms.
+// LikePatterns returns an SQL LIKE pattern for each word, which every line that holds the word matches. The most
+// selective patterns come first. They only narrow a search, since LIKE knows neither case beyond ASCII nor normal
+// forms.
 func (w Words) LikePatterns() []string {
-	const longestWord = 200 // runes; SQLite refuses a very long pattern
+	const longestWord = 200 // The limit is in runes. SQLite refuses a very long pattern.
 	var patterns []string
-	for _, normal := range w.normal {
+	for _, normal := range w.normalized {
 		word := []rune(string(normal))
 		patterns = append(patterns, likePattern(word[:min(len(word), longestWord)]))
 	}
-	literal := func(pattern string) int { return len(pattern) - strings.Count(pattern, "%") }
-	slices.SortStableFunc(patterns, func(a, b string) int { return cmp.Compare(literal(b), literal(a)) })
+	literalLength := func(pattern string) int { return len(pattern) - strings.Count(pattern, "%") }
+	slices.SortStableFunc(patterns, func(a, b string) int { return cmp.Compare(literalLength(b), literalLength(a)) })
 	return patterns
 }
 
-// What stands for a rune of a word in its pattern, from the narrowest.
+// These say what stands for one rune of a word in its pattern, from narrowest to widest: the rune, _ or %.
 const (
-	itself = iota
+	literalRune = iota
 	anyRune
 	anyText
 )
 
-// likePattern puts a wildcard for each rune that a line could spell otherwise, as "straße" does the ss of "strasse".
+// likePattern returns the LIKE pattern for a normalized word. It puts a wildcard for each rune that a line could spell
+// in another way, as "straße" does the ss of "strasse".
 func likePattern(word []rune) string {
-	wild, possible := make([]int, len(word)), disguisesOfASCII
+	wildcards, candidates := make([]int, len(word)), disguisesOfASCII
 	for i, r := range word {
 		if r >= utf8.RuneSelf {
-			possible = disguises()
+			candidates = changedNormalForms()
 		}
 		properties := norm.NFC.PropertiesString(string(r))
 		if strings.ContainsRune("%_\\\x00\ufffd", r) || !norm.NFD.IsNormalString(string(r)) || !properties.BoundaryBefore() {
-			wild[i] = anyText
+			wildcards[i] = anyText
 		}
-		if i > 0 && !properties.BoundaryBefore() { // an accent may have been written as part of its letter
-			wild[i-1] = anyText
+		// A line may write an accent and its letter as one rune, so the letter needs a wildcard too.
+		if i > 0 && !properties.BoundaryBefore() {
+			wildcards[i-1] = anyText
 		}
 	}
-	for _, disguise := range possible {
-		// It may hang over either end of the word.
-		for start := 1 - len(disguise); start < len(word); start++ {
-			from, to := max(start, 0), min(start+len(disguise), len(word))
-			if slices.Equal(word[from:to], disguise[from-start:to-start]) {
+	for _, form := range candidates {
+		// The form may overlap either end of the word.
+		for start := 1 - len(form); start < len(word); start++ {
+			from, to := max(start, 0), min(start+len(form), len(word))
+			if slices.Equal(word[from:to], form[from-start:to-start]) {
 				for i := from; i < to; i++ {
-					wild[i] = max(wild[i], widthOf(disguise))
+					wildcards[i] = max(wildcards[i], wildcardFor(form))
 				}
 			}
 		}
@@ -62,10 +65,10 @@ func likePattern(word []rune) string {
 	pattern := "%"
 	for i, r := range word {
 		switch {
-		case wild[i] == itself:
+		case wildcards[i] == literalRune:
 			pattern += string(r)
 		case strings.HasSuffix(pattern, "%"):
-		case wild[i] == anyRune:
+		case wildcards[i] == anyRune:
 			pattern += "_"
 		default:
 			pattern += "%"
@@ -74,31 +77,35 @@ func likePattern(word []rune) string {
 	return strings.TrimSuffix(pattern, "%") + "%"
 }
 
-// widthOf is anyRune for the likes of the k that a Kelvin sign becomes.
-func widthOf(disguise []rune) int {
-	if len(disguise) == 1 && disguise[0] < utf8.RuneSelf {
+// wildcardFor returns the wildcard that matches whatever rune normalizes to form. That is anyRune for a single ASCII
+// character, such as the k that a Kelvin sign becomes, and otherwise anyText.
+func wildcardFor(form []rune) int {
+	if len(form) == 1 && form[0] < utf8.RuneSelf {
 		return anyRune
 	}
 	return anyText
 }
 
-// disguisesOfASCII are those of disguises that have any. Nearly every word is ASCII, and finding them all takes longer than a small search.
+// disguisesOfASCII lists the changedNormalForms that hold an ASCII character, such as the ss of ß. Nearly every word is
+// ASCII, and computing all the forms takes longer than a small search.
 var disguisesOfASCII = lists.Map(strings.Fields("' \" ; ` k s ss st ff fi fl ffi ffl i\u0307 'n a\u02be"), func(text string) []rune { return []rune(text) })
 
-// changing has the stretches of Unicode in which any rune has a case or a decomposition. The rest is six times as long.
-var changing = [][2]rune{{utf8.RuneSelf, 0x33FF}, {0xA640, 0xABFF}, {0xF900, 0x11FFF}, {0x16100, 0x16FFF}, {0x1D100, 0x1D1FF}, {0x1E900, 0x1E9FF}, {0x2F800, 0x2FA1F}}
+// changeableRanges lists the ranges of Unicode in which some rune has a case or a decomposition. Only these are
+// scanned, since the rest of Unicode is six times as long.
+var changeableRanges = [][2]rune{{utf8.RuneSelf, 0x33FF}, {0xA640, 0xABFF}, {0xF900, 0x11FFF}, {0x16100, 0x16FFF}, {0x1D100, 0x1D1FF}, {0x1E900, 0x1E9FF}, {0x2F800, 0x2FA1F}}
 
-// disguises has what each rune beyond ASCII becomes, where that is not itself.
-var disguises = sync.OnceValue(func() (all [][]rune) {
+// changedNormalForms returns the normalized form of each rune beyond ASCII that normalizing changes, such as the ss
+// that ß becomes.
+var changedNormalForms = sync.OnceValue(func() (all [][]rune) {
 	n := newNormalizer()
 	var encoded []byte
-	for _, stretch := range changing {
+	for _, stretch := range changeableRanges {
 		for r := stretch[0]; r <= stretch[1]; r++ {
 			encoded = utf8.AppendRune(encoded[:0], r)
 			if unchanged, _ := n.caser.Span(encoded, true); unchanged > 0 && Straighten(r) == r && norm.NFD.Properties(encoded).Decomposition() == nil {
 				continue
 			}
-			if normal := n.whole(string(r)); normal != string(r) {
+			if normal := n.normalizeUncached(string(r)); normal != string(r) {
 				all = append(all, []rune(normal))
 			}
 		}

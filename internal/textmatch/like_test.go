@@ -18,13 +18,13 @@ func TestPatternsKeepWhatHasOneSpelling(t *testing.T) {
 	}
 }
 
-func TestEveryRuneThatChangesIsADisguise(t *testing.T) {
+func TestEveryRuneThatChangesHasItsNormalFormListed(t *testing.T) {
 	known := map[string]bool{}
-	for _, disguise := range disguises() {
-		known[string(disguise)] = true
-		isIt := func(listed []rune) bool { return slices.Equal(listed, disguise) }
-		if slices.Min(disguise) < utf8.RuneSelf && !slices.ContainsFunc(disguisesOfASCII, isIt) {
-			t.Errorf("disguisesOfASCII lacks %+q", string(disguise))
+	for _, form := range changedNormalForms() {
+		known[string(form)] = true
+		isThisForm := func(listed []rune) bool { return slices.Equal(listed, form) }
+		if slices.Min(form) < utf8.RuneSelf && !slices.ContainsFunc(disguisesOfASCII, isThisForm) {
+			t.Errorf("disguisesOfASCII lacks %+q", string(form))
 		}
 	}
 	n := newNormalizer()
@@ -32,7 +32,7 @@ func TestEveryRuneThatChangesIsADisguise(t *testing.T) {
 		if !unicode.IsGraphic(r) {
 			continue
 		}
-		if normal := n.whole(string(r)); normal != string(r) && !known[normal] {
+		if normal := n.normalizeUncached(string(r)); normal != string(r) && !known[normal] {
 			t.Errorf("%U becomes %q, so a search could miss it", r, normal)
 		}
 	}

@@ -1,4 +1,5 @@
-// Package textmatch compares text as search does: without regard to case, to Unicode's normal forms, or to whether quotes are curly.
+// Package textmatch compares text as search does: without regard to case, to Unicode's normal forms, or to whether
+// quotes are curly.
 package textmatch
 
 import (
@@ -10,30 +11,33 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// normalizer brings text to one case and one normal form. The library is slow and the register has
-// few distinct runes beyond ASCII, so it goes a rune at a time and remembers each.
+// normalizer converts text to one case and one Unicode normal form. The library for that is slow, and a register has
+// few distinct runes beyond ASCII, so the normalizer converts a rune at a time and caches each result.
 type normalizer struct {
 	caser cases.Caser
-	known map[rune]normalRune
+	cache map[rune]normalRune
 	buf   []byte
 }
 
+// normalRune is the cached result of normalizing one rune.
 type normalRune struct {
 	text string
-	// combines marks an accent or the like, which cannot be treated apart from the rune before it.
+	// combines is true for an accent or the like, which cannot be normalized apart from the rune before it.
 	combines bool
 }
 
-// newNormalizer returns a normalizer, which is for one goroutine.
+// newNormalizer returns a normalizer, which is not safe for concurrent use.
 func newNormalizer() *normalizer {
-	return &normalizer{caser: cases.Fold(), known: map[rune]normalRune{}}
+	return &normalizer{caser: cases.Fold(), cache: map[rune]normalRune{}}
 }
 
-func (n *normalizer) whole(text string) string {
+// normalizeUncached normalizes text in one piece through the library, which is slow but handles combining runes.
+func (n *normalizer) normalizeUncached(text string) string {
 	return strings.Map(Straighten, norm.NFC.String(n.caser.String(norm.NFD.String(text))))
 }
 
-// Straighten turns a curly quote or apostrophe, as phones and editors type them, into a straight one.
+// Straighten turns a curly quote or apostrophe, as phones and editors type them, into a straight one. It returns any
+// other rune unchanged.
 func Straighten(r rune) rune {
 	switch r {
 	case '‘', '’', '‚', '‛', 'ʼ':
@@ -44,8 +48,8 @@ func Straighten(r rune) rune {
 	return r
 }
 
-// normal returns the text in that form, which is valid until the next call.
-func (n *normalizer) normal(text string) []byte {
+// normalize returns text in one case and one normal form. The result is valid only until the next call.
+func (n *normalizer) normalize(text string) []byte {
 	n.buf = n.buf[:0]
 	for line := text; text != ""; {
 		text = n.lowerASCII(text)
@@ -53,20 +57,21 @@ func (n *normalizer) normal(text string) []byte {
 		if size == 0 {
 			break
 		}
-		normal, ok := n.known[r]
+		normal, ok := n.cache[r]
 		if !ok {
-			normal = normalRune{n.whole(string(r)), !norm.NFC.PropertiesString(text).BoundaryBefore()}
-			n.known[r] = normal
+			normal = normalRune{n.normalizeUncached(string(r)), !norm.NFC.PropertiesString(text).BoundaryBefore()}
+			n.cache[r] = normal
 		}
 		if normal.combines {
-			return []byte(n.whole(line))
+			return []byte(n.normalizeUncached(line))
 		}
 		n.buf, text = append(n.buf, normal.text...), text[size:]
 	}
 	return n.buf
 }
 
-// lowerASCII lowers text as far as it is ASCII, and returns the rest. Nearly all of a search's time is spent here.
+// lowerASCII appends the leading ASCII part of text to the buffer in lower case, and returns the rest of text. Nearly
+// all of a search's time is spent here.
 func (n *normalizer) lowerASCII(text string) (rest string) {
 	start := len(n.buf)
 	n.buf = slices.Grow(n.buf, len(text))

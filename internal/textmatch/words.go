@@ -9,31 +9,32 @@ import (
 	"lanes-index/internal/lists"
 )
 
-// Words is what a search looks for. It is for one goroutine.
+// Words holds the words that a search looks for. It is not safe for concurrent use.
 type Words struct {
-	normal     [][]byte
+	normalized [][]byte
 	normalizer *normalizer
-	// ascii is nil unless all of normal is.
+	// ascii holds the normalized words as strings if all of them are ASCII, and is nil otherwise.
 	ascii []string
 }
 
-// NewWords takes them as they were typed.
+// NewWords normalizes the words of a search, which it takes as the user typed them.
 func NewWords(typed []string) Words {
 	n := newNormalizer()
-	w := Words{normal: lists.Map(typed, func(word string) []byte { return bytes.Clone(n.normal(word)) }), normalizer: n}
-	if !bytes.ContainsFunc(slices.Concat(w.normal...), func(r rune) bool { return r >= utf8.RuneSelf }) {
-		w.ascii = lists.Map(w.normal, func(word []byte) string { return string(word) })
+	w := Words{normalized: lists.Map(typed, func(word string) []byte { return bytes.Clone(n.normalize(word)) }), normalizer: n}
+	if !bytes.ContainsFunc(slices.Concat(w.normalized...), func(r rune) bool { return r >= utf8.RuneSelf }) {
+		w.ascii = lists.Map(w.normalized, func(word []byte) string { return string(word) })
 	}
 	return w
 }
 
-// AllIn reports whether a text holds every one.
+// AllIn reports whether text holds every word, once both are normalized.
 func (w Words) AllIn(text string) bool {
-	normal := w.normalizer.normal(text)
-	return !slices.ContainsFunc(w.normal, func(word []byte) bool { return !bytes.Contains(normal, word) })
+	normal := w.normalizer.normalize(text)
+	return !slices.ContainsFunc(w.normalized, func(word []byte) bool { return !bytes.Contains(normal, word) })
 }
 
-// AllPlainlyIn is a quick AllIn for a text that is likely to pass. It is true only if each word stands there as it is, and no accent can follow.
+// AllPlainlyIn is a quick form of AllIn, for a text that is likely to match. It is true only if text holds each word in
+// exactly its normalized form, with no possible accent after it. False does not rule out a match.
 func (w Words) AllPlainlyIn(text string) bool {
 	return w.ascii != nil && !slices.ContainsFunc(w.ascii, func(word string) bool {
 		_, after, found := strings.Cut(text, word)

@@ -9,16 +9,18 @@ import (
 	"lanes-index/internal/lists"
 )
 
-// onADay reads a day, a time of day, or both in either order. Now is in the zone that is meant. Start is as in ParseEnd.
-func onADay(text string, start, now time.Time) (time.Time, bool) {
-	text, clock, ok := cutClock(text)
+// parseDayAndTime parses a day, a time of day, or both in either order. It reads them in the zone of now. If start is
+// not zero, a bare weekday or time of day means the first one after start.
+func parseDayAndTime(text string, start, now time.Time) (time.Time, bool) {
+	text, clock, ok := cutTimeOfDay(text)
 	if !ok {
 		return now, false
 	}
 	daysAfter := func(date time.Time, days int) time.Time {
 		return OnClock(time.Date(date.Year(), date.Month(), date.Day()+days, clock.Hour(), clock.Minute(), clock.Second(), 0, time.UTC), now.Location())
 	}
-	// nearest finds that time on a day that fits: the first after the start, or else the latest that has come.
+	// nearest returns the time of day on the nearest weekday that fits: the first such moment after start or, with no
+	// start, the latest that is not after now.
 	nearest := func(fits func(time.Weekday) bool) time.Time {
 		from, step := now, -1
 		if !start.IsZero() {
@@ -43,7 +45,7 @@ func onADay(text string, start, now time.Time) (time.Time, bool) {
 		return daysAfter(now, -(int(now.Weekday())+6)%7), true
 	case text == "yesterday":
 		return daysAfter(now, -1), true
-	case first == "last" && weekdayOf(rest) >= 0: // That is never today.
+	case first == "last" && weekdayOf(rest) >= 0: // "Last Monday" never means today.
 		return daysAfter(now, -((int(now.Weekday())-weekdayOf(rest)+6)%7 + 1)), true
 	case weekday >= 0 && rest == "":
 		return nearest(func(day time.Weekday) bool { return int(day) == weekday }), true
@@ -51,16 +53,16 @@ func onADay(text string, start, now time.Time) (time.Time, bool) {
 		rest = strings.TrimSpace(first + " " + rest)
 	}
 	rest = patterns().ordinal.ReplaceAllString(rest, "$1")
-	date, ok := dateOf(rest, now)
-	// From Dec 28 until Jan 3 runs into the next year.
-	if next, lacksYear := dateOf(rest+" "+strconv.Itoa(date.Year()+1), now); lacksYear && daysAfter(date, 0).Before(start) && next.Before(now.AddDate(0, 1, 0)) {
+	date, ok := parseDate(rest, now)
+	// A period such as "from Dec 28 until Jan 3" ends in the next year.
+	if next, lacksYear := parseDate(rest+" "+strconv.Itoa(date.Year()+1), now); lacksYear && daysAfter(date, 0).Before(start) && next.Before(now.AddDate(0, 1, 0)) {
 		date = next
 	}
 	return daysAfter(date, 0), ok && (weekday < 0 || weekday == int(date.Weekday()))
 }
 
-// cutClock takes a time of day out of a text. With none, the time is the start of the day.
-func cutClock(text string) (rest string, clock time.Time, ok bool) {
+// cutTimeOfDay removes a time of day from text, and returns it as clock. If text has none, clock is midnight.
+func cutTimeOfDay(text string) (rest string, clock time.Time, ok bool) {
 	found := patterns().clock.FindStringSubmatch(text)
 	if found == nil {
 		return text, clock, true
@@ -70,15 +72,16 @@ func cutClock(text string) (rest string, clock time.Time, ok bool) {
 	return strings.TrimSpace(strings.Replace(text, found[0], " ", 1)), clock, ok
 }
 
-// weekdayOf counts from Sunday, and is -1 for a word that is no weekday.
+// weekdayOf returns the number of the weekday that word names or abbreviates, with Sunday as 0. It returns -1 for any
+// other word.
 func weekdayOf(word string) int {
 	return slices.IndexFunc([]string{"sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"}, func(name string) bool {
 		return len(word) >= len("mon") && strings.HasPrefix(name, word)
 	})
 }
 
-// dateOf takes a date with no year for one of this year, unless that is over a month ahead.
-func dateOf(text string, now time.Time) (time.Time, bool) {
+// parseDate parses a date. A date with no year is in this year, or in last year if it would be over a month ahead.
+func parseDate(text string, now time.Time) (time.Time, bool) {
 	layouts := lists.Map([]string{"Jan 2", "January 2", "2 Jan", "2 January"}, func(layout string) string { return layout + " 2006" })
 	if date, ok := parseAny(text, append(layouts, time.DateOnly, "2006-01")...); ok {
 		return date, true

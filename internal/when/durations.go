@@ -9,20 +9,21 @@ import (
 
 const (
 	day = 24 * time.Hour
-	// month and year stand for units of the calendar, whose lengths vary.
+	// month and year only identify those units of the calendar, whose real lengths vary.
 	month = 30 * day
 	year  = 12 * month
 )
 
-var units = map[string]time.Duration{
+var durationUnits = map[string]time.Duration{
 	"s": time.Second, "sec": time.Second, "second": time.Second, "m": time.Minute, "min": time.Minute, "minute": time.Minute,
 	"h": time.Hour, "hr": time.Hour, "hour": time.Hour, "d": day, "day": day, "w": 7 * day, "wk": 7 * day, "week": 7 * day,
 	"mo": month, "month": month, "y": year, "yr": year, "year": year,
 }
 
-// relative reads a duration, such as "1h 30m ago", "last week" or "in 2 days". Its units must come from the longest to the shortest.
-func relative(text string, now time.Time) (time.Time, bool) {
-	const longest = 65535 * day // Beyond this, a number with a d is more likely a commit.
+// parseRelative returns the time that a duration such as "1h 30m ago", "last week" or "in 2 days" is from now. The
+// units must come in order from the longest to the shortest.
+func parseRelative(text string, now time.Time) (time.Time, bool) {
+	const longest = 65535 * day // Beyond this limit, a number that ends in d is more likely a commit id.
 	if text == "now" || text == "0" {
 		return now, true
 	}
@@ -37,9 +38,9 @@ func relative(text string, now time.Time) (time.Time, bool) {
 		if err != nil { // The count is "a" or "an".
 			count = 1
 		}
-		unit := units[term[2]]
+		unit := durationUnits[term[2]]
 		if len(term[2]) > len("ms") {
-			unit = units[strings.TrimSuffix(term[2], "s")]
+			unit = durationUnits[strings.TrimSuffix(term[2], "s")]
 		}
 		total += count * float64(unit)
 		if unit >= month {
@@ -55,7 +56,8 @@ func relative(text string, now time.Time) (time.Time, bool) {
 	return addMonths(now, direction*int(months)).Add(time.Duration(direction) * time.Duration(fixed)), true
 }
 
-// cutDirection takes off the words around a duration. The direction is 1 for the future, and -1 for the past.
+// cutDirection removes the words around a duration, such as "in" or "ago". The direction is 1 for the future, and -1
+// for the past.
 func cutDirection(text string) (duration string, direction int) {
 	if rest, isAhead := strings.CutPrefix(text, "in "); isAhead {
 		return rest, 1
@@ -64,13 +66,14 @@ func cutDirection(text string) (duration string, direction int) {
 	switch {
 	case first != "last" && first != "past" || rest == "":
 		return strings.TrimSuffix(text, " ago"), -1
-	case units[rest] != 0: // "last week" is one week.
+	case durationUnits[rest] != 0: // A unit with no number, as in "last week", counts once.
 		return "1" + rest, -1
 	}
 	return rest, -1
 }
 
-// addMonths stops at the end of a shorter month, where time.AddDate would run on into the next.
+// addMonths adds calendar months to t. It stops at the last day of a shorter month, where time.AddDate would run on
+// into the next month.
 func addMonths(t time.Time, months int) time.Time {
 	if months == 0 {
 		return t

@@ -1,5 +1,5 @@
-// Package when reads a time as a person types it, or as we print it. It refuses what it does not understand whole,
-// where the libraries for natural dates guess, and a wrong guess would pass for an answer.
+// Package when parses a time as a person types it, or as lanes-index prints it. It refuses any text that it does not
+// fully understand. Libraries for natural dates guess instead, and a wrong guess would pass for an answer.
 package when
 
 import (
@@ -8,13 +8,14 @@ import (
 	"strings"
 	"sync"
 	"time"
-	_ "time/tzdata" // A zone must be known on a host that has no zone files.
+	_ "time/tzdata" // Named zones must work on a host that has no zone files.
 )
 
-// Forms lists what Parse takes, for a message.
+// Forms describes the forms of time that Parse accepts, for use in a message.
 const Forms = "a stamp (2026-10-02T08:00Z), a day with or without a time (2026-10-02, Oct 2 08:00, yesterday 18:00, Monday; a zone is like Europe/Berlin or +01:00), now, or a duration (36h, 90 min, 2 days ago, 6 months)"
 
-// patterns are for text in lower case, with single blanks and no commas. Only capitalM is for the text as it was typed.
+// patterns returns the regular expressions, compiled on first use. They expect text in lower case, with single blanks
+// and no commas, except for capitalM, which is for the text as it was typed.
 var patterns = sync.OnceValue(func() (p struct{ term, age, clock, ordinal, offset, capitalM *regexp.Regexp }) {
 	p.term = regexp.MustCompile(`^<?(\d{1,9}(?:\.\d+)? ?|an? )([a-z]+) ?`)
 	p.age = regexp.MustCompile(`(:\d\d(?: utc)?) (?:in (?:<?\d+[dhm] ?)+|(?:<?\d+[dhm] )+ago)$`)
@@ -25,13 +26,15 @@ var patterns = sync.OnceValue(func() (p struct{ term, age, clock, ordinal, offse
 	return p
 })
 
-// Parse reads text in a zone, unless the text names its own. A nil zone is UTC. A duration runs back from now.
-// A weekday, or a time with no day, is the latest one that has come.
+// Parse returns the time that text describes, and whether text was understood. It reads text in zone, unless text names
+// a zone. A nil zone is UTC. A duration counts back from now, unless it starts with "in". A weekday, or a time with no
+// day, means the latest one that is not in the future.
 func Parse(text string, now time.Time, zone *time.Location) (time.Time, bool) {
 	return ParseEnd(text, time.Time{}, now, zone)
 }
 
-// ParseEnd is Parse for the end of a period. If the start is not zero, a weekday or a time with no day is the first one after it.
+// ParseEnd is like Parse, for the end of a period. If start is not zero, a weekday or a time with no day means the
+// first one after start.
 func ParseEnd(text string, start, now time.Time, zone *time.Location) (time.Time, bool) {
 	if patterns().capitalM.MatchString(text) {
 		return time.Time{}, false
@@ -44,15 +47,15 @@ func ParseEnd(text string, start, now time.Time, zone *time.Location) (time.Time
 	if t, isStamp := parseStamp(strings.ToUpper(strings.Replace(text, " ", "t", 1)), zone); isStamp {
 		return t, true
 	}
-	if t, isRelative := relative(text, now.In(zone)); isRelative {
+	if t, isRelative := parseRelative(text, now.In(zone)); isRelative {
 		return t, true
 	}
-	// A page prints each time with its age.
+	// The web pages print each time with its age, so a pasted time may end in one.
 	text, zone = cutOffset(patterns().age.ReplaceAllString(text, "$1"), zone)
-	return onADay(text, start, now.In(zone))
+	return parseDayAndTime(text, start, now.In(zone))
 }
 
-// Complaint ends a sentence about a text that Parse has refused.
+// Complaint returns why Parse refused text, as the end of a sentence whose subject is that text.
 func Complaint(text string) string {
 	if found := patterns().capitalM.FindStringSubmatch(text); found != nil {
 		return "could be minutes or months; write " + found[1] + "min or " + found[1] + "mo"
@@ -60,8 +63,8 @@ func Complaint(text string) string {
 	return "is not " + Forms
 }
 
-// OnClock returns the moment at which a zone's clocks show the date and time that a UTC time has.
-// If the clocks skip that time, as some skip midnight, it is a moment after they have jumped, and so never on the day before.
+// OnClock returns the moment at which the clocks of zone show the date and time of wall, which is given in UTC. If the
+// clocks skip that time, as some skip midnight, the result is after the jump, and so never on the day before.
 func OnClock(wall time.Time, zone *time.Location) time.Time {
 	t := time.Date(wall.Year(), wall.Month(), wall.Day(), wall.Hour(), wall.Minute(), wall.Second(), wall.Nanosecond(), zone)
 	_, offset := t.Zone()
@@ -81,7 +84,7 @@ func parseStamp(text string, zone *time.Location) (time.Time, bool) {
 	return OnClock(wall, zone), ok
 }
 
-// parseAny reads text by the first layout that fits. Without an offset, the result is in UTC.
+// parseAny parses text with the first layout that fits. If text has no offset, the result is in UTC.
 func parseAny(text string, layouts ...string) (time.Time, bool) {
 	for _, layout := range layouts {
 		if t, err := time.Parse(layout, text); err == nil {
@@ -91,28 +94,30 @@ func parseAny(text string, layouts ...string) (time.Time, bool) {
 	return time.Time{}, false
 }
 
-// cutZone takes off a last word such as Asia/Tokyo, in brackets or not.
-func cutZone(text string, usual *time.Location) (string, *time.Location, bool) {
+// cutZone removes a final zone name such as Asia/Tokyo, in brackets or not, and returns that zone, or fallback if there
+// is no name. It returns false for an unknown zone.
+func cutZone(text string, fallback *time.Location) (string, *time.Location, bool) {
 	at := strings.LastIndexByte(text, ' ')
 	if at < 0 || !strings.ContainsAny(text[at:], "(/") {
-		return text, usual, true
+		return text, fallback, true
 	}
 	zone, err := time.LoadLocation(strings.Trim(text[at:], " ()"))
 	return text[:at], zone, err == nil
 }
 
-// cutOffset takes off a final UTC, or an offset such as +01:00 after a time of day.
-func cutOffset(text string, usual *time.Location) (string, *time.Location) {
+// cutOffset removes a final UTC, or an offset such as +01:00 after a time of day. It returns that zone, or fallback if
+// text has neither.
+func cutOffset(text string, fallback *time.Location) (string, *time.Location) {
 	if rest, inUTC := strings.CutSuffix(text, " utc"); inUTC {
 		return rest, time.UTC
 	}
 	found := patterns().offset.FindStringSubmatch(text)
 	if found == nil {
-		return text, usual
+		return text, fallback
 	}
 	offset, err := time.ParseDuration(found[2] + "h" + cmp.Or(found[3], "0") + "m")
 	if err != nil || offset.Abs() > 14*time.Hour {
-		return text, usual
+		return text, fallback
 	}
 	return strings.TrimSuffix(text, found[0]) + found[1], time.FixedZone("", int(offset.Seconds()))
 }

@@ -6,11 +6,12 @@ import (
 	"time"
 )
 
-// It is a Monday, and in the second zone Tuesday has begun.
-var now, ahead = time.Date(2026, 10, 5, 12, 0, 0, 0, time.UTC), time.FixedZone("", 13*60*60)
+// now is noon on a Monday in UTC. In zoneAhead, Tuesday has already begun.
+var now, zoneAhead = time.Date(2026, 10, 5, 12, 0, 0, 0, time.UTC), time.FixedZone("", 13*60*60)
 
 func TestParse(t *testing.T) {
-	// Each has what it is in UTC and, if that differs, in the other zone.
+	// Each key is the expected time when the texts are read in UTC and then, if it differs, when they are read in
+	// zoneAhead.
 	for want, texts := range map[string][]string{
 		"10-05 12:00":             {"now", " Now ", "0", "0h"},
 		"10-05 00:00|10-05 11:00": {"today", "midnight"},
@@ -36,7 +37,7 @@ func TestParse(t *testing.T) {
 	} {
 		for _, text := range texts {
 			inUTC, okInUTC := Parse(text, now, nil)
-			inZone, okInZone := Parse(text, now, ahead)
+			inZone, okInZone := Parse(text, now, zoneAhead)
 			got := inUTC.UTC().Format("01-02 15:04")
 			if !inZone.Equal(inUTC) {
 				got += "|" + inZone.UTC().Format("01-02 15:04")

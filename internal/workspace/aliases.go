@@ -10,18 +10,19 @@ import (
 	"lanes-index/internal/register"
 )
 
-// AliasFile is a repos.tsv. One that is not there has no Path.
+// AliasFile is a repos.tsv, which holds repository aliases. Path is empty if the file does not exist.
 type AliasFile struct{ Path, Text string }
 
 func readAliasFile(path string) AliasFile {
 	text, err := os.ReadFile(path)
 	if err != nil {
-		return AliasFile{} // each is optional
+		return AliasFile{} // Every alias file is optional.
 	}
 	return AliasFile{path, string(text)}
 }
 
-// ToolkitAliasPath finds the repos.tsv that ships with the toolkit, as that does. It is empty if there is none.
+// ToolkitAliasPath returns the path of the repos.tsv that ships with the toolkit, or the empty string if there is none.
+// It looks in the same places as the toolkit does.
 func ToolkitAliasPath(h helper.Helper) string {
 	paths := []string{os.Getenv("LANES_REPOS_TSV_SHIPPED")}
 	if dir := os.Getenv("OPENREPOTOOLS_BIN_DIR"); dir != "" {
@@ -41,7 +42,7 @@ func ToolkitAliasPath(h helper.Helper) string {
 	return ""
 }
 
-// ReadAliases reads one file's aliases. They are nil if there is no such file.
+// ReadAliases returns the repository aliases in one file, or nil if there is no such file.
 func ReadAliases(path string) register.Repos {
 	file := readAliasFile(path)
 	if file.Path == "" {
@@ -50,17 +51,18 @@ func ReadAliases(path string) register.Repos {
 	return Aliases([]AliasFile{file})
 }
 
-// AliasFiles reads what the toolkit would: the estate's aliases, from the working tree, and then its own.
+// AliasFiles returns the alias files that the toolkit would read: first the register's repos.tsv, from the working
+// tree, and then the one that ships with the toolkit.
 func (w Workspace) AliasFiles(h helper.Helper) []AliasFile {
-	own := filepath.Join(w.Root, register.ReposPath)
-	estate := readAliasFile(cmp.Or(os.Getenv("LANES_REPOS_TSV"), own))
-	if estate.Path == own {
-		estate.Path = register.ReposPath
+	workTreePath := filepath.Join(w.Root, register.ReposPath)
+	registerFile := readAliasFile(cmp.Or(os.Getenv("LANES_REPOS_TSV"), workTreePath))
+	if registerFile.Path == workTreePath {
+		registerFile.Path = register.ReposPath
 	}
-	return []AliasFile{estate, readAliasFile(ToolkitAliasPath(h))}
+	return []AliasFile{registerFile, readAliasFile(ToolkitAliasPath(h))}
 }
 
-// Aliases merges files, of which the first to give an alias decides it.
+// Aliases merges the aliases of several files. If two files define the same alias, the earlier file wins.
 func Aliases(files []AliasFile) register.Repos {
 	repos := register.Repos{}
 	for _, file := range files {

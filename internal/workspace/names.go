@@ -11,19 +11,21 @@ import (
 	"lanes-index/internal/register"
 )
 
-// This file says when two names are those of one register.
+// This file decides when two names refer to the same register.
 
-// SourceOf names the source of the register in a repository, which may be given by its URL.
+// SourceOf returns the source name of the register in a repository. The repository may be given by its URL.
 func SourceOf(repository string) string {
 	name, _ := git.RepositoryName(repository)
 	return record.ID(record.RegisterSource + register.Sanitize(name))
 }
 
-// SameRepository reports whether two URLs or names end in one owner and name, whatever their case, host or ssh alias.
+// SameRepository reports whether two URLs or names end in the same owner/name, whatever their case, host or ssh alias.
 func SameRepository(a, b string) bool {
 	return ownerAndName(a) != "" && ownerAndName(a) == ownerAndName(b)
 }
 
+// ownerAndName returns the last two parts of a repository's URL or name in lower case, or the empty string if it has
+// fewer.
 func ownerAndName(repository string) string {
 	name, _ := git.RepositoryName(repository)
 	parts := strings.FieldsFunc(register.Fold(name), func(r rune) bool { return r == '/' || r == ':' })
@@ -33,11 +35,11 @@ func ownerAndName(repository string) string {
 	return strings.TrimSuffix(strings.Join(parts[len(parts)-2:], "/"), ".git")
 }
 
-// address is what a register's name says of its repository, without scheme, user, port, case and a final .git.
-// The host is empty for an owner/name, and for a folder.
-type address struct{ host, path string }
+// repoAddress is the host and path of a register's repository, in lower case, without the scheme, user, port or final
+// .git. The host is empty for a plain owner/name, and for a folder.
+type repoAddress struct{ host, path string }
 
-func addressOf(source string) (a address) {
+func addressOf(source string) (a repoAddress) {
 	name := register.Fold(strings.TrimPrefix(source, record.RegisterSource))
 	if _, rest, isURL := strings.Cut(name, "://"); isURL {
 		a.host, a.path, _ = strings.Cut(rest, "/")
@@ -54,19 +56,19 @@ func addressOf(source string) (a address) {
 	return a
 }
 
-// endsIn reports whether the last parts of its path are those of a name.
-func (a address) endsIn(name string) bool { return strings.HasSuffix("/"+a.path, "/"+name) }
+// endsIn reports whether the address's path ends in name, counting only whole parts of the path.
+func (a repoAddress) endsIn(name string) bool { return strings.HasSuffix("/"+a.path, "/"+name) }
 
-// isURLOf reports whether it has a host, and a path that ends in an owner/name.
-func (a address) isURLOf(name address) bool {
+// isURLOf reports whether name is a plain owner/name, and a is an address with a host whose path ends in that name.
+func (a repoAddress) isURLOf(name repoAddress) bool {
 	return a.host != "" && name.host == "" && strings.Count(name.path, "/") == 1 && a.endsIn(name.path)
 }
 
-// SameURL reports whether two URLs are of one repository.
+// SameURL reports whether two URLs have the same host and path, and so refer to the same repository.
 func SameURL(a, b string) bool { return addressOf(a) == addressOf(b) }
 
-// SameRegister reports whether two sources are one repository's: they are alike but for the way that it is reached,
-// or one is an owner/name and the other a URL that ends so.
+// SameRegister reports whether two source names refer to the same repository. They do if they differ only in how the
+// repository is reached, or if one is an owner/name and the other is a URL that ends in it.
 func SameRegister(a, b string) bool {
 	if !strings.HasPrefix(a, record.RegisterSource) || !strings.HasPrefix(b, record.RegisterSource) {
 		return false
@@ -75,8 +77,8 @@ func SameRegister(a, b string) bool {
 	return first == second || first.isURLOf(second) || second.isURLOf(first)
 }
 
-// StoredName returns the name under which some sources have a register, since it keeps the one of whoever indexed it first.
-// It is the register's own name if they lack it, or if that fits the registers of two hosts.
+// StoredName returns the name in stored that refers to the same register as source, since a store keeps the name used
+// by whoever indexed the register first. It returns source itself if no stored name fits, or if several do.
 func StoredName(source string, stored []string) string {
 	if alike := NamedBy(source, stored); len(alike) == 1 {
 		return alike[0]
@@ -84,7 +86,8 @@ func StoredName(source string, stored []string) string {
 	return source
 }
 
-// NamedBy returns those of some sources that a typed name fits. It may be a source, a repository, or a short name such as bo-wip.
+// NamedBy returns the sources that a typed name fits. The name may be a source, a repository, or a short name such as
+// bo-wip.
 func NamedBy(typed string, sources []string) []string {
 	name, isSource := strings.CutPrefix(typed, record.RegisterSource)
 	source := SourceOf(name)
@@ -100,13 +103,14 @@ func NamedBy(typed string, sources []string) []string {
 	})
 }
 
-// MayNameRegister is false for what names a source of another kind, such as inventory or ledger:Heron.
+// MayNameRegister reports whether a typed name could be a register's. It is false for the empty name, and for a source
+// of another kind, such as inventory or ledger:Heron.
 func MayNameRegister(typed string) bool {
 	kind, _, _ := strings.Cut(typed, ":")
 	return !slices.Contains([]string{"", "inventory", "ledger"}, kind)
 }
 
-// ErrSeveral is the error for a typed name that fits several registers.
+// ErrSeveral returns the error for a typed name that fits several registers.
 func ErrSeveral(typed string, fitting []string) error {
 	return fault.BadInput.Errorf("%s fits several registers; type one of %s", typed, strings.Join(fitting, ", "))
 }

@@ -12,8 +12,8 @@ import (
 	"lanes-index/internal/register"
 )
 
-// Origin names the repository that the checkout fetches from, without credentials. It is empty if git cannot say.
-// It differs from Source where workspace.yaml gives the register another name.
+// Origin returns the name of the repository that the checkout fetches from, without credentials, or the empty string if
+// git cannot say. It differs from Source if workspace.yaml gives the register another name.
 func (w Workspace) Origin(ctx context.Context) string {
 	if w.origin != "" {
 		return w.origin
@@ -27,23 +27,25 @@ func originName(url string) string {
 	return register.Sanitize(name)
 }
 
-// ToolkitRegister returns the source of the register in workspace.yaml, provided that a call of the toolkit made here would write to it.
-// Without that file, it is enough that the environment names the checkout, which may be nil. Otherwise it is empty.
+// ToolkitRegister returns the source name of the register in workspace.yaml, provided that the toolkit would write to
+// that register if it were run here. Without workspace.yaml, it returns the source of checkout, provided that the
+// environment names that checkout. Otherwise it returns the empty string. The checkout may be nil.
 func ToolkitRegister(ctx context.Context, checkout *Workspace) string {
 	declared, _ := readDeclaration() // A file that cannot be read declares nothing.
-	isAt := func(a, b string) bool { return a != "" && b != "" && config.RealPath(a) == config.RealPath(b) }
+	samePath := func(a, b string) bool { return a != "" && b != "" && config.RealPath(a) == config.RealPath(b) }
 	target, here := config.ExpandHome(cmp.Or(os.Getenv("LANES_REPO"), os.Getenv("LANES_WORKSPACE_ROOT"), declared.path)), record.Value(checkout)
 	var source string
 	switch {
-	case isAt(cmp.Or(declared.path, target), here.Root):
+	case samePath(cmp.Or(declared.path, target), here.Root):
 		source = here.Source
 	case declared.path != "" && declared.repository != "":
 		source = SourceOf(declared.repository)
 	}
-	if source == "" || isAt(target, declared.path) || isAt(target, here.Root) && source == here.Source {
+	if source == "" || samePath(target, declared.path) || samePath(target, here.Root) && source == here.Source {
 		return source
 	}
-	if SameRepository(Workspace{Root: target}.Origin(ctx), strings.TrimPrefix(source, record.RegisterSource)) { // It is a lane's own clone.
+	// The toolkit may write through a lane's separate clone of the same register.
+	if SameRepository(Workspace{Root: target}.Origin(ctx), strings.TrimPrefix(source, record.RegisterSource)) {
 		return source
 	}
 	return ""

@@ -21,14 +21,14 @@ type Workspace struct {
 	Root   string `json:"root"`
 	Branch string `json:"branch"`
 	Source string `json:"source"`
-	// origin is empty unless git had to be asked for it in order to name the source.
+	// origin caches the result of Origin. It is empty unless Find had to ask git for it in order to name the source.
 	origin string
 }
 
 // Repo returns the checkout for git to read.
 func (w Workspace) Repo() git.Repo { return git.Repo(w.Root) }
 
-// ErrNone is wrapped by the error of a host on which nothing names a workspace.
+// ErrNone is wrapped by the error that Find returns when nothing on this machine names a workspace.
 var ErrNone = errors.New("no workspace found")
 
 // Find returns the workspace; chosen is the value of --workspace, if any.
@@ -39,7 +39,8 @@ func Find(ctx context.Context, chosen string, h helper.Helper) (Workspace, error
 	}
 	root := cmp.Or(chosen, os.Getenv("LANES_WORKSPACE_ROOT"), declared.path)
 	if root == "" {
-		root, _ = h.WorkspaceRoot(ctx) // optional: the current directory may still do
+		// The error is ignored, since the current directory may still be inside a checkout.
+		root, _ = h.WorkspaceRoot(ctx)
 	}
 	root = cmp.Or(root, enclosingRegister())
 	if root == "" {
@@ -64,7 +65,7 @@ func Find(ctx context.Context, chosen string, h helper.Helper) (Workspace, error
 	return w, err
 }
 
-// LandedBranch is the one on which the toolkit's writes land.
+// LandedBranch returns the branch on which the toolkit's writes land: LANES_BRANCH, or else main.
 func LandedBranch() (string, error) {
 	branch := cmp.Or(os.Getenv("LANES_BRANCH"), "main")
 	if strings.ContainsAny(branch, " \t\r\n~^:?*[\\") || strings.Contains(branch, "@{") {
@@ -73,12 +74,16 @@ func LandedBranch() (string, error) {
 	return branch, nil
 }
 
-// namePath is a file that only a host's clone has. The host's list names that register, and its URL may not.
+// namePath returns the path of a file that holds the register's source name. Only a team host's clone has the
+// file, because the host's list may give the register a name that its URL does not.
 func (w Workspace) namePath() string { return filepath.Join(w.Root, ".git", "lanes-index-source") }
 
-// WriteName lets a person give a host's clone to --workspace, and mean the register that the host does.
+// WriteName saves the source name in a team host's clone. A person who gives that clone to --workspace then means the
+// same register as the host does.
 func (w Workspace) WriteName() error { return os.WriteFile(w.namePath(), []byte(w.Source+"\n"), 0o600) }
 
+// repositoryURL returns the URL or name from which the register's source is named. That is the repository in
+// workspace.yaml if the checkout belongs to it, and otherwise the URL of origin.
 func (w *Workspace) repositoryURL(ctx context.Context, declared declaration) (string, error) {
 	declares := declared.repository != "" && declared.path != ""
 	if declares && config.RealPath(declared.path) == config.RealPath(w.Root) {
@@ -87,10 +92,11 @@ func (w *Workspace) repositoryURL(ctx context.Context, declared declaration) (st
 	url, _, err := w.Repo().OriginURL(ctx)
 	w.origin = originName(url)
 	switch {
-	case SameRepository(url, declared.repository): // a lane's own clone
+	// The checkout is a lane's separate clone of the declared repository.
+	case SameRepository(url, declared.repository):
 		return declared.repository, err
 	case declares && url != "" && SourceOf(url) != SourceOf(declared.repository) && w.Repo().SharesRepositoryWith(ctx, git.Repo(declared.path)):
-		url = declared.repository // another worktree of the checkout that it names is the same register
+		url = declared.repository // Another worktree of the declared checkout holds the same register.
 	case url == "" && config.WorkTreeAround(w.Root) == "":
 		err = fault.Unread.Errorf("the workspace %s is not a git checkout; name the register's checkout with --workspace", w.Root)
 	case url == "" && err == nil:
@@ -100,6 +106,8 @@ func (w *Workspace) repositoryURL(ctx context.Context, declared declaration) (st
 	return url, err
 }
 
+// enclosingRegister returns the work tree around the current directory if it holds a register, or else the empty
+// string.
 func enclosingRegister() string {
 	root := config.WorkTreeAround(".")
 	if _, err := os.Stat(filepath.Join(root, register.RegisterPath)); err != nil {
@@ -108,14 +116,14 @@ func enclosingRegister() string {
 	return root
 }
 
-// declaration is what workspace.yaml says.
+// declaration holds the repository and the checkout's path that workspace.yaml names.
 type declaration struct{ repository, path string }
 
-// readDeclaration reads keys as the toolkit does, which is not YAML: a real parser
-// would disagree with it about which checkout is meant.
+// readDeclaration reads workspace.yaml line by line, as the toolkit does. A real YAML parser would disagree with the
+// toolkit about which checkout is meant.
 func readDeclaration() (declaration, error) {
 	path := filepath.Join(config.AgentsDir(), "workspace.yaml")
-	text, _ := os.ReadFile(path) // optional
+	text, _ := os.ReadFile(path) // The file is optional.
 	if !register.IsText(string(text)) {
 		return declaration{}, fault.Unread.Errorf("%s is not UTF-8; save it as UTF-8", path)
 	}
