@@ -21,15 +21,16 @@ import (
 )
 
 var (
-	scale = flag.Int("scale", 1, "multiples of the production register")
-	seed  = flag.Uint64("seed", 1, "the generator's seed")
-	other = flag.String("other", "", "another lanes-index executable, timed beside ours")
+	scale        = flag.Int("scale", 1, "multiples of the production register")
+	seed         = flag.Uint64("seed", 1, "the generator's seed")
+	otherProgram = flag.String("other", "", "another lanes-index executable, timed beside ours")
 )
 
-// generatedEnd is when a generated register ends. Reads of the last day or week need it to be now.
+// generatedEnd is the time of a generated register's last line. It must be now, or reads of the last day or week would
+// find nothing.
 var generatedEnd = time.Now().UTC().Truncate(time.Minute)
 
-// newEstate lands a generated register on top of as long a history as production has.
+// newEstate returns an estate with a generated register, committed on top of a history as long as production's.
 func newEstate(b *testing.B, store string) *testbed.Estate {
 	b.Helper()
 	e := testbed.New(b, store)
@@ -47,7 +48,7 @@ func newEstate(b *testing.B, store string) *testbed.Estate {
 	return e
 }
 
-func build(b *testing.B) string {
+func buildProgram(b *testing.B) string {
 	b.Helper()
 	path := filepath.Join(b.TempDir(), "lanes-index")
 	cmd := exec.CommandContext(b.Context(), "go", "build", "-o", path, "lanes-index/cmd/lanes-index")
@@ -56,21 +57,21 @@ func build(b *testing.B) string {
 	return path
 }
 
-// command is one thing to time. prepare runs before each round, and is not timed.
-type command struct {
+// timedCommand is one lanes-index command to time. Its prepare function runs before each round, and is not timed.
+type timedCommand struct {
 	name    string
 	args    []string
 	prepare func()
 }
 
-func writes(b *testing.B, e *testbed.Estate) []command {
+func writeCommands(b *testing.B, e *testbed.Estate) []timedCommand {
 	b.Helper()
 	pr := 0
 	logLine := func(verb string) {
 		pr++
 		e.Log(testbed.GeneratedLane, verb, fmt.Sprint("acme/new#", pr))
 	}
-	return []command{
+	return []timedCommand{
 		{"first-sync", []string{"sync"}, func() {
 			if e.Store.Kind == config.Postgres {
 				e.Store.Wipe()
@@ -89,10 +90,10 @@ func writes(b *testing.B, e *testbed.Estate) []command {
 	}
 }
 
-// reads are ours alone: the Python indexer has no such commands.
-func reads(e *testbed.Estate, program string) []command {
+// readCommands returns the reads to time. They are not timed for the Python indexer, which has no such commands.
+func readCommands(e *testbed.Estate, program string) []timedCommand {
 	const holds, digest, pulls = "SELECT * FROM holds", "brief --since 24h", "report --since 7d --by pr"
-	var commands []command
+	var commands []timedCommand
 	for _, read := range []string{
 		"lanes", "holds", "landings", "who " + testbed.GeneratedObject, "history " + testbed.GeneratedLane, "search cache timeout",
 		"timeline", "show " + testbed.GeneratedLane, "attention", "report --since 7d", pulls,
@@ -100,16 +101,16 @@ func reads(e *testbed.Estate, program string) []command {
 	} {
 		args := strings.Fields(read)
 		name := cmp.Or(map[string]string{digest: "digest", pulls: "pulls"}[read], args[0])
-		commands = append(commands, command{name + "-index", append(args, "--index"), func() {}})
+		commands = append(commands, timedCommand{name + "-index", append(args, "--index"), func() {}})
 		if e.Store.Kind == config.SQLite {
-			commands = append(commands, command{name + "-sources", strings.Fields(read), func() {}})
+			commands = append(commands, timedCommand{name + "-sources", strings.Fields(read), func() {}})
 		}
 	}
-	return append(commands, []command{
+	return append(commands, []timedCommand{
 		{"mode", []string{"mode"}, func() {}},
 		{"holds-view", []string{"sql", holds}, func() {}},
 		{"holds-view-crowded", []string{"sql", holds}, func() {
-			// One object with 20,000 lines, from 200 lanes that keep taking it from each other.
+			// Add one object with 20,000 lines, from 200 lanes that keep taking it from each other.
 			for lane := range 200 {
 				name := fmt.Sprint("crowd-", lane)
 				e.Write("lanes/log/"+name+".md", strings.Repeat(testbed.LogLine(name, "TAKEOVER", fmt.Sprint("acme/hot#1 ← lane:crowd-", lane-1))+"\n", 100))
@@ -121,17 +122,17 @@ func reads(e *testbed.Estate, program string) []command {
 }
 
 func BenchmarkCommands(b *testing.B) {
-	ours := build(b)
+	ours := buildProgram(b)
 	run := func(name, store, program string) {
 		b.Run(name, func(b *testing.B) {
 			e := newEstate(b, store)
-			commands := writes(b, e)
+			commands := writeCommands(b, e)
 			if measure(b, e, program, "sync"); program == ours {
-				commands = append(commands, reads(e, program)...)
+				commands = append(commands, readCommands(e, program)...)
 			}
 			for _, c := range commands {
 				b.Run(c.name, func(b *testing.B) {
-					timeRounds(b, e, func() sample {
+					timeRounds(b, e, func() measurement {
 						c.prepare()
 						return measure(b, e, program, c.args...)
 					})
@@ -140,17 +141,17 @@ func BenchmarkCommands(b *testing.B) {
 		})
 	}
 	run(config.SQLite, config.SQLite, ours)
-	if *other != "" {
-		run("other", config.SQLite, *other)
+	if *otherProgram != "" {
+		run("other", config.SQLite, *otherProgram)
 	}
 	run(config.Postgres, config.Postgres, ours)
 }
 
 // BenchmarkSlowHelper times a first sync whose helper takes 300 ms a call, as a large shell script does.
 func BenchmarkSlowHelper(b *testing.B) {
-	program, e := build(b), newEstate(b, config.SQLite)
+	program, e := buildProgram(b), newEstate(b, config.SQLite)
 	e.Helper("sleep 0.3")
-	timeRounds(b, e, func() sample {
+	timeRounds(b, e, func() measurement {
 		testbed.Must(b, os.RemoveAll(e.StatePath("")))
 		return measure(b, e, program, "sync")
 	})
@@ -158,38 +159,38 @@ func BenchmarkSlowHelper(b *testing.B) {
 
 // BenchmarkPages times each page just after a sync has written.
 func BenchmarkPages(b *testing.B) {
-	program, e := build(b), newEstate(b, config.SQLite)
-	site := serve(b, e, program)
+	program, e := buildProgram(b), newEstate(b, config.SQLite)
+	site := serveDashboard(b, e, program)
 	for _, page := range [][2]string{
 		{"overview", ""}, {"lane", "lanes/" + testbed.GeneratedLane}, {"object", "objects/acme%2Fbilling%231000"},
 		{"repo", "repos/acme/billing"}, {"timeline", "timeline"}, {"report", "report?since=7d"},
 		{"digest", "digest"}, {"search", "search?q=cache+timeout"}, {"metrics", "metrics"},
 	} {
 		b.Run(page[0], func(b *testing.B) {
-			timeRounds(b, e, func() sample {
+			timeRounds(b, e, func() measurement {
 				e.Land()
 				measure(b, e, program, "sync")
-				return fetch(b, site+page[1])
+				return timeRequest(b, site+page[1])
 			})
 		})
 	}
 }
 
-// serve runs the dashboard until the benchmark ends, and returns its URL.
-func serve(b *testing.B, e *testbed.Estate, program string) string {
+// serveDashboard runs the dashboard until the benchmark ends, and returns its URL.
+func serveDashboard(b *testing.B, e *testbed.Estate, program string) string {
 	b.Helper()
 	server := exec.CommandContext(b.Context(), program, "serve", "--listen", "127.0.0.1:0")
 	server.Env = e.Env
-	said, err := server.StdoutPipe()
+	stdout, err := server.StdoutPipe()
 	testbed.Must(b, err)
 	testbed.Must(b, server.Start())
-	b.Cleanup(func() { _ = server.Wait() }) // killed with the context
-	line, err := bufio.NewReader(said).ReadString('\n')
+	b.Cleanup(func() { _ = server.Wait() }) // The end of the benchmark's context kills the server.
+	line, err := bufio.NewReader(stdout).ReadString('\n')
 	testbed.Must(b, err)
 	return strings.Fields(line)[2]
 }
 
-func fetch(b *testing.B, url string) sample {
+func timeRequest(b *testing.B, url string) measurement {
 	b.Helper()
 	request, err := http.NewRequestWithContext(b.Context(), http.MethodGet, url, nil)
 	testbed.Must(b, err)
@@ -200,5 +201,5 @@ func fetch(b *testing.B, url string) sample {
 	if _, err := io.Copy(io.Discard, response.Body); err != nil || response.StatusCode != http.StatusOK {
 		b.Errorf("%s: %s (%v)", url, response.Status, err)
 	}
-	return sample{elapsed: time.Since(start)}
+	return measurement{elapsed: time.Since(start)}
 }

@@ -18,42 +18,42 @@ import (
 	"lanes-index/internal/testbed"
 )
 
-var changes = flag.Int("changes", 300, "how many changes a follower sees; production has about 300 lines a day")
+var changeCount = flag.Int("changes", 300, "how many changes a follower sees; production has about 300 lines a day")
 
-// follower is a running incidents --follow.
+// follower is a running `lanes-index incidents --follow`, or a host, whose use of resources is measured.
 type follower struct {
-	b    *testing.B
-	name string
-	proc string // its folder in /proc
-	said *bufio.Scanner
-	// resident has its memory after each change, in bytes.
-	resident []int64
+	b       *testing.B
+	name    string
+	procDir string // procDir is the process's folder in /proc.
+	output  *bufio.Scanner
+	// residentBytes holds the process's resident memory after each change.
+	residentBytes []int64
 }
 
-func follow(b *testing.B, e *testbed.Estate, program, name string, args ...string) *follower {
+func startFollower(b *testing.B, e *testbed.Estate, program, name string, args ...string) *follower {
 	b.Helper()
 	cmd := exec.CommandContext(b.Context(), program, append([]string{"incidents", "--follow"}, args...)...)
-	said, err := cmd.StdoutPipe()
+	stdout, err := cmd.StdoutPipe()
 	testbed.Must(b, err)
 	cmd.Env, cmd.Stderr = e.Env, cmd.Stdout
 	testbed.Must(b, cmd.Start())
-	b.Cleanup(func() { _ = cmd.Wait() }) // killed with the context
-	f := &follower{b: b, name: name, proc: fmt.Sprint("/proc/", cmd.Process.Pid), said: bufio.NewScanner(said)}
-	f.await("following: ")
+	b.Cleanup(func() { _ = cmd.Wait() }) // The end of the benchmark's context kills the follower.
+	f := &follower{b: b, name: name, procDir: fmt.Sprint("/proc/", cmd.Process.Pid), output: bufio.NewScanner(stdout)}
+	f.waitForOutput("following: ")
 	return f
 }
 
-func (f *follower) await(piece string) {
-	for f.said.Scan() {
-		if strings.Contains(f.said.Text(), piece) {
+func (f *follower) waitForOutput(piece string) {
+	for f.output.Scan() {
+		if strings.Contains(f.output.Text(), piece) {
 			return
 		}
 	}
 	f.b.Fatalf("%s ended before it said %q", f.name, piece)
 }
 
-// field is a number among the words of a file.
-func (f *follower) field(path string, index int) int64 {
+// numberInFile returns the word at index in the file at path, as a number.
+func (f *follower) numberInFile(path string, index int) int64 {
 	text, err := os.ReadFile(path)
 	testbed.Must(f.b, err)
 	number, err := strconv.ParseInt(strings.Fields(string(text))[index], 10, 64)
@@ -61,25 +61,27 @@ func (f *follower) field(path string, index int) int64 {
 	return number
 }
 
-// processorTime is that of its threads, and of the git that it keeps running.
+// processorTime returns the processor time used by the follower's threads, and by the git process that it keeps
+// running.
 func (f *follower) processorTime() (sum time.Duration) {
-	threads, _ := filepath.Glob(f.proc + "/task/*") // the pattern is valid
+	threads, _ := filepath.Glob(f.procDir + "/task/*") // Glob fails only on an invalid pattern.
 	for _, thread := range threads {
-		sum += time.Duration(f.field(thread+"/schedstat", 0))
-		children, _ := os.ReadFile(thread + "/children") // not every kernel has it
+		sum += time.Duration(f.numberInFile(thread+"/schedstat", 0))
+		children, _ := os.ReadFile(thread + "/children") // Not every kernel has this file.
 		for child := range strings.FieldsSeq(string(children)) {
-			sum += time.Duration(f.field("/proc/"+child+"/schedstat", 0))
+			sum += time.Duration(f.numberInFile("/proc/"+child+"/schedstat", 0))
 		}
 	}
 	return sum
 }
 
-// BenchmarkFollow measures followers while nothing is written, and then over a day's worth of changes. A round is five idle seconds.
+// BenchmarkFollow measures followers while nothing is written, and then over a day's worth of changes. Each round is
+// five idle seconds.
 func BenchmarkFollow(b *testing.B) {
 	if _, err := os.Stat("/proc/self/schedstat"); err != nil {
 		b.Skip("it needs Linux's /proc")
 	}
-	program, local, shared := build(b), newEstate(b, config.SQLite), newEstate(b, config.Postgres)
+	program, local, shared := buildProgram(b), newEstate(b, config.SQLite), newEstate(b, config.Postgres)
 	write := func(verb string) {
 		for _, e := range []*testbed.Estate{local, shared} {
 			e.Log("newcomer", verb, "acme/followed#1")
@@ -88,7 +90,7 @@ func BenchmarkFollow(b *testing.B) {
 		}
 	}
 	write("RELEASED")
-	followers := []*follower{follow(b, local, program, "sources"), follow(b, local, program, "sqlite", "--index"), follow(b, shared, program, "postgres", "--index")}
+	followers := []*follower{startFollower(b, local, program, "sources"), startFollower(b, local, program, "sqlite", "--index"), startFollower(b, shared, program, "postgres", "--index")}
 
 	time.Sleep(2 * time.Second)
 	before := lists.Map(followers, (*follower).processorTime)
@@ -99,17 +101,18 @@ func BenchmarkFollow(b *testing.B) {
 		b.ReportMetric(100*(f.processorTime()-before[i]).Seconds()/b.Elapsed().Seconds(), f.name+"-idle-%CPU")
 	}
 
-	for n := range *changes {
-		write([]string{"CLAIMED", "RELEASED"}[n%2]) // its stamp is old, so the claim is stale
+	for n := range *changeCount {
+		// The line's stamp is old, so the claim is stale and opens an incident.
+		write([]string{"CLAIMED", "RELEASED"}[n%2])
 		for _, f := range followers {
-			f.await("acme/followed#1")
-			f.resident = append(f.resident, f.field(f.proc+"/statm", 1)*int64(os.Getpagesize()))
+			f.waitForOutput("acme/followed#1")
+			f.residentBytes = append(f.residentBytes, f.numberInFile(f.procDir+"/statm", 1)*int64(os.Getpagesize()))
 		}
 	}
 	for _, f := range followers {
-		tenth := max(len(f.resident)/10, 1)
-		b.ReportMetric(float64(slices.Max(f.resident[:tenth]))/1e6, f.name+"-first-MB")
-		b.ReportMetric(float64(slices.Max(f.resident[len(f.resident)-tenth:]))/1e6, f.name+"-last-MB")
+		tenth := max(len(f.residentBytes)/10, 1)
+		b.ReportMetric(float64(slices.Max(f.residentBytes[:tenth]))/1e6, f.name+"-first-MB")
+		b.ReportMetric(float64(slices.Max(f.residentBytes[len(f.residentBytes)-tenth:]))/1e6, f.name+"-last-MB")
 	}
 	b.ReportMetric(0, "ns/op")
 }

@@ -13,26 +13,27 @@ import (
 	"lanes-index/internal/testbed"
 )
 
-var pushes = flag.Int("pushes", 1000, "how many pushes BenchmarkHost makes")
+var pushCount = flag.Int("pushes", 1000, "how many pushes BenchmarkHost makes")
 
-// timeWithChildren is the processor time of a process and of the children that it has waited for, which Linux counts in hundredths of a second.
+// timeWithChildren returns the processor time of the process and of the children that it has waited for. Linux counts
+// that time in hundredths of a second.
 func (f *follower) timeWithChildren() (sum time.Duration) {
 	for field := 13; field <= 16; field++ {
-		sum += time.Duration(f.field(f.proc+"/stat", field)) * 10 * time.Millisecond
+		sum += time.Duration(f.numberInFile(f.procDir+"/stat", field)) * 10 * time.Millisecond
 	}
 	return sum
 }
 
 func (f *follower) residentMB() float64 {
-	return float64(f.field(f.proc+"/statm", 1)*int64(os.Getpagesize())) / 1e6
+	return float64(f.numberInFile(f.procDir+"/statm", 1)*int64(os.Getpagesize())) / 1e6
 }
 
-// BenchmarkHost follows a team's registers on local remotes, into SQLite.
+// BenchmarkHost measures a host that follows a team's registers on local remotes, and indexes them into SQLite.
 func BenchmarkHost(b *testing.B) {
-	program, machine, chat := build(b), testbed.New(b, config.SQLite), testbed.NewChat(b)
+	program, machine, chat := buildProgram(b), testbed.New(b, config.SQLite), testbed.NewChat(b)
 	var team []*testbed.Estate
 	var list []string
-	for n := range *registers {
+	for n := range *registerCount {
 		e := testbed.New(b, config.SQLite)
 		e.Generate(*scale, *seed+uint64(n), generatedEnd)
 		e.Land()
@@ -50,9 +51,9 @@ func BenchmarkHost(b *testing.B) {
 		return func() {
 			testbed.Must(b, cmd.Process.Signal(os.Interrupt))
 			machine.Wait(cmd)
-		}, &follower{b: b, proc: fmt.Sprint("/proc/", cmd.Process.Pid)}
+		}, &follower{b: b, procDir: fmt.Sprint("/proc/", cmd.Process.Pid)}
 	}
-	// push makes a collision, and returns what the chat will call it.
+	// push makes two lanes claim one object, and returns the words with which the chat will report that collision.
 	count := 0
 	push := func() string {
 		count++
@@ -62,7 +63,7 @@ func BenchmarkHost(b *testing.B) {
 		e.Land()
 		return object + " is held"
 	}
-	untilTold := func(piece string) time.Duration {
+	waitForChat := func(piece string) time.Duration {
 		pushed := time.Now()
 		for !strings.Contains(strings.Join(chat.Messages(), "\n"), piece) {
 			time.Sleep(20 * time.Millisecond)
@@ -72,22 +73,22 @@ func BenchmarkHost(b *testing.B) {
 	b.Run("pushes", func(b *testing.B) {
 		stop, host := start(b, "2s")
 		defer stop()
-		untilTold(push())
+		waitForChat(push())
 		b.ReportMetric(host.residentMB(), "MB-indexed")
 		var slowest time.Duration
 		for range 8 {
-			slowest = max(slowest, untilTold(push()))
+			slowest = max(slowest, waitForChat(push()))
 		}
 		b.ReportMetric(slowest.Seconds(), "s-to-chat")
-		for n := range *pushes {
+		for n := range *pushCount {
 			e := team[n%len(team)]
 			e.Log("clash-1", "NOTED", "lane:clash-1")
 			e.Land()
-			if n == *pushes/2 {
+			if n == *pushCount/2 {
 				b.ReportMetric(host.residentMB(), "MB-halfway")
 			}
 		}
-		untilTold(push())
+		waitForChat(push())
 		b.ReportMetric(host.residentMB(), "MB-at-end")
 	})
 	b.Run("idle", func(b *testing.B) {
@@ -101,6 +102,6 @@ func BenchmarkHost(b *testing.B) {
 	})
 	b.Run("quiet-round", func(b *testing.B) {
 		measure(b, machine, program, "host", "--once")
-		timeRounds(b, machine, func() sample { return measure(b, machine, program, "host", "--once") })
+		timeRounds(b, machine, func() measurement { return measure(b, machine, program, "host", "--once") })
 	})
 }

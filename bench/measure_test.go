@@ -19,14 +19,14 @@ const launchArgument = "launch"
 
 func TestMain(m *testing.M) {
 	if len(os.Args) > 2 && os.Args[1] == launchArgument {
-		os.Exit(launch(os.Args[2], os.Args[3:]))
+		os.Exit(launchAndMeasure(os.Args[2], os.Args[3:]))
 	}
 	os.Exit(testbed.Suite{M: m}.Run())
 }
 
-// launch runs a program and prints its time and peak memory. It is a fresh process,
-// because Linux counts the memory of a program's parent towards that peak.
-func launch(program string, args []string) int {
+// launchAndMeasure runs a program and prints its time and peak memory. It runs in a fresh process, because Linux counts
+// the memory of a program's parent towards that peak.
+func launchAndMeasure(program string, args []string) int {
 	cmd := exec.CommandContext(context.Background(), program, args...)
 	cmd.Stderr = os.Stderr
 	start := time.Now()
@@ -45,26 +45,28 @@ func launch(program string, args []string) int {
 	return 0
 }
 
-type sample struct {
+// measurement is the time and peak memory of one round. The memory is 0 if it was not measured.
+type measurement struct {
 	elapsed   time.Duration
 	peakBytes int64
 }
 
-func measure(b *testing.B, e *testbed.Estate, program string, args ...string) (s sample) {
+// measure runs a program once in the estate, and returns its time and peak memory.
+func measure(b *testing.B, e *testbed.Estate, program string, args ...string) (s measurement) {
 	b.Helper()
 	self, err := os.Executable()
 	testbed.Must(b, err)
 	r := e.Wait(e.Start(self, append([]string{launchArgument, program}, args...)...))
-	// A read that fell back would time the sources.
+	// A read of the index that fell back to the sources would time the wrong thing.
 	if _, err := fmt.Sscan(r.Stdout, &s.elapsed, &s.peakBytes); err != nil || strings.Contains(r.Stderr, "read: sources") {
 		b.Fatalf("%s %v: %s", program, args, r.Stderr)
 	}
 	return s
 }
 
-// timeRounds reports the median round, also in units of R: one read of the sources,
-// taken between the rounds so that a busy machine slows both alike.
-func timeRounds(b *testing.B, e *testbed.Estate, round func() sample) {
+// timeRounds runs round repeatedly and reports its median time, in milliseconds and in units of R. One R is the time
+// that git takes to read the register's files, measured between the rounds so that a busy machine slows both alike.
+func timeRounds(b *testing.B, e *testbed.Estate, round func() measurement) {
 	b.Helper()
 	var times, units []time.Duration
 	var peak int64
@@ -74,7 +76,7 @@ func timeRounds(b *testing.B, e *testbed.Estate, round func() sample) {
 		units = append(units, measure(b, e, "git", "-C", e.Workspace, "archive", "origin/main", "lanes").elapsed)
 	}
 	median := func(all []time.Duration) float64 { return slices.Sorted(slices.Values(all))[len(all)/2].Seconds() }
-	b.ReportMetric(0, "ns/op") // it would include the preparation
+	b.ReportMetric(0, "ns/op") // Hide the usual figure, which would include the preparation.
 	b.ReportMetric(1000*median(times), "ms")
 	b.ReportMetric(median(times)/median(units), "R")
 	if peak > 0 {

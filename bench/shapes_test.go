@@ -15,13 +15,15 @@ import (
 	"lanes-index/internal/testbed/story"
 )
 
-// These benchmarks time the shapes that must not cost their whole history, each at two sizes.
+// These benchmarks time unusual shapes of register, on which a command must not slow down with the length of the
+// history. Each shape is timed at two sizes.
 
-// shaped syncs the sample with some more lines.
-func shaped(b *testing.B, program string, write func(e *testbed.Estate)) *testbed.Estate {
+// syncedEstateWith returns an estate whose sample register has been changed by write, and then synced.
+func syncedEstateWith(b *testing.B, program string, write func(e *testbed.Estate)) *testbed.Estate {
 	b.Helper()
 	e := testbed.New(b, config.SQLite)
-	e.Env = append(e.Env, "LANES_EDIT=absent") // or each of thousands of lanes would be asked about
+	// Without this, the sync would ask the toolkit about each of thousands of lanes.
+	e.Env = append(e.Env, "LANES_EDIT=absent")
 	write(e)
 	e.Land()
 	measure(b, e, program, "sync")
@@ -40,39 +42,39 @@ func timeReads(b *testing.B, e *testbed.Estate, program string, size int, reads 
 			name += "-all"
 		}
 		b.Run(fmt.Sprintf("%s/%d", name, size), func(b *testing.B) {
-			timeRounds(b, e, func() sample { return measure(b, e, program, args...) })
+			timeRounds(b, e, func() measurement { return measure(b, e, program, args...) })
 		})
 	}
 }
 
-// BenchmarkOneObject has one lane claim and release an object so many times.
+// BenchmarkOneObject times a register in which one lane claims and releases the same object many times.
 func BenchmarkOneObject(b *testing.B) {
-	program := build(b)
+	program := buildProgram(b)
 	for _, size := range []int{20, 20_000} {
-		e := shaped(b, program, func(e *testbed.Estate) {
+		e := syncedEstateWith(b, program, func(e *testbed.Estate) {
 			pair := testbed.LogLine("busy", "CLAIMED", "acme/hot#1") + "\n" + testbed.LogLine("busy", "RELEASED", "acme/hot#1") + "\n"
 			e.Write("lanes/log/busy.md", strings.Repeat(pair, size))
 		})
 		b.Run(fmt.Sprint("one-more-line/", size), func(b *testing.B) {
-			timeRounds(b, e, func() sample {
+			timeRounds(b, e, func() measurement {
 				e.Log("busy", "CLAIMED", "acme/hot#1")
 				e.Land()
 				return measure(b, e, program, "sync")
 			})
 		})
 		timeReads(b, e, program, size, "who acme/hot#1 --index")
-		site := serve(b, e, program)
+		site := serveDashboard(b, e, program)
 		b.Run(fmt.Sprint("page/", size), func(b *testing.B) {
-			timeRounds(b, e, func() sample { return fetch(b, site+"objects/acme%2Fhot%231") })
+			timeRounds(b, e, func() measurement { return timeRequest(b, site+"objects/acme%2Fhot%231") })
 		})
 	}
 }
 
-// BenchmarkOneRepository has so many open landings on a repository, and as many open freezes.
+// BenchmarkOneRepository times a register with thousands of open landings on one repository, and as many open freezes.
 func BenchmarkOneRepository(b *testing.B) {
-	program := build(b)
+	program := buildProgram(b)
 	for _, size := range []int{2000, 8000} {
-		e := shaped(b, program, func(e *testbed.Estate) {
+		e := syncedEstateWith(b, program, func(e *testbed.Estate) {
 			var lines strings.Builder
 			for n := range size {
 				fmt.Fprintf(&lines, "HOLD — lane cold-%d, session s@w, 2026-10-05T08:00Z: acme/hot main\n", n)
@@ -84,11 +86,11 @@ func BenchmarkOneRepository(b *testing.B) {
 	}
 }
 
-// BenchmarkTakeovers has so many lanes take one object, each from the one before.
+// BenchmarkTakeovers times a register in which thousands of lanes take over one object, each from the lane before.
 func BenchmarkTakeovers(b *testing.B) {
-	program := build(b)
+	program := buildProgram(b)
 	for _, size := range []int{1000, 4000} {
-		e := shaped(b, program, func(e *testbed.Estate) {
+		e := syncedEstateWith(b, program, func(e *testbed.Estate) {
 			for n := range size {
 				lane := fmt.Sprint("taker-", n)
 				e.Write("lanes/log/"+lane+".md", fmt.Sprintf("TAKEOVER — lane %s, session s@w, %s, acme/hot#1 ← lane:taker-%d\n",
@@ -99,12 +101,13 @@ func BenchmarkTakeovers(b *testing.B) {
 	}
 }
 
-// BenchmarkCrowds has the shapes in which each of many items is about all the others, and which must not cost their square.
+// BenchmarkCrowds times registers in which each of many items is related to all the others. The cost must not grow with
+// the square of their number.
 func BenchmarkCrowds(b *testing.B) {
-	program := build(b)
+	program := buildProgram(b)
 	for _, shape := range []struct {
 		name, read string
-		// lines tells the nth of so many parts of a story.
+		// lines returns part n of a story that has size parts.
 		lines func(n, size int) string
 	}{
 		{"owners", "incidents --json", func(n, _ int) string {
@@ -130,7 +133,7 @@ func BenchmarkCrowds(b *testing.B) {
 	} {
 		b.Run(shape.name, func(b *testing.B) {
 			for _, size := range []int{500, 2000} {
-				e := shaped(b, program, func(e *testbed.Estate) {
+				e := syncedEstateWith(b, program, func(e *testbed.Estate) {
 					parts := make([]string, size)
 					for n := range parts {
 						parts[n] = shape.lines(n, size)
@@ -143,14 +146,15 @@ func BenchmarkCrowds(b *testing.B) {
 	}
 }
 
-// BenchmarkDifferingToolkits syncs one line with each of two toolkits in turn, whose aliases differ in one that no line uses.
+// BenchmarkDifferingToolkits times a sync of one line, with each of two toolkits in turn. Their repository aliases
+// differ only in an alias that no line uses.
 func BenchmarkDifferingToolkits(b *testing.B) {
-	program, e := build(b), newEstate(b, config.SQLite)
+	program, e := buildProgram(b), newEstate(b, config.SQLite)
 	aliases := filepath.Join(e.Root, "repos.tsv")
 	e.Env = append(e.Env, "LANES_REPOS_TSV_SHIPPED="+aliases)
 	measure(b, e, program, "sync")
 	turn := 0
-	timeRounds(b, e, func() sample {
+	timeRounds(b, e, func() measurement {
 		turn++
 		testbed.WriteFile(b, aliases, fmt.Sprintf("unused-%d\tacme/unused\n", turn%2))
 		e.Log(testbed.GeneratedLane, "CLAIMED", fmt.Sprint("acme/new#", turn))
@@ -159,18 +163,18 @@ func BenchmarkDifferingToolkits(b *testing.B) {
 	})
 }
 
-// BenchmarkSearchTabs times 20 searches at once, and fails if one is not answered.
+// BenchmarkSearchTabs times 20 searches at once, and fails if any of them gets no answer.
 func BenchmarkSearchTabs(b *testing.B) {
-	program, e := build(b), newEstate(b, config.SQLite)
+	program, e := buildProgram(b), newEstate(b, config.SQLite)
 	measure(b, e, program, "sync")
-	site := serve(b, e, program)
-	timeRounds(b, e, func() sample {
+	site := serveDashboard(b, e, program)
+	timeRounds(b, e, func() measurement {
 		start := time.Now()
 		var tabs sync.WaitGroup
 		for range 20 {
-			tabs.Go(func() { fetch(b, site+"search?q=cache+timeout") })
+			tabs.Go(func() { timeRequest(b, site+"search?q=cache+timeout") })
 		}
 		tabs.Wait()
-		return sample{elapsed: time.Since(start)}
+		return measurement{elapsed: time.Since(start)}
 	})
 }

@@ -13,14 +13,16 @@ import (
 	"lanes-index/internal/testbed"
 )
 
-var registers = flag.Int("registers", 20, "how many registers the team has")
+var registerCount = flag.Int("registers", 20, "how many registers the team has")
 
-// syncsAtOnce is limited because a hundred first syncs that share two cores run into the time limit of a statement.
+// syncsAtOnce limits how many first syncs run together. A hundred that share two cores would exceed the time limit of a
+// statement.
 const syncsAtOnce = 20
 
-// BenchmarkTeam reads one register in Postgres, adds a team's with first syncs that run side by side, and reads them all.
+// BenchmarkTeam times reads of one register in Postgres. It then adds a team's registers, with first syncs that run
+// side by side, and times reads of them all.
 func BenchmarkTeam(b *testing.B) {
-	program, first := build(b), newEstate(b, config.Postgres)
+	program, first := buildProgram(b), newEstate(b, config.Postgres)
 	measure(b, first, program, "sync")
 	who := "who " + testbed.GeneratedObject + " --index"
 	var reads []string
@@ -29,7 +31,7 @@ func BenchmarkTeam(b *testing.B) {
 	}
 	timeReads(b, first, program, 1, reads...)
 	var team []*testbed.Estate
-	for n := range *registers {
+	for n := range *registerCount {
 		e := first.Teammate(fmt.Sprintf("person-%d/wip", n))
 		e.Generate(*scale, *seed+uint64(n)+1, generatedEnd)
 		e.Land()
@@ -45,25 +47,26 @@ func BenchmarkTeam(b *testing.B) {
 		})
 	}
 	b.Run("who-during-first-syncs", func(b *testing.B) {
-		timeRounds(b, first, func() sample { return measure(b, first, program, strings.Fields(who)...) })
+		timeRounds(b, first, func() measurement { return measure(b, first, program, strings.Fields(who)...) })
 	})
 	syncs.Wait()
-	measure(b, team[0], program, "forget", "register:person-0/wip") // which leaves the team's number
-	timeReads(b, first, program, *registers, reads...)
+	// With the first register, this leaves exactly as many as -registers asks for.
+	measure(b, team[0], program, "forget", "register:person-0/wip")
+	timeReads(b, first, program, *registerCount, reads...)
 	for _, view := range []string{"current_holds", "freeze_history", "pull_requests"} {
 		b.Run(view, func(b *testing.B) {
 			query := "SELECT count(whole) FROM " + view + " AS whole"
-			timeRounds(b, first, func() sample { return measure(b, first, program, "sql", query) })
+			timeRounds(b, first, func() measurement { return measure(b, first, program, "sql", query) })
 		})
 	}
 	for _, schema := range []string{"5", "3"} {
 		b.Run("migrate-from-"+schema, func(b *testing.B) {
-			var back []time.Duration
-			timeRounds(b, first, func() sample {
-				back = append(back, measure(b, first, program, "migrate", "--to", schema).elapsed)
+			var rollbacks []time.Duration
+			timeRounds(b, first, func() measurement {
+				rollbacks = append(rollbacks, measure(b, first, program, "migrate", "--to", schema).elapsed)
 				return measure(b, first, program, "migrate")
 			})
-			b.ReportMetric(1000*slices.Max(back).Seconds(), "rollback-ms")
+			b.ReportMetric(1000*slices.Max(rollbacks).Seconds(), "rollback-ms")
 		})
 	}
 }

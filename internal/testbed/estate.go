@@ -1,5 +1,5 @@
-// Package testbed builds what the tests run against: real git repositories, real
-// SQLite files and a real Postgres server, all of them scratch. Only tests and the generator import it.
+// Package testbed builds what the tests run against: real git repositories, real SQLite files and a real Postgres
+// server, all of them temporary. Only tests and the generator import it.
 package testbed
 
 import (
@@ -22,13 +22,13 @@ import (
 // Source is the name under which an Estate's register is indexed.
 const Source = "register:acme/wip"
 
-// Project returns the path of a file of this repository.
+// Project returns the absolute path of a file of this project, given its path from the project's root.
 func Project(path string) string {
 	_, here, _, _ := runtime.Caller(0)
 	return filepath.Join(filepath.Dir(here), "..", "..", path)
 }
 
-// Estate is one workstation: a home, a checkout of a register, and a store.
+// Estate is one simulated workstation: a home folder, a checkout of a register, and a store.
 type Estate struct {
 	t                             testing.TB
 	Root, Home, Origin, Workspace string
@@ -47,18 +47,19 @@ func EachStore(t *testing.T, test func(t *testing.T, e *Estate)) {
 	}
 }
 
-// New publishes the sample register to a scratch origin. The store is configured and empty.
+// New returns an estate whose sample register has been pushed to a scratch origin. Its store, of the kind given, is
+// configured and empty.
 func New(t testing.TB, store string) *Estate {
 	t.Helper()
 	return NewIn(t, t.TempDir(), store)
 }
 
-// NewIn is New in a folder of the caller's.
+// NewIn is like New, but builds the estate in the folder root.
 func NewIn(t testing.TB, root, store string) *Estate {
 	t.Helper()
-	e := workstation(t, root, filepath.Join(root, "origin.git"))
-	if e.Store = sqliteStore(t, e.StatePath("lanes-index.sqlite")); store == config.Postgres {
-		e.Store = postgresStore(t, sharedServer(t))
+	e := newWorkstation(t, root, filepath.Join(root, "origin.git"))
+	if e.Store = newSQLiteStore(t, e.StatePath("lanes-index.sqlite")); store == config.Postgres {
+		e.Store = newPostgresStore(t, sharedServer(t))
 		e.Configure(e.Store.Settings())
 	}
 	Must(t, os.CopyFS(filepath.Join(e.Workspace, "lanes"), os.DirFS(Project("testdata/sample/lanes"))))
@@ -69,10 +70,10 @@ func NewIn(t testing.TB, root, store string) *Estate {
 	return e
 }
 
-// Colleague returns a second workstation, with its own clone and the same store.
+// Colleague returns a second workstation, with its own clone of the same register, and the same store.
 func (e *Estate) Colleague() *Estate {
 	e.t.Helper()
-	other := workstation(e.t, e.t.TempDir(), e.Origin)
+	other := newWorkstation(e.t, e.t.TempDir(), e.Origin)
 	other.Store = e.Store
 	other.Configure(e.Store.Settings())
 	other.Env = append(other.Env, "STAND_IN_WORKSTATION=Heron")
@@ -80,11 +81,13 @@ func (e *Estate) Colleague() *Estate {
 	return other
 }
 
-func workstation(t testing.TB, root, origin string) *Estate {
+// newWorkstation returns an estate that has a home folder and an environment, but no checkout or store yet.
+func newWorkstation(t testing.TB, root, origin string) *Estate {
 	t.Helper()
 	root = config.RealPath(root)
 	e := &Estate{t: t, Root: root, Home: filepath.Join(root, "home"), Origin: origin, Workspace: filepath.Join(root, "wip")}
-	// Nothing of the developer's own comes through: no configuration, no token, no gh.
+	// Apart from PATH, the developer's environment is left out, so no test sees their configuration or tokens, or runs
+	// gh.
 	e.Env = []string{
 		"HOME=" + e.Home, "PATH=" + filepath.Join(root, "bin") + ":" + os.Getenv("PATH"),
 		"LANES_EDIT=" + Project("testdata/sample/lanes-edit.sh"), "LANES_NO_GITHUB=1",
@@ -136,7 +139,7 @@ func (e *Estate) Program(name, lines string) {
 	Must(e.t, os.Chmod(path, 0o755))
 }
 
-// Read returns a file of the checkout, or nothing if it is absent.
+// Read returns the text of a file of the checkout, or the empty string if the file is absent.
 func (e *Estate) Read(path string) string {
 	text, _ := os.ReadFile(filepath.Join(e.Workspace, path))
 	return string(text)
@@ -148,14 +151,14 @@ func (e *Estate) Write(path, text string) {
 	WriteFile(e.t, filepath.Join(e.Workspace, path), text)
 }
 
-// Log appends a line to a lane's log; rest starts with the object.
+// Log appends a line to a lane's log. The text in rest follows the stamp, and so starts with the object.
 func (e *Estate) Log(lane, verb, rest string) {
 	e.t.Helper()
 	path := "lanes/log/" + lane + ".md"
 	e.Write(path, e.Read(path)+LogLine(lane, verb, rest)+"\n")
 }
 
-// LogLine makes a readable line; rest starts with the object.
+// LogLine returns a well-formed log line. The text in rest follows the stamp, and so starts with the object.
 func LogLine(lane, verb, rest string) string {
 	return fmt.Sprintf("%s — lane %s, session 11111111-1111-4111-8111-111111111111@Osprey, 2026-10-05T08:00:00Z, %s", verb, lane, rest)
 }
@@ -164,7 +167,8 @@ func LogLine(lane, verb, rest string) string {
 func (e *Estate) Land() string {
 	e.t.Helper()
 	e.Git("add", "--all")
-	e.Git("commit", "--quiet", "--allow-empty", "--message", "Write in "+e.Root) // or two registers that are alike would have one history
+	// The message names the estate, or two registers with the same files would have the same commits.
+	e.Git("commit", "--quiet", "--allow-empty", "--message", "Write in "+e.Root)
 	e.Git("push", "--quiet", "origin", "HEAD:main")
 	return e.Git("rev-parse", "HEAD")
 }
@@ -179,7 +183,7 @@ func (e *Estate) Git(args ...string) string {
 	return strings.TrimSpace(r.Stdout)
 }
 
-// Result is how a program ended.
+// Result holds the exit code and output of a program that has ended.
 type Result struct {
 	Exit           int
 	Stdout, Stderr string
@@ -210,7 +214,7 @@ func (e *Estate) Run(args ...string) Result {
 	return e.Wait(e.Start("lanes-index", args...))
 }
 
-// Expect runs lanes-index, and fails unless it exits with this code and says this on either stream.
+// Expect runs lanes-index, and fails the test unless the exit code is exit and stdout or stderr contains says.
 func (e *Estate) Expect(exit int, says string, args ...string) Result {
 	e.t.Helper()
 	r := e.Run(args...)
@@ -220,7 +224,7 @@ func (e *Estate) Expect(exit int, says string, args ...string) Result {
 	return r
 }
 
-// Must ends the test on an error.
+// Must fails the test at once if err is not nil.
 func Must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
@@ -228,14 +232,15 @@ func Must(t testing.TB, err error) {
 	}
 }
 
-// WriteFile writes a private file, and the folders above it.
+// WriteFile writes a file that only its owner can read, and creates the folders above it.
 func WriteFile(t testing.TB, path, text string) {
 	t.Helper()
 	Must(t, os.MkdirAll(filepath.Dir(path), 0o700))
 	Must(t, os.WriteFile(path, []byte(text), 0o600))
 }
 
-// Eventually waits for something that another process does. Its limit only ends a test that has failed.
+// Eventually polls until happened returns true, to wait for another process. Its limit of a minute is there only to end
+// a test that has failed.
 func Eventually(t testing.TB, what string, happened func() bool) {
 	t.Helper()
 	for start := time.Now(); !happened(); time.Sleep(5*time.Millisecond + min(time.Since(start)/4, 200*time.Millisecond)) {
@@ -245,7 +250,8 @@ func Eventually(t testing.TB, what string, happened func() bool) {
 	}
 }
 
-// Skip skips a test that lacks a program, or fails it where LANES_TEST_NO_SKIP is set, as in CI.
+// Skip skips a test that lacks a program, and says what to install. If LANES_TEST_NO_SKIP is set, as in CI, it fails
+// the test instead.
 func Skip(t testing.TB, install string) {
 	t.Helper()
 	if os.Getenv("LANES_TEST_NO_SKIP") != "" {
@@ -254,7 +260,7 @@ func Skip(t testing.TB, install string) {
 	t.Skip(install)
 }
 
-// Name says which repository the register is.
+// Name writes a workspace.yaml that declares the estate's register to be the given repository.
 func (e *Estate) Name(repository string) {
 	e.t.Helper()
 	WriteFile(e.t, filepath.Join(e.Home, ".agents", "workspace.yaml"), "repository: "+repository+"\npath: "+e.Workspace+"\n")

@@ -13,15 +13,15 @@ import (
 	"lanes-index/internal/register"
 )
 
-// The production register's size, which Generate multiplies.
+// These constants give the size of the production register, which Generate multiplies by its scale.
 const (
 	productionLanes    = 74
 	productionLogs     = 38
-	productionLandings = 1056 // each adds six lines to LANES.md, about 2.6 MB in all
-	tasksPerLog        = 45   // each adds seven lines to its log
+	productionLandings = 1056 // Each landing adds six lines to LANES.md, about 2.6 MB in all.
+	tasksPerLog        = 45   // Each task adds seven lines to its log.
 )
 
-// These are in every generated register.
+// Every generated register has this lane and this object.
 const (
 	GeneratedLane   = "billing-1"
 	GeneratedObject = "acme/billing#1000"
@@ -33,10 +33,11 @@ var (
 		"timeout fixed waiting for CI deploy staging rollback config flag enabled query slow naïve 検証 handoff written")
 )
 
-type generator struct {
+// registerGenerator invents the files of a register from a seeded source of random numbers.
+type registerGenerator struct {
 	*rand.Rand
 	end time.Time
-	// merged has the pull requests that the logs say have landed.
+	// merged holds the pull requests that the logs say have landed.
 	merged []generatedPull
 }
 
@@ -48,12 +49,12 @@ type generatedPull struct {
 
 type generatedLane struct{ name, repo, session, workstation string }
 
-// Generate replaces the checkout's register with an invented one that has the production
-// register's shape, scale times over, and whose two months of work stop at end.
+// Generate replaces the checkout's register with an invented one that has the shape of the production register and is
+// scale times as large. Its two months of work stop at the time end.
 func (e *Estate) Generate(scale int, seed uint64, end time.Time) {
 	e.t.Helper()
 	Must(e.t, os.RemoveAll(filepath.Join(e.Workspace, "lanes")))
-	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), end: end}
+	g := &registerGenerator{Rand: rand.New(rand.NewPCG(seed, 0)), end: end}
 	lanes := make([]generatedLane, productionLanes*scale)
 	for i := range lanes {
 		product := products[i%len(products)]
@@ -63,73 +64,74 @@ func (e *Estate) Generate(scale int, seed uint64, end time.Time) {
 		}
 	}
 	for i, lane := range lanes[:productionLogs*scale] {
-		e.Write(register.LogDir+lane.name+".md", g.log(lane, 1000+2*tasksPerLog*i))
+		e.Write(register.LogDir+lane.name+".md", g.logText(lane, 1000+2*tasksPerLog*i))
 	}
-	e.Write(register.RegisterPath, g.register(lanes, productionLandings*scale))
+	e.Write(register.RegisterPath, g.registerText(lanes, productionLandings*scale))
 }
 
-func (g *generator) words(about int) string {
-	words := make([]string, about/2+g.IntN(about))
+// randomWords returns filler text of roughly the given number of words.
+func (g *registerGenerator) randomWords(roughCount int) string {
+	words := make([]string, roughCount/2+g.IntN(roughCount))
 	for i := range words {
 		words[i] = vocabulary[g.IntN(len(vocabulary))]
 	}
 	return strings.Join(words, " ")
 }
 
-func (g *generator) stamp(hoursAgo float64) string {
+func (g *registerGenerator) stampHoursAgo(hoursAgo float64) string {
 	return register.Stamp(g.end.Add(-time.Duration(hoursAgo * float64(time.Hour))))
 }
 
-func (g *generator) register(lanes []generatedLane, landings int) string {
+func (g *registerGenerator) registerText(lanes []generatedLane, landings int) string {
 	var text strings.Builder
 	text.WriteString("# LANES.md\n\n| lane | sessions | workstation | started | objects | handoff | state |\n|---|---|---|---|---|---|---|\n")
 	for _, lane := range lanes {
 		fmt.Fprintf(&text, "| `%s` | `%s` | %s / default / dev | %s | none | handoffs/%[1]s.md | %[5]s · %[4]s · %[6]s |\n",
-			lane.name, lane.session, lane.workstation, g.stamp(200+1200*g.Float64()), []string{"LIVE", "PAUSED", "ENDED"}[g.IntN(3)], g.words(12))
+			lane.name, lane.session, lane.workstation, g.stampHoursAgo(200+1200*g.Float64()), []string{"LIVE", "PAUSED", "ENDED"}[g.IntN(3)], g.randomWords(12))
 	}
 	slices.SortFunc(g.merged, func(a, b generatedPull) int { return cmp.Compare(b.hoursAgo, a.hoursAgo) })
 	for n := range landings {
 		lane, pr, left := lanes[g.IntN(len(lanes))], 1_000_000+n, landings-n
 		hoursAgo := 1440 * float64(left) / float64(landings)
-		// Where a log has a pull request of about that time, this is its landing.
+		// If a log has a pull request that landed at about this time, make this the landing of that pull request.
 		for ; len(g.merged) > 0 && g.merged[0].hoursAgo >= hoursAgo; g.merged = g.merged[1:] {
 			lane, pr = g.merged[0].lane, g.merged[0].number
 		}
-		who := fmt.Sprintf("lane %s, session %s@%s, %s", lane.name, lane.session, lane.workstation, g.stamp(hoursAgo))
+		signature := fmt.Sprintf("lane %s, session %s@%s, %s", lane.name, lane.session, lane.workstation, g.stampHoursAgo(hoursAgo))
 		tip := fmt.Sprintf("%016x%016x%08x", g.Uint64(), g.Uint64(), g.Uint32())
-		fmt.Fprintf(&text, "LANDING — %s, PR #%d into %s main — %s\n", who, pr, lane.repo, g.words(38))
-		fmt.Fprintf(&text, "HOLD — %s: %s main %s %s\n", who, lane.repo, tip, g.words(50))
-		fmt.Fprintf(&text, "PAUSED — %s, %s\nNote: %s\n", who, g.words(60), g.words(76))
-		if left > 2 { // the last few stay open
-			fmt.Fprintf(&text, "LANDED — %s, PR #%d → %.7s — %s\n", who, pr, tip, g.words(38))
+		fmt.Fprintf(&text, "LANDING — %s, PR #%d into %s main — %s\n", signature, pr, lane.repo, g.randomWords(38))
+		fmt.Fprintf(&text, "HOLD — %s: %s main %s %s\n", signature, lane.repo, tip, g.randomWords(50))
+		fmt.Fprintf(&text, "PAUSED — %s, %s\nNote: %s\n", signature, g.randomWords(60), g.randomWords(76))
+		if left > 2 { // The last two landings stay open.
+			fmt.Fprintf(&text, "LANDED — %s, PR #%d → %.7s — %s\n", signature, pr, tip, g.randomWords(38))
 		}
 		if left > 1 {
-			fmt.Fprintf(&text, "HOLD RELEASED — %s: %s main %s %s\n", who, lane.repo, tip, g.words(30))
+			fmt.Fprintf(&text, "HOLD RELEASED — %s: %s main %s %s\n", signature, lane.repo, tip, g.randomWords(30))
 		}
 	}
 	return text.String()
 }
 
-func (g *generator) log(lane generatedLane, firstIssue int) string {
+func (g *registerGenerator) logText(lane generatedLane, firstIssue int) string {
 	var text strings.Builder
 	span := 300 + 1100*g.Float64()
 	hoursAgo, self := span, register.LanePrefix+lane.name
 	line := func(verb, format string, args ...any) {
 		hoursAgo = max(hoursAgo-2*g.Float64()*span/(7*tasksPerLog), 3*g.Float64()*min(hoursAgo, 1)/2)
-		fmt.Fprintf(&text, "%s — lane %s, session %s@%s, %s, %s\n", verb, lane.name, lane.session, lane.workstation, g.stamp(hoursAgo), fmt.Sprintf(format, args...))
+		fmt.Fprintf(&text, "%s — lane %s, session %s@%s, %s, %s\n", verb, lane.name, lane.session, lane.workstation, g.stampHoursAgo(hoursAgo), fmt.Sprintf(format, args...))
 	}
 	line("STARTED", "%s → home %s; dir /work/%s; profile default", self, lane.repo, lane.name)
 	for task := range tasksPerLog {
 		issue, pr := fmt.Sprint(lane.repo, "#", firstIssue+2*task), fmt.Sprint(lane.repo, "#", firstIssue+2*task+1)
 		line([]string{"RESUMED", "PAUSED"}[g.IntN(3)/2], "%s → dir /work/%s; agent claude; transcript %s", self, lane.name, lane.session)
 		line("CLAIMED", "%s", issue)
-		line("NOTED", "%s — %s", self, g.words(28))
+		line("NOTED", "%s — %s", self, g.randomWords(28))
 		if task == tasksPerLog-1 && g.IntN(3) == 0 {
-			break // still only claimed
+			break // The last task stays claimed, with no pull request.
 		}
 		line("OPENED", "%s ← %s", pr, issue)
 		if task >= tasksPerLog-g.IntN(4) {
-			continue // still in review
+			continue // The pull request stays in review.
 		}
 		line("LANDING", "%s", pr)
 		g.merged = append(g.merged, generatedPull{lane, firstIssue + 2*task + 1, hoursAgo})
@@ -137,7 +139,8 @@ func (g *generator) log(lane generatedLane, firstIssue int) string {
 		line("CLOSED", "%s → %s", issue, pr)
 	}
 	if g.IntN(15) == 0 {
-		fmt.Fprintf(&text, "NOTED - lane %s, %s\n", lane.name, g.words(8)) // typed by hand, with a hyphen
+		// This line has a hyphen for the dash, as a person might type it, so it does not count.
+		fmt.Fprintf(&text, "NOTED - lane %s, %s\n", lane.name, g.randomWords(8))
 	}
 	return text.String()
 }

@@ -9,7 +9,7 @@ import (
 	"testing"
 )
 
-// Program finds a program that a test needs, or skips the test.
+// Program returns the path of a program that a test needs, or skips the test if the program is not installed.
 func Program(t testing.TB, name string) string {
 	t.Helper()
 	for _, candidate := range []string{name, "/usr/sbin/" + name} {
@@ -21,8 +21,8 @@ func Program(t testing.TB, name string) string {
 	return ""
 }
 
-// Nginx runs deploy/nginx.conf, less its TLS, in front of a server until the test ends, and returns its URL.
-// With login, it asks for the user lead and Password.
+// Nginx runs nginx with deploy/nginx.conf, without TLS, in front of upstream until the test ends, and returns its URL.
+// If login is true, nginx requires the user "lead" with Password.
 func Nginx(t testing.TB, upstream string, login bool) string {
 	t.Helper()
 	program, dir := Program(t, "nginx"), t.TempDir()
@@ -43,7 +43,7 @@ func Nginx(t testing.TB, upstream string, login bool) string {
 	WriteFile(t, filepath.Join(dir, "lanes-index.htpasswd"), "lead:{PLAIN}"+Password+"\n")
 	cmd := exec.CommandContext(t.Context(), program, "-p", dir, "-c", "nginx.conf", "-e", "errors")
 	Must(t, cmd.Start())
-	t.Cleanup(func() { _ = cmd.Wait() }) // killed with the context
+	t.Cleanup(func() { _ = cmd.Wait() }) // The end of the test's context kills nginx.
 	Eventually(t, "nginx listens", func() bool {
 		conn, err := new(net.Dialer).DialContext(t.Context(), "tcp", address)
 		return err == nil && conn.Close() == nil

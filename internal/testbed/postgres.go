@@ -23,42 +23,45 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 )
 
-// server is the throwaway Postgres of one test process. Each test gets a database in it.
-type server struct {
-	dir                    string
-	account                *syscall.Credential // nil unless we are root, as whom Postgres will not run
+// postgresServer is a throwaway Postgres server, usually shared by one test process. Each test gets a database in it.
+type postgresServer struct {
+	dir string
+	// account is the user to run as when we are root, since Postgres refuses to run as root. Otherwise it is nil.
+	account                *syscall.Credential
 	address, clientAddress string
 	running                []*exec.Cmd
-	databases              atomic.Int64
+	databaseCount          atomic.Int64
 }
 
 var (
-	shared        server
-	startShared   = sync.OnceValue(shared.start)
-	errNoPostgres = errors.New("install the Postgres server (`apt-get install postgresql` or `brew install postgresql`), " +
+	sharedPostgres postgresServer
+	startShared    = sync.OnceValue(sharedPostgres.start)
+	errNoPostgres  = errors.New("install the Postgres server (`apt-get install postgresql` or `brew install postgresql`), " +
 		"or set LANES_TEST_POSTGRES to the folder that holds initdb")
 )
 
-func sharedServer(t testing.TB) *server {
+// sharedServer returns the process's Postgres server, which it starts on first use. It skips the test if Postgres is
+// not installed.
+func sharedServer(t testing.TB) *postgresServer {
 	t.Helper()
 	if err := startShared(); errors.Is(err, errNoPostgres) {
 		Skip(t, err.Error())
 	} else {
 		Must(t, err)
 	}
-	return &shared
+	return &sharedPostgres
 }
 
-// Suite runs a package's tests and then stops the server, if one of them started it.
+// Suite runs a package's tests and then stops the shared Postgres server, if a test started it.
 type Suite struct{ *testing.M }
 
-// Run returns the exit code.
+// Run runs the tests, stops the server, and returns the exit code.
 func (s Suite) Run() int {
-	defer shared.stop()
+	defer sharedPostgres.stopAndRemove()
 	return s.M.Run()
 }
 
-func findBinaries() (string, error) {
+func findPostgresBinDir() (string, error) {
 	if dir := os.Getenv("LANES_TEST_POSTGRES"); dir != "" {
 		return dir, nil
 	}
@@ -71,8 +74,8 @@ func findBinaries() (string, error) {
 	return "", errNoPostgres
 }
 
-func (s *server) start() error {
-	bin, err := findBinaries()
+func (s *postgresServer) start() error {
+	bin, err := findPostgresBinDir()
 	if err != nil {
 		return err
 	}
@@ -82,35 +85,37 @@ func (s *server) start() error {
 	data := filepath.Join(s.dir, "data")
 	initdb := func(locale ...string) error {
 		return s.command(filepath.Join(bin, "initdb"), append(locale, "--pgdata", data, "--username=postgres", "--encoding=UTF8",
-			"--locale=C", "--no-sync", "--auth=scram-sha-256", "--pwfile", s.file("password", Password))...).Run()
+			"--locale=C", "--no-sync", "--auth=scram-sha-256", "--pwfile", s.writeFile("password", Password))...).Run()
 	}
-	// A collation that is not byte order shows up queries that lean on it. Not every build has ICU.
+	// A collation that is not byte order exposes queries that rely on byte order. Not every build of Postgres has ICU,
+	// so there is a fallback.
 	if initdb("--locale-provider=icu", "--icu-locale=en-US") != nil {
 		if err := initdb(); err != nil {
-			return s.failed("initdb", err)
+			return s.errorWithLog("initdb", err)
 		}
 	}
-	return s.serve(bin)
+	return s.launch(bin)
 }
 
-func (s *server) serve(bin string) (err error) {
-	durable := "off" // no test cuts the power, but a benchmark must pay what a real server does
+// launch runs Postgres on the data folder, with pgbouncer in front if LANES_TEST_PGBOUNCER is set.
+func (s *postgresServer) launch(bin string) (err error) {
+	durable := "off" // No test cuts the power, but a benchmark must pay for fsync as a real server does.
 	if benchmarks := flag.Lookup("test.bench"); benchmarks != nil && benchmarks.Value.String() != "" {
 		durable = "on"
 	}
-	s.address, err = s.listen(func(port string) *exec.Cmd {
+	s.address, err = s.startOnFreePort(func(port string) *exec.Cmd {
 		return s.command(filepath.Join(bin, "postgres"), "-D", filepath.Join(s.dir, "data"), "-p", port, "-c", "listen_addresses=127.0.0.1",
 			"-c", "unix_socket_directories=", "-c", "max_connections=200", "-c", "fsync="+durable, "-c", "full_page_writes="+durable)
 	})
 	if s.clientAddress = s.address; err == nil && os.Getenv("LANES_TEST_PGBOUNCER") != "" {
-		s.clientAddress, err = s.listen(s.pgbouncer)
+		s.clientAddress, err = s.startOnFreePort(s.pgbouncerCommand)
 	}
 	return err
 }
 
-func (s *server) pgbouncer(port string) *exec.Cmd {
+func (s *postgresServer) pgbouncerCommand(port string) *exec.Cmd {
 	_, serverPort, _ := net.SplitHostPort(s.address)
-	return s.command(os.Getenv("LANES_TEST_PGBOUNCER"), s.file("pgbouncer.ini", fmt.Sprintf(`[databases]
+	return s.command(os.Getenv("LANES_TEST_PGBOUNCER"), s.writeFile("pgbouncer.ini", fmt.Sprintf(`[databases]
 * = host=127.0.0.1 port=%s auth_user=postgres
 [pgbouncer]
 listen_addr = 127.0.0.1
@@ -120,10 +125,10 @@ pool_mode = transaction
 server_idle_timeout = 2
 auth_type = scram-sha-256
 auth_file = %s
-`, serverPort, port, s.file("users", `"postgres" "`+Password+`"`+"\n"))))
+`, serverPort, port, s.writeFile("users", `"postgres" "`+Password+`"`+"\n"))))
 }
 
-func (s *server) makeFolder() (err error) {
+func (s *postgresServer) makeFolder() (err error) {
 	if s.dir, err = os.MkdirTemp("", "lanes-index-postgres-"); err != nil || os.Geteuid() != 0 {
 		return err
 	}
@@ -139,14 +144,15 @@ func (s *server) makeFolder() (err error) {
 	return os.Chown(s.dir, int(uid), int(gid))
 }
 
-// file's failure shows when the program that needs the file starts.
-func (s *server) file(name, text string) string {
+// writeFile writes a file in the server's folder, and returns its path. A failure shows when the program that needs the
+// writeFile starts.
+func (s *postgresServer) writeFile(name, text string) string {
 	path := filepath.Join(s.dir, name)
-	_ = os.WriteFile(path, []byte(text), 0o644) // the folder is private
+	_ = os.WriteFile(path, []byte(text), 0o644) // Others cannot read the file, since the folder is private.
 	return path
 }
 
-func (s *server) command(program string, args ...string) *exec.Cmd {
+func (s *postgresServer) command(program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(context.Background(), program, args...)
 	cmd.Dir, cmd.Env, cmd.SysProcAttr = s.dir, []string{"LC_ALL=C"}, &syscall.SysProcAttr{Credential: s.account}
 	if log, err := os.OpenFile(filepath.Join(s.dir, "log"), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600); err == nil {
@@ -155,13 +161,13 @@ func (s *server) command(program string, args ...string) *exec.Cmd {
 	return cmd
 }
 
-func (s *server) failed(what string, cause error) error {
+func (s *postgresServer) errorWithLog(what string, cause error) error {
 	log, _ := os.ReadFile(filepath.Join(s.dir, "log"))
 	return fmt.Errorf("%s: %w\n%s", what, cause, log)
 }
 
-// listen starts a server on a free loopback port, and waits until it takes logins.
-func (s *server) listen(command func(port string) *exec.Cmd) (address string, err error) {
+// startOnFreePort starts a server on a free loopback port, and waits until it accepts logins.
+func (s *postgresServer) startOnFreePort(command func(port string) *exec.Cmd) (address string, err error) {
 	listener, err := listenOnLoopback()
 	if err != nil {
 		return "", err
@@ -181,59 +187,60 @@ func (s *server) listen(command func(port string) *exec.Cmd) (address string, er
 			return address, conn.Close(ctx)
 		}
 	}
-	return "", s.failed(cmd.Path, err)
+	return "", s.errorWithLog(cmd.Path, err)
 }
 
 func listenOnLoopback() (net.Listener, error) {
 	return new(net.ListenConfig).Listen(context.Background(), "tcp", "127.0.0.1:0")
 }
 
-func (s *server) halt() {
+func (s *postgresServer) stopProcesses() {
 	for _, cmd := range slices.Backward(s.running) {
-		_ = cmd.Process.Signal(syscall.SIGQUIT) // both programs stop at once on this
+		_ = cmd.Process.Signal(syscall.SIGQUIT) // Postgres and pgbouncer both stop at once on SIGQUIT.
 		_ = cmd.Wait()
 	}
 	s.running = nil
 }
 
-// OnItsOwnServer is New, for a test that changes the server itself.
+// OnItsOwnServer is like New with a Postgres server that no other test uses, for a test that changes the server itself.
 func OnItsOwnServer(t testing.TB) *Estate {
 	t.Helper()
-	sharedServer(t) // which skips if there is no Postgres
-	own, e := &server{}, New(t, config.SQLite)
-	t.Cleanup(own.stop)
-	Must(t, own.start())
-	e.Store = postgresStore(t, own)
+	sharedServer(t) // This skips the test if Postgres is not installed.
+	private, e := &postgresServer{}, New(t, config.SQLite)
+	t.Cleanup(private.stopAndRemove)
+	Must(t, private.start())
+	e.Store = newPostgresStore(t, private)
 	e.Configure(e.Store.Settings())
 	return e
 }
 
-// RestartAsStandby takes an estate that is on its own server.
+// RestartAsStandby restarts Postgres as a read-only standby. The estate must come from OnItsOwnServer.
 func (e *Estate) RestartAsStandby() {
 	e.t.Helper()
-	e.Store.server.file("data/standby.signal", "")
+	e.Store.server.writeFile("data/standby.signal", "")
 	e.RestartPostgres()
 }
 
-// TrustEveryLogin has an estate's own server ask for no password.
+// TrustEveryLogin restarts Postgres so that it asks for no password. The estate must come from OnItsOwnServer.
 func (e *Estate) TrustEveryLogin() {
 	e.t.Helper()
-	e.Store.server.file("data/pg_hba.conf", "host all all 127.0.0.1/32 trust\n")
+	e.Store.server.writeFile("data/pg_hba.conf", "host all all 127.0.0.1/32 trust\n")
 	e.RestartPostgres()
 }
 
-// RestartPostgres stops an estate's own server as a crash would, and starts it again, at an address that the configuration then has.
+// RestartPostgres stops Postgres as a crash would, starts it at a new address, and puts that address in the
+// configuration. The estate must come from OnItsOwnServer.
 func (e *Estate) RestartPostgres() {
 	e.t.Helper()
-	own := e.Store.server
-	own.halt()
-	bin, err := findBinaries()
-	Must(e.t, errors.Join(err, own.serve(bin)))
-	e.Store.Address, e.Store.Server = own.clientAddress, own.address
+	server := e.Store.server
+	server.stopProcesses()
+	bin, err := findPostgresBinDir()
+	Must(e.t, errors.Join(err, server.launch(bin)))
+	e.Store.Address, e.Store.Server = server.clientAddress, server.address
 	e.Configure(e.Store.Settings())
 }
-func (s *server) stop() {
-	s.halt()
+func (s *postgresServer) stopAndRemove() {
+	s.stopProcesses()
 	if s.dir != "" {
 		_ = os.RemoveAll(s.dir)
 	}
@@ -241,24 +248,25 @@ func (s *server) stop() {
 
 // StartPostgres starts a scratch server for a program that is not a test. It returns the administrator's URL.
 func StartPostgres() (url string, stop func(), err error) {
-	var s server
+	var s postgresServer
 	if err := s.start(); err != nil {
-		s.stop()
+		s.stopAndRemove()
 		return "", nil, err
 	}
-	return adminURL(s.address), s.stop, nil
+	return adminURL(s.address), s.stopAndRemove, nil
 }
 
 func adminURL(address string) string {
 	return "postgres://postgres:" + Password + "@" + address + "/postgres?sslmode=disable"
 }
 
-// PostgresProgram is the path of a program that comes with the test server.
+// PostgresProgram returns the path of a program that comes with the Postgres server, such as pg_dump.
 func PostgresProgram(t testing.TB, name string) string {
 	t.Helper()
-	bin, err := findBinaries()
+	bin, err := findPostgresBinDir()
 	Must(t, err)
-	initdb, err := filepath.EvalSymlinks(filepath.Join(bin, "initdb")) // only a few of them may be linked into PATH
+	// PATH may have links to only a few of the programs, so follow the link to their real folder.
+	initdb, err := filepath.EvalSymlinks(filepath.Join(bin, "initdb"))
 	Must(t, err)
 	return filepath.Join(filepath.Dir(initdb), name)
 }

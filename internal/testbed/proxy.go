@@ -13,7 +13,8 @@ import (
 	"testing"
 )
 
-// Serve handles each connection to a new loopback address until the test ends, and returns the address.
+// Serve listens on a new loopback address until the test ends, and returns the address. It calls handle for each
+// connection.
 func Serve(t testing.TB, handle func(net.Conn)) string {
 	t.Helper()
 	listener, err := listenOnLoopback()
@@ -39,29 +40,29 @@ func Serve(t testing.TB, handle func(net.Conn)) string {
 	return listener.Addr().String()
 }
 
-// Proxy stands between lanes-index and a real Postgres without TLS, to count, record, hold up or cut what passes.
+// Proxy stands between lanes-index and a real Postgres without TLS. It can count, record, delay or cut the traffic.
 type Proxy struct {
 	Address     string
 	Connections atomic.Int64
-	// Logins maps the names with which clients log in to the roles that the server is asked for, as a pooler may.
+	// Logins maps the name with which a client logs in to the role that the server is asked for, as a pooler may do.
 	Logins map[string]string
 
-	t      testing.TB
-	open   atomic.Int64
-	mu     sync.Mutex
-	trips  int
-	sent   []byte
-	before func(trip int) (cut bool)
+	t               testing.TB
+	openConnections atomic.Int64
+	mu              sync.Mutex
+	trips           int
+	sent            []byte
+	beforeTrip      func(trip int) (cut bool)
 }
 
-// NewProxy forwards to a server until the test ends.
+// NewProxy returns a proxy that forwards connections to the address server until the test ends.
 func NewProxy(t testing.TB, server string) *Proxy {
 	t.Helper()
 	p := &Proxy{t: t}
 	p.Address = Serve(t, func(client net.Conn) {
 		p.Connections.Add(1)
-		p.open.Add(1)
-		defer p.open.Add(-1)
+		p.openConnections.Add(1)
+		defer p.openConnections.Add(-1)
 		upstream, err := new(net.Dialer).DialContext(t.Context(), "tcp", server)
 		if err != nil {
 			return
@@ -76,14 +77,14 @@ func NewProxy(t testing.TB, server string) *Proxy {
 	return p
 }
 
-// relay passes on a client's messages. It tells round trips by those, and not by who spoke last,
-// since a server may start to answer a long batch that is still being sent.
+// relay passes a client's messages on to the server. It counts round trips by the types of those messages, and not by
+// who spoke last, since a server may start to answer a long batch that is still being sent.
 func (p *Proxy) relay(server io.Writer, client *bufio.Reader) {
 	const (
-		awaitAnswer = "\x00pSQc" // startup, password, Sync, Query, CopyDone
-		followCopy  = "dc"       // CopyData, CopyDone
+		awaitAnswer = "\x00pSQc" // The client waits after a startup, password, Sync, Query or CopyDone message.
+		followCopy  = "dc"       // CopyData and CopyDone continue a round trip.
 	)
-	for typeBytes, waited := 0, true; ; typeBytes = 1 { // the startup message has no type
+	for typeBytes, waited := 0, true; ; typeBytes = 1 { // The first message, the startup message, has no type byte.
 		head, err := client.Peek(typeBytes + 4)
 		if err != nil {
 			return
@@ -93,10 +94,10 @@ func (p *Proxy) relay(server io.Writer, client *bufio.Reader) {
 			return
 		}
 		if typeBytes == 0 {
-			message = p.asRole(message)
+			message = p.replaceLogin(message)
 		}
 		kind := rune(message[0])
-		if !p.note(message, waited && !strings.ContainsRune(followCopy, kind)) {
+		if !p.recordMessage(message, waited && !strings.ContainsRune(followCopy, kind)) {
 			return
 		}
 		if _, err := server.Write(message); err != nil {
@@ -106,8 +107,8 @@ func (p *Proxy) relay(server io.Writer, client *bufio.Reader) {
 	}
 }
 
-// asRole puts the role of a login into a startup message.
-func (p *Proxy) asRole(startup []byte) []byte {
+// replaceLogin returns a startup message in which the user's name is replaced by its role from Logins.
+func (p *Proxy) replaceLogin(startup []byte) []byte {
 	for login, role := range p.Logins {
 		startup = bytes.Replace(startup, []byte("user\x00"+login+"\x00"), []byte("user\x00"+role+"\x00"), 1)
 	}
@@ -115,30 +116,31 @@ func (p *Proxy) asRole(startup []byte) []byte {
 	return startup
 }
 
-// note records a message of the client's, and says whether it may pass.
-func (p *Proxy) note(data []byte, newTrip bool) (pass bool) {
+// recordMessage records a message from the client, and reports whether it may pass on to the server.
+func (p *Proxy) recordMessage(data []byte, newTrip bool) (pass bool) {
 	p.mu.Lock()
 	p.sent = append(p.sent, data...)
 	if newTrip {
 		p.trips++
 	}
-	trip, before := p.trips, p.before
+	trip, before := p.trips, p.beforeTrip
 	p.mu.Unlock()
 	return !newTrip || before == nil || !before(trip)
 }
 
-// Reset forgets what has passed. If before is not nil, it runs ahead of each round trip, counted from 1.
+// Reset forgets the traffic so far. If before is not nil, it is called ahead of each round trip, counted from 1, and
+// can cut the connection by returning true.
 func (p *Proxy) Reset(before func(trip int) (cut bool)) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.trips, p.sent, p.before = 0, nil, before
+	p.trips, p.sent, p.beforeTrip = 0, nil, before
 }
 
-// Seen returns the round trips, and the bytes sent to the server, since Reset. It waits for the
-// clients to hang up, since the goodbye of one that has exited may still be on its way.
+// Seen returns the number of round trips, and the bytes sent to the server, since Reset. It waits for the clients to
+// hang up, since the last message of a client that has exited may still be on its way.
 func (p *Proxy) Seen() (trips int, sent string) {
 	p.t.Helper()
-	Eventually(p.t, "the proxy's clients have gone", func() bool { return p.open.Load() == 0 })
+	Eventually(p.t, "the proxy's clients have gone", func() bool { return p.openConnections.Load() == 0 })
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return p.trips, string(p.sent)

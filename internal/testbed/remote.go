@@ -17,7 +17,7 @@ import (
 // RemoteState is how a Remote treats its clients.
 type RemoteState int32
 
-// The states.
+// A Remote can answer as usual, answer 404 Not Found, or never answer.
 const (
 	Answering RemoteState = iota
 	Vanished
@@ -26,15 +26,15 @@ const (
 
 // Remote serves an estate's origin over loopback, through git's own HTTP backend.
 type Remote struct {
-	// URL ends in the name that was asked for.
+	// URL is the address to clone from. It ends in the name given to ServeOrigin, and then .git.
 	URL   string
 	state atomic.Int32
 }
 
-// Become changes how it treats the requests that come from now on.
+// Become changes how the remote treats the requests that come from now on.
 func (r *Remote) Become(state RemoteState) { r.state.Store(int32(state)) }
 
-// ServeOrigin takes the repository's name, such as acme/bo-wip.
+// ServeOrigin serves the estate's origin over HTTP until the test ends, under a repository name such as acme/bo-wip.
 func (e *Estate) ServeOrigin(name string) *Remote {
 	e.t.Helper()
 	git, err := exec.LookPath("git")
@@ -59,13 +59,14 @@ func (e *Estate) ServeOrigin(name string) *Remote {
 	return remote
 }
 
-// Chat stands in for an incoming webhook of Slack or Mattermost. As those do, it refuses anything but a POST of JSON with a text.
+// Chat stands in for an incoming webhook of Slack or Mattermost. Like those services, it accepts only a POST of JSON
+// with a text field.
 type Chat struct {
-	// URL ends in ChatSecret.
+	// URL is the webhook's address, which ends in ChatSecret.
 	URL string
 
-	guard    sync.Mutex
-	answers  []int
+	mu       sync.Mutex
+	refusals []int
 	messages []string
 	arrivals []time.Time
 }
@@ -73,51 +74,52 @@ type Chat struct {
 // ChatSecret is the part of a Chat's URL that nothing may print.
 const ChatSecret = "T000/B000/XyZ0secret"
 
-// NewChat starts one.
+// NewChat starts a stand-in webhook that runs until the test ends.
 func NewChat(t testing.TB) *Chat {
 	chat := &Chat{}
-	server := httptest.NewServer(http.HandlerFunc(chat.take))
+	server := httptest.NewServer(http.HandlerFunc(chat.handlePost))
 	t.Cleanup(server.Close)
 	chat.URL = server.URL + "/services/" + ChatSecret
 	return chat
 }
 
-func (c *Chat) take(w http.ResponseWriter, r *http.Request) {
-	c.guard.Lock()
-	defer c.guard.Unlock()
+func (c *Chat) handlePost(w http.ResponseWriter, r *http.Request) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	c.arrivals = append(c.arrivals, time.Now())
 	var message struct{ Text string }
 	switch {
 	case r.Method != http.MethodPost || !strings.HasSuffix(r.URL.Path, ChatSecret) || json.NewDecoder(r.Body).Decode(&message) != nil || message.Text == "":
 		http.Error(w, "invalid_payload", http.StatusBadRequest)
-	case len(c.answers) > 0:
-		if c.answers[0] == http.StatusTooManyRequests {
+	case len(c.refusals) > 0:
+		if c.refusals[0] == http.StatusTooManyRequests {
 			w.Header().Set("Retry-After", "2")
 		}
-		http.Error(w, "refused: "+r.URL.Path, c.answers[0])
-		c.answers = c.answers[1:]
+		http.Error(w, "refused: "+r.URL.Path, c.refusals[0])
+		c.refusals = c.refusals[1:]
 	default:
 		c.messages = append(c.messages, message.Text)
 	}
 }
 
-// Refuse has it answer its next requests with some statuses. A 429 asks for two seconds.
+// Refuse makes the webhook answer its next requests with these HTTP statuses, in order. A 429 asks the client to wait
+// two seconds.
 func (c *Chat) Refuse(statuses ...int) {
-	c.guard.Lock()
-	defer c.guard.Unlock()
-	c.answers = statuses
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.refusals = statuses
 }
 
-// Messages has those that it took.
+// Messages returns the text of each message that the webhook accepted.
 func (c *Chat) Messages() []string {
-	c.guard.Lock()
-	defer c.guard.Unlock()
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	return slices.Clone(c.messages)
 }
 
-// Arrivals has when each request came, whether or not it was taken.
+// Arrivals returns the time at which each request came, whether or not it was accepted.
 func (c *Chat) Arrivals() []time.Time {
-	c.guard.Lock()
-	defer c.guard.Unlock()
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	return slices.Clone(c.arrivals)
 }

@@ -11,33 +11,35 @@ import (
 	"strings"
 	"testing"
 
-	_ "github.com/jackc/pgx/v5/stdlib" // the drivers that Open names
+	_ "github.com/jackc/pgx/v5/stdlib" // This import and the next register the drivers that Open uses.
 	_ "modernc.org/sqlite"
 
 	"lanes-index/internal/config"
 )
 
-// Password is that of both roles. No output may ever hold it.
+// Password is the password of every role on a test server. No output of lanes-index may ever contain it.
 const Password = "correct-horse-7"
 
-// Store is an administrator's way into a store, around the code under test.
+// Store gives a test an administrator's access to a store, without going through the code under test.
 type Store struct {
 	t    testing.TB
 	Kind string
-	Path string // SQLite only
-	// Postgres only. Address is where lanes-index connects, which may be a pooler; Server never is.
+	Path string // Path is set only for SQLite.
+	// These fields are set only for Postgres. Address is where lanes-index connects, which may be a pooler. Server is
+	// always the address of Postgres itself.
 	Address, Server, Database, Writer, Reader, Passfile string
-	server                                              *server
+	server                                              *postgresServer
 }
 
-func sqliteStore(t testing.TB, path string) *Store {
+func newSQLiteStore(t testing.TB, path string) *Store {
 	return &Store{t: t, Kind: config.SQLite, Path: path}
 }
 
-// postgresStore is the usual set-up: an empty schema that the writer owns, and no CREATE on the database.
-func postgresStore(t testing.TB, server *server) *Store {
+// newPostgresStore creates a database with the usual set-up: an empty schema that the writer owns, and no CREATE
+// privilege on the database.
+func newPostgresStore(t testing.TB, server *postgresServer) *Store {
 	t.Helper()
-	name := fmt.Sprintf("estate_%d", server.databases.Add(1))
+	name := fmt.Sprintf("estate_%d", server.databaseCount.Add(1))
 	s := &Store{
 		t: t, server: server, Kind: config.Postgres, Address: server.clientAddress, Server: server.address,
 		Database: "postgres", Writer: name + "_writer", Reader: name + "_reader", Passfile: filepath.Join(t.TempDir(), "passfile"),
@@ -54,7 +56,7 @@ func (s *Store) createSchema() {
 	s.Exec(fmt.Sprintf("CREATE SCHEMA lanes_index AUTHORIZATION %s; GRANT USAGE ON SCHEMA lanes_index TO %s", s.Writer, s.Reader))
 }
 
-// Wipe leaves the store with nothing in it.
+// Wipe drops every table and view of the store.
 func (s *Store) Wipe() {
 	s.t.Helper()
 	if s.Kind == config.Postgres {
@@ -68,7 +70,7 @@ func (s *Store) Wipe() {
 // Settings returns the configuration that names this store.
 func (s *Store) Settings() string { return s.SettingsAt(s.Address) }
 
-// SettingsAt is Settings through another address, such as a Proxy's.
+// SettingsAt is like Settings, but reaches Postgres through another address, such as a Proxy's.
 func (s *Store) SettingsAt(address string) string {
 	if s.Kind == config.SQLite {
 		return "sqlite=" + s.Path + "\n"
@@ -77,12 +79,12 @@ func (s *Store) SettingsAt(address string) string {
 		s.Writer, address, s.Database, s.Reader, s.Passfile)
 }
 
-// URL reaches the server itself as a role, and has no password.
+// URL returns the URL, without a password, with which a role reaches Postgres directly and not through a pooler.
 func (s *Store) URL(role string) string {
 	return fmt.Sprintf("postgres://%s@%s/%s?sslmode=disable", role, s.Server, s.Database)
 }
 
-// Open connects as a Postgres role, or as the administrator if role is empty. The caller closes it.
+// Open connects as a Postgres role, or as the administrator if role is empty. The caller must close the database.
 func (s *Store) Open(role string) *sql.DB {
 	s.t.Helper()
 	if role == "" {
@@ -119,7 +121,7 @@ type Rows struct {
 	Values  [][]*string
 }
 
-// Lines joins each row's values with "|".
+// Lines returns one line for each row, with the row's values joined by "|".
 func (r Rows) Lines() (lines []string) {
 	for _, row := range r.Values {
 		cells := make([]string, len(row))
@@ -141,7 +143,7 @@ func (s *Store) Query(query string) Rows {
 	return s.query(db, query)
 }
 
-// Text is a query's rows, one to a line.
+// Text runs a query as the administrator, and returns its rows, one to a line.
 func (s *Store) Text(query string) string {
 	s.t.Helper()
 	return strings.Join(s.Query(query).Lines(), "\n")
@@ -176,7 +178,7 @@ func (s *Store) Relations() []string {
 	return slices.Sorted(slices.Values(s.Query(query).Lines()))
 }
 
-// Dump returns every column of every row, sorted, leaving out the columns named.
+// Dump returns every row of every table and view as sorted lines. The columns named in without show as "-".
 func (s *Store) Dump(without ...string) (lines []string) {
 	s.t.Helper()
 	db := s.Open("")
@@ -201,13 +203,13 @@ func (s *Store) Dump(without ...string) (lines []string) {
 	return lines
 }
 
-// Content is Dump without what records when and how often rows were written.
+// Content is like Dump, but hides the columns that record when and how often rows were written.
 func (s *Store) Content() []string {
 	s.t.Helper()
 	return s.Dump("indexed_utc", "applied_utc", "provenance", "revision")
 }
 
-// Indexed returns the commit in the register's provenance, or nothing before its first sync.
+// Indexed returns the commit at which the estate's register is indexed, or the empty string before its first sync.
 func (s *Store) Indexed() string {
 	s.t.Helper()
 	if _, err := os.Stat(s.Path); s.Path != "" && err != nil || !slices.Contains(s.Relations(), "provenance") {

@@ -14,8 +14,8 @@ var (
 	OddObjects = []string{"o/r#1", "o/r#2", "o/s#1"}
 )
 
-// Odd is Random with the lines mixed in that people write by mistake, or when they step in for another lane:
-// repeated, presumed, renamed, taken over and undated ones.
+// Odd is like Random, but mixes in the lines that people write by mistake, or when they step in for another lane:
+// repeats, presumed repositories, renamed lanes, takeovers and lines with no valid date.
 func Odd(random *rand.Rand, lines int) string {
 	pick := func(items ...string) string { return items[random.IntN(len(items))] }
 	var story []string
@@ -41,7 +41,7 @@ func Odd(random *rand.Rand, lines int) string {
 	return strings.Join(story, "\n") + "\n"
 }
 
-// OddTeam is an odd story of one register or, for every third seed, of two.
+// OddTeam returns a story from Odd. It has one register or, for every third seed, two.
 func OddTeam(seed int) string {
 	random, lines := rand.New(rand.NewPCG(uint64(seed), 38)), 10+seed%4*15
 	if seed%3 < 2 {
@@ -50,12 +50,13 @@ func OddTeam(seed int) string {
 	return Team(map[string]string{"dana": Odd(random, lines), "eli": Odd(random, lines)})
 }
 
-var listOfLanes = regexp.MustCompile(`(?:(?:dana|eli)/)?\b(?:[a-d]|old)\b(?: \([^()]*\))?(?:(?:, | and )(?:(?:dana|eli)/)?(?:[a-d]|old)\b(?: \([^()]*\))?)+`)
+var laneListPattern = regexp.MustCompile(`(?:(?:dana|eli)/)?\b(?:[a-d]|old)\b(?: \([^()]*\))?(?:(?:, | and )(?:(?:dana|eli)/)?(?:[a-d]|old)\b(?: \([^()]*\))?)+`)
 
-// RepeatedLane finds, in some text about an odd story, a list such as "a, b and a" that names a lane twice. It is empty if there is none.
+// RepeatedLane searches text about an odd story for a list that names a lane twice, such as "a, b and a". It returns
+// the list, or the empty string if there is none.
 func RepeatedLane(text string) string {
-	for _, list := range listOfLanes.FindAllString(text, -1) {
-		names := strings.Fields(betweenNames.ReplaceAllString(list, " "))
+	for _, list := range laneListPattern.FindAllString(text, -1) {
+		names := strings.Fields(laneSeparatorPattern.ReplaceAllString(list, " "))
 		if len(lists.WithoutRepeats(names)) < len(names) {
 			return list
 		}
@@ -63,4 +64,4 @@ func RepeatedLane(text string) string {
 	return ""
 }
 
-var betweenNames = regexp.MustCompile(`\([^()]*\)|, | and `)
+var laneSeparatorPattern = regexp.MustCompile(`\([^()]*\)|, | and `)

@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// Random tells a story in which a few lanes get in each other's way, over the four days before now.
-// Its ages keep clear of the usual limits, so that no incident starts merely while a test runs.
+// Random returns a story in which a few lanes get in each other's way, over the four days before now. The ages of its
+// lines keep clear of the usual limits, so that no incident starts merely because time passes during a test.
 func Random(random *rand.Rand, lines int) string {
 	pick := func(items ...string) string { return items[random.IntN(len(items))] }
 	lane := func() string { return pick("a", "b", "c", "d", "old") }

@@ -1,4 +1,5 @@
-// Package story writes registers for tests, in a form short enough to stand beside the rows expected of it.
+// Package story writes registers for tests. A story is a register in a form short enough to stand beside the rows
+// expected of it.
 //
 // Each line of a story adds one line to a file:
 //
@@ -10,8 +11,8 @@
 //	08:20 a@ PAUSED why                    the same, as a forced pause
 //	aliases.tsv: old\tnew                  to that file under lanes/, as it is but for \t
 //
-// A time is one of today, 03T08:00 is one of another day of the month, and -41h is so long before now.
-// A line that starts with @dana is in that person's register, of several.
+// A time such as 08:00 is today, 03T08:00 is on another day of the month, and -41h is that long before now. In a story
+// of several registers, a line that starts with @dana goes to that person's register.
 package story
 
 import (
@@ -28,26 +29,27 @@ import (
 	"lanes-index/internal/testbed"
 )
 
-// Now is when a story is told, unless a test says otherwise.
+// Now is the current time in a story, unless a test gives another.
 var Now = time.Date(2026, 10, 5, 12, 0, 0, 0, time.UTC)
 
-// Limits are the usual ones, whatever the environment says.
+// Limits holds the default time limits for findings, whatever the environment says.
 var Limits = finding.Limits{StaleClaim: 4 * time.Hour, StaleLanding: 30 * time.Minute, Silence: 24 * time.Hour, Freeze: 4 * time.Hour}
 
-// Session is that of every line but those of the Requester, who asks for handoffs.
+// Session is the session id on every line, except that lines which ask for or force a handoff have Requester.
 const (
 	Session   = "11111111-1111-4111-8111-111111111111"
 	Requester = "22222222-2222-4222-8222-222222222222"
 )
 
-// Files returns the text of each path. LANES.md is always among them.
+// Files expands a story into the text of each file, by path. LANES.md is always among the files.
 func Files(text string, now time.Time) map[string]string {
-	files := linesOf(text, now)
+	files := expandLines(text, now)
 	files[register.RegisterPath] = withTable(files[register.RegisterPath])
 	return files
 }
 
-// withTable gives a LANES.md a table, if it has none. That comes last, so that a story's lines keep their numbers.
+// withTable adds a table header to the text of a LANES.md that has none. The header comes last, so that a story's lines
+// keep their numbers.
 func withTable(text string) string {
 	if register.ReadPreamble(register.Lines(text, 1)).Table > 0 {
 		return text
@@ -55,21 +57,23 @@ func withTable(text string) string {
 	return text + Header + "\n"
 }
 
-// Header is that of the register's table.
+// Header is the header row of the table in LANES.md.
 const Header = "| lane | sessions | workstation | started | objects | handoff | state |"
 
-func linesOf(text string, now time.Time) map[string]string {
+// expandLines expands a story into the text that it adds to each file, by path.
+func expandLines(text string, now time.Time) map[string]string {
 	files := map[string]string{register.RegisterPath: ""}
 	for line := range strings.Lines(text) {
 		if line = strings.Trim(line, "\t\n"); line != "" {
-			path, written := spellOut(line, now)
+			path, written := expandLine(line, now)
 			files[path] += written + "\n"
 		}
 	}
 	return files
 }
 
-func spellOut(line string, now time.Time) (path, written string) {
+// expandLine returns the file to which one line of a story belongs, and the line's full text.
+func expandLine(line string, now time.Time) (path, written string) {
 	first, rest, _ := strings.Cut(line, " ")
 	if name, isPath := strings.CutSuffix(first, ":"); isPath {
 		return "lanes/" + name, strings.ReplaceAll(rest, `\t`, "\t")
@@ -80,29 +84,30 @@ func spellOut(line string, now time.Time) (path, written string) {
 	}
 	session := Session + "@Osprey"
 	if asked, byAnother := strings.CutSuffix(lane, "@"); byAnother {
-		lane, session, rest = asked, Requester+"@Heron", requested(rest)
+		lane, session, rest = asked, Requester+"@Heron", withHandoffPayload(rest)
 	}
-	who := fmt.Sprintf("lane %s, session %s, %s", lane, session, stamp(first, now))
+	signature := fmt.Sprintf("lane %s, session %s, %s", lane, session, expandStamp(first, now))
 	if kind, isEntry := strings.CutPrefix(rest, "["); isEntry {
 		kind, rest, _ = strings.Cut(kind, "]")
-		return register.RegisterPath, kind + " — " + who + "," + rest
+		return register.RegisterPath, kind + " — " + signature + "," + rest
 	}
 	verb, rest, _ := strings.Cut(rest, " ")
 	if rest == "" || strings.HasPrefix(rest, "→") || strings.HasPrefix(rest, "—") {
 		rest = strings.TrimSpace(register.LanePrefix + lane + " " + rest)
 	}
-	return register.LogDir + lane + ".md", verb + " — " + who + ", " + rest
+	return register.LogDir + lane + ".md", verb + " — " + signature + ", " + rest
 }
 
-// requested gives a line the payload that the toolkit's request-handoff does.
-func requested(line string) string {
+// withHandoffPayload adds to a line the payload that the toolkit's request-handoff would write.
+func withHandoffPayload(line string) string {
 	if why, isForced := strings.CutPrefix(line, register.Paused+" "); isForced {
 		return fmt.Sprintf("PAUSED → on behalf of %s; forced by %s@heron/none; why %s; host heron; os linux; container none — forced release", Session, Requester, why)
 	}
 	return strings.Replace(line, register.HandoffRequested, register.HandoffRequested+" → by host heron; container none; wait 300s", 1)
 }
 
-func stamp(short string, now time.Time) string {
+// expandStamp turns a story's short time, such as 08:00, 03T08:00 or -41h, into a full stamp.
+func expandStamp(short string, now time.Time) string {
 	ago, err := time.ParseDuration(short)
 	switch {
 	case err == nil:
@@ -113,7 +118,8 @@ func stamp(short string, now time.Time) string {
 	return now.Format("2006-01-02T") + short + ":00Z"
 }
 
-// TreeOf holds some files as a commit would, for a test that has no use for git. It also returns the aliases of their repos.tsv.
+// TreeOf returns the files as the tree of a commit, for a test that does not need git. It also returns the aliases in
+// their repos.tsv.
 func TreeOf(files map[string]string) (*source.Tree, register.Repos) {
 	tree := &source.Tree{Read: func(f *source.File) (string, error) { return files[f.Path], nil }}
 	for _, path := range slices.Sorted(maps.Keys(files)) {
@@ -139,9 +145,9 @@ func TreeOf(files map[string]string) (*source.Tree, register.Repos) {
 	return tree, repos
 }
 
-// Land appends a story's lines to an estate's register, and lands them.
+// Land appends a story's lines to an estate's register, commits and pushes them, and returns the commit.
 func Land(e *testbed.Estate, text string, now time.Time) (commit string) {
-	for path, lines := range linesOf(text, now) {
+	for path, lines := range expandLines(text, now) {
 		e.Write(path, e.Read(path)+lines)
 	}
 	e.Write(register.RegisterPath, withTable(e.Read(register.RegisterPath)))

@@ -12,45 +12,46 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-// Table writes some fields of each row, joined by |. Nil is -, a list has commas, a register is its short name, and a stamp is as a story has it.
+// Table returns a line for each row, with the named fields joined by |. It shows nil as -, a list with commas, a
+// register by its short name, and a stamp in a story's short form.
 func Table[Row any](rows []Row, fields string) []string {
 	var lines []string
 	for _, row := range rows {
 		var cells []string
 		for name := range strings.FieldsSeq(fields) {
-			cells = append(cells, cell(reflect.ValueOf(row).FieldByName(name)))
+			cells = append(cells, formatCell(reflect.ValueOf(row).FieldByName(name)))
 		}
 		lines = append(lines, strings.Join(cells, "|"))
 	}
 	return lines
 }
 
-var stampOfTheMonth = regexp.MustCompile(`2026-10-(?:05T|(\d\dT))(\d\d:\d\d):00Z`)
+var stampPattern = regexp.MustCompile(`2026-10-(?:05T|(\d\dT))(\d\d:\d\d):00Z`)
 
-// ShortenStamps writes each stamp in some text as a story has it.
-func ShortenStamps(text string) string { return stampOfTheMonth.ReplaceAllString(text, "$1$2") }
+// ShortenStamps rewrites each stamp in text in a story's short form, such as 08:00.
+func ShortenStamps(text string) string { return stampPattern.ReplaceAllString(text, "$1$2") }
 
-func cell(value reflect.Value) string {
+func formatCell(value reflect.Value) string {
 	switch value.Kind() {
 	case reflect.Pointer:
 		if value.IsNil() {
 			return "-"
 		}
-		if own, isRegister := reflect.TypeAssert[*ident.Register](value); isRegister {
-			return own.Short
+		if reg, isRegister := reflect.TypeAssert[*ident.Register](value); isRegister {
+			return reg.Short
 		}
-		return cell(value.Elem())
+		return formatCell(value.Elem())
 	case reflect.Slice:
 		items := make([]string, value.Len())
 		for i := range items {
-			items[i] = cell(value.Index(i))
+			items[i] = formatCell(value.Index(i))
 		}
 		return strings.Join(items, ",")
 	}
 	return ShortenStamps(fmt.Sprint(value.Interface()))
 }
 
-// Expect compares lines with those of want, whose indentation and blank lines do not count.
+// Expect fails the test unless got has the same lines as want. The indentation and blank lines of want are ignored.
 func Expect(t testing.TB, want string, got []string) {
 	t.Helper()
 	var lines []string
@@ -67,7 +68,7 @@ func Expect(t testing.TB, want string, got []string) {
 // Case is a story, and the table expected of it.
 type Case = struct{ Name, Story, Want string }
 
-// Run checks each case against the table that answer makes of its story.
+// Run runs a subtest for each case. It passes the case's story to answer, and compares the result with Want.
 func Run(t *testing.T, answer func(t *testing.T, story string) []string, cases []Case) {
 	t.Helper()
 	for _, c := range cases {

@@ -16,18 +16,19 @@ import (
 	"lanes-index/internal/source/direct"
 )
 
-// Registers gives each line that starts with a name, as in "@dana 08:00 a CLAIMED o/r#1", to the register of that name,
-// and each other line to all of them. A story that names none is that of one register, with the empty name.
+// Registers splits a story into one story for each register, by name. A line that starts with a name, as in "@dana
+// 08:00 a CLAIMED o/r#1", goes to that register, and any other line goes to all of them. A story without such names is
+// one register, whose name is empty.
 func Registers(text string) map[string]string {
 	stories := map[string]string{}
-	for _, named := range owner.FindAllStringSubmatch(text, -1) {
+	for _, named := range registerPrefixPattern.FindAllStringSubmatch(text, -1) {
 		stories[named[1]] = ""
 	}
 	if len(stories) == 0 {
 		return map[string]string{"": text}
 	}
 	for line := range strings.Lines(text) {
-		named := owner.FindStringSubmatch(line)
+		named := registerPrefixPattern.FindStringSubmatch(line)
 		for name := range stories {
 			if named == nil || named[1] == name {
 				stories[name] += Whole(line)
@@ -37,12 +38,13 @@ func Registers(text string) map[string]string {
 	return stories
 }
 
-var owner = regexp.MustCompile(`(?m)^\t*@(\S+) `)
+var registerPrefixPattern = regexp.MustCompile(`(?m)^\t*@(\S+) `)
 
-// Whole is the same story with all its lines in one register.
-func Whole(text string) string { return owner.ReplaceAllString(text, "") }
+// Whole returns the story without its @name prefixes, so that all its lines are in one register.
+func Whole(text string) string { return registerPrefixPattern.ReplaceAllString(text, "") }
 
-// Team is the reverse of Registers.
+// Team joins the stories of several registers into one story, with an @name prefix on each line. It is the reverse of
+// Registers.
 func Team(stories map[string]string) (text string) {
 	for _, name := range slices.Sorted(maps.Keys(stories)) {
 		for line := range strings.Lines(stories[name]) {
@@ -52,36 +54,36 @@ func Team(stories map[string]string) (text string) {
 	return text
 }
 
-// Source is that of a story's register.
+// Source returns the source name of a story's register. The empty name gives the sample register's source.
 func Source(name string) string { return record.RegisterSource + "acme/" + cmp.Or(name, "wip") }
 
-// Rows opens a story's registers from their files: one alone, or several joined.
+// Rows returns a story's registers, and a loader that reads their files. Several registers are joined as a team.
 func Rows(text string) (ident.Registers, loader.Rows) {
 	files := map[string]map[string]string{}
-	for name, own := range Registers(text) {
-		files[name] = Files(own, Now)
+	for name, registerStory := range Registers(text) {
+		files[name] = Files(registerStory, Now)
 	}
 	return RowsOf(files)
 }
 
-// RowsOf is Rows for files that are written out, by register and path.
+// RowsOf is like Rows, but takes the full text of each file, by register and path.
 func RowsOf(files map[string]map[string]string) (ident.Registers, loader.Rows) {
 	var registers ident.Registers
 	var members []team.Member
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		tree, aliases := TreeOf(files[name])
-		own := ident.Alone(Source(name), aliases)
-		own.Mirror = tree.HasMirrorMark
+		reg := ident.Alone(Source(name), aliases)
+		reg.Mirror = tree.HasMirrorMark
 		if name == "" {
-			return ident.Registers{own}, direct.New(tree, own)
+			return ident.Registers{reg}, direct.New(tree, reg)
 		}
-		registers, members = append(registers, own), append(members, team.Member{Register: own, Rows: direct.New(tree, own)})
+		registers, members = append(registers, reg), append(members, team.Member{Register: reg, Rows: direct.New(tree, reg)})
 	}
 	team.ShareNamesAndAliases(registers, team.ShortNames(lists.Map(registers, func(r *ident.Register) string { return r.Source })), nil)
 	return registers, team.Join(members, InTurn)
 }
 
-// InTurn is a team.Together for loaders that have no round trips to share.
+// InTurn runs the tasks one after another. It is a team.Together for loaders that have no round trips to share.
 func InTurn(_ context.Context, count int, task func(i int) error) error {
 	for i := range count {
 		if err := task(i); err != nil {

@@ -18,19 +18,20 @@ import (
 	"lanes-index/internal/workspace"
 )
 
-// Index syncs each register of a story into one new store. It names them all, or the one of a story that names none.
+// Index syncs each register of a story into one new store. The open.Index that it returns covers all the registers if
+// the story names them, and otherwise the story's only register.
 func Index(t *testing.T, engine, text string, now time.Time) (open.Index, *testbed.Store) {
 	t.Helper()
 	first := testbed.New(t, engine)
 	first.Configure(first.Store.Settings())
 	index := open.Index{Config: config.Location{Path: first.ConfigPath()}}
-	for name, own := range story.Registers(text) {
+	for name, registerStory := range story.Registers(text) {
 		e := first
 		if index.All = name != ""; index.All {
 			e = first.Teammate(name)
 		}
 		testbed.Must(t, os.RemoveAll(filepath.Join(e.Workspace, "lanes")))
-		story.Land(e, own, now)
+		story.Land(e, registerStory, now)
 		checkout := workspace.Workspace{Root: e.Workspace, Branch: "main", Source: story.Source(name)}
 		request := sync.Request{Source: checkout.Source, Config: index.Config, Workspace: checkout}
 		_, err := sync.Run(t.Context(), request, sync.Options{})
@@ -39,7 +40,7 @@ func Index(t *testing.T, engine, text string, now time.Time) (open.Index, *testb
 	return index, first.Store
 }
 
-// Read calls use with a view of what an index names, at story.Now.
+// Read calls use with a view of the registers that index covers, at the time story.Now.
 func Read(t *testing.T, index open.Index, use func(*reads.View)) {
 	t.Helper()
 	testbed.Must(t, index.Read(t.Context(), func(snapshot *open.Snapshot) error {
@@ -52,13 +53,13 @@ func Read(t *testing.T, index open.Index, use func(*reads.View)) {
 	}))
 }
 
-// Files is a view of the same story straight from its files, to compare with.
+// Files returns a view that reads a story straight from its files, to compare with a view of the index.
 func Files(text string) *reads.View {
 	registers, rows := story.Rows(text)
 	return &reads.View{Settings: reads.Settings{Limits: story.Limits}, Now: story.Now, Rows: rows, Registers: registers}
 }
 
-// Member is Files as one of the story's registers sees them.
+// Member is like Files, but returns the view that the named register has as a member of the team.
 func Member(text, name string) *reads.View {
 	view := Files(text)
 	view.Member = view.Registers.Of(story.Source(name))
@@ -66,7 +67,7 @@ func Member(text, name string) *reads.View {
 	return view
 }
 
-// Answer puts a question to a story's files.
+// Answer asks a question about a story's files, and fails the test on an error.
 func Answer[T any](t *testing.T, question reads.Question[T], text string) reads.Answer[T] {
 	t.Helper()
 	answer, err := reads.AskWithNotes(t.Context(), Files(text), question)
@@ -74,7 +75,8 @@ func Answer[T any](t *testing.T, question reads.Question[T], text string) reads.
 	return answer
 }
 
-// Asking gives some fields of a question's items, and then its notes.
+// Asking returns a function for story.Run that asks the question. Its lines are the named fields of each item, and then
+// the notes.
 func Asking[T any](question reads.Question[T], fields string) func(*testing.T, string) []string {
 	return func(t *testing.T, text string) []string {
 		t.Helper()
