@@ -12,12 +12,12 @@ import (
 	"lanes-index/internal/testbed/story"
 )
 
-// These tests are about what the other commands do with a store that somebody has altered, and what a repair keeps.
+// These tests check what commands do with a store that somebody has altered by hand, and what a repair keeps.
 
-// mend runs each fix that the check prints.
-func mend(t *testing.T, e *testbed.Estate) {
+// applyPrintedFixes runs each fix that `migrate --check` prints, and fails unless the check then passes.
+func applyPrintedFixes(t *testing.T, e *testbed.Estate) {
 	t.Helper()
-	for _, difference := range decode[migrateReport](t, e.Expect(1, "", "migrate", "--check", "--json").Stdout).Differences {
+	for _, difference := range decodeJSON[migrateReport](t, e.Expect(1, "", "migrate", "--check", "--json").Stdout).Differences {
 		mustRunSQL(t, e, difference.Fix)
 	}
 	e.Expect(0, "as the migrations build it", "migrate", "--check")
@@ -35,10 +35,10 @@ func TestAWriteFailsBeforeItReplacesARowWithAnotherKey(t *testing.T) {
 		e.Land()
 		e.Expect(1, "migrate --check", "sync")
 		e.Expect(1, "migrate --check", "reconcile")
-		same(t, "the store", before, e.Store.Dump())
-		mend(t, e)
+		expectEqual(t, "the store", before, e.Store.Dump())
+		applyPrintedFixes(t, e)
 		e.Expect(0, "upserted", "sync")
-		same(t, "the lane's lines", "2", e.Store.Text("SELECT count(*) FROM log_lines WHERE lane = 'a'"))
+		expectEqual(t, "the lane's lines", "2", e.Store.Text("SELECT count(*) FROM log_lines WHERE lane = 'a'"))
 	})
 }
 
@@ -58,7 +58,7 @@ func TestATriggerThatDropsRowsStopsTheSyncAndOneThatOnlyWatchesDoesNot(t *testin
 		story.Land(e, "-9h a [HOLD] acme/new main", time.Now())
 		e.Expect(1, "freezes has a trigger that can drop or change rows", "sync")
 		e.Expect(0, "acme/new has been frozen", "incidents", "--index")
-		mend(t, e)
+		applyPrintedFixes(t, e)
 		e.Expect(0, "upserted", "sync")
 		e.Expect(0, "read: index", "incidents", "--index")
 	})
@@ -71,10 +71,10 @@ func TestAnUnloggedTableIsNotBelievedAfterACrash(t *testing.T) {
 	e.Expect(0, "upserted", "sync")
 	e.Store.Exec("ALTER TABLE freezes SET UNLOGGED")
 	e.RestartPostgres()
-	same(t, "the freezes that the crash left", "0", e.Store.Text("SELECT count(*) FROM freezes"))
+	expectEqual(t, "the freezes that the crash left", "0", e.Store.Text("SELECT count(*) FROM freezes"))
 	e.Expect(0, "acme/new has been frozen", "incidents", "--index")
 	e.Expect(1, "freezes is unlogged", "sync")
-	mend(t, e)
+	applyPrintedFixes(t, e)
 	e.Expect(0, "read: sources (index wiped", "incidents", "--index")
 	e.Expect(0, "upserted", "sync")
 	if r := e.Expect(0, "acme/new has been frozen", "incidents", "--index"); !strings.Contains(r.Stderr, "read: index") {
@@ -94,16 +94,16 @@ func TestWhatIsMadeAnewKeepsItsGrants(t *testing.T) {
 	e.Expect(0, "applied", "migrate")
 	s.Exec(fmt.Sprintf("GRANT SELECT (lane) ON current_holds, freezes TO %s; CREATE ROLE %[1]s_ledger; ALTER TABLE swap_states OWNER TO %[1]s_ledger; GRANT SELECT ON swap_states TO %s", charts, s.Writer))
 	const want = "current_holds|lane|NO\nfreezes|lane|NO\nholds|lane|YES"
-	same(t, "after an upgrade", want, grants())
+	expectEqual(t, "after an upgrade", want, grants())
 
 	const widen = "CREATE OR REPLACE VIEW holds AS SELECT source, lane, object, verb, utc, session, file, ordinal, raw FROM log_lines"
 	s.Exec(widen)
 	e.Expect(0, "restored the definition of holds", "migrate")
-	same(t, "after migrate has made two views anew", want, grants())
+	expectEqual(t, "after migrate has made two views anew", want, grants())
 	s.Exec(widen + "; ALTER TABLE freezes ADD COLUMN mine text; ALTER TABLE swap_states ADD COLUMN mine text")
-	mend(t, e)
-	same(t, "after the fixes", want, grants())
-	same(t, "the ledger's owner", charts+"_ledger", s.Text("SELECT tableowner FROM pg_tables WHERE tablename = 'swap_states'"))
+	applyPrintedFixes(t, e)
+	expectEqual(t, "after the fixes", want, grants())
+	expectEqual(t, "the ledger's owner", charts+"_ledger", s.Text("SELECT tableowner FROM pg_tables WHERE tablename = 'swap_states'"))
 }
 
 func TestADifferenceNamesTheViewsThatItsFixCannotKeep(t *testing.T) {
@@ -114,8 +114,8 @@ func TestADifferenceNamesTheViewsThatItsFixCannotKeep(t *testing.T) {
 		CREATE MATERIALIZED VIEW two AS SELECT lane FROM lanes; CREATE VIEW spared WITH (security_barrier) AS SELECT lane FROM lanes`)
 	e.Expect(1, "The fix cannot keep materialized view two or view one: drop that first, and make it again afterwards. The fix points view spared at the new table", "migrate", "--check")
 	e.Store.Exec("DROP VIEW one; DROP MATERIALIZED VIEW two")
-	mend(t, e)
-	same(t, "the options of the view that stays", "{security_barrier=true}", e.Store.Text("SELECT reloptions FROM pg_class WHERE relname = 'spared'"))
+	applyPrintedFixes(t, e)
+	expectEqual(t, "the options of the view that stays", "{security_barrier=true}", e.Store.Text("SELECT reloptions FROM pg_class WHERE relname = 'spared'"))
 }
 
 func TestACheckBesideAMigrationSeesNoDrift(t *testing.T) {
@@ -126,13 +126,13 @@ func TestACheckBesideAMigrationSeesNoDrift(t *testing.T) {
 			migration := e.Start("lanes-index", "migrate", "--to", fmt.Sprint(4+round%2*2))
 			checks := []*exec.Cmd{e.Start("lanes-index", "migrate", "--check", "--json"), e.Start("lanes-index", "migrate", "--check", "--json")}
 			for _, check := range checks {
-				for _, difference := range decode[migrateReport](t, e.Wait(check).Stdout).Differences {
+				for _, difference := range decodeJSON[migrateReport](t, e.Wait(check).Stdout).Differences {
 					if difference.Problem != "the migration is pending" {
 						t.Errorf("%+v", difference)
 					}
 				}
 			}
-			same(t, "the migration's exit code", 0, e.Wait(migration).Exit)
+			expectEqual(t, "the migration's exit code", 0, e.Wait(migration).Exit)
 		}
 	})
 }
@@ -142,14 +142,14 @@ func TestASQLiteFixStopsAtAnErrorAndNamesTheViewThatItBreaks(t *testing.T) {
 	e := testbed.New(t, config.SQLite)
 	e.Expect(0, "applied", "migrate")
 	e.Store.Exec("CREATE VIEW mine AS SELECT state FROM swap_states; ALTER TABLE swap_states RENAME COLUMN state TO phase")
-	difference := decode[migrateReport](t, e.Expect(1, "The fix cannot keep view mine", "migrate", "--check", "--json").Stdout).Differences[0]
+	difference := decodeJSON[migrateReport](t, e.Expect(1, "The fix cannot keep view mine", "migrate", "--check", "--json").Stdout).Differences[0]
 	paste := func() testbed.Result {
 		return e.Wait(e.Start("sh", "-c", `printf '%s\n' "$1" | sqlite3 "$2"`, "-", difference.Fix, e.Store.Path))
 	}
-	same(t, "the first paste", testbed.Result{}, paste())
+	expectEqual(t, "the first paste", testbed.Result{}, paste())
 	e.Store.Exec("INSERT INTO swap_states VALUES ('ledger:Heron', 's', 'mill-1', NULL, 7, 'SWAPPED', NULL, 'd', NULL, 'then', 1)")
 	if again := paste(); !strings.Contains(again.Stderr, "already exists") {
 		t.Errorf("the second paste gave %+v", again)
 	}
-	same(t, "the ledger's row", "SWAPPED", e.Store.Text("SELECT state FROM swap_states"))
+	expectEqual(t, "the ledger's row", "SWAPPED", e.Store.Text("SELECT state FROM swap_states"))
 }

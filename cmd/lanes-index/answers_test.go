@@ -12,17 +12,18 @@ import (
 	"lanes-index/internal/testbed"
 )
 
-// situation is a register in which kit-1 has claimed acme/kit#4, and some more lines.
+// situation is a test case: a register in which kit-1 has claimed acme/kit#4, with more lines added, and the answers
+// expected from it.
 type situation struct {
 	name     string
-	register []string // appended to LANES.md
-	logs     []string // each as "lane VERB rest"
+	register []string // register holds lines to append to LANES.md.
+	logs     []string // logs holds lines to append to the logs, each as "lane VERB rest".
 	files    map[string]string
-	want     []answer
+	want     []expectedAnswer
 }
 
-// answer is a command, its exit code, and an expression that its stdout and stderr together must match.
-type answer struct {
+// expectedAnswer is a command, its exit code, and a regular expression that its stdout and stderr together must match.
+type expectedAnswer struct {
 	command string
 	exit    int
 	says    string
@@ -35,7 +36,7 @@ const (
 	kitRows     = "| `kit-1` | s | Osprey | t | o | h | LIVE |\n| `b` | s | Osprey | t | o | h | LIVE |\n"
 )
 
-// check demands each answer of the sources, and the same bytes of the index.
+// check fails unless the sources give each expected answer, and the index gives the same output.
 func (s situation) check(t *testing.T) {
 	t.Helper()
 	t.Run(s.name, func(t *testing.T) {
@@ -59,7 +60,7 @@ func (s situation) check(t *testing.T) {
 			if got.Exit != want.exit || !regexp.MustCompile("(?m)"+want.says).MatchString(got.Stdout+got.Stderr) {
 				t.Errorf("%s: want exit %d and %s, got %+v", want.command, want.exit, want.says, got)
 			}
-			sameAnswer(t, want.command+" --index", got, withoutReadLine(t, e.Run(append(args, "--index")...), `^read: index `))
+			expectSameAnswer(t, want.command+" --index", got, withoutReadLine(t, e.Run(append(args, "--index")...), `^read: index `))
 		}
 	})
 }
@@ -68,26 +69,26 @@ func TestWhoIsNeverWronglyFree(t *testing.T) {
 	t.Parallel()
 	const held, noObject = `^HELD: \S+ by kit-1$`, `\Alanes-index: \S+ is not an object.*; type owner/repo#12`
 	for _, s := range []situation{
-		{name: "spellings", files: map[string]string{register.ReposPath: "acme/kit\tacme/tools\n"}, want: []answer{
+		{name: "spellings", files: map[string]string{register.ReposPath: "acme/kit\tacme/tools\n"}, want: []expectedAnswer{
 			{"who Acme/Kit#4", 0, held}, {"who https://github.com/Acme/Kit/issues/4", 0, held}, {"who acme/kit#04", 0, held},
 			{"who acme/tools#4", 0, held}, {"who acme/tools#4 --json", 0, `"verdict": "HELD"`}, {"who acme/kit#40", 8, `^FREE`},
 		}},
-		{name: "no object", want: []answer{
+		{name: "no object", want: []expectedAnswer{
 			{"who 4", 8, noObject + `.*acme/kit#4`}, {"who #4", 8, noObject + `.*acme/kit#4`}, {"who kit-1", 8, noObject},
 			{"who acme/kit", 8, noObject}, {"who 11111111-1111-4111-8111-111111111111", 8, noObject},
 		}},
-		{name: "only a landing", register: []string{openLanding}, want: []answer{{"who acme/kit#5", 0, `^LANDING: acme/kit#5 by kit-1`}}},
+		{name: "only a landing", register: []string{openLanding}, want: []expectedAnswer{{"who acme/kit#5", 0, `^LANDING: acme/kit#5 by kit-1`}}},
 		{
 			name: "a takeover cycle",
 			logs: []string{"b TAKEOVER acme/kit#4 ← lane:kit-1", "c TAKEOVER acme/kit#4 ← lane:b", "kit-1 TAKEOVER acme/kit#4 ← lane:c"},
-			want: []answer{
+			want: []expectedAnswer{
 				{"who acme/kit#4", 0, `^CONTESTED: .*b, c, kit-1`}, {"holds", 8, ""}, {"check", 1, "takeover cycle"}, {"attention", 0, `^collision \(3\)`},
 			},
 		},
-		{name: "two holders", logs: []string{"b CLAIMED Acme/Kit#04"}, want: []answer{
+		{name: "two holders", logs: []string{"b CLAIMED Acme/Kit#04"}, want: []expectedAnswer{
 			{"who acme/kit#4", 0, `^HELD: acme/kit#4 by b, kit-1.*conflict`}, {"holds", 0, "conflict"}, {"attention", 0, `^collision \(2\)`},
 		}},
-		{name: "a home with a remark", logs: []string{"b STARTED lane:b → home acme/kit (a leg)"}, want: []answer{{"lanes", 0, `^b +STARTED +Osprey +acme/kit +\d`}}},
+		{name: "a home with a remark", logs: []string{"b STARTED lane:b → home acme/kit (a leg)"}, want: []expectedAnswer{{"lanes", 0, `^b +STARTED +Osprey +acme/kit +\d`}}},
 	} {
 		s.check(t)
 	}
@@ -95,17 +96,17 @@ func TestWhoIsNeverWronglyFree(t *testing.T) {
 
 func TestLandingsAreTheShells(t *testing.T) {
 	t.Parallel()
-	stillOpen := []answer{{"landings", 0, `^LANDING +kit-1 +acme/kit +#5`}, {"check", 1, `^lanes/LANES.md:4: `}}
-	opensNothing := []answer{{"landings", 8, ""}, {"check", 1, `^lanes/LANES.md:3: `}, {"attention", 0, `^unreadable \(1\)`}}
-	nothingOpen := []answer{{"landings", 8, ""}, {"check", 0, "no problems found"}}
-	then := func(line string) []string { return []string{openLanding, line} }
+	stillOpen := []expectedAnswer{{"landings", 0, `^LANDING +kit-1 +acme/kit +#5`}, {"check", 1, `^lanes/LANES.md:4: `}}
+	opensNothing := []expectedAnswer{{"landings", 8, ""}, {"check", 1, `^lanes/LANES.md:3: `}, {"attention", 0, `^unreadable \(1\)`}}
+	nothingOpen := []expectedAnswer{{"landings", 8, ""}, {"check", 0, "no problems found"}}
+	afterLanding := func(line string) []string { return []string{openLanding, line} }
 	for _, s := range []situation{
-		{name: "LANDED with a hyphen", register: then("LANDED - " + byKit1 + ", PR #5 → abc1234"), want: stillOpen},
-		{name: "LANDED with two blanks", register: then("LANDED  — " + byKit1 + ", PR #5 → abc1234"), want: stillOpen},
-		{name: "LANDED in another case", register: then("LANDED — lane Kit-1, session s@w, 2026-10-05T08:05Z, PR #5 → abc1234"), want: stillOpen},
-		{name: "LANDED without PR", register: then("LANDED — " + byKit1 + ", acme/kit#5 → abc1234"), want: stillOpen},
-		{name: "LANDED that goes on", register: then("LANDED — " + byKit1 + ", PR #5 → abc1234 — next: bump acme/till main"), want: nothingOpen},
-		{name: "expired by another", register: then("LANDING EXPIRED — lane b, session s@w, 2026-10-05T09:00Z, PR #5 for lane kit-1"), want: []answer{
+		{name: "LANDED with a hyphen", register: afterLanding("LANDED - " + byKit1 + ", PR #5 → abc1234"), want: stillOpen},
+		{name: "LANDED with two blanks", register: afterLanding("LANDED  — " + byKit1 + ", PR #5 → abc1234"), want: stillOpen},
+		{name: "LANDED in another case", register: afterLanding("LANDED — lane Kit-1, session s@w, 2026-10-05T08:05Z, PR #5 → abc1234"), want: stillOpen},
+		{name: "LANDED without PR", register: afterLanding("LANDED — " + byKit1 + ", acme/kit#5 → abc1234"), want: stillOpen},
+		{name: "LANDED that goes on", register: afterLanding("LANDED — " + byKit1 + ", PR #5 → abc1234 — next: bump acme/till main"), want: nothingOpen},
+		{name: "expired by another", register: afterLanding("LANDING EXPIRED — lane b, session s@w, 2026-10-05T09:00Z, PR #5 for lane kit-1"), want: []expectedAnswer{
 			{"landings", 0, `^LANDING +kit-1 .*LANDING EXPIRED at line 4`},
 		}},
 		{name: "LANDING with a hyphen", register: []string{strings.Replace(openLanding, "—", "-", 1)}, want: opensNothing},
@@ -117,7 +118,7 @@ func TestLandingsAreTheShells(t *testing.T) {
 		{name: "prose", register: []string{"Landing is slow today - hold on.", "HOLD lines are written by lane owners."}, want: nothingOpen},
 		{
 			name: "a freeze by alias", register: []string{"HOLD — " + byKit1 + ": kit main 89abcdef"},
-			files: map[string]string{register.ReposPath: "kit\tacme/kit\n"}, want: []answer{{"show acme/kit", 0, `^acme/kit +frozen`}},
+			files: map[string]string{register.ReposPath: "kit\tacme/kit\n"}, want: []expectedAnswer{{"show acme/kit", 0, `^acme/kit +frozen`}},
 		},
 		{
 			name: "released under a new name", register: []string{strings.Replace(kitFreeze, "kit-1", "old-1", 1), "HOLD RELEASED — " + byKit1 + ": acme/kit main"},
@@ -125,7 +126,7 @@ func TestLandingsAreTheShells(t *testing.T) {
 		},
 		{
 			name: "into a freeze", register: []string{strings.Replace(kitFreeze, "kit-1", "b", 1), openLanding, "QUEUED-HOLD — " + byKit1 + ": acme/kit main"},
-			want: []answer{{"attention", 0, `(?s)\Alanding-in-freeze \(1\).*^freeze \(1\).*^queued-freeze \(1\)\n +kit-1`}},
+			want: []expectedAnswer{{"attention", 0, `(?s)\Alanding-in-freeze \(1\).*^freeze \(1\).*^queued-freeze \(1\)\n +kit-1`}},
 		},
 	} {
 		s.check(t)
@@ -146,6 +147,6 @@ func TestCheckNamesWhatIsLost(t *testing.T) {
 		{"aliases with blanks", register.ReposPath, "kit acme/kit\n", `^lanes/repos.tsv:1: .*tab`},
 		{"aliases in quotes", register.ReposPath, "\"kit\"\t\"acme/kit\"\n", `^lanes/repos.tsv:1: .*quotes`},
 	} {
-		situation{name: test.name, files: map[string]string{test.path: test.text}, want: []answer{{"check", 1, test.says}}}.check(t)
+		situation{name: test.name, files: map[string]string{test.path: test.text}, want: []expectedAnswer{{"check", 1, test.says}}}.check(t)
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"lanes-index/internal/testbed/story"
 )
 
+// estateWithStory returns an estate whose register holds only the story's lines, synced into SQLite.
 func estateWithStory(t *testing.T, text string) *testbed.Estate {
 	t.Helper()
 	e := testbed.New(t, config.SQLite)
@@ -25,7 +26,7 @@ func estateWithStory(t *testing.T, text string) *testbed.Estate {
 	return e
 }
 
-const awayFor37Hours = `
+const storyOfLaneAwayFor37Hours = `
 	row+ kiln-1 PAUSED
 	-45h kiln-1 STARTED → home acme/kiln; dir /work/kiln
 	-44h kiln-1 CLAIMED acme/kiln#20
@@ -46,9 +47,9 @@ const awayFor37Hours = `
 
 func TestBriefIsShortAndLeadsWithWhatIsInTheWay(t *testing.T) {
 	t.Parallel()
-	e := estateWithStory(t, awayFor37Hours)
+	e := estateWithStory(t, storyOfLaneAwayFor37Hours)
 	text := e.Expect(0, "", "brief", "kiln-1").Stdout
-	same(t, "the brief", `kiln-1 PAUSED; handoff handoffs/kiln-1.md
+	expectEqual(t, "the brief", `kiln-1 PAUSED; handoff handoffs/kiln-1.md
 In its way
   6 h ago: kiln-2 HOLD acme/kiln "for the cluster upgrade"
 Lost
@@ -69,11 +70,11 @@ Incidents
     blocks kiln-1 (PR #21)
 `, text)
 	t.Logf("%d bytes", len(text))
-	same(t, "a lane to which nothing happened", "dock-1 PAUSED\nHolds: acme/dock#1 OPENED\nNo other lane has written on its work since it paused, 2 h ago.\n",
+	expectEqual(t, "a lane to which nothing happened", "dock-1 PAUSED\nHolds: acme/dock#1 OPENED\nNo other lane has written on its work since it paused, 2 h ago.\n",
 		e.Expect(0, "", "brief", "dock-1", "--index").Stdout)
 	e.Expect(0, "handoff handoffs/kiln-1.md", "show", "kiln-1")
 	story.Land(e, "-10m kiln-2 [HOLD (refresh)] acme/kiln main", time.Now())
-	same(t, "another repository", `dock-1 PAUSED; only what concerns acme/kiln
+	expectEqual(t, "another repository", `dock-1 PAUSED; only what concerns acme/kiln
 In its way
   6 h ago: kiln-2 HOLD acme/kiln "for the cluster upgrade" (renewed 10 min ago)
 No other lane has written on its work in acme/kiln since it paused, 2 h ago.
@@ -94,14 +95,14 @@ func TestABusyLanesBriefFitsInAHook(t *testing.T) {
 		}
 	}
 	brief := e.Expect(0, "", "brief", "a").Stdout
-	same(t, "the first obstacle", `  60 min ago: z HOLD o/r39 "for the upgrade"`, strings.Split(brief, "\n")[2])
+	expectEqual(t, "the first obstacle", `  60 min ago: z HOLD o/r39 "for the upgrade"`, strings.Split(brief, "\n")[2])
 	for _, piece := range []string{"HOLD o/own", "Holds: o/r0#1 CLAIMED", "Its last note, 39 h ago: next: très long", "Rulings", "Incidents"} {
 		if !strings.Contains(brief, piece) {
 			t.Errorf("want %q in:\n%s", piece, brief)
 		}
 	}
 	whole := e.Wait(e.Start("sh", "-c", "cd wip; "+regexp.MustCompile(`for all: (.*)\)`).FindStringSubmatch(brief)[1])).Stdout
-	same(t, "rulings and releases in the whole", []int{40, 40}, []int{strings.Count(whole, "lead RULED"), strings.Count(whole, "lanes-edit.sh release")})
+	expectEqual(t, "rulings and releases in the whole", []int{40, 40}, []int{strings.Count(whole, "lead RULED"), strings.Count(whole, "lanes-edit.sh release")})
 }
 
 func TestDigestOfABusyNightFitsAndNamesTheRest(t *testing.T) {
@@ -119,18 +120,18 @@ func TestDigestOfABusyNightFitsAndNamesTheRest(t *testing.T) {
 		t.Errorf("%d lines, or colour:\n%s", lines, digest)
 	}
 	commands := regexp.MustCompile(`(?m)for all: (.*)\)$`).FindAllStringSubmatch(digest, -1)
-	same(t, "parts that were cut", 6, len(commands))
+	expectEqual(t, "parts that were cut", 6, len(commands))
 	whole := e.Wait(e.Start("sh", "-c", commands[0][1])).Stdout
-	same(t, "incidents, repositories and rulings", []int{12, 62, 74}, []int{strings.Count(whole, "ACT NEW"), strings.Count(whole, "(was 0)"), strings.Count(whole, " ruling ")})
+	expectEqual(t, "incidents, repositories and rulings", []int{12, 62, 74}, []int{strings.Count(whole, "ACT NEW"), strings.Count(whole, "(was 0)"), strings.Count(whole, " ruling ")})
 }
 
 func TestDigestIsMailedWhateverFails(t *testing.T) {
 	t.Parallel()
-	e := estateWithStory(t, awayFor37Hours)
+	e := estateWithStory(t, storyOfLaneAwayFor37Hours)
 	e.Program("mail", `echo "to $3"; cat`)
-	mails := func(piece string) {
+	expectMail := func(piece string) {
 		t.Helper()
-		// The first five fields of a crontab's line say when.
+		// The first five fields of a crontab line are its schedule, and the rest is the command.
 		line := strings.SplitN(strings.TrimSpace(manualBlocks(t, "brief.md", "crontab")[0]), " ", 6)[5]
 		r := e.Wait(e.Start("sh", "-ec", strings.ReplaceAll(line, "/usr/local/bin/", "")))
 		if r.Exit != 0 || !strings.Contains(r.Stdout, "to lead@example.com") || !strings.Contains(r.Stdout, piece) {
@@ -138,7 +139,7 @@ func TestDigestIsMailedWhateverFails(t *testing.T) {
 		}
 	}
 	e.Expect(0, "", "sync")
-	mails("wait for legal")
+	expectMail("wait for legal")
 	testbed.Must(t, os.RemoveAll(e.StatePath("")))
-	mails("the index cannot answer")
+	expectMail("the index cannot answer")
 }

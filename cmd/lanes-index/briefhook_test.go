@@ -19,10 +19,11 @@ const (
 	dockInput   = `{"cwd": "/work", "session_id": "` + dockSession + `", "source": "resume"}`
 )
 
-// hookEstate installs the hook where the manual's settings look for it, and returns their command.
-func hookEstate(t *testing.T) (e *testbed.Estate, hook string) {
+// estateWithBriefHook installs the session hook where the manual's settings look for it. It returns the estate, and the
+// command with which those settings run the hook.
+func estateWithBriefHook(t *testing.T) (e *testbed.Estate, hook string) {
 	t.Helper()
-	e = estateWithStory(t, awayFor37Hours+"\nLANES.md: | `dock-1` | "+dockSession+" | w | - | - | - | LIVE |")
+	e = estateWithStory(t, storyOfLaneAwayFor37Hours+"\nLANES.md: | `dock-1` | "+dockSession+" | w | - | - | - | LIVE |")
 	var settings struct {
 		Hooks struct {
 			SessionStart []struct{ Hooks []struct{ Command string } }
@@ -36,7 +37,8 @@ func hookEstate(t *testing.T) (e *testbed.Estate, hook string) {
 	return e, settings.Hooks.SessionStart[0].Hooks[0].Command
 }
 
-// expectHook fails unless a script exits 0, and prints the piece or, for an empty one, nothing.
+// expectHook fails unless the script exits 0 and its output contains piece. If piece is empty, the script must print
+// nothing.
 func expectHook(t *testing.T, e *testbed.Estate, script, piece string) {
 	t.Helper()
 	r := e.Wait(e.Start("sh", "-c", script))
@@ -47,27 +49,28 @@ func expectHook(t *testing.T, e *testbed.Estate, script, piece string) {
 
 func TestBriefHookFindsTheLane(t *testing.T) {
 	t.Parallel()
-	e, hook := hookEstate(t)
-	fed := "echo '" + dockInput + "' | "
-	for before, want := range map[string]string{
-		fed + "LANES_LANE=kiln-1 WORKBENCHES_CLAUDE_LANE=kiln-2 ": "kiln-1 PAUSED",
-		fed + "WORKBENCHES_CLAUDE_LANE=kiln-2 ":                   "dock-1 PAUSED",
-		fed + "tr 2 3 | WORKBENCHES_CLAUDE_LANE=kiln-2 ":          "kiln-2 ",
-		fed:                        "dock-1 PAUSED",
-		fed + "LANES_LANE=--help ": "dock-1 PAUSED",
-		fed + `tr , '\n' | `:       "dock-1 PAUSED",
-		fed + "tr 2 3 | ":          "",
-		"echo not json | ":         "",
-		"":                         "",
-		"<&- ":                     "",
-		"mkfifo open; 0<>open ":    "",
+	e, hook := estateWithBriefHook(t)
+	pipeInput := "echo '" + dockInput + "' | "
+	for prefix, want := range map[string]string{
+		pipeInput + "LANES_LANE=kiln-1 WORKBENCHES_CLAUDE_LANE=kiln-2 ": "kiln-1 PAUSED",
+		pipeInput + "WORKBENCHES_CLAUDE_LANE=kiln-2 ":                   "dock-1 PAUSED",
+		pipeInput + "tr 2 3 | WORKBENCHES_CLAUDE_LANE=kiln-2 ":          "kiln-2 ",
+		pipeInput:                        "dock-1 PAUSED",
+		pipeInput + "LANES_LANE=--help ": "dock-1 PAUSED",
+		pipeInput + `tr , '\n' | `:       "dock-1 PAUSED",
+		pipeInput + "tr 2 3 | ":          "",
+		"echo not json | ":               "",
+		"":                               "",
+		"<&- ":                           "",
+		"mkfifo open; 0<>open ":          "",
 	} {
-		expectHook(t, e, before+hook, want)
+		expectHook(t, e, prefix+hook, want)
 	}
 	story.Land(e, "-1m new-1 STARTED\nlog/new-1.md: NOTED — lane new-1, session "+dockSession+"@w, 2026-10-05T08:00Z, lane:new-1", time.Now())
-	expectHook(t, e, fed+"LANES_LANE=new-1 "+hook, "new-1 STARTED") // which the index lacks
+	expectHook(t, e, pipeInput+"LANES_LANE=new-1 "+hook, "new-1 STARTED") // The index does not have this lane yet.
 	e.Expect(0, "upserted", "sync")
-	expectHook(t, e, fed+hook, "dock-1 PAUSED") // whose row has the session that signed in both
+	// The session has signed lines in both lanes, but only dock-1's row lists it.
+	expectHook(t, e, pipeInput+hook, "dock-1 PAUSED")
 }
 
 func TestBriefHookInTmux(t *testing.T) {
@@ -75,10 +78,11 @@ func TestBriefHookInTmux(t *testing.T) {
 	if _, err := exec.LookPath("tmux"); err != nil {
 		testbed.Skip(t, "install tmux")
 	}
-	e, hook := hookEstate(t)
-	// The socket's path is relative, since a test's folder may be longer than one can be. The server ends with its last window.
-	window := func(name, before string) []string {
-		return []string{"-d", "-n", name, before + hook + " >" + name + ".part 2>&1; mv " + name + ".part " + name}
+	e, hook := estateWithBriefHook(t)
+	// The socket's path is relative, since a test's folder may be longer than a socket's path may be. The tmux server
+	// ends when its last window does.
+	window := func(name, prefix string) []string {
+		return []string{"-d", "-n", name, prefix + hook + " >" + name + ".part 2>&1; mv " + name + ".part " + name}
 	}
 	args := append([]string{"-S", "socket", "-f", os.DevNull, "new-session"}, window("zsh", "")...)
 	args = append(append(args, ";", "new-window"), window("kiln-1", "echo '"+dockInput+"' | WORKBENCHES_CLAUDE_LANE=kiln-2 ")...)
@@ -93,7 +97,7 @@ func TestBriefHookInTmux(t *testing.T) {
 		})
 		return readFile(t, path)
 	}
-	same(t, "on a terminal, in a window that is no lane's", "", printed("zsh"))
+	expectEqual(t, "on a terminal, in a window that is no lane's", "", printed("zsh"))
 	if brief := printed("kiln-1"); !strings.Contains(brief, "kiln-1 PAUSED") {
 		t.Errorf("in the window kiln-1, which is not the current one: %s", brief)
 	}
@@ -101,7 +105,7 @@ func TestBriefHookInTmux(t *testing.T) {
 
 func TestBriefHookSaysWhyWhenTheIndexLacksALaneAndTheSourcesFail(t *testing.T) {
 	t.Parallel()
-	e, hook := hookEstate(t)
+	e, hook := estateWithBriefHook(t)
 	testbed.Must(t, os.RemoveAll(filepath.Join(e.Home, ".agents")))
 	expectHook(t, e, "LANES_LANE=new-1 "+hook, "no workspace found")
 	expectHook(t, e, "echo '"+dockInput+"' | tr 2 3 | "+hook, "")
@@ -109,7 +113,7 @@ func TestBriefHookSaysWhyWhenTheIndexLacksALaneAndTheSourcesFail(t *testing.T) {
 
 func TestBriefHookNeverFails(t *testing.T) {
 	t.Parallel()
-	e, hook := hookEstate(t)
+	e, hook := estateWithBriefHook(t)
 	inLane := "LANES_LANE=kiln-1 " + hook
 	expectHook(t, e, inLane, "read: index")
 	testbed.Must(t, os.RemoveAll(e.StatePath("")))

@@ -9,7 +9,7 @@ import (
 	"lanes-index/internal/testbed"
 )
 
-// zshTyping types a line and a tab into a real zsh, and prints what the line has become.
+// zshTyping is a script that types a line and a tab into a real zsh, and prints the completed line.
 const zshTyping = `zmodload zsh/zpty
 zpty z zsh -f -i
 zpty -w z 'eval "$(lanes-index completion zsh)"; show() { print -r -- "[$BUFFER]"; exit }; zle -N show; bindkey "^T" show; print ready$?'

@@ -11,14 +11,15 @@ import (
 
 func TestEveryIncrementalSyncConverges(t *testing.T) {
 	t.Parallel()
-	for seed := range rounds(2) {
+	for seed := range seededRounds(2) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
 				e.Env = append(e.Env, "LANES_EDIT=absent")
-				h := historian{rand.New(rand.NewPCG(uint64(seed), 6)), e}
+				h := fileEditor{rand.New(rand.NewPCG(uint64(seed), 6)), e}
 				for commit := range 40 {
-					if log := h.logPath(); commit%2 == 1 { // which a sync takes by a way of its own
+					// Every other commit only appends to one log, since a sync has a separate fast path for that.
+					if log := h.logPath(); commit%2 == 1 {
 						e.Write(log, e.Read(log)+h.lineFor(log)+"\n")
 					} else {
 						for range 1 + h.IntN(7) {
@@ -35,12 +36,12 @@ func TestEveryIncrementalSyncConverges(t *testing.T) {
 					"incidents --all", "brief widget-2 --since 2026-10-04", "brief --since 2026-10-04", "incidents --all --lane widget-2", "timeline --object o/r#2 --linked", "timeline --repo o/r --linked", "report --since 2026-10-01 --until 2026-10-09",
 				} {
 					args := strings.Fields(read + " --json")
-					sameAnswer(t, read, e.Run(args...), withoutReadLine(t, e.Run(append(args, "--index")...), `^read: index `))
+					expectSameAnswer(t, read, e.Run(args...), withoutReadLine(t, e.Run(append(args, "--index")...), `^read: index `))
 				}
 				synced := e.Store.Content()
 				e.Store.Wipe()
 				e.Expect(0, "upserted", "sync")
-				same(t, "a rebuild", synced, e.Store.Content())
+				expectEqual(t, "a rebuild", synced, e.Store.Content())
 			})
 		})
 	}

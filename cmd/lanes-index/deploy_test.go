@@ -9,11 +9,13 @@ import (
 	"lanes-index/internal/testbed"
 )
 
-// asForeground has the unit take a free port, and be the process that the test ends.
+// asForeground rewrites a systemd unit's commands so that the host takes a free port, and replaces the shell. The test
+// can then end the host by ending that process.
 func asForeground(script string) string {
 	return strings.TrimSpace(strings.NewReplacer("lanes-index host", "exec lanes-index host", ":7420", ":0").Replace(script))
 }
 
+// commandsOfUnit turns the Environment and ExecStart lines of a systemd unit into a shell script.
 func commandsOfUnit(t *testing.T, path string) string {
 	t.Helper()
 	script := "set -e\n"
@@ -31,9 +33,9 @@ func commandsOfUnit(t *testing.T, path string) string {
 func TestDeploymentAnswersThroughItsProxy(t *testing.T) {
 	t.Parallel()
 	e := testbed.New(t, config.SQLite)
-	h := newHosting(t, e, e.Origin)
+	h := newTestHost(t, e, e.Origin)
 	h.Expect(0, "is level", "host", "--once")
-	_, site := startServing(t, e, asForeground(commandsOfUnit(t, testbed.Project("deploy/lanes-index.service"))))
+	_, site := startServerScript(t, e, asForeground(commandsOfUnit(t, testbed.Project("deploy/lanes-index.service"))))
 	proxy := testbed.Nginx(t, strings.TrimSuffix(site, "/"), true)
 	for _, visit := range []struct {
 		host, password string
@@ -46,6 +48,6 @@ func TestDeploymentAnswersThroughItsProxy(t *testing.T) {
 		response, err := http.DefaultClient.Do(request)
 		testbed.Must(t, err)
 		testbed.Must(t, response.Body.Close())
-		same(t, visit.host, visit.status, response.StatusCode)
+		expectEqual(t, visit.host, visit.status, response.StatusCode)
 	}
 }

@@ -11,18 +11,20 @@ import (
 	"lanes-index/internal/testbed"
 )
 
-// drift is a change by hand, and the start of each difference that it makes. WRITER and READER stand for the roles.
+// drift is a change made to a store by hand, with the start of each difference that `migrate --check` should then
+// report. WRITER and READER stand for the names of the roles.
 type drift struct {
 	statements string
 	want       []string
 }
 
-// retyped builds a SQLite table again with one piece of its definition replaced, as a person must.
-func retyped(table, old, replacement string) string {
+// sqlToEditDefinition returns SQL that replaces one piece of a SQLite table's definition, which ALTER TABLE cannot do.
+func sqlToEditDefinition(table, old, replacement string) string {
 	return fmt.Sprintf("PRAGMA writable_schema = ON; UPDATE sqlite_master SET sql = replace(sql, '%s', '%s') WHERE name = '%s'; PRAGMA writable_schema = RESET", old, replacement, table)
 }
 
-var drifts = map[string][]drift{
+// driftsByStore maps each kind of store to the drifts to try on it. Those under the empty key are for both kinds.
+var driftsByStore = map[string][]drift{
 	"": {
 		{"DROP TABLE lane_sessions", []string{"lane_sessions: the table is missing"}},
 		{"DROP VIEW freeze_history", []string{"freeze_history: the view is missing"}},
@@ -50,10 +52,10 @@ var drifts = map[string][]drift{
 		{"DROP VIEW holds; CREATE TABLE holds (a)", []string{"holds: it is a table, and should be a view"}},
 		{"ALTER TABLE lanes ADD COLUMN width integer AS (length(lane))", []string{"lanes.width: it is a column too many"}},
 		{"ALTER TABLE lanes DROP COLUMN handoff_path; ALTER TABLE lanes ADD COLUMN handoff_path text AS (lane)", []string{"lanes.handoff_path: the column is TEXT GENERATED"}},
-		{retyped("lost_lines", "subject   TEXT NOT NULL", "subject TEXT NOT NULL CHECK (subject <> 1) REFERENCES mine"), []string{"lost_lines: its definition has CHECK and REFERENCES"}},
+		{sqlToEditDefinition("lost_lines", "subject   TEXT NOT NULL", "subject TEXT NOT NULL CHECK (subject <> 1) REFERENCES mine"), []string{"lost_lines: its definition has CHECK and REFERENCES"}},
 		{"CREATE TRIGGER audit AFTER INSERT ON lanes BEGIN INSERT INTO mine VALUES (1); END", []string{"lanes: the trigger audit"}},
-		{retyped("lane_aliases", "ordinal        INTEGER", "ordinal TEXT"), []string{"lane_aliases.ordinal: the column is TEXT, and should be INTEGER"}},
-		{retyped("lost_lines", "subject   TEXT NOT NULL", "subject TEXT"), []string{"lost_lines.subject: the column is TEXT, and should be TEXT NOT NULL"}},
+		{sqlToEditDefinition("lane_aliases", "ordinal        INTEGER", "ordinal TEXT"), []string{"lane_aliases.ordinal: the column is TEXT, and should be INTEGER"}},
+		{sqlToEditDefinition("lost_lines", "subject   TEXT NOT NULL", "subject TEXT"), []string{"lost_lines.subject: the column is TEXT, and should be TEXT NOT NULL"}},
 		{"CREATE TABLE copy AS SELECT * FROM register_notes; DROP TABLE register_notes; CREATE TABLE register_notes (source TEXT NOT NULL, record_id TEXT NOT NULL, ordinal BIGINT, raw TEXT, " +
 			"digest TEXT NOT NULL, provenance TEXT, indexed_utc TEXT NOT NULL, schema_version INTEGER NOT NULL); INSERT INTO register_notes SELECT * FROM copy UNION ALL SELECT * FROM copy; DROP TABLE copy",
 			[]string{"register_notes: the primary key is missing", "register_notes_by_ordinal: the index is missing"}},
@@ -108,15 +110,15 @@ func TestMigrateFindsEachDriftAndItsStatementMendsIt(t *testing.T) {
 		content := func() []string {
 			return lists.Where(e.Store.Content(), func(row string) bool { return !regexp.MustCompile(`^(derivations|\w+_set_aside)`).MatchString(row) })
 		}
-		whole, roles := content(), strings.NewReplacer("WRITER", e.Store.Writer, "READER", e.Store.Reader)
-		for _, d := range append(drifts[""], drifts[e.Store.Kind]...) {
+		wantRows, roles := content(), strings.NewReplacer("WRITER", e.Store.Writer, "READER", e.Store.Reader)
+		for _, d := range append(driftsByStore[""], driftsByStore[e.Store.Kind]...) {
 			e.Store.Exec(roles.Replace(d.statements))
 			if e.Store.Kind == config.Postgres && strings.Contains(d.statements, "CREATE ") {
 				e.Store.Exec("GRANT SELECT ON ALL TABLES IN SCHEMA lanes_index TO " + e.Store.Reader)
 			}
-			found := decode[migrateReport](t, e.Expect(1, "", "migrate", "--check", "--json").Stdout).Differences
+			found := decodeJSON[migrateReport](t, e.Expect(1, "", "migrate", "--check", "--json").Stdout).Differences
 			for i, difference := range found {
-				if said := difference.Object + ": " + difference.Problem; len(found) != len(d.want) || !strings.HasPrefix(said, roles.Replace(d.want[i])) {
+				if reported := difference.Object + ": " + difference.Problem; len(found) != len(d.want) || !strings.HasPrefix(reported, roles.Replace(d.want[i])) {
 					t.Fatalf("%s\nwant %q, got %+v", d.statements, d.want, found)
 				}
 				if command, isCommand := strings.CutPrefix(difference.Fix, "lanes-index "); isCommand {
@@ -126,7 +128,8 @@ func TestMigrateFindsEachDriftAndItsStatementMendsIt(t *testing.T) {
 				}
 			}
 			e.Expect(0, "as the migrations build it", "migrate", "--check")
-			if strings.Contains(d.statements, "MATERIALIZED") { // It was kept, and would hold back a later fix.
+			// The fix set the materialized view aside, where it would block a later fix.
+			if strings.Contains(d.statements, "MATERIALIZED") {
 				e.Store.Exec("DROP MATERIALIZED VIEW freeze_history_set_aside_2")
 			}
 			if regexp.MustCompile(`table is missing|empties the table|the (trigger|rule) `).MatchString(found[0].Problem) {
@@ -135,10 +138,11 @@ func TestMigrateFindsEachDriftAndItsStatementMendsIt(t *testing.T) {
 			}
 			e.Expect(0, "", "sync")
 			e.Expect(0, "read: index", "lanes", "--index")
-			same(t, "the rows after "+d.statements, whole, content())
+			expectEqual(t, "the rows after "+d.statements, wantRows, content())
 		}
 		e.Expect(0, "nothing to apply", "migrate")
-		e.Store.Exec("DROP INDEX my_index; DROP INDEX my_search") // They have lasted.
+		// This fails unless the user's indexes have survived every fix.
+		e.Store.Exec("DROP INDEX my_index; DROP INDEX my_search")
 	})
 }
 
@@ -153,11 +157,11 @@ func TestMigrateEndsWithTheCheck(t *testing.T) {
 			e.Expect(0, "is a superuser", "migrate", "--check")
 		}
 		e.Store.Exec("ALTER TABLE lanes DROP COLUMN handoff_path")
-		if said := e.Expect(1, "lanes.handoff_path: the column is missing", "migrate").Stdout; strings.Contains(said, "nothing to apply") {
-			t.Error(said)
+		if stdout := e.Expect(1, "lanes.handoff_path: the column is missing", "migrate").Stdout; strings.Contains(stdout, "nothing to apply") {
+			t.Error(stdout)
 		}
 		e.Expect(1, "migrate --check", "reconcile")
-		// Here it cannot even restore what is missing.
+		// With this column missing, migrate cannot even restore the missing indexes and view.
 		e.Store.Exec("DROP INDEX events_by_repo; DROP INDEX IF EXISTS events_claims; DROP VIEW pull_requests; ALTER TABLE events DROP COLUMN repo")
 		e.Expect(1, "events.repo: the column is missing", "migrate")
 	})
@@ -174,7 +178,7 @@ func TestMigrateDropsNothingOfAUsers(t *testing.T) {
 			e.Store.Exec(fmt.Sprintf("CREATE %s %s %s", c.kind, c.name, c.definition))
 			before := e.Store.Dump()
 			e.Expect(2, c.kind+" "+c.name, "migrate", "--to", c.to)
-			same(t, "the store", before, e.Store.Dump())
+			expectEqual(t, "the store", before, e.Store.Dump())
 			e.Store.Exec("DROP " + c.kind + " " + c.name)
 		}
 		e.Store.Exec("CREATE VIEW my_holds AS SELECT lane FROM holds; CREATE INDEX my_index ON lane_states (lane)")
@@ -190,7 +194,7 @@ func TestCheckWorksOnAStandby(t *testing.T) {
 	e.Expect(0, "upserted", "sync")
 	e.Store.Exec("DROP INDEX events_by_time")
 	e.RestartAsStandby()
-	same(t, "it is one", "true", e.Store.Text("SELECT pg_is_in_recovery()"))
+	expectEqual(t, "it is one", "true", e.Store.Text("SELECT pg_is_in_recovery()"))
 	e.Expect(1, "1 difference(s)", "migrate", "--check")
 	withoutWriter := lists.Where(strings.Split(e.Store.Settings(), "\n"), func(line string) bool { return !strings.HasPrefix(line, "url=") })
 	e.Configure(strings.Join(withoutWriter, "\n"))

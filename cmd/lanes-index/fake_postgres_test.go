@@ -13,18 +13,19 @@ import (
 	"lanes-index/internal/testbed"
 )
 
-func hangsUp(t *testing.T) string {
+// serverThatHangsUp returns the address of a server that closes each connection at once.
+func serverThatHangsUp(t *testing.T) string {
 	t.Helper()
 	return testbed.Serve(t, func(net.Conn) {})
 }
 
-// fakePostgres speaks enough of the wire protocol to prove the refusals on a machine
-// with no server. Its errors carry the fields that Postgres 15 sends.
+// fakePostgres speaks enough of the wire protocol to test how refusals are reported, on a machine with no Postgres. Its
+// errors carry the fields that Postgres 15 sends.
 type fakePostgres struct {
 	loginError *pgproto3.ErrorResponse
-	// catalog is the answer to the Catalog query, a row's values separated by commas.
+	// catalog holds the rows that answer the Catalog query, each with its values separated by commas.
 	catalog []string
-	// tableError answers every statement that names one of our tables.
+	// tableError is the answer to every statement that reads schema_version.
 	tableError *pgproto3.ErrorResponse
 }
 
@@ -47,7 +48,8 @@ func (f fakePostgres) serve(conn net.Conn) {
 		}
 		switch message := message.(type) {
 		case *pgproto3.Parse:
-			failed = failed || !f.answer(wire, message.Query) // the server skips the rest of a batch that failed
+			// A real server skips the rest of a batch that has failed.
+			failed = failed || !f.answer(wire, message.Query)
 		case *pgproto3.Sync:
 			failed = false
 			wire.Send(&pgproto3.ReadyForQuery{TxStatus: 'I'})
@@ -62,16 +64,16 @@ func (f fakePostgres) answer(wire *pgproto3.Backend, statement string) (ok bool)
 	}
 	wire.Send(&pgproto3.ParseComplete{})
 	wire.Send(&pgproto3.BindComplete{})
-	var kinds string
+	var columnTypes string
 	var rows []string
 	if strings.HasPrefix(statement, "-- name: Catalog ") {
-		kinds, rows = "ttbbbbtbbttbt", f.catalog
+		columnTypes, rows = "ttbbbbtbbttbt", f.catalog
 	} else if strings.HasPrefix(statement, "-- name: RoleExists ") {
-		kinds, rows = "b", []string{"t"}
+		columnTypes, rows = "b", []string{"t"}
 	}
-	if kinds != "" {
+	if columnTypes != "" {
 		var columns pgproto3.RowDescription
-		for _, kind := range kinds {
+		for _, kind := range columnTypes {
 			oid := uint32(pgtype.TextOID)
 			if kind == 'b' {
 				oid = pgtype.BoolOID
@@ -97,7 +99,7 @@ func TestFailuresAreNamedWithoutAServer(t *testing.T) {
 		noCreate = "role,qa,f,t,t,f,,t,f,role,table,f,"
 		hasTable = "role,qa,f,t,t,t,schema_version,t,t,role,table,f,"
 	)
-	// The messages are German, because only the code may decide.
+	// The messages are in German, because only the SQLSTATE code may decide how an error is treated.
 	dropped := &pgproto3.ErrorResponse{
 		Severity: "FEHLER", SeverityUnlocalized: "ERROR", Code: "42P01", Message: "Relation »schema_version« existiert nicht",
 		Position: 100, File: "parse_relation.c", Routine: "parserOpenTable",
@@ -125,7 +127,7 @@ func TestFailuresAreNamedWithoutAServer(t *testing.T) {
 		{fakePostgres{catalog: []string{noSchema}}, "sync", 2, "role role in database qa lacks CREATE on the database"},
 		{fakePostgres{catalog: []string{noCreate}}, "migrate", 2, "GRANT CREATE ON SCHEMA lanes_index TO role;"},
 	} {
-		e.Configure(postgresAt(testbed.Serve(t, test.server.serve)))
+		e.Configure(postgresSettings(testbed.Serve(t, test.server.serve)))
 		e.Expect(test.exit, test.says, strings.Fields(test.command)...)
 	}
 }

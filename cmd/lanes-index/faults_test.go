@@ -18,9 +18,9 @@ import (
 	"lanes-index/internal/testbed"
 )
 
-// rounds is how often a seeded test repeats.
-func rounds(usual int) int {
-	if *long {
+// seededRounds returns how many times a seeded test repeats: usual, or 25 times as many with -long.
+func seededRounds(usual int) int {
+	if *longRun {
 		return 25 * usual
 	}
 	return usual
@@ -36,13 +36,14 @@ func landMixedChange(t *testing.T, e *testbed.Estate) string {
 	return e.Land()
 }
 
-// failsAndHeals demands a failed sync whose cause status shows, and a good one once mend has run.
-func failsAndHeals(t *testing.T, e *testbed.Estate, failed testbed.Result, cause string, mend func()) {
+// expectFailureThenRecovery checks that a sync failed with cause, and that status shows the cause. It also checks that
+// a sync succeeds once repair has run.
+func expectFailureThenRecovery(t *testing.T, e *testbed.Estate, failed testbed.Result, cause string, repair func()) {
 	t.Helper()
 	if failed.Exit != 1 || !strings.Contains(failed.Stderr, cause) {
 		t.Fatalf("want exit 1 and %q, got %+v", cause, failed)
 	}
-	mend()
+	repair()
 	_, lastError, _ := strings.Cut(e.Run("status").Stdout, "last error:")
 	if !strings.Contains(lastError, cause) {
 		t.Fatalf("status should give %q as the last error, and gives %s", cause, lastError)
@@ -52,7 +53,8 @@ func failsAndHeals(t *testing.T, e *testbed.Estate, failed testbed.Result, cause
 	e.Expect(0, "nothing differs", "reconcile")
 }
 
-// failNthWrite makes the store count the rows that a transaction changes, and fail at the one in fail_at.
+// failNthWrite adds triggers that count the rows that a transaction changes, and fail the write whose number is in the
+// table fail_at.
 func failNthWrite(e *testbed.Estate) {
 	tables := append(record.TablesOf(testbed.Source), "provenance", "derivations")
 	statements := "CREATE TABLE fail_at (n bigint); INSERT INTO fail_at VALUES (0);"
@@ -92,12 +94,12 @@ func TestFailingAnyWriteChangesNothing(t *testing.T) {
 			if !strings.Contains(r.Stderr, "disk_full") {
 				t.Fatalf("write %d: %+v", n, r)
 			}
-			same(t, fmt.Sprint("the store after failing write ", n), before, e.Store.Dump())
+			expectEqual(t, fmt.Sprint("the store after failing write ", n), before, e.Store.Dump())
 		}
 		if n < 15 {
 			t.Errorf("the sync made only %d writes", n-1)
 		}
-		same(t, "the provenance", tip, e.Store.Indexed())
+		expectEqual(t, "the provenance", tip, e.Store.Indexed())
 		e.Expect(0, "nothing differs", "reconcile")
 	})
 }
@@ -107,7 +109,8 @@ func TestCuttingAnyRoundTripLeavesTheOldImageOrTheNew(t *testing.T) {
 	e := testbed.New(t, config.Postgres)
 	proxy := throughProxy(t, e)
 	e.Expect(0, "upserted", "sync")
-	e.Write("lanes/log/many.md", strings.Repeat(testbed.LogLine("many", "NOTED", "lane:many")+"\n", 300)) // enough for COPY
+	// There are enough rows that the sync uses COPY.
+	e.Write("lanes/log/many.md", strings.Repeat(testbed.LogLine("many", "NOTED", "lane:many")+"\n", 300))
 	landMixedChange(t, e)
 	before := e.Store.Dump()
 	for cutAt := 1; ; cutAt++ {
@@ -119,7 +122,7 @@ func TestCuttingAnyRoundTripLeavesTheOldImageOrTheNew(t *testing.T) {
 			}
 			break
 		}
-		same(t, fmt.Sprint("the store after a cut at ", cutAt), before, e.Store.Dump())
+		expectEqual(t, fmt.Sprint("the store after a cut at ", cutAt), before, e.Store.Dump())
 		proxy.Reset(nil)
 		if _, lastError, _ := strings.Cut(e.Run("status").Stdout, "last error:"); r.Exit != 1 || !strings.Contains(lastError, "is unreachable") {
 			t.Fatalf("cut at %d: %+v, and status has %s", cutAt, r, lastError)
@@ -133,66 +136,68 @@ func TestKilledAtRandomPoints(t *testing.T) {
 	t.Parallel()
 	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
 		random := rand.New(rand.NewPCG(6, 6))
-		// The kill comes at a random part of how long the command took when left alone.
+		// The kill comes after a random fraction of the time that the command took when it was not killed.
 		took := map[string]time.Duration{}
 		kill := func(command string) {
 			start := time.Now()
 			cmd := e.Start("lanes-index", strings.Fields(command)...)
 			if limit, known := took[command]; known {
 				time.Sleep(time.Duration(random.Float64() * float64(limit)))
-				_ = cmd.Process.Kill() // it may have ended
+				_ = cmd.Process.Kill() // The process may have ended already.
 			}
 			if e.Wait(cmd).Exit == 0 {
 				took[command] = time.Since(start)
 			}
 		}
-		wholeAfter := func(command string) {
+		expectIntactAfterKill := func(command string) {
 			t.Helper()
 			before := e.Store.Content()
 			kill(command)
-			waitForTheServer(e)
+			waitForPendingCommit(e)
 			killed := e.Store.Content()
 			if r := e.Expect(0, "", strings.Fields(command)...); strings.Contains(r.Stdout, "another sync holds") {
 				t.Fatal("the lock stayed held")
 			}
 			if !slices.Equal(killed, before) {
-				same(t, "the store after a killed "+command, e.Store.Content(), killed)
+				expectEqual(t, "the store after a killed "+command, e.Store.Content(), killed)
 			}
 		}
 		e.Expect(0, "applied", "migrate")
-		for round := range rounds(3) {
+		for round := range seededRounds(3) {
 			e.Write("lanes/log/many.md", strings.Repeat(testbed.LogLine("many", "NOTED", fmt.Sprint("lane:many — ", round))+"\n", 600))
 			e.Land()
-			wholeAfter("sync")
-			wholeAfter("migrate --to 1")
-			wholeAfter("migrate")
+			expectIntactAfterKill("sync")
+			expectIntactAfterKill("migrate --to 1")
+			expectIntactAfterKill("migrate")
 		}
-		// Most of those kills miss the write, so these are aimed at it.
+		// Most of the kills above miss the write, so the next ones are aimed at it.
 		const wanted, mostTries = 2, 20
-		landed := 0
-		for try := 0; landed < wanted && try < mostTries; try++ {
+		hits := 0
+		for try := 0; hits < wanted && try < mostTries; try++ {
 			e.Expect(0, "", "sync")
 			if killMidWrite(t, e, random) {
-				landed++
+				hits++
 			}
 		}
-		same(t, "kills that landed in mid-write", wanted, landed)
+		expectEqual(t, "kills that landed in mid-write", wanted, hits)
 		e.Expect(0, "upserted", "sync")
 		e.Expect(0, "nothing differs", "reconcile")
 	})
 }
 
-// writing reports whether some process has written rows that it has not committed.
-func writing(e *testbed.Estate) bool {
+// hasUncommittedRows reports whether some process has written rows that it has not committed.
+func hasUncommittedRows(e *testbed.Estate) bool {
 	if e.Store.Kind == config.Postgres {
 		return e.Store.Text("SELECT count(*) FROM pg_locks WHERE mode = 'RowExclusiveLock' AND relation = 'log_lines'::regclass "+
 			"AND database = (SELECT oid FROM pg_database WHERE datname = current_database())") != "0"
 	}
 	wal, err := os.Stat(e.Store.Path + "-wal")
-	return err == nil && wal.Size() > 0 // the last connection removed it, so these are pages that this write spilled
+	// The last connection removed the WAL, so any pages in it come from the current write.
+	return err == nil && wal.Size() > 0
 }
 
-// killMidWrite kills a sync at a random moment after it has begun to write, and reports whether that was before its commit.
+// killMidWrite kills a sync at a random moment after it has begun to write. It reports whether the kill came
+// before the commit.
 func killMidWrite(t *testing.T, e *testbed.Estate, random *rand.Rand) bool {
 	t.Helper()
 	before := e.Store.Content()
@@ -201,21 +206,22 @@ func killMidWrite(t *testing.T, e *testbed.Estate, random *rand.Rand) bool {
 	tip, journal := e.Land(), e.StatePath("lanes-index.status.json")
 	testbed.WriteFile(t, journal, "")
 	cmd := e.Start("lanes-index", "sync")
-	testbed.Eventually(t, "the sync writes or ends", func() bool { return writing(e) || strings.Contains(readFile(t, journal), "last_success") })
+	testbed.Eventually(t, "the sync writes or ends", func() bool { return hasUncommittedRows(e) || strings.Contains(readFile(t, journal), "last_success") })
 	time.Sleep(time.Duration(random.IntN(3000)) * time.Microsecond)
-	_ = cmd.Process.Kill() // it may have ended
+	_ = cmd.Process.Kill() // The process may have ended already.
 	e.Wait(cmd)
-	waitForTheServer(e)
+	waitForPendingCommit(e)
 	if e.Store.Indexed() == tip {
 		return false
 	}
-	same(t, "the store after a kill in mid-write", before, e.Store.Content())
+	expectEqual(t, "the store after a kill in mid-write", before, e.Store.Content())
 	e.Expect(0, "did not end", "status")
 	return true
 }
 
-func waitForTheServer(e *testbed.Estate) {
-	if e.Store.Kind == config.Postgres { // a COMMIT that was sent may still be running
+// waitForPendingCommit waits until Postgres has finished the transaction of a process that was killed.
+func waitForPendingCommit(e *testbed.Estate) {
+	if e.Store.Kind == config.Postgres { // A COMMIT that was already sent may still be running.
 		e.Store.Exec("SELECT pg_advisory_xact_lock(hashtext('lanes-index'), hashtext('lanes_index'))")
 	}
 }
@@ -228,7 +234,7 @@ func TestSyncThatLosesTheSwapWritesNothing(t *testing.T) {
 		e.Land()
 		ahead, gate := e.Colleague(), newGate(t, e)
 		loser := e.Start("lanes-index", "sync")
-		gate.reached() // it has read the old provenance
+		gate.waitUntilReached() // The sync has now read the old provenance.
 
 		ahead.Log("widget-1", "RELEASED", "acme/widget#99")
 		ahead.Land()
@@ -238,7 +244,7 @@ func TestSyncThatLosesTheSwapWritesNothing(t *testing.T) {
 		if r := e.Wait(loser); r.Exit != 0 || !strings.Contains(r.Stdout, "another workstation is ahead") {
 			t.Errorf("the loser should have read again: %+v", r)
 		}
-		same(t, "the store", before, e.Store.Dump())
+		expectEqual(t, "the store", before, e.Store.Dump())
 	})
 }
 
@@ -252,7 +258,7 @@ func TestRacingWorkstationsNeverMoveTheProvenanceBack(t *testing.T) {
 			$$ BEGIN INSERT INTO lanes_index.moves (commit_sha) VALUES (NEW.commit_sha); RETURN NULL; END $$;
 		CREATE TRIGGER moved AFTER UPDATE ON provenance FOR EACH ROW EXECUTE FUNCTION note_move()`)
 	var history []string
-	for round := range rounds(6) {
+	for round := range seededRounds(6) {
 		e.Log("widget-1", "CLAIMED", fmt.Sprint("acme/race#", round))
 		history = append(history, e.Land())
 		behind.Git("fetch", "--quiet")
@@ -263,10 +269,10 @@ func TestRacingWorkstationsNeverMoveTheProvenanceBack(t *testing.T) {
 				t.Fatalf("%+v", r)
 			}
 		}
-		same(t, "the provenance", history[len(history)-1], e.Store.Indexed())
+		expectEqual(t, "the provenance", history[len(history)-1], e.Store.Indexed())
 	}
 	moves := e.Store.Query("SELECT commit_sha FROM moves ORDER BY n").Lines()
-	same(t, "the order of the moves", slices.DeleteFunc(history, func(commit string) bool { return !slices.Contains(moves, commit) }), moves)
+	expectEqual(t, "the order of the moves", slices.DeleteFunc(history, func(commit string) bool { return !slices.Contains(moves, commit) }), moves)
 	e.Expect(0, "nothing differs", "reconcile")
 }
 
@@ -284,7 +290,7 @@ func TestLockedStoreIsNotTakenForCorrupt(t *testing.T) {
 		defer release()
 		_, err := other.ExecContext(t.Context(), lock)
 		testbed.Must(t, err)
-		e.Expect(0, "1 commits behind", "lanes", "--index") // a reader does not wait for a writer
+		e.Expect(0, "1 commits behind", "lanes", "--index") // A reader does not wait for a writer.
 
 		e.Env = append(e.Env, "LANES_INDEX_TIMEOUT=3s")
 		if r := e.Expect(1, "locked by another", "reconcile", "--reset"); !strings.Contains(r.Stderr, store.Waiting) {
@@ -293,7 +299,7 @@ func TestLockedStoreIsNotTakenForCorrupt(t *testing.T) {
 		if aside, _ := filepath.Glob(e.StatePath("*corrupt*")); len(aside) > 0 {
 			t.Fatalf("moved aside: %v", aside)
 		}
-		failsAndHeals(t, e, e.Run("sync"), "locked by another", func() {
+		expectFailureThenRecovery(t, e, e.Run("sync"), "locked by another", func() {
 			release()
 			e.Env = append(e.Env, "LANES_INDEX_TIMEOUT=")
 		})
@@ -307,22 +313,22 @@ func TestStoreDeletedUnderASync(t *testing.T) {
 		landMixedChange(t, e)
 		gate := newGate(t, e)
 		running := e.Start("lanes-index", "sync")
-		gate.reached()
+		gate.waitUntilReached()
 		if e.Store.Kind == config.SQLite {
 			testbed.Must(t, os.Remove(e.Store.Path))
 			gate.open()
-			failsAndHeals(t, e, e.Wait(running), "was deleted", func() {})
+			expectFailureThenRecovery(t, e, e.Wait(running), "was deleted", func() {})
 			return
 		}
 		e.Store.Wipe()
 		gate.open()
-		same(t, "the exit code of the sync, which starts again", 0, e.Wait(running).Exit)
+		expectEqual(t, "the exit code of the sync, which starts again", 0, e.Wait(running).Exit)
 		e.Expect(0, "nothing differs", "reconcile")
 	})
 }
 
-// A limit on file size fails a write part of the way, as a full disk does, and needs no mount.
-// On Postgres, TestFailingAnyWriteChangesNothing raises the server's own disk_full.
+// A limit on file size makes a write fail part of the way through, as a full disk does, and needs no mount. For
+// Postgres, TestFailingAnyWriteChangesNothing raises the server's disk_full error.
 func TestFullDisk(t *testing.T) {
 	t.Parallel()
 	e := testbed.New(t, config.SQLite)
@@ -331,8 +337,8 @@ func TestFullDisk(t *testing.T) {
 	e.Write("lanes/log/many.md", strings.Repeat(testbed.LogLine("many", "NOTED", "lane:many")+"\n", 5000))
 	e.Land()
 	failed := e.Wait(e.Start("sh", "-c", "trap '' XFSZ; ulimit -f 1000; exec lanes-index sync"))
-	same(t, "the store", before, e.Store.Dump())
-	failsAndHeals(t, e, failed, "free space", func() {})
+	expectEqual(t, "the store", before, e.Store.Dump())
+	expectFailureThenRecovery(t, e, failed, "free space", func() {})
 }
 
 func TestHungGit(t *testing.T) {
@@ -340,7 +346,7 @@ func TestHungGit(t *testing.T) {
 	e := testbed.New(t, config.SQLite)
 	e.Program("git", "sleep 600")
 	e.Env = append(e.Env, "LANES_INDEX_TIMEOUT=500ms")
-	failsAndHeals(t, e, e.Run("sync"), "timed out", func() {
+	expectFailureThenRecovery(t, e, e.Run("sync"), "timed out", func() {
 		testbed.Must(t, os.Remove(filepath.Join(e.Root, "bin", "git")))
 		e.Env = append(e.Env, "LANES_INDEX_TIMEOUT=")
 	})
@@ -354,7 +360,7 @@ func TestHungHelper(t *testing.T) {
 	e.Expect(0, "upserted", "sync")
 	e.Expect(1, "timed out", "sync", "--source", "inventory")
 	status := e.Expect(0, "9 unknown - the toolkit failed", "status").Stdout
-	same(t, "timeouts in status", 2, strings.Count(status, "timed out"))
+	expectEqual(t, "timeouts in status", 2, strings.Count(status, "timed out"))
 
 	e.Helper("")
 	e.Env = append(e.Env, "LANES_INDEX_TIMEOUT=")
@@ -362,7 +368,8 @@ func TestHungHelper(t *testing.T) {
 	e.Expect(0, "4 upserted", "sync", "--source", "inventory")
 }
 
-// SQLite cannot map its shared memory through a dangling link, as it cannot on some mounts.
+// SQLite cannot map its shared memory on some mounts. A dangling link in place of the -shm file causes the same
+// failure.
 func TestStoreWorksWhereWALFails(t *testing.T) {
 	t.Parallel()
 	for _, state := range []string{"new", "already in WAL mode"} {
@@ -371,11 +378,11 @@ func TestStoreWorksWhereWALFails(t *testing.T) {
 			e := testbed.New(t, config.SQLite)
 			if testbed.WriteFile(t, e.Store.Path, ""); state != "new" {
 				e.Expect(0, "applied", "migrate")
-				same(t, "the journal", "wal", e.Store.Text("PRAGMA journal_mode"))
+				expectEqual(t, "the journal", "wal", e.Store.Text("PRAGMA journal_mode"))
 			}
 			testbed.Must(t, os.Symlink("absent/shm", e.Store.Path+"-shm"))
 			e.Expect(0, "upserted", "sync")
-			same(t, "the journal", "delete", e.Store.Text("PRAGMA journal_mode"))
+			expectEqual(t, "the journal", "delete", e.Store.Text("PRAGMA journal_mode"))
 			landMixedChange(t, e)
 			e.Expect(0, "upserted", "sync")
 			e.Expect(0, "read: index", "lanes", "--index")
@@ -400,12 +407,12 @@ func TestExportIsOneImageWhileSyncsCommit(t *testing.T) {
 			t.Helper()
 			_, commit, _ := strings.Cut(readFile(t, filepath.Join(dir, "meta")), "sha=")
 			number := numbers[commit[:40]]
-			same(t, "aliases", "# "+number+"\n", readFile(t, filepath.Join(dir, "aliases")))
-			same(t, "events of "+number, 300, strings.Count(readFile(t, filepath.Join(dir, "events")), number))
+			expectEqual(t, "aliases", "# "+number+"\n", readFile(t, filepath.Join(dir, "aliases")))
+			expectEqual(t, "events of "+number, 300, strings.Count(readFile(t, filepath.Join(dir, "events")), number))
 		}
 		advance()
 		if e.Store.Kind == config.Postgres {
-			// The proxy has a sync commit ahead of each of the export's round trips.
+			// The proxy makes a sync commit before each of the export's round trips.
 			var turn sync.Mutex
 			exporting := true
 			throughProxy(t, e).Reset(func(int) (cut bool) {
@@ -424,11 +431,11 @@ func TestExportIsOneImageWhileSyncsCommit(t *testing.T) {
 			return
 		}
 		exports := e.Start("sh", "-c", `n=0; until [ -f stop ]; do n=$((n + 1)); mkdir out$n; lanes-index export --out out$n || exit; done`)
-		for range rounds(8) {
+		for range seededRounds(8) {
 			advance()
 		}
 		testbed.WriteFile(t, filepath.Join(e.Root, "stop"), "")
-		same(t, "the exports", testbed.Result{}, e.Wait(exports))
+		expectEqual(t, "the exports", testbed.Result{}, e.Wait(exports))
 		dirs, _ := filepath.Glob(filepath.Join(e.Root, "out*"))
 		for _, dir := range dirs {
 			check(dir)
@@ -436,15 +443,16 @@ func TestExportIsOneImageWhileSyncsCommit(t *testing.T) {
 	})
 }
 
-// A run that finds nothing to write has still read its rows in several queries.
+// A reconcile that finds nothing to write has still read its rows in several queries, between which another writer can
+// commit.
 func TestReconcileThatWritesNothingNoticesAnotherWriter(t *testing.T) {
 	t.Parallel()
 	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
 		e.Expect(0, "upserted", "sync")
 		ahead, gate := e.Colleague(), newGate(t, e)
 		running := e.Start("lanes-index", "reconcile")
-		gate.reached()
-		ahead.Land() // it changes no row, so only the provenance shows it
+		gate.waitUntilReached()
+		ahead.Land() // This commit changes no row, so only the provenance shows it.
 		ahead.Expect(0, "0 upserted", "sync")
 		gate.open()
 		if r := e.Wait(running); !strings.Contains(r.Stdout, "another workstation is ahead") {

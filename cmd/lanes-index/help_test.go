@@ -25,16 +25,16 @@ func TestHelpStartsWithTheDailyCommandsAndTheirExamplesRun(t *testing.T) {
 		return names
 	}
 	daily, all := commandsIn("Every day"), commandsIn("")
-	same(t, "the first commands", []string{"incidents", "brief", "who", "show", "timeline", "serve"}, all[:len(daily)])
-	same(t, "the last commands", commandsIn("For the toolkit"), all[len(all)-3:])
+	expectEqual(t, "the first commands", []string{"incidents", "brief", "who", "show", "timeline", "serve"}, all[:len(daily)])
+	expectEqual(t, "the last commands", commandsIn("For the toolkit"), all[len(all)-3:])
 
 	inTheSample := strings.NewReplacer("kiln", "widget", "21", "3")
 	for _, name := range daily {
 		examples := regexp.MustCompile(`(?m)^ +lanes-index (.*)$`).FindAllStringSubmatch(e.Expect(0, "For example", name, "--help").Stdout, -1)
-		same(t, "the examples of "+name, 2, len(examples))
+		expectEqual(t, "the examples of "+name, 2, len(examples))
 		for _, example := range examples {
 			args := strings.Fields(inTheSample.Replace(example[1]))
-			if name == "serve" { // It would not end, so its flags are only parsed.
+			if name == "serve" { // The server would never exit, so its flags are only parsed.
 				args = append(args, "--help")
 			}
 			if r := e.Run(args...); r.Exit != 0 && !strings.Contains(r.Stderr, "no event matches") {

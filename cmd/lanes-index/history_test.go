@@ -21,11 +21,11 @@ type feedEvent struct{ Verb, Text, Commit string }
 
 func TestAtEqualsTheReadWithTheBranchThere(t *testing.T) {
 	t.Parallel()
-	for seed := range rounds(1) {
+	for seed := range seededRounds(1) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			e := testbed.New(t, config.SQLite)
-			h := historian{rand.New(rand.NewPCG(uint64(seed), 13)), e}
+			h := fileEditor{rand.New(rand.NewPCG(uint64(seed), 13)), e}
 			questions := []string{"lanes --closed", "holds", "landings", "attention", "incidents --all", "timeline --limit 0", "who o/r#1", "show widget-1", "search lane", "check"}
 			var commits []string
 			for range 60 {
@@ -40,37 +40,38 @@ func TestAtEqualsTheReadWithTheBranchThere(t *testing.T) {
 					want := e.Run(strings.Fields(question + " --json")...)
 					e.Git("update-ref", branch, "HEAD")
 					got := e.Run(strings.Fields(question + " --json --at " + commit)...)
-					sameAnswer(t, question, want, withoutReadLine(t, got, `^read: sources at register@`+commit[:12]))
+					expectSameAnswer(t, question, want, withoutReadLine(t, got, `^read: sources at register@`+commit[:12]))
 				}
 			}
 		})
 	}
 }
 
-// Every line is numbered, so that an event can be told wherever it has moved.
+// Every line is numbered, so that its event can be recognised even after the line has moved.
 func TestChainedFeedsGiveEveryEventOnce(t *testing.T) {
 	t.Parallel()
-	for seed := range rounds(1) {
+	for seed := range seededRounds(1) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			e := testbed.New(t, config.SQLite)
-			h := historian{rand.New(rand.NewPCG(uint64(seed), 14)), e}
+			h := fileEditor{rand.New(rand.NewPCG(uint64(seed), 14)), e}
 			cursor, log := e.Land(), register.LogDir+"mover-0.md"
-			var written, fed []string
+			var written, received []string
 			poll := func() {
 				r := e.Run("timeline", "--json", "--after", cursor)
 				_, cursor, _ = strings.Cut(strings.TrimSpace(r.Stderr), "cursor: ")
-				for _, event := range decode[[]feedEvent](t, r.Stdout) {
-					fed = append(fed, regexp.MustCompile(`write \d+`).FindString(event.Text))
-					same(t, "an event's commit", cursor, event.Commit)
+				for _, event := range decodeJSON[[]feedEvent](t, r.Stdout) {
+					received = append(received, regexp.MustCompile(`write \d+`).FindString(event.Text))
+					expectEqual(t, "an event's commit", cursor, event.Commit)
 				}
 			}
 			for n := range 80 {
 				write := fmt.Sprint("write ", n)
 				switch h.IntN(8) {
-				case 0: // a rename
+				case 0: // Rename the log.
 					moved := fmt.Sprint(register.LogDir, "mover-", n, ".md")
-					_ = os.Rename(filepath.Join(e.Workspace, log), filepath.Join(e.Workspace, moved)) // it may have no line yet
+					// The log may not exist yet.
+					_ = os.Rename(filepath.Join(e.Workspace, log), filepath.Join(e.Workspace, moved))
 					log = moved
 				case 1:
 					h.archiveRow()
@@ -80,7 +81,7 @@ func TestChainedFeedsGiveEveryEventOnce(t *testing.T) {
 					e.Write(register.RegisterPath, e.Read(register.RegisterPath)+line)
 					written = append(written, write)
 				default:
-					// Now and then the same line twice, which is two events.
+					// Now and then the same line is written twice, which makes two events.
 					path, times := h.pick(log, register.LogDir+"widget-2.md"), 1+h.IntN(6)/5
 					e.Write(path, e.Read(path)+strings.Repeat(h.logLine("widget-2")+" — "+write+"\n", times))
 					written = append(written, slices.Repeat([]string{write}, times)...)
@@ -91,7 +92,7 @@ func TestChainedFeedsGiveEveryEventOnce(t *testing.T) {
 				}
 			}
 			poll()
-			same(t, "events", slices.Sorted(slices.Values(written)), slices.Sorted(slices.Values(fed)))
+			expectEqual(t, "events", slices.Sorted(slices.Values(written)), slices.Sorted(slices.Values(received)))
 		})
 	}
 }
@@ -99,15 +100,15 @@ func TestChainedFeedsGiveEveryEventOnce(t *testing.T) {
 func TestFollowShowsEachLineAndEndsOnRewrittenHistory(t *testing.T) {
 	t.Parallel()
 	e := testbed.New(t, config.SQLite)
-	first, said := e.Land(), filepath.Join(e.Root, "said")
-	testbed.WriteFile(t, said, "")
+	first, outputPath := e.Land(), filepath.Join(e.Root, "said")
+	testbed.WriteFile(t, outputPath, "")
 	follower := e.Start("sh", "-c", "exec lanes-index timeline --follow --json --lane widget-1 --after "+first+" >said")
 	for count := 1; count <= 2; count++ {
 		e.Log("widget-2", "NOTED", "lane:widget-2 — another lane's")
 		e.Log("widget-1", "NOTED", fmt.Sprint("lane:widget-1 — note ", count))
 		tip := e.Land()
-		testbed.Eventually(t, "the line is shown", func() bool { return strings.Count(readFile(t, said), "\n") == count })
-		same(t, "the event", feedEvent{"NOTED", fmt.Sprint("note ", count), tip}, decode[feedEvent](t, strings.Split(readFile(t, said), "\n")[count-1]))
+		testbed.Eventually(t, "the line is shown", func() bool { return strings.Count(readFile(t, outputPath), "\n") == count })
+		expectEqual(t, "the event", feedEvent{"NOTED", fmt.Sprint("note ", count), tip}, decodeJSON[feedEvent](t, strings.Split(readFile(t, outputPath), "\n")[count-1]))
 	}
 	e.Git("reset", "--hard", first)
 	e.Git("commit", "--allow-empty", "--message", "rewritten")
@@ -130,8 +131,8 @@ func TestFeedWithALimitLosesNothingAndKeepsFileOrder(t *testing.T) {
 	for range 4 {
 		r := e.Run("timeline", "--json", "--limit", "2", "--after", cursor)
 		_, cursor, _ = strings.Cut(strings.TrimSpace(r.Stderr), "cursor: ")
-		batches = append(batches, strings.Join(story.Table(decode[[]feedEvent](t, r.Stdout), "Text"), " "))
+		batches = append(batches, strings.Join(story.Table(decodeJSON[[]feedEvent](t, r.Stdout), "Text"), " "))
 	}
-	same(t, "batches", []string{"1 2", "3 4 5", "6", ""}, batches)
-	same(t, "the last cursor", e.Git("rev-parse", "HEAD"), cursor)
+	expectEqual(t, "batches", []string{"1 2", "3 4 5", "6", ""}, batches)
+	expectEqual(t, "the last cursor", e.Git("rev-parse", "HEAD"), cursor)
 }

@@ -18,63 +18,67 @@ import (
 	"lanes-index/internal/testbed/story"
 )
 
-// person has a register of their own on a remote, and no index.
-type person struct {
+// hostedPerson is a member of a hosted team, who has a register on a remote, and no index.
+type hostedPerson struct {
 	*testbed.Estate
 	*testbed.Remote
 }
 
-func newPerson(t *testing.T, name, text string) person {
+func newHostedPerson(t *testing.T, name, text string) hostedPerson {
 	t.Helper()
 	e := testbed.New(t, config.SQLite)
 	e.Name("acme/" + name)
 	testbed.Must(t, os.RemoveAll(filepath.Join(e.Workspace, "lanes")))
 	story.Land(e, text, time.Now())
-	return person{e, e.ServeOrigin("acme/" + name)}
+	return hostedPerson{e, e.ServeOrigin("acme/" + name)}
 }
 
-// hosting is a machine with no workspace, the host that runs there, and its chat.
-type hosting struct {
+// testHost is a machine with no workspace, the `lanes-index host` process that runs there, and the chat that it writes
+// to.
+type testHost struct {
 	*testbed.Estate
 	t       *testing.T
 	chat    *testbed.Chat
 	process *exec.Cmd
-	site    string
+	siteURL string
 }
 
-func newHosting(t *testing.T, e *testbed.Estate, lines ...string) *hosting {
+func newTestHost(t *testing.T, e *testbed.Estate, lines ...string) *testHost {
 	t.Helper()
 	testbed.Must(t, os.RemoveAll(filepath.Join(e.Home, ".agents")))
 	e.Env = append(e.Env, "LANES_EDIT=absent")
-	h := &hosting{Estate: e, t: t, chat: testbed.NewChat(t)}
+	h := &testHost{Estate: e, t: t, chat: testbed.NewChat(t)}
 	testbed.WriteFile(t, h.file("lanes-index.webhook"), h.chat.URL+"\n")
-	h.list(lines...)
+	h.writeRegisterList(lines...)
 	return h
 }
 
-func (h *hosting) file(name string) string { return filepath.Join(filepath.Dir(h.ConfigPath()), name) }
+// file returns the path of a file in the host's configuration folder.
+func (h *testHost) file(name string) string { return filepath.Join(filepath.Dir(h.ConfigPath()), name) }
 
-func (h *hosting) list(lines ...string) {
+// writeRegisterList replaces the host's list of registers atomically, since the host may be reading it.
+func (h *testHost) writeRegisterList(lines ...string) {
 	testbed.WriteFile(h.t, h.file("draft"), strings.Join(lines, "\n"))
 	testbed.Must(h.t, os.Rename(h.file("draft"), h.file("lanes-index.registers")))
 }
 
-func (h *hosting) start(flags string) {
+func (h *testHost) start(flags string) {
 	h.t.Helper()
-	h.process, h.site = startServing(h.t, h.Estate, "exec lanes-index host --listen 127.0.0.1:0 2>>log "+flags)
+	h.process, h.siteURL = startServerScript(h.t, h.Estate, "exec lanes-index host --listen 127.0.0.1:0 2>>log "+flags)
 }
 
-// stop returns the log.
-func (h *hosting) stop() string {
+// stop ends the host and returns its log. It fails unless the host exits 0 and the log is free of the webhook's secret.
+func (h *testHost) stop() string {
 	h.t.Helper()
 	testbed.Must(h.t, h.process.Process.Signal(syscall.SIGTERM))
-	same(h.t, "the host's exit", 0, h.Wait(h.process).Exit)
+	expectEqual(h.t, "the host's exit", 0, h.Wait(h.process).Exit)
 	log := readFile(h.t, filepath.Join(h.Root, "log"))
-	same(h.t, "the webhook's URL in the log", false, strings.Contains(log, testbed.ChatSecret))
+	expectEqual(h.t, "the webhook's URL in the log", false, strings.Contains(log, testbed.ChatSecret))
 	return log
 }
 
-func (h *hosting) eventually(exit int, says, read string) {
+// eventually runs a read until it exits with this code and its output contains says.
+func (h *testHost) eventually(exit int, says, read string) {
 	h.t.Helper()
 	testbed.Eventually(h.t, fmt.Sprintf("%s gives %d and %q", read, exit, says), func() bool {
 		r := h.Run(strings.Fields(read)...)
@@ -82,14 +86,14 @@ func (h *hosting) eventually(exit int, says, read string) {
 	})
 }
 
-func (h *hosting) told() string { return strings.Join(h.chat.Messages(), "\n") }
+func (h *testHost) chatText() string { return strings.Join(h.chat.Messages(), "\n") }
 
-func (h *hosting) tells(piece string) {
+func (h *testHost) waitForChat(piece string) {
 	h.t.Helper()
-	testbed.Eventually(h.t, "the chat is told "+piece, func() bool { return strings.Contains(h.told(), piece) })
+	testbed.Eventually(h.t, "the chat is told "+piece, func() bool { return strings.Contains(h.chatText(), piece) })
 }
 
-func (h *hosting) clones() []string {
+func (h *testHost) cloneDirs() []string {
 	clones, err := filepath.Glob(h.StatePath("lanes-index.clones/*"))
 	testbed.Must(h.t, err)
 	return clones
@@ -98,55 +102,55 @@ func (h *hosting) clones() []string {
 func TestAHostedRegisterThatGoesQuietNeverReadsAsFine(t *testing.T) {
 	t.Parallel()
 	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
-		ana := newPerson(t, "ana-wip", "-2h kiln-1 CLAIMED acme/kiln#7\n-45m kiln-2 [LANDING] PR #9 into acme/kiln main")
-		bo := newPerson(t, "bo-wip", "-1h kiln-1 CLAIMED acme/kiln#7")
-		h := newHosting(t, e, ana.Origin+" acme/ana-wip")
+		ana := newHostedPerson(t, "ana-wip", "-2h kiln-1 CLAIMED acme/kiln#7\n-45m kiln-2 [LANDING] PR #9 into acme/kiln main")
+		bo := newHostedPerson(t, "bo-wip", "-1h kiln-1 CLAIMED acme/kiln#7")
+		h := newTestHost(t, e, ana.Origin+" acme/ana-wip")
 		h.start("--every 300ms --link https://lanes.example.invalid " + bo.URL)
-		h.tells("Incidents known to be open: 2. https://lanes.example.invalid/?source=all")
+		h.waitForChat("Incidents known to be open: 2. https://lanes.example.invalid/?source=all")
 		h.eventually(8, "FREE", "who acme/kiln#8 --index")
 		h.Expect(2, "another host is running", "host", "--once")
 
 		story.Land(bo.Estate, "-1m lead [HOLD] acme/kiln main", time.Now())
-		h.tells("has become ACT `ana-wip/kiln-2 is landing acme/kiln#9 into a main that bo-wip/lead has frozen`")
+		h.waitForChat("has become ACT `ana-wip/kiln-2 is landing acme/kiln#9 into a main that bo-wip/lead has frozen`")
 
 		bo.Become(testbed.Vanished)
 		story.Land(bo.Estate, "-0m kiln-1 CLAIMED acme/kiln#8\n-0m kiln-1 RELEASED acme/kiln#7", time.Now())
 		h.eventually(1, "register:acme/bo-wip is out of touch: it was last level with its remote at", "who acme/kiln#8 --source all")
 		h.Expect(1, "UNKNOWN", "who", "acme/kiln#8", "--source", "ana-wip")
-		h.Expect(0, "(conflict)", all("who acme/kiln#7")...)
+		h.Expect(0, "(conflict)", onAllSources("who acme/kiln#7")...)
 		h.Expect(0, `"out_of_touch": true`, "status", "--json")
 		h.Expect(0, "lanes-index forget register:acme/bo-wip", "status")
 		for path, want := range map[string]string{
 			"healthz": "register:acme/bo-wip is out of touch", "": "not found", "api/holds": `"out_of_touch":[{"source":"register:acme/bo-wip"`,
 			"metrics": `lanes_index_source_out_of_touch{source="register:acme/bo-wip"} 1`,
 		} {
-			if status, body := get(t, h.site+path); status != http.StatusOK || !strings.Contains(body, want) || strings.Contains(body, "forget") {
+			if status, body := httpGet(t, h.siteURL+path); status != http.StatusOK || !strings.Contains(body, want) || strings.Contains(body, "forget") {
 				t.Errorf("/%s: want 200 with %s and no word of forget, got %d %.2000s", path, want, status, body)
 			}
 		}
-		h.tells("Not known: `register:acme/bo-wip`")
-		same(t, "something resolved", false, strings.Contains(h.told(), "Resolved"))
+		h.waitForChat("Not known: `register:acme/bo-wip`")
+		expectEqual(t, "something resolved", false, strings.Contains(h.chatText(), "Resolved"))
 
 		bo.Become(testbed.Answering)
-		h.tells("Resolved: `acme/kiln#7 is held at once")
-		h.Expect(0, "by bo-wip/kiln-1", all("who acme/kiln#8")...)
+		h.waitForChat("Resolved: `acme/kiln#7 is held at once")
+		h.Expect(0, "by bo-wip/kiln-1", onAllSources("who acme/kiln#8")...)
 
-		h.list()
+		h.writeRegisterList()
 		h.eventually(1, "register:acme/ana-wip is out of touch", "who acme/kiln#99 --source all")
 		h.Expect(0, "removed", "forget", "ana-wip")
-		h.tells("`register:acme/ana-wip` has left the team")
-		h.tells("Resolved: `ana-wip/kiln-2 is landing")
-		same(t, "the failures in the log", 1, strings.Count(h.stop(), "register:acme/bo-wip failed"))
+		h.waitForChat("`register:acme/ana-wip` has left the team")
+		h.waitForChat("Resolved: `ana-wip/kiln-2 is landing")
+		expectEqual(t, "the failures in the log", 1, strings.Count(h.stop(), "register:acme/bo-wip failed"))
 		h.eventually(1, "its host has stopped", "who acme/kiln#99 --index")
 	})
 }
 
 func TestOneRoundMendsItsClonesAndNamesWhatFailed(t *testing.T) {
 	t.Parallel()
-	ana, bo := newPerson(t, "ana-wip", "-1h a CLAIMED o/r#1"), newPerson(t, "bo-wip", "")
-	h := newHosting(t, testbed.New(t, config.SQLite), ana.Origin+" team/ana")
+	ana, bo := newHostedPerson(t, "ana-wip", "-1h a CLAIMED o/r#1"), newHostedPerson(t, "bo-wip", "")
+	h := newTestHost(t, testbed.New(t, config.SQLite), ana.Origin+" team/ana")
 	h.Expect(0, "register:team/ana is level", "host", "--once")
-	gitDir := filepath.Join(h.clones()[0], ".git")
+	gitDir := filepath.Join(h.cloneDirs()[0], ".git")
 	for n, damage := range []func() error{
 		func() error { return os.RemoveAll(filepath.Dir(gitDir)) },
 		func() error { return os.WriteFile(filepath.Join(gitDir, "refs/remotes/origin/main.lock"), nil, 0o600) },
@@ -156,27 +160,27 @@ func TestOneRoundMendsItsClonesAndNamesWhatFailed(t *testing.T) {
 		testbed.Must(t, damage())
 		story.Land(ana.Estate, fmt.Sprint("-1m a CLAIMED o/s#", n+1), time.Now())
 		h.Expect(0, "upserted", "host", "--once")
-		h.Expect(0, "HELD", indexed(fmt.Sprint("who o/s#", n+1))...)
+		h.Expect(0, "HELD", withIndex(fmt.Sprint("who o/s#", n+1))...)
 	}
 
 	ana.Git("push", "--quiet", "--force", "origin", "HEAD~1:main")
-	said := h.Expect(1, "its history was rewritten", "host", "--once").Stderr
-	h.Expect(1, "has diverged, since its history was rewritten", indexed("who o/s#9")...)
-	accept := regexp.MustCompile("`(.*reconcile --reset.*)`").FindStringSubmatch(said)[1]
-	same(t, accept, 0, h.Wait(h.Start("sh", "-c", accept)).Exit)
+	stderr := h.Expect(1, "its history was rewritten", "host", "--once").Stderr
+	h.Expect(1, "has diverged, since its history was rewritten", withIndex("who o/s#9")...)
+	accept := regexp.MustCompile("`(.*reconcile --reset.*)`").FindStringSubmatch(stderr)[1]
+	expectEqual(t, accept, 0, h.Wait(h.Start("sh", "-c", accept)).Exit)
 	h.Expect(0, "is level", "host", "--once")
-	h.Expect(8, "FREE", indexed("who o/s#4")...)
+	h.Expect(8, "FREE", withIndex("who o/s#4")...)
 
 	bo.Git("-C", bo.Origin, "branch", "--move", "main", "trunk")
 	h.Expect(1, "1 of 2 register(s) failed: register:acme/bo-wip", "host", "--once", bo.URL)
-	h.Expect(1, "register:acme/bo-wip is out of touch: it has never been found level", indexed("who o/s#4")...)
+	h.Expect(1, "register:acme/bo-wip is out of touch: it has never been found level", withIndex("who o/s#4")...)
 	h.Expect(0, "removed", "forget", "bo-wip")
-	h.Expect(8, "FREE", indexed("who o/s#4")...)
+	h.Expect(8, "FREE", withIndex("who o/s#4")...)
 }
 
 func TestAHostRefusesWhatCannotWork(t *testing.T) {
 	t.Parallel()
-	h := newHosting(t, testbed.New(t, config.SQLite))
+	h := newTestHost(t, testbed.New(t, config.SQLite))
 	h.Expect(64, "no register to follow", "host")
 	h.Expect(2, "cannot be read", "host", "--registers", "absent")
 	h.Expect(2, "would both be register:acme/wip", "host", "one/acme/wip", "two/acme/wip")
@@ -187,21 +191,21 @@ func TestAHostRefusesWhatCannotWork(t *testing.T) {
 
 func TestARegisterThatHangsDelaysNoOtherAndAQuietRoundChangesNothing(t *testing.T) {
 	t.Parallel()
-	ana, bo := newPerson(t, "ana-wip", "-1h a CLAIMED o/r#1"), newPerson(t, "bo-wip", "")
+	ana, bo := newHostedPerson(t, "ana-wip", "-1h a CLAIMED o/r#1"), newHostedPerson(t, "bo-wip", "")
 	bo.Become(testbed.Hanging)
-	h := newHosting(t, testbed.New(t, config.SQLite), bo.URL, ana.URL)
+	h := newTestHost(t, testbed.New(t, config.SQLite), bo.URL, ana.URL)
 	h.start("--every 1s")
 	h.eventually(0, "HELD", "who o/r#1 --index")
 	checked := func() string { return h.Store.Text("SELECT coalesce(max(checked_utc), '') FROM source_checks") }
 	testbed.Eventually(t, "it is level", func() bool { return strings.Contains(readFile(t, filepath.Join(h.Root, "log")), "is level") })
 	version := func() string {
-		_, page := get(t, h.site)
+		_, page := httpGet(t, h.siteURL)
 		return regexp.MustCompile(`data-etag="W/&#34;(\w+)`).FindStringSubmatch(page)[1]
 	}
 	before, since, log := version(), checked(), readFile(t, filepath.Join(h.Root, "log"))
 	testbed.Eventually(t, "a later check", func() bool { return checked() > since })
-	same(t, "the page's version", before, version())
-	same(t, "the log", log, h.stop())
+	expectEqual(t, "the page's version", before, version())
+	expectEqual(t, "the log", log, h.stop())
 	processes := h.Wait(h.Start("ps", "-A", "-o", "args=")).Stdout
-	same(t, "a git that is still running", false, slices.ContainsFunc(strings.Split(processes, "\n"), func(line string) bool { return strings.Contains(line, bo.URL) }))
+	expectEqual(t, "a git that is still running", false, slices.ContainsFunc(strings.Split(processes, "\n"), func(line string) bool { return strings.Contains(line, bo.URL) }))
 }

@@ -33,7 +33,8 @@ func TestTwoPeoplesWorkstationsOfOneName(t *testing.T) {
 			testbed.Must(t, os.Remove(declaration))
 			dana.Expect(0, "inventory:Osprey ("+store+") - 1 upserted", inventory...)
 			dana.Name("acme/dana-wip")
-			dana.Expect(0, "inventory:Osprey ("+store+") - 0 upserted, 0 removed", inventory...) // it now has a register
+			// The inventory now belongs to a register.
+			dana.Expect(0, "inventory:Osprey ("+store+") - 0 upserted, 0 removed", inventory...)
 			eli.Expect(0, "inventory:Osprey@acme/eli-wip ("+store+") - 1 upserted, 0 removed", inventory...)
 			dana.Expect(0, "inventory:Osprey ("+store+") - the index is current", inventory...)
 			eli.Expect(0, "nothing differs", "reconcile", "--source", "inventory:Osprey@acme/eli-wip")
@@ -42,18 +43,19 @@ func TestTwoPeoplesWorkstationsOfOneName(t *testing.T) {
 
 			type unsaved struct{ Source, Cause string }
 			found := func(e *testbed.Estate, args ...string) []string {
-				return story.Table(decode[[]unsaved](t, e.Expect(0, "", append(args, "--worktrees", "--json")...).Stdout), "Source Cause")
+				return story.Table(decodeJSON[[]unsaved](t, e.Expect(0, "", append(args, "--worktrees", "--json")...).Stdout), "Source Cause")
 			}
 			const hers, his = "register:acme/dana-wip|in Osprey:/dana/kiln", "register:acme/eli-wip|in Osprey:/eli/kiln"
-			story.Expect(t, hers+"\n"+his, slices.Sorted(slices.Values(found(dana, all("incidents")...))))
+			story.Expect(t, hers+"\n"+his, slices.Sorted(slices.Values(found(dana, onAllSources("incidents")...))))
 			story.Expect(t, his, found(eli, "incidents", "--index"))
 
 			_, site := startServer(t, dana, "--source dana-wip")
-			_, page := get(t, site+"worktrees")
+			_, page := httpGet(t, site+"worktrees")
 			owners := regexp.MustCompile(`(?s)href="/lanes/([^"]+)".*?(/\w+/kiln)\b`).FindAllStringSubmatch(page, -1)
 			story.Expect(t, "eli-wip%2Fkiln-1 /eli/kiln\nkiln-1 /dana/kiln", slices.Sorted(slices.Values(lists.Map(owners, func(found []string) string { return found[1] + " " + found[2] }))))
 
-			// With no workspace, a machine goes on with its own, and a stranger's takes nobody's.
+			// With no workspace, a machine goes on writing the inventory that it wrote before. A machine with no record
+			// of that cannot take over anybody's inventory.
 			testbed.Must(t, errors.Join(os.Remove(declaration), os.RemoveAll(filepath.Join(eli.Home, ".agents"))))
 			dana.Expect(0, "inventory:Osprey ("+store+") - the index is current", inventory...)
 			eli.Expect(0, "inventory:Osprey@acme/eli-wip ("+store+") - the index is current", inventory...)

@@ -18,7 +18,8 @@ import (
 	"lanes-index/internal/testbed/story"
 )
 
-// keepReading runs statements as the reader, again and again, until the test stops it. The server itself fails one that waits a second for a lock.
+// keepReading runs statements as the reader, again and again, until ctx ends. The test fails if a statement waits a
+// second for a lock, which the server itself measures.
 func keepReading(ctx context.Context, t *testing.T, e *testbed.Estate, statements string) {
 	t.Helper()
 	db := e.Store.Open(e.Store.Reader)
@@ -31,8 +32,8 @@ func keepReading(ctx context.Context, t *testing.T, e *testbed.Estate, statement
 	}
 }
 
-// session is one connection, on which a transaction can stay open.
-func session(t *testing.T, e *testbed.Estate, role string) *sql.Conn {
+// openSession returns a single connection as a role, on which a transaction can stay open.
+func openSession(t *testing.T, e *testbed.Estate, role string) *sql.Conn {
 	t.Helper()
 	db := e.Store.Open(role)
 	conn, err := db.Conn(t.Context())
@@ -47,7 +48,7 @@ func TestMigrateBehindASlowQuery(t *testing.T) {
 		t.Parallel()
 		e := testbed.New(t, config.Postgres)
 		e.Expect(0, "upserted", "sync")
-		slow := session(t, e, e.Store.Reader)
+		slow := openSession(t, e, e.Store.Reader)
 		var pid int
 		_, err := slow.ExecContext(t.Context(), "SET application_name = 'grafana'; BEGIN; SELECT count(*) FROM events")
 		testbed.Must(t, errors.Join(err, slow.QueryRowContext(t.Context(), "SELECT pg_backend_pid()").Scan(&pid)))
@@ -63,18 +64,18 @@ func TestMigrateBehindASlowQuery(t *testing.T) {
 		if gaveUp.Exit != 1 || !strings.Contains(gaveUp.Stderr, "nothing was changed. In the way: "+blocker+"). Let") {
 			t.Errorf("%+v", gaveUp)
 		}
-		same(t, "the store", before, e.Store.Dump())
-		e.Expect(0, "nothing to apply", "migrate") // which needs no table to itself
+		expectEqual(t, "the store", before, e.Store.Dump())
+		e.Expect(0, "nothing to apply", "migrate") // With nothing to apply, migrate needs no exclusive lock.
 
 		e.Store.Exec("GRANT pg_read_all_stats TO " + e.Store.Writer)
-		said := filepath.Join(e.Root, "said")
-		testbed.WriteFile(t, said, "")
+		stderrPath := filepath.Join(e.Root, "said")
+		testbed.WriteFile(t, stderrPath, "")
 		waiting := e.Start("sh", "-c", "exec lanes-index migrate --to 4 2>said")
-		testbed.Eventually(t, "it names the query", func() bool { return strings.Contains(readFile(t, said), "waiting for "+blocker+", for ") })
+		testbed.Eventually(t, "it names the query", func() bool { return strings.Contains(readFile(t, stderrPath), "waiting for "+blocker+", for ") })
 		e.Expect(0, "read: index", "timeline", "--index")
 		_, err = slow.ExecContext(t.Context(), "COMMIT")
 		testbed.Must(t, err)
-		same(t, "the exit code once it has ended", 0, e.Wait(waiting).Exit)
+		expectEqual(t, "the exit code once it has ended", 0, e.Wait(waiting).Exit)
 	})
 }
 
@@ -87,7 +88,7 @@ func TestMigrateUnderReadersAndAWriter(t *testing.T) {
 		ctx, stop := context.WithCancel(t.Context())
 		var others sync.WaitGroup
 		var answered, written atomic.Int64
-		// These take the tables in opposite orders, as no migration can suit.
+		// These readers take the tables in opposite orders, so no order of locking in a migration can suit them all.
 		for _, tables := range [][2]string{{"events", "lane_states"}, {"lane_states", "events"}, {"holds", "landings"}} {
 			others.Go(func() {
 				keepReading(ctx, t, dana, fmt.Sprintf("SELECT count(*) FROM %s; SELECT pg_sleep(0.005); SELECT count(*) FROM %s; COMMIT; SELECT pg_sleep(0.02)", tables[0], tables[1]))
@@ -124,7 +125,7 @@ func TestMigrateUnderReadersAndAWriter(t *testing.T) {
 		if answered.Load() == 0 || written.Load() == 0 {
 			t.Errorf("%d reads were answered by the index, and %d syncs written", answered.Load(), written.Load())
 		}
-		same(t, "deadlocks", "0", dana.Store.Text("SELECT deadlocks FROM pg_stat_database WHERE datname = current_database()"))
+		expectEqual(t, "deadlocks", "0", dana.Store.Text("SELECT deadlocks FROM pg_stat_database WHERE datname = current_database()"))
 		eli.Expect(0, "", "sync")
 		eli.Expect(0, "nothing differs", "reconcile")
 	})
@@ -134,7 +135,7 @@ func TestMigrateHasAutovacuumGiveWay(t *testing.T) {
 	t.Parallel()
 	e := testbed.OnItsOwnServer(t)
 	e.Expect(0, "upserted", "sync")
-	// So slow that it would take far longer than migrate tries for.
+	// These settings make the vacuum so slow that it would far outlast the time for which migrate keeps trying.
 	e.Store.Exec(`INSERT INTO register_notes SELECT 'x', n, n, repeat('x', 1000), '', '', '', 5 FROM generate_series(1, 20000) AS n;
 		ALTER TABLE register_notes SET (autovacuum_vacuum_cost_delay = 100, autovacuum_vacuum_cost_limit = 1)`)
 	e.Store.Exec("ALTER SYSTEM SET autovacuum_naptime = 1")
@@ -145,7 +146,7 @@ func TestMigrateHasAutovacuumGiveWay(t *testing.T) {
 	e.Expect(0, "rolled back", "migrate", "--to", "4")
 }
 
-// With its snapshot from before the migration, a reader would see the old version and the new tables.
+// If a reader took its snapshot before the migration, it would see the old schema version with the new tables.
 func TestMigrateThatAReaderWaitsForIsSeenWhole(t *testing.T) {
 	t.Parallel()
 	t.Run(config.Postgres, func(t *testing.T) {
@@ -153,7 +154,7 @@ func TestMigrateThatAReaderWaitsForIsSeenWhole(t *testing.T) {
 		e := testbed.New(t, config.Postgres)
 		e.Expect(0, "upserted", "sync")
 		script := e.Expect(0, "", "migrate", "--sql", "--to", "3").Stdout
-		admin := session(t, e, "")
+		admin := openSession(t, e, "")
 		_, err := admin.ExecContext(t.Context(), strings.TrimSuffix(script, "COMMIT;\n"))
 		testbed.Must(t, err)
 		reading := e.Start("lanes-index", "sql", "SELECT count(*) FROM links")

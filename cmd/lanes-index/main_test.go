@@ -18,26 +18,26 @@ import (
 	"lanes-index/internal/testbed"
 )
 
-var long = flag.Bool("long", false, "repeat the seeded tests 25 times as often")
+var longRun = flag.Bool("long", false, "repeat the seeded tests 25 times as often")
 
 // TestMain puts this test binary on PATH as lanes-index, so the race detector covers it too.
 func TestMain(m *testing.M) {
 	testscript.Main(testbed.Suite{M: m}, map[string]func(){"lanes-index": main})
 }
 
-// TestScripts runs the scripts in testdata/both on each store, which makes them the conformance suite.
-// Each starts with the sample landed in $WORK/wip and an empty store.
+// TestScripts runs the scripts in testdata/both on each store, which makes them the conformance suite. Each script
+// starts with the sample register pushed from $WORK/wip, and with an empty store.
 func TestScripts(t *testing.T) {
 	t.Parallel()
 	for _, store := range []string{config.SQLite, config.Postgres} {
 		t.Run(store, func(t *testing.T) {
 			t.Parallel()
 			both, _ := filepath.Glob("testdata/both/*.txtar")
-			own, _ := filepath.Glob("testdata/" + store + "/*.txtar")
+			storeSpecific, _ := filepath.Glob("testdata/" + store + "/*.txtar")
 			testscript.Run(t, testscript.Params{
-				Files: append(both, own...), Cmds: scriptCommands,
+				Files: append(both, storeSpecific...), Cmds: scriptCommands,
 				Condition: func(name string) (bool, error) { return name == store, nil },
-				Setup:     func(env *testscript.Env) error { return setUp(env, store) },
+				Setup:     func(env *testscript.Env) error { return setUpScriptEstate(env, store) },
 			})
 		})
 	}
@@ -45,7 +45,7 @@ func TestScripts(t *testing.T) {
 
 type estateKey struct{}
 
-func setUp(env *testscript.Env, store string) error {
+func setUpScriptEstate(env *testscript.Env, store string) error {
 	t, ok := env.T().(testing.TB)
 	if !ok {
 		return errors.New("testscript gave no testing.TB")
@@ -58,7 +58,7 @@ func setUp(env *testscript.Env, store string) error {
 		"ADDRESS="+e.Store.Address, "SERVER="+e.Store.Server, "DATABASE="+e.Store.Database, "WRITER="+e.Store.Writer,
 		"READER="+e.Store.Reader, "PASSFILE="+e.Store.Passfile, "PASSWORD="+testbed.Password, "US=\x1f",
 		fmt.Sprint("SCHEMA=", record.Schema), fmt.Sprint("NEXT_SCHEMA=", record.Schema+1))
-	// The stand-ins that a script brings are programs.
+	// The files that a script puts in bin are stand-ins for programs, so they must be executable.
 	standIns, _ := filepath.Glob(filepath.Join(env.WorkDir, "bin", "*"))
 	for _, path := range standIns {
 		testbed.Must(t, os.Chmod(path, 0o755))
@@ -67,7 +67,7 @@ func setUp(env *testscript.Env, store string) error {
 }
 
 var scriptCommands = map[string]func(*testscript.TestScript, bool, []string){
-	// exits CODE ARGS... runs lanes-index, and demands that exit code and no secret in the output.
+	// `exits CODE ARGS...` runs lanes-index, and fails on another exit code or if the output holds the password.
 	"exits": withEstate(func(ts *testscript.TestScript, _ *testbed.Estate, args []string) {
 		code := 0
 		err := ts.Exec("lanes-index", args[1:]...)
@@ -81,33 +81,33 @@ var scriptCommands = map[string]func(*testscript.TestScript, bool, []string){
 			ts.Fatalf("the password is in the output")
 		}
 	}),
-	// log LANE VERB OBJECT... appends a line to a lane's log.
+	// `log LANE VERB OBJECT...` appends a line to a lane's log.
 	"log": withEstate(func(_ *testscript.TestScript, e *testbed.Estate, args []string) {
 		e.Log(args[0], args[1], strings.Join(args[2:], " "))
 	}),
-	// land pushes the checkout, and sets $TIP to the commit's first twelve digits.
+	// `land` commits and pushes the checkout, and sets $TIP to the commit's first twelve digits.
 	"land": withEstate(func(ts *testscript.TestScript, e *testbed.Estate, _ []string) { ts.Setenv("TIP", e.Land()[:12]) }),
-	// put FILE LINE... and append FILE LINE... write lines to a private file.
+	// `put FILE LINE...` replaces a private file with the lines, and `append FILE LINE...` adds them to it.
 	"put": withEstate(func(ts *testscript.TestScript, _ *testbed.Estate, args []string) { putLines(ts, os.O_TRUNC, args) }),
 	"append": withEstate(func(ts *testscript.TestScript, _ *testbed.Estate, args []string) {
 		putLines(ts, os.O_APPEND, args)
 	}),
-	// admin SQL... changes the store behind the indexer's back.
+	// `admin SQL...` runs SQL as the administrator, behind the indexer's back.
 	"admin": withEstate(func(_ *testscript.TestScript, e *testbed.Estate, args []string) {
 		e.Store.Exec(strings.Join(args, " "))
 	}),
-	// query SQL prints rows from the store, their values joined by |.
+	// `query SQL` prints rows from the store, with their values joined by |.
 	"query": withEstate(func(ts *testscript.TestScript, e *testbed.Estate, args []string) {
 		_, _ = fmt.Fprintln(ts.Stdout(), e.Store.Text(args[0]))
 	}),
-	// dump FILE saves every column of the store; content FILE leaves out when each row was written.
+	// `dump FILE` saves every column of the store. `content FILE` does too, but hides when each row was written.
 	"dump": withEstate(func(ts *testscript.TestScript, e *testbed.Estate, args []string) {
 		putLines(ts, os.O_TRUNC, append(args, e.Store.Dump()...))
 	}),
 	"content": withEstate(func(ts *testscript.TestScript, e *testbed.Estate, args []string) {
 		putLines(ts, os.O_TRUNC, append(args, e.Store.Content()...))
 	}),
-	// wipe leaves a store with nothing in it.
+	// `wipe` drops every table and view of the store.
 	"wipe": withEstate(func(_ *testscript.TestScript, e *testbed.Estate, _ []string) { e.Store.Wipe() }),
 }
 

@@ -9,7 +9,7 @@ import (
 	"lanes-index/internal/testbed"
 )
 
-// These tests are about the ways in which a managed Postgres differs from one's own.
+// These tests cover the ways in which a managed Postgres service differs from a server that you run yourself.
 
 func TestNoSettingOfTheDatabaseChangesWhatIsReadOrWritten(t *testing.T) {
 	t.Parallel()
@@ -21,7 +21,7 @@ func TestNoSettingOfTheDatabaseChangesWhatIsReadOrWritten(t *testing.T) {
 	} {
 		odd.Store.Exec(fmt.Sprintf("ALTER ROLE %s SET %s; ALTER ROLE %s SET %[2]s", odd.Store.Writer, setting, odd.Store.Reader))
 	}
-	answers := func(e *testbed.Estate) (said []string) {
+	answers := func(e *testbed.Estate) (outputs []string) {
 		e.Expect(0, "upserted", "sync")
 		e.Expect(0, "as the migrations build it", "migrate", "--check")
 		e.Expect(0, "nothing differs", "reconcile")
@@ -29,11 +29,11 @@ func TestNoSettingOfTheDatabaseChangesWhatIsReadOrWritten(t *testing.T) {
 			{"sql", `SELECT object, since_at, since_at - '2026-01-02', 1 / 3.0::float8, '\', 'é'::bytea FROM current_holds ORDER BY 1, 2`},
 			{"search", "--index", "--json", "—", "widget"}, {"holds", "--index", "--json"},
 		} {
-			said = append(said, e.Expect(0, "", question...).Stdout)
+			outputs = append(outputs, e.Expect(0, "", question...).Stdout)
 		}
-		return said
+		return outputs
 	}
-	same(t, "the answers", answers(plain), answers(odd))
+	expectEqual(t, "the answers", answers(plain), answers(odd))
 }
 
 func TestAPoolersLoginIsNotTakenForARole(t *testing.T) {
@@ -57,20 +57,22 @@ func TestAPoolersLoginIsNotTakenForARole(t *testing.T) {
 			}
 			s.Exec(e.Expect(0, "CREATE ROLE "+s.Writer+" LOGIN", provision...).Stdout)
 
-			same(t, "the warnings", "", e.Expect(0, "now at schema 4", "migrate", "--to", "4").Stderr)
+			expectEqual(t, "the warnings", "", e.Expect(0, "now at schema 4", "migrate", "--to", "4").Stderr)
 			mustRunSQL(t, e, e.Expect(0, "", "migrate", "--sql").Stdout)
 			s.Exec("DROP TABLE lane_sessions; REVOKE SELECT ON lanes FROM " + s.Reader)
-			if name == "with a project after the role" { // Only here can the reader tell which role the writer is.
+			// Only when the login starts with the role's name can the reader tell which role is the writer.
+			if name == "with a project after the role" {
 				s.Exec("REVOKE INSERT ON lanes FROM " + s.Writer)
 			}
-			mend(t, e)
+			applyPrintedFixes(t, e)
 			e.Expect(0, "upserted", "sync")
 			e.Expect(0, "read: index", "holds", "--index")
 		})
 	}
 }
 
-// Postgres 16 and later give such an owner no power over the roles. Before that, an owner without CREATEROLE has as little.
+// Postgres 16 and later give a database's owner no power over roles that the owner did not create. In earlier versions,
+// an owner without CREATEROLE is just as powerless.
 func TestAnOwnerWhoDidNotCreateTheRolesCanProvision(t *testing.T) {
 	t.Parallel()
 	for _, attribute := range []string{"CREATEROLE", "NOCREATEROLE"} {
@@ -82,7 +84,7 @@ func TestAnOwnerWhoDidNotCreateTheRolesCanProvision(t *testing.T) {
 			t.Error("a grant to CURRENT_USER is reported to crash Supabase's server")
 		}
 		testbed.Must(t, s.ExecAs(owner, script))
-		same(t, "the warnings", "", e.Expect(0, "now at schema", "migrate").Stderr)
+		expectEqual(t, "the warnings", "", e.Expect(0, "now at schema", "migrate").Stderr)
 		testbed.Must(t, s.ExecAs(owner, script))
 		e.Expect(0, "upserted", "sync")
 		e.Expect(0, "as the migrations build it", "migrate", "--check")

@@ -27,7 +27,8 @@ func manualBlocks(t *testing.T, page, language string) (blocks []string) {
 func TestQueriesOfTheManualGiveTheirRowsOnBothEngines(t *testing.T) {
 	t.Parallel()
 	queries := strings.Split(manualBlocks(t, "schema.md", "sql")[0], "\n\n")
-	want := map[string]string{ // by the start of the query's comment
+	// The keys are the start of each query's comment.
+	want := map[string]string{
 		"-- What each":    "a|legacy|acme/kiln#1 a|legacy|acme/kiln#20 a|legacy|acme/kiln#21 b|legacy|KILN#01 b|legacy|acme/kiln#2",
 		"-- Landing time": "acme/kiln|1|30",
 		"-- Collisions":   "acme/kiln#1|2",
@@ -39,7 +40,7 @@ func TestQueriesOfTheManualGiveTheirRowsOnBothEngines(t *testing.T) {
 		"-- Work that":    "Osprey|widget-1|/work/my projects/widget",
 		"-- Lines that":   `lanes/log/b.md|7|no " — " after the verb`,
 	}
-	same(t, "queries", len(want), len(queries))
+	expectEqual(t, "queries", len(want), len(queries))
 	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
 		testbed.Must(t, os.RemoveAll(filepath.Join(e.Workspace, "lanes")))
 		story.Land(e, `
@@ -68,7 +69,7 @@ func TestQueriesOfTheManualGiveTheirRowsOnBothEngines(t *testing.T) {
 			for _, row := range table[1:] {
 				got = append(got, story.ShortenStamps(strings.Join(row, "|")))
 			}
-			same(t, start, slices.Sorted(strings.FieldsSeq(rows)), slices.Sorted(strings.FieldsSeq(strings.Join(got, " "))))
+			expectEqual(t, start, slices.Sorted(strings.FieldsSeq(rows)), slices.Sorted(strings.FieldsSeq(strings.Join(got, " "))))
 		}
 	})
 }
@@ -82,6 +83,6 @@ func TestTheManualsRegisterCounts(t *testing.T) {
 	e.Land()
 	e.Expect(0, "", "check")
 	e.Expect(0, "upserted", "sync")
-	same(t, "the lane", "PAUSED|2026-10-05T10:50:00Z|no answer", e.Store.Text("SELECT state || '|' || last_utc || '|' || reason FROM lane_states"))
-	same(t, "lines that count", fmt.Sprint(strings.Count(strings.Join(blocks, ""), " — lane ")), e.Store.Text("SELECT count(*) FROM events"))
+	expectEqual(t, "the lane", "PAUSED|2026-10-05T10:50:00Z|no answer", e.Store.Text("SELECT state || '|' || last_utc || '|' || reason FROM lane_states"))
+	expectEqual(t, "lines that count", fmt.Sprint(strings.Count(strings.Join(blocks, ""), " — lane ")), e.Store.Text("SELECT count(*) FROM events"))
 }

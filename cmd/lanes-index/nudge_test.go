@@ -23,16 +23,18 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// gate holds a sync at some point until the test opens it.
+// gate stops a sync at a chosen point, until the test opens the gate.
 type gate struct {
 	t   *testing.T
 	dir string
 }
 
+// waitAtGate is shell code that records the sync's process id, and then waits until the gate is opened.
 const waitAtGate = `echo $PPID >"$HOME/pid$$"; mv "$HOME/pid$$" "$HOME/blocked"
 	while [ -d "$HOME" ] && [ ! -f "$HOME/open" ]; do sleep 0.02; done`
 
-// newGate stops a sync at its first question to git, which comes after it has read the provenance.
+// newGate returns a gate that stops a sync at its first request to `git cat-file`, which comes after the sync has read
+// the provenance.
 func newGate(t *testing.T, e *testbed.Estate) gate {
 	t.Helper()
 	git, err := exec.LookPath("git")
@@ -44,15 +46,15 @@ func newGate(t *testing.T, e *testbed.Estate) gate {
 	return gate{t, e.Home}
 }
 
-// newHelperGate stops the calls to the toolkit whose arguments match a shell pattern.
+// newHelperGate returns a gate that stops each call to the toolkit whose arguments match a shell pattern.
 func newHelperGate(t *testing.T, e *testbed.Estate, pattern string) gate {
 	t.Helper()
 	e.Helper(`echo "$* $$" >>"$HOME/calls"; case "$*" in ` + pattern + `) ` + waitAtGate + ` ;; esac`)
 	return gate{t, e.Home}
 }
 
-// reached waits until a sync is at the gate, and returns its process id.
-func (g gate) reached() int {
+// waitUntilReached waits until a sync is at the gate, and returns the sync's process id.
+func (g gate) waitUntilReached() int {
 	g.t.Helper()
 	path := filepath.Join(g.dir, "blocked")
 	testbed.Eventually(g.t, "a sync is at the gate", func() bool { return exists(path) })
@@ -63,9 +65,9 @@ func (g gate) reached() int {
 
 func (g gate) open() { testbed.WriteFile(g.t, filepath.Join(g.dir, "open"), "") }
 
-// trackNudges puts a lanes-index on PATH that counts what the nudges start. It returns
-// a wait for that many to have ended, so that no detached sync outlives its test.
-func trackNudges(t *testing.T, e *testbed.Estate) (settled func(nudges int)) {
+// trackNudges puts a wrapper for lanes-index on PATH, which counts the background syncs that nudges start. The function
+// that it returns waits until the given number have ended, so that no background sync outlives its test.
+func trackNudges(t *testing.T, e *testbed.Estate) (waitForNudges func(nudges int)) {
 	t.Helper()
 	binary, err := exec.LookPath("lanes-index")
 	testbed.Must(t, err)
@@ -76,7 +78,7 @@ func trackNudges(t *testing.T, e *testbed.Estate) (settled func(nudges int)) {
 	return func(nudges int) {
 		t.Helper()
 		testbed.Eventually(t, "every nudge has ended", func() bool { return len(readFile(t, ended)) >= nudges })
-		same(t, "nudges", nudges, len(readFile(t, ended)))
+		expectEqual(t, "nudges", nudges, len(readFile(t, ended)))
 	}
 }
 
@@ -84,65 +86,65 @@ func TestHungIndexerDelaysNoWriter(t *testing.T) {
 	t.Parallel()
 	e := testbed.New(t, config.SQLite)
 	gate := newGate(t, e)
-	// Wait returns only once every holder of the writer's pipes, descriptor 9 included, has closed them.
+	// Wait returns only once every process that holds the writer's pipes, descriptor 9 included, has closed them.
 	writer := e.Wait(e.Start("sh", "-c", `exec "$@" 9>&1`, "sh", testbed.Project("shell/example-writer"), e.Workspace, "lanes/log/a.md", "line"))
 	tip := e.Git("rev-parse", "origin/main")
-	same(t, "the writer", testbed.Result{Stdout: "landed " + tip[:12] + "\n"}, writer)
+	expectEqual(t, "the writer", testbed.Result{Stdout: "landed " + tip[:12] + "\n"}, writer)
 
-	group, err := syscall.Getpgid(gate.reached())
+	group, err := syscall.Getpgid(gate.waitUntilReached())
 	if testbed.Must(t, err); group == syscall.Getpgrp() {
 		t.Error("the sync is still in the writer's process group")
 	}
-	same(t, "the provenance while the sync is blocked", "", e.Store.Indexed())
+	expectEqual(t, "the provenance while the sync is blocked", "", e.Store.Indexed())
 	gate.open()
 	testbed.Eventually(t, "the sync has ended", func() bool { return statedir.Dir(e.StatePath("")).Journal()[testbed.Source].LastSuccess != "" })
-	same(t, "the provenance", tip, e.Store.Indexed())
+	expectEqual(t, "the provenance", tip, e.Store.Indexed())
 }
 
 func TestWriterIsTheSameWhateverTheIndex(t *testing.T) {
 	t.Parallel()
 	e := testbed.New(t, config.SQLite)
 	e.Env = append(e.Env, "GIT_AUTHOR_DATE=2026-10-05T08:00:00Z", "GIT_COMMITTER_DATE=2026-10-05T08:00:00Z")
-	settled, base := trackNudges(t, e), e.Git("rev-parse", "HEAD")
+	waitForNudges, base := trackNudges(t, e), e.Git("rev-parse", "HEAD")
 	write := func() testbed.Result {
 		e.Git("reset", "--quiet", "--hard", base)
 		e.Git("push", "--quiet", "--force", "origin", "HEAD:main")
 		return e.Wait(startWriter(e, "acme/widget#99"))
 	}
-	want := write() // its output names the commit
-	if settled(1); want.Exit != 0 || e.Store.Indexed() != e.Git("rev-parse", "origin/main") {
+	want := write() // The writer's output names the commit, which must be the same each time.
+	if waitForNudges(1); want.Exit != 0 || e.Store.Indexed() != e.Git("rev-parse", "origin/main") {
 		t.Fatalf("the write was not indexed: %+v", want)
 	}
 	e.Store.Exec("UPDATE log_lines SET object = 'acme/widget#99', lane = 'poison'")
-	for i, settings := range []string{"", postgresAt(hangsUp(t)), "colour=blue"} {
+	for i, settings := range []string{"", postgresSettings(serverThatHangsUp(t)), "colour=blue"} {
 		e.Configure(settings)
-		same(t, "the writer with "+settings, want, write())
-		settled(i + 2)
+		expectEqual(t, "the writer with "+settings, want, write())
+		waitForNudges(i + 2)
 	}
 	e.Env = append(e.Env, "LANES_INDEX=off")
-	same(t, "the writer with the index off", want, write())
+	expectEqual(t, "the writer with the index off", want, write())
 
 	gitPath, err := exec.LookPath("git")
 	testbed.Must(t, err)
 	e.Env = append(e.Env, "LANES_INDEX=", "PATH=/usr/bin:/bin:"+filepath.Dir(gitPath))
-	same(t, "the writer with no lanes-index", want, write())
-	settled(4)
+	expectEqual(t, "the writer with no lanes-index", want, write())
+	waitForNudges(4)
 }
 
 func TestBurstOfWritesEndsAtTheTip(t *testing.T) {
 	t.Parallel()
 	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
-		settled := trackNudges(t, e)
+		waitForNudges := trackNudges(t, e)
 		running := []*exec.Cmd{e.Start("lanes-index", "sync", "--source", "inventory")}
 		for i := range 6 {
 			running = append(running, startWriter(e, "acme/burst#"+strconv.Itoa(i)))
 		}
 		for _, cmd := range running {
-			same(t, "exit", 0, e.Wait(cmd).Exit)
+			expectEqual(t, "exit", 0, e.Wait(cmd).Exit)
 		}
-		settled(6)
-		same(t, "the provenance", e.Git("rev-parse", "origin/main"), e.Store.Indexed())
-		same(t, "holds and trees", "6|4", e.Store.Text("SELECT count(*), (SELECT count(*) FROM worktrees) FROM holds WHERE object LIKE 'acme/burst%'"))
+		waitForNudges(6)
+		expectEqual(t, "the provenance", e.Git("rev-parse", "origin/main"), e.Store.Indexed())
+		expectEqual(t, "holds and trees", "6|4", e.Store.Text("SELECT count(*), (SELECT count(*) FROM worktrees) FROM holds WHERE object LIKE 'acme/burst%'"))
 	})
 }
 
@@ -158,7 +160,7 @@ func TestHolderOfTheLockServesEveryMark(t *testing.T) {
 			e.Git("-C", broken, "update-ref", "-d", "refs/remotes/origin/main")
 			gate := newGate(t, e)
 			running := e.Start("lanes-index", holder)
-			gate.reached()
+			gate.waitUntilReached()
 
 			tip := e.Land()
 			e.Expect(0, "another sync holds", "sync")
@@ -171,8 +173,8 @@ func TestHolderOfTheLockServesEveryMark(t *testing.T) {
 			if r := e.Wait(running); r.Exit != 0 || !strings.Contains(r.Stderr, "has no origin/main") {
 				t.Errorf("the holder should succeed, and tell of the mark that failed: %+v", r)
 			}
-			same(t, "the provenance", tip, e.Store.Indexed())
-			same(t, "sources", "inventory:Osprey\nregister:acme/second\nregister:acme/wip", e.Store.Text("SELECT source FROM provenance ORDER BY 1"))
+			expectEqual(t, "the provenance", tip, e.Store.Indexed())
+			expectEqual(t, "sources", "inventory:Osprey\nregister:acme/second\nregister:acme/wip", e.Store.Text("SELECT source FROM provenance ORDER BY 1"))
 		})
 	}
 }
@@ -182,17 +184,17 @@ func TestReconcileWaitsForTheLock(t *testing.T) {
 	e := testbed.New(t, config.SQLite)
 	gate := newGate(t, e)
 	holder := e.Start("lanes-index", "sync")
-	gate.reached()
+	gate.waitUntilReached()
 	e.Env = append(e.Env, "LANES_INDEX_TIMEOUT=200ms")
 	e.Expect(1, "still holds", "reconcile")
 
 	e.Env = append(e.Env, "LANES_INDEX_TIMEOUT=2m")
-	said := filepath.Join(e.Root, "said")
-	testbed.WriteFile(t, said, "")
+	stderrPath := filepath.Join(e.Root, "said")
+	testbed.WriteFile(t, stderrPath, "")
 	waiter := e.Start("sh", "-c", "exec lanes-index reconcile 2>said")
-	testbed.Eventually(t, "reconcile says that it waits", func() bool { return strings.Contains(readFile(t, said), "waiting up to") })
+	testbed.Eventually(t, "reconcile says that it waits", func() bool { return strings.Contains(readFile(t, stderrPath), "waiting up to") })
 	gate.open()
-	same(t, "the holder's exit", 0, e.Wait(holder).Exit)
+	expectEqual(t, "the holder's exit", 0, e.Wait(holder).Exit)
 	if r := e.Wait(waiter); r.Exit != 0 || !strings.Contains(r.Stdout, "nothing differs") {
 		t.Errorf("reconcile should have run after the sync: %+v", r)
 	}
@@ -201,19 +203,19 @@ func TestReconcileWaitsForTheLock(t *testing.T) {
 func TestHookIndexesWhatAFetchBrings(t *testing.T) {
 	t.Parallel()
 	e := testbed.New(t, config.SQLite)
-	settled, colleague := trackNudges(t, e), e.Colleague()
+	waitForNudges, colleague := trackNudges(t, e), e.Colleague()
 	e.Expect(0, "installed", "hook", "install")
-	e.Git("branch", "other") // not the landed branch, so no nudge
+	e.Git("branch", "other") // This is not the landed branch, so the hook starts no sync.
 	colleague.Log("gadget-3", "CLAIMED", "acme/gadget#99")
 	tip := colleague.Land()
 	e.Git("fetch", "--quiet")
-	settled(1)
-	same(t, "the provenance", tip, e.Store.Indexed())
+	waitForNudges(1)
+	expectEqual(t, "the provenance", tip, e.Store.Indexed())
 
 	e.Configure("colour=blue")
 	colleague.Land()
-	e.Git("fetch", "--quiet") // a sync that fails does not fail git
-	settled(2)
+	e.Git("fetch", "--quiet") // The sync fails, and that must not make git fail.
+	waitForNudges(2)
 }
 
 func TestHookSurvivesAMoveAndThePythonIndexer(t *testing.T) {
@@ -233,5 +235,5 @@ func TestHookSurvivesAMoveAndThePythonIndexer(t *testing.T) {
 	tip := e.Land()
 	testbed.Eventually(t, "the push is indexed", func() bool { return strings.Contains(e.Run("status").Stdout, "provenance:  register@"+tip[:12]) })
 	e.Expect(0, python, "status")
-	e.Expect(0, "nothing differs", "reconcile") // which waits for the nudge to end
+	e.Expect(0, "nothing differs", "reconcile") // A reconcile waits for the background sync to end.
 }

@@ -14,6 +14,7 @@ import (
 	"lanes-index/internal/testbed"
 )
 
+// throughProxy puts a proxy between the estate and Postgres, and returns the proxy.
 func throughProxy(t *testing.T, e *testbed.Estate) *testbed.Proxy {
 	t.Helper()
 	proxy := testbed.NewProxy(t, e.Store.Address)
@@ -21,11 +22,11 @@ func throughProxy(t *testing.T, e *testbed.Estate) *testbed.Proxy {
 	return proxy
 }
 
-// The catalog query holds 'CREATE' in quotes, and the check's queries hold templates
-// of statements, so a statement is told by what follows the word.
+// These patterns match statements by what follows the first word, because the catalog query holds 'CREATE' in quotes,
+// and the check's queries hold templates of statements.
 var (
-	ddl      = regexp.MustCompile(`(CREATE|ALTER|DROP) (SCHEMA|TABLE|INDEX|OR REPLACE VIEW|DEFAULT) [^%]|GRANT (SELECT|USAGE)`)
-	rowWrite = regexp.MustCompile(`INSERT INTO|UPDATE \w+\s+SET|DELETE FROM`)
+	ddlPattern      = regexp.MustCompile(`(CREATE|ALTER|DROP) (SCHEMA|TABLE|INDEX|OR REPLACE VIEW|DEFAULT) [^%]|GRANT (SELECT|USAGE)`)
+	rowWritePattern = regexp.MustCompile(`INSERT INTO|UPDATE \w+\s+SET|DELETE FROM`)
 )
 
 func TestPrintedProvisioningGivesAWriterAndAReader(t *testing.T) {
@@ -39,18 +40,18 @@ func TestPrintedProvisioningGivesAWriterAndAReader(t *testing.T) {
 	if strings.Contains(script, testbed.Password) {
 		t.Fatal("the script holds the password")
 	}
-	owner := s.Writer + "_owner" // as a managed service gives one
+	owner := s.Writer + "_owner" // A managed service gives its customer such an owner, who is no superuser.
 	s.Exec(fmt.Sprintf("CREATE ROLE %s LOGIN CREATEROLE PASSWORD '%s'; ALTER DATABASE %s OWNER TO %[1]s", owner, testbed.Password, s.Database))
 	testbed.Must(t, s.ExecAs(owner, script))
-	testbed.Must(t, s.ExecAs(owner, script)) // it can be run again
+	testbed.Must(t, s.ExecAs(owner, script)) // The script can be run twice.
 	s.Exec(fmt.Sprintf("ALTER ROLE %s PASSWORD '%s'; ALTER ROLE %s PASSWORD '%[2]s'", s.Writer, testbed.Password, s.Reader))
 
-	same(t, "warnings", "", e.Expect(0, fmt.Sprint("now at schema ", record.Schema), "migrate").Stderr)
+	expectEqual(t, "warnings", "", e.Expect(0, fmt.Sprint("now at schema ", record.Schema), "migrate").Stderr)
 	e.Expect(0, "upserted", "sync")
 	e.Expect(0, "read: index (postgres)", "holds", "--index")
 	psql := e.Wait(e.Start("env", "PGPASSWORD="+testbed.Password, testbed.PostgresProgram(t, "psql"), "--no-psqlrc", "--tuples-only", "--no-align",
 		"--command", "SELECT lane FROM lane_states WHERE lane = 'widget-1'", fmt.Sprintf("postgres://%s@%s/%s", s.Reader, s.Server, s.Database)))
-	same(t, "the reader's first SELECT", testbed.Result{Stdout: "widget-1\n"}, psql)
+	expectEqual(t, "the reader's first SELECT", testbed.Result{Stdout: "widget-1\n"}, psql)
 	dump := e.Wait(e.Start("env", "PGPASSWORD="+testbed.Password, testbed.PostgresProgram(t, "pg_dump"), "--schema=lanes_index",
 		fmt.Sprintf("postgres://%s@%s/%s", s.Reader, s.Server, s.Database)))
 	if dump.Exit != 0 || !strings.Contains(dump.Stdout, "acme/widget#4") {
@@ -71,19 +72,20 @@ func TestWriterWithOnlyRowPrivilegesSendsNoDDL(t *testing.T) {
 	e := testbed.New(t, config.Postgres)
 	proxy := throughProxy(t, e)
 	e.Expect(0, "applied", "migrate")
-	if _, sent := proxy.Seen(); !ddl.MatchString(sent) {
+	if _, sent := proxy.Seen(); !ddlPattern.MatchString(sent) {
 		t.Fatal("the proxy does not see a migration's DDL, so this test proves nothing")
 	}
 	e.Store.Exec(fmt.Sprintf(`REASSIGN OWNED BY %s TO postgres; GRANT USAGE ON SCHEMA lanes_index TO %[1]s;
 		GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA lanes_index TO %[1]s`, e.Store.Writer))
-	e.Write("lanes/log/many.md", strings.Repeat(testbed.LogLine("many", "NOTED", "lane:many")+"\n", 500)) // enough for COPY
+	// There are enough rows that the sync uses COPY.
+	e.Write("lanes/log/many.md", strings.Repeat(testbed.LogLine("many", "NOTED", "lane:many")+"\n", 500))
 	e.Land()
 	proxy.Reset(nil)
 	e.Expect(0, "upserted", "sync")
 	e.Expect(0, "nothing to apply", "migrate")
 	e.Expect(0, "nothing differs", "reconcile")
-	if _, sent := proxy.Seen(); ddl.MatchString(sent) {
-		t.Errorf("sent %q", ddl.FindString(sent))
+	if _, sent := proxy.Seen(); ddlPattern.MatchString(sent) {
+		t.Errorf("sent %q", ddlPattern.FindString(sent))
 	}
 
 	e.Store.Exec("REVOKE DELETE ON log_lines FROM " + e.Store.Writer)
@@ -98,10 +100,10 @@ func TestReadersAndRefusedWritersSendNothingThatWrites(t *testing.T) {
 	t.Parallel()
 	e := testbed.New(t, config.Postgres)
 	proxy := throughProxy(t, e)
-	quiet := func(what string) string {
+	expectNoWrites := func(what string) string {
 		t.Helper()
 		_, sent := proxy.Seen()
-		if found := ddl.FindString(sent) + rowWrite.FindString(sent); found != "" || sent == "" {
+		if found := ddlPattern.FindString(sent) + rowWritePattern.FindString(sent); found != "" || sent == "" {
 			t.Errorf("%s sent %q in %d bytes", what, found, len(sent))
 		}
 		proxy.Reset(nil)
@@ -110,12 +112,12 @@ func TestReadersAndRefusedWritersSendNothingThatWrites(t *testing.T) {
 	e.Expect(1, "index: wiped", "status")
 	e.Expect(3, "wiped", "export", "--out", e.Root)
 	e.Expect(0, "index wiped", "lanes", "--index")
-	if strings.Contains(quiet("a reader of an empty schema"), e.Store.Writer) {
+	if strings.Contains(expectNoWrites("a reader of an empty schema"), e.Store.Writer) {
 		t.Error("a reader logged in as the writer")
 	}
 	e.Expect(0, "pending", "migrate", "--dry-run")
 	e.Expect(0, "to upsert", "reconcile", "--dry-run")
-	quiet("a dry run")
+	expectNoWrites("a dry run")
 
 	e.Expect(0, "applied", "migrate")
 	e.Store.Exec("UPDATE schema_version SET version = version + 1")
@@ -123,7 +125,7 @@ func TestReadersAndRefusedWritersSendNothingThatWrites(t *testing.T) {
 	for _, command := range []string{"sync", "reconcile", "migrate"} {
 		e.Expect(1, "unknown-schema", command)
 	}
-	quiet("a writer of a newer schema")
+	expectNoWrites("a writer of a newer schema")
 }
 
 func TestRoundTripsDoNotGrowWithRows(t *testing.T) {
@@ -141,7 +143,8 @@ func TestRoundTripsDoNotGrowWithRows(t *testing.T) {
 		return trips
 	}
 	one, many := tripsFor(1), tripsFor(5000)
-	if t.Logf("%d round trips for one line, %d for 5,000", one, many); one > 15 || many > one+9 { // a COPY takes three, and three tables grow
+	// A COPY takes three round trips, and three tables grow.
+	if t.Logf("%d round trips for one line, %d for 5,000", one, many); one > 15 || many > one+9 {
 		t.Fail()
 	}
 }
@@ -152,10 +155,12 @@ func TestEightProcessesBootstrapAtOnce(t *testing.T) {
 		if e.Store.Kind == config.Postgres {
 			e.Store.Exec(fmt.Sprintf("DROP SCHEMA lanes_index; GRANT CREATE ON DATABASE %s TO %s", e.Store.Database, e.Store.Writer))
 		}
-		var workstations []*testbed.Estate // each has its own lock, so only the store orders them
+		// Each workstation has a separate lock file, so only the store makes them take turns.
+		var workstations []*testbed.Estate
 		for range 8 {
 			w := e.Colleague()
-			w.Env = append(w.Env, "LANES_EDIT=absent") // or an owner that came late would be a second write
+			// Without this, a late answer from the toolkit about a lane's owner would cause a second write.
+			w.Env = append(w.Env, "LANES_EDIT=absent")
 			workstations = append(workstations, w)
 		}
 		var running []*exec.Cmd
@@ -170,8 +175,8 @@ func TestEightProcessesBootstrapAtOnce(t *testing.T) {
 				t.Errorf("%+v", r)
 			}
 		}
-		same(t, "syncs that wrote", 1, wrote)
-		same(t, "version rows", "1", e.Store.Text("SELECT count(*) FROM schema_version"))
+		expectEqual(t, "syncs that wrote", 1, wrote)
+		expectEqual(t, "version rows", "1", e.Store.Text("SELECT count(*) FROM schema_version"))
 		workstations[0].Expect(0, "nothing differs", "reconcile")
 		e.Expect(0, "read: index", "lanes", "--index")
 	})
@@ -197,9 +202,9 @@ func TestRoundTripsDoNotGrowWithChangedLogs(t *testing.T) {
 		e.Write("lanes/log/"+lane+".md", strings.Replace(e.Read("lanes/log/"+lane+".md"), "#", "#1", 1))
 	}
 	tripsFor(100, grow)
-	// A single log is synced in a way of its own, so two are the fewest that compare.
-	same(t, "round trips for 100 logs that grew", tripsFor(2, grow), tripsFor(100, grow))
-	same(t, "round trips for 100 logs that were edited", tripsFor(2, edit), tripsFor(100, edit))
+	// A sync of a single log takes a separate fast path, so the comparison starts at two logs.
+	expectEqual(t, "round trips for 100 logs that grew", tripsFor(2, grow), tripsFor(100, grow))
+	expectEqual(t, "round trips for 100 logs that were edited", tripsFor(2, edit), tripsFor(100, edit))
 }
 
 func TestRoundTripsOfAReadDoNotGrowWithLanes(t *testing.T) {
@@ -217,17 +222,18 @@ func TestRoundTripsOfAReadDoNotGrowWithLanes(t *testing.T) {
 		e.Land()
 		e.Expect(0, "upserted", "sync")
 		trips := map[string]int{}
-		for _, read := range append([]string{"history --repo widget", "show acme/widget", "timeline --repo widget"}, everyRead...) {
+		for _, read := range append([]string{"history --repo widget", "show acme/widget", "timeline --repo widget"}, firstExamples...) {
 			proxy.Reset(nil)
 			e.Run(strings.Fields(read + " --index")...)
 			trips[read], _ = proxy.Seen()
 		}
 		return trips
 	}
-	few := tripsWith(2)
+	withFewLanes := tripsWith(2)
 	for read, trips := range tripsWith(100) {
-		if trips > few[read]+2 { // a query with nothing to look up is left out
-			t.Errorf("%s: %d round trips for 2 lanes, and %d for 100", read, few[read], trips)
+		// With few lanes a query may have nothing to look up, and is then skipped.
+		if trips > withFewLanes[read]+2 {
+			t.Errorf("%s: %d round trips for 2 lanes, and %d for 100", read, withFewLanes[read], trips)
 		}
 	}
 }

@@ -21,19 +21,19 @@ import (
 	"lanes-index/internal/testbed"
 )
 
-// everyRead has the first example of each read in the table, and everyExample all of them.
-var everyRead, everyExample = examples(1), examples(math.MaxInt)
+// firstExamples holds the first example of each read in command.Reads, and allExamples holds every example.
+var firstExamples, allExamples = exampleCommands(1), exampleCommands(math.MaxInt)
 
-func examples(most int) (calls []string) {
+func exampleCommands(perRead int) (calls []string) {
 	for _, read := range command.Reads {
-		for _, arguments := range lists.First(read.Examples, most) {
+		for _, arguments := range lists.First(read.Examples, perRead) {
 			calls = append(calls, strings.TrimSpace(read.Name+" "+arguments))
 		}
 	}
 	return calls
 }
 
-func decode[T any](t *testing.T, text string) T {
+func decodeJSON[T any](t *testing.T, text string) T {
 	t.Helper()
 	var value T
 	if err := json.Unmarshal([]byte(text), &value); err != nil {
@@ -42,12 +42,13 @@ func decode[T any](t *testing.T, text string) T {
 	return value
 }
 
-// withoutReadLine demands exactly one read: line, of this form, and drops it.
-func withoutReadLine(t *testing.T, r testbed.Result, form string) testbed.Result {
+// withoutReadLine returns r without the "read:" line at the start of its stderr. It fails unless there is exactly one
+// such line, which must match pattern.
+func withoutReadLine(t *testing.T, r testbed.Result, pattern string) testbed.Result {
 	t.Helper()
 	line, rest, _ := strings.Cut(r.Stderr, "\n")
-	if !regexp.MustCompile(form).MatchString(line) || strings.Contains(rest, "read: ") {
-		t.Fatalf("want one line like %s, got:\n%s", form, r.Stderr)
+	if !regexp.MustCompile(pattern).MatchString(line) || strings.Contains(rest, "read: ") {
+		t.Fatalf("want one line like %s, got:\n%s", pattern, r.Stderr)
 	}
 	r.Stderr = rest
 	return r
@@ -72,11 +73,11 @@ func TestIndexAndSourcesAgree(t *testing.T) {
 			"show acme/mill", "show acme/widget#3", "show 11111111", "show nothing",
 			"report --since 2026-09-01 --by lane --json", "report --since 2026-09-28 --until 2026-10-06 --by repo",
 		}
-		questions = slices.Concat(questions, everyExample, lists.Map(everyRead, func(read string) string { return read + " --json" }))
+		questions = slices.Concat(questions, allExamples, lists.Map(firstExamples, func(read string) string { return read + " --json" }))
 		for _, read := range questions {
 			args := strings.Fields(read)
 			indexed := withoutReadLine(t, e.Run(append(args, "--index")...), `^read: index \(`+e.Store.Kind+`\) at `)
-			sameAnswer(t, fmt.Sprintf("%.60s", read), e.Run(args...), indexed)
+			expectSameAnswer(t, fmt.Sprintf("%.60s", read), e.Run(args...), indexed)
 			if answered := indexed.Exit == 8 || indexed.Stdout != ""; !answered {
 				t.Errorf("%.60s failed alike both ways: %+v", read, indexed)
 			}
@@ -84,46 +85,47 @@ func TestIndexAndSourcesAgree(t *testing.T) {
 	})
 }
 
-func postgresAt(address string) string {
+// postgresSettings returns a configuration for a Postgres server at address.
+func postgresSettings(address string) string {
 	return fmt.Sprintf("url=postgres://writer@%s/db?sslmode=disable\nreader_url=postgres://reader@%[1]s/db?sslmode=disable\n", address)
 }
 
 func TestARefusedConnectionIsToldOnce(t *testing.T) {
 	t.Parallel()
 	e := testbed.New(t, config.SQLite)
-	// Nothing listens on a client's own port, and nothing else can take it.
-	client, err := new(net.Dialer).DialContext(t.Context(), "tcp", hangsUp(t))
+	// The local port of a client connection refuses connections: nothing listens there, and nothing else can take it.
+	client, err := new(net.Dialer).DialContext(t.Context(), "tcp", serverThatHangsUp(t))
 	testbed.Must(t, err)
 	defer client.Close()
-	e.Configure(strings.ReplaceAll(postgresAt(client.LocalAddr().String()), "disable", "prefer"))
-	said := e.Expect(0, "index unreachable", "lanes", "--index").Stderr
-	same(t, said, 1, strings.Count(said, "connection refused"))
+	e.Configure(strings.ReplaceAll(postgresSettings(client.LocalAddr().String()), "disable", "prefer"))
+	stderr := e.Expect(0, "index unreachable", "lanes", "--index").Stderr
+	expectEqual(t, stderr, 1, strings.Count(stderr, "connection refused"))
 }
 
 func TestReadsWithoutTheFlagLeaveTheIndexAlone(t *testing.T) {
 	t.Parallel()
 	e := testbed.New(t, config.SQLite)
-	server := testbed.NewProxy(t, hangsUp(t))
+	server := testbed.NewProxy(t, serverThatHangsUp(t))
 	var want []testbed.Result
-	for _, settings := range []string{"", postgresAt(server.Address), "colour=blue"} {
+	for _, settings := range []string{"", postgresSettings(server.Address), "colour=blue"} {
 		e.Configure(settings)
 		before := filesUnder(t, e.Home)
 		var got []testbed.Result
-		for _, read := range everyRead {
+		for _, read := range firstExamples {
 			got = append(got, e.Run(strings.Fields(read)...))
 		}
 		if want == nil {
 			want = got
 		}
-		for i, read := range everyRead {
-			sameAnswer(t, read+" with "+settings, want[i], got[i])
+		for i, read := range firstExamples {
+			expectSameAnswer(t, read+" with "+settings, want[i], got[i])
 		}
-		same(t, "files", before, filesUnder(t, e.Home))
+		expectEqual(t, "files", before, filesUnder(t, e.Home))
 	}
-	same(t, "connections", 0, server.Connections.Load())
-	e.Configure(postgresAt(server.Address))
+	expectEqual(t, "connections", 0, server.Connections.Load())
+	e.Configure(postgresSettings(server.Address))
 	e.Expect(0, "index unreachable", "lanes", "--index")
-	same(t, "connections with --index", 1, server.Connections.Load())
+	expectEqual(t, "connections with --index", 1, server.Connections.Load())
 }
 
 func TestEveryFailureOfTheIndexFallsBack(t *testing.T) {
@@ -135,9 +137,9 @@ func TestEveryFailureOfTheIndexFallsBack(t *testing.T) {
 		{"missing", "missing", func(t *testing.T, e *testbed.Estate) { testbed.Must(t, os.Remove(e.Store.Path)) }},
 		{"wiped", "wiped", func(_ *testing.T, e *testbed.Estate) { e.Store.Wipe() }},
 		{"corrupt", "unreachable", func(t *testing.T, e *testbed.Estate) { testbed.Must(t, os.Truncate(e.Store.Path, 20_000)) }},
-		{"hangs up", "unreachable", func(t *testing.T, e *testbed.Estate) { e.Configure(postgresAt(hangsUp(t))) }},
+		{"hangs up", "unreachable", func(t *testing.T, e *testbed.Estate) { e.Configure(postgresSettings(serverThatHangsUp(t))) }},
 		{"silent", "unreachable", func(t *testing.T, e *testbed.Estate) {
-			e.Configure(postgresAt(testbed.Serve(t, func(conn net.Conn) { _, _ = io.Copy(io.Discard, conn) })))
+			e.Configure(postgresSettings(testbed.Serve(t, func(conn net.Conn) { _, _ = io.Copy(io.Discard, conn) })))
 		}},
 		{"newer", "unknown-schema", func(_ *testing.T, e *testbed.Estate) { e.Store.Exec("UPDATE schema_version SET version = version + 1") }},
 		{"refused", "refused", func(_ *testing.T, e *testbed.Estate) { e.Configure("colour=blue") }},
@@ -149,13 +151,13 @@ func TestEveryFailureOfTheIndexFallsBack(t *testing.T) {
 			e.Expect(0, "upserted", "sync")
 			e.Expect(0, "upserted", "sync", "--source", "inventory")
 			test.breakIndex(t, e)
-			var running []*exec.Cmd // together, since a silent server makes each one wait
-			for _, read := range everyRead {
+			var running []*exec.Cmd // The reads run together, since a silent server makes each of them wait.
+			for _, read := range firstExamples {
 				running = append(running, e.Start("lanes-index", strings.Fields(read+" --index")...))
 			}
-			for i, read := range everyRead {
+			for i, read := range firstExamples {
 				got := withoutReadLine(t, e.Wait(running[i]), `^read: sources \(index `+test.kind+`: .+\)$`)
-				sameAnswer(t, read, e.Run(strings.Fields(read)...), got)
+				expectSameAnswer(t, read, e.Run(strings.Fields(read)...), got)
 			}
 		})
 	}
@@ -166,7 +168,8 @@ func TestHoldsViewEqualsTheGoAnswer(t *testing.T) {
 	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
 		random := rand.New(rand.NewPCG(5, 5))
 		pick := func(items ...string) string { return items[random.IntN(len(items))] }
-		lanes := []string{"a", "A", "b", "B-1", "b_1", "é", "É"} // twins, and names that a locale would order or fold
+		// Some names differ only in case, and a locale would sort or fold others differently.
+		lanes := []string{"a", "A", "b", "B-1", "b_1", "é", "É"}
 		logs := map[string]string{}
 		for range 3000 {
 			lane := pick(lanes...)
@@ -180,7 +183,7 @@ func TestHoldsViewEqualsTheGoAnswer(t *testing.T) {
 		e.Land()
 		e.Expect(0, "upserted", "sync")
 
-		held := decode[[]rules.Act](t, e.Run("holds", "--json").Stdout)
+		held := decodeJSON[[]rules.Act](t, e.Run("holds", "--json").Stdout)
 		var want []string
 		for _, hold := range held {
 			want = append(want, fmt.Sprintf("%s|%d|%s", hold.File, 10000+hold.Ordinal, hold.Object))
@@ -189,7 +192,7 @@ func TestHoldsViewEqualsTheGoAnswer(t *testing.T) {
 		if len(want) < 300 {
 			t.Fatalf("only %d holds, which proves little", len(want))
 		}
-		same(t, "holds, in file order", want, e.Store.Query("SELECT file, 10000 + ordinal, object FROM holds").Lines())
+		expectEqual(t, "holds, in file order", want, e.Store.Query("SELECT file, 10000 + ordinal, object FROM holds").Lines())
 	})
 }
 
@@ -199,7 +202,7 @@ func TestClosedPipeEndsQuietly(t *testing.T) {
 	e.Write("lanes/log/chatty.md", strings.Repeat(testbed.LogLine("chatty", "NOTED", "lane:chatty — more than a pipe holds")+"\n", 10_000))
 	e.Land()
 	r := e.Wait(e.Start("sh", "-c", "lanes-index history chatty | head -n 1"))
-	same(t, "the result", testbed.Result{Stdout: "2026-10-05T08:00:00Z  NOTED  more than a pipe holds\n"}, r)
+	expectEqual(t, "the result", testbed.Result{Stdout: "2026-10-05T08:00:00Z  NOTED  more than a pipe holds\n"}, r)
 }
 
 func TestSearchOfTheIndexFindsEverySpelling(t *testing.T) {
@@ -221,7 +224,7 @@ func TestSearchOfTheIndexFindsEverySpelling(t *testing.T) {
 				fmt.Fprintf(&expected, "lanes/log/spelt.md:%d: %s\n", ordinal, lines[ordinal-1])
 			}
 			args := append(strings.Fields("search --lane spelt qq "+words), "--index")
-			same(t, fmt.Sprintf("%.20s", words), expected.String(), withoutReadLine(t, e.Run(args...), `^read: index `).Stdout)
+			expectEqual(t, fmt.Sprintf("%.20s", words), expected.String(), withoutReadLine(t, e.Run(args...), `^read: index `).Stdout)
 		}
 	})
 }

@@ -12,14 +12,15 @@ import (
 	"lanes-index/internal/testbed/story"
 )
 
-const staleInKiln1 = "row+ kiln-1 LIVE\n-9h kiln-1 CLAIMED acme/kiln#"
+const staleClaimStory = "row+ kiln-1 LIVE\n-9h kiln-1 CLAIMED acme/kiln#"
 
 func firstRemedy(t *testing.T, e *testbed.Estate, args ...string) string {
 	t.Helper()
-	return decode[[]teamIncident](t, e.Expect(0, "", append([]string{"incidents", "--json"}, args...)...).Stdout)[0].Remedies[0].Command
+	return decodeJSON[[]teamIncident](t, e.Expect(0, "", append([]string{"incidents", "--json"}, args...)...).Stdout)[0].Remedies[0].Command
 }
 
-func paste(e *testbed.Estate, command string) testbed.Result {
+// runRemedy runs a remedy's command in a shell, as a person who pasted it would, with the example toolkit on PATH.
+func runRemedy(e *testbed.Estate, command string) testbed.Result {
 	e.Program("lanes-edit.sh", `LANES_INDEX=off exec `+testbed.Project("shell/example-toolkit")+` "$@"`)
 	return e.Wait(e.Start("sh", "-c", command))
 }
@@ -29,33 +30,33 @@ func TestARemedyReachesOnlyItsOwnRegister(t *testing.T) {
 	for _, store := range []string{config.SQLite, config.Postgres} {
 		t.Run(store, func(t *testing.T) {
 			t.Parallel()
-			people := newTeam(t, store, "acme/dana-wip", staleInKiln1+"1", "acme/eli-wip", staleInKiln1+"2")
+			people := newTeam(t, store, "acme/dana-wip", staleClaimStory+"1", "acme/eli-wip", staleClaimStory+"2")
 			dana, eli := people[0], people[1]
 			const plain = "LANES_LANE=kiln-1 lanes-edit.sh release 'acme/kiln#1' 'stale claim (remedy)'"
-			same(t, "her own, from the sources", plain, firstRemedy(t, dana))
-			same(t, "her own, from the index", plain, firstRemedy(t, dana, "--index"))
+			expectEqual(t, "her own, from the sources", plain, firstRemedy(t, dana))
+			expectEqual(t, "her own, from the index", plain, firstRemedy(t, dana, "--index"))
 
 			guarded := firstRemedy(t, eli, "--index", "--source", "register:acme/dana-wip")
-			same(t, "under --source all", guarded, firstRemedy(t, dana, "--index", "--source", "all", "--lane", "dana-wip/kiln-1"))
+			expectEqual(t, "under --source all", guarded, firstRemedy(t, dana, "--index", "--source", "all", "--lane", "dana-wip/kiln-1"))
 			_, site := startServer(t, dana, "")
-			_, body := get(t, site+"api/incidents")
-			same(t, "on her dashboard", guarded, decode[struct{ Items []teamIncident }](t, body).Items[0].Remedies[0].Command)
+			_, body := httpGet(t, site+"api/incidents")
+			expectEqual(t, "on her dashboard", guarded, decodeJSON[struct{ Items []teamIncident }](t, body).Items[0].Remedies[0].Command)
 
-			refused := func(e *testbed.Estate, command string) {
+			expectRefusal := func(e *testbed.Estate, command string) {
 				t.Helper()
 				before := dana.Git("rev-parse", "HEAD") + eli.Git("rev-parse", "HEAD")
-				if r := paste(e, command); r.Exit == 0 || !strings.Contains(r.Stderr, "nothing written: this is for the register") {
+				if r := runRemedy(e, command); r.Exit == 0 || !strings.Contains(r.Stderr, "nothing written: this is for the register") {
 					t.Errorf("%s: %+v", command, r)
 				}
-				same(t, "the registers", before, dana.Git("rev-parse", "HEAD")+eli.Git("rev-parse", "HEAD"))
+				expectEqual(t, "the registers", before, dana.Git("rev-parse", "HEAD")+eli.Git("rev-parse", "HEAD"))
 			}
-			refused(eli, guarded)
-			refused(eli, firstRemedy(t, eli, "--workspace", dana.Workspace))
-			refused(dana, "export LANES_REPO="+eli.Workspace+"; "+guarded)
+			expectRefusal(eli, guarded)
+			expectRefusal(eli, firstRemedy(t, eli, "--workspace", dana.Workspace))
+			expectRefusal(dana, "export LANES_REPO="+eli.Workspace+"; "+guarded)
 			dana.Env = append(dana.Env, "LANES_REPO="+eli.Workspace)
-			same(t, "where her own toolkit is pointed elsewhere", guarded, firstRemedy(t, dana))
+			expectEqual(t, "where her own toolkit is pointed elsewhere", guarded, firstRemedy(t, dana))
 
-			same(t, "pasted with her checkout", 0, paste(eli, "export LANES_REPO="+dana.Workspace+"; "+guarded).Exit)
+			expectEqual(t, "pasted with her checkout", 0, runRemedy(eli, "export LANES_REPO="+dana.Workspace+"; "+guarded).Exit)
 			dana.Expect(8, "nothing to do", "incidents")
 			eli.Expect(0, "acme/kiln#2", "incidents")
 		})
@@ -64,7 +65,7 @@ func TestARemedyReachesOnlyItsOwnRegister(t *testing.T) {
 
 func TestAGuardKnowsARegisterByAnyOfItsURLs(t *testing.T) {
 	t.Parallel()
-	e := newTeam(t, config.SQLite, "acme/wip", staleInKiln1+"1")[0]
+	e := newTeam(t, config.SQLite, "acme/wip", staleClaimStory+"1")[0]
 	e.Git("remote", "set-url", "origin", "https://someone:"+testbed.Password+"@git.example.invalid/team/wip.git")
 	e.Expect(0, "", "reconcile")
 	guard, _, _ := strings.Cut(firstRemedy(t, e, "--index", "--source", "all"), " && LANES_LANE")
@@ -76,32 +77,32 @@ func TestAGuardKnowsARegisterByAnyOfItsURLs(t *testing.T) {
 		"git@github.com:acme/wip-2.git": 1, "git@github.com:not-acme/wip.git": 1, "git@github.com:acme/wipxgit": 1,
 	} {
 		e.Git("remote", "set-url", "origin", url)
-		same(t, url, exit, paste(e, guard).Exit)
+		expectEqual(t, url, exit, runRemedy(e, guard).Exit)
 	}
-	// Anybody's checkout may have this one.
+	// Anybody's checkout could have this relative URL as its origin, so it identifies no register.
 	e.Git("remote", "set-url", "origin", "../origin.git")
 	e.Expect(0, "", "reconcile")
-	same(t, "by a relative path", 1, paste(e, firstRemedy(t, e, "--index", "--source", "all")).Exit)
+	expectEqual(t, "by a relative path", 1, runRemedy(e, firstRemedy(t, e, "--index", "--source", "all")).Exit)
 }
 
 func TestAMirrorGetsAdviceForARemedy(t *testing.T) {
 	t.Parallel()
 	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
-		says := func(piece, absent string) {
+		expectIncidents := func(piece, absent string) {
 			t.Helper()
 			e.Expect(0, "", "sync")
 			text := e.Expect(0, piece, "incidents").Stdout
-			sameAnswer(t, "the index's", testbed.Result{Stdout: text}, testbed.Result{Stdout: e.Expect(0, "read: index", "incidents", "--index").Stdout})
-			same(t, "it has "+absent, false, strings.Contains(text, absent))
+			expectSameAnswer(t, "the index's", testbed.Result{Stdout: text}, testbed.Result{Stdout: e.Expect(0, "read: index", "incidents", "--index").Stdout})
+			expectEqual(t, "it has "+absent, false, strings.Contains(text, absent))
 		}
-		says("lanes-edit.sh", "mirror")
+		expectIncidents("lanes-edit.sh", "mirror")
 		story.Land(e, "STORE: moved", time.Now())
-		says("is a mirror", "lanes-edit.sh")
+		expectIncidents("is a mirror", "lanes-edit.sh")
 		story.Land(e, "-1m widget-1 NOTED — one lane's log alone", time.Now())
-		says("is a mirror", "lanes-edit.sh")
+		expectIncidents("is a mirror", "lanes-edit.sh")
 		testbed.Must(t, os.Remove(filepath.Join(e.Workspace, "lanes", "STORE")))
 		e.Land()
-		says("lanes-edit.sh", "mirror")
+		expectIncidents("lanes-edit.sh", "mirror")
 	})
 }
 
@@ -112,6 +113,6 @@ func TestBriefTellsOfAForcedPause(t *testing.T) {
 	e.Expect(0, "Since its own last line, 9 h ago, latest first\n  5 h ago: b NOTED", "brief", "a")
 	e.Expect(8, "", "brief", story.Requester)
 	_, site := startServer(t, e, "")
-	_, page := get(t, site+"lanes/a")
-	same(t, "the page says so", true, strings.Contains(page, "Its pause was forced by "+story.Requester))
+	_, page := httpGet(t, site+"lanes/a")
+	expectEqual(t, "the page says so", true, strings.Contains(page, "Its pause was forced by "+story.Requester))
 }

@@ -20,9 +20,9 @@ func TestRunbook(t *testing.T) {
 	s := operator.Store
 	s.Exec(fmt.Sprintf("DROP SCHEMA lanes_index; DROP ROLE %s, %s", s.Writer, s.Reader))
 	testbed.Must(t, errors.Join(os.Remove(operator.ConfigPath()), os.RemoveAll(filepath.Join(operator.Home, ".agents"))))
-	operator.Env = append(operator.Env, "PGPASSFILE="+s.Passfile) // This is the administrator's.
+	operator.Env = append(operator.Env, "PGPASSFILE="+s.Passfile) // This passfile holds the administrator's password.
 	blocks := manualBlocks(t, "operating.md", "sh")
-	same(t, "blocks", 11, len(blocks))
+	expectEqual(t, "blocks", 11, len(blocks))
 	const provision, build, verify, upgrade, byScript, rollBack, backUp, restore, remove, setPasswords = 0, 2, 3, 4, 5, 6, 7, 8, 9, 10
 	run := func(block int, says string) {
 		t.Helper()
@@ -46,12 +46,12 @@ func TestRunbook(t *testing.T) {
 	}
 	s.Exec("INSERT INTO swap_states VALUES ('ledger:Heron', 's', 'mill-1', NULL, 7, 'SWAPPED', NULL, 'd', NULL, 'then', 1)")
 	run(verify, "written by:  Heron, lanes-index ")
-	answer := operator.Expect(0, "", all("holds --json")...).Stdout
+	answer := operator.Expect(0, "", onAllSources("holds --json")...).Stdout
 	for _, way := range []int{upgrade, byScript} {
 		run(rollBack, "now at schema 5")
 		eli.Expect(2, "lanes-index migrate", "sync")
 		run(way, "derived register:acme/eli-wip")
-		same(t, "the team's holds", answer, operator.Expect(0, "", all("holds --json")...).Stdout)
+		expectEqual(t, "the team's holds", answer, operator.Expect(0, "", onAllSources("holds --json")...).Stdout)
 	}
 
 	run(backUp, "")
@@ -60,12 +60,12 @@ func TestRunbook(t *testing.T) {
 	s.Database += "_restored"
 	run(provision, "CREATE SCHEMA")
 	run(restore, "nothing to apply")
-	same(t, "the restored rows", rows, s.Dump())
-	same(t, "the team's holds", answer, operator.Expect(0, "", all("holds --json")...).Stdout)
+	expectEqual(t, "the restored rows", rows, s.Dump())
+	expectEqual(t, "the team's holds", answer, operator.Expect(0, "", onAllSources("holds --json")...).Stdout)
 	dana.Configure(s.Settings())
 	story.Land(dana, "-1m widget-1 CLAIMED acme/new#1", time.Now())
 	dana.Expect(0, "upserted", "sync")
 
 	run(remove, "removed")
-	same(t, "sources", "inventory:Osprey\nregister:acme/dana-wip", s.Text("SELECT source FROM provenance ORDER BY 1"))
+	expectEqual(t, "sources", "inventory:Osprey\nregister:acme/dana-wip", s.Text("SELECT source FROM provenance ORDER BY 1"))
 }

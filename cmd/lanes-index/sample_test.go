@@ -19,24 +19,26 @@ import (
 	"lanes-index/internal/testbed"
 )
 
-func same[T any](t *testing.T, what string, want, got T) {
+// expectEqual ends the test with a diff unless got equals want. The message starts with what.
+func expectEqual[T any](t *testing.T, what string, want, got T) {
 	t.Helper()
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Fatalf("%s (-want +got):\n%.4000s", what, diff)
 	}
 }
 
-var ages, padding = regexp.MustCompile(`\b(\d+d \d+h|\d+h \d+m|\d+m|\d+ (min|h|days))\b|<1m`), regexp.MustCompile(` +`)
+var agePattern, paddingPattern = regexp.MustCompile(`\b(\d+d \d+h|\d+h \d+m|\d+m|\d+ (min|h|days))\b|<1m`), regexp.MustCompile(` +`)
 
-// sameAnswer compares what two runs printed. If an age has ticked between them, it leaves out the ages, and the padding that follows their width.
-func sameAnswer(t *testing.T, what string, want, got testbed.Result) {
+// expectSameAnswer compares what two runs printed. If an age such as "3h 12m" has changed between the runs, it ignores
+// the ages, and the padding that depends on their width.
+func expectSameAnswer(t *testing.T, what string, want, got testbed.Result) {
 	t.Helper()
-	if !slices.Equal(ages.FindAllString(want.Stdout+want.Stderr, -1), ages.FindAllString(got.Stdout+got.Stderr, -1)) {
+	if !slices.Equal(agePattern.FindAllString(want.Stdout+want.Stderr, -1), agePattern.FindAllString(got.Stdout+got.Stderr, -1)) {
 		for _, text := range []*string{&want.Stdout, &want.Stderr, &got.Stdout, &got.Stderr} {
-			*text = padding.ReplaceAllString(ages.ReplaceAllString(*text, "AGE"), " ")
+			*text = paddingPattern.ReplaceAllString(agePattern.ReplaceAllString(*text, "AGE"), " ")
 		}
 	}
-	same(t, what, want, got)
+	expectEqual(t, what, want, got)
 }
 
 func readFile(t *testing.T, path string) string {
@@ -46,7 +48,8 @@ func readFile(t *testing.T, path string) string {
 	return string(text)
 }
 
-// columnText spells a value as the JSON that it holds, if it holds any, so that spacing does not count.
+// columnText returns a column's value in a standard form if it is JSON, so that spacing does not count. Other text is
+// returned as it is.
 func columnText(text string) string {
 	var object map[string]string
 	var list []string
@@ -58,7 +61,7 @@ func columnText(text string) string {
 
 func TestSampleGivesThePythonIndexersTables(t *testing.T) {
 	t.Parallel()
-	var expected map[string]map[string]map[string]json.RawMessage // by table, record id and column
+	var expected map[string]map[string]map[string]json.RawMessage // The keys are table, record id and column.
 	testbed.Must(t, json.Unmarshal([]byte(readFile(t, testbed.Project("testdata/sample/expected/tables.json"))), &expected))
 	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
 		e.Expect(0, "upserted", "sync")
@@ -69,19 +72,19 @@ func TestSampleGivesThePythonIndexersTables(t *testing.T) {
 				query += " WHERE kind IN ('LANDING', 'LANDED', 'HOLD', 'HOLD RELEASED')"
 			}
 			rows := e.Store.Query(query)
-			same(t, "rows of "+table, len(records), len(rows.Values))
+			expectEqual(t, "rows of "+table, len(records), len(rows.Values))
 			for _, row := range rows.Values {
 				want, got := map[string]string{}, map[string]string{}
 				for column, raw := range records[*row[1]] {
 					text := string(raw)
-					_ = json.Unmarshal(raw, &text) // anything but a string stays as it is written
+					_ = json.Unmarshal(raw, &text) // A value that is not a string stays as it is written.
 					want[column], got[column] = columnText(text), columnText("null")
 					if value := row[slices.Index(rows.Columns, column)]; value != nil {
 						got[column] = columnText(*value)
 					}
 				}
-				same(t, "columns of "+table, len(rows.Columns[2:len(rows.Columns)-4]), len(want))
-				same(t, table+" "+*row[1], want, got)
+				expectEqual(t, "columns of "+table, len(rows.Columns[2:len(rows.Columns)-4]), len(want))
+				expectEqual(t, table+" "+*row[1], want, got)
 			}
 		}
 	})
@@ -99,17 +102,18 @@ func TestCRLFAndBOMGiveCleanResults(t *testing.T) {
 	}
 	e.Land()
 	e.Expect(0, "upserted", "sync")
-	same(t, "parsed columns", slices.Sorted(strings.SplitSeq(clean, "\n")), slices.Sorted(strings.SplitSeq(e.Store.Text(parsed), "\n")))
+	expectEqual(t, "parsed columns", slices.Sorted(strings.SplitSeq(clean, "\n")), slices.Sorted(strings.SplitSeq(e.Store.Text(parsed), "\n")))
 
-	// The export gives what the toolkit would parse, CR and all.
+	// The export must give the toolkit the same bytes as the files would, including the CR.
 	e.Expect(0, "", "export", "--out", e.Root)
 	if events := readFile(t, filepath.Join(e.Root, "events")); !strings.Contains(events, "\x1facme/widget#1\r\x1f") {
 		t.Errorf("the export lost the CR:\n%q", events)
 	}
 }
 
-// incompressible is a name that no index can hold whole.
-func incompressible(size int) string {
+// incompressibleName returns size random letters. Postgres cannot compress them, so a long name does not fit in an
+// index.
+func incompressibleName(size int) string {
 	random, name := rand.New(rand.NewPCG(1, uint64(size))), make([]byte, size)
 	for i := range name {
 		name[i] = byte('a' + random.IntN(26))
@@ -117,9 +121,10 @@ func incompressible(size int) string {
 	return string(name)
 }
 
-// addAwkwardLines lands what Postgres cannot store as it is, or index whole.
+// addAwkwardLines commits lines that Postgres cannot store as they are, or cannot index whole. It returns the very long
+// object and lane that it used.
 func addAwkwardLines(e *testbed.Estate) (object, lane string) {
-	object, lane = "acme/widget:"+incompressible(8000), incompressible(8001)
+	object, lane = "acme/widget:"+incompressibleName(8000), incompressibleName(8001)
 	e.Log("widget-1", "CLAIMED", object)
 	e.Log("widget-1", "NOTED", "lane:widget-1 — nul \x00, invalid \xff\xfe, escape \x1b[2J, quote ' \\ %")
 	e.Log("WIDGET-1", "TAKEOVER", "acme/widget#2 ← lane:Widget-2")
@@ -138,13 +143,13 @@ func TestAwkwardLinesDoNotBlockASync(t *testing.T) {
 		e.Expect(0, "upserted", "sync")
 		e.Expect(0, "nothing differs", "reconcile")
 		e.Expect(0, "HELD", "who", object, "--index")
-		same(t, "the long row", "100000", e.Store.Text("SELECT length(state_phrase) FROM lanes WHERE lane = 'long-1'"))
-		same(t, "the last notes", "\uFFFD\uFFFD\nno final newline", e.Store.Text("SELECT raw FROM register_notes WHERE ordinal > 33 ORDER BY ordinal"))
+		expectEqual(t, "the long row", "100000", e.Store.Text("SELECT length(state_phrase) FROM lanes WHERE lane = 'long-1'"))
+		expectEqual(t, "the last notes", "\uFFFD\uFFFD\nno final newline", e.Store.Text("SELECT raw FROM register_notes WHERE ordinal > 33 ORDER BY ordinal"))
 
 		if e.Store.Kind == config.Postgres {
 			before := e.Store.Dump()
 			e.Expect(2, "lanes/log/widget-1.md:14 is too long", "migrate", "--to", "1")
-			same(t, "the store after a refused downgrade", before, e.Store.Dump())
+			expectEqual(t, "the store after a refused downgrade", before, e.Store.Dump())
 		}
 		// A repair must cope with these rows too.
 		e.Store.Exec("DROP TABLE lane_aliases")
@@ -163,10 +168,10 @@ func TestOversizedFileIsRefusedByName(t *testing.T) {
 	e.Git("commit", "--quiet", "--message", "Huge")
 	e.Git("update-ref", "refs/remotes/origin/main", "HEAD")
 	e.Expect(1, "lanes/log/huge.md is over 256 MiB", "sync")
-	same(t, "the store", before, e.Store.Dump())
+	expectEqual(t, "the store", before, e.Store.Dump())
 }
 
-// filesUnder lists every file and folder with its mode, and each file with its time and content.
+// filesUnder returns a listing of every file and folder under root with its mode, and each file's time and content.
 func filesUnder(t *testing.T, root string) string {
 	t.Helper()
 	var list bytes.Buffer
@@ -185,16 +190,17 @@ func filesUnder(t *testing.T, root string) string {
 func TestNoCommandChangesTheWorkspace(t *testing.T) {
 	t.Parallel()
 	e := testbed.New(t, config.SQLite)
-	e.Log("widget-1", "CLAIMED", "acme/widget#99") // uncommitted, as in a checkout that a writer is using
+	// The line is left uncommitted, as in a checkout that a writer is using.
+	e.Log("widget-1", "CLAIMED", "acme/widget#99")
 	before := filesUnder(t, e.Workspace) + filesUnder(t, e.Origin)
 	for _, command := range []string{
 		"sync", "sync --source inventory", "reconcile --reset", "migrate", "status", "mode", "export --out .", "sql VALUES(1)",
 	} {
 		e.Expect(0, "", strings.Fields(command)...)
 	}
-	for _, read := range everyRead {
+	for _, read := range firstExamples {
 		e.Run(strings.Fields(read)...)
 		e.Run(strings.Fields(read + " --index")...)
 	}
-	same(t, "the workspace and its origin", before, filesUnder(t, e.Workspace)+filesUnder(t, e.Origin))
+	expectEqual(t, "the workspace and its origin", before, filesUnder(t, e.Workspace)+filesUnder(t, e.Origin))
 }

@@ -12,8 +12,8 @@ import (
 	"lanes-index/internal/testbed"
 )
 
-// client runs SQL as a person would: in sqlite3, or in psql as the administrator.
-func client(t *testing.T, e *testbed.Estate, sql string) testbed.Result {
+// runInSQLClient runs SQL as a person would: in sqlite3, or in psql as the administrator.
+func runInSQLClient(t *testing.T, e *testbed.Estate, sql string) testbed.Result {
 	t.Helper()
 	s, path := e.Store, filepath.Join(e.Root, "script.sql")
 	testbed.WriteFile(t, path, sql)
@@ -29,13 +29,14 @@ func client(t *testing.T, e *testbed.Estate, sql string) testbed.Result {
 
 func mustRunSQL(t *testing.T, e *testbed.Estate, sql string) {
 	t.Helper()
-	if r := client(t, e, sql); r.Exit != 0 {
+	if r := runInSQLClient(t, e, sql); r.Exit != 0 {
 		t.Fatalf("%s\n%+v", sql, r)
 	}
 }
 
-// everything has a store's definitions, owners, grants, comments, goose's record, and its rows.
-func everything(e *testbed.Estate) string {
+// describeWholeStore returns a store's definitions, owners, grants, comments, goose versions and rows, as text to
+// compare.
+func describeWholeStore(e *testbed.Estate) string {
 	s := e.Store
 	definitions := "SELECT sql FROM sqlite_master UNION ALL SELECT journal_mode FROM pragma_journal_mode ORDER BY 1"
 	if s.Kind == config.Postgres {
@@ -59,7 +60,7 @@ func TestMigrateAsAScriptBuildsTheSameStore(t *testing.T) {
 					if from > 0 {
 						loadReleasedStore(t, e, max(from, 2))
 					}
-					if from == 1 { // as the Python indexer leaves it
+					if from == 1 { // The Python indexer leaves schema 1, without goose's table.
 						e.Expect(0, "rolled back", "migrate", "--to", "1")
 						e.Store.Exec("DROP TABLE goose_db_version")
 					}
@@ -69,17 +70,17 @@ func TestMigrateAsAScriptBuildsTheSameStore(t *testing.T) {
 				scripted.Expect(0, "pending 0000", "migrate", "--dry-run")
 				mustRunSQL(t, scripted, script)
 				scripted.Expect(0, "as the migrations build it", "migrate", "--check")
-				waiting := decode[migrateReport](t, scripted.Expect(0, "", "migrate", "--check", "--json").Stdout).ToDerive
-				same(t, "whether a register waits", from >= 3, len(waiting) > 0)
-				then := decode[migrateReport](t, scripted.Expect(0, "", "migrate", "--json").Stdout)
-				same(t, "files that migrate then applies", 0, len(then.Applied))
-				same(t, "what it derives", waiting, then.Derived)
-				same(t, "the store", everything(direct), everything(scripted))
+				waiting := decodeJSON[migrateReport](t, scripted.Expect(0, "", "migrate", "--check", "--json").Stdout).ToDerive
+				expectEqual(t, "whether a register waits", from >= 3, len(waiting) > 0)
+				nextRun := decodeJSON[migrateReport](t, scripted.Expect(0, "", "migrate", "--json").Stdout)
+				expectEqual(t, "files that migrate then applies", 0, len(nextRun.Applied))
+				expectEqual(t, "what it derives", waiting, nextRun.Derived)
+				expectEqual(t, "the store", describeWholeStore(direct), describeWholeStore(scripted))
 				scripted.Expect(0, "nothing is pending", "migrate", "--sql")
 
 				direct.Expect(0, "rolled back", "migrate", "--to", "3")
 				mustRunSQL(t, scripted, scripted.Expect(0, "", "migrate", "--sql", "--to", "3").Stdout)
-				same(t, "the store, rolled back", everything(direct), everything(scripted))
+				expectEqual(t, "the store, rolled back", describeWholeStore(direct), describeWholeStore(scripted))
 			})
 		}
 	}

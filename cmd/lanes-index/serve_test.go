@@ -17,21 +17,23 @@ import (
 	"lanes-index/internal/testbed"
 )
 
+// startServer starts `lanes-index serve` on a free port, and returns the process and its URL.
 func startServer(t *testing.T, e *testbed.Estate, flags string) (server *exec.Cmd, url string) {
 	t.Helper()
-	return startServing(t, e, "exec lanes-index serve --listen 127.0.0.1:0 "+flags)
+	return startServerScript(t, e, "exec lanes-index serve --listen 127.0.0.1:0 "+flags)
 }
 
-func startServing(t *testing.T, e *testbed.Estate, script string) (server *exec.Cmd, url string) {
+// startServerScript runs a shell script that starts a server, and waits until the server prints its URL.
+func startServerScript(t *testing.T, e *testbed.Estate, script string) (server *exec.Cmd, url string) {
 	t.Helper()
-	said := filepath.Join(e.Root, "said")
-	testbed.WriteFile(t, said, "")
+	stdoutPath := filepath.Join(e.Root, "said")
+	testbed.WriteFile(t, stdoutPath, "")
 	server = e.Start("sh", "-c", script+" >said")
-	testbed.Eventually(t, "it listens", func() bool { return readFile(t, said) != "" })
-	return server, strings.Fields(readFile(t, said))[2]
+	testbed.Eventually(t, "it listens", func() bool { return readFile(t, stdoutPath) != "" })
+	return server, strings.Fields(readFile(t, stdoutPath))[2]
 }
 
-func get(t *testing.T, url string) (status int, body string) {
+func httpGet(t *testing.T, url string) (status int, body string) {
 	t.Helper()
 	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, url, nil)
 	testbed.Must(t, err)
@@ -43,8 +45,8 @@ func get(t *testing.T, url string) (status int, body string) {
 	return response.StatusCode, string(content)
 }
 
-// asQuery spells a command line, whose argument comes before its flags, as the API takes it.
-func asQuery(line string) string {
+// asAPIQuery turns a command line into the API's path and query. The command's argument must come before its flags.
+func asAPIQuery(line string) string {
 	parts := strings.Split(line, " --")
 	name, argument, _ := strings.Cut(parts[0], " ")
 	query := neturl.Values{}
@@ -71,30 +73,30 @@ func TestAPIGivesWhatTheCommandsPrint(t *testing.T) {
 			"incidents?all&worktrees&lane=widget-1":  "incidents --all --worktrees --lane widget-1",
 			"attention?kind=stale-claim":             "attention --kind stale-claim",
 		}
-		for _, example := range everyExample {
-			calls[asQuery(example)] = example
+		for _, example := range allExamples {
+			calls[asAPIQuery(example)] = example
 		}
 		for query, command := range calls {
-			status, body := get(t, url+"api/"+query)
-			answer := decode[struct{ Items json.RawMessage }](t, body)
+			status, body := httpGet(t, url+"api/"+query)
+			answer := decodeJSON[struct{ Items json.RawMessage }](t, body)
 			var printed, served bytes.Buffer
 			testbed.Must(t, json.Compact(&printed, []byte(e.Run(strings.Fields(command+" --index --json")...).Stdout)))
 			json.HTMLEscape(&served, printed.Bytes())
-			sameAnswer(t, query, testbed.Result{Exit: http.StatusOK, Stdout: served.String()}, testbed.Result{Exit: status, Stdout: string(answer.Items)})
+			expectSameAnswer(t, query, testbed.Result{Exit: http.StatusOK, Stdout: served.String()}, testbed.Result{Exit: status, Stdout: string(answer.Items)})
 		}
-		_, body := get(t, url+"api/holds?repo=acme/mill")
-		same(t, "the envelope", `{"source":"register:acme/wip","commit":"`+e.Store.Indexed()+`","lag":0,"items":[]}`+"\n", body)
+		_, body := httpGet(t, url+"api/holds?repo=acme/mill")
+		expectEqual(t, "the envelope", `{"source":"register:acme/wip","commit":"`+e.Store.Indexed()+`","lag":0,"items":[]}`+"\n", body)
 		for query, want := range map[string]string{
 			"who": "400 bad-input", "holds?lnae=a": "400 bad-input", "timeline?since=soon": "400 bad-input", "holds?at=1d": "400 bad-input",
 			"timeline?follow":     "400 bad-input",
 			"holds?lane=widgte-1": "404 not-found", "sync": "404 not-found",
 		} {
-			status, body := get(t, url+"api/"+query)
-			same(t, query, want, fmt.Sprint(status, " ", decode[struct{ Error struct{ Kind string } }](t, body).Error.Kind))
+			status, body := httpGet(t, url+"api/"+query)
+			expectEqual(t, query, want, fmt.Sprint(status, " ", decodeJSON[struct{ Error struct{ Kind string } }](t, body).Error.Kind))
 		}
 		e.Store.Exec("UPDATE schema_version SET version = version + 1")
-		status, _ := get(t, url+"api/holds")
-		same(t, "status", http.StatusServiceUnavailable, status)
+		status, _ := httpGet(t, url+"api/holds")
+		expectEqual(t, "status", http.StatusServiceUnavailable, status)
 		testbed.Must(t, server.Process.Signal(syscall.SIGTERM))
 		if logged := e.Wait(server).Stderr; !strings.Contains(logged, "unknown-schema") {
 			t.Errorf("the failure is not logged: %s", logged)
@@ -109,13 +111,13 @@ func TestServeNeedsNoCheckoutAndStopsCleanly(t *testing.T) {
 	e.Env = append(e.Env, "AGENT_PROTOCOL_ROOT=absent")
 	server, url := startServer(t, e, "")
 
-	if status, page := get(t, url); !strings.Contains(page, "gadget-3") || !strings.Contains(page, "no checkout here") {
+	if status, page := httpGet(t, url); !strings.Contains(page, "gadget-3") || !strings.Contains(page, "no checkout here") {
 		t.Errorf("got %d\n%s", status, page)
 	}
 	e.Expect(1, "choose another address", "serve", "--listen", strings.Split(url, "/")[2])
 
 	testbed.Must(t, server.Process.Signal(syscall.SIGTERM))
-	same(t, "exit", 0, e.Wait(server).Exit)
+	expectEqual(t, "exit", 0, e.Wait(server).Exit)
 
 	e.Expect(2, "--allow-remote", "serve", "--listen", ":0")
 	e.Expect(64, "HOST:PORT", "serve", "--listen", "7420")

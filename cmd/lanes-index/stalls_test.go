@@ -14,7 +14,7 @@ import (
 	"lanes-index/internal/testbed"
 )
 
-// pushAndNudge lands a line while another sync holds the lock, and waits until that has indexed it.
+// pushAndNudge pushes a line while another sync holds the lock, and waits until that sync has indexed the line.
 func pushAndNudge(t *testing.T, e *testbed.Estate, n int) {
 	t.Helper()
 	e.Log("widget-1", "CLAIMED", fmt.Sprint("acme/pushed#", n))
@@ -23,7 +23,7 @@ func pushAndNudge(t *testing.T, e *testbed.Estate, n int) {
 	testbed.Eventually(t, "the push is indexed", func() bool { return e.Store.Indexed() == tip })
 }
 
-func callsTo(t *testing.T, e *testbed.Estate, call string) int {
+func countToolkitCalls(t *testing.T, e *testbed.Estate, call string) int {
 	t.Helper()
 	return strings.Count(readFile(t, filepath.Join(e.Home, "calls")), call)
 }
@@ -33,18 +33,18 @@ func TestHungLaneHoldsUpNoRow(t *testing.T) {
 	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
 		gate := newHelperGate(t, e, "*mill-1")
 		holder := e.Start("lanes-index", "sync")
-		pid := gate.reached()
+		pid := gate.waitUntilReached()
 		for n := range 3 {
 			pushAndNudge(t, e, n)
 		}
 		const owner = "SELECT owner FROM lanes WHERE lane = 'mill-1'"
-		same(t, "the owner so far", "unknown", e.Store.Text(owner))
-		same(t, "calls about the hung lane", 1, callsTo(t, e, "mill-1"))
+		expectEqual(t, "the owner so far", "unknown", e.Store.Text(owner))
+		expectEqual(t, "calls about the hung lane", 1, countToolkitCalls(t, e, "mill-1"))
 		e.Expect(0, fmt.Sprint("pid ", pid, ", for "), "status")
 
 		gate.open()
-		same(t, "the holder's exit", 0, e.Wait(holder).Exit)
-		same(t, "the owner when the sync returns", "managed ledger-7", e.Store.Text(owner))
+		expectEqual(t, "the holder's exit", 0, e.Wait(holder).Exit)
+		expectEqual(t, "the owner when the sync returns", "managed ledger-7", e.Store.Text(owner))
 		e.Expect(0, "nothing differs", "reconcile")
 	})
 }
@@ -54,15 +54,15 @@ func TestHungInventoryHoldsUpNoRow(t *testing.T) {
 	e := testbed.New(t, config.SQLite)
 	gate := newHelperGate(t, e, "worktrees*")
 	holder := e.Start("lanes-index", "sync", "--source", "inventory")
-	gate.reached()
+	gate.waitUntilReached()
 	for n := range 3 {
 		e.Expect(0, "another sync holds", "sync", "--source", "inventory")
 		pushAndNudge(t, e, n)
 	}
-	same(t, "listings under a burst of nudges", 1, callsTo(t, e, "worktrees"))
+	expectEqual(t, "listings under a burst of nudges", 1, countToolkitCalls(t, e, "worktrees"))
 	gate.open()
-	same(t, "the holder's exit", 0, e.Wait(holder).Exit)
-	same(t, "listings in all", 2, callsTo(t, e, "worktrees"))
+	expectEqual(t, "the holder's exit", 0, e.Wait(holder).Exit)
+	expectEqual(t, "listings in all", 2, countToolkitCalls(t, e, "worktrees"))
 }
 
 func TestMarkCarriesItsOwnBanOnGitHub(t *testing.T) {
@@ -75,21 +75,21 @@ func TestMarkCarriesItsOwnBanOnGitHub(t *testing.T) {
 	e.Env = append(e.Env, "STAND_IN_INVENTORY="+inventory, "LANES_NO_GITHUB=")
 	gate := newHelperGate(t, e, "*mill-1")
 	holder := e.Start("lanes-index", "sync")
-	gate.reached()
+	gate.waitUntilReached()
 	e.Env = append(e.Env, "LANES_NO_GITHUB=1")
 	e.Expect(0, "another sync holds", "sync", "--source", "inventory")
 	gate.open()
-	same(t, "the holder served the mark", true, strings.Contains(e.Wait(holder).Stdout, "inventory:Osprey"))
-	same(t, "gh was asked", false, exists(filepath.Join(e.Home, "asked")))
+	expectEqual(t, "the holder served the mark", true, strings.Contains(e.Wait(holder).Stdout, "inventory:Osprey"))
+	expectEqual(t, "gh was asked", false, exists(filepath.Join(e.Home, "asked")))
 
 	e.Env = append(e.Env, "LANES_NO_GITHUB=")
 	e.Expect(0, "", "sync", "--source", "inventory")
-	same(t, "gh was asked once it was allowed", true, exists(filepath.Join(e.Home, "asked")))
+	expectEqual(t, "gh was asked once it was allowed", true, exists(filepath.Join(e.Home, "asked")))
 }
 
 func TestSignalIsAnInterruptionThatLosesNoNudge(t *testing.T) {
 	t.Parallel()
-	// Under nohup our children would inherit SIGHUP as ignored, unless we handle it.
+	// Under nohup, the programs that this test starts would inherit SIGHUP as ignored, unless this process handles it.
 	if signal.Ignored(syscall.SIGHUP) {
 		signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
 	}
@@ -99,7 +99,7 @@ func TestSignalIsAnInterruptionThatLosesNoNudge(t *testing.T) {
 			e := testbed.New(t, config.SQLite)
 			gate := newHelperGate(t, e, "*mill-1|worktrees*")
 			holder := e.Start("lanes-index", "sync")
-			gate.reached()
+			gate.waitUntilReached()
 			_, call, _ := strings.Cut(readFile(t, filepath.Join(e.Home, "calls")), "mill-1 ")
 			helper, err := strconv.Atoi(strings.Fields(call)[0])
 			testbed.Must(t, err)
@@ -109,7 +109,7 @@ func TestSignalIsAnInterruptionThatLosesNoNudge(t *testing.T) {
 			if r := e.Wait(holder); r.Exit != 1 || !strings.Contains(r.Stderr, "interrupted by SIG") {
 				t.Errorf("%+v", r)
 			}
-			same(t, "the toolkit is left behind", false, syscall.Kill(helper, 0) == nil)
+			expectEqual(t, "the toolkit is left behind", false, syscall.Kill(helper, 0) == nil)
 			gate.open()
 			testbed.Eventually(t, "the nudge is served", func() bool {
 				return strings.Contains(e.Run("status").Stdout, "3 worktree(s)") && !strings.Contains(e.Run("status").Stdout, "running:")
@@ -124,9 +124,9 @@ func TestInheritedIgnoreOfSIGINTStays(t *testing.T) {
 	e := testbed.New(t, config.SQLite)
 	gate := newGate(t, e)
 	nudge := e.Start("sh", "-c", "trap '' INT; exec lanes-index sync")
-	testbed.Must(t, syscall.Kill(gate.reached(), syscall.SIGINT))
+	testbed.Must(t, syscall.Kill(gate.waitUntilReached(), syscall.SIGINT))
 	gate.open()
-	same(t, "exit", 0, e.Wait(nudge).Exit)
+	expectEqual(t, "exit", 0, e.Wait(nudge).Exit)
 }
 
 func TestWALStaysSmallUnderOverlappingReaders(t *testing.T) {
@@ -134,7 +134,7 @@ func TestWALStaysSmallUnderOverlappingReaders(t *testing.T) {
 	e := testbed.New(t, config.SQLite)
 	e.Env = append(e.Env, "LANES_EDIT=absent")
 	e.Expect(0, "upserted", "sync")
-	// While this is open, no other connection is the last, which would remove the WAL as it closed.
+	// SQLite removes the WAL when its last connection closes, so this connection stays open to keep the WAL.
 	reader := e.Store.Open("")
 	defer reader.Close()
 	grow := func(n int) {
@@ -150,12 +150,12 @@ func TestWALStaysSmallUnderOverlappingReaders(t *testing.T) {
 	_, err := reader.ExecContext(t.Context(), "BEGIN; SELECT count(*) FROM lanes")
 	testbed.Must(t, err)
 	for n := 1; walSize() < 5<<20; n++ {
-		grow(n) // each succeeds, though the reader outlasts its wait
+		grow(n) // Each sync succeeds, even though it gives up waiting for the reader.
 	}
 	_, err = reader.ExecContext(t.Context(), "COMMIT")
 	testbed.Must(t, err)
 	grow(0)
-	same(t, "the WAL's size", 0, walSize())
+	expectEqual(t, "the WAL's size", 0, walSize())
 }
 
 func TestFileOfTooManyLinesIsRefusedByName(t *testing.T) {
@@ -175,8 +175,8 @@ func TestPartialCloneIsNamedWithTheFetchThatMendsIt(t *testing.T) {
 	partial := filepath.Join(e.Root, "partial")
 	e.Git("-C", e.Origin, "config", "uploadpack.allowFilter", "true")
 	e.Git("clone", "--quiet", "--no-checkout", "--filter=blob:none", "file://"+e.Origin, partial)
-	said := e.Expect(1, "is missing from the partial clone", "sync", "--workspace", partial).Stderr
-	fetch := strings.Fields(strings.Split(said, "`")[1])
+	stderr := e.Expect(1, "is missing from the partial clone", "sync", "--workspace", partial).Stderr
+	fetch := strings.Fields(strings.Split(stderr, "`")[1])
 	e.Git(append([]string{"-C", partial}, fetch[1:]...)...)
 	e.Expect(0, "upserted", "sync", "--workspace", partial)
 }

@@ -14,8 +14,9 @@ import (
 	"lanes-index/internal/testbed/story"
 )
 
-// cloneOf gives a workstation a fresh clone of its origin, which has only what the branch leads to.
-func cloneOf(t *testing.T, e *testbed.Estate, flags ...string) {
+// replaceWithFreshClone replaces the estate's checkout with a fresh clone of its origin, which has only the commits
+// that the branch leads to.
+func replaceWithFreshClone(t *testing.T, e *testbed.Estate, flags ...string) {
 	t.Helper()
 	fresh := filepath.Join(t.TempDir(), "wip")
 	e.Git(append([]string{"clone", "--quiet", "--no-local", e.Origin, fresh}, flags...)...)
@@ -23,19 +24,21 @@ func cloneOf(t *testing.T, e *testbed.Estate, flags ...string) {
 	testbed.Must(t, os.Rename(fresh, e.Workspace))
 }
 
-func squash(t *testing.T, e *testbed.Estate) {
+// squashHistory replaces origin's history with a single commit, and clones it afresh.
+func squashHistory(t *testing.T, e *testbed.Estate) {
 	t.Helper()
 	e.Git("push", "--quiet", "--force", "origin", e.Git("commit-tree", "-m", "Squash", "HEAD^{tree}")+":refs/heads/main")
-	cloneOf(t, e)
+	replaceWithFreshClone(t, e)
 }
 
-func indexedAgo(e *testbed.Estate, ago time.Duration) {
+// setIndexedAgo makes the store say that its sources were last indexed this long ago.
+func setIndexedAgo(e *testbed.Estate, ago time.Duration) {
 	e.Store.Exec("UPDATE provenance SET indexed_utc = '" + register.Stamp(time.Now().Add(-ago)) + "'")
 }
 
 func lastSuccess(t *testing.T, e *testbed.Estate) string {
 	t.Helper()
-	return decode[struct {
+	return decodeJSON[struct {
 		Sources []struct {
 			Success string `json:"last_success"`
 		}
@@ -46,25 +49,26 @@ func TestSquashedHistoryStopsTheIndexAloud(t *testing.T) {
 	t.Parallel()
 	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
 		e.Expect(0, "upserted", "sync")
-		squash(t, e)
+		squashHistory(t, e)
 		e.Log("widget-1", "CLAIMED", "acme/widget#77")
 		e.Land()
 
-		// So soon after the last write, a clock could account for it.
-		indexedAgo(e, 4*time.Minute)
+		// This soon after the last write, a difference between clocks could explain why the tip is newer than the
+		// index.
+		setIndexedAgo(e, 4*time.Minute)
 		testbed.Must(t, os.Remove(e.StatePath("lanes-index.status.json")))
 		e.Expect(0, "nothing written", "sync")
-		same(t, "the last success", "", lastSuccess(t, e))
+		expectEqual(t, "the last success", "", lastSuccess(t, e))
 		e.Expect(8, "unknown commits behind", "who", "acme/widget#77", "--index")
 
-		indexedAgo(e, 6*time.Minute)
+		setIndexedAgo(e, 6*time.Minute)
 		held := e.Expect(0, "HELD: acme/widget#77", "who", "acme/widget#77", "--index")
 		withoutReadLine(t, held, `^read: sources \(index wiped: register:acme/wip has diverged .*git fetch.*reconcile --reset`)
-		e.Expect(1, "has diverged", all("who acme/widget#77")...)
+		e.Expect(1, "has diverged", onAllSources("who acme/widget#77")...)
 		e.Expect(3, "has diverged", "export", "--out", t.TempDir())
 		e.Expect(0, `"diverged": true`, "status", "--json")
-		said := e.Expect(1, "diverged", "sync").Stderr
-		same(t, said, true, regexp.MustCompile("nothing written.*`git fetch` first.*reconcile --reset").MatchString(said))
+		stderr := e.Expect(1, "diverged", "sync").Stderr
+		expectEqual(t, stderr, true, regexp.MustCompile("nothing written.*`git fetch` first.*reconcile --reset").MatchString(stderr))
 		e.Expect(0, "has diverged", "sql", "SELECT 1")
 
 		e.Expect(0, "upserted", "reconcile", "--reset")
@@ -86,12 +90,12 @@ func TestAShallowCloneIsNotCalledDiverged(t *testing.T) {
 	t.Parallel()
 	e := testbed.New(t, config.SQLite)
 	e.Expect(0, "upserted", "sync")
-	indexedAgo(e, time.Hour)
+	setIndexedAgo(e, time.Hour)
 	for _, object := range []string{"acme/widget#76", "acme/widget#77"} {
 		e.Log("widget-1", "CLAIMED", object)
 		e.Land()
 	}
-	cloneOf(t, e, "--depth=1")
+	replaceWithFreshClone(t, e, "--depth=1")
 
 	held := e.Expect(0, "HELD", "who", "acme/widget#77", "--index")
 	withoutReadLine(t, held, `^read: sources \(index unread: the shallow clone .*git fetch --unshallow`)
@@ -114,35 +118,35 @@ func TestACloneThatIsBehindIsNoAlarm(t *testing.T) {
 	withoutReadLine(t, behind.Expect(0, "HELD", "who", "acme/widget#77", "--index"), `^read: index .* unknown commits behind`)
 }
 
-// The host has no workspace, as in docs/team.md, so only its syncs can tell.
+// The host has no workspace, as in docs/team.md, so only its syncs can find out that a register has stopped.
 func TestATeamsHostLeavesOutARegisterThatHasStopped(t *testing.T) {
 	t.Parallel()
 	people := newTeam(t, config.SQLite, "o/one", "-1h a CLAIMED o/r#1", "o/two", "-1h b CLAIMED o/r#1", "o/three", "-1h c CLAIMED o/r#3")
 	host := people[2]
-	squash(t, host)
-	indexedAgo(host, time.Hour)
+	squashHistory(t, host)
+	setIndexedAgo(host, time.Hour)
 	host.Expect(1, "diverged", "sync")
 	testbed.Must(t, os.Rename(filepath.Join(host.Home, ".agents"), filepath.Join(host.Home, "agents")))
-	host.Expect(1, "UNKNOWN: o/r#9", all("who o/r#9")...)
-	_, site := startServing(t, host, "exec lanes-index serve --listen 127.0.0.1:0 --source all")
-	status, health := get(t, site+"healthz")
-	same(t, health, true, status == 200 && strings.HasPrefix(health, "register:o/three is left out: register:o/three has diverged"))
+	host.Expect(1, "UNKNOWN: o/r#9", onAllSources("who o/r#9")...)
+	_, site := startServerScript(t, host, "exec lanes-index serve --listen 127.0.0.1:0 --source all")
+	status, health := httpGet(t, site+"healthz")
+	expectEqual(t, health, true, status == 200 && strings.HasPrefix(health, "register:o/three is left out: register:o/three has diverged"))
 	scraped := func(pattern string) string {
-		_, metrics := get(t, site+"metrics")
+		_, metrics := httpGet(t, site+"metrics")
 		return strings.Join(regexp.MustCompile(`(?m)^lanes_index_`+pattern).FindAllString(metrics, -1), "\n")
 	}
 	story.Expect(t, `
 		lanes_index_source_up{source="register:o/one"} 1
 		lanes_index_source_up{source="register:o/three"} 0
 		lanes_index_source_up{source="register:o/two"} 1`, strings.Split(scraped("source_up.*"), "\n"))
-	same(t, "figures that are not known", "", scraped(`(incidents.source="all"|holds.source="register:o/three").*`))
-	same(t, "the collision that is known", true, scraped(`incident_age_seconds.source="all"`) != "")
+	expectEqual(t, "figures that are not known", "", scraped(`(incidents.source="all"|holds.source="register:o/three").*`))
+	expectEqual(t, "the collision that is known", true, scraped(`incident_age_seconds.source="all"`) != "")
 
 	testbed.Must(t, os.Rename(filepath.Join(host.Home, "agents"), filepath.Join(host.Home, ".agents")))
 	host.Expect(0, "total", "reconcile", "--reset")
-	_, health = get(t, site+"healthz")
-	same(t, "health", "ok\n", health)
-	same(t, "the count", `lanes_index_incidents{source="all",kind="collision",level="act"} 1`, scraped(`incidents.source="all",kind="collision".*`))
+	_, health = httpGet(t, site+"healthz")
+	expectEqual(t, "health", "ok\n", health)
+	expectEqual(t, "the count", `lanes_index_incidents{source="all",kind="collision",level="act"} 1`, scraped(`incidents.source="all",kind="collision".*`))
 }
 
 func TestEveryReadSaysThatTheCheckoutIsOutOfTouch(t *testing.T) {
@@ -150,44 +154,44 @@ func TestEveryReadSaysThatTheCheckoutIsOutOfTouch(t *testing.T) {
 	const note = "lanes-index: this checkout last fetched or pushed 9d 0h ago, "
 	e := testbed.New(t, config.SQLite)
 	e.Expect(0, "upserted", "sync")
-	says := func(want bool, read string) {
+	expectNote := func(want bool, read string) {
 		t.Helper()
-		same(t, read, want, strings.Contains(e.Run(strings.Fields(read)...).Stderr, note))
+		expectEqual(t, read, want, strings.Contains(e.Run(strings.Fields(read)...).Stderr, note))
 	}
-	age := func(files ...string) {
+	backdate := func(files ...string) {
 		then := time.Now().Add(-9*24*time.Hour - time.Minute)
 		for _, file := range files {
 			testbed.Must(t, os.Chtimes(filepath.Join(e.Workspace, ".git", file), then, then))
 		}
 	}
 	e.Git("fetch", "--quiet")
-	age("FETCH_HEAD")
-	says(false, "holds") // it has just pushed
-	age("logs/refs/remotes/origin/main")
-	for _, read := range append(everyRead, "holds --lane nobody", "timeline --after HEAD", "holds --index", "holds --index --source all") {
-		says(!strings.HasPrefix(read, "worktrees"), read)
+	backdate("FETCH_HEAD")
+	expectNote(false, "holds") // The checkout has just pushed, which counts as contact.
+	backdate("logs/refs/remotes/origin/main")
+	for _, read := range append(firstExamples, "holds --lane nobody", "timeline --after HEAD", "holds --index", "holds --index --source all") {
+		expectNote(!strings.HasPrefix(read, "worktrees"), read)
 	}
-	says(false, "holds --at HEAD")
-	_, site := startServing(t, e, "exec lanes-index serve --listen 127.0.0.1:0")
-	_, page := get(t, site)
-	same(t, "the page doubts", true, strings.Contains(page, "has not fetched for over an hour") && !strings.Contains(page, "up to date"))
+	expectNote(false, "holds --at HEAD")
+	_, site := startServerScript(t, e, "exec lanes-index serve --listen 127.0.0.1:0")
+	_, page := httpGet(t, site)
+	expectEqual(t, "the page doubts", true, strings.Contains(page, "has not fetched for over an hour") && !strings.Contains(page, "up to date"))
 	e.Git("-C", e.Origin, "branch", "topic", "main")
 	e.Git("clone", "--quiet", "--bare", e.Origin, "../copy.git")
 	for _, other := range [][]string{{"origin", "topic"}, {"../copy.git", "main"}} {
 		e.Git(append([]string{"fetch", "--quiet"}, other...)...)
-		says(true, "holds")
+		expectNote(true, "holds")
 	}
 	e.Git("-C", e.Origin, "branch", "--move", "main", "trunk")
 	e.Git("fetch", "--quiet")
-	says(true, "holds")
+	expectNote(true, "holds")
 	e.Git("-C", e.Origin, "branch", "--move", "trunk", "main")
 	e.Git("fetch", "--quiet")
-	says(false, "holds")
+	expectNote(false, "holds")
 	e.Land()
-	e.Expect(0, `"last_fetch_utc": "20`, "status", "--json") // A push does not unmake the fetch before it.
+	e.Expect(0, `"last_fetch_utc": "20`, "status", "--json") // A push does not erase the record of the fetch before it.
 
-	cloneOf(t, e)
-	says(false, "holds")
-	age("logs/refs/remotes/origin/HEAD")
-	says(true, "holds")
+	replaceWithFreshClone(t, e)
+	expectNote(false, "holds")
+	backdate("logs/refs/remotes/origin/HEAD")
+	expectNote(true, "holds")
 }

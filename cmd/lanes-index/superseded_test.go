@@ -12,9 +12,10 @@ import (
 	"lanes-index/internal/testbed/story"
 )
 
-func kindsAmongAll(t *testing.T, e *testbed.Estate) []string {
+// teamIncidentKinds returns the kind and the lanes of each incident across all the store's registers.
+func teamIncidentKinds(t *testing.T, e *testbed.Estate) []string {
 	t.Helper()
-	return story.Table(decode[[]teamIncident](t, e.Run(all("incidents --json")...).Stdout), "Kind Lanes")
+	return story.Table(decodeJSON[[]teamIncident](t, e.Run(onAllSources("incidents --json")...).Stdout), "Kind Lanes")
 }
 
 func TestAMovedRegisterIsCountedOnce(t *testing.T) {
@@ -27,41 +28,42 @@ func TestAMovedRegisterIsCountedOnce(t *testing.T) {
 			e := newTeam(t, store, "dana/wip", "-2h a CLAIMED o/r#1", "eli/other", "-1h b CLAIMED o/r#2")[0]
 			lagging := e.Colleague()
 			lagging.Name("dana/wip")
-			indexedAgo(e, time.Minute)
+			setIndexedAgo(e, time.Minute)
 
-			// At one commit, the name that was written first gives way.
+			// When both names are at the same commit, the name that was written first is left out.
 			e.Name("acme/moved")
 			e.Expect(0, "has the history of register:dana/wip", "sync")
-			same(t, "who", true, strings.HasSuffix(e.Expect(0, leftOut, all("who o/r#1")...).Stdout, "HELD: o/r#1 by moved/a\n"))
-			same(t, "notes on the others", "", withoutReadLine(t, e.Run("who", "o/r#1", "--index"), "^read: index").Stderr)
+			expectEqual(t, "who", true, strings.HasSuffix(e.Expect(0, leftOut, onAllSources("who o/r#1")...).Stdout, "HELD: o/r#1 by moved/a\n"))
+			expectEqual(t, "notes on the others", "", withoutReadLine(t, e.Run("who", "o/r#1", "--index"), "^read: index").Stderr)
 
 			story.Land(e, "-2m a CLAIMED o/r#3", time.Now())
 			lagging.Git("pull", "--quiet")
 			story.Land(e, "-1m a CLAIMED o/r#4", time.Now())
 			e.Expect(0, "upserted", "sync")
-			e.Expect(8, leftOut, all("incidents")...)
+			e.Expect(8, leftOut, onAllSources("incidents")...)
 			e.Expect(0, "at the tip", "sync")
 
-			// A workstation that still has the old name moves that one, and the new one's next sync notices.
+			// A workstation that still uses the old name syncs under that name, and the next sync under the new name
+			// notices.
 			lagging.Expect(0, "upserted", "sync")
 			e.Expect(0, "0 upserted", "sync")
-			e.Expect(8, leftOut, all("incidents")...)
+			e.Expect(8, leftOut, onAllSources("incidents")...)
 			alone := lagging.Expect(0, "register:dana/wip is superseded by", "who", "o/r#1", "--index")
-			same(t, alone.Stderr, false, strings.Contains(alone.Stderr, "--source all shows it"))
+			expectEqual(t, alone.Stderr, false, strings.Contains(alone.Stderr, "--source all shows it"))
 
-			// It makes nothing unknown, and has no gauges to raise an alert.
+			// A superseded register makes no answer unknown, and has no metrics that could raise an alert.
 			e.Store.Exec("UPDATE derivations SET version = 0 WHERE source = 'register:dana/wip'")
-			e.Expect(8, "FREE: o/r#9", all("who o/r#9")...)
-			_, site := startServing(t, e, "exec lanes-index serve --listen 127.0.0.1:0 --source all")
-			_, metrics := get(t, site+"metrics")
-			same(t, metrics, true, strings.Contains(metrics, "register:acme/moved") && !strings.Contains(metrics, "dana/wip"))
+			e.Expect(8, "FREE: o/r#9", onAllSources("who o/r#9")...)
+			_, site := startServerScript(t, e, "exec lanes-index serve --listen 127.0.0.1:0 --source all")
+			_, metrics := httpGet(t, site+"metrics")
+			expectEqual(t, metrics, true, strings.Contains(metrics, "register:acme/moved") && !strings.Contains(metrics, "dana/wip"))
 			e.Expect(0, "superseded", "sql", "SELECT 1")
 
-			// Whichever name is ahead stands for both.
+			// The name whose commit is ahead is the one that counts, and the other is left out.
 			story.Land(e, "-1m a CLAIMED o/r#5", time.Now())
 			lagging.Git("pull", "--quiet")
 			lagging.Expect(0, "upserted", "sync")
-			e.Expect(0, "register:acme/moved is left out", all("who o/r#5")...)
+			e.Expect(0, "register:acme/moved is left out", onAllSources("who o/r#5")...)
 		})
 	}
 }
@@ -91,8 +93,8 @@ func TestCopiesThatHavePartedAreTwo(t *testing.T) {
 				story.Land(dana, test.danas, time.Now())
 				dana.Expect(0, "upserted", "sync")
 			}
-			same(t, "both are read", true, strings.Contains(dana.Run(all("lanes")...).Stderr, "of 2 register(s)"))
-			story.Expect(t, test.want, kindsAmongAll(t, dana))
+			expectEqual(t, "both are read", true, strings.Contains(dana.Run(onAllSources("lanes")...).Stderr, "of 2 register(s)"))
+			story.Expect(t, test.want, teamIncidentKinds(t, dana))
 		})
 	}
 }
@@ -109,7 +111,7 @@ func TestAMovedRegisterKeepsItsInventory(t *testing.T) {
 	e.Land()
 	e.Expect(0, "upserted", "sync")
 	after := e.Expect(0, "", "incidents", "--index", "--worktrees", "--kind", "unsaved-work", "--json").Stdout
-	same(t, "unsaved work", story.Table(decode[[]teamIncident](t, before), "Lanes"), story.Table(decode[[]teamIncident](t, after), "Lanes"))
+	expectEqual(t, "unsaved work", story.Table(decodeJSON[[]teamIncident](t, before), "Lanes"), story.Table(decodeJSON[[]teamIncident](t, after), "Lanes"))
 	e.Expect(0, "inventory:Osprey (", "sync", "--source", "inventory")
 	e.Expect(0, "belongs to:  register:acme/moved", "status")
 }

@@ -20,10 +20,11 @@ import (
 	"lanes-index/internal/testbed/story"
 )
 
-// team is several people's workstations, each with a register of its own, and one store.
+// team is several people's workstations, each with its own register, that share one store.
 type team []*testbed.Estate
 
-// newTeam takes each register's repository and its story in turn.
+// newTeam returns a team whose registers are all synced. The arguments come in pairs: a register's repository, and then
+// its story.
 func newTeam(t *testing.T, store string, namesAndStories ...string) (people team) {
 	t.Helper()
 	for pair := range slices.Chunk(namesAndStories, 2) {
@@ -43,7 +44,8 @@ func newTeam(t *testing.T, store string, namesAndStories ...string) (people team
 	return people
 }
 
-func all(command string) []string { return strings.Fields(command + " --index --source all") }
+// onAllSources splits a command into arguments, and adds the flags that read every register in the index.
+func onAllSources(command string) []string { return strings.Fields(command + " --index --source all") }
 
 type teamIncident struct {
 	Source        *string
@@ -76,31 +78,31 @@ func TestTeamSeesWhatNoRegisterCan(t *testing.T) {
 			t.Parallel()
 			people := newTeam(t, store, "acme/dana-wip", danasStory, "acme/eli-wip", elisStory)
 			dana, eli := people[0], people[1]
-			who := dana.Expect(0, "HELD: acme/kiln#7 by dana-wip/kiln-1, eli-wip/kiln-1 (conflict)", all("who acme/kiln#7")...)
-			same(t, "stderr", true, regexp.MustCompile(`^read: index \(\w+\) of 2 register\(s\), all indexed or checked since \S+Z; .* 0 commits behind; no host follows 1, whose lag is not known\n$`).MatchString(who.Stderr))
-			verbose := dana.Expect(0, "HELD", all("who acme/kiln#7 --verbose")...)
-			same(t, "lines on when each was indexed", 2, len(regexp.MustCompile(`(?m)^read: index .*; register:acme/\S+ indexed \S+Z$`).FindAllString(verbose.Stderr, -1)))
-			dana.Expect(0, "it is held at once by eli-wip/kiln-1, dana-wip/kiln-1", all("attention")...)
-			dana.Expect(0, `"conflict": true`, all("holds --lane dana-wip/kiln-1 --json")...)
-			dana.Expect(8, "FREE", all("who acme/dock#2")...)
+			who := dana.Expect(0, "HELD: acme/kiln#7 by dana-wip/kiln-1, eli-wip/kiln-1 (conflict)", onAllSources("who acme/kiln#7")...)
+			expectEqual(t, "stderr", true, regexp.MustCompile(`^read: index \(\w+\) of 2 register\(s\), all indexed or checked since \S+Z; .* 0 commits behind; no host follows 1, whose lag is not known\n$`).MatchString(who.Stderr))
+			verbose := dana.Expect(0, "HELD", onAllSources("who acme/kiln#7 --verbose")...)
+			expectEqual(t, "lines on when each was indexed", 2, len(regexp.MustCompile(`(?m)^read: index .*; register:acme/\S+ indexed \S+Z$`).FindAllString(verbose.Stderr, -1)))
+			dana.Expect(0, "it is held at once by eli-wip/kiln-1, dana-wip/kiln-1", onAllSources("attention")...)
+			dana.Expect(0, `"conflict": true`, onAllSources("holds --lane dana-wip/kiln-1 --json")...)
+			dana.Expect(8, "FREE", onAllSources("who acme/dock#2")...)
 			dana.Expect(0, "eli-wip/kiln-1", "holds", "--source", "all")
-			dana.Expect(0, "dana-wip/kiln-1  ", all("show kiln-1")...)
-			eli.Expect(0, "eli-wip/kiln-1 ", all("brief kiln-1")...)
-			dana.Expect(0, "dana-wip/kiln-2 HOLD acme/kiln", all("brief eli-wip/kiln-1")...)
-			dana.Expect(0, "acme/kiln: 2 (was 0)", all("brief")...)
-			dana.Expect(0, "acme/kiln  frozen", all("show kiln")...)
-			dana.Expect(0, "eli-wip/kiln-1", all("holds --repo acme/kiln --lane eli-wip/kiln-1")...)
-			dana.Expect(0, "eli-wip/lanes/log/kiln-1.md:2: ", all("search dock#1")...)
+			dana.Expect(0, "dana-wip/kiln-1  ", onAllSources("show kiln-1")...)
+			eli.Expect(0, "eli-wip/kiln-1 ", onAllSources("brief kiln-1")...)
+			dana.Expect(0, "dana-wip/kiln-2 HOLD acme/kiln", onAllSources("brief eli-wip/kiln-1")...)
+			dana.Expect(0, "acme/kiln: 2 (was 0)", onAllSources("brief")...)
+			dana.Expect(0, "acme/kiln  frozen", onAllSources("show kiln")...)
+			dana.Expect(0, "eli-wip/kiln-1", onAllSources("holds --repo acme/kiln --lane eli-wip/kiln-1")...)
+			dana.Expect(0, "eli-wip/lanes/log/kiln-1.md:2: ", onAllSources("search dock#1")...)
 			type figures struct {
 				Name    string
 				Landed  int
 				Slowest int `json:"landing_p90_seconds"`
 			}
-			report := decode[[]figures](t, dana.Expect(0, "", all("report --json")...).Stdout)
+			report := decodeJSON[[]figures](t, dana.Expect(0, "", onAllSources("report --json")...).Stdout)
 			story.Expect(t, "acme/kiln|2|3600\nacme/dock|0|0", story.Table(report, "Name Landed Slowest"))
 
 			incidents := func() []teamIncident {
-				return decode[[]teamIncident](t, dana.Expect(0, "", all("incidents --json")...).Stdout)
+				return decodeJSON[[]teamIncident](t, dana.Expect(0, "", onAllSources("incidents --json")...).Stdout)
 			}
 			story.Expect(t, `
 				-|landing-in-freeze|eli-wip/kiln-3,dana-wip/kiln-2|eli-wip/kiln-4
@@ -112,29 +114,29 @@ func TestTeamSeesWhatNoRegisterCan(t *testing.T) {
 				"api/who?q=acme/dock%231": `"registers":[{"source":"register:acme/dana-wip"`,
 				"api/holds?lane=kiln-1&source=register:acme/eli-wip": `{"source":"register:acme/eli-wip","commit"`,
 			} {
-				if _, body := get(t, site+path); !strings.Contains(body, want) {
+				if _, body := httpGet(t, site+path); !strings.Contains(body, want) {
 					t.Errorf("%s: want %s in %s", path, want, body)
 				}
 			}
-			for _, last := range []int{1, 0} { // one remedy in each register
-				remedy := incidents()[0].Remedies[last]
+			for _, remedyIndex := range []int{1, 0} { // Apply one remedy in each register.
+				remedy := incidents()[0].Remedies[remedyIndex]
 				e := map[string]*testbed.Estate{"register:acme/dana-wip": dana, "register:acme/eli-wip": eli}[remedy.Source]
-				same(t, remedy.Command, 0, paste(e, remedy.Command).Exit)
+				expectEqual(t, remedy.Command, 0, runRemedy(e, remedy.Command).Exit)
 				e.Expect(0, "upserted", "sync")
 			}
 			story.Expect(t, "landed-in-freeze", story.Table(incidents(), "Kind"))
 
-			// A register that cannot answer is no all clear, and nor is a failed index.
+			// If a register cannot answer, or the index fails, no read may report that all is clear.
 			dana.Store.Exec("UPDATE derivations SET version = 0 WHERE source = 'register:acme/eli-wip'")
-			unknown := dana.Expect(1, "register:acme/eli-wip is left out", all("who acme/dock#1")...)
-			same(t, "the verdict", "UNKNOWN: acme/dock#1, since not every register could answer\n", unknown.Stdout)
-			dana.Expect(1, "not known", all("incidents")...)
-			dana.Expect(1, "UNKNOWN", all("show acme/dock#1")...)
-			dana.Expect(1, "register:acme/eli-wip may be what was meant", all("holds --lane kiln-3")...)
+			unknown := dana.Expect(1, "register:acme/eli-wip is left out", onAllSources("who acme/dock#1")...)
+			expectEqual(t, "the verdict", "UNKNOWN: acme/dock#1, since not every register could answer\n", unknown.Stdout)
+			dana.Expect(1, "not known", onAllSources("incidents")...)
+			dana.Expect(1, "UNKNOWN", onAllSources("show acme/dock#1")...)
+			dana.Expect(1, "register:acme/eli-wip may be what was meant", onAllSources("holds --lane kiln-3")...)
 			dana.Expect(1, "UNKNOWN", "who", "acme/dock#1", "--index")
 			dana.Expect(8, "unknown lane kiln-3", "brief", "kiln-3", "--index")
 			dana.Store.Wipe()
-			same(t, "stdout", "", dana.Expect(1, "the index cannot answer", all("who acme/dock#1")...).Stdout)
+			expectEqual(t, "stdout", "", dana.Expect(1, "the index cannot answer", onAllSources("who acme/dock#1")...).Stdout)
 		})
 	}
 }
@@ -146,11 +148,11 @@ func TestRegistersKeepTheirOwnAliasesAndNames(t *testing.T) {
 		"two/wip", "repos.tsv: app\\ttwo/app\n-1h a CLAIMED app#1\n-1h a CLAIMED one/old#2",
 		"two/other", "-1h a CLAIMED app#1")
 	e := people[0]
-	e.Expect(0, "HELD: one/app#1 by one/wip/a\n", all("who one/app#1")...)
-	e.Expect(0, "HELD: two/app#1 by two/wip/a\n", all("who two/app#1")...)
-	e.Expect(0, "one/old#2", all("show two/wip/a")...)
-	e.Expect(0, "two/wip/a", all("timeline --repo one/new")...)
-	story.Expect(t, "collision|one/wip/a,two/wip/a", story.Table(decode[[]teamIncident](t, e.Expect(0, "", all("incidents --json")...).Stdout), "Kind Lanes"))
+	e.Expect(0, "HELD: one/app#1 by one/wip/a\n", onAllSources("who one/app#1")...)
+	e.Expect(0, "HELD: two/app#1 by two/wip/a\n", onAllSources("who two/app#1")...)
+	e.Expect(0, "one/old#2", onAllSources("show two/wip/a")...)
+	e.Expect(0, "two/wip/a", onAllSources("timeline --repo one/new")...)
+	story.Expect(t, "collision|one/wip/a,two/wip/a", story.Table(decodeJSON[[]teamIncident](t, e.Expect(0, "", onAllSources("incidents --json")...).Stdout), "Kind Lanes"))
 }
 
 // Each commit gives both lanes the same number, in two files, so a read that mixed two states would show two numbers.
@@ -161,7 +163,7 @@ func TestReadOfAllNeverMixesTwoStatesOfARegister(t *testing.T) {
 	proxy, number := throughProxy(t, reader), 0
 	var writing sync.Mutex
 	proxy.Reset(func(trip int) bool {
-		if !writing.TryLock() { // the read has ended, and this is its goodbye
+		if !writing.TryLock() { // The read has ended, and this message only closes its connection.
 			return false
 		}
 		defer writing.Unlock()
@@ -175,18 +177,19 @@ func TestReadOfAllNeverMixesTwoStatesOfARegister(t *testing.T) {
 		}
 		return false
 	})
-	card := decode[struct {
+	card := decodeJSON[struct {
 		Holds    []struct{ Object string }
 		Landings []struct{ PR string }
-	}](t, reader.Expect(0, "", all("show o/r --json")...).Stdout)
+	}](t, reader.Expect(0, "", onAllSources("show o/r --json")...).Stdout)
 	writing.Lock()
 	if len(card.Holds) != 1 || len(card.Landings) != 1 || card.Holds[0].Object != "o/r#"+card.Landings[0].PR || number < 8 {
 		t.Errorf("after %d writes: %+v", number, card)
 	}
 }
 
-// join adds some registers to a team's store, all with one story.
-func (people team) join(t *testing.T, from, to int, text string) {
+// addRegisters syncs more registers into the team's store, all with the same story. They are numbered in the half-open
+// range [from, to).
+func (people team) addRegisters(t *testing.T, from, to int, text string) {
 	t.Helper()
 	for n := from; n < to; n++ {
 		e := people[0].Teammate(fmt.Sprint("o/r", n))
@@ -209,7 +212,7 @@ func TestRoundTripsDoNotGrowWithRegisters(t *testing.T) {
 		counts := map[string]int{}
 		for read, exit := range exits {
 			proxy.Reset(nil)
-			people[0].Expect(exit, "", all(read)...)
+			people[0].Expect(exit, "", onAllSources(read)...)
 			counts[read], _ = proxy.Seen()
 		}
 		proxy.Reset(nil)
@@ -217,9 +220,9 @@ func TestRoundTripsDoNotGrowWithRegisters(t *testing.T) {
 		counts["a member's who"], _ = proxy.Seen()
 		return counts
 	}
-	few := trips()
-	people.join(t, 2, 6, elisStory)
-	same(t, "round trips", few, trips())
+	withFewRegisters := trips()
+	people.addRegisters(t, 2, 6, elisStory)
+	expectEqual(t, "round trips", withFewRegisters, trips())
 }
 
 func TestShowOfMuchThatIsLinkedTakesFewStatements(t *testing.T) {
@@ -229,9 +232,9 @@ func TestShowOfMuchThatIsLinkedTakesFewStatements(t *testing.T) {
 		text += fmt.Sprint(" o/r#", number+1)
 	}
 	people := newTeam(t, config.Postgres, "o/r0", text)
-	people.join(t, 1, 20, text)
+	people.addRegisters(t, 1, 20, text)
 	proxy := throughProxy(t, people[0])
-	card := decode[struct{ Holds, Linked []json.RawMessage }](t, people[0].Expect(0, "", all("show o/r#100 --json")...).Stdout)
+	card := decodeJSON[struct{ Holds, Linked []json.RawMessage }](t, people[0].Expect(0, "", onAllSources("show o/r#100 --json")...).Stdout)
 	_, sent := proxy.Seen()
 	statements := strings.Count(sent, "-- name: ")
 	if len(card.Holds) != 20 || len(card.Linked) != 30 || statements < 20 || statements >= 1000 {
@@ -251,20 +254,20 @@ func TestWritesOfTwoRegistersDoNotWaitForEachOther(t *testing.T) {
 	testbed.Must(t, err)
 	story.Land(people[1], "-1h a CLAIMED o/r#1", time.Now())
 	people[1].Expect(0, "upserted", "sync")
-	people[1].Expect(0, "HELD", all("who o/r#1")...)
+	people[1].Expect(0, "HELD", onAllSources("who o/r#1")...)
 }
 
 func TestManualTakesATeamFromNothingToADashboard(t *testing.T) {
 	t.Parallel()
-	dana, eli := newPerson(t, "dana-wip", danasStory), newPerson(t, "eli-wip", elisStory)
-	h := newHosting(t, testbed.New(t, config.SQLite))
+	dana, eli := newHostedPerson(t, "dana-wip", danasStory), newHostedPerson(t, "eli-wip", elisStory)
+	h := newTestHost(t, testbed.New(t, config.SQLite))
 	steps := manualBlocks(t, "hosting.md", "sh")
 	ours := strings.NewReplacer("git@github.com:acme/ana-wip.git", dana.URL, "git@github.com:acme/bo-wip.git", eli.URL)
-	h.process, h.site = startServing(t, h.Estate, "exec "+strings.TrimSpace(ours.Replace(steps[0]))+" --listen 127.0.0.1:0")
+	h.process, h.siteURL = startServerScript(t, h.Estate, "exec "+strings.TrimSpace(ours.Replace(steps[0]))+" --listen 127.0.0.1:0")
 	const clash = "acme/kiln#7 is held at once by dana-wip/kiln-1 and eli-wip/kiln-1"
-	h.tells(clash)
+	h.waitForChat(clash)
 	h.Expect(0, clash, "incidents", "--source", "all")
-	if status, body := get(t, h.site); status != 200 || !strings.Contains(body, clash) {
+	if status, body := httpGet(t, h.siteURL); status != 200 || !strings.Contains(body, clash) {
 		t.Errorf("the dashboard gave %d %s", status, body)
 	}
 }

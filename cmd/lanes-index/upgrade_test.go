@@ -17,13 +17,14 @@ import (
 	"lanes-index/internal/testbed/story"
 )
 
-// loadReleasedStore fills the store as the released binary did, at this checkout's commit.
+// loadReleasedStore loads the dump of a store that a released binary wrote at this schema, as if it had indexed the
+// estate's commit.
 func loadReleasedStore(t *testing.T, e *testbed.Estate, schema int) {
 	t.Helper()
 	const dumpedCommit = "e41974768622352bbf2937b1db870d31ca25393b"
 	dump := readFile(t, testbed.Project(fmt.Sprintf("testdata/released/%s-%d.sql", e.Store.Kind, schema)))
 	testbed.Must(t, e.Store.ExecAs(e.Store.Writer, strings.ReplaceAll(dump, dumpedCommit, e.Git("rev-parse", "HEAD"))))
-	if e.Store.Kind == config.Postgres { // the dumps have no grants
+	if e.Store.Kind == config.Postgres { // The dumps have no grants.
 		e.Store.Exec("GRANT SELECT ON ALL TABLES IN SCHEMA lanes_index TO " + e.Store.Reader)
 	}
 }
@@ -34,8 +35,9 @@ func rowsOfOtherWriters(e *testbed.Estate) []string {
 	})
 }
 
-// withoutWrites has a store's rows, less what says when, where and under which schema each was written.
-func withoutWrites(e *testbed.Estate) []string {
+// rowsWithoutWriteDetails returns a store's rows, without what says when, where and under which schema each was
+// written.
+func rowsWithoutWriteDetails(e *testbed.Estate) []string {
 	return slices.DeleteFunc(e.Store.Dump("indexed_utc", "applied_utc", "schema_version"), func(row string) bool {
 		return strings.HasPrefix(row, "derivations: ")
 	})
@@ -46,56 +48,56 @@ func TestReleasedStoresUpgradeWhole(t *testing.T) {
 	for _, schema := range []int{2, 3, 4, 5} {
 		t.Run(fmt.Sprint("schema ", schema), func(t *testing.T) {
 			t.Parallel()
-			testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) { upgradeAndHandBack(t, e, schema) })
+			testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) { upgradeAndRollBack(t, e, schema) })
 		})
 	}
 }
 
-func upgradeAndHandBack(t *testing.T, e *testbed.Estate, schema int) {
+func upgradeAndRollBack(t *testing.T, e *testbed.Estate, schema int) {
 	t.Helper()
 	loadReleasedStore(t, e, schema)
 	rows := func() []string {
 		return e.Store.Dump("applied_utc", "version", "commit_sha", "revision", "memo", "problem")
 	}
 	released, others, provenance := rows(), rowsOfOtherWriters(e), e.Store.Text("SELECT * FROM provenance ORDER BY source")
-	same(t, "rows that cannot be derived here", 14, len(others))
+	expectEqual(t, "rows that cannot be derived here", 14, len(others))
 
 	if e.Store.Kind == config.Postgres {
 		e.Expect(2, "only `lanes-index migrate` upgrades it", "sync")
 		e.Expect(2, "other workstations then need this version", "reconcile")
 		e.Expect(2, "lanes-index migrate", "sync", "--source", "inventory")
-		same(t, "rows after the refusals", released, rows())
+		expectEqual(t, "rows after the refusals", released, rows())
 	}
 	e.Expect(1, "the migration is pending", "migrate", "--check")
 	e.Expect(0, fmt.Sprint("now at schema ", record.Schema), "migrate")
 	e.Expect(0, "as the migrations build it", "migrate", "--check")
-	same(t, "the provenance", provenance, e.Store.Text("SELECT * FROM provenance ORDER BY source"))
+	expectEqual(t, "the provenance", provenance, e.Store.Text("SELECT * FROM provenance ORDER BY source"))
 	upgraded := rows()
 	for _, row := range released {
-		isAnswer := strings.HasPrefix(row, "lane_states: ") // which later rules word otherwise
-		// A row may have gained columns.
-		if !isAnswer && !slices.ContainsFunc(upgraded, func(now string) bool { return strings.HasPrefix(now, row) }) {
+		isLaneState := strings.HasPrefix(row, "lane_states: ") // Later rules word these rows differently.
+		// A row may have gained columns, so only its start is compared.
+		if !isLaneState && !slices.ContainsFunc(upgraded, func(upgradedRow string) bool { return strings.HasPrefix(upgradedRow, row) }) {
 			t.Errorf("lost: %s", row)
 		}
 	}
 	if schema >= 3 {
 		e.Expect(0, "read: index", "incidents", "--index")
-		answers := withoutWrites(e)
+		answers := rowsWithoutWriteDetails(e)
 		e.Expect(0, "upserted", "sync")
-		same(t, "the rows once the sources have been read", answers, withoutWrites(e))
+		expectEqual(t, "the rows once the sources have been read", answers, rowsWithoutWriteDetails(e))
 	}
 	e.Expect(0, "", "sync")
-	same(t, "other writers' rows after a sync", others, rowsOfOtherWriters(e))
+	expectEqual(t, "other writers' rows after a sync", others, rowsOfOtherWriters(e))
 	e.Expect(0, "nothing differs", "reconcile")
 	e.Expect(0, "read: index", "incidents", "--index")
 	e.Expect(0, "inventory:Heron synced", "worktrees", "--index")
 
 	e.Expect(0, fmt.Sprint("now at schema ", schema), "migrate", "--to", fmt.Sprint(schema))
-	same(t, "rows handed back", len(released), len(e.Store.Dump()))
-	same(t, "their schema", fmt.Sprint(schema), e.Store.Text("SELECT DISTINCT schema_version FROM provenance WHERE source LIKE 'register:%'"))
+	expectEqual(t, "rows handed back", len(released), len(e.Store.Dump()))
+	expectEqual(t, "their schema", fmt.Sprint(schema), e.Store.Text("SELECT DISTINCT schema_version FROM provenance WHERE source LIKE 'register:%'"))
 }
 
-// awkwardFiles has what the store does not keep, or keeps only in part.
+// awkwardFiles is a story whose lines the store does not keep, or keeps only in part.
 const awkwardFiles = "log/crlf.md: # a comment\r\nlog/crlf.md: CLAIMED — lane crlf, session s@w, 2026-10-05T08:00Z, o/r#9\r\n" +
 	"log/latin.md: \xe9\nlog/A.md: NOTED — lane A, session s@w, 2026-10-05T08:00Z, lane:A\nrepos.tsv: broken line\n" +
 	"log/a.md: # ends in NOTED — lane a, session s@w, 2026-10-05T08:00Z, lane:a\nLANES.md: <<<<<<< HEAD\narchive/LANES-retired.md: prose\n"
@@ -117,21 +119,21 @@ func TestMigrateLeavesEveryRegisterAnswering(t *testing.T) {
 				"acme/fay", "STORE: moved\n-9h a [LANDING] PR #1 into o/r main\n-8h a [LANDING EXPIRED] PR #1")
 			operator := people[0].Colleague()
 			testbed.Must(t, os.RemoveAll(filepath.Join(operator.Home, ".agents")))
-			rebuilt := withoutWrites(operator)
+			rebuilt := rowsWithoutWriteDetails(operator)
 			for _, schema := range []string{"4", "3"} {
 				operator.Expect(0, "rolled back", "migrate", "--to", schema)
 				provenance := operator.Store.Text("SELECT * FROM provenance ORDER BY source")
 				r := operator.Expect(0, "deriving register:acme/eli again (2 of 3)", "migrate", "--json")
-				same(t, "derived", []string{"register:acme/dana", "register:acme/eli", "register:acme/fay"}, decode[migrateReport](t, r.Stdout).Derived)
-				same(t, "the provenance", provenance, operator.Store.Text("SELECT * FROM provenance ORDER BY source"))
-				operator.Expect(0, "of 3 register(s)", all("incidents")...)
-				if schema == "3" { // which cannot know of the mirror
+				expectEqual(t, "derived", []string{"register:acme/dana", "register:acme/eli", "register:acme/fay"}, decodeJSON[migrateReport](t, r.Stdout).Derived)
+				expectEqual(t, "the provenance", provenance, operator.Store.Text("SELECT * FROM provenance ORDER BY source"))
+				operator.Expect(0, "of 3 register(s)", onAllSources("incidents")...)
+				if schema == "3" { // Schema 3 does not record that a register is a mirror.
 					people[2].Expect(0, " 1 upserted", "sync")
 				}
-				same(t, "mirrors", "register:acme/fay", operator.Store.Text("SELECT source FROM derivations WHERE mirror = 1"))
-				same(t, "the store, from schema "+schema, rebuilt, withoutWrites(operator))
+				expectEqual(t, "mirrors", "register:acme/fay", operator.Store.Text("SELECT source FROM derivations WHERE mirror = 1"))
+				expectEqual(t, "the store, from schema "+schema, rebuilt, rowsWithoutWriteDetails(operator))
 			}
-			// The next sync reads everything, and so finds what was changed in the store meanwhile.
+			// The next sync reads everything, and so finds a row that was altered in the store in the meantime.
 			operator.Store.Exec("UPDATE log_lines SET raw = 'edited' WHERE source = 'register:acme/eli' AND record_id = 'a:1'")
 			people[1].Expect(0, " 1 upserted", "sync")
 			people[1].Expect(0, "at the tip", "sync")
@@ -144,23 +146,25 @@ func TestMigrateThatIsCutShortIsCompletedByTheNext(t *testing.T) {
 	t.Run(config.Postgres, func(t *testing.T) {
 		t.Parallel()
 		e := newTeam(t, config.Postgres, "acme/dana", danasStory, "acme/eli", elisStory)[0]
-		whole, proxy, partly := withoutWrites(e), throughProxy(t, e), 0
-		for cutAt := 1; ; cutAt += 1 + 6*int(record.Flag(!*long)) {
+		wantRows, proxy, partialUpgrades := rowsWithoutWriteDetails(e), throughProxy(t, e), 0
+		for cutAt := 1; ; cutAt += 1 + 6*int(record.Flag(!*longRun)) {
 			e.Expect(0, "rolled back", "migrate", "--to", "4")
 			proxy.Reset(func(trip int) bool { return trip == cutAt })
 			e.Run("migrate")
 			trips, _ := proxy.Seen()
 			proxy.Reset(nil)
 			if second := e.Expect(0, "", "migrate").Stdout; strings.Contains(second, "derived") && !strings.Contains(second, "applied") {
-				partly++
+				partialUpgrades++
 			}
-			same(t, fmt.Sprint("the store after a cut at ", cutAt), whole, withoutWrites(e))
-			if trips < cutAt { // its exit code does not tell, since a cut of its goodbye fails nothing
+			expectEqual(t, fmt.Sprint("the store after a cut at ", cutAt), wantRows, rowsWithoutWriteDetails(e))
+			// The exit code cannot show that the cut came too late, since cutting the connection's last message fails
+			// nothing.
+			if trips < cutAt {
 				break
 			}
 		}
-		if partly < 2 {
-			t.Errorf("only %d cuts fell between the schema and the last register", partly)
+		if partialUpgrades < 2 {
+			t.Errorf("only %d cuts fell between the schema and the last register", partialUpgrades)
 		}
 	})
 }
@@ -181,11 +185,11 @@ func TestStockGooseBuildsWhatWeWould(t *testing.T) {
 		e.Expect(0, "nothing to apply", "migrate", "--dry-run")
 		e.Expect(0, "upserted", "sync")
 
-		// Goose can read what we record, too.
+		// Stock goose can also read the versions that lanes-index records.
 		e.Store.Wipe()
 		e.Expect(0, "applied", "migrate")
 		pending, err := provider.HasPending(t.Context())
 		testbed.Must(t, err)
-		same(t, "goose has pending migrations", false, pending)
+		expectEqual(t, "goose has pending migrations", false, pending)
 	})
 }

@@ -15,7 +15,7 @@ import (
 	"lanes-index/internal/testbed/story"
 )
 
-const forTheViews = `
+const storyForViews = `
 	repos.tsv: kiln\tacme/kiln
 	aliases.tsv: old\tb
 	01T06:00 a CLAIMED kiln#20
@@ -52,7 +52,7 @@ func TestViewsHaveRealTimesAndPresentNames(t *testing.T) {
 	t.Parallel()
 	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
 		testbed.Must(t, os.RemoveAll(filepath.Join(e.Workspace, "lanes")))
-		story.Land(e, forTheViews, story.Now)
+		story.Land(e, storyForViews, story.Now)
 		e.Expect(0, "upserted", "sync")
 		rows := func(columns, view string) []string {
 			lines := e.Store.Query("SELECT " + columns + " FROM " + view + " WHERE source = '" + testbed.Source + "'").Lines()
@@ -76,7 +76,7 @@ func TestViewsHaveRealTimesAndPresentNames(t *testing.T) {
 			c|NULL|33|open|1|NULL|NULL|10:20|NULL
 			c|acme/kiln|32|open|1|NULL|06:10|10:00|NULL`, rows("lane, repo, pr, state, attempts, claimed_at, opened_at, landing_at, landed_at", "pull_requests"))
 		if e.Store.Kind == config.Postgres {
-			same(t, "the type", "timestamp with time zone", e.Store.Text(`SELECT DISTINCT data_type FROM information_schema.columns WHERE table_schema = 'lanes_index' AND column_name LIKE '%\_at'`))
+			expectEqual(t, "the type", "timestamp with time zone", e.Store.Text(`SELECT DISTINCT data_type FROM information_schema.columns WHERE table_schema = 'lanes_index' AND column_name LIKE '%\_at'`))
 		}
 	})
 }
@@ -86,7 +86,8 @@ func TestReportAgreesWithTheViewOfPullRequests(t *testing.T) {
 	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
 		testbed.Must(t, os.RemoveAll(filepath.Join(e.Workspace, "lanes")))
 		random, text := rand.New(rand.NewPCG(1, 32)), "repos.tsv: kiln\\tacme/kiln\n"
-		// The view has a row for each landing, so the two agree where each pull request has one.
+		// The view has a row for each landing, so it agrees with the report only if each pull request has a single
+		// landing.
 		const pullRequests = 30
 		for left := 900; left > 0; left-- {
 			who, pr := fmt.Sprintf("-%dm %c ", left+60, 'a'+random.IntN(3)), 1+random.IntN(pullRequests)
@@ -112,7 +113,7 @@ func TestReportAgreesWithTheViewOfPullRequests(t *testing.T) {
 		testbed.Must(t, json.Unmarshal([]byte(e.Expect(0, "", "report", "--by", "pr", "--since", "2026-01-01", "--index", "--json").Stdout), &pulls))
 		view := e.Store.Query("SELECT repo || '#' || pr, lane, attempts, claimed_at, opened_at, landing_at, landed_at FROM pull_requests WHERE state = 'landed'").Lines()
 		want := strings.ReplaceAll(story.ShortenStamps(strings.Join(view, "\n")), "NULL", "-")
-		same(t, "the report", slices.Sorted(strings.SplitSeq(want, "\n")), slices.Sorted(slices.Values(story.Table(pulls, "Name Lane Attempts Claimed Opened Landing Landed"))))
+		expectEqual(t, "the report", slices.Sorted(strings.SplitSeq(want, "\n")), slices.Sorted(slices.Values(story.Table(pulls, "Name Lane Attempts Claimed Opened Landing Landed"))))
 		if len(pulls) < 20 {
 			t.Errorf("only %d landed", len(pulls))
 		}
@@ -127,6 +128,6 @@ func TestCommentsSpareTheLedgersOwnTables(t *testing.T) {
 	e.Expect(0, "applied", "migrate")
 	e.Store.Exec("DROP TABLE lost_lines")
 	e.Expect(0, "restored lost_lines", "migrate")
-	same(t, "relations with a column that has no comment", "goose_db_version\nswap_states", e.Store.Text(`SELECT DISTINCT table_name FROM information_schema.columns
+	expectEqual(t, "relations with a column that has no comment", "goose_db_version\nswap_states", e.Store.Text(`SELECT DISTINCT table_name FROM information_schema.columns
 		WHERE table_schema = 'lanes_index' AND col_description(format('%I.%I', table_schema, table_name)::regclass, ordinal_position) IS NULL ORDER BY 1`))
 }

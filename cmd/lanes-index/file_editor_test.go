@@ -12,35 +12,35 @@ import (
 	"lanes-index/internal/testbed"
 )
 
-// historian makes the changes that a register sees, and those that it should not.
-type historian struct {
+// fileEditor makes random changes to an estate's register: both the usual ones, and ones that should never happen.
+type fileEditor struct {
 	*rand.Rand
 	e *testbed.Estate
 }
 
-func (h historian) pick(items ...string) string { return items[h.IntN(len(items))] }
+func (h fileEditor) pick(items ...string) string { return items[h.IntN(len(items))] }
 
-func (h historian) lane() string {
+func (h fileEditor) lane() string {
 	return h.pick("widget-1", "Widget-1", "widget-2", "gadget-3", "gizmo-3", "new-1", "NEW-1", "rowless-1")
 }
 
-func (h historian) logPath() string {
+func (h fileEditor) logPath() string {
 	return register.LogDir + h.lane() + h.pick(".md", ".md", ".md", ".MD", "", ".md:old")
 }
 
-func (h historian) anyPath() string {
+func (h fileEditor) anyPath() string {
 	return h.pick(register.RegisterPath, register.RegisterPath, register.RegisterPath, register.ArchivePath, register.AliasesPath,
 		register.ReposPath, h.pick(register.MirrorPath, h.logPath()), h.logPath(), h.logPath(), h.logPath())
 }
 
-func (h historian) repo() string { return h.pick("o/r", "o/r", "O/R", "short", "o/old") }
+func (h fileEditor) repo() string { return h.pick("o/r", "o/r", "O/R", "short", "o/old") }
 
-// stamp steps back as often as forward, and is sometimes outside the calendar.
-func (h historian) stamp() string {
+// stamp returns a random stamp, so time steps back as often as forward. Some stamps are not valid dates.
+func (h fileEditor) stamp() string {
 	return fmt.Sprintf("2026-10-%sT0%d:00%sZ", h.pick("03", "04", "05", "05", "41"), h.IntN(4), h.pick("", ":30"))
 }
 
-func (h historian) logLine(lane string) string {
+func (h fileEditor) logLine(lane string) string {
 	object := func() string { return h.repo() + h.pick("#", "#", "#0") + h.pick("1", "2") }
 	verb := h.pick("CLAIMED", "CLAIMED", "TAKEOVER", "OPENED", "RELEASED", "LANDED", "NOTED", "STARTED", "RESUMED", "PAUSED", "ENDED", "RULED", "HANDOFF-REQUESTED")
 	rest := h.pick(object(), object(), object(), object(), h.pick("for", "for #1", "for #2 #1")) + h.pick("", " ← "+object(), " ← lane:"+h.lane())
@@ -50,9 +50,10 @@ func (h historian) logLine(lane string) string {
 	return fmt.Sprintf("%s — lane %s, session %s@Osprey, %s, %s", verb, lane, h.session(), h.stamp(), rest)
 }
 
-func (h historian) session() string { return h.pick("1", "2") + "1111111-1111-4111-8111-111111111111" }
+func (h fileEditor) session() string { return h.pick("1", "2") + "1111111-1111-4111-8111-111111111111" }
 
-func (h historian) lineFor(path string) string {
+// lineFor returns a random line for the file at path, which is sometimes junk.
+func (h fileEditor) lineFor(path string) string {
 	lane := h.lane()
 	switch {
 	case h.IntN(8) == 0:
@@ -72,12 +73,12 @@ func (h historian) lineFor(path string) string {
 		kind, h.pick("—", "—", "—", "-"), h.pick(lane, "widget-1", "widget-2", "gizmo-3"), h.session(), h.stamp(), h.pick("", " into "+h.repo()+" main", " into "+h.pick("r main", "o/r master")))
 }
 
-func (h historian) editLines(path string, edit func(lines []string, at int) []string) {
+func (h fileEditor) editLines(path string, edit func(lines []string, at int) []string) {
 	lines := strings.Split(h.e.Read(path), "\n")
 	h.e.Write(path, strings.Join(edit(lines, h.IntN(len(lines))), "\n"))
 }
 
-func (h historian) archiveRow() {
+func (h fileEditor) archiveRow() {
 	h.editLines(register.RegisterPath, func(lines []string, _ int) []string {
 		at := slices.IndexFunc(lines, func(line string) bool { return register.RowLane(line) != "" })
 		if at < 0 {
@@ -88,25 +89,26 @@ func (h historian) archiveRow() {
 	})
 }
 
-func (h historian) change() {
+// change makes one random change to the register's files, without committing it.
+func (h fileEditor) change() {
 	path := h.anyPath()
 	inCheckout := func(path string) string { return filepath.Join(h.e.Workspace, path) }
 	switch h.IntN(25) {
-	case 7: // what follows is above the table, if one comes
+	case 7: // Empty LANES.md, so that later lines stand above the table, if one is added.
 		h.e.Write(register.RegisterPath, h.pick("", "# Lanes\n", "```\n"))
 	case 0:
 		h.editLines(path, func(lines []string, at int) []string { return slices.Replace(lines, at, at+1, h.lineFor(path)) })
-	case 1: // up to the end of the file
+	case 1: // Delete some lines, at most up to the end of the file.
 		h.editLines(path, func(lines []string, at int) []string { return slices.Delete(lines, at, at+h.IntN(len(lines)-at)+1) })
 	case 2:
-		_ = os.Rename(inCheckout(h.logPath()), inCheckout(h.logPath())) // there may be no such log
+		_ = os.Rename(inCheckout(h.logPath()), inCheckout(h.logPath())) // There may be no such log.
 	case 3:
 		if path != register.RegisterPath {
 			_ = os.Remove(inCheckout(path))
 		}
 	case 4:
 		h.archiveRow()
-	case 5, 6: // what nearly every write does to its row
+	case 5, 6: // Edit a row's state, as nearly every real write does.
 		h.e.Write(register.RegisterPath, strings.Replace(h.e.Read(register.RegisterPath), h.pick("LIVE", "ENDED"), h.pick("LIVE", "ENDED"), 1))
 	default:
 		h.e.Write(path, h.e.Read(path)+h.lineFor(path)+h.pick(append(slices.Repeat([]string{"\n"}, 8), "\r\n", "")...))
