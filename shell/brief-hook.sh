@@ -1,10 +1,11 @@
 #!/bin/sh
-# An agent's start-up hook. It prints the brief of the agent's lane, or why there is none, and nothing for an
-# agent that is in no lane. It always exits 0, and keeps nobody waiting.
+# This is an agent's start-up hook. It prints the brief of the agent's lane, or why there is none. It prints nothing
+# for an agent that is in no lane. It always exits 0, and keeps nobody waiting.
 
 ask() { LANES_INDEX_TIMEOUT=3s lanes-index brief "$@" 2>&1 </dev/null; }
 
-# brief NAME sure|guess ends the hook, unless NAME is no lane's.
+# brief NAME sure|guess prints the brief of a lane and ends the hook. It returns if no lane has that name.
+# For a guess, it also returns if there is no workspace in which to look.
 brief() {
 	[ -n "$1" ] || return 0
 	said=$(ask --index -- "$1")

@@ -85,7 +85,7 @@ WHERE b.source = $1 AND b.state IN ('open', 'released', 'withdrawn', 'expired') 
         OR replace(CAST($4 AS text), '|' || b.repo || '|', '') <> CAST($4 AS text))
 `
 
-// repos is empty, or written |a|b|.
+// The parameter repos is empty for any repository, or is a list written as |a|b|.
 func (q *Queries) FreezesAround(ctx context.Context, source string, since int64, until int64, repos string) ([]Freeze, error) {
 	rows, err := q.db.Query(ctx, freezesAround,
 		source,
@@ -298,7 +298,8 @@ type ObjectsHeldBetweenRow struct {
 	Latest    int64
 }
 
-// The comparison of two lanes tells whether there are several, without a sort of each object's lanes. It has no HAVING, in which sqlc drops a SQLite parameter.
+// Comparing an object's least and greatest lane tells whether it has several, without sorting them. The query avoids
+// HAVING, in which sqlc drops a SQLite parameter.
 func (q *Queries) ObjectsHeldBetween(ctx context.Context, fewest int64, source string, since int64, until int64) ([]ObjectsHeldBetweenRow, error) {
 	rows, err := q.db.Query(ctx, objectsHeldBetween,
 		fewest,
@@ -407,9 +408,10 @@ WHERE s.source = (SELECT CAST($1 AS text)) AND (s.closed + 0 = 0 OR s.has_opened
 )
 `
 
-// Narrowed loads of the answers. Each substr() repeats the expression of a Postgres index.
-// The open spans on every object that a lane has open, or that any has, and the spans that tell a stale claim.
-// The subquery keeps Postgres from taking a source that its statistics lack for empty, and starting from s.
+// These queries load parts of the tables of answers. Each substr() repeats the expression of a Postgres index.
+// This returns the open spans on every object that the lane holds, or that any lane holds if the lane is empty. It adds
+// the closed spans with an OPENED, which show that a claim is not stale.
+// The source is behind a subquery, or Postgres would take a source that its statistics lack for empty, and scan s.
 func (q *Queries) SpansOfHeldObjects(ctx context.Context, source string, lane string) ([]HoldSpan, error) {
 	rows, err := q.db.Query(ctx, spansOfHeldObjects, source, lane)
 	if err != nil {

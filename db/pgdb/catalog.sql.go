@@ -56,7 +56,8 @@ type AdditionsRow struct {
 	LosesRows bool
 }
 
-// What has been put on a table of the schema that can refuse, change or lose a row, other than an index. An empty undo means that no statement removes it.
+// This returns each addition to a table of the schema, other than an index, that can refuse, change or lose a row. An
+// empty undo means that no statement removes the addition.
 func (q *Queries) Additions(ctx context.Context, schemaName string) ([]AdditionsRow, error) {
 	rows, err := q.db.Query(ctx, additions, schemaName)
 	if err != nil {
@@ -127,8 +128,9 @@ type AttachmentsRow struct {
 	PutBack  string
 }
 
-// What a table or a view of the schema would lose, or be held back by, if it were dropped and made again.
-// A view that reads it is first pointed at nothing, so that the view keeps its own grants and the views on top of it.
+// This returns what a table or a view of the schema would lose, or be held back by, if it were dropped and made again.
+// A view that reads such a relation is first pointed at nothing, so that the view keeps its own grants and the views on
+// top of it.
 func (q *Queries) Attachments(ctx context.Context, schemaName string) ([]AttachmentsRow, error) {
 	rows, err := q.db.Query(ctx, attachments, schemaName)
 	if err != nil {
@@ -179,8 +181,9 @@ type BlockersRow struct {
 	Seconds       int64
 }
 
-// The other sessions that hold a lock on one of the schema's relations, or the lock that each write takes on the schema.
-// The server tells how long only to a role that may see that session.
+// This returns the other sessions that hold a lock on one of the schema's relations, or the lock that each write takes
+// on the schema.
+// The server tells how long a transaction has run only to a role that may see its session.
 func (q *Queries) Blockers(ctx context.Context, schemaName string) ([]BlockersRow, error) {
 	rows, err := q.db.Query(ctx, blockers, schemaName)
 	if err != nil {
@@ -251,7 +254,7 @@ type CatalogRow struct {
 	Hazard          string
 }
 
-// One row per relation of the schema, or a single nameless row when it has none.
+// This returns a row for each relation of the schema, or a single nameless row if the schema has none.
 // A missing table and a missing privilege raise the same error through
 // search_path, so only the catalog can tell them apart.
 func (q *Queries) Catalog(ctx context.Context, schemaName string) ([]CatalogRow, error) {
@@ -297,14 +300,15 @@ SELECT set_config('search_path', quote_ident($1::text), true),
     set_config('row_security', 'off', true), -- an error, rather than fewer rows
     set_config('default_statistics_target', '10', true), -- a quick ANALYZE
     set_config('jit', 'off', true),
-    -- A database or a role may have other values for these, which change what a statement means or how a value is printed.
+    -- A database or a role may have other values for these, which change what a statement means or how a value is
+    -- printed.
     set_config('quote_all_identifiers', 'off', true), set_config('standard_conforming_strings', 'on', true),
     set_config('array_nulls', 'on', true), set_config('transform_null_equals', 'off', true),
     set_config('TimeZone', 'UTC', true), set_config('DateStyle', 'ISO, MDY', true), set_config('IntervalStyle', 'postgres', true),
     set_config('extra_float_digits', '1', true), set_config('bytea_output', 'hex', true)
 `
 
-// Local to the transaction, so that a pooler can hand the connection on.
+// The settings are local to the transaction, so that a pooler can hand the connection on.
 func (q *Queries) Configure(ctx context.Context, schemaName string, statementMs string, lockMs string) error {
 	_, err := q.db.Exec(ctx, configure, schemaName, statementMs, lockMs)
 	return err
@@ -333,7 +337,8 @@ type DependentsRow struct {
 	ColumnName  string
 }
 
-// The views, statistics, triggers and policies, in any schema, that rest on a relation of this one or on its column.
+// This returns the views, statistics, triggers and policies, in any schema, that depend on a relation or a column of
+// our schema.
 func (q *Queries) Dependents(ctx context.Context, schemaName string) ([]DependentsRow, error) {
 	rows, err := q.db.Query(ctx, dependents, schemaName)
 	if err != nil {
@@ -379,7 +384,7 @@ const lockSource = `-- name: LockSource :exec
 SELECT pg_advisory_xact_lock(hashtext('lanes-index source'), hashtext($1::text || ' ' || $2::text))
 `
 
-// Writes of one source take turns, and those of different ones do not wait for each other.
+// Writes of one source take turns, and writes of different sources do not wait for each other.
 func (q *Queries) LockSource(ctx context.Context, schemaName string, source string) error {
 	_, err := q.db.Exec(ctx, lockSource, schemaName, source)
 	return err
@@ -418,7 +423,7 @@ type ReaderAccessRow struct {
 	HasDefault      bool
 }
 
-// No row: the role does not exist.
+// This returns no row if the role does not exist.
 func (q *Queries) ReaderAccess(ctx context.Context, roleName string, schemaName string) ([]ReaderAccessRow, error) {
 	rows, err := q.db.Query(ctx, readerAccess, roleName, schemaName)
 	if err != nil {
@@ -480,7 +485,8 @@ type ReaderRightsRow struct {
 	WritingRoles    []string
 }
 
-// One row for each table and view of the schema, or a single nameless one. No row: the role does not exist.
+// This returns a row for each table and view of the schema, or a single nameless row if it has none. It returns no row
+// if the role does not exist.
 func (q *Queries) ReaderRights(ctx context.Context, schemaName string, roleName string) ([]ReaderRightsRow, error) {
 	rows, err := q.db.Query(ctx, readerRights, schemaName, roleName)
 	if err != nil {
@@ -535,7 +541,7 @@ const shareSchema = `-- name: ShareSchema :exec
 SELECT pg_advisory_xact_lock_shared(hashtext('lanes-index'), hashtext($1::text))
 `
 
-// A migration takes this lock exclusively.
+// Every write shares this lock on the schema, and a migration takes it exclusively.
 func (q *Queries) ShareSchema(ctx context.Context, schemaName string) error {
 	_, err := q.db.Exec(ctx, shareSchema, schemaName)
 	return err
@@ -551,7 +557,7 @@ WHERE r.rolname = $1::text AND n.nspname = $2::text AND c.relkind IN ('r', 'p')
 ORDER BY 1
 `
 
-// The tables of the schema whose rows a role may not read, add, change or remove.
+// This returns the tables of the schema whose rows a role may not read, add, change or remove.
 func (q *Queries) Unwritable(ctx context.Context, roleName string, schemaName string) ([]string, error) {
 	rows, err := q.db.Query(ctx, unwritable, roleName, schemaName)
 	if err != nil {

@@ -19,7 +19,7 @@ type DigestsOfCellsRow struct {
 	Digest   string
 }
 
-// The stored digests of one part of a source: what a sync compares with.
+// These queries load the stored digests of one part of a source, with which a sync compares its new rows.
 func (q *Queries) DigestsOfCells(ctx context.Context, source string) ([]DigestsOfCellsRow, error) {
 	rows, err := q.db.Query(ctx, digestsOfCells, source)
 	if err != nil {

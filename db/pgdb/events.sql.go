@@ -128,9 +128,10 @@ WHERE source = $1
 ORDER BY sort_epoch DESC, record_id DESC LIMIT CAST($5 AS bigint)
 `
 
-// The latest events, through each of the four indexes. verbs is empty, or written |A|B|.
+// These queries load events, each through the index that suits its filter. The parameter verbs is empty for any verb,
+// or is a list written as |A|B|.
 // Each substr() repeats the expression of a Postgres index.
-// This one may pass over every event, so a looser test of the verb comes first, at half the cost.
+// This query may scan every event, so a looser test of the verb, which costs half as much, comes before the exact one.
 func (q *Queries) LatestEvents(ctx context.Context, source string, since int64, until int64, verbs string, most int64) ([]Event, error) {
 	rows, err := q.db.Query(ctx, latestEvents,
 		source,
@@ -337,7 +338,7 @@ WHERE source = $1 AND sort_epoch >= $2 AND sort_epoch < $3
     AND (verb = 'TAKEOVER' OR verb = 'RULED' OR verb = 'STARTED' OR verb = 'ENDED' OR verb = 'RETIRED')
 `
 
-// The verbs are those of register.MilestoneVerbs, and repeat the condition of an index.
+// The verbs are the same as register.MilestoneVerbs, and they repeat the condition of an index.
 func (q *Queries) Milestones(ctx context.Context, source string, since int64, until int64) ([]Event, error) {
 	rows, err := q.db.Query(ctx, milestones, source, since, until)
 	if err != nil {

@@ -24,8 +24,8 @@ type ExportEventsRow struct {
 	Raw     string
 }
 
-// The export reads every log line, so it takes few columns and no NULLs. raw comes
-// along only where the line must be parsed again: unreadable, or with a BOM or a CR.
+// The export reads every log line, so it takes few columns and no NULLs. The raw text comes along only if the line must
+// be parsed again, because it is unreadable or has a BOM or a CR.
 func (q *Queries) ExportEvents(ctx context.Context, source string, lanesJSON string) ([]ExportEventsRow, error) {
 	rows, err := q.db.Query(ctx, exportEvents, source, lanesJSON)
 	if err != nil {

@@ -16,7 +16,7 @@ WHERE source = (SELECT CAST($1 AS text)) AND ltrim(pr, '0') = ANY(ARRAY(SELECT j
     AND (state = 'expired' OR state = 'landed' AND (closed_epoch IS NULL OR closed_epoch < CAST($3 AS bigint) OR closed_epoch >= CAST($4 AS bigint)))
 `
 
-// It leaves out those that landed between two times.
+// This leaves out the landings that landed between the two times, which the caller has already.
 func (q *Queries) ClosedLandingsNumbered(ctx context.Context, source string, numbersJSON string, since int64, until int64) ([]Landing, error) {
 	rows, err := q.db.Query(ctx, closedLandingsNumbered,
 		source,
@@ -151,7 +151,7 @@ WHERE source = (SELECT CAST($1 AS text)) AND object_key = ANY(ARRAY(SELECT json_
     AND (CAST($4 AS text) = '' OR replace(CAST($4 AS text), '|' || verb || '|', '') <> CAST($4 AS text))
 `
 
-// verbs is empty, or written |A|B|.
+// The parameter verbs is empty for any verb, or is a list written as |A|B|.
 func (q *Queries) EventsOnObjects(ctx context.Context, source string, keysJSON string, since int64, verbs string) ([]Event, error) {
 	rows, err := q.db.Query(ctx, eventsOnObjects,
 		source,
@@ -275,7 +275,7 @@ WHERE source = (SELECT CAST($1 AS text)) AND object = ANY(ARRAY(SELECT json_arra
 ORDER BY object, file, ordinal DESC
 `
 
-// The last line of each log on each of the objects.
+// This returns the last line of each log on each of the objects.
 func (q *Queries) LastLinesOnObjects(ctx context.Context, source string, objectsJSON string) ([]LogLine, error) {
 	rows, err := q.db.Query(ctx, lastLinesOnObjects, source, objectsJSON)
 	if err != nil {
@@ -382,10 +382,10 @@ type LogLinesOfLanesRow struct {
 	Raw     string
 }
 
-// The queries that take a list, as JSON, which each engine unpacks in its own way.
+// These queries take a list as JSON, which each engine unpacks in its own way.
 // Each substr() repeats the expression of an index.
 // Behind a subquery, a source that the statistics lack is planned as an average one and not as empty.
-// Parsing a line again is quicker than fetching its other columns.
+// This returns only the raw text, since parsing a line again is quicker than fetching its other columns.
 func (q *Queries) LogLinesOfLanes(ctx context.Context, source string, lanesJSON string, narrativeOnly int64) ([]LogLinesOfLanesRow, error) {
 	rows, err := q.db.Query(ctx, logLinesOfLanes, source, lanesJSON, narrativeOnly)
 	if err != nil {
@@ -444,7 +444,7 @@ SELECT b.source, b.record_id, b.lane, b.object, b.repo, b.first_verb, b.last_ver
 WHERE b.source = (SELECT CAST($1 AS text)) AND b.object_key = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST($2 AS text) AS json)))) AND b.closed = 1 AND b.has_opened = 1
 `
 
-// With them come the closed spans in which an object was OPENED, since those tell a stale claim.
+// The closed spans in which an object was OPENED come too, since they show that a claim is not stale.
 func (q *Queries) OpenSpansOnObjects(ctx context.Context, source string, keysJSON string) ([]HoldSpan, error) {
 	rows, err := q.db.Query(ctx, openSpansOnObjects, source, keysJSON)
 	if err != nil {
@@ -496,7 +496,7 @@ type OpeningLinksRow struct {
 	ObjectKey  string
 }
 
-// The first test of the verb is that of the index.
+// The first test of the verb repeats the condition of the partial index, so that the planner uses it.
 func (q *Queries) OpeningLinks(ctx context.Context, source string, keysJSON string) ([]OpeningLinksRow, error) {
 	rows, err := q.db.Query(ctx, openingLinks, source, keysJSON)
 	if err != nil {

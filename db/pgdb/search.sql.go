@@ -33,9 +33,10 @@ type OtherLinesLikeRow struct {
 	Raw     string
 }
 
-// The queries behind search, which take about equally long. Each engine has its own way to ignore the case of ASCII letters, and of no others.
-// In a database whose encoding is SQL_ASCII, _ would stand for one byte.
-// The casts have sqlc scan plain values, which is much quicker than pointers.
+// These two queries serve a search, and take about equally long. Each engine has its own way to ignore the case of
+// ASCII letters, and of no others.
+// Each _ of a pattern becomes %, since in a database whose encoding is SQL_ASCII it would stand for one byte.
+// The casts make sqlc scan into plain values, which is much quicker than scanning into pointers.
 func (q *Queries) OtherLinesLike(ctx context.Context, source string, firstPattern string, secondPattern string, thirdPattern string) ([]OtherLinesLikeRow, error) {
 	rows, err := q.db.Query(ctx, otherLinesLike,
 		source,

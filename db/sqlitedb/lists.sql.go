@@ -15,7 +15,7 @@ WHERE source = ?1 AND ltrim(pr, '0') IN (SELECT value FROM json_each(CAST(?2 AS 
     AND (state = 'expired' OR state = 'landed' AND (closed_epoch IS NULL OR closed_epoch < CAST(?3 AS bigint) OR closed_epoch >= CAST(?4 AS bigint)))
 `
 
-// It leaves out those that landed between two times.
+// This leaves out the landings that landed between the two times, which the caller has already.
 func (q *Queries) ClosedLandingsNumbered(ctx context.Context, source string, numbersJSON string, since int64, until int64) ([]Landing, error) {
 	rows, err := q.db.QueryContext(ctx, closedLandingsNumbered,
 		source,
@@ -157,7 +157,7 @@ WHERE source = ?1 AND object_key IN (SELECT value FROM json_each(CAST(?2 AS text
     AND (CAST(?4 AS text) = '' OR replace(CAST(?4 AS text), '|' || verb || '|', '') <> CAST(?4 AS text))
 `
 
-// verbs is empty, or written |A|B|.
+// The parameter verbs is empty for any verb, or is a list written as |A|B|.
 func (q *Queries) EventsOnObjects(ctx context.Context, source string, keysJSON string, since int64, verbs string) ([]Event, error) {
 	rows, err := q.db.QueryContext(ctx, eventsOnObjects,
 		source,
@@ -293,7 +293,8 @@ WHERE l.source = ?1 AND l.object = latest.object AND l.lane = latest.lane COLLAT
     AND l.file = latest.file AND l.ordinal = latest.ordinal
 `
 
-// The last line of each log on each of the objects. The grouping reads nothing but the index, in its order.
+// This returns the last line of each log on each of the objects. The grouping reads nothing but the index, in its
+// order.
 func (q *Queries) LastLinesOnObjects(ctx context.Context, source string, objectsJSON string) ([]LogLine, error) {
 	rows, err := q.db.QueryContext(ctx, lastLinesOnObjects, source, objectsJSON)
 	if err != nil {
@@ -405,8 +406,8 @@ type LogLinesOfLanesRow struct {
 	Raw     string
 }
 
-// The queries that take a list, as JSON, which each engine unpacks in its own way.
-// Parsing a line again is quicker than fetching its other columns.
+// These queries take a list as JSON, which each engine unpacks in its own way.
+// This returns only the raw text, since parsing a line again is quicker than fetching its other columns.
 func (q *Queries) LogLinesOfLanes(ctx context.Context, source string, lanesJSON string, narrativeOnly int64) ([]LogLinesOfLanesRow, error) {
 	rows, err := q.db.QueryContext(ctx, logLinesOfLanes, source, lanesJSON, narrativeOnly)
 	if err != nil {
@@ -471,7 +472,7 @@ SELECT b.source, b.record_id, b.lane, b.object, b.repo, b.first_verb, b.last_ver
 WHERE b.source = ?1 AND b.object_key IN (SELECT value FROM json_each(CAST(?2 AS text))) AND b.closed = 1 AND b.has_opened = 1
 `
 
-// With them come the closed spans in which an object was OPENED, since those tell a stale claim.
+// The closed spans in which an object was OPENED come too, since they show that a claim is not stale.
 func (q *Queries) OpenSpansOnObjects(ctx context.Context, source string, keysJSON string) ([]HoldSpan, error) {
 	rows, err := q.db.QueryContext(ctx, openSpansOnObjects, source, keysJSON)
 	if err != nil {
@@ -526,7 +527,7 @@ type OpeningLinksRow struct {
 	ObjectKey  string
 }
 
-// The first test of the verb is that of the index.
+// The first test of the verb repeats the condition of the partial index, so that the planner uses it.
 func (q *Queries) OpeningLinks(ctx context.Context, source string, keysJSON string) ([]OpeningLinksRow, error) {
 	rows, err := q.db.QueryContext(ctx, openingLinks, source, keysJSON)
 	if err != nil {

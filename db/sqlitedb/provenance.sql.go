@@ -51,7 +51,7 @@ type GetCheckpointRow struct {
 	UnknownOwners int64
 }
 
-// Everything that a sync needs to know of its own source.
+// This returns everything that a sync needs to know about the source that it writes.
 func (q *Queries) GetCheckpoint(ctx context.Context, source string) ([]GetCheckpointRow, error) {
 	rows, err := q.db.QueryContext(ctx, getCheckpoint, source)
 	if err != nil {
@@ -246,7 +246,7 @@ SET commit_sha = excluded.commit_sha, version = excluded.version,
     ancestors = excluded.ancestors
 `
 
-// What a write does not know, it leaves as it is.
+// A nullable parameter that the write does not know keeps its stored value, except for the ancestors.
 func (q *Queries) PutDerivation(ctx context.Context, source string, commitSHA string, version int64, memo string, mirror int64, origin *string, workstation *string, programVersion *string, register *string, ancestors *string) error {
 	_, err := q.db.ExecContext(ctx, putDerivation,
 		source,
@@ -275,8 +275,8 @@ WHERE provenance.source = ?5
     AND (SELECT max(v.version) FROM schema_version AS v) = CAST(?9 AS bigint)
 `
 
-// Its own UPDATE, because sqlc drops a SQLite parameter in DO UPDATE ... WHERE. The
-// revision catches what leaves the commit alone: a repair, or another reconcile.
+// The swap is an UPDATE and not an upsert, because sqlc drops a SQLite parameter in DO UPDATE ... WHERE. Comparing the
+// revision catches a write that left the commit alone, such as a repair or a reconcile.
 func (q *Queries) SwapProvenance(ctx context.Context, commitSHA *string, generation *int64, indexedUTC string, writtenSchema int64, source string, oldSHA string, oldGeneration int64, oldRevision int64, schemaVersion int64) (int64, error) {
 	result, err := q.db.ExecContext(ctx, swapProvenance,
 		commitSHA,

@@ -107,8 +107,9 @@ type LaneNamesRow struct {
 	Place *int64
 }
 
-// Narrowed loads of the lines. Each substr() repeats the expression of a Postgres index.
-// Those of the rows, the register's first, and then those of the logs in git's order.
+// These queries load parts of the tables of lines. Each substr() repeats the expression of a Postgres index.
+// This returns the lanes' names: first from the register's rows, then from the archive's, and then from the logs in
+// git's order.
 func (q *Queries) LaneNames(ctx context.Context, source string) ([]LaneNamesRow, error) {
 	rows, err := q.db.QueryContext(ctx, laneNames, source)
 	if err != nil {
@@ -347,7 +348,8 @@ type TextLinesBetweenRow struct {
 	Raw     *string
 }
 
-// Those of one lane's logs, and of every other file. The caller keeps the file that it wants.
+// This returns the lines in that range of one lane's logs, and of every file that is no log. The caller keeps the lines
+// of the file that it wants.
 func (q *Queries) TextLinesBetween(ctx context.Context, source string, lane string, firstLine int64, lastLine int64) ([]TextLinesBetweenRow, error) {
 	rows, err := q.db.QueryContext(ctx, textLinesBetween,
 		source,

@@ -1,8 +1,9 @@
--- Narrowed loads of the answers. Each substr() repeats the expression of a Postgres index.
+-- These queries load parts of the tables of answers. Each substr() repeats the expression of a Postgres index.
 
 -- name: SpansOfHeldObjects :many
--- The open spans on every object that a lane has open, or that any has, and the spans that tell a stale claim.
--- The subquery keeps Postgres from taking a source that its statistics lack for empty, and starting from s.
+-- This returns the open spans on every object that the lane holds, or that any lane holds if the lane is empty. It adds
+-- the closed spans with an OPENED, which show that a claim is not stale.
+-- The source is behind a subquery, or Postgres would take a source that its statistics lack for empty, and scan s.
 SELECT s.* FROM hold_spans AS s
 WHERE s.source = (SELECT CAST(sqlc.arg(source) AS text)) AND (s.closed + 0 = 0 OR s.has_opened = 1) AND s.object_key IN (
     SELECT o.object_key FROM hold_spans AS o
@@ -24,7 +25,7 @@ UNION ALL
 SELECT b.* FROM landings AS b WHERE b.source = sqlc.arg(source) AND b.state = 'landed' AND b.closed_epoch IS NULL;
 
 -- name: FreezesAround :many
--- repos is empty, or written |a|b|.
+-- The parameter repos is empty for any repository, or is a list written as |a|b|.
 SELECT a.* FROM freezes AS a
 WHERE a.source = sqlc.arg(source) AND a.state IN ('released', 'withdrawn', 'expired')
     AND a.closed_epoch >= CAST(sqlc.arg(since) AS bigint)
@@ -64,7 +65,8 @@ SELECT * FROM freeze_breaches WHERE source = sqlc.arg(source) AND epoch >= CAST(
 SELECT * FROM stray_landings WHERE source = sqlc.arg(source) AND lane = CAST(sqlc.arg(lane) AS text);
 
 -- name: ObjectsHeldBetween :many
--- The comparison of two lanes tells whether there are several, without a sort of each object's lanes. It has no HAVING, in which sqlc drops a SQLite parameter.
+-- Comparing an object's least and greatest lane tells whether it has several, without sorting them. The query avoids
+-- HAVING, in which sqlc drops a SQLite parameter.
 WITH spans AS (
     SELECT a.object_key, a.lane, a.last_epoch FROM hold_spans AS a
     WHERE a.source = sqlc.arg(source) AND a.closed_epoch >= CAST(sqlc.arg(since) AS bigint) AND coalesce(a.opened_epoch, 0) < CAST(sqlc.arg(until) AS bigint)

@@ -1,4 +1,4 @@
--- The stored digests of one part of a source: what a sync compares with.
+-- These queries load the stored digests of one part of a source, with which a sync compares its new rows.
 
 -- name: DigestsOfCells :many
 SELECT record_id, digest FROM transcript_pointers WHERE source = sqlc.arg(source) AND kind = 'session-cell';

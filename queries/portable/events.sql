@@ -1,8 +1,9 @@
--- The latest events, through each of the four indexes. verbs is empty, or written |A|B|.
+-- These queries load events, each through the index that suits its filter. The parameter verbs is empty for any verb,
+-- or is a list written as |A|B|.
 -- Each substr() repeats the expression of a Postgres index.
 
 -- name: LatestEvents :many
--- This one may pass over every event, so a looser test of the verb comes first, at half the cost.
+-- This query may scan every event, so a looser test of the verb, which costs half as much, comes before the exact one.
 SELECT * FROM events
 WHERE source = sqlc.arg(source)
     AND sort_epoch >= sqlc.arg(since) AND sort_epoch < sqlc.arg(until)
@@ -11,7 +12,7 @@ WHERE source = sqlc.arg(source)
 ORDER BY sort_epoch DESC, record_id DESC LIMIT CAST(sqlc.arg(most) AS bigint);
 
 -- name: Milestones :many
--- The verbs are those of register.MilestoneVerbs, and repeat the condition of an index.
+-- The verbs are the same as register.MilestoneVerbs, and they repeat the condition of an index.
 SELECT * FROM events
 WHERE source = sqlc.arg(source) AND sort_epoch >= sqlc.arg(since) AND sort_epoch < sqlc.arg(until)
     AND (verb = 'TAKEOVER' OR verb = 'RULED' OR verb = 'STARTED' OR verb = 'ENDED' OR verb = 'RETIRED');

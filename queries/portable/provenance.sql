@@ -11,7 +11,7 @@ FROM provenance AS p
 LEFT JOIN derivations AS d ON d.source = p.source;
 
 -- name: GetCheckpoint :many
--- Everything that a sync needs to know of its own source.
+-- This returns everything that a sync needs to know about the source that it writes.
 SELECT p.commit_sha, p.generation, p.indexed_utc, p.schema_version,
     d.commit_sha AS derived_sha, d.version AS derivation, d.revision, d.memo, d.origin, d.register, d.ancestors,
     (SELECT count(*) FROM lanes AS l WHERE l.source = p.source AND l.owner = 'unknown') AS unknown_owners
@@ -25,8 +25,8 @@ VALUES (sqlc.arg(source), sqlc.arg(commit_sha), sqlc.narg(generation), sqlc.arg(
 ON CONFLICT (source) DO NOTHING;
 
 -- name: SwapProvenance :execrows
--- Its own UPDATE, because sqlc drops a SQLite parameter in DO UPDATE ... WHERE. The
--- revision catches what leaves the commit alone: a repair, or another reconcile.
+-- The swap is an UPDATE and not an upsert, because sqlc drops a SQLite parameter in DO UPDATE ... WHERE. Comparing the
+-- revision catches a write that left the commit alone, such as a repair or a reconcile.
 UPDATE provenance
 SET commit_sha = sqlc.arg(commit_sha), generation = sqlc.narg(generation),
     indexed_utc = sqlc.arg(indexed_utc), schema_version = sqlc.arg(written_schema)
@@ -38,7 +38,7 @@ WHERE provenance.source = sqlc.arg(source)
     AND (SELECT max(v.version) FROM schema_version AS v) = CAST(sqlc.arg(schema_version) AS bigint);
 
 -- name: PutDerivation :exec
--- What a write does not know, it leaves as it is.
+-- A nullable parameter that the write does not know keeps its stored value, except for the ancestors.
 INSERT INTO derivations (source, commit_sha, version, revision, rows_lost, memo, mirror, origin, workstation, program_version, register, ancestors)
 VALUES (sqlc.arg(source), sqlc.arg(commit_sha), sqlc.arg(version), 1, 0, sqlc.arg(memo), sqlc.arg(mirror),
     sqlc.narg(origin), sqlc.narg(workstation), sqlc.narg(program_version), sqlc.narg(register), sqlc.narg(ancestors))

@@ -1,7 +1,8 @@
--- Narrowed loads of the lines. Each substr() repeats the expression of a Postgres index.
+-- These queries load parts of the tables of lines. Each substr() repeats the expression of a Postgres index.
 
 -- name: LaneNames :many
--- Those of the rows, the register's first, and then those of the logs in git's order.
+-- This returns the lanes' names: first from the register's rows, then from the archive's, and then from the logs in
+-- git's order.
 SELECT r.lane, coalesce(r.archived, 0) AS part, r.row_ordinal AS place FROM lanes AS r
 WHERE r.source = sqlc.arg(source) AND r.row_file IS NOT NULL
 UNION ALL
@@ -27,7 +28,8 @@ SELECT * FROM log_lines WHERE source = sqlc.arg(source) AND unreadable = 1;
 SELECT CAST(lane AS text) AS lane FROM source_files WHERE source = sqlc.arg(source) AND unreadable_count > 0;
 
 -- name: TextLinesBetween :many
--- Those of one lane's logs, and of every other file. The caller keeps the file that it wants.
+-- This returns the lines in that range of one lane's logs, and of every file that is no log. The caller keeps the lines
+-- of the file that it wants.
 SELECT l.file, l.ordinal, l.raw FROM log_lines AS l
 WHERE l.source = sqlc.arg(source) AND l.lane = CAST(sqlc.arg(lane) AS text) AND substr(l.lane, 1, 200) = substr(CAST(sqlc.arg(lane) AS text), 1, 200)
     AND l.ordinal >= CAST(sqlc.arg(first_line) AS bigint) AND l.ordinal <= CAST(sqlc.arg(last_line) AS bigint)

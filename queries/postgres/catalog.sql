@@ -1,5 +1,5 @@
 -- name: Catalog :many
--- One row per relation of the schema, or a single nameless row when it has none.
+-- This returns a row for each relation of the schema, or a single nameless row if the schema has none.
 -- A missing table and a missing privilege raise the same error through
 -- search_path, so only the catalog can tell them apart.
 SELECT current_user::text AS role_name,
@@ -28,7 +28,7 @@ LEFT JOIN pg_catalog.pg_namespace AS n ON n.nspname = @schema_name::text
 LEFT JOIN pg_catalog.pg_class AS c ON c.relnamespace = n.oid;
 
 -- name: ReaderAccess :many
--- No row: the role does not exist.
+-- This returns no row if the role does not exist.
 SELECT has_schema_privilege(r.oid, n.oid, 'USAGE')::bool AS has_usage,
     has_schema_privilege(n.oid, 'USAGE WITH GRANT OPTION')::bool AS may_grant_usage,
     has_schema_privilege(n.oid, 'CREATE')::bool AS may_create_tables,
@@ -55,7 +55,7 @@ WHERE r.rolname = @role_name::text AND n.nspname = @schema_name::text;
 SELECT file, ordinal FROM log_lines WHERE object IS NOT NULL ORDER BY pg_column_size(object) DESC LIMIT 1;
 
 -- name: Configure :exec
--- Local to the transaction, so that a pooler can hand the connection on.
+-- The settings are local to the transaction, so that a pooler can hand the connection on.
 SELECT set_config('search_path', quote_ident(@schema_name::text), true),
     set_config('lanes_index.schema', @schema_name::text, true),
     set_config('statement_timeout', @statement_ms::text, true),
@@ -64,15 +64,17 @@ SELECT set_config('search_path', quote_ident(@schema_name::text), true),
     set_config('row_security', 'off', true), -- an error, rather than fewer rows
     set_config('default_statistics_target', '10', true), -- a quick ANALYZE
     set_config('jit', 'off', true),
-    -- A database or a role may have other values for these, which change what a statement means or how a value is printed.
+    -- A database or a role may have other values for these, which change what a statement means or how a value is
+    -- printed.
     set_config('quote_all_identifiers', 'off', true), set_config('standard_conforming_strings', 'on', true),
     set_config('array_nulls', 'on', true), set_config('transform_null_equals', 'off', true),
     set_config('TimeZone', 'UTC', true), set_config('DateStyle', 'ISO, MDY', true), set_config('IntervalStyle', 'postgres', true),
     set_config('extra_float_digits', '1', true), set_config('bytea_output', 'hex', true);
 
 -- name: Blockers :many
--- The other sessions that hold a lock on one of the schema's relations, or the lock that each write takes on the schema.
--- The server tells how long only to a role that may see that session.
+-- This returns the other sessions that hold a lock on one of the schema's relations, or the lock that each write takes
+-- on the schema.
+-- The server tells how long a transaction has run only to a role that may see its session.
 SELECT coalesce(l.pid, 0)::bigint AS pid, l.virtualtransaction::text AS transaction_id, coalesce(c.relname, '')::text AS relation,
     coalesce(a.usename, '')::text AS role_name, coalesce(a.application_name, '')::text AS application,
     coalesce(extract(epoch FROM now() - a.xact_start), -1)::bigint AS seconds
@@ -87,7 +89,8 @@ WHERE l.granted AND l.pid IS DISTINCT FROM pg_backend_pid()
 ORDER BY 1;
 
 -- name: ReaderRights :many
--- One row for each table and view of the schema, or a single nameless one. No row: the role does not exist.
+-- This returns a row for each table and view of the schema, or a single nameless row if it has none. It returns no row
+-- if the role does not exist.
 SELECT r.rolsuper::bool AS is_superuser, has_schema_privilege(r.oid, n.oid, 'USAGE')::bool AS has_usage,
     coalesce(c.relname, '')::text AS relation, coalesce(has_table_privilege(r.oid, c.oid, 'SELECT'), true)::bool AS may_select,
     coalesce(c.relrowsecurity AND NOT r.rolbypassrls, false)::bool AS hides_rows,
@@ -111,15 +114,15 @@ WHERE r.rolname = @role_name::text
 ORDER BY c.relname;
 
 -- name: ShareSchema :exec
--- A migration takes this lock exclusively.
+-- Every write shares this lock on the schema, and a migration takes it exclusively.
 SELECT pg_advisory_xact_lock_shared(hashtext('lanes-index'), hashtext(@schema_name::text));
 
 -- name: LockSource :exec
--- Writes of one source take turns, and those of different ones do not wait for each other.
+-- Writes of one source take turns, and writes of different sources do not wait for each other.
 SELECT pg_advisory_xact_lock(hashtext('lanes-index source'), hashtext(@schema_name::text || ' ' || @source::text));
 
 -- name: Unwritable :many
--- The tables of the schema whose rows a role may not read, add, change or remove.
+-- This returns the tables of the schema whose rows a role may not read, add, change or remove.
 SELECT c.relname::text AS relation
 FROM pg_catalog.pg_roles AS r, pg_catalog.pg_class AS c
 JOIN pg_catalog.pg_namespace AS n ON n.oid = c.relnamespace
@@ -129,7 +132,8 @@ WHERE r.rolname = @role_name::text AND n.nspname = @schema_name::text AND c.relk
 ORDER BY 1;
 
 -- name: Dependents :many
--- The views, statistics, triggers and policies, in any schema, that rest on a relation of this one or on its column.
+-- This returns the views, statistics, triggers and policies, in any schema, that depend on a relation or a column of
+-- our schema.
 SELECT DISTINCT (CASE WHEN v.oid IS NULL THEN pg_describe_object(d.classid, d.objid, 0)
         ELSE pg_describe_object('pg_catalog.pg_class'::regclass, v.oid, 0) END)::text AS description,
     coalesce(CASE WHEN v.relnamespace = n.oid THEN v.relname END, '')::text AS view_name,
@@ -145,7 +149,8 @@ WHERE n.nspname = @schema_name::text AND d.classid IN ('pg_catalog.pg_rewrite'::
 ORDER BY 1;
 
 -- name: Additions :many
--- What has been put on a table of the schema that can refuse, change or lose a row, other than an index. An empty undo means that no statement removes it.
+-- This returns each addition to a table of the schema, other than an index, that can refuse, change or lose a row. An
+-- empty undo means that no statement removes the addition.
 WITH tables AS (
     SELECT c.oid, c.relname, c.relkind, c.relpersistence, c.relreplident, c.relrowsecurity AND c.relforcerowsecurity AS forces_security
     FROM pg_catalog.pg_class AS c JOIN pg_catalog.pg_namespace AS n ON n.oid = c.relnamespace
@@ -185,8 +190,9 @@ SELECT a.relname::text AS table_name, a.problem::text AS problem, a.undo::text A
 ORDER BY 1, 2;
 
 -- name: Attachments :many
--- What a table or a view of the schema would lose, or be held back by, if it were dropped and made again.
--- A view that reads it is first pointed at nothing, so that the view keeps its own grants and the views on top of it.
+-- This returns what a table or a view of the schema would lose, or be held back by, if it were dropped and made again.
+-- A view that reads such a relation is first pointed at nothing, so that the view keeps its own grants and the views on
+-- top of it.
 WITH relations AS (
     SELECT c.oid, c.relname, c.relowner, c.relacl, c.relnamespace
     FROM pg_catalog.pg_class AS c JOIN pg_catalog.pg_namespace AS n ON n.oid = c.relnamespace

@@ -1,16 +1,16 @@
--- The queries that take a list, as JSON, which each engine unpacks in its own way.
+-- These queries take a list as JSON, which each engine unpacks in its own way.
 -- Each substr() repeats the expression of an index.
 -- Behind a subquery, a source that the statistics lack is planned as an average one and not as empty.
 
 -- name: LogLinesOfLanes :many
--- Parsing a line again is quicker than fetching its other columns.
+-- This returns only the raw text, since parsing a line again is quicker than fetching its other columns.
 SELECT CAST(lane AS text) AS lane, CAST(file AS text) AS file, CAST(ordinal AS bigint) AS ordinal, CAST(raw AS text) AS raw FROM log_lines
 WHERE source = (SELECT CAST(sqlc.arg(source) AS text)) AND lane = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(lanes_json) AS text) AS json))))
     AND substr(lane, 1, 200) = ANY(ARRAY(SELECT substr(json_array_elements_text(CAST(CAST(sqlc.arg(lanes_json) AS text) AS json)), 1, 200)))
     AND (CAST(sqlc.arg(narrative_only) AS bigint) = 0 OR unreadable = 1 OR verb IN ('NOTED', 'RULED'));
 
 -- name: LastLinesOnObjects :many
--- The last line of each log on each of the objects.
+-- This returns the last line of each log on each of the objects.
 SELECT DISTINCT ON (object, file) * FROM log_lines
 WHERE source = (SELECT CAST(sqlc.arg(source) AS text)) AND object = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(objects_json) AS text) AS json))))
     AND substr(object, 1, 200) = ANY(ARRAY(SELECT substr(json_array_elements_text(CAST(CAST(sqlc.arg(objects_json) AS text) AS json)), 1, 200)))
@@ -35,7 +35,7 @@ WHERE t.source = (SELECT CAST(sqlc.arg(source) AS text)) AND t.kind = 'paused' A
     AND substr(t.lane, 1, 200) = ANY(ARRAY(SELECT substr(json_array_elements_text(CAST(CAST(sqlc.arg(lanes_json) AS text) AS json)), 1, 200)));
 
 -- name: OpenSpansOnObjects :many
--- With them come the closed spans in which an object was OPENED, since those tell a stale claim.
+-- The closed spans in which an object was OPENED come too, since they show that a claim is not stale.
 SELECT a.* FROM hold_spans AS a
 WHERE a.source = (SELECT CAST(sqlc.arg(source) AS text)) AND a.object_key = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(keys_json) AS text) AS json)))) AND a.closed = 0
 UNION ALL
@@ -59,7 +59,7 @@ SELECT b.* FROM links AS b
 WHERE b.source = (SELECT CAST(sqlc.arg(source) AS text)) AND b.verb IN ('OPENED', 'CLOSED') AND b.object_key = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(keys_json) AS text) AS json))));
 
 -- name: OpeningLinks :many
--- The first test of the verb is that of the index.
+-- The first test of the verb repeats the condition of the partial index, so that the planner uses it.
 SELECT lane, subject_key, object_key FROM links
 WHERE source = (SELECT CAST(sqlc.arg(source) AS text)) AND verb IN ('OPENED', 'CLOSED') AND verb = 'OPENED' AND subject_key = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(keys_json) AS text) AS json))));
 
@@ -75,7 +75,7 @@ WHERE e.source = (SELECT CAST(sqlc.arg(source) AS text)) AND e.record_id = ANY(A
 ));
 
 -- name: EventsOnObjects :many
--- verbs is empty, or written |A|B|.
+-- The parameter verbs is empty for any verb, or is a list written as |A|B|.
 SELECT * FROM events
 WHERE source = (SELECT CAST(sqlc.arg(source) AS text)) AND object_key = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(keys_json) AS text) AS json)))) AND sort_epoch >= sqlc.arg(since)
     AND (CAST(sqlc.arg(verbs) AS text) = '' OR replace(CAST(sqlc.arg(verbs) AS text), '|' || verb || '|', '') <> CAST(sqlc.arg(verbs) AS text));
@@ -88,7 +88,7 @@ SELECT CAST(f.value AS bigint) AS day_start, (
 FROM json_array_elements_text(CAST(CAST(sqlc.arg(days_json) AS text) AS json)) AS f(value);
 
 -- name: ClosedLandingsNumbered :many
--- It leaves out those that landed between two times.
+-- This leaves out the landings that landed between the two times, which the caller has already.
 SELECT * FROM landings
 WHERE source = (SELECT CAST(sqlc.arg(source) AS text)) AND ltrim(pr, '0') = ANY(ARRAY(SELECT json_array_elements_text(CAST(CAST(sqlc.arg(numbers_json) AS text) AS json))))
     AND substr(ltrim(pr, '0'), 1, 200) = ANY(ARRAY(SELECT substr(json_array_elements_text(CAST(CAST(sqlc.arg(numbers_json) AS text) AS json)), 1, 200)))

@@ -1,13 +1,14 @@
--- The queries that take a list, as JSON, which each engine unpacks in its own way.
+-- These queries take a list as JSON, which each engine unpacks in its own way.
 
 -- name: LogLinesOfLanes :many
--- Parsing a line again is quicker than fetching its other columns.
+-- This returns only the raw text, since parsing a line again is quicker than fetching its other columns.
 SELECT CAST(lane AS text) AS lane, CAST(file AS text) AS file, CAST(ordinal AS bigint) AS ordinal, CAST(raw AS text) AS raw FROM log_lines
 WHERE source = sqlc.arg(source) AND lane IN (SELECT value FROM json_each(CAST(sqlc.arg(lanes_json) AS text)))
     AND (CAST(sqlc.arg(narrative_only) AS bigint) = 0 OR unreadable = 1 OR verb IN ('NOTED', 'RULED'));
 
 -- name: LastLinesOnObjects :many
--- The last line of each log on each of the objects. The grouping reads nothing but the index, in its order.
+-- This returns the last line of each log on each of the objects. The grouping reads nothing but the index, in its
+-- order.
 SELECT l.* FROM (
     SELECT o.object, o.lane, o.file, max(o.ordinal) AS ordinal FROM log_lines AS o
     WHERE o.source = sqlc.arg(source) AND o.object IN (SELECT value FROM json_each(CAST(sqlc.arg(objects_json) AS text)))
@@ -32,7 +33,7 @@ SELECT 'transcript_pointers', t.record_id, t.digest FROM transcript_pointers AS 
 WHERE t.source = sqlc.arg(source) AND t.kind = 'paused' AND t.lane IN (SELECT value FROM json_each(CAST(sqlc.arg(lanes_json) AS text)));
 
 -- name: OpenSpansOnObjects :many
--- With them come the closed spans in which an object was OPENED, since those tell a stale claim.
+-- The closed spans in which an object was OPENED come too, since they show that a claim is not stale.
 SELECT a.* FROM hold_spans AS a
 WHERE a.source = sqlc.arg(source) AND a.object_key IN (SELECT value FROM json_each(CAST(sqlc.arg(keys_json) AS text))) AND a.closed < 1
 UNION ALL
@@ -55,7 +56,7 @@ SELECT b.* FROM links AS b
 WHERE b.source = sqlc.arg(source) AND b.verb IN ('OPENED', 'CLOSED') AND b.object_key IN (SELECT value FROM json_each(CAST(sqlc.arg(keys_json) AS text)));
 
 -- name: OpeningLinks :many
--- The first test of the verb is that of the index.
+-- The first test of the verb repeats the condition of the partial index, so that the planner uses it.
 SELECT lane, subject_key, object_key FROM links
 WHERE source = sqlc.arg(source) AND verb IN ('OPENED', 'CLOSED') AND verb = 'OPENED' AND subject_key IN (SELECT value FROM json_each(CAST(sqlc.arg(keys_json) AS text)));
 
@@ -71,7 +72,7 @@ WHERE e.source = sqlc.arg(source) AND e.record_id IN (
 );
 
 -- name: EventsOnObjects :many
--- verbs is empty, or written |A|B|.
+-- The parameter verbs is empty for any verb, or is a list written as |A|B|.
 SELECT * FROM events
 WHERE source = sqlc.arg(source) AND object_key IN (SELECT value FROM json_each(CAST(sqlc.arg(keys_json) AS text))) AND sort_epoch >= sqlc.arg(since)
     AND (CAST(sqlc.arg(verbs) AS text) = '' OR replace(CAST(sqlc.arg(verbs) AS text), '|' || verb || '|', '') <> CAST(sqlc.arg(verbs) AS text));
@@ -84,7 +85,7 @@ SELECT CAST(f.value AS bigint) AS day_start, (
 FROM json_each(CAST(sqlc.arg(days_json) AS text)) AS f;
 
 -- name: ClosedLandingsNumbered :many
--- It leaves out those that landed between two times.
+-- This leaves out the landings that landed between the two times, which the caller has already.
 SELECT * FROM landings
 WHERE source = sqlc.arg(source) AND ltrim(pr, '0') IN (SELECT value FROM json_each(CAST(sqlc.arg(numbers_json) AS text)))
     AND (state = 'expired' OR state = 'landed' AND (closed_epoch IS NULL OR closed_epoch < CAST(sqlc.arg(since) AS bigint) OR closed_epoch >= CAST(sqlc.arg(until) AS bigint)));

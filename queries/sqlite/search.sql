@@ -1,5 +1,6 @@
--- The queries behind search, which take about equally long. Each engine has its own way to ignore the case of ASCII letters, and of no others.
--- The casts have sqlc scan plain values, which is much quicker than pointers.
+-- These two queries serve a search, and take about equally long. Each engine has its own way to ignore the case of
+-- ASCII letters, and of no others.
+-- The casts make sqlc scan into plain values, which is much quicker than scanning into pointers.
 
 -- name: OtherLinesLike :many
 SELECT CAST(l.file AS text) AS file, CAST(l.ordinal AS bigint) AS ordinal, CAST(l.raw AS text) AS raw FROM log_lines AS l WHERE l.source = sqlc.arg(source)
