@@ -27,7 +27,7 @@ type hostedPerson struct {
 func newHostedPerson(t *testing.T, name, text string) hostedPerson {
 	t.Helper()
 	e := testbed.New(t, config.SQLite)
-	e.Name("acme/" + name)
+	e.DeclareRepository("acme/" + name)
 	testbed.Must(t, os.RemoveAll(filepath.Join(e.Workspace, "lanes")))
 	story.Land(e, text, time.Now())
 	return hostedPerson{e, e.ServeOrigin("acme/" + name)}

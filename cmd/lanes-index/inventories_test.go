@@ -32,7 +32,7 @@ func TestTwoPeoplesWorkstationsOfOneName(t *testing.T) {
 			declaration := filepath.Join(dana.Home, ".agents", "workspace.yaml")
 			testbed.Must(t, os.Remove(declaration))
 			dana.Expect(0, "inventory:Osprey ("+store+") - 1 upserted", inventory...)
-			dana.Name("acme/dana-wip")
+			dana.DeclareRepository("acme/dana-wip")
 			// The inventory now belongs to a register.
 			dana.Expect(0, "inventory:Osprey ("+store+") - 0 upserted, 0 removed", inventory...)
 			eli.Expect(0, "inventory:Osprey@acme/eli-wip ("+store+") - 1 upserted, 0 removed", inventory...)
@@ -65,7 +65,7 @@ func TestTwoPeoplesWorkstationsOfOneName(t *testing.T) {
 			dana.Expect(0, "forget inventory:Osprey@acme/eli-wip`", "forget", "register:acme/eli-wip", "--dry-run")
 			dana.Expect(0, "it belongs to register:acme/dana-wip", "forget", "inventory:Osprey", "--dry-run")
 			dana.Expect(0, "1 removed", "forget", "inventory:Osprey")
-			eli.Name("acme/eli-wip")
+			eli.DeclareRepository("acme/eli-wip")
 			eli.Expect(0, "inventory:Osprey@acme/eli-wip", inventory...)
 		})
 	}

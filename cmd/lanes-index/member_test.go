@@ -82,7 +82,7 @@ func TestARegisterKeepsTheNameUnderWhichItWasFirstIndexed(t *testing.T) {
 	const url = "ssh://git.example.com/acme/bo-wip"
 	people := newTeam(t, config.SQLite, url, "-1h kiln-1 CLAIMED acme/kiln#7", "acme/ana-wip", "-2h kiln-1 CLAIMED acme/kiln#7")
 	bo := people[0]
-	bo.Name("acme/bo-wip")
+	bo.DeclareRepository("acme/bo-wip")
 	bo.Expect(0, "; 0 commits behind", withIndex("who acme/kiln#7")...)
 	bo.Expect(0, "keeps it:\n       LANES_LANE=kiln-1 ", withIndex("incidents")...)
 	story.Land(bo, "-1m kiln-2 CLAIMED acme/kiln#8", time.Now())

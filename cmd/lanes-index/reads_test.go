@@ -183,7 +183,7 @@ func TestHoldsViewEqualsTheGoAnswer(t *testing.T) {
 		e.Land()
 		e.Expect(0, "upserted", "sync")
 
-		held := decodeJSON[[]rules.Act](t, e.Run("holds", "--json").Stdout)
+		held := decodeJSON[[]rules.LogEvent](t, e.Run("holds", "--json").Stdout)
 		var want []string
 		for _, hold := range held {
 			want = append(want, fmt.Sprintf("%s|%d|%s", hold.File, 10000+hold.Ordinal, hold.Object))

@@ -27,11 +27,11 @@ func TestAMovedRegisterIsCountedOnce(t *testing.T) {
 				"if it was moved or renamed, run `lanes-index forget register:dana/wip`"
 			e := newTeam(t, store, "dana/wip", "-2h a CLAIMED o/r#1", "eli/other", "-1h b CLAIMED o/r#2")[0]
 			lagging := e.Colleague()
-			lagging.Name("dana/wip")
+			lagging.DeclareRepository("dana/wip")
 			setIndexedAgo(e, time.Minute)
 
 			// When both names are at the same commit, the name that was written first is left out.
-			e.Name("acme/moved")
+			e.DeclareRepository("acme/moved")
 			e.Expect(0, "has the history of register:dana/wip", "sync")
 			expectEqual(t, "who", true, strings.HasSuffix(e.Expect(0, leftOut, onAllSources("who o/r#1")...).Stdout, "HELD: o/r#1 by moved/a\n"))
 			expectEqual(t, "notes on the others", "", withoutReadLine(t, e.Run("who", "o/r#1", "--index"), "^read: index").Stderr)
@@ -72,7 +72,7 @@ func TestCopiesThatHavePartedAreTwo(t *testing.T) {
 	t.Parallel()
 	copyOf := func(e *testbed.Estate) *testbed.Estate {
 		other := e.Colleague()
-		other.Name("eli/wip")
+		other.DeclareRepository("eli/wip")
 		other.Git("init", "--quiet", "--bare", filepath.Join(other.Root, "own.git"))
 		other.Git("remote", "set-url", "origin", filepath.Join(other.Root, "own.git"))
 		return other
@@ -107,7 +107,7 @@ func TestAMovedRegisterKeepsItsInventory(t *testing.T) {
 	e.Expect(0, "upserted", "sync")
 	e.Expect(0, "inventory:Osprey (", "sync", "--source", "inventory")
 	before := e.Expect(0, "", "incidents", "--index", "--worktrees", "--kind", "unsaved-work", "--json").Stdout
-	e.Name("acme/moved")
+	e.DeclareRepository("acme/moved")
 	e.Land()
 	e.Expect(0, "upserted", "sync")
 	after := e.Expect(0, "", "incidents", "--index", "--worktrees", "--kind", "unsaved-work", "--json").Stdout

@@ -31,7 +31,7 @@ func newTeam(t *testing.T, store string, namesAndStories ...string) (people team
 		var e *testbed.Estate
 		if len(people) == 0 {
 			e = testbed.New(t, store)
-			e.Name(pair[0])
+			e.DeclareRepository(pair[0])
 		} else {
 			e = people[0].Teammate(pair[0])
 		}

@@ -118,7 +118,7 @@ func TestFollowerWithNoCheckoutTellsOfARewrittenHistory(t *testing.T) {
 	setIndexedAgo(e, time.Hour)
 	w := followIncidents(t, e, "--index --source all")
 	w.expectChanges("open long-freeze")
-	e.Name("acme/dana-wip")
+	e.DeclareRepository("acme/dana-wip")
 	squashHistory(t, e)
 	e.Expect(1, "diverged", "sync")
 	w.expectChanges("unknown register:acme/dana-wip")

@@ -69,9 +69,9 @@ func subcommands() []subcommand {
 
 func subcommandOfRead(read command.Read) subcommand {
 	if read.OfWorkstations {
-		return subcommand{"ask", read.Name, read.Help, &workstationsCmd{Own: read.New()}}
+		return subcommand{"ask", read.Name, read.Help, &workstationsCmd{ReadFlags: read.New()}}
 	}
-	return subcommand{"ask", read.Name, read.Help, &readCmd{Own: read.New(), ownLines: read.OwnLines}}
+	return subcommand{"ask", read.Name, read.Help, &readCmd{ReadFlags: read.New(), ownLines: read.OwnLines}}
 }
 
 // commandsFor returns only the command that args start with, unless help or completion needs every command. Building

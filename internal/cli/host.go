@@ -71,7 +71,7 @@ func (c hostCmd) Run(ctx context.Context, a *app) error {
 	if err := h.Enrol(ctx); err != nil {
 		return err
 	}
-	return h.Once(ctx)
+	return h.RunOneRound(ctx)
 }
 
 // keepHosting runs the rounds of syncs, the dashboard and the chat until a signal comes. Stopping on a signal is not an
@@ -93,7 +93,7 @@ func (c hostCmd) keepHosting(ctx context.Context, a *app, h *host.Host, webhooks
 	}
 	defer func() { _ = listener.Close() }() // The dashboard also closes the listener, once it has started.
 	// Each round tries the store again, so the host gives up only on an error that waiting cannot mend.
-	if err := h.Enrol(ctx); host.IsWorthWaitingFor(err) {
+	if err := h.Enrol(ctx); host.IsStoreDown(err) {
 		a.note("waiting for the store: " + err.Error())
 	} else if err != nil && ctx.Err() == nil {
 		return fault.Refused.Errorf("%w", err)

@@ -26,36 +26,36 @@ type readFlags struct {
 	Source string `placeholder:"S" predictor:"register" help:"Whose view to read: a register's name, or all. Any but the workspace's implies --index. Default: the workspace's, or else all."`
 }
 
-// readCmd is the command for a read of a register. Its Own field holds the flags that are specific to that read.
+// readCmd is the command for a read of a register. Its ReadFlags field holds the flags that are specific to that read.
 type readCmd struct {
-	Own command.Flags `embed:""`
+	ReadFlags command.Flags `embed:""`
 	readFlags
 	ownLines bool
 }
 
 // workstationsCmd is the command for a read that is about workstations and not a register, such as worktrees.
 type workstationsCmd struct {
-	Own command.Flags `embed:""`
+	ReadFlags command.Flags `embed:""`
 	outputFlags
 }
 
 func (c workstationsCmd) Run(ctx context.Context, a *app) error {
-	return readCmd{Own: c.Own, readFlags: readFlags{outputFlags: c.outputFlags}}.Run(ctx, a)
+	return readCmd{ReadFlags: c.ReadFlags, readFlags: readFlags{outputFlags: c.outputFlags}}.Run(ctx, a)
 }
 
 func (c readCmd) Run(ctx context.Context, a *app) error {
 	r := readRunner{a, c.JSON, open.Session{Workspace: a.chosenWorkspace, Index: c.Index, Source: c.Source, At: c.At, OwnLines: c.ownLines}}
-	if timeline, ok := c.Own.(*command.Timeline); ok && (timeline.After != nil || timeline.Follow) {
+	if timeline, ok := c.ReadFlags.(*command.Timeline); ok && (timeline.After != nil || timeline.Follow) {
 		return r.runFeed(ctx, *timeline)
 	}
-	if incidents, ok := c.Own.(*command.Incidents); ok && incidents.Follow {
+	if incidents, ok := c.ReadFlags.(*command.Incidents); ok && incidents.Follow {
 		return r.runWatch(ctx, *incidents)
 	}
 	// A read keeps most of what it allocates, so the garbage collector would run often and free little. This buffer,
 	// which is never touched, makes the collector run less often.
 	headroom := make([]byte, 16<<20)
 	defer runtime.KeepAlive(headroom)
-	return r.printReply(c.Own.Ask(ctx, r))
+	return r.printReply(c.ReadFlags.Ask(ctx, r))
 }
 
 // readRunner runs a read for the command line. It implements command.Asker, and prints the replies.

@@ -36,7 +36,7 @@ func renderAttention(out *term.Screen, answer reads.Answer[finding.Finding]) {
 		if item.Kind == finding.KindUnreadable {
 			subject = item.Line().String()
 		}
-		rows[i] = term.Row{Whole: true, Cells: []term.Cell{laneCell(item.Lane), textOrDash(&subject), ageCell(answer.Now, item.UTC), term.Plain.Cell(item.Detail)}}
+		rows[i] = term.Row{WrapLastCell: true, Cells: []term.Cell{laneCell(item.Lane), textOrDash(&subject), ageCell(answer.Now, item.UTC), term.Plain.Cell(item.Detail)}}
 		if i == 0 || item.Kind != answer.Items[i-1].Kind {
 			rows[i].Heading = urgencyStyles[item.Kind.Urgency()].Cell(fmt.Sprintf("%s (%d)", item.Kind, counts[item.Kind]))
 			rows[i].Apart = i > 0

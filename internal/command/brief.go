@@ -87,7 +87,7 @@ func (c briefFlags) uncutCommand(how Invocation, since string) string {
 	if c.Worktrees {
 		words = append(words, "--worktrees")
 	}
-	if how.Index && (how.Source != "" || c.Worktrees || how.Origin.IsMembers || how.Origin.Engine != "" && how.Origin.Lag == nil) {
+	if how.Index && (how.Source != "" || c.Worktrees || how.Origin.IsMemberView || how.Origin.Engine != "" && how.Origin.Lag == nil) {
 		words = append(words, "--index")
 	}
 	if c.Lane != "" {

@@ -86,7 +86,7 @@ func renderIncidentsInFull(out *term.Screen, answer reads.Answer[incident.Incide
 		}
 		list("lanes", ident.Names(i.Lanes))
 		list("objects", i.Objects)
-		if i.Blocks.Len() > lists.Few {
+		if i.Blocks.Len() > lists.MaxNamesListed {
 			list("blocked", lists.Map(i.Blocks.First(i.Blocks.Len()), func(w incident.Waiter) string { return w.Lane.String() }))
 		}
 		list("lines", lists.Map(i.Lines, ident.Line.String))

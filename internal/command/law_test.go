@@ -132,7 +132,7 @@ func unlabelled(text string) string {
 // that name and there may be no remedy, so the remedies and advice are excepted too.
 func exceptedFields(team *reads.View) []string {
 	fields := []string{"source", "id", "command", "effects"}
-	if len(team.Registers[0].Uneven) > 0 {
+	if len(team.Registers[0].UnevenAliases) > 0 {
 		fields = append(fields, "remedies", "advice")
 	}
 	return fields

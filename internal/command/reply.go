@@ -62,7 +62,7 @@ func listReply[T any](answer reads.Answer[T], render renderer[T]) Reply {
 		Warnings: answer.Warnings, Notes: answer.Notes, Empty: len(answer.Items) == 0, Incomplete: answer.Incomplete,
 	}
 	if reply.Empty {
-		reply.Nothing = answer.Nothing
+		reply.Nothing = answer.EmptyMessage
 	}
 	return reply
 }

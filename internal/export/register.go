@@ -89,5 +89,5 @@ func asToolkitParses(line store.EventLine) (event, whyUnreadable string) {
 	e, why := register.ParseLogLine(line.Raw, lane)
 	return strings.Join([]string{
 		e.UTC, lane, e.Verb, e.Session, e.Workstation, e.Object, e.Ref, e.Payload, e.FreeText, line.File, strconv.FormatInt(line.Ordinal, 10),
-	}, record.US), why
+	}, record.UnitSeparator), why
 }

@@ -59,9 +59,9 @@ type Report struct {
 	// Member, if it is not nil, is the only register whose lanes are counted. A repository's frozen time still includes
 	// the freezes of every register.
 	Member *ident.Register
-	// Whole is the register to put in a row that is about a repository or a period, and not about a lane.
-	Whole  *ident.Register
-	Window rules.Window
+	// SummaryRegister is the register to put in a row that is about a repository or a period, and not about a lane.
+	SummaryRegister *ident.Register
+	Window          rules.Window
 	// Repo, if it is not empty, is the only repository that is counted.
 	Repo string
 	// Landed holds the pull requests that landed in the window, and those whose LANDED has no usable stamp.
@@ -107,14 +107,14 @@ func (r Report) Counted() (landed, unmatched []*finding.Pull, omitted Omitted) {
 }
 
 func (r Report) repoHeading(_ ident.Lane, repo string, _ int64) heading {
-	return heading{r.Whole, repo}
+	return heading{r.SummaryRegister, repo}
 }
 
 // ByRepo returns a row for each repository that has any figure, with the most landings first.
 func (r Report) ByRepo() ([]Row, Omitted) {
 	t := r.tallyBy(r.repoHeading)
 	for _, repo := range r.frozenRepos(t) {
-		t.addFrozen(heading{r.Whole, repo}, r.Freezes.Seconds(r.Freezes.On(repo), repo, r.Window))
+		t.addFrozen(heading{r.SummaryRegister, repo}, r.Freezes.Seconds(r.Freezes.On(repo), repo, r.Window))
 	}
 	return t.rowsBusiestFirst(), t.omitted
 }
@@ -212,11 +212,11 @@ func (r Report) tallyBy(headingOf func(lane ident.Lane, repo string, epoch int64
 func (r Report) ByPeriod(periods []string, periodAt func(epoch int64) string) []Row {
 	t := &tally{rows: map[heading]*Row{}}
 	for _, name := range periods {
-		t.row(heading{r.Whole, name})
+		t.row(heading{r.SummaryRegister, name})
 	}
 	landed, _, _ := r.Counted()
 	for _, p := range landed {
-		t.addLanded(heading{r.Whole, periodAt(*p.Merge.Epoch)}, p)
+		t.addLanded(heading{r.SummaryRegister, periodAt(*p.Merge.Epoch)}, p)
 	}
 	return t.rowsByName()
 }

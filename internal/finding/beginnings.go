@@ -112,7 +112,7 @@ func (b *Beginnings) AddEnds(events []record.Event) {
 		return cmp.Or(cmp.Compare(*a.Epoch, *b.Epoch), cmp.Compare(record.Flag(isClaim(a.Verb)), record.Flag(isClaim(b.Verb))), cmp.Compare(a.File, b.File))
 	})
 	for key, history := range lists.GroupBy(dated, func(event record.Event) string { return *event.ObjectKey }) {
-		InFileOrder(history)
+		RestoreFileOrder(history)
 		for lane, stints := range b.stintsIn(history) {
 			slices.SortFunc(stints, func(a, b rules.Window) int { return cmp.Compare(a.Since, b.Since) })
 			b.stints[laneOnObject{lane, key}] = stints

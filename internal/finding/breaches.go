@@ -81,7 +81,7 @@ func (m *Merge) isInFreezeByStamps(freeze *Freeze, mains rules.Mains) bool {
 		return false
 	}
 	repo, _ := mains.Meet(freeze.Mains)
-	began, mergeRegister := rules.FrozenSince(freeze.Row, repo, freeze.Line.Register.Shared), m.Line.Register
+	began, mergeRegister := rules.FrozenSince(freeze.Row, repo, freeze.Line.Register.SharedAliases), m.Line.Register
 	wasNotCompared := freeze.Line.Register != mergeRegister || freeze.PresentLane != m.Lane && freeze.Line.Ordinal < m.Line.Ordinal && mergeRegister.LacksAliasOf(freeze.Repo)
 	return wasNotCompared && began != nil && *began <= *m.Epoch
 }

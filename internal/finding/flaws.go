@@ -94,7 +94,7 @@ func (line Unreadable) Mentions(object rules.Object) bool {
 	if line.MereWord {
 		names = append(names, " "+object.Number)
 	}
-	return slices.ContainsFunc(rules.ObjectsAmong(line.Text, line.Register.Shared), func(named rules.Object) bool { return named.Key == object.Key }) ||
+	return slices.ContainsFunc(rules.ObjectsAmong(line.Text, line.Register.SharedAliases), func(named rules.Object) bool { return named.Key == object.Key }) ||
 		slices.ContainsFunc(names, func(name string) bool {
 			return strings.Trim(name, " #") != "" && slices.ContainsFunc(strings.Split(text, name)[1:], func(after string) bool { return after == "" || !register.IsDigits(after[:1]) })
 		})
@@ -132,9 +132,9 @@ func (m MisspelledHolds) Include(hold *Hold) bool {
 	return hold.Holds && !hold.OnMereWord() && (slices.Contains(m.partialNames, hold.Key()) || m.mentioningLines[hold.Line()])
 }
 
-// UnreadAbout describes the unreadable text that may be about the objects with the given keys: every illegible file,
-// and the lost lines of lanes other than the given lane.
-func (f *Facts) UnreadAbout(lane ident.Lane, keys []string) (unread []string) {
+// DescribeUnreadableAbout describes the unreadable text that may be about the objects with the given keys: every
+// illegible file, and the lost lines of lanes other than the given lane.
+func (f *Facts) DescribeUnreadableAbout(lane ident.Lane, keys []string) (unread []string) {
 	for _, file := range f.IllegibleFiles() {
 		unread = append(unread, file.Register.Label()+file.File+", whose lines cannot be told apart")
 	}

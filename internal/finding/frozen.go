@@ -55,7 +55,7 @@ func (a *FreezeAccount) On(repo string) []*Freeze {
 func (a *FreezeAccount) TimeOf(freeze *Freeze, repo string) (_ rules.Window, dated bool) {
 	began, ended := freeze.Row.OpenedEpoch, freeze.Row.ClosedEpoch
 	if repo != "" {
-		began = rules.FrozenSince(freeze.Row, repo, freeze.Line.Register.Shared)
+		began = rules.FrozenSince(freeze.Row, repo, freeze.Line.Register.SharedAliases)
 	}
 	if freeze.Row.State == record.Open {
 		ended = &a.now

@@ -44,7 +44,7 @@ func TestFrozenSecondsAreThoseCountedOneByOne(t *testing.T) {
 			for second := window.Since; second < window.Until; second++ {
 				want += record.Flag(slices.ContainsFunc(rows, func(row record.Freeze) bool {
 					covers := *row.OpenedEpoch <= second && second < *cmp.Or(row.ClosedEpoch, new(int64(now)))
-					return covers && row.Lane != lane.Name && rules.MainsOf(row.Repo, row.Presumed, reg.Own).Has(repo)
+					return covers && row.Lane != lane.Name && rules.MainsOf(row.Repo, row.Presumed, reg.OwnAliases).Has(repo)
 				}))
 			}
 			for _, stretch := range account.TimesAgainst(lane, repo, window) {
@@ -68,7 +68,7 @@ func TestACrowdIsTheItemsThatMeetItsMains(t *testing.T) {
 		random := rand.New(rand.NewPCG(seed, 38))
 		randomItem := func(index int) item {
 			repo, presumed := randomMains(random)
-			return item{index, reg.Lane(fmt.Sprint(random.IntN(7))), rules.MainsOf(repo, presumed, reg.Own)}
+			return item{index, reg.Lane(fmt.Sprint(random.IntN(7))), rules.MainsOf(repo, presumed, reg.OwnAliases)}
 		}
 		var all []item
 		var byMains finding.ByMains[item]

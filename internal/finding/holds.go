@@ -67,8 +67,8 @@ func (h *Hold) OnMereWord() bool { return rules.IsMereWord(h.Object, h.Payload) 
 // Holder returns PresentLane. It is a method so that it can be passed as a function.
 func (h *Hold) Holder() ident.Lane { return h.PresentLane }
 
-// Lanes holds what NewHolds needs to find the lane that wrote a line, and to tell whether that lane has ended.
-type Lanes struct {
+// LaneLookup holds what NewHolds needs to find the lane that wrote a line, and to tell whether that lane has ended.
+type LaneLookup struct {
 	Registers   ident.Registers
 	Directories ident.Directories
 	Ended       map[ident.Lane]bool
@@ -76,7 +76,7 @@ type Lanes struct {
 
 // NewHolds turns the positions that each register's rules found into holds, in file order. It adds what depends on the
 // clock, the aliases and the other lanes.
-func NewHolds(positions []rules.Position, lanes Lanes, clock Clock) []*Hold {
+func NewHolds(positions []rules.Position, lanes LaneLookup, clock Clock) []*Hold {
 	values, holds := make([]Hold, len(positions)), make([]*Hold, len(positions))
 	firstHolder, contested := map[string]ident.Lane{}, map[string]bool{} // Both maps are keyed by object key.
 	for i, p := range positions {
@@ -102,9 +102,9 @@ func NewHolds(positions []rules.Position, lanes Lanes, clock Clock) []*Hold {
 
 // MarkLeftovers marks the holds whose objects another lane took over. takeovers must have every TAKEOVER on the holds'
 // objects. A takeover counts only within the register that it was written in.
-func MarkLeftovers(holds []*Hold, takeovers []rules.Act, directories ident.Directories, clock Clock) {
+func MarkLeftovers(holds []*Hold, takeovers []rules.LogEvent, directories ident.Directories, clock Clock) {
 	pastBySource := map[string]rules.Takeovers{}
-	for source, ofRegister := range lists.GroupBy(takeovers, func(line rules.Act) string { return line.Source }) {
+	for source, ofRegister := range lists.GroupBy(takeovers, func(line rules.LogEvent) string { return line.Source }) {
 		pastBySource[source] = rules.PastTakeovers(ofRegister, clock.Believes)
 	}
 	for _, hold := range holds {
@@ -131,7 +131,7 @@ func (f *Facts) Collisions() (found [][]*Hold) {
 
 // isContender reports whether the line can be part of a collision: its lane really has the object, has not let it go,
 // and the object is no mere word.
-func (h *Hold) isContender() bool { return h.Counts() && !h.LetGo && !h.OnMereWord() }
+func (h *Hold) isContender() bool { return h.ReallyHolds() && !h.LetGo && !h.OnMereWord() }
 
 // Contenders returns the lines that collide on one object, or nil unless several lanes really have the object. holds
 // must be the lines on that object, with their leftovers marked.

@@ -27,7 +27,7 @@ type MainLine struct {
 func newMainLine(reg *ident.Register, lane string, ordinal int64, repo, spelling, presumed, stamp *string) MainLine {
 	return MainLine{
 		Line: reg.Line(register.RegisterPath, ordinal), PresentLane: reg.Lane(lane), Repo: record.Value(repo), Spelling: record.Value(reg.SharedSpelling(spelling)),
-		Mains: rules.MainsOf(repo, presumed, reg.Shared), UTC: record.Value(stamp),
+		Mains: rules.MainsOf(repo, presumed, reg.SharedAliases), UTC: record.Value(stamp),
 	}
 }
 
@@ -132,7 +132,7 @@ func (u *Unsettled) FrozenAgainst(lane ident.Lane, mains rules.Mains) Obstacle {
 }
 
 func obstacleOf(freezes Crowd[*Freeze], except ...ident.Lane) Obstacle {
-	return Obstacle{freezes.FirstOfEachLane(lists.Few, except...), freezes.Lanes(except...)}
+	return Obstacle{freezes.FirstOfEachLane(lists.MaxNamesListed, except...), freezes.Lanes(except...)}
 }
 
 // LandingInFreeze is an open landing, withdrawn or not, on a repository that another lane has frozen.

@@ -14,7 +14,7 @@ import (
 
 // Request is a HANDOFF-REQUESTED line, with which another session asks for a lane.
 type Request struct {
-	rules.Act
+	rules.LogEvent
 	PresentLane ident.Lane
 }
 

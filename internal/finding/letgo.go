@@ -8,7 +8,7 @@ import (
 )
 
 // SpelledOut returns the hold's object as the toolkit would write it now, with the register's aliases resolved.
-func (h *Hold) SpelledOut() string { return h.Register.Own.SpellOut(h.Object) }
+func (h *Hold) SpelledOut() string { return h.Register.OwnAliases.SpellOut(h.Object) }
 
 // InFormerLog reports whether the hold is in a log that its lane left behind when it was renamed.
 func (h *Hold) InFormerLog() bool { return !rules.SameName(h.Lane, h.PresentLane.Name) }

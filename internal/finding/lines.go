@@ -44,7 +44,7 @@ func (f *Facts) LostLines() (found []*LostLine) {
 			continue
 		}
 		// The line is read with its own register's aliases, since those aliases decided what would make it good.
-		lost := &LostLine{Unreadable: line, IntendedLine: rules.IntendedBy(line.File, register.Line{Ordinal: line.Ordinal, Raw: line.Text}.Clean(), reg.Own)}
+		lost := &LostLine{Unreadable: line, IntendedLine: rules.IntendedBy(line.File, register.Line{Ordinal: line.Ordinal, Raw: line.Text}.Clean(), reg.OwnAliases)}
 		if _, stillLost := f.StillLost[line.Line]; lost.Subject != "" && !stillLost {
 			continue
 		}

@@ -131,8 +131,8 @@ func (o *openLines) updateChallenged(logs ...string) {
 // judge passes the lines that can change the answer through the rules of holding. It returns those lines, with Holds
 // and InCycle set.
 func (o *openLines) judge(clock Clock) []*Hold {
-	acts := func(lines []*Hold) []rules.Act {
-		return lists.Map(lines, func(line *Hold) rules.Act { return line.Act })
+	acts := func(lines []*Hold) []rules.LogEvent {
+		return lists.Map(lines, func(line *Hold) rules.LogEvent { return line.LogEvent })
 	}
 	if len(o.newTakeovers) > 0 {
 		past := rules.PastTakeovers(acts(o.newTakeovers), clock.Believes)
@@ -151,7 +151,7 @@ func (o *openLines) judge(clock Clock) []*Hold {
 	for _, line := range shown {
 		line.Holds, line.InCycle = verdicts[logKey(line)].Holds, verdicts[logKey(line)].InCycle
 	}
-	o.claims.countAsHolds, o.liveTakeovers.countAsHolds = slices.ContainsFunc(claims, (*Hold).Counts), standForAll && slices.ContainsFunc(takeovers, (*Hold).Counts)
+	o.claims.countAsHolds, o.liveTakeovers.countAsHolds = slices.ContainsFunc(claims, (*Hold).ReallyHolds), standForAll && slices.ContainsFunc(takeovers, (*Hold).ReallyHolds)
 	o.hasCycle, o.newTakeovers = slices.ContainsFunc(shown, func(line *Hold) bool { return line.InCycle }), nil
 	return shown
 }

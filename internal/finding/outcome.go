@@ -92,13 +92,14 @@ func (p *Pull) eventsInOrder(events []record.Event, clock Clock) []record.Event 
 	slices.SortFunc(events, func(a, b record.Event) int {
 		return cmp.Or(cmp.Compare(a.SortEpoch, b.SortEpoch), cmp.Compare(isEnding(a), isEnding(b)), cmp.Compare(a.File, b.File), cmp.Compare(a.Source, b.Source))
 	})
-	InFileOrder(events)
+	RestoreFileOrder(events)
 	return events
 }
 
-// InFileOrder reorders events that are sorted by time, so that the events of each file follow that file's order. Events
-// only swap places with others of the same file. A clock that stepped back then cannot put a release before its claim.
-func InFileOrder(events []record.Event) {
+// RestoreFileOrder reorders events that are sorted by time, so that the events of each file follow that file's order.
+// Events only swap places with others of the same file. A clock that stepped back then cannot put a release before its
+// claim.
+func RestoreFileOrder(events []record.Event) {
 	type file struct{ source, path string }
 	fileOf := func(event record.Event) file { return file{event.Source, event.File} }
 	byFile := lists.GroupBy(events, fileOf)

@@ -74,8 +74,8 @@ func (p *Pull) TimedLanding() *record.Landing {
 	return cmp.Or(ofMergingLane, p.latestLanding(func(l *pullLine) bool { return l.landing.Withdrawn == 0 && p.wasOpenAtMerge(l) && canTime(l) }))
 }
 
-// Attempt returns the time from which the pull request's landing is timed, or nil if that is not known.
-func (p *Pull) Attempt() *int64 {
+// LandingStart returns the time from which the pull request's landing is timed, or nil if that is not known.
+func (p *Pull) LandingStart() *int64 {
 	if timed := p.TimedLanding(); timed != nil {
 		return timed.TimedEpoch
 	}
@@ -84,7 +84,7 @@ func (p *Pull) Attempt() *int64 {
 
 // LandingSeconds returns how long the landing took. It is nil unless the pull request has landed, and the lines tell
 // both when the landing began and when it merged.
-func (p *Pull) LandingSeconds() *int64 { return secondsBetween(p.Attempt(), p.Merge.When()) }
+func (p *Pull) LandingSeconds() *int64 { return secondsBetween(p.LandingStart(), p.Merge.When()) }
 
 // Attempts counts every lane's LANDING lines for the pull request. It leaves out any landing that began after the pull
 // request had landed.
@@ -115,7 +115,7 @@ func (p *Pull) Lane() ident.Lane {
 // Phases returns the pull request's phases as seen from a lane, given the beginning that Beginnings.Of returns for that
 // lane. It leaves Frozen for FreezeAccount.AddFrozen to set.
 func (p *Pull) Phases(lane ident.Lane, beginning Beginning, now time.Time) Phases {
-	claimed, opened, attempt, landed := beginning.Claimed, beginning.Opened, p.Attempt(), p.Merge.When()
+	claimed, opened, attempt, landed := beginning.Claimed, beginning.Opened, p.LandingStart(), p.Merge.When()
 	phases := Phases{
 		Register: lane.Register, Name: p.Name(), Lane: lane, Attempts: p.Attempts(), Repo: p.Repo,
 		ClaimedUTC: stampOf(claimed), OpenedUTC: stampOf(opened), LandingUTC: stampOf(attempt), LandedUTC: stampOf(landed),

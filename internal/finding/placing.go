@@ -38,7 +38,7 @@ func groupByPullRequest(lines []*pullLine) [][]*pullLine {
 		if l.repo == "" {
 			return identity{lane: l.lane}
 		}
-		return identity{root: l.lane.Register.Shared.Root(l.repo)}
+		return identity{root: l.lane.Register.SharedAliases.Root(l.repo)}
 	})
 	// A LANDED that may belong to any of its lane's several landings is dropped, so that it does not count as a
 	// separate pull request.

@@ -67,5 +67,5 @@ func PresumptionClause(repo string, certain bool) string {
 // IsPresumedIn reports whether a person would take an event to be about repo, although the rules read another
 // repository in the line, or none.
 func IsPresumedIn(repo string, event *record.Event, registers ident.Registers) bool {
-	return event.Presumed != nil && record.Value(event.Repo) != repo && rules.MainsOf(event.Repo, event.Presumed, registers.Of(event.Source).Shared).Has(repo)
+	return event.Presumed != nil && record.Value(event.Repo) != repo && rules.MainsOf(event.Repo, event.Presumed, registers.Of(event.Source).SharedAliases).Has(repo)
 }

@@ -58,7 +58,7 @@ func (f *Facts) lineProblems(flaws Flaws) (problems []Problem) {
 func (f *Facts) lineThatWouldRelease(release ident.Line, text string) string {
 	reg := release.Register
 	entry, _ := register.ParseEntry(text)
-	lane, repo := f.Directories.Present(reg, register.LaneSpokenFor(text)), reg.Shared.Key(rules.FrozenRepo(entry, text, reg.Own))
+	lane, repo := f.Directories.Present(reg, register.LaneSpokenFor(text)), reg.SharedAliases.Key(rules.FrozenRepo(entry, text, reg.OwnAliases))
 	candidates := lists.Where(f.Freezes, func(freeze *Freeze) bool {
 		return freeze.PresentLane == lane && freeze.Line.Ordinal < release.Ordinal && (repo == "" || repo == freeze.Repo)
 	})

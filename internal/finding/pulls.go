@@ -105,7 +105,7 @@ func NewPulls(registers ident.Registers, parts ...record.Set) Pulls {
 }
 
 func pullLineOfLanding(reg *ident.Register, row *record.Landing) *pullLine {
-	l := &pullLine{lane: reg.Lane(row.Lane), mains: rules.MainsOf(row.Repo, row.Presumed, reg.Shared), landing: row}
+	l := &pullLine{lane: reg.Lane(row.Lane), mains: rules.MainsOf(row.Repo, row.Presumed, reg.SharedAliases), landing: row}
 	if l.repo = l.mains.Likeliest(); row.State == record.Landed {
 		l.merge = &Merge{reg.Line(register.RegisterPath, record.Value(row.ClosedOrdinal)), l.lane, l.mains, row.ClosedEpoch, row.RecordedLate != 0, row}
 	}
@@ -113,7 +113,7 @@ func pullLineOfLanding(reg *ident.Register, row *record.Landing) *pullLine {
 }
 
 func pullLineOfStray(reg *ident.Register, row record.StrayLanding) *pullLine {
-	lane, mains := reg.Lane(row.Lane), rules.MainsOf(row.Repo, row.Presumed, reg.Shared)
+	lane, mains := reg.Lane(row.Lane), rules.MainsOf(row.Repo, row.Presumed, reg.SharedAliases)
 	merge := &Merge{reg.Line(register.RegisterPath, row.Ordinal), lane, mains, row.Epoch, row.RecordedLate != 0, nil}
 	return &pullLine{lane: lane, mains: mains, repo: mains.Likeliest(), merge: merge}
 }

@@ -99,7 +99,7 @@ func linesInTimeOrder(registers ident.Registers, events []record.Event, clock Cl
 
 // holdOfEvent turns an event into a Hold, filling in only the fields that the rules of holding read.
 func holdOfEvent(reg *ident.Register, event record.Event) *Hold {
-	act := rules.Act{
+	act := rules.LogEvent{
 		UTC: record.Value(event.UTC), Lane: register.LaneOfLog(event.File), Verb: event.Verb, Object: record.Value(event.Object),
 		File: event.File, Ordinal: event.Ordinal, Source: event.Source,
 	}
@@ -107,7 +107,7 @@ func holdOfEvent(reg *ident.Register, event record.Event) *Hold {
 	if ref, payload, _ := strings.Cut(act.Payload, " "); ref == "←" || ref == "→" {
 		act.Ref, act.Payload = ref, payload
 	}
-	return &Hold{Register: reg, Position: rules.Position{Act: act}, PresentLane: reg.Lane(record.Value(event.Lane)), Parsed: reg.Object(act.Object)}
+	return &Hold{Register: reg, Position: rules.Position{LogEvent: act}, PresentLane: reg.Lane(record.Value(event.Lane)), Parsed: reg.Object(act.Object)}
 }
 
 // spelling is an object as one register's lines write it. A takeover displaces only lines of its own spelling.

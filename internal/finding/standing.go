@@ -30,7 +30,7 @@ func (h *Hold) Describe() string {
 	case marks != "":
 		return h.State + " (" + marks + ")"
 	case h.State == rules.Displaced:
-		first := lists.Map(lists.First(h.DisplacedBy, lists.Few), h.Register.Lane)
+		first := lists.Map(lists.First(h.DisplacedBy, lists.MaxNamesListed), h.Register.Lane)
 		return rules.Displaced + " by " + lists.JoinFirst(ident.Names(first), h.DisplacedByCount)
 	}
 	return h.State

@@ -56,7 +56,7 @@ func (h MainHistory) StintsOn(repo string) (stints []Stint) {
 	for _, p := range landed {
 		began := p.Merge.Epoch // A landing with no known duration becomes a stint of zero length.
 		if p.LandingSeconds() != nil {
-			began = p.Attempt()
+			began = p.LandingStart()
 		}
 		add(Stint{Lane: p.Merge.Lane, Line: p.Merge.Line, PR: p.Number, InFreeze: breaching.lines[p.Merge.Line]}, began, p.Merge.Epoch)
 	}

@@ -93,9 +93,9 @@ func (u *Unsettled) WithLandings(object rules.Object, lines []*Hold) (_ []*Hold,
 		case !isOnObject && l.Mains.Has(object.Repo), l.Repo == "" && len(l.Mains.Presumed()) == 0:
 			doubtful = append(doubtful, l)
 		case isOnObject && !holding[l.PresentLane]:
-			line := rules.Act{UTC: l.UTC, Lane: l.Row.WrittenLane, Verb: register.Landing, Object: pull, File: l.Line.File, Ordinal: l.Line.Ordinal, Source: reg.Source}
+			line := rules.LogEvent{UTC: l.UTC, Lane: l.Row.WrittenLane, Verb: register.Landing, Object: pull, File: l.Line.File, Ordinal: l.Line.Ordinal, Source: reg.Source}
 			lines = append(lines, &Hold{
-				Register: reg, Position: rules.Position{Act: line, State: "landing", DisplacedBy: []string{}},
+				Register: reg, Position: rules.Position{LogEvent: line, State: "landing", DisplacedBy: []string{}},
 				Stale: l.Age == Old, PresentLane: l.PresentLane, Parsed: object, Landing: l,
 			})
 		}

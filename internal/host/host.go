@@ -135,8 +135,8 @@ func (h *Host) Enrol(ctx context.Context) error {
 	})
 }
 
-// Once runs one round for every register, all at the same time. Its error names each register that failed.
-func (h *Host) Once(ctx context.Context) error {
+// RunOneRound runs one round for every register, all at the same time. Its error names each register that failed.
+func (h *Host) RunOneRound(ctx context.Context) error {
 	followers := h.sortedFollowers()
 	failures := make([]error, len(followers))
 	var rounds stdsync.WaitGroup
@@ -244,7 +244,7 @@ func withTurn(ctx context.Context, turns chan struct{}, work func() error) error
 	}
 }
 
-// IsWorthWaitingFor reports whether err means that the store is down, so that a later try may succeed.
-func IsWorthWaitingFor(err error) bool {
+// IsStoreDown reports whether err means that the store is down, so that a later try may succeed.
+func IsStoreDown(err error) bool {
 	return err != nil && fault.KindOf(err) == fault.Unreachable && !errors.Is(err, context.Canceled)
 }

@@ -70,7 +70,7 @@ func Names(lanes []Lane) []string { return lists.Map(lanes, Lane.String) }
 
 // Join names the first few lanes for a sentence, and counts the rest.
 func Join(lanes []Lane) string {
-	return lists.JoinFirst(Names(lists.First(lanes, lists.Few)), len(lanes))
+	return lists.JoinFirst(Names(lists.First(lanes, lists.MaxNamesListed)), len(lanes))
 }
 
 // Choice holds the lanes that one typed name fits, at most one from each register. A nil Choice allows every lane.

@@ -23,13 +23,13 @@ type Register struct {
 	// Member is the register whose view is being read, and is nil unless the read is a member's view. The lanes and
 	// files of that register have no label.
 	Member *Register
-	// Own holds the repository aliases that this register's toolkit reads, and with which its rows were derived.
-	Own register.Repos
-	// Shared holds the aliases in Own and the other registers' aliases. Objects and repositories are compared through
-	// Shared.
-	Shared register.Repos
-	// Uneven holds the shared aliases that some register lacks, and therefore has not applied to its rows.
-	Uneven register.Repos
+	// OwnAliases holds the repository aliases that this register's toolkit reads, and with which its rows were derived.
+	OwnAliases register.Repos
+	// SharedAliases holds the aliases in OwnAliases and the other registers' aliases. Objects and repositories are
+	// compared through SharedAliases.
+	SharedAliases register.Repos
+	// UnevenAliases holds the shared aliases that some register lacks, and therefore has not applied to its rows.
+	UnevenAliases register.Repos
 
 	// Mirror means that the register has moved to the toolkit's SQL register, so the toolkit no longer writes these
 	// files.
@@ -38,16 +38,16 @@ type Register struct {
 	Local bool
 	// Guarded means that each remedy first checks which register the toolkit would write to.
 	Guarded bool
-	// AmongUnread means that the register is read alone in place of a member's view. Its incidents then keep the ids
-	// that they have in that view.
-	AmongUnread bool
+	// StandsInForMemberView means that the register is read alone in place of a member's view. Its incidents then keep
+	// the ids that they have in that view.
+	StandsInForMemberView bool
 	// Origin names the git repository that the register's checkouts fetch from. It may be empty unless Guarded is set.
 	Origin string
 }
 
 // Alone returns a register that is read by itself, and so has no label and only its own repository aliases.
 func Alone(source string, aliases register.Repos) *Register {
-	return &Register{Source: source, Own: aliases, Shared: aliases}
+	return &Register{Source: source, OwnAliases: aliases, SharedAliases: aliases}
 }
 
 // All stands for every register, in an item that covers several registers, such as a total.
@@ -85,22 +85,24 @@ func (r *Register) Unlabel(typed string) string {
 }
 
 // Object parses an object as it is written in a line of this register, and resolves it through the shared aliases.
-func (r *Register) Object(written string) rules.Object { return rules.ParseObject(written, r.Shared) }
+func (r *Register) Object(written string) rules.Object {
+	return rules.ParseObject(written, r.SharedAliases)
+}
 
 // SharedSpelling translates a repository from its spelling in this register's rows to the name that all the registers
 // share. It returns nil for nil.
 func (r *Register) SharedSpelling(repo *string) *string {
-	if repo == nil || !r.Uneven.Has(*repo) {
+	if repo == nil || !r.UnevenAliases.Has(*repo) {
 		return repo
 	}
-	return new(r.Uneven.Resolve(*repo))
+	return new(r.UnevenAliases.Resolve(*repo))
 }
 
 // LacksAliasOf reports whether another register has an alias for repo that this register lacks. This register's rules
 // then took that alias for a different repository.
 func (r *Register) LacksAliasOf(repo string) bool {
-	for alias := range r.Uneven {
-		if !r.Own.Has(alias) && r.Uneven.Key(alias) == repo {
+	for alias := range r.UnevenAliases {
+		if !r.OwnAliases.Has(alias) && r.UnevenAliases.Key(alias) == repo {
 			return true
 		}
 	}
@@ -114,7 +116,7 @@ func (r *Register) SharedSubject(subject string) string {
 		return object.Key
 	}
 	repo, _, _ := strings.Cut(subject, " ")
-	return r.Uneven.Key(repo) + subject[len(repo):]
+	return r.UnevenAliases.Key(repo) + subject[len(repo):]
 }
 
 // Registers holds the registers of one read, sorted by source. It implements rules.Aliases, to resolve a repository's
@@ -130,21 +132,21 @@ func (rs Registers) Of(source string) *Register {
 // Meanings returns the repositories that an alias stands for. There are several if the registers define the alias
 // differently.
 func (rs Registers) Meanings(alias string) []string {
-	defining := lists.Where(rs, func(r *Register) bool { return r.Shared.Has(alias) })
-	return lists.Distinct(defining, func(r *Register) string { return r.Shared.Key(alias) })
+	defining := lists.Where(rs, func(r *Register) bool { return r.SharedAliases.Has(alias) })
+	return lists.Distinct(defining, func(r *Register) string { return r.SharedAliases.Key(alias) })
 }
 
-// NamesMeeting returns each name under which the rules may have recorded a line about repo: the full name, the name
-// without its owner, and the aliases that lead to either. If repo has no owner it matches a repository of any owner, so
-// the result is nil, which means any name.
-func (rs Registers) NamesMeeting(repo string) []string {
+// NamesMatchingRepo returns each name under which the rules may have recorded a line about repo: the full name, the
+// name without its owner, and the aliases that lead to either. If repo has no owner it matches a repository of any
+// owner, so the result is nil, which means any name.
+func (rs Registers) NamesMatchingRepo(repo string) []string {
 	if !rules.HasOwner(repo) {
 		return nil
 	}
 	names := []string{repo, rules.BareName(repo)}
 	for _, r := range rs {
-		for alias := range r.Shared {
-			if slices.Contains(names[:2], r.Shared.Root(alias)) && !slices.Contains(names, alias) {
+		for alias := range r.SharedAliases {
+			if slices.Contains(names[:2], r.SharedAliases.Root(alias)) && !slices.Contains(names, alias) {
 				names = append(names, alias)
 			}
 		}
@@ -156,8 +158,8 @@ func (rs Registers) NamesMeeting(repo string) []string {
 // returns nil, which resolves every name to itself.
 func (rs Registers) aliasesFor(name string) register.Repos {
 	for _, r := range rs {
-		if r.Shared.Has(name) {
-			return r.Shared
+		if r.SharedAliases.Has(name) {
+			return r.SharedAliases
 		}
 	}
 	return nil

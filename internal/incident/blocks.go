@@ -81,7 +81,7 @@ func (g *grouper) indexWaiters() {
 		add(queued.Mains, queued.PresentLane, "queued")
 	}
 	for _, hold := range g.Holds {
-		if hold.Counts() && hold.IsPullRequest() && hold.Outcome == nil {
+		if hold.ReallyHolds() && hold.IsPullRequest() && hold.Outcome == nil {
 			add(rules.Mains{Named: hold.Repo()}, hold.PresentLane, "PR #"+hold.Parsed.Number)
 		}
 	}

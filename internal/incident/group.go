@@ -51,7 +51,7 @@ type grouper struct {
 // Group returns the incidents that the facts amount to, most pressing first. The caller must already have marked the
 // leftovers, the holds that were let go and the outcomes of the landings.
 func Group(facts finding.Facts) []Incident {
-	facts.Holds = slices.SortedFunc(slices.Values(facts.Holds), func(a, b *finding.Hold) int { return rules.ByStamp(a.Act, b.Act) })
+	facts.Holds = slices.SortedFunc(slices.Values(facts.Holds), func(a, b *finding.Hold) int { return rules.ByStamp(a.LogEvent, b.LogEvent) })
 	g := &grouper{Facts: &facts}
 	g.indexHolds()
 	g.indexLandingsAndFreezes()

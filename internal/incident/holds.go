@@ -30,7 +30,7 @@ func spellingOf(h *finding.Hold) spelledObject { return spelledObject{h.Register
 
 // countingHolds returns the holds whose lanes really have their objects. See rules.Position.Counts.
 func countingHolds(holds []*finding.Hold) []*finding.Hold {
-	return lists.Where(holds, (*finding.Hold).Counts)
+	return lists.Where(holds, (*finding.Hold).ReallyHolds)
 }
 
 func lanesOf(holds []*finding.Hold) []ident.Lane {
@@ -112,7 +112,7 @@ func (g *grouper) collisionIncident(holders []*finding.Hold) Incident {
 	// When several registers are read, the id includes none of them, so that it stays the same as their lanes join and
 	// leave the collision.
 	idRegister := holders[0].Register
-	if idRegister.IsAmongOthers() || idRegister.AmongUnread {
+	if idRegister.IsAmongOthers() || idRegister.StandsInForMemberView {
 		idRegister = ident.All
 	}
 	i := newIncident(Collision, idRegister, holders[0].Key())

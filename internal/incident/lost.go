@@ -17,11 +17,11 @@ import (
 
 // repoOfLostLine returns the repository that a lost line of LANES.md names, resolved through the aliases that all the
 // registers share.
-func repoOfLostLine(lost *finding.LostLine) string { return lost.Register.Shared.Key(lost.Repo) }
+func repoOfLostLine(lost *finding.LostLine) string { return lost.Register.SharedAliases.Key(lost.Repo) }
 
 // mainsOfLostLine returns the Mains that a lost line would have if a remedy wrote it again.
 func mainsOfLostLine(lost *finding.LostLine) rules.Mains {
-	return rules.MainsOf(new(repoOfLostLine(lost)), nil, lost.Register.Shared)
+	return rules.MainsOf(new(repoOfLostLine(lost)), nil, lost.Register.SharedAliases)
 }
 
 // landingsNamedBy returns the open landings that have the lane and the pull request number of a lost line.
@@ -175,7 +175,7 @@ func (g *grouper) offerLogLineRemedies(i *Incident, lost *finding.LostLine) {
 func closedPayloadArgs(lost *finding.LostLine) []string {
 	_, payload, _ := strings.Cut(lost.Text, "→")
 	payload, _, _ = strings.Cut(payload, "—")
-	objects := lists.Where(rules.ObjectsAmong(payload, lost.Register.Own), func(object rules.Object) bool { return isCallableObject(lost.Register, object.Written) })
+	objects := lists.Where(rules.ObjectsAmong(payload, lost.Register.OwnAliases), func(object rules.Object) bool { return isCallableObject(lost.Register, object.Written) })
 	if len(objects) == 0 {
 		return nil
 	}
@@ -189,7 +189,7 @@ func (g *grouper) offerLandingLineRemedies(i *Incident, lost *finding.LostLine) 
 	if l == nil {
 		l = &finding.Landing{
 			MainLine: finding.MainLine{Line: lost.Line, PresentLane: lost.PresentLane, Repo: repoOfLostLine(lost), Mains: mainsOfLostLine(lost)},
-			Row:      record.Landing{WrittenLane: lost.Lane, PR: lost.PR, RepoSpelling: new(lost.Register.Own.Resolve(lost.Repo))},
+			Row:      record.Landing{WrittenLane: lost.Lane, PR: lost.PR, RepoSpelling: new(lost.Register.OwnAliases.Resolve(lost.Repo))},
 		}
 	}
 	switch lost.Kind {
@@ -210,7 +210,7 @@ func (g *grouper) offerFreezeLineRemedies(i *Incident, lost *finding.LostLine) {
 	if !slices.Contains(register.Kinds, lost.Kind) {
 		return
 	}
-	repo, writer, spelled := repoOfLostLine(lost), lost.Register.Lane(lost.Lane), lost.Register.Own.Resolve(lost.Repo)
+	repo, writer, spelled := repoOfLostLine(lost), lost.Register.Lane(lost.Lane), lost.Register.OwnAliases.Resolve(lost.Repo)
 	releaseSteps := g.appendFreezeLine(register.HoldReleased, writer, spelled)
 	if laneFreezes := lists.Where(g.freezesByLane[lost.PresentLane], func(freeze *finding.Freeze) bool { return freeze.Repo == repo }); len(laneFreezes) > 0 {
 		releaseSteps = g.releaseFreezes(laneFreezes...)

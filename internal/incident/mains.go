@@ -73,8 +73,8 @@ func (g *grouper) keyClosedByLog(lane ident.Lane, object string) writtenLanding 
 	if !g.isCallable(lane) || !isCallableObject(laneRegister, object) {
 		return writtenLanding{}
 	}
-	repo, number, _ := strings.Cut(laneRegister.Own.SpellOut(object), "#")
-	return writtenLanding{lane, number, laneRegister.Own.Key(repo)}
+	repo, number, _ := strings.Cut(laneRegister.OwnAliases.SpellOut(object), "#")
+	return writtenLanding{lane, number, laneRegister.OwnAliases.Key(repo)}
 }
 
 // landedWriter returns a function that writes a lane's LANDED for one pull request, in both the log and LANES.md. Call

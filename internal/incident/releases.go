@@ -97,7 +97,7 @@ func (g *grouper) releaseDisplaced(ending []*finding.Hold) (all steps) {
 // while another log has the object open, so the steps first release such lines, except those in released. A log under
 // the lane's own old name counts as another log.
 func (g *grouper) claimAfterClearing(lane ident.Lane, object string, released []*finding.Hold) steps {
-	spelled := lane.Register.Own.SpellOut(object)
+	spelled := lane.Register.OwnAliases.SpellOut(object)
 	listed, isReleased := g.listedBySpelling[spelledObject{lane.Register, spelled}], lists.Set(released)
 	isRival := func(h *finding.Hold) bool { return h.PresentLane != lane || h.InFormerLog() }
 	if at := slices.IndexFunc(listed, func(h *finding.Hold) bool { return isRival(h) && h.ToolkitCannotClose() }); at >= 0 {

@@ -58,7 +58,7 @@ func (g *grouper) isCallable(lane ident.Lane) bool { return g.whyNotCallable(lan
 // refused too, since it would be read as an option.
 func isCallableObject(reg *ident.Register, object string) bool {
 	repo, _, isChange := strings.Cut(object, ":")
-	return register.IsObject(reg.Own.SpellOut(object)) && (!isChange || register.IsRepo(repo)) && object[0] != '-'
+	return register.IsObject(reg.OwnAliases.SpellOut(object)) && (!isChange || register.IsRepo(repo)) && object[0] != '-'
 }
 
 // callAsLane returns a toolkit call that writes to a lane's log, or a refusal. The toolkit takes the session from the
@@ -89,7 +89,7 @@ func withRemedyMark(text string) string { return text + " " + register.ByRemedy 
 
 // withGitHubComment records that a call posts a GitHub comment on the object, and returns the call.
 func withGitHubComment(object string, call steps) steps {
-	call[0].commentsOn = rules.ParseObject(object, call[0].register.Own)
+	call[0].commentsOn = rules.ParseObject(object, call[0].register.OwnAliases)
 	return call
 }
 
@@ -150,7 +150,7 @@ func (g *grouper) appendLine(kind string, written ident.Lane, rest string) steps
 // appendLandingLine returns the call that appends a landing line. Pass repo as the lane's own register knows it.
 func (g *grouper) appendLandingLine(kind string, written ident.Lane, pr, repo string) steps {
 	rest := ", PR #" + pr
-	if spelling := writableRepoName(repo, written.Register.Own); spelling != "" {
+	if spelling := writableRepoName(repo, written.Register.OwnAliases); spelling != "" {
 		rest += " into " + spelling + " main"
 	}
 	return g.appendLine(kind, written, rest)
@@ -158,7 +158,7 @@ func (g *grouper) appendLandingLine(kind string, written ident.Lane, pr, repo st
 
 // appendFreezeLine returns the call that appends a freeze line. Pass repo as the lane's own register knows it.
 func (g *grouper) appendFreezeLine(kind string, written ident.Lane, repo string) steps {
-	switch spelling := writableRepoName(repo, written.Register.Own); {
+	switch spelling := writableRepoName(repo, written.Register.OwnAliases); {
 	case spelling == "":
 		return g.appendLine(kind, written, "")
 	case register.IsRepo(spelling):

@@ -15,10 +15,10 @@ import (
 
 // maxListed is how many things a sentence names before it counts the rest, and how many alternative remedies an
 // incident offers.
-const maxListed = lists.Few
+const maxListed = lists.MaxNamesListed
 
-// Enumerate joins names as "a, b and c". If total is larger than lists.Few, it joins only that many names, and counts
-// the rest as "and 3 more".
+// Enumerate joins names as "a, b and c". If total is larger than lists.MaxNamesListed, it joins only that many names,
+// and counts the rest as "and 3 more".
 func Enumerate(names []string, total int) string {
 	switch {
 	case total > maxListed:

@@ -5,16 +5,16 @@ import (
 	"strings"
 )
 
-// Few is how many names a sentence lists before it says "and N more".
-const Few = 4
+// MaxNamesListed is how many names a sentence lists before it says "and N more".
+const MaxNamesListed = 4
 
 // Join returns the first Few names with commas between them, followed by "and N more" if there are others.
 func Join(names []string) string { return JoinFirst(names, len(names)) }
 
 // JoinFirst is like Join, for a caller that knows the total number of names but has only the first Few.
 func JoinFirst(names []string, total int) string {
-	if total > Few {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:Few], ", "), total-Few)
+	if total > MaxNamesListed {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:MaxNamesListed], ", "), total-MaxNamesListed)
 	}
 	return strings.Join(names, ", ")
 }

@@ -16,9 +16,9 @@ type Attention struct{ Lane, Repo, Kind string }
 
 // Ask returns the matching findings, most urgent kind first, and within a kind the oldest first.
 func (q Attention) Ask(ctx context.Context, v *View) (Answer[finding.Finding], error) {
-	answer := Answer[finding.Finding]{Nothing: "nothing needs attention"}
+	answer := Answer[finding.Finding]{EmptyMessage: "nothing needs attention"}
 	if q != (Attention{}) {
-		answer.Nothing = "nothing that needs attention matches"
+		answer.EmptyMessage = "nothing that needs attention matches"
 	}
 	if q.Kind != "" && !slices.Contains(finding.Kinds, finding.Kind(q.Kind)) {
 		return answer, fault.BadInput.Errorf("%w", unknownNameError("kind", q.Kind, finding.KindNames(), "the kinds are "+strings.Join(finding.KindNames(), ", ")))

@@ -220,6 +220,6 @@ func (b *briefBuilder) addEventsAndRulings(ctx context.Context) error {
 	events, err := b.eventsAbout(ctx, keys, b.since.Add(-maxArrivalDelay).Unix())
 	byOthers := lists.Where(b.timelineItems(events), func(e TimelineItem) bool { return record.Value(e.Lane) != b.brief.Lane && e.Verb != register.Ruled })
 	b.brief.Rulings, b.brief.Events = b.timelineItems(rulings), append([]TimelineItem{}, EachLandingOnce(byOthers)...)
-	b.brief.Unread = append(b.brief.Unread, b.facts.UnreadAbout(b.brief.Lane, keys)...)
+	b.brief.Unread = append(b.brief.Unread, b.facts.DescribeUnreadableAbout(b.brief.Lane, keys)...)
 	return err
 }

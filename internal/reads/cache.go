@@ -94,7 +94,7 @@ func (v *View) holdsFromPositions(ctx context.Context, positions []rules.Positio
 	if err != nil || len(positions) == 0 {
 		return nil, err
 	}
-	lanes := finding.Lanes{Registers: v.Registers}
+	lanes := finding.LaneLookup{Registers: v.Registers}
 	lanes.Directories, err = v.Directories(ctx)
 	if err == nil {
 		lanes.Ended, err = v.endedLanes(ctx)
@@ -140,7 +140,7 @@ func (v *View) problems(ctx context.Context) ([]record.RegisterProblem, error) {
 			// Report the problems of those files instead.
 			rows = lists.Where(rows, func(row record.RegisterProblem) bool { return row.File != register.ReposPath })
 			for _, file := range v.AliasFiles {
-				rows = append(rows, record.From(v.Registers[0].Source, rules.RepoAliasProblems(file.Path, file.Text))...)
+				rows = append(rows, record.WithSource(v.Registers[0].Source, rules.RepoAliasProblems(file.Path, file.Text))...)
 			}
 		}
 		slices.SortFunc(rows, func(a, b record.RegisterProblem) int { return cmp.Compare(a.RecordID, b.RecordID) })

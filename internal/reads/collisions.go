@@ -85,7 +85,7 @@ func (v *View) CollisionsIn(ctx context.Context, window rules.Window, typedRepo 
 
 // Collisions answers a report by collision. It returns the collisions that began in the report's window, longest first.
 func (q Report) Collisions(ctx context.Context, v *View) (answer Answer[finding.PastCollision], _ error) {
-	answer.Nothing = "no collision began in that time; --since reaches further back"
+	answer.EmptyMessage = "no collision began in that time; --since reaches further back"
 	window, err := q.Window(v)
 	if err == nil {
 		answer.Items, answer.Notes, err = v.CollisionsIn(ctx, window, q.Repo)
@@ -103,7 +103,7 @@ const maxWeeks = 2000
 // first.
 func (q Report) Weeks(zone *time.Location) Question[figures.Row] {
 	return func(ctx context.Context, v *View) (answer Answer[figures.Row], _ error) {
-		answer.Nothing = "that time has no week"
+		answer.EmptyMessage = "that time has no week"
 		if window, err := q.Window(v); err == nil && (window.Until-window.Since)/(7*secondsPerDay) > maxWeeks {
 			return answer, fault.BadInput.Errorf("that time has over %d weeks; give a later --since", maxWeeks)
 		}

@@ -114,7 +114,7 @@ func (v *View) latestEvents(ctx context.Context, filter loader.EventFilter) ([]r
 		filter.Limit += extraEvents
 	}
 	events, err := v.Rows.Events(ctx, filter)
-	finding.InFileOrder(events)
+	finding.RestoreFileOrder(events)
 	if limit > 0 && len(events) > limit {
 		events = events[len(events)-limit:]
 	}
@@ -164,7 +164,7 @@ func (v *View) eventsWithLinks(ctx context.Context, filter loader.EventFilter, i
 	}
 	events = filter.Latest(append(events, linking...))
 	if filter.ObjectKey != "" {
-		finding.InFileOrder(events)
+		finding.RestoreFileOrder(events)
 	}
 	return events, 0, err
 }

@@ -128,7 +128,7 @@ func (v *View) markLeftovers(ctx context.Context, holds []*finding.Hold) error {
 	if err != nil {
 		return err
 	}
-	finding.MarkLeftovers(holds, rules.Acts(takeovers), directories, v.Clock())
+	finding.MarkLeftovers(holds, rules.LogEvents(takeovers), directories, v.Clock())
 	outOfReach := lists.Where(holds, (*finding.Hold).ToolkitCannotClose)
 	if len(outOfReach) == 0 {
 		return nil
@@ -144,8 +144,8 @@ func (v *View) addLeftoversAndRequests(ctx context.Context, facts *finding.Facts
 		return err
 	}
 	requests, err := v.Rows.HandoffRequests(ctx)
-	facts.Requests = lists.Map(rules.Acts(requests), func(line rules.Act) finding.Request {
-		return finding.Request{Act: line, PresentLane: facts.Directories.Present(v.Registers.Of(line.Source), line.Lane)}
+	facts.Requests = lists.Map(rules.LogEvents(requests), func(line rules.LogEvent) finding.Request {
+		return finding.Request{LogEvent: line, PresentLane: facts.Directories.Present(v.Registers.Of(line.Source), line.Lane)}
 	})
 	return err
 }

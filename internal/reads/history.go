@@ -20,7 +20,7 @@ import (
 // HistoryLine is a log line with the text that the toolkit prints for it.
 type HistoryLine struct {
 	Register *ident.Register `json:"source,omitzero"`
-	rules.Act
+	rules.LogEvent
 	Text string `json:"text"`
 }
 
@@ -45,9 +45,9 @@ func (q History) Validate() error {
 
 // Ask returns one lane's lines in file order, or several lanes' lines sorted by stamp.
 func (q History) Ask(ctx context.Context, v *View) (Answer[HistoryLine], error) {
-	answer := Answer[HistoryLine]{Nothing: "no NOTED or RULED line matches; --every-verb shows the others"}
+	answer := Answer[HistoryLine]{EmptyMessage: "no NOTED or RULED line matches; --every-verb shows the others"}
 	if q.EveryVerb {
-		answer.Nothing = "no line matches"
+		answer.EmptyMessage = "no line matches"
 	}
 	if err := q.Validate(); err != nil {
 		return answer, err
@@ -65,11 +65,11 @@ func (q History) Ask(ctx context.Context, v *View) (Answer[HistoryLine], error) 
 		return answer, err
 	}
 	lines, err := v.Rows.LogLines(ctx, wanted)
-	readable := rules.Acts(lines)
+	readable := rules.LogEvents(lines)
 	if q.Lane == "" {
 		slices.SortFunc(readable, rules.ByStamp)
 	}
-	answer.Items = lists.Map(readable, func(line rules.Act) HistoryLine {
+	answer.Items = lists.Map(readable, func(line rules.LogEvent) HistoryLine {
 		return HistoryLine{v.Registers.Of(line.Source), line, historyText(line)}
 	})
 	answer.Warnings = v.unreadableWarnings(lines)
@@ -123,7 +123,7 @@ func (q History) selectedLanes(ctx context.Context, v *View, directories ident.D
 
 // historyText returns the text to print after a line's verb. NOTED and RULED lines get the toolkit's form, which leaves
 // out the object. Other lines start with their object, since that may be all that a line such as CLAIMED has.
-func historyText(e rules.Act) string {
+func historyText(e rules.LogEvent) string {
 	if register.IsNarrative(e.Verb) && e.Payload != "" {
 		return e.Payload + " — " + e.FreeText
 	}

@@ -47,7 +47,7 @@ type Holds struct {
 
 // Ask returns the matching holds, sorted by object. It leaves out the holds that a takeover displaced.
 func (q Holds) Ask(ctx context.Context, v *View) (Answer[Hold], error) {
-	answer := Answer[Hold]{Nothing: "no hold matches"}
+	answer := Answer[Hold]{EmptyMessage: "no hold matches"}
 	wanted, err := v.filter(ctx, q.Lane, q.Repo)
 	if err != nil {
 		return answer, err

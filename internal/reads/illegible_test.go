@@ -182,7 +182,7 @@ func TestTheTreesOfAnotherWorkstationAreNotKnown(t *testing.T) {
 	} {
 		trees := &Trees{Workstations: []string{workstation}}
 		answer := answerTo(t, Incidents{Trees: trees}.Ask, ended)
-		verdict, _, _ := strings.Cut(answer.Nothing, ",")
+		verdict, _, _ := strings.Cut(answer.EmptyMessage, ",")
 		unread := answerTo(t, Brief{Lane: "b", Trees: trees}.Ask, ended).Items[0].Unread
 		story.Expect(t, want, slices.Concat([]string{verdict}, lists.Map(answer.Notes, Note.String), unread))
 	}

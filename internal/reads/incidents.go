@@ -89,7 +89,7 @@ func (q Incidents) find(ctx context.Context, v *View) (answer Answer[incident.In
 	if len(answer.Items) > 0 {
 		return answer, unfiltered, nil
 	}
-	answer.Nothing, answer.Incomplete = q.emptyMessage(v.describeFreshness(ctx), len(treeNotes) > 0), v.OthersUnread
+	answer.EmptyMessage, answer.Incomplete = q.emptyMessage(v.describeFreshness(ctx), len(treeNotes) > 0), v.OthersUnread
 	return answer, unfiltered, v.checkRepo(ctx, q.Repo)
 }
 

@@ -138,7 +138,7 @@ type Landings struct{ Repo string }
 // Ask returns the open landings, the open freezes and the unpaired LANDED lines. Without a Repo, a member's view lists
 // only the member's lines and counts the rest in a note.
 func (q Landings) Ask(ctx context.Context, v *View) (Answer[Landing], error) {
-	answer := Answer[Landing]{Nothing: "no landing or freeze is open", readsOnlyLanesMD: true}
+	answer := Answer[Landing]{EmptyMessage: "no landing or freeze is open", readsOnlyLanesMD: true}
 	repo, err := v.RepoName(q.Repo)
 	if err != nil {
 		return answer, err
@@ -149,7 +149,7 @@ func (q Landings) Ask(ctx context.Context, v *View) (Answer[Landing], error) {
 	}
 	if repo == "" && v.Member != nil {
 		ofMember := lists.Where(all, func(l Landing) bool { return l.Register == v.Member })
-		answer.Nothing = "no landing or freeze of " + v.Member.Short + " is open"
+		answer.EmptyMessage = "no landing or freeze of " + v.Member.Short + " is open"
 		answer.Notes, all = countNote(OthersAreOpen, len(all)-len(ofMember)), ofMember
 	}
 	answer.Items = lists.Where(all, func(l Landing) bool { return matchesFilter(repo, l.RepoName()) })
@@ -164,10 +164,10 @@ func (q Landings) Ask(ctx context.Context, v *View) (Answer[Landing], error) {
 	answer.Incomplete = repo != "" && !v.seesAllLinesOn(repo)
 	// An empty answer holds only for the lines that could be read for certain, so mention the other lines.
 	if withoutRepo := lists.Where(all, func(l Landing) bool { return l.Repo == nil }); len(withoutRepo) > 0 {
-		answer.Nothing = fmt.Sprintf("no open landing or freeze names %s, but %d name no repository; see `lanes-index landings`", repo, len(withoutRepo))
+		answer.EmptyMessage = fmt.Sprintf("no open landing or freeze names %s, but %d name no repository; see `lanes-index landings`", repo, len(withoutRepo))
 	}
 	if len(presumed) > 0 {
-		answer.Nothing = "no open landing or freeze names " + repo + " for certain"
+		answer.EmptyMessage = "no open landing or freeze names " + repo + " for certain"
 	}
 	problems, err := v.Rows.RegisterProblems(ctx)
 	answer.Notes = append(answer.Notes, countNote(LinesDoNotCount, len(lists.Where(problems, finding.IsLostInRegister)))...)

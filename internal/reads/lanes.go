@@ -94,7 +94,7 @@ func (q Lanes) matchesState(lane Lane) bool {
 
 // Ask returns the matching lanes. The lane with the newest state line comes first.
 func (q Lanes) Ask(ctx context.Context, v *View) (Answer[Lane], error) {
-	answer := Answer[Lane]{Nothing: "no lane matches; --closed adds the ended, retired and archived ones"}
+	answer := Answer[Lane]{EmptyMessage: "no lane matches; --closed adds the ended, retired and archived ones"}
 	if q.State != "" && !slices.Contains(stateChoices, register.Fold(q.State)) {
 		return answer, unknownNameError("state", q.State, slices.Clone(stateChoices), "the states are "+strings.Join(stateChoices, ", "))
 	}

@@ -68,7 +68,7 @@ func (v *View) eventsAbout(ctx context.Context, keys []string, since int64, verb
 	filter := loader.EventFilter{Window: rules.Window{Since: since, Until: rules.AllTime.Until}, Verbs: verbs}
 	events = filter.Latest(append(events, lists.Where(linking, func(event record.Event) bool { return filter.Pass(&event) })...))
 	events = slices.CompactFunc(events, func(a, b record.Event) bool { return a.RecordID == b.RecordID && a.Source == b.Source })
-	finding.InFileOrder(events)
+	finding.RestoreFileOrder(events)
 	return events, err
 }
 

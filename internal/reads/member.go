@@ -67,7 +67,9 @@ func (a DifferingAlias) appendCommand() string {
 // is left out or unread, or if a differing alias may stand for the repository.
 func (v *View) seesAllLinesOn(repo string) bool {
 	mayMeanRepo := func(a DifferingAlias) bool {
-		return slices.ContainsFunc([]string{a.Alias, a.Here, a.Stored}, func(name string) bool { return name != "" && v.Home.Shared.Root(name) == v.Home.Shared.Root(repo) })
+		return slices.ContainsFunc([]string{a.Alias, a.Here, a.Stored}, func(name string) bool {
+			return name != "" && v.Home.SharedAliases.Root(name) == v.Home.SharedAliases.Root(repo)
+		})
 	}
 	return len(v.LeftOut) == 0 && !v.OthersUnread && !slices.ContainsFunc(v.Differing, mayMeanRepo)
 }
@@ -77,7 +79,7 @@ func (v *View) teamGapNotes() (notes []Note) {
 	if v.OthersUnread {
 		notes = append(notes, Note{Kind: OthersUnread})
 	}
-	for _, alias := range lists.First(v.Differing, lists.Few) {
+	for _, alias := range lists.First(v.Differing, lists.MaxNamesListed) {
 		notes = append(notes, Note{Kind: AliasDiffers, About: alias.String() + "; to give everybody one, land the line that this adds: `" + alias.appendCommand() + "`"})
 	}
 	return notes

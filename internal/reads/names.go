@@ -241,7 +241,7 @@ func (v *View) checkRepo(ctx context.Context, typed string) error {
 		}
 	}
 	for _, r := range v.Registers {
-		for alias, target := range r.Own {
+		for alias, target := range r.OwnAliases {
 			known = append(known, alias, register.Fold(target))
 		}
 	}
@@ -266,9 +266,9 @@ func (v *View) HasLineOn(ctx context.Context, repo string) (bool, error) {
 	return len(presumed) > 0, err
 }
 
-// Unwrap extracts a name from pasted text. It drops the punctuation around the name, as in "(acme/kiln #7).", and takes
-// the target of a Markdown or chat link.
-func Unwrap(pasted string) string {
+// ExtractPastedName extracts a name from pasted text. It drops the punctuation around the name, as in "(acme/kiln
+// #7).", and takes the target of a Markdown or chat link.
+func ExtractPastedName(pasted string) string {
 	if _, target, isLink := strings.Cut(pasted, "]("); isLink {
 		pasted = target
 	} else if strings.HasPrefix(pasted, "<http") {
@@ -284,12 +284,12 @@ func Unwrap(pasted string) string {
 func (v *View) objectInPastedText(ctx context.Context, pasted string) string {
 	// These errors can be ignored, since they come up again when the caller parses the text.
 	literal, _ := v.parseTypedObject(pasted)
-	inner, _ := v.parseTypedObject(Unwrap(pasted))
+	inner, _ := v.parseTypedObject(ExtractPastedName(pasted))
 	if literal.WellFormed() || !inner.WellFormed() {
 		return pasted
 	}
 	if lines, err := v.Rows.OnObject(ctx, literal.Key); err != nil || len(lines) > 0 {
 		return pasted
 	}
-	return Unwrap(pasted)
+	return ExtractPastedName(pasted)
 }

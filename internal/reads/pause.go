@@ -50,7 +50,7 @@ func (b *briefBuilder) lastLine(ctx context.Context, verb string, pass func(reco
 	if lines = lists.Where(lines, pass); len(lines) == 0 {
 		return record.Event{}, err
 	}
-	finding.InFileOrder(lines)
+	finding.RestoreFileOrder(lines)
 	return lines[len(lines)-1], err
 }
 

@@ -143,7 +143,7 @@ func (v *View) Freezes(ctx context.Context, repo string, window rules.Window) (*
 		cache.freezes, cache.freezesRepo, cache.freezesWindow = cached[*finding.FreezeAccount]{}, repo, window
 	}
 	return v.cache.freezes.get(func() (*finding.FreezeAccount, error) {
-		rows, err := v.Rows.Freezes(ctx, window, v.Registers.NamesMeeting(repo))
+		rows, err := v.Rows.Freezes(ctx, window, v.Registers.NamesMatchingRepo(repo))
 		return finding.NewFreezeAccount(v.Registers, rows, v.Now), err
 	})
 }

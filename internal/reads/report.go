@@ -67,7 +67,7 @@ func (q Report) loadLanded(ctx context.Context, v *View) (figures.Report, error)
 // register.
 func (v *View) landedReport(ctx context.Context, member *ident.Register, repo string, window rules.Window) (figures.Report, error) {
 	landed, err := v.pullsLandedIn(ctx, window)
-	return figures.Report{Registers: v.Registers, Member: member, Whole: cmp.Or(member, v.soleRegisterOrAll()), Window: window, Repo: repo, Landed: landed}, err
+	return figures.Report{Registers: v.Registers, Member: member, SummaryRegister: cmp.Or(member, v.soleRegisterOrAll()), Window: window, Repo: repo, Landed: landed}, err
 }
 
 // loadAllButClaims returns a figures.Report with everything that its rows are added up from, except the claims.
@@ -95,7 +95,7 @@ func (q Report) loadAllButClaims(ctx context.Context, v *View) (report figures.R
 
 // Ask returns a row of figures for each repository, or for each lane if By is "lane". The busiest comes first.
 func (q Report) Ask(ctx context.Context, v *View) (Answer[figures.Row], error) {
-	answer := Answer[figures.Row]{Nothing: "nothing was landed, claimed or frozen in that time; --since reaches further back"}
+	answer := Answer[figures.Row]{EmptyMessage: "nothing was landed, claimed or frozen in that time; --since reaches further back"}
 	if !slices.Contains([]string{"", "repo", "lane"}, q.By) {
 		return answer, fault.BadInput.Errorf("--by %s is not repo, lane, week, pr or collision", q.By)
 	}
@@ -121,7 +121,7 @@ func (q Report) Ask(ctx context.Context, v *View) (Answer[figures.Row], error) {
 // Pulls answers a report by pull request. It returns the phases of each pull request that landed in the window, slowest
 // first.
 func (q Report) Pulls(ctx context.Context, v *View) (Answer[finding.Phases], error) {
-	answer := Answer[finding.Phases]{Nothing: "no pull request landed in that time; --since reaches further back"}
+	answer := Answer[finding.Phases]{EmptyMessage: "no pull request landed in that time; --since reaches further back"}
 	report, err := q.loadLanded(ctx, v)
 	if err != nil {
 		return answer, err

@@ -44,7 +44,7 @@ func (q Search) Ask(ctx context.Context, v *View) (Answer[Match], error) {
 
 // find runs the search with the words exactly as they are given.
 func (q Search) find(ctx context.Context, v *View) (Answer[Match], error) {
-	answer := Answer[Match]{Nothing: "no line holds all the words"}
+	answer := Answer[Match]{EmptyMessage: "no line holds all the words"}
 	lanes, err := v.laneFilter(ctx, q.Lane)
 	if err != nil {
 		return answer, err

@@ -32,8 +32,8 @@ const defaultEventLimit = 50
 func (q Timeline) Ask(ctx context.Context, v *View) (Answer[TimelineItem], error) {
 	answer, err := q.askLiterally(ctx, v)
 	unwrapped := q
-	unwrapped.Lane, unwrapped.Repo, unwrapped.Object = cmp.Or(Unwrap(q.Lane), q.Lane), cmp.Or(Unwrap(q.Repo), q.Repo), cmp.Or(Unwrap(q.Object), q.Object)
-	if len(answer.Items) > 0 || err != nil && !IsAnswer(err) || unwrapped.Lane == q.Lane && unwrapped.Repo == q.Repo && unwrapped.Object == q.Object {
+	unwrapped.Lane, unwrapped.Repo, unwrapped.Object = cmp.Or(ExtractPastedName(q.Lane), q.Lane), cmp.Or(ExtractPastedName(q.Repo), q.Repo), cmp.Or(ExtractPastedName(q.Object), q.Object)
+	if len(answer.Items) > 0 || err != nil && !IsQuestionError(err) || unwrapped.Lane == q.Lane && unwrapped.Repo == q.Repo && unwrapped.Object == q.Object {
 		return answer, err
 	}
 	return unwrapped.askLiterally(ctx, v)
@@ -78,8 +78,8 @@ func (q Timeline) FilterFeed(ctx context.Context, v *View, events []record.Event
 	events = filter.Latest(lists.Where(events, func(event record.Event) bool {
 		return filter.Pass(&event) || v.passesByPresumption(filter, &event) || linking[event.RecordID]
 	}))
-	finding.InFileOrder(events)
-	answer := Answer[TimelineItem]{Items: v.timelineItems(events), Nothing: "no event has landed since then"}
+	finding.RestoreFileOrder(events)
+	answer := Answer[TimelineItem]{Items: v.timelineItems(events), EmptyMessage: "no event has landed since then"}
 	if checkNames && len(events) == 0 {
 		// A toolkit verb that no line has used yet is no mistake in a feed, since such a line may still come.
 		filter.Verbs = lists.Where(filter.Verbs, func(verb string) bool { return !isToolkitVerb(verb) })
@@ -134,7 +134,7 @@ func canonicalVerb(typed string) string {
 // limitedAnswer builds the answer from the loaded events. If they include the one event beyond the limit, it drops that
 // event and marks the answer as cut.
 func (q Timeline) limitedAnswer(v *View, events []record.Event) Answer[TimelineItem] {
-	answer := Answer[TimelineItem]{Items: v.timelineItems(events), Nothing: "no event matches"}
+	answer := Answer[TimelineItem]{Items: v.timelineItems(events), EmptyMessage: "no event matches"}
 	if limit := record.Value(q.Limit); limit > 0 && len(events) > limit {
 		answer.Items, answer.Cut = answer.Items[1:], true
 		answer.Notes = countNote(EventsWereCut, limit)

@@ -52,7 +52,7 @@ type ownedTree struct {
 
 // treesWithOwners pairs each worktree with each lane that may own it.
 func (v *View) treesWithOwners(trees []Worktree, directories ident.Directories, states finding.States) (treesWithOwners []ownedTree) {
-	owners := finding.NewTreeOwners(v.Registers, directories, states, v.AmongOthers)
+	owners := finding.NewTreeOwners(v.Registers, directories, states, v.StoreHasOtherRegisters)
 	for _, tree := range trees {
 		for _, lane := range owners.Of(tree.Register, tree.Workstation, tree.Lane) {
 			treesWithOwners = append(treesWithOwners, ownedTree{tree, lane})
@@ -65,7 +65,7 @@ func (v *View) treesWithOwners(trees []Worktree, directories ident.Directories, 
 func (v *View) TreeOwners(ctx context.Context) (func(Worktree) []ident.Lane, error) {
 	directories, directoriesErr := v.Directories(ctx)
 	states, statesErr := v.States(ctx)
-	owners := finding.NewTreeOwners(v.Registers, directories, states, v.AmongOthers)
+	owners := finding.NewTreeOwners(v.Registers, directories, states, v.StoreHasOtherRegisters)
 	return func(tree Worktree) []ident.Lane { return owners.Of(tree.Register, tree.Workstation, tree.Lane) }, cmp.Or(directoriesErr, statesErr)
 }
 

@@ -46,8 +46,8 @@ type View struct {
 	// Checkout is the local checkout of one of the registers. It is nil if there is no checkout, and in a view of the
 	// past.
 	Checkout *workspace.Workspace
-	// AmongOthers means that the store has other registers than the ones in this view.
-	AmongOthers bool
+	// StoreHasOtherRegisters means that the store has other registers than the ones in this view.
+	StoreHasOtherRegisters bool
 
 	cache viewCache
 	// alarm records the earliest time at which the clock alone can change a finding.
@@ -84,8 +84,8 @@ type Answer[T any] struct {
 	// Warnings holds the warnings that the toolkit would print, in its words. Notes holds this program's remarks.
 	Warnings []string
 	Notes    []Note
-	// Nothing is the message to show if there are no items.
-	Nothing string
+	// EmptyMessage is the message to show if there are no items.
+	EmptyMessage string
 	// Cut means that a limit left some items out.
 	Cut bool
 	// Verdict says who has the object, for a question about one object. It is nil for other questions.
@@ -132,12 +132,12 @@ func (v *View) missingDataNotes(ctx context.Context, foundNothing bool) (notes [
 	if mirrors := lists.Where(v.Registers, func(r *ident.Register) bool { return r.Mirror }); len(mirrors) > 0 {
 		notes = append(notes, Note{Kind: IsAMirror, About: lists.Join(lists.Map(mirrors, func(r *ident.Register) string { return r.Source }))})
 	}
-	return slices.Concat(notes, v.teamGapNotes(), DoubtCheckout(ctx, v.Checkout)), err
+	return slices.Concat(notes, v.teamGapNotes(), StaleCheckoutNotes(ctx, v.Checkout)), err
 }
 
-// DoubtCheckout returns a note if the checkout last fetched or pushed over an hour ago, and so may lack what other
+// StaleCheckoutNotes returns a note if the checkout last fetched or pushed over an hour ago, and so may lack what other
 // workstations wrote. It returns nil if there is no checkout, or no record of a fetch or push.
-func DoubtCheckout(ctx context.Context, checkout *workspace.Workspace) []Note {
+func StaleCheckoutNotes(ctx context.Context, checkout *workspace.Workspace) []Note {
 	const longSilence = time.Hour
 	if checkout == nil {
 		return nil
@@ -149,9 +149,9 @@ func DoubtCheckout(ctx context.Context, checkout *workspace.Workspace) []Note {
 	return []Note{{Kind: OutOfTouch, Age: time.Since(lastContact), About: checkout.Root}}
 }
 
-// IsAnswer reports whether an error is about the question itself, such as bad input or an unknown name, and so would be
-// the same from any view.
-func IsAnswer(err error) bool {
+// IsQuestionError reports whether an error is about the question itself, such as bad input or an unknown name, and so
+// would be the same from any view.
+func IsQuestionError(err error) bool {
 	kind := fault.KindOf(err)
 	return kind == fault.BadInput || kind == fault.NotFound
 }

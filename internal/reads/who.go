@@ -19,7 +19,7 @@ func (q Who) Ask(ctx context.Context, v *View) (answer Answer[Hold], _ error) {
 	if err != nil {
 		return answer, err
 	}
-	answer.Nothing = "no lane has written a line on " + object.Name
+	answer.EmptyMessage = "no lane has written a line on " + object.Name
 	positions, err := v.Rows.OnObject(ctx, object.Key)
 	lines, err := v.holdsFromPositions(ctx, positions, err)
 	if err != nil {

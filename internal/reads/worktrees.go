@@ -51,7 +51,7 @@ type Worktrees struct{ Lane string }
 // Among answers the question from the given inventory rows. It calls loadDirectory only if q.Lane is set, and
 // loadDirectory returns nil if there is no register to ask.
 func (q Worktrees) Among(rows []record.Worktree, loadDirectory func() *rules.Directory) (Answer[Worktree], error) {
-	answer := Answer[Worktree]{Items: worktreesOf(rows), Nothing: "no worktree matches", Now: time.Now()}
+	answer := Answer[Worktree]{Items: worktreesOf(rows), EmptyMessage: "no worktree matches", Now: time.Now()}
 	if q.Lane == "" {
 		return answer, nil
 	}

@@ -70,8 +70,8 @@ const (
 // UnknownOwner is stored as a lane's owner when the toolkit gave no answer about the lane.
 const UnknownOwner = "unknown"
 
-// US is the ASCII unit separator, which separates the fields of an inventory or export line.
-const US = "\x1f"
+// UnitSeparator is the ASCII unit separator, which separates the fields of an inventory or export line.
+const UnitSeparator = "\x1f"
 
 // ID returns key as a record id that fits in any database index. A key of over 1,000 bytes is cut short, and ends in a
 // hash of the whole key.
@@ -143,7 +143,7 @@ func ShortSHA(sha string) string { return sha[:min(len(sha), 12)] }
 
 const unreadPrefix, unreadSuffix = "unreadable inventory (", ")"
 
-func unreadMarkerID(lane string) string { return ID(lane + ":" + US + "unread") }
+func unreadMarkerID(lane string) string { return ID(lane + ":" + UnitSeparator + "unread") }
 
 // UnreadMarker returns the placeholder row for a lane whose worktrees could not be read.
 func UnreadMarker(workstation, lane, why string) Worktree {

@@ -79,8 +79,8 @@ func (t typedTable[R, P]) filter(test func(envelope, digest) bool) {
 	*t.rows = rows[:kept]
 }
 
-// From sets the Source of each row in place, since deriving leaves it empty, and returns the rows.
-func From[R any, P Row[R]](source string, rows []R) []R {
+// WithSource sets the Source of each row in place, since deriving leaves it empty, and returns the rows.
+func WithSource[R any, P Row[R]](source string, rows []R) []R {
 	for i := range rows {
 		*P(&rows[i]).envelope().source = source
 	}

@@ -67,8 +67,8 @@ func IsStateVerb(verb string) bool {
 // IsFork reports whether a state line's payload is about a side process of the lane, rather than the lane itself.
 func IsFork(payload string) bool { return strings.HasPrefix(payload, "fork ") }
 
-// YieldsNothing reports whether the toolkit skips this log line as blank or a comment.
-func (l Line) YieldsNothing() bool {
+// IsBlankOrComment reports whether the toolkit skips this log line as blank or a comment.
+func (l Line) IsBlankOrComment() bool {
 	text := trimBlanks(l.Raw)
 	return text == "" || text[0] == '#'
 }

@@ -48,7 +48,7 @@ func TestUnreadableLinesHaveTheShellsReasonAndALikelyCause(t *testing.T) {
 		{"NOTED — lane a, session s@w, 2026-10-02T08:00Z , o", `no "," and object after the UTC`, "not written as"},
 	} {
 		line := Line{1, test.line}
-		if _, why := line.Parse("a"); why != test.why || line.YieldsNothing() || !strings.Contains(Diagnose(line), test.cause) {
+		if _, why := line.Parse("a"); why != test.why || line.IsBlankOrComment() || !strings.Contains(Diagnose(line), test.cause) {
 			t.Errorf("%q: got %s and %q; want %s and %q", test.line, why, Diagnose(line), test.why, test.cause)
 		}
 	}

@@ -60,7 +60,7 @@ func Diagnose(line Line) string {
 		return "a merge-conflict marker was committed; finish the merge"
 	case line.Blank() && strings.HasSuffix(line.Raw, "\r"):
 		return "a blank line with a CRLF ending; save the file with LF endings"
-	case line.Ordinal == 1 && strings.HasPrefix(line.Raw, BOM) && (why == "" || Line{Raw: text}.YieldsNothing()):
+	case line.Ordinal == 1 && strings.HasPrefix(line.Raw, BOM) && (why == "" || Line{Raw: text}.IsBlankOrComment()):
 		return "a BOM hides the start of the line; save the file as UTF-8 without a BOM"
 	case hasMangledDash(text):
 		return windows1252Advice

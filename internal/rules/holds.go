@@ -11,8 +11,8 @@ import (
 	"lanes-index/internal/register"
 )
 
-// Act is a readable log line, as the reads print it. Its JSON fields are a contract.
-type Act struct {
+// LogEvent is a readable log line, as the reads print it. Its JSON fields are a contract.
+type LogEvent struct {
 	UTC         string `json:"utc"`
 	Lane        string `json:"lane"`
 	Verb        string `json:"verb"`
@@ -27,14 +27,14 @@ type Act struct {
 	Source      string `json:"-"`
 }
 
-// Acts converts the readable log lines to Acts, and returns them in file order.
-func Acts(lines []record.LogLine) []Act {
-	kept := make([]Act, 0, len(lines))
+// LogEvents converts the readable log lines to events, and returns them in file order.
+func LogEvents(lines []record.LogLine) []LogEvent {
+	kept := make([]LogEvent, 0, len(lines))
 	text := record.Value[string]
 	for i := range lines {
 		line := &lines[i]
 		if line.Readable() {
-			kept = append(kept, Act{
+			kept = append(kept, LogEvent{
 				UTC: text(line.UTC), Lane: text(line.Lane), Verb: text(line.Verb), Object: text(line.Object), Ref: text(line.Ref),
 				Payload: text(line.Payload), FreeText: text(line.FreeText), Session: text(line.Session),
 				Workstation: text(line.Workstation), File: text(line.File), Ordinal: record.Value(line.Ordinal), Source: line.Source,
@@ -45,12 +45,12 @@ func Acts(lines []record.LogLine) []Act {
 	return kept
 }
 
-func inFileOrder(a, b Act) int {
+func inFileOrder(a, b LogEvent) int {
 	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Source, b.Source), cmp.Compare(a.Ordinal, b.Ordinal))
 }
 
 // ByStamp compares two log lines by stamp and then in file order, as the toolkit's history does.
-func ByStamp(a, b Act) int {
+func ByStamp(a, b LogEvent) int {
 	return cmp.Or(cmp.Compare(register.PadStamp(a.UTC), register.PadStamp(b.UTC)), inFileOrder(a, b))
 }
 
@@ -83,7 +83,7 @@ func (t Takers) MarshalJSON() ([]byte, error) {
 
 // Position is a lane's last line on one spelling of an object, with the verdict on whether that line holds the object.
 type Position struct {
-	Act
+	LogEvent
 	Holds            bool   `json:"holds"`
 	State            string `json:"state"`
 	DisplacedBy      Takers `json:"displaced_by"`
@@ -94,25 +94,25 @@ type Position struct {
 	InCycle bool `json:"-"`
 	// TakenOver is the takeover that would displace this line if the taker had written nothing since, or nil.
 	// Takeovers.Mark sets it.
-	TakenOver *Act `json:"-"`
+	TakenOver *LogEvent `json:"-"`
 }
 
 // IsLeftover reports whether another lane took the object over from this line, outside a takeover cycle. That stays
 // true when the taker writes a further line, although the toolkit then counts the old hold again.
 func (p *Position) IsLeftover() bool { return p.TakenOver != nil && !p.InCycle }
 
-// Counts reports whether the lane really has the object: its line holds and is not a leftover, or is part of a takeover
-// cycle.
-func (p *Position) Counts() bool { return p.Holds && !p.IsLeftover() || p.InCycle }
+// ReallyHolds reports whether the lane really has the object: its line holds and is not a leftover, or is part of a
+// takeover cycle.
+func (p *Position) ReallyHolds() bool { return p.Holds && !p.IsLeftover() || p.InCycle }
 
 // laneOnObject is a map key made of an object as written and a folded lane name.
 type laneOnObject struct{ object, lane string }
 
-func (e *Act) laneAndObject() laneOnObject { return laneOnObject{e.Object, register.Fold(e.Lane)} }
+func (e *LogEvent) laneAndObject() laneOnObject { return laneOnObject{e.Object, register.Fold(e.Lane)} }
 
 // takenFromKey returns the object and the lane that a TAKEOVER names with "← lane:X". It returns false for any other
 // line.
-func (e *Act) takenFromKey() (laneOnObject, bool) {
+func (e *LogEvent) takenFromKey() (laneOnObject, bool) {
 	lane, ok := strings.CutPrefix(e.Payload, register.LanePrefix)
 	if e.Verb != register.Takeover || e.Ref != "←" || !ok {
 		return laneOnObject{}, false
@@ -121,7 +121,7 @@ func (e *Act) takenFromKey() (laneOnObject, bool) {
 }
 
 // TakesFrom returns the folded name of the lane that a TAKEOVER names with "← lane:X", or the empty string.
-func (e *Act) TakesFrom() string {
+func (e *LogEvent) TakesFrom() string {
 	from, _ := e.takenFromKey()
 	return from.lane
 }
@@ -129,16 +129,16 @@ func (e *Act) TakesFrom() string {
 // Positions returns each lane's last line on each object, in file order, judged by the toolkit's rules of holding.
 // Those rules treat each spelling as a separate object.
 func (h Holdings) Positions() []Position {
-	all := PositionsOf(Acts(h.Lines))
+	all := PositionsOf(LogEvents(h.Lines))
 	h.markUnpursued(all)
 	return all
 }
 
 // PositionsOf is like Holdings.Positions for some lines of one register. It leaves Unpursued unset, since that needs
 // the spans.
-func PositionsOf(lines []Act) []Position {
+func PositionsOf(lines []LogEvent) []Position {
 	positions := lastLines(lines)
-	standingTakeovers := newTakeovers(lists.Map(lists.Where(positions, func(p Position) bool { return p.Verb == register.Takeover }), func(p Position) Act { return p.Act }))
+	standingTakeovers := newTakeovers(lists.Map(lists.Where(positions, func(p Position) bool { return p.Verb == register.Takeover }), func(p Position) LogEvent { return p.LogEvent }))
 	// All the displaced claims on one object share one list of takers, since there may be very many such claims.
 	takersByObject := map[string][]string{}
 	for object, takeovers := range standingTakeovers.byObject {
@@ -151,7 +151,7 @@ func PositionsOf(lines []Act) []Position {
 		}
 		displacers := takersByObject[p.Object]
 		if p.Verb == register.Takeover {
-			displacers = lists.Map(lists.Where(standingTakeovers.aimedAt(&p.Act), p.yieldsTo), laneOf)
+			displacers = lists.Map(lists.Where(standingTakeovers.aimedAt(&p.LogEvent), p.yieldsTo), laneOf)
 		}
 		if len(displacers) == 0 {
 			p.Holds, p.State = true, Holding
@@ -164,7 +164,7 @@ func PositionsOf(lines []Act) []Position {
 }
 
 // lastLines returns a closed Position for each lane's last line on each object. It skips lines about a lane itself.
-func lastLines(lines []Act) []Position {
+func lastLines(lines []LogEvent) []Position {
 	last := make(map[laneOnObject]int, len(lines))
 	for i := range lines {
 		last[lines[i].laneAndObject()] = i
@@ -172,7 +172,7 @@ func lastLines(lines []Act) []Position {
 	all := make([]Position, 0, len(last))
 	for i, line := range lines {
 		if last[line.laneAndObject()] == i && !strings.HasPrefix(line.Object, register.LanePrefix) {
-			all = append(all, Position{Act: line, State: Closed, DisplacedBy: []string{}})
+			all = append(all, Position{LogEvent: line, State: Closed, DisplacedBy: []string{}})
 		}
 	}
 	return all

@@ -50,8 +50,8 @@ func (s *Standing) Add(line register.Line, lane string) {
 	}
 }
 
-// Then returns the lane's standing after a further log, given that log's path and its own standing.
-func (s Standing) Then(path string, next Standing) Standing {
+// MergeNextLog returns the lane's standing after a further log, given that log's path and its own standing.
+func (s Standing) MergeNextLog(path string, next Standing) Standing {
 	if next.Verb != "" {
 		s.Verb, s.UTC, s.Workstation = next.Verb, next.UTC, next.Workstation
 		s.File, s.Ordinal, s.Reason, s.ForcedBy = path, next.Ordinal, next.Reason, next.ForcedBy

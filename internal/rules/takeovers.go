@@ -10,13 +10,13 @@ import (
 // Takeovers indexes some TAKEOVER lines of one register by what each line can displace.
 type Takeovers struct {
 	// byObject maps each object, as written, to the takeovers of it.
-	byObject map[string][]*Act
+	byObject map[string][]*LogEvent
 	// byNamedLane maps a lane and an object to the takeovers that name that lane with "← lane:X".
-	byNamedLane map[laneOnObject][]*Act
+	byNamedLane map[laneOnObject][]*LogEvent
 }
 
-func newTakeovers(lines []Act) Takeovers {
-	t := Takeovers{map[string][]*Act{}, map[laneOnObject][]*Act{}}
+func newTakeovers(lines []LogEvent) Takeovers {
+	t := Takeovers{map[string][]*LogEvent{}, map[laneOnObject][]*LogEvent{}}
 	for i := range lines {
 		line := &lines[i]
 		t.byObject[line.Object] = append(t.byObject[line.Object], line)
@@ -29,16 +29,16 @@ func newTakeovers(lines []Act) Takeovers {
 
 // PastTakeovers indexes the given TAKEOVER lines, latest first, and drops those whose stamp is not believed. Pass every
 // TAKEOVER on the objects of interest, whatever its lane wrote afterwards.
-func PastTakeovers(lines []Act, believes func(stamp string) bool) Takeovers {
+func PastTakeovers(lines []LogEvent, believes func(stamp string) bool) Takeovers {
 	// A takeover that is stamped a year ahead would make a leftover of every later claim, and so hide real collisions.
-	believed := lists.Where(lines, func(line Act) bool { return believes(line.UTC) })
-	slices.SortFunc(believed, func(a, b Act) int { return ByStamp(b, a) })
+	believed := lists.Where(lines, func(line LogEvent) bool { return believes(line.UTC) })
+	slices.SortFunc(believed, func(a, b LogEvent) int { return ByStamp(b, a) })
 	return newTakeovers(believed)
 }
 
 // aimedAt returns the takeovers that could displace an open line. That is every takeover of the line's object, unless
 // the line is itself a takeover, which yields only to a takeover that names its lane.
-func (t Takeovers) aimedAt(held *Act) []*Act {
+func (t Takeovers) aimedAt(held *LogEvent) []*LogEvent {
 	if held.Verb == register.Takeover {
 		return t.byNamedLane[held.laneAndObject()]
 	}
@@ -47,17 +47,17 @@ func (t Takeovers) aimedAt(held *Act) []*Act {
 
 // yieldsTo reports whether a takeover can displace this line. It cannot if it is by the line's own lane, or by the lane
 // that this line took the object from.
-func (e *Act) yieldsTo(takeover *Act) bool {
+func (e *LogEvent) yieldsTo(takeover *LogEvent) bool {
 	from, _ := e.takenFromKey()
 	return !SameName(takeover.Lane, e.Lane) && !SameName(takeover.Lane, from.lane)
 }
 
-func laneOf(line *Act) string { return line.Lane }
+func laneOf(line *LogEvent) string { return line.Lane }
 
 // Mark sets p.TakenOver to the latest takeover that the open line p yields to, unless that takeover is stamped earlier
 // than p. The receiver must come from PastTakeovers.
 func (t Takeovers) Mark(p *Position) {
-	latestFirst := t.aimedAt(&p.Act)
+	latestFirst := t.aimedAt(&p.LogEvent)
 	at := slices.IndexFunc(latestFirst, p.yieldsTo)
 	if at >= 0 && register.PadStamp(latestFirst[at].UTC) >= register.PadStamp(p.UTC) {
 		p.TakenOver = latestFirst[at]

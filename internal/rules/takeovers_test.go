@@ -16,7 +16,7 @@ import (
 func describeOpenLines(t *testing.T, text string) (lines []string) {
 	t.Helper()
 	rows := deriveStory(t, text)
-	past := rules.PastTakeovers(lists.Where(rules.Acts(rows.LogLines), func(line rules.Act) bool { return line.Verb == register.Takeover }), finding.Clock{Now: story.Now}.Believes)
+	past := rules.PastTakeovers(lists.Where(rules.LogEvents(rows.LogLines), func(line rules.LogEvent) bool { return line.Verb == register.Takeover }), finding.Clock{Now: story.Now}.Believes)
 	for _, p := range (rules.Holdings{Lines: rows.LogLines, Spans: rows.HoldSpans}).Positions() {
 		if p.State == rules.Closed {
 			continue
@@ -26,7 +26,7 @@ func describeOpenLines(t *testing.T, text string) (lines []string) {
 		if p.IsLeftover() {
 			taker = p.TakenOver.Lane
 		}
-		lines = append(lines, fmt.Sprint(p.Lane, "|", p.Counts(), "|", taker))
+		lines = append(lines, fmt.Sprint(p.Lane, "|", p.ReallyHolds(), "|", taker))
 	}
 	return lines
 }

@@ -29,14 +29,14 @@ func ParseInventory(text string) ([]record.Worktree, error) {
 	var trees []record.Worktree
 	timesSeen := map[string]int{}
 	for line := range register.Lines(text, 1) {
-		fields := strings.Split(line.Clean(), record.US)
+		fields := strings.Split(line.Clean(), record.UnitSeparator)
 		switch {
 		case line.Blank():
 		case fields[0] == "TREE" && len(fields) == treeFields && fields[2] != "":
 			id := fields[2] + ":" + fields[4]
 			timesSeen[id]++
 			if timesSeen[id] > 1 {
-				id += record.US + strconv.Itoa(timesSeen[id])
+				id += record.UnitSeparator + strconv.Itoa(timesSeen[id])
 			}
 			trees = append(trees, parseWorktree(record.ID(id), fields))
 		case fields[0] == "UNREAD" && len(fields) == unreadFields && fields[2] != "":
@@ -83,11 +83,11 @@ func InventoryLine(tree *record.Worktree) string {
 		return strconv.FormatInt(*n, 10)
 	}
 	if why, unread := tree.Unread(); unread {
-		return strings.Join([]string{"UNREAD", text(tree.Workstation), text(tree.Lane), why}, record.US)
+		return strings.Join([]string{"UNREAD", text(tree.Workstation), text(tree.Lane), why}, record.UnitSeparator)
 	}
 	return strings.Join([]string{
 		"TREE", text(tree.Workstation), text(tree.Lane), text(tree.Owner), text(tree.Path), text(tree.Branch), text(tree.Base),
 		text(tree.Lifecycle), count(tree.Generation), text(tree.Operation), count(tree.WriterLive), text(tree.LastSeenUTC),
 		text(tree.LastCommit), count(tree.DirtyCount), count(tree.UnpushedCount), text(tree.Provenance),
-	}, record.US)
+	}, record.UnitSeparator)
 }

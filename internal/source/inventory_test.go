@@ -10,7 +10,7 @@ import (
 )
 
 func FuzzInventory(f *testing.F) {
-	treeLine := strings.ReplaceAll("TREE|w|a|o|/p|b||RUNNING|3||1|||x|-1|p\n", "|", record.US)
+	treeLine := strings.ReplaceAll("TREE|w|a|o|/p|b||RUNNING|3||1|||x|-1|p\n", "|", record.UnitSeparator)
 	f.Add(treeLine + treeLine + "UNREAD\x1fw\x1fa\x1fwhy)")
 	f.Add("PARTIAL\x1fw\x1fwhy")
 	f.Fuzz(func(t *testing.T, text string) {

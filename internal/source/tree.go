@@ -146,8 +146,8 @@ func GroupLogs(logs []*File, key func(*File) string) [][]*File {
 	return groups
 }
 
-// LandedAliases returns the text of repos.tsv at the commit, or the empty string if the commit lacks that file.
-func (t *Tree) LandedAliases() (string, error) {
+// ReadRepoAliases returns the text of repos.tsv at the commit, or the empty string if the commit lacks that file.
+func (t *Tree) ReadRepoAliases() (string, error) {
 	if t.ReposBlob == "" {
 		return "", nil
 	}

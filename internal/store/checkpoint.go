@@ -46,8 +46,8 @@ func (s *Store) Checkpoint(ctx context.Context, source string) (Checkpoint, erro
 	}, refuseNewerDerivation(source, derivation)
 }
 
-// CheckpointAmong returns the results of both Checkpoint and Commits, in one round trip.
-func (s *Store) CheckpointAmong(ctx context.Context, source string) (from Checkpoint, commits map[string]string, _ error) {
+// CheckpointAndCommits returns the results of both Checkpoint and Commits, in one round trip.
+func (s *Store) CheckpointAndCommits(ctx context.Context, source string) (from Checkpoint, commits map[string]string, _ error) {
 	var checkpointErr, commitsErr error
 	s.conn.Together(ctx, []func(){
 		func() { from, checkpointErr = s.Checkpoint(ctx, source) },

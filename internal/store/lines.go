@@ -27,7 +27,7 @@ func (r Records) LogLines(ctx context.Context, filter loader.LineFilter) (_ []re
 	lines := lists.Map(rows, func(row db.LogLinesOfLanesRow) record.LogLine {
 		return derive.LineOf(row.Lane, row.File, register.Line{Ordinal: row.Ordinal, Raw: row.Raw})
 	})
-	return slices.DeleteFunc(record.From(r.source, lines), func(line record.LogLine) bool {
+	return slices.DeleteFunc(record.WithSource(r.source, lines), func(line record.LogLine) bool {
 		return line.Readable() && !filter.Pass(record.Value(line.Verb), record.Value(line.UTC))
 	}), r.explain(err)
 }
@@ -104,7 +104,7 @@ func (r Records) Search(ctx context.Context, typed []string) ([]loader.TextLine,
 		}
 	}
 	var registerLines, otherLines []loader.TextLine
-	err := r.conn.Both(ctx, func(queries db.Queries) error {
+	err := r.conn.ReadInParallel(ctx, func(queries db.Queries) error {
 		rows, err := queries.OtherLinesLike(ctx, r.source, patterns[0], patterns[1], patterns[2])
 		keep := newCollector(&otherLines, len(rows))
 		for _, row := range rows {

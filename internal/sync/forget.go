@@ -16,8 +16,8 @@ import (
 	"lanes-index/internal/workspace"
 )
 
-// Forgettable describes what Forget would remove from the store, and which related sources it would leave.
-type Forgettable struct {
+// ForgetPlan describes what Forget would remove from the store, and which related sources it would leave.
+type ForgetPlan struct {
 	// Source is the name that the source has in the store.
 	Source string
 	// Counts holds the number of the source's rows in each table that has any.
@@ -30,7 +30,7 @@ type Forgettable struct {
 
 // PlanForget finds the source that the user typed, and returns what Forget would remove. It creates and changes
 // nothing.
-func PlanForget(ctx context.Context, cfg config.Config, typed string) (plan Forgettable, _ error) {
+func PlanForget(ctx context.Context, cfg config.Config, typed string) (plan ForgetPlan, _ error) {
 	if !workspace.MayNameRegister(typed) && len(record.TablesOf(typed)) == 0 {
 		return plan, fault.Refused.Errorf("forget takes a register's name or inventory:<Workstation>, as `lanes-index status` names them; " +
 			"a ledger belongs to another writer, and nothing could rebuild its rows")

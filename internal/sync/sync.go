@@ -137,7 +137,7 @@ func (j *job) withStore(ctx context.Context, use func(store.Checkpoint) error) (
 	if err := j.prepareStore(ctx); err != nil {
 		return err
 	}
-	from, commits, err := j.store.CheckpointAmong(ctx, j.Source)
+	from, commits, err := j.store.CheckpointAndCommits(ctx, j.Source)
 	j.indexedCommits = commits
 	if stored := j.storedName(j.Source); err == nil && stored != j.Source {
 		j.Source = stored

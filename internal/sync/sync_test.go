@@ -162,7 +162,7 @@ func TestInventoryKeepsWhatItCannotReplace(t *testing.T) {
 	e := newEstate(t)
 	e.request.Source, e.request.NoGitHub = "inventory:w", true
 	syncListing := func(line string, options Options) {
-		e.fakeToolkit(`[ "$1" != lane-state ] || { printf 'generation\t9\n'; exit; }; echo '` + strings.ReplaceAll(line, "|", record.US) + "'")
+		e.fakeToolkit(`[ "$1" != lane-state ] || { printf 'generation\t9\n'; exit; }; echo '` + strings.ReplaceAll(line, "|", record.UnitSeparator) + "'")
 		e.runSync(options)
 	}
 	syncListing("TREE|w|a|o|/two|b||RUNNING|2||1|||0|0|p", Options{})

@@ -28,8 +28,8 @@ type Row struct {
 	Heading Cell
 	Apart   bool
 	Cells   []Cell
-	// Whole makes a long last cell wrap within its column on a terminal, rather than be cut at the edge.
-	Whole bool
+	// WrapLastCell makes a long last cell wrap within its column on a terminal, rather than be cut at the edge.
+	WrapLastCell bool
 }
 
 // Outline writes indented rows under their headings, all aligned with each other.
@@ -56,9 +56,9 @@ func (s *Screen) Outline(rows []Row) {
 			s.writeRow(indent, row.Cells, widths)
 			continue
 		}
-		for rest, first := row.Cells[last].Text, true; first || rest != "" && row.Whole; first = false {
+		for rest, first := row.Cells[last].Text, true; first || rest != "" && row.WrapLastCell; first = false {
 			row.Cells[last].Text, rest = cutAtWidth(rest, room)
-			if rest != "" && !row.Whole {
+			if rest != "" && !row.WrapLastCell {
 				row.Cells[last].Text += "…"
 			}
 			s.writeRow(indent, row.Cells, widths)

@@ -95,7 +95,7 @@ func newWorkstation(t testing.TB, root, origin string) *Estate {
 		"GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.invalid",
 		"GORACE=atexit_sleep_ms=0", "GOCOVERDIR=" + os.Getenv("GOCOVERDIR"),
 	}
-	e.Name("acme/wip")
+	e.DeclareRepository("acme/wip")
 	WriteFile(t, filepath.Join(e.Home, ".gitconfig"), "[maintenance]\nauto = false\n[gc]\nauto = 0\n[receive]\nautogc = false\n")
 	return e
 }
@@ -260,8 +260,8 @@ func Skip(t testing.TB, install string) {
 	t.Skip(install)
 }
 
-// Name writes a workspace.yaml that declares the estate's register to be the given repository.
-func (e *Estate) Name(repository string) {
+// DeclareRepository writes a workspace.yaml that declares the estate's register to be the given repository.
+func (e *Estate) DeclareRepository(repository string) {
 	e.t.Helper()
 	WriteFile(e.t, filepath.Join(e.Home, ".agents", "workspace.yaml"), "repository: "+repository+"\npath: "+e.Workspace+"\n")
 }
@@ -272,6 +272,6 @@ func (e *Estate) Teammate(repository string) *Estate {
 	other := New(e.t, config.SQLite)
 	other.Store = e.Store
 	other.Configure(e.Store.Settings())
-	other.Name(repository)
+	other.DeclareRepository(repository)
 	return other
 }

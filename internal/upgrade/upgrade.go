@@ -30,7 +30,7 @@ type Run struct {
 }
 
 func (r Run) goal() migrate.Goal {
-	return migrate.Goal{Schema: r.Schema, CheckViews: true, Asked: true}
+	return migrate.Goal{Schema: r.Schema, CheckViews: true, ByPerson: true}
 }
 
 func (r Run) open(ctx context.Context, options store.Options) (*store.Store, error) {

@@ -40,8 +40,8 @@ type attentionPage struct {
 	List paged[finding.Finding]
 	// InDoubt means that the index may be incomplete, so an empty list proves nothing.
 	InDoubt bool
-	// Whose is the short name of the member whose view this is. It is empty in any other view.
-	Whose string
+	// MemberName is the short name of the member whose view this is. It is empty in any other view.
+	MemberName string
 }
 
 func loadAttention(ctx context.Context, v *visit) (attentionPage, error) {

@@ -67,8 +67,8 @@ type repoPage struct {
 	Timeline []eventRow
 	// Earlier is the URL of a longer timeline of the repository, with the events of every register.
 	Earlier string
-	// OfAll is true if the Earlier link leaves a member's view for the team's view.
-	OfAll bool
+	// EarlierLeavesMemberView is true if the Earlier link leaves a member's view for the team's view.
+	EarlierLeavesMemberView bool
 }
 
 func loadRepo(ctx context.Context, v *visit) (p repoPage, err error) {
@@ -83,7 +83,7 @@ func loadRepo(ctx context.Context, v *visit) (p repoPage, err error) {
 		return p, err
 	}
 	timelineLinks := v.links
-	if p.OfAll = v.view.Member != nil; p.OfAll {
+	if p.EarlierLeavesMemberView = v.view.Member != nil; p.EarlierLeavesMemberView {
 		timelineLinks = timelineLinks.forSource(open.AllSources)
 	}
 	p.Earlier = timelineLinks.To("/timeline", "repo", p.Name, "limit", "500") + "#list"

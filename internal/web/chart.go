@@ -23,12 +23,12 @@ type chart struct {
 	Bars  []bar
 }
 
-// bar is one period of a chart. Day names the period, Reading gives its value in words, and Y and High place its
+// bar is one period of a chart. Day names the period, Reading gives its value in words, and Y and Height place its
 // rectangle.
 type bar struct {
 	Day, Reading string
 	value        int64
-	Y, High      int64
+	Y, Height    int64
 }
 
 func formatCount(value int64) string { return strconv.FormatInt(value, 10) }
@@ -42,8 +42,8 @@ func newChart(id, title, summary string, zone *time.Location, bars []bar, format
 	}
 	for i := range bars {
 		// The height is rounded up, so that even the smallest value above zero shows.
-		bars[i].High = (100*bars[i].value + max(tallest-1, 0)) / max(tallest, 1)
-		bars[i].Y = 100 - bars[i].High
+		bars[i].Height = (100*bars[i].value + max(tallest-1, 0)) / max(tallest, 1)
+		bars[i].Y = 100 - bars[i].Height
 	}
 	return chart{id, title, summary, formatValue(tallest), zone, bars}
 }
@@ -61,11 +61,11 @@ type spanPicture struct {
 	Omitted  int
 }
 
-// spanRow is the bar of one hold in a spanPicture. X and Wide are in units of the axis.
+// spanRow is the bar of one hold in a spanPicture. X and Width are in units of the axis.
 type spanRow struct {
 	record.HoldSpan
-	X, Wide int64
-	Lasted  string
+	X, Width int64
+	Lasted   string
 }
 
 // newSpanPicture lays out a lane's spans, which must be given latest first. If there are too many, it prefers the open
@@ -114,14 +114,14 @@ type weekStrip struct {
 type stripDay struct {
 	Name  string
 	Marks []stripMark
-	// High is the row's height in pixels. It grows with each track of long landings.
-	High int64
+	// Height is the row's height in pixels. It grows with each track of long landings.
+	Height int64
 }
 
 // stripMark is the rectangle that stands for one freeze or landing in a day's row.
 type stripMark struct {
 	finding.Stint
-	X, Y, Wide, High int64
+	X, Y, Width, Height int64
 }
 
 // These constants lay out a day's row, with heights in pixels. A landing that lasts over an hour would cover the other
@@ -148,10 +148,10 @@ func newStripDay(stints []finding.Stint, day rules.Window, zone *time.Location) 
 		}
 		inside := day.Within(rules.Window{Since: stint.From, Until: stint.To})
 		width := max(axisWidth*(inside.Until-inside.Since)/daySeconds, minWidth)
-		mark := stripMark{Stint: stint, X: min(axisWidth*(inside.Since-day.Since)/daySeconds, axisWidth-width), Wide: width, High: stripHeight}
+		mark := stripMark{Stint: stint, X: min(axisWidth*(inside.Since-day.Since)/daySeconds, axisWidth-width), Width: width, Height: stripHeight}
 		switch {
 		case stint.PR != "" && stint.Seconds() > longLandingSeconds:
-			overlaps := func(other stripMark) bool { return other.X < mark.X+mark.Wide && mark.X < other.X+other.Wide }
+			overlaps := func(other stripMark) bool { return other.X < mark.X+mark.Width && mark.X < other.X+other.Width }
 			track := slices.IndexFunc(tracks, func(marks []stripMark) bool { return !slices.ContainsFunc(marks, overlaps) })
 			if track < 0 && len(tracks) < maxTracks {
 				tracks = append(tracks, nil)
@@ -159,13 +159,13 @@ func newStripDay(stints []finding.Stint, day rules.Window, zone *time.Location) 
 			if track < 0 {
 				track = len(tracks) - 1
 			}
-			mark.Y, mark.High = stripHeight+int64(track)*trackHeight+1, trackHeight-1
+			mark.Y, mark.Height = stripHeight+int64(track)*trackHeight+1, trackHeight-1
 			tracks[track] = append(tracks[track], mark)
 		case stint.PR != "" && !stint.InFreeze:
-			mark.Y, mark.High = 4, stripHeight-8
+			mark.Y, mark.Height = 4, stripHeight-8
 		}
 		row.Marks = append(row.Marks, mark)
 	}
-	row.High = stripHeight + int64(len(tracks))*trackHeight
+	row.Height = stripHeight + int64(len(tracks))*trackHeight
 	return row
 }

@@ -60,7 +60,7 @@ func lastOriginContact(ctx context.Context, index open.Index) (c originContact) 
 	if last := index.Checkout.Repo().LastFetch(ctx, index.Checkout.Branch); !last.IsZero() {
 		c.Fetched = register.Stamp(last)
 	}
-	c.OutOfTouch = len(reads.DoubtCheckout(ctx, index.Checkout)) > 0
+	c.OutOfTouch = len(reads.StaleCheckoutNotes(ctx, index.Checkout)) > 0
 	return c
 }
 

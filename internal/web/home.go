@@ -33,8 +33,8 @@ type homePage struct {
 	Text             string
 	Choices          []dropDown
 	Lanes            paged[laneRow]
-	// Whose is the short name of the member whose view this is. It is empty in any other view.
-	Whose string
+	// MemberName is the short name of the member whose view this is. It is empty in any other view.
+	MemberName string
 	// OthersOpen tells a member that other registers have open landings or freezes.
 	OthersOpen []notice
 	// ClosedMatches counts the matching lanes that only the state filter hides. ShowAll is the URL that shows them too.
@@ -79,7 +79,7 @@ func loadHome(ctx context.Context, v *visit) (p homePage, _ error) {
 	p.Incidents, p.ToTidy = v.incidentCards("incidents", incidents[:firstTidy], noLimit), v.incidentCards("tidy", incidents[firstTidy:], 12)
 	p.Notes = v.notices(overview.Notes)
 	if member := v.view.Member; member != nil {
-		p.Whose = member.Short
+		p.MemberName = member.Short
 		p.Obstructions = v.obstructionRows(overview.Items[0].Obstructions, func(lane ident.Lane) bool { return lane.Register == member })
 	}
 	attention, err := ask(ctx, v, reads.Attention{}.Ask)

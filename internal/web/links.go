@@ -83,7 +83,7 @@ func (l links) LinesNaming(lane ident.Lane) string {
 func (l links) Said(in *ident.Register, text string) (pieces []link) {
 	rest := clipText(text, maxTextBytes)
 	for word := range strings.FieldsSeq(rest) {
-		for _, object := range rules.ObjectsAmong(word, in.Own) {
+		for _, object := range rules.ObjectsAmong(word, in.OwnAliases) {
 			if before, after, found := strings.Cut(rest, object.Written); found && !strings.HasSuffix(word, "…") {
 				pieces, rest = append(pieces, link{Text: before}, link{object.Written, l.Object(in.Object(object.Written).Name)}), after
 			}

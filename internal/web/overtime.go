@@ -61,7 +61,7 @@ type filterForm struct {
 // absorbFilterError stores an error about the filters in f.Trouble, and returns nil so that the page is still shown. It
 // returns any other error unchanged.
 func (f *filterForm) absorbFilterError(v *visit, err error) error {
-	if !reads.IsAnswer(err) {
+	if !reads.IsQuestionError(err) {
 		return err
 	}
 	if f.Trouble = messageWithoutFlags(err); fault.KindOf(err) == fault.BadInput {

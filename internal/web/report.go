@@ -36,7 +36,7 @@ func loadReport(ctx context.Context, v *visit) (p reportPage, _ error) {
 	params.fillFlags(&flags)
 	p.Report, p.Choice = reads.Report(flags), v.newDropDown("by", "A row for each", "By repository", []string{"lane", reads.ByWeek, reads.ByPull, reads.ByCollision})
 	p.Choice.Captions = map[string]string{"lane": "By lane", reads.ByWeek: "By week", reads.ByPull: "By pull request", reads.ByCollision: "By collision"}
-	p.Repo = cmp.Or(reads.Unwrap(p.Repo), p.Repo)
+	p.Repo = cmp.Or(reads.ExtractPastedName(p.Repo), p.Repo)
 	var timesOK bool
 	p.Times, timesOK = v.parseTimeFields(timeField{Name: "since", Label: "Since", Hint: "7d"}, timeField{Name: "until", Label: "Until", Hint: "now"})
 	if !timesOK {
@@ -140,8 +140,8 @@ type phaseBar struct {
 
 // barPart is one rectangle of a phaseBar. Its CSS class names the phase, or a freeze.
 type barPart struct {
-	Class   string
-	X, Wide int64
+	Class    string
+	X, Width int64
 }
 
 func loadPhasePicture(ctx context.Context, v *visit, all []finding.Phases, page paged[finding.Phases]) (phasePicture, error) {
@@ -171,8 +171,8 @@ func newPhaseBar(pull finding.Phases, frozen []rules.Window, axisSeconds int64) 
 		switch {
 		case seconds == 0:
 		// Freezes that touch are drawn as one rectangle.
-		case last >= 0 && bar.Parts[last].Class == class && part.X <= bar.Parts[last].X+bar.Parts[last].Wide:
-			bar.Parts[last].Wide = max(bar.Parts[last].Wide, part.X+part.Wide-bar.Parts[last].X)
+		case last >= 0 && bar.Parts[last].Class == class && part.X <= bar.Parts[last].X+bar.Parts[last].Width:
+			bar.Parts[last].Width = max(bar.Parts[last].Width, part.X+part.Width-bar.Parts[last].X)
 		default:
 			bar.Parts = append(bar.Parts, part)
 		}

@@ -101,7 +101,7 @@ func searchWords(typed string) []string {
 // redirectToSubject returns a redirectError if the search text names a lane, an object or a repository that has a page.
 // If the text fits several lanes, it lists them in p.Sessions.
 func (p *searchPage) redirectToSubject(ctx context.Context, v *visit) error {
-	pasted := reads.Unwrap(p.Words)
+	pasted := reads.ExtractPastedName(p.Words)
 	if pasted == "" || strings.ContainsFunc(pasted, unicode.IsSpace) {
 		return nil
 	}

@@ -20,7 +20,7 @@ import (
 func (s *Snapshot) useCheckoutAliases(ctx context.Context, view *reads.View, files []workspace.AliasFile) error {
 	viewed, checkoutAliases := view.Registers[0], workspace.Aliases(files)
 	differing, err := s.differingAliases(ctx, viewed, checkoutAliases)
-	viewed.Own, viewed.Shared, view.AliasFiles = checkoutAliases, checkoutAliases, files
+	viewed.OwnAliases, viewed.SharedAliases, view.AliasFiles = checkoutAliases, checkoutAliases, files
 	if len(differing) > 0 {
 		return fault.Wiped.Errorf("%s; land or undo any edit of %s, then run `lanes-index sync`", differing[0], register.ReposPath)
 	}
@@ -30,18 +30,18 @@ func (s *Snapshot) useCheckoutAliases(ctx context.Context, view *reads.View, fil
 // differingAliases returns the aliases that the register's lines use, and that name one repository in the checkout and
 // another in the stored rows.
 func (s *Snapshot) differingAliases(ctx context.Context, stored *ident.Register, checkoutAliases register.Repos) ([]reads.DifferingAlias, error) {
-	if maps.Equal(stored.Own, checkoutAliases) {
+	if maps.Equal(stored.OwnAliases, checkoutAliases) {
 		return nil, nil
 	}
 	state, err := s.Records(stored.Source).ResumeState(ctx)
 	if err != nil {
 		return nil, err
 	}
-	aliases, readable := delta.AliasesInUse(state, checkoutAliases)
+	aliases, readable := delta.ChangedAliasesInUse(state, checkoutAliases)
 	if !readable {
 		return nil, fault.Wiped.Errorf("the index does not say which repository aliases it used; run `lanes-index reconcile`")
 	}
 	return lists.Map(aliases, func(alias string) reads.DifferingAlias {
-		return reads.DifferingAlias{Alias: alias, Here: checkoutAliases[alias], Stored: stored.Own[alias]}
+		return reads.DifferingAlias{Alias: alias, Here: checkoutAliases[alias], Stored: stored.OwnAliases[alias]}
 	}), nil
 }

@@ -96,7 +96,7 @@ func (r *feedReader) nextBatch(ctx context.Context) (feedBatch, error) {
 		found, err = r.shortenToLimit(ctx, objects, at, found)
 	}
 	if isFirstBatch && r.session.At == "" {
-		found.Notes = append(found.Notes, reads.DoubtCheckout(ctx, r.session.index.Checkout)...)
+		found.Notes = append(found.Notes, reads.StaleCheckoutNotes(ctx, r.session.index.Checkout)...)
 	}
 	r.cursor, r.cursorRows = found.origin.Commit, found.rows
 	r.finished = r.cursor == at.commit.ID && at.now.Unix() >= r.untilEpoch
@@ -145,7 +145,7 @@ func (r *feedReader) shortenToLimit(ctx context.Context, objects *git.Objects, a
 		}
 		tried, err := r.batchUpTo(ctx, objects, moment{commit: commit, now: at.now}, false)
 		switch {
-		case errors.Is(err, source.ErrNoRegister) || reads.IsAnswer(err):
+		case errors.Is(err, source.ErrNoRegister) || reads.IsQuestionError(err):
 			// The register, or the lane that was asked for, did not exist yet at this commit.
 			low = middle + 1
 		case err != nil:
@@ -202,7 +202,7 @@ func (r *feedReader) setFirstCursor(ctx context.Context, objects *git.Objects, t
 		}
 	}
 	r.cursor = after.ID
-	r.cursorRows, err = direct.Earlier(objects, after)
+	r.cursorRows, err = direct.OpenEarlierView(objects, after)
 	return err
 }
 

@@ -93,7 +93,7 @@ func (s *Snapshot) openMemberView(ctx context.Context, settings reads.Settings) 
 	for _, r := range view.Registers {
 		r.Guarded = !r.Local
 	}
-	origin.LeftOut, origin.IsMembers = view.LeftOut, true
+	origin.LeftOut, origin.IsMemberView = view.LeftOut, true
 	return &Indexed{view, origin}, nil
 }
 
@@ -119,7 +119,7 @@ func (s *Snapshot) OpenAlone(ctx context.Context, provenance store.Provenance, s
 	registers := ident.Registers{alone}
 	alone.Guarded = s.markLocalRegister(ctx, registers) == nil
 	return &reads.View{
-		Settings: settings, Now: time.Now(), Rows: s.Records(alone.Source), Registers: registers, Commit: provenance.Commit, AmongOthers: len(s.Registers()) > 1,
+		Settings: settings, Now: time.Now(), Rows: s.Records(alone.Source), Registers: registers, Commit: provenance.Commit, StoreHasOtherRegisters: len(s.Registers()) > 1,
 	}, err
 }
 
@@ -170,7 +170,7 @@ func (s *Snapshot) Team(ctx context.Context, settings reads.Settings) (*Indexed,
 		if differing, err = s.differingAliases(ctx, home, checkoutAliases); err != nil {
 			return nil, err
 		} else if len(differing) == 0 {
-			home.Own = checkoutAliases
+			home.OwnAliases = checkoutAliases
 		}
 	}
 	team.ShareNamesAndAliases(registers, s.ShortNames(), checkoutAliases)
@@ -206,6 +206,6 @@ func (s *Snapshot) joinedView(registers ident.Registers, settings reads.Settings
 	members := lists.Map(registers, func(r *ident.Register) team.Member { return team.Member{Register: r, Rows: s.Records(r.Source)} })
 	return &reads.View{
 		Settings: settings, Now: time.Now(), Rows: team.Join(members, s.Together), Registers: registers,
-		LeftOut: s.LeftOut(), AmongOthers: len(registers) < len(s.Registers()),
+		LeftOut: s.LeftOut(), StoreHasOtherRegisters: len(registers) < len(s.Registers()),
 	}
 }

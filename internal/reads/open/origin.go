@@ -26,8 +26,8 @@ type Origin struct {
 	// Check is the host's latest check of the register, if a host follows it. It is left out of the JSON that makes up
 	// a page's version, or every round of checks would rebuild every page.
 	Check store.Check `json:"-"`
-	// IsMembers marks an answer from a member's view, for which the other registers were read too.
-	IsMembers bool
+	// IsMemberView marks an answer from a member's view, for which the other registers were read too.
+	IsMemberView bool
 	// Notes are printed after the origin's line. They say, for example, which registers are superseded, or why the
 	// commit may be the wrong one.
 	Notes []string

@@ -133,7 +133,7 @@ func askResolved[T any](ctx context.Context, rs *resolvedSession, use Use[T]) as
 	}
 	// There are no sources to fall back on, so the read fails if the index fails.
 	r := askIndexWithin(ctx, rs.index, deadline.Or(deadlineWithoutFallback), fromIndex)
-	if r.err != nil && !reads.IsAnswer(r.err) && !errors.Is(r.err, ErrAbsent) && !errors.Is(r.err, errMayBeInLeftOut) {
+	if r.err != nil && !reads.IsQuestionError(r.err) && !errors.Is(r.err, ErrAbsent) && !errors.Is(r.err, errMayBeInLeftOut) {
 		r.err = fault.Unread.Errorf("the index cannot answer (%s), and only it has %s", fault.WithKindPrefix(r.err).Error(), cmp.Or(rs.index.Source, "all the registers"))
 	}
 	return r
@@ -199,7 +199,7 @@ func askWithFallback[T any](ctx context.Context, rs *resolvedSession, fromIndex 
 		limit = deadline.Or(deadlineWithoutFallback)
 	}
 	indexed := askIndexWithin(ctx, rs.index, limit, fromIndex)
-	if indexed.err == nil || reads.IsAnswer(indexed.err) {
+	if indexed.err == nil || reads.IsQuestionError(indexed.err) {
 		return indexed
 	}
 	r := fromSources()

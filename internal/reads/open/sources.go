@@ -80,12 +80,12 @@ func (rs *resolvedSession) viewAt(ctx context.Context, objects *git.Objects, at 
 	// The sources stand in for the index here, so the incidents must get the ids that they have in the index.
 	if rs.Index && !rs.OwnLines {
 		stored := rs.membershipInStore()
-		viewed.Source, viewed.AmongUnread = stored.source, stored.amongOthers
+		viewed.Source, viewed.StandsInForMemberView = stored.source, stored.amongOthers
 	}
 	tree, err := source.ReadTree(objects, at.commit)
 	viewed.Mirror = err == nil && tree.HasMirrorMark
 	sources := direct.New(tree, viewed)
-	view := &reads.View{Settings: rs.settings, Now: at.now, Rows: sources, Registers: ident.Registers{viewed}, Commit: at.commit.ID, AliasFiles: files, OthersUnread: viewed.AmongUnread}
+	view := &reads.View{Settings: rs.settings, Now: at.now, Rows: sources, Registers: ident.Registers{viewed}, Commit: at.commit.ID, AliasFiles: files, OthersUnread: viewed.StandsInForMemberView}
 	if rs.At == "" {
 		view.Checkout = rs.index.Checkout
 	}

@@ -151,7 +151,7 @@ func (w *watcher) readChanges(ctx context.Context) (ReadResult, error) {
 		}
 	}
 	r := w.readSighting(ctx)
-	if reads.IsAnswer(r.err) && !w.tracker.Started {
+	if reads.IsQuestionError(r.err) && !w.tracker.Started {
 		return ReadResult{}, r.err
 	}
 	w.recordUnread(r, unread)

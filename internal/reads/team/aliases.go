@@ -37,11 +37,11 @@ func ShareNamesAndAliases(registers ident.Registers, shortNames map[string]strin
 	// chain.
 	uneven = flattenAliases(uneven)
 	for _, r := range registers {
-		r.Short, r.Uneven, r.Shared = shortNames[r.Source], uneven, maps.Clone(agreed)
+		r.Short, r.UnevenAliases, r.SharedAliases = shortNames[r.Source], uneven, maps.Clone(agreed)
 		r.Guarded = true
-		maps.Copy(r.Shared, r.Own)
-		for alias, target := range r.Shared {
-			r.Shared[alias] = uneven.Resolve(target)
+		maps.Copy(r.SharedAliases, r.OwnAliases)
+		for alias, target := range r.SharedAliases {
+			r.SharedAliases[alias] = uneven.Resolve(target)
 		}
 	}
 }
@@ -50,7 +50,7 @@ func ShareNamesAndAliases(registers ident.Registers, shortNames map[string]strin
 func targetsByAlias(registers ident.Registers) map[string][]string {
 	targets := map[string][]string{}
 	for _, r := range registers {
-		for alias, target := range r.Own {
+		for alias, target := range r.OwnAliases {
 			targets[alias] = append(targets[alias], target)
 		}
 	}

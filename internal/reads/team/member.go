@@ -19,14 +19,14 @@ type member struct {
 
 func newMember(base Member) *member {
 	m := &member{base, map[string][]string{}, map[string][]string{}}
-	for alias := range m.Uneven {
-		if shared := m.Uneven.Key(alias); shared != alias {
+	for alias := range m.UnevenAliases {
+		if shared := m.UnevenAliases.Key(alias); shared != alias {
 			m.otherRepoNames[shared] = append(m.otherRepoNames[shared], alias)
 		}
 	}
-	for alias := range m.Shared {
-		registerRoot := m.Own.Root(alias)
-		if shared := m.Shared.Root(registerRoot); shared != registerRoot && !slices.Contains(m.otherRootNames[shared], registerRoot) {
+	for alias := range m.SharedAliases {
+		registerRoot := m.OwnAliases.Root(alias)
+		if shared := m.SharedAliases.Root(registerRoot); shared != registerRoot && !slices.Contains(m.otherRootNames[shared], registerRoot) {
 			m.otherRootNames[shared] = append(m.otherRootNames[shared], registerRoot)
 		}
 	}
@@ -58,7 +58,7 @@ func (m *member) keySpellings(shared ...string) (spellings []string) {
 // and never write through it, since several rows may share one pointer.
 
 // sharedRepo returns the shared name of a repository that this register's rows name.
-func (m *member) sharedRepo(stored string) string { return m.Uneven.Key(stored) }
+func (m *member) sharedRepo(stored string) string { return m.UnevenAliases.Key(stored) }
 
 // sharedKey returns the shared key of an object whose key is in this register's rows.
 func (m *member) sharedKey(stored string) string {
@@ -72,7 +72,7 @@ func (m *member) sharedKey(stored string) string {
 // sharedKey, it changes only the repository's part.
 func (m *member) sharedObject(stored string) string {
 	repo := rules.ParseObject(stored, rules.NoAliases).Repo
-	if !m.Uneven.Has(repo) {
+	if !m.UnevenAliases.Has(repo) {
 		return stored
 	}
 	return m.sharedRepo(repo) + stored[len(repo):]

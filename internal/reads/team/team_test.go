@@ -36,9 +36,9 @@ func TestRegistersShareTheAliasesThatNoTwoDefineDifferently(t *testing.T) {
 		dana o/all one/app o/r o/r
 		eli o/all two/app o/r o/r
 		fay o/all app o/r o/r`, lists.Map(registers, func(r *ident.Register) string {
-		return r.Short + " " + strings.Join(lists.Map([]string{"all", "app", "old", "mid/r"}, r.Shared.Key), " ")
+		return r.Short + " " + strings.Join(lists.Map([]string{"all", "app", "old", "mid/r"}, r.SharedAliases.Key), " ")
 	}))
-	story.Expect(t, "mid/r\nold", slices.Sorted(maps.Keys(registers[0].Uneven)))
+	story.Expect(t, "mid/r\nold", slices.Sorted(maps.Keys(registers[0].UnevenAliases)))
 }
 
 // borrowedAliasStory has two registers. The lines of eli use the alias "short", which only dana defines.

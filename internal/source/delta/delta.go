@@ -86,14 +86,14 @@ func Read(ctx context.Context, t *source.Tree, base Baseline) (*Delta, error) {
 	if err != nil {
 		return nil, err
 	}
-	reposText, err := t.LandedAliases()
+	reposText, err := t.ReadRepoAliases()
 	if err != nil {
 		return nil, err
 	}
 	registerAliases := register.Repos{}
 	registerAliases.AddFile(reposText)
 	aliases := newRepoAliases(registerAliases, base.Toolkit)
-	changedAliases, readable := AliasesInUse(base.ResumeState, aliases.merged())
+	changedAliases, readable := ChangedAliasesInUse(base.ResumeState, aliases.merged())
 	if hasState && readable && len(changedAliases) == 0 && !lastAliases.FromStore {
 		d := &Delta{tree: t, aliases: aliases, state: lastState, aliasesChanged: !aliases.equal(lastAliases)}
 		if lastState.ReposBlob != t.ReposBlob {

@@ -42,7 +42,7 @@ func deriveEverything(t *testing.T, files *source.Tree) (all record.Set) {
 
 func FuzzRegisterKeepsEveryLine(f *testing.F) {
 	f.Add("\ufeff| `a` | s |\r\n\n| `A` |\n| `a~register:3` |\nLANDING — lane a\n\xff\x00")
-	f.Add(strings.Repeat("note\n| `a` |\n", derive.Piece))
+	f.Add(strings.Repeat("note\n| `a` |\n", derive.LinesPerBatch))
 	f.Fuzz(func(t *testing.T, text string) {
 		all := deriveEverything(t, &source.Tree{Register: loadedFile(register.RegisterPath, "", text)})
 		var kept []int64
@@ -77,7 +77,7 @@ func FuzzLogsKeepEveryLine(f *testing.F) {
 				t.Fatalf("payload_fields is %s", *line.PayloadFields)
 			}
 		}
-		if want := slices.Repeat(ordinalsOf(text, register.Line.YieldsNothing), 2); !slices.Equal(kept, want) || len(ids) != len(want) {
+		if want := slices.Repeat(ordinalsOf(text, register.Line.IsBlankOrComment), 2); !slices.Equal(kept, want) || len(ids) != len(want) {
 			t.Fatalf("kept lines %v of %v, under %d ids", kept, want, len(ids))
 		}
 	})

@@ -118,10 +118,10 @@ func decodeHeaderLine[T any](text string, number int) (value T, ok bool) {
 	return value, err == nil
 }
 
-// AliasesInUse compares the given aliases with those of the sync that stored a resume state. It returns each alias that
-// differs and that some line uses. If there is none, both sets of aliases give the same rows. readable is false if the
-// state cannot be decoded.
-func AliasesInUse(storedState string, aliases register.Repos) (differing []string, readable bool) {
+// ChangedAliasesInUse compares the given aliases with those of the sync that stored a resume state. It returns each
+// alias that differs and that some line uses. If there is none, both sets of aliases give the same rows. readable is
+// false if the state cannot be decoded.
+func ChangedAliasesInUse(storedState string, aliases register.Repos) (differing []string, readable bool) {
 	stored, hasAliases := decodeAliases(storedState)
 	named, hasNames := decodeHeaderLine[[]string](storedState, 1)
 	before := stored.merged()

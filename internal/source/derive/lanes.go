@@ -16,7 +16,7 @@ import (
 func standingOf(logs []*source.File) rules.Standing {
 	var standing rules.Standing
 	for _, log := range logs {
-		standing = standing.Then(log.Path, log.State.Standing)
+		standing = standing.MergeNextLog(log.Path, log.State.Standing)
 	}
 	return standing
 }

@@ -13,8 +13,9 @@ import (
 	"lanes-index/internal/source"
 )
 
-// Piece is how many lines are derived before their rows are passed to Yield. It bounds memory, whatever a file's size.
-const Piece = 1000
+// LinesPerBatch is how many lines are derived before their rows are passed to Yield. It bounds memory, whatever a
+// file's size.
+const LinesPerBatch = 1000
 
 // Deriver turns the lines of files into rows, and passes the rows to Yield in batches.
 type Deriver struct {
@@ -56,7 +57,7 @@ func (d *Deriver) namesFor(f *source.File) rules.Names {
 // finishLine counts a derived line and flushes a full batch. It reports whether to go on deriving.
 func (d *Deriver) finishLine() bool {
 	d.linesSinceFlush++
-	return d.linesSinceFlush < Piece || d.Flush()
+	return d.linesSinceFlush < LinesPerBatch || d.Flush()
 }
 
 // Flaws adds a problem for each new way in which a file was badly saved, and records its kind in the file's state.
@@ -94,7 +95,7 @@ func (d *Deriver) Logs(group []*source.File, open record.Set) bool {
 			if d.Want.Problems {
 				rules.ReportRunTogether(log.Path, line, &d.Rows)
 			}
-			if line.YieldsNothing() {
+			if line.IsBlankOrComment() {
 				continue
 			}
 			parsed := &reused
@@ -143,7 +144,7 @@ func (d *Deriver) addLogLine(p *parsedLine, log *source.File, ids lineIDs) {
 		p.payloadFields = fieldsJSON(p.Payload)
 	}
 	if d.Rows.LogLines == nil {
-		d.Rows.LogLines = make([]record.LogLine, 0, min(log.LineCount-log.SkippedLines, Piece))
+		d.Rows.LogLines = make([]record.LogLine, 0, min(log.LineCount-log.SkippedLines, LinesPerBatch))
 	}
 	d.Rows.LogLines = append(d.Rows.LogLines, p.record(&log.Lane))
 	if p.Verb != register.Paused {
@@ -177,7 +178,7 @@ func (p *parsedLine) record(lane *string) record.LogLine {
 func LinesAt(f *source.File, pick func(register.Line) bool) []record.LogLine {
 	var rows []record.LogLine
 	for line := range f.NewLines() {
-		if line.YieldsNothing() || !pick(line) {
+		if line.IsBlankOrComment() || !pick(line) {
 			continue
 		}
 		rows = append(rows, LineOf(f.Lane, f.Path, register.Line{Ordinal: line.Ordinal, Raw: strings.Clone(line.Raw)}))

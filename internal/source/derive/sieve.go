@@ -46,7 +46,7 @@ func stampInRegister(line register.Line) string {
 func stampInLogOf(lane string) func(register.Line) string {
 	return func(line register.Line) string {
 		fields, why := line.Parse(lane)
-		if line.YieldsNothing() || why != "" {
+		if line.IsBlankOrComment() || why != "" {
 			return ""
 		}
 		return fields.UTC

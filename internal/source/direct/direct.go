@@ -52,12 +52,12 @@ var _ loader.Rows = (*Rows)(nil)
 
 // New returns the loader for a register, given its files at one commit.
 func New(tree *source.Tree, reg *ident.Register) *Rows {
-	return &Rows{tree: tree, source: reg.Source, repoAliases: reg.Own, stateLinesRead: map[*source.File]bool{}, numbersByLog: map[*source.File]*numberBitmap{}}
+	return &Rows{tree: tree, source: reg.Source, repoAliases: reg.OwnAliases, stateLinesRead: map[*source.File]bool{}, numbersByLog: map[*source.File]*numberBitmap{}}
 }
 
-// Earlier opens a commit to pass to EventsSince as the earlier view. A commit from before the register began is treated
-// as having no lines.
-func Earlier(objects *git.Objects, commit git.Commit) (*Rows, error) {
+// OpenEarlierView opens a commit to pass to EventsSince as the earlier view. A commit from before the register began is
+// treated as having no lines.
+func OpenEarlierView(objects *git.Objects, commit git.Commit) (*Rows, error) {
 	tree, err := source.ReadTree(objects, commit)
 	if errors.Is(err, source.ErrNoRegister) {
 		tree, err = &source.Tree{Register: &source.File{Path: register.RegisterPath, Loaded: true}}, nil
@@ -90,7 +90,7 @@ type deriveRequest struct {
 // newDeriver returns a Deriver that passes each batch of rows to visit, with the events' source filled in.
 func (r *Rows) newDeriver(want deriveRequest, visit func(record.Set)) *derive.Deriver {
 	yield := func(rows record.Set) bool {
-		record.From(r.source, rows.Events)
+		record.WithSource(r.source, rows.Events)
 		visit(rows)
 		return true
 	}

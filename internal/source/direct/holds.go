@@ -20,7 +20,7 @@ type openLine struct {
 
 // positions fills in the source of the holdings' lines, and returns the positions that the rules work out from them.
 func (r *Rows) positions(holdings rules.Holdings) []rules.Position {
-	record.From(r.source, holdings.Lines)
+	record.WithSource(r.source, holdings.Lines)
 	return holdings.Positions()
 }
 
@@ -77,7 +77,7 @@ func (r *Rows) SpansOf(_ context.Context, _ string, lane rules.LaneLogs) ([]reco
 	var all record.Set
 	ofLane := func(group []*source.File) bool { return r.directory.Present(group[0].Lane) == lane.Name }
 	err := r.deriveLogs(deriveRequest{WantedRows: rules.WantedRows{Spans: true}}, ofLane, all.Append, doNothing)
-	return record.From(r.source, all.HoldSpans), err
+	return record.WithSource(r.source, all.HoldSpans), err
 }
 
 // HeldIn returns the objects that at least fewestLanes lanes may have held in a window. The same pass makes the summary
@@ -110,5 +110,5 @@ func (r *Rows) Takeovers(_ context.Context, objects []string) ([]record.LogLine,
 		return nil, err
 	}
 	isWanted := lists.Set(objects)
-	return record.From(r.source, lists.Where(logs.takeovers, func(line record.LogLine) bool { return isWanted[*line.Object] })), nil
+	return record.WithSource(r.source, lists.Where(logs.takeovers, func(line record.LogLine) bool { return isWanted[*line.Object] })), nil
 }

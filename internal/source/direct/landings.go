@@ -16,9 +16,9 @@ func (r *Rows) Unsettled(context.Context) (record.Set, error) {
 		return record.Set{}, err
 	}
 	return record.Set{
-		Landings:      record.From(r.source, rowsWhere(s, landingsOf, func(row *record.Landing) bool { return row.State == record.Open || row.State == record.Unpaired })),
-		Freezes:       record.From(r.source, rowsWhere(s, freezesOf, func(row *record.Freeze) bool { return row.State == record.Open })),
-		QueuedFreezes: record.From(r.source, rowsWhere(s, func(rows *record.Set) []record.QueuedFreeze { return rows.QueuedFreezes }, nil)),
+		Landings:      record.WithSource(r.source, rowsWhere(s, landingsOf, func(row *record.Landing) bool { return row.State == record.Open || row.State == record.Unpaired })),
+		Freezes:       record.WithSource(r.source, rowsWhere(s, freezesOf, func(row *record.Freeze) bool { return row.State == record.Open })),
+		QueuedFreezes: record.WithSource(r.source, rowsWhere(s, func(rows *record.Set) []record.QueuedFreeze { return rows.QueuedFreezes }, nil)),
 	}, nil
 }
 
@@ -32,7 +32,7 @@ func (r *Rows) Landed(_ context.Context, window rules.Window) (record.Set, error
 	mayLieInside := func(epoch *int64) bool { return epoch == nil || window.Holds(*epoch) }
 	landings := rowsWhere(s, landingsOf, func(row *record.Landing) bool { return row.State == record.Landed && mayLieInside(row.ClosedEpoch) })
 	strays := rowsWhere(s, strayLandingsOf, func(row *record.StrayLanding) bool { return mayLieInside(row.Epoch) })
-	return record.Set{Landings: record.From(r.source, landings), StrayLandings: record.From(r.source, strays)}, nil
+	return record.Set{Landings: record.WithSource(r.source, landings), StrayLandings: record.WithSource(r.source, strays)}, nil
 }
 
 // ClosedNumbered returns the landed or expired landings, and the stray LANDED lines, of the pull requests with these
@@ -48,7 +48,7 @@ func (r *Rows) ClosedNumbered(_ context.Context, numbers []string, except rules.
 		return (landedOutside || row.State == record.Expired) && isWanted[rules.CanonicalNumber(row.PR)]
 	})
 	strays := rowsWhere(s, strayLandingsOf, func(row *record.StrayLanding) bool { return isWanted[rules.CanonicalNumber(row.PR)] })
-	return record.Set{Landings: record.From(r.source, landings), StrayLandings: record.From(r.source, strays)}, nil
+	return record.Set{Landings: record.WithSource(r.source, landings), StrayLandings: record.WithSource(r.source, strays)}, nil
 }
 
 // Freezes returns the freezes that may overlap a window. If repos is not empty, it returns only the freezes that name
@@ -58,7 +58,7 @@ func (r *Rows) Freezes(_ context.Context, window rules.Window, repos []string) (
 	if err != nil {
 		return nil, err
 	}
-	return record.From(r.source, rowsWhere(s, freezesOf, func(row *record.Freeze) bool {
+	return record.WithSource(r.source, rowsWhere(s, freezesOf, func(row *record.Freeze) bool {
 		mayLieInside := (row.ClosedEpoch == nil || *row.ClosedEpoch >= window.Since) && (row.OpenedEpoch == nil || *row.OpenedEpoch < window.Until)
 		return mayLieInside && (len(repos) == 0 || row.Presumed != nil || slices.Contains(repos, record.Value(row.Repo)))
 	})), nil
@@ -71,5 +71,5 @@ func (r *Rows) Breaches(_ context.Context, since int64) ([]record.FreezeBreach, 
 		return nil, err
 	}
 	isRecent := func(row *record.FreezeBreach) bool { return row.Epoch != nil && *row.Epoch >= since }
-	return record.From(r.source, rowsWhere(s, func(rows *record.Set) []record.FreezeBreach { return rows.FreezeBreaches }, isRecent)), nil
+	return record.WithSource(r.source, rowsWhere(s, func(rows *record.Set) []record.FreezeBreach { return rows.FreezeBreaches }, isRecent)), nil
 }

@@ -27,8 +27,8 @@ func (r *Rows) Roster(context.Context) (record.Set, error) {
 	}
 	lanes, _ := r.roster.LaneRecords(r.tree.Logs)
 	return record.Set{
-		Lanes: record.From(r.source, lanes), LaneAliases: record.From(r.source, r.roster.AliasRecords()),
-		SourceFiles: record.From(r.source, lists.Map(r.tree.Files(), (*source.File).Record)),
+		Lanes: record.WithSource(r.source, lanes), LaneAliases: record.WithSource(r.source, r.roster.AliasRecords()),
+		SourceFiles: record.WithSource(r.source, lists.Map(r.tree.Files(), (*source.File).Record)),
 	}, nil
 }
 
@@ -46,7 +46,7 @@ func (r *Rows) LaneStates(context.Context) ([]record.LaneState, error) {
 	}
 	lanes, _ := r.roster.LaneRecords(r.tree.Logs)
 	states := derive.LaneStates(r.directory.All(), rules.Names{Lanes: r.directory, Repos: r.repoAliases}, lanes, r.tree.Logs, lanesFile.progress)
-	return record.From(r.source, states), nil
+	return record.WithSource(r.source, states), nil
 }
 
 // EndedLanes returns the lanes that are ended, retired or archived.
@@ -67,5 +67,5 @@ func (r *Rows) Sessions(_ context.Context, prefix string) ([]record.LaneSession,
 		return nil, err
 	}
 	all := append(rowsWhere(lanesFile, func(rows *record.Set) []record.LaneSession { return rows.LaneSessions }, nil), logs.sessions...)
-	return record.From(r.source, lists.Where(all, func(row record.LaneSession) bool { return strings.HasPrefix(row.Session, prefix) })), nil
+	return record.WithSource(r.source, lists.Where(all, func(row record.LaneSession) bool { return strings.HasPrefix(row.Session, prefix) })), nil
 }

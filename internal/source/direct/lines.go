@@ -22,7 +22,7 @@ func (r *Rows) pickLines(logs []*source.File, pick func(log *source.File, line r
 			lines = append(lines, derive.LinesAt(log, func(line register.Line) bool { return pick(log, line) })...)
 		}
 	})
-	return record.From(r.source, lines), err
+	return record.WithSource(r.source, lines), err
 }
 
 // LogLines returns the log lines that pass a filter. An unreadable line of a wanted log always passes.
@@ -53,7 +53,7 @@ func (r *Rows) HandoffRequests(context.Context) ([]record.LogLine, error) {
 	if err != nil {
 		return nil, err
 	}
-	return record.From(r.source, slices.Clone(logs.handoffRequests)), nil
+	return record.WithSource(r.source, slices.Clone(logs.handoffRequests)), nil
 }
 
 // Problems returns the rows that a sync would write to register_problems.
@@ -62,12 +62,12 @@ func (r *Rows) Problems(context.Context) ([]record.RegisterProblem, error) {
 	if err != nil {
 		return nil, err
 	}
-	aliases, err := r.tree.LandedAliases()
+	aliases, err := r.tree.ReadRepoAliases()
 	problems := slices.Concat(logs.problems, rowsWhere(lanesFile, problemsOf, nil), rules.RepoAliasProblems(register.ReposPath, aliases))
 	for _, f := range r.tree.RosterFiles()[1:] {
 		problems = append(problems, f.NewFlaws(nil)...)
 	}
-	return record.From(r.source, problems), err
+	return record.WithSource(r.source, problems), err
 }
 
 // RegisterProblems returns the problems of LANES.md alone, without reading any log.
@@ -76,7 +76,7 @@ func (r *Rows) RegisterProblems(context.Context) ([]record.RegisterProblem, erro
 	if err != nil {
 		return nil, err
 	}
-	return record.From(r.source, rowsWhere(summary, problemsOf, nil)), nil
+	return record.WithSource(r.source, rowsWhere(summary, problemsOf, nil)), nil
 }
 
 // LostLines returns the lines that do not count and that their lanes have not yet made good.
@@ -85,7 +85,7 @@ func (r *Rows) LostLines(context.Context) ([]record.LostLine, error) {
 	if err != nil {
 		return nil, err
 	}
-	return record.From(r.source, slices.Concat(logs.lostLines, rowsWhere(lanesFile, func(rows *record.Set) []record.LostLine { return rows.LostLines }, nil))), nil
+	return record.WithSource(r.source, slices.Concat(logs.lostLines, rowsWhere(lanesFile, func(rows *record.Set) []record.LostLine { return rows.LostLines }, nil))), nil
 }
 
 // Search returns the lines of the logs, LANES.md and the archive that contain all the typed words. It looks only at the
@@ -111,7 +111,7 @@ func (r *Rows) Search(_ context.Context, typed []string) (found []loader.TextLin
 	err := r.forEachLoadedGroup(source.ByLane(r.tree.Logs), func(group []*source.File) {
 		for _, log := range group {
 			for line := range log.NewLines() {
-				if !line.YieldsNothing() {
+				if !line.IsBlankOrComment() {
 					addIfMatches(log.Path, line)
 				}
 			}

@@ -29,7 +29,7 @@ func (r *Rows) mentionsOf(keys []string) (*mentions, error) {
 	err := r.findEvents(eventSearch{WantedRows: rules.WantedRows{Events: true, Links: true}, objects: sieveOfObjects(keys)}, func(rows record.Set) {
 		links := lists.Where(rows.Links, func(link record.Link) bool { return found.keys[link.SubjectKey] || found.keys[link.ObjectKey] })
 		linkingEventIDs := lists.Set(lists.Map(links, eventIDOf))
-		found.links = append(found.links, record.From(r.source, links)...)
+		found.links = append(found.links, record.WithSource(r.source, links)...)
 		found.events = append(found.events, lists.Where(rows.Events, func(event record.Event) bool {
 			return event.ObjectKey != nil && found.keys[*event.ObjectKey] || linkingEventIDs[event.RecordID]
 		})...)

@@ -57,8 +57,9 @@ type Conn interface {
 	// Together runs read-only tasks, one at a time and inside a snapshot. A remote engine interleaves the tasks so that
 	// they share round trips. A task must not call Together itself.
 	Together(ctx context.Context, tasks []func())
-	// Both runs two long reads of one snapshot. It runs them at once if the engine would otherwise leave a core idle.
-	Both(ctx context.Context, first, second func(db.Queries) error) error
+	// ReadInParallel runs two long reads of one snapshot. It runs them at once if the engine would otherwise leave a
+	// core idle.
+	ReadInParallel(ctx context.Context, first, second func(db.Queries) error) error
 	// AfterWrite does the housekeeping that a committed write calls for, and ignores failures. heavilyWritten names the
 	// tables that may have gained many rows.
 	AfterWrite(ctx context.Context, heavilyWritten []string)

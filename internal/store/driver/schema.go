@@ -152,8 +152,8 @@ type ScriptWriter interface {
 	Script(statements, locked, built []string) string
 }
 
-// CheckSaysHow is the advice that ends the message of an error which an altered table can cause.
-const CheckSaysHow = "if a table was altered by hand, `lanes-index migrate --check` says how to mend it"
+// AlteredTableAdvice is the advice that ends the message of an error which an altered table can cause.
+const AlteredTableAdvice = "if a table was altered by hand, `lanes-index migrate --check` says how to mend it"
 
 // InTheWay returns the error that refuses a migration because it would drop or break the described objects of a user's.
 func InTheWay(userObjects string) error {

@@ -46,7 +46,7 @@ func (m *Migrator) Check(ctx context.Context, schema int64) (found Findings, err
 	if err := cmp.Or(err, failure); err != nil {
 		return found, err
 	}
-	found.Plan, err = m.planForAnyRole(ctx, Goal{Schema: schema, CheckViews: true, Asked: true})
+	found.Plan, err = m.planForAnyRole(ctx, Goal{Schema: schema, CheckViews: true, ByPerson: true})
 	if err != nil {
 		return found, err
 	}

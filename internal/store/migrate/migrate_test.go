@@ -21,7 +21,7 @@ import (
 func TestMain(m *testing.M) { os.Exit(testbed.Suite{M: m}.Run()) }
 
 var (
-	latestGoal    = migrate.Goal{Schema: record.Schema, CheckViews: true, Asked: true}
+	latestGoal    = migrate.Goal{Schema: record.Schema, CheckViews: true, ByPerson: true}
 	silentWatcher = migrate.Watcher{Locked: func() {}}
 )
 
@@ -61,13 +61,13 @@ func driftOf(t *testing.T, e *testbed.Estate) []driver.Difference {
 func TestEachStepRunsOnceInEitherDirection(t *testing.T) {
 	t.Parallel()
 	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
-		applyAndSummarize(t, e, migrate.Goal{Schema: 3, Asked: true})
+		applyAndSummarize(t, e, migrate.Goal{Schema: 3, ByPerson: true})
 		if err := migratorOf(t, e).CheckReadable(); fault.KindOf(err) != fault.UnknownSchema {
 			t.Errorf("an older schema is readable: %v", err)
 		}
-		story.Expect(t, "3 to 5: [false false] []", applyAndSummarize(t, e, migrate.Goal{Schema: 5, Asked: true}))
-		story.Expect(t, "5 to 5: [] []", applyAndSummarize(t, e, migrate.Goal{Schema: 5, Asked: true}))
-		story.Expect(t, "5 to 4: [true] []", applyAndSummarize(t, e, migrate.Goal{Schema: 4, Asked: true}))
+		story.Expect(t, "3 to 5: [false false] []", applyAndSummarize(t, e, migrate.Goal{Schema: 5, ByPerson: true}))
+		story.Expect(t, "5 to 5: [] []", applyAndSummarize(t, e, migrate.Goal{Schema: 5, ByPerson: true}))
+		story.Expect(t, "5 to 4: [true] []", applyAndSummarize(t, e, migrate.Goal{Schema: 4, ByPerson: true}))
 		story.Expect(t, "4", []string{e.Store.Text("SELECT version FROM schema_version")})
 	})
 }
@@ -75,7 +75,7 @@ func TestEachStepRunsOnceInEitherDirection(t *testing.T) {
 func TestOnlyAPersonUpgradesASharedStore(t *testing.T) {
 	t.Parallel()
 	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
-		applyAndSummarize(t, e, migrate.Goal{Schema: 4, Asked: true})
+		applyAndSummarize(t, e, migrate.Goal{Schema: 4, ByPerson: true})
 		_, err := migratorOf(t, e).Plan(t.Context(), migrate.Goal{Schema: record.Schema})
 		if refused := fault.KindOf(err) == fault.Refused; refused != (e.Store.Kind == config.Postgres) {
 			t.Errorf("a sync's upgrade gave %v", err)
@@ -116,7 +116,7 @@ func TestTheFixOfADifferenceMendsIt(t *testing.T) {
 func TestAScriptDoesWhatApplyWouldAndIsNotRun(t *testing.T) {
 	t.Parallel()
 	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
-		applyAndSummarize(t, e, migrate.Goal{Schema: 4, Asked: true})
+		applyAndSummarize(t, e, migrate.Goal{Schema: 4, ByPerson: true})
 		_, script, err := migratorOf(t, e).Script(t.Context(), latestGoal)
 		testbed.Must(t, err)
 		story.Expect(t, "4", []string{e.Store.Text("SELECT version FROM schema_version")})

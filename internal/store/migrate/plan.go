@@ -46,15 +46,15 @@ type Goal struct {
 	Schema int64
 	// CheckViews has the plan compare each view with its definition in the catalog, which takes too long for a sync.
 	CheckViews bool
-	// Asked means that a person ran migrate. Nothing else may change the schema of a shared Postgres store.
-	Asked bool
+	// ByPerson means that a person ran migrate. Nothing else may change the schema of a shared Postgres store.
+	ByPerson bool
 }
 
 // Plan returns what Apply would do, or the error with which Apply would refuse. It changes nothing.
 func (m *Migrator) Plan(ctx context.Context, goal Goal) (Plan, error) {
 	plan, err := m.planForAnyRole(ctx, goal)
 	// The migrate command skips this test, because it ends with the full check, which says more.
-	if err == nil && !goal.Asked {
+	if err == nil && !goal.ByPerson {
 		err = m.checkRowsAreSafe()
 	}
 	if err != nil || plan.Empty() {
@@ -88,7 +88,7 @@ func (m *Migrator) planForAnyRole(ctx context.Context, goal Goal) (Plan, error) 
 			plan.Steps = append(plan.Steps, Step{File: f.name, Down: true})
 		}
 	}
-	if m.cfg.Store == config.Postgres && !goal.Asked && plan.From > 0 && plan.From != plan.To && m.countTables().ours > 0 {
+	if m.cfg.Store == config.Postgres && !goal.ByPerson && plan.From > 0 && plan.From != plan.To && m.countTables().ours > 0 {
 		return plan, fault.Refused.Errorf("%s has schema %d and this lanes-index writes schema %d, so nothing was written. The store is shared, so only "+
 			"`lanes-index migrate` upgrades it: have its operator run that. The other workstations then need this version", m.cfg.Describe(), plan.From, plan.To)
 	}

@@ -60,7 +60,7 @@ func (c *Conn) Explain(err error) error {
 	// These SQLSTATE classes mean a bad value, a violated constraint, a mistyped statement and a trigger's own error.
 	// An altered table can cause any of them.
 	if slices.Contains([]string{"22", "23", "42", "P0"}, e.Code[:min(2, len(e.Code))]) {
-		advice = driver.CheckSaysHow
+		advice = driver.AlteredTableAdvice
 	}
 	switch e.Code {
 	case insufficientPrivilege:

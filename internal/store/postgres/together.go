@@ -59,8 +59,8 @@ func (p *pipeline) Together(ctx context.Context, tasks []func()) {
 	}
 }
 
-// Both runs the two reads one after the other. A second connection would cost the server more than it saves.
-func (c *Conn) Both(_ context.Context, first, second func(db.Queries) error) error {
+// ReadInParallel runs the two reads one after the other. A second connection would cost the server more than it saves.
+func (c *Conn) ReadInParallel(_ context.Context, first, second func(db.Queries) error) error {
 	if err := first(c); err != nil {
 		return err
 	}

@@ -31,7 +31,7 @@ func (c *Conn) Explain(err error) error {
 	case sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED:
 		return fault.Unreachable.Errorf("the store %s is locked by another program: %w; end that program's transaction and try again", c.path, err)
 	case sqlite3.SQLITE_CONSTRAINT:
-		return fault.Unreachable.Errorf("the store %s refused a row, so nothing was written: %w; %s", c.path, err, driver.CheckSaysHow)
+		return fault.Unreachable.Errorf("the store %s refused a row, so nothing was written: %w; %s", c.path, err, driver.AlteredTableAdvice)
 	case sqlite3.SQLITE_FULL:
 		return fault.Unreachable.Errorf("the disk that holds %s is full: %w; free some space and try again", c.path, err)
 	case sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_PERM:
@@ -48,7 +48,7 @@ func (c *Conn) Explain(err error) error {
 		// The only failure without a result code is that of scanning a row into its struct.
 		err = fmt.Errorf("%w: %w", driver.ErrBadValue, err)
 	}
-	return fault.Unreachable.Errorf("the store %s failed: %w; %s", c.path, err, driver.CheckSaysHow)
+	return fault.Unreachable.Errorf("the store %s failed: %w; %s", c.path, err, driver.AlteredTableAdvice)
 }
 
 func (c *Conn) corruptError(cause error) error {

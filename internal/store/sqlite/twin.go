@@ -9,9 +9,9 @@ import (
 	"lanes-index/internal/store/driver"
 )
 
-// Both runs the first read on this connection and, at the same time, the second read on a twin connection to the same
-// file. If the twin fails in any way, the second read runs on this connection afterwards.
-func (c *Conn) Both(ctx context.Context, first, second func(db.Queries) error) error {
+// ReadInParallel runs the first read on this connection and, at the same time, the second read on a twin connection to
+// the same file. If the twin fails in any way, the second read runs on this connection afterwards.
+func (c *Conn) ReadInParallel(ctx context.Context, first, second func(db.Queries) error) error {
 	var journal string
 	sources, err := c.ListSources(ctx)
 	if err == nil {

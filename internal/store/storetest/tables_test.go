@@ -23,7 +23,7 @@ func migrateTo(t *testing.T, e *testbed.Estate, schema int64) *store.Store {
 	s, err := store.Open(t.Context(), e.Config(), store.Options{Access: driver.AsWriter})
 	testbed.Must(t, err)
 	t.Cleanup(s.Close)
-	_, err = s.Migrate(t.Context(), migrate.Goal{Schema: schema, CheckViews: true, Asked: true})
+	_, err = s.Migrate(t.Context(), migrate.Goal{Schema: schema, CheckViews: true, ByPerson: true})
 	testbed.Must(t, err)
 	return s
 }
