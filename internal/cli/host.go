@@ -21,11 +21,11 @@ import (
 
 type hostCmd struct {
 	URLs      []string      `arg:"" optional:"" name:"url" help:"A register's repository, as git clone takes it."`
-	Registers string        `placeholder:"FILE" help:"More registers: a URL a line, and perhaps a name after it. It is read again each round. Default: lanes-index.registers, in the configuration's folder."`
+	Registers string        `placeholder:"FILE" help:"A file that lists more registers, one URL a line. It is read again each round. Default: lanes-index.registers, in the configuration's folder."`
 	Every     time.Duration `default:"30s" placeholder:"TIME" help:"How often to fetch each register. After ten such intervals with no success, it is out of touch. Default: ${default}."`
 	Once      bool          `help:"Do one round, with no dashboard or chat. Exit 1 if any register failed."`
 	Link      string        `placeholder:"URL" help:"The dashboard's address, for the links in the chat."`
-	Level     string        `placeholder:"V" predictor:"level" help:"Tell the chat only of this level: act, watch or tidy."`
+	Level     string        `placeholder:"V" predictor:"level" help:"Tell the chat only about incidents of this level: act, watch or tidy."`
 	Dashboard serveCmd      `embed:""`
 }
 

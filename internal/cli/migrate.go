@@ -15,13 +15,13 @@ import (
 
 type migrateCmd struct {
 	DryRun            bool   `xor:"mode" help:"List what is pending, and write nothing."`
-	Check             bool   `xor:"mode" help:"As the reader, list each difference from what the migrations build, with what mends it. Exit 1 if there is any."`
+	Check             bool   `xor:"mode" help:"List how the store differs from what the migrations build, with a fix for each difference. Exit 1 if there is any."`
 	SQL               bool   `xor:"mode,form" name:"sql" help:"Print what is pending as one script for psql or sqlite3, and write nothing."`
 	To                *int64 `placeholder:"N" help:"The schema to end at. Default: the newest. 1 hands the store back to the Python indexer."`
 	JSON              bool   `xor:"form" name:"json" help:"Print one JSON object."`
 	PrintProvisioning bool   `xor:"mode,form" help:"Print the SQL that a Postgres administrator runs once, and connect to nothing."`
 	WriterRole        string `placeholder:"ROLE" help:"With --print-provisioning: the writer's role, if a pooler's login is not its name."`
-	ReaderRole        string `placeholder:"ROLE" help:"The same for the reader."`
+	ReaderRole        string `placeholder:"ROLE" help:"With --print-provisioning: the reader's role, if a pooler's login is not its name."`
 }
 
 func (c migrateCmd) Run(ctx context.Context, a *app) error {

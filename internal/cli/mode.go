@@ -17,7 +17,7 @@ type registerCmd struct {
 }
 
 type registerReadCmd struct {
-	Flags []string `arg:"" optional:"" help:"The toolkit's; they change nothing."`
+	Flags []string `arg:"" optional:"" help:"The toolkit's flags, which are ignored."`
 }
 
 func (registerReadCmd) Run(a *app) error { return a.printMode("mode index") }

@@ -22,8 +22,8 @@ type outputFlags struct {
 // readFlags holds the flags that every read of a register takes.
 type readFlags struct {
 	outputFlags
-	At     string `placeholder:"WHEN|COMMIT" help:"Answer as of a landed commit, or of a stamp, a date or so long ago (36h, 7d)."`
-	Source string `placeholder:"S" predictor:"register" help:"Whose view to read: a register's name, or all. Any but the workspace's implies --index. Default: the workspace's, or else all."`
+	At     string `placeholder:"WHEN|COMMIT" help:"Answer as of a past commit or time, such as yesterday or 36h."`
+	Source string `placeholder:"S" predictor:"register" help:"The register to read, or all. Any other register than your workspace's implies --index. Default: your workspace's register, or else all."`
 }
 
 // readCmd is the command for a read of a register. Its ReadFlags field holds the flags that are specific to that read.

@@ -17,7 +17,7 @@ import (
 
 type serveCmd struct {
 	Listen      string   `default:"127.0.0.1:7420" placeholder:"HOST:PORT" help:"Where to listen. Default: ${default}. Port 0 takes a free one."`
-	Source      string   `placeholder:"S" help:"Whose view to show: a register's name, or all. Default: the workspace's, or else all."`
+	Source      string   `placeholder:"S" help:"The register to show, or all. Default: your workspace's register, or else all."`
 	AllowRemote bool     `help:"Allow an address other than loopback. There is no login: whoever can connect can read the register."`
 	AllowHost   []string `placeholder:"NAME" help:"A host name by which browsers may reach the dashboard, such as a proxy's. With :PORT, only at that port."`
 	BasePath    string   `placeholder:"/PATH" help:"Serve everything under this path, for a proxy that passes it on."`

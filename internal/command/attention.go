@@ -13,7 +13,7 @@ import (
 
 // attentionFlags holds the flags of the attention command, which lists the raw findings.
 type attentionFlags struct {
-	Lane string `placeholder:"L" predictor:"lane" help:"Only this lane's."`
+	Lane string `placeholder:"L" predictor:"lane" help:"Only this lane."`
 	Repo string `placeholder:"R" help:"Only in this repository."`
 	Kind string `placeholder:"K" predictor:"kind" help:"Only this kind, such as collision or stale-claim."`
 }

@@ -14,10 +14,10 @@ import (
 
 // briefFlags holds the flags of the brief command, which prints one lane's brief or, with no lane, a lead's digest.
 type briefFlags struct {
-	Lane  string `arg:"" optional:"" predictor:"lane" help:"A lane, by its name, an old one or a session id. With none, a lead's digest."`
+	Lane  string `arg:"" optional:"" predictor:"lane" help:"A lane's name, old name or session id. With no lane, print the team's digest."`
 	Repo  string `placeholder:"R" help:"Only what concerns this repository."`
-	Since string `placeholder:"WHEN" help:"From when. Default: the lane's last pause (its own last line, if that was forced), or else 24 hours ago."`
-	All   bool   `help:"Cut no section."`
+	Since string `placeholder:"WHEN" help:"Look back to this time. Default: the lane's last pause, or else 24 hours ago."`
+	All   bool   `help:"Show every item, however long the brief gets."`
 	treesFlag
 }
 

@@ -41,7 +41,7 @@ func renderWho(out *term.Screen, answer reads.Answer[reads.Hold]) {
 }
 
 type holdsFlags struct {
-	Lane  string `placeholder:"L" predictor:"lane" help:"Only this lane's."`
+	Lane  string `placeholder:"L" predictor:"lane" help:"Only this lane."`
 	Repo  string `placeholder:"R" help:"Only in this repository."`
 	Stale bool   `help:"Only claims older than LANES_STALE_HOURS (4) with no pull request."`
 }

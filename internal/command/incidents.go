@@ -15,14 +15,14 @@ import (
 
 // Incidents holds the flags of the incidents command. It is exported because the command line handles --follow itself.
 type Incidents struct {
-	ID    string `arg:"" optional:"" name:"id" help:"One incident in full, whatever its level and register."`
-	Lane  string `placeholder:"L" predictor:"lane" help:"Only those that name or block this lane."`
+	ID    string `arg:"" optional:"" name:"id" help:"An incident's id. Print that incident in full, whatever its level and register."`
+	Lane  string `placeholder:"L" predictor:"lane" help:"Only the incidents that name or block this lane."`
 	Repo  string `placeholder:"R" help:"Only in this repository."`
 	Kind  string `placeholder:"K" predictor:"incident" help:"Only this kind, such as collision or long-freeze."`
 	Level string `placeholder:"V" predictor:"level" help:"Only this level: act, watch or tidy."`
-	All   bool   `help:"List those that are only to tidy, too."`
+	All   bool   `help:"Also list incidents of level tidy, which block nobody."`
 	treesFlag
-	Follow bool `local:"" help:"Go on, with a line for each change: opened, changed or resolved, and what cannot be read."`
+	Follow bool `local:"" help:"Keep running, and print a line whenever an incident opens, changes or resolves."`
 }
 
 // Question returns the question that the flags ask. Its Trees field is left nil, for the caller to fill in.
@@ -32,7 +32,7 @@ func (c Incidents) Question() reads.Incidents {
 
 // treesFlag is the --worktrees flag, which the brief and incidents commands share.
 type treesFlag struct {
-	Worktrees bool `help:"Also look for unsaved work, in the trees that the worktrees command lists."`
+	Worktrees bool `help:"Also look for unsaved work, in the lanes' worktrees."`
 }
 
 // trees returns the worktrees if --worktrees was given, and otherwise nil.

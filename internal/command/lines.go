@@ -11,9 +11,9 @@ import (
 
 type historyFlags struct {
 	Lane      string `arg:"" optional:"" predictor:"lane" help:"One lane, by its name or an old one."`
-	All       bool   `help:"Every lane, by stamp."`
-	Repo      string `placeholder:"R" help:"The lanes whose home is this repository, by stamp."`
-	Since     string `placeholder:"WHEN" help:"From this stamp, this date or this long ago (36h, 7d), inclusive."`
+	All       bool   `help:"Every lane, in order of time."`
+	Repo      string `placeholder:"R" help:"The lanes whose home is this repository, in order of time."`
+	Since     string `placeholder:"WHEN" help:"Start at this time, such as yesterday or 36h."`
 	EveryVerb bool   `help:"Every line, not only NOTED and RULED."`
 }
 

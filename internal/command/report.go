@@ -21,9 +21,9 @@ import (
 
 // Report holds the flags of the report command. The dashboard's report page takes the same flags.
 type Report struct {
-	Since string `placeholder:"WHEN" help:"From this stamp, this date or this long ago, inclusive. Default: 7 days before the end, or 8 weeks by week."`
-	Until string `placeholder:"WHEN" help:"Up to then, exclusive. Default: now."`
-	By    string `enum:"repo,lane,week,pr,collision" default:"repo" help:"A row for each repo, lane or week; each pr that landed, with where its time went; or each collision."`
+	Since string `placeholder:"WHEN" help:"Start at this time, such as Monday or 30d. Default: 7 days before the end, or 8 weeks with --by week."`
+	Until string `placeholder:"WHEN" help:"End just before this time. Default: now."`
+	By    string `enum:"repo,lane,week,pr,collision" default:"repo" help:"What each row is about: repo, lane, week, pr or collision."`
 	Repo  string `placeholder:"R" help:"Only in this repository."`
 }
 

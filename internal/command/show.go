@@ -12,7 +12,7 @@ import (
 )
 
 type showFlags struct {
-	What string `arg:"" predictor:"lane" help:"A lane, a session id or 8 or more of its first characters, a repository, or an object."`
+	What string `arg:"" predictor:"lane" help:"A lane, a repository, an object, or at least the first 8 characters of a session id."`
 }
 
 func (c showFlags) Ask(ctx context.Context, asker Asker) (Reply, error) {

@@ -15,16 +15,16 @@ import (
 // Timeline holds the flags of the timeline command, which the dashboard's timeline page takes too. The flags tagged
 // local need git, so the API does not offer them.
 type Timeline struct {
-	Since  string   `placeholder:"WHEN" help:"From this stamp, this date or this long ago (36h, 7d), inclusive."`
-	Until  string   `placeholder:"WHEN" help:"Up to then, exclusive."`
-	Lane   string   `placeholder:"L" predictor:"lane" help:"Only this lane's."`
+	Since  string   `placeholder:"WHEN" help:"Start at this time, such as yesterday or 36h."`
+	Until  string   `placeholder:"WHEN" help:"End just before this time."`
+	Lane   string   `placeholder:"L" predictor:"lane" help:"Only this lane."`
 	Repo   string   `placeholder:"R" help:"Only what happened in this repository, whichever lane did it."`
 	Object string   `placeholder:"O" help:"Only on this issue, pull request or change."`
-	Linked bool     `help:"Have --object and --repo also select the lines that name such an object in their payloads, as rulings do."`
+	Linked bool     `help:"With --object or --repo, also show the lines that only mention it, such as rulings."`
 	Verb   []string `placeholder:"V" help:"Only this verb, such as CLAIMED or 'HOLD RELEASED'. It may be repeated."`
-	Limit  *int     `placeholder:"N" help:"The latest N, or all for 0. Default: 50, unless --since or --after is given. With --after, the next N."`
-	After  *string  `local:"" placeholder:"COMMIT" help:"The events that have landed since this commit, whatever their stamps. The last line on stderr is the next cursor."`
-	Follow bool     `local:"" help:"Go on as the landed branch moves. It never fetches."`
+	Limit  *int     `placeholder:"N" help:"Show the latest N events, or all if N is 0. With --after, show the next N. Default: 50, unless --since or --after is given."`
+	After  *string  `local:"" placeholder:"COMMIT" help:"Show the events that have landed since this commit. The last line on stderr names the commit to give next time."`
+	Follow bool     `local:"" help:"Keep running, and print events as they reach this checkout. It never fetches."`
 }
 
 // Question returns the question that the flags ask. It leaves out --after and --follow, which turn the read into a

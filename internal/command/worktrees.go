@@ -10,7 +10,7 @@ import (
 )
 
 type worktreesFlags struct {
-	Lane string `arg:"" optional:"" predictor:"lane" help:"Only this lane's."`
+	Lane string `arg:"" optional:"" predictor:"lane" help:"Only this lane."`
 }
 
 func (c worktreesFlags) Ask(ctx context.Context, asker Asker) (Reply, error) {
