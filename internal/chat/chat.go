@@ -134,7 +134,8 @@ func (c *Chat) changesToPost(result open.ReadResult, heldBack map[string]follow.
 	}
 	for _, left := range result.Origin.LeftOut {
 		if change, isHeldBack := heldBack[left.Source]; isHeldBack && !c.IsUntried(left.Source) {
-			change.Cause, changes = left.Cause, append(changes, change)
+			change.Cause = left.Cause
+			changes = append(changes, change)
 			delete(heldBack, left.Source)
 		}
 	}

@@ -13,6 +13,8 @@ import (
 	"lanes-index/internal/follow"
 	"lanes-index/internal/incident"
 	"lanes-index/internal/lists"
+	"lanes-index/internal/reads"
+	"lanes-index/internal/reads/open"
 	"lanes-index/internal/testbed"
 	"lanes-index/internal/testbed/story"
 )
@@ -103,4 +105,14 @@ func TestTheWebhooksFile(t *testing.T) {
 	}
 	testbed.Must(t, os.Chmod(path, 0o640))
 	expectRefusal("chmod 600")
+}
+
+func TestARegisterWhoseFirstRoundFailsIsPostedWithThatFailure(t *testing.T) {
+	isUntried := true
+	c, heldBack := New(nil, Options{IsUntried: func(string) bool { return isUntried }}), map[string]follow.Change{}
+	first := open.ReadResult{Changes: []follow.Change{{Change: follow.Unknown, Source: "register:o/a", Cause: "it has not been fetched yet"}}}
+	story.Expect(t, "", story.Table(c.changesToPost(first, heldBack), "Cause"))
+	isUntried = false
+	second := open.ReadResult{Origin: open.Origin{LeftOut: []reads.LeftOut{{Source: "register:o/a", Cause: "its remote refused"}}}}
+	story.Expect(t, "its remote refused", story.Table(c.changesToPost(second, heldBack), "Cause"))
 }
