@@ -30,7 +30,7 @@ func estateWithBriefHook(t *testing.T) (e *testbed.Estate, hook string) {
 		}
 	}
 	testbed.Must(t, json.Unmarshal([]byte(manualBlocks(t, "brief.md", "json")[0]), &settings))
-	install := "cd " + quote.Shell(testbed.Project("")) + "\n" + manualBlocks(t, "brief.md", "sh")[1]
+	install := "cd " + quote.Shell(testbed.Project("")) + "\n" + manualBlocks(t, "brief.md", "sh")[0]
 	if r := e.Wait(e.Start("sh", "-ec", install)); r.Exit != 0 {
 		t.Fatalf("%s: %+v", install, r)
 	}

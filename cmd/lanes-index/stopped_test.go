@@ -118,7 +118,7 @@ func TestACloneThatIsBehindIsNoAlarm(t *testing.T) {
 	withoutReadLine(t, behind.Expect(0, "HELD", "who", "acme/widget#77", "--index"), `^read: index .* unknown commits behind`)
 }
 
-// The host has no workspace, as in docs/team.md, so only its syncs can find out that a register has stopped.
+// The host has no workspace, as in docs/hosting.md, so only its syncs can find out that a register has stopped.
 func TestATeamsHostLeavesOutARegisterThatHasStopped(t *testing.T) {
 	t.Parallel()
 	people := newTeam(t, config.SQLite, "o/one", "-1h a CLAIMED o/r#1", "o/two", "-1h b CLAIMED o/r#1", "o/three", "-1h c CLAIMED o/r#3")

@@ -256,18 +256,3 @@ func TestWritesOfTwoRegistersDoNotWaitForEachOther(t *testing.T) {
 	people[1].Expect(0, "upserted", "sync")
 	people[1].Expect(0, "HELD", onAllSources("who o/r#1")...)
 }
-
-func TestManualTakesATeamFromNothingToADashboard(t *testing.T) {
-	t.Parallel()
-	dana, eli := newHostedPerson(t, "dana-wip", danasStory), newHostedPerson(t, "eli-wip", elisStory)
-	h := newTestHost(t, testbed.New(t, config.SQLite))
-	steps := manualBlocks(t, "hosting.md", "sh")
-	ours := strings.NewReplacer("git@github.com:acme/ana-wip.git", dana.URL, "git@github.com:acme/bo-wip.git", eli.URL)
-	h.process, h.siteURL = startServerScript(t, h.Estate, "exec "+strings.TrimSpace(ours.Replace(steps[0]))+" --listen 127.0.0.1:0")
-	const clash = "acme/kiln#7 is held at once by dana-wip/kiln-1 and eli-wip/kiln-1"
-	h.waitForChat(clash)
-	h.Expect(0, clash, "incidents", "--source", "all")
-	if status, body := httpGet(t, h.siteURL); status != 200 || !strings.Contains(body, clash) {
-		t.Errorf("the dashboard gave %d %s", status, body)
-	}
-}

@@ -11,7 +11,7 @@ import (
 	"lanes-index/internal/testbed/story"
 )
 
-// The rows that these tests expect are worked out from the toolkit's rules, as docs/reads.md states them.
+// The rows that these tests expect are worked out from the toolkit's rules, as docs/register.md states them.
 
 // deriveStory returns the rows that a first sync derives from a story, which is a register in short form.
 func deriveStory(t *testing.T, text string) record.Set {
