@@ -145,6 +145,20 @@ func TestAHostedRegisterThatGoesQuietNeverReadsAsFine(t *testing.T) {
 	})
 }
 
+func TestARegisterThatIsForgottenBeforeTheNextRoundHasLeft(t *testing.T) {
+	t.Parallel()
+	ana, bo := newHostedPerson(t, "ana-wip", "-1h a CLAIMED o/r#1"), newHostedPerson(t, "bo-wip", "-1h b CLAIMED o/r#1")
+	h := newTestHost(t, testbed.New(t, config.SQLite), ana.URL, bo.URL)
+	h.start("--every 1h")
+	h.waitForChat("Incidents known to be open: 1.")
+	h.writeRegisterList(ana.URL)
+	h.Expect(0, "removed", "forget", "bo-wip")
+	testbed.Eventually(t, "the chat hears of it", func() bool { return len(h.chat.Messages()) > 1 })
+	if told := h.chatText(); !strings.Contains(told, "has left the team") || !strings.Contains(told, "Resolved") || strings.Contains(told, "Not known") {
+		t.Errorf("the chat was told:\n%s", told)
+	}
+}
+
 func TestOneRoundMendsItsClonesAndNamesWhatFailed(t *testing.T) {
 	t.Parallel()
 	ana, bo := newHostedPerson(t, "ana-wip", "-1h a CLAIMED o/r#1"), newHostedPerson(t, "bo-wip", "")

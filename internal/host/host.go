@@ -213,9 +213,13 @@ func (h *Host) updateFollowers(ctx context.Context, listed []remote) {
 	}
 }
 
-// IsListed reports whether the register with the given source name is on the host's list.
+// IsListed reports whether the register with the given source name is on the host's list. It reads the list again,
+// since an operator who takes a register off the list may forget that register before the next round.
 func (h *Host) IsListed(source string) bool {
-	return slices.ContainsFunc(h.sortedFollowers(), func(f *follower) bool { return f.name() == source })
+	listed, _, err := h.read(nil, false)
+	return slices.ContainsFunc(h.sortedFollowers(), func(f *follower) bool {
+		return f.name() == source && (err != nil || slices.ContainsFunc(listed, f.isSameRepository))
+	})
 }
 
 // IsUntried reports whether a register is on the list and has not yet finished its first round.
