@@ -250,7 +250,7 @@ func TestWritesOfTwoRegistersDoNotWaitForEachOther(t *testing.T) {
 	defer held.Close()
 	from, err := held.Checkpoint(t.Context(), "register:o/one")
 	testbed.Must(t, err)
-	_, err = held.Begin(t.Context(), from, store.Advance{Stamp: record.Stamp{Source: "register:o/one"}})
+	_, err = held.Begin(t.Context(), from, store.NextProvenance{WriteStamp: record.WriteStamp{Source: "register:o/one"}})
 	testbed.Must(t, err)
 	story.Land(people[1], "-1h a CLAIMED o/r#1", time.Now())
 	people[1].Expect(0, "upserted", "sync")

@@ -69,7 +69,7 @@ type Report struct {
 	// ByPeriod and Changes do not need the fields from here on. Collisions and Breaches may include items from outside
 	// the window.
 	Collisions []finding.PastCollision
-	Breaches   finding.Breaches
+	Breaches   finding.FreezeBreaches
 	Freezes    *finding.FreezeAccount
 	Claims     []loader.ClaimCount
 	// FullNames is needed only if some freeze names a repository without its owner.
@@ -106,15 +106,15 @@ func (r Report) Counted() (landed, unmatched []*finding.Pull, omitted Omitted) {
 	return landed, unmatched, omitted
 }
 
-func (r Report) repoHeading(_ ident.Lane, repo string, _ int64) heading {
-	return heading{r.SummaryRegister, repo}
+func (r Report) repoHeading(_ ident.Lane, repo string, _ int64) rowHeading {
+	return rowHeading{r.SummaryRegister, repo}
 }
 
 // ByRepo returns a row for each repository that has any figure, with the most landings first.
 func (r Report) ByRepo() ([]Row, Omitted) {
 	t := r.tallyBy(r.repoHeading)
 	for _, repo := range r.frozenRepos(t) {
-		t.addFrozen(heading{r.SummaryRegister, repo}, r.Freezes.Seconds(r.Freezes.On(repo), repo, r.Window))
+		t.addFrozen(rowHeading{r.SummaryRegister, repo}, r.Freezes.Seconds(r.Freezes.On(repo), repo, r.Window))
 	}
 	return t.rowsBusiestFirst(), t.omitted
 }
@@ -126,7 +126,7 @@ func (r Report) frozenRepos(t *tally) []string {
 	if r.Repo != "" {
 		return []string{r.Repo}
 	}
-	repos := lists.Map(slices.Collect(maps.Keys(t.rows)), func(h heading) string { return h.name })
+	repos := lists.Map(slices.Collect(maps.Keys(t.rows)), func(h rowHeading) string { return h.name })
 	var withoutOwner []*finding.Freeze
 	for _, freeze := range r.countedFreezes() {
 		period, dated := r.Freezes.TimeOf(freeze, "")
@@ -159,18 +159,18 @@ func (r Report) frozenRepos(t *tally) []string {
 // ByLane returns a row for each lane that has any figure, with the most landings first. A lane's frozen time is the
 // time that its own freezes lasted.
 func (r Report) ByLane() ([]Row, Omitted) {
-	t := r.tallyBy(func(lane ident.Lane, _ string, _ int64) heading { return heading{lane.Register, lane.Name} })
+	t := r.tallyBy(func(lane ident.Lane, _ string, _ int64) rowHeading { return rowHeading{lane.Register, lane.Name} })
 	for lane, laneFreezes := range lists.GroupBy(r.countedFreezes(), func(freeze *finding.Freeze) ident.Lane { return freeze.PresentLane }) {
-		t.addFrozen(heading{lane.Register, lane.Name}, r.Freezes.Seconds(laneFreezes, r.Repo, r.Window))
+		t.addFrozen(rowHeading{lane.Register, lane.Name}, r.Freezes.Seconds(laneFreezes, r.Repo, r.Window))
 	}
 	return t.rowsBusiestFirst(), t.omitted
 }
 
 // tallyBy adds up every figure except the frozen time. headingOf picks the row for an item, from the item's lane,
 // repository and time.
-func (r Report) tallyBy(headingOf func(lane ident.Lane, repo string, epoch int64) heading) *tally {
+func (r Report) tallyBy(headingOf func(lane ident.Lane, repo string, epoch int64) rowHeading) *tally {
 	landed, unmatched, omitted := r.Counted()
-	t := &tally{rows: map[heading]*Row{}, omitted: omitted}
+	t := &tally{rows: map[rowHeading]*Row{}, omitted: omitted}
 	for _, p := range landed {
 		t.addLanded(headingOf(p.Merge.Lane, p.Repo, *p.Merge.Epoch), p)
 	}
@@ -189,7 +189,7 @@ func (r Report) tallyBy(headingOf func(lane ident.Lane, repo string, epoch int64
 	}
 	for _, c := range r.Collisions {
 		lanes := lists.Where(c.Lanes, func(lane ident.Lane) bool { return isWanted(lane, c.Repo, c.Began) })
-		for _, h := range lists.Distinct(lanes, func(lane ident.Lane) heading { return headingOf(lane, c.Repo, c.Began) }) {
+		for _, h := range lists.Distinct(lanes, func(lane ident.Lane) rowHeading { return headingOf(lane, c.Repo, c.Began) }) {
 			// An object with no repository gets no row. Its claims are already counted as omitted.
 			if h.name != "" {
 				t.row(h).Collisions++
@@ -210,13 +210,13 @@ func (r Report) tallyBy(headingOf func(lane ident.Lane, repo string, epoch int64
 // ByPeriod returns the landing figures of each of the named periods, sorted by name. periodAt returns the name of the
 // period that a time is in.
 func (r Report) ByPeriod(periods []string, periodAt func(epoch int64) string) []Row {
-	t := &tally{rows: map[heading]*Row{}}
+	t := &tally{rows: map[rowHeading]*Row{}}
 	for _, name := range periods {
-		t.row(heading{r.SummaryRegister, name})
+		t.row(rowHeading{r.SummaryRegister, name})
 	}
 	landed, _, _ := r.Counted()
 	for _, p := range landed {
-		t.addLanded(heading{r.SummaryRegister, periodAt(*p.Merge.Epoch)}, p)
+		t.addLanded(rowHeading{r.SummaryRegister, periodAt(*p.Merge.Epoch)}, p)
 	}
 	return t.rowsByName()
 }

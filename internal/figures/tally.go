@@ -10,27 +10,27 @@ import (
 	"lanes-index/internal/register"
 )
 
-// heading identifies a report's row: a lane of one register, or a repository or a period across the registers.
-type heading struct {
+// rowHeading identifies a report's row: a lane of one register, or a repository or a period across the registers.
+type rowHeading struct {
 	register *ident.Register
 	name     string
 }
 
 // tally accumulates a report's rows by heading, and counts the items that fit no row.
 type tally struct {
-	rows    map[heading]*Row
+	rows    map[rowHeading]*Row
 	omitted Omitted
 }
 
 // row returns the row for a heading, and creates it if there is none yet.
-func (t *tally) row(h heading) *Row {
+func (t *tally) row(h rowHeading) *Row {
 	if t.rows[h] == nil {
 		t.rows[h] = &Row{Register: h.register, Name: h.name}
 	}
 	return t.rows[h]
 }
 
-func (t *tally) addLanded(h heading, p *finding.Pull) {
+func (t *tally) addLanded(h rowHeading, p *finding.Pull) {
 	if timed := p.TimedLanding(); timed != nil && timed.TimedEpoch == nil && !p.Merge.RecordedLate {
 		t.omitted.Undated++
 	}
@@ -45,13 +45,13 @@ func (t *tally) addLanded(h heading, p *finding.Pull) {
 	}
 }
 
-func (t *tally) addFrozen(h heading, seconds int64) {
+func (t *tally) addFrozen(h rowHeading, seconds int64) {
 	if seconds > 0 {
 		t.row(h).Frozen = seconds
 	}
 }
 
-func (t *tally) addClaims(h heading, count loader.ClaimCount) {
+func (t *tally) addClaims(h rowHeading, count loader.ClaimCount) {
 	t.omitted.Undated += int(count.Total - count.Dated)
 	switch {
 	case count.Dated == 0:

@@ -49,8 +49,8 @@ func (r Report) ByWeek(weeks Weeks, claims []record.Event) ([]Row, Omitted) {
 	if len(weeks) == 0 {
 		return nil, Omitted{}
 	}
-	weekHeading := func(epoch int64) heading { return heading{r.SummaryRegister, weeks.NameAt(epoch)} }
-	t := r.tallyBy(func(_ ident.Lane, _ string, epoch int64) heading { return weekHeading(epoch) })
+	weekHeading := func(epoch int64) rowHeading { return rowHeading{r.SummaryRegister, weeks.NameAt(epoch)} }
+	t := r.tallyBy(func(_ ident.Lane, _ string, epoch int64) rowHeading { return weekHeading(epoch) })
 	for _, claim := range claims {
 		count := loader.ClaimCount{Source: claim.Source, Lane: claim.Lane, Repo: claim.Repo, Verb: claim.Verb, Dated: record.Flag(claim.Epoch != nil), Total: 1}
 		if r.Claims = append(r.Claims, count); r.countsRegister(r.Registers.Of(claim.Source)) {
@@ -59,11 +59,11 @@ func (r Report) ByWeek(weeks Weeks, claims []record.Event) ([]Row, Omitted) {
 	}
 	repos := r.frozenRepos(r.tallyBy(r.repoHeading))
 	for _, week := range weeks {
-		t.row(heading{r.SummaryRegister, week.Name})
+		t.row(rowHeading{r.SummaryRegister, week.Name})
 	}
 	for _, repo := range repos {
 		for _, week := range weeks {
-			t.row(heading{r.SummaryRegister, week.Name}).Frozen += r.Freezes.SecondsOn(repo, week.Window)
+			t.row(rowHeading{r.SummaryRegister, week.Name}).Frozen += r.Freezes.SecondsOn(repo, week.Window)
 		}
 	}
 	return t.rowsByName(), t.omitted

@@ -13,9 +13,9 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// Beginning says when the work on a pull request was claimed, and when the pull request was opened, in Unix seconds. A
-// time that the lines do not give is nil.
-type Beginning struct{ Claimed, Opened *int64 }
+// PullStartTimes says when the work on a pull request was claimed, and when the pull request was opened, in Unix
+// seconds. A time that the lines do not give is nil.
+type PullStartTimes struct{ Claimed, Opened *int64 }
 
 // laneOnObject is a map key that pairs a lane with the key of an object.
 type laneOnObject struct {
@@ -29,9 +29,9 @@ type openedLine struct {
 	epoch int64
 }
 
-// Beginnings records when lanes claimed and opened some pull requests, and when they claimed the objects that those
-// pull requests are linked to.
-type Beginnings struct {
+// StartTimesOfPulls records when lanes claimed and opened some pull requests, and when they claimed the objects that
+// those pull requests are linked to.
+type StartTimesOfPulls struct {
 	registers ident.Registers
 	// firstOpened holds each lane's first OPENED of an object. The entry with the zero lane holds the first OPENED by
 	// any lane.
@@ -45,8 +45,8 @@ type Beginnings struct {
 
 // NewBeginnings indexes how the work on some pull requests began. links are the links in their OPENED lines, and starts
 // are the lines that took up the pull requests or the linked objects.
-func NewBeginnings(registers ident.Registers, links []loader.OpeningLink, starts []loader.Start) *Beginnings {
-	b := &Beginnings{
+func NewBeginnings(registers ident.Registers, links []loader.OpeningLink, starts []loader.StartLine) *StartTimesOfPulls {
+	b := &StartTimesOfPulls{
 		registers: registers, firstOpened: make(map[laneOnObject]openedLine, len(starts)), stints: make(map[laneOnObject][]rules.Window, len(links)), linkedKeys: make(map[laneOnObject][]string, len(links)),
 	}
 	for _, link := range links {
@@ -79,7 +79,7 @@ type pullOrigin struct {
 
 // originOf returns the origin of a pull request, going by the lane's first OPENED of it. If the lane only took the pull
 // request over, the work and the review are those of the lane that first opened it.
-func (b *Beginnings) originOf(lane ident.Lane, key string) pullOrigin {
+func (b *StartTimesOfPulls) originOf(lane ident.Lane, key string) pullOrigin {
 	origin := pullOrigin{lane: lane}
 	if first := cmp.Or(b.firstOpened[laneOnObject{lane, key}], b.firstOpened[laneOnObject{objectKey: key}]); first.lane.Name != "" {
 		origin.lane, origin.opened = first.lane, &first.epoch
@@ -90,7 +90,7 @@ func (b *Beginnings) originOf(lane ident.Lane, key string) pullOrigin {
 
 // EndsNeeded returns the keys of the objects whose events AddEnds needs before Of can choose among a pull request's
 // claims. It returns nil if there are fewer than two claims, as for most pull requests.
-func (b *Beginnings) EndsNeeded(lane ident.Lane, key string) []string {
+func (b *StartTimesOfPulls) EndsNeeded(lane ident.Lane, key string) []string {
 	origin, claims := b.originOf(lane, key), 0
 	for _, objectKey := range origin.objectKeys {
 		claims += len(b.stints[laneOnObject{origin.lane, objectKey}])
@@ -106,7 +106,7 @@ var StintVerbs = append([]string{register.Claimed, register.Takeover}, register.
 
 // AddEnds works out when the lanes' stints ended, from the events on the objects that EndsNeeded named. It replaces the
 // stints that were known for those objects.
-func (b *Beginnings) AddEnds(events []record.Event) {
+func (b *StartTimesOfPulls) AddEnds(events []record.Event) {
 	dated := lists.Where(events, func(event record.Event) bool { return event.Epoch != nil && event.File != register.RegisterPath })
 	slices.SortFunc(dated, func(a, b record.Event) int {
 		return cmp.Or(cmp.Compare(*a.Epoch, *b.Epoch), cmp.Compare(record.Flag(isClaim(a.Verb)), record.Flag(isClaim(b.Verb))), cmp.Compare(a.File, b.File))
@@ -125,7 +125,7 @@ func isClaim(verb string) bool { return verb == register.Claimed || verb == regi
 // stintsIn returns each lane's stints on one object, given the object's lines in time order. A stint ends with its
 // lane's closing line, or when another lane closes the object or takes it over. A stint that has not ended lasts for
 // all time.
-func (b *Beginnings) stintsIn(history []record.Event) map[ident.Lane][]rules.Window {
+func (b *StartTimesOfPulls) stintsIn(history []record.Event) map[ident.Lane][]rules.Window {
 	stints, hasOpenStint := map[ident.Lane][]rules.Window{}, map[ident.Lane]bool{}
 	endStint := func(lane ident.Lane, epoch int64) {
 		stints[lane][len(stints[lane])-1].Until = epoch
@@ -152,7 +152,7 @@ func (b *Beginnings) stintsIn(history []record.Event) map[ident.Lane][]rules.Win
 // Of returns the beginning of a pull request, as seen from a lane. The work starts with the claim that began the latest
 // stint before the OPENED, so an issue that was closed and claimed again starts anew. Among stints on several objects,
 // Of picks the stint that ended last. If several lasted until the OPENED, it picks the earliest.
-func (b *Beginnings) Of(lane ident.Lane, key string) Beginning {
+func (b *StartTimesOfPulls) Of(lane ident.Lane, key string) PullStartTimes {
 	origin := b.originOf(lane, key)
 	opened := *cmp.Or(origin.opened, &rules.AllTime.Until)
 	var best *rules.Window
@@ -168,7 +168,7 @@ func (b *Beginnings) Of(lane ident.Lane, key string) Beginning {
 		}
 	}
 	if best == nil {
-		return Beginning{Opened: origin.opened}
+		return PullStartTimes{Opened: origin.opened}
 	}
-	return Beginning{&best.Since, origin.opened}
+	return PullStartTimes{&best.Since, origin.opened}
 }

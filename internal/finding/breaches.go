@@ -23,8 +23,8 @@ type Breach struct {
 	Presumed bool
 }
 
-// Breaches is a list of breaches, in the order of their LANDED lines.
-type Breaches []Breach
+// FreezeBreaches is a list of breaches, in the order of their LANDED lines.
+type FreezeBreaches []Breach
 
 // NewBreaches returns a breach for each of the landed pull requests that landed inside another lane's freeze. A
 // repeated LANDED of a pull request is no breach.
@@ -32,7 +32,7 @@ type Breaches []Breach
 // withinFiles holds the breaches that each register's rules found by comparing the positions of lines in its LANES.md.
 // Lines in two registers can be compared only by their stamps, which needs the account of the freezes. account is nil
 // if there is only one register.
-func NewBreaches(registers ident.Registers, landed []*Pull, withinFiles []record.FreezeBreach, account *FreezeAccount) (found Breaches) {
+func NewBreaches(registers ident.Registers, landed []*Pull, withinFiles []record.FreezeBreach, account *FreezeAccount) (found FreezeBreaches) {
 	byLine := map[ident.Line]Breach{}
 	for _, row := range withinFiles {
 		reg := registers.Of(row.Source)
@@ -98,7 +98,7 @@ type BreachingLines struct {
 }
 
 // Lines returns the set of LANDED lines that record these breaches.
-func (bs Breaches) Lines() BreachingLines {
+func (bs FreezeBreaches) Lines() BreachingLines {
 	breaching := BreachingLines{map[ident.Line]bool{}, map[laneOnObject]bool{}}
 	for _, b := range bs {
 		breaching.lines[b.Line], breaching.pulls[laneOnObject{b.Lane, b.Lane.Register.Object(b.Repo + "#" + b.PR).Key}] = true, true

@@ -24,13 +24,13 @@ type Facts struct {
 	// Holds lists the open log lines on every object, including lines that a takeover has displaced. Findings keep the
 	// order of this list.
 	Holds []*Hold
-	*Unsettled
+	*OpenOnMains
 	Unreadable []Unreadable
 	// StillLost holds the lost lines that name a subject and that no later line has made good.
 	StillLost map[ident.Line]record.LostLine
-	Requests  []Request
-	Breaches  Breaches
-	Unsaved   []Tree
+	Requests  []HandoffRequest
+	Breaches  FreezeBreaches
+	Unsaved   []UnsavedTree
 }
 
 // Limits holds the ages beyond which a claim, a landing, a lane's silence or a freeze needs a person's attention.

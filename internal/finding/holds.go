@@ -37,7 +37,7 @@ type Hold struct {
 	LetGo bool `json:"-"`
 	// Outcome says that the held pull request has landed or is closed. Pulls.StoriesOf sets it, and only for a hold
 	// that would otherwise be waiting for a repository's main.
-	Outcome *Outcome `json:"-"`
+	Outcome *PullOutcome `json:"-"`
 	// Landing is nil for a line of a log. It is set if this Hold stands for an open landing in LANES.md.
 	Landing *Landing `json:"-"`
 }

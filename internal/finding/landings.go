@@ -54,7 +54,7 @@ type Landing struct {
 	Age Age
 	// Outcome is nil unless the pull request has landed or is closed while the toolkit still lists this landing.
 	// Pulls.StoriesOf sets it.
-	Outcome *Outcome
+	Outcome *PullOutcome
 }
 
 // Key returns the object key of the landing's pull request, in the repository that the landing is most likely on.
@@ -75,9 +75,9 @@ type Freeze struct {
 	Row *record.Freeze
 }
 
-// Unsettled holds what is still open on the repositories' mains: landings, unpaired LANDED lines, freezes, and the
+// OpenOnMains holds what is still open on the repositories' mains: landings, unpaired LANDED lines, freezes, and the
 // lanes that are queued to freeze. Each list is in the order of its lines.
-type Unsettled struct {
+type OpenOnMains struct {
 	Landings, Unpaired []*Landing
 	Freezes            []*Freeze
 	Queue              []MainLine
@@ -85,9 +85,9 @@ type Unsettled struct {
 	freezesByMains ByMains[*Freeze]
 }
 
-// NewUnsettled builds an Unsettled from the rows that loader.Rows.Unsettled returns.
-func NewUnsettled(registers ident.Registers, rows record.Set, clock Clock) *Unsettled {
-	u := &Unsettled{Freezes: NewFreezes(registers, rows.Freezes)}
+// NewOpenOnMains builds an OpenOnMains from the rows that loader.Rows.OpenOnMains returns.
+func NewOpenOnMains(registers ident.Registers, rows record.Set, clock Clock) *OpenOnMains {
+	u := &OpenOnMains{Freezes: NewFreezes(registers, rows.Freezes)}
 	for _, row := range rows.Landings {
 		landing := &Landing{MainLine: newMainLine(registers.Of(row.Source), row.Lane, row.Ordinal, row.Repo, row.RepoSpelling, row.Presumed, row.AttemptUTC), Row: row}
 		if row.State == record.Open {
@@ -114,7 +114,7 @@ func sortInLineOrder[T interface{ mainLine() *MainLine }](items []T) {
 }
 
 // FreezesOn returns the open freezes that may be on one of the given mains, oldest first.
-func (u *Unsettled) FreezesOn(mains rules.Mains) Crowd[*Freeze] { return u.freezesByMains.On(mains) }
+func (u *OpenOnMains) FreezesOn(mains rules.Mains) Crowd[*Freeze] { return u.freezesByMains.On(mains) }
 
 // Obstacle describes the lanes whose freezes keep another lane from landing in a repository.
 type Obstacle struct {
@@ -127,7 +127,7 @@ type Obstacle struct {
 
 // FrozenAgainst returns the other lanes' freezes that keep a lane from landing on the given mains. The Obstacle is
 // empty if the lane may land there, or if mains names no repository.
-func (u *Unsettled) FrozenAgainst(lane ident.Lane, mains rules.Mains) Obstacle {
+func (u *OpenOnMains) FrozenAgainst(lane ident.Lane, mains rules.Mains) Obstacle {
 	return obstacleOf(u.FreezesOn(mains), lane)
 }
 
@@ -206,7 +206,7 @@ type QueuePlace struct {
 
 // QueuePlaces returns the place of each queued lane. It skips the lanes that have ended, which will never take their
 // turns.
-func (u *Unsettled) QueuePlaces(ended map[ident.Lane]bool) (places []QueuePlace) {
+func (u *OpenOnMains) QueuePlaces(ended map[ident.Lane]bool) (places []QueuePlace) {
 	waiting := map[string]int{} // This counts the queued lanes of each repository.
 	for _, line := range lists.Where(u.Queue, func(line MainLine) bool { return !ended[line.PresentLane] }) {
 		waiting[line.Repo]++

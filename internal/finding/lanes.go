@@ -12,20 +12,20 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// Request is a HANDOFF-REQUESTED line, with which another session asks for a lane.
-type Request struct {
+// HandoffRequest is a HANDOFF-REQUESTED line, with which another session asks for a lane.
+type HandoffRequest struct {
 	rules.LogEvent
 	PresentLane ident.Lane
 }
 
 // Requester describes the session that asked for the handoff and its host, as in "session ID on HOST".
-func (r Request) Requester() string {
+func (r HandoffRequest) Requester() string {
 	return rules.JoinPresent(" on ", "session "+r.Session, cmp.Or(register.RequestingHost(r.Payload), r.Workstation))
 }
 
 // Wait returns how long the requester will wait for an answer. A number without a unit means seconds, and a missing or
 // malformed wait means five minutes.
-func (r Request) Wait() time.Duration {
+func (r HandoffRequest) Wait() time.Duration {
 	const defaultWait = 300 * time.Second
 	text, _, _ := strings.Cut(register.Field(r.Payload, "wait"), " ")
 	if register.IsDigits(text) {
@@ -40,7 +40,7 @@ func (r Request) Wait() time.Duration {
 
 // isAnswered reports whether the lane has written a state line after the request. If that line is in another of the
 // lane's logs, only the stamps can tell which came first.
-func (f *Facts) isAnswered(request Request) bool {
+func (f *Facts) isAnswered(request HandoffRequest) bool {
 	state := f.States.Of(request.PresentLane)
 	switch {
 	case state.StateFile == nil:
@@ -53,8 +53,8 @@ func (f *Facts) isAnswered(request Request) bool {
 
 // UnansweredRequests returns the handoff requests that have no answer, and whose wait has passed or whose stamp is in
 // doubt.
-func (f *Facts) UnansweredRequests() []Request {
-	return lists.Where(f.Requests, func(request Request) bool {
+func (f *Facts) UnansweredRequests() []HandoffRequest {
+	return lists.Where(f.Requests, func(request HandoffRequest) bool {
 		return !f.isAnswered(request) && f.AgeOf(request.UTC, request.Wait()) != Young
 	})
 }

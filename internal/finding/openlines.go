@@ -156,13 +156,14 @@ func (o *openLines) judge(clock Clock) []*Hold {
 	return shown
 }
 
-// takeoversThatMatter returns the takeovers that the rules need to see. It returns every takeover if one of them may
-// displace a live takeover, or may be in a cycle. Otherwise two takeovers stand for all the live ones, and standForAll
-// is true. If none is live, any one takeover will do, since each displaces the claims.
+// takeoversThatMatter returns as few takeovers as give the same verdict as all of them. A takeover is live if no other
+// takeover has displaced it. standForAll means that the result is a sample, which stands for all the live takeovers.
 func (o *openLines) takeoversThatMatter() (_ []*Hold, standForAll bool) {
+	// The rules need every takeover if one may displace another, or if lanes may have taken the object in a cycle.
 	if o.hasCycle || len(o.challengedTakeovers) > 0 || slices.ContainsFunc(o.newTakeovers, func(line *Hold) bool { return o.timesTakenFrom[logKey(line)] > 0 }) {
 		return o.takeovers.lines(), false
 	}
+	// If no takeover is live, any one will do, since each of them displaces the claims.
 	if len(o.liveTakeovers.linesByLog) == 0 {
 		for _, line := range o.takeovers {
 			return []*Hold{line}, false

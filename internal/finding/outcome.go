@@ -17,9 +17,9 @@ const (
 	IsClosed  = "closed"
 )
 
-// Outcome says that a pull request has landed or was closed, and which line says so. A pull request's phases are not
-// timed past its outcome.
-type Outcome struct {
+// PullOutcome says that a pull request has landed or was closed, and which line says so. A pull request's phases are
+// not timed past its outcome.
+type PullOutcome struct {
 	Word string
 	Lane ident.Lane
 	Line ident.Line
@@ -28,13 +28,13 @@ type Outcome struct {
 }
 
 // UTC returns when the pull request landed or was closed, or "" if the line does not tell.
-func (o *Outcome) UTC() string { return record.Value(stampOf(o.epoch)) }
+func (o *PullOutcome) UTC() string { return record.Value(stampOf(o.epoch)) }
 
 // String returns a phrase to follow the pull request's name, such as "landed by kiln-1".
-func (o *Outcome) String() string { return o.Word + " by " + o.Lane.String() }
+func (o *PullOutcome) String() string { return o.Word + " by " + o.Lane.String() }
 
 // MarshalJSON writes the outcome's word, lane, stamp and line. The JSON fields are a contract.
-func (o *Outcome) MarshalJSON() ([]byte, error) {
+func (o *PullOutcome) MarshalJSON() ([]byte, error) {
 	return json.Marshal(struct {
 		Word string     `json:"word"`
 		Lane ident.Lane `json:"lane"`
@@ -63,7 +63,7 @@ func (p *Pull) ReadLogs(registers ident.Registers, events []record.Event, clock 
 			p.Outcome = nil
 		case event.Verb == register.Landed && (p.Outcome == nil || p.Outcome.Word == IsClosed), event.Verb == register.Closed && p.Outcome == nil:
 			reg := registers.Of(event.Source)
-			p.Outcome = &Outcome{Word: register.Fold(event.Verb), Lane: reg.Lane(*event.Lane), Line: reg.Line(event.File, event.Ordinal)}
+			p.Outcome = &PullOutcome{Word: register.Fold(event.Verb), Lane: reg.Lane(*event.Lane), Line: reg.Line(event.File, event.Ordinal)}
 			if !register.IsRecordedLate(event.Text) && clock.Believes(record.Value(event.UTC)) {
 				p.Outcome.epoch = event.Epoch
 			}

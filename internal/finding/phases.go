@@ -112,9 +112,9 @@ func (p *Pull) Lane() ident.Lane {
 	return ident.Lane{}
 }
 
-// Phases returns the pull request's phases as seen from a lane, given the beginning that Beginnings.Of returns for that
-// lane. It leaves Frozen for FreezeAccount.AddFrozen to set.
-func (p *Pull) Phases(lane ident.Lane, beginning Beginning, now time.Time) Phases {
+// Phases returns the pull request's phases as seen from a lane, given the times that StartTimesOfPulls.Of returns for
+// that lane. It leaves Frozen for FreezeAccount.AddFrozen to set.
+func (p *Pull) Phases(lane ident.Lane, beginning PullStartTimes, now time.Time) Phases {
 	claimed, opened, attempt, landed := beginning.Claimed, beginning.Opened, p.LandingStart(), p.Merge.When()
 	phases := Phases{
 		Register: lane.Register, Name: p.Name(), Lane: lane, Attempts: p.Attempts(), Repo: p.Repo,

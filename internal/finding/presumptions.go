@@ -11,38 +11,38 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// Presumption is an open landing or freeze line that is taken to be about a repository, although the rules do not read
+// PresumedLine is an open landing or freeze line that is taken to be about a repository, although the rules do not read
 // that repository in the line.
-type Presumption struct {
+type PresumedLine struct {
 	MainLine
 	Kind, Presumed string
 }
 
 // Presumptions returns the open landings and freezes that are presumed to be about a repository. A name without an
 // owner gives a presumption only if another open line has that name with an owner.
-func (u *Unsettled) Presumptions() (found []Presumption) {
-	var lines []Presumption
+func (u *OpenOnMains) Presumptions() (found []PresumedLine) {
+	var lines []PresumedLine
 	for _, l := range u.Landings {
 		if !l.IsWithdrawn() {
-			lines = append(lines, Presumption{MainLine: l.MainLine, Kind: register.Landing})
+			lines = append(lines, PresumedLine{MainLine: l.MainLine, Kind: register.Landing})
 		}
 	}
 	for _, freeze := range u.Freezes {
-		lines = append(lines, Presumption{MainLine: freeze.MainLine, Kind: register.Hold})
+		lines = append(lines, PresumedLine{MainLine: freeze.MainLine, Kind: register.Hold})
 	}
 	var named []string
 	for _, line := range lines {
 		named = append(append(named, line.Repo), line.Mains.Presumed()...)
 	}
 	reposByBareName := lists.GroupBy(lists.WithoutRepeats(named), rules.BareName)
-	for _, line := range lists.Where(lines, func(line Presumption) bool { return !line.Mains.IsPlain() }) {
+	for _, line := range lists.Where(lines, func(line PresumedLine) bool { return !line.Mains.IsPlain() }) {
 		candidates := line.Mains.Presumed()
 		for _, name := range line.Mains.All() {
 			// Two names are enough, since at least one of them differs from the line's own repository.
 			candidates = append(candidates, lists.First(reposByBareName[name], 2)...)
 		}
 		if at := slices.IndexFunc(candidates, func(repo string) bool { return repo != line.Repo }); at >= 0 {
-			found = append(found, Presumption{line.MainLine, line.Kind, candidates[at]})
+			found = append(found, PresumedLine{line.MainLine, line.Kind, candidates[at]})
 		}
 	}
 	return found
@@ -50,7 +50,7 @@ func (u *Unsettled) Presumptions() (found []Presumption) {
 
 // HasLineWithPresumedRepo reports whether any open landing or freeze may be about a repository other than the one that
 // the rules read in its line.
-func (u *Unsettled) HasLineWithPresumedRepo() bool {
+func (u *OpenOnMains) HasLineWithPresumedRepo() bool {
 	return slices.ContainsFunc(u.Landings, func(l *Landing) bool { return !l.Mains.IsPlain() }) ||
 		slices.ContainsFunc(u.Freezes, func(f *Freeze) bool { return !f.Mains.IsPlain() })
 }

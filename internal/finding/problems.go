@@ -26,8 +26,8 @@ func problemAt(line ident.Line, kind, text string) Problem {
 	return Problem{line.Register, rules.Problem{File: line.File, Ordinal: line.Ordinal, Kind: kind, Problem: text}}
 }
 
-// Problems returns what the toolkit will misread or skip, in file order. The facts must have Directories, Unsettled and
-// every hold loaded. roster holds the rows that loader.Rows.Roster returns.
+// Problems returns what the toolkit will misread or skip, in file order. The facts must have Directories, OpenOnMains
+// and every hold loaded. roster holds the rows that loader.Rows.Roster returns.
 func (f *Facts) Problems(flaws Flaws, roster record.Set) []Problem {
 	all := slices.Concat(f.lineProblems(flaws), rosterProblems(flaws.Registers, roster), f.takeoverCycleProblems(), f.neverStaleProblems(), f.presumedRepoProblems())
 	slices.SortFunc(all, func(a, b Problem) int { return cmp.Or(a.Line().Compare(b.Line()), cmp.Compare(a.Kind, b.Kind)) })
@@ -100,7 +100,7 @@ func (f *Facts) neverStaleProblems() (problems []Problem) {
 // presumedRepoProblems reports the open lines that incidents presume to be about a repository which the toolkit and the
 // landings command do not read in them.
 func (f *Facts) presumedRepoProblems() []Problem {
-	return lists.Map(f.Presumptions(), func(p Presumption) Problem {
+	return lists.Map(f.Presumptions(), func(p PresumedLine) Problem {
 		phrase := p.Presumed + " main"
 		if p.Kind == register.Landing {
 			phrase = "into " + phrase

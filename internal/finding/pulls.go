@@ -24,7 +24,7 @@ type Pull struct {
 	Merge *Merge
 	// Outcome is nil until the pull request has landed or is closed. An outcome that only the logs record is set by
 	// ReadLogs.
-	Outcome *Outcome
+	Outcome *PullOutcome
 
 	// aliasRegister is the register whose aliases Repo is read with. key caches the result of Key.
 	aliasRegister *ident.Register
@@ -147,7 +147,7 @@ func newPull(number string, lines []*pullLine) *Pull {
 	}
 	p.Repo, p.aliasRegister = namingLine.repo, namingLine.lane.Register
 	if p.Merge != nil {
-		p.Outcome = &Outcome{Word: HasLanded, Lane: p.Merge.Lane, Line: p.Merge.Line, epoch: p.Merge.When()}
+		p.Outcome = &PullOutcome{Word: HasLanded, Lane: p.Merge.Lane, Line: p.Merge.Line, epoch: p.Merge.When()}
 	}
 	return p
 }

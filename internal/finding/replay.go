@@ -49,7 +49,7 @@ func PastCollisions(registers ident.Registers, events []record.Event, clock Cloc
 	inLogs := lists.Where(events, func(event record.Event) bool { return event.File != register.RegisterPath })
 	for _, onObject := range lists.GroupBy(inLogs, func(event record.Event) string { return *event.ObjectKey }) {
 		lines, skipped := linesInTimeOrder(registers, onObject, clock)
-		r := collisionReplay{clock: clock, openByLane: map[ident.Lane][]*Hold{}, openBySpelling: map[spelling]*openLines{}, contending: map[*openLines][]*Hold{}}
+		r := collisionReplay{clock: clock, openByLane: map[ident.Lane][]*Hold{}, openBySpelling: map[objectSpelling]*openLines{}, contending: map[*openLines][]*Hold{}}
 		for len(lines) > 0 {
 			inSameSecond := 1
 			for inSameSecond < len(lines) && lines[inSameSecond].epoch == lines[0].epoch {
@@ -110,8 +110,8 @@ func holdOfEvent(reg *ident.Register, event record.Event) *Hold {
 	return &Hold{Register: reg, Position: rules.Position{LogEvent: act}, PresentLane: reg.Lane(record.Value(event.Lane)), Parsed: reg.Object(act.Object)}
 }
 
-// spelling is an object as one register's lines write it. A takeover displaces only lines of its own spelling.
-type spelling struct {
+// objectSpelling is an object as one register's lines write it. A takeover displaces only lines of its own spelling.
+type objectSpelling struct {
 	register *ident.Register
 	object   string
 }
@@ -119,7 +119,7 @@ type spelling struct {
 // collisionReplay is the state of one object while its lines are replayed.
 type collisionReplay struct {
 	clock          Clock
-	openBySpelling map[spelling]*openLines
+	openBySpelling map[objectSpelling]*openLines
 	// changedSpellings marks the spellings that the current second's lines have touched. The other spellings keep their
 	// verdicts, so that a line costs the same however many registers have the object.
 	changedSpellings map[*openLines]bool
@@ -136,7 +136,7 @@ type collisionReplay struct {
 
 // linesToChange returns the open lines on the same spelling as a line, and marks that spelling as changed.
 func (r *collisionReplay) linesToChange(line *Hold) *openLines {
-	key := spelling{line.Register, line.Object}
+	key := objectSpelling{line.Register, line.Object}
 	if r.openBySpelling[key] == nil {
 		r.openBySpelling[key] = newOpenLines()
 	}

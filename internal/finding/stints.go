@@ -31,9 +31,9 @@ type MainHistory struct {
 	Freezes *FreezeAccount
 	// Landed holds the pull requests that landed in the window.
 	Landed   []*Pull
-	Breaches Breaches
+	Breaches FreezeBreaches
 	// Open holds the open landings and freezes. The Outcome of each landing must already be set.
-	Open *Unsettled
+	Open *OpenOnMains
 }
 
 // StintsOn returns the stints of a repository's freezes, and then of its landings. It leaves out any stint that lacks a

@@ -7,8 +7,8 @@ import (
 	"lanes-index/internal/register"
 )
 
-// Tree is a worktree with work that exists nowhere else.
-type Tree struct {
+// UnsavedTree is a worktree with work that exists nowhere else.
+type UnsavedTree struct {
 	Lane              ident.Lane
 	Workstation, Path string
 	Dirty, Unpushed   int64
@@ -21,8 +21,8 @@ func (f *Facts) HasEndedOrPausedLong(lane ident.Lane) bool {
 }
 
 // UnsavedWork maps each lane that has ended, or has been paused for long, to its worktrees with unsaved work.
-func (f *Facts) UnsavedWork() map[ident.Lane][]Tree {
-	return lists.GroupBy(lists.Where(f.Unsaved, func(tree Tree) bool { return f.HasEndedOrPausedLong(tree.Lane) }), func(tree Tree) ident.Lane { return tree.Lane })
+func (f *Facts) UnsavedWork() map[ident.Lane][]UnsavedTree {
+	return lists.GroupBy(lists.Where(f.Unsaved, func(tree UnsavedTree) bool { return f.HasEndedOrPausedLong(tree.Lane) }), func(tree UnsavedTree) ident.Lane { return tree.Lane })
 }
 
 // TreeOwners finds the lane that a worktree belongs to. Two people can each have a lane of the same name, so a worktree

@@ -53,7 +53,7 @@ func (f Facts) TroublesOf(object rules.Object) Troubles {
 }
 
 // LandingsOf returns the open landings that are on an object, or are presumed to be.
-func (u *Unsettled) LandingsOf(object rules.Object) []*Landing {
+func (u *OpenOnMains) LandingsOf(object rules.Object) []*Landing {
 	return lists.Where(u.Landings, func(l *Landing) bool {
 		isNumbered := object.Number != "" && rules.CanonicalNumber(l.Row.PR) == rules.CanonicalNumber(object.Number)
 		return isNumbered && (l.Key() == object.Key || l.Mains.Has(object.Repo))

@@ -82,7 +82,7 @@ func VerdictOn(object rules.Object, lines []*Hold, allAnswered bool) *Verdict {
 // WithLandings returns an object's lines, plus a line for each open landing of the object whose lane does not hold it
 // according to the logs. doubtful lists the landings that may or may not be of the object, because they are only
 // presumed to be on its repository or name no repository.
-func (u *Unsettled) WithLandings(object rules.Object, lines []*Hold) (_ []*Hold, doubtful []*Landing) {
+func (u *OpenOnMains) WithLandings(object rules.Object, lines []*Hold) (_ []*Hold, doubtful []*Landing) {
 	holding := lists.Set(lists.Map(lists.Where(lines, func(h *Hold) bool { return h.Holds }), (*Hold).Holder))
 	for _, l := range u.Landings {
 		if rules.CanonicalNumber(l.Row.PR) != rules.CanonicalNumber(object.Number) {

@@ -37,8 +37,8 @@ type Sighting struct {
 	allTreesUnread                       bool
 }
 
-// Unread lists the files and worktrees that could not be read for a sighting.
-type Unread struct {
+// ReadFailures lists the files and worktrees that could not be read for a sighting.
+type ReadFailures struct {
 	// Files lists the files whose lines cannot be told apart. TreesOf lists the lanes whose worktrees are not known.
 	Files   []ident.Line
 	TreesOf []ident.Lane
@@ -48,7 +48,7 @@ type Unread struct {
 
 // NewSighting returns a sighting of the incidents that were found in some registers. The caller fills in Departed and
 // Unfiltered.
-func NewSighting(incidents []incident.Incident, registers ident.Registers, unread Unread, holdsUntil time.Time) Sighting {
+func NewSighting(incidents []incident.Incident, registers ident.Registers, unread ReadFailures, holdsUntil time.Time) Sighting {
 	return Sighting{
 		Incidents: incidents, Registers: lists.Map(registers, func(r *ident.Register) string { return r.Source }), HoldsUntil: holdsUntil,
 		illegibleFiles: lists.Set(lists.Map(unread.Files, fileKey)), lanesWithUnreadTrees: lists.Set(lists.Map(unread.TreesOf, laneKey)), allTreesUnread: unread.AllTrees,

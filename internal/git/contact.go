@@ -86,9 +86,9 @@ func (r Repo) isOrigin(ctx context.Context, dir, url string) bool {
 	return matchesURL(origin)
 }
 
-// LastContact returns when the checkout is last known to have been level with origin's branch, through a fetch, a push
-// or being cloned. If git has no record of those, it returns the time of the branch's tip, since the contact was no
-// earlier. The time is zero if git cannot say.
+// LastContact returns when the checkout's origin/<branch> is last known to have matched the remote, through a fetch, a
+// push or being cloned. If git has no record of those, it returns the time of the branch's tip, since the contact was
+// no earlier. The time is zero if git cannot say.
 func (r Repo) LastContact(ctx context.Context, branch string) time.Time {
 	dir := r.commonDir(ctx)
 	last := latest(r.LastFetch(ctx, branch), r.lastInReflog(ctx, dir, branch, "update by push"), r.lastInReflog(ctx, dir, "HEAD", "clone"))

@@ -160,19 +160,19 @@ func isOurs(path string) bool {
 	return who == writtenByUs || who == editedByOthers
 }
 
-// Standing says whether the hook is in effect, and so whether a fetch will start a sync.
-type Standing string
+// Installation says whether the hook is in effect, and so whether a fetch will start a sync.
+type Installation string
 
 // These are the states that the hook can be in.
 const (
-	Installed    Standing = "installed"
-	NotInstalled Standing = "not installed"
+	Installed    Installation = "installed"
+	NotInstalled Installation = "not installed"
 	// Bypassed means that the hook is installed, but core.hooksPath makes git look for hooks elsewhere.
-	Bypassed Standing = "bypassed"
+	Bypassed Installation = "bypassed"
 )
 
 // Check returns whether the hook is installed. Somebody else's hook that runs lanes-index counts as installed.
-func Check(ctx context.Context, ws workspace.Workspace) (Standing, error) {
+func Check(ctx context.Context, ws workspace.Workspace) (Installation, error) {
 	dir, gitDir, err := ws.Repo().HookDirs(ctx)
 	path, usual := filepath.Join(dir, hookName), filepath.Join(gitDir, "hooks", hookName)
 	_, notRunnable := exec.LookPath(path)

@@ -73,15 +73,16 @@ func Join(lanes []Lane) string {
 	return lists.JoinFirst(Names(lists.First(lanes, lists.MaxNamesListed)), len(lanes))
 }
 
-// Choice holds the lanes that one typed name fits, at most one from each register. A nil Choice allows every lane.
-type Choice []Lane
+// ChosenLanes holds the lanes that one typed name fits, at most one from each register. If it is nil, it allows every
+// lane.
+type ChosenLanes []Lane
 
 // Has reports whether the choice allows a lane.
-func (c Choice) Has(lane Lane) bool { return c == nil || slices.Contains(c, lane) }
+func (c ChosenLanes) Has(lane Lane) bool { return c == nil || slices.Contains(c, lane) }
 
 // In returns the name of the chosen lane in the register with this source, or "" if the choice allows every lane.
 // possible is false if the choice allows no lane of that register.
-func (c Choice) In(source string) (name string, possible bool) {
+func (c ChosenLanes) In(source string) (name string, possible bool) {
 	for _, lane := range c {
 		if lane.Register.Source == source {
 			return lane.Name, true

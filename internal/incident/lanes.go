@@ -14,7 +14,9 @@ import (
 // handoffIncidents returns one incident for each log that has overdue handoff requests. A log's requests go together,
 // since one state line answers them all.
 func (g *grouper) handoffIncidents() (found []Incident) {
-	byLog := lists.GroupBy(g.UnansweredRequests(), func(request finding.Request) ident.Line { return request.PresentLane.Register.Line(request.File, 0) })
+	byLog := lists.GroupBy(g.UnansweredRequests(), func(request finding.HandoffRequest) ident.Line {
+		return request.PresentLane.Register.Line(request.File, 0)
+	})
 	for log, requests := range byLog {
 		first := requests[0]
 		lane := first.PresentLane

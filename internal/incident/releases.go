@@ -108,8 +108,9 @@ func (g *grouper) claimAfterClearing(lane ident.Lane, object string, released []
 	return append(g.releaseEach("kept by "+lane.Name, toRelease), g.claimCall(lane, object)...)
 }
 
-// renewClaim returns the steps that claim a hold's object again. A hold that the toolkit cannot close is released
-// first, since the new claim goes under another spelling or into another log, and so does not replace it.
+// renewClaim returns the steps that claim a hold's object again. If the hold is in the log of a former lane name, or
+// under an old spelling of the object, the new claim would not replace it. The steps then start with a release, after
+// which lanes-index no longer counts the old hold, although the toolkit still lists it.
 func (g *grouper) renewClaim(hold *finding.Hold, released []*finding.Hold) steps {
 	// One release covers every unclosable line of the target, so the first such line is enough.
 	letGo := g.releaseEach("to be claimed again", lists.First(g.holdsEndedWith(hold).unclosable, 1))

@@ -13,7 +13,7 @@ import (
 // EventFilter selects the latest events that match all its fields. Lanes, repositories and objects are named as in the
 // events table. An empty name or list matches every event, but Window must be set, if only to rules.AllTime.
 type EventFilter struct {
-	Lanes           ident.Choice
+	Lanes           ident.ChosenLanes
 	Repo, ObjectKey string
 	Verbs           []string
 	// Presumed selects only the landing and freeze lines that a person may read as being about another repository than

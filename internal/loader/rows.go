@@ -67,7 +67,7 @@ type Lanes interface {
 type Holds interface {
 	// Held returns every lane's open line on each object that one of the given lanes has open. A nil choice means any
 	// lane.
-	Held(ctx context.Context, lanes ident.Choice) ([]rules.Position, error)
+	Held(ctx context.Context, lanes ident.ChosenLanes) ([]rules.Position, error)
 	// HeldAmong returns every open line on an object that has one of the keys, or that is in one of the repositories.
 	HeldAmong(ctx context.Context, keys, repos []string) ([]rules.Position, error)
 	// OnObject returns each lane's last line, open or closed, on each spelling of the object with the given key.
@@ -83,8 +83,8 @@ type Holds interface {
 
 // Landings loads the landings and freezes that LANES.md records for the repositories' main branches.
 type Landings interface {
-	// Unsettled returns the landings that are open or unpaired, the open freezes, and the queued freezes.
-	Unsettled(ctx context.Context) (record.Set, error)
+	// OpenOnMains returns the landings that are open or unpaired, the open freezes, and the queued freezes.
+	OpenOnMains(ctx context.Context) (record.Set, error)
 	// Landed returns the landings that landed in the window, and the stray LANDED lines stamped in it. It includes the
 	// rows of both kinds that have no usable stamp, since they may belong to the window.
 	Landed(ctx context.Context, window rules.Window) (record.Set, error)
@@ -119,7 +119,7 @@ type Events interface {
 	OpeningLinks(ctx context.Context, keys []string) ([]OpeningLink, error)
 	// Starts returns the CLAIMED, TAKEOVER and OPENED lines that have a usable stamp, on the objects with the given
 	// keys. Its rows have few columns, since a report loads them for every pull request that landed.
-	Starts(ctx context.Context, keys []string) ([]Start, error)
+	Starts(ctx context.Context, keys []string) ([]StartLine, error)
 	// CountClaims counts the CLAIMED and TAKEOVER lines in the window, by lane, repository and verb.
 	CountClaims(ctx context.Context, window rules.Window) ([]ClaimCount, error)
 	// HasEventIn reports whether any event is in the repository. The Events method could tell that too, but from the
@@ -162,8 +162,8 @@ type ClaimCount struct {
 // OpeningLink says that a lane's OPENED line on the pull request SubjectKey names the object ObjectKey in its payload.
 type OpeningLink struct{ Source, Lane, SubjectKey, ObjectKey string }
 
-// Start is a CLAIMED, TAKEOVER or OPENED line, with which a lane took up an object.
-type Start struct {
+// StartLine is a CLAIMED, TAKEOVER or OPENED line, with which a lane took up an object.
+type StartLine struct {
 	Source, Lane, ObjectKey, Verb string
 	Epoch                         int64
 }

@@ -75,7 +75,7 @@ func (q Brief) Ask(ctx context.Context, v *View) (answer Answer[LaneBrief], _ er
 	if err != nil {
 		return answer, err
 	}
-	b := briefBuilder{View: v, brief: LaneBrief{Register: lane.Register, Lane: lane, Unread: []string{}}, wanted: listFilter{lanes: ident.Choice{lane}}}
+	b := briefBuilder{View: v, brief: LaneBrief{Register: lane.Register, Lane: lane, Unread: []string{}}, wanted: listFilter{lanes: ident.ChosenLanes{lane}}}
 	b.wanted.repo, err = v.RepoName(q.Repo)
 	if err != nil {
 		return answer, err
@@ -158,7 +158,7 @@ func (b *briefBuilder) addCurrentState(ctx context.Context, trees *Trees) (err e
 	}
 	brief.Holds = holdsWhere(b.facts.Holds, func(h *finding.Hold) bool { return b.wanted.passes(h.PresentLane, h.Repo()) })
 	slices.SortStableFunc(brief.Holds, func(a, b Hold) int { return cmp.Compare(a.Object, b.Object) })
-	brief.State = cmp.Or(b.facts.States.Of(lane).State, rules.NoLog)
+	brief.State = cmp.Or(b.facts.States.Of(lane).State, rules.StateNotKnown)
 	brief.HandoffPath, err = b.handoffPath(ctx, lane)
 	return err
 }

@@ -19,14 +19,14 @@ type viewCache struct {
 	directories cached[ident.Directories]
 	states      cached[finding.States]
 	endedLanes  cached[map[ident.Lane]bool]
-	unsettled   cached[*finding.Unsettled]
+	unsettled   cached[*finding.OpenOnMains]
 	flaws       cached[finding.Flaws]
 	problems    cached[[]record.RegisterProblem]
 	lostLines   cached[[]record.LostLine]
 	allHolds    cached[[]*finding.Hold]
 	// laneHolds caches the holds on the objects that the lanes in laneHoldsFor have open.
 	laneHolds    cached[[]*finding.Hold]
-	laneHoldsFor ident.Choice
+	laneHoldsFor ident.ChosenLanes
 	// landedPulls caches the pull requests that landed in landedWindow.
 	landedPulls  cached[[]*finding.Pull]
 	landedWindow rules.Window
@@ -80,11 +80,11 @@ func (v *View) endedLanes(ctx context.Context) (map[ident.Lane]bool, error) {
 	})
 }
 
-// Unsettled returns the open and unpaired landings, the open freezes and the queued freezes of every repository.
-func (v *View) Unsettled(ctx context.Context) (*finding.Unsettled, error) {
-	return v.cache.unsettled.get(func() (*finding.Unsettled, error) {
-		rows, err := v.Rows.Unsettled(ctx)
-		return finding.NewUnsettled(v.Registers, rows, v.Clock()), err
+// OpenOnMains returns the open and unpaired landings, the open freezes and the queued freezes of every repository.
+func (v *View) OpenOnMains(ctx context.Context) (*finding.OpenOnMains, error) {
+	return v.cache.unsettled.get(func() (*finding.OpenOnMains, error) {
+		rows, err := v.Rows.OpenOnMains(ctx)
+		return finding.NewOpenOnMains(v.Registers, rows, v.Clock()), err
 	})
 }
 
@@ -104,7 +104,7 @@ func (v *View) holdsFromPositions(ctx context.Context, positions []rules.Positio
 
 // openHolds returns the holding and displaced lines on the objects that the given lanes have open, sorted by object.
 // Nil lanes means every lane. The result may cover other objects too.
-func (v *View) openHolds(ctx context.Context, lanes ident.Choice) ([]*finding.Hold, error) {
+func (v *View) openHolds(ctx context.Context, lanes ident.ChosenLanes) ([]*finding.Hold, error) {
 	load := func() ([]*finding.Hold, error) {
 		positions, err := v.Rows.Held(ctx, lanes)
 		holds, err := v.holdsFromPositions(ctx, positions, err)

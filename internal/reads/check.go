@@ -21,7 +21,7 @@ func (Check) Ask(ctx context.Context, v *View) (answer Answer[finding.Problem], 
 		facts.Directories, err = v.Directories(ctx)
 	}
 	if err == nil {
-		facts.Unsettled, err = v.Unsettled(ctx)
+		facts.OpenOnMains, err = v.OpenOnMains(ctx)
 	}
 	if err == nil {
 		facts.Holds, err = v.openHolds(ctx, nil)

@@ -20,7 +20,7 @@ import (
 // everything in LANES.md.
 func (v *View) factsForFindings(ctx context.Context, holds []*finding.Hold) (facts finding.Facts, err error) {
 	facts = finding.Facts{Clock: v.Clock(), Holds: holds}
-	facts.Unsettled, err = v.Unsettled(ctx)
+	facts.OpenOnMains, err = v.OpenOnMains(ctx)
 	if err == nil {
 		var flaws finding.Flaws
 		flaws, err = v.flaws(ctx)
@@ -37,7 +37,7 @@ func (v *View) factsForFindings(ctx context.Context, holds []*finding.Hold) (fac
 
 // Facts loads enough facts for the incidents that name or block the given lanes, or for all incidents if lanes is nil.
 // It looks for unsaved work only if trees is not nil.
-func (v *View) Facts(ctx context.Context, lanes ident.Choice, breachesSince time.Time, trees *Trees) (finding.Facts, error) {
+func (v *View) Facts(ctx context.Context, lanes ident.ChosenLanes, breachesSince time.Time, trees *Trees) (finding.Facts, error) {
 	// Load the holds first. When reading from the sources, that pass reads LANES.md in parallel with the logs.
 	holds, err := v.openHolds(ctx, lanes)
 	if err != nil {
@@ -76,9 +76,9 @@ func (v *View) Facts(ctx context.Context, lanes ident.Choice, breachesSince time
 
 // widenHolds returns the given lanes' holds, together with the other holds that decide whom those lanes' incidents
 // block and how their lost lines can be mended.
-func (v *View) widenHolds(ctx context.Context, lanes ident.Choice, facts finding.Facts, lost []record.LostLine) ([]*finding.Hold, error) {
+func (v *View) widenHolds(ctx context.Context, lanes ident.ChosenLanes, facts finding.Facts, lost []record.LostLine) ([]*finding.Hold, error) {
 	if facts.HasLineWithPresumedRepo() {
-		// It takes every hold to tell which repositories a line with a presumed repository may be about.
+		// A landing or freeze line does not say which repository it is about. Working that out needs all the holds.
 		return v.openHolds(ctx, nil)
 	}
 	// Both maps are keyed by repository: whether the lanes have work there, and whether a landing or freeze blocks it.
@@ -144,8 +144,8 @@ func (v *View) addLeftoversAndRequests(ctx context.Context, facts *finding.Facts
 		return err
 	}
 	requests, err := v.Rows.HandoffRequests(ctx)
-	facts.Requests = lists.Map(rules.LogEvents(requests), func(line rules.LogEvent) finding.Request {
-		return finding.Request{LogEvent: line, PresentLane: facts.Directories.Present(v.Registers.Of(line.Source), line.Lane)}
+	facts.Requests = lists.Map(rules.LogEvents(requests), func(line rules.LogEvent) finding.HandoffRequest {
+		return finding.HandoffRequest{LogEvent: line, PresentLane: facts.Directories.Present(v.Registers.Of(line.Source), line.Lane)}
 	})
 	return err
 }
@@ -154,7 +154,7 @@ func (v *View) addLeftoversAndRequests(ctx context.Context, facts *finding.Facts
 // lines to markLeftovers.
 func (v *View) troublesOf(ctx context.Context, object rules.Object, lines []*finding.Hold) (_ finding.Troubles, err error) {
 	facts := finding.Facts{Clock: v.Clock(), Holds: lines}
-	facts.Unsettled, err = v.Unsettled(ctx)
+	facts.OpenOnMains, err = v.OpenOnMains(ctx)
 	if err == nil {
 		err = v.markOutcomes(ctx, facts.LandingsOf(object))
 	}

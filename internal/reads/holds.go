@@ -17,8 +17,8 @@ type Hold struct {
 	Verdict string `json:"verdict,omitempty"`
 }
 
-// MarshalJSON writes the hold as JSON. In a member's view it adds a label to the lanes of any other register, since the
-// line has only their bare names.
+// MarshalJSON writes the hold as JSON. If the read is for one register and the hold is in another, it puts that other
+// register's name in front of the hold's lanes, as in bo-wip/kiln-1.
 func (h Hold) MarshalJSON() ([]byte, error) {
 	type fields Hold
 	if reg := h.Register; reg.Member != nil && reg != reg.Member {

@@ -203,7 +203,7 @@ func (q Incidents) AskForFollower(ctx context.Context, v *View) (Answer[follow.S
 		// Set the alarm for the moment when the breach is too old to be loaded, since its incident ends then.
 		facts.HasPassed(time.Unix(breach.Epoch+1, 0).Add(breachLifetime))
 	}
-	unread := follow.Unread{
+	unread := follow.ReadFailures{
 		Files:    lists.Map(facts.IllegibleFiles(), func(file finding.Unreadable) ident.Line { return file.Line }),
 		TreesOf:  lists.Map(v.treesInDoubt(q.Trees, facts), func(tree ownedTree) ident.Lane { return tree.owner }),
 		AllTrees: q.Trees.readFailure() != nil,

@@ -34,7 +34,7 @@ type Landing struct {
 	Withdrawn bool `json:"withdrawn"`
 	// Outcome is set if the landing's pull request has already landed or is closed. The `landings` read leaves it nil,
 	// since that read answers as the toolkit does.
-	Outcome *finding.Outcome `json:"outcome,omitempty"`
+	Outcome *finding.PullOutcome `json:"outcome,omitempty"`
 	// RenewedUTC is the stamp of a freeze's last HOLD (refresh), or is nil if there was no refresh.
 	RenewedUTC *string `json:"renewed_utc"`
 	// Place is the lane's position in a freeze queue, counted from 1, and Waiting is how many lanes are in that queue.
@@ -96,7 +96,7 @@ func newLanding(kind string, line finding.MainLine, writtenLane string, note, re
 // openLandings returns the open landings, then the open freezes, then the unpaired LANDED lines. Each group is in the
 // order of its lines.
 func (v *View) openLandings(ctx context.Context) ([]Landing, error) {
-	open, err := v.Unsettled(ctx)
+	open, err := v.OpenOnMains(ctx)
 	toLandings := func(kind string, landings []*finding.Landing) []Landing {
 		return lists.Map(landings, func(l *finding.Landing) Landing {
 			landing := newLanding(kind, l.MainLine, l.Row.WrittenLane, l.Row.Note, l.Row.Reason)
@@ -115,7 +115,7 @@ func (v *View) openLandings(ctx context.Context) ([]Landing, error) {
 
 // queuePlaces returns the places in freeze queues that pass a filter.
 func (v *View) queuePlaces(ctx context.Context, wanted listFilter) ([]Landing, error) {
-	open, err := v.Unsettled(ctx)
+	open, err := v.OpenOnMains(ctx)
 	isWanted := func(line finding.MainLine) bool { return wanted.passesOnMains(line.PresentLane, line.Mains) }
 	places := []Landing{}
 	if err != nil || !slices.ContainsFunc(open.Queue, isWanted) {

@@ -123,7 +123,7 @@ func (q Lanes) Ask(ctx context.Context, v *View) (Answer[Lane], error) {
 }
 
 // describeLanes returns a summary of each wanted lane, newest state line first. A nil choice means every lane.
-func (v *View) describeLanes(ctx context.Context, wanted ident.Choice) (describeLanes []Lane, _ error) {
+func (v *View) describeLanes(ctx context.Context, wanted ident.ChosenLanes) (describeLanes []Lane, _ error) {
 	states, err := v.States(ctx)
 	if err != nil {
 		return nil, err

@@ -104,6 +104,6 @@ func (v *View) MayBeLeftOut(notFound error) bool {
 
 // IsOwnLane reports whether the error is about an unknown lane whose typed name has no other register's label.
 func (v *View) IsOwnLane(notFound error) bool {
-	unknown, isUnknown := errors.AsType[*Unknown](notFound)
+	unknown, isUnknown := errors.AsType[*UnknownNameError](notFound)
 	return isUnknown && strings.HasPrefix(unknown.What, LaneSubject) && !strings.Contains(v.Member.Unlabel(unknown.Name), "/")
 }

@@ -20,8 +20,9 @@ import (
 
 // This file turns the names that a person typed into lanes, repositories and objects as the rows name them.
 
-// Unknown is the error for a name that no register has seen. It counts as an answer, and not as a failure of the index.
-type Unknown struct {
+// UnknownNameError is the error for a name that no register has seen. It counts as an answer, and not as a failure of
+// the index.
+type UnknownNameError struct {
 	// What is the kind of name, such as "lane". Nearest is the known name closest to Name, or is empty if none is
 	// close.
 	What, Name, Nearest string
@@ -29,7 +30,7 @@ type Unknown struct {
 	Otherwise string
 }
 
-func (u *Unknown) Error() string {
+func (u *UnknownNameError) Error() string {
 	if u.Nearest == "" {
 		return fmt.Sprintf("unknown %s %s; %s", u.What, u.Name, u.Otherwise)
 	}
@@ -41,7 +42,7 @@ func (u *Unknown) Error() string {
 func unknownNameError(what, name string, known []string, otherwise string) error {
 	// Sorting makes the suggestion stable, since the first of several equally near names wins.
 	slices.Sort(known)
-	return fault.NotFound.Errorf("%w", &Unknown{what, name, rules.Nearest(name, known), otherwise})
+	return fault.NotFound.Errorf("%w", &UnknownNameError{what, name, rules.Nearest(name, known), otherwise})
 }
 
 // unknownLaneError returns the error for a typed lane that does not exist. If the name has a register's label and no
@@ -53,15 +54,15 @@ func unknownLaneError(typed string, known []string) error {
 	return unknownNameError("lane", typed, known, "`lanes-index lanes --closed` lists them all")
 }
 
-// Ambiguous is the error for a typed name that means different things in different registers.
-type Ambiguous struct {
+// AmbiguousNameError is the error for a typed name that means different things in different registers.
+type AmbiguousNameError struct {
 	Typed string
 	// Type is the subject type of the choices: LaneSubject, RepoSubject or ObjectSubject.
 	Type    string
 	Choices []string
 }
 
-func (a *Ambiguous) Error() string {
+func (a *AmbiguousNameError) Error() string {
 	choices := strings.Join(a.Choices, ", ")
 	if a.Type == LaneSubject {
 		return fmt.Sprintf("%s fits several lanes; type one of %s", a.Typed, choices)
@@ -70,20 +71,20 @@ func (a *Ambiguous) Error() string {
 }
 
 // chooseLane picks one of the lanes that a typed name fits, of which there must be at least one. Among several it picks
-// the lane of the workspace's register, and fails with Ambiguous if there is no such lane.
+// the lane of the workspace's register, and fails with an AmbiguousNameError if there is no such lane.
 func (v *View) chooseLane(typed string, fitting []ident.Lane) (ident.Lane, error) {
 	if at := slices.IndexFunc(fitting, func(lane ident.Lane) bool { return lane.Register == v.Home }); at >= 0 {
 		return fitting[at], nil
 	}
 	if len(fitting) > 1 {
-		return ident.Lane{}, fault.BadInput.Errorf("%w", &Ambiguous{typed, LaneSubject, ident.Names(fitting)})
+		return ident.Lane{}, fault.BadInput.Errorf("%w", &AmbiguousNameError{typed, LaneSubject, ident.Names(fitting)})
 	}
 	return fitting[0], nil
 }
 
 // laneInEachRegister returns the present name that a typed lane would have in each register that is searched, whether
 // or not that register has such a lane.
-func (v *View) laneInEachRegister(directories ident.Directories, typed string) ident.Choice {
+func (v *View) laneInEachRegister(directories ident.Directories, typed string) ident.ChosenLanes {
 	return lists.Map(v.registersForLaneName(typed), func(r *ident.Register) ident.Lane { return directories.Present(r, r.Unlabel(typed)) })
 }
 
@@ -133,7 +134,7 @@ func (v *View) lanesNamed(ctx context.Context, typed string) ([]ident.Lane, erro
 
 // laneFilter returns the lanes that a typed name selects, and fails if the name is unknown. For an empty name it
 // returns nil, which selects every lane.
-func (v *View) laneFilter(ctx context.Context, typed string) (ident.Choice, error) {
+func (v *View) laneFilter(ctx context.Context, typed string) (ident.ChosenLanes, error) {
 	if typed == "" {
 		return nil, nil
 	}
@@ -171,13 +172,13 @@ func (v *View) RepoName(typed string) (string, error) {
 		typed = repoURLPattern().ReplaceAllString(typed, "$1")
 	}
 	if meanings := v.aliasesForTypedNames().Meanings(typed); len(meanings) > 1 {
-		return "", fault.BadInput.Errorf("%w", &Ambiguous{typed, RepoSubject, meanings})
+		return "", fault.BadInput.Errorf("%w", &AmbiguousNameError{typed, RepoSubject, meanings})
 	}
 	return v.aliasesForTypedNames().Key(typed), nil
 }
 
-// parseTypedObject parses a typed object through the registers' aliases. It fails with Ambiguous if the registers take
-// the object's repository alias to different repositories.
+// parseTypedObject parses a typed object through the registers' aliases. It fails with an AmbiguousNameError if the
+// registers take the object's repository alias to different repositories.
 func (v *View) parseTypedObject(typed string) (rules.Object, error) {
 	object := rules.ParseObject(register.Sanitize(strings.TrimSpace(typed)), v.aliasesForTypedNames())
 	if object.Repo == "" {
@@ -186,7 +187,7 @@ func (v *View) parseTypedObject(typed string) (rules.Object, error) {
 	repoEnd := strings.IndexAny(object.Written, "#:")
 	if meanings := v.aliasesForTypedNames().Meanings(object.Written[:repoEnd]); len(meanings) > 1 {
 		choices := lists.Map(meanings, func(repo string) string { return repo + object.Written[repoEnd:] })
-		return object, fault.BadInput.Errorf("%w", &Ambiguous{object.Written, ObjectSubject, choices})
+		return object, fault.BadInput.Errorf("%w", &AmbiguousNameError{object.Written, ObjectSubject, choices})
 	}
 	return object, nil
 }
@@ -194,7 +195,7 @@ func (v *View) parseTypedObject(typed string) (rules.Object, error) {
 // listFilter narrows a list to some lanes and a repository. Nil lanes match any lane, and an empty repo matches any
 // repository.
 type listFilter struct {
-	lanes ident.Choice
+	lanes ident.ChosenLanes
 	repo  string
 }
 
@@ -248,7 +249,7 @@ func (v *View) checkRepo(ctx context.Context, typed string) error {
 	// If the typed name is the bare name of a known owner/name, suggest the full name. A line may use the bare name,
 	// but the repository's other lines would not be found under it.
 	if fullNames := lists.Where(known, func(name string) bool { return strings.HasSuffix(name, "/"+repo) }); len(fullNames) > 0 && err == nil {
-		return fault.NotFound.Errorf("%w", &Unknown{What: "repository", Name: typed, Nearest: slices.Min(fullNames)})
+		return fault.NotFound.Errorf("%w", &UnknownNameError{What: "repository", Name: typed, Nearest: slices.Min(fullNames)})
 	}
 	if err != nil || slices.Contains(known, repo) {
 		return err

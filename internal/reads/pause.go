@@ -21,7 +21,7 @@ func (b *briefBuilder) setSince(ctx context.Context, typed string) (err error) {
 	if err != nil {
 		return err
 	}
-	if forcing := register.ParseForcing(pause.Text); forcing.By != "" {
+	if forcing := register.ParseForcedPause(pause.Text); forcing.By != "" {
 		b.brief.ForcedPause = &ForcedPause{*pause.UTC, forcing.By, forcing.Why}
 	}
 	switch {

@@ -28,7 +28,7 @@ func (v *View) pullsNumberedReusing(ctx context.Context, numbers []string, lande
 	if len(numbers) == 0 {
 		return finding.Pulls{}, nil
 	}
-	open, err := v.Unsettled(ctx)
+	open, err := v.OpenOnMains(ctx)
 	if err != nil {
 		return finding.Pulls{}, err
 	}
@@ -129,7 +129,7 @@ func (v *View) markOutcomes(ctx context.Context, landings []*finding.Landing, ho
 
 // markFilteredOutcomes calls markOutcomes on the open landings that pass a filter.
 func (v *View) markFilteredOutcomes(ctx context.Context, wanted listFilter) error {
-	open, err := v.Unsettled(ctx)
+	open, err := v.OpenOnMains(ctx)
 	if err != nil {
 		return err
 	}
@@ -149,7 +149,7 @@ func (v *View) Freezes(ctx context.Context, repo string, window rules.Window) (*
 }
 
 // Breaches returns the pull requests that landed inside another lane's freeze during a window, and perhaps others.
-func (v *View) Breaches(ctx context.Context, window rules.Window) (finding.Breaches, error) {
+func (v *View) Breaches(ctx context.Context, window rules.Window) (finding.FreezeBreaches, error) {
 	sameFileBreaches, err := v.Rows.Breaches(ctx, window.Since)
 	if err != nil {
 		return nil, err
@@ -180,7 +180,7 @@ func (v *View) MainHistory(ctx context.Context, repo string, window rules.Window
 		h.Breaches, err = v.Breaches(ctx, window)
 	}
 	if err == nil {
-		h.Open, err = v.Unsettled(ctx)
+		h.Open, err = v.OpenOnMains(ctx)
 	}
 	if err == nil {
 		err = v.markFilteredOutcomes(ctx, listFilter{repo: repo})
@@ -195,7 +195,7 @@ type pullWithLane struct {
 }
 
 // loadBeginnings loads when the work on each pull request was claimed and opened, which its phases are measured from.
-func (v *View) loadBeginnings(ctx context.Context, pulls []pullWithLane) (*finding.Beginnings, error) {
+func (v *View) loadBeginnings(ctx context.Context, pulls []pullWithLane) (*finding.StartTimesOfPulls, error) {
 	keys := lists.Distinct(pulls, func(p pullWithLane) string { return p.Key() })
 	links, err := v.Rows.OpeningLinks(ctx, keys)
 	if err != nil {

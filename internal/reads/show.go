@@ -41,7 +41,7 @@ type Card struct {
 	// Phases is nil unless the subject is a pull request.
 	Phases *finding.Phases `json:"phases"`
 	// Outcome is nil unless the subject is a pull request that has landed or is closed.
-	Outcome *finding.Outcome `json:"outcome"`
+	Outcome *finding.PullOutcome `json:"outcome"`
 	// HandoffPath is the path of the handoff file in a lane's row, or is nil if there is none.
 	HandoffPath *string `json:"handoff_path"`
 }
@@ -175,7 +175,7 @@ func (c *Card) fillLane(ctx context.Context, v *View) (err error) {
 		return err
 	}
 	// This state remains only for a lane with no row and no log, which has written only in LANES.md.
-	c.State = rules.NoLog
+	c.State = rules.StateNotKnown
 	for _, lane := range c.Lanes {
 		c.State = lane.State
 	}
@@ -249,7 +249,7 @@ func (c *Card) fillObject(ctx context.Context, v *View, typed string, answer *An
 	if err != nil {
 		return err
 	}
-	open, err := v.Unsettled(ctx)
+	open, err := v.OpenOnMains(ctx)
 	if err != nil {
 		return err
 	}

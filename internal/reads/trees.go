@@ -76,12 +76,12 @@ func (v *View) TreesOf(ctx context.Context, lane ident.Lane, trees []Worktree) (
 }
 
 // unsavedTrees returns each worktree that has unsaved work, once for each lane that may own it.
-func (v *View) unsavedTrees(trees *Trees, facts finding.Facts) []finding.Tree {
+func (v *View) unsavedTrees(trees *Trees, facts finding.Facts) []finding.UnsavedTree {
 	if trees == nil {
 		return nil
 	}
-	return lists.Map(v.treesWithOwners(lists.Where(trees.Items, Worktree.IsUnsaved), facts.Directories, facts.States), func(tree ownedTree) finding.Tree {
-		return finding.Tree{Lane: tree.owner, Workstation: tree.Workstation, Path: tree.Path, Dirty: record.Value(tree.Dirty), Unpushed: record.Value(tree.Unpushed)}
+	return lists.Map(v.treesWithOwners(lists.Where(trees.Items, Worktree.IsUnsaved), facts.Directories, facts.States), func(tree ownedTree) finding.UnsavedTree {
+		return finding.UnsavedTree{Lane: tree.owner, Workstation: tree.Workstation, Path: tree.Path, Dirty: record.Value(tree.Dirty), Unpushed: record.Value(tree.Unpushed)}
 	})
 }
 

@@ -49,7 +49,7 @@ func (v *View) mayBeTakenNotes(ctx context.Context, object rules.Object, hasLine
 	if err == nil && !hasLines {
 		err = v.checkRepo(ctx, object.Repo)
 	}
-	if unknown, isUnknown := errors.AsType[*Unknown](err); isUnknown {
+	if unknown, isUnknown := errors.AsType[*UnknownNameError](err); isUnknown {
 		notes, err = append(notes, Note{Kind: UnknownName, About: unknown.Error()}), nil
 	}
 	return notes, err
@@ -61,7 +61,7 @@ func (v *View) withLandings(ctx context.Context, object rules.Object, lines []*f
 	if object.Number == "" {
 		return lines, nil, nil
 	}
-	open, err := v.Unsettled(ctx)
+	open, err := v.OpenOnMains(ctx)
 	lines, possibleLandings := open.WithLandings(object, lines)
 	return lines, lists.Map(possibleLandings, func(l *finding.Landing) Note {
 		if l.Mains.Has(object.Repo) {

@@ -52,18 +52,18 @@ type Scope struct {
 // Counts says how many rows of one table a write keeps, upserts and removes.
 type Counts struct{ Kept, Upserted, Removed int }
 
-// Stamp is what every written row records about the write.
-type Stamp struct{ Source, Commit, UTC string }
+// WriteStamp is what every written row records about the write.
+type WriteStamp struct{ Source, Commit, UTC string }
 
 // Diff compares derived rows, a set at a time, with the stored digests of the same scope.
 type Diff struct {
-	stamp  Stamp
+	stamp  WriteStamp
 	stored Digests
 	counts map[Table]Counts
 }
 
 // NewDiff starts a comparison with the stored digests. The Diff modifies stored, so the caller must not reuse it.
-func NewDiff(stored Digests, stamp Stamp) *Diff {
+func NewDiff(stored Digests, stamp WriteStamp) *Diff {
 	return &Diff{stamp: stamp, stored: stored, counts: map[Table]Counts{}}
 }
 

@@ -20,7 +20,7 @@ func TestEveryColumnChangesTheDigest(t *testing.T) {
 				rows.Index(0).FieldByIndex(column).Set(value)
 			}
 			stored := Digests{}
-			stored.AddRows(NewDiff(Digests{}, Stamp{}).Changed(set))
+			stored.AddRows(NewDiff(Digests{}, WriteStamp{}).Changed(set))
 			var sum string
 			for _, ids := range stored {
 				sum = ids[""].String()
@@ -47,8 +47,8 @@ func TestDiff(t *testing.T) {
 		return set
 	}
 	stored := Digests{}
-	stored.AddRows(NewDiff(Digests{}, Stamp{}).Changed(notes("1 kept", "2 old", "3 gone")))
-	diff := NewDiff(stored, Stamp{Source: "s", Commit: "c"})
+	stored.AddRows(NewDiff(Digests{}, WriteStamp{}).Changed(notes("1 kept", "2 old", "3 gone")))
+	diff := NewDiff(stored, WriteStamp{Source: "s", Commit: "c"})
 	changed := diff.Changed(notes("1 kept", "2 new", "4 added")).RegisterNotes
 	gone, counts := diff.Finish()
 	if len(changed) != 2 || *changed[0].Raw != "2 new" || *changed[1].Provenance != "c" ||

@@ -33,18 +33,18 @@ func (r Renames) Add(alias Alias) bool {
 	return true
 }
 
-// Destination says where a chain of lane aliases leads. Both of its names are folded.
-type Destination struct {
+// RenameChainEnd says where a chain of lane aliases leads. Both of its names are folded.
+type RenameChainEnd struct {
 	// End is the last name that the chain reaches before it stops or repeats a name.
 	End string
 	// Cycle is the first name of the chain that lies on a cycle. It is empty if the chain runs into no cycle.
 	Cycle string
 }
 
-// Follow returns the Destination of every old name, in time linear in the number of aliases. A chain ends early at a
+// Follow returns the RenameChainEnd of every old name, in time linear in the number of aliases. A chain ends early at a
 // name for which stop returns true.
-func (r Renames) Follow(stop func(folded string) bool) map[string]Destination {
-	destinations := make(map[string]Destination, len(r))
+func (r Renames) Follow(stop func(folded string) bool) map[string]RenameChainEnd {
+	destinations := make(map[string]RenameChainEnd, len(r))
 	for start := range r {
 		var path []string
 		onPath := map[string]int{}
@@ -56,11 +56,11 @@ func (r Renames) Follow(stop func(folded string) bool) map[string]Destination {
 			case repeats:
 				cycle := path[cycleStart:]
 				for i, member := range cycle {
-					destinations[member] = Destination{End: cycle[(i+len(cycle)-1)%len(cycle)], Cycle: member}
+					destinations[member] = RenameChainEnd{End: cycle[(i+len(cycle)-1)%len(cycle)], Cycle: member}
 				}
 				path = path[:cycleStart]
 			case r[name] == "" || stop(name):
-				destinations[name] = Destination{End: name}
+				destinations[name] = RenameChainEnd{End: name}
 			default:
 				onPath[name] = len(path)
 				path = append(path, name)

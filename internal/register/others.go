@@ -26,17 +26,17 @@ func IsByRemedy(text string) bool {
 // IsByAnother reports whether somebody other than the lane wrote a log line: it is a handoff request, a forced pause or
 // a remedy's line. The text may be the whole line, or only its end.
 func IsByAnother(verb, payload, text string) bool {
-	return verb == HandoffRequested || verb == Paused && ParseForcing(payload).By != "" || IsByRemedy(text)
+	return verb == HandoffRequested || verb == Paused && ParseForcedPause(payload).By != "" || IsByRemedy(text)
 }
 
-// Forcing says who forced a lane to pause, as ID@host/container, and why.
-type Forcing struct{ By, Why string }
+// ForcedPause says who forced a lane to pause, as ID@host/container, and why.
+type ForcedPause struct{ By, Why string }
 
-// ParseForcing reads who forced a pause from the payload of a PAUSED line. It returns the zero Forcing if the lane
-// paused itself.
-func ParseForcing(payload string) Forcing {
+// ParseForcedPause reads who forced a pause from the payload of a PAUSED line. It returns the zero ForcedPause if the
+// lane paused itself.
+func ParseForcedPause(payload string) ForcedPause {
 	if !strings.HasPrefix(payload, "on behalf of ") {
-		return Forcing{}
+		return ForcedPause{}
 	}
 	_, rest, _ := strings.Cut(payload, "; forced by ")
 	by, _, _ := strings.Cut(rest, "; ")
@@ -45,7 +45,7 @@ func ParseForcing(payload string) Forcing {
 	if end := strings.LastIndex(why, "; host "); end >= 0 {
 		why = why[:end]
 	}
-	return Forcing{trimBlanks(by), trimBlanks(why)}
+	return ForcedPause{trimBlanks(by), trimBlanks(why)}
 }
 
 // RequestingHost returns the host that the payload of a HANDOFF-REQUESTED line names, or the empty string.

@@ -27,8 +27,8 @@ type WantedRows struct {
 // WantAll asks for every kind of row, as a sync does.
 var WantAll = WantedRows{Lines: true, Events: true, Spans: true, Sessions: true, Problems: true, Links: true}
 
-// Progress is what a sync must remember about a file in order to derive only its new lines next time.
-type Progress struct {
+// FileProgress is what a sync must remember about a file in order to derive only its new lines next time.
+type FileProgress struct {
 	// SortEpoch is the Unix time of the file's last event that has a valid stamp.
 	SortEpoch int64 `json:"sort,omitempty"`
 	// LastUTC is the greatest valid stamp, and Session the last session, among the lines that the lane wrote itself.
@@ -41,7 +41,7 @@ type Progress struct {
 
 // noteStamp advances LastUTC to the stamp of a line that the lane wrote itself. It ignores an invalid stamp, for which
 // epoch is nil.
-func (p *Progress) noteStamp(stamp string, epoch *int64) {
+func (p *FileProgress) noteStamp(stamp string, epoch *int64) {
 	if epoch != nil {
 		p.LastUTC = laterStamp(p.LastUTC, stamp)
 	}
@@ -56,7 +56,7 @@ func laterStamp(a, b string) string {
 
 // switchSession records a line's session, and reports whether the session has changed. It ignores an empty or "unknown"
 // session.
-func (p *Progress) switchSession(session string) bool {
+func (p *FileProgress) switchSession(session string) bool {
 	session = register.Fold(session)
 	if session == "" || session == "unknown" || session == p.Session {
 		return false
@@ -95,7 +95,7 @@ type LogLine struct {
 }
 
 // Add derives the wanted rows from the next readable line, adds them to out, and updates the log's progress.
-func (d *LogDeriver) Add(line *LogLine, progress *Progress, out *record.Set) {
+func (d *LogDeriver) Add(line *LogLine, progress *FileProgress, out *record.Set) {
 	epoch := register.Epoch(line.UTC)
 	if epoch != nil {
 		progress.SortEpoch = *epoch
@@ -149,7 +149,7 @@ func (d *LogDeriver) Add(line *LogLine, progress *Progress, out *record.Set) {
 
 // noteLaneActivity records the stamp and the session of a line that the lane wrote itself. Lines that others write in
 // its name say nothing about either.
-func (d *LogDeriver) noteLaneActivity(line *LogLine, epoch *int64, progress *Progress, out *record.Set) {
+func (d *LogDeriver) noteLaneActivity(line *LogLine, epoch *int64, progress *FileProgress, out *record.Set) {
 	progress.noteStamp(line.UTC, epoch)
 	if progress.switchSession(line.Session) && d.want.Sessions {
 		out.LaneSessions = append(out.LaneSessions, record.LaneSession{
@@ -166,7 +166,7 @@ func (d *LogDeriver) AddUnreadable(path string, line register.Line) {
 }
 
 // addMereWord records a hold on a mere word as a lost line, since the toolkit shows the object that was meant as free.
-func (d *LogDeriver) addMereWord(line *LogLine, progress *Progress) {
+func (d *LogDeriver) addMereWord(line *LogLine, progress *FileProgress) {
 	if register.IsOpenVerb(line.Verb) {
 		progress.HeldAWord = true
 		d.lost.add(line.Path, line.Line.Ordinal, d.lane, mereWordSubject(line.LogFields))

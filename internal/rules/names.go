@@ -37,7 +37,7 @@ type Directory struct {
 	lanes   map[string]*LaneLogs
 	renames register.Renames
 	// destinations maps each folded old name to where its aliases lead.
-	destinations map[string]register.Destination
+	destinations map[string]register.RenameChainEnd
 	// spelling maps the folded name of each row and log to the name as it is written there.
 	spelling map[string]string
 	// originalNames maps a renamed lane's present name to the folded name that it had first.

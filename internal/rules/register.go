@@ -14,7 +14,7 @@ import (
 type Author struct {
 	// Lane is the present name that the lane had when these lines were derived.
 	Lane string `json:"lane"`
-	Progress
+	FileProgress
 }
 
 // RegisterProgress is what a sync must remember about LANES.md in order to derive only its new lines next time.

@@ -9,8 +9,8 @@ import (
 	"lanes-index/internal/register"
 )
 
-// Standing is what the state lines of a log, such as STARTED and PAUSED, say about its lane.
-type Standing struct {
+// LogStanding is what the state lines of a log, such as STARTED and PAUSED, say about its lane.
+type LogStanding struct {
 	Home string `json:"home,omitempty"`
 	// Session is the session of the last PAUSED or RESUMED line that has a valid session id.
 	Session     string `json:"session,omitempty"`
@@ -26,7 +26,7 @@ type Standing struct {
 
 // Add updates the standing with the log's next line. It parses only state lines, so it is cheap to run ahead of a
 // LogDeriver, which needs the lane's home.
-func (s *Standing) Add(line register.Line, lane string) {
+func (s *LogStanding) Add(line register.Line, lane string) {
 	verb, _, _ := strings.Cut(strings.TrimLeft(line.Clean(), " \t"), " ")
 	if !register.IsStateVerb(strings.TrimRight(verb, "\t")) {
 		return
@@ -39,9 +39,9 @@ func (s *Standing) Add(line register.Line, lane string) {
 		return
 	}
 	s.Verb, s.UTC, s.Workstation = event.Verb, event.UTC, event.Workstation
-	var forcing register.Forcing
+	var forcing register.ForcedPause
 	if event.Verb == register.Paused {
-		forcing = register.ParseForcing(event.Payload)
+		forcing = register.ParseForcedPause(event.Payload)
 	}
 	clip := func(text string) string { return strings.Clone(quote.Clip(text, maxReasonLength)) }
 	s.Ordinal, s.Reason, s.ForcedBy = line.Ordinal, clip(cmp.Or(forcing.Why, event.FreeText)), clip(forcing.By)
@@ -51,7 +51,7 @@ func (s *Standing) Add(line register.Line, lane string) {
 }
 
 // MergeNextLog returns the lane's standing after a further log, given that log's path and its own standing.
-func (s Standing) MergeNextLog(path string, next Standing) Standing {
+func (s LogStanding) MergeNextLog(path string, next LogStanding) LogStanding {
 	if next.Verb != "" {
 		s.Verb, s.UTC, s.Workstation = next.Verb, next.UTC, next.Workstation
 		s.File, s.Ordinal, s.Reason, s.ForcedBy = path, next.Ordinal, next.Reason, next.ForcedBy
@@ -63,17 +63,17 @@ func (s Standing) MergeNextLog(path string, next Standing) Standing {
 // maxReasonLength limits how much of a line's free text is copied into a row.
 const maxReasonLength = 160
 
-// NoLog is the state of a lane about which neither a log nor its row says anything usable.
-const NoLog = "NO LOG"
+// StateNotKnown is the state of a lane about which neither a log nor its row says anything usable.
+const StateNotKnown = "NO LOG"
 
 // LaneState builds a lane's row of lane_states. It takes the lane's first record in the lanes table, the standing from
 // its logs, and the progress of each file that it wrote in. The record is nil if the lane has only logs under old
 // names.
-func LaneState(names Names, lane string, row *record.Lane, standing Standing, files []Progress) record.LaneState {
+func LaneState(names Names, lane string, row *record.Lane, standing LogStanding, files []FileProgress) record.LaneState {
 	row = cmp.Or(row, &record.Lane{})
 	workstation := cmp.Or(register.WorkstationIn(record.Value(row.Workstation)), standing.Workstation)
 	word, stamp := register.StateWord(record.Value(row.StatePhrase))
-	state := NoLog
+	state := StateNotKnown
 	if standing.Verb != "" {
 		word, stamp, state = standing.Verb, standing.UTC, standing.Verb
 	} else if word != "" {
@@ -103,8 +103,8 @@ func LaneState(names Names, lane string, row *record.Lane, standing Standing, fi
 
 // lastSession returns the session of the file in which the lane wrote most recently. It considers only files whose
 // session is a UUID, and returns the empty string if there are none.
-func lastSession(files []Progress) string {
-	var last Progress
+func lastSession(files []FileProgress) string {
+	var last FileProgress
 	for _, file := range files {
 		if register.IsUUID(file.Session) && (last.Session == "" || register.PadStamp(file.LastUTC) > register.PadStamp(last.LastUTC)) {
 			last = file

@@ -37,11 +37,11 @@ type File struct {
 // read the file at all.
 type FileState struct {
 	// Lane and LaneHome are the lane's present name and home repository as they were when the log was derived.
-	Lane     string         `json:"lane,omitempty"`
-	LaneHome string         `json:"lane_home,omitempty"`
-	Standing rules.Standing `json:"standing,omitzero"`
-	Progress rules.Progress `json:"progress,omitzero"`
-	Flaws    []string       `json:"flaws,omitempty"`
+	Lane     string             `json:"lane,omitempty"`
+	LaneHome string             `json:"lane_home,omitempty"`
+	Standing rules.LogStanding  `json:"standing,omitzero"`
+	Progress rules.FileProgress `json:"progress,omitzero"`
+	Flaws    []string           `json:"flaws,omitempty"`
 	// Repos is the set of folded names that were looked up among the repository aliases for the file's lines.
 	Repos map[string]bool `json:"repos,omitempty"`
 }
@@ -82,7 +82,7 @@ func (f *File) SetText(text string) {
 // State.
 func (f *File) StartOver() {
 	f.Skipped, f.SkippedLines, f.UnreadableCount = 0, 0, 0
-	f.State.Progress, f.State.Flaws, f.State.Repos = rules.Progress{}, nil, nil
+	f.State.Progress, f.State.Flaws, f.State.Repos = rules.FileProgress{}, nil, nil
 }
 
 // ReadStateLines updates a log's State.Standing from its new state lines, such as STARTED and PAUSED.

@@ -26,10 +26,10 @@ type Entry struct {
 	// Outcome describes the last success, and Warning says why that sync left some owners unknown.
 	Outcome string `json:"outcome,omitempty"`
 	Warning string `json:"warning,omitempty"`
-	// LastError is the error of the last attempt. A success clears it.
+	// LastError is the error of the last attempt. The next successful sync clears it.
 	LastError string `json:"last_error,omitempty"`
-	// DivergedFrom is an indexed commit from which the register's branch was found to have diverged. A success clears
-	// it.
+	// DivergedFrom is an indexed commit from which the register's branch was found to have diverged. The next
+	// successful sync clears it.
 	DivergedFrom string `json:"diverged_from,omitempty"`
 	// AmongOthers means that the last successful sync found other registers in the store.
 	AmongOthers bool     `json:"among_others,omitempty"`

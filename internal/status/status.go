@@ -34,9 +34,9 @@ type Report struct {
 	// Off means that LANES_INDEX=off is set.
 	Off bool `json:"off"`
 	// LastFetchUTC, Hook and Mirror describe the workspace. LastFetchUTC is nil if no fetch is on record.
-	LastFetchUTC *string        `json:"last_fetch_utc"`
-	Hook         *hook.Standing `json:"hook"`
-	Mirror       bool           `json:"mirror"`
+	LastFetchUTC *string            `json:"last_fetch_utc"`
+	Hook         *hook.Installation `json:"hook"`
+	Mirror       bool               `json:"mirror"`
 	// OtherIndexer is the lanes-index that the toolkit runs, if that is not this program.
 	OtherIndexer *string `json:"other_indexer"`
 	// Warning is a warning about the configuration, or nil.

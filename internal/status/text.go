@@ -125,7 +125,7 @@ func (r *Report) printSource(out *term.Screen, s *Source) {
 	}
 }
 
-var hookAdvice = map[hook.Standing]string{
+var hookAdvice = map[hook.Installation]string{
 	hook.Installed:    "installed",
 	hook.NotInstalled: "not installed - with `lanes-index hook install`, a fetch nudges the index",
 	hook.Bypassed:     "installed, but bypassed by core.hooksPath, so no fetch nudges the index",

@@ -20,7 +20,7 @@ type Checkpoint struct {
 	ResumeState string
 	// Origin, Register, IndexedUTC and Ancestors mean the same as in Provenance.
 	Origin, Register, IndexedUTC string
-	Ancestors                    Commits
+	Ancestors                    CommitSet
 	UnknownOwners                int64
 	revision, schemaVersion      int64
 }
@@ -42,7 +42,7 @@ func (s *Store) Checkpoint(ctx context.Context, source string) (Checkpoint, erro
 		Indexed: true, Commit: commit, Generation: record.Value(row.Generation),
 		Current:     isCurrent(commit, record.Value(row.DerivedSHA), derivation),
 		ResumeState: record.Value(row.Memo), Origin: record.Value(row.Origin), UnknownOwners: row.UnknownOwners, Register: record.Value(row.Register),
-		revision: record.Value(row.Revision), schemaVersion: row.SchemaVersion, IndexedUTC: row.IndexedUTC, Ancestors: Commits(record.Value(row.Ancestors)),
+		revision: record.Value(row.Revision), schemaVersion: row.SchemaVersion, IndexedUTC: row.IndexedUTC, Ancestors: CommitSet(record.Value(row.Ancestors)),
 	}, refuseNewerDerivation(source, derivation)
 }
 

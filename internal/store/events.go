@@ -116,10 +116,10 @@ func (r Records) OpeningLinks(ctx context.Context, keys []string) ([]loader.Open
 }
 
 // Starts loads the dated CLAIMED, TAKEOVER and OPENED lines on the objects with the given keys.
-func (r Records) Starts(ctx context.Context, keys []string) ([]loader.Start, error) {
+func (r Records) Starts(ctx context.Context, keys []string) ([]loader.StartLine, error) {
 	rows, err := r.conn.StartsOnObjects(ctx, r.source, db.List(keys))
-	return lists.Map(rows, func(row db.StartsOnObjectsRow) loader.Start {
-		return loader.Start{Source: r.source, Lane: record.Value(row.Lane), ObjectKey: *row.ObjectKey, Verb: row.Verb, Epoch: *row.Epoch}
+	return lists.Map(rows, func(row db.StartsOnObjectsRow) loader.StartLine {
+		return loader.StartLine{Source: r.source, Lane: record.Value(row.Lane), ObjectKey: *row.ObjectKey, Verb: row.Verb, Epoch: *row.Epoch}
 	}), r.explain(err)
 }
 

@@ -14,7 +14,7 @@ import (
 )
 
 // Held loads every lane's open line on each object that one of the chosen lanes has open.
-func (r Records) Held(ctx context.Context, lanes ident.Choice) ([]rules.Position, error) {
+func (r Records) Held(ctx context.Context, lanes ident.ChosenLanes) ([]rules.Position, error) {
 	lane, canMatch := lanes.In(r.source)
 	if !canMatch {
 		return nil, nil

@@ -8,8 +8,8 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// Unsettled loads the landings that are open or unpaired, the open freezes and the queued freezes.
-func (r Records) Unsettled(ctx context.Context) (record.Set, error) {
+// OpenOnMains loads the landings that are open or unpaired, the open freezes and the queued freezes.
+func (r Records) OpenOnMains(ctx context.Context) (record.Set, error) {
 	rows, err := r.Tables(ctx, record.QueuedFreezes)
 	if err == nil {
 		rows.Landings, err = r.conn.UnsettledLandings(ctx, r.source)

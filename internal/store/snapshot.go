@@ -43,7 +43,7 @@ type Provenance struct {
 	Writer   Writer
 	// Ancestors holds the commits in this register's history at which other registers stood when this register was last
 	// synced.
-	Ancestors Commits
+	Ancestors CommitSet
 	// Revision changes with every write of the source.
 	Revision          int64
 	derivationVersion int64
@@ -129,7 +129,7 @@ func (s *Store) Sources(ctx context.Context) ([]Provenance, error) {
 			Source: row.Source, Commit: commit, IndexedUTC: row.IndexedUTC, Generation: row.Generation, Schema: row.SchemaVersion,
 			Current: isCurrent(commit, text(row.DerivedSHA), derivation), RowsMissing: record.Value(row.RowsLost) != 0,
 			Revision: record.Value(row.Revision), derivationVersion: derivation, Mirror: record.Value(row.Mirror) != 0, Origin: text(row.Origin),
-			Register: text(row.Register), Ancestors: Commits(text(row.Ancestors)), Writer: Writer{text(row.Workstation), text(row.ProgramVersion)},
+			Register: text(row.Register), Ancestors: CommitSet(text(row.Ancestors)), Writer: Writer{text(row.Workstation), text(row.ProgramVersion)},
 		}
 	})
 	slices.SortFunc(sources, func(a, b Provenance) int { return cmp.Compare(a.Source, b.Source) })

@@ -10,16 +10,16 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// Commits is a set of commit ids in the form in which a column stores it: sorted, and separated by spaces.
-type Commits string
+// CommitSet is a set of commit ids in the form in which a column stores it: sorted, and separated by spaces.
+type CommitSet string
 
 // CommitsOf returns the set of the given commit ids. Their order and any repeats make no difference.
-func CommitsOf(ids []string) Commits {
-	return Commits(strings.Join(slices.Compact(slices.Sorted(slices.Values(ids))), " "))
+func CommitsOf(ids []string) CommitSet {
+	return CommitSet(strings.Join(slices.Compact(slices.Sorted(slices.Values(ids))), " "))
 }
 
 // Has reports whether a commit id is in the set.
-func (c Commits) Has(id string) bool { return slices.Contains(strings.Fields(string(c)), id) }
+func (c CommitSet) Has(id string) bool { return slices.Contains(strings.Fields(string(c)), id) }
 
 // comesAfter reports whether the other register's commit is in this register's history. Of two registers at the same
 // commit, the register that was written later comes after.

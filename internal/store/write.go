@@ -14,9 +14,9 @@ import (
 // ErrMoved means that another process changed the source after its Checkpoint was read.
 var ErrMoved = errors.New("the index moved")
 
-// Advance is the provenance that a write gives a source.
-type Advance struct {
-	record.Stamp
+// NextProvenance is the provenance that a write gives a source.
+type NextProvenance struct {
+	record.WriteStamp
 	// Generation is set only for an inventory.
 	Generation *int64
 	// Origin, Register and Writer mean the same as in Provenance. An empty value keeps the stored value.
@@ -24,7 +24,7 @@ type Advance struct {
 	Writer           Writer
 	// Mirror and Ancestors always replace the stored values.
 	Mirror    bool
-	Ancestors Commits
+	Ancestors CommitSet
 	// InPlace leaves the provenance as it is. It is for a write that derives rows from stored lines, without reading
 	// the source's files.
 	InPlace bool
@@ -34,14 +34,14 @@ type Advance struct {
 // undoes the whole write.
 type Write struct {
 	store      *Store
-	advance    Advance
+	advance    NextProvenance
 	unsentRows record.Set
 	rowsPut    int
 }
 
 // Begin opens a write that takes a source from one checkpoint to the next. It swaps the provenance first, so that a
 // writer which has lost a race sends no rows. Such a writer gets ErrMoved.
-func (s *Store) Begin(ctx context.Context, from Checkpoint, next Advance) (*Write, error) {
+func (s *Store) Begin(ctx context.Context, from Checkpoint, next NextProvenance) (*Write, error) {
 	defer s.reportIfSlow()()
 	if err := s.conn.BeginWrite(ctx, next.Source); err != nil {
 		return nil, s.explain(err)

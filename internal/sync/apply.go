@@ -16,7 +16,7 @@ import (
 // pendingWrite holds everything that one write needs, so that the write never waits for git or the toolkit.
 type pendingWrite struct {
 	from store.Checkpoint
-	next store.Advance
+	next store.NextProvenance
 	// resumeState returns the state to store. It may be called only after derived has been read to its end.
 	resumeState func() string
 	derived     iter.Seq[record.Set]
@@ -29,7 +29,7 @@ type pendingWrite struct {
 func (j *job) apply(ctx context.Context, c pendingWrite) error {
 	j.startStep("writing")
 	c.next.Source, c.next.UTC = j.Source, register.Stamp(time.Now())
-	diff := record.NewDiff(c.storedDigests, c.next.Stamp)
+	diff := record.NewDiff(c.storedDigests, c.next.WriteStamp)
 	// Parsing, hashing and writing each have a goroutine.
 	changed := prefetch(func(yield func(record.Set) bool) {
 		for rows := range prefetch(c.derived) {

@@ -89,7 +89,7 @@ func (j *job) otherRegisters() []string {
 // findAncestors returns the other registers' indexed commits that tip descends from. Readers have no git, so they need
 // this list to tell that a register has moved. No git process is started for a commit that the clone lacks, such as
 // another person's, or that an earlier sync already found.
-func (j *job) findAncestors(ctx context.Context, objects *git.Objects, tip git.Commit, from store.Checkpoint) (store.Commits, error) {
+func (j *job) findAncestors(ctx context.Context, objects *git.Objects, tip git.Commit, from store.Checkpoint) (store.CommitSet, error) {
 	var found []string
 	for _, other := range j.otherRegisters() {
 		commit := j.indexedCommits[other]
@@ -125,7 +125,7 @@ func (j *job) warnOfSecondName(from store.Checkpoint) {
 
 // isAmongOthers reports whether the store has another register, not counting this register under an earlier name. An
 // earlier name is recognized by being indexed at commit, or at one of ancestors.
-func (j *job) isAmongOthers(commit string, ancestors store.Commits) bool {
+func (j *job) isAmongOthers(commit string, ancestors store.CommitSet) bool {
 	return slices.ContainsFunc(j.otherRegisters(), func(other string) bool {
 		return j.indexedCommits[other] != commit && !ancestors.Has(j.indexedCommits[other])
 	})

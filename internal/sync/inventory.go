@@ -50,8 +50,8 @@ func (j *job) syncInventory(ctx context.Context, plainName string) error {
 	return j.withStore(ctx, func(store.Checkpoint) error {
 		return j.apply(ctx, pendingWrite{
 			from: from, storedDigests: digests, derived: slices.Values([]record.Set{{Worktrees: trees}}), resumeState: func() string { return "" },
-			next: store.Advance{
-				Stamp: record.Stamp{Commit: record.Fingerprint(trees)}, Generation: new(from.Generation + 1),
+			next: store.NextProvenance{
+				WriteStamp: record.WriteStamp{Commit: record.Fingerprint(trees)}, Generation: new(from.Generation + 1),
 				Register: register, Writer: store.Writer{Workstation: j.Workstation, Version: j.Version},
 			},
 		})

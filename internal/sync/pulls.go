@@ -67,7 +67,7 @@ func carryOverPullRequests(listed, stored []record.Worktree, all bool) (due []*r
 
 func onRealBranch(tree *record.Worktree) bool {
 	branch := record.Value(tree.Branch)
-	// A branch name cannot contain a space, which rules out "detached <sha>" and the marker of an unread lane.
+	// The column may hold "detached <sha>" or "unreadable inventory (<why>)", but no real branch's name has a space.
 	return record.Value(tree.Path) != "" && !strings.Contains(branch, " ") && !strings.HasPrefix(branch, "-") &&
 		!slices.Contains([]string{"", "HEAD", "detached"}, branch)
 }

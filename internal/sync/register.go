@@ -129,8 +129,8 @@ func (j *job) writeDelta(ctx context.Context, from store.Checkpoint, changed *de
 	}
 	finishedQuestions := owners.setOwners(changed.Lanes)
 	j.warnOfSecondName(from)
-	next := store.Advance{
-		Stamp: record.Stamp{Commit: j.passOutcome.Commit}, Mirror: changed.IsMirror(), Ancestors: j.ancestors,
+	next := store.NextProvenance{
+		WriteStamp: record.WriteStamp{Commit: j.passOutcome.Commit}, Mirror: changed.IsMirror(), Ancestors: j.ancestors,
 		Writer: store.Writer{Workstation: awaitWorkstation(), Version: j.Version},
 	}
 	// Only a full read looks up the origin, because asking git would double the cost of a small sync.

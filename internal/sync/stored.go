@@ -32,7 +32,7 @@ func DeriveStored(ctx context.Context, s *store.Store, source string, options Op
 		if err != nil {
 			return err
 		}
-		next := store.Advance{Stamp: record.Stamp{Commit: from.Commit}, Mirror: changed.IsMirror(), Ancestors: from.Ancestors, InPlace: true}
+		next := store.NextProvenance{WriteStamp: record.WriteStamp{Commit: from.Commit}, Mirror: changed.IsMirror(), Ancestors: from.Ancestors, InPlace: true}
 		return j.apply(ctx, pendingWrite{from: from, next: next, derived: changed.Sets(), resumeState: changed.ResumeState, storedDigests: stored})
 	})
 }

@@ -58,7 +58,7 @@ type job struct {
 	// indexedCommits maps every source to the commit that it was indexed at when the store was opened.
 	indexedCommits map[string]string
 	// ancestors holds the other registers' indexed commits that are in the history of the commit being indexed.
-	ancestors store.Commits
+	ancestors store.CommitSet
 	// passOutcome collects the outcome of the current pass, which is one read and one write.
 	passOutcome Outcome
 	// endStep ends the timing of the current step.

@@ -23,7 +23,7 @@ type eventRow struct {
 
 // eventRows gives each event an element id, and marks the landings that are among the breaches. Each id starts with
 // listName, since a page may show one event in two lists.
-func eventRows(listName string, events []reads.TimelineItem, breaches finding.Breaches) []eventRow {
+func eventRows(listName string, events []reads.TimelineItem, breaches finding.FreezeBreaches) []eventRow {
 	rows, copies, breachLines := make([]eventRow, len(events)), map[string]int{}, breaches.Lines()
 	for i, e := range events {
 		// The id leaves out the line's number, which changes when a row above the line is archived.

@@ -36,7 +36,8 @@ type freshness struct {
 	Choices []registerChoice
 }
 
-// originContact says when the checkout last heard from origin. Fetched is empty if no fetch is on record.
+// originContact says when the checkout last fetched from origin, and whether it has gone too long without contact.
+// Fetched is empty if no fetch is on record.
 type originContact struct {
 	Fetched    string
 	OutOfTouch bool

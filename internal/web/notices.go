@@ -42,7 +42,7 @@ var flagPattern = sync.OnceValue(func() *regexp.Regexp {
 // messageWithoutFlags returns an error's text for a page. A flag such as --since becomes the name of the form's field,
 // and an unknown lane points to the overview.
 func messageWithoutFlags(err error) string {
-	if unknown, is := errors.AsType[*reads.Unknown](err); is && unknown.What == reads.LaneSubject && unknown.Nearest == "" {
+	if unknown, is := errors.AsType[*reads.UnknownNameError](err); is && unknown.What == reads.LaneSubject && unknown.Nearest == "" {
 		return "unknown lane " + unknown.Name + "; the overview lists them all"
 	}
 	return flagPattern().ReplaceAllString(err.Error(), "$1$2")

@@ -28,8 +28,8 @@ func loadNoSuchPage(context.Context, *visit) (problemPage, error) {
 
 // problemPageFor returns the error page that explains err.
 func (l links) problemPageFor(err error, status int) problemPage {
-	unknown, isUnknown := errors.AsType[*reads.Unknown](err)
-	ambiguous, isAmbiguous := errors.AsType[*reads.Ambiguous](err)
+	unknown, isUnknown := errors.AsType[*reads.UnknownNameError](err)
+	ambiguous, isAmbiguous := errors.AsType[*reads.AmbiguousNameError](err)
 	_, isOver := errors.AsType[*incidentOverError](err)
 	switch {
 	case isOver: // The status bar says what has become of the incident.
@@ -57,7 +57,7 @@ func (l links) problemPageFor(err error, status int) problemPage {
 }
 
 // ambiguityPage returns the error page that asks which lane, repository or object a name means.
-func (l links) ambiguityPage(ambiguous *reads.Ambiguous) problemPage {
+func (l links) ambiguityPage(ambiguous *reads.AmbiguousNameError) problemPage {
 	cause, urlOf := "The registers' aliases take that name to different repositories.", l.Repo
 	switch ambiguous.Type {
 	case reads.LaneSubject:

@@ -106,7 +106,7 @@ func (p *searchPage) redirectToSubject(ctx context.Context, v *visit) error {
 		return nil
 	}
 	subject, err := v.view.Identify(ctx, pasted)
-	if ambiguous, is := errors.AsType[*reads.Ambiguous](err); fault.KindOf(err) == fault.NotFound || is && ambiguous.Type == reads.RepoSubject {
+	if ambiguous, is := errors.AsType[*reads.AmbiguousNameError](err); fault.KindOf(err) == fault.NotFound || is && ambiguous.Type == reads.RepoSubject {
 		return nil
 	} else if err != nil {
 		return err

@@ -136,7 +136,7 @@ func pageHandler[T any](s *site, p pageSpec[T]) http.HandlerFunc {
 			status := httpStatusOf(r, err)
 			errorFrame := pageFrame[problemPage]{Name: "problem", Freshness: f.Freshness, Page: v.links.problemPageFor(err, status)}
 			errorFrame.Page.Notes = v.notices(v.notesOnFailure)
-			if _, isUnknown := errors.AsType[*reads.Unknown](err); isUnknown && v.view != nil && v.view.MayBeLeftOut(err) {
+			if _, isUnknown := errors.AsType[*reads.UnknownNameError](err); isUnknown && v.view != nil && v.view.MayBeLeftOut(err) {
 				errorFrame.Page.Cause += " It may be in a register that is " + v.view.LeftOut[0].Standing() + "."
 			}
 			errorFrame.Over, _ = errors.AsType[*incidentOverError](err)

@@ -84,7 +84,7 @@ func (w Workspace) WriteName() error { return os.WriteFile(w.namePath(), []byte(
 
 // repositoryURL returns the URL or name from which the register's source is named. That is the repository in
 // workspace.yaml if the checkout belongs to it, and otherwise the URL of origin.
-func (w *Workspace) repositoryURL(ctx context.Context, declared declaration) (string, error) {
+func (w *Workspace) repositoryURL(ctx context.Context, declared declaredWorkspace) (string, error) {
 	declares := declared.repository != "" && declared.path != ""
 	if declares && config.RealPath(declared.path) == config.RealPath(w.Root) {
 		return declared.repository, nil
@@ -116,16 +116,16 @@ func enclosingRegister() string {
 	return root
 }
 
-// declaration holds the repository and the checkout's path that workspace.yaml names.
-type declaration struct{ repository, path string }
+// declaredWorkspace holds the repository and the checkout's path that workspace.yaml names.
+type declaredWorkspace struct{ repository, path string }
 
 // readDeclaration reads workspace.yaml line by line, as the toolkit does. A real YAML parser would disagree with the
 // toolkit about which checkout is meant.
-func readDeclaration() (declaration, error) {
+func readDeclaration() (declaredWorkspace, error) {
 	path := filepath.Join(config.AgentsDir(), "workspace.yaml")
 	text, _ := os.ReadFile(path) // The file is optional.
 	if !register.IsText(string(text)) {
-		return declaration{}, fault.Unread.Errorf("%s is not UTF-8; save it as UTF-8", path)
+		return declaredWorkspace{}, fault.Unread.Errorf("%s is not UTF-8; save it as UTF-8", path)
 	}
 	value := func(key string) string {
 		for line := range register.Lines(string(text), 1) {
@@ -136,5 +136,5 @@ func readDeclaration() (declaration, error) {
 		}
 		return ""
 	}
-	return declaration{value("repository"), config.ExpandHome(value("path"))}, nil
+	return declaredWorkspace{value("repository"), config.ExpandHome(value("path"))}, nil
 }

@@ -111,7 +111,7 @@ type feedBatch struct {
 }
 
 // batchUpTo returns the events that pass the feed's filters and landed after the cursor, up to the given commit.
-func (r *feedReader) batchUpTo(ctx context.Context, objects *git.Objects, at moment, checkNames bool) (feedBatch, error) {
+func (r *feedReader) batchUpTo(ctx context.Context, objects *git.Objects, at commitAndTime, checkNames bool) (feedBatch, error) {
 	view, sources, err := r.session.viewAt(ctx, objects, at)
 	if err != nil {
 		return feedBatch{}, err
@@ -130,7 +130,7 @@ func (r *feedReader) batchUpTo(ctx context.Context, objects *git.Objects, at mom
 
 // shortenToLimit ends a batch at the last commit that keeps it within the limit. A cursor cannot point inside a commit,
 // so if the first commit with any events already has too many, the batch holds all the events of that commit.
-func (r *feedReader) shortenToLimit(ctx context.Context, objects *git.Objects, at moment, whole feedBatch) (feedBatch, error) {
+func (r *feedReader) shortenToLimit(ctx context.Context, objects *git.Objects, at commitAndTime, whole feedBatch) (feedBatch, error) {
 	commits, err := r.session.index.Checkout.Repo().Between(ctx, r.cursor, at.commit.ID)
 	if err != nil {
 		return whole, err
@@ -143,7 +143,7 @@ func (r *feedReader) shortenToLimit(ctx context.Context, objects *git.Objects, a
 		if err != nil {
 			return whole, err
 		}
-		tried, err := r.batchUpTo(ctx, objects, moment{commit: commit, now: at.now}, false)
+		tried, err := r.batchUpTo(ctx, objects, commitAndTime{commit: commit, now: at.now}, false)
 		switch {
 		case errors.Is(err, source.ErrNoRegister) || reads.IsQuestionError(err):
 			// The register, or the lane that was asked for, did not exist yet at this commit.
@@ -168,10 +168,10 @@ func (r *feedReader) shortenToLimit(ctx context.Context, objects *git.Objects, a
 
 // waitForMove returns the moment to read, as soon as its commit differs from the cursor or the feed's Until time has
 // passed.
-func (r *feedReader) waitForMove(ctx context.Context, objects *git.Objects) (moment, error) {
+func (r *feedReader) waitForMove(ctx context.Context, objects *git.Objects) (commitAndTime, error) {
 	for {
 		if objects.WasReplaced() {
-			return moment{}, fault.Unread.Errorf("the checkout %s was moved or replaced; start again with --after and the last cursor", r.session.index.Checkout.Root)
+			return commitAndTime{}, fault.Unread.Errorf("the checkout %s was moved or replaced; start again with --after and the last cursor", r.session.index.Checkout.Root)
 		}
 		at, err := r.session.chooseMoment(ctx, objects)
 		if err != nil || at.commit.ID != r.cursor || at.now.Unix() >= r.untilEpoch {

@@ -16,8 +16,8 @@ import (
 	"lanes-index/internal/when"
 )
 
-// moment is the commit at which the sources are read, and the time that counts as now when ages are worked out.
-type moment struct {
+// commitAndTime is the commit at which the sources are read, and the time that counts as now when ages are worked out.
+type commitAndTime struct {
 	commit git.Commit
 	now    time.Time
 	// tip is the id of the landed branch's tip if --at chose the commit by a time. Otherwise it is empty.
@@ -25,11 +25,11 @@ type moment struct {
 }
 
 // chooseMoment returns the commit and time that --at names, or else the landed branch's tip and the present time.
-func (rs *resolvedSession) chooseMoment(ctx context.Context, objects *git.Objects) (moment, error) {
+func (rs *resolvedSession) chooseMoment(ctx context.Context, objects *git.Objects) (commitAndTime, error) {
 	checkout := rs.index.Checkout
 	tip, err := objects.Tip(checkout.Branch)
 	if err != nil || rs.At == "" {
-		return moment{commit: tip, now: time.Now()}, err
+		return commitAndTime{commit: tip, now: time.Now()}, err
 	}
 	asOf, isTime := when.Parse(rs.At, time.Now(), nil)
 	var id string
@@ -39,18 +39,18 @@ func (rs *resolvedSession) chooseMoment(ctx context.Context, objects *git.Object
 		id, err = rs.landedCommit(ctx, tip)
 	}
 	if err != nil {
-		return moment{}, err
+		return commitAndTime{}, err
 	}
 	commit, err := objects.Commit(id)
 	if !isTime {
-		return moment{commit: commit, now: commit.Time}, err
+		return commitAndTime{commit: commit, now: commit.Time}, err
 	}
-	return moment{commit, asOf, tip.ID}, err
+	return commitAndTime{commit, asOf, tip.ID}, err
 }
 
 // momentWarnings returns a warning for each sign that a commit which --at chose by a time is not what had landed at
 // that time. The signs are a line stamped much later, and a later merge.
-func (rs *resolvedSession) momentWarnings(ctx context.Context, v *reads.View, at moment) (warnings []string, _ error) {
+func (rs *resolvedSession) momentWarnings(ctx context.Context, v *reads.View, at commitAndTime) (warnings []string, _ error) {
 	if at.tip == "" {
 		return nil, nil
 	}

@@ -97,8 +97,8 @@ func (rs *resolvedSession) isOnlyInStore() bool {
 	return rs.index.All || rs.index.Source != "" && rs.index.Checkout == nil
 }
 
-// Use is a function that computes a read's answer from a view.
-type Use[T any] = func(context.Context, *reads.View) (T, error)
+// AnswerFunc is a function that computes a read's answer from a view.
+type AnswerFunc[T any] = func(context.Context, *reads.View) (T, error)
 
 // askResult holds the value, the origin and the error of one read. The origin may be set even if the read failed.
 type askResult[T any] struct {
@@ -109,7 +109,7 @@ type askResult[T any] struct {
 
 // Ask calls use with a view of the index, if the session asks for the index and the index can answer. Otherwise it
 // calls use with a view of the sources. It returns the origin even when there is an error.
-func Ask[T any](ctx context.Context, s Session, use Use[T]) (T, Origin, error) {
+func Ask[T any](ctx context.Context, s Session, use AnswerFunc[T]) (T, Origin, error) {
 	var r askResult[T]
 	resolved, err := s.resolve(ctx)
 	if r.err = err; err == nil {
@@ -119,7 +119,7 @@ func Ask[T any](ctx context.Context, s Session, use Use[T]) (T, Origin, error) {
 }
 
 // askResolved does the work of Ask for a session that is already resolved.
-func askResolved[T any](ctx context.Context, rs *resolvedSession, use Use[T]) askResult[T] {
+func askResolved[T any](ctx context.Context, rs *resolvedSession, use AnswerFunc[T]) askResult[T] {
 	fromIndex := func(ctx context.Context, snapshot *Snapshot) (r askResult[T]) {
 		view, err := rs.openIndexView(ctx, snapshot)
 		if err != nil {
@@ -144,7 +144,7 @@ var errMayBeInLeftOut = errors.New("may be what was meant")
 
 // AskIndexed calls use with a view of the index that is already open. While a register is left out, a name that the
 // view lacks is not reported as unknown, unless the name could only be that of one of the member's lanes.
-func AskIndexed[T any](ctx context.Context, view *Indexed, use Use[T]) (T, Origin, error) {
+func AskIndexed[T any](ctx context.Context, view *Indexed, use AnswerFunc[T]) (T, Origin, error) {
 	value, err := use(ctx, view.View)
 	if fault.KindOf(err) == fault.NotFound && view.MayBeLeftOut(err) {
 		err = fault.Wiped.Errorf("%s %w, and is %s; as far as is known: %s", view.LeftOut[0].Source, errMayBeInLeftOut, view.LeftOut[0].Standing(), err.Error())

@@ -36,7 +36,7 @@ func (rs *resolvedSession) membershipInStore() storeMembership {
 }
 
 // askSources calls use with a view of the checkout's files, at the landed branch's tip or where --at says.
-func askSources[T any](ctx context.Context, rs *resolvedSession, use Use[T]) askResult[T] {
+func askSources[T any](ctx context.Context, rs *resolvedSession, use AnswerFunc[T]) askResult[T] {
 	defer steps.Start("reading the sources")()
 	objects, err := rs.openObjects(ctx)
 	if err != nil {
@@ -70,7 +70,7 @@ func (rs *resolvedSession) openObjects(ctx context.Context) (*git.Objects, error
 }
 
 // viewAt returns a view of the checkout's register at a moment, and the loader behind that view.
-func (rs *resolvedSession) viewAt(ctx context.Context, objects *git.Objects, at moment) (*reads.View, *direct.Rows, error) {
+func (rs *resolvedSession) viewAt(ctx context.Context, objects *git.Objects, at commitAndTime) (*reads.View, *direct.Rows, error) {
 	files := rs.index.Checkout.AliasFiles(rs.helper)
 	viewed := ident.Alone(rs.index.Checkout.Source, workspace.Aliases(files))
 	viewed.Local = workspace.ToolkitRegister(ctx, rs.index.Checkout) == viewed.Source
@@ -92,7 +92,7 @@ func (rs *resolvedSession) viewAt(ctx context.Context, objects *git.Objects, at 
 	return view, sources, err
 }
 
-func (rs *resolvedSession) originAt(at moment) Origin {
+func (rs *resolvedSession) originAt(at commitAndTime) Origin {
 	origin := Origin{Source: rs.index.Checkout.Source, Commit: at.commit.ID}
 	if rs.At != "" {
 		origin.AsOf = at.commit.Time

@@ -54,9 +54,9 @@ func (s *suite) checkLanes() {
 func (s *suite) checkHolds() {
 	const fields = "Lane Object State"
 	resultOf(s.rows.Held(s.ctx, nil)).expectRows(s, "Held", fields, "a|o/r#1|holding a|o/s#3|displaced b|short#01|holding b|short#2|holding c|o/s#3|holding d|o/t#4|holding")
-	resultOf(s.rows.Held(s.ctx, ident.Choice{s.lane("a")})).expectRows(s, "Held", fields, "a|o/r#1|holding a|o/s#3|displaced b|short#01|holding c|o/s#3|holding")
-	resultOf(s.rows.Held(s.ctx, ident.Choice{s.lane("b")})).expectRows(s, "Held", "Lane Object Unpursued", "a|o/r#1|true b|short#01|true b|short#2|false")
-	resultOf(s.rows.Held(s.ctx, ident.Choice{s.lane("nobody")})).expectRows(s, "Held", fields, "")
+	resultOf(s.rows.Held(s.ctx, ident.ChosenLanes{s.lane("a")})).expectRows(s, "Held", fields, "a|o/r#1|holding a|o/s#3|displaced b|short#01|holding c|o/s#3|holding")
+	resultOf(s.rows.Held(s.ctx, ident.ChosenLanes{s.lane("b")})).expectRows(s, "Held", "Lane Object Unpursued", "a|o/r#1|true b|short#01|true b|short#2|false")
+	resultOf(s.rows.Held(s.ctx, ident.ChosenLanes{s.lane("nobody")})).expectRows(s, "Held", fields, "")
 	resultOf(s.rows.HeldAmong(s.ctx, []string{"o/r#2", "o/s#9"}, nil)).expectRows(s, "HeldAmong", fields, "b|short#2|holding")
 	resultOf(s.rows.HeldAmong(s.ctx, []string{"o/t#4"}, []string{"o/r"})).expectRows(s, "HeldAmong", "Lane Object", "a|o/r#1 b|short#01 b|short#2 d|o/t#4")
 	resultOf(s.rows.OnObject(s.ctx, "o/r#1")).expectRows(s, "OnObject", fields, "a|o/r#1|holding b|short#01|holding d|o/r#1|closed")
@@ -76,10 +76,10 @@ func (s *suite) checkHolds() {
 }
 
 func (s *suite) checkLandings() {
-	open, err := s.rows.Unsettled(s.ctx)
-	resultOf(open.Landings, err).expectRows(s, "Unsettled", "Lane Repo PR State", "b|o/r|2|open c|o/s|6|open c|o/t|6|unpaired")
-	resultOf(open.Freezes, err).expectRows(s, "Unsettled", "Lane Repo", "b|o/r")
-	resultOf(open.QueuedFreezes, err).expectRows(s, "Unsettled", "Lane Repo", "d|o/r")
+	open, err := s.rows.OpenOnMains(s.ctx)
+	resultOf(open.Landings, err).expectRows(s, "OpenOnMains", "Lane Repo PR State", "b|o/r|2|open c|o/s|6|open c|o/t|6|unpaired")
+	resultOf(open.Freezes, err).expectRows(s, "OpenOnMains", "Lane Repo", "b|o/r")
+	resultOf(open.QueuedFreezes, err).expectRows(s, "OpenOnMains", "Lane Repo", "d|o/r")
 
 	landed, err := s.rows.Landed(s.ctx, rules.Window{Since: epochAt("09:02"), Until: epochAt("10:05")})
 	resultOf(landed.Landings, err).expectRows(s, "Landed", "Lane Repo PR", "c|o/s|5")
@@ -110,8 +110,8 @@ func (s *suite) checkEvents() {
 		"08:00 08:01 08:02 08:03": {Window: morning},
 		"08:02 08:03":             {Window: morning, Limit: 2},
 		"08:09 2026-10-41T00:00Z": {Window: rules.Window{Since: epochAt("08:09"), Until: epochAt("08:10")}},
-		"06:00 08:00":             {Window: rules.AllTime, Lanes: ident.Choice{s.lane("a")}, Verbs: []string{"CLAIMED", "NOTED"}},
-		"08:01 08:02":             {Window: morning, Lanes: ident.Choice{s.lane("b")}},
+		"06:00 08:00":             {Window: rules.AllTime, Lanes: ident.ChosenLanes{s.lane("a")}, Verbs: []string{"CLAIMED", "NOTED"}},
+		"08:01 08:02":             {Window: morning, Lanes: ident.ChosenLanes{s.lane("b")}},
 		"10:01 10:02 10:03":       {Window: rules.AllTime, Repo: "o/r", Limit: 3},
 		"08:00 08:01 08:06":       {Window: rules.AllTime, ObjectKey: "o/r#1"},
 		"":                        {Window: rules.AllTime, ObjectKey: "o/r#1", Repo: "o/s"},

@@ -66,8 +66,8 @@ func (j *joinedLoader) OpeningLinks(ctx context.Context, keys []string) ([]loade
 	})
 }
 
-func (j *joinedLoader) Starts(ctx context.Context, keys []string) ([]loader.Start, error) {
-	return joinRows(ctx, j, func(m *member) ([]loader.Start, error) {
+func (j *joinedLoader) Starts(ctx context.Context, keys []string) ([]loader.StartLine, error) {
+	return joinRows(ctx, j, func(m *member) ([]loader.StartLine, error) {
 		starts, err := m.Rows.Starts(ctx, m.keySpellings(keys...))
 		for i := range starts {
 			starts[i].ObjectKey = m.sharedKey(starts[i].ObjectKey)

@@ -83,7 +83,7 @@ func (j *joinedLoader) Sessions(ctx context.Context, prefix string) ([]record.La
 
 // Held takes two steps when lanes are chosen. It first finds what those lanes hold, and then asks every register about
 // those objects, since only a lane's register knows which objects they are.
-func (j *joinedLoader) Held(ctx context.Context, lanes ident.Choice) ([]rules.Position, error) {
+func (j *joinedLoader) Held(ctx context.Context, lanes ident.ChosenLanes) ([]rules.Position, error) {
 	positions, err := joinRows(ctx, j, func(m *member) ([]rules.Position, error) { return m.Rows.Held(ctx, lanes) })
 	if err != nil || lanes == nil || len(positions) == 0 {
 		return positions, err
@@ -134,8 +134,8 @@ func (j *joinedLoader) Takeovers(ctx context.Context, objects []string) ([]recor
 	return joinRows(ctx, j, func(m *member) ([]record.LogLine, error) { return m.Rows.Takeovers(ctx, objects) })
 }
 
-func (j *joinedLoader) Unsettled(ctx context.Context) (record.Set, error) {
-	return joinSets(ctx, j, func(m *member) (record.Set, error) { return m.translateLanesFileRows(m.Rows.Unsettled(ctx)) })
+func (j *joinedLoader) OpenOnMains(ctx context.Context) (record.Set, error) {
+	return joinSets(ctx, j, func(m *member) (record.Set, error) { return m.translateLanesFileRows(m.Rows.OpenOnMains(ctx)) })
 }
 
 func (j *joinedLoader) Landed(ctx context.Context, window rules.Window) (record.Set, error) {

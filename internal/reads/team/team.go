@@ -19,19 +19,19 @@ type Member struct {
 	Rows loader.Rows
 }
 
-// Together runs count tasks that read rows, so that they can share round trips, and returns the first error.
-type Together func(ctx context.Context, count int, task func(i int) error) error
+// BatchRunner runs count tasks that read rows, so that they can share round trips, and returns the first error.
+type BatchRunner func(ctx context.Context, count int, task func(i int) error) error
 
 // Join returns one loader over the rows of all the members. The members must be sorted by source, and must have been
 // through ShareNamesAndAliases.
-func Join(members []Member, together Together) loader.Rows {
+func Join(members []Member, together BatchRunner) loader.Rows {
 	return &joinedLoader{lists.Map(members, newMember), together}
 }
 
 // joinedLoader implements loader.Rows over several registers. That interface documents its methods.
 type joinedLoader struct {
 	members  []*member
-	together Together
+	together BatchRunner
 }
 
 func (j *joinedLoader) memberOf(source string) *member {
@@ -39,7 +39,7 @@ func (j *joinedLoader) memberOf(source string) *member {
 }
 
 // Each calls load for each of asks, in shared round trips, and returns the results in the order of asks.
-func Each[Ask, T any](ctx context.Context, together Together, asks []Ask, load func(Ask) (T, error)) ([]T, error) {
+func Each[Ask, T any](ctx context.Context, together BatchRunner, asks []Ask, load func(Ask) (T, error)) ([]T, error) {
 	results := make([]T, len(asks))
 	err := together(ctx, len(asks), func(i int) (err error) {
 		results[i], err = load(asks[i])

@@ -65,24 +65,24 @@ func TestRowsAreAskedForAndReturnedUnderTheSharedNames(t *testing.T) {
 	story.Expect(t, "b|o/r|short", story.Table(freezes, "Lane Repo RepoSpelling"))
 
 	// A lane's holds come with the other registers' lines on the same objects, and with no line on any other object.
-	held, err := rows.Held(t.Context(), ident.Choice{registers[0].Lane("a")})
+	held, err := rows.Held(t.Context(), ident.ChosenLanes{registers[0].Lane("a")})
 	testbed.Must(t, err)
 	story.Expect(t, "a|o/r#1\nb|short#1", story.Table(held, "Lane Object"))
 }
 
-// failingLoader is a loader whose Unsettled method always fails.
+// failingLoader is a loader whose OpenOnMains method always fails.
 type failingLoader struct{ loader.Rows }
 
 var errUnreachable = errors.New("the store has gone")
 
-func (failingLoader) Unsettled(context.Context) (record.Set, error) {
+func (failingLoader) OpenOnMains(context.Context) (record.Set, error) {
 	return record.Set{}, errUnreachable
 }
 
 func TestOneRegistersFailureFailsTheJoinedLoad(t *testing.T) {
 	_, working := story.Rows("08:00 a [HOLD] o/r main")
 	members := []team.Member{{Register: ident.Alone("register:a", nil), Rows: working}, {Register: ident.Alone("register:b", nil), Rows: failingLoader{}}}
-	if _, err := team.Join(members, story.InTurn).Unsettled(t.Context()); !errors.Is(err, errUnreachable) {
+	if _, err := team.Join(members, story.InTurn).OpenOnMains(t.Context()); !errors.Is(err, errUnreachable) {
 		t.Errorf("got %v", err)
 	}
 }

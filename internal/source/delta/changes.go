@@ -18,7 +18,7 @@ import (
 
 // readChanges loads the files that differ from the stored ones. If a file only grew, only its new lines will be
 // derived.
-func (d *Delta) readChanges(ctx context.Context, stored Stored) error {
+func (d *Delta) readChanges(ctx context.Context, stored StoredRows) error {
 	files, err := stored.Tables(ctx, record.SourceFiles)
 	if err != nil {
 		return err
@@ -154,7 +154,7 @@ func (d *Delta) restartLogs(lanes map[string]bool, forgetStanding bool) error {
 		}
 		log.StartOver()
 		if forgetStanding {
-			log.State.Standing = rules.Standing{}
+			log.State.Standing = rules.LogStanding{}
 		}
 		if err := d.tree.Load(log); err != nil {
 			return err
@@ -183,12 +183,12 @@ func (d *Delta) restartRegisterIfNeeded(onlyGrew bool) error {
 }
 
 // loadOpenRows loads the stored spans, landings, freezes and lost lines that the appended lines may continue or close.
-func (d *Delta) loadOpenRows(ctx context.Context, stored Stored) error {
+func (d *Delta) loadOpenRows(ctx context.Context, stored StoredRows) error {
 	var filesWithLostLines []string
 	if d.tree.Register.Loaded && !d.Scope.Register {
 		filesWithLostLines = append(filesWithLostLines, register.RegisterPath)
 		var err error
-		d.openRows, err = stored.Unsettled(ctx)
+		d.openRows, err = stored.OpenOnMains(ctx)
 		if err != nil {
 			return err
 		}

@@ -15,8 +15,8 @@ import (
 	"lanes-index/internal/source/derive"
 )
 
-// Stored reads the rows that an index already holds of a register, as far as a sync needs them in order to resume.
-type Stored interface {
+// StoredRows reads the rows that an index already holds of a register, as far as a sync needs them in order to resume.
+type StoredRows interface {
 	Tables(ctx context.Context, tables ...record.Table) (record.Set, error)
 	Directory(ctx context.Context) (rules.Directory, error)
 	// Lane returns one lane's rows in lanes and lane_states, and the row of its log in source_files.
@@ -24,13 +24,13 @@ type Stored interface {
 	// OpenSpansOn returns the open spans on the objects with these keys, and may return other spans too.
 	OpenSpansOn(ctx context.Context, keys []string) ([]record.HoldSpan, error)
 	LostLinesIn(ctx context.Context, paths []string) ([]record.LostLine, error)
-	// Unsettled returns the open or unpaired landings, the open freezes and the queued freezes.
-	Unsettled(ctx context.Context) (record.Set, error)
+	// OpenOnMains returns the open or unpaired landings, the open freezes and the queued freezes.
+	OpenOnMains(ctx context.Context) (record.Set, error)
 }
 
 // Baseline is what the index holds before a sync, with which the new commit is compared.
 type Baseline struct {
-	Stored Stored
+	Stored StoredRows
 	// ResumeState is the state that the last sync stored. Leave it empty if the stored rows cannot be trusted, and
 	// every file is then read.
 	ResumeState string
@@ -115,7 +115,7 @@ func Read(ctx context.Context, t *source.Tree, base Baseline) (*Delta, error) {
 	return d, d.readAll()
 }
 
-func storedToolkitAliases(ctx context.Context, stored Stored) (register.Repos, error) {
+func storedToolkitAliases(ctx context.Context, stored StoredRows) (register.Repos, error) {
 	rows, err := stored.Tables(ctx, record.RepoAliases)
 	return storedAliases(rows.RepoAliases).Toolkit, err
 }

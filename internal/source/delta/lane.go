@@ -16,7 +16,7 @@ var errNotOneLane = errors.New("the commit may concern several lanes")
 // readOneLane is a shortcut for the commonest commit, in which a lane's only log gained lines and none is a state line.
 // No other lane can have changed then, so their rows and states are not read. It returns errNotOneLane for any other
 // commit.
-func (d *Delta) readOneLane(ctx context.Context, stored Stored) error {
+func (d *Delta) readOneLane(ctx context.Context, stored StoredRows) error {
 	log := d.onlyChangedLog()
 	if log == nil {
 		return errNotOneLane

@@ -21,7 +21,7 @@ var ErrIncomplete = errors.New("the store lacks some of its lines")
 // FromStore prepares to derive a register again from the lines that the index keeps of it. resumeState is the
 // register's last resume state, which any release may have written. The stored lines lack comments and repos.tsv, so
 // the stored aliases, owners and whole-file flaws are kept, and the next sync reads every file.
-func FromStore(ctx context.Context, stored Stored, resumeState string) (*Delta, error) {
+func FromStore(ctx context.Context, stored StoredRows, resumeState string) (*Delta, error) {
 	rows, err := stored.Tables(ctx, record.SourceFiles, record.Lanes, record.LaneAliases, record.LogLines,
 		record.RegisterLines, record.RegisterNotes, record.RepoAliases, record.RegisterProblems)
 	if err != nil {

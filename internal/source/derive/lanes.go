@@ -13,8 +13,8 @@ import (
 )
 
 // standingOf combines the standings of one lane's logs. What a later log says overrides an earlier log.
-func standingOf(logs []*source.File) rules.Standing {
-	var standing rules.Standing
+func standingOf(logs []*source.File) rules.LogStanding {
+	var standing rules.LogStanding
 	for _, log := range logs {
 		standing = standing.MergeNextLog(log.Path, log.State.Standing)
 	}
@@ -24,7 +24,7 @@ func standingOf(logs []*source.File) rules.Standing {
 // LaneRecords returns a lane record for each row of LANES.md, each archived row, and each lane that has a log but no
 // row. It also returns a transcript pointer for each session in a row's sessions cell.
 func (r Roster) LaneRecords(logs []*source.File) (lanes []record.Lane, pointers []record.TranscriptPointer) {
-	standings := map[string]rules.Standing{}
+	standings := map[string]rules.LogStanding{}
 	for _, group := range source.ByLane(logs) {
 		standings[register.Fold(group[0].Lane)] = standingOf(group)
 	}
@@ -74,9 +74,9 @@ func (r Roster) LaneRecords(logs []*source.File) (lanes []record.Lane, pointers 
 	return lanes, pointers
 }
 
-// oldNamesByLane maps each folded lane name to the old names whose chains of renames end at that lane. Each old name is
-// ordered and spelled as on its last line in aliases.tsv. A cycle of renames has no end, so its names go to the first
-// lane along it that has a row.
+// oldNamesByLane maps each folded lane name to the old names whose chains of renames end at that lane. The old names
+// are in the order of their last lines in aliases.tsv, and are spelled as they are there. If renames form a cycle, an
+// old name goes to the first lane along the cycle that has a row in the lanes table.
 func (r Roster) oldNamesByLane(hasRow map[string]bool) map[string][]string {
 	renames := register.Renames{}
 	lastLine := map[string]int{}
@@ -126,7 +126,7 @@ func LaneStates(laneNames []string, names rules.Names, lanes []record.Lane, logs
 	for i, lane := range slices.Backward(lanes) {
 		rows[register.Fold(*lane.Lane)] = &lanes[i]
 	}
-	standings, progressByLane := map[string]rules.Standing{}, map[string][]rules.Progress{}
+	standings, progressByLane := map[string]rules.LogStanding{}, map[string][]rules.FileProgress{}
 	for _, group := range ByPresentLane(logs, names.Lanes) {
 		lane := names.Lanes.Present(group[0].Lane)
 		standings[lane] = standingOf(group)
@@ -138,7 +138,7 @@ func LaneStates(laneNames []string, names rules.Names, lanes []record.Lane, logs
 	// written differently.
 	for _, spelling := range slices.Sorted(maps.Keys(progress.Authors)) {
 		author := progress.Authors[spelling]
-		progressByLane[author.Lane] = append(progressByLane[author.Lane], author.Progress)
+		progressByLane[author.Lane] = append(progressByLane[author.Lane], author.FileProgress)
 	}
 	var states []record.LaneState
 	for _, lane := range laneNames {

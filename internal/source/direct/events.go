@@ -115,9 +115,9 @@ func (r *Rows) HasEventIn(ctx context.Context, repo string) (bool, error) {
 }
 
 // Starts returns the dated CLAIMED, TAKEOVER and OPENED lines on the objects with these keys.
-func (r *Rows) Starts(ctx context.Context, keys []string) ([]loader.Start, error) {
+func (r *Rows) Starts(ctx context.Context, keys []string) ([]loader.StartLine, error) {
 	events, err := r.EventsOn(ctx, keys, rules.AllTime.Since, []string{register.Claimed, register.Takeover, register.Opened})
-	return lists.Map(lists.Where(events, func(event record.Event) bool { return event.Epoch != nil }), func(event record.Event) loader.Start {
-		return loader.Start{Source: r.source, Lane: *event.Lane, ObjectKey: *event.ObjectKey, Verb: event.Verb, Epoch: *event.Epoch}
+	return lists.Map(lists.Where(events, func(event record.Event) bool { return event.Epoch != nil }), func(event record.Event) loader.StartLine {
+		return loader.StartLine{Source: r.source, Lane: *event.Lane, ObjectKey: *event.ObjectKey, Verb: event.Verb, Epoch: *event.Epoch}
 	}), err
 }

@@ -24,9 +24,9 @@ func (r *Rows) positions(holdings rules.Holdings) []rules.Position {
 	return holdings.Positions()
 }
 
-// heldWhere finds the objects that have an open line for which pass returns true, and returns every open line on those
-// objects.
-func (r *Rows) heldWhere(pass func(*openLine) bool) (positions []rules.Position, _ error) {
+// openLinesOnObjectsWhere finds the objects that have an open line for which pass returns true, and returns every open
+// line on those objects.
+func (r *Rows) openLinesOnObjectsWhere(pass func(*openLine) bool) (positions []rules.Position, _ error) {
 	logs, _, err := r.summarize()
 	if err != nil {
 		return nil, err
@@ -49,15 +49,15 @@ func (r *Rows) heldWhere(pass func(*openLine) bool) (positions []rules.Position,
 }
 
 // Held returns every open line on each object that one of the chosen lanes has open.
-func (r *Rows) Held(_ context.Context, lanes ident.Choice) ([]rules.Position, error) {
+func (r *Rows) Held(_ context.Context, lanes ident.ChosenLanes) ([]rules.Position, error) {
 	name, possible := lanes.In(r.source)
-	return r.heldWhere(func(line *openLine) bool { return possible && (name == "" || r.directory.Present(line.Lane) == name) })
+	return r.openLinesOnObjectsWhere(func(line *openLine) bool { return possible && (name == "" || r.directory.Present(line.Lane) == name) })
 }
 
 // HeldAmong returns the open lines on the objects that have one of these keys or are in one of these repositories.
 func (r *Rows) HeldAmong(_ context.Context, keys, repos []string) ([]rules.Position, error) {
 	hasKey, inRepo := lists.Set(keys), lists.Set(repos)
-	return r.heldWhere(func(line *openLine) bool { return hasKey[line.object.Key] || inRepo[line.object.Repo] })
+	return r.openLinesOnObjectsWhere(func(line *openLine) bool { return hasKey[line.object.Key] || inRepo[line.object.Repo] })
 }
 
 // OnObject returns each lane's last line on the object with this key, under any spelling.

@@ -9,8 +9,8 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// Unsettled returns the open or unpaired landings, the open freezes and the queued freezes.
-func (r *Rows) Unsettled(context.Context) (record.Set, error) {
+// OpenOnMains returns the open or unpaired landings, the open freezes and the queued freezes.
+func (r *Rows) OpenOnMains(context.Context) (record.Set, error) {
 	s, err := r.summarizeRegister()
 	if err != nil {
 		return record.Set{}, err

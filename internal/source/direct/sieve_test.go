@@ -70,10 +70,10 @@ func TestThePassForOneLanesEventsStillSummarizesEveryLane(t *testing.T) {
 		08:01 b [LANDING] PR #7 into o/s main
 		08:02 b NOTED
 		08:03 a NOTED`)
-	events, err := rows.Events(t.Context(), loader.EventFilter{Lanes: ident.Choice{registers[0].Lane("b")}, Window: rules.AllTime})
+	events, err := rows.Events(t.Context(), loader.EventFilter{Lanes: ident.ChosenLanes{registers[0].Lane("b")}, Window: rules.AllTime})
 	testbed.Must(t, err)
 	story.Expect(t, "b|LANDING\nb|NOTED", story.Table(events, "Lane Verb"))
-	open, err := rows.Unsettled(t.Context())
+	open, err := rows.OpenOnMains(t.Context())
 	testbed.Must(t, err)
 	story.Expect(t, "a|o/r\nb|o/s", append(story.Table(open.Freezes, "Lane Repo"), story.Table(open.Landings, "Lane Repo")...))
 }

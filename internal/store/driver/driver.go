@@ -36,7 +36,8 @@ type Transaction int
 const (
 	// Snapshot is read-only, does not see what others commit meanwhile, and lies wholly before or after any migration.
 	Snapshot Transaction = iota
-	// Exclusive keeps out every other writer. If it cannot get its lock in time it fails, on Postgres with a *Busy.
+	// Exclusive keeps out every other writer. If it cannot get its lock in time it fails, on Postgres with a
+	// *LockTimeoutError.
 	Exclusive
 )
 

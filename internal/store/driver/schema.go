@@ -37,9 +37,9 @@ type Dependent struct {
 	Relation, Column  string
 }
 
-// Addition is something that a user has put on a table, such as a trigger or a constraint, and that can refuse, change
-// or lose the table's rows.
-type Addition struct {
+// TableAddition is something that a user has put on a table, such as a trigger or a constraint, and that can refuse,
+// change or lose the table's rows.
+type TableAddition struct {
 	Table, Problem string
 	// Undo is the statement that removes the addition. It is empty if the table must be built again instead.
 	Undo string
@@ -84,12 +84,12 @@ type Inspector interface {
 	Dependents(ctx context.Context) ([]Dependent, error)
 	// Additions returns what users have put on any table, apart from indexes. Whatever the wanted objects define is not
 	// an addition.
-	Additions(ctx context.Context, wanted []catalog.Object) ([]Addition, error)
+	Additions(ctx context.Context, wanted []catalog.Object) ([]TableAddition, error)
 	// Attachments returns what each relation must get back if it is made again. It returns nil on an engine that has no
 	// roles and lets a table be dropped from under a view.
 	Attachments(ctx context.Context) ([]Attachment, error)
-	// IdentifyRoles finds out the role of the login, reader or writer, that this connection does not use. It must run
-	// before anything that names the roles.
+	// IdentifyRoles asks the server for the role behind the other login. A store has a reader's login and a writer's,
+	// and this connection uses one of them. Call it before any method that names the roles.
 	IdentifyRoles(ctx context.Context) error
 	// CheckReadable fails unless this connection's role can see every row of the given relations. It goes by what the
 	// last call of Relations found.
@@ -108,27 +108,27 @@ type Migrator interface {
 	// BeforeMigrating does any preparation that must happen outside the migration's transaction.
 	BeforeMigrating(ctx context.Context) error
 	// Lock locks readers out of the given relations, one relation after another. If a relation is in use, Lock soon
-	// gives up and returns a *Busy.
+	// gives up and returns a *LockTimeoutError.
 	Lock(ctx context.Context, relations []string) error
 	// Blockers returns the sessions that hold the lock which a migration failed to get.
-	Blockers(ctx context.Context, busy *Busy) ([]Blocker, error)
+	Blockers(ctx context.Context, busy *LockTimeoutError) ([]Blocker, error)
 	// Execute runs a statement at once, without queueing it.
 	Execute(ctx context.Context, statement string, args ...any) error
-	// ExplainFailedMigration turns a migration's error into a *Busy or a refusal where it can, and otherwise returns
-	// the error unchanged. It runs after the rollback, so it may query the store again.
+	// ExplainFailedMigration turns a migration's error into a *LockTimeoutError or a refusal where it can, and
+	// otherwise returns the error unchanged. It runs after the rollback, so it may query the store again.
 	ExplainFailedMigration(ctx context.Context, err error) error
 	// GrantReader lets the reader's role select from the given relations. The warnings name what could not be granted.
 	GrantReader(ctx context.Context, relations []string) (warnings []string, err error)
 }
 
-// Busy is the error of a migration that did not get a lock in time.
-type Busy struct {
+// LockTimeoutError is the error of a migration that did not get a lock in time.
+type LockTimeoutError struct {
 	// Relation names the relation that could not be locked. It is empty if the lock was not on a relation, or if the
 	// relation is not known.
 	Relation string
 }
 
-func (b *Busy) Error() string { return "the store is busy" }
+func (b *LockTimeoutError) Error() string { return "the store is busy" }
 
 // Blocker is a database session that holds a lock which a migration needs.
 type Blocker struct {

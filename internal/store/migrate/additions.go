@@ -14,7 +14,7 @@ import (
 
 // reportAddition reports an addition that is on one of the given tables and that a statement can remove. An addition
 // without such a statement is reported by compareTableDefinitions instead.
-func (c *comparison) reportAddition(addition driver.Addition, tables []catalog.Object) {
+func (c *comparison) reportAddition(addition driver.TableAddition, tables []catalog.Object) {
 	table, isOurs := catalog.Find(tables, addition.Table)
 	if !isOurs || addition.Undo == "" {
 		return
@@ -27,10 +27,10 @@ func (c *comparison) reportAddition(addition driver.Addition, tables []catalog.O
 }
 
 // riskyUserIndexes returns an addition for each index that a user has created and that can refuse a row.
-func (c *comparison) riskyUserIndexes() (additions []driver.Addition) {
+func (c *comparison) riskyUserIndexes() (additions []driver.TableAddition) {
 	for _, index := range c.found {
 		if _, isOurs := catalog.Find(c.wanted, index.Name); !isOurs && index.Kind == catalog.Index && !acceptsEveryRow(index) {
-			additions = append(additions, driver.Addition{
+			additions = append(additions, driver.TableAddition{
 				Table: index.Table, Problem: "the index " + index.Name + " can refuse rows: " + index.Create[0], Undo: "DROP INDEX " + catalog.Identifier(index.Name),
 				// On SQLite, earlier releases replaced any row that conflicted with a new row in a unique index.
 				LosesRows: c.cfg.Store == config.SQLite && isUnique(index),

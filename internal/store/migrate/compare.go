@@ -18,7 +18,7 @@ type comparison struct {
 	*Migrator
 	found, wanted []catalog.Object
 	repairs       []Repair
-	additions     []driver.Addition
+	additions     []driver.TableAddition
 	dependents    []driver.Dependent
 
 	differences []driver.Difference

@@ -40,7 +40,7 @@ func (w *lockWait) missedFirst(relations []string) []string {
 
 // pauseOrGiveUp runs after a try that missed a lock. It reports new blockers and pauses, so that the readers which have
 // queued can go on. It fails once the time limit has passed.
-func (w *lockWait) pauseOrGiveUp(ctx context.Context, conn driver.Migrator, busy *driver.Busy) error {
+func (w *lockWait) pauseOrGiveUp(ctx context.Context, conn driver.Migrator, busy *driver.LockTimeoutError) error {
 	w.missedLocks = slices.Insert(w.missedLocks, 0, busy.Relation)
 	blockers, err := conn.Blockers(ctx, busy)
 	if err != nil {

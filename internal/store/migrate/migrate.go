@@ -35,7 +35,7 @@ func (m *Migrator) Apply(ctx context.Context, goal Goal, watcher Watcher) (Plan,
 		}
 		m.conn.Rollback()
 		err = m.conn.ExplainFailedMigration(ctx, err)
-		if busy, isBusy := errors.AsType[*driver.Busy](err); isBusy {
+		if busy, isBusy := errors.AsType[*driver.LockTimeoutError](err); isBusy {
 			err = wait.pauseOrGiveUp(ctx, m.conn, busy)
 		}
 		if err != nil {

@@ -14,13 +14,13 @@ import (
 
 // This file finds tables whose columns or key are wrong. Whatever is wrong, the fix builds the table again.
 
-// flaw is one thing that is wrong with the definition of a table. Its object names the table, or table.column.
-type flaw struct{ object, problem string }
+// tableFlaw is one thing that is wrong with the definition of a table. Its object names the table, or table.column.
+type tableFlaw struct{ object, problem string }
 
 // compareTableDefinitions reports the flaws of the given tables. All the flawed tables share one fix, since a view that
 // reads two of them cannot be made until both are right.
 func (c *comparison) compareTableDefinitions(tables []catalog.Object) {
-	var flaws []flaw
+	var flaws []tableFlaw
 	var flawed []catalog.Object
 	for _, wanted := range tables {
 		if tableFlaws := c.flawsOf(wanted); len(tableFlaws) > 0 {
@@ -35,7 +35,7 @@ func (c *comparison) compareTableDefinitions(tables []catalog.Object) {
 }
 
 // flawsOf returns how the store's table differs from the wanted definition, or nil if the store has no such table.
-func (c *comparison) flawsOf(wanted catalog.Object) (flaws []flaw) {
+func (c *comparison) flawsOf(wanted catalog.Object) (flaws []tableFlaw) {
 	found, _ := catalog.Find(c.found, wanted.Name)
 	if found.Kind != catalog.Table {
 		return nil
@@ -48,22 +48,22 @@ func (c *comparison) flawsOf(wanted catalog.Object) (flaws []flaw) {
 		}
 		switch object := wanted.Name + "." + column.Name; {
 		case !exists:
-			flaws = append(flaws, flaw{object, "the column is missing"})
+			flaws = append(flaws, tableFlaw{object, "the column is missing"})
 		case definitionWithoutName(actual) != definitionWithoutName(column):
-			flaws = append(flaws, flaw{object, fmt.Sprintf("the column is %s, and should be %s", definitionWithoutName(actual), definitionWithoutName(column))})
+			flaws = append(flaws, tableFlaw{object, fmt.Sprintf("the column is %s, and should be %s", definitionWithoutName(actual), definitionWithoutName(column))})
 		}
 	}
 	for _, column := range extraColumns(found, wanted) {
-		flaws = append(flaws, flaw{wanted.Name + "." + column, "it is a column too many"})
+		flaws = append(flaws, tableFlaw{wanted.Name + "." + column, "it is a column too many"})
 	}
 	if len(found.Key) == 0 && len(wanted.Key) > 0 {
-		flaws = append(flaws, flaw{wanted.Name, "the primary key is missing"})
+		flaws = append(flaws, tableFlaw{wanted.Name, "the primary key is missing"})
 	} else if !slices.EqualFunc(found.Key, wanted.Key, strings.EqualFold) {
-		flaws = append(flaws, flaw{wanted.Name, fmt.Sprintf("the primary key is (%s), and should be (%s)", strings.Join(found.Key, ", "), strings.Join(wanted.Key, ", "))})
+		flaws = append(flaws, tableFlaw{wanted.Name, fmt.Sprintf("the primary key is (%s), and should be (%s)", strings.Join(found.Key, ", "), strings.Join(wanted.Key, ", "))})
 	}
 	for _, addition := range c.additions {
 		if addition.Table == wanted.Name && addition.Undo == "" {
-			flaws = append(flaws, flaw{wanted.Name, addition.Problem})
+			flaws = append(flaws, tableFlaw{wanted.Name, addition.Problem})
 		}
 	}
 	return flaws

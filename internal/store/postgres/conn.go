@@ -122,10 +122,10 @@ func (c *Conn) Dependents(ctx context.Context) ([]driver.Dependent, error) {
 
 // Additions returns what users have put on the schema's tables that can refuse, change or lose rows. It ignores the
 // wanted objects, since no migration adds anything of the kind.
-func (c *Conn) Additions(ctx context.Context, _ []catalog.Object) ([]driver.Addition, error) {
+func (c *Conn) Additions(ctx context.Context, _ []catalog.Object) ([]driver.TableAddition, error) {
 	rows, err := c.Queries.Additions(ctx, c.schema)
-	return lists.Map(rows, func(row pgdb.AdditionsRow) driver.Addition {
-		return driver.Addition{Table: row.TableName, Problem: row.Problem, Undo: row.Undo, LosesRows: row.LosesRows}
+	return lists.Map(rows, func(row pgdb.AdditionsRow) driver.TableAddition {
+		return driver.TableAddition{Table: row.TableName, Problem: row.Problem, Undo: row.Undo, LosesRows: row.LosesRows}
 	}), err
 }
 

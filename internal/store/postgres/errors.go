@@ -105,14 +105,14 @@ func oneLine(err error) string {
 	return strings.Join(strings.Fields(strings.Join(attempts, " ")), " ")
 }
 
-// ExplainFailedMigration returns a *driver.Busy for a missed lock or a deadlock, and a refusal for a user's object in
-// the way or for a value too long to index. It returns any other error unchanged.
+// ExplainFailedMigration returns a *driver.LockTimeoutError for a missed lock or a deadlock, and a refusal for a user's
+// object in the way or for a value too long to index. It returns any other error unchanged.
 func (c *Conn) ExplainFailedMigration(ctx context.Context, err error) error {
 	e, answered := errors.AsType[*pgconn.PgError](err)
 	switch {
 	case !answered:
 	case e.Code == lockNotAvailable, e.Code == deadlockDetected:
-		return &driver.Busy{}
+		return &driver.LockTimeoutError{}
 	case e.Code == dependentObjectsStillExist:
 		// This error's detail is safe to show: it names objects, and quotes no row.
 		return driver.InTheWay(strings.ReplaceAll(e.Detail, "\n", "; "))

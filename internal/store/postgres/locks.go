@@ -49,8 +49,8 @@ func (p *pipeline) lockStatement(relations ...string) string {
 	return "LOCK TABLE " + strings.Join(relations, ", ") + " IN ACCESS EXCLUSIVE MODE"
 }
 
-// Lock locks autovacuum and then readers out of the given relations. It returns a *driver.Busy if readers hold a
-// relation for too long.
+// Lock locks autovacuum and then readers out of the given relations. It returns a *driver.LockTimeoutError if readers
+// hold a relation for too long.
 func (p *pipeline) Lock(ctx context.Context, relations []string) error {
 	if len(relations) == 0 {
 		return nil
@@ -71,9 +71,9 @@ func keepOutVacuum(relations []string) []string {
 	}
 }
 
-// lockInTurn locks the relations one after another within lockBudget, or returns a *driver.Busy. The server keeps the
-// time, so that all the locks take one round trip. The wait ends before the server would look for a deadlock, since the
-// server might choose a reader as the victim.
+// lockInTurn locks the relations one after another within lockBudget, or returns a *driver.LockTimeoutError. The server
+// keeps the time, so that all the locks take one round trip. The wait ends before the server would look for a deadlock,
+// since the server might choose a reader as the victim.
 func (p *pipeline) lockInTurn(ctx context.Context, relations []string) error {
 	const now = "extract(epoch FROM clock_timestamp()) * 1000"
 	setDeadline := fmt.Sprintf("SELECT set_config('lanes_index.locks_due', (%s + least(%d, extract(epoch FROM current_setting('deadlock_timeout')::interval) * 400))::text, true)",
@@ -93,7 +93,7 @@ func (p *pipeline) lockInTurn(ctx context.Context, relations []string) error {
 	for i := range statements {
 		if _, err := results.Exec(); sqlState(err) == lockNotAvailable || sqlState(err) == queryCanceled {
 			_ = finish() // finish returns the same error again.
-			return &driver.Busy{Relation: relations[min(i/2, len(relations)-1)]}
+			return &driver.LockTimeoutError{Relation: relations[min(i/2, len(relations)-1)]}
 		}
 	}
 	return cmp.Or(finish(), p.queueSettings(ctx))
@@ -101,7 +101,7 @@ func (p *pipeline) lockInTurn(ctx context.Context, relations []string) error {
 
 // Blockers returns the sessions that hold a lock on the busy relation. It returns every session with a lock in the
 // schema if there is no such session, or if the relation is a view, which is busy through its tables too.
-func (c *Conn) Blockers(ctx context.Context, busy *driver.Busy) ([]driver.Blocker, error) {
+func (c *Conn) Blockers(ctx context.Context, busy *driver.LockTimeoutError) ([]driver.Blocker, error) {
 	rows, err := c.Queries.Blockers(ctx, c.schema)
 	isView := slices.ContainsFunc(c.catalogRows, func(row pgdb.CatalogRow) bool {
 		return row.Relation == busy.Relation && row.Kind == string(catalog.View)

@@ -204,6 +204,7 @@ type batchRows struct {
 
 func (r *batchRows) Close() { _ = r.Err() }
 
+// Err closes the rows and finishes the round trip, since a later statement of the batch may yet fail.
 func (r *batchRows) Err() error {
 	r.Rows.Close()
 	return cmp.Or(r.Rows.Err(), r.finish())

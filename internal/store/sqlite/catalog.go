@@ -34,7 +34,7 @@ FROM sqlite_master WHERE type <> 'trigger' AND name NOT LIKE 'sqlite_%'`)
 
 // Additions returns the triggers and the extra constraints on the wanted tables. It searches the text of each table's
 // definition, since SQLite keeps constraints nowhere else.
-func (c *Conn) Additions(ctx context.Context, wanted []catalog.Object) (additions []driver.Addition, err error) {
+func (c *Conn) Additions(ctx context.Context, wanted []catalog.Object) (additions []driver.TableAddition, err error) {
 	rows, err := c.Texts(ctx, "SELECT type, name, lower(tbl_name), sql FROM sqlite_master WHERE type IN ('table', 'trigger') ORDER BY name")
 	for _, row := range rows {
 		kind, name, table, definition := row[0], row[1], row[2], row[3]
@@ -42,13 +42,13 @@ func (c *Conn) Additions(ctx context.Context, wanted []catalog.Object) (addition
 		switch {
 		case !isOurs:
 		case kind == "trigger":
-			additions = append(additions, driver.Addition{
+			additions = append(additions, driver.TableAddition{
 				Table: table, Problem: "the trigger " + name + " can refuse, change or lose rows", Undo: "DROP TRIGGER " + catalog.Identifier(name), LosesRows: true,
 			})
 		default:
 			added := lists.Where(constraintsIn(definition), func(word string) bool { return !slices.Contains(constraintsIn(ours.Create[0]), word) })
 			if len(added) > 0 {
-				additions = append(additions, driver.Addition{Table: table, Problem: "its definition has " + strings.Join(added, " and ") + ", which can refuse, change or lose rows"})
+				additions = append(additions, driver.TableAddition{Table: table, Problem: "its definition has " + strings.Join(added, " and ") + ", which can refuse, change or lose rows"})
 			}
 		}
 	}
@@ -120,7 +120,9 @@ func (*Conn) CheckRoles(context.Context, []string, []string) ([]driver.Differenc
 func (*Conn) Lock(context.Context, []string) error { return nil }
 
 // Blockers returns nil, since SQLite cannot say who holds a lock.
-func (*Conn) Blockers(context.Context, *driver.Busy) ([]driver.Blocker, error) { return nil, nil }
+func (*Conn) Blockers(context.Context, *driver.LockTimeoutError) ([]driver.Blocker, error) {
+	return nil, nil
+}
 
 // ExplainFailedMigration turns an error about a user's view, trigger or index into a refusal that names the object. It
 // matches the message, since SQLite has no result code for an object that keeps a column from being dropped.

@@ -52,7 +52,7 @@ func TestDeletingRowsOfAnUnanalyzedSourceReadsNoOtherRows(t *testing.T) {
 
 	const newcomer = "register:acme/newcomer"
 	ctx, conn := t.Context(), connectAsWriter(t, e)
-	rows := record.NewDiff(record.Digests{}, record.Stamp{Source: newcomer}).Changed(rowsForEveryTable(many))
+	rows := record.NewDiff(record.Digests{}, record.WriteStamp{Source: newcomer}).Changed(rowsForEveryTable(many))
 	testbed.Must(t, conn.Begin(ctx, driver.Exclusive))
 	testbed.Must(t, conn.Put(ctx, newcomer, &rows))
 	rowsRead := func(table record.Table) int {

@@ -46,11 +46,11 @@ func rowsForEveryTable(rows int) (set record.Set) {
 			}
 		}
 	}
-	return record.NewDiff(record.Digests{}, record.Stamp{Source: testbed.Source}).Changed(set)
+	return record.NewDiff(record.Digests{}, record.WriteStamp{Source: testbed.Source}).Changed(set)
 }
 
-func advanceTo(commit string) store.Advance {
-	return store.Advance{Stamp: record.Stamp{Source: testbed.Source, Commit: commit}}
+func advanceTo(commit string) store.NextProvenance {
+	return store.NextProvenance{WriteStamp: record.WriteStamp{Source: testbed.Source, Commit: commit}}
 }
 
 func checkpointOf(t *testing.T, s *store.Store) store.Checkpoint {

@@ -83,7 +83,7 @@ func RowsOf(files map[string]map[string]string) (ident.Registers, loader.Rows) {
 	return registers, team.Join(members, InTurn)
 }
 
-// InTurn runs the tasks one after another. It is a team.Together for loaders that have no round trips to share.
+// InTurn runs the tasks one after another. It is a team.BatchRunner for loaders that have no round trips to share.
 func InTurn(_ context.Context, count int, task func(i int) error) error {
 	for i := range count {
 		if err := task(i); err != nil {
