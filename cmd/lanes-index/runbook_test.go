@@ -33,7 +33,7 @@ func TestRunbook(t *testing.T) {
 		}
 	}
 	run(provision, "CREATE SCHEMA")
-	testbed.WriteFile(t, filepath.Join(operator.Home, "passfile"), fmt.Sprintf("*:*:*:%s:%s\n*:*:*:%s:%[2]s\n", s.Writer, testbed.Password, s.Reader))
+	testbed.WriteFile(t, filepath.Join(operator.Home, ".config/openRepoTools/lanes-index.pgpass"), fmt.Sprintf("*:*:*:%s:%s\n*:*:*:%s:%[2]s\n", s.Writer, testbed.Password, s.Reader))
 	blocks[setPasswords] = strings.NewReplacer("lanes_index_writer", s.Writer, "lanes_index_reader", s.Reader).Replace(blocks[setPasswords])
 	run(setPasswords, "ALTER ROLE")
 	run(build, "applied")
