@@ -57,7 +57,7 @@ func buildProgram(b *testing.B) string {
 	return path
 }
 
-// timedCommand is one lanes-index command to time. Its prepare function runs before each round, and is not timed.
+// timedCommand is one lanes-index command to time. Its prepare function is called before each run, and is not timed.
 type timedCommand struct {
 	name    string
 	args    []string
@@ -147,7 +147,7 @@ func BenchmarkCommands(b *testing.B) {
 	run(config.Postgres, config.Postgres, ours)
 }
 
-// BenchmarkSlowHelper times a first sync whose helper takes 300 ms a call, as a large shell script does.
+// BenchmarkSlowHelper times a first sync when each call to the toolkit takes 300 ms, as a large shell script does.
 func BenchmarkSlowHelper(b *testing.B) {
 	program, e := buildProgram(b), newEstate(b, config.SQLite)
 	e.Helper("sleep 0.3")
@@ -157,7 +157,7 @@ func BenchmarkSlowHelper(b *testing.B) {
 	})
 }
 
-// BenchmarkPages times each page just after a sync has written.
+// BenchmarkPages times each page of the dashboard just after a sync has written to the store.
 func BenchmarkPages(b *testing.B) {
 	program, e := buildProgram(b), newEstate(b, config.SQLite)
 	site := serveDashboard(b, e, program)

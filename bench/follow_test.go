@@ -75,8 +75,8 @@ func (f *follower) processorTime() (sum time.Duration) {
 	return sum
 }
 
-// BenchmarkFollow measures followers while nothing is written, and then over a day's worth of changes. Each round is
-// five idle seconds.
+// BenchmarkFollow measures `incidents --follow`: its processor time while nothing is written, and then its memory over
+// a day's worth of changes. Each iteration of the benchmark is five idle seconds.
 func BenchmarkFollow(b *testing.B) {
 	if _, err := os.Stat("/proc/self/schedstat"); err != nil {
 		b.Skip("it needs Linux's /proc")

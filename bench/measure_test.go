@@ -45,7 +45,7 @@ func launchAndMeasure(program string, args []string) int {
 	return 0
 }
 
-// measurement is the time and peak memory of one round. The memory is 0 if it was not measured.
+// measurement is the time and peak memory of one run of a command or a request. The memory is 0 if it was not measured.
 type measurement struct {
 	elapsed   time.Duration
 	peakBytes int64

@@ -22,7 +22,7 @@ import (
 func syncedEstateWith(b *testing.B, program string, write func(e *testbed.Estate)) *testbed.Estate {
 	b.Helper()
 	e := testbed.New(b, config.SQLite)
-	// Without this, the sync would ask the toolkit about each of thousands of lanes.
+	// The toolkit is turned off, or the sync would ask it about each of thousands of lanes.
 	e.Env = append(e.Env, "LANES_EDIT=absent")
 	write(e)
 	e.Land()
@@ -101,8 +101,8 @@ func BenchmarkTakeovers(b *testing.B) {
 	}
 }
 
-// BenchmarkCrowds times registers in which each of many items is related to all the others. The cost must not grow with
-// the square of their number.
+// BenchmarkCrowds times registers in which many lines all bear on each other, such as 2,000 claims on one object. The
+// cost must not grow with the square of their number.
 func BenchmarkCrowds(b *testing.B) {
 	program := buildProgram(b)
 	for _, shape := range []struct {

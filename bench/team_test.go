@@ -15,8 +15,8 @@ import (
 
 var registerCount = flag.Int("registers", 20, "how many registers the team has")
 
-// syncsAtOnce limits how many first syncs run together. A hundred that share two cores would exceed the time limit of a
-// statement.
+// syncsAtOnce limits how many first syncs run together. If a hundred shared two cores, their SQL statements would time
+// out.
 const syncsAtOnce = 20
 
 // BenchmarkTeam times reads of one register in Postgres. It then adds a team's registers, with first syncs that run
@@ -50,7 +50,7 @@ func BenchmarkTeam(b *testing.B) {
 		timeRounds(b, first, func() measurement { return measure(b, first, program, strings.Fields(who)...) })
 	})
 	syncs.Wait()
-	// With the first register, this leaves exactly as many as -registers asks for.
+	// Forget one register, so that the store has exactly as many as -registers asks for, counting the first.
 	measure(b, team[0], program, "forget", "register:person-0/wip")
 	timeReads(b, first, program, *registerCount, reads...)
 	for _, view := range []string{"current_holds", "freeze_history", "pull_requests"} {

@@ -14,7 +14,7 @@ import (
 
 // These tests check what commands do with a store that somebody has altered by hand, and what a repair keeps.
 
-// applyPrintedFixes runs each fix that `migrate --check` prints, and fails unless the check then passes.
+// applyPrintedFixes runs each SQL fix that `migrate --check` prints, and fails unless `migrate --check` then passes.
 func applyPrintedFixes(t *testing.T, e *testbed.Estate) {
 	t.Helper()
 	for _, difference := range decodeJSON[migrateReport](t, e.Expect(1, "", "migrate", "--check", "--json").Stdout).Differences {

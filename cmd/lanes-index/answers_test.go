@@ -36,7 +36,8 @@ const (
 	kitRows     = "| `kit-1` | s | Osprey | t | o | h | LIVE |\n| `b` | s | Osprey | t | o | h | LIVE |\n"
 )
 
-// check fails unless the sources give each expected answer, and the index gives the same output.
+// check runs the situation as a subtest. It fails unless each command gives its expected answer from the sources, and
+// the same output from the index.
 func (s situation) check(t *testing.T) {
 	t.Helper()
 	t.Run(s.name, func(t *testing.T) {

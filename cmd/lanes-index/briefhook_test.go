@@ -19,8 +19,8 @@ const (
 	dockInput   = `{"cwd": "/work", "session_id": "` + dockSession + `", "source": "resume"}`
 )
 
-// estateWithBriefHook installs the session hook where the manual's settings look for it. It returns the estate, and the
-// command with which those settings run the hook.
+// estateWithBriefHook returns an estate with the hook that prints a lane's brief when a session starts, installed as
+// docs/brief.md says. It also returns the command with which that page's JSON settings run the hook.
 func estateWithBriefHook(t *testing.T) (e *testbed.Estate, hook string) {
 	t.Helper()
 	e = estateWithStory(t, storyOfLaneAwayFor37Hours+"\nLANES.md: | `dock-1` | "+dockSession+" | w | - | - | - | LIVE |")
@@ -69,7 +69,8 @@ func TestBriefHookFindsTheLane(t *testing.T) {
 	story.Land(e, "-1m new-1 STARTED\nlog/new-1.md: NOTED — lane new-1, session "+dockSession+"@w, 2026-10-05T08:00Z, lane:new-1", time.Now())
 	expectHook(t, e, pipeInput+"LANES_LANE=new-1 "+hook, "new-1 STARTED") // The index does not have this lane yet.
 	e.Expect(0, "upserted", "sync")
-	// The session has signed lines in both lanes, but only dock-1's row lists it.
+	// The session's id is on a line of new-1's log, but the lanes table lists it under dock-1, so the hook picks
+	// dock-1.
 	expectHook(t, e, pipeInput+hook, "dock-1 PAUSED")
 }
 

@@ -9,8 +9,8 @@ import (
 	"lanes-index/internal/testbed"
 )
 
-// asForeground rewrites a systemd unit's commands so that the host takes a free port, and replaces the shell. The test
-// can then end the host by ending that process.
+// asForeground rewrites a script from systemdUnitAsScript so that `lanes-index host` listens on a free port, and is run
+// with exec. A signal to the script's process then reaches the host.
 func asForeground(script string) string {
 	return strings.TrimSpace(strings.NewReplacer("lanes-index host", "exec lanes-index host", ":7420", ":0").Replace(script))
 }

@@ -11,8 +11,8 @@ import (
 	"lanes-index/internal/testbed"
 )
 
-// drift is a change made to a store by hand, with the start of each difference that `migrate --check` should then
-// report. WRITER and READER stand for the names of the roles.
+// drift is SQL that alters a store by hand, and how each difference that `migrate --check` then reports should begin.
+// In both, WRITER and READER stand for the names of the Postgres roles.
 type drift struct {
 	statements string
 	want       []string
@@ -128,7 +128,7 @@ func TestMigrateFindsEachDriftAndItsStatementMendsIt(t *testing.T) {
 				}
 			}
 			e.Expect(0, "as the migrations build it", "migrate", "--check")
-			// The fix set the materialized view aside, where it would block a later fix.
+			// The fix renamed the materialized view and did not drop it. Left there, it would block a later fix.
 			if strings.Contains(d.statements, "MATERIALIZED") {
 				e.Store.Exec("DROP MATERIALIZED VIEW freeze_history_set_aside_2")
 			}

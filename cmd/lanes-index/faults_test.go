@@ -26,7 +26,8 @@ func seededRounds(usual int) int {
 	return usual
 }
 
-// landMixedChange adds, edits and removes rows in every table of the register.
+// landMixedChange pushes one commit that changes a log, LANES.md and aliases.tsv, and deletes another log. The next
+// sync must then add, edit and remove rows in many SQL tables. It returns the commit.
 func landMixedChange(t *testing.T, e *testbed.Estate) string {
 	t.Helper()
 	e.Log("widget-1", "PAUSED", "lane:widget-1 → transcript t1")
@@ -53,8 +54,8 @@ func expectFailureThenRecovery(t *testing.T, e *testbed.Estate, failed testbed.R
 	e.Expect(0, "nothing differs", "reconcile")
 }
 
-// failNthWrite adds triggers that count the rows that a transaction changes, and fail the write whose number is in the
-// table fail_at.
+// failNthWrite adds triggers that make the nth row that a transaction writes fail with disk_full. The test sets n in
+// the SQL table fail_at.
 func failNthWrite(e *testbed.Estate) {
 	tables := append(record.TablesOf(testbed.Source), "provenance", "derivations")
 	statements := "CREATE TABLE fail_at (n bigint); INSERT INTO fail_at VALUES (0);"
@@ -192,7 +193,8 @@ func hasUncommittedRows(e *testbed.Estate) bool {
 			"AND database = (SELECT oid FROM pg_database WHERE datname = current_database())") != "0"
 	}
 	wal, err := os.Stat(e.Store.Path + "-wal")
-	// The last connection removed the WAL, so any pages in it come from the current write.
+	// SQLite deleted the WAL when the previous process closed the store, so any pages in it come from the current
+	// write.
 	return err == nil && wal.Size() > 0
 }
 
@@ -394,7 +396,8 @@ func TestExportIsOneImageWhileSyncsCommit(t *testing.T) {
 	t.Parallel()
 	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
 		writer := e.Colleague()
-		// Each commit puts its number in two tables, which the export reads one after the other.
+		// Each commit writes its number in aliases.tsv and in a log. The export reads those from two SQL tables, one
+		// after the other, and must find the same number in both.
 		numbers := map[string]string{}
 		advance := func() {
 			number := fmt.Sprint("image ", len(numbers), ".")
@@ -412,7 +415,7 @@ func TestExportIsOneImageWhileSyncsCommit(t *testing.T) {
 		}
 		advance()
 		if e.Store.Kind == config.Postgres {
-			// The proxy makes a sync commit before each of the export's round trips.
+			// Before each of the export's round trips, the proxy has another workstation sync a new commit.
 			var turn sync.Mutex
 			exporting := true
 			throughProxy(t, e).Reset(func(int) (cut bool) {
@@ -443,8 +446,8 @@ func TestExportIsOneImageWhileSyncsCommit(t *testing.T) {
 	})
 }
 
-// A reconcile that finds nothing to write has still read its rows in several queries, between which another writer can
-// commit.
+// A reconcile reads the store in several queries, and another writer can commit between them. The reconcile must notice
+// that commit even when it has nothing to write itself.
 func TestReconcileThatWritesNothingNoticesAnotherWriter(t *testing.T) {
 	t.Parallel()
 	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
@@ -452,7 +455,7 @@ func TestReconcileThatWritesNothingNoticesAnotherWriter(t *testing.T) {
 		ahead, gate := e.Colleague(), newGate(t, e)
 		running := e.Start("lanes-index", "reconcile")
 		gate.waitUntilReached()
-		ahead.Land() // This commit changes no row, so only the provenance shows it.
+		ahead.Land() // This commit is empty, so its sync changes only the provenance.
 		ahead.Expect(0, "0 upserted", "sync")
 		gate.open()
 		if r := e.Wait(running); !strings.Contains(r.Stdout, "another workstation is ahead") {

@@ -94,7 +94,7 @@ func (h fileEditor) change() {
 	path := h.anyPath()
 	inCheckout := func(path string) string { return filepath.Join(h.e.Workspace, path) }
 	switch h.IntN(25) {
-	case 7: // Empty LANES.md, so that later lines stand above the table, if one is added.
+	case 7: // Empty LANES.md, so that later lines come before any lanes table that is added.
 		h.e.Write(register.RegisterPath, h.pick("", "# Lanes\n", "```\n"))
 	case 0:
 		h.editLines(path, func(lines []string, at int) []string { return slices.Replace(lines, at, at+1, h.lineFor(path)) })
@@ -108,7 +108,7 @@ func (h fileEditor) change() {
 		}
 	case 4:
 		h.archiveRow()
-	case 5, 6: // Edit a row's state, as nearly every real write does.
+	case 5, 6: // Edit a lane's state in the lanes table, as nearly every real write does.
 		h.e.Write(register.RegisterPath, strings.Replace(h.e.Read(register.RegisterPath), h.pick("LIVE", "ENDED"), h.pick("LIVE", "ENDED"), 1))
 	default:
 		h.e.Write(path, h.e.Read(path)+h.lineFor(path)+h.pick(append(slices.Repeat([]string{"\n"}, 8), "\r\n", "")...))

@@ -16,7 +16,7 @@ import (
 	"lanes-index/internal/testbed/story"
 )
 
-// feedEvent is the part of an event that the tests of the feed compare.
+// feedEvent holds the fields that the tests compare in each event that `timeline --after --json` prints.
 type feedEvent struct{ Verb, Text, Commit string }
 
 func TestAtEqualsTheReadWithTheBranchThere(t *testing.T) {
@@ -47,7 +47,8 @@ func TestAtEqualsTheReadWithTheBranchThere(t *testing.T) {
 	}
 }
 
-// Every line is numbered, so that its event can be recognised even after the line has moved.
+// Each line that this test writes ends in a number, such as "write 7", by which its event can be recognised even after
+// its log is renamed.
 func TestChainedFeedsGiveEveryEventOnce(t *testing.T) {
 	t.Parallel()
 	for seed := range seededRounds(1) {

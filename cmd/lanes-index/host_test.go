@@ -18,7 +18,8 @@ import (
 	"lanes-index/internal/testbed/story"
 )
 
-// hostedPerson is a member of a hosted team, who has a register on a remote, and no index.
+// hostedPerson is a person whose register a host follows. They have a checkout and a remote that is served over HTTP,
+// and keep no index of their own.
 type hostedPerson struct {
 	*testbed.Estate
 	*testbed.Remote
@@ -77,7 +78,7 @@ func (h *testHost) stop() string {
 	return log
 }
 
-// eventually runs a read until it exits with this code and its output contains says.
+// eventually repeats a lanes-index command, given in read, until its exit code is exit and its output contains says.
 func (h *testHost) eventually(exit int, says, read string) {
 	h.t.Helper()
 	testbed.Eventually(h.t, fmt.Sprintf("%s gives %d and %q", read, exit, says), func() bool {

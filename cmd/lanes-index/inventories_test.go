@@ -33,7 +33,7 @@ func TestTwoPeoplesWorkstationsOfOneName(t *testing.T) {
 			testbed.Must(t, os.Remove(declaration))
 			dana.Expect(0, "inventory:Osprey ("+store+") - 1 upserted", inventory...)
 			dana.DeclareRepository("acme/dana-wip")
-			// The inventory now belongs to a register.
+			// Now that Dana declares a repository, this sync records that her inventory belongs to that register.
 			dana.Expect(0, "inventory:Osprey ("+store+") - 0 upserted, 0 removed", inventory...)
 			eli.Expect(0, "inventory:Osprey@acme/eli-wip ("+store+") - 1 upserted, 0 removed", inventory...)
 			dana.Expect(0, "inventory:Osprey ("+store+") - the index is current", inventory...)
@@ -54,8 +54,9 @@ func TestTwoPeoplesWorkstationsOfOneName(t *testing.T) {
 			owners := regexp.MustCompile(`(?s)href="/lanes/([^"]+)".*?(/\w+/kiln)\b`).FindAllStringSubmatch(page, -1)
 			story.Expect(t, "eli-wip%2Fkiln-1 /eli/kiln\nkiln-1 /dana/kiln", slices.Sorted(slices.Values(lists.Map(owners, func(found []string) string { return found[1] + " " + found[2] }))))
 
-			// With no workspace, a machine goes on writing the inventory that it wrote before. A machine with no record
-			// of that cannot take over anybody's inventory.
+			// A machine that has lost its workspace goes on writing the same inventory, which lanes-index.status.json
+			// names. Once that file is gone too, the machine is refused, since the inventory of its name belongs to
+			// somebody else.
 			testbed.Must(t, errors.Join(os.Remove(declaration), os.RemoveAll(filepath.Join(eli.Home, ".agents"))))
 			dana.Expect(0, "inventory:Osprey ("+store+") - the index is current", inventory...)
 			eli.Expect(0, "inventory:Osprey@acme/eli-wip ("+store+") - the index is current", inventory...)

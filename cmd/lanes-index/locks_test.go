@@ -18,8 +18,8 @@ import (
 	"lanes-index/internal/testbed/story"
 )
 
-// keepReading runs statements as the reader, again and again, until ctx ends. The test fails if a statement waits a
-// second for a lock, which the server itself measures.
+// keepReading runs statements as the Postgres reader role, again and again, until ctx ends. The test fails if a
+// statement waits a second for a lock, as measured by the server's lock_timeout.
 func keepReading(ctx context.Context, t *testing.T, e *testbed.Estate, statements string) {
 	t.Helper()
 	db := e.Store.Open(e.Store.Reader)
@@ -32,7 +32,7 @@ func keepReading(ctx context.Context, t *testing.T, e *testbed.Estate, statement
 	}
 }
 
-// openSession returns a single connection as a role, on which a transaction can stay open.
+// openSession returns a single database connection, logged in as role, on which a transaction can stay open.
 func openSession(t *testing.T, e *testbed.Estate, role string) *sql.Conn {
 	t.Helper()
 	db := e.Store.Open(role)

@@ -25,8 +25,9 @@ func TestMain(m *testing.M) {
 	testscript.Main(testbed.Suite{M: m}, map[string]func(){"lanes-index": main})
 }
 
-// TestScripts runs the scripts in testdata/both on each store, which makes them the conformance suite. Each script
-// starts with the sample register pushed from $WORK/wip, and with an empty store.
+// TestScripts runs the scripts in testdata/both on SQLite and on Postgres, to show that the two behave alike, and those
+// in testdata/sqlite and testdata/postgres on that store alone. Each script starts with the sample register pushed from
+// $WORK/wip, and with an empty store.
 func TestScripts(t *testing.T) {
 	t.Parallel()
 	for _, store := range []string{config.SQLite, config.Postgres} {
@@ -87,12 +88,13 @@ var scriptCommands = map[string]func(*testscript.TestScript, bool, []string){
 	}),
 	// `land` commits and pushes the checkout, and sets $TIP to the commit's first twelve digits.
 	"land": withEstate(func(ts *testscript.TestScript, e *testbed.Estate, _ []string) { ts.Setenv("TIP", e.Land()[:12]) }),
-	// `put FILE LINE...` replaces a private file with the lines, and `append FILE LINE...` adds them to it.
+	// `put FILE LINE...` replaces a file with the lines, and `append FILE LINE...` adds them to it. Both give a new
+	// file the mode 0600.
 	"put": withEstate(func(ts *testscript.TestScript, _ *testbed.Estate, args []string) { putLines(ts, os.O_TRUNC, args) }),
 	"append": withEstate(func(ts *testscript.TestScript, _ *testbed.Estate, args []string) {
 		putLines(ts, os.O_APPEND, args)
 	}),
-	// `admin SQL...` runs SQL as the administrator, behind the indexer's back.
+	// `admin SQL...` runs SQL on the store as the administrator, without going through lanes-index.
 	"admin": withEstate(func(_ *testscript.TestScript, e *testbed.Estate, args []string) {
 		e.Store.Exec(strings.Join(args, " "))
 	}),
@@ -100,7 +102,8 @@ var scriptCommands = map[string]func(*testscript.TestScript, bool, []string){
 	"query": withEstate(func(ts *testscript.TestScript, e *testbed.Estate, args []string) {
 		_, _ = fmt.Fprintln(ts.Stdout(), e.Store.Text(args[0]))
 	}),
-	// `dump FILE` saves every column of the store. `content FILE` does too, but hides when each row was written.
+	// `dump FILE` writes all the store's rows to the file. `content FILE` does too, but hides when each row was
+	// written.
 	"dump": withEstate(func(ts *testscript.TestScript, e *testbed.Estate, args []string) {
 		putLines(ts, os.O_TRUNC, append(args, e.Store.Dump()...))
 	}),

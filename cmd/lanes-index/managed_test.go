@@ -60,7 +60,8 @@ func TestAPoolersLoginIsNotTakenForARole(t *testing.T) {
 			expectEqual(t, "the warnings", "", e.Expect(0, "now at schema 4", "migrate", "--to", "4").Stderr)
 			mustRunSQL(t, e, e.Expect(0, "", "migrate", "--sql").Stdout)
 			s.Exec("DROP TABLE lane_sessions; REVOKE SELECT ON lanes FROM " + s.Reader)
-			// Only when the login starts with the role's name can the reader tell which role is the writer.
+			// `migrate --check` connects as the reader, and can work out the writer's role only if the writer's login
+			// starts with the role's name.
 			if name == "with a project after the role" {
 				s.Exec("REVOKE INSERT ON lanes FROM " + s.Writer)
 			}

@@ -60,7 +60,8 @@ func TestAMemberIsToldWhatConcernsThem(t *testing.T) {
 			expectEqual(t, "the view with no workspace", host.Expect(0, "", onAllSources("holds --json")...).Stdout, host.Expect(0, "of 2 register(s)", withIndex("holds --json")...).Stdout)
 			host.Expect(64, "dana-wip/kiln-1, eli-wip/kiln-1", withIndex("brief kiln-1")...)
 
-			// Once the store is wiped, only the journal of the last sync shows that it held other registers.
+			// Once the store is wiped, only the workstation's lanes-index.status.json shows that the store held other
+			// registers.
 			eli.Store.Wipe()
 			expectEqual(t, "the verdict", "UNKNOWN: acme/mill#1, since not every register could answer\n", eli.Expect(1, "other registers were not read", withIndex("who acme/mill#1")...).Stdout)
 			eli.Expect(1, "other registers were not read", withIndex("incidents")...)

@@ -65,8 +65,9 @@ func (g gate) waitUntilReached() int {
 
 func (g gate) open() { testbed.WriteFile(g.t, filepath.Join(g.dir, "open"), "") }
 
-// trackNudges puts a wrapper for lanes-index on PATH, which counts the background syncs that nudges start. The function
-// that it returns waits until the given number have ended, so that no background sync outlives its test.
+// trackNudges puts a wrapper for lanes-index on PATH, which counts nudges: the runs of `sync --detach` that follow a
+// push or a fetch. The function that it returns waits until the given number have ended, so that no background sync
+// outlives its test.
 func trackNudges(t *testing.T, e *testbed.Estate) (waitForNudges func(nudges int)) {
 	t.Helper()
 	binary, err := exec.LookPath("lanes-index")
@@ -86,7 +87,8 @@ func TestHungIndexerDelaysNoWriter(t *testing.T) {
 	t.Parallel()
 	e := testbed.New(t, config.SQLite)
 	gate := newGate(t, e)
-	// Wait returns only once every process that holds the writer's pipes, descriptor 9 included, has closed them.
+	// The script gets its stdout pipe as descriptor 9 too. Wait returns only once every process has closed that pipe,
+	// so it would hang if the blocked sync had inherited any of the script's output descriptors.
 	writer := e.Wait(e.Start("sh", "-c", `exec "$@" 9>&1`, "sh", testbed.Project("shell/example-writer"), e.Workspace, "lanes/log/a.md", "line"))
 	tip := e.Git("rev-parse", "origin/main")
 	expectEqual(t, "the writer", testbed.Result{Stdout: "landed " + tip[:12] + "\n"}, writer)
@@ -205,7 +207,7 @@ func TestHookIndexesWhatAFetchBrings(t *testing.T) {
 	e := testbed.New(t, config.SQLite)
 	waitForNudges, colleague := trackNudges(t, e), e.Colleague()
 	e.Expect(0, "installed", "hook", "install")
-	e.Git("branch", "other") // This is not the landed branch, so the hook starts no sync.
+	e.Git("branch", "other") // This does not move origin/main, so the hook starts no sync.
 	colleague.Log("gadget-3", "CLAIMED", "acme/gadget#99")
 	tip := colleague.Land()
 	e.Git("fetch", "--quiet")

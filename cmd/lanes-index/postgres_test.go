@@ -22,8 +22,9 @@ func throughProxy(t *testing.T, e *testbed.Estate) *testbed.Proxy {
 	return proxy
 }
 
-// These patterns match statements by what follows the first word, because the catalog query holds 'CREATE' in quotes,
-// and the check's queries hold templates of statements.
+// These patterns find statements that change the schema or write rows. They match more than the first word, because
+// harmless queries contain such words too: the catalog query has 'CREATE' in quotes, and the queries of `migrate
+// --check` have templates of statements.
 var (
 	ddlPattern      = regexp.MustCompile(`(CREATE|ALTER|DROP) (SCHEMA|TABLE|INDEX|OR REPLACE VIEW|DEFAULT) [^%]|GRANT (SELECT|USAGE)`)
 	rowWritePattern = regexp.MustCompile(`INSERT INTO|UPDATE \w+\s+SET|DELETE FROM`)
@@ -143,7 +144,7 @@ func TestRoundTripsDoNotGrowWithRows(t *testing.T) {
 		return trips
 	}
 	one, many := tripsFor(1), tripsFor(5000)
-	// A COPY takes three round trips, and three tables grow.
+	// The large sync may take nine more round trips, since it fills three SQL tables by COPY, at three trips each.
 	if t.Logf("%d round trips for one line, %d for 5,000", one, many); one > 15 || many > one+9 {
 		t.Fail()
 	}
@@ -159,7 +160,7 @@ func TestEightProcessesBootstrapAtOnce(t *testing.T) {
 		var workstations []*testbed.Estate
 		for range 8 {
 			w := e.Colleague()
-			// Without this, a late answer from the toolkit about a lane's owner would cause a second write.
+			// The toolkit is turned off, since its late answer about a lane's owner would cause a second write.
 			w.Env = append(w.Env, "LANES_EDIT=absent")
 			workstations = append(workstations, w)
 		}

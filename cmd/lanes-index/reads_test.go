@@ -21,7 +21,8 @@ import (
 	"lanes-index/internal/testbed"
 )
 
-// firstExamples holds the first example of each read in command.Reads, and allExamples holds every example.
+// firstExamples holds one example command line for each command in command.Reads, and allReadExamples holds all their
+// examples.
 var firstExamples, allExamples = exampleCommands(1), exampleCommands(math.MaxInt)
 
 func exampleCommands(perRead int) (calls []string) {
@@ -168,7 +169,8 @@ func TestHoldsViewEqualsTheGoAnswer(t *testing.T) {
 	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
 		random := rand.New(rand.NewPCG(5, 5))
 		pick := func(items ...string) string { return items[random.IntN(len(items))] }
-		// Some names differ only in case, and a locale would sort or fold others differently.
+		// Some of these lane names differ only in case. Others would sort or fold differently under a database's locale
+		// than in Go.
 		lanes := []string{"a", "A", "b", "B-1", "b_1", "é", "É"}
 		logs := map[string]string{}
 		for range 3000 {

@@ -111,8 +111,8 @@ func TestCRLFAndBOMGiveCleanResults(t *testing.T) {
 	}
 }
 
-// incompressibleName returns size random letters. Postgres cannot compress them, so a long name does not fit in an
-// index.
+// incompressibleName returns size random letters. Postgres cannot compress them, so a long name is too big for an entry
+// of a B-tree index.
 func incompressibleName(size int) string {
 	random, name := rand.New(rand.NewPCG(1, uint64(size))), make([]byte, size)
 	for i := range name {
@@ -121,8 +121,8 @@ func incompressibleName(size int) string {
 	return string(name)
 }
 
-// addAwkwardLines commits lines that Postgres cannot store as they are, or cannot index whole. It returns the very long
-// object and lane that it used.
+// addAwkwardLines pushes lines that are hard for Postgres: some have NUL bytes or invalid UTF-8, and some have names
+// too long for a B-tree index. It returns the very long object and lane that it used.
 func addAwkwardLines(e *testbed.Estate) (object, lane string) {
 	object, lane = "acme/widget:"+incompressibleName(8000), incompressibleName(8001)
 	e.Log("widget-1", "CLAIMED", object)
@@ -151,7 +151,7 @@ func TestAwkwardLinesDoNotBlockASync(t *testing.T) {
 			e.Expect(2, "lanes/log/widget-1.md:14 is too long", "migrate", "--to", "1")
 			expectEqual(t, "the store after a refused downgrade", before, e.Store.Dump())
 		}
-		// A repair must cope with these rows too.
+		// A sync that has to restore a dropped SQL table must cope with the awkward lines too.
 		e.Store.Exec("DROP TABLE lane_aliases")
 		e.Expect(0, "3 upserted", "sync")
 	})

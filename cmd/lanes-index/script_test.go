@@ -34,8 +34,8 @@ func mustRunSQL(t *testing.T, e *testbed.Estate, sql string) {
 	}
 }
 
-// describeWholeStore returns a store's definitions, owners, grants, comments, goose versions and rows, as text to
-// compare.
+// describeWholeStore returns a store's SQL definitions, owning roles, grants, comments, applied migrations and rows, as
+// text to compare.
 func describeWholeStore(e *testbed.Estate) string {
 	s := e.Store
 	definitions := "SELECT sql FROM sqlite_master UNION ALL SELECT journal_mode FROM pragma_journal_mode ORDER BY 1"

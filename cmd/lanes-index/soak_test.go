@@ -74,7 +74,8 @@ func (s soakTest) pushRandomLine() {
 func (s soakTest) cutOffRemote(state testbed.RemoteState) {
 	owner, object := s.people[s.random.IntN(2)], fmt.Sprint("o/r#", 100+s.random.IntN(1_000_000))
 	owner.Become(state)
-	// A fetch that was under way may still bring the claim, which also passes the test.
+	// Give a fetch that is under way time to end. If it still brings the claim below, the object reads as held, and the
+	// test passes too.
 	time.Sleep(300 * time.Millisecond)
 	story.Land(owner.Estate, "-0m d CLAIMED "+object, time.Now())
 	s.pushRandomLine()
@@ -110,7 +111,8 @@ func (s soakTest) mishaps(store string) []func() {
 	return all
 }
 
-// expectToSettle waits until the store equals a fresh rebuild, and the chat agrees on how many incidents are open.
+// expectToSettle waits until the host's store equals one built afresh from the registers in list, and the chat's
+// messages add up to the number of open incidents.
 func (s soakTest) expectToSettle(store string, list []string) {
 	rebuilt := newTestHost(s.t, testbed.New(s.t, store), list...)
 	rebuilt.Expect(0, "is level", "host", "--once")

@@ -14,7 +14,8 @@ import (
 	"lanes-index/internal/testbed"
 )
 
-// pushAndNudge pushes a line while another sync holds the lock, and waits until that sync has indexed the line.
+// pushAndNudge pushes a line and runs a sync, which must find the lock taken. It then waits until the sync that holds
+// the lock has indexed the line.
 func pushAndNudge(t *testing.T, e *testbed.Estate, n int) {
 	t.Helper()
 	e.Log("widget-1", "CLAIMED", fmt.Sprint("acme/pushed#", n))

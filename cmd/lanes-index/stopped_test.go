@@ -14,8 +14,8 @@ import (
 	"lanes-index/internal/testbed/story"
 )
 
-// replaceWithFreshClone replaces the estate's checkout with a fresh clone of its origin, which has only the commits
-// that the branch leads to.
+// replaceWithFreshClone replaces the estate's checkout with a fresh clone of its origin. The clone lacks any commit
+// that a force-push has dropped.
 func replaceWithFreshClone(t *testing.T, e *testbed.Estate, flags ...string) {
 	t.Helper()
 	fresh := filepath.Join(t.TempDir(), "wip")
@@ -53,8 +53,8 @@ func TestSquashedHistoryStopsTheIndexAloud(t *testing.T) {
 		e.Log("widget-1", "CLAIMED", "acme/widget#77")
 		e.Land()
 
-		// This soon after the last write, a difference between clocks could explain why the tip is newer than the
-		// index.
+		// The index was written only four minutes before the new tip was committed. Clocks can differ by that much, so
+		// the sync cannot yet conclude that the history was rewritten.
 		setIndexedAgo(e, 4*time.Minute)
 		testbed.Must(t, os.Remove(e.StatePath("lanes-index.status.json")))
 		e.Expect(0, "nothing written", "sync")
@@ -118,7 +118,8 @@ func TestACloneThatIsBehindIsNoAlarm(t *testing.T) {
 	withoutReadLine(t, behind.Expect(0, "HELD", "who", "acme/widget#77", "--index"), `^read: index .* unknown commits behind`)
 }
 
-// The host has no workspace, as in docs/hosting.md, so only its syncs can find out that a register has stopped.
+// The host has no workspace, as in docs/hosting.md, so its reads cannot see that a register's history was rewritten.
+// They must learn that from the sync that failed.
 func TestATeamsHostLeavesOutARegisterThatHasStopped(t *testing.T) {
 	t.Parallel()
 	people := newTeam(t, config.SQLite, "o/one", "-1h a CLAIMED o/r#1", "o/two", "-1h b CLAIMED o/r#1", "o/three", "-1h c CLAIMED o/r#3")

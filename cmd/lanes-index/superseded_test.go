@@ -30,7 +30,8 @@ func TestAMovedRegisterIsCountedOnce(t *testing.T) {
 			lagging.DeclareRepository("dana/wip")
 			setIndexedAgo(e, time.Minute)
 
-			// When both names are at the same commit, the name that was written first is left out.
+			// The register is now indexed under two names at the same commit, so the name that was indexed earlier is
+			// left out.
 			e.DeclareRepository("acme/moved")
 			e.Expect(0, "has the history of register:dana/wip", "sync")
 			expectEqual(t, "who", true, strings.HasSuffix(e.Expect(0, leftOut, onAllSources("who o/r#1")...).Stdout, "HELD: o/r#1 by moved/a\n"))
@@ -43,8 +44,8 @@ func TestAMovedRegisterIsCountedOnce(t *testing.T) {
 			e.Expect(8, leftOut, onAllSources("incidents")...)
 			e.Expect(0, "at the tip", "sync")
 
-			// A workstation that still uses the old name syncs under that name, and the next sync under the new name
-			// notices.
+			// A workstation that still uses the register's old name moves that name to a later commit. The next sync
+			// under the new name finds that it still supersedes the old one.
 			lagging.Expect(0, "upserted", "sync")
 			e.Expect(0, "0 upserted", "sync")
 			e.Expect(8, leftOut, onAllSources("incidents")...)
@@ -59,7 +60,7 @@ func TestAMovedRegisterIsCountedOnce(t *testing.T) {
 			expectEqual(t, metrics, true, strings.Contains(metrics, "register:acme/moved") && !strings.Contains(metrics, "dana/wip"))
 			e.Expect(0, "superseded", "sql", "SELECT 1")
 
-			// The name whose commit is ahead is the one that counts, and the other is left out.
+			// Now the register's old name is indexed at a later commit than its new name, so the new name is left out.
 			story.Land(e, "-1m a CLAIMED o/r#5", time.Now())
 			lagging.Git("pull", "--quiet")
 			lagging.Expect(0, "upserted", "sync")

@@ -155,7 +155,8 @@ func TestRegistersKeepTheirOwnAliasesAndNames(t *testing.T) {
 	story.Expect(t, "collision|one/wip/a,two/wip/a", story.Table(decodeJSON[[]teamIncident](t, e.Expect(0, "", onAllSources("incidents --json")...).Stdout), "Kind Lanes"))
 }
 
-// Each commit gives both lanes the same number, in two files, so a read that mixed two states would show two numbers.
+// Each commit writes one number in two files: as a claim in a log, and as a landing in LANES.md. A read that mixed two
+// commits would show two different numbers.
 func TestReadOfAllNeverMixesTwoStatesOfARegister(t *testing.T) {
 	t.Parallel()
 	people := newTeam(t, config.Postgres, "o/steady", "-1h s CLAIMED o/s#1", "o/moving", "")

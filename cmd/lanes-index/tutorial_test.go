@@ -50,7 +50,8 @@ func (r *tutorialReader) run(script, input string) string {
 	return result.Stdout
 }
 
-// expectOutputOf fails unless each line of output that a page shows was printed, but for commits and numbers.
+// expectOutputOf fails unless the transcript has every line of the output shown in a page of the manual. Commit hashes
+// and numbers may differ.
 func (r *tutorialReader) expectOutputOf(page string) {
 	r.t.Helper()
 	varying := regexp.MustCompile(`[0-9a-f]{12}|\d+`)

@@ -74,7 +74,7 @@ func upgradeAndRollBack(t *testing.T, e *testbed.Estate, schema int) {
 	expectEqual(t, "the provenance", provenance, e.Store.Text("SELECT * FROM provenance ORDER BY source"))
 	upgraded := rows()
 	for _, row := range released {
-		isLaneState := strings.HasPrefix(row, "lane_states: ") // Later rules word these rows differently.
+		isLaneState := strings.HasPrefix(row, "lane_states: ") // The upgrade rewrites the text of these rows.
 		// A row may have gained columns, so only its start is compared.
 		if !isLaneState && !slices.ContainsFunc(upgraded, func(upgradedRow string) bool { return strings.HasPrefix(upgradedRow, row) }) {
 			t.Errorf("lost: %s", row)
@@ -97,7 +97,8 @@ func upgradeAndRollBack(t *testing.T, e *testbed.Estate, schema int) {
 	expectEqual(t, "their schema", fmt.Sprint(schema), e.Store.Text("SELECT DISTINCT schema_version FROM provenance WHERE source LIKE 'register:%'"))
 }
 
-// awkwardFiles is a story whose lines the store does not keep, or keeps only in part.
+// awkwardFiles is a story with lines that the store does not keep word for word, such as comments, invalid UTF-8 and a
+// broken line of repos.tsv.
 const awkwardFiles = "log/crlf.md: # a comment\r\nlog/crlf.md: CLAIMED — lane crlf, session s@w, 2026-10-05T08:00Z, o/r#9\r\n" +
 	"log/latin.md: \xe9\nlog/A.md: NOTED — lane A, session s@w, 2026-10-05T08:00Z, lane:A\nrepos.tsv: broken line\n" +
 	"log/a.md: # ends in NOTED — lane a, session s@w, 2026-10-05T08:00Z, lane:a\nLANES.md: <<<<<<< HEAD\narchive/LANES-retired.md: prose\n"
@@ -157,8 +158,8 @@ func TestMigrateThatIsCutShortIsCompletedByTheNext(t *testing.T) {
 				partialUpgrades++
 			}
 			expectEqual(t, fmt.Sprint("the store after a cut at ", cutAt), wantRows, rowsWithoutWriteDetails(e))
-			// The exit code cannot show that the cut came too late, since cutting the connection's last message fails
-			// nothing.
+			// Stop once migrate ends before the round trip that was to be cut. Its exit code cannot tell us that, since
+			// it also exits 0 when only its closing message is cut.
 			if trips < cutAt {
 				break
 			}

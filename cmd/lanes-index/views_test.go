@@ -86,8 +86,8 @@ func TestReportAgreesWithTheViewOfPullRequests(t *testing.T) {
 	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
 		testbed.Must(t, os.RemoveAll(filepath.Join(e.Workspace, "lanes")))
 		random, text := rand.New(rand.NewPCG(1, 32)), "repos.tsv: kiln\\tacme/kiln\n"
-		// The view has a row for each landing, so it agrees with the report only if each pull request has a single
-		// landing.
+		// The SQL view pull_requests has a row for each landing, so it agrees with the report only if each pull request
+		// has a single landing.
 		const pullRequests = 30
 		for left := 900; left > 0; left-- {
 			who, pr := fmt.Sprintf("-%dm %c ", left+60, 'a'+random.IntN(3)), 1+random.IntN(pullRequests)

@@ -37,8 +37,8 @@ func (w *incidentFollower) unreadLines() []string {
 	return lines[w.linesRead : len(lines)-1]
 }
 
-// expectChanges waits for the follower's next lines, and compares them with want. Each is given as the change, followed
-// by its incident's kind or its source.
+// expectChanges waits for the follower's next lines, and compares them with want. Each wanted line is a change and then
+// an incident's kind or a source, as in "opened collision" or "unknown register:acme/wip".
 func (w *incidentFollower) expectChanges(want ...string) {
 	w.t.Helper()
 	testbed.Eventually(w.t, strings.Join(want, ", "), func() bool { return len(w.unreadLines()) >= len(want) })
@@ -109,8 +109,8 @@ func TestFollowIncidentsOfATeam(t *testing.T) {
 	}
 }
 
-// A sync that meets a rewritten history writes nothing to the store, so only the workstation's journal records the
-// problem.
+// A sync that meets a rewritten history writes nothing to the store, so only the workstation's lanes-index.status.json
+// records the problem.
 func TestFollowerWithNoCheckoutTellsOfARewrittenHistory(t *testing.T) {
 	t.Parallel()
 	e := newTeam(t, config.SQLite, "acme/dana-wip", longFreezeStory, "acme/eli-wip", "-1m b STARTED")[0]

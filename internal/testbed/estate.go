@@ -1,5 +1,6 @@
 // Package testbed builds what the tests run against: real git repositories, real SQLite files and a real Postgres
-// server, all of them temporary. Only tests and the generator import it.
+// server, all of them temporary. Apart from tests and their helpers, only internal/generate imports it, for a scratch
+// Postgres server.
 package testbed
 
 import (
@@ -125,13 +126,14 @@ func (e *Estate) Config() config.Config {
 	return cfg
 }
 
-// Helper sets the shell lines that the stand-in for lanes-edit.sh runs before its usual answers.
+// Helper sets shell code that the stand-in for the toolkit's lanes-edit.sh runs before each answer, for example to make
+// it hang.
 func (e *Estate) Helper(lines string) {
 	e.t.Helper()
 	WriteFile(e.t, filepath.Join(e.Home, "helper.sh"), lines+"\n")
 }
 
-// Program puts a shell script first on this workstation's PATH.
+// Program installs a shell script as the program name, ahead of any real one on this workstation's PATH.
 func (e *Estate) Program(name, lines string) {
 	e.t.Helper()
 	path := filepath.Join(e.Root, "bin", name)
@@ -167,7 +169,8 @@ func LogLine(lane, verb, rest string) string {
 func (e *Estate) Land() string {
 	e.t.Helper()
 	e.Git("add", "--all")
-	// The message names the estate, or two registers with the same files would have the same commits.
+	// The commit message has the estate's folder in it. Otherwise two registers with the same files could get the same
+	// commit hashes.
 	e.Git("commit", "--quiet", "--allow-empty", "--message", "Write in "+e.Root)
 	e.Git("push", "--quiet", "origin", "HEAD:main")
 	return e.Git("rev-parse", "HEAD")

@@ -99,7 +99,7 @@ func (s *postgresServer) start() error {
 
 // launch runs Postgres on the data folder, with pgbouncer in front if LANES_TEST_PGBOUNCER is set.
 func (s *postgresServer) launch(bin string) (err error) {
-	durable := "off" // No test cuts the power, but a benchmark must pay for fsync as a real server does.
+	durable := "off" // Tests need no fsync, but a benchmark must pay for it as a real server does.
 	if benchmarks := flag.Lookup("test.bench"); benchmarks != nil && benchmarks.Value.String() != "" {
 		durable = "on"
 	}
@@ -144,8 +144,8 @@ func (s *postgresServer) makeFolder() (err error) {
 	return os.Chown(s.dir, int(uid), int(gid))
 }
 
-// writeFile writes a file in the server's folder, and returns its path. A failure shows when the program that needs the
-// writeFile starts.
+// writeFile writes a file in the server's folder, and returns its path. It ignores a failure, which shows later, when
+// the program that needs the file starts.
 func (s *postgresServer) writeFile(name, text string) string {
 	path := filepath.Join(s.dir, name)
 	_ = os.WriteFile(path, []byte(text), 0o644) // Others cannot read the file, since the folder is private.
@@ -214,14 +214,14 @@ func OnItsOwnServer(t testing.TB) *Estate {
 	return e
 }
 
-// RestartAsStandby restarts Postgres as a read-only standby. The estate must come from OnItsOwnServer.
+// RestartAsStandby restarts Postgres as a read-only standby. The estate must come from NewWithOwnPostgres.
 func (e *Estate) RestartAsStandby() {
 	e.t.Helper()
 	e.Store.server.writeFile("data/standby.signal", "")
 	e.RestartPostgres()
 }
 
-// TrustEveryLogin restarts Postgres so that it asks for no password. The estate must come from OnItsOwnServer.
+// TrustEveryLogin restarts Postgres so that it asks for no password. The estate must come from NewWithOwnPostgres.
 func (e *Estate) TrustEveryLogin() {
 	e.t.Helper()
 	e.Store.server.writeFile("data/pg_hba.conf", "host all all 127.0.0.1/32 trust\n")
@@ -229,7 +229,7 @@ func (e *Estate) TrustEveryLogin() {
 }
 
 // RestartPostgres stops Postgres as a crash would, starts it at a new address, and puts that address in the
-// configuration. The estate must come from OnItsOwnServer.
+// configuration. The estate must come from NewWithOwnPostgres.
 func (e *Estate) RestartPostgres() {
 	e.t.Helper()
 	server := e.Store.server

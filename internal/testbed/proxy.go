@@ -77,8 +77,9 @@ func NewProxy(t testing.TB, server string) *Proxy {
 	return p
 }
 
-// relay passes a client's messages on to the server. It counts round trips by the types of those messages, and not by
-// who spoke last, since a server may start to answer a long batch that is still being sent.
+// relay passes a client's messages on to the server. A new round trip starts after each type of message at which a
+// client waits for an answer. Counting the server's replies would be wrong, since it may start to answer a long batch
+// that is still being sent.
 func (p *Proxy) relay(server io.Writer, client *bufio.Reader) {
 	const (
 		awaitAnswer = "\x00pSQc" // The client waits after a startup, password, Sync, Query or CopyDone message.

@@ -35,8 +35,8 @@ func newSQLiteStore(t testing.TB, path string) *Store {
 	return &Store{t: t, Kind: config.SQLite, Path: path}
 }
 
-// newPostgresStore creates a database with the usual set-up: an empty schema that the writer owns, and no CREATE
-// privilege on the database.
+// newPostgresStore creates a database, a writer role and a reader role. As in a usual installation, the writer owns an
+// empty schema, and has no CREATE privilege on the database.
 func newPostgresStore(t testing.TB, server *postgresServer) *Store {
 	t.Helper()
 	name := fmt.Sprintf("estate_%d", server.databaseCount.Add(1))
@@ -67,7 +67,7 @@ func (s *Store) Wipe() {
 	s.Exec(s.Text("SELECT 'DROP ' || type || ' ' || name || ';' FROM sqlite_master WHERE type IN ('table', 'view') AND name NOT LIKE 'sqlite_%'"))
 }
 
-// Settings returns the configuration that names this store.
+// Settings returns the text of a lanes-index.conf that points at this store.
 func (s *Store) Settings() string { return s.SettingsAt(s.Address) }
 
 // SettingsAt is like Settings, but reaches Postgres through another address, such as a Proxy's.

@@ -10,12 +10,14 @@ import (
 )
 
 // Cut returns a random story about the sample's lanes and repositories, with its lanes dealt out among three registers.
-// It keeps to what the law of several registers covers, so the same lines mean the same in a single register:
+// Its lines mean the same as they would in a single register, so it can test "The law of several registers" in
+// docs/architecture.md. To that end:
 //
-//   - The stamps of LANES.md rise, since only they can order the lines of two files.
-//   - Lanes take over, or open what was claimed, only under a spelling that no other register uses.
-//   - With unevenAliases only one register has repos.tsv, and the others use its alias only where their rules need
-//     not know the alias.
+//   - Each line's stamp is later than the one before, since only stamps can order the lines of two LANES.md files.
+//   - A lane takes over an object, or opens one that was claimed, only under a spelling that no other register uses,
+//     such as acme/mill#01 in the first register and acme/mill#001 in the second.
+//   - With unevenAliases, only one register has the alias widget for acme/widget. The others write widget only in lines
+//     that they can match to each other without knowing the alias.
 func Cut(random *rand.Rand, lines int, unevenAliases bool) string {
 	c := cutWriter{Rand: random, unevenAliases: unevenAliases, registerOf: map[string]int{}}
 	story := []string{`repos.tsv: widget\tacme/widget`}
@@ -42,11 +44,11 @@ var (
 	cutLanes     = []string{"widget-1", "widget-2", "gadget-3", "mill-1", "mill-2", "till-1", "lead"}
 )
 
-// cutWriter makes the random lines of a story for Cut.
+// cutWriter makes the random lines of a story for RandomAcrossRegisters.
 type cutWriter struct {
 	*rand.Rand
 	unevenAliases bool
-	registerOf    map[string]int // registerOf maps each lane to the index of its register in cutRegisters.
+	registerOf    map[string]int // registerOf maps each lane to the index of its register in teamRegisterNames.
 }
 
 func (c cutWriter) pick(items ...string) string { return items[c.IntN(len(items))] }
@@ -55,7 +57,8 @@ func (c cutWriter) pick(items ...string) string { return items[c.IntN(len(items)
 func (c cutWriter) prefixOf(lane string) string { return "@" + cutRegisters[c.registerOf[lane]] + " " }
 
 func (c cutWriter) randomLine(lane, when string) string {
-	// A lane that uses an alias which its register lacks must always use that alias, or its lines would not pair up.
+	// Some lanes write acme/widget as widget although their register lacks that alias. They must always write it so, or
+	// a RELEASED line would not match its CLAIMED line.
 	borrowsAlias := c.unevenAliases && c.registerOf[lane] > 0 && strings.HasSuffix(lane, "-1")
 	fullRepo := func() string { return c.pick("acme/widget", "acme/widget", "Acme/Widget", "acme/mill") }
 	repo := func() string {

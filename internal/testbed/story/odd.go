@@ -8,7 +8,8 @@ import (
 	"lanes-index/internal/lists"
 )
 
-// OddLanes and OddObjects are the names that an odd story uses, for a test that asks about each.
+// OddLanes and OddObjects are lanes and objects that stories from RandomWithOddLines use, for a test that asks about
+// each.
 var (
 	OddLanes   = []string{"a", "b", "c", "old"}
 	OddObjects = []string{"o/r#1", "o/r#2", "o/s#1"}
@@ -41,7 +42,8 @@ func Odd(random *rand.Rand, lines int) string {
 	return strings.Join(story, "\n") + "\n"
 }
 
-// OddTeam returns a story from Odd. It has one register or, for every third seed, two.
+// OddTeam returns a random story, made by RandomWithOddLines from the seed. It has one register or, for every third
+// seed, two.
 func OddTeam(seed int) string {
 	random, lines := rand.New(rand.NewPCG(uint64(seed), 38)), 10+seed%4*15
 	if seed%3 < 2 {
@@ -52,8 +54,8 @@ func OddTeam(seed int) string {
 
 var laneListPattern = regexp.MustCompile(`(?:(?:dana|eli)/)?\b(?:[a-d]|old)\b(?: \([^()]*\))?(?:(?:, | and )(?:(?:dana|eli)/)?(?:[a-d]|old)\b(?: \([^()]*\))?)+`)
 
-// RepeatedLane searches text about an odd story for a list that names a lane twice, such as "a, b and a". It returns
-// the list, or the empty string if there is none.
+// RepeatedLane searches a command's output about a story from RandomWithOddLines for a list that names a lane twice,
+// such as "a, b and a". It returns the list, or the empty string if there is none.
 func RepeatedLane(text string) string {
 	for _, list := range laneListPattern.FindAllString(text, -1) {
 		names := strings.Fields(laneSeparatorPattern.ReplaceAllString(list, " "))

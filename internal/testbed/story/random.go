@@ -5,8 +5,9 @@ import (
 	"strings"
 )
 
-// Random returns a story in which a few lanes get in each other's way, over the four days before now. The ages of its
-// lines keep clear of the usual limits, so that no incident starts merely because time passes during a test.
+// Random returns a story in which a few lanes get in each other's way, over the four days before now. No line's age is
+// near a default time limit, such as the four hours after which a claim is stale, so no incident starts merely because
+// time passes during a test.
 func Random(random *rand.Rand, lines int) string {
 	pick := func(items ...string) string { return items[random.IntN(len(items))] }
 	lane := func() string { return pick("a", "b", "c", "d", "old") }

@@ -35,7 +35,8 @@ var Now = time.Date(2026, 10, 5, 12, 0, 0, 0, time.UTC)
 // Limits holds the default time limits for findings, whatever the environment says.
 var Limits = finding.Limits{StaleClaim: 4 * time.Hour, StaleLanding: 30 * time.Minute, Silence: 24 * time.Hour, Freeze: 4 * time.Hour}
 
-// Session is the session id on every line, except that lines which ask for or force a handoff have Requester.
+// Session is the session id on a story's lines. Requester is the id of another session, which writes the lines that ask
+// for or force a handoff.
 const (
 	Session   = "11111111-1111-4111-8111-111111111111"
 	Requester = "22222222-2222-4222-8222-222222222222"
@@ -48,8 +49,8 @@ func Files(text string, now time.Time) map[string]string {
 	return files
 }
 
-// withTable adds a table header to the text of a LANES.md that has none. The header comes last, so that a story's lines
-// keep their numbers.
+// withTable adds the header of the lanes table to the text of a LANES.md that has none. The header comes last, so that
+// a story's lines keep their numbers.
 func withTable(text string) string {
 	if register.ReadPreamble(register.Lines(text, 1)).Table > 0 {
 		return text
@@ -98,7 +99,8 @@ func expandLine(line string, now time.Time) (path, written string) {
 	return register.LogDir + lane + ".md", verb + " — " + signature + ", " + rest
 }
 
-// withHandoffPayload adds to a line the payload that the toolkit's request-handoff would write.
+// withHandoffPayload adds to a PAUSED or HANDOFF-REQUESTED line the details that the toolkit's request-handoff writes
+// after the arrow, such as who asked and from which machine.
 func withHandoffPayload(line string) string {
 	if why, isForced := strings.CutPrefix(line, register.Paused+" "); isForced {
 		return fmt.Sprintf("PAUSED → on behalf of %s; forced by %s@heron/none; why %s; host heron; os linux; container none — forced release", Session, Requester, why)

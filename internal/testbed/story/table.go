@@ -12,8 +12,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-// Table returns a line for each row, with the named fields joined by |. It shows nil as -, a list with commas, a
-// register by its short name, and a stamp in a story's short form.
+// Table formats each struct in rows as one line: the fields named in fields, joined by |. It shows nil as -, a list
+// with commas, a register by its short name, and a stamp in a story's short form, such as 08:00.
 func Table[Row any](rows []Row, fields string) []string {
 	var lines []string
 	for _, row := range rows {
@@ -65,7 +65,7 @@ func Expect(t testing.TB, want string, got []string) {
 	}
 }
 
-// Case is a story, and the table expected of it.
+// Case is a test case: a story, and the lines of output expected from it.
 type Case = struct{ Name, Story, Want string }
 
 // Run runs a subtest for each case. It passes the case's story to answer, and compares the result with Want.

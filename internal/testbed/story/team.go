@@ -54,7 +54,8 @@ func Team(stories map[string]string) (text string) {
 	return text
 }
 
-// Source returns the source name of a story's register. The empty name gives the sample register's source.
+// Source returns the name under which a story's register is indexed, such as register:acme/dana for "dana". The empty
+// name gives register:acme/wip.
 func Source(name string) string { return record.RegisterSource + "acme/" + cmp.Or(name, "wip") }
 
 // Rows returns a story's registers, and a loader that reads their files. Several registers are joined as a team.

@@ -18,8 +18,8 @@ import (
 	"lanes-index/internal/workspace"
 )
 
-// Index syncs each register of a story into one new store. The open.Index that it returns covers all the registers if
-// the story names them, and otherwise the story's only register.
+// Index syncs each register of a story into one new store, and returns the index to read and that store. If the story
+// has @name prefixes, the index reads all its registers together, as --source all does.
 func Index(t *testing.T, engine, text string, now time.Time) (open.Index, *testbed.Store) {
 	t.Helper()
 	first := testbed.New(t, engine)
@@ -59,7 +59,7 @@ func Files(text string) *reads.View {
 	return &reads.View{Settings: reads.Settings{Limits: story.Limits}, Now: story.Now, Rows: rows, Registers: registers}
 }
 
-// Member is like Files, but returns the view that the named register has as a member of the team.
+// Member is like ViewOfFiles, but returns the view that the named register has as a member of the team.
 func Member(text, name string) *reads.View {
 	view := Files(text)
 	view.Member = view.Registers.Of(story.Source(name))
@@ -75,8 +75,8 @@ func Answer[T any](t *testing.T, question reads.Question[T], text string) reads.
 	return answer
 }
 
-// Asking returns a function for story.Run that asks the question. Its lines are the named fields of each item, and then
-// the notes.
+// Asking returns a function for story.Run that asks the question about a story. That function returns a line for each
+// item of the answer, with the fields named in fields, and then a line for each note.
 func Asking[T any](question reads.Question[T], fields string) func(*testing.T, string) []string {
 	return func(t *testing.T, text string) []string {
 		t.Helper()
