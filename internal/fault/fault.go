@@ -55,8 +55,8 @@ func HasKind(err error) bool {
 	return ok
 }
 
-// WithKindPrefix wraps err so that it reads "<kind>: <cause>". It leaves an error that already starts with its kind
-// alone. Some errors do, because a sync prints them without a prefix.
+// WithKindPrefix wraps err so that it reads "<kind>: <cause>". An error that already starts with its kind is returned
+// unchanged. Some errors are worded that way because a sync prints them without calling this function.
 func WithKindPrefix(err error) error {
 	label := string(KindOf(err)) + ": "
 	if strings.HasPrefix(err.Error(), label) {

@@ -39,7 +39,8 @@ func (l Lane) String() string {
 // MarshalText returns the name that the lane has in a JSON item of the same register.
 func (l Lane) MarshalText() ([]byte, error) { return []byte(l.InJSON(l.Register)), nil }
 
-// InJSON returns the lane's name within a JSON item of the given register, which is nil for an item of no register. In
+// InJSON returns the lane's name as it is written inside a JSON object that belongs to itemRegister: bare for a lane of
+// that register, and with its label for a lane of another. itemRegister is nil if the object belongs to no register. In
 // a member's view the name is always the one that String returns.
 func (l Lane) InJSON(itemRegister *Register) string {
 	if l.Register != nil && l.Register.Member != nil {
@@ -48,8 +49,8 @@ func (l Lane) InJSON(itemRegister *Register) string {
 	return l.SeenFrom(itemRegister)
 }
 
-// SeenFrom returns the lane's name as the people of the home register know it. The name is bare if the lane belongs to
-// home or its register is read alone, and otherwise has its register's label.
+// SeenFrom returns the lane's name as it is shown to the users of the register home. The name is bare if the lane
+// belongs to that register, or if only one register is read. Otherwise it has a label, as in dana/kiln-1.
 func (l Lane) SeenFrom(home *Register) string {
 	if l.Register == home || !l.Register.IsAmongOthers() {
 		return l.Name
@@ -73,8 +74,8 @@ func Join(lanes []Lane) string {
 	return lists.JoinFirst(Names(lists.First(lanes, lists.MaxNamesListed)), len(lanes))
 }
 
-// ChosenLanes holds the lanes that one typed name fits, at most one from each register. If it is nil, it allows every
-// lane.
+// ChosenLanes is a filter by lane. It holds the lanes that match the name that the user typed, at most one from each
+// register. If it is nil, it allows every lane.
 type ChosenLanes []Lane
 
 // Has reports whether the choice allows a lane.

@@ -13,8 +13,8 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// Register is one of the registers that a read covers. A read has one value for each register, so they compare by
-// address. In JSON a register is its Source, and a field tagged omitzero is left out when the register is read alone.
+// Register is one of the registers that a question is answered from. Each has a single *Register, so they compare by
+// address. JSON writes a register as its Source, and omits a field tagged omitzero if only one register is read.
 type Register struct {
 	Source string
 	// Short is the register's short name, which labels its lanes as in short/lane. It is empty when the register is
@@ -34,9 +34,10 @@ type Register struct {
 	// Mirror means that the register has moved to the toolkit's SQL register, so the toolkit no longer writes these
 	// files.
 	Mirror bool
-	// Local means that the toolkit, if it is called where the answer is read, writes to this register.
+	// Local means that this is the register that the toolkit writes to when it is run where the user asked the
+	// question.
 	Local bool
-	// Guarded means that each remedy first checks which register the toolkit would write to.
+	// Guarded means that each suggested remedy starts with a check that the toolkit would write to this register.
 	Guarded bool
 	// StandsInForMemberView means that the register is read alone in place of a member's view. Its incidents then keep
 	// the ids that they have in that view.
@@ -98,8 +99,8 @@ func (r *Register) SharedSpelling(repo *string) *string {
 	return new(r.UnevenAliases.Resolve(*repo))
 }
 
-// LacksAliasOf reports whether another register has an alias for repo that this register lacks. This register's rules
-// then took that alias for a different repository.
+// LacksAliasOf reports whether another register has an alias for repo that this register lacks. If so, this register's
+// rows treat that alias as a separate repository.
 func (r *Register) LacksAliasOf(repo string) bool {
 	for alias := range r.UnevenAliases {
 		if !r.OwnAliases.Has(alias) && r.UnevenAliases.Key(alias) == repo {
@@ -109,8 +110,8 @@ func (r *Register) LacksAliasOf(repo string) bool {
 	return false
 }
 
-// SharedSubject translates the subject of a lost line to the name that all the registers share. The subject is an
-// object's key, a repository, or a repository's main.
+// SharedSubject respells what a lost line is about, using the repository name that all the registers share. The subject
+// is an object's key, a repository, or "<repo> main".
 func (r *Register) SharedSubject(subject string) string {
 	if object := r.Object(subject); object.Repo != "" {
 		return object.Key
@@ -136,9 +137,9 @@ func (rs Registers) Meanings(alias string) []string {
 	return lists.Distinct(defining, func(r *Register) string { return r.SharedAliases.Key(alias) })
 }
 
-// NamesMatchingRepo returns each name under which the rules may have recorded a line about repo: the full name, the
-// name without its owner, and the aliases that lead to either. If repo has no owner it matches a repository of any
-// owner, so the result is nil, which means any name.
+// NamesMatchingRepo returns each name under which a line about repo may be stored. For acme/kiln those are acme/kiln,
+// kiln, and the aliases that lead to either. For a bare name such as kiln, which matches any owner's kiln, it returns
+// nil, which means that any name may match.
 func (rs Registers) NamesMatchingRepo(repo string) []string {
 	if !rules.HasOwner(repo) {
 		return nil
@@ -174,5 +175,5 @@ func (rs Registers) Resolve(repo string) string { return rs.aliasesFor(repo).Res
 // Key returns the result of Resolve in lower case, so that two spellings of one repository compare equal.
 func (rs Registers) Key(repo string) string { return rs.aliasesFor(repo).Key(repo) }
 
-// Root follows a chain of aliases to its end, and returns that repository's name in lower case.
+// Root follows a chain of repository aliases to its end, and returns that repository's name in lower case.
 func (rs Registers) Root(repo string) string { return rs.aliasesFor(repo).Root(repo) }

@@ -44,7 +44,7 @@ func (d Digests) addRows(stored Set, ofAnySchema bool) {
 type Scope struct {
 	Everything bool
 	LogLanes   []string // LogLanes covers the log lines and PAUSED pointers of the lanes with exactly these spellings.
-	Files      []string // Files covers the answers that came from the lines of these paths.
+	Files      []string // Files covers the rows, such as events, that were derived from these files' lines.
 	Register   bool     // Register covers the lines and notes of LANES.md.
 	Cells      bool     // Cells covers the transcript pointers from the session cells of LANES.md.
 }

@@ -6,8 +6,8 @@ import (
 	"encoding/hex"
 )
 
-// envelope points at a row's bookkeeping columns, which say what source the row belongs to and when it was written. In
-// the tables of answers only source and id are set.
+// envelope points at a row's bookkeeping columns, which say what source the row belongs to and when it was written. For
+// the tables that docs/schema.md lists under "Answers", such as events, only source and id are set.
 type envelope struct {
 	source, id, digest *string
 	provenance         **string

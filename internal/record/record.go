@@ -89,12 +89,12 @@ func shortenWithHash(text string, longest int) string {
 	return strings.ToValidUTF8(text[:longest-roomForHash], "") + "~" + hex.EncodeToString(sum[:])
 }
 
-// FileKey returns the prefix of the record ids of a file's answers. The prefix has no colon, or one file's ids could
-// sort among another's, as with a.md and a.md:old. A slash replaces each colon, since no file name holds a slash.
+// FileKey returns the prefix that LineID gives to the record ids of one file. Each colon in the path becomes a slash.
+// LineID puts a colon after the prefix, so the ids of a.md:old would otherwise sort among those of a.md.
 func FileKey(path string) string { return Key(strings.ReplaceAll(path, ":", "/")) }
 
-// LineID returns the record id of an answer that came from one line of a file. A file's ids sort together, in the order
-// of its lines.
+// LineID returns the record id of a row, such as an event, that was derived from one line of a file. A file's ids sort
+// together, in the order of its lines.
 func LineID(path string, ordinal int64) string {
 	const zeros = "0000000" // There are enough digits for the most lines that a file may have.
 	number := strconv.FormatInt(ordinal, 10)
@@ -138,7 +138,7 @@ func (r *SourceFile) Path() string {
 	return r.RecordID
 }
 
-// ShortSHA returns the first twelve digits of a commit or a fingerprint.
+// ShortSHA returns the first twelve hex digits of a commit id, or of an inventory's hash.
 func ShortSHA(sha string) string { return sha[:min(len(sha), 12)] }
 
 const unreadPrefix, unreadSuffix = "unreadable inventory (", ")"
@@ -153,8 +153,8 @@ func UnreadMarker(workstation, lane, why string) Worktree {
 	}
 }
 
-// Unread reports whether the row is an UnreadMarker, and returns the marker's reason. Only the id decides, since a real
-// branch could have a name like the text in a marker's Branch.
+// Unread reports whether the row is the placeholder for a lane whose worktrees could not be read, and returns the
+// reason. It goes by the record id alone, since a real branch could be named like the placeholder's Branch.
 func (r *Worktree) Unread() (why string, ok bool) {
 	if r.RecordID != unreadMarkerID(Value(r.Lane)) {
 		return "", false

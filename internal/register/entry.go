@@ -8,7 +8,8 @@ import (
 	"unicode/utf8"
 )
 
-// These are the kinds of landing and freeze line in LANES.md. Schema 1 and the export know only the first four.
+// These are the kinds of landing and freeze line in LANES.md. Version 1 of the store's schema and the export command
+// know only the first four.
 const (
 	Landing          = "LANDING"
 	Landed           = "LANDED"
@@ -114,7 +115,8 @@ func (e Entry) Prose(text string) string {
 	return trimBlanks(strings.TrimLeft(rest, " \t,:—-"))
 }
 
-// Reason returns the free text of a landing or freeze line: what follows its pull request, its "main" and its commit.
+// Reason returns the free text at the end of a landing or freeze line, which follows the pull request, the word "main"
+// and any commit id. For a line that ends in "PR #7 into acme/kiln main — hotfix", that is "hotfix".
 func (e Entry) Reason(text string) string {
 	const punctuation = " \t,:;.—-"
 	rest := e.Prose(text)
@@ -163,8 +165,8 @@ func entryKind(text string) string {
 	return ""
 }
 
-// firstValueAfter returns the first non-empty value that take reads from the text after a marker. It tries every
-// occurrence of one marker before it tries the next marker.
+// firstValueAfter looks in text for a marker, which is a fixed string such as "PR #", and calls take on what follows
+// it. It returns the first result that is not empty. It tries every occurrence of one marker before the next marker.
 func firstValueAfter(text string, take func(rest string) string, markers ...string) string {
 	for _, marker := range markers {
 		for rest := text; ; {

@@ -140,7 +140,8 @@ func cutTrimmed(text, separator string) (before, after string, found bool) {
 	return trimBlanks(before), trimBlanks(after), found
 }
 
-// Fields yields a payload's names and values in order, repeated names included.
+// Fields yields a payload's names and values in order, repeated names included. For example, "home acme/kiln; dir /w"
+// has the names home and dir.
 func Fields(payload string) iter.Seq2[string, string] {
 	return func(yield func(name, value string) bool) {
 		for field := range strings.SplitSeq(payload, "; ") {

@@ -54,8 +54,8 @@ func (e Entry) NearMiss(text string) string {
 // NoteNearMiss says why a line that ParseEntry rejected, but that was meant as a landing or a freeze, does not count.
 // It returns the empty string for an ordinary note.
 func NoteNearMiss(text string) string {
-	// Nearly every note lacks both "hold" and "land" near its start, so this cheap test spares it the regular
-	// expression.
+	// Nearly every note lacks both "hold" and "land" near its start, so this cheap test usually avoids running the
+	// regular expression.
 	const longestLead = 40
 	head := Fold(text[:min(len(text), longestLead)])
 	if !strings.Contains(head, "hold") && !strings.Contains(head, "land") {
@@ -92,8 +92,9 @@ func NoteNearMiss(text string) string {
 }
 
 // StartOfGluedLine detects a second line that is stuck to the end of text, as happens when a file lacks its final
-// newline. It returns that line's verb or kind, "the row of <lane>" for a row, or else the empty string. A line that is
-// only quoted has a space or a quote mark before it, and is passed over.
+// newline. It returns the second line's verb or kind, or "the row of <lane>" if that line is a row of the lanes table.
+// It returns the empty string if there is no second line. A verb after a space or a quote mark is taken for a
+// quotation.
 func StartOfGluedLine(text string) string {
 	const marker = spacedDash + "lane "
 	for from := 0; ; {

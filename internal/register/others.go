@@ -15,7 +15,8 @@ func IsRecordedLate(text string) bool {
 	return strings.HasSuffix(trimBlanks(text), "→ "+RecordedLate)
 }
 
-// ByRemedy is the mark at the end of a line that a remedy writes to end or renew something in a lane's name.
+// ByRemedy is the text at the end of a line that was written by a remedy, which is a command that an incident suggests.
+// Such a line ends or renews something in a lane's name.
 const ByRemedy = "(remedy)"
 
 // IsByRemedy reports whether a remedy wrote a line. The text may be the whole line, or only what follows its stamp.

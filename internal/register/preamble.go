@@ -7,7 +7,7 @@ import (
 	"unicode"
 )
 
-// Preamble is the part of LANES.md above its table, where the file explains itself.
+// Preamble is the part of LANES.md above the lanes table, where the file explains itself.
 type Preamble struct {
 	// Table is the ordinal of the table's first line, or 0 if the file has no table.
 	Table int64
@@ -45,7 +45,7 @@ func ReadPreamble(lines iter.Seq[Line]) Preamble {
 	return p
 }
 
-// Quotes reports whether a line is above the table, and stands in backticks or in a code fence.
+// Quotes reports whether a line is only a quoted example: it is above the lanes table, in backticks or in a code fence.
 func (p Preamble) Quotes(line Line) bool {
 	if line.Ordinal >= p.Table {
 		return false

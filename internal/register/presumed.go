@@ -13,12 +13,14 @@ import (
 
 var (
 	trunkNames = []string{"main", "master", "trunk"}
-	// leadInWords may stand before the repository that a line is about.
+	// leadInWords may come before the repository's name in a line, as "no merges into" does in "no merges into
+	// acme/kiln".
 	leadInWords = []string{
 		"pr", "on", "of", "in", "into", "onto", "to", "the", "repo", "repository", "branch", "no", "merge", "merges", "merging",
 		"freeze", "freezes", "freezing", "frozen", "hold", "holds", "holding", "lock", "locking",
 	}
-	// phraseEndWords may follow a repository that is named without a branch.
+	// phraseEndWords are words that, after a repository's name, are not taken for a branch, as in "acme/kiln until
+	// noon".
 	phraseEndWords = []string{"for", "until", "while", "during", "because", "frozen", "and", "+", "&"}
 	// fieldLabels are the words that are followed by a value, such as a lane's name, which must not be taken for a
 	// repository.
@@ -71,8 +73,8 @@ func isTrunk(branch string) bool {
 // are folded, and some of them may not be real repositories.
 func PresumedRepos(kind, text string) []string {
 	if !IsAboutLanding(kind) {
-		// Try the text after the stamp first. Unforeseen fields may stand before the stamp, and the repository seldom
-		// does.
+		// Try the text after the stamp first. The repository is seldom named before the stamp, and an unknown field
+		// there could be mistaken for one.
 		prose := Entry{Kind: kind, UTC: firstStamp(text)}.Prose(text)
 		for _, part := range []string{prose, strings.TrimPrefix(text, kind)} {
 			if repos := leadingRepos(part); len(repos) > 0 {
@@ -93,8 +95,8 @@ func PresumedRepos(kind, text string) []string {
 	return lists.First(leadingRepos(head), 1)
 }
 
-// repoBeforeReason returns an owner/name that runs straight into plain words, as in "acme/mint cluster upgrade". It
-// returns nil if those words may name a branch.
+// repoBeforeReason returns the owner/name at the start of text if plain words of the reason follow it directly, as in
+// "acme/mint cluster upgrade". It returns nil if the following words may name a branch.
 func repoBeforeReason(text string) []string {
 	w, rest := nextWord(skipLeadIn(text))
 	repo, branch := splitRepoAndBranch(w.text)
@@ -123,8 +125,9 @@ func leadingRepos(text string) (repos []string) {
 	for len(repos) < maxRepos {
 		repo, rest, listContinues := leadingRepo(text)
 		next, afterNext := nextWord(rest)
-		// A later item of a list may really be the start of a reason. It counts only if its phrase ends there, and if
-		// it has a slash or is followed by a trunk's name.
+		// What looks like a further repository may be the start of the reason, as in "acme/mint main, please". To
+		// count, it needs a slash or a trunk's name such as main. A comma, a semicolon or a word that endsPhrase
+		// accepts must then follow.
 		if repo == "" || len(repos) > 0 && (!listContinues && !endsPhrase(next) || !strings.Contains(text[:len(text)-len(rest)], "/") && !endsInTrunk(text, rest)) {
 			break
 		}
@@ -142,7 +145,7 @@ func leadingRepos(text string) (repos []string) {
 	return repos
 }
 
-// endsInTrunk reports whether the last word of text before its suffix rest is a trunk's name, such as main.
+// endsInTrunk reports whether text, once its suffix rest is removed, ends in the word main, master or trunk.
 func endsInTrunk(text, rest string) bool {
 	read := strings.Fields(text[:len(text)-len(rest)])
 	last, _ := nextWord(read[len(read)-1])
@@ -201,7 +204,8 @@ func leadingRepo(text string) (repo, rest string, comma bool) {
 	return "", text, false
 }
 
-// endsPhrase reports whether the next word shows that the name before it is complete, and has no branch after it.
+// endsPhrase reports whether the word after a repository's name shows that no branch is named there. That is true of a
+// dash, the end of the line, a commit id, and words such as "until".
 func endsPhrase(next proseWord) bool {
 	return next.isDash() || slices.Contains(phraseEndWords, next.text) || leadingCommitID(next.text) != ""
 }

@@ -39,9 +39,9 @@ func (r Repos) SpellOut(object string) string {
 // maxAliasHops is the most aliases that are followed in one chain.
 const maxAliasHops = 16
 
-// Root follows a chain of aliases to its end, where Resolve takes only one hop, and returns the folded name. A short
-// name, a repository's old name and its new name thus compare equal, so that a held object looks free under none of
-// them. For a cycle it returns the member that sorts first.
+// Root follows a chain of aliases to its end, and returns that name folded. Resolve, in contrast, follows only one
+// alias. A repository's short name, old name and new name all give the same result, so a hold is found under any of
+// them. If the aliases form a cycle, the result is the name on the cycle that sorts first.
 func (r Repos) Root(repo string) string {
 	var passed []string
 	repo = Fold(repo)

@@ -69,8 +69,8 @@ func uuidsIn(text string) []string {
 	return ids
 }
 
-// IsTableHeader reports whether a line has the seven cells of the register's table. Call it only on a line that is not
-// a lane's row.
+// IsTableHeader reports whether a line has the seven cells of the lanes table. Call it only on a line that is not a
+// lane's row.
 func IsTableHeader(text string) bool { return strings.HasPrefix(text, "|") && stateCell(text) != nil }
 
 // StateWord returns the word that opens a row's state cell, such as LIVE, and the stamp after that word. Both results
@@ -110,8 +110,8 @@ func WorkstationKey(name string) string {
 	return Fold(name)
 }
 
-// LaneOfLine returns the lane that a line belongs to: the lane of its log, or of its row, or else the lane that its
-// text mentions.
+// LaneOfLine returns the lane that a line belongs to. In a log, that is the log's lane. In another file, it is the lane
+// whose table row the line is, or else the name after the first "lane " in the line.
 func LaneOfLine(path, text string) string {
 	if strings.HasPrefix(path, LogDir) {
 		return LaneOfLog(path)

@@ -13,8 +13,8 @@ type Aliases interface {
 // NoAliases is an empty set of aliases, which resolves every repository to itself.
 var NoAliases Aliases = register.Repos(nil)
 
-// RecordingLookups wraps aliases so that every name that is looked up is added, folded, to asked. An alias that none of
-// those names leads to can then change without changing any derived row.
+// RecordingLookups wraps aliases so that every name that is looked up is added, folded, to asked. A later sync uses
+// those names to tell whether an edit of the aliases matters: an alias that none of them leads to affects no row.
 func RecordingLookups(aliases Aliases, asked map[string]bool) Aliases {
 	return recordingAliases{aliases, asked}
 }

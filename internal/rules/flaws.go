@@ -20,7 +20,8 @@ const (
 	BadObject      = "bad-object"
 	NoTable        = "no-table"
 	UTF16          = "utf-16"
-	// CREndings is reported beside a flaw of the kind "cr" when the lone CRs hide whole lines.
+	// CREndings means that a file's lines end in a lone CR, and so are read as one line. The kind "cr", which covers
+	// any CR inside a line, is reported as well.
 	CREndings = "cr-endings"
 )
 
@@ -47,7 +48,8 @@ func ReportRunTogether(path string, line register.Line, out *record.Set) {
 	}
 }
 
-// PlainRow reports whether a table row has no flaw, in which case editing the row can affect only its own lane.
+// PlainRow reports whether a row of the lanes table has no flaw, in which case editing the row can affect only its own
+// lane.
 func PlainRow(raw string) bool {
 	return register.IsText(raw) && raw[0] == '|' && !strings.Contains(raw, "\r") &&
 		register.NoteNearMiss(raw) == "" && register.StartOfGluedLine(raw) == ""
@@ -64,9 +66,9 @@ var FileFlaws = map[string]string{
 	"conflict":  "a merge-conflict marker was committed; finish the merge",
 }
 
-// Flaws returns a problem for each way in which a file was badly saved, at the first line that shows it. The text is
-// unsanitized and starts at line number first, and isText must be the result of register.IsText(text). The kinds in
-// reported were found in earlier lines, and are not returned again.
+// Flaws returns a problem for each way in which a file was badly saved, at the first line that shows it. The text must
+// not have been through register.Sanitize, and its first line has the number first. isText must be the result of
+// register.IsText(text). The kinds of flaw in reported were found in earlier lines, and are not returned again.
 func Flaws(path, text string, isText bool, first int64, reported []string) []record.RegisterProblem {
 	var problems []record.RegisterProblem
 	lineAt := func(offset int) register.Line {
@@ -96,7 +98,7 @@ func Flaws(path, text string, isText bool, first int64, reported []string) []rec
 		report(offset, "not-utf-8")
 	}
 	atEnd, inside := firstCRs(text)
-	// A CR at the very end of the file is not a CRLF ending if its line has other CRs: it is the last of the lone ones.
+	// If the file ends in a CR and that line has other CRs, the file has lone CRs for line endings, and not CRLF.
 	if atEnd >= 0 && (atEnd < len(text)-1 || strings.Count(lineAt(atEnd).Raw, "\r") == 1) {
 		report(atEnd, "crlf")
 	}

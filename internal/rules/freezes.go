@@ -20,7 +20,7 @@ type freezeTracker struct {
 	// open maps each lane's present name to the lane's open freezes.
 	open   map[string]*openList[record.Freeze]
 	queued map[laneAndRepo]record.QueuedFreeze
-	// byRepoName indexes the open freezes by the repositories that they may be on. Each list is oldest first.
+	// byRepoName indexes the open freezes by each repository that they may freeze. Each list is oldest first.
 	byRepoName map[NameGroup][]*record.Freeze
 	repos      Aliases
 }
@@ -62,7 +62,8 @@ func (f freezeTracker) mainsOf(row *record.Freeze) Mains {
 	return MainsOf(row.Repo, row.Presumed, f.repos)
 }
 
-// oldestOn returns the oldest open freeze that may be on the given mains and that pass accepts, or nil.
+// oldestOn returns the oldest open freeze that may cover one of the repositories in mains, among the freezes for which
+// pass is true. It returns nil if there is none.
 func (f freezeTracker) oldestOn(mains Mains, pass func(*record.Freeze) bool) (found *record.Freeze) {
 	for _, name := range mains.SoughtUnder() {
 		rows := f.byRepoName[name]
@@ -73,9 +74,9 @@ func (f freezeTracker) oldestOn(mains Mains, pass func(*record.Freeze) bool) (fo
 	return found
 }
 
-// freezeMeantBy returns the freeze that a lane's line is about, when the line names no repository or one on which the
-// lane has no open freeze. It prefers a freeze that a person would take the line to name. Otherwise a line without a
-// repository means the lane's latest freeze. It returns nil if no freeze fits.
+// freezeMeantBy chooses the open freeze that a lane's line, such as HOLD RELEASED, is about when no freeze has exactly
+// the line's repository. It prefers a freeze that matches through a presumed repository. Failing that, a line that
+// names no repository means the lane's latest freeze. It returns nil if no freeze fits.
 func (f freezeTracker) freezeMeantBy(lane string, mains Mains) *record.Freeze {
 	named := f.oldestOn(mains, func(row *record.Freeze) bool { return row.Lane == lane && (mains.Named == "" || row.Repo == nil) })
 	return cmp.Or(named, f.open[lane].inRepoOrLatest(mains.Named))
@@ -95,8 +96,9 @@ func (f freezeTracker) splitPresumed(row *record.Freeze, released Mains) (ended,
 
 func byFirstHold(a, b *record.Freeze) int { return cmp.Compare(a.Ordinal, b.Ordinal) }
 
-// FrozenRepo returns the repository that a freeze line names, as written. That is line.Repo, unless the line has no
-// "into X main" and a known alias stands before an earlier "main".
+// FrozenRepo returns the repository that a freeze line is about, as the line spells it. That is usually line.Repo,
+// which comes from "into X main" or else from the first "owner/repo main". In a line without "into X main", a known
+// alias wins if it comes first: "kiln main, before acme/dock main" gives kiln, if kiln is an alias.
 func FrozenRepo(line register.Entry, text string, repos Aliases) string {
 	if register.IntoRepo(text) != "" {
 		return line.Repo
@@ -207,7 +209,7 @@ func FrozenSince(row *record.Freeze, repo string, repos Aliases) *int64 {
 func (f freezeTracker) release(row *record.Freeze, line *registerLine, released Mains, out *record.Set) *string {
 	f.removeFromIndex(row)
 	ended := *row
-	// The new state is the kind's last word in lower case: released, withdrawn or expired.
+	// The state is the word after HOLD, in lower case: released, withdrawn or expired.
 	ended.State = register.Fold(strings.TrimPrefix(line.Kind, register.Hold+" "))
 	ended.ClosedUTC, ended.ClosedEpoch = record.NullIfEmpty(line.UTC), line.epoch
 	ended.Presumed, row.Presumed = f.splitPresumed(row, released)

@@ -11,7 +11,7 @@ import (
 	"lanes-index/internal/register"
 )
 
-// LogEvent is a readable log line, as the reads print it. Its JSON fields are a contract.
+// LogEvent is a readable log line, in the form that commands print. Other programs rely on its JSON fields.
 type LogEvent struct {
 	UTC         string `json:"utc"`
 	Lane        string `json:"lane"`
@@ -56,7 +56,7 @@ func ByStamp(a, b LogEvent) int {
 
 // Holdings has the rows of one register that are needed to decide who holds some objects.
 type Holdings struct {
-	// Lines includes at least the last line of each lane that has one of the objects open.
+	// Lines includes at least every open line on the objects.
 	Lines []record.LogLine
 	// Spans includes at least the objects' open spans, and every span on them that has an OPENED line.
 	Spans []record.HoldSpan
@@ -69,8 +69,8 @@ const (
 	Displaced = "displaced"
 )
 
-// MostPrinted is the most lanes in a list that JSON repeats for every item. Without a limit, n lanes on one object
-// would print n lists of n names.
+// MostPrinted limits the length of a list of lanes that JSON output repeats in every item, such as displaced_by.
+// Without a limit, n lanes on one object would print n lists of n names.
 const MostPrinted = 100
 
 // Takers lists the lanes whose takeovers displace a line, by the names of their logs.
@@ -92,13 +92,13 @@ type Position struct {
 	Unpursued bool `json:"-"`
 	// InCycle marks a takeover that is one of three or more which displace each other in a circle.
 	InCycle bool `json:"-"`
-	// TakenOver is the takeover that would displace this line if the taker had written nothing since, or nil.
-	// Takeovers.Mark sets it.
+	// TakenOver is the TAKEOVER line by which another lane took the object from this line's lane, or nil. It is set
+	// even if that other lane has written more lines on the object since. Takeovers.Mark sets it.
 	TakenOver *LogEvent `json:"-"`
 }
 
-// IsLeftover reports whether another lane took the object over from this line, outside a takeover cycle. That stays
-// true when the taker writes a further line, although the toolkit then counts the old hold again.
+// IsLeftover reports whether another lane took the object over from this line's lane, and InCycle is false. The hold
+// stays a leftover after the other lane writes another line on the object, although the toolkit then counts it again.
 func (p *Position) IsLeftover() bool { return p.TakenOver != nil && !p.InCycle }
 
 // ReallyHolds reports whether the lane really has the object: its line holds and is not a leftover, or is part of a
@@ -163,7 +163,8 @@ func PositionsOf(lines []LogEvent) []Position {
 	return positions
 }
 
-// lastLines returns a closed Position for each lane's last line on each object. It skips lines about a lane itself.
+// lastLines returns a Position for each lane's last line on each object, with State set to Closed for the caller to
+// revise. It skips lines whose object is a lane, such as lane:kiln-1.
 func lastLines(lines []LogEvent) []Position {
 	last := make(map[laneOnObject]int, len(lines))
 	for i := range lines {
@@ -178,8 +179,8 @@ func lastLines(lines []LogEvent) []Position {
 	return all
 }
 
-// markUnpursued marks each claim that holds, unless some lane has written OPENED on its object or a later OPENED in the
-// same log mentions that object.
+// markUnpursued sets Unpursued on each claim that holds and has led to no pull request. A claim has led to one if any
+// lane has written OPENED on its object, or if a later OPENED in the claim's log has that object in its payload.
 func (h Holdings) markUnpursued(positions []Position) {
 	type fileLine struct {
 		file    string

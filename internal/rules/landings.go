@@ -17,8 +17,9 @@ type laneAndPR struct{ lane, pr string }
 type landingTracker struct {
 	// open holds the open landings, by the lane and the pull request's number exactly as they were written.
 	open map[laneAndPR]*openList[record.Landing]
-	// looseCounts counts the open landings in each repository, by the lane's present name and the number without
-	// leading zeros. It serves to notice a LANDED that missed its landing because of a different spelling.
+	// looseCounts counts the open landings in each repository. Unlike open, it is keyed by the lane's present name and
+	// the number without leading zeros. It reveals a LANDED that closed nothing only because of its spelling, such as
+	// PR #07 for PR #7.
 	looseCounts map[laneAndPR]map[string]int
 	// isMirror is true if the register has moved to the toolkit's SQL register, where LANDING EXPIRED closes a landing.
 	isMirror bool
@@ -46,8 +47,8 @@ func (l landingTracker) addToLooseCounts(row *record.Landing) {
 	l.looseCounts[key][record.Value(row.Repo)]++
 }
 
-// soleRepo returns the repository of a lane's open landings of one number. It returns the empty string unless they are
-// all in the same repository.
+// soleRepo returns the repository in which a lane is landing the pull request with a given number. It returns the empty
+// string if the lane has no such landing open, or has them in several repositories.
 func (l landingTracker) soleRepo(key laneAndPR) string {
 	if len(l.looseCounts[key]) != 1 {
 		return ""
@@ -55,8 +56,8 @@ func (l landingTracker) soleRepo(key laneAndPR) string {
 	return slices.Collect(maps.Keys(l.looseCounts[key]))[0]
 }
 
-// add applies the next landing line, and returns what the line is about. If the toolkit counts a LANDED that misses the
-// landing it was meant for, miss says why.
+// add applies the next landing line, and returns what the line is about. If a well-formed LANDED closes nothing because
+// it spells the lane or the number differently from its LANDING, miss is a message that says so.
 func (l landingTracker) add(line *registerLine, names Names, out *record.Set) (_ lineSubject, miss string) {
 	if line.Kind == register.LandingWithdrawn || line.Kind == register.LandingExpired {
 		return l.withdraw(line, names, out), ""
@@ -157,8 +158,8 @@ func (l landingTracker) withdraw(line *registerLine, names Names, out *record.Se
 	if row == nil {
 		return lineSubject{repo: names.Repos.Key(line.Repo), pr: line.PR}
 	}
-	// A line without a repository goes to the latest landing, which stays open even after it is withdrawn. So pass over
-	// a withdrawn landing, or an earlier landing that names no repository could never be withdrawn.
+	// A line that names no repository picks the latest landing, and a withdrawn landing stays open. If the latest is
+	// already withdrawn, pick the landing that has no repository, which no line could otherwise withdraw.
 	if unnamed := list.inRepo(""); unnamed != nil && line.Repo == "" && row.Withdrawn != 0 {
 		row = unnamed
 	}

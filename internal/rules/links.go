@@ -8,8 +8,8 @@ import (
 	"lanes-index/internal/register"
 )
 
-// LinksBothWays reports whether a line with this verb links its object and the objects in its payload in both
-// directions.
+// LinksBothWays reports whether a line with this verb links its object with each object in its payload in both
+// directions, as an OPENED line links a pull request with its issue.
 func LinksBothWays(verb string) bool { return verb == register.Opened || verb == register.Closed }
 
 // ObjectsAmong returns the distinct objects that are named in a text. It ignores punctuation around a word.

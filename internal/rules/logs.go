@@ -34,8 +34,8 @@ type FileProgress struct {
 	// LastUTC is the greatest valid stamp, and Session the last session, among the lines that the lane wrote itself.
 	LastUTC string `json:"last,omitempty"`
 	Session string `json:"session,omitempty"`
-	// HeldAWord marks a log with a hold on a mere word (see IsMereWord). Such a log may have lost lines even though all
-	// its lines are readable.
+	// HeldAWord is true if the log has a hold on a mere word (see IsMereWord). That line counts as lost, although the
+	// toolkit can read it.
 	HeldAWord bool `json:"held_a_word,omitempty"`
 }
 
@@ -75,9 +75,9 @@ type LogDeriver struct {
 	lost      lostLines
 }
 
-// NewLogDeriver returns a deriver for one lane, given the lane's present name and home repository. To resume an earlier
-// sync, pass in open the spans that are open on the objects of the coming lines, and the lost lines that have not been
-// made good.
+// NewLogDeriver returns a deriver for one lane, given the lane's present name and home repository. When a sync resumes,
+// the argument open must contain the lane's open spans on the objects of the new lines, and its lost lines that no
+// later line has replaced.
 func NewLogDeriver(names Names, want WantedRows, lane, home string, open record.Set) *LogDeriver {
 	d := &LogDeriver{names: names, want: want, lane: lane, home: names.Repos.Key(home), openSpans: map[string]*record.HoldSpan{}, lost: resumeLostLines(open.LostLines)}
 	for _, span := range open.HoldSpans {
@@ -147,8 +147,8 @@ func (d *LogDeriver) Add(line *LogLine, progress *FileProgress, out *record.Set)
 	}
 }
 
-// noteLaneActivity records the stamp and the session of a line that the lane wrote itself. Lines that others write in
-// its name say nothing about either.
+// noteLaneActivity records the stamp and the session of a line that the lane wrote itself. Do not call it for a line
+// that somebody else wrote in the lane's name, which does not show that the lane is active.
 func (d *LogDeriver) noteLaneActivity(line *LogLine, epoch *int64, progress *FileProgress, out *record.Set) {
 	progress.noteStamp(line.UTC, epoch)
 	if progress.switchSession(line.Session) && d.want.Sessions {
@@ -165,7 +165,8 @@ func (d *LogDeriver) AddUnreadable(path string, line register.Line) {
 	}
 }
 
-// addMereWord records a hold on a mere word as a lost line, since the toolkit shows the object that was meant as free.
+// addMereWord records a hold on a mere word as a lost line, because the object that the lane meant to hold still looks
+// free to the toolkit.
 func (d *LogDeriver) addMereWord(line *LogLine, progress *FileProgress) {
 	if register.IsOpenVerb(line.Verb) {
 		progress.HeldAWord = true
@@ -173,7 +174,8 @@ func (d *LogDeriver) addMereWord(line *LogLine, progress *FileProgress) {
 	}
 }
 
-// makeGood settles the lane's lost lines that are about this line's object, or about an object in its payload.
+// makeGood lets a readable line replace the lane's earlier lost lines that are about its object, or about an object in
+// its payload. They are then no longer reported as lost.
 func (d *LogDeriver) makeGood(line *LogLine) {
 	for _, object := range append(ObjectsAmong(line.Payload, d.names.Repos), ParseObject(line.Object, d.names.Repos)) {
 		d.lost.makeGood(d.lane, object.Key, object.Repo, FrozenMain(object.Repo), prSubject(object.Number))
@@ -214,7 +216,7 @@ func (d *LogDeriver) advanceSpan(line *LogLine, object Object, epoch *int64, out
 	}
 }
 
-// Finish adds to out the spans that are still open, and the lost lines that have not been made good.
+// Finish adds to out the spans that are still open, and the lost lines that no later line has replaced.
 func (d *LogDeriver) Finish(out *record.Set) {
 	d.lost.finish(out)
 	for _, object := range slices.Sorted(maps.Keys(d.openSpans)) {

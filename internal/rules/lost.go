@@ -17,13 +17,13 @@ type IntendedLine struct {
 	register.Entry
 	// Object is the first object that the line names. It is set only for a line of a log.
 	Object Object
-	// Subject is what a later line must be about in order to make this line good. It is empty if this line names
-	// nothing.
+	// Subject is what this line is about: an object's key, a repository, "<repo> main" or "#<number>". A later readable
+	// line about the same subject replaces this one. It is empty if this line names nothing.
 	Subject string
 }
 
-// IntendedBy reads a line that does not count leniently, and returns what it was meant to say. If two lines ran
-// together in LANES.md, it reads the second, since that is the line that was lost.
+// IntendedBy guesses what a line that does not count was meant to say. If two lines ran together in LANES.md, it reads
+// the second, since that is the line that was lost.
 func IntendedBy(path, text string, repos Aliases) IntendedLine {
 	inLog := path != register.RegisterPath
 	if second := register.StartOfGluedLine(text); second != "" && !inLog {
@@ -82,8 +82,8 @@ func prSubject(pr string) string {
 	return "#" + trimZeros(pr)
 }
 
-// IsMereWord reports whether a log line's object names nothing, like the word "for" in "CLAIMED — …, for #41". It is
-// also true for a repository or a label whose number was set apart from it, as in "acme/mint #41".
+// IsMereWord reports whether the word that the toolkit takes for a log line's object names nothing, like "for" in
+// "CLAIMED — …, for #41". It is also true if a space parts a name from its number, as in "acme/mint #41".
 func IsMereWord(object, payload string) bool {
 	if strings.ContainsAny(object, "0123456789#") {
 		return false
@@ -94,8 +94,9 @@ func IsMereWord(object, payload string) bool {
 	return !strings.ContainsAny(object, "/:") || (isNumber(first) || isNumber(second)) && !register.IsObject(object) && !strings.HasPrefix(object, register.LanePrefix)
 }
 
-// mereWordSubject returns the Subject of a hold on a mere word: the word in quotes, and then the first few numbers that
-// follow it. No other kind of subject starts with a quote mark.
+// mereWordSubject returns the LostLine.Subject for a line that holds a mere word. That is the word in quotes, followed
+// by the first eight different numbers in the rest of the line. For example, `CLAIMED — …, for #41 and 42` gives `"for"
+// #41 #42`. The opening quote mark lets Subjects tell this form from the others.
 func mereWordSubject(line register.LogFields) string {
 	const maxNumbers, maxDigits = 8, 20
 	numbers := strings.FieldsFunc(line.Payload+" "+line.FreeText, func(r rune) bool { return r < '0' || r > '9' })
@@ -105,8 +106,8 @@ func mereWordSubject(line register.LogFields) string {
 
 func quotedWord(word string) string { return `"` + word + `"` }
 
-// Subjects returns everything that a lost line is about. A later line on any one of these subjects makes the lost line
-// good.
+// Subjects returns everything that a lost line is about. Only a hold on a mere word has several subjects. A later
+// readable line about any one of them replaces the lost line.
 func Subjects(row record.LostLine) []string {
 	if strings.HasPrefix(row.Subject, `"`) {
 		return strings.Split(row.Subject, " ")
@@ -116,13 +117,14 @@ func Subjects(row record.LostLine) []string {
 
 type laneAndSubject struct{ lane, subject string }
 
-// lostLines holds the lines that wait to be made good. A line is listed under its lane and each of its subjects.
+// lostLines holds the lost lines that no later line has replaced yet. A line is listed under its lane and each of its
+// subjects.
 type lostLines map[laneAndSubject][]*waitingLine
 
 // waitingLine is a lost line that several keys of lostLines may share.
 type waitingLine struct {
 	record.LostLine
-	// settled is true once the line has been made good, or finish has added it to the output.
+	// settled is true once a later line has replaced this one, or finish has added this one to the output.
 	settled bool
 }
 
@@ -142,15 +144,15 @@ func (l lostLines) put(row record.LostLine) {
 	}
 }
 
-// add records a lost line. It skips a line with no subject, since nothing could make that line good.
+// add records a lost line. It skips a line with no subject, since no later line could ever replace that line.
 func (l lostLines) add(path string, ordinal int64, lane, subject string) {
 	if subject != "" {
 		l.put(record.LostLine{RecordID: record.LineID(path, ordinal), File: path, Ordinal: ordinal, Lane: lane, Subject: subject})
 	}
 }
 
-// makeGood settles a lane's lost lines on some subjects, because the lane has written a readable line about them. A
-// lost line that names no lane is settled by any lane's line.
+// makeGood drops a lane's lost lines about some subjects, because the lane has now written a readable line about them.
+// It also drops the lost lines about those subjects that name no lane.
 func (l lostLines) makeGood(lane string, subjects ...string) {
 	for _, subject := range subjects {
 		for _, key := range [...]laneAndSubject{{lane, subject}, {"", subject}} {
@@ -162,7 +164,7 @@ func (l lostLines) makeGood(lane string, subjects ...string) {
 	}
 }
 
-// finish adds each lost line that has not been made good to out, once.
+// finish adds to out, once each, the lost lines that no later line has replaced.
 func (l lostLines) finish(out *record.Set) {
 	for _, lines := range l {
 		for _, line := range lines {

@@ -12,7 +12,8 @@ import (
 
 // Mains is the set of repositories whose main branch a landing or a freeze may be about. It can be compared with ==.
 type Mains struct {
-	// Named is the repository that the rules read in the line, in lower case. It is empty if they read none.
+	// Named is the repository that the line names in the standard form, such as "into acme/kiln main", in lower case.
+	// It is empty if the line names none in that form.
 	Named string
 	// presumed lists, separated by spaces, the other repositories that a person would read in the line.
 	presumed string
@@ -21,8 +22,8 @@ type Mains struct {
 // maxPresumed is the most repositories that one row can be presumed to be about.
 const maxPresumed = 16
 
-// addPresumed returns a row's Presumed column, extended by the repositories that a person would read in a line. It
-// leaves out namedRepo, which the rules read there themselves. It returns nil for an empty list.
+// addPresumed returns a row's Presumed column, extended by the repositories that a person would take a line to be
+// about. It leaves out namedRepo, which the line names in the standard form. It returns nil for an empty list.
 func addPresumed(column *string, line *registerLine, namedRepo string) *string {
 	names := strings.Fields(record.Value(column))
 	for _, name := range register.PresumedRepos(line.Kind, line.text) {
@@ -33,8 +34,9 @@ func addPresumed(column *string, line *registerLine, namedRepo string) *string {
 	return record.NullIfEmpty(strings.Join(names, " "))
 }
 
-// MainsOf returns the Mains of a row, given its Repo and Presumed columns. The rules follow only one alias, but a
-// person follows the whole chain, so the end of the chain is presumed as well.
+// MainsOf returns the Mains of a landing or freeze, given its Repo and Presumed columns. Repo was resolved through one
+// alias only, as the toolkit does. If further aliases lead on from it, the last repository of that chain is presumed
+// too.
 func MainsOf(repo, presumed *string, repos Aliases) Mains {
 	named := record.Value(repo)
 	names := []string{repos.Root(named)}
@@ -56,7 +58,7 @@ func (m Mains) All() []string {
 	return strings.Fields(m.Named + " " + m.presumed)
 }
 
-// Likeliest returns Named, or else the first presumed repository that has an owner. It returns the empty string if
+// Likeliest returns Named, or else the first presumed repository of the form owner/name. It returns the empty string if
 // there is neither.
 func (m Mains) Likeliest() string {
 	if m.Named != "" {
@@ -65,11 +67,11 @@ func (m Mains) Likeliest() string {
 	return cmp.Or(m.Presumed()...)
 }
 
-// IsPlain reports whether the set leaves no doubt: nothing is presumed, and Named is empty or has an owner.
+// IsPlain reports whether the set leaves no doubt: nothing is presumed, and Named is empty or has the form owner/name.
 func (m Mains) IsPlain() bool { return m.presumed == "" && (m.Named == "" || HasOwner(m.Named)) }
 
-// Presumed returns the presumed repositories that have an owner. A bare word is left out, since it counts as a
-// repository only when it matches another line's repository.
+// Presumed returns the presumed repositories of the form owner/name. A bare word, such as kiln, is left out, since it
+// counts as a repository only when it matches the repository of another line.
 func (m Mains) Presumed() []string { return lists.Where(strings.Fields(m.presumed), HasOwner) }
 
 // HasOwner reports whether a repository's name includes its owner, as in owner/name.
@@ -78,23 +80,25 @@ func HasOwner(repo string) bool { return strings.Contains(repo, "/") }
 // BareName returns a repository's name without its owner.
 func BareName(repo string) string { return repo[strings.LastIndex(repo, "/")+1:] }
 
-// NameGroup is a key for indexing lines by repository. It stands for the lines with exactly one repository name or, if
-// anyOwner is set, for the lines with that bare name under any owner or none.
+// NameGroup is a key in a map of landings or freezes by repository. The key {"kiln", true} lists those on kiln,
+// acme/kiln or any other owner's kiln. If anyOwner is false, it lists only those on exactly that name.
 type NameGroup struct {
 	name     string
 	anyOwner bool
 }
 
-// FiledUnder returns the groups under which an index must list a line that is on these mains.
+// FiledUnder returns the map keys under which to store a landing or freeze on these repositories, so that the keys from
+// SoughtUnder find it.
 func (m Mains) FiledUnder() []NameGroup { return m.groups(func(string) bool { return true }) }
 
-// SoughtUnder returns the groups to look up in an index in order to find exactly the lines that meet these mains.
+// SoughtUnder returns the map keys to look up in order to find each landing or freeze that may share a repository with
+// m. They must have been stored under the keys from FiledUnder.
 func (m Mains) SoughtUnder() []NameGroup {
 	return m.groups(func(name string) bool { return !HasOwner(name) })
 }
 
-// groups returns two groups for each repository: one for its name, and one for its bare name with anyOwner as the
-// callback decides. It leaves out repeats.
+// groups returns two keys for each repository, such as acme/kiln: one for that exact name, and one for the bare name
+// kiln, whose anyOwner is the result of withAnyOwner. It leaves out repeats.
 func (m Mains) groups(withAnyOwner func(name string) bool) []NameGroup {
 	groups := make([]NameGroup, 0, 2)
 	for _, name := range m.All() {
@@ -107,8 +111,8 @@ func (m Mains) groups(withAnyOwner func(name string) bool) []NameGroup {
 	return groups
 }
 
-// Meet returns a repository that is in both sets, or the empty string. A bare name matches any owner/name that ends in
-// it, and the fuller name is returned. The match is certain only if both sets have the same Named.
+// Meet returns a repository that is in both sets, or the empty string. A bare name such as kiln matches acme/kiln, and
+// the full name is returned. The match is certain only if both sets have the same Named.
 func (m Mains) Meet(other Mains) (repo string, certain bool) {
 	if m.Named == other.Named && m.Named != "" {
 		return m.Named, true

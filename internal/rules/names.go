@@ -16,14 +16,14 @@ import (
 	"lanes-index/internal/register"
 )
 
-// Names holds the lane aliases and the repository aliases. Every derived row names its lane and repository through
-// them.
+// Names holds the lane aliases and the repository aliases, which turn the names that a line writes into the names that
+// its derived rows store.
 type Names struct {
 	Lanes Directory
 	Repos Aliases
 }
 
-// LaneLogs names a lane that has a row or a log, and lists the lane's logs.
+// LaneLogs is a lane's present name, with the names of its logs. The lane has a log, a row in the lanes table, or both.
 type LaneLogs struct {
 	// Name is the lane's present name.
 	Name string
@@ -36,16 +36,17 @@ type Directory struct {
 	// lanes maps each folded present name to its lane.
 	lanes   map[string]*LaneLogs
 	renames register.Renames
-	// destinations maps each folded old name to where its aliases lead.
+	// destinations maps each folded old name to the end of its chain of renames.
 	destinations map[string]register.RenameChainEnd
-	// spelling maps the folded name of each row and log to the name as it is written there.
+	// spelling maps each folded lane name to its original case, as the lanes table or else the log's file name writes
+	// it.
 	spelling map[string]string
 	// originalNames maps a renamed lane's present name to the folded name that it had first.
 	originalNames map[string]string
 }
 
-// NewDirectory builds a Directory from the lane names of the rows and of the logs. The rows of LANES.md must come
-// before the archive's, and the logs must be in the order of the git tree.
+// NewDirectory builds a Directory from the lane names in the lanes table (rows) and in the logs' file names (logs). The
+// rows of LANES.md must come before the archive's, and the logs must be in the order in which git lists them.
 func NewDirectory(rows, logs []string, renames register.Renames) Directory {
 	d := Directory{lanes: make(map[string]*LaneLogs, len(rows)), spelling: make(map[string]string, len(rows)), renames: renames}
 	for _, name := range rows {
@@ -86,9 +87,9 @@ func (d Directory) OriginalName(present string) string {
 	return cmp.Or(d.originalNames[present], register.Fold(present))
 }
 
-// Present returns the name that a lane has now. It follows the aliases to the first name that has a row, or else to
-// their end. A name on an alias cycle without rows stays itself, and a name with neither a row nor a log is returned in
-// lower case.
+// Present returns the name that a lane has now. It follows the renames to the first name that has a row in the lanes
+// table, or else to the last name. If the renames run in a circle in which no name has a row, each name on that circle
+// stays as it is. A name with neither a row nor a log is returned in lower case.
 func (d Directory) Present(name string) string {
 	key := register.Fold(name)
 	destination := d.destinations[key]
@@ -96,8 +97,8 @@ func (d Directory) Present(name string) string {
 	return cmp.Or(d.spelling[key], key)
 }
 
-// RenamedTo returns the different name to which aliases.tsv renames a name, or the empty string. Even a present name
-// has such an alias if it was used again after a rename, or if it is on a cycle.
+// RenamedTo returns the new name that aliases.tsv gives to name, or the empty string if it gives none or changes only
+// the case. A lane's present name can have a new name too, if it was reused after a rename or is on an alias cycle.
 func (d Directory) RenamedTo(name string) string {
 	if target := d.renames[register.Fold(name)]; !SameName(target, name) {
 		return target

@@ -73,8 +73,8 @@ func concatReusing(written, head, tail string) string {
 	return head + tail
 }
 
-// CanonicalNumber returns a pull request's number without leading zeros, which is the form that is compared and that
-// loaders take. A number that is all zeros becomes the empty string.
+// CanonicalNumber returns a pull request's number without leading zeros. Numbers are compared, and passed to a loader,
+// in this form. A number that is all zeros becomes the empty string.
 func CanonicalNumber(digits string) string { return strings.TrimLeft(digits, "0") }
 
 // trimZeros removes a number's leading zeros. Unlike CanonicalNumber, it returns "0" if no digit is left.

@@ -40,7 +40,8 @@ func (l *openList[T]) put(repo string, ordinal int64, item *T) {
 
 func (l *openList[T]) remove(repo string) { delete(l.byRepo, repo) }
 
-// isCurrent reports whether an entry still stands for an open item, which has not been closed or moved since.
+// isCurrent reports whether an entry of l.order still stands for an open item. It does not if the item has since been
+// removed, or put again by a later line.
 func (l *openList[T]) isCurrent(entry orderEntry) bool {
 	return l.byRepo[entry.repo].ordinal == entry.ordinal
 }

@@ -21,7 +21,8 @@ type Author struct {
 type RegisterProgress struct {
 	// Mirror is true if the commit has the file lanes/STORE, which marks the register as a mirror.
 	Mirror bool `json:"mirror,omitempty"`
-	// PastPreamble is true once the table has been found for good. Until then, each sync derives the file from its top.
+	// PastPreamble is true once the lanes table has been found outside a code fence. Until then, each sync derives the
+	// file from its top.
 	PastPreamble bool  `json:"past_preamble,omitempty"`
 	SortEpoch    int64 `json:"sort,omitempty"`
 	// Authors maps each lane name that the lines use, folded but not renamed, to its Author.
@@ -51,8 +52,8 @@ func NewRegisterDeriver(names Names, want WantedRows, progress *RegisterProgress
 	}
 }
 
-// FindTable looks ahead for the table in the lines that are about to be added, and reports a problem if there is no
-// table. It does nothing if an earlier sync has found the table, or if problems are not wanted.
+// FindTable looks ahead for the lanes table in the lines that are about to be added, and reports a problem if it is
+// missing. It does nothing if an earlier sync has found the table, or if problems are not wanted.
 func (d *RegisterDeriver) FindTable(lines iter.Seq[register.Line], out *record.Set) {
 	if d.progress.PastPreamble || !d.want.Problems {
 		return
@@ -153,7 +154,8 @@ func (d *RegisterDeriver) AddEntry(line register.Line, entry register.Entry, out
 	}
 	d.reportNearMissOrGlued(line, nearMiss, out)
 	if about.presumed == nil && about.repo != "" && (!HasOwner(about.repo) || d.names.Repos.Has(about.repo)) {
-		// A name with no owner, or a name that is still an alias after one hop, may stand for another repository.
+		// A bare name such as kiln, or a name that is still an alias after one alias was followed, may stand for
+		// another repository.
 		about.presumed = new(about.repo)
 	}
 	if d.want.Events && (d.want.EventsBy == "" || d.want.EventsBy == parsed.lane) || d.want.PresumedEvents && about.presumed != nil {
@@ -161,8 +163,8 @@ func (d *RegisterDeriver) AddEntry(line register.Line, entry register.Entry, out
 	}
 }
 
-// reportForeignRelease reports a line that tries to end another lane's freeze with "for lane X". It is left to a read
-// to check whether that freeze is still open.
+// reportForeignRelease reports a line that tries to end another lane's freeze with "for lane X". Whether that freeze is
+// still open is checked later, when a command reads the problem.
 func (d *RegisterDeriver) reportForeignRelease(line register.Line, l *registerLine, out *record.Set) {
 	if !d.want.Problems || !register.EndsFreeze(l.Kind) {
 		return
@@ -186,8 +188,9 @@ func (d *RegisterDeriver) newEvent(l *registerLine, about lineSubject) record.Ev
 	return event
 }
 
-// reportNearMissOrGlued reports a line that nearly counts, for the reason in miss, or that has a second line stuck to
-// it. It also records such a line as lost. Examples that are quoted in the preamble are skipped.
+// reportNearMissOrGlued reports a line of LANES.md, and records it as lost, in two cases. Either it was meant as a
+// landing or a freeze and does not count, for the reason in miss, or a second line is stuck to its end. Examples that
+// are quoted above the lanes table are skipped.
 func (d *RegisterDeriver) reportNearMissOrGlued(line register.Line, miss string, out *record.Set) {
 	if !d.want.Problems || d.preamble.Quotes(line) {
 		return
@@ -209,7 +212,8 @@ func (d *RegisterDeriver) reportNearMissOrGlued(line register.Line, miss string,
 	}
 }
 
-// Finish adds to out the open landings, the open and queued freezes, and the lost lines that have not been made good.
+// Finish adds to out the open landings, the open and queued freezes, and the lost lines that no later line has
+// replaced.
 func (d *RegisterDeriver) Finish(out *record.Set) {
 	d.landings.finish(out)
 	d.freezes.finish(out)

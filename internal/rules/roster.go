@@ -10,7 +10,8 @@ import (
 	"lanes-index/internal/register"
 )
 
-// Problem is something in the register that the toolkit will misread or pass over. Its JSON fields are a contract.
+// Problem is something in the register that the toolkit will misread or pass over. Other programs rely on its JSON
+// fields.
 type Problem struct {
 	File    string `json:"file"`
 	Ordinal int64  `json:"ordinal"`
@@ -18,7 +19,7 @@ type Problem struct {
 	Problem string `json:"problem"`
 }
 
-// RosterProblems returns what is wrong with the lanes' rows, the names of the logs and the lane aliases.
+// RosterProblems returns what is wrong with the rows of the lanes table, the logs' file names and the lane aliases.
 func RosterProblems(roster record.Set) []Problem {
 	return slices.Concat(rowProblems(roster.Lanes), logProblems(roster.SourceFiles), aliasProblems(roster.LaneAliases))
 }

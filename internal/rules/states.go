@@ -66,9 +66,9 @@ const maxReasonLength = 160
 // StateNotKnown is the state of a lane about which neither a log nor its row says anything usable.
 const StateNotKnown = "NO LOG"
 
-// LaneState builds a lane's row of lane_states. It takes the lane's first record in the lanes table, the standing from
-// its logs, and the progress of each file that it wrote in. The record is nil if the lane has only logs under old
-// names.
+// LaneState builds a lane's row of lane_states. It takes the lane's first row in the SQL table lanes, what the state
+// lines of its logs say, and the FileProgress of each file that it wrote in. The argument row is nil if the lane has
+// nothing but logs under old names.
 func LaneState(names Names, lane string, row *record.Lane, standing LogStanding, files []FileProgress) record.LaneState {
 	row = cmp.Or(row, &record.Lane{})
 	workstation := cmp.Or(register.WorkstationIn(record.Value(row.Workstation)), standing.Workstation)

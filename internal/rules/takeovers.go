@@ -27,8 +27,8 @@ func newTakeovers(lines []LogEvent) Takeovers {
 	return t
 }
 
-// PastTakeovers indexes the given TAKEOVER lines, latest first, and drops those whose stamp is not believed. Pass every
-// TAKEOVER on the objects of interest, whatever its lane wrote afterwards.
+// PastTakeovers indexes the given TAKEOVER lines, latest first. It drops those for whose stamp believes is false, such
+// as a stamp far in the future. Pass every TAKEOVER on the objects of interest, even if its lane wrote more later.
 func PastTakeovers(lines []LogEvent, believes func(stamp string) bool) Takeovers {
 	// A takeover that is stamped a year ahead would make a leftover of every later claim, and so hide real collisions.
 	believed := lists.Where(lines, func(line LogEvent) bool { return believes(line.UTC) })
@@ -54,8 +54,8 @@ func (e *LogEvent) yieldsTo(takeover *LogEvent) bool {
 
 func laneOf(line *LogEvent) string { return line.Lane }
 
-// Mark sets p.TakenOver to the latest takeover that the open line p yields to, unless that takeover is stamped earlier
-// than p. The receiver must come from PastTakeovers.
+// Mark sets p.TakenOver to the latest takeover that can displace the open line p, unless that takeover is stamped
+// earlier than p. The receiver must come from PastTakeovers.
 func (t Takeovers) Mark(p *Position) {
 	latestFirst := t.aimedAt(&p.LogEvent)
 	at := slices.IndexFunc(latestFirst, p.yieldsTo)

@@ -12,9 +12,9 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// LikePatterns returns an SQL LIKE pattern for each word, which every line that holds the word matches. The most
-// selective patterns come first. They only narrow a search, since LIKE knows neither case beyond ASCII nor normal
-// forms.
+// LikePatterns returns an SQL LIKE pattern for each word, the most selective first. Every line that contains the word
+// matches its pattern, but other lines may match too, so check each match with AllIn. The patterns are loose because
+// LIKE ignores case only in ASCII, and knows nothing of Unicode's normal forms.
 func (w Words) LikePatterns() []string {
 	const longestWord = 200 // The limit is in runes. SQLite refuses a very long pattern.
 	var patterns []string
@@ -27,7 +27,7 @@ func (w Words) LikePatterns() []string {
 	return patterns
 }
 
-// These say what stands for one rune of a word in its pattern, from narrowest to widest: the rune, _ or %.
+// These say how a rune of a word is written in its LIKE pattern, from narrowest to widest: as itself, as _ or as %.
 const (
 	literalRune = iota
 	anyRune
@@ -35,7 +35,7 @@ const (
 )
 
 // likePattern returns the LIKE pattern for a normalized word. It puts a wildcard for each rune that a line could spell
-// in another way, as "straße" does the ss of "strasse".
+// in another way. For example, the ss of "strasse" becomes a wildcard, so that "straße" matches.
 func likePattern(word []rune) string {
 	wildcards, candidates := make([]int, len(word)), disguisesOfASCII
 	for i, r := range word {
@@ -86,8 +86,9 @@ func wildcardFor(form []rune) int {
 	return anyText
 }
 
-// disguisesOfASCII lists the changedNormalForms that hold an ASCII character, such as the ss of ß. Nearly every word is
-// ASCII, and computing all the forms takes longer than a small search.
+// disguisesOfASCII lists the results of changedNormalForms that contain an ASCII character, such as the ss that ß
+// becomes. An ASCII word needs only these. They are written out because computing all the forms takes longer than a
+// small search.
 var disguisesOfASCII = lists.Map(strings.Fields("' \" ; ` k s ss st ff fi fl ffi ffl i\u0307 'n a\u02be"), func(text string) []rune { return []rune(text) })
 
 // changeableRanges lists the ranges of Unicode in which some rune has a case or a decomposition. Only these are

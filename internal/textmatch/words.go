@@ -33,8 +33,9 @@ func (w Words) AllIn(text string) bool {
 	return !slices.ContainsFunc(w.normalized, func(word []byte) bool { return !bytes.Contains(normal, word) })
 }
 
-// AllPlainlyIn is a quick form of AllIn, for a text that is likely to match. It is true only if text holds each word in
-// exactly its normalized form, with no possible accent after it. False does not rule out a match.
+// AllPlainlyIn is a quick form of AllIn that does not normalize text, so false does not rule out a match. It is true
+// only if every word is ASCII and appears in text in lower case, with no character beyond ASCII right after it, since
+// that could be a combining accent.
 func (w Words) AllPlainlyIn(text string) bool {
 	return w.ascii != nil && !slices.ContainsFunc(w.ascii, func(word string) bool {
 		_, after, found := strings.Cut(text, word)

@@ -19,8 +19,8 @@ func parseDayAndTime(text string, start, now time.Time) (time.Time, bool) {
 	daysAfter := func(date time.Time, days int) time.Time {
 		return OnClock(time.Date(date.Year(), date.Month(), date.Day()+days, clock.Hour(), clock.Minute(), clock.Second(), 0, time.UTC), now.Location())
 	}
-	// nearest returns the time of day on the nearest weekday that fits: the first such moment after start or, with no
-	// start, the latest that is not after now.
+	// nearest returns the parsed time of day on the closest day whose weekday fits. If start is set, that is the first
+	// such moment after start. Otherwise it is the latest one that is not after now.
 	nearest := func(fits func(time.Weekday) bool) time.Time {
 		from, step := now, -1
 		if !start.IsZero() {

@@ -9,7 +9,7 @@ import (
 
 const (
 	day = 24 * time.Hour
-	// month and year only identify those units of the calendar, whose real lengths vary.
+	// These lengths of month and year are nominal. parseRelative counts those units in calendar months.
 	month = 30 * day
 	year  = 12 * month
 )

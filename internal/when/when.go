@@ -55,7 +55,8 @@ func ParseEnd(text string, start, now time.Time, zone *time.Location) (time.Time
 	return parseDayAndTime(text, start, now.In(zone))
 }
 
-// Complaint returns why Parse refused text, as the end of a sentence whose subject is that text.
+// Complaint returns why Parse refused text, in words that follow the quoted text in a message, such as "could be
+// minutes or months; write 6min or 6mo".
 func Complaint(text string) string {
 	if found := patterns().capitalM.FindStringSubmatch(text); found != nil {
 		return "could be minutes or months; write " + found[1] + "min or " + found[1] + "mo"
@@ -63,8 +64,9 @@ func Complaint(text string) string {
 	return "is not " + Forms
 }
 
-// OnClock returns the moment at which the clocks of zone show the date and time of wall, which is given in UTC. If the
-// clocks skip that time, as some skip midnight, the result is after the jump, and so never on the day before.
+// OnClock takes the date and time of day of wall, which must be in UTC, and returns the moment at which the clocks of
+// zone show them. If daylight saving skips that time, the result is after the jump. A skipped midnight thus never falls
+// on the day before.
 func OnClock(wall time.Time, zone *time.Location) time.Time {
 	t := time.Date(wall.Year(), wall.Month(), wall.Day(), wall.Hour(), wall.Minute(), wall.Second(), wall.Nanosecond(), zone)
 	_, offset := t.Zone()
