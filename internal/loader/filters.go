@@ -16,8 +16,8 @@ type EventFilter struct {
 	Lanes           ident.ChosenLanes
 	Repo, ObjectKey string
 	Verbs           []string
-	// Presumed selects only the landing and freeze lines that a person may read as being about another repository than
-	// the one that the rules read in them.
+	// Presumed selects only the landing and freeze lines that have a presumed repository, such as a freeze on
+	// "acme/kiln master", in which the toolkit reads no repository.
 	Presumed bool
 	rules.Window
 	// Limit is how many of the latest events to keep. Zero keeps them all.

@@ -13,11 +13,12 @@ import (
 // Rows loads the rows that the reads work on. Every method keeps the same contract: it returns exactly the rows that it
 // describes, once each, with their Source set, and in any order unless its comment names an order.
 //
-// Object keys and repository names, in arguments and in results, are the shared ones by which all the loader's
-// registers know them. A column that holds a spelling stays as the row's own register spells it.
+// Object keys and repository names, in arguments and in results, are the ones that all the loader's registers share,
+// with the aliases applied. A column that records how a name was written, such as RepoSpelling, is left as its own
+// register has it.
 //
-// A method that only narrows the rows of another method exists because some read would be markedly slower without it.
-// Package rowstest checks every implementation against this contract.
+// Some methods return just a subset of another method's rows. Each of those exists because some read would be markedly
+// slower without it. Package rowstest checks every implementation against this contract.
 type Rows interface {
 	Lines
 	Lanes
@@ -39,7 +40,7 @@ type Lines interface {
 	// RegisterProblems returns only the problems that are in LANES.md.
 	RegisterProblems(ctx context.Context) ([]record.RegisterProblem, error)
 	// LostLines returns the lines that do not count although they name an object or a repository, and that no later
-	// line has made good.
+	// line has made up for.
 	LostLines(ctx context.Context) ([]record.LostLine, error)
 	// Search returns the stored lines of the logs, LANES.md and the archive that contain all the words. It compares
 	// text as package textmatch does.
@@ -50,8 +51,8 @@ type Lines interface {
 type Lanes interface {
 	// Directories returns each register's directory, which finds a lane by its present name or a former one.
 	Directories(ctx context.Context) (ident.Directories, error)
-	// Roster returns the rows of the tables source_files, lanes and lane_aliases. Columns that only a sync can fill may
-	// be empty.
+	// Roster returns what says which lanes exist: the rows of the SQL tables source_files, lanes and lane_aliases.
+	// Columns that only a sync can fill may be empty.
 	Roster(ctx context.Context) (record.Set, error)
 	// RowsOf returns one lane's records in the lanes table. Its rows in LANES.md come before its rows in the archive.
 	RowsOf(ctx context.Context, lane ident.Lane) ([]record.Lane, error)
@@ -63,10 +64,11 @@ type Lanes interface {
 	Sessions(ctx context.Context, prefix string) ([]record.LaneSession, error)
 }
 
-// Holds loads which lane holds which object. Each position is judged only by the lines of its own register.
+// Holds loads which lane holds which object. A rules.Position is a lane's last line on an object. Whether that line
+// still holds the object is decided only from the lines of its own register.
 type Holds interface {
-	// Held returns every lane's open line on each object that one of the given lanes has open. A nil choice means any
-	// lane.
+	// Held finds the objects that the given lanes have open, and returns the open lines of all lanes on those objects.
+	// If lanes is nil, it returns every open line.
 	Held(ctx context.Context, lanes ident.ChosenLanes) ([]rules.Position, error)
 	// HeldAmong returns every open line on an object that has one of the keys, or that is in one of the repositories.
 	HeldAmong(ctx context.Context, keys, repos []string) ([]rules.Position, error)
@@ -83,14 +85,15 @@ type Holds interface {
 
 // Landings loads the landings and freezes that LANES.md records for the repositories' main branches.
 type Landings interface {
-	// OpenOnMains returns the landings that are open or unpaired, the open freezes, and the queued freezes.
+	// OpenOnMains returns the open landings, the LANDED lines that paired with no LANDING, and the open and queued
+	// freezes.
 	OpenOnMains(ctx context.Context) (record.Set, error)
 	// Landed returns the landings that landed in the window, and the stray LANDED lines stamped in it. It includes the
 	// rows of both kinds that have no usable stamp, since they may belong to the window.
 	Landed(ctx context.Context, window rules.Window) (record.Set, error)
 	// ClosedNumbered returns the landed or expired landings, and the stray LANDED lines, of the pull requests with the
-	// given numbers. The numbers must have no leading zeros. Landings that landed in the window except are left out,
-	// for a caller that already has them from Landed.
+	// given numbers. The numbers must have no leading zeros. It leaves out any landing that landed inside the window
+	// passed as except, since the caller already has those from Landed.
 	ClosedNumbered(ctx context.Context, numbers []string, except rules.Window) (record.Set, error)
 	// Freezes returns the freezes that may overlap the window: all but the freezes known to have ended before it or
 	// begun after it. If repos is not empty, it returns only the freezes that name one of those repositories, or that
@@ -122,8 +125,8 @@ type Events interface {
 	Starts(ctx context.Context, keys []string) ([]StartLine, error)
 	// CountClaims counts the CLAIMED and TAKEOVER lines in the window, by lane, repository and verb.
 	CountClaims(ctx context.Context, window rules.Window) ([]ClaimCount, error)
-	// HasEventIn reports whether any event is in the repository. The Events method could tell that too, but from the
-	// sources it would take another pass over every file.
+	// HasEventIn reports whether any event is in the repository. The Events method could tell that too, but a loader
+	// that reads the register's files would have to scan them all again.
 	HasEventIn(ctx context.Context, repo string) (bool, error)
 	// KnownRepos returns every repository that some event is in.
 	KnownRepos(ctx context.Context) ([]string, error)
@@ -134,7 +137,7 @@ type Events interface {
 // LaneName identifies a lane by its register's source and its present name.
 type LaneName struct{ Source, Lane string }
 
-// TextLine is the cleaned text of one line of any register file, with the line's location.
+// TextLine is one line of any register file, with its location and its text as the index stores it.
 type TextLine struct {
 	Source, File string
 	Ordinal      int64
@@ -149,8 +152,8 @@ type HeldObject struct {
 	Lanes, Latest int64
 }
 
-// ClaimCount is how often a lane wrote CLAIMED or TAKEOVER in a repository. Several counts may have the same lane,
-// repository and verb, and the caller adds those up.
+// ClaimCount is how many lines with one verb, CLAIMED or TAKEOVER, a lane wrote on the objects of one repository.
+// Several counts may have the same lane, repository and verb, and the caller adds those up.
 type ClaimCount struct {
 	Source     string
 	Lane, Repo *string

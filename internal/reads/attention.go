@@ -37,7 +37,8 @@ func (q Attention) Ask(ctx context.Context, v *View) (Answer[finding.Finding], e
 	return answer, err
 }
 
-// findings returns the findings that pass a filter. A finding about a file that may hide anything passes every filter.
+// findings returns the findings that pass a filter. A finding about an illegible file passes every filter, since that
+// file may hide a line about any lane or repository.
 func (v *View) findings(ctx context.Context, wanted listFilter) ([]finding.Finding, error) {
 	holds, err := v.openHolds(ctx, wanted.lanes)
 	if err != nil {

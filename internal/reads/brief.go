@@ -29,12 +29,13 @@ type LaneBrief struct {
 	ForcedPause *ForcedPause `json:"forced_pause"`
 	// LastNote is the lane's last NOTED line, or is nil if the lane has written none.
 	LastNote *TimelineItem `json:"last_note"`
-	// Own lists the lane's open landings and freezes, and its places in freeze queues.
+	// Own lists the lane's own open landings and freezes, and its places in the queues of lanes that wait to freeze a
+	// repository.
 	Own []Landing `json:"own"`
 	// Holds lists the lane's holds, including the holds that a takeover displaced.
 	Holds []Hold `json:"holds"`
-	// Events lists what other lanes wrote about this lane's concerns, from shortly before Since onwards. It leaves out
-	// RULED lines, which Rulings lists whatever their age.
+	// Events lists what other lanes wrote about the objects that this brief covers, from shortly before Since onwards.
+	// It leaves out RULED lines, which Rulings lists whatever their age.
 	Events    []TimelineItem      `json:"events"`
 	Rulings   []TimelineItem      `json:"rulings"`
 	Landings  []Landing           `json:"landings"`
@@ -122,8 +123,9 @@ func (v *View) laneOrSession(ctx context.Context, typed string) (ident.Lane, err
 	return lane, notFound
 }
 
-// preferLanesWithRowSession keeps the lanes whose row in LANES.md lists the session last, since in the other lanes the
-// session may only have signed a line. If no row does, it returns all the lanes.
+// preferLanesWithRowSession narrows the lanes that a session's id fits to those whose row in LANES.md has it as the
+// latest session. In the other lanes, that session may only have written a single line. If no row has the session as
+// its latest, all the lanes are returned.
 func (v *View) preferLanesWithRowSession(ctx context.Context, lanes []ident.Lane, session string) ([]ident.Lane, error) {
 	states, err := v.States(ctx)
 	if withRowSession := lists.Where(lanes, func(lane ident.Lane) bool {
@@ -144,7 +146,7 @@ type briefBuilder struct {
 	notes  []Note
 }
 
-// addCurrentState loads the facts, and adds the lane's incidents, obstructions, holds, state and handoff path to the
+// addCurrentState loads b.facts, and adds the lane's incidents, obstructions, holds, state and handoff path to the
 // brief.
 func (b *briefBuilder) addCurrentState(ctx context.Context, trees *Trees) (err error) {
 	brief, lane := &b.brief, b.brief.Lane
@@ -202,8 +204,8 @@ func (b *briefBuilder) concernKeys(ctx context.Context) ([]string, error) {
 	return append(keys, lists.Map(linked, Linked.objectKey)...), err
 }
 
-// maxArrivalDelay is how long after its stamp a line may reach the register. A line stamped that much before a pause
-// may still be news to the lane that paused.
+// maxArrivalDelay is the longest time that we expect between a line's time stamp and its arrival in the register. A
+// brief starts its events this much early, since a lane that paused at 10:00 may not have seen a line stamped 09:50.
 const maxArrivalDelay = 15 * time.Minute
 
 // addEventsAndRulings adds the rulings on the lane's concerns, and what other lanes have written about those concerns

@@ -11,8 +11,9 @@ import (
 	"lanes-index/internal/testbed/story"
 )
 
-// briefLines returns a function that renders a lane's brief as lines. After the first, each line starts with the
-// initial of its part: Holds, Events, Rulings, Landings, Incidents or Unread.
+// briefLines returns a function that renders a lane's brief as lines. The first line has the lane and its state. Each
+// later line starts with the initial of the brief's field that it comes from: Holds, Events, Rulings, Landings,
+// Incidents or Unread.
 func briefLines(lane string) func(*testing.T, string) []string {
 	return func(t *testing.T, text string) []string {
 		t.Helper()

@@ -14,7 +14,8 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// viewCache holds what a view has already loaded, so that the several questions behind one page or card load it once.
+// viewCache holds what a view has already loaded, so that the several questions behind one web page or one answer of
+// `show` load it only once.
 type viewCache struct {
 	directories cached[ident.Directories]
 	states      cached[finding.States]
@@ -35,11 +36,12 @@ type viewCache struct {
 	freezes       cached[*finding.FreezeAccount]
 	freezesRepo   string
 	freezesWindow rules.Window
-	// collisions caches at least the collisions that began or ended in collisionsWindow.
+	// collisions caches the collisions that began or ended in collisionsWindow, and perhaps some others.
 	collisions       cached[pastCollisions]
 	collisionsWindow rules.Window
 	fullRepoNames    cached[finding.FullNames]
-	// outcomeChecked marks the open landings whose outcomes have already been looked for.
+	// outcomeChecked holds the open landings for which the view has already checked whether the pull request has landed
+	// or is closed.
 	outcomeChecked map[*finding.Landing]bool
 }
 
@@ -80,7 +82,8 @@ func (v *View) endedLanes(ctx context.Context) (map[ident.Lane]bool, error) {
 	})
 }
 
-// OpenOnMains returns the open and unpaired landings, the open freezes and the queued freezes of every repository.
+// OpenOnMains returns what is unsettled on every repository's main branch: the open landings, the LANDED lines that
+// paired with no LANDING, and the open and queued freezes.
 func (v *View) OpenOnMains(ctx context.Context) (*finding.OpenOnMains, error) {
 	return v.cache.unsettled.get(func() (*finding.OpenOnMains, error) {
 		rows, err := v.Rows.OpenOnMains(ctx)
@@ -88,8 +91,9 @@ func (v *View) OpenOnMains(ctx context.Context) (*finding.OpenOnMains, error) {
 	})
 }
 
-// holdsFromPositions turns the positions that a loader returned into holds, judged across all the registers. It takes
-// the loader's error too, and returns that error if it is not nil.
+// holdsFromPositions turns positions, each of which is a lane's last line on an object, into holds. It compares them
+// across all the registers, to find conflicts. err is the error from loading the positions, and is returned if it is
+// not nil.
 func (v *View) holdsFromPositions(ctx context.Context, positions []rules.Position, err error) ([]*finding.Hold, error) {
 	if err != nil || len(positions) == 0 {
 		return nil, err
@@ -102,8 +106,8 @@ func (v *View) holdsFromPositions(ctx context.Context, positions []rules.Positio
 	return finding.NewHolds(positions, lanes, v.Clock()), err
 }
 
-// openHolds returns the holding and displaced lines on the objects that the given lanes have open, sorted by object.
-// Nil lanes means every lane. The result may cover other objects too.
+// openHolds returns every lane's holds on the objects that the given lanes have open, sorted by object. That includes
+// the holds that a takeover displaced. Nil lanes means every lane. The result may cover other objects too.
 func (v *View) openHolds(ctx context.Context, lanes ident.ChosenLanes) ([]*finding.Hold, error) {
 	load := func() ([]*finding.Hold, error) {
 		positions, err := v.Rows.Held(ctx, lanes)
@@ -120,8 +124,8 @@ func (v *View) openHolds(ctx context.Context, lanes ident.ChosenLanes) ([]*findi
 	return v.cache.laneHolds.get(load)
 }
 
-// openHoldsOn returns the holding and displaced lines on the objects that have the given keys or are in the given
-// repositories. The result may cover other objects too.
+// openHoldsOn returns the holds on the objects that have the given keys or are in the given repositories, including the
+// holds that a takeover displaced. The result may cover other objects too.
 func (v *View) openHoldsOn(ctx context.Context, keys, repos []string) ([]*finding.Hold, error) {
 	if allHolds := v.cache.allHolds; allHolds.isLoaded {
 		return allHolds.value, nil
@@ -136,8 +140,8 @@ func (v *View) problems(ctx context.Context) ([]record.RegisterProblem, error) {
 	return v.cache.problems.get(func() ([]record.RegisterProblem, error) {
 		rows, err := v.Rows.Problems(ctx)
 		if v.AliasFiles != nil {
-			// The rows have the problems of the committed repos.tsv, but the toolkit reads the checkout's alias files.
-			// Report the problems of those files instead.
+			// The loaded problems are those of repos.tsv as it was committed, but the toolkit reads the alias files
+			// that are on disk. Report the problems of the files on disk instead.
 			rows = lists.Where(rows, func(row record.RegisterProblem) bool { return row.File != register.ReposPath })
 			for _, file := range v.AliasFiles {
 				rows = append(rows, record.WithSource(v.Registers[0].Source, rules.RepoAliasProblems(file.Path, file.Text))...)
@@ -148,7 +152,8 @@ func (v *View) problems(ctx context.Context) ([]record.RegisterProblem, error) {
 	})
 }
 
-// lostLines returns the lines that do not count although they name something, and that have not been made good.
+// lostLines returns the lines that do not count although they name an object or a repository. It leaves out a lost line
+// if a later line has made up for it.
 func (v *View) lostLines(ctx context.Context) ([]record.LostLine, error) {
 	return v.cache.lostLines.get(func() ([]record.LostLine, error) { return v.Rows.LostLines(ctx) })
 }

@@ -21,8 +21,9 @@ type pastCollisions struct {
 	undatedLines int
 }
 
-// collisionsAround returns the collisions that began or ended in a window, and perhaps others. Spans cannot tell a
-// leftover from a collision, so they serve only to pick the objects that several lanes held in the window.
+// collisionsAround returns the collisions that began or ended in a window, and perhaps others. It uses the spans only
+// to pick the objects that several lanes held in the window, and then replays those objects' events. Overlapping spans
+// alone prove no collision, since one of them may be the leftover of a takeover.
 func (v *View) collisionsAround(ctx context.Context, window rules.Window) (pastCollisions, error) {
 	if cache := &v.cache; !cache.collisions.isLoaded || window.Within(cache.collisionsWindow) != window {
 		cache.collisions, cache.collisionsWindow = cached[pastCollisions]{}, window

@@ -79,8 +79,8 @@ func TestAMembersReportHasTheCollisionsOfItsLanes(t *testing.T) {
 
 var replayCount = flag.Int("replays", 60, "how many seeded histories to hold the report of collisions to")
 
-// randomHistoryByMinute returns a random story whose stamps are in file order. The preamble defines the aliases, and
-// each item of minutes holds the one or two lines written in that minute.
+// randomHistoryByMinute returns a random story in which no line is stamped earlier than the line before it. The
+// preamble defines the aliases, and each item of minutes holds the one or two lines written in that minute.
 func randomHistoryByMinute(random *rand.Rand) (preamble string, minutes []string) {
 	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
 	owners := [][]string{{""}, {"@ana ", "@ana ", "@bo "}}[random.IntN(2)]
@@ -105,7 +105,8 @@ func randomHistoryByMinute(random *rand.Rand) (preamble string, minutes []string
 	return preamble, minutes
 }
 
-// The story up to each minute is what `incidents --at` would read at that minute's commit.
+// This test cuts a story off after each minute, and asks for the incidents, as `incidents --at` would at that minute's
+// commit. The collisions found that way must match the report on the whole story.
 func TestAReportCoversExactlyTheTimesAtWhichIncidentsHadACollision(t *testing.T) {
 	t.Parallel()
 	rowsSeen := 0

@@ -75,8 +75,8 @@ func (q Digest) periodStart(v *View) (time.Time, error) {
 	return v.parsePastTime(q.Since)
 }
 
-// parsePastTime parses the --since of a brief or a digest. It refuses a time in the future, which would read as if
-// nothing had happened.
+// parsePastTime parses the --since of a brief or a digest. It refuses a time in the future, since the empty answer
+// would suggest that nothing had happened.
 func (v *View) parsePastTime(typed string) (time.Time, error) {
 	since, err := v.When(v.Now, time.Time{}, "since", typed)
 	if err == nil && since.After(v.Now) {
@@ -102,7 +102,8 @@ func (q Digest) Ask(ctx context.Context, v *View) (Answer[DigestBrief], error) {
 		member = nil
 	}
 	brief := DigestBrief{Register: cmp.Or(member, v.soleRegisterOrAll()), member: member, Since: register.Stamp(since), Incidents: []DigestIncident{}}
-	// Load the events first. When reading from the sources, that leaves the logs loaded for the later steps.
+	// Load the events first. When the view reads the register's files and not the index, the later steps can then reuse
+	// the parsed logs.
 	period := rules.Window{Since: since.Unix(), Until: v.Now.Add(rules.ClockSlack).Unix()}
 	if err := brief.addEvents(ctx, v, repo, period); err != nil {
 		return answer, err
@@ -114,7 +115,8 @@ func (q Digest) Ask(ctx context.Context, v *View) (Answer[DigestBrief], error) {
 	brief.Collisions = lists.Where(past.all, func(c finding.PastCollision) bool {
 		return c.EndedIn(period) && matchesFilter(repo, c.Repo) && c.Concerns(member)
 	})
-	// Load the breaches from far enough back to cover both the period and every breach that is still an incident.
+	// Load the breaches, which are the merges inside another lane's freeze, from the start of the period or from
+	// breachLifetime ago, whichever is earlier.
 	facts, err := v.Facts(ctx, nil, slices.MinFunc([]time.Time{since, v.Now.Add(-breachLifetime)}, time.Time.Compare), q.Trees)
 	if err != nil {
 		return answer, err
@@ -127,8 +129,8 @@ func (q Digest) Ask(ctx context.Context, v *View) (Answer[DigestBrief], error) {
 	return answer, err
 }
 
-// addIncidents lists the incidents that concern the member, but only counts those of level tidy. It returns how many
-// more incidents it would have listed, had they concerned the member.
+// addIncidents adds the incidents that concern the digest's register to b.Incidents, except that those of level tidy
+// are only counted, in b.ToTidy. It returns how many incidents above level tidy concern only other registers.
 func (b *DigestBrief) addIncidents(all []incident.Incident, since time.Time) (ofOthers int) {
 	for _, i := range all {
 		switch {

@@ -43,7 +43,8 @@ func (v *View) locateLostLine(row record.LostLine) ident.Line {
 }
 
 // possibleHoldNotes returns a note for each line that may have been meant to hold an object, but that the toolkit does
-// not read that way. It also notes each illegible file.
+// not count as a hold on it, such as a claim of kiln#1 where acme/kiln#1 was meant. It also returns a note for each
+// illegible file.
 func (v *View) possibleHoldNotes(ctx context.Context, object rules.Object) (notes []Note, _ error) {
 	flaws, err := v.flaws(ctx)
 	if err != nil {

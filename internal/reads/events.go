@@ -25,7 +25,8 @@ type TimelineItem struct {
 	Text     string          `json:"text"`
 	File     string          `json:"file"`
 	Ordinal  int64           `json:"ordinal"`
-	// Commit is the register's tip at which a feed found the event. It is empty outside a feed.
+	// Commit is the register's latest commit at the time when a feed, such as `timeline --after`, found the event. It
+	// is empty outside a feed.
 	Commit string `json:"commit,omitempty"`
 
 	// SortEpoch is the event's Unix time. If the event's stamp is unusable, Dated is false and SortEpoch is the time of
@@ -50,8 +51,8 @@ func (v *View) timelineItems(rows []record.Event) []TimelineItem {
 	return events
 }
 
-// Gist returns the event's text for a person. It drops a state line's dir, profile and window fields, which would push
-// the reason off the screen.
+// Gist returns the event's text, shortened for display. From a state line, such as PAUSED, it drops the dir, profile
+// and window fields, so that "dir /w; agent x — usage reset" becomes "agent x — usage reset".
 func (e TimelineItem) Gist() string {
 	if !register.IsStateVerb(e.Verb) {
 		return e.Text
@@ -64,13 +65,15 @@ func (e TimelineItem) Gist() string {
 	return rules.JoinPresent(" — ", strings.Join(fields, "; "), reason)
 }
 
-// LandedInFreeze reports whether the event is a LANDED line that marks lists as having landed inside a freeze.
+// LandedInFreeze reports whether the event is the LANDED line of a pull request that landed inside a freeze. The
+// argument identifies all such lines.
 func (e TimelineItem) LandedInFreeze(marks finding.BreachingLines) bool {
 	return e.Verb == register.Landed && marks.Has(e.Line(), record.Value(e.Lane), e.objectKey)
 }
 
-// EachLandingOnce drops the second copy of each LANDING or LANDED that stands in both its lane's log and LANES.md, and
-// keeps the longer text. It is for output to people: programs get both lines.
+// EachLandingOnce removes the duplicates that arise when a LANDING or LANDED is written both in its lane's log and in
+// LANES.md, within ten minutes. It keeps the first event of each pair, with the longer of the two texts. It is only for
+// output that people read, and programs get both events.
 func EachLandingOnce(events []TimelineItem) []TimelineItem {
 	const sameActSeconds = 10 * 60
 	type act struct {
@@ -78,7 +81,8 @@ func EachLandingOnce(events []TimelineItem) []TimelineItem {
 		lane         ident.Lane
 		verb, object string
 	}
-	// unpaired maps each act to the index in kept of a line whose copy in the other file has not been seen yet.
+	// unpaired remembers each LANDING or LANDED whose copy in the other file has not been seen yet. Its values are
+	// indexes into kept.
 	unpaired := map[act]int{}
 	var kept []TimelineItem
 	for _, event := range events {
@@ -101,13 +105,15 @@ func EachLandingOnce(events []TimelineItem) []TimelineItem {
 	return kept
 }
 
-// latestEvents returns the latest events that pass a filter, oldest first. The events on one object keep each file's
-// order instead, since a lane's last line in its file decides who holds the object.
+// latestEvents returns the latest events that pass a filter, oldest first. If the filter names an object, the events of
+// each file stay in line order whatever their stamps, since a lane's last line in its file decides who holds the
+// object.
 func (v *View) latestEvents(ctx context.Context, filter loader.EventFilter) ([]record.Event, error) {
 	if filter.ObjectKey == "" {
 		return v.eventsWithPresumed(ctx, filter)
 	}
-	// A line that is late in its file but has an early stamp could miss the limit, so load more events than are kept.
+	// The loader picks the latest events by stamp, so it could miss a line that is late in its file but has an early
+	// stamp. Load some extra events, and apply the limit once they are in line order.
 	const extraEvents = 200
 	limit := filter.Limit
 	if limit > 0 {
@@ -136,8 +142,8 @@ func (v *View) eventsWithPresumed(ctx context.Context, filter loader.EventFilter
 	return filter.Latest(append(events, presumed...)), err
 }
 
-// presumedEvents returns all the events that pass a filter only because they are presumed to be in the filter's
-// repository.
+// presumedEvents returns the landing and freeze lines that are presumed to be about the filter's repository, although
+// the toolkit does not read that repository in them. The lines must pass the rest of the filter, apart from its limit.
 func (v *View) presumedEvents(ctx context.Context, filter loader.EventFilter) ([]record.Event, error) {
 	events, err := v.Rows.Events(ctx, loader.EventFilter{Presumed: true, Window: filter.Window})
 	return lists.Where(events, func(event record.Event) bool { return v.passesByPresumption(filter, &event) }), err
@@ -151,8 +157,9 @@ func (v *View) passesByPresumption(filter loader.EventFilter, event *record.Even
 	return repo != "" && finding.IsPresumedIn(repo, event, v.Registers) && filter.Pass(event)
 }
 
-// eventsWithLinks returns the latest events that pass a filter. If includeLinked is set, it adds the events that match
-// only by an object in their payloads. Otherwise, if countLinked is set, it counts such events in leftOut.
+// eventsWithLinks returns the latest events that pass a filter. A linked event is one that names the filter's object or
+// repository only in its payload, as "RULED → acme/kiln#21" does. If includeLinked is set, the linked events are
+// returned too. Otherwise, if countLinked is set, leftOut says how many there are.
 func (v *View) eventsWithLinks(ctx context.Context, filter loader.EventFilter, includeLinked, countLinked bool) (events []record.Event, leftOut int, err error) {
 	events, err = v.latestEvents(ctx, filter)
 	if err != nil || !includeLinked && !countLinked {

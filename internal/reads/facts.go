@@ -35,10 +35,12 @@ func (v *View) factsForFindings(ctx context.Context, holds []*finding.Hold) (fac
 	return facts, err
 }
 
-// Facts loads enough facts for the incidents that name or block the given lanes, or for all incidents if lanes is nil.
-// It looks for unsaved work only if trees is not nil.
+// Facts loads what is needed to detect the incidents that name or block the given lanes, or all incidents if lanes is
+// nil. It includes the merges inside a freeze from breachesSince onwards. It looks for unsaved work only if trees is
+// not nil.
 func (v *View) Facts(ctx context.Context, lanes ident.ChosenLanes, breachesSince time.Time, trees *Trees) (finding.Facts, error) {
-	// Load the holds first. When reading from the sources, that pass reads LANES.md in parallel with the logs.
+	// Load the holds first. When the view reads the register's files and not the index, this load reads LANES.md and
+	// the logs in parallel.
 	holds, err := v.openHolds(ctx, lanes)
 	if err != nil {
 		return finding.Facts{}, err
@@ -74,11 +76,12 @@ func (v *View) Facts(ctx context.Context, lanes ident.ChosenLanes, breachesSince
 	return facts, v.addLeftoversAndRequests(ctx, &facts)
 }
 
-// widenHolds returns the given lanes' holds, together with the other holds that decide whom those lanes' incidents
-// block and how their lost lines can be mended.
+// widenHolds returns the given lanes' holds, and the other holds that their incidents depend on. One sort is the holds
+// in a repository where the lanes have work and a landing or freeze is open, which show who is blocked. The other is
+// the holds on the objects of the lanes' lost lines, which decide the remedies for those lines.
 func (v *View) widenHolds(ctx context.Context, lanes ident.ChosenLanes, facts finding.Facts, lost []record.LostLine) ([]*finding.Hold, error) {
 	if facts.HasLineWithPresumedRepo() {
-		// A landing or freeze line does not say which repository it is about. Working that out needs all the holds.
+		// The repository of some landing or freeze is only presumed, and working out which it is needs all the holds.
 		return v.openHolds(ctx, nil)
 	}
 	// Both maps are keyed by repository: whether the lanes have work there, and whether a landing or freeze blocks it.
@@ -107,14 +110,15 @@ func (v *View) widenHolds(ctx context.Context, lanes ident.ChosenLanes, facts fi
 		return facts.Holds, nil
 	}
 	if slices.ContainsFunc(facts.Unreadable, func(line finding.Unreadable) bool { return line.MereWord }) {
-		// The row of a hold on a mere word does not say which object was meant, so load every hold.
+		// Some lane holds a mere word, as in "CLAIMED for #41". The stored row does not say which object was meant, so
+		// load every hold.
 		return v.openHolds(ctx, nil)
 	}
 	return v.openHoldsOn(ctx, append(keys, lists.Distinct(lostOfLanes, func(row record.LostLine) string { return row.Subject })...), repos)
 }
 
-// markLeftovers marks the holds that another lane took over. It also marks the holds that the toolkit cannot close and
-// that their lanes have let go.
+// markLeftovers marks the holds that another lane took over. It also sets LetGo on a hold that stays open only because
+// it was written under a former lane name or a repository alias, while its closing line has the present names.
 func (v *View) markLeftovers(ctx context.Context, holds []*finding.Hold) error {
 	holds = lists.Where(holds, (*finding.Hold).IsOpen)
 	if len(holds) == 0 {
@@ -150,8 +154,8 @@ func (v *View) addLeftoversAndRequests(ctx context.Context, facts *finding.Facts
 	return err
 }
 
-// troublesOf returns the troubles of an object, given the lanes' last lines on it. The caller must have passed those
-// lines to markLeftovers.
+// troublesOf returns what is wrong with an object, such as a conflict, given each lane's last line on it. The caller
+// must have passed those lines to markLeftovers.
 func (v *View) troublesOf(ctx context.Context, object rules.Object, lines []*finding.Hold) (_ finding.Troubles, err error) {
 	facts := finding.Facts{Clock: v.Clock(), Holds: lines}
 	facts.OpenOnMains, err = v.OpenOnMains(ctx)

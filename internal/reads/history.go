@@ -89,7 +89,8 @@ func (q History) logsToRead(ctx context.Context, v *View) (logsToRead []ident.La
 	for _, lane := range lanes {
 		found, _ := directories.Of(lane.Register).Find(lane.Name)
 		names := found.Logs
-		// For a single lane, the toolkit reads only the log under its present name, and no log under a former name.
+		// For a single lane, the toolkit reads only the log under the lane's present name. So the logs under former
+		// names are added only for --all or --repo, or if the lane has no other log.
 		if q.Lane == "" || len(names) == 0 {
 			names = slices.Concat(names, found.FormerLogs)
 		}
@@ -122,7 +123,8 @@ func (q History) selectedLanes(ctx context.Context, v *View, directories ident.D
 }
 
 // historyText returns the text to print after a line's verb. NOTED and RULED lines get the toolkit's form, which leaves
-// out the object. Other lines start with their object, since that may be all that a line such as CLAIMED has.
+// out the object. For any other verb the text starts with the object, since a line such as CLAIMED may have nothing
+// else to show.
 func historyText(e rules.LogEvent) string {
 	if register.IsNarrative(e.Verb) && e.Payload != "" {
 		return e.Payload + " — " + e.FreeText

@@ -10,7 +10,7 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// Hold is a finding.Hold as the reads print it.
+// Hold is a lane's line on an object, as commands such as `holds` and `who` print it.
 type Hold struct {
 	*finding.Hold
 	// Verdict is the verdict on the object as a whole, such as HELD. Only Who.Ask sets it.

@@ -98,8 +98,9 @@ func concernsMember(member *ident.Register, i incident.Incident) bool {
 	return member == nil || i.Concerns(member)
 }
 
-// Overview holds the incidents that concern a member. It also holds the freezes and landings that concern the member,
-// even if they are too young to be incidents.
+// Overview is the content of the dashboard's overview page. In a member's view, Obstructions lists the freezes and
+// landings that block some lane, and that are the member's own or block one of its lanes. They are listed even if they
+// are too recent to be incidents.
 type Overview struct {
 	Incidents    []incident.Incident
 	Obstructions []incident.Obstruction
@@ -116,8 +117,8 @@ func (q Incidents) Overview(ctx context.Context, v *View) (Answer[Overview], err
 	return Answer[Overview]{Notes: found.Notes, Items: []Overview{overview}}, err
 }
 
-// IncidentsAbout returns the incidents of every level about a card's repository or object. It covers the whole team
-// even in a member's view, since repositories and objects belong to no one register.
+// IncidentsAbout returns the incidents of every level about the repository or object that subject names. It covers the
+// whole team even in a member's view, since repositories and objects belong to no one register.
 func (v *View) IncidentsAbout(ctx context.Context, subject Subject) ([]incident.Incident, error) {
 	_, unfiltered, err := Incidents{All: true}.find(ctx, v)
 	if subject.Type == RepoSubject {
@@ -129,8 +130,9 @@ func (v *View) IncidentsAbout(ctx context.Context, subject Subject) ([]incident.
 	}), err
 }
 
-// Successor returns the open incident that has a subject with the given incident.Subject.Mark, or nil if there is none.
-// A page uses it to find what an incident that is no longer open has turned into.
+// Successor finds the open incident that has replaced one that is no longer open, or returns nil if there is none. mark
+// is a hash, from incident.Subject.Mark, of something that the old incident was about. The result is the first open
+// incident about that same thing.
 func (v *View) Successor(ctx context.Context, mark string) (*incident.Incident, error) {
 	_, unfiltered, err := Incidents{All: true}.find(ctx, v)
 	for _, i := range unfiltered.all {
@@ -192,7 +194,8 @@ func (v *View) describeFreshness(ctx context.Context) string {
 	return commit
 }
 
-// AskForFollower answers the question for --follow. The only item is a sighting of the incidents that are open now.
+// AskForFollower answers the question for --follow. The answer's only item holds the incidents that are open now, and
+// says what could not be read.
 func (q Incidents) AskForFollower(ctx context.Context, v *View) (Answer[follow.Sighting], error) {
 	found, unfiltered, err := q.find(ctx, v)
 	facts := unfiltered.facts
@@ -200,7 +203,8 @@ func (q Incidents) AskForFollower(ctx context.Context, v *View) (Answer[follow.S
 		return Answer[follow.Sighting]{}, err
 	}
 	for _, breach := range facts.Breaches {
-		// Set the alarm for the moment when the breach is too old to be loaded, since its incident ends then.
+		// A merge inside a freeze stops being an incident after breachLifetime. HasPassed records that moment in
+		// v.alarm, so that the follower wakes up then.
 		facts.HasPassed(time.Unix(breach.Epoch+1, 0).Add(breachLifetime))
 	}
 	unread := follow.ReadFailures{

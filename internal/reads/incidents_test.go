@@ -27,7 +27,8 @@ func TestUnsavedWork(t *testing.T) {
 		11:00 d ENDED`))
 }
 
-// longFreezeStory has a 41-hour freeze by a paused lane, a lane queued behind that freeze, and a leftover.
+// longFreezeStory has a 41-hour freeze by a paused lane, a lane queued behind that freeze, and a claim that was taken
+// over but never released.
 const longFreezeStory = `
 	row kiln-2 LIVE
 	-41h kiln-2 [HOLD] acme/kiln main 89abcdef for the cluster upgrade; expect 45 minutes

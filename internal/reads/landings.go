@@ -32,8 +32,8 @@ type Landing struct {
 	Reason string `json:"reason"`
 	// Withdrawn marks a landing that its lane has given up, and that the toolkit still lists.
 	Withdrawn bool `json:"withdrawn"`
-	// Outcome is set if the landing's pull request has already landed or is closed. The `landings` read leaves it nil,
-	// since that read answers as the toolkit does.
+	// Outcome is set if the landing's pull request has already landed or is closed. The `landings` command leaves it
+	// nil, so that its answer matches the toolkit's.
 	Outcome *finding.PullOutcome `json:"outcome,omitempty"`
 	// RenewedUTC is the stamp of a freeze's last HOLD (refresh), or is nil if there was no refresh.
 	RenewedUTC *string `json:"renewed_utc"`
@@ -162,7 +162,8 @@ func (q Landings) Ask(ctx context.Context, v *View) (Answer[Landing], error) {
 		return answer, nil
 	}
 	answer.Incomplete = repo != "" && !v.seesAllLinesOn(repo)
-	// An empty answer holds only for the lines that could be read for certain, so mention the other lines.
+	// Nothing was found, but a line whose repository is missing or presumed, or that does not count, may still be a
+	// landing or freeze here. Mention those lines.
 	if withoutRepo := lists.Where(all, func(l Landing) bool { return l.Repo == nil }); len(withoutRepo) > 0 {
 		answer.EmptyMessage = fmt.Sprintf("no open landing or freeze names %s, but %d name no repository; see `lanes-index landings`", repo, len(withoutRepo))
 	}

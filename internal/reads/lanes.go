@@ -44,8 +44,8 @@ const (
 	Quiet   Tone = "quiet"
 )
 
-// stateWord returns the lane's state without a pull request's number, and without the " (row)" that marks a state taken
-// from the lane's row.
+// stateWord returns the lane's state without its suffixes, so that "LANDING #21" becomes "LANDING", and "LIVE (row)"
+// becomes "LIVE".
 func (l Lane) stateWord() string {
 	word, _, _ := strings.Cut(strings.TrimSuffix(l.State, " (row)"), " #")
 	return word
@@ -122,7 +122,8 @@ func (q Lanes) Ask(ctx context.Context, v *View) (Answer[Lane], error) {
 	return answer, v.checkRepo(ctx, q.Repo)
 }
 
-// describeLanes returns a summary of each wanted lane, newest state line first. A nil choice means every lane.
+// describeLanes returns a summary of each wanted lane, newest state line first. If wanted is nil, it describes every
+// lane.
 func (v *View) describeLanes(ctx context.Context, wanted ident.ChosenLanes) (describeLanes []Lane, _ error) {
 	states, err := v.States(ctx)
 	if err != nil {

@@ -14,7 +14,8 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// Linked is an object that an OPENED or a CLOSED line links to another object, with the verdict on who has it.
+// Linked is an object that an OPENED or a CLOSED line links to another, as an issue is linked to its pull request.
+// Verdict says whether anybody holds the linked object.
 type Linked struct {
 	// Register is the register of the first line that makes the link.
 	Register *ident.Register  `json:"source,omitzero"`
@@ -25,8 +26,8 @@ type Linked struct {
 	parsedObject rules.Object
 }
 
-// linkedObjects returns the objects that are one link away from the objects with the given keys, sorted by key. It
-// leaves their verdicts and troubles unset.
+// linkedObjects returns the objects that an OPENED or CLOSED line links directly to an object with one of the given
+// keys, sorted by key. It leaves their verdicts and troubles unset.
 func (v *View) linkedObjects(ctx context.Context, keys []string) ([]Linked, error) {
 	links, err := v.Rows.JoiningLinks(ctx, keys)
 	slices.SortFunc(links, func(a, b record.Link) int {

@@ -28,8 +28,8 @@ func (v *View) registerFilter(wanted listFilter) *ident.Register {
 // belongsToMember reports whether an item's register is the member. If member is nil, every item belongs.
 func belongsToMember(member, item *ident.Register) bool { return member == nil || item == member }
 
-// registersForLaneName returns the registers in which to look for a typed lane. In a member's view, a name without a
-// label is looked for only in the member.
+// registersForLaneName returns the registers in which to look for a typed lane. In a member's view, a plain name such
+// as kiln-1 is looked for only in the member, and ana/kiln-1 only in the register ana.
 func (v *View) registersForLaneName(typed string) ident.Registers {
 	if v.Member == nil {
 		return v.Registers
@@ -63,8 +63,8 @@ func (a DifferingAlias) appendCommand() string {
 	return fmt.Sprintf(`printf '%%s\t%%s\n' %s %s >> %s`, quote.Shell(a.Alias), quote.Shell(cmp.Or(a.Here, a.Stored)), register.ReposPath)
 }
 
-// seesAllLinesOn reports whether every line on a repository is in the view under that name. It is false if a register
-// is left out or unread, or if a differing alias may stand for the repository.
+// seesAllLinesOn reports whether the view can be trusted to find every line about a repository. It cannot if a register
+// is left out or unread, or if the workspace and the index disagree on an alias that may stand for the repository.
 func (v *View) seesAllLinesOn(repo string) bool {
 	mayMeanRepo := func(a DifferingAlias) bool {
 		return slices.ContainsFunc([]string{a.Alias, a.Here, a.Stored}, func(name string) bool {
@@ -95,14 +95,15 @@ func (v *View) unreadRegisters() []string {
 	return unread
 }
 
-// MayBeLeftOut reports whether the thing that a question did not find may be in a register that is left out. A member's
-// own lane can only be in the member's register.
+// MayBeLeftOut reports whether the thing that a question did not find may be in a register that is left out. If the
+// missing thing is one of the member's own lanes, that is so only if the member itself is left out.
 func (v *View) MayBeLeftOut(notFound error) bool {
 	isOwn := v.Member != nil && v.IsOwnLane(notFound)
 	return slices.ContainsFunc(v.LeftOut, func(left LeftOut) bool { return !isOwn || left.Source == v.Member.Source })
 }
 
-// IsOwnLane reports whether the error is about an unknown lane whose typed name has no other register's label.
+// IsOwnLane reports whether the error is about an unknown lane that was looked for in the member's own register. For
+// the member bo, that is true of the typed names kiln-1 and bo/kiln-1, and false of ana/kiln-1.
 func (v *View) IsOwnLane(notFound error) bool {
 	unknown, isUnknown := errors.AsType[*UnknownNameError](notFound)
 	return isUnknown && strings.HasPrefix(unknown.What, LaneSubject) && !strings.Contains(v.Member.Unlabel(unknown.Name), "/")

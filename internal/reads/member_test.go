@@ -13,11 +13,11 @@ import (
 	"lanes-index/internal/testbed/story"
 )
 
-// These tests cover the reads in a member's view, with answers worked out from the manual. The test of the law of
-// several registers, in package command, covers the rest.
+// These tests cover the reads in a member's view, with answers worked out from the manual. Package command has the
+// wider tests, which check "The law of several registers" in docs/architecture.md.
 
-// clashingRegistersStory has two registers that claim the same issue. A lane of bo is also landing into a freeze of
-// ana.
+// clashingRegistersStory has two registers that claim the same issue. A lane in bo's register is also landing a pull
+// request in a repository that a lane in ana's has frozen.
 const clashingRegistersStory = `
 	@ana 06:00 lead [HOLD] acme/kiln main
 	@ana 10:00 kiln-1 CLAIMED acme/kiln#7

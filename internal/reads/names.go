@@ -18,7 +18,7 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// This file turns the names that a person typed into lanes, repositories and objects as the rows name them.
+// This file turns the names that a person typed into the names of lanes, repositories and objects that the index uses.
 
 // UnknownNameError is the error for a name that no register has seen. It counts as an answer, and not as a failure of
 // the index.
@@ -45,8 +45,8 @@ func unknownNameError(what, name string, known []string, otherwise string) error
 	return fault.NotFound.Errorf("%w", &UnknownNameError{what, name, rules.Nearest(name, known), otherwise})
 }
 
-// unknownLaneError returns the error for a typed lane that does not exist. If the name has a register's label and no
-// known name has one, the error advises --source.
+// unknownLaneError returns the error for a typed lane that does not exist. If the name has a register in front, as in
+// ana/kiln-1, but none of the known names does, then only one register is being read, and the error advises --source.
 func unknownLaneError(typed string, known []string) error {
 	if label, _, isLabelled := strings.Cut(typed, "/"); isLabelled && !slices.ContainsFunc(known, func(name string) bool { return strings.Contains(name, "/") }) {
 		return unknownNameError("lane", typed, nil, "this read keeps to one register, so ask for a lane of another with --source "+label)
@@ -99,8 +99,8 @@ func (v *View) lanesWithRowOrLog(directories ident.Directories, typed string) (f
 	return found
 }
 
-// laneSuggestions returns the lane names to suggest for a mistyped name. They carry their registers' labels if the
-// typed name seems to have a label.
+// laneSuggestions returns the lane names to suggest for a mistyped name. If the typed name has a slash, each suggestion
+// has its register in front, as in ana/kiln-1.
 func (v *View) laneSuggestions(directories ident.Directories, typed string) (names []string) {
 	for _, r := range v.registersForLaneName(typed) {
 		for _, name := range directories.Of(r).All() {
@@ -164,8 +164,8 @@ var repoURLPattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)^(?:[a-z]+://)?(?:git@|www\.)?github\.com[:/]([^/]+/[^/?#]+?)(?:\.git)?(?:[/?#].*)?$`)
 })
 
-// RepoName converts a typed repository, alias or GitHub URL to the name that the rows use. An empty name stays empty,
-// which a filter takes as any repository.
+// RepoName converts a typed repository, alias or GitHub URL to the repository's name in the index, such as acme/kiln.
+// An empty name stays empty, which a filter takes as any repository.
 func (v *View) RepoName(typed string) (string, error) {
 	typed = register.Sanitize(typed)
 	if strings.Contains(register.Fold(typed), "github.com") {
@@ -218,8 +218,8 @@ func (f listFilter) passesOnMains(lane ident.Lane, mains rules.Mains) bool {
 	return f.lanes.Has(lane) && (f.repo == "" || mains.Has(f.repo))
 }
 
-// checkRepo fails if no register has seen the typed repository. A question calls checkRepo when it has found nothing,
-// so that a typo does not read as all clear.
+// checkRepo fails if no register has seen the typed repository. A question that has found nothing makes this check, so
+// that a typo does not read as all clear.
 func (v *View) checkRepo(ctx context.Context, typed string) error {
 	repo, err := v.RepoName(typed)
 	if err != nil || typed == "" {
@@ -246,8 +246,8 @@ func (v *View) checkRepo(ctx context.Context, typed string) error {
 			known = append(known, alias, register.Fold(target))
 		}
 	}
-	// If the typed name is the bare name of a known owner/name, suggest the full name. A line may use the bare name,
-	// but the repository's other lines would not be found under it.
+	// If kiln was typed and acme/kiln is known, suggest acme/kiln. Do so even if some line says just kiln, since the
+	// repository's other lines would not be found under that name.
 	if fullNames := lists.Where(known, func(name string) bool { return strings.HasSuffix(name, "/"+repo) }); len(fullNames) > 0 && err == nil {
 		return fault.NotFound.Errorf("%w", &UnknownNameError{What: "repository", Name: typed, Nearest: slices.Min(fullNames)})
 	}
@@ -281,7 +281,7 @@ func ExtractPastedName(pasted string) string {
 }
 
 // objectInPastedText returns the object inside a pasted text, such as "(acme/kiln#7).". It returns the text unchanged
-// if the text contains no object, or if some line was written on exactly that text.
+// if the text contains no object, or if some log line has exactly that text, punctuation included, as its object.
 func (v *View) objectInPastedText(ctx context.Context, pasted string) string {
 	// These errors can be ignored, since they come up again when the caller parses the text.
 	literal, _ := v.parseTypedObject(pasted)

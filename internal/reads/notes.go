@@ -15,8 +15,8 @@ import (
 // other fields are set.
 type Note struct {
 	Kind NoteKind
-	// Count is how many things the note is about. Part is how many of those name no repository, in a note of kind
-	// LandedUnmatched.
+	// Count is how many things the note is about. Part is set only for the kind that counts pull requests with a LANDED
+	// but no LANDING, and is how many of those name no repository.
 	Count, Part int
 	Lane        ident.Lane
 	Line        ident.Line

@@ -35,7 +35,8 @@ func (b *briefBuilder) setSince(ctx context.Context, typed string) (err error) {
 		err = b.setSinceBeforeForcedPause(ctx, pause)
 	}
 	if b.since.After(b.Now) {
-		// The lane's clock is fast, but by no more than ClockSlack, since lastPause ignores any later stamp.
+		// The start is in the future, so the lane's clock is fast. Going back by ClockSlack is enough, since lastPause
+		// ignores a stamp that is further ahead than that.
 		b.since, b.brief.SinceWhat = b.since.Add(-rules.ClockSlack), ""
 	}
 	return err
@@ -54,8 +55,8 @@ func (b *briefBuilder) lastLine(ctx context.Context, verb string, pass func(reco
 	return lines[len(lines)-1], err
 }
 
-// lastPause returns the lane's last PAUSED line that has a believable stamp and is not about a fork. It returns the
-// zero Event if there is none.
+// lastPause returns the lane's last PAUSED line, or the zero Event if there is none. It skips a line whose stamp is
+// unusable or more than ClockSlack in the future, and a line about a fork, which is a side process of the lane.
 func (b *briefBuilder) lastPause(ctx context.Context) (record.Event, error) {
 	return b.lastLine(ctx, register.Paused, func(event record.Event) bool {
 		return event.Epoch != nil && *event.Epoch <= b.Now.Add(rules.ClockSlack).Unix() && !register.IsFork(event.Text)

@@ -35,7 +35,7 @@ func TestALandingAndAFreezeMeetAsAPersonWouldReadThem(t *testing.T) {
 	story.Run(t, answerTable(Incidents{}.Ask, "Kind Repo Objects Lanes"), cases)
 }
 
-// bareLandingStory has a landing that names a frozen repository without its owner.
+// bareLandingStory has a freeze on acme/mint, and a landing that calls that repository just mint.
 const bareLandingStory = `
 	row a LIVE
 	11:00 a [HOLD] acme/mint main
@@ -89,7 +89,7 @@ func TestNoReadCallsAPresumedFreezeClear(t *testing.T) {
 }
 
 func TestAMergeInAPresumedFreezeIsTold(t *testing.T) {
-	// The freeze is first in another register than the landings, and then in the same register.
+	// The landings are in eli's register. Try the freeze in another register, and then in that same one.
 	for _, frozenIn := range []string{"@dana ", "@eli "} {
 		text := frozenIn + "11:00 a [HOLD] acme/mint master\n" + `
 			@eli 11:10 b [LANDING] PR #3 into acme/mint master

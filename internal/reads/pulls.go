@@ -14,10 +14,10 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// This file loads the story of each pull request, which is all that the lines say of it, and the account of when the
+// This file loads the story of each pull request, which is all that the lines say of it, and the record of when the
 // repositories were frozen.
 
-// pullsNumbered returns the stories of the pull requests with the given numbers, as far as LANES.md tells them.
+// pullsNumbered returns what LANES.md says of the pull requests with the given numbers, in any repository.
 func (v *View) pullsNumbered(ctx context.Context, numbers []string) (finding.Pulls, error) {
 	return v.pullsNumberedReusing(ctx, numbers, nil, rules.Window{})
 }
@@ -49,8 +49,8 @@ func (v *View) pullsNumberedReusing(ctx context.Context, numbers []string, lande
 	return pulls, err
 }
 
-// fullRepoNames returns the table that expands a bare repository name to owner/name, built from the repositories of all
-// events.
+// fullRepoNames returns a lookup from a bare repository name, such as kiln, to its full name, such as acme/kiln. It is
+// built from the repositories of all events.
 func (v *View) fullRepoNames(ctx context.Context) (finding.FullNames, error) {
 	return v.cache.fullRepoNames.get(func() (finding.FullNames, error) {
 		known, err := v.Rows.KnownRepos(ctx)
@@ -95,8 +95,8 @@ func (v *View) addOutcomesFromLogs(ctx context.Context, pulls []*finding.Pull) e
 	return err
 }
 
-// PartsOf returns a lane's part in each pull request that the lane has landed or tried to land. laneRows must hold the
-// lane's landings and stray LANDED lines.
+// PartsOf returns, for each pull request that a lane has landed or tried to land, what the lane did and how that turned
+// out. laneRows must hold the lane's rows of the tables landings and stray_landings.
 func (v *View) PartsOf(ctx context.Context, lane ident.Lane, laneRows record.Set) ([]finding.LandingPart, error) {
 	pulls, err := v.pullsNumbered(ctx, pullNumbersOf(laneRows))
 	involving := pulls.Involving(lane)
@@ -136,8 +136,8 @@ func (v *View) markFilteredOutcomes(ctx context.Context, wanted listFilter) erro
 	return v.markOutcomes(ctx, lists.Where(open.Landings, func(l *finding.Landing) bool { return wanted.passesOnMains(l.PresentLane, l.Mains) }))
 }
 
-// Freezes returns an account of the freezes that may overlap a window, on repo or, if that is empty, on any repository.
-// The account may hold other freezes too.
+// Freezes returns the freezes on repo that may overlap a window, whether open or ended. An empty repo means any
+// repository. The result may hold other freezes too.
 func (v *View) Freezes(ctx context.Context, repo string, window rules.Window) (*finding.FreezeAccount, error) {
 	if cache := &v.cache; !cache.freezes.isLoaded || !matchesFilter(cache.freezesRepo, repo) || window.Within(cache.freezesWindow) != window {
 		cache.freezes, cache.freezesRepo, cache.freezesWindow = cached[*finding.FreezeAccount]{}, repo, window
@@ -168,8 +168,8 @@ func (v *View) Breaches(ctx context.Context, window rules.Window) (finding.Freez
 	return finding.NewBreaches(v.Registers, landed, sameFileBreaches, account), err
 }
 
-// MainHistory returns the freezes, landings and breaches on a repository's main during a window. The result may cover
-// other repositories too.
+// MainHistory returns what happened on a repository's main branch during a window: the freezes, the landings, and the
+// merges inside another lane's freeze. The result may cover other repositories too.
 func (v *View) MainHistory(ctx context.Context, repo string, window rules.Window) (h finding.MainHistory, err error) {
 	h.Window, h.Now = window, v.Now
 	h.Freezes, err = v.Freezes(ctx, repo, window)
@@ -188,13 +188,14 @@ func (v *View) MainHistory(ctx context.Context, repo string, window rules.Window
 	return h, err
 }
 
-// pullWithLane is a pull request, with the lane from whose side its phases are measured.
+// pullWithLane pairs a pull request with the lane whose time in work, review and landing is to be measured.
 type pullWithLane struct {
 	*finding.Pull
 	lane ident.Lane
 }
 
-// loadBeginnings loads when the work on each pull request was claimed and opened, which its phases are measured from.
+// loadBeginnings loads when the work on each pull request was claimed, and when the pull request was opened. Those
+// times start its work and review phases.
 func (v *View) loadBeginnings(ctx context.Context, pulls []pullWithLane) (*finding.StartTimesOfPulls, error) {
 	keys := lists.Distinct(pulls, func(p pullWithLane) string { return p.Key() })
 	links, err := v.Rows.OpeningLinks(ctx, keys)
@@ -234,8 +235,8 @@ func (v *View) phasesOf(ctx context.Context, pulls []pullWithLane) ([]finding.Ph
 	return phases, err
 }
 
-// fillPullStory adds the phases and the outcome to an object's card, if the object is a pull request. An object counts
-// as a pull request if it has a landing, a LANDED or an OPENED.
+// fillPullStory sets the card's Phases and Outcome, if the object is a pull request. An object counts as a pull request
+// if it has a landing, a LANDED or an OPENED.
 func (c *Card) fillPullStory(ctx context.Context, v *View, object rules.Object) error {
 	if object.Number == "" {
 		return nil

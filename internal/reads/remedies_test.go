@@ -22,7 +22,8 @@ import (
 
 var historyCount = flag.Int("histories", 24, "how many seeded registers to paste every remedy into")
 
-// alternativeRemedies groups an incident's remedies into alternatives, each of which lists all its parts in order.
+// alternativeRemedies groups an incident's remedies into the alternatives that a user chooses between. The remedies
+// marked "(part 1 …", "(part 2 …" and so on make up one alternative, and every other remedy stands alone.
 func alternativeRemedies(i incident.Incident) (all [][]incident.Remedy) {
 	for _, remedy := range i.Remedies {
 		if !strings.Contains(remedy.When, "(part ") || strings.Contains(remedy.When, "(part 1 ") {
@@ -33,7 +34,8 @@ func alternativeRemedies(i incident.Incident) (all [][]incident.Remedy) {
 	return all
 }
 
-// everyRemedyKind lists each kind of incident with each case for which that kind has a remedy.
+// everyRemedyKind lists every remedy that the tests must try, as "kind of incident: when the remedy applies". L stands
+// for any lane.
 var everyRemedyKind = []string{
 	"collision: if L keeps it", "collision: if nobody keeps it",
 	"landing-in-freeze: if the landing should wait", "landing-in-freeze: if it merged", "landing-in-freeze: if the freeze is over",
@@ -116,9 +118,9 @@ func TestEachRemedyIsAcceptedAndEndsItsIncident(t *testing.T) {
 	}
 }
 
-// wasKnown reports whether an incident that remains after a remedy existed before it, or was only hidden by an earlier
-// incident. It counts as hidden if it shares a line with an earlier incident, or is a stale claim that shares a lane
-// and an object with one.
+// wasKnown reports whether an incident that is open after a remedy was there already, and so was not caused by the
+// remedy. That is so if it has the id of an incident in before, or shares a line with one. For a stale claim, sharing
+// both a lane and an object is enough too.
 func wasKnown(remaining incident.Incident, before []incident.Incident) bool {
 	return slices.ContainsFunc(before, func(i incident.Incident) bool {
 		sameHold := remaining.Kind == incident.StaleClaim && overlap(remaining.Objects, i.Objects) && overlap(ident.Names(remaining.Lanes), ident.Names(i.Lanes))

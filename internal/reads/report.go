@@ -76,7 +76,8 @@ func (q Report) loadAllButClaims(ctx context.Context, v *View) (report figures.R
 	if err != nil {
 		return report, err
 	}
-	// Load the collisions first. When reading from the sources, that pass reads LANES.md in parallel with the logs.
+	// Load the collisions first. When the view reads the register's files and not the index, this load reads LANES.md
+	// and the logs in parallel.
 	past, err := v.collisionsAround(ctx, window)
 	if err == nil {
 		report, err = q.loadLanded(ctx, v)

@@ -99,7 +99,8 @@ func (q LinesNaming) Ask(ctx context.Context, v *View) (Answer[Match], error) {
 	if err != nil {
 		return Answer[Match]{}, err
 	}
-	// Search once for the prefix that all the names share, and then keep the lines that have a whole name.
+	// Search once for the prefix that all the names share, and then keep the lines that have one of the names as a
+	// whole word.
 	prefix := names[0]
 	for _, name := range names {
 		for !strings.HasPrefix(name, prefix) {

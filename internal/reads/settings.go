@@ -44,8 +44,8 @@ func NewSettings() (Settings, error) {
 	return Settings{Limits: limits}, failure
 }
 
-// When parses the value of a flag that takes a time. For --until, start is the time of --since, and for other flags it
-// is zero.
+// When parses the value of a flag that takes a time. For --until, pass the time of --since as start, so that a weekday
+// or a time of day means the first one after it. For any other flag, pass the zero time.
 func (s Settings) When(now, start time.Time, flag, text string) (time.Time, error) {
 	t, ok := when.ParseEnd(text, start, now, s.Zone)
 	if !ok {

@@ -20,14 +20,14 @@ import (
 // Card is everything that matters now about one lane, repository or object, as `show` prints it.
 type Card struct {
 	Subject
-	// State is a lane's state, whether a repository is frozen, the word of an object's verdict, or how many lanes a
-	// session's prefix fits.
+	// State depends on the subject. It is a state such as PAUSED for a lane, "frozen" or the like for a repository, a
+	// verdict such as HELD for an object, and a count such as "fits 2 lanes" for the start of a session's id.
 	State   string           `json:"state"`
 	Verdict *finding.Verdict `json:"verdict,omitempty"`
 	// Troubles lists what is wrong with an object, such as a conflict. It is empty for other subjects.
 	Troubles finding.Troubles `json:"troubles"`
 	// Lanes depends on the subject. A lane's card has that lane, a repository's card has the lanes whose home is that
-	// repository, and a session's card has the lanes that the prefix fits.
+	// repository, and a session's card has the lanes with a session id that starts with the typed text.
 	Lanes    []Lane    `json:"lanes"`
 	Holds    []Hold    `json:"holds"`
 	Landings []Landing `json:"landings"`
@@ -93,7 +93,8 @@ func (q Show) Ask(ctx context.Context, v *View) (answer Answer[Card], _ error) {
 		object, _ := v.parseTypedObject(q.What) // Who.Ask reports this error, when fillObject calls it.
 		eventFilter.ObjectKey = object.Key
 	}
-	// Load the events first. When reading from the sources, their pass over LANES.md also serves the later steps.
+	// Load the events first. When the view reads the register's files and not the index, the later steps can then reuse
+	// the parsed LANES.md.
 	events, _, err := v.eventsWithLinks(ctx, eventFilter, q.Linked, false)
 	if err != nil {
 		return answer, err
@@ -133,8 +134,8 @@ func (q Show) findSubject(ctx context.Context, v *View) (Subject, error) {
 	}
 	isNumber := register.IsDigits(q.What) && len(q.What) < shortestSessionPrefix
 	if fault.KindOf(err) == fault.NotFound && (isNumber || strings.ContainsAny(q.What, "#:")) {
-		// The text looks like a malformed object, but a line may have been written on it all the same. If no line was,
-		// Who.Ask tells the user what to type.
+		// The text looks like a malformed object, such as #41, but some log line may have it as its object all the
+		// same. If none does, Who.Ask tells the user what to type.
 		return Subject{Register: v.soleRegisterOrAll(), Type: ObjectSubject, Name: q.What}, nil
 	}
 	return subject, err
@@ -174,7 +175,8 @@ func (c *Card) fillLane(ctx context.Context, v *View) (err error) {
 	if err := c.fillSharedLists(ctx, v, listFilter{lanes: c.Subject.Lanes}); err != nil {
 		return err
 	}
-	// This state remains only for a lane with no row and no log, which has written only in LANES.md.
+	// The loop replaces this default, unless the lane has no row and no log, and is known only from its landing or
+	// freeze lines.
 	c.State = rules.StateNotKnown
 	for _, lane := range c.Lanes {
 		c.State = lane.State
@@ -183,8 +185,8 @@ func (c *Card) fillLane(ctx context.Context, v *View) (err error) {
 	return err
 }
 
-// handoffPath returns the handoff file in a lane's row. It returns nil if the lane has no row, or if the cell is empty
-// or a dash.
+// handoffPath returns the path of a lane's handoff file, from its row in the lanes table. It returns nil if the lane
+// has no row, or if the cell is empty or a dash.
 func (v *View) handoffPath(ctx context.Context, lane ident.Lane) (*string, error) {
 	rows, err := v.Rows.RowsOf(ctx, lane)
 	if err != nil || len(rows) == 0 || strings.Trim(record.Value(rows[0].HandoffPath), "-–—") == "" {

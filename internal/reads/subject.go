@@ -22,7 +22,8 @@ const (
 	LaneSubject   = "lane"
 	RepoSubject   = "repo"
 	ObjectSubject = "object"
-	// SessionSubject is used only for a session prefix that fits several lanes.
+	// SessionSubject is used only when the typed start of a session's id fits several lanes. If it fits one lane, the
+	// subject is that lane.
 	SessionSubject = "session"
 )
 
@@ -140,8 +141,9 @@ func (v *View) notAnObjectError(ctx context.Context, typed string) error {
 	return fault.NotFound.Errorf("%s", message)
 }
 
-// candidateObjects returns the objects that typed may have been meant as: the objects with that number, or the objects
-// held by that lane or in that repository. It also returns a clause for the error, such as " but a lane".
+// candidateObjects returns the objects to suggest when typed is not an object. For a number, they are the objects with
+// that number. For a lane or a repository, they are the objects held by that lane or in that repository. clause
+// continues the message "… is not an object", as in " but a lane".
 func (v *View) candidateObjects(ctx context.Context, typed string) (clause string, objects []string, _ error) {
 	number := typed[strings.LastIndex(typed, "#")+1:]
 	if register.IsDigits(number) {

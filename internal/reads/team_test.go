@@ -10,8 +10,8 @@ import (
 	"lanes-index/internal/testbed/story"
 )
 
-// These tests cover the reads of several registers, with answers worked out from the manual. The test of the law of
-// several registers, in package command, covers the rest.
+// These tests cover the reads of several registers, with answers worked out from the manual. Package command has the
+// wider tests, which check "The law of several registers" in docs/architecture.md.
 
 // twoPeopleStory has two registers that each have a lane kiln-1, and both of those lanes claim the same issue.
 const twoPeopleStory = `

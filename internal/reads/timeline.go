@@ -27,8 +27,9 @@ type Timeline struct {
 
 const defaultEventLimit = 50
 
-// Ask returns the matching events, oldest first. It first tries the names exactly as typed, since a line can make any
-// text an object. If that finds nothing, it tries again without the punctuation or link that they were pasted with.
+// Ask returns the matching events, oldest first. It first tries the lane, repository and object exactly as typed, since
+// a log line can have any text as its object. If that finds nothing, it tries again without the punctuation or link
+// around them, so that "(acme/kiln#7)." finds acme/kiln#7.
 func (q Timeline) Ask(ctx context.Context, v *View) (Answer[TimelineItem], error) {
 	answer, err := q.askLiterally(ctx, v)
 	unwrapped := q
@@ -57,8 +58,9 @@ func (q Timeline) askLiterally(ctx context.Context, v *View) (Answer[TimelineIte
 	return answer, q.checkNames(ctx, v, filter, len(events)+leftOut == 0)
 }
 
-// FilterFeed applies the question to the events that a feed has found. It ignores Limit, since the feed's cursor would
-// move past any event that was cut. If checkNames is set and no event matches, it fails for an unknown name.
+// FilterFeed applies the question to the events that a feed has found. It ignores Limit, since the feed goes on from
+// the latest commit, and would never show an event that was cut. If checkNames is set and no event matches, it fails
+// for an unknown name.
 func (q Timeline) FilterFeed(ctx context.Context, v *View, events []record.Event, checkNames bool) (Answer[TimelineItem], error) {
 	filter, err := q.eventFilter(ctx, v)
 	if err != nil {
@@ -81,7 +83,7 @@ func (q Timeline) FilterFeed(ctx context.Context, v *View, events []record.Event
 	finding.RestoreFileOrder(events)
 	answer := Answer[TimelineItem]{Items: v.timelineItems(events), EmptyMessage: "no event has landed since then"}
 	if checkNames && len(events) == 0 {
-		// A toolkit verb that no line has used yet is no mistake in a feed, since such a line may still come.
+		// Do not reject a valid verb just because no line has used it yet, since the feed may be waiting for the first.
 		filter.Verbs = lists.Where(filter.Verbs, func(verb string) bool { return !isToolkitVerb(verb) })
 		err = q.checkNames(ctx, v, filter, true)
 	}

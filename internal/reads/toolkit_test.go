@@ -50,7 +50,8 @@ func TestStandInRefusesWhatTheToolkitDoes(t *testing.T) {
 	}
 }
 
-// toolkitCommand makes a shell command of a call, by inserting lanes-edit.sh after any leading variable assignments.
+// toolkitCommand inserts lanes-edit.sh after any leading variable assignments, so that "LANES_LANE=a claim o/r#2"
+// becomes "LANES_LANE=a lanes-edit.sh claim o/r#2".
 func toolkitCommand(call string) string {
 	return regexp.MustCompile(`^(\w+=\S* )*`).ReplaceAllString(call, "${0}lanes-edit.sh ")
 }

@@ -22,8 +22,8 @@ type Trees struct {
 	Err          error
 }
 
-// UnlistedWorkstation returns a lane's workstation if the worktrees were read, but that workstation's were not listed.
-// Otherwise it returns "".
+// UnlistedWorkstation returns the name of a lane's workstation if t lacks that workstation's worktrees. It returns ""
+// if t covers the workstation, or if reading the worktrees failed altogether.
 func (t *Trees) UnlistedWorkstation(laneWorkstation *string) string {
 	workstation := record.Value(laneWorkstation)
 	isSameWorkstation := func(listed string) bool {
@@ -85,9 +85,9 @@ func (v *View) unsavedTrees(trees *Trees, facts finding.Facts) []finding.Unsaved
 	})
 }
 
-// treesInDoubt returns the worktrees that may or may not hold unsaved work, for the lanes that have ended or paused for
-// long. A lane on an unlisted workstation gets a placeholder. Each tree's Lane is the name in its inventory, since that
-// is the name that `worktrees` shows.
+// treesInDoubt returns the worktrees that could not be checked for unsaved work, of the lanes that have ended or have
+// been paused for long. If no worktrees were listed for such a lane's workstation, the lane gets one item with no path.
+// A listed worktree keeps the lane name from its inventory, since `worktrees` shows that name.
 func (v *View) treesInDoubt(trees *Trees, facts finding.Facts) []ownedTree {
 	if trees == nil {
 		return nil
@@ -101,8 +101,8 @@ func (v *View) treesInDoubt(trees *Trees, facts finding.Facts) []ownedTree {
 	return lists.Where(inDoubt, func(tree ownedTree) bool { return facts.HasEndedOrPausedLong(tree.owner) })
 }
 
-// treesInDoubtNotes returns a note that names the lanes that may have left unsaved work unseen, or nil if there are
-// none.
+// treesInDoubtNotes returns a note that names the ended or long-paused lanes whose worktrees could not be checked for
+// unsaved work, or nil if there are none.
 func (v *View) treesInDoubtNotes(trees *Trees, facts finding.Facts) []Note {
 	lanes := lists.Distinct(v.treesInDoubt(trees, facts), func(tree ownedTree) ident.Lane { return tree.owner.Register.Lane(tree.Lane) })
 	if len(lanes) == 0 {

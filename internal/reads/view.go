@@ -26,15 +26,15 @@ type View struct {
 	Now       time.Time
 	Rows      loader.Rows
 	Registers ident.Registers
-	// Member is the register from whose side the team's registers are read. It is nil in the team's view, and when a
-	// register is read alone.
+	// Member is the one register of several that the read is for. It is nil in the team's view, and when a register is
+	// read alone.
 	Member *ident.Register
 	// Home is the workspace's register, if the view has that register among others. Otherwise it is nil.
 	Home *ident.Register
 	// LeftOut lists the registers that were asked for, but that cannot answer or are out of touch.
 	LeftOut []LeftOut
-	// OthersUnread means that one register's files stand in for a member's view, so nothing is known of the other
-	// registers.
+	// OthersUnread means that a member's view was wanted, but only the member's own files were read, so nothing is
+	// known of the other registers.
 	OthersUnread bool
 	// Differing lists the repository aliases that the workspace's toolkit reads differently from the index.
 	Differing []DifferingAlias
@@ -50,7 +50,7 @@ type View struct {
 	StoreHasOtherRegisters bool
 
 	cache viewCache
-	// alarm records the earliest time at which the clock alone can change a finding.
+	// alarm records the earliest time at which a finding can change without any new line, as when a claim turns stale.
 	alarm finding.Alarm
 }
 
@@ -96,13 +96,13 @@ type Answer[T any] struct {
 	// Incomplete means that the question found nothing, or found an object free, while some register could not answer.
 	Incomplete bool
 
-	// readsOnlyLanesMD means that no flaw in a log could hide an item. The question then adds its own notes about
-	// LANES.md, and AskWithNotes adds none about illegible files.
+	// readsOnlyLanesMD means that the answer comes from LANES.md alone, so a flaw in a log cannot affect it. The
+	// question then adds its own notes about LANES.md, and AskWithNotes adds none about illegible files.
 	readsOnlyLanesMD bool
 }
 
-// AskWithNotes asks a question of a view, and adds the notes and the time that every answer carries. If the error is a
-// fault.NotFound, the answer may still have notes.
+// AskWithNotes asks a question of a view, and then sets the answer's Now and Incomplete, and adds notes on what the
+// view may be missing. If the error is a fault.NotFound, the answer may still have notes.
 func AskWithNotes[T any](ctx context.Context, v *View, question Question[T]) (Answer[T], error) {
 	answer, err := question(ctx, v)
 	answer.Now = v.Now

@@ -10,11 +10,12 @@ import (
 	"lanes-index/internal/register"
 )
 
-// This file adds the open landings and freezes to a lane's brief: the lane's own, and the ones in its way.
+// This file adds the open landings and freezes to a lane's brief: the lane's own, and those of other lanes that may
+// block it.
 
 // addLandingsAndFreezes adds the lane's own open landings, freezes and queue places, and other lanes' landings and
-// freezes in the repositories where the lane has work. It must run after addCurrentState, since the holds say where
-// that is.
+// freezes in the repositories where the lane has work. It must run after addCurrentState, since it needs the lane's
+// holds and home to find those repositories.
 func (b *briefBuilder) addLandingsAndFreezes(ctx context.Context) error {
 	brief, lane := &b.brief, b.brief.Lane
 	all, err := b.openLandings(ctx)

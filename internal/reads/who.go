@@ -42,8 +42,9 @@ func (q Who) Ask(ctx context.Context, v *View) (answer Answer[Hold], _ error) {
 	return answer, err
 }
 
-// mayBeTakenNotes returns notes on why an object that nobody holds may be taken all the same. If the object has no
-// lines, it also notes a repository name that no register has seen.
+// mayBeTakenNotes returns notes on why some lane may be working on an object although nobody holds it, such as an
+// unreadable line that mentions the object. If the object has no lines, it also notes a repository name that no
+// register has seen.
 func (v *View) mayBeTakenNotes(ctx context.Context, object rules.Object, hasLines bool) ([]Note, error) {
 	notes, err := v.possibleHoldNotes(ctx, object)
 	if err == nil && !hasLines {
@@ -55,8 +56,8 @@ func (v *View) mayBeTakenNotes(ctx context.Context, object rules.Object, hasLine
 	return notes, err
 }
 
-// withLandings adds an object's open landings to the lines on that object. It returns a note for each open landing that
-// may be of the object, but is not certain to be.
+// withLandings returns lines with the object's open landings added. It also returns a note for each open landing that
+// has the object's number, but whose repository is missing or only presumed.
 func (v *View) withLandings(ctx context.Context, object rules.Object, lines []*finding.Hold) ([]*finding.Hold, []Note, error) {
 	if object.Number == "" {
 		return lines, nil, nil

@@ -11,8 +11,8 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// Worktree is one git worktree on a workstation. If Unread is set, it stands instead for a lane whose worktrees could
-// not be read.
+// Worktree is one git worktree on a workstation. If Unread is set, the value is instead a placeholder for a lane whose
+// worktrees could not be read.
 type Worktree struct {
 	Workstation string  `json:"workstation"`
 	Lane        string  `json:"lane"`
@@ -48,8 +48,8 @@ func (t Worktree) IsUnknown() bool { return !t.IsUnsaved() && (t.Dirty == nil ||
 // Worktrees asks for one lane's worktrees, under any of the lane's names. An empty Lane asks for every worktree.
 type Worktrees struct{ Lane string }
 
-// Among answers the question from the given inventory rows. It calls loadDirectory only if q.Lane is set, and
-// loadDirectory returns nil if there is no register to ask.
+// Among answers the question from the given inventory rows. If q.Lane is set, it calls loadDirectory to learn the
+// lane's other names. loadDirectory may return nil, if there is no register to ask.
 func (q Worktrees) Among(rows []record.Worktree, loadDirectory func() *rules.Directory) (Answer[Worktree], error) {
 	answer := Answer[Worktree]{Items: worktreesOf(rows), EmptyMessage: "no worktree matches", Now: time.Now()}
 	if q.Lane == "" {

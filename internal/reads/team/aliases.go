@@ -33,8 +33,9 @@ func ShareNamesAndAliases(registers ident.Registers, shortNames map[string]strin
 			agreed[alias], uneven[alias] = target, target
 		}
 	}
-	// A row does not say whether an alias led to its repository, so each uneven alias is followed to the end of its
-	// chain.
+	// uneven holds the aliases that some register lacks. A stored row does not say whether an alias was already applied
+	// to its repository, so point each of these straight at the end of its chain. Then a name gives the same repository
+	// either way.
 	uneven = flattenAliases(uneven)
 	for _, r := range registers {
 		r.Short, r.UnevenAliases, r.SharedAliases = shortNames[r.Source], uneven, maps.Clone(agreed)
@@ -57,7 +58,8 @@ func targetsByAlias(registers ident.Registers) map[string][]string {
 	return targets
 }
 
-// flattenAliases returns a copy of the aliases in which each leads to the end of its chain in one hop.
+// flattenAliases returns a copy of the aliases in which each points straight at the end of its chain. For example, a →
+// b and b → c become a → c and b → c.
 func flattenAliases(aliases register.Repos) register.Repos {
 	spelling := map[string]string{}
 	for _, target := range slices.Sorted(maps.Values(aliases)) {
@@ -93,7 +95,8 @@ func ShortNames(sources []string) map[string]string {
 	return names
 }
 
-// SeenBy marks the registers as read in one member's view. They must have been through ShareNamesAndAliases.
+// SeenBy records in each register which member's view it is being read in. The registers must have been through
+// ShareNamesAndAliases.
 func SeenBy(member *ident.Register, registers ident.Registers) {
 	for _, r := range registers {
 		r.Member = member

@@ -39,8 +39,8 @@ func (j *joinedLoader) EventsLinkingTo(ctx context.Context, keys []string) ([]re
 	})
 }
 
-// EventsLinkingInto drops the events that turn out to be in repo itself once the aliases are shared. An event that was
-// found under two spellings of repo is returned once.
+// EventsLinkingInto returns the events outside repo whose payloads name an object in it, each once. An event may seem
+// to be outside repo only because its own register lacks an alias, and such an event is dropped.
 func (j *joinedLoader) EventsLinkingInto(ctx context.Context, repo string) ([]record.Event, error) {
 	events, err := joinRowsBySpelling(ctx, j, func(m *member) []string { return m.repoSpellings(repo) },
 		func(m *member, spelling string) ([]record.Event, error) {

@@ -57,10 +57,10 @@ func (m *member) keySpellings(shared ...string) (spellings []string) {
 // The functions below translate the names in this register's rows to the shared names. They replace a column's pointer
 // and never write through it, since several rows may share one pointer.
 
-// sharedRepo returns the shared name of a repository that this register's rows name.
+// sharedRepo converts a repository's name, as this register's rows store it, to the name that the whole team uses.
 func (m *member) sharedRepo(stored string) string { return m.UnevenAliases.Key(stored) }
 
-// sharedKey returns the shared key of an object whose key is in this register's rows.
+// sharedKey converts an object's key, as this register's rows store it, to the key that the whole team uses.
 func (m *member) sharedKey(stored string) string {
 	if len(m.otherRootNames) == 0 {
 		return stored
@@ -68,8 +68,9 @@ func (m *member) sharedKey(stored string) string {
 	return m.Object(stored).Key
 }
 
-// sharedObject returns the shared spelling of an object that this register's aliases have already resolved. Unlike
-// sharedKey, it changes only the repository's part.
+// sharedObject replaces the repository in a stored object with the team's name for it, so that kiln#07 may become
+// acme/kiln#07. Unlike sharedKey, it leaves the rest as it is. This register's own aliases must already have been
+// applied.
 func (m *member) sharedObject(stored string) string {
 	repo := rules.ParseObject(stored, rules.NoAliases).Repo
 	if !m.UnevenAliases.Has(repo) {
@@ -123,8 +124,8 @@ func (m *member) translateFreezes(rows []record.Freeze, err error) ([]record.Fre
 	return rows, err
 }
 
-// translateLanesFileRows gives the shared names to the landings, freezes, queued freezes and stray landings in rows,
-// which all come from LANES.md.
+// translateLanesFileRows replaces this register's repository names with the team's, in the rows that come from
+// LANES.md: landings, freezes, queued freezes and stray landings.
 func (m *member) translateLanesFileRows(rows record.Set, err error) (record.Set, error) {
 	rows.Landings, _ = m.translateLandings(rows.Landings, nil)
 	rows.Freezes, _ = m.translateFreezes(rows.Freezes, nil)

@@ -81,8 +81,8 @@ func (j *joinedLoader) Sessions(ctx context.Context, prefix string) ([]record.La
 	return joinRows(ctx, j, func(m *member) ([]record.LaneSession, error) { return m.Rows.Sessions(ctx, prefix) })
 }
 
-// Held takes two steps when lanes are chosen. It first finds what those lanes hold, and then asks every register about
-// those objects, since only a lane's register knows which objects they are.
+// Held takes two steps when lanes are chosen. It first asks the lanes' own registers which objects the lanes have open,
+// and then asks every register for its open lines on those objects.
 func (j *joinedLoader) Held(ctx context.Context, lanes ident.ChosenLanes) ([]rules.Position, error) {
 	positions, err := joinRows(ctx, j, func(m *member) ([]rules.Position, error) { return m.Rows.Held(ctx, lanes) })
 	if err != nil || lanes == nil || len(positions) == 0 {
@@ -112,8 +112,8 @@ func (j *joinedLoader) SpansOf(ctx context.Context, source string, lane rules.La
 }
 
 // HeldIn asks each register for every object held in the window, since another register's lane may have held the same
-// object. A lane that held an object under two spellings, which only the team's aliases join, counts twice. That costs
-// a needless replay, and changes no answer.
+// object. A lane counts as two if it held an object under two spellings that only another register's alias makes equal.
+// That is harmless: the caller then replays the object's events, and finds no collision.
 func (j *joinedLoader) HeldIn(ctx context.Context, window rules.Window, fewestLanes int64) ([]loader.HeldObject, error) {
 	held, err := joinRows(ctx, j, func(m *member) ([]loader.HeldObject, error) {
 		objects, err := m.Rows.HeldIn(ctx, window, 1)

@@ -1,6 +1,6 @@
-// Package team joins the loaders of several registers into one loader.Rows. It queries the registers in shared round
-// trips, each under its own spellings of repositories, and returns their rows under the names that they share. It joins
-// only rows, never answers.
+// Package team joins the loaders of several registers into one loader.Rows. It asks each register under that register's
+// own names for the repositories, and returns the rows under the names that the whole team uses. The queries share
+// round trips to the store. Only rows are joined here, and package reads works out each answer from the joined rows.
 package team
 
 import (
@@ -38,7 +38,8 @@ func (j *joinedLoader) memberOf(source string) *member {
 	return j.members[slices.IndexFunc(j.members, func(m *member) bool { return m.Source == source })]
 }
 
-// Each calls load for each of asks, in shared round trips, and returns the results in the order of asks.
+// Each calls load once for each item of asks, and returns the results in the same order. It runs the calls through
+// together, so that their queries can share round trips to the store.
 func Each[Ask, T any](ctx context.Context, together BatchRunner, asks []Ask, load func(Ask) (T, error)) ([]T, error) {
 	results := make([]T, len(asks))
 	err := together(ctx, len(asks), func(i int) (err error) {
@@ -71,7 +72,7 @@ func joinNames(ctx context.Context, j *joinedLoader, load func(*member) ([]strin
 }
 
 // joinRowsBySpelling calls load for each spelling that each member may have of one name, and concatenates the rows. It
-// serves the loaders that take a single name and not a list.
+// is for the methods of loader.Rows that take a single name and not a list.
 func joinRowsBySpelling[Name, Row any](ctx context.Context, j *joinedLoader, spellings func(*member) []Name, load func(*member, Name) ([]Row, error)) ([]Row, error) {
 	type request struct {
 		member *member
