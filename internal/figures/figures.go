@@ -1,5 +1,5 @@
-// Package figures adds up the rows of a report from the stories of the pull requests, the account of the freezes and
-// the counts of claims. It does no I/O and reads no clock.
+// Package figures adds up the rows of a report from the landed pull requests, the freezes and the counts of claims. It
+// does no I/O and reads no clock.
 package figures
 
 import (
@@ -66,8 +66,8 @@ type Report struct {
 	Repo string
 	// Landed holds the pull requests that landed in the window, and those whose LANDED has no usable stamp.
 	Landed []*finding.Pull
-	// ByPeriod and Changes do not need the fields from here on. Collisions and Breaches may include items from outside
-	// the window.
+	// ByPeriod and Changes do not need this field or those after it. Collisions and Breaches may include items from
+	// outside the window.
 	Collisions []finding.PastCollision
 	Breaches   finding.FreezeBreaches
 	Freezes    *finding.FreezeAccount
@@ -87,8 +87,8 @@ func (r Report) countedFreezes() []*finding.Freeze {
 	return lists.Where(r.Freezes.On(r.Repo), func(freeze *finding.Freeze) bool { return freeze.Line.Register == r.Member })
 }
 
-// Counted returns the pull requests that count as landed, the pull requests that landed with no LANDING, and counts of
-// what was left out.
+// Counted sorts out the pull requests of r.Landed that are in the report's repository and register. landed holds those
+// with a LANDING line, and unmatched those without. omitted counts the unmatched, and those with no usable stamp.
 func (r Report) Counted() (landed, unmatched []*finding.Pull, omitted Omitted) {
 	for _, p := range r.Landed {
 		switch {
@@ -120,8 +120,8 @@ func (r Report) ByRepo() ([]Row, Omitted) {
 }
 
 // frozenRepos returns the repositories that a freeze in the window may be on: the repositories that have a row in t,
-// and those that the freezes name. A name without an owner is not listed if it matches a listed owner/name. A freeze
-// that names no repository is counted in t.omitted.
+// and those that the freezes name. A bare name, such as kiln, is left out if a full name such as acme/kiln is listed. A
+// freeze that names no repository is counted in t.omitted.
 func (r Report) frozenRepos(t *tally) []string {
 	if r.Repo != "" {
 		return []string{r.Repo}
@@ -229,8 +229,9 @@ type Change struct {
 	LandedBefore int    `json:"landed_before"`
 }
 
-// Changes splits the window in two at since, and returns a Change for each repository, busiest in the later part first.
-// unmatchedSince counts the pull requests that landed in the later part with no LANDING.
+// Changes splits the window in two at since, and counts each repository's landed pull requests in both parts. The
+// repository with the most in the later part comes first. unmatchedSince counts the pull requests that landed in the
+// later part with no LANDING.
 func (r Report) Changes(since int64) (_ []Change, unmatchedSince int) {
 	isRecent := func(p *finding.Pull) bool { return *p.Merge.Epoch >= since }
 	landed, unmatched, _ := r.Counted()

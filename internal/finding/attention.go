@@ -76,7 +76,8 @@ type Finding struct {
 
 	// Mains holds the repositories that the landing or freeze may be on. It is empty for a finding about a log line.
 	Mains rules.Mains `json:"-"`
-	// Anywhere marks a finding about an illegible file, which may hide a line about any lane or repository.
+	// Anywhere marks a finding about an illegible file. Such a file may hide a line about any lane or repository, so
+	// the finding may concern any of them.
 	Anywhere bool `json:"-"`
 }
 

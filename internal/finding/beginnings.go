@@ -29,8 +29,8 @@ type openedLine struct {
 	epoch int64
 }
 
-// StartTimesOfPulls records when lanes claimed and opened some pull requests, and when they claimed the objects that
-// those pull requests are linked to.
+// StartTimesOfPulls records when lanes claimed and opened some pull requests. It also records when they claimed the
+// linked objects, such as the issue acme/kiln#20 in "OPENED acme/kiln#21 ← acme/kiln#20".
 type StartTimesOfPulls struct {
 	registers ident.Registers
 	// firstOpened holds each lane's first OPENED of an object. The entry with the zero lane holds the first OPENED by
@@ -43,8 +43,8 @@ type StartTimesOfPulls struct {
 	stints map[laneOnObject][]rules.Window
 }
 
-// NewBeginnings indexes how the work on some pull requests began. links are the links in their OPENED lines, and starts
-// are the lines that took up the pull requests or the linked objects.
+// NewBeginnings indexes when the work on some pull requests began. links holds the objects that their OPENED lines
+// name. starts holds the CLAIMED, TAKEOVER and OPENED lines on the pull requests and on those objects.
 func NewBeginnings(registers ident.Registers, links []loader.OpeningLink, starts []loader.StartLine) *StartTimesOfPulls {
 	b := &StartTimesOfPulls{
 		registers: registers, firstOpened: make(map[laneOnObject]openedLine, len(starts)), stints: make(map[laneOnObject][]rules.Window, len(links)), linkedKeys: make(map[laneOnObject][]string, len(links)),
@@ -77,8 +77,8 @@ type pullOrigin struct {
 	objectKeys []string
 }
 
-// originOf returns the origin of a pull request, going by the lane's first OPENED of it. If the lane only took the pull
-// request over, the work and the review are those of the lane that first opened it.
+// originOf returns the origin of a pull request, going by the given lane's first OPENED line on it. If that lane wrote
+// none, as when it took the pull request over, the origin comes from the first OPENED by any lane.
 func (b *StartTimesOfPulls) originOf(lane ident.Lane, key string) pullOrigin {
 	origin := pullOrigin{lane: lane}
 	if first := cmp.Or(b.firstOpened[laneOnObject{lane, key}], b.firstOpened[laneOnObject{objectKey: key}]); first.lane.Name != "" {
@@ -88,8 +88,9 @@ func (b *StartTimesOfPulls) originOf(lane ident.Lane, key string) pullOrigin {
 	return origin
 }
 
-// EndsNeeded returns the keys of the objects whose events AddEnds needs before Of can choose among a pull request's
-// claims. It returns nil if there are fewer than two claims, as for most pull requests.
+// EndsNeeded returns the keys of the objects whose events must be loaded and passed to AddEnds before Of is called for
+// a pull request. Of needs to know when each claim ended only to choose among several claims, so the result is nil if
+// there are fewer than two, as for most pull requests.
 func (b *StartTimesOfPulls) EndsNeeded(lane ident.Lane, key string) []string {
 	origin, claims := b.originOf(lane, key), 0
 	for _, objectKey := range origin.objectKeys {
@@ -104,8 +105,8 @@ func (b *StartTimesOfPulls) EndsNeeded(lane ident.Lane, key string) []string {
 // StintVerbs lists the verbs of the events that AddEnds needs.
 var StintVerbs = append([]string{register.Claimed, register.Takeover}, register.ClosingVerbs...)
 
-// AddEnds works out when the lanes' stints ended, from the events on the objects that EndsNeeded named. It replaces the
-// stints that were known for those objects.
+// AddEnds works out when each claim ended, from the events on the objects that EndsNeeded returned. The resulting
+// stints replace the stints without an end that were stored for those objects.
 func (b *StartTimesOfPulls) AddEnds(events []record.Event) {
 	dated := lists.Where(events, func(event record.Event) bool { return event.Epoch != nil && event.File != register.RegisterPath })
 	slices.SortFunc(dated, func(a, b record.Event) int {
@@ -149,9 +150,11 @@ func (b *StartTimesOfPulls) stintsIn(history []record.Event) map[ident.Lane][]ru
 	return stints
 }
 
-// Of returns the beginning of a pull request, as seen from a lane. The work starts with the claim that began the latest
-// stint before the OPENED, so an issue that was closed and claimed again starts anew. Among stints on several objects,
-// Of picks the stint that ended last. If several lasted until the OPENED, it picks the earliest.
+// Of returns when a lane's work on a pull request began, and when the pull request was opened. The work begins with the
+// claim that started the last stint before the OPENED line, so an issue that was closed and claimed again starts anew.
+//
+// If the lane claimed several linked objects, Of uses the stint that ended last. Of several stints that lasted until
+// the OPENED line, it uses the one that began first.
 func (b *StartTimesOfPulls) Of(lane ident.Lane, key string) PullStartTimes {
 	origin := b.originOf(lane, key)
 	opened := *cmp.Or(origin.opened, &rules.AllTime.Until)

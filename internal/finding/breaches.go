@@ -10,8 +10,8 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// Breach is a pull request that landed inside another lane's freeze. If there were several freezes, it names the
-// oldest.
+// Breach is a pull request that landed inside another lane's freeze. If it landed inside several freezes, the Breach
+// names the oldest.
 type Breach struct {
 	// Line locates the LANDED, and FreezeLine locates the freeze's HOLD.
 	Line, FreezeLine ident.Line
@@ -29,9 +29,9 @@ type FreezeBreaches []Breach
 // NewBreaches returns a breach for each of the landed pull requests that landed inside another lane's freeze. A
 // repeated LANDED of a pull request is no breach.
 //
-// withinFiles holds the breaches that each register's rules found by comparing the positions of lines in its LANES.md.
-// Lines in two registers can be compared only by their stamps, which needs the account of the freezes. account is nil
-// if there is only one register.
+// withinFiles holds the breaches within each register, which were found from the order of the lines in its LANES.md.
+// Lines of two registers can be compared only by their stamps, and account supplies the freezes for that. account is
+// nil if there is only one register.
 func NewBreaches(registers ident.Registers, landed []*Pull, withinFiles []record.FreezeBreach, account *FreezeAccount) (found FreezeBreaches) {
 	byLine := map[ident.Line]Breach{}
 	for _, row := range withinFiles {
@@ -73,9 +73,9 @@ func (p *Pull) breachOf(freeze *Freeze, mains rules.Mains) Breach {
 	}
 }
 
-// isInFreezeByStamps reports whether the stamps put the merge inside a freeze. It is false for a freeze that the
-// register's rules have already compared with the merge. That leaves the freezes of other registers, and another lane's
-// earlier freeze that a missing alias may have hidden.
+// isInFreezeByStamps reports whether the stamps put the merge inside a freeze. It is true only for a freeze that
+// package rules could not compare with the merge by the order of their lines. That is a freeze in another register, or
+// another lane's earlier freeze whose repository has an alias that the merge's register lacks.
 func (m *Merge) isInFreezeByStamps(freeze *Freeze, mains rules.Mains) bool {
 	if freeze.Row.State != record.Open && *m.Epoch >= record.Value(freeze.Row.ClosedEpoch) || record.Value(freeze.Row.OpenedEpoch) > *m.Epoch {
 		return false
@@ -106,9 +106,8 @@ func (bs FreezeBreaches) Lines() BreachingLines {
 	return breaching
 }
 
-// Has reports whether a LANDED line records a breach, given the line's lane and the key of its object. A pull request
-// lands once, so the LANDED in the lane's log records the same landing as the LANDED in LANES.md, however far apart
-// their stamps are.
+// Has reports whether a LANDED line records a breach, given the line's lane and the key of its object. A LANDED in a
+// log is matched by its lane and pull request, whatever its stamp, since a pull request lands only once.
 func (m BreachingLines) Has(line ident.Line, lane ident.Lane, key string) bool {
 	return m.lines[line] || line.File != register.RegisterPath && m.pulls[laneOnObject{lane, key}]
 }

@@ -33,8 +33,8 @@ type itemGroup struct {
 	lanesByRegister map[*ident.Register]int
 }
 
-// laneCount caches how many different lanes some groups have between them. laneCountKey identifies those groups, as the
-// groups of an earlier count plus one more group.
+// laneCount caches how many different lanes have an item in a list of groups. laneCountKey identifies that list by its
+// last group, and by the cached count of the groups before that one.
 type (
 	laneCount    struct{ lanes int }
 	laneCountKey struct {
@@ -43,7 +43,8 @@ type (
 	}
 )
 
-// Add files a lane's item under the mains that it may be on. Every item must be added before the first call of On.
+// Add stores a lane's item under each repository whose main it may be on. Every item must be added before the first
+// call of On.
 func (b *ByMains[T]) Add(mains rules.Mains, lane ident.Lane, item T) {
 	if b.groups == nil {
 		b.groups, b.laneCounts = map[rules.NameGroup]*itemGroup{}, map[laneCountKey]*laneCount{}

@@ -2,8 +2,8 @@
 // Each condition is detected in one place: the attention command prints the findings, and package incident groups them.
 // The package does no I/O and reads no clock.
 //
-// Each detector is a method of Facts, and finds the widest form of its condition. A case that only attention or only
-// package incident wants, such as an age that is merely in doubt, is marked so that the other can skip it.
+// Each detector is a method of Facts, and returns every case that either of those two users wants. A case that only one
+// of them wants, such as a claim whose stamp cannot be believed, is marked so that the other can skip it.
 package finding
 
 import (
@@ -16,7 +16,8 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// Facts holds the rows that the detectors work on. A field that was not loaded gives no findings.
+// Facts holds what was loaded from the registers, such as holds, landings and lane states. Its methods detect the
+// findings. A field that was not loaded gives no findings.
 type Facts struct {
 	Clock
 	Directories ident.Directories
@@ -26,7 +27,8 @@ type Facts struct {
 	Holds []*Hold
 	*OpenOnMains
 	Unreadable []Unreadable
-	// StillLost holds the lost lines that name a subject and that no later line has made good.
+	// StillLost holds the lost lines that name a subject, such as an object, and that no later readable line on that
+	// subject has replaced.
 	StillLost map[ident.Line]record.LostLine
 	Requests  []HandoffRequest
 	Breaches  FreezeBreaches
@@ -48,8 +50,8 @@ type Clock struct {
 // such time.
 type Alarm struct{ time.Time }
 
-// HasPassed reports whether t is before now, and otherwise notes t in the Alarm. Every finding that depends on the time
-// must compare through this method, or a follower will not wake up for it.
+// HasPassed reports whether t is before now. If it is not, HasPassed makes sure that the Alarm is no later than t.
+// Every finding that depends on the time must use this method, or `incidents --follow` will not wake up for it.
 func (c Clock) HasPassed(t time.Time) bool {
 	passed := c.Now.After(t)
 	if !passed && c.Alarm != nil && (c.Alarm.IsZero() || t.Before(c.Alarm.Time)) {
@@ -99,7 +101,8 @@ func NewStates(registers ident.Registers, rows []record.LaneState) States {
 	return states
 }
 
-// Of returns a lane's state, and never nil. For a lane with neither a row nor a log, only the name is filled in.
+// Of returns a lane's state, and never nil. For a lane that has no row in the lanes table and no log, only the name is
+// filled in.
 func (s States) Of(lane ident.Lane) *record.LaneState {
 	if state := s[lane]; state != nil {
 		return state
@@ -110,8 +113,8 @@ func (s States) Of(lane ident.Lane) *record.LaneState {
 // HasEnded reports whether a lane has ended, retired or been archived.
 func (s States) HasEnded(lane ident.Lane) bool { return s.Of(lane).Closed != 0 }
 
-// IsBound reports whether a lane is bound to a session: the last state line in the log under its present name is a
-// STARTED or a RESUMED.
+// IsBound reports whether a session is attached to a lane. That is so if the lane's last change of state is a STARTED
+// or a RESUMED line, and that line is in the log under the lane's present name.
 func (s States) IsBound(lane ident.Lane) bool {
 	state := s.Of(lane)
 	return (state.State == register.Started || state.State == register.Resumed) && rules.SameName(register.LaneOfLog(record.Value(state.StateFile)), lane.Name)

@@ -19,8 +19,8 @@ import (
 // The findings that these tests expect were worked out from docs/reads.md and docs/incidents.md. It is noon in every
 // story.
 
-// sortedFindings returns a runner that passes a story's facts to describe. The runner sorts the resulting lines, since
-// not every detector has a fixed order.
+// sortedFindings returns a function for story.Run that loads a story's facts and passes them to describe. It sorts the
+// lines that describe returns, since some findings come in no fixed order.
 func sortedFindings(describe func(*finding.Facts) []string) func(*testing.T, string) []string {
 	return func(t *testing.T, text string) []string {
 		t.Helper()

@@ -12,7 +12,7 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// This file finds the lines that were written but do not count, so that no answer treats them as never written.
+// This file finds the lines that were written but do not count, so that an answer can warn of them.
 
 // Flaws holds the rows that say what is wrong with some registers' lines and files.
 type Flaws struct {
@@ -20,7 +20,7 @@ type Flaws struct {
 	// InLogs holds the log lines that fail the grammar, and Problems holds every other flaw.
 	InLogs   []record.LogLine
 	Problems []record.RegisterProblem
-	// Lost holds the lost lines that have not been made good. It needs to be loaded only if HasBadObject is true.
+	// Lost holds the lost lines that no later line has replaced. It needs to be loaded only if HasBadObject is true.
 	Lost []record.LostLine
 }
 
@@ -30,7 +30,7 @@ func (f Flaws) lineOf(problem record.RegisterProblem) ident.Line {
 
 func isBadObject(problem record.RegisterProblem) bool { return problem.Kind == rules.BadObject }
 
-// HasBadObject reports whether any log line has an object of no known form.
+// HasBadObject reports whether any log line has a malformed object, such as #41 without a repository.
 func (f Flaws) HasBadObject() bool { return slices.ContainsFunc(f.Problems, isBadObject) }
 
 // IsLostInRegister reports whether a problem is about a line of LANES.md that was meant as a landing or a freeze, but
@@ -40,7 +40,8 @@ func IsLostInRegister(problem record.RegisterProblem) bool {
 }
 
 // Unreadable returns the lines that do not count, in the logs and in LANES.md, and the files whose lines cannot be told
-// apart. If runTogetherInLogs is true, it also returns the log lines that ran together.
+// apart. If runTogetherInLogs is true, it also returns each log line that is really two lines with no newline between
+// them.
 func (f Flaws) Unreadable(runTogetherInLogs bool) []Unreadable {
 	lines := slices.Concat(f.linesFailingGrammar(), f.lostMereWordHolds(), f.IllegibleFiles())
 	for _, problem := range f.Problems {
@@ -62,7 +63,8 @@ func (f Flaws) linesFailingGrammar() []Unreadable {
 	})
 }
 
-// lostMereWordHolds returns the log lines that hold a mere word in place of an object, and have not been made good.
+// lostMereWordHolds returns the log lines that hold a mere word in place of an object, and that no later line has
+// replaced.
 func (f Flaws) lostMereWordHolds() (lines []Unreadable) {
 	isLost := lists.Set(lists.Map(f.Lost, func(row record.LostLine) ident.Line { return f.Registers.Of(row.Source).Line(row.File, row.Ordinal) }))
 	for _, problem := range lists.Where(f.Problems, isBadObject) {
@@ -87,7 +89,7 @@ func (f Flaws) IllegibleFiles() []Unreadable {
 	})
 }
 
-// Mentions reports whether the line names an object, under any spelling or by its number alone.
+// Mentions reports whether the line's text names an object, under any spelling or by its number alone, as in "#41".
 func (line Unreadable) Mentions(object rules.Object) bool {
 	text := register.Fold(line.Text)
 	names := []string{register.Fold(object.Name), " #" + object.Number}
@@ -100,10 +102,10 @@ func (line Unreadable) Mentions(object rules.Object) bool {
 		})
 }
 
-// MisspelledHolds recognises the holds that may have been meant for an object. Such a hold is on the object's number
-// alone, or on its name without the owner, or has a garbled object in a line that mentions the right object.
+// MisspelledHolds recognises the holds that may have been meant for an object. For acme/kiln#20, those are the holds on
+// 20, #20 or kiln#20, and any hold on a malformed object whose line mentions acme/kiln#20 or #20.
 type MisspelledHolds struct {
-	// Keys lists the objects whose holds should be loaded and passed to Include. It is empty if no line has a bad
+	// Keys lists the objects whose holds should be loaded and passed to Include. It is empty if no line has a malformed
 	// object.
 	Keys            []string
 	partialNames    []string

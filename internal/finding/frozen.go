@@ -12,8 +12,8 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// FreezeAccount is the single record of when the repositories were frozen, and by which lanes. A freeze counts for
-// every repository that its Mains may mean, as it does in an incident. A FreezeAccount is not safe for concurrent use.
+// FreezeAccount works out when each repository was frozen, and by which lanes. A freeze counts for every repository
+// that its line names or is presumed to be about. A FreezeAccount is not safe for concurrent use.
 type FreezeAccount struct {
 	// Freezes holds both open and ended freezes, in the order of their lines.
 	Freezes []*Freeze
@@ -63,8 +63,8 @@ func (a *FreezeAccount) TimeOf(freeze *Freeze, repo string) (_ rules.Window, dat
 	return rules.Window{Since: record.Value(began), Until: record.Value(ended)}, began != nil && ended != nil
 }
 
-// Seconds returns how many seconds of a window at least one of the given freezes was on repo, or on any repository if
-// repo is empty.
+// Seconds returns for how many seconds of a window the given freezes kept repo frozen, counting overlaps once. An empty
+// repo stands for any repository.
 func (a *FreezeAccount) Seconds(freezes []*Freeze, repo string, window rules.Window) int64 {
 	return a.frozenTimesOf(freezes, repo).byAnyLane.secondsIn(window)
 }
@@ -81,7 +81,7 @@ func (a *FreezeAccount) SecondsAgainst(lane ident.Lane, repo string, window rule
 }
 
 // TimesAgainst returns, in order, the parts of a window in which a repository was frozen by a lane other than the given
-// lane. SecondsAgainst is their total length.
+// lane.
 func (a *FreezeAccount) TimesAgainst(lane ident.Lane, repo string, window rules.Window) []rules.Window {
 	others := lists.Where(a.On(repo), func(freeze *Freeze) bool { return freeze.PresentLane != lane })
 	inside := lists.Map(a.frozenTimesOf(others, repo).byAnyLane.windows, window.Within)
@@ -137,8 +137,8 @@ func (a *FreezeAccount) frozenTimesOf(freezes []*Freeze, repo string) *frozenTim
 	return times
 }
 
-// stretches is a list of windows that do not overlap, in order. runningTotals holds the seconds up to the end of each
-// window, so that the seconds inside any period can be added up quickly.
+// stretches is a list of time windows that do not overlap, in order. runningTotals[i] is the total length of the
+// windows up to and including windows[i], so that the seconds inside any period can be added up quickly.
 type stretches struct {
 	windows       []rules.Window
 	runningTotals []int64

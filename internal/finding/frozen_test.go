@@ -15,8 +15,8 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// randomMains returns a named and a presumed repository, either of which may be nil. It draws from few names, so that
-// the results match in every way: exactly, by a name without an owner, and by a presumption.
+// randomMains returns a named and a presumed repository, either of which may be nil. It draws from only a few names, so
+// that two results often match: exactly, through a name without an owner, or through a presumed repository.
 func randomMains(random *rand.Rand) (repo, presumed *string) {
 	names := []string{"", "o/r", "p/r", "r", "o/s", "s"}
 	return record.NullIfEmpty(names[random.IntN(len(names))]), record.NullIfEmpty(names[random.IntN(len(names))*random.IntN(2)])

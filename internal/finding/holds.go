@@ -12,8 +12,8 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// Hold is a lane's last line on an object, and what that line means once every register's lines are considered. Its
-// JSON fields are a contract.
+// Hold is a lane's last line on an object, with flags for what is wrong with it, such as a conflict with another lane.
+// Its JSON fields are a contract.
 type Hold struct {
 	Register *ident.Register `json:"source,omitzero"`
 	rules.Position
@@ -23,8 +23,8 @@ type Hold struct {
 	Conflict bool `json:"conflict"`
 	// EndedHolder marks a hold of a lane that is ended, retired or archived.
 	EndedHolder bool `json:"ended_holder"`
-	// TakenBy is the lane that took the object over, or nil. MarkLeftovers sets it, even if the toolkit counts this
-	// line as a hold again.
+	// TakenBy is the lane that took the object over, or nil. MarkLeftovers sets it. It stays set after that lane's next
+	// line on the object, although the toolkit then counts this line as a hold again.
 	TakenBy *ident.Lane `json:"taken_by,omitempty"`
 
 	// PresentLane is the lane under its present name. The Lane field has the name of the log, which may be an old name.
@@ -32,11 +32,11 @@ type Hold struct {
 	Parsed      rules.Object `json:"-"`
 	// ClaimAge is the age of a claim that has led to no pull request. It is Young for every other line.
 	ClaimAge Age `json:"-"`
-	// LetGo marks a hold that the toolkit cannot close, but whose lane has since written a closing line under the
-	// present names. MarkLetGo sets it.
+	// LetGo marks a hold that its lane has given up, but that the toolkit still lists. That happens when the hold uses
+	// an old name of the lane or the repository, and the closing line uses the present name. MarkLetGo sets it.
 	LetGo bool `json:"-"`
-	// Outcome says that the held pull request has landed or is closed. Pulls.StoriesOf sets it, and only for a hold
-	// that would otherwise be waiting for a repository's main.
+	// Outcome says that the held pull request has landed or is closed. Pulls.StoriesOf sets it, and only if the pull
+	// request's repository is frozen or has a stale landing.
 	Outcome *PullOutcome `json:"-"`
 	// Landing is nil for a line of a log. It is set if this Hold stands for an open landing in LANES.md.
 	Landing *Landing `json:"-"`
@@ -74,8 +74,8 @@ type LaneLookup struct {
 	Ended       map[ident.Lane]bool
 }
 
-// NewHolds turns the positions that each register's rules found into holds, in file order. It adds what depends on the
-// clock, the aliases and the other lanes.
+// NewHolds turns positions, which are the lanes' last lines on objects, into holds in file order. It resolves the names
+// of lanes and objects, and marks stale claims, conflicts and the holds of ended lanes.
 func NewHolds(positions []rules.Position, lanes LaneLookup, clock Clock) []*Hold {
 	values, holds := make([]Hold, len(positions)), make([]*Hold, len(positions))
 	firstHolder, contested := map[string]ident.Lane{}, map[string]bool{} // Both maps are keyed by object key.
@@ -129,12 +129,12 @@ func (f *Facts) Collisions() (found [][]*Hold) {
 	return found
 }
 
-// isContender reports whether the line can be part of a collision: its lane really has the object, has not let it go,
-// and the object is no mere word.
+// isContender reports whether the line can be part of a collision. Its lane must hold the object or be in a cycle of
+// takeovers. The line must not be a leftover, be marked LetGo, or be on a mere word.
 func (h *Hold) isContender() bool { return h.ReallyHolds() && !h.LetGo && !h.OnMereWord() }
 
-// Contenders returns the lines that collide on one object, or nil unless several lanes really have the object. holds
-// must be the lines on that object, with their leftovers marked.
+// Contenders returns the lines that collide on one object, or nil if they are not of at least two lanes. Leftovers and
+// lines marked LetGo do not collide. holds must be the lines on that object, with their leftovers marked.
 func Contenders(holds []*Hold) []*Hold {
 	counting := lists.Where(holds, (*Hold).isContender)
 	if !slices.ContainsFunc(counting, func(h *Hold) bool { return h.PresentLane != counting[0].PresentLane }) {

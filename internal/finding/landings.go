@@ -11,7 +11,8 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// MainLine is a line of LANES.md about a repository's main: a landing, a freeze or a place in the queue.
+// MainLine is a line of LANES.md about a repository's main branch: a landing, a freeze or a place in the queue to
+// freeze.
 type MainLine struct {
 	Line        ident.Line
 	PresentLane ident.Lane
@@ -163,8 +164,8 @@ func (f *Facts) StaleLandings() []*Landing {
 	return lists.Where(f.Landings, func(l *Landing) bool { return l.Age != Young })
 }
 
-// LongFreezes returns the open freezes that nobody has confirmed lately. Either the start and the last renewal are both
-// too old or in doubt, or the lane has paused or ended since.
+// LongFreezes returns the open freezes that nobody has confirmed lately. A freeze is long if neither its HOLD nor its
+// last refresh has a recent, believable stamp. It is also long if its lane has since paused or ended.
 func (f *Facts) LongFreezes() []*Freeze {
 	return lists.Where(f.Freezes, func(freeze *Freeze) bool {
 		_, abandoned := f.AbandonedAt(freeze)
@@ -185,7 +186,7 @@ func (f *Facts) AbandonedAt(freeze *Freeze) (at time.Time, abandoned bool) {
 	renewed, _ := register.StampTime(freeze.RenewedUTC())
 	isRenewed := f.Believes(freeze.RenewedUTC())
 	stopped, known := f.States.stoppedAt(freeze.PresentLane)
-	// A stop that is stamped in the future is treated as undated, since no refresh could otherwise come after it.
+	// If the lane's pause or end is stamped in the future, treat it as undated. Otherwise no refresh could follow it.
 	if !known || !f.HasPassed(stopped.Add(-time.Nanosecond)) {
 		return at, !isRenewed
 	}

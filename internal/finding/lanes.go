@@ -38,8 +38,8 @@ func (r HandoffRequest) Wait() time.Duration {
 	return wait
 }
 
-// isAnswered reports whether the lane has written a state line after the request. If that line is in another of the
-// lane's logs, only the stamps can tell which came first.
+// isAnswered reports whether the lane has written a line that changes its state, such as PAUSED, after the request. If
+// that line is in another of the lane's logs, only the stamps can tell which came first.
 func (f *Facts) isAnswered(request HandoffRequest) bool {
 	state := f.States.Of(request.PresentLane)
 	switch {
@@ -51,8 +51,8 @@ func (f *Facts) isAnswered(request HandoffRequest) bool {
 	return !rules.SameName(request.Lane, state.Lane) || register.PadStamp(record.Value(state.StateUTC)) >= register.PadStamp(request.UTC)
 }
 
-// UnansweredRequests returns the handoff requests that have no answer, and whose wait has passed or whose stamp is in
-// doubt.
+// UnansweredRequests returns the handoff requests that are still unanswered after the time that the requester said it
+// would wait. An unanswered request whose stamp cannot be believed is always included.
 func (f *Facts) UnansweredRequests() []HandoffRequest {
 	return lists.Where(f.Requests, func(request HandoffRequest) bool {
 		return !f.isAnswered(request) && f.AgeOf(request.UTC, request.Wait()) != Young

@@ -17,8 +17,9 @@ func (h *Hold) InFormerLog() bool { return !rules.SameName(h.Lane, h.PresentLane
 // spelling of the object, or would write to another log.
 func (h *Hold) ToolkitCannotClose() bool { return h.InFormerLog() || h.SpelledOut() != h.Object }
 
-// MarkLetGo sets LetGo on each hold whose lane has since written a closing line under the present names. holds are the
-// holds that the toolkit cannot close, and closings are the closing lines on their objects.
+// MarkLetGo sets LetGo on each hold that its lane has since closed, with a line that uses the present names of the lane
+// and the repository. holds are the holds that the toolkit cannot close, and closings are the closing lines, such as
+// RELEASED, on their objects.
 func MarkLetGo(holds []*Hold, closings []record.Event, clock Clock) {
 	type laneOnSpelling struct {
 		source, lane, object string

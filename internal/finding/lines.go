@@ -22,7 +22,7 @@ type Unreadable struct {
 	MereWord, WholeFile bool
 }
 
-// LostLine is a line that does not count and has not been made good, together with what it probably meant.
+// LostLine is a line that does not count and that no later line has replaced, together with what it probably meant.
 type LostLine struct {
 	Unreadable
 	rules.IntendedLine
@@ -32,18 +32,18 @@ type LostLine struct {
 	PresentLane ident.Lane
 }
 
-// LostLines returns the lines that do not count and have not been made good, in the order of f.Unreadable. A line that
-// names no subject can never be made good.
+// LostLines returns the lines that do not count, in the order of f.Unreadable. It leaves out a line that a later
+// readable line on the same subject, such as the same object, has replaced. A line with no subject is never replaced.
 func (f *Facts) LostLines() (found []*LostLine) {
 	illegible := lists.Set(lists.Map(f.IllegibleFiles(), func(file Unreadable) ident.Line { return file.Register.Line(file.File, 0) }))
 	for _, line := range f.Unreadable {
 		reg := line.Register
-		// Skip the lines that a file's encoding or line endings spoiled, since saving the file again mends them all. A
-		// file that only lacks its table can still have lost lines.
+		// Skip the lines that a file's encoding or line endings spoiled, since saving the file again mends them all.
+		// Keep the other lines of an illegible file, such as a LANES.md that only lacks its lanes table.
 		if line.WholeFile || illegible[reg.Line(line.File, 0)] && (register.LooksUTF16(line.Text) || strings.Contains(strings.TrimSuffix(line.Text, "\r"), "\r")) {
 			continue
 		}
-		// The line is read with its own register's aliases, since those aliases decided what would make it good.
+		// Read the line with its own register's aliases, since those also decide which later line would replace it.
 		lost := &LostLine{Unreadable: line, IntendedLine: rules.IntendedBy(line.File, register.Line{Ordinal: line.Ordinal, Raw: line.Text}.Clean(), reg.OwnAliases)}
 		if _, stillLost := f.StillLost[line.Line]; lost.Subject != "" && !stillLost {
 			continue

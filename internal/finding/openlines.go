@@ -9,7 +9,7 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// linesByLog maps the lower-case name of a log to one line of that log.
+// linesByLog maps the name of a lane's log, in lower case, to that log's open line on one object.
 type linesByLog map[string]*Hold
 
 // logKey returns the key under which a line is kept in a linesByLog.
@@ -17,12 +17,13 @@ func logKey(line *Hold) string { return register.Fold(line.Lane) }
 
 func (b linesByLog) lines() []*Hold { return slices.Collect(maps.Values(b)) }
 
-// equivalentLines is a set of open lines that the rules treat alike, so that two of the lines can stand for all.
+// equivalentLines is a set of open lines on one object, of which either all count as holds or none does. So a sample of
+// two lines is enough to judge the whole set.
 type equivalentLines struct {
 	linesByLog
-	// notYetJoined holds the lines that were added since the set's lines last joined a collision.
+	// notYetJoined holds the lines that were added since linesJoiningCollision last reported the set's lines.
 	notYetJoined []*Hold
-	// countAsHolds is the rules' latest answer to whether these lines really hold the object.
+	// countAsHolds says whether these lines really held the object when they were last judged.
 	countAsHolds bool
 }
 
@@ -57,18 +58,18 @@ func (a *equivalentLines) linesJoiningCollision(isNewCollision bool) (lines []*H
 	return lines
 }
 
-// openLines holds each log's open line on one spelling of an object. Judging all of them after every new line would
-// take quadratic time. So it keeps apart the lines that can still count, and shows the rules only as many lines as can
-// change the answer.
+// openLines holds each log's open line on one spelling of an object, while past collisions are replayed. Passing all of
+// them to rules.PositionsOf after every new line would take quadratic time. So it tracks which lines can still count as
+// holds, and passes only as many as can change the result.
 type openLines struct {
 	all, takeovers linesByLog
-	// claims and liveTakeovers hold the lines that can still count. liveTakeovers has the TAKEOVER lines, and claims
-	// has all the others.
+	// claims and liveTakeovers hold the lines that can still count as holds, since they were neither taken over nor let
+	// go. liveTakeovers has the TAKEOVER lines, and claims has all the others.
 	claims, liveTakeovers equivalentLines
 	// timesTakenFrom counts, for each lane, the open takeovers that name it as the lane they take from.
 	timesTakenFrom map[string]int
-	// challengedTakeovers holds the live takeovers whose lane a takeover names. No other live takeover can be
-	// displaced.
+	// challengedTakeovers holds each live takeover whose own lane is named by a takeover, as in "← lane:kiln-1". No
+	// other live takeover can be displaced.
 	challengedTakeovers linesByLog
 	// newTakeovers holds the takeovers that were added since judge last ran. hasCycle says whether that run found a
 	// cycle of takeovers.
@@ -108,7 +109,7 @@ func (o *openLines) remove(log string) *Hold {
 	return line
 }
 
-// dropIfSpent removes a line from the lines that can still count, if the line was taken over or let go.
+// dropIfSpent removes a line from claims and liveTakeovers if it was taken over or let go, and so can no longer hold.
 func (o *openLines) dropIfSpent(line *Hold) {
 	if line.LetGo || line.TakenOver != nil {
 		delete(o.claims.linesByLog, logKey(line))
@@ -128,8 +129,8 @@ func (o *openLines) updateChallenged(logs ...string) {
 	}
 }
 
-// judge passes the lines that can change the answer through the rules of holding. It returns those lines, with Holds
-// and InCycle set.
+// judge works out which lanes hold the object now, by passing rules.PositionsOf only the lines that can change the
+// result. It returns those lines, with Holds and InCycle set.
 func (o *openLines) judge(clock Clock) []*Hold {
 	acts := func(lines []*Hold) []rules.LogEvent {
 		return lists.Map(lines, func(line *Hold) rules.LogEvent { return line.LogEvent })
@@ -156,8 +157,9 @@ func (o *openLines) judge(clock Clock) []*Hold {
 	return shown
 }
 
-// takeoversThatMatter returns as few takeovers as give the same verdict as all of them. A takeover is live if no other
-// takeover has displaced it. standForAll means that the result is a sample, which stands for all the live takeovers.
+// takeoversThatMatter returns just enough takeovers for rules.PositionsOf to decide as it would with all of them.
+// standForAll means that the result is only a sample of o.liveTakeovers, and that what is decided for the sample is
+// true of them all.
 func (o *openLines) takeoversThatMatter() (_ []*Hold, standForAll bool) {
 	// The rules need every takeover if one may displace another, or if lanes may have taken the object in a cycle.
 	if o.hasCycle || len(o.challengedTakeovers) > 0 || slices.ContainsFunc(o.newTakeovers, func(line *Hold) bool { return o.timesTakenFrom[logKey(line)] > 0 }) {

@@ -11,14 +11,14 @@ import (
 	"lanes-index/internal/register"
 )
 
-// These are the values of Outcome.Word.
+// These are the values of PullOutcome.Word.
 const (
 	HasLanded = "landed"
 	IsClosed  = "closed"
 )
 
-// PullOutcome says that a pull request has landed or was closed, and which line says so. A pull request's phases are
-// not timed past its outcome.
+// PullOutcome says that a pull request has landed or was closed, and which line says so. Time after that counts towards
+// neither its review nor its landing.
 type PullOutcome struct {
 	Word string
 	Lane ident.Lane
@@ -43,15 +43,15 @@ func (o *PullOutcome) MarshalJSON() ([]byte, error) {
 	}{o.Word, o.Lane, stampOf(o.epoch), o.Line})
 }
 
-// takeUpVerbs lists the verbs with which a lane takes up an object. WITHDRAWN is left out: it keeps the object held,
-// but is only a step back.
+// takeUpVerbs lists the verbs with which a lane starts or resumes work on an object. WITHDRAWN is left out, since it
+// only gives up a landing, although the lane still holds the object.
 var takeUpVerbs = []string{register.Claimed, register.Takeover, register.Opened, register.Landing}
 
 // OutcomeVerbs lists the verbs of the events that Pull.ReadLogs needs.
 var OutcomeVerbs = append([]string{register.Landed, register.Closed}, takeUpVerbs...)
 
 // ReadLogs sets the pull request's Outcome from the events on it, unless LANES.md already shows that it landed. The
-// outcome is a LANDED or a CLOSED in a log, provided that no lane has taken the pull request up since.
+// outcome is a LANDED or a CLOSED in a log, unless a CLAIMED, TAKEOVER, OPENED or LANDING came after that line.
 func (p *Pull) ReadLogs(registers ident.Registers, events []record.Event, clock Clock) {
 	if p.Merge != nil {
 		return
@@ -112,9 +112,9 @@ func RestoreFileOrder(events []record.Event) {
 	}
 }
 
-// StoriesOf returns the pull requests of some open landings and holds, without repeats. ps must cover every pull
-// request number that the landings and holds have. After calling ReadLogs on each story, call markOutcomes to copy the
-// outcomes to the landings and holds.
+// StoriesOf returns the pull requests of some open landings and holds, without repeats. ps must have been loaded for
+// all their pull request numbers. Call ReadLogs on each returned Pull, and then markOutcomes, which copies each Outcome
+// to the landings and holds.
 func (ps Pulls) StoriesOf(landings []*Landing, holds []*Hold) (stories []*Pull, markOutcomes func()) {
 	byLanding, byKey := ps.ByLanding(), map[string]*Pull{}
 	for _, l := range landings {

@@ -51,8 +51,8 @@ func (p *Pull) wasAttemptedBeforeMerge(l *pullLine, attempt *int64) bool {
 	return attempt != nil && p.Merge.Epoch != nil && *attempt <= *p.Merge.Epoch
 }
 
-// wasOpenAtMerge reports whether a landing was still open when its pull request landed. That includes a landing which
-// only a repeated LANDED has closed, since such a line must change no figure.
+// wasOpenAtMerge reports whether a landing was still open when its pull request first landed. A landing that a later,
+// repeated LANDED closed counts as open, so that repeating a LANDED changes no figure in a report.
 func (p *Pull) wasOpenAtMerge(l *pullLine) bool {
 	switch {
 	case l.merge == nil:
@@ -63,8 +63,9 @@ func (p *Pull) wasOpenAtMerge(l *pullLine) bool {
 	return record.Value(l.merge.Epoch) >= record.Value(p.Merge.Epoch)
 }
 
-// TimedLanding returns the landing from whose first attempt the pull request is timed, or nil. That is the landing of
-// the lane that landed it, or else the latest landing that is open and not withdrawn.
+// TimedLanding returns the landing whose first attempt starts the pull request's landing phase, or nil if there is
+// none. It prefers the landing of the lane that merged the pull request. Otherwise it takes the latest landing that is
+// not withdrawn, and is still open or was open at the merge.
 func (p *Pull) TimedLanding() *record.Landing {
 	if p.Merge != nil && p.Merge.closedLanding != nil {
 		return p.Merge.closedLanding
@@ -112,8 +113,8 @@ func (p *Pull) Lane() ident.Lane {
 	return ident.Lane{}
 }
 
-// Phases returns the pull request's phases as seen from a lane, given the times that StartTimesOfPulls.Of returns for
-// that lane. It leaves Frozen for FreezeAccount.AddFrozen to set.
+// Phases returns the lengths of the pull request's work, review and landing, listed under the given lane. beginning is
+// what StartTimesOfPulls.Of returns for that lane. Frozen is left for FreezeAccount.AddFrozen to set.
 func (p *Pull) Phases(lane ident.Lane, beginning PullStartTimes, now time.Time) Phases {
 	claimed, opened, attempt, landed := beginning.Claimed, beginning.Opened, p.LandingStart(), p.Merge.When()
 	phases := Phases{
@@ -146,8 +147,8 @@ func secondsBetween(from, to *int64) *int64 {
 	return new(max(*to-*from, 0))
 }
 
-// FreezesNeededBy returns the repository and the window whose freezes AddFrozen needs for some pull requests. repo is
-// empty if they are in several repositories. anyWaited is false if no freezes are needed.
+// FreezesNeededBy says which freezes to load before calling AddFrozen on some pull requests: those on repo during
+// window. repo is empty if the pull requests are in several repositories. anyWaited is false if no freezes are needed.
 func FreezesNeededBy(pulls []Phases) (repo string, window rules.Window, anyWaited bool) {
 	for _, pull := range pulls {
 		switch {

@@ -40,15 +40,15 @@ func groupByPullRequest(lines []*pullLine) [][]*pullLine {
 		}
 		return identity{root: l.lane.Register.SharedAliases.Root(l.repo)}
 	})
-	// A LANDED that may belong to any of its lane's several landings is dropped, so that it does not count as a
-	// separate pull request.
+	// Drop a LANDED that names no repository if its lane has landings of that number in several repositories. It would
+	// otherwise count as one more pull request.
 	maps.DeleteFunc(groups, func(id identity, group []*pullLine) bool {
 		return inDoubt[id.lane] && !slices.ContainsFunc(group, func(l *pullLine) bool { return l.landing != nil })
 	})
 	return slices.Collect(maps.Values(groups))
 }
 
-// FullNames maps a repository name without an owner, such as "kiln", to the owner/name that lines write for it.
+// FullNames maps a bare repository name, such as kiln, to the full name that other lines write for it, as acme/kiln.
 type FullNames map[string]soleRepo
 
 // NewFullNames indexes repositories by their names without the owner. It skips any repository that has no owner.
@@ -60,8 +60,8 @@ func NewFullNames(repos []string) FullNames {
 	return names
 }
 
-// Of returns the only owner/name that a name without an owner may stand for. It returns "" if there are none or
-// several.
+// Of returns the full name, such as acme/kiln, for a bare repository name, such as kiln. It returns "" if no full name
+// fits, or if several do.
 func (n FullNames) Of(bare string) string {
 	if n[bare].several {
 		return ""
@@ -69,8 +69,8 @@ func (n FullNames) Of(bare string) string {
 	return n[bare].repo
 }
 
-// completeBareNames adds the owner to each line's repository that lacks one, if the other lines name that repository
-// with exactly one owner.
+// completeBareNames turns each line's bare repository name, such as kiln, into the full name that the other lines
+// write, such as acme/kiln. It leaves the name bare if they write it with several owners.
 func completeBareNames(lines []*pullLine) {
 	names := NewFullNames(lists.Map(lines, func(l *pullLine) string { return l.repo }))
 	for _, l := range lines {
@@ -78,9 +78,9 @@ func completeBareNames(lines []*pullLine) {
 	}
 }
 
-// inferReposFromLanes fills in the repository of each line that names none. It uses the repository in which the line's
-// lane has a landing or, failing that, a LANDED. inDoubt marks the lanes for which that fails because they have
-// landings in several repositories.
+// inferReposFromLanes fills in the repository of each line that names none. It takes the repository from the same
+// lane's landings among the lines or, if none of them names one, from that lane's LANDED lines. inDoubt marks the lanes
+// whose landings are in several repositories, so that no repository could be chosen.
 func inferReposFromLanes(lines []*pullLine) (inDoubt map[ident.Lane]bool) {
 	landingIn, landedIn := map[ident.Lane]soleRepo{}, map[ident.Lane]soleRepo{}
 	for _, l := range lines {

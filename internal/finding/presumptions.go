@@ -11,15 +11,15 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// PresumedLine is an open landing or freeze line that is taken to be about a repository, although the rules do not read
-// that repository in the line.
+// PresumedLine is an open landing or freeze line, with a repository that we take it to be about although the toolkit
+// does not read that repository in it. An example is a HOLD that says "acme/kiln master" for "acme/kiln main".
 type PresumedLine struct {
 	MainLine
 	Kind, Presumed string
 }
 
-// Presumptions returns the open landings and freezes that are presumed to be about a repository. A name without an
-// owner gives a presumption only if another open line has that name with an owner.
+// Presumptions returns the open landings and freezes that are presumed to be about a repository. A bare repository
+// name, such as kiln, counts only if another open line names it in full, as acme/kiln.
 func (u *OpenOnMains) Presumptions() (found []PresumedLine) {
 	var lines []PresumedLine
 	for _, l := range u.Landings {
@@ -48,8 +48,8 @@ func (u *OpenOnMains) Presumptions() (found []PresumedLine) {
 	return found
 }
 
-// HasLineWithPresumedRepo reports whether any open landing or freeze may be about a repository other than the one that
-// the rules read in its line.
+// HasLineWithPresumedRepo reports whether any open landing or freeze has a presumed repository, or names its repository
+// without the owner.
 func (u *OpenOnMains) HasLineWithPresumedRepo() bool {
 	return slices.ContainsFunc(u.Landings, func(l *Landing) bool { return !l.Mains.IsPlain() }) ||
 		slices.ContainsFunc(u.Freezes, func(f *Freeze) bool { return !f.Mains.IsPlain() })
@@ -64,8 +64,8 @@ func PresumptionClause(repo string, certain bool) string {
 	return "; it is presumed that both mean " + quote.Clip(repo, 120)
 }
 
-// IsPresumedIn reports whether a person would take an event to be about repo, although the rules read another
-// repository in the line, or none.
+// IsPresumedIn reports whether an event is presumed to be about repo, although the toolkit reads another repository in
+// its line, or none.
 func IsPresumedIn(repo string, event *record.Event, registers ident.Registers) bool {
 	return event.Presumed != nil && record.Value(event.Repo) != repo && rules.MainsOf(event.Repo, event.Presumed, registers.Of(event.Source).SharedAliases).Has(repo)
 }

@@ -27,7 +27,7 @@ func problemAt(line ident.Line, kind, text string) Problem {
 }
 
 // Problems returns what the toolkit will misread or skip, in file order. The facts must have Directories, OpenOnMains
-// and every hold loaded. roster holds the rows that loader.Rows.Roster returns.
+// and every hold loaded. roster holds the rows of the lanes table, the list of files and the lane aliases.
 func (f *Facts) Problems(flaws Flaws, roster record.Set) []Problem {
 	all := slices.Concat(f.lineProblems(flaws), rosterProblems(flaws.Registers, roster), f.takeoverCycleProblems(), f.neverStaleProblems(), f.presumedRepoProblems())
 	slices.SortFunc(all, func(a, b Problem) int { return cmp.Or(a.Line().Compare(b.Line()), cmp.Compare(a.Kind, b.Kind)) })
@@ -53,8 +53,8 @@ func (f *Facts) lineProblems(flaws Flaws) (problems []Problem) {
 	return problems
 }
 
-// lineThatWouldRelease takes a release that one lane wrote for another lane's freeze, which has no effect. It returns
-// the line that would really end that freeze, or "" if the freeze is no longer open.
+// lineThatWouldRelease takes a HOLD RELEASED line that one lane wrote for another lane's freeze, which has no effect.
+// It returns the text of a line that would really end that freeze, or "" if the freeze is no longer open.
 func (f *Facts) lineThatWouldRelease(release ident.Line, text string) string {
 	reg := release.Register
 	entry, _ := register.ParseEntry(text)
@@ -97,8 +97,8 @@ func (f *Facts) neverStaleProblems() (problems []Problem) {
 	return problems
 }
 
-// presumedRepoProblems reports the open lines that incidents presume to be about a repository which the toolkit and the
-// landings command do not read in them.
+// presumedRepoProblems reports each open landing or freeze whose repository is only presumed. The incidents command
+// counts such a line for that repository, but the toolkit and the landings command do not.
 func (f *Facts) presumedRepoProblems() []Problem {
 	return lists.Map(f.Presumptions(), func(p PresumedLine) Problem {
 		phrase := p.Presumed + " main"
@@ -114,8 +114,8 @@ func (f *Facts) presumedRepoProblems() []Problem {
 	})
 }
 
-// rosterProblems reports what is wrong with the lanes' rows, log names and aliases. It checks each register separately,
-// since each has its own table and aliases.
+// rosterProblems reports what is wrong with the lanes table, the names of the logs and the lane aliases. It checks each
+// register separately, since each has its own.
 func rosterProblems(registers ident.Registers, roster record.Set) (problems []Problem) {
 	lanes := lists.GroupBy(roster.Lanes, func(row record.Lane) string { return row.Source })
 	files := lists.GroupBy(roster.SourceFiles, func(row record.SourceFile) string { return row.Source })

@@ -71,20 +71,20 @@ func (l *pullLine) lastAttemptLine() ident.Line {
 	return l.lane.Register.Line(register.RegisterPath, l.landing.Ordinal)
 }
 
-// Pulls holds the stories of all the pull requests that have certain numbers, in any repository.
+// Pulls holds the pull requests that were loaded for a set of numbers. One number may have a Pull in each repository.
 type Pulls struct {
 	// All lists every pull request, in no particular order.
 	All      []*Pull
 	byNumber map[string][]*Pull
 }
 
-// NewPulls groups landings and stray LANDED lines into the stories of their pull requests. For each number that occurs,
-// the parts must between them have every such row exactly once.
+// NewPulls groups landings, and LANDED lines that closed no landing, by their pull requests. If a pull request number
+// occurs in parts at all, each of its rows must occur exactly once among them.
 func NewPulls(registers ident.Registers, parts ...record.Set) Pulls {
 	linesByNumber := map[string][]*pullLine{} // The keys are pull request numbers.
 	for _, rows := range parts {
 		for i := range rows.Landings {
-			// An unpaired LANDED is skipped here, since it is among the stray landings too.
+			// An unpaired LANDED is skipped here, since rows.StrayLandings has it too.
 			if row := &rows.Landings[i]; row.State != record.Unpaired {
 				linesByNumber[rules.CanonicalNumber(row.PR)] = append(linesByNumber[rules.CanonicalNumber(row.PR)], pullLineOfLanding(registers.Of(row.Source), row))
 			}
@@ -123,8 +123,8 @@ func (ps Pulls) HasBareName() bool {
 	return slices.ContainsFunc(ps.All, func(p *Pull) bool { return p.Repo != "" && !rules.HasOwner(p.Repo) })
 }
 
-// AddOwners completes each repository name that lacks an owner, using the owner that the registers' other lines write
-// for it.
+// AddOwners turns each pull request's bare repository name, such as kiln, into the full name that names has for it,
+// such as acme/kiln.
 func (ps Pulls) AddOwners(names FullNames) {
 	for _, p := range ps.All {
 		p.Repo = cmp.Or(names.Of(p.Repo), p.Repo)
@@ -152,9 +152,9 @@ func newPull(number string, lines []*pullLine) *Pull {
 	return p
 }
 
-// firstMerge returns the LANDED at which a pull request landed, or nil. Within a file the first is the nearest to the
-// top, and between files it has the earliest stamp. A LANDED that was recorded late is chosen only if there is no
-// other.
+// firstMerge returns the first of a pull request's LANDED lines, or nil. Lines of one file are compared by their
+// position, and lines of different files by their stamps. A LANDED that is marked "recorded late" is chosen only if
+// there is no other.
 func firstMerge(lines []*pullLine) *Merge {
 	if len(lines) == 1 {
 		return lines[0].merge
@@ -178,8 +178,8 @@ func (p *Pull) Key() string {
 	return p.key
 }
 
-// HasLanding reports whether any lane has written a LANDING for the pull request. Without a LANDING, a report counts
-// the LANDED only as unmatched.
+// HasLanding reports whether any lane has written a LANDING for the pull request. If none has, a report counts the pull
+// request under landed_unmatched, and not as landed.
 func (p *Pull) HasLanding() bool { return len(p.landings) > 0 }
 
 // latestLanding returns the most recently attempted landing that matches, or nil if none does.

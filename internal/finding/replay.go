@@ -12,8 +12,8 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// This file finds past collisions. It replays an object's lines in time order. After each second that has a line, it
-// passes the lines that are then open through the same rules that find today's collisions.
+// This file finds past collisions. It replays an object's lines in time order, a second at a time. After each second,
+// it checks the open lines for a collision, by the same rules that find present collisions.
 
 // PastCollision is a period during which the incidents command would have reported a collision on an object. Its JSON
 // fields are a contract.
@@ -75,8 +75,8 @@ type timedLine struct {
 }
 
 // linesInTimeOrder sorts an object's lines by time, but keeps the order within each file and dates no line later than
-// now. A closing line with no usable stamp comes straight after the line before it. undated counts the lines with no
-// usable stamp.
+// now. A line with no usable stamp is dropped if its verb would hold the object, and otherwise gets the time of the
+// line before it in its file. undated counts the lines with no usable stamp.
 func linesInTimeOrder(registers ident.Registers, events []record.Event, clock Clock) (lines []timedLine, undated int) {
 	slices.SortFunc(events, func(a, b record.Event) int {
 		return cmp.Or(cmp.Compare(a.Source, b.Source), cmp.Compare(a.File, b.File), cmp.Compare(a.Ordinal, b.Ordinal))
@@ -97,7 +97,7 @@ func linesInTimeOrder(registers ident.Registers, events []record.Event, clock Cl
 	return lines, undated
 }
 
-// holdOfEvent turns an event into a Hold, filling in only the fields that the rules of holding read.
+// holdOfEvent turns an event into a Hold, filling in only the fields that are needed to decide who holds the object.
 func holdOfEvent(reg *ident.Register, event record.Event) *Hold {
 	act := rules.LogEvent{
 		UTC: record.Value(event.UTC), Lane: register.LaneOfLog(event.File), Verb: event.Verb, Object: record.Value(event.Object),
@@ -120,8 +120,8 @@ type objectSpelling struct {
 type collisionReplay struct {
 	clock          Clock
 	openBySpelling map[objectSpelling]*openLines
-	// changedSpellings marks the spellings that the current second's lines have touched. The other spellings keep their
-	// verdicts, so that a line costs the same however many registers have the object.
+	// changedSpellings marks the spellings that the current second's lines have touched. Only these are judged again,
+	// so that replaying a line costs the same however many registers have the object.
 	changedSpellings map[*openLines]bool
 	// contending holds, for each spelling, the lines that counted as holds when it was last judged.
 	contending map[*openLines][]*Hold
@@ -207,7 +207,8 @@ func (r *collisionReplay) applyLine(line timedLine) {
 	r.openByLane[line.PresentLane] = laneLines
 }
 
-// markLetGoBy applies a closing line to the open lines of its lane that the toolkit cannot close.
+// markLetGoBy sets LetGo on the open lines that a closing line gives up, but that the toolkit cannot close because they
+// use an old name of the lane or the repository.
 func (r *collisionReplay) markLetGoBy(closing timedLine) {
 	outOfReach := lists.Where(r.openByLane[closing.PresentLane], (*Hold).ToolkitCannotClose)
 	MarkLetGo(outOfReach, []record.Event{closing.event}, r.clock)

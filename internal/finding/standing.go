@@ -12,7 +12,8 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// This file describes a lane's relation to an object. It relies on MarkLeftovers having marked the object's lines.
+// This file says whether a lane holds an object, or has lost it to another lane. MarkLeftovers must already have marked
+// the object's lines.
 
 // IsOpen reports whether the line holds the object, or would if no takeover displaced it.
 func (h *Hold) IsOpen() bool { return h.Holds || h.State == rules.Displaced }
@@ -20,8 +21,8 @@ func (h *Hold) IsOpen() bool { return h.Holds || h.State == rules.Displaced }
 // IsTaken reports whether another lane has taken the object. It is meant only for an open line.
 func (h *Hold) IsTaken() bool { return !h.Holds || h.IsLeftover() }
 
-// IsRemnant reports whether only the toolkit still counts the line as a hold, because it is a leftover or was let go.
-// MarkLeftovers and MarkLetGo must have run first.
+// IsRemnant reports whether the toolkit counts the line as a hold although its lane no longer has the object. Such a
+// line is a leftover, or is marked LetGo. MarkLeftovers and MarkLetGo must have run first.
 func (h *Hold) IsRemnant() bool { return h.Holds && (h.IsLeftover() || h.LetGo) }
 
 // Describe returns the hold's state for people to read, with what is wrong with it or which lanes displaced it.
@@ -51,7 +52,7 @@ func (h *Hold) Marks() string {
 }
 
 // holdingRank ranks a line by how strongly it shows that its lane has the object. A real hold ranks highest, then a
-// remnant, then a landing that is under way.
+// hold that only the toolkit still counts, then a landing that is under way.
 func (h *Hold) holdingRank() int {
 	switch {
 	case h.Holds && !h.IsRemnant() || h.InCycle:
@@ -75,8 +76,8 @@ func LinePerLane(lines []*Hold) []*Hold {
 	})
 }
 
-// Holders returns the verdict's lanes under their present names. It leaves out any lane that has only a remnant among
-// the object's lines.
+// Holders returns the verdict's lanes under their present names. lines are the lines on the object. It leaves out a
+// lane that only the toolkit still counts as a holder, such as one whose hold was taken over.
 func (v Verdict) Holders(lines []*Hold) []ident.Lane {
 	inVerdict := lists.Set(v.Lanes)
 	return lists.Distinct(lists.Where(lines, func(h *Hold) bool {
@@ -84,8 +85,8 @@ func (v Verdict) Holders(lines []*Hold) []ident.Lane {
 	}), (*Hold).Holder)
 }
 
-// EndAtTakeovers closes, in place, the spans of a lane whose objects another lane took over. The lane wrote no closing
-// line for them, so their rows are still open.
+// EndAtTakeovers closes, in place, each of a lane's spans whose object another lane took over. Such a span is stored as
+// open, since the lane wrote no closing line for it.
 func EndAtTakeovers(reg *ident.Register, spans []record.HoldSpan, holds []*Hold) {
 	ends := map[ident.Line]*int64{}
 	for _, hold := range lists.Where(holds, (*Hold).IsTaken) {

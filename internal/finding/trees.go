@@ -7,7 +7,7 @@ import (
 	"lanes-index/internal/register"
 )
 
-// UnsavedTree is a worktree with work that exists nowhere else.
+// UnsavedTree is a git worktree with uncommitted changes or unpushed commits.
 type UnsavedTree struct {
 	Lane              ident.Lane
 	Workstation, Path string
@@ -25,9 +25,9 @@ func (f *Facts) UnsavedWork() map[ident.Lane][]UnsavedTree {
 	return lists.GroupBy(lists.Where(f.Unsaved, func(tree UnsavedTree) bool { return f.HasEndedOrPausedLong(tree.Lane) }), func(tree UnsavedTree) ident.Lane { return tree.Lane })
 }
 
-// TreeOwners finds the lane that a worktree belongs to. Two people can each have a lane of the same name, so a worktree
-// belongs to the register of the inventory that lists it. If that register is not known and several are possible, a
-// register qualifies only if it has a lane on the worktree's workstation.
+// TreeOwners finds the lane that a worktree belongs to, since several registers can each have a lane of the same name.
+// The lane is in the register that the worktree's inventory was made for. If that register is not known and several are
+// possible, only those with a lane on the worktree's workstation are considered.
 type TreeOwners struct {
 	registers   ident.Registers
 	directories ident.Directories

@@ -25,9 +25,9 @@ type Troubles []string
 // Has reports whether the list contains a trouble.
 func (t Troubles) Has(trouble string) bool { return slices.Contains(t, trouble) }
 
-// TroublesOf returns the troubles of an object. The facts must hold only that object's lines, with their leftovers
-// marked, and its landings must have their outcomes set. A leftover is reported only as a leftover, and causes no other
-// trouble.
+// TroublesOf returns the troubles of an object. f.Holds must have only that object's lines, with their leftovers
+// marked, and the object's landings must have their outcomes set. A leftover is reported only as a leftover, and causes
+// no other trouble.
 func (f Facts) TroublesOf(object rules.Object) Troubles {
 	hasRemnant := slices.ContainsFunc(f.Holds, (*Hold).IsRemnant)
 	f.Holds = lists.Where(f.Holds, func(h *Hold) bool { return h.Holds && !h.IsRemnant() })

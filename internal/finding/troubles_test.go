@@ -12,7 +12,7 @@ import (
 	"lanes-index/internal/testbed/synced"
 )
 
-// cardOf returns the card that the show command gives for o/r#1 in a story.
+// cardOf returns what the show command says of o/r#1 in a story.
 func cardOf(t *testing.T, text string) reads.Card {
 	t.Helper()
 	return synced.Answer(t, reads.Show{What: "o/r#1"}.Ask, text).Items[0]

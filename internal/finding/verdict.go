@@ -79,9 +79,9 @@ func VerdictOn(object rules.Object, lines []*Hold, allAnswered bool) *Verdict {
 	return verdict
 }
 
-// WithLandings returns an object's lines, plus a line for each open landing of the object whose lane does not hold it
-// according to the logs. doubtful lists the landings that may or may not be of the object, because they are only
-// presumed to be on its repository or name no repository.
+// WithLandings returns an object's lines, with a Hold added for each open landing of the object. It adds none for a
+// lane whose log already holds the object. doubtful lists the landings that have the object's number, but name no
+// repository or are only presumed to be on the object's repository.
 func (u *OpenOnMains) WithLandings(object rules.Object, lines []*Hold) (_ []*Hold, doubtful []*Landing) {
 	holding := lists.Set(lists.Map(lists.Where(lines, func(h *Hold) bool { return h.Holds }), (*Hold).Holder))
 	for _, l := range u.Landings {

@@ -1,6 +1,6 @@
-// Package follow compares the current incidents with the incidents that a follower has already reported, and says what
-// has changed. It does no I/O and reads no clock. It never reports an incident as resolved while the lines behind that
-// incident cannot be read.
+// Package follow compares the current incidents with those that a follower, such as `incidents --follow`, has already
+// reported, and says what has changed. It does no I/O and reads no clock. It never reports an incident as resolved
+// while the lines behind that incident cannot be read.
 package follow
 
 import (
@@ -55,8 +55,8 @@ func NewSighting(incidents []incident.Incident, registers ident.Registers, unrea
 	}
 }
 
-// sourcedName identifies a lane or a file by its register's source and its name. Unlike an ident.Lane or an ident.Line,
-// it can be compared between one view and the next.
+// sourcedName identifies a lane or a file by its name and the source name of its register. Unlike an ident.Lane or an
+// ident.Line, it holds no pointer, so values from two different reads can be compared.
 type sourcedName struct{ source, name string }
 
 func laneKey(lane ident.Lane) sourcedName { return sourcedName{lane.Register.Source, lane.Name} }
@@ -74,8 +74,9 @@ type reportedIncident struct {
 	illegibleFiles map[sourcedName]bool
 }
 
-// couldReadAllOf reports whether the sighting could read everything that an incident depended on. Any incident may
-// depend on the lanes' rows, so every file of its registers that is not a log must be legible too.
+// couldReadAllOf reports whether the sighting could read everything that an incident depended on. Besides the files of
+// the incident's own lines, that includes every file of its registers that is not a log, since any incident may depend
+// on the lanes table.
 func (s *Sighting) couldReadAllOf(i *reportedIncident) bool {
 	registers, files := sourcesOf(&i.Incident), lists.Map(i.Lines, fileKey)
 	for file := range s.illegibleFiles {

@@ -97,7 +97,7 @@ func TestARegisterThatIsLeftOutResolvesNothing(t *testing.T) {
 	f.expectChanges(dana+eli+fay+"@dana "+freezeStory, "open long-freeze|dana/z\nopen collision|dana/a,eli/b,fay/c")
 	f.expectChanges(dana+fay, "unknown "+eliSource+"\nresolved long-freeze|dana/z", eliSource)
 	f.expectChanges("", "unknown index", "index")
-	// Eli's register has been forgotten, so it stays unknown.
+	// Eli's register is still missing, although it is no longer given as unreadable, so it stays unknown.
 	f.expectChanges(dana+"@fay 11:00 c NOTED", "known index")
 	f.expectChanges(dana+"@eli 11:00 b NOTED\n@fay 11:00 c NOTED", "known "+eliSource+"\nresolved collision|dana/a,eli/b,fay/c")
 }

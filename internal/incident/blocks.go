@@ -18,7 +18,7 @@ type Waiter struct {
 }
 
 // Blocks is the set of other lanes that wait on a freeze or a landing. In JSON it is a list of names. It refers to a
-// shared crowd of waiters and does not copy it, so a large crowd is paid for once, however many incidents block it.
+// shared crowd of waiters and does not copy it, so the waiters are stored once, however many incidents block them.
 type Blocks struct {
 	waiters finding.Crowd[Waiter]
 	mains   rules.Mains

@@ -26,16 +26,17 @@ type grouper struct {
 	// displacedBySpelling holds the lines that a takeover displaces but that are not leftovers. Such a line would count
 	// again if the takeover were released.
 	displacedBySpelling map[spelledObject][]*finding.Hold
-	// silentLanes holds the silent lanes whose silence is not excused.
+	// silentLanes holds the lanes that have been silent for too long, allowing for a paused lane's longer limit.
 	silentLanes map[ident.Lane]finding.Silence
 	// landingsByMains finds the landings that are under way in a repository.
 	landingsByMains finding.ByMains[*finding.Landing]
 	// landingsByNumber maps a lane and a pull request's number to all the open landings with that lane and number.
 	landingsByNumber map[laneAndNumber][]*finding.Landing
-	// landingAsWritten finds an open landing by the key that the toolkit pairs it by. latestAsWritten finds the latest
-	// landing of a lane and a number, by that key without its repository.
+	// landingAsWritten finds an open landing by its lane, number and repository as its LANDING wrote them.
+	// latestAsWritten finds the latest open landing by its lane and number alone, so its keys have no repository.
 	landingAsWritten, latestAsWritten map[writtenLanding]*finding.Landing
-	// candidateCache keeps the results of candidatesFor, by the lane and the object key that a landing spells.
+	// candidateCache keeps the open log lines that may be on a landing's pull request, once they are looked up. Its key
+	// is the landing's lane and the key of the pull request as the LANDING names it.
 	candidateCache map[laneAndObject]candidateHolds
 	freezesByLane  map[ident.Lane][]*finding.Freeze
 	isLongFreeze   map[*finding.Freeze]bool
@@ -83,9 +84,9 @@ func (g *grouper) originalLaneName(lane ident.Lane) string {
 	return g.Directories.Of(lane.Register).OriginalName(lane.Name)
 }
 
-// originalLogName returns the name that stands for a log in an incident's id, which is usually the lane's original
-// name. If the lane has left a log under an old name, each log keeps its own name, since each may have its own
-// incident.
+// originalLogName returns the name that stands for a log in an incident's id. That is usually the lane's name from
+// before any rename. If the lane has several logs because of a rename, it is the log's own name, since each log may
+// have its own incident.
 func (g *grouper) originalLogName(reg *ident.Register, log string) string {
 	if lane, known := g.Directories.Of(reg).Find(log); known && len(lane.FormerLogs) == 0 {
 		return g.originalLaneName(reg.Lane(lane.Name))

@@ -11,13 +11,14 @@ import (
 )
 
 // guardCommand returns a shell command that fails unless the toolkit would write to a checkout of the given register.
-// The command asks git for that checkout's origin, since a name in workspace.yaml says nothing about a checkout in
-// LANES_REPO.
+// The command asks git for that checkout's origin. It cannot trust the name in workspace.yaml, since LANES_REPO may
+// point the toolkit at another checkout.
 func guardCommand(reg *ident.Register) string {
 	name := strings.TrimPrefix(reg.Source, record.RegisterSource)
 	paths := []string{repoPathOf(name)}
 	switch origin := repoPathOf(reg.Origin); {
-	// These origins add nothing to the name. A relative path is of no use, since it differs from checkout to checkout.
+	// The name alone will do if the origin is unknown or equals the name. It must also do if the origin is a relative
+	// path, which differs from checkout to checkout.
 	case origin == "" || strings.HasPrefix(origin, ".") || strings.EqualFold(origin, paths[0]):
 	case strings.Contains(name, "/"):
 		paths = append(paths, origin)
@@ -30,6 +31,7 @@ func guardCommand(reg *ident.Register) string {
 }
 
 // repoPathOf returns a repository's address without its scheme and host, which depend on how each person reaches it.
+// For git@github.com:acme/wip it returns acme/wip.
 func repoPathOf(repository string) string {
 	if _, rest, isURL := strings.Cut(repository, "://"); isURL {
 		_, repository, _ = strings.Cut(rest, "/")

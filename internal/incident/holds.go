@@ -28,7 +28,8 @@ type laneAndObject struct {
 
 func spellingOf(h *finding.Hold) spelledObject { return spelledObject{h.Register, h.Object} }
 
-// countingHolds returns the holds whose lanes really have their objects. See rules.Position.Counts.
+// countingHolds returns the holds whose lanes really have their objects, so not those that were taken over. See
+// rules.Position.ReallyHolds.
 func countingHolds(holds []*finding.Hold) []*finding.Hold {
 	return lists.Where(holds, (*finding.Hold).ReallyHolds)
 }
@@ -61,8 +62,8 @@ func (g *grouper) indexHolds() {
 	}
 }
 
-// holdIncidents returns the incidents about holds. Each hold goes into the first kind of incident that fits it, and a
-// leftover goes only into a leftover incident.
+// holdIncidents returns the incidents about holds. A hold goes into only one: a collision if it is in one, or else an
+// incident of an ended holder, a stale claim or a silent holder, in that order. A leftover has its own incident.
 func (g *grouper) holdIncidents() []Incident {
 	found := lists.Map(g.Leftovers(), g.leftoverIncident)
 	hasIncident := map[*finding.Hold]bool{}
@@ -166,8 +167,8 @@ func (g *grouper) leftoverIncident(hold *finding.Hold) Incident {
 	switch kept := g.holdsEndedWith(hold).counting; {
 	case len(kept) > 0:
 		i.Advice = fmt.Sprintf("Leave it until %s lets go of %s, since the toolkit can release only the two together.", hold.PresentLane, clipName(kept[0].Object))
-	// Release only this line. A later takeover still displaces the many others, and every leftover's remedy would
-	// otherwise repeat all their releases.
+	// Release only this line, and not the many others that are displaced, which a later takeover keeps displaced.
+	// Otherwise the remedy of every leftover would repeat all their releases.
 	case len(g.displacedBySpelling[spellingOf(hold)]) > maxListed && !hold.Holds:
 		i.offerRemedy("to tidy up", g.releaseEach(why, []*finding.Hold{hold}))
 	default:

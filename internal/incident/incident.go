@@ -110,8 +110,8 @@ type Incident struct {
 	mayConcernAnything bool
 }
 
-// Subject identifies a hold, a landing or a freeze. It stays the same from one read to the next, and when that thing
-// passes into another incident.
+// Subject identifies a hold, a landing or a freeze. It stays the same from one read to the next, even if that thing
+// moves to another incident, as when a stale claim becomes part of a collision.
 type Subject struct{ source, kind, lane, name string }
 
 // Mark returns a short hash that is the same for equal subjects.

@@ -58,7 +58,7 @@ func (g *grouper) indexLandingsAndFreezes() {
 	g.isLongFreeze = lists.Set(g.LongFreezes())
 }
 
-// landingIncidents returns the incidents about landings. Each landing goes into the first kind that fits it. A
+// landingIncidents returns the incidents about landings. A landing inside a freeze is not reported as stale too. A
 // withdrawn landing needs nobody and is left out, though the toolkit still lists it.
 func (g *grouper) landingIncidents() (found []Incident) {
 	g.landingHasIncident = map[*finding.Landing]bool{}
@@ -127,8 +127,8 @@ func (g *grouper) landingInFreezeIncident(blocked finding.LandingInFreeze) Incid
 	return i
 }
 
-// releasedLanesEffect returns one effect for each register, which names the lanes whose freezes a remedy releases
-// there.
+// releasedLanesEffect returns a step for each register that the freezes are in. The step runs nothing, and only adds a
+// sentence to the remedy that names the lanes whose freezes are released there.
 func releasedLanesEffect(freezes []*finding.Freeze) (all steps) {
 	lanes := lists.Distinct(freezes, func(freeze *finding.Freeze) ident.Lane { return freeze.PresentLane })
 	for _, reg := range lists.Distinct(lanes, func(lane ident.Lane) *ident.Register { return lane.Register }) {

@@ -12,7 +12,7 @@ import (
 )
 
 // handoffIncidents returns one incident for each log that has overdue handoff requests. A log's requests go together,
-// since one state line answers them all.
+// since one change of the lane's state, such as a PAUSED line, answers them all.
 func (g *grouper) handoffIncidents() (found []Incident) {
 	byLog := lists.GroupBy(g.UnansweredRequests(), func(request finding.HandoffRequest) ident.Line {
 		return request.PresentLane.Register.Line(request.File, 0)

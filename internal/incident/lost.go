@@ -15,11 +15,11 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// repoOfLostLine returns the repository that a lost line of LANES.md names, resolved through the aliases that all the
+// repoOfLostLine returns the key of the repository that a lost line of LANES.md names. It uses the aliases that all the
 // registers share.
 func repoOfLostLine(lost *finding.LostLine) string { return lost.Register.SharedAliases.Key(lost.Repo) }
 
-// mainsOfLostLine returns the Mains that a lost line would have if a remedy wrote it again.
+// mainsOfLostLine returns the repositories whose main a lost line would be about if a remedy wrote it again.
 func mainsOfLostLine(lost *finding.LostLine) rules.Mains {
 	return rules.MainsOf(new(repoOfLostLine(lost)), nil, lost.Register.SharedAliases)
 }
@@ -132,7 +132,8 @@ func (g *grouper) lostLineIncident(lost *finding.LostLine, copyNumber int) Incid
 	return i
 }
 
-// Each offer…Remedies method below offers to write the intended line only where that would start no other incident.
+// Each offer…Remedies method below offers to write a lost line again only if the new line would cause no other
+// incident.
 
 // offerLogLineRemedies adds the remedies, or the advice, for a lost line of a log.
 func (g *grouper) offerLogLineRemedies(i *Incident, lost *finding.LostLine) {
@@ -170,8 +171,8 @@ func (g *grouper) offerLogLineRemedies(i *Incident, lost *finding.LostLine) {
 	}
 }
 
-// closedPayloadArgs returns the payload of a lost CLOSED line as arguments for the toolkit, so that the new line links
-// to the same object. It returns nil if the payload has no object that the toolkit accepts.
+// closedPayloadArgs returns the link of a lost CLOSED line, such as "→ acme/kiln#21", as arguments for the toolkit, so
+// that the new line has the same link. It returns nil if the line links to no object that the toolkit accepts.
 func closedPayloadArgs(lost *finding.LostLine) []string {
 	_, payload, _ := strings.Cut(lost.Text, "→")
 	payload, _, _ = strings.Cut(payload, "—")

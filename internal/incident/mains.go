@@ -66,8 +66,8 @@ func (g *grouper) candidatesFor(l *finding.Landing) candidateHolds {
 	return found
 }
 
-// keyClosedByLog returns the key of the landing that a lane's `log LANDED` call on an object would close. It returns
-// the zero value if the toolkit refuses that call.
+// keyClosedByLog returns the lane, number and repository of the landing that `lanes-edit.sh log LANDED object` would
+// close, if the given lane ran it. It returns the zero value if the toolkit refuses that call.
 func (g *grouper) keyClosedByLog(lane ident.Lane, object string) writtenLanding {
 	laneRegister := lane.Register
 	if !g.isCallable(lane) || !isCallableObject(laneRegister, object) {
@@ -77,10 +77,12 @@ func (g *grouper) keyClosedByLog(lane ident.Lane, object string) writtenLanding 
 	return writtenLanding{lane, number, laneRegister.OwnAliases.Key(repo)}
 }
 
-// landedWriter returns a function that writes a lane's LANDED for one pull request, in both the log and LANES.md. Call
-// that function once for each spelling of the object. The landings in closed count as already closed.
-// If the line in LANES.md would miss a landing that is still open, it would be a lost line, so the function writes a
-// release to the log instead.
+// landedWriter returns a function that makes the toolkit call for a lane's LANDED on one pull request. That call writes
+// to both the log and LANES.md. Use the function once for each spelling of the object. The landings in closed count as
+// already closed.
+//
+// If the lane has an open landing of that number, and the call would close none, its line in LANES.md would be a lost
+// line. The function then releases the object instead.
 func (g *grouper) landedWriter(pull laneAndNumber, closed ...*finding.Landing) func(object string) steps {
 	closed = lists.Where(closed, g.toolkitListsLanding)
 	return func(object string) steps {
@@ -111,8 +113,9 @@ func (g *grouper) recordMerge(l *finding.Landing) (all steps) {
 	return slices.Concat(all, g.endHolds(candidates.holds, func(h *finding.Hold) steps { return writeLanded(h.Object) }), g.releaseDisplaced(candidates.holds))
 }
 
-// withdrawLanding returns the steps that withdraw a landing in LANES.md. They also write WITHDRAWN to the log, but only
-// after a line that holds and displaces no other, where the new line changes nobody's hold.
+// withdrawLanding returns the steps that withdraw a landing in LANES.md. They also write WITHDRAWN to the lane's log,
+// but only if the lane already holds the pull request, by a line other than a TAKEOVER. Otherwise that WITHDRAWN would
+// change who holds it.
 func (g *grouper) withdrawLanding(l *finding.Landing) steps {
 	all := g.writeAboutLanding(register.LandingWithdrawn, l)
 	for _, h := range g.candidatesFor(l).holds {

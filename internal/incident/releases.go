@@ -20,11 +20,11 @@ type callTarget struct {
 
 func targetOf(h *finding.Hold) callTarget { return callTarget{h.PresentLane, h.SpelledOut()} }
 
-// targetHolds groups the open lines that one toolkit call ends together. A lane with many old logs has many such lines,
-// each with its own incident, so what those incidents share is worked out once.
+// targetHolds groups the open lines that one toolkit call ends together: those of one lane on one object. A renamed
+// lane may have such a line in each of its old logs, each with its own incident, so they are sorted out only once.
 type targetHolds struct {
-	// counting lists the lines by which the lane really has the object, takeovers the lines that can displace another,
-	// and unclosable the lines that the toolkit will go on listing because no call can close them.
+	// counting lists the lines by which the lane really has the object. takeovers lists the TAKEOVER lines that a call
+	// can close. unclosable lists the lines that no call can close, which the toolkit will go on listing.
 	counting, takeovers, unclosable []*finding.Hold
 }
 
@@ -41,8 +41,8 @@ func (g *grouper) holdsEndedWith(hold *finding.Hold) targetHolds {
 	return g.holdsByTarget[targetOf(hold)]
 }
 
-// endHolds returns the steps that write one closing line for each call target among the holds. Their effects say which
-// holds the toolkit will go on listing.
+// endHolds returns the steps that end the holds, with one call of closing for each lane and object among them. The
+// steps also say which holds the toolkit will go on listing, because it cannot close them.
 func (g *grouper) endHolds(holds []*finding.Hold, closing func(*finding.Hold) steps) (all steps) {
 	for _, hold := range lists.Unique(holds, targetOf) {
 		all = append(all, closing(hold)...)
@@ -71,9 +71,9 @@ func (g *grouper) releaseWithDisplaced(why string, holds ...*finding.Hold) steps
 	return append(g.releaseEach(why, holds), g.releaseDisplaced(holds)...)
 }
 
-// releaseDisplaced returns the steps that release the lines displaced by any takeover among the ending holds, since
-// those lines would otherwise hold again. It skips a line whose lane has the object anyway, since the release would end
-// that hold too.
+// releaseDisplaced returns the steps that release the lines which a TAKEOVER among the ending holds displaces. Those
+// lines would hold again once the TAKEOVER ends. It skips a line whose lane also holds the object by another line,
+// since the release would end that hold too.
 func (g *grouper) releaseDisplaced(ending []*finding.Hold) (all steps) {
 	done := lists.Set(lists.Map(ending, targetOf))
 	var takeovers []*finding.Hold
@@ -112,7 +112,7 @@ func (g *grouper) claimAfterClearing(lane ident.Lane, object string, released []
 // under an old spelling of the object, the new claim would not replace it. The steps then start with a release, after
 // which lanes-index no longer counts the old hold, although the toolkit still lists it.
 func (g *grouper) renewClaim(hold *finding.Hold, released []*finding.Hold) steps {
-	// One release covers every unclosable line of the target, so the first such line is enough.
+	// One release covers all the lane's unclosable lines on the object, so the first such line is enough.
 	letGo := g.releaseEach("to be claimed again", lists.First(g.holdsEndedWith(hold).unclosable, 1))
 	return append(letGo, g.claimAfterClearing(hold.PresentLane, hold.Object, released)...)
 }

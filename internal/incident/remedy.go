@@ -53,7 +53,7 @@ func refusalStep(reg *ident.Register, format string, args ...any) steps {
 }
 
 // offerRemedy adds a remedy made of the given steps, or sets Advice instead if the toolkit would refuse any step. A
-// command runs in one register, so a remedy that needs several registers is added as one part for each.
+// command runs in one register, so steps in several registers become several remedies, marked "part 1 of 2" and so on.
 func (i *Incident) offerRemedy(when string, parts ...steps) {
 	all := slices.Concat(parts...)
 	if advice := adviceFor(all); advice != "" {

@@ -16,8 +16,9 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// This file writes the calls of lanes-edit.sh, and knows which calls that script refuses. A lane parameter has the
-// lane's present name, unless the parameter is called written. An object is spelled as its own register knows it.
+// This file writes the calls of lanes-edit.sh, and knows which calls that script refuses. A parameter called lane has
+// the lane's present name, and one called written has the name that an earlier line used. An object is spelled as its
+// own register knows it.
 
 // zeroSessionID is passed where the toolkit insists on a session id and none is known.
 const zeroSessionID = "00000000-0000-0000-0000-000000000000"
@@ -38,8 +39,9 @@ func shellWord(text string) string {
 	return `"$(printf '` + octal.String() + `')"`
 }
 
-// whyNotCallable says why no toolkit call can act as a lane, or returns the empty string if a call can. Only a row in
-// LANES.md is sure to stop the toolkit from following a name through aliases.tsv, and so from writing as another lane.
+// whyNotCallable says why the toolkit cannot be run on behalf of a lane, or returns the empty string if it can. The
+// toolkit refuses some names. It may also follow a name through aliases.tsv and write as another lane, unless the name
+// has a row in the lanes table.
 func (g *grouper) whyNotCallable(lane ident.Lane) string {
 	directory := g.Directories.Of(lane.Register)
 	other := directory.RenamedTo(lane.Name)
@@ -61,8 +63,8 @@ func isCallableObject(reg *ident.Register, object string) bool {
 	return register.IsObject(reg.OwnAliases.SpellOut(object)) && (!isChange || register.IsRepo(repo)) && object[0] != '-'
 }
 
-// callAsLane returns a toolkit call that writes to a lane's log, or a refusal. The toolkit takes the session from the
-// lane's row, so the call sets LANES_SESSION if the row has none.
+// callAsLane returns a toolkit call that writes to a lane's log, or a refusal. The toolkit takes the session id from
+// the lane's row in the lanes table, so the call sets LANES_SESSION if that row has no id.
 func (g *grouper) callAsLane(lane ident.Lane, arguments ...string) steps {
 	if why := g.whyNotCallable(lane); why != "" {
 		return refusalStep(lane.Register, "%s: append the line to its log by hand, and push it.", why)
@@ -93,8 +95,9 @@ func withGitHubComment(object string, call steps) steps {
 	return call
 }
 
-// releaseCall returns the call that releases an object. The reason must start with our own words, not the register's.
-// It may include a lane's name, so em dashes and odd white space are removed: the toolkit refuses them in free text.
+// releaseCall returns the call that releases an object. why must start with fixed words, and not with text from the
+// register. The toolkit refuses em dashes and odd white space in free text, so they are removed from why, where a
+// lane's name may have brought them in.
 func (g *grouper) releaseCall(lane ident.Lane, object, why string) steps {
 	why = strings.Join(strings.Fields(strings.ReplaceAll(why, "—", " ")), " ")
 	return withGitHubComment(object, g.callOnObject(lane, register.Released, object, "release", object, withRemedyMark(why)))
@@ -126,9 +129,9 @@ func (g *grouper) forceHandoff(lane ident.Lane, why string) steps {
 		effectStep(lane.Register, "A managed lane refuses it; ask its manager instead."))
 }
 
-// appendLine returns the call that appends a line to LANES.md, which names the lane as written does. The line stands in
-// double quotes so that the shell fills in the stamp. That is safe because the grammar allows only letters, digits and
-// /._- in the line's lane, repository and number.
+// appendLine returns the call that appends a line to LANES.md. The line uses the lane name in written, even if that is
+// an old name. The line stands in double quotes so that the shell fills in the stamp. That is safe because the grammar
+// allows only letters, digits and /._- in the line's lane, repository and number.
 func (g *grouper) appendLine(kind string, written ident.Lane, rest string) steps {
 	switch kind {
 	case register.Landed:
@@ -168,8 +171,9 @@ func (g *grouper) appendFreezeLine(kind string, written ident.Lane, repo string)
 	}
 }
 
-// writableRepoName returns a name that a line can contain and that the aliases resolve to repo, or the empty string.
-// The repository's own name may not do, since an alias can lead to any text, or to another alias.
+// writableRepoName returns a name for repo that is safe to write in a line, or the empty string if there is none. It
+// prefers repo itself. It falls back on an alias of repo if repo has characters that a line cannot contain, or is
+// itself an alias of another repository.
 func writableRepoName(repo string, aliases register.Repos) string {
 	fits := func(name string) bool {
 		return register.IsLaneName(strings.ReplaceAll(name, "/", "-")) && aliases.Key(name) == register.Fold(repo)
