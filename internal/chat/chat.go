@@ -21,12 +21,13 @@ type Options struct {
 	// incidents of that level.
 	Dashboard, Level string
 	Log              func(string)
-	// IsListed reports whether the host follows a register. IsUntried reports whether a listed register has yet to
-	// finish its first round.
+	// IsListed reports whether the host follows a register. IsUntried reports whether the host's first attempt to fetch
+	// and sync a register has yet to end.
 	IsListed, IsUntried func(source string) bool
 }
 
-// Chat posts changes of incidents to webhooks. It follows each view once, and has one sender for each URL.
+// Chat posts changes of incidents to webhooks. Webhooks that want the same view share one watch of its incidents, and
+// webhooks with the same URL share one sender.
 type Chat struct {
 	Options
 	senders       []*sender
@@ -71,8 +72,8 @@ func (c *Chat) Troubles() []string {
 	return lists.Where(troubles, func(trouble string) bool { return trouble != "" })
 }
 
-// keepFollowing follows a view until ctx ends. After a failure, such as a register that the store does not have yet, it
-// pauses and starts again.
+// keepFollowing watches a view's incidents until ctx ends. If the watch fails, for instance because the store does not
+// have the view's register yet, it pauses and starts again.
 func (c *Chat) keepFollowing(ctx context.Context, view string) {
 	const pause = 10 * time.Second
 	for {
@@ -80,7 +81,8 @@ func (c *Chat) keepFollowing(ctx context.Context, view string) {
 		if ctx.Err() != nil {
 			return
 		}
-		// The error quotes the register's name, which may really be the end of a secret URL that has a space in it.
+		// The error is replaced because it quotes the register's name. If a webhook's URL has a stray space in it, that
+		// "name" is really the secret end of the URL.
 		if fault.KindOf(err) == fault.NotFound {
 			err = errors.New("the index has no register of the name that follows its URL")
 		}
@@ -95,11 +97,12 @@ func (c *Chat) keepFollowing(ctx context.Context, view string) {
 	}
 }
 
-// follow watches the incidents of one view. It queues a summary of the first read for the view's senders, and then each
-// later change.
+// follow watches the incidents of one view. For the view's webhooks, it first queues a summary of the incidents that
+// are already open, and then each later change.
 func (c *Chat) follow(ctx context.Context, view string) error {
 	format, started := formatter{c.Dashboard, view}, false
-	// heldBack holds the Unknown change of each newly listed register, until the register's first round has ended.
+	// heldBack delays the news that a newly listed register cannot be read, until the host has tried once to fetch and
+	// sync that register.
 	heldBack := map[string]follow.Change{}
 	watch := open.Watch{Incidents: reads.Incidents{Level: c.Level}, HasLeft: func(source string) bool { return !c.IsListed(source) }}
 	return watch.Run(ctx, open.Session{Index: true, Source: view, NoWorkspace: true}, func(result open.ReadResult) error {
@@ -118,8 +121,9 @@ func (c *Chat) follow(ctx context.Context, view string) error {
 	})
 }
 
-// changesToPost returns the changes of a read that the webhooks should get. The news that a register is unknown waits
-// in heldBack until the register's first round has ended, and is dropped if that round succeeded.
+// changesToPost returns the changes in result that the webhooks should get. The news that a register cannot be read
+// waits in heldBack until the host has tried once to fetch and sync that register. The news is dropped if the register
+// becomes readable first.
 func (c *Chat) changesToPost(result open.ReadResult, heldBack map[string]follow.Change) (changes []follow.Change) {
 	for _, change := range result.Changes {
 		_, isHeldBack := heldBack[change.Source]

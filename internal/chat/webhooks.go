@@ -21,7 +21,7 @@ type Webhook struct {
 	url string
 	// location names the webhook's line and file. Messages use it in place of the secret URL.
 	location string
-	// view names the register whose member's view the webhook gets. It is "all" for the team's view.
+	// view names the register whose incidents the webhook gets. It is "all" for those of every register.
 	view string
 }
 

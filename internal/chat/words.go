@@ -31,7 +31,8 @@ type message struct {
 	// omitted counts the changes that did not fit. opened and ended count the omitted changes that opened or ended an
 	// incident.
 	omitted, opened, ended int
-	// isSummary marks the summary that is sent when following starts. No change is added to a summary.
+	// isSummary marks the summary of open incidents that is sent when the watch starts. No change is added to a
+	// summary.
 	isSummary bool
 }
 
@@ -100,8 +101,8 @@ func (f formatter) describeChange(c follow.Change) wordedChange {
 	return wordedChange{text: "Opened: " + f.describeIncident(c.Incident), opened: 1}
 }
 
-// summary returns the message that is sent when following starts, given the changes of the first read. It counts the
-// open incidents, describes the most pressing, and names the registers that could not be read.
+// summary returns the first message of a watch, in which changes describes the state at the start. The message counts
+// the open incidents, describes the most pressing, and names the registers that could not be read.
 func (f formatter) summary(changes []follow.Change) *message {
 	const maxDescribed = 3
 	open := lists.Where(changes, func(c follow.Change) bool { return c.Incident != nil })

@@ -1,6 +1,7 @@
 // Package host keeps a team's index current. It follows each register's remote in a private clone, and syncs new
-// commits as the command line would. It records each check in the store, so that a reader can tell a quiet register
-// from one that cannot be reached. It adds no rule about what a register means.
+// commits as the command line would. It records in the store when it last fetched and synced each register, and whether
+// that worked, so that a reader can tell a quiet register from one that cannot be reached. It adds no rule about what a
+// register means.
 package host
 
 import (
@@ -29,14 +30,15 @@ import (
 // Options say which registers a Host follows, and how.
 type Options struct {
 	List
-	// Every is the interval between two rounds of one register.
+	// Every is the interval at which each register is fetched and synced.
 	Every  time.Duration
 	Config config.Location
 	// Writer runs the syncs. Its Warn function also serves as the host's log.
 	Writer sync.Writer
 }
 
-// intervalsInTouch is how many intervals a register stays in touch after a successful check.
+// intervalsInTouch is how many intervals of Options.Every may pass after a register's last successful fetch and sync
+// before the register counts as out of touch.
 const intervalsInTouch = 10
 
 // fetchSpacing is the least time between the starts of two fetches. An ssh server drops a burst of connections.
@@ -53,16 +55,17 @@ type Host struct {
 	listFileSeen bool
 	// fetchTurn ticks each time a fetch may start. A fetch holds no lock, so a hung fetch delays no other register.
 	fetchTurn *time.Ticker
-	// syncTurn and storeTurns are semaphores. syncTurn lets one sync run at a time, and storeTurns limits the
-	// connections to the store.
+	// syncTurn and storeTurns are semaphores. syncTurn lets one sync run at a time, and storeTurns limits how many
+	// connections withStore has open at once.
 	syncTurn, storeTurns chan struct{}
 
 	followersMutex stdsync.Mutex
 	followers      map[remote]*follower
 }
 
-// New returns a Host that has locked the state folder. It fails on faults that no later round could mend, such as a bad
-// list or configuration. It contacts neither the store nor any remote.
+// New returns a Host that has locked the state folder, so that no second host can use that folder. It fails on faults
+// that retrying could not mend, such as a bad list of registers or a bad configuration. It contacts neither the store
+// nor any remote.
 func New(options Options) (*Host, error) {
 	h := &Host{Options: options, followers: map[remote]*follower{}, syncTurn: make(chan struct{}, 1), storeTurns: make(chan struct{}, 2)}
 	listed, skipped, listErr := options.read(nil, !options.Required)
@@ -135,7 +138,7 @@ func (h *Host) Enrol(ctx context.Context) error {
 	})
 }
 
-// RunOneRound runs one round for every register, all at the same time. Its error names each register that failed.
+// RunOneRound fetches and syncs every register once, all at the same time. Its error names each register that failed.
 func (h *Host) RunOneRound(ctx context.Context) error {
 	followers := h.sortedFollowers()
 	failures := make([]error, len(followers))
@@ -171,8 +174,9 @@ func (h *Host) Run(ctx context.Context) {
 	h.updateFollowers(ctx, nil)
 }
 
-// rereadList reads the list again, and returns the last list if the file cannot be read. It logs only the complaints
-// that are not in logged, and returns all current complaints, so that a lasting fault is logged once.
+// rereadList reads the list of registers again. If the file cannot be read, it returns last, the list from before.
+// complaints holds a message for each fault that it found. The caller passes these back as logged the next time, so
+// that a lasting fault is logged only once.
 func (h *Host) rereadList(last []remote, logged map[string]bool) (listed []remote, complaints map[string]bool) {
 	listed, skipped, err := h.read(last, !h.listFileSeen)
 	messages := lists.Map(skipped, func(err error) string { return "skipped: " + err.Error() })
@@ -213,8 +217,9 @@ func (h *Host) updateFollowers(ctx context.Context, listed []remote) {
 	}
 }
 
-// IsListed reports whether the register with the given source name is on the host's list. It reads the list again,
-// since an operator who takes a register off the list may forget that register before the next round.
+// IsListed reports whether the register with the given source name is on the host's list. It reads the list's file
+// afresh, since an operator may take a register off the list and run `lanes-index forget` on it before Run next reads
+// that file.
 func (h *Host) IsListed(source string) bool {
 	listed, _, err := h.read(nil, false)
 	return slices.ContainsFunc(h.sortedFollowers(), func(f *follower) bool {
@@ -222,7 +227,8 @@ func (h *Host) IsListed(source string) bool {
 	})
 }
 
-// IsUntried reports whether a register is on the list and has not yet finished its first round.
+// IsUntried reports whether a register is on the list, and the host's first attempt to fetch and sync it has not yet
+// ended.
 func (h *Host) IsUntried(source string) bool {
 	return slices.ContainsFunc(h.sortedFollowers(), func(f *follower) bool { return f.name() == source && !f.isTried() })
 }

@@ -19,9 +19,11 @@ import (
 
 // This file brings the store level with one register's remote, which means that both are at the same commit.
 
-// bringLevel fetches and syncs until the store is at the remote's tip, and returns that tip. A store that is ahead of
-// the fetched tip may just have been synced by somebody else since the fetch, so bringLevel fetches again. If the
-// remote then still lacks the same indexed commit, its history was rewritten.
+// bringLevel fetches and syncs until the store is at the remote's tip, and returns that tip.
+//
+// If the store has a commit that the fetch did not bring, somebody else may have synced that commit just after the
+// fetch, so the fetch is repeated. If the remote still lacks that commit, the remote's history was rewritten, which is
+// an error.
 func (f *follower) bringLevel(ctx context.Context) (tip string, err error) {
 	const maxFetches = 4
 	var missingFromRemote string
@@ -60,8 +62,8 @@ func syncInputs(tip string) string {
 	return fmt.Sprint(tip, workspace.ReadAliases(workspace.ToolkitAliasPath(helper.Find())))
 }
 
-// recordIfLevel records a successful check if the store is level: it is at the tip, and another sync would change
-// nothing. Either way, it returns the commit that the store has indexed.
+// recordIfLevel records in the store that the register was up to date at fetchedAt, if the store is at the remote's tip
+// and another sync would change nothing. Either way, it returns the commit that the store has indexed.
 func (f *follower) recordIfLevel(ctx context.Context, tip string, fetchedAt time.Time) (indexed string, isLevel bool, err error) {
 	err = f.host.withStore(ctx, func(s *store.Store, contents store.Contents) error {
 		if err := f.enrol(ctx, s, contents); err != nil {

@@ -38,8 +38,8 @@ type List struct {
 }
 
 // read returns the registers that can be followed, and an error for each entry that it skips. If two repositories would
-// get the same name, it prefers the one in following. It fails if the file cannot be read, but accepts a missing file
-// if mayBeAbsent is set.
+// get the same name, it prefers one that is in following, the registers that the host already follows. It fails if the
+// file cannot be read, but accepts a missing file if mayBeAbsent is set.
 func (l List) read(following []remote, mayBeAbsent bool) (remotes []remote, skipped []error, _ error) {
 	saved, err := os.ReadFile(l.File)
 	if err != nil && (!mayBeAbsent || !errors.Is(err, fs.ErrNotExist)) {
@@ -82,8 +82,9 @@ func (l List) read(following []remote, mayBeAbsent bool) (remotes []remote, skip
 
 func (r remote) isSameRepository(other remote) bool { return workspace.SameURL(r.url, other.url) }
 
-// newRemote parses the words of one list entry: a URL and an optional name. A relative path is resolved against folder.
-// The error never repeats the URL, which may hold a secret.
+// newRemote parses the words of one list entry: a URL and an optional name. The name defaults to the URL's last two
+// parts, so git@github.com:acme/bo-wip.git is named acme/bo-wip. A relative path is resolved against folder. The error
+// never repeats the URL, which may hold a secret.
 func newRemote(words []string, folder string) (remote, error) {
 	url := strings.Trim(words[0], `"'`)
 	scheme, rest, hasScheme := strings.Cut(url, "://")
@@ -122,8 +123,9 @@ func isWebhook(url string) bool {
 	return regexp.MustCompile(`^https?://(hooks\.slack(-gov)?\.com/|.*/hooks/[a-z0-9]{26}/?$)`).MatchString(url)
 }
 
-// nameInStore returns the name under which the store knows the register, which may be made from its URL. It returns
-// r.source if the register is not among the stored sources.
+// nameInStore returns the name in stored that refers to this register. Whoever indexed the register first may have
+// named it after its whole URL or path, as in register:/srv/git/acme/ana-wip. If no stored name fits, nameInStore
+// returns r.source.
 func (r remote) nameInStore(stored []string) string {
 	for _, name := range []string{r.source, workspace.SourceOf(r.url)} {
 		if found := workspace.StoredName(name, stored); slices.Contains(stored, found) {

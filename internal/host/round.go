@@ -36,13 +36,13 @@ type follower struct {
 	// stop cancels the follower's rounds, and waits until they have ended. It is nil until start is called.
 	stop func()
 
-	// lastSyncInputs is the syncInputs of the last successful sync. It is empty if the next round must sync even when
-	// the store is already at the tip.
+	// lastSyncInputs is what syncInputs returned for the last successful sync: the tip and the repository aliases. It
+	// is empty if the next round must sync even when the store is already at the tip.
 	lastSyncInputs string
 	// remadeAtTip is the tip at which a failed sync last caused a fresh clone. tidiedAtTip is the tip at which the
 	// clone was last repacked.
 	remadeAtTip, tidiedAtTip string
-	// lastLogged is the last state that was written to the log, with its digits removed.
+	// lastLogged is the last message that logIfChanged wrote to the log, with its digits removed.
 	lastLogged string
 }
 
@@ -99,8 +99,8 @@ func (f *follower) runRound(ctx context.Context) error {
 	case err != nil:
 		f.lastSyncInputs = ""
 		f.logIfChanged(f.name() + " failed: " + err.Error())
-		// If the store itself has failed, this write fails too, and the register goes out of touch with no cause on
-		// record.
+		// If the store itself is down, this write fails too. The register is then later shown as out of touch, with no
+		// cause given.
 		_ = f.host.withStore(ctx, func(s *store.Store, _ store.Contents) error {
 			return s.RecordFailure(ctx, f.name(), err.Error(), errors.Is(err, errRewritten))
 		})
@@ -112,8 +112,8 @@ func (f *follower) runRound(ctx context.Context) error {
 	return err
 }
 
-// logIfChanged logs a state, unless it differs from the last logged state only in its numbers, such as how long a
-// connection took to fail.
+// logIfChanged logs a message about the register's state, unless it repeats the last such message. Numbers, such as how
+// long a connection took to fail, are ignored in comparing the two.
 func (f *follower) logIfChanged(state string) {
 	if withoutDigits := regexp.MustCompile(`\d+`).ReplaceAllString(state, ""); withoutDigits != f.lastLogged {
 		f.lastLogged = withoutDigits
@@ -141,8 +141,8 @@ func (f *follower) enrol(ctx context.Context, s *store.Store, contents store.Con
 	if f.storedName.Swap(&name) == nil && name != f.source {
 		f.host.Writer.Warn(f.source + " keeps the name that the store has for it, " + name)
 	}
-	// Somebody may have indexed the register under another name since it was enrolled. The check under the list's name
-	// is then removed.
+	// Since the host began to follow the register, somebody may have indexed it under another name. The host's record
+	// under the name from the list is then obsolete, and is removed.
 	if name != f.source && contents.Checks.Of(f.source).Source != "" {
 		err = s.Unfollow(ctx, f.source)
 	}

@@ -24,8 +24,8 @@ type apiAnswer struct {
 	Commit *string         `json:"commit"`
 	Lag    *int            `json:"lag"`
 	Items  json.RawMessage `json:"items"`
-	// Registers lists the registers in the team's view. LeftOut lists the registers that are missing from the team's
-	// view or a member's, because they cannot answer.
+	// Registers lists the registers that an answer for the whole team covers. LeftOut lists the registers that the
+	// answer should cover and does not, because their rows cannot be read.
 	Registers []apiRegister   `json:"registers,omitempty"`
 	LeftOut   []reads.LeftOut `json:"left_out,omitempty"`
 	// OutOfTouch lists the registers whose rows are in the answer but may lack recent lines.
@@ -52,7 +52,7 @@ type apiFailure struct {
 type apiAsker struct {
 	*open.Snapshot
 	settings reads.Settings
-	// memberOnly makes a member's view open the member's register alone.
+	// memberOnly means that a question about one register loads that register alone, without the rest of its team.
 	memberOnly bool
 }
 

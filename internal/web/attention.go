@@ -40,7 +40,7 @@ type attentionPage struct {
 	List paged[finding.Finding]
 	// InDoubt means that the index may be incomplete, so an empty list proves nothing.
 	InDoubt bool
-	// MemberName is the short name of the member whose view this is. It is empty in any other view.
+	// MemberName is the short name of the register that the page is for, in a member's view. It is otherwise empty.
 	MemberName string
 }
 

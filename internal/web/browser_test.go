@@ -35,7 +35,7 @@ type browserTab struct {
 }
 
 // inEachDeployment runs a browser test twice on the sample register. One run is a single person's setup, on SQLite. The
-// other is a team's, on Postgres and under a path of a real nginx proxy.
+// other is a team's, on Postgres, served under /team behind a real nginx proxy.
 func inEachDeployment(t *testing.T, test func(d dashboard, b browserTab)) {
 	t.Helper()
 	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
@@ -145,7 +145,7 @@ func (b browserTab) runScript(script string) {
 	testbed.Must(b.t, err)
 }
 
-// refresh makes the page fetch its next version now, without waiting for its timer.
+// refresh makes the page's script fetch fresh content now, without waiting for its timer.
 func (b browserTab) refresh() {
 	b.t.Helper()
 	b.runScript(`document.dispatchEvent(new Event("visibilitychange"))`)

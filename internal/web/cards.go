@@ -10,7 +10,8 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// subjectCard holds what the pages of a lane, a repository and an object share, with each list cut to fit a page.
+// subjectCard holds the data that a lane's page, a repository's page and an object's page all have. Its lists of holds
+// and incidents are cut to fit a page.
 type subjectCard struct {
 	reads.Card
 	Notes []notice
@@ -21,8 +22,8 @@ type subjectCard struct {
 	Rows []eventRow
 }
 
-// loadSubjectCard loads the card of the lane, repository or object that the URL names, with its latest maxEvents
-// events.
+// loadSubjectCard loads what `show` says of the lane, repository or object that the URL names, with its latest
+// maxEvents events.
 func loadSubjectCard(ctx context.Context, v *visit, subjectType string, maxEvents int) (subjectCard, error) {
 	answer, err := ask(ctx, v, reads.Show{What: v.subjectName(), Type: subjectType, Events: maxEvents, Linked: true}.Ask)
 	if err != nil {
@@ -38,9 +39,9 @@ func loadSubjectCard(ctx context.Context, v *visit, subjectType string, maxEvent
 	return subjectCard{found, v.notices(answer.Notes), takeFirstFew(v, "holds", found.Holds, pageSize), v.incidentCards("incidents", incidents, 12), rows}, err
 }
 
-// clearFalseConflicts returns copies of the holds, in which a conflict stays marked only if the object has a collision
-// among the incidents. The toolkit also calls an ordinary takeover a conflict, which would contradict the page's
-// incidents.
+// clearFalseConflicts returns copies of the holds, with Conflict cleared unless one of the incidents is a collision on
+// the hold's object. The toolkit calls even an ordinary takeover a conflict, and the page would otherwise show a
+// conflict for which it has no incident.
 func (v *visit) clearFalseConflicts(holds []reads.Hold, incidents []incident.Incident) []reads.Hold {
 	collides := map[string]bool{}
 	for _, i := range incidents {

@@ -54,14 +54,15 @@ func (c chart) First() bar { return c.Bars[0] }
 // Last returns the bar of the latest period.
 func (c chart) Last() bar { return c.Bars[len(c.Bars)-1] }
 
-// spanPicture draws a lane's holds as bars on one time axis, which is 1000 units wide.
+// spanPicture is the chart "Holds over time" on a lane's page. Each hold is a bar on one time axis, which is 1000 units
+// wide.
 type spanPicture struct {
 	From, To string
 	Rows     []spanRow
 	Omitted  int
 }
 
-// spanRow is the bar of one hold in a spanPicture. X and Width are in units of the axis.
+// spanRow is the bar of one hold in a lane's chart "Holds over time". X and Width are in thousandths of the time axis.
 type spanRow struct {
 	record.HoldSpan
 	X, Width int64
@@ -100,21 +101,22 @@ func newSpanPicture(spans []record.HoldSpan, now time.Time) spanPicture {
 
 func stampOfEpoch(epoch int64) string { return register.Stamp(time.Unix(epoch, 0)) }
 
-// weekStrip draws a repository's freezes and landings, with a row for each day. A row is 1000 units wide.
+// weekStrip is the chart of a repository's freezes and landings over the last week, with a row for each day. A row is
+// 1000 units wide.
 type weekStrip struct {
 	Zone *time.Location
 	Days []stripDay
-	// Notable lists the freezes, and the landings during a freeze, latest first. They are also given as text because a
-	// touch screen cannot hover over a mark.
+	// Notable lists the freezes, and the landings during a freeze, latest first. The page lists these as text too,
+	// because a touch screen cannot hover over their rectangles.
 	Notable firstFew[finding.Stint]
 	Empty   bool
 }
 
-// stripDay is one day's row of a weekStrip.
+// stripDay is one day's row in a repository's chart of the week's freezes and landings.
 type stripDay struct {
 	Name  string
 	Marks []stripMark
-	// Height is the row's height in pixels. It grows with each track of long landings.
+	// Height is the row's height in pixels. It grows to fit the thin lines that stand for landings of over an hour.
 	Height int64
 }
 
@@ -124,8 +126,8 @@ type stripMark struct {
 	X, Y, Width, Height int64
 }
 
-// These constants lay out a day's row, with heights in pixels. A landing that lasts over an hour would cover the other
-// marks, so it is drawn as a thin line in a track under them.
+// These constants lay out one day of a repository's week chart, with heights in pixels. A landing that lasts over an
+// hour would cover the other rectangles, so it is drawn under them as a thin line. A track is one row of such lines.
 const (
 	stripHeight, trackHeight, maxTracks = 20, 5, 6
 	longLandingSeconds                  = 3600

@@ -13,8 +13,8 @@ import (
 	"lanes-index/internal/store"
 )
 
-// pageLifetime is how long a page counts as current while nothing is written. Pages must expire, since the mere passing
-// of time makes a claim stale or a freeze long.
+// pageLifetime is how long a browser's copy of a page counts as current while the index does not change. Pages must
+// expire, since time alone can turn a claim or a freeze into an incident.
 const pageLifetime = time.Minute
 
 // pageVersion returns a hash of everything that a page's content depends on, except the current time.
@@ -34,8 +34,8 @@ func (s *site) pageVersion(v *visit, f freshness) string {
 	return hex.EncodeToString(hash.Sum(nil)[:12])
 }
 
-// entityTag returns an ETag made of a page's version and the time at which the page was built. The tag is weak, since
-// two builds of one version show different ages.
+// entityTag returns an ETag made of a page's version and the time at which the page was built. The tag is weak (W/),
+// since the same version built later differs in texts such as "5m ago".
 func entityTag(version string) string { return fmt.Sprintf(`W/"%s-%d"`, version, time.Now().Unix()) }
 
 // isTagCurrent reports whether a browser's ETag names this version of the page, and is younger than pageLifetime.

@@ -21,8 +21,8 @@ type eventRow struct {
 	InFreeze bool
 }
 
-// eventRows gives each event an element id, and marks the landings that are among the breaches. Each id starts with
-// listName, since a page may show one event in two lists.
+// eventRows gives each event an HTML id, and sets InFreeze on each LANDED event that breaches lists as made during a
+// freeze. Each id starts with listName, since a page may show one event in two lists.
 func eventRows(listName string, events []reads.TimelineItem, breaches finding.FreezeBreaches) []eventRow {
 	rows, copies, breachLines := make([]eventRow, len(events)), map[string]int{}, breaches.Lines()
 	for i, e := range events {
@@ -42,8 +42,8 @@ func (v *visit) timelineRows(ctx context.Context, events []reads.TimelineItem) (
 	if len(landed) == 0 {
 		return eventRows("event", distinct, nil), nil
 	}
-	// A LANDED in a log is marked through the matching line in LANES.md. That line may have an earlier or a later
-	// stamp, so the window is a day wider on each side.
+	// A LANDED line in a lane's log counts as made during a freeze if its twin in LANES.md does. The twin may be
+	// stamped earlier or later, so the window is a day wider on each side.
 	times := lists.Map(landed, func(e reads.TimelineItem) int64 { return e.SortEpoch })
 	breaches, err := v.view.Breaches(ctx, rules.Window{Since: slices.Min(times) - secondsPerDay, Until: slices.Max(times) + secondsPerDay})
 	return eventRows("event", distinct, breaches), err

@@ -34,7 +34,7 @@ func loadActivity(ctx context.Context, v *visit, days int) ([]dayCount, error) {
 	}
 	dayWindows := daysUpTo(time.Unix(latest[0].SortEpoch, 0).In(v.zone), days)
 	events := map[int64]int64{}
-	// Days are grouped by their length, which differs when the clocks change.
+	// EventsPerDay takes one length for all its days, so a day on which the clocks change needs its own query.
 	for seconds, sameLength := range lists.GroupBy(dayWindows, func(w rules.Window) int64 { return w.Until - w.Since }) {
 		starts := lists.Map(sameLength, func(w rules.Window) int64 { return w.Since })
 		registers, err := loadFromEachRegister(ctx, v, view, func(records store.Records) (map[int64]int64, error) {

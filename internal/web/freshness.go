@@ -19,7 +19,8 @@ type freshness struct {
 	open.Origin
 	// Synced is when the register was last known to be current. It is later than IndexedUTC if this workstation or a
 	// host has since found nothing new. With several registers it is the earliest such time, and LongestUnsynced names
-	// that register. Both are left out of a page's version, or each check would rebuild every page.
+	// that register. Both are hidden from JSON so that pageVersion ignores them. Otherwise every fetch by a host would
+	// change every page's ETag.
 	Synced, LongestUnsynced string `json:"-"`
 	// Lagging names the register that Lag refers to, when the view has several registers.
 	Lagging string
@@ -29,10 +30,10 @@ type freshness struct {
 	// Mirror means that some register's files are only a copy of the toolkit's SQL register, and may lag behind it.
 	Mirror bool
 	originContact
-	// Failures lists the sources whose last sync on this workstation failed, among the registers shown and the
-	// inventory. It also lists the registers whose last check by a host failed.
+	// Failures lists each shown register, and each inventory, whose last sync on this workstation failed. It also lists
+	// the registers that a host failed to fetch or sync at its last attempt.
 	Failures []syncFailure
-	// Choices holds the links of the menu that switches register. It is empty if there is nothing to choose from.
+	// Choices holds the links of the "Switch register" menu. It is empty if there is nothing to choose from.
 	Choices []registerChoice
 }
 
@@ -43,7 +44,7 @@ type originContact struct {
 	OutOfTouch bool
 }
 
-// syncFailure says why the last sync or check of a source failed.
+// syncFailure says why the last attempt to sync a source failed, on this workstation or on a host.
 type syncFailure struct{ Source, Cause string }
 
 // Behind returns how many commits the index is behind the checkout, or 0 if that is unknown.
@@ -65,7 +66,7 @@ func lastOriginContact(ctx context.Context, index open.Index) (c originContact) 
 	return c
 }
 
-// loadFreshness gathers what the status bar says about the visit's snapshot.
+// loadFreshness gathers what the page's status bar says about how current the index is.
 func (v *visit) loadFreshness(ctx context.Context, index open.Index) freshness {
 	f, journal := freshness{HasCheckout: index.Checkout != nil, originContact: lastOriginContact(ctx, index)}, v.snapshot.Journal
 	if v.view != nil {
@@ -89,7 +90,7 @@ func (v *visit) loadFreshness(ctx context.Context, index open.Index) freshness {
 			f.Failures = append(f.Failures, syncFailure{source, cause})
 		}
 	}
-	// A register that is left out or out of touch already has a notice, so its failed check is not listed again.
+	// A register that is left out or out of touch already has a notice, so the host's error is not listed as well.
 	for _, check := range v.snapshot.Checks {
 		if check.Error != "" && !slices.ContainsFunc(f.LeftOut, func(left reads.LeftOut) bool { return left.Source == check.Source }) {
 			f.Failures = append(f.Failures, syncFailure{check.Source, check.Error})

@@ -23,8 +23,8 @@ type homePage struct {
 	// InDoubt means that the index may be incomplete, so an empty list proves nothing.
 	InDoubt bool
 	Notes   []notice
-	// Obstructions lists the freezes and landings in which the member's lanes block or wait. It is empty outside a
-	// member's view.
+	// Obstructions lists the freezes and landings by which the member's lanes block other lanes, or are blocked. It is
+	// empty outside a member's view.
 	Obstructions firstFew[obstructionRow]
 	// Findings has a group for each kind of finding, so that the overview can link to each kind's page.
 	Findings         []findingGroup
@@ -33,11 +33,12 @@ type homePage struct {
 	Text             string
 	Choices          []dropDown
 	Lanes            paged[laneRow]
-	// MemberName is the short name of the member whose view this is. It is empty in any other view.
+	// MemberName is the short name of the register that the page is for, in a member's view. It is otherwise empty.
 	MemberName string
 	// OthersOpen tells a member that other registers have open landings or freezes.
 	OthersOpen []notice
-	// ClosedMatches counts the matching lanes that only the state filter hides. ShowAll is the URL that shows them too.
+	// ClosedMatches counts the lanes that pass every filter except the one on state, such as closed lanes. ShowAll is
+	// the URL that shows lanes in any state.
 	ClosedMatches int
 	ShowAll       string
 }
@@ -87,8 +88,8 @@ func loadHome(ctx context.Context, v *visit) (p homePage, _ error) {
 		return p, err
 	}
 	p.Findings = lists.Map(finding.Kinds, func(kind finding.Kind) findingGroup { return findingsOfKind(kind, attention.Items) })
-	// Loading the incidents has already looked up the outcome of each landing, so these landings have their outcomes
-	// too.
+	// Loading the incidents above has already looked up whether each open landing's pull request has landed or been
+	// closed, so the landings below have their Outcome set.
 	landings, err := ask(ctx, v, reads.Landings{}.Ask)
 	if err != nil {
 		return p, err
@@ -132,7 +133,8 @@ func (p *homePage) loadLanes(ctx context.Context, v *visit) error {
 	if err != nil {
 		return err
 	}
-	// Each typed word and each hold is matched both as it is written and with its repository alias expanded.
+	// Each typed word and each hold is matched both as it is written and with its repository alias expanded. If oven is
+	// an alias of acme/kiln, then oven#1 finds the lane that holds acme/kiln#1.
 	words := lists.Map(strings.Fields(p.Text), func(word string) []string {
 		return []string{word, v.view.Registers.Resolve(word), rules.ParseObject(word, v.view.Registers).Name}
 	})

@@ -16,8 +16,8 @@ import (
 	"lanes-index/internal/reads"
 )
 
-// incidentCard is an incident as a page shows it. Open means that the card starts unfolded. A card that is not Loaded
-// has only its headline, until the page's script asks for the rest.
+// incidentCard is an incident as a page shows it: a headline that unfolds to show the details. Open means that the card
+// starts unfolded. If Loaded is false, the page has only the headline, and its script fetches the details later.
 type incidentCard struct {
 	incident.Incident
 	Open, Loaded bool
@@ -75,8 +75,8 @@ func (v *visit) incidentCards(sectionID string, all []incident.Incident, limit i
 
 const noLimit = math.MaxInt
 
-// countOrQuote matches the "and N more" that ends a list of names. It also matches text quoted from the register, so
-// that the same words inside a quotation can be skipped.
+// countOrQuote matches the "and N more" that ends a list of names in an incident's summary. It also matches any text in
+// double quotes, so that Headline can skip an "and 3 more" that is merely quoted from the register.
 var countOrQuote = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`".*"|\band \d+ more\b`) })
 
 // Headline returns the incident's summary in parts. Each "and N more" becomes a link to the incident's page, which
@@ -101,9 +101,9 @@ type incidentOverError struct {
 
 func (e *incidentOverError) Error() string { return e.Sentence }
 
-// loadIncident loads the page of one incident. The page refreshes itself with the parameter "was", a fingerprint of the
-// incident's subject. The server can then tell an incident that has ended or been replaced from an id that never
-// existed.
+// loadIncident loads the page of one incident. The page's refresh URL gets the parameter "was", a hash of what the
+// incident is about. If the id later goes missing, that parameter tells an incident that has ended or been replaced
+// from an id that never existed.
 func loadIncident(ctx context.Context, v *visit) (incidentCard, error) {
 	answer, err := ask(ctx, v, reads.Incidents{ID: cmp.Or(v.subjectName(), " ")}.Ask)
 	if err != nil {

@@ -28,8 +28,8 @@ type lanePage struct {
 	Freezes      firstFew[*finding.Freeze]
 	Pointers     firstFew[record.TranscriptPointer]
 	Worktrees    firstFew[treeRow]
-	// NoInventory and Unlisted tell "not known" from "has no worktrees". NoInventory means that no inventory is
-	// indexed. Unlisted names the lane's workstation, if that workstation has no inventory.
+	// NoInventory and Unlisted say why an empty Worktrees may not mean that the lane has none. NoInventory means that
+	// no inventory is indexed. Unlisted names the lane's workstation, if that workstation has no inventory.
 	NoInventory bool
 	Unlisted    string
 	Timeline    paged[eventRow]
@@ -108,14 +108,14 @@ func (p *lanePage) loadTrees(ctx context.Context, v *visit, lane ident.Lane) err
 // laneHistory is a lane's past. Landings and freezes that are still open come first, however old they are. Otherwise
 // the lists of spans, landings and freezes are latest first.
 type laneHistory struct {
-	// row is the lane's first row in the register's table. It is the zero value if the lane has no row.
+	// row is the lane's first row in the lanes table of LANES.md. It is the zero value if the lane has no row.
 	row      record.Lane
 	oldNames []string
 	spans    []record.HoldSpan
 	landings []finding.LandingPart
 	freezes  []*finding.Freeze
-	// pointers lists the sessions in the lane's row, and then the sessions in its log. A session that paused many times
-	// is listed once.
+	// pointers lists the transcripts of the sessions that the lane's row in LANES.md names, and then those that its log
+	// names. A session that paused many times is listed once.
 	pointers []record.TranscriptPointer
 }
 

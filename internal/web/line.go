@@ -30,8 +30,8 @@ type linePage struct {
 // ID returns an element id for a line. The id does not change when lines above it are removed.
 func (linePage) ID(line register.Line) string { return lineFingerprint(line) }
 
-// loadLine loads the page of one line. The page refreshes itself with the line's fingerprint in the parameter "line",
-// so that it can follow a line that moves.
+// loadLine loads the page that shows one line of a register's file. The page's refresh URL has the line's fingerprint
+// in the parameter "line", so that a refresh finds the line again if its number or file has changed.
 func loadLine(ctx context.Context, v *visit) (p linePage, err error) {
 	const contextLines = 8
 	p.File = v.request.URL.Query().Get("file")
@@ -93,8 +93,8 @@ func linesAround(ctx context.Context, records store.Records, path string, ordina
 	return lines, err
 }
 
-// lineFingerprint returns a hash that identifies a line even after the line has moved. A row of the lanes' table is
-// identified by its lane's name, so its fingerprint also survives an edit.
+// lineFingerprint returns a hash of a line's text, which identifies the line even after it has moved. For a row of the
+// lanes table it hashes only the lane's name, so that the fingerprint also survives an edit of the row.
 func lineFingerprint(line register.Line) string {
 	return fingerprintOf(cmp.Or(register.Fold(register.RowLane(line.Clean())), line.Raw))
 }
@@ -104,9 +104,9 @@ func fingerprintOf(text string) string {
 	return hex.EncodeToString(sum[:6])
 }
 
-// findLine returns the path and number of the line with a fingerprint, choosing the match nearest to the line's old
-// place. It allows for a row that was archived, and for a row or a log that was renamed. The path is empty if no line
-// matches.
+// findLine returns the path and number of the line with a fingerprint, choosing the match nearest to oldPlace. It also
+// finds a lane's row that has moved to the archive, and the row or log of a lane that has been renamed. The path is
+// empty if no line matches.
 func findLine(ctx context.Context, records store.Records, directory rules.Directory, oldPlace ident.Line, fingerprint string) (string, int64, error) {
 	type search struct {
 		path        string

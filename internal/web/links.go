@@ -11,8 +11,8 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// links builds the URLs of the dashboard's pages, under the path base. If source is set, each URL keeps that choice of
-// register.
+// links builds the URLs of the dashboard's pages. Each URL starts with base, such as /team. If source is set, each URL
+// has it as the parameter "source", so that the reader stays with the register that they chose.
 type links struct{ base, source string }
 
 // link is a text with its URL. If the URL is empty, the text is shown plain.
@@ -79,7 +79,8 @@ func (l links) LinesNaming(lane ident.Lane) string {
 	return l.To("/search", "naming", lane.Name)
 }
 
-// Said splits a line's text into pieces, and makes each object that the text mentions a link.
+// Said splits the text of a register's line into pieces. Each object that the text mentions, such as acme/kiln#20,
+// becomes a link to its page, and the other pieces are plain text.
 func (l links) Said(in *ident.Register, text string) (pieces []link) {
 	rest := clipText(text, maxTextBytes)
 	for word := range strings.FieldsSeq(rest) {
@@ -92,9 +93,9 @@ func (l links) Said(in *ident.Register, text string) (pieces []link) {
 	return append(pieces, link{Text: rest})
 }
 
-// ObjectIn returns a link to an object that a register's file names. An object in a log always has a page, which shows
-// at least that line. An object in LANES.md has a page only if it is well formed. A lane:<name> is not a real object,
-// and gives an empty link.
+// ObjectIn returns a link to the page of an object that a register's file names. An object in a log always has a page,
+// since that log line is an event on it. A malformed object in LANES.md has none, and gives plain text. A name such as
+// lane:kiln-1 is not a real object, and gives an empty link.
 func (l links) ObjectIn(in *ident.Register, file, name string) link {
 	switch {
 	case strings.HasPrefix(name, register.LanePrefix) || strings.TrimSpace(name) == "":

@@ -62,8 +62,8 @@ func (s *site) serveMetrics(w http.ResponseWriter, r *http.Request) {
 		freezeAge:   gauge{name: "lanes_index_oldest_freeze_age_seconds", help: "Age of the oldest open freeze, or 0 for none. Absent if none of them has a usable stamp."},
 	}
 	err := s.metricsQueue.withSnapshot(r.Context(), s.Index, func(ctx context.Context, snapshot *open.Snapshot) error {
-		// A register that another has superseded is skipped. It would repeat every alert, and would never be synced
-		// again.
+		// A register that has moved is skipped under its old name. It would repeat every alert of its new name, and
+		// would never be synced again.
 		sources := append(snapshot.Registers(), lists.Where(snapshot.Sources, func(p store.Provenance) bool { return !p.IsRegister() })...)
 		for _, provenance := range sources {
 			if provenance.IsRegister() || provenance.IsInventory() {
@@ -92,7 +92,7 @@ func (s *site) serveMetrics(w http.ResponseWriter, r *http.Request) {
 	up.set(record.Flag(err == nil))
 	if err != nil {
 		httpStatusOf(r, err) // The call is made only to log the error.
-		// Only the three gauges of health are kept, since a count that failed must not be scraped as zero.
+		// Only up, sourceUp and outOfTouch are kept, since a count that failed must not be scraped as zero.
 		shown = shown[:3]
 	}
 	w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
@@ -166,8 +166,9 @@ func (g *indexGauges) addRegister(ctx context.Context, snapshot *open.Snapshot, 
 	return cmp.Or(incidentsErr, attentionErr, holdsErr, landingsErr, illegibleErr)
 }
 
-// addLandings adds the number of open landings and the age of the oldest freeze. legible says whether LANES.md could be
-// read. If not, finding none proves nothing, and no zero is reported.
+// addLandings adds the number of open landings and the age of the oldest freeze. legible says whether the lines of
+// LANES.md could be told apart. If not, there may be hidden landings and freezes, so a metric is left out rather than
+// reported as zero.
 func (g *indexGauges) addLandings(source string, open []reads.Landing, legible bool) {
 	if landings := len(landingsOfKind(open, register.Landing)); landings > 0 || legible {
 		g.landings.set(int64(landings), "source", source)
@@ -184,7 +185,8 @@ func (g *indexGauges) addLandings(source string, open []reads.Landing, legible b
 	}
 }
 
-// addBetweenRegisters counts the incidents between registers, under the source "all".
+// addBetweenRegisters adds the counts and ages of the incidents that involve more than one register, with the label
+// source="all".
 func (g *indexGauges) addBetweenRegisters(ctx context.Context, snapshot *open.Snapshot, settings reads.Settings) error {
 	if len(snapshot.ShortNames()) < 2 {
 		return nil
@@ -218,7 +220,7 @@ func (g *indexGauges) addIncidentAges(source string, incidents []incident.Incide
 
 func (g *indexGauges) addIncidentCounts(source string, incidents []incident.Incident, kinds []incident.Kind) {
 	for _, kind := range kinds {
-		// Unsaved work is not looked for here, so a count of 0 would be untrue.
+		// The metrics do not look for unsaved work in worktrees, so a count of 0 would be untrue.
 		if kind == incident.UnsavedWork {
 			continue
 		}

@@ -39,8 +39,9 @@ var flagPattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(^|\s)--(since|until|by|limit|verb|object|lane|repo)\b`)
 })
 
-// messageWithoutFlags returns an error's text for a page. A flag such as --since becomes the name of the form's field,
-// and an unknown lane points to the overview.
+// messageWithoutFlags returns an error's text for a page. A flag such as --since becomes "since", the name of the
+// form's field. If a lane is unknown and no similar name exists, the text refers the reader to the overview's list of
+// lanes.
 func messageWithoutFlags(err error) string {
 	if unknown, is := errors.AsType[*reads.UnknownNameError](err); is && unknown.What == reads.LaneSubject && unknown.Nearest == "" {
 		return "unknown lane " + unknown.Name + "; the overview lists them all"

@@ -13,8 +13,8 @@ import (
 
 type objectPage struct {
 	subjectCard
-	// Holders lists the lanes that the verdict names, under their present names. It omits lanes that have only a
-	// leftover hold.
+	// Holders lists the lanes that the page says hold the object, under their present names. It omits lanes that have
+	// only a leftover hold.
 	Holders   firstFew[ident.Lane]
 	Leftovers firstFew[*finding.Hold]
 	LastLines firstFew[*finding.Hold]
@@ -70,8 +70,8 @@ func loadObject(ctx context.Context, v *visit) (p objectPage, err error) {
 	return p, v.updateDisplacerNames(ctx, p.LastLines.Items)
 }
 
-// updateDisplacerNames gives the lanes that displaced each hold their present names, keeping as many as a page shows.
-// It replaces each DisplacedBy slice and does not edit it, since holds may share the slice.
+// updateDisplacerNames rewrites each hold's DisplacedBy, the lanes that took its object over. It keeps as many lanes as
+// a page shows, and gives each its present name. It makes a new slice for each hold, since holds may share the old one.
 func (v *visit) updateDisplacerNames(ctx context.Context, lines []*finding.Hold) error {
 	if len(lines) == 0 {
 		return nil

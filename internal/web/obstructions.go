@@ -12,8 +12,9 @@ type obstructionRow struct {
 	Waiting firstFew[incident.Waiter]
 }
 
-// obstructionRows builds the list "Who blocks whom". isPageLane reports whether the page is about a lane. If such a
-// lane causes the obstruction, its row names every waiting lane. Other rows name only the page's own waiting lanes.
+// obstructionRows builds the list "Who blocks whom". isPageLane picks out the lanes that the page is about. A freeze or
+// landing of such a lane is shown with every lane that waits for it. Any other is shown with only those waiting lanes
+// that the page is about.
 func (v *visit) obstructionRows(all []incident.Obstruction, isPageLane func(ident.Lane) bool) firstFew[obstructionRow] {
 	const sectionID, maxRows, maxLanes = "blocked", 12, 8
 	shown := takeFirstFew(v, sectionID, all, maxRows)

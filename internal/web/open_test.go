@@ -18,7 +18,7 @@ import (
 
 // These tests leave a page open while the register, the index and the server change.
 
-// landAndAwait lands more lines of a story, syncs them, and waits until the page shows the new commit.
+// landAndAwait commits a story's lines to the register, syncs them, and waits until the page shows the new commit.
 func (b browserTab) landAndAwait(d dashboard, story string) {
 	b.t.Helper()
 	commit := d.landStory(story)

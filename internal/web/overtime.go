@@ -23,7 +23,7 @@ import (
 type timeField struct {
 	Name, Label, Hint, Typed string
 	Stamp, Error             string
-	// Zoned means that the typed text would be a different time in another time zone.
+	// Zoned means that the typed text depends on the reader's time zone, as "2026-01-02 18:00" does and "36h" does not.
 	Zoned bool
 }
 

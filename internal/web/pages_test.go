@@ -162,8 +162,8 @@ func TestEveryLinkLeadsToAPageUnderTheBasePath(t *testing.T) {
 	})
 }
 
-// In a cycle of aliases, resolving a name twice gives a different lane from resolving it once. The page must not mix
-// the two lanes up.
+// Here ping is an alias of pong, and pong of ping. A page that resolved its lane's name one time too many would show
+// the other lane's timeline.
 func TestLanePageShowsItsOwnTimeline(t *testing.T) {
 	t.Parallel()
 	d := newDashboard(t, testbed.New(t, config.SQLite))

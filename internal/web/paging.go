@@ -41,8 +41,8 @@ func paginate[T any](v *visit, all []T) paged[T] {
 	return p
 }
 
-// urlWith returns the URL of this page's list with one parameter changed. The URL leads to the first page of the list,
-// unless the parameter is "page".
+// urlWith returns the URL of the current page with one parameter changed, scrolled to the page's main list. Changing
+// any parameter but "page" also resets the list to its first page.
 func (v *visit) urlWith(name, value string) string {
 	parameters := v.request.URL.Query()
 	parameters.Del("page")
@@ -59,8 +59,8 @@ type firstFew[T any] struct {
 	Rest string
 }
 
-// takeFirstFew keeps the first limit items of the list in one section of a page. It keeps every item if the parameter
-// "all" names that section.
+// takeFirstFew keeps the first limit items of the list in one section of a page. It keeps every item if the URL asks
+// for that section in full, as ?all=holds does for the section "holds".
 func takeFirstFew[T any](v *visit, sectionID string, all []T, limit int) firstFew[T] {
 	if v.parameter("all") == sectionID {
 		limit = len(all)
@@ -120,8 +120,8 @@ func sameWorkstation(a, b string) bool {
 	return register.WorkstationKey(a) == register.WorkstationKey(b)
 }
 
-// hasEachWord reports whether every word occurs in some column, ignoring case. Each word is a list of spellings, of
-// which any one may match.
+// hasEachWord reports whether every word occurs in at least one of a table row's columns, ignoring case. Each word is
+// given as a list of spellings, of which any one may match.
 func hasEachWord(words [][]string, columns []string) bool {
 	shown := strings.ToLower(strings.Join(columns, "\n"))
 	isShown := func(spelling string) bool { return strings.Contains(shown, strings.ToLower(spelling)) }

@@ -14,8 +14,8 @@ import (
 	"lanes-index/internal/fault"
 )
 
-// queryParameters reads a URL's query as the flags of a read. It remembers the first error, and the name of every
-// parameter that was looked up.
+// queryParameters reads a URL's query as the flags of a command, so that ?lane=kiln-1 means --lane kiln-1. It remembers
+// the first error, and the name of every parameter that was looked up.
 type queryParameters struct {
 	url.Values
 	knownNames []string
@@ -27,8 +27,8 @@ func (p *queryParameters) text(name string) string {
 	return strings.TrimSpace(p.Get(name))
 }
 
-// fillFlags sets a read's flags from the parameters of the same names, and its positional argument from the parameter
-// q.
+// fillFlags sets a command's flags from the URL's parameters of the same names, and its positional argument from the
+// parameter "q".
 func (p *queryParameters) fillFlags(flags command.Flags) {
 	model := kong.Must(flags, kong.NoDefaultHelp()).Model
 	for _, argument := range model.Positional {

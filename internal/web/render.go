@@ -52,8 +52,8 @@ func parseTemplates(to links) map[string]*template.Template {
 	return pages
 }
 
-// itemID returns an element id for a row that stays the same from one commit to the next. A refresh then keeps the
-// focus and the selection on that row.
+// itemID returns an HTML id for an item of a list. The id is a hash of parts, so it stays the same from one commit to
+// the next, and a refresh can keep the focus and the selection on that item.
 func itemID(kind string, parts ...string) string {
 	return fmt.Sprintf("%s-%.6x", kind, sha256.Sum256([]byte(strings.Join(parts, "\n"))))
 }

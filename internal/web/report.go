@@ -44,7 +44,8 @@ func loadReport(ctx context.Context, v *visit) (p reportPage, _ error) {
 	}
 	window, err := p.Window(v.view.View)
 	var trend chart
-	// The trend is loaded before the rows, since the collisions that it loads include all of the window's collisions.
+	// The chart of collisions is loaded before the table. The chart covers the table's whole window, so the table can
+	// reuse the collisions that were loaded for it.
 	if err == nil {
 		trend, err = p.loadCollisions(ctx, v, window)
 	}
@@ -61,8 +62,8 @@ func loadReport(ctx context.Context, v *visit) (p reportPage, _ error) {
 	return p, err
 }
 
-// loadCollisions sets p.Collisions, and returns a chart of collisions by week. The chart covers at least
-// reads.UsualWeeks, even for a short window, since one week shows no trend.
+// loadCollisions sets p.Collisions, and returns a chart of collisions by week. The chart goes back at least
+// reads.UsualWeeks weeks, even for a short window, since one week shows no trend.
 func (p *reportPage) loadCollisions(ctx context.Context, v *visit, window rules.Window) (chart, error) {
 	const maxListed, maxWeeks = 10, 104
 	end := min(window.Until, v.view.Now.Unix()+1)
@@ -83,8 +84,8 @@ func (p *reportPage) loadCollisions(ctx context.Context, v *visit, window rules.
 	return newChart("collided", "Collisions a week", fmt.Sprintf("%d began in %d weeks, in %s", len(beganIn(drawn)), len(weeks), v.zone), v.zone, bars, formatCount), err
 }
 
-// loadRows loads the report's table. Beside a table of figures it also draws the slowest pull requests, unless so many
-// landed that ranking them would delay the page.
+// loadRows loads the report's table. For a report by repository, lane or week, it also charts the slowest pull
+// requests, unless so many landed that ranking them would delay the page.
 func (p *reportPage) loadRows(ctx context.Context, v *visit) error {
 	const maxDrawn, maxToRank = 10, 600
 	if p.By == reads.ByPull {
@@ -122,8 +123,8 @@ func (p *reportPage) loadRows(ctx context.Context, v *visit) error {
 	return err
 }
 
-// phasePicture draws a bar of phases for each pull request on one page of the report. The slowest of those pull
-// requests fills the axis, which is 1000 units wide.
+// phasePicture is the report's chart "Where the time went". Each pull request has a bar, split into work, review and
+// landing. The slowest pull request on the page fills the axis, which is 1000 units wide.
 type phasePicture struct {
 	Page    paged[finding.Phases]
 	Medians finding.Phases
@@ -132,13 +133,13 @@ type phasePicture struct {
 	ToAll string
 }
 
-// phaseBar is the bar of one pull request in a phasePicture.
+// phaseBar is the bar of one pull request in the report's chart "Where the time went".
 type phaseBar struct {
 	finding.Phases
 	Parts []barPart
 }
 
-// barPart is one rectangle of a phaseBar. Its CSS class names the phase, or a freeze.
+// barPart is one rectangle of a pull request's bar. Class is its CSS class: "work", "review", "land" or "freeze".
 type barPart struct {
 	Class    string
 	X, Width int64

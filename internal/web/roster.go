@@ -19,15 +19,15 @@ type knownLane struct {
 	oldNames []string
 }
 
-// laneRoster holds every lane that has a row or a log.
+// laneRoster finds a lane's owner and former names. It has every lane with a log, or with a row in the lanes table.
 type laneRoster struct {
 	lanes map[ident.Lane]knownLane
 	// byName lists each lane under its present name and its former names, in lower case.
 	byName map[string][]knownLane
 }
 
-// loadRoster returns the lanes of the view's registers, or an empty roster if there is no view. It needs the index,
-// since the sources cannot give the owners without a call to the toolkit for each lane.
+// loadRoster returns a lookup of the lanes in the view's registers, which is empty if there is no view. It takes each
+// lane's owner from the index, since the only other way is to call the toolkit once for each lane.
 func (v *visit) loadRoster(ctx context.Context) (laneRoster, error) {
 	r := laneRoster{map[ident.Lane]knownLane{}, map[string][]knownLane{}}
 	if v.view == nil {

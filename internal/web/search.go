@@ -20,13 +20,14 @@ import (
 
 type searchPage struct {
 	Words string
-	// Naming is set if the search is for a lane's names and not for words. It is that lane, and Names lists the first
-	// few of its names.
+	// Naming is the lane whose present and former names are searched for, or empty in a search for words. Names lists
+	// the first few of those names.
 	Naming string
 	Names  string
 	Choice dropDown
 	Only   registerFilter
-	// Sessions lists the lanes that the typed name or session prefix could mean, if there are several.
+	// Sessions lists the lanes that the search text could mean, as a lane's name or as the start of a session id, if
+	// there are several.
 	Sessions []ident.Lane
 	Matches  paged[searchMatch]
 	// anyWord matches any of the search words, for highlighting. It is nil if the words are not valid UTF-8.
@@ -91,7 +92,8 @@ func (p *searchPage) findMatches(ctx context.Context, v *visit, view *reads.View
 // searchWords splits the typed text into words, and removes the quotes that people put around a word or a phrase.
 func searchWords(typed string) []string {
 	words, quotes := strings.Fields(strings.Map(textmatch.Straighten, typed)), `"`
-	// Single quotes are removed only if some word starts with one. Otherwise a final ' is an apostrophe.
+	// Single quotes are removed only if some word starts with one, as in 'slow query'. Otherwise a final ' is an
+	// apostrophe, as in lanes'.
 	if slices.ContainsFunc(words, func(word string) bool { return word[0] == '\'' }) {
 		quotes += "'"
 	}

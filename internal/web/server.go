@@ -1,5 +1,5 @@
-// Package web serves the dashboard and its API. It has no rules of its own: it connects to the store as the reader,
-// answers only GET and HEAD, and renders the same reads as the command line.
+// Package web serves the dashboard and its API. It adds no rule about what a register means, and asks the same
+// questions as the command line. It connects to the store with the read-only login, and answers only GET and HEAD.
 package web
 
 import (

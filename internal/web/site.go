@@ -151,8 +151,8 @@ func pageHandler[T any](s *site, p pageSpec[T]) http.HandlerFunc {
 	}
 }
 
-// buildPage opens the view and fills in the frame. It returns errUnchanged, without loading the page, if the browser
-// already has the current version.
+// buildPage opens the view, and fills in f with the status bar and the page's data. It returns errUnchanged, without
+// loading that data, if the browser already has the current version.
 func buildPage[T any](ctx context.Context, s *site, p pageSpec[T], v *visit, index open.Index, f *pageFrame[T]) (err error) {
 	// These fields are set first, so that the error page has them if the view cannot be opened.
 	f.Freshness.LeftOut, f.Freshness.Choices = v.snapshot.LeftOut(), v.registerChoices()
@@ -163,8 +163,8 @@ func buildPage[T any](ctx context.Context, s *site, p pageSpec[T], v *visit, ind
 	if err != nil && !p.worksWithoutRegister {
 		return err
 	}
-	// Only a register that exists gets its own links, so that a visitor cannot grow the cache of templates with made-up
-	// names.
+	// Templates are cached for each value of links.source. It is set only for a register that exists, so that a visitor
+	// cannot grow the cache with made-up names.
 	if v.parameter("source") != "" && err == nil {
 		v.links.source = v.view.Origin.Source
 	}

@@ -88,7 +88,7 @@ func TestBrowserHoldsItsPlaceInsideATallCard(t *testing.T) {
 	b.open("/")
 	b.runScript(`window.held = ` + remedyLabelled("if lane-2 keeps it") + `; held.scrollIntoView(); scrollBy(0, -10); window.was = held.getBoundingClientRect().top`)
 	b.waitUntil(`((box) => box.top < 0 && box.bottom > innerHeight)(held.parentElement.getBoundingClientRect())`)
-	// The first story adds a card above the remedy in view. The second makes each remedy shorter.
+	// The first commit adds an incident above the remedy that is on screen. The second makes each remedy shorter.
 	for _, story := range []string{"-9h old CLAIMED o/s#1", "-0m lane-3 RELEASED o/r#1"} {
 		b.landAndAwait(d, story)
 		b.waitUntil(`Math.abs(held.getBoundingClientRect().top - was) < 2`)

@@ -10,15 +10,16 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// registerChoice is an entry of the menu that switches register. It links to the current page in another view.
+// registerChoice is an entry of the "Switch register" menu. It links to the current page for one register, or for all.
 type registerChoice struct {
 	link
-	// Synced is left out of a page's version, since it changes with each check.
+	// Synced is when the register was last known to be current. It is hidden from JSON so that pageVersion ignores it,
+	// since it changes with every fetch by a host.
 	Synced  string `json:"-"`
 	Current bool
 }
 
-// registerChoices returns the entries of the menu that switches register, or nil if there is nothing to choose from.
+// registerChoices returns the entries of the "Switch register" menu, or nil if there is nothing to choose from.
 func (v *visit) registerChoices() []registerChoice {
 	registers, names, shown := v.snapshot.Registers(), v.snapshot.ShortNames(), v.shownSource()
 	if len(registers) < 2 && !v.snapshot.WantsTeamView() && v.parameter("source") == "" {
@@ -31,7 +32,8 @@ func (v *visit) registerChoices() []registerChoice {
 	return choices
 }
 
-// shownSource returns the source of the view that the page shows, or "" if no view is open.
+// shownSource returns the source name of the register that the page is for. It returns "all" in the team's view, and ""
+// if no view is open.
 func (v *visit) shownSource() string {
 	if v.view == nil {
 		return ""
@@ -39,8 +41,8 @@ func (v *visit) shownSource() string {
 	return v.view.Origin.Source
 }
 
-// samePageIn returns the URL of the current page, with its filters, in the view of another source. A lane or a line in
-// the URL still refers to its own register, whichever view shows it.
+// samePageIn returns the URL of the current page, with its filters, for another register, or for the team if source is
+// "all". If the URL names a lane or a line, it is adjusted so that it still means the same lane or line.
 func (v *visit) samePageIn(source string) string {
 	to, query := v.links.forSource(source), v.request.URL.Query()
 	path := strings.TrimPrefix(v.request.URL.EscapedPath(), v.links.base)
@@ -59,8 +61,9 @@ func (v *visit) samePageIn(source string) string {
 	return v.links.base + path + "?" + query.Encode()
 }
 
-// laneSeenFrom converts a lane's name from the current view to the view of source, by adding or removing its register's
-// label. A bare name in the team's view belongs to no single register, so it stays bare.
+// laneSeenFrom converts a lane's name from the current view to the view of source. For example, kiln-1 in eli's view is
+// eli/kiln-1 in dana's, and the reverse. A bare kiln-1 in the team's view belongs to no single register, so it stays
+// bare.
 func (v *visit) laneSeenFrom(source, lane string) string {
 	names := v.snapshot.ShortNames()
 	if shownRegister := names[v.shownSource()]; shownRegister != "" && !strings.Contains(lane, "/") {
@@ -81,7 +84,7 @@ type registerFilter struct {
 }
 
 func (v *visit) newRegisterFilter(only *ident.Register) registerFilter {
-	// samePageIn has just encoded the URL, so parsing it cannot fail.
+	// The URL has just been encoded, so parsing it cannot fail.
 	wider, _ := url.Parse(v.samePageIn(open.AllSources))
 	query := wider.Query()
 	query.Del("in")

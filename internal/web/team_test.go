@@ -50,8 +50,8 @@ func onEachTeamStore(t *testing.T, test func(t *testing.T, d dashboard)) {
 	}
 }
 
-// crawl calls visit for every page that links lead to from start. It skips the links that switch register or lead to
-// all registers.
+// crawl calls visit for start, and for every page that can be reached from start by links. It skips the "Switch
+// register" menu and the links to all registers.
 func (d dashboard) crawl(start string, visit func(path string)) {
 	d.t.Helper()
 	switcher := regexp.MustCompile(`(?s)<details id="registers".*?</details>|<a [^>]*>[^<]*all registers</a>`)

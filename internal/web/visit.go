@@ -44,8 +44,8 @@ func (v *visit) parameter(name string) string {
 	return strings.TrimSpace(v.request.URL.Query().Get(name))
 }
 
-// subjectName returns the lane, repository, object or incident that the URL names. The name is in the path, or in the
-// parameter "name" if a browser would resolve it as a path of dots.
+// subjectName returns the lane, repository, object or incident that the URL names. The name is normally in the path. A
+// name such as "..", which a browser would resolve away, is in the parameter "name" instead.
 func (v *visit) subjectName() string { return cmp.Or(v.request.PathValue("name"), v.parameter("name")) }
 
 // ask puts a question to the visit's view.
@@ -53,8 +53,8 @@ func ask[T any](ctx context.Context, v *visit, question reads.Question[T]) (read
 	return askView(ctx, v, v.view.View, question)
 }
 
-// askView puts a question to a given view, such as one limited to a single register. It updates v.inDoubt from the
-// answer's notes, and keeps the notes if the question fails.
+// askView puts a question to a given view, such as one limited to a single register. It sets v.inDoubt if the answer
+// notes an illegible file. If the question fails, it keeps the answer's notes for the error page.
 func askView[T any](ctx context.Context, v *visit, view *reads.View, question reads.Question[T]) (reads.Answer[T], error) {
 	answer, err := reads.AskWithNotes(ctx, view, question)
 	if err != nil {
@@ -64,9 +64,9 @@ func askView[T any](ctx context.Context, v *visit, view *reads.View, question re
 	return answer, err
 }
 
-// viewForLines returns the view for a list of lines, and the register to which that view is limited. The register is
-// the one in the parameter "in", or else the one in lane's label, or else the member's. It is nil if the view is not
-// limited.
+// viewForLines returns the view from which the timeline, the search and the activity chart take their lines, and the
+// one register to which that view is limited, or nil. The parameter "in" chooses that register. Without it, a member's
+// view is limited to the register that lane names, as dana/kiln-1 names dana, or else to the member's own.
 func (v *visit) viewForLines(lane string) (*reads.View, *ident.Register, error) {
 	only, err := v.requestedRegister()
 	for _, r := range v.view.Registers {

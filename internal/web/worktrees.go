@@ -17,14 +17,15 @@ import (
 type treeRow struct {
 	reads.Worktree
 	LaneLink link
-	// Outdated marks the last known state of a worktree whose lane could not be read since.
+	// Outdated means that the row shows the worktree as it was last seen, because its lane's worktrees could not be
+	// listed at the latest sync.
 	Outdated bool
 	// laneNames holds every name of the worktree's lane, for the filter to match.
 	laneNames []string
 }
 
-// urgency ranks a row for sorting. A lane that could not be read ranks highest, then work that exists on one machine
-// only, then a worktree that may have such work. Any other row is 0.
+// urgency ranks a worktree's row for sorting. It returns 3 if the lane's worktrees could not be listed, 2 if the
+// worktree has work that exists on one machine only, 1 if it may have such work, and otherwise 0.
 func (t treeRow) urgency() int {
 	switch {
 	case t.Unread != nil || t.Outdated:
@@ -37,7 +38,8 @@ func (t treeRow) urgency() int {
 	return 0
 }
 
-// treeRows returns the table rows of some worktrees, most urgent first. A row links to its lane if only one lane fits.
+// treeRows returns the table rows of some worktrees, most urgent first. A row links to the worktree's lane, unless the
+// worktree could belong to several lanes or to none.
 func treeRows(ctx context.Context, v *visit, trees []reads.Worktree) (rows []treeRow, err error) {
 	roster, err := v.loadRoster(ctx)
 	owners := func(reads.Worktree) []ident.Lane { return nil }
