@@ -11,8 +11,8 @@ import (
 	"lanes-index/internal/lists"
 )
 
-// subcommand describes one command, and its row in the help. Its flags field points to a struct with kong's tags and a
-// Run method.
+// subcommand describes one command, and its entry in the help. Its flags field points to a struct that has a Run method
+// and is tagged for kong, the command-line parser.
 type subcommand struct {
 	group, name, help string
 	flags             any
@@ -74,8 +74,9 @@ func subcommandOfRead(read command.Read) subcommand {
 	return subcommand{"ask", read.Name, read.Help, &readCmd{ReadFlags: read.New(), ownLines: read.OwnLines}}
 }
 
-// commandsFor returns only the command that args start with, unless help or completion needs every command. Building
-// kong's model of every command takes longer than a short command takes to run.
+// commandsFor returns the commands that the parser must know: just the one that args start with, or all of them for
+// help, for completion, or if args start with no command. Setting up the parser for every command takes longer than a
+// short command takes to run.
 func commandsFor(args []string) []subcommand {
 	all := subcommands()
 	at := slices.IndexFunc(all, func(c subcommand) bool { return len(args) > 0 && c.name == args[0] })

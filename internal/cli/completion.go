@@ -22,8 +22,9 @@ type completionCmd struct {
 	Shell string `arg:"" enum:"bash,zsh,fish" help:"bash, zsh or fish."`
 }
 
-// Each script makes the shell call lanes-index with COMP_LINE set. For --flag=value, lanes-index answers with the value
-// alone, as bash expects. zsh and fish replace the whole word, so their scripts allow for the flag.
+// Each script makes its shell run lanes-index with the command line so far in COMP_LINE. To complete a word such as
+// --level=a, lanes-index prints only the value, act, as bash expects. zsh and fish would replace the whole word with
+// that value, so their scripts keep the "--level=" in front.
 const (
 	bashCompletion = "complete -C lanes-index lanes-index\n"
 	zshCompletion  = `(( $+functions[compdef] )) || { autoload -U compinit && compinit; }
@@ -75,7 +76,8 @@ func completeAndExit(ctx func() context.Context, parser *kong.Kong) {
 		return
 	}
 	lanes := complete.PredictFunc(func(complete.Args) []string {
-		// The library gives a predictor only the words of the subcommand, so --workspace is taken from COMP_LINE.
+		// The completion library passes this function only the words after the subcommand, so --workspace is taken from
+		// COMP_LINE.
 		var session open.Session
 		words := strings.Fields(strings.ReplaceAll(os.Getenv("COMP_LINE"), "--workspace=", "--workspace "))
 		if at := slices.Index(words, "--workspace"); at >= 0 && at+1 < len(words) {
@@ -85,7 +87,8 @@ func completeAndExit(ctx func() context.Context, parser *kong.Kong) {
 		if err != nil {
 			return nil
 		}
-		// A row of LANES.md can name a lane with any text, and the shell would insert that text unquoted.
+		// Invalid lane names are dropped. A row of LANES.md can name a lane with any text, and the shell would insert
+		// that text unquoted.
 		return slices.DeleteFunc(directory.All(), func(name string) bool { return !register.IsLaneName(name) })
 	})
 	kongplete.Complete(parser,

@@ -10,7 +10,8 @@ import (
 	"lanes-index/internal/term"
 )
 
-// runFeed runs the timeline command with --after or --follow. It prints a cursor to stderr after each batch.
+// runFeed runs the timeline command with --after or --follow. After each batch of events it prints the cursor to
+// stderr. The cursor is the commit to give --after next time.
 func (r readRunner) runFeed(ctx context.Context, flags command.Timeline) error {
 	if r.session.Source == open.AllSources {
 		return usagef("--after and --follow read one checkout's history, so they cannot go with --source all")
@@ -44,8 +45,8 @@ func (r readRunner) noteCursor(origin open.Origin) {
 	_ = r.notes.Flush() // If stderr fails, there is nowhere left to report the failure.
 }
 
-// printBatch prints the one batch of a feed that is not followed, and then its cursor. An empty batch exits with
-// exitNothingFound.
+// printBatch prints the events for --after without --follow, and then the commit to give --after next time. If there
+// are no events, it returns an error that exits with exitNothingFound.
 func (r readRunner) printBatch(batch command.Reply) error {
 	defer r.noteCursor(batch.Origin)
 	err := r.printReply(batch, nil)
@@ -57,7 +58,8 @@ func (r readRunner) printBatch(batch command.Reply) error {
 	return err
 }
 
-// printFollowedBatch prints and flushes one batch of a followed feed. With --json it prints one event on each line.
+// printFollowedBatch prints and flushes one batch of events for `timeline --follow`. With --json it prints one event on
+// each line.
 func (r readRunner) printFollowedBatch(batch reads.Answer[reads.TimelineItem], printer *command.EventPrinter) error {
 	if r.json {
 		for _, event := range batch.Items {

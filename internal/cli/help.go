@@ -55,8 +55,9 @@ func usageError(err error, args []string) error {
 	return usagef("%w; see `%s`", err, help)
 }
 
-// flagWarnings returns a warning for each flag that may not do what was meant: a flag that is given twice, an empty
-// --at or --after as a script's unset variable leaves it, and an --until that is read as an earlier day.
+// flagWarnings returns a warning for each flag that may not do what was meant. It warns of a flag that is given twice,
+// and of an empty --at or --after, which often comes from a script's unset variable. It also adds the warning from
+// earlyUntilWarning.
 func flagWarnings(invoked *kong.Context) (notes []string) {
 	timesGiven := map[*kong.Flag]int{}
 	var since, until string
@@ -83,8 +84,9 @@ func flagWarnings(invoked *kong.Context) (notes []string) {
 	return append(notes, earlyUntilWarning(since, until)...)
 }
 
-// earlyUntilWarning returns a warning if an --until such as "noon" is read as the first noon after --since, and that is
-// earlier than the latest noon. Otherwise it returns nil.
+// earlyUntilWarning returns a warning if --until may end the period on an earlier day than was meant, and otherwise
+// nil. For example, with --since 5d, --until noon means the first noon of those five days, and not the most recent
+// noon.
 func earlyUntilWarning(since, until string) []string {
 	now := time.Now()
 	start, _ := when.Parse(since, now, nil)

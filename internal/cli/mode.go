@@ -10,8 +10,8 @@ type modeCmd struct{}
 
 func (modeCmd) Run(a *app) error { return a.printMode("index") }
 
-// registerCmd implements `register read`. That is the only command of the toolkit's SQL register that the toolkit runs
-// whatever the mode.
+// registerCmd implements `register read`, which only prints "mode index". The command belongs to the toolkit's SQL
+// register, but newer toolkits run it even when the register is kept in files.
 type registerCmd struct {
 	Read registerReadCmd `cmd:"" passthrough:"" help:"Print 'mode index', whatever the flags. Newer toolkits ask this before they read."`
 }

@@ -12,8 +12,8 @@ import (
 	"lanes-index/internal/term"
 )
 
-// outputFlags holds the flags that every read takes. They must never get an env tag, since only a typed --index may
-// open the store.
+// outputFlags holds the flags that every read takes. They must never take their values from environment variables,
+// since a read may open the store only if --index is on the command line.
 type outputFlags struct {
 	Index bool `help:"Answer from the index. If it cannot answer, the sources do."`
 	JSON  bool `name:"json" help:"Print JSON."`
@@ -88,8 +88,8 @@ func (r readRunner) Trees(ctx context.Context) (*reads.Trees, error) {
 
 var errIncomplete = errors.New("the registers that answered have nothing, and it is not known what the others have")
 
-// printReply prints a reply with its origin and notes, or only the origin and notes if the read failed. It returns the
-// error that decides the exit code.
+// printReply prints a reply, where it came from, and its notes. If the read failed, it leaves out the answer. It
+// returns the error that decides the exit code.
 func (r readRunner) printReply(reply command.Reply, failure error) error {
 	r.noteOrigin(reply.Origin)
 	if failure != nil {

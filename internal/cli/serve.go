@@ -67,8 +67,8 @@ func announceAddress(a *app, command string, listener net.Listener, options web.
 	_ = a.out.Flush() // app.finish reports any failure to write.
 }
 
-// webOptions builds the dashboard's options, and fails on any mistake that no later sync could mend. A missing index is
-// not such a mistake, since the pages explain it.
+// webOptions builds the dashboard's options, and fails on a mistake in the flags or the configuration. It does not fail
+// if the index is missing, since the pages say so and a later sync can create the index.
 func (c serveCmd) webOptions() (web.Options, error) {
 	options := web.Options{Index: open.Index{Config: config.Locate()}, AnyAddress: c.AllowRemote, Hosts: c.AllowHost}
 	for part := range strings.FieldsFuncSeq(c.BasePath, func(r rune) bool { return r == '/' }) {

@@ -32,8 +32,9 @@ func untilSignalled() context.Context {
 	return ctx
 }
 
-// exitSoonAfter exits the process with code 0 once the grace period has passed after a signal. A command that runs
-// until it is signalled needs this, since it cannot notice the signal while it is stuck writing to a full pipe.
+// exitSoonAfter arranges for the process to exit with code 0 one grace period after a signal cancels the context. A
+// command that runs until it is signalled needs this, since it cannot notice the signal while it is stuck writing to a
+// full pipe.
 func exitSoonAfter(signalled context.Context, grace time.Duration) {
 	context.AfterFunc(signalled, func() { time.AfterFunc(grace, func() { os.Exit(0) }) })
 }

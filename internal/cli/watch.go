@@ -11,8 +11,8 @@ import (
 	"lanes-index/internal/term"
 )
 
-// runWatch runs the incidents command with --follow. It prints where the answers come from at the start, and whenever
-// that changes between the index and the sources. It prints a note only if the previous read had no note of that kind.
+// runWatch runs the incidents command with --follow. It says whether the index or the sources answer, once at the start
+// and again whenever that changes. To avoid repeats, it skips a note if the previous read had one of the same kind.
 func (r readRunner) runWatch(ctx context.Context, flags command.Incidents) error {
 	var previous open.ReadResult
 	watch := open.Watch{Incidents: flags.Question(), Worktrees: flags.Worktrees}

@@ -71,8 +71,8 @@ func (c syncCmd) Run(ctx context.Context, a *app) error {
 	}
 	if c.ServeMarks {
 		writer := a.syncWriter()
-		// This sync took over from an interrupted one. Whoever signals it too wants all syncs gone, so it starts no
-		// other.
+		// This sync was started to finish the work of an interrupted one. If it is interrupted too, the user wants
+		// every sync stopped, so it starts no further sync.
 		writer.HandOver = nil
 		return writer.ServeMarks(ctx)
 	}

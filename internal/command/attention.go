@@ -11,7 +11,7 @@ import (
 	"lanes-index/internal/term"
 )
 
-// attentionFlags holds the flags of the attention command, which lists the raw findings.
+// attentionFlags holds the flags of the attention command, which lists findings without grouping them into incidents.
 type attentionFlags struct {
 	Lane string `placeholder:"L" predictor:"lane" help:"Only this lane."`
 	Repo string `placeholder:"R" help:"Only in this repository."`

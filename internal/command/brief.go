@@ -12,7 +12,7 @@ import (
 	"lanes-index/internal/term"
 )
 
-// briefFlags holds the flags of the brief command, which prints one lane's brief or, with no lane, a lead's digest.
+// briefFlags holds the flags of the brief command, which prints one lane's brief or, with no lane, the team's digest.
 type briefFlags struct {
 	Lane  string `arg:"" optional:"" predictor:"lane" help:"A lane's name, old name or session id. With no lane, print the team's digest."`
 	Repo  string `placeholder:"R" help:"Only what concerns this repository."`
@@ -42,8 +42,8 @@ func (c briefFlags) Ask(ctx context.Context, asker Asker) (Reply, error) {
 	})
 }
 
-// maxBriefBytes limits the text of a brief. A coding agent cuts a hook's output at about 10,000 characters, and the
-// notes need room too.
+// maxBriefBytes limits the text of a brief. A coding agent that gets the brief from a start-up hook keeps only about
+// 10,000 characters of it, and the notes printed after the brief need room too.
 const maxBriefBytes = 9000
 
 // briefLimits caps the items in each section of a brief, the bytes in each piece of text from the register, and the
@@ -75,8 +75,9 @@ func (c briefFlags) printToFit(out *term.Screen, how Invocation, now time.Time, 
 	_, _ = out.Write(text) // A later Flush reports any failure to write.
 }
 
-// uncutCommand returns the command line that prints the same brief with nothing cut. It adds --index only where the
-// answer needs it, since for one register the index and the sources must print the same bytes.
+// uncutCommand returns the command line that prints the same brief with nothing cut. It adds --index only if the
+// sources could not give the same answer. Otherwise the brief's text would differ with and without --index, and for a
+// single register it must not.
 func (c briefFlags) uncutCommand(how Invocation, since string) string {
 	words := []string{"lanes-index", "brief", "--all", "--since", since}
 	for _, flag := range [][2]string{{"--repo", c.Repo}, {"--at", how.At}, {"--source", how.Source}, {"--workspace", how.Workspace}} {

@@ -56,7 +56,7 @@ func (p briefPrinter) printInline(title string, items []string) {
 	if len(items) == 0 {
 		return
 	}
-	// Inline items are short, so they always get at least the loosest limit.
+	// Inline items are short, so even a shrunken brief shows as many of them as the first of shrinkingLimits allows.
 	p.limits.maxItems = max(p.limits.maxItems, shrinkingLimits[0].maxItems)
 	p.out.Cells(term.Bold.Cell(title+": "), term.Plain.Cell(strings.Join(lists.Map(lists.First(items, p.limits.maxItems), p.clip), ", ")), p.cutNote(len(items)))
 }
@@ -105,8 +105,8 @@ func landingSubject(l reads.Landing) string {
 	return repo
 }
 
-// printObstacles prints the open freezes and landings that are in the lane's way, freezes first. This section always
-// gets at least the loosest limit on items, however much the other sections are cut.
+// printObstacles prints the open freezes and landings that are in the lane's way, freezes first. However much the other
+// sections are cut, this one shows as many items as the first of shrinkingLimits allows.
 func (p briefPrinter) printObstacles(open []reads.Landing) {
 	p.limits.maxItems = max(p.limits.maxItems, shrinkingLimits[0].maxItems)
 	isFreeze := func(l reads.Landing) bool { return l.Kind == register.Hold }
@@ -115,7 +115,7 @@ func (p briefPrinter) printObstacles(open []reads.Landing) {
 	})
 }
 
-// printOwnLanding prints one of the briefed lane's open landings, freezes or places in a queue.
+// printOwnLanding prints one open landing, freeze or queued freeze of the lane that the brief is for.
 func (p briefPrinter) printOwnLanding(l reads.Landing) {
 	p.printLine(p.ago(l.UTC)+":", l.Kind, landingSubject(l), incident.Quoted(l.Reason), p.landingStatus(l))
 }
@@ -134,8 +134,8 @@ func (p briefPrinter) landingStatus(l reads.Landing) string {
 	return ""
 }
 
-// printLastNote prints the lane's last note. The note gets four times the room of other text, since it says what to do
-// next.
+// printLastNote prints the last note that the lane wrote in its log. The note may be four times as long as other text,
+// since it says what to do next.
 func (p briefPrinter) printLastNote(note reads.TimelineItem) {
 	p.limits.maxTextBytes *= 4
 	p.out.Cells(term.Bold.Cell("Its last note, "+p.ago(note.UTC)+": "), term.Plain.Cell(p.clip(rules.JoinPresent(" ", eventSubject(note), note.Text))))
@@ -215,8 +215,8 @@ func (p briefPrinter) printLaneBrief(b reads.LaneBrief) {
 	}
 }
 
-// printTakenHold prints a hold that another lane now has. If a leftover incident covers the hold, it adds how to let go
-// of the hold.
+// printTakenHold prints a hold on an object that another lane has taken over. If an incident reports the hold as a
+// leftover, it also prints how to release the hold.
 func (p briefPrinter) printTakenHold(hold reads.Hold, incidents []incident.Incident) {
 	at := slices.IndexFunc(incidents, func(i incident.Incident) bool {
 		return i.Kind == incident.Leftover && i.Lines[0] == hold.Line()
@@ -242,7 +242,7 @@ func (p briefPrinter) printFreeze(f reads.PastFreeze) {
 	p.printLine(p.ago(f.OpenedUTC)+":", f.Lane.String(), "froze", cmp.Or(record.Value(f.Repo), strings.Join(f.Mains.Presumed(), " "), "no named repository")+",", end, incident.Quoted(f.Reason))
 }
 
-// printDigest prints a lead's digest. It prints no blank lines, so that the digest fits on a screen.
+// printDigest prints the team's digest. It prints no blank lines, so that the digest fits on a screen.
 func (p briefPrinter) printDigest(b reads.DigestBrief) {
 	p.out.Cells(term.Bold.Cell("Lanes since "+b.Since), term.Plain.Cell(" ("+p.ago(&b.Since)+")"))
 	newIncidents := slices.DeleteFunc(slices.Clone(b.Incidents), func(i reads.DigestIncident) bool { return !i.New })

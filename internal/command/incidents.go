@@ -25,7 +25,8 @@ type Incidents struct {
 	Follow bool `local:"" help:"Keep running, and print a line whenever an incident opens, changes or resolves."`
 }
 
-// Question returns the question that the flags ask. Its Trees field is left nil, for the caller to fill in.
+// Question returns the question that the flags ask. It leaves the question's Trees field nil, so a caller that wants
+// unsaved work reported must put the worktrees there.
 func (c Incidents) Question() reads.Incidents {
 	return reads.Incidents{ID: strings.TrimSpace(c.ID), Lane: c.Lane, Repo: c.Repo, Kind: c.Kind, Level: c.Level, All: c.All}
 }
@@ -93,9 +94,10 @@ func renderIncidentsInFull(out *term.Screen, answer reads.Answer[incident.Incide
 	}
 }
 
-// withShortRemedies returns an incident with its remedies shortened for a list. A remedy for the reader's register
-// loses its check of which register the toolkit writes to. The remedies for other registers are replaced by one
-// sentence that names those registers. Any other remedy of a register that is read alone stays as it is.
+// withShortRemedies returns an incident with its remedies shortened for a list of incidents. A remedy for the register
+// that the reader's toolkit writes to loses the shell test that guards against running it on the wrong register. The
+// remedies for a team's other registers are replaced by one sentence of advice that names those registers. Any other
+// remedy stays as it is.
 func withShortRemedies(i incident.Incident) incident.Incident {
 	isForOtherRegister := func(r incident.Remedy) bool { return r.Register.IsAmongOthers() && !r.Register.Local }
 	otherRemedies := lists.Where(i.Remedies, isForOtherRegister)

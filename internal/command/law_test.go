@@ -36,8 +36,8 @@ var cutSeeds = flag.Int("cuts", 40, "how many seeded registers to cut into three
 
 func TestMain(m *testing.M) { os.Exit(testbed.Suite{M: m}.Run()) }
 
-// viewAsker is an Asker that puts every question to one view. Its worktrees are fixed, since they belong to no register
-// and so are the same for a whole register and a cut one.
+// viewAsker is an Asker that puts every question to one view. It always gives the same worktrees, since splitting a
+// register into several does not affect worktrees.
 type viewAsker struct{ view *reads.View }
 
 func (a viewAsker) Ask(ctx context.Context, question Question) (Reply, error) {
@@ -57,7 +57,8 @@ func (viewAsker) Trees(context.Context) (*reads.Trees, error) {
 	}}, nil
 }
 
-// moreCalls is run along with the examples in Reads, to cover the filters and typing mistakes that the examples lack.
+// moreCalls holds command lines that the test runs besides the examples in Reads. They cover the filters and the
+// mistyped names that the examples lack.
 var moreCalls = []string{
 	"incidents --all --lane gizmo-3", "incidents --worktrees", "incidents --kind collision", "brief gadget-3 --worktrees", "brief mill-1", "brief --worktrees",
 	"attention --lane lead", "attention --kind queued-freeze", "timeline --repo widget --linked --limit 9", "timeline --object widget#1",
@@ -65,11 +66,12 @@ var moreCalls = []string{
 	"holds --lane widgte-1", "holds --repo acme/mil", "lanes --ws osprey --state all", "report --since 30h", "report --by collision", "report --by week", "search HOLD", "history gadget-3 --every-verb",
 }
 
-// comparedByJSONOnly names the reads whose text differs between a whole register and a cut one. Some print items in an
-// order that can be normalized only in JSON, and one lane's history gains a column for the label.
+// comparedByJSONOnly names the reads whose text changes when one register is split into several, so that only their
+// JSON is compared. The first three may print their items in another order. history gains a column that gives each lane
+// with its register's label.
 var comparedByJSONOnly = []string{"incidents", "brief", "check", "history"}
 
-// callOutput holds everything that one call of a read gives, except what may differ when a register is cut into
+// callOutput holds the output of one run of a read, without the details that may change when one register is split into
 // several.
 type callOutput struct {
 	JSON, Text, Failure, Nothing string
@@ -88,8 +90,8 @@ func replyTo(t *testing.T, view *reads.View, line string) (Reply, error) {
 	return flags.Ask(t.Context(), viewAsker{view})
 }
 
-// comparableOutput runs a command line on the view, and returns its output without labels or the excepted JSON fields.
-// It also reports whether the answer had any items.
+// comparableOutput runs a command line on the view. It returns the output without the registers' labels, such as
+// "dana/", and without the JSON fields named in excepted. It also reports whether the answer had any items.
 func comparableOutput(t *testing.T, view *reads.View, line string, excepted []string) (callOutput, bool) {
 	t.Helper()
 	read, _ := Find(strings.Fields(line)[0])
@@ -119,17 +121,18 @@ var (
 	lineNumberPattern = regexp.MustCompile(`(LANES\.md:|\bline )\d+`)
 )
 
-// unlabelled removes from text what differs when a register is cut into several, such as labels and line numbers.
+// unlabelled removes from text the details that change when one register is split into several, such as the label
+// "dana/" and line numbers.
 func unlabelled(text string) string {
-	// Each register's rules word this note, so a register that lacks the alias leaves the repository's short name in
-	// it.
+	// A register that lacks the alias for acme/widget calls that repository just "widget" in this message.
 	text = strings.ReplaceAll(text, "is open on widget", "is open on acme/widget")
 	return lineNumberPattern.ReplaceAllString(labelPattern.ReplaceAllString(text, ""), "${1}N")
 }
 
-// exceptedFields returns the JSON fields that may differ when a register is cut into several. A remedy is compared by
-// when it applies and not by its command, which runs in one register. If a register lacks an alias, its toolkit refuses
-// that name and there may be no remedy, so the remedies and advice are excepted too.
+// exceptedFields returns the JSON fields that are not compared, because they may change when one register is split into
+// several. A remedy's command is among them, since it is written for one particular register. If the registers' aliases
+// differ, whole remedies and advice are skipped too, since a toolkit that lacks an alias refuses that name and so may
+// get no remedy.
 func exceptedFields(team *reads.View) []string {
 	fields := []string{"source", "id", "command", "effects"}
 	if len(team.Registers[0].UnevenAliases) > 0 {
@@ -138,7 +141,8 @@ func exceptedFields(team *reads.View) []string {
 	return fields
 }
 
-// comparableJSON returns a reply's JSON without labels, the excepted fields or the line numbers of LANES.md.
+// comparableJSON returns a reply's JSON without the registers' labels, the fields named in excepted, or the line
+// numbers of LANES.md.
 func comparableJSON(t *testing.T, reply Reply, read string, excepted []string) string {
 	t.Helper()
 	text, err := json.Marshal(reply.JSON)
@@ -157,8 +161,8 @@ func comparableJSON(t *testing.T, reply Reply, read string, excepted []string) s
 
 func compareAsText(a, b any) int { return cmp.Compare(fmt.Sprint(a), fmt.Sprint(b)) }
 
-// withoutFields removes the excepted fields and the ordinals of LANES.md lines from decoded JSON, at every depth. It
-// also merges adjacent remedies that have become equal, and sorts tied incidents.
+// withoutFields removes from decoded JSON, at every depth, the fields named in excepted and the line numbers of
+// LANES.md. It also merges adjacent remedies that have become equal, and calls sortTiedIncidents on each list.
 func withoutFields(value any, excepted []string) any {
 	switch value := value.(type) {
 	case map[string]any:
@@ -183,8 +187,9 @@ func withoutFields(value any, excepted []string) any {
 	return value
 }
 
-// sortTiedIncidents sorts by their text each run of incidents whose order depends only on their ids. It leaves a list
-// of any other items unchanged.
+// sortTiedIncidents sorts by their text any adjacent incidents that have the same level, time and number of blocked
+// lanes. Such incidents come in order of id, and ids change when a register is split. It leaves a list of any other
+// items unchanged.
 func sortTiedIncidents(items []any) {
 	rank := func(item any) string {
 		fields, _ := item.(map[string]any)
@@ -202,16 +207,16 @@ func sortTiedIncidents(items []any) {
 	}
 }
 
-// seedCoverage records which reads found something and which kinds of incident lay between registers, over all the
-// seeds. It keeps the test from passing on histories in which nothing happens.
+// seedCoverage records, over all the random seeds, which reads found something and which kinds of incident involved
+// several registers. It keeps the test from passing on histories in which nothing happens.
 type seedCoverage struct {
 	sync.Mutex
 	answeredReads         map[string]bool
 	kindsBetweenRegisters map[incident.Kind]bool
 }
 
-// compareWithWhole checks that every call gives the same output for the team's view of a story as for the same story in
-// one register. It records what the calls covered.
+// compareWithWhole checks that every read gives the same output whether a story's lines are split among a team's
+// registers or are all in one register. It records in coverage what the reads found.
 func (coverage *seedCoverage) compareWithWhole(t *testing.T, text string, team *reads.View) {
 	t.Helper()
 	whole := synced.Files(story.Whole(text))

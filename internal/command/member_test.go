@@ -62,8 +62,8 @@ func (c viewComparison) expectSame(line string, want, got any) {
 	}
 }
 
-// expectTeamsAnswer checks that the member's view answers as the team's view does. teamLine and memberLine are the same
-// call, as each view spells it.
+// expectTeamsAnswer checks that the member's view answers as the team's view does. teamLine and memberLine are the
+// command lines that ask each view the same question, such as "show bo/kiln-1" and "show kiln-1".
 func (c viewComparison) expectTeamsAnswer(teamLine, memberLine string) {
 	want, _ := comparableOutput(c.t, c.teamView, teamLine, nil)
 	got, _ := comparableOutput(c.t, c.memberView, memberLine, nil)
@@ -71,9 +71,9 @@ func (c viewComparison) expectTeamsAnswer(teamLine, memberLine string) {
 	c.expectSame(memberLine, want, got)
 }
 
-// expectPartOfTeamsAnswer checks that the member's view lists exactly the team's items that concerns accepts. It
-// returns the member's reply, how many of the team's items that reply lacks, and how many of its items do not belong to
-// the member's register.
+// expectPartOfTeamsAnswer runs a command line on both views. It checks that the member's view lists exactly those of
+// the team's items for which concerns returns true. It returns the member's reply, how many of the team's items that
+// reply lacks, and how many of the reply's items do not belong to the member's register.
 func (c viewComparison) expectPartOfTeamsAnswer(line string, concerns func(printedItem) bool) (reply Reply, lacking, ofOthers int) {
 	all, _ := itemsOf(c.t, c.teamView, line)
 	shown, reply := itemsOf(c.t, c.memberView, line)
@@ -94,8 +94,9 @@ func (c viewComparison) concernsMember(item printedItem) bool {
 	return c.belongsToMember(item) || slices.ContainsFunc(append(item.Lanes, item.Blocks...), func(lane string) bool { return strings.HasPrefix(lane, c.memberName+"/") })
 }
 
-// expectOnlyOthersLabelled checks that the member's view labels the lanes of other registers, and not the member's
-// lanes. The call should list one repository's items, since the lanes of all registers meet there.
+// expectOnlyOthersLabelled checks that the member's view writes another register's lane with its label, as ana/kiln-1,
+// and the member's own lane without one. The command line should use --repo, so that the answer includes the lanes of
+// other registers.
 func (c viewComparison) expectOnlyOthersLabelled(line string) {
 	items, _ := itemsOf(c.t, c.memberView, line)
 	for _, item := range items {
@@ -106,8 +107,8 @@ func (c viewComparison) expectOnlyOthersLabelled(line string) {
 	}
 }
 
-// checkAllReads compares the two views on many calls. It returns how many of the incidents that the member sees do not
-// belong to the member's register alone.
+// checkAllReads compares the member's view with the team's view on many command lines. It returns how many of the
+// incidents that the member sees do not belong to the member's register alone.
 func (c viewComparison) checkAllReads() (shared int) {
 	for _, line := range []string{
 		"who acme/widget#3", "who acme/mill#2", "show acme/widget#1", "show acme/mill#4", "show acme/widget", "show acme/mill",

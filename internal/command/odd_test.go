@@ -23,8 +23,8 @@ import (
 
 var oddSeeds = flag.Int("odd", 40, "how many seeded registers with odd lines to read")
 
-// oddCalls returns command lines that cover every read of a register, and ask about each lane, object and repository in
-// the stories with odd lines.
+// oddCalls returns command lines that cover every read of a register. They ask about each lane, object and repository
+// that appears in the random registers from story.Odd.
 func oddCalls(view *reads.View) []string {
 	calls := []string{
 		"incidents --all", "incidents --worktrees", "brief", "brief --since 100h --all", "attention", "timeline --limit 0", "timeline --verb landed,closed",
@@ -99,8 +99,8 @@ func TestTheSievesChangeNoAnswer(t *testing.T) {
 			t.Parallel()
 			text := story.Odd(rand.New(rand.NewPCG(uint64(seed), 39)), 5+seed%4*15)
 			for _, line := range oddCalls(synced.Files(text)) {
-				// Each call gets a fresh view of the files, since what an earlier call loaded decides which logs are
-				// skipped.
+				// Each command line gets a fresh view of the files, since what an earlier read loaded decides which
+				// logs a later read skips.
 				whole := synced.Files(text)
 				whole.Rows.(*direct.Rows).WithoutSieves = true
 				wantJSON, wantText := fullOutput(t, whole, line)

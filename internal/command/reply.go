@@ -13,8 +13,8 @@ type Flags interface {
 	Ask(ctx context.Context, asker Asker) (Reply, error)
 }
 
-// Asker answers the questions of the reads. The command line's Asker uses the sources or the index, and the API's uses
-// a snapshot of the index.
+// Asker supplies a read with the data that it asks about. The command line's Asker uses the sources or the index, and
+// the API's uses a snapshot of the index.
 type Asker interface {
 	// Ask chooses a view and puts the question to it. It sets the reply's Origin even if the question fails.
 	Ask(ctx context.Context, question Question) (Reply, error)
@@ -36,8 +36,8 @@ type Reply struct {
 	Origin   open.Origin
 	Warnings []string
 	Notes    []reads.Note
-	// Empty means that the answer has no items. Incomplete means that the read found nothing, or found an object free,
-	// while some register could not answer.
+	// Empty means that the answer has no items. Incomplete means that the answer was "nothing" or "free", but may be
+	// wrong because some register could not be read.
 	Empty, Incomplete bool
 	// Nothing is the message for a read that found nothing, and is otherwise empty. FoundFault means that the read
 	// found something wrong, as check does. The command line has an exit code for each case.

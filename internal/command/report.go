@@ -115,8 +115,8 @@ func KnownPhases(p finding.Phases) string {
 	return rules.JoinPresent(", ", describe("working", p.Work), describe("in review", p.Review), describe("landing", p.Landing), describe("under others' freezes", p.Frozen))
 }
 
-// DescribePhases says how long each phase of a card's pull request took, including a phase that has not ended. It
-// returns "" if no phase is known.
+// DescribePhases says how long each phase took for the pull request that a card of the show command describes, as in
+// "working 1h 0m; in review for 5h 0m so far". It returns "" if no phase is known.
 func DescribePhases(card reads.Card) string {
 	if card.Phases == nil {
 		return ""

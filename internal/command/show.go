@@ -26,8 +26,8 @@ func (c showFlags) Ask(ctx context.Context, asker Asker) (Reply, error) {
 	})
 }
 
-// renderCard prints the card of an object, a lane or a repository: a head that depends on its type, and then its
-// sections.
+// renderCard prints the answer of the show command for an object, a lane or a repository. The first lines differ for
+// each of the three, and the sections that they share follow.
 func renderCard(out *term.Screen, card reads.Card, now time.Time) {
 	switch card.Type {
 	case reads.ObjectSubject:

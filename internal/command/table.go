@@ -1,6 +1,6 @@
-// Package command holds the table of reads. For each read it has the flags, the question that the flags ask, and the
-// code that prints the answer. The table drives the command line, the API and the tests that cover every read, so none
-// of those keeps a list of the reads.
+// Package command defines the reads, which are the commands that ask a question, such as who and holds. For each read
+// it has the flags, the question that the flags ask, and the code that prints the answer. The command line, the API and
+// the tests all take their list of reads from Reads.
 package command
 
 import "slices"
@@ -8,14 +8,15 @@ import "slices"
 // Read describes one read, which is both a command and a path of the API.
 type Read struct {
 	Name, Help string
-	// New returns a new struct, with kong's tags, for the read's flags and arguments. The API takes the same flags.
+	// New returns an empty struct for the read's flags and arguments, tagged for kong, the command-line parser. The API
+	// takes the same flags.
 	New func() Flags
 	// Examples holds the arguments of calls that get an answer from the sample register, one string for each call. The
 	// tests run them all.
 	Examples []string
-	// Heavy marks a read that may load every line of a register, so the API queues it with the searches.
+	// Heavy marks a read that may load every line of a register, so the API limits how many such reads run at once.
 	Heavy bool
-	// OwnLines marks a read that shows a member nothing of the other registers.
+	// OwnLines marks a read that, when it is for one register of a team, uses only that register's lines.
 	OwnLines bool
 	// OfWorkstations marks a read that is about workstations and not a register, and so takes neither --at nor
 	// --source.

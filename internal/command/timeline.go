@@ -12,8 +12,8 @@ import (
 	"lanes-index/internal/term"
 )
 
-// Timeline holds the flags of the timeline command, which the dashboard's timeline page takes too. The flags tagged
-// local need git, so the API does not offer them.
+// Timeline holds the flags of the timeline command, which the dashboard's timeline page takes too. The API does not
+// offer the flags tagged `local`, since they need a git checkout.
 type Timeline struct {
 	Since  string   `placeholder:"WHEN" help:"Start at this time, such as yesterday or 36h."`
 	Until  string   `placeholder:"WHEN" help:"End just before this time."`

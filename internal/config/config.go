@@ -127,8 +127,8 @@ func (s settings) resolve(dir string) Config {
 	if s.store == "" && (s.url != "" || s.readerURL != "" && s.sqlite == "" && s.registerURL == "") {
 		store = Postgres
 	}
-	// With only the toolkit's SQL register configured, the reader's login and the passfiles are the toolkit's settings.
-	// A mistake in them must not stop the index.
+	// If the file sets register_url but not url, its reader_url and passfiles are meant for the toolkit's SQL register.
+	// They are dropped, so that a mistake in them cannot stop the index.
 	if store == SQLite && s.url == "" && s.registerURL != "" {
 		s.readerURL, s.passfile, s.readerPassfile = "", "", ""
 	}
@@ -169,8 +169,8 @@ func (l Login) Passwords() (string, error) {
 }
 
 // Mode returns the toolkit's mode= setting, and a warning if the mode is unknown or the file cannot be read. It
-// validates nothing else: the toolkit asks before every write, and a mistake in the index's settings must not stop a
-// write.
+// validates nothing else. The toolkit asks for the mode before every write to the register, and a mistake in the
+// index's settings must not stop that write.
 func (l Location) Mode() (mode, warning string) {
 	text, err := readRegularFile(l.Path)
 	if err != nil && (l.Required || !errors.Is(err, fs.ErrNotExist)) {

@@ -79,7 +79,8 @@ func (s *settings) applyLine(line string) error {
 	field := s.fieldFor(key)
 	if field == nil {
 		named := "a key"
-		// A pasted base64 secret ends in = too, so the error names the key only if a value follows.
+		// A pasted base64 secret ends in =, and so looks like a key with no value. The error therefore names the key
+		// only if a value follows.
 		if strings.Trim(value, "= \t") != "" {
 			named = "the key `" + key + "`, which"
 		}

@@ -115,7 +115,7 @@ func readRegularFile(path string) (string, error) {
 }
 
 // ReadPrivate returns the text of a file that may hold secrets. It refuses a file that other users or agents can read,
-// or that a commit could pick up. Errors describe the file as what, such as "the passfile".
+// or that a commit could pick up. The argument what names the file in errors, as in "the passfile".
 func ReadPrivate(what, path string) (string, error) {
 	info, err := os.Stat(path)
 	if err != nil {
@@ -156,8 +156,8 @@ func validateStorePath(path string) error {
 	return nil
 }
 
-// WordsOfListLine splits one line of a list file into words. A word that starts with # begins a comment, which is left
-// out.
+// WordsOfListLine splits into words one line of the host's list of registers or of webhooks. A word that starts with #
+// begins a comment, which is left out.
 func WordsOfListLine(line string) []string {
 	words := strings.Fields(line)
 	if at := slices.IndexFunc(words, func(word string) bool { return strings.HasPrefix(word, "#") }); at >= 0 {

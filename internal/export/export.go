@@ -23,11 +23,12 @@ import (
 	"lanes-index/internal/workspace"
 )
 
-// timeLimit ends an export in time to say why it failed. The toolkit kills an export at 30 s, and then has no reason to
-// show.
+// timeLimit makes a slow export fail early enough to say why. At 30 s the toolkit would kill the export, and have no
+// error message to show.
 const timeLimit = 25 * time.Second
 
-// gatherer emits an export's files, and returns the lines of the meta file that follow its store= line.
+// gatherer is a function that passes an export's files to emit. It returns the lines for the file called meta, except
+// for the first, store=, which writeExport adds.
 type gatherer func(ctx context.Context, snapshot *open.Snapshot, emit func(filePart)) (meta []string, err error)
 
 // Register writes to dir the export of the register that --source names, or else of the workspace's register.
@@ -78,8 +79,8 @@ func gatherWorktrees(ctx context.Context, snapshot *open.Snapshot, emit func(fil
 	return inventoryMeta(sources), nil
 }
 
-// inventoryMeta returns a line of the meta file for each inventory. The line ends with the error of this workstation's
-// last attempt to sync that inventory, if the attempt failed.
+// inventoryMeta returns one line for each inventory, for the exported file called meta. The line ends with the error of
+// this workstation's last attempt to sync that inventory, if the attempt failed.
 func inventoryMeta(sources []store.Provenance) (meta []string) {
 	journal := statedir.Dir(config.StateDir()).Journal()
 	for _, s := range sources {

@@ -29,8 +29,9 @@ const (
 	fallbackBinary = "lanes-index/lanes-index"
 )
 
-// adviceToAddLine tells the user which line to add to a hook that someone else maintains. The line leaves that hook's
-// stdin alone, so it starts a sync when any ref moves. A sync with nothing new is cheap.
+// adviceToAddLine returns advice on which line to add to a hook that someone else maintains. That hook may need its
+// stdin, where git lists the refs that moved. So the line does not read stdin, and starts a sync whichever ref moved. A
+// sync with nothing new is cheap.
 func adviceToAddLine(ws workspace.Workspace, path string) string {
 	return fmt.Sprintf(`add this line to %s instead: [ "$1" != committed ] || (lanes-index sync --detach --workspace %s </dev/null >/dev/null 2>&1 &)`,
 		path, quote.Shell(ws.Root))

@@ -14,8 +14,8 @@ import (
 	"lanes-index/internal/workspace"
 )
 
-// addWorkspace adds what the checkout knows to the report: its tip, whether it is a mirror, its last fetch and its
-// hook.
+// addWorkspace adds the checkout's facts to the report: its tip, its last fetch, whether the hook is installed, and
+// whether its files only mirror the toolkit's SQL register.
 func (r *Report) addWorkspace(ctx context.Context, ws workspace.Workspace) error {
 	r.Workspace, r.branch = &ws.Root, ws.Branch
 	s := r.findOrAddSource(ws.Source)
@@ -39,7 +39,8 @@ func (r *Report) addWorkspace(ctx context.Context, ws workspace.Workspace) error
 }
 
 // otherIndexer returns the path of a different lanes-index that the toolkit would run, or the empty string if there is
-// none. The toolkit prefers the lanes-index beside lanes-edit.sh, and its nudges run the one on PATH.
+// none. It looks beside lanes-edit.sh, which is where the toolkit looks first, and on PATH, which the toolkit uses to
+// start a sync.
 func otherIndexer(h helper.Helper) string {
 	self, err := os.Executable()
 	if err != nil {

@@ -19,7 +19,7 @@ import (
 	"lanes-index/internal/workspace"
 )
 
-// Report is the answer of `status`. Its JSON fields are only ever added to.
+// Report is the answer of `status`. Scripts read its JSON, so fields may be added but never renamed or removed.
 type Report struct {
 	Store string `json:"store"`
 	// Location is the SQLite file or the Postgres schema.
@@ -55,7 +55,8 @@ type Failure struct {
 	Cause string     `json:"cause"`
 }
 
-// Source is the status of one source that the index, the workspace or the status file knows of.
+// Source is the status of one source that is in the index, is the workspace's register, or is in this workstation's
+// record of its syncs.
 type Source struct {
 	Source     string  `json:"source"`
 	Commit     *string `json:"commit_sha"`
@@ -108,8 +109,8 @@ func (r *Report) findOrAddSource(name string) *Source {
 	return r.Sources[at]
 }
 
-// Gather collects the report, and returns it even if parts fail. err is the index's failure, or else the workspace's,
-// and the report shows both.
+// Gather collects the report, and returns it even if parts of it could not be read. The error says why the index could
+// not be read, or else why the workspace could not. The report shows both failures.
 func Gather(ctx context.Context, chosenWorkspace string) (r *Report, err error) {
 	r = &Report{Off: config.IndexIsOff(), Sources: []*Source{}}
 	h := helper.Find()
@@ -208,7 +209,8 @@ func (r *Report) addIndex(ctx context.Context, index open.Index) error {
 	})
 }
 
-// countRows counts the source's unknown owners and, for an inventory, its worktrees and unread lanes.
+// countRows counts the source's lanes whose owner is unknown. For an inventory, it also counts the worktrees, and the
+// lanes whose worktrees could not be listed.
 func (s *Source) countRows(rows record.Set) {
 	for _, lane := range rows.Lanes {
 		if record.Value(lane.Owner) == record.UnknownOwner {

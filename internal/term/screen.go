@@ -28,7 +28,8 @@ const (
 	BoldYellow Style = "1;33"
 )
 
-// Screen is a buffered output stream. The first write error is kept for Flush.
+// Screen is a buffered output stream that can write styled text. It remembers the first write error, which Flush
+// returns.
 type Screen struct {
 	out        *bufio.Writer
 	isTerminal bool
@@ -97,8 +98,8 @@ func (s *Screen) ForTerminal(text string) string {
 	return text
 }
 
-// Verbatim writes a line whose bytes are a contract: a pipe gets them exactly,
-// and only a terminal gets colour and escapes.
+// Verbatim writes a line that other programs may parse. A pipe gets the text byte for byte. Only a terminal gets
+// colour, and has control characters made visible.
 func (s *Screen) Verbatim(cells ...Cell) {
 	for _, cell := range cells {
 		s.writeStyled(s.ForTerminal(cell.Text), cell.Style)
@@ -114,7 +115,7 @@ func (s *Screen) Cells(cells ...Cell) {
 	s.writeRaw("\n")
 }
 
-// Draft returns the bytes that write would put on this screen, without showing them.
+// Draft calls write on a scratch copy of this screen, and returns the bytes that were written, without showing them.
 func (s *Screen) Draft(write func(*Screen)) []byte {
 	var text bytes.Buffer
 	draft := *s

@@ -1,5 +1,5 @@
-// Package term formats output for people. Text from the register stays text here: nothing in it can move the cursor,
-// recolour the screen or run in a shell.
+// Package term formats output for people. It escapes text from the register, so that nothing in that text can move the
+// cursor, recolour the screen or run in a shell.
 package term
 
 import (

@@ -13,7 +13,8 @@ import (
 
 // This file decides when two names refer to the same register.
 
-// SourceOf returns the source name of the register in a repository. The repository may be given by its URL.
+// SourceOf returns the source name, such as register:acme/bo-wip, of the register in a repository. The repository may
+// be given by its name or its URL.
 func SourceOf(repository string) string {
 	name, _ := git.RepositoryName(repository)
 	return record.ID(record.RegisterSource + register.Sanitize(name))
@@ -24,8 +25,8 @@ func SameRepository(a, b string) bool {
 	return ownerAndName(a) != "" && ownerAndName(a) == ownerAndName(b)
 }
 
-// ownerAndName returns the last two parts of a repository's URL or name in lower case, or the empty string if it has
-// fewer.
+// ownerAndName returns the last two parts of a repository's URL or name in lower case, such as acme/bo-wip. It returns
+// the empty string if there are fewer than two parts.
 func ownerAndName(repository string) string {
 	name, _ := git.RepositoryName(repository)
 	parts := strings.FieldsFunc(register.Fold(name), func(r rune) bool { return r == '/' || r == ':' })
@@ -56,10 +57,12 @@ func addressOf(source string) (a repoAddress) {
 	return a
 }
 
-// endsIn reports whether the address's path ends in name, counting only whole parts of the path.
+// endsIn reports whether the address's path ends in name, counting only whole parts of the path. So acme/bo-wip ends in
+// bo-wip, but not in wip.
 func (a repoAddress) endsIn(name string) bool { return strings.HasSuffix("/"+a.path, "/"+name) }
 
-// isURLOf reports whether name is a plain owner/name, and a is an address with a host whose path ends in that name.
+// isURLOf reports whether a is a URL for the repository that name gives as a plain owner/name, as
+// https://example.com/acme/bo-wip is for acme/bo-wip.
 func (a repoAddress) isURLOf(name repoAddress) bool {
 	return a.host != "" && name.host == "" && strings.Count(name.path, "/") == 1 && a.endsIn(name.path)
 }
@@ -67,8 +70,9 @@ func (a repoAddress) isURLOf(name repoAddress) bool {
 // SameURL reports whether two URLs have the same host and path, and so refer to the same repository.
 func SameURL(a, b string) bool { return addressOf(a) == addressOf(b) }
 
-// SameRegister reports whether two source names refer to the same repository. They do if they differ only in how the
-// repository is reached, or if one is an owner/name and the other is a URL that ends in it.
+// SameRegister reports whether two source names refer to the same repository. They do if they have the same host and
+// path, as the ssh and https URLs of one repository have. They also do if one is a plain name, such as acme/bo-wip, and
+// the other is a URL that ends in that name.
 func SameRegister(a, b string) bool {
 	if !strings.HasPrefix(a, record.RegisterSource) || !strings.HasPrefix(b, record.RegisterSource) {
 		return false
@@ -86,8 +90,8 @@ func StoredName(source string, stored []string) string {
 	return source
 }
 
-// NamedBy returns the sources that a typed name fits. The name may be a source, a repository, or a short name such as
-// bo-wip.
+// NamedBy returns the sources that a name typed by the user could mean. The name may be a source, such as
+// register:acme/bo-wip, a repository's name or URL, or a short name such as bo-wip.
 func NamedBy(typed string, sources []string) []string {
 	name, isSource := strings.CutPrefix(typed, record.RegisterSource)
 	source := SourceOf(name)

@@ -27,9 +27,10 @@ func originName(url string) string {
 	return register.Sanitize(name)
 }
 
-// ToolkitRegister returns the source name of the register in workspace.yaml, provided that the toolkit would write to
-// that register if it were run here. Without workspace.yaml, it returns the source of checkout, provided that the
-// environment names that checkout. Otherwise it returns the empty string. The checkout may be nil.
+// ToolkitRegister returns the source name of the register that the toolkit would write to if it were run here, or the
+// empty string if that is not known. That is the register in workspace.yaml, unless LANES_REPO or LANES_WORKSPACE_ROOT
+// points at another repository. Without workspace.yaml, it is the register of checkout, provided that one of those
+// variables points at checkout. The checkout may be nil.
 func ToolkitRegister(ctx context.Context, checkout *Workspace) string {
 	declared, _ := readDeclaration() // A file that cannot be read declares nothing.
 	samePath := func(a, b string) bool { return a != "" && b != "" && config.RealPath(a) == config.RealPath(b) }

@@ -1,4 +1,5 @@
-// Package workspace finds the checkout that holds the register, and names its source.
+// Package workspace finds the checkout that holds the register, and works out the register's source name, such as
+// register:acme/bo-wip.
 package workspace
 
 import (
@@ -25,13 +26,15 @@ type Workspace struct {
 	origin string
 }
 
-// Repo returns the checkout for git to read.
+// Repo returns the checkout as a git.Repo, on which git commands can be run.
 func (w Workspace) Repo() git.Repo { return git.Repo(w.Root) }
 
 // ErrNone is wrapped by the error that Find returns when nothing on this machine names a workspace.
 var ErrNone = errors.New("no workspace found")
 
-// Find returns the workspace; chosen is the value of --workspace, if any.
+// Find returns the workspace at the first of these that is set: chosen, which is the value of --workspace;
+// LANES_WORKSPACE_ROOT; the path in workspace.yaml; the path that the toolkit reports; and the checkout around the
+// current directory.
 func Find(ctx context.Context, chosen string, h helper.Helper) (Workspace, error) {
 	declared, err := readDeclaration()
 	if err != nil {
@@ -82,8 +85,8 @@ func (w Workspace) namePath() string { return filepath.Join(w.Root, ".git", "lan
 // same register as the host does.
 func (w Workspace) WriteName() error { return os.WriteFile(w.namePath(), []byte(w.Source+"\n"), 0o600) }
 
-// repositoryURL returns the URL or name from which the register's source is named. That is the repository in
-// workspace.yaml if the checkout belongs to it, and otherwise the URL of origin.
+// repositoryURL returns the URL or repository name from which the register's source name is made. That is the
+// repository in workspace.yaml if this is a checkout of that repository, and otherwise the URL of origin.
 func (w *Workspace) repositoryURL(ctx context.Context, declared declaredWorkspace) (string, error) {
 	declares := declared.repository != "" && declared.path != ""
 	if declares && config.RealPath(declared.path) == config.RealPath(w.Root) {

@@ -15,8 +15,9 @@ import (
 
 // This file compares the repository aliases of a checkout with the aliases under which its register was indexed.
 
-// useCheckoutAliases gives the view of a single register the repository aliases in a checkout's files. It fails if
-// those aliases would change the stored rows, since the index would then answer differently from the sources.
+// useCheckoutAliases makes the view of a single register use the repository aliases from a checkout's files, in place
+// of the stored aliases. It fails if those aliases would change the stored rows, since the index would then answer
+// differently from the sources.
 func (s *Snapshot) useCheckoutAliases(ctx context.Context, view *reads.View, files []workspace.AliasFile) error {
 	viewed, checkoutAliases := view.Registers[0], workspace.Aliases(files)
 	differing, err := s.differingAliases(ctx, viewed, checkoutAliases)

@@ -32,12 +32,13 @@ func (d *changeDetector) takeFingerprint(ctx context.Context, rs *resolvedSessio
 	}
 	if rs.Index {
 		contents, err := d.storeContents(ctx, rs)
-		// A sync that finds that history has diverged writes only to the journal, and not to the store.
+		// The journal, this workstation's file of sync outcomes, is read too. A sync that finds a rewritten history
+		// records that only there, and not in the store.
 		journal := statedir.Dir(config.StateDir()).Journal()
 		for _, s := range contents.Sources {
 			current.index += fmt.Sprintln(s.Source, s.Commit, s.IndexedUTC, s.Revision, s.Current, s.RowsMissing, journal[s.Source].DivergedFrom)
 		}
-		// The time of a check is left out, since a good check that follows another changes no answer.
+		// The time of the host's check is left out, since one more successful check changes no answer.
 		for _, check := range contents.Checks {
 			current.index += fmt.Sprintln(check.Source, check.Overdue, check.Overdue && check.Error != "")
 		}

@@ -28,8 +28,8 @@ const feedPollInterval = 400 * time.Millisecond
 
 var errFollowingThePast = fault.BadInput.Errorf("--follow goes on from the present, so it cannot go with --at")
 
-// Run emits one batch of events. With Follow, it emits another each time the branch moves, until ctx ends or Until has
-// passed. The commit in a batch's origin is the cursor from which a later feed can continue.
+// Run calls emit with one batch of events. With Follow, it calls emit again each time the branch moves, until ctx ends
+// or Until has passed. To continue after a batch, a later feed sets After to the Commit of that batch's Origin.
 func (f Feed) Run(ctx context.Context, s Session, emit func(reads.Answer[reads.TimelineItem], Origin) error) error {
 	switch {
 	case s.Index:
@@ -103,7 +103,8 @@ func (r *feedReader) nextBatch(ctx context.Context) (feedBatch, error) {
 	return found, err
 }
 
-// feedBatch holds the events between the cursor and a later commit, with the origin and the rows of that later commit.
+// feedBatch holds the events that landed between the end of the previous batch and a later commit. Its origin and rows
+// describe that later commit.
 type feedBatch struct {
 	reads.Answer[reads.TimelineItem]
 	origin Origin
@@ -128,8 +129,8 @@ func (r *feedReader) batchUpTo(ctx context.Context, objects *git.Objects, at com
 	return feedBatch{answer, r.session.originAt(at), sources}, err
 }
 
-// shortenToLimit ends a batch at the last commit that keeps it within the limit. A cursor cannot point inside a commit,
-// so if the first commit with any events already has too many, the batch holds all the events of that commit.
+// shortenToLimit ends a batch at the last commit that keeps it within --limit. One commit's events are never split
+// between batches, so if the first commit with any events already has too many, the batch holds them all.
 func (r *feedReader) shortenToLimit(ctx context.Context, objects *git.Objects, at commitAndTime, whole feedBatch) (feedBatch, error) {
 	commits, err := r.session.index.Checkout.Repo().Between(ctx, r.cursor, at.commit.ID)
 	if err != nil {
@@ -166,8 +167,8 @@ func (r *feedReader) shortenToLimit(ctx context.Context, objects *git.Objects, a
 	return withinLimit, nil
 }
 
-// waitForMove returns the moment to read, as soon as its commit differs from the cursor or the feed's Until time has
-// passed.
+// waitForMove waits until the commit to read is no longer the one at which the last batch ended, or until the feed's
+// Until time has passed. It returns that commit, and the time that counts as now.
 func (r *feedReader) waitForMove(ctx context.Context, objects *git.Objects) (commitAndTime, error) {
 	for {
 		if objects.WasReplaced() {

@@ -33,14 +33,16 @@ type Index struct {
 	Checkout *workspace.Workspace
 	// ObeysOff makes Read fail when LANES_INDEX=off is set.
 	ObeysOff bool
-	// Served means that people read the answers on other machines, where the toolkit may write to another register.
+	// Served means that the answers go to a dashboard's readers. They may be on other machines, whose toolkits may
+	// write to other registers than this machine's toolkit does.
 	Served bool
 }
 
 // AllSources is the value of --source that means every register in the store.
 const AllSources = "all"
 
-// WithCheckout returns the index with ws as its Checkout, unless Source names a register other than the workspace's.
+// WithCheckout returns a copy of ix with ws as its Checkout. If ix.Source names a register other than the workspace's,
+// it returns ix unchanged.
 func (ix Index) WithCheckout(ws workspace.Workspace) Index {
 	if ix.Source == "" || len(workspace.NamedBy(ix.Source, []string{ws.Source})) > 0 {
 		ix.Checkout = &ws
@@ -48,8 +50,8 @@ func (ix Index) WithCheckout(ws workspace.Workspace) Index {
 	return ix
 }
 
-// WithSource returns the index with the register that a --source value names, and drops a Checkout of any other
-// register. An empty value, or "register", leaves the index unchanged.
+// WithSource returns a copy of ix that reads the register that a --source value names. The copy loses its Checkout if
+// that is a checkout of another register. An empty value, or "register", leaves ix unchanged.
 func (ix Index) WithSource(typed string) (Index, error) {
 	switch {
 	case typed == AllSources:
@@ -146,8 +148,8 @@ func (s *Snapshot) resolveChosenSource() error {
 	return nil
 }
 
-// ErrAbsent is wrapped by the error that says the store lacks the chosen register, when the store has other registers
-// or the configuration can only read.
+// ErrAbsent is wrapped by the error that says the store lacks the chosen register. It is not used for a store with no
+// registers that this configuration can write to, since that store only needs its first sync.
 var ErrAbsent = errors.New("the index has no register")
 
 // MemberProvenance returns the provenance of the chosen register or, if none was chosen, of the store's only register.

@@ -34,8 +34,8 @@ func (s *Snapshot) OpenView(ctx context.Context, settings reads.Settings) (*Inde
 	return s.OwnLines(ctx, settings)
 }
 
-// OwnLines is like OpenView, for a read that shows a member nothing of the other registers. It opens the member's
-// register alone, so the other registers' rows are never loaded.
+// OwnLines is like OpenView, but for a read that needs only the chosen register's own lines, such as timeline. It opens
+// that register alone, so the other registers' rows are never loaded. A reader who wants the team's view still gets it.
 func (s *Snapshot) OwnLines(ctx context.Context, settings reads.Settings) (*Indexed, error) {
 	if s.WantsTeamView() {
 		return s.Team(ctx, settings)
@@ -54,7 +54,8 @@ func (s *Snapshot) OwnLines(ctx context.Context, settings reads.Settings) (*Inde
 	return &Indexed{view, origin}, err
 }
 
-// answeringMember returns the provenance and origin of the chosen register. It fails if that register cannot answer.
+// answeringMember returns the provenance and origin of the chosen register. It fails if the index lacks that register,
+// or if its rows cannot be used.
 func (s *Snapshot) answeringMember() (store.Provenance, Origin, error) {
 	provenance, err := s.MemberProvenance()
 	if err != nil {
@@ -77,7 +78,8 @@ func (s *Snapshot) workspaceLagNotes(p store.Provenance) []string {
 	return nil
 }
 
-// openMemberView opens all the registers that can answer, as seen from the chosen register.
+// openMemberView opens the chosen register's member's view. That view reads every usable register, but shows only what
+// concerns the chosen one.
 func (s *Snapshot) openMemberView(ctx context.Context, settings reads.Settings) (*Indexed, error) {
 	provenance, origin, err := s.answeringMember()
 	if err != nil {
@@ -112,8 +114,8 @@ func (s *Snapshot) markLocalRegister(ctx context.Context, registers ident.Regist
 	return nil
 }
 
-// OpenAlone opens a view of one register by itself. The register need not be the chosen one, but must be able to
-// answer.
+// OpenAlone opens a view of one register by itself. The register need not be the one that --source or the checkout
+// chose. The caller must already have checked that its rows are usable.
 func (s *Snapshot) OpenAlone(ctx context.Context, provenance store.Provenance, settings reads.Settings) (*reads.View, error) {
 	alone, err := s.loadRegister(ctx, provenance)
 	registers := ident.Registers{alone}
@@ -155,7 +157,7 @@ func (s *Snapshot) registerNames() []string {
 	return lists.Map(s.Registers(), func(p store.Provenance) string { return p.Source })
 }
 
-// Team opens every register that can answer, as one view.
+// Team opens the team's view, which covers every register whose rows are usable.
 func (s *Snapshot) Team(ctx context.Context, settings reads.Settings) (*Indexed, error) {
 	registers, err := s.answeringRegisters(ctx)
 	if err != nil {
@@ -189,7 +191,7 @@ func (s *Snapshot) Team(ctx context.Context, settings reads.Settings) (*Indexed,
 	return &Indexed{view, origin}, nil
 }
 
-// answeringRegisters loads the registers that can answer. It fails if no register can.
+// answeringRegisters loads the registers whose rows are usable. It fails if there is no such register.
 func (s *Snapshot) answeringRegisters(ctx context.Context) (ident.Registers, error) {
 	all, answering := s.Registers(), s.answeringProvenances()
 	switch {

@@ -51,8 +51,8 @@ func (s *Snapshot) Worktrees(ctx context.Context, q reads.Worktrees) (reads.Answ
 	return r.value, r.origin, r.err
 }
 
-// askWorktrees answers q from the indexed inventories. It follows a lane's renames through the chosen register, or
-// through fallbackDirectory if that register cannot answer.
+// askWorktrees answers q from the indexed inventories. It looks up a lane's former names in the chosen register, or in
+// fallbackDirectory if that register's rows cannot be read.
 func (s *Snapshot) askWorktrees(ctx context.Context, q reads.Worktrees, fallbackDirectory func() *rules.Directory) askResult[reads.Answer[reads.Worktree]] {
 	inventories, rows, err := s.Inventories(ctx)
 	if err != nil {
@@ -71,7 +71,8 @@ func (s *Snapshot) askWorktrees(ctx context.Context, q reads.Worktrees, fallback
 	})
 	for i, tree := range answer.Items {
 		inventory, _ := s.Find(tree.Inventory)
-		// If the store lacks the inventory's register, that register has been renamed, and its old name says nothing.
+		// A worktree's Register is set only if the store has that register. Otherwise the register has been renamed,
+		// and its old name would tell the reader nothing.
 		if _, err := s.Find(inventory.Register); err == nil {
 			answer.Items[i].Register = s.listedName(inventory.Register)
 		}

@@ -48,8 +48,8 @@ func (rs *resolvedSession) chooseMoment(ctx context.Context, objects *git.Object
 	return commitAndTime{commit, asOf, tip.ID}, err
 }
 
-// momentWarnings returns a warning for each sign that a commit which --at chose by a time is not what had landed at
-// that time. The signs are a line stamped much later, and a later merge.
+// momentWarnings warns if --at was given a time, and the commit chosen for that time may not be what had landed by
+// then. It warns if the commit has a line stamped over an hour after that time, and if a merge follows the commit.
 func (rs *resolvedSession) momentWarnings(ctx context.Context, v *reads.View, at commitAndTime) (warnings []string, _ error) {
 	if at.tip == "" {
 		return nil, nil
@@ -82,7 +82,7 @@ func errIfShallow(ctx context.Context, repo git.Repo, wanted string) error {
 }
 
 // resolveCommit returns the id of the named commit, or "" if the clone has no such commit. In a shallow clone, an
-// unknown name that looks like an id or an ancestor is an error, since the commit may only be too old for the clone.
+// unknown name such as 3fa9c2 or main~40 is an error instead, since that commit may exist beyond the clone's depth.
 func resolveCommit(ctx context.Context, repo git.Repo, name string) (string, error) {
 	id, err := repo.Resolve(ctx, name)
 	mayBeOlder := strings.ContainsAny(name, "~^") || len(name) >= 4 && strings.Trim(register.Fold(name), "0123456789abcdef") == ""

@@ -23,13 +23,13 @@ type Origin struct {
 	IndexedUTC     string
 	// Lag counts the landed commits that the index lacks. It is nil if the count is not known.
 	Lag *int
-	// Check is the host's latest check of the register, if a host follows it. It is left out of the JSON that makes up
-	// a page's version, or every round of checks would rebuild every page.
+	// Check is the host's latest check of the register, if a host follows it. The dashboard rebuilds a page whenever
+	// the JSON of its Origin changes. Check changes in every round, so it is left out of the JSON.
 	Check store.Check `json:"-"`
 	// IsMemberView marks an answer from a member's view, for which the other registers were read too.
 	IsMemberView bool
-	// Notes are printed after the origin's line. They say, for example, which registers are superseded, or why the
-	// commit may be the wrong one.
+	// Notes are printed after the line that says where the answer came from. They say, for example, which registers are
+	// superseded, or why the commit that --at chose may be the wrong one.
 	Notes []string
 	// Inventories holds the indexed inventories from which an answer about worktrees came.
 	Inventories []store.Provenance
@@ -64,8 +64,8 @@ func (o Origin) Unfollowed() int {
 	return len(lists.Where(o.Registers, func(each Origin) bool { return each.Lag == nil && each.Check.Source == "" }))
 }
 
-// teamLine returns the origin's line for the team's view: how many registers answered, and how fresh they are known to
-// be.
+// teamLine returns the line that says where an answer in the team's view came from: how many registers answered, and
+// how fresh they are known to be.
 func (o Origin) teamLine() string {
 	parts := []string{fmt.Sprintf("read: index (%s) of %d register(s), all indexed or checked since %s", o.Engine, len(o.Registers), slices.Min(lists.Map(o.Registers, Origin.FreshUTC)))}
 	for _, each := range lists.Where(o.Registers, func(each Origin) bool { return each.Lag != nil }) {

@@ -30,7 +30,7 @@ type Session struct {
 	Index  bool
 	Source string
 	At     string
-	// OwnLines marks a read that shows a member nothing of the other registers.
+	// OwnLines marks a read that, when it is for one register of a team, uses only that register's lines.
 	OwnLines bool
 	// NoWorkspace stops the search for a checkout, for a reader that must not depend on where it runs.
 	NoWorkspace bool
@@ -45,8 +45,8 @@ type resolvedSession struct {
 	helper   helper.Helper
 	// errNoCheckout says why the sources cannot answer when index.Checkout is nil.
 	errNoCheckout error
-	// lastMembership is what the index said of the checkout's register the last time that the index could be opened. It
-	// is nil until then.
+	// lastMembership holds the store's name for the checkout's register, and whether the store had other registers, as
+	// of the last time that the index could be opened. It is nil until then.
 	lastMembership atomic.Pointer[storeMembership]
 }
 
@@ -142,8 +142,8 @@ func askResolved[T any](ctx context.Context, rs *resolvedSession, use AnswerFunc
 // errMayBeInLeftOut is wrapped by the error for a name that was not found, but may be in a register that is left out.
 var errMayBeInLeftOut = errors.New("may be what was meant")
 
-// AskIndexed calls use with a view of the index that is already open. While a register is left out, a name that the
-// view lacks is not reported as unknown, unless the name could only be that of one of the member's lanes.
+// AskIndexed calls use with a view of the index that is already open. If use cannot find a name that may be in a
+// register that is left out, the error says so, in place of saying that the name is unknown.
 func AskIndexed[T any](ctx context.Context, view *Indexed, use AnswerFunc[T]) (T, Origin, error) {
 	value, err := use(ctx, view.View)
 	if fault.KindOf(err) == fault.NotFound && view.MayBeLeftOut(err) {
@@ -152,7 +152,7 @@ func AskIndexed[T any](ctx context.Context, view *Indexed, use AnswerFunc[T]) (T
 	return value, view.Origin, err
 }
 
-// Directory returns the directory of lane names for the session's register.
+// Directory returns the lookup of lane names, present and former, for the session's register.
 func (s Session) Directory(ctx context.Context) (rules.Directory, error) {
 	s.OwnLines = true
 	directory, _, err := Ask(ctx, s, func(ctx context.Context, v *reads.View) (rules.Directory, error) {
@@ -162,8 +162,8 @@ func (s Session) Directory(ctx context.Context) (rules.Directory, error) {
 	return directory, err
 }
 
-// openIndexView opens the view of a snapshot that the session asks for, and records the register's membership in the
-// store for a later fallback.
+// openIndexView opens the view of a snapshot that the session asks for. It also remembers the store's name for the
+// chosen register, and whether the store has other registers, in case a later read falls back on the sources.
 func (rs *resolvedSession) openIndexView(ctx context.Context, snapshot *Snapshot) (view *Indexed, err error) {
 	chosen := snapshot.SourceName()
 	registers := append(snapshot.registerNames(), lists.Map(snapshot.Unindexed(), func(check store.Check) string { return check.Source })...)

@@ -25,9 +25,10 @@ type storeMembership struct {
 	amongOthers bool
 }
 
-// membershipInStore returns what is known of the checkout's register in the store, from this workstation's last sync
-// and from the index if it could be opened. A configuration that can only read implies a team's store. Any one sign of
-// other registers is enough, since an emptied store does not prove that they have gone.
+// membershipInStore returns the store's name for the checkout's register, and whether the store has other registers. It
+// does not open the store. It takes the store to have other registers if the last opening of the index saw any, if this
+// workstation's last sync did, or if the configuration is a team member's read-only one. One of these is enough, since
+// the others may have seen a store that had just been emptied.
 func (rs *resolvedSession) membershipInStore() storeMembership {
 	journal, seen := statedir.Dir(config.StateDir()).Journal(), record.Value(rs.lastMembership.Load())
 	source := workspace.StoredName(cmp.Or(seen.source, rs.index.Checkout.Source), journal.Sources())

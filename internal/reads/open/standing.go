@@ -18,7 +18,7 @@ import (
 	"lanes-index/internal/workspace"
 )
 
-// This file decides which of a snapshot's registers count, and which registers can answer.
+// This file decides which of a snapshot's registers are superseded, and which have rows that a read can use.
 
 // startReadingTip reads the tip of the landed branch in the background, so that git starts while the store opens. The
 // channel closes without a value if there is no checkout, or if git cannot read it.
@@ -69,9 +69,9 @@ func (s *Snapshot) Lag(provenance store.Provenance) *int {
 	return s.checkoutDistance.Lag
 }
 
-// CheckHistory returns an error if no sync here can advance a register, because the clone is too shallow or the history
-// has diverged. The error for a divergence is of kind Wiped. Where no checkout can tell, the host's check or this
-// workstation's last sync may have found the divergence.
+// CheckHistory returns an error if no sync on this machine can update a register, because the clone is too shallow or
+// the register's history was rewritten. A rewrite gives an error of kind fault.Wiped. A rewrite may be known from the
+// checkout, from the host's check, or from this workstation's last sync.
 func (s *Snapshot) CheckHistory(p store.Provenance) error {
 	if s.checkoutOf(p) != nil && s.checkoutDistance.TooShallow {
 		return fault.Unread.Errorf("the shallow clone %s does not reach back to the indexed register@%s, so no sync moves the index; "+
@@ -91,13 +91,13 @@ func (s *Snapshot) CheckHistory(p store.Provenance) error {
 		"run `git fetch` in its checkout, and then `lanes-index reconcile --reset` if history was rewritten", p.Source, record.ShortSHA(p.Commit))
 }
 
-// Check returns the reason why a source cannot answer, or nil if it can.
+// Check returns the reason why a source's stored rows cannot be used for an answer, or nil if they can.
 func (s *Snapshot) Check(p store.Provenance) error {
 	return cmp.Or(s.CheckHistory(p), p.CheckAnswers())
 }
 
-// Registers returns the provenance of each register once, however many names the store has for it. A register that was
-// chosen by a superseded name is listed under that name.
+// Registers returns one provenance for each register. A register that has moved may be stored under both its old and
+// its new name. It is listed under the new name, unless the reader chose it by the old one.
 func (s *Snapshot) Registers() []store.Provenance {
 	return lists.Where(s.Sources, func(p store.Provenance) bool { return p.IsRegister() && s.listedName(p.Source) == p.Source })
 }
@@ -132,7 +132,7 @@ func (s *Snapshot) LeftOut() (left []reads.LeftOut) {
 	return left
 }
 
-// answeringProvenances returns the provenance of each register that can answer.
+// answeringProvenances returns the provenance of each register whose rows are usable.
 func (s *Snapshot) answeringProvenances() []store.Provenance {
 	return lists.Where(s.Registers(), func(p store.Provenance) bool { return s.Check(p) == nil })
 }

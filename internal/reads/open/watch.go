@@ -20,8 +20,8 @@ import (
 type Watch struct {
 	reads.Incidents
 	Worktrees bool
-	// HasLeft, if it is set, reports whether a register that the index no longer has is gone for good. The incidents of
-	// such a register end.
+	// HasLeft, if it is set, reports whether a register that the index no longer has is gone for good. The watch then
+	// reports that register's incidents as ended.
 	HasLeft func(source string) bool
 }
 
@@ -37,7 +37,8 @@ type ReadResult struct {
 	Open  int
 }
 
-// These names stand in a follow.Change's Source when the index or the worktrees, and not a register, cannot be read.
+// A follow.Change names in its Source field the register that cannot be read. These names go in that field instead when
+// the index or the worktrees cannot be read.
 const (
 	indexSourceName     = "index"
 	worktreesSourceName = "worktrees"
@@ -54,9 +55,9 @@ const (
 	worktreesPollInterval = time.Minute
 )
 
-// Run emits a ReadResult at the start, and another each time something has been written or the clock may have changed
-// an incident, until ctx ends. A failed read ends Run only at the start, and only for a mistake in the question or the
-// workspace.
+// Run calls emit at the start, and again each time something has been written or the passing of time may have changed
+// an incident, until ctx ends. It retries a failed read. The exception is a mistake in the question or the workspace at
+// the start, which it returns as an error.
 func (w Watch) Run(ctx context.Context, s Session, emit func(ReadResult) error) error {
 	if s.At != "" {
 		return errFollowingThePast
@@ -133,7 +134,8 @@ type sightingResult = askResult[reads.Answer[follow.Sighting]]
 func (w *watcher) readChanges(ctx context.Context) (ReadResult, error) {
 	// The git process is ended before each read, or it would hold on to every pack file that it has seen.
 	w.detector.closeGit()
-	// Round drops the monotonic clock's reading, which stands still while a laptop sleeps.
+	// Round(0) drops the monotonic clock's reading, which stands still while a laptop sleeps and so would delay the
+	// next read.
 	started, unread := time.Now().Round(0), map[string]string{}
 	w.nextReadAt = started.AddDate(1, 0, 0)
 	readAgainBy := func(t time.Time) {
