@@ -1,7 +1,7 @@
 // Package migrations embeds the goose files, which are the project's only DDL.
 //
-// Each Up runs once. Only the Up of schema 1 may be replayed, which is how a store that the Python indexer made is
-// adopted. Run scripts/generate after adding a file.
+// Each file is applied once. Only the files of schema 1 may run on a store that already has their tables, which is how
+// a store that the Python indexer made is adopted. Run scripts/generate after adding a file.
 package migrations
 
 import "embed"

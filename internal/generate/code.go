@@ -25,14 +25,14 @@ type structType struct {
 	Fields []field
 }
 
-// table describes a record table and its row type, for the templates.
+// table describes one of the SQL tables that hold a source's rows, and its Go row type, for the templates.
 type table struct {
 	Name, Plural string
 	Row          structType
 	// Texts and Numbers hold Go expressions for the text and integer columns that a row's digest covers.
 	Texts, Numbers []string
 	// Stamped means that the table has the columns digest, provenance, indexed_utc and schema_version. StampsCommit
-	// means that each write also sets provenance to its commit.
+	// means that each write sets the column provenance to the commit that it indexes.
 	Stamped, StampsCommit bool
 	// ByLine means that the table has a query for the rows that came from given files.
 	ByLine bool
@@ -43,7 +43,8 @@ type query struct {
 	Name    string
 	Params  []field
 	Returns string // Returns is the result type as sqlc spells it. It is empty if the query returns only an error.
-	// Row is the struct that the query returns, if any. Shared is that struct's name outside the dialect's package.
+	// Row is the struct that the query returns, if any. Shared is the name of the same struct as both dialects share
+	// it, such as record.Lane.
 	Row, Shared string
 	Many        bool // Many means that the query returns a slice of Row.
 }
@@ -103,7 +104,8 @@ func newTable(object catalog.Object, row structType) table {
 	name := object.Name
 	t := table{Name: name, Plural: camelCase(name), Row: row, ByLine: isByLine(object)}
 	t.Stamped = slices.Contains(row.Fields, field{"Digest", "string"})
-	// A worktree's provenance is the last field of its inventory line, so it counts as content and is not stamped.
+	// In the table worktrees, the column provenance holds the last field of the toolkit's inventory line, rather than a
+	// commit. So a write does not set it, and the row's digest covers it.
 	t.StampsCommit = t.Stamped && name != "worktrees"
 	envelope := []string{"Source", "RecordID", "Digest", "IndexedUTC", "SchemaVersion"}
 	for _, f := range row.Fields {

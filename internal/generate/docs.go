@@ -65,12 +65,13 @@ func describeRelations(objects []catalog.Object) (string, error) {
 	return page.String(), errors.Join(undescribed...)
 }
 
-// meansTheSame returns a test for whether a column has the same name and the same non-empty comment as column a.
+// meansTheSame returns a function that reports whether a column has the same name and the same non-empty COMMENT as
+// column a.
 func meansTheSame(a catalog.Column) func(catalog.Column) bool {
 	return func(b catalog.Column) bool { return a.Name == b.Name && a.Comment == b.Comment && a.Comment != "" }
 }
 
-// commonColumns returns the columns that every table of records has, with the same meaning in each.
+// commonColumns returns the columns that all the tables with a digest column share, with the same COMMENT in each.
 func commonColumns(relations []catalog.Object) []catalog.Column {
 	records := lists.Where(relations, func(o catalog.Object) bool { return o.Has("digest") })
 	return lists.Where(records[0].Columns, func(column catalog.Column) bool {

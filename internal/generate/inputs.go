@@ -26,8 +26,8 @@ func inputChecksums(project fs.FS) (string, error) {
 	return list.String(), nil
 }
 
-// recordInputs writes the checksums of the generator's inputs. It is the last step, so that a test can tell a whole run
-// from a run of sqlc alone.
+// recordInputs writes to db/inputs.sum the checksums of the files from which code is generated. It is the last step of
+// `go generate`, so that a test can tell a whole run from a run of sqlc alone.
 func recordInputs() error {
 	list, err := inputChecksums(os.DirFS("."))
 	if err != nil {

@@ -18,8 +18,8 @@ import (
 	"lanes-index/internal/testbed"
 )
 
-// generateFromSchema runs the migrations on scratch databases. From the result it writes the catalog, the schema page
-// and each record table's queries.
+// generateFromSchema runs the migrations on scratch databases. From the result it writes the definitions in db/catalog,
+// docs/schema.md, and the queries for each table that holds a source's rows.
 func generateFromSchema(ctx context.Context) error {
 	url, stop, err := testbed.StartPostgres()
 	if err != nil {
@@ -52,7 +52,8 @@ type engine struct {
 	describeQuery       string
 }
 
-// history applies the migrations one at a time, and returns the objects that exist after each migration.
+// history applies the migrations one at a time. It returns every definition that a table, an index or a view has had,
+// with the migrations that made it and ended it.
 func (e engine) history(ctx context.Context) (catalog.Dialect, error) {
 	var history catalog.Dialect
 	db, err := sql.Open(e.driver, e.dsn)
@@ -132,8 +133,8 @@ func createTableSQL(table catalog.Object) string {
 	return "CREATE TABLE " + table.Name + " (" + strings.Join(parts, ", ") + ")"
 }
 
-// mergeObjects adds the objects that exist after a migration to the known definitions. It sets Until on each definition
-// that the migration changed or dropped, and Since on each that it made.
+// mergeObjects adds the objects that exist after the migration with the given version to the known definitions. It sets
+// Until to that version on each definition that the migration changed or dropped, and Since on each that it made.
 func mergeObjects(known, current []catalog.Object, version int64) []catalog.Object {
 	for i, old := range known {
 		if old.Until != 0 {
@@ -153,7 +154,8 @@ func mergeObjects(known, current []catalog.Object, version int64) []catalog.Obje
 	return known
 }
 
-// tableLists holds the tables whose rows have a source and a record id. Ours leaves out the ledgerTables.
+// tableLists holds the tables whose rows have a source and a record id. All has every one of them, and Ours leaves out
+// those that another program fills.
 type tableLists struct{ Ours, All []catalog.Object }
 
 // ledgerTables are the tables that lanes-index creates and another program fills.
@@ -173,10 +175,12 @@ func recordTables(dialect catalog.Dialect) tableLists {
 	return tables
 }
 
-// answersByName lists the tables of answers whose record id is a name rather than a line of a file.
+// answersByName lists the derived tables in which a row's record id is the name of a lane or an alias, rather than the
+// place of a line in a file.
 var answersByName = []string{"lane_states", "repo_aliases"}
 
-// isByLine reports whether a table's record ids start with a record.LineID. A sync replaces such rows a file at a time.
+// isByLine reports whether each row of a table is derived from one line of a file, and so has a record id that starts
+// with a record.LineID. A sync replaces such rows a file at a time.
 func isByLine(table catalog.Object) bool {
 	return !table.Has("digest") && !slices.Contains(answersByName, table.Name)
 }

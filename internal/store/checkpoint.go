@@ -56,14 +56,15 @@ func (s *Store) CheckpointAndCommits(ctx context.Context, source string) (from C
 	return from, commits, cmp.Or(checkpointErr, commitsErr)
 }
 
-// isCurrent reports whether this binary's rules derived a source's rows at the commit in its provenance. It compares
-// the commits because a writer that knows nothing of derivations may have moved the provenance.
+// isCurrent reports whether this binary's rules derived a source's rows at the commit in its provenance. The two
+// commits can differ, because a program such as the Python indexer changes the provenance without updating the table
+// derivations.
 func isCurrent(commit, derivedCommit string, derivation int64) bool {
 	return derivation == record.Derivation && derivedCommit == commit
 }
 
-// refuseNewerDerivation fails if newer rules than this binary's derived the source. Otherwise two releases would take
-// turns at deriving the source again, for ever.
+// refuseNewerDerivation fails if a newer release, with newer rules, derived the source's rows. Without this, an old and
+// a new release that share a store would each keep redoing the other's work.
 func refuseNewerDerivation(source string, derivation int64) error {
 	if derivation <= record.Derivation {
 		return nil
@@ -72,8 +73,8 @@ func refuseNewerDerivation(source string, derivation int64) error {
 		"so it was left alone; upgrade lanes-index", source, derivation, record.Derivation)
 }
 
-// unmigratedCheckpoint returns what a store without the whole schema knows of a source's checkpoint. A dry run needs
-// this, since it may not bring the store up to date first.
+// unmigratedCheckpoint returns as much of a source's checkpoint as the table provenance holds, for a store that lacks
+// some of this binary's tables. A dry run needs this, since it may not migrate the store first.
 func (s *Store) unmigratedCheckpoint(ctx context.Context, source string) (Checkpoint, error) {
 	if !s.migrator.Has("provenance") {
 		return Checkpoint{}, nil

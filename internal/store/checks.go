@@ -17,7 +17,7 @@ import (
 // This file stores what a host has found out about the remotes of the registers that it follows. All the stored times
 // come from the store's clock.
 
-// Check records how a host's comparisons of one register with its remote have gone.
+// Check is the host's record of when it last found one register up to date with its remote, and of any failure since.
 type Check struct {
 	Source string
 	// CheckedUTC is when the register was last found up to date with its remote. It is empty if that never happened.
@@ -26,13 +26,13 @@ type Check struct {
 	Error string
 	// Overdue means that the next successful check is late, or that no check has succeeded yet.
 	Overdue bool
-	// hasNoDueTime means that a failure made the last successful check expire early, or that no check has succeeded
-	// yet.
+	// hasNoDueTime means that no check has succeeded yet, or that the last success no longer counts because the
+	// remote's history was rewritten.
 	hasNoDueTime bool
 }
 
-// HasPartedFrom reports whether the host has found that the remote's history no longer contains the commit. The check's
-// Error then names that commit.
+// HasPartedFrom reports whether the host has found that the remote's history no longer contains the commit, as after a
+// force push. The check's Error then names that commit.
 func (c Check) HasPartedFrom(commit string) bool {
 	return c.hasNoDueTime && strings.Contains(c.Error, "register@"+record.ShortSHA(commit))
 }
@@ -104,8 +104,9 @@ func (s *Store) RecordLevel(ctx context.Context, source string, at time.Time, va
 	})
 }
 
-// RecordFailure records why a check of a register failed. The last successful check stays valid for as long as it would
-// have, unless hasParted says that the register's history has parted from its remote's.
+// RecordFailure records why a check of a register failed. The last successful check normally stays valid until it is
+// overdue. It expires at once if hasParted is true, which means that the remote's history no longer contains the
+// indexed commit.
 func (s *Store) RecordFailure(ctx context.Context, source, cause string, hasParted bool) error {
 	return s.writeCheck(ctx, source, func() error {
 		err := s.conn.PutFailedCheck(ctx, source, new(register.Sanitize(cause)))

@@ -22,8 +22,8 @@ func (s *Store) AddDigests(ctx context.Context, source string, scope record.Scop
 	return s.explain(err)
 }
 
-// addLineDigests adds the digests for the scope's LogLanes, Register and Cells. It trusts the stored digest column, and
-// so does not read the lines.
+// addLineDigests loads the digests of the stored lines, notes and transcript pointers that a scope covers, and adds
+// them to into. It trusts the stored digest column, and so does not read the rows' text.
 func (s *Store) addLineDigests(ctx context.Context, source string, scope record.Scope, into record.Digests) error {
 	if len(scope.LogLanes) > 0 {
 		rows, err := s.conn.DigestsOfLanes(ctx, source, db.List(scope.LogLanes))

@@ -81,7 +81,8 @@ func (r Records) EventsPerDay(ctx context.Context, starts []int64, seconds int64
 	return counts, r.explain(err)
 }
 
-// JoiningLinks loads the links of OPENED and CLOSED lines that lead from or to the objects with the given keys.
+// JoiningLinks loads the links that OPENED and CLOSED lines make from or to the objects with the given keys. A link
+// joins a line's object to an object in its payload, as `OPENED acme/kiln#21 ← acme/kiln#20` does.
 func (r Records) JoiningLinks(ctx context.Context, keys []string) ([]record.Link, error) {
 	links, err := r.conn.JoiningLinks(ctx, r.source, db.List(keys))
 	// A link between two of the given objects is found from both ends, so the repeat is dropped.
@@ -107,7 +108,8 @@ func (r Records) EventsOn(ctx context.Context, keys []string, since int64, verbs
 	return events, r.explain(err)
 }
 
-// OpeningLinks loads the links from the OPENED lines on the objects with the given keys.
+// OpeningLinks loads the OPENED lines on the objects with the given keys, as one row for each object that a line's
+// payload names, such as the issue that a pull request is for.
 func (r Records) OpeningLinks(ctx context.Context, keys []string) ([]loader.OpeningLink, error) {
 	rows, err := r.conn.OpeningLinks(ctx, r.source, db.List(keys))
 	return lists.Map(rows, func(row db.OpeningLinksRow) loader.OpeningLink {

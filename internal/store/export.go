@@ -16,8 +16,8 @@ type (
 	RawLine = db.ExportRegisterLinesRow
 )
 
-// EachLog calls visit for each log, in the order given, with the log's lines in the export's form. It loads about a
-// page of lines at a time, since allocating fresh memory costs more than another query.
+// EachLog calls visit for each log, in the order given, with the log's lines as EventLines. It loads only a few logs at
+// a time, since allocating memory for all of them costs more than the extra queries.
 func (r Records) EachLog(ctx context.Context, logs []record.SourceFile, visit func(path string, lines []EventLine)) error {
 	for len(logs) > 0 {
 		var lanes []string
@@ -41,7 +41,7 @@ func (r Records) EachLog(ctx context.Context, logs []record.SourceFile, visit fu
 	return nil
 }
 
-// OriginalRegisterLines loads the lines of LANES.md that are of the four kinds that the toolkit reads.
+// OriginalRegisterLines loads the lines of LANES.md that the toolkit reads: LANDING, LANDED, HOLD and HOLD RELEASED.
 func (r Records) OriginalRegisterLines(ctx context.Context) ([]RawLine, error) {
 	lines, err := r.conn.ExportRegisterLines(ctx, r.source)
 	return lines, r.explain(err)

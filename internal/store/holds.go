@@ -13,7 +13,8 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// Held loads every lane's open line on each object that one of the chosen lanes has open.
+// Held finds the objects on which one of the chosen lanes has an open line. It loads all the open lines on those
+// objects, whichever lane wrote them.
 func (r Records) Held(ctx context.Context, lanes ident.ChosenLanes) ([]rules.Position, error) {
 	lane, canMatch := lanes.In(r.source)
 	if !canMatch {
@@ -42,7 +43,8 @@ func (r Records) HeldAmong(ctx context.Context, keys, repos []string) ([]rules.P
 	return r.positionsOf(ctx, spans)
 }
 
-// positionsOf loads the last line of each open span, and returns the positions that the rules make of those lines.
+// positionsOf loads the last line of each open span, and returns each such line with the verdict on whether it holds
+// its object.
 func (r Records) positionsOf(ctx context.Context, spans []record.HoldSpan) ([]rules.Position, error) {
 	var ids []string
 	for _, span := range spans {
@@ -73,8 +75,8 @@ func (r Records) OnObject(ctx context.Context, key string) ([]rules.Position, er
 	return holdings.Positions(), r.explain(err)
 }
 
-// OpenSpansOn loads the open spans on the objects with the given keys. It also loads the closed spans in which such an
-// object was OPENED, since those show whether a claim is stale.
+// OpenSpansOn loads the open spans on the objects with the given keys. It also loads the closed spans on those objects
+// that have an OPENED line, since a claim that has led to a pull request is not stale.
 func (r Records) OpenSpansOn(ctx context.Context, keys []string) ([]record.HoldSpan, error) {
 	spans, err := r.conn.OpenSpansOnObjects(ctx, r.source, db.List(keys))
 	return spans, r.explain(err)

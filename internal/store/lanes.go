@@ -12,9 +12,10 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// Directory loads the lanes' names and aliases, without reading any of the lanes' lines.
+// Directory loads the lanes' present and former names, without reading any of the lanes' lines.
 func (r Records) Directory(ctx context.Context) (rules.Directory, error) {
-	// The query marks the name of a log with part 2, and the name in a row with 0 or 1.
+	// The query's column part says where a name comes from: 0 is a row of the lanes table, 1 is an archived row, and 2
+	// is a log's file name.
 	const logPart = 2
 	names, err := r.conn.LaneNames(ctx, r.source)
 	if err != nil {
@@ -32,13 +33,14 @@ func (r Records) Directory(ctx context.Context) (rules.Directory, error) {
 	return rules.NewDirectory(rows, logs, rules.RenamesOf(aliases.LaneAliases)), err
 }
 
-// Directories returns a map whose only entry is this register's Directory.
+// Directories returns this register's Directory of lane names, in a map by source that has no other entry.
 func (r Records) Directories(ctx context.Context) (ident.Directories, error) {
 	directory, err := r.Directory(ctx)
 	return ident.Directories{r.source: directory}, err
 }
 
-// Owners maps each lane to the owner in the lane's first row of the lanes table.
+// Owners maps each lane to its owner, which says whether another program manages it. If a lane has several rows in the
+// lanes table, the first counts.
 func (r Records) Owners(ctx context.Context) (map[string]string, error) {
 	rows, err := r.conn.LaneOwners(ctx, r.source)
 	owners := make(map[string]string, len(rows))
@@ -48,7 +50,7 @@ func (r Records) Owners(ctx context.Context) (map[string]string, error) {
 	return owners, r.explain(err)
 }
 
-// Roster loads the register's rows of source_files, lanes and lane_aliases.
+// Roster loads what says which lanes the register has: its rows in the SQL tables source_files, lanes and lane_aliases.
 func (r Records) Roster(ctx context.Context) (record.Set, error) {
 	return r.Tables(ctx, record.SourceFiles, record.Lanes, record.LaneAliases)
 }
@@ -77,7 +79,8 @@ func (r Records) Sessions(ctx context.Context, prefix string) ([]record.LaneSess
 	return sessions, r.explain(err)
 }
 
-// Lane loads one lane's rows of lanes and lane_states, and the row of source_files for the log at logPath.
+// Lane loads one lane's rows in the SQL tables lanes and lane_states, and the row in source_files for the log at
+// logPath.
 func (r Records) Lane(ctx context.Context, name, logPath string) (rows record.Set, err error) {
 	rows.Lanes, err = r.conn.RowsOfLane(ctx, r.source, name)
 	if err == nil {
@@ -89,8 +92,8 @@ func (r Records) Lane(ctx context.Context, name, logPath string) (rows record.Se
 	return rows, r.explain(err)
 }
 
-// LaneHistory loads one lane's rows of the lanes table, and all its spans, landings, stray LANDED lines, freezes and
-// transcript pointers, whether open or past.
+// LaneHistory loads one lane's rows of the lanes table, and all its spans, landings, freezes and transcript pointers,
+// whether open or past. It also loads the lane's LANDED lines that closed no landing.
 func (r Records) LaneHistory(ctx context.Context, lane rules.LaneLogs) (rows record.Set, err error) {
 	rows.HoldSpans, err = r.SpansOf(ctx, r.source, lane)
 	if err == nil {

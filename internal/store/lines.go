@@ -14,7 +14,7 @@ import (
 	"lanes-index/internal/textmatch"
 )
 
-// LogLines loads the lines that pass a filter.
+// LogLines loads the lines of the lanes' logs that pass a filter.
 func (r Records) LogLines(ctx context.Context, filter loader.LineFilter) (_ []record.LogLine, err error) {
 	logs := filter.LogsOf(r.source)
 	if since := register.Epoch(filter.Since); since != nil && len(logs) > 1 {
@@ -53,19 +53,19 @@ func (r Records) logsActiveSince(ctx context.Context, lanes []string, epoch int6
 	return lists.Where(lanes, func(lane string) bool { return active[lane] }), err
 }
 
-// UnreadableLines loads the log lines that fail the grammar.
+// UnreadableLines loads the log lines that cannot be parsed.
 func (r Records) UnreadableLines(ctx context.Context) ([]record.LogLine, error) {
 	lines, err := r.conn.UnreadableLogLines(ctx, r.source)
 	return lines, r.explain(err)
 }
 
-// Problems loads what is wrong with lines and files, besides being unreadable.
+// Problems loads the flaws in the register's lines and files, apart from the log lines that cannot be parsed.
 func (r Records) Problems(ctx context.Context) ([]record.RegisterProblem, error) {
 	rows, err := r.Tables(ctx, record.RegisterProblems)
 	return rows.RegisterProblems, err
 }
 
-// RegisterProblems loads the problems that are in LANES.md.
+// RegisterProblems loads the flaws of LANES.md alone.
 func (r Records) RegisterProblems(ctx context.Context) ([]record.RegisterProblem, error) {
 	problems, err := r.conn.RegisterProblemsOfFiles(ctx, db.List([]string{register.RegisterPath}), r.source)
 	return problems, r.explain(err)
@@ -77,7 +77,8 @@ func (r Records) HandoffRequests(ctx context.Context) ([]record.LogLine, error) 
 	return lines, r.explain(err)
 }
 
-// LostLines loads the lines that do not count, and that their lanes have not yet made good.
+// LostLines loads the lines that name an object or a repository but do not count, and that no later line has made up
+// for.
 func (r Records) LostLines(ctx context.Context) ([]record.LostLine, error) {
 	rows, err := r.Tables(ctx, record.LostLines)
 	return rows.LostLines, err

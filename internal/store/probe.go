@@ -7,12 +7,12 @@ import (
 	"lanes-index/internal/store/driver"
 )
 
-// Probe polls a store for how far each source has been written. The zero Probe is ready to use, and the caller must
-// Close it.
+// Probe reads a store's provenances and checks again and again, so that its caller can notice a change. The zero Probe
+// is ready to use, and the caller must Close it.
 type Probe struct{ keptStore *Store }
 
-// Contents returns the store's Contents, using the reader's login. Between calls it keeps a connection to Postgres,
-// outside any transaction. It keeps no SQLite file open, since the file may be replaced.
+// Contents returns the store's provenances and checks, using the reader's login. Between calls it keeps a connection to
+// Postgres, outside any transaction. It keeps no SQLite file open, since the file may be replaced.
 func (p *Probe) Contents(ctx context.Context, location config.Location) (contents Contents, err error) {
 	if p.keptStore != nil {
 		err = p.keptStore.conn.Begin(ctx, driver.Snapshot)

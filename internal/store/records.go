@@ -30,7 +30,7 @@ func (r Records) Tables(ctx context.Context, tables ...record.Table) (record.Set
 	return r.store.Rows(ctx, r.source, tables...)
 }
 
-// RowsPerTable counts the source's rows in each record table.
+// RowsPerTable counts the source's rows in each of the tables that record.Tables lists.
 func (r Records) RowsPerTable(ctx context.Context) ([]db.RowsPerTableRow, error) {
 	counts, err := r.conn.RowsPerTable(ctx, r.source)
 	return counts, r.explain(err)

@@ -13,8 +13,8 @@ import (
 	"lanes-index/internal/store/driver"
 )
 
-// Select runs one statement that a user typed, which may only read, and gives up after limit. The engine enforces the
-// reading. The first word is checked as well, to keep out what a read-only transaction allows, such as COPY TO.
+// Select runs one statement that a user typed, and gives up after limit. The engine refuses a statement that writes.
+// The first word must also be SELECT or the like, since a read-only transaction still allows COPY TO, for example.
 func (s *Snapshot) Select(ctx context.Context, statement string, limit time.Duration) (driver.Result, error) {
 	var result driver.Result
 	if !slices.Contains([]string{"select", "with", "values", "table", "explain"}, firstWord(statement)) {

@@ -15,7 +15,7 @@ import (
 	"lanes-index/internal/store/driver"
 )
 
-// Snapshot is the index as the reader sees it in one transaction.
+// Snapshot is the index as one read-only transaction sees it.
 type Snapshot struct {
 	store *Store
 	// Engine is "sqlite" or "postgres".
@@ -30,19 +30,20 @@ type Provenance struct {
 	Source, Commit, IndexedUTC string
 	Generation                 *int64
 	Schema                     int64
-	// Current is false after an upgrade or a repair, until the source is synced again.
+	// Current means that this binary's rules derived the rows at Commit. It is false after an upgrade or a repair,
+	// until the source is synced again.
 	Current bool
 	// RowsMissing is true after one of the source's tables has been repaired, until the source is synced again.
 	RowsMissing bool
-	// Mirror marks a register that has moved to the toolkit's SQL register.
+	// Mirror is true for a register that the toolkit now keeps in SQL, so that its files are only a copy.
 	Mirror bool
 	// Origin names the git origin of the checkout from which a register was last read in full.
 	Origin string
 	// Register names the register that an inventory belongs to, or is empty.
 	Register string
 	Writer   Writer
-	// Ancestors holds the commits in this register's history at which other registers stood when this register was last
-	// synced.
+	// Ancestors holds the indexed commits of other registers that are in this register's git history, as found at this
+	// register's last sync. It shows which register supersedes which.
 	Ancestors CommitSet
 	// Revision changes with every write of the source.
 	Revision          int64
@@ -53,8 +54,8 @@ type Provenance struct {
 // sync was before schema 5.
 type Writer struct{ Workstation, Version string }
 
-// Derivable reports whether the store has all of a register's lines, and lacks only the rows that this binary would
-// derive from them.
+// Derivable reports whether a register's rows are out of date, and can be derived again from the lines in the store,
+// without a checkout.
 func (p Provenance) Derivable() bool {
 	const firstSchemaWithAliases = 3
 	return p.IsRegister() && !p.Current && !p.RowsMissing && p.Schema >= firstSchemaWithAliases && p.derivationVersion <= record.Derivation
@@ -66,7 +67,7 @@ func (p Provenance) IsRegister() bool { return strings.HasPrefix(p.Source, recor
 // IsInventory reports whether the source is a workstation's inventory.
 func (p Provenance) IsInventory() bool { return strings.HasPrefix(p.Source, record.InventorySource) }
 
-// InventoryWorkstation returns the workstation that an inventory's source is named after.
+// InventoryWorkstation returns the workstation in the name of an inventory's source: Osprey for inventory:Osprey.
 func (p Provenance) InventoryWorkstation() string {
 	workstation, _, _ := strings.Cut(strings.TrimPrefix(p.Source, record.InventorySource), "@")
 	return workstation
@@ -91,8 +92,8 @@ func (p Provenance) CheckCurrent() error {
 	return fault.Wiped.Errorf("%s has not been derived again since the index was upgraded or repaired; run `lanes-index sync`", p.Source)
 }
 
-// CheckAnswers fails unless reads can rely on the source's rows. It applies CheckCurrent to a register, and CheckWhole
-// to any other source.
+// CheckAnswers fails unless reads can rely on the source's rows. No source may have rows missing, and a register's rows
+// must also be what this binary would derive.
 func (p Provenance) CheckAnswers() error {
 	if p.IsRegister() {
 		return p.CheckCurrent()
@@ -100,8 +101,8 @@ func (p Provenance) CheckAnswers() error {
 	return p.CheckWhole()
 }
 
-// Read connects as the reader and calls use with one snapshot of the store. It fails unless the store has the whole of
-// this binary's schema. It creates nothing and sends no DDL.
+// Read connects with the reader's login and calls use with one snapshot of the store. It fails unless the store has the
+// schema that this binary reads, with no table missing. It creates nothing and sends no DDL.
 func Read(ctx context.Context, cfg config.Config, use func(*Snapshot) error) error {
 	s, err := Open(ctx, cfg, Options{Access: driver.AsReader})
 	if err != nil {
@@ -150,9 +151,9 @@ func (s *Snapshot) Records(source string) Records { return s.store.Records(sourc
 
 var errNestedTogether = errors.New("a read that shares its round trips tried to share them again, which is a fault in lanes-index")
 
-// Together calls task with each index below count, and returns the first error. The tasks read the snapshot, and all of
-// them together take only as many round trips as the longest. A task must not call Together, since on Postgres the
-// inner tasks would read the outer tasks' results. A nested call fails on both engines.
+// Together calls task(0) to task(count-1), which read the snapshot, and returns the first error. The calls share their
+// round trips to the database, so they take only as many as the call that needs the most. A task must not call
+// Together, since on Postgres the inner tasks would read the outer tasks' results. A nested call fails on both engines.
 func (s *Snapshot) Together(ctx context.Context, count int, task func(i int) error) error {
 	if s.inTogether {
 		return errNestedTogether

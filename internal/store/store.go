@@ -32,14 +32,15 @@ type Options struct {
 	OnWait func()
 	// OnBlocked, if set, is called with a description of the database sessions that block a migration.
 	OnBlocked func(who string)
-	// Snapshot makes every query see the same state of the store. It is always on for a reader.
+	// Snapshot makes every query see the same state of the store. It is always on with driver.AsReader.
 	Snapshot bool
-	// ToCheck skips the inspection, so that a store opens however little of it this role may read. Only Check may then
-	// be called.
+	// ToCheck makes Open skip reading the store's tables and versions, so that Open succeeds even if the database role
+	// may not read them. Only Store.Check may then be called.
 	ToCheck bool
 }
 
-// Open connects and inspects the store. The caller must Close it.
+// Open connects to the configured store, and reads which tables and which schema version it has. The caller must Close
+// the Store.
 func Open(ctx context.Context, cfg config.Config, options Options) (*Store, error) {
 	options.Snapshot = options.Snapshot || options.Access == driver.AsReader
 	s := &Store{options: options}
@@ -78,7 +79,8 @@ func CheckLogin(cfg config.Config, login config.Login) error {
 // Close ends the connection, and with it any open transaction.
 func (s *Store) Close() { s.conn.Close() }
 
-// explain gives an engine's error a fault.Kind and a next step. It returns nil, or an error that has a kind, unchanged.
+// explain gives an engine's error a fault.Kind, and advice on what to do next. If err is nil or already has a kind, it
+// is returned unchanged.
 func (s *Store) explain(err error) error {
 	if err == nil || fault.HasKind(err) {
 		return err
@@ -138,7 +140,7 @@ func (s *Store) Prepare(ctx context.Context, goal migrate.Goal) (migrate.Plan, e
 	return s.Migrate(ctx, goal)
 }
 
-// CheckSchema fails unless the store has the whole of this binary's schema.
+// CheckSchema fails unless the store has the schema version that this binary reads, with all its tables and SQL views.
 func (s *Store) CheckSchema() error { return s.migrator.CheckReadable() }
 
 // CheckIntegrity fails if the store is damaged, even in a part that no query has touched.

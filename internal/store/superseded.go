@@ -60,7 +60,8 @@ func (s *Store) Successors(ctx context.Context, sources []Provenance) (Successor
 	return next.resolveChains(), cmp.Or(errs...)
 }
 
-// hasEveryLane reports whether the earlier directory has at least one lane, and the later directory knows them all.
+// hasEveryLane reports whether the earlier register has at least one lane, and the later register knows each of those
+// lanes by a present or a former name.
 func hasEveryLane(later, earlier rules.Directory) bool {
 	lanes := earlier.All()
 	return len(lanes) > 0 && !slices.ContainsFunc(lanes, func(lane string) bool {

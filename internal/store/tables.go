@@ -11,7 +11,7 @@ import (
 )
 
 // scanPages calls visit with a source's rows in the given tables, a page at a time, so that memory stays bounded. A
-// missing table, which only a dry run can meet, is taken to be empty.
+// missing table is taken to be empty. Only a dry run can meet one, since it does not migrate the store first.
 func (s *Store) scanPages(ctx context.Context, source string, tables []record.Table, visit func(page record.Set)) error {
 	for _, table := range tables {
 		fromID, more := "", s.migrator.Has(string(table))
@@ -35,8 +35,8 @@ func (s *Store) Rows(ctx context.Context, source string, tables ...record.Table)
 	return all, err
 }
 
-// VerifiedDigests recomputes the digest of every row of a source from the row's columns. add is the method of
-// record.Digests that hashes a page of rows, such as AddRows.
+// VerifiedDigests hashes every stored row of a source afresh, instead of trusting the row's digest column. add is the
+// method of record.Digests that hashes a page of rows, such as AddRows.
 func (s *Store) VerifiedDigests(ctx context.Context, source string, add func(record.Digests, record.Set)) (record.Digests, error) {
 	digests, pages := record.Digests{}, make(chan record.Set, 2)
 	// One page is hashed while the next page is read.
@@ -52,7 +52,8 @@ func (s *Store) VerifiedDigests(ctx context.Context, source string, add func(rec
 	if !errors.Is(err, driver.ErrBadValue) {
 		return digests, err
 	}
-	// The scan cannot get past a row with a bad value, so give every row an empty digest, which makes it differ.
+	// The scan cannot get past a value of the wrong type for its column. So give every row an empty digest, which
+	// matches no row that is derived from the source's files.
 	rows, err := s.conn.RecordIDs(ctx, source)
 	for _, row := range rows {
 		digests.Add(record.Table(row.TableName), row.RecordID, "")

@@ -17,21 +17,21 @@ var ErrMoved = errors.New("the index moved")
 // NextProvenance is the provenance that a write gives a source.
 type NextProvenance struct {
 	record.WriteStamp
-	// Generation is set only for an inventory.
+	// Generation counts how often an inventory has been written. It is nil for a register.
 	Generation *int64
 	// Origin, Register and Writer mean the same as in Provenance. An empty value keeps the stored value.
 	Origin, Register string
 	Writer           Writer
-	// Mirror and Ancestors always replace the stored values.
+	// Mirror and Ancestors mean the same as in Provenance, and replace the stored values even if they are empty.
 	Mirror    bool
 	Ancestors CommitSet
-	// InPlace leaves the provenance as it is. It is for a write that derives rows from stored lines, without reading
-	// the source's files.
+	// InPlace keeps the time and the schema number that the stored provenance has. It is for a write that derives rows
+	// from stored lines, without reading the source's files.
 	InPlace bool
 }
 
-// Write is an open transaction in which a source's provenance has already been swapped. Closing the store before Commit
-// undoes the whole write.
+// Write is an open transaction that has already given a source its new provenance, and now takes the source's rows.
+// Closing the store before Commit undoes the whole write.
 type Write struct {
 	store      *Store
 	advance    NextProvenance
@@ -39,8 +39,9 @@ type Write struct {
 	rowsPut    int
 }
 
-// Begin opens a write that takes a source from one checkpoint to the next. It swaps the provenance first, so that a
-// writer which has lost a race sends no rows. Such a writer gets ErrMoved.
+// Begin opens a write that gives a source the provenance next. It returns ErrMoved if another process has changed the
+// source since the checkpoint from was read. The provenance is replaced first, so that such a write fails before it
+// sends any rows.
 func (s *Store) Begin(ctx context.Context, from Checkpoint, next NextProvenance) (*Write, error) {
 	defer s.reportIfSlow()()
 	if err := s.conn.BeginWrite(ctx, next.Source); err != nil {

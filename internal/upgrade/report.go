@@ -19,7 +19,7 @@ const (
 	modeCheck
 )
 
-// Report is what a run of migrate did or found. Its JSON fields are a contract, and no list is null.
+// Report is what a run of migrate did or found. Users' scripts rely on its JSON fields, in which no list is null.
 type Report struct {
 	// From is the schema that the store had, or 0 if it had none. To is the schema that was asked for.
 	From int64 `json:"from"`

@@ -162,7 +162,8 @@ func (r Run) Check(ctx context.Context) (*Report, error) {
 	return report, err
 }
 
-// reportOfCheck turns the findings of a check into a Report, in which each pending migration is a difference too.
+// reportOfCheck turns the findings of `migrate --check` into a Report, in which each pending migration is a difference
+// too.
 func (r Run) reportOfCheck(findings migrate.Findings) *Report {
 	report := r.newReport(modeCheck, findings.Plan)
 	report.Pending, report.Repairs, report.Warnings = stepFiles(findings.Plan), []string{}, append(report.Warnings, findings.Notes...)

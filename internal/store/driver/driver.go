@@ -34,7 +34,8 @@ type Transaction int
 
 // These are the kinds of transaction.
 const (
-	// Snapshot is read-only, does not see what others commit meanwhile, and lies wholly before or after any migration.
+	// Snapshot is read-only, and does not see what others commit meanwhile. It sees all of a migration's changes or
+	// none.
 	Snapshot Transaction = iota
 	// Exclusive keeps out every other writer. If it cannot get its lock in time it fails, on Postgres with a
 	// *LockTimeoutError.
@@ -58,8 +59,8 @@ type Conn interface {
 	// Together runs read-only tasks, one at a time and inside a snapshot. A remote engine interleaves the tasks so that
 	// they share round trips. A task must not call Together itself.
 	Together(ctx context.Context, tasks []func())
-	// ReadInParallel runs two long reads of one snapshot. It runs them at once if the engine would otherwise leave a
-	// core idle.
+	// ReadInParallel runs two long reads that see the same state of the store. On SQLite it runs them at once if it
+	// can, and on Postgres one after the other.
 	ReadInParallel(ctx context.Context, first, second func(db.Queries) error) error
 	// AfterWrite does the housekeeping that a committed write calls for, and ignores failures. heavilyWritten names the
 	// tables that may have gained many rows.

@@ -13,23 +13,24 @@ const (
 	VersionTable = "schema_version"
 )
 
-// Relation is a table, an index, a view or anything else that a store holds under a name.
+// Relation is a table, an SQL index, an SQL view or anything else that a store holds under a name.
 type Relation struct {
 	Name string
 	Kind catalog.Kind
-	// Hazard says how a table can lose rows with no error, worded to follow the table's name in a sentence. It is empty
-	// if there is no such risk.
+	// Hazard says how a table can lose rows with no error, as in "has a trigger that can drop or change rows". It is
+	// empty if there is no such risk.
 	Hazard string
 }
 
-// Difference is one way in which a store is not what the migrations build. Its JSON fields are a contract.
+// Difference is one way in which a store is not what the migrations build. Users' scripts rely on its JSON fields.
 type Difference struct {
 	Object  string `json:"object"`
 	Problem string `json:"problem"`
 	Fix     string `json:"fix"`
 }
 
-// Dependent is something other than an index, such as a view, that depends on a relation or on one of its columns.
+// Dependent is a database object, such as an SQL view, that depends on a relation or on one of its columns. An SQL
+// index does not count as one.
 type Dependent struct {
 	// Description names the dependent for a person. View is the dependent's name if it is a view in the store's own
 	// schema, and is empty otherwise.
@@ -60,8 +61,8 @@ const (
 type Attachment struct {
 	Relation string
 	Kind     AttachmentKind
-	// Part names the column of a Privilege that covers only one column, or a ReadingView that is in the store's own
-	// schema. It is empty otherwise.
+	// Part is a column's name if the attachment is a Privilege on that column alone. It is a view's name if the
+	// attachment is a ReadingView in the store's own schema. It is empty otherwise.
 	Part string
 	// TakeOff is the SQL to run before the relation is dropped, and may be empty. PutBack is the SQL to run once the
 	// relation has been made again.
@@ -72,30 +73,32 @@ type Attachment struct {
 type Inspector interface {
 	// Relations returns the name, the kind and any hazard of each relation in the store.
 	Relations(ctx context.Context) ([]Relation, error)
-	// Describe returns every relation in the form that the generated catalog uses. It costs far more than Relations.
+	// Describe returns the full definition of every relation, in a form that can be compared with what db/catalog
+	// lists. It costs far more than Relations.
 	Describe(ctx context.Context) ([]catalog.Object, error)
 	// Texts runs a query and returns its rows as strings. The query must not return NULL.
 	Texts(ctx context.Context, query string) ([][]string, error)
-	// ViewIsIntact reports whether the store's view still has the definition that the catalog gives it.
+	// ViewIsIntact reports whether an SQL view in the store still has the definition that the migrations gave it.
 	ViewIsIntact(ctx context.Context, view catalog.Object) (bool, error)
 	// BrokenViews returns the given views that cannot be read. It returns nil on an engine that lets no view break.
 	BrokenViews(ctx context.Context, views []string) []string
 	// Dependents returns what depends on the store's relations, or nil on an engine that keeps no record of that.
 	Dependents(ctx context.Context) ([]Dependent, error)
-	// Additions returns what users have put on any table, apart from indexes. Whatever the wanted objects define is not
-	// an addition.
+	// Additions returns the triggers, constraints and the like that users have put on tables, apart from SQL indexes.
+	// wanted holds the relations as the migrations build them, and nothing that they define counts as an addition.
 	Additions(ctx context.Context, wanted []catalog.Object) ([]TableAddition, error)
 	// Attachments returns what each relation must get back if it is made again. It returns nil on an engine that has no
 	// roles and lets a table be dropped from under a view.
 	Attachments(ctx context.Context) ([]Attachment, error)
-	// IdentifyRoles asks the server for the role behind the other login. A store has a reader's login and a writer's,
-	// and this connection uses one of them. Call it before any method that names the roles.
+	// IdentifyRoles finds out the database role of the login, reader's or writer's, that this connection does not use.
+	// Call it before any method whose SQL or messages name the two roles.
 	IdentifyRoles(ctx context.Context) error
 	// CheckReadable fails unless this connection's role can see every row of the given relations. It goes by what the
 	// last call of Relations found.
 	CheckReadable(relations []string) error
-	// CheckRoles returns a difference wherever the reader cannot read, or can write to, a relation in read, and
-	// wherever the writer cannot write to a table in written. The notes say why the reader cannot be kept from writing.
+	// CheckRoles checks that the reader's role can select from the relations named in read and cannot write to them,
+	// and that the writer's role can write to the tables named in written. It returns a difference for each wrong
+	// privilege. A note says that no REVOKE can keep the reader from writing, as when it is a superuser.
 	CheckRoles(ctx context.Context, read, written []string) (differences []Difference, notes []string, err error)
 	// CheckIntegrity fails if the store is damaged, even in a part that no query has touched.
 	CheckIntegrity(ctx context.Context) error
@@ -145,7 +148,8 @@ type ScriptWriter interface {
 	// SetAside returns the statements that free a relation's name. They keep the relation under newName if the engine
 	// can.
 	SetAside(found catalog.Object, newName string) []string
-	// Fix joins statements into the text of one transaction. created names the relations that they create, if any.
+	// Fix returns the text of one transaction that runs the statements, for mending a Difference. created names the
+	// relations that the statements create, if any.
 	Fix(statements, created []string) string
 	// Script joins statements into the text of a whole migration. locked names the relations that the statements alter,
 	// and built names the tables and views that the store has afterwards.
@@ -155,7 +159,8 @@ type ScriptWriter interface {
 // AlteredTableAdvice is the advice that ends the message of an error which an altered table can cause.
 const AlteredTableAdvice = "if a table was altered by hand, `lanes-index migrate --check` says how to mend it"
 
-// InTheWay returns the error that refuses a migration because it would drop or break the described objects of a user's.
+// InTheWay returns the error that refuses a migration because it would drop or break something that a user built in the
+// store. userObjects describes that thing, as in "view my_report".
 func InTheWay(userObjects string) error {
 	return fault.Refused.Errorf("this migration would drop or break what is not the index's: %s. Nothing was changed; drop that yourself, then run it again", userObjects)
 }

@@ -12,8 +12,8 @@ import (
 
 // This file finds what users have put on the index's tables that can refuse, change or lose a row.
 
-// reportAddition reports an addition that is on one of the given tables and that a statement can remove. An addition
-// without such a statement is reported by compareTableDefinitions instead.
+// reportAddition reports something that a user has put on one of the given tables, such as a trigger, if a statement
+// can remove it. What only rebuilding the table can remove is reported by compareTableDefinitions instead.
 func (c *comparison) reportAddition(addition driver.TableAddition, tables []catalog.Object) {
 	table, isOurs := catalog.Find(tables, addition.Table)
 	if !isOurs || addition.Undo == "" {
@@ -32,7 +32,8 @@ func (c *comparison) riskyUserIndexes() (additions []driver.TableAddition) {
 		if _, isOurs := catalog.Find(c.wanted, index.Name); !isOurs && index.Kind == catalog.Index && !acceptsEveryRow(index) {
 			additions = append(additions, driver.TableAddition{
 				Table: index.Table, Problem: "the index " + index.Name + " can refuse rows: " + index.Create[0], Undo: "DROP INDEX " + catalog.Identifier(index.Name),
-				// On SQLite, earlier releases replaced any row that conflicted with a new row in a unique index.
+				// On SQLite, earlier releases of lanes-index silently deleted an old row that clashed with a new row in
+				// a unique index.
 				LosesRows: c.cfg.Store == config.SQLite && isUnique(index),
 			})
 		}
@@ -44,8 +45,8 @@ func isUnique(index catalog.Object) bool {
 	return strings.HasPrefix(strings.ToUpper(catalog.Skeleton(index.Create[0])), "CREATE UNIQUE")
 }
 
-// harmlessCalls holds the words that may safely come before a parenthesis in an index: functions that have a result for
-// every value, and keywords.
+// harmlessCalls holds the words that may come before a parenthesis in an SQL index's definition without making it able
+// to refuse a row: functions that never fail, such as lower, and keywords, such as where.
 var harmlessCalls = strings.Fields("lower upper length substr substring left right trim btrim ltrim rtrim replace coalesce nullif md5 to_tsvector " +
 	"where and or not in any all include with case when then else")
 

@@ -23,8 +23,9 @@ type Findings struct {
 	Notes []string
 }
 
-// Check inspects the store afresh and compares it with the catalog. It changes nothing, and needs no privilege that a
-// reader lacks. It must run inside a snapshot, or a concurrent migration would look like drift.
+// Check inspects the store afresh and compares it with what the migrations build. It changes nothing, and needs no
+// privilege that a reader lacks. It must run inside a snapshot, or a concurrent migration would make the store look
+// altered.
 func (m *Migrator) Check(ctx context.Context, schema int64) (found Findings, err error) {
 	found.To = schema
 	if err := m.findBrokenVersionTables(ctx); err != nil {
@@ -62,8 +63,8 @@ func Command(schema int64) string {
 	return "lanes-index migrate"
 }
 
-// findBrokenVersionTables notes which of the two version tables lack a column, so that a check can go on where the
-// query for the versions would fail.
+// findBrokenVersionTables records in the Migrator whether schema_version or goose's table lacks a column. Check then
+// skips reading such a table, instead of failing on it.
 func (m *Migrator) findBrokenVersionTables(ctx context.Context) error {
 	// Relations must be the first query of a snapshot, since only Relations copes with a store that has no tables.
 	if _, err := m.conn.Relations(ctx); err != nil && !errors.Is(err, driver.ErrPrivilege) {

@@ -22,12 +22,12 @@ type comparison struct {
 	dependents    []driver.Dependent
 
 	differences []driver.Difference
-	// mendedBy maps each relation that an earlier fix makes anew to the Object of the difference which has that fix.
+	// mendedBy maps the name of a relation to the Object of an earlier difference whose fix makes that relation anew.
 	mendedBy map[string]string
 }
 
-// compare returns how the store differs from the catalog, in an order in which each fix can run once the earlier fixes
-// have run.
+// compare returns how the store differs from what the migrations build, in an order in which each fix can run once the
+// earlier fixes have run.
 func (m *Migrator) compare(ctx context.Context, plan Plan) ([]driver.Difference, error) {
 	c := &comparison{Migrator: m, wanted: m.catalog.At(plan.currentVersion), repairs: plan.Repairs, mendedBy: map[string]string{}}
 	var describeErr, additionsErr, dependentsErr error
@@ -85,7 +85,7 @@ func (c *comparison) compareRelation(wanted catalog.Object) {
 	repair := c.repairByRestoring(wanted, c.wanted)
 	switch {
 	case !exists:
-		// The index of a constraint has taken the name, and is reported with that constraint.
+		// The name belongs to the SQL index behind a user's constraint. That constraint is reported separately.
 	case found.Kind != wanted.Kind:
 		repair.statements = append(c.conn.SetAside(found, c.nameToSetAside(found.Name)), repair.statements...)
 		// The views that read the relation would otherwise follow it to its new name.
@@ -109,8 +109,8 @@ func (c *comparison) nameToSetAside(relation string) string {
 	return name
 }
 
-// remakeViewsThatRead extends a repair so that the index's views which read the given relations get their right
-// definitions again.
+// remakeViewsThatRead extends a repair so that each of our SQL views which reads one of the given relations gets its
+// right definition again.
 func (c *comparison) remakeViewsThatRead(repair *Repair, relations ...string) {
 	for _, view := range c.wanted {
 		reads := func(relation string) bool {

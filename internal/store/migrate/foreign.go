@@ -24,8 +24,8 @@ func (m *Migrator) isOurs(name string) bool {
 	return found
 }
 
-// tableCounts counts the store's tables by whether the migrations build them. It leaves out the two tables that hold
-// only versions.
+// tableCounts counts the store's tables by whether the migrations build them. It leaves out schema_version and goose's
+// table.
 type tableCounts struct {
 	ours, others int
 	// newestVersion is the goose version that introduced the newest of our tables in the store.
@@ -56,8 +56,9 @@ func (m *Migrator) adviceToUseAnotherStore() string {
 	return "nothing was changed. Choose another file for the index's schema, with sqlite="
 }
 
-// refuseForeignTables fails if another program's relations have names that the index needs. In a store that has the
-// index's bookkeeping tables, such relations are taken to be the index's own, altered by hand.
+// refuseForeignTables fails if another program's relations have names that the migrations need. It never fails in a
+// store that has the tables provenance, derivations and schema_version: an unexpected relation there is taken to be
+// ours, altered by hand.
 func (m *Migrator) refuseForeignTables(ctx context.Context) error {
 	if len(m.relations) == 0 || m.Has("provenance") && m.Has("derivations") && m.Has(driver.VersionTable) {
 		return nil
@@ -86,7 +87,8 @@ func (m *Migrator) refuseForeignTables(ctx context.Context) error {
 		m.cfg.Describe(), strings.Join(foreign, ", "), m.adviceToUseAnotherStore())
 }
 
-// refuseForeignHistory fails if the store's version tables were written by another application or by a newer binary.
+// refuseForeignHistory fails if schema_version or goose's table was written by another application, or by a newer
+// lanes-index.
 func (m *Migrator) refuseForeignHistory() error {
 	const unknown, untouched = "unknown-schema: the store", "so it was neither read nor written"
 	tables, lastOfSchema1 := m.countTables(), m.lastVersionOf(1)

@@ -54,9 +54,9 @@ func (m *Migrator) runGoose(ctx context.Context, plan Plan, execute executor) er
 	return err
 }
 
-// versionStore answers goose's questions about its version table from what Inspect read under the lock. It creates the
-// table only when the first row is inserted, because goose would create the table before the migration that creates the
-// schema to hold it.
+// versionStore answers goose's questions about its version table from what Inspect read under the migration's lock. It
+// puts off creating that table until the first row is inserted. Goose would create the table at once, before the first
+// migration has created the Postgres schema that must hold it.
 type versionStore struct {
 	database.Store
 	tableExists bool

@@ -1,5 +1,6 @@
-// Package migrate brings a store to a schema. Goose's table decides which migrations are pending, and each Up runs
-// once. An object that was dropped by hand is restored from the generated catalog, never by replaying a migration.
+// Package migrate brings a store to a schema. Goose's table decides which migrations are pending, and no migration is
+// applied twice. A table, index or view that was dropped by hand is restored from its definition in db/catalog, never
+// by replaying a migration.
 package migrate
 
 import (
@@ -44,8 +45,8 @@ type Migrator struct {
 	recordedVersions []int64
 	// canReadGooseTable is false for a role that may not select from goose's table. A reader does not need that table.
 	canReadGooseTable bool
-	// brokenVersionTables names the version tables in which a check found a column missing. Their rows are taken to be
-	// missing too.
+	// brokenVersionTables names whichever of schema_version and goose's table Check has found to lack a column. Such a
+	// table is taken to have no rows.
 	brokenVersionTables []string
 	// attachments is loaded only for a plan that may drop a relation and make it again.
 	attachments []driver.Attachment
@@ -96,7 +97,8 @@ func namesOf(objects []catalog.Object) []string {
 	return lists.Map(objects, func(object catalog.Object) string { return object.Name })
 }
 
-// lastVersionOf returns the last goose version that belongs to a schema.
+// lastVersionOf returns the goose version of the last migration file that belongs to a schema. One schema may take
+// several files.
 func (m *Migrator) lastVersionOf(schema int64) (version int64) {
 	for _, f := range m.files {
 		if f.schema <= schema {
@@ -115,8 +117,8 @@ func (m *Migrator) Inspect(ctx context.Context) error {
 	return m.conn.CheckReadable(m.relationsOfStatedSchema())
 }
 
-// relationsOfStatedSchema returns the names of the tables and views of the schema that the store says it has. It leaves
-// out a later schema's names, which in this store may belong to a user's objects.
+// relationsOfStatedSchema returns the names of the tables and views of the schema whose number is in schema_version. It
+// leaves out the names that later schemas add, since in this store a user's objects may have those names.
 func (m *Migrator) relationsOfStatedSchema() []string {
 	return m.tablesAndViewsOf(cmp.Or(m.statedSchema, record.Schema))
 }

@@ -22,8 +22,8 @@ type lockWait struct {
 	started time.Time
 	// missedLocks names the relations that could not be locked, the latest first.
 	missedLocks []string
-	// lastBlockers holds the transactions that blocked the last try. reportedBlockers holds the transactions that the
-	// Watcher has been told about.
+	// lastBlockers holds the transactions that blocked the last try. reportedBlockers holds the transactions that have
+	// been passed to Watcher.Blocked.
 	lastBlockers, reportedBlockers map[string]bool
 }
 

@@ -95,7 +95,7 @@ func TestWhatWasDroppedIsFoundAndRestored(t *testing.T) {
 		story.Expect(t, "landings_by_number\nlost_lines\nthe rows of goose_db_version", slices.Sorted(slices.Values(story.Table(driftOf(t, e), "Object"))))
 		plan, err := m.Apply(t.Context(), latestGoal, silentWatcher)
 		testbed.Must(t, err)
-		// No Up runs twice, though goose's table has lost the rows of the later migrations.
+		// No migration file runs again, though goose's table has lost the rows of the later migrations.
 		story.Expect(t, "", story.Table(plan.Steps, "File"))
 		story.Expect(t, "", story.Table(driftOf(t, e), "Object"))
 	})

@@ -44,7 +44,8 @@ func (p Plan) Repaired() []string {
 // Goal is the schema that a caller wants the store to have, with options for getting there.
 type Goal struct {
 	Schema int64
-	// CheckViews has the plan compare each view with its definition in the catalog, which takes too long for a sync.
+	// CheckViews has the plan compare each SQL view with the definition that the migrations give it. That takes too
+	// long for a sync.
 	CheckViews bool
 	// ByPerson means that a person ran migrate. Nothing else may change the schema of a shared Postgres store.
 	ByPerson bool
@@ -53,7 +54,8 @@ type Goal struct {
 // Plan returns what Apply would do, or the error with which Apply would refuse. It changes nothing.
 func (m *Migrator) Plan(ctx context.Context, goal Goal) (Plan, error) {
 	plan, err := m.planForAnyRole(ctx, goal)
-	// The migrate command skips this test, because it ends with the full check, which says more.
+	// The migrate command skips the search for tables that can lose rows, because it ends by comparing the whole store
+	// with the migrations, which says more.
 	if err == nil && !goal.ByPerson {
 		err = m.checkRowsAreSafe()
 	}
@@ -106,8 +108,9 @@ func (m *Migrator) planForAnyRole(ctx context.Context, goal Goal) (Plan, error) 
 	return plan, err
 }
 
-// versionShownByTables returns the goose version that the store's own tables prove it to have reached, or 0 if that is
-// no later than schema 1. No Up through that version may run again, even if goose's table has lost its row.
+// versionShownByTables returns the goose version that the store must have reached, judging by which tables exist and by
+// schema_version. It returns 0 if that is no later than schema 1. No migration up to that version may be applied again,
+// even if goose's table has lost its row.
 func (m *Migrator) versionShownByTables() int64 {
 	version := m.countTables().newestVersion
 	if first := slices.IndexFunc(m.files, func(f migrationFile) bool { return f.schema == m.statedSchema }); first >= 0 {
@@ -119,8 +122,8 @@ func (m *Migrator) versionShownByTables() int64 {
 	return version
 }
 
-// alterableRelations returns the names of the tables and views that a migration may change. It leaves out the ledger's
-// tables, which lanes-index never writes, and which the ledger's own writer may own.
+// alterableRelations returns the names of the tables and views that a migration may change. It leaves out the tables
+// that only another program, the ledger, writes, since that program's role may own them.
 func (m *Migrator) alterableRelations() []string {
 	names := slices.DeleteFunc(m.tablesAndViews(), func(name string) bool {
 		object, _ := m.firstDefinition(name)
@@ -129,9 +132,9 @@ func (m *Migrator) alterableRelations() []string {
 	return append(names, driver.GooseTable)
 }
 
-// relationsToLock returns the relations that a plan must lock, in the order in which readers lock them: our readers
-// start with schema_version, and a view is locked before its tables. A plan that only restores missing objects locks
-// nothing, and so holds up no reader.
+// relationsToLock returns the relations that a plan must lock, in the order in which readers lock them: schema_version,
+// then the SQL views, then the other tables. A plan that only restores missing objects locks nothing, and so holds up
+// no reader.
 func (m *Migrator) relationsToLock(plan Plan) []string {
 	var first, rest []string
 	alterable := m.alterableRelations()

@@ -14,7 +14,8 @@ import (
 
 // This file finds tables whose columns or key are wrong. Whatever is wrong, the fix builds the table again.
 
-// tableFlaw is one thing that is wrong with the definition of a table. Its object names the table, or table.column.
+// tableFlaw is one thing that is wrong with the definition of a table. Its object is the name of the table, such as
+// lanes, or of a column, such as lanes.owner.
 type tableFlaw struct{ object, problem string }
 
 // compareTableDefinitions reports the flaws of the given tables. All the flawed tables share one fix, since a view that
@@ -78,8 +79,9 @@ func extraColumns(found, wanted catalog.Object) []string {
 	return lists.Where(found.Names(), func(name string) bool { return !wanted.Has(name) })
 }
 
-// isDerived reports whether a sync can write all of a table's rows again. A sync cannot do so for the bookkeeping
-// tables, for the ledger's tables, or for transcript_pointers, in which the ledger has rows too.
+// isDerived reports whether a sync can write all of a table's rows again. A sync cannot do so for bookkeeping tables
+// such as provenance, nor for the tables in which another program, the ledger, writes rows. transcript_pointers is one
+// of the latter.
 func isDerived(table catalog.Object) bool {
 	return slices.Contains(record.Tables, record.Table(table.Name)) && record.Table(table.Name) != record.TranscriptPointers
 }
@@ -100,7 +102,7 @@ func (c *comparison) repairByRebuilding(tables []catalog.Object) Repair {
 	for _, attachment := range c.attachments {
 		if slices.Contains(repair.remade, attachment.Relation) && attachment.Kind != driver.Privilege {
 			takeOff = append(takeOff, attachment.TakeOff)
-			// The index's own views get their definitions from the catalog instead.
+			// A view that the migrations build gets its definition from db/catalog instead.
 			if !c.isOurs(attachment.Part) {
 				putBack = append(putBack, attachment.PutBack)
 			}
@@ -127,9 +129,9 @@ func (c *comparison) repairByRebuilding(tables []catalog.Object) Repair {
 	return repair
 }
 
-// indexesAfterRebuild returns the indexes that a rebuilt table gets: the catalog's indexes, and each user's index that
-// accepts every row and whose columns stay. If an index on another table has taken the name of a catalog index, that
-// catalog index is left to its own fix.
+// indexesAfterRebuild returns the SQL indexes to create on a rebuilt table. Those that the migrations build are
+// included, unless an index on another table has taken the name, which a separate fix mends. A user's index is included
+// if it can refuse no row, and the table keeps all the columns that it uses.
 func (c *comparison) indexesAfterRebuild(found, wanted catalog.Object) []catalog.Object {
 	ours := lists.Where(c.wanted, func(index catalog.Object) bool {
 		present, exists := catalog.Find(c.found, index.Name)
@@ -146,8 +148,8 @@ func copyBackStatement(copyName string, found, wanted catalog.Object) string {
 	var values []string
 	for position, column := range wanted.Columns {
 		old, exists := found.Column(column.Name)
-		// An unknown column with the position and the definition of a missing column is taken to be that column,
-		// renamed.
+		// If a column is missing, and the old table has an unknown column with the same position and definition, take
+		// it that the column was renamed.
 		if !exists && position < len(found.Columns) && !wanted.Has(found.Columns[position].Name) && definitionWithoutName(found.Columns[position]) == definitionWithoutName(column) {
 			old, exists = found.Columns[position], true
 		}

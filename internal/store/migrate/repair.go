@@ -25,8 +25,8 @@ type Repair struct {
 	created, remade []string
 }
 
-// planRepairs returns the repairs that the store needs, in the order in which they must run: tables, starting with
-// derivations, then indexes, then views, and then the rows of the version tables.
+// planRepairs returns the repairs that the store needs, in the order in which they must run: the table derivations, the
+// other tables, the SQL indexes, the SQL views, and last the rows of schema_version and of goose's table.
 func (m *Migrator) planRepairs(ctx context.Context, plan Plan, checkViews bool) (planRepairs []Repair, err error) {
 	wanted := m.catalog.At(plan.currentVersion)
 	var found []catalog.Object
@@ -61,7 +61,8 @@ func (m *Migrator) planRepairs(ctx context.Context, plan Plan, checkViews bool) 
 	return planRepairs, nil
 }
 
-// repairByRestoring returns a repair that creates a missing object. For a table, it also marks the rows as lost.
+// repairByRestoring returns a repair that creates a missing table, index or view. For a table, the repair also records
+// that the table's sources have lost rows.
 func (m *Migrator) repairByRestoring(object catalog.Object, ours []catalog.Object) Repair {
 	repair := Repair{Name: object.Name, object: object.Name, problem: "the " + string(object.Kind) + " is missing", statements: object.Statements()}
 	if object.Kind != catalog.Index {
@@ -73,10 +74,10 @@ func (m *Migrator) repairByRestoring(object catalog.Object, ours []catalog.Objec
 	return repair
 }
 
-// markRowsLost returns the statement that keeps reads from believing a table which may have lost rows, until each of
-// the table's sources has been synced. The provenance of those sources stays, so a later sync cannot take them back to
-// an older commit. A store of schema 1 has nowhere to note the loss and gets no statement, but no source there is
-// believed anyway.
+// markRowsLost returns the statement that records that a table may have lost rows. Reads then refuse each source that
+// uses the table, until that source has been synced. The sources keep their provenance, so that a sync cannot take them
+// back to an older commit. Schema 1 has nowhere to record the loss and gets no statement, but reads refuse that schema
+// anyway.
 func (m *Migrator) markRowsLost(table catalog.Object, ours []catalog.Object) []string {
 	_, canNote := catalog.Find(ours, "derivations")
 	for _, kind := range []string{record.RegisterSource, record.InventorySource} {
@@ -93,9 +94,9 @@ func sameColumns(a, b catalog.Object) bool {
 	return slices.EqualFunc(a.Columns, b.Columns, func(x, y catalog.Column) bool { return x.Name == y.Name && x.Type == y.Type })
 }
 
-// repairByReplacingView returns a repair that gives a view its right definition, and keeps its grants. If the view's
-// columns are right it is not dropped, so that the views which users built on it stay. On SQLite, which lists no
-// columns for a view, the view is always dropped, and the users' views stay anyway.
+// repairByReplacingView returns a repair that gives an SQL view its right definition, and keeps its grants. On
+// Postgres, a view whose columns are right is replaced in place, so that the views which users built on it stay. On
+// SQLite, the view is always dropped and made again, which leaves the users' views alone.
 func (m *Migrator) repairByReplacingView(found, view catalog.Object, ours []catalog.Object) Repair {
 	repair := Repair{Name: "the definition of " + view.Name, object: view.Name, problem: "the view is defined otherwise"}
 	if len(view.Columns) > 0 && sameColumns(found, view) {
@@ -122,8 +123,8 @@ func (m *Migrator) grantsOn(relations ...catalog.Object) (statements []string) {
 	return statements
 }
 
-// withDependentViews returns one of the index's views, followed by each of the index's views in the store that reads
-// it, directly or not.
+// withDependentViews returns the given SQL view, followed by each view in ours that the store has and that reads the
+// given view, directly or not.
 func (m *Migrator) withDependentViews(view catalog.Object, ours []catalog.Object) []catalog.Object {
 	views := []catalog.Object{view}
 	for _, other := range ours {

@@ -36,7 +36,8 @@ func (m *Migrator) refuseWhatIsInTheWay(ctx context.Context, plan Plan) error {
 		switch {
 		case wasOurs:
 		case isNeeded && needed.Since > m.lastVersionOf(2):
-			// Only later schemas can clash, because schemas 1 and 2 adopt an object that already has the name.
+			// The migrations of schemas 1 and 2 adopt an object that already has a name which they need. So only a name
+			// that a later schema needs can clash.
 			obstacles = append(obstacles, string(object.Kind)+" "+object.Name+", whose name the new schema needs, unless you rename it")
 		case object.Kind == catalog.Index && !m.isOurs(object.Name) && dropsWhatIsUsed(object.Table, before, after, isIndexedBy(object)):
 			obstacles = append(obstacles, "index "+object.Name+" on "+object.Table)
@@ -55,15 +56,15 @@ func (m *Migrator) refuseWhatIsInTheWay(ctx context.Context, plan Plan) error {
 	return err
 }
 
-// dropsWhatIsUsed reports whether going from the objects in before to those in after drops one of the index's
-// relations, or a column of that relation for which inUse is true.
+// dropsWhatIsUsed reports whether a migration drops the named relation, or a column of it for which inUse is true.
+// before and after hold the relations that the migrations build, at the old and at the new schema.
 func dropsWhatIsUsed(relation string, before, after []catalog.Object, inUse func(column string) bool) bool {
 	oldRelation, wasOurs := catalog.Find(before, relation)
 	newRelation, stays := catalog.Find(after, relation)
 	return wasOurs && (!stays || slices.ContainsFunc(oldRelation.Names(), func(name string) bool { return !newRelation.Has(name) && inUse(name) }))
 }
 
-// isIndexedBy returns a function that reports whether the index's definition mentions a column.
+// isIndexedBy returns a function that reports whether the given SQL index mentions a column in its definition.
 func isIndexedBy(index catalog.Object) func(column string) bool {
 	_, columns, _ := strings.Cut(index.Create[0], "(")
 	return func(column string) bool { return mentions(columns, column) }
@@ -111,9 +112,9 @@ func (c *comparison) describeEffectOnViews(repair Repair) (sentences string) {
 	return sentences
 }
 
-// viewsOnExtraColumns returns the views whose text names one of the index's tables and a column that the table should
-// not have. It stands in for the record of dependencies that SQLite lacks. On Postgres it finds nothing, since Describe
-// gives no text for a view there.
+// viewsOnExtraColumns returns the SQL views that seem to read a column which a user has added to one of our tables. It
+// searches each view's text for both names, since SQLite keeps no record of dependencies. On Postgres it finds nothing,
+// since Describe gives no text for a view there.
 func (c *comparison) viewsOnExtraColumns() (dependents []driver.Dependent) {
 	for _, table := range lists.Where(c.wanted, func(object catalog.Object) bool { return object.Kind == catalog.Table }) {
 		found, _ := catalog.Find(c.found, table.Name)

@@ -91,7 +91,7 @@ func (c *Conn) Relations(ctx context.Context) ([]driver.Relation, error) {
 	return relations, c.checkUsage()
 }
 
-// Describe returns every relation in the form that the generated catalog uses.
+// Describe returns the full definition of every relation, in a form that can be compared with what db/catalog lists.
 func (c *Conn) Describe(ctx context.Context) ([]catalog.Object, error) {
 	rows, err := c.Texts(ctx, catalog.DescribePostgres)
 	return catalog.Described(rows), err
@@ -120,8 +120,8 @@ func (c *Conn) Dependents(ctx context.Context) ([]driver.Dependent, error) {
 	}), err
 }
 
-// Additions returns what users have put on the schema's tables that can refuse, change or lose rows. It ignores the
-// wanted objects, since no migration adds anything of the kind.
+// Additions returns what users have put on the schema's tables that can refuse, change or lose rows, such as triggers.
+// It need not compare them with what the migrations build, since no migration adds anything of the kind.
 func (c *Conn) Additions(ctx context.Context, _ []catalog.Object) ([]driver.TableAddition, error) {
 	rows, err := c.Queries.Additions(ctx, c.schema)
 	return lists.Map(rows, func(row pgdb.AdditionsRow) driver.TableAddition {
@@ -137,9 +137,9 @@ func (c *Conn) Attachments(ctx context.Context) ([]driver.Attachment, error) {
 	}), err
 }
 
-// ViewIsIntact reports whether a view still has the catalog's definition. The server rewrites a view's text, each
-// release in its own way, so the query plans of the view and of that definition are compared instead. That needs no
-// DDL.
+// ViewIsIntact reports whether an SQL view still has the definition that the migrations gave it. The two texts cannot
+// be compared, since each Postgres release rewrites a view's text in its own way. So it compares the query plans of the
+// view and of that definition, which needs no DDL.
 func (c *Conn) ViewIsIntact(ctx context.Context, view catalog.Object) (bool, error) {
 	_, definition, _ := strings.Cut(view.Create[0], " AS\n")
 	var wanted []string
@@ -152,7 +152,7 @@ func (c *Conn) ViewIsIntact(ctx context.Context, view catalog.Object) (bool, err
 		// This role cannot plan the view, so assume that it is intact. The missing privilege is reported separately.
 		return true, nil
 	case strings.HasPrefix(state, "42"):
-		// The catalog's definition does not fit the tables, so the view must have another definition.
+		// The definition from the migrations does not fit the tables, so the stored view must have another definition.
 		return false, nil
 	}
 	return slices.Equal(found, wanted), err

@@ -73,9 +73,9 @@ func (a hostAttempt) connect(ctx context.Context, passfile string) (*pgx.Conn, e
 	return pgx.ConnectConfig(ctx, a.ConnConfig)
 }
 
-// makeDiallingStoppable returns a function after whose call the settings open no new connection. That keeps pgx from
-// sending a cancel request, on a second connection, when we give up on a statement. pgx sends the request in the
-// background, and a process that exits halfway through it crashes pgbouncer 1.18 for all its clients. The server's
+// makeDiallingStoppable changes the settings so that they open no new connection once stop has been called. That keeps
+// pgx from sending a cancel request, on a second connection, when we give up on a statement. pgx sends the request in
+// the background, and a process that exits halfway through it crashes pgbouncer 1.18 for all its clients. The server's
 // statement_timeout ends the statement instead.
 func makeDiallingStoppable(settings *pgx.ConnConfig) (stop func()) {
 	var stopped atomic.Bool
@@ -97,7 +97,8 @@ func (a hostAttempt) explain(err error, login config.Login) error {
 	}
 	next := "see the server's log, then try again"
 	switch {
-	// A pooler uses one SQLSTATE for every refusal, so its message chooses the advice, though never the fault.Kind.
+	// A connection pooler uses one SQLSTATE for every refusal, so only its message shows that the password was wrong.
+	// The message decides the advice alone, and never the fault.Kind.
 	case e.Code == invalidPassword, e.Code == protocolViolation && strings.Contains(e.Message, "authentication failed"):
 		next = "correct the password of " + a.User + " in " + login.Passfile + ", which has a wrong password"
 	case e.Code == invalidAuthorization:

@@ -98,15 +98,16 @@ func connectionError(server string, err error) error {
 	return fault.Unreachable.Errorf("Postgres at %s is unreachable: %s; check the server and the network, then try again", server, cause)
 }
 
-// oneLine returns an error's text on one line. pgx tries with TLS and without, and a failure that it reports for both
-// tries is given only once.
+// oneLine returns an error's text on one line. pgx tries to connect both with and without TLS, so its error may list
+// the same failure twice. The repeat is dropped.
 func oneLine(err error) string {
 	attempts := slices.Compact(strings.Split(err.Error(), "\n"))
 	return strings.Join(strings.Fields(strings.Join(attempts, " ")), " ")
 }
 
-// ExplainFailedMigration returns a *driver.LockTimeoutError for a missed lock or a deadlock, and a refusal for a user's
-// object in the way or for a value too long to index. It returns any other error unchanged.
+// ExplainFailedMigration returns a *driver.LockTimeoutError if a migration timed out on a lock or met a deadlock. It
+// returns a refusal if a user's object depends on what the migration drops, or if a stored value is too long for an SQL
+// index. It returns any other error unchanged.
 func (c *Conn) ExplainFailedMigration(ctx context.Context, err error) error {
 	e, answered := errors.AsType[*pgconn.PgError](err)
 	switch {

@@ -15,8 +15,8 @@ import (
 )
 
 // readerLockStatements returns the statements that make a reader wait for a running migration to end. They must run
-// before any SELECT, which would take the reader's snapshot: with an older snapshot, the reader would see the old
-// version beside the new tables. The reader holds no other lock while it waits, and so is in no deadlock.
+// before the transaction's first SELECT, which fixes its snapshot. A snapshot from before the migration would show the
+// old schema number beside the new tables. The reader holds no other lock while it waits, so it cannot deadlock.
 func (p *pipeline) readerLockStatements() []string {
 	return []string{
 		"SET LOCAL lock_timeout = " + milliseconds(p.lockTimeout()),
@@ -34,14 +34,15 @@ func (p *pipeline) readerLockFailed(err error) bool {
 }
 
 // lockBudget bounds the total time that a migration waits for locks, since readers queue behind the migration. Locking
-// a view waits for each of its tables too, so the whole statement is cut short after a further lockGrace.
+// an SQL view may wait that long for each of the view's tables, so a LOCK statement is also cut short once lockBudget
+// plus lockGrace has passed.
 const (
 	lockBudget = 400 * time.Millisecond
 	lockGrace  = 100 * time.Millisecond
 )
 
-// lockStatement returns the statement that locks the relations exclusively. The empty name stands for the advisory lock
-// that keeps out writers and other migrations.
+// lockStatement returns the statement that locks the relations exclusively. If the first name is empty, the statement
+// instead takes the advisory lock that keeps out writers and other migrations.
 func (p *pipeline) lockStatement(relations ...string) string {
 	if relations[0] == "" {
 		return fmt.Sprintf("SELECT pg_advisory_xact_lock(hashtext('lanes-index'), hashtext(%s))", catalog.Literal(p.schema))
@@ -72,8 +73,8 @@ func keepOutVacuum(relations []string) []string {
 }
 
 // lockInTurn locks the relations one after another within lockBudget, or returns a *driver.LockTimeoutError. The server
-// keeps the time, so that all the locks take one round trip. The wait ends before the server would look for a deadlock,
-// since the server might choose a reader as the victim.
+// itself works out the time that is left for each lock, so that all the locks take one round trip. The wait ends before
+// the server would look for a deadlock, since the server might end a reader's transaction to resolve one.
 func (p *pipeline) lockInTurn(ctx context.Context, relations []string) error {
 	const now = "extract(epoch FROM clock_timestamp()) * 1000"
 	setDeadline := fmt.Sprintf("SELECT set_config('lanes_index.locks_due', (%s + least(%d, extract(epoch FROM current_setting('deadlock_timeout')::interval) * 400))::text, true)",
@@ -99,8 +100,9 @@ func (p *pipeline) lockInTurn(ctx context.Context, relations []string) error {
 	return cmp.Or(finish(), p.queueSettings(ctx))
 }
 
-// Blockers returns the sessions that hold a lock on the busy relation. It returns every session with a lock in the
-// schema if there is no such session, or if the relation is a view, which is busy through its tables too.
+// Blockers returns the sessions that hold a lock on the relation which a migration could not lock. If it finds none, it
+// returns every session with a lock in the schema. It does the same for an SQL view, since a lock on any of the view's
+// tables blocks the view too.
 func (c *Conn) Blockers(ctx context.Context, busy *driver.LockTimeoutError) ([]driver.Blocker, error) {
 	rows, err := c.Queries.Blockers(ctx, c.schema)
 	isView := slices.ContainsFunc(c.catalogRows, func(row pgdb.CatalogRow) bool {

@@ -48,8 +48,8 @@ var (
 	}
 )
 
-// checkAndNormalize fails, naming the parameter, if ignoring a parameter would harm the connection. It also turns the
-// synonyms ssl, requiressl and database into sslmode and dbname.
+// checkAndNormalize fails, naming the parameter, if the settings have one that this package can neither honour nor
+// safely ignore. It also turns ssl and requiressl into sslmode, and database into dbname.
 func (s connectionSettings) checkAndNormalize() error {
 	known := pgxDefaults()
 	for _, key := range slices.Sorted(maps.Keys(s)) {

@@ -6,9 +6,9 @@ import (
 	"lanes-index/internal/register"
 )
 
-// findPassword returns the password on the first line of a passfile's text that matches the wanted host, port, database
-// and user, or the empty string if no line matches. It reads the text as libpq does. pgx's own reader trims blanks off
-// a password, and knows only two of the escapes.
+// findPassword takes the text of a passfile, and returns the password on the first line that matches the wanted host,
+// port, database and user. It returns the empty string if no line matches. It reads the text as libpq does, whereas
+// pgx's own reader trims blanks off a password and misreads some backslash escapes.
 func findPassword(passfile string, wanted ...string) string {
 	for line := range strings.Lines(strings.TrimPrefix(passfile, register.BOM)) {
 		rest, matches := strings.TrimRight(line, "\r\n"), !strings.HasPrefix(line, "#")

@@ -27,10 +27,10 @@ type pipeline struct {
 	schema string
 	queued *pgx.Batch
 	inTx   bool
-	// readerLockPending is true until a snapshot's lock on schema_version has been answered. migrating is true while a
-	// migration's transaction is open.
+	// readerLockPending is true from when a snapshot queues its lock on schema_version until readerLockFailed has
+	// looked at the outcome. migrating is true while a migration's transaction is open.
 	readerLockPending, migrating bool
-	// statementTimeout is enforced by the server. The client gives up a little after the server should have.
+	// statementTimeout is enforced by the server. The client waits a little longer before it gives up by itself.
 	statementTimeout time.Duration
 	// scheduler is nil except while Together runs.
 	scheduler *taskScheduler
@@ -57,8 +57,8 @@ func (p *pipeline) queueSettings(ctx context.Context) error {
 	return pgdb.New(queueOnly{p}).Configure(ctx, p.schema, milliseconds(p.statementTimeout), milliseconds(p.lockTimeout()))
 }
 
-// Begin starts a transaction. A Snapshot is only queued, and is sent with its first query. An Exclusive transaction
-// takes the migration lock at once.
+// Begin starts a transaction. The BEGIN of a Snapshot is only queued, and is sent with the first query. An Exclusive
+// transaction at once takes the advisory lock that keeps out writers and other migrations.
 func (p *pipeline) Begin(ctx context.Context, kind driver.Transaction) error {
 	if kind == driver.Snapshot {
 		return p.beginSnapshot(ctx, p.readerLockStatements()...)
@@ -167,8 +167,8 @@ func (p *pipeline) Execute(ctx context.Context, sql string, args ...any) error {
 	return err
 }
 
-// queueOnly is a pipeline whose Exec always queues, even outside a transaction. It is for the settings, which must
-// travel with the next statement.
+// queueOnly is a pipeline whose Exec always queues, even outside a transaction. It is for the statement that sets the
+// schema and the timeouts, which must travel with the next statement.
 type queueOnly struct{ *pipeline }
 
 func (h queueOnly) Exec(_ context.Context, sql string, args ...any) (pgconn.CommandTag, error) {
@@ -176,8 +176,8 @@ func (h queueOnly) Exec(_ context.Context, sql string, args ...any) (pgconn.Comm
 	return pgconn.CommandTag{}, nil
 }
 
-// Exec queues a statement inside a transaction if sqlc's header marks it :exec, which means that nobody reads its row
-// count. Exec sends any other statement at once.
+// Exec queues a statement if a transaction is open and nobody reads the statement's row count. sqlc shows the latter by
+// ending the first line with :exec, as in "-- name: DeleteCheck :exec". Exec sends any other statement at once.
 func (p *pipeline) Exec(ctx context.Context, sql string, args ...any) (pgconn.CommandTag, error) {
 	header, _, _ := strings.Cut(sql, "\n")
 	if p.inTx && strings.HasSuffix(header, " :exec") {
@@ -224,8 +224,8 @@ type batchRow struct {
 
 func (r batchRow) Scan(dest ...any) error { return cmp.Or(r.Row.Scan(dest...), r.finish()) }
 
-// copyThreshold is the number of rows above which COPY is used. At about this size, its three round trips start to pay
-// for themselves.
+// copyThreshold is the number of rows above which COPY is used instead of INSERT. At about this size, COPY's speed
+// makes up for the three round trips that it takes.
 const copyThreshold = 200
 
 // CopyFrom writes rows into a table, inside a transaction. It uses COPY for many rows, and queues INSERTs for a few.

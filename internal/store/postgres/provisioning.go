@@ -11,7 +11,8 @@ import (
 	"lanes-index/internal/fault"
 )
 
-// Roles names the writer's role and the reader's role. An empty name is taken from that role's login.
+// Roles names the writer's role and the reader's role. If a name is empty, the user name in that role's configured URL
+// is used.
 type Roles struct{ Writer, Reader string }
 
 // Provisioning returns the SQL that an administrator runs once to create the roles and the schema. It connects to

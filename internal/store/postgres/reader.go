@@ -10,12 +10,14 @@ import (
 	"lanes-index/internal/store/driver"
 )
 
-// CheckRoles returns a difference wherever the reader cannot read, or can write to, a relation in read, and wherever
-// the writer cannot write to a table in written. The notes say why the reader cannot be kept from writing.
+// CheckRoles checks that the reader's role can select from the relations named in read and cannot write to them, and
+// that the writer's role can write to the tables named in written. It returns a difference for each wrong privilege. A
+// note says that no REVOKE can keep the reader from writing, as when it is a superuser.
 func (c *Conn) CheckRoles(ctx context.Context, read, written []string) (differences []driver.Difference, notes []string, err error) {
 	writer, reader := c.roleNames()
 	if reader != "" && reader != writer && writer != "" && reader == c.tableOwner() {
-		// The two logins may be swapped. Fixing either role's privileges as it is named would lock the real writer out.
+		// The configuration may have the two logins swapped. Revoking the supposed reader's privileges would then lock
+		// the real writer out.
 		return nil, []string{"the reader " + reader + " owns the tables, so it can write; swap url= and reader_url= if they are the wrong way round, or else give it a role of its own"}, nil
 	}
 	differences, notes, err = c.checkReader(ctx, read)

@@ -10,8 +10,8 @@ import (
 	"lanes-index/internal/store/driver"
 )
 
-// This file finds out which roles the reader's and the writer's logins are. A pooler may take a login such as
-// ROLE.PROJECT, and connect as ROLE.
+// This file finds out which database roles the reader's and the writer's logins connect as. The user name in a login
+// may not be the role: a connection pooler may take the user name ROLE.PROJECT, and connect as ROLE.
 
 // userOf returns the user name with which a login connects, or the empty string if the login is absent or malformed.
 func userOf(login config.Login) string {
@@ -22,9 +22,9 @@ func userOf(login config.Login) string {
 	return settings["user"]
 }
 
-// IdentifyRoles finds out the role of the login that this connection does not use. Most user names are the name of a
-// role, so connecting with the other login is the last resort. A reader never does that, since it must not use the
-// writer's credential.
+// IdentifyRoles finds out the role of the other login: the reader's if this connection is the writer's, and the other
+// way round. It first tries that login's user name as a role. If there is no such role, a writer connects with the
+// reader's login and asks. A reader leaves the role unknown, since it must not use the writer's password.
 func (c *Conn) IdentifyRoles(ctx context.Context) error {
 	thisLogin, otherLogin := c.writerLogin, c.readerLogin
 	if c.access == driver.AsReader {
@@ -34,7 +34,8 @@ func (c *Conn) IdentifyRoles(ctx context.Context) error {
 	if c.otherRole == "" {
 		return nil
 	}
-	// If the pooler has cut a suffix from this connection's user name, it cuts the same suffix from the other login's.
+	// If a pooler has turned this connection's user name, such as writer.abc, into the role writer, it also turns
+	// reader.abc into reader.
 	if suffix, wasCut := strings.CutPrefix(userOf(thisLogin), c.catalogRows[0].RoleName); wasCut {
 		c.otherRole = strings.TrimSuffix(c.otherRole, suffix)
 	}

@@ -49,8 +49,9 @@ func (c *Conn) grantStatements(relations []string, writerOwns bool) (statements 
 	return statements
 }
 
-// Script joins a migration's statements into one transaction for psql, with its locks and grants. The statements run as
-// the writer if the writer could have migrated the store itself, so that the owners come out the same.
+// Script joins a migration's statements into one transaction for psql, with its locks and grants. If the writer's role
+// may migrate the store, the script switches to that role, so that new tables get the same owner as they would from
+// `lanes-index migrate`.
 func (c *Conn) Script(statements, locked, built []string) string {
 	writer, reader := c.roleNames()
 	exists := c.catalogRows[0].SchemaExists

@@ -18,8 +18,8 @@ type connectionSettings map[string]string
 // errMalformedURL does not quote the URL, since a URL that does not parse may hold a secret.
 var errMalformedURL = errors.New("is not a valid Postgres URL; write postgres://user@host:port/database?sslmode=require")
 
-// parseLogin returns the settings in a login's URL, which is in libpq's URL form or its keyword form. It reads no PG*
-// variable and no service file.
+// parseLogin returns the settings in a login's URL, which may be written as postgres://me@db/index or as host=db
+// user=me. Unlike libpq, it reads no PG* environment variable and no service file.
 func parseLogin(login config.Login) (connectionSettings, error) {
 	if login.URL == "" {
 		role := "WRITER"

@@ -18,8 +18,8 @@ func (c *Conn) Texts(ctx context.Context, query string) ([][]string, error) {
 	return catalog.Texts(c.QueryContext(ctx, query)) //nolint:rowserrcheck // catalog.Texts checks rows.Err.
 }
 
-// Relations returns the tables, indexes and views in the file. A table has a hazard if a trigger on it can drop a row,
-// which a trigger can do only by RAISE(IGNORE) or by writing to its own table.
+// Relations returns the tables, indexes and views in the file. It sets a table's Hazard if a trigger on that table can
+// silently drop a row, which a trigger can do only by RAISE(IGNORE) or by writing to its own table.
 func (c *Conn) Relations(ctx context.Context) ([]driver.Relation, error) {
 	rows, err := c.Texts(ctx, `
 SELECT lower(name), type, iif(lower(name) IN (
@@ -32,8 +32,9 @@ FROM sqlite_master WHERE type <> 'trigger' AND name NOT LIKE 'sqlite_%'`)
 	}), err
 }
 
-// Additions returns the triggers and the extra constraints on the wanted tables. It searches the text of each table's
-// definition, since SQLite keeps constraints nowhere else.
+// Additions returns the triggers and the constraints that users have added to the tables in wanted, which holds them as
+// the migrations build them. It searches the text of each table's definition, since SQLite keeps constraints nowhere
+// else.
 func (c *Conn) Additions(ctx context.Context, wanted []catalog.Object) (additions []driver.TableAddition, err error) {
 	rows, err := c.Texts(ctx, "SELECT type, name, lower(tbl_name), sql FROM sqlite_master WHERE type IN ('table', 'trigger') ORDER BY name")
 	for _, row := range rows {
@@ -68,7 +69,7 @@ func (*Conn) Attachments(context.Context) ([]driver.Attachment, error) { return 
 // IdentifyRoles does nothing, since SQLite has no roles.
 func (*Conn) IdentifyRoles(context.Context) error { return nil }
 
-// Describe returns every relation in the form that the generated catalog uses.
+// Describe returns the full definition of every relation, in a form that can be compared with what db/catalog lists.
 func (c *Conn) Describe(ctx context.Context) ([]catalog.Object, error) {
 	rows, err := c.Texts(ctx, catalog.DescribeSQLite)
 	return catalog.Described(rows), err
@@ -82,7 +83,8 @@ func (c *Conn) BrokenViews(ctx context.Context, views []string) []string {
 	})
 }
 
-// ViewIsIntact reports whether a view's text is the same as in the catalog. SQLite keeps that text as it was typed.
+// ViewIsIntact reports whether an SQL view still has the text that the migrations gave it. SQLite keeps that text as it
+// was typed.
 func (c *Conn) ViewIsIntact(ctx context.Context, view catalog.Object) (bool, error) {
 	var definition string
 	err := c.QueryRowContext(ctx, "SELECT sql FROM sqlite_master WHERE lower(name) = ?", view.Name).Scan(&definition)

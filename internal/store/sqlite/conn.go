@@ -68,7 +68,8 @@ func (c *Conn) connect(ctx context.Context, pragmas ...string) error {
 	conn, err := c.pool.Conn(ctx)
 	if err == nil {
 		c.session = session{conn, map[string]*sql.Stmt{}}
-		// This pragma reads the schema. A cache above these 2 MB costs more to fill than it saves.
+		// This pragma makes SQLite read the schema. It limits the page cache to 2 MB, since a larger cache costs more
+		// time to fill than it saves.
 		err = c.Execute(ctx, "PRAGMA cache_size = -2000")
 	}
 	if err != nil {
@@ -114,7 +115,8 @@ func (c *Conn) Rollback() {
 	}
 }
 
-// Close rolls back any open transaction and closes the file. It does nothing after a statement has been abandoned.
+// Close rolls back any open transaction and closes the file. It does nothing if Select has given up on a statement that
+// is still running.
 func (c *Conn) Close() {
 	if c.statementAbandoned {
 		return

@@ -7,8 +7,8 @@ import (
 	"lanes-index/db/catalog"
 )
 
-// SetAside returns the statements that drop a relation, after copying it to newName if it is a table. SQLite can rename
-// only a table, and not even a table while any view is broken.
+// SetAside returns the statements that drop a relation, after copying it to newName if it is a table. Renaming will not
+// do: SQLite cannot rename a view or an index, and refuses to rename a table while any view is broken.
 func (*Conn) SetAside(found catalog.Object, newName string) []string {
 	drop := "DROP " + strings.ToUpper(string(found.Kind)) + " " + found.Name
 	if found.Kind == catalog.Table {
@@ -17,9 +17,9 @@ func (*Conn) SetAside(found catalog.Object, newName string) []string {
 	return []string{drop}
 }
 
-// Fix joins statements into one transaction for the sqlite3 shell. After an error, the shell goes on with the next line
-// that follows a final semicolon, and so would reach the COMMIT. With each semicolon at the start of a line, the shell
-// takes the whole fix as one piece, and stops at an error.
+// Fix joins statements into one transaction for the sqlite3 shell. It puts each semicolon but the last at the start of
+// a line, so that the shell takes the whole text as one piece, and stops at an error. If each line ended with a
+// semicolon, the shell would go on after an error, and reach the COMMIT.
 func (*Conn) Fix(statements, _ []string) string {
 	if len(statements) > 1 {
 		statements = slices.Concat([]string{"BEGIN IMMEDIATE"}, statements, []string{"COMMIT"})

@@ -9,8 +9,8 @@ import (
 	"lanes-index/internal/store/driver"
 )
 
-// ReadInParallel runs the first read on this connection and, at the same time, the second read on a twin connection to
-// the same file. If the twin fails in any way, the second read runs on this connection afterwards.
+// ReadInParallel runs the first read on this connection and, at the same time, the second read on a new connection to
+// the same file. If the new connection fails in any way, the second read runs on this connection afterwards.
 func (c *Conn) ReadInParallel(ctx context.Context, first, second func(db.Queries) error) error {
 	var journal string
 	sources, err := c.ListSources(ctx)
@@ -22,7 +22,7 @@ func (c *Conn) ReadInParallel(ctx context.Context, first, second func(db.Queries
 	}
 	twinResult := make(chan error, 1)
 	go func() {
-		// Without WAL, a writer that waits for this connection would keep the twin waiting.
+		// Without WAL, a writer may be waiting for this connection to finish, and would block a second connection.
 		if journal != "wal" {
 			twinResult <- errSnapshotNotShared
 			return
@@ -38,8 +38,9 @@ func (c *Conn) ReadInParallel(ctx context.Context, first, second func(db.Queries
 
 var errSnapshotNotShared = errors.New("no other connection has this snapshot")
 
-// readOnTwinConnection calls read on a new connection, but only if that connection finds the provenance in sources.
-// Every change of a row changes the provenance, so the new connection then sees the same rows.
+// readOnTwinConnection calls read on a new connection, but only if that connection sees the same rows as the caller's.
+// sources holds the provenances that the caller's connection sees. Comparing those is enough, since every change of a
+// row changes its source's provenance.
 func readOnTwinConnection(ctx context.Context, path string, sources []db.ListSourcesRow, read func(db.Queries) error) error {
 	twin, err := Open(ctx, path, driver.AsReader)
 	if err != nil {

@@ -17,7 +17,7 @@ import (
 )
 
 // layoutPragmas turns WAL on and chooses large pages. Larger pages mean fewer system calls, which are slow in this
-// driver. Only a new file takes the page size.
+// driver. The page size has an effect only on a new file.
 const layoutPragmas = "PRAGMA page_size = 16384; PRAGMA journal_mode = WAL"
 
 // BeforeMigrating turns WAL on, so that readers and the writer do not wait for each other. WAL is tried only here, so
@@ -76,8 +76,8 @@ func (c *Conn) leaveWAL(ctx context.Context) error {
 	return c.connect(ctx)
 }
 
-// AfterWrite empties a WAL that has outgrown the store. SQLite starts its WAL afresh only at a moment with no reader,
-// and a busy dashboard leaves no such moment.
+// AfterWrite empties the WAL file if it has grown larger than the database file. By itself, SQLite starts its WAL
+// afresh only at a moment with no reader, and a busy dashboard leaves no such moment.
 func (c *Conn) AfterWrite(ctx context.Context, _ []string) {
 	const toleratedWALSize, readersGrace = 4 << 20, 750 * time.Millisecond
 	wal, err := os.Stat(config.RealPath(c.path) + "-wal")

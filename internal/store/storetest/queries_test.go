@@ -54,8 +54,8 @@ func TestStatementOutsideATransactionIsSentAtOnce(t *testing.T) {
 	})
 }
 
-// everyKindOfRow is a story that gives each table a row, and gives each query a row that matches the values which
-// argument returns.
+// everyKindOfRow is a story that gives each table a row. It also gives each query a row to find, when the query is
+// called with this file's sample arguments.
 const everyKindOfRow = `
 	LANES.md: | ` + "`a` | `" + story.Session + "`" + ` | Osprey | - | - | - | LIVE |
 	aliases.tsv: old\ta
@@ -162,7 +162,8 @@ func parameterNames(t *testing.T) map[string][]string {
 	return names
 }
 
-// varyingFields matches the JSON fields that differ between two estates: times of writing, commits and origin paths.
+// varyingFields matches the JSON fields whose values differ from one test store to the next: times of writing, commits
+// and origin paths.
 var varyingFields = regexp.MustCompile(`"(IndexedUTC|Provenance|CommitSHA|DerivedSHA)":"[^"s]*"|"Origin":"/[^"]*"`)
 
 // rowsAsText returns a query's result as sorted lines of JSON, one for each row, without the varyingFields.
@@ -214,8 +215,9 @@ func filledStore(t *testing.T, engine string) (conn driver.Conn, ids []string) {
 	return connectAsWriter(t, e), ids
 }
 
-// runEveryQuery maps each query to the rows that it returned or, for a statement that writes, to the content that it
-// left. It finds the queries by reflection, so that a new query cannot be left out.
+// runEveryQuery runs each query on a filled store, and maps the query's name to the rows that it returned. For a
+// statement that writes, the map has the store's content afterwards. It finds the queries by reflection, so that a new
+// query cannot be left out.
 func runEveryQuery(t *testing.T, engine string) map[string][]string {
 	t.Helper()
 	conn, ids := filledStore(t, engine)
