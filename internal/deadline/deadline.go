@@ -1,5 +1,5 @@
-// Package deadline says how long to wait. Every time limit goes through Or, so that one environment variable can change
-// them all.
+// Package deadline says how long to wait. Every time limit goes through the function Or, so that LANES_INDEX_TIMEOUT
+// can change them all.
 package deadline
 
 import (

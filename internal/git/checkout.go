@@ -21,7 +21,8 @@ func (r Repo) OriginURL(ctx context.Context) (url, lastListed string, err error)
 	case err != nil:
 		return "", "", err
 	case lastListed == "":
-		// In a checkout that git distrusts, config answers as if there were no settings.
+		// If another user owns the checkout, `git config` answers as if there were no settings. rev-parse fails there
+		// instead, which gives the error to report.
 		_, _, err = r.ask(ctx, "rev-parse", "--git-dir")
 		return "", "", err
 	case !strings.Contains(settings, "\n"):
@@ -33,7 +34,7 @@ func (r Repo) OriginURL(ctx context.Context) (url, lastListed string, err error)
 
 // commonDir returns the git folder that all of a repository's worktrees share, or the empty string if git cannot say.
 func (r Repo) commonDir(ctx context.Context) string {
-	// In an ordinary checkout the answer is .git, which saves every read from starting a git process.
+	// In an ordinary checkout the answer is .git, so looking there first saves starting a git process.
 	if dotGit := filepath.Join(string(r), ".git"); isDir(filepath.Join(dotGit, "objects")) {
 		resolved, _ := filepath.EvalSymlinks(dotGit)
 		return resolved

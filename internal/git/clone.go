@@ -32,8 +32,8 @@ var errStalled = errors.New("the remote made no progress")
 // noPromptEnv holds the variables that keep git, ssh and credential helpers from asking a person anything.
 var noPromptEnv = []string{"GIT_TERMINAL_PROMPT=0", "GIT_ASKPASS=", "SSH_ASKPASS_REQUIRE=never", "GCM_INTERACTIVE=never", "LC_ALL=C"}
 
-// cloneSettings make git keep each transfer as a pack, since only then does it report progress. They also leave all
-// housekeeping to Tidy.
+// cloneSettings make git store what it fetches as a pack file, since only then does it report progress. They also turn
+// off git's automatic garbage collection, which Tidy runs instead.
 var cloneSettings = []string{
 	"fetch.unpackLimit=1", "maintenance.auto=false", "core.logAllRefUpdates=false", "core.hooksPath=/dev/null",
 	"gc.auto=1000", "gc.autoPackLimit=30", "gc.autoDetach=false", "gc.pruneExpire=now",
@@ -92,8 +92,8 @@ func (c Clone) Tidy(ctx context.Context) error {
 	return err
 }
 
-// gitDir returns the clone's git folder. Commands that write must name it, or git would look for a repository above a
-// deleted clone, and write to that repository.
+// gitDir returns the clone's git folder. A command that writes must be given this folder. Otherwise, if the clone had
+// been deleted, git would find a repository in a parent folder and write to that one.
 func (c Clone) gitDir() string { return filepath.Join(c.Dir, ".git") }
 
 func withCloneSettings(args ...string) (all []string) {
@@ -139,7 +139,8 @@ func (p *progressWriter) Write(text []byte) (int, error) {
 	return len(text), nil
 }
 
-// errorText returns what git printed apart from its progress, without any credentials that a rewritten URL brought in.
+// errorText returns what git printed apart from its progress. It removes any user and password from URLs, since an
+// insteadOf rule in git's settings may have added them.
 func (p *progressWriter) errorText() string {
 	isProgress := regexp.MustCompile(`^(Cloning into|(remote: )?(Enumerating|Counting|Compressing|Receiving|Resolving|Total) |Please make sure|and the repository exists|\s*$)`)
 	lines := lists.Where(strings.FieldsFunc(string(p.tail), func(r rune) bool { return r == '\n' || r == '\r' }), func(line string) bool { return !isProgress.MatchString(line) })

@@ -10,9 +10,8 @@ import (
 	"time"
 )
 
-// LastFetch returns when any worktree of the checkout last fetched the branch from origin, and got a commit that is on
-// origin's branch here. A fetch of another branch or from another remote does not count. The time is zero if no such
-// fetch is on record.
+// LastFetch returns when any worktree of the checkout last fetched the branch from origin. A fetch counts only if the
+// commit that it got is now in the history of origin/<branch>. The time is zero if no such fetch is on record.
 func (r Repo) LastFetch(ctx context.Context, branch string) (last time.Time) {
 	dir := r.commonDir(ctx)
 	if dir == "" {
@@ -41,8 +40,9 @@ func fileText(path string) string {
 	return string(text)
 }
 
-// showsFetchOfBranch reports whether the text of a FETCH_HEAD records a fetch, from origin, of a commit that has landed
-// on the branch. Each line of that file has a commit, a mark, and "branch 'main' of URL".
+// showsFetchOfBranch reports whether the text of a FETCH_HEAD records a fetch, from origin, of a commit that is in the
+// history of origin/<branch>. A line of that file has a commit, an optional "not-for-merge", and "branch 'main' of
+// URL", separated by tabs.
 func (r Repo) showsFetchOfBranch(ctx context.Context, dir, fetchHead, branch string) bool {
 	for line := range strings.SplitSeq(fetchHead, "\n") {
 		before, url, isOfBranch := strings.Cut(line, "\tbranch '"+branch+"' of ")
@@ -53,8 +53,8 @@ func (r Repo) showsFetchOfBranch(ctx context.Context, dir, fetchHead, branch str
 	return false
 }
 
-// hasLanded reports whether a commit is the tip of origin's branch, or was before a later push. It runs git only if the
-// ref's files do not tell, since every read calls it.
+// hasLanded reports whether a commit is the tip of origin/<branch>, or an earlier commit of that branch. It is called
+// often, so it looks in the ref's file and reflog first, and runs git only if neither has the commit.
 func (r Repo) hasLanded(ctx context.Context, dir, commit, branch string) bool {
 	reflog, _ := reflogTail(filepath.Join(dir, "logs", landedRef(branch)))
 	switch {
@@ -67,8 +67,9 @@ func (r Repo) hasLanded(ctx context.Context, dir, commit, branch string) bool {
 	return isAncestor
 }
 
-// isOrigin reports whether url is origin's URL as FETCH_HEAD spells it, without the user and the final .git. It runs
-// git only if the usual setting in the config file does not match.
+// isOrigin reports whether url, which is taken from FETCH_HEAD, is origin's URL. FETCH_HEAD drops the user and the
+// final .git, so git@host:acme/wip.git is there host:acme/wip. To save running git, it first tries the url line that
+// follows [remote "origin"] in the config file.
 func (r Repo) isOrigin(ctx context.Context, dir, url string) bool {
 	matchesURL := func(origin string) bool {
 		origin = strings.TrimSuffix(strings.TrimRight(origin, "/"), ".git")
@@ -87,8 +88,8 @@ func (r Repo) isOrigin(ctx context.Context, dir, url string) bool {
 }
 
 // LastContact returns when the checkout's origin/<branch> is last known to have matched the remote, through a fetch, a
-// push or being cloned. If git has no record of those, it returns the time of the branch's tip, since the contact was
-// no earlier. The time is zero if git cannot say.
+// push or being cloned. If git has no record of those, it returns the time of the branch's latest commit, since the
+// last contact cannot have been before that. The time is zero if git cannot say.
 func (r Repo) LastContact(ctx context.Context, branch string) time.Time {
 	dir := r.commonDir(ctx)
 	last := latest(r.LastFetch(ctx, branch), r.lastInReflog(ctx, dir, branch, "update by push"), r.lastInReflog(ctx, dir, "HEAD", "clone"))
@@ -99,8 +100,8 @@ func (r Repo) LastContact(ctx context.Context, branch string) time.Time {
 	return last
 }
 
-// lastInReflog returns when one of the actions last happened to the ref origin/name, or zero if none did. It reads only
-// the end of the reflog.
+// lastInReflog returns the time of the last reflog entry of origin/<name> that starts with one of the actions, such as
+// "fetch". The time is zero if there is no such entry. It reads only the end of the reflog.
 func (r Repo) lastInReflog(ctx context.Context, dir, name string, actions ...string) time.Time {
 	tables, err := os.Stat(filepath.Join(dir, "reftable"))
 	if err != nil {

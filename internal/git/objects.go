@@ -22,7 +22,7 @@ import (
 	"lanes-index/internal/quote"
 )
 
-// A source file is refused if it has more bytes or lines than these limits.
+// A file of the register is refused if it has more bytes or lines than these limits.
 const (
 	maxFileSize  = 256 << 20
 	maxFileLines = 2_000_000
@@ -144,9 +144,9 @@ type Commit struct {
 	Time     time.Time // Time is the committer's date.
 }
 
-// CommittedWellAfter reports whether c was committed well after the time at which an index was written. A clone that
-// has such a tip but lacks the indexed commit is not merely behind, because every ancestor of the indexed commit is
-// older than the index.
+// CommittedWellAfter reports whether c was committed more than five minutes after the index was written. The margin
+// allows for clocks that differ. Such a commit cannot be an ancestor of the indexed commit, so a clone whose tip it is
+// cannot simply be behind the index.
 func (c Commit) CommittedWellAfter(written time.Time) bool {
 	const clockSkew = 5 * time.Minute
 	return !written.IsZero() && c.Time.Sub(written) > clockSkew
@@ -161,7 +161,7 @@ func (o *Objects) Has(commit string) bool {
 	return err == nil
 }
 
-// Tip returns the latest commit that has landed on origin's branch, as far as this checkout knows.
+// Tip returns the latest commit of origin/<branch>, as the checkout last saw it.
 func (o *Objects) Tip(branch string) (Commit, error) {
 	commit, err := o.Commit(landedRef(branch))
 	if errors.Is(err, errMissing) {
@@ -203,8 +203,8 @@ func (e Entry) IsFile() bool { return strings.HasPrefix(e.Mode, "100") }
 // IsDir reports whether the entry is a tree.
 func (e Entry) IsDir() bool { return strings.TrimPrefix(e.Mode, "0") == "40000" }
 
-// Tree lists a tree in git's order. Trees are read by id, never as commit:path,
-// because that form answers "missing" both for no such file and for a damaged clone.
+// Tree lists the entries of the git tree with this id, in git's order. It never asks git for commit:path, because git
+// then answers "missing" both when there is no such path and when the clone is damaged.
 func (o *Objects) Tree(id string) ([]Entry, error) {
 	_, content, err := o.read(id, "tree")
 	var entries []Entry

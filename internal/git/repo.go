@@ -52,7 +52,7 @@ func (r Repo) ask(ctx context.Context, args ...string) (answer string, yes bool,
 // landedRef returns the full name of the ref that tracks a branch of origin.
 func landedRef(branch string) string { return "refs/remotes/origin/" + branch }
 
-// Tip returns the commit that has landed on a branch, as far as this checkout knows.
+// Tip returns the id of the latest commit of origin/<branch>, as the checkout last saw it.
 func (r Repo) Tip(ctx context.Context, branch string) (string, error) {
 	commit, found, err := r.ask(ctx, "rev-parse", "--verify", "--quiet", landedRef(branch)+"^{commit}")
 	if err == nil && !found {
@@ -100,8 +100,8 @@ func (r Repo) AncestryOf(ctx context.Context, tip, indexed string) (Ancestry, er
 	return verdict, err
 }
 
-// isObjectID reports whether text is a full SHA-1 or SHA-256 id. The check keeps a stored commit that someone has
-// altered from reaching git as an option or a ref.
+// isObjectID reports whether text is a full SHA-1 or SHA-256 id. A commit id from the store is tested with it before
+// going to git, which could take a damaged value for an option or a ref.
 func isObjectID(text string) bool {
 	id, err := hex.DecodeString(text)
 	return err == nil && (len(id) == 20 || len(id) == 32)

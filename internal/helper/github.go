@@ -35,7 +35,8 @@ func HasGitHubCLI() bool {
 }
 
 // FindPullRequest asks gh for the newest pull request from a branch of owner/repo. It ignores a fork's branch of the
-// same name, which is somebody else's. It names github.com in full, or GH_HOST could send the question to another host.
+// same name, which is somebody else's. It gives gh the repository as github.com/owner/repo, since GH_HOST could
+// otherwise send the question to another server.
 func FindPullRequest(ctx context.Context, repo, branch string) (PullRequest, error) {
 	const ghDeadline = 20 * time.Second
 	// CLICOLOR_FORCE and GH_FORCE_TTY are cleared, since either would make gh colour its JSON.

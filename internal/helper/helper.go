@@ -23,7 +23,7 @@ const (
 	scriptName = "lanes-edit.sh"
 	// exitNothingFound is the exit code with which the script says that it has nothing to report.
 	exitNothingFound = 8
-	// The real script is very large and slow. These are the deadlines that the Python indexer gave it.
+	// The toolkit's script is very large and slow, so these time limits are long. They match the Python indexer's.
 	laneDeadline      = 120 * time.Second
 	callDeadline      = 60 * time.Second
 	inventoryDeadline = 600 * time.Second
@@ -141,8 +141,8 @@ func (h Helper) Inventory(ctx context.Context) (string, error) {
 	return "", h.callError("worktrees --all", err)
 }
 
-// Generation asks the toolkit for the generation number of a lane for which the inventory lists no worktree. It returns
-// 0 if the toolkit has no number for the lane.
+// Generation asks the toolkit for a lane's generation, a counter that normally only grows. It is needed for a lane that
+// has no worktree in the inventory to give the number. It returns 0 if the toolkit has no number for the lane.
 func (h Helper) Generation(ctx context.Context, lane string) (int64, error) {
 	result, err := h.run(ctx, laneDeadline, nil, "lane-state", lane)
 	switch {
@@ -168,8 +168,8 @@ func (h Helper) Generation(ctx context.Context, lane string) (int64, error) {
 // Owner asks the toolkit who manages a lane of the checkout at root. It returns "managed <owner>", or "legacy" for a
 // lane that nobody manages. The error wraps deadline.ErrPassed if the toolkit never answered.
 func (h Helper) Owner(ctx context.Context, root, branch, lane string) (string, error) {
-	// The sync may be for another workspace than ours, so the toolkit is told which to read. LANES_REPO is set too,
-	// since lanes export it and it overrides LANES_WORKSPACE_ROOT.
+	// The sync may be for a workspace other than this process's own, so the toolkit is told which one to read.
+	// LANES_REPO is set too, because a lane's shell exports it and it overrides LANES_WORKSPACE_ROOT.
 	env := []string{"LANES_REPO=" + root, "LANES_WORKSPACE_ROOT=" + root, "LANES_BRANCH=" + branch}
 	result, err := h.run(ctx, laneDeadline, env, "managed-projection", lane)
 	if err == nil && result.Exit == exitNothingFound {

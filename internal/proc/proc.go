@@ -30,8 +30,8 @@ var repositoryVariables = []string{
 	"GIT_CONFIG_PARAMETERS", "GIT_REPLACE_REF_BASE",
 }
 
-// Command prepares a program that is killed when ctx ends. The program gets our environment without the
-// repositoryVariables, and with env added.
+// Command prepares a program that is killed when ctx ends. The program gets our environment with env added, and without
+// the variables that tie git to one repository, such as GIT_DIR.
 func Command(ctx context.Context, env []string, program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Env = append(slices.DeleteFunc(os.Environ(), func(entry string) bool {

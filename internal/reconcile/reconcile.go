@@ -1,5 +1,5 @@
-// Package reconcile repairs the index from its sources. It trusts no stored digest, and writes through the same code as
-// a sync, so a reconcile and a sync cannot disagree.
+// Package reconcile repairs the index from its sources. It compares the rows' columns rather than their stored hashes.
+// It writes through the same code as a sync, so a reconcile and a sync cannot disagree.
 package reconcile
 
 import (
@@ -21,8 +21,8 @@ type Options struct {
 	DryRun, Reset bool
 }
 
-// Run reconciles one source and prints the report. A dry run must create no file, so it takes no lock and records
-// nothing in the journal.
+// Run reconciles one source and prints the report. A dry run must create no file, so it takes no lock and is not
+// recorded among the workstation's sync attempts.
 func Run(ctx context.Context, writer sync.Writer, req sync.Request, options Options, out *term.Screen) error {
 	task := sync.Task{
 		Request: req,

@@ -9,7 +9,7 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// File is one file of a register at one commit, and what is known of it so far.
+// File is one file of a register at one commit. Its text and state are filled in as it is loaded and derived.
 type File struct {
 	// Kind is one of record's kinds of file, such as record.LogFile. Blob is the id of the file's git blob.
 	Path, Kind, Blob string
@@ -21,8 +21,8 @@ type File struct {
 	// Loaded means that Text holds the file's content.
 	Loaded bool
 	Text   string
-	// Skipped counts the bytes, and SkippedLines the lines, that an earlier sync derived and that this one passes over.
-	// Both are 0 unless the file only grew.
+	// Skipped is the length in bytes of the start of the file that an earlier sync derived, and that this sync passes
+	// over. SkippedLines is its length in lines. Both are 0 unless the file only grew.
 	Skipped        int
 	SkippedLines   int64
 	validTailBytes int // validTailBytes is how many bytes at the end of Text are known to need no sanitizing.
@@ -42,7 +42,8 @@ type FileState struct {
 	Standing rules.LogStanding  `json:"standing,omitzero"`
 	Progress rules.FileProgress `json:"progress,omitzero"`
 	Flaws    []string           `json:"flaws,omitempty"`
-	// Repos is the set of folded names that were looked up among the repository aliases for the file's lines.
+	// Repos is the set of repository names, in lower case, that were looked up among the aliases while the file was
+	// derived.
 	Repos map[string]bool `json:"repos,omitempty"`
 }
 
@@ -78,8 +79,8 @@ func (f *File) SetText(text string) {
 	f.Text, f.Loaded, f.LineCount = text, true, int64(strings.Count(text, "\n"))+1
 }
 
-// StartOver resets the file so that it is derived from its first line. It keeps the lane's name, home and standing in
-// State.
+// StartOver resets the file so that it is derived from its first line. It keeps State.Lane, State.LaneHome and
+// State.Standing.
 func (f *File) StartOver() {
 	f.Skipped, f.SkippedLines, f.UnreadableCount = 0, 0, 0
 	f.State.Progress, f.State.Flaws, f.State.Repos = rules.FileProgress{}, nil, nil

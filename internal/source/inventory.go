@@ -12,8 +12,8 @@ import (
 	"lanes-index/internal/register"
 )
 
-// Inventory asks the toolkit for this workstation's worktrees. A lane that the toolkit could not read is returned as a
-// marker row.
+// Inventory asks the toolkit for this workstation's worktrees. For a lane whose worktrees the toolkit could not read,
+// it returns a placeholder row that gives the reason.
 func Inventory(ctx context.Context, h helper.Helper) ([]record.Worktree, error) {
 	text, err := h.Inventory(ctx)
 	if err != nil {

@@ -24,17 +24,17 @@ type Tree struct {
 	ReposBlob string
 	// HasMirrorMark means that the commit has lanes/STORE, so the files only mirror the toolkit's SQL register.
 	HasMirrorMark bool
-	// Read fetches a file's text.
+	// Read returns a file's text.
 	Read func(*File) (string, error)
 }
 
-// RosterFiles returns LANES.md, followed by the archive and aliases.tsv if they exist. These files hold the lanes' rows
-// and aliases.
+// RosterFiles returns LANES.md, followed by the archive and aliases.tsv if they exist. These files hold the lanes
+// table, its archived rows and the lanes' renames.
 func (t *Tree) RosterFiles() []*File {
 	return slices.DeleteFunc([]*File{t.Register, t.Archive, t.Aliases}, func(f *File) bool { return f == nil })
 }
 
-// Files returns the roster files, followed by the logs.
+// Files returns LANES.md, the archive and aliases.tsv if they exist, and then the logs.
 func (t *Tree) Files() []*File { return append(t.RosterFiles(), t.Logs...) }
 
 // Load reads the text of each given file that is not loaded yet.
@@ -125,7 +125,8 @@ func logFiles(folder []git.Entry) []*File {
 	return logs
 }
 
-// ByLane groups logs by the lane in their file names, ignoring case. The logs of a group share record ids and holds.
+// ByLane groups logs by the lane in their file names, ignoring case, so Kiln-1.md and kiln-1.md are in one group. The
+// logs of a group must be derived together, since their record ids can clash and they share the lane's holds.
 func ByLane(logs []*File) [][]*File {
 	return GroupLogs(logs, func(log *File) string { return register.Fold(log.Lane) })
 }

@@ -23,7 +23,7 @@ type Entry struct {
 	// LastAttempt and LastSuccess are UTC stamps.
 	LastAttempt string `json:"last_attempt"`
 	LastSuccess string `json:"last_success,omitempty"`
-	// Outcome describes the last success, and Warning says why that sync left some owners unknown.
+	// Outcome describes the last successful sync. Warning says why that sync left the owners of some lanes unknown.
 	Outcome string `json:"outcome,omitempty"`
 	Warning string `json:"warning,omitempty"`
 	// LastError is the error of the last attempt. The next successful sync clears it.
@@ -43,7 +43,7 @@ type Attempt struct {
 	Started string `json:"started_utc"`
 }
 
-// Journal is the content of the status file. It maps the name of each source to its entry.
+// Journal is the content of lanes-index.status.json. It maps the name of each source to how its last syncs went.
 type Journal map[string]Entry
 
 // Sources returns the sources that have an entry, sorted by name.
@@ -51,12 +51,13 @@ func (j Journal) Sources() []string { return slices.Sorted(maps.Keys(j)) }
 
 func (d Dir) journalPath() string { return filepath.Join(string(d), "lanes-index.status.json") }
 
-// alivePath returns the file that the holder of the writer's lock keeps locked, to show that it is alive. Testing the
-// writer's lock itself could turn a sync away, and a process id may belong to a zombie or have been reused.
+// alivePath returns the path of a second lock file, which the holder of the writer's lock keeps locked to show that it
+// is alive. Probing the writer's lock instead could make a starting sync find it taken. A process id would not do
+// either, since it may belong to a zombie or have been reused.
 func (d Dir) alivePath() string { return filepath.Join(string(d), "lanes-index.alive") }
 
-// Journal reads the status file, and creates nothing. It returns an empty journal if the file is missing, damaged or in
-// another format. An attempt whose process has died is returned as a failure.
+// Journal reads lanes-index.status.json, and creates nothing. It returns an empty journal if the file is missing,
+// damaged or in another format. A sync attempt whose process has died is returned as a failure.
 func (d Dir) Journal() Journal {
 	alive := flock.New(d.alivePath(), flock.SetFlag(os.O_RDONLY))
 	defer alive.Close()
@@ -88,7 +89,7 @@ func (e Entry) asAbandoned() Entry {
 	return e
 }
 
-// Save replaces the status file. The caller must hold the writer's lock.
+// Save writes the journal over lanes-index.status.json. The caller must hold the writer's lock.
 func (d Dir) Save(journal Journal) error {
 	text, err := json.MarshalIndent(journal, "", "  ")
 	if err != nil {

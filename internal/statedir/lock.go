@@ -70,8 +70,8 @@ func (l *Lock[M]) Wait(ctx context.Context) (bool, error) {
 	return taken, explainFolderError(err)
 }
 
-// A mark's file is renamed from the first suffix to the second while it is served. A new nudge then makes a new mark,
-// and if the holder is killed, the next holder still finds the renamed one.
+// A mark's file is renamed from NAME.mark to NAME.serving while its work is being done. A new request to sync then
+// makes a new NAME.mark. If the lock's holder is killed, the next holder still finds NAME.serving.
 const waitingSuffix, servingSuffix = ".mark", ".serving"
 
 // TryOrMark takes the lock if it is free. Otherwise it leaves a mark that the lock's holder is sure to see.
@@ -84,14 +84,15 @@ func (l *Lock[M]) TryOrMark(mark M) (taken bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	// A mark's file is named after its content, so that a burst of equal nudges leaves only one mark.
+	// A mark's file is named after its content, so that a burst of equal requests leaves only one mark.
 	path := filepath.Join(l.marksDir, fmt.Sprintf("%.12x", sha256.Sum256(text))+waitingSuffix)
 	if err := errors.Join(os.MkdirAll(l.marksDir, 0o700), replaceFile(path, text)); err != nil {
 		return false, explainFolderError(err)
 	}
 	taken, err = l.Try()
 	if taken {
-		// The caller does the mark's work. If the removal fails, the work is merely done twice.
+		// The caller has the lock after all and does the work itself, so the mark is not needed. If the removal fails,
+		// the work is merely done twice.
 		_ = os.Remove(path)
 	}
 	return taken, err
@@ -103,7 +104,7 @@ func (l *Lock[M]) Begin() (Journal, error) {
 	return journal, explainFolderError(l.aliveLock.Lock())
 }
 
-// Claim is a mark that the lock's holder has undertaken to serve. Pass its Name to Served once the work is done.
+// Claim is a mark whose work the lock's holder has taken on. The holder removes it by Name once the work is done.
 type Claim[M any] struct {
 	Name string
 	Mark M

@@ -17,8 +17,8 @@ func newLock(t *testing.T, dir Dir) *Lock[int] {
 	return lock
 }
 
-// simulateSync uses the lock as a sync does. It calls serve for each mark that it serves, including the mark that it
-// was given.
+// simulateSync uses the lock as a sync does. If it gets the lock, it calls serve for its own mark and then for each
+// mark that other syncs have left.
 func simulateSync(ctx context.Context, t *testing.T, lock *Lock[int], mark int, serve func(int)) {
 	t.Helper()
 	taken, err := lock.TryOrMark(mark)
@@ -44,7 +44,8 @@ func simulateSync(ctx context.Context, t *testing.T, lock *Lock[int], mark int, 
 	}
 }
 
-// Each new mark is made after the holder has listed the marks, so only the check in Release can find it.
+// From the second mark on, each is made after the lock's holder has listed the waiting marks. The holder can find it
+// only because Release looks for marks once more.
 func TestMarkMadeAsTheHolderLetsGo(t *testing.T) {
 	dir := Dir(t.TempDir())
 	var served []int

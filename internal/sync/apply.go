@@ -20,7 +20,7 @@ type pendingWrite struct {
 	// resumeState returns the state to store. It may be called only after derived has been read to its end.
 	resumeState func() string
 	derived     iter.Seq[record.Set]
-	// storedDigests holds the digests of the stored rows that derived replaces.
+	// storedDigests holds the hashes of the stored rows that the derived rows replace.
 	storedDigests record.Digests
 }
 
@@ -76,9 +76,9 @@ func (j *job) apply(ctx context.Context, c pendingWrite) error {
 	return write.Commit(ctx, gone, resumeState)
 }
 
-// confirmUnmoved returns store.ErrMoved if the source's checkpoint is no longer from. It replaces the swap of the
-// provenance when nothing is written: the rows were read in several queries, and are consistent only if nobody wrote in
-// between.
+// confirmUnmoved returns store.ErrMoved if another writer has changed the source since the checkpoint from was read. A
+// write makes this test itself, so this is for a pass that writes nothing. That pass read the stored rows in several
+// queries, which agree only if nobody wrote in between.
 func (j *job) confirmUnmoved(ctx context.Context, from store.Checkpoint) error {
 	now, err := j.store.Checkpoint(ctx, j.Source)
 	if err == nil && now != from {

@@ -44,8 +44,8 @@ func PlanForget(ctx context.Context, cfg config.Config, typed string) (plan Forg
 	if err != nil {
 		return plan, err
 	}
-	// Contents needs a current schema. But if the source is not in the store, that error is reported before the
-	// schema's.
+	// Contents needs a current schema. If the schema is not current and the typed source is not in the store either,
+	// the missing source is the error to report.
 	contents, schemaErr := store.Contents{}, s.CheckSchema()
 	if schemaErr == nil {
 		contents, schemaErr = s.Contents(ctx)
@@ -69,7 +69,8 @@ func PlanForget(ctx context.Context, cfg config.Config, typed string) (plan Forg
 	return plan, err
 }
 
-// sourceNamed returns the stored source that a typed name fits. It fails if no source fits, or if several do.
+// sourceNamed returns the stored source that a typed name refers to. It fails if the name matches no source, or matches
+// several.
 func sourceNamed(typed string, stored []string) (string, error) {
 	if slices.Contains(stored, typed) && len(record.TablesOf(typed)) > 0 {
 		return typed, nil
@@ -84,7 +85,8 @@ func sourceNamed(typed string, stored []string) (string, error) {
 	}
 }
 
-// Forget waits for the lock, removes a source from the store, and removes its entry from this workstation's journal.
+// Forget waits for the lock, removes a source from the store, and removes this workstation's record of the source's
+// last syncs.
 func (w Writer) Forget(ctx context.Context, cfg config.Config, source string) error {
 	l, err := w.waitForLock(ctx)
 	if err != nil {

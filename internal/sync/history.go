@@ -31,8 +31,9 @@ func IsDivergence(err error) bool {
 	return is
 }
 
-// checkMovesForward keeps the provenance from moving back to an older commit. A checkout that is behind is normal on a
-// shared store, so that only sets Declined in the outcome. A history that will never catch up is an error.
+// checkMovesForward keeps the index from moving back to an older commit. A checkout that is behind the index is normal
+// on a shared store, so that only sets Declined in the outcome. It is an error if the checkout's history will never
+// lead to the indexed commit.
 func (j *job) checkMovesForward(ctx context.Context, tip git.Commit, from store.Checkpoint) error {
 	if from.Commit == "" || j.Reset || from.Commit == tip.ID || slices.Contains(tip.Parents, from.Commit) {
 		return nil
@@ -67,9 +68,9 @@ func (j *job) checkMovesForward(ctx context.Context, tip git.Commit, from store.
 	return nil
 }
 
-// isUnrelatedToOwnStore reports whether this workstation itself wrote the indexed commit, into an SQLite store, from a
-// history that is not known to descend from tip. If so, the missing commit is not explained by another checkout being
-// ahead.
+// isUnrelatedToOwnStore reports whether the clone's lack of the indexed commit cannot be put down to another checkout
+// being ahead. That is so if the store is SQLite, this workstation itself indexed that commit, and the checkout that it
+// was read from does not show it to descend from tip.
 func (j *job) isUnrelatedToOwnStore(ctx context.Context, tip, indexed string) bool {
 	last := stateDir().Journal()[j.Source]
 	if j.cfg.Store != config.SQLite || last.Commit != indexed {
@@ -86,9 +87,9 @@ func (j *job) otherRegisters() []string {
 	})
 }
 
-// findAncestors returns the other registers' indexed commits that tip descends from. Readers have no git, so they need
-// this list to tell that a register has moved. No git process is started for a commit that the clone lacks, such as
-// another person's, or that an earlier sync already found.
+// findAncestors returns the other registers' indexed commits that tip descends from. They are stored so that a reader
+// of the index, who has no clone, can tell that a register has moved. No git process is started for a commit that the
+// clone lacks, such as another person's, or that an earlier sync already found.
 func (j *job) findAncestors(ctx context.Context, objects *git.Objects, tip git.Commit, from store.Checkpoint) (store.CommitSet, error) {
 	var found []string
 	for _, other := range j.otherRegisters() {
@@ -123,8 +124,8 @@ func (j *job) warnOfSecondName(from store.Checkpoint) {
 	}
 }
 
-// isAmongOthers reports whether the store has another register, not counting this register under an earlier name. An
-// earlier name is recognized by being indexed at commit, or at one of ancestors.
+// isAmongOthers reports whether the store has another register. A register that is indexed at commit, or at one of
+// ancestors, does not count, because it is this same register under an earlier name.
 func (j *job) isAmongOthers(commit string, ancestors store.CommitSet) bool {
 	return slices.ContainsFunc(j.otherRegisters(), func(other string) bool {
 		return j.indexedCommits[other] != commit && !ancestors.Has(j.indexedCommits[other])

@@ -17,11 +17,13 @@ import (
 	"lanes-index/internal/workspace"
 )
 
-// markPollInterval is how often the lock's holder looks for new marks while any run is under way.
+// markPollInterval is how often the process that holds the lock looks for new marks, which are the files in which other
+// processes leave their requests to sync.
 const markPollInterval = 50 * time.Millisecond
 
 // lockHolder does this process's work while it has the workstation's lock. Each request runs on its own goroutine, so a
-// request that waits for the toolkit delays no other. A nudge for a request that is already running joins that run.
+// request that waits for the toolkit delays no other. If a mark repeats a request that is already running, the running
+// goroutine is told, and no second one starts.
 type lockHolder struct {
 	Writer
 	lock    *lock
@@ -41,9 +43,10 @@ type worker struct {
 	// isCallersTask is set for the task that this process took the lock for, and not for a task that came from a mark.
 	isCallersTask bool
 	nudged        chan struct{}
-	// markNames is the set of marks that this run serves.
+	// markNames is the set of marks whose work this task does.
 	markNames map[string]bool
-	// journalKey is the source under which the journal records the attempt, until the run has named its source.
+	// journalKey is the source under which the attempt is recorded in the journal. It is a guess, which stands until
+	// the task has learnt the source's real name.
 	journalKey string
 
 	outcome Outcome
@@ -54,8 +57,8 @@ func newLockHolder(w Writer, l *lock) *lockHolder {
 	return &lockHolder{Writer: w, lock: l, running: map[Request]*worker{}, ended: make(chan *worker)}
 }
 
-// runUntilIdle runs the caller's task, if any, and serves marks until nothing is running and no mark is waiting. It
-// returns the error of the caller's task.
+// runUntilIdle runs the caller's task, if any, and the syncs that marks ask for, until nothing is running and no mark
+// is waiting. It returns the error of the caller's task.
 func (h *lockHolder) runUntilIdle(ctx context.Context, callersTask *Task) (callersErr error) {
 	h.journal, h.stateDirErr = h.lock.Begin()
 	if callersTask != nil {
@@ -79,7 +82,8 @@ func (h *lockHolder) runUntilIdle(ctx context.Context, callersTask *Task) (calle
 	}
 }
 
-// claimMarks starts a worker for each waiting mark, or nudges the worker that is already running the same request.
+// claimMarks starts a worker for each waiting mark. If a worker is already running the same request, it tells that
+// worker to read its source again instead.
 func (h *lockHolder) claimMarks(ctx context.Context, includeAbandoned bool) {
 	if ctx.Err() != nil || h.stateDirErr != nil {
 		return
@@ -123,8 +127,8 @@ func (h *lockHolder) startWorker(ctx context.Context, w *worker) {
 	}()
 }
 
-// guessJournalKey guesses a request's source from the journal, because the toolkit and the store have yet to name the
-// source. For an inventory, it picks the inventory that was attempted last.
+// guessJournalKey guesses the name that a request's source has in the journal of sync attempts. The real name comes
+// only later, from the toolkit or the store. For an inventory, the guess is the inventory that was attempted last.
 func (h *lockHolder) guessJournalKey(req Request) string {
 	if !req.IsInventory() {
 		return workspace.StoredName(req.Source, h.journal.Sources())
@@ -139,7 +143,7 @@ func (h *lockHolder) guessJournalKey(req Request) string {
 }
 
 // finishWorker records and reports the result of a worker that has ended. It then removes the worker's marks, or runs
-// the request again if a nudge is still waiting.
+// the request again if it was repeated after the worker last read its source.
 func (h *lockHolder) finishWorker(ctx context.Context, w *worker) {
 	delete(h.running, w.Request)
 	if w.err != nil && ctx.Err() != nil {

@@ -58,9 +58,10 @@ func (j *job) syncInventory(ctx context.Context, plainName string) error {
 	})
 }
 
-// chooseInventory sets the job's source, and returns that source's checkpoint. It keeps two people whose workstations
-// share a name from removing each other's worktrees: the first to sync keeps the plain name, whose checkpoint is plain,
-// and the other gets a name that includes their register.
+// chooseInventory picks the source name for this workstation's inventory, sets j.Source to it, and returns its
+// checkpoint. Two people whose workstations share a name must not remove each other's worktrees. So the first to sync
+// gets inventory:<Workstation>, and the other gets inventory:<Workstation>@<register>. plain is the checkpoint of the
+// first of those names.
 func (j *job) chooseInventory(ctx context.Context, plain store.Checkpoint, register string) (store.Checkpoint, error) {
 	ourName := qualifiedInventoryName(j.Source, register)
 	if register == "" { // With no workspace, only this machine's journal can tell which inventory it writes.
@@ -101,8 +102,8 @@ func (j *job) isSameRegister(ctx context.Context, a, b string) (bool, error) {
 	return successors.Of(a) == successors.Of(b), err
 }
 
-// qualifiedInventoryName returns the source name for an inventory whose plain name was taken by another register's
-// workstation.
+// qualifiedInventoryName returns inventory:<Workstation>@<register>. An inventory gets that name if another person's
+// workstation already has inventory:<Workstation>.
 func qualifiedInventoryName(plainName, register string) string {
 	return record.ID(plainName + "@" + strings.TrimPrefix(register, record.RegisterSource))
 }
@@ -110,9 +111,10 @@ func qualifiedInventoryName(plainName, register string) string {
 // laneTrees is one lane's part of an inventory.
 type laneTrees struct {
 	trees []record.Worktree
-	// unreadMarker is the row which says that the toolkit could not read the lane, or is nil.
+	// unreadMarker is the placeholder row which says that the lane's worktrees could not be read, or is nil.
 	unreadMarker *record.Worktree
-	// generation is the highest generation among the lane's worktrees.
+	// generation is the highest value among the lane's worktrees of the toolkit's counter for the lane, which normally
+	// only grows.
 	generation int64
 }
 
@@ -130,8 +132,9 @@ func groupByLane(rows []record.Worktree) map[string]laneTrees {
 	return lanes
 }
 
-// mergeLanes returns the inventory's new rows. The listed rows replace the stored rows, lane by lane, unless the lane
-// could not be read or its generation went back. A reconcile accepts a lower generation.
+// mergeLanes returns the inventory's new rows. The rows that the toolkit listed replace the stored rows, lane by lane.
+// A lane keeps its stored rows if the toolkit could not read it. Except in a reconcile, it also keeps them if its
+// generation counter is lower than the stored one.
 func (j *job) mergeLanes(ctx context.Context, listed, stored map[string]laneTrees) (rows []record.Worktree) {
 	j.askVanishedLanes(ctx, listed, stored)
 	for _, name := range slices.Sorted(maps.Keys(listed)) {
@@ -159,8 +162,8 @@ func (j *job) mergeLanes(ctx context.Context, listed, stored map[string]laneTree
 	return rows
 }
 
-// askVanishedLanes adds to listed each lane that had worktrees and now has none. The lane gets the generation that the
-// toolkit's lane-state command gives, or is marked as unread if that command fails.
+// askVanishedLanes adds to listed each lane that has stored worktrees but that the toolkit no longer lists. The lane
+// gets the generation counter that `lanes-edit.sh lane-state` gives, or is marked as unread if that command fails.
 func (j *job) askVanishedLanes(ctx context.Context, listed, stored map[string]laneTrees) {
 	var timeoutErr error
 	for name, before := range stored {

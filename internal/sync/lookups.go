@@ -20,8 +20,8 @@ import (
 const (
 	// maxOwnerCalls is how many calls to the toolkit may run at once.
 	maxOwnerCalls = 8
-	// ownerGracePeriod is how long a write waits for the toolkit to name an owner. If the toolkit answers in that time,
-	// the owner is never stored as unknown in between.
+	// ownerGracePeriod is how long a write waits for the toolkit to name a lane's owner. If the answer takes longer, a
+	// new owner is first stored as unknown, and a later write corrects it.
 	ownerGracePeriod = 1500 * time.Millisecond
 	// maxTimeoutsInARow is the number of timeouts after which the toolkit is taken to be hung. The remaining lanes are
 	// left for the next sync.
@@ -30,7 +30,7 @@ const (
 
 // ownerQuestion is one call to the toolkit that asks who owns a lane.
 type ownerQuestion struct {
-	// rowText is the text of the lane's table rows when the question was asked.
+	// rowText is the text of the lane's rows in LANES.md and the archive when the question was asked.
 	lane, rowText string
 	askedAt       time.Time
 
@@ -38,8 +38,8 @@ type ownerQuestion struct {
 	owner string
 	err   error
 
-	// confirmed means that the branch's tip was read after the answer came. The answer then holds if the lane's rows at
-	// that tip equal rowText.
+	// confirmed means that the tip of the register's branch was read after the answer came. The answer can then be used
+	// if the lane's rows at that tip still equal rowText.
 	confirmed bool
 	// settled means that the answer has been written, or is of no more use.
 	settled bool
@@ -56,8 +56,8 @@ func (q *ownerQuestion) answered() bool {
 	}
 }
 
-// ownerLookups asks the toolkit about owners in the background, across the passes of one run. Only that run's goroutine
-// may call its methods.
+// ownerLookups asks the toolkit in the background who owns each lane, and keeps the answers for the whole of one sync.
+// Only that sync's goroutine may call its methods.
 type ownerLookups struct {
 	helper helper.Helper
 	// questions maps each lane to the latest question about it.
@@ -121,7 +121,7 @@ func (l *ownerLookups) unanswered() []*ownerQuestion {
 	return l.questionsWhere(func(q *ownerQuestion) bool { return !q.answered() })
 }
 
-// unconfirmed returns the questions that were answered after the branch's tip was last read.
+// unconfirmed returns the questions that were answered after the tip of the register's branch was last read.
 func (l *ownerLookups) unconfirmed() []*ownerQuestion {
 	return l.questionsWhere(func(q *ownerQuestion) bool { return q.answered() && !q.confirmed })
 }
@@ -130,7 +130,8 @@ func (l *ownerLookups) hasUnsettled() bool {
 	return len(l.questionsWhere(func(q *ownerQuestion) bool { return !q.settled })) > 0
 }
 
-// confirmAnswers marks every answer so far as confirmed. Call it just before reading the branch's tip.
+// confirmAnswers records that the toolkit's answers so far came before the tip of the register's branch was read. Call
+// it just before reading that tip.
 func (l *ownerLookups) confirmAnswers() { markConfirmed(l.unconfirmed()) }
 
 func markConfirmed(questions []*ownerQuestion) {
@@ -145,13 +146,14 @@ func markSettled(questions []*ownerQuestion) {
 	}
 }
 
-// forgetFailures makes the next pass ask again about the owners that are still unknown, as a new sync would.
+// forgetFailures drops the failed calls that left a lane's owner unknown, so that the toolkit is asked about those
+// lanes again, as it would be in a new sync.
 func (l *ownerLookups) forgetFailures() {
 	maps.DeleteFunc(l.questions, func(_ string, q *ownerQuestion) bool { return q.settled && q.err != nil && !q.keptOwner })
 }
 
-// waitBriefly waits until each question is answered or its grace period is over. With forAll it waits for every answer,
-// which a dry run needs because it has no later pass.
+// waitBriefly waits until each question is answered or is ownerGracePeriod old. With forAll it waits for every answer,
+// which a dry run needs because it reads the register only once.
 func (l *ownerLookups) waitBriefly(ctx context.Context, forAll bool) error {
 	for _, q := range l.unanswered() {
 		var graceOver <-chan time.Time
@@ -167,8 +169,8 @@ func (l *ownerLookups) waitBriefly(ctx context.Context, forAll bool) error {
 	return context.Cause(ctx)
 }
 
-// waitForNextPass returns when another pass is due: when every question is answered, when a nudge arrives, or when it
-// has waited for batchDelay and has an answer to write.
+// waitForNextPass waits until the register should be read and written again. That is when the toolkit has answered
+// every question, when another sync is requested, or when batchDelay has passed and there is an answer to write.
 func (l *ownerLookups) waitForNextPass(ctx context.Context, nudged chan struct{}) error {
 	const pollInterval, batchDelay = 25 * time.Millisecond, 2 * time.Second
 	started := time.Now()
@@ -191,7 +193,7 @@ func (l *ownerLookups) firstFailure() string {
 	return slices.MinFunc(failed, func(a, b *ownerQuestion) int { return cmp.Compare(a.lane, b.lane) }).err.Error()
 }
 
-// warnings returns a warning if any stored owners were kept without being verified.
+// warnings returns a warning if any lanes kept their stored owners because the toolkit was missing or timed out.
 func (l *ownerLookups) warnings() []string {
 	const format = "warning: %d known owner(s) were kept unverified: %v"
 	if l.keptWithoutHelper > 0 {

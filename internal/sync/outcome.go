@@ -12,7 +12,7 @@ type Outcome struct {
 	Commit        string // Commit is empty for an inventory.
 	Workstation   string
 	Wrote         bool
-	// Declined says why the checkout was not allowed to move the index. It is empty if the checkout was allowed to.
+	// Declined says why the sync would not write, as when the checkout is behind the index. It is empty otherwise.
 	Declined string
 	// Uncompared means that the clone lacks the indexed commit, so it is not known whether the index is current.
 	Uncompared bool
@@ -24,8 +24,8 @@ type Outcome struct {
 	// Notes holds remarks that are printed as part of the result, and not as warnings.
 	Notes    []string
 	Warnings []string
-	// OwnerTrouble says why some owners stayed unknown. Only the status command shows it, because every sync would
-	// repeat the same warning.
+	// OwnerTrouble says why the owners of some lanes stayed unknown. Only the status command shows it, because every
+	// sync would repeat the same warning.
 	OwnerTrouble string
 }
 
@@ -60,7 +60,7 @@ func (o Outcome) Summary() string {
 	return "the index is at the tip; nothing to write"
 }
 
-// addPass merges the outcome of a later pass of the same run into o.
+// addPass adds to o the outcome of a later pass, which is a further read and write within the same sync.
 func (o *Outcome) addPass(later Outcome) {
 	if later.Declined != "" && o.Wrote {
 		return // The earlier write matters more than a later pass being declined.

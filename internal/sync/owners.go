@@ -12,16 +12,16 @@ import (
 	"lanes-index/internal/register"
 )
 
-// ownersOfPass holds what one pass of a sync knows about who owns each lane.
+// ownersOfPass holds what a sync knows about who owns each lane, for one reading of the register.
 type ownersOfPass struct {
 	lookups *ownerLookups
-	// rowText maps each folded lane name to the text of the lane's table rows.
+	// rowText maps each folded lane name to the text of the lane's rows in LANES.md and the archive.
 	rowText map[string]string
 	// known maps a lane to its stored owner, if that owner still holds because the lane's rows are unchanged.
 	known map[string]string
 }
 
-// ask starts a call to the toolkit for each lane whose owner is not known or, with all, for every lane.
+// ask starts a call to the toolkit for each lane whose owner is not known. If all is set, it asks about every lane.
 func (l *ownerLookups) ask(lanes, stored []record.Lane, all bool) ownersOfPass {
 	owners := ownersOfPass{l, rowTexts(lanes), make(map[string]string, len(stored))}
 	before := rowTexts(stored)
@@ -54,7 +54,8 @@ func (l *ownerLookups) ask(lanes, stored []record.Lane, all bool) ownersOfPass {
 	return owners
 }
 
-// setOwners sets each lane's owner. It returns the questions that need no further pass once these lanes are written.
+// setOwners sets each lane's owner. It returns the questions to the toolkit that are finished with once these lanes are
+// written.
 func (o ownersOfPass) setOwners(lanes []record.Lane) (finished []*ownerQuestion) {
 	mustAskAgain := map[*ownerQuestion]bool{}
 	for i, lane := range lanes {
@@ -80,8 +81,8 @@ func (o ownersOfPass) setOwners(lanes []record.Lane) (finished []*ownerQuestion)
 	return finished
 }
 
-// rowTexts maps each folded lane name to the joined text of the lane's table rows. The rows are sorted, because moving
-// a row does not change the lane's owner.
+// rowTexts maps each folded lane name to the joined text of the lane's rows in LANES.md and the archive. The rows are
+// sorted, because moving a row does not change the lane's owner.
 func rowTexts(lanes []record.Lane) map[string]string {
 	rows := make(map[string][]string, len(lanes))
 	for _, lane := range lanes {

@@ -41,7 +41,8 @@ func (j *job) setPullRequests(ctx context.Context, listed, stored []record.Workt
 }
 
 // carryOverPullRequests copies the stored pull request to each listed worktree that is still on the same branch. It
-// returns the worktrees whose pull requests may have changed or, with all, every worktree on a branch.
+// returns the worktrees whose pull requests may have changed. If all is set, it returns every worktree that is on a
+// branch.
 func carryOverPullRequests(listed, stored []record.Worktree, all bool) (due []*record.Worktree) {
 	known := make(map[string]record.Worktree, len(stored))
 	for _, tree := range stored {
@@ -126,8 +127,8 @@ func askGitHub(ctx context.Context, lookups []*branchLookup) error {
 			return err
 		})
 		if i == 0 {
-			// The first call runs alone, so that a rate limit that is already reached costs only one call. The group
-			// keeps the error for the final Wait.
+			// The first call runs alone, so that a rate limit that is already reached costs only one call. Its error is
+			// not lost, because the last calls.Wait returns it again.
 			_ = calls.Wait()
 		}
 	}

@@ -16,8 +16,8 @@ import (
 // answers cannot be used until the lanes' rows have been read again.
 var errRefMoved = errors.New("the landed branch moved")
 
-// syncRegister makes passes until the register's rows are written, along with every owner that the toolkit gives. If
-// the toolkit answers quickly, one pass is enough.
+// syncRegister reads the register and writes its rows. If the toolkit is slow to name the owners of some lanes, it
+// reads and writes again until every answer is stored.
 func (j *job) syncRegister(ctx context.Context, outcome *Outcome) error {
 	lookups := newOwnerLookups(ctx, j.Helper, j.Workspace)
 	defer lookups.close()
@@ -114,8 +114,8 @@ func (j *job) writeDelta(ctx context.Context, from store.Checkpoint, changed *de
 	if err := lookups.waitBriefly(ctx, j.DryRun); err != nil {
 		return err
 	}
-	// The toolkit reads the branch, not the commit being indexed, so its new answers hold only if the branch has not
-	// moved.
+	// The toolkit reads the tip of the branch, so its new answers can be used only if that tip is still the commit
+	// being indexed.
 	if newAnswers := lookups.unconfirmed(); len(newAnswers) > 0 {
 		tip, err := j.Workspace.Repo().Tip(ctx, j.Workspace.Branch)
 		switch {
@@ -133,7 +133,8 @@ func (j *job) writeDelta(ctx context.Context, from store.Checkpoint, changed *de
 		WriteStamp: record.WriteStamp{Commit: j.passOutcome.Commit}, Mirror: changed.IsMirror(), Ancestors: j.ancestors,
 		Writer: store.Writer{Workstation: awaitWorkstation(), Version: j.Version},
 	}
-	// Only a full read looks up the origin, because asking git would double the cost of a small sync.
+	// The URL of origin is looked up only when every file was read, because asking git would double the cost of a small
+	// sync.
 	if changed.Scope.Everything {
 		next.Origin = j.Workspace.Origin(ctx)
 	}
@@ -156,9 +157,9 @@ func (j *job) storedLanes(ctx context.Context, changed *delta.Delta) ([]record.L
 	return rows.Lanes, err
 }
 
-// storedDigests returns the digests of the stored rows that the delta replaces. A full read computes them afresh from
-// the columns, because after an upgrade or a repair, or in a reconcile, a stored digest does not prove that its row is
-// intact.
+// storedDigests returns the hashes of the stored rows that this sync replaces. When every file is read, as in a
+// reconcile or after an upgrade or a repair, a stored hash does not prove that its row is intact. The hashes are then
+// computed afresh from the columns.
 func (j *job) storedDigests(ctx context.Context, changed *delta.Delta) (record.Digests, error) {
 	if changed.Scope.Everything {
 		return j.store.VerifiedDigests(ctx, j.Source, record.Digests.AddRows)

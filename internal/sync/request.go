@@ -12,8 +12,8 @@ import (
 	"lanes-index/internal/workspace"
 )
 
-// ThisInventory is the source of a Request for this workstation's inventory, until the toolkit has named the
-// workstation.
+// ThisInventory is the value of Request.Source for this workstation's inventory, until the toolkit has given the
+// workstation's name.
 const ThisInventory = "inventory"
 
 // Request names a source and holds all that is needed to index it. A sync that finds the lock held saves its Request as

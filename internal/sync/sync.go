@@ -1,6 +1,7 @@
-// Package sync brings a source's rows in the index up to date. There is one write path, which reconcile shares: in one
-// transaction, each pass compares and swaps the provenance and writes the rows that differ. No transaction is open
-// while git or the toolkit works, so an owner that the toolkit gives late is written by a further pass.
+// Package sync brings a source's rows in the index up to date, for a sync or a reconcile. It works in passes, each of
+// which reads the source and then writes in one transaction. The transaction writes the rows that differ, and fails if
+// another writer has changed the provenance since the read. No transaction is open while git or the toolkit works, so
+// if the toolkit is slow to name a lane's owner, a further pass writes it.
 package sync
 
 import (
@@ -37,7 +38,7 @@ type Options struct {
 	// Version is this program's version, and Workstation is the name that this machine last wrote under, if any. The
 	// store records both.
 	Version, Workstation string
-	// lastWrittenSource is the source that this kind of request last wrote from this machine, or is empty.
+	// lastWrittenSource is the name under which this machine last synced the register or inventory, or is empty.
 	lastWrittenSource string
 
 	Progress *term.Progress
@@ -119,8 +120,9 @@ func (j *job) startStep(name string) {
 	j.Progress.Step(name)
 }
 
-// withStore opens the store, migrates it if that is due, and calls use with the source's checkpoint. The checkpoint is
-// read before the source, so what is read from the source is never older than the checkpoint.
+// withStore opens the store, migrates it if that is due, and calls use with the source's checkpoint, which says what
+// the store has indexed. Since use reads the register only afterwards, what it reads is never older than the
+// checkpoint.
 func (j *job) withStore(ctx context.Context, use func(store.Checkpoint) error) (err error) {
 	j.storeMutex.Lock()
 	defer j.storeMutex.Unlock()
@@ -149,8 +151,8 @@ func (j *job) withStore(ctx context.Context, use func(store.Checkpoint) error) (
 	return use(from)
 }
 
-// storedName returns the name that a register has in the store, which may be a URL of its repository. The name of any
-// other kind of source is returned unchanged.
+// storedName returns the name that a register has in the store. That may differ from the given name, by being a URL of
+// the same repository. The name of any other kind of source is returned unchanged.
 func (j *job) storedName(source string) string {
 	if !strings.HasPrefix(source, record.RegisterSource) {
 		return source

@@ -91,11 +91,13 @@ func TestOnlyTheDifferenceIsWritten(t *testing.T) {
 	t.Parallel()
 	e := newEstate(t)
 	e.landAndSync("08:00 a NOTED\n08:00 b NOTED")
-	// The four rows are the line, its event, its file and its lane's state, which has the latest stamp.
+	// The new line adds a row to log_lines and one to events. It also changes the log's row in source_files, and the
+	// latest stamp in lane a's row of lane_states.
 	story.Expect(t, "4 upserted, 0 removed", []string{e.landAndSync("09:00 a NOTED").Summary()})
 	story.Expect(t, "the index is at the tip; nothing to write", []string{e.runSync(Options{}).Summary()})
 	testbed.Must(t, os.Remove(filepath.Join(e.Workspace, "lanes/log/b.md")))
-	// The six rows are the removed log's file, lane, state, line, event and session.
+	// Removing lane b's log removes one row from each of source_files, lanes, lane_states, log_lines, events and
+	// lane_sessions.
 	story.Expect(t, "0 upserted, 6 removed", []string{e.landAndSync("").Summary()})
 	commit := e.Land()
 	e.runSync(Options{})
@@ -206,8 +208,8 @@ func TestBecomingAMirrorClosesWhatHasExpired(t *testing.T) {
 	e.expectRows("SELECT state FROM landings", "expired")
 }
 
-// The test damages lane b's state. Only a sync that derives every lane again repairs it, which shows whether a sync
-// touched more than lane a.
+// The test damages lane b's row in lane_states, to see which syncs derive that lane again. A CLAIMED line in lane a's
+// log leaves the damage, but a PAUSED line makes the sync derive every lane's state, which repairs it.
 func TestAnOrdinaryLineTouchesOnlyItsLane(t *testing.T) {
 	t.Parallel()
 	e := newEstate(t)

@@ -23,14 +23,15 @@ type Writer struct {
 	Report func(Outcome)
 	// Warn is called with each problem that is not returned as the caller's error. It must be safe for concurrent use.
 	Warn func(string)
-	// HandOver, if set, starts another process to serve the marks that an interruption has left.
+	// HandOver, if set, starts another process to run the syncs that marks still ask for when this process is
+	// interrupted.
 	HandOver func() error
 }
 
 // Task is work that runs under the writer's lock.
 type Task struct {
 	Request Request
-	// Run does the work, with the options that connect it to the writer.
+	// Run does the work. It must pass on the Options that it is given, which the lock's holder fills in.
 	Run func(context.Context, Options) (Outcome, error)
 	// Report is called with the outcome if Run succeeds.
 	Report func(Outcome)
@@ -61,8 +62,8 @@ func (w Writer) Sync(ctx context.Context, req Request) (heldLock string, err err
 	return "", w.runAndRelease(ctx, l, new(w.syncTask(req)))
 }
 
-// ServeMarks serves the marks that an interrupted holder left. It does nothing if another process has the lock, because
-// that process will serve them.
+// ServeMarks runs the syncs that marks still ask for after the lock's last holder was interrupted. It does nothing if
+// another process has the lock, because that process will run them.
 func (w Writer) ServeMarks(ctx context.Context) error {
 	l, err := statedir.NewLock[Request](stateDir())
 	if err != nil {
@@ -103,8 +104,8 @@ func (w Writer) waitForLock(ctx context.Context) (*lock, error) {
 	return l, nil
 }
 
-// runAndRelease runs the caller's task, if any, serves every mark, and releases the lock. It takes the lock again for a
-// mark that was made during the release. It returns the error of the caller's task.
+// runAndRelease runs the caller's task, if any, and every sync that a mark asks for, and then releases the lock. It
+// takes the lock again for a mark that was made during the release. It returns the error of the caller's task.
 func (w Writer) runAndRelease(ctx context.Context, l *lock, callersTask *Task) (callersErr error) {
 	for {
 		holder := newLockHolder(w, l)

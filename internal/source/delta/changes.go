@@ -45,7 +45,7 @@ func (d *Delta) readChanges(ctx context.Context, stored StoredRows) error {
 	if err := cmp.Or(loadErr, err); err != nil {
 		return err
 	}
-	// LANES.md can be large, so its outline is computed while the lanes are named.
+	// LANES.md can be large, so it is hashed in the background while the lanes' present names are worked out.
 	registerOnlyGrew := true
 	var outlining fault.Group
 	defer outlining.Wait()
@@ -145,8 +145,8 @@ func skipStoredLines(f *source.File, old *record.SourceFile) bool {
 	return true
 }
 
-// restartLogs loads the logs of the given folded lanes to be derived from their first lines, and adds their stored rows
-// to the scope. With forgetStanding, it also clears what their state lines said.
+// restartLogs loads the logs of the given lanes, whose names are in lower case, to be derived from their first lines.
+// It adds those logs to d.Scope. With forgetStanding, it also clears what their state lines, such as STARTED, said.
 func (d *Delta) restartLogs(lanes map[string]bool, forgetStanding bool) error {
 	for _, log := range d.tree.Logs {
 		if !lanes[register.Fold(log.Lane)] {
@@ -164,9 +164,12 @@ func (d *Delta) restartLogs(lanes map[string]bool, forgetStanding bool) error {
 	return nil
 }
 
-// restartRegisterIfNeeded loads LANES.md to be derived from its first line, if the stored progress cannot be resumed.
-// That is so if the file changed other than by growing, if it changed before its table was found, if lanes/STORE came
-// or went, or if a lane that wrote in the file was renamed.
+// restartRegisterIfNeeded loads LANES.md to be derived from its first line, if deriving only its new lines would be
+// wrong. That is so in any of these cases:
+//   - The file changed other than by growing.
+//   - The file changed, and the last sync had not yet found the table of lanes in it.
+//   - lanes/STORE was added or removed.
+//   - A lane that wrote in the file was renamed.
 func (d *Delta) restartRegisterIfNeeded(onlyGrew bool) error {
 	f, restart := d.tree.Register, !onlyGrew || d.state.Register.Mirror != d.tree.HasMirrorMark
 	restart = restart || f.Loaded && !d.state.Register.PastPreamble

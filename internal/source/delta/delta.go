@@ -34,8 +34,8 @@ type Baseline struct {
 	// ResumeState is the state that the last sync stored. Leave it empty if the stored rows cannot be trusted, and
 	// every file is then read.
 	ResumeState string
-	// Toolkit holds the toolkit's repository aliases. It is nil on a workstation that lacks them, and the stored
-	// aliases are then kept.
+	// Toolkit holds the toolkit's repository aliases. It is nil on a workstation that lacks the toolkit's file of
+	// aliases, and the toolkit aliases that are already stored are then kept.
 	Toolkit register.Repos
 	// EveryLane asks for Delta.Lanes to include the lanes that did not change.
 	EveryLane bool
@@ -50,13 +50,14 @@ type Delta struct {
 	// Loaded holds the stored rows outside Scope that were read in order to resume. These rows too are removed unless
 	// they are derived again.
 	Loaded record.Set
-	// Lanes holds the derived lane records. The caller must set their owners.
+	// Lanes holds the derived rows of the SQL table lanes. The caller must set Owner in each.
 	Lanes []record.Lane
 
 	tree   *source.Tree
 	roster derive.Roster
 	names  rules.Names
-	// onlyLane is set if a single lane's log changed. The tree then has no other log, and the roster is empty.
+	// onlyLane is the lane's name if one lane's log was all that changed. d.tree then has no other log, and d.roster is
+	// empty.
 	onlyLane string
 	aliases  repoAliases
 	// aliasesChanged means that the rows of repo_aliases must be derived again.
@@ -72,8 +73,8 @@ type Delta struct {
 // errDoubtfulBaseline makes Read give up on the baseline and read every file.
 var errDoubtfulBaseline = errors.New("the stored rows are not the ones that the last sync wrote")
 
-// Read loads the files that have changed since the baseline. It loads every file if the baseline is in any doubt, or if
-// a repository alias that some line uses has changed.
+// Read loads the files that have changed since the last sync. It loads every file if the resume state is missing or
+// does not match the stored rows, or if a repository alias that some line uses has changed.
 func Read(ctx context.Context, t *source.Tree, base Baseline) (*Delta, error) {
 	var err error
 	lastAliases, hasAliases := decodeAliases(base.ResumeState)
@@ -215,7 +216,8 @@ func (d *Delta) Sets() iter.Seq[record.Set] {
 	}
 }
 
-// ResumeState returns the text to hand back as the next read's Baseline.ResumeState. Call it once Sets has ended.
+// ResumeState returns the text to store, which the next sync passes to Read as Baseline.ResumeState. Call it only after
+// every batch of rows has been derived.
 func (d *Delta) ResumeState() string {
 	d.state.ReposBlob = d.tree.ReposBlob
 	if d.onlyLane == "" {

@@ -13,9 +13,9 @@ import (
 // errNotOneLane means that readOneLane's shortcut does not apply, so readChanges must be used.
 var errNotOneLane = errors.New("the commit may concern several lanes")
 
-// readOneLane is a shortcut for the commonest commit, in which a lane's only log gained lines and none is a state line.
-// No other lane can have changed then, so their rows and states are not read. It returns errNotOneLane for any other
-// commit.
+// readOneLane is a shortcut for the commonest commit, which only appends lines to a lane's only log. No other lane can
+// have changed then, so the other lanes' stored rows are not read. It returns errNotOneLane for any other commit, and
+// also if a new line changes the lane's state, as PAUSED does.
 func (d *Delta) readOneLane(ctx context.Context, stored StoredRows) error {
 	log := d.onlyChangedLog()
 	if log == nil {

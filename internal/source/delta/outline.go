@@ -9,16 +9,16 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// outline is a hash of LANES.md that ignores the content of the lanes' table rows. Nearly every write edits a row in
-// place and appends a line. The start of the new file then has the old outline, so only the rest of the file needs to
-// be derived.
+// outline is a hash of LANES.md that ignores the text of the rows in its table of lanes. Nearly every commit to that
+// file edits a row in place and appends a line. The start of the new file then still has the old hash, so only the
+// appended lines need to be derived.
 type outline struct {
 	Lines int64  `json:"lines"`
 	Hash  uint64 `json:"hash"`
 }
 
-// outlineOf returns the outline of text. It also reports whether the text starts with lines that have the earlier
-// outline, and if so how many bytes those lines cover.
+// outlineOf hashes the text of LANES.md, ignoring what the rows of its table of lanes say. It also reports whether the
+// first earlier.Lines lines still have the hash earlier.Hash, and if so how many bytes those lines cover.
 func outlineOf(text string, earlier outline) (current outline, coveredBytes int, startsWithEarlier bool) {
 	hash := xxhash.New()
 	offset := 0

@@ -14,13 +14,13 @@ import (
 	"lanes-index/internal/source"
 )
 
-// resumeState holds what the next sync needs in order to derive only new lines, and that no table of rows has. It is
-// stored with the provenance.
+// resumeState holds what the next sync needs in order to derive only new lines, beyond what it can read from the stored
+// rows. It is written in the same transaction as those rows.
 type resumeState struct {
 	Register  rules.RegisterProgress `json:"register"`
 	ReposBlob string                 `json:"repos_blob"`
 	Outline   outline                `json:"outline"`
-	// Roster is a hash of the lanes' table rows and the lines of aliases.tsv.
+	// Roster is a hash of the rows of the table in LANES.md, the archived rows and the lines of aliases.tsv.
 	Roster string `json:"roster"`
 
 	files map[string]storedFile // The keys are paths, quoted by strconv.Quote.
@@ -54,7 +54,7 @@ func (s *resumeState) setFile(f *source.File) {
 type repoAliases struct {
 	Register register.Repos `json:"register,omitempty"`
 	Toolkit  register.Repos `json:"toolkit,omitempty"`
-	// FromStore means that the rows were derived from the store's own lines, without reading any file.
+	// FromStore means that the register was last derived from the lines that the index keeps, without reading any file.
 	FromStore bool `json:"from_store,omitempty"`
 }
 
@@ -90,12 +90,12 @@ func (a repoAliases) records() []record.RepoAlias {
 	return rows
 }
 
-// headerLines is how many lines of a stored resume state come before the lines of the files.
+// headerLines is how many lines of JSON start a stored resume state. One line for each file follows them.
 const headerLines = 3
 
-// encodeState returns a resume state as it is stored. It starts with three lines of JSON: the aliases, the repositories
-// that the register's lines name, and the rest of the state. A line for each file follows. A sync with nothing new
-// decodes only the first line, and a read decodes at most the first two.
+// encodeState returns a resume state as it is stored. It starts with three lines of JSON: the repository aliases, the
+// repositories that the register's lines name, and the rest of the state. A line for each file follows. This order lets
+// a sync with nothing new decode only the first line, and a question at most the first two.
 func encodeState(aliases repoAliases, state resumeState) string {
 	aliasesJSON, _ := json.Marshal(aliases) // Marshalling strings and numbers cannot fail.
 	reposJSON, _ := json.Marshal(slices.Compact(slices.Sorted(slices.Values(state.reposNamed))))
@@ -149,10 +149,12 @@ func decodeState(text string) (resumeState, bool) {
 	return state, ok
 }
 
-// NeedsRereading reports whether a commit must be read again although the resume state was written at that commit. That
-// is so if the state cannot be decoded, if the rows were derived from the store's own lines, or if the toolkit's
-// aliases, which are not in the commit, have changed. A nil toolkit means that its file is absent, which is not a
-// change.
+// NeedsRereading reports whether a sync must read a commit again, although the index is already at that commit. That is
+// so in any of these cases:
+//   - The stored resume state cannot be decoded.
+//   - The rows were derived from the lines that the index keeps, and not from the files.
+//   - The toolkit's repository aliases, which are not in the commit, have changed. A nil toolkit is not a change: it
+//     means that this workstation lacks their file.
 func NeedsRereading(storedState string, toolkit register.Repos) bool {
 	stored, ok := decodeAliases(storedState)
 	return !ok || stored.FromStore || toolkit != nil && !stored.equal(newRepoAliases(stored.Register, toolkit))

@@ -19,8 +19,9 @@ import (
 var ErrIncomplete = errors.New("the store lacks some of its lines")
 
 // FromStore prepares to derive a register again from the lines that the index keeps of it. resumeState is the
-// register's last resume state, which any release may have written. The stored lines lack comments and repos.tsv, so
-// the stored aliases, owners and whole-file flaws are kept, and the next sync reads every file.
+// register's last resume state, which any release may have written. The index does not keep the logs' comments or
+// repos.tsv. So the repository aliases, lane owners and whole-file flaws are carried over as they are stored, and the
+// next sync reads every file.
 func FromStore(ctx context.Context, stored StoredRows, resumeState string) (*Delta, error) {
 	rows, err := stored.Tables(ctx, record.SourceFiles, record.Lanes, record.LaneAliases, record.LogLines,
 		record.RegisterLines, record.RegisterNotes, record.RepoAliases, record.RegisterProblems)
@@ -50,8 +51,9 @@ func FromStore(ctx context.Context, stored StoredRows, resumeState string) (*Del
 	return d, nil
 }
 
-// keepFlaws carries over the stored problems that the stored lines cannot reveal again, and stops the derivation from
-// looking for them.
+// keepFlaws carries over the stored problems that cannot be found again from the stored lines, such as CRLF line
+// endings or a problem on a line that was not stored. It also stops the derivation from looking for most kinds of
+// whole-file flaw.
 func (d *Delta) keepFlaws(problems []record.RegisterProblem, files map[string]map[int64]string) {
 	kindsByFile := map[string][]string{}
 	for _, problem := range problems {
@@ -61,8 +63,8 @@ func (d *Delta) keepFlaws(problems []record.RegisterProblem, files map[string]ma
 			d.otherProblems, kindsByFile[problem.File] = append(d.otherProblems, problem), append(kindsByFile[problem.File], problem.Kind)
 		}
 	}
-	// An older release did not tell CR line endings from a stray CR, so CR endings are still looked for. UTF-16 is left
-	// off the list too, because a file that is marked as UTF-16 is not searched for any other flaw.
+	// Two kinds of flaw are still looked for. One is CR line endings, which an older release may have stored as a stray
+	// CR. The other is UTF-16, because listing it as already reported would stop the search for every other flaw.
 	notLookedFor := lists.Where(slices.Collect(maps.Keys(rules.FileFlaws)), func(kind string) bool { return kind != rules.CREndings && kind != rules.UTF16 })
 	for _, f := range d.tree.Files() {
 		f.State.Flaws = slices.Concat(notLookedFor, kindsByFile[f.Path])
@@ -103,8 +105,8 @@ func storedLines(rows record.Set) map[string]map[int64]string {
 	return files
 }
 
-// storedTree rebuilds a tree from stored lines. Each line keeps its line number, and a line that was not stored is
-// blank.
+// storedTree rebuilds a register's files from their stored lines. Each line keeps its line number, and a line that was
+// not stored is blank.
 func storedTree(rows []record.SourceFile, files map[string]map[int64]string) *source.Tree {
 	tree, lengths := &source.Tree{}, map[string]int64{}
 	for _, row := range rows {

@@ -7,8 +7,8 @@ import (
 	"lanes-index/internal/register"
 )
 
-// fieldsJSON returns a payload's fields as a JSON object, in the order that they were written. A repeated name keeps
-// its first value.
+// fieldsJSON returns a payload's fields as a JSON object, in the order that they were written. For example, "home
+// acme/kiln; dir /w" gives {"home":"acme/kiln","dir":"/w"}. A repeated name keeps its first value.
 func fieldsJSON(payload string) string {
 	if payload == "" {
 		return "{}"

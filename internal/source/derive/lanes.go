@@ -12,7 +12,8 @@ import (
 	"lanes-index/internal/source"
 )
 
-// standingOf combines the standings of one lane's logs. What a later log says overrides an earlier log.
+// standingOf combines what the state lines, such as STARTED and PAUSED, say in each of one lane's logs. What a later
+// log says overrides an earlier log.
 func standingOf(logs []*source.File) rules.LogStanding {
 	var standing rules.LogStanding
 	for _, log := range logs {
@@ -21,8 +22,8 @@ func standingOf(logs []*source.File) rules.LogStanding {
 	return standing
 }
 
-// LaneRecords returns a lane record for each row of LANES.md, each archived row, and each lane that has a log but no
-// row. It also returns a transcript pointer for each session in a row's sessions cell.
+// LaneRecords returns a row of the SQL table lanes for each row of the table in LANES.md, each archived row, and each
+// lane that has only a log. It also returns a row of transcript_pointers for each session that a lane's row lists.
 func (r Roster) LaneRecords(logs []*source.File) (lanes []record.Lane, pointers []record.TranscriptPointer) {
 	standings := map[string]rules.LogStanding{}
 	for _, group := range source.ByLane(logs) {
@@ -33,7 +34,8 @@ func (r Roster) LaneRecords(logs []*source.File) (lanes []record.Lane, pointers 
 	usedIDs := map[string]bool{}
 	add := func(lane record.Lane, name, repeatSuffix string, sessions []string) {
 		key, id := register.Fold(name), name
-		// A repeated lane's id gets a suffix. Another lane may have that very name, so loop until the id is free.
+		// If a lane has several rows, the later ids get a suffix, as in kiln-1~register:7. Another lane may have that
+		// very name, so loop until the id is free.
 		for taken := hasRecord[key] || usedIDs[id]; taken; taken = usedIDs[id] {
 			id += repeatSuffix
 		}
@@ -74,9 +76,9 @@ func (r Roster) LaneRecords(logs []*source.File) (lanes []record.Lane, pointers 
 	return lanes, pointers
 }
 
-// oldNamesByLane maps each folded lane name to the old names whose chains of renames end at that lane. The old names
-// are in the order of their last lines in aliases.tsv, and are spelled as they are there. If renames form a cycle, an
-// old name goes to the first lane along the cycle that has a row in the lanes table.
+// oldNamesByLane maps each folded lane name to the lane's old names. If a was renamed to b and b to c, then c has a and
+// b. The old names are spelled and ordered as in their last lines in aliases.tsv. If renames form a cycle, an old name
+// goes to the first lane along the cycle that is in hasRow.
 func (r Roster) oldNamesByLane(hasRow map[string]bool) map[string][]string {
 	renames := register.Renames{}
 	lastLine := map[string]int{}
@@ -119,8 +121,8 @@ func ByPresentLane(logs []*source.File, directory rules.Directory) [][]*source.F
 	return groups
 }
 
-// LaneStates returns the state of each named lane. The logs and LANES.md must already have been derived, since the
-// states come from their progress as well as from the lane records.
+// LaneStates returns the row of lane_states for each named lane. The logs and LANES.md must already have been derived,
+// since a state includes what deriving them finds, such as the lane's latest stamp.
 func LaneStates(laneNames []string, names rules.Names, lanes []record.Lane, logs []*source.File, progress rules.RegisterProgress) []record.LaneState {
 	rows := make(map[string]*record.Lane, len(lanes))
 	for i, lane := range slices.Backward(lanes) {
@@ -134,8 +136,8 @@ func LaneStates(laneNames []string, names rules.Names, lanes []record.Lane, logs
 			progressByLane[lane] = append(progressByLane[lane], log.State.Progress)
 		}
 	}
-	// The spellings are sorted to keep the result stable: two spellings of a lane may have stamps that are equal but
-	// written differently.
+	// LANES.md may write one lane's name in several ways, whose latest stamps may be the same instant written
+	// differently. The names are sorted so that the same stamp is always chosen.
 	for _, spelling := range slices.Sorted(maps.Keys(progress.Authors)) {
 		author := progress.Authors[spelling]
 		progressByLane[author.Lane] = append(progressByLane[author.Lane], author.FileProgress)
@@ -147,8 +149,8 @@ func LaneStates(laneNames []string, names rules.Names, lanes []record.Lane, logs
 	return states
 }
 
-// NameLogs records a lane's present name and home in the state of each of its logs. It returns the logs whose state had
-// a different name or home.
+// NameLogs records a lane's present name and home repository in the State of each of its logs. It returns the logs
+// whose State had a different name or home before.
 func NameLogs(group []*source.File, directory rules.Directory) (moved []*source.File) {
 	lane, home := directory.Present(group[0].Lane), standingOf(group).Home
 	for _, log := range group {

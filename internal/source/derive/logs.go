@@ -24,7 +24,7 @@ type Deriver struct {
 	// Fields asks for the payload_fields column to be filled. Only the store uses that column.
 	Fields bool
 	// Sieve, if it is set, saves work by skipping each line for which it returns false. Rows that depend on a skipped
-	// line are then wrong, but events still sort correctly.
+	// line, such as the span that it closes, are then wrong. Events still sort correctly.
 	Sieve func(line string) bool
 
 	// Rows collects the rows that have not yet been passed to Yield.
@@ -42,8 +42,8 @@ func (d *Deriver) Flush() bool {
 	return d.Yield(rows)
 }
 
-// namesFor returns the names with which to derive a file. For a sync, each repository that is looked up through them is
-// also recorded in the file's state.
+// namesFor returns the lane directory and repository aliases with which to derive a file. In a sync, each repository
+// name that is looked up among those aliases is also recorded in f.State.Repos.
 func (d *Deriver) namesFor(f *source.File) rules.Names {
 	if !d.Want.Lines {
 		return d.Names
@@ -60,7 +60,8 @@ func (d *Deriver) finishLine() bool {
 	return d.linesSinceFlush < LinesPerBatch || d.Flush()
 }
 
-// Flaws adds a problem for each new way in which a file was badly saved, and records its kind in the file's state.
+// Flaws adds a row of register_problems for each way in which a file was badly saved, such as with CRLF line endings.
+// It skips the kinds of flaw in f.State.Flaws, which are already reported, and adds the new kinds to that list.
 func (d *Deriver) Flaws(f *source.File) {
 	if !d.Want.Problems {
 		return
@@ -80,8 +81,8 @@ type parsedLine struct {
 	unreadable                   int64
 }
 
-// Logs derives the new lines of one lane's logs, and reports whether Yield wants more. NameLogs must already have put
-// the lane and its home in the logs' states. open holds the rows that an earlier sync left open.
+// Logs derives the new lines of one lane's logs, and reports whether Yield wants more. The lane's name and home must
+// already be in each log's State. open holds the stored spans and lost lines that the new lines may continue or close.
 func (d *Deriver) Logs(group []*source.File, open record.Set) bool {
 	lineRules := rules.NewLogDeriver(d.namesFor(group[0]), d.Want, group[0].State.Lane, group[0].State.LaneHome, open)
 	ids := lineIDs{}
@@ -126,7 +127,8 @@ func (d *Deriver) Logs(group []*source.File, open record.Set) bool {
 // lineIDs gives out unique record ids for the lines of one lane's logs. If taken is nil, no clash is looked for.
 type lineIDs struct{ taken map[string]bool }
 
-// next returns a line's record id. The id starts with the lane's name or, if that id is taken, with the log's path.
+// next returns a line's record id, such as kiln-1:12 for line 12. If another log of the lane has taken that id, the
+// log's path is used in place of the lane's name.
 func (ids lineIDs) next(log *source.File, infix string, ordinal int64) string {
 	number := strconv.FormatInt(ordinal, 10)
 	key := log.Lane + infix + number
@@ -138,7 +140,8 @@ func (ids lineIDs) next(log *source.File, infix string, ordinal int64) string {
 	return record.ID(key)
 }
 
-// addLogLine adds a line's row of log_lines, and a transcript pointer if it is a PAUSED line that names a transcript.
+// addLogLine adds a line's row of log_lines. For a PAUSED line that names a transcript, it also adds a row of
+// transcript_pointers.
 func (d *Deriver) addLogLine(p *parsedLine, log *source.File, ids lineIDs) {
 	if d.Fields && p.whyUnreadable == "" {
 		p.payloadFields = fieldsJSON(p.Payload)
@@ -186,7 +189,8 @@ func LinesAt(f *source.File, pick func(register.Line) bool) []record.LogLine {
 	return rows
 }
 
-// LineOf parses one line of a lane's log into a row for a read. The row has no record id or payload fields.
+// LineOf parses one line of a lane's log into a row of log_lines that is not meant to be stored. The row has no record
+// id or payload fields.
 func LineOf(lane, path string, line register.Line) record.LogLine {
 	p := &parsedLine{}
 	p.Path, p.Line = path, line

@@ -16,8 +16,9 @@ type registerLine struct {
 	register.Entry
 }
 
-// Register derives the new lines of LANES.md, apart from the lanes' table rows, and reports whether Yield wants more.
-// To resume from an earlier sync, pass that sync's progress and the rows that it left open.
+// Register derives the new lines of LANES.md, apart from the rows of its table of lanes, and reports whether Yield
+// wants more. To resume from an earlier sync, pass that sync's progress, and its open landings and freezes and its lost
+// lines.
 func (d *Deriver) Register(f *source.File, progress *rules.RegisterProgress, open record.Set) bool {
 	d.Flaws(f)
 	lineRules := rules.NewRegisterDeriver(d.namesFor(f), d.Want, progress, open)

@@ -15,14 +15,14 @@ import (
 	"lanes-index/internal/source"
 )
 
-// Roster holds the lines that say which lanes exist: the rows of LANES.md, the archived rows and the lines of
-// aliases.tsv, each in file order. The lines of an unchanged file may come from the index, which keeps them byte for
+// Roster holds the lines that say which lanes exist: the rows of the table in LANES.md, the archived rows and the lines
+// of aliases.tsv, each in file order. The lines of an unchanged file may come from the index, which keeps them byte for
 // byte.
 type Roster struct {
 	Rows, Archived, Aliases []register.Line
 }
 
-// StoredRoster rebuilds a roster from the stored rows of lanes and lane_aliases.
+// StoredRoster recovers the lanes' rows and the lines of aliases.tsv from the SQL tables lanes and lane_aliases.
 func StoredRoster(stored record.Set) Roster {
 	var r Roster
 	for _, lane := range stored.Lanes {
@@ -43,8 +43,8 @@ func StoredRoster(stored record.Set) Roster {
 	return r
 }
 
-// Updated returns the roster with fresh lines for each file that is loaded in the tree, and with no lines for a file
-// that the tree lacks. The lines of an unloaded file stay as they are.
+// Updated returns a copy of r with fresh lines for each file that is loaded in t, and with no lines for a file that t
+// lacks. The lines of a file that is not loaded stay as they are.
 func (r Roster) Updated(t *source.Tree) Roster {
 	linesOf := func(f *source.File, stored []register.Line, scan func(text string) []register.Line) []register.Line {
 		switch {
@@ -62,8 +62,8 @@ func nonBlankLines(text string) []register.Line {
 	return slices.DeleteFunc(slices.Collect(register.Lines(text, 1)), register.Line.Blank)
 }
 
-// rowLines returns the lanes' table rows in a file's text. It sanitizes only those rows, which are about a hundredth of
-// the file, and copies them so that the rest of the text can be freed.
+// rowLines returns the rows of the table of lanes in the text of LANES.md or the archive. It sanitizes only those rows,
+// which are about a hundredth of the file, and copies them so that the rest of the text can be freed.
 func rowLines(text string) []register.Line {
 	var rows []register.Line
 	var line register.Line
@@ -76,7 +76,7 @@ func rowLines(text string) []register.Line {
 	return rows
 }
 
-// Hash returns a hash of the roster's lines and their line numbers.
+// Hash returns a hash of all the lines in r, with their line numbers.
 func (r Roster) Hash() string {
 	hash := sha256.New()
 	for i, lines := range [][]register.Line{r.Rows, r.Archived, r.Aliases} {
@@ -95,7 +95,7 @@ func (r Roster) renames() register.Renames {
 	return renames
 }
 
-// Directory returns the directory of the lanes that have a row in the roster or one of the given logs.
+// Directory returns a lookup, by present or old name, of the lanes that have a row in r or one of the given logs.
 func (r Roster) Directory(logs []*source.File) rules.Directory {
 	var rowNames, logNames []string
 	for _, line := range slices.Concat(r.Rows, r.Archived) {

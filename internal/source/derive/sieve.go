@@ -7,9 +7,9 @@ import (
 	"lanes-index/internal/register"
 )
 
-// linesPassingSieve yields the lines that pass d.Sieve. An undated event sorts with the event before it, so before each
-// line is yielded, sortEpoch is set to the last usable stamp among the lines that were skipped. stampOf must return the
-// empty string for a line that is not an event.
+// linesPassingSieve yields the lines for which d.Sieve returns true. An undated event sorts with the event before it,
+// even if that one was skipped. So before it yields a line, it sets sortEpoch to the last usable stamp among the lines
+// that it has just skipped. stampOf must return the empty string for a line that is not an event.
 func (d *Deriver) linesPassingSieve(lines iter.Seq[register.Line], sortEpoch *int64, stampOf func(register.Line) string) iter.Seq[register.Line] {
 	if d.Sieve == nil {
 		return lines

@@ -1,4 +1,5 @@
-// Package direct loads rows straight from a commit's files, so that the reads get the same rows without an index.
+// Package direct derives rows straight from a commit's files, so that a question gets the same rows as it would from an
+// index.
 package direct
 
 import (
@@ -21,8 +22,8 @@ import (
 // files that a question needs, a lane at a time, and keeps only the rows that were asked for. It is not safe for
 // concurrent use.
 type Rows struct {
-	// WithoutSieves makes every search parse every line. That is slower but must give the same rows, so a test uses it
-	// to check the sieves.
+	// WithoutSieves makes every search parse every line, with no quick test to skip lines first. That is slower but
+	// must give the same rows, so a test compares the two ways.
 	WithoutSieves bool
 
 	tree        *source.Tree
@@ -39,10 +40,11 @@ type Rows struct {
 	stateLinesRead map[*source.File]bool
 	// numbersByLog records which object numbers may occur in each log that has been summarized.
 	numbersByLog map[*source.File]*numberBitmap
-	// keepLogsLoaded keeps each log's text in memory after a pass. It is set when another pass is likely, as after a
-	// search of all the logs through a sieve.
+	// keepLogsLoaded keeps each log's text in memory after it has been read. It is set when the question is likely to
+	// read the logs again, as after a search of all the logs for certain verbs or objects.
 	keepLogsLoaded bool
-	// watchedKey is the key of an object whose spans and lines the summary of the logs must all keep, or is empty.
+	// watchedKey is the key of the object that OnObject was asked about, or is empty. The summary of the logs keeps all
+	// of that object's spans and lines, and not only the open ones.
 	watchedKey string
 	// onEachSpan, if it is set, is called with every span while the logs are summarized.
 	onEachSpan func(*record.HoldSpan)
@@ -55,7 +57,7 @@ func New(tree *source.Tree, reg *ident.Register) *Rows {
 	return &Rows{tree: tree, source: reg.Source, repoAliases: reg.OwnAliases, stateLinesRead: map[*source.File]bool{}, numbersByLog: map[*source.File]*numberBitmap{}}
 }
 
-// OpenEarlierView opens a commit to pass to EventsSince as the earlier view. A commit from before the register began is
+// OpenEarlierView opens the register at an older commit, to be passed to EventsSince. A commit that has no LANES.md is
 // treated as having no lines.
 func OpenEarlierView(objects *git.Objects, commit git.Commit) (*Rows, error) {
 	tree, err := source.ReadTree(objects, commit)
@@ -81,7 +83,8 @@ func (r *Rows) setRoster(roster derive.Roster) {
 	r.roster, r.directory = &roster, roster.Directory(r.tree.Logs)
 }
 
-// deriveRequest says which kinds of row to derive and, if it has a sieve, from which lines.
+// deriveRequest says which kinds of row to derive. If sieve is set, only the lines for which it returns true are
+// derived.
 type deriveRequest struct {
 	rules.WantedRows
 	sieve func(line string) bool
@@ -97,8 +100,8 @@ func (r *Rows) newDeriver(want deriveRequest, visit func(record.Set)) *derive.De
 	return &derive.Deriver{Names: rules.Names{Lanes: r.directory, Repos: r.repoAliases}, Want: want.WantedRows, Sieve: want.sieve, Yield: yield}
 }
 
-// forEachLoadedGroup loads each group of logs and visits it, while git inflates the next few groups. It then frees the
-// group's text, unless keepLogsLoaded is set.
+// forEachLoadedGroup loads each group of logs and visits it, while the next few groups load in the background. It then
+// frees the group's text, unless keepLogsLoaded is set.
 func (r *Rows) forEachLoadedGroup(groups [][]*source.File, visit func(group []*source.File)) error {
 	ready := make(chan []*source.File, 8)
 	var err error
@@ -138,7 +141,8 @@ func (r *Rows) deriveLogs(want deriveRequest, includeLane func(group []*source.F
 				r.stateLinesRead[log] = true
 			}
 		}
-		// Deriving records each log's progress in its File. A sieve would make that progress wrong, so use copies.
+		// Deriving records in each File what it found, such as the latest stamp. A sieve skips lines and would make
+		// that wrong, so derive from copies of the Files.
 		if want.sieve != nil {
 			group = lists.Map(group, func(log *source.File) *source.File { return new(*log) })
 		}

@@ -13,8 +13,8 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// eachEvent visits every event by a lane with one of the verbs, and possibly others. An empty lane or an empty list of
-// verbs matches all.
+// eachEvent visits every event that the lane wrote with one of the verbs, and may visit other events too. An empty lane
+// means every lane, and an empty list of verbs means every verb.
 func (r *Rows) eachEvent(lane string, verbs []string, visit func(*record.Event)) error {
 	return r.findEvents(eventSearch{WantedRows: rules.WantedRows{Events: true, EventsBy: lane}, verbs: verbs}, func(rows record.Set) {
 		for i := range rows.Events {

@@ -9,9 +9,9 @@ import (
 	"lanes-index/internal/source"
 )
 
-// EventsSince returns the events whose lines are in this view and were not in an earlier one, whatever their stamps.
-// Lines are matched by their text and how often it occurs, so a line that only moved is not new. If the earlier view
-// has loaded its roster, only the files that differ are read.
+// EventsSince returns the events whose lines are in r's commit and were not in the earlier commit, whatever their
+// stamps. Lines are matched by their text and how often it occurs, so a line that only moved is not new. If earlier has
+// already read the lanes' rows and aliases, and those files are unchanged, they are not read again.
 func (r *Rows) EventsSince(earlier *Rows) ([]record.Event, error) {
 	if earlier.roster != nil && slices.EqualFunc(r.tree.RosterFiles(), earlier.tree.RosterFiles(), sameBlob) {
 		r.setRoster(*earlier.roster)
@@ -62,7 +62,7 @@ func addedLines(before, after *source.Tree) (map[string]map[int64]bool, error) {
 		if oldFile != nil && oldFile.Blob == f.Blob {
 			continue
 		}
-		// The old file is read through the later tree, because the earlier tree's reader may have been closed.
+		// The old file is read through after, because the git process behind before may have been closed.
 		oldCounts, err := countLines(after, oldFile)
 		if err == nil {
 			err = after.Load(f)

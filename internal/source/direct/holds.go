@@ -11,14 +11,15 @@ import (
 	"lanes-index/internal/source"
 )
 
-// openLine is a lane's position on an object that it has open, with the object parsed so that a question can select by
-// key or repository.
+// openLine is a lane's last line on an object, whose verb is one that holds. The object is parsed, so that a question
+// can select by key or repository.
 type openLine struct {
 	rules.Position
 	object rules.Object
 }
 
-// positions fills in the source of the holdings' lines, and returns the positions that the rules work out from them.
+// positions returns each lane's last line on each object in holdings, with the verdict on whether that line holds the
+// object. It first sets the Source of the lines in holdings.
 func (r *Rows) positions(holdings rules.Holdings) []rules.Position {
 	record.WithSource(r.source, holdings.Lines)
 	return holdings.Positions()
@@ -80,8 +81,8 @@ func (r *Rows) SpansOf(_ context.Context, _ string, lane rules.LaneLogs) ([]reco
 	return record.WithSource(r.source, all.HoldSpans), err
 }
 
-// HeldIn returns the objects that at least fewestLanes lanes may have held in a window. The same pass makes the summary
-// of the logs, and leaves the logs loaded because the caller asks for the objects' lines next.
+// HeldIn returns the objects that at least fewestLanes lanes may have held in a window. It makes the summary of the
+// logs while it reads them, and leaves them loaded because the caller asks for the objects' lines next.
 func (r *Rows) HeldIn(_ context.Context, window rules.Window, fewestLanes int64) (held []loader.HeldObject, _ error) {
 	indexByKey, firstLanes := map[string]int{}, []string{}
 	r.logSummary, r.keepLogsLoaded = nil, true

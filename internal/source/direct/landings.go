@@ -22,8 +22,8 @@ func (r *Rows) OpenOnMains(context.Context) (record.Set, error) {
 	}, nil
 }
 
-// Landed returns the landings that landed in a window and the stray LANDED lines in that window. It includes those that
-// have no usable stamp.
+// Landed returns the landings that landed in a window, and that window's LANDED lines that pair with no LANDING line.
+// It also returns any of either kind that have no usable stamp.
 func (r *Rows) Landed(_ context.Context, window rules.Window) (record.Set, error) {
 	s, err := r.summarizeRegister()
 	if err != nil {
@@ -35,8 +35,8 @@ func (r *Rows) Landed(_ context.Context, window rules.Window) (record.Set, error
 	return record.Set{Landings: record.WithSource(r.source, landings), StrayLandings: record.WithSource(r.source, strays)}, nil
 }
 
-// ClosedNumbered returns the landed or expired landings, and the stray LANDED lines, of the pull requests with these
-// numbers. It leaves out the landings that landed in the window except.
+// ClosedNumbered returns the landed or expired landings of the pull requests with these numbers, and their LANDED lines
+// that pair with no LANDING line. It leaves out the landings that landed during the time window called except.
 func (r *Rows) ClosedNumbered(_ context.Context, numbers []string, except rules.Window) (record.Set, error) {
 	s, err := r.summarizeRegister()
 	if err != nil {

@@ -14,13 +14,13 @@ import (
 	"lanes-index/internal/source/derive"
 )
 
-// Directories returns a map with one entry, which is this register's directory of lanes.
+// Directories returns a map with one entry, which looks up this register's lanes by their present or old names.
 func (r *Rows) Directories(context.Context) (ident.Directories, error) {
 	err := r.loadRoster()
 	return ident.Directories{r.source: r.directory}, err
 }
 
-// Roster returns the rows of source_files, lanes and lane_aliases.
+// Roster returns the rows that a sync would write to the SQL tables source_files, lanes and lane_aliases.
 func (r *Rows) Roster(context.Context) (record.Set, error) {
 	if err := r.loadRoster(); err != nil {
 		return record.Set{}, err
@@ -32,7 +32,8 @@ func (r *Rows) Roster(context.Context) (record.Set, error) {
 	}, nil
 }
 
-// RowsOf returns one lane's records in the lanes table.
+// RowsOf returns the rows that a sync would write for one lane to the SQL table lanes. There are several if LANES.md
+// and the archive list the lane more than once.
 func (r *Rows) RowsOf(ctx context.Context, lane ident.Lane) ([]record.Lane, error) {
 	roster, err := r.Roster(ctx)
 	return slices.DeleteFunc(roster.Lanes, func(row record.Lane) bool { return *row.Lane != lane.Name }), err

@@ -79,7 +79,8 @@ func (r *Rows) RegisterProblems(context.Context) ([]record.RegisterProblem, erro
 	return record.WithSource(r.source, rowsWhere(summary, problemsOf, nil)), nil
 }
 
-// LostLines returns the lines that do not count and that their lanes have not yet made good.
+// LostLines returns the lines that do not count, such as an unreadable CLAIMED, and that their lanes have not yet put
+// right with a later line.
 func (r *Rows) LostLines(context.Context) ([]record.LostLine, error) {
 	logs, lanesFile, err := r.summarize()
 	if err != nil {

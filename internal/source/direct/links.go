@@ -11,8 +11,8 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// mentions holds the links from and to a set of objects, and the events that are on one of the objects or that have
-// such a link.
+// mentions holds what the register says of a set of objects. links has each link from or to one of them, where a link
+// is a line on one object that names another. events has the events on the objects, and those that made the links.
 type mentions struct {
 	keys   map[string]bool
 	events []record.Event
@@ -48,7 +48,8 @@ func eventsWithLinks(links []record.Link, events []record.Event) []record.Event 
 	return lists.Where(events, func(event record.Event) bool { return linkingEventIDs[event.RecordID] })
 }
 
-// JoiningLinks returns the links of OPENED and CLOSED lines that lead from or to the objects with these keys.
+// JoiningLinks returns the links that OPENED and CLOSED lines make, as in OPENED o/r#3 ← o/r#2, where the object at
+// either end has one of these keys.
 func (r *Rows) JoiningLinks(_ context.Context, keys []string) ([]record.Link, error) {
 	m, err := r.mentionsOf(keys)
 	isWanted := lists.Set(keys)
@@ -57,7 +58,8 @@ func (r *Rows) JoiningLinks(_ context.Context, keys []string) ([]record.Link, er
 	}), err
 }
 
-// OpeningLinks returns the links of the OPENED lines on the objects with these keys.
+// OpeningLinks returns what the OPENED lines on the objects with these keys link to. For example, OPENED o/r#3 ← o/r#2
+// links o/r#3 to o/r#2.
 func (r *Rows) OpeningLinks(_ context.Context, keys []string) ([]loader.OpeningLink, error) {
 	m, err := r.mentionsOf(keys)
 	isWanted := lists.Set(keys)

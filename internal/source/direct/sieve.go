@@ -27,8 +27,8 @@ func sieveOfVerbs(verbs []string) sieve {
 }
 
 // objectSieve passes the lines that may be about certain objects. It looks for the number or name that ends each
-// object's key, since no alias changes that part. It passes every landing line with an object's number, so LANDING and
-// LANDED lines still pair.
+// object's key, such as the 20 of acme/kiln#20, since no alias changes that part. It passes a LANDING or LANDED line
+// with that number whatever its repository, so those lines still pair.
 type objectSieve struct {
 	numbers map[string]bool
 	names   []string
@@ -36,8 +36,9 @@ type objectSieve struct {
 	numberBits numberBitmap
 }
 
-// sieveOfObjects returns a sieve for the objects with these keys. It returns nil if there are too many names to look
-// for, or if a key is so long that it may have been shortened.
+// sieveOfObjects returns a filter that passes the lines that may be about the objects with these keys. It returns nil,
+// for no filtering, if too many of the keys end in a name rather than a number, or if a key is so long that it may have
+// been shortened.
 func sieveOfObjects(keys []string) *objectSieve {
 	const maxNames, longKeyLength = 50, 100
 	s := &objectSieve{numbers: map[string]bool{}}
@@ -65,8 +66,8 @@ func (s *objectSieve) passes(line string) bool {
 	return slices.ContainsFunc(s.names, func(name string) bool { return strings.Contains(line, name) })
 }
 
-// mayMatchLog reports whether any line of a log may pass the sieve, given the bitmap of the log's numbers. The bitmap
-// is nil if the log has not been summarized.
+// mayMatchLog reports whether any line of a log may be about the objects, given the numbers that occur in the log.
+// logNumbers is nil if those numbers are not known yet, and the answer is then true.
 func (s *objectSieve) mayMatchLog(logNumbers *numberBitmap) bool {
 	return logNumbers == nil || len(s.names) > 0 || logNumbers.intersects(&s.numberBits)
 }
@@ -86,8 +87,8 @@ func numbersIn(text string) iter.Seq[string] {
 	}
 }
 
-// numberBitmap is a lossy set of numbers, in which different numbers may share a bit. It shows when a log cannot be
-// about an object, so that the log need not be loaded again.
+// numberBitmap is a set of issue and pull request numbers, in which different numbers may share a bit. If an object's
+// bit is not set in a log's bitmap, the log cannot be about that object and need not be loaded again.
 type numberBitmap [512]uint64
 
 func bitmapOfNumbersIn(text string) *numberBitmap {

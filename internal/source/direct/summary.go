@@ -15,12 +15,13 @@ import (
 	"lanes-index/internal/source/derive"
 )
 
-// logSummary holds the little that the questions need from all the logs, which is mostly what is still open. It is made
-// in a single pass, because most questions need part of it and some need all of it.
+// logSummary holds what questions need from all the logs, which is mostly the holds that are still open. It is made in
+// a single pass over the logs, because most questions need part of it and some need all of it.
 type logSummary struct {
-	// held has the open spans and their last lines. watched has every span and line on the object of Rows.watchedKey.
+	// held has the open spans and their last lines. watched has every span and line on the object that OnObject was
+	// asked about.
 	held, watched rules.Holdings
-	// openLines caches the positions that the rules work out from held. It is nil until it is first needed.
+	// openLines caches the open lines in held, each with its verdict. It is nil until it is first needed.
 	openLines          []openLine
 	problems           []record.RegisterProblem
 	logsWithUnreadable []*source.File
