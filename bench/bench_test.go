@@ -26,9 +26,9 @@ var (
 	otherProgram = flag.String("other", "", "another lanes-index executable, timed beside ours")
 )
 
-// generatedEnd is the time of a generated register's last line. It must be now, or reads of the last day or week would
-// find nothing.
-var generatedEnd = time.Now().UTC().Truncate(time.Minute)
+// generatedRegisterEndTime is the time of a generated register's last line. It must be now, or reads of the last day or
+// week would find nothing.
+var generatedRegisterEndTime = time.Now().UTC().Truncate(time.Minute)
 
 // newEstate returns an estate with a generated register, committed on top of a history as long as production's.
 func newEstate(b *testing.B, store string) *testbed.Estate {
@@ -43,7 +43,7 @@ func newEstate(b *testing.B, store string) *testbed.Estate {
 		b.Fatalf("%+v", r)
 	}
 	e.Git("merge", "--quiet", "--allow-unrelated-histories", "--message", "History", "history")
-	e.Generate(*scale, *seed, generatedEnd)
+	e.Generate(*scale, *seed, generatedRegisterEndTime)
 	e.Land()
 	return e
 }
@@ -64,7 +64,7 @@ type timedCommand struct {
 	prepare func()
 }
 
-func writeCommands(b *testing.B, e *testbed.Estate) []timedCommand {
+func syncAndExportCommands(b *testing.B, e *testbed.Estate) []timedCommand {
 	b.Helper()
 	pr := 0
 	logLine := func(verb string) {
@@ -126,13 +126,13 @@ func BenchmarkCommands(b *testing.B) {
 	run := func(name, store, program string) {
 		b.Run(name, func(b *testing.B) {
 			e := newEstate(b, store)
-			commands := writeCommands(b, e)
+			commands := syncAndExportCommands(b, e)
 			if measure(b, e, program, "sync"); program == ours {
 				commands = append(commands, readCommands(e, program)...)
 			}
 			for _, c := range commands {
 				b.Run(c.name, func(b *testing.B) {
-					timeRounds(b, e, func() measurement {
+					reportMedianTime(b, e, func() measurement {
 						c.prepare()
 						return measure(b, e, program, c.args...)
 					})
@@ -150,8 +150,8 @@ func BenchmarkCommands(b *testing.B) {
 // BenchmarkSlowHelper times a first sync when each call to the toolkit takes 300 ms, as a large shell script does.
 func BenchmarkSlowHelper(b *testing.B) {
 	program, e := buildProgram(b), newEstate(b, config.SQLite)
-	e.Helper("sleep 0.3")
-	timeRounds(b, e, func() measurement {
+	e.SetToolkitPrelude("sleep 0.3")
+	reportMedianTime(b, e, func() measurement {
 		testbed.Must(b, os.RemoveAll(e.StatePath("")))
 		return measure(b, e, program, "sync")
 	})
@@ -167,7 +167,7 @@ func BenchmarkPages(b *testing.B) {
 		{"digest", "digest"}, {"search", "search?q=cache+timeout"}, {"metrics", "metrics"},
 	} {
 		b.Run(page[0], func(b *testing.B) {
-			timeRounds(b, e, func() measurement {
+			reportMedianTime(b, e, func() measurement {
 				e.Land()
 				measure(b, e, program, "sync")
 				return timeRequest(b, site+page[1])

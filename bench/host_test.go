@@ -15,9 +15,9 @@ import (
 
 var pushCount = flag.Int("pushes", 1000, "how many pushes BenchmarkHost makes")
 
-// timeWithChildren returns the processor time of the process and of the children that it has waited for. Linux counts
-// that time in hundredths of a second.
-func (f *follower) timeWithChildren() (sum time.Duration) {
+// processorTimeWithChildren returns the processor time of the process and of the children that it has waited for. Linux
+// counts that time in hundredths of a second.
+func (f *follower) processorTimeWithChildren() (sum time.Duration) {
 	for field := 13; field <= 16; field++ {
 		sum += time.Duration(f.numberInFile(f.procDir+"/stat", field)) * 10 * time.Millisecond
 	}
@@ -35,7 +35,7 @@ func BenchmarkHost(b *testing.B) {
 	var list []string
 	for n := range *registerCount {
 		e := testbed.New(b, config.SQLite)
-		e.Generate(*scale, *seed+uint64(n), generatedEnd)
+		e.Generate(*scale, *seed+uint64(n), generatedRegisterEndTime)
 		e.Land()
 		team, list = append(team, e), append(list, fmt.Sprintf("%s person-%d/wip", e.Origin, n))
 	}
@@ -96,12 +96,12 @@ func BenchmarkHost(b *testing.B) {
 		stop, host := start(b, "30s")
 		defer stop()
 		time.Sleep(5 * time.Second)
-		before := host.timeWithChildren()
+		before := host.processorTimeWithChildren()
 		time.Sleep(watched)
-		b.ReportMetric(100*(host.timeWithChildren()-before).Seconds()/watched.Seconds(), "%-of-a-core")
+		b.ReportMetric(100*(host.processorTimeWithChildren()-before).Seconds()/watched.Seconds(), "%-of-a-core")
 	})
 	b.Run("quiet-round", func(b *testing.B) {
 		measure(b, machine, program, "host", "--once")
-		timeRounds(b, machine, func() measurement { return measure(b, machine, program, "host", "--once") })
+		reportMedianTime(b, machine, func() measurement { return measure(b, machine, program, "host", "--once") })
 	})
 }

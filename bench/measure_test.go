@@ -64,9 +64,10 @@ func measure(b *testing.B, e *testbed.Estate, program string, args ...string) (s
 	return s
 }
 
-// timeRounds runs round repeatedly and reports its median time, in milliseconds and in units of R. One R is the time
-// that git takes to read the register's files, measured between the rounds so that a busy machine slows both alike.
-func timeRounds(b *testing.B, e *testbed.Estate, round func() measurement) {
+// reportMedianTime runs round repeatedly and reports its median time, in milliseconds and in units of R. One R is the
+// time that git takes to read the register's files, measured between the rounds so that a busy machine slows both
+// alike.
+func reportMedianTime(b *testing.B, e *testbed.Estate, round func() measurement) {
 	b.Helper()
 	var times, units []time.Duration
 	var peak int64

@@ -42,7 +42,7 @@ func timeReads(b *testing.B, e *testbed.Estate, program string, size int, reads 
 			name += "-all"
 		}
 		b.Run(fmt.Sprintf("%s/%d", name, size), func(b *testing.B) {
-			timeRounds(b, e, func() measurement { return measure(b, e, program, args...) })
+			reportMedianTime(b, e, func() measurement { return measure(b, e, program, args...) })
 		})
 	}
 }
@@ -56,7 +56,7 @@ func BenchmarkOneObject(b *testing.B) {
 			e.Write("lanes/log/busy.md", strings.Repeat(pair, size))
 		})
 		b.Run(fmt.Sprint("one-more-line/", size), func(b *testing.B) {
-			timeRounds(b, e, func() measurement {
+			reportMedianTime(b, e, func() measurement {
 				e.Log("busy", "CLAIMED", "acme/hot#1")
 				e.Land()
 				return measure(b, e, program, "sync")
@@ -65,7 +65,7 @@ func BenchmarkOneObject(b *testing.B) {
 		timeReads(b, e, program, size, "who acme/hot#1 --index")
 		site := serveDashboard(b, e, program)
 		b.Run(fmt.Sprint("page/", size), func(b *testing.B) {
-			timeRounds(b, e, func() measurement { return timeRequest(b, site+"objects/acme%2Fhot%231") })
+			reportMedianTime(b, e, func() measurement { return timeRequest(b, site+"objects/acme%2Fhot%231") })
 		})
 	}
 }
@@ -94,7 +94,7 @@ func BenchmarkTakeovers(b *testing.B) {
 			for n := range size {
 				lane := fmt.Sprint("taker-", n)
 				e.Write("lanes/log/"+lane+".md", fmt.Sprintf("TAKEOVER — lane %s, session s@w, %s, acme/hot#1 ← lane:taker-%d\n",
-					lane, register.Stamp(generatedEnd.Add(time.Duration(n-size)*time.Minute)), n-1))
+					lane, register.Stamp(generatedRegisterEndTime.Add(time.Duration(n-size)*time.Minute)), n-1))
 			}
 		})
 		timeReads(b, e, program, size, "who acme/hot#1 --index", "holds --index", "lanes --index", "attention --index", "incidents --index")
@@ -154,7 +154,7 @@ func BenchmarkDifferingToolkits(b *testing.B) {
 	e.Env = append(e.Env, "LANES_REPOS_TSV_SHIPPED="+aliases)
 	measure(b, e, program, "sync")
 	turn := 0
-	timeRounds(b, e, func() measurement {
+	reportMedianTime(b, e, func() measurement {
 		turn++
 		testbed.WriteFile(b, aliases, fmt.Sprintf("unused-%d\tacme/unused\n", turn%2))
 		e.Log(testbed.GeneratedLane, "CLAIMED", fmt.Sprint("acme/new#", turn))
@@ -168,7 +168,7 @@ func BenchmarkSearchTabs(b *testing.B) {
 	program, e := buildProgram(b), newEstate(b, config.SQLite)
 	measure(b, e, program, "sync")
 	site := serveDashboard(b, e, program)
-	timeRounds(b, e, func() measurement {
+	reportMedianTime(b, e, func() measurement {
 		start := time.Now()
 		var tabs sync.WaitGroup
 		for range 20 {

@@ -33,7 +33,7 @@ func BenchmarkTeam(b *testing.B) {
 	var team []*testbed.Estate
 	for n := range *registerCount {
 		e := first.Teammate(fmt.Sprintf("person-%d/wip", n))
-		e.Generate(*scale, *seed+uint64(n)+1, generatedEnd)
+		e.Generate(*scale, *seed+uint64(n)+1, generatedRegisterEndTime)
 		e.Land()
 		team = append(team, e)
 	}
@@ -47,7 +47,7 @@ func BenchmarkTeam(b *testing.B) {
 		})
 	}
 	b.Run("who-during-first-syncs", func(b *testing.B) {
-		timeRounds(b, first, func() measurement { return measure(b, first, program, strings.Fields(who)...) })
+		reportMedianTime(b, first, func() measurement { return measure(b, first, program, strings.Fields(who)...) })
 	})
 	syncs.Wait()
 	// Forget one register, so that the store has exactly as many as -registers asks for, counting the first.
@@ -56,13 +56,13 @@ func BenchmarkTeam(b *testing.B) {
 	for _, view := range []string{"current_holds", "freeze_history", "pull_requests"} {
 		b.Run(view, func(b *testing.B) {
 			query := "SELECT count(whole) FROM " + view + " AS whole"
-			timeRounds(b, first, func() measurement { return measure(b, first, program, "sql", query) })
+			reportMedianTime(b, first, func() measurement { return measure(b, first, program, "sql", query) })
 		})
 	}
 	for _, schema := range []string{"5", "3"} {
 		b.Run("migrate-from-"+schema, func(b *testing.B) {
 			var rollbacks []time.Duration
-			timeRounds(b, first, func() measurement {
+			reportMedianTime(b, first, func() measurement {
 				rollbacks = append(rollbacks, measure(b, first, program, "migrate", "--to", schema).elapsed)
 				return measure(b, first, program, "migrate")
 			})

@@ -66,7 +66,7 @@ func TestATriggerThatDropsRowsStopsTheSyncAndOneThatOnlyWatchesDoesNot(t *testin
 
 func TestAnUnloggedTableIsNotBelievedAfterACrash(t *testing.T) {
 	t.Parallel()
-	e := testbed.OnItsOwnServer(t)
+	e := testbed.NewWithOwnPostgres(t)
 	story.Land(e, "-9h a [HOLD] acme/new main", time.Now())
 	e.Expect(0, "upserted", "sync")
 	e.Store.Exec("ALTER TABLE freezes SET UNLOGGED")

@@ -30,10 +30,10 @@ type expectedAnswer struct {
 }
 
 const (
-	byKit1      = "lane kit-1, session s@Osprey, 2026-10-05T08:00:00Z"
-	openLanding = "LANDING — " + byKit1 + ", PR #5 into acme/kit main"
-	kitFreeze   = "HOLD — " + byKit1 + ": acme/kit main 89abcdef"
-	kitRows     = "| `kit-1` | s | Osprey | t | o | h | LIVE |\n| `b` | s | Osprey | t | o | h | LIVE |\n"
+	kit1Signature     = "lane kit-1, session s@Osprey, 2026-10-05T08:00:00Z"
+	openLanding       = "LANDING — " + kit1Signature + ", PR #5 into acme/kit main"
+	kitFreeze         = "HOLD — " + kit1Signature + ": acme/kit main 89abcdef"
+	kitLanesTableRows = "| `kit-1` | s | Osprey | t | o | h | LIVE |\n| `b` | s | Osprey | t | o | h | LIVE |\n"
 )
 
 // check runs the situation as a subtest. It fails unless each command gives its expected answer from the sources, and
@@ -45,7 +45,7 @@ func (s situation) check(t *testing.T) {
 		e := testbed.New(t, config.SQLite)
 		e.Env = append(e.Env, "LANES_EDIT=absent")
 		testbed.Must(t, os.RemoveAll(filepath.Join(e.Workspace, "lanes")))
-		e.Write(register.RegisterPath, kitRows+strings.Join(s.register, "\n")+"\n")
+		e.Write(register.RegisterPath, kitLanesTableRows+strings.Join(s.register, "\n")+"\n")
 		for _, line := range append([]string{"kit-1 CLAIMED acme/kit#4"}, s.logs...) {
 			words := strings.SplitN(line, " ", 3)
 			e.Log(words[0], words[1], words[2])
@@ -102,11 +102,11 @@ func TestLandingsAreTheShells(t *testing.T) {
 	nothingOpen := []expectedAnswer{{"landings", 8, ""}, {"check", 0, "no problems found"}}
 	afterLanding := func(line string) []string { return []string{openLanding, line} }
 	for _, s := range []situation{
-		{name: "LANDED with a hyphen", register: afterLanding("LANDED - " + byKit1 + ", PR #5 → abc1234"), want: stillOpen},
-		{name: "LANDED with two blanks", register: afterLanding("LANDED  — " + byKit1 + ", PR #5 → abc1234"), want: stillOpen},
+		{name: "LANDED with a hyphen", register: afterLanding("LANDED - " + kit1Signature + ", PR #5 → abc1234"), want: stillOpen},
+		{name: "LANDED with two blanks", register: afterLanding("LANDED  — " + kit1Signature + ", PR #5 → abc1234"), want: stillOpen},
 		{name: "LANDED in another case", register: afterLanding("LANDED — lane Kit-1, session s@w, 2026-10-05T08:05Z, PR #5 → abc1234"), want: stillOpen},
-		{name: "LANDED without PR", register: afterLanding("LANDED — " + byKit1 + ", acme/kit#5 → abc1234"), want: stillOpen},
-		{name: "LANDED that goes on", register: afterLanding("LANDED — " + byKit1 + ", PR #5 → abc1234 — next: bump acme/till main"), want: nothingOpen},
+		{name: "LANDED without PR", register: afterLanding("LANDED — " + kit1Signature + ", acme/kit#5 → abc1234"), want: stillOpen},
+		{name: "LANDED that goes on", register: afterLanding("LANDED — " + kit1Signature + ", PR #5 → abc1234 — next: bump acme/till main"), want: nothingOpen},
 		{name: "expired by another", register: afterLanding("LANDING EXPIRED — lane b, session s@w, 2026-10-05T09:00Z, PR #5 for lane kit-1"), want: []expectedAnswer{
 			{"landings", 0, `^LANDING +kit-1 .*LANDING EXPIRED at line 4`},
 		}},
@@ -118,15 +118,15 @@ func TestLandingsAreTheShells(t *testing.T) {
 		{name: "passed through Windows-1252", register: []string{strings.Replace(kitFreeze, "—", "â€”", 1)}, want: opensNothing},
 		{name: "prose", register: []string{"Landing is slow today - hold on.", "HOLD lines are written by lane owners."}, want: nothingOpen},
 		{
-			name: "a freeze by alias", register: []string{"HOLD — " + byKit1 + ": kit main 89abcdef"},
+			name: "a freeze by alias", register: []string{"HOLD — " + kit1Signature + ": kit main 89abcdef"},
 			files: map[string]string{register.ReposPath: "kit\tacme/kit\n"}, want: []expectedAnswer{{"show acme/kit", 0, `^acme/kit +frozen`}},
 		},
 		{
-			name: "released under a new name", register: []string{strings.Replace(kitFreeze, "kit-1", "old-1", 1), "HOLD RELEASED — " + byKit1 + ": acme/kit main"},
+			name: "released under a new name", register: []string{strings.Replace(kitFreeze, "kit-1", "old-1", 1), "HOLD RELEASED — " + kit1Signature + ": acme/kit main"},
 			files: map[string]string{register.AliasesPath: "old-1\tkit-1\n"}, want: nothingOpen,
 		},
 		{
-			name: "into a freeze", register: []string{strings.Replace(kitFreeze, "kit-1", "b", 1), openLanding, "QUEUED-HOLD — " + byKit1 + ": acme/kit main"},
+			name: "into a freeze", register: []string{strings.Replace(kitFreeze, "kit-1", "b", 1), openLanding, "QUEUED-HOLD — " + kit1Signature + ": acme/kit main"},
 			want: []expectedAnswer{{"attention", 0, `(?s)\Alanding-in-freeze \(1\).*^freeze \(1\).*^queued-freeze \(1\)\n +kit-1`}},
 		},
 	} {
@@ -140,7 +140,7 @@ func TestCheckNamesWhatIsLost(t *testing.T) {
 	const log = register.LogDir + "b.md"
 	for _, test := range []struct{ name, path, text, says string }{
 		{"run together in a log", log, claim + claim + "\n", `^lanes/log/b.md:1: .*run together`},
-		{"run together in the register", register.RegisterPath, kitRows + openLanding + kitFreeze + "\n", `^lanes/LANES.md:3: .*run together`},
+		{"run together in the register", register.RegisterPath, kitLanesTableRows + openLanding + kitFreeze + "\n", `^lanes/LANES.md:3: .*run together`},
 		{"CR endings after a comment", log, "# b\r" + claim + "\r", `^lanes/log/b.md:1: .*CR`},
 		{"not in the calendar", log, strings.Replace(claim, "2026-10-05", "2026-02-30", 1) + "\n", `^lanes/log/b.md:1: .*calendar`},
 		{"no table", register.RegisterPath, "# Lanes\n", `^lanes/LANES.md:1: .*seven`},

@@ -128,11 +128,11 @@ func TestDigestOfABusyNightFitsAndNamesTheRest(t *testing.T) {
 func TestDigestIsMailedWhateverFails(t *testing.T) {
 	t.Parallel()
 	e := estateWithStory(t, storyOfLaneAwayFor37Hours)
-	e.Program("mail", `echo "to $3"; cat`)
+	e.InstallScript("mail", `echo "to $3"; cat`)
 	expectMail := func(piece string) {
 		t.Helper()
 		// The first five fields of a crontab line are its schedule, and the rest is the command.
-		line := strings.SplitN(strings.TrimSpace(manualBlocks(t, "brief.md", "crontab")[0]), " ", 6)[5]
+		line := strings.SplitN(strings.TrimSpace(codeBlocksInManual(t, "brief.md", "crontab")[0]), " ", 6)[5]
 		r := e.Wait(e.Start("sh", "-ec", strings.ReplaceAll(line, "/usr/local/bin/", "")))
 		if r.Exit != 0 || !strings.Contains(r.Stdout, "to lead@example.com") || !strings.Contains(r.Stdout, piece) {
 			t.Errorf("want %q, got %+v", piece, r)

@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	dockSession = "22222222-2222-4222-8222-222222222222"
-	dockInput   = `{"cwd": "/work", "session_id": "` + dockSession + `", "source": "resume"}`
+	dockSession   = "22222222-2222-4222-8222-222222222222"
+	dockHookInput = `{"cwd": "/work", "session_id": "` + dockSession + `", "source": "resume"}`
 )
 
 // estateWithBriefHook returns an estate with the hook that prints a lane's brief when a session starts, installed as
@@ -29,17 +29,17 @@ func estateWithBriefHook(t *testing.T) (e *testbed.Estate, hook string) {
 			SessionStart []struct{ Hooks []struct{ Command string } }
 		}
 	}
-	testbed.Must(t, json.Unmarshal([]byte(manualBlocks(t, "brief.md", "json")[0]), &settings))
-	install := "cd " + quote.Shell(testbed.Project("")) + "\n" + manualBlocks(t, "brief.md", "sh")[0]
+	testbed.Must(t, json.Unmarshal([]byte(codeBlocksInManual(t, "brief.md", "json")[0]), &settings))
+	install := "cd " + quote.Shell(testbed.ProjectPath("")) + "\n" + codeBlocksInManual(t, "brief.md", "sh")[0]
 	if r := e.Wait(e.Start("sh", "-ec", install)); r.Exit != 0 {
 		t.Fatalf("%s: %+v", install, r)
 	}
 	return e, settings.Hooks.SessionStart[0].Hooks[0].Command
 }
 
-// expectHook fails unless the script exits 0 and its output contains piece. If piece is empty, the script must print
-// nothing.
-func expectHook(t *testing.T, e *testbed.Estate, script, piece string) {
+// expectHookOutput fails unless the script exits 0 and its output contains piece. If piece is empty, the script must
+// print nothing.
+func expectHookOutput(t *testing.T, e *testbed.Estate, script, piece string) {
 	t.Helper()
 	r := e.Wait(e.Start("sh", "-c", script))
 	if r.Exit != 0 || r.Stderr != "" || !strings.Contains(r.Stdout, piece) || piece == "" && r.Stdout != "" {
@@ -50,7 +50,7 @@ func expectHook(t *testing.T, e *testbed.Estate, script, piece string) {
 func TestBriefHookFindsTheLane(t *testing.T) {
 	t.Parallel()
 	e, hook := estateWithBriefHook(t)
-	pipeInput := "echo '" + dockInput + "' | "
+	pipeInput := "echo '" + dockHookInput + "' | "
 	for prefix, want := range map[string]string{
 		pipeInput + "LANES_LANE=kiln-1 WORKBENCHES_CLAUDE_LANE=kiln-2 ": "kiln-1 PAUSED",
 		pipeInput + "WORKBENCHES_CLAUDE_LANE=kiln-2 ":                   "dock-1 PAUSED",
@@ -64,14 +64,14 @@ func TestBriefHookFindsTheLane(t *testing.T) {
 		"<&- ":                           "",
 		"mkfifo open; 0<>open ":          "",
 	} {
-		expectHook(t, e, prefix+hook, want)
+		expectHookOutput(t, e, prefix+hook, want)
 	}
 	story.Land(e, "-1m new-1 STARTED\nlog/new-1.md: NOTED — lane new-1, session "+dockSession+"@w, 2026-10-05T08:00Z, lane:new-1", time.Now())
-	expectHook(t, e, pipeInput+"LANES_LANE=new-1 "+hook, "new-1 STARTED") // The index does not have this lane yet.
+	expectHookOutput(t, e, pipeInput+"LANES_LANE=new-1 "+hook, "new-1 STARTED") // The index does not have this lane yet.
 	e.Expect(0, "upserted", "sync")
 	// The session's id is on a line of new-1's log, but the lanes table lists it under dock-1, so the hook picks
 	// dock-1.
-	expectHook(t, e, pipeInput+hook, "dock-1 PAUSED")
+	expectHookOutput(t, e, pipeInput+hook, "dock-1 PAUSED")
 }
 
 func TestBriefHookInTmux(t *testing.T) {
@@ -86,7 +86,7 @@ func TestBriefHookInTmux(t *testing.T) {
 		return []string{"-d", "-n", name, prefix + hook + " >" + name + ".part 2>&1; mv " + name + ".part " + name}
 	}
 	args := append([]string{"-S", "socket", "-f", os.DevNull, "new-session"}, window("zsh", "")...)
-	args = append(append(args, ";", "new-window"), window("kiln-1", "echo '"+dockInput+"' | WORKBENCHES_CLAUDE_LANE=kiln-2 ")...)
+	args = append(append(args, ";", "new-window"), window("kiln-1", "echo '"+dockHookInput+"' | WORKBENCHES_CLAUDE_LANE=kiln-2 ")...)
 	if r := e.Wait(e.Start("tmux", args...)); r.Exit != 0 {
 		t.Fatalf("tmux: %+v", r)
 	}
@@ -108,21 +108,21 @@ func TestBriefHookSaysWhyWhenTheIndexLacksALaneAndTheSourcesFail(t *testing.T) {
 	t.Parallel()
 	e, hook := estateWithBriefHook(t)
 	testbed.Must(t, os.RemoveAll(filepath.Join(e.Home, ".agents")))
-	expectHook(t, e, "LANES_LANE=new-1 "+hook, "no workspace found")
-	expectHook(t, e, "echo '"+dockInput+"' | tr 2 3 | "+hook, "")
+	expectHookOutput(t, e, "LANES_LANE=new-1 "+hook, "no workspace found")
+	expectHookOutput(t, e, "echo '"+dockHookInput+"' | tr 2 3 | "+hook, "")
 }
 
 func TestBriefHookNeverFails(t *testing.T) {
 	t.Parallel()
 	e, hook := estateWithBriefHook(t)
 	inLane := "LANES_LANE=kiln-1 " + hook
-	expectHook(t, e, inLane, "read: index")
+	expectHookOutput(t, e, inLane, "read: index")
 	testbed.Must(t, os.RemoveAll(e.StatePath("")))
-	expectHook(t, e, inLane, "taken over by kiln-4")
-	e.Program("git", "exec sleep 600")
-	expectHook(t, e, inLane, "There is no brief")
+	expectHookOutput(t, e, inLane, "taken over by kiln-4")
+	e.InstallScript("git", "exec sleep 600")
+	expectHookOutput(t, e, inLane, "There is no brief")
 
 	testbed.Must(t, os.RemoveAll(filepath.Join(e.Home, ".agents")))
-	expectHook(t, e, inLane, "no workspace found")
-	expectHook(t, e, "echo '"+dockInput+"' | "+hook, "")
+	expectHookOutput(t, e, inLane, "no workspace found")
+	expectHookOutput(t, e, "echo '"+dockHookInput+"' | "+hook, "")
 }

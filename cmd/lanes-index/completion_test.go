@@ -9,8 +9,8 @@ import (
 	"lanes-index/internal/testbed"
 )
 
-// zshTyping is a script that types a line and a tab into a real zsh, and prints the completed line.
-const zshTyping = `zmodload zsh/zpty
+// zshTabCompletionScript is a script that types a line and a tab into a real zsh, and prints the completed line.
+const zshTabCompletionScript = `zmodload zsh/zpty
 zpty z zsh -f -i
 zpty -w z 'eval "$(lanes-index completion zsh)"; show() { print -r -- "[$BUFFER]"; exit }; zle -N show; bindkey "^T" show; print ready$?'
 zpty -r z said '*ready0*'
@@ -22,13 +22,13 @@ func TestCompletionInRealShells(t *testing.T) {
 	t.Parallel()
 	e := testbed.New(t, config.SQLite)
 	testbed.WriteFile(t, filepath.Join(e.Home, "checkouts", "file"), "")
-	zsh, fish := testbed.Program(t, "zsh"), testbed.Program(t, "fish")
+	zsh, fish := testbed.ProgramOrSkip(t, "zsh"), testbed.ProgramOrSkip(t, "fish")
 	for typed, want := range map[string]string{
 		"holds --lane=gad": "--lane=gadget-3", "holds --lane gad": "gadget-3", "holds --workspace ~/che": "~/checkouts",
 	} {
 		line := "lanes-index " + typed
 		for shell, args := range map[string][]string{
-			zsh:  {"-f", "-c", zshTyping, "zsh", line},
+			zsh:  {"-f", "-c", zshTabCompletionScript, "zsh", line},
 			fish: {"--no-config", "-c", "lanes-index completion fish | source; complete -C $argv[1]", line},
 		} {
 			if r := e.Wait(e.Start(shell, args...)); !strings.Contains(r.Stdout, want) {

@@ -11,7 +11,7 @@ import (
 
 func TestEveryIncrementalSyncConverges(t *testing.T) {
 	t.Parallel()
-	for seed := range seededRounds(2) {
+	for seed := range seededTestRepeats(2) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
@@ -38,10 +38,10 @@ func TestEveryIncrementalSyncConverges(t *testing.T) {
 					args := strings.Fields(read + " --json")
 					expectSameAnswer(t, read, e.Run(args...), withoutReadLine(t, e.Run(append(args, "--index")...), `^read: index `))
 				}
-				synced := e.Store.Content()
+				synced := e.Store.DumpWithoutWriteDetails()
 				e.Store.Wipe()
 				e.Expect(0, "upserted", "sync")
-				expectEqual(t, "a rebuild", synced, e.Store.Content())
+				expectEqual(t, "a rebuild", synced, e.Store.DumpWithoutWriteDetails())
 			})
 		})
 	}

@@ -9,14 +9,14 @@ import (
 	"lanes-index/internal/testbed"
 )
 
-// asForeground rewrites a script from systemdUnitAsScript so that `lanes-index host` listens on a free port, and is run
-// with exec. A signal to the script's process then reaches the host.
-func asForeground(script string) string {
+// execHostOnFreePort rewrites a script from systemdUnitAsScript so that `lanes-index host` listens on a free port, and
+// is run with exec. A signal to the script's process then reaches the host.
+func execHostOnFreePort(script string) string {
 	return strings.TrimSpace(strings.NewReplacer("lanes-index host", "exec lanes-index host", ":7420", ":0").Replace(script))
 }
 
-// commandsOfUnit turns the Environment and ExecStart lines of a systemd unit into a shell script.
-func commandsOfUnit(t *testing.T, path string) string {
+// systemdUnitAsScript turns the Environment and ExecStart lines of a systemd unit into a shell script.
+func systemdUnitAsScript(t *testing.T, path string) string {
 	t.Helper()
 	script := "set -e\n"
 	for line := range strings.Lines(readFile(t, path)) {
@@ -35,8 +35,8 @@ func TestDeploymentAnswersThroughItsProxy(t *testing.T) {
 	e := testbed.New(t, config.SQLite)
 	h := newTestHost(t, e, e.Origin)
 	h.Expect(0, "is level", "host", "--once")
-	_, site := startServerScript(t, e, asForeground(commandsOfUnit(t, testbed.Project("deploy/lanes-index.service"))))
-	proxy := testbed.Nginx(t, strings.TrimSuffix(site, "/"), true)
+	_, site := startServerScript(t, e, execHostOnFreePort(systemdUnitAsScript(t, testbed.ProjectPath("deploy/lanes-index.service"))))
+	proxy := testbed.StartNginx(t, strings.TrimSuffix(site, "/"), true)
 	for _, visit := range []struct {
 		host, password string
 		status         int

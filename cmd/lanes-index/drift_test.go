@@ -108,7 +108,7 @@ func TestMigrateFindsEachDriftAndItsStatementMendsIt(t *testing.T) {
 			INSERT INTO swap_states VALUES ('ledger:Heron', 's', 'mill-1', NULL, 7, 'SWAPPED', NULL, 'd', NULL, 'then', 1);
 			INSERT INTO transcript_pointers (source, record_id, digest, indexed_utc, schema_version) VALUES ('ledger:Heron', 'p', 'd', 'then', 1)`)
 		content := func() []string {
-			return lists.Where(e.Store.Content(), func(row string) bool { return !regexp.MustCompile(`^(derivations|\w+_set_aside)`).MatchString(row) })
+			return lists.Where(e.Store.DumpWithoutWriteDetails(), func(row string) bool { return !regexp.MustCompile(`^(derivations|\w+_set_aside)`).MatchString(row) })
 		}
 		wantRows, roles := content(), strings.NewReplacer("WRITER", e.Store.Writer, "READER", e.Store.Reader)
 		for _, d := range append(driftsByStore[""], driftsByStore[e.Store.Kind]...) {
@@ -190,7 +190,7 @@ func TestMigrateDropsNothingOfAUsers(t *testing.T) {
 
 func TestCheckWorksOnAStandby(t *testing.T) {
 	t.Parallel()
-	e := testbed.OnItsOwnServer(t)
+	e := testbed.NewWithOwnPostgres(t)
 	e.Expect(0, "upserted", "sync")
 	e.Store.Exec("DROP INDEX events_by_time")
 	e.RestartAsStandby()

@@ -18,8 +18,8 @@ import (
 	"lanes-index/internal/testbed"
 )
 
-// seededRounds returns how many times a seeded test repeats: usual, or 25 times as many with -long.
-func seededRounds(usual int) int {
+// seededTestRepeats returns how many times a seeded test repeats: usual, or 25 times as many with -long.
+func seededTestRepeats(usual int) int {
 	if *longRun {
 		return 25 * usual
 	}
@@ -54,9 +54,9 @@ func expectFailureThenRecovery(t *testing.T, e *testbed.Estate, failed testbed.R
 	e.Expect(0, "nothing differs", "reconcile")
 }
 
-// failNthWrite adds triggers that make the nth row that a transaction writes fail with disk_full. The test sets n in
-// the SQL table fail_at.
-func failNthWrite(e *testbed.Estate) {
+// addTriggersToFailNthWrite adds triggers that make the nth row that a transaction writes fail with disk_full. The test
+// sets n in the SQL table fail_at.
+func addTriggersToFailNthWrite(e *testbed.Estate) {
 	tables := append(record.TablesOf(testbed.Source), "provenance", "derivations")
 	statements := "CREATE TABLE fail_at (n bigint); INSERT INTO fail_at VALUES (0);"
 	if e.Store.Kind == config.Postgres {
@@ -82,7 +82,7 @@ func TestFailingAnyWriteChangesNothing(t *testing.T) {
 	t.Parallel()
 	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
 		e.Expect(0, "upserted", "sync")
-		failNthWrite(e)
+		addTriggersToFailNthWrite(e)
 		tip := landMixedChange(t, e)
 		n := 1
 		for ; ; n++ {
@@ -100,7 +100,7 @@ func TestFailingAnyWriteChangesNothing(t *testing.T) {
 		if n < 15 {
 			t.Errorf("the sync made only %d writes", n-1)
 		}
-		expectEqual(t, "the provenance", tip, e.Store.Indexed())
+		expectEqual(t, "the provenance", tip, e.Store.IndexedCommit())
 		e.Expect(0, "nothing differs", "reconcile")
 	})
 }
@@ -152,19 +152,19 @@ func TestKilledAtRandomPoints(t *testing.T) {
 		}
 		expectIntactAfterKill := func(command string) {
 			t.Helper()
-			before := e.Store.Content()
+			before := e.Store.DumpWithoutWriteDetails()
 			kill(command)
-			waitForPendingCommit(e)
-			killed := e.Store.Content()
+			waitUntilKilledTransactionEnds(e)
+			killed := e.Store.DumpWithoutWriteDetails()
 			if r := e.Expect(0, "", strings.Fields(command)...); strings.Contains(r.Stdout, "another sync holds") {
 				t.Fatal("the lock stayed held")
 			}
 			if !slices.Equal(killed, before) {
-				expectEqual(t, "the store after a killed "+command, e.Store.Content(), killed)
+				expectEqual(t, "the store after a killed "+command, e.Store.DumpWithoutWriteDetails(), killed)
 			}
 		}
 		e.Expect(0, "applied", "migrate")
-		for round := range seededRounds(3) {
+		for round := range seededTestRepeats(3) {
 			e.Write("lanes/log/many.md", strings.Repeat(testbed.LogLine("many", "NOTED", fmt.Sprint("lane:many — ", round))+"\n", 600))
 			e.Land()
 			expectIntactAfterKill("sync")
@@ -202,7 +202,7 @@ func hasUncommittedRows(e *testbed.Estate) bool {
 // before the commit.
 func killMidWrite(t *testing.T, e *testbed.Estate, random *rand.Rand) bool {
 	t.Helper()
-	before := e.Store.Content()
+	before := e.Store.DumpWithoutWriteDetails()
 	text := fmt.Sprint("lane:many — ", random.Int(), strings.Repeat(" more than SQLite's cache holds", 100))
 	e.Write("lanes/log/many.md", strings.Repeat(testbed.LogLine("many", "NOTED", text)+"\n", 1000))
 	tip, journal := e.Land(), e.StatePath("lanes-index.status.json")
@@ -212,17 +212,17 @@ func killMidWrite(t *testing.T, e *testbed.Estate, random *rand.Rand) bool {
 	time.Sleep(time.Duration(random.IntN(3000)) * time.Microsecond)
 	_ = cmd.Process.Kill() // The process may have ended already.
 	e.Wait(cmd)
-	waitForPendingCommit(e)
-	if e.Store.Indexed() == tip {
+	waitUntilKilledTransactionEnds(e)
+	if e.Store.IndexedCommit() == tip {
 		return false
 	}
-	expectEqual(t, "the store after a kill in mid-write", before, e.Store.Content())
+	expectEqual(t, "the store after a kill in mid-write", before, e.Store.DumpWithoutWriteDetails())
 	e.Expect(0, "did not end", "status")
 	return true
 }
 
-// waitForPendingCommit waits until Postgres has finished the transaction of a process that was killed.
-func waitForPendingCommit(e *testbed.Estate) {
+// waitUntilKilledTransactionEnds waits until Postgres has finished the transaction of a process that was killed.
+func waitUntilKilledTransactionEnds(e *testbed.Estate) {
 	if e.Store.Kind == config.Postgres { // A COMMIT that was already sent may still be running.
 		e.Store.Exec("SELECT pg_advisory_xact_lock(hashtext('lanes-index'), hashtext('lanes_index'))")
 	}
@@ -260,7 +260,7 @@ func TestRacingWorkstationsNeverMoveTheProvenanceBack(t *testing.T) {
 			$$ BEGIN INSERT INTO lanes_index.moves (commit_sha) VALUES (NEW.commit_sha); RETURN NULL; END $$;
 		CREATE TRIGGER moved AFTER UPDATE ON provenance FOR EACH ROW EXECUTE FUNCTION note_move()`)
 	var history []string
-	for round := range seededRounds(6) {
+	for round := range seededTestRepeats(6) {
 		e.Log("widget-1", "CLAIMED", fmt.Sprint("acme/race#", round))
 		history = append(history, e.Land())
 		behind.Git("fetch", "--quiet")
@@ -271,7 +271,7 @@ func TestRacingWorkstationsNeverMoveTheProvenanceBack(t *testing.T) {
 				t.Fatalf("%+v", r)
 			}
 		}
-		expectEqual(t, "the provenance", history[len(history)-1], e.Store.Indexed())
+		expectEqual(t, "the provenance", history[len(history)-1], e.Store.IndexedCommit())
 	}
 	moves := e.Store.Query("SELECT commit_sha FROM moves ORDER BY n").Lines()
 	expectEqual(t, "the order of the moves", slices.DeleteFunc(history, func(commit string) bool { return !slices.Contains(moves, commit) }), moves)
@@ -346,7 +346,7 @@ func TestFullDisk(t *testing.T) {
 func TestHungGit(t *testing.T) {
 	t.Parallel()
 	e := testbed.New(t, config.SQLite)
-	e.Program("git", "sleep 600")
+	e.InstallScript("git", "sleep 600")
 	e.Env = append(e.Env, "LANES_INDEX_TIMEOUT=500ms")
 	expectFailureThenRecovery(t, e, e.Run("sync"), "timed out", func() {
 		testbed.Must(t, os.Remove(filepath.Join(e.Root, "bin", "git")))
@@ -357,14 +357,14 @@ func TestHungGit(t *testing.T) {
 func TestHungHelper(t *testing.T) {
 	t.Parallel()
 	e := testbed.New(t, config.SQLite)
-	e.Helper(`[ "$1" = workstation ] || sleep 600`)
+	e.SetToolkitPrelude(`[ "$1" = workstation ] || sleep 600`)
 	e.Env = append(e.Env, "LANES_INDEX_TIMEOUT=3s")
 	e.Expect(0, "upserted", "sync")
 	e.Expect(1, "timed out", "sync", "--source", "inventory")
 	status := e.Expect(0, "9 unknown - the toolkit failed", "status").Stdout
 	expectEqual(t, "timeouts in status", 2, strings.Count(status, "timed out"))
 
-	e.Helper("")
+	e.SetToolkitPrelude("")
 	e.Env = append(e.Env, "LANES_INDEX_TIMEOUT=")
 	e.Expect(0, "8 upserted", "sync")
 	e.Expect(0, "4 upserted", "sync", "--source", "inventory")
@@ -434,7 +434,7 @@ func TestExportIsOneImageWhileSyncsCommit(t *testing.T) {
 			return
 		}
 		exports := e.Start("sh", "-c", `n=0; until [ -f stop ]; do n=$((n + 1)); mkdir out$n; lanes-index export --out out$n || exit; done`)
-		for range seededRounds(8) {
+		for range seededTestRepeats(8) {
 			advance()
 		}
 		testbed.WriteFile(t, filepath.Join(e.Root, "stop"), "")

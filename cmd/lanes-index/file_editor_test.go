@@ -78,7 +78,7 @@ func (h fileEditor) editLines(path string, edit func(lines []string, at int) []s
 	h.e.Write(path, strings.Join(edit(lines, h.IntN(len(lines))), "\n"))
 }
 
-func (h fileEditor) archiveRow() {
+func (h fileEditor) archiveFirstLane() {
 	h.editLines(register.RegisterPath, func(lines []string, _ int) []string {
 		at := slices.IndexFunc(lines, func(line string) bool { return register.RowLane(line) != "" })
 		if at < 0 {
@@ -107,7 +107,7 @@ func (h fileEditor) change() {
 			_ = os.Remove(inCheckout(path))
 		}
 	case 4:
-		h.archiveRow()
+		h.archiveFirstLane()
 	case 5, 6: // Edit a lane's state in the lanes table, as nearly every real write does.
 		h.e.Write(register.RegisterPath, strings.Replace(h.e.Read(register.RegisterPath), h.pick("LIVE", "ENDED"), h.pick("LIVE", "ENDED"), 1))
 	default:

@@ -21,7 +21,7 @@ type feedEvent struct{ Verb, Text, Commit string }
 
 func TestAtEqualsTheReadWithTheBranchThere(t *testing.T) {
 	t.Parallel()
-	for seed := range seededRounds(1) {
+	for seed := range seededTestRepeats(1) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			e := testbed.New(t, config.SQLite)
@@ -51,7 +51,7 @@ func TestAtEqualsTheReadWithTheBranchThere(t *testing.T) {
 // its log is renamed.
 func TestChainedFeedsGiveEveryEventOnce(t *testing.T) {
 	t.Parallel()
-	for seed := range seededRounds(1) {
+	for seed := range seededTestRepeats(1) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			e := testbed.New(t, config.SQLite)
@@ -75,7 +75,7 @@ func TestChainedFeedsGiveEveryEventOnce(t *testing.T) {
 					_ = os.Rename(filepath.Join(e.Workspace, log), filepath.Join(e.Workspace, moved))
 					log = moved
 				case 1:
-					h.archiveRow()
+					h.archiveFirstLane()
 				case 2, 3:
 					kind := h.pick("HOLD", "HOLD RELEASED", "LANDING", "LANDED")
 					line := fmt.Sprintf("%s — lane widget-1, session s@w, %s, PR #1 into o/r main — %s\n", kind, h.stamp(), write)

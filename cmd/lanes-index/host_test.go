@@ -78,8 +78,8 @@ func (h *testHost) stop() string {
 	return log
 }
 
-// eventually repeats a lanes-index command, given in read, until its exit code is exit and its output contains says.
-func (h *testHost) eventually(exit int, says, read string) {
+// waitForAnswer repeats a lanes-index command, given in read, until its exit code is exit and its output contains says.
+func (h *testHost) waitForAnswer(exit int, says, read string) {
 	h.t.Helper()
 	testbed.Eventually(h.t, fmt.Sprintf("%s gives %d and %q", read, exit, says), func() bool {
 		r := h.Run(strings.Fields(read)...)
@@ -108,7 +108,7 @@ func TestAHostedRegisterThatGoesQuietNeverReadsAsFine(t *testing.T) {
 		h := newTestHost(t, e, ana.Origin+" acme/ana-wip")
 		h.start("--every 300ms --link https://lanes.example.invalid " + bo.URL)
 		h.waitForChat("Incidents known to be open: 2. https://lanes.example.invalid/?source=all")
-		h.eventually(8, "FREE", "who acme/kiln#8 --index")
+		h.waitForAnswer(8, "FREE", "who acme/kiln#8 --index")
 		h.Expect(2, "another host is running", "host", "--once")
 
 		story.Land(bo.Estate, "-1m lead [HOLD] acme/kiln main", time.Now())
@@ -116,9 +116,9 @@ func TestAHostedRegisterThatGoesQuietNeverReadsAsFine(t *testing.T) {
 
 		bo.Become(testbed.Vanished)
 		story.Land(bo.Estate, "-0m kiln-1 CLAIMED acme/kiln#8\n-0m kiln-1 RELEASED acme/kiln#7", time.Now())
-		h.eventually(1, "register:acme/bo-wip is out of touch: it was last level with its remote at", "who acme/kiln#8 --source all")
+		h.waitForAnswer(1, "register:acme/bo-wip is out of touch: it was last level with its remote at", "who acme/kiln#8 --source all")
 		h.Expect(1, "UNKNOWN", "who", "acme/kiln#8", "--source", "ana-wip")
-		h.Expect(0, "(conflict)", onAllSources("who acme/kiln#7")...)
+		h.Expect(0, "(conflict)", argsForAllRegisters("who acme/kiln#7")...)
 		h.Expect(0, `"out_of_touch": true`, "status", "--json")
 		h.Expect(0, "lanes-index forget register:acme/bo-wip", "status")
 		for path, want := range map[string]string{
@@ -134,15 +134,15 @@ func TestAHostedRegisterThatGoesQuietNeverReadsAsFine(t *testing.T) {
 
 		bo.Become(testbed.Answering)
 		h.waitForChat("Resolved: `acme/kiln#7 is held at once")
-		h.Expect(0, "by bo-wip/kiln-1", onAllSources("who acme/kiln#8")...)
+		h.Expect(0, "by bo-wip/kiln-1", argsForAllRegisters("who acme/kiln#8")...)
 
 		h.writeRegisterList()
-		h.eventually(1, "register:acme/ana-wip is out of touch", "who acme/kiln#99 --source all")
+		h.waitForAnswer(1, "register:acme/ana-wip is out of touch", "who acme/kiln#99 --source all")
 		h.Expect(0, "removed", "forget", "ana-wip")
 		h.waitForChat("`register:acme/ana-wip` has left the team")
 		h.waitForChat("Resolved: `ana-wip/kiln-2 is landing")
 		expectEqual(t, "the failures in the log", 1, strings.Count(h.stop(), "register:acme/bo-wip failed"))
-		h.eventually(1, "its host has stopped", "who acme/kiln#99 --index")
+		h.waitForAnswer(1, "its host has stopped", "who acme/kiln#99 --index")
 	})
 }
 
@@ -175,22 +175,22 @@ func TestOneRoundMendsItsClonesAndNamesWhatFailed(t *testing.T) {
 		testbed.Must(t, damage())
 		story.Land(ana.Estate, fmt.Sprint("-1m a CLAIMED o/s#", n+1), time.Now())
 		h.Expect(0, "upserted", "host", "--once")
-		h.Expect(0, "HELD", withIndex(fmt.Sprint("who o/s#", n+1))...)
+		h.Expect(0, "HELD", argsWithIndexFlag(fmt.Sprint("who o/s#", n+1))...)
 	}
 
 	ana.Git("push", "--quiet", "--force", "origin", "HEAD~1:main")
 	stderr := h.Expect(1, "its history was rewritten", "host", "--once").Stderr
-	h.Expect(1, "has diverged, since its history was rewritten", withIndex("who o/s#9")...)
+	h.Expect(1, "has diverged, since its history was rewritten", argsWithIndexFlag("who o/s#9")...)
 	accept := regexp.MustCompile("`(.*reconcile --reset.*)`").FindStringSubmatch(stderr)[1]
 	expectEqual(t, accept, 0, h.Wait(h.Start("sh", "-c", accept)).Exit)
 	h.Expect(0, "is level", "host", "--once")
-	h.Expect(8, "FREE", withIndex("who o/s#4")...)
+	h.Expect(8, "FREE", argsWithIndexFlag("who o/s#4")...)
 
 	bo.Git("-C", bo.Origin, "branch", "--move", "main", "trunk")
 	h.Expect(1, "1 of 2 register(s) failed: register:acme/bo-wip", "host", "--once", bo.URL)
-	h.Expect(1, "register:acme/bo-wip is out of touch: it has never been found level", withIndex("who o/s#4")...)
+	h.Expect(1, "register:acme/bo-wip is out of touch: it has never been found level", argsWithIndexFlag("who o/s#4")...)
 	h.Expect(0, "removed", "forget", "bo-wip")
-	h.Expect(8, "FREE", withIndex("who o/s#4")...)
+	h.Expect(8, "FREE", argsWithIndexFlag("who o/s#4")...)
 }
 
 func TestAHostRefusesWhatCannotWork(t *testing.T) {
@@ -210,7 +210,7 @@ func TestARegisterThatHangsDelaysNoOtherAndAQuietRoundChangesNothing(t *testing.
 	bo.Become(testbed.Hanging)
 	h := newTestHost(t, testbed.New(t, config.SQLite), bo.URL, ana.URL)
 	h.start("--every 1s")
-	h.eventually(0, "HELD", "who o/r#1 --index")
+	h.waitForAnswer(0, "HELD", "who o/r#1 --index")
 	checked := func() string { return h.Store.Text("SELECT coalesce(max(checked_utc), '') FROM source_checks") }
 	testbed.Eventually(t, "it is level", func() bool { return strings.Contains(readFile(t, filepath.Join(h.Root, "log")), "is level") })
 	version := func() string {

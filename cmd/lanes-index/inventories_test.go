@@ -26,7 +26,7 @@ func TestTwoPeoplesWorkstationsOfOneName(t *testing.T) {
 			for e, path := range map[*testbed.Estate]string{dana: "/dana/kiln", eli: "/eli/kiln"} {
 				listing := filepath.Join(e.Root, "inventory")
 				testbed.WriteFile(t, listing, strings.ReplaceAll("TREE|Osprey|kiln-1|legacy|"+path+"|b||ENDED|1||0|||2|0|p\n", "|", "\x1f"))
-				e.Env = append(e.Env, "LANES_EDIT="+testbed.Project("testdata/sample/lanes-edit.sh"), "STAND_IN_INVENTORY="+listing)
+				e.Env = append(e.Env, "LANES_EDIT="+testbed.ProjectPath("testdata/sample/lanes-edit.sh"), "STAND_IN_INVENTORY="+listing)
 			}
 			inventory := []string{"sync", "--source", "inventory"}
 			declaration := filepath.Join(dana.Home, ".agents", "workspace.yaml")
@@ -46,7 +46,7 @@ func TestTwoPeoplesWorkstationsOfOneName(t *testing.T) {
 				return story.Table(decodeJSON[[]unsaved](t, e.Expect(0, "", append(args, "--worktrees", "--json")...).Stdout), "Source Cause")
 			}
 			const hers, his = "register:acme/dana-wip|in Osprey:/dana/kiln", "register:acme/eli-wip|in Osprey:/eli/kiln"
-			story.Expect(t, hers+"\n"+his, slices.Sorted(slices.Values(found(dana, onAllSources("incidents")...))))
+			story.Expect(t, hers+"\n"+his, slices.Sorted(slices.Values(found(dana, argsForAllRegisters("incidents")...))))
 			story.Expect(t, his, found(eli, "incidents", "--index"))
 
 			_, site := startServer(t, dana, "--source dana-wip")

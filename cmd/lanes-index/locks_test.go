@@ -32,8 +32,8 @@ func keepReading(ctx context.Context, t *testing.T, e *testbed.Estate, statement
 	}
 }
 
-// openSession returns a single database connection, logged in as role, on which a transaction can stay open.
-func openSession(t *testing.T, e *testbed.Estate, role string) *sql.Conn {
+// openConnectionAs returns a single database connection, logged in as role, on which a transaction can stay open.
+func openConnectionAs(t *testing.T, e *testbed.Estate, role string) *sql.Conn {
 	t.Helper()
 	db := e.Store.Open(role)
 	conn, err := db.Conn(t.Context())
@@ -48,7 +48,7 @@ func TestMigrateBehindASlowQuery(t *testing.T) {
 		t.Parallel()
 		e := testbed.New(t, config.Postgres)
 		e.Expect(0, "upserted", "sync")
-		slow := openSession(t, e, e.Store.Reader)
+		slow := openConnectionAs(t, e, e.Store.Reader)
 		var pid int
 		_, err := slow.ExecContext(t.Context(), "SET application_name = 'grafana'; BEGIN; SELECT count(*) FROM events")
 		testbed.Must(t, errors.Join(err, slow.QueryRowContext(t.Context(), "SELECT pg_backend_pid()").Scan(&pid)))
@@ -133,7 +133,7 @@ func TestMigrateUnderReadersAndAWriter(t *testing.T) {
 
 func TestMigrateHasAutovacuumGiveWay(t *testing.T) {
 	t.Parallel()
-	e := testbed.OnItsOwnServer(t)
+	e := testbed.NewWithOwnPostgres(t)
 	e.Expect(0, "upserted", "sync")
 	// These settings make the vacuum so slow that it would far outlast the time for which migrate keeps trying.
 	e.Store.Exec(`INSERT INTO register_notes SELECT 'x', n, n, repeat('x', 1000), '', '', '', 5 FROM generate_series(1, 20000) AS n;
@@ -154,7 +154,7 @@ func TestMigrateThatAReaderWaitsForIsSeenWhole(t *testing.T) {
 		e := testbed.New(t, config.Postgres)
 		e.Expect(0, "upserted", "sync")
 		script := e.Expect(0, "", "migrate", "--sql", "--to", "3").Stdout
-		admin := openSession(t, e, "")
+		admin := openConnectionAs(t, e, "")
 		_, err := admin.ExecContext(t.Context(), strings.TrimSuffix(script, "COMMIT;\n"))
 		testbed.Must(t, err)
 		reading := e.Start("lanes-index", "sql", "SELECT count(*) FROM links")

@@ -55,7 +55,7 @@ func setUpScriptEstate(env *testscript.Env, store string) error {
 	env.Values[estateKey{}] = e
 	env.Vars = append(append(env.Vars, e.Env...),
 		"STORE="+store, "CONFIG="+e.ConfigPath(), "STATE="+e.StatePath(""), "DB="+e.Store.Path,
-		"SAMPLE="+testbed.Project("testdata/sample"), "SHELL_DIR="+testbed.Project("shell"),
+		"SAMPLE="+testbed.ProjectPath("testdata/sample"), "SHELL_DIR="+testbed.ProjectPath("shell"),
 		"ADDRESS="+e.Store.Address, "SERVER="+e.Store.Server, "DATABASE="+e.Store.Database, "WRITER="+e.Store.Writer,
 		"READER="+e.Store.Reader, "PASSFILE="+e.Store.Passfile, "PASSWORD="+testbed.Password, "US=\x1f",
 		fmt.Sprint("SCHEMA=", record.Schema), fmt.Sprint("NEXT_SCHEMA=", record.Schema+1))
@@ -108,7 +108,7 @@ var scriptCommands = map[string]func(*testscript.TestScript, bool, []string){
 		putLines(ts, os.O_TRUNC, append(args, e.Store.Dump()...))
 	}),
 	"content": withEstate(func(ts *testscript.TestScript, e *testbed.Estate, args []string) {
-		putLines(ts, os.O_TRUNC, append(args, e.Store.Content()...))
+		putLines(ts, os.O_TRUNC, append(args, e.Store.DumpWithoutWriteDetails()...))
 	}),
 	// `wipe` drops every table and view of the store.
 	"wipe": withEstate(func(_ *testscript.TestScript, e *testbed.Estate, _ []string) { e.Store.Wipe() }),

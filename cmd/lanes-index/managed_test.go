@@ -44,7 +44,7 @@ func TestAPoolersLoginIsNotTakenForARole(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			e := testbed.OnItsOwnServer(t)
+			e := testbed.NewWithOwnPostgres(t)
 			s := e.Store
 			e.TrustEveryLogin()
 			pooler := testbed.NewProxy(t, s.Server)

@@ -14,10 +14,10 @@ import (
 	"lanes-index/internal/testbed/story"
 )
 
-// manualBlocks returns the code blocks of one language in a page of the manual.
-func manualBlocks(t *testing.T, page, language string) (blocks []string) {
+// codeBlocksInManual returns the code blocks of one language in a page of the manual.
+func codeBlocksInManual(t *testing.T, page, language string) (blocks []string) {
 	t.Helper()
-	for _, rest := range strings.Split(readFile(t, testbed.Project("docs/"+page)), "```"+language+"\n")[1:] {
+	for _, rest := range strings.Split(readFile(t, testbed.ProjectPath("docs/"+page)), "```"+language+"\n")[1:] {
 		block, _, _ := strings.Cut(rest, "```")
 		blocks = append(blocks, block)
 	}
@@ -26,7 +26,7 @@ func manualBlocks(t *testing.T, page, language string) (blocks []string) {
 
 func TestQueriesOfTheManualGiveTheirRowsOnBothEngines(t *testing.T) {
 	t.Parallel()
-	queries := strings.Split(manualBlocks(t, "schema.md", "sql")[0], "\n\n")
+	queries := strings.Split(codeBlocksInManual(t, "schema.md", "sql")[0], "\n\n")
 	// The keys are the start of each query's comment.
 	want := map[string]string{
 		"-- What each":    "a|legacy|acme/kiln#1 a|legacy|acme/kiln#20 a|legacy|acme/kiln#21 b|legacy|KILN#01 b|legacy|acme/kiln#2",
@@ -76,7 +76,7 @@ func TestQueriesOfTheManualGiveTheirRowsOnBothEngines(t *testing.T) {
 
 func TestTheManualsRegisterCounts(t *testing.T) {
 	t.Parallel()
-	e, blocks := testbed.New(t, config.SQLite), manualBlocks(t, "register.md", "text")
+	e, blocks := testbed.New(t, config.SQLite), codeBlocksInManual(t, "register.md", "text")
 	testbed.Must(t, os.RemoveAll(filepath.Join(e.Workspace, "lanes")))
 	e.Write("lanes/log/kiln-1.md", blocks[0]+blocks[1])
 	e.Write("lanes/LANES.md", blocks[2])

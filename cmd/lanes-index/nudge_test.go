@@ -14,8 +14,8 @@ import (
 	"lanes-index/internal/testbed"
 )
 
-func startWriter(e *testbed.Estate, object string) *exec.Cmd {
-	return e.Start(testbed.Project("shell/example-writer"), e.Workspace, "lanes/log/widget-1.md", testbed.LogLine("widget-1", "CLAIMED", object))
+func startPushingClaim(e *testbed.Estate, object string) *exec.Cmd {
+	return e.Start(testbed.ProjectPath("shell/example-writer"), e.Workspace, "lanes/log/widget-1.md", testbed.LogLine("widget-1", "CLAIMED", object))
 }
 
 func exists(path string) bool {
@@ -40,16 +40,16 @@ func newGate(t *testing.T, e *testbed.Estate) gate {
 	git, err := exec.LookPath("git")
 	testbed.Must(t, err)
 	e.Env = append(e.Env, "LANES_INDEX_TIMEOUT=2m")
-	e.Program("git", `[ "$3" = cat-file ] && [ ! -f "$HOME/open" ] || exec '`+git+`' "$@"
+	e.InstallScript("git", `[ "$3" = cat-file ] && [ ! -f "$HOME/open" ] || exec '`+git+`' "$@"
 		read -r first; `+waitAtGate+`
 		{ echo "$first"; cat; } | '`+git+`' "$@"`)
 	return gate{t, e.Home}
 }
 
-// newHelperGate returns a gate that stops each call to the toolkit whose arguments match a shell pattern.
-func newHelperGate(t *testing.T, e *testbed.Estate, pattern string) gate {
+// newToolkitGate returns a gate that stops each call to the toolkit whose arguments match a shell pattern.
+func newToolkitGate(t *testing.T, e *testbed.Estate, pattern string) gate {
 	t.Helper()
-	e.Helper(`echo "$* $$" >>"$HOME/calls"; case "$*" in ` + pattern + `) ` + waitAtGate + ` ;; esac`)
+	e.SetToolkitPrelude(`echo "$* $$" >>"$HOME/calls"; case "$*" in ` + pattern + `) ` + waitAtGate + ` ;; esac`)
 	return gate{t, e.Home}
 }
 
@@ -89,7 +89,7 @@ func TestHungIndexerDelaysNoWriter(t *testing.T) {
 	gate := newGate(t, e)
 	// The script gets its stdout pipe as descriptor 9 too. Wait returns only once every process has closed that pipe,
 	// so it would hang if the blocked sync had inherited any of the script's output descriptors.
-	writer := e.Wait(e.Start("sh", "-c", `exec "$@" 9>&1`, "sh", testbed.Project("shell/example-writer"), e.Workspace, "lanes/log/a.md", "line"))
+	writer := e.Wait(e.Start("sh", "-c", `exec "$@" 9>&1`, "sh", testbed.ProjectPath("shell/example-writer"), e.Workspace, "lanes/log/a.md", "line"))
 	tip := e.Git("rev-parse", "origin/main")
 	expectEqual(t, "the writer", testbed.Result{Stdout: "landed " + tip[:12] + "\n"}, writer)
 
@@ -97,10 +97,10 @@ func TestHungIndexerDelaysNoWriter(t *testing.T) {
 	if testbed.Must(t, err); group == syscall.Getpgrp() {
 		t.Error("the sync is still in the writer's process group")
 	}
-	expectEqual(t, "the provenance while the sync is blocked", "", e.Store.Indexed())
+	expectEqual(t, "the provenance while the sync is blocked", "", e.Store.IndexedCommit())
 	gate.open()
 	testbed.Eventually(t, "the sync has ended", func() bool { return statedir.Dir(e.StatePath("")).Journal()[testbed.Source].LastSuccess != "" })
-	expectEqual(t, "the provenance", tip, e.Store.Indexed())
+	expectEqual(t, "the provenance", tip, e.Store.IndexedCommit())
 }
 
 func TestWriterIsTheSameWhateverTheIndex(t *testing.T) {
@@ -111,10 +111,10 @@ func TestWriterIsTheSameWhateverTheIndex(t *testing.T) {
 	write := func() testbed.Result {
 		e.Git("reset", "--quiet", "--hard", base)
 		e.Git("push", "--quiet", "--force", "origin", "HEAD:main")
-		return e.Wait(startWriter(e, "acme/widget#99"))
+		return e.Wait(startPushingClaim(e, "acme/widget#99"))
 	}
 	want := write() // The writer's output names the commit, which must be the same each time.
-	if waitForNudges(1); want.Exit != 0 || e.Store.Indexed() != e.Git("rev-parse", "origin/main") {
+	if waitForNudges(1); want.Exit != 0 || e.Store.IndexedCommit() != e.Git("rev-parse", "origin/main") {
 		t.Fatalf("the write was not indexed: %+v", want)
 	}
 	e.Store.Exec("UPDATE log_lines SET object = 'acme/widget#99', lane = 'poison'")
@@ -139,13 +139,13 @@ func TestBurstOfWritesEndsAtTheTip(t *testing.T) {
 		waitForNudges := trackNudges(t, e)
 		running := []*exec.Cmd{e.Start("lanes-index", "sync", "--source", "inventory")}
 		for i := range 6 {
-			running = append(running, startWriter(e, "acme/burst#"+strconv.Itoa(i)))
+			running = append(running, startPushingClaim(e, "acme/burst#"+strconv.Itoa(i)))
 		}
 		for _, cmd := range running {
 			expectEqual(t, "exit", 0, e.Wait(cmd).Exit)
 		}
 		waitForNudges(6)
-		expectEqual(t, "the provenance", e.Git("rev-parse", "origin/main"), e.Store.Indexed())
+		expectEqual(t, "the provenance", e.Git("rev-parse", "origin/main"), e.Store.IndexedCommit())
 		expectEqual(t, "holds and trees", "6|4", e.Store.Text("SELECT count(*), (SELECT count(*) FROM worktrees) FROM holds WHERE object LIKE 'acme/burst%'"))
 	})
 }
@@ -175,7 +175,7 @@ func TestHolderOfTheLockServesEveryMark(t *testing.T) {
 			if r := e.Wait(running); r.Exit != 0 || !strings.Contains(r.Stderr, "has no origin/main") {
 				t.Errorf("the holder should succeed, and tell of the mark that failed: %+v", r)
 			}
-			expectEqual(t, "the provenance", tip, e.Store.Indexed())
+			expectEqual(t, "the provenance", tip, e.Store.IndexedCommit())
 			expectEqual(t, "sources", "inventory:Osprey\nregister:acme/second\nregister:acme/wip", e.Store.Text("SELECT source FROM provenance ORDER BY 1"))
 		})
 	}
@@ -212,7 +212,7 @@ func TestHookIndexesWhatAFetchBrings(t *testing.T) {
 	tip := colleague.Land()
 	e.Git("fetch", "--quiet")
 	waitForNudges(1)
-	expectEqual(t, "the provenance", tip, e.Store.Indexed())
+	expectEqual(t, "the provenance", tip, e.Store.IndexedCommit())
 
 	e.Configure("colour=blue")
 	colleague.Land()

@@ -50,10 +50,10 @@ func TestPrintedProvisioningGivesAWriterAndAReader(t *testing.T) {
 	expectEqual(t, "warnings", "", e.Expect(0, fmt.Sprint("now at schema ", record.Schema), "migrate").Stderr)
 	e.Expect(0, "upserted", "sync")
 	e.Expect(0, "read: index (postgres)", "holds", "--index")
-	psql := e.Wait(e.Start("env", "PGPASSWORD="+testbed.Password, testbed.PostgresProgram(t, "psql"), "--no-psqlrc", "--tuples-only", "--no-align",
+	psql := e.Wait(e.Start("env", "PGPASSWORD="+testbed.Password, testbed.PostgresProgramPath(t, "psql"), "--no-psqlrc", "--tuples-only", "--no-align",
 		"--command", "SELECT lane FROM lane_states WHERE lane = 'widget-1'", fmt.Sprintf("postgres://%s@%s/%s", s.Reader, s.Server, s.Database)))
 	expectEqual(t, "the reader's first SELECT", testbed.Result{Stdout: "widget-1\n"}, psql)
-	dump := e.Wait(e.Start("env", "PGPASSWORD="+testbed.Password, testbed.PostgresProgram(t, "pg_dump"), "--schema=lanes_index",
+	dump := e.Wait(e.Start("env", "PGPASSWORD="+testbed.Password, testbed.PostgresProgramPath(t, "pg_dump"), "--schema=lanes_index",
 		fmt.Sprintf("postgres://%s@%s/%s", s.Reader, s.Server, s.Database)))
 	if dump.Exit != 0 || !strings.Contains(dump.Stdout, "acme/widget#4") {
 		t.Errorf("pg_dump as the reader: %s", dump.Stderr)
@@ -223,7 +223,7 @@ func TestRoundTripsOfAReadDoNotGrowWithLanes(t *testing.T) {
 		e.Land()
 		e.Expect(0, "upserted", "sync")
 		trips := map[string]int{}
-		for _, read := range append([]string{"history --repo widget", "show acme/widget", "timeline --repo widget"}, firstExamples...) {
+		for _, read := range append([]string{"history --repo widget", "show acme/widget", "timeline --repo widget"}, oneExamplePerRead...) {
 			proxy.Reset(nil)
 			e.Run(strings.Fields(read + " --index")...)
 			trips[read], _ = proxy.Seen()

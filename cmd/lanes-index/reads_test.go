@@ -21,9 +21,9 @@ import (
 	"lanes-index/internal/testbed"
 )
 
-// firstExamples holds one example command line for each command in command.Reads, and allReadExamples holds all their
-// examples.
-var firstExamples, allExamples = exampleCommands(1), exampleCommands(math.MaxInt)
+// oneExamplePerRead holds one example command line for each command in command.Reads, and allReadExamples holds all
+// their examples.
+var oneExamplePerRead, allReadExamples = exampleCommands(1), exampleCommands(math.MaxInt)
 
 func exampleCommands(perRead int) (calls []string) {
 	for _, read := range command.Reads {
@@ -74,7 +74,7 @@ func TestIndexAndSourcesAgree(t *testing.T) {
 			"show acme/mill", "show acme/widget#3", "show 11111111", "show nothing",
 			"report --since 2026-09-01 --by lane --json", "report --since 2026-09-28 --until 2026-10-06 --by repo",
 		}
-		questions = slices.Concat(questions, allExamples, lists.Map(firstExamples, func(read string) string { return read + " --json" }))
+		questions = slices.Concat(questions, allReadExamples, lists.Map(oneExamplePerRead, func(read string) string { return read + " --json" }))
 		for _, read := range questions {
 			args := strings.Fields(read)
 			indexed := withoutReadLine(t, e.Run(append(args, "--index")...), `^read: index \(`+e.Store.Kind+`\) at `)
@@ -110,18 +110,18 @@ func TestReadsWithoutTheFlagLeaveTheIndexAlone(t *testing.T) {
 	var want []testbed.Result
 	for _, settings := range []string{"", postgresSettings(server.Address), "colour=blue"} {
 		e.Configure(settings)
-		before := filesUnder(t, e.Home)
+		before := describeFilesUnder(t, e.Home)
 		var got []testbed.Result
-		for _, read := range firstExamples {
+		for _, read := range oneExamplePerRead {
 			got = append(got, e.Run(strings.Fields(read)...))
 		}
 		if want == nil {
 			want = got
 		}
-		for i, read := range firstExamples {
+		for i, read := range oneExamplePerRead {
 			expectSameAnswer(t, read+" with "+settings, want[i], got[i])
 		}
-		expectEqual(t, "files", before, filesUnder(t, e.Home))
+		expectEqual(t, "files", before, describeFilesUnder(t, e.Home))
 	}
 	expectEqual(t, "connections", 0, server.Connections.Load())
 	e.Configure(postgresSettings(server.Address))
@@ -153,10 +153,10 @@ func TestEveryFailureOfTheIndexFallsBack(t *testing.T) {
 			e.Expect(0, "upserted", "sync", "--source", "inventory")
 			test.breakIndex(t, e)
 			var running []*exec.Cmd // The reads run together, since a silent server makes each of them wait.
-			for _, read := range firstExamples {
+			for _, read := range oneExamplePerRead {
 				running = append(running, e.Start("lanes-index", strings.Fields(read+" --index")...))
 			}
-			for i, read := range firstExamples {
+			for i, read := range oneExamplePerRead {
 				got := withoutReadLine(t, e.Wait(running[i]), `^read: sources \(index `+test.kind+`: .+\)$`)
 				expectSameAnswer(t, read, e.Run(strings.Fields(read)...), got)
 			}

@@ -21,7 +21,7 @@ func firstRemedy(t *testing.T, e *testbed.Estate, args ...string) string {
 
 // runRemedy runs a remedy's command in a shell, as a person who pasted it would, with the example toolkit on PATH.
 func runRemedy(e *testbed.Estate, command string) testbed.Result {
-	e.Program("lanes-edit.sh", `LANES_INDEX=off exec `+testbed.Project("shell/example-toolkit")+` "$@"`)
+	e.InstallScript("lanes-edit.sh", `LANES_INDEX=off exec `+testbed.ProjectPath("shell/example-toolkit")+` "$@"`)
 	return e.Wait(e.Start("sh", "-c", command))
 }
 

@@ -21,12 +21,12 @@ func TestRunbook(t *testing.T) {
 	s.Exec(fmt.Sprintf("DROP SCHEMA lanes_index; DROP ROLE %s, %s", s.Writer, s.Reader))
 	testbed.Must(t, errors.Join(os.Remove(operator.ConfigPath()), os.RemoveAll(filepath.Join(operator.Home, ".agents"))))
 	operator.Env = append(operator.Env, "PGPASSFILE="+s.Passfile) // This passfile holds the administrator's password.
-	blocks := manualBlocks(t, "operating.md", "sh")
+	blocks := codeBlocksInManual(t, "operating.md", "sh")
 	expectEqual(t, "blocks", 11, len(blocks))
 	const provision, build, verify, upgrade, byScript, rollBack, backUp, restore, remove, setPasswords = 0, 2, 3, 4, 5, 6, 7, 8, 9, 10
 	run := func(block int, says string) {
 		t.Helper()
-		r := operator.Wait(operator.Start("env", "PATH="+filepath.Dir(testbed.PostgresProgram(t, "psql"))+":"+os.Getenv("PATH"),
+		r := operator.Wait(operator.Start("env", "PATH="+filepath.Dir(testbed.PostgresProgramPath(t, "psql"))+":"+os.Getenv("PATH"),
 			"WRITER_URL="+s.URL(s.Writer), "READER_URL="+s.URL(s.Reader), "ADMIN_URL="+s.URL("postgres"), "sh", "-ec", blocks[block]))
 		if r.Exit != 0 || !strings.Contains(r.Stdout, says) || strings.Contains(r.Stderr, "warning") {
 			t.Fatalf("%s\nwant %q, got %+v", blocks[block], says, r)
@@ -46,12 +46,12 @@ func TestRunbook(t *testing.T) {
 	}
 	s.Exec("INSERT INTO swap_states VALUES ('ledger:Heron', 's', 'mill-1', NULL, 7, 'SWAPPED', NULL, 'd', NULL, 'then', 1)")
 	run(verify, "written by:  Heron, lanes-index ")
-	answer := operator.Expect(0, "", onAllSources("holds --json")...).Stdout
+	answer := operator.Expect(0, "", argsForAllRegisters("holds --json")...).Stdout
 	for _, way := range []int{upgrade, byScript} {
 		run(rollBack, "now at schema 5")
 		eli.Expect(2, "lanes-index migrate", "sync")
 		run(way, "derived register:acme/eli-wip")
-		expectEqual(t, "the team's holds", answer, operator.Expect(0, "", onAllSources("holds --json")...).Stdout)
+		expectEqual(t, "the team's holds", answer, operator.Expect(0, "", argsForAllRegisters("holds --json")...).Stdout)
 	}
 
 	run(backUp, "")
@@ -61,7 +61,7 @@ func TestRunbook(t *testing.T) {
 	run(provision, "CREATE SCHEMA")
 	run(restore, "nothing to apply")
 	expectEqual(t, "the restored rows", rows, s.Dump())
-	expectEqual(t, "the team's holds", answer, operator.Expect(0, "", onAllSources("holds --json")...).Stdout)
+	expectEqual(t, "the team's holds", answer, operator.Expect(0, "", argsForAllRegisters("holds --json")...).Stdout)
 	dana.Configure(s.Settings())
 	story.Land(dana, "-1m widget-1 CLAIMED acme/new#1", time.Now())
 	dana.Expect(0, "upserted", "sync")

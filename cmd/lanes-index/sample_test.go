@@ -48,9 +48,9 @@ func readFile(t *testing.T, path string) string {
 	return string(text)
 }
 
-// columnText returns a column's value in a standard form if it is JSON, so that spacing does not count. Other text is
-// returned as it is.
-func columnText(text string) string {
+// normalizeIfJSON returns a column's value in a standard form if it is JSON, so that spacing does not count. Other text
+// is returned as it is.
+func normalizeIfJSON(text string) string {
 	var object map[string]string
 	var list []string
 	if json.Unmarshal([]byte(text), &object) == nil || json.Unmarshal([]byte(text), &list) == nil {
@@ -62,7 +62,7 @@ func columnText(text string) string {
 func TestSampleGivesThePythonIndexersTables(t *testing.T) {
 	t.Parallel()
 	var expected map[string]map[string]map[string]json.RawMessage // The keys are table, record id and column.
-	testbed.Must(t, json.Unmarshal([]byte(readFile(t, testbed.Project("testdata/sample/expected/tables.json"))), &expected))
+	testbed.Must(t, json.Unmarshal([]byte(readFile(t, testbed.ProjectPath("testdata/sample/expected/tables.json"))), &expected))
 	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
 		e.Expect(0, "upserted", "sync")
 		e.Expect(0, "upserted", "sync", "--source", "inventory")
@@ -78,9 +78,9 @@ func TestSampleGivesThePythonIndexersTables(t *testing.T) {
 				for column, raw := range records[*row[1]] {
 					text := string(raw)
 					_ = json.Unmarshal(raw, &text) // A value that is not a string stays as it is written.
-					want[column], got[column] = columnText(text), columnText("null")
+					want[column], got[column] = normalizeIfJSON(text), normalizeIfJSON("null")
 					if value := row[slices.Index(rows.Columns, column)]; value != nil {
-						got[column] = columnText(*value)
+						got[column] = normalizeIfJSON(*value)
 					}
 				}
 				expectEqual(t, "columns of "+table, len(rows.Columns[2:len(rows.Columns)-4]), len(want))
@@ -171,8 +171,9 @@ func TestOversizedFileIsRefusedByName(t *testing.T) {
 	expectEqual(t, "the store", before, e.Store.Dump())
 }
 
-// filesUnder returns a listing of every file and folder under root with its mode, and each file's time and content.
-func filesUnder(t *testing.T, root string) string {
+// describeFilesUnder returns a listing of every file and folder under root with its mode, and each file's time and
+// content.
+func describeFilesUnder(t *testing.T, root string) string {
 	t.Helper()
 	var list bytes.Buffer
 	testbed.Must(t, filepath.Walk(root, func(path string, info fs.FileInfo, err error) error {
@@ -192,15 +193,15 @@ func TestNoCommandChangesTheWorkspace(t *testing.T) {
 	e := testbed.New(t, config.SQLite)
 	// The line is left uncommitted, as in a checkout that a writer is using.
 	e.Log("widget-1", "CLAIMED", "acme/widget#99")
-	before := filesUnder(t, e.Workspace) + filesUnder(t, e.Origin)
+	before := describeFilesUnder(t, e.Workspace) + describeFilesUnder(t, e.Origin)
 	for _, command := range []string{
 		"sync", "sync --source inventory", "reconcile --reset", "migrate", "status", "mode", "export --out .", "sql VALUES(1)",
 	} {
 		e.Expect(0, "", strings.Fields(command)...)
 	}
-	for _, read := range firstExamples {
+	for _, read := range oneExamplePerRead {
 		e.Run(strings.Fields(read)...)
 		e.Run(strings.Fields(read + " --index")...)
 	}
-	expectEqual(t, "the workspace and its origin", before, filesUnder(t, e.Workspace)+filesUnder(t, e.Origin))
+	expectEqual(t, "the workspace and its origin", before, describeFilesUnder(t, e.Workspace)+describeFilesUnder(t, e.Origin))
 }

@@ -18,7 +18,7 @@ func runInSQLClient(t *testing.T, e *testbed.Estate, sql string) testbed.Result 
 	s, path := e.Store, filepath.Join(e.Root, "script.sql")
 	testbed.WriteFile(t, path, sql)
 	if s.Kind == config.Postgres {
-		return e.Wait(e.Start("env", "PGPASSWORD="+testbed.Password, testbed.PostgresProgram(t, "psql"), "--no-psqlrc", "-v", "ON_ERROR_STOP=1", "-f", path, s.URL("postgres")))
+		return e.Wait(e.Start("env", "PGPASSWORD="+testbed.Password, testbed.PostgresProgramPath(t, "psql"), "--no-psqlrc", "-v", "ON_ERROR_STOP=1", "-f", path, s.URL("postgres")))
 	}
 	if _, err := exec.LookPath("sqlite3"); err != nil {
 		testbed.Skip(t, "install sqlite3")

@@ -73,7 +73,7 @@ func TestAPIGivesWhatTheCommandsPrint(t *testing.T) {
 			"incidents?all&worktrees&lane=widget-1":  "incidents --all --worktrees --lane widget-1",
 			"attention?kind=stale-claim":             "attention --kind stale-claim",
 		}
-		for _, example := range allExamples {
+		for _, example := range allReadExamples {
 			calls[asAPIQuery(example)] = example
 		}
 		for query, command := range calls {
@@ -85,7 +85,7 @@ func TestAPIGivesWhatTheCommandsPrint(t *testing.T) {
 			expectSameAnswer(t, query, testbed.Result{Exit: http.StatusOK, Stdout: served.String()}, testbed.Result{Exit: status, Stdout: string(answer.Items)})
 		}
 		_, body := httpGet(t, url+"api/holds?repo=acme/mill")
-		expectEqual(t, "the envelope", `{"source":"register:acme/wip","commit":"`+e.Store.Indexed()+`","lag":0,"items":[]}`+"\n", body)
+		expectEqual(t, "the envelope", `{"source":"register:acme/wip","commit":"`+e.Store.IndexedCommit()+`","lag":0,"items":[]}`+"\n", body)
 		for query, want := range map[string]string{
 			"who": "400 bad-input", "holds?lnae=a": "400 bad-input", "timeline?since=soon": "400 bad-input", "holds?at=1d": "400 bad-input",
 			"timeline?follow":     "400 bad-input",

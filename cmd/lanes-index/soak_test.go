@@ -49,7 +49,7 @@ func openIncidentsInChat(messages string) (open int) {
 
 // derivedRows returns a store's rows, without the bookkeeping tables that say how the rows were written.
 func derivedRows(e *testbed.Estate) []string {
-	return lists.Where(e.Store.Content(), func(row string) bool {
+	return lists.Where(e.Store.DumpWithoutWriteDetails(), func(row string) bool {
 		return !strings.HasPrefix(row, "source_checks:") && !strings.HasPrefix(row, "derivations:")
 	})
 }
@@ -79,7 +79,7 @@ func (s soakTest) cutOffRemote(state testbed.RemoteState) {
 	time.Sleep(300 * time.Millisecond)
 	story.Land(owner.Estate, "-0m d CLAIMED "+object, time.Now())
 	s.pushRandomLine()
-	s.eventually(0, `"out_of_touch": true`, "status --json")
+	s.waitForAnswer(0, `"out_of_touch": true`, "status --json")
 	for _, read := range []string{"who " + object + " --source all", "who " + object + " --source cy-wip", "show " + object + " --index"} {
 		if result := s.Run(strings.Fields(read)...); strings.Contains(result.Stdout, "FREE") {
 			s.t.Errorf("%s: %+v", read, result)
@@ -111,15 +111,15 @@ func (s soakTest) mishaps(store string) []func() {
 	return all
 }
 
-// expectToSettle waits until the host's store equals one built afresh from the registers in list, and the chat's
-// messages add up to the number of open incidents.
-func (s soakTest) expectToSettle(store string, list []string) {
+// waitUntilStoreAndChatAreCurrent waits until the host's store equals one built afresh from the registers in list, and
+// the chat's messages add up to the number of open incidents.
+func (s soakTest) waitUntilStoreAndChatAreCurrent(store string, list []string) {
 	rebuilt := newTestHost(s.t, testbed.New(s.t, store), list...)
 	rebuilt.Expect(0, "is level", "host", "--once")
 	want := derivedRows(rebuilt.Estate)
 	testbed.Eventually(s.t, "the store equals a rebuild", func() bool { return slices.Equal(want, derivedRows(s.Estate)) })
 	testbed.Eventually(s.t, "the chat's count is that of incidents", func() bool {
-		result := s.Run(onAllSources("incidents --json")...)
+		result := s.Run(argsForAllRegisters("incidents --json")...)
 		return result.Exit != 1 && !strings.Contains(result.Stderr, "out of touch") && len(decodeJSON[[]json.RawMessage](s.t, result.Stdout)) == openIncidentsInChat(s.chatText())
 	})
 }
@@ -131,7 +131,7 @@ func TestAHostSettlesAfterEveryMishap(t *testing.T) {
 			t.Parallel()
 			machine := testbed.New(t, config.SQLite)
 			if store == config.Postgres {
-				machine = testbed.OnItsOwnServer(t)
+				machine = testbed.NewWithOwnPostgres(t)
 			}
 			const start = "-10m a CLAIMED o/r#1\n-9m e CLAIMED o/s#1"
 			people := []hostedPerson{newHostedPerson(t, "ana-wip", start), newHostedPerson(t, "bo-wip", start), newHostedPerson(t, "cy-wip", start)}
@@ -146,9 +146,9 @@ func TestAHostSettlesAfterEveryMishap(t *testing.T) {
 					s.pushRandomLine()
 					mishaps[next]()
 					s.pushRandomLine()
-					s.eventually(8, "FREE", "who o/r#99 --source all")
+					s.waitForAnswer(8, "FREE", "who o/r#99 --source all")
 				}
-				s.expectToSettle(store, list)
+				s.waitUntilStoreAndChatAreCurrent(store, list)
 			}
 			if s.stop(); openIncidentsInChat(s.chatText()) == 0 {
 				t.Errorf("the chat was told of nothing that is open:\n%s", s.chatText())

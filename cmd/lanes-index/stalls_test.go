@@ -21,7 +21,7 @@ func pushAndNudge(t *testing.T, e *testbed.Estate, n int) {
 	e.Log("widget-1", "CLAIMED", fmt.Sprint("acme/pushed#", n))
 	tip := e.Land()
 	e.Expect(0, "another sync holds", "sync")
-	testbed.Eventually(t, "the push is indexed", func() bool { return e.Store.Indexed() == tip })
+	testbed.Eventually(t, "the push is indexed", func() bool { return e.Store.IndexedCommit() == tip })
 }
 
 func countToolkitCalls(t *testing.T, e *testbed.Estate, call string) int {
@@ -32,7 +32,7 @@ func countToolkitCalls(t *testing.T, e *testbed.Estate, call string) int {
 func TestHungLaneHoldsUpNoRow(t *testing.T) {
 	t.Parallel()
 	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
-		gate := newHelperGate(t, e, "*mill-1")
+		gate := newToolkitGate(t, e, "*mill-1")
 		holder := e.Start("lanes-index", "sync")
 		pid := gate.waitUntilReached()
 		for n := range 3 {
@@ -53,7 +53,7 @@ func TestHungLaneHoldsUpNoRow(t *testing.T) {
 func TestHungInventoryHoldsUpNoRow(t *testing.T) {
 	t.Parallel()
 	e := testbed.New(t, config.SQLite)
-	gate := newHelperGate(t, e, "worktrees*")
+	gate := newToolkitGate(t, e, "worktrees*")
 	holder := e.Start("lanes-index", "sync", "--source", "inventory")
 	gate.waitUntilReached()
 	for n := range 3 {
@@ -71,10 +71,10 @@ func TestMarkCarriesItsOwnBanOnGitHub(t *testing.T) {
 	e := testbed.New(t, config.SQLite)
 	e.Git("remote", "set-url", "origin", "git@github.com:acme/wip.git")
 	inventory := filepath.Join(e.Root, "inventory")
-	testbed.WriteFile(t, inventory, strings.ReplaceAll(readFile(t, testbed.Project("testdata/sample/inventory")), "/work/my projects/widget", e.Workspace))
-	e.Program("gh", `touch "$HOME/asked"; echo []`)
+	testbed.WriteFile(t, inventory, strings.ReplaceAll(readFile(t, testbed.ProjectPath("testdata/sample/inventory")), "/work/my projects/widget", e.Workspace))
+	e.InstallScript("gh", `touch "$HOME/asked"; echo []`)
 	e.Env = append(e.Env, "STAND_IN_INVENTORY="+inventory, "LANES_NO_GITHUB=")
-	gate := newHelperGate(t, e, "*mill-1")
+	gate := newToolkitGate(t, e, "*mill-1")
 	holder := e.Start("lanes-index", "sync")
 	gate.waitUntilReached()
 	e.Env = append(e.Env, "LANES_NO_GITHUB=1")
@@ -98,7 +98,7 @@ func TestSignalIsAnInterruptionThatLosesNoNudge(t *testing.T) {
 		t.Run(sent.String(), func(t *testing.T) {
 			t.Parallel()
 			e := testbed.New(t, config.SQLite)
-			gate := newHelperGate(t, e, "*mill-1|worktrees*")
+			gate := newToolkitGate(t, e, "*mill-1|worktrees*")
 			holder := e.Start("lanes-index", "sync")
 			gate.waitUntilReached()
 			_, call, _ := strings.Cut(readFile(t, filepath.Join(e.Home, "calls")), "mill-1 ")

@@ -36,7 +36,7 @@ func setIndexedAgo(e *testbed.Estate, ago time.Duration) {
 	e.Store.Exec("UPDATE provenance SET indexed_utc = '" + register.Stamp(time.Now().Add(-ago)) + "'")
 }
 
-func lastSuccess(t *testing.T, e *testbed.Estate) string {
+func lastSuccessfulSyncTime(t *testing.T, e *testbed.Estate) string {
 	t.Helper()
 	return decodeJSON[struct {
 		Sources []struct {
@@ -58,13 +58,13 @@ func TestSquashedHistoryStopsTheIndexAloud(t *testing.T) {
 		setIndexedAgo(e, 4*time.Minute)
 		testbed.Must(t, os.Remove(e.StatePath("lanes-index.status.json")))
 		e.Expect(0, "nothing written", "sync")
-		expectEqual(t, "the last success", "", lastSuccess(t, e))
+		expectEqual(t, "the last success", "", lastSuccessfulSyncTime(t, e))
 		e.Expect(8, "unknown commits behind", "who", "acme/widget#77", "--index")
 
 		setIndexedAgo(e, 6*time.Minute)
 		held := e.Expect(0, "HELD: acme/widget#77", "who", "acme/widget#77", "--index")
 		withoutReadLine(t, held, `^read: sources \(index wiped: register:acme/wip has diverged .*git fetch.*reconcile --reset`)
-		e.Expect(1, "has diverged", onAllSources("who acme/widget#77")...)
+		e.Expect(1, "has diverged", argsForAllRegisters("who acme/widget#77")...)
 		e.Expect(3, "has diverged", "export", "--out", t.TempDir())
 		e.Expect(0, `"diverged": true`, "status", "--json")
 		stderr := e.Expect(1, "diverged", "sync").Stderr
@@ -128,7 +128,7 @@ func TestATeamsHostLeavesOutARegisterThatHasStopped(t *testing.T) {
 	setIndexedAgo(host, time.Hour)
 	host.Expect(1, "diverged", "sync")
 	testbed.Must(t, os.Rename(filepath.Join(host.Home, ".agents"), filepath.Join(host.Home, "agents")))
-	host.Expect(1, "UNKNOWN: o/r#9", onAllSources("who o/r#9")...)
+	host.Expect(1, "UNKNOWN: o/r#9", argsForAllRegisters("who o/r#9")...)
 	_, site := startServerScript(t, host, "exec lanes-index serve --listen 127.0.0.1:0 --source all")
 	status, health := httpGet(t, site+"healthz")
 	expectEqual(t, health, true, status == 200 && strings.HasPrefix(health, "register:o/three is left out: register:o/three has diverged"))
@@ -169,7 +169,7 @@ func TestEveryReadSaysThatTheCheckoutIsOutOfTouch(t *testing.T) {
 	backdate("FETCH_HEAD")
 	expectNote(false, "holds") // The checkout has just pushed, which counts as contact.
 	backdate("logs/refs/remotes/origin/main")
-	for _, read := range append(firstExamples, "holds --lane nobody", "timeline --after HEAD", "holds --index", "holds --index --source all") {
+	for _, read := range append(oneExamplePerRead, "holds --lane nobody", "timeline --after HEAD", "holds --index", "holds --index --source all") {
 		expectNote(!strings.HasPrefix(read, "worktrees"), read)
 	}
 	expectNote(false, "holds --at HEAD")

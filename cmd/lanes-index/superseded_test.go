@@ -15,7 +15,7 @@ import (
 // teamIncidentKinds returns the kind and the lanes of each incident across all the store's registers.
 func teamIncidentKinds(t *testing.T, e *testbed.Estate) []string {
 	t.Helper()
-	return story.Table(decodeJSON[[]teamIncident](t, e.Run(onAllSources("incidents --json")...).Stdout), "Kind Lanes")
+	return story.Table(decodeJSON[[]teamIncident](t, e.Run(argsForAllRegisters("incidents --json")...).Stdout), "Kind Lanes")
 }
 
 func TestAMovedRegisterIsCountedOnce(t *testing.T) {
@@ -34,27 +34,27 @@ func TestAMovedRegisterIsCountedOnce(t *testing.T) {
 			// left out.
 			e.DeclareRepository("acme/moved")
 			e.Expect(0, "has the history of register:dana/wip", "sync")
-			expectEqual(t, "who", true, strings.HasSuffix(e.Expect(0, leftOut, onAllSources("who o/r#1")...).Stdout, "HELD: o/r#1 by moved/a\n"))
+			expectEqual(t, "who", true, strings.HasSuffix(e.Expect(0, leftOut, argsForAllRegisters("who o/r#1")...).Stdout, "HELD: o/r#1 by moved/a\n"))
 			expectEqual(t, "notes on the others", "", withoutReadLine(t, e.Run("who", "o/r#1", "--index"), "^read: index").Stderr)
 
 			story.Land(e, "-2m a CLAIMED o/r#3", time.Now())
 			lagging.Git("pull", "--quiet")
 			story.Land(e, "-1m a CLAIMED o/r#4", time.Now())
 			e.Expect(0, "upserted", "sync")
-			e.Expect(8, leftOut, onAllSources("incidents")...)
+			e.Expect(8, leftOut, argsForAllRegisters("incidents")...)
 			e.Expect(0, "at the tip", "sync")
 
 			// A workstation that still uses the register's old name moves that name to a later commit. The next sync
 			// under the new name finds that it still supersedes the old one.
 			lagging.Expect(0, "upserted", "sync")
 			e.Expect(0, "0 upserted", "sync")
-			e.Expect(8, leftOut, onAllSources("incidents")...)
+			e.Expect(8, leftOut, argsForAllRegisters("incidents")...)
 			alone := lagging.Expect(0, "register:dana/wip is superseded by", "who", "o/r#1", "--index")
 			expectEqual(t, alone.Stderr, false, strings.Contains(alone.Stderr, "--source all shows it"))
 
 			// A superseded register makes no answer unknown, and has no metrics that could raise an alert.
 			e.Store.Exec("UPDATE derivations SET version = 0 WHERE source = 'register:dana/wip'")
-			e.Expect(8, "FREE: o/r#9", onAllSources("who o/r#9")...)
+			e.Expect(8, "FREE: o/r#9", argsForAllRegisters("who o/r#9")...)
 			_, site := startServerScript(t, e, "exec lanes-index serve --listen 127.0.0.1:0 --source all")
 			_, metrics := httpGet(t, site+"metrics")
 			expectEqual(t, metrics, true, strings.Contains(metrics, "register:acme/moved") && !strings.Contains(metrics, "dana/wip"))
@@ -64,7 +64,7 @@ func TestAMovedRegisterIsCountedOnce(t *testing.T) {
 			story.Land(e, "-1m a CLAIMED o/r#5", time.Now())
 			lagging.Git("pull", "--quiet")
 			lagging.Expect(0, "upserted", "sync")
-			e.Expect(0, "register:acme/moved is left out", onAllSources("who o/r#5")...)
+			e.Expect(0, "register:acme/moved is left out", argsForAllRegisters("who o/r#5")...)
 		})
 	}
 }
@@ -94,7 +94,7 @@ func TestCopiesThatHavePartedAreTwo(t *testing.T) {
 				story.Land(dana, test.danas, time.Now())
 				dana.Expect(0, "upserted", "sync")
 			}
-			expectEqual(t, "both are read", true, strings.Contains(dana.Run(onAllSources("lanes")...).Stderr, "of 2 register(s)"))
+			expectEqual(t, "both are read", true, strings.Contains(dana.Run(argsForAllRegisters("lanes")...).Stderr, "of 2 register(s)"))
 			story.Expect(t, test.want, teamIncidentKinds(t, dana))
 		})
 	}

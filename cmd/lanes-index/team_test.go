@@ -44,8 +44,10 @@ func newTeam(t *testing.T, store string, namesAndStories ...string) (people team
 	return people
 }
 
-// onAllSources splits a command into arguments, and adds the flags that read every register in the index.
-func onAllSources(command string) []string { return strings.Fields(command + " --index --source all") }
+// argsForAllRegisters splits a command into arguments, and adds the flags that read every register in the index.
+func argsForAllRegisters(command string) []string {
+	return strings.Fields(command + " --index --source all")
+}
 
 type teamIncident struct {
 	Source        *string
@@ -78,31 +80,31 @@ func TestTeamSeesWhatNoRegisterCan(t *testing.T) {
 			t.Parallel()
 			people := newTeam(t, store, "acme/dana-wip", danasStory, "acme/eli-wip", elisStory)
 			dana, eli := people[0], people[1]
-			who := dana.Expect(0, "HELD: acme/kiln#7 by dana-wip/kiln-1, eli-wip/kiln-1 (conflict)", onAllSources("who acme/kiln#7")...)
+			who := dana.Expect(0, "HELD: acme/kiln#7 by dana-wip/kiln-1, eli-wip/kiln-1 (conflict)", argsForAllRegisters("who acme/kiln#7")...)
 			expectEqual(t, "stderr", true, regexp.MustCompile(`^read: index \(\w+\) of 2 register\(s\), all indexed or checked since \S+Z; .* 0 commits behind; no host follows 1, whose lag is not known\n$`).MatchString(who.Stderr))
-			verbose := dana.Expect(0, "HELD", onAllSources("who acme/kiln#7 --verbose")...)
+			verbose := dana.Expect(0, "HELD", argsForAllRegisters("who acme/kiln#7 --verbose")...)
 			expectEqual(t, "lines on when each was indexed", 2, len(regexp.MustCompile(`(?m)^read: index .*; register:acme/\S+ indexed \S+Z$`).FindAllString(verbose.Stderr, -1)))
-			dana.Expect(0, "it is held at once by eli-wip/kiln-1, dana-wip/kiln-1", onAllSources("attention")...)
-			dana.Expect(0, `"conflict": true`, onAllSources("holds --lane dana-wip/kiln-1 --json")...)
-			dana.Expect(8, "FREE", onAllSources("who acme/dock#2")...)
+			dana.Expect(0, "it is held at once by eli-wip/kiln-1, dana-wip/kiln-1", argsForAllRegisters("attention")...)
+			dana.Expect(0, `"conflict": true`, argsForAllRegisters("holds --lane dana-wip/kiln-1 --json")...)
+			dana.Expect(8, "FREE", argsForAllRegisters("who acme/dock#2")...)
 			dana.Expect(0, "eli-wip/kiln-1", "holds", "--source", "all")
-			dana.Expect(0, "dana-wip/kiln-1  ", onAllSources("show kiln-1")...)
-			eli.Expect(0, "eli-wip/kiln-1 ", onAllSources("brief kiln-1")...)
-			dana.Expect(0, "dana-wip/kiln-2 HOLD acme/kiln", onAllSources("brief eli-wip/kiln-1")...)
-			dana.Expect(0, "acme/kiln: 2 (was 0)", onAllSources("brief")...)
-			dana.Expect(0, "acme/kiln  frozen", onAllSources("show kiln")...)
-			dana.Expect(0, "eli-wip/kiln-1", onAllSources("holds --repo acme/kiln --lane eli-wip/kiln-1")...)
-			dana.Expect(0, "eli-wip/lanes/log/kiln-1.md:2: ", onAllSources("search dock#1")...)
+			dana.Expect(0, "dana-wip/kiln-1  ", argsForAllRegisters("show kiln-1")...)
+			eli.Expect(0, "eli-wip/kiln-1 ", argsForAllRegisters("brief kiln-1")...)
+			dana.Expect(0, "dana-wip/kiln-2 HOLD acme/kiln", argsForAllRegisters("brief eli-wip/kiln-1")...)
+			dana.Expect(0, "acme/kiln: 2 (was 0)", argsForAllRegisters("brief")...)
+			dana.Expect(0, "acme/kiln  frozen", argsForAllRegisters("show kiln")...)
+			dana.Expect(0, "eli-wip/kiln-1", argsForAllRegisters("holds --repo acme/kiln --lane eli-wip/kiln-1")...)
+			dana.Expect(0, "eli-wip/lanes/log/kiln-1.md:2: ", argsForAllRegisters("search dock#1")...)
 			type figures struct {
 				Name    string
 				Landed  int
 				Slowest int `json:"landing_p90_seconds"`
 			}
-			report := decodeJSON[[]figures](t, dana.Expect(0, "", onAllSources("report --json")...).Stdout)
+			report := decodeJSON[[]figures](t, dana.Expect(0, "", argsForAllRegisters("report --json")...).Stdout)
 			story.Expect(t, "acme/kiln|2|3600\nacme/dock|0|0", story.Table(report, "Name Landed Slowest"))
 
 			incidents := func() []teamIncident {
-				return decodeJSON[[]teamIncident](t, dana.Expect(0, "", onAllSources("incidents --json")...).Stdout)
+				return decodeJSON[[]teamIncident](t, dana.Expect(0, "", argsForAllRegisters("incidents --json")...).Stdout)
 			}
 			story.Expect(t, `
 				-|landing-in-freeze|eli-wip/kiln-3,dana-wip/kiln-2|eli-wip/kiln-4
@@ -128,15 +130,15 @@ func TestTeamSeesWhatNoRegisterCan(t *testing.T) {
 
 			// If a register cannot answer, or the index fails, no read may report that all is clear.
 			dana.Store.Exec("UPDATE derivations SET version = 0 WHERE source = 'register:acme/eli-wip'")
-			unknown := dana.Expect(1, "register:acme/eli-wip is left out", onAllSources("who acme/dock#1")...)
+			unknown := dana.Expect(1, "register:acme/eli-wip is left out", argsForAllRegisters("who acme/dock#1")...)
 			expectEqual(t, "the verdict", "UNKNOWN: acme/dock#1, since not every register could answer\n", unknown.Stdout)
-			dana.Expect(1, "not known", onAllSources("incidents")...)
-			dana.Expect(1, "UNKNOWN", onAllSources("show acme/dock#1")...)
-			dana.Expect(1, "register:acme/eli-wip may be what was meant", onAllSources("holds --lane kiln-3")...)
+			dana.Expect(1, "not known", argsForAllRegisters("incidents")...)
+			dana.Expect(1, "UNKNOWN", argsForAllRegisters("show acme/dock#1")...)
+			dana.Expect(1, "register:acme/eli-wip may be what was meant", argsForAllRegisters("holds --lane kiln-3")...)
 			dana.Expect(1, "UNKNOWN", "who", "acme/dock#1", "--index")
 			dana.Expect(8, "unknown lane kiln-3", "brief", "kiln-3", "--index")
 			dana.Store.Wipe()
-			expectEqual(t, "stdout", "", dana.Expect(1, "the index cannot answer", onAllSources("who acme/dock#1")...).Stdout)
+			expectEqual(t, "stdout", "", dana.Expect(1, "the index cannot answer", argsForAllRegisters("who acme/dock#1")...).Stdout)
 		})
 	}
 }
@@ -148,11 +150,11 @@ func TestRegistersKeepTheirOwnAliasesAndNames(t *testing.T) {
 		"two/wip", "repos.tsv: app\\ttwo/app\n-1h a CLAIMED app#1\n-1h a CLAIMED one/old#2",
 		"two/other", "-1h a CLAIMED app#1")
 	e := people[0]
-	e.Expect(0, "HELD: one/app#1 by one/wip/a\n", onAllSources("who one/app#1")...)
-	e.Expect(0, "HELD: two/app#1 by two/wip/a\n", onAllSources("who two/app#1")...)
-	e.Expect(0, "one/old#2", onAllSources("show two/wip/a")...)
-	e.Expect(0, "two/wip/a", onAllSources("timeline --repo one/new")...)
-	story.Expect(t, "collision|one/wip/a,two/wip/a", story.Table(decodeJSON[[]teamIncident](t, e.Expect(0, "", onAllSources("incidents --json")...).Stdout), "Kind Lanes"))
+	e.Expect(0, "HELD: one/app#1 by one/wip/a\n", argsForAllRegisters("who one/app#1")...)
+	e.Expect(0, "HELD: two/app#1 by two/wip/a\n", argsForAllRegisters("who two/app#1")...)
+	e.Expect(0, "one/old#2", argsForAllRegisters("show two/wip/a")...)
+	e.Expect(0, "two/wip/a", argsForAllRegisters("timeline --repo one/new")...)
+	story.Expect(t, "collision|one/wip/a,two/wip/a", story.Table(decodeJSON[[]teamIncident](t, e.Expect(0, "", argsForAllRegisters("incidents --json")...).Stdout), "Kind Lanes"))
 }
 
 // Each commit writes one number in two files: as a claim in a log, and as a landing in LANES.md. A read that mixed two
@@ -181,7 +183,7 @@ func TestReadOfAllNeverMixesTwoStatesOfARegister(t *testing.T) {
 	card := decodeJSON[struct {
 		Holds    []struct{ Object string }
 		Landings []struct{ PR string }
-	}](t, reader.Expect(0, "", onAllSources("show o/r --json")...).Stdout)
+	}](t, reader.Expect(0, "", argsForAllRegisters("show o/r --json")...).Stdout)
 	writing.Lock()
 	if len(card.Holds) != 1 || len(card.Landings) != 1 || card.Holds[0].Object != "o/r#"+card.Landings[0].PR || number < 8 {
 		t.Errorf("after %d writes: %+v", number, card)
@@ -213,7 +215,7 @@ func TestRoundTripsDoNotGrowWithRegisters(t *testing.T) {
 		counts := map[string]int{}
 		for read, exit := range exits {
 			proxy.Reset(nil)
-			people[0].Expect(exit, "", onAllSources(read)...)
+			people[0].Expect(exit, "", argsForAllRegisters(read)...)
 			counts[read], _ = proxy.Seen()
 		}
 		proxy.Reset(nil)
@@ -235,7 +237,7 @@ func TestShowOfMuchThatIsLinkedTakesFewStatements(t *testing.T) {
 	people := newTeam(t, config.Postgres, "o/r0", text)
 	people.addRegisters(t, 1, 20, text)
 	proxy := throughProxy(t, people[0])
-	card := decodeJSON[struct{ Holds, Linked []json.RawMessage }](t, people[0].Expect(0, "", onAllSources("show o/r#100 --json")...).Stdout)
+	card := decodeJSON[struct{ Holds, Linked []json.RawMessage }](t, people[0].Expect(0, "", argsForAllRegisters("show o/r#100 --json")...).Stdout)
 	_, sent := proxy.Seen()
 	statements := strings.Count(sent, "-- name: ")
 	if len(card.Holds) != 20 || len(card.Linked) != 30 || statements < 20 || statements >= 1000 {
@@ -255,5 +257,5 @@ func TestWritesOfTwoRegistersDoNotWaitForEachOther(t *testing.T) {
 	testbed.Must(t, err)
 	story.Land(people[1], "-1h a CLAIMED o/r#1", time.Now())
 	people[1].Expect(0, "upserted", "sync")
-	people[1].Expect(0, "HELD", onAllSources("who o/r#1")...)
+	people[1].Expect(0, "HELD", argsForAllRegisters("who o/r#1")...)
 }

@@ -55,7 +55,7 @@ func (r *tutorialReader) run(script, input string) string {
 func (r *tutorialReader) expectOutputOf(page string) {
 	r.t.Helper()
 	varying := regexp.MustCompile(`[0-9a-f]{12}|\d+`)
-	for line := range strings.Lines(strings.Join(manualBlocks(r.t, page, "text"), "")) {
+	for line := range strings.Lines(strings.Join(codeBlocksInManual(r.t, page, "text"), "")) {
 		if !strings.Contains(varying.ReplaceAllString(r.transcript, "N"), varying.ReplaceAllString(line, "N")) {
 			r.t.Errorf("%s shows %q, and the commands printed:\n%s", page, line, r.transcript)
 		}
@@ -72,7 +72,7 @@ func TestTutorialForOnePerson(t *testing.T) {
 		"lanes-index holds --index\n", "for _ in $(seq 300); do lanes-index status | grep -q 'lag: *0 ' && break; sleep 0.1; done\nlanes-index holds --index\n",
 		// The dashboard is stopped once it has said where it is.
 		"lanes-index serve\n", "{ lanes-index serve --listen 127.0.0.1:0 & echo $! >pid; wait; } | { head -n 1; kill $(cat pid); }\n",
-	).Replace(strings.Join(manualBlocks(t, "tutorial.md", "sh"), "")), "")
+	).Replace(strings.Join(codeBlocksInManual(t, "tutorial.md", "sh"), "")), "")
 	reader.expectOutputOf("tutorial.md")
 	if !regexp.MustCompile(`(?s)http://127.0.0.1:.*lag: +0 commit.*hook: +installed`).MatchString(reader.transcript) {
 		t.Errorf("the dashboard did not start, or the reader's own register is not indexed:\n%s", reader.transcript)
@@ -81,7 +81,7 @@ func TestTutorialForOnePerson(t *testing.T) {
 
 func TestTutorialForATeam(t *testing.T) {
 	t.Parallel()
-	e := testbed.OnItsOwnServer(t)
+	e := testbed.NewWithOwnPostgres(t)
 	operator, chat := newTutorialReader(t, e), testbed.NewChat(t)
 	for _, standIn := range []string{"systemctl", "useradd"} {
 		path := filepath.Join(e.Root, "usr/local/bin", standIn)
@@ -94,8 +94,8 @@ func TestTutorialForATeam(t *testing.T) {
 		git add lanes; git -c user.name=cy -c user.email=cy@example.invalid commit -qm start`, e.Root, practice), "")
 	onThisMachine := strings.NewReplacer(
 		"git@github.com:acme/ana-wip.git", practice+"/acme/wip.git", "git@github.com:", practice+"/", "/etc/", e.Root+"/etc/", "/usr/local/", e.Root+"/usr/local/",
-		"db.example.com/lanes", e.Store.Server+"/"+e.Store.Database, "psql ", testbed.PostgresProgram(t, "psql")+" ")
-	steps := manualBlocks(t, "tutorial-team.md", "sh")
+		"db.example.com/lanes", e.Store.Server+"/"+e.Store.Database, "psql ", testbed.PostgresProgramPath(t, "psql")+" ")
+	steps := codeBlocksInManual(t, "tutorial-team.md", "sh")
 	nextStep := func() (step string) {
 		step, steps = onThisMachine.Replace(steps[0]), steps[1:]
 		return step
@@ -117,7 +117,7 @@ func TestTutorialForATeam(t *testing.T) {
 
 	operator.run(nextStep(), chat.URL+"\n")
 	operator.run(nextStep(), "")
-	unit := asForeground(commandsOfUnit(t, filepath.Join(e.Root, "etc/systemd/system/lanes-index.service")))
+	unit := execHostOnFreePort(systemdUnitAsScript(t, filepath.Join(e.Root, "etc/systemd/system/lanes-index.service")))
 	_, site := startServerScript(t, e, unit+" --every 1s")
 	testbed.Eventually(t, "the chat gets a summary", func() bool { return strings.Contains(strings.Join(chat.Messages(), ""), "https://YOUR.NAME") })
 	operator.run(nextStep(), "secret\nsecret\n")
@@ -132,7 +132,7 @@ func TestTutorialForATeam(t *testing.T) {
 	testbed.WriteFile(t, filepath.Join(e.Root, "member/.agents/workspace.yaml"), "repository: acme/bo-wip\npath: "+practice+"/bo-wip\n")
 	asMember := fmt.Sprintf("export HOME=%s/member; cd %s/bo-wip\n", e.Root, practice)
 	operator.run(asMember+nextStep(), logins[1]+"\n")
-	advice := strings.NewReplacer("OWNER/REPO#NUMBER", "acme/dock#12", "OWNER/REPO", "acme/kiln").Replace(manualBlocks(t, "tutorial-team.md", "markdown")[0])
+	advice := strings.NewReplacer("OWNER/REPO#NUMBER", "acme/dock#12", "OWNER/REPO", "acme/kiln").Replace(codeBlocksInManual(t, "tutorial-team.md", "markdown")[0])
 	questions := nextStep() + strings.Join(regexp.MustCompile("lanes-index [^`]*").FindAllString(advice, -1), "\n")
 	if said := operator.run(asMember+questions, ""); !regexp.MustCompile(`(?s)` + clash + `.*HELD: acme/dock#12 by wip/dock-1.*HOLD +wip/kiln-2`).MatchString(said) {
 		t.Errorf("the member was told:\n%s", said)

@@ -22,14 +22,14 @@ import (
 func loadReleasedStore(t *testing.T, e *testbed.Estate, schema int) {
 	t.Helper()
 	const dumpedCommit = "e41974768622352bbf2937b1db870d31ca25393b"
-	dump := readFile(t, testbed.Project(fmt.Sprintf("testdata/released/%s-%d.sql", e.Store.Kind, schema)))
+	dump := readFile(t, testbed.ProjectPath(fmt.Sprintf("testdata/released/%s-%d.sql", e.Store.Kind, schema)))
 	testbed.Must(t, e.Store.ExecAs(e.Store.Writer, strings.ReplaceAll(dump, dumpedCommit, e.Git("rev-parse", "HEAD"))))
 	if e.Store.Kind == config.Postgres { // The dumps have no grants.
 		e.Store.Exec("GRANT SELECT ON ALL TABLES IN SCHEMA lanes_index TO " + e.Store.Reader)
 	}
 }
 
-func rowsOfOtherWriters(e *testbed.Estate) []string {
+func ledgerAndInventoryRows(e *testbed.Estate) []string {
 	return slices.DeleteFunc(e.Store.Dump(), func(row string) bool {
 		return strings.HasPrefix(row, "derivations: ") || !strings.Contains(row, ": ledger:") && !strings.Contains(row, ": inventory:")
 	})
@@ -59,7 +59,7 @@ func upgradeAndRollBack(t *testing.T, e *testbed.Estate, schema int) {
 	rows := func() []string {
 		return e.Store.Dump("applied_utc", "version", "commit_sha", "revision", "memo", "problem")
 	}
-	released, others, provenance := rows(), rowsOfOtherWriters(e), e.Store.Text("SELECT * FROM provenance ORDER BY source")
+	released, others, provenance := rows(), ledgerAndInventoryRows(e), e.Store.Text("SELECT * FROM provenance ORDER BY source")
 	expectEqual(t, "rows that cannot be derived here", 14, len(others))
 
 	if e.Store.Kind == config.Postgres {
@@ -87,7 +87,7 @@ func upgradeAndRollBack(t *testing.T, e *testbed.Estate, schema int) {
 		expectEqual(t, "the rows once the sources have been read", answers, rowsWithoutWriteDetails(e))
 	}
 	e.Expect(0, "", "sync")
-	expectEqual(t, "other writers' rows after a sync", others, rowsOfOtherWriters(e))
+	expectEqual(t, "other writers' rows after a sync", others, ledgerAndInventoryRows(e))
 	e.Expect(0, "nothing differs", "reconcile")
 	e.Expect(0, "read: index", "incidents", "--index")
 	e.Expect(0, "inventory:Heron synced", "worktrees", "--index")
@@ -97,9 +97,9 @@ func upgradeAndRollBack(t *testing.T, e *testbed.Estate, schema int) {
 	expectEqual(t, "their schema", fmt.Sprint(schema), e.Store.Text("SELECT DISTINCT schema_version FROM provenance WHERE source LIKE 'register:%'"))
 }
 
-// awkwardFiles is a story with lines that the store does not keep word for word, such as comments, invalid UTF-8 and a
-// broken line of repos.tsv.
-const awkwardFiles = "log/crlf.md: # a comment\r\nlog/crlf.md: CLAIMED — lane crlf, session s@w, 2026-10-05T08:00Z, o/r#9\r\n" +
+// awkwardLinesStory is a story with lines that the store does not keep word for word, such as comments, invalid UTF-8
+// and a broken line of repos.tsv.
+const awkwardLinesStory = "log/crlf.md: # a comment\r\nlog/crlf.md: CLAIMED — lane crlf, session s@w, 2026-10-05T08:00Z, o/r#9\r\n" +
 	"log/latin.md: \xe9\nlog/A.md: NOTED — lane A, session s@w, 2026-10-05T08:00Z, lane:A\nrepos.tsv: broken line\n" +
 	"log/a.md: # ends in NOTED — lane a, session s@w, 2026-10-05T08:00Z, lane:a\nLANES.md: <<<<<<< HEAD\narchive/LANES-retired.md: prose\n"
 
@@ -116,7 +116,7 @@ func TestMigrateLeavesEveryRegisterAnswering(t *testing.T) {
 		t.Run(store, func(t *testing.T) {
 			t.Parallel()
 			random := rand.New(rand.NewPCG(30, 30))
-			people := newTeam(t, store, "acme/dana", story.Random(random, 60)+awkwardFiles, "acme/eli", story.Random(random, 60),
+			people := newTeam(t, store, "acme/dana", story.Random(random, 60)+awkwardLinesStory, "acme/eli", story.Random(random, 60),
 				"acme/fay", "STORE: moved\n-9h a [LANDING] PR #1 into o/r main\n-8h a [LANDING EXPIRED] PR #1")
 			operator := people[0].Colleague()
 			testbed.Must(t, os.RemoveAll(filepath.Join(operator.Home, ".agents")))
@@ -127,7 +127,7 @@ func TestMigrateLeavesEveryRegisterAnswering(t *testing.T) {
 				r := operator.Expect(0, "deriving register:acme/eli again (2 of 3)", "migrate", "--json")
 				expectEqual(t, "derived", []string{"register:acme/dana", "register:acme/eli", "register:acme/fay"}, decodeJSON[migrateReport](t, r.Stdout).Derived)
 				expectEqual(t, "the provenance", provenance, operator.Store.Text("SELECT * FROM provenance ORDER BY source"))
-				operator.Expect(0, "of 3 register(s)", onAllSources("incidents")...)
+				operator.Expect(0, "of 3 register(s)", argsForAllRegisters("incidents")...)
 				if schema == "3" { // Schema 3 does not record that a register is a mirror.
 					people[2].Expect(0, " 1 upserted", "sync")
 				}
@@ -179,7 +179,7 @@ func TestStockGooseBuildsWhatWeWould(t *testing.T) {
 		}
 		db := e.Store.Open(e.Store.Writer)
 		defer db.Close()
-		provider, err := goose.NewProvider(dialect, db, os.DirFS(testbed.Project("migrations/"+e.Store.Kind)))
+		provider, err := goose.NewProvider(dialect, db, os.DirFS(testbed.ProjectPath("migrations/"+e.Store.Kind)))
 		testbed.Must(t, err)
 		_, err = provider.Up(t.Context())
 		testbed.Must(t, err)

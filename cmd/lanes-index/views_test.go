@@ -15,7 +15,7 @@ import (
 	"lanes-index/internal/testbed/story"
 )
 
-const storyForViews = `
+const storyForSQLViews = `
 	repos.tsv: kiln\tacme/kiln
 	aliases.tsv: old\tb
 	01T06:00 a CLAIMED kiln#20
@@ -52,7 +52,7 @@ func TestViewsHaveRealTimesAndPresentNames(t *testing.T) {
 	t.Parallel()
 	testbed.EachStore(t, func(t *testing.T, e *testbed.Estate) {
 		testbed.Must(t, os.RemoveAll(filepath.Join(e.Workspace, "lanes")))
-		story.Land(e, storyForViews, story.Now)
+		story.Land(e, storyForSQLViews, story.Now)
 		e.Expect(0, "upserted", "sync")
 		rows := func(columns, view string) []string {
 			lines := e.Store.Query("SELECT " + columns + " FROM " + view + " WHERE source = '" + testbed.Source + "'").Lines()

@@ -56,7 +56,7 @@ func (c *Chat) Run(ctx context.Context) {
 		running.Go(func() { s.run(ctx) })
 	}
 	for view := range c.sendersByView {
-		running.Go(func() { c.keepFollowing(ctx, view) })
+		running.Go(func() { c.watchWithRetries(ctx, view) })
 	}
 	running.Wait()
 }
@@ -72,9 +72,9 @@ func (c *Chat) Troubles() []string {
 	return lists.Where(troubles, func(trouble string) bool { return trouble != "" })
 }
 
-// keepFollowing watches a view's incidents until ctx ends. If the watch fails, for instance because the store does not
-// have the view's register yet, it pauses and starts again.
-func (c *Chat) keepFollowing(ctx context.Context, view string) {
+// watchWithRetries watches a view's incidents until ctx ends. If the watch fails, for instance because the store does
+// not have the view's register yet, it pauses and starts again.
+func (c *Chat) watchWithRetries(ctx context.Context, view string) {
 	const pause = 10 * time.Second
 	for {
 		err := fault.CatchPanic(func() error { return c.follow(ctx, view) })
@@ -105,7 +105,7 @@ func (c *Chat) follow(ctx context.Context, view string) error {
 	// sync that register.
 	heldBack := map[string]follow.Change{}
 	watch := open.Watch{Incidents: reads.Incidents{Level: c.Level}, HasLeft: func(source string) bool { return !c.IsListed(source) }}
-	return watch.Run(ctx, open.Session{Index: true, Source: view, NoWorkspace: true}, func(result open.ReadResult) error {
+	return watch.Run(ctx, open.Session{Index: true, Source: view, NoWorkspace: true}, func(result open.WatchUpdate) error {
 		c.troubleByView.Delete(view)
 		var summary *message
 		var items []wordedChange
@@ -124,7 +124,7 @@ func (c *Chat) follow(ctx context.Context, view string) error {
 // changesToPost returns the changes in result that the webhooks should get. The news that a register cannot be read
 // waits in heldBack until the host has tried once to fetch and sync that register. The news is dropped if the register
 // becomes readable first.
-func (c *Chat) changesToPost(result open.ReadResult, heldBack map[string]follow.Change) (changes []follow.Change) {
+func (c *Chat) changesToPost(result open.WatchUpdate, heldBack map[string]follow.Change) (changes []follow.Change) {
 	for _, change := range result.Changes {
 		_, isHeldBack := heldBack[change.Source]
 		switch {

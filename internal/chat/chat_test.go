@@ -30,7 +30,7 @@ func startSender(t *testing.T, url string) *sender {
 	return s
 }
 
-func openingChanges(names ...string) []wordedChange {
+func incidentOpenedChanges(names ...string) []wordedChange {
 	return lists.Map(names, func(name string) wordedChange { return wordedChange{text: name, opened: 1} })
 }
 
@@ -44,7 +44,7 @@ func TestWaitingChangesAreSentTogetherAndInOrder(t *testing.T) {
 	for n := range 23 {
 		names = append(names, fmt.Sprint("change ", n))
 	}
-	s.enqueue(nil, openingChanges(names...))
+	s.enqueue(nil, incidentOpenedChanges(names...))
 	s.enqueue(nil, []wordedChange{{text: "late", ended: 1}})
 	testbed.Eventually(t, "both are taken", func() bool { return len(mock.Messages()) == 2 })
 	want := "summary\n" + strings.Join(names[:20], "\n") + "\nAnd 4 more change(s): 3 opened, and 1 ended."
@@ -63,9 +63,9 @@ func TestARefusedMessageIsDroppedAndReportedUntilAnotherIsDelivered(t *testing.T
 		mock := testbed.NewChat(t)
 		mock.Refuse(status)
 		s := startSender(t, mock.URL)
-		s.enqueue(nil, openingChanges("first"))
+		s.enqueue(nil, incidentOpenedChanges("first"))
 		testbed.Eventually(t, "it says so", func() bool { return strings.Contains(s.lastTrouble(), fmt.Sprint("refused a message with ", status)) })
-		s.enqueue(nil, openingChanges("second"))
+		s.enqueue(nil, incidentOpenedChanges("second"))
 		testbed.Eventually(t, "that has passed", func() bool { return s.lastTrouble() == "" })
 		story.Expect(t, "second", mock.Messages())
 	}
@@ -110,9 +110,9 @@ func TestTheWebhooksFile(t *testing.T) {
 func TestARegisterWhoseFirstRoundFailsIsPostedWithThatFailure(t *testing.T) {
 	isUntried := true
 	c, heldBack := New(nil, Options{IsUntried: func(string) bool { return isUntried }}), map[string]follow.Change{}
-	first := open.ReadResult{Changes: []follow.Change{{Change: follow.Unknown, Source: "register:o/a", Cause: "it has not been fetched yet"}}}
+	first := open.WatchUpdate{Changes: []follow.Change{{Change: follow.Unknown, Source: "register:o/a", Cause: "it has not been fetched yet"}}}
 	story.Expect(t, "", story.Table(c.changesToPost(first, heldBack), "Cause"))
 	isUntried = false
-	second := open.ReadResult{Origin: open.Origin{LeftOut: []reads.LeftOut{{Source: "register:o/a", Cause: "its remote refused"}}}}
+	second := open.WatchUpdate{Origin: open.Origin{LeftOut: []reads.LeftOut{{Source: "register:o/a", Cause: "its remote refused"}}}}
 	story.Expect(t, "its remote refused", story.Table(c.changesToPost(second, heldBack), "Cause"))
 }

@@ -107,7 +107,7 @@ func (s *sender) deliver(ctx context.Context, text string) {
 		switch {
 		case ctx.Err() != nil:
 		case err != nil:
-			s.setTrouble("cannot be reached (" + describeWithoutURL(err) + "), and is being tried again")
+			s.setTrouble("cannot be reached (" + describeErrorWithoutURL(err) + "), and is being tried again")
 		case status == http.StatusRequestTimeout || status == http.StatusTooManyRequests || status >= http.StatusInternalServerError:
 			err = errors.New(http.StatusText(status))
 			s.setTrouble(fmt.Sprintf("answered %d, and is being tried again", status))
@@ -152,8 +152,8 @@ func (s *sender) post(ctx context.Context, text string) (status int, retryAfter 
 	return response.StatusCode, retryAfter, nil
 }
 
-// describeWithoutURL says why a request failed. It never quotes err's own text, which contains the secret URL.
-func describeWithoutURL(err error) string {
+// describeErrorWithoutURL says why a request failed. It never quotes err's own text, which contains the secret URL.
+func describeErrorWithoutURL(err error) string {
 	if errno, is := errors.AsType[syscall.Errno](err); is {
 		return errno.Error()
 	}

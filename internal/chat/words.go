@@ -52,9 +52,9 @@ func (m *message) String() string {
 	return text
 }
 
-// codeSpan escapes and clips text from a register, and puts it in backticks. The text then cannot be read as markup or
-// mention anybody.
-func codeSpan(text string, longest int) string {
+// escapeInBackticks escapes and clips text from a register, and puts it in backticks. The text then cannot be read as
+// markup or mention anybody.
+func escapeInBackticks(text string, longest int) string {
 	escaped := strings.NewReplacer("`", "'", "&", "&amp;", "<", "&lt;", ">", "&gt;", "@", "@\u200b").Replace(term.Visible(text))
 	return "`" + quote.Clip(escaped, longest) + "`"
 }
@@ -71,30 +71,30 @@ func (f formatter) link(path string) string {
 }
 
 func headline(i *incident.Incident) string {
-	return strings.ToUpper(string(i.Level)) + " " + codeSpan(i.Summary, 280)
+	return strings.ToUpper(string(i.Level)) + " " + escapeInBackticks(i.Summary, 280)
 }
 
 // describeIncident returns an incident's headline, the lanes that it blocks, and a link to its page.
 func (f formatter) describeIncident(i *incident.Incident) string {
 	var blocks string
 	if i.Blocks.Len() > 0 {
-		blocks = "blocks " + codeSpan(i.Blocks.String(), 140)
+		blocks = "blocks " + escapeInBackticks(i.Blocks.String(), 140)
 	}
-	return rules.JoinPresent(" ", headline(i), blocks, f.link("/incidents/"+i.ID))
+	return rules.JoinNonEmpty(" ", headline(i), blocks, f.link("/incidents/"+i.ID))
 }
 
 func (f formatter) describeChange(c follow.Change) wordedChange {
 	switch {
 	case c.Change == follow.Unknown:
-		return wordedChange{text: "Not known: " + codeSpan(c.Source, 120) + " cannot be read, so this channel may miss its changes: " + codeSpan(c.Cause, 560)}
+		return wordedChange{text: "Not known: " + escapeInBackticks(c.Source, 120) + " cannot be read, so this channel may miss its changes: " + escapeInBackticks(c.Cause, 560)}
 	case c.Change == follow.Known:
-		return wordedChange{text: "Known again: " + codeSpan(c.Source, 120) + " can be read."}
+		return wordedChange{text: "Known again: " + escapeInBackticks(c.Source, 120) + " can be read."}
 	case c.Change == follow.Departed:
-		return wordedChange{text: codeSpan(c.Source, 120) + " has left the team, or has another name now. Any incident that only it had ends."}
+		return wordedChange{text: escapeInBackticks(c.Source, 120) + " has left the team, or has another name now. Any incident that only it had ends."}
 	case c.Successor != nil:
-		return wordedChange{text: "Replaced: " + codeSpan(c.Incident.Summary, 280) + " has become " + headline(c.Successor), ended: 1}
+		return wordedChange{text: "Replaced: " + escapeInBackticks(c.Incident.Summary, 280) + " has become " + headline(c.Successor), ended: 1}
 	case c.Change == follow.Resolved:
-		return wordedChange{text: "Resolved: " + codeSpan(c.Incident.Summary, 280), ended: 1}
+		return wordedChange{text: "Resolved: " + escapeInBackticks(c.Incident.Summary, 280), ended: 1}
 	case c.Change == follow.Changed:
 		return wordedChange{text: "Changed: " + f.describeIncident(c.Incident)}
 	}
@@ -106,11 +106,11 @@ func (f formatter) describeChange(c follow.Change) wordedChange {
 func (f formatter) summary(changes []follow.Change) *message {
 	const maxDescribed = 3
 	open := lists.Where(changes, func(c follow.Change) bool { return c.Incident != nil })
-	lines := []string{rules.JoinPresent(" ", fmt.Sprintf("Following the lanes. Incidents known to be open: %d.", len(open)), f.link("/"))}
+	lines := []string{rules.JoinNonEmpty(" ", fmt.Sprintf("Following the lanes. Incidents known to be open: %d.", len(open)), f.link("/"))}
 	lines = append(lines, lists.Map(lists.First(open, maxDescribed), func(c follow.Change) string { return f.describeIncident(c.Incident) })...)
 	unread := lists.Where(changes, func(c follow.Change) bool { return c.Change == follow.Unknown })
 	for _, c := range lists.First(unread, maxListed) {
-		lines = append(lines, "Not read yet: "+codeSpan(c.Source, 120)+", "+codeSpan(c.Cause, 400))
+		lines = append(lines, "Not read yet: "+escapeInBackticks(c.Source, 120)+", "+escapeInBackticks(c.Cause, 400))
 	}
 	if len(unread) > maxListed {
 		lines = append(lines, fmt.Sprintf("Nor are %d more.", len(unread)-maxListed))

@@ -100,7 +100,7 @@ func newParser(globals *globalFlags, version string, commands []subcommand) *kon
 	return kong.Must(globals, append(lists.Map(commands, func(c subcommand) kong.Option { return kong.DynamicCommand(c.name, c.help, c.group, c.flags) }),
 		kong.Name("lanes-index"),
 		kong.Description("Says what is held in a lane register, what is wrong, and what to do about it. A question reads the register's files, "+
-			"or the SQL index that `sync` keeps if you add --index. For example:\n\n"+exampleLines(lists.Unique(dailyExamples, commandOf))),
+			"or the SQL index that `sync` keeps if you add --index. For example:\n\n"+exampleLines(lists.UniqueBy(dailyExamples, commandOf))),
 		kong.Vars{"version": "lanes-index " + version},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true, FlagsLast: true}),
 		kong.PostBuild(addExamples),

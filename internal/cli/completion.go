@@ -83,7 +83,7 @@ func completeAndExit(ctx func() context.Context, parser *kong.Kong) {
 		if at := slices.Index(words, "--workspace"); at >= 0 && at+1 < len(words) {
 			session.Workspace = words[at+1]
 		}
-		directory, err := session.Directory(ctx())
+		directory, err := session.LaneDirectory(ctx())
 		if err != nil {
 			return nil
 		}

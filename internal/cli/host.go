@@ -29,13 +29,13 @@ type hostCmd struct {
 	Dashboard serveCmd      `embed:""`
 }
 
-// shortestInterval keeps a mistyped --every from hammering the remotes.
-const shortestInterval = 100 * time.Millisecond
+// shortestFetchInterval keeps a mistyped --every from hammering the remotes.
+const shortestFetchInterval = 100 * time.Millisecond
 
 func (c hostCmd) checkFlags() error {
 	switch {
-	case c.Every < shortestInterval:
-		return usagef("--every %v is under %v; give a time such as 30s or 2m", c.Every, shortestInterval)
+	case c.Every < shortestFetchInterval:
+		return usagef("--every %v is under %v; give a time such as 30s or 2m", c.Every, shortestFetchInterval)
 	case c.Link != "" && !chat.IsWebAddress(c.Link):
 		return usagef("--link must be the dashboard's address, such as https://lanes.example.com")
 	case c.Level != "" && !slices.Contains(reads.IncidentLevels(), c.Level):

@@ -82,7 +82,7 @@ func printProvisioning(out io.Writer, roles postgres.Roles) error {
 	if err != nil {
 		return err
 	}
-	sql, err := postgres.Provisioning(cfg, roles)
+	sql, err := postgres.ProvisioningSQL(cfg, roles)
 	_, _ = io.WriteString(out, sql) // The flush in app.finish reports any failure to write.
 	return err
 }

@@ -75,18 +75,18 @@ func (r readRunner) Worktrees(ctx context.Context, question reads.Worktrees) (re
 	return r.session.Worktrees(ctx, question)
 }
 
-func (r readRunner) Trees(ctx context.Context) (*reads.Trees, error) {
+func (r readRunner) AllWorktrees(ctx context.Context) (*reads.Trees, error) {
 	if r.session.At != "" {
 		return nil, usagef("--worktrees cannot go with --at: the worktrees have no past")
 	}
-	trees, origin := r.session.Trees(ctx)
+	trees, origin := r.session.AllWorktrees(ctx)
 	if origin.Fallback != nil && trees.Err == nil {
 		r.note("only this workstation's worktrees were read, since the index cannot give the others: " + origin.Fallback.Error())
 	}
 	return trees, nil
 }
 
-var errIncomplete = errors.New("the registers that answered have nothing, and it is not known what the others have")
+var errIncompleteAnswer = errors.New("the registers that answered have nothing, and it is not known what the others have")
 
 // printReply prints a reply, where it came from, and its notes. If the read failed, it leaves out the answer. It
 // returns the error that decides the exit code.
@@ -111,7 +111,7 @@ func (r readRunner) printReply(reply command.Reply, failure error) error {
 	r.noteAfterAnswer(reply.Notes)
 	switch {
 	case reply.Incomplete:
-		return errIncomplete
+		return errIncompleteAnswer
 	case reply.Nothing != "":
 		return exitError{exitNothingFound, errors.New(reply.Nothing)}
 	case reply.FoundFault:

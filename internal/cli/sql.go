@@ -130,7 +130,7 @@ func writeCSV(out *term.Screen, result driver.Result) error {
 			(strings.ContainsAny(text[:1], "\t\r") || trimmed != "" && strings.ContainsAny(trimmed[:1], "=+-@")) {
 			text = "'" + text
 		}
-		return out.ForTerminal(text)
+		return out.EscapeIfTerminal(text)
 	}
 	records := make([][]string, 1+len(result.Rows))
 	for _, column := range result.Columns {

@@ -14,9 +14,9 @@ import (
 // runWatch runs the incidents command with --follow. It says whether the index or the sources answer, once at the start
 // and again whenever that changes. To avoid repeats, it skips a note if the previous read had one of the same kind.
 func (r readRunner) runWatch(ctx context.Context, flags command.Incidents) error {
-	var previous open.ReadResult
+	var previous open.WatchUpdate
 	watch := open.Watch{Incidents: flags.Question(), Worktrees: flags.Worktrees}
-	return watch.Run(untilStdoutCloses(ctx), r.session, func(current open.ReadResult) error {
+	return watch.Run(untilStdoutCloses(ctx), r.session, func(current open.WatchUpdate) error {
 		if current.First || current.Origin.Engine != previous.Origin.Engine {
 			r.noteOrigin(current.Origin)
 		}

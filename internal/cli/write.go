@@ -15,8 +15,8 @@ type sourceFlag struct {
 	Source string `default:"register" placeholder:"S" predictor:"source" help:"What to index: register (the default), or inventory for this workstation's worktrees."`
 }
 
-// reportIfOff reports whether LANES_INDEX=off is set, and if so prints that the command indexed nothing.
-func (a *app) reportIfOff(command string) bool {
+// reportIfIndexIsOff reports whether LANES_INDEX=off is set, and if so prints that the command indexed nothing.
+func (a *app) reportIfIndexIsOff(command string) bool {
 	if config.IndexIsOff() {
 		a.out.Linef("lanes-index %s: LANES_INDEX=off - nothing indexed", command)
 	}
@@ -66,7 +66,7 @@ type syncCmd struct {
 }
 
 func (c syncCmd) Run(ctx context.Context, a *app) error {
-	if a.reportIfOff("sync") {
+	if a.reportIfIndexIsOff("sync") {
 		return nil
 	}
 	if c.ServeMarks {
@@ -104,7 +104,7 @@ type reconcileCmd struct {
 }
 
 func (c reconcileCmd) Run(ctx context.Context, a *app) error {
-	if a.reportIfOff("reconcile") {
+	if a.reportIfIndexIsOff("reconcile") {
 		return nil
 	}
 	req, err := a.syncRequest(ctx, c.Source)

@@ -19,7 +19,7 @@ type attentionFlags struct {
 }
 
 func (c attentionFlags) Ask(ctx context.Context, asker Asker) (Reply, error) {
-	return listing(ctx, asker, reads.Attention(c).Ask, renderAttention)
+	return askAndList(ctx, asker, reads.Attention(c).Ask, renderAttention)
 }
 
 var urgencyStyles = map[finding.Urgency]term.Style{finding.Now: term.BoldRed, finding.Soon: term.BoldYellow, finding.ToKnow: term.Bold}

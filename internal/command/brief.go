@@ -22,7 +22,7 @@ type briefFlags struct {
 }
 
 func (c briefFlags) Ask(ctx context.Context, asker Asker) (Reply, error) {
-	trees, err := c.trees(ctx, asker)
+	trees, err := c.worktreesIfAsked(ctx, asker)
 	if err != nil {
 		return Reply{}, err
 	}

@@ -31,8 +31,9 @@ type briefPrinter struct {
 	uncutCommand string
 }
 
-// cutNote returns the note that says how many of a section's items are shown, or an empty cell if all of them are.
-func (p briefPrinter) cutNote(total int) term.Cell {
+// omittedItemsNote returns the note that says how many of a section's items are shown, or an empty cell if all of them
+// are.
+func (p briefPrinter) omittedItemsNote(total int) term.Cell {
 	if total <= p.limits.maxItems {
 		return term.Cell{}
 	}
@@ -45,7 +46,7 @@ func printSection[T any](p briefPrinter, title string, items []T, printItem func
 	if len(items) == 0 {
 		return
 	}
-	p.out.Cells(term.Bold.Cell(title), p.cutNote(len(items)))
+	p.out.Cells(term.Bold.Cell(title), p.omittedItemsNote(len(items)))
 	for _, item := range lists.First(items, p.limits.maxItems) {
 		printItem(item)
 	}
@@ -58,12 +59,12 @@ func (p briefPrinter) printInline(title string, items []string) {
 	}
 	// Inline items are short, so even a shrunken brief shows as many of them as the first of shrinkingLimits allows.
 	p.limits.maxItems = max(p.limits.maxItems, shrinkingLimits[0].maxItems)
-	p.out.Cells(term.Bold.Cell(title+": "), term.Plain.Cell(strings.Join(lists.Map(lists.First(items, p.limits.maxItems), p.clip), ", ")), p.cutNote(len(items)))
+	p.out.Cells(term.Bold.Cell(title+": "), term.Plain.Cell(strings.Join(lists.Map(lists.First(items, p.limits.maxItems), p.clip), ", ")), p.omittedItemsNote(len(items)))
 }
 
 // printLine prints one indented line of the parts that are not empty, each clipped to the limit.
 func (p briefPrinter) printLine(parts ...string) {
-	p.out.Cells(term.Plain.Cell("  " + rules.JoinPresent(" ", lists.Map(parts, p.clip)...)))
+	p.out.Cells(term.Plain.Cell("  " + rules.JoinNonEmpty(" ", lists.Map(parts, p.clip)...)))
 }
 
 // ago returns the age of a stamp in words, ending in "ago", or "undated" if the stamp is nil or invalid.
@@ -138,7 +139,7 @@ func (p briefPrinter) landingStatus(l reads.Landing) string {
 // since it says what to do next.
 func (p briefPrinter) printLastNote(note reads.TimelineItem) {
 	p.limits.maxTextBytes *= 4
-	p.out.Cells(term.Bold.Cell("Its last note, "+p.ago(note.UTC)+": "), term.Plain.Cell(p.clip(rules.JoinPresent(" ", eventSubject(note), note.Text))))
+	p.out.Cells(term.Bold.Cell("Its last note, "+p.ago(note.UTC)+": "), term.Plain.Cell(p.clip(rules.JoinNonEmpty(" ", eventSubject(note), note.Text))))
 }
 
 // printIncident prints an incident of a lane's brief, and returns the number of bytes that its remedies' commands took.
@@ -161,7 +162,7 @@ func (p briefPrinter) printIncident(i incident.Incident, b reads.LaneBrief) int 
 		i.Remedies, i.Advice, commandBytes = nil, "For its remedies: "+p.uncutCommand, 0
 	}
 	p.out.Cells(term.Plain.Cell("  "), levelCell(i.Level), term.Plain.Cell(" "+i.Summary))
-	renderDetails(p.out, "    ", i)
+	renderIncidentDetails(p.out, "    ", i)
 	return commandBytes
 }
 
@@ -176,7 +177,7 @@ func (p briefPrinter) printLaneBrief(b reads.LaneBrief) {
 	}
 	p.out.Cells(term.Bold.Cell(b.Lane.String()), term.Plain.Cell(head))
 	if forced := b.ForcedPause; forced != nil {
-		p.out.Cells(term.Yellow.Cell(rules.JoinPresent(": ", "Its pause was forced "+p.ago(&forced.UTC)+" by "+p.clip(forced.By), p.clip(forced.Why))))
+		p.out.Cells(term.Yellow.Cell(rules.JoinNonEmpty(": ", "Its pause was forced "+p.ago(&forced.UTC)+" by "+p.clip(forced.By), p.clip(forced.Why))))
 	}
 	var taken []reads.Hold
 	var held []string
@@ -231,7 +232,7 @@ func (p briefPrinter) printTakenHold(hold reads.Hold, incidents []incident.Incid
 		return
 	}
 	p.printLine(hold.Object, "was taken over by", hold.TakenBy.String(), p.ago(leftover.UTC)+"; to let go of it:")
-	renderCommand(p.out, "    ", leftover.Remedies[0])
+	renderRemedyCommand(p.out, "    ", leftover.Remedies[0])
 }
 
 func (p briefPrinter) printFreeze(f reads.PastFreeze) {
@@ -260,11 +261,11 @@ func (p briefPrinter) printDigest(b reads.DigestBrief) {
 		}
 		p.out.Cells(term.Plain.Cell("  "), levelCell(i.Level), term.Bold.Cell(mark), term.Plain.Cell(" "+i.Summary+blocks))
 	})
-	printSection(p, "Landed, against the period before", b.Repos, func(repo figures.Change) {
+	printSection(p, "Landed, against the period before", b.Repos, func(repo figures.LandedCountChange) {
 		p.printLine(fmt.Sprintf("%s: %d (was %d)", cmp.Or(repo.Name, "no repository named"), repo.Landed, repo.LandedBefore))
 	})
 	printSection(p, "Collisions that ended, longest first", b.Collisions, func(c finding.PastCollision) {
-		p.printLine(p.ago(c.EndedUTC)+":", c.Name, "between", ident.Join(c.Lanes)+",", "for", term.Span(c.Seconds))
+		p.printLine(p.ago(c.EndedUTC)+":", c.Name, "between", ident.Join(c.Lanes)+",", "for", term.FormatSeconds(c.Seconds))
 	})
 	printSection(p, "Freezes", latestFirst(b.Freezes), p.printFreeze)
 	printSection(p, "Takeovers", latestFirst(b.Takeovers), p.printEvent)

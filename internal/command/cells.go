@@ -51,7 +51,7 @@ func ageCell(now time.Time, stamp *string) term.Cell {
 // staleNoteCell returns a cell with the note. If stale is set, the cell is yellow and starts with "stale".
 func staleNoteCell(stale bool, note string) term.Cell {
 	if stale {
-		return term.Yellow.Cell(rules.JoinPresent("; ", "stale", note))
+		return term.Yellow.Cell(rules.JoinNonEmpty("; ", "stale", note))
 	}
 	return term.Plain.Cell(note)
 }

@@ -14,7 +14,7 @@ type whoFlags struct {
 }
 
 func (c whoFlags) Ask(ctx context.Context, asker Asker) (Reply, error) {
-	return listing(ctx, asker, reads.Who(c).Ask, renderWho)
+	return askAndList(ctx, asker, reads.Who(c).Ask, renderWho)
 }
 
 // renderWho prints a table of each lane's last line on an object, and then the verdict on who holds the object.
@@ -47,7 +47,7 @@ type holdsFlags struct {
 }
 
 func (c holdsFlags) Ask(ctx context.Context, asker Asker) (Reply, error) {
-	return listing(ctx, asker, reads.Holds(c).Ask, renderHolds)
+	return askAndList(ctx, asker, reads.Holds(c).Ask, renderHolds)
 }
 
 var renderHolds = tableRenderer([]string{"OBJECT", "LANE", "VERB", "AGE", "NOTE"}, func(h reads.Hold, now time.Time) []term.Cell {
@@ -63,7 +63,7 @@ type landingsFlags struct {
 }
 
 func (c landingsFlags) Ask(ctx context.Context, asker Asker) (Reply, error) {
-	return listing(ctx, asker, reads.Landings(c).Ask, renderLandings)
+	return askAndList(ctx, asker, reads.Landings(c).Ask, renderLandings)
 }
 
 var renderLandings = tableRenderer([]string{"KIND", "LANE", "REPO", "PR", "AGE", "NOTE"}, func(l reads.Landing, now time.Time) []term.Cell {

@@ -36,18 +36,18 @@ type treesFlag struct {
 	Worktrees bool `help:"Also look for unsaved work, in the lanes' worktrees."`
 }
 
-// trees returns the worktrees if --worktrees was given, and otherwise nil.
-func (f treesFlag) trees(ctx context.Context, asker Asker) (*reads.Trees, error) {
+// worktreesIfAsked returns the worktrees if --worktrees was given, and otherwise nil.
+func (f treesFlag) worktreesIfAsked(ctx context.Context, asker Asker) (*reads.Trees, error) {
 	if !f.Worktrees {
 		return nil, nil
 	}
-	return asker.Trees(ctx)
+	return asker.AllWorktrees(ctx)
 }
 
 // Ask returns the list of incidents or, if an id was given, that one incident in full.
 func (c Incidents) Ask(ctx context.Context, asker Asker) (Reply, error) {
 	c.Worktrees = c.Worktrees || strings.HasPrefix(c.ID, string(incident.UnsavedWork))
-	trees, err := c.trees(ctx, asker)
+	trees, err := c.worktreesIfAsked(ctx, asker)
 	if err != nil {
 		return Reply{}, err
 	}
@@ -57,9 +57,9 @@ func (c Incidents) Ask(ctx context.Context, asker Asker) (Reply, error) {
 	question := c.Question()
 	question.Trees = trees
 	if question.ID != "" {
-		return listing(ctx, asker, question.Ask, renderIncidentsInFull)
+		return askAndList(ctx, asker, question.Ask, renderIncidentsInFull)
 	}
-	return listing(ctx, asker, question.Ask, renderIncidents)
+	return askAndList(ctx, asker, question.Ask, renderIncidents)
 }
 
 var levelStyles = map[incident.Level]term.Style{incident.Act: term.BoldRed, incident.Watch: term.BoldYellow, incident.Tidy: term.Dim}
@@ -69,8 +69,8 @@ func renderIncidents(out *term.Screen, answer reads.Answer[incident.Incident]) {
 		if n > 0 {
 			out.Cells()
 		}
-		indent := renderHeadline(out, i)
-		renderDetails(out, indent, withShortRemedies(i))
+		indent := renderIncidentHeadline(out, i)
+		renderIncidentDetails(out, indent, withShortRemedies(i))
 	}
 }
 
@@ -78,8 +78,8 @@ func renderIncidents(out *term.Screen, answer reads.Answer[incident.Incident]) {
 // lines.
 func renderIncidentsInFull(out *term.Screen, answer reads.Answer[incident.Incident]) {
 	for _, i := range answer.Items {
-		indent := renderHeadline(out, i)
-		renderDetails(out, indent, i)
+		indent := renderIncidentHeadline(out, i)
+		renderIncidentDetails(out, indent, i)
 		list := func(title string, names []string) {
 			if len(names) > 0 {
 				out.Cells(term.Plain.Cell(indent), term.Dim.Cell(title+": "+strings.Join(names, ", ")))
@@ -114,7 +114,7 @@ func withShortRemedies(i incident.Incident) incident.Incident {
 	if len(i.Remedies) > 0 {
 		whose = "otherwise " + whose
 	}
-	i.Advice = rules.JoinPresent(" ", i.Advice, "It is "+whose+": lanes-index incidents "+i.ID+" --source all")
+	i.Advice = rules.JoinNonEmpty(" ", i.Advice, "It is "+whose+": lanes-index incidents "+i.ID+" --source all")
 	return i
 }
 
@@ -122,15 +122,15 @@ func levelCell(level incident.Level) term.Cell {
 	return levelStyles[level].Cell(strings.ToUpper(string(level)))
 }
 
-// renderHeadline prints an incident's level and summary, and returns the indent for the lines below them.
-func renderHeadline(out *term.Screen, i incident.Incident) (indent string) {
+// renderIncidentHeadline prints an incident's level and summary, and returns the indent for the lines below them.
+func renderIncidentHeadline(out *term.Screen, i incident.Incident) (indent string) {
 	out.Cells(levelCell(i.Level), term.Bold.Cell("  "+i.Summary))
 	return strings.Repeat(" ", len(i.Level)+2)
 }
 
-// renderDetails prints an incident's cause, whom it blocks, its remedies and its advice. It wraps no line, so that a
-// command can be copied whole.
-func renderDetails(out *term.Screen, indent string, i incident.Incident) {
+// renderIncidentDetails prints an incident's cause, whom it blocks, its remedies and its advice. It wraps no line, so
+// that a command can be copied whole.
+func renderIncidentDetails(out *term.Screen, indent string, i incident.Incident) {
 	if i.Cause != "" {
 		out.Cells(term.Plain.Cell(indent + i.Cause))
 	}
@@ -143,14 +143,14 @@ func renderDetails(out *term.Screen, indent string, i incident.Incident) {
 			when += ", in " + remedy.Register.Short
 		}
 		out.Cells(term.Plain.Cell(indent), term.Dim.Cell(when+":"))
-		renderCommand(out, indent+"  ", remedy)
+		renderRemedyCommand(out, indent+"  ", remedy)
 	}
 	if i.Advice != "" {
 		out.Cells(term.Plain.Cell(indent + i.Advice))
 	}
 }
 
-func renderCommand(out *term.Screen, indent string, remedy incident.Remedy) {
+func renderRemedyCommand(out *term.Screen, indent string, remedy incident.Remedy) {
 	out.Cells(term.Plain.Cell(indent), term.Cyan.Cell(remedy.Command))
 	for _, effect := range remedy.Effects {
 		out.Cells(term.Plain.Cell(indent+"  "), term.Dim.Cell(effect))

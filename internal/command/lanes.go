@@ -16,13 +16,13 @@ type lanesFlags struct {
 }
 
 func (c lanesFlags) Ask(ctx context.Context, asker Asker) (Reply, error) {
-	return listing(ctx, asker, reads.Lanes{Repo: c.Repo, Workstation: c.WS, State: c.State, Closed: c.Closed}.Ask, renderLanes)
+	return askAndList(ctx, asker, reads.Lanes{Repo: c.Repo, Workstation: c.WS, State: c.State, Closed: c.Closed}.Ask, renderLanes)
 }
 
 var renderLanes = tableRenderer([]string{"LANE", "STATE", "WORKSTATION", "HOME", "AGE", "LAST", "HOLDS"}, func(lane reads.Lane, now time.Time) []term.Cell {
 	return []term.Cell{
 		laneCell(&lane.Lane), stateStyle(lane).Cell(lane.State), textOrDash(lane.Workstation), textOrDash(lane.Home),
-		ageCell(now, lane.UTC), ageCell(now, lane.LastUTC), textOrDash(new(reads.FirstFew(lane.Holds, 3))),
+		ageCell(now, lane.UTC), ageCell(now, lane.LastUTC), textOrDash(new(reads.JoinFirstFew(lane.Holds, 3))),
 	}
 })
 

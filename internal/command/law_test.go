@@ -32,7 +32,7 @@ import (
 	gocmp "github.com/google/go-cmp/cmp"
 )
 
-var cutSeeds = flag.Int("cuts", 40, "how many seeded registers to cut into three")
+var splitRegisterSeedCount = flag.Int("cuts", 40, "how many seeded registers to cut into three")
 
 func TestMain(m *testing.M) { os.Exit(testbed.Suite{M: m}.Run()) }
 
@@ -50,16 +50,16 @@ func (viewAsker) Worktrees(context.Context, reads.Worktrees) (reads.Answer[reads
 	return reads.Answer[reads.Worktree]{}, open.Origin{}, errors.ErrUnsupported
 }
 
-func (viewAsker) Trees(context.Context) (*reads.Trees, error) {
+func (viewAsker) AllWorktrees(context.Context) (*reads.Trees, error) {
 	return &reads.Trees{Items: []reads.Worktree{
 		{Workstation: "Heron", Lane: "widget-1", Path: "/w", Dirty: new(int64(2))}, {Workstation: "Osprey", Lane: "gizmo-3", Path: "/g", Unpushed: new(int64(1))},
 		{Workstation: "Osprey", Lane: "mill-1", Unread: new("no answer")},
 	}}, nil
 }
 
-// moreCalls holds command lines that the test runs besides the examples in Reads. They cover the filters and the
-// mistyped names that the examples lack.
-var moreCalls = []string{
+// extraCommandLines holds command lines that the test runs besides the examples in Reads. They cover the filters and
+// the mistyped names that the examples lack.
+var extraCommandLines = []string{
 	"incidents --all --lane gizmo-3", "incidents --worktrees", "incidents --kind collision", "brief gadget-3 --worktrees", "brief mill-1", "brief --worktrees",
 	"attention --lane lead", "attention --kind queued-freeze", "timeline --repo widget --linked --limit 9", "timeline --object widget#1",
 	"show widget#1", "show acme/mill", "show gizmo-3", "show acme/mill#4", "who acme/mill#2", "who 3", "who acme/none#1", "landings --repo widget",
@@ -129,11 +129,11 @@ func unlabelled(text string) string {
 	return lineNumberPattern.ReplaceAllString(labelPattern.ReplaceAllString(text, ""), "${1}N")
 }
 
-// exceptedFields returns the JSON fields that are not compared, because they may change when one register is split into
-// several. A remedy's command is among them, since it is written for one particular register. If the registers' aliases
-// differ, whole remedies and advice are skipped too, since a toolkit that lacks an alias refuses that name and so may
-// get no remedy.
-func exceptedFields(team *reads.View) []string {
+// fieldsNotCompared returns the JSON fields that are not compared, because they may change when one register is split
+// into several. A remedy's command is among them, since it is written for one particular register. If the registers'
+// aliases differ, whole remedies and advice are skipped too, since a toolkit that lacks an alias refuses that name and
+// so may get no remedy.
+func fieldsNotCompared(team *reads.View) []string {
 	fields := []string{"source", "id", "command", "effects"}
 	if len(team.Registers[0].UnevenAliases) > 0 {
 		fields = append(fields, "remedies", "advice")
@@ -219,15 +219,15 @@ type seedCoverage struct {
 // registers or are all in one register. It records in coverage what the reads found.
 func (coverage *seedCoverage) compareWithWhole(t *testing.T, text string, team *reads.View) {
 	t.Helper()
-	whole := synced.Files(story.Whole(text))
-	calls := slices.Clone(moreCalls)
+	whole := synced.ViewOfFiles(story.AsOneRegister(text))
+	calls := slices.Clone(extraCommandLines)
 	for _, read := range lists.Where(Reads, func(read Read) bool { return !read.OfWorkstations }) {
 		calls = append(calls, lists.Map(read.Examples, func(arguments string) string { return read.Name + " " + arguments })...)
 	}
 	var answered []string
 	for _, line := range calls {
-		want, hasItems := comparableOutput(t, whole, line, exceptedFields(team))
-		got, _ := comparableOutput(t, team, line, exceptedFields(team))
+		want, hasItems := comparableOutput(t, whole, line, fieldsNotCompared(team))
+		got, _ := comparableOutput(t, team, line, fieldsNotCompared(team))
 		if diff := gocmp.Diff(want, got); diff != "" {
 			t.Fatalf("%s (-whole +cut):\n%s\nof\n%s", line, diff, text)
 		}
@@ -262,12 +262,12 @@ func TestCuttingARegisterChangesNoAnswer(t *testing.T) {
 			}
 		}
 	})
-	for seed := range *cutSeeds {
+	for seed := range *splitRegisterSeedCount {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
-			text := story.Cut(rand.New(rand.NewPCG(uint64(seed), 28)), 120-seed%5*25, seed/2%2 == 1)
+			text := story.RandomAcrossRegisters(rand.New(rand.NewPCG(uint64(seed), 28)), 120-seed%5*25, seed/2%2 == 1)
 			if seed >= throughStores {
-				coverage.compareWithWhole(t, text, synced.Files(text))
+				coverage.compareWithWhole(t, text, synced.ViewOfFiles(text))
 				return
 			}
 			index, _ := synced.Index(t, []string{config.SQLite, config.Postgres}[seed%2], text, story.Now)

@@ -22,7 +22,7 @@ func (c historyFlags) Ask(ctx context.Context, asker Asker) (Reply, error) {
 	if err := question.Validate(); err != nil {
 		return Reply{}, err
 	}
-	return listing(ctx, asker, question.Ask, func(out *term.Screen, answer reads.Answer[reads.HistoryLine]) {
+	return askAndList(ctx, asker, question.Ask, func(out *term.Screen, answer reads.Answer[reads.HistoryLine]) {
 		for _, line := range answer.Items {
 			var lane string
 			if c.Lane == "" || line.Register.IsAmongOthers() {
@@ -40,7 +40,7 @@ type searchFlags struct {
 }
 
 func (c searchFlags) Ask(ctx context.Context, asker Asker) (Reply, error) {
-	return listing(ctx, asker, reads.Search(c).Ask, func(out *term.Screen, answer reads.Answer[reads.Match]) {
+	return askAndList(ctx, asker, reads.Search(c).Ask, func(out *term.Screen, answer reads.Answer[reads.Match]) {
 		for _, match := range answer.Items {
 			out.Verbatim(term.Cyan.Cell(match.Line().String()+": "), term.Plain.Cell(match.Text))
 		}

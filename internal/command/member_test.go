@@ -148,13 +148,13 @@ func TestAMembersViewIsPartOfTheTeams(t *testing.T) {
 	for seed := range seeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
-			text := story.Cut(rand.New(rand.NewPCG(uint64(seed), 39)), 100-seed%3*25, seed/2%2 == 1)
+			text := story.RandomAcrossRegisters(rand.New(rand.NewPCG(uint64(seed), 39)), 100-seed%3*25, seed/2%2 == 1)
 			members := func(team *reads.View) []string {
 				return lists.Map(team.Registers, func(r *ident.Register) string { return r.Short })
 			}
 			if seed >= throughStores {
-				for _, name := range members(synced.Files(text)) {
-					shared.Add(int64(viewComparison{t, name, text, synced.Member(text, name), synced.Files(text)}.checkAllReads()))
+				for _, name := range members(synced.ViewOfFiles(text)) {
+					shared.Add(int64(viewComparison{t, name, text, synced.MemberViewOfFiles(text, name), synced.ViewOfFiles(text)}.checkAllReads()))
 				}
 				return
 			}
@@ -194,7 +194,7 @@ func textForBo(t *testing.T, view *reads.View, line string) string {
 
 func TestAListHasOnlyTheCommandsThatItsReaderCanRun(t *testing.T) {
 	t.Parallel()
-	for name, view := range map[string]*reads.View{"member": synced.Member(collisionStory, "bo"), "team": synced.Files(collisionStory)} {
+	for name, view := range map[string]*reads.View{"member": synced.MemberViewOfFiles(collisionStory, "bo"), "team": synced.ViewOfFiles(collisionStory)} {
 		incidents, err := reads.Incidents{Kind: "collision"}.Ask(t.Context(), view)
 		testbed.Must(t, err)
 		id := incidents.Items[0].ID

@@ -21,10 +21,10 @@ import (
 	gocmp "github.com/google/go-cmp/cmp"
 )
 
-var oddSeeds = flag.Int("odd", 40, "how many seeded registers with odd lines to read")
+var oddRegisterSeedCount = flag.Int("odd", 40, "how many seeded registers with odd lines to read")
 
 // oddCalls returns command lines that cover every read of a register. They ask about each lane, object and repository
-// that appears in the random registers from story.Odd.
+// that appears in the random registers from story.RandomWithOddLines.
 func oddCalls(view *reads.View) []string {
 	calls := []string{
 		"incidents --all", "incidents --worktrees", "brief", "brief --since 100h --all", "attention", "timeline --limit 0", "timeline --verb landed,closed",
@@ -63,17 +63,17 @@ var listsOfLanes = regexp.MustCompile(`"(?:lanes|blocks|displaced_by)":(\["[^]]*
 
 func TestEveryReadAnswersForOddLines(t *testing.T) {
 	t.Parallel()
-	asked := lists.Set(lists.Map(oddCalls(synced.Files("")), func(line string) string { return strings.Fields(line)[0] }))
+	asked := lists.Set(lists.Map(oddCalls(synced.ViewOfFiles("")), func(line string) string { return strings.Fields(line)[0] }))
 	for _, read := range Reads {
 		if !read.OfWorkstations && !asked[read.Name] {
 			t.Errorf("oddCalls lacks %s", read.Name)
 		}
 	}
-	for seed := range *oddSeeds {
+	for seed := range *oddRegisterSeedCount {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			text := story.OddTeam(seed)
-			view := synced.Files(text)
+			view := synced.ViewOfFiles(text)
 			for _, line := range oddCalls(view) {
 				asJSON, asText := fullOutput(t, view, line)
 				repeated := story.RepeatedLane(asText + asJSON)
@@ -94,17 +94,17 @@ func TestEveryReadAnswersForOddLines(t *testing.T) {
 
 func TestTheSievesChangeNoAnswer(t *testing.T) {
 	t.Parallel()
-	for seed := range *oddSeeds / 2 {
+	for seed := range *oddRegisterSeedCount / 2 {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
-			text := story.Odd(rand.New(rand.NewPCG(uint64(seed), 39)), 5+seed%4*15)
-			for _, line := range oddCalls(synced.Files(text)) {
+			text := story.RandomWithOddLines(rand.New(rand.NewPCG(uint64(seed), 39)), 5+seed%4*15)
+			for _, line := range oddCalls(synced.ViewOfFiles(text)) {
 				// Each command line gets a fresh view of the files, since what an earlier read loaded decides which
 				// logs a later read skips.
-				whole := synced.Files(text)
+				whole := synced.ViewOfFiles(text)
 				whole.Rows.(*direct.Rows).WithoutSieves = true
 				wantJSON, wantText := fullOutput(t, whole, line)
-				gotJSON, gotText := fullOutput(t, synced.Files(text), line)
+				gotJSON, gotText := fullOutput(t, synced.ViewOfFiles(text), line)
 				if diff := gocmp.Diff(wantText+wantJSON, gotText+gotJSON); diff != "" {
 					t.Fatalf("%s (-whole +sieved):\n%s\nof\n%s", line, diff, text)
 				}
@@ -115,14 +115,14 @@ func TestTheSievesChangeNoAnswer(t *testing.T) {
 
 func TestTheIndexAnswersForOddLinesAsTheSourcesDo(t *testing.T) {
 	t.Parallel()
-	for seed := range *oddSeeds / 10 {
+	for seed := range *oddRegisterSeedCount / 10 {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			text := story.OddTeam(seed)
 			index, _ := synced.Index(t, []string{config.SQLite, config.Postgres}[seed%2], text, story.Now)
 			synced.Read(t, index, func(indexed *reads.View) {
 				for _, line := range oddCalls(indexed) {
-					want, _ := comparableOutput(t, synced.Files(text), line, []string{"command"})
+					want, _ := comparableOutput(t, synced.ViewOfFiles(text), line, []string{"command"})
 					got, _ := comparableOutput(t, indexed, line, []string{"command"})
 					if diff := gocmp.Diff(want, got); diff != "" {
 						t.Fatalf("%s (-sources +index):\n%s\nof\n%s", line, diff, text)

@@ -20,8 +20,8 @@ type Asker interface {
 	Ask(ctx context.Context, question Question) (Reply, error)
 	// Worktrees lists worktrees. It needs no view, since worktrees belong to workstations and not to a register.
 	Worktrees(ctx context.Context, question reads.Worktrees) (reads.Answer[reads.Worktree], open.Origin, error)
-	// Trees returns all the worktrees, for a question about unsaved work.
-	Trees(ctx context.Context) (*reads.Trees, error)
+	// AllWorktrees returns all the worktrees, for a question about unsaved work.
+	AllWorktrees(ctx context.Context) (*reads.Trees, error)
 }
 
 // Question is a reads.Question whose answer, whatever the type of its items, has been turned into a Reply.
@@ -84,7 +84,7 @@ func askAndReply[T any](ctx context.Context, asker Asker, question reads.Questio
 	})
 }
 
-// listing puts a question to the asker, and returns a reply that lists the answer's items. Most reads use it.
-func listing[T any](ctx context.Context, asker Asker, question reads.Question[T], render renderer[T]) (Reply, error) {
+// askAndList puts a question to the asker, and returns a reply that lists the answer's items. Most reads use it.
+func askAndList[T any](ctx context.Context, asker Asker, question reads.Question[T], render renderer[T]) (Reply, error) {
 	return askAndReply(ctx, asker, question, func(answer reads.Answer[T]) Reply { return listReply(answer, render) })
 }

@@ -31,13 +31,13 @@ type Report struct {
 func (c Report) Ask(ctx context.Context, asker Asker) (Reply, error) {
 	switch c.By {
 	case reads.ByPull:
-		return listing(ctx, asker, reads.Report(c).Pulls, renderPulls)
+		return askAndList(ctx, asker, reads.Report(c).Pulls, renderPulls)
 	case reads.ByCollision:
-		return listing(ctx, asker, reads.Report(c).Collisions, renderCollisions)
+		return askAndList(ctx, asker, reads.Report(c).Collisions, renderCollisions)
 	case reads.ByWeek:
-		return listing(ctx, asker, reads.Report(c).Weeks(time.UTC), c.renderFigures)
+		return askAndList(ctx, asker, reads.Report(c).Weeks(time.UTC), c.renderFigures)
 	}
-	return listing(ctx, asker, reads.Report(c).Ask, c.renderFigures)
+	return askAndList(ctx, asker, reads.Report(c).Ask, c.renderFigures)
 }
 
 // renderFigures prints a row of figures for each repository, lane or week.
@@ -70,7 +70,7 @@ func durationCell(seconds *int64) term.Cell {
 	if seconds == nil {
 		return textOrDash(nil)
 	}
-	return term.Plain.Cell(term.Span(*seconds))
+	return term.Plain.Cell(term.FormatSeconds(*seconds))
 }
 
 var renderCollisions = tableRenderer([]string{"OBJECT", "LANES", "BEGAN", "ENDED", "LASTED"}, func(c finding.PastCollision, _ time.Time) []term.Cell {
@@ -89,7 +89,7 @@ func renderPulls(out *term.Screen, answer reads.Answer[finding.Phases]) {
 		}
 	})(out, answer)
 	if len(answer.Items) > 1 {
-		out.Cells(term.Bold.Cell("Medians: "), term.Plain.Cell(cmp.Or(KnownPhases(figures.Medians(answer.Items)), "not known")))
+		out.Cells(term.Bold.Cell("Medians: "), term.Plain.Cell(cmp.Or(DescribeKnownPhases(figures.Medians(answer.Items)), "not known")))
 	}
 }
 
@@ -103,16 +103,16 @@ func countBar(value, most int) string {
 	return strings.Repeat("▇", (value*widest+most-1)/most)
 }
 
-// KnownPhases describes how long each known phase of a pull request took, as in "working 1h 0m, in review 2h 30m". It
-// returns "" if no phase is known.
-func KnownPhases(p finding.Phases) string {
+// DescribeKnownPhases describes how long each known phase of a pull request took, as in "working 1h 0m, in review 2h
+// 30m". It returns "" if no phase is known.
+func DescribeKnownPhases(p finding.Phases) string {
 	describe := func(name string, seconds *int64) string {
 		if seconds == nil {
 			return ""
 		}
-		return name + " " + term.Span(*seconds)
+		return name + " " + term.FormatSeconds(*seconds)
 	}
-	return rules.JoinPresent(", ", describe("working", p.Work), describe("in review", p.Review), describe("landing", p.Landing), describe("under others' freezes", p.Frozen))
+	return rules.JoinNonEmpty(", ", describe("working", p.Work), describe("in review", p.Review), describe("landing", p.Landing), describe("under others' freezes", p.Frozen))
 }
 
 // DescribePhases says how long each phase took for the pull request that a card of the show command describes, as in
@@ -123,7 +123,7 @@ func DescribePhases(card reads.Card) string {
 	}
 	p := *card.Phases
 	if p.Unfinished == nil {
-		return KnownPhases(p)
+		return DescribeKnownPhases(p)
 	}
 	phase, until := "in review", "so far"
 	if p.LandingUTC != nil {
@@ -136,7 +136,7 @@ func DescribePhases(card reads.Card) string {
 	// The time under freezes includes time in the unfinished phase, so it is printed after that phase.
 	var frozen string
 	if record.Value(p.Frozen) > 0 {
-		frozen = KnownPhases(finding.Phases{Frozen: p.Frozen})
+		frozen = DescribeKnownPhases(finding.Phases{Frozen: p.Frozen})
 	}
-	return rules.JoinPresent("; ", KnownPhases(finding.Phases{Work: p.Work, Review: p.Review}), unfinished, frozen)
+	return rules.JoinNonEmpty("; ", DescribeKnownPhases(finding.Phases{Work: p.Work, Review: p.Review}), unfinished, frozen)
 }

@@ -33,7 +33,7 @@ func renderCard(out *term.Screen, card reads.Card, now time.Time) {
 	case reads.ObjectSubject:
 		renderWho(out, reads.Answer[reads.Hold]{Items: card.Holds, Verdict: card.Verdict, Now: now})
 		if outcome := card.Outcome; outcome != nil {
-			out.Cells(term.Bold.Cell("Outcome: "), term.Plain.Cell(rules.JoinPresent(" at ", outcome.String(), outcome.UTC())+" ("+outcome.Line.String()+")"))
+			out.Cells(term.Bold.Cell("Outcome: "), term.Plain.Cell(rules.JoinNonEmpty(" at ", outcome.String(), outcome.UTC())+" ("+outcome.Line.String()+")"))
 		}
 		if phases := DescribePhases(card); phases != "" {
 			out.Cells(term.Bold.Cell("Time: "), term.Plain.Cell(phases))
@@ -73,7 +73,7 @@ func renderLaneHead(out *term.Screen, card reads.Card, now time.Time) {
 		}
 		return before + text + after
 	}
-	facts := rules.JoinPresent(" · ",
+	facts := rules.JoinNonEmpty(" · ",
 		fact("session ", card.Session, ""), fact("on ", record.Value(lane.Workstation), ""), fact("home ", record.Value(lane.Home), ""),
 		fact("in this state for ", ageCell(now, lane.UTC).Text, ""), fact("last line ", ageCell(now, lane.LastUTC).Text, " ago"))
 	if facts != "" {

@@ -35,7 +35,7 @@ func (c Timeline) Question() reads.Timeline {
 
 // Ask returns the events that pass the flags' filters.
 func (c Timeline) Ask(ctx context.Context, asker Asker) (Reply, error) {
-	return listing(ctx, asker, c.Question().Ask, new(EventPrinter).Render)
+	return askAndList(ctx, asker, c.Question().Ask, new(EventPrinter).Render)
 }
 
 // EventPrinter prints events under a heading for each day. It remembers the last day, so that a feed's next batch does

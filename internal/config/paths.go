@@ -81,8 +81,8 @@ func RealPath(path string) string {
 	return filepath.Join(path, rest)
 }
 
-// Within reports whether path is dir or lies under it, after resolving the symlinks in both.
-func Within(path, dir string) bool {
+// IsWithin reports whether path is dir or lies under it, after resolving the symlinks in both.
+func IsWithin(path, dir string) bool {
 	relative, err := filepath.Rel(RealPath(dir), RealPath(path))
 	return err == nil && filepath.IsLocal(relative)
 }
@@ -132,7 +132,7 @@ func ReadPrivate(what, path string) (string, error) {
 	if tree := WorkTreeAround(path); tree != "" {
 		return "", fault.Refused.Errorf("%s %s is inside the git work tree %s, where it could be committed; move it out", what, path, tree)
 	}
-	if Within(path, AgentsDir()) {
+	if IsWithin(path, AgentsDir()) {
 		return "", fault.Refused.Errorf("%s %s is under the agents folder %s, which agents read; move it out", what, path, AgentsDir())
 	}
 	text, err := readRegularFile(path)

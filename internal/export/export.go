@@ -51,7 +51,7 @@ func Register(ctx context.Context, dir, typedSource, chosenWorkspace string) err
 func gatherRegister(ctx context.Context, snapshot *open.Snapshot, emit func(filePart)) ([]string, error) {
 	provenance, err := snapshot.MemberProvenance()
 	if err == nil {
-		err = cmp.Or(snapshot.CheckHistory(provenance), provenance.CheckWhole())
+		err = cmp.Or(snapshot.CheckHistory(provenance), provenance.CheckNoRowsMissing())
 	}
 	if err != nil {
 		return nil, err

@@ -18,7 +18,7 @@ func emitRegister(ctx context.Context, records store.Records, emit func(filePart
 	if err != nil {
 		return err
 	}
-	registerLines, err := records.OriginalRegisterLines(ctx)
+	registerLines, err := records.LandingAndFreezeLines(ctx)
 	if err != nil {
 		return err
 	}
@@ -72,7 +72,7 @@ func emitLogs(ctx context.Context, records store.Records, files []record.SourceF
 			}
 		}
 		emit(filePart{name: "events", lines: events, continues: true})
-		paths, warnings = append(paths, path), append(warnings, register.Warnings(path, unreadable)...)
+		paths, warnings = append(paths, path), append(warnings, register.UnreadableLineWarnings(path, unreadable)...)
 	})
 	emit(filePart{name: "logs", lines: paths})
 	emit(filePart{name: "warn", lines: warnings})

@@ -87,9 +87,9 @@ func (r Report) countedFreezes() []*finding.Freeze {
 	return lists.Where(r.Freezes.On(r.Repo), func(freeze *finding.Freeze) bool { return freeze.Line.Register == r.Member })
 }
 
-// Counted sorts out the pull requests of r.Landed that are in the report's repository and register. landed holds those
-// with a LANDING line, and unmatched those without. omitted counts the unmatched, and those with no usable stamp.
-func (r Report) Counted() (landed, unmatched []*finding.Pull, omitted Omitted) {
+// CountedPulls sorts out the pull requests of r.Landed that are in the report's repository and register. landed holds
+// those with a LANDING line, and unmatched those without. omitted counts the unmatched, and those with no usable stamp.
+func (r Report) CountedPulls() (landed, unmatched []*finding.Pull, omitted Omitted) {
 	for _, p := range r.Landed {
 		switch {
 		case r.Repo != "" && p.Repo != r.Repo, !r.countsRegister(p.Merge.Lane.Register):
@@ -129,8 +129,8 @@ func (r Report) frozenRepos(t *tally) []string {
 	repos := lists.Map(slices.Collect(maps.Keys(t.rows)), func(h rowHeading) string { return h.name })
 	var withoutOwner []*finding.Freeze
 	for _, freeze := range r.countedFreezes() {
-		period, dated := r.Freezes.TimeOf(freeze, "")
-		if inside := r.Window.Within(period); !dated || inside.Until <= inside.Since {
+		period, dated := r.Freezes.PeriodOf(freeze, "")
+		if inside := r.Window.Intersect(period); !dated || inside.Until <= inside.Since {
 			continue
 		}
 		repos = append(repos, freeze.Mains.Presumed()...)
@@ -169,7 +169,7 @@ func (r Report) ByLane() ([]Row, Omitted) {
 // tallyBy adds up every figure except the frozen time. headingOf picks the row for an item, from the item's lane,
 // repository and time.
 func (r Report) tallyBy(headingOf func(lane ident.Lane, repo string, epoch int64) rowHeading) *tally {
-	landed, unmatched, omitted := r.Counted()
+	landed, unmatched, omitted := r.CountedPulls()
 	t := &tally{rows: map[rowHeading]*Row{}, omitted: omitted}
 	for _, p := range landed {
 		t.addLanded(headingOf(p.Merge.Lane, p.Repo, *p.Merge.Epoch), p)
@@ -200,7 +200,7 @@ func (r Report) tallyBy(headingOf func(lane ident.Lane, repo string, epoch int64
 		t.row(headingOf(b.Lane, b.Repo, b.Epoch)).LandedInFreeze++
 	}
 	for _, freeze := range r.countedFreezes() {
-		if _, dated := r.Freezes.TimeOf(freeze, r.Repo); !dated {
+		if _, dated := r.Freezes.PeriodOf(freeze, r.Repo); !dated {
 			t.omitted.Undated++
 		}
 	}
@@ -214,16 +214,17 @@ func (r Report) ByPeriod(periods []string, periodAt func(epoch int64) string) []
 	for _, name := range periods {
 		t.row(rowHeading{r.SummaryRegister, name})
 	}
-	landed, _, _ := r.Counted()
+	landed, _, _ := r.CountedPulls()
 	for _, p := range landed {
 		t.addLanded(rowHeading{r.SummaryRegister, periodAt(*p.Merge.Epoch)}, p)
 	}
 	return t.rowsByName()
 }
 
-// Change compares how many pull requests landed in a repository in a period, and in the equally long period before it.
+// LandedCountChange compares how many pull requests landed in a repository in a period, and in the equally long period
+// before it.
 // Name is empty for the landings that name no repository. Its JSON fields are a contract.
-type Change struct {
+type LandedCountChange struct {
 	Name         string `json:"name"`
 	Landed       int    `json:"landed"`
 	LandedBefore int    `json:"landed_before"`
@@ -232,15 +233,15 @@ type Change struct {
 // Changes splits the window in two at since, and counts each repository's landed pull requests in both parts. The
 // repository with the most in the later part comes first. unmatchedSince counts the pull requests that landed in the
 // later part with no LANDING.
-func (r Report) Changes(since int64) (_ []Change, unmatchedSince int) {
+func (r Report) Changes(since int64) (_ []LandedCountChange, unmatchedSince int) {
 	isRecent := func(p *finding.Pull) bool { return *p.Merge.Epoch >= since }
-	landed, unmatched, _ := r.Counted()
-	changes := []Change{}
+	landed, unmatched, _ := r.CountedPulls()
+	changes := []LandedCountChange{}
 	for repo, pulls := range lists.GroupBy(landed, func(p *finding.Pull) string { return p.Repo }) {
 		recent := len(lists.Where(pulls, isRecent))
-		changes = append(changes, Change{repo, recent, len(pulls) - recent})
+		changes = append(changes, LandedCountChange{repo, recent, len(pulls) - recent})
 	}
-	slices.SortFunc(changes, func(a, b Change) int {
+	slices.SortFunc(changes, func(a, b LandedCountChange) int {
 		return cmp.Or(cmp.Compare(b.Landed, a.Landed), cmp.Compare(b.LandedBefore, a.LandedBefore), cmp.Compare(a.Name, b.Name))
 	})
 	return changes, len(lists.Where(unmatched, isRecent))

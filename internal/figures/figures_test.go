@@ -96,7 +96,7 @@ func TestReportOfOneRepository(t *testing.T) {
 	story.Expect(t, "o/r#21", synced.Asking(reads.Report{Repo: "O/R"}.Pulls, "Name")(t, text))
 	story.Expect(t, "o/r|1|1|0", synced.Asking(reads.Report{Repo: "o/r"}.Ask, "Name Landed Claims Frozen")(t, text))
 	story.Expect(t, "a|1|1|0", synced.Asking(reads.Report{Repo: "o/r", By: "lane"}.Ask, "Name Landed Claims Frozen")(t, text))
-	if _, err := (reads.Report{Repo: "o/x"}).Pulls(t.Context(), synced.Files(text)); err == nil {
+	if _, err := (reads.Report{Repo: "o/x"}).Pulls(t.Context(), synced.ViewOfFiles(text)); err == nil {
 		t.Error("a mistyped repository read as one where nothing landed")
 	}
 }

@@ -30,7 +30,7 @@ func WeeksOf(window rules.Window, zone *time.Location) (weeks Weeks) {
 	for n := 0; ; n++ {
 		name, start := monday(n)
 		_, end := monday(n + 1)
-		inside := window.Within(rules.Window{Since: start, Until: end})
+		inside := window.Intersect(rules.Window{Since: start, Until: end})
 		if inside.Since >= inside.Until {
 			return weeks
 		}
@@ -63,7 +63,7 @@ func (r Report) ByWeek(weeks Weeks, claims []record.Event) ([]Row, Omitted) {
 	}
 	for _, repo := range repos {
 		for _, week := range weeks {
-			t.row(rowHeading{r.SummaryRegister, week.Name}).Frozen += r.Freezes.SecondsOn(repo, week.Window)
+			t.row(rowHeading{r.SummaryRegister, week.Name}).Frozen += r.Freezes.SecondsFrozen(repo, week.Window)
 		}
 	}
 	return t.rowsByName(), t.omitted

@@ -130,7 +130,7 @@ func findingAboutLanding(kind Kind, l *Landing, detail string) Finding {
 func collisionFindings(facts *Facts) (findings []Finding) {
 	for _, holds := range facts.Collisions() {
 		involved := lists.Where(holds, func(h *Hold) bool { return h.Conflict || h.InCycle })
-		involved = lists.Unique(involved, (*Hold).Holder)
+		involved = lists.UniqueBy(involved, (*Hold).Holder)
 		lanes := ident.Join(lists.Map(involved, (*Hold).Holder))
 		for _, hold := range involved {
 			detail := "it is held at once by " + lanes
@@ -198,7 +198,7 @@ func (o Obstacle) HaveFrozen() string {
 // landingFindings returns the findings about landings inside another lane's freeze, and about stale landings.
 func landingFindings(facts *Facts) (findings []Finding) {
 	for _, l := range facts.LandingsInFreeze() {
-		repo, certain := l.Where()
+		repo, certain := l.SharedRepo()
 		detail := fmt.Sprintf("it is landing PR #%s into a main that %s %s", l.Row.PR, l.Obstacle, l.HaveFrozen())
 		item := findingAboutLanding(KindLandingInFreeze, l.Landing, detail+PresumptionClause(repo, certain))
 		if l.IsWithdrawn() {
@@ -215,7 +215,7 @@ func landingFindings(facts *Facts) (findings []Finding) {
 			if l.IsWithdrawn() {
 				detail = fmt.Sprintf("the toolkit still counts PR #%s as landing, though that was withdrawn", l.Row.PR)
 			}
-			findings = append(findings, findingAboutLanding(KindStaleLanding, l, rules.JoinPresent("; ", detail, record.Value(l.Row.Note))))
+			findings = append(findings, findingAboutLanding(KindStaleLanding, l, rules.JoinNonEmpty("; ", detail, record.Value(l.Row.Note))))
 		}
 	}
 	return findings
@@ -228,7 +228,7 @@ func freezeFindings(facts *Facts) (findings []Finding) {
 		if repos := freeze.Mains.Presumed(); len(repos) > 0 {
 			presumed = lists.Join(repos) + ", as is presumed"
 		}
-		frozen := cmp.Or(rules.JoinPresent(", and of ", freeze.Repo, presumed), "a repository that it does not name for certain")
+		frozen := cmp.Or(rules.JoinNonEmpty(", and of ", freeze.Repo, presumed), "a repository that it does not name for certain")
 		findings = append(findings, findingAboutMainLine(KindFreeze, freeze.MainLine, "it has frozen the main of "+frozen))
 	}
 	for _, queued := range facts.QueuedBehindFreezes() {

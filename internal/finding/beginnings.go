@@ -43,9 +43,9 @@ type StartTimesOfPulls struct {
 	stints map[laneOnObject][]rules.Window
 }
 
-// NewBeginnings indexes when the work on some pull requests began. links holds the objects that their OPENED lines
-// name. starts holds the CLAIMED, TAKEOVER and OPENED lines on the pull requests and on those objects.
-func NewBeginnings(registers ident.Registers, links []loader.OpeningLink, starts []loader.StartLine) *StartTimesOfPulls {
+// NewStartTimesOfPulls indexes when the work on some pull requests began. links holds the objects that their OPENED
+// lines name. starts holds the CLAIMED, TAKEOVER and OPENED lines on the pull requests and on those objects.
+func NewStartTimesOfPulls(registers ident.Registers, links []loader.OpeningLink, starts []loader.StartLine) *StartTimesOfPulls {
 	b := &StartTimesOfPulls{
 		registers: registers, firstOpened: make(map[laneOnObject]openedLine, len(starts)), stints: make(map[laneOnObject][]rules.Window, len(links)), linkedKeys: make(map[laneOnObject][]string, len(links)),
 	}

@@ -26,13 +26,13 @@ type Breach struct {
 // FreezeBreaches is a list of breaches, in the order of their LANDED lines.
 type FreezeBreaches []Breach
 
-// NewBreaches returns a breach for each of the landed pull requests that landed inside another lane's freeze. A
+// NewFreezeBreaches returns a breach for each of the landed pull requests that landed inside another lane's freeze. A
 // repeated LANDED of a pull request is no breach.
 //
 // withinFiles holds the breaches within each register, which were found from the order of the lines in its LANES.md.
 // Lines of two registers can be compared only by their stamps, and account supplies the freezes for that. account is
 // nil if there is only one register.
-func NewBreaches(registers ident.Registers, landed []*Pull, withinFiles []record.FreezeBreach, account *FreezeAccount) (found FreezeBreaches) {
+func NewFreezeBreaches(registers ident.Registers, landed []*Pull, withinFiles []record.FreezeBreach, account *FreezeAccount) (found FreezeBreaches) {
 	byLine := map[ident.Line]Breach{}
 	for _, row := range withinFiles {
 		reg := registers.Of(row.Source)
@@ -66,7 +66,7 @@ func NewBreaches(registers ident.Registers, landed []*Pull, withinFiles []record
 }
 
 func (p *Pull) breachOf(freeze *Freeze, mains rules.Mains) Breach {
-	repo, certain := mains.Meet(freeze.Mains)
+	repo, certain := mains.CommonRepo(freeze.Mains)
 	return Breach{
 		Line: p.Merge.Line, FreezeLine: freeze.Line, Lane: p.Merge.Lane, FrozenBy: freeze.PresentLane, Repo: repo, PR: p.Number,
 		UTC: *stampOf(p.Merge.Epoch), Epoch: *p.Merge.Epoch, Reason: record.Value(freeze.Row.Reason), Presumed: !certain,
@@ -80,7 +80,7 @@ func (m *Merge) isInFreezeByStamps(freeze *Freeze, mains rules.Mains) bool {
 	if freeze.Row.State != record.Open && *m.Epoch >= record.Value(freeze.Row.ClosedEpoch) || record.Value(freeze.Row.OpenedEpoch) > *m.Epoch {
 		return false
 	}
-	repo, _ := mains.Meet(freeze.Mains)
+	repo, _ := mains.CommonRepo(freeze.Mains)
 	began, mergeRegister := rules.FrozenSince(freeze.Row, repo, freeze.Line.Register.SharedAliases), m.Line.Register
 	wasNotCompared := freeze.Line.Register != mergeRegister || freeze.PresentLane != m.Lane && freeze.Line.Ordinal < m.Line.Ordinal && mergeRegister.LacksAliasOf(freeze.Repo)
 	return wasNotCompared && began != nil && *began <= *m.Epoch

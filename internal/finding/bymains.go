@@ -50,7 +50,7 @@ func (b *ByMains[T]) Add(mains rules.Mains, lane ident.Lane, item T) {
 		b.groups, b.laneCounts = map[rules.NameGroup]*itemGroup{}, map[laneCountKey]*laneCount{}
 	}
 	index := len(b.items)
-	for _, name := range mains.FiledUnder() {
+	for _, name := range mains.KeysToStoreUnder() {
 		if b.groups[name] == nil {
 			b.groups[name] = &itemGroup{}
 		}
@@ -69,7 +69,7 @@ type Crowd[T any] struct {
 // On returns the items that may be on one of the given mains.
 func (b *ByMains[T]) On(mains rules.Mains) Crowd[T] {
 	crowd := Crowd[T]{byMains: b}
-	for _, name := range mains.SoughtUnder() {
+	for _, name := range mains.KeysToLookUp() {
 		if g := b.groups[name]; g != nil {
 			crowd.groups = append(crowd.groups, g)
 		}
@@ -102,7 +102,7 @@ func (c Crowd[T]) itemsAt(indexes []int) []T {
 func (c Crowd[T]) withLaneIndex(g *itemGroup) *itemGroup {
 	if g.byLane == nil {
 		laneAt := func(index int) ident.Lane { return c.byMains.itemLanes[index] }
-		g.byLane, g.firstOfEachLane = lists.GroupBy(g.indexes, laneAt), lists.Unique(g.indexes, laneAt)
+		g.byLane, g.firstOfEachLane = lists.GroupBy(g.indexes, laneAt), lists.UniqueBy(g.indexes, laneAt)
 		g.lanesByRegister = map[*ident.Register]int{}
 		for lane := range g.byLane {
 			g.lanesByRegister[lane.Register]++
@@ -145,7 +145,7 @@ func (c Crowd[T]) Lanes(except ...ident.Lane) int {
 func (c Crowd[T]) FirstOfEachLane(limit int, except ...ident.Lane) []T {
 	enough := max(limit, limit+len(except)) // Taking the maximum guards against the sum overflowing.
 	indexes := c.mergedIndexes(func(g *itemGroup) []int { return lists.First(c.withLaneIndex(g).firstOfEachLane, enough) })
-	indexes = lists.Unique(indexes, func(index int) ident.Lane { return c.byMains.itemLanes[index] })
+	indexes = lists.UniqueBy(indexes, func(index int) ident.Lane { return c.byMains.itemLanes[index] })
 	indexes = slices.DeleteFunc(indexes, func(index int) bool { return slices.Contains(except, c.byMains.itemLanes[index]) })
 	return c.itemsAt(lists.First(indexes, limit))
 }

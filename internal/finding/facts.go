@@ -32,7 +32,7 @@ type Facts struct {
 	StillLost map[ident.Line]record.LostLine
 	Requests  []HandoffRequest
 	Breaches  FreezeBreaches
-	Unsaved   []UnsavedTree
+	Unsaved   []UnsavedWorktree
 }
 
 // Limits holds the ages beyond which a claim, a landing, a lane's silence or a freeze needs a person's attention.

@@ -30,7 +30,7 @@ func sortedFindings(describe func(*finding.Facts) []string) func(*testing.T, str
 
 func factsOf(t *testing.T, text string) *finding.Facts {
 	t.Helper()
-	facts, err := synced.Files(text).Facts(t.Context(), nil, story.Now.Add(-24*time.Hour), nil)
+	facts, err := synced.ViewOfFiles(text).Facts(t.Context(), nil, story.Now.Add(-24*time.Hour), nil)
 	testbed.Must(t, err)
 	return &facts
 }

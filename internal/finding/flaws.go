@@ -33,9 +33,9 @@ func isBadObject(problem record.RegisterProblem) bool { return problem.Kind == r
 // HasBadObject reports whether any log line has a malformed object, such as #41 without a repository.
 func (f Flaws) HasBadObject() bool { return slices.ContainsFunc(f.Problems, isBadObject) }
 
-// IsLostInRegister reports whether a problem is about a line of LANES.md that was meant as a landing or a freeze, but
-// does not count.
-func IsLostInRegister(problem record.RegisterProblem) bool {
+// IsLostLandingOrFreezeLine reports whether a problem is about a line of LANES.md that was meant as a landing or a
+// freeze, but does not count.
+func IsLostLandingOrFreezeLine(problem record.RegisterProblem) bool {
 	return problem.File == register.RegisterPath && (problem.Kind == rules.NearMiss || problem.Kind == rules.RunTogether)
 }
 
@@ -45,11 +45,11 @@ func IsLostInRegister(problem record.RegisterProblem) bool {
 func (f Flaws) Unreadable(runTogetherInLogs bool) []Unreadable {
 	lines := slices.Concat(f.linesFailingGrammar(), f.lostMereWordHolds(), f.IllegibleFiles())
 	for _, problem := range f.Problems {
-		if IsLostInRegister(problem) || runTogetherInLogs && problem.Kind == rules.RunTogether {
+		if IsLostLandingOrFreezeLine(problem) || runTogetherInLogs && problem.Kind == rules.RunTogether {
 			lines = append(lines, Unreadable{Line: f.lineOf(problem), Text: problem.Raw, Cause: problem.Problem})
 		}
 	}
-	ident.Interleave(lines, func(line Unreadable) ident.Line { return line.Line }, func(line Unreadable) string { return register.StampOfLine(line.Text) })
+	ident.SortByLineAndStamp(lines, func(line Unreadable) ident.Line { return line.Line }, func(line Unreadable) string { return register.StampOfLine(line.Text) })
 	return slices.CompactFunc(lines, func(a, b Unreadable) bool { return a.Line == b.Line && a.WholeFile == b.WholeFile })
 }
 
@@ -58,7 +58,7 @@ func (f Flaws) linesFailingGrammar() []Unreadable {
 		line := register.Line{Ordinal: record.Value(row.Ordinal), Raw: record.Value(row.Raw)}
 		return Unreadable{
 			Line: f.Registers.Of(row.Source).Line(record.Value(row.File), line.Ordinal),
-			Text: line.Raw, Cause: register.Diagnose(line), Why: record.Value(row.UnreadableWhy),
+			Text: line.Raw, Cause: register.DiagnoseUnreadable(line), Why: record.Value(row.UnreadableWhy),
 		}
 	})
 }
@@ -112,8 +112,8 @@ type MisspelledHolds struct {
 	mentioningLines map[ident.Line]bool
 }
 
-// HoldsMeantFor returns a matcher for the misspelled holds that may have been meant for an object.
-func (f Flaws) HoldsMeantFor(object rules.Object) MisspelledHolds {
+// MisspelledHoldsOf returns a matcher for the misspelled holds that may have been meant for an object.
+func (f Flaws) MisspelledHoldsOf(object rules.Object) MisspelledHolds {
 	if object.Number == "" || !f.HasBadObject() {
 		return MisspelledHolds{}
 	}
@@ -150,7 +150,7 @@ func (f *Facts) DescribeUnreadableAbout(lane ident.Lane, keys []string) (unread 
 	}
 	for _, line := range f.Unreadable {
 		lost := f.StillLost[line.Line]
-		switch about := cmp.Or(lists.Map(rules.Subjects(lost), func(subject string) string { return keyBySubject[subject] })...); {
+		switch about := cmp.Or(lists.Map(rules.LostLineSubjects(lost), func(subject string) string { return keyBySubject[subject] })...); {
 		case about == "" || line.WholeFile || line.Register.Lane(lost.Lane) == lane:
 		case about == lost.Subject:
 			unread = append(unread, line.String()+", which is about "+about)

@@ -50,9 +50,9 @@ func (a *FreezeAccount) On(repo string) []*Freeze {
 	return a.freezesOnMains(rules.Mains{Named: repo})
 }
 
-// TimeOf returns the period for which a freeze was on repo, or on any repository if repo is empty. dated is false if
+// PeriodOf returns the period for which a freeze was on repo, or on any repository if repo is empty. dated is false if
 // the start or the end has no usable stamp.
-func (a *FreezeAccount) TimeOf(freeze *Freeze, repo string) (_ rules.Window, dated bool) {
+func (a *FreezeAccount) PeriodOf(freeze *Freeze, repo string) (_ rules.Window, dated bool) {
 	began, ended := freeze.Row.OpenedEpoch, freeze.Row.ClosedEpoch
 	if repo != "" {
 		began = rules.FrozenSince(freeze.Row, repo, freeze.Line.Register.SharedAliases)
@@ -69,22 +69,23 @@ func (a *FreezeAccount) Seconds(freezes []*Freeze, repo string, window rules.Win
 	return a.frozenTimesOf(freezes, repo).byAnyLane.secondsIn(window)
 }
 
-// SecondsOn returns how many seconds of a window a repository was frozen by any lane.
-func (a *FreezeAccount) SecondsOn(repo string, window rules.Window) int64 {
+// SecondsFrozen returns how many seconds of a window a repository was frozen by any lane.
+func (a *FreezeAccount) SecondsFrozen(repo string, window rules.Window) int64 {
 	return a.frozenTimesOn(repo).byAnyLane.secondsIn(window)
 }
 
-// SecondsAgainst returns how many seconds of a window a repository was frozen by a lane other than the given lane.
-func (a *FreezeAccount) SecondsAgainst(lane ident.Lane, repo string, window rules.Window) int64 {
+// SecondsFrozenByOthers returns how many seconds of a window a repository was frozen by a lane other than the given
+// lane.
+func (a *FreezeAccount) SecondsFrozenByOthers(lane ident.Lane, repo string, window rules.Window) int64 {
 	times := a.frozenTimesOn(repo)
 	return times.byAnyLane.secondsIn(window) - times.byOneLaneAlone[lane].secondsIn(window)
 }
 
-// TimesAgainst returns, in order, the parts of a window in which a repository was frozen by a lane other than the given
-// lane.
-func (a *FreezeAccount) TimesAgainst(lane ident.Lane, repo string, window rules.Window) []rules.Window {
+// PeriodsFrozenByOthers returns, in order, the parts of a window in which a repository was frozen by a lane other than
+// the given lane.
+func (a *FreezeAccount) PeriodsFrozenByOthers(lane ident.Lane, repo string, window rules.Window) []rules.Window {
 	others := lists.Where(a.On(repo), func(freeze *Freeze) bool { return freeze.PresentLane != lane })
-	inside := lists.Map(a.frozenTimesOf(others, repo).byAnyLane.windows, window.Within)
+	inside := lists.Map(a.frozenTimesOf(others, repo).byAnyLane.windows, window.Intersect)
 	return lists.Where(inside, func(w rules.Window) bool { return w.Since < w.Until })
 }
 
@@ -99,8 +100,8 @@ func (a *FreezeAccount) frozenTimesOn(repo string) *frozenTimes {
 // frozenTimes says when one repository was frozen: by any lane, and by each lane while no other lane had it frozen.
 type frozenTimes struct {
 	repo           string
-	byAnyLane      stretches
-	byOneLaneAlone map[ident.Lane]stretches
+	byAnyLane      disjointWindows
+	byOneLaneAlone map[ident.Lane]disjointWindows
 }
 
 // frozenTimesOf works out when the given freezes were on a repository, by going through their starts and ends in time
@@ -113,12 +114,12 @@ func (a *FreezeAccount) frozenTimesOf(freezes []*Freeze, repo string) *frozenTim
 	}
 	edges := make([]edge, 0, 2*len(freezes))
 	for _, freeze := range freezes {
-		if window, dated := a.TimeOf(freeze, repo); dated && window.Since < window.Until {
+		if window, dated := a.PeriodOf(freeze, repo); dated && window.Since < window.Until {
 			edges = append(edges, edge{window.Since, freeze.PresentLane, +1}, edge{window.Until, freeze.PresentLane, -1})
 		}
 	}
 	slices.SortFunc(edges, func(a, b edge) int { return cmp.Or(cmp.Compare(a.epoch, b.epoch), cmp.Compare(b.change, a.change)) })
-	times, openByLane := &frozenTimes{repo: repo, byOneLaneAlone: map[ident.Lane]stretches{}}, map[ident.Lane]int{}
+	times, openByLane := &frozenTimes{repo: repo, byOneLaneAlone: map[ident.Lane]disjointWindows{}}, map[ident.Lane]int{}
 	for i, e := range edges {
 		if len(openByLane) > 0 && edges[i-1].epoch < e.epoch {
 			sinceLastEdge := rules.Window{Since: edges[i-1].epoch, Until: e.epoch}
@@ -137,27 +138,27 @@ func (a *FreezeAccount) frozenTimesOf(freezes []*Freeze, repo string) *frozenTim
 	return times
 }
 
-// stretches is a list of time windows that do not overlap, in order. runningTotals[i] is the total length of the
+// disjointWindows is a list of time windows that do not overlap, in order. runningTotals[i] is the total length of the
 // windows up to and including windows[i], so that the seconds inside any period can be added up quickly.
-type stretches struct {
+type disjointWindows struct {
 	windows       []rules.Window
 	runningTotals []int64
 }
 
 // withWindow returns the stretches with one more window, which must not start before the last window ends.
-func (s stretches) withWindow(window rules.Window) stretches {
+func (s disjointWindows) withWindow(window rules.Window) disjointWindows {
 	last, seconds := len(s.windows)-1, window.Until-window.Since
 	switch {
 	case last < 0:
-		return stretches{[]rules.Window{window}, []int64{seconds}}
+		return disjointWindows{[]rules.Window{window}, []int64{seconds}}
 	case s.windows[last].Until == window.Since:
 		s.windows[last].Until, s.runningTotals[last] = window.Until, s.runningTotals[last]+seconds
 		return s
 	}
-	return stretches{append(s.windows, window), append(s.runningTotals, s.runningTotals[last]+seconds)}
+	return disjointWindows{append(s.windows, window), append(s.runningTotals, s.runningTotals[last]+seconds)}
 }
 
-func (s stretches) secondsBefore(epoch int64) int64 {
+func (s disjointWindows) secondsBefore(epoch int64) int64 {
 	begunCount := sort.Search(len(s.windows), func(i int) bool { return s.windows[i].Since >= epoch })
 	if begunCount == 0 {
 		return 0
@@ -166,6 +167,6 @@ func (s stretches) secondsBefore(epoch int64) int64 {
 	return s.runningTotals[begunCount-1] - (last.Until - min(last.Until, epoch))
 }
 
-func (s stretches) secondsIn(window rules.Window) int64 {
+func (s disjointWindows) secondsIn(window rules.Window) int64 {
 	return max(s.secondsBefore(window.Until)-s.secondsBefore(window.Since), 0)
 }

@@ -47,10 +47,10 @@ func TestFrozenSecondsAreThoseCountedOneByOne(t *testing.T) {
 					return covers && row.Lane != lane.Name && rules.MainsOf(row.Repo, row.Presumed, reg.OwnAliases).Has(repo)
 				}))
 			}
-			for _, stretch := range account.TimesAgainst(lane, repo, window) {
+			for _, stretch := range account.PeriodsFrozenByOthers(lane, repo, window) {
 				inStretches += stretch.Until - stretch.Since
 			}
-			if got := account.SecondsAgainst(lane, repo, window); got != want || inStretches != want {
+			if got := account.SecondsFrozenByOthers(lane, repo, window); got != want || inStretches != want {
 				t.Fatalf("seed %d, %s: %d seconds, and %d drawn; want %d", seed, repo, got, inStretches, want)
 			}
 		}
@@ -78,9 +78,9 @@ func TestACrowdIsTheItemsThatMeetItsMains(t *testing.T) {
 		}
 		for range 10 {
 			asker := randomItem(0)
-			meeting := lists.Where(all, func(i item) bool { return asker.mains.Meets(i.mains) })
+			meeting := lists.Where(all, func(i item) bool { return asker.mains.MayOverlap(i.mains) })
 			ofAsker := lists.Where(meeting, func(i item) bool { return i.lane == asker.lane })
-			others := lists.Unique(lists.Where(meeting, func(i item) bool { return i.lane != asker.lane }), func(i item) ident.Lane { return i.lane })
+			others := lists.UniqueBy(lists.Where(meeting, func(i item) bool { return i.lane != asker.lane }), func(i item) ident.Lane { return i.lane })
 			crowd := byMains.On(asker.mains)
 			if !slices.Equal(crowd.All(), meeting) || !slices.Equal(crowd.FirstOfEachLane(3, asker.lane), lists.First(others, 3)) ||
 				crowd.Lanes(asker.lane) != len(others) || !slices.Equal(crowd.Of(asker.lane, 2), lists.First(ofAsker, 2)) {

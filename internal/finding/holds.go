@@ -108,7 +108,7 @@ func MarkLeftovers(holds []*Hold, takeovers []rules.LogEvent, directories ident.
 		pastBySource[source] = rules.PastTakeovers(ofRegister, clock.Believes)
 	}
 	for _, hold := range holds {
-		pastBySource[hold.Source].Mark(&hold.Position)
+		pastBySource[hold.Source].SetTakenOver(&hold.Position)
 		if hold.IsLeftover() {
 			hold.TakenBy = new(directories.Present(hold.Register, hold.TakenOver.Lane))
 		}

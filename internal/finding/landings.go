@@ -103,7 +103,7 @@ func NewOpenOnMains(registers ident.Registers, rows record.Set, clock Clock) *Op
 	}
 	sortInLineOrder(u.Landings)
 	sortInLineOrder(u.Unpaired)
-	ident.Interleave(u.Queue, func(line MainLine) ident.Line { return line.Line }, func(line MainLine) string { return line.UTC })
+	ident.SortByLineAndStamp(u.Queue, func(line MainLine) ident.Line { return line.Line }, func(line MainLine) string { return line.UTC })
 	for _, freeze := range u.Freezes {
 		u.freezesByMains.Add(freeze.Mains, freeze.PresentLane, freeze)
 	}
@@ -111,7 +111,7 @@ func NewOpenOnMains(registers ident.Registers, rows record.Set, clock Clock) *Op
 }
 
 func sortInLineOrder[T interface{ mainLine() *MainLine }](items []T) {
-	ident.Interleave(items, func(item T) ident.Line { return item.mainLine().Line }, func(item T) string { return item.mainLine().UTC })
+	ident.SortByLineAndStamp(items, func(item T) ident.Line { return item.mainLine().Line }, func(item T) string { return item.mainLine().UTC })
 }
 
 // FreezesOn returns the open freezes that may be on one of the given mains, oldest first.
@@ -142,10 +142,10 @@ type LandingInFreeze struct {
 	Obstacle
 }
 
-// Where returns the repository that the landing shares with the oldest freeze. certain is true only if the landing and
-// every freeze in Oldest name that repository, so that nothing is presumed.
-func (l LandingInFreeze) Where() (repo string, certain bool) {
-	repo, _ = l.Mains.Meet(l.Oldest[0].Mains)
+// SharedRepo returns the repository that the landing shares with the oldest freeze. certain is true only if the landing
+// and every freeze in Oldest name that repository, so that nothing is presumed.
+func (l LandingInFreeze) SharedRepo() (repo string, certain bool) {
+	repo, _ = l.Mains.CommonRepo(l.Oldest[0].Mains)
 	return repo, !slices.ContainsFunc(l.Oldest, func(freeze *Freeze) bool { return freeze.Repo != l.Repo || l.Repo == "" })
 }
 
@@ -219,8 +219,8 @@ func (u *OpenOnMains) QueuePlaces(ended map[ident.Lane]bool) (places []QueuePlac
 	return places
 }
 
-// WaitingPulls returns the holds on pull requests in the repositories that are frozen, or have a stale landing.
-func (f *Facts) WaitingPulls() []*Hold {
+// HoldsOnBlockedPulls returns the holds on pull requests in the repositories that are frozen, or have a stale landing.
+func (f *Facts) HoldsOnBlockedPulls() []*Hold {
 	var stale ByMains[*Landing]
 	for _, l := range f.StaleLandings() {
 		stale.Add(l.Mains, l.PresentLane, l)

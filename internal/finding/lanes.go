@@ -20,14 +20,14 @@ type HandoffRequest struct {
 
 // Requester describes the session that asked for the handoff and its host, as in "session ID on HOST".
 func (r HandoffRequest) Requester() string {
-	return rules.JoinPresent(" on ", "session "+r.Session, cmp.Or(register.RequestingHost(r.Payload), r.Workstation))
+	return rules.JoinNonEmpty(" on ", "session "+r.Session, cmp.Or(register.RequestingHost(r.Payload), r.Workstation))
 }
 
 // Wait returns how long the requester will wait for an answer. A number without a unit means seconds, and a missing or
 // malformed wait means five minutes.
 func (r HandoffRequest) Wait() time.Duration {
 	const defaultWait = 300 * time.Second
-	text, _, _ := strings.Cut(register.Field(r.Payload, "wait"), " ")
+	text, _, _ := strings.Cut(register.PayloadField(r.Payload, "wait"), " ")
 	if register.IsDigits(text) {
 		text += "s"
 	}

@@ -7,15 +7,15 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// SpelledOut returns the hold's object as the toolkit would write it now, with the register's aliases resolved.
-func (h *Hold) SpelledOut() string { return h.Register.OwnAliases.SpellOut(h.Object) }
+// ObjectSpelledOut returns the hold's object as the toolkit would write it now, with the register's aliases resolved.
+func (h *Hold) ObjectSpelledOut() string { return h.Register.OwnAliases.ResolveInObject(h.Object) }
 
 // InFormerLog reports whether the hold is in a log that its lane left behind when it was renamed.
 func (h *Hold) InFormerLog() bool { return !rules.SameName(h.Lane, h.PresentLane.Name) }
 
 // ToolkitCannotClose reports whether no call of the toolkit can close the hold, because the toolkit would write another
 // spelling of the object, or would write to another log.
-func (h *Hold) ToolkitCannotClose() bool { return h.InFormerLog() || h.SpelledOut() != h.Object }
+func (h *Hold) ToolkitCannotClose() bool { return h.InFormerLog() || h.ObjectSpelledOut() != h.Object }
 
 // MarkLetGo sets LetGo on each hold that its lane has since closed, with a line that uses the present names of the lane
 // and the repository. holds are the holds that the toolkit cannot close, and closings are the closing lines, such as
@@ -29,7 +29,7 @@ func MarkLetGo(holds []*Hold, closings []record.Event, clock Clock) {
 		return laneOnSpelling{line.Source, record.Value(line.Lane), register.Fold(record.Value(line.Object))}
 	})
 	for _, hold := range holds {
-		for _, closing := range closingsByLane[laneOnSpelling{hold.Source, hold.PresentLane.Name, register.Fold(hold.SpelledOut())}] {
+		for _, closing := range closingsByLane[laneOnSpelling{hold.Source, hold.PresentLane.Name, register.Fold(hold.ObjectSpelledOut())}] {
 			hold.LetGo = hold.LetGo || hold.isFollowedBy(closing, clock)
 		}
 	}

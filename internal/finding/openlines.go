@@ -109,8 +109,9 @@ func (o *openLines) remove(log string) *Hold {
 	return line
 }
 
-// dropIfSpent removes a line from claims and liveTakeovers if it was taken over or let go, and so can no longer hold.
-func (o *openLines) dropIfSpent(line *Hold) {
+// dropIfTakenOrLetGo removes a line from claims and liveTakeovers if it was taken over or let go, and so can no longer
+// hold.
+func (o *openLines) dropIfTakenOrLetGo(line *Hold) {
 	if line.LetGo || line.TakenOver != nil {
 		delete(o.claims.linesByLog, logKey(line))
 		delete(o.liveTakeovers.linesByLog, logKey(line))
@@ -139,8 +140,8 @@ func (o *openLines) judge(clock Clock) []*Hold {
 		past := rules.PastTakeovers(acts(o.newTakeovers), clock.Believes)
 		named := lists.Map(o.newTakeovers, func(line *Hold) *Hold { return o.liveTakeovers.linesByLog[line.TakesFrom()] })
 		for _, line := range append(o.claims.lines(), lists.Where(named, func(line *Hold) bool { return line != nil })...) {
-			past.Mark(&line.Position)
-			o.dropIfSpent(line)
+			past.SetTakenOver(&line.Position)
+			o.dropIfTakenOrLetGo(line)
 		}
 	}
 	claims := o.claims.linesOfTwoLanes()

@@ -120,7 +120,7 @@ func (ps Pulls) StoriesOf(landings []*Landing, holds []*Hold) (stories []*Pull, 
 	for _, l := range landings {
 		stories = append(stories, byLanding[l.Line])
 	}
-	for _, h := range lists.Unique(holds, (*Hold).Key) {
+	for _, h := range lists.UniqueBy(holds, (*Hold).Key) {
 		byKey[h.Key()] = ps.Of(h.Parsed)
 		stories = append(stories, byKey[h.Key()])
 	}

@@ -35,17 +35,17 @@ func (p *Pull) latestLandingOf(lane ident.Lane) *record.Landing {
 	return p.latestLanding(func(l *pullLine) bool { return l.lane == lane })
 }
 
-// PartsOf returns a lane's part in each pull request: the open landings first, and then the most recent first. pulls
-// must come from Pulls.Involving, and ReadLogs must have been called on each.
-func PartsOf(lane ident.Lane, pulls []*Pull) []LandingPart {
-	parts := lists.Map(pulls, func(p *Pull) LandingPart { return p.partOf(lane) })
+// LandingPartsOf returns a lane's part in each pull request: the open landings first, and then the most recent first.
+// pulls must come from Pulls.Involving, and ReadLogs must have been called on each.
+func LandingPartsOf(lane ident.Lane, pulls []*Pull) []LandingPart {
+	parts := lists.Map(pulls, func(p *Pull) LandingPart { return p.landingPartOf(lane) })
 	slices.SortFunc(parts, func(a, b LandingPart) int {
 		return cmp.Or(cmp.Compare(record.Flag(b.IsOpen), record.Flag(a.IsOpen)), cmp.Compare(b.ordinal, a.ordinal))
 	})
 	return parts
 }
 
-func (p *Pull) partOf(lane ident.Lane) LandingPart {
+func (p *Pull) landingPartOf(lane ident.Lane) LandingPart {
 	if p.landedBy(lane) {
 		part := LandingPart{Pull: p, Standing: HasLanded, Seconds: p.LandingSeconds(), UTC: record.Value(stampOf(p.Merge.Epoch)), ordinal: p.Merge.Line.Ordinal}
 		if !p.HasLanding() {

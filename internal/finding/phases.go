@@ -175,7 +175,7 @@ func (a *FreezeAccount) AddFrozen(pulls []Phases) {
 	}
 	for repo, waiting := range byRepo {
 		for _, pull := range waiting {
-			pull.Frozen = new(a.SecondsAgainst(pull.Lane, repo, *pull.Wait))
+			pull.Frozen = new(a.SecondsFrozenByOthers(pull.Lane, repo, *pull.Wait))
 		}
 	}
 }

@@ -28,7 +28,7 @@ func groupByPullRequest(lines []*pullLine) [][]*pullLine {
 	if len(lines) == 1 {
 		return [][]*pullLine{lines}
 	}
-	completeBareNames(lines)
+	completeBareRepoNames(lines)
 	inDoubt := inferReposFromLanes(lines)
 	type identity struct {
 		root string
@@ -38,7 +38,7 @@ func groupByPullRequest(lines []*pullLine) [][]*pullLine {
 		if l.repo == "" {
 			return identity{lane: l.lane}
 		}
-		return identity{root: l.lane.Register.SharedAliases.Root(l.repo)}
+		return identity{root: l.lane.Register.SharedAliases.AliasChainEnd(l.repo)}
 	})
 	// Drop a LANDED that names no repository if its lane has landings of that number in several repositories. It would
 	// otherwise count as one more pull request.
@@ -51,8 +51,8 @@ func groupByPullRequest(lines []*pullLine) [][]*pullLine {
 // FullNames maps a bare repository name, such as kiln, to the full name that other lines write for it, as acme/kiln.
 type FullNames map[string]soleRepo
 
-// NewFullNames indexes repositories by their names without the owner. It skips any repository that has no owner.
-func NewFullNames(repos []string) FullNames {
+// NewFullRepoNames indexes repositories by their names without the owner. It skips any repository that has no owner.
+func NewFullRepoNames(repos []string) FullNames {
 	names := FullNames{}
 	for _, repo := range lists.Where(repos, rules.HasOwner) {
 		names[rules.BareName(repo)] = names[rules.BareName(repo)].withRepo(repo)
@@ -69,10 +69,10 @@ func (n FullNames) Of(bare string) string {
 	return n[bare].repo
 }
 
-// completeBareNames turns each line's bare repository name, such as kiln, into the full name that the other lines
+// completeBareRepoNames turns each line's bare repository name, such as kiln, into the full name that the other lines
 // write, such as acme/kiln. It leaves the name bare if they write it with several owners.
-func completeBareNames(lines []*pullLine) {
-	names := NewFullNames(lists.Map(lines, func(l *pullLine) string { return l.repo }))
+func completeBareRepoNames(lines []*pullLine) {
+	names := NewFullRepoNames(lists.Map(lines, func(l *pullLine) string { return l.repo }))
 	for _, l := range lines {
 		l.repo = cmp.Or(names.Of(cmp.Or(l.repo, cmp.Or(l.mains.All()...))), l.repo)
 	}

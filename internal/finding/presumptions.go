@@ -35,7 +35,7 @@ func (u *OpenOnMains) Presumptions() (found []PresumedLine) {
 		named = append(append(named, line.Repo), line.Mains.Presumed()...)
 	}
 	reposByBareName := lists.GroupBy(lists.WithoutRepeats(named), rules.BareName)
-	for _, line := range lists.Where(lines, func(line PresumedLine) bool { return !line.Mains.IsPlain() }) {
+	for _, line := range lists.Where(lines, func(line PresumedLine) bool { return !line.Mains.IsUnambiguous() }) {
 		candidates := line.Mains.Presumed()
 		for _, name := range line.Mains.All() {
 			// Two names are enough, since at least one of them differs from the line's own repository.
@@ -51,8 +51,8 @@ func (u *OpenOnMains) Presumptions() (found []PresumedLine) {
 // HasLineWithPresumedRepo reports whether any open landing or freeze has a presumed repository, or names its repository
 // without the owner.
 func (u *OpenOnMains) HasLineWithPresumedRepo() bool {
-	return slices.ContainsFunc(u.Landings, func(l *Landing) bool { return !l.Mains.IsPlain() }) ||
-		slices.ContainsFunc(u.Freezes, func(f *Freeze) bool { return !f.Mains.IsPlain() })
+	return slices.ContainsFunc(u.Landings, func(l *Landing) bool { return !l.Mains.IsUnambiguous() }) ||
+		slices.ContainsFunc(u.Freezes, func(f *Freeze) bool { return !f.Mains.IsUnambiguous() })
 }
 
 // PresumptionClause returns a clause that says two lines are only presumed to mean the same repository, for the end of

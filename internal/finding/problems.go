@@ -29,7 +29,7 @@ func problemAt(line ident.Line, kind, text string) Problem {
 // Problems returns what the toolkit will misread or skip, in file order. The facts must have Directories, OpenOnMains
 // and every hold loaded. roster holds the rows of the lanes table, the list of files and the lane aliases.
 func (f *Facts) Problems(flaws Flaws, roster record.Set) []Problem {
-	all := slices.Concat(f.lineProblems(flaws), rosterProblems(flaws.Registers, roster), f.takeoverCycleProblems(), f.neverStaleProblems(), f.presumedRepoProblems())
+	all := slices.Concat(f.lineProblems(flaws), laneTableAndNameProblems(flaws.Registers, roster), f.takeoverCycleProblems(), f.neverStaleProblems(), f.presumedRepoProblems())
 	slices.SortFunc(all, func(a, b Problem) int { return cmp.Or(a.Line().Compare(b.Line()), cmp.Compare(a.Kind, b.Kind)) })
 	return all
 }
@@ -114,14 +114,14 @@ func (f *Facts) presumedRepoProblems() []Problem {
 	})
 }
 
-// rosterProblems reports what is wrong with the lanes table, the names of the logs and the lane aliases. It checks each
-// register separately, since each has its own.
-func rosterProblems(registers ident.Registers, roster record.Set) (problems []Problem) {
+// laneTableAndNameProblems reports what is wrong with the lanes table, the names of the logs and the lane aliases. It
+// checks each register separately, since each has its own.
+func laneTableAndNameProblems(registers ident.Registers, roster record.Set) (problems []Problem) {
 	lanes := lists.GroupBy(roster.Lanes, func(row record.Lane) string { return row.Source })
 	files := lists.GroupBy(roster.SourceFiles, func(row record.SourceFile) string { return row.Source })
 	aliases := lists.GroupBy(roster.LaneAliases, func(row record.LaneAlias) string { return row.Source })
 	for _, r := range registers {
-		for _, problem := range rules.RosterProblems(record.Set{Lanes: lanes[r.Source], SourceFiles: files[r.Source], LaneAliases: aliases[r.Source]}) {
+		for _, problem := range rules.LaneRowAndNameProblems(record.Set{Lanes: lanes[r.Source], SourceFiles: files[r.Source], LaneAliases: aliases[r.Source]}) {
 			problems = append(problems, Problem{r, problem})
 		}
 	}

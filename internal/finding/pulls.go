@@ -90,7 +90,7 @@ func NewPulls(registers ident.Registers, parts ...record.Set) Pulls {
 			}
 		}
 		for _, row := range rows.StrayLandings {
-			linesByNumber[rules.CanonicalNumber(row.PR)] = append(linesByNumber[rules.CanonicalNumber(row.PR)], pullLineOfStray(registers.Of(row.Source), row))
+			linesByNumber[rules.CanonicalNumber(row.PR)] = append(linesByNumber[rules.CanonicalNumber(row.PR)], pullLineOfStrayLanded(registers.Of(row.Source), row))
 		}
 	}
 	pulls := Pulls{byNumber: make(map[string][]*Pull, len(linesByNumber))}
@@ -112,20 +112,20 @@ func pullLineOfLanding(reg *ident.Register, row *record.Landing) *pullLine {
 	return l
 }
 
-func pullLineOfStray(reg *ident.Register, row record.StrayLanding) *pullLine {
+func pullLineOfStrayLanded(reg *ident.Register, row record.StrayLanding) *pullLine {
 	lane, mains := reg.Lane(row.Lane), rules.MainsOf(row.Repo, row.Presumed, reg.SharedAliases)
 	merge := &Merge{reg.Line(register.RegisterPath, row.Ordinal), lane, mains, row.Epoch, row.RecordedLate != 0, nil}
 	return &pullLine{lane: lane, mains: mains, repo: mains.Likeliest(), merge: merge}
 }
 
-// HasBareName reports whether any pull request's repository is known only by a name without an owner.
-func (ps Pulls) HasBareName() bool {
+// HasRepoWithoutOwner reports whether any pull request's repository is known only by a name without an owner.
+func (ps Pulls) HasRepoWithoutOwner() bool {
 	return slices.ContainsFunc(ps.All, func(p *Pull) bool { return p.Repo != "" && !rules.HasOwner(p.Repo) })
 }
 
-// AddOwners turns each pull request's bare repository name, such as kiln, into the full name that names has for it,
+// AddRepoOwners turns each pull request's bare repository name, such as kiln, into the full name that names has for it,
 // such as acme/kiln.
-func (ps Pulls) AddOwners(names FullNames) {
+func (ps Pulls) AddRepoOwners(names FullNames) {
 	for _, p := range ps.All {
 		p.Repo = cmp.Or(names.Of(p.Repo), p.Repo)
 	}
@@ -143,7 +143,7 @@ func newPull(number string, lines []*pullLine) *Pull {
 		}
 	}
 	if len(p.landings) > 1 {
-		ident.Interleave(p.landings, (*pullLine).lastAttemptLine, func(l *pullLine) string { return record.Value(l.landing.AttemptUTC) })
+		ident.SortByLineAndStamp(p.landings, (*pullLine).lastAttemptLine, func(l *pullLine) string { return record.Value(l.landing.AttemptUTC) })
 	}
 	p.Repo, p.aliasRegister = namingLine.repo, namingLine.lane.Register
 	if p.Merge != nil {
@@ -163,7 +163,7 @@ func firstMerge(lines []*pullLine) *Merge {
 	if timely := lists.Where(merges, func(m *Merge) bool { return !m.RecordedLate }); len(timely) > 0 {
 		merges = timely
 	}
-	ident.Interleave(merges, func(m *Merge) ident.Line { return m.Line }, func(m *Merge) string { return record.Value(stampOf(m.Epoch)) })
+	ident.SortByLineAndStamp(merges, func(m *Merge) ident.Line { return m.Line }, func(m *Merge) string { return record.Value(stampOf(m.Epoch)) })
 	return cmp.Or(merges...)
 }
 

@@ -46,7 +46,7 @@ func TestAPullRequestLandsOnce(t *testing.T) {
 }
 
 func TestALanesPartInAPullRequest(t *testing.T) {
-	view := synced.Files(`
+	view := synced.ViewOfFiles(`
 		06:00 a [LANDING] PR #1 into o/r main
 		07:00 a [LANDING] PR #2 into o/r main
 		07:05 a [LANDED] PR #2
@@ -63,7 +63,7 @@ func TestALanesPartInAPullRequest(t *testing.T) {
 	for number := range strings.FieldsSeq("1 2 3 4 5 6") {
 		numbered.Landings = append(numbered.Landings, record.Landing{PR: number})
 	}
-	parts, err := view.PartsOf(t.Context(), view.Registers[0].Lane("a"), numbered)
+	parts, err := view.LandingPartsOf(t.Context(), view.Registers[0].Lane("a"), numbered)
 	testbed.Must(t, err)
 	story.Expect(t, `
 		1|open|-|06:00
@@ -93,7 +93,7 @@ func TestOnlyTheLandingOfAPullRequestIsABreach(t *testing.T) {
 }
 
 func TestALandingIsMarkedInBothFilesAcrossMidnight(t *testing.T) {
-	view := synced.Files(`
+	view := synced.ViewOfFiles(`
 		04T23:00 z [HOLD] o/r main
 		04T23:59 a LANDED O/R#01
 		00:01 a [LANDED] PR #1 into o/r main
@@ -108,7 +108,7 @@ func TestALandingIsMarkedInBothFilesAcrossMidnight(t *testing.T) {
 }
 
 func TestStintsOnAMain(t *testing.T) {
-	history, err := synced.Files(`
+	history, err := synced.ViewOfFiles(`
 		01:00 y [HOLD] o/r master
 		02:00 a [LANDING] PR #1 into o/r main
 		03:00 b [LANDED] PR #1 into o/r main

@@ -213,7 +213,7 @@ func (r *collisionReplay) markLetGoBy(closing timedLine) {
 	outOfReach := lists.Where(r.openByLane[closing.PresentLane], (*Hold).ToolkitCannotClose)
 	MarkLetGo(outOfReach, []record.Event{closing.event}, r.clock)
 	for _, hold := range outOfReach {
-		r.linesToChange(hold).dropIfSpent(hold)
+		r.linesToChange(hold).dropIfTakenOrLetGo(hold)
 	}
 }
 

@@ -48,7 +48,7 @@ func (h *Hold) Marks() string {
 		}
 		return ""
 	}
-	return rules.JoinPresent(", ", mark(h.Conflict, InConflict), mark(h.EndedHolder, troubleHolderEnded), mark(h.Stale, troubleStale))
+	return rules.JoinNonEmpty(", ", mark(h.Conflict, InConflict), mark(h.EndedHolder, troubleHolderEnded), mark(h.Stale, troubleStale))
 }
 
 // holdingRank ranks a line by how strongly it shows that its lane has the object. A real hold ranks highest, then a
@@ -85,9 +85,9 @@ func (v Verdict) Holders(lines []*Hold) []ident.Lane {
 	}), (*Hold).Holder)
 }
 
-// EndAtTakeovers closes, in place, each of a lane's spans whose object another lane took over. Such a span is stored as
-// open, since the lane wrote no closing line for it.
-func EndAtTakeovers(reg *ident.Register, spans []record.HoldSpan, holds []*Hold) {
+// EndSpansAtTakeovers closes, in place, each of a lane's spans whose object another lane took over. Such a span is
+// stored as open, since the lane wrote no closing line for it.
+func EndSpansAtTakeovers(reg *ident.Register, spans []record.HoldSpan, holds []*Hold) {
 	ends := map[ident.Line]*int64{}
 	for _, hold := range lists.Where(holds, (*Hold).IsTaken) {
 		ends[hold.Line()] = register.Epoch(hold.UTC) // A line that was displaced from the start never held.

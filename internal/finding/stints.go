@@ -46,7 +46,7 @@ func (h MainHistory) StintsOn(repo string) (stints []Stint) {
 		}
 	}
 	for _, freeze := range h.Freezes.On(repo) {
-		if period, dated := h.Freezes.TimeOf(freeze, repo); dated {
+		if period, dated := h.Freezes.PeriodOf(freeze, repo); dated {
 			add(Stint{Lane: freeze.PresentLane, Line: freeze.Line}, &period.Since, &period.Until)
 		}
 	}

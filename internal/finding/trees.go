@@ -7,8 +7,8 @@ import (
 	"lanes-index/internal/register"
 )
 
-// UnsavedTree is a git worktree with uncommitted changes or unpushed commits.
-type UnsavedTree struct {
+// UnsavedWorktree is a git worktree with uncommitted changes or unpushed commits.
+type UnsavedWorktree struct {
 	Lane              ident.Lane
 	Workstation, Path string
 	Dirty, Unpushed   int64
@@ -21,14 +21,15 @@ func (f *Facts) HasEndedOrPausedLong(lane ident.Lane) bool {
 }
 
 // UnsavedWork maps each lane that has ended, or has been paused for long, to its worktrees with unsaved work.
-func (f *Facts) UnsavedWork() map[ident.Lane][]UnsavedTree {
-	return lists.GroupBy(lists.Where(f.Unsaved, func(tree UnsavedTree) bool { return f.HasEndedOrPausedLong(tree.Lane) }), func(tree UnsavedTree) ident.Lane { return tree.Lane })
+func (f *Facts) UnsavedWork() map[ident.Lane][]UnsavedWorktree {
+	return lists.GroupBy(lists.Where(f.Unsaved, func(tree UnsavedWorktree) bool { return f.HasEndedOrPausedLong(tree.Lane) }), func(tree UnsavedWorktree) ident.Lane { return tree.Lane })
 }
 
-// TreeOwners finds the lane that a worktree belongs to, since several registers can each have a lane of the same name.
+// WorktreeLanes finds the lane that a worktree belongs to, since several registers can each have a lane of the same
+// name.
 // The lane is in the register that the worktree's inventory was made for. If that register is not known and several are
 // possible, only those with a lane on the worktree's workstation are considered.
-type TreeOwners struct {
+type WorktreeLanes struct {
 	registers   ident.Registers
 	directories ident.Directories
 	states      States
@@ -43,19 +44,19 @@ type registerOnWorkstation struct {
 	workstation string
 }
 
-// NewTreeOwners indexes the lanes of some registers by workstation. storeHasOthers says whether the store has other
+// NewWorktreeLanes indexes the lanes of some registers by workstation. storeHasOthers says whether the store has other
 // registers too.
-func NewTreeOwners(registers ident.Registers, directories ident.Directories, states States, storeHasOthers bool) TreeOwners {
+func NewWorktreeLanes(registers ident.Registers, directories ident.Directories, states States, storeHasOthers bool) WorktreeLanes {
 	hasLaneOn := map[registerOnWorkstation]bool{}
 	for lane, state := range states {
 		hasLaneOn[registerOnWorkstation{lane.Register, register.WorkstationKey(record.Value(state.Workstation))}] = true
 	}
-	return TreeOwners{registers, directories, states, storeHasOthers, hasLaneOn}
+	return WorktreeLanes{registers, directories, states, storeHasOthers, hasLaneOn}
 }
 
 // Of returns the lanes that a worktree may belong to. source identifies the register of the worktree's inventory, and
 // is empty if that register is not known.
-func (t TreeOwners) Of(source, workstation, lane string) []ident.Lane {
+func (t WorktreeLanes) Of(source, workstation, lane string) []ident.Lane {
 	owners := lists.Map(t.registers, func(r *ident.Register) ident.Lane { return t.directories.Present(r, lane) })
 	if source != "" {
 		return lists.Where(owners, func(owner ident.Lane) bool { return owner.Register.Source == source })

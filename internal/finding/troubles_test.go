@@ -45,7 +45,7 @@ func TestALanesLastLine(t *testing.T) {
 	const landing = "08:00 a LANDING o/r#1\n08:00 a [LANDING] PR #1 into o/r main\n"
 	lastLines := func(t *testing.T, text string) []string {
 		t.Helper()
-		return tableOf(finding.LinePerLane(reads.LinesOf(cardOf(t, text).Holds)), "PresentLane Verb UTC")
+		return tableOf(finding.LinePerLane(reads.UnwrapHolds(cardOf(t, text).Holds)), "PresentLane Verb UTC")
 	}
 	story.Run(t, lastLines, []story.Case{
 		{"a line that holds, before a later one under another spelling", "08:00 a OPENED o/r#1\n09:00 a RELEASED O/R#1", "a|OPENED|08:00"},
@@ -56,12 +56,12 @@ func TestALanesLastLine(t *testing.T) {
 }
 
 func TestASpanEndsWhenItIsTakenOver(t *testing.T) {
-	view := synced.Files("08:00 a CLAIMED o/r#1\n08:00 a CLAIMED o/r#2\n09:00 b TAKEOVER o/r#1\n07:00 b TAKEOVER o/r#3\n10:00 a CLAIMED o/r#3")
+	view := synced.ViewOfFiles("08:00 a CLAIMED o/r#1\n08:00 a CLAIMED o/r#2\n09:00 b TAKEOVER o/r#1\n07:00 b TAKEOVER o/r#3\n10:00 a CLAIMED o/r#3")
 	brief, err := reads.Brief{Lane: "a"}.Ask(t.Context(), view)
 	testbed.Must(t, err)
 	spans, err := view.Rows.SpansOf(t.Context(), view.Registers[0].Source, rules.LaneLogs{Name: "a"})
 	testbed.Must(t, err)
-	finding.EndAtTakeovers(view.Registers[0], spans, reads.LinesOf(brief.Items[0].Holds))
+	finding.EndSpansAtTakeovers(view.Registers[0], spans, reads.UnwrapHolds(brief.Items[0].Holds))
 	story.Expect(t, "o/r#1|09:00\no/r#2|-\no/r#3|10:00", story.Table(spans, "Object ClosedUTC"))
 }
 

@@ -76,7 +76,7 @@ func TestFollowerKeepsToItsLevel(t *testing.T) {
 	for level, want := range map[string]string{"act": "open long-freeze|z", "watch": "open silent-holder|s", "tidy": "open leftover|a"} {
 		(&follower{t: t, question: reads.Incidents{Level: level}}).expectChanges(all, want)
 	}
-	if _, err := (reads.Incidents{Level: "urgent"}).Ask(t.Context(), synced.Files(all)); err == nil || !strings.Contains(err.Error(), "act, watch, tidy") {
+	if _, err := (reads.Incidents{Level: "urgent"}).Ask(t.Context(), synced.ViewOfFiles(all)); err == nil || !strings.Contains(err.Error(), "act, watch, tidy") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -128,7 +128,7 @@ func TestUnreadTreesResolveNoUnsavedWork(t *testing.T) {
 
 func sightingAt(t *testing.T, text string, now time.Time) follow.Sighting {
 	t.Helper()
-	view := synced.Files(text)
+	view := synced.ViewOfFiles(text)
 	view.Now = now
 	answer, err := reads.Incidents{All: true}.AskForFollower(t.Context(), view)
 	testbed.Must(t, err)

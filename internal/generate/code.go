@@ -60,7 +60,7 @@ type templateData struct {
 
 // generateFromSQLC writes the row types, the shared query interface and each dialect's adapter.
 func generateFromSQLC() error {
-	structs, methods, err := parsePackage("db/sqlitedb")
+	structs, methods, err := parseSQLCPackage("db/sqlitedb")
 	if err != nil {
 		return err
 	}
@@ -93,7 +93,7 @@ func generateFromSQLC() error {
 		render("db/queries.gen.go", "queries.go.tmpl", data),
 		render("db/sqlitedb/adapter.gen.go", "adapter.go.tmpl", sqlite),
 		render("db/pgdb/adapter.gen.go", "adapter.go.tmpl", postgres),
-		recordInputs(),
+		writeInputChecksums(),
 	)
 }
 
@@ -102,7 +102,7 @@ func (q query) Local() string { return strings.TrimPrefix(q.Shared, "db.") }
 
 func newTable(object catalog.Object, row structType) table {
 	name := object.Name
-	t := table{Name: name, Plural: camelCase(name), Row: row, ByLine: isByLine(object)}
+	t := table{Name: name, Plural: camelCase(name), Row: row, ByLine: isKeyedByLine(object)}
 	t.Stamped = slices.Contains(row.Fields, field{"Digest", "string"})
 	// In the table worktrees, the column provenance holds the last field of the toolkit's inventory line, rather than a
 	// commit. So a write does not set it, and the row's digest covers it.
@@ -125,8 +125,8 @@ func newTable(object catalog.Object, row structType) table {
 	return t
 }
 
-// parsePackage returns the structs and the query methods that sqlc generated in dir, each by name.
-func parsePackage(dir string) (map[string]structType, map[string]query, error) {
+// parseSQLCPackage returns the structs and the query methods that sqlc generated in dir, each by name.
+func parseSQLCPackage(dir string) (map[string]structType, map[string]query, error) {
 	structs, methods := map[string]structType{}, map[string]query{}
 	paths, _ := filepath.Glob(dir + "/*.sql.go") // Glob fails only on an invalid pattern.
 	for _, path := range append(paths, dir+"/models.go") {

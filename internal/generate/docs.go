@@ -15,8 +15,8 @@ import (
 
 const (
 	schemaPage = "docs/schema.md"
-	// generatedMarker starts the generated part of the schema page, which runs to the page's end.
-	generatedMarker = "<!-- `go generate ./...` writes the rest of this page, from the COMMENTs in migrations/postgres. -->\n"
+	// generatedPartOpening starts the generated part of the schema page, which runs to the page's end.
+	generatedPartOpening = "<!-- `go generate ./...` writes the rest of this page, from the COMMENTs in migrations/postgres. -->\n"
 )
 
 // documentSchema rewrites the generated part of the schema page.
@@ -25,16 +25,16 @@ func documentSchema(postgres catalog.Dialect) error {
 	if err != nil {
 		return err
 	}
-	introduction, _, _ := strings.Cut(string(page), generatedMarker)
+	introduction, _, _ := strings.Cut(string(page), generatedPartOpening)
 	tables, err := describeRelations(postgres.At(math.MaxInt64))
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(schemaPage, []byte(introduction+generatedMarker+tables), 0o644)
+	return os.WriteFile(schemaPage, []byte(introduction+generatedPartOpening+tables), 0o644)
 }
 
-// sections holds the headings of the schema page, in order.
-var sections = []string{"Views", "Answers: what the lines mean", "Records: the lines as they are", "Bookkeeping"}
+// schemaPageHeadings holds the headings of the schema page, in order.
+var schemaPageHeadings = []string{"Views", "Answers: what the lines mean", "Records: the lines as they are", "Bookkeeping"}
 
 // sectionOf returns the index in sections of the heading under which a table or view belongs.
 func sectionOf(relation catalog.Object) int {
@@ -48,14 +48,14 @@ func describeRelations(objects []catalog.Object) (string, error) {
 	slices.SortStableFunc(relations, func(a, b catalog.Object) int { return cmp.Compare(sectionOf(a), sectionOf(b)) })
 	common := commonColumns(relations)
 	var page strings.Builder
-	page.WriteString("\n## Columns that many have\n\nEach relation has `source`, each table of answers or records has `record_id`, and each of records has the rest.\n" + columnTable(common))
+	page.WriteString("\n## Columns that many have\n\nEach relation has `source`, each table of answers or records has `record_id`, and each of records has the rest.\n" + columnsAsMarkdown(common))
 	var undescribed []error
 	for i, relation := range relations {
 		if i == 0 || sectionOf(relation) != sectionOf(relations[i-1]) {
-			page.WriteString("\n## " + sections[sectionOf(relation)] + "\n")
+			page.WriteString("\n## " + schemaPageHeadings[sectionOf(relation)] + "\n")
 		}
-		specificColumns := lists.Where(relation.Columns, func(c catalog.Column) bool { return !slices.ContainsFunc(common, meansTheSame(c)) })
-		fmt.Fprintf(&page, "\n### `%s`\n\n%s.\n%s", relation.Name, relation.Comment, columnTable(specificColumns))
+		specificColumns := lists.Where(relation.Columns, func(c catalog.Column) bool { return !slices.ContainsFunc(common, sameColumnMatcher(c)) })
+		fmt.Fprintf(&page, "\n### `%s`\n\n%s.\n%s", relation.Name, relation.Comment, columnsAsMarkdown(specificColumns))
 		for _, column := range append(specificColumns, catalog.Column{Comment: relation.Comment}) {
 			if column.Comment == "" {
 				undescribed = append(undescribed, fmt.Errorf("%s has no COMMENT; describe it in migrations/postgres", strings.TrimSuffix(relation.Name+"."+column.Name, ".")))
@@ -65,9 +65,9 @@ func describeRelations(objects []catalog.Object) (string, error) {
 	return page.String(), errors.Join(undescribed...)
 }
 
-// meansTheSame returns a function that reports whether a column has the same name and the same non-empty COMMENT as
-// column a.
-func meansTheSame(a catalog.Column) func(catalog.Column) bool {
+// sameColumnMatcher returns a function that reports whether a column has the same name and the same non-empty COMMENT
+// as column a.
+func sameColumnMatcher(a catalog.Column) func(catalog.Column) bool {
 	return func(b catalog.Column) bool { return a.Name == b.Name && a.Comment == b.Comment && a.Comment != "" }
 }
 
@@ -75,11 +75,11 @@ func meansTheSame(a catalog.Column) func(catalog.Column) bool {
 func commonColumns(relations []catalog.Object) []catalog.Column {
 	records := lists.Where(relations, func(o catalog.Object) bool { return o.Has("digest") })
 	return lists.Where(records[0].Columns, func(column catalog.Column) bool {
-		return !slices.ContainsFunc(records, func(o catalog.Object) bool { return !slices.ContainsFunc(o.Columns, meansTheSame(column)) })
+		return !slices.ContainsFunc(records, func(o catalog.Object) bool { return !slices.ContainsFunc(o.Columns, sameColumnMatcher(column)) })
 	})
 }
 
-func columnTable(columns []catalog.Column) string {
+func columnsAsMarkdown(columns []catalog.Column) string {
 	var table strings.Builder
 	table.WriteString("\n| column | type | meaning |\n|---|---|---|\n")
 	for _, column := range columns {

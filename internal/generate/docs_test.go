@@ -14,9 +14,9 @@ import (
 func TestSchemaPageIsTheCatalogs(t *testing.T) {
 	tables, err := describeRelations(catalog.Postgres.At(math.MaxInt64))
 	testbed.Must(t, err)
-	page, err := os.ReadFile(testbed.Project(schemaPage))
+	page, err := os.ReadFile(testbed.ProjectPath(schemaPage))
 	testbed.Must(t, err)
-	if !strings.HasSuffix(string(page), generatedMarker+tables) {
+	if !strings.HasSuffix(string(page), generatedPartOpening+tables) {
 		t.Errorf("%s was edited below its mark; change the COMMENTs, and run `go generate ./...`", schemaPage)
 	}
 }

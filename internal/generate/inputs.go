@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-const inputsPath = "db/inputs.sum"
+const inputChecksumsPath = "db/inputs.sum"
 
 // inputChecksums returns a line for each file from which code is generated, with the file's checksum and path.
 func inputChecksums(project fs.FS) (string, error) {
@@ -26,12 +26,12 @@ func inputChecksums(project fs.FS) (string, error) {
 	return list.String(), nil
 }
 
-// recordInputs writes to db/inputs.sum the checksums of the files from which code is generated. It is the last step of
-// `go generate`, so that a test can tell a whole run from a run of sqlc alone.
-func recordInputs() error {
+// writeInputChecksums writes to db/inputs.sum the checksums of the files from which code is generated. It is the last
+// step of `go generate`, so that a test can tell a whole run from a run of sqlc alone.
+func writeInputChecksums() error {
 	list, err := inputChecksums(os.DirFS("."))
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(inputsPath, []byte(list), 0o644)
+	return os.WriteFile(inputChecksumsPath, []byte(list), 0o644)
 }

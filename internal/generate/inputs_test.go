@@ -10,9 +10,9 @@ import (
 )
 
 func TestGeneratedCodeIsCurrent(t *testing.T) {
-	current, err := inputChecksums(os.DirFS(testbed.Project(".")))
+	current, err := inputChecksums(os.DirFS(testbed.ProjectPath(".")))
 	testbed.Must(t, err)
-	recorded, err := os.ReadFile(testbed.Project(inputsPath))
+	recorded, err := os.ReadFile(testbed.ProjectPath(inputChecksumsPath))
 	testbed.Must(t, err)
 	if diff := cmp.Diff(string(recorded), current); diff != "" {
 		t.Errorf("the generated code is stale; run `go generate ./...`, since `sqlc generate` does only a part. These changed:\n%s", diff)

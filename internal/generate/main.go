@@ -38,7 +38,7 @@ func main() {
 
 // render fills the template called name with data, and writes the result to the file at the path target.
 func render[T any](target, name string, data T) error {
-	functions := template.FuncMap{"join": strings.Join, "camel": camelCase, "byLine": isByLine, "next": func(n int) int { return n + 1 }}
+	functions := template.FuncMap{"join": strings.Join, "camel": camelCase, "byLine": isKeyedByLine, "next": func(n int) int { return n + 1 }}
 	parsed, err := template.New(name).Funcs(functions).ParseFS(templates, "templates/"+name)
 	if err != nil {
 		return err

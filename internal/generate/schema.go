@@ -26,11 +26,11 @@ func generateFromSchema(ctx context.Context) error {
 		return err
 	}
 	defer stop()
-	postgres, err := engine{goose.DialectPostgres, "pgx", url, "postgres", catalog.DescribePostgres}.history(ctx)
+	postgres, err := scratchDatabase{goose.DialectPostgres, "pgx", url, "postgres", catalog.DescribePostgres}.history(ctx)
 	if err != nil {
 		return err
 	}
-	sqlite, err := engine{goose.DialectSQLite3, "sqlite", ":memory:", "sqlite", catalog.DescribeSQLite}.history(ctx)
+	sqlite, err := scratchDatabase{goose.DialectSQLite3, "sqlite", ":memory:", "sqlite", catalog.DescribeSQLite}.history(ctx)
 	if err != nil {
 		return err
 	}
@@ -44,9 +44,9 @@ func generateFromSchema(ctx context.Context) error {
 	)
 }
 
-// engine is a scratch database of one dialect, with the folder of its migrations and the query that describes its
-// objects.
-type engine struct {
+// scratchDatabase is a scratch database of one dialect, with the folder of its migrations and the query that describes
+// its objects.
+type scratchDatabase struct {
 	dialect             goose.Dialect
 	driver, dsn, folder string
 	describeQuery       string
@@ -54,7 +54,7 @@ type engine struct {
 
 // history applies the migrations one at a time. It returns every definition that a table, an index or a view has had,
 // with the migrations that made it and ended it.
-func (e engine) history(ctx context.Context) (catalog.Dialect, error) {
+func (e scratchDatabase) history(ctx context.Context) (catalog.Dialect, error) {
 	var history catalog.Dialect
 	db, err := sql.Open(e.driver, e.dsn)
 	if err != nil {
@@ -116,7 +116,7 @@ func (v *viewTexts) addFromMigration(path string) error {
 }
 
 // currentObjects returns the tables, indexes and views that the database has now, apart from goose's.
-func (e engine) currentObjects(ctx context.Context, db *sql.DB, views *viewTexts) ([]catalog.Object, error) {
+func (e scratchDatabase) currentObjects(ctx context.Context, db *sql.DB, views *viewTexts) ([]catalog.Object, error) {
 	rows, err := catalog.Texts(db.QueryContext(ctx, e.describeQuery)) //nolint:rowserrcheck // catalog.Texts checks rows.Err.
 	objects := lists.Where(catalog.Described(rows), func(o catalog.Object) bool { return !strings.HasPrefix(o.Name, "goose_db_version") })
 	for _, object := range objects {
@@ -175,12 +175,12 @@ func recordTables(dialect catalog.Dialect) tableLists {
 	return tables
 }
 
-// answersByName lists the derived tables in which a row's record id is the name of a lane or an alias, rather than the
-// place of a line in a file.
-var answersByName = []string{"lane_states", "repo_aliases"}
+// derivedTablesKeyedByName lists the derived tables in which a row's record id is the name of a lane or an alias,
+// rather than the place of a line in a file.
+var derivedTablesKeyedByName = []string{"lane_states", "repo_aliases"}
 
-// isByLine reports whether each row of a table is derived from one line of a file, and so has a record id that starts
-// with a record.LineID. A sync replaces such rows a file at a time.
-func isByLine(table catalog.Object) bool {
-	return !table.Has("digest") && !slices.Contains(answersByName, table.Name)
+// isKeyedByLine reports whether each row of a table is derived from one line of a file, and so has a record id that
+// starts with a record.LineID. A sync replaces such rows a file at a time.
+func isKeyedByLine(table catalog.Object) bool {
+	return !table.Has("digest") && !slices.Contains(derivedTablesKeyedByName, table.Name)
 }

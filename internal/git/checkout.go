@@ -11,7 +11,7 @@ import (
 // OriginURL returns the URL that git fetches origin from, or the empty string if there is no such remote. It also
 // returns the last of origin's configured URLs, before any insteadOf rewriting, as lastListed.
 func (r Repo) OriginURL(ctx context.Context) (url, lastListed string, err error) {
-	settings, _, err := r.ask(ctx, "config", "--get-regexp", `^(remote\.origin\.url|url\..*\.insteadof)$`)
+	settings, _, err := r.runGit(ctx, "config", "--get-regexp", `^(remote\.origin\.url|url\..*\.insteadof)$`)
 	for line := range strings.SplitSeq(settings, "\n") {
 		if value, ok := strings.CutPrefix(line, "remote.origin.url "); ok {
 			lastListed = value
@@ -23,12 +23,12 @@ func (r Repo) OriginURL(ctx context.Context) (url, lastListed string, err error)
 	case lastListed == "":
 		// If another user owns the checkout, `git config` answers as if there were no settings. rev-parse fails there
 		// instead, which gives the error to report.
-		_, _, err = r.ask(ctx, "rev-parse", "--git-dir")
+		_, _, err = r.runGit(ctx, "rev-parse", "--git-dir")
 		return "", "", err
 	case !strings.Contains(settings, "\n"):
 		return lastListed, lastListed, nil
 	}
-	url, _, err = r.ask(ctx, "ls-remote", "--get-url", "origin") // With --get-url, ls-remote contacts no remote.
+	url, _, err = r.runGit(ctx, "ls-remote", "--get-url", "origin") // With --get-url, ls-remote contacts no remote.
 	return url, lastListed, err
 }
 
@@ -39,7 +39,7 @@ func (r Repo) commonDir(ctx context.Context) string {
 		resolved, _ := filepath.EvalSymlinks(dotGit)
 		return resolved
 	}
-	dir, _, _ := r.ask(ctx, "rev-parse", "--path-format=absolute", "--git-common-dir")
+	dir, _, _ := r.runGit(ctx, "rev-parse", "--path-format=absolute", "--git-common-dir")
 	return dir
 }
 
@@ -55,7 +55,7 @@ func (r Repo) SharesRepositoryWith(ctx context.Context, other Repo) bool {
 }
 
 func (r Repo) isPartialClone(ctx context.Context) bool {
-	_, partial, _ := r.ask(ctx, "config", "--get-regexp", `^(remote\..*\.promisor|extensions\.partialclone)$`)
+	_, partial, _ := r.runGit(ctx, "config", "--get-regexp", `^(remote\..*\.promisor|extensions\.partialclone)$`)
 	return partial
 }
 
@@ -81,7 +81,7 @@ func RepositoryName(url string) (name string, onGitHub bool) {
 
 // HookDirs returns the folder in which git looks for hooks, and the repository's git folder.
 func (r Repo) HookDirs(ctx context.Context) (hooks, gitDir string, err error) {
-	answer, _, err := r.ask(ctx, "rev-parse", "--path-format=absolute", "--git-path", "hooks", "--git-common-dir")
+	answer, _, err := r.runGit(ctx, "rev-parse", "--path-format=absolute", "--git-path", "hooks", "--git-common-dir")
 	hooks, gitDir, _ = strings.Cut(answer, "\n")
 	return hooks, gitDir, err
 }

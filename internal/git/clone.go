@@ -43,7 +43,7 @@ var cloneSettings = []string{
 // locked, damaged or absent. If cloning fails too, the remote is at fault, and the old clone stays.
 func (c Clone) Update(ctx context.Context) (tip string, err error) {
 	err = c.transfer(ctx, "--git-dir="+c.gitDir(), "fetch", "--progress", "--no-tags", "--no-recurse-submodules", "--no-auto-gc", "--",
-		c.URL, "+refs/heads/"+c.Branch+":"+landedRef(c.Branch))
+		c.URL, "+refs/heads/"+c.Branch+":"+originRef(c.Branch))
 	if err == nil {
 		tip, err = Repo(c.Dir).Tip(ctx, c.Branch)
 	}

@@ -46,24 +46,24 @@ func fileText(path string) string {
 func (r Repo) showsFetchOfBranch(ctx context.Context, dir, fetchHead, branch string) bool {
 	for line := range strings.SplitSeq(fetchHead, "\n") {
 		before, url, isOfBranch := strings.Cut(line, "\tbranch '"+branch+"' of ")
-		if commit, _, _ := strings.Cut(before, "\t"); isOfBranch && r.hasLanded(ctx, dir, commit, branch) && r.isOrigin(ctx, dir, url) {
+		if commit, _, _ := strings.Cut(before, "\t"); isOfBranch && r.isOnOriginBranch(ctx, dir, commit, branch) && r.isOrigin(ctx, dir, url) {
 			return true
 		}
 	}
 	return false
 }
 
-// hasLanded reports whether a commit is the tip of origin/<branch>, or an earlier commit of that branch. It is called
-// often, so it looks in the ref's file and reflog first, and runs git only if neither has the commit.
-func (r Repo) hasLanded(ctx context.Context, dir, commit, branch string) bool {
-	reflog, _ := reflogTail(filepath.Join(dir, "logs", landedRef(branch)))
+// isOnOriginBranch reports whether a commit is the tip of origin/<branch>, or an earlier commit of that branch. It is
+// called often, so it looks in the ref's file and reflog first, and runs git only if neither has the commit.
+func (r Repo) isOnOriginBranch(ctx context.Context, dir, commit, branch string) bool {
+	reflog, _ := reflogTail(filepath.Join(dir, "logs", originRef(branch)))
 	switch {
 	case !isObjectID(commit):
 		return false
-	case strings.Contains(fileText(filepath.Join(dir, landedRef(branch)))+reflog, commit):
+	case strings.Contains(fileText(filepath.Join(dir, originRef(branch)))+reflog, commit):
 		return true
 	}
-	_, isAncestor, _ := r.ask(ctx, "merge-base", "--is-ancestor", commit, landedRef(branch))
+	_, isAncestor, _ := r.runGit(ctx, "merge-base", "--is-ancestor", commit, originRef(branch))
 	return isAncestor
 }
 
@@ -105,23 +105,23 @@ func (r Repo) LastContact(ctx context.Context, branch string) time.Time {
 func (r Repo) lastInReflog(ctx context.Context, dir, name string, actions ...string) time.Time {
 	tables, err := os.Stat(filepath.Join(dir, "reftable"))
 	if err != nil {
-		return lastInReflogFile(filepath.Join(dir, "logs", landedRef(name)), actions)
+		return lastInReflogFile(filepath.Join(dir, "logs", originRef(name)), actions)
 	}
 	// A reftable's logs are not in a plain file, so git must read them. A ref with no log is no evidence of contact.
-	entries, _, _ := r.ask(ctx, "log", "--walk-reflogs", "--max-count=20", "--date=unix", "--format=%gd%x09%gs", landedRef(name), "--")
+	entries, _, _ := r.runGit(ctx, "log", "--walk-reflogs", "--max-count=20", "--date=unix", "--format=%gd%x09%gs", originRef(name), "--")
 	for line := range strings.SplitSeq(entries, "\n") {
 		entry, action, _ := strings.Cut(line, "\t")
-		if at, found := timeOfEntry(strings.TrimSuffix(entry[strings.LastIndex(entry, "{")+1:], "}"), action, actions, tables); found {
+		if at, found := timeOfReflogEntry(strings.TrimSuffix(entry[strings.LastIndex(entry, "{")+1:], "}"), action, actions, tables); found {
 			return at
 		}
 	}
 	return time.Time{}
 }
 
-// timeOfEntry returns the time of a reflog entry, and whether its action is wanted. It takes the earlier of the entry's
-// stamp and the file's time, since either can be too late: the stamp follows GIT_COMMITTER_DATE, and gc rewrites the
-// file.
-func timeOfEntry(stamp, action string, wanted []string, file os.FileInfo) (_ time.Time, isWanted bool) {
+// timeOfReflogEntry returns the time of a reflog entry, and whether its action is wanted. It takes the earlier of the
+// entry's stamp and the file's time, since either can be too late: the stamp follows GIT_COMMITTER_DATE, and gc
+// rewrites the file.
+func timeOfReflogEntry(stamp, action string, wanted []string, file os.FileInfo) (_ time.Time, isWanted bool) {
 	var seconds int64
 	_, err := fmt.Sscan(stamp, &seconds)
 	isWanted = slices.ContainsFunc(wanted, func(word string) bool { return strings.HasPrefix(action, word) })
@@ -153,7 +153,7 @@ func lastInReflogFile(reflog string, actions []string) time.Time {
 	}
 	for _, line := range slices.Backward(strings.Split(tail, "\n")) {
 		entry, action, _ := strings.Cut(line, "\t")
-		if at, found := timeOfEntry(entry[strings.LastIndex(entry, ">")+1:], action, actions, info); found {
+		if at, found := timeOfReflogEntry(entry[strings.LastIndex(entry, ">")+1:], action, actions, info); found {
 			return at
 		}
 	}

@@ -87,7 +87,7 @@ func (o *Objects) Close() {
 
 // read returns the id and content of the named object, which must be of type wantType.
 func (o *Objects) read(name, wantType string) (id, content string, err error) {
-	limit := deadline.Or(callDeadline)
+	limit := deadline.Or(gitCallTimeLimit)
 	watchdog := time.AfterFunc(limit, func() { o.stop(deadline.Passed(limit)) })
 	defer watchdog.Stop()
 	if _, err := io.WriteString(o.requests, name+"\n"); err != nil {
@@ -163,7 +163,7 @@ func (o *Objects) Has(commit string) bool {
 
 // Tip returns the latest commit of origin/<branch>, as the checkout last saw it.
 func (o *Objects) Tip(branch string) (Commit, error) {
-	commit, err := o.Commit(landedRef(branch))
+	commit, err := o.Commit(originRef(branch))
 	if errors.Is(err, errMissing) {
 		return Commit{}, o.repo.noBranchError(branch)
 	}
@@ -248,8 +248,8 @@ func (o *Objects) readError(what string, cause error) error {
 	return o.repo.commandError("cat-file", fmt.Errorf("%s: %w", what, cause))
 }
 
-// IsBlob reports whether content hashes to this git blob id.
-func IsBlob(id, content string) bool {
+// MatchesBlobID reports whether content hashes to this git blob id.
+func MatchesBlobID(id, content string) bool {
 	hash := sha256.New()
 	if len(id) == 2*sha1.Size {
 		hash = sha1.New()

@@ -14,7 +14,7 @@ import (
 	"lanes-index/internal/quote"
 )
 
-const callDeadline = 20 * time.Second
+const gitCallTimeLimit = 20 * time.Second
 
 // readOnlyEnv keeps git from fetching, prompting or taking optional locks. The empty protocol list stops a partial
 // clone from fetching when git is too old for GIT_NO_LAZY_FETCH.
@@ -37,9 +37,9 @@ func (r Repo) commandError(command string, cause error) error {
 		command, string(r), cause)
 }
 
-// ask runs a git command and returns its output. Exit code 1 is not an error: it means "no", and makes yes false.
-func (r Repo) ask(ctx context.Context, args ...string) (answer string, yes bool, err error) {
-	result, err := proc.Run(ctx, callDeadline, readOnlyEnv, "git", append([]string{"-C", string(r)}, args...)...)
+// runGit runs a git command and returns its output. Exit code 1 is not an error: it means "no", and makes yes false.
+func (r Repo) runGit(ctx context.Context, args ...string) (answer string, yes bool, err error) {
+	result, err := proc.Run(ctx, gitCallTimeLimit, readOnlyEnv, "git", append([]string{"-C", string(r)}, args...)...)
 	if err == nil && result.Exit > 1 {
 		err = result.Failure()
 	}
@@ -49,12 +49,12 @@ func (r Repo) ask(ctx context.Context, args ...string) (answer string, yes bool,
 	return strings.TrimSuffix(result.Stdout, "\n"), result.Exit == 0, nil
 }
 
-// landedRef returns the full name of the ref that tracks a branch of origin.
-func landedRef(branch string) string { return "refs/remotes/origin/" + branch }
+// originRef returns the full name of the ref that tracks a branch of origin.
+func originRef(branch string) string { return "refs/remotes/origin/" + branch }
 
 // Tip returns the id of the latest commit of origin/<branch>, as the checkout last saw it.
 func (r Repo) Tip(ctx context.Context, branch string) (string, error) {
-	commit, found, err := r.ask(ctx, "rev-parse", "--verify", "--quiet", landedRef(branch)+"^{commit}")
+	commit, found, err := r.runGit(ctx, "rev-parse", "--verify", "--quiet", originRef(branch)+"^{commit}")
 	if err == nil && !found {
 		err = r.noBranchError(branch)
 	}
@@ -85,10 +85,10 @@ func (r Repo) AncestryOf(ctx context.Context, tip, indexed string) (Ancestry, er
 	}
 	verdict := Absent
 	if present {
-		if _, yes, err := r.ask(ctx, "merge-base", "--is-ancestor", indexed, tip); yes || err != nil {
+		if _, yes, err := r.runGit(ctx, "merge-base", "--is-ancestor", indexed, tip); yes || err != nil {
 			return Descends, err
 		}
-		if _, yes, err := r.ask(ctx, "merge-base", "--is-ancestor", tip, indexed); yes || err != nil {
+		if _, yes, err := r.runGit(ctx, "merge-base", "--is-ancestor", tip, indexed); yes || err != nil {
 			return Behind, err
 		}
 		verdict = Diverged
@@ -122,7 +122,7 @@ func (r Repo) Resolve(ctx context.Context, name string) (string, error) {
 	if name == "" || strings.ContainsAny(name[:1], "-^:") || strings.Contains(name, "..") || strings.Contains(name, "@{") {
 		return "", nil
 	}
-	id, found, err := r.ask(ctx, "rev-parse", "--verify", "--quiet", name+"^{commit}")
+	id, found, err := r.runGit(ctx, "rev-parse", "--verify", "--quiet", name+"^{commit}")
 	if !found {
 		return "", err
 	}
@@ -131,20 +131,20 @@ func (r Repo) Resolve(ctx context.Context, name string) (string, error) {
 
 // IsShallow reports whether the clone lacks the oldest part of its history.
 func (r Repo) IsShallow(ctx context.Context) (bool, error) {
-	answer, _, err := r.ask(ctx, "rev-parse", "--is-shallow-repository")
+	answer, _, err := r.runGit(ctx, "rev-parse", "--is-shallow-repository")
 	return answer == "true", err
 }
 
-// AsOf follows first parents back from tip, and returns the first commit that is not later than when. It returns the
-// empty string if every commit is later.
-func (r Repo) AsOf(ctx context.Context, tip string, when time.Time) (string, error) {
-	id, _, err := r.ask(ctx, "rev-list", "-1", "--first-parent", fmt.Sprint("--min-age=", max(when.Unix(), 0)), tip, "--")
+// CommitAsOf follows first parents back from tip, and returns the first commit that is not later than when. It returns
+// the empty string if every commit is later.
+func (r Repo) CommitAsOf(ctx context.Context, tip string, when time.Time) (string, error) {
+	id, _, err := r.runGit(ctx, "rev-list", "-1", "--first-parent", fmt.Sprint("--min-age=", max(when.Unix(), 0)), tip, "--")
 	return id, err
 }
 
 // Landed returns the tip of origin's branch as a Commit in which only ID and Time are set.
 func (r Repo) Landed(ctx context.Context, branch string) (Commit, error) {
-	answer, _, err := r.ask(ctx, "rev-list", "-1", "--timestamp", landedRef(branch), "--")
+	answer, _, err := r.runGit(ctx, "rev-list", "-1", "--timestamp", originRef(branch), "--")
 	if err != nil {
 		return Commit{}, err
 	}
@@ -172,7 +172,7 @@ func (r Repo) DistanceFrom(ctx context.Context, tip Commit, indexed string, writ
 	if !isObjectID(indexed) {
 		return Distance{}
 	}
-	answer, _, _ := r.ask(ctx, "rev-list", "--count", "--left-right", indexed+"..."+tip.ID, "--")
+	answer, _, _ := r.runGit(ctx, "rev-list", "--count", "--left-right", indexed+"..."+tip.ID, "--")
 	var ahead, behind int
 	_, countErr := fmt.Sscan(answer, &ahead, &behind)
 	switch {
@@ -186,15 +186,15 @@ func (r Repo) DistanceFrom(ctx context.Context, tip Commit, indexed string, writ
 	return Distance{Diverged: !shallow, TooShallow: shallow}
 }
 
-// FirstMerge returns the newest merge commit on the first-parent line between after and tip, or the empty string if
-// there is none.
-func (r Repo) FirstMerge(ctx context.Context, after, tip string) (string, error) {
-	id, _, err := r.ask(ctx, "rev-list", "-1", "--first-parent", "--merges", after+".."+tip, "--")
+// NewestMergeBetween returns the newest merge commit on the first-parent line between after and tip, or the empty
+// string if there is none.
+func (r Repo) NewestMergeBetween(ctx context.Context, after, tip string) (string, error) {
+	id, _, err := r.runGit(ctx, "rev-list", "-1", "--first-parent", "--merges", after+".."+tip, "--")
 	return id, err
 }
 
-// Between returns the commits on tip's first-parent line that descend from the commit after, oldest first.
-func (r Repo) Between(ctx context.Context, after, tip string) ([]string, error) {
-	ids, _, err := r.ask(ctx, "rev-list", "--reverse", "--first-parent", "--ancestry-path", after+".."+tip, "--")
+// CommitsBetween returns the commits on tip's first-parent line that descend from the commit after, oldest first.
+func (r Repo) CommitsBetween(ctx context.Context, after, tip string) ([]string, error) {
+	ids, _, err := r.runGit(ctx, "rev-list", "--reverse", "--first-parent", "--ancestry-path", after+".."+tip, "--")
 	return strings.Fields(ids), err
 }

@@ -24,7 +24,7 @@ const (
 	// exitNothingFound is the exit code with which the script says that it has nothing to report.
 	exitNothingFound = 8
 	// The toolkit's script is very large and slow, so these time limits are long. They match the Python indexer's.
-	laneDeadline      = 120 * time.Second
+	laneQueryDeadline = 120 * time.Second
 	callDeadline      = 60 * time.Second
 	inventoryDeadline = 600 * time.Second
 )
@@ -144,7 +144,7 @@ func (h Helper) Inventory(ctx context.Context) (string, error) {
 // Generation asks the toolkit for a lane's generation, a counter that normally only grows. It is needed for a lane that
 // has no worktree in the inventory to give the number. It returns 0 if the toolkit has no number for the lane.
 func (h Helper) Generation(ctx context.Context, lane string) (int64, error) {
-	result, err := h.run(ctx, laneDeadline, nil, "lane-state", lane)
+	result, err := h.run(ctx, laneQueryDeadline, nil, "lane-state", lane)
 	switch {
 	case err != nil:
 		return 0, fmt.Errorf("lane-state: %w", err)
@@ -171,7 +171,7 @@ func (h Helper) Owner(ctx context.Context, root, branch, lane string) (string, e
 	// The sync may be for a workspace other than this process's own, so the toolkit is told which one to read.
 	// LANES_REPO is set too, because a lane's shell exports it and it overrides LANES_WORKSPACE_ROOT.
 	env := []string{"LANES_REPO=" + root, "LANES_WORKSPACE_ROOT=" + root, "LANES_BRANCH=" + branch}
-	result, err := h.run(ctx, laneDeadline, env, "managed-projection", lane)
+	result, err := h.run(ctx, laneQueryDeadline, env, "managed-projection", lane)
 	if err == nil && result.Exit == exitNothingFound {
 		return "legacy", nil
 	}

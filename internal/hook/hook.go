@@ -24,9 +24,9 @@ import (
 
 const (
 	hookName = "reference-transaction"
-	// fallbackBinary is the path, within the git folder, of a copy of this program. The hook runs the copy if the
+	// fallbackBinaryPath is the path, within the git folder, of a copy of this program. The hook runs the copy if the
 	// lanes-index on PATH has been replaced.
-	fallbackBinary = "lanes-index/lanes-index"
+	fallbackBinaryPath = "lanes-index/lanes-index"
 )
 
 // adviceToAddLine returns advice on which line to add to a hook that someone else maintains. That hook may need its
@@ -83,8 +83,8 @@ func Install(ctx context.Context, ws workspace.Workspace) (string, error) {
 	case hooksAreOff(dir):
 		return "", fault.Refused.Errorf("hooks are off in this checkout, because core.hooksPath is %s; turn them on with "+
 			"`git config core.hooksPath .git/hooks`, or run `lanes-index sync` on a timer", dir)
-	case config.Within(dir, gitDir):
-	case config.Within(dir, ws.Root):
+	case config.IsWithin(dir, gitDir):
+	case config.IsWithin(dir, ws.Root):
 		return "", fault.Refused.Errorf("the hooks folder %s (core.hooksPath) is inside the work tree, where the hook would be committed; %s",
 			dir, adviceToAddLine(ws, path))
 	default:
@@ -97,7 +97,7 @@ func Install(ctx context.Context, ws workspace.Workspace) (string, error) {
 		return "", editedHookError(path)
 	case writtenByNobody, writtenByUs:
 	}
-	if err := writeHookAndBinary(path, filepath.Join(gitDir, fallbackBinary), ws.Branch); err != nil {
+	if err := writeHookAndBinary(path, filepath.Join(gitDir, fallbackBinaryPath), ws.Branch); err != nil {
 		return "", fmt.Errorf("cannot write the hook: %w; check the permissions of %s", err, gitDir)
 	}
 	return fmt.Sprintf("installed %s; it nudges the index whenever origin/%s moves", path, ws.Branch), nil
@@ -138,7 +138,7 @@ func Remove(ctx context.Context, ws workspace.Workspace) (string, error) {
 	}
 	path := filepath.Join(dir, hookName)
 	// core.hooksPath may have been set since the hook was installed.
-	if usual := filepath.Join(gitDir, "hooks", hookName); isOurs(usual) {
+	if usual := filepath.Join(gitDir, "hooks", hookName); wasInstalledByUs(usual) {
 		path = usual
 	}
 	switch authorOf(path) {
@@ -150,13 +150,13 @@ func Remove(ctx context.Context, ws workspace.Workspace) (string, error) {
 		return "", editedHookError(path)
 	case writtenByUs:
 	}
-	if err := errors.Join(os.Remove(path), os.RemoveAll(filepath.Join(gitDir, filepath.Dir(fallbackBinary)))); err != nil {
+	if err := errors.Join(os.Remove(path), os.RemoveAll(filepath.Join(gitDir, filepath.Dir(fallbackBinaryPath)))); err != nil {
 		return "", fmt.Errorf("cannot remove the hook: %w; check the permissions of its folder", err)
 	}
 	return "removed " + path, nil
 }
 
-func isOurs(path string) bool {
+func wasInstalledByUs(path string) bool {
 	who := authorOf(path)
 	return who == writtenByUs || who == editedByOthers
 }
@@ -181,7 +181,7 @@ func Check(ctx context.Context, ws workspace.Workspace) (Installation, error) {
 	switch {
 	case notRunnable == nil && strings.Contains(string(text), "lanes-index"):
 		return Installed, err
-	case path != usual && isOurs(usual):
+	case path != usual && wasInstalledByUs(usual):
 		return Bypassed, err
 	}
 	return NotInstalled, err

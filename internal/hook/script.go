@@ -22,7 +22,7 @@ export LANES_BRANCH=` + quote.Shell(branch) + `
 
 nudge() {
 	checkout=$(git worktree list --porcelain | sed -n '1s/^worktree //p')
-	kept=$(git rev-parse --path-format=absolute --git-common-dir)/` + fallbackBinary + `
+	kept=$(git rev-parse --path-format=absolute --git-common-dir)/` + fallbackBinaryPath + `
 	# The toolkit's installer puts the Python indexer back, which cannot write this schema.
 	found=$(command -v lanes-index) && ! head -c 80 "$found" | grep -q '^#!.*python' &&
 		lanes-index sync --detach --workspace "$checkout" && return

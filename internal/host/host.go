@@ -37,12 +37,13 @@ type Options struct {
 	Writer sync.Writer
 }
 
-// intervalsInTouch is how many intervals of Options.Every may pass after a register's last successful fetch and sync
-// before the register counts as out of touch.
-const intervalsInTouch = 10
+// intervalsUntilOutOfTouch is how many intervals of Options.Every may pass after a register's last successful fetch and
+// sync before the register counts as out of touch.
+const intervalsUntilOutOfTouch = 10
 
-// fetchSpacing is the least time between the starts of two fetches. An ssh server drops a burst of connections.
-const fetchSpacing = 40 * time.Millisecond
+// minTimeBetweenFetches is the least time between the starts of two fetches. An ssh server drops a burst of
+// connections.
+const minTimeBetweenFetches = 40 * time.Millisecond
 
 // Host keeps the registers on a list synced with their remotes. The caller must Close it.
 type Host struct {
@@ -92,7 +93,7 @@ func New(options Options) (*Host, error) {
 	if taken, err := h.stateLock.TryLock(); !taken {
 		return nil, cmp.Or(err, fault.Refused.Errorf("another host is running on the state folder %s; stop that one, or give this one its own XDG_STATE_HOME", config.StateDir()))
 	}
-	h.fetchTurn = time.NewTicker(fetchSpacing)
+	h.fetchTurn = time.NewTicker(minTimeBetweenFetches)
 	for _, r := range listed {
 		h.followers[r] = h.newFollower(r)
 	}
@@ -230,7 +231,7 @@ func (h *Host) IsListed(source string) bool {
 // IsUntried reports whether a register is on the list, and the host's first attempt to fetch and sync it has not yet
 // ended.
 func (h *Host) IsUntried(source string) bool {
-	return slices.ContainsFunc(h.sortedFollowers(), func(f *follower) bool { return f.name() == source && !f.isTried() })
+	return slices.ContainsFunc(h.sortedFollowers(), func(f *follower) bool { return f.name() == source && !f.hasFinishedFirstRound() })
 }
 
 // AwaitFirstRound waits until every register now on the list has finished its first round, or until ctx ends.
@@ -243,8 +244,8 @@ func (h *Host) AwaitFirstRound(ctx context.Context) {
 	}
 }
 
-// withTurn waits for a free slot in the semaphore turns, and holds the slot while work runs.
-func withTurn(ctx context.Context, turns chan struct{}, work func() error) error {
+// withSemaphore waits for a free slot in the semaphore turns, and holds the slot while work runs.
+func withSemaphore(ctx context.Context, turns chan struct{}, work func() error) error {
 	select {
 	case turns <- struct{}{}:
 		defer func() { <-turns }()

@@ -19,12 +19,12 @@ import (
 
 // This file brings the store level with one register's remote, which means that both are at the same commit.
 
-// bringLevel fetches and syncs until the store is at the remote's tip, and returns that tip.
+// syncToRemoteTip fetches and syncs until the store is at the remote's tip, and returns that tip.
 //
 // If the store has a commit that the fetch did not bring, somebody else may have synced that commit just after the
 // fetch, so the fetch is repeated. If the remote still lacks that commit, the remote's history was rewritten, which is
 // an error.
-func (f *follower) bringLevel(ctx context.Context) (tip string, err error) {
+func (f *follower) syncToRemoteTip(ctx context.Context) (tip string, err error) {
 	const maxFetches = 4
 	var missingFromRemote string
 	for range maxFetches {
@@ -45,7 +45,7 @@ func (f *follower) bringLevel(ctx context.Context) (tip string, err error) {
 		case err != nil:
 			return "", err
 		case isAhead && indexed == missingFromRemote && missingFromRemote != "":
-			return "", f.rewrittenError(indexed)
+			return "", f.historyRewrittenError(indexed)
 		case isAhead:
 			missingFromRemote = indexed
 			continue
@@ -73,7 +73,7 @@ func (f *follower) recordIfLevel(ctx context.Context, tip string, fetchedAt time
 		if indexed, isLevel = provenance.Commit, provenance.Commit == tip && provenance.CheckCurrent() == nil && f.lastSyncInputs == syncInputs(tip); !isLevel {
 			return nil
 		}
-		return s.RecordLevel(ctx, f.name(), fetchedAt, intervalsInTouch*f.host.Every)
+		return s.RecordLevel(ctx, f.name(), fetchedAt, intervalsUntilOutOfTouch*f.host.Every)
 	})
 	return indexed, isLevel, err
 }
@@ -97,7 +97,7 @@ func (f *follower) syncOrReclone(ctx context.Context, tip string) (isAhead bool,
 // sync indexes the clone's tip. isAhead is true if the store has a commit that the tip does not descend from.
 func (f *follower) sync(ctx context.Context, tip string) (isAhead bool, err error) {
 	checkout := workspace.Workspace{Root: f.clone.Dir, Branch: f.clone.Branch, Source: f.name()}
-	if err := checkout.WriteName(); err != nil {
+	if err := checkout.WriteSourceName(); err != nil {
 		return false, err
 	}
 	currentInputs := syncInputs(tip)
@@ -119,7 +119,7 @@ func (f *follower) sync(ctx context.Context, tip string) (isAhead bool, err erro
 			}
 		},
 	}
-	err = withTurn(ctx, f.host.syncTurn, func() error { return f.host.Writer.RunWhenFree(ctx, task) })
+	err = withSemaphore(ctx, f.host.syncTurn, func() error { return f.host.Writer.RunWhenFree(ctx, task) })
 	if sync.IsDivergence(err) {
 		return true, nil
 	}
@@ -129,11 +129,11 @@ func (f *follower) sync(ctx context.Context, tip string) (isAhead bool, err erro
 	return isAhead, err
 }
 
-var errRewritten = errors.New("its history was rewritten")
+var errHistoryRewritten = errors.New("its history was rewritten")
 
-// rewrittenError returns the error for a remote whose history was rewritten. The error gives the command that accepts
-// the new history, with its environment variables, so that the host's user can run it in any shell.
-func (f *follower) rewrittenError(indexed string) error {
+// historyRewrittenError returns the error for a remote whose history was rewritten. The error gives the command that
+// accepts the new history, with its environment variables, so that the host's user can run it in any shell.
+func (f *follower) historyRewrittenError(indexed string) error {
 	var words []string
 	for _, name := range []string{"LANES_INDEX_CONFIG", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "LANES_BRANCH"} {
 		if value := os.Getenv(name); name == "LANES_INDEX_CONFIG" && value != "" {
@@ -144,5 +144,5 @@ func (f *follower) rewrittenError(indexed string) error {
 	}
 	command := strings.Join(append(words, "lanes-index reconcile --reset --workspace", quote.Shell(f.clone.Dir)), " ")
 	return fmt.Errorf("%w: the remote's %s does not have the indexed register@%s. If the new history is right, run as the host's user: `%s`",
-		errRewritten, f.clone.Branch, record.ShortSHA(indexed), command)
+		errHistoryRewritten, f.clone.Branch, record.ShortSHA(indexed), command)
 }

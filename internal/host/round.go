@@ -56,7 +56,7 @@ func (h *Host) newFollower(r remote) *follower {
 // name returns the register's name in the store, or its name from the list until the store has been read.
 func (f *follower) name() string { return cmp.Or(record.Value(f.storedName.Load()), f.source) }
 
-func (f *follower) isTried() bool {
+func (f *follower) hasFinishedFirstRound() bool {
 	select {
 	case <-f.firstRoundDone:
 		return true
@@ -90,7 +90,7 @@ func (f *follower) runRound(ctx context.Context) error {
 			err = f.host.withStore(ctx, func(s *store.Store, contents store.Contents) error { return f.enrol(ctx, s, contents) })
 		}
 		if err == nil {
-			tip, err = f.bringLevel(ctx)
+			tip, err = f.syncToRemoteTip(ctx)
 		}
 		return err
 	})
@@ -102,7 +102,7 @@ func (f *follower) runRound(ctx context.Context) error {
 		// If the store itself is down, this write fails too. The register is then later shown as out of touch, with no
 		// cause given.
 		_ = f.host.withStore(ctx, func(s *store.Store, _ store.Contents) error {
-			return s.RecordFailure(ctx, f.name(), err.Error(), errors.Is(err, errRewritten))
+			return s.RecordFailure(ctx, f.name(), err.Error(), errors.Is(err, errHistoryRewritten))
 		})
 	default:
 		f.logIfChanged(f.name() + " is level with its remote")
@@ -154,7 +154,7 @@ func (f *follower) enrol(ctx context.Context, s *store.Store, contents store.Con
 
 // withStore connects to the store as the writer, creates or repairs the store as a sync would, and calls use.
 func (h *Host) withStore(ctx context.Context, use func(*store.Store, store.Contents) error) error {
-	return withTurn(ctx, h.storeTurns, func() error {
+	return withSemaphore(ctx, h.storeTurns, func() error {
 		cfg, err := h.Config.Load()
 		if err != nil {
 			return err
@@ -164,7 +164,7 @@ func (h *Host) withStore(ctx context.Context, use func(*store.Store, store.Conte
 			return err
 		}
 		defer s.Close()
-		if _, err := s.Prepare(ctx, migrate.Goal{Schema: record.Schema}); err != nil {
+		if _, err := s.MigrateIfNeeded(ctx, migrate.Goal{Schema: record.Schema}); err != nil {
 			return err
 		}
 		contents, err := s.Contents(ctx)

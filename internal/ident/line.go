@@ -35,9 +35,10 @@ func (l Line) Compare(other Line) int {
 	return cmp.Compare(l.Ordinal, other.Ordinal)
 }
 
-// Interleave sorts items by the location of their lines, but merges the items of several registers' LANES.md files by
-// their stamps. Each file keeps its order, so an item with no stamp, or an early one, stays behind the item above it.
-func Interleave[T any](items []T, line func(T) Line, stamp func(T) string) {
+// SortByLineAndStamp sorts items by the location of their lines, but merges the items of several registers' LANES.md
+// files by their stamps. Each file keeps its order, so an item with no stamp, or an early one, stays behind the item
+// above it.
+func SortByLineAndStamp[T any](items []T, line func(T) Line, stamp func(T) string) {
 	slices.SortStableFunc(items, func(a, b T) int { return line(a).Compare(line(b)) })
 	inLanesFile := func(item T) bool { return line(item).File == register.RegisterPath }
 	start := slices.IndexFunc(items, inLanesFile)

@@ -130,9 +130,9 @@ func (rs Registers) Of(source string) *Register {
 	return rs[at]
 }
 
-// Meanings returns the repositories that an alias stands for. There are several if the registers define the alias
+// ReposOfAlias returns the repositories that an alias stands for. There are several if the registers define the alias
 // differently.
-func (rs Registers) Meanings(alias string) []string {
+func (rs Registers) ReposOfAlias(alias string) []string {
 	defining := lists.Where(rs, func(r *Register) bool { return r.SharedAliases.Has(alias) })
 	return lists.Distinct(defining, func(r *Register) string { return r.SharedAliases.Key(alias) })
 }
@@ -147,7 +147,7 @@ func (rs Registers) NamesMatchingRepo(repo string) []string {
 	names := []string{repo, rules.BareName(repo)}
 	for _, r := range rs {
 		for alias := range r.SharedAliases {
-			if slices.Contains(names[:2], r.SharedAliases.Root(alias)) && !slices.Contains(names, alias) {
+			if slices.Contains(names[:2], r.SharedAliases.AliasChainEnd(alias)) && !slices.Contains(names, alias) {
 				names = append(names, alias)
 			}
 		}
@@ -175,5 +175,5 @@ func (rs Registers) Resolve(repo string) string { return rs.aliasesFor(repo).Res
 // Key returns the result of Resolve in lower case, so that two spellings of one repository compare equal.
 func (rs Registers) Key(repo string) string { return rs.aliasesFor(repo).Key(repo) }
 
-// Root follows a chain of repository aliases to its end, and returns that repository's name in lower case.
-func (rs Registers) Root(repo string) string { return rs.aliasesFor(repo).Root(repo) }
+// AliasChainEnd follows a chain of repository aliases to its end, and returns that repository's name in lower case.
+func (rs Registers) AliasChainEnd(repo string) string { return rs.aliasesFor(repo).AliasChainEnd(repo) }

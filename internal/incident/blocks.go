@@ -49,7 +49,7 @@ func (b Blocks) hasLaneOf(r *ident.Register) bool { return b.waiters.HasLaneOf(r
 func (b Blocks) First(most int) []Waiter {
 	waiters := b.waiters.FirstOfEachLane(most, b.except...)
 	for i, w := range waiters {
-		if repo, certain := b.mains.Meet(w.mains); !certain {
+		if repo, certain := b.mains.CommonRepo(w.mains); !certain {
 			waiters[i].Why += ", presuming " + clipName(repo)
 		}
 	}
@@ -61,9 +61,9 @@ func (b Blocks) String() string {
 	return Enumerate(lists.Map(b.First(maxListed), func(w Waiter) string { return w.Lane.String() + " (" + w.Why + ")" }), b.laneCount)
 }
 
-// MarshalJSON writes the names of the first rules.MostPrinted blocked lanes.
+// MarshalJSON writes the names of the first rules.MaxLanesInJSONList blocked lanes.
 func (b Blocks) MarshalJSON() ([]byte, error) {
-	return json.Marshal(lists.Map(b.waiters.FirstOfEachLane(rules.MostPrinted, b.except...), func(w Waiter) string { return w.Lane.InJSON(b.seenFrom) }))
+	return json.Marshal(lists.Map(b.waiters.FirstOfEachLane(rules.MaxLanesInJSONList, b.except...), func(w Waiter) string { return w.Lane.InJSON(b.seenFrom) }))
 }
 
 // indexWaiters fills g.waiters with the lanes that are landing, then those that are queued, then those that have a pull

@@ -17,7 +17,7 @@ type grouper struct {
 	*finding.Facts
 	// holdsByObject maps each object's key to the open lines on that object.
 	holdsByObject        map[string][]*finding.Hold
-	holdsByTarget        map[callTarget]targetHolds
+	holdsByTarget        map[toolkitCallTarget]holdsEndedTogether
 	holdsByLaneAndObject map[laneAndObject][]*finding.Hold
 	holdsByLaneAndNumber map[laneAndNumber][]*finding.Hold
 	// listedBySpelling holds every open line that the toolkit lists. Unlike the other indexes of holds, it includes the

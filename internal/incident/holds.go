@@ -28,9 +28,9 @@ type laneAndObject struct {
 
 func spellingOf(h *finding.Hold) spelledObject { return spelledObject{h.Register, h.Object} }
 
-// countingHolds returns the holds whose lanes really have their objects, so not those that were taken over. See
+// realHolds returns the holds whose lanes really have their objects, so not those that were taken over. See
 // rules.Position.ReallyHolds.
-func countingHolds(holds []*finding.Hold) []*finding.Hold {
+func realHolds(holds []*finding.Hold) []*finding.Hold {
 	return lists.Where(holds, (*finding.Hold).ReallyHolds)
 }
 
@@ -47,9 +47,9 @@ func (g *grouper) indexHolds() {
 	g.holdsByLaneAndNumber = lists.GroupBy(g.Holds, func(h *finding.Hold) laneAndNumber {
 		return laneAndNumber{h.PresentLane, rules.CanonicalNumber(h.Parsed.Number)}
 	})
-	g.holdsByTarget = map[callTarget]targetHolds{}
-	for each, holds := range lists.GroupBy(g.Holds, targetOf) {
-		g.holdsByTarget[each] = newTargetHolds(holds)
+	g.holdsByTarget = map[toolkitCallTarget]holdsEndedTogether{}
+	for each, holds := range lists.GroupBy(g.Holds, toolkitCallTargetOf) {
+		g.holdsByTarget[each] = newHoldsEndedTogether(holds)
 	}
 	g.holdsByLaneAndObject = lists.GroupBy(g.Holds, func(h *finding.Hold) laneAndObject { return laneAndObject{h.PresentLane, h.Key()} })
 	g.holdsByObject = lists.GroupBy(g.Holds, (*finding.Hold).Key)
@@ -68,7 +68,7 @@ func (g *grouper) holdIncidents() []Incident {
 	found := lists.Map(g.Leftovers(), g.leftoverIncident)
 	hasIncident := map[*finding.Hold]bool{}
 	takeUnreported := func(holds ...*finding.Hold) []*finding.Hold {
-		unreported := lists.Where(countingHolds(holds), func(h *finding.Hold) bool { return !hasIncident[h] })
+		unreported := lists.Where(realHolds(holds), func(h *finding.Hold) bool { return !hasIncident[h] })
 		for _, hold := range unreported {
 			hasIncident[hold] = true
 		}
@@ -151,7 +151,7 @@ func (g *grouper) leaveObjectTo(keeper ident.Lane, holders []*finding.Hold) (all
 }
 
 func (g *grouper) describeHoldLine(hold *finding.Hold) string {
-	return rules.JoinPresent(": ", hold.PresentLane.String()+" wrote "+hold.Verb+g.agoSuffix(hold.UTC), Quoted(hold.FreeText))
+	return rules.JoinNonEmpty(": ", hold.PresentLane.String()+" wrote "+hold.Verb+g.agoSuffix(hold.UTC), Quoted(hold.FreeText))
 }
 
 func (g *grouper) leftoverIncident(hold *finding.Hold) Incident {

@@ -114,8 +114,8 @@ type Incident struct {
 // moves to another incident, as when a stale claim becomes part of a collision.
 type Subject struct{ source, kind, lane, name string }
 
-// Mark returns a short hash that is the same for equal subjects.
-func (s Subject) Mark() string {
+// ShortHash returns a short hash that is the same for equal subjects.
+func (s Subject) ShortHash() string {
 	return fmt.Sprintf("%.5x", sha256.Sum256([]byte(strings.Join([]string{s.source, s.kind, s.lane, s.name}, "\n"))))
 }
 

@@ -17,7 +17,7 @@ import (
 
 func incidentsOf(t *testing.T, text string) []incident.Incident {
 	t.Helper()
-	facts, err := synced.Files(text).Facts(t.Context(), nil, story.Now.Add(-24*time.Hour), nil)
+	facts, err := synced.ViewOfFiles(text).Facts(t.Context(), nil, story.Now.Add(-24*time.Hour), nil)
 	testbed.Must(t, err)
 	return incident.Group(facts)
 }

@@ -97,7 +97,7 @@ func (g *grouper) newLandingIncident(kind Kind, l *finding.Landing, repo string)
 
 func (g *grouper) landingInFreezeIncident(blocked finding.LandingInFreeze) Incident {
 	l, obstacle := blocked.Landing, blocked.Obstacle
-	repo, certain := blocked.Where()
+	repo, certain := blocked.SharedRepo()
 	i, oldest := g.newLandingIncident(LandingInFreeze, l, repo), obstacle.Oldest[0]
 	var freezes []*finding.Freeze
 	for _, freeze := range obstacle.Oldest {
@@ -115,7 +115,7 @@ func (g *grouper) landingInFreezeIncident(blocked finding.LandingInFreeze) Incid
 	i.Blocks = g.blockedOn(l.Mains, i.Lanes)
 	i.offerRemedy("if the landing should wait", g.withdrawLanding(l))
 	if l.Age != finding.Young || len(g.lostClosingLines[l]) > 0 {
-		i.offerRemedy("if it merged", g.recordMerge(l))
+		i.offerRemedy("if it merged", g.stepsToRecordMerge(l))
 	}
 	switch {
 	case len(freezes) == 1:
@@ -151,14 +151,14 @@ func (g *grouper) staleLandingIncident(l *finding.Landing) Incident {
 	i.Cause = joinSentences(Quoted(record.Value(l.Row.Reason)), i.Cause, g.describeStop(l.PresentLane))
 	i.Blocks = g.blockedOn(l.Mains, i.Lanes)
 	if l.Outcome == nil {
-		i.offerRemedy("if it merged", g.recordMerge(l))
+		i.offerRemedy("if it merged", g.stepsToRecordMerge(l))
 		i.offerRemedy("if it did not", g.withdrawLanding(l))
 		return i
 	}
 	i.addLines(l.Outcome.Line)
 	i.Summary = fmt.Sprintf("%s was %s%s, and the toolkit still lists %s as landing it", pullInWords(l), l.Outcome, g.agoSuffix(l.Outcome.UTC()), l.PresentLane) + presumedReposSuffix(l.MainLine)
 	if l.Outcome.Word == finding.HasLanded {
-		i.offerRemedy("if it merged", g.recordMerge(l))
+		i.offerRemedy("if it merged", g.stepsToRecordMerge(l))
 	} else {
 		i.offerRemedy("if it did not merge", g.withdrawLanding(l))
 	}

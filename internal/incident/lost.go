@@ -15,13 +15,15 @@ import (
 	"lanes-index/internal/rules"
 )
 
-// repoOfLostLine returns the key of the repository that a lost line of LANES.md names. It uses the aliases that all the
-// registers share.
-func repoOfLostLine(lost *finding.LostLine) string { return lost.Register.SharedAliases.Key(lost.Repo) }
+// repoKeyOfLostLine returns the key of the repository that a lost line of LANES.md names. It uses the aliases that all
+// the registers share.
+func repoKeyOfLostLine(lost *finding.LostLine) string {
+	return lost.Register.SharedAliases.Key(lost.Repo)
+}
 
 // mainsOfLostLine returns the repositories whose main a lost line would be about if a remedy wrote it again.
 func mainsOfLostLine(lost *finding.LostLine) rules.Mains {
-	return rules.MainsOf(new(repoOfLostLine(lost)), nil, lost.Register.SharedAliases)
+	return rules.MainsOf(new(repoKeyOfLostLine(lost)), nil, lost.Register.SharedAliases)
 }
 
 // landingsNamedBy returns the open landings that have the lane and the pull request number of a lost line.
@@ -46,7 +48,7 @@ func (g *grouper) indexLostLines() {
 			continue
 		}
 		if alike := g.landingsNamedBy(lost); len(alike) > 0 {
-			meant := cmp.Or(latestIn[pullInRepo{laneAndNumberOf(alike[0]), repoOfLostLine(lost)}], alike[0])
+			meant := cmp.Or(latestIn[pullInRepo{laneAndNumberOf(alike[0]), repoKeyOfLostLine(lost)}], alike[0])
 			g.landingMeantBy[lost], g.lostClosingLines[meant] = meant, append(g.lostClosingLines[meant], lost)
 		}
 	}
@@ -88,7 +90,7 @@ func (g *grouper) lostLineIncident(lost *finding.LostLine, copyNumber int) Incid
 	i := newIncident(LostLine, lost.Register, g.originalPath(lost.Register, lost.File), lost.Text, strconv.Itoa(copyNumber))
 	i.addLines(lost.Line)
 	i.setSince(lost.UTC, 0)
-	i.addRepo(cmp.Or(lost.Object.Repo, repoOfLostLine(lost)))
+	i.addRepo(cmp.Or(lost.Object.Repo, repoKeyOfLostLine(lost)))
 	what, hasLane := cmp.Or(lost.Kind, "line"), lost.PresentLane.Name != ""
 	if hasLane {
 		i.Lanes, what = []ident.Lane{lost.PresentLane}, what+" of "+lost.PresentLane.String()
@@ -165,7 +167,7 @@ func (g *grouper) offerLogLineRemedies(i *Incident, lost *finding.LostLine) {
 		i.offerRemedy("to end the hold, as it meant to", releaseSteps)
 	case lost.Kind == register.Claimed:
 		if len(allHolds) == 0 && !g.States.HasEnded(lane) {
-			i.offerRemedy("if the work goes on", g.claimAfterClearing(lane, object, nil))
+			i.offerRemedy("if the work goes on", g.claimAfterReleasingOthers(lane, object, nil))
 		}
 		i.offerRemedy("if the work is over", releaseSteps)
 	}
@@ -176,7 +178,7 @@ func (g *grouper) offerLogLineRemedies(i *Incident, lost *finding.LostLine) {
 func closedPayloadArgs(lost *finding.LostLine) []string {
 	_, payload, _ := strings.Cut(lost.Text, "→")
 	payload, _, _ = strings.Cut(payload, "—")
-	objects := lists.Where(rules.ObjectsAmong(payload, lost.Register.OwnAliases), func(object rules.Object) bool { return isCallableObject(lost.Register, object.Written) })
+	objects := lists.Where(rules.ObjectsAmong(payload, lost.Register.OwnAliases), func(object rules.Object) bool { return toolkitAcceptsObject(lost.Register, object.Written) })
 	if len(objects) == 0 {
 		return nil
 	}
@@ -189,7 +191,7 @@ func (g *grouper) offerLandingLineRemedies(i *Incident, lost *finding.LostLine) 
 	// No open landing matches the lost line, so make up the landing that the line speaks of.
 	if l == nil {
 		l = &finding.Landing{
-			MainLine: finding.MainLine{Line: lost.Line, PresentLane: lost.PresentLane, Repo: repoOfLostLine(lost), Mains: mainsOfLostLine(lost)},
+			MainLine: finding.MainLine{Line: lost.Line, PresentLane: lost.PresentLane, Repo: repoKeyOfLostLine(lost), Mains: mainsOfLostLine(lost)},
 			Row:      record.Landing{WrittenLane: lost.Lane, PR: lost.PR, RepoSpelling: new(lost.Register.OwnAliases.Resolve(lost.Repo))},
 		}
 	}
@@ -200,7 +202,7 @@ func (g *grouper) offerLandingLineRemedies(i *Incident, lost *finding.LostLine) 
 		}
 		i.offerRemedy("if it is no longer landing", g.withdrawLanding(l))
 	case register.Landed:
-		i.offerRemedy("if it merged", g.recordMerge(l))
+		i.offerRemedy("if it merged", g.stepsToRecordMerge(l))
 	case register.LandingWithdrawn, register.LandingExpired:
 		i.offerRemedy("if it is no longer landing", g.withdrawLanding(l))
 	}
@@ -211,8 +213,8 @@ func (g *grouper) offerFreezeLineRemedies(i *Incident, lost *finding.LostLine) {
 	if !slices.Contains(register.Kinds, lost.Kind) {
 		return
 	}
-	repo, writer, spelled := repoOfLostLine(lost), lost.Register.Lane(lost.Lane), lost.Register.OwnAliases.Resolve(lost.Repo)
-	releaseSteps := g.appendFreezeLine(register.HoldReleased, writer, spelled)
+	repo, writer, spelled := repoKeyOfLostLine(lost), lost.Register.Lane(lost.Lane), lost.Register.OwnAliases.Resolve(lost.Repo)
+	releaseSteps := g.appendFreezeLineCall(register.HoldReleased, writer, spelled)
 	if laneFreezes := lists.Where(g.freezesByLane[lost.PresentLane], func(freeze *finding.Freeze) bool { return freeze.Repo == repo }); len(laneFreezes) > 0 {
 		releaseSteps = g.releaseFreezes(laneFreezes...)
 		if lost.Kind == register.HoldRefresh {
@@ -221,7 +223,7 @@ func (g *grouper) offerFreezeLineRemedies(i *Incident, lost *finding.LostLine) {
 	}
 	stopsALanding := g.landingsByMains.On(mainsOfLostLine(lost)).Lanes(lost.PresentLane) > 0
 	if lost.Kind == register.Hold && !stopsALanding && g.describeStop(lost.PresentLane) == "" {
-		i.offerRemedy("if the freeze is still wanted", g.appendFreezeLine(register.Hold, writer, spelled))
+		i.offerRemedy("if the freeze is still wanted", g.appendFreezeLineCall(register.Hold, writer, spelled))
 	}
 	i.offerRemedy("if the freeze is over", releaseSteps)
 }

@@ -44,8 +44,8 @@ type candidateHolds struct {
 	ambiguousPulls string
 }
 
-// candidatesFor returns the open log lines of a landing's lane that may be on its pull request.
-func (g *grouper) candidatesFor(l *finding.Landing) candidateHolds {
+// candidateHoldsFor returns the open log lines of a landing's lane that may be on its pull request.
+func (g *grouper) candidateHoldsFor(l *finding.Landing) candidateHolds {
 	pull := laneAndObject{l.PresentLane, l.Line.Register.Object(record.Value(l.Row.RepoSpelling) + "#" + l.Row.PR).Key}
 	found, known := g.candidateCache[pull]
 	if known {
@@ -60,20 +60,20 @@ func (g *grouper) candidatesFor(l *finding.Landing) candidateHolds {
 	if len(lists.Distinct(holds, (*finding.Hold).Key)) > 1 {
 		found.ambiguousPulls = enumerate(lists.Distinct(holds, func(h *finding.Hold) string { return clipName(h.Parsed.Name) }))
 	} else {
-		found.holds = lists.Unique(holds, func(h *finding.Hold) string { return fmt.Sprint(h.InFormerLog(), h.Object) })
+		found.holds = lists.UniqueBy(holds, func(h *finding.Hold) string { return fmt.Sprint(h.InFormerLog(), h.Object) })
 	}
 	g.candidateCache[pull] = found
 	return found
 }
 
-// keyClosedByLog returns the lane, number and repository of the landing that `lanes-edit.sh log LANDED object` would
-// close, if the given lane ran it. It returns the zero value if the toolkit refuses that call.
-func (g *grouper) keyClosedByLog(lane ident.Lane, object string) writtenLanding {
+// landingClosedByLogCall returns the lane, number and repository of the landing that `lanes-edit.sh log LANDED object`
+// would close, if the given lane ran it. It returns the zero value if the toolkit refuses that call.
+func (g *grouper) landingClosedByLogCall(lane ident.Lane, object string) writtenLanding {
 	laneRegister := lane.Register
-	if !g.isCallable(lane) || !isCallableObject(laneRegister, object) {
+	if !g.canActAsLane(lane) || !toolkitAcceptsObject(laneRegister, object) {
 		return writtenLanding{}
 	}
-	repo, number, _ := strings.Cut(laneRegister.OwnAliases.SpellOut(object), "#")
+	repo, number, _ := strings.Cut(laneRegister.OwnAliases.ResolveInObject(object), "#")
 	return writtenLanding{lane, number, laneRegister.OwnAliases.Key(repo)}
 }
 
@@ -86,7 +86,7 @@ func (g *grouper) keyClosedByLog(lane ident.Lane, object string) writtenLanding 
 func (g *grouper) landedWriter(pull laneAndNumber, closed ...*finding.Landing) func(object string) steps {
 	closed = lists.Where(closed, g.toolkitListsLanding)
 	return func(object string) steps {
-		if paired := g.landingAsWritten[g.keyClosedByLog(pull.lane, object)]; paired != nil && !slices.Contains(closed, paired) {
+		if paired := g.landingAsWritten[g.landingClosedByLogCall(pull.lane, object)]; paired != nil && !slices.Contains(closed, paired) {
 			closed = append(closed, paired)
 		} else if len(closed) < len(g.landingsByNumber[pull]) {
 			return g.releaseCall(pull.lane, object, "it merged")
@@ -95,11 +95,13 @@ func (g *grouper) landedWriter(pull laneAndNumber, closed ...*finding.Landing) f
 	}
 }
 
-// recordMerge returns the steps that close a landing in LANES.md, and end the hold on its pull request in the lane's
-// log.
-func (g *grouper) recordMerge(l *finding.Landing) (all steps) {
-	closesLanding := func(object string) bool { return g.keyClosedByLog(l.PresentLane, object) == writtenLandingOf(l) }
-	candidates, writeLanded := g.candidatesFor(l), g.landedWriter(laneAndNumberOf(l))
+// stepsToRecordMerge returns the steps that close a landing in LANES.md, and end the hold on its pull request in the
+// lane's log.
+func (g *grouper) stepsToRecordMerge(l *finding.Landing) (all steps) {
+	closesLanding := func(object string) bool {
+		return g.landingClosedByLogCall(l.PresentLane, object) == writtenLandingOf(l)
+	}
+	candidates, writeLanded := g.candidateHoldsFor(l), g.landedWriter(laneAndNumberOf(l))
 	if !slices.ContainsFunc(candidates.holds, func(h *finding.Hold) bool { return closesLanding(h.Object) }) {
 		all = g.writeAboutLanding(register.Landed, l)
 		if pullObject := record.Value(l.Row.RepoSpelling) + "#" + l.Row.PR; closesLanding(pullObject) {
@@ -118,8 +120,8 @@ func (g *grouper) recordMerge(l *finding.Landing) (all steps) {
 // change who holds it.
 func (g *grouper) withdrawLanding(l *finding.Landing) steps {
 	all := g.writeAboutLanding(register.LandingWithdrawn, l)
-	for _, h := range g.candidatesFor(l).holds {
-		if h.Holds && h.TakenOver == nil && h.Verb != register.Takeover && !h.ToolkitCannotClose() && g.isCallable(h.PresentLane) && isCallableObject(h.Register, h.Object) {
+	for _, h := range g.candidateHoldsFor(l).holds {
+		if h.Holds && h.TakenOver == nil && h.Verb != register.Takeover && !h.ToolkitCannotClose() && g.canActAsLane(h.PresentLane) && toolkitAcceptsObject(h.Register, h.Object) {
 			all = append(all, g.logCall(h.PresentLane, register.Withdrawn, h.Object, withRemedyMark("the landing is withdrawn"))...)
 		}
 	}
@@ -138,7 +140,7 @@ func (g *grouper) writeAboutLanding(kind string, l *finding.Landing) steps {
 			return refusalStep(laneRegister, "Its LANDING names no repository, so a %s for it would be taken for that of %s. Settle that landing first.", kind, pullInWords(latest))
 		}
 	}
-	return g.appendLandingLine(kind, laneRegister.Lane(l.Row.WrittenLane), l.Row.PR, record.Value(l.Row.RepoSpelling))
+	return g.appendLandingLineCall(kind, laneRegister.Lane(l.Row.WrittenLane), l.Row.PR, record.Value(l.Row.RepoSpelling))
 }
 
 // releaseFreezes returns the steps that append a HOLD RELEASED line for each freeze.
@@ -160,8 +162,8 @@ func (g *grouper) writeAboutFreeze(kind string, freeze *finding.Freeze) (all ste
 	writer := freeze.Line.Register.Lane(freeze.Row.WrittenLane)
 	isLater := func(other *finding.Freeze) bool { return other.Row.LastHoldOrdinal > freeze.Row.LastHoldOrdinal }
 	if freeze.Repo == "" && slices.ContainsFunc(g.freezesByLane[freeze.PresentLane], isLater) {
-		all = append(g.appendLine(register.Hold, writer, withRemedyMark(": the open one, repeated for the next line")),
+		all = append(g.appendLineCall(register.Hold, writer, withRemedyMark(": the open one, repeated for the next line")),
 			effectStep(writer.Register, "It first repeats the open HOLD, since a line that names no repository is about the lane's latest freeze.")...)
 	}
-	return append(all, g.appendFreezeLine(kind, writer, record.Value(freeze.Row.RepoSpelling))...)
+	return append(all, g.appendFreezeLineCall(kind, writer, record.Value(freeze.Row.RepoSpelling))...)
 }

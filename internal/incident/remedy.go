@@ -92,9 +92,9 @@ func newRemedy(when string, reg *ident.Register, all steps) Remedy {
 	if reg.Guarded {
 		remedy.Check = guardCommand(reg)
 	}
-	remedy.Command = rules.JoinPresent(" && ", remedy.Check, remedy.Action)
+	remedy.Command = rules.JoinNonEmpty(" && ", remedy.Check, remedy.Action)
 	effects := []string{}
-	commenting := lists.Unique(lists.Where(all, func(s step) bool { return s.commentsOn.Number != "" }), func(s step) string { return s.commentsOn.Key })
+	commenting := lists.UniqueBy(lists.Where(all, func(s step) bool { return s.commentsOn.Number != "" }), func(s step) string { return s.commentsOn.Key })
 	if len(commenting) > 0 {
 		effects = append(effects, "It comments on "+enumerate(lists.Map(commenting, func(s step) string { return clipName(s.commentsOn.Name) }))+" on GitHub.")
 	}

@@ -39,10 +39,10 @@ func shellWord(text string) string {
 	return `"$(printf '` + octal.String() + `')"`
 }
 
-// whyNotCallable says why the toolkit cannot be run on behalf of a lane, or returns the empty string if it can. The
+// whyCannotActAsLane says why the toolkit cannot be run on behalf of a lane, or returns the empty string if it can. The
 // toolkit refuses some names. It may also follow a name through aliases.tsv and write as another lane, unless the name
 // has a row in the lanes table.
-func (g *grouper) whyNotCallable(lane ident.Lane) string {
+func (g *grouper) whyCannotActAsLane(lane ident.Lane) string {
 	directory := g.Directories.Of(lane.Register)
 	other := directory.RenamedTo(lane.Name)
 	switch {
@@ -54,19 +54,19 @@ func (g *grouper) whyNotCallable(lane ident.Lane) string {
 	return ""
 }
 
-func (g *grouper) isCallable(lane ident.Lane) bool { return g.whyNotCallable(lane) == "" }
+func (g *grouper) canActAsLane(lane ident.Lane) bool { return g.whyCannotActAsLane(lane) == "" }
 
-// isCallableObject reports whether the toolkit accepts an object as an argument. An object with a leading dash is
+// toolkitAcceptsObject reports whether the toolkit accepts an object as an argument. An object with a leading dash is
 // refused too, since it would be read as an option.
-func isCallableObject(reg *ident.Register, object string) bool {
+func toolkitAcceptsObject(reg *ident.Register, object string) bool {
 	repo, _, isChange := strings.Cut(object, ":")
-	return register.IsObject(reg.OwnAliases.SpellOut(object)) && (!isChange || register.IsRepo(repo)) && object[0] != '-'
+	return register.IsObject(reg.OwnAliases.ResolveInObject(object)) && (!isChange || register.IsRepo(repo)) && object[0] != '-'
 }
 
 // callAsLane returns a toolkit call that writes to a lane's log, or a refusal. The toolkit takes the session id from
 // the lane's row in the lanes table, so the call sets LANES_SESSION if that row has no id.
 func (g *grouper) callAsLane(lane ident.Lane, arguments ...string) steps {
-	if why := g.whyNotCallable(lane); why != "" {
+	if why := g.whyCannotActAsLane(lane); why != "" {
 		return refusalStep(lane.Register, "%s: append the line to its log by hand, and push it.", why)
 	}
 	settings := "LANES_LANE=" + lane.Name
@@ -79,7 +79,7 @@ func (g *grouper) callAsLane(lane ident.Lane, arguments ...string) steps {
 // callOnObject is like callAsLane for a call that writes a line on an object. It returns a refusal if the toolkit would
 // not accept the object.
 func (g *grouper) callOnObject(lane ident.Lane, verb, object string, arguments ...string) steps {
-	if !isCallableObject(lane.Register, object) {
+	if !toolkitAcceptsObject(lane.Register, object) {
 		return refusalStep(lane.Register, "The toolkit refuses %s as an object: by hand, append a %s line on exactly that text to the log of %s, and push it.", Quoted(object), verb, lane)
 	}
 	return g.callAsLane(lane, arguments...)
@@ -120,7 +120,7 @@ func (g *grouper) forceHandoff(lane ident.Lane, why string) steps {
 	switch {
 	case !g.States.IsBound(lane):
 		return refusalStep(lane.Register, "The toolkit forces no handoff of %s, since no session is bound to it. Start or resume the lane, which answers the request.", lane)
-	case !g.isCallable(lane):
+	case !g.canActAsLane(lane):
 		return g.callAsLane(lane)
 	}
 	command := fmt.Sprintf(`LANES_LANE=%s lanes-edit.sh request-handoff %[1]s --force %s --session "${LANES_SESSION:-${CLAUDE_CODE_SESSION_ID:-%s}}"`, lane.Name, shellWord(why), zeroSessionID)
@@ -129,10 +129,10 @@ func (g *grouper) forceHandoff(lane ident.Lane, why string) steps {
 		effectStep(lane.Register, "A managed lane refuses it; ask its manager instead."))
 }
 
-// appendLine returns the call that appends a line to LANES.md. The line uses the lane name in written, even if that is
-// an old name. The line stands in double quotes so that the shell fills in the stamp. That is safe because the grammar
-// allows only letters, digits and /._- in the line's lane, repository and number.
-func (g *grouper) appendLine(kind string, written ident.Lane, rest string) steps {
+// appendLineCall returns the call that appends a line to LANES.md. The line uses the lane name in written, even if that
+// is an old name. The line stands in double quotes so that the shell fills in the stamp. That is safe because the
+// grammar allows only letters, digits and /._- in the line's lane, repository and number.
+func (g *grouper) appendLineCall(kind string, written ident.Lane, rest string) steps {
 	switch kind {
 	case register.Landed:
 		rest += " → " + register.RecordedLate
@@ -140,7 +140,7 @@ func (g *grouper) appendLine(kind string, written ident.Lane, rest string) steps
 		rest = withRemedyMark(rest)
 	}
 	lane, who := g.Directories.Present(written.Register, written.Name), written.Name
-	if why := g.whyNotCallable(lane); why != "" {
+	if why := g.whyCannotActAsLane(lane); why != "" {
 		return refusalStep(lane.Register, "%s: append a %s line to LANES.md by hand, and push it.", why, kind)
 	}
 	if workstation := record.Value(g.States.Of(lane).Workstation); register.IsLaneName(workstation) {
@@ -150,24 +150,24 @@ func (g *grouper) appendLine(kind string, written ident.Lane, rest string) steps
 	return steps{{register: written.Register, command: command}}
 }
 
-// appendLandingLine returns the call that appends a landing line. Pass repo as the lane's own register knows it.
-func (g *grouper) appendLandingLine(kind string, written ident.Lane, pr, repo string) steps {
+// appendLandingLineCall returns the call that appends a landing line. Pass repo as the lane's own register knows it.
+func (g *grouper) appendLandingLineCall(kind string, written ident.Lane, pr, repo string) steps {
 	rest := ", PR #" + pr
 	if spelling := writableRepoName(repo, written.Register.OwnAliases); spelling != "" {
 		rest += " into " + spelling + " main"
 	}
-	return g.appendLine(kind, written, rest)
+	return g.appendLineCall(kind, written, rest)
 }
 
-// appendFreezeLine returns the call that appends a freeze line. Pass repo as the lane's own register knows it.
-func (g *grouper) appendFreezeLine(kind string, written ident.Lane, repo string) steps {
+// appendFreezeLineCall returns the call that appends a freeze line. Pass repo as the lane's own register knows it.
+func (g *grouper) appendFreezeLineCall(kind string, written ident.Lane, repo string) steps {
 	switch spelling := writableRepoName(repo, written.Register.OwnAliases); {
 	case spelling == "":
-		return g.appendLine(kind, written, "")
+		return g.appendLineCall(kind, written, "")
 	case register.IsRepo(spelling):
-		return g.appendLine(kind, written, ": "+spelling+" main")
+		return g.appendLineCall(kind, written, ": "+spelling+" main")
 	default: // A name with no owner is read as a repository only after "into".
-		return g.appendLine(kind, written, ": into "+spelling+" main")
+		return g.appendLineCall(kind, written, ": into "+spelling+" main")
 	}
 }
 

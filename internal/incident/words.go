@@ -86,7 +86,7 @@ func (g *grouper) describeStop(lane ident.Lane) string {
 	if !g.States.HasEnded(lane) && !g.States.IsPaused(lane) {
 		return ""
 	}
-	return rules.JoinPresent(": ", lane.String()+" "+g.howItStopped(lane), record.Value(g.States.Of(lane).Reason))
+	return rules.JoinNonEmpty(": ", lane.String()+" "+g.howItStopped(lane), record.Value(g.States.Of(lane).Reason))
 }
 
 // howItStopped returns a phrase such as "ended 5 h ago" or "was archived", to follow a stopped lane's name.
@@ -112,7 +112,7 @@ func Quoted(words string) string {
 	return `"` + quote.Clip(words, longest) + `"`
 }
 
-func joinSentences(parts ...string) string { return rules.JoinPresent(". ", parts...) }
+func joinSentences(parts ...string) string { return rules.JoinNonEmpty(". ", parts...) }
 
 // clipName shortens an object or another name for use in a sentence, since a line can contain a name of any length.
 func clipName(object string) string { return quote.Clip(object, 120) }

@@ -36,11 +36,11 @@ func Distinct[T any, V comparable](items []T, value func(T) V) []V {
 
 // WithoutRepeats returns the values in their order, keeping only the first occurrence of each.
 func WithoutRepeats[T comparable](values []T) []T {
-	return Unique(values, func(value T) T { return value })
+	return UniqueBy(values, func(value T) T { return value })
 }
 
-// Unique returns the items in their order, keeping only the first item that has each key.
-func Unique[T any, K comparable](items []T, key func(T) K) []T {
+// UniqueBy returns the items in their order, keeping only the first item that has each key.
+func UniqueBy[T any, K comparable](items []T, key func(T) K) []T {
 	seen := map[K]bool{}
 	return Where(items, func(item T) bool {
 		k := key(item)

@@ -21,9 +21,9 @@ import (
 	"lanes-index/internal/steps"
 )
 
-// repositoryVariables lists the environment variables that git sets for a hook. They would override `git -C` in the
+// gitRepositoryEnvVars lists the environment variables that git sets for a hook. They would override `git -C` in the
 // programs that we start.
-var repositoryVariables = []string{
+var gitRepositoryEnvVars = []string{
 	"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY",
 	"GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_QUARANTINE_PATH", "GIT_NAMESPACE", "GIT_PREFIX",
 	"GIT_SHALLOW_FILE", "GIT_GRAFT_FILE", "GIT_IMPLICIT_WORK_TREE", "GIT_CONFIG",
@@ -36,7 +36,7 @@ func Command(ctx context.Context, env []string, program string, args ...string) 
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Env = append(slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
-		return slices.Contains(repositoryVariables, name)
+		return slices.Contains(gitRepositoryEnvVars, name)
 	}), env...)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }

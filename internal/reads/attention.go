@@ -32,7 +32,7 @@ func (q Attention) Ask(ctx context.Context, v *View) (Answer[finding.Finding], e
 		return matchesFilter(q.Kind, string(f.Kind)) && belongsToMember(v.registerFilter(wanted), f.Register)
 	})
 	if err == nil && len(answer.Items) == 0 {
-		err = v.checkRepo(ctx, q.Repo)
+		err = v.checkRepoIsKnown(ctx, q.Repo)
 	}
 	return answer, err
 }
@@ -46,7 +46,7 @@ func (v *View) findings(ctx context.Context, wanted listFilter) ([]finding.Findi
 	}
 	all, err := v.findingsAbout(ctx, holds, wanted.repo)
 	return lists.Where(all, func(f finding.Finding) bool {
-		return f.Anywhere || wanted.passes(record.Value(f.Lane), record.Value(f.Repo)) || wanted.passesOnMains(record.Value(f.Lane), f.Mains)
+		return f.Anywhere || wanted.passes(record.Value(f.Lane), record.Value(f.Repo)) || wanted.passesLandingOrFreeze(record.Value(f.Lane), f.Mains)
 	}), err
 }
 

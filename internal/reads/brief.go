@@ -82,7 +82,7 @@ func (q Brief) Ask(ctx context.Context, v *View) (answer Answer[LaneBrief], _ er
 		return answer, err
 	}
 	for _, step := range []func() error{
-		func() error { return v.checkRepo(ctx, q.Repo) },
+		func() error { return v.checkRepoIsKnown(ctx, q.Repo) },
 		func() error { return b.setSince(ctx, q.Since) },
 		func() error { return b.addCurrentState(ctx, q.Trees) },
 		func() error { return b.addLandingsAndFreezes(ctx) },
@@ -172,9 +172,9 @@ func (b *briefBuilder) addWorktrees(ctx context.Context, trees *Trees) error {
 		b.brief.Unread = append(b.brief.Unread, failure...)
 		return nil
 	}
-	laneTrees, err := b.TreesOf(ctx, b.brief.Lane, trees.Items)
+	laneTrees, err := b.WorktreesOfLane(ctx, b.brief.Lane, trees.Items)
 	b.brief.Worktrees = lists.Where(laneTrees, Worktree.IsUnsaved)
-	for _, tree := range lists.Where(laneTrees, Worktree.IsUnknown) {
+	for _, tree := range lists.Where(laneTrees, Worktree.LacksChangeCounts) {
 		b.brief.Unread = append(b.brief.Unread, fmt.Sprintf("its worktrees on %s: %s", tree.Workstation, cmp.Or(record.Value(tree.Unread), "no counts for "+tree.Path)))
 	}
 	if workstation := trees.UnlistedWorkstation(b.facts.States.Of(b.brief.Lane).Workstation); workstation != "" {

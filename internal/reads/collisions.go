@@ -25,7 +25,7 @@ type pastCollisions struct {
 // to pick the objects that several lanes held in the window, and then replays those objects' events. Overlapping spans
 // alone prove no collision, since one of them may be the leftover of a takeover.
 func (v *View) collisionsAround(ctx context.Context, window rules.Window) (pastCollisions, error) {
-	if cache := &v.cache; !cache.collisions.isLoaded || window.Within(cache.collisionsWindow) != window {
+	if cache := &v.cache; !cache.collisions.isLoaded || window.Intersect(cache.collisionsWindow) != window {
 		cache.collisions, cache.collisionsWindow = cached[pastCollisions]{}, window
 	}
 	return v.cache.collisions.get(func() (pastCollisions, error) {
@@ -92,7 +92,7 @@ func (q Report) Collisions(ctx context.Context, v *View) (answer Answer[finding.
 		answer.Items, answer.Notes, err = v.CollisionsIn(ctx, window, q.Repo)
 	}
 	if err == nil && len(answer.Items) == 0 {
-		err = v.checkRepo(ctx, q.Repo)
+		err = v.checkRepoIsKnown(ctx, q.Repo)
 	}
 	return answer, err
 }
@@ -118,6 +118,6 @@ func (q Report) Weeks(zone *time.Location) Question[figures.Row] {
 		}
 		rows, omitted := report.ByWeek(figures.WeeksOf(report.Window, zone), claims)
 		answer.Items, answer.Notes = rows, append(omissionNotes(omitted), v.undatedCollisionNotes()...)
-		return answer, v.checkRepo(ctx, q.Repo)
+		return answer, v.checkRepoIsKnown(ctx, q.Repo)
 	}
 }

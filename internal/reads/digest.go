@@ -21,11 +21,11 @@ import (
 
 // DigestBrief is a lead's summary: what happened in a period, and what is wrong now.
 type DigestBrief struct {
-	Register  *ident.Register  `json:"source,omitzero"`
-	Since     string           `json:"since"`
-	Repos     []figures.Change `json:"repos"`
-	Takeovers []TimelineItem   `json:"takeovers"`
-	Rulings   []TimelineItem   `json:"rulings"`
+	Register  *ident.Register             `json:"source,omitzero"`
+	Since     string                      `json:"since"`
+	Repos     []figures.LandedCountChange `json:"repos"`
+	Takeovers []TimelineItem              `json:"takeovers"`
+	Rulings   []TimelineItem              `json:"rulings"`
 	// Lanes lists the lines with which a lane started, ended or retired in the period.
 	Lanes   []TimelineItem `json:"lanes"`
 	Freezes []PastFreeze   `json:"freezes"`
@@ -90,12 +90,12 @@ func (q Digest) Ask(ctx context.Context, v *View) (Answer[DigestBrief], error) {
 	answer := Answer[DigestBrief]{}
 	since, err := q.periodStart(v)
 	if err == nil {
-		err = v.checkRepo(ctx, q.Repo)
+		err = v.checkRepoIsKnown(ctx, q.Repo)
 	}
 	if err != nil {
 		return answer, err
 	}
-	repo, _ := v.RepoName(q.Repo) // checkRepo has already reported any error in the name.
+	repo, _ := v.RepoName(q.Repo) // checkRepoIsKnown has already reported any error in the name.
 	member := v.Member
 	if repo != "" {
 		// A repository belongs to no one register, so its digest covers the whole team.
@@ -121,7 +121,7 @@ func (q Digest) Ask(ctx context.Context, v *View) (Answer[DigestBrief], error) {
 	if err != nil {
 		return answer, err
 	}
-	brief.Unread = append(append([]string{}, q.Trees.readFailure()...), lists.Map(v.treesInDoubtNotes(q.Trees, facts), Note.String)...)
+	brief.Unread = append(append([]string{}, q.Trees.readFailure()...), lists.Map(v.uncheckedWorktreeNotes(q.Trees, facts), Note.String)...)
 	answer.Notes = countNote(OthersHaveIncidents, brief.addIncidents(listFilter{repo: repo}.keepIncidents(incident.Group(facts)), since))
 	err = cmp.Or(brief.addFreezes(ctx, v, repo, period), brief.addLandings(ctx, v, repo, rules.Window{Since: period.Since, Until: v.Now.Unix() + 1}))
 	brief.Unread = append(brief.Unread, v.unreadRegisters()...)

@@ -54,10 +54,10 @@ func (v *View) possibleHoldNotes(ctx context.Context, object rules.Object) (note
 		if line.WholeFile {
 			notes = append(notes, Note{Kind: FileIsIllegible, Line: line.Line})
 		} else if line.Mentions(object) {
-			notes = append(notes, Note{Kind: LineMayBeAboutIt, Line: line.Line})
+			notes = append(notes, Note{Kind: UnreadableLineMayNameObject, Line: line.Line})
 		}
 	}
-	misnomers := flaws.HoldsMeantFor(object)
+	misnomers := flaws.MisspelledHoldsOf(object)
 	if len(misnomers.Keys) == 0 {
 		return notes, nil
 	}

@@ -62,7 +62,7 @@ func (e TimelineItem) Gist() string {
 		name, _, _ := strings.Cut(field, " ")
 		return name == "dir" || name == "profile" || name == "window"
 	})
-	return rules.JoinPresent(" — ", strings.Join(fields, "; "), reason)
+	return rules.JoinNonEmpty(" — ", strings.Join(fields, "; "), reason)
 }
 
 // LandedInFreeze reports whether the event is the LANDED line of a pull request that landed inside a freeze. The

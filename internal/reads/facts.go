@@ -60,10 +60,10 @@ func (v *View) Facts(ctx context.Context, lanes ident.ChosenLanes, breachesSince
 	}
 	lost, err := v.lostLines(ctx)
 	if err == nil && lanes != nil {
-		facts.Holds, err = v.widenHolds(ctx, lanes, facts, lost)
+		facts.Holds, err = v.holdsForIncidentsOf(ctx, lanes, facts, lost)
 	}
 	if err == nil {
-		err = v.markOutcomes(ctx, facts.Landings, facts.WaitingPulls()...)
+		err = v.markOutcomes(ctx, facts.Landings, facts.HoldsOnBlockedPulls()...)
 	}
 	if err != nil {
 		return facts, err
@@ -76,10 +76,10 @@ func (v *View) Facts(ctx context.Context, lanes ident.ChosenLanes, breachesSince
 	return facts, v.addLeftoversAndRequests(ctx, &facts)
 }
 
-// widenHolds returns the given lanes' holds, and the other holds that their incidents depend on. One sort is the holds
-// in a repository where the lanes have work and a landing or freeze is open, which show who is blocked. The other is
-// the holds on the objects of the lanes' lost lines, which decide the remedies for those lines.
-func (v *View) widenHolds(ctx context.Context, lanes ident.ChosenLanes, facts finding.Facts, lost []record.LostLine) ([]*finding.Hold, error) {
+// holdsForIncidentsOf returns the given lanes' holds, and the other holds that their incidents depend on. One sort is
+// the holds in a repository where the lanes have work and a landing or freeze is open, which show who is blocked. The
+// other is the holds on the objects of the lanes' lost lines, which decide the remedies for those lines.
+func (v *View) holdsForIncidentsOf(ctx context.Context, lanes ident.ChosenLanes, facts finding.Facts, lost []record.LostLine) ([]*finding.Hold, error) {
 	if facts.HasLineWithPresumedRepo() {
 		// The repository of some landing or freeze is only presumed, and working out which it is needs all the holds.
 		return v.openHolds(ctx, nil)

@@ -74,7 +74,7 @@ func (q History) Ask(ctx context.Context, v *View) (Answer[HistoryLine], error) 
 	})
 	answer.Warnings = v.unreadableWarnings(lines)
 	if err == nil && len(readable) == 0 {
-		err = v.checkRepo(ctx, q.Repo)
+		err = v.checkRepoIsKnown(ctx, q.Repo)
 	}
 	return answer, err
 }
@@ -131,9 +131,9 @@ func historyText(e rules.LogEvent) string {
 	}
 	head := e.Payload
 	if !register.IsNarrative(e.Verb) && !strings.HasPrefix(e.Object, register.LanePrefix) {
-		head = rules.JoinPresent(" ", e.Object, e.Ref, e.Payload)
+		head = rules.JoinNonEmpty(" ", e.Object, e.Ref, e.Payload)
 	}
-	return rules.JoinPresent(" — ", head, e.FreeText)
+	return rules.JoinNonEmpty(" — ", head, e.FreeText)
 }
 
 // unreadableWarnings returns the warnings that the toolkit prints about the unreadable lines among lines, file by file.
@@ -147,7 +147,7 @@ func (v *View) unreadableWarnings(lines []record.LogLine) (warnings []string) {
 	}
 	for _, file := range slices.SortedFunc(maps.Keys(byFile), ident.Line.Compare) {
 		slices.SortFunc(byFile[file], func(a, b register.Unreadable) int { return cmp.Compare(a.Ordinal, b.Ordinal) })
-		warnings = append(warnings, register.Warnings(file.Register.Label()+file.File, byFile[file])...)
+		warnings = append(warnings, register.UnreadableLineWarnings(file.Register.Label()+file.File, byFile[file])...)
 	}
 	return warnings
 }

@@ -24,7 +24,7 @@ func (h Hold) MarshalJSON() ([]byte, error) {
 	if reg := h.Register; reg.Member != nil && reg != reg.Member {
 		label := func(name string) string { return reg.Lane(name).String() }
 		h.Hold = new(*h.Hold)
-		h.Lane, h.DisplacedBy = label(h.Lane), lists.Map(lists.First(h.DisplacedBy, rules.MostPrinted), label)
+		h.Lane, h.DisplacedBy = label(h.Lane), lists.Map(lists.First(h.DisplacedBy, rules.MaxLanesInJSONList), label)
 	}
 	return json.Marshal(fields(h))
 }
@@ -34,8 +34,8 @@ func holdsWhere(holds []*finding.Hold, pass func(*finding.Hold) bool) []Hold {
 	return lists.Map(lists.Where(holds, pass), func(h *finding.Hold) Hold { return Hold{Hold: h} })
 }
 
-// LinesOf returns the finding.Hold inside each of the holds.
-func LinesOf(holds []Hold) []*finding.Hold {
+// UnwrapHolds returns the finding.Hold inside each of the holds.
+func UnwrapHolds(holds []Hold) []*finding.Hold {
 	return lists.Map(holds, func(h Hold) *finding.Hold { return h.Hold })
 }
 
@@ -61,5 +61,5 @@ func (q Holds) Ask(ctx context.Context, v *View) (Answer[Hold], error) {
 	}
 	answer.Incomplete = q.Repo != "" && !v.seesAllLinesOn(wanted.repo)
 	answer.Notes, err = v.lostLogLineNotes(ctx)
-	return answer, cmp.Or(err, v.checkRepo(ctx, q.Repo))
+	return answer, cmp.Or(err, v.checkRepoIsKnown(ctx, q.Repo))
 }

@@ -84,13 +84,13 @@ func (q Incidents) find(ctx context.Context, v *View) (answer Answer[incident.In
 			toTidy++
 		}
 	}
-	treeNotes := v.treesInDoubtNotes(q.Trees, facts)
+	treeNotes := v.uncheckedWorktreeNotes(q.Trees, facts)
 	answer.Notes = slices.Concat(countNote(MoreToTidy, toTidy), countNote(OthersHaveIncidents, ofOthers), treeNotes)
 	if len(answer.Items) > 0 {
 		return answer, unfiltered, nil
 	}
 	answer.EmptyMessage, answer.Incomplete = q.emptyMessage(v.describeFreshness(ctx), len(treeNotes) > 0), v.OthersUnread
-	return answer, unfiltered, v.checkRepo(ctx, q.Repo)
+	return answer, unfiltered, v.checkRepoIsKnown(ctx, q.Repo)
 }
 
 // concernsMember reports whether an incident concerns the member. If member is nil, every incident does.
@@ -130,13 +130,13 @@ func (v *View) IncidentsAbout(ctx context.Context, subject Subject) ([]incident.
 	}), err
 }
 
-// Successor finds the open incident that has replaced one that is no longer open, or returns nil if there is none. mark
-// is a hash, from incident.Subject.Mark, of something that the old incident was about. The result is the first open
-// incident about that same thing.
-func (v *View) Successor(ctx context.Context, mark string) (*incident.Incident, error) {
+// SuccessorIncident finds the open incident that has replaced one that is no longer open, or returns nil if there is
+// none. mark is a hash, from incident.Subject.ShortHash, of something that the old incident was about. The result is
+// the first open incident about that same thing.
+func (v *View) SuccessorIncident(ctx context.Context, mark string) (*incident.Incident, error) {
 	_, unfiltered, err := Incidents{All: true}.find(ctx, v)
 	for _, i := range unfiltered.all {
-		if slices.ContainsFunc(i.Subjects, func(subject incident.Subject) bool { return subject.Mark() == mark }) {
+		if slices.ContainsFunc(i.Subjects, func(subject incident.Subject) bool { return subject.ShortHash() == mark }) {
 			return &i, err
 		}
 	}
@@ -209,7 +209,7 @@ func (q Incidents) AskForFollower(ctx context.Context, v *View) (Answer[follow.S
 	}
 	unread := follow.ReadFailures{
 		Files:    lists.Map(facts.IllegibleFiles(), func(file finding.Unreadable) ident.Line { return file.Line }),
-		TreesOf:  lists.Map(v.treesInDoubt(q.Trees, facts), func(tree ownedTree) ident.Lane { return tree.owner }),
+		TreesOf:  lists.Map(v.uncheckedWorktrees(q.Trees, facts), func(tree worktreeWithOwner) ident.Lane { return tree.owner }),
 		AllTrees: q.Trees.readFailure() != nil,
 	}
 	inTouch := lists.Where(v.Registers, func(r *ident.Register) bool {

@@ -53,9 +53,9 @@ func (l Landing) Remark() string {
 		return fmt.Sprintf("place %d of %d", l.Place, l.Waiting)
 	}
 	if l.RenewedUTC != nil {
-		return rules.JoinPresent("; ", incident.Quoted(l.Reason), "renewed "+*l.RenewedUTC)
+		return rules.JoinNonEmpty("; ", incident.Quoted(l.Reason), "renewed "+*l.RenewedUTC)
 	}
-	return rules.JoinPresent("; ", incident.Quoted(l.Reason), l.Note, l.WhatBecameOfIt())
+	return rules.JoinNonEmpty("; ", incident.Quoted(l.Reason), l.Note, l.WhatBecameOfIt())
 }
 
 // WhatBecameOfIt describes the pull request's outcome, as in "already landed by a". It returns "" if there is no
@@ -116,7 +116,7 @@ func (v *View) openLandings(ctx context.Context) ([]Landing, error) {
 // queuePlaces returns the places in freeze queues that pass a filter.
 func (v *View) queuePlaces(ctx context.Context, wanted listFilter) ([]Landing, error) {
 	open, err := v.OpenOnMains(ctx)
-	isWanted := func(line finding.MainLine) bool { return wanted.passesOnMains(line.PresentLane, line.Mains) }
+	isWanted := func(line finding.MainLine) bool { return wanted.passesLandingOrFreeze(line.PresentLane, line.Mains) }
 	places := []Landing{}
 	if err != nil || !slices.ContainsFunc(open.Queue, isWanted) {
 		return places, err
@@ -150,7 +150,7 @@ func (q Landings) Ask(ctx context.Context, v *View) (Answer[Landing], error) {
 	if repo == "" && v.Member != nil {
 		ofMember := lists.Where(all, func(l Landing) bool { return l.Register == v.Member })
 		answer.EmptyMessage = "no landing or freeze of " + v.Member.Short + " is open"
-		answer.Notes, all = countNote(OthersAreOpen, len(all)-len(ofMember)), ofMember
+		answer.Notes, all = countNote(OthersHaveLandingsOrFreezes, len(all)-len(ofMember)), ofMember
 	}
 	answer.Items = lists.Where(all, func(l Landing) bool { return matchesFilter(repo, l.RepoName()) })
 	presumed := presumedRepoNotes(all, repo)
@@ -171,9 +171,9 @@ func (q Landings) Ask(ctx context.Context, v *View) (Answer[Landing], error) {
 		answer.EmptyMessage = "no open landing or freeze names " + repo + " for certain"
 	}
 	problems, err := v.Rows.RegisterProblems(ctx)
-	answer.Notes = append(answer.Notes, countNote(LinesDoNotCount, len(lists.Where(problems, finding.IsLostInRegister)))...)
+	answer.Notes = append(answer.Notes, countNote(LandingOrFreezeLinesDoNotCount, len(lists.Where(problems, finding.IsLostLandingOrFreezeLine)))...)
 	answer.Notes = append(answer.Notes, v.firstIllegibleFileNotes(problems)...)
-	return answer, cmp.Or(err, v.checkRepo(ctx, q.Repo))
+	return answer, cmp.Or(err, v.checkRepoIsKnown(ctx, q.Repo))
 }
 
 // presumedRepoNotes returns notes for the first few open landings and freezes that are only presumed to be about one of
@@ -182,7 +182,7 @@ func presumedRepoNotes(open []Landing, repos ...string) (notes []Note) {
 	for _, l := range open {
 		at := slices.IndexFunc(repos, l.Mains.Has)
 		if at >= 0 && l.Kind != register.Landed && !slices.Contains(repos, l.RepoName()) {
-			notes = append(notes, Note{Kind: PresumedOnIt, Line: l.Line(), Lane: l.PresentLane, About: repos[at]})
+			notes = append(notes, Note{Kind: RepoIsOnlyPresumed, Line: l.Line(), Lane: l.PresentLane, About: repos[at]})
 		}
 	}
 	return lists.First(notes, maxNotesOfAKind)

@@ -119,7 +119,7 @@ func (q Lanes) Ask(ctx context.Context, v *View) (Answer[Lane], error) {
 	case q.Workstation != "" && !slices.ContainsFunc(all, onWorkstation):
 		return answer, unknownNameError("workstation", q.Workstation, lists.Distinct(all, func(lane Lane) string { return record.Value(lane.Workstation) }), "no lane is on it")
 	}
-	return answer, v.checkRepo(ctx, q.Repo)
+	return answer, v.checkRepoIsKnown(ctx, q.Repo)
 }
 
 // describeLanes returns a summary of each wanted lane, newest state line first. If wanted is nil, it describes every
@@ -140,10 +140,10 @@ func (v *View) describeLanes(ctx context.Context, wanted ident.ChosenLanes) (des
 			})
 		}
 	}
-	slices.SortFunc(describeLanes, newestFirst)
+	slices.SortFunc(describeLanes, compareNewestStateFirst)
 	return describeLanes, err
 }
 
-func newestFirst(a, b Lane) int {
+func compareNewestStateFirst(a, b Lane) int {
 	return cmp.Or(cmp.Compare(register.PadStamp(record.Value(b.UTC)), register.PadStamp(record.Value(a.UTC))), a.Lane.Compare(b.Lane))
 }

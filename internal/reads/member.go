@@ -40,9 +40,9 @@ func (v *View) registersForLaneName(typed string) ident.Registers {
 	return ident.Registers{v.Member}
 }
 
-// aliasesForTypedNames returns the registers whose aliases apply to a typed repository. In a member's view that is the
-// member alone, so its definition wins where two registers define an alias differently.
-func (v *View) aliasesForTypedNames() ident.Registers {
+// registersForTypedAliases returns the registers whose aliases apply to a typed repository. In a member's view that is
+// the member alone, so its definition wins where two registers define an alias differently.
+func (v *View) registersForTypedAliases() ident.Registers {
 	if v.Member == nil {
 		return v.Registers
 	}
@@ -68,14 +68,14 @@ func (a DifferingAlias) appendCommand() string {
 func (v *View) seesAllLinesOn(repo string) bool {
 	mayMeanRepo := func(a DifferingAlias) bool {
 		return slices.ContainsFunc([]string{a.Alias, a.Here, a.Stored}, func(name string) bool {
-			return name != "" && v.Home.SharedAliases.Root(name) == v.Home.SharedAliases.Root(repo)
+			return name != "" && v.Home.SharedAliases.AliasChainEnd(name) == v.Home.SharedAliases.AliasChainEnd(repo)
 		})
 	}
 	return len(v.LeftOut) == 0 && !v.OthersUnread && !slices.ContainsFunc(v.Differing, mayMeanRepo)
 }
 
-// teamGapNotes returns notes on why a member's answer may lack something that the team has written.
-func (v *View) teamGapNotes() (notes []Note) {
+// missingTeamDataNotes returns notes on why a member's answer may lack something that the team has written.
+func (v *View) missingTeamDataNotes() (notes []Note) {
 	if v.OthersUnread {
 		notes = append(notes, Note{Kind: OthersUnread})
 	}
@@ -98,13 +98,13 @@ func (v *View) unreadRegisters() []string {
 // MayBeLeftOut reports whether the thing that a question did not find may be in a register that is left out. If the
 // missing thing is one of the member's own lanes, that is so only if the member itself is left out.
 func (v *View) MayBeLeftOut(notFound error) bool {
-	isOwn := v.Member != nil && v.IsOwnLane(notFound)
+	isOwn := v.Member != nil && v.IsAboutMembersLane(notFound)
 	return slices.ContainsFunc(v.LeftOut, func(left LeftOut) bool { return !isOwn || left.Source == v.Member.Source })
 }
 
-// IsOwnLane reports whether the error is about an unknown lane that was looked for in the member's own register. For
-// the member bo, that is true of the typed names kiln-1 and bo/kiln-1, and false of ana/kiln-1.
-func (v *View) IsOwnLane(notFound error) bool {
+// IsAboutMembersLane reports whether the error is about an unknown lane that was looked for in the member's own
+// register. For the member bo, that is true of the typed names kiln-1 and bo/kiln-1, and false of ana/kiln-1.
+func (v *View) IsAboutMembersLane(notFound error) bool {
 	unknown, isUnknown := errors.AsType[*UnknownNameError](notFound)
 	return isUnknown && strings.HasPrefix(unknown.What, LaneSubject) && !strings.Contains(v.Member.Unlabel(unknown.Name), "/")
 }

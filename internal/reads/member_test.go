@@ -32,7 +32,7 @@ const clashingRegistersStory = `
 func memberView(name, text string) *View {
 	view := viewOfStory(text)
 	view.Member = view.Registers.Of(story.Source(name))
-	team.SeenBy(view.Member, view.Registers)
+	team.SetViewingMember(view.Member, view.Registers)
 	return view
 }
 

@@ -145,7 +145,7 @@ func (v *View) laneFilter(ctx context.Context, typed string) (ident.ChosenLanes,
 	directories, err := v.Directories(ctx)
 	// A register with no row or log for the name may still have lines under that name in LANES.md.
 	candidates := slices.Concat(known, v.laneInEachRegister(directories, register.Sanitize(typed)))
-	return lists.Unique(candidates, func(lane ident.Lane) *ident.Register { return lane.Register }), err
+	return lists.UniqueBy(candidates, func(lane ident.Lane) *ident.Register { return lane.Register }), err
 }
 
 // OneLane returns the lane that a typed name means. It fails if the name is unknown, or fits several lanes of which
@@ -171,21 +171,21 @@ func (v *View) RepoName(typed string) (string, error) {
 	if strings.Contains(register.Fold(typed), "github.com") {
 		typed = repoURLPattern().ReplaceAllString(typed, "$1")
 	}
-	if meanings := v.aliasesForTypedNames().Meanings(typed); len(meanings) > 1 {
+	if meanings := v.registersForTypedAliases().ReposOfAlias(typed); len(meanings) > 1 {
 		return "", fault.BadInput.Errorf("%w", &AmbiguousNameError{typed, RepoSubject, meanings})
 	}
-	return v.aliasesForTypedNames().Key(typed), nil
+	return v.registersForTypedAliases().Key(typed), nil
 }
 
 // parseTypedObject parses a typed object through the registers' aliases. It fails with an AmbiguousNameError if the
 // registers take the object's repository alias to different repositories.
 func (v *View) parseTypedObject(typed string) (rules.Object, error) {
-	object := rules.ParseObject(register.Sanitize(strings.TrimSpace(typed)), v.aliasesForTypedNames())
+	object := rules.ParseObject(register.Sanitize(strings.TrimSpace(typed)), v.registersForTypedAliases())
 	if object.Repo == "" {
 		return object, nil
 	}
 	repoEnd := strings.IndexAny(object.Written, "#:")
-	if meanings := v.aliasesForTypedNames().Meanings(object.Written[:repoEnd]); len(meanings) > 1 {
+	if meanings := v.registersForTypedAliases().ReposOfAlias(object.Written[:repoEnd]); len(meanings) > 1 {
 		choices := lists.Map(meanings, func(repo string) string { return repo + object.Written[repoEnd:] })
 		return object, fault.BadInput.Errorf("%w", &AmbiguousNameError{object.Written, ObjectSubject, choices})
 	}
@@ -212,21 +212,21 @@ func (f listFilter) passes(lane ident.Lane, repo string) bool {
 	return f.lanes.Has(lane) && matchesFilter(f.repo, repo)
 }
 
-// passesOnMains reports whether a landing or a freeze passes the filter. Unlike passes, it also accepts a line that is
-// only presumed to be about the repository.
-func (f listFilter) passesOnMains(lane ident.Lane, mains rules.Mains) bool {
+// passesLandingOrFreeze reports whether a landing or a freeze passes the filter. Unlike passes, it also accepts a line
+// that is only presumed to be about the repository.
+func (f listFilter) passesLandingOrFreeze(lane ident.Lane, mains rules.Mains) bool {
 	return f.lanes.Has(lane) && (f.repo == "" || mains.Has(f.repo))
 }
 
-// checkRepo fails if no register has seen the typed repository. A question that has found nothing makes this check, so
-// that a typo does not read as all clear.
-func (v *View) checkRepo(ctx context.Context, typed string) error {
+// checkRepoIsKnown fails if no register has seen the typed repository. A question that has found nothing makes this
+// check, so that a typo does not read as all clear.
+func (v *View) checkRepoIsKnown(ctx context.Context, typed string) error {
 	repo, err := v.RepoName(typed)
 	if err != nil || typed == "" {
 		return err
 	}
 	if register.IsRepo(repo) {
-		seen, err := v.HasLineOn(ctx, repo)
+		seen, err := v.HasEventInRepo(ctx, repo)
 		if err != nil || seen {
 			return err
 		}
@@ -257,8 +257,8 @@ func (v *View) checkRepo(ctx context.Context, typed string) error {
 	return unknownNameError("repository", typed, known, "write it as owner/repo, or as an alias in "+register.ReposPath)
 }
 
-// HasLineOn reports whether any event is in a repository, or is presumed to be.
-func (v *View) HasLineOn(ctx context.Context, repo string) (bool, error) {
+// HasEventInRepo reports whether any event is in a repository, or is presumed to be.
+func (v *View) HasEventInRepo(ctx context.Context, repo string) (bool, error) {
 	seen, err := v.Rows.HasEventIn(ctx, repo)
 	if err != nil || seen {
 		return seen, err

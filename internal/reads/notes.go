@@ -33,44 +33,44 @@ type NoteKind int
 const (
 	UnknownName NoteKind = iota
 	OutOfTouch
-	IsAMirror
+	RegisterIsAMirror
 	LandingNamesNoRepo
-	LineMayBeAboutIt
+	UnreadableLineMayNameObject
 	HeldUnderPartOfItsName
-	PresumedOnIt
+	RepoIsOnlyPresumed
 	FreezesNameNoRepo
 	FileIsIllegible
 	FreezeLineDoesNotCount
-	LinesDoNotCount
+	LandingOrFreezeLinesDoNotCount
 	LogLinesDoNotCount
 	MoreToTidy
 	UnsavedWorkNotKnown
-	MoreAreLinked
+	LinkedEventsLeftOut
 	EventsWereCut
 	CommitOverLimit
-	MoreHaveLanded
-	LandedUnmatched
-	Undated
+	FeedHasMoreEvents
+	LandedWithoutLanding
+	UndatedLeftOutOfFigures
 	CollisionsUndated
-	NameNoRepo
+	ReportItemsNameNoRepo
 	OthersHaveIncidents
-	OthersAreOpen
+	OthersHaveLandingsOrFreezes
 	OthersUnread
 	AliasDiffers
 )
 
 // flagAdvice maps a kind of note to advice on which flag or command to type next. A web page shows a link instead.
 var flagAdvice = map[NoteKind]string{
-	LogLinesDoNotCount:  "see `lanes-index incidents --kind lost-line`",
-	MoreToTidy:          "--all lists them",
-	MoreAreLinked:       "--linked adds them",
-	EventsWereCut:       "--limit or --since shows more",
-	NameNoRepo:          "--by lane counts them",
-	OthersHaveIncidents: "--source all lists them",
-	OthersAreOpen:       "--repo or --source all lists them",
+	LogLinesDoNotCount:          "see `lanes-index incidents --kind lost-line`",
+	MoreToTidy:                  "--all lists them",
+	LinkedEventsLeftOut:         "--linked adds them",
+	EventsWereCut:               "--limit or --since shows more",
+	ReportItemsNameNoRepo:       "--by lane counts them",
+	OthersHaveIncidents:         "--source all lists them",
+	OthersHaveLandingsOrFreezes: "--repo or --source all lists them",
 }
 
-func (n Note) String() string { return rules.JoinPresent("; ", n.Sentence(), flagAdvice[n.Kind]) }
+func (n Note) String() string { return rules.JoinNonEmpty("; ", n.Sentence(), flagAdvice[n.Kind]) }
 
 // Sentence returns the text of the note, without the advice on flags that String adds.
 func (n Note) Sentence() string {
@@ -79,15 +79,15 @@ func (n Note) Sentence() string {
 		return n.About
 	case OutOfTouch:
 		return "this checkout last fetched or pushed " + term.Age(n.Age) + " ago, so what others have written since is not known; run `git fetch` in " + n.About
-	case IsAMirror:
+	case RegisterIsAMirror:
 		return "the files of " + n.About + " only mirror the toolkit's SQL register, and may lag it"
 	case LandingNamesNoRepo:
 		return fmt.Sprintf("%s is landing PR #%s and names no repository, so it may be this one (%s)", n.Lane, n.About, n.Line)
-	case LineMayBeAboutIt:
+	case UnreadableLineMayNameObject:
 		return fmt.Sprintf("%s may be about it, and cannot be read; see `lanes-index check`", n.Line)
 	case HeldUnderPartOfItsName:
 		return fmt.Sprintf("%s holds %s, which may be this (%s); see `lanes-index check`", n.Lane, n.About, n.Line)
-	case PresumedOnIt:
+	case RepoIsOnlyPresumed:
 		return fmt.Sprintf("the open line of %s at %s is presumed to be about %s, which the rules do not read in it", n.Lane, n.Line, n.About)
 	case FreezesNameNoRepo:
 		return fmt.Sprintf("%d open freeze(s) name no repository for certain, and may be about this one; see `lanes-index landings`", n.Count)
@@ -95,7 +95,7 @@ func (n Note) Sentence() string {
 		return fmt.Sprintf("what is in %s%s is not known, since its lines cannot be told apart; see `lanes-index check`", n.Line.Register.Label(), n.Line.File)
 	case FreezeLineDoesNotCount:
 		return fmt.Sprintf("%s was meant as a freeze line on it, and does not count; see `lanes-index incidents`", n.Line)
-	case LinesDoNotCount:
+	case LandingOrFreezeLinesDoNotCount:
 		return fmt.Sprintf("%d line(s) of %s were meant as landings or freezes and do not count; see `lanes-index check`", n.Count, register.RegisterPath)
 	case LogLinesDoNotCount:
 		return fmt.Sprintf("%d log line(s) name something and do not count, so a hold may be missing", n.Count)
@@ -103,25 +103,25 @@ func (n Note) Sentence() string {
 		return fmt.Sprintf("%d more to tidy, which block nobody", n.Count)
 	case UnsavedWorkNotKnown:
 		return "whether " + n.About + " left unsaved work is not known; see `lanes-index worktrees`, on their workstations"
-	case MoreAreLinked:
+	case LinkedEventsLeftOut:
 		return fmt.Sprintf("%d more line(s) name it in their payloads, as rulings and pull requests do", n.Count)
 	case EventsWereCut:
 		return fmt.Sprintf("these are the latest %d events, and earlier ones were cut", n.Count)
 	case CommitOverLimit:
 		return fmt.Sprintf("one commit has %d events, which is over --limit; all are shown, so that none is lost", n.Count)
-	case MoreHaveLanded:
+	case FeedHasMoreEvents:
 		return "more events have landed; go on from the cursor"
-	case LandedUnmatched:
+	case LandedWithoutLanding:
 		return fmt.Sprintf("%d pull request(s) with a LANDED have no LANDING, and are not counted as landed; %d of them name no repository", n.Count, n.Part)
-	case Undated:
+	case UndatedLeftOutOfFigures:
 		return fmt.Sprintf("%d landing(s), freeze(s) or claim(s) have no usable stamp, and are left out of the figures", n.Count)
 	case CollisionsUndated:
 		return fmt.Sprintf("%d line(s) on objects that several lanes held have no usable stamp, so a collision may be missing or too short", n.Count)
-	case NameNoRepo:
+	case ReportItemsNameNoRepo:
 		return fmt.Sprintf("%d landing(s), freeze(s) or claim(s) name no repository", n.Count)
 	case OthersHaveIncidents:
 		return fmt.Sprintf("%d more incident(s) concern only other registers", n.Count)
-	case OthersAreOpen:
+	case OthersHaveLandingsOrFreezes:
 		return fmt.Sprintf("%d landing(s) or freeze(s) of other registers are open", n.Count)
 	case OthersUnread:
 		return "other registers were not read, so their holds, landings and freezes are not known"
@@ -140,8 +140,8 @@ func countNote(kind NoteKind, count int) []Note {
 // maxNotesOfAKind limits the notes that each name one file or line, so that they do not bury the answer.
 const maxNotesOfAKind = 10
 
-// FirstFew joins the first few items with spaces, and counts the rest, as in "a b +3 more".
-func FirstFew(items []string, limit int) string {
+// JoinFirstFew joins the first few items with spaces, and counts the rest, as in "a b +3 more".
+func JoinFirstFew(items []string, limit int) string {
 	if len(items) > limit {
 		return fmt.Sprintf("%s +%d more", strings.Join(items[:limit], " "), len(items)-limit)
 	}

@@ -80,7 +80,7 @@ func (b *briefBuilder) setSinceBeforeForcedPause(ctx context.Context, pause reco
 	events, err := b.Rows.Events(ctx, loader.EventFilter{Lanes: b.wanted.lanes, Window: rules.AllTime})
 	writtenByLane := lists.Where(events, func(event record.Event) bool {
 		isEarlier := event.Epoch != nil && *event.Epoch <= *pause.Epoch && (event.File != pause.File || event.Ordinal < pause.Ordinal)
-		return isEarlier && !register.IsByAnother(event.Verb, event.Text, event.Text)
+		return isEarlier && !register.IsWrittenByAnother(event.Verb, event.Text, event.Text)
 	})
 	b.since = time.Unix(min(*pause.Epoch, b.Now.Add(-defaultLookBack).Unix()), 0)
 	if len(writtenByLane) > 0 {

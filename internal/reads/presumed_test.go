@@ -35,8 +35,8 @@ func TestALandingAndAFreezeMeetAsAPersonWouldReadThem(t *testing.T) {
 	story.Run(t, answerTable(Incidents{}.Ask, "Kind Repo Objects Lanes"), cases)
 }
 
-// bareLandingStory has a freeze on acme/mint, and a landing that calls that repository just mint.
-const bareLandingStory = `
+// bareRepoNameLandingStory has a freeze on acme/mint, and a landing that calls that repository just mint.
+const bareRepoNameLandingStory = `
 	row a LIVE
 	11:00 a [HOLD] acme/mint main
 	11:50 b [LANDING] PR #3 into mint main`
@@ -51,21 +51,21 @@ const frozenMasterStory = `
 
 func TestAnswersSayWhenARepositoryIsPresumed(t *testing.T) {
 	story.Expect(t, "b is landing mint#3 into a main that a has frozen; it is presumed that both mean acme/mint",
-		answerTable(Incidents{Repo: "acme/mint"}.Ask, "Summary")(t, bareLandingStory))
+		answerTable(Incidents{Repo: "acme/mint"}.Ask, "Summary")(t, bareRepoNameLandingStory))
 	story.Expect(t, "acme/mint#3|it is landing PR #3 into a main that a has frozen; it is presumed that both mean acme/mint",
-		answerTable(Attention{Repo: "acme/mint", Lane: "b"}.Ask, "Object Detail")(t, bareLandingStory))
+		answerTable(Attention{Repo: "acme/mint", Lane: "b"}.Ask, "Object Detail")(t, bareRepoNameLandingStory))
 	story.Expect(t, "3|this open LANDING is presumed to be about acme/mint, though the rules read mint in it; to make that certain, add the alias `mint<TAB>acme/mint` to "+
-		"lanes/repos.tsv, or end it and write it again with `into acme/mint main`, in a line of its own and whatever the trunk is called", checkProblems(t, bareLandingStory))
-	story.Expect(t, "", checkProblems(t, bareLandingStory+"\nrepos.tsv: mint\\tacme/mint"))
-	story.Expect(t, "", checkProblems(t, bareLandingStory+"\n11:55 a [HOLD RELEASED]"))
+		"lanes/repos.tsv, or end it and write it again with `into acme/mint main`, in a line of its own and whatever the trunk is called", problemsFoundByCheck(t, bareRepoNameLandingStory))
+	story.Expect(t, "", problemsFoundByCheck(t, bareRepoNameLandingStory+"\nrepos.tsv: mint\\tacme/mint"))
+	story.Expect(t, "", problemsFoundByCheck(t, bareRepoNameLandingStory+"\n11:55 a [HOLD RELEASED]"))
 	story.Expect(t, "2|this open HOLD is presumed to be about acme/mint, though the rules read no repository in it; to make that certain, "+
-		"end it and write it again with `acme/mint main`, in a line of its own and whatever the trunk is called", checkProblems(t, frozenMasterStory))
+		"end it and write it again with `acme/mint main`, in a line of its own and whatever the trunk is called", problemsFoundByCheck(t, frozenMasterStory))
 	story.Expect(t, "acme/mint has been frozen by a for 6 h; the line is presumed to be about acme/mint and acme/kiln|c (queued, presuming acme/kiln) and b (PR #3, presuming acme/mint)",
 		answerTable(Incidents{Lane: "c"}.Ask, "Summary Blocks")(t, frozenMasterStory))
 }
 
-// checkProblems returns the line number and the text of each problem that Check finds in a story.
-func checkProblems(t *testing.T, text string) []string {
+// problemsFoundByCheck returns the line number and the text of each problem that Check finds in a story.
+func problemsFoundByCheck(t *testing.T, text string) []string {
 	t.Helper()
 	return lists.Map(answerTo(t, Check{}.Ask, text).Items, func(p finding.Problem) string {
 		return story.ShortenStamps(fmt.Sprint(p.Ordinal, "|", p.Problem.Problem))
@@ -80,10 +80,10 @@ func TestNoReadCallsAPresumedFreezeClear(t *testing.T) {
 	story.Expect(t, "frozen\n"+note, answerTable(Show{What: "acme/mint"}.Ask, "State")(t, "row a LIVE\n06:00 a [HOLD] acme/mint master"))
 	story.Expect(t, "a|HOLD", story.Table(answerTo(t, Brief{Lane: "b"}.Ask, frozenMasterStory).Items[0].Landings, "Lane Kind"))
 	story.Expect(t, "the open line of b at lanes/LANES.md:3 is presumed to be about acme/mint#3, which the rules do not read in it",
-		answerTable(Who{"acme/mint#3"}.Ask, "Lane")(t, bareLandingStory))
+		answerTable(Who{"acme/mint#3"}.Ask, "Lane")(t, bareRepoNameLandingStory))
 	story.Expect(t, "not frozen\n1 open freeze(s) name no repository for certain, and may be about this one; see `lanes-index landings`",
 		answerTable(Show{What: "o/r"}.Ask, "State")(t, "11:00 a [HOLD] all of it\n11:00 b CLAIMED o/r#1"))
-	if _, err := (Holds{Repo: "mint"}).Ask(t.Context(), viewOfStory(bareLandingStory+"\n11:00 c CLAIMED acme/mint#1")); fmt.Sprint(err) != "unknown repository mint; did you mean acme/mint?" {
+	if _, err := (Holds{Repo: "mint"}).Ask(t.Context(), viewOfStory(bareRepoNameLandingStory+"\n11:00 c CLAIMED acme/mint#1")); fmt.Sprint(err) != "unknown repository mint; did you mean acme/mint?" {
 		t.Errorf("holds --repo mint: %v", err)
 	}
 }

@@ -41,11 +41,11 @@ func (v *View) pullsNumberedReusing(ctx context.Context, numbers []string, lande
 		}
 	}
 	pulls := finding.NewPulls(v.Registers, closed, record.Set{Landings: landed})
-	if err != nil || !pulls.HasBareName() {
+	if err != nil || !pulls.HasRepoWithoutOwner() {
 		return pulls, err
 	}
 	names, err := v.fullRepoNames(ctx)
-	pulls.AddOwners(names)
+	pulls.AddRepoOwners(names)
 	return pulls, err
 }
 
@@ -54,7 +54,7 @@ func (v *View) pullsNumberedReusing(ctx context.Context, numbers []string, lande
 func (v *View) fullRepoNames(ctx context.Context) (finding.FullNames, error) {
 	return v.cache.fullRepoNames.get(func() (finding.FullNames, error) {
 		known, err := v.Rows.KnownRepos(ctx)
-		return finding.NewFullNames(known), err
+		return finding.NewFullRepoNames(known), err
 	})
 }
 
@@ -95,15 +95,15 @@ func (v *View) addOutcomesFromLogs(ctx context.Context, pulls []*finding.Pull) e
 	return err
 }
 
-// PartsOf returns, for each pull request that a lane has landed or tried to land, what the lane did and how that turned
-// out. laneRows must hold the lane's rows of the tables landings and stray_landings.
-func (v *View) PartsOf(ctx context.Context, lane ident.Lane, laneRows record.Set) ([]finding.LandingPart, error) {
+// LandingPartsOf returns, for each pull request that a lane has landed or tried to land, what the lane did and how that
+// turned out. laneRows must hold the lane's rows of the tables landings and stray_landings.
+func (v *View) LandingPartsOf(ctx context.Context, lane ident.Lane, laneRows record.Set) ([]finding.LandingPart, error) {
 	pulls, err := v.pullsNumbered(ctx, pullNumbersOf(laneRows))
 	involving := pulls.Involving(lane)
 	if err == nil {
 		err = v.addOutcomesFromLogs(ctx, involving)
 	}
-	return finding.PartsOf(lane, involving), err
+	return finding.LandingPartsOf(lane, involving), err
 }
 
 // markOutcomes sets the Outcome of the given open landings and holds, if their pull requests have landed or are closed.
@@ -127,19 +127,19 @@ func (v *View) markOutcomes(ctx context.Context, landings []*finding.Landing, ho
 	return nil
 }
 
-// markFilteredOutcomes calls markOutcomes on the open landings that pass a filter.
-func (v *View) markFilteredOutcomes(ctx context.Context, wanted listFilter) error {
+// markOutcomesOfMatchingLandings calls markOutcomes on the open landings that pass a filter.
+func (v *View) markOutcomesOfMatchingLandings(ctx context.Context, wanted listFilter) error {
 	open, err := v.OpenOnMains(ctx)
 	if err != nil {
 		return err
 	}
-	return v.markOutcomes(ctx, lists.Where(open.Landings, func(l *finding.Landing) bool { return wanted.passesOnMains(l.PresentLane, l.Mains) }))
+	return v.markOutcomes(ctx, lists.Where(open.Landings, func(l *finding.Landing) bool { return wanted.passesLandingOrFreeze(l.PresentLane, l.Mains) }))
 }
 
 // Freezes returns the freezes on repo that may overlap a window, whether open or ended. An empty repo means any
 // repository. The result may hold other freezes too.
 func (v *View) Freezes(ctx context.Context, repo string, window rules.Window) (*finding.FreezeAccount, error) {
-	if cache := &v.cache; !cache.freezes.isLoaded || !matchesFilter(cache.freezesRepo, repo) || window.Within(cache.freezesWindow) != window {
+	if cache := &v.cache; !cache.freezes.isLoaded || !matchesFilter(cache.freezesRepo, repo) || window.Intersect(cache.freezesWindow) != window {
 		cache.freezes, cache.freezesRepo, cache.freezesWindow = cached[*finding.FreezeAccount]{}, repo, window
 	}
 	return v.cache.freezes.get(func() (*finding.FreezeAccount, error) {
@@ -158,14 +158,14 @@ func (v *View) Breaches(ctx context.Context, window rules.Window) (finding.Freez
 	if len(v.Registers) == 1 {
 		// With one register, there is no other LANES.md whose freezes must be compared with these landings.
 		pulls, err := v.pullsNumbered(ctx, lists.Map(sameFileBreaches, func(row record.FreezeBreach) string { return row.PR }))
-		return finding.NewBreaches(v.Registers, pulls.LandedIn(window), sameFileBreaches, nil), err
+		return finding.NewFreezeBreaches(v.Registers, pulls.LandedIn(window), sameFileBreaches, nil), err
 	}
 	account, err := v.Freezes(ctx, "", window)
 	if err != nil || len(account.Freezes)+len(sameFileBreaches) == 0 {
 		return nil, err
 	}
 	landed, err := v.pullsLandedIn(ctx, window)
-	return finding.NewBreaches(v.Registers, landed, sameFileBreaches, account), err
+	return finding.NewFreezeBreaches(v.Registers, landed, sameFileBreaches, account), err
 }
 
 // MainHistory returns what happened on a repository's main branch during a window: the freezes, the landings, and the
@@ -183,7 +183,7 @@ func (v *View) MainHistory(ctx context.Context, repo string, window rules.Window
 		h.Open, err = v.OpenOnMains(ctx)
 	}
 	if err == nil {
-		err = v.markFilteredOutcomes(ctx, listFilter{repo: repo})
+		err = v.markOutcomesOfMatchingLandings(ctx, listFilter{repo: repo})
 	}
 	return h, err
 }
@@ -194,16 +194,16 @@ type pullWithLane struct {
 	lane ident.Lane
 }
 
-// loadBeginnings loads when the work on each pull request was claimed, and when the pull request was opened. Those
+// loadPullStartTimes loads when the work on each pull request was claimed, and when the pull request was opened. Those
 // times start its work and review phases.
-func (v *View) loadBeginnings(ctx context.Context, pulls []pullWithLane) (*finding.StartTimesOfPulls, error) {
+func (v *View) loadPullStartTimes(ctx context.Context, pulls []pullWithLane) (*finding.StartTimesOfPulls, error) {
 	keys := lists.Distinct(pulls, func(p pullWithLane) string { return p.Key() })
 	links, err := v.Rows.OpeningLinks(ctx, keys)
 	if err != nil {
 		return nil, err
 	}
 	starts, err := v.Rows.Starts(ctx, lists.WithoutRepeats(append(keys, lists.Map(links, func(link loader.OpeningLink) string { return link.ObjectKey })...)))
-	beginnings := finding.NewBeginnings(v.Registers, links, starts)
+	beginnings := finding.NewStartTimesOfPulls(v.Registers, links, starts)
 	var claimedAgain []string
 	for _, p := range pulls {
 		claimedAgain = append(claimedAgain, beginnings.EndsNeeded(p.lane, p.Key())...)
@@ -221,7 +221,7 @@ func (v *View) phasesOf(ctx context.Context, pulls []pullWithLane) ([]finding.Ph
 	if len(pulls) == 0 {
 		return nil, nil
 	}
-	beginnings, err := v.loadBeginnings(ctx, pulls)
+	beginnings, err := v.loadPullStartTimes(ctx, pulls)
 	if err != nil {
 		return nil, err
 	}
@@ -235,9 +235,9 @@ func (v *View) phasesOf(ctx context.Context, pulls []pullWithLane) ([]finding.Ph
 	return phases, err
 }
 
-// fillPullStory sets the card's Phases and Outcome, if the object is a pull request. An object counts as a pull request
-// if it has a landing, a LANDED or an OPENED.
-func (c *Card) fillPullStory(ctx context.Context, v *View, object rules.Object) error {
+// fillPhasesAndOutcome sets the card's Phases and Outcome, if the object is a pull request. An object counts as a pull
+// request if it has a landing, a LANDED or an OPENED.
+func (c *Card) fillPhasesAndOutcome(ctx context.Context, v *View, object rules.Object) error {
 	if object.Number == "" {
 		return nil
 	}

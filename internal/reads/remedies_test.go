@@ -107,7 +107,7 @@ func TestEachRemedyIsAcceptedAndEndsItsIncident(t *testing.T) {
 						t.Errorf("%s: %s", kind, parts[0].Command)
 					}
 					for _, remaining := range fixture.applyRemedy(parts...).incidents() {
-						if remaining.ID == i.ID || !wasKnown(remaining, before) {
+						if remaining.ID == i.ID || !existedBeforeRemedy(remaining, before) {
 							t.Fatalf("%s\n%s\nleaves: %s", i.Summary, story.Table(parts, "When Command"), remaining.Summary)
 						}
 					}
@@ -118,18 +118,18 @@ func TestEachRemedyIsAcceptedAndEndsItsIncident(t *testing.T) {
 	}
 }
 
-// wasKnown reports whether an incident that is open after a remedy was there already, and so was not caused by the
-// remedy. That is so if it has the id of an incident in before, or shares a line with one. For a stale claim, sharing
-// both a lane and an object is enough too.
-func wasKnown(remaining incident.Incident, before []incident.Incident) bool {
+// existedBeforeRemedy reports whether an incident that is open after a remedy was there already, and so was not caused
+// by the remedy. That is so if it has the id of an incident in before, or shares a line with one. For a stale claim,
+// sharing both a lane and an object is enough too.
+func existedBeforeRemedy(remaining incident.Incident, before []incident.Incident) bool {
 	return slices.ContainsFunc(before, func(i incident.Incident) bool {
-		sameHold := remaining.Kind == incident.StaleClaim && overlap(remaining.Objects, i.Objects) && overlap(ident.Names(remaining.Lanes), ident.Names(i.Lanes))
-		return i.ID == remaining.ID || sameHold || overlap(lists.Map(remaining.Lines, ident.Line.String), lists.Map(i.Lines, ident.Line.String))
+		sameHold := remaining.Kind == incident.StaleClaim && shareAnyString(remaining.Objects, i.Objects) && shareAnyString(ident.Names(remaining.Lanes), ident.Names(i.Lanes))
+		return i.ID == remaining.ID || sameHold || shareAnyString(lists.Map(remaining.Lines, ident.Line.String), lists.Map(i.Lines, ident.Line.String))
 	})
 }
 
-// overlap reports whether two lists share a string, ignoring case.
-func overlap(a, b []string) bool {
+// shareAnyString reports whether two lists share a string, ignoring case.
+func shareAnyString(a, b []string) bool {
 	return slices.ContainsFunc(a, func(x string) bool {
 		return slices.ContainsFunc(b, func(y string) bool { return strings.EqualFold(x, y) })
 	})

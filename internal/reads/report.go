@@ -30,8 +30,8 @@ const (
 	ByWeek      = "week"
 )
 
-// UsualWeeks is how many weeks a report by week covers by default.
-const UsualWeeks = 8
+// DefaultReportWeeks is how many weeks a report by week covers by default.
+const DefaultReportWeeks = 8
 
 const secondsPerDay = int64(24 * time.Hour / time.Second)
 
@@ -46,7 +46,7 @@ func (q Report) Window(v *View) (rules.Window, error) {
 	if q.Since == "" {
 		window.Since = end - 7*secondsPerDay
 		if q.By == ByWeek {
-			window.Since = end - UsualWeeks*7*secondsPerDay
+			window.Since = end - DefaultReportWeeks*7*secondsPerDay
 		}
 	}
 	return window, err
@@ -114,7 +114,7 @@ func (q Report) Ask(ctx context.Context, v *View) (Answer[figures.Row], error) {
 	rows, omitted := addUp()
 	answer.Items, answer.Notes = rows, append(omissionNotes(omitted), v.undatedCollisionNotes()...)
 	if len(rows) == 0 {
-		return answer, v.checkRepo(ctx, q.Repo)
+		return answer, v.checkRepoIsKnown(ctx, q.Repo)
 	}
 	return answer, nil
 }
@@ -127,7 +127,7 @@ func (q Report) Pulls(ctx context.Context, v *View) (Answer[finding.Phases], err
 	if err != nil {
 		return answer, err
 	}
-	landed, _, omitted := report.Counted()
+	landed, _, omitted := report.CountedPulls()
 	answer.Notes = omissionNotes(omitted)
 	answer.Items, err = v.phasesOf(ctx, lists.Map(landed, func(p *finding.Pull) pullWithLane { return pullWithLane{p, p.Lane()} }))
 	slices.SortFunc(answer.Items, func(a, b finding.Phases) int {
@@ -137,7 +137,7 @@ func (q Report) Pulls(ctx context.Context, v *View) (Answer[finding.Phases], err
 		return cmp.Or(cmp.Compare(a.Name, b.Name), a.Lane.Compare(b.Lane))
 	})
 	if err == nil && len(answer.Items) == 0 {
-		err = v.checkRepo(ctx, q.Repo)
+		err = v.checkRepoIsKnown(ctx, q.Repo)
 	}
 	return answer, err
 }
@@ -155,7 +155,7 @@ func (q Report) ByPeriod(ctx context.Context, v *View, periods []string, period 
 // omissionNotes returns notes that count what a report's figures leave out.
 func omissionNotes(omitted figures.Omitted) (notes []Note) {
 	if omitted.Unmatched > 0 {
-		notes = []Note{{Kind: LandedUnmatched, Count: omitted.Unmatched, Part: omitted.Unplaced}}
+		notes = []Note{{Kind: LandedWithoutLanding, Count: omitted.Unmatched, Part: omitted.Unplaced}}
 	}
-	return slices.Concat(notes, countNote(Undated, omitted.Undated), countNote(NameNoRepo, omitted.Unnamed))
+	return slices.Concat(notes, countNote(UndatedLeftOutOfFigures, omitted.Undated), countNote(ReportItemsNameNoRepo, omitted.Unnamed))
 }

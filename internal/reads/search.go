@@ -61,7 +61,7 @@ func (q Search) find(ctx context.Context, v *View) (Answer[Match], error) {
 			answer.Items = append(answer.Items, Match{reg, line.File, line.Ordinal, line.Text, reg.Lane(lane)})
 		}
 	}
-	ident.Interleave(answer.Items, Match.Line, func(m Match) string { return register.StampOfLine(m.Text) })
+	ident.SortByLineAndStamp(answer.Items, Match.Line, func(m Match) string { return register.StampOfLine(m.Text) })
 	return answer, err
 }
 

@@ -49,7 +49,7 @@ func NewSettings() (Settings, error) {
 func (s Settings) When(now, start time.Time, flag, text string) (time.Time, error) {
 	t, ok := when.ParseEnd(text, start, now, s.Zone)
 	if !ok {
-		return t, fault.BadInput.Errorf("--%s %s %s", flag, text, when.Complaint(text))
+		return t, fault.BadInput.Errorf("--%s %s %s", flag, text, when.WhyRefused(text))
 	}
 	return t, nil
 }

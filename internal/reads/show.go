@@ -124,7 +124,7 @@ func (q Show) findSubject(ctx context.Context, v *View) (Subject, error) {
 		object, err := v.parseTypedObject(q.What)
 		return Subject{Register: v.soleRegisterOrAll(), Type: ObjectSubject, Name: object.Name}, err
 	}
-	subject, err := v.Identify(ctx, q.What)
+	subject, err := v.IdentifySubject(ctx, q.What)
 	if err == nil && subject.Type == LaneSubject {
 		lane, err := v.chooseLane(q.What, subject.Lanes)
 		if err != nil {
@@ -141,8 +141,8 @@ func (q Show) findSubject(ctx context.Context, v *View) (Subject, error) {
 	return subject, err
 }
 
-// fillSharedLists fills the lists that both a lane's card and a repository's card have.
-func (c *Card) fillSharedLists(ctx context.Context, v *View, wanted listFilter) error {
+// fillListsForLaneOrRepo fills the lists that both a lane's card and a repository's card have.
+func (c *Card) fillListsForLaneOrRepo(ctx context.Context, v *View, wanted listFilter) error {
 	lanes, err := v.describeLanes(ctx, wanted.lanes)
 	if err != nil {
 		return err
@@ -151,7 +151,7 @@ func (c *Card) fillSharedLists(ctx context.Context, v *View, wanted listFilter) 
 	if err != nil {
 		return err
 	}
-	if err := v.markFilteredOutcomes(ctx, wanted); err != nil {
+	if err := v.markOutcomesOfMatchingLandings(ctx, wanted); err != nil {
 		return err
 	}
 	landings, err := v.openLandings(ctx)
@@ -160,7 +160,7 @@ func (c *Card) fillSharedLists(ctx context.Context, v *View, wanted listFilter) 
 	}
 	c.Lanes = lists.Where(lanes, func(l Lane) bool { return matchesFilter(wanted.repo, l.homeRepo()) })
 	c.Holds = holdsWhere(holds, func(h *finding.Hold) bool { return h.Holds && wanted.passes(h.PresentLane, h.Repo()) })
-	c.Landings = lists.Where(landings, func(l Landing) bool { return wanted.passesOnMains(l.PresentLane, l.Mains) })
+	c.Landings = lists.Where(landings, func(l Landing) bool { return wanted.passesLandingOrFreeze(l.PresentLane, l.Mains) })
 	c.Attention, err = v.findings(ctx, wanted)
 	if err == nil {
 		c.Queued, err = v.queuePlaces(ctx, wanted)
@@ -168,11 +168,11 @@ func (c *Card) fillSharedLists(ctx context.Context, v *View, wanted listFilter) 
 	if err != nil {
 		return err
 	}
-	return v.markLeftovers(ctx, LinesOf(c.Holds))
+	return v.markLeftovers(ctx, UnwrapHolds(c.Holds))
 }
 
 func (c *Card) fillLane(ctx context.Context, v *View) (err error) {
-	if err := c.fillSharedLists(ctx, v, listFilter{lanes: c.Subject.Lanes}); err != nil {
+	if err := c.fillListsForLaneOrRepo(ctx, v, listFilter{lanes: c.Subject.Lanes}); err != nil {
 		return err
 	}
 	// The loop replaces this default, unless the lane has no row and no log, and is known only from its landing or
@@ -196,7 +196,7 @@ func (v *View) handoffPath(ctx context.Context, lane ident.Lane) (*string, error
 }
 
 func (c *Card) fillRepo(ctx context.Context, v *View, answer *Answer[Card]) (err error) {
-	if err := c.fillSharedLists(ctx, v, listFilter{repo: c.Name}); err != nil {
+	if err := c.fillListsForLaneOrRepo(ctx, v, listFilter{repo: c.Name}); err != nil {
 		return err
 	}
 	switch {
@@ -230,7 +230,7 @@ func (c *Card) fillRepo(ctx context.Context, v *View, answer *Answer[Card]) (err
 func (v *View) lostFreezeLineNotes(ctx context.Context, repo string) (notes []Note, _ error) {
 	lost, err := v.lostLines(ctx)
 	for _, row := range lost {
-		if row.Subject == rules.FrozenMain(repo) {
+		if row.Subject == rules.FreezeSubject(repo) {
 			notes = append(notes, Note{Kind: FreezeLineDoesNotCount, Line: v.locateLostLine(row)})
 		}
 	}
@@ -246,7 +246,7 @@ func (c *Card) fillObject(ctx context.Context, v *View, typed string, answer *An
 	answer.Notes, answer.Verdict = whoAnswer.Notes, whoAnswer.Verdict
 	c.State, c.Verdict, c.Holds = whoAnswer.Verdict.Word, whoAnswer.Verdict, whoAnswer.Items
 	object, _ := v.parseTypedObject(typed) // Who.Ask has already reported any error in the name.
-	lines := LinesOf(whoAnswer.Items)
+	lines := UnwrapHolds(whoAnswer.Items)
 	findings, err := v.findingsAbout(ctx, lists.Where(lines, func(h *finding.Hold) bool { return h.Landing == nil }), "")
 	if err != nil {
 		return err
@@ -259,7 +259,7 @@ func (c *Card) fillObject(ctx context.Context, v *View, typed string, answer *An
 	c.Attention = lists.Where(findings, func(f finding.Finding) bool {
 		return isLanding[f.Line()] || f.Object != nil && f.Register.Object(*f.Object).Key == object.Key
 	})
-	if err := v.markLeftovers(ctx, LinesOf(c.Holds)); err != nil {
+	if err := v.markLeftovers(ctx, UnwrapHolds(c.Holds)); err != nil {
 		return err
 	}
 	if c.Troubles, err = v.troublesOf(ctx, object, lines); err != nil {
@@ -272,7 +272,7 @@ func (c *Card) fillObject(ctx context.Context, v *View, typed string, answer *An
 	c.Landings = lists.Where(landings, func(l Landing) bool {
 		return l.objectKey() == object.Key || l.Mains.Has(object.Repo) && (l.Kind == register.Hold || rules.CanonicalNumber(*l.PR) == rules.CanonicalNumber(object.Number))
 	})
-	if err := c.fillPullStory(ctx, v, object); err != nil {
+	if err := c.fillPhasesAndOutcome(ctx, v, object); err != nil {
 		return err
 	}
 	return c.fillLinks(ctx, v, object)

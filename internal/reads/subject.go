@@ -52,15 +52,15 @@ func laneSubject(lanes ...ident.Lane) Subject {
 
 func (v *View) repoSubject(ctx context.Context, typed string) (Subject, error) {
 	repo, err := v.RepoName(typed)
-	return Subject{Register: v.soleRegisterOrAll(), Type: RepoSubject, Name: repo}, cmp.Or(err, v.checkRepo(ctx, typed))
+	return Subject{Register: v.soleRegisterOrAll(), Type: RepoSubject, Name: repo}, cmp.Or(err, v.checkRepoIsKnown(ctx, typed))
 }
 
 // shortestSessionPrefix is the fewest characters that can be taken for the start of a session's id.
 const shortestSessionPrefix = 8
 
-// Identify returns what a typed word stands for. It tries the word as a lane, an object, a repository and a session, in
-// that order.
-func (v *View) Identify(ctx context.Context, typed string) (Subject, error) {
+// IdentifySubject returns what a typed word stands for. It tries the word as a lane, an object, a repository and a
+// session, in that order.
+func (v *View) IdentifySubject(ctx context.Context, typed string) (Subject, error) {
 	typed = register.Sanitize(strings.TrimSpace(typed))
 	directories, err := v.Directories(ctx)
 	if err != nil {
@@ -136,7 +136,7 @@ func (v *View) notAnObjectError(ctx context.Context, typed string) error {
 	message := fmt.Sprintf("%s is not an object%s; type owner/repo#12, owner/repo:openspec/changes/<name> or a GitHub URL", typed, clause)
 	if len(candidates) > 0 {
 		slices.Sort(candidates)
-		message += ". Candidates: " + FirstFew(slices.Compact(candidates), 10)
+		message += ". Candidates: " + JoinFirstFew(slices.Compact(candidates), 10)
 	}
 	return fault.NotFound.Errorf("%s", message)
 }
@@ -152,7 +152,7 @@ func (v *View) candidateObjects(ctx context.Context, typed string) (clause strin
 			return "", objects, err
 		}
 	}
-	subject, err := v.Identify(ctx, strings.TrimPrefix(typed, register.LanePrefix))
+	subject, err := v.IdentifySubject(ctx, strings.TrimPrefix(typed, register.LanePrefix))
 	if fault.KindOf(err) == fault.NotFound {
 		return "", nil, nil
 	} else if err != nil {

@@ -54,7 +54,7 @@ func (q Timeline) askLiterally(ctx context.Context, v *View) (Answer[TimelineIte
 		return Answer[TimelineItem]{}, err
 	}
 	answer := q.limitedAnswer(v, events)
-	answer.Notes = append(answer.Notes, countNote(MoreAreLinked, leftOut)...)
+	answer.Notes = append(answer.Notes, countNote(LinkedEventsLeftOut, leftOut)...)
 	return answer, q.checkNames(ctx, v, filter, len(events)+leftOut == 0)
 }
 
@@ -169,5 +169,5 @@ func (q Timeline) checkNames(ctx context.Context, v *View, filter loader.EventFi
 	if object, _ := v.parseTypedObject(q.Object); q.Object != "" && !object.WellFormed() {
 		return v.notAnObjectError(ctx, q.Object)
 	}
-	return v.checkRepo(ctx, q.Repo)
+	return v.checkRepoIsKnown(ctx, q.Repo)
 }

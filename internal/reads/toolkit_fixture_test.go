@@ -28,7 +28,7 @@ type toolkitFixture struct {
 func newToolkitFixture(t *testing.T, text string) toolkitFixture {
 	t.Helper()
 	fixture := toolkitFixture{t, map[string]map[string]string{}, t.TempDir()}
-	testbed.Must(t, os.Symlink(testbed.Project("shell/example-toolkit"), filepath.Join(fixture.root, "lanes-edit.sh")))
+	testbed.Must(t, os.Symlink(testbed.ProjectPath("shell/example-toolkit"), filepath.Join(fixture.root, "lanes-edit.sh")))
 	for name, registerStory := range story.Registers(text) {
 		fixture.files[name] = story.Files(registerStory, time.Now())
 		if name != "" {

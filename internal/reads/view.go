@@ -130,9 +130,9 @@ func (v *View) missingDataNotes(ctx context.Context, foundNothing bool) (notes [
 		notes = v.firstIllegibleFileNotes(problems)
 	}
 	if mirrors := lists.Where(v.Registers, func(r *ident.Register) bool { return r.Mirror }); len(mirrors) > 0 {
-		notes = append(notes, Note{Kind: IsAMirror, About: lists.Join(lists.Map(mirrors, func(r *ident.Register) string { return r.Source }))})
+		notes = append(notes, Note{Kind: RegisterIsAMirror, About: lists.Join(lists.Map(mirrors, func(r *ident.Register) string { return r.Source }))})
 	}
-	return slices.Concat(notes, v.teamGapNotes(), StaleCheckoutNotes(ctx, v.Checkout)), err
+	return slices.Concat(notes, v.missingTeamDataNotes(), StaleCheckoutNotes(ctx, v.Checkout)), err
 }
 
 // StaleCheckoutNotes returns a note if the checkout last fetched or pushed over an hour ago, and so may lack what other

@@ -20,7 +20,7 @@ func (b *briefBuilder) addLandingsAndFreezes(ctx context.Context) error {
 	brief, lane := &b.brief, b.brief.Lane
 	all, err := b.openLandings(ctx)
 	open := lists.Where(all, func(l Landing) bool { return l.Kind != register.Landed && !l.Withdrawn })
-	brief.Own = lists.Where(open, func(l Landing) bool { return b.wanted.passesOnMains(l.PresentLane, l.Mains) })
+	brief.Own = lists.Where(open, func(l Landing) bool { return b.wanted.passesLandingOrFreeze(l.PresentLane, l.Mains) })
 	others := lists.Where(open, func(l Landing) bool { return l.PresentLane != lane })
 	queues, queuesErr := b.queuePlaces(ctx, b.wanted)
 	brief.Own = append(brief.Own, queues...)

@@ -37,18 +37,18 @@ func (q Who) Ask(ctx context.Context, v *View) (answer Answer[Hold], _ error) {
 	if len(answer.Verdict.Lanes) > 0 {
 		return answer, nil
 	}
-	takenNotes, err := v.mayBeTakenNotes(ctx, object, len(lines) > 0)
+	takenNotes, err := v.mayBeHeldNotes(ctx, object, len(lines) > 0)
 	answer.Notes = append(answer.Notes, takenNotes...)
 	return answer, err
 }
 
-// mayBeTakenNotes returns notes on why some lane may be working on an object although nobody holds it, such as an
+// mayBeHeldNotes returns notes on why some lane may be working on an object although nobody holds it, such as an
 // unreadable line that mentions the object. If the object has no lines, it also notes a repository name that no
 // register has seen.
-func (v *View) mayBeTakenNotes(ctx context.Context, object rules.Object, hasLines bool) ([]Note, error) {
+func (v *View) mayBeHeldNotes(ctx context.Context, object rules.Object, hasLines bool) ([]Note, error) {
 	notes, err := v.possibleHoldNotes(ctx, object)
 	if err == nil && !hasLines {
-		err = v.checkRepo(ctx, object.Repo)
+		err = v.checkRepoIsKnown(ctx, object.Repo)
 	}
 	if unknown, isUnknown := errors.AsType[*UnknownNameError](err); isUnknown {
 		notes, err = append(notes, Note{Kind: UnknownName, About: unknown.Error()}), nil
@@ -66,7 +66,7 @@ func (v *View) withLandings(ctx context.Context, object rules.Object, lines []*f
 	lines, possibleLandings := open.WithLandings(object, lines)
 	return lines, lists.Map(possibleLandings, func(l *finding.Landing) Note {
 		if l.Mains.Has(object.Repo) {
-			return Note{Kind: PresumedOnIt, Lane: l.PresentLane, About: object.Name, Line: l.Line}
+			return Note{Kind: RepoIsOnlyPresumed, Lane: l.PresentLane, About: object.Name, Line: l.Line}
 		}
 		return Note{Kind: LandingNamesNoRepo, Lane: l.Line.Register.Lane(l.Row.WrittenLane), About: l.Row.PR, Line: l.Line}
 	}), err

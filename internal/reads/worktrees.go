@@ -42,8 +42,10 @@ type Worktree struct {
 // IsUnsaved reports whether the tree is known to have work that exists nowhere else.
 func (t Worktree) IsUnsaved() bool { return record.Value(t.Dirty) > 0 || record.Value(t.Unpushed) > 0 }
 
-// IsUnknown reports whether the inventory lacks the counts to tell if the worktree has unsaved work.
-func (t Worktree) IsUnknown() bool { return !t.IsUnsaved() && (t.Dirty == nil || t.Unpushed == nil) }
+// LacksChangeCounts reports whether the inventory lacks the counts to tell if the worktree has unsaved work.
+func (t Worktree) LacksChangeCounts() bool {
+	return !t.IsUnsaved() && (t.Dirty == nil || t.Unpushed == nil)
+}
 
 // Worktrees asks for one lane's worktrees, under any of the lane's names. An empty Lane asks for every worktree.
 type Worktrees struct{ Lane string }

@@ -71,8 +71,8 @@ func parseDigest(text string) digest {
 	return d
 }
 
-// Fingerprint hashes the ids and content of an inventory's rows, in the order given.
-func Fingerprint(trees []Worktree) string {
+// InventoryFingerprint hashes the ids and content of an inventory's rows, in the order given.
+func InventoryFingerprint(trees []Worktree) string {
 	var d digester
 	for i := range trees {
 		d.text(&trees[i].RecordID)

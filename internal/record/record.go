@@ -143,12 +143,12 @@ func ShortSHA(sha string) string { return sha[:min(len(sha), 12)] }
 
 const unreadPrefix, unreadSuffix = "unreadable inventory (", ")"
 
-func unreadMarkerID(lane string) string { return ID(lane + ":" + UnitSeparator + "unread") }
+func unreadWorktreesRowID(lane string) string { return ID(lane + ":" + UnitSeparator + "unread") }
 
-// UnreadMarker returns the placeholder row for a lane whose worktrees could not be read.
-func UnreadMarker(workstation, lane, why string) Worktree {
+// UnreadWorktreesRow returns the placeholder row for a lane whose worktrees could not be read.
+func UnreadWorktreesRow(workstation, lane, why string) Worktree {
 	return Worktree{
-		RecordID: unreadMarkerID(lane), Workstation: NullIfEmpty(workstation), Lane: &lane,
+		RecordID: unreadWorktreesRowID(lane), Workstation: NullIfEmpty(workstation), Lane: &lane,
 		Path: new(""), Branch: new(unreadPrefix + why + unreadSuffix),
 	}
 }
@@ -156,7 +156,7 @@ func UnreadMarker(workstation, lane, why string) Worktree {
 // Unread reports whether the row is the placeholder for a lane whose worktrees could not be read, and returns the
 // reason. It goes by the record id alone, since a real branch could be named like the placeholder's Branch.
 func (r *Worktree) Unread() (why string, ok bool) {
-	if r.RecordID != unreadMarkerID(Value(r.Lane)) {
+	if r.RecordID != unreadWorktreesRowID(Value(r.Lane)) {
 		return "", false
 	}
 	return strings.TrimSuffix(strings.TrimPrefix(Value(r.Branch), unreadPrefix), unreadSuffix), true

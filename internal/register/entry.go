@@ -109,8 +109,8 @@ func WordsBeforeMain(text string) iter.Seq[string] {
 	}
 }
 
-// Prose returns what the entry's line says after its stamp or, if the line has no stamp, after its kind.
-func (e Entry) Prose(text string) string {
+// TextAfterStamp returns what the entry's line says after its stamp or, if the line has no stamp, after its kind.
+func (e Entry) TextAfterStamp(text string) string {
 	_, rest, _ := strings.Cut(text, cmp.Or(e.UTC, e.Kind))
 	return trimBlanks(strings.TrimLeft(rest, " \t,:—-"))
 }
@@ -119,7 +119,7 @@ func (e Entry) Prose(text string) string {
 // and any commit id. For a line that ends in "PR #7 into acme/kiln main — hotfix", that is "hotfix".
 func (e Entry) Reason(text string) string {
 	const punctuation = " \t,:;.—-"
-	rest := e.Prose(text)
+	rest := e.TextAfterStamp(text)
 	if _, after, found := strings.Cut(rest, " main"); found && !continuesWord(after) {
 		rest = after
 	} else if _, after, found := strings.Cut(rest, "#"+e.PR); found && e.PR != "" {

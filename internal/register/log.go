@@ -29,7 +29,7 @@ const LanePrefix = "lane:"
 
 const spacedDash = " — "
 
-// ParseLogLine gives these reasons for an unreadable line, and Diagnose explains each of them further.
+// ParseLogLine gives these reasons for an unreadable line, and DiagnoseUnreadable explains each of them further.
 const (
 	whyTwoWords  = `the verb is one token: "`
 	whyNoSession = `no "session <uuid>@<ws>" field`
@@ -159,8 +159,8 @@ func Fields(payload string) iter.Seq2[string, string] {
 	}
 }
 
-// Field returns the value of the first field with this name in a payload, or the empty string.
-func Field(payload, name string) string {
+// PayloadField returns the value of the first field with this name in a payload, or the empty string.
+func PayloadField(payload, name string) string {
 	for n, value := range Fields(payload) {
 		if n == name {
 			return value
@@ -172,7 +172,7 @@ func Field(payload, name string) string {
 // Home returns the home repository that a payload names, up to the first space. It returns the empty string if the
 // payload names no home, or names "unknown".
 func Home(payload string) string {
-	home, _, _ := strings.Cut(Field(payload, "home"), " ")
+	home, _, _ := strings.Cut(PayloadField(payload, "home"), " ")
 	if home == "unknown" {
 		return ""
 	}

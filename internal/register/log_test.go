@@ -48,8 +48,8 @@ func TestUnreadableLinesHaveTheShellsReasonAndALikelyCause(t *testing.T) {
 		{"NOTED — lane a, session s@w, 2026-10-02T08:00Z , o", `no "," and object after the UTC`, "not written as"},
 	} {
 		line := Line{1, test.line}
-		if _, why := line.Parse("a"); why != test.why || line.IsBlankOrComment() || !strings.Contains(Diagnose(line), test.cause) {
-			t.Errorf("%q: got %s and %q; want %s and %q", test.line, why, Diagnose(line), test.why, test.cause)
+		if _, why := line.Parse("a"); why != test.why || line.IsBlankOrComment() || !strings.Contains(DiagnoseUnreadable(line), test.cause) {
+			t.Errorf("%q: got %s and %q; want %s and %q", test.line, why, DiagnoseUnreadable(line), test.why, test.cause)
 		}
 	}
 }
@@ -58,7 +58,7 @@ func TestFields(t *testing.T) {
 	const payload = `home a/b; dir "/my dir" rest; open "quote;  skipped; bare; home second`
 	got := map[string]string{}
 	for name := range Fields(payload) {
-		got[name] = Field(payload, name)
+		got[name] = PayloadField(payload, name)
 	}
 	if want := (map[string]string{"home": "a/b", "dir": "/my dir", "open": `"quote`, "bare": ""}); !maps.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
@@ -76,10 +76,10 @@ func FuzzLog(f *testing.F) {
 				t.Fatalf("line %d has ordinal %d", len(rawLines), line.Ordinal)
 			}
 			event, why := line.Parse("a")
-			if _, toolkitWhy := ParseLogLine(line.Raw, "a"); why != toolkitWhy || (why == "") == (event.UTC == "") || Diagnose(line) == "" {
+			if _, toolkitWhy := ParseLogLine(line.Raw, "a"); why != toolkitWhy || (why == "") == (event.UTC == "") || DiagnoseUnreadable(line) == "" {
 				t.Fatalf("%q gives %q and %q, where the toolkit has %q", line.Raw, event, why, toolkitWhy)
 			}
-			parts := event.Verb + " " + event.Object + " " + event.Payload + " " + event.FreeText + " " + Field(event.Payload, "a")
+			parts := event.Verb + " " + event.Object + " " + event.Payload + " " + event.FreeText + " " + PayloadField(event.Payload, "a")
 			if !utf8.ValidString(parts) || strings.Contains(parts, "\x00") {
 				t.Fatalf("Postgres could not store %q", parts)
 			}

@@ -34,9 +34,9 @@ func IsMeantAsRefresh(text string) bool {
 	return isHold && strings.HasPrefix(strings.TrimLeft(rest, " ("), "refresh")
 }
 
-// NearMiss says why the entry's line does not count as a landing or a freeze. It returns the empty string if the line
-// counts.
-func (e Entry) NearMiss(text string) string {
+// WhyNotCounted says why the entry's line does not count as a landing or a freeze. It returns the empty string if the
+// line counts.
+func (e Entry) WhyNotCounted(text string) string {
 	pr, counts := ToolkitCounts(text, e)
 	switch {
 	case e.Lane == "":
@@ -51,9 +51,10 @@ func (e Entry) NearMiss(text string) string {
 	return "the toolkit needs exactly one plain space on each side of the dash"
 }
 
-// NoteNearMiss says why a line that ParseEntry rejected, but that was meant as a landing or a freeze, does not count.
+// WhyNoteIsNotCounted says why a line that ParseEntry rejected, but that was meant as a landing or a freeze, does not
+// count.
 // It returns the empty string for an ordinary note.
-func NoteNearMiss(text string) string {
+func WhyNoteIsNotCounted(text string) string {
 	// Nearly every note lacks both "hold" and "land" near its start, so this cheap test usually avoids running the
 	// regular expression.
 	const longestLead = 40

@@ -24,9 +24,9 @@ func IsByRemedy(text string) bool {
 	return strings.HasSuffix(trimBlanks(text), ByRemedy) || IsRecordedLate(text)
 }
 
-// IsByAnother reports whether somebody other than the lane wrote a log line: it is a handoff request, a forced pause or
-// a remedy's line. The text may be the whole line, or only its end.
-func IsByAnother(verb, payload, text string) bool {
+// IsWrittenByAnother reports whether somebody other than the lane wrote a log line: it is a handoff request, a forced
+// pause or a remedy's line. The text may be the whole line, or only its end.
+func IsWrittenByAnother(verb, payload, text string) bool {
 	return verb == HandoffRequested || verb == Paused && ParseForcedPause(payload).By != "" || IsByRemedy(text)
 }
 
@@ -51,7 +51,7 @@ func ParseForcedPause(payload string) ForcedPause {
 
 // RequestingHost returns the host that the payload of a HANDOFF-REQUESTED line names, or the empty string.
 func RequestingHost(payload string) string {
-	if host, named := strings.CutPrefix(Field(payload, "by"), "host "); named {
+	if host, named := strings.CutPrefix(PayloadField(payload, "by"), "host "); named {
 		return trimBlanks(host)
 	}
 	return ""

@@ -45,8 +45,9 @@ func ReadPreamble(lines iter.Seq[Line]) Preamble {
 	return p
 }
 
-// Quotes reports whether a line is only a quoted example: it is above the lanes table, in backticks or in a code fence.
-func (p Preamble) Quotes(line Line) bool {
+// IsQuotedExample reports whether a line is only a quoted example: it is above the lanes table, in backticks or in a
+// code fence.
+func (p Preamble) IsQuotedExample(line Line) bool {
 	if line.Ordinal >= p.Table {
 		return false
 	}

@@ -43,7 +43,7 @@ func nextWord(text string) (_ proseWord, rest string) {
 	const markup, punctuation = "`*_\"'“”", "()[]<>,;:.!"
 	raw, rest, _ := strings.Cut(strings.TrimLeft(text, " \t"), " ")
 	// Most words have no markup, punctuation or apostrophe, and need no trimming.
-	if raw != "" && isPlainEdge(raw[0]) && isPlainEdge(raw[len(raw)-1]) && !strings.Contains(raw, "'") && !strings.Contains(raw, "’") {
+	if raw != "" && needsNoTrimming(raw[0]) && needsNoTrimming(raw[len(raw)-1]) && !strings.Contains(raw, "'") && !strings.Contains(raw, "’") {
 		return proseWord{text: Fold(raw)}, rest
 	}
 	inner := strings.TrimLeft(raw, markup+punctuation)
@@ -53,8 +53,8 @@ func nextWord(text string) (_ proseWord, rest string) {
 	return w, rest
 }
 
-// isPlainEdge reports whether a byte at either end of a word is sure to be neither markup nor punctuation.
-func isPlainEdge(c byte) bool { return isNameByte(c) && c != '.' && c != '_' }
+// needsNoTrimming reports whether a byte at either end of a word is sure to be neither markup nor punctuation.
+func needsNoTrimming(c byte) bool { return isNameByte(c) && c != '.' && c != '_' }
 
 // isDash reports whether the word has nothing but dashes and arrows. That is also true at the end of the line.
 func (w proseWord) isDash() bool {
@@ -75,7 +75,7 @@ func PresumedRepos(kind, text string) []string {
 	if !IsAboutLanding(kind) {
 		// Try the text after the stamp first. The repository is seldom named before the stamp, and an unknown field
 		// there could be mistaken for one.
-		prose := Entry{Kind: kind, UTC: firstStamp(text)}.Prose(text)
+		prose := Entry{Kind: kind, UTC: firstStamp(text)}.TextAfterStamp(text)
 		for _, part := range []string{prose, strings.TrimPrefix(text, kind)} {
 			if repos := leadingRepos(part); len(repos) > 0 {
 				return repos

@@ -27,8 +27,8 @@ func (r Repos) Resolve(repo string) string { return cmp.Or(r[Fold(repo)], repo) 
 // Key returns the resolved repository in lower case, so that two spellings of one repository compare equal.
 func (r Repos) Key(repo string) string { return Fold(r.Resolve(repo)) }
 
-// SpellOut returns an object as the toolkit would write it, with its repository resolved through one alias.
-func (r Repos) SpellOut(object string) string {
+// ResolveInObject returns an object as the toolkit would write it, with its repository resolved through one alias.
+func (r Repos) ResolveInObject(object string) string {
 	at := strings.IndexAny(object, "#:")
 	if at <= 0 || !r.Has(object[:at]) {
 		return object
@@ -39,10 +39,10 @@ func (r Repos) SpellOut(object string) string {
 // maxAliasHops is the most aliases that are followed in one chain.
 const maxAliasHops = 16
 
-// Root follows a chain of aliases to its end, and returns that name folded. Resolve, in contrast, follows only one
-// alias. A repository's short name, old name and new name all give the same result, so a hold is found under any of
+// AliasChainEnd follows a chain of aliases to its end, and returns that name folded. Resolve, in contrast, follows only
+// one alias. A repository's short name, old name and new name all give the same result, so a hold is found under any of
 // them. If the aliases form a cycle, the result is the name on the cycle that sorts first.
-func (r Repos) Root(repo string) string {
+func (r Repos) AliasChainEnd(repo string) string {
 	var passed []string
 	repo = Fold(repo)
 	for r[repo] != "" && len(passed) < maxAliasHops {

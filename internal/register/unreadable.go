@@ -14,8 +14,8 @@ type Unreadable struct {
 	Why     string
 }
 
-// Warnings returns what the toolkit prints about one log's unreadable lines.
-func Warnings(path string, lines []Unreadable) (warnings []string) {
+// UnreadableLineWarnings returns what the toolkit prints about one log's unreadable lines.
+func UnreadableLineWarnings(path string, lines []Unreadable) (warnings []string) {
 	if len(lines) == 0 {
 		return nil
 	}
@@ -49,8 +49,8 @@ func lazyRegexp(pattern string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
-// Diagnose explains in plain words what probably made a log line unreadable.
-func Diagnose(line Line) string {
+// DiagnoseUnreadable explains in plain words what probably made a log line unreadable.
+func DiagnoseUnreadable(line Line) string {
 	text := line.Clean()
 	_, why := ParseLogLine(text, "")
 	switch {

@@ -7,7 +7,7 @@ type Aliases interface {
 	Has(name string) bool
 	Resolve(repo string) string
 	Key(repo string) string
-	Root(repo string) string
+	AliasChainEnd(repo string) string
 }
 
 // NoAliases is an empty set of aliases, which resolves every repository to itself.
@@ -35,4 +35,6 @@ func (n recordingAliases) recordLookup(name string) string {
 func (n recordingAliases) Has(name string) bool       { return n.aliases.Has(n.recordLookup(name)) }
 func (n recordingAliases) Resolve(repo string) string { return n.aliases.Resolve(n.recordLookup(repo)) }
 func (n recordingAliases) Key(repo string) string     { return n.aliases.Key(n.recordLookup(repo)) }
-func (n recordingAliases) Root(repo string) string    { return n.aliases.Root(n.recordLookup(repo)) }
+func (n recordingAliases) AliasChainEnd(repo string) string {
+	return n.aliases.AliasChainEnd(n.recordLookup(repo))
+}

@@ -48,11 +48,11 @@ func ReportRunTogether(path string, line register.Line, out *record.Set) {
 	}
 }
 
-// PlainRow reports whether a row of the lanes table has no flaw, in which case editing the row can affect only its own
-// lane.
-func PlainRow(raw string) bool {
+// IsFlawlessLaneRow reports whether a row of the lanes table has no flaw, in which case editing the row can affect only
+// its own lane.
+func IsFlawlessLaneRow(raw string) bool {
 	return register.IsText(raw) && raw[0] == '|' && !strings.Contains(raw, "\r") &&
-		register.NoteNearMiss(raw) == "" && register.StartOfGluedLine(raw) == ""
+		register.WhyNoteIsNotCounted(raw) == "" && register.StartOfGluedLine(raw) == ""
 }
 
 // FileFlaws maps each kind of flaw that affects a whole file to the message that describes it.

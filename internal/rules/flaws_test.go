@@ -89,5 +89,5 @@ func TestProblemsOfTheRoster(t *testing.T) {
 		lanes/log/c.md|1|twin-log
 		lanes/aliases.tsv|4|bad-alias
 		lanes/aliases.tsv|3|bad-alias
-		lanes/aliases.tsv|2|alias-cycle`, story.Table(rules.RosterProblems(rows), "File Ordinal Kind"))
+		lanes/aliases.tsv|2|alias-cycle`, story.Table(rules.LaneRowAndNameProblems(rows), "File Ordinal Kind"))
 }

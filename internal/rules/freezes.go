@@ -41,7 +41,7 @@ func resumeFreezes(rows []record.Freeze, queued []record.QueuedFreeze, repos Ali
 
 // addToIndex adds an open freeze to byRepoName, unless it is already there.
 func (f freezeTracker) addToIndex(row *record.Freeze) {
-	for _, name := range f.mainsOf(row).FiledUnder() {
+	for _, name := range f.mainsOf(row).KeysToStoreUnder() {
 		if at, filed := slices.BinarySearchFunc(f.byRepoName[name], row, byFirstHold); !filed {
 			f.byRepoName[name] = slices.Insert(f.byRepoName[name], at, row)
 		}
@@ -50,7 +50,7 @@ func (f freezeTracker) addToIndex(row *record.Freeze) {
 
 // removeFromIndex removes a freeze from byRepoName. The freeze must be there.
 func (f freezeTracker) removeFromIndex(row *record.Freeze) {
-	for _, name := range f.mainsOf(row).FiledUnder() {
+	for _, name := range f.mainsOf(row).KeysToStoreUnder() {
 		at, _ := slices.BinarySearchFunc(f.byRepoName[name], row, byFirstHold)
 		if f.byRepoName[name] = slices.Delete(f.byRepoName[name], at, at+1); len(f.byRepoName[name]) == 0 {
 			delete(f.byRepoName, name)
@@ -65,7 +65,7 @@ func (f freezeTracker) mainsOf(row *record.Freeze) Mains {
 // oldestOn returns the oldest open freeze that may cover one of the repositories in mains, among the freezes for which
 // pass is true. It returns nil if there is none.
 func (f freezeTracker) oldestOn(mains Mains, pass func(*record.Freeze) bool) (found *record.Freeze) {
-	for _, name := range mains.SoughtUnder() {
+	for _, name := range mains.KeysToLookUp() {
 		rows := f.byRepoName[name]
 		if at := slices.IndexFunc(rows, pass); at >= 0 && (found == nil || rows[at].Ordinal < found.Ordinal) {
 			found = rows[at]
@@ -85,7 +85,7 @@ func (f freezeTracker) freezeMeantBy(lane string, mains Mains) *record.Freeze {
 // splitPresumed divides a freeze's presumed repositories into those that a release ends and those that stay frozen. The
 // release ends them all if it names none of them, or if the freeze has a repository for certain.
 func (f freezeTracker) splitPresumed(row *record.Freeze, released Mains) (ended, left *string) {
-	isNamed := func(name string) bool { return released.Meets(MainsOf(nil, &name, f.repos)) }
+	isNamed := func(name string) bool { return released.MayOverlap(MainsOf(nil, &name, f.repos)) }
 	names := strings.Fields(record.Value(row.Presumed))
 	if row.Repo != nil || !slices.ContainsFunc(names, isNamed) {
 		return row.Presumed, nil
@@ -183,7 +183,7 @@ func extendPresumed(row *record.Freeze, line *registerLine, presumed *string) {
 		}
 		names = append(names, name)
 		if line.ordinal != row.Ordinal && line.epoch != nil {
-			row.PresumedLater = new(JoinPresent(" ", fmt.Sprint(name, "@", *line.epoch), record.Value(row.PresumedLater)))
+			row.PresumedLater = new(JoinNonEmpty(" ", fmt.Sprint(name, "@", *line.epoch), record.Value(row.PresumedLater)))
 		}
 	}
 	row.Presumed = record.NullIfEmpty(strings.Join(names, " "))
@@ -239,7 +239,7 @@ func (f freezeTracker) noteBreach(line *registerLine, landed lineSubject, out *r
 	if freeze == nil {
 		return
 	}
-	repo, certain := mains.Meet(f.mainsOf(freeze))
+	repo, certain := mains.CommonRepo(f.mainsOf(freeze))
 	out.FreezeBreaches = append(out.FreezeBreaches, record.FreezeBreach{
 		RecordID: line.id(), Lane: line.lane, Repo: repo, PR: landed.pr, UTC: record.NullIfEmpty(line.UTC), Epoch: line.epoch, Ordinal: line.ordinal,
 		FrozenBy: freeze.Lane, FreezeOrdinal: freeze.Ordinal, Reason: freeze.Reason, Presumed: record.Flag(!certain),

@@ -69,16 +69,16 @@ const (
 	Displaced = "displaced"
 )
 
-// MostPrinted limits the length of a list of lanes that JSON output repeats in every item, such as displaced_by.
+// MaxLanesInJSONList limits the length of a list of lanes that JSON output repeats in every item, such as displaced_by.
 // Without a limit, n lanes on one object would print n lists of n names.
-const MostPrinted = 100
+const MaxLanesInJSONList = 100
 
 // Takers lists the lanes whose takeovers displace a line, by the names of their logs.
 type Takers []string
 
-// MarshalJSON writes only the first MostPrinted names.
+// MarshalJSON writes only the first MaxLanesInJSONList names.
 func (t Takers) MarshalJSON() ([]byte, error) {
-	return json.Marshal(lists.First([]string(t), MostPrinted))
+	return json.Marshal(lists.First([]string(t), MaxLanesInJSONList))
 }
 
 // Position is a lane's last line on one spelling of an object, with the verdict on whether that line holds the object.
@@ -93,7 +93,7 @@ type Position struct {
 	// InCycle marks a takeover that is one of three or more which displace each other in a circle.
 	InCycle bool `json:"-"`
 	// TakenOver is the TAKEOVER line by which another lane took the object from this line's lane, or nil. It is set
-	// even if that other lane has written more lines on the object since. Takeovers.Mark sets it.
+	// even if that other lane has written more lines on the object since. Takeovers.SetTakenOver sets it.
 	TakenOver *LogEvent `json:"-"`
 }
 
@@ -151,7 +151,7 @@ func PositionsOf(lines []LogEvent) []Position {
 		}
 		displacers := takersByObject[p.Object]
 		if p.Verb == register.Takeover {
-			displacers = lists.Map(lists.Where(standingTakeovers.aimedAt(&p.LogEvent), p.yieldsTo), laneOf)
+			displacers = lists.Map(lists.Where(standingTakeovers.thatCouldDisplace(&p.LogEvent), p.yieldsTo), laneOf)
 		}
 		if len(displacers) == 0 {
 			p.Holds, p.State = true, Holding

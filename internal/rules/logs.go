@@ -102,7 +102,7 @@ func (d *LogDeriver) Add(line *LogLine, progress *FileProgress, out *record.Set)
 	} else if d.want.Problems {
 		out.RegisterProblems = append(out.RegisterProblems, badStampProblem(line.Path, line.Line, line.UTC))
 	}
-	if !register.IsByAnother(line.Verb, line.Payload, line.Line.Clean()) {
+	if !register.IsWrittenByAnother(line.Verb, line.Payload, line.Line.Clean()) {
 		d.noteLaneActivity(line, epoch, progress, out)
 	}
 	aboutLane := strings.HasPrefix(line.Object, register.LanePrefix)
@@ -129,10 +129,10 @@ func (d *LogDeriver) Add(line *LogLine, progress *FileProgress, out *record.Set)
 	if d.want.Problems && IsMereWord(line.Object, line.Payload) {
 		d.addMereWord(line, progress)
 	} else if len(d.lost) > 0 {
-		d.makeGood(line)
+		d.dropLostLinesReplacedBy(line)
 	}
 	if len(d.lost) > 0 && slices.Contains(register.ClosingVerbs, line.Verb) {
-		d.lost.makeGood(d.lane, quotedWord(line.Object))
+		d.lost.dropReplaced(d.lane, quotedWord(line.Object))
 	}
 	if !d.want.Spans {
 		return
@@ -140,7 +140,7 @@ func (d *LogDeriver) Add(line *LogLine, progress *FileProgress, out *record.Set)
 	if !aboutLane {
 		d.advanceSpan(line, object, epoch, out)
 	}
-	for word := range Mentions(line.LogFields) {
+	for word := range OpenedPayloadWords(line.LogFields) {
 		if span := d.openSpans[word]; span != nil && span.LastFile == line.Path {
 			span.Mentioned = 1
 		}
@@ -174,17 +174,17 @@ func (d *LogDeriver) addMereWord(line *LogLine, progress *FileProgress) {
 	}
 }
 
-// makeGood lets a readable line replace the lane's earlier lost lines that are about its object, or about an object in
-// its payload. They are then no longer reported as lost.
-func (d *LogDeriver) makeGood(line *LogLine) {
+// dropLostLinesReplacedBy lets a readable line replace the lane's earlier lost lines that are about its object, or
+// about an object in its payload. They are then no longer reported as lost.
+func (d *LogDeriver) dropLostLinesReplacedBy(line *LogLine) {
 	for _, object := range append(ObjectsAmong(line.Payload, d.names.Repos), ParseObject(line.Object, d.names.Repos)) {
-		d.lost.makeGood(d.lane, object.Key, object.Repo, FrozenMain(object.Repo), prSubject(object.Number))
+		d.lost.dropReplaced(d.lane, object.Key, object.Repo, FreezeSubject(object.Repo), prSubject(object.Number))
 	}
 }
 
-// Mentions yields the words of an OPENED line's payload, and nothing for any other line. A claim on an object among
-// those words has led to a pull request.
-func Mentions(event register.LogFields) iter.Seq[string] {
+// OpenedPayloadWords yields the words of an OPENED line's payload, and nothing for any other line. A claim on an object
+// among those words has led to a pull request.
+func OpenedPayloadWords(event register.LogFields) iter.Seq[string] {
 	if event.Verb != register.Opened {
 		return strings.FieldsSeq("")
 	}
@@ -230,10 +230,10 @@ func eventText(e register.LogFields) string {
 	if e.Ref != "" && !strings.HasPrefix(e.Object, register.LanePrefix) {
 		head = e.Ref + " " + e.Payload
 	}
-	return JoinPresent(" — ", head, e.FreeText)
+	return JoinNonEmpty(" — ", head, e.FreeText)
 }
 
-// JoinPresent joins the parts that are not empty.
-func JoinPresent(separator string, parts ...string) string {
+// JoinNonEmpty joins the parts that are not empty.
+func JoinNonEmpty(separator string, parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
 }

@@ -38,7 +38,7 @@ func IntendedBy(path, text string, repos Aliases) IntendedLine {
 	switch {
 	case aboutFreeze:
 		intended.Repo = FrozenRepo(intended.Entry, text, repos)
-		intended.Subject = FrozenMain(repos.Key(intended.Repo))
+		intended.Subject = FreezeSubject(repos.Key(intended.Repo))
 	case inLog && firstObject.Key != "":
 		intended.Object, intended.Subject = firstObject, firstObject.Key
 	case intended.PR != "" && (!inLog || strings.Contains(text, "PR #")):
@@ -66,8 +66,8 @@ func leadingVerb(text string) (longest string) {
 	return longest
 }
 
-// FrozenMain returns the Subject of a lost freeze line, which is "<repo> main". It is empty if repo is empty.
-func FrozenMain(repo string) string {
+// FreezeSubject returns the Subject of a lost freeze line, which is "<repo> main". It is empty if repo is empty.
+func FreezeSubject(repo string) string {
 	if repo == "" {
 		return ""
 	}
@@ -96,7 +96,7 @@ func IsMereWord(object, payload string) bool {
 
 // mereWordSubject returns the LostLine.Subject for a line that holds a mere word. That is the word in quotes, followed
 // by the first eight different numbers in the rest of the line. For example, `CLAIMED — …, for #41 and 42` gives `"for"
-// #41 #42`. The opening quote mark lets Subjects tell this form from the others.
+// #41 #42`. The opening quote mark lets LostLineSubjects tell this form from the others.
 func mereWordSubject(line register.LogFields) string {
 	const maxNumbers, maxDigits = 8, 20
 	numbers := strings.FieldsFunc(line.Payload+" "+line.FreeText, func(r rune) bool { return r < '0' || r > '9' })
@@ -106,9 +106,9 @@ func mereWordSubject(line register.LogFields) string {
 
 func quotedWord(word string) string { return `"` + word + `"` }
 
-// Subjects returns everything that a lost line is about. Only a hold on a mere word has several subjects. A later
-// readable line about any one of them replaces the lost line.
-func Subjects(row record.LostLine) []string {
+// LostLineSubjects returns everything that a lost line is about. Only a hold on a mere word has several subjects. A
+// later readable line about any one of them replaces the lost line.
+func LostLineSubjects(row record.LostLine) []string {
 	if strings.HasPrefix(row.Subject, `"`) {
 		return strings.Split(row.Subject, " ")
 	}
@@ -119,10 +119,10 @@ type laneAndSubject struct{ lane, subject string }
 
 // lostLines holds the lost lines that no later line has replaced yet. A line is listed under its lane and each of its
 // subjects.
-type lostLines map[laneAndSubject][]*waitingLine
+type lostLines map[laneAndSubject][]*trackedLostLine
 
-// waitingLine is a lost line that several keys of lostLines may share.
-type waitingLine struct {
+// trackedLostLine is a lost line that several keys of lostLines may share.
+type trackedLostLine struct {
 	record.LostLine
 	// settled is true once a later line has replaced this one, or finish has added this one to the output.
 	settled bool
@@ -137,8 +137,8 @@ func resumeLostLines(rows []record.LostLine) lostLines {
 }
 
 func (l lostLines) put(row record.LostLine) {
-	line := &waitingLine{LostLine: row}
-	for _, subject := range Subjects(row) {
+	line := &trackedLostLine{LostLine: row}
+	for _, subject := range LostLineSubjects(row) {
 		key := laneAndSubject{row.Lane, subject}
 		l[key] = append(l[key], line)
 	}
@@ -151,9 +151,10 @@ func (l lostLines) add(path string, ordinal int64, lane, subject string) {
 	}
 }
 
-// makeGood drops a lane's lost lines about some subjects, because the lane has now written a readable line about them.
+// dropReplaced drops a lane's lost lines about some subjects, because the lane has now written a readable line about
+// them.
 // It also drops the lost lines about those subjects that name no lane.
-func (l lostLines) makeGood(lane string, subjects ...string) {
+func (l lostLines) dropReplaced(lane string, subjects ...string) {
 	for _, subject := range subjects {
 		for _, key := range [...]laneAndSubject{{lane, subject}, {"", subject}} {
 			for _, line := range l[key] {

@@ -39,12 +39,12 @@ func addPresumed(column *string, line *registerLine, namedRepo string) *string {
 // too.
 func MainsOf(repo, presumed *string, repos Aliases) Mains {
 	named := record.Value(repo)
-	names := []string{repos.Root(named)}
+	names := []string{repos.AliasChainEnd(named)}
 	if presumed == nil && names[0] == named { // Nearly every line presumes nothing.
 		return Mains{Named: named}
 	}
 	for name := range strings.FieldsSeq(record.Value(presumed)) {
-		names = append(names, repos.Key(name), repos.Root(name))
+		names = append(names, repos.Key(name), repos.AliasChainEnd(name))
 	}
 	others := lists.Where(names, func(name string) bool { return name != "" && name != named })
 	return Mains{named, strings.Join(lists.WithoutRepeats(others), " ")}
@@ -67,8 +67,9 @@ func (m Mains) Likeliest() string {
 	return cmp.Or(m.Presumed()...)
 }
 
-// IsPlain reports whether the set leaves no doubt: nothing is presumed, and Named is empty or has the form owner/name.
-func (m Mains) IsPlain() bool { return m.presumed == "" && (m.Named == "" || HasOwner(m.Named)) }
+// IsUnambiguous reports whether the set leaves no doubt: nothing is presumed, and Named is empty or has the form
+// owner/name.
+func (m Mains) IsUnambiguous() bool { return m.presumed == "" && (m.Named == "" || HasOwner(m.Named)) }
 
 // Presumed returns the presumed repositories of the form owner/name. A bare word, such as kiln, is left out, since it
 // counts as a repository only when it matches the repository of another line.
@@ -87,13 +88,13 @@ type NameGroup struct {
 	anyOwner bool
 }
 
-// FiledUnder returns the map keys under which to store a landing or freeze on these repositories, so that the keys from
-// SoughtUnder find it.
-func (m Mains) FiledUnder() []NameGroup { return m.groups(func(string) bool { return true }) }
+// KeysToStoreUnder returns the map keys under which to store a landing or freeze on these repositories, so that the
+// keys from KeysToLookUp find it.
+func (m Mains) KeysToStoreUnder() []NameGroup { return m.groups(func(string) bool { return true }) }
 
-// SoughtUnder returns the map keys to look up in order to find each landing or freeze that may share a repository with
-// m. They must have been stored under the keys from FiledUnder.
-func (m Mains) SoughtUnder() []NameGroup {
+// KeysToLookUp returns the map keys to look up in order to find each landing or freeze that may share a repository with
+// m. They must have been stored under the keys from KeysToStoreUnder.
+func (m Mains) KeysToLookUp() []NameGroup {
 	return m.groups(func(name string) bool { return !HasOwner(name) })
 }
 
@@ -111,9 +112,9 @@ func (m Mains) groups(withAnyOwner func(name string) bool) []NameGroup {
 	return groups
 }
 
-// Meet returns a repository that is in both sets, or the empty string. A bare name such as kiln matches acme/kiln, and
-// the full name is returned. The match is certain only if both sets have the same Named.
-func (m Mains) Meet(other Mains) (repo string, certain bool) {
+// CommonRepo returns a repository that is in both sets, or the empty string. A bare name such as kiln matches
+// acme/kiln, and the full name is returned. The match is certain only if both sets have the same Named.
+func (m Mains) CommonRepo(other Mains) (repo string, certain bool) {
 	if m.Named == other.Named && m.Named != "" {
 		return m.Named, true
 	}
@@ -129,11 +130,11 @@ func (m Mains) Meet(other Mains) (repo string, certain bool) {
 	return "", false
 }
 
-// Meets reports whether the two sets may have a repository in common.
-func (m Mains) Meets(other Mains) bool {
-	met, _ := m.Meet(other)
+// MayOverlap reports whether the two sets may have a repository in common.
+func (m Mains) MayOverlap(other Mains) bool {
+	met, _ := m.CommonRepo(other)
 	return met != ""
 }
 
 // Has reports whether the set may include a repository.
-func (m Mains) Has(repo string) bool { return m.Meets(Mains{Named: repo}) }
+func (m Mains) Has(repo string) bool { return m.MayOverlap(Mains{Named: repo}) }

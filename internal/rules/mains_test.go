@@ -26,15 +26,15 @@ func TestMainsMeet(t *testing.T) {
 		{" short", "o/r", "o/r false"}, {"was/r", "o/r", "o/r false"}, {"o/s o/r", "r", "o/r false"}, {" s", "o/r", " false"},
 	} {
 		a, b := mainsOf(c[0]), mainsOf(c[1])
-		repo, certain := a.Meet(b)
+		repo, certain := a.CommonRepo(b)
 		story.Expect(t, c[2], []string{fmt.Sprint(repo, " ", certain)})
-		isFound := slices.ContainsFunc(a.SoughtUnder(), func(group rules.NameGroup) bool { return slices.Contains(b.FiledUnder(), group) })
-		if meets := !strings.HasPrefix(c[2], " "); isFound != meets || a.Meets(b) != meets {
+		isFound := slices.ContainsFunc(a.KeysToLookUp(), func(group rules.NameGroup) bool { return slices.Contains(b.KeysToStoreUnder(), group) })
+		if meets := !strings.HasPrefix(c[2], " "); isFound != meets || a.MayOverlap(b) != meets {
 			t.Errorf("%q finds %q: %v", c[0], c[1], isFound)
 		}
 	}
 	for text, want := range map[string]string{"o/r": "o/r true", "r": "r false", "o/s o/r": "o/s false", " r o/r": "o/r false", " r": " false", "": " true"} {
-		story.Expect(t, want, []string{fmt.Sprint(mainsOf(text).Likeliest(), " ", mainsOf(text).IsPlain())})
+		story.Expect(t, want, []string{fmt.Sprint(mainsOf(text).Likeliest(), " ", mainsOf(text).IsUnambiguous())})
 	}
 }
 
@@ -122,5 +122,5 @@ func TestAResumedSyncKeepsWhatWasOpen(t *testing.T) {
 
 func TestWindows(t *testing.T) {
 	window := rules.Window{Since: 10, Until: 20}
-	story.Expect(t, "false true true false {15 20}", []string{fmt.Sprint(window.Holds(9), window.Holds(10), window.Holds(19), window.Holds(20), window.Within(rules.Window{Since: 15, Until: 30}))})
+	story.Expect(t, "false true true false {15 20}", []string{fmt.Sprint(window.Holds(9), window.Holds(10), window.Holds(19), window.Holds(20), window.Intersect(rules.Window{Since: 15, Until: 30}))})
 }

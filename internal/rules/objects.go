@@ -59,7 +59,7 @@ func ParseObject(text string, repos Aliases) Object {
 		return asWritten
 	}
 	return Object{
-		Name: concatReusing(text, repos.Resolve(repo), rest), Key: record.Key(concatReusing(text, repos.Root(repo), rest)),
+		Name: concatReusing(text, repos.Resolve(repo), rest), Key: record.Key(concatReusing(text, repos.AliasChainEnd(repo), rest)),
 		Written: text, Repo: repos.Key(repo), Number: number,
 	}
 }

@@ -110,14 +110,14 @@ func (d *RegisterDeriver) AddNote(line register.Line, out *record.Set) {
 	if lane, stamp := register.NoteAuthor(text); lane != "" {
 		d.author(lane).noteStamp(stamp, register.Epoch(stamp))
 	}
-	d.reportNearMissOrGlued(line, register.NoteNearMiss(text), out)
+	d.reportNearMissOrGlued(line, register.WhyNoteIsNotCounted(text), out)
 }
 
 // AddEntry takes the next line of LANES.md if that is a landing or freeze line, and adds the rows derived from it to
 // out.
 func (d *RegisterDeriver) AddEntry(line register.Line, entry register.Entry, out *record.Set) {
 	parsed := &registerLine{Entry: entry, text: line.Clean(), ordinal: line.Ordinal, epoch: register.Epoch(entry.UTC)}
-	isExample := d.preamble.Quotes(line) && entry.NearMiss(parsed.text) != ""
+	isExample := d.preamble.IsQuotedExample(line) && entry.WhyNotCounted(parsed.text) != ""
 	if parsed.epoch != nil {
 		d.progress.SortEpoch = *parsed.epoch
 	} else if entry.UTC != "" && d.want.Problems && !isExample {
@@ -141,13 +141,13 @@ func (d *RegisterDeriver) AddEntry(line register.Line, entry register.Entry, out
 		d.reportForeignRelease(line, parsed, out)
 		about = d.freezes.add(parsed, out)
 	}
-	nearMiss = cmp.Or(entry.NearMiss(parsed.text), nearMiss)
+	nearMiss = cmp.Or(entry.WhyNotCounted(parsed.text), nearMiss)
 	switch {
 	case nearMiss != "":
 	case !register.IsAboutLanding(entry.Kind):
-		d.lost.makeGood(parsed.lane, about.repo, FrozenMain(about.repo))
+		d.lost.dropReplaced(parsed.lane, about.repo, FreezeSubject(about.repo))
 	default:
-		d.lost.makeGood(parsed.lane, about.repo, prSubject(about.pr))
+		d.lost.dropReplaced(parsed.lane, about.repo, prSubject(about.pr))
 	}
 	if about.merged && !register.IsRecordedLate(parsed.text) {
 		d.freezes.noteBreach(parsed, about, out)
@@ -178,7 +178,7 @@ func (d *RegisterDeriver) reportForeignRelease(line register.Line, l *registerLi
 func (d *RegisterDeriver) newEvent(l *registerLine, about lineSubject) record.Event {
 	repo, pr, nullIfEmpty := about.repo, about.pr, record.NullIfEmpty
 	event := record.Event{
-		RecordID: l.id(), UTC: nullIfEmpty(l.UTC), Epoch: l.epoch, Lane: nullIfEmpty(l.lane), Verb: l.Kind, Repo: nullIfEmpty(repo), Text: l.Prose(l.text),
+		RecordID: l.id(), UTC: nullIfEmpty(l.UTC), Epoch: l.epoch, Lane: nullIfEmpty(l.lane), Verb: l.Kind, Repo: nullIfEmpty(repo), Text: l.TextAfterStamp(l.text),
 		File: register.RegisterPath, Ordinal: l.ordinal, SortEpoch: d.progress.SortEpoch, Presumed: about.presumed,
 	}
 	if repo != "" && pr != "" {
@@ -192,7 +192,7 @@ func (d *RegisterDeriver) newEvent(l *registerLine, about lineSubject) record.Ev
 // landing or a freeze and does not count, for the reason in miss, or a second line is stuck to its end. Examples that
 // are quoted above the lanes table are skipped.
 func (d *RegisterDeriver) reportNearMissOrGlued(line register.Line, miss string, out *record.Set) {
-	if !d.want.Problems || d.preamble.Quotes(line) {
+	if !d.want.Problems || d.preamble.IsQuotedExample(line) {
 		return
 	}
 	reported := len(out.RegisterProblems)

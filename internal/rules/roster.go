@@ -19,12 +19,13 @@ type Problem struct {
 	Problem string `json:"problem"`
 }
 
-// RosterProblems returns what is wrong with the rows of the lanes table, the logs' file names and the lane aliases.
-func RosterProblems(roster record.Set) []Problem {
-	return slices.Concat(rowProblems(roster.Lanes), logProblems(roster.SourceFiles), aliasProblems(roster.LaneAliases))
+// LaneRowAndNameProblems returns what is wrong with the rows of the lanes table, the logs' file names and the lane
+// aliases.
+func LaneRowAndNameProblems(roster record.Set) []Problem {
+	return slices.Concat(laneRowProblems(roster.Lanes), logNameProblems(roster.SourceFiles), aliasProblems(roster.LaneAliases))
 }
 
-func rowProblems(lanes []record.Lane) (problems []Problem) {
+func laneRowProblems(lanes []record.Lane) (problems []Problem) {
 	firstRow := map[string]int64{}
 	for _, lane := range slices.SortedFunc(slices.Values(lanes), func(a, b record.Lane) int {
 		return cmp.Compare(record.Value(a.RowOrdinal), record.Value(b.RowOrdinal))
@@ -47,7 +48,7 @@ func rowProblems(lanes []record.Lane) (problems []Problem) {
 	return problems
 }
 
-func logProblems(files []record.SourceFile) (problems []Problem) {
+func logNameProblems(files []record.SourceFile) (problems []Problem) {
 	firstLog := map[string]string{}
 	for _, file := range slices.SortedFunc(slices.Values(files), func(a, b record.SourceFile) int { return cmp.Compare(a.RecordID, b.RecordID) }) {
 		if file.Lane == nil {

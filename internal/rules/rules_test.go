@@ -27,7 +27,7 @@ func deriveFiles(t *testing.T, files map[string]string) (all record.Set) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for rows := range read.Sets() {
+	for rows := range read.RowBatches() {
 		all.Append(rows)
 	}
 	return all

@@ -36,9 +36,9 @@ func PastTakeovers(lines []LogEvent, believes func(stamp string) bool) Takeovers
 	return newTakeovers(believed)
 }
 
-// aimedAt returns the takeovers that could displace an open line. That is every takeover of the line's object, unless
-// the line is itself a takeover, which yields only to a takeover that names its lane.
-func (t Takeovers) aimedAt(held *LogEvent) []*LogEvent {
+// thatCouldDisplace returns the takeovers that could displace an open line. That is every takeover of the line's
+// object, unless the line is itself a takeover, which yields only to a takeover that names its lane.
+func (t Takeovers) thatCouldDisplace(held *LogEvent) []*LogEvent {
 	if held.Verb == register.Takeover {
 		return t.byNamedLane[held.laneAndObject()]
 	}
@@ -54,10 +54,10 @@ func (e *LogEvent) yieldsTo(takeover *LogEvent) bool {
 
 func laneOf(line *LogEvent) string { return line.Lane }
 
-// Mark sets p.TakenOver to the latest takeover that can displace the open line p, unless that takeover is stamped
-// earlier than p. The receiver must come from PastTakeovers.
-func (t Takeovers) Mark(p *Position) {
-	latestFirst := t.aimedAt(&p.LogEvent)
+// SetTakenOver sets p.TakenOver to the latest takeover that can displace the open line p, unless that takeover is
+// stamped earlier than p. The receiver must come from PastTakeovers.
+func (t Takeovers) SetTakenOver(p *Position) {
+	latestFirst := t.thatCouldDisplace(&p.LogEvent)
 	at := slices.IndexFunc(latestFirst, p.yieldsTo)
 	if at >= 0 && register.PadStamp(latestFirst[at].UTC) >= register.PadStamp(p.UTC) {
 		p.TakenOver = latestFirst[at]

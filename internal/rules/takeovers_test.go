@@ -21,7 +21,7 @@ func describeOpenLines(t *testing.T, text string) (lines []string) {
 		if p.State == rules.Closed {
 			continue
 		}
-		past.Mark(&p)
+		past.SetTakenOver(&p)
 		taker := "-"
 		if p.IsLeftover() {
 			taker = p.TakenOver.Lane

@@ -17,8 +17,8 @@ var AllTime = Window{math.MinInt64, math.MaxInt64}
 // Holds reports whether a time is inside the window.
 func (w Window) Holds(epoch int64) bool { return w.Since <= epoch && epoch < w.Until }
 
-// Within returns the part of the window that lies inside another window. If they do not overlap, the result ends no
+// Intersect returns the part of the window that lies inside another window. If they do not overlap, the result ends no
 // later than it starts.
-func (w Window) Within(other Window) Window {
+func (w Window) Intersect(other Window) Window {
 	return Window{max(w.Since, other.Since), min(w.Until, other.Until)}
 }

@@ -40,7 +40,7 @@ func ParseInventory(text string) ([]record.Worktree, error) {
 			}
 			trees = append(trees, parseWorktree(record.ID(id), fields))
 		case fields[0] == "UNREAD" && len(fields) == unreadFields && fields[2] != "":
-			marker := record.UnreadMarker(fields[1], fields[2], fields[3])
+			marker := record.UnreadWorktreesRow(fields[1], fields[2], fields[3])
 			timesSeen[marker.RecordID]++
 			if timesSeen[marker.RecordID] == 1 {
 				trees = append(trees, marker)

@@ -28,14 +28,14 @@ type Tree struct {
 	Read func(*File) (string, error)
 }
 
-// RosterFiles returns LANES.md, followed by the archive and aliases.tsv if they exist. These files hold the lanes
+// RowAndAliasFiles returns LANES.md, followed by the archive and aliases.tsv if they exist. These files hold the lanes
 // table, its archived rows and the lanes' renames.
-func (t *Tree) RosterFiles() []*File {
+func (t *Tree) RowAndAliasFiles() []*File {
 	return slices.DeleteFunc([]*File{t.Register, t.Archive, t.Aliases}, func(f *File) bool { return f == nil })
 }
 
 // Files returns LANES.md, the archive and aliases.tsv if they exist, and then the logs.
-func (t *Tree) Files() []*File { return append(t.RosterFiles(), t.Logs...) }
+func (t *Tree) Files() []*File { return append(t.RowAndAliasFiles(), t.Logs...) }
 
 // Load reads the text of each given file that is not loaded yet.
 func (t *Tree) Load(files ...*File) error {

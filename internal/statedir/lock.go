@@ -126,15 +126,15 @@ func (l *Lock[M]) Claim(includeAbandoned bool) ([]Claim[M], error) {
 		text, _ := os.ReadFile(path + servingSuffix)
 		if json.Unmarshal(text, &claim.Mark) == nil {
 			claims = append(claims, claim)
-		} else if err := l.Served(name); err != nil { // A damaged mark can never be served.
+		} else if err := l.RemoveServedMark(name); err != nil { // A damaged mark can never be served.
 			return claims, err
 		}
 	}
 	return claims, nil
 }
 
-// Served removes a claimed mark whose work is done.
-func (l *Lock[M]) Served(name string) error {
+// RemoveServedMark removes a claimed mark whose work is done.
+func (l *Lock[M]) RemoveServedMark(name string) error {
 	return explainFolderError(os.RemoveAll(filepath.Join(l.marksDir, name+servingSuffix)))
 }
 

@@ -30,7 +30,7 @@ func simulateSync(ctx context.Context, t *testing.T, lock *Lock[int], mark int, 
 		for _, claim := range claims {
 			serve(claim.Mark)
 			if ctx.Err() == nil {
-				claimErr = errors.Join(claimErr, lock.Served(claim.Name))
+				claimErr = errors.Join(claimErr, lock.RemoveServedMark(claim.Name))
 			}
 		}
 		marksLeft, releaseErr := lock.Release()

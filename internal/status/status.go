@@ -151,14 +151,14 @@ func Gather(ctx context.Context, chosenWorkspace string) (r *Report, err error) 
 	return r, cmp.Or(indexErr, workspaceErr)
 }
 
-func (s *Source) hasPrefix(prefix string) bool { return strings.HasPrefix(s.Source, prefix) }
+func (s *Source) nameHasPrefix(prefix string) bool { return strings.HasPrefix(s.Source, prefix) }
 
 // sortRank orders the sources: first the workspace's register, then other registers, and then the rest.
 func sortRank(s *Source) int {
 	switch {
 	case s.Tip != nil:
 		return 0
-	case s.hasPrefix(record.RegisterSource):
+	case s.nameHasPrefix(record.RegisterSource):
 		return 1
 	}
 	return 2
@@ -180,7 +180,7 @@ func (r *Report) addIndex(ctx context.Context, index open.Index) error {
 	return index.Read(ctx, func(snapshot *open.Snapshot) error {
 		r.Schema = new(record.Schema)
 		if index.Checkout != nil { // The checkout's register is the only source so far.
-			r.Sources[0].Source = snapshot.SourceName()
+			r.Sources[0].Source = snapshot.ChosenSource()
 		}
 		for _, check := range snapshot.Checks {
 			s := r.findOrAddSource(check.Source)
@@ -193,9 +193,9 @@ func (r *Report) addIndex(ctx context.Context, index open.Index) error {
 			s.IndexedUTC, s.Schema = &provenance.IndexedUTC, &provenance.Schema
 			nullIfEmpty := record.NullIfEmpty
 			s.WrittenBy, s.WrittenWith, s.Register = nullIfEmpty(provenance.Writer.Workstation), nullIfEmpty(provenance.Writer.Version), nullIfEmpty(provenance.Register)
-			s.whyPending, s.whyStopped = provenance.CheckAnswers(), snapshot.CheckHistory(provenance)
+			s.whyPending, s.whyStopped = provenance.CheckReliable(), snapshot.CheckHistory(provenance)
 			s.NeedsSync, s.Diverged, s.Lag = s.whyPending != nil, fault.KindOf(s.whyStopped) == fault.Wiped, snapshot.Lag(provenance)
-			s.TwinOf, s.supersededAdvice = nullIfEmpty(snapshot.Successors[s.Source]), snapshot.Supersession(s.Source)
+			s.TwinOf, s.supersededAdvice = nullIfEmpty(snapshot.Successors[s.Source]), snapshot.SupersededAdvice(s.Source)
 			if provenance.RowsMissing {
 				continue
 			}
@@ -203,21 +203,21 @@ func (r *Report) addIndex(ctx context.Context, index open.Index) error {
 			if err != nil {
 				return err
 			}
-			s.countRows(rows)
+			s.countUnknownOwnersAndWorktrees(rows)
 		}
 		return nil
 	})
 }
 
-// countRows counts the source's lanes whose owner is unknown. For an inventory, it also counts the worktrees, and the
-// lanes whose worktrees could not be listed.
-func (s *Source) countRows(rows record.Set) {
+// countUnknownOwnersAndWorktrees counts the source's lanes whose owner is unknown. For an inventory, it also counts the
+// worktrees, and the lanes whose worktrees could not be listed.
+func (s *Source) countUnknownOwnersAndWorktrees(rows record.Set) {
 	for _, lane := range rows.Lanes {
 		if record.Value(lane.Owner) == record.UnknownOwner {
 			s.UnknownOwners++
 		}
 	}
-	if !s.hasPrefix(record.InventorySource) {
+	if !s.nameHasPrefix(record.InventorySource) {
 		return
 	}
 	s.Worktrees, s.UnreadLanes = new(0), new(0)

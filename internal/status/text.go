@@ -81,7 +81,7 @@ func (r *Report) printSource(out *term.Screen, s *Source) {
 			printField("lag", "unknown - this clone lacks the indexed commit; run `git fetch`")
 		}
 	}
-	if r.noCheckout && s.hasPrefix(record.RegisterSource) {
+	if r.noCheckout && s.nameHasPrefix(record.RegisterSource) {
 		printField("lag", "unknown")
 	}
 	if s.WrittenBy != nil {
@@ -146,9 +146,9 @@ func (r *Report) describeProvenance(s *Source) string {
 		return "unknown"
 	case s.IndexedUTC == nil:
 		return "none - not indexed yet; run `lanes-index sync`"
-	case s.hasPrefix(record.RegisterSource):
+	case s.nameHasPrefix(record.RegisterSource):
 		return fmt.Sprintf("register@%s (indexed %s, schema %d)", commit, *s.IndexedUTC, *s.Schema)
-	case s.hasPrefix(record.InventorySource):
+	case s.nameHasPrefix(record.InventorySource):
 		return fmt.Sprintf("inventory@%s (sync %d, indexed %s, schema %d)", commit, record.Value(s.Generation), *s.IndexedUTC, *s.Schema)
 	}
 	return fmt.Sprintf("generation %d (indexed %s, schema %d; another writer's)", record.Value(s.Generation), *s.IndexedUTC, *s.Schema)

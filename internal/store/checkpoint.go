@@ -29,7 +29,7 @@ type Checkpoint struct {
 // newer binary derived.
 func (s *Store) Checkpoint(ctx context.Context, source string) (Checkpoint, error) {
 	defer s.reportIfSlow()()
-	if !s.migrator.Complete() {
+	if !s.migrator.HasAllTablesAndViews() {
 		return s.unmigratedCheckpoint(ctx, source)
 	}
 	rows, err := s.conn.GetCheckpoint(ctx, source)
@@ -46,12 +46,12 @@ func (s *Store) Checkpoint(ctx context.Context, source string) (Checkpoint, erro
 	}, refuseNewerDerivation(source, derivation)
 }
 
-// CheckpointAndCommits returns the results of both Checkpoint and Commits, in one round trip.
+// CheckpointAndCommits returns the results of both Checkpoint and IndexedCommits, in one round trip.
 func (s *Store) CheckpointAndCommits(ctx context.Context, source string) (from Checkpoint, commits map[string]string, _ error) {
 	var checkpointErr, commitsErr error
 	s.conn.Together(ctx, []func(){
 		func() { from, checkpointErr = s.Checkpoint(ctx, source) },
-		func() { commits, commitsErr = s.Commits(ctx) },
+		func() { commits, commitsErr = s.IndexedCommits(ctx) },
 	})
 	return from, commits, cmp.Or(checkpointErr, commitsErr)
 }
@@ -88,8 +88,8 @@ func (s *Store) unmigratedCheckpoint(ctx context.Context, source string) (Checkp
 	return Checkpoint{}, s.explain(err)
 }
 
-// Commits maps every source to the commit in its provenance.
-func (s *Store) Commits(ctx context.Context) (map[string]string, error) {
+// IndexedCommits maps every source to the commit in its provenance.
+func (s *Store) IndexedCommits(ctx context.Context) (map[string]string, error) {
 	commits := map[string]string{}
 	if !s.migrator.Has("provenance") {
 		return commits, nil

@@ -31,9 +31,9 @@ type Check struct {
 	hasNoDueTime bool
 }
 
-// HasPartedFrom reports whether the host has found that the remote's history no longer contains the commit, as after a
-// force push. The check's Error then names that commit.
-func (c Check) HasPartedFrom(commit string) bool {
+// RemoteHasDropped reports whether the host has found that the remote's history no longer contains the commit, as after
+// a force push. The check's Error then names that commit.
+func (c Check) RemoteHasDropped(commit string) bool {
 	return c.hasNoDueTime && strings.Contains(c.Error, "register@"+record.ShortSHA(commit))
 }
 

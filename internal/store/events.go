@@ -86,7 +86,7 @@ func (r Records) EventsPerDay(ctx context.Context, starts []int64, seconds int64
 func (r Records) JoiningLinks(ctx context.Context, keys []string) ([]record.Link, error) {
 	links, err := r.conn.JoiningLinks(ctx, r.source, db.List(keys))
 	// A link between two of the given objects is found from both ends, so the repeat is dropped.
-	return lists.Unique(links, func(link record.Link) string { return link.RecordID }), r.explain(err)
+	return lists.UniqueBy(links, func(link record.Link) string { return link.RecordID }), r.explain(err)
 }
 
 // EventsLinkingTo loads the events whose payloads name an object with one of the given keys.

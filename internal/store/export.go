@@ -41,8 +41,8 @@ func (r Records) EachLog(ctx context.Context, logs []record.SourceFile, visit fu
 	return nil
 }
 
-// OriginalRegisterLines loads the lines of LANES.md that the toolkit reads: LANDING, LANDED, HOLD and HOLD RELEASED.
-func (r Records) OriginalRegisterLines(ctx context.Context) ([]RawLine, error) {
+// LandingAndFreezeLines loads the lines of LANES.md that the toolkit reads: LANDING, LANDED, HOLD and HOLD RELEASED.
+func (r Records) LandingAndFreezeLines(ctx context.Context) ([]RawLine, error) {
 	lines, err := r.conn.ExportRegisterLines(ctx, r.source)
 	return lines, r.explain(err)
 }

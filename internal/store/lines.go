@@ -25,7 +25,7 @@ func (r Records) LogLines(ctx context.Context, filter loader.LineFilter) (_ []re
 	}
 	rows, err := r.conn.LogLinesOfLanes(ctx, r.source, db.List(logs), record.Flag(filter.NarrativeOnly))
 	lines := lists.Map(rows, func(row db.LogLinesOfLanesRow) record.LogLine {
-		return derive.LineOf(row.Lane, row.File, register.Line{Ordinal: row.Ordinal, Raw: row.Raw})
+		return derive.ParseLogLine(row.Lane, row.File, register.Line{Ordinal: row.Ordinal, Raw: row.Raw})
 	})
 	return slices.DeleteFunc(record.WithSource(r.source, lines), func(line record.LogLine) bool {
 		return line.Readable() && !filter.Pass(record.Value(line.Verb), record.Value(line.UTC))

@@ -18,7 +18,7 @@ import (
 func (s *Snapshot) Select(ctx context.Context, statement string, limit time.Duration) (driver.Result, error) {
 	var result driver.Result
 	if !slices.Contains([]string{"select", "with", "values", "table", "explain"}, firstWord(statement)) {
-		return result, driver.NotARead("it does not start with SELECT, WITH, VALUES or EXPLAIN")
+		return result, driver.NotReadOnlyError("it does not start with SELECT, WITH, VALUES or EXPLAIN")
 	}
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
@@ -31,9 +31,9 @@ func (s *Snapshot) Select(ctx context.Context, statement string, limit time.Dura
 
 // firstWord returns a statement's first word in lower case, skipping comments and opening parentheses.
 func firstWord(sql string) string {
-	sql = driver.SkipSpace(sql)
+	sql = driver.TrimSpaceAndLeadingComments(sql)
 	for strings.HasPrefix(sql, "(") {
-		sql = driver.SkipSpace(sql[1:])
+		sql = driver.TrimSpaceAndLeadingComments(sql[1:])
 	}
 	rest := strings.TrimLeftFunc(sql, unicode.IsLetter)
 	return strings.ToLower(sql[:len(sql)-len(rest)])

@@ -54,9 +54,9 @@ type Provenance struct {
 // sync was before schema 5.
 type Writer struct{ Workstation, Version string }
 
-// Derivable reports whether a register's rows are out of date, and can be derived again from the lines in the store,
-// without a checkout.
-func (p Provenance) Derivable() bool {
+// CanRederiveFromStore reports whether a register's rows are out of date, and can be derived again from the lines in
+// the store, without a checkout.
+func (p Provenance) CanRederiveFromStore() bool {
 	const firstSchemaWithAliases = 3
 	return p.IsRegister() && !p.Current && !p.RowsMissing && p.Schema >= firstSchemaWithAliases && p.derivationVersion <= record.Derivation
 }
@@ -73,8 +73,8 @@ func (p Provenance) InventoryWorkstation() string {
 	return workstation
 }
 
-// CheckWhole fails if some of the source's rows are known to be missing.
-func (p Provenance) CheckWhole() error {
+// CheckNoRowsMissing fails if some of the source's rows are known to be missing.
+func (p Provenance) CheckNoRowsMissing() error {
 	if p.RowsMissing {
 		return fault.Wiped.Errorf("a table or a column that %s needs was dropped, and is not refilled yet; run `lanes-index sync`", p.Source)
 	}
@@ -83,22 +83,22 @@ func (p Provenance) CheckWhole() error {
 
 // CheckCurrent fails unless the source's rows are what this binary would derive.
 func (p Provenance) CheckCurrent() error {
-	if err := cmp.Or(refuseNewerDerivation(p.Source, p.derivationVersion), p.CheckWhole()); err != nil || p.Current {
+	if err := cmp.Or(refuseNewerDerivation(p.Source, p.derivationVersion), p.CheckNoRowsMissing()); err != nil || p.Current {
 		return err
 	}
-	if p.Derivable() {
+	if p.CanRederiveFromStore() {
 		return fault.UnknownSchema.Errorf("unknown-schema: %s has yet to be derived by this version's rules; run `lanes-index migrate`, or let the one that is running end", p.Source)
 	}
 	return fault.Wiped.Errorf("%s has not been derived again since the index was upgraded or repaired; run `lanes-index sync`", p.Source)
 }
 
-// CheckAnswers fails unless reads can rely on the source's rows. No source may have rows missing, and a register's rows
-// must also be what this binary would derive.
-func (p Provenance) CheckAnswers() error {
+// CheckReliable fails unless reads can rely on the source's rows. No source may have rows missing, and a register's
+// rows must also be what this binary would derive.
+func (p Provenance) CheckReliable() error {
 	if p.IsRegister() {
 		return p.CheckCurrent()
 	}
-	return p.CheckWhole()
+	return p.CheckNoRowsMissing()
 }
 
 // Read connects with the reader's login and calls use with one snapshot of the store. It fails unless the store has the

@@ -130,9 +130,9 @@ func (s *Store) Check(ctx context.Context, schema int64) (migrate.Findings, erro
 	return findings, s.explain(err)
 }
 
-// Prepare migrates a store that is absent or damaged, or a SQLite store with an older schema. It changes nothing in a
-// store that is sound.
-func (s *Store) Prepare(ctx context.Context, goal migrate.Goal) (migrate.Plan, error) {
+// MigrateIfNeeded migrates a store that is absent or damaged, or a SQLite store with an older schema. It changes
+// nothing in a store that is sound.
+func (s *Store) MigrateIfNeeded(ctx context.Context, goal migrate.Goal) (migrate.Plan, error) {
 	plan, err := s.Plan(ctx, goal)
 	if err != nil || plan.Empty() {
 		return plan, err

@@ -13,8 +13,8 @@ import (
 // CommitSet is a set of commit ids in the form in which a column stores it: sorted, and separated by spaces.
 type CommitSet string
 
-// CommitsOf returns the set of the given commit ids. Their order and any repeats make no difference.
-func CommitsOf(ids []string) CommitSet {
+// NewCommitSet returns the set of the given commit ids. Their order and any repeats make no difference.
+func NewCommitSet(ids []string) CommitSet {
 	return CommitSet(strings.Join(slices.Compact(slices.Sorted(slices.Values(ids))), " "))
 }
 

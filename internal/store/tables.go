@@ -35,9 +35,9 @@ func (s *Store) Rows(ctx context.Context, source string, tables ...record.Table)
 	return all, err
 }
 
-// VerifiedDigests hashes every stored row of a source afresh, instead of trusting the row's digest column. add is the
+// RecomputeDigests hashes every stored row of a source afresh, instead of trusting the row's digest column. add is the
 // method of record.Digests that hashes a page of rows, such as AddRows.
-func (s *Store) VerifiedDigests(ctx context.Context, source string, add func(record.Digests, record.Set)) (record.Digests, error) {
+func (s *Store) RecomputeDigests(ctx context.Context, source string, add func(record.Digests, record.Set)) (record.Digests, error) {
 	digests, pages := record.Digests{}, make(chan record.Set, 2)
 	// One page is hashed while the next page is read.
 	var hashing sync.WaitGroup

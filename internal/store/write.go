@@ -11,8 +11,8 @@ import (
 	"lanes-index/internal/record"
 )
 
-// ErrMoved means that another process changed the source after its Checkpoint was read.
-var ErrMoved = errors.New("the index moved")
+// ErrSourceChanged means that another process changed the source after its Checkpoint was read.
+var ErrSourceChanged = errors.New("the index moved")
 
 // NextProvenance is the provenance that a write gives a source.
 type NextProvenance struct {
@@ -39,9 +39,9 @@ type Write struct {
 	rowsPut    int
 }
 
-// Begin opens a write that gives a source the provenance next. It returns ErrMoved if another process has changed the
-// source since the checkpoint from was read. The provenance is replaced first, so that such a write fails before it
-// sends any rows.
+// Begin opens a write that gives a source the provenance next. It returns ErrSourceChanged if another process has
+// changed the source since the checkpoint from was read. The provenance is replaced first, so that such a write fails
+// before it sends any rows.
 func (s *Store) Begin(ctx context.Context, from Checkpoint, next NextProvenance) (*Write, error) {
 	defer s.reportIfSlow()()
 	if err := s.conn.BeginWrite(ctx, next.Source); err != nil {
@@ -60,7 +60,7 @@ func (s *Store) Begin(ctx context.Context, from Checkpoint, next NextProvenance)
 	}
 	if err != nil || swapped == 0 {
 		s.conn.Rollback()
-		return nil, cmp.Or(s.explain(err), ErrMoved)
+		return nil, cmp.Or(s.explain(err), ErrSourceChanged)
 	}
 	return &Write{store: s, advance: next}, nil
 }

@@ -67,7 +67,7 @@ func (j *job) apply(ctx context.Context, c pendingWrite) error {
 		c.next.Ancestors != c.from.Ancestors
 	checkpointChanged := !c.from.Current || c.from.Commit != c.next.Commit || c.from.ResumeState != resumeState || metadataChanged
 	if j.DryRun || write == nil && len(gone) == 0 && !checkpointChanged {
-		return j.confirmUnmoved(ctx, c.from)
+		return j.confirmNoOtherWrite(ctx, c.from)
 	}
 	if err := beginOnce(); err != nil {
 		return err
@@ -76,13 +76,13 @@ func (j *job) apply(ctx context.Context, c pendingWrite) error {
 	return write.Commit(ctx, gone, resumeState)
 }
 
-// confirmUnmoved returns store.ErrMoved if another writer has changed the source since the checkpoint from was read. A
-// write makes this test itself, so this is for a pass that writes nothing. That pass read the stored rows in several
-// queries, which agree only if nobody wrote in between.
-func (j *job) confirmUnmoved(ctx context.Context, from store.Checkpoint) error {
+// confirmNoOtherWrite returns store.ErrSourceChanged if another writer has changed the source since the checkpoint from
+// was read. A write makes this test itself, so this is for a pass that writes nothing. That pass read the stored rows
+// in several queries, which agree only if nobody wrote in between.
+func (j *job) confirmNoOtherWrite(ctx context.Context, from store.Checkpoint) error {
 	now, err := j.store.Checkpoint(ctx, j.Source)
 	if err == nil && now != from {
-		return store.ErrMoved
+		return store.ErrSourceChanged
 	}
 	return err
 }

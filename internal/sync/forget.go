@@ -40,7 +40,7 @@ func PlanForget(ctx context.Context, cfg config.Config, typed string) (plan Forg
 		return plan, err
 	}
 	defer s.Close()
-	commits, err := s.Commits(ctx)
+	commits, err := s.IndexedCommits(ctx)
 	if err != nil {
 		return plan, err
 	}
@@ -75,13 +75,13 @@ func sourceNamed(typed string, stored []string) (string, error) {
 	if slices.Contains(stored, typed) && len(record.TablesOf(typed)) > 0 {
 		return typed, nil
 	}
-	switch fitting := workspace.NamedBy(typed, stored); len(fitting) {
+	switch fitting := workspace.SourcesNamedBy(typed, stored); len(fitting) {
 	case 0:
 		return "", fault.NotFound.Errorf("the store has no such source; it has: %s", cmp.Or(strings.Join(stored, ", "), "none"))
 	case 1:
 		return fitting[0], nil
 	default:
-		return "", workspace.ErrSeveral(typed, fitting)
+		return "", workspace.SeveralRegistersError(typed, fitting)
 	}
 }
 

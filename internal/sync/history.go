@@ -54,7 +54,7 @@ func (j *job) checkMovesForward(ctx context.Context, tip git.Commit, from store.
 		j.passOutcome.Uncompared = true
 		j.passOutcome.Declined = fmt.Sprintf("%s is not in this clone, so another checkout or another workstation is ahead; nothing written "+
 			"(run `git fetch`, or `lanes-index reconcile --reset` if history was rewritten)", indexed)
-		if j.isUnrelatedToOwnStore(ctx, tip.ID, from.Commit) {
+		if j.weIndexedAnotherHistory(ctx, tip.ID, from.Commit) {
 			j.passOutcome.Declined = fmt.Sprintf("%s is not in this clone, and no other workstation writes this store; nothing written "+
 				"(check the workspace, or run `lanes-index reconcile --reset` if its history is the right one)", indexed)
 		}
@@ -68,10 +68,10 @@ func (j *job) checkMovesForward(ctx context.Context, tip git.Commit, from store.
 	return nil
 }
 
-// isUnrelatedToOwnStore reports whether the clone's lack of the indexed commit cannot be put down to another checkout
+// weIndexedAnotherHistory reports whether the clone's lack of the indexed commit cannot be put down to another checkout
 // being ahead. That is so if the store is SQLite, this workstation itself indexed that commit, and the checkout that it
 // was read from does not show it to descend from tip.
-func (j *job) isUnrelatedToOwnStore(ctx context.Context, tip, indexed string) bool {
+func (j *job) weIndexedAnotherHistory(ctx context.Context, tip, indexed string) bool {
 	last := stateDir().Journal()[j.Source]
 	if j.cfg.Store != config.SQLite || last.Commit != indexed {
 		return false
@@ -87,10 +87,10 @@ func (j *job) otherRegisters() []string {
 	})
 }
 
-// findAncestors returns the other registers' indexed commits that tip descends from. They are stored so that a reader
-// of the index, who has no clone, can tell that a register has moved. No git process is started for a commit that the
-// clone lacks, such as another person's, or that an earlier sync already found.
-func (j *job) findAncestors(ctx context.Context, objects *git.Objects, tip git.Commit, from store.Checkpoint) (store.CommitSet, error) {
+// findAncestorsAmongRegisters returns the other registers' indexed commits that tip descends from. They are stored so
+// that a reader of the index, who has no clone, can tell that a register has moved. No git process is started for a
+// commit that the clone lacks, such as another person's, or that an earlier sync already found.
+func (j *job) findAncestorsAmongRegisters(ctx context.Context, objects *git.Objects, tip git.Commit, from store.Checkpoint) (store.CommitSet, error) {
 	var found []string
 	for _, other := range j.otherRegisters() {
 		commit := j.indexedCommits[other]
@@ -109,7 +109,7 @@ func (j *job) findAncestors(ctx context.Context, objects *git.Objects, tip git.C
 			}
 		}
 	}
-	return store.CommitsOf(found), nil
+	return store.NewCommitSet(found), nil
 }
 
 // warnOfSecondName warns if a register that is new to the store has the history of a stored register, since they may be
@@ -124,9 +124,9 @@ func (j *job) warnOfSecondName(from store.Checkpoint) {
 	}
 }
 
-// isAmongOthers reports whether the store has another register. A register that is indexed at commit, or at one of
-// ancestors, does not count, because it is this same register under an earlier name.
-func (j *job) isAmongOthers(commit string, ancestors store.CommitSet) bool {
+// storeHasOtherRegister reports whether the store has another register. A register that is indexed at commit, or at one
+// of ancestors, does not count, because it is this same register under an earlier name.
+func (j *job) storeHasOtherRegister(commit string, ancestors store.CommitSet) bool {
 	return slices.ContainsFunc(j.otherRegisters(), func(other string) bool {
 		return j.indexedCommits[other] != commit && !ancestors.Has(j.indexedCommits[other])
 	})

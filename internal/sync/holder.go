@@ -17,9 +17,9 @@ import (
 	"lanes-index/internal/workspace"
 )
 
-// markPollInterval is how often the process that holds the lock looks for new marks, which are the files in which other
-// processes leave their requests to sync.
-const markPollInterval = 50 * time.Millisecond
+// markFilePollInterval is how often the process that holds the lock looks for new marks, which are the files in which
+// other processes leave their requests to sync.
+const markFilePollInterval = 50 * time.Millisecond
 
 // lockHolder does this process's work while it has the workstation's lock. Each request runs on its own goroutine, so a
 // request that waits for the toolkit delays no other. If a mark repeats a request that is already running, the running
@@ -64,7 +64,7 @@ func (h *lockHolder) runUntilIdle(ctx context.Context, callersTask *Task) (calle
 	if callersTask != nil {
 		h.startWorker(ctx, &worker{Task: *callersTask, isCallersTask: true, markNames: map[string]bool{}})
 	}
-	poll := time.NewTicker(markPollInterval)
+	poll := time.NewTicker(markFilePollInterval)
 	defer poll.Stop()
 	for includeAbandoned := true; ; includeAbandoned = false {
 		h.claimMarks(ctx, includeAbandoned)
@@ -162,7 +162,7 @@ func (h *lockHolder) finishWorker(ctx context.Context, w *worker) {
 		h.startWorker(ctx, &worker{Task: h.syncTask(w.Request), markNames: w.markNames})
 	default:
 		for name := range w.markNames {
-			h.stateDirErr = cmp.Or(h.stateDirErr, h.lock.Served(name))
+			h.stateDirErr = cmp.Or(h.stateDirErr, h.lock.RemoveServedMark(name))
 		}
 	}
 }

@@ -25,7 +25,7 @@ func (j *job) syncInventory(ctx context.Context, plainName string) error {
 	j.Source, j.Workstation = plainName, strings.TrimPrefix(plainName, record.InventorySource)
 	err := j.withStore(ctx, func(plain store.Checkpoint) (err error) {
 		register = j.storedName(register)
-		from, err = j.chooseInventory(ctx, plain, register)
+		from, err = j.chooseInventoryName(ctx, plain, register)
 		if err != nil {
 			return err
 		}
@@ -42,7 +42,7 @@ func (j *job) syncInventory(ctx context.Context, plainName string) error {
 	}
 	j.startStep("asking about pull requests")
 	j.setPullRequests(ctx, listed, stored.Worktrees)
-	trees := j.mergeLanes(ctx, groupByLane(listed), groupByLane(stored.Worktrees))
+	trees := j.mergeWorktreesByLane(ctx, groupByLane(listed), groupByLane(stored.Worktrees))
 	slices.SortFunc(trees, func(a, b record.Worktree) int { return cmp.Compare(a.RecordID, b.RecordID) })
 
 	digests := record.Digests{}
@@ -51,18 +51,18 @@ func (j *job) syncInventory(ctx context.Context, plainName string) error {
 		return j.apply(ctx, pendingWrite{
 			from: from, storedDigests: digests, derived: slices.Values([]record.Set{{Worktrees: trees}}), resumeState: func() string { return "" },
 			next: store.NextProvenance{
-				WriteStamp: record.WriteStamp{Commit: record.Fingerprint(trees)}, Generation: new(from.Generation + 1),
+				WriteStamp: record.WriteStamp{Commit: record.InventoryFingerprint(trees)}, Generation: new(from.Generation + 1),
 				Register: register, Writer: store.Writer{Workstation: j.Workstation, Version: j.Version},
 			},
 		})
 	})
 }
 
-// chooseInventory picks the source name for this workstation's inventory, sets j.Source to it, and returns its
+// chooseInventoryName picks the source name for this workstation's inventory, sets j.Source to it, and returns its
 // checkpoint. Two people whose workstations share a name must not remove each other's worktrees. So the first to sync
 // gets inventory:<Workstation>, and the other gets inventory:<Workstation>@<register>. plain is the checkpoint of the
 // first of those names.
-func (j *job) chooseInventory(ctx context.Context, plain store.Checkpoint, register string) (store.Checkpoint, error) {
+func (j *job) chooseInventoryName(ctx context.Context, plain store.Checkpoint, register string) (store.Checkpoint, error) {
 	ourName := qualifiedInventoryName(j.Source, register)
 	if register == "" { // With no workspace, only this machine's journal can tell which inventory it writes.
 		ourName = j.lastWrittenSource
@@ -108,8 +108,8 @@ func qualifiedInventoryName(plainName, register string) string {
 	return record.ID(plainName + "@" + strings.TrimPrefix(register, record.RegisterSource))
 }
 
-// laneTrees is one lane's part of an inventory.
-type laneTrees struct {
+// laneWorktrees is one lane's part of an inventory.
+type laneWorktrees struct {
 	trees []record.Worktree
 	// unreadMarker is the placeholder row which says that the lane's worktrees could not be read, or is nil.
 	unreadMarker *record.Worktree
@@ -118,8 +118,8 @@ type laneTrees struct {
 	generation int64
 }
 
-func groupByLane(rows []record.Worktree) map[string]laneTrees {
-	lanes := map[string]laneTrees{}
+func groupByLane(rows []record.Worktree) map[string]laneWorktrees {
+	lanes := map[string]laneWorktrees{}
 	for _, row := range rows {
 		lane := lanes[record.Value(row.Lane)]
 		if _, unread := row.Unread(); unread {
@@ -132,11 +132,12 @@ func groupByLane(rows []record.Worktree) map[string]laneTrees {
 	return lanes
 }
 
-// mergeLanes returns the inventory's new rows. The rows that the toolkit listed replace the stored rows, lane by lane.
+// mergeWorktreesByLane returns the inventory's new rows. The rows that the toolkit listed replace the stored rows, lane
+// by lane.
 // A lane keeps its stored rows if the toolkit could not read it. Except in a reconcile, it also keeps them if its
 // generation counter is lower than the stored one.
-func (j *job) mergeLanes(ctx context.Context, listed, stored map[string]laneTrees) (rows []record.Worktree) {
-	j.askVanishedLanes(ctx, listed, stored)
+func (j *job) mergeWorktreesByLane(ctx context.Context, listed, stored map[string]laneWorktrees) (rows []record.Worktree) {
+	j.addVanishedLanes(ctx, listed, stored)
 	for _, name := range slices.Sorted(maps.Keys(listed)) {
 		now, before := listed[name], stored[name]
 		switch {
@@ -162,15 +163,15 @@ func (j *job) mergeLanes(ctx context.Context, listed, stored map[string]laneTree
 	return rows
 }
 
-// askVanishedLanes adds to listed each lane that has stored worktrees but that the toolkit no longer lists. The lane
+// addVanishedLanes adds to listed each lane that has stored worktrees but that the toolkit no longer lists. The lane
 // gets the generation counter that `lanes-edit.sh lane-state` gives, or is marked as unread if that command fails.
-func (j *job) askVanishedLanes(ctx context.Context, listed, stored map[string]laneTrees) {
+func (j *job) addVanishedLanes(ctx context.Context, listed, stored map[string]laneWorktrees) {
 	var timeoutErr error
 	for name, before := range stored {
 		if _, ok := listed[name]; ok || len(before.trees) == 0 || name == "" {
 			continue
 		}
-		var lane laneTrees
+		var lane laneWorktrees
 		err := timeoutErr // After one timeout, the toolkit is not asked again.
 		if timeoutErr == nil {
 			lane.generation, err = j.Helper.Generation(ctx, name)
@@ -179,7 +180,7 @@ func (j *job) askVanishedLanes(ctx context.Context, listed, stored map[string]la
 			timeoutErr = err
 		}
 		if err != nil {
-			lane.unreadMarker = new(record.UnreadMarker(record.Value(before.trees[0].Workstation), name, err.Error()))
+			lane.unreadMarker = new(record.UnreadWorktreesRow(record.Value(before.trees[0].Workstation), name, err.Error()))
 		}
 		listed[name] = lane
 	}

@@ -18,14 +18,14 @@ import (
 )
 
 const (
-	// maxOwnerCalls is how many calls to the toolkit may run at once.
-	maxOwnerCalls = 8
+	// maxParallelOwnerCalls is how many calls to the toolkit may run at once.
+	maxParallelOwnerCalls = 8
 	// ownerGracePeriod is how long a write waits for the toolkit to name a lane's owner. If the answer takes longer, a
 	// new owner is first stored as unknown, and a later write corrects it.
 	ownerGracePeriod = 1500 * time.Millisecond
 	// maxTimeoutsInARow is the number of timeouts after which the toolkit is taken to be hung. The remaining lanes are
 	// left for the next sync.
-	maxTimeoutsInARow = 2 * maxOwnerCalls
+	maxTimeoutsInARow = 2 * maxParallelOwnerCalls
 )
 
 // ownerQuestion is one call to the toolkit that asks who owns a lane.
@@ -73,7 +73,7 @@ type ownerLookups struct {
 
 func newOwnerLookups(ctx context.Context, h helper.Helper, ws workspace.Workspace) *ownerLookups {
 	ctx, stop := context.WithCancel(ctx)
-	slots := make(chan struct{}, maxOwnerCalls)
+	slots := make(chan struct{}, maxParallelOwnerCalls)
 	var timeouts atomic.Int32
 	call := func(q *ownerQuestion) {
 		defer close(q.done)
@@ -126,21 +126,21 @@ func (l *ownerLookups) unconfirmed() []*ownerQuestion {
 	return l.questionsWhere(func(q *ownerQuestion) bool { return q.answered() && !q.confirmed })
 }
 
-func (l *ownerLookups) hasUnsettled() bool {
+func (l *ownerLookups) hasUnfinishedQuestions() bool {
 	return len(l.questionsWhere(func(q *ownerQuestion) bool { return !q.settled })) > 0
 }
 
 // confirmAnswers records that the toolkit's answers so far came before the tip of the register's branch was read. Call
 // it just before reading that tip.
-func (l *ownerLookups) confirmAnswers() { markConfirmed(l.unconfirmed()) }
+func (l *ownerLookups) confirmAnswers() { markAnswersConfirmed(l.unconfirmed()) }
 
-func markConfirmed(questions []*ownerQuestion) {
+func markAnswersConfirmed(questions []*ownerQuestion) {
 	for _, q := range questions {
 		q.confirmed = true
 	}
 }
 
-func markSettled(questions []*ownerQuestion) {
+func markQuestionsSettled(questions []*ownerQuestion) {
 	for _, q := range questions {
 		q.settled = true
 	}

@@ -21,10 +21,11 @@ type ownersOfPass struct {
 	known map[string]string
 }
 
-// ask starts a call to the toolkit for each lane whose owner is not known. If all is set, it asks about every lane.
-func (l *ownerLookups) ask(lanes, stored []record.Lane, all bool) ownersOfPass {
-	owners := ownersOfPass{l, rowTexts(lanes), make(map[string]string, len(stored))}
-	before := rowTexts(stored)
+// startOwnerCalls starts a call to the toolkit for each lane whose owner is not known. If all is set, it asks about
+// every lane.
+func (l *ownerLookups) startOwnerCalls(lanes, stored []record.Lane, all bool) ownersOfPass {
+	owners := ownersOfPass{l, rowTextByLane(lanes), make(map[string]string, len(stored))}
+	before := rowTextByLane(stored)
 	for _, lane := range stored {
 		name, owner := record.Value(lane.Lane), record.Value(lane.Owner)
 		key := register.Fold(name)
@@ -81,9 +82,9 @@ func (o ownersOfPass) setOwners(lanes []record.Lane) (finished []*ownerQuestion)
 	return finished
 }
 
-// rowTexts maps each folded lane name to the joined text of the lane's rows in LANES.md and the archive. The rows are
-// sorted, because moving a row does not change the lane's owner.
-func rowTexts(lanes []record.Lane) map[string]string {
+// rowTextByLane maps each folded lane name to the joined text of the lane's rows in LANES.md and the archive. The rows
+// are sorted, because moving a row does not change the lane's owner.
+func rowTextByLane(lanes []record.Lane) map[string]string {
 	rows := make(map[string][]string, len(lanes))
 	for _, lane := range lanes {
 		key := register.Fold(record.Value(lane.Lane))

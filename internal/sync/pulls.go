@@ -19,8 +19,8 @@ import (
 	"lanes-index/internal/register"
 )
 
-// maxGitHubCalls is how many calls to gh may run at once, and also how many timeouts in a row end the lookups.
-const maxGitHubCalls = 4
+// maxParallelGitHubCalls is how many calls to gh may run at once, and also how many timeouts in a row end the lookups.
+const maxParallelGitHubCalls = 4
 
 // branchLookup is one branch whose pull request is to be looked up, with every worktree that is on the branch.
 type branchLookup struct {
@@ -108,10 +108,10 @@ func askGitHub(ctx context.Context, lookups []*branchLookup) error {
 	var rateLimited atomic.Bool
 	var timeouts atomic.Int32
 	var calls errgroup.Group
-	calls.SetLimit(maxGitHubCalls)
+	calls.SetLimit(maxParallelGitHubCalls)
 	for i, lookup := range lookups {
 		calls.Go(func() error {
-			if rateLimited.Load() || timeouts.Load() >= maxGitHubCalls {
+			if rateLimited.Load() || timeouts.Load() >= maxParallelGitHubCalls {
 				return nil
 			}
 			found, err := helper.FindPullRequest(ctx, lookup.repo, lookup.branch)

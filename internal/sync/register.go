@@ -37,7 +37,7 @@ func (j *job) syncRegister(ctx context.Context, outcome *Outcome) error {
 		if err != nil {
 			return err
 		}
-		if j.passOutcome.Declined != "" || !lookups.hasUnsettled() {
+		if j.passOutcome.Declined != "" || !lookups.hasUnfinishedQuestions() {
 			outcome.OwnerTrouble = lookups.firstFailure()
 			outcome.Warnings = append(outcome.Warnings, lookups.warnings()...)
 			return nil
@@ -67,19 +67,19 @@ func (j *job) registerPass(ctx context.Context, lookups *ownerLookups, mayStartA
 			return err
 		}
 		j.passOutcome.Commit = tip.ID
-		j.passOutcome.AmongOthers = j.isAmongOthers(from.Commit, from.Ancestors)
+		j.passOutcome.AmongOthers = j.storeHasOtherRegister(from.Commit, from.Ancestors)
 		if err := j.checkMovesForward(ctx, tip, from); err != nil || j.passOutcome.Declined != "" {
 			return err
 		}
-		j.ancestors, err = j.findAncestors(ctx, objects, tip, from)
+		j.ancestors, err = j.findAncestorsAmongRegisters(ctx, objects, tip, from)
 		if err != nil {
 			return err
 		}
-		j.passOutcome.AmongOthers = j.isAmongOthers(tip.ID, j.ancestors)
+		j.passOutcome.AmongOthers = j.storeHasOtherRegister(tip.ID, j.ancestors)
 		base := delta.Baseline{Stored: j.store.Records(j.Source), Toolkit: workspace.ReadAliases(j.ToolkitAliases)}
 		if from.Current && !j.Verify {
 			base.ResumeState = from.ResumeState
-			ownersDue := lookups.hasUnsettled() || from.UnknownOwners > 0 && j.Helper != ""
+			ownersDue := lookups.hasUnfinishedQuestions() || from.UnknownOwners > 0 && j.Helper != ""
 			base.EveryLane = ownersDue
 			if from.Commit == tip.ID && from.Ancestors == j.ancestors && !ownersDue && !delta.NeedsRereading(from.ResumeState, base.Toolkit) {
 				return nil
@@ -104,7 +104,7 @@ func (j *job) writeDelta(ctx context.Context, from store.Checkpoint, changed *de
 		return err
 	}
 	awaitWorkstation := j.askWorkstation(ctx, changed.Scope.Everything)
-	owners := lookups.ask(changed.Lanes, storedLanes, j.Verify)
+	owners := lookups.startOwnerCalls(changed.Lanes, storedLanes, j.Verify)
 	j.startStep("reading the index")
 	stored, err := j.storedDigests(ctx, changed)
 	if err != nil {
@@ -122,7 +122,7 @@ func (j *job) writeDelta(ctx context.Context, from store.Checkpoint, changed *de
 		case err != nil:
 			return err
 		case tip == j.passOutcome.Commit:
-			markConfirmed(newAnswers)
+			markAnswersConfirmed(newAnswers)
 		case mayStartAgain:
 			return errRefMoved
 		}
@@ -138,9 +138,9 @@ func (j *job) writeDelta(ctx context.Context, from store.Checkpoint, changed *de
 	if changed.Scope.Everything {
 		next.Origin = j.Workspace.Origin(ctx)
 	}
-	err = j.apply(ctx, pendingWrite{from: from, next: next, derived: changed.Sets(), resumeState: changed.ResumeState, storedDigests: stored})
+	err = j.apply(ctx, pendingWrite{from: from, next: next, derived: changed.RowBatches(), resumeState: changed.ResumeState, storedDigests: stored})
 	if err == nil {
-		markSettled(finishedQuestions)
+		markQuestionsSettled(finishedQuestions)
 	}
 	return err
 }
@@ -162,7 +162,7 @@ func (j *job) storedLanes(ctx context.Context, changed *delta.Delta) ([]record.L
 // computed afresh from the columns.
 func (j *job) storedDigests(ctx context.Context, changed *delta.Delta) (record.Digests, error) {
 	if changed.Scope.Everything {
-		return j.store.VerifiedDigests(ctx, j.Source, record.Digests.AddRows)
+		return j.store.RecomputeDigests(ctx, j.Source, record.Digests.AddRows)
 	}
 	digests := record.Digests{}
 	digests.AddRows(changed.Loaded)

@@ -23,16 +23,16 @@ func DeriveStored(ctx context.Context, s *store.Store, source string, options Op
 		j.startStep("reading the index")
 		changed, err := delta.FromStore(ctx, s.Records(source), from.ResumeState)
 		if errors.Is(err, delta.ErrIncomplete) { // A concurrent sync can make the lines look incomplete.
-			err = errors.Join(j.confirmUnmoved(ctx, from), err)
+			err = errors.Join(j.confirmNoOtherWrite(ctx, from), err)
 		}
 		if err != nil {
 			return err
 		}
-		stored, err := s.VerifiedDigests(ctx, source, record.Digests.AddRowsOfAnySchema)
+		stored, err := s.RecomputeDigests(ctx, source, record.Digests.AddRowsOfAnySchema)
 		if err != nil {
 			return err
 		}
 		next := store.NextProvenance{WriteStamp: record.WriteStamp{Commit: from.Commit}, Mirror: changed.IsMirror(), Ancestors: from.Ancestors, InPlace: true}
-		return j.apply(ctx, pendingWrite{from: from, next: next, derived: changed.Sets(), resumeState: changed.ResumeState, storedDigests: stored})
+		return j.apply(ctx, pendingWrite{from: from, next: next, derived: changed.RowBatches(), resumeState: changed.ResumeState, storedDigests: stored})
 	})
 }

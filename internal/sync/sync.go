@@ -103,11 +103,11 @@ func (j *job) runWithRetries(outcome *Outcome, pass func() error) (err error) {
 		if err == nil {
 			outcome.addPass(j.passOutcome)
 		}
-		if fault.KindOf(err) != fault.Wiped && !errors.Is(err, store.ErrMoved) {
+		if fault.KindOf(err) != fault.Wiped && !errors.Is(err, store.ErrSourceChanged) {
 			return err
 		}
 	}
-	if errors.Is(err, store.ErrMoved) {
+	if errors.Is(err, store.ErrSourceChanged) {
 		return fmt.Errorf("%s: %w under this sync %d times; nothing written, so run it again", j.Source, err, maxAttempts)
 	}
 	return err
@@ -163,7 +163,7 @@ func (j *job) storedName(source string) string {
 // prepareStore migrates and repairs the schema, or in a dry run only plans to. A reset also checks the store's
 // integrity.
 func (j *job) prepareStore(ctx context.Context) error {
-	prepare := j.store.Prepare
+	prepare := j.store.MigrateIfNeeded
 	if j.DryRun {
 		prepare = j.store.Plan
 	}

@@ -57,7 +57,7 @@ func (e estate) expectRows(query, want string) {
 // since it was last called.
 func (e *estate) fakeToolkit(script string) (asked func() []string) {
 	calls := filepath.Join(e.Root, "calls")
-	e.Program("helper", `[ "$1" != managed-projection ] || echo "$2" >>`+calls+"\n"+script)
+	e.InstallScript("helper", `[ "$1" != managed-projection ] || echo "$2" >>`+calls+"\n"+script)
 	e.request.Helper = helper.Helper(filepath.Join(e.Root, "bin", "helper"))
 	return func() []string {
 		text, _ := os.ReadFile(calls)

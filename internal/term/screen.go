@@ -90,8 +90,8 @@ func (s *Screen) writeStyled(text string, style Style) {
 	}
 }
 
-// ForTerminal makes control characters visible on a terminal, and leaves text for a pipe as it is.
-func (s *Screen) ForTerminal(text string) string {
+// EscapeIfTerminal makes control characters visible on a terminal, and leaves text for a pipe as it is.
+func (s *Screen) EscapeIfTerminal(text string) string {
 	if s.isTerminal {
 		return Visible(text)
 	}
@@ -102,7 +102,7 @@ func (s *Screen) ForTerminal(text string) string {
 // colour, and has control characters made visible.
 func (s *Screen) Verbatim(cells ...Cell) {
 	for _, cell := range cells {
-		s.writeStyled(s.ForTerminal(cell.Text), cell.Style)
+		s.writeStyled(s.EscapeIfTerminal(cell.Text), cell.Style)
 	}
 	s.writeRaw("\n")
 }

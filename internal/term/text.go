@@ -65,8 +65,8 @@ func Age(d time.Duration) string {
 	}
 }
 
-// Span formats a number of seconds as Age does, but shows the seconds too if the total is under an hour.
-func Span(seconds int64) string {
+// FormatSeconds formats a number of seconds as Age does, but shows the seconds too if the total is under an hour.
+func FormatSeconds(seconds int64) string {
 	switch {
 	case seconds < 60:
 		return fmt.Sprintf("%ds", seconds)

@@ -23,8 +23,8 @@ import (
 // Source is the name under which an Estate's register is indexed.
 const Source = "register:acme/wip"
 
-// Project returns the absolute path of a file of this project, given its path from the project's root.
-func Project(path string) string {
+// ProjectPath returns the absolute path of a file of this project, given its path from the project's root.
+func ProjectPath(path string) string {
 	_, here, _, _ := runtime.Caller(0)
 	return filepath.Join(filepath.Dir(here), "..", "..", path)
 }
@@ -63,7 +63,7 @@ func NewIn(t testing.TB, root, store string) *Estate {
 		e.Store = newPostgresStore(t, sharedServer(t))
 		e.Configure(e.Store.Settings())
 	}
-	Must(t, os.CopyFS(filepath.Join(e.Workspace, "lanes"), os.DirFS(Project("testdata/sample/lanes"))))
+	Must(t, os.CopyFS(filepath.Join(e.Workspace, "lanes"), os.DirFS(ProjectPath("testdata/sample/lanes"))))
 	e.Git("init", "--quiet", "--template=", "--bare", "--initial-branch=main", e.Origin)
 	e.Git("init", "--quiet", "--template=", "--initial-branch=main")
 	e.Git("remote", "add", "origin", e.Origin)
@@ -91,7 +91,7 @@ func newWorkstation(t testing.TB, root, origin string) *Estate {
 	// gh.
 	e.Env = []string{
 		"HOME=" + e.Home, "PATH=" + filepath.Join(root, "bin") + ":" + os.Getenv("PATH"),
-		"LANES_EDIT=" + Project("testdata/sample/lanes-edit.sh"), "LANES_NO_GITHUB=1",
+		"LANES_EDIT=" + ProjectPath("testdata/sample/lanes-edit.sh"), "LANES_NO_GITHUB=1",
 		"GIT_CONFIG_NOSYSTEM=1", "GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.invalid",
 		"GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.invalid",
 		"GORACE=atexit_sleep_ms=0", "GOCOVERDIR=" + os.Getenv("GOCOVERDIR"),
@@ -126,15 +126,15 @@ func (e *Estate) Config() config.Config {
 	return cfg
 }
 
-// Helper sets shell code that the stand-in for the toolkit's lanes-edit.sh runs before each answer, for example to make
-// it hang.
-func (e *Estate) Helper(lines string) {
+// SetToolkitPrelude sets shell code that the stand-in for the toolkit's lanes-edit.sh runs before each answer, for
+// example to make it hang.
+func (e *Estate) SetToolkitPrelude(lines string) {
 	e.t.Helper()
 	WriteFile(e.t, filepath.Join(e.Home, "helper.sh"), lines+"\n")
 }
 
-// Program installs a shell script as the program name, ahead of any real one on this workstation's PATH.
-func (e *Estate) Program(name, lines string) {
+// InstallScript installs a shell script as the program name, ahead of any real one on this workstation's PATH.
+func (e *Estate) InstallScript(name, lines string) {
 	e.t.Helper()
 	path := filepath.Join(e.Root, "bin", name)
 	WriteFile(e.t, path, "#!/bin/sh\n"+lines+"\n")

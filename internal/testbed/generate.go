@@ -28,8 +28,8 @@ const (
 )
 
 var (
-	products   = strings.Fields("billing search checkout catalog ledger mobile gateway reports onboarding pricing docs")
-	vocabulary = strings.Fields("the a after before tests pass fail on main rebased onto reviewed approved migration index cache " +
+	products    = strings.Fields("billing search checkout catalog ledger mobile gateway reports onboarding pricing docs")
+	fillerWords = strings.Fields("the a after before tests pass fail on main rebased onto reviewed approved migration index cache " +
 		"timeout fixed waiting for CI deploy staging rollback config flag enabled query slow naïve 検証 handoff written")
 )
 
@@ -73,7 +73,7 @@ func (e *Estate) Generate(scale int, seed uint64, end time.Time) {
 func (g *registerGenerator) randomWords(roughCount int) string {
 	words := make([]string, roughCount/2+g.IntN(roughCount))
 	for i := range words {
-		words[i] = vocabulary[g.IntN(len(vocabulary))]
+		words[i] = fillerWords[g.IntN(len(fillerWords))]
 	}
 	return strings.Join(words, " ")
 }

@@ -9,8 +9,8 @@ import (
 	"testing"
 )
 
-// Program returns the path of a program that a test needs, or skips the test if the program is not installed.
-func Program(t testing.TB, name string) string {
+// ProgramOrSkip returns the path of a program that a test needs, or skips the test if the program is not installed.
+func ProgramOrSkip(t testing.TB, name string) string {
 	t.Helper()
 	for _, candidate := range []string{name, "/usr/sbin/" + name} {
 		if path, err := exec.LookPath(candidate); err == nil {
@@ -21,16 +21,17 @@ func Program(t testing.TB, name string) string {
 	return ""
 }
 
-// Nginx runs nginx with deploy/nginx.conf, without TLS, in front of upstream until the test ends, and returns its URL.
+// StartNginx runs nginx with deploy/nginx.conf, without TLS, in front of upstream until the test ends, and returns its
+// URL.
 // If login is true, nginx requires the user "lead" with Password.
-func Nginx(t testing.TB, upstream string, login bool) string {
+func StartNginx(t testing.TB, upstream string, login bool) string {
 	t.Helper()
-	program, dir := Program(t, "nginx"), t.TempDir()
+	program, dir := ProgramOrSkip(t, "nginx"), t.TempDir()
 	listener, err := listenOnLoopback()
 	Must(t, err)
 	address := listener.Addr().String()
 	Must(t, listener.Close())
-	shipped, err := os.ReadFile(Project("deploy/nginx.conf"))
+	shipped, err := os.ReadFile(ProjectPath("deploy/nginx.conf"))
 	Must(t, err)
 	edits := []string{"443 ssl", address, "ssl_certificate", "#", "http://127.0.0.1:7420", upstream, "/etc/nginx", dir}
 	if !login {

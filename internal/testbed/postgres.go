@@ -34,9 +34,9 @@ type postgresServer struct {
 }
 
 var (
-	sharedPostgres postgresServer
-	startShared    = sync.OnceValue(sharedPostgres.start)
-	errNoPostgres  = errors.New("install the Postgres server (`apt-get install postgresql` or `brew install postgresql`), " +
+	sharedPostgres      postgresServer
+	startSharedPostgres = sync.OnceValue(sharedPostgres.start)
+	errNoPostgres       = errors.New("install the Postgres server (`apt-get install postgresql` or `brew install postgresql`), " +
 		"or set LANES_TEST_POSTGRES to the folder that holds initdb")
 )
 
@@ -44,7 +44,7 @@ var (
 // not installed.
 func sharedServer(t testing.TB) *postgresServer {
 	t.Helper()
-	if err := startShared(); errors.Is(err, errNoPostgres) {
+	if err := startSharedPostgres(); errors.Is(err, errNoPostgres) {
 		Skip(t, err.Error())
 	} else {
 		Must(t, err)
@@ -202,8 +202,9 @@ func (s *postgresServer) stopProcesses() {
 	s.running = nil
 }
 
-// OnItsOwnServer is like New with a Postgres server that no other test uses, for a test that changes the server itself.
-func OnItsOwnServer(t testing.TB) *Estate {
+// NewWithOwnPostgres is like New with a Postgres server that no other test uses, for a test that changes the server
+// itself.
+func NewWithOwnPostgres(t testing.TB) *Estate {
 	t.Helper()
 	sharedServer(t) // This skips the test if Postgres is not installed.
 	private, e := &postgresServer{}, New(t, config.SQLite)
@@ -260,8 +261,8 @@ func adminURL(address string) string {
 	return "postgres://postgres:" + Password + "@" + address + "/postgres?sslmode=disable"
 }
 
-// PostgresProgram returns the path of a program that comes with the Postgres server, such as pg_dump.
-func PostgresProgram(t testing.TB, name string) string {
+// PostgresProgramPath returns the path of a program that comes with the Postgres server, such as pg_dump.
+func PostgresProgramPath(t testing.TB, name string) string {
 	t.Helper()
 	bin, err := findPostgresBinDir()
 	Must(t, err)

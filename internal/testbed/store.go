@@ -203,14 +203,15 @@ func (s *Store) Dump(without ...string) (lines []string) {
 	return lines
 }
 
-// Content is like Dump, but hides the columns that record when and how often rows were written.
-func (s *Store) Content() []string {
+// DumpWithoutWriteDetails is like Dump, but hides the columns that record when and how often rows were written.
+func (s *Store) DumpWithoutWriteDetails() []string {
 	s.t.Helper()
 	return s.Dump("indexed_utc", "applied_utc", "provenance", "revision")
 }
 
-// Indexed returns the commit at which the estate's register is indexed, or the empty string before its first sync.
-func (s *Store) Indexed() string {
+// IndexedCommit returns the commit at which the estate's register is indexed, or the empty string before its first
+// sync.
+func (s *Store) IndexedCommit() string {
 	s.t.Helper()
 	if _, err := os.Stat(s.Path); s.Path != "" && err != nil || !slices.Contains(s.Relations(), "provenance") {
 		return ""

@@ -37,7 +37,7 @@ const (
 // likePattern returns the LIKE pattern for a normalized word. It puts a wildcard for each rune that a line could spell
 // in another way. For example, the ss of "strasse" becomes a wildcard, so that "straße" matches.
 func likePattern(word []rune) string {
-	wildcards, candidates := make([]int, len(word)), disguisesOfASCII
+	wildcards, candidates := make([]int, len(word)), normalFormsWithASCII
 	for i, r := range word {
 		if r >= utf8.RuneSelf {
 			candidates = changedNormalForms()
@@ -86,10 +86,10 @@ func wildcardFor(form []rune) int {
 	return anyText
 }
 
-// disguisesOfASCII lists the results of changedNormalForms that contain an ASCII character, such as the ss that ß
+// normalFormsWithASCII lists the results of changedNormalForms that contain an ASCII character, such as the ss that ß
 // becomes. An ASCII word needs only these. They are written out because computing all the forms takes longer than a
 // small search.
-var disguisesOfASCII = lists.Map(strings.Fields("' \" ; ` k s ss st ff fi fl ffi ffl i\u0307 'n a\u02be"), func(text string) []rune { return []rune(text) })
+var normalFormsWithASCII = lists.Map(strings.Fields("' \" ; ` k s ss st ff fi fl ffi ffl i\u0307 'n a\u02be"), func(text string) []rune { return []rune(text) })
 
 // changeableRanges lists the ranges of Unicode in which some rune has a case or a decomposition. Only these are
 // scanned, since the rest of Unicode is six times as long.
@@ -103,7 +103,7 @@ var changedNormalForms = sync.OnceValue(func() (all [][]rune) {
 	for _, stretch := range changeableRanges {
 		for r := stretch[0]; r <= stretch[1]; r++ {
 			encoded = utf8.AppendRune(encoded[:0], r)
-			if unchanged, _ := n.caser.Span(encoded, true); unchanged > 0 && Straighten(r) == r && norm.NFD.Properties(encoded).Decomposition() == nil {
+			if unchanged, _ := n.caser.Span(encoded, true); unchanged > 0 && StraightenQuote(r) == r && norm.NFD.Properties(encoded).Decomposition() == nil {
 				continue
 			}
 			if normal := n.normalizeUncached(string(r)); normal != string(r) {

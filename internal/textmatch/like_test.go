@@ -23,7 +23,7 @@ func TestEveryRuneThatChangesHasItsNormalFormListed(t *testing.T) {
 	for _, form := range changedNormalForms() {
 		known[string(form)] = true
 		isThisForm := func(listed []rune) bool { return slices.Equal(listed, form) }
-		if slices.Min(form) < utf8.RuneSelf && !slices.ContainsFunc(disguisesOfASCII, isThisForm) {
+		if slices.Min(form) < utf8.RuneSelf && !slices.ContainsFunc(normalFormsWithASCII, isThisForm) {
 			t.Errorf("disguisesOfASCII lacks %+q", string(form))
 		}
 	}

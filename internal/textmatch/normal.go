@@ -33,12 +33,12 @@ func newNormalizer() *normalizer {
 
 // normalizeUncached normalizes text in one piece through the library, which is slow but handles combining runes.
 func (n *normalizer) normalizeUncached(text string) string {
-	return strings.Map(Straighten, norm.NFC.String(n.caser.String(norm.NFD.String(text))))
+	return strings.Map(StraightenQuote, norm.NFC.String(n.caser.String(norm.NFD.String(text))))
 }
 
-// Straighten turns a curly quote or apostrophe, as phones and editors type them, into a straight one. It returns any
-// other rune unchanged.
-func Straighten(r rune) rune {
+// StraightenQuote turns a curly quote or apostrophe, as phones and editors type them, into a straight one. It returns
+// any other rune unchanged.
+func StraightenQuote(r rune) rune {
 	switch r {
 	case '‘', '’', '‚', '‛', 'ʼ':
 		return '\''

@@ -69,16 +69,16 @@ func (r Run) Apply(ctx context.Context) (*Report, error) {
 		}
 	}
 	if err == nil && r.Schema == record.Schema {
-		err = r.deriveStaleRegisters(ctx, s, report)
+		err = r.rederiveOutdatedRegisters(ctx, s, report)
 	}
 	return report, err
 }
 
 func lacksAGrant(d driver.Difference) bool { return strings.HasPrefix(d.Fix, "GRANT ") }
 
-// deriveStaleRegisters derives again each register whose rows are not current. Each register gets a transaction of its
-// own, so a second run goes on where an interrupted run stopped.
-func (r Run) deriveStaleRegisters(ctx context.Context, s *store.Store, report *Report) error {
+// rederiveOutdatedRegisters derives again each register whose rows are not current. Each register gets a transaction of
+// its own, so a second run goes on where an interrupted run stopped.
+func (r Run) rederiveOutdatedRegisters(ctx context.Context, s *store.Store, report *Report) error {
 	sources, err := s.Sources(ctx)
 	if err != nil {
 		return err
@@ -86,7 +86,7 @@ func (r Run) deriveStaleRegisters(ctx context.Context, s *store.Store, report *R
 	stale := lists.Where(sources, func(p store.Provenance) bool { return p.IsRegister() && !p.Current })
 	for n, register := range stale {
 		err = register.CheckCurrent()
-		if register.Derivable() {
+		if register.CanRederiveFromStore() {
 			r.Progress.Clear()
 			r.Note(fmt.Sprintf("deriving %s again (%d of %d)", register.Source, n+1, len(stale)))
 			err = sync.DeriveStored(ctx, s, register.Source, sync.Options{Progress: r.Progress})
@@ -94,7 +94,7 @@ func (r Run) deriveStaleRegisters(ctx context.Context, s *store.Store, report *R
 		switch {
 		case err == nil:
 			report.Derived = append(report.Derived, register.Source)
-		case !register.Derivable():
+		case !register.CanRederiveFromStore():
 			report.Warnings = append(report.Warnings, err.Error())
 		case errors.Is(err, delta.ErrIncomplete):
 			report.Warnings = append(report.Warnings, fmt.Sprintf("%s: %v; run `lanes-index sync` in its checkout", register.Source, err))
@@ -129,10 +129,10 @@ func (r Run) DryRun(ctx context.Context) (*Report, error) {
 func noteUnreadySources(ctx context.Context, s *store.Store, report *Report) error {
 	sources, err := s.Sources(ctx)
 	for _, source := range sources {
-		if source.Derivable() {
+		if source.CanRederiveFromStore() {
 			report.ToDerive = append(report.ToDerive, source.Source)
 		}
-		if why := source.CheckAnswers(); why != nil {
+		if why := source.CheckReliable(); why != nil {
 			report.Warnings = append(report.Warnings, why.Error())
 		}
 	}

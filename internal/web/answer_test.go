@@ -10,8 +10,8 @@ import (
 
 // These tests check that a page never contradicts itself, and that its links lead to what they promise.
 
-// linkWithText returns JavaScript that finds the first link in the page's content with exactly the given text.
-func linkWithText(text string) string {
+// jsLinkWithText returns JavaScript that finds the first link in the page's content with exactly the given text.
+func jsLinkWithText(text string) string {
 	return fmt.Sprintf(`[...document.querySelectorAll("main a")].find((a) => a.textContent === %q)`, text)
 }
 
@@ -23,13 +23,13 @@ func TestBrowserShowsAnOrdinaryTakeoverAsNoConflict(t *testing.T) {
 		-1h docs-1 OPENED o/r#1
 		-1h a CLAIMED o/s#1
 		-1h b CLAIMED o/s#1`)
-	for _, path := range []string{rootLinks.Object("o/r#1"), "/repos/o/r", "/lanes/docs-1"} {
+	for _, path := range []string{defaultLinks.Object("o/r#1"), "/repos/o/r", "/lanes/docs-1"} {
 		b.open(path)
 		b.waitUntil(`!document.querySelector("main .alarm:not(#strip *)") && !` + pageSays("held at once") + ` && !` + pageSays("conflict"))
 	}
-	b.open(rootLinks.Object("o/r#1"))
+	b.open(defaultLinks.Object("o/r#1"))
 	b.waitUntil(pageSays("Held by docs-1.") + ` && ` + pageSays("taken over by docs-1 (remedy)") + ` && !` + pageSays("o/s#1"))
-	for _, path := range []string{rootLinks.Object("o/s#1"), "/repos/o/s", "/lanes/a"} {
+	for _, path := range []string{defaultLinks.Object("o/s#1"), "/repos/o/s", "/lanes/a"} {
 		b.open(path)
 		b.waitUntil(pageSays("conflict") + ` && ` + pageSays("if a keeps it") + ` && !` + pageSays("docs-2"))
 	}
@@ -40,23 +40,23 @@ func TestBrowserKeepsAnIncidentThatIsOver(t *testing.T) {
 	d, b := browseStory(t, "-9h a CLAIMED o/r#1\n-2h b [LANDING] PR #2 into o/r main")
 	openOwnPage := func(card string) {
 		b.open("/")
-		b.runScript(cardWithHeadline(card) + `.querySelector("a[href^='/incidents/']").click()`)
+		b.runScript(jsCardWithHeadline(card) + `.querySelector("a[href^='/incidents/']").click()`)
 		b.waitUntil(`location.search.includes("was=")`)
 	}
 	openOwnPage("o/r#1")
-	b.landAndAwait(d, "-0m a RELEASED o/r#1")
+	b.landAndWaitUntilShown(d, "-0m a RELEASED o/r#1")
 	b.waitUntil(pageSays("This incident is over.") + ` && ` + pageSays("has been claimed by a") + ` && !` + pageSays("Not found") +
 		` && !document.querySelector(".remedy button").checkVisibility({visibilityProperty: true})`)
 	b.do(chromedp.Reload())
 	b.waitUntil(pageSays("This incident is over."))
 
 	openOwnPage("o/r#2")
-	b.landAndAwait(d, "-0m z [HOLD] o/r main")
+	b.landAndWaitUntilShown(d, "-0m z [HOLD] o/r main")
 	b.waitUntil(pageSays("has become another") + ` && !` + pageSays("is over."))
 	b.do(chromedp.Click("#over a"))
 	b.waitUntil(pageSays("if the freeze is over") + ` && !document.getElementById("over")`)
 
-	b.landAndAwait(d, "-0m z [HOLD RELEASED] o/r main\n-0m b [LANDED] PR #2\nlog/c.md: \xff\xfeN\x00O\x00T\x00E\x00D\x00")
+	b.landAndWaitUntilShown(d, "-0m z [HOLD RELEASED] o/r main\n-0m b [LANDED] PR #2\nlog/c.md: \xff\xfeN\x00O\x00T\x00E\x00D\x00")
 	b.waitUntil(pageSays("so it may not be over"))
 }
 
@@ -68,10 +68,10 @@ func TestBrowserNamesEveryLaneThatHasFrozenARepository(t *testing.T) {
 	}
 	_, b := browseStory(t, story+"-1h f0 [HOLD] o/s main\n-1h f1 [HOLD] o/s main")
 	b.open("/")
-	b.waitUntil(pageSays("for these and 3 more") + ` && !` + linkWithText("and 3 more") + ` && ` + pageSays("f0 and f1 have frozen") +
+	b.waitUntil(pageSays("for these and 3 more") + ` && !` + jsLinkWithText("and 3 more") + ` && ` + pageSays("f0 and f1 have frozen") +
 		` && ` + pageSays("if all 2 freezes are over") + ` && ` + pageSays("It releases what f0 and f1 froze."))
-	b.runScript(linkWithText("and 1 more") + `.click()`)
-	b.waitUntil(`location.pathname.startsWith("/incidents/") && ` + linkWithText("f4"))
+	b.runScript(jsLinkWithText("and 1 more") + `.click()`)
+	b.waitUntil(`location.pathname.startsWith("/incidents/") && ` + jsLinkWithText("f4"))
 }
 
 func TestBrowserDrawsEveryLandingBesideAStaleOne(t *testing.T) {
@@ -104,8 +104,8 @@ func TestBrowserLeadsFromALaneToItsLinesAndObjects(t *testing.T) {
 		-1h kiln-10 NOTED — ask Oven-1.`)
 	b.open("/lanes/kiln-1")
 	b.waitUntil(`document.querySelector("#freezes li").innerText.includes("for the upgrade") && document.querySelector("#freezes .to-line") && ` +
-		linkWithText("short#21") + `?.pathname === "/objects/o%2Fr%2321" && ` + linkWithText("o/r#22"))
-	b.runScript(linkWithText("every line that names it") + `.click()`)
+		jsLinkWithText("short#21") + `?.pathname === "/objects/o%2Fr%2321" && ` + jsLinkWithText("o/r#22"))
+	b.runScript(jsLinkWithText("every line that names it") + `.click()`)
 	b.waitUntil(`document.querySelectorAll(".matches li").length === 5 && ` + pageSays("before the rename") + ` && ` + pageSays("ask Oven-1") + ` && !` + pageSays("of another lane"))
 }
 

@@ -59,7 +59,7 @@ type apiAsker struct {
 func (a apiAsker) Ask(ctx context.Context, question command.Question) (command.Reply, error) {
 	openView := a.OpenView
 	if a.memberOnly {
-		openView = a.OwnLines
+		openView = a.OpenOwnLinesView
 	}
 	view, err := openView(ctx, a.settings)
 	if err != nil {
@@ -73,8 +73,8 @@ func (a apiAsker) Ask(ctx context.Context, question command.Question) (command.R
 	return reply, err
 }
 
-func (a apiAsker) Trees(ctx context.Context) (*reads.Trees, error) {
-	return a.Snapshot.Trees(ctx), nil
+func (a apiAsker) AllWorktrees(ctx context.Context) (*reads.Trees, error) {
+	return a.Snapshot.AllWorktrees(ctx), nil
 }
 
 // newAPIAnswer turns a read's reply into a response body. An answer about worktrees names every inventory as its
@@ -135,7 +135,7 @@ func (s *site) answerAPI(r *http.Request) (answer apiAnswer, _ error) {
 	}
 	err = readQueue.withSnapshot(r.Context(), index, func(ctx context.Context, snapshot *open.Snapshot) error {
 		reply, err := flags.Ask(ctx, apiAsker{snapshot, s.Settings, read.OwnLines})
-		if params.Has("source") && errors.Is(err, open.ErrAbsent) {
+		if params.Has("source") && errors.Is(err, open.ErrRegisterAbsent) {
 			return fault.NotFound.Errorf("%s", err.Error())
 		}
 		if err == nil {

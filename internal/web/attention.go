@@ -19,7 +19,7 @@ type findingGroup struct {
 // caption is the heading and the one-line explanation that a page shows for a kind of finding.
 type caption struct{ Title, Meaning string }
 
-var captions = map[finding.Kind]caption{
+var findingCaptions = map[finding.Kind]caption{
 	finding.KindCollision:       {"Collisions", "Several lanes have one object"},
 	finding.KindLandingInFreeze: {"Landings in a freeze", "Another lane has frozen that main"},
 	finding.KindStaleLanding:    {"Stale landings", "Begun long ago, and not landed"},
@@ -32,7 +32,7 @@ var captions = map[finding.Kind]caption{
 }
 
 func findingsOfKind(kind finding.Kind, all []finding.Finding) findingGroup {
-	return findingGroup{kind, captions[kind], slices.DeleteFunc(slices.Clone(all), func(c finding.Finding) bool { return c.Kind != kind })}
+	return findingGroup{kind, findingCaptions[kind], slices.DeleteFunc(slices.Clone(all), func(c finding.Finding) bool { return c.Kind != kind })}
 }
 
 type attentionPage struct {

@@ -47,7 +47,7 @@ func inEachDeployment(t *testing.T, test func(d dashboard, b browserTab)) {
 		}
 		b := openBrowser(t, d)
 		if d.options.BasePath != "" {
-			b.baseURL = testbed.Nginx(t, b.server.URL, false) + d.options.BasePath
+			b.baseURL = testbed.StartNginx(t, b.server.URL, false) + d.options.BasePath
 		}
 		test(d, b)
 	})
@@ -126,8 +126,8 @@ func (b browserTab) waitUntil(condition string) {
 	})
 }
 
-// isInView returns a JavaScript condition: the element is wholly on the screen, and nothing covers it.
-func isInView(element string) string {
+// jsIsOnScreen returns a JavaScript condition: the element is wholly on the screen, and nothing covers it.
+func jsIsOnScreen(element string) string {
 	return `((element) => {
 		const box = element.getBoundingClientRect();
 		return box.top >= 0 && box.bottom <= innerHeight && element.contains(document.elementFromPoint(box.left + 2, box.top + 2));
@@ -162,8 +162,8 @@ func TestBrowserShowsRegisterTextAsText(t *testing.T) {
 	d.sync(testbed.Source)
 	b := openBrowser(t, d)
 	for _, path := range []string{
-		"/?ws=" + url.QueryEscape(markup), rootLinks.Lane(markup), "/lanes/widget-1", rootLinks.Object("javascript:" + markup),
-		"/attention/stale-claim", "/timeline", "/search?q=" + url.QueryEscape(markup) + "&lane=", rootLinks.Lane("absent" + markup),
+		"/?ws=" + url.QueryEscape(markup), defaultLinks.Lane(markup), "/lanes/widget-1", defaultLinks.Object("javascript:" + markup),
+		"/attention/stale-claim", "/timeline", "/search?q=" + url.QueryEscape(markup) + "&lane=", defaultLinks.Lane("absent" + markup),
 	} {
 		b.open(path)
 		b.waitUntil(pageSays(markup) + ` && !document.querySelector("#injected, main img, a[href^=javascript]") && !` + pageSays("\u202e"))
@@ -193,7 +193,7 @@ func TestBrowserPagesFitEveryScreenAndScheme(t *testing.T) {
 		})
 		testbed.Must(t, err)
 		for _, path := range []string{
-			"/", "/lanes/" + testbed.GeneratedLane, rootLinks.Object(testbed.GeneratedObject), "/repos/acme/billing", "/timeline", "/report?since=30d",
+			"/", "/lanes/" + testbed.GeneratedLane, defaultLinks.Object(testbed.GeneratedObject), "/repos/acme/billing", "/timeline", "/report?since=30d",
 			"/line?file=lanes/LANES.md&n=90", "/search?q=slow+query", "/worktrees", "/digest?since=30d", "/attention/unreadable", "/absent",
 		} {
 			b.open(path)

@@ -64,7 +64,7 @@ type repoPage struct {
 	Lanes    firstFew[laneRow]
 	Landings openLandingList
 	Queued   firstFew[reads.Landing]
-	Strip    weekStrip
+	Strip    repoWeekChart
 	Timeline []eventRow
 	// Earlier is the URL of a longer timeline of the repository, with the events of every register.
 	Earlier string
@@ -88,8 +88,8 @@ func loadRepo(ctx context.Context, v *visit) (p repoPage, err error) {
 		timelineLinks = timelineLinks.forSource(open.AllSources)
 	}
 	p.Earlier = timelineLinks.To("/timeline", "repo", p.Name, "limit", "500") + "#list"
-	roster, err := v.loadRoster(ctx)
+	roster, err := v.loadLaneLookup(ctx)
 	p.Lanes, p.Landings = takeFirstFew(v, "lanes", laneRows(p.Card.Lanes, roster), pageSize), newOpenLandingList(v, "landings", p.Card.Landings, pageSize)
-	p.Queued, p.Strip, p.Timeline = takeFirstFew(v, "queued", p.Card.Queued, pageSize), newWeekStrip(v, history.StintsOn(p.Name), days), latestFirst(p.Rows)
+	p.Queued, p.Strip, p.Timeline = takeFirstFew(v, "queued", p.Card.Queued, pageSize), newRepoWeekChart(v, history.StintsOn(p.Name), days), latestFirst(p.Rows)
 	return p, err
 }

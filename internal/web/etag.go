@@ -28,18 +28,18 @@ func (s *site) pageVersion(v *visit, f freshness) string {
 		Freshness           freshness
 		Syncs               []string
 	}{
-		s.started.UnixNano(), v.request.URL.Path + "?" + v.request.URL.Query().Encode(), v.zone.String(), v.request.Header.Get(unfoldedHeader), v.snapshot.Sources, f,
+		s.started.UnixNano(), v.request.URL.Path + "?" + v.request.URL.Query().Encode(), v.zone.String(), v.request.Header.Get(unfoldedIncidentsHeader), v.snapshot.Sources, f,
 		lists.Map(v.snapshot.Journal.Sources(), func(source string) string { return v.snapshot.Journal[source].LastSuccess }),
 	})
 	return hex.EncodeToString(hash.Sum(nil)[:12])
 }
 
-// entityTag returns an ETag made of a page's version and the time at which the page was built. The tag is weak (W/),
+// newETag returns an ETag made of a page's version and the time at which the page was built. The tag is weak (W/),
 // since the same version built later differs in texts such as "5m ago".
-func entityTag(version string) string { return fmt.Sprintf(`W/"%s-%d"`, version, time.Now().Unix()) }
+func newETag(version string) string { return fmt.Sprintf(`W/"%s-%d"`, version, time.Now().Unix()) }
 
-// isTagCurrent reports whether a browser's ETag names this version of the page, and is younger than pageLifetime.
-func isTagCurrent(tag, version string) bool {
+// isETagCurrent reports whether a browser's ETag names this version of the page, and is younger than pageLifetime.
+func isETagCurrent(tag, version string) bool {
 	built, sameVersion := strings.CutPrefix(strings.Trim(strings.TrimPrefix(tag, "W/"), `"`), version+"-")
 	seconds, err := strconv.ParseInt(built, 10, 64)
 	return sameVersion && err == nil && time.Since(time.Unix(seconds, 0)) < pageLifetime

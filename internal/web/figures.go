@@ -23,11 +23,11 @@ type dayCount struct {
 	events int64
 }
 
-// loadActivity counts the events on each of the given number of days, oldest first. The range ends on the last day that
-// has an event, so that a quiet register still has a chart. Stamps in the future are ignored in choosing that day.
-func loadActivity(ctx context.Context, v *visit, days int) ([]dayCount, error) {
+// loadEventsPerDay counts the events on each of the given number of days, oldest first. The range ends on the last day
+// that has an event, so that a quiet register still has a chart. Stamps in the future are ignored in choosing that day.
+func loadEventsPerDay(ctx context.Context, v *visit, days int) ([]dayCount, error) {
 	// The error is ignored: only the parameter "in" can cause one, and the overview does not use that parameter.
-	view, _, _ := v.viewForLines("")
+	view, _, _ := v.viewLimitedToRegister("")
 	latest, err := view.Rows.Events(ctx, loader.EventFilter{Window: rules.Window{Since: 1, Until: v.view.Now.Unix() + 1}, Limit: 1})
 	if err != nil || len(latest) == 0 {
 		return nil, err
@@ -101,9 +101,9 @@ func (u periodUnit) periodAt(t time.Time) (name string, next time.Time) {
 	return t.Format(time.DateOnly), startOf(year, month, date+1)
 }
 
-// loadPeriods returns a report's landing figures for each period of the window, oldest first. The periods follow the
-// visit's time zone.
-func loadPeriods(ctx context.Context, v *visit, report reads.Report, window rules.Window, by periodUnit) ([]figures.Row, error) {
+// loadLandingFiguresByPeriod returns a report's landing figures for each period of the window, oldest first. The
+// periods follow the visit's time zone.
+func loadLandingFiguresByPeriod(ctx context.Context, v *visit, report reads.Report, window rules.Window, by periodUnit) ([]figures.Row, error) {
 	period := func(epoch int64) (string, time.Time) {
 		return by.periodAt(time.Unix(epoch, 0).In(v.zone))
 	}

@@ -109,7 +109,7 @@ func TestFirefoxFollowsKeepsTheFocusAndCopies(t *testing.T) {
 	t.Parallel()
 	const tab, enter, control = "\ue004", "\ue007", "\ue009"
 	d := newDashboard(t, testbed.New(t, config.SQLite))
-	d.replaceWithStory(staleClaims(14))
+	d.replaceWithStory(storyOfStaleClaims(14))
 	server := httptest.NewServer(d.handler)
 	t.Cleanup(server.Close)
 	f := openFirefox(t)
@@ -120,7 +120,7 @@ func TestFirefoxFollowsKeepsTheFocusAndCopies(t *testing.T) {
 		f.waitUntil(pageSays(commit[:12]))
 	}
 
-	f.evaluate(`window.held = ` + cardWithHeadline("o/r#12 ") + `.querySelector("button"), held.focus(), window.was = held.getBoundingClientRect().top`)
+	f.evaluate(`window.held = ` + jsCardWithHeadline("o/r#12 ") + `.querySelector("button"), held.focus(), window.was = held.getBoundingClientRect().top`)
 	landAndAwait("-20h old CLAIMED o/s#1")
 	f.waitUntil(`document.activeElement === held && Math.abs(held.getBoundingClientRect().top - was) < 2 && document.title.startsWith("(15)")`)
 
@@ -128,7 +128,7 @@ func TestFirefoxFollowsKeepsTheFocusAndCopies(t *testing.T) {
 	f.waitUntil(pageSays("Copied"))
 	landAndAwait("-0m l12 RELEASED o/r#12")
 	f.press(tab)
-	f.waitUntil(`document.activeElement === ` + cardWithHeadline("o/r#13") + `.firstElementChild`)
+	f.waitUntil(`document.activeElement === ` + jsCardWithHeadline("o/r#13") + `.firstElementChild`)
 
 	f.press("/")
 	f.press(control, "v")

@@ -16,8 +16,9 @@ import (
 
 // These tests use the dashboard as a person does: by keyboard, with the Back button, and on a phone.
 
-// listsLanes returns a JavaScript condition: the table has exactly these lanes, which must be given in sorted order.
-func listsLanes(lanes ...string) string {
+// jsTableListsLanes returns a JavaScript condition: the table has exactly these lanes, which must be given in sorted
+// order.
+func jsTableListsLanes(lanes ...string) string {
 	return fmt.Sprintf(`[...document.querySelectorAll("#list tbody th")].map((cell) => cell.innerText).sort().join(" ") === %q`, strings.Join(lanes, " "))
 }
 
@@ -31,20 +32,20 @@ func TestBrowserFiltersAndGoesBack(t *testing.T) {
 			b.waitUntil(fmt.Sprintf(`location.search.includes("ws=%s")`, workstation))
 		}
 		b.runScript(`history.back()`)
-		b.waitUntil(listsLanes("gadget-3", "mill-1") + ` && document.getElementById("ws").value === "Heron"`)
+		b.waitUntil(jsTableListsLanes("gadget-3", "mill-1") + ` && document.getElementById("ws").value === "Heron"`)
 
 		filter := func(words string) {
 			b.open("/")
 			b.do(chromedp.SendKeys("#filter", words+kb.Enter))
 		}
 		filter("widget osprey paused")
-		b.waitUntil(listsLanes("widget-2"))
+		b.waitUntil(jsTableListsLanes("widget-2"))
 		filter("gismo")
-		b.waitUntil(listsLanes("gadget-3"))
+		b.waitUntil(jsTableListsLanes("gadget-3"))
 		filter("widget-0")
 		b.waitUntil(pageSays("1 more matches"))
 		b.do(chromedp.Click("#list .foot a"))
-		b.waitUntil(listsLanes("widget-0") + ` && document.getElementById("filter").value === "widget-0"`)
+		b.waitUntil(jsTableListsLanes("widget-0") + ` && document.getElementById("filter").value === "widget-0"`)
 	})
 }
 
@@ -91,7 +92,7 @@ func TestBrowserKeepsTheFocusClearOfTheBar(t *testing.T) {
 		b.runScript(`[...document.querySelectorAll("#list a")].at(-1).focus(); window.from = scrollY`)
 		for range 60 {
 			b.do(chromedp.KeyEvent(kb.Tab, chromedp.KeyModifiers(kb.ModifierShift)))
-			b.waitUntil(isInView("document.activeElement"))
+			b.waitUntil(jsIsOnScreen("document.activeElement"))
 		}
 		b.waitUntil(`scrollY < from - 200`)
 	})

@@ -59,7 +59,7 @@ func reposOfLane(lane reads.Lane) []string {
 	return append(lists.Map(lane.Held, reads.Hold.Repo), register.Fold(record.Value(lane.Home)))
 }
 
-func laneRows(lanes []reads.Lane, roster laneRoster) []laneRow {
+func laneRows(lanes []reads.Lane, roster laneLookup) []laneRow {
 	rows := make([]laneRow, len(lanes))
 	for i, lane := range lanes {
 		rows[i] = laneRow{lane, roster.lanes[lane.Lane].owner}
@@ -95,7 +95,7 @@ func loadHome(ctx context.Context, v *visit) (p homePage, _ error) {
 		return p, err
 	}
 	p.Landing, p.Freezes = newOpenLandingList(v, "landing", landingsOfKind(landings.Items, register.Landing), 12), newOpenLandingList(v, "frozen", landingsOfKind(landings.Items, register.Hold), 12)
-	p.OthersOpen = v.notices(lists.Where(landings.Notes, func(note reads.Note) bool { return note.Kind == reads.OthersAreOpen }))
+	p.OthersOpen = v.notices(lists.Where(landings.Notes, func(note reads.Note) bool { return note.Kind == reads.OthersHaveLandingsOrFreezes }))
 	p.InDoubt = v.inDoubt || slices.ContainsFunc(attention.Items, func(f finding.Finding) bool {
 		return f.Kind == finding.KindUnreadable && f.File == register.RegisterPath
 	})
@@ -112,7 +112,7 @@ func landingsOfKind(landings []reads.Landing, kind string) []reads.Landing {
 
 func activityChart(ctx context.Context, v *visit) (chart, error) {
 	const days = 30
-	counts, err := loadActivity(ctx, v, days)
+	counts, err := loadEventsPerDay(ctx, v, days)
 	var bars []bar
 	var total int64
 	for _, count := range counts {
@@ -124,11 +124,11 @@ func activityChart(ctx context.Context, v *visit) (chart, error) {
 
 // loadLanes fills in the overview's table of lanes, filtered by the URL's parameters, and the filters' drop-downs.
 func (p *homePage) loadLanes(ctx context.Context, v *visit) error {
-	roster, err := v.loadRoster(ctx)
+	roster, err := v.loadLaneLookup(ctx)
 	if err != nil {
 		return err
 	}
-	p.Text, p.ShowAll = v.parameter("q"), v.urlWith("state", "all")
+	p.Text, p.ShowAll = v.parameter("q"), v.urlWithParameter("state", "all")
 	repo, err := v.view.RepoName(v.parameter("repo"))
 	if err != nil {
 		return err

@@ -60,7 +60,7 @@ func (c incidentCard) FewBlocked() firstFew[incident.Waiter] {
 // unfolded, so that the card does not vanish when it moves down the list.
 func (v *visit) incidentCards(sectionID string, all []incident.Incident, limit int) firstFew[incidentCard] {
 	const maxUnfolded, maxLoaded = 12, 25
-	unfolded, first := lists.Set(strings.Fields(v.request.Header.Get(unfoldedHeader))), takeFirstFew(v, sectionID, all, limit)
+	unfolded, first := lists.Set(strings.Fields(v.request.Header.Get(unfoldedIncidentsHeader))), takeFirstFew(v, sectionID, all, limit)
 	cards := firstFew[incidentCard]{Total: len(all), Rest: first.Rest}
 	for n, i := range all {
 		if n < len(first.Items) || unfolded[i.ID] {
@@ -75,15 +75,15 @@ func (v *visit) incidentCards(sectionID string, all []incident.Incident, limit i
 
 const noLimit = math.MaxInt
 
-// countOrQuote matches the "and N more" that ends a list of names in an incident's summary. It also matches any text in
-// double quotes, so that Headline can skip an "and 3 more" that is merely quoted from the register.
-var countOrQuote = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`".*"|\band \d+ more\b`) })
+// andMoreOrQuotePattern matches the "and N more" that ends a list of names in an incident's summary. It also matches
+// any text in double quotes, so that Headline can skip an "and 3 more" that is merely quoted from the register.
+var andMoreOrQuotePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`".*"|\band \d+ more\b`) })
 
 // Headline returns the incident's summary in parts. Each "and N more" becomes a link to the incident's page, which
 // lists the lanes or objects that were left out.
 func (c incidentCard) Headline() (parts []link) {
-	summary, end := clipText(c.Summary, maxTextBytes), 0
-	for _, found := range countOrQuote().FindAllStringIndex(summary, -1) {
+	summary, end := clipText(c.Summary, maxShownTextBytes), 0
+	for _, found := range andMoreOrQuotePattern().FindAllStringIndex(summary, -1) {
 		if summary[found[0]] != '"' && !c.IsWhole() {
 			parts = append(parts, link{Text: summary[end:found[0]]}, link{summary[found[0]:found[1]], c.URL()})
 			end = found[1]
@@ -114,7 +114,7 @@ func loadIncident(ctx context.Context, v *visit) (incidentCard, error) {
 	}
 	found, fingerprint := answer.Items[0], "open"
 	if len(found.Subjects) > 0 {
-		fingerprint = found.Subjects[0].Mark()
+		fingerprint = found.Subjects[0].ShortHash()
 	}
 	v.refreshURL = v.links.To("/incidents/"+found.ID, "was", fingerprint)
 	return incidentCard{found, true, true, noLimit, v.links}, nil
@@ -126,7 +126,7 @@ func explainMissingIncident(ctx context.Context, v *visit) error {
 	if v.parameter("was") == "" {
 		return fault.NotFound.Errorf("no open incident has that id; if one had it, it is over. The overview has those that are open")
 	}
-	successor, err := v.view.Successor(ctx, v.parameter("was"))
+	successor, err := v.view.SuccessorIncident(ctx, v.parameter("was"))
 	over := &incidentOverError{"This incident is over", link{"See the open incidents", v.links.To("/")}}
 	switch {
 	case err != nil:

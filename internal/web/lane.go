@@ -23,11 +23,11 @@ type lanePage struct {
 	Lane         reads.Lane
 	Row          record.Lane
 	OldNames     firstFew[string]
-	Picture      spanPicture
+	Picture      holdsChart
 	Landings     firstFew[finding.LandingPart]
 	Freezes      firstFew[*finding.Freeze]
 	Pointers     firstFew[record.TranscriptPointer]
-	Worktrees    firstFew[treeRow]
+	Worktrees    firstFew[worktreeRow]
 	// NoInventory and Unlisted say why an empty Worktrees may not mean that the lane has none. NoInventory means that
 	// no inventory is indexed. Unlisted names the lane's workstation, if that workstation has no inventory.
 	NoInventory bool
@@ -84,23 +84,23 @@ func loadLane(ctx context.Context, v *visit) (p lanePage, err error) {
 	if err != nil {
 		return p, err
 	}
-	finding.EndAtTakeovers(lane.Register, history.spans, reads.LinesOf(brief.Holds))
-	p.Row, p.OldNames, p.Picture = history.row, takeFirstFew(v, "facts", history.oldNames, 20), newSpanPicture(history.spans, v.view.Now)
+	finding.EndSpansAtTakeovers(lane.Register, history.spans, reads.UnwrapHolds(brief.Holds))
+	p.Row, p.OldNames, p.Picture = history.row, takeFirstFew(v, "facts", history.oldNames, 20), newHoldsChart(history.spans, v.view.Now)
 	p.Landings, p.Freezes, p.Pointers = takeFirstFew(v, "landings", history.landings, 8), takeFirstFew(v, "freezes", history.freezes, 8), takeFirstFew(v, "pointers", history.pointers, 8)
-	return p, p.loadTrees(ctx, v, lane)
+	return p, p.loadLaneWorktrees(ctx, v, lane)
 }
 
-func (p *lanePage) loadTrees(ctx context.Context, v *visit, lane ident.Lane) error {
-	allTrees := v.snapshot.Trees(ctx)
+func (p *lanePage) loadLaneWorktrees(ctx context.Context, v *visit, lane ident.Lane) error {
+	allTrees := v.snapshot.AllWorktrees(ctx)
 	p.NoInventory, p.Unlisted = errors.Is(allTrees.Err, open.ErrNoInventory), allTrees.UnlistedWorkstation(p.Lane.Workstation)
 	if allTrees.Err != nil && !p.NoInventory {
 		return allTrees.Err
 	}
-	laneTrees, err := v.view.TreesOf(ctx, lane, allTrees.Items)
+	laneTrees, err := v.view.WorktreesOfLane(ctx, lane, allTrees.Items)
 	if err != nil {
 		return err
 	}
-	rows, err := treeRows(ctx, v, laneTrees)
+	rows, err := worktreeRows(ctx, v, laneTrees)
 	p.Worktrees = takeFirstFew(v, "trees", rows, pageSize)
 	return err
 }
@@ -130,7 +130,7 @@ func loadLaneHistory(ctx context.Context, v *visit, lane ident.Lane) (laneHistor
 	rows, err := v.snapshot.Records(lane.Register.Source).LaneHistory(ctx, logs)
 	history := laneHistory{oldNames: directory.OldNames()[lane.Name], spans: rows.HoldSpans, freezes: finding.NewFreezes(v.view.Registers, rows.Freezes)}
 	if err == nil {
-		history.landings, err = v.view.PartsOf(ctx, lane, rows)
+		history.landings, err = v.view.LandingPartsOf(ctx, lane, rows)
 	}
 	if len(rows.Lanes) > 0 {
 		history.row = rows.Lanes[0]

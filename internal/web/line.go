@@ -50,7 +50,7 @@ func loadLine(ctx context.Context, v *visit) (p linePage, err error) {
 	}
 	directory := directories.Of(p.Register)
 	if fingerprint := v.parameter("line"); fingerprint != "" {
-		file, ordinal, err := findLine(ctx, records, directory, p.Line, fingerprint)
+		file, ordinal, err := findLineByFingerprint(ctx, records, directory, p.Line, fingerprint)
 		if p.Gone = file == ""; err != nil || p.Gone {
 			return p, err
 		}
@@ -104,10 +104,10 @@ func fingerprintOf(text string) string {
 	return hex.EncodeToString(sum[:6])
 }
 
-// findLine returns the path and number of the line with a fingerprint, choosing the match nearest to oldPlace. It also
-// finds a lane's row that has moved to the archive, and the row or log of a lane that has been renamed. The path is
-// empty if no line matches.
-func findLine(ctx context.Context, records store.Records, directory rules.Directory, oldPlace ident.Line, fingerprint string) (string, int64, error) {
+// findLineByFingerprint returns the path and number of the line with a fingerprint, choosing the match nearest to
+// oldPlace. It also finds a lane's row that has moved to the archive, and the row or log of a lane that has been
+// renamed. The path is empty if no line matches.
+func findLineByFingerprint(ctx context.Context, records store.Records, directory rules.Directory, oldPlace ident.Line, fingerprint string) (string, int64, error) {
 	type search struct {
 		path        string
 		first, last int64

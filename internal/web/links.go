@@ -35,8 +35,9 @@ func (l links) To(path string, parameters ...string) string {
 // forSource returns links that lead to the view of one register, or to the team's view if source is "all".
 func (l links) forSource(source string) links { return links{l.base, source} }
 
-// namedPage returns the URL of the page for a name under a folder such as /lanes/. escaped is the name as a URL path.
-func (l links) namedPage(folder, name, escaped string) string {
+// urlOfNamedPage returns the URL of the page for a name under a folder such as /lanes/. escaped is the name as a URL
+// path.
+func (l links) urlOfNamedPage(folder, name, escaped string) string {
 	// A browser would resolve path segments such as ".." before it sent the request, so such a name goes in a
 	// parameter.
 	if slices.ContainsFunc(strings.Split(escaped, "/"), func(part string) bool { return strings.Trim(part, ".") == "" }) {
@@ -46,16 +47,18 @@ func (l links) namedPage(folder, name, escaped string) string {
 }
 
 // Lane returns the URL of a lane's page.
-func (l links) Lane(name string) string { return l.namedPage("/lanes/", name, url.PathEscape(name)) }
+func (l links) Lane(name string) string {
+	return l.urlOfNamedPage("/lanes/", name, url.PathEscape(name))
+}
 
 // Object returns the URL of an object's page.
 func (l links) Object(name string) string {
-	return l.namedPage("/objects/", name, url.PathEscape(name))
+	return l.urlOfNamedPage("/objects/", name, url.PathEscape(name))
 }
 
 // Repo returns the URL of a repository's page.
 func (l links) Repo(name string) string {
-	return l.namedPage("/repos/", name, strings.ReplaceAll(url.PathEscape(name), "%2F", "/"))
+	return l.urlOfNamedPage("/repos/", name, strings.ReplaceAll(url.PathEscape(name), "%2F", "/"))
 }
 
 // Line returns the URL of the page that shows a register's line among its neighbours, scrolled to that line.
@@ -79,10 +82,10 @@ func (l links) LinesNaming(lane ident.Lane) string {
 	return l.To("/search", "naming", lane.Name)
 }
 
-// Said splits the text of a register's line into pieces. Each object that the text mentions, such as acme/kiln#20,
-// becomes a link to its page, and the other pieces are plain text.
-func (l links) Said(in *ident.Register, text string) (pieces []link) {
-	rest := clipText(text, maxTextBytes)
+// WithObjectLinks splits the text of a register's line into pieces. Each object that the text mentions, such as
+// acme/kiln#20, becomes a link to its page, and the other pieces are plain text.
+func (l links) WithObjectLinks(in *ident.Register, text string) (pieces []link) {
+	rest := clipText(text, maxShownTextBytes)
 	for word := range strings.FieldsSeq(rest) {
 		for _, object := range rules.ObjectsAmong(word, in.OwnAliases) {
 			if before, after, found := strings.Cut(rest, object.Written); found && !strings.HasSuffix(word, "…") {

@@ -27,7 +27,7 @@ func (d dashboard) linkTarget(path, text string) string {
 
 func TestAMembersPagesShowWhatConcernsIt(t *testing.T) {
 	t.Parallel()
-	onEachTeamStore(t, func(t *testing.T, d dashboard) {
+	withTeamDashboardOnEachStore(t, func(t *testing.T, d dashboard) {
 		flag := regexp.MustCompile(`(^|\s)--[a-z]+`)
 		d.crawl("/?"+asEli, func(path string) {
 			d.expectPage(path, 200, "register:acme/eli at")

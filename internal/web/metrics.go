@@ -86,7 +86,7 @@ func (s *site) serveMetrics(w http.ResponseWriter, r *http.Request) {
 				return err
 			}
 		}
-		return g.addBetweenRegisters(ctx, snapshot, s.Settings)
+		return g.addIncidentsBetweenRegisters(ctx, snapshot, s.Settings)
 	})
 	shown := []*gauge{up, sourceUp, outOfTouch, &g.lag, &g.syncAge, &g.rows, &g.unreadable, &g.attention, &g.holds, &g.landings, &g.freezeAge, &g.incidents, &g.incidentAge}
 	up.set(record.Flag(err == nil))
@@ -185,13 +185,13 @@ func (g *indexGauges) addLandings(source string, open []reads.Landing, legible b
 	}
 }
 
-// addBetweenRegisters adds the counts and ages of the incidents that involve more than one register, with the label
-// source="all".
-func (g *indexGauges) addBetweenRegisters(ctx context.Context, snapshot *open.Snapshot, settings reads.Settings) error {
+// addIncidentsBetweenRegisters adds the counts and ages of the incidents that involve more than one register, with the
+// label source="all".
+func (g *indexGauges) addIncidentsBetweenRegisters(ctx context.Context, snapshot *open.Snapshot, settings reads.Settings) error {
 	if len(snapshot.ShortNames()) < 2 {
 		return nil
 	}
-	view, err := snapshot.Team(ctx, settings)
+	view, err := snapshot.OpenTeamView(ctx, settings)
 	if err != nil {
 		return err
 	}

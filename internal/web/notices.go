@@ -23,10 +23,10 @@ func (v *visit) notices(notes []reads.Note) []notice {
 	return lists.Map(lists.WithoutRepeats(notes), func(note reads.Note) notice {
 		result := notice{Sentence: note.Sentence()}
 		switch note.Kind {
-		case reads.OthersHaveIncidents, reads.OthersAreOpen:
-			result.Next = link{"See all registers", v.samePageIn(open.AllSources)}
-		case reads.NameNoRepo:
-			result.Next = link{"The report by lane counts them", v.urlWith("by", "lane")}
+		case reads.OthersHaveIncidents, reads.OthersHaveLandingsOrFreezes:
+			result.Next = link{"See all registers", v.samePageURLIn(open.AllSources)}
+		case reads.ReportItemsNameNoRepo:
+			result.Next = link{"The report by lane counts them", v.urlWithParameter("by", "lane")}
 		case reads.LogLinesDoNotCount:
 			result.Next = link{"See the unreadable lines", v.links.To("/attention/unreadable")}
 		default:

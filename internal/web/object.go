@@ -53,10 +53,10 @@ func loadObject(ctx context.Context, v *visit) (p objectPage, err error) {
 		return p, err
 	}
 	if len(p.Events) == maxEvents {
-		p.Earlier = v.urlWith("page", "1")
+		p.Earlier = v.urlWithParameter("page", "1")
 	}
-	lines := finding.LinePerLane(reads.LinesOf(p.Card.Holds))
-	p.Holders = takeFirstFew(v, "verdict", p.Verdict.Holders(reads.LinesOf(p.Card.Holds)), pageSize)
+	lines := finding.LinePerLane(reads.UnwrapHolds(p.Card.Holds))
+	p.Holders = takeFirstFew(v, "verdict", p.Verdict.Holders(reads.UnwrapHolds(p.Card.Holds)), pageSize)
 	p.Leftovers, p.LastLines = takeFirstFew(v, "leftovers", lists.Where(lines, (*finding.Hold).IsRemnant), 3), takeFirstFew(v, "holds", lines, pageSize)
 	p.Landings, p.Lines, p.Time = newOpenLandingList(v, "landings", p.Card.Landings, pageSize), paginate(v, p.Rows), command.DescribePhases(p.Card)
 	p.Rulings = takeFirstFew(v, "rulings", eventRows("ruling", p.Card.Rulings, nil), pageSize)
@@ -78,7 +78,7 @@ func (v *visit) updateDisplacerNames(ctx context.Context, lines []*finding.Hold)
 	}
 	directories, err := v.view.Directories(ctx)
 	for _, line := range lines {
-		line.DisplacedBy = lists.Map(lists.First(line.DisplacedBy, rules.MostPrinted), directories.Of(line.Register).Present)
+		line.DisplacedBy = lists.Map(lists.First(line.DisplacedBy, rules.MaxLanesInJSONList), directories.Of(line.Register).Present)
 	}
 	return err
 }

@@ -18,8 +18,9 @@ import (
 
 // These tests leave a page open while the register, the index and the server change.
 
-// landAndAwait commits a story's lines to the register, syncs them, and waits until the page shows the new commit.
-func (b browserTab) landAndAwait(d dashboard, story string) {
+// landAndWaitUntilShown commits a story's lines to the register, syncs them, and waits until the page shows the new
+// commit.
+func (b browserTab) landAndWaitUntilShown(d dashboard, story string) {
 	b.t.Helper()
 	commit := d.landStory(story)
 	b.refresh()
@@ -35,18 +36,18 @@ func TestBrowserRefreshKeepsTheFocusAndSelection(t *testing.T) {
 		b.waitUntil(pageSays("All clear, as of") + ` && document.title === "Overview · lanes-index"`)
 
 		b.runScript(`window.held = document.querySelector("#list a[href$='/lanes/a']"); held.focus(); window.was = held.getBoundingClientRect().top`)
-		b.landAndAwait(d, "-1h a PAUSED\n-1m new CLAIMED o/r#1")
+		b.landAndWaitUntilShown(d, "-1h a PAUSED\n-1m new CLAIMED o/r#1")
 		b.waitUntil(`document.activeElement === held && Math.abs(held.getBoundingClientRect().top - was) < 1`)
 		b.waitUntil(`held.closest("tr").innerText.includes("PAUSED") && held.closest("tr").matches(".changed") && document.title === "(1) Overview · lanes-index"`)
 		b.waitUntil(`!document.querySelector("#list a[href$='/lanes/c']").closest("tr").matches(".changed")`)
 
 		b.runScript(`getSelection().selectAllChildren(document.querySelector("#list a[href$='/lanes/b']")); document.getElementById("findings").open = true`)
-		b.landAndAwait(d, "-0m b PAUSED")
+		b.landAndWaitUntilShown(d, "-0m b PAUSED")
 		b.waitUntil(`String(getSelection()) === "b" && document.querySelector("#list tbody th").innerText === "b" && document.getElementById("findings").open`)
 
-		b.open(rootLinks.Object("o/r#1"))
+		b.open(defaultLinks.Object("o/r#1"))
 		b.runScript(`document.querySelector("#verdict a").focus()`)
-		b.landAndAwait(d, "-0m b TAKEOVER o/r#1 ← lane:a")
+		b.landAndWaitUntilShown(d, "-0m b TAKEOVER o/r#1 ← lane:a")
 		b.waitUntil(`document.getElementById("verdict").innerText === "Held by b."`)
 	})
 }
@@ -58,14 +59,14 @@ func TestBrowserLeavesAFormThatIsBeingEdited(t *testing.T) {
 		b.do(chromedp.SendKeys("#filter", "gad"))
 		_, err := chromedp.Call(b.ctx, input.ImeSetComposition, input.ImeSetCompositionParams{Text: "せっ", SelectionStart: 2, SelectionEnd: 2})
 		testbed.Must(b.t, err)
-		b.landAndAwait(d, "-0m new-1 STARTED")
+		b.landAndWaitUntilShown(d, "-0m new-1 STARTED")
 		_, err = chromedp.Call(b.ctx, input.InsertText, input.InsertTextParams{Text: "設"})
 		testbed.Must(b.t, err)
 		b.waitUntil(`document.activeElement.value === "gad設" && ` + pageSays("new-1"))
 
 		b.do(chromedp.Click("#ws"))
 		b.waitUntil(`document.querySelector("#ws:open")`)
-		b.landAndAwait(d, "-0m new-2 STARTED")
+		b.landAndWaitUntilShown(d, "-0m new-2 STARTED")
 		b.waitUntil(`document.querySelector("#ws:open") && document.getElementById("filter").value === "gad設" && ` + pageSays("new-2"))
 		b.do(chromedp.KeyEvent(kb.Escape))
 	})
@@ -81,17 +82,17 @@ func TestBrowserKeepsNoticesInViewAndTheReadersPlace(t *testing.T) {
 
 		d.Store.Wipe()
 		b.refresh()
-		b.waitUntil(`document.getElementById("outage") && ` + isInView(`document.getElementById("outage")`) + ` && !document.querySelector("#lag.active")`)
+		b.waitUntil(`document.getElementById("outage") && ` + jsIsOnScreen(`document.getElementById("outage")`) + ` && !document.querySelector("#lag.active")`)
 		d.sync(testbed.Source)
 		b.refresh()
 		b.waitUntil(`!document.getElementById("outage") && document.querySelector("#lag.active")` + inPlace)
 
-		b.landAndAwait(d, "-0m new STARTED\n-0m new CLAIMED o/r#1")
+		b.landAndWaitUntilShown(d, "-0m new STARTED\n-0m new CLAIMED o/r#1")
 		b.waitUntil(pageSays("o/r#1") + inPlace)
 
 		b.server.Close()
 		b.refresh()
-		b.waitUntil(pageSays("server is not answering") + ` && !document.querySelector("#lag.active") && ` + isInView(`document.getElementById("offline")`))
+		b.waitUntil(pageSays("server is not answering") + ` && !document.querySelector("#lag.active") && ` + jsIsOnScreen(`document.getElementById("offline")`))
 	})
 }
 
@@ -107,7 +108,7 @@ func TestBrowserShowsAFailedSyncUntilOneSucceeds(t *testing.T) {
 		})
 		return err
 	}
-	working := testbed.Project("testdata/sample/lanes-edit.sh")
+	working := testbed.ProjectPath("testdata/sample/lanes-edit.sh")
 	testbed.Must(t, syncInventory(working))
 	b := openBrowser(t, d)
 	b.open("/timeline")
@@ -116,7 +117,7 @@ func TestBrowserShowsAFailedSyncUntilOneSucceeds(t *testing.T) {
 		t.Fatal("an inventory was read without a helper")
 	}
 	b.refresh()
-	b.waitUntil(pageSays("The last sync of inventory:Osprey failed") + ` && scrollY > 400 && ` + isInView(`document.querySelector("#status .notice")`))
+	b.waitUntil(pageSays("The last sync of inventory:Osprey failed") + ` && scrollY > 400 && ` + jsIsOnScreen(`document.querySelector("#status .notice")`))
 	d.expectPage("/worktrees", 200, "but a sync failed", "feat/cache", "!up to date")
 	testbed.Must(t, syncInventory(working))
 	b.refresh()
@@ -142,10 +143,10 @@ func TestBrowserFollowsALineThatMoves(t *testing.T) {
 		b.do(chromedp.Click(".timeline .to-line"))
 		b.waitUntil(pageSays("LANES.md:3") + ` && document.querySelector("mark").innerText.startsWith("HOLD")`)
 		d.Write(register.RegisterPath, lines[1]+lines[2]+lines[3])
-		b.landAndAwait(d, "")
+		b.landAndWaitUntilShown(d, "")
 		b.waitUntil(pageSays("LANES.md:2") + ` && document.querySelector("mark").innerText.startsWith("HOLD")`)
 		d.Write(register.RegisterPath, lines[1]+lines[3])
-		b.landAndAwait(d, "")
+		b.landAndWaitUntilShown(d, "")
 		b.waitUntil(pageSays("has gone") + ` && !document.querySelector("mark")`)
 	})
 }

@@ -96,7 +96,7 @@ func loadTimeline(ctx context.Context, v *visit) (p timelinePage, _ error) {
 	if !timesOK || params.err != nil {
 		return p, p.absorbFilterError(v, params.err)
 	}
-	view, only, err := v.viewForLines(p.Lane)
+	view, only, err := v.viewLimitedToRegister(p.Lane)
 	if err != nil {
 		return p, err
 	}
@@ -106,7 +106,7 @@ func loadTimeline(ctx context.Context, v *visit) (p timelinePage, _ error) {
 		return p, p.absorbFilterError(v, err)
 	}
 	if answer.Cut {
-		p.Earlier = v.urlWith("limit", fmt.Sprint(10*len(answer.Items)))
+		p.Earlier = v.urlWithParameter("limit", fmt.Sprint(10*len(answer.Items)))
 	}
 	rows, err := v.timelineRows(ctx, answer.Items)
 	p.Events = paginate(v, latestFirst(rows))
@@ -125,7 +125,7 @@ type digestPage struct {
 	Notes                     []notice
 	InDoubt                   bool
 	Incidents                 firstFew[digestIncident]
-	Repos                     firstFew[figures.Change]
+	Repos                     firstFew[figures.LandedCountChange]
 	Freezes                   firstFew[reads.PastFreeze]
 	Collisions                firstFew[finding.PastCollision]
 	Takeovers, Rulings, Lanes firstFew[eventRow]

@@ -17,8 +17,8 @@ import (
 	"lanes-index/internal/testbed/story"
 )
 
-// rootLinks builds URLs with no base path and no chosen register.
-var rootLinks links
+// defaultLinks builds URLs with no base path and no chosen register.
+var defaultLinks links
 
 func TestPages(t *testing.T) {
 	t.Parallel()
@@ -28,7 +28,7 @@ func TestPages(t *testing.T) {
 		d.expectPage("/worktrees", 200, "No inventory is indexed")
 		d.sync(sync.ThisInventory)
 		d.addSecondInventory()
-		statusLine := "register:acme/wip at " + e.Store.Indexed()[:12] + " synced"
+		statusLine := "register:acme/wip at " + e.Store.IndexedCommit()[:12] + " synced"
 		d.expectPage("/", 200, statusLine, "up to date", "Collisions 0", "Stale landings 2", "Stale claims 3", "Freezes 1", "Unreadable lines 4", "Landing now 2", "Frozen now 1",
 			"Activity per day", "Lanes 8", "mill-1 LIVE (row) managed ledger-7 Heron", "gadget-3 STARTED legacy Heron acme/gadget acme/gadget#41")
 		d.expectPage("/?state=paused&ws=osprey", 200, "Lanes 1", "widget-2 PAUSED")
@@ -44,10 +44,10 @@ func TestPages(t *testing.T) {
 		d.expectPage("/lanes/widgte-1", 404, statusLine, "Did you mean widget-1")
 		d.expectPage("/repos/acme/mill", 200, "acme/mill frozen", "HOLD mill-1")
 		d.expectPage("/repos/acme/gizmo", 200, "acme/gadget not frozen", "acme/gadget#41 LANDING", "Lanes at home here 1", "Timeline")
-		d.expectPage(rootLinks.Object("widget#3"), 200, statusLine, "acme/widget#3 HELD holder silent Held by gadget-3", "displaced by gadget-3, widget-2",
+		d.expectPage(defaultLinks.Object("widget#3"), 200, statusLine, "acme/widget#3 HELD holder silent Held by gadget-3", "displaced by gadget-3, widget-2",
 			"How that came about", "widget-1 CLAIMED", "widget-2 TAKEOVER", "gadget-3 TAKEOVER")
-		d.expectPage(rootLinks.Object("acme/till#5"), 200, "LANDING stale Being landed by widget-1", "!FREE")
-		d.expectPage(rootLinks.Object("acme/widget#404"), 200, "FREE No lane has written")
+		d.expectPage(defaultLinks.Object("acme/till#5"), 200, "LANDING stale Being landed by widget-1", "!FREE")
+		d.expectPage(defaultLinks.Object("acme/widget#404"), 200, "FREE No lane has written")
 		d.expectPage("/timeline?lane=gizmo-3&verb=opened", 200, "Timeline 1", "gadget-3 OPENED acme/gadget#41")
 		d.expectPage("/timeline?lane=widgte-1", 200, "did you mean widget-1", "!No event matches")
 		d.expectPage("/report?since=2026-10-01&until=2026-10-06", 200, "2026-10-02: 2 landed", "Where the time went", "acme/widget 2 5m")
@@ -97,10 +97,10 @@ func TestReportDrawsWhereTheTimeWent(t *testing.T) {
 		class="land" x="900" width="100"
 		class="freeze" x="400" width="100"
 		class="land" x="0" width="100"`, regexp.MustCompile(`class="\w+" x="\d+" width="\d+"`).FindAllString(page, -1))
-	if !strings.Contains(page, `href="`+rootLinks.Object("o/r#21")+`"`) {
+	if !strings.Contains(page, `href="`+defaultLinks.Object("o/r#21")+`"`) {
 		t.Error("the bar leads nowhere")
 	}
-	d.expectPage(rootLinks.Object("o/r#21"), 200, "Time: working 2h 0m, in review 7h 0m")
+	d.expectPage(defaultLinks.Object("o/r#21"), 200, "Time: working 2h 0m, in review 7h 0m")
 	d.expectPage("/digest", 200, "Freezes that began or ended o/r b released for the upgrade")
 	d.expectPage("/lanes/a", 200, "Queued o/s QUEUED-HOLD a place 1 of 1", "Its last note", "next: the changelog")
 }
@@ -110,10 +110,10 @@ func TestPastedNameLeadsToItsPage(t *testing.T) {
 	d := newDashboard(t, testbed.New(t, config.SQLite))
 	d.sync(testbed.Source)
 	for pasted, want := range map[string]string{
-		"acme/widget#3": rootLinks.Object("acme/widget#3"), "https://github.com/acme/widget/pull/7": rootLinks.Object("acme/widget#7"),
+		"acme/widget#3": defaultLinks.Object("acme/widget#3"), "https://github.com/acme/widget/pull/7": defaultLinks.Object("acme/widget#7"),
 		"gizmo-3": "/lanes/gadget-3", "33333333-3333-4333-8333-333333333333": "/lanes/widget-2", "acme/mill": "/repos/acme/mill",
-		"“acme/widget#3”,": rootLinks.Object("acme/widget#3"), "**acme/widget#3**": rootLinks.Object("acme/widget#3"), "<acme/widget#3>.": rootLinks.Object("acme/widget#3"),
-		"[the fix](https://github.com/acme/widget/pull/7)": rootLinks.Object("acme/widget#7"), "<https://github.com/acme/widget/pull/7|the fix>": rootLinks.Object("acme/widget#7"),
+		"“acme/widget#3”,": defaultLinks.Object("acme/widget#3"), "**acme/widget#3**": defaultLinks.Object("acme/widget#3"), "<acme/widget#3>.": defaultLinks.Object("acme/widget#3"),
+		"[the fix](https://github.com/acme/widget/pull/7)": defaultLinks.Object("acme/widget#7"), "<https://github.com/acme/widget/pull/7|the fix>": defaultLinks.Object("acme/widget#7"),
 		"https://github.com/acme/mill": "/repos/acme/mill", "git@github.com:acme/mill.git": "/repos/acme/mill", "github.com/Acme/Mill/tree/main/": "/repos/acme/mill",
 		"src/app.go:12": "", "docs/readme.md#3": "", "acme/mill:12": "", "https://github.com/acme/unheard-of": "",
 	} {

@@ -29,7 +29,7 @@ func paginate[T any](v *visit, all []T) paged[T] {
 	number, _ := strconv.Atoi(v.parameter("page"))
 	pages := max(1, (len(all)+pageSize-1)/pageSize)
 	number = max(1, min(number, pages))
-	pageURL := func(number int) string { return v.urlWith("page", fmt.Sprint(number)) }
+	pageURL := func(number int) string { return v.urlWithParameter("page", fmt.Sprint(number)) }
 	p := paged[T]{First: (number-1)*pageSize + 1, Last: min(number*pageSize, len(all)), Total: len(all)}
 	p.Items = all[p.First-1 : p.Last]
 	if number > 1 {
@@ -41,9 +41,9 @@ func paginate[T any](v *visit, all []T) paged[T] {
 	return p
 }
 
-// urlWith returns the URL of the current page with one parameter changed, scrolled to the page's main list. Changing
-// any parameter but "page" also resets the list to its first page.
-func (v *visit) urlWith(name, value string) string {
+// urlWithParameter returns the URL of the current page with one parameter changed, scrolled to the page's main list.
+// Changing any parameter but "page" also resets the list to its first page.
+func (v *visit) urlWithParameter(name, value string) string {
 	parameters := v.request.URL.Query()
 	parameters.Del("page")
 	parameters.Set(name, value)

@@ -26,24 +26,25 @@ func (b browserTab) pointAt(element string) (click func()) {
 	return func() { b.do(chromedp.MouseClickXY(at[0], at[1])) }
 }
 
-// heldElementStays is a JavaScript condition: the element in window.held is still at the position in window.was.
-const heldElementStays = `Math.abs(held.getBoundingClientRect().top - was) < 1`
+// jsSavedElementHasNotMoved is a JavaScript condition: the element in window.held is still at the position in
+// window.was.
+const jsSavedElementHasNotMoved = `Math.abs(held.getBoundingClientRect().top - was) < 1`
 
 func TestBrowserKeepsTheFocusOnItsLinkWhenAListChanges(t *testing.T) {
 	t.Parallel()
 	d, b := browseStory(t, "-9h z [HOLD] o/r main\n-1h infra-3 [QUEUED-HOLD] o/r main\n-1h b CLAIMED o/s#1\n-1h cobalt CLAIMED o/s#1")
 	b.open("/")
 	b.runScript(`const link = document.querySelector(".blocks a"); link.focus(); getSelection().selectAllChildren(link.parentElement)`)
-	b.landAndAwait(d, "-1m docs-1 [LANDING] PR #1 into o/r main")
+	b.landAndWaitUntilShown(d, "-1m docs-1 [LANDING] PR #1 into o/r main")
 	b.waitUntil(pageSays("Blocks docs-1") + ` && document.activeElement.textContent === "infra-3" && String(getSelection()) === "infra-3 (queued)"`)
 
-	b.runScript(`const words = ` + cardWithHeadline("o/s#1") + `.firstElementChild.lastChild, at = words.data.indexOf("cobalt"); getSelection().setBaseAndExtent(words, at, words, at + 6)`)
-	b.landAndAwait(d, "-2h amber CLAIMED o/s#1")
+	b.runScript(`const words = ` + jsCardWithHeadline("o/s#1") + `.firstElementChild.lastChild, at = words.data.indexOf("cobalt"); getSelection().setBaseAndExtent(words, at, words, at + 6)`)
+	b.landAndWaitUntilShown(d, "-2h amber CLAIMED o/s#1")
 	b.waitUntil(pageSays("by amber") + ` && String(getSelection()) === "cobalt"`)
 
 	// When the focused link disappears, the focus must not pass to a neighbouring link, which Enter would then follow.
 	b.runScript(`document.querySelector(".blocks a").focus()`)
-	b.landAndAwait(d, "-0m docs-1 [LANDED] PR #1")
+	b.landAndWaitUntilShown(d, "-0m docs-1 [LANDED] PR #1")
 	b.waitUntil(`!document.activeElement.matches("a")`)
 }
 
@@ -53,16 +54,16 @@ func TestBrowserKeepsWhatIsUnderThePointerInPlace(t *testing.T) {
 	b.do(chromedp.EmulateViewport(1280, 2400)) // The whole page fits, so there is nowhere to scroll.
 	b.open("/")
 	b.runScript(`window.copied = []; navigator.clipboard.writeText = async (text) => copied.push(text)`)
-	click := b.pointAt(cardWithHeadline("o/b") + `.querySelector("button")`)
+	click := b.pointAt(jsCardWithHeadline("o/b") + `.querySelector("button")`)
 	for _, story := range []string{"-9h older [HOLD] o/old main", "-0m older [HOLD RELEASED] o/old main\n-0m a [HOLD RELEASED] o/a main"} {
-		b.landAndAwait(d, story)
-		b.waitUntil(heldElementStays + ` && ` + pageSays("1 new incident") + ` === Boolean(` + cardWithHeadline("o/old") + `)`)
+		b.landAndWaitUntilShown(d, story)
+		b.waitUntil(jsSavedElementHasNotMoved + ` && ` + pageSays("1 new incident") + ` === Boolean(` + jsCardWithHeadline("o/old") + `)`)
 	}
 	click()
 	b.waitUntil(`copied.length === 1 && copied[0].includes("lane b")`)
 
-	b.landAndAwait(d, "-0m b [HOLD RELEASED] o/b main")
-	b.waitUntil(cardWithHeadline("o/c") + `.contains(underPointer()) && underPointer().matches("button")`)
+	b.landAndWaitUntilShown(d, "-0m b [HOLD RELEASED] o/b main")
+	b.waitUntil(jsCardWithHeadline("o/c") + `.contains(underPointer()) && underPointer().matches("button")`)
 	click()
 	b.waitUntil(pageSays("Moved") + ` && copied.length === 1`)
 	click()
@@ -71,21 +72,21 @@ func TestBrowserKeepsWhatIsUnderThePointerInPlace(t *testing.T) {
 
 func TestBrowserGoesBackToWhatWasUnfolded(t *testing.T) {
 	t.Parallel()
-	d, b := browseStory(t, staleClaims(40))
+	d, b := browseStory(t, storyOfStaleClaims(40))
 	b.do(chromedp.EmulateViewport(1280, 700))
 	b.open("/")
 	b.runScript(`for (const card of document.querySelectorAll(".incident")) card.open = !card.textContent.includes("o/r#1 ")`)
 	b.waitUntil(pageSays("release 'o/r#40'"))
-	b.runScript(`const card = ` + cardWithHeadline("o/r#33 ") + `; card.scrollIntoView({block: "center"}); sessionStorage.was = card.getBoundingClientRect().top; card.querySelector(".behind a").click()`)
+	b.runScript(`const card = ` + jsCardWithHeadline("o/r#33 ") + `; card.scrollIntoView({block: "center"}); sessionStorage.was = card.getBoundingClientRect().top; card.querySelector(".behind a").click()`)
 	b.waitUntil(`location.pathname === "/lanes/l33"`)
 	d.landStory("-20h older CLAIMED o/s#1")
 	b.runScript(`history.back()`)
-	b.waitUntil(pageSays("release 'o/r#40'") + ` && !` + cardWithHeadline("o/r#1 ") + `.open && Math.abs(` + cardWithHeadline("o/r#33 ") + `.getBoundingClientRect().top - sessionStorage.was) < 2`)
+	b.waitUntil(pageSays("release 'o/r#40'") + ` && !` + jsCardWithHeadline("o/r#1 ") + `.open && Math.abs(` + jsCardWithHeadline("o/r#33 ") + `.getBoundingClientRect().top - sessionStorage.was) < 2`)
 }
 
 func TestBrowserDoesNotJumpWhenAnAgeGetsLonger(t *testing.T) {
 	t.Parallel()
-	_, b := browseStory(t, staleClaims(20))
+	_, b := browseStory(t, storyOfStaleClaims(20))
 	b.open("/")
 	// The test moves the clock away from New Year, since crossing it would add the year to every time on the page.
 	b.runScript(`window.nearlyADay = (new Date().getMonth() < 6 ? 1 : -1) * 23.9 * 3600000`)
@@ -95,7 +96,7 @@ func TestBrowserDoesNotJumpWhenAnAgeGetsLonger(t *testing.T) {
 		for _, scroll := range []int{0, 2500} {
 			b.runScript(fmt.Sprintf(`ahead = 0; countAges(); scrollTo(0, %d); window.held = [...document.querySelectorAll(".incident")].find((card) => topOf(card) > barBottom());
 				window.was = topOf(held); ahead = nearlyADay; countAges()`, scroll))
-			b.waitUntil(pageSays("23h 5") + ` && ` + heldElementStays)
+			b.waitUntil(pageSays("23h 5") + ` && ` + jsSavedElementHasNotMoved)
 		}
 	}
 }
@@ -106,12 +107,12 @@ func TestBrowserGivesAFocusedDropDownItsNewOptions(t *testing.T) {
 	b.open("/")
 	const options = `[...document.getElementById("repo").options].map((option) => option.value).join()`
 	b.runScript(`const list = document.getElementById("repo"); list.focus(); list.value = "o/b"`)
-	b.landAndAwait(d, "-0m c STARTED → home o/aa")
+	b.landAndWaitUntilShown(d, "-0m c STARTED → home o/aa")
 	b.waitUntil(options + ` === ",o/a,o/aa,o/b" && document.activeElement.value === "o/b"`)
 
 	b.do(chromedp.Click("#repo"))
 	b.waitUntil(`document.querySelector("#repo:open")`)
-	b.landAndAwait(d, "-0m d STARTED → home o/d")
+	b.landAndWaitUntilShown(d, "-0m d STARTED → home o/d")
 	b.do(chromedp.KeyEvent(kb.Escape))
 	b.waitUntil(`!document.querySelector("#repo:open")`)
 	b.refresh()
@@ -120,7 +121,7 @@ func TestBrowserGivesAFocusedDropDownItsNewOptions(t *testing.T) {
 
 func TestBrowserTeamPagesWorkOnAPhone(t *testing.T) {
 	t.Parallel()
-	d := teamDashboard(t, config.SQLite, story.Team(map[string]string{"dana": staleClaims(12), "eli": "-1h a CLAIMED acme/billing-service#12345"}))
+	d := teamDashboard(t, config.SQLite, story.Team(map[string]string{"dana": storyOfStaleClaims(12), "eli": "-1h a CLAIMED acme/billing-service#12345"}))
 	b := openBrowser(t, d)
 	b.do(chromedp.EmulateViewport(360, 700))
 	b.open("/")
@@ -150,5 +151,5 @@ func TestBrowserTeamPagesWorkOnAPhone(t *testing.T) {
 	b.runScript(`scrollTo(0, 1500)`)
 	b.server.Close()
 	b.refresh()
-	b.waitUntil(`scrollY > 1000 && ` + isInView(`document.getElementById("offline")`))
+	b.waitUntil(`scrollY > 1000 && ` + jsIsOnScreen(`document.getElementById("offline")`))
 }

@@ -30,12 +30,12 @@ var embeddedFiles embed.FS
 func parseTemplates(to links) map[string]*template.Template {
 	shared := template.Must(template.New("layout.html").Funcs(template.FuncMap{
 		"short": func(text string) string { return clipText(text, 80) },
-		"text":  func(text string) string { return clipText(text, maxTextBytes) },
+		"text":  func(text string) string { return clipText(text, maxShownTextBytes) },
 		"whole": term.Visible, "value": record.Value[string], "number": record.Value[int64], "sha": record.ShortSHA,
-		"moment": displayTimeOf, "stamp": stampOfEpoch, "tone": badgeClassOf, "span": term.Span, "pieces": splitAtBackticks, "lasted": durationBetween, "lower": register.Fold, "id": itemID,
-		"baseName": path.Base, "phases": command.KnownPhases, "lane": record.Value[ident.Lane],
+		"moment": displayTimeOf, "stamp": stampOfEpoch, "tone": badgeClassOf, "span": term.FormatSeconds, "pieces": splitAtBackticks, "lasted": durationBetween, "lower": register.Fold, "id": itemID,
+		"baseName": path.Base, "phases": command.DescribeKnownPhases, "lane": record.Value[ident.Lane],
 		"asset": func(name string) string { return to.base + "/assets/" + name }, "source": func() string { return to.source },
-		"path": to.To, "laneURL": to.Lane, "repoURL": to.Repo, "lineURL": to.Line, "objectURL": to.Object, "objectIn": to.ObjectIn, "linesNaming": to.LinesNaming, "said": to.Said,
+		"path": to.To, "laneURL": to.Lane, "repoURL": to.Repo, "lineURL": to.Line, "objectURL": to.Object, "objectIn": to.ObjectIn, "linesNaming": to.LinesNaming, "said": to.WithObjectLinks,
 		"firstLanes": func(lanes []ident.Lane) []ident.Lane { return lists.First(lanes, 8) },
 		"landingOf": func(in *ident.Register, repo *string, pr string) link {
 			if repo == nil {
@@ -63,7 +63,7 @@ func durationBetween(from, to *int64) string {
 	if from == nil || to == nil {
 		return ""
 	}
-	return term.Span(max(*to-*from, 0))
+	return term.FormatSeconds(max(*to-*from, 0))
 }
 
 // render writes a page. It renders into a buffer first, so that a failed template gives a status 500 and not half a
@@ -80,7 +80,7 @@ func render[T any](w http.ResponseWriter, status int, page *template.Template, c
 	_, _ = html.WriteTo(w) // An error means that the browser has gone.
 }
 
-const maxTextBytes = 1500
+const maxShownTextBytes = 1500
 
 // clipText cuts text to limit bytes, so that no register can make a page huge. It also makes visible the control
 // characters that could reorder the text on screen.

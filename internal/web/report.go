@@ -24,7 +24,7 @@ type reportPage struct {
 	Choice   dropDown
 	Charts   []chart
 	Figures  paged[figures.Row]
-	Pulls    phasePicture
+	Pulls    pullRequestTimeChart
 	// Collisions lists the collisions that began in the report's window, longest first.
 	Collisions firstFew[finding.PastCollision]
 	Notes      []notice
@@ -50,25 +50,25 @@ func loadReport(ctx context.Context, v *visit) (p reportPage, _ error) {
 		trend, err = p.loadCollisions(ctx, v, window)
 	}
 	if err == nil {
-		err = p.loadRows(ctx, v)
+		err = p.loadTable(ctx, v)
 	}
 	if err != nil {
 		return p, p.absorbFilterError(v, err)
 	}
 	p.From, p.To = stampOfEpoch(window.Since), stampOfEpoch(window.Until)
 	by := periodUnitFor(window, v.view.Now)
-	periods, err := loadPeriods(ctx, v, p.Report, window, by)
+	periods, err := loadLandingFiguresByPeriod(ctx, v, p.Report, window, by)
 	p.Charts = slices.Insert(landingCharts(periods, by, v.zone), 1, trend)
 	return p, err
 }
 
 // loadCollisions sets p.Collisions, and returns a chart of collisions by week. The chart goes back at least
-// reads.UsualWeeks weeks, even for a short window, since one week shows no trend.
+// reads.DefaultReportWeeks weeks, even for a short window, since one week shows no trend.
 func (p *reportPage) loadCollisions(ctx context.Context, v *visit, window rules.Window) (chart, error) {
 	const maxListed, maxWeeks = 10, 104
 	end := min(window.Until, v.view.Now.Unix()+1)
 	// The range starts a week early and its first week is dropped, so that the first week in the chart is complete.
-	weeks := figures.WeeksOf(rules.Window{Since: max(min(window.Since, end-reads.UsualWeeks*7*secondsPerDay), end-maxWeeks*7*secondsPerDay) - 7*secondsPerDay, Until: end}, v.zone)[1:]
+	weeks := figures.WeeksOf(rules.Window{Since: max(min(window.Since, end-reads.DefaultReportWeeks*7*secondsPerDay), end-maxWeeks*7*secondsPerDay) - 7*secondsPerDay, Until: end}, v.zone)[1:]
 	drawn := rules.Window{Since: weeks[0].Since, Until: end}
 	all, _, err := v.view.CollisionsIn(ctx, rules.Window{Since: min(window.Since, drawn.Since), Until: window.Until}, p.Repo)
 	beganIn := func(w rules.Window) []finding.PastCollision {
@@ -84,14 +84,14 @@ func (p *reportPage) loadCollisions(ctx context.Context, v *visit, window rules.
 	return newChart("collided", "Collisions a week", fmt.Sprintf("%d began in %d weeks, in %s", len(beganIn(drawn)), len(weeks), v.zone), v.zone, bars, formatCount), err
 }
 
-// loadRows loads the report's table. For a report by repository, lane or week, it also charts the slowest pull
+// loadTable loads the report's table. For a report by repository, lane or week, it also charts the slowest pull
 // requests, unless so many landed that ranking them would delay the page.
-func (p *reportPage) loadRows(ctx context.Context, v *visit) error {
+func (p *reportPage) loadTable(ctx context.Context, v *visit) error {
 	const maxDrawn, maxToRank = 10, 600
 	if p.By == reads.ByPull {
 		pulls, err := ask(ctx, v, p.Report.Pulls)
 		if err == nil {
-			p.Pulls, err = loadPhasePicture(ctx, v, pulls.Items, paginate(v, pulls.Items))
+			p.Pulls, err = loadPullRequestTimeChart(ctx, v, pulls.Items, paginate(v, pulls.Items))
 		}
 		p.Notes = v.notices(pulls.Notes)
 		return err
@@ -114,39 +114,40 @@ func (p *reportPage) loadRows(ctx context.Context, v *visit) error {
 		var pulls reads.Answer[finding.Phases]
 		pulls, err = ask(ctx, v, p.Report.Pulls)
 		if err == nil {
-			p.Pulls, err = loadPhasePicture(ctx, v, pulls.Items, paged[finding.Phases]{Items: lists.First(pulls.Items, maxDrawn), Total: len(pulls.Items)})
+			p.Pulls, err = loadPullRequestTimeChart(ctx, v, pulls.Items, paged[finding.Phases]{Items: lists.First(pulls.Items, maxDrawn), Total: len(pulls.Items)})
 		}
 	}
 	if p.Pulls.Page.Total > maxDrawn {
-		p.Pulls.ToAll = v.urlWith("by", reads.ByPull)
+		p.Pulls.ToAll = v.urlWithParameter("by", reads.ByPull)
 	}
 	return err
 }
 
-// phasePicture is the report's chart "Where the time went". Each pull request has a bar, split into work, review and
-// landing. The slowest pull request on the page fills the axis, which is 1000 units wide.
-type phasePicture struct {
+// pullRequestTimeChart is the report's chart "Where the time went". Each pull request has a bar, split into work,
+// review and landing. The slowest pull request on the page fills the axis, which is 1000 units wide.
+type pullRequestTimeChart struct {
 	Page    paged[finding.Phases]
 	Medians finding.Phases
-	Bars    []phaseBar
+	Bars    []pullRequestBar
 	// ToAll is the URL of the report that draws every pull request. It is empty if no pull request is left out here.
 	ToAll string
 }
 
-// phaseBar is the bar of one pull request in the report's chart "Where the time went".
-type phaseBar struct {
+// pullRequestBar is the bar of one pull request in the report's chart "Where the time went".
+type pullRequestBar struct {
 	finding.Phases
-	Parts []barPart
+	Parts []pullRequestBarPart
 }
 
-// barPart is one rectangle of a pull request's bar. Class is its CSS class: "work", "review", "land" or "freeze".
-type barPart struct {
+// pullRequestBarPart is one rectangle of a pull request's bar. Class is its CSS class: "work", "review", "land" or
+// "freeze".
+type pullRequestBarPart struct {
 	Class    string
 	X, Width int64
 }
 
-func loadPhasePicture(ctx context.Context, v *visit, all []finding.Phases, page paged[finding.Phases]) (phasePicture, error) {
-	picture := phasePicture{Page: page, Medians: figures.Medians(all)}
+func loadPullRequestTimeChart(ctx context.Context, v *visit, all []finding.Phases, page paged[finding.Phases]) (pullRequestTimeChart, error) {
+	picture := pullRequestTimeChart{Page: page, Medians: figures.Medians(all)}
 	for _, pull := range page.Items {
 		var frozen []rules.Window
 		if record.Value(pull.Frozen) > 0 {
@@ -154,21 +155,21 @@ func loadPhasePicture(ctx context.Context, v *visit, all []finding.Phases, page 
 			if err != nil {
 				return picture, err
 			}
-			frozen = account.TimesAgainst(pull.Lane, pull.Repo, *pull.Wait)
+			frozen = account.PeriodsFrozenByOthers(pull.Lane, pull.Repo, *pull.Wait)
 		}
-		picture.Bars = append(picture.Bars, newPhaseBar(pull, frozen, max(page.Items[0].Total(), 1)))
+		picture.Bars = append(picture.Bars, newPullRequestBar(pull, frozen, max(page.Items[0].Total(), 1)))
 	}
 	return picture, nil
 }
 
-// newPhaseBar lays out a pull request's phases, and the freezes that it waited through. axisSeconds is the time that
-// the whole axis stands for.
-func newPhaseBar(pull finding.Phases, frozen []rules.Window, axisSeconds int64) phaseBar {
+// newPullRequestBar lays out a pull request's phases, and the freezes that it waited through. axisSeconds is the time
+// that the whole axis stands for.
+func newPullRequestBar(pull finding.Phases, frozen []rules.Window, axisSeconds int64) pullRequestBar {
 	const axisWidth, minWidth = 1000, 3
-	bar := phaseBar{Phases: pull}
+	bar := pullRequestBar{Phases: pull}
 	add := func(class string, from, seconds int64) {
 		width := max(axisWidth*seconds/axisSeconds, minWidth)
-		part, last := barPart{class, min(axisWidth*from/axisSeconds, axisWidth-width), width}, len(bar.Parts)-1
+		part, last := pullRequestBarPart{class, min(axisWidth*from/axisSeconds, axisWidth-width), width}, len(bar.Parts)-1
 		switch {
 		case seconds == 0:
 		// Freezes that touch are drawn as one rectangle.
@@ -197,12 +198,12 @@ func landingCharts(periods []figures.Row, by periodUnit, zone *time.Location) []
 		counts = append(counts, bar{Day: period.Name, Reading: fmt.Sprint(period.Landed, " landed"), value: int64(period.Landed)})
 		reading := "no timed landing"
 		if period.LandingMedian != nil {
-			reading = fmt.Sprintf("median %s, p90 %s", term.Span(*period.LandingMedian), term.Span(*period.LandingP90))
+			reading = fmt.Sprintf("median %s, p90 %s", term.FormatSeconds(*period.LandingMedian), term.FormatSeconds(*period.LandingP90))
 		}
 		times = append(times, bar{Day: period.Name, Reading: reading, value: record.Value(period.LandingMedian)})
 	}
 	return []chart{
 		newChart("landed", "Landings a "+string(by), fmt.Sprintf("%d landed; %ss are %s", total, by, zone), zone, counts, formatCount),
-		newChart("times", "Landing time", fmt.Sprintf("Each %s's median, from the first attempt", by), zone, times, term.Span),
+		newChart("times", "Landing time", fmt.Sprintf("Each %s's median, from the first attempt", by), zone, times, term.FormatSeconds),
 	}
 }

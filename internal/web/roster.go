@@ -19,17 +19,17 @@ type knownLane struct {
 	oldNames []string
 }
 
-// laneRoster finds a lane's owner and former names. It has every lane with a log, or with a row in the lanes table.
-type laneRoster struct {
+// laneLookup finds a lane's owner and former names. It has every lane with a log, or with a row in the lanes table.
+type laneLookup struct {
 	lanes map[ident.Lane]knownLane
 	// byName lists each lane under its present name and its former names, in lower case.
 	byName map[string][]knownLane
 }
 
-// loadRoster returns a lookup of the lanes in the view's registers, which is empty if there is no view. It takes each
-// lane's owner from the index, since the only other way is to call the toolkit once for each lane.
-func (v *visit) loadRoster(ctx context.Context) (laneRoster, error) {
-	r := laneRoster{map[ident.Lane]knownLane{}, map[string][]knownLane{}}
+// loadLaneLookup returns a lookup of the lanes in the view's registers, which is empty if there is no view. It takes
+// each lane's owner from the index, since the only other way is to call the toolkit once for each lane.
+func (v *visit) loadLaneLookup(ctx context.Context) (laneLookup, error) {
+	r := laneLookup{map[ident.Lane]knownLane{}, map[string][]knownLane{}}
 	if v.view == nil {
 		return r, nil
 	}
@@ -52,14 +52,14 @@ func (v *visit) loadRoster(ctx context.Context) (laneRoster, error) {
 }
 
 // names returns the sorted display names of one register's lanes, or of all lanes if only is nil.
-func (r laneRoster) names(only *ident.Register) []string {
+func (r laneLookup) names(only *ident.Register) []string {
 	lanes := lists.Where(slices.Collect(maps.Keys(r.lanes)), func(lane ident.Lane) bool { return only == nil || lane.Register == only })
 	return slices.Sorted(slices.Values(ident.Names(lanes)))
 }
 
 // find returns the lane that has or had a name in a register. It returns the zero value unless exactly one lane
 // matches.
-func (r laneRoster) find(in *ident.Register, name string) knownLane {
+func (r laneLookup) find(in *ident.Register, name string) knownLane {
 	fitting := lists.Where(r.byName[register.Fold(name)], func(lane knownLane) bool { return lane.Register == in })
 	if len(fitting) != 1 {
 		return knownLane{}

@@ -40,11 +40,11 @@ type searchMatch struct {
 }
 
 func loadSearch(ctx context.Context, v *visit) (p searchPage, _ error) {
-	view, only, err := v.viewForLines(v.parameter("lane"))
+	view, only, err := v.viewLimitedToRegister(v.parameter("lane"))
 	if err != nil {
 		return p, err
 	}
-	roster, err := v.loadRoster(ctx)
+	roster, err := v.loadLaneLookup(ctx)
 	p.Words, p.Choice, p.Only = v.parameter("q"), v.newDropDown("lane", "Lane", "Any lane", roster.names(only)), v.newRegisterFilter(only)
 	if err != nil {
 		return p, err
@@ -60,7 +60,7 @@ func loadSearch(ctx context.Context, v *visit) (p searchPage, _ error) {
 		p.Matches.Items[i].LaneLink = lane.link(v.links, cmp.Or(lane.Lane, found.Lane).String())
 	}
 	anyQuote := strings.NewReplacer("'", "['‘’‚‛ʼ]", `"`, `["“”„‟]`)
-	p.anyWord, _ = regexp.Compile("(?i)" + anyQuote.Replace(strings.Map(textmatch.Straighten, strings.Join(lists.Map(words, regexp.QuoteMeta), "|"))))
+	p.anyWord, _ = regexp.Compile("(?i)" + anyQuote.Replace(strings.Map(textmatch.StraightenQuote, strings.Join(lists.Map(words, regexp.QuoteMeta), "|"))))
 	return p, err
 }
 
@@ -91,7 +91,7 @@ func (p *searchPage) findMatches(ctx context.Context, v *visit, view *reads.View
 
 // searchWords splits the typed text into words, and removes the quotes that people put around a word or a phrase.
 func searchWords(typed string) []string {
-	words, quotes := strings.Fields(strings.Map(textmatch.Straighten, typed)), `"`
+	words, quotes := strings.Fields(strings.Map(textmatch.StraightenQuote, typed)), `"`
 	// Single quotes are removed only if some word starts with one, as in 'slow query'. Otherwise a final ' is an
 	// apostrophe, as in lanes'.
 	if slices.ContainsFunc(words, func(word string) bool { return word[0] == '\'' }) {
@@ -107,7 +107,7 @@ func (p *searchPage) redirectToSubject(ctx context.Context, v *visit) error {
 	if pasted == "" || strings.ContainsFunc(pasted, unicode.IsSpace) {
 		return nil
 	}
-	subject, err := v.view.Identify(ctx, pasted)
+	subject, err := v.view.IdentifySubject(ctx, pasted)
 	if ambiguous, is := errors.AsType[*reads.AmbiguousNameError](err); fault.KindOf(err) == fault.NotFound || is && ambiguous.Type == reads.RepoSubject {
 		return nil
 	} else if err != nil {
@@ -120,7 +120,7 @@ func (p *searchPage) redirectToSubject(ctx context.Context, v *visit) error {
 		// A name with a file extension, such as docs/readme.md#3, is taken for a place in a file, unless some line
 		// mentions a repository of that name.
 		if repo := rules.ParseObject(subject.Name, v.view.Registers).Repo; path.Ext(repo) != "" && !strings.Contains(pasted, "github.com") {
-			if seen, err := v.view.HasLineOn(ctx, repo); err != nil || !seen {
+			if seen, err := v.view.HasEventInRepo(ctx, repo); err != nil || !seen {
 				return err
 			}
 		}
@@ -137,12 +137,12 @@ func (p *searchPage) redirectToSubject(ctx context.Context, v *visit) error {
 func (p searchPage) Excerpt(line string) (all []textPiece) {
 	const bytesBefore = 600
 	if p.anyWord == nil {
-		return []textPiece{{Text: clipText(line, maxTextBytes)}}
+		return []textPiece{{Text: clipText(line, maxShownTextBytes)}}
 	}
 	if first := p.anyWord.FindStringIndex(line); first != nil && first[0] > 2*bytesBefore {
 		line = "…" + strings.ToValidUTF8(line[first[0]-bytesBefore:], "")
 	}
-	line, end := clipText(line, maxTextBytes), 0
+	line, end := clipText(line, maxShownTextBytes), 0
 	for _, found := range p.anyWord.FindAllStringIndex(line, 50) {
 		all = append(all, textPiece{Text: line[end:found[0]]}, textPiece{line[found[0]:found[1]], true})
 		end = found[1]

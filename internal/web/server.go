@@ -81,11 +81,12 @@ func newHandler(options Options) http.Handler {
 	handle("/api/{read...}", http.HandlerFunc(s.serveAPI))
 	handle("/healthz", http.HandlerFunc(s.serveHealth))
 	handle("/metrics", http.HandlerFunc(s.serveMetrics))
-	return options.guard(routes)
+	return options.withSecurityChecks(routes)
 }
 
-// guard wraps a handler. It sets the security headers, and refuses unknown hosts and any method but GET and HEAD.
-func (o Options) guard(next http.Handler) http.Handler {
+// withSecurityChecks wraps a handler. It sets the security headers, and refuses unknown hosts and any method but GET
+// and HEAD.
+func (o Options) withSecurityChecks(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		defer steps.Start("request", slog.String("path", r.URL.Path))()
 		header := w.Header()

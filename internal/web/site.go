@@ -157,7 +157,7 @@ func buildPage[T any](ctx context.Context, s *site, p pageSpec[T], v *visit, ind
 	// These fields are set first, so that the error page has them if the view cannot be opened.
 	f.Freshness.LeftOut, f.Freshness.Choices = v.snapshot.LeftOut(), v.registerChoices()
 	v.view, err = v.snapshot.OpenView(ctx, v.settings)
-	if v.parameter("source") != "" && errors.Is(err, open.ErrAbsent) {
+	if v.parameter("source") != "" && errors.Is(err, open.ErrRegisterAbsent) {
 		return fault.NotFound.Errorf("the index holds no %s; start from the overview, which lists its registers", index.Source)
 	}
 	if err != nil && !p.worksWithoutRegister {
@@ -179,11 +179,11 @@ func buildPage[T any](ctx context.Context, s *site, p pageSpec[T], v *visit, ind
 	}
 	v.inDoubt = f.Freshness.InDoubt()
 	version := s.pageVersion(v, f.Freshness)
-	if browserTag := v.request.Header.Get("If-None-Match"); browserTag != "" && isTagCurrent(browserTag, version) {
+	if browserTag := v.request.Header.Get("If-None-Match"); browserTag != "" && isETagCurrent(browserTag, version) {
 		f.ETag = browserTag
 		return errUnchanged
 	}
 	f.Page, err = p.load(ctx, v)
-	f.ETag, f.Refresh = entityTag(version), v.refreshURL
+	f.ETag, f.Refresh = newETag(version), v.refreshURL
 	return err
 }

@@ -17,21 +17,21 @@ import (
 
 // These tests check that the reader keeps their place in an incident while new lines land.
 
-// staleClaims returns a story with count stale claims, each of which is an incident. Lane l1 has the oldest.
-func staleClaims(count int) (story string) {
+// storyOfStaleClaims returns a story with count stale claims, each of which is an incident. Lane l1 has the oldest.
+func storyOfStaleClaims(count int) (story string) {
 	for n := 1; n <= count; n++ {
 		story += fmt.Sprintf("-%dm l%d CLAIMED o/r#%[2]d\n", 1000-n, n)
 	}
 	return story
 }
 
-// cardWithHeadline returns JavaScript that finds the first incident card whose headline contains text.
-func cardWithHeadline(text string) string {
+// jsCardWithHeadline returns JavaScript that finds the first incident card whose headline contains text.
+func jsCardWithHeadline(text string) string {
 	return fmt.Sprintf(`[...document.querySelectorAll(".incident")].find((card) => card.firstElementChild.textContent.includes(%q))`, text)
 }
 
-// remedyLabelled returns JavaScript that finds the remedy with a label such as "if it merged".
-func remedyLabelled(when string) string {
+// jsRemedyLabelled returns JavaScript that finds the remedy with a label such as "if it merged".
+func jsRemedyLabelled(when string) string {
 	return fmt.Sprintf(`[...document.querySelectorAll(".remedy")].find((remedy) => remedy.firstElementChild.textContent === %q)`, when)
 }
 
@@ -45,21 +45,21 @@ func browseStory(t *testing.T, story string) (dashboard, browserTab) {
 
 func TestBrowserListsEveryIncidentAndKeepsTheFocusedOneInPlace(t *testing.T) {
 	t.Parallel()
-	d, b := browseStory(t, staleClaims(40))
+	d, b := browseStory(t, storyOfStaleClaims(40))
 	b.open("/")
 	b.waitUntil(`document.querySelectorAll(".incident").length === 40 && document.querySelectorAll(".incident[open]").length === 12`)
-	b.runScript(`window.held = ` + cardWithHeadline("o/r#12 ") + `.querySelector("button"); held.focus(); window.was = held.getBoundingClientRect().top`)
+	b.runScript(`window.held = ` + jsCardWithHeadline("o/r#12 ") + `.querySelector("button"); held.focus(); window.was = held.getBoundingClientRect().top`)
 	var urgent string
 	for n := range 20 {
 		urgent += fmt.Sprintf("-20h old%d CLAIMED o/s#%[1]d\n", n)
 	}
-	b.landAndAwait(d, urgent+"-5h last CLAIMED o/t#1")
+	b.landAndWaitUntilShown(d, urgent+"-5h last CLAIMED o/t#1")
 	b.waitUntil(`document.activeElement === held && held.checkVisibility() && Math.abs(held.getBoundingClientRect().top - was) < 1`)
 
-	b.runScript(cardWithHeadline("o/t#1") + `.firstElementChild.focus()`)
+	b.runScript(jsCardWithHeadline("o/t#1") + `.firstElementChild.focus()`)
 	b.do(chromedp.KeyEvent(kb.Enter))
 	b.waitUntil(pageSays("release 'o/t#1'"))
-	b.runScript(`const id = ` + cardWithHeadline("o/r#39") + `.id; location.href = "/?q=&x#" + id`)
+	b.runScript(`const id = ` + jsCardWithHeadline("o/r#39") + `.id; location.href = "/?q=&x#" + id`)
 	b.waitUntil(pageSays("release 'o/r#39'"))
 }
 
@@ -67,14 +67,14 @@ func TestBrowserKeepsTheFocusOnItsRemedyWhenRemediesChange(t *testing.T) {
 	t.Parallel()
 	d, b := browseStory(t, "-20m a [LANDING] PR #1 into o/r main\n-1h z [HOLD] o/r main\n-2h b CLAIMED o/s#1\n-1h c CLAIMED o/s#1")
 	b.open("/")
-	b.runScript(`window.held = ` + remedyLabelled("if the freeze is over") + `; held.querySelector("button").focus(); getSelection().selectAllChildren(held.querySelector(".command > code"))`)
-	b.landAndAwait(d, "LANES.md: LANDED – lane a, PR #1 into o/r main")
-	b.waitUntil(remedyLabelled("if it merged") + ` && document.activeElement.parentElement === ` + remedyLabelled("if the freeze is over") + ` && String(getSelection()).includes("HOLD RELEASED")`)
+	b.runScript(`window.held = ` + jsRemedyLabelled("if the freeze is over") + `; held.querySelector("button").focus(); getSelection().selectAllChildren(held.querySelector(".command > code"))`)
+	b.landAndWaitUntilShown(d, "LANES.md: LANDED – lane a, PR #1 into o/r main")
+	b.waitUntil(jsRemedyLabelled("if it merged") + ` && document.activeElement.parentElement === ` + jsRemedyLabelled("if the freeze is over") + ` && String(getSelection()).includes("HOLD RELEASED")`)
 
 	// This time the selected remedy's own command changes, so the selection is out of date and must be dropped.
-	b.runScript(`window.held = ` + remedyLabelled("if c keeps it") + `; held.querySelector("button").focus(); getSelection().selectAllChildren(held.querySelector(".command > code"))`)
-	b.landAndAwait(d, "-3h a CLAIMED o/s#1")
-	b.waitUntil(remedyLabelled("if a keeps it") + ` && document.activeElement.parentElement === ` + remedyLabelled("if c keeps it") + ` && String(getSelection()) === ""`)
+	b.runScript(`window.held = ` + jsRemedyLabelled("if c keeps it") + `; held.querySelector("button").focus(); getSelection().selectAllChildren(held.querySelector(".command > code"))`)
+	b.landAndWaitUntilShown(d, "-3h a CLAIMED o/s#1")
+	b.waitUntil(jsRemedyLabelled("if a keeps it") + ` && document.activeElement.parentElement === ` + jsRemedyLabelled("if c keeps it") + ` && String(getSelection()) === ""`)
 }
 
 func TestBrowserHoldsItsPlaceInsideATallCard(t *testing.T) {
@@ -86,11 +86,11 @@ func TestBrowserHoldsItsPlaceInsideATallCard(t *testing.T) {
 	d, b := browseStory(t, crowd)
 	b.do(chromedp.EmulateViewport(360, 500))
 	b.open("/")
-	b.runScript(`window.held = ` + remedyLabelled("if lane-2 keeps it") + `; held.scrollIntoView(); scrollBy(0, -10); window.was = held.getBoundingClientRect().top`)
+	b.runScript(`window.held = ` + jsRemedyLabelled("if lane-2 keeps it") + `; held.scrollIntoView(); scrollBy(0, -10); window.was = held.getBoundingClientRect().top`)
 	b.waitUntil(`((box) => box.top < 0 && box.bottom > innerHeight)(held.parentElement.getBoundingClientRect())`)
 	// The first commit adds an incident above the remedy that is on screen. The second makes each remedy shorter.
 	for _, story := range []string{"-9h old CLAIMED o/s#1", "-0m lane-3 RELEASED o/r#1"} {
-		b.landAndAwait(d, story)
+		b.landAndWaitUntilShown(d, story)
 		b.waitUntil(`Math.abs(held.getBoundingClientRect().top - was) < 2`)
 	}
 }
@@ -106,19 +106,19 @@ func TestBrowserHoldsItsPlaceInsideATallRemedy(t *testing.T) {
 	b.open("/")
 	b.runScript(`window.held = document.querySelector(".remedy"); held.scrollIntoView(); scrollBy(0, 150); window.was = held.getBoundingClientRect().top`)
 	b.waitUntil(`was < 0 && held.getBoundingClientRect().bottom > innerHeight`)
-	b.landAndAwait(d, "-9h old CLAIMED o/s#1")
-	b.waitUntil(cardWithHeadline("o/s#1") + `.getBoundingClientRect().top < was && Math.abs(held.getBoundingClientRect().top - was) < 2`)
+	b.landAndWaitUntilShown(d, "-9h old CLAIMED o/s#1")
+	b.waitUntil(jsCardWithHeadline("o/s#1") + `.getBoundingClientRect().top < was && Math.abs(held.getBoundingClientRect().top - was) < 2`)
 }
 
 func TestBrowserTabGoesOnFromAResolvedCard(t *testing.T) {
 	t.Parallel()
-	d, b := browseStory(t, staleClaims(4))
+	d, b := browseStory(t, storyOfStaleClaims(4))
 	b.open("/")
-	b.runScript(cardWithHeadline("o/r#2") + `.querySelector("button").focus()`)
-	b.landAndAwait(d, "-0m l2 RELEASED o/r#2")
-	b.landAndAwait(d, "-0m l1 NOTED")
+	b.runScript(jsCardWithHeadline("o/r#2") + `.querySelector("button").focus()`)
+	b.landAndWaitUntilShown(d, "-0m l2 RELEASED o/r#2")
+	b.landAndWaitUntilShown(d, "-0m l1 NOTED")
 	b.do(chromedp.KeyEvent(kb.Tab))
-	b.waitUntil(`document.activeElement === ` + cardWithHeadline("o/r#3") + `.firstElementChild`)
+	b.waitUntil(`document.activeElement === ` + jsCardWithHeadline("o/r#3") + `.firstElementChild`)
 }
 
 func TestBrowserWarnsWhenTheServerHangs(t *testing.T) {
@@ -178,13 +178,13 @@ func TestBrowserFitsLongNamesAndNoticesOnAPhone(t *testing.T) {
 		-6h LANE [LANDING] PR #2 into REPO main
 		-5h LANE [LANDED] PR #2`))
 	b.do(chromedp.EmulateViewport(360, 700))
-	for _, path := range []string{"/", "/digest", "/timeline", "/report?by=lane", rootLinks.Lane(lane), rootLinks.Repo(repo), rootLinks.Object(repo + "#2"), "/search?q=longlane", "/attention/freeze"} {
+	for _, path := range []string{"/", "/digest", "/timeline", "/report?by=lane", defaultLinks.Lane(lane), defaultLinks.Repo(repo), defaultLinks.Object(repo + "#2"), "/search?q=longlane", "/attention/freeze"} {
 		b.open(path)
 		b.runScript(`for (const details of document.querySelectorAll("main details")) details.open = true`)
 		b.waitUntil(`document.documentElement.scrollWidth <= innerWidth && [...document.querySelectorAll(".card a, .card .badge")].every(
 			(each) => each.closest(".spans") || each.getBoundingClientRect().right <= each.closest(".card").getBoundingClientRect().right)`)
 	}
-	b.open(rootLinks.Repo(repo))
+	b.open(defaultLinks.Repo(repo))
 	b.waitUntil(`document.querySelectorAll(".strip svg").length === 7 && document.querySelector(".strip .freeze").getBoundingClientRect().width >= 1.5`)
 
 	d.Store.Wipe()

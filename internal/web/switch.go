@@ -25,9 +25,9 @@ func (v *visit) registerChoices() []registerChoice {
 	if len(registers) < 2 && !v.snapshot.WantsTeamView() && v.parameter("source") == "" {
 		return nil
 	}
-	choices := []registerChoice{{link{"All registers", v.samePageIn(open.AllSources)}, "", shown == open.AllSources}}
+	choices := []registerChoice{{link{"All registers", v.samePageURLIn(open.AllSources)}, "", shown == open.AllSources}}
 	for _, p := range registers {
-		choices = append(choices, registerChoice{link{names[p.Source], v.samePageIn(p.Source)}, v.lastSynced(p.Source, p.IndexedUTC), p.Source == shown})
+		choices = append(choices, registerChoice{link{names[p.Source], v.samePageURLIn(p.Source)}, v.lastSynced(p.Source, p.IndexedUTC), p.Source == shown})
 	}
 	return choices
 }
@@ -41,30 +41,30 @@ func (v *visit) shownSource() string {
 	return v.view.Origin.Source
 }
 
-// samePageIn returns the URL of the current page, with its filters, for another register, or for the team if source is
-// "all". If the URL names a lane or a line, it is adjusted so that it still means the same lane or line.
-func (v *visit) samePageIn(source string) string {
+// samePageURLIn returns the URL of the current page, with its filters, for another register, or for the team if source
+// is "all". If the URL names a lane or a line, it is adjusted so that it still means the same lane or line.
+func (v *visit) samePageURLIn(source string) string {
 	to, query := v.links.forSource(source), v.request.URL.Query()
 	path := strings.TrimPrefix(v.request.URL.EscapedPath(), v.links.base)
 	switch {
 	case strings.HasPrefix(path, "//"): // A browser would read a path that starts with // as a host name.
 		return to.To("/")
 	case strings.HasPrefix(path, "/lanes/"):
-		return to.Lane(v.laneSeenFrom(source, cmp.Or(v.lane.SeenFrom(nil), v.subjectName())))
+		return to.Lane(v.laneNameInView(source, cmp.Or(v.lane.SeenFrom(nil), v.subjectName())))
 	case path == "/line" && v.shownSource() != open.AllSources:
-		query.Set("in", cmp.Or(query.Get("in"), v.snapshot.SourceName(), v.shownSource()))
+		query.Set("in", cmp.Or(query.Get("in"), v.snapshot.ChosenSource(), v.shownSource()))
 	case query.Get("lane") != "":
-		query.Set("lane", v.laneSeenFrom(source, query.Get("lane")))
+		query.Set("lane", v.laneNameInView(source, query.Get("lane")))
 	}
 	query.Del("page")
 	query.Set("source", source)
 	return v.links.base + path + "?" + query.Encode()
 }
 
-// laneSeenFrom converts a lane's name from the current view to the view of source. For example, kiln-1 in eli's view is
-// eli/kiln-1 in dana's, and the reverse. A bare kiln-1 in the team's view belongs to no single register, so it stays
+// laneNameInView converts a lane's name from the current view to the view of source. For example, kiln-1 in eli's view
+// is eli/kiln-1 in dana's, and the reverse. A bare kiln-1 in the team's view belongs to no single register, so it stays
 // bare.
-func (v *visit) laneSeenFrom(source, lane string) string {
+func (v *visit) laneNameInView(source, lane string) string {
 	names := v.snapshot.ShortNames()
 	if shownRegister := names[v.shownSource()]; shownRegister != "" && !strings.Contains(lane, "/") {
 		lane = shownRegister + "/" + lane
@@ -85,7 +85,7 @@ type registerFilter struct {
 
 func (v *visit) newRegisterFilter(only *ident.Register) registerFilter {
 	// The URL has just been encoded, so parsing it cannot fail.
-	wider, _ := url.Parse(v.samePageIn(open.AllSources))
+	wider, _ := url.Parse(v.samePageURLIn(open.AllSources))
 	query := wider.Query()
 	query.Del("in")
 	wider.RawQuery = query.Encode()

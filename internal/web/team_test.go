@@ -39,8 +39,8 @@ func teamDashboard(t *testing.T, engine, text string) dashboard {
 	return dashboard{&testbed.Estate{Store: store}, t, options, newHandler(options)}
 }
 
-// onEachTeamStore runs a test on the dashboard of clashingTeamStory, once on SQLite and once on Postgres.
-func onEachTeamStore(t *testing.T, test func(t *testing.T, d dashboard)) {
+// withTeamDashboardOnEachStore runs a test on the dashboard of clashingTeamStory, once on SQLite and once on Postgres.
+func withTeamDashboardOnEachStore(t *testing.T, test func(t *testing.T, d dashboard)) {
 	t.Helper()
 	for _, engine := range []string{config.SQLite, config.Postgres} {
 		t.Run(engine, func(t *testing.T) {
@@ -73,7 +73,7 @@ func (d dashboard) crawl(start string, visit func(path string)) {
 
 func TestNoLinkLeavesTheTeamsView(t *testing.T) {
 	t.Parallel()
-	onEachTeamStore(t, func(_ *testing.T, d dashboard) {
+	withTeamDashboardOnEachStore(t, func(_ *testing.T, d dashboard) {
 		d.crawl("/", func(path string) { d.expectPage(path, 200, "2 registers") })
 		d.expectPage("/lanes/dana%2Fkiln-1", 200, "dana/kiln-1", "In its way", "eli/kiln-1 CLAIMED o/r#1 said at eli", "o/r#1 is held at once", "conflict", "Timeline 3")
 		d.expectPage("/lanes/kiln-3", 200, "eli/kiln-3", "into a main that dana/kiln-2 has frozen")
@@ -87,7 +87,7 @@ func TestNoLinkLeavesTheTeamsView(t *testing.T) {
 
 func TestPagesShowClashesBetweenRegisters(t *testing.T) {
 	t.Parallel()
-	onEachTeamStore(t, func(t *testing.T, d dashboard) {
+	withTeamDashboardOnEachStore(t, func(t *testing.T, d dashboard) {
 		d.expectPage("/", 200, "Switch register", "Incidents 3", "Landings in a freeze 1", "Lanes 3")
 		d.expectPage("/timeline", 200, "eli/kiln-3 LANDED o/r#3 during a freeze")
 		d.expectPage("/attention/collision", 200, "Collisions 2", "dana/kiln-1", "eli/kiln-1")
@@ -103,7 +103,7 @@ func TestPagesShowClashesBetweenRegisters(t *testing.T) {
 
 func TestARegisterThatIsLeftOutTakesNoPageDown(t *testing.T) {
 	t.Parallel()
-	onEachTeamStore(t, func(_ *testing.T, d dashboard) {
+	withTeamDashboardOnEachStore(t, func(_ *testing.T, d dashboard) {
 		const named = "register:acme/dana is left out"
 		d.Store.Exec("UPDATE derivations SET version = 0 WHERE source = 'register:acme/dana'")
 		for _, start := range []string{"/", "/?source=register:acme/eli"} {

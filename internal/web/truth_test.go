@@ -99,7 +99,7 @@ func TestPagesLeadWithWhatToDo(t *testing.T) {
 		d.expectPage("/", 200, "(1) Overview", "Incidents 1", "act o/r has been frozen by b for 5 h", "for the upgrade", "Blocks c (queued)",
 			"if the work is over", "HOLD RELEASED — lane b", "LANES.md:1", "The raw findings", "Lanes")
 		d.expectPage("/lanes/a", 200, "Brief Since it paused", "o/r HOLD b", "waits for legal", "Holds 2")
-		d.expectPage(rootLinks.Object("o/r#2"), 200, "Held by a", "Rulings 1", "waits for legal", "Linked o/r#1", "How that came about")
+		d.expectPage(defaultLinks.Object("o/r#2"), 200, "Held by a", "Rulings 1", "waits for legal", "Linked o/r#1", "How that came about")
 		d.expectPage("/digest", 200, "Incidents 1", "o/r has been frozen by b", "Rulings", "waits for legal")
 	})
 }

@@ -13,14 +13,14 @@ import (
 
 // These tests check that what a page says at a glance, in its headings, badges and colours, is true.
 
-// textOf returns JavaScript that gives the text of the first element matching a selector, with white space collapsed.
-func textOf(selector string) string {
+// jsTextOf returns JavaScript that gives the text of the first element matching a selector, with white space collapsed.
+func jsTextOf(selector string) string {
 	return fmt.Sprintf(`document.querySelector(%q)?.innerText.replace(/\s+/g, " ").trim()`, selector)
 }
 
 func (b browserTab) waitForText(selector, want string) {
 	b.t.Helper()
-	b.waitUntil(fmt.Sprintf(`%s === %q`, textOf(selector), want))
+	b.waitUntil(fmt.Sprintf(`%s === %q`, jsTextOf(selector), want))
 }
 
 func TestBrowserLabelsALeftoverHold(t *testing.T) {
@@ -34,17 +34,17 @@ func TestBrowserLabelsALeftoverHold(t *testing.T) {
 		-2h b TAKEOVER o/r#2 ← lane:a
 		-1h b OPENED o/r#2
 		-1h a OPENED o/r#3`)
-	b.open(rootLinks.Object("o/r#1"))
+	b.open(defaultLinks.Object("o/r#1"))
 	b.waitForText("#heading", "o/r#1 HELD leftover")
 	b.waitForText("#verdict", "Only a leftover holds it. The toolkit still counts the CLAIMED of a, which b took over.")
 	b.waitUntil(`!document.querySelector("main .active")`)
-	b.open(rootLinks.Object("o/r#2"))
+	b.open(defaultLinks.Object("o/r#2"))
 	b.waitForText("#verdict", "Held by b. The toolkit still counts the CLAIMED of a, which b took over.")
 	b.open("/lanes/a")
-	b.waitUntil(textOf("#taken") + `.includes("o/r#1 was taken over by b") && document.querySelectorAll("#holds li").length === 1`)
+	b.waitUntil(jsTextOf("#taken") + `.includes("o/r#1 was taken over by b") && document.querySelectorAll("#holds li").length === 1`)
 	for _, path := range []string{"/", "/repos/o/r"} {
 		b.open(path)
-		b.waitUntil(`/o\/r#1 (CLAIMED a )?leftover/.test(` + textOf("main") + `)`)
+		b.waitUntil(`/o\/r#1 (CLAIMED a )?leftover/.test(` + jsTextOf("main") + `)`)
 	}
 }
 
@@ -65,20 +65,20 @@ func TestBrowserNeverColoursATroubledObjectGreen(t *testing.T) {
 		-1h c CLAIMED o/s#8
 		-9m c [QUEUED-HOLD] o/f main
 		-8m a [QUEUED-HOLD] o/f main`)
-	b.open(rootLinks.Object("o/r#1"))
+	b.open(defaultLinks.Object("o/r#1"))
 	b.waitForText("#linked ul", "o/f#6 LANDING in a freeze o/s#2 HELD conflict o/s#3 HELD stale o/s#4 HELD holder ended o/s#5 LANDING withdrawn o/s#7 HELD holder silent o/s#8 HELD o/s#9 FREE")
 	b.waitUntil(`[...document.querySelectorAll("#linked .active")].map((badge) => badge.previousElementSibling.innerText).join() === "o/s#8"`)
 
-	b.open(rootLinks.Object("o/s#5"))
+	b.open(defaultLinks.Object("o/s#5"))
 	b.waitForText("#verdict", "The toolkit still lists a landing that was withdrawn by b.")
 	b.open("/")
-	b.waitUntil(textOf("#landing") + `.match(/^Landing now 1 o.f#6 .* 1 withdrawn, which the toolkit still lists$/)`)
+	b.waitUntil(jsTextOf("#landing") + `.match(/^Landing now 1 o.f#6 .* 1 withdrawn, which the toolkit still lists$/)`)
 	b.open("/repos/o/s")
-	b.waitUntil(textOf("#landings") + `.startsWith("Open landings and freezes 0")`)
+	b.waitUntil(jsTextOf("#landings") + `.startsWith("Open landings and freezes 0")`)
 	b.open("/lanes/b")
-	b.waitUntil(textOf("#landings") + `.includes("o/s#5 withdrawn")`)
+	b.waitUntil(jsTextOf("#landings") + `.includes("o/s#5 withdrawn")`)
 	b.open("/repos/o/f")
-	b.waitUntil(textOf("#queued") + `.match(/c place 1 of 2.* a place 2 of 2/)`)
+	b.waitUntil(jsTextOf("#queued") + `.match(/c place 1 of 2.* a place 2 of 2/)`)
 }
 
 func TestBrowserKnowsALaneByItsPresentName(t *testing.T) {
@@ -96,13 +96,13 @@ func TestBrowserKnowsALaneByItsPresentName(t *testing.T) {
 	b.waitUntil(`row`)
 	d.Git("mv", "lanes/log/before.md", "lanes/log/after.md")
 	d.Write(register.RegisterPath, strings.Replace(d.Read(register.RegisterPath), "`before`", "`after`", 1))
-	b.landAndAwait(d, `aliases.tsv: before\tafter`)
-	b.waitUntil(pageSays("lanes/log/after.md:2") + ` && ` + textOf("mark") + `.startsWith("OPENED")`)
+	b.landAndWaitUntilShown(d, `aliases.tsv: before\tafter`)
+	b.waitUntil(pageSays("lanes/log/after.md:2") + ` && ` + jsTextOf("mark") + `.startsWith("OPENED")`)
 	b.runScript(`location.href = row`)
-	b.waitUntil(textOf("mark") + "?.startsWith('| `after`')")
+	b.waitUntil(jsTextOf("mark") + "?.startsWith('| `after`')")
 
 	d.landStory("-4m before NOTED o/r#1 — needle")
-	b.open(rootLinks.Object("o/r#1"))
+	b.open(defaultLinks.Object("o/r#1"))
 	b.waitForText("#verdict", "Being landed by after.")
 	b.waitUntil(`[...document.querySelectorAll("#holds tbody th")].map((cell) => cell.innerText).join() === "after"`)
 	b.open("/search?q=before+needle")
@@ -117,7 +117,7 @@ func TestBrowserShowsWhatWasLastKnownOfAnUnreadLane(t *testing.T) {
 		VALUES ('inventory:Osprey', 'widget-1:' || char(31) || 'unread', 'Osprey', 'widget-1', '', 'unreadable inventory (disk gone)', '', '', '2026-10-05T08:00:00Z', 5)`)
 	for _, path := range []string{"/lanes/widget-1", "/worktrees?only=unsaved"} {
 		b.open(path)
-		b.waitUntil(textOf("main") + `.match(/unread disk gone widget-1 Osprey .{0,60} last known 2 dirty 1 unpushed/)`)
+		b.waitUntil(jsTextOf("main") + `.match(/unread disk gone widget-1 Osprey .{0,60} last known 2 dirty 1 unpushed/)`)
 	}
 }
 
@@ -131,15 +131,15 @@ func TestBrowserFiltersTheLanesThroughAliases(t *testing.T) {
 		-1h other CLAIMED acme/dock#2`)
 	for _, query := range []string{"repo=acme/kiln", "repo=oven", "q=acme/kiln", "q=OVEN"} {
 		b.open("/?" + query)
-		b.waitUntil(listsLanes("aliased", "home", "plain"))
+		b.waitUntil(jsTableListsLanes("aliased", "home", "plain"))
 	}
 	b.open("/?q=oven%231")
-	b.waitUntil(listsLanes("plain"))
+	b.waitUntil(jsTableListsLanes("plain"))
 }
 
 func TestBrowserSwitchesRegisterAndKeepsThePage(t *testing.T) {
 	t.Parallel()
-	onEachTeamStore(t, func(t *testing.T, d dashboard) {
+	withTeamDashboardOnEachStore(t, func(t *testing.T, d dashboard) {
 		d.options.Index.All = false // This is how serve runs without --source all.
 		d.handler = newHandler(d.options)
 		b := openBrowser(t, d)
@@ -160,11 +160,11 @@ func TestBrowserSwitchesRegisterAndKeepsThePage(t *testing.T) {
 		switchTo("All registers")
 		b.waitUntil(`document.getElementById("lane").value === "eli/kiln-1" && document.getElementById("verb").value === "claimed"`)
 		b.do(chromedp.Click(".timeline a[href^='/lanes/']"))
-		b.waitUntil(textOf("h1") + `.startsWith("eli/kiln-1") && ` + pageSays("dana/kiln-2"))
+		b.waitUntil(jsTextOf("h1") + `.startsWith("eli/kiln-1") && ` + pageSays("dana/kiln-2"))
 		switchTo("dana")
-		b.waitUntil(textOf("h1") + `.startsWith("eli/kiln-1") && ` + pageSays("register:acme/dana at"))
+		b.waitUntil(jsTextOf("h1") + `.startsWith("eli/kiln-1") && ` + pageSays("register:acme/dana at"))
 		switchTo("eli")
-		b.waitUntil(textOf("h1") + `.startsWith("kiln-1") && ` + pageSays("register:acme/eli at"))
+		b.waitUntil(jsTextOf("h1") + `.startsWith("kiln-1") && ` + pageSays("register:acme/eli at"))
 		b.do(chromedp.Click("#list .to-line"))
 		b.waitUntil(`document.querySelector("mark")`)
 		switchTo("All registers")
@@ -174,16 +174,16 @@ func TestBrowserSwitchesRegisterAndKeepsThePage(t *testing.T) {
 
 func TestBrowserKeepsATeamsPageCurrent(t *testing.T) {
 	t.Parallel()
-	onEachTeamStore(t, func(t *testing.T, d dashboard) {
+	withTeamDashboardOnEachStore(t, func(t *testing.T, d dashboard) {
 		b := openBrowser(t, d)
 		b.open("/")
-		b.runScript(cardWithHeadline("is held at once") + `.querySelector("a[href*='objects']").click()`)
+		b.runScript(jsCardWithHeadline("is held at once") + `.querySelector("a[href*='objects']").click()`)
 		b.waitForText("#heading", "o/r#1 HELD conflict")
 		b.waitForText("#verdict", "Held by dana/kiln-1, eli/kiln-1.")
 		b.runScript(`document.querySelector("#verdict a:last-of-type").focus()`)
 		d.Store.Exec("UPDATE derivations SET version = 0 WHERE source = 'register:acme/dana'")
 		b.refresh()
-		b.waitUntil(pageSays("register:acme/dana is left out") + ` && ` + textOf("#verdict") + ` === "Held by eli/kiln-1."`)
+		b.waitUntil(pageSays("register:acme/dana is left out") + ` && ` + jsTextOf("#verdict") + ` === "Held by eli/kiln-1."`)
 		b.open("/report?by=pr")
 		b.do(chromedp.Click(".phases a"))
 		b.waitUntil(pageSays("Time: landing 10m 0s"))

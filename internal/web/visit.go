@@ -64,10 +64,10 @@ func askView[T any](ctx context.Context, v *visit, view *reads.View, question re
 	return answer, err
 }
 
-// viewForLines returns the view from which the timeline, the search and the activity chart take their lines, and the
-// one register to which that view is limited, or nil. The parameter "in" chooses that register. Without it, a member's
-// view is limited to the register that lane names, as dana/kiln-1 names dana, or else to the member's own.
-func (v *visit) viewForLines(lane string) (*reads.View, *ident.Register, error) {
+// viewLimitedToRegister returns the view from which the timeline, the search and the activity chart take their lines,
+// and the one register to which that view is limited, or nil. The parameter "in" chooses that register. Without it, a
+// member's view is limited to the register that lane names, as dana/kiln-1 names dana, or else to the member's own.
+func (v *visit) viewLimitedToRegister(lane string) (*reads.View, *ident.Register, error) {
 	only, err := v.requestedRegister()
 	for _, r := range v.view.Registers {
 		if v.view.Member != nil && r.Unlabel(lane) != lane {
@@ -100,8 +100,8 @@ func loadFromEachRegister[T any](ctx context.Context, v *visit, view *reads.View
 // The page's script sends these headers with each refresh. They carry the reader's time zone, and the ids of the
 // incidents that the reader has unfolded.
 const (
-	zoneHeader     = "Lanes-Zone"
-	unfoldedHeader = "Lanes-Unfolded"
+	timeZoneHeader          = "Lanes-Zone"
+	unfoldedIncidentsHeader = "Lanes-Unfolded"
 )
 
 // zoneNamed returns the time zone with a name, or nil if the name is empty, unknown or "Local".
@@ -117,6 +117,6 @@ func newVisit(s *site, r *http.Request) *visit {
 	v := &visit{request: r, links: links{base: s.BasePath}, settings: s.Settings, status: http.StatusOK}
 	// The zone for typed times comes from the URL alone, so that a link means the same period to every reader.
 	v.settings.Zone = zoneNamed(v.parameter("tz"))
-	v.zone = cmp.Or(v.settings.Zone, zoneNamed(r.Header.Get(zoneHeader)), time.UTC)
+	v.zone = cmp.Or(v.settings.Zone, zoneNamed(r.Header.Get(timeZoneHeader)), time.UTC)
 	return v
 }

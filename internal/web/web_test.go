@@ -69,7 +69,7 @@ func (d dashboard) sync(sources ...string) {
 	for _, source := range sources {
 		request := sync.Request{
 			Source: source, Workspace: *d.options.Index.Checkout, Config: d.options.Index.Config, NoGitHub: true,
-			Helper: helper.Helper(testbed.Project("testdata/sample/lanes-edit.sh")),
+			Helper: helper.Helper(testbed.ProjectPath("testdata/sample/lanes-edit.sh")),
 		}
 		_, err := sync.Run(d.t.Context(), request, sync.Options{})
 		testbed.Must(d.t, err)

@@ -14,7 +14,7 @@ import (
 	"lanes-index/internal/store"
 )
 
-type treeRow struct {
+type worktreeRow struct {
 	reads.Worktree
 	LaneLink link
 	// Outdated means that the row shows the worktree as it was last seen, because its lane's worktrees could not be
@@ -26,25 +26,25 @@ type treeRow struct {
 
 // urgency ranks a worktree's row for sorting. It returns 3 if the lane's worktrees could not be listed, 2 if the
 // worktree has work that exists on one machine only, 1 if it may have such work, and otherwise 0.
-func (t treeRow) urgency() int {
+func (t worktreeRow) urgency() int {
 	switch {
 	case t.Unread != nil || t.Outdated:
 		return 3
 	case t.IsUnsaved():
 		return 2
-	case t.IsUnknown():
+	case t.LacksChangeCounts():
 		return 1
 	}
 	return 0
 }
 
-// treeRows returns the table rows of some worktrees, most urgent first. A row links to the worktree's lane, unless the
-// worktree could belong to several lanes or to none.
-func treeRows(ctx context.Context, v *visit, trees []reads.Worktree) (rows []treeRow, err error) {
-	roster, err := v.loadRoster(ctx)
+// worktreeRows returns the table rows of some worktrees, most urgent first. A row links to the worktree's lane, unless
+// the worktree could belong to several lanes or to none.
+func worktreeRows(ctx context.Context, v *visit, trees []reads.Worktree) (rows []worktreeRow, err error) {
+	roster, err := v.loadLaneLookup(ctx)
 	owners := func(reads.Worktree) []ident.Lane { return nil }
 	if err == nil && v.view != nil {
-		owners, err = v.view.TreeOwners(ctx)
+		owners, err = v.view.WorktreeOwnerLookup(ctx)
 	}
 	if err != nil {
 		return nil, err
@@ -55,10 +55,10 @@ func treeRows(ctx context.Context, v *visit, trees []reads.Worktree) (rows []tre
 			lane = roster.lanes[possible[0]]
 		}
 		for n, each := range append([]reads.Worktree{tree}, tree.LastKnown...) {
-			rows = append(rows, treeRow{each, lane.link(v.links, lane.Register.Label()+tree.Lane), n > 0, append([]string{tree.Lane, lane.String()}, lane.oldNames...)})
+			rows = append(rows, worktreeRow{each, lane.link(v.links, lane.Register.Label()+tree.Lane), n > 0, append([]string{tree.Lane, lane.String()}, lane.oldNames...)})
 		}
 	}
-	slices.SortStableFunc(rows, func(a, b treeRow) int { return cmp.Compare(b.urgency(), a.urgency()) })
+	slices.SortStableFunc(rows, func(a, b worktreeRow) int { return cmp.Compare(b.urgency(), a.urgency()) })
 	return rows, err
 }
 
@@ -67,7 +67,7 @@ type worktreesPage struct {
 	Listed      int // Listed counts the worktrees before any filter is applied.
 	Text        string
 	Choices     []dropDown
-	Trees       paged[treeRow]
+	Trees       paged[worktreeRow]
 }
 
 func loadWorktrees(ctx context.Context, v *visit) (p worktreesPage, _ error) {
@@ -75,7 +75,7 @@ func loadWorktrees(ctx context.Context, v *visit) (p worktreesPage, _ error) {
 	if err != nil && !errors.Is(err, open.ErrNoInventory) {
 		return p, err
 	}
-	rows, err := treeRows(ctx, v, answer.Items)
+	rows, err := worktreeRows(ctx, v, answer.Items)
 	var workstations []string
 	for _, row := range rows {
 		workstations = append(workstations, row.Workstation)
@@ -84,7 +84,7 @@ func loadWorktrees(ctx context.Context, v *visit) (p worktreesPage, _ error) {
 	p.Choices = []dropDown{v.newDropDown("ws", "Workstation", "Any workstation", distinctWorkstations(workstations, v.parameter("ws"))), v.newDropDown("only", "Only", "Every tree", []string{"unsaved"})}
 	workstation, onlyUnsaved := v.parameter("ws"), v.parameter("only") == "unsaved"
 	words := slices.Collect(slices.Chunk(strings.Fields(p.Text), 1))
-	p.Trees = paginate(v, slices.DeleteFunc(rows, func(row treeRow) bool {
+	p.Trees = paginate(v, slices.DeleteFunc(rows, func(row worktreeRow) bool {
 		return workstation != "" && !sameWorkstation(workstation, row.Workstation) || onlyUnsaved && row.urgency() == 0 ||
 			len(words) > 0 && !hasEachWord(words, append([]string{row.Workstation, row.Path, record.Value(row.Branch), record.Value(row.Lifecycle)}, row.laneNames...))
 	}))

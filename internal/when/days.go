@@ -17,7 +17,7 @@ func parseDayAndTime(text string, start, now time.Time) (time.Time, bool) {
 		return now, false
 	}
 	daysAfter := func(date time.Time, days int) time.Time {
-		return OnClock(time.Date(date.Year(), date.Month(), date.Day()+days, clock.Hour(), clock.Minute(), clock.Second(), 0, time.UTC), now.Location())
+		return WallTimeIn(time.Date(date.Year(), date.Month(), date.Day()+days, clock.Hour(), clock.Minute(), clock.Second(), 0, time.UTC), now.Location())
 	}
 	// nearest returns the parsed time of day on the closest day whose weekday fits. If start is set, that is the first
 	// such moment after start. Otherwise it is the latest one that is not after now.

@@ -55,19 +55,19 @@ func ParseEnd(text string, start, now time.Time, zone *time.Location) (time.Time
 	return parseDayAndTime(text, start, now.In(zone))
 }
 
-// Complaint returns why Parse refused text, in words that follow the quoted text in a message, such as "could be
+// WhyRefused returns why Parse refused text, in words that follow the quoted text in a message, such as "could be
 // minutes or months; write 6min or 6mo".
-func Complaint(text string) string {
+func WhyRefused(text string) string {
 	if found := patterns().capitalM.FindStringSubmatch(text); found != nil {
 		return "could be minutes or months; write " + found[1] + "min or " + found[1] + "mo"
 	}
 	return "is not " + Forms
 }
 
-// OnClock takes the date and time of day of wall, which must be in UTC, and returns the moment at which the clocks of
-// zone show them. If daylight saving skips that time, the result is after the jump. A skipped midnight thus never falls
-// on the day before.
-func OnClock(wall time.Time, zone *time.Location) time.Time {
+// WallTimeIn takes the date and time of day of wall, which must be in UTC, and returns the moment at which the clocks
+// of zone show them. If daylight saving skips that time, the result is after the jump. A skipped midnight thus never
+// falls on the day before.
+func WallTimeIn(wall time.Time, zone *time.Location) time.Time {
 	t := time.Date(wall.Year(), wall.Month(), wall.Day(), wall.Hour(), wall.Minute(), wall.Second(), wall.Nanosecond(), zone)
 	_, offset := t.Zone()
 	return t.Add(max(wall.Sub(t.Add(time.Duration(offset)*time.Second)), 0))
@@ -75,7 +75,7 @@ func OnClock(wall time.Time, zone *time.Location) time.Time {
 
 // StartOfDay returns the first moment of a date in a zone. As in time.Date, the month and the day may be out of range.
 func StartOfDay(year int, month time.Month, day int, zone *time.Location) time.Time {
-	return OnClock(time.Date(year, month, day, 0, 0, 0, 0, time.UTC), zone)
+	return WallTimeIn(time.Date(year, month, day, 0, 0, 0, 0, time.UTC), zone)
 }
 
 func parseStamp(text string, zone *time.Location) (time.Time, bool) {
@@ -83,7 +83,7 @@ func parseStamp(text string, zone *time.Location) (time.Time, bool) {
 		return t, true
 	}
 	wall, ok := parseAny(text, "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly)
-	return OnClock(wall, zone), ok
+	return WallTimeIn(wall, zone), ok
 }
 
 // parseAny parses text with the first layout that fits. If text has no offset, the result is in UTC.

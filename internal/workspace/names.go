@@ -84,15 +84,15 @@ func SameRegister(a, b string) bool {
 // StoredName returns the name in stored that refers to the same register as source, since a store keeps the name used
 // by whoever indexed the register first. It returns source itself if no stored name fits, or if several do.
 func StoredName(source string, stored []string) string {
-	if alike := NamedBy(source, stored); len(alike) == 1 {
+	if alike := SourcesNamedBy(source, stored); len(alike) == 1 {
 		return alike[0]
 	}
 	return source
 }
 
-// NamedBy returns the sources that a name typed by the user could mean. The name may be a source, such as
+// SourcesNamedBy returns the sources that a name typed by the user could mean. The name may be a source, such as
 // register:acme/bo-wip, a repository's name or URL, or a short name such as bo-wip.
-func NamedBy(typed string, sources []string) []string {
+func SourcesNamedBy(typed string, sources []string) []string {
 	name, isSource := strings.CutPrefix(typed, record.RegisterSource)
 	source := SourceOf(name)
 	if slices.Contains(sources, source) {
@@ -114,7 +114,7 @@ func MayNameRegister(typed string) bool {
 	return !slices.Contains([]string{"", "inventory", "ledger"}, kind)
 }
 
-// ErrSeveral returns the error for a typed name that fits several registers.
-func ErrSeveral(typed string, fitting []string) error {
+// SeveralRegistersError returns the error for a typed name that fits several registers.
+func SeveralRegistersError(typed string, fitting []string) error {
 	return fault.BadInput.Errorf("%s fits several registers; type one of %s", typed, strings.Join(fitting, ", "))
 }

@@ -38,7 +38,7 @@ func TestATypedNameFitsTheStoredOnes(t *testing.T) {
 		"acme/ana-wip": "register:acme/ana-wip", "git@github.com:acme/ana-wip.git": "register:acme/ana-wip",
 		"ana-wip": "register:acme/ana-wip register:other/ana-wip", "wip": "", "register:bo-wip": "",
 	} {
-		if got := strings.Join(NamedBy(typed, stored), " "); got != want {
+		if got := strings.Join(SourcesNamedBy(typed, stored), " "); got != want {
 			t.Errorf("%s fits %q, want %q", typed, got, want)
 		}
 	}

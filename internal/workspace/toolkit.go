@@ -32,7 +32,7 @@ func originName(url string) string {
 // points at another repository. Without workspace.yaml, it is the register of checkout, provided that one of those
 // variables points at checkout. The checkout may be nil.
 func ToolkitRegister(ctx context.Context, checkout *Workspace) string {
-	declared, _ := readDeclaration() // A file that cannot be read declares nothing.
+	declared, _ := readWorkspaceYAML() // A file that cannot be read declares nothing.
 	samePath := func(a, b string) bool { return a != "" && b != "" && config.RealPath(a) == config.RealPath(b) }
 	target, here := config.ExpandHome(cmp.Or(os.Getenv("LANES_REPO"), os.Getenv("LANES_WORKSPACE_ROOT"), declared.path)), record.Value(checkout)
 	var source string

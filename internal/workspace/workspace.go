@@ -36,7 +36,7 @@ var ErrNone = errors.New("no workspace found")
 // LANES_WORKSPACE_ROOT; the path in workspace.yaml; the path that the toolkit reports; and the checkout around the
 // current directory.
 func Find(ctx context.Context, chosen string, h helper.Helper) (Workspace, error) {
-	declared, err := readDeclaration()
+	declared, err := readWorkspaceYAML()
 	if err != nil {
 		return Workspace{}, err
 	}
@@ -45,7 +45,7 @@ func Find(ctx context.Context, chosen string, h helper.Helper) (Workspace, error
 		// The error is ignored, since the current directory may still be inside a checkout.
 		root, _ = h.WorkspaceRoot(ctx)
 	}
-	root = cmp.Or(root, enclosingRegister())
+	root = cmp.Or(root, enclosingCheckout())
 	if root == "" {
 		return Workspace{}, fault.Unread.Errorf("%w; run this inside the checkout that holds %s, "+
 			"pass --workspace DIR, or set LANES_WORKSPACE_ROOT", ErrNone, register.RegisterPath)
@@ -59,7 +59,7 @@ func Find(ctx context.Context, chosen string, h helper.Helper) (Workspace, error
 	if w.Branch, err = LandedBranch(); err != nil {
 		return Workspace{}, err
 	}
-	if name, err := os.ReadFile(w.namePath()); err == nil {
+	if name, err := os.ReadFile(w.sourceNameFile()); err == nil {
 		w.Source = strings.TrimSpace(string(name))
 		return w, nil
 	}
@@ -77,13 +77,17 @@ func LandedBranch() (string, error) {
 	return branch, nil
 }
 
-// namePath returns the path of a file that holds the register's source name. Only a team host's clone has the
+// sourceNameFile returns the path of a file that holds the register's source name. Only a team host's clone has the
 // file, because the host's list may give the register a name that its URL does not.
-func (w Workspace) namePath() string { return filepath.Join(w.Root, ".git", "lanes-index-source") }
+func (w Workspace) sourceNameFile() string {
+	return filepath.Join(w.Root, ".git", "lanes-index-source")
+}
 
-// WriteName saves the source name in a team host's clone. A person who gives that clone to --workspace then means the
-// same register as the host does.
-func (w Workspace) WriteName() error { return os.WriteFile(w.namePath(), []byte(w.Source+"\n"), 0o600) }
+// WriteSourceName saves the source name in a team host's clone. A person who gives that clone to --workspace then means
+// the same register as the host does.
+func (w Workspace) WriteSourceName() error {
+	return os.WriteFile(w.sourceNameFile(), []byte(w.Source+"\n"), 0o600)
+}
 
 // repositoryURL returns the URL or repository name from which the register's source name is made. That is the
 // repository in workspace.yaml if this is a checkout of that repository, and otherwise the URL of origin.
@@ -109,9 +113,9 @@ func (w *Workspace) repositoryURL(ctx context.Context, declared declaredWorkspac
 	return url, err
 }
 
-// enclosingRegister returns the work tree around the current directory if it holds a register, or else the empty
+// enclosingCheckout returns the work tree around the current directory if it holds a register, or else the empty
 // string.
-func enclosingRegister() string {
+func enclosingCheckout() string {
 	root := config.WorkTreeAround(".")
 	if _, err := os.Stat(filepath.Join(root, register.RegisterPath)); err != nil {
 		return ""
@@ -122,9 +126,9 @@ func enclosingRegister() string {
 // declaredWorkspace holds the repository and the checkout's path that workspace.yaml names.
 type declaredWorkspace struct{ repository, path string }
 
-// readDeclaration reads workspace.yaml line by line, as the toolkit does. A real YAML parser would disagree with the
+// readWorkspaceYAML reads workspace.yaml line by line, as the toolkit does. A real YAML parser would disagree with the
 // toolkit about which checkout is meant.
-func readDeclaration() (declaredWorkspace, error) {
+func readWorkspaceYAML() (declaredWorkspace, error) {
 	path := filepath.Join(config.AgentsDir(), "workspace.yaml")
 	text, _ := os.ReadFile(path) // The file is optional.
 	if !register.IsText(string(text)) {

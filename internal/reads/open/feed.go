@@ -81,7 +81,7 @@ func (r *feedReader) nextBatch(ctx context.Context) (feedBatch, error) {
 	}
 	defer objects.Close()
 	isFirstBatch := r.cursorRows == nil
-	at, err := r.waitForMove(ctx, objects)
+	at, err := r.waitForNewCommit(ctx, objects)
 	if err == nil && isFirstBatch {
 		err = r.setFirstCursor(ctx, objects, at.commit)
 	}
@@ -132,7 +132,7 @@ func (r *feedReader) batchUpTo(ctx context.Context, objects *git.Objects, at com
 // shortenToLimit ends a batch at the last commit that keeps it within --limit. One commit's events are never split
 // between batches, so if the first commit with any events already has too many, the batch holds them all.
 func (r *feedReader) shortenToLimit(ctx context.Context, objects *git.Objects, at commitAndTime, whole feedBatch) (feedBatch, error) {
-	commits, err := r.session.index.Checkout.Repo().Between(ctx, r.cursor, at.commit.ID)
+	commits, err := r.session.index.Checkout.Repo().CommitsBetween(ctx, r.cursor, at.commit.ID)
 	if err != nil {
 		return whole, err
 	}
@@ -162,19 +162,19 @@ func (r *feedReader) shortenToLimit(ctx context.Context, objects *git.Objects, a
 		withinLimit.Notes = append(withinLimit.Notes, reads.Note{Kind: reads.CommitOverLimit, Count: len(overLimit.Items)})
 	}
 	if withinLimit.origin.Commit != at.commit.ID && !r.Follow {
-		withinLimit.Notes = append(withinLimit.Notes, reads.Note{Kind: reads.MoreHaveLanded})
+		withinLimit.Notes = append(withinLimit.Notes, reads.Note{Kind: reads.FeedHasMoreEvents})
 	}
 	return withinLimit, nil
 }
 
-// waitForMove waits until the commit to read is no longer the one at which the last batch ended, or until the feed's
-// Until time has passed. It returns that commit, and the time that counts as now.
-func (r *feedReader) waitForMove(ctx context.Context, objects *git.Objects) (commitAndTime, error) {
+// waitForNewCommit waits until the commit to read is no longer the one at which the last batch ended, or until the
+// feed's Until time has passed. It returns that commit, and the time that counts as now.
+func (r *feedReader) waitForNewCommit(ctx context.Context, objects *git.Objects) (commitAndTime, error) {
 	for {
 		if objects.WasReplaced() {
 			return commitAndTime{}, fault.Unread.Errorf("the checkout %s was moved or replaced; start again with --after and the last cursor", r.session.index.Checkout.Root)
 		}
-		at, err := r.session.chooseMoment(ctx, objects)
+		at, err := r.session.chooseCommitAndTime(ctx, objects)
 		if err != nil || at.commit.ID != r.cursor || at.now.Unix() >= r.untilEpoch {
 			return at, err
 		}

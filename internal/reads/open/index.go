@@ -44,7 +44,7 @@ const AllSources = "all"
 // WithCheckout returns a copy of ix with ws as its Checkout. If ix.Source names a register other than the workspace's,
 // it returns ix unchanged.
 func (ix Index) WithCheckout(ws workspace.Workspace) Index {
-	if ix.Source == "" || len(workspace.NamedBy(ix.Source, []string{ws.Source})) > 0 {
+	if ix.Source == "" || len(workspace.SourcesNamedBy(ix.Source, []string{ws.Source})) > 0 {
 		ix.Checkout = &ws
 	}
 	return ix
@@ -120,18 +120,21 @@ func (s *Snapshot) errNoRegister() error {
 	return fault.Wiped.Errorf("the index holds no register; run `lanes-index sync` in a checkout of one")
 }
 
-// SourceName returns the store's name for the register that --source or the checkout chose, or "" if neither chose one.
-func (s *Snapshot) SourceName() string { return s.chosenSource }
+// ChosenSource returns the store's name for the register that --source or the checkout chose, or "" if neither chose
+// one.
+func (s *Snapshot) ChosenSource() string { return s.chosenSource }
 
 // WantsTeamView reports whether the reader gets the team's view: either all registers were asked for, or none was
 // chosen and the store has several.
-func (s *Snapshot) WantsTeamView() bool { return s.index.All || s.chosenSource == "" && s.Size() > 1 }
+func (s *Snapshot) WantsTeamView() bool {
+	return s.index.All || s.chosenSource == "" && s.RegisterCount() > 1
+}
 
 // resolveChosenSource sets chosenSource to the store's name for the chosen register. It fails if the typed name fits
 // several registers.
 func (s *Snapshot) resolveChosenSource() error {
 	stored := s.Names()
-	switch fitting := workspace.NamedBy(s.index.Source, stored); {
+	switch fitting := workspace.SourcesNamedBy(s.index.Source, stored); {
 	case s.index.Checkout != nil && !slices.Contains(stored, s.index.Source):
 		s.chosenSource = workspace.StoredName(s.index.Checkout.Source, stored)
 	case s.index.Source == "" || len(fitting) == 0:
@@ -142,15 +145,15 @@ func (s *Snapshot) resolveChosenSource() error {
 			fitting = current
 		}
 		if s.chosenSource = fitting[0]; len(fitting) > 1 {
-			return workspace.ErrSeveral(s.index.Source, fitting)
+			return workspace.SeveralRegistersError(s.index.Source, fitting)
 		}
 	}
 	return nil
 }
 
-// ErrAbsent is wrapped by the error that says the store lacks the chosen register. It is not used for a store with no
-// registers that this configuration can write to, since that store only needs its first sync.
-var ErrAbsent = errors.New("the index has no register")
+// ErrRegisterAbsent is wrapped by the error that says the store lacks the chosen register. It is not used for a store
+// with no registers that this configuration can write to, since that store only needs its first sync.
+var ErrRegisterAbsent = errors.New("the index has no register")
 
 // MemberProvenance returns the provenance of the chosen register or, if none was chosen, of the store's only register.
 func (s *Snapshot) MemberProvenance() (store.Provenance, error) {
@@ -173,8 +176,8 @@ func (s *Snapshot) MemberProvenance() (store.Provenance, error) {
 	case len(registers) == 0 && !s.canOnlyRead:
 		return named, findErr
 	}
-	storedNames := cmp.Or(reads.FirstFew(s.registerNames(), 10), "none")
-	return named, fault.Wiped.Errorf("%w called %s, and has %s; %s", ErrAbsent, strings.TrimPrefix(s.chosenSource, record.RegisterSource), storedNames, advice)
+	storedNames := cmp.Or(reads.JoinFirstFew(s.registerNames(), 10), "none")
+	return named, fault.Wiped.Errorf("%w called %s, and has %s; %s", ErrRegisterAbsent, strings.TrimPrefix(s.chosenSource, record.RegisterSource), storedNames, advice)
 }
 
 // Caveats returns warnings for a person who queries the tables directly. Each says why the tables may hold fewer or
@@ -186,7 +189,7 @@ func (s *Snapshot) Caveats() []string {
 	var caveats []string
 	for _, provenance := range s.Sources {
 		if s.Successors[provenance.Source] != "" {
-			caveats = append(caveats, "the tables have the rows of "+provenance.Source+" too, which is "+s.Supersession(provenance.Source))
+			caveats = append(caveats, "the tables have the rows of "+provenance.Source+" too, which is "+s.SupersededAdvice(provenance.Source))
 		} else if err := s.Check(provenance); err != nil {
 			caveats = append(caveats, err.Error())
 		}

@@ -27,20 +27,21 @@ type Indexed struct {
 func (s *Snapshot) OpenView(ctx context.Context, settings reads.Settings) (*Indexed, error) {
 	switch {
 	case s.WantsTeamView():
-		return s.Team(ctx, settings)
-	case s.Size() > 1:
+		return s.OpenTeamView(ctx, settings)
+	case s.RegisterCount() > 1:
 		return s.openMemberView(ctx, settings)
 	}
-	return s.OwnLines(ctx, settings)
+	return s.OpenOwnLinesView(ctx, settings)
 }
 
-// OwnLines is like OpenView, but for a read that needs only the chosen register's own lines, such as timeline. It opens
-// that register alone, so the other registers' rows are never loaded. A reader who wants the team's view still gets it.
-func (s *Snapshot) OwnLines(ctx context.Context, settings reads.Settings) (*Indexed, error) {
+// OpenOwnLinesView is like OpenView, but for a read that needs only the chosen register's own lines, such as timeline.
+// It opens that register alone, so the other registers' rows are never loaded. A reader who wants the team's view still
+// gets it.
+func (s *Snapshot) OpenOwnLinesView(ctx context.Context, settings reads.Settings) (*Indexed, error) {
 	if s.WantsTeamView() {
-		return s.Team(ctx, settings)
+		return s.OpenTeamView(ctx, settings)
 	}
-	provenance, origin, err := s.answeringMember()
+	provenance, origin, err := s.usableChosenRegister()
 	if err != nil {
 		return nil, err
 	}
@@ -54,16 +55,16 @@ func (s *Snapshot) OwnLines(ctx context.Context, settings reads.Settings) (*Inde
 	return &Indexed{view, origin}, err
 }
 
-// answeringMember returns the provenance and origin of the chosen register. It fails if the index lacks that register,
-// or if its rows cannot be used.
-func (s *Snapshot) answeringMember() (store.Provenance, Origin, error) {
+// usableChosenRegister returns the provenance and origin of the chosen register. It fails if the index lacks that
+// register, or if its rows cannot be used.
+func (s *Snapshot) usableChosenRegister() (store.Provenance, Origin, error) {
 	provenance, err := s.MemberProvenance()
 	if err != nil {
 		return provenance, Origin{}, err
 	}
 	origin := s.originOf(provenance)
 	if s.Successors[provenance.Source] != "" {
-		origin.Notes = []string{provenance.Source + " is " + s.Supersession(provenance.Source)}
+		origin.Notes = []string{provenance.Source + " is " + s.SupersededAdvice(provenance.Source)}
 	}
 	origin.Notes = append(origin.Notes, s.workspaceLagNotes(provenance)...)
 	return provenance, origin, s.Check(provenance)
@@ -81,17 +82,17 @@ func (s *Snapshot) workspaceLagNotes(p store.Provenance) []string {
 // openMemberView opens the chosen register's member's view. That view reads every usable register, but shows only what
 // concerns the chosen one.
 func (s *Snapshot) openMemberView(ctx context.Context, settings reads.Settings) (*Indexed, error) {
-	provenance, origin, err := s.answeringMember()
+	provenance, origin, err := s.usableChosenRegister()
 	if err != nil {
 		return nil, err
 	}
-	teamView, err := s.Team(ctx, settings)
+	teamView, err := s.OpenTeamView(ctx, settings)
 	if err != nil {
 		return nil, err
 	}
 	view := teamView.View
 	view.Member, view.Commit = view.Registers.Of(provenance.Source), provenance.Commit
-	team.SeenBy(view.Member, view.Registers)
+	team.SetViewingMember(view.Member, view.Registers)
 	for _, r := range view.Registers {
 		r.Guarded = !r.Local
 	}
@@ -102,7 +103,7 @@ func (s *Snapshot) openMemberView(ctx context.Context, settings reads.Settings) 
 // markLocalRegister sets Local on the register to which the reader's toolkit writes, and returns that register. It
 // returns nil if there is none, or if a store of several registers is served to readers on other machines.
 func (s *Snapshot) markLocalRegister(ctx context.Context, registers ident.Registers) *ident.Register {
-	if s.index.Served && s.Size() > 1 {
+	if s.index.Served && s.RegisterCount() > 1 {
 		return nil
 	}
 	source := workspace.ToolkitRegister(ctx, s.index.Checkout)
@@ -157,9 +158,9 @@ func (s *Snapshot) registerNames() []string {
 	return lists.Map(s.Registers(), func(p store.Provenance) string { return p.Source })
 }
 
-// Team opens the team's view, which covers every register whose rows are usable.
-func (s *Snapshot) Team(ctx context.Context, settings reads.Settings) (*Indexed, error) {
-	registers, err := s.answeringRegisters(ctx)
+// OpenTeamView opens the team's view, which covers every register whose rows are usable.
+func (s *Snapshot) OpenTeamView(ctx context.Context, settings reads.Settings) (*Indexed, error) {
+	registers, err := s.loadUsableRegisters(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -179,9 +180,9 @@ func (s *Snapshot) Team(ctx context.Context, settings reads.Settings) (*Indexed,
 	s.markLocalRegister(ctx, registers)
 	view := s.joinedView(registers, settings)
 	view.Home, view.Differing = home, differing
-	origin := Origin{Engine: s.Engine, Source: AllSources, Registers: lists.Map(s.answeringProvenances(), s.originOf), LeftOut: view.LeftOut}
+	origin := Origin{Engine: s.Engine, Source: AllSources, Registers: lists.Map(s.usableProvenances(), s.originOf), LeftOut: view.LeftOut}
 	for _, source := range slices.Sorted(maps.Keys(s.Successors)) {
-		origin.Notes = append(origin.Notes, source+" is left out: it is "+s.Supersession(source))
+		origin.Notes = append(origin.Notes, source+" is left out: it is "+s.SupersededAdvice(source))
 	}
 	if chosen, findErr := s.Find(s.chosenSource); findErr == nil {
 		origin.Notes = append(origin.Notes, s.workspaceLagNotes(chosen)...)
@@ -191,9 +192,9 @@ func (s *Snapshot) Team(ctx context.Context, settings reads.Settings) (*Indexed,
 	return &Indexed{view, origin}, nil
 }
 
-// answeringRegisters loads the registers whose rows are usable. It fails if there is no such register.
-func (s *Snapshot) answeringRegisters(ctx context.Context) (ident.Registers, error) {
-	all, answering := s.Registers(), s.answeringProvenances()
+// loadUsableRegisters loads the registers whose rows are usable. It fails if there is no such register.
+func (s *Snapshot) loadUsableRegisters(ctx context.Context) (ident.Registers, error) {
+	all, answering := s.Registers(), s.usableProvenances()
 	switch {
 	case len(all) == 0:
 		return nil, s.errNoRegister()

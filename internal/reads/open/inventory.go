@@ -25,7 +25,7 @@ func (s Session) Worktrees(ctx context.Context, q reads.Worktrees) (reads.Answer
 		rs.Index = s.Index || err == nil && resolved.Index
 	}
 	checkoutDirectory := func() *rules.Directory {
-		directory, err := Session{Workspace: s.Workspace}.Directory(ctx)
+		directory, err := Session{Workspace: s.Workspace}.LaneDirectory(ctx)
 		if err != nil {
 			return nil
 		}
@@ -102,10 +102,11 @@ func (s *Snapshot) Inventories(ctx context.Context) ([]store.Provenance, []recor
 // worktrees.
 var ErrNoInventory = errors.New("the index holds no inventory")
 
-// Trees returns all the worktrees that Worktrees would list, with the names of the workstations that the list covers.
-func (s Session) Trees(ctx context.Context) (*reads.Trees, Origin) {
+// AllWorktrees returns all the worktrees that Worktrees would list, with the names of the workstations that the list
+// covers.
+func (s Session) AllWorktrees(ctx context.Context) (*reads.Trees, Origin) {
 	answer, origin, err := s.Worktrees(ctx, reads.Worktrees{})
-	trees := treesOf(answer, origin, err)
+	trees := worktreesWithWorkstations(answer, origin, err)
 	// An empty listing does not name its workstation, so the toolkit is asked for the name.
 	if err == nil && len(trees.Workstations) == 0 {
 		var workstation string
@@ -115,12 +116,12 @@ func (s Session) Trees(ctx context.Context) (*reads.Trees, Origin) {
 	return trees, origin
 }
 
-// Trees returns the worktrees of every inventory in the snapshot, with the names of their workstations.
-func (s *Snapshot) Trees(ctx context.Context) *reads.Trees {
-	return treesOf(s.Worktrees(ctx, reads.Worktrees{}))
+// AllWorktrees returns the worktrees of every inventory in the snapshot, with the names of their workstations.
+func (s *Snapshot) AllWorktrees(ctx context.Context) *reads.Trees {
+	return worktreesWithWorkstations(s.Worktrees(ctx, reads.Worktrees{}))
 }
 
-func treesOf(answer reads.Answer[reads.Worktree], origin Origin, err error) *reads.Trees {
+func worktreesWithWorkstations(answer reads.Answer[reads.Worktree], origin Origin, err error) *reads.Trees {
 	workstations := lists.Distinct(answer.Items, func(tree reads.Worktree) string { return tree.Workstation })
 	return &reads.Trees{Items: answer.Items, Workstations: append(workstations, lists.Map(origin.Inventories, store.Provenance.InventoryWorkstation)...), Err: err}
 }

@@ -24,8 +24,9 @@ type commitAndTime struct {
 	tip string
 }
 
-// chooseMoment returns the commit and time that --at names, or else the landed branch's tip and the present time.
-func (rs *resolvedSession) chooseMoment(ctx context.Context, objects *git.Objects) (commitAndTime, error) {
+// chooseCommitAndTime returns the commit and time that --at names, or else the landed branch's tip and the present
+// time.
+func (rs *resolvedSession) chooseCommitAndTime(ctx context.Context, objects *git.Objects) (commitAndTime, error) {
 	checkout := rs.index.Checkout
 	tip, err := objects.Tip(checkout.Branch)
 	if err != nil || rs.At == "" {
@@ -48,9 +49,9 @@ func (rs *resolvedSession) chooseMoment(ctx context.Context, objects *git.Object
 	return commitAndTime{commit, asOf, tip.ID}, err
 }
 
-// momentWarnings warns if --at was given a time, and the commit chosen for that time may not be what had landed by
+// wrongCommitWarnings warns if --at was given a time, and the commit chosen for that time may not be what had landed by
 // then. It warns if the commit has a line stamped over an hour after that time, and if a merge follows the commit.
-func (rs *resolvedSession) momentWarnings(ctx context.Context, v *reads.View, at commitAndTime) (warnings []string, _ error) {
+func (rs *resolvedSession) wrongCommitWarnings(ctx context.Context, v *reads.View, at commitAndTime) (warnings []string, _ error) {
 	if at.tip == "" {
 		return nil, nil
 	}
@@ -64,7 +65,7 @@ func (rs *resolvedSession) momentWarnings(ctx context.Context, v *reads.View, at
 		warnings = append(warnings, fmt.Sprintf("warning: %s:%d is stamped %s, over an hour after the time asked for, so a clock was wrong and this may be a later state%s",
 			event.File, event.Ordinal, register.Stamp(time.Unix(event.SortEpoch, 0)), advice))
 	}
-	merge, err := rs.index.Checkout.Repo().FirstMerge(ctx, at.commit.ID, at.tip)
+	merge, err := rs.index.Checkout.Repo().NewestMergeBetween(ctx, at.commit.ID, at.tip)
 	if merge != "" {
 		warnings = append(warnings, fmt.Sprintf("warning: the merge %s came later, and lines on its other side may have landed by then%s", record.ShortSHA(merge), advice))
 	}
@@ -94,7 +95,7 @@ func resolveCommit(ctx context.Context, repo git.Repo, name string) (string, err
 
 // commitAsOf returns the id of the latest commit, from tip back along first parents, that is not later than asOf.
 func commitAsOf(ctx context.Context, repo git.Repo, tip git.Commit, asOf time.Time) (string, error) {
-	id, err := repo.AsOf(ctx, tip.ID, asOf)
+	id, err := repo.CommitAsOf(ctx, tip.ID, asOf)
 	if id != "" || err != nil {
 		return id, err
 	}
@@ -112,7 +113,7 @@ func (rs *resolvedSession) landedCommit(ctx context.Context, tip git.Commit) (st
 		return "", err
 	}
 	if id == "" {
-		return "", fault.BadInput.Errorf("--at %s is no commit that this clone has, and %s", rs.At, when.Complaint(rs.At))
+		return "", fault.BadInput.Errorf("--at %s is no commit that this clone has, and %s", rs.At, when.WhyRefused(rs.At))
 	}
 	ancestry, err := checkout.Repo().AncestryOf(ctx, tip.ID, id)
 	if ancestry == git.Unprovable {

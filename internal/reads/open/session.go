@@ -47,7 +47,7 @@ type resolvedSession struct {
 	errNoCheckout error
 	// lastMembership holds the store's name for the checkout's register, and whether the store had other registers, as
 	// of the last time that the index could be opened. It is nil until then.
-	lastMembership atomic.Pointer[storeMembership]
+	lastMembership atomic.Pointer[nameAndSharing]
 }
 
 // withoutWorkspace locates the configuration and the toolkit for the session, and looks for no checkout.
@@ -133,7 +133,7 @@ func askResolved[T any](ctx context.Context, rs *resolvedSession, use AnswerFunc
 	}
 	// There are no sources to fall back on, so the read fails if the index fails.
 	r := askIndexWithin(ctx, rs.index, deadline.Or(deadlineWithoutFallback), fromIndex)
-	if r.err != nil && !reads.IsQuestionError(r.err) && !errors.Is(r.err, ErrAbsent) && !errors.Is(r.err, errMayBeInLeftOut) {
+	if r.err != nil && !reads.IsQuestionError(r.err) && !errors.Is(r.err, ErrRegisterAbsent) && !errors.Is(r.err, errMayBeInLeftOut) {
 		r.err = fault.Unread.Errorf("the index cannot answer (%s), and only it has %s", fault.WithKindPrefix(r.err).Error(), cmp.Or(rs.index.Source, "all the registers"))
 	}
 	return r
@@ -152,8 +152,8 @@ func AskIndexed[T any](ctx context.Context, view *Indexed, use AnswerFunc[T]) (T
 	return value, view.Origin, err
 }
 
-// Directory returns the lookup of lane names, present and former, for the session's register.
-func (s Session) Directory(ctx context.Context) (rules.Directory, error) {
+// LaneDirectory returns the lookup of lane names, present and former, for the session's register.
+func (s Session) LaneDirectory(ctx context.Context) (rules.Directory, error) {
 	s.OwnLines = true
 	directory, _, err := Ask(ctx, s, func(ctx context.Context, v *reads.View) (rules.Directory, error) {
 		directories, err := v.Directories(ctx)
@@ -165,11 +165,11 @@ func (s Session) Directory(ctx context.Context) (rules.Directory, error) {
 // openIndexView opens the view of a snapshot that the session asks for. It also remembers the store's name for the
 // chosen register, and whether the store has other registers, in case a later read falls back on the sources.
 func (rs *resolvedSession) openIndexView(ctx context.Context, snapshot *Snapshot) (view *Indexed, err error) {
-	chosen := snapshot.SourceName()
-	registers := append(snapshot.registerNames(), lists.Map(snapshot.Unindexed(), func(check store.Check) string { return check.Source })...)
-	rs.lastMembership.Store(&storeMembership{chosen, slices.ContainsFunc(registers, func(source string) bool { return source != chosen })})
+	chosen := snapshot.ChosenSource()
+	registers := append(snapshot.registerNames(), lists.Map(snapshot.UnindexedChecks(), func(check store.Check) string { return check.Source })...)
+	rs.lastMembership.Store(&nameAndSharing{chosen, slices.ContainsFunc(registers, func(source string) bool { return source != chosen })})
 	if rs.OwnLines {
-		view, err = snapshot.OwnLines(ctx, rs.settings)
+		view, err = snapshot.OpenOwnLinesView(ctx, rs.settings)
 	} else {
 		view, err = snapshot.OpenView(ctx, rs.settings)
 	}

@@ -19,21 +19,21 @@ import (
 
 // This file opens a view of the sources, which are the register's files in a checkout.
 
-// storeMembership holds a register's name in the store, and whether the store has other registers.
-type storeMembership struct {
+// nameAndSharing holds a register's name in the store, and whether the store has other registers.
+type nameAndSharing struct {
 	source      string
 	amongOthers bool
 }
 
-// membershipInStore returns the store's name for the checkout's register, and whether the store has other registers. It
-// does not open the store. It takes the store to have other registers if the last opening of the index saw any, if this
-// workstation's last sync did, or if the configuration is a team member's read-only one. One of these is enough, since
-// the others may have seen a store that had just been emptied.
-func (rs *resolvedSession) membershipInStore() storeMembership {
+// storedNameAndSharing returns the store's name for the checkout's register, and whether the store has other registers.
+// It does not open the store. It takes the store to have other registers if the last opening of the index saw any, if
+// this workstation's last sync did, or if the configuration is a team member's read-only one. One of these is enough,
+// since the others may have seen a store that had just been emptied.
+func (rs *resolvedSession) storedNameAndSharing() nameAndSharing {
 	journal, seen := statedir.Dir(config.StateDir()).Journal(), record.Value(rs.lastMembership.Load())
 	source := workspace.StoredName(cmp.Or(seen.source, rs.index.Checkout.Source), journal.Sources())
 	cfg, err := rs.index.Config.Load()
-	return storeMembership{source, seen.amongOthers || journal[source].AmongOthers || err == nil && cfg.CanOnlyRead()}
+	return nameAndSharing{source, seen.amongOthers || journal[source].AmongOthers || err == nil && cfg.CanOnlyRead()}
 }
 
 // askSources calls use with a view of the checkout's files, at the landed branch's tip or where --at says.
@@ -44,7 +44,7 @@ func askSources[T any](ctx context.Context, rs *resolvedSession, use AnswerFunc[
 		return askResult[T]{err: err}
 	}
 	defer objects.Close()
-	moment, err := rs.chooseMoment(ctx, objects)
+	moment, err := rs.chooseCommitAndTime(ctx, objects)
 	if err != nil {
 		return askResult[T]{err: err}
 	}
@@ -53,11 +53,11 @@ func askSources[T any](ctx context.Context, rs *resolvedSession, use AnswerFunc[
 		return askResult[T]{err: err}
 	}
 	value, err := use(ctx, view)
-	if fault.KindOf(err) == fault.NotFound && view.OthersUnread && !view.IsOwnLane(err) {
+	if fault.KindOf(err) == fault.NotFound && view.OthersUnread && !view.IsAboutMembersLane(err) {
 		err = fault.Unread.Errorf("other registers were not read, and may have what was meant; in this one: %s", err.Error())
 	}
 	origin := rs.originAt(moment)
-	warnings, warningsErr := rs.momentWarnings(ctx, view, moment)
+	warnings, warningsErr := rs.wrongCommitWarnings(ctx, view, moment)
 	origin.Notes = warnings
 	return askResult[T]{value, origin, cmp.Or(err, warningsErr)}
 }
@@ -80,7 +80,7 @@ func (rs *resolvedSession) viewAt(ctx context.Context, objects *git.Objects, at 
 	}
 	// The sources stand in for the index here, so the incidents must get the ids that they have in the index.
 	if rs.Index && !rs.OwnLines {
-		stored := rs.membershipInStore()
+		stored := rs.storedNameAndSharing()
 		viewed.Source, viewed.StandsInForMemberView = stored.source, stored.amongOthers
 	}
 	tree, err := source.ReadTree(objects, at.commit)

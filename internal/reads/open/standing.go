@@ -45,7 +45,7 @@ func (s *Snapshot) inspectRegisters(ctx context.Context, landedTip <-chan git.Co
 		err = s.resolveChosenSource()
 	}
 	tip, hasTip := <-landedTip
-	if chosen, findErr := s.Find(s.SourceName()); hasTip && findErr == nil {
+	if chosen, findErr := s.Find(s.ChosenSource()); hasTip && findErr == nil {
 		indexedAt, _ := register.StampTime(chosen.IndexedUTC)
 		s.checkoutDistance = s.index.Checkout.Repo().DistanceFrom(ctx, tip, chosen.Commit, indexedAt)
 	}
@@ -54,7 +54,7 @@ func (s *Snapshot) inspectRegisters(ctx context.Context, landedTip <-chan git.Co
 
 // checkoutOf returns the workspace if it is a checkout of the provenance's source, and otherwise nil.
 func (s *Snapshot) checkoutOf(provenance store.Provenance) *workspace.Workspace {
-	if provenance.Source != s.SourceName() {
+	if provenance.Source != s.ChosenSource() {
 		return nil
 	}
 	return s.index.Checkout
@@ -77,7 +77,7 @@ func (s *Snapshot) CheckHistory(p store.Provenance) error {
 		return fault.Unread.Errorf("the shallow clone %s does not reach back to the indexed register@%s, so no sync moves the index; "+
 			"run `git fetch --unshallow` there", s.index.Checkout.Root, record.ShortSHA(p.Commit))
 	}
-	if check := s.Checks.Of(p.Source); check.HasPartedFrom(p.Commit) {
+	if check := s.Checks.Of(p.Source); check.RemoteHasDropped(p.Commit) {
 		return fault.Wiped.Errorf("%s has diverged, since %s", p.Source, check.Error)
 	}
 	diverged := p.Commit != "" && s.Journal[p.Source].DivergedFrom == p.Commit
@@ -93,7 +93,7 @@ func (s *Snapshot) CheckHistory(p store.Provenance) error {
 
 // Check returns the reason why a source's stored rows cannot be used for an answer, or nil if they can.
 func (s *Snapshot) Check(p store.Provenance) error {
-	return cmp.Or(s.CheckHistory(p), p.CheckAnswers())
+	return cmp.Or(s.CheckHistory(p), p.CheckReliable())
 }
 
 // Registers returns one provenance for each register. A register that has moved may be stored under both its old and
@@ -104,14 +104,15 @@ func (s *Snapshot) Registers() []store.Provenance {
 
 // listedName returns the name under which Registers lists the register with this source.
 func (s *Snapshot) listedName(source string) string {
-	if chosen := s.SourceName(); !s.index.All && s.Successors.Of(source) == s.Successors.Of(chosen) {
+	if chosen := s.ChosenSource(); !s.index.All && s.Successors.Of(source) == s.Successors.Of(chosen) {
 		return chosen
 	}
 	return s.Successors.Of(source)
 }
 
-// Supersession returns a phrase that names the successor of a superseded register, and says how to remove the old one.
-func (s *Snapshot) Supersession(source string) string {
+// SupersededAdvice returns a phrase that names the successor of a superseded register, and says how to remove the old
+// one.
+func (s *Snapshot) SupersededAdvice(source string) string {
 	return fmt.Sprintf("superseded by %s, which has its history and its lanes; if it was moved or renamed, run `lanes-index forget %s`",
 		s.Successors[source], quote.Shell(source))
 }
@@ -132,7 +133,7 @@ func (s *Snapshot) LeftOut() (left []reads.LeftOut) {
 	return left
 }
 
-// answeringProvenances returns the provenance of each register whose rows are usable.
-func (s *Snapshot) answeringProvenances() []store.Provenance {
+// usableProvenances returns the provenance of each register whose rows are usable.
+func (s *Snapshot) usableProvenances() []store.Provenance {
 	return lists.Where(s.Registers(), func(p store.Provenance) bool { return s.Check(p) == nil })
 }

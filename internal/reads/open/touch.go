@@ -24,11 +24,11 @@ func WhyOutOfTouch(check store.Check) string {
 	return "it was last level with its remote at " + check.CheckedUTC + " (" + cmp.Or(check.Error, "its host has stopped, is held up, or no longer lists it") + ")"
 }
 
-// Size counts the store's registers, including the registers that a host follows and has never indexed.
-func (s *Snapshot) Size() int { return len(s.Registers()) + len(s.Unindexed()) }
+// RegisterCount counts the store's registers, including the registers that a host follows and has never indexed.
+func (s *Snapshot) RegisterCount() int { return len(s.Registers()) + len(s.UnindexedChecks()) }
 
-// Unindexed returns the host's checks of the registers that have not been indexed yet.
-func (s *Snapshot) Unindexed() []store.Check {
+// UnindexedChecks returns the host's checks of the registers that have not been indexed yet.
+func (s *Snapshot) UnindexedChecks() []store.Check {
 	return lists.Where(s.Checks, func(check store.Check) bool {
 		_, findErr := s.Find(check.Source)
 		return findErr != nil

@@ -25,8 +25,8 @@ type Watch struct {
 	HasLeft func(source string) bool
 }
 
-// ReadResult holds the changes that one read of a Watch found.
-type ReadResult struct {
+// WatchUpdate holds the changes that one read of a Watch found.
+type WatchUpdate struct {
 	Changes []follow.Change
 	// Origin says where the last successful read got its answer.
 	Origin Origin
@@ -58,7 +58,7 @@ const (
 // Run calls emit at the start, and again each time something has been written or the passing of time may have changed
 // an incident, until ctx ends. It retries a failed read. The exception is a mistake in the question or the workspace at
 // the start, which it returns as an error.
-func (w Watch) Run(ctx context.Context, s Session, emit func(ReadResult) error) error {
+func (w Watch) Run(ctx context.Context, s Session, emit func(WatchUpdate) error) error {
 	if s.At != "" {
 		return errFollowingThePast
 	}
@@ -122,16 +122,16 @@ func (w *watcher) checkSource(ctx context.Context) error {
 	}
 	contents, _ := w.detector.storeContents(ctx, w.session) // The first read reports any failure of the store.
 	registers := lists.Where(contents.Names(), func(source string) bool { return strings.HasPrefix(source, record.RegisterSource) })
-	if len(registers) == 0 || len(workspace.NamedBy(index.Source, registers)) > 0 {
+	if len(registers) == 0 || len(workspace.SourcesNamedBy(index.Source, registers)) > 0 {
 		return nil
 	}
-	return fault.NotFound.Errorf("the index has no %s; it has %s", index.Source, reads.FirstFew(registers, 10))
+	return fault.NotFound.Errorf("the index has no %s; it has %s", index.Source, reads.JoinFirstFew(registers, 10))
 }
 
 type sightingResult = askResult[reads.Answer[follow.Sighting]]
 
 // readChanges reads the incidents once, returns how they have changed, and schedules the next read.
-func (w *watcher) readChanges(ctx context.Context) (ReadResult, error) {
+func (w *watcher) readChanges(ctx context.Context) (WatchUpdate, error) {
 	// The git process is ended before each read, or it would hold on to every pack file that it has seen.
 	w.detector.closeGit()
 	// Round(0) drops the monotonic clock's reading, which stands still while a laptop sleeps and so would delay the
@@ -145,7 +145,7 @@ func (w *watcher) readChanges(ctx context.Context) (ReadResult, error) {
 	}
 	if w.Worktrees {
 		var treesOrigin Origin
-		if w.Trees, treesOrigin = w.session.Trees(ctx); w.Trees.Err != nil {
+		if w.Trees, treesOrigin = w.session.AllWorktrees(ctx); w.Trees.Err != nil {
 			unread[worktreesSourceName] = w.Trees.Err.Error()
 		}
 		if treesOrigin.Engine == "" {
@@ -154,7 +154,7 @@ func (w *watcher) readChanges(ctx context.Context) (ReadResult, error) {
 	}
 	r := w.readSighting(ctx)
 	if reads.IsQuestionError(r.err) && !w.tracker.Started {
-		return ReadResult{}, r.err
+		return WatchUpdate{}, r.err
 	}
 	w.recordUnread(r, unread)
 	if r.err != nil || r.origin.Fallback != nil {
@@ -167,16 +167,16 @@ func (w *watcher) readChanges(ctx context.Context) (ReadResult, error) {
 	if r.err == nil {
 		sighting, w.lastOrigin = &r.value.Items[0], r.origin
 		readAgainBy(sighting.HoldsUntil)
-		w.findDeparted(sighting, r.origin)
+		w.recordDepartedRegisters(sighting, r.origin)
 	}
 	first := sighting != nil && !w.tracker.Started
 	changes := w.tracker.Next(sighting, unread, time.Now())
-	return ReadResult{Changes: changes, Origin: w.lastOrigin, Notes: r.value.Notes, First: first, Open: w.tracker.Open()}, nil
+	return WatchUpdate{Changes: changes, Origin: w.lastOrigin, Notes: r.value.Notes, First: first, Open: w.tracker.Open()}, nil
 }
 
-// findDeparted adds the registers that have left for good to sighting.Departed. A register that is absent but may come
-// back stays in knownRegisters.
-func (w *watcher) findDeparted(sighting *follow.Sighting, origin Origin) {
+// recordDepartedRegisters adds the registers that have left for good to sighting.Departed. A register that is absent
+// but may come back stays in knownRegisters.
+func (w *watcher) recordDepartedRegisters(sighting *follow.Sighting, origin Origin) {
 	if w.HasLeft == nil {
 		return
 	}
@@ -226,7 +226,7 @@ func (w *watcher) recordUnread(r sightingResult, unread map[string]string) {
 	case index.All:
 		unread[indexSourceName] = r.err.Error()
 	case index.Checkout != nil && w.session.Index:
-		unread[w.session.membershipInStore().source] = r.err.Error()
+		unread[w.session.storedNameAndSharing().source] = r.err.Error()
 	case index.Checkout != nil:
 		unread[index.Checkout.Source] = r.err.Error()
 	case r.origin.Fallback == nil:

@@ -15,7 +15,7 @@ func TestMain(m *testing.M) { os.Exit(testbed.Suite{M: m}.Run()) }
 
 func TestEveryLoaderKeepsTheContract(t *testing.T) {
 	t.Parallel()
-	for shape, text := range map[string]string{"one register": story.Whole(Story), "joined": Story} {
+	for shape, text := range map[string]string{"one register": story.AsOneRegister(Story), "joined": Story} {
 		t.Run(shape+"/sources", func(t *testing.T) {
 			registers, rows := story.Rows(text)
 			Run(t, registers, rows)

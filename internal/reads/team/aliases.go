@@ -68,7 +68,7 @@ func flattenAliases(aliases register.Repos) register.Repos {
 	flat := register.Repos{}
 	for alias, target := range aliases {
 		flat[alias] = target
-		if root := aliases.Root(alias); root != register.Fold(target) {
+		if root := aliases.AliasChainEnd(alias); root != register.Fold(target) {
 			flat[alias] = cmp.Or(spelling[root], root)
 		}
 	}
@@ -95,9 +95,9 @@ func ShortNames(sources []string) map[string]string {
 	return names
 }
 
-// SeenBy records in each register which member's view it is being read in. The registers must have been through
-// ShareNamesAndAliases.
-func SeenBy(member *ident.Register, registers ident.Registers) {
+// SetViewingMember records in each register which member's view it is being read in. The registers must have been
+// through ShareNamesAndAliases.
+func SetViewingMember(member *ident.Register, registers ident.Registers) {
 	for _, r := range registers {
 		r.Member = member
 	}

@@ -47,7 +47,7 @@ func (j *joinedLoader) EventsLinkingInto(ctx context.Context, repo string) ([]re
 			return m.translateEvents(m.Rows.EventsLinkingInto(ctx, spelling))
 		})
 	elsewhere := lists.Where(events, func(event record.Event) bool { return record.Value(event.Repo) != repo })
-	return lists.Unique(elsewhere, func(event record.Event) [2]string { return [2]string{event.Source, event.RecordID} }), err
+	return lists.UniqueBy(elsewhere, func(event record.Event) [2]string { return [2]string{event.Source, event.RecordID} }), err
 }
 
 func (j *joinedLoader) JoiningLinks(ctx context.Context, keys []string) ([]record.Link, error) {

@@ -25,8 +25,8 @@ func newMember(base Member) *member {
 		}
 	}
 	for alias := range m.SharedAliases {
-		registerRoot := m.OwnAliases.Root(alias)
-		if shared := m.SharedAliases.Root(registerRoot); shared != registerRoot && !slices.Contains(m.otherRootNames[shared], registerRoot) {
+		registerRoot := m.OwnAliases.AliasChainEnd(alias)
+		if shared := m.SharedAliases.AliasChainEnd(registerRoot); shared != registerRoot && !slices.Contains(m.otherRootNames[shared], registerRoot) {
 			m.otherRootNames[shared] = append(m.otherRootNames[shared], registerRoot)
 		}
 	}

@@ -82,7 +82,7 @@ func (failingLoader) OpenOnMains(context.Context) (record.Set, error) {
 func TestOneRegistersFailureFailsTheJoinedLoad(t *testing.T) {
 	_, working := story.Rows("08:00 a [HOLD] o/r main")
 	members := []team.Member{{Register: ident.Alone("register:a", nil), Rows: working}, {Register: ident.Alone("register:b", nil), Rows: failingLoader{}}}
-	if _, err := team.Join(members, story.InTurn).OpenOnMains(t.Context()); !errors.Is(err, errUnreachable) {
+	if _, err := team.Join(members, story.RunInTurn).OpenOnMains(t.Context()); !errors.Is(err, errUnreachable) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -24,7 +24,7 @@ func (d *Delta) readChanges(ctx context.Context, stored StoredRows) error {
 		return err
 	}
 	if len(files.SourceFiles) != len(d.state.files) {
-		return errDoubtfulBaseline
+		return errResumeStateMismatch
 	}
 	// Git loads the changed files in the background while the store is read.
 	var editedLanes map[string]bool
@@ -37,9 +37,9 @@ func (d *Delta) readChanges(ctx context.Context, stored StoredRows) error {
 	}
 	d.Loaded, err = stored.Tables(ctx, tables...)
 	d.Loaded.Append(files)
-	oldRoster := derive.StoredRoster(d.Loaded)
+	oldRoster := derive.StoredRowsAndAliases(d.Loaded)
 	if err == nil && oldRoster.Hash() != d.state.Roster {
-		err = errDoubtfulBaseline
+		err = errResumeStateMismatch
 	}
 	loading.Wait()
 	if err := cmp.Or(loadErr, err); err != nil {
@@ -51,7 +51,7 @@ func (d *Delta) readChanges(ctx context.Context, stored StoredRows) error {
 	defer outlining.Wait()
 	if f, earlier := d.tree.Register, d.state.Outline; f.Loaded {
 		f.SkippedLines = earlier.Lines
-		outlining.Go(func() { d.state.Outline, f.Skipped, registerOnlyGrew = outlineOf(f.Text, earlier) })
+		outlining.Go(func() { d.state.Outline, f.Skipped, registerOnlyGrew = hashLanesFile(f.Text, earlier) })
 	}
 	if err := d.restartLogs(editedLanes, true); err != nil {
 		return err
@@ -62,7 +62,7 @@ func (d *Delta) readChanges(ctx context.Context, stored StoredRows) error {
 		}
 	}
 	renamedLanes, rosterBefore := map[string]bool{}, d.state.Roster
-	for _, log := range d.nameLanes(oldRoster) {
+	for _, log := range d.resolveLaneNames(oldRoster) {
 		renamedLanes[register.Fold(log.Lane)] = !editedLanes[register.Fold(log.Lane)]
 	}
 	d.Scope.Cells = d.state.Roster != rosterBefore
@@ -138,7 +138,7 @@ func skipStoredLines(f *source.File, old *record.SourceFile) bool {
 		_, rest, _ = strings.Cut(rest, "\n")
 	}
 	start := f.Text[:len(f.Text)-len(rest)]
-	if !git.IsBlob(record.Value(old.BlobSHA), start) {
+	if !git.MatchesBlobID(record.Value(old.BlobSHA), start) {
 		return false
 	}
 	f.Skipped, f.SkippedLines = len(start), lines
@@ -208,7 +208,7 @@ func (d *Delta) loadOpenRows(ctx context.Context, stored StoredRows) error {
 		}
 		for line := range log.NewLines() {
 			event, _ := line.Parse(log.Lane)
-			for _, object := range slices.AppendSeq([]string{event.Object}, rules.Mentions(event)) {
+			for _, object := range slices.AppendSeq([]string{event.Object}, rules.OpenedPayloadWords(event)) {
 				objectKeys[rules.ParseObject(object, d.names.Repos).Key] = true
 			}
 		}

@@ -54,7 +54,7 @@ type Delta struct {
 	Lanes []record.Lane
 
 	tree   *source.Tree
-	roster derive.Roster
+	roster derive.LaneRowsAndAliases
 	names  rules.Names
 	// onlyLane is the lane's name if one lane's log was all that changed. d.tree then has no other log, and d.roster is
 	// empty.
@@ -70,8 +70,8 @@ type Delta struct {
 	openRows record.Set
 }
 
-// errDoubtfulBaseline makes Read give up on the baseline and read every file.
-var errDoubtfulBaseline = errors.New("the stored rows are not the ones that the last sync wrote")
+// errResumeStateMismatch makes Read give up on the baseline and read every file.
+var errResumeStateMismatch = errors.New("the stored rows are not the ones that the last sync wrote")
 
 // Read loads the files that have changed since the last sync. It loads every file if the resume state is missing or
 // does not match the stored rows, or if a repository alias that some line uses has changed.
@@ -107,7 +107,7 @@ func Read(ctx context.Context, t *source.Tree, base Baseline) (*Delta, error) {
 		if errors.Is(err, errNotOneLane) {
 			err = d.readChanges(ctx, base.Stored)
 		}
-		if !errors.Is(err, errDoubtfulBaseline) {
+		if !errors.Is(err, errResumeStateMismatch) {
 			return d, err
 		}
 	}
@@ -133,21 +133,21 @@ func (d *Delta) readAll() error {
 	for _, log := range d.tree.Logs {
 		log.ReadStateLines()
 	}
-	d.state.Outline, _, _ = outlineOf(d.tree.Register.Text, outline{})
+	d.state.Outline, _, _ = hashLanesFile(d.tree.Register.Text, lanesFileHash{})
 	d.state.Register.Mirror = d.tree.HasMirrorMark
-	d.nameLanes(derive.Roster{})
+	d.resolveLaneNames(derive.LaneRowsAndAliases{})
 	return nil
 }
 
-// nameLanes works out which lanes exist and what each is now called. It returns the logs whose lane has a different
-// name or home than when they were last derived.
-func (d *Delta) nameLanes(stored derive.Roster) (moved []*source.File) {
+// resolveLaneNames works out which lanes exist and what each is now called. It returns the logs whose lane has a
+// different name or home than when they were last derived.
+func (d *Delta) resolveLaneNames(stored derive.LaneRowsAndAliases) (moved []*source.File) {
 	d.roster = stored.Updated(d.tree)
 	d.state.Roster = d.roster.Hash()
 	d.names = rules.Names{Lanes: d.roster.Directory(d.tree.Logs), Repos: d.aliases.merged()}
 	d.Lanes, d.cellPointers = d.roster.LaneRecords(d.tree.Logs)
 	for _, group := range derive.ByPresentLane(d.tree.Logs, d.names.Lanes) {
-		moved = append(moved, derive.NameLogs(group, d.names.Lanes)...)
+		moved = append(moved, derive.SetLaneAndHome(group, d.names.Lanes)...)
 	}
 	return moved
 }
@@ -163,9 +163,10 @@ func (d *Delta) filesToRecord() []*source.File {
 	return d.tree.Files()
 }
 
-// Sets derives the rows in batches, so that parsing can run alongside the writes and only a batch need be in memory.
+// RowBatches derives the rows in batches, so that parsing can run alongside the writes and only a batch need be in
+// memory.
 // Range over the result only once.
-func (d *Delta) Sets() iter.Seq[record.Set] {
+func (d *Delta) RowBatches() iter.Seq[record.Set] {
 	return func(yield func(record.Set) bool) {
 		deriver := &derive.Deriver{Names: d.names, Want: rules.WantAll, Fields: true, Yield: yield}
 		openByFile := map[string]record.Set{}
@@ -189,9 +190,9 @@ func (d *Delta) Sets() iter.Seq[record.Set] {
 		if d.tree.Register.Loaded && !deriver.Register(d.tree.Register, &d.state.Register, openInRegister) {
 			return
 		}
-		for _, f := range d.tree.RosterFiles()[1:] {
+		for _, f := range d.tree.RowAndAliasFiles()[1:] {
 			if f.Loaded {
-				deriver.Flaws(f)
+				deriver.AddFileFlaws(f)
 			}
 		}
 		deriver.Rows.RegisterProblems = append(deriver.Rows.RegisterProblems, d.otherProblems...)

@@ -34,7 +34,7 @@ func deriveEverything(t *testing.T, files *source.Tree) (all record.Set) {
 	if err := d.readAll(); err != nil {
 		t.Fatal(err)
 	}
-	for set := range d.Sets() {
+	for set := range d.RowBatches() {
 		all.Append(set)
 	}
 	return all

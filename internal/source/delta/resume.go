@@ -19,7 +19,7 @@ import (
 type resumeState struct {
 	Register  rules.RegisterProgress `json:"register"`
 	ReposBlob string                 `json:"repos_blob"`
-	Outline   outline                `json:"outline"`
+	Outline   lanesFileHash          `json:"outline"`
 	// Roster is a hash of the rows of the table in LANES.md, the archived rows and the lines of aliases.tsv.
 	Roster string `json:"roster"`
 
@@ -38,7 +38,7 @@ func (s *resumeState) blobOf(path string) string { return s.files[strconv.Quote(
 // fileState decodes a file's stored state. The state of a new file is zero.
 func (s *resumeState) fileState(path string) (state source.FileState, err error) {
 	if stored, known := s.files[strconv.Quote(path)]; known && json.Unmarshal([]byte(stored.state), &state) != nil {
-		err = errDoubtfulBaseline
+		err = errResumeStateMismatch
 	}
 	return state, err
 }
@@ -90,8 +90,8 @@ func (a repoAliases) records() []record.RepoAlias {
 	return rows
 }
 
-// headerLines is how many lines of JSON start a stored resume state. One line for each file follows them.
-const headerLines = 3
+// resumeHeaderLineCount is how many lines of JSON start a stored resume state. One line for each file follows them.
+const resumeHeaderLineCount = 3
 
 // encodeState returns a resume state as it is stored. It starts with three lines of JSON: the repository aliases, the
 // repositories that the register's lines name, and the rest of the state. A line for each file follows. This order lets
@@ -110,8 +110,8 @@ func encodeState(aliases repoAliases, state resumeState) string {
 // decodeHeaderLine decodes one header line of a stored resume state, counting from 0. It returns false if the state is
 // missing or damaged.
 func decodeHeaderLine[T any](text string, number int) (value T, ok bool) {
-	lines := strings.SplitN(text, "\n", headerLines+1)
-	if len(lines) <= headerLines {
+	lines := strings.SplitN(text, "\n", resumeHeaderLineCount+1)
+	if len(lines) <= resumeHeaderLineCount {
 		return value, false
 	}
 	err := json.Unmarshal([]byte(lines[number]), &value)
@@ -140,7 +140,7 @@ func decodeState(text string) (resumeState, bool) {
 		return state, false
 	}
 	state.files = map[string]storedFile{}
-	for _, line := range strings.Split(text, "\n")[headerLines:] {
+	for _, line := range strings.Split(text, "\n")[resumeHeaderLineCount:] {
 		path, rest, _ := strings.Cut(line, "\t")
 		blob, encoded, _ := strings.Cut(rest, "\t")
 		state.files[path] = storedFile{blob, encoded}

@@ -29,7 +29,7 @@ func FromStore(ctx context.Context, stored StoredRows, resumeState string) (*Del
 		return nil, err
 	}
 	files := storedLines(rows)
-	tree := storedTree(rows.SourceFiles, files)
+	tree := filesFromStoredLines(rows.SourceFiles, files)
 	if tree.Register == nil {
 		return nil, ErrIncomplete
 	}
@@ -40,7 +40,7 @@ func FromStore(ctx context.Context, stored StoredRows, resumeState string) (*Del
 	if err := d.readAll(); err != nil {
 		return nil, err
 	}
-	d.keepFlaws(rows.RegisterProblems, files)
+	d.carryOverStoredProblems(rows.RegisterProblems, files)
 	owners := map[string]*string{}
 	for _, lane := range rows.Lanes {
 		owners[lane.RecordID] = lane.Owner
@@ -51,10 +51,10 @@ func FromStore(ctx context.Context, stored StoredRows, resumeState string) (*Del
 	return d, nil
 }
 
-// keepFlaws carries over the stored problems that cannot be found again from the stored lines, such as CRLF line
-// endings or a problem on a line that was not stored. It also stops the derivation from looking for most kinds of
-// whole-file flaw.
-func (d *Delta) keepFlaws(problems []record.RegisterProblem, files map[string]map[int64]string) {
+// carryOverStoredProblems carries over the stored problems that cannot be found again from the stored lines, such as
+// CRLF line endings or a problem on a line that was not stored. It also stops the derivation from looking for most
+// kinds of whole-file flaw.
+func (d *Delta) carryOverStoredProblems(problems []record.RegisterProblem, files map[string]map[int64]string) {
 	kindsByFile := map[string][]string{}
 	for _, problem := range problems {
 		description, isFlaw := rules.FileFlaws[problem.Kind]
@@ -105,9 +105,9 @@ func storedLines(rows record.Set) map[string]map[int64]string {
 	return files
 }
 
-// storedTree rebuilds a register's files from their stored lines. Each line keeps its line number, and a line that was
-// not stored is blank.
-func storedTree(rows []record.SourceFile, files map[string]map[int64]string) *source.Tree {
+// filesFromStoredLines rebuilds a register's files from their stored lines. Each line keeps its line number, and a line
+// that was not stored is blank.
+func filesFromStoredLines(rows []record.SourceFile, files map[string]map[int64]string) *source.Tree {
 	tree, lengths := &source.Tree{}, map[string]int64{}
 	for _, row := range rows {
 		f := &source.File{Path: row.Path(), Kind: record.Value(row.Kind), Blob: record.Value(row.BlobSHA), Lane: record.Value(row.Lane), Order: record.Value(row.LsOrder)}

@@ -12,9 +12,9 @@ import (
 	"lanes-index/internal/source"
 )
 
-// standingOf combines what the state lines, such as STARTED and PAUSED, say in each of one lane's logs. What a later
-// log says overrides an earlier log.
-func standingOf(logs []*source.File) rules.LogStanding {
+// combineStateLines combines what the state lines, such as STARTED and PAUSED, say in each of one lane's logs. What a
+// later log says overrides an earlier log.
+func combineStateLines(logs []*source.File) rules.LogStanding {
 	var standing rules.LogStanding
 	for _, log := range logs {
 		standing = standing.MergeNextLog(log.Path, log.State.Standing)
@@ -24,10 +24,10 @@ func standingOf(logs []*source.File) rules.LogStanding {
 
 // LaneRecords returns a row of the SQL table lanes for each row of the table in LANES.md, each archived row, and each
 // lane that has only a log. It also returns a row of transcript_pointers for each session that a lane's row lists.
-func (r Roster) LaneRecords(logs []*source.File) (lanes []record.Lane, pointers []record.TranscriptPointer) {
+func (r LaneRowsAndAliases) LaneRecords(logs []*source.File) (lanes []record.Lane, pointers []record.TranscriptPointer) {
 	standings := map[string]rules.LogStanding{}
 	for _, group := range source.ByLane(logs) {
-		standings[register.Fold(group[0].Lane)] = standingOf(group)
+		standings[register.Fold(group[0].Lane)] = combineStateLines(group)
 	}
 	lanes = make([]record.Lane, 0, len(r.Rows)+len(r.Archived))
 	hasRecord := map[string]bool{} // The keys are folded lane names.
@@ -79,7 +79,7 @@ func (r Roster) LaneRecords(logs []*source.File) (lanes []record.Lane, pointers 
 // oldNamesByLane maps each folded lane name to the lane's old names. If a was renamed to b and b to c, then c has a and
 // b. The old names are spelled and ordered as in their last lines in aliases.tsv. If renames form a cycle, an old name
 // goes to the first lane along the cycle that is in hasRow.
-func (r Roster) oldNamesByLane(hasRow map[string]bool) map[string][]string {
+func (r LaneRowsAndAliases) oldNamesByLane(hasRow map[string]bool) map[string][]string {
 	renames := register.Renames{}
 	lastLine := map[string]int{}
 	parsed := make([]register.Alias, len(r.Aliases))
@@ -131,7 +131,7 @@ func LaneStates(laneNames []string, names rules.Names, lanes []record.Lane, logs
 	standings, progressByLane := map[string]rules.LogStanding{}, map[string][]rules.FileProgress{}
 	for _, group := range ByPresentLane(logs, names.Lanes) {
 		lane := names.Lanes.Present(group[0].Lane)
-		standings[lane] = standingOf(group)
+		standings[lane] = combineStateLines(group)
 		for _, log := range group {
 			progressByLane[lane] = append(progressByLane[lane], log.State.Progress)
 		}
@@ -149,10 +149,10 @@ func LaneStates(laneNames []string, names rules.Names, lanes []record.Lane, logs
 	return states
 }
 
-// NameLogs records a lane's present name and home repository in the State of each of its logs. It returns the logs
-// whose State had a different name or home before.
-func NameLogs(group []*source.File, directory rules.Directory) (moved []*source.File) {
-	lane, home := directory.Present(group[0].Lane), standingOf(group).Home
+// SetLaneAndHome records a lane's present name and home repository in the State of each of its logs. It returns the
+// logs whose State had a different name or home before.
+func SetLaneAndHome(group []*source.File, directory rules.Directory) (moved []*source.File) {
+	lane, home := directory.Present(group[0].Lane), combineStateLines(group).Home
 	for _, log := range group {
 		if log.State.Lane != "" && (log.State.Lane != lane || log.State.LaneHome != home) {
 			moved = append(moved, log)

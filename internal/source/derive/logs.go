@@ -60,9 +60,10 @@ func (d *Deriver) finishLine() bool {
 	return d.linesSinceFlush < LinesPerBatch || d.Flush()
 }
 
-// Flaws adds a row of register_problems for each way in which a file was badly saved, such as with CRLF line endings.
+// AddFileFlaws adds a row of register_problems for each way in which a file was badly saved, such as with CRLF line
+// endings.
 // It skips the kinds of flaw in f.State.Flaws, which are already reported, and adds the new kinds to that list.
-func (d *Deriver) Flaws(f *source.File) {
+func (d *Deriver) AddFileFlaws(f *source.File) {
 	if !d.Want.Problems {
 		return
 	}
@@ -90,7 +91,7 @@ func (d *Deriver) Logs(group []*source.File, open record.Set) bool {
 		ids.taken = map[string]bool{}
 	}
 	for _, log := range group {
-		d.Flaws(log)
+		d.AddFileFlaws(log)
 		var reused parsedLine
 		for line := range d.linesPassingSieve(log.NewLines(), &log.State.Progress.SortEpoch, stampInLogOf(log.Lane)) {
 			if d.Want.Problems {
@@ -153,10 +154,10 @@ func (d *Deriver) addLogLine(p *parsedLine, log *source.File, ids lineIDs) {
 	if p.Verb != register.Paused {
 		return
 	}
-	if transcript := register.Field(p.Payload, "transcript"); transcript != "" {
+	if transcript := register.PayloadField(p.Payload, "transcript"); transcript != "" {
 		d.Rows.TranscriptPointers = append(d.Rows.TranscriptPointers, record.TranscriptPointer{
 			RecordID: ids.next(log, ":log:", p.Line.Ordinal), Lane: &log.Lane, Kind: new(record.PausedPointer),
-			TranscriptID: &transcript, Agent: record.NullIfEmpty(register.Field(p.Payload, "agent")), Position: &p.Line.Ordinal,
+			TranscriptID: &transcript, Agent: record.NullIfEmpty(register.PayloadField(p.Payload, "agent")), Position: &p.Line.Ordinal,
 		})
 	}
 }
@@ -176,22 +177,22 @@ func (p *parsedLine) record(lane *string) record.LogLine {
 	return row
 }
 
-// LinesAt parses the lines of a loaded log for which pick returns true. It copies their text, so that the rest of the
-// log can be freed.
-func LinesAt(f *source.File, pick func(register.Line) bool) []record.LogLine {
+// ParseLinesWhere parses the lines of a loaded log for which pick returns true. It copies their text, so that the rest
+// of the log can be freed.
+func ParseLinesWhere(f *source.File, pick func(register.Line) bool) []record.LogLine {
 	var rows []record.LogLine
 	for line := range f.NewLines() {
 		if line.IsBlankOrComment() || !pick(line) {
 			continue
 		}
-		rows = append(rows, LineOf(f.Lane, f.Path, register.Line{Ordinal: line.Ordinal, Raw: strings.Clone(line.Raw)}))
+		rows = append(rows, ParseLogLine(f.Lane, f.Path, register.Line{Ordinal: line.Ordinal, Raw: strings.Clone(line.Raw)}))
 	}
 	return rows
 }
 
-// LineOf parses one line of a lane's log into a row of log_lines that is not meant to be stored. The row has no record
-// id or payload fields.
-func LineOf(lane, path string, line register.Line) record.LogLine {
+// ParseLogLine parses one line of a lane's log into a row of log_lines that is not meant to be stored. The row has no
+// record id or payload fields.
+func ParseLogLine(lane, path string, line register.Line) record.LogLine {
 	p := &parsedLine{}
 	p.Path, p.Line = path, line
 	p.LogFields, p.whyUnreadable = line.Parse(lane)

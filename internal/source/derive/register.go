@@ -20,10 +20,10 @@ type registerLine struct {
 // wants more. To resume from an earlier sync, pass that sync's progress, and its open landings and freezes and its lost
 // lines.
 func (d *Deriver) Register(f *source.File, progress *rules.RegisterProgress, open record.Set) bool {
-	d.Flaws(f)
+	d.AddFileFlaws(f)
 	lineRules := rules.NewRegisterDeriver(d.namesFor(f), d.Want, progress, open)
 	lineRules.FindTable(f.NewLines(), &d.Rows)
-	for line := range d.linesPassingSieve(f.NewLines(), &progress.SortEpoch, stampInRegister) {
+	for line := range d.linesPassingSieve(f.NewLines(), &progress.SortEpoch, stampInLanesFile) {
 		text := line.Clean()
 		if line.Blank() {
 			continue

@@ -15,16 +15,17 @@ import (
 	"lanes-index/internal/source"
 )
 
-// Roster holds the lines that say which lanes exist: the rows of the table in LANES.md, the archived rows and the lines
-// of aliases.tsv, each in file order. The lines of an unchanged file may come from the index, which keeps them byte for
-// byte.
-type Roster struct {
+// LaneRowsAndAliases holds the lines that say which lanes exist: the rows of the table in LANES.md, the archived rows
+// and the lines of aliases.tsv, each in file order. The lines of an unchanged file may come from the index, which keeps
+// them byte for byte.
+type LaneRowsAndAliases struct {
 	Rows, Archived, Aliases []register.Line
 }
 
-// StoredRoster recovers the lanes' rows and the lines of aliases.tsv from the SQL tables lanes and lane_aliases.
-func StoredRoster(stored record.Set) Roster {
-	var r Roster
+// StoredRowsAndAliases recovers the lanes' rows and the lines of aliases.tsv from the SQL tables lanes and
+// lane_aliases.
+func StoredRowsAndAliases(stored record.Set) LaneRowsAndAliases {
+	var r LaneRowsAndAliases
 	for _, lane := range stored.Lanes {
 		line := register.Line{Ordinal: record.Value(lane.RowOrdinal), Raw: record.Value(lane.RowText)}
 		switch record.Value(lane.RowFile) {
@@ -45,7 +46,7 @@ func StoredRoster(stored record.Set) Roster {
 
 // Updated returns a copy of r with fresh lines for each file that is loaded in t, and with no lines for a file that t
 // lacks. The lines of a file that is not loaded stay as they are.
-func (r Roster) Updated(t *source.Tree) Roster {
+func (r LaneRowsAndAliases) Updated(t *source.Tree) LaneRowsAndAliases {
 	linesOf := func(f *source.File, stored []register.Line, scan func(text string) []register.Line) []register.Line {
 		switch {
 		case f == nil:
@@ -55,16 +56,16 @@ func (r Roster) Updated(t *source.Tree) Roster {
 		}
 		return stored
 	}
-	return Roster{linesOf(t.Register, r.Rows, rowLines), linesOf(t.Archive, r.Archived, rowLines), linesOf(t.Aliases, r.Aliases, nonBlankLines)}
+	return LaneRowsAndAliases{linesOf(t.Register, r.Rows, lanesTableRows), linesOf(t.Archive, r.Archived, lanesTableRows), linesOf(t.Aliases, r.Aliases, nonBlankLines)}
 }
 
 func nonBlankLines(text string) []register.Line {
 	return slices.DeleteFunc(slices.Collect(register.Lines(text, 1)), register.Line.Blank)
 }
 
-// rowLines returns the rows of the table of lanes in the text of LANES.md or the archive. It sanitizes only those rows,
-// which are about a hundredth of the file, and copies them so that the rest of the text can be freed.
-func rowLines(text string) []register.Line {
+// lanesTableRows returns the rows of the table of lanes in the text of LANES.md or the archive. It sanitizes only those
+// rows, which are about a hundredth of the file, and copies them so that the rest of the text can be freed.
+func lanesTableRows(text string) []register.Line {
 	var rows []register.Line
 	var line register.Line
 	for line.Raw = range strings.SplitSeq(text, "\n") {
@@ -77,7 +78,7 @@ func rowLines(text string) []register.Line {
 }
 
 // Hash returns a hash of all the lines in r, with their line numbers.
-func (r Roster) Hash() string {
+func (r LaneRowsAndAliases) Hash() string {
 	hash := sha256.New()
 	for i, lines := range [][]register.Line{r.Rows, r.Archived, r.Aliases} {
 		for _, line := range lines {
@@ -87,7 +88,7 @@ func (r Roster) Hash() string {
 	return hex.EncodeToString(hash.Sum(nil)[:16])
 }
 
-func (r Roster) renames() register.Renames {
+func (r LaneRowsAndAliases) renames() register.Renames {
 	renames := register.Renames{}
 	for _, line := range r.Aliases {
 		renames.Add(register.ParseAlias(line.Clean()))
@@ -96,7 +97,7 @@ func (r Roster) renames() register.Renames {
 }
 
 // Directory returns a lookup, by present or old name, of the lanes that have a row in r or one of the given logs.
-func (r Roster) Directory(logs []*source.File) rules.Directory {
+func (r LaneRowsAndAliases) Directory(logs []*source.File) rules.Directory {
 	var rowNames, logNames []string
 	for _, line := range slices.Concat(r.Rows, r.Archived) {
 		rowNames = append(rowNames, register.RowLane(line.Clean()))
@@ -108,7 +109,7 @@ func (r Roster) Directory(logs []*source.File) rules.Directory {
 }
 
 // AliasRecords returns the rows of lane_aliases, one for each non-blank line of aliases.tsv.
-func (r Roster) AliasRecords() []record.LaneAlias {
+func (r LaneRowsAndAliases) AliasRecords() []record.LaneAlias {
 	var rows []record.LaneAlias
 	for _, line := range r.Aliases {
 		alias := register.ParseAlias(line.Clean())

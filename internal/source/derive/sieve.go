@@ -35,8 +35,8 @@ func (d *Deriver) linesPassingSieve(lines iter.Seq[register.Line], sortEpoch *in
 	}
 }
 
-// stampInRegister returns the stamp of a landing or freeze line of LANES.md, or the empty string for any other line.
-func stampInRegister(line register.Line) string {
+// stampInLanesFile returns the stamp of a landing or freeze line of LANES.md, or the empty string for any other line.
+func stampInLanesFile(line register.Line) string {
 	entry, _ := register.ParseEntry(line.Clean())
 	return entry.UTC
 }

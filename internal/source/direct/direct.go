@@ -31,7 +31,7 @@ type Rows struct {
 	repoAliases register.Repos
 
 	// The fields from roster to mentions are caches, which are filled on first use.
-	roster          *derive.Roster
+	roster          *derive.LaneRowsAndAliases
 	directory       rules.Directory
 	logSummary      *logSummary
 	registerSummary *registerSummary
@@ -67,19 +67,19 @@ func OpenEarlierView(objects *git.Objects, commit git.Commit) (*Rows, error) {
 	return &Rows{tree: tree}, err
 }
 
-// loadRoster fills r.roster and r.directory, unless that is already done.
-func (r *Rows) loadRoster() error {
+// loadRowsAndAliases fills r.roster and r.directory, unless that is already done.
+func (r *Rows) loadRowsAndAliases() error {
 	if r.roster != nil {
 		return nil
 	}
-	if err := r.tree.Load(r.tree.RosterFiles()...); err != nil {
+	if err := r.tree.Load(r.tree.RowAndAliasFiles()...); err != nil {
 		return err
 	}
-	r.setRoster(derive.Roster{}.Updated(r.tree))
+	r.setRowsAndAliases(derive.LaneRowsAndAliases{}.Updated(r.tree))
 	return nil
 }
 
-func (r *Rows) setRoster(roster derive.Roster) {
+func (r *Rows) setRowsAndAliases(roster derive.LaneRowsAndAliases) {
 	r.roster, r.directory = &roster, roster.Directory(r.tree.Logs)
 }
 
@@ -129,7 +129,7 @@ func (r *Rows) forEachLoadedGroup(groups [][]*source.File, visit func(group []*s
 // deriveLogs derives the logs of each lane that includeLane accepts, and passes the rows to visit. It calls afterLane
 // once each lane is derived, while that lane's logs are still loaded.
 func (r *Rows) deriveLogs(want deriveRequest, includeLane func(group []*source.File) bool, visit func(record.Set), afterLane func(group []*source.File)) error {
-	if err := r.loadRoster(); err != nil {
+	if err := r.loadRowsAndAliases(); err != nil {
 		return err
 	}
 	d := r.newDeriver(want, visit)
@@ -149,7 +149,7 @@ func (r *Rows) deriveLogs(want deriveRequest, includeLane func(group []*source.F
 		for _, log := range group {
 			log.StartOver()
 		}
-		derive.NameLogs(group, r.directory)
+		derive.SetLaneAndHome(group, r.directory)
 		for _, sameName := range source.ByLane(group) {
 			d.Logs(sameName, record.Set{})
 		}
@@ -164,7 +164,7 @@ func doNothing([]*source.File)      {}
 // deriveRegister derives LANES.md from its first line, and passes the rows to visit.
 func (r *Rows) deriveRegister(want deriveRequest, visit func(record.Set)) (rules.RegisterProgress, error) {
 	progress := rules.RegisterProgress{Mirror: r.tree.HasMirrorMark}
-	err := cmp.Or(r.loadRoster(), r.tree.Load(r.tree.Register))
+	err := cmp.Or(r.loadRowsAndAliases(), r.tree.Load(r.tree.Register))
 	if err == nil {
 		r.tree.Register.StartOver()
 		r.newDeriver(want, visit).Register(r.tree.Register, &progress, record.Set{})

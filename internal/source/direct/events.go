@@ -30,7 +30,7 @@ func (r *Rows) Events(_ context.Context, filter loader.EventFilter) ([]record.Ev
 		if err != nil {
 			return nil, err
 		}
-		return filter.Latest(rowsWhere(s, func(rows *record.Set) []record.Event { return rows.Events }, filter.Pass)), nil
+		return filter.Latest(summaryRowsWhere(s, func(rows *record.Set) []record.Event { return rows.Events }, filter.Pass)), nil
 	}
 	if filter.ObjectKey != "" {
 		m, err := r.mentionsOf([]string{filter.ObjectKey})
@@ -73,8 +73,8 @@ func (r *Rows) CountClaims(_ context.Context, window rules.Window) ([]loader.Cla
 	return counts, err
 }
 
-// distinctValues returns the distinct non-empty values of one column of the events, in no set order.
-func (r *Rows) distinctValues(column func(*record.Event) string) ([]string, error) {
+// distinctEventValues returns the distinct non-empty values of one column of the events, in no set order.
+func (r *Rows) distinctEventValues(column func(*record.Event) string) ([]string, error) {
 	seen := map[string]bool{}
 	err := r.eachEvent("", nil, func(event *record.Event) {
 		if value := column(event); value != "" && !seen[value] {
@@ -86,12 +86,12 @@ func (r *Rows) distinctValues(column func(*record.Event) string) ([]string, erro
 
 // KnownRepos returns the repositories that occur in the events.
 func (r *Rows) KnownRepos(context.Context) ([]string, error) {
-	return r.distinctValues(func(event *record.Event) string { return record.Value(event.Repo) })
+	return r.distinctEventValues(func(event *record.Event) string { return record.Value(event.Repo) })
 }
 
 // KnownVerbs returns the verbs that occur in the events.
 func (r *Rows) KnownVerbs(context.Context) ([]string, error) {
-	return r.distinctValues(func(event *record.Event) string { return event.Verb })
+	return r.distinctEventValues(func(event *record.Event) string { return event.Verb })
 }
 
 // EventsOn returns the events on the objects with these keys, from the time since onwards. An empty list of verbs

@@ -13,8 +13,8 @@ import (
 // stamps. Lines are matched by their text and how often it occurs, so a line that only moved is not new. If earlier has
 // already read the lanes' rows and aliases, and those files are unchanged, they are not read again.
 func (r *Rows) EventsSince(earlier *Rows) ([]record.Event, error) {
-	if earlier.roster != nil && slices.EqualFunc(r.tree.RosterFiles(), earlier.tree.RosterFiles(), sameBlob) {
-		r.setRoster(*earlier.roster)
+	if earlier.roster != nil && slices.EqualFunc(r.tree.RowAndAliasFiles(), earlier.tree.RowAndAliasFiles(), sameBlob) {
+		r.setRowsAndAliases(*earlier.roster)
 	}
 	added, err := addedLines(earlier.tree, r.tree)
 	if err != nil {
@@ -63,7 +63,7 @@ func addedLines(before, after *source.Tree) (map[string]map[int64]bool, error) {
 			continue
 		}
 		// The old file is read through after, because the git process behind before may have been closed.
-		oldCounts, err := countLines(after, oldFile)
+		oldCounts, err := countLinesByText(after, oldFile)
 		if err == nil {
 			err = after.Load(f)
 		}
@@ -80,7 +80,7 @@ func addedLines(before, after *source.Tree) (map[string]map[int64]bool, error) {
 		addCounts(removed, oldCounts)
 	}
 	for _, gone := range oldByPath {
-		oldCounts, err := countLines(after, gone)
+		oldCounts, err := countLinesByText(after, gone)
 		if err != nil {
 			return nil, err
 		}
@@ -100,8 +100,8 @@ func addedLines(before, after *source.Tree) (map[string]map[int64]bool, error) {
 	return added, nil
 }
 
-// countLines loads a file, and counts how often the text of each line occurs. A nil file has no lines.
-func countLines(t *source.Tree, f *source.File) (map[string]int, error) {
+// countLinesByText loads a file, and counts how often the text of each line occurs. A nil file has no lines.
+func countLinesByText(t *source.Tree, f *source.File) (map[string]int, error) {
 	counts := map[string]int{}
 	if f == nil {
 		return counts, nil

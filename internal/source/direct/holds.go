@@ -28,7 +28,7 @@ func (r *Rows) positions(holdings rules.Holdings) []rules.Position {
 // openLinesOnObjectsWhere finds the objects that have an open line for which pass returns true, and returns every open
 // line on those objects.
 func (r *Rows) openLinesOnObjectsWhere(pass func(*openLine) bool) (positions []rules.Position, _ error) {
-	logs, _, err := r.summarize()
+	logs, _, err := r.summarizeLogsAndLanesFile()
 	if err != nil {
 		return nil, err
 	}
@@ -66,7 +66,7 @@ func (r *Rows) OnObject(_ context.Context, key string) ([]rules.Position, error)
 	// A question about an object also needs the summary of the logs, so one pass collects the object's lines and makes
 	// the summary.
 	r.logSummary, r.watchedKey = nil, key
-	logs, _, err := r.summarize()
+	logs, _, err := r.summarizeLogsAndLanesFile()
 	if err != nil {
 		return nil, err
 	}
@@ -99,14 +99,14 @@ func (r *Rows) HeldIn(_ context.Context, window rules.Window, fewestLanes int64)
 			held[at].Lanes = 2
 		}
 	}
-	_, _, err := r.summarize()
+	_, _, err := r.summarizeLogsAndLanesFile()
 	r.onEachSpan = nil
 	return lists.Where(held, func(object loader.HeldObject) bool { return object.Lanes >= fewestLanes }), err
 }
 
 // Takeovers returns the TAKEOVER lines on the objects, which must be spelled as they are in the lines.
 func (r *Rows) Takeovers(_ context.Context, objects []string) ([]record.LogLine, error) {
-	logs, _, err := r.summarize()
+	logs, _, err := r.summarizeLogsAndLanesFile()
 	if err != nil {
 		return nil, err
 	}

@@ -16,9 +16,9 @@ func (r *Rows) OpenOnMains(context.Context) (record.Set, error) {
 		return record.Set{}, err
 	}
 	return record.Set{
-		Landings:      record.WithSource(r.source, rowsWhere(s, landingsOf, func(row *record.Landing) bool { return row.State == record.Open || row.State == record.Unpaired })),
-		Freezes:       record.WithSource(r.source, rowsWhere(s, freezesOf, func(row *record.Freeze) bool { return row.State == record.Open })),
-		QueuedFreezes: record.WithSource(r.source, rowsWhere(s, func(rows *record.Set) []record.QueuedFreeze { return rows.QueuedFreezes }, nil)),
+		Landings:      record.WithSource(r.source, summaryRowsWhere(s, landingsOf, func(row *record.Landing) bool { return row.State == record.Open || row.State == record.Unpaired })),
+		Freezes:       record.WithSource(r.source, summaryRowsWhere(s, freezesOf, func(row *record.Freeze) bool { return row.State == record.Open })),
+		QueuedFreezes: record.WithSource(r.source, summaryRowsWhere(s, func(rows *record.Set) []record.QueuedFreeze { return rows.QueuedFreezes }, nil)),
 	}, nil
 }
 
@@ -30,8 +30,8 @@ func (r *Rows) Landed(_ context.Context, window rules.Window) (record.Set, error
 		return record.Set{}, err
 	}
 	mayLieInside := func(epoch *int64) bool { return epoch == nil || window.Holds(*epoch) }
-	landings := rowsWhere(s, landingsOf, func(row *record.Landing) bool { return row.State == record.Landed && mayLieInside(row.ClosedEpoch) })
-	strays := rowsWhere(s, strayLandingsOf, func(row *record.StrayLanding) bool { return mayLieInside(row.Epoch) })
+	landings := summaryRowsWhere(s, landingsOf, func(row *record.Landing) bool { return row.State == record.Landed && mayLieInside(row.ClosedEpoch) })
+	strays := summaryRowsWhere(s, strayLandingsOf, func(row *record.StrayLanding) bool { return mayLieInside(row.Epoch) })
 	return record.Set{Landings: record.WithSource(r.source, landings), StrayLandings: record.WithSource(r.source, strays)}, nil
 }
 
@@ -43,11 +43,11 @@ func (r *Rows) ClosedNumbered(_ context.Context, numbers []string, except rules.
 		return record.Set{}, err
 	}
 	isWanted := lists.Set(numbers)
-	landings := rowsWhere(s, landingsOf, func(row *record.Landing) bool {
+	landings := summaryRowsWhere(s, landingsOf, func(row *record.Landing) bool {
 		landedOutside := row.State == record.Landed && (row.ClosedEpoch == nil || !except.Holds(*row.ClosedEpoch))
 		return (landedOutside || row.State == record.Expired) && isWanted[rules.CanonicalNumber(row.PR)]
 	})
-	strays := rowsWhere(s, strayLandingsOf, func(row *record.StrayLanding) bool { return isWanted[rules.CanonicalNumber(row.PR)] })
+	strays := summaryRowsWhere(s, strayLandingsOf, func(row *record.StrayLanding) bool { return isWanted[rules.CanonicalNumber(row.PR)] })
 	return record.Set{Landings: record.WithSource(r.source, landings), StrayLandings: record.WithSource(r.source, strays)}, nil
 }
 
@@ -58,7 +58,7 @@ func (r *Rows) Freezes(_ context.Context, window rules.Window, repos []string) (
 	if err != nil {
 		return nil, err
 	}
-	return record.WithSource(r.source, rowsWhere(s, freezesOf, func(row *record.Freeze) bool {
+	return record.WithSource(r.source, summaryRowsWhere(s, freezesOf, func(row *record.Freeze) bool {
 		mayLieInside := (row.ClosedEpoch == nil || *row.ClosedEpoch >= window.Since) && (row.OpenedEpoch == nil || *row.OpenedEpoch < window.Until)
 		return mayLieInside && (len(repos) == 0 || row.Presumed != nil || slices.Contains(repos, record.Value(row.Repo)))
 	})), nil
@@ -71,5 +71,5 @@ func (r *Rows) Breaches(_ context.Context, since int64) ([]record.FreezeBreach, 
 		return nil, err
 	}
 	isRecent := func(row *record.FreezeBreach) bool { return row.Epoch != nil && *row.Epoch >= since }
-	return record.WithSource(r.source, rowsWhere(s, func(rows *record.Set) []record.FreezeBreach { return rows.FreezeBreaches }, isRecent)), nil
+	return record.WithSource(r.source, summaryRowsWhere(s, func(rows *record.Set) []record.FreezeBreach { return rows.FreezeBreaches }, isRecent)), nil
 }

@@ -16,13 +16,13 @@ import (
 
 // Directories returns a map with one entry, which looks up this register's lanes by their present or old names.
 func (r *Rows) Directories(context.Context) (ident.Directories, error) {
-	err := r.loadRoster()
+	err := r.loadRowsAndAliases()
 	return ident.Directories{r.source: r.directory}, err
 }
 
 // Roster returns the rows that a sync would write to the SQL tables source_files, lanes and lane_aliases.
 func (r *Rows) Roster(context.Context) (record.Set, error) {
-	if err := r.loadRoster(); err != nil {
+	if err := r.loadRowsAndAliases(); err != nil {
 		return record.Set{}, err
 	}
 	lanes, _ := r.roster.LaneRecords(r.tree.Logs)
@@ -41,7 +41,7 @@ func (r *Rows) RowsOf(ctx context.Context, lane ident.Lane) ([]record.Lane, erro
 
 // LaneStates returns the state of every lane.
 func (r *Rows) LaneStates(context.Context) ([]record.LaneState, error) {
-	_, lanesFile, err := r.summarize()
+	_, lanesFile, err := r.summarizeLogsAndLanesFile()
 	if err != nil {
 		return nil, err
 	}
@@ -63,10 +63,10 @@ func (r *Rows) EndedLanes(ctx context.Context) (ended []loader.LaneName, _ error
 
 // Sessions returns the sessions whose ids start with prefix.
 func (r *Rows) Sessions(_ context.Context, prefix string) ([]record.LaneSession, error) {
-	logs, lanesFile, err := r.summarize()
+	logs, lanesFile, err := r.summarizeLogsAndLanesFile()
 	if err != nil {
 		return nil, err
 	}
-	all := append(rowsWhere(lanesFile, func(rows *record.Set) []record.LaneSession { return rows.LaneSessions }, nil), logs.sessions...)
+	all := append(summaryRowsWhere(lanesFile, func(rows *record.Set) []record.LaneSession { return rows.LaneSessions }, nil), logs.sessions...)
 	return record.WithSource(r.source, lists.Where(all, func(row record.LaneSession) bool { return strings.HasPrefix(row.Session, prefix) })), nil
 }

@@ -19,7 +19,7 @@ func (r *Rows) pickLines(logs []*source.File, pick func(log *source.File, line r
 	var lines []record.LogLine
 	err := r.forEachLoadedGroup(source.ByLane(logs), func(group []*source.File) {
 		for _, log := range group {
-			lines = append(lines, derive.LinesAt(log, func(line register.Line) bool { return pick(log, line) })...)
+			lines = append(lines, derive.ParseLinesWhere(log, func(line register.Line) bool { return pick(log, line) })...)
 		}
 	})
 	return record.WithSource(r.source, lines), err
@@ -49,7 +49,7 @@ func (r *Rows) UnreadableLines(context.Context) ([]record.LogLine, error) {
 
 // HandoffRequests returns every HANDOFF-REQUESTED line.
 func (r *Rows) HandoffRequests(context.Context) ([]record.LogLine, error) {
-	logs, _, err := r.summarize()
+	logs, _, err := r.summarizeLogsAndLanesFile()
 	if err != nil {
 		return nil, err
 	}
@@ -58,13 +58,13 @@ func (r *Rows) HandoffRequests(context.Context) ([]record.LogLine, error) {
 
 // Problems returns the rows that a sync would write to register_problems.
 func (r *Rows) Problems(context.Context) ([]record.RegisterProblem, error) {
-	logs, lanesFile, err := r.summarize()
+	logs, lanesFile, err := r.summarizeLogsAndLanesFile()
 	if err != nil {
 		return nil, err
 	}
 	aliases, err := r.tree.ReadRepoAliases()
-	problems := slices.Concat(logs.problems, rowsWhere(lanesFile, problemsOf, nil), rules.RepoAliasProblems(register.ReposPath, aliases))
-	for _, f := range r.tree.RosterFiles()[1:] {
+	problems := slices.Concat(logs.problems, summaryRowsWhere(lanesFile, problemsOf, nil), rules.RepoAliasProblems(register.ReposPath, aliases))
+	for _, f := range r.tree.RowAndAliasFiles()[1:] {
 		problems = append(problems, f.NewFlaws(nil)...)
 	}
 	return record.WithSource(r.source, problems), err
@@ -76,23 +76,23 @@ func (r *Rows) RegisterProblems(context.Context) ([]record.RegisterProblem, erro
 	if err != nil {
 		return nil, err
 	}
-	return record.WithSource(r.source, rowsWhere(summary, problemsOf, nil)), nil
+	return record.WithSource(r.source, summaryRowsWhere(summary, problemsOf, nil)), nil
 }
 
 // LostLines returns the lines that do not count, such as an unreadable CLAIMED, and that their lanes have not yet put
 // right with a later line.
 func (r *Rows) LostLines(context.Context) ([]record.LostLine, error) {
-	logs, lanesFile, err := r.summarize()
+	logs, lanesFile, err := r.summarizeLogsAndLanesFile()
 	if err != nil {
 		return nil, err
 	}
-	return record.WithSource(r.source, slices.Concat(logs.lostLines, rowsWhere(lanesFile, func(rows *record.Set) []record.LostLine { return rows.LostLines }, nil))), nil
+	return record.WithSource(r.source, slices.Concat(logs.lostLines, summaryRowsWhere(lanesFile, func(rows *record.Set) []record.LostLine { return rows.LostLines }, nil))), nil
 }
 
 // Search returns the lines of the logs, LANES.md and the archive that contain all the typed words. It looks only at the
 // lines that an index would keep.
 func (r *Rows) Search(_ context.Context, typed []string) (found []loader.TextLine, _ error) {
-	if err := r.loadRoster(); err != nil {
+	if err := r.loadRowsAndAliases(); err != nil {
 		return nil, err
 	}
 	words := textmatch.NewWords(typed)

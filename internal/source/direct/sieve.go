@@ -58,7 +58,7 @@ func sieveOfObjects(keys []string) *objectSieve {
 }
 
 func (s *objectSieve) passes(line string) bool {
-	for number := range numbersIn(line) {
+	for number := range objectNumbersIn(line) {
 		if s.numbers[number] {
 			return true
 		}
@@ -72,8 +72,8 @@ func (s *objectSieve) mayMatchLog(logNumbers *numberBitmap) bool {
 	return logNumbers == nil || len(s.names) > 0 || logNumbers.intersects(&s.numberBits)
 }
 
-// numbersIn yields each number that follows a #, or a / as in a URL, without its leading zeros.
-func numbersIn(text string) iter.Seq[string] {
+// objectNumbersIn yields each number that follows a #, or a / as in a URL, without its leading zeros.
+func objectNumbersIn(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for _, mark := range [...]byte{'#', '/'} {
 			rest := text
@@ -93,7 +93,7 @@ type numberBitmap [512]uint64
 
 func bitmapOfNumbersIn(text string) *numberBitmap {
 	var bitmap numberBitmap
-	for number := range numbersIn(text) {
+	for number := range objectNumbersIn(text) {
 		bitmap.add(number)
 	}
 	return &bitmap

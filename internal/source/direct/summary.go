@@ -120,7 +120,7 @@ func linesWithVerb(log *source.File, verb string) []record.LogLine {
 	if !strings.Contains(log.Text, verb) {
 		return nil
 	}
-	lines := derive.LinesAt(log, func(line register.Line) bool { return strings.Contains(line.Raw, verb) })
+	lines := derive.ParseLinesWhere(log, func(line register.Line) bool { return strings.Contains(line.Raw, verb) })
 	return slices.DeleteFunc(lines, func(line record.LogLine) bool { return record.Value(line.Verb) != verb })
 }
 
@@ -128,7 +128,7 @@ func linesAtOrdinals(f *source.File, ordinals map[int64]bool) []record.LogLine {
 	if len(ordinals) == 0 {
 		return nil
 	}
-	return derive.LinesAt(f, func(line register.Line) bool { return ordinals[line.Ordinal] })
+	return derive.ParseLinesWhere(f, func(line register.Line) bool { return ordinals[line.Ordinal] })
 }
 
 // registerSummary holds the rows derived from LANES.md, apart from the lines themselves. Of the events, it keeps only
@@ -140,8 +140,8 @@ type registerSummary struct {
 	progress rules.RegisterProgress
 }
 
-// rowsWhere returns the summary's rows of one table for which pass returns true. A nil pass keeps every row.
-func rowsWhere[T any](s *registerSummary, table func(*record.Set) []T, pass func(*T) bool) (kept []T) {
+// summaryRowsWhere returns the summary's rows of one table for which pass returns true. A nil pass keeps every row.
+func summaryRowsWhere[T any](s *registerSummary, table func(*record.Set) []T, pass func(*T) bool) (kept []T) {
 	for i := range s.batches {
 		rows := table(&s.batches[i])
 		for n := range rows {
@@ -185,7 +185,7 @@ func (r *Rows) summarizeRegisterAnew(want rules.WantedRows, visit func(record.Se
 // runInParallel runs onRegister and onLogs at the same time. Only onLogs may read from git, so LANES.md is loaded
 // first.
 func (r *Rows) runInParallel(onRegister, onLogs func() error) error {
-	if err := cmp.Or(r.loadRoster(), r.tree.Load(r.tree.Register)); err != nil {
+	if err := cmp.Or(r.loadRowsAndAliases(), r.tree.Load(r.tree.Register)); err != nil {
 		return err
 	}
 	var background errgroup.Group
@@ -194,8 +194,8 @@ func (r *Rows) runInParallel(onRegister, onLogs func() error) error {
 	return cmp.Or(err, background.Wait())
 }
 
-// summarize returns the summaries of the logs and of LANES.md, which it makes in parallel.
-func (r *Rows) summarize() (*logSummary, *registerSummary, error) {
+// summarizeLogsAndLanesFile returns the summaries of the logs and of LANES.md, which it makes in parallel.
+func (r *Rows) summarizeLogsAndLanesFile() (*logSummary, *registerSummary, error) {
 	onRegister := func() error {
 		_, err := r.summarizeRegister()
 		return err

@@ -47,18 +47,18 @@ func (r *Result) Add(row []Value) error {
 	return nil
 }
 
-// NotARead returns the error that refuses a user's statement because it would do more than read.
-func NotARead(why string) error {
+// NotReadOnlyError returns the error that refuses a user's statement because it would do more than read.
+func NotReadOnlyError(why string) error {
 	return fault.Refused.Errorf("sql runs one statement that only reads, and %s; change the register through the toolkit", why)
 }
 
-// BadStatement returns the error for a mistake in a user's statement, as opposed to a fault of the store.
-func BadStatement(engineMessage string) error {
+// BadStatementError returns the error for a mistake in a user's statement, as opposed to a fault of the store.
+func BadStatementError(engineMessage string) error {
 	return fault.BadInput.Errorf("the statement failed: %s; correct it (docs/schema.md lists the tables)", engineMessage)
 }
 
-// SkipSpace returns sql without its leading comments, and without white space at either end.
-func SkipSpace(sql string) string {
+// TrimSpaceAndLeadingComments returns sql without its leading comments, and without white space at either end.
+func TrimSpaceAndLeadingComments(sql string) string {
 	for {
 		sql = strings.TrimSpace(sql)
 		switch {

@@ -159,8 +159,8 @@ type ScriptWriter interface {
 // AlteredTableAdvice is the advice that ends the message of an error which an altered table can cause.
 const AlteredTableAdvice = "if a table was altered by hand, `lanes-index migrate --check` says how to mend it"
 
-// InTheWay returns the error that refuses a migration because it would drop or break something that a user built in the
-// store. userObjects describes that thing, as in "view my_report".
-func InTheWay(userObjects string) error {
+// UserObjectsInTheWayError returns the error that refuses a migration because it would drop or break something that a
+// user built in the store. userObjects describes that thing, as in "view my_report".
+func UserObjectsInTheWayError(userObjects string) error {
 	return fault.Refused.Errorf("this migration would drop or break what is not the index's: %s. Nothing was changed; drop that yourself, then run it again", userObjects)
 }

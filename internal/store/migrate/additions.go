@@ -21,7 +21,7 @@ func (c *comparison) reportAddition(addition driver.TableAddition, tables []cata
 	}
 	repair := Repair{statements: []string{addition.Undo}}
 	if addition.LosesRows {
-		repair.statements = append(repair.statements, c.markRowsLost(table, c.wanted)...)
+		repair.statements = append(repair.statements, c.rowsLostStatements(table, c.wanted)...)
 	}
 	c.report(table.Name, addition.Problem, repair)
 }
@@ -45,9 +45,9 @@ func isUnique(index catalog.Object) bool {
 	return strings.HasPrefix(strings.ToUpper(catalog.Skeleton(index.Create[0])), "CREATE UNIQUE")
 }
 
-// harmlessCalls holds the words that may come before a parenthesis in an SQL index's definition without making it able
-// to refuse a row: functions that never fail, such as lower, and keywords, such as where.
-var harmlessCalls = strings.Fields("lower upper length substr substring left right trim btrim ltrim rtrim replace coalesce nullif md5 to_tsvector " +
+// safeWordsBeforeParenthesis holds the words that may come before a parenthesis in an SQL index's definition without
+// making it able to refuse a row: functions that never fail, such as lower, and keywords, such as where.
+var safeWordsBeforeParenthesis = strings.Fields("lower upper length substr substring left right trim btrim ltrim rtrim replace coalesce nullif md5 to_tsvector " +
 	"where and or not in any all include with case when then else")
 
 // acceptsEveryRow reports whether an index can never refuse a row: it is not unique, and computes nothing that can
@@ -56,7 +56,7 @@ func acceptsEveryRow(index catalog.Object) bool {
 	_, keys, _ := strings.Cut(strings.ToLower(catalog.Skeleton(index.Create[0])), "(")
 	// Ignore the casts that cannot fail: the cast that Postgres prints after each constant, and any cast to text.
 	keys = regexp.MustCompile(`(''|\(\d+\)|\])::[\w\[\]]+|::text\b|"`).ReplaceAllString(keys, "")
-	canFail := func(call []string) bool { return !slices.Contains(harmlessCalls, call[1]) }
+	canFail := func(call []string) bool { return !slices.Contains(safeWordsBeforeParenthesis, call[1]) }
 	return !isUnique(index) && !regexp.MustCompile(`::|->|[/%]`).MatchString(keys) &&
 		!slices.ContainsFunc(regexp.MustCompile(`(\w+) ?\(`).FindAllStringSubmatch(keys, -1), canFail)
 }

@@ -28,7 +28,7 @@ type Findings struct {
 // altered.
 func (m *Migrator) Check(ctx context.Context, schema int64) (found Findings, err error) {
 	found.To = schema
-	if err := m.findBrokenVersionTables(ctx); err != nil {
+	if err := m.recordBrokenVersionTables(ctx); err != nil {
 		return found, err
 	}
 	failure := m.readRelationsAndVersions(ctx)
@@ -47,7 +47,7 @@ func (m *Migrator) Check(ctx context.Context, schema int64) (found Findings, err
 	if err := cmp.Or(err, failure); err != nil {
 		return found, err
 	}
-	found.Plan, err = m.planForAnyRole(ctx, Goal{Schema: schema, CheckViews: true, ByPerson: true})
+	found.Plan, err = m.planWithoutPrivilegeCheck(ctx, Goal{Schema: schema, CheckViews: true, ByPerson: true})
 	if err != nil {
 		return found, err
 	}
@@ -63,9 +63,9 @@ func Command(schema int64) string {
 	return "lanes-index migrate"
 }
 
-// findBrokenVersionTables records in the Migrator whether schema_version or goose's table lacks a column. Check then
+// recordBrokenVersionTables records in the Migrator whether schema_version or goose's table lacks a column. Check then
 // skips reading such a table, instead of failing on it.
-func (m *Migrator) findBrokenVersionTables(ctx context.Context) error {
+func (m *Migrator) recordBrokenVersionTables(ctx context.Context) error {
 	// Relations must be the first query of a snapshot, since only Relations copes with a store that has no tables.
 	if _, err := m.conn.Relations(ctx); err != nil && !errors.Is(err, driver.ErrPrivilege) {
 		return err

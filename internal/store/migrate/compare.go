@@ -91,10 +91,10 @@ func (c *comparison) compareRelation(wanted catalog.Object) {
 		// The views that read the relation would otherwise follow it to its new name.
 		c.remakeViewsThatRead(&repair, wanted.Name)
 		c.report(wanted.Name, fmt.Sprintf("it is a %s, and should be a %s", found.Kind, wanted.Kind), repair)
-	case wanted.Kind == catalog.Index && !strings.EqualFold(withoutLayout(found.Create[0]), withoutLayout(wanted.Create[0])):
+	case wanted.Kind == catalog.Index && !strings.EqualFold(withoutQuotesAndSpaces(found.Create[0]), withoutQuotesAndSpaces(wanted.Create[0])):
 		repair.statements = slices.Insert(repair.statements, 0, "DROP INDEX "+found.Name)
 		if table, isOurs := catalog.Find(c.wanted, found.Table); isOurs && isUnique(found) {
-			repair.statements = append(repair.statements, c.markRowsLost(table, c.wanted)...)
+			repair.statements = append(repair.statements, c.rowsLostStatements(table, c.wanted)...)
 		}
 		c.report(wanted.Name, "the index is defined otherwise: "+found.Create[0], repair)
 	}
@@ -128,7 +128,8 @@ func (c *comparison) remakeViewsThatRead(repair *Repair, relations ...string) {
 	}
 }
 
-// withoutLayout returns a definition without its double quotes and white space, which do not affect its meaning.
-func withoutLayout(definition string) string {
+// withoutQuotesAndSpaces returns a definition without its double quotes and white space, which do not affect its
+// meaning.
+func withoutQuotesAndSpaces(definition string) string {
 	return strings.Join(strings.Fields(strings.ReplaceAll(definition, `"`, "")), "")
 }

@@ -18,8 +18,8 @@ func (m *Migrator) firstDefinition(name string) (catalog.Object, bool) {
 	return catalog.Find(m.catalog.Objects, name)
 }
 
-// isOurs reports whether any migration builds a relation with the given name.
-func (m *Migrator) isOurs(name string) bool {
+// isBuiltByMigrations reports whether any migration builds a relation with the given name.
+func (m *Migrator) isBuiltByMigrations(name string) bool {
 	_, found := m.firstDefinition(name)
 	return found
 }
@@ -87,9 +87,9 @@ func (m *Migrator) refuseForeignTables(ctx context.Context) error {
 		m.cfg.Describe(), strings.Join(foreign, ", "), m.adviceToUseAnotherStore())
 }
 
-// refuseForeignHistory fails if schema_version or goose's table was written by another application, or by a newer
-// lanes-index.
-func (m *Migrator) refuseForeignHistory() error {
+// refuseForeignOrNewerVersions fails if schema_version or goose's table was written by another application, or by a
+// newer lanes-index.
+func (m *Migrator) refuseForeignOrNewerVersions() error {
 	const unknown, untouched = "unknown-schema: the store", "so it was neither read nor written"
 	tables, lastOfSchema1 := m.countTables(), m.lastVersionOf(1)
 	unknownVersions := slices.DeleteFunc(slices.Clone(m.recordedVersions), func(version int64) bool {

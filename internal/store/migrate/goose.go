@@ -29,7 +29,7 @@ func (m *Migrator) runGoose(ctx context.Context, plan Plan, execute executor) er
 	if err != nil {
 		return err
 	}
-	versions := &versionStore{Store: defaultStore, tableExists: m.Has(driver.GooseTable), applied: append([]int64{0}, m.recordedVersions...)}
+	versions := &gooseVersionStore{Store: defaultStore, tableExists: m.Has(driver.GooseTable), applied: append([]int64{0}, m.recordedVersions...)}
 	for _, version := range plan.unrecordedVersions {
 		if err := versions.Insert(ctx, gooseDB, database.InsertRequest{Version: version}); err != nil {
 			return err
@@ -54,16 +54,16 @@ func (m *Migrator) runGoose(ctx context.Context, plan Plan, execute executor) er
 	return err
 }
 
-// versionStore answers goose's questions about its version table from what Inspect read under the migration's lock. It
-// puts off creating that table until the first row is inserted. Goose would create the table at once, before the first
-// migration has created the Postgres schema that must hold it.
-type versionStore struct {
+// gooseVersionStore answers goose's questions about its version table from what Inspect read under the migration's
+// lock. It puts off creating that table until the first row is inserted. Goose would create the table at once, before
+// the first migration has created the Postgres schema that must hold it.
+type gooseVersionStore struct {
 	database.Store
 	tableExists bool
 	applied     []int64
 }
 
-func (s *versionStore) Insert(ctx context.Context, conn database.DBTxConn, row database.InsertRequest) error {
+func (s *gooseVersionStore) Insert(ctx context.Context, conn database.DBTxConn, row database.InsertRequest) error {
 	if !s.tableExists {
 		s.tableExists = true
 		if err := s.CreateVersionTable(ctx, conn); err != nil {
@@ -78,18 +78,18 @@ func (s *versionStore) Insert(ctx context.Context, conn database.DBTxConn, row d
 	return s.Store.Insert(ctx, conn, row)
 }
 
-func (s *versionStore) GetMigration(_ context.Context, _ database.DBTxConn, version int64) (*database.GetMigrationResult, error) {
+func (s *gooseVersionStore) GetMigration(_ context.Context, _ database.DBTxConn, version int64) (*database.GetMigrationResult, error) {
 	if !slices.Contains(s.applied, version) {
 		return nil, database.ErrVersionNotFound
 	}
 	return &database.GetMigrationResult{IsApplied: true}, nil
 }
 
-func (s *versionStore) GetLatestVersion(context.Context, database.DBTxConn) (int64, error) {
+func (s *gooseVersionStore) GetLatestVersion(context.Context, database.DBTxConn) (int64, error) {
 	return slices.Max(s.applied), nil
 }
 
-func (s *versionStore) ListMigrations(context.Context, database.DBTxConn) ([]*database.ListMigrationsResult, error) {
+func (s *gooseVersionStore) ListMigrations(context.Context, database.DBTxConn) ([]*database.ListMigrationsResult, error) {
 	latestFirst := slices.Sorted(slices.Values(s.applied))
 	slices.Reverse(latestFirst)
 	return lists.Map(latestFirst, func(version int64) *database.ListMigrationsResult {

@@ -81,8 +81,8 @@ func (m *Migrator) Has(name string) bool {
 	return slices.ContainsFunc(m.relations, func(r driver.Relation) bool { return r.Name == name })
 }
 
-// Complete reports whether the store has every table and view of this binary's schema.
-func (m *Migrator) Complete() bool { return len(m.missingRelations()) == 0 }
+// HasAllTablesAndViews reports whether the store has every table and view of this binary's schema.
+func (m *Migrator) HasAllTablesAndViews() bool { return len(m.missingRelations()) == 0 }
 
 // missingRelations returns the names of the tables and views of this binary's schema that the store lacks.
 func (m *Migrator) missingRelations() []string { return slices.DeleteFunc(m.tablesAndViews(), m.Has) }
@@ -129,7 +129,7 @@ func (m *Migrator) readRelationsAndVersions(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if !m.Complete() {
+	if !m.HasAllTablesAndViews() {
 		if err := m.refuseForeignTables(ctx); err != nil {
 			return err
 		}
@@ -140,7 +140,7 @@ func (m *Migrator) readRelationsAndVersions(ctx context.Context) error {
 	if err := m.readVersions(ctx); err != nil {
 		return err
 	}
-	return m.refuseForeignHistory()
+	return m.refuseForeignOrNewerVersions()
 }
 
 func (m *Migrator) readVersions(ctx context.Context) error {
@@ -186,12 +186,12 @@ func (m *Migrator) CheckReadable() error {
 	case len(missing) > 0:
 		return fault.Wiped.Errorf("%s lacks %s; %s", storeName, strings.Join(missing, ", "), advice)
 	}
-	return m.checkRowsAreSafe()
+	return m.checkNoTableCanLoseRows()
 }
 
-// checkRowsAreSafe fails if a table that a sync writes can lose rows with no error, since a read would take the
+// checkNoTableCanLoseRows fails if a table that a sync writes can lose rows with no error, since a read would take the
 // remaining rows for the whole answer.
-func (m *Migrator) checkRowsAreSafe() error {
+func (m *Migrator) checkNoTableCanLoseRows() error {
 	for _, relation := range m.relations {
 		hazard := relation.Hazard
 		if relation.Kind != catalog.Table {

@@ -31,9 +31,9 @@ func newLockWait(watcher Watcher) *lockWait {
 	return &lockWait{Watcher: watcher, limit: deadline.Or(time.Minute), started: time.Now(), reportedBlockers: map[string]bool{}}
 }
 
-// missedFirst reorders relations so that those which could not be locked earlier come first. The migration then waits
-// for a busy relation while it holds no other, so that only that relation's readers wait with it.
-func (w *lockWait) missedFirst(relations []string) []string {
+// withMissedLocksFirst reorders relations so that those which could not be locked earlier come first. The migration
+// then waits for a busy relation while it holds no other, so that only that relation's readers wait with it.
+func (w *lockWait) withMissedLocksFirst(relations []string) []string {
 	missed := lists.Where(w.missedLocks, func(relation string) bool { return slices.Contains(relations, relation) })
 	return lists.WithoutRepeats(append(missed, relations...))
 }

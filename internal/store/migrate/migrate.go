@@ -55,7 +55,7 @@ func (m *Migrator) applyInTransaction(ctx context.Context, goal Goal, wait *lock
 	wait.Locked()
 	plan, err := m.Plan(ctx, goal)
 	if err == nil && !plan.Empty() {
-		err = m.lockAndMigrate(ctx, plan, wait.missedFirst(m.relationsToLock(plan)))
+		err = m.lockAndMigrate(ctx, plan, wait.withMissedLocksFirst(m.relationsToLock(plan)))
 	}
 	if err != nil {
 		return plan, err
@@ -106,7 +106,7 @@ func (m *Migrator) runPlan(ctx context.Context, plan Plan, execute executor) err
 // Script returns the plan and the SQL that Apply would send, for somebody else to run. The SQL is empty if there is
 // nothing to do.
 func (m *Migrator) Script(ctx context.Context, goal Goal) (Plan, string, error) {
-	plan, err := m.planForAnyRole(ctx, goal)
+	plan, err := m.planWithoutPrivilegeCheck(ctx, goal)
 	if err != nil || plan.Empty() {
 		return plan, "", err
 	}

@@ -89,7 +89,7 @@ func TestWhatWasDroppedIsFoundAndRestored(t *testing.T) {
 		applyAndSummarize(t, e, latestGoal)
 		e.Store.Exec("DROP TABLE lost_lines; DROP INDEX landings_by_number; DELETE FROM goose_db_version WHERE version_id > 2")
 		m := migratorOf(t, e)
-		if m.Complete() || fault.KindOf(m.CheckReadable()) != fault.Wiped {
+		if m.HasAllTablesAndViews() || fault.KindOf(m.CheckReadable()) != fault.Wiped {
 			t.Errorf("a store that lacks a table is readable: %v", m.CheckReadable())
 		}
 		story.Expect(t, "landings_by_number\nlost_lines\nthe rows of goose_db_version", slices.Sorted(slices.Values(story.Table(driftOf(t, e), "Object"))))

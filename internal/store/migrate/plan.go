@@ -53,11 +53,11 @@ type Goal struct {
 
 // Plan returns what Apply would do, or the error with which Apply would refuse. It changes nothing.
 func (m *Migrator) Plan(ctx context.Context, goal Goal) (Plan, error) {
-	plan, err := m.planForAnyRole(ctx, goal)
+	plan, err := m.planWithoutPrivilegeCheck(ctx, goal)
 	// The migrate command skips the search for tables that can lose rows, because it ends by comparing the whole store
 	// with the migrations, which says more.
 	if err == nil && !goal.ByPerson {
-		err = m.checkRowsAreSafe()
+		err = m.checkNoTableCanLoseRows()
 	}
 	if err != nil || plan.Empty() {
 		return plan, err
@@ -65,8 +65,9 @@ func (m *Migrator) Plan(ctx context.Context, goal Goal) (Plan, error) {
 	return plan, m.conn.CheckMayMigrate(m.alterableRelations())
 }
 
-// planForAnyRole works out the plan for a goal, without checking that this connection's role may carry it out.
-func (m *Migrator) planForAnyRole(ctx context.Context, goal Goal) (Plan, error) {
+// planWithoutPrivilegeCheck works out the plan for a goal, without checking that this connection's role may carry it
+// out.
+func (m *Migrator) planWithoutPrivilegeCheck(ctx context.Context, goal Goal) (Plan, error) {
 	plan := Plan{To: goal.Schema}
 	if m.canReadGooseTable {
 		plan.unrecordedVersions = slices.DeleteFunc(m.versionsUpTo(m.versionShownByTables()), func(v int64) bool { return slices.Contains(m.recordedVersions, v) })
@@ -94,7 +95,7 @@ func (m *Migrator) planForAnyRole(ctx context.Context, goal Goal) (Plan, error) 
 		return plan, fault.Refused.Errorf("%s has schema %d and this lanes-index writes schema %d, so nothing was written. The store is shared, so only "+
 			"`lanes-index migrate` upgrades it: have its operator run that. The other workstations then need this version", m.cfg.Describe(), plan.From, plan.To)
 	}
-	if err := m.refuseWhatIsInTheWay(ctx, plan); err != nil {
+	if err := m.refuseIfUserObjectsInTheWay(ctx, plan); err != nil {
 		return plan, err
 	}
 	var err error

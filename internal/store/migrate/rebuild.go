@@ -103,7 +103,7 @@ func (c *comparison) repairByRebuilding(tables []catalog.Object) Repair {
 		if slices.Contains(repair.remade, attachment.Relation) && attachment.Kind != driver.Privilege {
 			takeOff = append(takeOff, attachment.TakeOff)
 			// A view that the migrations build gets its definition from db/catalog instead.
-			if !c.isOurs(attachment.Part) {
+			if !c.isBuiltByMigrations(attachment.Part) {
 				putBack = append(putBack, attachment.PutBack)
 			}
 		}
@@ -121,9 +121,9 @@ func (c *comparison) repairByRebuilding(tables []catalog.Object) Repair {
 		for _, index := range c.indexesAfterRebuild(found, wanted) {
 			repair.statements, repair.remade = append(repair.statements, index.Create[0]), append(repair.remade, index.Name)
 		}
-		rowsLostMarks = append(rowsLostMarks, c.markRowsLost(wanted, c.wanted)...)
+		rowsLostMarks = append(rowsLostMarks, c.rowsLostStatements(wanted, c.wanted)...)
 	}
-	repair.statements = slices.Concat(repair.statements, c.grantsOn(tables...))
+	repair.statements = slices.Concat(repair.statements, c.regrantStatements(tables...))
 	c.remakeViewsThatRead(&repair, namesOf(tables)...)
 	repair.statements = slices.Concat(repair.statements, lists.WithoutRepeats(putBack), lists.WithoutRepeats(rowsLostMarks))
 	return repair
@@ -138,7 +138,7 @@ func (c *comparison) indexesAfterRebuild(found, wanted catalog.Object) []catalog
 		return index.Table == wanted.Name && (!exists || present.Table == wanted.Name)
 	})
 	return append(ours, lists.Where(c.found, func(index catalog.Object) bool {
-		return index.Table == wanted.Name && !c.isOurs(index.Name) && acceptsEveryRow(index) && !slices.ContainsFunc(extraColumns(found, wanted), isIndexedBy(index))
+		return index.Table == wanted.Name && !c.isBuiltByMigrations(index.Name) && acceptsEveryRow(index) && !slices.ContainsFunc(extraColumns(found, wanted), columnMatcherOfIndex(index))
 	})...)
 }
 

@@ -52,7 +52,7 @@ func (m *Migrator) planRepairs(ctx context.Context, plan Plan, checkViews bool) 
 		}
 	}
 	if plan.From > 0 && m.statedSchema != plan.From {
-		planRepairs = append(planRepairs, m.repairStatedSchema(plan.From))
+		planRepairs = append(planRepairs, m.repairOfSchemaVersionRow(plan.From))
 	}
 	// This repair has no statements, because runGoose inserts the missing rows.
 	if len(plan.unrecordedVersions) > 0 {
@@ -69,16 +69,16 @@ func (m *Migrator) repairByRestoring(object catalog.Object, ours []catalog.Objec
 		repair.created = []string{object.Name}
 	}
 	if object.Kind == catalog.Table {
-		repair.statements = append(repair.statements, m.markRowsLost(object, ours)...)
+		repair.statements = append(repair.statements, m.rowsLostStatements(object, ours)...)
 	}
 	return repair
 }
 
-// markRowsLost returns the statement that records that a table may have lost rows. Reads then refuse each source that
-// uses the table, until that source has been synced. The sources keep their provenance, so that a sync cannot take them
-// back to an older commit. Schema 1 has nowhere to record the loss and gets no statement, but reads refuse that schema
-// anyway.
-func (m *Migrator) markRowsLost(table catalog.Object, ours []catalog.Object) []string {
+// rowsLostStatements returns the statement that records that a table may have lost rows. Reads then refuse each source
+// that uses the table, until that source has been synced. The sources keep their provenance, so that a sync cannot take
+// them back to an older commit. Schema 1 has nowhere to record the loss and gets no statement, but reads refuse that
+// schema anyway.
+func (m *Migrator) rowsLostStatements(table catalog.Object, ours []catalog.Object) []string {
 	_, canNote := catalog.Find(ours, "derivations")
 	for _, kind := range []string{record.RegisterSource, record.InventorySource} {
 		if slices.Contains(record.TablesOf(kind), record.Table(table.Name)) && m.Has("provenance") && canNote {
@@ -106,14 +106,15 @@ func (m *Migrator) repairByReplacingView(found, view catalog.Object, ours []cata
 	views := m.withDependentViews(view, ours)
 	// Each view is listed after the views that it reads, so it is dropped before them and made after them.
 	for _, each := range views {
-		repair.statements = slices.Concat([]string{"DROP VIEW " + each.Name}, repair.statements, each.Statements(), m.grantsOn(each))
+		repair.statements = slices.Concat([]string{"DROP VIEW " + each.Name}, repair.statements, each.Statements(), m.regrantStatements(each))
 	}
 	repair.created = namesOf(views)
 	return repair
 }
 
-// grantsOn returns the statements that give the relations their present grants again, once they have been made anew.
-func (m *Migrator) grantsOn(relations ...catalog.Object) (statements []string) {
+// regrantStatements returns the statements that give the relations their present grants again, once they have been made
+// anew.
+func (m *Migrator) regrantStatements(relations ...catalog.Object) (statements []string) {
 	for _, attachment := range m.attachments {
 		relation, isAmong := catalog.Find(relations, attachment.Relation)
 		if isAmong && attachment.Kind == driver.Privilege && (attachment.Part == "" || relation.Has(attachment.Part)) {
@@ -140,8 +141,8 @@ func (m *Migrator) hasView(name string) bool {
 	return slices.ContainsFunc(m.relations, func(r driver.Relation) bool { return r.Name == name && r.Kind == catalog.View })
 }
 
-// repairStatedSchema returns a repair that makes schema_version hold the given schema number.
-func (m *Migrator) repairStatedSchema(schema int64) Repair {
+// repairOfSchemaVersionRow returns a repair that makes schema_version hold the given schema number.
+func (m *Migrator) repairOfSchemaVersionRow(schema int64) Repair {
 	repair := Repair{Name: "the row of " + driver.VersionTable, problem: fmt.Sprint("it does not say ", schema)}
 	// Delete only if there is a row, since a Postgres publication may refuse even a DELETE that matches nothing.
 	if m.statedSchema != 0 {

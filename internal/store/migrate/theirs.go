@@ -18,9 +18,9 @@ func mentions(definition, name string) bool {
 	return regexp.MustCompile(`(?i)\b` + regexp.QuoteMeta(name) + `\b`).MatchString(definition)
 }
 
-// refuseWhatIsInTheWay fails if a user's object has a name that the plan's steps need, or depends on a relation or a
-// column that the steps would drop.
-func (m *Migrator) refuseWhatIsInTheWay(ctx context.Context, plan Plan) error {
+// refuseIfUserObjectsInTheWay fails if a user's object has a name that the plan's steps need, or depends on a relation
+// or a column that the steps would drop.
+func (m *Migrator) refuseIfUserObjectsInTheWay(ctx context.Context, plan Plan) error {
 	if plan.From == 0 || len(plan.Steps) == 0 {
 		return nil
 	}
@@ -39,33 +39,34 @@ func (m *Migrator) refuseWhatIsInTheWay(ctx context.Context, plan Plan) error {
 			// The migrations of schemas 1 and 2 adopt an object that already has a name which they need. So only a name
 			// that a later schema needs can clash.
 			obstacles = append(obstacles, string(object.Kind)+" "+object.Name+", whose name the new schema needs, unless you rename it")
-		case object.Kind == catalog.Index && !m.isOurs(object.Name) && dropsWhatIsUsed(object.Table, before, after, isIndexedBy(object)):
+		case object.Kind == catalog.Index && !m.isBuiltByMigrations(object.Name) && dropsRelationOrUsedColumn(object.Table, before, after, columnMatcherOfIndex(object)):
 			obstacles = append(obstacles, "index "+object.Name+" on "+object.Table)
 		}
 	}
 	dependents, err := m.conn.Dependents(ctx)
 	for _, d := range dependents {
 		_, isOurs := catalog.Find(before, d.View)
-		if !isOurs && dropsWhatIsUsed(d.Relation, before, after, func(column string) bool { return column == d.Column }) {
+		if !isOurs && dropsRelationOrUsedColumn(d.Relation, before, after, func(column string) bool { return column == d.Column }) {
 			obstacles = append(obstacles, d.Description+", which depends on "+d.Relation)
 		}
 	}
 	if len(obstacles) > 0 {
-		return driver.InTheWay(strings.Join(slices.Compact(obstacles), "; "))
+		return driver.UserObjectsInTheWayError(strings.Join(slices.Compact(obstacles), "; "))
 	}
 	return err
 }
 
-// dropsWhatIsUsed reports whether a migration drops the named relation, or a column of it for which inUse is true.
+// dropsRelationOrUsedColumn reports whether a migration drops the named relation, or a column of it for which inUse is
+// true.
 // before and after hold the relations that the migrations build, at the old and at the new schema.
-func dropsWhatIsUsed(relation string, before, after []catalog.Object, inUse func(column string) bool) bool {
+func dropsRelationOrUsedColumn(relation string, before, after []catalog.Object, inUse func(column string) bool) bool {
 	oldRelation, wasOurs := catalog.Find(before, relation)
 	newRelation, stays := catalog.Find(after, relation)
 	return wasOurs && (!stays || slices.ContainsFunc(oldRelation.Names(), func(name string) bool { return !newRelation.Has(name) && inUse(name) }))
 }
 
-// isIndexedBy returns a function that reports whether the given SQL index mentions a column in its definition.
-func isIndexedBy(index catalog.Object) func(column string) bool {
+// columnMatcherOfIndex returns a function that reports whether the given SQL index mentions a column in its definition.
+func columnMatcherOfIndex(index catalog.Object) func(column string) bool {
 	_, columns, _ := strings.Cut(index.Create[0], "(")
 	return func(column string) bool { return mentions(columns, column) }
 }
@@ -73,14 +74,14 @@ func isIndexedBy(index catalog.Object) func(column string) bool {
 // failIfViewsBreak runs work, and fails if work has broken a user's view. Only SQLite needs this, since Postgres
 // refuses the offending statement itself.
 func (m *Migrator) failIfViewsBreak(ctx context.Context, work func() error) error {
-	userViews := lists.Where(m.relations, func(r driver.Relation) bool { return r.Kind == catalog.View && !m.isOurs(r.Name) })
+	userViews := lists.Where(m.relations, func(r driver.Relation) bool { return r.Kind == catalog.View && !m.isBuiltByMigrations(r.Name) })
 	names := lists.Map(userViews, func(r driver.Relation) string { return r.Name })
 	wasBroken := lists.Set(m.conn.BrokenViews(ctx, names))
 	if err := work(); err != nil {
 		return err
 	}
 	if broken := lists.Where(m.conn.BrokenViews(ctx, names), func(name string) bool { return !wasBroken[name] }); len(broken) > 0 {
-		return driver.InTheWay("view " + strings.Join(broken, ", view "))
+		return driver.UserObjectsInTheWayError("view " + strings.Join(broken, ", view "))
 	}
 	return nil
 }
@@ -96,7 +97,7 @@ func (c *comparison) describeEffectOnViews(repair Repair) (sentences string) {
 		newColumn, _ := wanted.Column(d.Column)
 		isRebuilt := slices.Contains(repair.statements, "DROP TABLE "+d.Relation)
 		switch {
-		case c.isOurs(d.View) || !strings.Contains(d.Description, "view "):
+		case c.isBuiltByMigrations(d.View) || !strings.Contains(d.Description, "view "):
 		case slices.Contains(repair.statements, "DROP VIEW "+d.Relation), isRebuilt && (strings.HasPrefix(d.Description, "materialized") || oldColumn.Type != newColumn.Type):
 			lost = append(lost, d.Description)
 		case isRebuilt:

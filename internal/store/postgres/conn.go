@@ -88,7 +88,7 @@ func (c *Conn) Relations(ctx context.Context) ([]driver.Relation, error) {
 			relations = append(relations, driver.Relation{Name: row.Relation, Kind: catalog.Kind(row.Kind), Hazard: row.Hazard})
 		}
 	}
-	return relations, c.checkUsage()
+	return relations, c.checkSchemaUsage()
 }
 
 // Describe returns the full definition of every relation, in a form that can be compared with what db/catalog lists.

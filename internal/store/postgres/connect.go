@@ -21,14 +21,14 @@ const connectDeadline = 5 * time.Second
 
 // CheckLogin fails if a login's URL is absent or has settings that cannot be honoured. It does not connect.
 func CheckLogin(login config.Login) error {
-	_, err := attemptsFor(login)
+	_, err := hostAttemptsFor(login)
 	return err
 }
 
 // connect tries the login's hosts in turn, each with its own line of the passfile, as libpq does. It returns the first
 // connection that succeeds, with that server's host and port.
 func connect(ctx context.Context, login config.Login) (conn *pgx.Conn, server string, err error) {
-	attempts, err := attemptsFor(login)
+	attempts, err := hostAttemptsFor(login)
 	if err != nil {
 		return nil, "", err
 	}

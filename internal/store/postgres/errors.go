@@ -64,7 +64,7 @@ func (c *Conn) Explain(err error) error {
 	}
 	switch e.Code {
 	case insufficientPrivilege:
-		kind, advice = fault.Refused, "an administrator must run: "+c.grantForThisRole()
+		kind, advice = fault.Refused, "an administrator must run: "+c.grantForThisRoleSQL()
 	case undefinedTable, invalidSchemaName:
 		kind, advice = fault.Wiped, "run `lanes-index sync` to rebuild it"
 	case undefinedColumn:
@@ -116,7 +116,7 @@ func (c *Conn) ExplainFailedMigration(ctx context.Context, err error) error {
 		return &driver.LockTimeoutError{}
 	case e.Code == dependentObjectsStillExist:
 		// This error's detail is safe to show: it names objects, and quotes no row.
-		return driver.InTheWay(strings.ReplaceAll(e.Detail, "\n", "; "))
+		return driver.UserObjectsInTheWayError(strings.ReplaceAll(e.Detail, "\n", "; "))
 	case e.Code == programLimitExceeded:
 		if line, lookupErr := c.LargestObject(ctx); lookupErr == nil {
 			return fault.Refused.Errorf("the object at %s:%d is too long for schema 1's index, so nothing was changed; "+

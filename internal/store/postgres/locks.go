@@ -56,16 +56,16 @@ func (p *pipeline) Lock(ctx context.Context, relations []string) error {
 	if len(relations) == 0 {
 		return nil
 	}
-	for _, statement := range keepOutVacuum(relations) {
+	for _, statement := range vacuumLockStatements(relations) {
 		p.queued.Queue(statement)
 	}
 	return p.lockInTurn(ctx, relations)
 }
 
-// keepOutVacuum returns the statements that take a lock which stops autovacuum, but which no reader waits for.
+// vacuumLockStatements returns the statements that take a lock which stops autovacuum, but which no reader waits for.
 // Autovacuum gives way only to a session that has waited for deadlock_timeout, and the vacuum of a large table could
 // otherwise keep a migration out for minutes.
-func keepOutVacuum(relations []string) []string {
+func vacuumLockStatements(relations []string) []string {
 	return []string{
 		"SELECT set_config('lock_timeout', least(extract(epoch FROM current_setting('deadlock_timeout')::interval) * 1000 + 500, 5000)::int::text, true)",
 		"LOCK TABLE " + strings.Join(relations, ", ") + " IN SHARE UPDATE EXCLUSIVE MODE",
@@ -111,7 +111,7 @@ func (c *Conn) Blockers(ctx context.Context, busy *driver.LockTimeoutError) ([]d
 	if exact := lists.Where(rows, func(row pgdb.BlockersRow) bool { return row.Relation == busy.Relation }); len(exact) > 0 && !isView {
 		rows = exact
 	}
-	return lists.Map(lists.Unique(rows, func(row pgdb.BlockersRow) string { return row.TransactionID }), func(row pgdb.BlockersRow) driver.Blocker {
+	return lists.Map(lists.UniqueBy(rows, func(row pgdb.BlockersRow) string { return row.TransactionID }), func(row pgdb.BlockersRow) driver.Blocker {
 		who := fmt.Sprintf("pid %d (role %s, application_name %q", row.Pid, row.RoleName, row.Application)
 		if row.RoleName == "" {
 			who = fmt.Sprintf("pid %d (the server's own, such as a vacuum or a prepared transaction", row.Pid)

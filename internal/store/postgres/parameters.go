@@ -33,9 +33,9 @@ func pgxDefaults() connectionSettings {
 }
 
 var (
-	// handledParameters are the connection parameters that this package applies itself, rather than passing them to
+	// parametersAppliedHere are the connection parameters that this package applies itself, rather than passing them to
 	// pgx.
-	handledParameters = []string{
+	parametersAppliedHere = []string{
 		"hostaddr", "application_name", "fallback_application_name", "options", "ssl", "requiressl", "database",
 		"keepalives", "keepalives_idle", "keepalives_interval", "keepalives_count",
 		"ssl_min_protocol_version", "ssl_max_protocol_version",
@@ -57,7 +57,7 @@ func (s connectionSettings) checkAndNormalize() error {
 		switch {
 		case key == "gssencmode" && s[key] != "disable" && s[key] != "prefer":
 			return errors.New("demands GSSAPI encryption with gssencmode, which lanes-index cannot give; protect the connection with sslmode=verify-full")
-		case passedOn, slices.Contains(handledParameters, key), slices.Contains(ignoredParameters, key), s[key] == "":
+		case passedOn, slices.Contains(parametersAppliedHere, key), slices.Contains(ignoredParameters, key), s[key] == "":
 		case key == "service", key == "passfile":
 			return fmt.Errorf("sets %s, and only the configuration may say where a password comes from; spell the connection out, and use its passfile= key", key)
 		case strings.Trim(key, "abcdefghijklmnopqrstuvwxyz_") != "":
@@ -91,8 +91,8 @@ func (s connectionSettings) findTLSFiles(login config.Login) {
 	}
 }
 
-// attemptsFor returns the connections to try for a login, in order.
-func attemptsFor(login config.Login) ([]hostAttempt, error) {
+// hostAttemptsFor returns the connections to try for a login, in order.
+func hostAttemptsFor(login config.Login) ([]hostAttempt, error) {
 	s, err := parseLogin(login)
 	if err != nil {
 		return nil, err
@@ -136,7 +136,7 @@ func (s connectionSettings) pgxConfig() (*pgx.ConnConfig, error) {
 	given["password"], given["sslpassword"], given["passfile"] = "", "", os.DevNull
 	c, err := pgx.ParseConfig(given.keywordString())
 	if err != nil {
-		return nil, explainParameters(err)
+		return nil, explainParameterError(err)
 	}
 	// Use only unnamed statements, since a pooler may give each transaction another server connection.
 	c.DefaultQueryExecMode = pgx.QueryExecModeExec
@@ -159,9 +159,9 @@ func (s connectionSettings) pgxConfig() (*pgx.ConnConfig, error) {
 	return c, s.limitTLSVersions(c)
 }
 
-// explainParameters rewords pgx's complaint about the connection parameters. It leaves out the settings that pgx quotes
-// before the complaint.
-func explainParameters(err error) error {
+// explainParameterError rewords pgx's complaint about the connection parameters. It leaves out the settings that pgx
+// quotes before the complaint.
+func explainParameterError(err error) error {
 	if fileErr, ok := errors.AsType[*os.PathError](err); ok {
 		return fmt.Errorf("names a TLS file that cannot be read: %w; correct its path", fileErr)
 	}

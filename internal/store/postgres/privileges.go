@@ -11,17 +11,17 @@ import (
 
 const writerPrivileges = "SELECT, INSERT, UPDATE, DELETE"
 
-// grantForThisRole returns the GRANT that gives this connection's role the privileges that it needs on the tables.
-func (c *Conn) grantForThisRole() string {
+// grantForThisRoleSQL returns the GRANT that gives this connection's role the privileges that it needs on the tables.
+func (c *Conn) grantForThisRoleSQL() string {
 	role := c.conn.Config().User
 	if len(c.catalogRows) > 0 {
 		// Prefer the role that the server reports, since a pooler may log in as another role than the URL names.
 		role = c.catalogRows[0].RoleName
 	}
 	if c.access == driver.AsReader {
-		return grantOnTables("SELECT", c.schema, role)
+		return grantOnTablesSQL("SELECT", c.schema, role)
 	}
-	return grantOnTables(writerPrivileges, c.schema, role)
+	return grantOnTablesSQL(writerPrivileges, c.schema, role)
 }
 
 // privilegeError returns the error that says what this role lacks, and which SQL an administrator must run.
@@ -30,16 +30,16 @@ func (c *Conn) privilegeError(lacks, fix string) error {
 		c.catalogRows[0].RoleName, c.catalogRows[0].DatabaseName, lacks, driver.ErrPrivilege, fix)
 }
 
-// checkUsage fails if the schema exists and this role lacks USAGE on it.
-func (c *Conn) checkUsage() error {
+// checkSchemaUsage fails if the schema exists and this role lacks USAGE on it.
+func (c *Conn) checkSchemaUsage() error {
 	rights := c.catalogRows[0]
 	switch {
 	case !rights.SchemaExists || rights.MayUseSchema:
 		return nil
 	case c.access == driver.AsReader:
-		return c.privilegeError("lacks USAGE on schema "+c.schema, grantUsage(c.schema, rights.RoleName)+" "+c.grantForThisRole())
+		return c.privilegeError("lacks USAGE on schema "+c.schema, grantUsageSQL(c.schema, rights.RoleName)+" "+c.grantForThisRoleSQL())
 	}
-	return c.privilegeError("lacks USAGE and CREATE on schema "+c.schema, grantCreate(c.schema, rights.RoleName))
+	return c.privilegeError("lacks USAGE and CREATE on schema "+c.schema, grantCreateSQL(c.schema, rights.RoleName))
 }
 
 // CheckReadable fails if this role lacks SELECT on one of the relations, or if row-level security may hide rows of one.
@@ -48,7 +48,7 @@ func (c *Conn) CheckReadable(relations []string) error {
 		switch {
 		case !slices.Contains(relations, row.Relation):
 		case !row.MaySelect:
-			return c.privilegeError("lacks SELECT on "+c.schema+"."+row.Relation, c.grantForThisRole())
+			return c.privilegeError("lacks SELECT on "+c.schema+"."+row.Relation, c.grantForThisRoleSQL())
 		case row.HidesRows:
 			return c.privilegeError("may be shown only some rows of "+c.schema+"."+row.Relation+", which has row-level security",
 				fmt.Sprintf("ALTER TABLE %s.%s DISABLE ROW LEVEL SECURITY;", quoteIfNeeded(c.schema), row.Relation))

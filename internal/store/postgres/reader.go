@@ -54,7 +54,7 @@ func (c *Conn) checkReader(ctx context.Context, relations []string) (differences
 		differences = append(differences, driver.Difference{Object: object, Problem: "the reader " + reader + " " + problem, Fix: strings.Join(fixes, " ")})
 	}
 	if !rows[0].HasUsage {
-		add(c.schema, "cannot read the schema, since it lacks USAGE", grantUsage(c.schema, reader))
+		add(c.schema, "cannot read the schema, since it lacks USAGE", grantUsageSQL(c.schema, reader))
 	}
 	var memberships []string
 	for _, row := range rows {
@@ -75,15 +75,15 @@ func (c *Conn) checkReader(ctx context.Context, relations []string) (differences
 			if !slices.Contains(memberships, role) {
 				memberships = append(memberships, role)
 				add(row.Relation, "can write to it, and perhaps to more, as a member of "+role, fmt.Sprintf("REVOKE %s FROM %s;", role, quoteIfNeeded(reader)),
-					grantUsage(c.schema, reader), c.grantSelect(relations, reader)+";")
+					grantUsageSQL(c.schema, reader), c.grantSelectSQL(relations, reader)+";")
 			}
 		}
 	}
 	return differences, nil, nil
 }
 
-// grantSelect returns the statement that grants a role SELECT on each of the given relations that exists.
-func (c *Conn) grantSelect(relations []string, role string) string {
+// grantSelectSQL returns the statement that grants a role SELECT on each of the given relations that exists.
+func (c *Conn) grantSelectSQL(relations []string, role string) string {
 	var tables []string
 	for _, row := range c.catalogRows {
 		if slices.Contains(relations, row.Relation) {
@@ -103,7 +103,7 @@ func (c *Conn) GrantReader(ctx context.Context, relations []string) ([]string, e
 		return []string{"the reader was granted nothing: " + err.Error()}, nil //nolint:nilerr // The migration is sound.
 	}
 	writer, reader := c.roleNames()
-	usageGrant, tablesGrant := grantUsage(c.schema, reader), grantOnTables("SELECT", c.schema, reader)
+	usageGrant, tablesGrant := grantUsageSQL(c.schema, reader), grantOnTablesSQL("SELECT", c.schema, reader)
 	rows, err := c.ReaderAccess(ctx, reader, c.schema)
 	if err != nil || reader == writer {
 		return nil, err
@@ -132,7 +132,7 @@ func (c *Conn) GrantReader(ctx context.Context, relations []string) ([]string, e
 		}
 	}
 	if !access.HasDefault && access.MayCreateTables {
-		allowed = append(allowed, grantOnFutureObjects("TABLES", c.schema, writer, reader))
+		allowed = append(allowed, grantOnFutureObjectsSQL("TABLES", c.schema, writer, reader))
 	}
 	for _, grant := range allowed {
 		if err := c.Execute(ctx, grant); err != nil {

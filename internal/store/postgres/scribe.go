@@ -58,7 +58,7 @@ func (c *Conn) Script(statements, locked, built []string) string {
 	asWriter := !exists || c.CheckMayMigrate(locked) == nil
 	all := append(c.beginStatements(), "SET LOCAL lock_timeout = "+milliseconds(lockBudget), c.lockStatement(""))
 	if len(locked) > 0 {
-		all = slices.Concat(all, keepOutVacuum(locked), []string{"SET LOCAL statement_timeout = " + milliseconds(lockBudget+lockGrace), c.lockStatement(locked...)})
+		all = slices.Concat(all, vacuumLockStatements(locked), []string{"SET LOCAL statement_timeout = " + milliseconds(lockBudget+lockGrace), c.lockStatement(locked...)})
 	}
 	all = append(all, "SET LOCAL statement_timeout = DEFAULT", "SET LOCAL lock_timeout = "+milliseconds(lockBudget))
 	if !exists {
@@ -69,10 +69,10 @@ func (c *Conn) Script(statements, locked, built []string) string {
 	}
 	all = slices.Concat(all, statements, c.grantStatements(append(built, driver.GooseTable), asWriter))
 	if reader != "" && reader != writer {
-		all = append(all, "GRANT SELECT ON SEQUENCE "+driver.GooseTable+"_id_seq TO "+quoteIfNeeded(reader), strings.TrimSuffix(grantUsage(c.schema, reader), ";"))
+		all = append(all, "GRANT SELECT ON SEQUENCE "+driver.GooseTable+"_id_seq TO "+quoteIfNeeded(reader), strings.TrimSuffix(grantUsageSQL(c.schema, reader), ";"))
 	}
 	if reader != "" && reader != writer && asWriter {
-		all = append(all, strings.TrimSuffix(grantOnFutureObjects("TABLES", c.schema, writer, reader), ";"))
+		all = append(all, strings.TrimSuffix(grantOnFutureObjectsSQL("TABLES", c.schema, writer, reader), ";"))
 	}
 	const head = "-- Run it with `psql -v ON_ERROR_STOP=1`, as an administrator or as the writer. It is one transaction.\n" +
 		"-- It gives up on its locks after half a second, rather than hold up readers; then run it again.\n"

@@ -29,9 +29,9 @@ func (c *Conn) Select(ctx context.Context, statement string, result *driver.Resu
 	case e.Code == queryCanceled:
 		return context.DeadlineExceeded
 	case e.Code == readOnlyTransaction || e.Code == insufficientPrivilege:
-		return driver.NotARead("the server refused this one: " + serverMessage(e))
+		return driver.NotReadOnlyError("the server refused this one: " + serverMessage(e))
 	}
-	return driver.BadStatement(serverMessage(e))
+	return driver.BadStatementError(serverMessage(e))
 }
 
 func (c *Conn) collectRows(ctx context.Context, statement string, result *driver.Result) error {

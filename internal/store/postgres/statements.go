@@ -27,21 +27,21 @@ func quoteIfNeeded(name string) string {
 	return pgx.Identifier{name}.Sanitize()
 }
 
-func grantUsage(schema, role string) string {
+func grantUsageSQL(schema, role string) string {
 	return fmt.Sprintf("GRANT USAGE ON SCHEMA %s TO %s;", quoteIfNeeded(schema), quoteIfNeeded(role))
 }
 
-func grantCreate(schema, role string) string {
+func grantCreateSQL(schema, role string) string {
 	return fmt.Sprintf("GRANT USAGE, CREATE ON SCHEMA %s TO %s;", quoteIfNeeded(schema), quoteIfNeeded(role))
 }
 
-func grantOnTables(privileges, schema, role string) string {
+func grantOnTablesSQL(privileges, schema, role string) string {
 	return fmt.Sprintf("GRANT %s ON ALL TABLES IN SCHEMA %s TO %s;", privileges, quoteIfNeeded(schema), quoteIfNeeded(role))
 }
 
-// grantOnFutureObjects returns the statement that lets the reader select from whatever the writer creates later.
+// grantOnFutureObjectsSQL returns the statement that lets the reader select from whatever the writer creates later.
 // objectKind is TABLES or SEQUENCES.
-func grantOnFutureObjects(objectKind, schema, writer, reader string) string {
+func grantOnFutureObjectsSQL(objectKind, schema, writer, reader string) string {
 	return fmt.Sprintf("ALTER DEFAULT PRIVILEGES FOR ROLE %s IN SCHEMA %s GRANT SELECT ON %s TO %s;",
 		quoteIfNeeded(writer), quoteIfNeeded(schema), objectKind, quoteIfNeeded(reader))
 }

@@ -130,7 +130,7 @@ func (*Conn) Blockers(context.Context, *driver.LockTimeoutError) ([]driver.Block
 // matches the message, since SQLite has no result code for an object that keeps a column from being dropped.
 func (*Conn) ExplainFailedMigration(_ context.Context, err error) error {
 	if match := regexp.MustCompile(`error in ((?:view|trigger|index) .*?)(?: after drop column)?: `).FindStringSubmatch(err.Error()); match != nil {
-		return driver.InTheWay(match[1])
+		return driver.UserObjectsInTheWayError(match[1])
 	}
 	return err
 }

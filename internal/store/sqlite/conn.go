@@ -34,12 +34,12 @@ type Conn struct {
 func Open(ctx context.Context, path string, access driver.Access) (driver.Conn, error) {
 	c := &Conn{path: path, access: access}
 	c.Adapter = sqlitedb.Adapter{Queries: sqlitedb.New(&c.session)}
-	err := c.findFile(ctx)
+	err := c.statOrCreateFile(ctx)
 	if err != nil {
 		return nil, err
 	}
 	err = c.connect(ctx)
-	if access == driver.AsWriter && c.walFailed(err) {
+	if access == driver.AsWriter && c.isWALUnsupported(err) {
 		err = c.leaveWAL(ctx)
 	}
 	if err != nil {

@@ -20,9 +20,9 @@ import (
 // sidecarSuffixes holds the suffixes of the files that SQLite keeps beside a database.
 var sidecarSuffixes = []string{"-wal", "-shm", "-journal"}
 
-// findFile records which file is about to be opened, so that a later replacement can be noticed. Only a writer creates
-// a missing file, or makes the file's permissions private.
-func (c *Conn) findFile(ctx context.Context) (err error) {
+// statOrCreateFile records which file is about to be opened, so that a later replacement can be noticed. Only a writer
+// creates a missing file, or makes the file's permissions private.
+func (c *Conn) statOrCreateFile(ctx context.Context) (err error) {
 	c.fileInfo, err = os.Stat(c.path)
 	if errors.Is(err, fs.ErrNotExist) {
 		switch c.access {

@@ -30,5 +30,5 @@ func (*Conn) Fix(statements, _ []string) string {
 // Script joins a migration's statements into one transaction for the sqlite3 shell, which stops at the first error.
 func (*Conn) Script(statements, _, _ []string) string {
 	const head = "-- Run it with `sqlite3 FILE <script`, which the first line stops at any error.\n.bail on\n.timeout 10000\n"
-	return head + strings.Join(slices.Concat([]string{layoutPragmas, "BEGIN IMMEDIATE"}, statements, []string{"COMMIT"}), ";\n") + ";\n"
+	return head + strings.Join(slices.Concat([]string{pageSizeAndWALPragmas, "BEGIN IMMEDIATE"}, statements, []string{"COMMIT"}), ";\n") + ";\n"
 }

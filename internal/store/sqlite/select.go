@@ -20,7 +20,7 @@ import (
 func (c *Conn) Select(ctx context.Context, statement string, result *driver.Result) error {
 	statement, more := firstStatement(statement)
 	if more {
-		return driver.NotARead("this is more than one")
+		return driver.NotReadOnlyError("this is more than one")
 	}
 	if err := c.setAuthorizer(allowOnlyReads); err != nil {
 		return err
@@ -42,9 +42,9 @@ func (c *Conn) Select(ctx context.Context, statement string, result *driver.Resu
 	_ = c.setAuthorizer(nil)
 	switch code, _ := resultCode(err); code {
 	case sqlite3.SQLITE_AUTH, sqlite3.SQLITE_READONLY:
-		return driver.NotARead("this one would do more")
+		return driver.NotReadOnlyError("this one would do more")
 	case sqlite3.SQLITE_ERROR, sqlite3.SQLITE_TOOBIG:
-		return driver.BadStatement(err.Error())
+		return driver.BadStatementError(err.Error())
 	}
 	return err
 }
@@ -53,7 +53,7 @@ func (c *Conn) Select(ctx context.Context, statement string, result *driver.Resu
 // follows. Postgres refuses a second statement by itself, but this driver would run it.
 func firstStatement(sql string) (statement string, more bool) {
 	sql = strings.TrimSpace(sql)
-	for rest := driver.SkipSpace(sql); rest != ""; rest = driver.SkipSpace(rest) {
+	for rest := driver.TrimSpaceAndLeadingComments(sql); rest != ""; rest = driver.TrimSpaceAndLeadingComments(rest) {
 		opener := rest[0]
 		rest = rest[1:]
 		switch opener {
@@ -62,7 +62,7 @@ func firstStatement(sql string) (statement string, more bool) {
 		case '[':
 			_, rest, _ = strings.Cut(rest, "]")
 		case ';':
-			return sql[:len(sql)-len(rest)-1], strings.Trim(driver.SkipSpace(rest), "; \t\r\n") != ""
+			return sql[:len(sql)-len(rest)-1], strings.Trim(driver.TrimSpaceAndLeadingComments(rest), "; \t\r\n") != ""
 		}
 	}
 	return sql, false

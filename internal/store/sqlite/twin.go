@@ -27,7 +27,7 @@ func (c *Conn) ReadInParallel(ctx context.Context, first, second func(db.Queries
 			twinResult <- errSnapshotNotShared
 			return
 		}
-		twinResult <- readOnTwinConnection(ctx, c.path, sources, second)
+		twinResult <- readOnSecondConnection(ctx, c.path, sources, second)
 	}()
 	err = first(c)
 	if failed := <-twinResult != nil; failed && err == nil {
@@ -38,10 +38,11 @@ func (c *Conn) ReadInParallel(ctx context.Context, first, second func(db.Queries
 
 var errSnapshotNotShared = errors.New("no other connection has this snapshot")
 
-// readOnTwinConnection calls read on a new connection, but only if that connection sees the same rows as the caller's.
+// readOnSecondConnection calls read on a new connection, but only if that connection sees the same rows as the
+// caller's.
 // sources holds the provenances that the caller's connection sees. Comparing those is enough, since every change of a
 // row changes its source's provenance.
-func readOnTwinConnection(ctx context.Context, path string, sources []db.ListSourcesRow, read func(db.Queries) error) error {
+func readOnSecondConnection(ctx context.Context, path string, sources []db.ListSourcesRow, read func(db.Queries) error) error {
 	twin, err := Open(ctx, path, driver.AsReader)
 	if err != nil {
 		return err

@@ -16,15 +16,15 @@ import (
 	"lanes-index/internal/store/driver"
 )
 
-// layoutPragmas turns WAL on and chooses large pages. Larger pages mean fewer system calls, which are slow in this
-// driver. The page size has an effect only on a new file.
-const layoutPragmas = "PRAGMA page_size = 16384; PRAGMA journal_mode = WAL"
+// pageSizeAndWALPragmas turns WAL on and chooses large pages. Larger pages mean fewer system calls, which are slow in
+// this driver. The page size has an effect only on a new file.
+const pageSizeAndWALPragmas = "PRAGMA page_size = 16384; PRAGMA journal_mode = WAL"
 
 // BeforeMigrating turns WAL on, so that readers and the writer do not wait for each other. WAL is tried only here, so
 // that a mount which cannot support it does not fail at every sync.
 func (c *Conn) BeforeMigrating(ctx context.Context) error {
 	return c.withFolderLock(ctx, func() error {
-		err := c.Execute(ctx, layoutPragmas)
+		err := c.Execute(ctx, pageSizeAndWALPragmas)
 		for tries := 0; isBusy(err) && tries < 5; tries++ {
 			// SQLite skips its busy handler when it changes the journal mode, so wait here.
 			time.Sleep(10 * time.Millisecond)
@@ -34,7 +34,7 @@ func (c *Conn) BeforeMigrating(ctx context.Context) error {
 			// Only a write shows whether the shared memory that WAL needs works on this mount.
 			err = c.Execute(ctx, "BEGIN IMMEDIATE; ROLLBACK")
 		}
-		if c.walFailed(err) {
+		if c.isWALUnsupported(err) {
 			c.Close()
 			return c.leaveWAL(ctx)
 		}
@@ -47,9 +47,9 @@ func isBusy(err error) bool {
 	return code == sqlite3.SQLITE_BUSY
 }
 
-// walFailed reports whether an error comes from a mount that cannot share memory, which WAL needs. Some mounts under
-// WSL2 and in containers cannot.
-func (c *Conn) walFailed(err error) bool {
+// isWALUnsupported reports whether an error comes from a mount that cannot share memory, which WAL needs. Some mounts
+// under WSL2 and in containers cannot.
+func (c *Conn) isWALUnsupported(err error) bool {
 	if err == nil || c.unwritableSidecar() != "" {
 		return false
 	}

@@ -82,8 +82,9 @@ const everyKindOfRow = `
 	LANES.md: LANDING - lane a, PR #3
 	LANES.md: prose`
 
-// argument returns the value, as JSON, to pass for a query's parameter. It fails the test for an unknown parameter.
-func argument(t *testing.T, query, parameter string, ids []string) string {
+// sampleArgumentJSON returns the value, as JSON, to pass for a query's parameter. It fails the test for an unknown
+// parameter.
+func sampleArgumentJSON(t *testing.T, query, parameter string, ids []string) string {
 	t.Helper()
 	text := strconv.Quote
 	list := func(values ...string) string { return text(db.List(values)) }
@@ -151,7 +152,7 @@ func argument(t *testing.T, query, parameter string, ids []string) string {
 // source, since reflection does not know them.
 func parameterNames(t *testing.T) map[string][]string {
 	t.Helper()
-	text, err := os.ReadFile(testbed.Project("db/queries.gen.go"))
+	text, err := os.ReadFile(testbed.ProjectPath("db/queries.gen.go"))
 	testbed.Must(t, err)
 	names := map[string][]string{}
 	for _, method := range regexp.MustCompile(`(?m)^\t(\w+)\(ctx context.Context(.*?)\)`).FindAllStringSubmatch(string(text), -1) {
@@ -203,7 +204,7 @@ func filledStore(t *testing.T, engine string) (conn driver.Conn, ids []string) {
 	for _, source := range []string{testbed.Source, "inventory:Osprey"} {
 		_, err := sync.Run(t.Context(), sync.Request{
 			Source: source, Config: config.Location{Path: e.ConfigPath()}, NoGitHub: true, Workspace: workspace.Workspace{Root: e.Workspace, Branch: "main", Source: testbed.Source},
-			Helper: helper.Helper(testbed.Project("testdata/sample/lanes-edit.sh")),
+			Helper: helper.Helper(testbed.ProjectPath("testdata/sample/lanes-edit.sh")),
 		}, sync.Options{})
 		testbed.Must(t, err)
 	}
@@ -230,7 +231,7 @@ func runEveryQuery(t *testing.T, engine string) map[string][]string {
 		arguments := []reflect.Value{reflect.ValueOf(t.Context())}
 		for i, name := range parameters[method.Name] {
 			value := reflect.New(method.Type.In(i + 1))
-			testbed.Must(t, json.Unmarshal([]byte(argument(t, method.Name, name, ids)), value.Interface()))
+			testbed.Must(t, json.Unmarshal([]byte(sampleArgumentJSON(t, method.Name, name, ids)), value.Interface()))
 			arguments = append(arguments, value.Elem())
 		}
 		testbed.Must(t, conn.Begin(t.Context(), driver.Exclusive))

@@ -49,7 +49,7 @@ func rowsForEveryTable(rows int) (set record.Set) {
 	return record.NewDiff(record.Digests{}, record.WriteStamp{Source: testbed.Source}).Changed(set)
 }
 
-func advanceTo(commit string) store.NextProvenance {
+func provenanceAt(commit string) store.NextProvenance {
 	return store.NextProvenance{WriteStamp: record.WriteStamp{Source: testbed.Source, Commit: commit}}
 }
 
@@ -62,7 +62,7 @@ func checkpointOf(t *testing.T, s *store.Store) store.Checkpoint {
 
 func commitWrite(t *testing.T, s *store.Store, commit string, rows record.Set, gone map[record.Table][]string) {
 	t.Helper()
-	w, err := s.Begin(t.Context(), checkpointOf(t, s), advanceTo(commit))
+	w, err := s.Begin(t.Context(), checkpointOf(t, s), provenanceAt(commit))
 	testbed.Must(t, err)
 	testbed.Must(t, errors.Join(w.Put(t.Context(), rows), w.Commit(t.Context(), gone, "")))
 }
@@ -99,9 +99,9 @@ func TestSwapFailsOnceAnotherWriteHasCommitted(t *testing.T) {
 		for _, commit := range []string{"first", "second", "second"} {
 			read := checkpointOf(t, loser)
 			commitWrite(t, winner, commit, record.Set{}, nil)
-			_, err := loser.Begin(t.Context(), read, advanceTo("stale"))
-			if !errors.Is(err, store.ErrMoved) || e.Store.Indexed() != commit {
-				t.Fatalf("after %s: got %v, and the provenance is %s", commit, err, e.Store.Indexed())
+			_, err := loser.Begin(t.Context(), read, provenanceAt("stale"))
+			if !errors.Is(err, store.ErrSourceChanged) || e.Store.IndexedCommit() != commit {
+				t.Fatalf("after %s: got %v, and the provenance is %s", commit, err, e.Store.IndexedCommit())
 			}
 		}
 	})
@@ -115,7 +115,7 @@ func TestSwapFailsOnceTheSchemaHasChanged(t *testing.T) {
 		read := checkpointOf(t, s)
 		for _, schema := range []int{record.Schema + 1, record.Schema - 1} {
 			e.Store.Exec(fmt.Sprint("UPDATE schema_version SET version = ", schema))
-			if _, err := s.Begin(t.Context(), read, advanceTo("second")); !errors.Is(err, store.ErrMoved) {
+			if _, err := s.Begin(t.Context(), read, provenanceAt("second")); !errors.Is(err, store.ErrSourceChanged) {
 				t.Fatalf("at schema %d: got %v", schema, err)
 			}
 		}

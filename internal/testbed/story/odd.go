@@ -15,9 +15,9 @@ var (
 	OddObjects = []string{"o/r#1", "o/r#2", "o/s#1"}
 )
 
-// Odd is like Random, but mixes in the lines that people write by mistake, or when they step in for another lane:
-// repeats, presumed repositories, renamed lanes, takeovers and lines with no valid date.
-func Odd(random *rand.Rand, lines int) string {
+// RandomWithOddLines is like Random, but mixes in the lines that people write by mistake, or when they step in for
+// another lane: repeats, presumed repositories, renamed lanes, takeovers and lines with no valid date.
+func RandomWithOddLines(random *rand.Rand, lines int) string {
 	pick := func(items ...string) string { return items[random.IntN(len(items))] }
 	var story []string
 	for line := range strings.Lines(Random(random, lines)) {
@@ -47,9 +47,9 @@ func Odd(random *rand.Rand, lines int) string {
 func OddTeam(seed int) string {
 	random, lines := rand.New(rand.NewPCG(uint64(seed), 38)), 10+seed%4*15
 	if seed%3 < 2 {
-		return Odd(random, lines)
+		return RandomWithOddLines(random, lines)
 	}
-	return Team(map[string]string{"dana": Odd(random, lines), "eli": Odd(random, lines)})
+	return Team(map[string]string{"dana": RandomWithOddLines(random, lines), "eli": RandomWithOddLines(random, lines)})
 }
 
 var laneListPattern = regexp.MustCompile(`(?:(?:dana|eli)/)?\b(?:[a-d]|old)\b(?: \([^()]*\))?(?:(?:, | and )(?:(?:dana|eli)/)?(?:[a-d]|old)\b(?: \([^()]*\))?)+`)

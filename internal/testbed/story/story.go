@@ -45,13 +45,13 @@ const (
 // Files expands a story into the text of each file, by path. LANES.md is always among the files.
 func Files(text string, now time.Time) map[string]string {
 	files := expandLines(text, now)
-	files[register.RegisterPath] = withTable(files[register.RegisterPath])
+	files[register.RegisterPath] = withLanesTableHeader(files[register.RegisterPath])
 	return files
 }
 
-// withTable adds the header of the lanes table to the text of a LANES.md that has none. The header comes last, so that
-// a story's lines keep their numbers.
-func withTable(text string) string {
+// withLanesTableHeader adds the header of the lanes table to the text of a LANES.md that has none. The header comes
+// last, so that a story's lines keep their numbers.
+func withLanesTableHeader(text string) string {
 	if register.ReadPreamble(register.Lines(text, 1)).Table > 0 {
 		return text
 	}
@@ -152,6 +152,6 @@ func Land(e *testbed.Estate, text string, now time.Time) (commit string) {
 	for path, lines := range expandLines(text, now) {
 		e.Write(path, e.Read(path)+lines)
 	}
-	e.Write(register.RegisterPath, withTable(e.Read(register.RegisterPath)))
+	e.Write(register.RegisterPath, withLanesTableHeader(e.Read(register.RegisterPath)))
 	return e.Land()
 }

@@ -31,7 +31,7 @@ func Registers(text string) map[string]string {
 		named := registerPrefixPattern.FindStringSubmatch(line)
 		for name := range stories {
 			if named == nil || named[1] == name {
-				stories[name] += Whole(line)
+				stories[name] += AsOneRegister(line)
 			}
 		}
 	}
@@ -40,8 +40,8 @@ func Registers(text string) map[string]string {
 
 var registerPrefixPattern = regexp.MustCompile(`(?m)^\t*@(\S+) `)
 
-// Whole returns the story without its @name prefixes, so that all its lines are in one register.
-func Whole(text string) string { return registerPrefixPattern.ReplaceAllString(text, "") }
+// AsOneRegister returns the story without its @name prefixes, so that all its lines are in one register.
+func AsOneRegister(text string) string { return registerPrefixPattern.ReplaceAllString(text, "") }
 
 // Team joins the stories of several registers into one story, with an @name prefix on each line. It is the reverse of
 // Registers.
@@ -81,11 +81,11 @@ func RowsOf(files map[string]map[string]string) (ident.Registers, loader.Rows) {
 		registers, members = append(registers, reg), append(members, team.Member{Register: reg, Rows: direct.New(tree, reg)})
 	}
 	team.ShareNamesAndAliases(registers, team.ShortNames(lists.Map(registers, func(r *ident.Register) string { return r.Source })), nil)
-	return registers, team.Join(members, InTurn)
+	return registers, team.Join(members, RunInTurn)
 }
 
-// InTurn runs the tasks one after another. It is a team.BatchRunner for loaders that have no round trips to share.
-func InTurn(_ context.Context, count int, task func(i int) error) error {
+// RunInTurn runs the tasks one after another. It is a team.BatchRunner for loaders that have no round trips to share.
+func RunInTurn(_ context.Context, count int, task func(i int) error) error {
 	for i := range count {
 		if err := task(i); err != nil {
 			return err

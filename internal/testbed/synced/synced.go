@@ -53,24 +53,24 @@ func Read(t *testing.T, index open.Index, use func(*reads.View)) {
 	}))
 }
 
-// Files returns a view that reads a story straight from its files, to compare with a view of the index.
-func Files(text string) *reads.View {
+// ViewOfFiles returns a view that reads a story straight from its files, to compare with a view of the index.
+func ViewOfFiles(text string) *reads.View {
 	registers, rows := story.Rows(text)
 	return &reads.View{Settings: reads.Settings{Limits: story.Limits}, Now: story.Now, Rows: rows, Registers: registers}
 }
 
-// Member is like ViewOfFiles, but returns the view that the named register has as a member of the team.
-func Member(text, name string) *reads.View {
-	view := Files(text)
+// MemberViewOfFiles is like ViewOfFiles, but returns the view that the named register has as a member of the team.
+func MemberViewOfFiles(text, name string) *reads.View {
+	view := ViewOfFiles(text)
 	view.Member = view.Registers.Of(story.Source(name))
-	team.SeenBy(view.Member, view.Registers)
+	team.SetViewingMember(view.Member, view.Registers)
 	return view
 }
 
 // Answer asks a question about a story's files, and fails the test on an error.
 func Answer[T any](t *testing.T, question reads.Question[T], text string) reads.Answer[T] {
 	t.Helper()
-	answer, err := reads.AskWithNotes(t.Context(), Files(text), question)
+	answer, err := reads.AskWithNotes(t.Context(), ViewOfFiles(text), question)
 	testbed.Must(t, err)
 	return answer
 }

@@ -9,7 +9,8 @@ import (
 	"lanes-index/internal/lists"
 )
 
-// Cut returns a random story about the sample's lanes and repositories, with its lanes dealt out among three registers.
+// RandomAcrossRegisters returns a random story about the sample's lanes and repositories, with its lanes dealt out
+// among three registers.
 // Its lines mean the same as they would in a single register, so it can test "The law of several registers" in
 // docs/architecture.md. To that end:
 //
@@ -18,14 +19,14 @@ import (
 //     such as acme/mill#01 in the first register and acme/mill#001 in the second.
 //   - With unevenAliases, only one register has the alias widget for acme/widget. The others write widget only in lines
 //     that they can match to each other without knowing the alias.
-func Cut(random *rand.Rand, lines int, unevenAliases bool) string {
-	c := cutWriter{Rand: random, unevenAliases: unevenAliases, registerOf: map[string]int{}}
+func RandomAcrossRegisters(random *rand.Rand, lines int, unevenAliases bool) string {
+	c := teamLineWriter{Rand: random, unevenAliases: unevenAliases, registerOf: map[string]int{}}
 	story := []string{`repos.tsv: widget\tacme/widget`}
 	if unevenAliases {
-		story[0] = "@" + cutRegisters[0] + " " + story[0]
+		story[0] = "@" + teamRegisterNames[0] + " " + story[0]
 	}
-	for position, lane := range lists.Map(random.Perm(len(cutLanes)), func(i int) string { return cutLanes[i] }) {
-		c.registerOf[lane] = position % len(cutRegisters)
+	for position, lane := range lists.Map(random.Perm(len(teamLaneNames)), func(i int) string { return teamLaneNames[i] }) {
+		c.registerOf[lane] = position % len(teamRegisterNames)
 		story = append(story, c.prefixOf(lane)+"row "+lane+" LIVE", c.prefixOf(lane)+"-120h "+lane+" STARTED → home "+c.pick("acme/widget", "acme/mill"))
 	}
 	c.registerOf["gizmo-3"] = c.registerOf["gadget-3"]
@@ -33,30 +34,32 @@ func Cut(random *rand.Rand, lines int, unevenAliases bool) string {
 	for left := lines; left > 0; left-- {
 		// The stamps start a hundred hours ago, and come ever closer together.
 		ago := time.Duration(math.Pow(float64(left)/float64(lines), 3)*float64(100*time.Hour)).Truncate(time.Second) + time.Duration(left)*time.Second
-		lane := c.pick(append(cutLanes, "gizmo-3")...)
+		lane := c.pick(append(teamLaneNames, "gizmo-3")...)
 		story = append(story, c.prefixOf(lane)+c.randomLine(lane, "-"+ago.String()))
 	}
 	return strings.Join(story, "\n") + "\n"
 }
 
 var (
-	cutRegisters = []string{"dana", "eli", "fay"}
-	cutLanes     = []string{"widget-1", "widget-2", "gadget-3", "mill-1", "mill-2", "till-1", "lead"}
+	teamRegisterNames = []string{"dana", "eli", "fay"}
+	teamLaneNames     = []string{"widget-1", "widget-2", "gadget-3", "mill-1", "mill-2", "till-1", "lead"}
 )
 
-// cutWriter makes the random lines of a story for RandomAcrossRegisters.
-type cutWriter struct {
+// teamLineWriter makes the random lines of a story for RandomAcrossRegisters.
+type teamLineWriter struct {
 	*rand.Rand
 	unevenAliases bool
 	registerOf    map[string]int // registerOf maps each lane to the index of its register in teamRegisterNames.
 }
 
-func (c cutWriter) pick(items ...string) string { return items[c.IntN(len(items))] }
+func (c teamLineWriter) pick(items ...string) string { return items[c.IntN(len(items))] }
 
 // prefixOf returns the "@name " that puts a line of the story in the lane's register.
-func (c cutWriter) prefixOf(lane string) string { return "@" + cutRegisters[c.registerOf[lane]] + " " }
+func (c teamLineWriter) prefixOf(lane string) string {
+	return "@" + teamRegisterNames[c.registerOf[lane]] + " "
+}
 
-func (c cutWriter) randomLine(lane, when string) string {
+func (c teamLineWriter) randomLine(lane, when string) string {
 	// Some lanes write acme/widget as widget although their register lacks that alias. They must always write it so, or
 	// a RELEASED line would not match its CLAIMED line.
 	borrowsAlias := c.unevenAliases && c.registerOf[lane] > 0 && strings.HasSuffix(lane, "-1")
@@ -76,7 +79,7 @@ func (c cutWriter) randomLine(lane, when string) string {
 	lines := []string{
 		who + "CLAIMED " + repo() + issue(), who + "RELEASED " + repo() + issue(),
 		who + c.pick("OPENED ", "OPENED ", "LANDING ", "LANDED ") + repo() + pull() + c.pick("", " ← "+fullRepo()+issue()),
-		who + c.pick("CLAIMED ", "CLAIMED ", "OPENED ", "RELEASED ") + objectOfThisRegister, who + "TAKEOVER " + objectOfThisRegister + " ← lane:" + c.pick(cutLanes...),
+		who + c.pick("CLAIMED ", "CLAIMED ", "OPENED ", "RELEASED ") + objectOfThisRegister, who + "TAKEOVER " + objectOfThisRegister + " ← lane:" + c.pick(teamLaneNames...),
 		who + c.pick("RULED", "NOTED") + " → " + fullRepo() + c.pick(issue(), pull()) + " — so",
 		who + c.pick("PAUSED", "PAUSED", "ENDED", "RESUMED", "RESUMED", "HANDOFF-REQUESTED") + " — why",
 		who + "[LANDING] " + pr, who + c.pick("[LANDED] ", "[LANDED] ", "[LANDING WITHDRAWN] ") + pr,
