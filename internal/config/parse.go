@@ -111,12 +111,16 @@ func carriesPassword(dsn string) bool {
 		return false
 	}
 	if _, rest, isURL := strings.Cut(dsn, "://"); isURL {
-		// A password may hold a / or a ?, so look for the @ before the first / and also before the first ?.
+		// The host normally ends at the first / or ?, but a password may contain either. So each is tried as the end.
 		for _, end := range []string{"/", "?"} {
 			head, _, _ := strings.Cut(rest, end)
 			if at := strings.LastIndex(head, "@"); at >= 0 && strings.Contains(percentDecode(head[:at]), ":") {
 				return true
 			}
+		}
+		// A password that contains both shows itself as a port that is not a number, with an @ somewhere after it.
+		if regexp.MustCompile(`^[^/?@:\[]*:\d*[^\d,/?@].*@`).MatchString(rest) {
+			return true
 		}
 	}
 	return regexp.MustCompile(`(?i)(password|passwd|\bpwd|\bpass)\s*=`).MatchString(percentDecode(dsn))

@@ -45,6 +45,8 @@ func TestCarriesPassword(t *testing.T) {
 		"postgresql://w:@db":                    true,
 		"postgres://w%3Asecret@db/qa":           true,
 		"postgres://w:se/cret@db/qa":            true,
+		"postgres://w:s/e?cr=et@db/qa":          true,
+		"postgres://a:1,b:2/qa?user=w@corp":     false,
 		"postgres://w:se?cret@db/qa":            true,
 		"postgres://w@db/qa?PassWord=secret":    true,
 		"postgres://w@db/qa?%70assword=secret":  true,
