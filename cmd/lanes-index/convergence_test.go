@@ -20,7 +20,7 @@ func TestEveryIncrementalSyncConverges(t *testing.T) {
 				for commit := range 40 {
 					// Every other commit only appends to one log, since a sync has a separate fast path for that.
 					if log := h.logPath(); commit%2 == 1 {
-						e.Write(log, e.Read(log)+h.lineFor(log)+"\n")
+						e.Write(log, e.Read(log)+h.randomLineFor(log)+"\n")
 					} else {
 						for range 1 + h.IntN(7) {
 							h.change()

@@ -52,8 +52,8 @@ func (h fileEditor) logLine(lane string) string {
 
 func (h fileEditor) session() string { return h.pick("1", "2") + "1111111-1111-4111-8111-111111111111" }
 
-// lineFor returns a random line for the file at path, which is sometimes junk.
-func (h fileEditor) lineFor(path string) string {
+// randomLineFor returns a random line for the file at path, which is sometimes junk.
+func (h fileEditor) randomLineFor(path string) string {
 	lane := h.lane()
 	switch {
 	case h.IntN(8) == 0:
@@ -97,7 +97,7 @@ func (h fileEditor) change() {
 	case 7: // Empty LANES.md, so that later lines come before any lanes table that is added.
 		h.e.Write(register.RegisterPath, h.pick("", "# Lanes\n", "```\n"))
 	case 0:
-		h.editLines(path, func(lines []string, at int) []string { return slices.Replace(lines, at, at+1, h.lineFor(path)) })
+		h.editLines(path, func(lines []string, at int) []string { return slices.Replace(lines, at, at+1, h.randomLineFor(path)) })
 	case 1: // Delete some lines, at most up to the end of the file.
 		h.editLines(path, func(lines []string, at int) []string { return slices.Delete(lines, at, at+h.IntN(len(lines)-at)+1) })
 	case 2:
@@ -111,6 +111,6 @@ func (h fileEditor) change() {
 	case 5, 6: // Edit a lane's state in the lanes table, as nearly every real write does.
 		h.e.Write(register.RegisterPath, strings.Replace(h.e.Read(register.RegisterPath), h.pick("LIVE", "ENDED"), h.pick("LIVE", "ENDED"), 1))
 	default:
-		h.e.Write(path, h.e.Read(path)+h.lineFor(path)+h.pick(append(slices.Repeat([]string{"\n"}, 8), "\r\n", "")...))
+		h.e.Write(path, h.e.Read(path)+h.randomLineFor(path)+h.pick(append(slices.Repeat([]string{"\n"}, 8), "\r\n", "")...))
 	}
 }

@@ -22,8 +22,9 @@ type registerReadCmd struct {
 
 func (registerReadCmd) Run(a *app) error { return a.printMode("mode index") }
 
-// printMode prints answer, or fails if the configuration says mode=primary. It opens no store, since the toolkit waits
-// for the answer.
+// printMode prints the given answer to a question that the toolkit asks before each write. It fails if the
+// configuration says mode=primary, which means that the register has moved to SQL. It opens no store, since the toolkit
+// is waiting.
 func (a *app) printMode(answer string) error {
 	location := config.Locate()
 	mode, warning := location.Mode()

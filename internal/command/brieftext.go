@@ -235,7 +235,7 @@ func (p briefPrinter) printTakenHold(hold reads.Hold, incidents []incident.Incid
 	renderRemedyCommand(p.out, "    ", leftover.Remedies[0])
 }
 
-func (p briefPrinter) printFreeze(f reads.PastFreeze) {
+func (p briefPrinter) printFreeze(f reads.DigestFreeze) {
 	end := "still open"
 	if f.State != record.Open {
 		end = f.State + " " + p.ago(f.ClosedUTC)

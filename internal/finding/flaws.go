@@ -102,9 +102,9 @@ func (line Unreadable) Mentions(object rules.Object) bool {
 		})
 }
 
-// MisspelledHolds recognises the holds that may have been meant for an object. For acme/kiln#20, those are the holds on
-// 20, #20 or kiln#20, and any hold on a malformed object whose line mentions acme/kiln#20 or #20.
-type MisspelledHolds struct {
+// MisspelledHoldMatcher recognises the holds that may have been meant for an object. For acme/kiln#20, those are the
+// holds on 20, #20 or kiln#20, and any hold on a malformed object whose line mentions acme/kiln#20 or #20.
+type MisspelledHoldMatcher struct {
 	// Keys lists the objects whose holds should be loaded and passed to Include. It is empty if no line has a malformed
 	// object.
 	Keys            []string
@@ -113,12 +113,12 @@ type MisspelledHolds struct {
 }
 
 // MisspelledHoldsOf returns a matcher for the misspelled holds that may have been meant for an object.
-func (f Flaws) MisspelledHoldsOf(object rules.Object) MisspelledHolds {
+func (f Flaws) MisspelledHoldsOf(object rules.Object) MisspelledHoldMatcher {
 	if object.Number == "" || !f.HasBadObject() {
-		return MisspelledHolds{}
+		return MisspelledHoldMatcher{}
 	}
 	_, name, _ := strings.Cut(object.Repo, "/")
-	misspelled := MisspelledHolds{partialNames: []string{name + "#" + object.Number, "#" + object.Number, object.Number}, mentioningLines: map[ident.Line]bool{}}
+	misspelled := MisspelledHoldMatcher{partialNames: []string{name + "#" + object.Number, "#" + object.Number, object.Number}, mentioningLines: map[ident.Line]bool{}}
 	misspelled.Keys = slices.Clone(misspelled.partialNames)
 	for _, problem := range lists.Where(f.Problems, isBadObject) {
 		if line := f.lineOf(problem); (Unreadable{Line: line, Text: problem.Raw}).Mentions(object) {
@@ -130,7 +130,7 @@ func (f Flaws) MisspelledHoldsOf(object rules.Object) MisspelledHolds {
 }
 
 // Include reports whether a hold is misspelled, and may have been meant for the object.
-func (m MisspelledHolds) Include(hold *Hold) bool {
+func (m MisspelledHoldMatcher) Include(hold *Hold) bool {
 	return hold.Holds && !hold.OnMereWord() && (slices.Contains(m.partialNames, hold.Key()) || m.mentioningLines[hold.Line()])
 }
 

@@ -44,7 +44,8 @@ type Objects struct {
 	stopCause      func() error // stopCause returns why the process was killed, or nil if it was not.
 	stop           context.CancelCauseFunc
 	isPartialClone func() bool
-	// gitDirAtStart describes the repository's .git as it was when the process started. It is nil if there was no .git.
+	// gitDirAtStart describes the repository's .git as it was when the git process started. It is nil if there was no
+	// .git.
 	gitDirAtStart os.FileInfo
 }
 

@@ -73,7 +73,7 @@ func hooksAreOff(dir string) bool {
 }
 
 // Install writes the hook, and returns a message that says what it did.
-func Install(ctx context.Context, ws workspace.Workspace) (string, error) {
+func Install(ctx context.Context, ws workspace.Workspace) (message string, _ error) {
 	dir, gitDir, err := ws.Repo().HookDirs(ctx)
 	if err != nil {
 		return "", err

@@ -28,7 +28,7 @@ type DigestBrief struct {
 	Rulings   []TimelineItem              `json:"rulings"`
 	// Lanes lists the lines with which a lane started, ended or retired in the period.
 	Lanes   []TimelineItem `json:"lanes"`
-	Freezes []PastFreeze   `json:"freezes"`
+	Freezes []DigestFreeze `json:"freezes"`
 	// Collisions lists the collisions that ended in the period.
 	Collisions []finding.PastCollision `json:"collisions"`
 	Incidents  []DigestIncident        `json:"incidents"`
@@ -41,8 +41,8 @@ type DigestBrief struct {
 	member *ident.Register
 }
 
-// PastFreeze is a freeze that began or ended in a digest's period. ClosedUTC is nil while the freeze is open.
-type PastFreeze struct {
+// DigestFreeze is a freeze that began or ended in a digest's period. ClosedUTC is nil while the freeze is open.
+type DigestFreeze struct {
 	Register  *ident.Register `json:"source,omitzero"`
 	Repo      *string         `json:"repo"`
 	Lane      ident.Lane      `json:"lane"`
@@ -171,10 +171,10 @@ func (b *DigestBrief) addEvents(ctx context.Context, v *View, repo string, perio
 func (b *DigestBrief) addFreezes(ctx context.Context, v *View, repo string, period rules.Window) error {
 	account, err := v.Freezes(ctx, repo, period)
 	isInside := func(epoch *int64) bool { return epoch != nil && period.Holds(*epoch) }
-	b.Freezes = make([]PastFreeze, 0, len(account.Freezes))
+	b.Freezes = make([]DigestFreeze, 0, len(account.Freezes))
 	for _, f := range account.On(repo) {
 		if belongsToMember(b.member, f.Line.Register) && (isInside(f.Row.OpenedEpoch) || isInside(f.Row.ClosedEpoch)) {
-			b.Freezes = append(b.Freezes, PastFreeze{
+			b.Freezes = append(b.Freezes, DigestFreeze{
 				Register: f.Line.Register, Repo: record.NullIfEmpty(f.Spelling), Lane: f.PresentLane, Reason: record.Value(f.Row.Reason),
 				State: f.Row.State, OpenedUTC: f.Row.OpenedUTC, ClosedUTC: f.Row.ClosedUTC, Line: f.Line, Mains: f.Mains,
 			})

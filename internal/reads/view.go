@@ -38,8 +38,7 @@ type View struct {
 	OthersUnread bool
 	// Differing lists the repository aliases that the workspace's toolkit reads differently from the index.
 	Differing []DifferingAlias
-	// Commit is the commit at which the member, or a register that is read alone, is seen. It is empty in the team's
-	// view.
+	// Commit is the commit of the one register that the read is for. It is empty in the team's view.
 	Commit string
 	// AliasFiles holds the repository alias files of a register that is read alone. It is nil without a checkout.
 	AliasFiles []workspace.AliasFile

@@ -30,8 +30,8 @@ type Worktree struct {
 	// gives the same answer from the sources as from the index.
 	PRNumber *int64  `json:"-"`
 	PRState  *string `json:"-"`
-	// LastKnown is set for a lane that could not be read. It lists the worktrees that had unsaved work when the lane
-	// was last read, which only the index remembers.
+	// LastKnown is set on the item that stands for a lane whose worktrees could not be read. It lists the worktrees
+	// that had unsaved work when the lane was last read, which only the index remembers.
 	LastKnown []Worktree `json:"-"`
 	// Inventory is the source that lists the worktree, and Register is the register that the inventory belongs to. Each
 	// is empty if it is not known.

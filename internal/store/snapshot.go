@@ -30,8 +30,8 @@ type Provenance struct {
 	Source, Commit, IndexedUTC string
 	Generation                 *int64
 	Schema                     int64
-	// Current means that this binary's rules derived the rows at Commit. It is false after an upgrade or a repair,
-	// until the source is synced again.
+	// Current means that this binary's rules derived the rows at Commit. It is false after a repair, a change of
+	// those rules or another program's write, until the source is synced again.
 	Current bool
 	// RowsMissing is true after one of the source's tables has been repaired, until the source is synced again.
 	RowsMissing bool

@@ -22,7 +22,9 @@ func DeriveStored(ctx context.Context, s *store.Store, source string, options Op
 		}
 		j.startStep("reading the index")
 		changed, err := delta.FromStore(ctx, s.Records(source), from.ResumeState)
-		if errors.Is(err, delta.ErrIncomplete) { // A concurrent sync can make the lines look incomplete.
+		// The stored lines can look incomplete because another sync wrote while they were being read. In that case
+		// confirmNoOtherWrite adds the error that has this sync start again.
+		if errors.Is(err, delta.ErrIncomplete) {
 			err = errors.Join(j.confirmNoOtherWrite(ctx, from), err)
 		}
 		if err != nil {

@@ -105,7 +105,8 @@ func (l links) ObjectIn(in *ident.Register, file, name string) link {
 		return link{}
 	case name != strings.TrimSpace(name), file == register.RegisterPath && !rules.ParseObject(name, rules.NoAliases).WellFormed():
 		return link{Text: name}
-	// The alias is expanded here, since another register may use the same alias for another repository.
+	// The object's repository may be written as an alias. The link has the full name, since another register may use
+	// that alias for a different repository.
 	case in.IsAmongOthers():
 		return link{name, l.Object(in.Object(name).Name)}
 	}

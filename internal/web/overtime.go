@@ -126,7 +126,7 @@ type digestPage struct {
 	InDoubt                   bool
 	Incidents                 firstFew[digestIncident]
 	Repos                     firstFew[figures.LandedCountChange]
-	Freezes                   firstFew[reads.PastFreeze]
+	Freezes                   firstFew[reads.DigestFreeze]
 	Collisions                firstFew[finding.PastCollision]
 	Takeovers, Rulings, Lanes firstFew[eventRow]
 }

@@ -126,8 +126,8 @@ func (*Conn) Blockers(context.Context, *driver.LockTimeoutError) ([]driver.Block
 	return nil, nil
 }
 
-// ExplainFailedMigration turns an error about a user's view, trigger or index into a refusal that names the object. It
-// matches the message, since SQLite has no result code for an object that keeps a column from being dropped.
+// ExplainFailedMigration turns an error about a user's view, trigger or index into a refusal that names it. It goes
+// by the error's text, since SQLite has no result code for a column that is in use and so cannot be dropped.
 func (*Conn) ExplainFailedMigration(_ context.Context, err error) error {
 	if match := regexp.MustCompile(`error in ((?:view|trigger|index) .*?)(?: after drop column)?: `).FindStringSubmatch(err.Error()); match != nil {
 		return driver.UserObjectsInTheWayError(match[1])
