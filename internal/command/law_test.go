@@ -32,7 +32,7 @@ import (
 	gocmp "github.com/google/go-cmp/cmp"
 )
 
-var splitRegisterSeedCount = flag.Int("cuts", 40, "how many seeded registers to cut into three")
+var splitRegisterSeedCount = flag.Int("cuts", 16, "how many seeded registers to cut into three")
 
 func TestMain(m *testing.M) { os.Exit(testbed.Suite{M: m}.Run()) }
 

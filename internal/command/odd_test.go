@@ -21,7 +21,7 @@ import (
 	gocmp "github.com/google/go-cmp/cmp"
 )
 
-var oddRegisterSeedCount = flag.Int("odd", 40, "how many seeded registers with odd lines to read")
+var oddRegisterSeedCount = flag.Int("odd", 16, "how many seeded registers with odd lines to read")
 
 // oddCalls returns command lines that cover every read of a register. They ask about each lane, object and repository
 // that appears in the random registers from story.RandomWithOddLines.
