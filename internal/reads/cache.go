@@ -20,7 +20,7 @@ type viewCache struct {
 	directories cached[ident.Directories]
 	states      cached[finding.States]
 	endedLanes  cached[map[ident.Lane]bool]
-	unsettled   cached[*finding.OpenOnMains]
+	openOnMains cached[*finding.OpenOnMains]
 	flaws       cached[finding.Flaws]
 	problems    cached[[]record.RegisterProblem]
 	lostLines   cached[[]record.LostLine]
@@ -85,7 +85,7 @@ func (v *View) endedLanes(ctx context.Context) (map[ident.Lane]bool, error) {
 // OpenOnMains returns what is unsettled on every repository's main branch: the open landings, the LANDED lines that
 // paired with no LANDING, and the open and queued freezes.
 func (v *View) OpenOnMains(ctx context.Context) (*finding.OpenOnMains, error) {
-	return v.cache.unsettled.get(func() (*finding.OpenOnMains, error) {
+	return v.cache.openOnMains.get(func() (*finding.OpenOnMains, error) {
 		rows, err := v.Rows.OpenOnMains(ctx)
 		return finding.NewOpenOnMains(v.Registers, rows, v.Clock()), err
 	})
